@@ -1,0 +1,39 @@
+use std::fmt;
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use crate::Stamp;
+
+/// An immutable array of instance transforms, which a backend uploads once and draws by range.
+pub struct Block {
+    stamp: Stamp,
+    rows: Box<[[[f32; 4]; 3]]>,
+}
+
+impl Block {
+    /// Narrows the transforms to f32. Keep their translations small beside the meshes that they place.
+    pub fn new(transforms: impl IntoIterator<Item = DAffine3>) -> Arc<Self> {
+        let narrow = |transform: DAffine3| {
+            [0, 1, 2]
+                .map(|row| transform.matrix3.row(row).extend(transform.translation[row]).as_vec4().to_array())
+        };
+        Arc::new(Self { stamp: Stamp::fresh(), rows: transforms.into_iter().map(narrow).collect() })
+    }
+
+    /// What tells this block from every other.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// Each transform as the three rows of its matrix, with the translation in the last column.
+    pub fn rows(&self) -> &[[[f32; 4]; 3]] {
+        &self.rows
+    }
+}
+
+impl fmt::Debug for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Block").field("stamp", &self.stamp).field("instances", &self.rows.len()).finish()
+    }
+}

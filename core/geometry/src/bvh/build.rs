@@ -1,0 +1,107 @@
+use std::ops::Range;
+
+use glam::DVec3;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Bvh, LEAF, NarrowBox, Node, Space};
+use crate::Aabb;
+
+impl Bvh {
+    /// Builds the hierarchy over the items `0..len`, with at most `leaf_size` of them in a leaf.
+    ///
+    /// Also returns the item of each rank.
+    pub fn build(len: u32, leaf_size: u32, box_of: impl Fn(u32) -> Aabb) -> (Self, Vec<u32>) {
+        let whole = (0..len).fold(Aabb::EMPTY, |whole, item| whole.union(box_of(item)));
+        let mut builder = Builder {
+            keys: (0..u64::from(len)).collect(),
+            nodes: Vec::new(),
+            space: Space::around(&whole),
+            leaf_size: leaf_size as usize,
+            box_of,
+        };
+        builder.sort(0..len as usize, &whole);
+        let reach = builder.add_node(0..len as usize).reach();
+        let Builder { keys, mut nodes, space, .. } = builder;
+        nodes.shrink_to_fit();
+        (Self { nodes, space, len, reach }, keys.iter().map(|&key| item(key)).collect())
+    }
+}
+
+struct Builder<F> {
+    /// A Morton code in the high half, and the item in the low half.
+    keys: Vec<u64>,
+    nodes: Vec<Node>,
+    space: Space,
+    leaf_size: usize,
+    box_of: F,
+}
+
+impl<F: Fn(u32) -> Aabb> Builder<F> {
+    /// Recurses once for each level, of which there are at most as many as an f64 has magnitudes.
+    fn add_node(&mut self, ranks: Range<usize>) -> NarrowBox {
+        let index = self.nodes.len();
+        self.nodes.push(Node::EMPTY);
+        let mut lanes: SmallVec<[Range<usize>; 4]> = smallvec![ranks];
+        while lanes.len() < 4
+            && let Some(largest) = (0..lanes.len()).max_by_key(|&lane| lanes[lane].len())
+            && lanes[largest].len() > self.leaf_size
+        {
+            let middle = self.split(lanes[largest].clone());
+            lanes.insert(largest + 1, middle..lanes[largest].end);
+            lanes[largest].end = middle;
+        }
+        for (lane, ranks) in lanes.into_iter().enumerate() {
+            let (target, narrow) = if ranks.len() <= self.leaf_size {
+                let boxes = self.keys[ranks.clone()].iter().map(|&key| (self.box_of)(item(key)));
+                (LEAF | ranks.len() as u32, self.space.narrow(&boxes.fold(Aabb::EMPTY, Aabb::union)))
+            } else {
+                (self.nodes.len() as u32, self.add_node(ranks.clone()))
+            };
+            let node = &mut self.nodes[index];
+            node.set_box(lane, narrow);
+            node.first_rank[lane] = ranks.start as u32;
+            node.target[lane] = target;
+        }
+        self.nodes[index].enclosing_box()
+    }
+
+    /// Where the highest differing bit of the codes changes.
+    fn split(&mut self, ranks: Range<usize>) -> usize {
+        let differing = |keys: &[u64]| (keys[ranks.start] ^ keys[ranks.end - 1]) >> 32;
+        if differing(&self.keys) == 0 {
+            // One far outlier puts everything else into a single cell, so look closer.
+            let centers = self.keys[ranks.clone()].iter().map(|&key| (self.box_of)(item(key)).center());
+            self.sort(ranks.clone(), &Aabb::around(centers));
+        }
+        match differing(&self.keys).checked_ilog2() {
+            Some(bit) => ranks.start + self.keys[ranks].partition_point(|key| key >> (32 + bit) & 1 == 0),
+            None => ranks.start.midpoint(ranks.end),
+        }
+    }
+
+    fn sort(&mut self, ranks: Range<usize>, region: &Aabb) {
+        // Cubic cells, so that a slender region is cut across its length first.
+        let cells_per_unit = 1023.0 / region.size().max_element();
+        let keys = &mut self.keys[ranks];
+        for key in &mut *keys {
+            let cell = ((self.box_of)(item(*key)).center() - region.min) * cells_per_unit;
+            *key = u64::from(morton_code(cell)) << 32 | u64::from(item(*key));
+        }
+        keys.sort_unstable();
+    }
+}
+
+fn item(key: u64) -> u32 {
+    key as u32
+}
+
+fn morton_code(cell: DVec3) -> u32 {
+    let spread = |coordinate: f64| {
+        let mut bits = (coordinate as u32).min(1023);
+        for (shift, mask) in [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)] {
+            bits = (bits | bits << shift) & mask;
+        }
+        bits
+    };
+    spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z)
+}

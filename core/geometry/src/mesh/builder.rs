@@ -1,0 +1,184 @@
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec2, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::{Face, Mesh, Topology, crease};
+use crate::error::{GeometryError, require, require_finite};
+use crate::{Aabb, Bounds, Color, Sphere, Stamp};
+
+/// Collects the arrays of a [`Mesh`], and checks them in [`build`](Self::build).
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct MeshBuilder {
+    topology: Topology,
+    origin: DVec3,
+    offsets: Vec<Vec3>,
+    indices: Option<Vec<u32>>,
+    normals: Option<Vec<Vec3>>,
+    colors: Option<Vec<Color>>,
+    uvs: Option<Vec<Vec2>>,
+    faces: Vec<Face>,
+    crease_angle: Option<f64>,
+}
+
+impl MeshBuilder {
+    /// Starts from f32 positions, which are kept exactly.
+    pub fn new(topology: Topology, mut positions: Vec<Vec3>) -> Self {
+        let origin = choose_origin(positions.iter().map(|position| position.as_dvec3())).as_vec3();
+        positions.iter_mut().for_each(|position| *position -= origin);
+        Self::from_offsets(topology, origin.as_dvec3(), positions)
+    }
+
+    /// Starts from f64 positions. They keep f32 precision relative to the size of the mesh, wherever it lies.
+    pub fn from_f64(topology: Topology, positions: &[DVec3]) -> Self {
+        let origin = choose_origin(positions.iter().copied());
+        Self::from_offsets(
+            topology,
+            origin,
+            positions.iter().map(|&position| (position - origin).as_vec3()).collect(),
+        )
+    }
+
+    pub(super) fn from_offsets(topology: Topology, origin: DVec3, offsets: Vec<Vec3>) -> Self {
+        Self {
+            topology,
+            origin,
+            offsets,
+            indices: None,
+            normals: None,
+            colors: None,
+            uvs: None,
+            faces: Vec::new(),
+            crease_angle: None,
+        }
+    }
+
+    /// The vertices of each element. By default every vertex is used once, in order.
+    pub fn indices(self, indices: Vec<u32>) -> Self {
+        Self { indices: Some(indices), ..self }
+    }
+
+    /// A normal for each vertex. Without normals, triangles are shaded flat.
+    pub fn normals(self, normals: Vec<Vec3>) -> Self {
+        Self { normals: Some(normals), crease_angle: None, ..self }
+    }
+
+    /// Computes normals that are smooth except where triangles meet at more than this angle, in radians.
+    /// Vertices on such creases are split; the triangles keep their order.
+    pub fn creased_normals(self, angle: f64) -> Self {
+        Self { normals: None, crease_angle: Some(angle), ..self }
+    }
+
+    /// A colour for each vertex, which multiplies the material's.
+    pub fn colors(self, colors: Vec<Color>) -> Self {
+        Self { colors: Some(colors), ..self }
+    }
+
+    /// Texture coordinates for each vertex. (0, 0) is the corner of a texture's first texel.
+    pub fn uvs(self, uvs: Vec<Vec2>) -> Self {
+        Self { uvs: Some(uvs), ..self }
+    }
+
+    /// The faces of the solid, in the order of their triangles.
+    pub fn faces(self, faces: Vec<Face>) -> Self {
+        Self { faces, ..self }
+    }
+
+    /// Checks everything and makes the mesh.
+    pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
+        let Self { topology, origin, offsets, indices, normals, colors, uvs, faces, crease_angle } = self;
+        let longest = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
+        require(longest < 1 << 30, "the number of vertices and of indices", "below 2³⁰")?;
+        let indices = indices.unwrap_or_else(|| (0..offsets.len() as u32).collect());
+        require_finite(
+            origin.is_finite() && offsets.iter().all(|offset| offset.is_finite()),
+            "a vertex position",
+        )?;
+        check_indices(&indices, topology, offsets.len())?;
+        check_attribute(normals.as_deref(), offsets.len(), "normals", "a normal", Vec3::is_finite)?;
+        check_attribute(colors.as_deref(), offsets.len(), "colours", "a vertex colour", Color::is_finite)?;
+        check_attribute(
+            uvs.as_deref(),
+            offsets.len(),
+            "texture coordinates",
+            "a texture coordinate",
+            Vec2::is_finite,
+        )?;
+
+        let mut mesh = Mesh {
+            stamp: Stamp::fresh(),
+            bounds: bounds_of(indices.iter().map(|&index| origin + offsets[index as usize].as_dvec3())),
+            topology,
+            origin,
+            offsets,
+            indices,
+            normals,
+            colors,
+            uvs,
+            faces,
+            triangle_index: OnceLock::new(),
+            wireframe: OnceLock::new(),
+            area: OnceLock::new(),
+        };
+        check_faces(&mesh)?;
+        if let Some(angle) = crease_angle.filter(|_| topology == Topology::Triangles) {
+            require_finite(angle.is_finite(), "a crease angle")?;
+            crease::add_normals(&mut mesh, angle);
+        }
+        Ok(Arc::new(mesh))
+    }
+}
+
+/// The middle along each axis on which all coordinates are within a factor of two, and zero on the others.
+/// Subtracting such a middle is exact (Sterbenz's lemma), and elsewhere there is nothing to gain.
+fn choose_origin(positions: impl Iterator<Item = DVec3>) -> DVec3 {
+    let aabb = Aabb::around(positions);
+    let far_out = aabb.min.max(-aabb.max).cmpge(aabb.size());
+    if aabb.is_empty() { DVec3::ZERO } else { DVec3::select(far_out, aabb.center(), DVec3::ZERO) }
+}
+
+fn bounds_of(points: impl Iterator<Item = DVec3> + Clone) -> Bounds {
+    let aabb = Aabb::around(points.clone());
+    let center = aabb.center();
+    let radius = points.map(|point| point.distance_squared(center)).fold(0.0, f64::max).sqrt();
+    Bounds::new(aabb, Sphere { center, radius })
+}
+
+fn check_indices(indices: &[u32], topology: Topology, vertices: usize) -> Result<(), GeometryError> {
+    let per_element = topology.indices_per_element();
+    match indices.iter().max() {
+        None => Err(GeometryError::EmptyMesh),
+        Some(&index) if index as usize >= vertices => Err(GeometryError::IndexOutOfRange { index, vertices }),
+        Some(_) if !indices.len().is_multiple_of(per_element) => {
+            Err(GeometryError::PartialElement { indices: indices.len(), per_element })
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+fn check_attribute<T: Copy>(
+    values: Option<&[T]>,
+    vertices: usize,
+    plural: &'static str,
+    singular: &'static str,
+    is_finite: impl Fn(T) -> bool,
+) -> Result<(), GeometryError> {
+    let Some(values) = values else { return Ok(()) };
+    if values.len() != vertices {
+        return Err(GeometryError::WrongLength { what: plural, expected: vertices, found: values.len() });
+    }
+    require_finite(values.iter().copied().all(is_finite), singular)
+}
+
+fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
+    let (mut ids, mut taken) = (FxHashSet::default(), 0);
+    for Face { id, triangles } in &mesh.faces {
+        let fits = taken <= triangles.start && triangles.end as usize <= mesh.triangle_count();
+        if !fits || triangles.is_empty() || !ids.insert(id) {
+            return Err(GeometryError::InvalidFace { id: *id });
+        }
+        taken = triangles.end;
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Normals that are smooth up to a crease angle.
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
+use super::Mesh;
+use super::weld::{Welder, for_each_edge};
+
+/// Corners that are joined by smooth edges form a fan and share one normal, weighted by their angles.
+pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
+    let flat: Vec<DVec3> =
+        mesh.triangles().iter().map(|&corners| mesh.area_normal(corners).normalize_or_zero()).collect();
+    let mut fans = Fans((0..mesh.indices.len() as u32).collect());
+    let smooth_above = crease_angle.cos();
+    for_each_edge(&Welder::default().triangles(mesh), |sides| {
+        if let [a, b] = sides
+            && a.ascending != b.ascending
+            && flat[a.triangle()].dot(flat[b.triangle()]) >= smooth_above
+        {
+            fans.join(a.corners[0], b.corners[1]);
+            fans.join(a.corners[1], b.corners[0]);
+        }
+    });
+
+    let mut sums = vec![DVec3::ZERO; mesh.indices.len()];
+    for (triangle, indices) in
+        mesh.triangles().iter().enumerate().filter(|&(triangle, _)| flat[triangle] != DVec3::ZERO)
+    {
+        for corner in 0..3 {
+            let [here, next, last] = [0, 1, 2].map(|step| mesh.offset(indices[(corner + step) % 3]));
+            let fan = fans.find((triangle * 3 + corner) as u32);
+            sums[fan as usize] += flat[triangle] * (next - here).angle_between(last - here);
+        }
+    }
+
+    let (mut sources, mut normals, mut split) = (Vec::new(), Vec::new(), FxHashMap::default());
+    for (corner, index) in (0..).zip(&mut mesh.indices) {
+        let (source, fan) = (*index as usize, fans.find(corner));
+        *index = *split.entry((source, fan)).or_insert_with(|| {
+            sources.push(source);
+            normals.push(sums[fan as usize].normalize_or_zero().as_vec3());
+            sources.len() as u32 - 1
+        });
+    }
+    mesh.offsets = gather(&mesh.offsets, &sources);
+    mesh.colors = mesh.colors.as_ref().map(|colors| gather(colors, &sources));
+    mesh.uvs = mesh.uvs.as_ref().map(|uvs| gather(uvs, &sources));
+    mesh.normals = Some(normals);
+}
+
+fn gather<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {
+    sources.iter().map(|&source| values[source]).collect()
+}
+
+/// Disjoint sets of corners. Each points towards the corner that stands for its set.
+struct Fans(Vec<u32>);
+
+impl Fans {
+    fn find(&mut self, mut corner: u32) -> u32 {
+        while self.0[corner as usize] != corner {
+            let grandparent = self.0[self.0[corner as usize] as usize];
+            self.0[corner as usize] = grandparent;
+            corner = grandparent;
+        }
+        corner
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}

@@ -1,0 +1,87 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::bvh::RayStack;
+use crate::{GeometryError, LocalRay, primitives};
+
+fn triangle() -> MeshBuilder {
+    MeshBuilder::new(Topology::Triangles, vec![Vec3::ZERO, Vec3::X, Vec3::Y])
+}
+
+fn soup(mesh: &Mesh) -> Vec<DVec3> {
+    mesh.corners().collect()
+}
+
+#[test]
+fn bad_arrays_are_refused_with_their_cause() {
+    let message = |builder: MeshBuilder| builder.build().unwrap_err().to_string();
+    assert_eq!(message(triangle().indices(vec![0, 1, 3])), "index 3 is out of range for 3 vertices");
+    assert_eq!(message(triangle().indices(vec![0, 1])), "2 indices are not a multiple of 3");
+    assert_eq!(message(triangle().indices(vec![])), "the mesh is empty");
+    assert_eq!(message(triangle().normals(vec![Vec3::Z])), "expected 3 normals, found 1");
+    assert_eq!(message(triangle().uvs(vec![Vec2::NAN; 3])), "a texture coordinate is not finite");
+    assert_eq!(
+        message(MeshBuilder::new(Topology::Points, vec![Vec3::NAN])),
+        "a vertex position is not finite"
+    );
+    let past_the_end = triangle().faces(vec![Face { id: 7, triangles: 0..2 }]);
+    assert_eq!(past_the_end.build().unwrap_err(), GeometryError::InvalidFace { id: 7 });
+}
+
+#[test]
+fn f32_positions_are_kept_to_the_bit() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..200 {
+        let (offset, size) = (10f32.powi(rng.i32(-3..8)), 10f32.powi(rng.i32(-3..8)));
+        let positions: Vec<_> =
+            (0..9).map(|_| Vec3::new(rng.f32(), -rng.f32(), rng.f32()) * size - offset).collect();
+        let mesh = MeshBuilder::new(Topology::Points, positions.clone()).build().unwrap();
+        assert!(mesh.corners().eq(positions.iter().map(|position| position.as_dvec3())));
+    }
+}
+
+#[test]
+fn unused_vertices_lie_outside_the_bounds() {
+    let mesh = triangle().indices(vec![0, 1, 1]).build().unwrap();
+    assert_eq!(mesh.bounds().aabb().max, DVec3::X);
+}
+
+#[test]
+fn no_ray_slips_through_a_shared_corner_or_edge() {
+    let ball = primitives::sphere(1.0, 24).unwrap();
+    let corners = soup(&ball);
+    for pair in corners.windows(2).step_by(3) {
+        for aim in [pair[0], pair[0].midpoint(pair[1])] {
+            let ray = LocalRay { origin: aim * 3.0, direction: -aim };
+            let hit = intersect_mesh(&ball, &ray, f64::INFINITY, &mut RayStack::default()).unwrap();
+            assert!((hit.distance - 2.0).abs() < 1e-9, "{aim}: {hit:?}");
+        }
+    }
+}
+
+#[test]
+fn creased_normals_are_smooth_round_a_cylinder_and_sharp_at_its_rims() {
+    let corners = soup(&primitives::cylinder(1.0, 2.0, 32).unwrap());
+    let mesh = MeshBuilder::from_f64(Topology::Triangles, &corners).creased_normals(0.5).build().unwrap();
+    assert_eq!(soup(&mesh), corners);
+    for (normal, offset) in mesh.normals().unwrap().iter().zip(mesh.offsets()) {
+        let (radial, axial) = (offset.with_z(0.0), Vec3::Z * offset.z);
+        assert!(normal.abs_diff_eq(radial, 1e-5) || normal.abs_diff_eq(axial, 1e-5), "{normal} at {offset}");
+    }
+}
+
+#[test]
+fn a_wireframe_leaves_out_the_diagonals_of_flat_faces() {
+    let cube = primitives::cuboid(DVec3::ONE).unwrap();
+    assert_eq!(cube.wireframe().unwrap().element_count(), 12);
+    assert!(triangle().indices(vec![0, 0, 0]).build().unwrap().wireframe().is_none());
+}
+
+#[test]
+fn only_closed_surfaces_have_a_volume() {
+    let corners = soup(&primitives::cuboid(DVec3::new(1.0, 2.0, 3.0)).unwrap());
+    let piece = |corners| MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap();
+    let (lid, tub) = (piece(&corners[..6]), piece(&corners[6..]));
+    assert_eq!(enclosed_volume(&[&tub]), None);
+    assert_eq!(enclosed_volume(&[&tub, &lid]), Some(6.0));
+}

@@ -1,0 +1,59 @@
+//! Which vertices and edges coincide. Meshes repeat a position wherever normals or colours jump.
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
+use super::Mesh;
+
+/// Numbers distinct positions, across any number of meshes.
+#[derive(Default)]
+pub(super) struct Welder(FxHashMap<[u64; 3], u32>);
+
+impl Welder {
+    /// The mesh's triangles, with the number of each corner's position in place of its index.
+    pub(super) fn triangles(&mut self, mesh: &Mesh) -> Vec<[u32; 3]> {
+        let numbers: Vec<u32> =
+            mesh.offsets.iter().map(|offset| self.number(mesh.origin + offset.as_dvec3())).collect();
+        mesh.triangles().iter().map(|triangle| triangle.map(|index| numbers[index as usize])).collect()
+    }
+
+    fn number(&mut self, position: DVec3) -> u32 {
+        let next = self.0.len() as u32;
+        // Adding zero turns −0 into 0.
+        *self.0.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(next)
+    }
+}
+
+/// One side of a triangle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Side {
+    /// The numbers of both ends, the lower first.
+    ends: [u32; 2],
+    /// Where the side starts and ends in the index array.
+    pub(super) corners: [u32; 2],
+    /// Whether it runs from the lower number to the higher.
+    pub(super) ascending: bool,
+}
+
+impl Side {
+    pub(super) fn triangle(&self) -> usize {
+        self.corners[0] as usize / 3
+    }
+}
+
+/// Calls `visit` for each edge with the sides that lie on it. Triangles with a repeated corner have none.
+pub(super) fn for_each_edge(welded: &[[u32; 3]], visit: impl FnMut(&[Side])) {
+    let mut sides = Vec::with_capacity(welded.len() * 3);
+    for (first, numbers) in (0..).step_by(3).zip(welded).filter(|(_, [a, b, c])| a != b && b != c && c != a) {
+        sides.extend([[0, 1], [1, 2], [2, 0]].map(|corners: [u32; 2]| {
+            let [from, to] = corners.map(|corner| numbers[corner as usize]);
+            Side {
+                ends: [from.min(to), from.max(to)],
+                corners: corners.map(|corner| first + corner),
+                ascending: from < to,
+            }
+        }));
+    }
+    sides.sort_unstable();
+    sides.chunk_by(|a, b| a.ends == b.ends).for_each(visit);
+}

@@ -1,0 +1,166 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec3};
+
+use crate::error::{GeometryError, require};
+use crate::{Color, Stamp};
+
+/// What lies outside texture coordinates 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Wrap {
+    /// The image again.
+    #[default]
+    Repeat,
+    /// The image again, mirrored every other time.
+    Mirror,
+    /// The nearest edge of the image.
+    Clamp,
+}
+
+/// How a magnified texture looks. A shrunken one is always smoothed through its mipmaps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    Linear,
+    /// Square texels.
+    Nearest,
+}
+
+/// How a texture is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Sampler {
+    /// The wrapping along u and along v.
+    pub wrap: [Wrap; 2],
+    /// The filter for magnification.
+    pub filter: Filter,
+}
+
+/// One image of a texture's mipmap chain.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct TextureLevel {
+    /// Width and height in texels.
+    pub size: UVec2,
+    /// Red, green, blue and alpha bytes in sRGB, row by row from v = 0.
+    pub rgba: Vec<u8>,
+}
+
+/// An immutable sRGB image with its sampler. Two textures are equal if they are the same one.
+#[derive(Debug)]
+pub struct Texture {
+    stamp: Stamp,
+    sampler: Sampler,
+    image: TextureLevel,
+    mipmaps: OnceLock<Vec<TextureLevel>>,
+}
+
+impl Texture {
+    /// A texture from red, green, blue and alpha bytes in sRGB, row by row from v = 0.
+    pub fn new(size: UVec2, rgba: Vec<u8>, sampler: Sampler) -> Result<Arc<Self>, GeometryError> {
+        require(
+            size.min_element() > 0 && size.max_element() <= 16_384,
+            "a texture's side",
+            "from 1 to 16,384",
+        )?;
+        let expected = size.element_product() as usize * 4;
+        if rgba.len() != expected {
+            return Err(GeometryError::WrongLength { what: "bytes of texels", expected, found: rgba.len() });
+        }
+        let image = TextureLevel { size, rgba };
+        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, mipmaps: OnceLock::new() }))
+    }
+
+    /// What tells this texture from every other.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// How it is read.
+    pub fn sampler(&self) -> Sampler {
+        self.sampler
+    }
+
+    /// The image at full size.
+    pub fn image(&self) -> &TextureLevel {
+        &self.image
+    }
+
+    /// The image and then its mipmaps down to one texel, which are computed on first use.
+    pub fn levels(&self) -> impl Iterator<Item = &TextureLevel> {
+        let mipmaps = || std::iter::successors(self.image.halved(), TextureLevel::halved).collect();
+        std::iter::once(&self.image).chain(self.mipmaps.get_or_init(mipmaps))
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp
+    }
+}
+
+impl TextureLevel {
+    /// Averages in linear light, and by opacity so that the colour of holes does not bleed into their rims.
+    fn halved(&self) -> Option<Self> {
+        if self.size == UVec2::ONE {
+            return None;
+        }
+        let linear: [f32; 256] = std::array::from_fn(|byte| Color::from_srgb8([byte as u8; 4]).r);
+        let size = (self.size / 2).max(UVec2::ONE);
+        let covered =
+            |at: u32, from: u32, to: u32| -> Range<u32> { at * from / to..((at + 1) * from).div_ceil(to) };
+        let (texels, _) = self.rgba.as_chunks::<4>();
+        let mut rgba = Vec::with_capacity(size.element_product() as usize * 4);
+        for y in 0..size.y {
+            for x in 0..size.x {
+                let (mut light, mut weights, mut opacity, mut count) = (Vec3::ZERO, 0.0, 0.0, 0.0);
+                for row in covered(y, self.size.y, size.y) {
+                    for column in covered(x, self.size.x, size.x) {
+                        let [r, g, b, a] = texels[(row * self.size.x + column) as usize];
+                        let weight = f32::from(a) + 0.01;
+                        light += Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])) * weight;
+                        weights += weight;
+                        opacity += f32::from(a) / 255.0;
+                        count += 1.0;
+                    }
+                }
+                let [r, g, b] = (light / weights).into();
+                rgba.extend(Color { r, g, b, a: opacity / count }.to_srgb8());
+            }
+        }
+        Some(Self { size, rgba })
+    }
+}
+
+impl fmt::Debug for TextureLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TextureLevel").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn smallest(texels: [[u8; 4]; 2]) -> Vec<u8> {
+        let texture = Texture::new(UVec2::new(2, 1), texels.concat(), Sampler::default()).unwrap();
+        texture.levels().last().unwrap().rgba.clone()
+    }
+
+    #[test]
+    fn mipmaps_average_light_and_ignore_the_colour_of_holes() {
+        assert_eq!(smallest([[0, 0, 0, 255], [255; 4]]), [188, 188, 188, 255]);
+        assert_eq!(smallest([[255, 0, 0, 255], [0, 255, 0, 0]]), [255, 0, 0, 128]);
+    }
+
+    #[test]
+    fn odd_sizes_halve_down_to_one_texel() {
+        let texture = Texture::new(UVec2::new(13, 3), vec![9; 13 * 3 * 4], Sampler::default()).unwrap();
+        let sizes: Vec<_> = texture.levels().map(|level| level.size.to_array()).collect();
+        assert_eq!(sizes, [[13, 3], [6, 1], [3, 1], [1, 1]]);
+        assert!(texture.levels().all(|level| level.rgba.iter().all(|&byte| byte == 9)));
+    }
+}
