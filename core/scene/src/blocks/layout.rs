@@ -1,0 +1,126 @@
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use pleach_geometry::Aabb;
+
+use super::flatten::Flat;
+use crate::cache::ChildIndex;
+use crate::graph::{Graph, LinkEntry, NodeKey};
+
+/// The most slots in a block, unless one part has more bodies than that. This crate's tests use fewer, so
+/// that small random graphs have chunks and nesting too.
+const BLOCK_SLOTS: u64 = if cfg!(test) { 64 } else { 4096 };
+
+/// In a group too large for one block, a child group with more slots than this is nested.
+const FLATTENED_SLOTS: u64 = BLOCK_SLOTS / 16;
+
+/// What a nested child weighs in a chunk, so that culling a chunk spares a fair number of them.
+const NESTED_WEIGHT: u64 = BLOCK_SLOTS / 64;
+
+/// How one group's children are shared out among chunks.
+pub(crate) struct Layout {
+    /// For each rank and one more, the slots of all flattened children before it.
+    slots_before: Vec<u64>,
+    chunks: Vec<Chunk>,
+}
+
+/// Children that lie near each other. What it holds is computed when first needed, and again after a move.
+pub(super) struct Chunk {
+    ranks: Range<u32>,
+    aabb: OnceLock<Aabb>,
+    flat: OnceLock<Flat>,
+}
+
+/// A group that shows something, with everything that drawing it needs.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'a> {
+    graph: &'a Graph,
+    index: &'a ChildIndex,
+    layout: &'a Layout,
+}
+
+impl Layout {
+    fn new(graph: &Graph, index: &ChildIndex, slots: u64) -> Self {
+        let (mut slots_before, mut weight_before) = (vec![0], vec![0]);
+        for (rank, &link) in index.link_of_rank.iter().enumerate() {
+            let child = graph.derived(graph.links[link].child);
+            let nested = slots > BLOCK_SLOTS && child.slots > FLATTENED_SLOTS && child.index.is_some();
+            slots_before.push(slots_before[rank] + if nested { 0 } else { child.slots });
+            weight_before.push(weight_before[rank] + if nested { NESTED_WEIGHT } else { child.slots });
+        }
+        let weight =
+            |ranks: &Range<u32>| weight_before[ranks.end as usize] - weight_before[ranks.start as usize];
+        let clusters = index.bvh.clusters(|ranks| weight(ranks) <= BLOCK_SLOTS);
+        Self { slots_before, chunks: clusters.into_iter().map(Chunk::new).collect() }
+    }
+
+    /// Forgets what was computed for the chunk that holds this child.
+    pub(crate) fn outdate(&mut self, rank: u32) {
+        let chunk = self.chunk_of(rank);
+        self.chunks[chunk] = Chunk::new(self.chunks[chunk].ranks.clone());
+    }
+
+    fn chunk_of(&self, rank: u32) -> usize {
+        self.chunks.partition_point(|chunk| chunk.ranks.end <= rank)
+    }
+
+    fn slots_in(&self, ranks: Range<u32>) -> usize {
+        (self.slots_before[ranks.end as usize] - self.slots_before[ranks.start as usize]) as usize
+    }
+}
+
+impl Chunk {
+    fn new(ranks: Range<u32>) -> Self {
+        Self { ranks, aabb: OnceLock::new(), flat: OnceLock::new() }
+    }
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn of(graph: &'a Graph, node: NodeKey) -> Option<Self> {
+        let derived = graph.derived(node);
+        let index = derived.index.as_ref()?;
+        Some(Self {
+            graph,
+            index,
+            layout: index.layout.get_or_init(|| Layout::new(graph, index, derived.slots)),
+        })
+    }
+
+    pub(super) fn chunk_count(self) -> usize {
+        self.layout.chunks.len()
+    }
+
+    pub(super) fn is_nested(self, rank: u32) -> bool {
+        self.layout.slots_in(rank..rank + 1) == 0
+    }
+
+    /// The chunk that a flattened child is in, and how many of that chunk's slots are listed before its own.
+    pub(super) fn locate(self, rank: u32) -> (usize, usize) {
+        let chunk = self.layout.chunk_of(rank);
+        (chunk, self.layout.slots_in(self.layout.chunks[chunk].ranks.start..rank))
+    }
+
+    pub(super) fn slots(self, chunk: usize) -> usize {
+        self.layout.slots_in(self.layout.chunks[chunk].ranks.clone())
+    }
+
+    pub(super) fn aabb(self, chunk: usize) -> &'a Aabb {
+        self.layout.chunks[chunk].aabb.get_or_init(|| {
+            let boxes = self.links(chunk).map(|(_, link)| link.placed_bounds(self.graph).aabb());
+            boxes.fold(Aabb::EMPTY, Aabb::union)
+        })
+    }
+
+    pub(super) fn flat(self, chunk: usize) -> &'a Flat {
+        self.layout.chunks[chunk].flat.get_or_init(|| {
+            let links = |nested| self.links(chunk).filter(move |&(rank, _)| self.is_nested(rank) == nested);
+            let nested = links(true).map(|(rank, _)| self.index.link_of_rank[rank as usize]).collect();
+            Flat::new(self.graph, links(false).map(|(_, link)| link), nested)
+        })
+    }
+
+    fn links(self, chunk: usize) -> impl DoubleEndedIterator<Item = (u32, &'a LinkEntry)> {
+        let link = move |rank: u32| (rank, &self.graph.links[self.index.link_of_rank[rank as usize]]);
+        self.layout.chunks[chunk].ranks.clone().map(link)
+    }
+}

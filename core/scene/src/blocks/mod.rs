@@ -1,0 +1,14 @@
+//! The scene as runs of cached blocks, for views to turn into draws. Applications do not need this.
+//!
+//! A group that shows few bodies is flattened whole into one block. A larger one is cut into spatial *chunks*.
+//! Each has a block with its smaller children; a larger child is *nested*, and drawn from blocks of its own
+//! that all its uses share.
+
+mod coverage;
+mod flatten;
+mod layout;
+mod visit;
+
+pub use coverage::Coverage;
+pub(crate) use layout::Layout;
+pub use visit::{Run, Visitor};

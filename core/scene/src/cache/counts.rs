@@ -1,0 +1,22 @@
+/// What a node expands to, hidden things included. Every count stops at `u64::MAX`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Instances of all kinds of node, with that of the node itself.
+    pub instances: u64,
+    /// Instances of parts.
+    pub parts: u64,
+    /// Triangles of those parts.
+    pub triangles: u64,
+    /// Faces of those parts, where their meshes have them.
+    pub faces: u64,
+}
+
+impl Counts {
+    pub(super) fn add(&mut self, other: Self) {
+        self.instances = self.instances.saturating_add(other.instances);
+        self.parts = self.parts.saturating_add(other.parts);
+        self.triangles = self.triangles.saturating_add(other.triangles);
+        self.faces = self.faces.saturating_add(other.faces);
+    }
+}

@@ -1,0 +1,122 @@
+//! The storage of nodes, links and materials.
+//!
+//! Callers hold persistent ids. Inside, everything refers to everything else by slot-map key, which is quicker
+//! to follow but changes when undo brings something back. Only [`Graph::apply`] writes.
+
+mod apply;
+mod nesting;
+mod order;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+
+use pleach_geometry::Material;
+use rustc_hash::FxHashMap;
+use slotmap::{SlotMap, new_key_type};
+use smallvec::SmallVec;
+
+use crate::cache::NodeCache;
+use crate::{Content, Link, LinkId, MaterialId, Node, NodeId, SceneError};
+
+pub(crate) use nesting::MAX_DEPTH;
+pub(crate) use order::post_order;
+
+new_key_type! {
+    pub(crate) struct NodeKey;
+    pub(crate) struct LinkKey;
+}
+
+pub(crate) struct Graph {
+    pub(crate) nodes: SlotMap<NodeKey, NodeEntry>,
+    pub(crate) links: SlotMap<LinkKey, LinkEntry>,
+    pub(crate) materials: FxHashMap<MaterialId, Arc<Material>>,
+    pub(crate) root: NodeKey,
+    node_keys: FxHashMap<NodeId, NodeKey>,
+    link_keys: FxHashMap<LinkId, LinkKey>,
+}
+
+pub(crate) struct NodeEntry {
+    pub(crate) id: NodeId,
+    pub(crate) node: Node,
+    pub(crate) first_child: Option<LinkKey>,
+    last_child: Option<LinkKey>,
+    /// The links that place this node, in no order.
+    pub(crate) uses: SmallVec<[LinkKey; 2]>,
+    /// At least the number of links on the longest way down, and greater than that of every child.
+    height: usize,
+    pub(crate) cache: NodeCache,
+}
+
+/// Siblings are a doubly linked list, so that removing one of a million costs no more than adding it.
+pub(crate) struct LinkEntry {
+    pub(crate) id: LinkId,
+    pub(crate) link: Link,
+    pub(crate) parent: NodeKey,
+    pub(crate) child: NodeKey,
+    previous: Option<LinkKey>,
+    pub(crate) next: Option<LinkKey>,
+    /// Where the child's `uses` hold this link.
+    use_index: u32,
+    /// Belongs to the parent's cache, and is valid while that is.
+    pub(crate) rank: AtomicU32,
+}
+
+impl Graph {
+    pub(crate) fn new(root_id: NodeId) -> Self {
+        let mut nodes = SlotMap::with_key();
+        let root =
+            nodes.insert(NodeEntry::new(root_id, Node { name: String::new(), content: Content::Group }));
+        Self {
+            nodes,
+            links: SlotMap::with_key(),
+            materials: FxHashMap::default(),
+            root,
+            node_keys: FxHashMap::from_iter([(root_id, root)]),
+            link_keys: FxHashMap::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn node_key(&self, id: NodeId) -> Result<NodeKey, SceneError> {
+        self.node_keys.get(&id).copied().ok_or(SceneError::UnknownNode(id))
+    }
+
+    #[inline]
+    pub(crate) fn link_key(&self, id: LinkId) -> Result<LinkKey, SceneError> {
+        self.link_keys.get(&id).copied().ok_or(SceneError::UnknownLink(id))
+    }
+
+    pub(crate) fn material(&self, id: MaterialId) -> Result<&Arc<Material>, SceneError> {
+        self.materials.get(&id).ok_or(SceneError::UnknownMaterial(id))
+    }
+
+    /// The links that the node holds, in order.
+    pub(crate) fn children(&self, node: NodeKey) -> impl Iterator<Item = (LinkKey, &LinkEntry)> {
+        let entry = |key: LinkKey| (key, &self.links[key]);
+        std::iter::successors(self.nodes[node].first_child.map(entry), move |(_, link)| link.next.map(entry))
+    }
+
+    /// The node and every node below it, each once, children before their parents.
+    pub(crate) fn nodes_below(&self, node: NodeKey) -> impl Iterator<Item = NodeKey> {
+        post_order([node], |node| self.children(node).map(|(_, link)| link.child))
+    }
+
+    /// The node and every node above it, each once, parents before their children.
+    pub(crate) fn nodes_above(&self, node: NodeKey) -> impl Iterator<Item = NodeKey> {
+        post_order([node], |node| self.nodes[node].uses.iter().map(|&link| self.links[link].parent))
+    }
+}
+
+impl NodeEntry {
+    fn new(id: NodeId, node: Node) -> Self {
+        Self {
+            id,
+            node,
+            first_child: None,
+            last_child: None,
+            uses: SmallVec::new(),
+            height: 0,
+            cache: NodeCache::default(),
+        }
+    }
+}

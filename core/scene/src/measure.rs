@@ -1,0 +1,158 @@
+use pleach_geometry::glam::{DMat3, DVec3};
+use pleach_geometry::{Aabb, Bounds, Mesh, Stamp, affine, enclosed_volume};
+use rustc_hash::FxHashMap;
+
+use crate::budget::Budget;
+use crate::graph::{Graph, NodeKey};
+use crate::{Body, Instance, Scene, SceneError};
+
+/// # Measures
+///
+/// These are exact and in world units. They do the work for a shared node once where its placements allow it.
+/// Where they must visit more than about 16 million instances or a thousand million triangles, they refuse.
+impl Scene {
+    /// The smallest box around the visible vertices inside the instance.
+    pub fn tight_bounds(&self, instance: &Instance) -> Result<Aabb, SceneError> {
+        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
+        if self.bounds(instance.node())?.is_empty() {
+            return Ok(Aabb::EMPTY);
+        }
+        let mut budget = Budget::new("tight bounds");
+        let mut aabb = Aabb { min: world.translation, max: world.translation };
+        for axis in 0..3 {
+            let direction = world.matrix3.row(axis);
+            aabb.max[axis] += farthest_along(&self.graph, node, direction, &mut budget)?;
+            aabb.min[axis] -= farthest_along(&self.graph, node, -direction, &mut budget)?;
+        }
+        finite(aabb.min.is_finite() && aabb.max.is_finite(), aabb)
+    }
+
+    /// The area of all triangles inside the instance, hidden ones included.
+    pub fn area(&self, instance: &Instance) -> Result<f64, SceneError> {
+        let (graph, start) = (&self.graph, self.node_of(instance)?);
+        let mut areas = Areas { graph, own: FxHashMap::default(), budget: Budget::new("its area") };
+        for node in graph.nodes_below(start) {
+            let mut area =
+                graph.nodes[node].node.bodies().iter().fold(0.0, |sum, body| sum + body.mesh.area());
+            for (_, link) in graph.children(node) {
+                area += areas.under(link.child, link.link.transform.matrix3)?;
+            }
+            areas.own.insert(node, area);
+        }
+        let area = areas.under(start, self.world_transform(instance)?.matrix3)?;
+        finite(area.is_finite(), area)
+    }
+
+    /// The volume of the closed bodies inside the instance, hidden ones included.
+    ///
+    /// Bodies of one part that close only together, as the differently coloured faces of a solid do, count too.
+    pub fn volume(&self, instance: &Instance) -> Result<f64, SceneError> {
+        let (graph, start) = (&self.graph, self.node_of(instance)?);
+        let (mut volumes, mut of_meshes) = (FxHashMap::<NodeKey, f64>::default(), FxHashMap::default());
+        for node in graph.nodes_below(start) {
+            let own = part_volume(graph.nodes[node].node.bodies(), &mut of_meshes);
+            let volume = graph.children(node).fold(own, |sum, (_, link)| {
+                sum + volumes[&link.child] * link.link.transform.matrix3.determinant().abs()
+            });
+            volumes.insert(node, volume);
+        }
+        let volume = volumes[&start] * self.world_transform(instance)?.matrix3.determinant().abs();
+        finite(volume.is_finite(), volume)
+    }
+}
+
+fn finite<T>(is_finite: bool, value: T) -> Result<T, SceneError> {
+    if is_finite { Ok(value) } else { Err(SceneError::Overflow) }
+}
+
+/// The greatest `direction.dot(vertex)` in the node. The most promising child goes first, after which the
+/// cached bounds rule out most of the others.
+fn farthest_along(
+    graph: &Graph,
+    node: NodeKey,
+    direction: DVec3,
+    budget: &mut Budget,
+) -> Result<f64, SceneError> {
+    struct Candidate {
+        node: NodeKey,
+        direction: DVec3,
+        offset: f64,
+        at_most: f64,
+    }
+    let bounds = graph.derived(node).bounds;
+    // Equally far children must rule each other out, although rounding sets their bounds a little apart.
+    let rounding = direction.abs().dot(bounds.aabb().min.abs().max(bounds.aabb().max.abs())) * 1e-14;
+    let mut farthest = f64::NEG_INFINITY;
+    let mut pending = vec![Candidate { node, direction, offset: 0.0, at_most: f64::INFINITY }];
+    while let Some(Candidate { node, direction, offset, at_most }) = pending.pop() {
+        if at_most <= farthest + rounding {
+            continue;
+        }
+        for body in graph.nodes[node].node.bodies() {
+            budget.spend(body.mesh.element_count(), 1)?;
+            farthest =
+                body.mesh.corners().map(|corner| offset + direction.dot(corner)).fold(farthest, f64::max);
+        }
+        let Some(index) = &graph.derived(node).index else { continue };
+        budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;
+        let first = pending.len();
+        for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
+            let offset = offset + direction.dot(link.link.transform.translation);
+            let direction = link.link.transform.matrix3.transpose() * direction;
+            let at_most = offset + extent_along(&graph.derived(link.child).bounds, direction);
+            pending.push(Candidate { node: link.child, direction, offset, at_most });
+        }
+        pending[first..].sort_unstable_by(|a, b| a.at_most.total_cmp(&b.at_most));
+    }
+    Ok(farthest)
+}
+
+fn extent_along(bounds: &Bounds, direction: DVec3) -> f64 {
+    let (aabb, sphere) = (bounds.aabb(), bounds.sphere());
+    let of_box = (aabb.min * direction).max(aabb.max * direction).element_sum();
+    of_box.min(sphere.center.dot(direction) + sphere.radius * direction.length())
+}
+
+struct Areas<'a> {
+    graph: &'a Graph,
+    /// Each node's area in its own space.
+    own: FxHashMap<NodeKey, f64>,
+    budget: Budget,
+}
+
+impl Areas<'_> {
+    /// Only a map that stretches unevenly needs a look at the triangles.
+    fn under(&mut self, node: NodeKey, map: DMat3) -> Result<f64, SceneError> {
+        let (mut area, mut pending) = (0.0, vec![(node, map)]);
+        while let Some((node, map)) = pending.pop() {
+            self.budget.spend(1, Budget::INSTANCE)?;
+            if let Some(scale) = affine::uniform_area_scale(&map) {
+                area += self.own[&node] * scale;
+                continue;
+            }
+            for body in self.graph.nodes[node].node.bodies() {
+                self.budget.spend(body.mesh.triangle_count(), 1)?;
+                area += body.mesh.area_under(&map);
+            }
+            pending.extend(
+                self.graph.children(node).map(|(_, link)| (link.child, map * link.link.transform.matrix3)),
+            );
+        }
+        Ok(area)
+    }
+}
+
+/// A body that faces inward is a void in the others, but a whole part that does is only inside out.
+fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f64 {
+    let (mut volume, mut open) = (0.0, Vec::<&Mesh>::new());
+    for Body { mesh, .. } in bodies {
+        match known.entry(mesh.stamp()).or_insert_with(|| enclosed_volume(&[mesh])) {
+            Some(enclosed) => volume += *enclosed,
+            None => open.push(mesh),
+        }
+    }
+    if open.len() > 1 {
+        volume += enclosed_volume(&open).unwrap_or(0.0);
+    }
+    volume.abs()
+}

@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use pleach_geometry::{Camera, Mesh};
+
+use crate::{Light, MaterialId};
+
+/// A definition, which [`Link`](crate::Link)s may place any number of times.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node {
+    pub(crate) name: String,
+    pub(crate) content: Content,
+}
+
+/// What a [`Node`] is.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Content {
+    /// It holds links to other nodes.
+    Group,
+    /// Meshes with materials.
+    Part(Vec<Body>),
+    /// A point of view, given in the node's own space.
+    Camera(Camera),
+    /// A light at the node's origin.
+    Light(Light),
+}
+
+/// One mesh of a part, with its material.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Body {
+    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) material: Option<MaterialId>,
+}
+
+impl Node {
+    /// A name for people. It may be empty, and need not be unique.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the node is.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Whether the node is a group.
+    pub fn is_group(&self) -> bool {
+        matches!(self.content, Content::Group)
+    }
+
+    /// Whether the node is a part.
+    pub fn is_part(&self) -> bool {
+        matches!(self.content, Content::Part(_))
+    }
+
+    /// The bodies of a part. Other nodes have none.
+    pub fn bodies(&self) -> &[Body] {
+        match &self.content {
+            Content::Part(bodies) => bodies,
+            _ => &[],
+        }
+    }
+}
+
+impl Body {
+    /// A mesh with a material of the scene, or with `None` the default material.
+    pub fn new(mesh: Arc<Mesh>, material: impl Into<Option<MaterialId>>) -> Self {
+        Self { mesh, material: material.into() }
+    }
+
+    /// The mesh. `None` is reserved for one that is not loaded yet; today every mesh is.
+    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+        Some(&self.mesh)
+    }
+
+    /// The body's own material, which one assigned to a link above it replaces.
+    pub fn material(&self) -> Option<MaterialId> {
+        self.material
+    }
+}

@@ -1,0 +1,190 @@
+use std::fmt;
+use std::sync::Arc;
+
+use pleach_geometry::{Bounds, Material, Stamp};
+
+use crate::graph::{Graph, MAX_DEPTH};
+use crate::ids::IdSource;
+use crate::listener::Audience;
+use crate::transaction::Transaction;
+use crate::{
+    Change, Counts, Edit, Instance, Link, LinkId, MaterialId, Node, NodeId, SceneError, Selection,
+    SelectionMut, Unit, UpAxis,
+};
+
+/// A graph of nodes and links with one root, its materials and its selection.
+///
+/// A node may be linked any number of times, and everything derived from it is shared by those uses. Queries
+/// take `&Scene` and may run on many threads at once. For undo, put the scene in a
+/// [`Document`](crate::Document).
+pub struct Scene {
+    pub(crate) graph: Graph,
+    pub(crate) ids: IdSource,
+    pub(crate) root_instance: Instance,
+    pub(crate) selection: Selection,
+    pub(crate) audience: Audience,
+    /// Differs for every state of every graph.
+    pub(crate) revision: Stamp,
+    unit: Option<Unit>,
+    up_axis: UpAxis,
+}
+
+impl Scene {
+    /// The most links that a way down through the graph can have.
+    pub const MAX_DEPTH: usize = MAX_DEPTH;
+
+    /// A scene with an empty root group, no unit, and z upward.
+    pub fn new() -> Self {
+        let mut ids = IdSource::default();
+        let root = NodeId(ids.next());
+        Self {
+            graph: Graph::new(root),
+            ids,
+            root_instance: Instance::root(root),
+            selection: Selection::default(),
+            audience: Audience::default(),
+            revision: Stamp::fresh(),
+            unit: None,
+            up_axis: UpAxis::default(),
+        }
+    }
+
+    /// Says what the coordinates mean. Nothing is rescaled.
+    #[must_use]
+    pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
+        Self { unit: unit.into(), ..self }
+    }
+
+    /// Says which way is up. Nothing is turned.
+    #[must_use]
+    pub fn with_up_axis(self, up_axis: UpAxis) -> Self {
+        Self { up_axis, ..self }
+    }
+
+    /// Edits the scene without history, as an importer or an augmentation does.
+    ///
+    /// Each call on the [`Edit`] is done whole or refused, but an error does not take back the calls before
+    /// it. [`Document::transaction`](crate::Document::transaction) does.
+    pub fn edit<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        edit(&mut Edit { transaction: Transaction::without_history(self) })
+    }
+
+    /// The unit of length, if the scene has one.
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit
+    }
+
+    /// Which way is up.
+    pub fn up_axis(&self) -> UpAxis {
+        self.up_axis
+    }
+
+    /// The group whose space is the world. Only what can be reached from it has instances.
+    pub fn root(&self) -> NodeId {
+        self.root_instance.node()
+    }
+
+    /// Looks up a node.
+    pub fn node(&self, id: NodeId) -> Result<&Node, SceneError> {
+        Ok(&self.graph.nodes[self.graph.node_key(id)?].node)
+    }
+
+    /// Looks up a link.
+    pub fn link(&self, id: LinkId) -> Result<&Link, SceneError> {
+        Ok(&self.graph.links[self.graph.link_key(id)?].link)
+    }
+
+    /// Looks up a material.
+    pub fn material(&self, id: MaterialId) -> Result<&Arc<Material>, SceneError> {
+        self.graph.material(id)
+    }
+
+    /// Every node, placed or not, in no particular order.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = (NodeId, &Node)> {
+        self.graph.nodes.values().map(|entry| (entry.id, &entry.node))
+    }
+
+    /// Every material, in no particular order.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = (MaterialId, &Arc<Material>)> {
+        self.graph.materials.iter().map(|(&id, material)| (id, material))
+    }
+
+    /// The links that the node holds, in order. Only a group has any.
+    pub fn children(&self, node: NodeId) -> Result<impl Iterator<Item = (LinkId, &Link)>, SceneError> {
+        Ok(self.graph.children(self.graph.node_key(node)?).map(|(_, entry)| (entry.id, &entry.link)))
+    }
+
+    /// The links that place the node, in no particular order.
+    pub fn uses(&self, node: NodeId) -> Result<impl ExactSizeIterator<Item = (LinkId, &Link)>, SceneError> {
+        let uses = self.graph.nodes[self.graph.node_key(node)?].uses.iter();
+        Ok(uses.map(|&key| &self.graph.links[key]).map(|entry| (entry.id, &entry.link)))
+    }
+
+    /// The node and every node below it, each once however often it is used, children before their parents.
+    pub fn nodes_below(&self, node: NodeId) -> Result<impl Iterator<Item = (NodeId, &Node)>, SceneError> {
+        let below = self.graph.nodes_below(self.graph.node_key(node)?);
+        Ok(below.map(|key| &self.graph.nodes[key]).map(|entry| (entry.id, &entry.node)))
+    }
+
+    /// What the node expands to. It is cached, so the cost does not follow the answer.
+    pub fn counts(&self, node: NodeId) -> Result<Counts, SceneError> {
+        Ok(self.graph.derived(self.graph.node_key(node)?).counts)
+    }
+
+    /// Bounds around what is visible in the node, in its own space. They are cached and may be loose; see
+    /// [`tight_bounds`](Self::tight_bounds).
+    pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
+        let derived = self.graph.derived(self.graph.node_key(node)?);
+        if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
+    }
+
+    /// What is selected.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// Changes what is selected.
+    pub fn selection_mut(&mut self) -> SelectionMut<'_> {
+        SelectionMut { scene: self }
+    }
+
+    pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
+        self.graph.apply(change)?;
+        self.revision = Stamp::fresh();
+        Ok(())
+    }
+
+    /// Tells listeners of these changes to the graph, and of how the selection differs from an earlier one.
+    pub(crate) fn announce(&self, changes: &Arc<[Change]>, selection_before: &Selection) {
+        if self.audience.is_listening() {
+            self.audience.tell(changes);
+            self.audience.tell(&self.selection.change_since(selection_before).into_iter().collect());
+        }
+    }
+
+    /// Applies changes that are known to fit, since they retrace earlier ones from the same state.
+    pub(crate) fn retrace(&mut self, changes: &[Change]) {
+        for change in changes {
+            self.apply(change).expect("a recorded change fits the state that it was recorded in");
+        }
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("nodes", &self.graph.nodes.len())
+            .field("links", &self.graph.links.len())
+            .field("selected", &self.selection.len())
+            .finish_non_exhaustive()
+    }
+}

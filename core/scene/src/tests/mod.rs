@@ -1,0 +1,84 @@
+mod blocks;
+mod editing;
+mod history;
+mod instances;
+mod naive;
+mod queries;
+mod random_edits;
+
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Mesh, primitives};
+
+use crate::{Body, Document, Edit, Instance, LinkId, NodeId, Scene, SceneError};
+
+fn at(x: f64, y: f64, z: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::new(x, y, z))
+}
+
+fn unit_cube() -> Arc<Mesh> {
+    primitives::cuboid(DVec3::ONE).unwrap()
+}
+
+fn add_cube(edit: &mut Edit<'_>, name: &str) -> Result<NodeId, SceneError> {
+    edit.add_part(name, [Body::new(unit_cube(), None)])
+}
+
+/// Two axles of two wheels of five bolts, each a unit cube.
+struct Car {
+    document: Document,
+    axle: NodeId,
+    wheel: NodeId,
+    bolt: NodeId,
+    axle_links: [LinkId; 2],
+    bolt_links: [LinkId; 5],
+}
+
+impl Car {
+    fn new() -> Self {
+        let mut scene = Scene::new();
+        let car = scene.edit(|edit| {
+            let (axle, wheel) = (edit.add_group("Axle")?, edit.add_group("Wheel")?);
+            let bolt = add_cube(edit, "Bolt")?;
+            let bolt_links =
+                [0.0, 2.0, 4.0, 6.0, 8.0].map(|z| edit.add_child(wheel, bolt, at(0.0, 0.0, z)).unwrap());
+            edit.add_child(axle, wheel, at(0.0, -10.0, 0.0))?;
+            edit.add_child(axle, wheel, at(0.0, 10.0, 0.0))?;
+            let axle_links =
+                [-20.0, 20.0].map(|x| edit.add_child(edit.root(), axle, at(x, 0.0, 0.0)).unwrap());
+            Ok(Self { document: Document::default(), axle, wheel, bolt, axle_links, bolt_links })
+        });
+        Self { document: Document::new(scene), ..car.unwrap() }
+    }
+
+    fn scene(&self) -> &Scene {
+        self.document.scene()
+    }
+
+    fn bolts(&self) -> Vec<Instance> {
+        self.scene().instances_of(self.bolt).unwrap()
+    }
+}
+
+/// A cube under `levels` groups that each use the one below twice: as it is, and at `second(level)`.
+fn doubling(levels: u32, second: impl Fn(u32) -> DAffine3) -> Scene {
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let mut below = add_cube(edit, "Cube")?;
+        for level in 0..levels {
+            let group = if level + 1 == levels { edit.root() } else { edit.add_group("Level")? };
+            edit.add_child(group, below, DAffine3::IDENTITY)?;
+            edit.add_child(group, below, second(level))?;
+            below = group;
+        }
+        Ok(())
+    });
+    built.unwrap();
+    scene
+}
+
+/// Makes [`doubling`] a cubic lattice with a cube at every even coordinate.
+fn lattice(level: u32) -> DAffine3 {
+    DAffine3::from_translation(DVec3::AXES[level as usize % 3] * f64::from(2 << (level / 3)))
+}
