@@ -1,0 +1,146 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DMat4, UVec2};
+use pleach_geometry::{Block, Color, Material, Mesh};
+
+use crate::Lighting;
+
+/// One picture, as plain data. It holds all that it needs, so any renderer on any thread can draw it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Width and height in pixels.
+    pub size: UVec2,
+    /// How edges are smoothed.
+    pub samples: Samples,
+    /// What shows where nothing is drawn. It may be translucent.
+    pub background: Color,
+    /// Drawn in order, into one colour buffer and one depth buffer.
+    pub passes: Vec<Pass>,
+}
+
+/// How many samples make a pixel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Samples {
+    /// Edges are jagged.
+    One,
+    /// 4× multisample anti-aliasing.
+    #[default]
+    Four,
+}
+
+/// Draws that share a projection, lights and a use of the depth buffer.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The pixels that the projection fills.
+    pub viewport: Rect,
+    /// The pixels that may change.
+    pub scissor: Rect,
+    /// From view space, which looks along −z, to clip space, with +y up. Depth is reversed: 1 at the near
+    /// plane and 0 at the far one.
+    pub projection: DMat4,
+    /// The lights, in view space.
+    pub lighting: Lighting,
+    /// What hides the draws.
+    pub depth: DepthPolicy,
+    /// Multiplies the opacity of every draw.
+    pub opacity: f32,
+    /// Drawn in order.
+    pub draws: Vec<Draw>,
+}
+
+/// How a [`Pass`] uses the depth buffer. Translucent draws never write to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum DepthPolicy {
+    /// Nearer things hide farther ones, whichever pass drew them.
+    #[default]
+    Test,
+    /// The same, after forgetting the depth of earlier passes inside the scissor.
+    ClearFirst,
+    /// Only what earlier passes hide is drawn, and it hides nothing.
+    WhereHidden,
+    /// Everything is drawn, and hides nothing.
+    Off,
+}
+
+/// One mesh in one material, drawn once for each of some slots of a block.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The mesh.
+    pub mesh: Arc<Mesh>,
+    /// The material.
+    pub material: Arc<Material>,
+    /// Its transforms apply to the mesh's [`offsets`](Mesh::offsets), and take account of its origin.
+    pub block: Arc<Block>,
+    /// Which of the block's transforms to use.
+    pub slots: Range<u32>,
+    /// From where the block puts the mesh to view space.
+    pub to_view: DAffine3,
+    /// Whether the block's transforms and `to_view` together mirror, which makes front faces clockwise.
+    pub mirrored: bool,
+}
+
+/// A rectangle of pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rect {
+    /// The top left pixel, counted from the top left of the frame.
+    pub origin: UVec2,
+    /// Width and height.
+    pub size: UVec2,
+}
+
+impl Frame {
+    /// A frame of only its background.
+    pub fn new(size: UVec2, background: Color) -> Self {
+        Self { size, samples: Samples::default(), background, passes: Vec::new() }
+    }
+
+    /// The draws of all passes, in order.
+    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.passes.iter().flat_map(|pass| &pass.draws)
+    }
+}
+
+impl Samples {
+    /// The number of samples.
+    pub const fn count(self) -> u32 {
+        match self {
+            Self::One => 1,
+            Self::Four => 4,
+        }
+    }
+}
+
+impl Pass {
+    /// An opaque, depth-tested pass with the default lighting and no draws.
+    pub fn new(viewport: Rect, projection: DMat4) -> Self {
+        Self {
+            viewport,
+            scissor: viewport,
+            projection,
+            lighting: Lighting::default(),
+            depth: DepthPolicy::default(),
+            opacity: 1.0,
+            draws: Vec::new(),
+        }
+    }
+}
+
+impl Draw {
+    /// A draw of every slot of the block, not mirrored.
+    pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, block: Arc<Block>, to_view: DAffine3) -> Self {
+        Self { slots: 0..block.rows().len() as u32, mesh, material, block, to_view, mirrored: false }
+    }
+}
+
+impl Rect {
+    /// All the pixels of a frame of this size.
+    pub const fn of_size(size: UVec2) -> Self {
+        Self { origin: UVec2::ZERO, size }
+    }
+}

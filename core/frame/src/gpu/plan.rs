@@ -1,0 +1,189 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use pleach_geometry::glam::UVec2;
+use pleach_geometry::{AlphaMode, Block, Color, Mesh, Sampler, Texture, Topology};
+
+use super::check::{LARGEST_BUFFER, check, within};
+use super::uniforms::{DepthRange, DrawUniforms, PassUniforms};
+use super::{DRAW_UNIFORM_BYTES, MeshData, PASS_UNIFORM_BYTES};
+use crate::{DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples};
+
+/// What a plan must know about a device.
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    /// The longest side of a picture.
+    pub picture_side: u32,
+    /// The longest side of a texture.
+    pub texture_side: u32,
+    /// What offsets into a uniform buffer must be a multiple of.
+    pub uniform_alignment: usize,
+    /// The depth of clip space.
+    pub depth_range: DepthRange,
+}
+
+/// Turns frames into plans for one device.
+#[derive(Debug)]
+pub struct Planner {
+    limits: Limits,
+    /// Lets the textured program cut off by vertex opacity alone.
+    white: Arc<Texture>,
+}
+
+/// A valid frame, with nothing left to decide.
+#[derive(Debug)]
+pub struct Plan<'a> {
+    /// Width and height in pixels.
+    pub size: UVec2,
+    /// How many samples make a pixel.
+    pub samples: Samples,
+    /// In linear light, with opacity multiplied in. Depth is cleared to zero.
+    pub clear_color: [f32; 4],
+    /// The contents of the one uniform buffer.
+    pub uniforms: Vec<u8>,
+    /// Drawn in order.
+    pub passes: Vec<PassPlan<'a>>,
+}
+
+/// The state that some calls share.
+#[derive(Debug)]
+pub struct PassPlan<'a> {
+    /// The viewport.
+    pub viewport: Rect,
+    /// The scissor.
+    pub scissor: Rect,
+    /// Whether depth is first cleared to zero inside the scissor.
+    pub clear_depth: bool,
+    /// Which fragments pass.
+    pub depth_test: DepthTest,
+    /// Where the pass's uniforms start.
+    pub uniforms: u32,
+    /// Drawn in order.
+    pub calls: Vec<Call<'a>>,
+}
+
+/// How a fragment's depth must compare with the buffer's. Greater is nearer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names are those of both APIs")]
+pub enum DepthTest {
+    GreaterOrEqual,
+    Less,
+    Always,
+}
+
+/// One indexed, instanced draw of a triangle list.
+#[derive(Debug)]
+pub struct Call<'a> {
+    /// The shaders.
+    pub program: Program,
+    /// The mesh.
+    pub mesh: &'a Arc<Mesh>,
+    /// How many indices its [`MeshData`] has.
+    pub index_count: u32,
+    /// The block.
+    pub block: &'a Arc<Block>,
+    /// The instances. Never empty.
+    pub slots: Range<u32>,
+    /// There is one exactly for [`Program::Textured`].
+    pub texture: Option<&'a Arc<Texture>>,
+    /// Where the draw's uniforms start.
+    pub uniforms: u32,
+    /// Whether the colour, which has opacity multiplied in, goes over what is there.
+    pub blend: bool,
+    /// Whether depth is written.
+    pub write_depth: bool,
+    /// Whether back faces are left out.
+    pub cull: bool,
+    /// Whether front faces are clockwise in the picture.
+    pub clockwise: bool,
+}
+
+/// A pair of shaders.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Program {
+    /// Triangles. It never discards, so devices can test depth early.
+    Surface,
+    /// Triangles with a texture or an alpha cut-off.
+    Textured,
+    /// Lines and points.
+    Stroke,
+}
+
+impl Planner {
+    /// A planner for a device with these limits.
+    pub fn new(limits: Limits) -> Self {
+        let white = Texture::new(UVec2::ONE, vec![u8::MAX; 4], Sampler::default());
+        Self { limits, white: white.expect("four bytes are one texel") }
+    }
+
+    /// Checks a frame and plans it.
+    pub fn plan<'a>(&'a self, frame: &'a Frame) -> Result<Plan<'a>, RenderError> {
+        check(frame, &self.limits)?;
+        let padded = |bytes: usize| bytes.next_multiple_of(self.limits.uniform_alignment);
+        let size_of_pass =
+            |pass: &Pass| padded(PASS_UNIFORM_BYTES) + pass.draws.len() * padded(DRAW_UNIFORM_BYTES);
+        let bytes: usize = frame.passes.iter().map(size_of_pass).sum();
+        within("the size in bytes of a frame's draws", bytes as u64, LARGEST_BUFFER)?;
+
+        let mut uniforms = Vec::with_capacity(bytes);
+        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut uniforms)).collect();
+        let Color { r, g, b, a } = frame.background;
+        let clear_color = [r * a, g * a, b * a, a];
+        Ok(Plan { size: frame.size, samples: frame.samples, clear_color, uniforms, passes })
+    }
+
+    fn plan_pass<'a>(&'a self, pass: &'a Pass, uniforms: &mut Vec<u8>) -> PassPlan<'a> {
+        let draws = pass.draws.iter().filter(|draw| !draw.slots.is_empty());
+        PassPlan {
+            viewport: pass.viewport,
+            scissor: pass.scissor,
+            clear_depth: pass.depth == DepthPolicy::ClearFirst,
+            depth_test: match pass.depth {
+                DepthPolicy::Test | DepthPolicy::ClearFirst => DepthTest::GreaterOrEqual,
+                DepthPolicy::WhereHidden => DepthTest::Less,
+                DepthPolicy::Off => DepthTest::Always,
+            },
+            uniforms: self.append(uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
+            calls: draws.map(|draw| self.plan_call(pass, draw, uniforms)).collect(),
+        }
+    }
+
+    fn plan_call<'a>(&'a self, pass: &Pass, draw: &'a Draw, uniforms: &mut Vec<u8>) -> Call<'a> {
+        let Draw { mesh, material, block, .. } = draw;
+        let own_texture = material.texture.as_ref().filter(|_| mesh.uvs().is_some());
+        let cuts_off = matches!(material.alpha_mode, AlphaMode::Cutoff(_));
+        let (program, texture) = match own_texture.or(cuts_off.then_some(&self.white)) {
+            _ if mesh.topology() != Topology::Triangles => (Program::Stroke, None),
+            Some(texture) => (Program::Textured, Some(texture)),
+            None => (Program::Surface, None),
+        };
+        let blend = material.alpha_mode == AlphaMode::Blend || pass.opacity < 1.0;
+        Call {
+            program,
+            mesh,
+            index_count: MeshData::index_count(mesh) as u32,
+            block,
+            slots: draw.slots.clone(),
+            texture,
+            uniforms: self.append(uniforms, &DrawUniforms::new(draw)),
+            blend,
+            write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
+            cull: program != Program::Stroke && !material.two_sided,
+            clockwise: draw.mirrored,
+        }
+    }
+
+    fn append(&self, uniforms: &mut Vec<u8>, value: &impl bytemuck::Pod) -> u32 {
+        let start = uniforms.len();
+        uniforms.extend_from_slice(bytemuck::bytes_of(value));
+        uniforms.resize(uniforms.len().next_multiple_of(self.limits.uniform_alignment), 0);
+        start as u32
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// The calls of all passes, in order.
+    pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
+        self.passes.iter().flat_map(|pass| &pass.calls)
+    }
+}

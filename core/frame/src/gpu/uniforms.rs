@@ -1,0 +1,105 @@
+//! The bytes of the two uniform blocks. The shaders declare the same fields in the same order.
+
+use bytemuck::{Pod, Zeroable};
+use pleach_geometry::glam::{DMat4, DVec3, Mat4};
+use pleach_geometry::{AlphaMode, Topology, affine};
+
+use crate::{Draw, Lighting, Pass};
+
+/// The size of a pass's uniform block.
+pub const PASS_UNIFORM_BYTES: usize = size_of::<PassUniforms>();
+/// The size of a draw's uniform block.
+pub const DRAW_UNIFORM_BYTES: usize = size_of::<DrawUniforms>();
+
+/// The depth of a device's clip space.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DepthRange {
+    /// As in Vulkan. Reversed depth is then precise at every distance.
+    ZeroToOne,
+    /// As in OpenGL without clip control, where depth has 24 bits in effect.
+    MinusOneToOne,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct PassUniforms {
+    projection: Mat4,
+    viewport: [f32; 2],
+    depth_scale: f32,
+    depth_offset: f32,
+    sky: [f32; 3],
+    opacity: f32,
+    ground: [f32; 3],
+    light_count: u32,
+    light_directions: [[f32; 4]; Lighting::MAX_LIGHTS],
+    light_colors: [[f32; 4]; Lighting::MAX_LIGHTS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct DrawUniforms {
+    to_view: [[f32; 4]; 3],
+    normal_to_view: [[f32; 4]; 3],
+    color: [f32; 4],
+    emissive: [f32; 3],
+    cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    stroke_width: f32,
+    flags: u32,
+}
+
+const UNLIT: u32 = 1;
+const TRANSLUCENT: u32 = 2;
+
+impl PassUniforms {
+    pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
+        let Lighting { lights, sky, ground } = &pass.lighting;
+        let (depth_scale, depth_offset) = match depth_range {
+            DepthRange::ZeroToOne => (1.0, 0.0),
+            DepthRange::MinusOneToOne => (2.0, -1.0),
+        };
+        let top_row_first = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0));
+        let mut uniforms = Self {
+            projection: (top_row_first * pass.projection).as_mat4(),
+            viewport: pass.viewport.size.as_vec2().into(),
+            depth_scale,
+            depth_offset,
+            sky: [sky.r, sky.g, sky.b],
+            opacity: pass.opacity,
+            ground: [ground.r, ground.g, ground.b],
+            light_count: lights.len() as u32,
+            ..Self::zeroed()
+        };
+        for (index, light) in lights.iter().enumerate() {
+            uniforms.light_directions[index] = light.toward.normalize().extend(0.0).into();
+            uniforms.light_colors[index] = light.color.to_array();
+        }
+        uniforms
+    }
+}
+
+impl DrawUniforms {
+    pub(super) fn new(draw: &Draw) -> Self {
+        let Draw { material, to_view, .. } = draw;
+        // Only the direction of a normal matters, and its length must not leave the range of f32.
+        let linear = to_view.matrix3 / affine::largest_entry(&to_view.matrix3).max(f64::MIN_POSITIVE);
+        let normal_to_view = affine::cofactor(&linear) * if draw.mirrored { -1.0 } else { 1.0 };
+        let flag = |set: bool, flag: u32| if set { flag } else { 0 };
+        Self {
+            to_view: [0, 1, 2]
+                .map(|row| to_view.matrix3.row(row).extend(to_view.translation[row]).as_vec4().into()),
+            normal_to_view: [0, 1, 2].map(|row| normal_to_view.row(row).extend(0.0).as_vec4().into()),
+            color: material.color.to_array(),
+            emissive: [material.emissive.r, material.emissive.g, material.emissive.b],
+            cutoff: if let AlphaMode::Cutoff(cutoff) = material.alpha_mode { cutoff } else { f32::MIN },
+            metallic: material.metallic,
+            roughness: material.roughness,
+            stroke_width: match draw.mesh.topology() {
+                Topology::Points => material.point_size,
+                _ => material.line_width,
+            },
+            flags: flag(material.unlit, UNLIT) | flag(material.alpha_mode == AlphaMode::Blend, TRANSLUCENT),
+        }
+    }
+}

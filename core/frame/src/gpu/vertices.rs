@@ -1,0 +1,140 @@
+//! The bytes of meshes and blocks. Triangles, lines and points share one vertex layout.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use pleach_geometry::glam::{Vec2, Vec3};
+use pleach_geometry::{Color, Mesh, Topology};
+
+/// The attributes that one buffer feeds.
+#[derive(Debug)]
+pub struct Layout {
+    /// The bytes from one vertex or instance to the next.
+    pub stride: u32,
+    /// The attributes.
+    pub attributes: &'static [Attribute],
+}
+
+/// One input of the vertex shaders.
+#[derive(Debug)]
+pub struct Attribute {
+    /// Its location in the shaders.
+    pub location: u32,
+    /// Its type in the buffer.
+    pub format: AttributeFormat,
+    /// Its place in the vertex or instance.
+    pub offset: u32,
+}
+
+/// How an attribute is stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum AttributeFormat {
+    Float2,
+    Float3,
+    Float4,
+    Unorm16x4,
+}
+
+/// The layout of the vertices in [`MeshData`].
+pub const VERTEX_LAYOUT: Layout = Layout {
+    stride: size_of::<Vertex>() as u32,
+    attributes: &[
+        attribute(0, AttributeFormat::Float3, offset_of!(Vertex, position)),
+        attribute(1, AttributeFormat::Float3, offset_of!(Vertex, normal)),
+        attribute(2, AttributeFormat::Float2, offset_of!(Vertex, uv)),
+        attribute(3, AttributeFormat::Unorm16x4, offset_of!(Vertex, color)),
+    ],
+};
+
+/// The layout of a block's rows, which advance by instance.
+pub const INSTANCE_LAYOUT: Layout = Layout {
+    stride: 48,
+    attributes: &[
+        attribute(4, AttributeFormat::Float4, 0),
+        attribute(5, AttributeFormat::Float4, 16),
+        attribute(6, AttributeFormat::Float4, 32),
+    ],
+};
+
+const fn attribute(location: u32, format: AttributeFormat, offset: usize) -> Attribute {
+    Attribute { location, format, offset: offset as u32 }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    /// For a stroke, where it starts.
+    position: Vec3,
+    /// Zero for flat shading. For a stroke, where it ends.
+    normal: Vec3,
+    /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it.
+    uv: Vec2,
+    color: [u16; 4],
+}
+
+/// A mesh as the contents of one buffer: vertices, then 32-bit indices of triangles. Each line and point is a
+/// quad, which the vertex shader widens.
+#[derive(Debug)]
+pub struct MeshData {
+    /// The buffer's contents.
+    pub bytes: Vec<u8>,
+    /// Where the indices start.
+    pub index_offset: u32,
+}
+
+const QUAD_CORNERS: [Vec2; 4] =
+    [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
+const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
+
+impl MeshData {
+    pub(super) fn new(mesh: &Mesh) -> Self {
+        let mut bytes = Vec::with_capacity(Self::bytes_for(mesh) as usize);
+        let mut push = |vertex: Vertex| bytes.extend_from_slice(bytemuck::bytes_of(&vertex));
+        let color = |vertex: usize| mesh.colors().map_or([u16::MAX; 4], |colors| quantized(colors[vertex]));
+        if mesh.topology() == Topology::Triangles {
+            for (vertex, &position) in mesh.offsets().iter().enumerate() {
+                let normal = mesh.normals().map_or(Vec3::ZERO, |normals| normals[vertex]);
+                let uv = mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex]);
+                push(Vertex { position, normal, uv, color: color(vertex) });
+            }
+            bytes.extend_from_slice(bytemuck::cast_slice(mesh.indices()));
+        } else {
+            for element in mesh.indices().chunks(mesh.topology().indices_per_element()) {
+                let (start, end) = (element[0] as usize, element[element.len() - 1] as usize);
+                for corner in QUAD_CORNERS {
+                    let color = color(if corner.x < 0.0 { start } else { end });
+                    push(Vertex {
+                        position: mesh.offsets()[start],
+                        normal: mesh.offsets()[end],
+                        uv: corner,
+                        color,
+                    });
+                }
+            }
+            for quad in 0..mesh.element_count() as u32 {
+                bytes.extend_from_slice(bytemuck::cast_slice(&QUAD_INDICES.map(|corner| quad * 4 + corner)));
+            }
+        }
+        Self { bytes, index_offset: Self::vertex_count(mesh) as u32 * VERTEX_LAYOUT.stride }
+    }
+
+    pub(super) fn bytes_for(mesh: &Mesh) -> u64 {
+        Self::vertex_count(mesh) * u64::from(VERTEX_LAYOUT.stride) + Self::index_count(mesh) * 4
+    }
+
+    pub(super) fn index_count(mesh: &Mesh) -> u64 {
+        mesh.element_count() as u64 * if mesh.topology() == Topology::Triangles { 3 } else { 6 }
+    }
+
+    fn vertex_count(mesh: &Mesh) -> u64 {
+        match mesh.topology() {
+            Topology::Triangles => mesh.offsets().len() as u64,
+            _ => mesh.element_count() as u64 * 4,
+        }
+    }
+}
+
+fn quantized(color: Color) -> [u16; 4] {
+    color.to_array().map(|component| (component * f32::from(u16::MAX)).round() as u16)
+}

@@ -1,0 +1,74 @@
+use std::fmt;
+
+use pleach_geometry::Color;
+use pleach_geometry::glam::UVec2;
+
+/// A picture in sRGB, with an opacity that is not multiplied in.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    size: UVec2,
+    rgba: Vec<u8>,
+}
+
+impl Image {
+    /// A picture from red, green, blue and alpha bytes, row by row from the top. `None` if their number does
+    /// not match the size.
+    pub fn new(size: UVec2, rgba: Vec<u8>) -> Option<Self> {
+        let pixels = u64::from(size.x) * u64::from(size.y);
+        (pixels.checked_mul(4) == Some(rgba.len() as u64)).then_some(Self { size, rgba })
+    }
+
+    /// Divides out the opacity that blending leaves multiplied in.
+    pub(crate) fn from_premultiplied(size: UVec2, mut rgba: Vec<u8>) -> Self {
+        for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| matches!(pixel[3], 1..=254)) {
+            let Color { r, g, b, a } = Color::from_srgb8(*pixel);
+            *pixel = Color { r: r / a, g: g / a, b: b / a, a }.to_srgb8();
+        }
+        Self { size, rgba }
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Red, green, blue and alpha of each pixel, row by row from the top.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    /// The pixel in this column and row, counted from the top left, if there is one.
+    pub fn pixel(&self, at: UVec2) -> Option<[u8; 4]> {
+        at.cmplt(self.size).all().then(|| self.pixels()[at.y as usize * self.size.x as usize + at.x as usize])
+    }
+
+    /// The same bytes as [`pixels`](Self::pixels).
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.rgba
+    }
+
+    /// Writes a PNG file.
+    #[cfg(feature = "png")]
+    pub fn save_png(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
+        let mut file = Vec::new();
+        self.write_png(&mut file)?;
+        std::fs::write(path, file)
+    }
+
+    /// Writes the bytes of a PNG file.
+    #[cfg(feature = "png")]
+    pub fn write_png(&self, writer: impl std::io::Write) -> std::io::Result<()> {
+        let mut encoder = png::Encoder::new(writer, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.rgba)?;
+        Ok(writer.finish()?)
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,46 @@
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// How a backend starts.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// Turns on Vulkan's validation layer, with synchronisation checks, or OpenGL's debug output. It is slow,
+    /// and a backend that cannot do it does not start.
+    pub validation: Option<ValidationLog>,
+    /// Uses only what the oldest supported version of the API has, whatever the driver offers.
+    pub baseline: bool,
+}
+
+impl RendererOptions {
+    /// Sets [`validation`](Self::validation).
+    #[must_use]
+    pub fn with_validation(self, log: &ValidationLog) -> Self {
+        Self { validation: Some(log.clone()), ..self }
+    }
+
+    /// Sets [`baseline`](Self::baseline).
+    #[must_use]
+    pub fn with_baseline(self, baseline: bool) -> Self {
+        Self { baseline, ..self }
+    }
+}
+
+/// Collects a driver's complaints. Clones share the list, so it can be read after the renderer is dropped.
+#[derive(Debug, Clone, Default)]
+pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
+
+impl ValidationLog {
+    /// Adds a message.
+    pub fn push(&self, message: impl Into<String>) {
+        self.messages().push(message.into());
+    }
+
+    /// Removes and returns the messages so far.
+    pub fn take(&self) -> Vec<String> {
+        std::mem::take(&mut self.messages())
+    }
+
+    fn messages(&self) -> MutexGuard<'_, Vec<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

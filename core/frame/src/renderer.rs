@@ -1,0 +1,83 @@
+use std::fmt;
+
+use crate::{Frame, Image, RenderError};
+
+/// Draws frames. It knows nothing of scenes, and keeps nothing that the next frame does not also hold.
+pub trait Renderer {
+    /// What is drawing.
+    fn info(&self) -> &RendererInfo;
+
+    /// Draws a frame. The device may still be at work when this returns.
+    ///
+    /// Meshes, blocks and textures are uploaded when first drawn, and freed by the first draw after their last
+    /// `Arc` is dropped.
+    fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError>;
+
+    /// Waits for the last frame drawn, and reads it back.
+    fn read_image(&mut self) -> Result<Image, RenderError>;
+
+    /// Draws a frame and reads it back.
+    fn render(&mut self, frame: &Frame) -> Result<Image, RenderError> {
+        self.draw(frame)?;
+        self.read_image()
+    }
+}
+
+/// Names a [`Renderer`] for people. It is displayed as "Vulkan 1.3 on llvmpipe".
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RendererInfo {
+    /// The graphics API and the version of it that is in use.
+    pub api: String,
+    /// The device, as its driver names it.
+    pub device: String,
+}
+
+/// What drawing one frame took.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct DrawStats {
+    /// Draw calls.
+    pub draws: u64,
+    /// Placed meshes.
+    pub instances: u64,
+    /// Their triangles, without those that make lines and points.
+    pub triangles: u64,
+    /// What was uploaded for this frame. Its bytes include matrices and materials.
+    pub uploaded: ResourceCounts,
+    /// What the device holds afterwards, apart from the picture itself.
+    pub resident: ResourceCounts,
+}
+
+/// Amounts of data on a device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct ResourceCounts {
+    /// Meshes.
+    pub meshes: u64,
+    /// Blocks of instance transforms.
+    pub blocks: u64,
+    /// Textures.
+    pub textures: u64,
+    /// The size of it all.
+    pub bytes: u64,
+}
+
+impl RendererInfo {
+    /// Names a renderer by its API and its device.
+    pub fn new(api: impl Into<String>, device: impl Into<String>) -> Self {
+        Self { api: api.into(), device: device.into() }
+    }
+}
+
+impl fmt::Display for RendererInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {}", self.api, self.device)
+    }
+}
+
+impl fmt::Debug for dyn Renderer + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Renderer").field(self.info()).finish()
+    }
+}

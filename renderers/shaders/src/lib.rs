@@ -1,0 +1,43 @@
+//! The shaders of both backends: one WGSL source, compiled at build time to SPIR-V and to GLSL 3.30.
+//!
+//! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
+//! stable.
+
+#![forbid(unsafe_code)]
+
+use std::ffi::CStr;
+
+use pleach_frame::gpu::Program;
+
+/// The binding of a pass's uniforms, in descriptor set 0.
+pub const PASS_BINDING: u32 = 0;
+/// The binding of a draw's uniforms, in descriptor set 0.
+pub const DRAW_BINDING: u32 = 1;
+/// The binding of the texture, in descriptor set 1. In GLSL it is the only one, on unit 0.
+pub const TEXTURE_BINDING: u32 = 0;
+/// The binding of its sampler, in descriptor set 1.
+pub const SAMPLER_BINDING: u32 = 1;
+
+/// One stage, in both languages.
+#[derive(Debug)]
+pub struct Shader {
+    /// The entry point in the SPIR-V.
+    pub entry_point: &'static CStr,
+    /// The SPIR-V module.
+    pub spirv: &'static [u32],
+    /// The GLSL source.
+    pub glsl: &'static str,
+    /// The name and binding of each uniform block, since GLSL 3.30 cannot state bindings.
+    pub glsl_blocks: &'static [(&'static str, u32)],
+}
+
+/// The vertex and the fragment shader of a program.
+pub fn stages(program: Program) -> [&'static Shader; 2] {
+    match program {
+        Program::Surface => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
+        Program::Textured => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
+        Program::Stroke => [&STROKE_VERTEX, &STROKE_FRAGMENT],
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

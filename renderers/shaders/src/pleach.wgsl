@@ -1,0 +1,203 @@
+// Every shader of both backends. Colours are linear, and the attachment encodes them as sRGB.
+
+// The two uniform blocks mirror those in pleach-frame's `gpu` module.
+struct Pass {
+    // Depth is 1 at the near plane and 0 at the far one.
+    projection: mat4x4f,
+    viewport: vec2f,
+    depth_scale: f32,
+    depth_offset: f32,
+    sky: vec3f,
+    opacity: f32,
+    ground: vec3f,
+    light_count: u32,
+    light_directions: array<vec4f, 4>,
+    light_colors: array<vec4f, 4>,
+}
+
+struct Draw {
+    // These two hold rows, so vectors multiply them from the left.
+    to_view: mat3x4f,
+    normal_to_view: mat3x4f,
+    color: vec4f,
+    emissive: vec3f,
+    cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    stroke_width: f32,
+    flags: u32,
+}
+
+const UNLIT = 1u;
+const TRANSLUCENT = 2u;
+
+@group(0) @binding(0) var<uniform> this_pass: Pass;
+@group(0) @binding(1) var<uniform> draw: Draw;
+@group(1) @binding(0) var base_texture: texture_2d<f32>;
+@group(1) @binding(1) var base_sampler: sampler;
+
+struct Slot {
+    @location(4) x: vec4f,
+    @location(5) y: vec4f,
+    @location(6) z: vec4f,
+}
+
+fn to_view(offset: vec3f, slot: Slot) -> vec3f {
+    return vec4f(vec4f(offset, 1.0) * mat3x4f(slot.x, slot.y, slot.z), 1.0) * draw.to_view;
+}
+
+fn to_device(clip: vec4f) -> vec4f {
+    return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
+}
+
+fn premultiplied(color: vec4f) -> vec4f {
+    let alpha = select(1.0, color.a, (draw.flags & TRANSLUCENT) != 0u) * this_pass.opacity;
+    return vec4f(saturate(color.rgb) * alpha, alpha);
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
+}
+
+// Survives any length, and leaves zero as it is.
+fn direction(v: vec3f) -> vec3f {
+    let scaled = v / largest(v);
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
+}
+
+// Surfaces
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    // At the centroid, since values from outside a thin triangle sparkle.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) @interpolate(perspective, centroid) color: vec4f,
+}
+
+@vertex
+fn surface_vertex(
+    @location(0) offset: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    slot: Slot,
+) -> Surface {
+    let position = to_view(offset, slot);
+    // The cofactors carry normals under shear and uneven scale.
+    let size = largest(max(max(abs(slot.x.xyz), abs(slot.y.xyz)), abs(slot.z.xyz)));
+    let x = slot.x.xyz / size;
+    let y = slot.y.xyz / size;
+    let z = slot.z.xyz / size;
+    let placed = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let seen = direction(vec4f(placed, 0.0) * draw.normal_to_view);
+    return Surface(to_device(this_pass.projection * vec4f(position, 1.0)), position, seen, uv, color * draw.color);
+}
+
+@fragment
+fn surface_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return premultiplied(vec4f(shade(surface, front, surface.color.rgb), surface.color.a));
+}
+
+@fragment
+fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let base = surface.color * textureSample(base_texture, base_sampler, surface.uv);
+    let shaded = shade(surface, front, base.rgb);
+    if base.a < draw.cutoff {
+        discard;
+    }
+    return premultiplied(vec4f(shaded, base.a));
+}
+
+fn shade(surface: Surface, front: bool, base: vec3f) -> vec3f {
+    let facet = cross(direction(dpdx(surface.position)), direction(dpdy(surface.position)));
+    if (draw.flags & UNLIT) != 0u {
+        return base;
+    }
+    let is_perspective = this_pass.projection[2][3] != 0.0;
+    let eye = select(vec3f(0.0, 0.0, 1.0), direction(-surface.position), is_perspective);
+    let given = select(-surface.normal, surface.normal, front);
+    let flat = select(-facet, facet, dot(facet, eye) >= 0.0);
+    return reflected(direction(select(flat, given, dot(given, given) > 1e-6)), eye, base) + draw.emissive;
+}
+
+// Lambert and GGX for the lights, and a gradient for the surroundings.
+fn reflected(normal: vec3f, eye: vec3f, base: vec3f) -> vec3f {
+    let diffuse = base * (1.0 - draw.metallic);
+    let specular = mix(vec3f(0.04), base, draw.metallic);
+    // A mirror would show each light as a single dot.
+    let roughness = max(draw.roughness, 0.15);
+    let alpha = roughness * roughness;
+    let facing = clamp(dot(normal, eye), 0.01, 1.0);
+
+    let mirrored = mix(reflect(-eye, normal), normal, alpha);
+    let grazing = (1.0 - facing) * (1.0 - facing);
+    let fresnel = mix(specular, max(specular, vec3f(1.0 - roughness)), grazing * grazing);
+    // The lights stand for lamps with a size, which brighten what is reflected and so keep metal from going dark.
+    var light = diffuse * surroundings(normal) + fresnel * surroundings(mirrored) * 2.0;
+
+    for (var index = 0u; index < this_pass.light_count; index++) {
+        let toward = this_pass.light_directions[index].xyz;
+        let lit = saturate(dot(normal, toward));
+        let aligned = saturate(dot(normal, direction(toward + eye)));
+        let spread = alpha / (aligned * aligned * (alpha * alpha - 1.0) + 1.0);
+        let unmasked = 0.5 / mix(2.0 * lit * facing, lit + facing, alpha);
+        light += this_pass.light_colors[index].rgb * lit * (diffuse + specular * spread * spread * unmasked);
+    }
+    return light;
+}
+
+fn surroundings(toward: vec3f) -> vec3f {
+    return mix(this_pass.ground, this_pass.sky, toward.y * 0.5 + 0.5);
+}
+
+// Lines and points
+
+struct Stroke {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(perspective, centroid) color: vec4f,
+}
+
+@vertex
+fn stroke_vertex(
+    @location(0) start_offset: vec3f,
+    @location(1) end_offset: vec3f,
+    @location(2) corner: vec2f,
+    @location(3) color: vec4f,
+    slot: Slot,
+) -> Stroke {
+    var start = this_pass.projection * vec4f(to_view(start_offset, slot), 1.0);
+    var end = this_pass.projection * vec4f(to_view(end_offset, slot), 1.0);
+
+    // A point behind the eye has no place in the picture, so cut at the near plane before widening.
+    let start_inside = start.w - start.z;
+    let end_inside = end.w - end.z;
+    if start_inside < 0.0 && end_inside < 0.0 {
+        return Stroke(vec4f(2.0, 2.0, 2.0, 1.0), color);
+    } else if start_inside < 0.0 {
+        start = mix(start, end, start_inside / (start_inside - end_inside));
+    } else if end_inside < 0.0 {
+        end = mix(end, start, end_inside / (end_inside - start_inside));
+    }
+
+    let pixels = (end.xy / end.w - start.xy / start.w) * this_pass.viewport;
+    let along = select(vec2f(1.0, 0.0), direction(vec3f(pixels, 0.0)).xy, dot(pixels, pixels) > 1e-6);
+    let outward = along * corner.x + vec2f(-along.y, along.x) * corner.y;
+    let here = select(start, end, corner.x > 0.0);
+    let reach = draw.stroke_width / this_pass.viewport * here.w;
+
+    // A stroke is as deep as it is wide, like a wire, so that a face in which it lies does not hide it.
+    let radius = reach.y / abs(this_pass.projection[1][1]);
+    let nearer = here.zw + this_pass.projection[2].zw * radius;
+    let depth = min(nearer.x / max(nearer.y, here.w * 0.5), 0.999999);
+    return Stroke(to_device(vec4f(here.xy + outward * reach, depth * here.w, here.w)), color * draw.color);
+}
+
+@fragment
+fn stroke_fragment(stroke: Stroke) -> @location(0) vec4f {
+    if stroke.color.a < draw.cutoff {
+        discard;
+    }
+    return premultiplied(vec4f(stroke.color.rgb + draw.emissive, stroke.color.a));
+}
