@@ -1,0 +1,128 @@
+use ash::vk;
+use pleach_frame::gpu::{Call, DRAW_UNIFORM_BYTES, DepthTest, PASS_UNIFORM_BYTES, PassPlan, Plan, Store};
+use pleach_frame::{Rect, RenderError};
+use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
+
+use crate::buffer::Buffer;
+use crate::descriptors::DescriptorSet;
+use crate::image::extent;
+use crate::program::{BLOCK_BUFFER, MESH_BUFFER, Programs, TEXTURE_SET, UNIFORM_SET, Variant};
+use crate::queue::Commands;
+use crate::texture::Texture;
+
+/// Records the passes of a plan that the store is prepared for, into a target that has begun.
+pub(crate) struct Drawer<'a> {
+    pub(crate) commands: Commands<'a>,
+    pub(crate) programs: &'a mut Programs,
+    pub(crate) store: &'a Store<Buffer, Texture>,
+    pub(crate) uniforms: &'a DescriptorSet,
+}
+
+impl Drawer<'_> {
+    pub(crate) fn draw(self, plan: &Plan<'_>) -> Result<(), RenderError> {
+        if plan.calls().next().is_none() {
+            return Ok(());
+        }
+        self.point_at_uniforms();
+        let Commands { device, buffer } = self.commands;
+        let mut bound = None;
+        for pass in &plan.passes {
+            self.begin_pass(pass);
+            for call in &pass.calls {
+                let variant = Variant { program: call.program, blend: call.blend, samples: plan.samples };
+                if bound.replace(variant) != Some(variant) {
+                    let pipeline = self.programs.get(variant)?;
+                    // SAFETY: the pipeline is made for the target's formats and samples.
+                    unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+                }
+                self.draw_call(pass, call);
+            }
+        }
+        Ok(())
+    }
+
+    fn point_at_uniforms(&self) {
+        let buffer = self.store.uniforms().expect("a plan with calls has uniforms").handle();
+        let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES]
+            .map(|size| [vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 }]);
+        let writes = [
+            self.uniforms.write(PASS_BINDING).buffer_info(&pass),
+            self.uniforms.write(DRAW_BINDING).buffer_info(&draw),
+        ];
+        // SAFETY: nothing is in flight, and this recording has not bound the set yet.
+        unsafe { self.commands.device.update_descriptor_sets(&writes, &[]) };
+    }
+
+    fn begin_pass(&self, pass: &PassPlan<'_>) {
+        let Commands { device, buffer } = self.commands;
+        let ([x, y], [width, height]) =
+            (pass.viewport.origin.as_vec2().into(), pass.viewport.size.as_vec2().into());
+        let compare = match pass.depth_test {
+            DepthTest::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
+            DepthTest::Less => vk::CompareOp::LESS,
+            DepthTest::Always => vk::CompareOp::ALWAYS,
+        };
+        // SAFETY: the planner has checked that both rectangles lie in the target.
+        unsafe {
+            device.cmd_set_viewport(
+                buffer,
+                0,
+                &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }],
+            );
+            device.cmd_set_scissor(buffer, 0, &[rect(pass.scissor)]);
+            device.cmd_set_depth_compare_op(buffer, compare);
+            if pass.clear_depth {
+                let depth = vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH);
+                let area = vk::ClearRect::default().rect(rect(pass.scissor)).layer_count(1);
+                device.cmd_clear_attachments(buffer, &[depth], &[area]);
+            }
+        }
+    }
+
+    fn draw_call(&self, pass: &PassPlan<'_>, call: &Call<'_>) {
+        let Commands { device, buffer } = self.commands;
+        let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, self.programs.layout.handle);
+        let (mesh, index_offset) = self.store.mesh(call.mesh);
+        let cull = if call.cull { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+        let front = if call.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        // SAFETY: a mesh's indices are in range, and the planner has checked the slots and laid out the uniforms.
+        unsafe {
+            device.cmd_set_cull_mode(buffer, cull);
+            device.cmd_set_front_face(buffer, front);
+            device.cmd_set_depth_write_enable(buffer, call.write_depth);
+            let offsets = [pass.uniforms, call.uniforms];
+            device.cmd_bind_descriptor_sets(
+                buffer,
+                graphics,
+                layout,
+                UNIFORM_SET,
+                &[self.uniforms.handle],
+                &offsets,
+            );
+            if let Some(texture) = call.texture {
+                let set = self.store.texture(texture).descriptors.handle;
+                device.cmd_bind_descriptor_sets(buffer, graphics, layout, TEXTURE_SET, &[set], &[]);
+            }
+            device.cmd_bind_vertex_buffers(buffer, MESH_BUFFER, &[mesh.handle()], &[0]);
+            device.cmd_bind_vertex_buffers(
+                buffer,
+                BLOCK_BUFFER,
+                &[self.store.block(call.block).handle()],
+                &[0],
+            );
+            device.cmd_bind_index_buffer(buffer, mesh.handle(), index_offset.into(), vk::IndexType::UINT32);
+            device.cmd_draw_indexed(
+                buffer,
+                call.index_count,
+                call.slots.len() as u32,
+                0,
+                0,
+                call.slots.start,
+            );
+        }
+    }
+}
+
+fn rect(Rect { origin, size }: Rect) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 }, extent: extent(size) }
+}

@@ -1,0 +1,27 @@
+use ash::vk;
+use gpu_allocator::AllocationError;
+use pleach_frame::RenderError;
+
+pub(crate) fn failed(result: vk::Result) -> RenderError {
+    match result {
+        vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
+            RenderError::OutOfMemory
+        }
+        vk::Result::ERROR_DEVICE_LOST => RenderError::DeviceLost,
+        other => RenderError::Driver(format!("Vulkan reports {other:?}")),
+    }
+}
+
+pub(crate) fn not_allocated(error: AllocationError) -> RenderError {
+    match error {
+        AllocationError::OutOfMemory => RenderError::OutOfMemory,
+        other => RenderError::Driver(other.to_string()),
+    }
+}
+
+pub(crate) fn unavailable(cause: impl std::fmt::Display) -> RenderError {
+    RenderError::Unavailable(format!(
+        "Vulkan is unavailable: {cause}. Install the Vulkan loader and a driver; on Debian and Ubuntu, the \
+         packages libvulkan1 and mesa-vulkan-drivers."
+    ))
+}
