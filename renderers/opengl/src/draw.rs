@@ -1,0 +1,194 @@
+use std::rc::Rc;
+
+use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
+use pleach_frame::gpu::{
+    AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthTest, INSTANCE_LAYOUT, Layout, PASS_UNIFORM_BYTES,
+    PassPlan, Plan, Store, VERTEX_LAYOUT,
+};
+use pleach_frame::{Rect, RenderError};
+use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
+
+use crate::buffer::Buffer;
+use crate::context::Context;
+use crate::program::Programs;
+use crate::texture::Texture;
+
+/// The one vertex array. Every mesh has the same layout, so only its buffers change.
+pub(crate) struct VertexArray {
+    name: glow::VertexArray,
+    gl: Rc<Context>,
+}
+
+/// Issues the passes of a plan that the store is prepared for, into a target that has begun.
+pub(crate) struct Drawer<'a> {
+    pub(crate) gl: &'a Rc<Context>,
+    pub(crate) vertex_array: &'a VertexArray,
+    pub(crate) programs: &'a mut Programs,
+    pub(crate) store: &'a Store<Buffer, Texture>,
+}
+
+/// What the last call bound, since drivers do not skip a binding that changes nothing.
+#[derive(Default)]
+struct Bound {
+    program: Option<pleach_frame::gpu::Program>,
+    mesh: Option<glow::Buffer>,
+    /// With the slot that the attributes point at.
+    block: Option<(glow::Buffer, u32)>,
+}
+
+impl Drawer<'_> {
+    pub(crate) fn draw(self, plan: &Plan<'_>) -> Result<(), RenderError> {
+        self.set_common_state();
+        let mut bound = Bound::default();
+        for pass in &plan.passes {
+            self.begin_pass(pass);
+            for call in &pass.calls {
+                if bound.program.replace(call.program) != Some(call.program) {
+                    let program = self.programs.get(self.gl, call.program)?;
+                    // SAFETY: the program is linked.
+                    unsafe { self.gl.use_program(Some(program)) };
+                }
+                self.set_call_state(call);
+                self.draw_call(call, &mut bound);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_common_state(&self) {
+        let gl = self.gl;
+        // SAFETY: the context has clip control if it has the function, and the rest is plain state.
+        unsafe {
+            if let Some(clip_control) = gl.clip_control {
+                clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
+            }
+            gl.bind_vertex_array(Some(self.vertex_array.name));
+            gl.enable(glow::DEPTH_TEST);
+            gl.enable(glow::SCISSOR_TEST);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+        }
+    }
+
+    fn begin_pass(&self, pass: &PassPlan<'_>) {
+        let gl = self.gl;
+        let compare = match pass.depth_test {
+            DepthTest::GreaterOrEqual => glow::GEQUAL,
+            DepthTest::Less => glow::LESS,
+            DepthTest::Always => glow::ALWAYS,
+        };
+        self.bind_uniforms(PASS_BINDING, pass.uniforms, PASS_UNIFORM_BYTES);
+        // SAFETY: this is plain state.
+        unsafe {
+            let [x, y, width, height] = rect(pass.viewport);
+            gl.viewport(x, y, width, height);
+            let [x, y, width, height] = rect(pass.scissor);
+            gl.scissor(x, y, width, height);
+            gl.depth_func(compare);
+            if pass.clear_depth {
+                gl.depth_mask(true);
+                gl.clear(glow::DEPTH_BUFFER_BIT);
+            }
+        }
+    }
+
+    fn set_call_state(&self, call: &Call<'_>) {
+        let gl = self.gl;
+        self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
+        // SAFETY: the texture is in the store, and the rest is plain state.
+        unsafe {
+            for (capability, is_on) in [(glow::BLEND, call.blend), (glow::CULL_FACE, call.cull)] {
+                if is_on { gl.enable(capability) } else { gl.disable(capability) }
+            }
+            // The picture is stored top row first, which to OpenGL is upside down.
+            gl.front_face(if call.clockwise { glow::CCW } else { glow::CW });
+            gl.depth_mask(call.write_depth);
+            if let Some(texture) = call.texture {
+                gl.bind_texture(glow::TEXTURE_2D, Some(self.store.texture(texture).name));
+            }
+        }
+    }
+
+    fn draw_call(&self, call: &Call<'_>, bound: &mut Bound) {
+        let gl = self.gl;
+        let ((mesh, index_offset), block) = (self.store.mesh(call.mesh), self.store.block(call.block));
+        let pointed_slot = if gl.has_base_instance { 0 } else { call.slots.start };
+        let (indices, offset, instances) =
+            (call.index_count as i32, index_offset as i32, call.slots.len() as i32);
+        // SAFETY: a mesh's indices are in range, and the planner has checked the slots.
+        unsafe {
+            if bound.mesh.replace(mesh.name) != Some(mesh.name) {
+                gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(mesh.name));
+                self.point_attributes(&VERTEX_LAYOUT, mesh, 0);
+            }
+            if bound.block.replace((block.name, pointed_slot)) != Some((block.name, pointed_slot)) {
+                self.point_attributes(&INSTANCE_LAYOUT, block, pointed_slot);
+            }
+            match call.slots.start - pointed_slot {
+                0 => gl.draw_elements_instanced(TRIANGLES, indices, UNSIGNED_INT, offset, instances),
+                first => gl.draw_elements_instanced_base_vertex_base_instance(
+                    TRIANGLES,
+                    indices,
+                    UNSIGNED_INT,
+                    offset,
+                    instances,
+                    0,
+                    first,
+                ),
+            }
+        }
+    }
+
+    fn bind_uniforms(&self, binding: u32, offset: u32, size: usize) {
+        let buffer = self.store.uniforms().expect("a plan with passes has uniforms").name;
+        // SAFETY: the planner has laid out the uniforms at the device's alignment.
+        unsafe {
+            self.gl.bind_buffer_range(glow::UNIFORM_BUFFER, binding, Some(buffer), offset as i32, size as i32)
+        }
+    }
+
+    fn point_attributes(&self, layout: &Layout, buffer: &Buffer, first: u32) {
+        // SAFETY: with a buffer bound, the offsets are into it and not into memory.
+        unsafe {
+            self.gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
+            for attribute in layout.attributes {
+                let (size, kind, normalized) = match attribute.format {
+                    AttributeFormat::Float2 => (2, glow::FLOAT, false),
+                    AttributeFormat::Float3 => (3, glow::FLOAT, false),
+                    AttributeFormat::Float4 => (4, glow::FLOAT, false),
+                    AttributeFormat::Unorm16x4 => (4, glow::UNSIGNED_SHORT, true),
+                };
+                let (stride, offset) =
+                    (layout.stride as i32, (first * layout.stride + attribute.offset) as i32);
+                self.gl.vertex_attrib_pointer_f32(attribute.location, size, kind, normalized, stride, offset);
+            }
+        }
+    }
+}
+
+impl VertexArray {
+    pub(crate) fn new(gl: &Rc<Context>) -> Result<Self, RenderError> {
+        // SAFETY: every call points all of these attributes at buffers before it draws.
+        unsafe {
+            let name = gl.create_vertex_array().map_err(RenderError::Driver)?;
+            gl.bind_vertex_array(Some(name));
+            for (layout, divisor) in [(VERTEX_LAYOUT, 0), (INSTANCE_LAYOUT, 1)] {
+                for attribute in layout.attributes {
+                    gl.enable_vertex_attrib_array(attribute.location);
+                    gl.vertex_attrib_divisor(attribute.location, divisor);
+                }
+            }
+            Ok(Self { name, gl: gl.clone() })
+        }
+    }
+}
+
+impl Drop for VertexArray {
+    fn drop(&mut self) {
+        // SAFETY: earlier draws do not depend on it.
+        unsafe { self.gl.delete_vertex_array(self.name) }
+    }
+}
+
+fn rect(Rect { origin, size }: Rect) -> [i32; 4] {
+    [origin.x, origin.y, size.x, size.y].map(|value| value as i32)
+}

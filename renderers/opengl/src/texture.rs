@@ -1,0 +1,63 @@
+use std::rc::Rc;
+
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+use pleach_frame::RenderError;
+use pleach_geometry::{Filter, Wrap};
+
+use crate::context::Context;
+
+pub(crate) struct Texture {
+    pub(crate) name: glow::Texture,
+    gl: Rc<Context>,
+}
+
+impl Texture {
+    pub(crate) fn new(gl: &Rc<Context>, source: &pleach_geometry::Texture) -> Result<Self, RenderError> {
+        let sampler = source.sampler();
+        let [wrap_s, wrap_t] = sampler.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => glow::REPEAT,
+            Wrap::Mirror => glow::MIRRORED_REPEAT,
+            Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        });
+        let magnify = match sampler.filter {
+            Filter::Linear => glow::LINEAR,
+            Filter::Nearest => glow::NEAREST,
+        };
+        let parameters = [
+            (glow::TEXTURE_WRAP_S, wrap_s),
+            (glow::TEXTURE_WRAP_T, wrap_t),
+            (glow::TEXTURE_MAG_FILTER, magnify),
+            (glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR),
+        ];
+        // SAFETY: a level has four bytes for each texel, and the unpack state is the default.
+        let texture = unsafe {
+            let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
+            gl.bind_texture(TEXTURE_2D, Some(texture.name));
+            for (parameter, value) in parameters {
+                gl.tex_parameter_i32(TEXTURE_2D, parameter, value as i32);
+            }
+            for (index, level) in (0..).zip(source.levels()) {
+                gl.tex_image_2d(
+                    TEXTURE_2D,
+                    index,
+                    glow::SRGB8_ALPHA8 as i32,
+                    level.size.x as i32,
+                    level.size.y as i32,
+                    0,
+                    glow::RGBA,
+                    glow::UNSIGNED_BYTE,
+                    PixelUnpackData::Slice(Some(&level.rgba)),
+                );
+            }
+            texture
+        };
+        gl.check().map(|()| texture)
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: the driver keeps the data for as long as earlier draws need it.
+        unsafe { self.gl.delete_texture(self.name) }
+    }
+}
