@@ -49,12 +49,19 @@ impl Camera {
         require_finite(eye.is_finite() && target.is_finite() && up.is_finite(), "a camera's pose")?;
         let distance = eye.distance(target);
         require_positive(distance, "the distance from a camera to its target")?;
-        let back = (eye - target) / distance;
+        Self { target, distance, ..self }.looking_along(target - eye, up)
+    }
+
+    /// Turns the camera about its target to look in a direction, with `up` as nearly upward as it can be.
+    pub fn looking_along(self, direction: DVec3, up: DVec3) -> Result<Self, GeometryError> {
+        require_finite(direction.is_finite() && up.is_finite(), "a camera's pose")?;
+        require_positive(direction.length(), "the length of a camera's direction")?;
+        let back = -direction.normalize();
         let right = up.normalize_or_zero().cross(back);
         require(right.length() > 1e-9, "a camera's up direction", "across the line of sight")?;
         let right = right.normalize();
         let rotation = DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize();
-        Ok(Self { target, rotation, distance, ..self })
+        Ok(Self { rotation, ..self })
     }
 
     /// Switches the projection.

@@ -1,0 +1,107 @@
+use std::any::{Any, type_name};
+use std::fmt;
+use std::marker::PhantomData;
+
+use pleach_geometry::glam::UVec2;
+use pleach_geometry::{Camera, Stamp};
+use pleach_scene::{Listener, Scene};
+
+use crate::{Augmentation, Segment, Update, ViewError};
+
+/// The augmentations of one view, in the order in which they are updated and drawn.
+#[derive(Default)]
+pub struct Augmentations {
+    entries: Vec<Entry>,
+}
+
+/// Names one augmentation in one view.
+pub struct AugmentationId<A> {
+    stamp: Stamp,
+    kind: PhantomData<fn() -> A>,
+}
+
+struct Entry {
+    stamp: Stamp,
+    name: &'static str,
+    listener: Listener,
+    augmentation: Box<dyn Augmentation>,
+}
+
+impl Augmentations {
+    /// Adds one after the others.
+    pub fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
+        let (stamp, augmentation) = (Stamp::fresh(), Box::new(augmentation));
+        self.entries.push(Entry { stamp, name: type_name::<A>(), listener: Listener::new(), augmentation });
+        AugmentationId { stamp, kind: PhantomData }
+    }
+
+    /// The augmentation, unless it was removed or belongs to another view.
+    pub fn get<A: Augmentation>(&self, id: AugmentationId<A>) -> Option<&A> {
+        let augmentation: &dyn Any = &*self.entries[self.index(id)?].augmentation;
+        augmentation.downcast_ref()
+    }
+
+    /// The same, to change it.
+    pub fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<&mut A> {
+        let index = self.index(id)?;
+        let augmentation: &mut dyn Any = &mut *self.entries[index].augmentation;
+        augmentation.downcast_mut()
+    }
+
+    /// Takes the augmentation out, if it is here.
+    pub fn remove<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<A> {
+        let augmentation: Box<dyn Any> = self.entries.remove(self.index(id)?).augmentation;
+        augmentation.downcast().ok().map(|augmentation| *augmentation)
+    }
+
+    pub(crate) fn update(&mut self, scene: &Scene, camera: &Camera, size: UVec2) -> Result<(), ViewError> {
+        for Entry { name, listener, augmentation, .. } in &mut self.entries {
+            // Only an update that succeeds gets its listener back. Any other has missed changes.
+            let mut taken = std::mem::take(listener);
+            if augmentation.is_visible() {
+                let update = Update { scene, changes: &taken.read(scene), camera, size };
+                augmentation.update(&update).map_err(|source| ViewError::Augmentation { name, source })?;
+                *listener = taken;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
+        let all = self.entries.iter().map(|entry| &entry.augmentation);
+        all.filter(|augmentation| augmentation.is_visible()).flat_map(|augmentation| augmentation.segments())
+    }
+
+    fn index<A>(&self, id: AugmentationId<A>) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.stamp == id.stamp)
+    }
+}
+
+impl fmt::Debug for Augmentations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| entry.name)).finish()
+    }
+}
+
+// Written out, since deriving these would demand them of `A` too.
+impl<A> Copy for AugmentationId<A> {}
+
+impl<A> Clone for AugmentationId<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Eq for AugmentationId<A> {}
+
+impl<A> PartialEq for AugmentationId<A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp
+    }
+}
+
+impl<A> fmt::Debug for AugmentationId<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AugmentationId").field(&type_name::<A>()).field(&self.stamp).finish()
+    }
+}
