@@ -8,7 +8,7 @@ use crate::error::{GeometryError, require};
 use crate::{Color, Stamp};
 
 /// What lies outside texture coordinates 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Wrap {
     /// The image again.
     #[default]
@@ -20,7 +20,7 @@ pub enum Wrap {
 }
 
 /// How a magnified texture looks. A shrunken one is always smoothed through its mipmaps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Filter {
     /// Smooth.
     #[default]
@@ -30,7 +30,7 @@ pub enum Filter {
 }
 
 /// How a texture is read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub struct Sampler {
     /// The wrapping along u and along v.

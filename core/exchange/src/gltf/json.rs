@@ -1,0 +1,315 @@
+//! The parts of glTF's JSON that are read. Transforms are f64, so that far-off nodes keep their place.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::error::Fault;
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    serde_json::from_str(text).map_err(|error| {
+        Fault::malformed(if error.is_eof() {
+            format!("the file is truncated: its JSON breaks off at line {}", error.line())
+        } else {
+            format!("it is not valid glTF: {error}")
+        })
+    })
+}
+
+/// An index, count or size. The format lets `3.0` and `3e0` stand for 3.
+#[derive(Deserialize, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[serde(try_from = "f64")]
+pub(super) struct Int(pub(super) usize);
+
+impl Int {
+    /// The item that this index refers to.
+    pub(super) fn of<'a, T>(self, items: &'a [T], what: &str) -> Result<&'a T, Fault> {
+        let missing = || Fault::malformed(format!("there is no {what} {self}; the file has {}", items.len()));
+        items.get(self.0).ok_or_else(missing)
+    }
+}
+
+impl TryFrom<f64> for Int {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let fits = number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
+        fits.then_some(Self(number as usize))
+            .ok_or_else(|| format!("{number:?} is not a whole number from 0 to 2³² − 1"))
+    }
+}
+
+impl fmt::Display for Int {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Read first, since a file that fails these checks may have any shape.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+pub(super) struct Header {
+    pub(super) asset: Asset,
+    #[serde(default)]
+    pub(super) extensions_used: Vec<String>,
+    #[serde(default)]
+    pub(super) extensions_required: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Asset {
+    pub(super) version: String,
+    pub(super) min_version: Option<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct File {
+    pub(super) scene: Option<Int>,
+    pub(super) scenes: Vec<Scene>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) meshes: Vec<Mesh>,
+    pub(super) accessors: Vec<Accessor>,
+    pub(super) buffer_views: Vec<BufferView>,
+    pub(super) buffers: Vec<Buffer>,
+    pub(super) materials: Vec<Material>,
+    pub(super) textures: Vec<Texture>,
+    pub(super) images: Vec<Image>,
+    pub(super) samplers: Vec<Sampler>,
+    pub(super) cameras: Vec<Camera>,
+    pub(super) animations: Vec<IgnoredAny>,
+    pub(super) skins: Vec<IgnoredAny>,
+    pub(super) extensions: FileExtensions,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct FileExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub(super) punctual: Lights,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub(super) name: Option<String>,
+    pub(super) nodes: Vec<Int>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct Node {
+    pub(super) name: Option<String>,
+    pub(super) children: Vec<Int>,
+    pub(super) mesh: Option<Int>,
+    pub(super) camera: Option<Int>,
+    pub(super) matrix: Option<[f64; 16]>,
+    pub(super) translation: Option<[f64; 3]>,
+    pub(super) rotation: Option<[f64; 4]>,
+    pub(super) scale: Option<[f64; 3]>,
+    pub(super) extensions: NodeExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub(super) punctual: Option<NodeLight>,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub(super) instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct NodeLight {
+    pub(super) light: Int,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub(super) attributes: BTreeMap<String, Int>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Mesh {
+    pub(super) name: Option<String>,
+    pub(super) primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Primitive {
+    pub(super) attributes: BTreeMap<String, Int>,
+    pub(super) indices: Option<Int>,
+    pub(super) material: Option<Int>,
+    pub(super) mode: Option<Int>,
+    #[serde(default)]
+    pub(super) targets: Vec<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accessor {
+    pub(super) buffer_view: Option<Int>,
+    #[serde(default)]
+    pub(super) byte_offset: Int,
+    pub(super) component_type: Int,
+    #[serde(default)]
+    pub(super) normalized: bool,
+    pub(super) count: Int,
+    #[serde(rename = "type")]
+    pub(super) shape: String,
+    pub(super) sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sparse {
+    pub(super) count: Int,
+    pub(super) indices: SparseArray,
+    pub(super) values: SparseArray,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SparseArray {
+    pub(super) buffer_view: Int,
+    #[serde(default)]
+    pub(super) byte_offset: Int,
+    /// Only the indices have one.
+    #[serde(default)]
+    pub(super) component_type: Int,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BufferView {
+    pub(super) buffer: Int,
+    #[serde(default)]
+    pub(super) byte_offset: Int,
+    pub(super) byte_length: Int,
+    /// Zero means tightly packed.
+    #[serde(default)]
+    pub(super) byte_stride: Int,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Buffer {
+    pub(super) uri: Option<String>,
+    pub(super) byte_length: Int,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Material {
+    pub(super) name: Option<String>,
+    pub(super) pbr_metallic_roughness: Pbr,
+    pub(super) emissive_factor: [f32; 3],
+    pub(super) emissive_texture: Option<IgnoredAny>,
+    pub(super) normal_texture: Option<IgnoredAny>,
+    pub(super) occlusion_texture: Option<IgnoredAny>,
+    pub(super) alpha_mode: AlphaMode,
+    pub(super) alpha_cutoff: Option<f32>,
+    pub(super) double_sided: bool,
+    pub(super) extensions: MaterialExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub(super) struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_unlit")]
+    pub(super) unlit: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum AlphaMode {
+    #[default]
+    Opaque,
+    Mask,
+    Blend,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Pbr {
+    pub(super) base_color_factor: Option<[f32; 4]>,
+    pub(super) base_color_texture: Option<TextureUse>,
+    pub(super) metallic_factor: Option<f32>,
+    pub(super) roughness_factor: Option<f32>,
+    pub(super) metallic_roughness_texture: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TextureUse {
+    pub(super) index: Int,
+    #[serde(default)]
+    pub(super) tex_coord: Int,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Texture {
+    pub(super) source: Option<Int>,
+    pub(super) sampler: Option<Int>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Image {
+    pub(super) uri: Option<String>,
+    pub(super) buffer_view: Option<Int>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Sampler {
+    pub(super) mag_filter: Int,
+    pub(super) wrap_s: Int,
+    pub(super) wrap_t: Int,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Camera {
+    pub(super) name: Option<String>,
+    pub(super) perspective: Option<Perspective>,
+    pub(super) orthographic: Option<Orthographic>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Perspective {
+    pub(super) yfov: f64,
+    pub(super) znear: Option<f64>,
+    pub(super) zfar: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Orthographic {
+    pub(super) ymag: f64,
+    pub(super) znear: Option<f64>,
+    pub(super) zfar: Option<f64>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct Lights {
+    pub(super) lights: Vec<Light>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Light {
+    pub(super) name: Option<String>,
+    #[serde(rename = "type")]
+    pub(super) kind: String,
+    pub(super) color: Option<[f32; 3]>,
+    pub(super) intensity: Option<f64>,
+    pub(super) range: Option<f64>,
+    #[serde(default)]
+    pub(super) spot: Spot,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Spot {
+    pub(super) inner_cone_angle: Option<f64>,
+    pub(super) outer_cone_angle: Option<f64>,
+}
