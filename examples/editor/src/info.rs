@@ -1,0 +1,43 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::listing;
+use crate::model::Model;
+use crate::summary::Summary;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A glTF or GLB file [default: a sample car]
+    file: Option<PathBuf>,
+    /// Print the figures as one JSON object
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print the hierarchy, with each shared group spelled out once
+    #[arg(long, group = "form")]
+    tree: bool,
+    /// Print a path for each placed part, as `render --select` takes it
+    #[arg(long, group = "form")]
+    paths: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    let mut model = Model::open(arguments.file.as_deref())?;
+    describe(arguments, &mut model, out).context(model.name)
+}
+
+fn describe(arguments: &Arguments, model: &mut Model, out: &mut impl Write) -> Result<()> {
+    if arguments.tree || arguments.paths {
+        model.report_warnings();
+        let scene = model.document.scene();
+        return if arguments.tree { listing::tree(scene, out) } else { listing::paths(scene, out) };
+    }
+    let summary = Summary::new(&model.document, std::mem::take(&mut model.warnings))?;
+    if arguments.json {
+        writeln!(out, "{}", serde_json::to_string(&summary)?)?;
+    } else {
+        write!(out, "{summary}")?;
+    }
+    Ok(())
+}

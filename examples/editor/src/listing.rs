@@ -1,0 +1,69 @@
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use pleach::{Content, Cursor, Scene};
+
+const MOST_PATHS: u64 = 10_000_000;
+/// Groups, cameras and lights have no line of their own, but walking past them takes time too.
+const MOST_STEPS: u64 = 10 * MOST_PATHS;
+
+/// One line for each placed part.
+pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
+    let count = scene.counts(scene.root())?.instances;
+    ensure!(
+        count <= MOST_PATHS,
+        "it has {count} placed parts, and --paths lists at most {MOST_PATHS}; try --tree"
+    );
+    let (mut cursor, mut steps) = (scene.walk(scene.root_instance())?, 0);
+    while cursor.advance() {
+        steps += 1;
+        ensure!(steps <= MOST_STEPS, "it has more than {MOST_STEPS} instances to walk through; try --tree");
+        if cursor.node().is_part() {
+            writeln!(out, "{}", cursor.path())?;
+        } else if scene.counts(cursor.node_id())?.instances == 0 {
+            cursor.skip_children();
+        }
+    }
+    Ok(())
+}
+
+/// One line for each link, however many instances that makes.
+pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
+    let (mut cursor, mut shown) = (scene.walk(scene.root_instance())?, HashSet::new());
+    while cursor.advance() {
+        let is_repeat = cursor.node().is_group() && !shown.insert(cursor.node_id());
+        let line = describe(scene, &cursor, is_repeat)?;
+        writeln!(out, "{:indent$}{}", "", printable(&line), indent = 2 * cursor.depth())?;
+        if is_repeat {
+            cursor.skip_children();
+        }
+    }
+    Ok(())
+}
+
+fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {
+    let (id, node) = (cursor.node_id(), cursor.node());
+    let link_name = cursor.link_id().map(|link| scene.link(link)).transpose()?.map_or("", |link| link.name());
+    let mut names = vec![link_name, node.name()];
+    names.retain(|name| !name.is_empty());
+    names.dedup();
+
+    let mut notes = match node.content() {
+        Content::Part(_) => format!("part, {} triangles", scene.counts(id)?.triangles),
+        Content::Camera(_) => "camera".to_owned(),
+        Content::Light(_) => "light".to_owned(),
+        _ => "group".to_owned(),
+    };
+    if let uses @ 2.. = scene.uses(id)?.len() {
+        notes += &format!(", {uses} uses{}", if is_repeat { ", as above" } else { "" });
+    }
+    Ok(if names.is_empty() { format!("({notes})") } else { format!("{} ({notes})", names.join(": ")) })
+}
+
+/// A name must not break its line or command the terminal.
+fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}

@@ -1,0 +1,114 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use pleach::glam::UVec2;
+use pleach::{Backend, Document, Frame, Highlight, Projection, RendererOptions, StandardView, View};
+
+use crate::model::Model;
+
+/// With four samples, a square of this side already takes 2 GiB.
+const LONGEST_SIDE: u32 = 8192;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A glTF or GLB file [default: a sample car]
+    file: Option<PathBuf>,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
+    output: PathBuf,
+    /// What draws [default: the first that works]
+    #[arg(long, ignore_case = true)]
+    backend: Option<BackendName>,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = size)]
+    size: UVec2,
+    /// The side to look from: iso in perspective, the others in parallel projection
+    #[arg(long, default_value = "iso", ignore_case = true)]
+    view: Side,
+    /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated
+    #[arg(long, value_name = "PATH")]
+    select: Vec<String>,
+    /// Draw only the model and the highlight, on one colour
+    #[arg(long)]
+    plain: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    Vulkan,
+    Opengl,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Side {
+    Iso,
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    let mut model = Model::open(arguments.file.as_deref())?;
+    model.report_warnings();
+    let frame = frame(arguments, &mut model.document).with_context(|| model.name.clone())?;
+
+    let options = RendererOptions::default();
+    let mut renderer = match arguments.backend {
+        Some(BackendName::Vulkan) => Backend::Vulkan.headless(&options),
+        Some(BackendName::Opengl) => Backend::OpenGl.headless(&options),
+        None => pleach::headless_renderer(&options),
+    }?;
+    let image = renderer.render(&frame).context(model.name)?;
+    let output = arguments.output.display();
+    image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;
+    Ok(writeln!(out, "{output}: drawn by {}", renderer.info())?)
+}
+
+fn frame(arguments: &Arguments, document: &mut Document) -> Result<Frame> {
+    let selected: Result<Vec<_>, _> =
+        arguments.select.iter().map(|path| document.scene().find(path)).collect();
+    document.selection_mut().set(selected?)?;
+    let scene = document.scene();
+
+    let mut view = View::new(arguments.size);
+    view.augmentations_mut().add(Highlight::default());
+    if arguments.view != Side::Iso {
+        view.set_camera(view.camera().with_projection(Projection::Orthographic));
+    }
+    view.look_from(arguments.view.into(), scene.up_axis());
+    view.fit_all(scene)?;
+    Ok(view.frame(scene)?)
+}
+
+fn png_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("pictures are written as PNG, so the name must end in .png")
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("give a width and a height from 1 to {LONGEST_SIDE}, as in 1280x800"))
+}
+
+impl From<Side> for StandardView {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Iso => Self::Isometric,
+            Side::Front => Self::Front,
+            Side::Back => Self::Back,
+            Side::Left => Self::Left,
+            Side::Right => Self::Right,
+            Side::Top => Self::Top,
+            Side::Bottom => Self::Bottom,
+        }
+    }
+}
