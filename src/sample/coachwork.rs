@@ -25,19 +25,19 @@ pub(super) fn add(edit: &mut Edit<'_>) -> Result<NodeId, SceneError> {
     let ball = primitives::sphere(1.0, 32)?;
     let stretched = |x, y, z| DAffine3::from_scale(DVec3::new(x, y, z));
     let grille = add_part(edit, "Grille", ball.clone(), finish(TRIM, 0.7))?;
-    edit.add_child(coachwork, grille, at(HALF_LENGTH - 10.0, 0.0, 450.0) * stretched(35.0, 400.0, 95.0))?;
+    edit.add_child(coachwork, grille, at(HALF_LENGTH - 5.0, 0.0, 565.0) * stretched(25.0, 390.0, 85.0))?;
     for (name, color, left) in [
         (
             "Headlamp",
             0xfff8e0,
-            at(1925.0, 530.0, 640.0) * DAffine3::from_rotation_z(0.5) * stretched(125.0, 175.0, 68.0),
+            at(1985.0, 555.0, 690.0) * DAffine3::from_rotation_z(0.5) * stretched(125.0, 190.0, 82.0),
         ),
         (
             "Tail lamp",
             0xc81e1e,
-            at(-2000.0, 490.0, 690.0) * DAffine3::from_rotation_z(-0.4) * stretched(80.0, 190.0, 50.0),
+            at(-2035.0, 500.0, 730.0) * DAffine3::from_rotation_z(-0.4) * stretched(80.0, 190.0, 50.0),
         ),
-        ("Mirror", PAINT, at(520.0, 880.0, 950.0) * stretched(55.0, 115.0, 58.0)),
+        ("Mirror", PAINT, at(560.0, 820.0, 955.0) * stretched(55.0, 115.0, 58.0)),
     ] {
         let part = add_part(edit, name, ball.clone(), finish(color, 0.3))?;
         for (side, transform) in [("Left", left), ("Right", stretched(1.0, -1.0, 1.0) * left)] {
@@ -52,11 +52,11 @@ fn hull(x: f64) -> Section {
     let rounding = (1.0 - along.abs().powi(10)).max(0.0).sqrt();
     let from_axle = x.abs() - HALF_WHEELBASE;
     let in_arch = from_axle.abs() < ARCH_RADIUS;
-    let sill = 230.0 + 90.0 * (1.0 - rounding);
+    let sill = 250.0 + 190.0 * (1.0 - rounding);
     Section {
         half_width: 480.0 + 430.0 * rounding,
-        waist: 520.0,
-        top: 720.0 - 45.0 * along + (235.0 - 25.0 * along * along) * rounding,
+        waist: 570.0,
+        top: 740.0 - 45.0 * along + (215.0 - 25.0 * along * along) * rounding,
         floor: if in_arch { WHEEL_RADIUS + (ARCH_RADIUS.powi(2) - from_axle.powi(2)).sqrt() } else { sill },
         squareness: 4.5,
     }

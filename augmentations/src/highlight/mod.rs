@@ -130,7 +130,7 @@ impl Default for HighlightStyle {
             shape: HighlightShape::default(),
             color: Color::hex(0xff7a00),
             line_width: 1.5,
-            hidden_opacity: 0.15,
+            hidden_opacity: 0.1,
         }
     }
 }

@@ -63,6 +63,16 @@ impl Bounds {
         self.aabb.is_empty()
     }
 
+    /// What `direction.dot(point)` is at most for a point inside. It is −∞ for empty bounds.
+    #[inline]
+    pub fn extent_along(&self, direction: DVec3) -> f64 {
+        if self.is_empty() {
+            return f64::NEG_INFINITY;
+        }
+        let of_box = (self.aabb.min * direction).max(self.aabb.max * direction).element_sum();
+        of_box.min(self.sphere.center.dot(direction) + self.sphere.radius * direction.length())
+    }
+
     /// An upper bound on the distance from `point` to any of the geometry.
     #[inline]
     pub fn reach_from(&self, point: DVec3) -> f64 {

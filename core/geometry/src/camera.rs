@@ -96,24 +96,33 @@ impl Camera {
     /// height ratio, with a small margin. Empty bounds change nothing, and a single point is only centred.
     #[must_use]
     pub fn fitted(self, bounds: &Bounds, aspect: f64) -> Self {
-        const FILL: f64 = 0.92;
-        let target = bounds.aabb().center();
+        self.fitted_to_shape(|direction| bounds.extent_along(direction), aspect)
+    }
+
+    /// The same for any shape, given as the greatest `direction.dot(point)` among its points. It is asked for
+    /// six directions.
+    #[must_use]
+    pub fn fitted_to_shape(self, mut extent_along: impl FnMut(DVec3) -> f64, aspect: f64) -> Self {
+        const FILL: f64 = 0.9;
+        let slope = DVec2::new(aspect, 1.0) * self.slope() * FILL;
+        let perspective = self.projection == Projection::Perspective;
+        // The middle between two opposite planes that touch the shape, and half of what lies between them.
+        let mut squeeze = |axis: DVec3, lean: f64| {
+            let lean = DVec3::Z * if perspective { lean } else { 0.0 };
+            let [above, below] = [axis, -axis].map(|side| extent_along(self.rotation * (side + lean)));
+            ((above - below) * 0.5, (above + below) * 0.5)
+        };
+        let [(x, half_width), (y, half_height), (z, half_depth)] =
+            [squeeze(DVec3::X, slope.x), squeeze(DVec3::Y, slope.y), squeeze(DVec3::Z, 0.0)];
+        let target = self.rotation * DVec3::new(x, y, z);
         if !(target.is_finite() && aspect > 0.0) {
             return self;
         }
-        let slope = DVec2::new(aspect, 1.0) * self.slope() * FILL;
-        let perspective = self.projection == Projection::Perspective;
-        let to_view = self.rotation.inverse();
-        let for_corner = |corner: DVec3| {
-            let corner = to_view * (corner - target);
-            (corner.truncate().abs() / slope).max_element() + if perspective { corner.z / FILL } else { 0.0 }
-        };
-        let for_box = bounds.aabb().corners().map(for_corner).into_iter().fold(0.0, f64::max);
-        let narrowest = slope.min_element();
-        let for_sphere =
-            bounds.reach_from(target) / if perspective { narrowest.atan().sin() } else { narrowest };
-        let distance = for_box.min(for_sphere);
-        Self { target, distance: if distance.is_normal() { distance } else { self.distance }, ..self }
+        let needed = (DVec2::new(half_width, half_height) / slope).max_element();
+        let distance = if perspective { (needed - z).max(half_depth / FILL) } else { needed };
+        // Rounding leaves a point with a trace of size.
+        let has_size = distance > target.length() * 1e-13 && distance.is_normal();
+        Self { target, distance: if has_size { distance } else { self.distance }, ..self }
     }
 
     /// Where the camera is.
@@ -205,7 +214,7 @@ mod tests {
                 let edge =
                     |corner| (in_picture(&camera, corner).abs() / DVec2::new(aspect, 1.0)).max_element();
                 let outermost = aabb.corners().map(edge).into_iter().fold(0.0, f64::max);
-                assert!((0.85..1.0).contains(&outermost), "{projection:?} {aspect}: {outermost}");
+                assert!((outermost - 0.9).abs() < 1e-9, "{projection:?} {aspect}: {outermost}");
             }
         }
     }
@@ -215,7 +224,8 @@ mod tests {
         let camera = oblique(Projection::Perspective);
         assert_eq!(camera.fitted(&Bounds::EMPTY, 1.0), camera);
         let centred = camera.fitted(&Aabb::around([DVec3::X]).into(), 1.0);
-        assert_eq!((centred.target(), centred.distance()), (DVec3::X, camera.distance()));
+        assert!(centred.target().abs_diff_eq(DVec3::X, 1e-14));
+        assert_eq!(centred.distance(), camera.distance());
     }
 
     #[test]

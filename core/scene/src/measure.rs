@@ -1,5 +1,5 @@
 use pleach_geometry::glam::{DMat3, DVec3};
-use pleach_geometry::{Aabb, Bounds, Mesh, Stamp, affine, enclosed_volume};
+use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume};
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
@@ -25,6 +25,21 @@ impl Scene {
             aabb.min[axis] -= farthest_along(&self.graph, node, -direction, &mut budget)?;
         }
         finite(aabb.min.is_finite() && aabb.max.is_finite(), aabb)
+    }
+
+    /// The greatest `direction.dot(vertex)` among the visible vertices inside the instance, or −∞ without any.
+    pub fn extent_along(&self, instance: &Instance, direction: DVec3) -> Result<f64, SceneError> {
+        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
+        if !direction.is_finite() {
+            return Err(GeometryError::NotFinite { what: "a direction" }.into());
+        }
+        if self.bounds(instance.node())?.is_empty() {
+            return Ok(f64::NEG_INFINITY);
+        }
+        let (inside, mut budget) = (world.matrix3.transpose() * direction, Budget::new("its extent"));
+        let extent =
+            direction.dot(world.translation) + farthest_along(&self.graph, node, inside, &mut budget)?;
+        finite(extent.is_finite(), extent)
     }
 
     /// The area of all triangles inside the instance, hidden ones included.
@@ -99,18 +114,12 @@ fn farthest_along(
         for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
             let offset = offset + direction.dot(link.link.transform.translation);
             let direction = link.link.transform.matrix3.transpose() * direction;
-            let at_most = offset + extent_along(&graph.derived(link.child).bounds, direction);
+            let at_most = offset + graph.derived(link.child).bounds.extent_along(direction);
             pending.push(Candidate { node: link.child, direction, offset, at_most });
         }
         pending[first..].sort_unstable_by(|a, b| a.at_most.total_cmp(&b.at_most));
     }
     Ok(farthest)
-}
-
-fn extent_along(bounds: &Bounds, direction: DVec3) -> f64 {
-    let (aabb, sphere) = (bounds.aabb(), bounds.sphere());
-    let of_box = (aabb.min * direction).max(aabb.max * direction).element_sum();
-    of_box.min(sphere.center.dot(direction) + sphere.radius * direction.length())
 }
 
 struct Areas<'a> {

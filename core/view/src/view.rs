@@ -21,12 +21,12 @@ pub struct View {
 }
 
 impl View {
-    /// A view of this many pixels, with the default camera, a light grey background and no augmentations.
+    /// A view of this many pixels, with the default camera, a slate background and no augmentations.
     pub fn new(size: impl Into<UVec2>) -> Self {
         Self {
             size: size.into(),
             camera: Camera::default(),
-            background: Color::hex(0xeef0f3),
+            background: Color::hex(0x4b5563),
             lighting: Lighting::default(),
             samples: Samples::default(),
             augmentations: Augmentations::default(),
@@ -63,12 +63,21 @@ impl View {
 
     /// Moves the camera, without turning it, until these world bounds fill the picture.
     pub fn fit(&mut self, bounds: impl Into<Bounds>) {
-        self.camera = self.camera.fitted(&bounds.into(), f64::from(self.size.x) / f64::from(self.size.y));
+        self.camera = self.camera.fitted(&bounds.into(), self.aspect());
     }
 
     /// Moves the camera, without turning it, until all that is visible in the scene fills the picture.
+    ///
+    /// It fits the vertices themselves, or the cached bounds where there are too many to look at.
     pub fn fit_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.fit(scene.bounds(scene.root())?);
+        let (bounds, mut is_affordable) = (scene.bounds(scene.root())?, true);
+        let extent_along = |direction| {
+            let exact =
+                is_affordable.then(|| scene.extent_along(scene.root_instance(), direction).ok()).flatten();
+            is_affordable = exact.is_some();
+            exact.unwrap_or_else(|| bounds.extent_along(direction))
+        };
+        self.camera = self.camera.fitted_to_shape(extent_along, self.aspect());
         Ok(())
     }
 
@@ -130,5 +139,9 @@ impl View {
     /// Sets how edges are smoothed.
     pub fn set_samples(&mut self, samples: Samples) {
         self.samples = samples;
+    }
+
+    fn aspect(&self) -> f64 {
+        f64::from(self.size.x) / f64::from(self.size.y)
     }
 }

@@ -10,7 +10,7 @@ const MOST_STEPS: u64 = 10 * MOST_PATHS;
 
 /// One line for each placed part.
 pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
-    let count = scene.counts(scene.root())?.instances;
+    let count = scene.counts(scene.root())?.placed_parts;
     ensure!(
         count <= MOST_PATHS,
         "it has {count} placed parts, and --paths lists at most {MOST_PATHS}; try --tree"
@@ -21,7 +21,7 @@ pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
         ensure!(steps <= MOST_STEPS, "it has more than {MOST_STEPS} instances to walk through; try --tree");
         if cursor.node().is_part() {
             writeln!(out, "{}", cursor.path())?;
-        } else if scene.counts(cursor.node_id())?.instances == 0 {
+        } else if scene.counts(cursor.node_id())?.placed_parts == 0 {
             cursor.skip_children();
         }
     }

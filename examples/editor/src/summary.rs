@@ -8,7 +8,7 @@ use serde::Serialize;
 pub(crate) struct Summary {
     unit: Option<String>,
     instances: u64,
-    parts: u64,
+    parts: usize,
     triangles: u64,
     area: Option<f64>,
     volume: Option<f64>,
@@ -26,8 +26,8 @@ impl Summary {
         let bounds = within_budget(scene.tight_bounds(root), &mut warnings)?;
         Ok(Self {
             unit: scene.unit().map(|unit| unit.to_string()),
-            instances: counts.instances,
-            parts: counts.parts,
+            instances: counts.placed_parts,
+            parts: scene.nodes_below(scene.root())?.filter(|(_, node)| node.is_part()).count(),
             triangles: counts.triangles,
             area: within_budget(scene.area(root), &mut warnings)?,
             volume: within_budget(scene.volume(root), &mut warnings)?,

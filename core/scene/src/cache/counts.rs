@@ -5,7 +5,7 @@ pub struct Counts {
     /// Instances of all kinds of node, with that of the node itself.
     pub instances: u64,
     /// Instances of parts.
-    pub parts: u64,
+    pub placed_parts: u64,
     /// Triangles of those parts.
     pub triangles: u64,
     /// Faces of those parts, where their meshes have them.
@@ -15,7 +15,7 @@ pub struct Counts {
 impl Counts {
     pub(super) fn add(&mut self, other: Self) {
         self.instances = self.instances.saturating_add(other.instances);
-        self.parts = self.parts.saturating_add(other.parts);
+        self.placed_parts = self.placed_parts.saturating_add(other.placed_parts);
         self.triangles = self.triangles.saturating_add(other.triangles);
         self.faces = self.faces.saturating_add(other.faces);
     }

@@ -37,7 +37,7 @@ pub(crate) struct ChildIndex {
 impl Derived {
     pub(super) fn build(graph: &Graph, key: NodeKey) -> Self {
         let node = &graph.nodes[key].node;
-        let counts = Counts { instances: 1, parts: node.is_part().into(), ..Counts::default() };
+        let counts = Counts { instances: 1, placed_parts: node.is_part().into(), ..Counts::default() };
         let mut derived = Self { bounds: Bounds::EMPTY, counts, slots: 0, overflows: false, index: None };
         let (mut shown, mut bounds) = (Vec::new(), Vec::new());
         for body in node.bodies() {

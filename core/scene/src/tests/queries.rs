@@ -23,7 +23,7 @@ fn a_billion_instances_are_counted_measured_and_picked_without_expanding_them() 
     let scene = doubling(30, lattice);
     let (root, count) = (scene.root_instance(), f64::from(1 << 30));
     let aabb = Aabb { min: DVec3::splat(-0.5), max: DVec3::splat(2046.5) };
-    assert_eq!(scene.counts(scene.root()).unwrap().parts, 1 << 30);
+    assert_eq!(scene.counts(scene.root()).unwrap().placed_parts, 1 << 30);
     assert_eq!((scene.world_bounds(root).unwrap().aabb(), scene.tight_bounds(root)), (aabb, Ok(aabb)));
     assert_eq!((scene.area(root), scene.volume(root)), (Ok(6.0 * count), Ok(count)));
 

@@ -58,7 +58,7 @@ fn random_edits_undos_and_redos_agree_with_a_fully_expanded_tree() {
             if trial.rng.u32(..3) > 0 {
                 hits += trial.compare(document.scene());
                 follow_selection(&mut listener, document.scene(), &mut heard);
-                largest = largest.max(document.scene().counts(trial.naive.root).unwrap().parts);
+                largest = largest.max(document.scene().counts(trial.naive.root).unwrap().placed_parts);
             }
         }
         while document.undo().is_some() {}
@@ -271,7 +271,7 @@ impl Trial {
         let triangles: usize = bodies.iter().map(|body| body.triangles().len()).sum();
         let counts = scene.counts(node).unwrap();
         assert_eq!(
-            [counts.instances, counts.parts, counts.triangles],
+            [counts.instances, counts.placed_parts, counts.triangles],
             [instances.len(), parts, triangles].map(|n| n as u64)
         );
 
