@@ -43,7 +43,9 @@ struct Slot {
 }
 
 fn to_view(offset: vec3f, slot: Slot) -> vec3f {
-    return vec4f(vec4f(offset, 1.0) * mat3x4f(slot.x, slot.y, slot.z), 1.0) * draw.to_view;
+    // The translation goes first and alone. Added to the offset, it would round the mesh's detail away.
+    let origin = vec4f(slot.x.w, slot.y.w, slot.z.w, 1.0) * draw.to_view;
+    return origin + vec4f(offset * mat3x3f(slot.x.xyz, slot.y.xyz, slot.z.xyz), 0.0) * draw.to_view;
 }
 
 fn to_device(clip: vec4f) -> vec4f {

@@ -22,6 +22,8 @@ pub(super) struct Batch {
     pub(super) mesh: Arc<Mesh>,
     pub(super) key: BatchKey,
     pub(super) slots: Range<u32>,
+    /// The point of the group's space from which the block measures these slots' translations.
+    pub(super) origin: DVec3,
     /// Around the placed meshes, in the group's space.
     pub(super) aabb: Aabb,
 }
@@ -33,7 +35,7 @@ pub(super) struct BatchKey {
     pub(super) assigned: Option<MaterialId>,
     pub(super) own: Option<MaterialId>,
     pub(super) mirrored: bool,
-    origin: [u64; 3],
+    cell: [u64; 3],
 }
 
 struct Leaf<'a> {
@@ -51,20 +53,34 @@ impl Flat {
         let leaves = list_leaves(graph, flattened);
         let mut order: Vec<u32> = (0..leaves.len() as u32).collect();
         order.sort_by_key(|&listed| &leaves[listed as usize].key);
-        let (mut slot_of, mut batches) = (vec![0; leaves.len()], Vec::<Batch>::new());
-        for (slot, &listed) in (0..).zip(&order) {
-            slot_of[listed as usize] = slot;
-            let Leaf { key, mesh, placement } = &leaves[listed as usize];
-            let aabb = mesh.bounds().transformed(placement).aabb();
-            match batches.last_mut().filter(|batch| batch.key == *key) {
-                Some(batch) => (batch.slots.end, batch.aabb) = (slot + 1, batch.aabb.union(aabb)),
-                None => {
-                    batches.push(Batch { mesh: Arc::clone(mesh), key: *key, slots: slot..slot + 1, aabb })
-                }
-            }
+        let mut slot_of = vec![0; leaves.len()];
+        (0..).zip(&order).for_each(|(slot, &listed)| slot_of[listed as usize] = slot);
+
+        let sorted: Vec<_> = order.iter().map(|&listed| &leaves[listed as usize]).collect();
+        let (mut batches, mut transforms) = (Vec::new(), Vec::with_capacity(sorted.len()));
+        for alike in sorted.chunk_by(|a, b| a.key == b.key) {
+            let batch = batches.push_mut(Batch::new(alike, transforms.len() as u32));
+            transforms.extend(
+                alike
+                    .iter()
+                    .map(|leaf| DAffine3 { translation: leaf.position() - batch.origin, ..leaf.placement }),
+            );
         }
-        let block = Block::new(order.iter().map(|&listed| leaves[listed as usize].offsets_to_batch()));
+        let block = Block::new(transforms);
         Self { block, batches, slot_of, nested }
+    }
+}
+
+impl Batch {
+    fn new(leaves: &[&Leaf<'_>], first_slot: u32) -> Self {
+        let placed = leaves.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
+        Self {
+            mesh: Arc::clone(leaves[0].mesh),
+            key: leaves[0].key,
+            slots: first_slot..first_slot + leaves.len() as u32,
+            origin: Aabb::around(leaves.iter().map(|leaf| leaf.position())).center(),
+            aabb: placed.fold(Aabb::EMPTY, Aabb::union),
+        }
     }
 }
 
@@ -91,37 +107,29 @@ impl<'a> Leaf<'a> {
     fn new(body: &'a Body, placement: DAffine3, assigned: Option<MaterialId>) -> Self {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
-        let origin = nearby_origin(placement.transform_point3(mesh.origin()), size);
+        let cell = cell_of(placement.transform_point3(mesh.origin()), size);
         let key = BatchKey {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
             mirrored: affine::mirrors(&placement.matrix3),
-            origin: origin.to_array().map(f64::to_bits),
+            cell: cell.to_array().map(f64::to_bits),
         };
         Self { key, mesh, placement }
     }
 
-    fn offsets_to_batch(&self) -> DAffine3 {
-        let translation = self.placement.transform_point3(self.mesh.origin()) - self.key.origin();
-        DAffine3 { translation, ..self.placement }
+    fn position(&self) -> DVec3 {
+        self.placement.transform_point3(self.mesh.origin())
     }
 }
 
-impl BatchKey {
-    /// The point of the group's space from which the block measures these slots' translations.
-    pub(super) fn origin(&self) -> DVec3 {
-        DVec3::from(self.origin.map(f64::from_bits))
-    }
-}
-
-/// A point from which an f32 translation to `position` is off by less than a 2,000th of `size`. Points lie on a
-/// grid, so that neighbours get the same one and stay in one batch.
-fn nearby_origin(position: DVec3, size: f64) -> DVec3 {
+/// The middle of a grid cell, within which an f32 translation is off by less than a 2,000th of `size`. A batch
+/// stays in one cell, so a part that is far from its namesakes keeps its precision.
+fn cell_of(position: DVec3, size: f64) -> DVec3 {
     // A single point has no size, and is placed as well as one a millionth as large as its distance.
     let size = if size.is_normal() { size } else { position.abs().max_element() * 1e-6 };
     let spacing = f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()) * 16_384.0;
-    let origin = (position / spacing).round() * spacing;
+    let middle = (position / spacing).round() * spacing;
     // Adding zero turns −0 into 0, which has other bits.
-    if origin.is_finite() { origin + 0.0 } else { position }
+    if middle.is_finite() { middle + 0.0 } else { position }
 }

@@ -129,7 +129,7 @@ impl Visitor {
     ) -> Result<Run<'a>, SceneError> {
         self.budget.spend(1, Budget::ALLOCATION)?;
         self.budget.spend(slots.len(), batch.mesh.element_count() as u64)?;
-        let origin = batch.key.origin();
+        let origin = batch.origin;
         Ok(Run {
             mesh: &batch.mesh,
             material: batch.key.assigned.or(host.assigned).or(batch.key.own),
