@@ -1,0 +1,117 @@
+//! One suite for Vulkan, OpenGL, and OpenGL held to 3.3. Each test says what its picture must show. The harness
+//! adds that all three agree, and that no validation message appears. A missing driver fails.
+
+mod passes;
+mod resources;
+mod scenes;
+mod strokes;
+mod surfaces;
+
+use pleach::glam::UVec2;
+use pleach::{Backend, Color, DrawStats, Frame, Image, Renderer, RendererOptions, Scene, ValidationLog};
+
+use crate::scenes::{SIDE, flat_view};
+
+struct Backends {
+    renderers: Vec<Box<dyn Renderer>>,
+    log: ValidationLog,
+}
+
+/// One frame, as each backend has drawn it.
+struct Pictures {
+    images: Vec<(String, Image)>,
+    stats: DrawStats,
+}
+
+impl Backends {
+    fn new() -> Self {
+        let log = ValidationLog::default();
+        let start = |(backend, baseline): (Backend, bool)| {
+            let options = RendererOptions::default().with_validation(&log).with_baseline(baseline);
+            backend.headless(&options).unwrap_or_else(|error| panic!("{error}"))
+        };
+        let renderers =
+            [(Backend::Vulkan, false), (Backend::OpenGl, false), (Backend::OpenGl, true)].map(start).into();
+        Self { renderers, log }
+    }
+
+    #[track_caller]
+    fn draw(&mut self, frame: &Frame) -> Pictures {
+        let (mut images, mut stats) = (Vec::new(), Vec::new());
+        for renderer in &mut self.renderers {
+            stats.push(renderer.draw(frame).unwrap());
+            images.push((renderer.info().to_string(), renderer.read_image().unwrap()));
+            assert_eq!(self.log.take(), [""; 0], "{}", renderer.info());
+        }
+        for (name, image) in &images {
+            assert_eq!(image.size(), frame.size);
+            let differing = differing_pixels(image, &images[0].1);
+            assert!(
+                differing * 200 <= image.pixels().len(),
+                "{name} differs from Vulkan in {differing} pixels"
+            );
+        }
+        // Bytes are left out, since devices pad uniforms differently.
+        let counts = |stats: &DrawStats| {
+            let held = [stats.uploaded, stats.resident]
+                .map(|all| (all.meshes, all.blocks, all.textures, all.bytes > 0));
+            (stats.draws, stats.instances, stats.triangles, held)
+        };
+        stats.iter().for_each(|each| assert_eq!(counts(each), counts(&stats[0])));
+        Pictures { images, stats: stats[0] }
+    }
+}
+
+impl Drop for Backends {
+    fn drop(&mut self) {
+        self.renderers.clear();
+        if !std::thread::panicking() {
+            assert_eq!(self.log.take(), [""; 0], "while shutting down");
+        }
+    }
+}
+
+impl Pictures {
+    /// The scene in the flat view.
+    #[track_caller]
+    fn of(scene: &Scene) -> Self {
+        Backends::new().draw(&flat_view().frame(scene).unwrap())
+    }
+
+    #[track_caller]
+    fn assert_each(&self, claim: &str, holds: impl Fn(&Image) -> bool) {
+        self.images.iter().for_each(|(name, image)| assert!(holds(image), "{name}: {claim}"));
+    }
+
+    /// At a point of the flat view.
+    #[track_caller]
+    fn assert_shows(&self, point: [i32; 2], color: Color) {
+        for (name, image) in &self.images {
+            let (found, expected) = (pixel(image, point), color.to_srgb8());
+            assert!(difference(found, expected) <= 2, "{name} has {found:?} at {point:?}, not {expected:?}");
+        }
+    }
+
+    #[track_caller]
+    fn assert_area(&self, color: Color, expected: usize) {
+        self.images.iter().for_each(|(name, image)| assert_eq!(area(image, color), expected, "{name}"));
+    }
+}
+
+/// The pixel up and to the right of a point of the flat view.
+fn pixel(image: &Image, [x, y]: [i32; 2]) -> [u8; 4] {
+    let middle = SIDE as i32 / 2;
+    image.pixel(UVec2::new((middle + x) as u32, (middle - 1 - y) as u32)).unwrap()
+}
+
+fn area(image: &Image, color: Color) -> usize {
+    image.pixels().iter().filter(|&&pixel| difference(pixel, color.to_srgb8()) <= 2).count()
+}
+
+fn differing_pixels(a: &Image, b: &Image) -> usize {
+    a.pixels().iter().zip(b.pixels()).filter(|&(&a, &b)| difference(a, b) > 3).count()
+}
+
+fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
+    a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap()
+}

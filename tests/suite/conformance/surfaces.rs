@@ -1,0 +1,221 @@
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use pleach::glam::{DAffine3, DVec3, UVec2, Vec2};
+use pleach::{AlphaMode, Color, Filter, Material, Mesh, Sampler, Samples, Scene, Texture, Wrap, primitives};
+
+use super::{Backends, Pictures, area, difference, pixel};
+use crate::scenes::{BLUE, GREEN, RED, at, cube, flat_view, put, scene_of, square};
+
+const GREY: Color = Color::linear(0.5, 0.5, 0.5);
+
+fn mapped_square(repeats: f32) -> Arc<Mesh> {
+    square(32.0).uvs([Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(|uv| uv * repeats).into()).build().unwrap()
+}
+
+fn textured(size: [u32; 2], texels: impl IntoIterator<Item = Color>, wrap: Wrap) -> Material {
+    let mut sampler = Sampler::default();
+    (sampler.wrap, sampler.filter) = ([wrap; 2], Filter::Nearest);
+    let rgba = texels.into_iter().flat_map(Color::to_srgb8).collect();
+    let mut material = Material::unlit(Color::WHITE);
+    material.texture = Some(Texture::new(UVec2::from(size), rgba, sampler).unwrap());
+    material
+}
+
+#[test]
+fn a_square_covers_exactly_its_pixels_with_y_up() {
+    let pictures =
+        Pictures::of(&scene_of(square(10.0).build().unwrap(), Material::unlit(RED), [at(20.0, 10.0, 0.0)]));
+    pictures.assert_area(RED, 100);
+    pictures.assert_area(Color::BLACK, 64 * 64 - 100);
+    pictures.assert_shows([15, 5], RED);
+    pictures.assert_shows([24, 14], RED);
+}
+
+#[test]
+fn srgb_colours_come_out_as_they_went_in() {
+    let (paint, mut view) = (Color::hex(0x8040c0), flat_view());
+    view.set_background(Color::hex(0x1e90a0));
+    let scene = scene_of(square(10.0).build().unwrap(), Material::unlit(paint), [DAffine3::IDENTITY]);
+    let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
+    pictures.assert_each("the paint", |image| difference(pixel(image, [0, 0]), [0x80, 0x40, 0xc0, 255]) <= 1);
+    pictures.assert_each("the background", |image| {
+        difference(pixel(image, [20, 0]), [0x1e, 0x90, 0xa0, 255]) <= 1
+    });
+}
+
+#[test]
+fn the_nearer_surface_wins_in_either_order() {
+    for depth in [1.0, -1.0] {
+        let mut scene = scene_of(square(10.0).build().unwrap(), Material::unlit(RED), [at(0.0, 0.0, depth)]);
+        put(&mut scene, square(10.0).build().unwrap(), Material::unlit(GREEN), [DAffine3::IDENTITY]);
+        Pictures::of(&scene).assert_shows([0, 0], if depth > 0.0 { RED } else { GREEN });
+    }
+}
+
+#[test]
+fn vertex_colours_multiply_the_material_and_mix_linearly() {
+    let mesh = square(32.0).colors(vec![RED, GREEN, GREEN, RED]).build().unwrap();
+    let pictures =
+        Pictures::of(&scene_of(mesh, Material::unlit(Color::linear(1.0, 0.5, 1.0)), [at(0.5, 0.0, 0.0)]));
+    pictures.assert_shows([0, 3], Color::linear(0.5, 0.25, 0.0));
+    pictures.assert_shows([8, 3], Color::linear(0.25, 0.375, 0.0));
+}
+
+#[test]
+fn a_texture_starts_at_its_top_left_and_is_srgb() {
+    let texels = [RED, GREEN, BLUE, Color::hex(0x808080)];
+    let scene = scene_of(mapped_square(1.0), textured([2, 2], texels, Wrap::Repeat), [DAffine3::IDENTITY]);
+    let pictures = Pictures::of(&scene);
+    for (point, texel) in [[-8, 8], [8, 8], [-8, -8], [8, -8]].into_iter().zip(texels) {
+        pictures.assert_shows(point, texel);
+    }
+}
+
+#[test]
+fn textures_repeat_mirror_and_clamp() {
+    let mut backends = Backends::new();
+    for (wrap, beyond) in
+        [(Wrap::Repeat, [RED, GREEN]), (Wrap::Mirror, [GREEN, RED]), (Wrap::Clamp, [GREEN, GREEN])]
+    {
+        let scene = scene_of(mapped_square(2.0), textured([2, 1], [RED, GREEN], wrap), [DAffine3::IDENTITY]);
+        let pictures = backends.draw(&flat_view().frame(&scene).unwrap());
+        pictures.assert_shows([4, 0], beyond[0]);
+        pictures.assert_shows([12, 0], beyond[1]);
+    }
+}
+
+#[test]
+fn a_shrunken_texture_shows_its_linear_average() {
+    // No two neighbouring texels average to a quarter, so only mipmaps can give it.
+    let stripes = (0..256 * 256).map(|index| if index % 4 == 0 { Color::WHITE } else { Color::BLACK });
+    let scene =
+        scene_of(mapped_square(1.0), textured([256, 256], stripes, Wrap::Repeat), [DAffine3::IDENTITY]);
+    Pictures::of(&scene).assert_area(Color::linear(0.25, 0.25, 0.25), 32 * 32);
+}
+
+#[test]
+fn what_is_below_the_alpha_cutoff_neither_shows_nor_hides() {
+    let mut material = textured([2, 1], [RED.with_alpha(0.4), RED.with_alpha(0.6)], Wrap::Clamp);
+    material.alpha_mode = AlphaMode::Cutoff(0.5);
+    let mut scene = scene_of(mapped_square(1.0), material, [DAffine3::IDENTITY]);
+    put(&mut scene, square(32.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
+    let pictures = Pictures::of(&scene);
+    pictures.assert_shows([-8, 0], BLUE);
+    pictures.assert_shows([8, 0], RED);
+}
+
+#[test]
+fn translucent_surfaces_blend_linearly_from_back_to_front() {
+    let mut scene = Scene::new();
+    for (color, depth) in [(RED, 2.0), (BLUE, 0.0), (GREEN, 1.0)] {
+        put(
+            &mut scene,
+            square(10.0).build().unwrap(),
+            Material::unlit(color.with_alpha(0.5)),
+            [at(0.0, 0.0, depth)],
+        );
+    }
+    Pictures::of(&scene).assert_shows([0, 0], Color::linear(0.5, 0.25, 0.125));
+}
+
+#[test]
+fn a_clear_background_stays_clear_and_does_not_tint() {
+    let mut view = flat_view();
+    view.set_background(GREEN.with_alpha(0.0));
+    let scene =
+        scene_of(square(10.0).build().unwrap(), Material::unlit(RED.with_alpha(0.5)), [DAffine3::IDENTITY]);
+    let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
+    pictures.assert_shows([0, 0], RED.with_alpha(0.5));
+    pictures.assert_each("clear", |image| pixel(image, [20, 20])[3] == 0);
+}
+
+#[test]
+fn only_a_two_sided_surface_has_a_back_and_it_is_lit_like_the_front() {
+    let mesh = square(10.0).normals(vec![pleach::glam::Vec3::Z; 4]).build().unwrap();
+    let turned = DAffine3::from_rotation_y(PI);
+    let mut two_sided = Material::default();
+    two_sided.two_sided = true;
+    let mut scene = scene_of(mesh.clone(), Material::default(), [at(-20.0, 0.0, 0.0), turned]);
+    put(&mut scene, mesh, two_sided, [at(20.0, 0.0, 0.0) * turned]);
+    let pictures = Pictures::of(&scene);
+    pictures.assert_shows([0, 0], Color::BLACK);
+    pictures.assert_each("lit", |image| pixel(image, [-20, 0])[0] > 120);
+    pictures.assert_each("alike", |image| difference(pixel(image, [-20, 0]), pixel(image, [20, 0])) <= 1);
+}
+
+#[test]
+fn mirrored_uses_of_one_mesh_are_lit_on_the_outside() {
+    let ball = primitives::sphere(9.0, 48).unwrap();
+    let scaled = |x, scale: [f64; 3]| at(x, 0.0, 0.0) * DAffine3::from_scale(scale.into());
+    let uses = [scaled(-20.0, [1.0; 3]), scaled(0.0, [-1.0, 1.0, 1.0]), scaled(20.0, [-1.0, -1.0, 1.0])];
+    let mut scene = scene_of(ball, Material::default(), uses);
+    // It lies inside all three, and would show through one that is inside out.
+    put(
+        &mut scene,
+        primitives::cuboid(DVec3::new(50.0, 2.0, 2.0)).unwrap(),
+        Material::unlit(RED),
+        [DAffine3::IDENTITY],
+    );
+    let pictures = Pictures::of(&scene);
+    pictures.assert_each("lit from the upper left", |image| {
+        pixel(image, [-24, 4])[1] > pixel(image, [-16, -5])[1] + 30
+    });
+    for [x, y] in [[0, 0], [-4, 4], [4, -5], [5, 2]] {
+        pictures.assert_each("the three look alike", |image| {
+            [0, 20]
+                .into_iter()
+                .all(|shift| difference(pixel(image, [x - 20, y]), pixel(image, [x + shift, y])) <= 3)
+        });
+    }
+}
+
+#[test]
+fn normals_stay_square_to_a_sheared_surface() {
+    let shear = DAffine3::from_cols(
+        DVec3::new(2.0, 0.0, 1.5),
+        DVec3::new(0.0, 0.7, -0.4),
+        DVec3::new(0.5, 0.0, 0.9),
+        DVec3::ZERO,
+    );
+    let with_normals = square(10.0).normals(vec![pleach::glam::Vec3::Z; 4]).build().unwrap();
+    let mut scene = scene_of(with_normals, Material::default(), [at(0.0, 10.0, 0.0) * shear]);
+    // Without normals, the shader takes them from the placed triangle itself.
+    put(&mut scene, square(10.0).build().unwrap(), Material::default(), [at(0.0, -10.0, 0.0) * shear]);
+    Pictures::of(&scene).assert_each("alike and lit", |image| {
+        difference(pixel(image, [0, 10]), pixel(image, [0, -10])) <= 2 && pixel(image, [0, 10])[0] > 100
+    });
+}
+
+#[test]
+fn the_default_lights_leave_no_side_dark_and_tell_a_cubes_sides_apart() {
+    let mut backends = Backends::new();
+    for material in [Material::default(), Material::metal(Color::hex(0xc0c0c0))] {
+        let ball = scene_of(primitives::sphere(30.0, 64).unwrap(), material, [DAffine3::IDENTITY]);
+        let pictures = backends.draw(&flat_view().frame(&ball).unwrap());
+        let points =
+            (-28..28).flat_map(|x| (-28..28).map(move |y| [x, y])).filter(|[x, y]| x * x + y * y < 28 * 28);
+        pictures
+            .assert_each("nothing is dark", |image| points.clone().all(|point| pixel(image, point)[1] > 60));
+    }
+    let corner_on = DAffine3::from_rotation_x(0.6155) * DAffine3::from_rotation_y(PI / 4.0);
+    let frame = flat_view().frame(&scene_of(cube(30.0), Material::default(), [corner_on])).unwrap();
+    backends.draw(&frame).assert_each("three shades", |image| {
+        let [top, left, right] = [[0, 12], [-10, -6], [10, -6]].map(|point| pixel(image, point));
+        difference(top, left).min(difference(left, right)).min(difference(top, right)) > 12
+    });
+}
+
+#[test]
+fn four_samples_smooth_an_edge_in_linear_light_and_one_does_not() {
+    let scene = scene_of(square(10.0).build().unwrap(), Material::unlit(Color::WHITE), [at(0.5, 0.0, 0.0)]);
+    let (mut backends, mut view) = (Backends::new(), flat_view());
+    let smooth = backends.draw(&view.frame(&scene).unwrap());
+    smooth.assert_area(GREY, 20);
+    smooth.assert_area(Color::WHITE, 90);
+    view.set_samples(Samples::One);
+    let jagged = backends.draw(&view.frame(&scene).unwrap());
+    jagged
+        .assert_each("two colours", |image| area(image, Color::WHITE) + area(image, Color::BLACK) == 64 * 64);
+    jagged.assert_area(Color::WHITE, 100);
+}

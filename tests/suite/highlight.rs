@@ -1,0 +1,172 @@
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{
+    Augmentation, Change, Document, Highlight, HighlightShape, HighlightStyle, Listener, Material, Scene,
+    View, ViewError, sample,
+};
+
+use crate::scenes::{at, cube, grid, line_draws, origins, scene_of};
+
+const SHAPES: [HighlightShape; 2] = [HighlightShape::Wireframe, HighlightShape::Box];
+
+/// Takes in the whole scene, with plenty of room for edits.
+fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
+    let mut view = View::new([64, 64]);
+    view.fit_all(scene).unwrap();
+    view.set_camera(view.camera().with_height(view.camera().height() * 50.0).unwrap());
+    view.augmentations_mut().add(Highlight::new(HighlightStyle::default().with_shape(shape)));
+    view
+}
+
+/// Where the highlight is drawn, in whole units and sorted.
+fn lit(view: &mut View, scene: &Scene) -> Vec<[i64; 3]> {
+    let frame = view.frame(scene).unwrap();
+    let mut places: Vec<_> = origins(view, line_draws(&frame)).into_iter().map(whole).collect();
+    places.sort_unstable();
+    places
+}
+
+fn whole(point: DVec3) -> [i64; 3] {
+    point.to_array().map(|coordinate| coordinate.round() as i64)
+}
+
+#[test]
+fn each_of_the_twenty_bolts_is_lit_alone() {
+    let mut car = sample::car();
+    let bolts = car.instances_of(car.find("/Front axle/Left wheel/Bolt[1]").unwrap().node()).unwrap();
+    for shape in SHAPES {
+        let mut view = highlighting(&car, shape);
+        for bolt in &bolts {
+            car.selection_mut().set([bolt.clone()]).unwrap();
+            assert_eq!(lit(&mut view, &car), [whole(car.world_transform(bolt).unwrap().translation)]);
+        }
+    }
+}
+
+#[test]
+fn selecting_the_parent_of_a_thousand_is_one_item_and_lights_each_once() {
+    let (mut scene, instances) = grid(1000);
+    let mut view = highlighting(&scene, HighlightShape::Wireframe);
+    let mut places: Vec<_> =
+        instances.iter().map(|each| whole(scene.world_transform(each).unwrap().translation)).collect();
+    places.sort_unstable();
+
+    let parent = scene.root_instance().clone();
+    scene.selection_mut().set([parent]).unwrap();
+    assert_eq!(scene.selection().len(), 1);
+    assert_eq!(lit(&mut view, &scene), places);
+    assert_eq!(lit(&mut highlighting(&scene, HighlightShape::Box), &scene), [[99, 9, 0]]);
+
+    scene.selection_mut().add(instances).unwrap();
+    assert_eq!(lit(&mut view, &scene), places);
+}
+
+#[test]
+fn selecting_a_hundred_thousand_is_one_change_and_draws_from_the_scenes_blocks() {
+    let (mut scene, instances) = grid(100_000);
+    let (mut view, mut listener) = (highlighting(&scene, HighlightShape::Wireframe), Listener::new());
+    let before = view.frame(&scene).unwrap();
+    listener.read(&scene);
+
+    scene.selection_mut().set(instances).unwrap();
+    let changes = listener.read(&scene);
+    let changes: Vec<_> = changes.iter().collect();
+    assert!(matches!(changes[..], [Change::SelectionChanged { added, .. }] if added.len() == 100_000));
+    let after = view.frame(&scene).unwrap();
+    assert_eq!(line_draws(&after).map(|draw| draw.slots.len()).sum::<usize>(), 100_000);
+    assert_eq!(line_draws(&after).count(), before.draws().count());
+    assert!(after.draws().all(|draw| before.draws().any(|old| old.block.stamp() == draw.block.stamp())));
+}
+
+#[test]
+fn it_follows_moves_hiding_deleting_and_undo() {
+    for shape in SHAPES {
+        let (scene, instances) = grid(3);
+        let (mut view, mut document) = (highlighting(&scene, shape), Document::new(scene));
+        let link = instances[1].link().unwrap();
+        document.selection_mut().set([instances[1].clone()]).unwrap();
+        assert_eq!(lit(&mut view, document.scene()), [[2, 0, 0]]);
+
+        document.transaction("Move", |edit| edit.set_transform(link, at(7.0, 8.0, 0.0))).unwrap();
+        assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
+        document.transaction("Hide", |edit| edit.set_visible(link, false)).unwrap();
+        assert!(lit(&mut view, document.scene()).is_empty());
+        document.undo();
+        assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
+        document.transaction("Delete", |edit| edit.remove_link(link)).unwrap();
+        assert!(lit(&mut view, document.scene()).is_empty());
+        document.undo();
+        document.undo();
+        assert_eq!(lit(&mut view, document.scene()), [[2, 0, 0]]);
+    }
+}
+
+#[test]
+fn a_highlight_kept_up_to_date_equals_a_new_one() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for shape in SHAPES {
+        let (scene, instances) = grid(12);
+        let (mut view, mut document) = (highlighting(&scene, shape), Document::new(scene));
+        let mut most_lit = 0;
+        for _ in 0..400 {
+            let instance = random.choice(&instances).unwrap().clone();
+            let (link, place) = (instance.link().unwrap(), at(random.u8(..20).into(), 0.0, 0.0));
+            // An edit of a deleted link fails, which must leave no trace either.
+            match random.u8(..10) {
+                0..4 => _ = document.selection_mut().add([instance]),
+                4 => document.selection_mut().remove([instance]),
+                5 => _ = document.transaction("Move", |edit| edit.set_transform(link, place)),
+                6 => _ = document.transaction("Show or hide", |edit| edit.set_visible(link, random.bool())),
+                7 => _ = document.transaction("Delete", |edit| edit.remove_link(link)),
+                _ => _ = document.undo(),
+            }
+            if random.bool() {
+                let mut fresh = highlighting(document.scene(), shape);
+                fresh.set_camera(view.camera());
+                let places = lit(&mut view, document.scene());
+                assert_eq!(places, lit(&mut fresh, document.scene()));
+                most_lit = most_lit.max(places.len());
+            }
+        }
+        assert!(most_lit > 3);
+    }
+}
+
+#[test]
+fn a_box_is_rebuilt_only_when_it_must_move() {
+    let (mut scene, instances) = grid(3);
+    let mut view = highlighting(&scene, HighlightShape::Box);
+    scene.selection_mut().set([instances[0].clone()]).unwrap();
+    let mut block = |scene: &Scene| line_draws(&view.frame(scene).unwrap()).next().unwrap().block.stamp();
+    let first = block(&scene);
+    scene.edit(|edit| edit.set_transform(instances[2].link().unwrap(), at(9.0, 0.0, 0.0))).unwrap();
+    assert_eq!(block(&scene), first);
+    scene.edit(|edit| edit.set_transform(instances[0].link().unwrap(), at(0.0, 9.0, 0.0))).unwrap();
+    assert_ne!(block(&scene), first);
+}
+
+#[test]
+fn it_can_be_hidden_and_catches_up_when_shown() {
+    let (mut scene, instances) = grid(3);
+    let mut view = View::new([64, 64]);
+    view.fit_all(&scene).unwrap();
+    let id = view.augmentations_mut().add(Highlight::default());
+    scene.selection_mut().set([instances[0].clone()]).unwrap();
+    assert_eq!(lit(&mut view, &scene), [[0, 0, 0]]);
+
+    view.augmentations_mut().get_mut(id).unwrap().set_visible(false);
+    scene.selection_mut().set([instances[2].clone()]).unwrap();
+    assert!(lit(&mut view, &scene).is_empty() && !view.augmentations().get(id).unwrap().is_visible());
+    view.augmentations_mut().get_mut(id).unwrap().set_visible(true);
+    assert_eq!(lit(&mut view, &scene), [[4, 0, 0]]);
+}
+
+#[test]
+fn an_impossible_style_is_an_error() {
+    let scene = scene_of(cube(1.0), Material::default(), [DAffine3::IDENTITY]);
+    let (mut view, mut style) = (View::new([8, 8]), HighlightStyle::default());
+    style.line_width = f32::NAN;
+    view.augmentations_mut().add(Highlight::new(style));
+    assert!(
+        matches!(view.frame(&scene), Err(ViewError::Augmentation { name, .. }) if name.ends_with("Highlight"))
+    );
+}

@@ -1,0 +1,9 @@
+//! What crosses crates, tested through the public API. One binary keeps linking quick.
+
+mod conformance;
+mod gltf;
+mod highlight;
+mod rules;
+mod sample;
+mod scenes;
+mod view;

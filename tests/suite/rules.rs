@@ -1,0 +1,78 @@
+//! The rules of docs/architecture.md, checked against what Cargo resolves.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use serde_json::Value;
+
+const CORE: [&str; 6] = [
+    "pleach-geometry",
+    "pleach-scene",
+    "pleach-frame",
+    "pleach-view",
+    "pleach-exchange",
+    "pleach-augmentations",
+];
+
+fn cargo(arguments: &str) -> String {
+    let mut command = Command::new(env!("CARGO"));
+    let output = command.args(arguments.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// All that a crate depends on, however indirectly.
+fn dependencies(package: &str) -> BTreeSet<String> {
+    let tree = cargo(&format!(
+        "tree --locked --all-features --edges normal,build --prefix none --package {package}"
+    ));
+    tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
+}
+
+#[test]
+fn the_core_depends_on_no_graphics_or_window_crate() {
+    // Whatever talks to a driver or a window system needs one of these.
+    let graphics =
+        ["ash", "glow", "glutin", "naga", "wgpu", "winit", "egui", "libloading", "raw-window-handle"];
+    let is_graphics = |name: &&String| graphics.contains(&name.as_str());
+    assert_ne!(dependencies("pleach").iter().find(is_graphics), None);
+    for package in CORE {
+        assert_eq!(dependencies(package).iter().find(is_graphics), None, "{package}");
+    }
+}
+
+#[test]
+fn the_backends_cannot_see_the_scene() {
+    for package in ["pleach-vulkan", "pleach-opengl"] {
+        let seen = dependencies(package);
+        assert!(seen.contains("pleach-frame") && !seen.contains("pleach-scene"), "{package}");
+    }
+}
+
+#[test]
+fn unsafe_code_is_forbidden_outside_the_renderers() {
+    let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    let mut checked = BTreeSet::new();
+    for package in metadata["packages"].as_array().unwrap() {
+        let name = package["name"].as_str().unwrap();
+        if !["pleach-vulkan", "pleach-opengl"].contains(&name) {
+            let root = std::fs::read_to_string(package["targets"][0]["src_path"].as_str().unwrap()).unwrap();
+            assert!(root.contains("#![forbid(unsafe_code)]"), "{name}");
+            checked.insert(name);
+        }
+    }
+    assert!(CORE.iter().all(|name| checked.contains(name)));
+}
+
+#[test]
+fn every_dependency_can_be_used_under_a_permissive_licence() {
+    let permissive =
+        ["MIT", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "ISC", "Zlib", "Unicode-3.0", "CC0-1.0"];
+    let licences =
+        cargo("tree --locked --workspace --all-features --prefix none --no-dedupe --format {l}|{p}");
+    for (licence, package) in licences.lines().filter_map(|line| line.split_once('|')) {
+        let has_choice = |term: &str| term.split([' ', '/', '(', ')']).any(|name| permissive.contains(&name));
+        assert!(licence.split(" AND ").all(has_choice), "{package} is under {licence}");
+    }
+    assert!(licences.contains("|glam "));
+}

@@ -1,0 +1,103 @@
+//! Small scenes, and ways to look into frames.
+
+use std::sync::Arc;
+
+use pleach::frame::{DepthPolicy, Draw};
+use pleach::glam::{DAffine3, DVec3, Vec3};
+use pleach::{
+    Augmentation, AugmentationError, Body, Camera, Color, Frame, Instance, LinkId, Material, Mesh,
+    MeshBuilder, Projection, Scene, Segment, Topology, Update, View, primitives,
+};
+
+pub(crate) const SIDE: u32 = 64;
+pub(crate) const RED: Color = Color::linear(1.0, 0.0, 0.0);
+pub(crate) const GREEN: Color = Color::linear(0.0, 1.0, 0.0);
+pub(crate) const BLUE: Color = Color::linear(0.0, 0.0, 1.0);
+
+/// Looks down z at the origin, on black, with one unit to a pixel.
+pub(crate) fn flat_view() -> View {
+    let camera = Camera::default().looking_at(DVec3::Z, DVec3::ZERO, DVec3::Y).unwrap();
+    let mut view = View::new([SIDE, SIDE]);
+    view.set_camera(camera.with_projection(Projection::Orthographic).with_height(SIDE.into()).unwrap());
+    view.set_background(Color::BLACK);
+    view
+}
+
+pub(crate) fn at(x: f64, y: f64, z: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::new(x, y, z))
+}
+
+pub(crate) fn cube(side: f64) -> Arc<Mesh> {
+    primitives::cuboid(DVec3::splat(side)).unwrap()
+}
+
+/// Faces +z. Its corners go round from the bottom left.
+pub(crate) fn square(side: f32) -> MeshBuilder {
+    let corners =
+        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| Vec3::new(x, y, 0.0) * side / 2.0);
+    MeshBuilder::new(Topology::Triangles, corners.into()).indices(vec![0, 1, 2, 0, 2, 3])
+}
+
+/// Adds one part, and places it in the root once for each transform.
+pub(crate) fn put(
+    scene: &mut Scene,
+    mesh: Arc<Mesh>,
+    material: Material,
+    transforms: impl IntoIterator<Item = DAffine3>,
+) -> Vec<LinkId> {
+    let links = scene.edit(|edit| {
+        let body = Body::new(mesh, edit.add_material(material)?);
+        let part = edit.add_part("Part", [body])?;
+        transforms.into_iter().map(|transform| edit.add_child(edit.root(), part, transform)).collect()
+    });
+    links.unwrap()
+}
+
+pub(crate) fn scene_of(
+    mesh: Arc<Mesh>,
+    material: Material,
+    transforms: impl IntoIterator<Item = DAffine3>,
+) -> Scene {
+    let mut scene = Scene::new();
+    put(&mut scene, mesh, material, transforms);
+    scene
+}
+
+/// Unit cubes two apart, a hundred to a row, all in the root.
+pub(crate) fn grid(count: u32) -> (Scene, Vec<Instance>) {
+    let places = (0..count).map(|index| at(f64::from(index % 100) * 2.0, f64::from(index / 100) * 2.0, 0.0));
+    let scene = scene_of(cube(1.0), Material::default(), places);
+    let instances = scene.child_instances(scene.root_instance()).unwrap().collect();
+    (scene, instances)
+}
+
+/// The draws of lines in plain sight, which in these scenes are the highlight's.
+pub(crate) fn line_draws(frame: &Frame) -> impl Iterator<Item = &Draw> {
+    let passes = frame.passes.iter().filter(|pass| pass.depth == DepthPolicy::Test);
+    passes.flat_map(|pass| &pass.draws).filter(|draw| draw.mesh.topology() == Topology::Lines)
+}
+
+/// Where each placed mesh of these draws has its origin in the world.
+pub(crate) fn origins<'a>(view: &View, draws: impl Iterator<Item = &'a Draw>) -> Vec<DVec3> {
+    let camera = view.camera();
+    let to_world = camera.world_to_view().inverse() * DAffine3::from_scale(DVec3::splat(camera.distance()));
+    let placed = |draw: &'a Draw| {
+        let rows = &draw.block.rows()[draw.slots.start as usize..draw.slots.end as usize];
+        rows.iter()
+            .map(move |row| (to_world * draw.to_view).transform_point3(row.map(|row| row[3].into()).into()))
+    };
+    draws.flat_map(placed).collect()
+}
+
+/// An augmentation that shows one segment as it is.
+pub(crate) struct Still(pub(crate) Segment);
+
+impl Augmentation for Still {
+    fn update(&mut self, _: &Update<'_>) -> Result<(), AugmentationError> {
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        std::slice::from_ref(&self.0)
+    }
+}
