@@ -50,7 +50,10 @@ fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<Strin
     names.dedup();
 
     let mut notes = match node.content() {
-        Content::Part(_) => format!("part, {} triangles", scene.counts(id)?.triangles),
+        Content::Part(_) => match scene.counts(id)?.triangles {
+            1 => "part, 1 triangle".to_owned(),
+            triangles => format!("part, {triangles} triangles"),
+        },
         Content::Camera(_) => "camera".to_owned(),
         Content::Light(_) => "light".to_owned(),
         _ => "group".to_owned(),

@@ -1,0 +1,220 @@
+//! Runs the `pleach` program as a user would.
+
+use std::process::{Command, Stdio};
+
+use image::RgbaImage;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const NO_VULKAN: [&str; 2] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"];
+const NO_OPENGL: [&str; 1] = ["__EGL_VENDOR_LIBRARY_FILENAMES"];
+
+/// A working folder with `model.gltf` in it.
+struct Folder(TempDir);
+
+impl Folder {
+    /// The nodes can use mesh 0, a right triangle with sides of 2 and 1.
+    fn with_nodes(nodes: Value) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        let gltf = json!({
+            "asset": { "version": "2.0" },
+            "scenes": [{ "nodes": [0] }],
+            "nodes": nodes,
+            "meshes": [{ "name": "Plate", "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+            "accessors": [{ "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3 }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+            "buffers": [{ "uri": "model.bin", "byteLength": 36 }],
+        });
+        let positions = [0_f32, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
+        std::fs::write(folder.0.path().join("model.gltf"), gltf.to_string()).unwrap();
+        std::fs::write(folder.0.path().join("model.bin"), positions.as_flattened()).unwrap();
+        folder
+    }
+
+    fn new() -> Self {
+        Self::with_nodes(json!([
+            { "name": "a/b\n\u{1b}[2J", "children": [1, 2, 3] },
+            { "mesh": 0 },
+            { "mesh": 0, "translation": [3, 0, 0] },
+            { "name": "1/4\" shim [2]", "mesh": 0, "translation": [0, 2, 0] },
+        ]))
+    }
+
+    /// Each of 40 levels uses the next twice.
+    fn with_a_trillion_parts() -> Self {
+        Self::with_nodes(
+            (1..=40).map(|next| json!({ "children": [next, next] })).chain([json!({ "mesh": 0 })]).collect(),
+        )
+    }
+
+    /// The arguments are split at spaces.
+    fn pleach(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pleach"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Points the loaders at lists of drivers that do not exist.
+    fn pleach_without(&self, drivers: &[&str], arguments: &str) -> Command {
+        let mut command = self.pleach(arguments);
+        command.envs(drivers.iter().map(|name| (name, self.0.path().join("none.json"))));
+        command
+    }
+
+    fn picture(&self) -> RgbaImage {
+        image::open(self.0.path().join("out.png")).unwrap().into_rgba8()
+    }
+}
+
+#[track_caller]
+fn succeeds(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn fails(command: &mut Command, status: i32, says: &[&str]) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &[][..]), "{message}");
+    assert!(says.iter().all(|words| message.contains(words)), "{message}");
+}
+
+fn highlighted(picture: &RgbaImage) -> Vec<(u32, u32)> {
+    picture
+        .enumerate_pixels()
+        .filter(|(.., pixel)| pixel.0 == [255, 122, 0, 255])
+        .map(|(x, y, _)| (x, y))
+        .collect()
+}
+
+#[test]
+fn info_prints_the_figures_as_text_and_as_json() {
+    let folder = Folder::new();
+    let text = succeeds(&mut folder.pleach("info model.gltf"));
+    assert!(
+        text.starts_with(
+            "instances  3\nparts      1\ntriangles  3\nsize       5 × 3 × 0 m\narea       3 m²\n"
+        ),
+        "{text}"
+    );
+    let found: Value = serde_json::from_str(&succeeds(&mut folder.pleach("info model.gltf --json"))).unwrap();
+    let expected = json!({
+        "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0,
+        "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0, "undo_steps": 0, "redo_steps": 0, "warnings": [],
+    });
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn the_tree_keeps_names_on_their_lines_and_spells_out_a_shared_group_once() {
+    let folder = Folder::new();
+    let tree = succeeds(&mut folder.pleach("info model.gltf --tree"));
+    assert_eq!(tree.lines().nth(1), Some("  a/b\\n\\u{1b}[2J (group)"));
+    assert_eq!(tree.lines().nth(4), Some("    1/4\" shim [2]: Plate (part, 1 triangle, 3 uses)"));
+    let car = succeeds(&mut folder.pleach("info --tree"));
+    assert_eq!(car.matches("Bolt").count(), 5);
+    assert!(car.ends_with("  Rear axle: Axle (group, 2 uses, as above)\n"));
+}
+
+#[test]
+fn each_listed_path_selects_its_own_part() {
+    let folder = Folder::new();
+    let select = |path| {
+        succeeds(
+            folder
+                .pleach("render model.gltf -o out.png --view front --size 100x60 --plain --select")
+                .arg(path),
+        );
+        let lit = highlighted(&folder.picture());
+        assert!(!lit.is_empty());
+        (lit.iter().all(|&(x, _)| x < 50), lit.iter().all(|&(_, y)| y < 30))
+    };
+    let paths = succeeds(&mut folder.pleach("info model.gltf --paths"));
+    assert_eq!(paths.lines().map(select).collect::<Vec<_>>(), [(true, false), (false, false), (true, true)]);
+}
+
+#[test]
+fn the_car_is_drawn_by_both_backends_and_by_a_driver_that_has_only_opengl_3_3() {
+    let folder = Folder::new();
+    for (backend, version, api) in
+        [("vulkan", None, "Vulkan"), ("opengl", None, "OpenGL"), ("opengl", Some("3.3"), "OpenGL 3.3")]
+    {
+        let mut command = folder.pleach(&format!("render -o out.png --size 400x250 --backend {backend}"));
+        command.args(["--select", "/Front axle/Right wheel"]);
+        if let Some(version) = version {
+            command.env("MESA_GL_VERSION_OVERRIDE", version);
+            command
+                .env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control -GL_ARB_base_instance -GL_KHR_debug");
+        }
+        assert!(succeeds(&mut command).starts_with(&format!("out.png: drawn by {api}")));
+        let picture = folder.picture();
+        assert_eq!(picture.dimensions(), (400, 250));
+        assert!(picture.pixels().filter(|pixel| pixel[2] > 150 && pixel[0] < 100).count() > 10_000);
+        assert!(highlighted(&picture).len() > 100);
+    }
+}
+
+#[test]
+fn a_missing_driver_says_what_to_install_and_the_other_backend_is_tried() {
+    let (folder, render) = (Folder::new(), "render model.gltf -o out.png --size 8x8");
+    fails(
+        folder.pleach_without(&NO_VULKAN, render).args(["--backend", "vulkan"]),
+        1,
+        &["mesa-vulkan-drivers"],
+    );
+    fails(folder.pleach_without(&NO_OPENGL, render).args(["--backend", "opengl"]), 1, &["libegl-mesa0"]);
+    let neither = [&NO_VULKAN[..], &NO_OPENGL].concat();
+    fails(&mut folder.pleach_without(&neither, render), 1, &["mesa-vulkan-drivers", "libegl-mesa0"]);
+    assert!(succeeds(&mut folder.pleach_without(&NO_VULKAN, render)).contains("OpenGL"));
+    succeeds(&mut folder.pleach_without(&neither, "info"));
+}
+
+#[test]
+fn a_failure_names_the_file_and_the_cause() {
+    let folder = Folder::new();
+    fails(&mut folder.pleach("info lost.glb"), 1, &["lost.glb", "No such file"]);
+    fails(&mut folder.pleach("render model.gltf -o out.png --select /Nut"), 1, &["model.gltf", "\"Nut\""]);
+    fails(
+        &mut folder.pleach("render model.gltf -o lost/out.png --size 8x8"),
+        1,
+        &["lost/out.png", "No such file"],
+    );
+    let cyclic = Folder::with_nodes(json!([{ "children": [0] }]));
+    fails(&mut cyclic.pleach("info model.gltf --json"), 1, &["model.gltf", "cycle"]);
+}
+
+#[test]
+fn wrong_usage_has_status_2() {
+    let folder = Folder::new();
+    for (arguments, says) in [
+        ("", "Usage"),
+        ("render", "--output"),
+        ("render -o model.gltf", ".png"),
+        ("render -o out.png --size 0x5", "1 to 8192"),
+        ("render -o out.png --backend metal", "vulkan, opengl"),
+        ("info --json --tree", "cannot be used with"),
+    ] {
+        fails(&mut folder.pleach(arguments), 2, &[says]);
+    }
+}
+
+#[test]
+fn a_trillion_parts_are_counted_but_not_listed_or_drawn() {
+    let folder = Folder::with_a_trillion_parts();
+    let figures: Value =
+        serde_json::from_str(&succeeds(&mut folder.pleach("info model.gltf --json"))).unwrap();
+    assert_eq!((&figures["instances"], &figures["bbox"][1]), (&json!(1_u64 << 40), &json!([2.0, 1.0, 0.0])));
+    assert_eq!(succeeds(&mut folder.pleach("info model.gltf --tree")).lines().count(), 82);
+    fails(&mut folder.pleach("info model.gltf --paths"), 1, &["model.gltf", "at most 10000000"]);
+    fails(&mut folder.pleach("render model.gltf -o out.png"), 1, &["model.gltf", "too many instances"]);
+}
+
+#[test]
+fn a_reader_that_stops_early_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Folder::new().pleach("info --paths").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
+}
