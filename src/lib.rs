@@ -1,4 +1,44 @@
 //! The scene and document core for CAD-style applications.
+//!
+//! - A [`Scene`] is a graph of [`Node`]s. A [`Link`] places a node in a group, and linking a node again shares it.
+//! - An [`Instance`] names one use of a node. Picks give instances, and a [`Selection`] is a list of them.
+//! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step.
+//! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`], into a [`Frame`].
+//! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
+//!
+//! ```
+//! use pleach::glam::DVec3;
+//! use pleach::{Document, Ray};
+//!
+//! let mut document = Document::new(pleach::sample::car());
+//! let car = document.scene();
+//!
+//! // A ray at one bolt finds that instance, of the twenty that share its node.
+//! let bolt = car.find("/Front axle/Right wheel/Bolt[2]")?;
+//! let middle = car.world_transform(&bolt)?.translation;
+//! let hit = car.pick(&Ray::new(middle - DVec3::Y * 500.0, DVec3::Y)?)?;
+//! assert_eq!(hit.map(|hit| hit.instance).as_ref(), Some(&bolt));
+//!
+//! // Its link lies in the shared wheel, so removing that takes a bolt off all four.
+//! let link = bolt.link().expect("only the root has no link");
+//! document.transaction("Remove bolt", |edit| edit.remove_link(link))?;
+//! assert_eq!(document.scene().instances_of(bolt.node())?.len(), 16);
+//!
+//! document.undo();
+//! assert!(document.scene().is_alive(&bolt));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! All are on by default. Without them, nothing depends on a graphics crate.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `vulkan` | The Vulkan backend |
+//! | `opengl` | The OpenGL backend |
+//! | `gltf` | glTF and GLB to [`import`] |
+//! | `png` | Saving an [`Image`] as PNG |
 
 #![forbid(unsafe_code)]
 
@@ -35,3 +75,7 @@ pub mod frame {
     pub use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
     pub use pleach_geometry::{Block, Stamp, TextureLevel};
 }
+
+#[cfg(all(doctest, feature = "png"))]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

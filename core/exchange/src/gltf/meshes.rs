@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -78,10 +79,11 @@ impl Meshes {
             colors: attribute("COLOR_0"),
             uvs: attribute(&format!("TEXCOORD_{}", texture.map_or(Int(0), |texture| texture.tex_coord))),
         };
-        if !self.meshes.contains_key(&arrays) {
-            self.meshes.insert(arrays, arrays.decode(source)?);
-        }
-        let Some(mesh) = self.meshes[&arrays].clone() else { return Ok(None) };
+        let mesh = match self.meshes.entry(arrays) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(arrays.decode(source)?).clone(),
+        };
+        let Some(mesh) = mesh else { return Ok(None) };
         let material = match primitive.material {
             Some(index) => Some(self.materials.get(source, edit, index)?),
             None if arrays.colors.is_some() => Some(self.materials.white(edit)?),
