@@ -141,6 +141,16 @@ fn each_fault_is_named_with_its_place() {
 }
 
 #[test]
+fn partial_triangles_of_two_primitives_do_not_make_a_whole_one() {
+    let mut gltf = Gltf::triangle();
+    let primitives = [&[0, 1][..], &[2]].map(|listed| {
+        json!({ "attributes": { "POSITION": 0 }, "indices": gltf.accessor(listed, 5121, "SCALAR", listed.len()) })
+    });
+    gltf.json["meshes"][0]["primitives"] = json!(primitives);
+    assert_refused(gltf.import(), Malformed, "mesh 0: primitive 0: ");
+}
+
+#[test]
 fn a_count_that_is_only_claimed_allocates_nothing() {
     let mut gltf = Gltf::triangle();
     let claimed =

@@ -111,14 +111,38 @@ fn a_sparse_accessor_replaces_elements_of_a_view_or_of_zeros() {
 }
 
 #[test]
-fn a_primitive_keeps_only_the_vertices_that_it_uses_of_a_shared_array() {
+fn vertices_that_a_primitive_does_not_use_are_not_read() {
+    for count in [5, 200] {
+        let mut gltf = Gltf::triangle();
+        let mut points: Vec<_> = (0..count).map(|x: u8| [x.into(), f32::from(x % 2), 0.0]).collect();
+        points[2] = [f32::NAN; 3];
+        let (positions, indices) =
+            (gltf.floats(&points), gltf.accessor(&[4, 1, 3, 3, 1, 0], 5121, "SCALAR", 6));
+        *gltf.primitive() = json!({ "attributes": { "POSITION": positions }, "indices": indices });
+        let scene = gltf.scene();
+        assert_eq!(corners(&scene), [4, 1, 3, 3, 1, 0].map(|index| points[index].map(f64::from)));
+        assert_eq!(mesh(&scene).offsets().len(), 4);
+    }
+}
+
+#[test]
+fn primitives_that_are_alike_become_one_body() {
     let mut gltf = Gltf::triangle();
-    let positions = gltf.floats(&(0..200_u8).map(|x| [x.into(), f32::from(x % 2), 0.0]).collect::<Vec<_>>());
-    let indices = gltf.accessor(&[150, 7, 20], 5121, "SCALAR", 3);
-    *gltf.primitive() = json!({ "attributes": { "POSITION": positions }, "indices": indices });
+    let raised = TRIANGLE.map(|[x, y, _]| [x as f32, y as f32, 1.0]);
+    let [raised, up, down] =
+        [raised, [[0.0, 0.0, 1.0]; 3], [[0.0, 0.0, -1.0]; 3]].map(|each| gltf.floats(&each));
+    gltf.json["materials"] = json!([{}]);
+    gltf.json["meshes"][0]["primitives"] = json!([
+        { "attributes": { "POSITION": 0, "NORMAL": down } },
+        { "attributes": { "POSITION": 0, "NORMAL": down }, "material": 0 },
+        { "attributes": { "POSITION": 0, "NORMAL": down }, "mode": 3 },
+        { "attributes": { "POSITION": 0 } },
+        { "attributes": { "POSITION": raised, "NORMAL": up }, "mode": 5 },
+    ]);
     let scene = gltf.scene();
-    assert_eq!(corners(&scene), [[150.0, 0.0, 0.0], [7.0, 1.0, 0.0], [20.0, 0.0, 0.0]]);
-    assert_eq!(mesh(&scene).offsets().len(), 3);
+    assert_eq!(plate(&scene).len(), 4);
+    assert_eq!(corners(&scene), [TRIANGLE, TRIANGLE.map(|[x, y, _]| [x, y, 1.0])].concat());
+    assert_eq!(mesh(&scene).normals().unwrap(), [[Vec3::NEG_Z; 3], [Vec3::Z; 3]].concat());
 }
 
 #[test]

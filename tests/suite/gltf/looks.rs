@@ -56,6 +56,17 @@ fn a_material_keeps_its_factors_and_modes() {
 }
 
 #[test]
+fn a_specular_glossiness_material_becomes_paint() {
+    let glossy = json!({ "diffuseFactor": [0.1, 0.2, 0.3, 1], "glossinessFactor": 0.75 });
+    let mut gltf = with_material(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": glossy } }));
+    gltf.json["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
+    let imported = gltf.import().unwrap();
+    let Material { color, metallic, roughness, .. } = *material(&imported.scene);
+    assert_eq!((color, metallic, roughness), (Color::linear(0.1, 0.2, 0.3), 0.0, 0.25));
+    assert_eq!(imported.warnings, ["specular colours are left out"]);
+}
+
+#[test]
 fn alpha_counts_only_in_a_mode_that_uses_it() {
     let mut gltf = with_material(json!({ "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.5] } }));
     assert_eq!(material(&gltf.scene()).alpha_mode, AlphaMode::Opaque);

@@ -203,7 +203,7 @@ pub(super) struct Buffer {
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Material {
     pub(super) name: Option<String>,
-    pub(super) pbr_metallic_roughness: Pbr,
+    pbr_metallic_roughness: Option<Pbr>,
     pub(super) emissive_factor: [f32; 3],
     pub(super) emissive_texture: Option<IgnoredAny>,
     pub(super) normal_texture: Option<IgnoredAny>,
@@ -214,10 +214,36 @@ pub(super) struct Material {
     pub(super) extensions: MaterialExtensions,
 }
 
+impl Material {
+    /// The material's own model, or else the nearest thing to its specular-glossiness one.
+    pub(super) fn pbr(&self) -> Pbr {
+        self.pbr_metallic_roughness.unwrap_or_else(|| match &self.extensions.glossy {
+            Some(glossy) => Pbr {
+                base_color_factor: glossy.diffuse_factor,
+                base_color_texture: glossy.diffuse_texture,
+                metallic_factor: Some(0.0),
+                roughness_factor: Some(1.0 - glossy.glossiness_factor.unwrap_or(1.0)),
+                metallic_roughness_texture: None,
+            },
+            None => Pbr::default(),
+        })
+    }
+}
+
 #[derive(Deserialize, Default)]
 pub(super) struct MaterialExtensions {
     #[serde(rename = "KHR_materials_unlit")]
     pub(super) unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    pub(super) glossy: Option<Glossy>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Glossy {
+    pub(super) diffuse_factor: Option<[f32; 4]>,
+    pub(super) diffuse_texture: Option<TextureUse>,
+    pub(super) glossiness_factor: Option<f32>,
 }
 
 #[derive(Deserialize, Default)]
@@ -229,7 +255,7 @@ pub(super) enum AlphaMode {
     Blend,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Clone, Copy, Default)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Pbr {
     pub(super) base_color_factor: Option<[f32; 4]>,
@@ -239,7 +265,7 @@ pub(super) struct Pbr {
     pub(super) metallic_roughness_texture: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct TextureUse {
     pub(super) index: Int,

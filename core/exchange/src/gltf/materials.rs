@@ -43,7 +43,10 @@ impl Materials {
     }
 
     fn convert(&mut self, source: &mut Source<'_, '_>, from: &json::Material) -> Material {
-        let pbr = &from.pbr_metallic_roughness;
+        let pbr = from.pbr();
+        if from.extensions.glossy.is_some() {
+            source.warnings.add("specular colours are left out");
+        }
         let maps = [
             ("normal", &from.normal_texture),
             ("occlusion", &from.occlusion_texture),

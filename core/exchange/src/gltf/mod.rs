@@ -7,6 +7,7 @@ mod json;
 mod materials;
 mod meshes;
 mod nodes;
+mod primitives;
 mod stage;
 mod textures;
 
@@ -20,8 +21,13 @@ use materials::Materials;
 use meshes::Meshes;
 use textures::Textures;
 
-const EXTENSIONS: [&str; 4] =
-    ["EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_materials_unlit", "KHR_mesh_quantization"];
+const EXTENSIONS: [&str; 5] = [
+    "EXT_mesh_gpu_instancing",
+    "KHR_lights_punctual",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+];
 
 /// What every step of the import works with.
 struct Source<'a, 'b> {
