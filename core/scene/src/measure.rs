@@ -94,6 +94,9 @@ fn farthest_along(
         offset: f64,
         at_most: f64,
     }
+    // The bounds of turned parts are loose and rule out none of an array of them, but one look serves for all.
+    const WORTH_REMEMBERING: usize = 512;
+    let mut known = FxHashMap::default();
     let bounds = graph.derived(node).bounds;
     // Equally far children must rule each other out, although rounding sets their bounds a little apart.
     let rounding = direction.abs().dot(bounds.aabb().min.abs().max(bounds.aabb().max.abs())) * 1e-14;
@@ -103,10 +106,19 @@ fn farthest_along(
         if at_most <= farthest + rounding {
             continue;
         }
-        for body in graph.nodes[node].node.bodies() {
-            budget.spend(body.mesh.element_count(), 1)?;
-            farthest =
-                body.mesh.corners().map(|corner| offset + direction.dot(corner)).fold(farthest, f64::max);
+        for Body { mesh, .. } in graph.nodes[node].node.bodies() {
+            let key = (mesh.stamp(), direction.to_array().map(f64::to_bits));
+            let extent = match known.get(&key) {
+                Some(&extent) => extent,
+                None => {
+                    budget.spend(mesh.element_count(), 1)?;
+                    mesh.corners().map(|corner| direction.dot(corner)).fold(f64::NEG_INFINITY, f64::max)
+                }
+            };
+            if mesh.element_count() >= WORTH_REMEMBERING {
+                known.insert(key, extent);
+            }
+            farthest = farthest.max(offset + extent);
         }
         let Some(index) = &graph.derived(node).index else { continue };
         budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;

@@ -101,6 +101,22 @@ fn a_large_group_follows_moves_near_and_far() {
 }
 
 #[test]
+fn an_array_of_equally_turned_parts_is_measured_without_reading_each() {
+    let (ball, turn) =
+        (primitives::sphere(1.0, 256).unwrap(), DAffine3::from_axis_angle(DVec3::ONE.normalize(), 0.7));
+    let top = ball.corners().map(|corner| turn.transform_point3(corner).z).fold(0.0, f64::max);
+    let more_than_the_budget = (1 << 31) / ball.triangle_count();
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let part = edit.add_part("Ball", [Body::new(ball, None)])?;
+        (0..more_than_the_budget)
+            .try_for_each(|x| edit.add_child(edit.root(), part, at(x as f64, 0.0, 0.0) * turn).map(drop))
+    });
+    built.unwrap();
+    assert!((scene.extent_along(scene.root_instance(), DVec3::Z).unwrap() - top).abs() < 1e-12);
+}
+
+#[test]
 fn volume_counts_closed_bodies_and_faces_that_close_together() {
     let corners: Vec<_> = unit_cube().corners().collect();
     let body = |corners: &[DVec3]| {
