@@ -31,6 +31,8 @@ pub struct RendererInfo {
     pub api: String,
     /// The device, as its driver names it.
     pub device: String,
+    /// Whether the device is known to be the CPU.
+    pub is_software: bool,
 }
 
 /// What drawing one frame took.
@@ -66,7 +68,13 @@ pub struct ResourceCounts {
 impl RendererInfo {
     /// Names a renderer by its API and its device.
     pub fn new(api: impl Into<String>, device: impl Into<String>) -> Self {
-        Self { api: api.into(), device: device.into() }
+        Self { api: api.into(), device: device.into(), is_software: false }
+    }
+
+    /// Says whether the device is the CPU.
+    #[must_use]
+    pub fn with_software(self, is_software: bool) -> Self {
+        Self { is_software, ..self }
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
 use pleach::{Backend, Document, Frame, Highlight, Projection, RendererOptions, StandardView, View};
 
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
     output: PathBuf,
-    /// What draws [default: the first that works]
+    /// What draws [default: one that works, on a GPU if possible]
     #[arg(long, ignore_case = true)]
     backend: Option<BackendName>,
     /// Width and height in pixels
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     #[arg(long, default_value = "iso", ignore_case = true)]
     view: Side,
     /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
     select: Vec<String>,
     /// Draw only the model and the highlight, on one colour
     #[arg(long)]

@@ -176,6 +176,7 @@ fn a_failure_names_the_file_and_the_cause() {
     let folder = Folder::new();
     fails(&mut folder.pleach("info lost.glb"), 1, &["lost.glb", "No such file"]);
     fails(&mut folder.pleach("render model.gltf -o out.png --select /Nut"), 1, &["model.gltf", "\"Nut\""]);
+    fails(&mut folder.pleach("render model.gltf -o out.png --select="), 2, &["--select"]);
     fails(
         &mut folder.pleach("render model.gltf -o lost/out.png --size 8x8"),
         1,

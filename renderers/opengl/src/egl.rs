@@ -13,7 +13,10 @@ use pleach_frame::RenderError;
 use crate::error::unavailable;
 
 /// An OpenGL context that has no window and needs no display.
-pub(crate) struct HeadlessContext(PossiblyCurrentContext);
+pub(crate) struct HeadlessContext {
+    context: PossiblyCurrentContext,
+    pub(crate) is_software: bool,
+}
 
 impl HeadlessContext {
     /// Tries hardware before software. The new context is current.
@@ -21,7 +24,7 @@ impl HeadlessContext {
         let mut devices: Vec<_> = Device::query_devices()
             .map_err(|error| unavailable(format!("EGL has no driver ({error})")))?
             .collect();
-        devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
+        devices.sort_by_key(is_software);
         let mut cause = "EGL finds no device".to_owned();
         for device in &devices {
             match Self::on_device(device, debug) {
@@ -45,24 +48,28 @@ impl HeadlessContext {
             let config = display.find_configs(template.build())?.next().ok_or(ErrorKind::BadConfig)?;
             display.create_context(&config, &attributes.build(None))?
         };
-        context.make_current_surfaceless().map(Self)
+        Ok(Self { context: context.make_current_surfaceless()?, is_software: is_software(device) })
     }
 
     pub(crate) fn make_current(&self) -> Result<(), RenderError> {
-        self.0.make_current_surfaceless().map_err(|error| match error.error_kind() {
+        self.context.make_current_surfaceless().map_err(|error| match error.error_kind() {
             ErrorKind::ContextLost => RenderError::DeviceLost,
             _ => RenderError::Driver(format!("EGL reports {error}")),
         })
     }
 
     pub(crate) fn function(&self, name: &CStr) -> *const c_void {
-        self.0.display().get_proc_address(name)
+        self.context.display().get_proc_address(name)
     }
+}
+
+fn is_software(device: &Device) -> bool {
+    device.extensions().contains("EGL_MESA_device_software")
 }
 
 impl Drop for HeadlessContext {
     fn drop(&mut self) {
         // EGL does not destroy a context while it is current. If this fails, nothing more can be done.
-        let _ = self.0.make_not_current_in_place();
+        let _ = self.context.make_not_current_in_place();
     }
 }

@@ -22,7 +22,11 @@ impl OpenGlRenderer {
         let context = HeadlessContext::new(options.validation.is_some())?;
         // SAFETY: the context is 3.3 core and current, and the painter is only reached after making it so again.
         let gl = unsafe { Context::new(|name| context.function(name), options) }?;
-        Ok(Self { info: gl.info(), painter: ManuallyDrop::new(Painter::new(gl)?), context })
+        Ok(Self {
+            info: gl.info().with_software(context.is_software),
+            painter: ManuallyDrop::new(Painter::new(gl)?),
+            context,
+        })
     }
 
     fn painter(&mut self) -> Result<&mut Painter, RenderError> {

@@ -72,6 +72,7 @@ impl Context {
     pub(crate) fn info(&self) -> RendererInfo {
         let device = self.adapter.properties.device_name_as_c_str().unwrap_or_default();
         RendererInfo::new("Vulkan 1.3", device.to_string_lossy())
+            .with_software(self.adapter.properties.device_type == vk::PhysicalDeviceType::CPU)
     }
 
     pub(crate) fn limits(&self) -> Limits {
