@@ -1,8 +1,8 @@
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, AugmentationError, Body, Camera, Frame, Material, Placement, Projection, Scene, SceneError,
-    Segment, StandardView, UpAxis, Update, View, ViewError, sample,
+    Augmentation, AugmentationError, Body, Camera, Frame, Material, Placement, Projection, Reference, Scene,
+    SceneError, Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
 };
 
 use crate::scenes::{RED, Still, at, cube, flat_view, grid, origins, put, scene_of};
@@ -99,7 +99,7 @@ fn from_inside_a_model_close_things_are_still_seen() {
     let scene = scene_of(cube(1000.0), Material::default(), [DAffine3::IDENTITY]);
     let mut view = View::new([8, 8]);
     let frame = view.frame(&scene).unwrap();
-    for depth in [0.001, 500.0] {
+    for depth in [0.011, 500.0] {
         assert!((0.0..1.0).contains(&projected(&view, &frame, DVec3::NEG_Z * depth).z));
     }
 }
@@ -125,6 +125,17 @@ fn culling_drops_most_of_what_is_out_of_sight_and_nothing_in_sight() {
         assert!(in_sight(&places) > 50 && drawn.len() < 20_000, "{}", drawn.len());
         assert_eq!(in_sight(&drawn), in_sight(&places));
     }
+}
+
+#[test]
+fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
+    let ball = primitives::sphere(1.0, 256).unwrap();
+    let count = (3 << 28) / ball.triangle_count();
+    let scene = scene_of(ball, Material::default(), vec![DAffine3::IDENTITY; count]);
+    let (mut view, mut segment) = (flat_view(), Segment::new(Placement::World));
+    segment.references.push(Reference::surface([scene.root_instance().clone()], Material::unlit(RED)));
+    view.augmentations_mut().add(Still(segment));
+    assert_eq!(view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(), count * 2);
 }
 
 #[test]

@@ -11,8 +11,8 @@ pub enum RenderError {
     /// The frame contradicts itself. A view makes no such frame.
     #[error("the frame is invalid: {0}")]
     InvalidFrame(String),
-    /// Something in the frame is more than the device can take.
-    #[error("{what} is {found}, and this device's limit is {limit}")]
+    /// Something in the frame is more than the renderer or its device can take.
+    #[error("{what} is {found}, and the limit is {limit}")]
     TooLarge {
         /// What is measured.
         what: &'static str,

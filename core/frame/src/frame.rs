@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DMat4, UVec2};
-use pleach_geometry::{Block, Color, Material, Mesh};
+use pleach_geometry::{AlphaMode, Block, Color, Material, Mesh, Texture, Topology};
 
 use crate::Lighting;
 
@@ -83,6 +83,8 @@ pub struct Draw {
     pub to_view: DAffine3,
     /// Whether the block's transforms and `to_view` together mirror, which makes front faces clockwise.
     pub mirrored: bool,
+    /// Whether the mesh's vertex colours multiply the material's.
+    pub vertex_colors: bool,
 }
 
 /// A rectangle of pixels.
@@ -132,9 +134,32 @@ impl Pass {
 }
 
 impl Draw {
-    /// A draw of every slot of the block, not mirrored.
+    /// A draw of every slot of the block, with vertex colours and not mirrored.
     pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, block: Arc<Block>, to_view: DAffine3) -> Self {
-        Self { slots: 0..block.rows().len() as u32, mesh, material, block, to_view, mirrored: false }
+        Self {
+            slots: 0..block.rows().len() as u32,
+            mesh,
+            material,
+            block,
+            to_view,
+            mirrored: false,
+            vertex_colors: true,
+        }
+    }
+
+    /// The material's texture, if the mesh can show one.
+    pub fn texture(&self) -> Option<&Arc<Texture>> {
+        let is_mapped = self.mesh.topology() == Topology::Triangles && self.mesh.uvs().is_some();
+        self.material.texture.as_ref().filter(|_| is_mapped)
+    }
+
+    /// Whether anything can show through it. Exporters often ask for blending on solid parts, which must still
+    /// hide their own far sides.
+    pub fn is_translucent(&self) -> bool {
+        let is_opaque = self.material.color.a >= 1.0
+            && (self.mesh.is_opaque() || !self.vertex_colors)
+            && self.texture().is_none_or(|texture| texture.is_opaque());
+        self.material.alpha_mode == AlphaMode::Blend && !is_opaque
     }
 }
 

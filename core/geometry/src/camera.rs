@@ -171,7 +171,8 @@ impl Camera {
         DAffine3::from_mat3_translation(rotation, -(rotation * self.target) - DVec3::Z * self.distance)
     }
 
-    /// The ray through a point of the picture, starting in the plane of the eye.
+    /// The ray through a point of the picture, starting in the plane of the eye. An orthographic view also
+    /// shows what lies behind that plane.
     ///
     /// The picture's middle is (0, 0), its top edge is y = 1 and its right edge is x = width / height.
     pub fn ray_through(&self, point: DVec2) -> Result<Ray, GeometryError> {

@@ -12,7 +12,7 @@ pub enum AlphaMode {
     Opaque,
     /// The surface is opaque where its opacity reaches this value, and absent elsewhere.
     Cutoff(f32),
-    /// What lies behind shows through.
+    /// What lies behind shows through. If nothing makes the surface translucent, it is drawn as an opaque one.
     Blend,
 }
 

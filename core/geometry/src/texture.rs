@@ -55,6 +55,7 @@ pub struct Texture {
     stamp: Stamp,
     sampler: Sampler,
     image: TextureLevel,
+    is_opaque: bool,
     mipmaps: OnceLock<Vec<TextureLevel>>,
 }
 
@@ -70,8 +71,9 @@ impl Texture {
         if rgba.len() != expected {
             return Err(GeometryError::WrongLength { what: "bytes of texels", expected, found: rgba.len() });
         }
+        let is_opaque = rgba.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX);
         let image = TextureLevel { size, rgba };
-        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, mipmaps: OnceLock::new() }))
+        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, is_opaque, mipmaps: OnceLock::new() }))
     }
 
     /// What tells this texture from every other.
@@ -87,6 +89,11 @@ impl Texture {
     /// The image at full size.
     pub fn image(&self) -> &TextureLevel {
         &self.image
+    }
+
+    /// Whether every texel is fully opaque.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     /// The image and then its mipmaps down to one texel, which are computed on first use.

@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use pleach_frame::{DepthPolicy, Draw};
 use pleach_geometry::glam::DMat4;
-use pleach_geometry::{AlphaMode, Material, Mesh};
+use pleach_geometry::{Material, Mesh};
 use pleach_scene::blocks::{Run, Visitor};
 use pleach_scene::{Scene, SceneError};
 
@@ -48,6 +48,8 @@ pub(crate) fn compose<'a>(
     let Draws { opaque, mut translucent } = collector.scene(scene)?;
     let (mut layers, mut cues, mut on_top) =
         (vec![Layer::new(DepthPolicy::Test, opaque)], Vec::new(), Vec::new());
+    // Segments have a budget of their own, since a highlight may draw the whole scene again.
+    collector.visitor = Visitor::new(lens.frustum());
     for segment in segments {
         let mut draws = collector.segment(segment, scene)?;
         match segment.placement {
@@ -88,7 +90,7 @@ impl Collector<'_> {
         let mut draws = Draws::default();
         self.visitor.visit_scene(scene, |run| {
             let material = run.material.and_then(|id| scene.material(id).ok()).unwrap_or(&DEFAULT_MATERIAL);
-            self.seen = self.seen.union(draws.add(self.lens, &run, run.mesh, material));
+            self.seen = self.seen.union(draws.add(draw_of(self.lens, &run, run.mesh, material), &run));
         })?;
         Ok(draws)
     }
@@ -99,7 +101,9 @@ impl Collector<'_> {
             self.visitor.visit_coverage(referred, &reference.coverage, |run| {
                 if let Some(mesh) = if reference.is_wireframe { run.mesh.wireframe() } else { Some(run.mesh) }
                 {
-                    draws.add(self.lens, &run, mesh, &reference.material);
+                    let mut draw = draw_of(self.lens, &run, mesh, &reference.material);
+                    draw.vertex_colors = false;
+                    draws.add(draw, &run);
                 }
             })?;
         }
@@ -107,15 +111,20 @@ impl Collector<'_> {
     }
 }
 
+fn draw_of(lens: &Lens, run: &Run<'_>, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Draw {
+    let mut draw =
+        Draw::new(mesh.clone(), material.clone(), run.block.clone(), lens.world_to_view * run.world);
+    (draw.slots, draw.mirrored) = (run.slots.clone(), run.mirrored);
+    draw
+}
+
 impl Draws {
-    fn add(&mut self, lens: &Lens, run: &Run<'_>, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Depths {
-        let mut draw =
-            Draw::new(mesh.clone(), material.clone(), run.block.clone(), lens.world_to_view * run.world);
-        (draw.slots, draw.mirrored) = (run.slots.clone(), run.mirrored);
+    fn add(&mut self, draw: Draw, run: &Run<'_>) -> Depths {
         let depths = Depths::of(&run.aabb, &draw.to_view);
-        match material.alpha_mode {
-            AlphaMode::Blend => self.translucent.push((depths.middle(), draw)),
-            _ => self.opaque.push(draw),
+        if draw.is_translucent() {
+            self.translucent.push((depths.middle(), draw));
+        } else {
+            self.opaque.push(draw);
         }
         depths
     }

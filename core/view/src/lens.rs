@@ -20,8 +20,10 @@ pub(crate) struct Depths {
 }
 
 impl Lens {
-    /// How close to the eye the near plane may come. Any closer, and OpenGL 3.3 runs out of depth precision.
-    const NEAREST: f64 = 1e-4;
+    /// The least ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
+    const NEAR_TO_FAR: f64 = 1e-4;
+    /// Whatever that costs, the near plane may come this close, or it would cut off what is being looked at.
+    const NEAR_TO_TARGET: f64 = 0.01;
     /// Room for rounding, and for strokes, which are as deep as they are wide.
     const MARGIN: f64 = 0.05;
 
@@ -57,7 +59,7 @@ impl Lens {
         match self.camera.projection() {
             Projection::Perspective => {
                 let far = if seen.far > 0.0 { seen.far } else { 1.0 };
-                let near = seen.near.clamp(far.min(1.0) * Self::NEAREST, far);
+                let near = seen.near.clamp((far * Self::NEAR_TO_FAR).min(Self::NEAR_TO_TARGET), far);
                 near * (1.0 - Self::MARGIN)..=far * (1.0 + Self::MARGIN)
             }
             Projection::Orthographic => {

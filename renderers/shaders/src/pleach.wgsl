@@ -30,6 +30,7 @@ struct Draw {
 
 const UNLIT = 1u;
 const TRANSLUCENT = 2u;
+const VERTEX_COLORS = 4u;
 
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<uniform> draw: Draw;
@@ -50,6 +51,10 @@ fn to_view(offset: vec3f, slot: Slot) -> vec3f {
 
 fn to_device(clip: vec4f) -> vec4f {
     return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
+}
+
+fn base_color(of_vertex: vec4f) -> vec4f {
+    return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
 }
 
 fn premultiplied(color: vec4f) -> vec4f {
@@ -94,7 +99,7 @@ fn surface_vertex(
     let z = slot.z.xyz / size;
     let placed = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
     let seen = direction(vec4f(placed, 0.0) * draw.normal_to_view);
-    return Surface(to_device(this_pass.projection * vec4f(position, 1.0)), position, seen, uv, color * draw.color);
+    return Surface(to_device(this_pass.projection * vec4f(position, 1.0)), position, seen, uv, base_color(color));
 }
 
 @fragment
@@ -193,7 +198,7 @@ fn stroke_vertex(
     let radius = reach.y / abs(this_pass.projection[1][1]);
     let nearer = here.zw + this_pass.projection[2].zw * radius;
     let depth = min(nearer.x / max(nearer.y, here.w * 0.5), 0.999999);
-    return Stroke(to_device(vec4f(here.xy + outward * reach, depth * here.w, here.w)), color * draw.color);
+    return Stroke(to_device(vec4f(here.xy + outward * reach, depth * here.w, here.w)), base_color(color));
 }
 
 @fragment

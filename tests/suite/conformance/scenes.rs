@@ -43,6 +43,17 @@ fn selecting_one_of_twenty_bolts_changes_only_the_pixels_of_that_bolt() {
 }
 
 #[test]
+fn the_highlight_keeps_its_colour_on_lines_with_vertex_colours() {
+    let line = MeshBuilder::from_f64(Topology::Lines, &[DVec3::X * -20.0, DVec3::X * 20.0]);
+    let line = line.colors(vec![BLUE; 2]).build().unwrap();
+    let mut scene = scene_of(line, Material::unlit(Color::WHITE), [at(0.0, 0.5, 0.0)]);
+    let (mut view, root) = (flat_view(), scene.root_instance().clone());
+    view.augmentations_mut().add(Highlight::new(HighlightStyle::default().with_color(RED)));
+    scene.selection_mut().set([root]).unwrap();
+    Backends::new().draw(&view.frame(&scene).unwrap()).assert_shows([0, 0], RED);
+}
+
+#[test]
 fn a_small_cube_far_out_looks_as_it_does_at_the_origin() {
     let far = DVec3::new(5e9, -3e9, 4e9) + 0.123;
     let mut backends = Backends::new();

@@ -2,7 +2,10 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use pleach::glam::{DAffine3, DVec3, UVec2, Vec2};
-use pleach::{AlphaMode, Color, Filter, Material, Mesh, Sampler, Samples, Scene, Texture, Wrap, primitives};
+use pleach::{
+    AlphaMode, Color, Filter, Material, Mesh, MeshBuilder, Sampler, Samples, Scene, Texture, Topology, View,
+    Wrap, primitives,
+};
 
 use super::{Backends, Pictures, area, difference, pixel};
 use crate::scenes::{BLUE, GREEN, RED, at, cube, flat_view, put, scene_of, square};
@@ -117,6 +120,46 @@ fn translucent_surfaces_blend_linearly_from_back_to_front() {
         );
     }
     Pictures::of(&scene).assert_shows([0, 0], Color::linear(0.5, 0.25, 0.125));
+}
+
+#[test]
+fn a_blended_surface_is_solid_unless_something_makes_it_translucent() {
+    let (mut backends, half_red) = (Backends::new(), RED.with_alpha(0.5));
+    for (texel, vertex, expected) in [
+        (RED, RED, RED),
+        (half_red, RED, Color::linear(0.5, 0.0, 0.5)),
+        (RED, half_red, Color::linear(0.5, 0.0, 0.5)),
+    ] {
+        let mut material = textured([1, 1], [texel], Wrap::Clamp);
+        material.alpha_mode = AlphaMode::Blend;
+        let mesh = square(10.0).uvs(vec![Vec2::ZERO; 4]).colors(vec![vertex; 4]).build().unwrap();
+        let mut scene = scene_of(mesh, material, [DAffine3::IDENTITY]);
+        put(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
+        backends.draw(&flat_view().frame(&scene).unwrap()).assert_shows([0, 0], expected);
+    }
+}
+
+#[test]
+fn a_solid_mesh_that_asks_for_blending_hides_its_own_far_side() {
+    let near_then_far =
+        [0.0, -1.0].map(|z| [[-9.0, -9.0], [9.0, -9.0], [0.0, 9.0]].map(|[x, y]| DVec3::new(x, y, z)));
+    let mesh = MeshBuilder::from_f64(Topology::Triangles, near_then_far.as_flattened());
+    let mut material = Material::unlit(Color::WHITE);
+    material.alpha_mode = AlphaMode::Blend;
+    let mesh = mesh.colors([[RED; 3], [BLUE; 3]].concat()).build().unwrap();
+    Pictures::of(&scene_of(mesh, material, [DAffine3::IDENTITY])).assert_shows([0, 0], RED);
+}
+
+#[test]
+fn far_surfaces_keep_their_order_when_the_target_is_close() {
+    let mut scene = Scene::new();
+    // This reaches past the eye, which brings the near plane as close as it may come.
+    put(&mut scene, cube(4.0), Material::default(), [DAffine3::IDENTITY]);
+    for (color, depth) in [(RED, -500.0), (BLUE, -505.0)] {
+        put(&mut scene, square(300.0).build().unwrap(), Material::unlit(color), [at(0.0, 0.0, depth)]);
+    }
+    let frame = View::new([64, 64]).frame(&scene).unwrap();
+    Backends::new().draw(&frame).assert_shows([0, 0], RED);
 }
 
 #[test]

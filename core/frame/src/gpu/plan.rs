@@ -150,14 +150,13 @@ impl Planner {
 
     fn plan_call<'a>(&'a self, pass: &Pass, draw: &'a Draw, uniforms: &mut Vec<u8>) -> Call<'a> {
         let Draw { mesh, material, block, .. } = draw;
-        let own_texture = material.texture.as_ref().filter(|_| mesh.uvs().is_some());
         let cuts_off = matches!(material.alpha_mode, AlphaMode::Cutoff(_));
-        let (program, texture) = match own_texture.or(cuts_off.then_some(&self.white)) {
+        let (program, texture) = match draw.texture().or(cuts_off.then_some(&self.white)) {
             _ if mesh.topology() != Topology::Triangles => (Program::Stroke, None),
             Some(texture) => (Program::Textured, Some(texture)),
             None => (Program::Surface, None),
         };
-        let blend = material.alpha_mode == AlphaMode::Blend || pass.opacity < 1.0;
+        let blend = draw.is_translucent() || pass.opacity < 1.0;
         Call {
             program,
             mesh,

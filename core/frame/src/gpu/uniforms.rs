@@ -51,6 +51,7 @@ pub(super) struct DrawUniforms {
 
 const UNLIT: u32 = 1;
 const TRANSLUCENT: u32 = 2;
+const VERTEX_COLORS: u32 = 4;
 
 impl PassUniforms {
     pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
@@ -99,7 +100,9 @@ impl DrawUniforms {
                 Topology::Points => material.point_size,
                 _ => material.line_width,
             },
-            flags: flag(material.unlit, UNLIT) | flag(material.alpha_mode == AlphaMode::Blend, TRANSLUCENT),
+            flags: flag(material.unlit, UNLIT)
+                | flag(draw.is_translucent(), TRANSLUCENT)
+                | flag(draw.vertex_colors, VERTEX_COLORS),
         }
     }
 }

@@ -109,6 +109,7 @@ impl MeshBuilder {
         let mut mesh = Mesh {
             stamp: Stamp::fresh(),
             bounds: bounds_of(indices.iter().map(|&index| origin + offsets[index as usize].as_dvec3())),
+            is_opaque: colors.iter().flatten().all(|color| color.a >= 1.0),
             topology,
             origin,
             offsets,

@@ -60,6 +60,7 @@ pub struct Mesh {
     indices: Vec<u32>,
     normals: Option<Vec<Vec3>>,
     colors: Option<Vec<Color>>,
+    is_opaque: bool,
     uvs: Option<Vec<Vec2>>,
     faces: Vec<Face>,
     bounds: Bounds,
@@ -107,6 +108,11 @@ impl Mesh {
     /// A colour for each vertex.
     pub fn colors(&self) -> Option<&[Color]> {
         self.colors.as_deref()
+    }
+
+    /// Whether no vertex has a translucent colour.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     /// Texture coordinates for each vertex.
