@@ -7,7 +7,7 @@ use pleach_geometry::{Bounds, Stamp};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::budget::Budget;
-use crate::graph::{LinkEntry, NodeKey};
+use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
 use crate::{LinkId, NodeId, Scene, SceneError};
 
 /// One use of a node: the way to it from the root, link by link.
@@ -20,6 +20,8 @@ pub struct Instance(Arc<Chain>);
 struct Chain {
     /// `None` for the root.
     from: Option<(Instance, LinkId)>,
+    /// Where the link was stored, which spares a lookup by id unless undo has since brought it back elsewhere.
+    link_hint: LinkKey,
     node: NodeId,
     scene: Stamp,
     hash: u64,
@@ -28,12 +30,19 @@ struct Chain {
 impl Instance {
     pub(crate) fn root(node: NodeId) -> Self {
         let scene = Stamp::fresh();
-        Self(Arc::new(Chain { from: None, node, scene, hash: FxBuildHasher.hash_one(scene) }))
+        Self(Arc::new(Chain {
+            from: None,
+            link_hint: LinkKey::default(),
+            node,
+            scene,
+            hash: FxBuildHasher.hash_one(scene),
+        }))
     }
 
     pub(crate) fn through(&self, link: &LinkEntry) -> Self {
         Self(Arc::new(Chain {
             from: Some((self.clone(), link.id)),
+            link_hint: link.key,
             node: link.link.child,
             scene: self.0.scene,
             hash: FxBuildHasher.hash_one((self.0.hash, link.id)),
@@ -65,6 +74,16 @@ impl Instance {
         let mut links: Vec<_> = self.links_upward().collect();
         links.reverse();
         links
+    }
+
+    /// The last link on the way, or `None` for the root.
+    #[inline]
+    pub(crate) fn entry<'a>(&self, graph: &'a Graph) -> Option<Result<&'a LinkEntry, SceneError>> {
+        let id = self.link()?;
+        Some(match graph.links.get(self.0.link_hint) {
+            Some(entry) if entry.id == id => Ok(entry),
+            _ => graph.link_key(id).map(|key| &graph.links[key]).or(Err(SceneError::DeadInstance(id))),
+        })
     }
 
     fn links_upward(&self) -> impl Iterator<Item = LinkId> {
@@ -196,10 +215,7 @@ impl Scene {
         if instance.0.scene != self.root_instance.0.scene {
             return Err(SceneError::ForeignInstance);
         }
-        Ok(instance.links_upward().map(|link| match self.graph.link_key(link) {
-            Ok(key) => Ok(&self.graph.links[key]),
-            Err(_) => Err(SceneError::DeadInstance(link)),
-        }))
+        Ok(instance.ancestors().filter_map(|ancestor| ancestor.entry(&self.graph)))
     }
 }
 

@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn step_down(&mut self, from: Place, to: &Instance) -> Option<Place> {
-        let link = &self.graph.links[self.graph.link_key(to.link()?).ok()?];
+        let link = to.entry(self.graph)?.ok()?;
         let group = Group::of(self.graph, link.parent)?;
         let rank = link.rank()?;
         Some(match from {

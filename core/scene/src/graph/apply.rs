@@ -76,7 +76,8 @@ impl Graph {
         self.make_room(parent, child)?;
 
         let previous = *self.slot_before(parent, next);
-        let key = self.links.insert(LinkEntry {
+        let key = self.links.insert_with_key(|key| LinkEntry {
+            key,
             id,
             link: link.clone(),
             parent,

@@ -50,6 +50,7 @@ pub(crate) struct NodeEntry {
 /// Siblings are a doubly linked list, so that removing one of a million costs no more than adding it.
 pub(crate) struct LinkEntry {
     pub(crate) id: LinkId,
+    pub(crate) key: LinkKey,
     pub(crate) link: Link,
     pub(crate) parent: NodeKey,
     pub(crate) child: NodeKey,
