@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use pleach_frame::gpu::{self, Device, Planner, Store};
+use pleach_frame::gpu::{Canvas, Device, Planner, Store};
 use pleach_frame::{DrawStats, Frame, Image, RenderError};
 
 use crate::buffer::Buffer;
@@ -17,8 +17,7 @@ pub(crate) struct Painter {
     store: Store<Buffer, Texture>,
     programs: Programs,
     vertex_array: VertexArray,
-    target: Option<Target>,
-    has_picture: bool,
+    canvas: Canvas<Target>,
 }
 
 impl Painter {
@@ -28,34 +27,28 @@ impl Painter {
             store: Store::default(),
             programs: Programs::default(),
             vertex_array: VertexArray::new(&gl)?,
-            target: None,
-            has_picture: false,
+            canvas: Canvas::default(),
             gl,
         })
     }
 
     pub(crate) fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        self.has_picture = false;
-        let Self { gl, planner, store, programs, vertex_array, target, .. } = self;
+        let Self { gl, planner, store, programs, vertex_array, canvas, .. } = self;
+        canvas.begin();
         let plan = planner.plan(frame)?;
-        target.take_if(|target| (target.size, target.samples) != (plan.size, plan.samples));
-        let target = match target {
-            Some(target) => target,
-            None => target.insert(Target::new(gl, plan.size, plan.samples)?),
-        };
+        let target = canvas.target(&plan, |size, samples| Target::new(gl, size, samples))?;
 
         let stats = store.prepare(&plan, &mut Uploader(gl))?;
         target.begin(plan.clear_color);
         Drawer { gl, vertex_array, programs, store }.draw(&plan)?;
         target.end();
         gl.check()?;
-        self.has_picture = true;
+        canvas.finish();
         Ok(stats)
     }
 
     pub(crate) fn read_image(&self) -> Result<Image, RenderError> {
-        let target = self.target.as_ref().filter(|_| self.has_picture).ok_or(RenderError::NothingDrawn)?;
-        Ok(gpu::image_from_color_buffer(target.size, target.read()?))
+        self.canvas.image(Target::read)
     }
 }
 

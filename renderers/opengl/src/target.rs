@@ -11,8 +11,7 @@ const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F);
 
 /// The picture that frames are drawn into.
 pub(crate) struct Target {
-    pub(crate) size: UVec2,
-    pub(crate) samples: Samples,
+    size: UVec2,
     drawn: Framebuffer,
     /// Only with more than one sample.
     resolved: Option<Framebuffer>,
@@ -30,7 +29,6 @@ impl Target {
         let multisampling = Some(samples.count()).filter(|&count| count > 1);
         Ok(Self {
             size,
-            samples,
             drawn: Framebuffer::new(gl, size, multisampling.unwrap_or(0), &[COLOR, DEPTH])?,
             resolved: multisampling.map(|_| Framebuffer::new(gl, size, 0, &[COLOR])).transpose()?,
         })

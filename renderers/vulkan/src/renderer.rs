@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use pleach_frame::gpu::{self, Planner, Store};
+use pleach_frame::gpu::{Canvas, Planner, Store};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 
 use crate::buffer::Buffer;
@@ -18,8 +18,7 @@ use crate::upload::{Staging, Uploader};
 pub struct VulkanRenderer {
     /// First, so that dropping waits for the device before it destroys anything else.
     queue: Queue,
-    target: Option<Target>,
-    has_picture: bool,
+    canvas: Canvas<Target>,
     store: Store<Buffer, Texture>,
     staging: Staging,
     samplers: Samplers,
@@ -37,8 +36,7 @@ impl VulkanRenderer {
         let programs = Programs::new(&context)?;
         Ok(Self {
             queue: Queue::new(&context)?,
-            target: None,
-            has_picture: false,
+            canvas: Canvas::default(),
             store: Store::default(),
             staging: Staging::default(),
             samplers: Samplers::default(),
@@ -57,15 +55,11 @@ impl Renderer for VulkanRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        self.has_picture = false;
-        let Self { queue, target, store, staging, samplers, uniforms, programs, planner, context, .. } = self;
+        let Self { queue, canvas, store, staging, samplers, uniforms, programs, planner, context, .. } = self;
+        canvas.begin();
         let plan = planner.plan(frame)?;
         queue.wait()?;
-        target.take_if(|target| (target.size, target.samples) != (plan.size, plan.samples));
-        let target = match target {
-            Some(target) => target,
-            None => target.insert(Target::new(context, plan.size, plan.samples)?),
-        };
+        let target = canvas.target(&plan, |size, samples| Target::new(context, size, samples))?;
         staging.recycle();
 
         let submitted = queue.submit(|commands| {
@@ -80,13 +74,12 @@ impl Renderer for VulkanRenderer {
         });
         // After a failure the store holds buffers whose copies never ran.
         let stats = submitted.inspect_err(|_| *store = Store::default())?;
-        self.has_picture = true;
+        canvas.finish();
         Ok(stats)
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {
-        let target = self.target.as_ref().filter(|_| self.has_picture).ok_or(RenderError::NothingDrawn)?;
-        Ok(gpu::image_from_color_buffer(target.size, target.read(&self.context, &mut self.queue)?))
+        self.canvas.image(|target| target.read(&self.context, &mut self.queue))
     }
 }
 

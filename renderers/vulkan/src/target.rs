@@ -12,8 +12,7 @@ use crate::queue::{Commands, Queue};
 
 /// The images that a frame is drawn into.
 pub(crate) struct Target {
-    pub(crate) size: UVec2,
-    pub(crate) samples: Samples,
+    size: UVec2,
     picture: Image,
     /// Resolved into the picture.
     multisampled: Option<Image>,
@@ -25,7 +24,6 @@ impl Target {
         let image = |samples, usage| Image::new(context, size, 1, samples, usage);
         Ok(Self {
             size,
-            samples,
             picture: image(Samples::One, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?,
             multisampled: (samples != Samples::One)
                 .then(|| image(samples, Usage::COLOR_ATTACHMENT))
