@@ -112,12 +112,14 @@ fn farthest_along(
                 Some(&extent) => extent,
                 None => {
                     budget.spend(mesh.element_count(), 1)?;
-                    mesh.corners().map(|corner| direction.dot(corner)).fold(f64::NEG_INFINITY, f64::max)
+                    let extent =
+                        mesh.corners().map(|corner| direction.dot(corner)).fold(f64::NEG_INFINITY, f64::max);
+                    if mesh.element_count() >= WORTH_REMEMBERING {
+                        known.insert(key, extent);
+                    }
+                    extent
                 }
             };
-            if mesh.element_count() >= WORTH_REMEMBERING {
-                known.insert(key, extent);
-            }
             farthest = farthest.max(offset + extent);
         }
         let Some(index) = &graph.derived(node).index else { continue };

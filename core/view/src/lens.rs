@@ -80,9 +80,8 @@ impl Depths {
     pub(crate) const NONE: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
 
     pub(crate) fn of(aabb: &Aabb, to_view: &DAffine3) -> Self {
-        let middle = -to_view.transform_point3(aabb.center()).z;
-        let reach = to_view.matrix3.row(2).abs().dot(aabb.size() * 0.5);
-        Self { near: middle - reach, far: middle + reach }
+        let seen = aabb.transformed(to_view);
+        Self { near: -seen.max.z, far: -seen.min.z }
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

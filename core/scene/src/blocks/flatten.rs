@@ -42,6 +42,8 @@ struct Leaf<'a> {
     key: BatchKey,
     mesh: &'a Arc<Mesh>,
     placement: DAffine3,
+    /// Where that puts the mesh's origin.
+    position: DVec3,
 }
 
 impl Flat {
@@ -63,7 +65,7 @@ impl Flat {
             transforms.extend(
                 alike
                     .iter()
-                    .map(|leaf| DAffine3 { translation: leaf.position() - batch.origin, ..leaf.placement }),
+                    .map(|leaf| DAffine3 { translation: leaf.position - batch.origin, ..leaf.placement }),
             );
         }
         let block = Block::new(transforms);
@@ -78,7 +80,7 @@ impl Batch {
             mesh: Arc::clone(leaves[0].mesh),
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
-            origin: Aabb::around(leaves.iter().map(|leaf| leaf.position())).center(),
+            origin: Aabb::around(leaves.iter().map(|leaf| leaf.position)).center(),
             aabb: placed.fold(Aabb::EMPTY, Aabb::union),
         }
     }
@@ -107,19 +109,15 @@ impl<'a> Leaf<'a> {
     fn new(body: &'a Body, placement: DAffine3, assigned: Option<MaterialId>) -> Self {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
-        let cell = cell_of(placement.transform_point3(mesh.origin()), size);
+        let position = placement.transform_point3(mesh.origin());
         let key = BatchKey {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
             mirrored: affine::mirrors(&placement.matrix3),
-            cell: cell.to_array().map(f64::to_bits),
+            cell: cell_of(position, size).to_array().map(f64::to_bits),
         };
-        Self { key, mesh, placement }
-    }
-
-    fn position(&self) -> DVec3 {
-        self.placement.transform_point3(self.mesh.origin())
+        Self { key, mesh, placement, position }
     }
 }
 
