@@ -59,9 +59,11 @@ pub use pleach_geometry::{
 #[cfg(feature = "opengl")]
 pub use pleach_opengl::OpenGlRenderer;
 pub use pleach_scene::{
-    Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Document, Edit, Hit, Instance, Light,
-    LightKind, Link, LinkId, Listener, MaterialId, Node, NodeId, Scene, SceneError, Selection, SelectionMut,
-    Step, Unit, UpAxis,
+    Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Document, DocumentId, Duplicate, Edit,
+    Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Hit, Holder, Instance, Instances, Light,
+    LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override, Redirect,
+    Ref, Refinement, Role, Save, SavedView, SavedViewId, Scene, SceneError, Scope, Selection, SelectionIter,
+    SelectionMut, Snapshot, Space, Step, Subset, Target, Unit, UpAxis, Value,
 };
 pub use pleach_view::{
     Augmentation, AugmentationError, AugmentationId, Augmentations, Placement, Reference, Segment,

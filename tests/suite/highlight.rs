@@ -88,7 +88,7 @@ fn it_follows_moves_hiding_deleting_and_undo() {
 
         document.transaction("Move", |edit| edit.set_transform(link, at(7.0, 8.0, 0.0))).unwrap();
         assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
-        document.transaction("Hide", |edit| edit.set_visible(link, false)).unwrap();
+        document.transaction("Hide", |edit| edit.set_visible([link], false)).unwrap();
         assert!(lit(&mut view, document.scene()).is_empty());
         document.undo();
         assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
@@ -115,7 +115,7 @@ fn a_highlight_kept_up_to_date_equals_a_new_one() {
                 0..4 => _ = document.selection_mut().add([instance]),
                 4 => document.selection_mut().remove([instance]),
                 5 => _ = document.transaction("Move", |edit| edit.set_transform(link, place)),
-                6 => _ = document.transaction("Show or hide", |edit| edit.set_visible(link, random.bool())),
+                6 => _ = document.transaction("Show or hide", |edit| edit.set_visible([link], random.bool())),
                 7 => _ = document.transaction("Delete", |edit| edit.remove_link(link)),
                 _ => _ = document.undo(),
             }

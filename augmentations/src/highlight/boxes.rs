@@ -65,7 +65,7 @@ impl Boxes {
 
 /// From the unit box to the box of an item, if it should have one.
 fn placement(scene: &Scene, item: &Instance) -> Result<Option<DAffine3>, SceneError> {
-    if !(scene.selection().contains(item) && scene.is_visible(item)?) {
+    if !(scene.selection().contains(item) && scene.look(item)?.visible) {
         return Ok(None);
     }
     let (aabb, world) = (scene.bounds(item.node())?.aabb(), scene.world_transform(item)?);

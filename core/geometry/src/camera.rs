@@ -64,6 +64,14 @@ impl Camera {
         Ok(Self { rotation, ..self })
     }
 
+    /// Sets what [`target`](Self::target), [`rotation`](Self::rotation) and [`distance`](Self::distance) give.
+    pub fn with_pose(self, target: DVec3, rotation: DQuat, distance: f64) -> Result<Self, GeometryError> {
+        require_finite(target.is_finite(), "a camera's pose")?;
+        require((rotation.length() - 1.0).abs() < 1e-6, "a camera's rotation", "a unit quaternion")?;
+        require_positive(distance, "the distance from a camera to its target")?;
+        Ok(Self { target, rotation, distance, ..self })
+    }
+
     /// Switches the projection.
     #[must_use]
     pub fn with_projection(self, projection: Projection) -> Self {

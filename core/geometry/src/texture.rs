@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -5,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{UVec2, Vec3};
 
 use crate::error::{GeometryError, require};
-use crate::{Color, Stamp};
+use crate::packed::{Unpacker, choose};
+use crate::{Color, Digest, Packed, Stamp};
 
 /// What lies outside texture coordinates 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -49,7 +51,7 @@ pub struct TextureLevel {
     pub rgba: Vec<u8>,
 }
 
-/// An immutable sRGB image with its sampler. Two textures are equal if they are the same one.
+/// An immutable sRGB image with its sampler. Two textures are equal if they hold the same bits.
 #[derive(Debug)]
 pub struct Texture {
     stamp: Stamp,
@@ -57,6 +59,7 @@ pub struct Texture {
     image: TextureLevel,
     is_opaque: bool,
     mipmaps: OnceLock<Vec<TextureLevel>>,
+    digest: OnceLock<Digest>,
 }
 
 impl Texture {
@@ -73,7 +76,8 @@ impl Texture {
         }
         let is_opaque = rgba.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX);
         let image = TextureLevel { size, rgba };
-        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, is_opaque, mipmaps: OnceLock::new() }))
+        let (mipmaps, digest) = Default::default();
+        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, is_opaque, mipmaps, digest }))
     }
 
     /// What tells this texture from every other.
@@ -105,7 +109,31 @@ impl Texture {
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        self.stamp == other.stamp
+        self.stamp == other.stamp || self.digest() == other.digest()
+    }
+}
+
+impl Packed for Texture {
+    fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
+        let (UVec2 { x, y }, Sampler { wrap: [u, v], filter }) = (self.image.size, self.sampler);
+        let head = [x, y, u as u32, v as u32, filter as u32];
+        vec![head.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
+    }
+
+    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
+        let mut unpacker = Unpacker(bytes);
+        let [x, y, u, v, filter] = unpacker.one::<[u32; 5]>()?;
+        let wrap = |code| choose(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
+        let filter = choose(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
+        Self::new(UVec2 { x, y }, unpacker.0.to_vec(), Sampler { wrap: [wrap(u)?, wrap(v)?], filter })
+    }
+
+    fn known_digest(&self) -> &OnceLock<Digest> {
+        &self.digest
+    }
+
+    fn weight(&self) -> usize {
+        self.image.rgba.len()
     }
 }
 

@@ -1,6 +1,6 @@
 use pleach_geometry::GeometryError;
 
-use crate::{LinkId, MaterialId, NodeId};
+use crate::{LinkId, MaterialId, NodeId, SavedViewId};
 
 /// Why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -15,6 +15,28 @@ pub enum SceneError {
     /// The material was removed, or never was in this scene.
     #[error("{0} is not in the scene")]
     UnknownMaterial(MaterialId),
+    /// The saved view was removed, or never was in this scene.
+    #[error("{0} is not in the scene")]
+    UnknownSavedView(SavedViewId),
+    /// The part has no body with this index.
+    #[error("{part} has no body {body}")]
+    UnknownBody {
+        /// The part.
+        part: NodeId,
+        /// The index.
+        body: usize,
+    },
+    /// No mesh of the part has a face with this id.
+    #[error("{part} has no face {face}")]
+    UnknownFace {
+        /// The part.
+        part: NodeId,
+        /// The face's id.
+        face: u64,
+    },
+    /// A body, node, link or override still names the material.
+    #[error("{0} is in use")]
+    MaterialInUse(MaterialId),
     /// Only a group has children.
     #[error("{0} is not a group")]
     NotAGroup(NodeId),
@@ -29,8 +51,14 @@ pub enum SceneError {
         /// The node of the instance.
         node: NodeId,
     },
-    /// The root cannot be removed or made a child.
-    #[error("the root cannot be removed or made a child")]
+    /// The group of a [`Target::Within`](crate::Target::Within) does not contain its instance.
+    #[error("{0} is not on the way to the instance")]
+    NotOnTheWay(NodeId),
+    /// The document, a material or a saved view was to be given a look.
+    #[error("only nodes, links and instances have a look")]
+    HasNoLook,
+    /// No link places the root, and none can.
+    #[error("the root cannot be moved, removed or made a child")]
     RootIsFixed,
     /// The link would make a node contain itself.
     #[error("placing {child} in {parent} would make a cycle")]
@@ -46,6 +74,9 @@ pub enum SceneError {
     /// A transform holds an infinity or a NaN.
     #[error("a transform is not finite")]
     NonFiniteTransform,
+    /// A pose was to be kept or set inside a group whose own transform flattens it.
+    #[error("{0} is flattened, so a place in the world has no counterpart in it")]
+    Flattened(NodeId),
     /// Nested transforms multiply up to coordinates that cannot be worked with.
     #[error("the transforms place geometry more than 1e100 from the origin")]
     Overflow,
@@ -77,6 +108,21 @@ pub enum SceneError {
         /// The query.
         what: &'static str,
     },
+    /// The key of an attribute has no namespace.
+    #[error("the attribute key {0:?} must have the form \"namespace:name\"")]
+    InvalidKey(String),
+    /// The value cannot be an attribute, or is not of the type that was asked for.
+    #[error("the value does not fit: {0}")]
+    InvalidValue(String),
+    /// The document cannot be edited otherwise until its gesture has ended.
+    #[error("a gesture is still open")]
+    GestureOpen,
+    /// The gesture was cancelled by an undo, or belongs to another document.
+    #[error("the gesture is over")]
+    GestureOver,
+    /// A change from a file or a record was not made on this state of the scene.
+    #[error("a change does not fit the scene, since {0}")]
+    Misfit(&'static str),
     /// A mesh, material, camera or light is invalid.
     #[error(transparent)]
     Geometry(#[from] GeometryError),

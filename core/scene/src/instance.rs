@@ -1,19 +1,21 @@
+use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Bounds, Stamp};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
-use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
+use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey, post_order};
 use crate::{LinkId, NodeId, Scene, SceneError};
 
 /// One use of a node: the way to it from the root, link by link.
 ///
 /// Instances are made on demand and are cheap to clone, hash and compare; two with the same way are equal.
-/// One is alive while every link on its way is in the scene, so undoing a removal revives it.
+/// One is alive while every link on its way is in the scene, so undoing a removal revives it. Reparenting and
+/// making unique give it another way, which [`Scene::follow`] finds.
 #[derive(Clone)]
 pub struct Instance(Arc<Chain>);
 
@@ -28,12 +30,12 @@ struct Chain {
 }
 
 impl Instance {
-    pub(crate) fn root(node: NodeId) -> Self {
+    pub(crate) fn root() -> Self {
         let scene = Stamp::fresh();
         Self(Arc::new(Chain {
             from: None,
             link_hint: LinkKey::default(),
-            node,
+            node: NodeId::ROOT,
             scene,
             hash: FxBuildHasher.hash_one(scene),
         }))
@@ -86,8 +88,25 @@ impl Instance {
         })
     }
 
-    fn links_upward(&self) -> impl Iterator<Item = LinkId> {
+    /// The link that places it, and the instance that holds that link.
+    pub(crate) fn placement(&self) -> Result<(&Self, LinkId), SceneError> {
+        self.0.from.as_ref().map(|(parent, link)| (parent, *link)).ok_or(SceneError::RootIsFixed)
+    }
+
+    pub(crate) fn links_upward(&self) -> impl Iterator<Item = LinkId> {
         self.ancestors().filter_map(Self::link)
+    }
+}
+
+/// Any number of instances, owned or borrowed: an array, a `Vec`, an iterator or a
+/// [`&Selection`](crate::Selection).
+pub trait Instances: IntoIterator<Item: Into<Instance>> {}
+
+impl<T: IntoIterator<Item: Into<Instance>>> Instances for T {}
+
+impl From<&Self> for Instance {
+    fn from(instance: &Self) -> Self {
+        instance.clone()
     }
 }
 
@@ -132,14 +151,10 @@ impl Scene {
     }
 
     /// The instance at the end of these links, starting at the root.
-    pub fn instance(&self, links: impl IntoIterator<Item = LinkId>) -> Result<Instance, SceneError> {
-        links.into_iter().try_fold(self.root_instance.clone(), |parent, link| {
-            let entry = &self.graph.links[self.graph.link_key(link)?];
-            if entry.link.parent != parent.node() {
-                return Err(SceneError::NotAChild { link, node: parent.node() });
-            }
-            Ok(parent.through(entry))
-        })
+    pub fn instance(&self, links: impl IntoIterator<Item: Borrow<LinkId>>) -> Result<Instance, SceneError> {
+        links
+            .into_iter()
+            .try_fold(self.root_instance.clone(), |parent, link| self.child(&parent, *link.borrow()))
     }
 
     /// The instances directly inside this one, in order.
@@ -154,9 +169,19 @@ impl Scene {
     /// Every instance of the node, ordered by when the links on its way were made. More than about a million,
     /// counting their ancestors, are refused.
     pub fn instances_of(&self, node: NodeId) -> Result<Vec<Instance>, SceneError> {
-        let (graph, target) = (&self.graph, self.graph.node_key(node)?);
+        self.instances_among([node])
+    }
+
+    pub(crate) fn instances_among(
+        &self,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> Result<Vec<Instance>, SceneError> {
+        let graph = &self.graph;
+        let targets =
+            nodes.into_iter().map(|node| graph.node_key(node)).collect::<Result<FxHashSet<_>, _>>()?;
+        let above = post_order(targets.iter().copied(), |node| graph.parents(node));
         let mut toward_target = FxHashMap::<NodeKey, Vec<&LinkEntry>>::default();
-        for link in graph.nodes_above(target).flat_map(|node| &graph.nodes[node].uses) {
+        for link in above.flat_map(|node| &graph.nodes[node].uses) {
             toward_target.entry(graph.links[*link].parent).or_default().push(&graph.links[*link]);
         }
         toward_target.values_mut().for_each(|links| links.sort_unstable_by_key(|link| link.id));
@@ -164,11 +189,12 @@ impl Scene {
         let mut budget = Budget::new("a list of instances");
         let (mut found, mut pending) = (Vec::new(), vec![(graph.root, self.root_instance.clone())]);
         while let Some((node, instance)) = pending.pop() {
-            if node == target {
-                found.push(instance);
-            } else if let Some(links) = toward_target.get(&node) {
+            if let Some(links) = toward_target.get(&node) {
                 budget.spend(links.len(), Budget::ALLOCATION)?;
                 pending.extend(links.iter().rev().map(|link| (link.child, instance.through(link))));
+            }
+            if targets.contains(&node) {
+                found.push(instance);
             }
         }
         Ok(found)
@@ -187,9 +213,38 @@ impl Scene {
         Ok(self.bounds(instance.node())?.transformed(&world))
     }
 
-    /// Whether every link on the instance's way is visible.
-    pub fn is_visible(&self, instance: &Instance) -> Result<bool, SceneError> {
-        Ok(self.entries_of(instance)?.iter().all(|entry| entry.link.visible))
+    /// How many instances the node has, without listing them. The count stops at `u64::MAX`.
+    pub fn instance_count(&self, node: NodeId) -> Result<u64, SceneError> {
+        let key = self.graph.node_key(node)?;
+        Ok(self.instance_counts([key])[&key])
+    }
+
+    /// The number of instances of these nodes and of all above them.
+    pub(crate) fn instance_counts(
+        &self,
+        nodes: impl IntoIterator<Item = NodeKey>,
+    ) -> FxHashMap<NodeKey, u64> {
+        let mut counts = FxHashMap::default();
+        for node in post_order(nodes, |node| self.graph.parents(node)) {
+            let above = self.graph.parents(node).map(|parent| counts[&parent]);
+            counts.insert(node, above.fold(u64::from(node == self.graph.root), u64::saturating_add));
+        }
+        counts
+    }
+
+    pub(crate) fn child(&self, parent: &Instance, link: LinkId) -> Result<Instance, SceneError> {
+        let entry = &self.graph.links[self.graph.link_key(link)?];
+        if entry.link.parent != parent.node() {
+            return Err(SceneError::NotAChild { link, node: parent.node() });
+        }
+        Ok(parent.through(entry))
+    }
+
+    /// The instances as a list, if all are alive.
+    pub(crate) fn checked(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
+        let instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
+        instances.iter().try_for_each(|instance| self.check_alive(instance))?;
+        Ok(instances)
     }
 
     pub(crate) fn check_alive(&self, instance: &Instance) -> Result<(), SceneError> {

@@ -1,10 +1,12 @@
-//! The graph with shared subtrees, its instances, selection, queries, transactions and history.
+//! The graph with shared subtrees, its instances, selection, queries, edits, history and the document file.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
 
 #![forbid(unsafe_code)]
 
+mod asset;
+mod attribute;
 pub mod blocks;
 mod budget;
 mod cache;
@@ -13,37 +15,60 @@ mod cursor;
 mod document;
 mod edit;
 mod error;
+mod file;
 mod graph;
+mod history;
 mod ids;
 mod instance;
 mod light;
 mod link;
+mod link_path;
 mod listener;
+mod look;
 mod measure;
 mod node;
 mod path;
 mod pick;
+mod redirect;
+mod saved_view;
 mod scene;
 mod selection;
 mod space;
+mod storage;
+mod subset;
+mod target;
 mod transaction;
 
+pub use attribute::{Blob, Ref, Value};
 pub use cache::Counts;
 pub use change::{Change, ChangeKind};
 pub use cursor::Cursor;
-pub use document::{Document, Step};
-pub use edit::Edit;
+pub use document::{Document, Feed, Gesture, Opening, Refinement, Save};
+pub use edit::{Duplicate, Edit, Scope, Space};
 pub use error::SceneError;
-pub use ids::{LinkId, MaterialId, NodeId};
-pub use instance::Instance;
+pub use file::{FileError, FileErrorKind, Snapshot};
+pub use history::{HistoryLimit, Step};
+pub use ids::{DocumentId, LinkId, MaterialId, NodeId, SavedViewId};
+pub use instance::{Instance, Instances};
 pub use light::{Light, LightKind};
-pub use link::Link;
+pub use link::{Link, Role};
+pub use link_path::LinkPath;
 pub use listener::{Changes, Listener};
+pub use look::{Look, Override};
 pub use node::{Body, Content, Node};
 pub use pick::Hit;
+pub use redirect::Redirect;
+pub use saved_view::SavedView;
 pub use scene::Scene;
-pub use selection::{Selection, SelectionMut};
+pub use selection::{Selection, SelectionIter, SelectionMut};
 pub use space::{Unit, UpAxis};
+pub use subset::Subset;
+pub use target::{Holder, Target};
+
+/// Every mutex here guards data that is whole between any two statements, so a panic elsewhere does no harm.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
 
 #[cfg(test)]
 mod tests;

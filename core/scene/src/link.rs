@@ -1,6 +1,6 @@
 use pleach_geometry::glam::DAffine3;
 
-use crate::{MaterialId, NodeId};
+use crate::{Look, NodeId};
 
 /// One placement of a child node in a group. Its parent and child never change.
 #[derive(Debug, Clone, PartialEq)]
@@ -9,11 +9,33 @@ pub struct Link {
     pub(crate) child: NodeId,
     pub(crate) transform: DAffine3,
     pub(crate) name: String,
-    pub(crate) visible: bool,
-    pub(crate) material: Option<MaterialId>,
+    pub(crate) look: Look,
+    pub(crate) layers: u64,
+    pub(crate) role: Role,
+}
+
+/// What a link's child is there for. A [`Subset`](crate::Subset) filters on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is part of the product.
+    #[default]
+    Model,
+    /// It helps to build the product, as a datum plane or a sketch does.
+    Construction,
+    /// It describes the product, as a dimension or a note does.
+    Annotation,
 }
 
 impl Link {
+    /// The layer mask of a new link, which every [`Subset`](crate::Subset) of layers lets through.
+    pub const ALL_LAYERS: u64 = u64::MAX;
+
+    pub(crate) fn new(parent: NodeId, child: NodeId, transform: DAffine3) -> Self {
+        let (name, look, role) = Default::default();
+        Self { parent, child, transform, name, look, layers: Self::ALL_LAYERS, role }
+    }
+
     /// The group that holds the link.
     pub fn parent(&self) -> NodeId {
         self.parent
@@ -34,13 +56,18 @@ impl Link {
         &self.name
     }
 
-    /// Whether the child is shown. What is hidden is still counted, but not drawn, picked or in any bounds.
-    pub fn is_visible(&self) -> bool {
-        self.visible
+    /// What the link itself says about how its child appears.
+    pub fn look(&self) -> Look {
+        self.look
     }
 
-    /// The material assigned to everything below, except where a deeper link assigns another.
-    pub fn material(&self) -> Option<MaterialId> {
-        self.material
+    /// The layers that it is on, one bit for each.
+    pub fn layers(&self) -> u64 {
+        self.layers
+    }
+
+    /// What its child is there for.
+    pub fn role(&self) -> Role {
+        self.role
     }
 }

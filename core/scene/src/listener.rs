@@ -1,6 +1,6 @@
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use crate::{Change, ChangeKind, Instance, Scene};
+use crate::{Change, ChangeKind, Instance, Scene, lock};
 
 /// How many records and selection items may wait for one listener, beyond those of the oldest edit.
 const BACKLOG: usize = 1 << 18;
@@ -111,8 +111,4 @@ impl Audience {
             lock(&self.inboxes).iter().filter_map(Weak::upgrade).for_each(|inbox| lock(&inbox).push(batch));
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

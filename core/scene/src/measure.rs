@@ -3,8 +3,8 @@ use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume}
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
-use crate::graph::{Graph, NodeKey};
-use crate::{Body, Instance, Scene, SceneError};
+use crate::graph::{Descent, Graph, NodeKey};
+use crate::{Body, Instance, Scene, SceneError, Subset};
 
 /// # Measures
 ///
@@ -13,33 +13,48 @@ use crate::{Body, Instance, Scene, SceneError};
 impl Scene {
     /// The smallest box around the visible vertices inside the instance.
     pub fn tight_bounds(&self, instance: &Instance) -> Result<Aabb, SceneError> {
-        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
-        if self.bounds(instance.node())?.is_empty() {
-            return Ok(Aabb::EMPTY);
+        self.tight_bounds_in(instance, Subset::ALL)
+    }
+
+    /// The [`tight_bounds`](Self::tight_bounds) of some layers and roles.
+    pub fn tight_bounds_in(&self, instance: &Instance, subset: Subset) -> Result<Aabb, SceneError> {
+        let (mut aabb, mut budget) = (Aabb::EMPTY, Budget::new("tight bounds"));
+        for (axis, direction) in DVec3::AXES.into_iter().enumerate() {
+            let Some(extent) = self.extent(instance, direction, subset, &mut budget)? else { break };
+            aabb.max[axis] = extent;
+            aabb.min[axis] =
+                self.extent(instance, -direction, subset, &mut budget)?.map_or(extent, |far| 0.0 - far);
         }
-        let mut budget = Budget::new("tight bounds");
-        let mut aabb = Aabb { min: world.translation, max: world.translation };
-        for axis in 0..3 {
-            let direction = world.matrix3.row(axis);
-            aabb.max[axis] += farthest_along(&self.graph, node, direction, &mut budget)?;
-            aabb.min[axis] -= farthest_along(&self.graph, node, -direction, &mut budget)?;
-        }
-        finite(aabb.min.is_finite() && aabb.max.is_finite(), aabb)
+        Ok(aabb)
     }
 
     /// The greatest `direction.dot(vertex)` among the visible vertices inside the instance, or −∞ without any.
     pub fn extent_along(&self, instance: &Instance, direction: DVec3) -> Result<f64, SceneError> {
-        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
         if !direction.is_finite() {
             return Err(GeometryError::NotFinite { what: "a direction" }.into());
         }
+        let extent = self.extent(instance, direction, Subset::ALL, &mut Budget::new("its extent"))?;
+        Ok(extent.unwrap_or(f64::NEG_INFINITY))
+    }
+
+    fn extent(
+        &self,
+        instance: &Instance,
+        direction: DVec3,
+        subset: Subset,
+        budget: &mut Budget,
+    ) -> Result<Option<f64>, SceneError> {
+        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
         if self.bounds(instance.node())?.is_empty() {
-            return Ok(f64::NEG_INFINITY);
+            return Ok(None);
         }
-        let (inside, mut budget) = (world.matrix3.transpose() * direction, Budget::new("its extent"));
-        let extent =
-            direction.dot(world.translation) + farthest_along(&self.graph, node, inside, &mut budget)?;
-        finite(extent.is_finite(), extent)
+        // What matters is what is hidden inside the instance, not whether it is itself.
+        let mut descent = self.descent_to(instance)?;
+        descent.look.visible = true;
+        let inside = world.matrix3.transpose() * direction;
+        let farthest = farthest_along(&self.graph, node, descent, inside, subset, budget)?;
+        let extent = farthest.map(|farthest| direction.dot(world.translation) + farthest);
+        finite(extent.is_none_or(f64::is_finite), extent)
     }
 
     /// The area of all triangles inside the instance, hidden ones included.
@@ -85,11 +100,14 @@ fn finite<T>(is_finite: bool, value: T) -> Result<T, SceneError> {
 fn farthest_along(
     graph: &Graph,
     node: NodeKey,
+    descent: Descent,
     direction: DVec3,
+    subset: Subset,
     budget: &mut Budget,
-) -> Result<f64, SceneError> {
+) -> Result<Option<f64>, SceneError> {
     struct Candidate {
         node: NodeKey,
+        descent: Descent,
         direction: DVec3,
         offset: f64,
         at_most: f64,
@@ -100,10 +118,10 @@ fn farthest_along(
     let bounds = graph.derived(node).bounds;
     // Equally far children must rule each other out, although rounding sets their bounds a little apart.
     let rounding = direction.abs().dot(bounds.aabb().min.abs().max(bounds.aabb().max.abs())) * 1e-14;
-    let mut farthest = f64::NEG_INFINITY;
-    let mut pending = vec![Candidate { node, direction, offset: 0.0, at_most: f64::INFINITY }];
-    while let Some(Candidate { node, direction, offset, at_most }) = pending.pop() {
-        if at_most <= farthest + rounding {
+    let mut farthest = None::<f64>;
+    let mut pending = vec![Candidate { node, descent, direction, offset: 0.0, at_most: f64::INFINITY }];
+    while let Some(Candidate { node, descent, direction, offset, at_most }) = pending.pop() {
+        if farthest.is_some_and(|farthest| at_most <= farthest + rounding) {
             continue;
         }
         for Body { mesh, .. } in graph.nodes[node].node.bodies() {
@@ -120,16 +138,20 @@ fn farthest_along(
                     extent
                 }
             };
-            farthest = farthest.max(offset + extent);
+            farthest = Some((offset + extent).max(farthest.unwrap_or(f64::NEG_INFINITY)));
         }
         let Some(index) = &graph.derived(node).index else { continue };
         budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;
         let first = pending.len();
         for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
+            let descent = descent.through(graph, link);
+            if !(descent.look.visible && subset.contains(&link.link)) {
+                continue;
+            }
             let offset = offset + direction.dot(link.link.transform.translation);
             let direction = link.link.transform.matrix3.transpose() * direction;
             let at_most = offset + graph.derived(link.child).bounds.extent_along(direction);
-            pending.push(Candidate { node: link.child, direction, offset, at_most });
+            pending.push(Candidate { node: link.child, descent, direction, offset, at_most });
         }
         pending[first..].sort_unstable_by(|a, b| a.at_most.total_cmp(&b.at_most));
     }

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use pleach_geometry::{Camera, Mesh};
 
-use crate::{Light, MaterialId};
+use crate::{Light, Look, MaterialId};
 
 /// A definition, which [`Link`](crate::Link)s may place any number of times.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
     pub(crate) name: String,
     pub(crate) content: Content,
+    pub(crate) look: Look,
 }
 
 /// What a [`Node`] is.
@@ -33,6 +34,11 @@ pub struct Body {
 }
 
 impl Node {
+    /// The root of a new scene.
+    pub(crate) fn root() -> Self {
+        Self { name: String::new(), content: Content::Group, look: Look::default() }
+    }
+
     /// A name for people. It may be empty, and need not be unique.
     pub fn name(&self) -> &str {
         &self.name
@@ -41,6 +47,11 @@ impl Node {
     /// What the node is.
     pub fn content(&self) -> &Content {
         &self.content
+    }
+
+    /// What the node itself says about how all its uses appear.
+    pub fn look(&self) -> Look {
+        self.look
     }
 
     /// Whether the node is a group.
@@ -60,6 +71,10 @@ impl Node {
             _ => &[],
         }
     }
+
+    pub(crate) fn materials(&self) -> impl Iterator<Item = MaterialId> {
+        self.bodies().iter().filter_map(|body| body.material).chain(self.look.material)
+    }
 }
 
 impl Body {
@@ -73,7 +88,7 @@ impl Body {
         Some(&self.mesh)
     }
 
-    /// The body's own material, which one assigned to a link above it replaces.
+    /// The body's own material, which one in the [`Look`] of its instance replaces.
     pub fn material(&self) -> Option<MaterialId> {
         self.material
     }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::budget::Budget;
-use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
-use crate::{Instance, Scene, SceneError};
+use crate::graph::{Descent, Graph, LinkEntry, LinkKey, NodeKey};
+use crate::{Instance, Scene, SceneError, Subset};
 
 /// After entering this many instances, a pick starts to remember them.
 const ORDINARY_PICK: usize = 1024;
@@ -35,11 +35,16 @@ pub struct Hit {
 
 /// # Picking
 impl Scene {
-    /// The nearest visible triangle that the ray meets, from either side.
+    /// The nearest visible and pickable triangle that the ray meets, from either side.
     ///
     /// The cost follows what lies near the ray, not the size of the scene. A ray that passes through the bounds
     /// of a million more instances than the scene has links is refused.
     pub fn pick(&self, ray: &Ray) -> Result<Option<Hit>, SceneError> {
+        self.pick_in(ray, Subset::ALL)
+    }
+
+    /// A [`pick`](Self::pick) among some layers and roles.
+    pub fn pick_in(&self, ray: &Ray, subset: Subset) -> Result<Option<Hit>, SceneError> {
         let mut search = Search {
             graph: &self.graph,
             levels: SmallVec::new(),
@@ -49,7 +54,7 @@ impl Scene {
             entered: 0,
             seen: FxHashSet::default(),
         };
-        search.run(ray.into())?;
+        search.run(ray.into(), subset)?;
         Ok(search.nearest.map(|nearest| self.describe(ray, &nearest)))
     }
 
@@ -94,6 +99,7 @@ struct Level<'a> {
     /// `None` at the root.
     link: Option<&'a LinkEntry>,
     link_of_rank: &'a [LinkKey],
+    descent: Descent,
     ray: LocalRay,
     walk: RayWalk<'a>,
 }
@@ -106,7 +112,7 @@ struct Nearest<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn run(&mut self, ray: LocalRay) -> Result<(), SceneError> {
+    fn run(&mut self, ray: LocalRay, subset: Subset) -> Result<(), SceneError> {
         let mut budget = Budget::of((1 << 20) + self.graph.links.len() as u64, "a pick");
         self.enter(None, self.graph.root, ray);
         while let Some(level) = self.levels.last() {
@@ -116,7 +122,9 @@ impl<'a> Search<'a> {
             };
             budget.spend(1, 1)?;
             let link = &self.graph.links[level.link_of_rank[ranks.start as usize]];
-            if let Some(placement) = affine::invertible(&link.link.transform) {
+            if subset.contains(&link.link)
+                && let Some(placement) = affine::invertible(&link.link.transform)
+            {
                 let ray = level.ray.inside(&placement);
                 self.enter(Some(link), link.child, ray);
             }
@@ -130,11 +138,21 @@ impl<'a> Search<'a> {
         if !ray.may_reach(&derived.bounds.sphere(), self.limit) {
             return;
         }
+        let descent = match link.zip(self.levels.last()) {
+            Some((link, above)) => above.descent.through(self.graph, link),
+            None => Descent::root(self.graph),
+        };
+        if !(descent.look.visible && descent.look.pickable) {
+            return;
+        }
         self.entered += 1;
         if let Some(index) = &derived.index {
-            if self.entered <= ORDINARY_PICK || self.seen.insert((node, bits(&ray))) {
+            if self.entered <= ORDINARY_PICK
+                || !descent.is_plain_below()
+                || self.seen.insert((node, bits(&ray)))
+            {
                 let walk = RayWalk::new(&index.bvh, &ray, &mut self.stack);
-                self.levels.push(Level { link, link_of_rank: &index.link_of_rank, ray, walk });
+                self.levels.push(Level { link, link_of_rank: &index.link_of_rank, descent, ray, walk });
             }
             return;
         }

@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -6,13 +7,14 @@ use pleach_geometry::{Bounds, Material, Stamp};
 use crate::graph::{Graph, MAX_DEPTH};
 use crate::ids::IdSource;
 use crate::listener::Audience;
+use crate::selection::Trail;
 use crate::transaction::Transaction;
 use crate::{
-    Change, Counts, Edit, Instance, Link, LinkId, MaterialId, Node, NodeId, SceneError, Selection,
-    SelectionMut, Unit, UpAxis,
+    Change, Counts, Edit, Instance, Link, LinkId, MaterialId, Node, NodeId, SavedView, SavedViewId,
+    SceneError, Selection, SelectionMut, Unit, UpAxis,
 };
 
-/// A graph of nodes and links with one root, its materials and its selection.
+/// A graph of nodes and links with one root, and its materials, overrides, attributes, saved views and selection.
 ///
 /// A node may be linked any number of times, and everything derived from it is shared by those uses. Queries
 /// take `&Scene` and may run on many threads at once. For undo, put the scene in a
@@ -22,7 +24,10 @@ pub struct Scene {
     pub(crate) ids: IdSource,
     pub(crate) root_instance: Instance,
     pub(crate) selection: Selection,
+    pub(crate) trail: Trail,
     pub(crate) audience: Audience,
+    /// The root of the scene that this one was copied from.
+    pub(crate) source: Option<Instance>,
     /// Differs for every state of every graph.
     pub(crate) revision: Stamp,
     unit: Option<Unit>,
@@ -35,13 +40,13 @@ impl Scene {
 
     /// A scene with an empty root group, no unit, and z upward.
     pub fn new() -> Self {
-        let mut ids = IdSource::default();
-        let root = NodeId(ids.next());
         Self {
-            graph: Graph::new(root),
-            ids,
-            root_instance: Instance::root(root),
+            graph: Graph::new(),
+            ids: IdSource { highest: NodeId::ROOT.0.get() },
+            root_instance: Instance::root(),
             selection: Selection::default(),
+            trail: Trail::default(),
+            source: None,
             audience: Audience::default(),
             revision: Stamp::fresh(),
             unit: None,
@@ -94,7 +99,7 @@ impl Scene {
 
     /// Looks up a link.
     pub fn link(&self, id: LinkId) -> Result<&Link, SceneError> {
-        Ok(&self.graph.links[self.graph.link_key(id)?].link)
+        self.graph.link(id)
     }
 
     /// Looks up a material.
@@ -109,7 +114,17 @@ impl Scene {
 
     /// Every material, in no particular order.
     pub fn materials(&self) -> impl ExactSizeIterator<Item = (MaterialId, &Arc<Material>)> {
-        self.graph.materials.iter().map(|(&id, material)| (id, material))
+        self.graph.materials.iter().map(|(&id, entry)| (id, &entry.material))
+    }
+
+    /// Looks up a saved view.
+    pub fn saved_view(&self, id: SavedViewId) -> Result<&SavedView, SceneError> {
+        self.graph.saved_view(id)
+    }
+
+    /// Every saved view, oldest first.
+    pub fn saved_views(&self) -> impl ExactSizeIterator<Item = (SavedViewId, &SavedView)> {
+        self.graph.saved_views.iter().map(|(&id, view)| (id, view))
     }
 
     /// The links that the node holds, in order. Only a group has any.
@@ -134,8 +149,8 @@ impl Scene {
         Ok(self.graph.derived(self.graph.node_key(node)?).counts)
     }
 
-    /// Bounds around what is visible in the node, in its own space. They are cached and may be loose; see
-    /// [`tight_bounds`](Self::tight_bounds).
+    /// Bounds around what is visible in the node, in its own space. They are cached and may be loose, and
+    /// take in what only an override hides; see [`tight_bounds`](Self::tight_bounds).
     pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
         let derived = self.graph.derived(self.graph.node_key(node)?);
         if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
@@ -166,10 +181,18 @@ impl Scene {
     }
 
     /// Applies changes that are known to fit, since they retrace earlier ones from the same state.
-    pub(crate) fn retrace(&mut self, changes: &[Change]) {
+    pub(crate) fn retrace(&mut self, changes: impl IntoIterator<Item: Borrow<Change>>) {
         for change in changes {
-            self.apply(change).expect("a recorded change fits the state that it was recorded in");
+            self.apply(change.borrow()).expect("a recorded change fits the state that it was recorded in");
         }
+    }
+
+    /// Retraces changes, restores the selection that goes with them, and tells listeners.
+    pub(crate) fn travel(&mut self, changes: &Arc<[Change]>, selection: &Selection) {
+        self.retrace(&**changes);
+        let before = std::mem::replace(&mut self.selection, selection.clone());
+        self.announce(changes, &before);
+        Trail::note_replacement(self, &before);
     }
 }
 

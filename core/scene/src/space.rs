@@ -1,6 +1,6 @@
 use std::fmt;
 
-use pleach_geometry::glam::DVec3;
+use pleach_geometry::glam::{DMat3, DVec3};
 
 /// The length that one unit of a scene's coordinates stands for. It is displayed as its symbol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,21 @@ pub enum Unit {
     Inch,
     /// `ft`
     Foot,
+}
+
+impl Unit {
+    /// How many of another unit make one of this.
+    pub fn length_in(self, other: Self) -> f64 {
+        // Whole numbers of tenths of a millimetre, so that the quotient is rounded only once.
+        let length = |unit| match unit {
+            Self::Millimeter => 10.0,
+            Self::Centimeter => 100.0,
+            Self::Meter => 10_000.0,
+            Self::Inch => 254.0,
+            Self::Foot => 3048.0,
+        };
+        length(self) / length(other)
+    }
 }
 
 impl fmt::Display for Unit {
@@ -52,5 +67,11 @@ impl UpAxis {
     /// The direction from a model to someone who sees its front.
     pub fn front(self) -> DVec3 {
         DVec3::X.cross(self.up())
+    }
+
+    /// The rotation that keeps a model's top and front when it goes from this convention to another.
+    pub(crate) fn rotation_to(self, other: Self) -> DMat3 {
+        let [from, to] = [self, other].map(|axis| DMat3::from_cols(DVec3::X, axis.up(), axis.front()));
+        to * from.transpose()
     }
 }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::selection::Trail;
 use crate::{Change, Scene, SceneError, Selection};
 
 /// The bookkeeping of one open edit. However it ends, even by a panic, it leaves the scene consistent and its
@@ -7,11 +8,16 @@ use crate::{Change, Scene, SceneError, Selection};
 #[derive(Debug)]
 pub(crate) struct Transaction<'a> {
     pub(crate) scene: &'a mut Scene,
-    /// `None` if neither a history nor a listener wants them.
+    /// `None` while neither a history, a listener nor a savepoint wants them.
     records: Option<Vec<Change>>,
     selection_before: Selection,
     removed_links: bool,
     on_drop: OnDrop,
+}
+
+/// A state within a transaction that it can go back to.
+pub(crate) struct Savepoint {
+    records: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,23 +53,40 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    pub(crate) fn savepoint(&mut self) -> Savepoint {
+        let records = self.records.as_ref().map(Vec::len);
+        self.records.get_or_insert_default();
+        Savepoint { records }
+    }
+
+    pub(crate) fn since(&self, savepoint: &Savepoint) -> &[Change] {
+        &self.records.as_deref().unwrap_or_default()[savepoint.records.unwrap_or(0)..]
+    }
+
+    /// Keeps the changes since the savepoint, or takes them back.
+    pub(crate) fn release(&mut self, savepoint: Savepoint, keep: bool) {
+        let Some(records) = &mut self.records else { return };
+        if !keep {
+            self.scene.retrace(Change::inverses(&records.split_off(savepoint.records.unwrap_or(0))));
+        }
+        self.records.take_if(|_| savepoint.records.is_none());
+    }
+
+    /// Moves the selection along with its instances, and drops those that are gone.
+    pub(crate) fn update_selection(&mut self) {
+        if std::mem::take(&mut self.removed_links) {
+            self.scene.selection = self.scene.selection.followed(self.scene);
+        }
+    }
+
     /// Ends the edit, and returns its changes to the graph.
     pub(crate) fn commit(&mut self) -> Arc<[Change]> {
         self.on_drop = OnDrop::Nothing;
-        if self.removed_links {
-            let dead =
-                self.scene.selection.iter().filter(|item| !self.scene.is_alive(item)).cloned().collect();
-            self.scene.selection.remove(dead);
-        }
+        self.update_selection();
         let changes = self.records.take().unwrap_or_default().into();
         self.scene.announce(&changes, &self.selection_before);
+        Trail::note_replacement(self.scene, &self.selection_before);
         changes
-    }
-
-    fn roll_back(&mut self) {
-        let inverses: Vec<_> = self.records.iter().flatten().rev().map(Change::inverse).collect();
-        self.scene.retrace(&inverses);
-        self.scene.selection = self.selection_before.clone();
     }
 }
 
@@ -71,7 +94,10 @@ impl Drop for Transaction<'_> {
     fn drop(&mut self) {
         match self.on_drop {
             OnDrop::Commit => drop(self.commit()),
-            OnDrop::RollBack => self.roll_back(),
+            OnDrop::RollBack => {
+                self.release(Savepoint { records: Some(0) }, false);
+                self.scene.selection = self.selection_before.clone();
+            }
             OnDrop::Nothing => {}
         }
         self.scene.audience.edit_is_open = false;

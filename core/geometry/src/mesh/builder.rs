@@ -54,6 +54,16 @@ impl MeshBuilder {
         }
     }
 
+    /// Each of the arrays that is there, as it is.
+    pub(super) fn attributes(
+        self,
+        normals: Option<Vec<Vec3>>,
+        colors: Option<Vec<Color>>,
+        uvs: Option<Vec<Vec2>>,
+    ) -> Self {
+        Self { normals, colors, uvs, ..self }
+    }
+
     /// The vertices of each element. By default every vertex is used once, in order.
     pub fn indices(self, indices: Vec<u32>) -> Self {
         Self { indices: Some(indices), ..self }
@@ -121,6 +131,7 @@ impl MeshBuilder {
             triangle_index: OnceLock::new(),
             wireframe: OnceLock::new(),
             area: OnceLock::new(),
+            digest: OnceLock::new(),
         };
         check_faces(&mesh)?;
         if let Some(angle) = crease_angle.filter(|_| topology == Topology::Triangles) {

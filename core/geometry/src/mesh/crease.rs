@@ -23,14 +23,9 @@ pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
     });
 
     let mut sums = vec![DVec3::ZERO; mesh.indices.len()];
-    for (triangle, indices) in
-        mesh.triangles().iter().enumerate().filter(|&(triangle, _)| flat[triangle] != DVec3::ZERO)
-    {
-        for corner in 0..3 {
-            let [here, next, last] = [0, 1, 2].map(|step| mesh.offset(indices[(corner + step) % 3]));
-            let fan = fans.find((triangle * 3 + corner) as u32);
-            sums[fan as usize] += flat[triangle] * (next - here).angle_between(last - here);
-        }
+    let shares = mesh.triangles().iter().flat_map(|&triangle| mesh.corner_normals(triangle));
+    for (corner, share) in (0..).zip(shares) {
+        sums[fans.find(corner) as usize] += share;
     }
 
     let (mut sources, mut normals, mut split) = (Vec::new(), Vec::new(), FxHashMap::default());

@@ -1,7 +1,9 @@
 mod builder;
 mod crease;
+mod deform;
 mod intersect;
 mod measure;
+mod pack;
 mod weld;
 mod wireframe;
 
@@ -11,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::{Bounds, Color, Stamp};
+use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::MeshBuilder;
 pub use intersect::{MeshHit, intersect_mesh};
@@ -51,7 +53,7 @@ pub struct Face {
 /// Immutable triangles, lines or points. Make one with [`MeshBuilder`] or [`primitives`](crate::primitives).
 ///
 /// Vertices are f32 offsets from an f64 origin, so a small part keeps its shape far from the origin of its
-/// model. Two meshes are equal if they are the same one.
+/// model. Two meshes are equal if they hold the same bits.
 pub struct Mesh {
     stamp: Stamp,
     topology: Topology,
@@ -67,6 +69,7 @@ pub struct Mesh {
     triangle_index: OnceLock<intersect::TriangleIndex>,
     wireframe: OnceLock<Option<Arc<Mesh>>>,
     area: OnceLock<f64>,
+    digest: OnceLock<Digest>,
 }
 
 impl Mesh {
@@ -161,11 +164,20 @@ impl Mesh {
         let [a, b, c] = triangle.map(|index| self.offset(index));
         (b - a).cross(c - a)
     }
+
+    /// What each corner adds to the normal of its vertex: the triangle's, weighted by the angle there.
+    fn corner_normals(&self, triangle: [u32; 3]) -> [DVec3; 3] {
+        let Some(normal) = self.area_normal(triangle).try_normalize() else { return [DVec3::ZERO; 3] };
+        [0, 1, 2].map(|corner| {
+            let [here, next, last] = [0, 1, 2].map(|step| self.offset(triangle[(corner + step) % 3]));
+            normal * (next - here).angle_between(last - here)
+        })
+    }
 }
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        self.stamp == other.stamp
+        self.stamp == other.stamp || (self.bounds == other.bounds && self.digest() == other.digest())
     }
 }
 

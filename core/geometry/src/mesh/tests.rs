@@ -85,3 +85,36 @@ fn only_closed_surfaces_have_a_volume() {
     assert_eq!(enclosed_volume(&[&tub]), None);
     assert_eq!(enclosed_volume(&[&tub, &lid]), Some(6.0));
 }
+
+#[test]
+fn a_packed_mesh_comes_back_equal_and_any_other_length_is_refused() {
+    let mesh = triangle()
+        .normals(vec![Vec3::Z; 3])
+        .colors(vec![Color::hex(0x123456); 3])
+        .uvs(vec![Vec2::X; 3])
+        .faces(vec![Face { id: u64::MAX - 1, triangles: 0..1 }]);
+    let mesh = mesh.build().unwrap();
+    let bytes = mesh.chunks().concat();
+    let unpacked = Mesh::from_chunks(&bytes).unwrap();
+    assert_eq!((&unpacked, unpacked.faces(), unpacked.digest()), (&mesh, mesh.faces(), Digest::of(&bytes)));
+    assert_ne!(mesh, triangle().build().unwrap());
+    assert!((0..bytes.len()).all(|length| Mesh::from_chunks(&bytes[..length]).is_err()));
+    assert!(Mesh::from_chunks(&[&bytes[..], &[0]].concat()).is_err());
+}
+
+#[test]
+fn moving_one_edge_of_a_cube_keeps_it_closed_and_its_creases_sharp() {
+    let cube = primitives::cuboid(DVec3::splat(2.0)).unwrap();
+    let vertex_at = |place| cube.offsets().iter().position(|&offset| offset == place).unwrap() as u32;
+    let edge = [Vec3::ONE, Vec3::new(1.0, -1.0, 1.0)].map(vertex_at);
+    let wedge = cube.with_moved_vertices(edge, glam::DAffine3::from_translation(DVec3::Z * 2.0)).unwrap();
+    assert_eq!((enclosed_volume(&[&wedge]), wedge.faces()), (Some(12.0), cube.faces()));
+    for &triangle in wedge.triangles() {
+        let flat = wedge.area_normal(triangle).normalize().as_vec3();
+        assert!(
+            triangle.iter().all(|&index| wedge.normals().unwrap()[index as usize].abs_diff_eq(flat, 1e-6))
+        );
+    }
+    let beyond = cube.with_moved_vertices([24], glam::DAffine3::IDENTITY);
+    assert_eq!(beyond, Err(GeometryError::IndexOutOfRange { index: 24, vertices: 24 }));
+}

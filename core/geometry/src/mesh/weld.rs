@@ -10,10 +10,14 @@ use super::Mesh;
 pub(super) struct Welder(FxHashMap<[u64; 3], u32>);
 
 impl Welder {
+    /// The number of each vertex's position.
+    pub(super) fn vertices(&mut self, mesh: &Mesh) -> Vec<u32> {
+        mesh.offsets.iter().map(|offset| self.number(mesh.origin + offset.as_dvec3())).collect()
+    }
+
     /// The mesh's triangles, with the number of each corner's position in place of its index.
     pub(super) fn triangles(&mut self, mesh: &Mesh) -> Vec<[u32; 3]> {
-        let numbers: Vec<u32> =
-            mesh.offsets.iter().map(|offset| self.number(mesh.origin + offset.as_dvec3())).collect();
+        let numbers = self.vertices(mesh);
         mesh.triangles().iter().map(|triangle| triangle.map(|index| numbers[index as usize])).collect()
     }
 

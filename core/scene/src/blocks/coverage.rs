@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use pleach_geometry::Stamp;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,14 +23,16 @@ pub struct Coverage {
 
 #[derive(Debug, Default)]
 pub(super) struct Resolved {
-    pub(super) wholes: Vec<Host>,
+    pub(super) hosts: Vec<Host>,
+    /// The indices of the hosts that are covered whole.
+    pub(super) wholes: Vec<usize>,
     pub(super) parts: Vec<PartOfBlock>,
 }
 
 /// Some of the slots of one block, as one host draws it.
 #[derive(Debug)]
 pub(super) struct PartOfBlock {
-    pub(super) host: Host,
+    pub(super) host: usize,
     pub(super) chunk: usize,
     /// Ranges of the list in [`Flat::slot_of`].
     listed: Vec<Range<usize>>,
@@ -60,7 +62,7 @@ impl Coverage {
     }
 
     pub(super) fn resolve(&self, scene: &Scene) -> Arc<Resolved> {
-        let mut cache = self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = crate::lock(&self.resolved);
         cache.take_if(|(revision, _)| *revision != scene.revision);
         let resolve = || (scene.revision, Arc::new(Resolver::run(scene, &self.instances)));
         Arc::clone(&cache.get_or_insert_with(resolve).1)
@@ -127,7 +129,11 @@ impl<'a> Resolver<'a> {
         }
         resolver.parts.retain(|part| !part.listed.is_empty());
         let wholes = hosts.iter().filter(|(instance, _)| is_outermost(instance));
-        Resolved { wholes: wholes.map(|&(_, host)| resolver.hosts[host]).collect(), parts: resolver.parts }
+        Resolved {
+            wholes: wholes.map(|&(_, host)| host).collect(),
+            hosts: resolver.hosts,
+            parts: resolver.parts,
+        }
     }
 
     fn place_of(&mut self, instance: &'a Instance) -> Place {
@@ -156,13 +162,12 @@ impl<'a> Resolver<'a> {
         Some(match from {
             Place::None => Place::None,
             Place::Host(host) if group.is_nested(rank) => {
-                self.hosts.push(self.hosts[host].nested(link));
+                self.hosts.push(self.hosts[host].nested(self.graph, link)?);
                 Place::Host(self.hosts.len() - 1)
             }
             Place::Host(host) => {
                 let (chunk, start) = group.locate(rank);
                 let part = *self.part_of_chunk.entry((host, chunk)).or_insert_with(|| {
-                    let host = self.hosts[host];
                     self.parts.push(PartOfBlock { host, chunk, listed: Vec::new(), runs: OnceLock::new() });
                     self.parts.len() - 1
                 });

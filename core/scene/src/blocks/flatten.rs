@@ -31,7 +31,7 @@ pub(super) struct Batch {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct BatchKey {
     mesh: Stamp,
-    /// From a link inside the block, so that no link above it can replace it.
+    /// From a link or node inside the block, so that none above it can replace it.
     pub(super) assigned: Option<MaterialId>,
     pub(super) own: Option<MaterialId>,
     pub(super) mirrored: bool,
@@ -89,17 +89,15 @@ impl Batch {
 fn list_leaves<'a>(graph: &'a Graph, links: impl DoubleEndedIterator<Item = &'a LinkEntry>) -> Vec<Leaf<'a>> {
     let mut leaves = Vec::new();
     let mut pending: Vec<_> =
-        links.rev().map(|link| (link.child, link.link.transform, link.link.material)).collect();
+        links.rev().map(|link| (link.child, link.link.transform, link.look(graph).material)).collect();
     while let Some((node, placement, assigned)) = pending.pop() {
         leaves
             .extend(graph.nodes[node].node.bodies().iter().map(|body| Leaf::new(body, placement, assigned)));
         if let Some(index) = &graph.derived(node).index {
             let links = index.link_of_rank.iter().rev().map(|&key| &graph.links[key]);
-            pending.extend(
-                links.map(|link| {
-                    (link.child, placement * link.link.transform, link.link.material.or(assigned))
-                }),
-            );
+            pending.extend(links.map(|link| {
+                (link.child, placement * link.link.transform, link.look(graph).material.or(assigned))
+            }));
         }
     }
     leaves

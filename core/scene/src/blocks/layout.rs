@@ -5,7 +5,7 @@ use pleach_geometry::Aabb;
 
 use super::flatten::Flat;
 use crate::cache::ChildIndex;
-use crate::graph::{Graph, LinkEntry, NodeKey};
+use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
 
 /// The most slots in a block, unless one part has more bodies than that. This crate's tests use fewer, so
 /// that small random graphs have chunks and nesting too.
@@ -84,6 +84,10 @@ impl<'a> Group<'a> {
             index,
             layout: index.layout.get_or_init(|| Layout::new(graph, index, derived.slots)),
         })
+    }
+
+    pub(super) fn shown_links(self) -> &'a [LinkKey] {
+        &self.index.link_of_rank
     }
 
     pub(super) fn chunk_count(self) -> usize {

@@ -5,6 +5,7 @@
 //! that all its uses share.
 
 mod coverage;
+mod exceptions;
 mod flatten;
 mod layout;
 mod visit;

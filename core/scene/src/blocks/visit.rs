@@ -1,14 +1,17 @@
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Aabb, Block, Frustum, Mesh, affine};
+use rustc_hash::FxHashMap;
 
 use super::Coverage;
+use super::exceptions::{Exceptions, Paint, SlotPaints};
 use super::flatten::{Batch, Flat};
 use super::layout::Group;
 use crate::budget::Budget;
-use crate::graph::{Graph, LinkEntry, NodeKey};
+use crate::graph::{Descent, Graph, LinkEntry, NodeKey};
 use crate::{MaterialId, Scene, SceneError};
 
 /// Slots of a block that show one mesh in one material.
@@ -38,21 +41,29 @@ pub struct Visitor {
 }
 
 /// One instance of a group that is drawn from its own blocks.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Host {
     pub(super) node: NodeKey,
     world: DAffine3,
-    assigned: Option<MaterialId>,
+    pub(super) descent: Descent,
+}
+
+/// One block, as one host draws it.
+struct Placed<'a, 'b> {
+    host: &'b Host,
+    flat: &'a Flat,
+    paints: SlotPaints,
 }
 
 impl Host {
     pub(super) fn root(graph: &Graph) -> Self {
-        Self { node: graph.root, world: DAffine3::IDENTITY, assigned: None }
+        Self { node: graph.root, world: DAffine3::IDENTITY, descent: Descent::root(graph) }
     }
 
-    pub(super) fn nested(&self, link: &LinkEntry) -> Self {
-        let (world, assigned) = (self.world * link.link.transform, link.link.material.or(self.assigned));
-        Self { node: link.child, world, assigned }
+    /// `None` if an override hides it.
+    pub(super) fn nested(&self, graph: &Graph, link: &LinkEntry) -> Option<Self> {
+        let (world, descent) = (self.world * link.link.transform, self.descent.through(graph, link));
+        descent.look.visible.then_some(Self { node: link.child, world, descent })
     }
 }
 
@@ -79,23 +90,30 @@ impl Visitor {
         coverage: &Coverage,
         mut visit: impl FnMut(Run<'a>),
     ) -> Result<(), SceneError> {
-        let resolved = coverage.resolve(scene);
+        let (resolved, mut of_host) = (coverage.resolve(scene), FxHashMap::default());
         for part in &resolved.parts {
-            let Some(group) = Group::of(&scene.graph, part.host.node) else { continue };
-            let frustum = self.frustum.inside(&part.host.world);
+            let host = &resolved.hosts[part.host];
+            let Some(group) = Group::of(&scene.graph, host.node) else { continue };
+            let frustum = self.frustum.inside(&host.world);
             if !frustum.may_see(group.aabb(part.chunk)) {
                 continue;
             }
-            self.budget.spend(group.slots(part.chunk), Budget::INSTANCE)?;
-            let flat = group.flat(part.chunk);
-            for (batch, slots) in part.runs(flat) {
-                let batch = &flat.batches[*batch];
+            let exceptions = match of_host.entry(part.host) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(Exceptions::of(&scene.graph, host, group, &mut self.budget)?)
+                }
+            };
+            let placed = self.place(host, group, part.chunk, exceptions)?;
+            for (batch, slots) in part.runs(placed.flat) {
+                let batch = &placed.flat.batches[*batch];
                 if frustum.may_see(&batch.aabb) {
-                    visit(self.run(&part.host, flat, batch, slots.clone())?);
+                    self.visit_slots(&placed, batch, slots.clone(), &mut visit)?;
                 }
             }
         }
-        self.visit_hosts(&scene.graph, resolved.wholes.clone(), &mut visit)
+        let wholes = resolved.wholes.iter().map(|&host| resolved.hosts[host].clone());
+        self.visit_hosts(&scene.graph, wholes.collect(), &mut visit)
     }
 
     fn visit_hosts<'a>(
@@ -107,37 +125,59 @@ impl Visitor {
         while let Some(host) = pending.pop() {
             let Some(group) = Group::of(graph, host.node) else { continue };
             self.budget.spend(group.chunk_count(), Budget::INSTANCE)?;
+            let exceptions = Exceptions::of(graph, &host, group, &mut self.budget)?;
             let frustum = self.frustum.inside(&host.world);
             for chunk in (0..group.chunk_count()).filter(|&chunk| frustum.may_see(group.aabb(chunk))) {
-                self.budget.spend(group.slots(chunk), Budget::INSTANCE)?;
-                let flat = group.flat(chunk);
-                for batch in flat.batches.iter().filter(|batch| frustum.may_see(&batch.aabb)) {
-                    visit(self.run(&host, flat, batch, batch.slots.clone())?);
+                let placed = self.place(&host, group, chunk, &exceptions)?;
+                for batch in placed.flat.batches.iter().filter(|batch| frustum.may_see(&batch.aabb)) {
+                    self.visit_slots(&placed, batch, batch.slots.clone(), visit)?;
                 }
-                pending.extend(flat.nested.iter().map(|&link| host.nested(&graph.links[link])));
+                pending.extend(
+                    placed.flat.nested.iter().filter_map(|&link| host.nested(graph, &graph.links[link])),
+                );
             }
         }
         Ok(())
     }
 
-    fn run<'a>(
+    fn place<'a, 'b>(
         &mut self,
-        host: &Host,
-        flat: &'a Flat,
+        host: &'b Host,
+        group: Group<'a>,
+        chunk: usize,
+        exceptions: &Exceptions,
+    ) -> Result<Placed<'a, 'b>, SceneError> {
+        self.budget.spend(group.slots(chunk), Budget::INSTANCE)?;
+        let flat = group.flat(chunk);
+        Ok(Placed { host, flat, paints: exceptions.in_block(chunk, flat) })
+    }
+
+    fn visit_slots<'a>(
+        &mut self,
+        Placed { host, flat, paints }: &Placed<'a, '_>,
         batch: &'a Batch,
         slots: Range<u32>,
-    ) -> Result<Run<'a>, SceneError> {
-        self.budget.spend(1, Budget::ALLOCATION)?;
-        self.budget.spend(slots.len(), batch.mesh.element_count() as u64)?;
-        let origin = batch.origin;
-        Ok(Run {
-            mesh: &batch.mesh,
-            material: batch.key.assigned.or(host.assigned).or(batch.key.own),
-            block: &flat.block,
-            slots,
-            world: DAffine3 { translation: host.world.transform_point3(origin), ..host.world },
-            aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
-            mirrored: batch.key.mirrored != affine::mirrors(&host.world.matrix3),
-        })
+        visit: &mut impl FnMut(Run<'a>),
+    ) -> Result<(), SceneError> {
+        for (slots, paint) in paints.split(slots) {
+            let material = match paint {
+                Some(Paint::Hidden) => continue,
+                Some(Paint::Material(material)) => Some(material),
+                None => batch.key.assigned.or(host.descent.look.material).or(batch.key.own),
+            };
+            self.budget.spend(1, Budget::ALLOCATION)?;
+            self.budget.spend(slots.len(), batch.mesh.element_count() as u64)?;
+            let origin = batch.origin;
+            visit(Run {
+                mesh: &batch.mesh,
+                material,
+                block: &flat.block,
+                slots,
+                world: DAffine3 { translation: host.world.transform_point3(origin), ..host.world },
+                aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
+                mirrored: batch.key.mirrored != affine::mirrors(&host.world.matrix3),
+            });
+        }
+        Ok(())
     }
 }

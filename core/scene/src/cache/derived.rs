@@ -15,7 +15,7 @@ const UNRANKED: u32 = u32::MAX;
 const FEW_CHILDREN: usize = 64;
 
 pub(crate) struct Derived {
-    /// Around what is visible, in the node's own space.
+    /// Around what no node or link hides, in the node's own space.
     pub(crate) bounds: Bounds,
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
@@ -43,15 +43,18 @@ impl Derived {
         for body in node.bodies() {
             derived.counts.triangles += body.mesh.triangle_count() as u64;
             derived.counts.faces += body.mesh.faces().len() as u64;
-            derived.slots += 1;
-            bounds.push(body.mesh.bounds());
+            if node.look.visible {
+                derived.slots += 1;
+                bounds.push(body.mesh.bounds());
+            }
         }
         for (key, link) in graph.children(key) {
             let child = graph.derived(link.child);
             derived.counts.add(child.counts);
-            derived.overflows |= link.link.visible && child.overflows;
+            let is_visible = node.look.visible && link.link.look.visible;
+            derived.overflows |= is_visible && child.overflows;
             link.rank.store(UNRANKED, Relaxed);
-            if !link.link.visible || child.slots == 0 {
+            if !is_visible || child.slots == 0 {
                 continue;
             }
             let placed = link.placed_bounds(graph);
@@ -77,12 +80,12 @@ impl Derived {
         }
         let Sphere { center, mut radius } = self.bounds.sphere();
         for link in touched.iter().map(|&key| &graph.links[key]) {
-            if link.link.visible && graph.derived(link.child).overflows {
+            if link.link.look.visible && graph.derived(link.child).overflows {
                 return None;
             }
             let placed = link.placed_bounds(graph);
             let Some(rank) = link.rank() else {
-                if link.link.visible && !placed.is_empty() {
+                if link.link.look.visible && !placed.is_empty() {
                     return None;
                 }
                 continue;

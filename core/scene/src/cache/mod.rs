@@ -30,7 +30,7 @@ struct Salvage {
 
 impl NodeCache {
     fn salvage(&self) -> MutexGuard<'_, Option<Salvage>> {
-        self.salvage.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.salvage)
     }
 }
 

@@ -1,104 +1,111 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-use super::{Graph, LinkEntry, LinkKey, NodeEntry, NodeKey};
-use crate::{Change, Content, Link, LinkId, Node, SceneError};
+use super::{Graph, LinkEntry, LinkKey, MaterialEntry, NodeEntry, NodeKey};
+use crate::{Change, Link, LinkId, MaterialId, SceneError};
 
 impl Graph {
-    /// Makes the change, or refuses it and changes nothing. Edits, undo, redo and rollback all come here.
+    /// Makes the change, or refuses it and changes nothing. Edits, undo, redo, loading and replicas all come here.
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
+        self.check(change)?;
         match change {
             Change::NodeAdded { id, node } => {
-                self.check_node(node)?;
                 self.node_keys.insert(*id, self.nodes.insert(NodeEntry::new(*id, node.clone())));
+                self.count_users([], node.materials());
             }
-            Change::NodeRemoved { id, .. } => {
-                let key = self.node_key(*id)?;
-                debug_assert!(self.nodes[key].uses.is_empty() && self.nodes[key].first_child.is_none());
-                self.nodes.remove(key);
+            Change::NodeRemoved { id, node } => {
+                self.nodes.remove(self.node_key(*id)?);
                 self.node_keys.remove(id);
+                self.count_users(node.materials(), []);
             }
             Change::NodeChanged { id, before, after } => {
                 let key = self.node_key(*id)?;
-                self.check_node(after)?;
-                self.nodes[key].node = after.clone();
-                if before.content != after.content {
+                self.nodes[key].node.clone_from(after);
+                self.count_users(before.materials(), after.materials());
+                if before.look.visible != after.look.visible || before.content != after.content {
                     self.discard_caches(key);
+                } else if before.look.material != after.look.material {
+                    self.nodes[key].uses.clone().into_iter().for_each(|link| self.touch(link));
                 }
             }
             Change::LinkAdded { id, link, next } => self.attach(*id, link, *next)?,
             Change::LinkRemoved { id, .. } => self.detach(self.link_key(*id)?),
             Change::LinkChanged { id, before, after } => {
                 let key = self.link_key(*id)?;
-                self.check_link(after)?;
-                self.links[key].link = after.clone();
-                if before.visible != after.visible {
+                self.links[key].link.clone_from(after);
+                self.count_users(before.look.material, after.look.material);
+                if before.look.visible != after.look.visible {
                     self.discard_caches(self.links[key].parent);
-                } else if before.transform != after.transform || before.material != after.material {
+                } else if before.transform != after.transform || before.look.material != after.look.material {
                     self.touch(key);
                 }
             }
+            Change::LinkReordered { id, after, .. } => {
+                let key = self.link_key(*id)?;
+                let next = after.map(|next| self.link_key(next)).transpose()?;
+                self.leave_siblings(key);
+                self.join_siblings(key, next);
+            }
+            Change::Redirected { redirects } => self.forwarding.record(redirects),
             Change::MaterialAdded { id, material } | Change::MaterialChanged { id, after: material, .. } => {
-                material.validate()?;
-                self.materials.insert(*id, Arc::clone(material));
+                let users = self.materials.get(id).map_or(0, |entry| entry.users);
+                self.materials.insert(*id, MaterialEntry { material: Arc::clone(material), users });
             }
             Change::MaterialRemoved { id, .. } => drop(self.materials.remove(id)),
-            // The selection is not part of the graph.
+            Change::OverrideChanged { path, before, after } => {
+                self.annotations.set_override(path, *after);
+                self.count_users(before.material, after.material);
+                self.toward_overrides.take();
+            }
+            Change::AttributeChanged { holder, key, after, .. } => {
+                self.annotations.set_attribute(holder, key, after.as_ref());
+            }
+            Change::SavedViewChanged { id, after: Some(view), .. } => {
+                self.saved_views.insert(*id, (**view).clone());
+            }
+            Change::SavedViewChanged { id, after: None, .. } => drop(self.saved_views.remove(id)),
             Change::SelectionChanged { .. } => {}
         }
         Ok(())
     }
 
-    fn check_node(&self, node: &Node) -> Result<(), SceneError> {
-        if let Content::Light(light) = &node.content {
-            light.validate()?;
-        }
-        node.bodies().iter().filter_map(|body| body.material).try_for_each(|id| self.material(id).map(drop))
-    }
-
-    fn check_link(&self, link: &Link) -> Result<(), SceneError> {
-        if !link.transform.is_finite() {
-            return Err(SceneError::NonFiniteTransform);
-        }
-        link.material.map_or(Ok(()), |id| self.material(id).map(drop))
+    fn count_users(
+        &mut self,
+        fewer: impl IntoIterator<Item = MaterialId>,
+        more: impl IntoIterator<Item = MaterialId>,
+    ) {
+        fewer.into_iter().for_each(|id| _ = self.materials.entry(id).and_modify(|entry| entry.users -= 1));
+        more.into_iter().for_each(|id| _ = self.materials.entry(id).and_modify(|entry| entry.users += 1));
     }
 
     fn attach(&mut self, id: LinkId, link: &Link, next: Option<LinkId>) -> Result<(), SceneError> {
         let (parent, child) = (self.node_key(link.parent)?, self.node_key(link.child)?);
         let next = next.map(|next| self.link_key(next)).transpose()?;
-        if !self.nodes[parent].node.is_group() {
-            return Err(SceneError::NotAGroup(link.parent));
-        }
-        if child == self.root {
-            return Err(SceneError::RootIsFixed);
-        }
-        self.check_link(link)?;
         self.make_room(parent, child)?;
 
-        let previous = *self.slot_before(parent, next);
         let key = self.links.insert_with_key(|key| LinkEntry {
             key,
             id,
             link: link.clone(),
             parent,
             child,
-            previous,
-            next,
+            previous: None,
+            next: None,
             use_index: self.nodes[child].uses.len() as u32,
             rank: AtomicU32::default(),
         });
-        *self.slot_after(parent, previous) = Some(key);
-        *self.slot_before(parent, next) = Some(key);
+        self.join_siblings(key, next);
         self.nodes[child].uses.push(key);
         self.link_keys.insert(id, key);
+        self.count_users([], link.look.material);
         self.discard_caches(parent);
+        self.toward_overrides.take();
         Ok(())
     }
 
     fn detach(&mut self, key: LinkKey) {
-        let LinkEntry { id, parent, child, previous, next, use_index, .. } = self.links[key];
-        *self.slot_after(parent, previous) = next;
-        *self.slot_before(parent, next) = previous;
+        let LinkEntry { id, parent, child, use_index, link: Link { look, .. }, .. } = self.links[key];
+        self.leave_siblings(key);
         let uses = &mut self.nodes[child].uses;
         uses.swap_remove(use_index as usize);
         if let Some(&moved) = uses.get(use_index as usize) {
@@ -106,7 +113,22 @@ impl Graph {
         }
         self.links.remove(key);
         self.link_keys.remove(&id);
+        self.count_users(look.material, []);
         self.discard_caches(parent);
+        self.toward_overrides.take();
+    }
+
+    fn join_siblings(&mut self, key: LinkKey, next: Option<LinkKey>) {
+        let parent = self.links[key].parent;
+        let previous = self.slot_before(parent, next).replace(key);
+        *self.slot_after(parent, previous) = Some(key);
+        (self.links[key].previous, self.links[key].next) = (previous, next);
+    }
+
+    fn leave_siblings(&mut self, key: LinkKey) {
+        let LinkEntry { parent, previous, next, .. } = self.links[key];
+        *self.slot_after(parent, previous) = next;
+        *self.slot_before(parent, next) = previous;
     }
 
     /// What points to the link after `sibling`, or to the first one.

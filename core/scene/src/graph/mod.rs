@@ -1,14 +1,20 @@
-//! The storage of nodes, links and materials.
+//! The storage of all that a document holds, but for the selection.
 //!
 //! Callers hold persistent ids. Inside, everything refers to everything else by slot-map key, which is quicker
 //! to follow but changes when undo brings something back. Only [`Graph::apply`] writes.
 
+mod annotations;
 mod apply;
+mod check;
+mod contents;
+mod descent;
 mod nesting;
 mod order;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::Material;
 use rustc_hash::FxHashMap;
@@ -16,8 +22,10 @@ use slotmap::{SlotMap, new_key_type};
 use smallvec::SmallVec;
 
 use crate::cache::NodeCache;
-use crate::{Content, Link, LinkId, MaterialId, Node, NodeId, SceneError};
+use crate::redirect::Forwarding;
+use crate::{Link, LinkId, MaterialId, Node, NodeId, SavedView, SavedViewId, SceneError};
 
+pub(crate) use descent::Descent;
 pub(crate) use nesting::MAX_DEPTH;
 pub(crate) use order::post_order;
 
@@ -29,10 +37,20 @@ new_key_type! {
 pub(crate) struct Graph {
     pub(crate) nodes: SlotMap<NodeKey, NodeEntry>,
     pub(crate) links: SlotMap<LinkKey, LinkEntry>,
-    pub(crate) materials: FxHashMap<MaterialId, Arc<Material>>,
+    pub(crate) materials: FxHashMap<MaterialId, MaterialEntry>,
+    pub(crate) saved_views: BTreeMap<SavedViewId, SavedView>,
+    pub(crate) annotations: annotations::Annotations,
+    pub(crate) forwarding: Forwarding,
     pub(crate) root: NodeKey,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
+    toward_overrides: OnceLock<descent::TowardOverrides>,
+}
+
+pub(crate) struct MaterialEntry {
+    pub(crate) material: Arc<Material>,
+    /// How many bodies, nodes, links and overrides name it.
+    pub(crate) users: usize,
 }
 
 pub(crate) struct NodeEntry {
@@ -43,7 +61,7 @@ pub(crate) struct NodeEntry {
     /// The links that place this node, in no order.
     pub(crate) uses: SmallVec<[LinkKey; 2]>,
     /// At least the number of links on the longest way down, and greater than that of every child.
-    height: usize,
+    pub(crate) height: usize,
     pub(crate) cache: NodeCache,
 }
 
@@ -63,17 +81,20 @@ pub(crate) struct LinkEntry {
 }
 
 impl Graph {
-    pub(crate) fn new(root_id: NodeId) -> Self {
+    pub(crate) fn new() -> Self {
         let mut nodes = SlotMap::with_key();
-        let root =
-            nodes.insert(NodeEntry::new(root_id, Node { name: String::new(), content: Content::Group }));
+        let root = nodes.insert(NodeEntry::new(NodeId::ROOT, Node::root()));
         Self {
             nodes,
             links: SlotMap::with_key(),
             materials: FxHashMap::default(),
+            saved_views: BTreeMap::new(),
+            annotations: annotations::Annotations::default(),
+            forwarding: Forwarding::default(),
             root,
-            node_keys: FxHashMap::from_iter([(root_id, root)]),
+            node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
+            toward_overrides: OnceLock::new(),
         }
     }
 
@@ -87,8 +108,35 @@ impl Graph {
         self.link_keys.get(&id).copied().ok_or(SceneError::UnknownLink(id))
     }
 
+    pub(crate) fn link(&self, id: LinkId) -> Result<&Link, SceneError> {
+        Ok(&self.links[self.link_key(id)?].link)
+    }
+
+    pub(crate) fn next_sibling(&self, id: LinkId) -> Result<Option<LinkId>, SceneError> {
+        Ok(self.links[self.link_key(id)?].next.map(|next| self.links[next].id))
+    }
+
     pub(crate) fn material(&self, id: MaterialId) -> Result<&Arc<Material>, SceneError> {
-        self.materials.get(&id).ok_or(SceneError::UnknownMaterial(id))
+        self.materials.get(&id).map(|entry| &entry.material).ok_or(SceneError::UnknownMaterial(id))
+    }
+
+    pub(crate) fn saved_view(&self, id: SavedViewId) -> Result<&SavedView, SceneError> {
+        self.saved_views.get(&id).ok_or(SceneError::UnknownSavedView(id))
+    }
+
+    /// The numbers of all ids that are in use.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = NonZeroU64> {
+        let (nodes, links) =
+            (self.nodes.values().map(|node| node.id.0), self.links.values().map(|link| link.id.0));
+        nodes
+            .chain(links)
+            .chain(self.materials.keys().map(|id| id.0))
+            .chain(self.saved_views.keys().map(|id| id.0))
+    }
+
+    /// The group of each link that places the node.
+    pub(crate) fn parents(&self, node: NodeKey) -> impl Iterator<Item = NodeKey> {
+        self.nodes[node].uses.iter().map(|&link| self.links[link].parent)
     }
 
     /// The links that the node holds, in order.
@@ -104,7 +152,7 @@ impl Graph {
 
     /// The node and every node above it, each once, parents before their children.
     pub(crate) fn nodes_above(&self, node: NodeKey) -> impl Iterator<Item = NodeKey> {
-        post_order([node], |node| self.nodes[node].uses.iter().map(|&link| self.links[link].parent))
+        post_order([node], |node| self.parents(node))
     }
 }
 

@@ -34,9 +34,9 @@ fn dropping_one_use_of_a_group_into_another_is_refused_and_changes_nothing() {
 fn invalid_edits_are_refused_with_their_cause() {
     let Car { mut document, wheel, bolt, bolt_links, .. } = Car::new();
     let mut lost = None;
-    let rolled_back = document.try_transaction("Lost", |edit| {
+    let rolled_back = document.transaction("Lost", |edit| {
         lost = Some((edit.add_group("").unwrap(), edit.add_material(Material::default()).unwrap()));
-        Err::<(), _>(())
+        edit.remove_node(edit.root())
     });
     assert!(rolled_back.is_err());
     let (node, material) = lost.unwrap();
@@ -52,7 +52,10 @@ fn invalid_edits_are_refused_with_their_cause() {
         );
         assert_eq!(edit.remove_node(root), Err(SceneError::RootIsFixed));
         assert_eq!(edit.set_bodies(wheel, []), Err(SceneError::NotAPart(wheel)));
-        assert_eq!(edit.assign_material(bolt_links[0], material), Err(SceneError::UnknownMaterial(material)));
+        assert_eq!(
+            edit.assign_material([bolt_links[0]], material),
+            Err(SceneError::UnknownMaterial(material))
+        );
         assert_eq!(
             edit.add_part("", [Body::new(unit_cube(), material)]),
             Err(SceneError::UnknownMaterial(material))

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use pleach_geometry::{Color, Material};
 
-use super::{Car, at, unit_cube};
+use super::{Car, at, cube_of};
 use crate::{Body, Change, ChangeKind, Listener, Scene, Step};
 
 fn listen(scene: &Scene) -> Listener {
@@ -86,7 +86,7 @@ fn a_replaced_mesh_is_freed_with_the_history() {
     let mut car = Car::new();
     let old = Arc::downgrade(car.scene().node(car.bolt).unwrap().bodies()[0].mesh().unwrap());
     car.document
-        .transaction("Replace", |edit| edit.set_bodies(car.bolt, [Body::new(unit_cube(), None)]))
+        .transaction("Replace", |edit| edit.set_bodies(car.bolt, [Body::new(cube_of(2.0), None)]))
         .unwrap();
     assert!(old.upgrade().is_some());
     car.document.clear_history();

@@ -1,10 +1,12 @@
 mod blocks;
+mod compare;
+mod dice;
 mod editing;
 mod history;
 mod instances;
 mod naive;
 mod queries;
-mod random_edits;
+mod random_graphs;
 
 use std::sync::Arc;
 
@@ -18,7 +20,11 @@ fn at(x: f64, y: f64, z: f64) -> DAffine3 {
 }
 
 fn unit_cube() -> Arc<Mesh> {
-    primitives::cuboid(DVec3::ONE).unwrap()
+    cube_of(1.0)
+}
+
+fn cube_of(side: f64) -> Arc<Mesh> {
+    primitives::cuboid(DVec3::splat(side)).unwrap()
 }
 
 fn add_cube(edit: &mut Edit<'_>, name: &str) -> Result<NodeId, SceneError> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Mesh, Ray};
 
-use crate::{Body, LinkId, MaterialId, NodeId};
+use crate::{Body, Instance, LinkId, Look, MaterialId, NodeId, Override, Scene};
 
 #[derive(Clone, PartialEq)]
 pub(super) struct NaiveScene {
@@ -15,6 +15,8 @@ pub(super) struct NaiveScene {
     pub(super) nodes: BTreeMap<NodeId, Option<Vec<Body>>>,
     /// Siblings are in order.
     pub(super) links: Vec<NaiveLink>,
+    node_looks: BTreeMap<NodeId, Look>,
+    overrides: Vec<(Vec<LinkId>, Override)>,
     pub(super) selection: Vec<Vec<LinkId>>,
 }
 
@@ -24,8 +26,7 @@ pub(super) struct NaiveLink {
     pub(super) parent: NodeId,
     pub(super) child: NodeId,
     pub(super) transform: DAffine3,
-    pub(super) visible: bool,
-    pub(super) material: Option<MaterialId>,
+    pub(super) look: Look,
 }
 
 #[derive(Clone)]
@@ -33,8 +34,11 @@ pub(super) struct NaiveInstance {
     pub(super) links: Vec<LinkId>,
     pub(super) node: NodeId,
     pub(super) world: DAffine3,
-    pub(super) visible: bool,
-    assigned: Option<MaterialId>,
+    /// What its node, its link and its overrides say.
+    pub(super) own_look: Look,
+    pub(super) look: Look,
+    /// Whether no node or link hides it. Cached bounds know nothing of overrides.
+    pub(super) is_in_bounds: bool,
 }
 
 pub(super) struct PlacedBody {
@@ -45,8 +49,45 @@ pub(super) struct PlacedBody {
 }
 
 impl NaiveScene {
-    pub(super) fn new(root: NodeId) -> Self {
-        Self { root, nodes: BTreeMap::from([(root, None)]), links: Vec::new(), selection: Vec::new() }
+    /// Copies what the scene stores, and nothing that it derives.
+    pub(super) fn of(scene: &Scene) -> Self {
+        let nodes: BTreeMap<_, _> = scene
+            .nodes()
+            .map(|(id, node)| (id, (!node.is_group()).then(|| node.bodies().to_vec())))
+            .collect();
+        let links =
+            nodes.keys().flat_map(|&node| scene.children(node).unwrap()).map(|(id, link)| NaiveLink {
+                id,
+                parent: link.parent,
+                child: link.child,
+                transform: link.transform,
+                look: link.look,
+            });
+        Self {
+            root: scene.root(),
+            links: links.collect(),
+            nodes,
+            node_looks: scene.nodes().map(|(id, node)| (id, node.look)).collect(),
+            overrides: scene
+                .graph
+                .annotations
+                .overrides
+                .iter()
+                .map(|(path, value)| (path.to_vec(), *value))
+                .collect(),
+            selection: scene.selection().iter().map(Instance::links).collect(),
+        }
+    }
+
+    pub(super) fn remove_node(&mut self, node: NodeId) {
+        let children: Vec<_> = self.children(node).map(|link| link.child).collect();
+        self.nodes.remove(&node);
+        self.links.retain(|link| link.parent != node && link.child != node);
+        for child in children {
+            if self.links.iter().all(|link| link.child != child) {
+                self.remove_node(child);
+            }
+        }
     }
 
     pub(super) fn children(&self, node: NodeId) -> impl Iterator<Item = &NaiveLink> {
@@ -55,22 +96,50 @@ impl NaiveScene {
 
     /// Every instance below the node, parents first.
     pub(super) fn expand(&self, node: NodeId) -> Vec<NaiveInstance> {
+        let look = self.node_look(node);
+        let world = DAffine3::IDENTITY;
         let top =
-            NaiveInstance { links: vec![], node, world: DAffine3::IDENTITY, visible: true, assigned: None };
+            NaiveInstance { links: vec![], node, world, own_look: look, look, is_in_bounds: look.visible };
         let mut all = Vec::new();
         self.expand_into(top, &mut all);
         all
     }
 
+    fn node_look(&self, node: NodeId) -> Look {
+        self.node_looks.get(&node).copied().unwrap_or_default()
+    }
+
     fn expand_into(&self, instance: NaiveInstance, all: &mut Vec<NaiveInstance>) {
         all.push(instance.clone());
         for link in self.children(instance.node) {
+            let links = [&instance.links[..], &[link.id]].concat();
+            let mut overrides: Vec<_> =
+                self.overrides.iter().filter(|(path, _)| links.ends_with(path)).collect();
+            overrides.sort_by_key(|(path, _)| usize::MAX - path.len());
+            let (node, outer) = (self.node_look(link.child), instance.look);
+            let flag = |of: fn(&Override) -> Option<bool>| {
+                overrides.iter().find_map(|(_, each)| of(each)) != Some(false)
+            };
+            let own_look = Look {
+                visible: node.visible && link.look.visible && flag(|each| each.visible),
+                pickable: node.pickable && link.look.pickable && flag(|each| each.pickable),
+                material: overrides
+                    .iter()
+                    .find_map(|(_, each)| each.material)
+                    .or(link.look.material)
+                    .or(node.material),
+            };
             let child = NaiveInstance {
-                links: [&instance.links[..], &[link.id]].concat(),
+                links,
                 node: link.child,
                 world: instance.world * link.transform,
-                visible: instance.visible && link.visible,
-                assigned: link.material.or(instance.assigned),
+                own_look,
+                look: Look {
+                    visible: outer.visible && own_look.visible,
+                    pickable: outer.pickable && own_look.pickable,
+                    material: own_look.material.or(outer.material),
+                },
+                is_in_bounds: instance.is_in_bounds && node.visible && link.look.visible,
             };
             self.expand_into(child, all);
         }
@@ -81,7 +150,7 @@ impl NaiveScene {
         for instance in self.expand(node) {
             placed.extend(self.nodes[&instance.node].iter().flatten().map(|body| PlacedBody {
                 mesh: Arc::clone(&body.mesh),
-                material: instance.assigned.or(body.material),
+                material: instance.look.material.or(body.material),
                 corners: body.mesh.corners().map(|corner| instance.world.transform_point3(corner)).collect(),
                 instance: instance.clone(),
             }));

@@ -1,0 +1,69 @@
+//! Bulk data as the bytes that `docs/file-format.md` specifies, and the digests that name it by content.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+use twox_hash::XxHash3_128;
+
+use crate::GeometryError;
+
+const _: () = assert!(cfg!(target_endian = "little"), "arrays are packed as they lie in memory");
+
+/// The XXH3-128 hash of some bytes, least significant byte first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Digest(pub [u8; 16]);
+
+impl Digest {
+    /// The digest of these bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(XxHash3_128::oneshot(bytes).to_le_bytes())
+    }
+}
+
+/// An immutable value with exactly one form as bytes.
+pub trait Packed {
+    /// The bytes, in pieces so that large arrays need no copy.
+    fn chunks(&self) -> Vec<Cow<'_, [u8]>>;
+
+    /// The value whose joined chunks these are.
+    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError>;
+
+    /// Where the digest is kept once it has been computed.
+    fn known_digest(&self) -> &OnceLock<Digest>;
+
+    /// About how much memory its arrays take.
+    fn weight(&self) -> usize;
+
+    /// The digest of the bytes.
+    fn digest(&self) -> Digest {
+        *self.known_digest().get_or_init(|| {
+            let mut hasher = XxHash3_128::new();
+            self.chunks().iter().for_each(|chunk| hasher.write(chunk));
+            Digest(hasher.finish_128().to_le_bytes())
+        })
+    }
+}
+
+/// The bytes that are still to be read.
+pub(crate) struct Unpacker<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Unpacker<'a> {
+    pub(crate) fn one<T: Pod>(&mut self) -> Result<T, GeometryError> {
+        self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    pub(crate) fn many<T: Pod>(&mut self, count: u32) -> Result<Vec<T>, GeometryError> {
+        self.take(size_of::<T>().saturating_mul(count as usize)).map(bytemuck::pod_collect_to_vec)
+    }
+
+    fn take(&mut self, expected: usize) -> Result<&'a [u8], GeometryError> {
+        let found = self.0.len();
+        self.0.split_off(..expected).ok_or(GeometryError::WrongLength { what: "more bytes", expected, found })
+    }
+}
+
+/// The choice with this number.
+pub(crate) fn choose<T: Copy>(code: u32, choices: &[T], what: &'static str) -> Result<T, GeometryError> {
+    choices.get(code as usize).copied().ok_or(GeometryError::OutOfRange { what, expected: "a known one" })
+}

@@ -1,0 +1,111 @@
+use std::collections::BTreeMap;
+
+use crate::{Blob, Ref, SceneError};
+
+/// The value of an attribute. It describes itself, so it can be listed, searched and saved by an application that
+/// does not know what it means.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing, as in an empty `Option`.
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A whole number. It can hold any `i64` or `u64`.
+    Integer(i128),
+    /// A finite number.
+    Number(f64),
+    /// Text.
+    Text(String),
+    /// Values in order.
+    List(Vec<Value>),
+    /// Values by name.
+    Map(BTreeMap<String, Value>),
+    /// Bytes.
+    Blob(Blob),
+    /// A node, an instance or a face.
+    Ref(Ref),
+}
+
+impl Value {
+    /// How many lists and maps can lie inside each other.
+    pub const MAX_DEPTH: usize = 32;
+
+    /// The number, also if it is a whole one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Integer(integer) => Some(integer as f64),
+            _ => None,
+        }
+    }
+
+    /// The text, if it is text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// This value and all inside it, each before its items and with the number of lists and maps around it.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = (usize, &Self)> {
+        let mut pending = vec![(0, self)];
+        std::iter::from_fn(move || {
+            let (depth, value) = pending.pop()?;
+            match value {
+                Self::List(items) => pending.extend(items.iter().rev().map(|item| (depth + 1, item))),
+                Self::Map(items) => pending.extend(items.values().rev().map(|item| (depth + 1, item))),
+                _ => {}
+            }
+            Some((depth, value))
+        })
+    }
+
+    pub(crate) fn refs(&self) -> impl Iterator<Item = &Ref> {
+        self.walk().filter_map(|(_, value)| if let Self::Ref(to) = value { Some(to) } else { None })
+    }
+
+    /// Only for a validated value, whose depth is limited.
+    pub(crate) fn with_refs(&self, map: &mut impl FnMut(&Ref) -> Ref) -> Self {
+        match self {
+            Self::Ref(to) => Self::Ref(map(to)),
+            Self::List(items) => Self::List(items.iter().map(|item| item.with_refs(map)).collect()),
+            Self::Map(items) => {
+                Self::Map(items.iter().map(|(name, item)| (name.clone(), item.with_refs(map))).collect())
+            }
+            other => other.clone(),
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), SceneError> {
+        self.walk().try_for_each(|(depth, value)| match value {
+            Self::List(_) | Self::Map(_) if depth >= Self::MAX_DEPTH => Err(Self::too_deep()),
+            Self::Number(number) if !number.is_finite() => {
+                Err(SceneError::InvalidValue("a number in it is not finite".into()))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    pub(crate) fn too_deep() -> SceneError {
+        SceneError::InvalidValue(format!("it is nested more than {} levels deep", Self::MAX_DEPTH))
+    }
+}
+
+macro_rules! value_from {
+    ($($variant:ident($($from:ty),*)),*) => {$($(
+        impl From<$from> for Value {
+            fn from(value: $from) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*)*};
+}
+
+value_from! {
+    Bool(bool), Integer(i32, u32, i64, u64), Number(f32, f64), Text(&str, String), Blob(Blob), Ref(Ref)
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}

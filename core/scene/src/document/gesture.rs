@@ -1,0 +1,112 @@
+use std::sync::{Arc, Weak};
+
+use super::{Operation, run};
+use crate::history::Squash;
+use crate::selection::Trail;
+use crate::{Change, Document, Edit, SceneError, Selection};
+
+/// The token of an open gesture, such as a drag. Dropping it cancels the gesture when the document is next used
+/// for a change.
+#[derive(Debug)]
+#[must_use = "a gesture is cancelled unless it is ended"]
+pub struct Gesture(Arc<()>);
+
+pub(super) struct OpenGesture {
+    token: Weak<()>,
+    name: Arc<str>,
+    changes: Squash,
+    pub(super) selection_before: Selection,
+    trail_before: Trail,
+}
+
+impl OpenGesture {
+    /// What takes the scene back to its last step.
+    pub(super) fn inverses(&self) -> Arc<[Change]> {
+        Change::inverses(self.changes.changes()).collect()
+    }
+}
+
+/// # Gestures
+///
+/// A gesture is many edits that show at once and become one step. Until it ends, saves, the journal and feeds know
+/// nothing of it, and other edits are refused.
+impl Document {
+    /// Opens a gesture.
+    pub fn begin_gesture(&mut self, name: impl Into<String>) -> Result<Gesture, SceneError> {
+        self.require_no_gesture()?;
+        let gesture = Gesture(Arc::default());
+        self.gesture = Some(OpenGesture {
+            token: Arc::downgrade(&gesture.0),
+            name: name.into().into(),
+            changes: Squash::default(),
+            selection_before: self.scene.selection.clone(),
+            trail_before: self.scene.trail.clone(),
+        });
+        Ok(gesture)
+    }
+
+    /// Adds an edit to the gesture, whole or not at all. Of the values that it sets again and again, only the first
+    /// and the last are kept.
+    pub fn update_gesture<T>(
+        &mut self,
+        gesture: &Gesture,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        let open =
+            self.gesture.as_mut().filter(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
+        let (value, changes) = run(&mut self.scene, edit)?;
+        open.changes.extend(&*changes);
+        Ok(value)
+    }
+
+    /// Makes the gesture one step, unless it ended where it began.
+    pub fn end_gesture(&mut self, gesture: Gesture) -> Result<(), SceneError> {
+        let open = self.gesture.take_if(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
+        let OpenGesture { name, changes, selection_before, .. } = open;
+        self.add_step(Operation::Commit { name, changes: changes.finish(), selection_before });
+        Ok(())
+    }
+
+    /// Takes the gesture back without a trace. One that is over already is left at that.
+    pub fn cancel_gesture(&mut self, gesture: Gesture) {
+        drop(gesture);
+        self.drop_abandoned_gesture();
+    }
+
+    /// Whether a gesture is open.
+    pub fn has_gesture(&self) -> bool {
+        self.gesture.as_ref().is_some_and(|open| open.token.strong_count() > 0)
+    }
+
+    pub(super) fn require_no_gesture(&mut self) -> Result<(), SceneError> {
+        self.drop_abandoned_gesture();
+        if self.gesture.is_some() { Err(SceneError::GestureOpen) } else { Ok(()) }
+    }
+
+    pub(super) fn drop_abandoned_gesture(&mut self) {
+        if !self.has_gesture() {
+            self.interrupt_gesture();
+        }
+    }
+
+    /// Cancels any gesture. Returns whether one was still going on.
+    pub(super) fn interrupt_gesture(&mut self) -> bool {
+        let was_live = self.has_gesture();
+        if let Some(open) = self.gesture.take() {
+            self.scene.travel(&open.inverses(), &open.selection_before);
+            self.scene.trail = open.trail_before;
+        }
+        was_live
+    }
+
+    /// The selection as saves and feeds see it.
+    pub(super) fn committed_selection(&self) -> &Selection {
+        self.gesture.as_ref().map_or(&self.scene.selection, |open| &open.selection_before)
+    }
+}
+
+impl Gesture {
+    fn opened(&self, open: &OpenGesture) -> bool {
+        open.token.as_ptr() == Arc::as_ptr(&self.0)
+    }
+}

@@ -1,0 +1,253 @@
+//! A scene with a history, and what keeps both safe.
+
+mod gesture;
+mod opening;
+mod operation;
+mod refine;
+mod replica;
+mod saving;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
+
+use crate::asset::Census;
+use crate::file::{Position, Section};
+use crate::history::History;
+use crate::storage::{Disk, Home};
+use crate::transaction::Transaction;
+use crate::{Change, DocumentId, Edit, HistoryLimit, Scene, SceneError, SelectionMut, Step, lock};
+
+pub use gesture::Gesture;
+pub use opening::Opening;
+pub(crate) use operation::Operation;
+pub use refine::Refinement;
+pub(crate) use refine::Substitutions;
+pub use replica::Feed;
+pub use saving::Save;
+
+/// A scene and its history.
+///
+/// Once it has been [opened](Self::open) or [saved](Self::save_as), or [given a folder](Self::start_journal), a
+/// journal makes each step recoverable.
+pub struct Document {
+    id: DocumentId,
+    scene: Scene,
+    history: History,
+    history_limit: HistoryLimit,
+    /// As of the last step, so that an edit that was taken back leaves no trace in the file.
+    highest_id: u64,
+    gesture: Option<gesture::OpenGesture>,
+    /// What a later version wrote into the file.
+    unknown_sections: Arc<[Section]>,
+    /// Which file and records it was made from, until it is edited otherwise.
+    position: Option<Position>,
+    /// Kept from when records are first written or read, since they leave out what the scene has.
+    census: Option<Census>,
+    feeds: Vec<Weak<Mutex<replica::Outbox>>>,
+    /// Shared with a save that is under way.
+    home: Arc<Mutex<Home>>,
+}
+
+impl Document {
+    /// A document whose history starts at this scene.
+    pub fn new(scene: Scene) -> Self {
+        Self::with_id(scene, DocumentId::random())
+    }
+
+    /// The same with a given id.
+    pub fn with_id(scene: Scene, id: DocumentId) -> Self {
+        Self::assemble(id, scene, History::new())
+    }
+
+    fn assemble(id: DocumentId, scene: Scene, history: History) -> Self {
+        Self {
+            id,
+            highest_id: scene.ids.highest,
+            home: Arc::new(Mutex::new(Home::new(Arc::new(Disk), history.state()))),
+            scene,
+            history,
+            history_limit: HistoryLimit::default(),
+            gesture: None,
+            unknown_sections: Arc::default(),
+            position: None,
+            census: None,
+            feeds: Vec::new(),
+        }
+    }
+
+    /// Its UUID.
+    pub fn id(&self) -> DocumentId {
+        self.id
+    }
+
+    /// The scene as it is now.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Changes what is selected. That is not a step, but each step restores the selection that went with it.
+    pub fn selection_mut(&mut self) -> SelectionMut<'_> {
+        self.drop_abandoned_gesture();
+        self.scene.selection_mut()
+    }
+
+    /// Runs `edit` as one step that can be undone.
+    ///
+    /// If it returns an error or panics, nothing has happened: not to the scene, the selection, the history
+    /// or any listener. If it leaves the graph alone, there is no step and redo stays possible.
+    pub fn transaction<T>(
+        &mut self,
+        name: impl Into<String>,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        self.try_transaction(name, edit)
+    }
+
+    /// A [`transaction`](Self::transaction) that can fail with an error of the application's own.
+    pub fn try_transaction<T, E: From<SceneError>>(
+        &mut self,
+        name: impl Into<String>,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.require_no_gesture()?;
+        let (name, selection_before) = (name.into().into(), self.scene.selection.clone());
+        let (value, changes) = run(&mut self.scene, edit)?;
+        self.add_step(Operation::Commit { name, changes, selection_before });
+        Ok(value)
+    }
+
+    /// A [`transaction`](Self::transaction) that becomes part of the last step, as when parts are regenerated
+    /// after a change to their parameters. If there is no step, it cannot be undone.
+    pub fn amend<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        self.try_amend(edit)
+    }
+
+    /// An [`amend`](Self::amend) that can fail with an error of the application's own.
+    pub fn try_amend<T, E: From<SceneError>>(
+        &mut self,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.require_no_gesture()?;
+        let (value, changes) = run(&mut self.scene, edit)?;
+        self.add_step(Operation::Amend { changes });
+        Ok(value)
+    }
+
+    /// Takes back the last step, exactly. Returns that step, or `None` if there is none.
+    ///
+    /// During a gesture it cancels that instead.
+    pub fn undo(&mut self) -> Option<&Step> {
+        if self.interrupt_gesture() {
+            return None;
+        }
+        let step = self.history.done().next_back()?;
+        let changes = Change::inverses(&step.changes).collect();
+        self.scene.travel(&changes, &step.selection_before);
+        self.settle(&Operation::Undo, &changes);
+        self.history.undone().next()
+    }
+
+    /// Does the last undone step again. Returns that step, or `None` if there is none.
+    ///
+    /// During a gesture it cancels that instead.
+    pub fn redo(&mut self) -> Option<&Step> {
+        if self.interrupt_gesture() {
+            return None;
+        }
+        let step = self.history.undone().next()?;
+        let changes = Arc::clone(&step.changes);
+        self.scene.travel(&changes, &step.selection_after);
+        self.settle(&Operation::Redo, &changes);
+        self.history.done().next_back()
+    }
+
+    /// Cancels any gesture, and undoes or redoes until this many steps can be undone, or as near as it gets.
+    pub fn jump_to(&mut self, undo_steps: usize) {
+        self.interrupt_gesture();
+        while self.history.done().len() > undo_steps && self.undo().is_some() {}
+        while self.history.done().len() < undo_steps && self.redo().is_some() {}
+    }
+
+    /// The steps that can be undone, starting with the next.
+    pub fn undo_steps(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
+        self.history.done().rev()
+    }
+
+    /// The steps that can be redone, starting with the next.
+    pub fn redo_steps(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
+        self.history.undone()
+    }
+
+    /// The sum of [`Step::bytes`] over all steps.
+    pub fn history_bytes(&self) -> usize {
+        self.history.bytes()
+    }
+
+    /// How much history is kept.
+    pub fn history_limit(&self) -> HistoryLimit {
+        self.history_limit
+    }
+
+    /// Drops the steps beyond a limit, now and after each new one. The limit itself is not saved.
+    pub fn set_history_limit(&mut self, limit: HistoryLimit) {
+        self.history_limit = limit;
+        self.trim(limit);
+    }
+
+    /// Forgets all steps, which frees whatever only they kept.
+    pub fn clear_history(&mut self) {
+        self.trim(HistoryLimit::NONE);
+    }
+
+    /// Whether it differs from what was last saved or opened, or for a new document from its start. Undo or redo
+    /// back to that state clears it. The selection, an open gesture and refined meshes do not count.
+    pub fn is_modified(&self) -> bool {
+        lock(&self.home).is_modified()
+    }
+
+    fn add_step(&mut self, operation: Operation) {
+        if let Operation::Commit { changes, .. } | Operation::Amend { changes } = &operation
+            && !changes.is_empty()
+        {
+            self.highest_id = self.scene.ids.highest;
+            self.settle(&operation, changes);
+            self.trim(self.history_limit);
+        }
+    }
+
+    fn trim(&mut self, limit: HistoryLimit) {
+        if let Some((done, undone)) = self.history.within(limit) {
+            self.settle(&Operation::Trim { done, undone }, &[]);
+        }
+    }
+}
+
+/// Runs an edit whole or not at all, and returns its changes too.
+fn run<T, E>(
+    scene: &mut Scene,
+    edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+) -> Result<(T, Arc<[Change]>), E> {
+    let mut open = Edit { transaction: Transaction::atomic(scene) };
+    let value = edit(&mut open)?;
+    Ok((value, open.transaction.commit()))
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self::new(Scene::new())
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document")
+            .field("id", &self.id)
+            .field("scene", &self.scene)
+            .field("undo_steps", &self.undo_steps().len())
+            .field("redo_steps", &self.redo_steps().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,72 @@
+use std::sync::Arc;
+
+use super::refine::Substitutions;
+use crate::file::encode_record;
+use crate::{Change, Document, Selection, lock};
+
+/// All that can happen to a document. Each is one record in the journal and in feeds.
+pub(crate) enum Operation {
+    /// It ends with the scene's selection, as the next does.
+    Commit {
+        name: Arc<str>,
+        changes: Arc<[Change]>,
+        selection_before: Selection,
+    },
+    Amend {
+        changes: Arc<[Change]>,
+    },
+    Undo,
+    Redo,
+    /// The numbers of steps that stay.
+    Trim {
+        done: usize,
+        undone: usize,
+    },
+    Refine(Substitutions),
+    /// Only feeds have it.
+    Select(Selection),
+}
+
+impl Document {
+    /// Brings the history, the journal and the feeds up to date with an operation that has just made these changes
+    /// to the scene.
+    pub(super) fn settle(&mut self, operation: &Operation, changes: &[Change]) {
+        self.feeds.retain(|feed| feed.strong_count() > 0);
+        let is_wanted = !self.feeds.is_empty() || lock(&self.home).wants_records();
+        let record = is_wanted.then(|| self.record_of(operation));
+        if let Some(census) = &mut self.census {
+            census.update(changes);
+        }
+
+        let selection = self.scene.selection.clone();
+        match operation {
+            Operation::Commit { name, changes, selection_before } => {
+                self.history.push(
+                    name.clone(),
+                    changes.clone(),
+                    [selection_before.clone(), selection.clone()],
+                );
+            }
+            Operation::Amend { changes } => self.history.amend(changes, selection.clone()),
+            Operation::Undo => self.history.step_back(),
+            Operation::Redo => self.history.step_forward(),
+            Operation::Trim { done, undone } => self.history.keep(*done, *undone),
+            Operation::Refine(substitutions) => {
+                self.history.rewrite(|change| substitutions.in_change(change))
+            }
+            Operation::Select(_) => {}
+        }
+        self.position = None;
+
+        lock(&self.home).advance(self.history.state(), record.as_ref());
+        let selects = !matches!(operation, Operation::Trim { .. } | Operation::Refine(_));
+        for (outbox, record) in self.feeds.iter().filter_map(|feed| feed.upgrade().zip(record.as_ref())) {
+            lock(&outbox).push(record, selects.then_some(&selection));
+        }
+    }
+
+    pub(super) fn record_of(&self, operation: &Operation) -> Arc<[u8]> {
+        let selections = [&self.history.selection(), &self.scene.selection];
+        encode_record(operation, self.highest_id, selections, self.census.as_ref()).into()
+    }
+}

@@ -1,0 +1,139 @@
+//! Records on their way out of one document and into another. Recovery replays a journal in the same way.
+
+use std::io::Read;
+use std::sync::{Arc, Mutex};
+
+use super::{Operation, run};
+use crate::file::{Frame, IdLedger, Position, Received, decode_record};
+use crate::{Document, FileError, FileErrorKind, SceneError, Selection, Snapshot, lock};
+
+/// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
+/// are the journal's own, and pile up until they are [read](Self::read) or the feed is dropped.
+#[derive(Debug)]
+pub struct Feed {
+    outbox: Arc<Mutex<Outbox>>,
+    position: Position,
+}
+
+#[derive(Debug)]
+pub(super) struct Outbox {
+    bodies: Vec<Arc<[u8]>>,
+    /// What the copy will have selected once it has applied them.
+    selection: Selection,
+}
+
+impl Outbox {
+    pub(super) fn push(&mut self, body: &Arc<[u8]>, selection: Option<&Selection>) {
+        self.bodies.push(Arc::clone(body));
+        if let Some(selection) = selection {
+            self.selection.clone_from(selection);
+        }
+    }
+}
+
+impl Feed {
+    /// Takes the records that are new since the last call, and adds one if the document's selection has changed.
+    pub fn read(&mut self, document: &Document) -> Vec<Vec<u8>> {
+        let mut outbox = lock(&self.outbox);
+        let is_source = document.feeds.iter().any(|feed| feed.as_ptr() == Arc::as_ptr(&self.outbox));
+        let selection = document.committed_selection();
+        if is_source && outbox.selection != *selection {
+            outbox.push(&document.record_of(&Operation::Select(selection.clone())), Some(selection));
+        }
+        outbox.bodies.drain(..).map(|body| self.position.frame(&body)).collect()
+    }
+}
+
+/// # Replicas
+impl Document {
+    /// Starts a feed. Returns the bytes from which to [`read`](Self::read) the copy too.
+    pub fn feed(&mut self) -> (Vec<u8>, Feed) {
+        let snapshot = self.snapshot_for_records();
+        let file = snapshot.encode();
+        let outbox = Arc::new(Mutex::new(Outbox { bodies: Vec::new(), selection: snapshot.selection }));
+        self.feeds.push(Arc::downgrade(&outbox));
+        (file.to_bytes(), Feed { outbox, position: Position::after_file(file.checksum()) })
+    }
+
+    /// Applies one record of a [`Feed`] or a journal, or several in a row, to this copy. It cancels any gesture.
+    ///
+    /// A record is refused, and changes nothing, unless it is the next for the bytes that the copy was read from.
+    /// After an edit, undo or redo of the copy's own, none is.
+    pub fn apply_records(&mut self, mut records: &[u8]) -> Result<(), FileError> {
+        while self.apply_next(&mut records)? {}
+        Ok(())
+    }
+
+    /// Returns false at the end.
+    pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<bool, FileError> {
+        let Some(frame) = Frame::read(input)? else { return Ok(false) };
+        let number = frame.after.sequence;
+        if self.position != Some(frame.before) {
+            let cause = match self.position {
+                None => "the copy has been edited, or was not read from bytes".to_owned(),
+                Some(at) if at.sequence == frame.before.sequence => {
+                    "it was made on another document".to_owned()
+                }
+                Some(at) => format!("the next for this copy is record {}", at.sequence + 1),
+            };
+            return Err(FileError::new(
+                FileErrorKind::Misfit,
+                format!("record {number} does not fit: {cause}"),
+            ));
+        }
+        self.interrupt_gesture();
+        if self.census.is_none() {
+            self.snapshot_for_records();
+        }
+        let received = decode_record(&frame.body, self.census.as_ref());
+        received
+            .and_then(|received| self.perform(received))
+            .map_err(|error| error.within(format_args!("record {number}")))?;
+        self.position = Some(frame.after);
+        Ok(true)
+    }
+
+    /// A snapshot from which records can go on.
+    pub(super) fn snapshot_for_records(&mut self) -> Snapshot {
+        let snapshot = self.snapshot();
+        self.census.get_or_insert_with(|| snapshot.census());
+        snapshot
+    }
+
+    fn perform(&mut self, received: Received<'_>) -> Result<(), FileError> {
+        let missing = |what| FileError::invalid(format!("there is no step to {what}"));
+        match received {
+            Received::Step { name, highest_id, changes, selections: [before, after] } => {
+                IdLedger::new(self.highest_id, highest_id)?
+                    .admit(changes.iter().filter_map(|change| change.new_id()))?;
+                let selection_before = before.resolve(&self.scene)?.unwrap_or(self.history.selection());
+                let ((), changes) = run(&mut self.scene, |edit| {
+                    edit.transaction.scene.selection.clone_from(&selection_before);
+                    changes.into_iter().try_for_each(|change| edit.transaction.apply(change))?;
+                    if let Some(selection) = after.resolve(edit)? {
+                        edit.transaction.scene.selection = selection;
+                    }
+                    Ok::<_, SceneError>(())
+                })?;
+                self.highest_id = highest_id;
+                self.scene.ids.highest = self.scene.ids.highest.max(highest_id);
+                let operation = match name {
+                    Some(name) => {
+                        Operation::Commit { name: name.into(), changes: changes.clone(), selection_before }
+                    }
+                    None => Operation::Amend { changes: changes.clone() },
+                };
+                self.settle(&operation, &changes);
+            }
+            Received::Undo => _ = self.undo().ok_or_else(|| missing("undo"))?,
+            Received::Redo => _ = self.redo().ok_or_else(|| missing("redo"))?,
+            Received::Trim { done, undone } => self.settle(&Operation::Trim { done, undone }, &[]),
+            Received::Refine(substitutions) => self.substitute(substitutions)?,
+            Received::Select(selection) => {
+                let selection = selection.resolve(&self.scene)?.unwrap_or_default();
+                self.scene.selection_mut().replace(selection);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+use std::sync::Arc;
+
+use crate::attribute::check_key;
+use crate::{Change, Edit, Holder, SceneError, Target, Value};
+
+/// # Attributes
+impl Edit<'_> {
+    /// Sets an attribute. Its key has the form `namespace:name`, so that applications keep out of each other's way.
+    pub fn set_attribute(
+        &mut self,
+        target: impl Into<Target>,
+        key: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), SceneError> {
+        let (holder, value) = (self.holder_of(target.into())?, value.into());
+        value.validate()?;
+        self.put_attribute(holder, key.into(), Some(self.with_refs_followed(&value).into()))
+    }
+
+    /// Removes an attribute, if it is there. An instance keeps one that it has [`Target::Within`] a shared group.
+    pub fn remove_attribute(&mut self, target: impl Into<Target>, key: &str) -> Result<(), SceneError> {
+        check_key(key)?;
+        let holders = match self.holder_of(target.into())? {
+            Holder::Instance(path) => self.synonyms(&path)?.into_iter().map(Holder::Instance).collect(),
+            other => vec![other],
+        };
+        holders.into_iter().try_for_each(|holder| self.put_attribute(holder, key.into(), None))
+    }
+
+    pub(super) fn put_attribute(
+        &mut self,
+        holder: Holder,
+        key: Arc<str>,
+        after: Option<Arc<Value>>,
+    ) -> Result<(), SceneError> {
+        let before = self.graph.annotations.shared_attribute(&holder, &key).cloned();
+        if before == after {
+            return Ok(());
+        }
+        self.apply(Change::AttributeChanged { holder, key, before, after })
+    }
+
+    pub(super) fn clear_attributes(&mut self, holder: &Holder) -> Result<(), SceneError> {
+        let keys: Vec<_> = self.graph.annotations.attributes_of(holder).map(|(key, _)| key.clone()).collect();
+        keys.into_iter().try_for_each(|key| self.put_attribute(holder.clone(), key, None))
+    }
+
+    pub(super) fn copy_attributes(&mut self, from: &Holder, to: Holder) -> Result<(), SceneError> {
+        self.absorb(self.graph.attribute_additions(from, to))
+    }
+}

@@ -1,0 +1,210 @@
+use std::collections::BTreeSet;
+
+use pleach_geometry::glam::DAffine3;
+
+use super::pose::seen_from;
+use crate::{
+    Change, Edit, Instance, Instances, Link, LinkId, LinkPath, Look, Override, Redirect, Role, SceneError,
+    Scope,
+};
+
+/// # Hierarchy
+///
+/// The selection, overrides, attributes and references follow the instances that these move. Handles held elsewhere
+/// follow through [`Scene::follow`](crate::Scene::follow).
+impl Edit<'_> {
+    /// Moves the instances to the end of another group, and keeps them where they are in the world, shear included.
+    /// Returns what they have become.
+    ///
+    /// With [`Scope::AllUses`] they leave every use of their old parent and appear in every use of the new one.
+    pub fn reparent(
+        &mut self,
+        instances: impl Instances,
+        group: &Instance,
+        scope: Scope,
+    ) -> Result<Vec<Instance>, SceneError> {
+        self.check_alive(group)?;
+        let items = self.items(instances, scope)?;
+        self.whole(|edit| {
+            // What is there already needs nothing made unique.
+            if items.iter().all(|item| item.parent() == Some(group)) {
+                return Ok(items);
+            }
+            let group = edit.scoped(group, scope)?;
+            let moved = |item| {
+                edit.placed(item, scope).and_then(|(parent, link)| edit.move_link(&parent, link, &group))
+            };
+            items.iter().map(moved).collect()
+        })
+    }
+
+    /// Puts the instances in a new group, and keeps them where they are in the world. It takes the place of the
+    /// first in the lowest group that holds them all. Returns its instance.
+    pub fn group(
+        &mut self,
+        instances: impl Instances,
+        name: impl Into<String>,
+        scope: Scope,
+    ) -> Result<Instance, SceneError> {
+        let items = self.items(instances, scope)?;
+        self.whole(|edit| {
+            let placed = items.iter().map(|item| edit.placed(item, scope));
+            let mut placed = placed.collect::<Result<Vec<_>, _>>()?;
+            // Links of one shared group stay in it, through whichever of its uses they were named.
+            if let [(first, _), ..] = &placed[..]
+                && placed.iter().all(|(parent, _)| parent.node() == first.node())
+            {
+                let first = first.clone();
+                placed.iter_mut().for_each(|(parent, _)| parent.clone_from(&first));
+            }
+            let way =
+                placed.first().map_or(Vec::new(), |(parent, link)| [parent.links(), vec![*link]].concat());
+            let depth =
+                placed.iter().map(|(parent, _)| common_length(&way, &parent.links())).min().unwrap_or(0);
+            let holder = edit.instance(&way[..depth])?;
+
+            let link = Link::new(holder.node(), edit.add_group(name)?, DAffine3::IDENTITY);
+            let link = edit.add_link(link, way.get(depth).copied())?;
+            let group = edit.child(&holder, link)?;
+            placed.iter().try_for_each(|(parent, link)| edit.move_link(parent, *link, &group).map(drop))?;
+            Ok(group)
+        })
+    }
+
+    /// Replaces each group by its children, which keep their places in the world and their looks. Returns them.
+    pub fn ungroup(&mut self, groups: impl Instances, scope: Scope) -> Result<Vec<Instance>, SceneError> {
+        let children = self.each_item(groups, scope, |edit, parent, link| {
+            edit.dissolve(link)?
+                .into_iter()
+                .map(|child| edit.child(&parent, child))
+                .collect::<Result<Vec<_>, _>>()
+        });
+        Ok(children?.concat())
+    }
+
+    /// Moves the instances, in the order given, in front of a sibling or with `None` to the end.
+    pub fn reorder(
+        &mut self,
+        instances: impl Instances,
+        before: Option<&Instance>,
+        scope: Scope,
+    ) -> Result<(), SceneError> {
+        self.checked(before)?;
+        let items = self.items(instances, scope)?;
+        self.whole(|edit| {
+            let links = items.iter().map(|item| Ok(edit.placed(item, scope)?.1));
+            let links = links.collect::<Result<Vec<_>, SceneError>>()?;
+            let mut next = before
+                .map(|sibling| Ok::<_, SceneError>(edit.follow(sibling)?.placement()?.1))
+                .transpose()?;
+            let moving: BTreeSet<_> = links.iter().collect();
+            while let Some(sibling) = next.filter(|sibling| moving.contains(sibling)) {
+                next = edit.graph.next_sibling(sibling)?;
+            }
+            // Back to front, so that links that are in order already stay untouched.
+            let mut placed = None::<LinkId>;
+            for &id in links.iter().rev() {
+                let is_sibling =
+                    |other: &LinkId| edit.link(*other).map(Link::parent) == edit.link(id).map(Link::parent);
+                let (before, after) = (edit.graph.next_sibling(id)?, placed.filter(is_sibling).or(next));
+                if before != after {
+                    edit.apply(Change::LinkReordered { id, before, after })?;
+                }
+                placed = Some(id);
+            }
+            Ok(())
+        })
+    }
+
+    fn move_link(
+        &mut self,
+        parent: &Instance,
+        old: LinkId,
+        group: &Instance,
+    ) -> Result<Instance, SceneError> {
+        if parent == group {
+            return self.child(parent, old);
+        }
+        // Measured from the lowest group that holds both, which loses no precision to what lies above it.
+        let (mut from, mut to) = (parent.links(), group.links());
+        let shared = common_length(&from, &to);
+        from.push(old);
+        let pose_along = |links: &[LinkId]| {
+            links
+                .iter()
+                .try_fold(DAffine3::IDENTITY, |pose, &id| self.link(id).map(|link| pose * link.transform))
+        };
+        let transform = seen_from(&pose_along(&to[shared..])?, &pose_along(&from[shared..])?, group.node())?;
+        let new =
+            self.copy_link(old, Link { parent: group.node(), transform, ..self.link(old)?.clone() }, None)?;
+        to.push(new);
+        self.redirect([Redirect::new(&from[shared..], &to[shared..])].into())?;
+        self.remove_link(old)?;
+        self.child(group, new)
+    }
+
+    /// Returns the links that take the place of the group's.
+    fn dissolve(&mut self, id: LinkId) -> Result<Vec<LinkId>, SceneError> {
+        let group = self.link(id)?.clone();
+        if !self.node(group.child)?.is_group() {
+            return Err(SceneError::NotAGroup(group.child));
+        }
+        let group_look = group.look.inside(self.node(group.child)?.look);
+        let children: Vec<_> = self.children(group.child)?.map(|(id, link)| (id, link.clone())).collect();
+        self.hand_overrides_down(id, &children)?;
+
+        let mut redirects = Vec::new();
+        for (child, link) in children {
+            let material = group_look
+                .material
+                .filter(|_| self.node(link.child).is_ok_and(|node| node.look.material.is_none()));
+            let lifted = Link {
+                parent: group.parent,
+                transform: group.transform * link.transform,
+                look: link.look.inside(Look { material, ..group_look }),
+                layers: if link.layers == Link::ALL_LAYERS { group.layers } else { link.layers },
+                role: if link.role == Role::Model { group.role } else { link.role },
+                ..link
+            };
+            redirects.push(Redirect::new(&[id, child], &[self.copy_link(child, lifted, Some(id))?]));
+        }
+        let lifted = redirects.iter().map(|redirect| redirect.to[0]).collect();
+        self.redirect(redirects.into())?;
+        self.delete_link(id)?;
+        Ok(lifted)
+    }
+
+    /// Gives the children what overrides say about the instances of their group's link.
+    fn hand_overrides_down(&mut self, group: LinkId, children: &[(LinkId, Link)]) -> Result<(), SceneError> {
+        let annotations = &self.graph.annotations;
+        let up_to_group =
+            |path: &LinkPath| Some(path[..=path.iter().position(|&link| link == group)?].into());
+        let uses: BTreeSet<LinkPath> =
+            annotations.annotated_through.candidates(&[group]).iter().filter_map(up_to_group).collect();
+        let mut handed = Vec::new();
+        for path in uses {
+            let above = annotations.merged_override(&path);
+            for (child, link) in children.iter().filter(|_| above != Override::default()) {
+                let path = LinkPath::joined(&[&path, &[*child]]);
+                let own = annotations.merged_override(&path);
+                let both = |above: Option<bool>, own: Option<bool>| {
+                    above.into_iter().chain(own).reduce(|a, b| a && b)
+                };
+                let has_material = link.look.inside(self.node(link.child)?.look).material.is_some();
+                handed.push((
+                    path,
+                    Override {
+                        visible: both(above.visible, own.visible),
+                        pickable: both(above.pickable, own.pickable),
+                        material: own.material.or(above.material.filter(|_| !has_material)),
+                    },
+                ));
+            }
+        }
+        handed.into_iter().try_for_each(|(path, value)| self.change_override(path, |_| value))
+    }
+}
+
+fn common_length(a: &[LinkId], b: &[LinkId]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,124 @@
+use std::sync::Arc;
+
+use pleach_geometry::Material;
+
+use crate::{Change, Edit, Holder, LinkPath, Look, MaterialId, Override, SceneError, Target};
+
+/// # Looks and materials
+///
+/// A [`Target`] is a node, a link or one instance, and that is the scope. [`Scene::look`](crate::Scene::look) says
+/// how the three combine: none of them can show or make pickable what another has hidden or made unpickable.
+impl Edit<'_> {
+    /// Shows or hides the targets and all below them.
+    pub fn set_visible(
+        &mut self,
+        targets: impl IntoIterator<Item: Into<Target>>,
+        visible: bool,
+    ) -> Result<(), SceneError> {
+        self.change_looks(
+            targets,
+            |look| look.visible = visible,
+            |edit, path| edit.set_flag(path, |flags| &mut flags.visible, visible),
+        )
+    }
+
+    /// Says whether the targets and all below them take picks.
+    pub fn set_pickable(
+        &mut self,
+        targets: impl IntoIterator<Item: Into<Target>>,
+        pickable: bool,
+    ) -> Result<(), SceneError> {
+        self.change_looks(
+            targets,
+            |look| look.pickable = pickable,
+            |edit, path| edit.set_flag(path, |flags| &mut flags.pickable, pickable),
+        )
+    }
+
+    /// Assigns a material to the targets and all below them, or with `None` takes that assignment away.
+    pub fn assign_material(
+        &mut self,
+        targets: impl IntoIterator<Item: Into<Target>>,
+        material: impl Into<Option<MaterialId>>,
+    ) -> Result<(), SceneError> {
+        let material = material.into();
+        self.change_looks(
+            targets,
+            |look| look.material = material,
+            |edit, path| {
+                let paths = if material.is_some() { vec![path] } else { edit.synonyms(&path)? };
+                paths
+                    .into_iter()
+                    .try_for_each(|path| edit.change_override(path, |old| Override { material, ..old }))
+            },
+        )
+    }
+
+    /// Adds a material for bodies and looks to use.
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId, SceneError> {
+        let id = MaterialId(self.new_id());
+        self.apply(Change::MaterialAdded { id, material: Arc::new(material) })?;
+        Ok(id)
+    }
+
+    /// Replaces a material wherever it is used.
+    pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
+        let before = Arc::clone(self.material(id)?);
+        if *before == material {
+            return Ok(());
+        }
+        self.apply(Change::MaterialChanged { id, before, after: Arc::new(material) })
+    }
+
+    pub(super) fn change_override(
+        &mut self,
+        path: LinkPath,
+        change: impl FnOnce(Override) -> Override,
+    ) -> Result<(), SceneError> {
+        let before = self.graph.annotations.override_of(&path);
+        let after = change(before);
+        if before == after { Ok(()) } else { self.apply(Change::OverrideChanged { path, before, after }) }
+    }
+
+    /// The path, and its ends that name the same instances because no group in between is shared.
+    pub(super) fn synonyms(&self, path: &LinkPath) -> Result<Vec<LinkPath>, SceneError> {
+        let mut paths = vec![path.clone()];
+        for start in 1..path.len() {
+            if self.uses(self.link(path[start])?.parent)?.len() > 1 {
+                break;
+            }
+            paths.push(path[start..].into());
+        }
+        Ok(paths)
+    }
+
+    /// Stores nothing where the groups further in already say the same.
+    fn set_flag(
+        &mut self,
+        path: LinkPath,
+        flag: impl Fn(&mut Override) -> &mut Option<bool>,
+        value: bool,
+    ) -> Result<(), SceneError> {
+        let otherwise = flag(&mut self.graph.annotations.merged_override(&path[1..])).unwrap_or(true);
+        self.change_override(path, |mut own| {
+            *flag(&mut own) = (value != otherwise).then_some(value);
+            own
+        })
+    }
+
+    fn change_looks(
+        &mut self,
+        targets: impl IntoIterator<Item: Into<Target>>,
+        change: impl Fn(&mut Look),
+        change_instance: impl Fn(&mut Self, LinkPath) -> Result<(), SceneError>,
+    ) -> Result<(), SceneError> {
+        self.whole(|edit| {
+            targets.into_iter().try_for_each(|target| match edit.holder_of(target.into())? {
+                Holder::Node(id) => edit.change_node(id, |node| change(&mut node.look)),
+                Holder::Link(id) => edit.change_link(id, |link| change(&mut link.look)),
+                Holder::Instance(path) => change_instance(edit, path),
+                Holder::Document | Holder::Material(_) | Holder::SavedView(_) => Err(SceneError::HasNoLook),
+            })
+        })
+    }
+}

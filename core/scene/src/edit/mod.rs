@@ -1,0 +1,204 @@
+//! Every edit. This file has those that name nodes and links directly; the others are built on them.
+
+mod attributes;
+mod duplicate;
+mod follow;
+mod graft;
+mod grouping;
+mod looks;
+mod meshes;
+mod pose;
+mod removal;
+mod scope;
+mod transfer;
+
+use std::num::NonZeroU64;
+use std::ops::Deref;
+
+use pleach_geometry::Camera;
+use pleach_geometry::glam::DAffine3;
+
+use crate::transaction::Transaction;
+use crate::{
+    Body, Change, Content, Holder, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView, SavedViewId,
+    Scene, SceneError, SelectionMut,
+};
+
+pub use duplicate::Duplicate;
+pub use pose::Space;
+pub use scope::Scope;
+
+/// Writes to a scene, inside [`Document::transaction`](crate::Document::transaction) or [`Scene::edit`].
+///
+/// It dereferences to the [`Scene`], which shows its writes at once. Each call is done whole or refused. A change
+/// to a node or a link is a change to all of its instances, and a call that takes instances takes a [`Scope`].
+#[derive(Debug)]
+pub struct Edit<'a> {
+    pub(crate) transaction: Transaction<'a>,
+}
+
+impl Deref for Edit<'_> {
+    type Target = Scene;
+
+    fn deref(&self) -> &Scene {
+        self.transaction.scene
+    }
+}
+
+/// # Nodes and links
+impl Edit<'_> {
+    /// Makes an empty group. Like every new node, it appears once [`add_child`](Self::add_child) places it.
+    pub fn add_group(&mut self, name: impl Into<String>) -> Result<NodeId, SceneError> {
+        self.add_content(name.into(), Content::Group)
+    }
+
+    /// Makes a part.
+    pub fn add_part(
+        &mut self,
+        name: impl Into<String>,
+        bodies: impl IntoIterator<Item = Body>,
+    ) -> Result<NodeId, SceneError> {
+        self.add_content(name.into(), Content::Part(bodies.into_iter().collect()))
+    }
+
+    /// Makes a camera node.
+    pub fn add_camera(&mut self, name: impl Into<String>, camera: Camera) -> Result<NodeId, SceneError> {
+        self.add_content(name.into(), Content::Camera(camera))
+    }
+
+    /// Makes a light node.
+    pub fn add_light(&mut self, name: impl Into<String>, light: Light) -> Result<NodeId, SceneError> {
+        self.add_content(name.into(), Content::Light(light))
+    }
+
+    /// Renames a node.
+    pub fn rename_node(&mut self, id: NodeId, name: impl Into<String>) -> Result<(), SceneError> {
+        self.change_node(id, |node| node.name = name.into())
+    }
+
+    /// Places `child` in `group`, after its other children. Placing a node again shares it.
+    pub fn add_child(
+        &mut self,
+        group: NodeId,
+        child: NodeId,
+        transform: DAffine3,
+    ) -> Result<LinkId, SceneError> {
+        self.add_link(Link::new(group, child, transform), None)
+    }
+
+    /// Names one use of a node.
+    pub fn rename_link(&mut self, id: LinkId, name: impl Into<String>) -> Result<(), SceneError> {
+        self.change_link(id, |link| link.name = name.into())
+    }
+
+    /// Sets where a link places its child, in the space of its parent.
+    pub fn set_transform(&mut self, id: LinkId, transform: DAffine3) -> Result<(), SceneError> {
+        self.change_link(id, |link| link.transform = transform)
+    }
+
+    /// Puts links on the layers of a mask, which has one bit for each.
+    pub fn set_layers(
+        &mut self,
+        links: impl IntoIterator<Item = LinkId>,
+        layers: u64,
+    ) -> Result<(), SceneError> {
+        self.whole(|edit| {
+            links.into_iter().try_for_each(|id| edit.change_link(id, |link| link.layers = layers))
+        })
+    }
+
+    /// Says what the children of links are there for.
+    pub fn set_role(
+        &mut self,
+        links: impl IntoIterator<Item = LinkId>,
+        role: Role,
+    ) -> Result<(), SceneError> {
+        self.whole(|edit| links.into_iter().try_for_each(|id| edit.change_link(id, |link| link.role = role)))
+    }
+
+    /// Keeps a point of view in the document.
+    pub fn add_saved_view(&mut self, view: SavedView) -> Result<SavedViewId, SceneError> {
+        let id = SavedViewId(self.new_id());
+        self.apply(Change::SavedViewChanged { id, before: None, after: Some(view.into()) })?;
+        Ok(id)
+    }
+
+    /// Replaces a saved view.
+    pub fn set_saved_view(&mut self, id: SavedViewId, view: SavedView) -> Result<(), SceneError> {
+        let Some((before, after)) = changed(self.saved_view(id)?, |old| *old = view) else { return Ok(()) };
+        self.apply(Change::SavedViewChanged { id, before: Some(before), after: Some(after) })
+    }
+
+    /// Removes a saved view.
+    pub fn remove_saved_view(&mut self, id: SavedViewId) -> Result<(), SceneError> {
+        let before = Some(self.saved_view(id)?.clone().into());
+        self.clear_attributes(&Holder::SavedView(id))?;
+        self.apply(Change::SavedViewChanged { id, before, after: None })
+    }
+
+    /// Changes what is selected, as part of this edit.
+    pub fn selection_mut(&mut self) -> SelectionMut<'_> {
+        self.transaction.scene.selection_mut()
+    }
+
+    /// Runs an edit of many changes, so that it is done whole or not at all, and lets references and the selection
+    /// follow the instances that it moves.
+    fn whole<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T, SceneError>) -> Result<T, SceneError> {
+        let savepoint = self.transaction.savepoint();
+        let outcome = edit(self).and_then(|value| self.update_refs(&savepoint).map(|()| value));
+        self.transaction.release(savepoint, outcome.is_ok());
+        self.transaction.update_selection();
+        outcome
+    }
+
+    fn apply(&mut self, mut change: Change) -> Result<(), SceneError> {
+        // Adding zero turns −0 into 0, so that a drag that comes back to its start has changed no bit.
+        let tidy = |link: &mut Link| {
+            link.transform =
+                DAffine3::from_cols_array(&link.transform.to_cols_array().map(|entry| entry + 0.0))
+        };
+        match &mut change {
+            Change::LinkAdded { link, .. } => tidy(link),
+            Change::LinkChanged { after, .. } => tidy(after),
+            _ => {}
+        }
+        self.transaction.apply(change)
+    }
+
+    fn new_id(&mut self) -> NonZeroU64 {
+        self.transaction.scene.ids.next()
+    }
+
+    fn add_content(&mut self, name: String, content: Content) -> Result<NodeId, SceneError> {
+        self.add_node(Node { name, content, look: Look::default() })
+    }
+
+    fn add_node(&mut self, node: Node) -> Result<NodeId, SceneError> {
+        let id = NodeId(self.new_id());
+        self.apply(Change::NodeAdded { id, node })?;
+        Ok(id)
+    }
+
+    fn add_link(&mut self, link: Link, next: Option<LinkId>) -> Result<LinkId, SceneError> {
+        let id = LinkId(self.new_id());
+        self.apply(Change::LinkAdded { id, link, next })?;
+        Ok(id)
+    }
+
+    fn change_node(&mut self, id: NodeId, change: impl FnOnce(&mut Node)) -> Result<(), SceneError> {
+        let Some((before, after)) = changed(self.node(id)?, change) else { return Ok(()) };
+        self.apply(Change::NodeChanged { id, before, after })
+    }
+
+    fn change_link(&mut self, id: LinkId, change: impl FnOnce(&mut Link)) -> Result<(), SceneError> {
+        let Some((before, after)) = changed(self.link(id)?, change) else { return Ok(()) };
+        self.apply(Change::LinkChanged { id, before, after })
+    }
+}
+
+/// The value before and after the change, unless they are the same.
+fn changed<T: Clone + PartialEq>(before: &T, change: impl FnOnce(&mut T)) -> Option<(Box<T>, Box<T>)> {
+    let mut after = before.clone();
+    change(&mut after);
+    (*before != after).then(|| (before.clone().into(), after.into()))
+}

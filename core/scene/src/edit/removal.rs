@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    Change, Edit, Holder, Instances, LinkId, LinkPath, MaterialId, NodeId, Override, SceneError, Scope,
+};
+
+/// # Removing
+///
+/// Overrides and attributes go with what they belong to. What is removed lives on in the history until its step
+/// is dropped, and is then freed.
+impl Edit<'_> {
+    /// Deletes the instances, and the nodes whose last use that was.
+    pub fn delete(&mut self, instances: impl Instances, scope: Scope) -> Result<(), SceneError> {
+        self.each_item(instances, scope, |edit, _, link| edit.delete_link(link)).map(drop)
+    }
+
+    /// Removes a node from wherever it is used, and with it the nodes that only it used.
+    pub fn remove_node(&mut self, id: NodeId) -> Result<(), SceneError> {
+        if id == self.root() {
+            return Err(SceneError::RootIsFixed);
+        }
+        let uses: Vec<_> = self.uses(id)?.map(|(link, _)| link).collect();
+        uses.into_iter().try_for_each(|link| self.remove_link(link))?;
+        self.remove_if_unused(vec![id])
+    }
+
+    /// Removes a link alone. Its child stays in the scene, to be placed again or [purged](Self::purge), and its
+    /// instances leave the selection when the edit ends.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<(), SceneError> {
+        let change =
+            Change::LinkRemoved { id, link: self.link(id)?.clone(), next: self.graph.next_sibling(id)? };
+        let paths = self.graph.annotations.annotated_through.candidates(&[id]);
+        paths.into_iter().try_for_each(|path| self.clear_annotations(path))?;
+        self.clear_attributes(&Holder::Link(id))?;
+        self.apply(change)
+    }
+
+    /// Removes a material, unless something uses it.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<(), SceneError> {
+        let material = Arc::clone(self.material(id)?);
+        self.whole(|edit| {
+            edit.clear_attributes(&Holder::Material(id))?;
+            edit.apply(Change::MaterialRemoved { id, material })
+        })
+    }
+
+    /// Removes every node that has no instance, and then every material that nothing uses.
+    pub fn purge(&mut self) -> Result<(), SceneError> {
+        let placed: FxHashSet<_> = self.nodes_below(self.root())?.map(|(id, _)| id).collect();
+        let mut nodes: Vec<_> = self.nodes().map(|(id, _)| id).filter(|id| !placed.contains(id)).collect();
+        nodes.sort_unstable();
+        self.remove_if_unused(nodes)?;
+
+        let unused = self.graph.materials.iter().filter(|(_, entry)| entry.users == 0);
+        let mut materials: Vec<_> = unused.map(|(&id, _)| id).collect();
+        materials.sort_unstable();
+        materials.into_iter().try_for_each(|id| self.remove_material(id))
+    }
+
+    pub(super) fn delete_link(&mut self, id: LinkId) -> Result<(), SceneError> {
+        let child = self.link(id)?.child;
+        self.remove_link(id)?;
+        self.remove_if_unused(vec![child])
+    }
+
+    pub(super) fn clear_annotations(&mut self, path: LinkPath) -> Result<(), SceneError> {
+        self.clear_attributes(&Holder::Instance(path.clone()))?;
+        self.change_override(path, |_| Override::default())
+    }
+
+    fn remove_if_unused(&mut self, mut pending: Vec<NodeId>) -> Result<(), SceneError> {
+        while let Some(id) = pending.pop() {
+            if !self.uses(id).is_ok_and(|uses| uses.len() == 0) {
+                continue;
+            }
+            let children: Vec<_> = self.children(id)?.map(|(id, link)| (id, link.child)).collect();
+            for (link, child) in children {
+                self.remove_link(link)?;
+                pending.push(child);
+            }
+            self.clear_attributes(&Holder::Node(id))?;
+            self.apply(Change::NodeRemoved { id, node: self.node(id)?.clone() })?;
+        }
+        Ok(())
+    }
+}

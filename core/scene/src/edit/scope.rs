@@ -1,0 +1,145 @@
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use crate::{Edit, Holder, Instance, Instances, Link, LinkId, NodeId, Redirect, Scene, SceneError};
+
+/// Which instances an edit through one of them affects, where that one lies in something shared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// The shared link or node changes: moving one bolt of a wheel moves it on all four wheels.
+    AllUses,
+    /// Only this instance changes. The shared nodes on its way are made unique first.
+    ThisInstance,
+}
+
+impl Scene {
+    /// How many instances would be moved, deleted or reparented along with these, themselves included. For an
+    /// edit to a node, such as a new mesh, see [`instance_count`](Self::instance_count).
+    pub fn affected_count(&self, instances: impl Instances, scope: Scope) -> Result<u64, SceneError> {
+        let items = self.items(instances, scope)?;
+        if scope == Scope::ThisInstance {
+            return Ok(items.len() as u64);
+        }
+        let parents = items.iter().map(|item| self.graph.node_key(item.placement()?.0.node()));
+        let parents = parents.collect::<Result<Vec<_>, _>>()?;
+        let counts = self.instance_counts(parents.iter().copied());
+        Ok(parents.iter().map(|parent| counts[parent]).fold(0, u64::saturating_add))
+    }
+
+    /// The instances, in order, without any that an edit to another of them already takes along.
+    pub(crate) fn items(&self, instances: impl Instances, scope: Scope) -> Result<Vec<Instance>, SceneError> {
+        let instances = self.checked(instances)?;
+        // Highest first, so that whatever could take an instance along has been decided before it.
+        let height = |instance: &Instance| {
+            instance
+                .entry(&self.graph)
+                .and_then(Result::ok)
+                .map_or(usize::MAX, |link| self.graph.nodes[link.parent].height)
+        };
+        let mut order: Vec<_> = (0..instances.len()).collect();
+        order.sort_by_cached_key(|&index| Reverse(height(&instances[index])));
+        let (mut links, mut edited) = (FxHashSet::default(), FxHashSet::default());
+        order.retain(|&index| {
+            let (instance, mut way) = (&instances[index], instances[index].ancestors());
+            match scope {
+                Scope::AllUses => {
+                    !way.any(|each| links.contains(&each.link())) && links.insert(instance.link())
+                }
+                Scope::ThisInstance => !way.any(|each| edited.contains(each)) && edited.insert(instance),
+            }
+        });
+        order.sort_unstable();
+        Ok(order.into_iter().map(|index| instances[index].clone()).collect())
+    }
+}
+
+/// # Scope
+///
+/// An edit that takes instances changes each once: it skips one that lies inside another, and with
+/// [`Scope::AllUses`] a second instance of the same link. Give it all instances in one call, since each call that
+/// changes paths goes through the whole selection.
+impl Edit<'_> {
+    /// Gives each instance a node of its own, and so for every group on its way. What lies below stays shared, and
+    /// so do meshes. Returns what the instances have become.
+    pub fn make_unique(&mut self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
+        let instances = self.checked(instances)?;
+        self.whole(|edit| {
+            instances.iter().map(|instance| edit.scoped(instance, Scope::ThisInstance)).collect()
+        })
+    }
+
+    /// The link of each instance, for an edit of links that is to have this scope.
+    pub fn links_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<LinkId>, SceneError> {
+        let instances = self.checked(instances)?;
+        self.whole(|edit| {
+            // One may lie inside another, whose link is replaced when the way to the inner one is made unique.
+            instances.iter().try_for_each(|instance| edit.placed(instance, scope).map(drop))?;
+            instances.iter().map(|instance| Ok(edit.follow(instance)?.placement()?.1)).collect()
+        })
+    }
+
+    /// The node of each instance, for an edit of nodes that is to have this scope.
+    pub fn nodes_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<NodeId>, SceneError> {
+        let instances = self.checked(instances)?;
+        self.whole(|edit| instances.iter().map(|instance| Ok(edit.scoped(instance, scope)?.node())).collect())
+    }
+
+    /// Calls `action` with the parent and the link of each item, once that link may be changed.
+    pub(super) fn each_item<T>(
+        &mut self,
+        instances: impl Instances,
+        scope: Scope,
+        mut action: impl FnMut(&mut Self, Instance, LinkId) -> Result<T, SceneError>,
+    ) -> Result<Vec<T>, SceneError> {
+        let items = self.items(instances, scope)?;
+        self.whole(|edit| {
+            let act = |item| edit.placed(item, scope).and_then(|(parent, link)| action(edit, parent, link));
+            items.iter().map(act).collect()
+        })
+    }
+
+    /// The parent and the link of the instance, once that link may be changed.
+    pub(super) fn placed(
+        &mut self,
+        instance: &Instance,
+        scope: Scope,
+    ) -> Result<(Instance, LinkId), SceneError> {
+        let parent = self.scoped(self.follow(instance)?.placement()?.0, scope)?;
+        Ok((parent, self.follow(instance)?.placement()?.1))
+    }
+
+    /// The instance, once its node may be changed.
+    pub(super) fn scoped(&mut self, instance: &Instance, scope: Scope) -> Result<Instance, SceneError> {
+        let mut instance = self.follow(instance)?;
+        while scope == Scope::ThisInstance
+            && let Some(shared) = self.outermost_shared(&instance)
+        {
+            self.unshare(shared)?;
+            instance = self.follow(&instance)?;
+        }
+        Ok(instance)
+    }
+
+    fn outermost_shared(&self, instance: &Instance) -> Option<LinkId> {
+        let is_shared = |each: &&Instance| self.uses(each.node()).is_ok_and(|uses| uses.len() > 1);
+        instance.ancestors().filter(is_shared).last()?.link()
+    }
+
+    /// Replaces the link by one to a copy of its child.
+    fn unshare(&mut self, old: LinkId) -> Result<(), SceneError> {
+        let link = self.link(old)?.clone();
+        let (original, copy) = (link.child, self.add_node(self.node(link.child)?.clone())?);
+        self.copy_attributes(&Holder::Node(original), Holder::Node(copy))?;
+        let children: Vec<_> = self.children(original)?.map(|(id, link)| (id, link.clone())).collect();
+        let children = children.into_iter().map(|(id, link)| {
+            self.copy_link(id, Link { parent: copy, ..link }, None).map(|copied| (id, copied))
+        });
+        let children = children.collect::<Result<Vec<_>, _>>()?;
+
+        let new = self.copy_link(old, Link { child: copy, ..link }, Some(old))?;
+        let below = children.into_iter().map(|(child, copied)| Redirect::new(&[old, child], &[new, copied]));
+        self.redirect(below.chain([Redirect::new(&[old], &[new])]).collect())?;
+        self.remove_link(old)
+    }
+}

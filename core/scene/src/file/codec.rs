@@ -1,0 +1,33 @@
+//! The only place that knows bincode.
+
+use bincode::config::standard;
+use bincode::error::DecodeError;
+use serde::{Deserialize, Serialize};
+
+use crate::FileError;
+
+pub(super) fn put(bytes: &mut Vec<u8>, record: &impl Serialize) {
+    bincode::serde::encode_into_std_write(record, bytes, standard())
+        .expect("records are plain data, and a Vec takes any");
+}
+
+/// Takes one record off the front.
+///
+/// Records borrow their text and are not recursive, and serde reserves little for a list before its items come. So
+/// no length that the bytes merely claim costs memory or stack.
+pub(super) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, FileError> {
+    let (record, length) = bincode::serde::borrow_decode_from_slice(bytes, standard()).map_err(|error| {
+        FileError::invalid(match error {
+            DecodeError::UnexpectedEnd { .. } => "a value runs past the end".to_owned(),
+            DecodeError::Utf8 { .. } => "some text is not UTF-8".to_owned(),
+            DecodeError::OtherString(cause) => cause,
+            _ => "a number is malformed".to_owned(),
+        })
+    })?;
+    *bytes = &bytes[length..];
+    Ok(record)
+}
+
+pub(super) fn expect_no_more(bytes: &[u8]) -> Result<(), FileError> {
+    if bytes.is_empty() { Ok(()) } else { Err(FileError::invalid("there are bytes after the last value")) }
+}

@@ -1,0 +1,170 @@
+//! The outside of a file: a preamble, a table of sections, and the sections, each under a checksum.
+
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
+
+use pleach_geometry::Digest;
+
+use super::{VERSION, check_version};
+use crate::asset::{Asset, AssetKind};
+use crate::{FileError, FileErrorKind};
+
+/// The first byte and the line feed show up a transfer that took the file for text.
+const MAGIC: &[u8; 8] = b"\x89PLEACH\n";
+const PREAMBLE: usize = 24;
+const ENTRY: usize = 32;
+const REQUIRED: u32 = 1;
+
+pub(super) type Tag = [u8; 4];
+
+pub(super) const ASSET_TAGS: [(AssetKind, Tag); 3] =
+    [(AssetKind::Mesh, *b"MESH"), (AssetKind::Texture, *b"TXTR"), (AssetKind::Blob, *b"BLOB")];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Section {
+    pub(crate) tag: Tag,
+    pub(crate) flags: u32,
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// A file that is ready to be written. Its assets are not copied until then.
+pub(crate) struct Encoded {
+    /// The preamble and the table, with its checksum.
+    head: Vec<u8>,
+    sections: Vec<Section>,
+    assets: Vec<Asset>,
+}
+
+/// One row of the table.
+pub(crate) struct Entry {
+    pub(crate) tag: Tag,
+    pub(crate) flags: u32,
+    length: u64,
+    pub(super) digest: Digest,
+}
+
+impl Section {
+    pub(super) fn required(tag: Tag, bytes: Vec<u8>) -> Self {
+        Self { tag, flags: REQUIRED, bytes }
+    }
+}
+
+impl Encoded {
+    pub(crate) fn new(sections: Vec<Section>, assets: Vec<Asset>) -> Self {
+        let mut head = preamble(VERSION, (sections.len() + assets.len()) as u32);
+        let mut add = |tag: Tag, flags: u32, length: usize, digest: Digest| {
+            head.extend([&tag[..], &flags.to_le_bytes(), &(length as u64).to_le_bytes(), &digest.0].concat());
+        };
+        for Section { tag, flags, bytes } in &sections {
+            add(*tag, *flags, bytes.len(), Digest::of(bytes));
+        }
+        for asset in &assets {
+            let (kind, digest) = asset.key();
+            add(
+                ASSET_TAGS[kind as usize].1,
+                REQUIRED,
+                asset.chunks().iter().map(|chunk| chunk.len()).sum(),
+                digest,
+            );
+        }
+        head.extend(Digest::of(&head).0);
+        Self { head, sections, assets }
+    }
+
+    /// The table's checksum, which stands for the whole file.
+    pub(crate) fn checksum(&self) -> Digest {
+        Digest(*self.head.last_chunk().expect("the head ends in its checksum"))
+    }
+
+    pub(crate) fn write(&self, output: &mut impl Write) -> io::Result<()> {
+        self.chunks().try_for_each(|chunk| output.write_all(&chunk))
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        self.chunks().collect::<Vec<_>>().concat()
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let plain = [&self.head].into_iter().chain(self.sections.iter().map(|section| &section.bytes));
+        plain.map(Cow::from).chain(self.assets.iter().flat_map(Asset::chunks))
+    }
+}
+
+/// It has a check of its own, so that a damaged version or count is not taken for a newer or a truncated file.
+pub(crate) fn preamble(version: u32, sections: u32) -> Vec<u8> {
+    let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &sections.to_le_bytes()].concat();
+    bytes.extend_from_slice(&Digest::of(&bytes).0[..8]);
+    bytes
+}
+
+/// The rows of the table, and the file's checksum.
+pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<Entry>, Digest), FileError> {
+    let mut head = read_up_to(input, PREAMBLE as u64)?;
+    let foreign = |cause| FileError::new(FileErrorKind::Foreign, cause);
+    let starts_right = head.iter().zip(MAGIC).all(|(found, expected)| found == expected);
+    match head.len() {
+        0 => return Err(FileError::new(FileErrorKind::Truncated, "it is empty")),
+        PREAMBLE => {}
+        _ if starts_right => return Err(FileError::truncated()),
+        _ => return Err(foreign("it is not a Pleach document")),
+    }
+    let [version, count] = [8, 12].map(|at| u32::from_le_bytes(array_at(&head, at)));
+    match (starts_right, head[MAGIC.len()..] == preamble(version, count)[MAGIC.len()..]) {
+        (true, true) => check_version(version)?,
+        (false, false) => return Err(foreign("it is not a Pleach document")),
+        _ => return Err(FileError::damaged("its preamble")),
+    }
+
+    head.extend(read_exactly(input, u64::from(count) * ENTRY as u64)?);
+    let checksum = Digest::of(&head);
+    if read_exactly(input, 16)? != checksum.0 {
+        return Err(FileError::damaged("its table of sections"));
+    }
+    let entries = head[PREAMBLE..].chunks_exact(ENTRY).map(|row| Entry {
+        tag: array_at(row, 0),
+        flags: u32::from_le_bytes(array_at(row, 4)),
+        length: u64::from_le_bytes(array_at(row, 8)),
+        digest: Digest(array_at(row, 16)),
+    });
+    Ok((entries.collect(), checksum))
+}
+
+impl Entry {
+    pub(super) fn is_required(&self) -> bool {
+        self.flags & REQUIRED != 0
+    }
+
+    /// For messages, which must not pass on whatever bytes a file holds.
+    pub(super) fn name(&self) -> String {
+        format!("section {}", self.tag.escape_ascii())
+    }
+
+    pub(crate) fn read(&self, input: &mut dyn Read) -> Result<Vec<u8>, FileError> {
+        let bytes = read_exactly(input, self.length)?;
+        if Digest::of(&bytes) == self.digest { Ok(bytes) } else { Err(FileError::damaged(self.name())) }
+    }
+}
+
+pub(crate) fn expect_end(input: &mut dyn Read) -> Result<(), FileError> {
+    match read_up_to(input, 1)?[..] {
+        [] => Ok(()),
+        _ => Err(FileError::new(FileErrorKind::Damaged, "it is damaged: it goes on after its last section")),
+    }
+}
+
+pub(super) fn read_exactly(input: &mut dyn Read, length: u64) -> Result<Vec<u8>, FileError> {
+    Some(read_up_to(input, length)?)
+        .filter(|bytes| bytes.len() as u64 == length)
+        .ok_or_else(FileError::truncated)
+}
+
+/// Memory grows with what is really there, whatever length is claimed.
+pub(super) fn read_up_to(input: &mut dyn Read, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
+    input.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn array_at<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    std::array::from_fn(|index| bytes[at + index])
+}

@@ -1,0 +1,34 @@
+use std::num::NonZeroU64;
+
+use rustc_hash::FxHashSet;
+
+use crate::FileError;
+
+/// Leaves more ids than any document can use up.
+const HIGHEST_ID: u64 = 1 << 62;
+
+/// Checks that ids from outside are given out once. A handle could otherwise come to mean another object.
+pub(crate) struct IdLedger {
+    above: u64,
+    highest: u64,
+    given: FxHashSet<NonZeroU64>,
+}
+
+impl IdLedger {
+    /// For ids greater than `above`, and at most `highest`.
+    pub(crate) fn new(above: u64, highest: u64) -> Result<Self, FileError> {
+        if !(above..=HIGHEST_ID).contains(&highest) {
+            return Err(FileError::invalid(format_args!("{highest} cannot be its highest id")));
+        }
+        Ok(Self { above, highest, given: FxHashSet::default() })
+    }
+
+    pub(crate) fn admit(&mut self, ids: impl IntoIterator<Item = NonZeroU64>) -> Result<(), FileError> {
+        let is_wrong =
+            |&id: &NonZeroU64| id.get() <= self.above || id.get() > self.highest || !self.given.insert(id);
+        match ids.into_iter().find(is_wrong) {
+            Some(id) => Err(FileError::invalid(format_args!("id {id} is used twice or out of turn"))),
+            None => Ok(()),
+        }
+    }
+}

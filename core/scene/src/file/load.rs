@@ -1,0 +1,159 @@
+use std::io::Read;
+use std::sync::Arc;
+
+use pleach_geometry::Digest;
+use rustc_hash::{FxHashMap, FxHashSet};
+use uuid::Uuid;
+
+use super::container::{ASSET_TAGS, Entry, Tag, read_table};
+use super::decode::{self, Assets, Decoder, StoredSelection};
+use super::{IdLedger, Section, codec, encode, v1};
+use crate::asset::{Asset, AssetKind};
+use crate::history::History;
+use crate::redirect::Forwarding;
+use crate::{Change, DocumentId, FileError, Instance, LinkId, Scene, SceneError, Selection, UpAxis};
+
+const KNOWN: [Tag; 5] = [v1::HEAD, v1::GRAPH, v1::SELECTION, v1::HISTORY, v1::INDEX];
+
+pub(crate) struct Loaded {
+    pub(crate) id: DocumentId,
+    pub(crate) scene: Scene,
+    pub(crate) history: History,
+    pub(crate) unknown_sections: Vec<Section>,
+    pub(crate) checksum: Digest,
+}
+
+#[derive(Default)]
+struct Sections {
+    known: FxHashMap<Tag, Vec<u8>>,
+    unknown: Vec<Section>,
+    assets: Assets<'static>,
+    /// What the index must say.
+    index: Vec<v1::IndexEntry>,
+}
+
+/// Reads one document, and leaves the input at its end.
+pub(crate) fn load(input: &mut dyn Read) -> Result<Loaded, FileError> {
+    let (table, checksum) = read_table(input)?;
+    let sections = Sections::read(&table, input)?;
+    let head: v1::Head = sections.decode(v1::HEAD, |decoder| decoder.take())?;
+    sections.decode(v1::INDEX, |decoder| match decoder.take::<Vec<v1::IndexEntry>>()? == sections.index {
+        true => Ok(()),
+        false => Err(FileError::invalid("it does not agree with the meshes")),
+    })?;
+
+    let up_axis = if head.z_is_up { UpAxis::Z } else { UpAxis::Y };
+    let mut scene = Scene::new().with_unit(head.unit.map(decode::unit)).with_up_axis(up_axis);
+    scene.ids.highest = head.highest_id;
+    sections.decode(v1::GRAPH, |decoder| {
+        decoder.take_changes()?.try_for_each(|change| Ok(scene.apply(&change?)?))
+    })?;
+    let history = sections.decode(v1::HISTORY, |decoder| take_history(decoder, &mut scene))?;
+    let selection = sections
+        .decode(v1::SELECTION, |decoder| Ok(StoredSelection(Some(decoder.take()?)).resolve(&scene)?))?;
+    scene.selection = selection.unwrap_or_default();
+    // No handle is old enough to need what checking the history has left there.
+    scene.graph.forwarding = Forwarding::default();
+    Ok(Loaded {
+        id: DocumentId(Uuid::from_bytes(head.id)),
+        scene,
+        history,
+        unknown_sections: sections.unknown,
+        checksum,
+    })
+}
+
+impl Sections {
+    fn read(table: &[Entry], input: &mut dyn Read) -> Result<Self, FileError> {
+        let is_known = |entry: &Entry| KNOWN.contains(&entry.tag) || asset_kind(entry).is_some();
+        if let Some(entry) = table.iter().find(|entry| entry.is_required() && !is_known(entry)) {
+            return Err(FileError::too_new(format_args!("it cannot be read without its {}", entry.name())));
+        }
+        let mut sections = Self::default();
+        for entry in table {
+            let bytes = entry.read(input)?;
+            if let Some(kind) = asset_kind(entry) {
+                let asset = Asset::unpack(kind, bytes, entry.digest)
+                    .map_err(|error| FileError::from(error).within(entry.name()))?;
+                if let Asset::Mesh(mesh) = &asset {
+                    sections.index.push(encode::index_entry(mesh));
+                }
+                sections.assets.enclosed.insert((kind, entry.digest), asset);
+            } else if !is_known(entry) {
+                sections.unknown.push(Section { tag: entry.tag, flags: entry.flags, bytes });
+            } else if sections.known.insert(entry.tag, bytes).is_some() {
+                return Err(FileError::invalid("it is there twice").within(entry.name()));
+            }
+        }
+        Ok(sections)
+    }
+
+    fn decode<T>(
+        &self,
+        tag: Tag,
+        decode: impl FnOnce(&mut Decoder<'_, '_>) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
+        let bytes = self.known.get(&tag).ok_or_else(|| FileError::invalid("it is missing"));
+        let decoded = bytes.and_then(|bytes| {
+            let mut decoder = Decoder { bytes, assets: &self.assets };
+            decode(&mut decoder).and_then(|value| codec::expect_no_more(decoder.bytes).map(|()| value))
+        });
+        decoded.map_err(|error| error.within(format_args!("section {}", tag.escape_ascii())))
+    }
+}
+
+fn asset_kind(entry: &Entry) -> Option<AssetKind> {
+    ASSET_TAGS.iter().find(|(_, tag)| *tag == entry.tag).map(|&(kind, _)| kind)
+}
+
+/// Takes the scene back to the first step, forward to the last and back to the present. No undo or redo can fail
+/// after that, and each selection is read in the state that it belongs to.
+fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<History, FileError> {
+    let [done, undone]: [u64; 2] = decoder.take()?;
+    let steps = (0..done.saturating_add(undone)).map(|_| Ok((decoder.take::<&str>()?, decoder.take_step()?)));
+    let steps = steps.collect::<Result<Vec<_>, FileError>>()?;
+    for (_, (changes, _)) in steps[..done as usize].iter().rev() {
+        Change::inverses(changes).try_for_each(|change| scene.apply(&change))?;
+    }
+
+    let mut ledger = IdLedger::new(0, scene.ids.highest)?;
+    ledger.admit(scene.graph.ids())?;
+    let (mut history, mut selected) = (History::new(), Selected::default());
+    for (name, (changes, [before, after])) in steps {
+        ledger.admit(changes.iter().filter_map(Change::new_id))?;
+        let before = selected.update(before, scene, &[])?;
+        changes.iter().try_for_each(|change| scene.apply(change))?;
+        let after = selected.update(after, scene, &changes)?;
+        history.push(name.into(), Arc::from(changes), [before, after]);
+    }
+    for _ in 0..undone {
+        scene
+            .retrace(history.done().next_back().into_iter().flat_map(|step| Change::inverses(&step.changes)));
+        history.step_back();
+    }
+    Ok(history)
+}
+
+/// The latest selection in a history, with the links that it needs.
+#[derive(Default)]
+struct Selected(Selection, FxHashSet<LinkId>);
+
+impl Selected {
+    fn update(
+        &mut self,
+        stored: StoredSelection,
+        scene: &Scene,
+        since: &[Change],
+    ) -> Result<Selection, SceneError> {
+        if let Some(selection) = stored.resolve(scene)? {
+            self.1 = selection.iter().flat_map(Instance::links_upward).collect();
+            self.0 = selection;
+        } else if let Some(Change::LinkRemoved { id, .. }) = since
+            .iter()
+            .find(|change| matches!(change, Change::LinkRemoved { id, .. } if self.1.contains(id)))
+        {
+            return Err(SceneError::DeadInstance(*id));
+        }
+        Ok(self.0.clone())
+    }
+}

@@ -1,0 +1,35 @@
+//! Documents and records as bytes. `docs/file-format.md` specifies them.
+
+mod codec;
+mod container;
+mod decode;
+mod encode;
+mod error;
+mod frame;
+mod ledger;
+mod load;
+mod record;
+mod snapshot;
+mod v1;
+
+pub(crate) use container::{Encoded, Section, expect_end};
+pub(crate) use encode::bytes_of;
+pub use error::{FileError, FileErrorKind};
+pub(crate) use frame::{Frame, Position};
+pub(crate) use ledger::IdLedger;
+pub(crate) use load::{Loaded, load};
+pub(crate) use record::{Received, decode_record, encode_record};
+pub use snapshot::Snapshot;
+
+/// The format version that this build writes, and the newest that it reads.
+const VERSION: u32 = 1;
+
+fn check_version(version: u32) -> Result<(), FileError> {
+    match version {
+        VERSION => Ok(()),
+        0 => Err(FileError::invalid("there is no format version 0")),
+        _ => Err(FileError::too_new(format_args!(
+            "it has format version {version}, and this one reads up to {VERSION}"
+        ))),
+    }
+}

@@ -1,0 +1,120 @@
+//! The inside of a record: the assets that the scene did not have before, and one operation.
+
+use pleach_geometry::Digest;
+
+use super::decode::{Assets, Decoder, StoredSelection};
+use super::encode::{self, Encoder};
+use super::{codec, v1};
+use crate::asset::{Asset, AssetKind, Census};
+use crate::document::{Operation, Substitutions};
+use crate::{Change, FileError, NodeId, Selection};
+
+/// An [`Operation`] that is yet to be checked against a document.
+pub(crate) enum Received<'a> {
+    /// A new step, or without a name an addition to the last.
+    Step {
+        name: Option<&'a str>,
+        highest_id: u64,
+        changes: Vec<Change>,
+        selections: [StoredSelection; 2],
+    },
+    Undo,
+    Redo,
+    Trim {
+        done: usize,
+        undone: usize,
+    },
+    Refine(Substitutions),
+    Select(StoredSelection),
+}
+
+/// `last` is the selection with which the last step ended, and `present` the assets before the operation.
+pub(crate) fn encode_record(
+    operation: &Operation,
+    highest_id: u64,
+    [last, now]: [&Selection; 2],
+    present: Option<&Census>,
+) -> Vec<u8> {
+    let mut encoder = Encoder::default();
+    match operation {
+        Operation::Commit { name, changes, selection_before } => {
+            encoder.put(&v1::Operation::Commit { highest_id, name });
+            encoder.put_step(changes, [last, selection_before, now]);
+        }
+        Operation::Amend { changes } => {
+            encoder.put(&v1::Operation::Amend { highest_id });
+            encoder.put_step(changes, [last, last, now]);
+        }
+        Operation::Undo => encoder.put(&v1::Operation::Undo),
+        Operation::Redo => encoder.put(&v1::Operation::Redo),
+        &Operation::Trim { done, undone } => {
+            encoder.put(&v1::Operation::Trim { done: done as u64, undone: undone as u64 })
+        }
+        Operation::Refine(Substitutions(meshes)) => {
+            let triples = meshes
+                .iter()
+                .map(|((part, old), new)| (part.0, old.0, encoder.name(Asset::Mesh(new.clone()))));
+            let refine = v1::Operation::Refine(triples.collect());
+            encoder.put(&refine);
+        }
+        Operation::Select(selection) => encoder.put(&v1::Operation::Select(encode::selection(selection))),
+    }
+
+    encoder.assets.retain(|key, _| present.is_none_or(|census| census.get(key).is_none()));
+    let mut body = Vec::new();
+    codec::put(&mut body, &(encoder.assets.len() as u64));
+    for ((kind, _), asset) in &encoder.assets {
+        let kind = match kind {
+            AssetKind::Mesh => v1::AssetKind::Mesh,
+            AssetKind::Texture => v1::AssetKind::Texture,
+            AssetKind::Blob => v1::AssetKind::Blob,
+        };
+        let chunks = asset.chunks();
+        codec::put(&mut body, &(kind, chunks.iter().map(|chunk| chunk.len() as u64).sum::<u64>()));
+        chunks.iter().for_each(|chunk| body.extend_from_slice(chunk));
+    }
+    body.append(&mut encoder.bytes);
+    body
+}
+
+pub(crate) fn decode_record<'a>(
+    mut bytes: &'a [u8],
+    present: Option<&Census>,
+) -> Result<Received<'a>, FileError> {
+    let mut assets = Assets { present, ..Assets::default() };
+    for _ in 0..codec::take::<u64>(&mut bytes)? {
+        let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;
+        let kind = match kind {
+            v1::AssetKind::Mesh => AssetKind::Mesh,
+            v1::AssetKind::Texture => AssetKind::Texture,
+            v1::AssetKind::Blob => AssetKind::Blob,
+        };
+        let asset = Asset::unpack(kind, packed.to_vec(), Digest::of(packed))?;
+        assets.enclosed.insert(asset.key(), asset);
+    }
+
+    let mut decoder = Decoder { bytes, assets: &assets };
+    let step = |decoder: &mut Decoder<'_, '_>, name, highest_id| {
+        decoder.take_step().map(|(changes, selections)| Received::Step {
+            name,
+            highest_id,
+            changes,
+            selections,
+        })
+    };
+    let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
+    let received = match decoder.take()? {
+        v1::Operation::Commit { highest_id, name } => step(&mut decoder, Some(name), highest_id)?,
+        v1::Operation::Amend { highest_id } => step(&mut decoder, None, highest_id)?,
+        v1::Operation::Undo => Received::Undo,
+        v1::Operation::Redo => Received::Redo,
+        v1::Operation::Trim { done, undone } => Received::Trim { done: count(done), undone: count(undone) },
+        v1::Operation::Refine(triples) => {
+            let entry = |(part, old, new)| Ok(((NodeId(part), Digest(old)), decoder.mesh(new)?));
+            Received::Refine(Substitutions(triples.into_iter().map(entry).collect::<Result<_, FileError>>()?))
+        }
+        v1::Operation::Select(selection) => Received::Select(StoredSelection(Some(selection))),
+    };
+    codec::expect_no_more(decoder.bytes)?;
+    Ok(received)
+}

@@ -1,0 +1,151 @@
+//! The records of format version 1. They are apart from the types in memory, so that those can change and these
+//! never do. The order of fields and variants is the format.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use super::container::Tag;
+
+pub(super) const HEAD: Tag = *b"HEAD";
+pub(super) const GRAPH: Tag = *b"GRPH";
+pub(super) const SELECTION: Tag = *b"SLCT";
+pub(super) const HISTORY: Tag = *b"HIST";
+pub(super) const INDEX: Tag = *b"INDX";
+
+pub(super) type Id = NonZeroU64;
+pub(super) type Path = Vec<Id>;
+pub(super) type Digest = [u8; 16];
+
+macro_rules! records {
+    ($($item:item)*) => { $(#[derive(Serialize, Deserialize)] $item)* };
+}
+
+records! {
+    pub(super) struct Head {
+        pub(super) id: [u8; 16],
+        pub(super) unit: Option<Unit>,
+        pub(super) z_is_up: bool,
+        pub(super) highest_id: u64,
+    }
+
+    pub(super) enum Unit { Millimeter, Centimeter, Meter, Inch, Foot }
+
+    #[derive(PartialEq)]
+    pub(super) struct IndexEntry {
+        pub(super) min: [f64; 3],
+        pub(super) max: [f64; 3],
+        pub(super) vertices: u64,
+        pub(super) elements: u64,
+        pub(super) triangles: u64,
+        pub(super) faces: u64,
+    }
+
+    pub(super) struct Selection {
+        pub(super) items: Vec<Path>,
+        pub(super) active: Option<Path>,
+    }
+
+    pub(super) enum Change<'a> {
+        NodeAdded(Id, #[serde(borrow)] Node<'a>),
+        NodeRemoved(Id, Node<'a>),
+        NodeChanged(Id, Node<'a>, Node<'a>),
+        LinkAdded(Id, Link<'a>, Option<Id>),
+        LinkRemoved(Id, Link<'a>, Option<Id>),
+        LinkChanged(Id, Link<'a>, Link<'a>),
+        LinkReordered(Id, Option<Id>, Option<Id>),
+        Redirected(Vec<(Path, Path)>),
+        MaterialAdded(Id, Material<'a>),
+        MaterialRemoved(Id, Material<'a>),
+        MaterialChanged(Id, Material<'a>, Material<'a>),
+        OverrideChanged(Path, Override, Override),
+        AttributeChanged(Holder, &'a str, Vec<Token<'a>>, Vec<Token<'a>>),
+        SavedViewChanged(Id, Option<(&'a str, Camera)>, Option<(&'a str, Camera)>),
+    }
+
+    pub(super) struct Node<'a> {
+        pub(super) name: &'a str,
+        pub(super) look: Look,
+        pub(super) content: Content,
+    }
+
+    pub(super) enum Content {
+        Group,
+        Part(Vec<(Digest, Option<Id>)>),
+        Camera(Camera),
+        Light { kind: LightKind, color: [f32; 4], intensity: f64, range: Option<f64> },
+    }
+
+    pub(super) enum LightKind { Directional, Point, Spot(f64, f64) }
+
+    pub(super) struct Camera {
+        pub(super) target: [f64; 3],
+        pub(super) rotation: [f64; 4],
+        pub(super) distance: f64,
+        pub(super) field_of_view: f64,
+        pub(super) is_orthographic: bool,
+        pub(super) depth_range: Option<(f64, f64)>,
+    }
+
+    pub(super) struct Link<'a> {
+        pub(super) parent: Id,
+        pub(super) child: Id,
+        pub(super) transform: [f64; 12],
+        pub(super) name: &'a str,
+        pub(super) look: Look,
+        pub(super) layers: u64,
+        pub(super) role: Role,
+    }
+
+    pub(super) enum Role { Model, Construction, Annotation }
+
+    pub(super) struct Look(pub(super) bool, pub(super) bool, pub(super) Option<Id>);
+
+    pub(super) struct Override(pub(super) Option<bool>, pub(super) Option<bool>, pub(super) Option<Id>);
+
+    pub(super) struct Material<'a> {
+        pub(super) name: &'a str,
+        pub(super) color: [f32; 4],
+        pub(super) texture: Option<Digest>,
+        pub(super) metallic: f32,
+        pub(super) roughness: f32,
+        pub(super) emissive: [f32; 4],
+        pub(super) alpha_mode: AlphaMode,
+        pub(super) two_sided: bool,
+        pub(super) unlit: bool,
+        pub(super) line_width: f32,
+        pub(super) point_size: f32,
+    }
+
+    pub(super) enum AlphaMode { Opaque, Cutoff(f32), Blend }
+
+    pub(super) enum Holder { Document, Node(Id), Link(Id), Instance(Path), Material(Id), SavedView(Id) }
+
+    /// A value is a list of these, each list or map before its items. No value is an empty list.
+    pub(super) enum Token<'a> {
+        Null,
+        Bool(bool),
+        Integer(i128),
+        Number(f64),
+        Text(&'a str),
+        List(u64),
+        Map(Vec<&'a str>),
+        Blob(Digest),
+        Node(Id),
+        Instance(Path),
+        Face(Path, u64),
+    }
+
+    pub(super) enum AssetKind { Mesh, Texture, Blob }
+
+    /// After the first two come a list of changes and two selections, as in the history.
+    pub(super) enum Operation<'a> {
+        Commit { highest_id: u64, name: &'a str },
+        Amend { highest_id: u64 },
+        Undo,
+        Redo,
+        Trim { done: u64, undone: u64 },
+        Refine(Vec<(Id, Digest, Digest)>),
+        Select(Selection),
+    }
+}

@@ -1,0 +1,111 @@
+//! A graph, or a piece of it, as the changes that would build it. Saving and copying both start here.
+//!
+//! The order depends on ids and on the order of siblings, but not on how the graph came about.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Graph, NodeKey, post_order};
+use crate::{Change, Holder, LinkPath, MaterialId, Node, NodeId, Override};
+
+impl Graph {
+    /// What turns a new graph into this one.
+    pub(crate) fn contents(&self) -> Vec<Change> {
+        let mut nodes: Vec<_> = self.nodes.keys().collect();
+        nodes.sort_unstable_by_key(|&key| self.nodes[key].id);
+        let mut changes = self.material_additions(self.materials.keys().copied().collect());
+        changes.reserve(self.nodes.len() + self.links.len());
+        for node in self.in_building_order(nodes) {
+            let (id, after) = (self.nodes[node].id, self.nodes[node].node.clone());
+            changes.push(match id {
+                NodeId::ROOT => Change::NodeChanged { id, before: Node::root().into(), after: after.into() },
+                _ => Change::NodeAdded { id, node: after },
+            });
+            changes.extend(self.link_additions(node));
+        }
+        changes.extend(self.saved_views.iter().map(|(&id, view)| Change::SavedViewChanged {
+            id,
+            before: None,
+            after: Some(view.clone().into()),
+        }));
+        changes
+            .extend(self.annotations.overrides.iter().map(|(path, &value)| override_addition(path, value)));
+        changes.extend(self.annotations.all_attributes().map(|(holder, key, value)| {
+            Change::AttributeChanged {
+                holder: holder.clone(),
+                key: key.clone(),
+                before: None,
+                after: Some(value.clone()),
+            }
+        }));
+        changes
+    }
+
+    /// What would add these nodes and all below them, without the materials that they use.
+    pub(crate) fn contents_below(&self, tops: impl IntoIterator<Item = NodeKey>) -> Vec<Change> {
+        let (mut changes, mut annotations) = (Vec::new(), Vec::new());
+        for key in self.in_building_order(tops) {
+            let id = self.nodes[key].id;
+            changes.push(Change::NodeAdded { id, node: self.nodes[key].node.clone() });
+            changes.extend(self.link_additions(key));
+            annotations.extend(self.attribute_additions(&Holder::Node(id), Holder::Node(id)));
+            for (_, link) in self.children(key) {
+                annotations.extend(self.attribute_additions(&Holder::Link(link.id), Holder::Link(link.id)));
+                for path in self.annotations.annotated_starting_with(&[link.id]) {
+                    annotations.extend(self.annotation_additions(path, path));
+                }
+            }
+        }
+        changes.append(&mut annotations);
+        changes
+    }
+
+    /// What would add these materials, with their attributes.
+    pub(crate) fn materials_with_attributes(&self, ids: BTreeSet<MaterialId>) -> Vec<Change> {
+        let holders = ids.iter().map(|&id| Holder::Material(id));
+        let attributes: Vec<_> =
+            holders.flat_map(|each| self.attribute_additions(&each, each.clone())).collect();
+        [self.material_additions(ids), attributes].concat()
+    }
+
+    /// What would give `to` the override and the attributes of `from`.
+    pub(crate) fn annotation_additions(&self, from: &LinkPath, to: &LinkPath) -> Vec<Change> {
+        let mut changes =
+            self.attribute_additions(&Holder::Instance(from.clone()), Holder::Instance(to.clone()));
+        changes.extend(self.annotations.overrides.get(from).map(|&value| override_addition(to, value)));
+        changes
+    }
+
+    /// What would give `to` the attributes of `from`.
+    pub(crate) fn attribute_additions(&self, from: &Holder, to: Holder) -> Vec<Change> {
+        let addition = |(key, value): (&Arc<str>, &Arc<_>)| Change::AttributeChanged {
+            holder: to.clone(),
+            key: Arc::clone(key),
+            before: None,
+            after: Some(Arc::clone(value)),
+        };
+        self.annotations.attributes_of(from).map(addition).collect()
+    }
+
+    fn material_additions(&self, ids: BTreeSet<MaterialId>) -> Vec<Change> {
+        let addition = |id| Change::MaterialAdded { id, material: Arc::clone(&self.materials[&id].material) };
+        ids.into_iter().map(addition).collect()
+    }
+
+    fn link_additions(&self, node: NodeKey) -> impl Iterator<Item = Change> {
+        self.children(node).map(|(_, entry)| Change::LinkAdded {
+            id: entry.id,
+            link: entry.link.clone(),
+            next: None,
+        })
+    }
+
+    /// Children come first, so that no link has ancestors to raise.
+    fn in_building_order(&self, nodes: impl IntoIterator<Item = NodeKey>) -> impl Iterator<Item = NodeKey> {
+        post_order(nodes, |node| self.children(node).map(|(_, link)| link.child))
+    }
+}
+
+fn override_addition(path: &LinkPath, after: Override) -> Change {
+    Change::OverrideChanged { path: path.clone(), before: Override::default(), after }
+}

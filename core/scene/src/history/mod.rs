@@ -1,0 +1,124 @@
+//! The steps of a document. It only keeps them; the document applies them to its scene.
+
+mod limit;
+mod squash;
+mod step;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use pleach_geometry::Stamp;
+
+use crate::{Change, Selection};
+
+pub use limit::HistoryLimit;
+pub(crate) use squash::Squash;
+pub use step::Step;
+
+#[derive(Debug, Clone)]
+pub(crate) struct History {
+    /// Oldest first: those that can be undone, and then those that can be redone.
+    steps: VecDeque<Step>,
+    done: usize,
+    /// Names the state before the first step.
+    start: Stamp,
+    bytes: usize,
+}
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self { steps: VecDeque::new(), done: 0, start: Stamp::fresh(), bytes: 0 }
+    }
+
+    pub(crate) fn done(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
+        self.steps.range(..self.done)
+    }
+
+    pub(crate) fn undone(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
+        self.steps.range(self.done..)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Names the present state. Undo and redo come back to the same names.
+    pub(crate) fn state(&self) -> Stamp {
+        self.done().next_back().map_or(self.start, |step| step.state)
+    }
+
+    /// The selection with which the last step ended.
+    pub(crate) fn selection(&self) -> Selection {
+        self.done().next_back().map(|step| step.selection_after.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn push(&mut self, name: Arc<str>, changes: Arc<[Change]>, selections: [Selection; 2]) {
+        self.keep(self.done, 0);
+        let step = Step::new(name, changes, selections, &self.selection());
+        self.bytes += step.bytes;
+        self.steps.push_back(step);
+        self.done += 1;
+    }
+
+    /// Without a step to amend, the changes become part of the start.
+    pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection) {
+        self.keep(self.done, 0);
+        let Some(last) = self.steps.pop_back() else {
+            self.start = Stamp::fresh();
+            return;
+        };
+        (self.done, self.bytes) = (self.done - 1, self.bytes - last.bytes);
+        let mut squash = Squash::default();
+        squash.extend(last.changes.iter().chain(changes));
+        self.push(last.name, squash.finish(), [last.selection_before, selection]);
+    }
+
+    pub(crate) fn step_back(&mut self) {
+        self.done -= 1;
+    }
+
+    pub(crate) fn step_forward(&mut self) {
+        self.done += 1;
+    }
+
+    /// Drops all but the nearest steps on either side.
+    pub(crate) fn keep(&mut self, done: usize, undone: usize) {
+        let end = self.steps.len().min(self.done.saturating_add(undone));
+        self.bytes -= self.steps.drain(end..).map(|step| step.bytes).sum::<usize>();
+        for step in self.steps.drain(..self.done.saturating_sub(done)) {
+            (self.start, self.bytes) = (step.state, self.bytes - step.bytes);
+        }
+        self.done = self.done.min(done);
+    }
+
+    /// How many steps on either side fit in the limit, unless all do.
+    pub(crate) fn within(&self, limit: HistoryLimit) -> Option<(usize, usize)> {
+        let (mut done, mut undone, mut bytes) = (self.done, self.steps.len() - self.done, self.bytes);
+        while !limit.allows(done + undone, bytes) {
+            if undone > 0 {
+                undone -= 1;
+                bytes -= self.steps[self.done + undone].bytes;
+            } else {
+                bytes -= self.steps[self.done - done].bytes;
+                done -= 1;
+            }
+        }
+        (done + undone < self.steps.len()).then_some((done, undone))
+    }
+
+    /// Replaces the changes for which `rewrite` gives another, in every step.
+    pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&Change) -> Option<Change>) {
+        let mut previous = Selection::default();
+        for step in &mut self.steps {
+            if step.changes.iter().any(|change| rewrite(change).is_some()) {
+                let changes =
+                    step.changes.iter().map(|change| rewrite(change).unwrap_or_else(|| change.clone()));
+                self.bytes -= step.bytes;
+                step.changes = changes.collect();
+                step.weigh(&previous);
+                self.bytes += step.bytes;
+            }
+            previous = step.selection_after.clone();
+        }
+    }
+}

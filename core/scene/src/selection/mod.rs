@@ -1,0 +1,152 @@
+mod editing;
+mod trail;
+
+use std::sync::Arc;
+
+use hashlink::LinkedHashMap;
+use hashlink::linked_hash_map::{Entry, Keys};
+use rustc_hash::FxBuildHasher;
+
+use crate::{Change, Instance, Scene};
+
+pub use editing::SelectionMut;
+pub(crate) use trail::Trail;
+
+/// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it.
+///
+/// Cloning it and testing membership take constant time. To edit what is selected, pass an edit
+/// `&edit.selection().clone()`.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    /// A map, since only that can insert in the middle.
+    items: Arc<LinkedHashMap<Instance, (), FxBuildHasher>>,
+    active: Option<Instance>,
+}
+
+/// The items of a [`Selection`], in order.
+#[derive(Debug, Clone)]
+pub struct SelectionIter<'a>(Keys<'a, Instance, ()>);
+
+impl Selection {
+    /// The items must be alive. Unless `active` is one of them, the last is.
+    pub(crate) fn new(instances: Vec<Instance>, active: Option<Instance>) -> Self {
+        let mut items = LinkedHashMap::with_capacity_and_hasher(instances.len(), FxBuildHasher);
+        for instance in instances {
+            items.replace(instance, ());
+        }
+        let mut selection = Self { items: Arc::new(items), active: None };
+        selection.activate(active);
+        selection
+    }
+
+    /// How many items there are.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Whether nothing is selected.
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// Whether this very instance is an item. One inside a selected assembly is not.
+    pub fn contains(&self, instance: &Instance) -> bool {
+        self.items.contains_key(instance)
+    }
+
+    /// The items, in the order in which they were selected.
+    pub fn iter(&self) -> SelectionIter<'_> {
+        SelectionIter(self.items.keys())
+    }
+
+    /// The item that was added last, even if it was already selected then. If that has been removed, the last
+    /// in order.
+    pub fn active(&self) -> Option<&Instance> {
+        self.active.as_ref()
+    }
+
+    /// What the items have become in the scene, without those that are gone.
+    pub(crate) fn followed(&self, scene: &Scene) -> Self {
+        if self.iter().all(|item| scene.is_alive(item)) {
+            return self.clone();
+        }
+        let follow = |item| scene.follow(item).ok();
+        Self::new(self.iter().filter_map(follow).collect(), self.active().and_then(follow))
+    }
+
+    /// The record of the step from `before` to this selection, if they differ.
+    pub(crate) fn change_since(&self, before: &Self) -> Option<Change> {
+        let only_in =
+            |one: &Self, other: &Self| one.iter().filter(|item| !other.contains(item)).cloned().collect();
+        (self != before).then(|| Change::SelectionChanged {
+            added: only_in(self, before),
+            removed: only_in(before, self),
+        })
+    }
+
+    fn activate(&mut self, item: Option<Instance>) {
+        self.active = item.filter(|item| self.contains(item)).or_else(|| self.iter().next_back().cloned());
+    }
+
+    /// Puts a new item in front of `next` if that is one, or else last. Returns false for an old item.
+    fn insert(&mut self, item: &Instance, next: Option<Instance>) -> bool {
+        if self.contains(item) {
+            return false;
+        }
+        let items = Arc::make_mut(&mut self.items);
+        match next.map(|next| items.entry(next)) {
+            Some(Entry::Occupied(next)) => next.cursor_mut().insert_before(item.clone(), ()),
+            _ => items.insert(item.clone(), ()),
+        };
+        true
+    }
+
+    /// If it was an item, returns the one that followed it, if any did.
+    fn remove(&mut self, item: &Instance) -> Option<Option<Instance>> {
+        if !self.contains(item) {
+            return None;
+        }
+        let items = Arc::make_mut(&mut self.items);
+        let Entry::Occupied(entry) = items.entry(item.clone()) else { return None };
+        let next = entry.cursor_mut().peek_next().map(|(next, ())| next.clone());
+        items.remove(item);
+        Some(next)
+    }
+}
+
+impl PartialEq for Selection {
+    fn eq(&self, other: &Self) -> bool {
+        self.active == other.active
+            && (Arc::ptr_eq(&self.items, &other.items)
+                || (self.len() == other.len() && self.iter().eq(other)))
+    }
+}
+
+impl<'a> IntoIterator for &'a Selection {
+    type Item = &'a Instance;
+    type IntoIter = SelectionIter<'a>;
+
+    fn into_iter(self) -> SelectionIter<'a> {
+        self.iter()
+    }
+}
+
+impl<'a> Iterator for SelectionIter<'a> {
+    type Item = &'a Instance;
+
+    fn next(&mut self) -> Option<&'a Instance> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for SelectionIter<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.0.next_back()
+    }
+}
+
+impl ExactSizeIterator for SelectionIter<'_> {}

@@ -1,0 +1,64 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::{Instance, Scene, Selection};
+
+const LENGTH: usize = 32;
+
+/// The latest changes of selection, newest last, to go back through.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Trail(VecDeque<Arc<Earlier>>);
+
+/// How to get the selection before a change from the one after it.
+#[derive(Debug)]
+pub(super) enum Earlier {
+    Whole(Selection),
+    /// Keeping the whole selection would make each click copy it.
+    Difference {
+        added: Vec<Instance>,
+        /// Each with the item that followed it.
+        removed: Vec<(Instance, Option<Instance>)>,
+        active: Option<Instance>,
+    },
+}
+
+impl Trail {
+    pub(crate) fn note_replacement(scene: &mut Scene, before: &Selection) {
+        if scene.selection != *before {
+            scene.trail.push(Earlier::Whole(before.clone()));
+        }
+    }
+
+    pub(super) fn push(&mut self, earlier: Earlier) {
+        if self.0.len() == LENGTH {
+            self.0.pop_front();
+        }
+        self.0.push_back(Arc::new(earlier));
+    }
+
+    /// The latest selection that differs from the present one, and how much of the trail lies before it.
+    pub(super) fn previous(&self, scene: &Scene) -> Option<(usize, Selection)> {
+        let mut selection = scene.selection.clone();
+        self.0.iter().enumerate().rev().find_map(|(index, earlier)| {
+            earlier.restore(&mut selection);
+            Some((index, selection.followed(scene))).filter(|(_, earlier)| *earlier != scene.selection)
+        })
+    }
+
+    pub(super) fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+}
+
+impl Earlier {
+    fn restore(&self, selection: &mut Selection) {
+        match self {
+            Self::Whole(whole) => selection.clone_from(whole),
+            Self::Difference { added, removed, active } => {
+                added.iter().for_each(|item| _ = selection.remove(item));
+                removed.iter().rev().for_each(|(item, next)| _ = selection.insert(item, next.clone()));
+                selection.activate(active.clone());
+            }
+        }
+    }
+}

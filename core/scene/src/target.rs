@@ -1,0 +1,85 @@
+use crate::{Instance, LinkId, LinkPath, MaterialId, NodeId, SavedViewId, Scene, SceneError};
+
+/// What is to get a look or an attribute. Ids and instances convert to it, and it says which uses are affected.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// The document itself. It has no look.
+    Document,
+    /// A node, in all its uses.
+    Node(NodeId),
+    /// A link, in all uses of the group that holds it.
+    Link(LinkId),
+    /// One instance alone. Nothing is made unique for it.
+    Instance(Instance),
+    /// The same instance in every use of a group that lies on its way: say, the first bolt of the left wheel
+    /// of each axle.
+    Within(NodeId, Instance),
+    /// A material. It has no look.
+    Material(MaterialId),
+    /// A saved view. It has no look.
+    SavedView(SavedViewId),
+}
+
+/// Where a scene keeps attributes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The document itself.
+    Document,
+    /// A node.
+    Node(NodeId),
+    /// A link.
+    Link(LinkId),
+    /// The instances whose way ends in these links: one if they start at the root, or else one in each use of
+    /// the group at which they start.
+    Instance(LinkPath),
+    /// A material.
+    Material(MaterialId),
+    /// A saved view.
+    SavedView(SavedViewId),
+}
+
+macro_rules! target_from {
+    ($($variant:ident($from:ty)),*) => {$(
+        impl From<$from> for Target {
+            fn from(value: $from) -> Self {
+                Self::$variant(value)
+            }
+        }
+
+        impl From<&$from> for Target {
+            fn from(value: &$from) -> Self {
+                value.to_owned().into()
+            }
+        }
+    )*};
+}
+
+target_from!(Node(NodeId), Link(LinkId), Instance(Instance), Material(MaterialId), SavedView(SavedViewId));
+
+impl Scene {
+    pub(crate) fn holder_of(&self, target: Target) -> Result<Holder, SceneError> {
+        let holder = match target {
+            Target::Document => Holder::Document,
+            Target::Node(id) => Holder::Node(id),
+            Target::Link(id) => Holder::Link(id),
+            Target::Material(id) => Holder::Material(id),
+            Target::SavedView(id) => Holder::SavedView(id),
+            Target::Instance(instance) => return self.holder_within(self.root(), &instance),
+            Target::Within(group, instance) => return self.holder_within(group, &instance),
+        };
+        self.graph.check_holder(&holder)?;
+        Ok(holder)
+    }
+
+    fn holder_within(&self, group: NodeId, instance: &Instance) -> Result<Holder, SceneError> {
+        self.check_alive(instance)?;
+        let links = instance.links();
+        match instance.ancestors().position(|ancestor| ancestor.node() == group) {
+            None => Err(SceneError::NotOnTheWay(group)),
+            Some(0) => Ok(Holder::Node(group)),
+            Some(depth) => Ok(Holder::Instance(links[links.len() - depth..].into())),
+        }
+    }
+}

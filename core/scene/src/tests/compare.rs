@@ -1,0 +1,101 @@
+//! Holds all that a scene answers from its caches against the naive scene.
+
+use pleach_geometry::glam::DVec3;
+use pleach_geometry::{Aabb, Ray};
+
+use super::blocks::assert_runs_show;
+use super::dice::Dice;
+use super::naive::{NaiveScene, PlacedBody, distance_to};
+use crate::{Instance, NodeId, Scene};
+
+impl NaiveScene {
+    /// Returns how many rays hit.
+    pub(super) fn compare(&self, scene: &Scene, dice: &mut Dice) -> usize {
+        self.compare_instances(scene);
+        let selection: Vec<_> = scene.selection().iter().map(Instance::links).collect();
+        assert_eq!(selection, self.selection);
+        assert_eq!(scene.selection().active().is_some(), !selection.is_empty());
+
+        let node = *dice.choice(self.nodes.keys()).unwrap();
+        self.compare_cache(scene, node);
+        let mut bodies = self.compare_cache(scene, self.root);
+        let area = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).length() / 2.0;
+        let area: f64 = bodies.iter().flat_map(PlacedBody::triangles).map(area).sum();
+        assert!((scene.area(scene.root_instance()).unwrap() - area).abs() <= area * 1e-9);
+
+        bodies.retain(|body| body.instance.look.visible);
+        let aabb = Aabb::around(bodies.iter().flat_map(|body| body.corners.iter().copied()));
+        let tight = scene.tight_bounds(scene.root_instance()).unwrap();
+        assert!(
+            tight == aabb || (tight.min.abs_diff_eq(aabb.min, 1e-9) && tight.max.abs_diff_eq(aabb.max, 1e-9))
+        );
+        assert_runs_show(scene, &bodies, &self.selection);
+        bodies.retain(|body| body.instance.look.pickable);
+        (0..4).filter(|_| compare_pick(scene, &bodies, dice)).count()
+    }
+
+    fn compare_instances(&self, scene: &Scene) {
+        let mut cursor = scene.walk(scene.root_instance()).unwrap();
+        for expected in self.expand(self.root) {
+            assert!(cursor.advance());
+            let instance = cursor.instance();
+            assert_eq!((instance.links(), instance.node()), (expected.links, expected.node));
+            assert_eq!(cursor.world_transform(), expected.world);
+            assert_eq!(scene.world_transform(&instance), Ok(expected.world));
+            assert_eq!(scene.look(&instance), Ok(expected.look));
+            let children =
+                scene.child_instances(&instance).unwrap().map(|child| (child.link(), child.node()));
+            assert!(children.eq(self.children(expected.node).map(|link| (Some(link.id), link.child))));
+        }
+        assert!(!cursor.advance());
+    }
+
+    fn compare_cache(&self, scene: &Scene, node: NodeId) -> Vec<PlacedBody> {
+        let (instances, bodies) = (self.expand(node), self.bodies(node));
+        let parts = instances.iter().filter(|instance| self.nodes[&instance.node].is_some()).count();
+        let triangles: usize = bodies.iter().map(|body| body.triangles().len()).sum();
+        let counts = scene.counts(node).unwrap();
+        assert_eq!(
+            [counts.instances, counts.placed_parts, counts.triangles],
+            [instances.len(), parts, triangles].map(|n| n as u64)
+        );
+
+        let bounds = scene.bounds(node).unwrap();
+        let padded = Aabb { min: bounds.aabb().min - 1e-9, max: bounds.aabb().max + 1e-9 };
+        let mut visible =
+            bodies.iter().filter(|body| body.instance.is_in_bounds).flat_map(|body| &body.corners).peekable();
+        assert_eq!(bounds.is_empty(), visible.peek().is_none());
+        for &corner in visible {
+            assert!(padded.contains(&Aabb::around([corner])));
+            assert!(corner.distance(bounds.sphere().center) <= bounds.sphere().radius + 1e-9);
+        }
+        bodies
+    }
+}
+
+fn compare_pick(scene: &Scene, bodies: &[PlacedBody], dice: &mut Dice) -> bool {
+    let aim = dice.choice(bodies).map_or(DVec3::ZERO, |body| body.instance.world.translation);
+    let origin = dice.vector() * 20.0;
+    let ray = Ray::new(origin, aim + dice.vector() * 0.5 - origin).unwrap();
+    let triangles = bodies.iter().flat_map(PlacedBody::triangles);
+    let nearest = triangles.filter_map(|&corners| distance_to(corners, &ray)).min_by(f64::total_cmp);
+    let hit = scene.pick(&ray).unwrap();
+    assert_eq!(hit.is_some(), nearest.is_some());
+    let (Some(hit), Some(distance)) = (hit, nearest) else { return false };
+    assert!((hit.distance - distance).abs() < 1e-9 && hit.point.abs_diff_eq(ray.at(distance), 1e-9));
+    // Duplicates lie in the same place, so any of those may be the one.
+    let is_as_near = |body: &&PlacedBody| {
+        let mut distances = body.triangles().iter().filter_map(|&corners| distance_to(corners, &ray));
+        body.instance.links == hit.instance.links() && distances.any(|own| (own - distance).abs() < 1e-9)
+    };
+    let body = bodies.iter().find(is_as_near).expect("the hit names an instance that is not the nearest");
+
+    let mesh = &scene.node(hit.instance.node()).unwrap().bodies()[hit.body].mesh;
+    let corners: Vec<_> = mesh.corners().map(|corner| body.instance.world.transform_point3(corner)).collect();
+    let [a, b, c] = corners.as_chunks().0[hit.triangle as usize];
+    assert!((distance_to([a, b, c], &ray).unwrap() - distance).abs() < 1e-9);
+    let outward = (b - a).cross(c - a).normalize() * body.instance.world.matrix3.determinant().signum();
+    assert!(hit.normal.abs_diff_eq(if hit.back_face { -outward } else { outward }, 1e-6));
+    assert!(hit.normal.dot(ray.direction()) < 0.0);
+    true
+}
