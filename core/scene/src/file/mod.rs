@@ -13,6 +13,8 @@ mod snapshot;
 mod v1;
 
 pub(crate) use container::{Encoded, Section, expect_end};
+#[cfg(test)]
+pub(crate) use container::{preamble, read_table};
 pub(crate) use encode::bytes_of;
 pub use error::{FileError, FileErrorKind};
 pub(crate) use frame::{Frame, Position};

@@ -52,7 +52,7 @@ impl NaiveScene {
 
     fn compare_cache(&self, scene: &Scene, node: NodeId) -> Vec<PlacedBody> {
         let (instances, bodies) = (self.expand(node), self.bodies(node));
-        let parts = instances.iter().filter(|instance| self.nodes[&instance.node].is_some()).count();
+        let parts = instances.iter().filter(|instance| scene.node(instance.node).unwrap().is_part()).count();
         let triangles: usize = bodies.iter().map(|body| body.triangles().len()).sum();
         let counts = scene.counts(node).unwrap();
         assert_eq!(

@@ -1,12 +1,26 @@
+mod attributes;
 mod blocks;
 mod compare;
+mod crashes;
 mod dice;
 mod editing;
+mod facts;
+mod files;
+mod fixture;
 mod history;
+mod hostile;
 mod instances;
+mod looks;
+mod memory;
 mod naive;
 mod queries;
+mod random_documents;
+mod random_edits;
 mod random_graphs;
+mod replicas;
+mod scopes;
+mod selecting;
+mod steps;
 
 use std::sync::Arc;
 
@@ -14,6 +28,15 @@ use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Mesh, primitives};
 
 use crate::{Body, Document, Edit, Instance, LinkId, NodeId, Scene, SceneError};
+
+/// How many seeds a random test tries. `PLEACH_ROUNDS` multiplies them, for a long run.
+fn rounds(usual: u64) -> u64 {
+    usual * std::env::var("PLEACH_ROUNDS").map_or(1, |factor| factor.parse().expect("a whole number"))
+}
+
+fn bytes_of(document: &Document) -> Vec<u8> {
+    document.snapshot().to_bytes()
+}
 
 fn at(x: f64, y: f64, z: f64) -> DAffine3 {
     DAffine3::from_translation(DVec3::new(x, y, z))
@@ -60,6 +83,11 @@ impl Car {
 
     fn scene(&self) -> &Scene {
         self.document.scene()
+    }
+
+    #[track_caller]
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>) -> T {
+        self.document.transaction("Edit", edit).unwrap()
     }
 
     fn bolts(&self) -> Vec<Instance> {
