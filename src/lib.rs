@@ -2,13 +2,15 @@
 //!
 //! - A [`Scene`] is a graph of [`Node`]s. A [`Link`] places a node in a group, and linking a node again shares it.
 //! - An [`Instance`] names one use of a node. Picks give instances, and a [`Selection`] is a list of them.
-//! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step.
+//! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step, made
+//!   through an [`Edit`]. It is [saved](Document::save_as) with that history, and [recovered](Document::open) after
+//!   a crash.
 //! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`], into a [`Frame`].
 //! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
 //!
 //! ```
 //! use pleach::glam::DVec3;
-//! use pleach::{Document, Ray};
+//! use pleach::{Document, Ray, Scope};
 //!
 //! let mut document = Document::new(pleach::sample::car());
 //! let car = document.scene();
@@ -19,9 +21,8 @@
 //! let hit = car.pick(&Ray::new(middle - DVec3::Y * 500.0, DVec3::Y)?)?;
 //! assert_eq!(hit.map(|hit| hit.instance).as_ref(), Some(&bolt));
 //!
-//! // Its link lies in the shared wheel, so removing that takes a bolt off all four.
-//! let link = bolt.link().expect("only the root has no link");
-//! document.transaction("Remove bolt", |edit| edit.remove_link(link))?;
+//! // Its link lies in the shared wheel, so an edit must say whether it means this wheel or all four.
+//! document.transaction("Remove bolt", |edit| edit.delete([&bolt], Scope::AllUses))?;
 //! assert_eq!(document.scene().instances_of(bolt.node())?.len(), 16);
 //!
 //! document.undo();
@@ -81,3 +82,7 @@ pub mod frame {
 #[cfg(all(doctest, feature = "png"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/documents.md")]
+struct DocumentExamples;

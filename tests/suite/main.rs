@@ -3,6 +3,7 @@
 mod conformance;
 mod gltf;
 mod highlight;
+mod processes;
 mod rules;
 mod sample;
 mod scenes;

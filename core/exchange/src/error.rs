@@ -2,7 +2,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use pleach_geometry::GeometryError;
-use pleach_scene::SceneError;
+use pleach_scene::{FileError, FileErrorKind, SceneError};
 
 /// Why a file could not be imported. Its message names the file, the place in it and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +79,12 @@ impl From<SceneError> for Fault {
             SceneError::TooDeep | SceneError::Overflow => Self::too_large(error),
             _ => Self::malformed(error),
         }
+    }
+}
+
+impl From<FileError> for Fault {
+    fn from(error: FileError) -> Self {
+        if error.kind() == FileErrorKind::TooNew { Self::unsupported(error) } else { Self::malformed(error) }
     }
 }
 

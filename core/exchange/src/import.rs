@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use pleach_scene::Scene;
+use pleach_scene::{Document, Scene};
 
 use crate::ImportError;
 use crate::error::Fault;
@@ -15,6 +15,7 @@ const READERS: &[(&str, Reader)] = &[
     ("gltf", crate::gltf::read),
     #[cfg(feature = "gltf")]
     ("glb", crate::gltf::read),
+    ("pleach", |bytes, _, _| Ok(Document::read(bytes)?.into_scene())),
 ];
 
 /// What [`import`] has read.
@@ -27,7 +28,8 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
-/// Reads a model. Its extension, in either case, names the format: `gltf` or `glb`.
+/// Reads a model. Its extension, in either case, names the format: `gltf`, `glb`, or `pleach` for the scene
+/// of a document.
 ///
 /// Files that it refers to are read only from its own folder and below, and never from a network.
 pub fn import(path: impl AsRef<Path>) -> Result<Imported, ImportError> {

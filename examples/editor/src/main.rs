@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod convert;
 mod info;
 mod listing;
 mod model;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Describes and renders 3D models.
+/// Describes, renders and converts 3D models.
 #[derive(Parser)]
 #[command(name = "pleach", version)]
 enum Command {
@@ -21,6 +22,8 @@ enum Command {
     Info(info::Arguments),
     /// Draw a model into a PNG file
     Render(render::Arguments),
+    /// Save a model as a .pleach document
+    Convert(convert::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -28,6 +31,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Info(arguments) => info::run(&arguments, &mut out),
         Command::Render(arguments) => render::run(&arguments, &mut out),
+        Command::Convert(arguments) => convert::run(&arguments),
     };
     match result.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

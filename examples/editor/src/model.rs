@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use pleach::{Document, ImportError};
+use anyhow::Result;
+use pleach::Document;
 
 /// What a command works on.
 pub(crate) struct Model {
@@ -12,15 +13,16 @@ pub(crate) struct Model {
 
 impl Model {
     /// The file, or without one the sample car.
-    pub(crate) fn open(file: Option<&Path>) -> Result<Self, ImportError> {
-        let (name, scene, warnings) = match file {
+    pub(crate) fn open(file: Option<&Path>) -> Result<Self> {
+        let (document, warnings) = match file {
+            Some(file) if is_document(file) => (Document::load(file)?, Vec::new()),
             Some(file) => {
-                let imported = pleach::import(file)?;
-                (file.display().to_string(), imported.scene, imported.warnings)
+                pleach::import(file).map(|imported| (Document::new(imported.scene), imported.warnings))?
             }
-            None => ("the sample car".to_owned(), pleach::sample::car(), Vec::new()),
+            None => (Document::new(pleach::sample::car()), Vec::new()),
         };
-        Ok(Self { name, document: Document::new(scene), warnings })
+        let name = file.map_or("the sample car".to_owned(), |file| file.display().to_string());
+        Ok(Self { name, document, warnings })
     }
 
     pub(crate) fn report_warnings(&self) {
@@ -28,4 +30,8 @@ impl Model {
             crate::report(format_args!("{}: warning: {warning}", self.name));
         }
     }
+}
+
+pub(crate) fn is_document(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pleach"))
 }

@@ -14,7 +14,7 @@ const LONGEST_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A glTF or GLB file [default: a sample car]
+    /// A .pleach, glTF or GLB file [default: a sample car]
     file: Option<PathBuf>,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
@@ -28,7 +28,8 @@ pub(crate) struct Arguments {
     /// The side to look from: iso in perspective, the others in parallel projection
     #[arg(long, default_value = "iso", ignore_case = true)]
     view: Side,
-    /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated
+    /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated [default: a
+    /// document's own selection]
     #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
     select: Vec<String>,
     /// Draw only the model and the highlight, on one colour
@@ -71,9 +72,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
 }
 
 fn frame(arguments: &Arguments, document: &mut Document) -> Result<Frame> {
-    let selected: Result<Vec<_>, _> =
-        arguments.select.iter().map(|path| document.scene().find(path)).collect();
-    document.selection_mut().set(selected?)?;
+    let selected =
+        arguments.select.iter().map(|path| document.scene().find(path)).collect::<Result<Vec<_>, _>>()?;
+    if !selected.is_empty() {
+        document.selection_mut().set(selected)?;
+    }
     let scene = document.scene();
 
     let mut view = View::new(arguments.size);

@@ -70,6 +70,9 @@ impl fmt::Display for Summary {
         if let Some(volume) = self.volume {
             writeln!(f, "volume     {}{} in closed bodies", rounded(volume), unit("³"))?;
         }
+        if self.undo_steps + self.redo_steps > 0 {
+            writeln!(f, "history    {} to undo, {} to redo", self.undo_steps, self.redo_steps)?;
+        }
         self.warnings.iter().try_for_each(|warning| writeln!(f, "warning    {warning}"))
     }
 }

@@ -3,6 +3,7 @@
 use std::process::{Command, Stdio};
 
 use image::RgbaImage;
+use pleach::{Document, Scope};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -61,6 +62,14 @@ impl Folder {
         command
     }
 
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn figures(&self, name: &str) -> Value {
+        serde_json::from_str(&succeeds(self.pleach("info --json").arg(name))).unwrap()
+    }
+
     fn picture(&self) -> RgbaImage {
         image::open(self.0.path().join("out.png")).unwrap().into_rgba8()
     }
@@ -99,12 +108,11 @@ fn info_prints_the_figures_as_text_and_as_json() {
         ),
         "{text}"
     );
-    let found: Value = serde_json::from_str(&succeeds(&mut folder.pleach("info model.gltf --json"))).unwrap();
     let expected = json!({
         "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0,
         "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0, "undo_steps": 0, "redo_steps": 0, "warnings": [],
     });
-    assert_eq!(found, expected);
+    assert_eq!(folder.figures("model.gltf"), expected);
 }
 
 #[test]
@@ -187,6 +195,55 @@ fn a_failure_names_the_file_and_the_cause() {
 }
 
 #[test]
+fn a_converted_model_has_the_same_figures_picture_and_bytes_each_time() {
+    let folder = Folder::new();
+    for files in ["model.gltf a.pleach", "model.gltf B.PLEACH", "a.pleach c.pleach"] {
+        assert_eq!(succeeds(&mut folder.pleach(&format!("convert {files}"))), "");
+    }
+    assert!(["B.PLEACH", "c.pleach"].iter().all(|name| folder.bytes(name) == folder.bytes("a.pleach")));
+    assert_eq!(folder.figures("B.PLEACH"), folder.figures("model.gltf"));
+    let [before, after] = ["model.gltf", "a.pleach"].map(|name| {
+        succeeds(folder.pleach("render -o out.png --size 100x60").arg(name));
+        folder.picture()
+    });
+    assert!(before == after);
+    assert_eq!(pleach::import(folder.0.path().join("a.pleach")).unwrap().scene.nodes().len(), 3);
+}
+
+#[test]
+fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_open() {
+    let (folder, mut document) = (Folder::new(), Document::new(pleach::sample::car()));
+    for path in ["Rear axle", "Front axle/Left wheel", "Front axle"] {
+        let doomed = document.scene().find(path).unwrap();
+        document.selection_mut().set([doomed]).unwrap();
+        document
+            .transaction("Delete", |edit| edit.delete(&edit.selection().clone(), Scope::AllUses))
+            .unwrap();
+    }
+    document.undo();
+    document.save_as(folder.0.path().join("car.pleach")).unwrap();
+    assert!(succeeds(&mut folder.pleach("info car.pleach")).contains("history    2 to undo, 1 to redo\n"));
+    succeeds(&mut folder.pleach("render car.pleach -o out.png --size 200x120"));
+    assert!(!highlighted(&folder.picture()).is_empty());
+
+    let strip = "convert car.pleach car.pleach --no-history";
+    fails(&mut folder.pleach(strip), 1, &["car.pleach", "open in another"]);
+    drop(document);
+    let mut expected = folder.figures("car.pleach");
+    succeeds(&mut folder.pleach(strip));
+    (expected["undo_steps"], expected["redo_steps"]) = (json!(0), json!(0));
+    assert_eq!(folder.figures("car.pleach"), expected);
+    assert!(!folder.bytes("car.pleach").windows(9).any(|text| text == b"Rear axle"));
+
+    for (bytes, cause) in
+        [(&folder.bytes("car.pleach")[..999], "truncated"), (&folder.bytes("model.gltf"), "not a Pleach")]
+    {
+        std::fs::write(folder.0.path().join("bad.pleach"), bytes).unwrap();
+        fails(&mut folder.pleach("convert bad.pleach car.pleach"), 1, &["bad.pleach", cause]);
+    }
+}
+
+#[test]
 fn wrong_usage_has_status_2() {
     let folder = Folder::new();
     for (arguments, says) in [
@@ -195,6 +252,7 @@ fn wrong_usage_has_status_2() {
         ("render -o model.gltf", ".png"),
         ("render -o out.png --size 0x5", "1 to 8192"),
         ("render -o out.png --backend metal", "vulkan, opengl"),
+        ("convert model.gltf out.stl", ".pleach"),
         ("info --json --tree", "cannot be used with"),
     ] {
         fails(&mut folder.pleach(arguments), 2, &[says]);
@@ -204,8 +262,7 @@ fn wrong_usage_has_status_2() {
 #[test]
 fn a_trillion_parts_are_counted_but_not_listed_or_drawn() {
     let folder = Folder::with_a_trillion_parts();
-    let figures: Value =
-        serde_json::from_str(&succeeds(&mut folder.pleach("info model.gltf --json"))).unwrap();
+    let figures = folder.figures("model.gltf");
     assert_eq!((&figures["instances"], &figures["bbox"][1]), (&json!(1_u64 << 40), &json!([2.0, 1.0, 0.0])));
     assert_eq!(succeeds(&mut folder.pleach("info model.gltf --tree")).lines().count(), 82);
     fails(&mut folder.pleach("info model.gltf --paths"), 1, &["model.gltf", "at most 10000000"]);

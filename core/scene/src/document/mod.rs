@@ -85,6 +85,12 @@ impl Document {
         &self.scene
     }
 
+    /// The scene as of the last step, without the history. The document is closed as if it were dropped.
+    pub fn into_scene(mut self) -> Scene {
+        self.interrupt_gesture();
+        self.scene
+    }
+
     /// Changes what is selected. That is not a step, but each step restores the selection that went with it.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
         self.drop_abandoned_gesture();
