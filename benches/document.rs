@@ -61,6 +61,13 @@ fn delete_all_and_undo(bencher: Bencher, count: u32) {
 }
 
 #[divan::bench(args = SIZES, sample_count = 5, sample_size = 1)]
+fn delete_one_by_one_and_undo(bencher: Bencher, count: u32) {
+    edit_and_undo(bencher, count, |edit, cubes| {
+        cubes.iter().try_for_each(|cube| edit.delete([cube], Scope::AllUses))
+    });
+}
+
+#[divan::bench(args = SIZES, sample_count = 5, sample_size = 1)]
 fn duplicate_all_and_undo(bencher: Bencher, count: u32) {
     edit_and_undo(bencher, count, |edit, cubes| {
         edit.duplicate(cubes, Duplicate::NewUse, Scope::ThisInstance)

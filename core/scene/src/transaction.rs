@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use crate::selection::Trail;
-use crate::{Change, Scene, SceneError, Selection};
+use crate::selection::{Tracker, Trail};
+use crate::{Change, Scene, SceneError, Selection, SelectionMut};
 
 /// The bookkeeping of one open edit. However it ends, even by a panic, it leaves the scene consistent and its
 /// listeners informed.
@@ -11,7 +11,7 @@ pub(crate) struct Transaction<'a> {
     /// `None` while neither a history, a listener nor a savepoint wants them.
     records: Option<Vec<Change>>,
     selection_before: Selection,
-    removed_links: bool,
+    tracker: Tracker,
     on_drop: OnDrop,
 }
 
@@ -41,12 +41,20 @@ impl<'a> Transaction<'a> {
 
     fn open(scene: &'a mut Scene, records: Option<Vec<Change>>, on_drop: OnDrop) -> Self {
         scene.audience.edit_is_open = true;
-        Self { selection_before: scene.selection.clone(), scene, records, removed_links: false, on_drop }
+        Self {
+            selection_before: scene.selection.clone(),
+            scene,
+            records,
+            tracker: Tracker::default(),
+            on_drop,
+        }
     }
 
     pub(crate) fn apply(&mut self, change: Change) -> Result<(), SceneError> {
         self.scene.apply(&change)?;
-        self.removed_links |= matches!(change, Change::LinkRemoved { .. });
+        if let Change::LinkRemoved { id, .. } = change {
+            self.tracker.note_removal(id);
+        }
         if let Some(records) = &mut self.records {
             records.push(change);
         }
@@ -74,9 +82,13 @@ impl<'a> Transaction<'a> {
 
     /// Moves the selection along with its instances, and drops those that are gone.
     pub(crate) fn update_selection(&mut self) {
-        if std::mem::take(&mut self.removed_links) {
-            self.scene.selection = self.scene.selection.followed(self.scene);
-        }
+        self.tracker.update(self.scene);
+    }
+
+    pub(crate) fn selection_mut(&mut self) -> SelectionMut<'_> {
+        self.update_selection();
+        self.tracker.note_new_selection();
+        self.scene.selection_mut()
     }
 
     /// Ends the edit, and returns its changes to the graph.

@@ -44,6 +44,7 @@ struct Leaf<'a> {
     placement: DAffine3,
     /// Where that puts the mesh's origin.
     position: DVec3,
+    cell: Aabb,
 }
 
 impl Flat {
@@ -76,11 +77,13 @@ impl Flat {
 impl Batch {
     fn new(leaves: &[&Leaf<'_>], first_slot: u32) -> Self {
         let placed = leaves.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
+        // Cells with one middle differ in size where the parts do, and the smallest needs the nearest origin.
+        let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         Self {
             mesh: Arc::clone(leaves[0].mesh),
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
-            origin: Aabb::around(leaves.iter().map(|leaf| leaf.position)).center(),
+            origin: leaves.iter().fold(middle, |origin, leaf| origin.max(leaf.cell.min).min(leaf.cell.max)),
             aabb: placed.fold(Aabb::EMPTY, Aabb::union),
         }
     }
@@ -108,24 +111,25 @@ impl<'a> Leaf<'a> {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
         let position = placement.transform_point3(mesh.origin());
+        let (middle, reach) = cell_of(position, size);
         let key = BatchKey {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
             mirrored: affine::mirrors(&placement.matrix3),
-            cell: cell_of(position, size).to_array().map(f64::to_bits),
+            cell: middle.to_array().map(f64::to_bits),
         };
-        Self { key, mesh, placement, position }
+        Self { key, mesh, placement, position, cell: Aabb { min: middle - reach, max: middle + reach } }
     }
 }
 
-/// The middle of a grid cell, within which an f32 translation is off by less than a 2,000th of `size`. A batch
-/// stays in one cell, so a part that is far from its namesakes keeps its precision.
-fn cell_of(position: DVec3, size: f64) -> DVec3 {
+/// The middle and half the side of a grid cell, within which an f32 translation is off by less than a 2,000th of
+/// `size`. A batch stays in one cell, so a part that is far from its namesakes keeps its precision.
+fn cell_of(position: DVec3, size: f64) -> (DVec3, f64) {
     // A single point has no size, and is placed as well as one a millionth as large as its distance.
     let size = if size.is_normal() { size } else { position.abs().max_element() * 1e-6 };
     let spacing = f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()) * 16_384.0;
     let middle = (position / spacing).round() * spacing;
     // Adding zero turns −0 into 0, which has other bits.
-    if middle.is_finite() { middle + 0.0 } else { position }
+    if middle.is_finite() { (middle + 0.0, spacing * 0.5) } else { (position, 0.0) }
 }

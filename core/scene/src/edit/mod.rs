@@ -138,7 +138,7 @@ impl Edit<'_> {
 
     /// Changes what is selected, as part of this edit.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
-        self.transaction.scene.selection_mut()
+        self.transaction.selection_mut()
     }
 
     /// Runs an edit of many changes, so that it is done whole or not at all, and lets references and the selection

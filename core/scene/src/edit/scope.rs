@@ -57,8 +57,7 @@ impl Scene {
 /// # Scope
 ///
 /// An edit that takes instances changes each once: it skips one that lies inside another, and with
-/// [`Scope::AllUses`] a second instance of the same link. Give it all instances in one call, since each call that
-/// changes paths goes through the whole selection.
+/// [`Scope::AllUses`] a second instance of the same link.
 impl Edit<'_> {
     /// Gives each instance a node of its own, and so for every group on its way. What lies below stays shared, and
     /// so do meshes. Returns what the instances have become.

@@ -1,4 +1,5 @@
 mod editing;
+mod tracker;
 mod trail;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::{Change, Instance, Scene};
 
 pub use editing::SelectionMut;
+pub(crate) use tracker::Tracker;
 pub(crate) use trail::Trail;
 
 /// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it.
@@ -66,7 +68,7 @@ impl Selection {
     }
 
     /// What the items have become in the scene, without those that are gone.
-    pub(crate) fn followed(&self, scene: &Scene) -> Self {
+    fn followed(&self, scene: &Scene) -> Self {
         if self.iter().all(|item| scene.is_alive(item)) {
             return self.clone();
         }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, Vec4};
-use pleach_geometry::{Aabb, Camera, Color, Frustum, Material, Projection, Stamp};
+use pleach_geometry::{Aabb, Camera, Color, Frustum, Material, Projection, Stamp, affine};
 
 use super::naive::PlacedBody;
 use super::{Car, add_cube, at, doubling, lattice};
@@ -52,8 +52,11 @@ pub(super) fn assert_runs_show(scene: &Scene, bodies: &[PlacedBody], selection: 
 
 fn assert_same_bodies(runs: &[Run<'_>], mut expected: Vec<&PlacedBody>) {
     for run in runs {
-        let padded = Aabb { min: run.aabb.min - 1e-3, max: run.aabb.max + 1e-3 };
         for placement in placements(run) {
+            // A large part may be off by a 2,000th of its size.
+            let size = |map: &DMat3| run.mesh.bounds().sphere().radius * affine::largest_entry(map);
+            let padding = (size(&placement.matrix3) / 2000.0).max(1e-3);
+            let padded = Aabb { min: run.aabb.min - padding, max: run.aabb.max + padding };
             let offsets =
                 run.mesh.offsets().iter().map(|offset| placement.transform_point3(offset.as_dvec3()));
             assert!(padded.contains(&Aabb::around(offsets)));
@@ -62,7 +65,7 @@ fn assert_same_bodies(runs: &[Run<'_>], mut expected: Vec<&PlacedBody>) {
             let found = expected.iter().position(|body| {
                 body.mesh == *run.mesh
                     && body.material == run.material
-                    && body.instance.world.abs_diff_eq(world, 1e-3)
+                    && body.instance.world.abs_diff_eq(world, (size(&world.matrix3) / 2000.0).max(1e-3))
             });
             expected.swap_remove(found.expect("a slot shows a body that is not there, or shows one twice"));
         }
@@ -128,6 +131,19 @@ fn slots_stay_precise_however_far_apart_their_parts_lie() {
         positions.map(|x| (x - (x / 123_456_789.123).round() * 123_456_789.123).abs()).collect();
     assert_eq!(errors.len(), 20);
     assert!(errors.iter().all(|&error| error < 1.0 / 2000.0), "{errors:?}");
+}
+
+#[test]
+fn a_huge_use_of_a_mesh_does_not_misplace_a_small_one() {
+    let (mut scene, links) = row_of_cubes(2, 0.0);
+    let moved = scene.edit(|edit| {
+        edit.set_transform(links[0], at(1.234, 0.0, 0.0))?;
+        edit.set_transform(links[1], at(1e9, 0.0, 0.0) * DAffine3::from_scale(DVec3::splat(1e6)))
+    });
+    moved.unwrap();
+    let runs = runs(&scene);
+    let mut placed = runs.iter().flat_map(|run| placements(run).into_iter().map(|slot| run.world * slot));
+    assert!(placed.any(|world| world.abs_diff_eq(at(1.234, 0.0, 0.0), 1.0 / 2000.0)));
 }
 
 #[test]

@@ -379,8 +379,11 @@ fn paste(at: &mut Attempt<'_, '_>) -> Outcome {
 
 fn insert(at: &mut Attempt<'_, '_>) -> Outcome {
     let other = if at.dice.u32(..8) > 0 { at.edit.copy(&at.items)? } else { Scene::new() };
-    let (other, group) = (other.with_unit(Unit::Inch).with_up_axis(UpAxis::Y), at.some_group());
-    let y_to_z = DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) * 2.54);
+    // Scaling up what was scaled up before would soon take the scene past the comparisons' tolerances.
+    let is_small = at.before.iter().all(|facts| facts.world.abs_diff_eq(DAffine3::ZERO, 40.0));
+    let (unit, scale) = if is_small { (Unit::Inch, 2.54) } else { (Unit::Centimeter, 1.0) };
+    let (other, group) = (other.with_unit(unit).with_up_axis(UpAxis::Y), at.some_group());
+    let y_to_z = DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) * scale);
     let frame = at.edit.world_transform(&group)? * y_to_z;
     let inserted = at.edit.insert(&other, &group, at.scope)?;
     for (old, new) in &at.with_copy(&Facts::all(&other), other.root_instance(), &inserted)[1..] {
