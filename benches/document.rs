@@ -87,6 +87,16 @@ fn build_a_frame_with_a_tenth_hidden(bencher: Bencher, count: u32) {
     bencher.bench_local(|| view.frame(document.scene()).unwrap());
 }
 
+#[divan::bench(args = SIZES, sample_count = 5, sample_size = 1)]
+fn amend_once_for_each(bencher: Bencher, count: u32) {
+    bencher.with_inputs(|| grid(count)).bench_local_refs(|(document, cubes)| {
+        document.transaction("Rename", |edit| edit.rename_node(edit.root(), "Grid")).unwrap();
+        for link in cubes.iter().filter_map(Instance::link) {
+            document.amend(|edit| edit.rename_link(link, "Regenerated")).unwrap();
+        }
+    });
+}
+
 /// All of a background save that holds up editing.
 #[divan::bench(args = SIZES, sample_count = 10, sample_size = 1)]
 fn take_a_snapshot(bencher: Bencher, count: u32) {

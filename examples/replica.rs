@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let outward = DAffine3::from_translation(DVec3::NEG_Y * 40.0);
     document
         .transaction("Loosen", |edit| edit.transform([&bolt], outward, Space::World, Scope::ThisInstance))?;
-    document.transaction("Delete", |edit| edit.delete(&edit.selection().clone(), Scope::ThisInstance))?;
+    document.transaction("Delete", |edit| edit.delete(&edit.selection(), Scope::ThisInstance))?;
     document.undo();
 
     let records = feed.read(&document);

@@ -44,9 +44,10 @@ fn read(path: &Path) -> Result<Imported, Fault> {
     }
     let extension = path.extension().unwrap_or_default();
     let Some((_, reader)) = READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) else {
-        let known: Vec<_> = READERS.iter().map(|(known, _)| known).collect();
+        let known: Vec<_> = READERS.iter().map(|&(known, _)| known).collect();
         return Err(Fault::unsupported(format!(
-            "its extension is none of those that can be read, {known:?}"
+            "its extension is none of those that can be read: {}",
+            known.join(", ")
         )));
     };
     let bytes = std::fs::read(path).map_err(Fault::unreadable)?;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use pleach_geometry::{Digest, GeometryError, Material, Mesh, Packed, Texture};
 use rustc_hash::FxHashMap;
 
+use crate::graph::Graph;
 use crate::{Blob, Change, Node, Value};
 
 #[derive(Debug, Clone)]
@@ -28,6 +29,15 @@ pub(crate) type AssetKey = (AssetKind, Digest);
 /// The assets of a scene, each with the number of its uses.
 #[derive(Debug, Default)]
 pub(crate) struct Census(FxHashMap<AssetKey, (Asset, usize)>);
+
+/// The assets that some changes brought into a scene, and those that they took out of it altogether.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Turnover {
+    /// The weight of each, and whether it was added.
+    assets: FxHashMap<AssetKey, (usize, bool)>,
+    pub(crate) added_bytes: usize,
+    pub(crate) dropped_bytes: usize,
+}
 
 impl Asset {
     /// `digest` must be that of the bytes.
@@ -58,7 +68,7 @@ impl Asset {
         }
     }
 
-    pub(crate) fn weight(&self) -> usize {
+    fn weight(&self) -> usize {
         match self {
             Self::Mesh(mesh) => mesh.weight(),
             Self::Texture(texture) => texture.weight(),
@@ -69,14 +79,8 @@ impl Asset {
 
 impl Change {
     /// The assets in its value before, and those in its value after.
-    pub(crate) fn assets(&self) -> [Vec<Asset>; 2] {
-        let meshes = |node: &Node| node.bodies().iter().map(|body| Asset::Mesh(body.mesh.clone())).collect();
-        let textures = |material: &Material| material.texture.iter().cloned().map(Asset::Texture).collect();
-        let blobs = |value: &Option<Arc<Value>>| {
-            let blob =
-                |(_, item): (_, &Value)| if let Value::Blob(blob) = item { Some(blob.clone()) } else { None };
-            value.iter().flat_map(|value| value.walk()).filter_map(blob).map(Asset::Blob).collect()
-        };
+    fn assets(&self) -> [Vec<Asset>; 2] {
+        let in_either = |value: &Option<Arc<Value>>| value.as_deref().map(blobs).unwrap_or_default();
         match self {
             Self::NodeAdded { node, .. } => [Vec::new(), meshes(node)],
             Self::NodeRemoved { node, .. } => [meshes(node), Vec::new()],
@@ -84,29 +88,83 @@ impl Change {
             Self::MaterialAdded { material, .. } => [Vec::new(), textures(material)],
             Self::MaterialRemoved { material, .. } => [textures(material), Vec::new()],
             Self::MaterialChanged { before, after, .. } => [textures(before), textures(after)],
-            Self::AttributeChanged { before, after, .. } => [blobs(before), blobs(after)],
+            Self::AttributeChanged { before, after, .. } => [in_either(before), in_either(after)],
             _ => Default::default(),
         }
     }
 }
 
+fn meshes(node: &Node) -> Vec<Asset> {
+    node.bodies().iter().map(|body| Asset::Mesh(body.mesh.clone())).collect()
+}
+
+fn textures(material: &Material) -> Vec<Asset> {
+    material.texture.iter().cloned().map(Asset::Texture).collect()
+}
+
+fn blobs(value: &Value) -> Vec<Asset> {
+    let blob = |(_, item): (_, &Value)| {
+        if let Value::Blob(blob) = item { Some(Asset::Blob(blob.clone())) } else { None }
+    };
+    value.walk().filter_map(blob).collect()
+}
+
 impl Census {
+    pub(crate) fn of(graph: &Graph) -> Self {
+        let meshes = graph.nodes.values().flat_map(|entry| meshes(&entry.node));
+        let textures = graph.materials.values().flat_map(|entry| textures(&entry.material));
+        let blobs = graph.annotations.all_attributes().flat_map(|(.., value)| blobs(value));
+        let mut census = Self::default();
+        meshes.chain(textures).chain(blobs).for_each(|asset| _ = census.add(asset));
+        census
+    }
+
     pub(crate) fn get(&self, key: &AssetKey) -> Option<&Asset> {
         self.0.get(key).map(|(asset, _)| asset)
     }
 
-    pub(crate) fn update(&mut self, changes: &[Change]) {
+    pub(crate) fn update(&mut self, changes: &[Change]) -> Turnover {
+        let mut turnover = Turnover::default();
         for [before, after] in changes.iter().map(Change::assets) {
-            for asset in after {
-                self.0.entry(asset.key()).or_insert((asset, 0)).1 += 1;
+            for asset in after.into_iter().filter(|asset| self.add(asset.clone())) {
+                turnover.note(asset.key(), (asset.weight(), true));
             }
-            for asset in before {
-                let Entry::Occupied(mut entry) = self.0.entry(asset.key()) else { continue };
-                entry.get_mut().1 -= 1;
-                if entry.get().1 == 0 {
-                    entry.remove();
-                }
+            for asset in before.into_iter().filter(|asset| self.remove(asset)) {
+                turnover.note(asset.key(), (asset.weight(), false));
             }
+        }
+        turnover
+    }
+
+    /// Returns whether that was its first use.
+    fn add(&mut self, asset: Asset) -> bool {
+        let (_, uses) = self.0.entry(asset.key()).or_insert((asset, 0));
+        *uses += 1;
+        *uses == 1
+    }
+
+    /// Returns whether that was its last use.
+    fn remove(&mut self, asset: &Asset) -> bool {
+        let Entry::Occupied(mut entry) = self.0.entry(asset.key()) else { return false };
+        entry.get_mut().1 -= 1;
+        (entry.get().1 == 0).then(|| entry.remove()).is_some()
+    }
+}
+
+impl Turnover {
+    pub(crate) fn append(&mut self, later: Self) {
+        later.assets.into_iter().for_each(|(key, asset)| self.note(key, asset));
+    }
+
+    /// What comes and goes again, or goes and comes back, is neither.
+    fn note(&mut self, key: AssetKey, (weight, is_added): (usize, bool)) {
+        let (same, opposite) = (&mut self.added_bytes, &mut self.dropped_bytes);
+        let (same, opposite) = if is_added { (same, opposite) } else { (opposite, same) };
+        match self.assets.entry(key) {
+            Entry::Occupied(earlier) if earlier.get().1 != is_added => *opposite -= earlier.remove().0,
+            // Refining can take away what a step added.
+            Entry::Occupied(_) => {}
+            Entry::Vacant(new) => *same += new.insert((weight, is_added)).0,
         }
     }
 }

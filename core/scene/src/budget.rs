@@ -1,4 +1,5 @@
 use crate::SceneError;
+use crate::graph::Graph;
 
 /// The work that a query may still do. Sharing lets a small graph expand beyond any patience, so whatever
 /// visits instances one by one pays here first.
@@ -16,11 +17,12 @@ impl Budget {
 
     /// 2³⁰ steps: about a thousand million triangles, 16 million instances or a million draws.
     pub(crate) fn new(what: &'static str) -> Self {
-        Self::of(1 << 30, what)
+        Self { steps: 1 << 30, what }
     }
 
-    pub(crate) fn of(steps: u64, what: &'static str) -> Self {
-        Self { steps, what }
+    /// One step for each instance that the scene would have without sharing, and about a million more.
+    pub(crate) fn of_instances(graph: &Graph, what: &'static str) -> Self {
+        Self { steps: (1 << 20) + graph.links.len() as u64, what }
     }
 
     #[inline]

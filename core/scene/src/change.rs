@@ -8,6 +8,9 @@ use crate::{
     SavedViewId, Value,
 };
 
+/// The changes of one edit, which the history, listeners and snapshots share.
+pub(crate) type Batch = Arc<Vec<Change>>;
+
 /// One change to a scene, as plain data with the values before and after.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

@@ -81,7 +81,9 @@ pub enum SceneError {
     #[error("the transforms place geometry more than 1e100 from the origin")]
     Overflow,
     /// A link on the instance's path was removed. Undoing that revives the instance.
-    #[error("the instance is dead, since {0} on its path was removed")]
+    #[error(
+        "the instance is dead, since {0} on its path was removed; if it was only moved, `follow` finds it"
+    )]
     DeadInstance(LinkId),
     /// The instance belongs to another scene.
     #[error("the instance belongs to another scene")]
@@ -108,8 +110,8 @@ pub enum SceneError {
         /// The query.
         what: &'static str,
     },
-    /// The key of an attribute has no namespace.
-    #[error("the attribute key {0:?} must have the form \"namespace:name\"")]
+    /// The key of an attribute has no namespace, or is too long.
+    #[error("the attribute key {0:?} must have the form \"namespace:name\", in at most 255 bytes")]
     InvalidKey(String),
     /// The value cannot be an attribute, or is not of the type that was asked for.
     #[error("the value does not fit: {0}")]

@@ -51,9 +51,12 @@ pub(crate) struct IdSource {
 }
 
 impl IdSource {
+    /// More than any document can use up. The graph refuses an id beyond it.
+    pub(crate) const LIMIT: u64 = 1 << 62;
+
     pub(crate) fn next(&mut self) -> NonZeroU64 {
         let number = NonZeroU64::MIN.saturating_add(self.highest);
-        self.highest = number.get();
+        self.highest = number.get().min(Self::LIMIT);
         number
     }
 }

@@ -240,10 +240,12 @@ impl Scene {
         Ok(parent.through(entry))
     }
 
-    /// The instances as a list, if all are alive.
-    pub(crate) fn checked(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
-        let instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
-        instances.iter().try_for_each(|instance| self.check_alive(instance))?;
+    /// What the instances have become, if all are alive.
+    pub(crate) fn followed(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
+        let mut instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
+        for instance in instances.iter_mut().filter(|instance| !self.is_alive(instance)) {
+            *instance = self.follow(instance)?;
+        }
         Ok(instances)
     }
 

@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex, Weak};
 
+use crate::change::Batch;
 use crate::{Change, ChangeKind, Instance, Scene, lock};
 
 /// How many records and selection items may wait for one listener, beyond those of the oldest edit.
@@ -16,7 +17,7 @@ pub struct Listener {
 /// What a [`Listener`] has read.
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
-    batches: Vec<Arc<[Change]>>,
+    batches: Vec<Batch>,
     backlog: usize,
     resync: bool,
 }
@@ -85,7 +86,7 @@ impl Changes {
         Self { resync: true, ..Self::default() }
     }
 
-    fn push(&mut self, batch: &Arc<[Change]>) {
+    fn push(&mut self, batch: &Batch) {
         let weight = |change: &Change| match change {
             Change::SelectionChanged { added, removed } => 1 + added.len() + removed.len(),
             _ => 1,
@@ -106,7 +107,7 @@ impl Audience {
         lock(&self.inboxes).iter().any(|inbox| inbox.strong_count() > 0)
     }
 
-    pub(crate) fn tell(&self, batch: &Arc<[Change]>) {
+    pub(crate) fn tell(&self, batch: &Batch) {
         if !batch.is_empty() {
             lock(&self.inboxes).iter().filter_map(Weak::upgrade).for_each(|inbox| lock(&inbox).push(batch));
         }

@@ -113,7 +113,7 @@ struct Nearest<'a> {
 
 impl<'a> Search<'a> {
     fn run(&mut self, ray: LocalRay, subset: Subset) -> Result<(), SceneError> {
-        let mut budget = Budget::of((1 << 20) + self.graph.links.len() as u64, "a pick");
+        let mut budget = Budget::of_instances(self.graph, "a pick");
         self.enter(None, self.graph.root, ray);
         while let Some(level) = self.levels.last() {
             let Some(ranks) = level.walk.next_leaf(self.limit, &mut self.stack) else {

@@ -57,8 +57,7 @@ impl Forwarding {
 
     pub(crate) fn follow(&self, path: &LinkPath) -> LinkPath {
         let (mut path, mut applied) = (path.clone(), 0);
-        while path.len() <= MAX_DEPTH
-            && let Some((number, next)) = self.step(&path, applied)
+        while let Some((number, next)) = self.step(&path, applied).filter(|(_, next)| next.len() <= MAX_DEPTH)
         {
             (path, applied) = (next, number);
         }
@@ -85,8 +84,8 @@ impl Scene {
     /// The instance that this one has become by being reparented, grouped, ungrouped or made unique, or by the
     /// undoing of any of these. One that is alive is itself, and one that was deleted gives an error.
     ///
-    /// The selection, overrides and attributes follow by themselves. This is for handles that are held elsewhere,
-    /// however old they are.
+    /// The selection, overrides and attributes follow by themselves. So do the instances that are
+    /// given to an edit or to the selection. This is for other uses of a handle, however old it is.
     pub fn follow(&self, instance: &Instance) -> Result<Instance, SceneError> {
         match self.check_alive(instance) {
             Ok(()) => Ok(instance.clone()),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pleach_geometry::{Bounds, Material, Stamp};
 
+use crate::change::Batch;
 use crate::graph::{Graph, MAX_DEPTH};
 use crate::ids::IdSource;
 use crate::listener::Audience;
@@ -173,10 +174,11 @@ impl Scene {
     }
 
     /// Tells listeners of these changes to the graph, and of how the selection differs from an earlier one.
-    pub(crate) fn announce(&self, changes: &Arc<[Change]>, selection_before: &Selection) {
+    pub(crate) fn announce(&self, changes: &Batch, selection_before: &Selection) {
         if self.audience.is_listening() {
             self.audience.tell(changes);
-            self.audience.tell(&self.selection.change_since(selection_before).into_iter().collect());
+            self.audience
+                .tell(&Arc::new(self.selection.change_since(selection_before).into_iter().collect()));
         }
     }
 
@@ -188,7 +190,7 @@ impl Scene {
     }
 
     /// Retraces changes, restores the selection that goes with them, and tells listeners.
-    pub(crate) fn travel(&mut self, changes: &Arc<[Change]>, selection: &Selection) {
+    pub(crate) fn travel(&mut self, changes: &Batch, selection: &Selection) {
         self.retrace(&**changes);
         let before = std::mem::replace(&mut self.selection, selection.clone());
         self.announce(changes, &before);

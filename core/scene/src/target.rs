@@ -74,7 +74,7 @@ impl Scene {
     }
 
     fn holder_within(&self, group: NodeId, instance: &Instance) -> Result<Holder, SceneError> {
-        self.check_alive(instance)?;
+        let instance = self.follow(instance)?;
         let links = instance.links();
         match instance.ancestors().position(|ancestor| ancestor.node() == group) {
             None => Err(SceneError::NotOnTheWay(group)),

@@ -1,5 +1,4 @@
-use std::sync::Arc;
-
+use crate::change::Batch;
 use crate::selection::{Tracker, Trail};
 use crate::{Change, Scene, SceneError, Selection, SelectionMut};
 
@@ -92,10 +91,12 @@ impl<'a> Transaction<'a> {
     }
 
     /// Ends the edit, and returns its changes to the graph.
-    pub(crate) fn commit(&mut self) -> Arc<[Change]> {
+    pub(crate) fn commit(&mut self) -> Batch {
         self.on_drop = OnDrop::Nothing;
         self.update_selection();
-        let changes = self.records.take().unwrap_or_default().into();
+        let mut changes = self.records.take().unwrap_or_default();
+        changes.shrink_to_fit();
+        let changes = changes.into();
         self.scene.announce(&changes, &self.selection_before);
         Trail::note_replacement(self.scene, &self.selection_before);
         changes

@@ -216,9 +216,7 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     for path in ["Rear axle", "Front axle/Left wheel", "Front axle"] {
         let doomed = document.scene().find(path).unwrap();
         document.selection_mut().set([doomed]).unwrap();
-        document
-            .transaction("Delete", |edit| edit.delete(&edit.selection().clone(), Scope::AllUses))
-            .unwrap();
+        document.transaction("Delete", |edit| edit.delete(&edit.selection(), Scope::AllUses)).unwrap();
     }
     document.undo();
     document.save_as(folder.0.path().join("car.pleach")).unwrap();
@@ -227,7 +225,7 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     assert!(!highlighted(&folder.picture()).is_empty());
 
     let strip = "convert car.pleach car.pleach --no-history";
-    fails(&mut folder.pleach(strip), 1, &["car.pleach", "open in another"]);
+    fails(&mut folder.pleach(strip), 1, &["car.pleach", "open already"]);
     drop(document);
     let mut expected = folder.figures("car.pleach");
     succeeds(&mut folder.pleach(strip));

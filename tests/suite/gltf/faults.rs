@@ -46,7 +46,7 @@ fn a_missing_empty_or_foreign_file_is_named() {
     assert_refused(pleach::import(folder.path().join("lost.glb")), Unreadable, "lost.glb: No such file");
     assert_refused(pleach::import(folder.path()), Unreadable, "it is a folder");
     assert_refused(import_files(&[("model.glb", b"")]), Malformed, "the file is empty");
-    assert_refused(import_files(&[("model.fbx", b"x")]), Unsupported, "[\"gltf\", \"glb\", \"pleach\"]");
+    assert_refused(import_files(&[("model.fbx", b"x")]), Unsupported, "read: gltf, glb, pleach");
     assert_refused(import_files(&[("model.gltf", b"<html>")]), Malformed, "it is not valid glTF");
     let text = Gltf::triangle().text("lost.bin");
     assert_refused(

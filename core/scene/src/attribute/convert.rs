@@ -12,6 +12,7 @@ impl Value {
     /// The value of one of the application's types, which may hold [`Ref`]s and [`Blob`]s.
     ///
     /// Structs become maps, so the type can gain fields that have a default. The keys of maps must be text.
+    /// A bare id becomes a plain number, which neither follows nor dangles as a `Ref` does.
     pub fn serialized(value: &impl Serialize) -> Result<Self, SceneError> {
         let value = from_serde(serde_value::to_value(value).map_err(invalid)?)?;
         value.validate()?;

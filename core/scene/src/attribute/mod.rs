@@ -20,6 +20,7 @@ pub use value::Value;
 impl Scene {
     /// One attribute of the target.
     pub fn attribute(&self, target: impl Into<Target>, key: &str) -> Result<Option<&Value>, SceneError> {
+        check_key(key)?;
         let mut holders = holders_for(self.holder_of(target.into())?).into_iter();
         Ok(holders.find_map(|holder| self.graph.annotations.attribute(&holder, key)))
     }
@@ -54,7 +55,7 @@ fn holders_for(holder: Holder) -> Vec<Holder> {
 
 pub(crate) fn check_key(key: &str) -> Result<(), SceneError> {
     match key.split_once(':') {
-        Some((namespace, name)) if !namespace.is_empty() && !name.is_empty() => Ok(()),
+        Some((namespace, name)) if !namespace.is_empty() && !name.is_empty() && key.len() <= 255 => Ok(()),
         _ => Err(SceneError::InvalidKey(key.to_owned())),
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::{Blob, Ref, SceneError};
+use crate::{Blob, Ref, Scene, SceneError};
 
 /// The value of an attribute. It describes itself, so it can be listed, searched and saved by an application that
 /// does not know what it means.
@@ -80,6 +80,9 @@ impl Value {
             Self::List(_) | Self::Map(_) if depth >= Self::MAX_DEPTH => Err(Self::too_deep()),
             Self::Number(number) if !number.is_finite() => {
                 Err(SceneError::InvalidValue("a number in it is not finite".into()))
+            }
+            Self::Ref(to) if to.path().is_some_and(|path| path.len() > Scene::MAX_DEPTH) => {
+                Err(SceneError::TooDeep)
             }
             _ => Ok(()),
         })

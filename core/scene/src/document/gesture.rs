@@ -1,7 +1,8 @@
 use std::sync::{Arc, Weak};
 
 use super::{Operation, run};
-use crate::history::Squash;
+use crate::change::Batch;
+use crate::history::{Squash, is_void};
 use crate::selection::Trail;
 use crate::{Change, Document, Edit, SceneError, Selection};
 
@@ -14,15 +15,16 @@ pub struct Gesture(Arc<()>);
 pub(super) struct OpenGesture {
     token: Weak<()>,
     name: Arc<str>,
-    changes: Squash,
+    changes: Vec<Change>,
+    squash: Squash,
     pub(super) selection_before: Selection,
     trail_before: Trail,
 }
 
 impl OpenGesture {
     /// What takes the scene back to its last step.
-    pub(super) fn inverses(&self) -> Arc<[Change]> {
-        Change::inverses(self.changes.changes()).collect()
+    pub(super) fn inverses(&self) -> Batch {
+        Arc::new(Change::inverses(&self.changes).collect())
     }
 }
 
@@ -38,7 +40,8 @@ impl Document {
         self.gesture = Some(OpenGesture {
             token: Arc::downgrade(&gesture.0),
             name: name.into().into(),
-            changes: Squash::default(),
+            changes: Vec::new(),
+            squash: Squash::default(),
             selection_before: self.scene.selection.clone(),
             trail_before: self.scene.trail.clone(),
         });
@@ -55,15 +58,16 @@ impl Document {
         let open =
             self.gesture.as_mut().filter(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
         let (value, changes) = run(&mut self.scene, edit)?;
-        open.changes.extend(&*changes);
+        open.squash.extend(&mut open.changes, &changes);
         Ok(value)
     }
 
-    /// Makes the gesture one step, unless it ended where it began.
+    /// Makes the gesture one step, unless it only set values and they ended where they began.
     pub fn end_gesture(&mut self, gesture: Gesture) -> Result<(), SceneError> {
         let open = self.gesture.take_if(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
-        let OpenGesture { name, changes, selection_before, .. } = open;
-        self.add_step(Operation::Commit { name, changes: changes.finish(), selection_before });
+        let OpenGesture { name, mut changes, selection_before, .. } = open;
+        changes.retain(|change| !is_void(change));
+        self.add_step(Operation::Commit { name, changes: changes.into(), selection_before });
         Ok(())
     }
 
@@ -89,9 +93,10 @@ impl Document {
         }
     }
 
-    /// Cancels any gesture. Returns whether one was still going on.
+    /// Cancels any gesture. Returns whether one was going on, or was dropped but still showing.
     pub(super) fn interrupt_gesture(&mut self) -> bool {
-        let was_live = self.has_gesture();
+        let was_live =
+            self.has_gesture() || self.gesture.as_ref().is_some_and(|open| !open.changes.is_empty());
         if let Some(open) = self.gesture.take() {
             self.scene.travel(&open.inverses(), &open.selection_before);
             self.scene.trail = open.trail_before;

@@ -4,6 +4,7 @@ mod gesture;
 mod opening;
 mod operation;
 mod refine;
+mod replay;
 mod replica;
 mod saving;
 
@@ -11,6 +12,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::asset::Census;
+use crate::change::Batch;
 use crate::file::{Position, Section};
 use crate::history::History;
 use crate::storage::{Disk, Home};
@@ -41,8 +43,8 @@ pub struct Document {
     unknown_sections: Arc<[Section]>,
     /// Which file and records it was made from, until it is edited otherwise.
     position: Option<Position>,
-    /// Kept from when records are first written or read, since they leave out what the scene has.
-    census: Option<Census>,
+    /// As of the last step. Records leave out the assets in it.
+    census: Census,
     feeds: Vec<Weak<Mutex<replica::Outbox>>>,
     /// Shared with a save that is under way.
     home: Arc<Mutex<Home>>,
@@ -64,13 +66,13 @@ impl Document {
             id,
             highest_id: scene.ids.highest,
             home: Arc::new(Mutex::new(Home::new(Arc::new(Disk), history.state()))),
+            census: Census::of(&scene.graph),
             scene,
             history,
             history_limit: HistoryLimit::default(),
             gesture: None,
             unknown_sections: Arc::default(),
             position: None,
-            census: None,
             feeds: Vec::new(),
         }
     }
@@ -150,7 +152,7 @@ impl Document {
             return None;
         }
         let step = self.history.done().next_back()?;
-        let changes = Change::inverses(&step.changes).collect();
+        let changes = Arc::new(Change::inverses(&step.changes).collect());
         self.scene.travel(&changes, &step.selection_before);
         self.settle(&Operation::Undo, &changes);
         self.history.undone().next()
@@ -160,6 +162,7 @@ impl Document {
     ///
     /// During a gesture it cancels that instead.
     pub fn redo(&mut self) -> Option<&Step> {
+        self.drop_abandoned_gesture();
         if self.interrupt_gesture() {
             return None;
         }
@@ -232,10 +235,7 @@ impl Document {
 }
 
 /// Runs an edit whole or not at all, and returns its changes too.
-fn run<T, E>(
-    scene: &mut Scene,
-    edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
-) -> Result<(T, Arc<[Change]>), E> {
+fn run<T, E>(scene: &mut Scene, edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>) -> Result<(T, Batch), E> {
     let mut open = Edit { transaction: Transaction::atomic(scene) };
     let value = edit(&mut open)?;
     Ok((value, open.transaction.commit()))

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use pleach_geometry::Digest;
 
+use super::replay::Replay;
 use crate::file::{Loaded, Position, expect_end, load};
 use crate::storage::{Disk, Home, Journal, Origin, Seat, Storage};
-use crate::{Document, FileError, FileErrorKind, Selection, lock};
+use crate::{Document, FileError, FileErrorKind, lock};
 
 /// A document that has been locked and read, before the choice between its file and any work that was never saved
 /// to it. Dropping this changes nothing on the disk.
@@ -19,21 +20,14 @@ pub struct Opening {
     /// That of the file, if it could be read.
     checksum: Option<Digest>,
     journal_error: Option<FileError>,
-    is_journal_useless: bool,
+    /// Whether the journal holds something that is not on offer, and so must not be replaced without a copy.
+    keeps_journal: bool,
 }
 
 #[derive(Debug)]
 enum Found {
     File(Box<Document>),
     Unsaved { work: Box<Replay>, file: Result<Box<Document>, FileError> },
-}
-
-/// What a journal holds.
-#[derive(Debug)]
-struct Replay {
-    document: Document,
-    origin: Origin,
-    has_records: bool,
 }
 
 /// # Opening
@@ -66,7 +60,7 @@ impl Document {
         Disk::abandoned_in(folder.as_ref()).map_err(|error| FileError::from(error).in_file(folder.as_ref()))
     }
 
-    fn read_part(input: &mut dyn Read) -> Result<Self, FileError> {
+    pub(super) fn read_part(input: &mut dyn Read) -> Result<Self, FileError> {
         let Loaded { id, scene, history, unknown_sections, checksum } = load(input)?;
         let position = Some(Position::after_file(checksum));
         Ok(Self { unknown_sections: unknown_sections.into(), position, ..Self::assemble(id, scene, history) })
@@ -76,11 +70,15 @@ impl Document {
         self.home = Arc::new(Mutex::new(Home::new(storage, self.history.state())));
     }
 
-    /// Tells documents apart by all but their selection.
-    fn fingerprint(&self) -> Digest {
-        let mut snapshot = self.snapshot();
-        snapshot.selection = Selection::default();
-        snapshot.encode().checksum()
+    /// A journal that cannot be written is no reason to keep a document closed.
+    fn move_in(&mut self, seat: Arc<Seat>, origin: Origin, checksum: Option<Digest>) {
+        self.use_storage(seat.storage());
+        let journal = Journal::start(&seat, origin, &self.snapshot().encode());
+        let mut home = lock(&self.home);
+        home.settle_in(seat, origin.file.is_some(), checksum, journal);
+        if origin.is_unsaved {
+            home.forget_saved_state();
+        }
     }
 }
 
@@ -94,19 +92,32 @@ impl Opening {
 
         let (replay, journal_error) = Replay::of(&seat);
         let journal_error = journal_error.map(|error| error.in_file(&seat.journal_path()));
-        // What cannot be read just now may be all that there is of someone's work.
-        if let Some(error) =
-            journal_error.as_ref().filter(|error| matches!(error.kind(), FileErrorKind::Io(_)))
-        {
+        // What cannot be read just now, or not by this version, may be newer than all else.
+        let may_be_sound = |error: &&FileError| match error.kind() {
+            FileErrorKind::Io(kind) => kind != io::ErrorKind::NotFound,
+            kind => kind == FileErrorKind::TooNew,
+        };
+        if let Some(error) = file.as_ref().err().into_iter().chain(&journal_error).find(may_be_sound) {
             return Err(error.clone());
         }
-        let is_journal_useless = replay.is_none() && journal_error.is_some();
+        let mut keeps_journal = journal_error.is_some();
         let found = match (file, replay) {
             (Ok(file), Some(work)) if !work.adds_to(&file) => Found::File(file),
+            (Ok(file), Some(work)) if work.document.id != file.id => {
+                keeps_journal = true;
+                Found::File(file)
+            }
             (file, Some(work)) => Found::Unsaved { work: Box::new(work), file },
-            (file, None) => Found::File(file?),
+            (Ok(file), None) => Found::File(file),
+            (Err(error), None) => {
+                let is_missing = error.kind() == FileErrorKind::Io(io::ErrorKind::NotFound);
+                return Err(journal_error
+                    .filter(|_| is_missing)
+                    .inspect(|_| seat.set_journal_aside())
+                    .unwrap_or(error));
+            }
         };
-        Ok(Self { seat, found, checksum, journal_error, is_journal_useless })
+        Ok(Self { seat, found, checksum, journal_error, keeps_journal })
     }
 
     /// The document as its journal has it, if that differs from the file or the file cannot be read.
@@ -114,19 +125,21 @@ impl Opening {
         if let Found::Unsaved { work, .. } = &self.found { Some(&work.document) } else { None }
     }
 
-    /// Why the file cannot be read, where only the [`unsaved_work`](Self::unsaved_work) can.
+    /// Why the file cannot be read, where only the [`unsaved_work`](Self::unsaved_work) can. An untitled document
+    /// has no file, and so no such error.
     pub fn file_error(&self) -> Option<&FileError> {
-        if let Found::Unsaved { file, .. } = &self.found { file.as_ref().err() } else { None }
+        let Found::Unsaved { work, file } = &self.found else { return None };
+        work.base_given(None).and(file.as_ref().err())
     }
 
-    /// Whether the file is another than the one that the [`unsaved_work`](Self::unsaved_work) started from, so that
-    /// each may hold something that the other lacks. Contents decide this, never dates.
+    /// Whether something else has replaced the file that the [`unsaved_work`](Self::unsaved_work) builds on, so
+    /// that each may hold what the other lacks. Contents decide this, never dates.
     pub fn file_has_changed(&self) -> bool {
-        matches!(&self.found, Found::Unsaved { work, file: Ok(_) } if work.origin.file != self.checksum)
+        matches!(&self.found, Found::Unsaved { work, file: Ok(_) } if work.base_given(self.checksum) != self.checksum)
     }
 
-    /// What ended the journal early, as a step that was torn by the crash does. All before it was recovered. A
-    /// journal of which nothing can be read is kept, with `.damaged` added to its name.
+    /// What ended the journal early, as a step that was torn by the crash does. All before it was recovered, and
+    /// the journal is kept as it was, with `.kept` added to its name.
     pub fn journal_error(&self) -> Option<&FileError> {
         self.journal_error.as_ref()
     }
@@ -134,13 +147,14 @@ impl Opening {
     /// The unsaved work if there is any, marked as modified, and otherwise the file. Only a save changes the file.
     pub fn latest(self) -> Document {
         match self.found {
-            Found::File(file) => Self::adopt(*file, self.seat, self.checksum, self.is_journal_useless),
-            Found::Unsaved { work, .. } => {
-                let Replay { mut document, origin, .. } = *work;
-                document.use_storage(self.seat.storage());
-                lock(&document.home).forget_saved_state();
-                document.move_in(self.seat, Origin { is_unsaved: true, ..origin });
-                document
+            Found::File(file) => adopt(*file, self.seat, self.checksum, self.keeps_journal),
+            Found::Unsaved { mut work, .. } => {
+                if self.keeps_journal {
+                    self.seat.keep_copy_of_journal();
+                }
+                let origin = Origin { file: work.base_given(self.checksum), is_unsaved: true };
+                work.document.move_in(self.seat, origin, self.checksum);
+                work.document
             }
         }
     }
@@ -151,62 +165,20 @@ impl Opening {
             Found::File(file) => file,
             Found::Unsaved { file, .. } => file?,
         };
-        Ok(Self::adopt(*file, self.seat, self.checksum, self.is_journal_useless))
+        Ok(adopt(*file, self.seat, self.checksum, self.keeps_journal))
     }
 
     /// Gives up any unsaved work, and opens nothing. It is how to decline an untitled document.
     pub fn discard(self) {
         self.seat.remove_journal();
     }
-
-    fn adopt(
-        mut file: Document,
-        seat: Arc<Seat>,
-        checksum: Option<Digest>,
-        is_journal_useless: bool,
-    ) -> Document {
-        if is_journal_useless {
-            seat.set_journal_aside();
-        }
-        seat.remove_journal();
-        file.use_storage(seat.storage());
-        file.move_in(seat, Origin { file: checksum, is_unsaved: false });
-        file
-    }
 }
 
-impl Document {
-    /// A journal that cannot be written is no reason to keep a document closed.
-    fn move_in(&mut self, seat: Arc<Seat>, origin: Origin) {
-        let journal = Journal::prepare(&seat, origin, &self.snapshot_for_records().encode());
-        let journal =
-            journal.and_then(|journal| journal.publish(&[])).map_err(|error| seat.journal_error(error));
-        lock(&self.home).settle_in(seat, origin.file.is_some(), journal);
+fn adopt(mut file: Document, seat: Arc<Seat>, checksum: Option<Digest>, keeps_journal: bool) -> Document {
+    if keeps_journal {
+        seat.set_journal_aside();
     }
-}
-
-impl Replay {
-    /// All that can be read of the journal, and what stopped the reading.
-    fn of(seat: &Seat) -> (Option<Self>, Option<FileError>) {
-        let mut input = match seat.storage().open(&seat.journal_path()) {
-            Ok(input) => input,
-            Err(error) => return (None, (error.kind() != io::ErrorKind::NotFound).then(|| error.into())),
-        };
-        let start =
-            Origin::read(&mut input).and_then(|origin| Ok((origin, Document::read_part(&mut input)?)));
-        let mut replay = match start {
-            Ok((origin, document)) => Self { document, origin, has_records: false },
-            Err(error) => return (None, Some(error)),
-        };
-        loop {
-            match replay.document.apply_next(&mut input) {
-                Ok(true) => replay.has_records = true,
-                end => return (Some(replay), end.err()),
-            }
-        }
-    }
-
-    fn adds_to(&self, file: &Document) -> bool {
-        (self.has_records || self.origin.is_unsaved) && self.document.fingerprint() != file.fingerprint()
-    }
+    seat.remove_journal();
+    file.move_in(seat, Origin { file: checksum, is_unsaved: false }, checksum);
+    file
 }

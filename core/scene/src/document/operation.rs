@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::refine::Substitutions;
+use crate::change::Batch;
 use crate::file::encode_record;
 use crate::{Change, Document, Selection, lock};
 
@@ -9,11 +10,11 @@ pub(crate) enum Operation {
     /// It ends with the scene's selection, as the next does.
     Commit {
         name: Arc<str>,
-        changes: Arc<[Change]>,
+        changes: Batch,
         selection_before: Selection,
     },
     Amend {
-        changes: Arc<[Change]>,
+        changes: Batch,
     },
     Undo,
     Redo,
@@ -34,9 +35,7 @@ impl Document {
         self.feeds.retain(|feed| feed.strong_count() > 0);
         let is_wanted = !self.feeds.is_empty() || lock(&self.home).wants_records();
         let record = is_wanted.then(|| self.record_of(operation));
-        if let Some(census) = &mut self.census {
-            census.update(changes);
-        }
+        let turnover = self.census.update(changes);
 
         let selection = self.scene.selection.clone();
         match operation {
@@ -45,9 +44,10 @@ impl Document {
                     name.clone(),
                     changes.clone(),
                     [selection_before.clone(), selection.clone()],
+                    turnover,
                 );
             }
-            Operation::Amend { changes } => self.history.amend(changes, selection.clone()),
+            Operation::Amend { changes } => self.history.amend(changes, selection.clone(), turnover),
             Operation::Undo => self.history.step_back(),
             Operation::Redo => self.history.step_forward(),
             Operation::Trim { done, undone } => self.history.keep(*done, *undone),
@@ -67,6 +67,6 @@ impl Document {
 
     pub(super) fn record_of(&self, operation: &Operation) -> Arc<[u8]> {
         let selections = [&self.history.selection(), &self.scene.selection];
-        encode_record(operation, self.highest_id, selections, self.census.as_ref()).into()
+        encode_record(operation, self.highest_id, selections, &self.census).into()
     }
 }

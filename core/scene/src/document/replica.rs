@@ -3,9 +3,11 @@
 use std::io::Read;
 use std::sync::{Arc, Mutex};
 
+use pleach_geometry::Digest;
+
 use super::{Operation, run};
 use crate::file::{Frame, IdLedger, Position, Received, decode_record};
-use crate::{Document, FileError, FileErrorKind, SceneError, Selection, Snapshot, lock};
+use crate::{Document, FileError, FileErrorKind, SceneError, Selection, lock};
 
 /// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
 /// are the journal's own, and pile up until they are [read](Self::read) or the feed is dropped.
@@ -20,6 +22,13 @@ pub(super) struct Outbox {
     bodies: Vec<Arc<[u8]>>,
     /// What the copy will have selected once it has applied them.
     selection: Selection,
+}
+
+/// What a record has turned out to be.
+pub(super) enum Applied {
+    Operation,
+    /// A note that the file with this checksum holds nothing that the records up to here lack.
+    Saving(Digest),
 }
 
 impl Outbox {
@@ -48,25 +57,25 @@ impl Feed {
 impl Document {
     /// Starts a feed. Returns the bytes from which to [`read`](Self::read) the copy too.
     pub fn feed(&mut self) -> (Vec<u8>, Feed) {
-        let snapshot = self.snapshot_for_records();
+        let snapshot = self.snapshot();
         let file = snapshot.encode();
         let outbox = Arc::new(Mutex::new(Outbox { bodies: Vec::new(), selection: snapshot.selection }));
         self.feeds.push(Arc::downgrade(&outbox));
         (file.to_bytes(), Feed { outbox, position: Position::after_file(file.checksum()) })
     }
 
-    /// Applies one record of a [`Feed`] or a journal, or several in a row, to this copy. It cancels any gesture.
+    /// Applies one whole record of a [`Feed`], or several in a row, to this copy. It cancels any gesture.
     ///
     /// A record is refused, and changes nothing, unless it is the next for the bytes that the copy was read from.
-    /// After an edit, undo or redo of the copy's own, none is.
+    /// After an edit, undo or redo of the copy's own, none is. Those before a refused one stay applied.
     pub fn apply_records(&mut self, mut records: &[u8]) -> Result<(), FileError> {
-        while self.apply_next(&mut records)? {}
+        while self.apply_next(&mut records)?.is_some() {}
         Ok(())
     }
 
-    /// Returns false at the end.
-    pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<bool, FileError> {
-        let Some(frame) = Frame::read(input)? else { return Ok(false) };
+    /// Returns `None` at the end.
+    pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<Option<Applied>, FileError> {
+        let Some(frame) = Frame::read(input)? else { return Ok(None) };
         let number = frame.after.sequence;
         if self.position != Some(frame.before) {
             let cause = match self.position {
@@ -82,25 +91,15 @@ impl Document {
             ));
         }
         self.interrupt_gesture();
-        if self.census.is_none() {
-            self.snapshot_for_records();
-        }
-        let received = decode_record(&frame.body, self.census.as_ref());
-        received
+        let received = decode_record(&frame.body, &self.census);
+        let applied = received
             .and_then(|received| self.perform(received))
             .map_err(|error| error.within(format_args!("record {number}")))?;
         self.position = Some(frame.after);
-        Ok(true)
+        Ok(Some(applied))
     }
 
-    /// A snapshot from which records can go on.
-    pub(super) fn snapshot_for_records(&mut self) -> Snapshot {
-        let snapshot = self.snapshot();
-        self.census.get_or_insert_with(|| snapshot.census());
-        snapshot
-    }
-
-    fn perform(&mut self, received: Received<'_>) -> Result<(), FileError> {
+    fn perform(&mut self, received: Received<'_>) -> Result<Applied, FileError> {
         let missing = |what| FileError::invalid(format!("there is no step to {what}"));
         match received {
             Received::Step { name, highest_id, changes, selections: [before, after] } => {
@@ -133,7 +132,8 @@ impl Document {
                 let selection = selection.resolve(&self.scene)?.unwrap_or_default();
                 self.scene.selection_mut().replace(selection);
             }
+            Received::Saving(checksum) => return Ok(Applied::Saving(checksum)),
         }
-        Ok(())
+        Ok(Applied::Operation)
     }
 }

@@ -28,6 +28,9 @@ impl Document {
     }
 
     /// Saves to its [`path`](Self::path), with all its history. See [`Save::finish`].
+    ///
+    /// If something else has replaced the file meanwhile, it is refused with [`FileErrorKind::Changed`].
+    /// [`save_as`](Self::save_as) overwrites that.
     pub fn save(&mut self) -> Result<(), FileError> {
         self.begin_save().finish()
     }
@@ -40,7 +43,7 @@ impl Document {
     /// Starts a save that has options or runs on another thread. This part costs what a
     /// [`snapshot`](Self::snapshot) does.
     pub fn begin_save(&mut self) -> Save {
-        let (snapshot, state) = (self.snapshot_for_records(), self.history.state());
+        let (snapshot, state) = (self.snapshot(), self.history.state());
         let home = lock(&self.home).begin_save().then(|| Arc::clone(&self.home));
         Save { snapshot, state, path: None, history: HistoryLimit::ALL, home }
     }
@@ -73,10 +76,8 @@ impl Document {
         }
         storage.create_folder(folder).map_err(|error| FileError::from(error).in_file(folder))?;
         let seat = Seat::take(&storage, &folder.join(format!("{}.pleach", DocumentId::random())))?;
-        let journal = Journal::prepare(&seat, Origin::UNTITLED, &self.snapshot_for_records().encode());
-        let journal =
-            journal.and_then(|journal| journal.publish(&[])).map_err(|error| seat.journal_error(error))?;
-        lock(&self.home).settle_in(seat, false, Ok(journal));
+        let journal = Journal::start(&seat, Origin::UNTITLED, &self.snapshot().encode())?;
+        lock(&self.home).settle_in(seat, false, None, Ok(journal));
         Ok(())
     }
 
@@ -129,11 +130,11 @@ impl Save {
 
         let failed = |error: io::Error| seat.save_error(error);
         let staged = seat.stage_document(file).map_err(failed)?;
-        lock(home).before_replacing(&seat);
+        lock(home).before_replacing(&seat, file.checksum());
         staged.publish().and_then(|_| seat.sync_folder()).map_err(failed)?;
 
         let journal = Journal::prepare(&seat, Origin::saved_as(file.checksum()), &whole);
-        lock(home).after_replacing(seat, self.state, journal);
+        lock(home).after_replacing(seat, file.checksum(), self.state, journal);
         Ok(())
     }
 }

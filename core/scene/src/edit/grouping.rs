@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pleach_geometry::glam::DAffine3;
 
@@ -23,8 +23,12 @@ impl Edit<'_> {
         group: &Instance,
         scope: Scope,
     ) -> Result<Vec<Instance>, SceneError> {
-        self.check_alive(group)?;
-        let items = self.items(instances, scope)?;
+        self.check_group(group)?;
+        let (group, items) = (&self.follow(group)?, self.items(instances, scope)?);
+        if let Some(item) = group.ancestors().find(|above| above.parent().is_some() && items.contains(above))
+        {
+            return Err(SceneError::Cycle { parent: group.node(), child: item.node() });
+        }
         self.whole(|edit| {
             // What is there already needs nothing made unique.
             if items.iter().all(|item| item.parent() == Some(group)) {
@@ -89,7 +93,7 @@ impl Edit<'_> {
         before: Option<&Instance>,
         scope: Scope,
     ) -> Result<(), SceneError> {
-        self.checked(before)?;
+        self.followed(before)?;
         let items = self.items(instances, scope)?;
         self.whole(|edit| {
             let links = items.iter().map(|item| Ok(edit.placed(item, scope)?.1));
@@ -102,15 +106,13 @@ impl Edit<'_> {
                 next = edit.graph.next_sibling(sibling)?;
             }
             // Back to front, so that links that are in order already stay untouched.
-            let mut placed = None::<LinkId>;
+            let mut placed = BTreeMap::new();
             for &id in links.iter().rev() {
-                let is_sibling =
-                    |other: &LinkId| edit.link(*other).map(Link::parent) == edit.link(id).map(Link::parent);
-                let (before, after) = (edit.graph.next_sibling(id)?, placed.filter(is_sibling).or(next));
+                let (before, after) =
+                    (edit.graph.next_sibling(id)?, placed.insert(edit.link(id)?.parent, id).or(next));
                 if before != after {
                     edit.apply(Change::LinkReordered { id, before, after })?;
                 }
-                placed = Some(id);
             }
             Ok(())
         })
@@ -138,7 +140,9 @@ impl Edit<'_> {
         let new =
             self.copy_link(old, Link { parent: group.node(), transform, ..self.link(old)?.clone() }, None)?;
         to.push(new);
-        self.redirect([Redirect::new(&from[shared..], &to[shared..])].into())?;
+        // Between two uses of one group, the instances in all its other uses live on too.
+        let others = (parent.node() == group.node()).then(|| Redirect::new(&[old], &[new]));
+        self.redirect([Redirect::new(&from[shared..], &to[shared..])].into_iter().chain(others).collect())?;
         self.remove_link(old)?;
         self.child(group, new)
     }
@@ -162,7 +166,7 @@ impl Edit<'_> {
                 parent: group.parent,
                 transform: group.transform * link.transform,
                 look: link.look.inside(Look { material, ..group_look }),
-                layers: if link.layers == Link::ALL_LAYERS { group.layers } else { link.layers },
+                layers: Some(link.layers & group.layers).filter(|&both| both != 0).unwrap_or(link.layers),
                 role: if link.role == Role::Model { group.role } else { link.role },
                 ..link
             };

@@ -28,7 +28,9 @@ impl Edit<'_> {
         mesh: Arc<Mesh>,
         scope: Scope,
     ) -> Result<(), SceneError> {
-        self.mesh_of(part, body)?;
+        if *self.mesh_of(&self.follow(part)?, body)? == mesh {
+            return Ok(());
+        }
         self.whole(|edit| {
             let part = edit.scoped(part, scope)?.node();
             let mut bodies = edit.node(part)?.bodies().to_vec();
@@ -47,6 +49,7 @@ impl Edit<'_> {
         space: Space,
         scope: Scope,
     ) -> Result<(), SceneError> {
+        let part = &self.follow(part)?;
         let mesh = self.mesh_of(part, body)?;
         let motion = match space {
             Space::Local => by,

@@ -20,8 +20,8 @@ use pleach_geometry::glam::DAffine3;
 
 use crate::transaction::Transaction;
 use crate::{
-    Body, Change, Content, Holder, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView, SavedViewId,
-    Scene, SceneError, SelectionMut,
+    Body, Change, Content, Holder, Instance, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView,
+    SavedViewId, Scene, SceneError, Selection, SelectionMut,
 };
 
 pub use duplicate::Duplicate;
@@ -32,6 +32,7 @@ pub use scope::Scope;
 ///
 /// It dereferences to the [`Scene`], which shows its writes at once. Each call is done whole or refused. A change
 /// to a node or a link is a change to all of its instances, and a call that takes instances takes a [`Scope`].
+/// It [follows](Scene::follow) an instance whose path has changed since the handle was made.
 #[derive(Debug)]
 pub struct Edit<'a> {
     pub(crate) transaction: Transaction<'a>,
@@ -134,6 +135,16 @@ impl Edit<'_> {
         let before = Some(self.saved_view(id)?.clone().into());
         self.clear_attributes(&Holder::SavedView(id))?;
         self.apply(Change::SavedViewChanged { id, before, after: None })
+    }
+
+    /// What is selected now. Unlike the scene's, it borrows nothing, so it can be passed to an edit.
+    pub fn selection(&self) -> Selection {
+        self.selection.clone()
+    }
+
+    /// The instance of the root. Unlike the scene's, it borrows nothing, so it can be passed to an edit.
+    pub fn root_instance(&self) -> Instance {
+        self.root_instance.clone()
     }
 
     /// Changes what is selected, as part of this edit.

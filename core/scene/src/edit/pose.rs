@@ -16,7 +16,8 @@ pub enum Space {
 
 /// # Poses
 impl Edit<'_> {
-    /// Puts the instances at a pose. In [`Space::Local`] that is measured from where each is now.
+    /// Puts the instances at a pose. In [`Space::Local`] that is measured from where each is now. Otherwise it
+    /// replaces any scale too, such as the one that converts what was inserted or pasted from another unit.
     pub fn set_pose(
         &mut self,
         instances: impl Instances,
@@ -24,15 +25,11 @@ impl Edit<'_> {
         space: Space,
         scope: Scope,
     ) -> Result<(), SceneError> {
-        let done = self.each_item(instances, scope, |edit, parent, link| {
-            let transform = match space {
-                Space::Local => edit.link(link)?.transform * pose,
-                Space::Parent => pose,
-                Space::World => seen_from(&edit.world_transform(&parent)?, &pose, parent.node())?,
-            };
-            edit.set_transform(link, transform)
-        });
-        done.map(drop)
+        self.change_transforms(instances, scope, |edit, parent, old| match space {
+            Space::Local => Ok(old * pose),
+            Space::Parent => Ok(pose),
+            Space::World => seen_from(&edit.world_transform(parent)?, &pose, parent.node()),
+        })
     }
 
     /// Moves, turns, scales or shears the instances from where they are.
@@ -43,16 +40,34 @@ impl Edit<'_> {
         space: Space,
         scope: Scope,
     ) -> Result<(), SceneError> {
-        let done = self.each_item(instances, scope, |edit, parent, link| {
-            let old = edit.link(link)?.transform;
-            let transform = match space {
-                Space::Local => old * by,
-                Space::Parent => by * old,
-                Space::World => edit.world_motion_in(&parent, &by)? * old,
-            };
-            edit.set_transform(link, transform)
-        });
-        done.map(drop)
+        self.change_transforms(instances, scope, |edit, parent, old| match space {
+            Space::Local => Ok(old * by),
+            Space::Parent => Ok(by * old),
+            Space::World => Ok(edit.world_motion_in(parent, &by)? * old),
+        })
+    }
+
+    /// Nothing is made unique for an instance that stays where it is, as it does for a click without a drag.
+    fn change_transforms(
+        &mut self,
+        instances: impl Instances,
+        scope: Scope,
+        change: impl Fn(&Self, &Instance, DAffine3) -> Result<DAffine3, SceneError>,
+    ) -> Result<(), SceneError> {
+        let items = self.items(instances, scope)?;
+        self.whole(|edit| {
+            for item in items {
+                let item = edit.follow(&item)?;
+                let (parent, link) = item.placement()?;
+                let old = edit.link(link)?.transform;
+                let new = change(edit, parent, old)?;
+                if new != old {
+                    let (_, link) = edit.placed(&item, scope)?;
+                    edit.set_transform(link, new)?;
+                }
+            }
+            Ok(())
+        })
     }
 
     pub(super) fn world_motion_in(

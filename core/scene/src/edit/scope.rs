@@ -29,7 +29,7 @@ impl Scene {
 
     /// The instances, in order, without any that an edit to another of them already takes along.
     pub(crate) fn items(&self, instances: impl Instances, scope: Scope) -> Result<Vec<Instance>, SceneError> {
-        let instances = self.checked(instances)?;
+        let instances = self.followed(instances)?;
         // Highest first, so that whatever could take an instance along has been decided before it.
         let height = |instance: &Instance| {
             instance
@@ -62,7 +62,7 @@ impl Edit<'_> {
     /// Gives each instance a node of its own, and so for every group on its way. What lies below stays shared, and
     /// so do meshes. Returns what the instances have become.
     pub fn make_unique(&mut self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
-        let instances = self.checked(instances)?;
+        let instances = self.followed(instances)?;
         self.whole(|edit| {
             instances.iter().map(|instance| edit.scoped(instance, Scope::ThisInstance)).collect()
         })
@@ -70,7 +70,7 @@ impl Edit<'_> {
 
     /// The link of each instance, for an edit of links that is to have this scope.
     pub fn links_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<LinkId>, SceneError> {
-        let instances = self.checked(instances)?;
+        let instances = self.followed(instances)?;
         self.whole(|edit| {
             // One may lie inside another, whose link is replaced when the way to the inner one is made unique.
             instances.iter().try_for_each(|instance| edit.placed(instance, scope).map(drop))?;
@@ -80,7 +80,7 @@ impl Edit<'_> {
 
     /// The node of each instance, for an edit of nodes that is to have this scope.
     pub fn nodes_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<NodeId>, SceneError> {
-        let instances = self.checked(instances)?;
+        let instances = self.followed(instances)?;
         self.whole(|edit| instances.iter().map(|instance| Ok(edit.scoped(instance, scope)?.node())).collect())
     }
 
@@ -118,6 +118,12 @@ impl Edit<'_> {
             instance = self.follow(&instance)?;
         }
         Ok(instance)
+    }
+
+    /// Asked before anything is made unique, so that an error names the node that the caller knows.
+    pub(super) fn check_group(&self, instance: &Instance) -> Result<(), SceneError> {
+        let node = self.follow(instance)?.node();
+        if self.node(node)?.is_group() { Ok(()) } else { Err(SceneError::NotAGroup(node)) }
     }
 
     fn outermost_shared(&self, instance: &Instance) -> Option<LinkId> {

@@ -7,13 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::graft::Renumbering;
 use super::pose::seen_from;
+use crate::file::bytes_of;
 use crate::{
     Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, MaterialId, NodeId, Ref, Scene,
     SceneError, Scope,
 };
 
 impl Scene {
-    /// A new scene that holds the instances and all below them, where they are in the world and as they look. It
+    /// A new scene that holds the instances and all below them, where they are in the world and in the materials
+    /// that they show. It
     /// is the clipboard for [`Edit::paste`], and it can be saved or drawn like any other.
     pub fn copy(&self, instances: impl Instances) -> Result<Self, SceneError> {
         let mut items = self.items(instances, Scope::ThisInstance)?;
@@ -70,12 +72,13 @@ impl Scene {
 ///
 /// These add copies, with their materials, overrides and attributes. A material that this scene has already is not
 /// added again. The copies are turned to this scene's up axis and, if both scenes have a unit, scaled to this one's.
+/// That is done by the transforms of their links, and leaves meshes alone.
 impl Edit<'_> {
     /// Adds another scene, such as an imported file or another document's, as one new group at the origin of
     /// `group`. The attributes of its document go to the new group, and its saved views and unplaced nodes are left
     /// out. Returns the new instance.
     pub fn insert(&mut self, other: &Scene, group: &Instance, scope: Scope) -> Result<Instance, SceneError> {
-        self.check_alive(group)?;
+        self.check_group(group)?;
         self.whole(|edit| {
             let (group, link) = (edit.scoped(group, scope)?, LinkId(edit.new_id()));
             let mut additions = other.graph.contents_below([other.graph.root]);
@@ -90,13 +93,16 @@ impl Edit<'_> {
 
     /// Adds the children of another scene's root, such as a [`copy`](Scene::copy), to `group`. They keep their
     /// places in the world. Returns the new instances.
+    ///
+    /// They share no node with their originals. For that, [`duplicate`](Self::duplicate) and
+    /// [`reparent`](Self::reparent) within a document.
     pub fn paste(
         &mut self,
         other: &Scene,
         group: &Instance,
         scope: Scope,
     ) -> Result<Vec<Instance>, SceneError> {
-        self.check_alive(group)?;
+        self.check_group(group)?;
         self.whole(|edit| {
             let group = edit.scoped(group, scope)?;
             let (frame, conversion) = (edit.world_transform(&group)?, edit.conversion_from(other));
@@ -159,22 +165,17 @@ impl Edit<'_> {
 
     /// For those of the other scene's materials that have an equal here, attributes included, its id.
     fn equal_materials(&self, other: &Scene, ids: &BTreeSet<MaterialId>) -> Renumbering {
-        let describe = |scene: &'_ Scene, id: MaterialId| {
-            let material = &scene.graph.materials[&id].material;
-            (material.name.clone(), material.color.to_array().map(f32::to_bits))
+        let describe = |scene: &Scene, id: MaterialId| -> Vec<u8> {
+            let material = scene.graph.materials[&id].material.clone();
+            let attributes = scene.graph.attribute_additions(&Holder::Material(id), Holder::Document);
+            let anonymous = Change::MaterialAdded { id: MaterialId(NodeId::ROOT.0), material };
+            attributes.iter().chain([&anonymous]).flat_map(bytes_of).collect()
         };
-        let mut alike = FxHashMap::<_, BTreeSet<_>>::default();
-        self.materials().for_each(|(id, _)| _ = alike.entry(describe(self, id)).or_default().insert(id));
-        let equal_of = |&theirs: &MaterialId| {
-            let alike = alike.get(&describe(other, theirs))?;
-            let attributes = |scene: &'_ Scene, id| {
-                scene.graph.attribute_additions(&Holder::Material(id), Holder::Document)
-            };
-            let is_equal = |&&ours: &&MaterialId| {
-                self.material(ours) == other.material(theirs)
-                    && attributes(self, ours) == attributes(other, theirs)
-            };
-            Some((theirs.0, alike.get(&theirs).into_iter().chain(alike).find(is_equal)?.0))
+        let mut equals = FxHashMap::<_, BTreeSet<_>>::default();
+        self.materials().for_each(|(id, _)| _ = equals.entry(describe(self, id)).or_default().insert(id));
+        let equal_of = |theirs: &MaterialId| {
+            let equals = equals.get(&describe(other, *theirs))?;
+            Some((theirs.0, equals.get(theirs).or(equals.first())?.0))
         };
         Renumbering(ids.iter().filter_map(equal_of).collect())
     }

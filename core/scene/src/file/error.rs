@@ -22,6 +22,8 @@ pub enum FileErrorKind {
     Io(io::ErrorKind),
     /// The document is open elsewhere.
     Locked,
+    /// Something else has replaced the file since the document opened or saved it.
+    Changed,
     /// Another save of the document is under way.
     Busy,
     /// The document has no file or no journal yet.

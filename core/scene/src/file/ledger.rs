@@ -3,9 +3,7 @@ use std::num::NonZeroU64;
 use rustc_hash::FxHashSet;
 
 use crate::FileError;
-
-/// Leaves more ids than any document can use up.
-const HIGHEST_ID: u64 = 1 << 62;
+use crate::ids::IdSource;
 
 /// Checks that ids from outside are given out once. A handle could otherwise come to mean another object.
 pub(crate) struct IdLedger {
@@ -17,7 +15,7 @@ pub(crate) struct IdLedger {
 impl IdLedger {
     /// For ids greater than `above`, and at most `highest`.
     pub(crate) fn new(above: u64, highest: u64) -> Result<Self, FileError> {
-        if !(above..=HIGHEST_ID).contains(&highest) {
+        if !(above..=IdSource::LIMIT).contains(&highest) {
             return Err(FileError::invalid(format_args!("{highest} cannot be its highest id")));
         }
         Ok(Self { above, highest, given: FxHashSet::default() })

@@ -1,5 +1,4 @@
 use std::io::Read;
-use std::sync::Arc;
 
 use pleach_geometry::Digest;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +7,7 @@ use uuid::Uuid;
 use super::container::{ASSET_TAGS, Entry, Tag, read_table};
 use super::decode::{self, Assets, Decoder, StoredSelection};
 use super::{IdLedger, Section, codec, encode, v1};
-use crate::asset::{Asset, AssetKind};
+use crate::asset::{Asset, AssetKind, Census};
 use crate::history::History;
 use crate::redirect::Forwarding;
 use crate::{Change, DocumentId, FileError, Instance, LinkId, Scene, SceneError, Selection, UpAxis};
@@ -119,12 +118,14 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
     let mut ledger = IdLedger::new(0, scene.ids.highest)?;
     ledger.admit(scene.graph.ids())?;
     let (mut history, mut selected) = (History::new(), Selected::default());
+    let mut census = Census::of(&scene.graph);
     for (name, (changes, [before, after])) in steps {
         ledger.admit(changes.iter().filter_map(Change::new_id))?;
         let before = selected.update(before, scene, &[])?;
         changes.iter().try_for_each(|change| scene.apply(change))?;
         let after = selected.update(after, scene, &changes)?;
-        history.push(name.into(), Arc::from(changes), [before, after]);
+        let turnover = census.update(&changes);
+        history.push(name.into(), changes.into(), [before, after], turnover);
     }
     for _ in 0..undone {
         scene

@@ -12,15 +12,15 @@ mod record;
 mod snapshot;
 mod v1;
 
-pub(crate) use container::{Encoded, Section, expect_end};
 #[cfg(test)]
-pub(crate) use container::{preamble, read_table};
+pub(crate) use container::preamble;
+pub(crate) use container::{Encoded, Section, expect_end, read_table};
 pub(crate) use encode::bytes_of;
 pub use error::{FileError, FileErrorKind};
 pub(crate) use frame::{Frame, Position};
 pub(crate) use ledger::IdLedger;
 pub(crate) use load::{Loaded, load};
-pub(crate) use record::{Received, decode_record, encode_record};
+pub(crate) use record::{Received, decode_record, encode_record, saving_record};
 pub use snapshot::Snapshot;
 
 /// The format version that this build writes, and the newest that it reads.

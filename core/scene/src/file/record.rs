@@ -26,6 +26,7 @@ pub(crate) enum Received<'a> {
     },
     Refine(Substitutions),
     Select(StoredSelection),
+    Saving(Digest),
 }
 
 /// `last` is the selection with which the last step ended, and `present` the assets before the operation.
@@ -33,7 +34,7 @@ pub(crate) fn encode_record(
     operation: &Operation,
     highest_id: u64,
     [last, now]: [&Selection; 2],
-    present: Option<&Census>,
+    present: &Census,
 ) -> Vec<u8> {
     let mut encoder = Encoder::default();
     match operation {
@@ -60,7 +61,7 @@ pub(crate) fn encode_record(
         Operation::Select(selection) => encoder.put(&v1::Operation::Select(encode::selection(selection))),
     }
 
-    encoder.assets.retain(|key, _| present.is_none_or(|census| census.get(key).is_none()));
+    encoder.assets.retain(|key, _| present.get(key).is_none());
     let mut body = Vec::new();
     codec::put(&mut body, &(encoder.assets.len() as u64));
     for ((kind, _), asset) in &encoder.assets {
@@ -77,11 +78,15 @@ pub(crate) fn encode_record(
     body
 }
 
-pub(crate) fn decode_record<'a>(
-    mut bytes: &'a [u8],
-    present: Option<&Census>,
-) -> Result<Received<'a>, FileError> {
-    let mut assets = Assets { present, ..Assets::default() };
+/// The note that a file with this checksum is about to replace the document's.
+pub(crate) fn saving_record(checksum: Digest) -> Vec<u8> {
+    let (mut body, no_assets) = (Vec::new(), 0_u64);
+    codec::put(&mut body, &(no_assets, v1::Operation::Saving(checksum.0)));
+    body
+}
+
+pub(crate) fn decode_record<'a>(mut bytes: &'a [u8], present: &Census) -> Result<Received<'a>, FileError> {
+    let mut assets = Assets { present: Some(present), ..Assets::default() };
     for _ in 0..codec::take::<u64>(&mut bytes)? {
         let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;
         let kind = match kind {
@@ -113,6 +118,7 @@ pub(crate) fn decode_record<'a>(
             let entry = |(part, old, new)| Ok(((NodeId(part), Digest(old)), decoder.mesh(new)?));
             Received::Refine(Substitutions(triples.into_iter().map(entry).collect::<Result<_, FileError>>()?))
         }
+        v1::Operation::Saving(checksum) => Received::Saving(Digest(checksum)),
         v1::Operation::Select(selection) => Received::Select(StoredSelection(Some(selection))),
     };
     codec::expect_no_more(decoder.bytes)?;

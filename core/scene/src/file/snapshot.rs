@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::encode::{self, Encoder};
 use super::{Encoded, Section, v1};
-use crate::asset::{Asset, Census};
+use crate::asset::Asset;
+use crate::change::Batch;
 use crate::history::History;
 use crate::storage::{Disk, Seat, Storage};
-use crate::{Change, DocumentId, FileError, HistoryLimit, Scene, Selection, Unit, UpAxis};
+use crate::{DocumentId, FileError, HistoryLimit, Scene, Selection, Unit, UpAxis};
 
 /// A document at one moment, which any thread can write in the `.pleach` format. The same document always gives the
 /// same bytes. Writing one leaves the document as it is: untitled or modified if it was.
@@ -19,9 +20,9 @@ pub struct Snapshot {
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: UpAxis,
     pub(crate) highest_id: u64,
-    pub(crate) contents: Arc<Vec<Change>>,
+    pub(crate) contents: Batch,
     /// What takes an open gesture out of the contents.
-    pub(crate) retraction: Arc<[Change]>,
+    pub(crate) retraction: Batch,
     pub(crate) selection: Selection,
     pub(crate) history: History,
     pub(crate) unknown_sections: Arc<[Section]>,
@@ -55,13 +56,6 @@ impl Snapshot {
         published.and_then(|_| seat.sync_folder()).map_err(|error| seat.save_error(error))
     }
 
-    pub(crate) fn census(&self) -> Census {
-        let mut census = Census::default();
-        census.update(&self.contents);
-        census.update(&self.retraction);
-        census
-    }
-
     pub(crate) fn encode(&self) -> Encoded {
         let (mut encoder, mut sections) = (Encoder::default(), Vec::new());
         let mut section = |tag, write: &dyn Fn(&mut Encoder)| {
@@ -90,7 +84,7 @@ impl Snapshot {
         Encoded::new(sections, encoder.assets.into_values().collect())
     }
 
-    fn committed_contents(&self) -> Arc<Vec<Change>> {
+    fn committed_contents(&self) -> Batch {
         if self.retraction.is_empty() {
             return Arc::clone(&self.contents);
         }

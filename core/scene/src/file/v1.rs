@@ -147,5 +147,6 @@ records! {
         Trim { done: u64, undone: u64 },
         Refine(Vec<(Id, Digest, Digest)>),
         Select(Selection),
+        Saving(Digest),
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use super::{Graph, LinkEntry, LinkKey, MaterialEntry, NodeEntry, NodeKey};
-use crate::{Change, Link, LinkId, MaterialId, SceneError};
+use crate::{Change, Link, LinkId, MaterialId, Node, SceneError};
 
 impl Graph {
     /// Makes the change, or refuses it and changes nothing. Edits, undo, redo, loading and replicas all come here.
@@ -22,10 +22,9 @@ impl Graph {
                 let key = self.node_key(*id)?;
                 self.nodes[key].node.clone_from(after);
                 self.count_users(before.materials(), after.materials());
-                if before.look.visible != after.look.visible || before.content != after.content {
+                let shown = |node: &Node| (node.look.visible, node.look.material);
+                if shown(before) != shown(after) || before.content != after.content {
                     self.discard_caches(key);
-                } else if before.look.material != after.look.material {
-                    self.nodes[key].uses.clone().into_iter().for_each(|link| self.touch(link));
                 }
             }
             Change::LinkAdded { id, link, next } => self.attach(*id, link, *next)?,

@@ -5,11 +5,13 @@ use std::mem::discriminant;
 
 use super::Graph;
 use crate::attribute::check_key;
+use crate::ids::IdSource;
 use crate::{Change, Content, Holder, Link, LinkId, MaterialId, Node, SceneError};
 
 impl Graph {
     /// Cycles and depth are checked as the link is made.
     pub(super) fn check(&self, change: &Change) -> Result<(), SceneError> {
+        require(change.new_id().is_none_or(|id| id.get() <= IdSource::LIMIT), "the ids are used up")?;
         let annotations = &self.annotations;
         match change {
             Change::NodeAdded { id, node } => {

@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use pleach_geometry::Stamp;
 
+use crate::asset::Turnover;
+use crate::change::Batch;
 use crate::{Change, Selection};
 
 pub use limit::HistoryLimit;
-pub(crate) use squash::Squash;
+pub(crate) use squash::{Squash, is_void};
 pub use step::Step;
 
 #[derive(Debug, Clone)]
@@ -23,11 +25,13 @@ pub(crate) struct History {
     /// Names the state before the first step.
     start: Stamp,
     bytes: usize,
+    /// For the step that ends in this state, so that amending it again does not go through all its changes.
+    amending: Option<(Stamp, Squash)>,
 }
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { steps: VecDeque::new(), done: 0, start: Stamp::fresh(), bytes: 0 }
+        Self { steps: VecDeque::new(), done: 0, start: Stamp::fresh(), bytes: 0, amending: None }
     }
 
     pub(crate) fn done(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
@@ -52,41 +56,56 @@ impl History {
         self.done().next_back().map(|step| step.selection_after.clone()).unwrap_or_default()
     }
 
-    pub(crate) fn push(&mut self, name: Arc<str>, changes: Arc<[Change]>, selections: [Selection; 2]) {
+    pub(crate) fn push(
+        &mut self,
+        name: Arc<str>,
+        changes: Batch,
+        selections: [Selection; 2],
+        turnover: Turnover,
+    ) {
         self.keep(self.done, 0);
-        let step = Step::new(name, changes, selections, &self.selection());
-        self.bytes += step.bytes;
+        let step = Step::new(name, changes, selections, turnover, &self.selection());
+        self.bytes += step.bytes();
         self.steps.push_back(step);
         self.done += 1;
     }
 
     /// Without a step to amend, the changes become part of the start.
-    pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection) {
+    pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection, turnover: Turnover) {
         self.keep(self.done, 0);
-        let Some(last) = self.steps.pop_back() else {
-            self.start = Stamp::fresh();
+        let state = Stamp::fresh();
+        let Some(last) = self.done.checked_sub(1) else {
+            self.start = state;
             return;
         };
-        (self.done, self.bytes) = (self.done - 1, self.bytes - last.bytes);
-        let mut squash = Squash::default();
-        squash.extend(last.changes.iter().chain(changes));
-        self.push(last.name, squash.finish(), [last.selection_before, selection]);
+        let kept = self.amending.take().filter(|(state, _)| *state == self.state());
+        let mut squash = kept.map_or_else(|| Squash::after(&self.steps[last].changes), |(_, squash)| squash);
+        self.alter(last, |step| {
+            let growth = squash.extend(Arc::make_mut(&mut step.changes), changes);
+            step.own_bytes = step.own_bytes.saturating_add_signed(growth);
+            step.turnover.append(turnover);
+            step.selects |= selection != step.selection_after;
+            (step.selection_after, step.state) = (selection, state);
+        });
+        self.amending = Some((state, squash));
     }
 
     pub(crate) fn step_back(&mut self) {
         self.done -= 1;
+        self.alter(self.done, |step| step.is_done = false);
     }
 
     pub(crate) fn step_forward(&mut self) {
+        self.alter(self.done, |step| step.is_done = true);
         self.done += 1;
     }
 
     /// Drops all but the nearest steps on either side.
     pub(crate) fn keep(&mut self, done: usize, undone: usize) {
         let end = self.steps.len().min(self.done.saturating_add(undone));
-        self.bytes -= self.steps.drain(end..).map(|step| step.bytes).sum::<usize>();
+        self.bytes -= self.steps.drain(end..).map(|step| step.bytes()).sum::<usize>();
         for step in self.steps.drain(..self.done.saturating_sub(done)) {
-            (self.start, self.bytes) = (step.state, self.bytes - step.bytes);
+            (self.start, self.bytes) = (step.state, self.bytes - step.bytes());
         }
         self.done = self.done.min(done);
     }
@@ -97,9 +116,9 @@ impl History {
         while !limit.allows(done + undone, bytes) {
             if undone > 0 {
                 undone -= 1;
-                bytes -= self.steps[self.done + undone].bytes;
+                bytes -= self.steps[self.done + undone].bytes();
             } else {
-                bytes -= self.steps[self.done - done].bytes;
+                bytes -= self.steps[self.done - done].bytes();
                 done -= 1;
             }
         }
@@ -108,17 +127,19 @@ impl History {
 
     /// Replaces the changes for which `rewrite` gives another, in every step.
     pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&Change) -> Option<Change>) {
-        let mut previous = Selection::default();
         for step in &mut self.steps {
-            if step.changes.iter().any(|change| rewrite(change).is_some()) {
-                let changes =
-                    step.changes.iter().map(|change| rewrite(change).unwrap_or_else(|| change.clone()));
-                self.bytes -= step.bytes;
-                step.changes = changes.collect();
-                step.weigh(&previous);
-                self.bytes += step.bytes;
+            for index in 0..step.changes.len() {
+                if let Some(change) = rewrite(&step.changes[index]) {
+                    Arc::make_mut(&mut step.changes)[index] = change;
+                }
             }
-            previous = step.selection_after.clone();
         }
+    }
+
+    fn alter(&mut self, index: usize, alter: impl FnOnce(&mut Step)) {
+        let step = &mut self.steps[index];
+        self.bytes -= step.bytes();
+        alter(step);
+        self.bytes += step.bytes();
     }
 }

@@ -3,20 +3,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::step::weight_of;
 use crate::file::bytes_of;
 use crate::{Change, Holder, LinkPath};
 
-/// A list of changes that keeps only the first value before and the last value after for each thing.
+/// Adds to a list of changes, and keeps only the first value before and the last value after for each thing.
 ///
 /// Values are merged only while nothing is added or removed. Until then no change depends on another, so their
 /// order does not matter.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Squash {
-    changes: Vec<Change>,
     mergeable: FxHashMap<Subject, usize>,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 enum Subject {
     Itself(Holder),
     Override(LinkPath),
@@ -24,35 +24,38 @@ enum Subject {
 }
 
 impl Squash {
-    pub(crate) fn changes(&self) -> &[Change] {
-        &self.changes
+    /// One that goes on with this list.
+    pub(super) fn after(changes: &[Change]) -> Self {
+        let run =
+            changes.iter().enumerate().rev().map_while(|(index, change)| Some((subject_of(change)?, index)));
+        Self { mergeable: run.collect::<Vec<_>>().into_iter().rev().collect() }
     }
 
-    pub(crate) fn extend<'a>(&mut self, changes: impl IntoIterator<Item = &'a Change>) {
-        for change in changes {
-            match subject_of(change).map(|subject| self.mergeable.entry(subject)) {
-                Some(Entry::Occupied(earlier)) => {
-                    merge(&mut self.changes[*earlier.get()], change.clone());
-                    continue;
-                }
-                Some(Entry::Vacant(new)) => _ = new.insert(self.changes.len()),
-                // A new map, since clearing one costs as much as it once held.
-                None => self.mergeable = FxHashMap::default(),
+    /// Returns by how many bytes the list has grown.
+    pub(crate) fn extend(&mut self, changes: &mut Vec<Change>, more: &[Change]) -> isize {
+        more.iter().map(|change| self.push(changes, change.clone())).sum()
+    }
+
+    fn push(&mut self, changes: &mut Vec<Change>, change: Change) -> isize {
+        match subject_of(&change).map(|subject| self.mergeable.entry(subject)) {
+            Some(Entry::Occupied(earlier)) => {
+                let earlier = &mut changes[*earlier.get()];
+                let weight = weight_of(earlier);
+                merge(earlier, change);
+                return weight_of(earlier) as isize - weight as isize;
             }
-            self.changes.push(change.clone());
+            Some(Entry::Vacant(new)) => _ = new.insert(changes.len()),
+            // A new map, since clearing one costs as much as it once held.
+            None => self.mergeable = FxHashMap::default(),
         }
-    }
-
-    /// The changes, without those that ended where they began.
-    pub(crate) fn finish(self) -> Arc<[Change]> {
-        self.changes.into_iter().filter(|change| subject_of(change).is_none() || !is_void(change)).collect()
+        weight_of(changes.push_mut(change)) as isize
     }
 }
 
-/// To the bit, since a copy that never hears of the change must end up the same.
-fn is_void(change: &Change) -> bool {
+/// Whether it ends where it began. To the bit, since a copy that never hears of it must end up the same.
+pub(crate) fn is_void(change: &Change) -> bool {
     let inverse = change.inverse();
-    *change == inverse && bytes_of(change) == bytes_of(&inverse)
+    subject_of(change).is_some() && *change == inverse && bytes_of(change) == bytes_of(&inverse)
 }
 
 fn subject_of(change: &Change) -> Option<Subject> {

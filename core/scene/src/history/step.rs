@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use pleach_geometry::Stamp;
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::asset::Turnover;
+use crate::change::Batch;
 use crate::{Body, Change, Link, Node, Selection, Value};
 
 /// What a selected item takes, with its handle.
@@ -12,27 +13,44 @@ const ITEM_BYTES: usize = 96;
 #[derive(Debug, Clone)]
 pub struct Step {
     pub(crate) name: Arc<str>,
-    pub(crate) changes: Arc<[Change]>,
+    pub(crate) changes: Batch,
     pub(crate) selection_before: Selection,
     pub(crate) selection_after: Selection,
     /// Names the state after it.
     pub(super) state: Stamp,
-    pub(super) bytes: usize,
+    pub(super) is_done: bool,
+    /// All but the assets and the selection after.
+    pub(super) own_bytes: usize,
+    pub(super) selects: bool,
+    pub(super) turnover: Turnover,
 }
 
 impl Step {
     /// `previous` is the selection with which the step before ended.
     pub(super) fn new(
         name: Arc<str>,
-        changes: Arc<[Change]>,
-        selections: [Selection; 2],
+        changes: Batch,
+        [selection_before, selection_after]: [Selection; 2],
+        turnover: Turnover,
         previous: &Selection,
     ) -> Self {
-        let [selection_before, selection_after] = selections;
-        let mut step =
-            Self { name, changes, selection_before, selection_after, state: Stamp::fresh(), bytes: 0 };
-        step.weigh(previous);
-        step
+        let new_items = if selection_before == *previous { 0 } else { selection_before.len() };
+        let own_bytes = size_of::<Self>()
+            + name.len()
+            + new_items * ITEM_BYTES
+            + changes.iter().map(weight_of).sum::<usize>();
+        let (state, selects) = (Stamp::fresh(), selection_before != selection_after);
+        Self {
+            name,
+            changes,
+            selection_before,
+            selection_after,
+            state,
+            is_done: true,
+            own_bytes,
+            selects,
+            turnover,
+        }
     }
 
     /// The name that it was given.
@@ -45,40 +63,19 @@ impl Step {
         &self.changes
     }
 
-    /// About how much memory it keeps: its changes, its selections, and the meshes, textures and blobs that it
-    /// took out of the scene.
+    /// About how much memory it keeps: its changes, its selections, and the meshes, textures and blobs that undoing
+    /// or redoing it would bring back into the scene.
     pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    pub(super) fn weigh(&mut self, previous: &Selection) {
-        let (before, after) = (&self.selection_before, &self.selection_after);
-        let items =
-            [(before, previous), (after, before)].map(|(new, old)| if new == old { 0 } else { new.len() });
-        let mut dropped = FxHashMap::default();
-        for [before, after] in
-            self.changes.iter().map(Change::assets).filter(|[before, _]| !before.is_empty())
-        {
-            let kept: FxHashSet<_> = after.iter().map(|asset| asset.key()).collect();
-            dropped.extend(
-                before
-                    .iter()
-                    .map(|asset| (asset.key(), asset.weight()))
-                    .filter(|(key, _)| !kept.contains(key)),
-            );
-        }
-        self.bytes = size_of::<Self>()
-            + self.name.len()
-            + (items[0] + items[1]) * ITEM_BYTES
-            + self.changes.iter().map(|change| size_of::<Change>() + heap_bytes(change)).sum::<usize>()
-            + dropped.values().sum::<usize>();
+        let assets = if self.is_done { self.turnover.dropped_bytes } else { self.turnover.added_bytes };
+        self.own_bytes + assets + if self.selects { self.selection_after.len() * ITEM_BYTES } else { 0 }
     }
 }
 
-fn heap_bytes(change: &Change) -> usize {
+/// Without its assets.
+pub(super) fn weight_of(change: &Change) -> usize {
     let of_node = |node: &Node| node.name.len() + size_of_val::<[Body]>(node.bodies());
     let of_item = |(_, item): (_, &Value)| size_of::<Value>() + item.as_str().map_or(0, str::len);
-    match change {
+    let on_the_heap = match change {
         Change::NodeAdded { node, .. } | Change::NodeRemoved { node, .. } => of_node(node),
         Change::NodeChanged { before, after, .. } => 2 * size_of::<Node>() + of_node(before) + of_node(after),
         Change::LinkAdded { link, .. } | Change::LinkRemoved { link, .. } => link.name.len(),
@@ -90,5 +87,6 @@ fn heap_bytes(change: &Change) -> usize {
             before.iter().chain(after).flat_map(|value| value.walk()).map(of_item).sum()
         }
         _ => 0,
-    }
+    };
+    size_of::<Change>() + on_the_heap
 }

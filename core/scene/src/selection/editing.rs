@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::Trail;
 use super::trail::Earlier;
+use crate::budget::Budget;
 use crate::{Change, Instance, Instances, Scene, SceneError, Selection};
 
 /// Changes a scene's [`Selection`].
 ///
-/// Each call tells listeners once, however many instances it is given. It refuses dead and foreign instances,
-/// and then changes nothing.
+/// Each call tells listeners once, however many instances it is given. It refuses deleted and foreign instances,
+/// and then changes nothing. One that finds instances by itself refuses about a million more than there are links.
 #[derive(Debug)]
 pub struct SelectionMut<'a> {
     pub(crate) scene: &'a mut Scene,
@@ -18,7 +19,7 @@ pub struct SelectionMut<'a> {
 impl SelectionMut<'_> {
     /// Selects these instances and nothing else.
     pub fn set(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let instances = self.scene.checked(instances)?;
+        let instances = self.scene.followed(instances)?;
         let active = instances.last().cloned();
         self.replace(Selection::new(instances, active));
         Ok(())
@@ -26,18 +27,19 @@ impl SelectionMut<'_> {
 
     /// Adds these instances at the end. Those already selected keep their places.
     pub fn add(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        self.adjust(self.scene.checked(instances)?, Vec::new());
+        self.adjust(self.scene.followed(instances)?, Vec::new());
         Ok(())
     }
 
     /// Deselects those of these instances that are selected.
     pub fn remove(&mut self, instances: impl Instances) {
-        self.adjust(Vec::new(), instances.into_iter().map(Into::into).collect());
+        let removed = instances.into_iter().filter_map(|instance| self.scene.follow(&instance.into()).ok());
+        self.adjust(Vec::new(), removed.collect());
     }
 
     /// Deselects those of these instances that are selected, and adds the others.
     pub fn toggle(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let instances = self.scene.checked(instances)?.into_iter();
+        let instances = self.scene.followed(instances)?.into_iter();
         let (removed, added) = instances.partition(|instance| self.scene.selection.contains(instance));
         self.adjust(added, removed);
         Ok(())
@@ -51,7 +53,7 @@ impl SelectionMut<'_> {
     /// Selects all that neither lies in a selected item nor holds one, in as few items as can be: beside a bolt,
     /// its fellows, the other wheel and the other axle.
     pub fn invert(&mut self) -> Result<(), SceneError> {
-        let scene = &*self.scene;
+        let (scene, mut budget) = (&*self.scene, Budget::of_instances(&self.scene.graph, "a selection"));
         let holders: FxHashSet<_> =
             scene.selection.iter().flat_map(|item| item.ancestors().skip(1)).collect();
         let (mut others, mut pending) = (Vec::new(), vec![scene.root_instance.clone()]);
@@ -62,6 +64,7 @@ impl SelectionMut<'_> {
             if holders.contains(&instance) || instance.parent().is_none() {
                 let first = pending.len();
                 pending.extend(scene.child_instances(&instance)?);
+                budget.spend(pending.len() - first, 1)?;
                 pending[first..].reverse();
             } else {
                 others.push(instance);
@@ -90,10 +93,11 @@ impl SelectionMut<'_> {
 
     /// Replaces each item by its children. One that has none stays.
     pub fn select_children(&mut self) -> Result<(), SceneError> {
-        let mut children = Vec::new();
+        let (mut children, mut budget) = (Vec::new(), Budget::of_instances(&self.scene.graph, "a selection"));
         for item in &self.scene.selection {
             let before = children.len();
             children.extend(self.scene.child_instances(item)?);
+            budget.spend(children.len() - before, 1)?;
             children.extend((children.len() == before).then(|| item.clone()));
         }
         self.set(children)
@@ -140,7 +144,7 @@ impl SelectionMut<'_> {
             let removed = removed.iter().map(|(item, _)| item.clone()).collect();
             self.scene
                 .audience
-                .tell(&Arc::from([Change::SelectionChanged { added: added.clone(), removed }]));
+                .tell(&Arc::new(vec![Change::SelectionChanged { added: added.clone(), removed }]));
         }
         self.scene.trail.push(Earlier::Difference { added, removed, active });
     }

@@ -8,7 +8,7 @@ use hashlink::LinkedHashMap;
 use hashlink::linked_hash_map::{Entry, Keys};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Change, Instance, Scene};
+use crate::{Change, Instance};
 
 pub use editing::SelectionMut;
 pub(crate) use tracker::Tracker;
@@ -16,8 +16,7 @@ pub(crate) use trail::Trail;
 
 /// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it.
 ///
-/// Cloning it and testing membership take constant time. To edit what is selected, pass an edit
-/// `&edit.selection().clone()`.
+/// Cloning it and testing membership take constant time.
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
     /// A map, since only that can insert in the middle.
@@ -65,15 +64,6 @@ impl Selection {
     /// in order.
     pub fn active(&self) -> Option<&Instance> {
         self.active.as_ref()
-    }
-
-    /// What the items have become in the scene, without those that are gone.
-    fn followed(&self, scene: &Scene) -> Self {
-        if self.iter().all(|item| scene.is_alive(item)) {
-            return self.clone();
-        }
-        let follow = |item| scene.follow(item).ok();
-        Self::new(self.iter().filter_map(follow).collect(), self.active().and_then(follow))
     }
 
     /// The record of the step from `before` to this selection, if they differ.

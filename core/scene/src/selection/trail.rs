@@ -40,8 +40,8 @@ impl Trail {
     pub(super) fn previous(&self, scene: &Scene) -> Option<(usize, Selection)> {
         let mut selection = scene.selection.clone();
         self.0.iter().enumerate().rev().find_map(|(index, earlier)| {
-            earlier.restore(&mut selection);
-            Some((index, selection.followed(scene))).filter(|(_, earlier)| *earlier != scene.selection)
+            earlier.restore(&mut selection, scene);
+            (selection != scene.selection).then(|| (index, selection.clone()))
         })
     }
 
@@ -51,13 +51,23 @@ impl Trail {
 }
 
 impl Earlier {
-    fn restore(&self, selection: &mut Selection) {
+    fn restore(&self, selection: &mut Selection, scene: &Scene) {
+        let follow = |item: &Instance| scene.follow(item).ok();
         match self {
-            Self::Whole(whole) => selection.clone_from(whole),
+            Self::Whole(whole) => {
+                *selection = Selection::new(
+                    whole.iter().filter_map(follow).collect(),
+                    whole.active().and_then(follow),
+                );
+            }
             Self::Difference { added, removed, active } => {
-                added.iter().for_each(|item| _ = selection.remove(item));
-                removed.iter().rev().for_each(|(item, next)| _ = selection.insert(item, next.clone()));
-                selection.activate(active.clone());
+                added.iter().filter_map(follow).for_each(|item| _ = selection.remove(&item));
+                for (item, next) in removed.iter().rev() {
+                    follow(item)
+                        .iter()
+                        .for_each(|item| _ = selection.insert(item, next.as_ref().and_then(follow)));
+                }
+                selection.activate(active.as_ref().and_then(follow));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::seat::{JOURNAL, LOCK, beside};
-use super::{Output, Storage};
+use super::{Origin, Output, Storage};
 
 /// As many as Linux follows.
 const MOST_SYMBOLIC_LINKS: usize = 40;
@@ -32,6 +32,8 @@ impl Disk {
             .iter()
             .map(|entry| entry.path())
             .filter(|path| path.extension() == Some(JOURNAL.as_ref()));
+        let journals =
+            journals.filter(|path| File::open(path).is_ok_and(|mut file| Origin::read(&mut file).is_ok()));
         let mut documents: Vec<_> = journals.map(|journal| journal.with_extension("")).collect();
         documents.retain(|document| Self.lock(&beside(document, LOCK)).is_ok());
         documents.sort();
@@ -50,7 +52,11 @@ impl Storage for Disk {
             let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
             match fs::read_link(&path) {
                 Ok(target) => path = folder.join(target),
-                Err(_) => return Ok(folder.canonicalize()?.join(name)),
+                Err(_) => {
+                    let in_folder =
+                        |error: io::Error| io::Error::new(error.kind(), format!("its folder: {error}"));
+                    return Ok(folder.canonicalize().map_err(in_folder)?.join(name));
+                }
             }
         }
         Err(io::Error::other("its symbolic links lead in a circle"))

@@ -2,10 +2,11 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use pleach_geometry::Stamp;
+use pleach_geometry::{Digest, Stamp};
 
 use super::journal::PreparedJournal;
 use super::{Journal, Seat, Storage};
+use crate::file::saving_record;
 use crate::{FileError, FileErrorKind};
 
 /// Where a document is kept, and how much of it is. The document and a save on another thread share it.
@@ -25,6 +26,8 @@ pub(crate) struct Home {
 struct Place {
     seat: Arc<Seat>,
     is_titled: bool,
+    /// That of the file as the document last saw it, if that is known.
+    checksum: Option<Digest>,
     /// After one failure nothing more is appended, since nothing could be read beyond a torn record.
     journal: Result<Journal, FileError>,
 }
@@ -69,9 +72,10 @@ impl Home {
         &mut self,
         seat: Arc<Seat>,
         is_titled: bool,
+        checksum: Option<Digest>,
         journal: Result<Journal, FileError>,
     ) {
-        self.place = Some(Place { seat, is_titled, journal });
+        self.place = Some(Place { seat, is_titled, checksum, journal });
     }
 
     pub(crate) fn wants_records(&self) -> bool {
@@ -111,30 +115,34 @@ impl Home {
         self.since_snapshot = None;
     }
 
-    /// The seat for saving to this path, or without one to the document's own.
+    /// The seat for saving to this path, or without one to the document's own file if nothing has replaced that.
     pub(crate) fn seat_for(&self, path: Option<&Path>) -> Result<Arc<Seat>, FileError> {
-        let untitled = || FileError::new(FileErrorKind::Untitled, "the document has no file yet");
-        let path = path.or(self.path()).ok_or_else(untitled)?;
-        match self.seat() {
-            Some(seat) if self.storage.resolve(path).is_ok_and(|path| path == seat.path()) => {
-                Ok(Arc::clone(seat))
-            }
-            _ => Seat::take(&self.storage, path),
+        let is_at =
+            |place: &Place, path| self.storage.resolve(path).is_ok_and(|path| path == place.seat.path());
+        match (path, &self.place) {
+            (Some(path), Some(place)) if is_at(place, path) => Ok(Arc::clone(&place.seat)),
+            (Some(path), _) => Seat::take(&self.storage, path),
+            (None, Some(place)) if place.is_titled => place.check_file().map(|()| Arc::clone(&place.seat)),
+            (None, _) => Err(FileError::new(FileErrorKind::Untitled, "the document has no file yet")),
         }
     }
 
-    pub(crate) fn before_replacing(&mut self, seat: &Arc<Seat>) {
-        if self.seat().is_some_and(|own| Arc::ptr_eq(own, seat)) {
-            // A journal that outlasts a power cut must not be older than the file beside it. If it cannot be synced,
-            // it is removed once the file is safe.
-            _ = self.sync_journal();
-            self.saved_state = None;
-        }
+    pub(crate) fn before_replacing(&mut self, seat: &Arc<Seat>, checksum: Digest) {
+        let Some(place) = self.place.as_mut().filter(|place| Arc::ptr_eq(&place.seat, seat)) else {
+            // Whatever a crash left there is some other document's.
+            return seat.set_journal_aside();
+        };
+        // A journal that outlasts a crash must be no older than the file beside it, and must know that file. If this
+        // fails, the journal is removed once the file is safe.
+        place.with_journal(|journal, _| journal.append(&saving_record(checksum)));
+        (place.checksum, self.saved_state) = (None, None);
+        _ = self.sync_journal();
     }
 
     pub(crate) fn after_replacing(
         &mut self,
         seat: Arc<Seat>,
+        checksum: Digest,
         state: Stamp,
         journal: io::Result<PreparedJournal>,
     ) {
@@ -154,11 +162,26 @@ impl Home {
             Err(_) => seat.remove_journal(),
         }
         left.iter().for_each(|old| old.seat.remove_journal());
-        self.settle_in(seat, true, journal);
+        self.settle_in(seat, true, Some(checksum), journal);
     }
 }
 
 impl Place {
+    /// A file that is gone or ruined is no loss.
+    fn check_file(&self) -> Result<(), FileError> {
+        let has_changed = match self.seat.file_checksum() {
+            Ok(found) => self.checksum.is_some_and(|expected| expected != found),
+            Err(error) => error.kind() == FileErrorKind::TooNew,
+        };
+        let changed = || {
+            FileError::new(
+                FileErrorKind::Changed,
+                "something else has replaced it since it was opened or saved",
+            )
+        };
+        if has_changed { Err(changed().in_file(self.seat.path())) } else { Ok(()) }
+    }
+
     fn with_journal(&mut self, write: impl FnOnce(&mut Journal, &Seat) -> io::Result<()>) {
         if let Ok(journal) = &mut self.journal
             && let Err(error) = write(journal, &self.seat)

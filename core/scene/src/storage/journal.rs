@@ -58,6 +58,12 @@ impl Origin {
 }
 
 impl Journal {
+    pub(crate) fn start(seat: &Arc<Seat>, origin: Origin, start: &Encoded) -> Result<Self, FileError> {
+        Self::prepare(seat, origin, start)
+            .and_then(|new| new.publish(&[]))
+            .map_err(|error| seat.journal_error(error))
+    }
+
     pub(crate) fn prepare(seat: &Arc<Seat>, origin: Origin, start: &Encoded) -> io::Result<PreparedJournal> {
         let staged = seat.stage(seat.journal_path(), &origin.to_bytes(), start)?;
         Ok(PreparedJournal { staged, position: Position::after_file(start.checksum()) })

@@ -3,8 +3,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pleach_geometry::Digest;
+
 use super::{Output, Storage};
-use crate::file::Encoded;
+use crate::file::{Encoded, read_table};
 use crate::{FileError, FileErrorKind};
 
 pub(super) const LOCK: &str = "lock";
@@ -40,7 +42,7 @@ impl Seat {
         let resolved = storage.resolve(path).map_err(|error| FileError::from(error).in_file(path))?;
         let lock = storage.lock(&beside(&resolved, LOCK)).map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock => {
-                FileError::new(FileErrorKind::Locked, "it is open in another window or program")
+                FileError::new(FileErrorKind::Locked, "it is open already, in this program or another")
             }
             _ => FileError::from(error).within("no lock file can be made beside it"),
         });
@@ -97,8 +99,34 @@ impl Seat {
         _ = self.storage.remove(&self.journal_path()).and_then(|()| self.sync_folder());
     }
 
+    /// Renames any journal, so that it is neither offered nor lost.
     pub(crate) fn set_journal_aside(&self) {
-        _ = self.storage.rename(&self.journal_path(), &beside(&self.journal_path(), "damaged"));
+        _ = self.storage.rename(&self.journal_path(), &self.place_for_old_journal());
+    }
+
+    /// The same for one that must stay in place until another replaces it.
+    pub(crate) fn keep_copy_of_journal(&self) {
+        let copy = |mut journal| {
+            let mut output = self.storage.create(&self.place_for_old_journal(), &self.journal_path())?;
+            io::copy(&mut journal, &mut output).and_then(|_| output.sync())
+        };
+        _ = self.storage.open(&self.journal_path()).and_then(copy);
+    }
+
+    /// The checksum of the document's file, if it starts as a sound one does.
+    pub(super) fn file_checksum(&self) -> Result<Digest, FileError> {
+        Ok(read_table(&mut self.storage.open(&self.path)?)?.1)
+    }
+
+    fn place_for_old_journal(&self) -> PathBuf {
+        let mut path = beside(&self.journal_path(), "kept");
+        for number in 2.. {
+            if self.storage.open(&path).is_err() {
+                break;
+            }
+            path.set_extension(format!("kept{number}"));
+        }
+        path
     }
 
     pub(crate) fn save_error(&self, error: io::Error) -> FileError {

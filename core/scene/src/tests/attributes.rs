@@ -102,9 +102,8 @@ fn references_lead_to_what_was_copied_along_and_never_to_a_stranger() {
         edit.set_attribute(wheel, "test:axle", Ref::Node(axle))
     });
     let clipboard = car.scene().copy([wheel]).unwrap();
-    let paste = |car: &mut Car| {
-        car.edit(|edit| edit.paste(&clipboard, &edit.root_instance().clone(), AllUses)).remove(0)
-    };
+    let paste =
+        |car: &mut Car| car.edit(|edit| edit.paste(&clipboard, &edit.root_instance(), AllUses)).remove(0);
     let second_bolt = |scene: &Scene, wheel: &Instance| scene.child_instances(wheel).unwrap().nth(1).unwrap();
 
     let duplicate = car.edit(|edit| edit.duplicate([wheel], Duplicate::Copy, AllUses)).remove(0);
@@ -132,12 +131,12 @@ fn an_inserted_document_is_converted_and_brings_its_overrides_to_every_use() {
         edit.set_attribute(Target::Document, "test:first", Ref::instance(&bolt))
     });
     let mut source = Scene::new().with_unit(Unit::Inch).with_up_axis(UpAxis::Y);
-    let top = source.edit(|edit| edit.insert(car.scene(), &edit.root_instance().clone(), AllUses)).unwrap();
+    let top = source.edit(|edit| edit.insert(car.scene(), &edit.root_instance(), AllUses)).unwrap();
     assert_eq!(source.check_ref(&ref_of(&source, top.node(), "test:first")), Ok(()));
 
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let inserted = scene.edit(|edit| {
-        let root = edit.root_instance().clone();
+        let root = edit.root_instance();
         let inserted = edit.insert(&source, &root, AllUses)?;
         edit.insert(&source, &root, AllUses)?;
         edit.duplicate([&inserted], Duplicate::NewUse, AllUses)?;

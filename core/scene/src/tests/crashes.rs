@@ -4,7 +4,10 @@ use std::io::ErrorKind;
 
 use super::memory::{FILE, Fault, JOURNAL, Memory};
 use super::{Car, at, bytes_of, cube_of};
+use crate::file::preamble;
 use crate::{Document, FileErrorKind, HistoryLimit, Scope};
+
+const KEPT: &str = "/car.pleach.journal.kept";
 
 /// One run of the same work, and what may be expected of the disk after it.
 struct Run {
@@ -15,6 +18,7 @@ struct Run {
     /// The last of those that was reported as journalled, and as safe from a power cut.
     journalled: usize,
     durable: usize,
+    journal_broke: bool,
     /// What the file may hold.
     files: Vec<Vec<u8>>,
 }
@@ -41,6 +45,7 @@ impl Run {
             states: vec![first.clone()],
             journalled: 0,
             durable: 0,
+            journal_broke: false,
             files: vec![first],
         };
         if run.document.is_some() {
@@ -96,13 +101,19 @@ impl Run {
             assert!(self.document().is_modified());
         }
         self.files.push(file);
+        self.journal_broke |= self.document().journal_error().is_some();
     }
 
     /// The file is whole, and reopening gives a state no older than the one with this index.
     #[track_caller]
     fn assert_recovers(&self, disk: &Memory, oldest: usize, fault: Fault) {
         assert!(self.files.contains(&disk.get(FILE).unwrap()), "{fault:?}: the file is neither old nor new");
-        let found = bytes_of(&disk.open_document().unwrap().latest());
+        let opening = disk.open_document().unwrap();
+        assert!(
+            !opening.file_has_changed() || self.journal_broke,
+            "{fault:?}: a save was taken for a stranger's"
+        );
+        let found = bytes_of(&opening.latest());
         let stripped = |bytes: &Vec<u8>| {
             Document::read(&bytes[..]).unwrap().snapshot().with_history(HistoryLimit::NONE).to_bytes()
         };
@@ -151,7 +162,7 @@ fn a_disk_that_fills_at_any_offset_gives_an_error_and_leaves_the_old_file_and_th
         assert!(document.snapshot().write(&mut vec![0; room][..]).is_err());
     }
     // With no room for a new journal, the old one serves on.
-    disk.set_fault(Fault::Room(new.len()));
+    disk.set_fault(Fault::Room(new.len() + 100));
     document.save().unwrap();
     assert!(disk.get(FILE).unwrap() == new && !document.is_modified() && document.journal_error().is_none());
 }
@@ -190,10 +201,11 @@ fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touche
         }
         crashed.put(JOURNAL, &bad);
         let (opening, whole) = (crashed.open_document().unwrap(), ends.iter().rfind(|(end, _)| *end <= at));
-        assert_eq!(opening.journal_error().is_none(), is_torn && whole.is_some_and(|(end, _)| *end == at));
+        let is_sound = is_torn && whole.is_some_and(|(end, _)| *end == at);
+        assert_eq!(opening.journal_error().is_none(), is_sound);
         assert!(bytes_of(&opening.latest()) == *whole.map_or(&file, |(_, state)| state), "at {at}");
         assert!(crashed.get(FILE).unwrap() == file);
-        assert_eq!(crashed.get("/car.pleach.journal.damaged"), whole.is_none().then_some(bad));
+        assert_eq!(crashed.get(KEPT), (!is_sound).then_some(bad));
     }
 }
 
@@ -226,9 +238,41 @@ fn unsaved_work_is_offered_until_it_is_declined_and_a_replaced_file_is_pointed_o
     );
     drop(disk.open_document().unwrap().latest());
 
-    let other = bytes_of(&Document::default());
+    let mut elsewhere = Document::read(&disk.get(FILE).unwrap()[..]).unwrap();
+    slide(&mut elsewhere, 2.0);
+    let other = bytes_of(&elsewhere);
     disk.put(FILE, &other);
     let opening = disk.open_document().unwrap();
     assert!(opening.unsaved_work().is_some() && opening.file_has_changed());
     assert!(bytes_of(&opening.last_saved().unwrap()) == other && disk.get(JOURNAL).is_none());
+}
+
+#[test]
+fn a_journal_never_replaces_a_file_that_is_too_new_or_of_another_document() {
+    let disk = disk_with_a_car();
+    slide(&mut disk.open_document().unwrap().latest(), 1.0);
+    let (journal, other) = (disk.get(JOURNAL), bytes_of(&Document::default()));
+    disk.put(FILE, &preamble(2, 0));
+    assert_eq!(disk.open_document().unwrap_err().kind(), FileErrorKind::TooNew);
+    disk.put(FILE, &other);
+    assert!(bytes_of(&disk.open_document().unwrap().latest()) == other && disk.get(KEPT) == journal);
+}
+
+#[test]
+fn saving_destroys_neither_a_file_that_was_replaced_meanwhile_nor_the_journal_of_a_crash() {
+    let disk = disk_with_a_car();
+    let mut document = disk.open_document().unwrap().latest();
+    slide(&mut document, 1.0);
+    let (crashed, theirs) = (disk.after_kill(), bytes_of(&Document::default()));
+    disk.put(FILE, &theirs);
+    assert!(
+        document.save().is_err_and(|error| error.kind() == FileErrorKind::Changed)
+            && disk.get(FILE).unwrap() == theirs
+    );
+    document.save_as(FILE).and_then(|()| document.save()).unwrap();
+
+    let journal = crashed.get(JOURNAL);
+    crashed.put(KEPT, b"an older one");
+    crashed.keep(Document::default()).save_as(FILE).unwrap();
+    assert_eq!(crashed.get("/car.pleach.journal.kept2"), journal);
 }

@@ -67,7 +67,7 @@ const STEPS: [(&str, Action); 9] = [
         let view = edit.add_saved_view(SavedView::new("Front", camera()?))?;
         edit.set_attribute(view, "demo:mode", "wire")
     }),
-    ("Move", |edit| edit.transform(&edit.selection().clone(), at(3.0, 0.0, 0.0), Space::World, ThisInstance)),
+    ("Move", |edit| edit.transform(&edit.selection(), at(3.0, 0.0, 0.0), Space::World, ThisInstance)),
     ("Sketch", |edit| {
         let line = MeshBuilder::new(Topology::Lines, vec![Vec3::splat(4096.0), Vec3::splat(4097.0)]);
         let line = line.colors(vec![Color::WHITE, Color::BLACK]).uvs(vec![Vec2::X, Vec2::Y]).build()?;
@@ -75,6 +75,11 @@ const STEPS: [(&str, Action); 9] = [
         let link = edit.add_child(edit.root(), sketch, at(-4096.0, -4096.0, -4096.0))?;
         edit.set_role([link], Role::Construction)?;
         edit.set_layers([link], 0b101)?;
+        let dot = Body::new(MeshBuilder::new(Topology::Points, vec![Vec3::ONE]).build()?, None);
+        let dot = edit
+            .add_part("Dot", [dot])
+            .and_then(|dot| edit.add_child(edit.root(), dot, DAffine3::IDENTITY))?;
+        edit.set_role([dot], Role::Annotation)?;
         edit.reorder([edit.instance([link])?], Some(&edit.find("Wheel Ø17[1]")?), AllUses)
     }),
     ("Widen", |edit| {
@@ -83,7 +88,7 @@ const STEPS: [(&str, Action); 9] = [
         edit.replace_mesh(&bolt, 0, cube_of(2.0), AllUses)
     }),
     ("Delete", |edit| edit.delete([edit.find("Lamp[1]")?, edit.find("Wheel Ø17[2]/Bolt[3]")?], AllUses)),
-    ("Group", |edit| edit.group(&edit.selection().clone(), "Loose", AllUses).map(drop)),
+    ("Group", |edit| edit.group(&edit.selection(), "Loose", AllUses).map(drop)),
     ("Purge", |edit| {
         let view = edit.saved_views().map(|(id, _)| id).next().unwrap();
         edit.remove_saved_view(view)?;

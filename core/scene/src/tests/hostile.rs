@@ -139,7 +139,7 @@ fn exercise(mut document: Document) {
     }
     document.jump_to(usize::MAX);
     let edited = document.transaction("Edit", |edit| {
-        let root = edit.root_instance().clone();
+        let root = edit.root_instance();
         let groups = edit
             .child_instances(&root)?
             .filter(|child| edit.node(child.node()).is_ok_and(|node| node.is_group()));

@@ -65,12 +65,12 @@ pub(super) fn random_edit(edit: &mut Edit<'_>, dice: &mut Dice) -> Option<&'stat
         _ => *dice.choice(KINDS).unwrap(),
     };
     let scope = if dice.bool() { Scope::AllUses } else { Scope::ThisInstance };
-    let (contents, selection) = (edit.graph.contents(), edit.selection().clone());
+    let (contents, selection) = (edit.graph.contents(), edit.selection());
     let referred = refs_of(edit).into_iter().map(|to| edit.instance(&**to.path()?).ok()).collect::<Vec<_>>();
 
     if let Err(error) = run(&mut Attempt { edit, dice, before, items, scope }) {
         assert!(matches!(error, SceneError::Cycle { .. } | SceneError::NotAGroup(_)), "{name}: {error}");
-        assert!(edit.graph.contents() == contents && *edit.selection() == selection, "{name} left a trace");
+        assert!(edit.graph.contents() == contents && edit.selection() == selection, "{name} left a trace");
         return None;
     }
     if name != "select" {
@@ -359,7 +359,7 @@ fn paste(at: &mut Attempt<'_, '_>) -> Outcome {
     let (mut clipboard, group) = (at.edit.copy(&at.items)?, at.some_group());
     if at.dice.bool() {
         let (mut elsewhere, copied) = (Scene::new(), clipboard);
-        elsewhere.edit(|edit| edit.paste(&copied, &edit.root_instance().clone(), Scope::AllUses))?;
+        elsewhere.edit(|edit| edit.paste(&copied, &edit.root_instance(), Scope::AllUses))?;
         clipboard = elsewhere;
     }
     for (item, pasted) in at.outermost().iter().zip(at.edit.paste(&clipboard, &group, at.scope)?) {

@@ -62,6 +62,14 @@ fn a_copy_that_has_been_edited_refuses_even_a_record_that_would_apply() {
 }
 
 #[test]
+fn a_feed_takes_the_selection_only_from_its_own_document() {
+    let (mut car, mut other) = (Car::new(), Car::new());
+    let (_, mut feed) = car.document.feed();
+    [&mut car, &mut other].into_iter().for_each(|each| each.document.selection_mut().invert().unwrap());
+    assert_eq!([&other, &car, &car].map(|each| feed.read(&each.document).len()), [0, 1, 0]);
+}
+
+#[test]
 fn a_record_does_not_repeat_what_the_scene_already_has() {
     let mut car = Car::new();
     let (bolts, part, (_, mut feed)) = (car.bolts(), car.bolt, car.document.feed());

@@ -7,7 +7,7 @@ use pleach_geometry::{Color, Material, Ray};
 
 use super::{Car, add_cube, at, bytes_of, doubling, lattice};
 use crate::Scope::{AllUses, ThisInstance};
-use crate::{Document, Instance, Ref, Scene, SceneError, Space, Target};
+use crate::{Document, Edit, Instance, Ref, Scene, SceneError, Space, Target};
 
 fn positions(scene: &Scene, instances: &[Instance]) -> Vec<DVec3> {
     instances
@@ -135,7 +135,7 @@ fn a_refused_edit_inside_a_transaction_leaves_nothing_half_done() {
             Err(SceneError::Cycle { .. })
         ));
         assert!(matches!(edit.ungroup([wheel, &bolts[19]], ThisInstance), Err(SceneError::NotAGroup(_))));
-        assert_eq!(edit.delete([edit.root_instance().clone()], AllUses), Err(SceneError::RootIsFixed));
+        assert_eq!(edit.delete([edit.root_instance()], AllUses), Err(SceneError::RootIsFixed));
         assert_eq!(edit.delete(Car::new().bolts(), AllUses), Err(SceneError::ForeignInstance));
         assert_eq!(
             edit.transform([&bolts[0]], at(f64::NAN, 0.0, 0.0), Space::World, ThisInstance),
@@ -193,4 +193,35 @@ fn deleting_frees_what_only_it_used_and_unplaced_nodes_stay_until_purged() {
     assert!(car.scene().nodes().len() == 2 && car.scene().node(spare).is_ok());
     car.edit(|edit| edit.purge());
     assert!(car.scene().nodes().len() == 1 && car.scene().material(paint).is_err());
+}
+
+#[test]
+fn a_drag_can_keep_using_its_first_handle_and_a_click_makes_nothing_unique() {
+    let mut car = Car::new();
+    let (bolt, drag) = (car.bolts()[0].clone(), car.document.begin_gesture("Drag").unwrap());
+    for (step, nodes) in [(0.0, 4), (1.0, 6), (1.0, 6)] {
+        let update =
+            |edit: &mut Edit<'_>| edit.transform([&bolt], at(0.0, 0.0, step), Space::World, ThisInstance);
+        car.document.update_gesture(&drag, update).unwrap();
+        assert_eq!(car.scene().nodes().len(), nodes);
+    }
+    assert_eq!(positions(car.scene(), &[bolt])[0].z, 2.0);
+}
+
+#[test]
+fn reordering_in_several_groups_at_once_keeps_the_order_given() {
+    let mut car = Car::new();
+    let (bolts, [a, b, c, d, e]) = (car.bolts(), car.bolt_links);
+    let other_wheel = bolts[5].parent().unwrap();
+    car.edit(|edit| edit.reorder([&bolts[0], other_wheel, &bolts[1]], None, AllUses));
+    assert!(car.scene().children(car.wheel).unwrap().map(|(id, _)| id).eq([c, d, e, a, b]));
+}
+
+#[test]
+fn moving_a_bolt_between_two_uses_of_its_wheel_keeps_the_overrides_of_the_other_uses() {
+    let mut car = Car::new();
+    let bolts = car.bolts();
+    car.edit(|edit| edit.set_visible([&bolts[15]], false));
+    car.edit(|edit| edit.reparent([&bolts[0]], bolts[5].parent().unwrap(), AllUses));
+    assert!(!car.scene().look(&car.scene().follow(&bolts[15]).unwrap()).unwrap().visible);
 }

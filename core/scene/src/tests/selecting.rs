@@ -1,7 +1,7 @@
 use pleach_geometry::{Color, Material};
 
 use super::{Car, add_cube, at};
-use crate::{Document, Instance, Scope, SelectionMut};
+use crate::{Document, Instance, Scene, SceneError, Scope, SelectionMut};
 
 fn after(car: &mut Car, change: impl FnOnce(&mut SelectionMut<'_>)) -> Vec<String> {
     change(&mut car.document.selection_mut());
@@ -32,7 +32,7 @@ fn a_misclick_can_be_gone_back_from_and_a_recolouring_undone() {
     };
     let recoloured = document.transaction("Recolour", |edit| {
         let black = edit.add_material(Material::new(Color::BLACK))?;
-        edit.assign_material(&edit.selection().clone(), black)
+        edit.assign_material(&edit.selection(), black)
     });
     recoloured.unwrap();
     assert_eq!([&cubes[0], &cubes[30]].map(|cube| color(&document, cube)), [Color::BLACK, Color::WHITE]);
@@ -92,4 +92,27 @@ fn the_selection_moves_up_down_and_across_the_tree() {
     );
     assert_eq!(after(&mut car, |selection| selection.select_children().unwrap()).len(), 5);
     assert_eq!(after(&mut car, |selection| selection.select_all_uses().unwrap()).len(), 24);
+}
+
+#[test]
+fn going_back_click_by_click_works_after_a_reparent() {
+    let mut car = Car::new();
+    let bolts = car.bolts();
+    bolts[..3].iter().for_each(|bolt| car.document.selection_mut().add([bolt]).unwrap());
+    car.edit(|edit| edit.reparent(&edit.selection(), &edit.root_instance(), Scope::ThisInstance));
+    assert_eq!([(); 3].map(|()| after(&mut car, |selection| assert!(selection.go_back())).len()), [2, 1, 0]);
+}
+
+#[test]
+fn selecting_the_children_of_too_many_is_refused() {
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let (group, cube) = (edit.add_group("Row")?, add_cube(edit, "Cube")?);
+        for (parent, child) in [(group, cube), (edit.root(), group)].repeat(1100) {
+            edit.add_child(parent, child, at(0.0, 0.0, 0.0))?;
+        }
+        edit.selection_mut().invert()
+    });
+    built.unwrap();
+    assert_eq!(scene.selection_mut().select_children(), Err(SceneError::OverBudget { what: "a selection" }));
 }

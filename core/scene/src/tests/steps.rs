@@ -6,7 +6,9 @@ use pleach_geometry::glam::{DAffine3, DVec3};
 
 use super::memory::{FILE, Memory};
 use super::{Car, at, bytes_of, cube_of};
-use crate::{Blob, ChangeKind, HistoryLimit, Listener, Refinement, SceneError, Scope, Space, Step, Target};
+use crate::{
+    Blob, ChangeKind, Document, HistoryLimit, Listener, Refinement, SceneError, Scope, Space, Step, Target,
+};
 
 impl Car {
     fn slide(&mut self, x: f64) {
@@ -149,4 +151,39 @@ fn a_deleted_mesh_is_freed_once_the_history_cannot_reach_it() {
     assert!(mesh.upgrade().is_some());
     car.slide(2.0);
     assert!(mesh.upgrade().is_none());
+}
+
+#[test]
+fn a_step_weighs_only_the_assets_that_it_alone_could_bring_back() {
+    let mut car = Car::new();
+    let (bolts, root) = (car.bolts(), car.scene().root_instance().clone());
+    let blobs = |car: &Car| car.document.history_bytes() / 1_000_000;
+    let solid = |fill| Blob::new(vec![fill; 1_000_000]);
+    car.edit(|edit| bolts[..3].iter().try_for_each(|bolt| edit.set_attribute(bolt, "test:solid", solid(0))));
+    car.edit(|edit| edit.reparent(&bolts[..1], &root, Scope::ThisInstance));
+    car.edit(|edit| edit.delete(&bolts[1..3], Scope::ThisInstance));
+    assert_eq!(blobs(&car), 0);
+    car.edit(|edit| edit.purge().and(edit.set_attribute(&bolts[0], "test:solid", solid(1))));
+    (2..6).for_each(|fill| {
+        car.document.amend(|edit| edit.set_attribute(&bolts[0], "test:solid", solid(fill))).unwrap()
+    });
+    assert_eq!(blobs(&car), 1);
+
+    car.document.jump_to(0);
+    let loaded = Document::read(&bytes_of(&car.document)[..]).unwrap();
+    assert_eq!((blobs(&car), loaded.history_bytes() / 1_000_000), (2, 2));
+    assert!(
+        car.document.snapshot().with_history(HistoryLimit::ALL.with_bytes(1_500_000)).to_bytes().len()
+            < 1_500_000
+    );
+}
+
+#[test]
+fn undo_after_a_dropped_gesture_takes_back_only_what_was_still_showing() {
+    let mut car = Car::new();
+    car.slide(1.0);
+    let (link, drag) = (car.axle_links[0], car.document.begin_gesture("Drag").unwrap());
+    car.document.update_gesture(&drag, |edit| edit.set_transform(link, at(2.0, 0.0, 0.0))).unwrap();
+    drop(drag);
+    assert!(car.document.undo().is_none() && car.x() == 1.0);
 }
