@@ -17,6 +17,7 @@ impl Edit<'_> {
     /// Returns what they have become.
     ///
     /// With [`Scope::AllUses`] they leave every use of their old parent and appear in every use of the new one.
+    /// If both are uses of one group, the link only gets the transform that the new one needs, and no path changes.
     pub fn reparent(
         &mut self,
         instances: impl Instances,
@@ -137,12 +138,14 @@ impl Edit<'_> {
                 .try_fold(DAffine3::IDENTITY, |pose, &id| self.link(id).map(|link| pose * link.transform))
         };
         let transform = seen_from(&pose_along(&to[shared..])?, &pose_along(&from[shared..])?, group.node())?;
+        if parent.node() == group.node() {
+            self.set_transform(old, transform)?;
+            return self.child(group, old);
+        }
         let new =
             self.copy_link(old, Link { parent: group.node(), transform, ..self.link(old)?.clone() }, None)?;
         to.push(new);
-        // Between two uses of one group, the instances in all its other uses live on too.
-        let others = (parent.node() == group.node()).then(|| Redirect::new(&[old], &[new]));
-        self.redirect([Redirect::new(&from[shared..], &to[shared..])].into_iter().chain(others).collect())?;
+        self.redirect([Redirect::new(&from[shared..], &to[shared..])].into())?;
         self.remove_link(old)?;
         self.child(group, new)
     }

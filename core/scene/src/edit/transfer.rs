@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::graft::Renumbering;
 use super::pose::seen_from;
-use crate::file::bytes_of;
+use crate::file::{bytes_of, bytes_of_material};
 use crate::{
     Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, MaterialId, NodeId, Ref, Scene,
     SceneError, Scope,
@@ -166,10 +166,12 @@ impl Edit<'_> {
     /// For those of the other scene's materials that have an equal here, attributes included, its id.
     fn equal_materials(&self, other: &Scene, ids: &BTreeSet<MaterialId>) -> Renumbering {
         let describe = |scene: &Scene, id: MaterialId| -> Vec<u8> {
-            let material = scene.graph.materials[&id].material.clone();
             let attributes = scene.graph.attribute_additions(&Holder::Material(id), Holder::Document);
-            let anonymous = Change::MaterialAdded { id: MaterialId(NodeId::ROOT.0), material };
-            attributes.iter().chain([&anonymous]).flat_map(bytes_of).collect()
+            attributes
+                .iter()
+                .flat_map(bytes_of)
+                .chain(bytes_of_material(&scene.graph.materials[&id].material))
+                .collect()
         };
         let mut equals = FxHashMap::<_, BTreeSet<_>>::default();
         self.materials().for_each(|(id, _)| _ = equals.entry(describe(self, id)).or_default().insert(id));

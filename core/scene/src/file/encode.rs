@@ -164,6 +164,13 @@ pub(crate) fn bytes_of(change: &Change) -> Vec<u8> {
     encoder.bytes
 }
 
+pub(crate) fn bytes_of_material(material: &Material) -> Vec<u8> {
+    let mut encoder = Encoder::default();
+    let record = encoder.material(material);
+    encoder.put(&record);
+    encoder.bytes
+}
+
 pub(super) fn selection(selection: &Selection) -> v1::Selection {
     let way = |item: &Instance| path(&item.links());
     v1::Selection { items: selection.iter().map(way).collect(), active: selection.active().map(way) }

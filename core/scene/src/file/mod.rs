@@ -15,7 +15,7 @@ mod v1;
 #[cfg(test)]
 pub(crate) use container::preamble;
 pub(crate) use container::{Encoded, Section, expect_end, read_table};
-pub(crate) use encode::bytes_of;
+pub(crate) use encode::{bytes_of, bytes_of_material};
 pub use error::{FileError, FileErrorKind};
 pub(crate) use frame::{Frame, Position};
 pub(crate) use ledger::IdLedger;

@@ -3,7 +3,10 @@
 
 use std::mem::discriminant;
 
+use pleach_geometry::Material;
+
 use super::Graph;
+use super::identical::Identical;
 use crate::attribute::check_key;
 use crate::ids::IdSource;
 use crate::{Change, Content, Holder, Link, LinkId, MaterialId, Node, SceneError};
@@ -51,7 +54,8 @@ impl Graph {
                 let is_in_use =
                     annotations.annotated_through.has(*id) || annotations.has_attributes(&Holder::Link(*id));
                 require(!is_in_use, "its link is in use")?;
-                require_same((self.link(*id)?, self.next_sibling(*id)?), (link, *next))
+                require_same(&self.next_sibling(*id)?.as_ref(), &next.as_ref())?;
+                require_same(self.link(*id)?, link)
             }
             Change::LinkChanged { id, before, after } => {
                 require_same(self.link(*id)?, before)?;
@@ -62,7 +66,7 @@ impl Graph {
                 self.check_link(after)
             }
             Change::LinkReordered { id, before, after } => {
-                require_same(self.next_sibling(*id)?, *before)?;
+                require_same(&self.next_sibling(*id)?.as_ref(), &before.as_ref())?;
                 require(*after != Some(*id), "it puts a link in front of itself")?;
                 self.check_sibling(self.link(*id)?, *after)
             }
@@ -75,31 +79,31 @@ impl Graph {
                 Ok(material.validate()?)
             }
             Change::MaterialRemoved { id, material } => {
-                require_same(self.material(*id)?, material)?;
+                require_same::<Material>(self.material(*id)?, material)?;
                 if self.materials[id].users > 0 {
                     return Err(SceneError::MaterialInUse(*id));
                 }
                 require(!annotations.has_attributes(&Holder::Material(*id)), "its material is in use")
             }
             Change::MaterialChanged { id, before, after } => {
-                require_same(self.material(*id)?, before)?;
+                require_same::<Material>(self.material(*id)?, before)?;
                 Ok(after.validate()?)
             }
             Change::OverrideChanged { path, before, after } => {
                 self.check_path(path)?;
-                require_same(annotations.override_of(path), *before)?;
+                require_same(&annotations.override_of(path), before)?;
                 self.check_materials(after.material)
             }
             Change::AttributeChanged { holder, key, before, after } => {
                 self.check_holder(holder)?;
                 check_key(key)?;
-                require_same(annotations.attribute(holder, key), before.as_deref())?;
+                require_same(&annotations.attribute(holder, key), &before.as_deref())?;
                 after.iter().try_for_each(|value| value.validate())
             }
             Change::SavedViewChanged { id, before, after } => {
                 let is_in_use = annotations.has_attributes(&Holder::SavedView(*id));
                 require(after.is_some() || !is_in_use, "its saved view is in use")?;
-                require_same(self.saved_views.get(id), before.as_deref())
+                require_same(&self.saved_views.get(id), &before.as_deref())
             }
             Change::SelectionChanged { .. } => require(false, "the selection is not part of the graph"),
         }
@@ -161,6 +165,9 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), SceneError> {
     if holds { Ok(()) } else { Err(SceneError::Misfit(otherwise)) }
 }
 
-fn require_same<T: PartialEq>(present: T, recorded: T) -> Result<(), SceneError> {
-    require(present == recorded, "the value that it replaces is not the present one")
+fn require_same<T: Identical>(present: &T, recorded: &T) -> Result<(), SceneError> {
+    require(
+        present == recorded && present.has_same_zeros(recorded),
+        "the value that it replaces is not the present one",
+    )
 }

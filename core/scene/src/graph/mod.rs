@@ -8,6 +8,7 @@ mod apply;
 mod check;
 mod contents;
 mod descent;
+mod identical;
 mod nesting;
 mod order;
 

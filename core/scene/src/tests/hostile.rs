@@ -94,6 +94,11 @@ fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
         FileErrorKind::Invalid,
         "section HIST: a change does not fit",
     );
+    let id = car.bolt_links[1];
+    let mut before = Box::new(car.scene().link(id).unwrap().clone());
+    before.transform.translation.x = -0.0;
+    let signed = Change::LinkChanged { id, after: before.clone(), before };
+    assert_refused(&with(signed), FileErrorKind::Invalid, "not the present one");
     assert_refused(&with(link(unissued, axle, wheel)), FileErrorKind::Invalid, "id 1000");
 }
 

@@ -325,7 +325,19 @@ fn reparent(at: &mut Attempt<'_, '_>) -> Outcome {
     let outcome = at.edit.reparent(&at.items, &group, at.scope);
     let is_inside = group.ancestors().any(|above| at.items.contains(above));
     assert!(outcome.is_err() == is_inside || (at.scope == Scope::AllUses && outcome.is_err()));
-    for (old, new) in at.outermost().iter().zip(outcome?) {
+    let moved = outcome?;
+    if at.scope == Scope::AllUses && at.items[0].parent().unwrap().node() == group.node() {
+        let pose = at.before.iter().find(|facts| facts.instance == at.items[0]).unwrap().world;
+        at.each(|old, new| {
+            new.unwrap().assert_like(old);
+            if old.instance == moved[0] {
+                new.unwrap().assert_at(pose);
+            }
+        });
+        assert_eq!(moved[0].parent(), Some(&group));
+        return Ok(());
+    }
+    for (old, new) in at.outermost().iter().zip(moved) {
         assert_eq!((new.parent(), &new), (Some(&at.edit.follow(&group)?), &at.edit.follow(old)?));
     }
     assert_moved_in_place(at);
