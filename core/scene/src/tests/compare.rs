@@ -82,7 +82,10 @@ fn compare_pick(scene: &Scene, bodies: &[PlacedBody], dice: &mut Dice) -> bool {
     let hit = scene.pick(&ray).unwrap();
     assert_eq!(hit.is_some(), nearest.is_some());
     let (Some(hit), Some(distance)) = (hit, nearest) else { return false };
-    assert!((hit.distance - distance).abs() < 1e-9 && hit.point.abs_diff_eq(ray.at(distance), 1e-9));
+    assert!(
+        (hit.distance - distance).abs() < 1e-9 && hit.point.abs_diff_eq(ray.at(distance), 1e-9),
+        "{hit:?}, not {distance}"
+    );
     // Duplicates lie in the same place, so any of those may be the one.
     let is_as_near = |body: &&PlacedBody| {
         let mut distances = body.triangles().iter().filter_map(|&corners| distance_to(corners, &ray));

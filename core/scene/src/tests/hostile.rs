@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Camera, Frustum, Ray};
+use pleach_geometry::{Camera, Frustum, Material, Ray};
 
 use super::{Car, bytes_of, rounds};
 use crate::blocks::{Coverage, Visitor};
 use crate::file::{Encoded, Frame, Section, preamble, read_table};
-use crate::{Change, Document, FileErrorKind, Link, LinkId, Scope, Snapshot};
+use crate::{
+    Change, Document, FileErrorKind, HistoryLimit, Link, LinkId, SavedView, Scope, Snapshot, Target,
+};
 
 pub(super) const FIXTURE: &[u8] = include_bytes!("../../fixtures/version-1.pleach");
 
@@ -100,6 +102,55 @@ fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
     let signed = Change::LinkChanged { id, after: before.clone(), before };
     assert_refused(&with(signed), FileErrorKind::Invalid, "not the present one");
     assert_refused(&with(link(unissued, axle, wheel)), FileErrorKind::Invalid, "id 1000");
+}
+
+#[test]
+fn nothing_can_be_removed_from_under_what_needs_it_or_come_back_under_its_old_id() {
+    let mut car = Car::new();
+    let (bolts, [first, second, ..]) = (car.bolts(), car.bolt_links);
+    let (paint, view, spare) = car.edit(|edit| {
+        let (paint, spare) = (edit.add_material(Material::default())?, edit.add_group("Spare")?);
+        let view = edit.add_saved_view(SavedView::new("View", Camera::default()))?;
+        edit.set_visible([&bolts[0]], false)?;
+        let targets: [Target; 4] = [second.into(), paint.into(), view.into(), spare.into()];
+        targets.into_iter().try_for_each(|target| edit.set_attribute(target, "test:note", 1))?;
+        Ok((paint, view, spare))
+    });
+    let (scene, snapshot) = (car.scene(), car.document.snapshot().with_history(HistoryLimit::NONE));
+    let unlink = |id| Change::LinkRemoved {
+        id,
+        link: scene.link(id).unwrap().clone(),
+        next: scene.graph.next_sibling(id).unwrap(),
+    };
+    let remove = |id| Change::NodeRemoved { id, node: scene.node(id).unwrap().clone() };
+    for removal in [
+        unlink(first),
+        unlink(second),
+        remove(car.bolt),
+        remove(spare),
+        Change::MaterialRemoved { id: paint, material: scene.material(paint).unwrap().clone() },
+        Change::SavedViewChanged {
+            id: view,
+            before: scene.saved_view(view).cloned().ok().map(Box::new),
+            after: None,
+        },
+    ] {
+        let contents = [&snapshot.contents[..], &[removal]].concat().into();
+        assert_refused(
+            &Snapshot { contents, ..snapshot.clone() }.to_bytes(),
+            FileErrorKind::Invalid,
+            "in use",
+        );
+    }
+
+    let (mut snapshot, removal) = (snapshot, unlink(car.bolt_links[4]));
+    snapshot.history.push(
+        "Again".into(),
+        vec![removal.clone(), removal.inverse()].into(),
+        Default::default(),
+        Default::default(),
+    );
+    assert_refused(&snapshot.to_bytes(), FileErrorKind::Invalid, "used twice");
 }
 
 fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {

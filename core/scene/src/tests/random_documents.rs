@@ -36,6 +36,7 @@ struct Trial {
 fn every_edit_keeps_its_promises_and_survives_undo_saving_crashes_and_replication() {
     let (mut made, mut hits) = (BTreeMap::<_, usize>::new(), 0);
     for seed in 0..rounds(16) {
+        println!("seed {seed}");
         let mut trial = Trial::new(seed);
         for _ in 0..150 {
             trial.act();

@@ -225,3 +225,13 @@ fn moving_a_bolt_between_two_uses_of_its_wheel_keeps_the_overrides_of_the_other_
     car.edit(|edit| edit.reparent([&bolts[0]], bolts[5].parent().unwrap(), AllUses));
     assert!(!car.scene().look(&car.scene().follow(&bolts[15]).unwrap()).unwrap().visible);
 }
+
+#[test]
+fn a_move_that_was_undone_does_not_lead_a_handle_astray() {
+    let mut car = Car::new();
+    let bolt = car.bolts()[0].clone();
+    car.edit(|edit| edit.reparent([&bolt], &edit.root_instance(), AllUses));
+    car.document.undo();
+    let unique = car.edit(|edit| edit.make_unique([&bolt]));
+    assert_eq!(car.scene().follow(&bolt).as_ref(), Ok(&unique[0]));
+}

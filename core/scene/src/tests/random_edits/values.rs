@@ -1,0 +1,193 @@
+//! Edits that change what instances are like.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DVec3, UVec2};
+use pleach_geometry::{Camera, Color, Material, Mesh, Sampler, Texture};
+
+use super::{Attempt, Outcome};
+use crate::tests::cube_of;
+use crate::{Blob, Instance, Ref, Role, SavedView, Scope, Space, Target, Value};
+
+pub(super) fn rename(at: &mut Attempt<'_, '_>) -> Outcome {
+    let (name, of_nodes) = (format!("Name {}", at.dice.u64(..)), at.dice.bool());
+    if of_nodes {
+        at.edit
+            .nodes_for(&at.items, at.scope)?
+            .into_iter()
+            .try_for_each(|node| at.edit.rename_node(node, &name))?;
+    } else {
+        at.edit
+            .links_for(&at.items, at.scope)?
+            .into_iter()
+            .try_for_each(|link| at.edit.rename_link(link, &name))?;
+    }
+    at.each(|old, new| {
+        let is_meant = at.items.iter().any(|item| match at.scope {
+            Scope::ThisInstance => *item == old.instance,
+            Scope::AllUses if of_nodes => item.node() == old.instance.node(),
+            Scope::AllUses => item.link() == old.instance.link(),
+        });
+        assert_eq!(new.unwrap().identity != old.identity, is_meant);
+    });
+    Ok(())
+}
+
+pub(super) fn pose(at: &mut Attempt<'_, '_>) -> Outcome {
+    at.narrow();
+    let (given, is_set) = (at.dice.transform(), at.dice.bool());
+    let space = at.dice.choice([Space::Local, Space::Parent, Space::World]).unwrap();
+    let world = |instance: &Instance| at.edit.world_transform(instance).unwrap();
+    let motion = |item: Instance| {
+        let (own, parent) = (world(&item), world(item.parent().unwrap()));
+        let new = match space {
+            Space::Local => own * given,
+            Space::Parent if is_set => parent * given,
+            Space::Parent => parent * given * parent.inverse() * own,
+            Space::World if is_set => given,
+            Space::World => given * own,
+        };
+        (item, new * own.inverse())
+    };
+    let motions: Vec<_> = at.outermost().into_iter().map(motion).collect();
+    if is_set {
+        at.edit.set_pose(&at.items, given, space, at.scope)
+    } else {
+        at.edit.transform(&at.items, given, space, at.scope)
+    }?;
+    at.each(|old, new| {
+        new.unwrap().assert_like(old);
+        match motions.iter().find(|(item, _)| old.is_in(item)) {
+            Some((_, motion)) => new.unwrap().assert_at(*motion * old.world),
+            None if !at.reaches(old) => new.unwrap().assert_same(old),
+            None => {}
+        }
+    });
+    Ok(())
+}
+
+pub(super) fn reshape(at: &mut Attempt<'_, '_>) -> Outcome {
+    let parts: Vec<_> = at.before.iter().filter(|facts| !facts.identity.bodies.is_empty()).collect();
+    let Some(part) = at.dice.choice(parts).cloned() else { return Ok(()) };
+    let (instance, shift) = (&part.instance, at.dice.vector());
+    let corner = |mesh: &Arc<Mesh>| part.world.transform_point3(mesh.corners().next().unwrap());
+    let old_mesh = &part.identity.bodies[0].0;
+    if at.dice.bool() {
+        at.edit.replace_mesh(instance, 0, cube_of(at.dice.f64() + 0.5), at.scope)?;
+    } else {
+        let vertex = [old_mesh.indices()[0]];
+        at.edit.move_vertices(
+            instance,
+            0,
+            vertex,
+            DAffine3::from_translation(shift),
+            Space::World,
+            at.scope,
+        )?;
+        let new_mesh = &at.edit.node(at.edit.follow(instance)?.node())?.bodies()[0].mesh;
+        assert!(corner(new_mesh).abs_diff_eq(corner(old_mesh) + shift, 1e-3));
+    }
+    at.each(|old, new| {
+        let is_meant = old.instance == *instance
+            || (at.scope == Scope::AllUses && old.instance.node() == instance.node());
+        assert_eq!(new.unwrap().identity != old.identity, is_meant);
+    });
+    Ok(())
+}
+
+pub(super) fn look(at: &mut Attempt<'_, '_>) -> Outcome {
+    let (target, flag, materials) = (at.some_target(), at.dice.u32(..3) > 0, at.materials());
+    let (kind, material) = (at.dice.u32(..4), at.dice.choice(materials).unwrap());
+    match kind {
+        0 => at.edit.set_visible([target.clone()], flag)?,
+        1 => at.edit.set_pickable([target.clone()], flag)?,
+        _ => at.edit.assign_material([target.clone()], material)?,
+    }
+    let Target::Instance(instance) = target else { return Ok(()) };
+    at.each(|old, new| {
+        if !old.is_in(&instance) {
+            new.unwrap().assert_same(old);
+        }
+    });
+    let (look, link) =
+        (at.edit.look(&instance)?, instance.entry(&at.edit.graph).unwrap()?.look(&at.edit.graph));
+    let otherwise = link.inside(at.edit.look(instance.parent().unwrap())?);
+    match kind {
+        0 => assert_eq!(look.visible, flag && otherwise.visible),
+        1 => assert_eq!(look.pickable, flag && otherwise.pickable),
+        _ => assert!(material.is_none() || look.material == material),
+    }
+    Ok(())
+}
+
+pub(super) fn layers(at: &mut Attempt<'_, '_>) -> Outcome {
+    let (mask, role) =
+        (at.dice.u64(..8), at.dice.choice([Role::Model, Role::Construction, Role::Annotation]).unwrap());
+    let links = at.edit.links_for(&at.items, at.scope)?;
+    at.edit.set_layers(links.clone(), mask)?;
+    at.edit.set_role(links, role)?;
+    at.each(|old, new| match at.items.contains(&old.instance) {
+        true => assert_eq!(new.unwrap().layers, Some((mask, role))),
+        false => assert!(at.reaches(old) || new.unwrap().layers == old.layers),
+    });
+    Ok(())
+}
+
+pub(super) fn attribute(at: &mut Attempt<'_, '_>) -> Outcome {
+    let (target, key) = (at.some_target(), format!("test:{}", at.dice.u32(..3)));
+    let refs = || {
+        at.items
+            .iter()
+            .flat_map(|item| [Ref::instance(item), Ref::face(item, 1), Ref::Node(item.node())])
+            .collect::<Value>()
+    };
+    let value = match at.dice.u32(..7) {
+        0 => return at.edit.remove_attribute(target, &key),
+        1 | 2 => return at.edit.set_attribute(Target::Document, "test:refs", refs()),
+        3 => return at.edit.set_attribute(target, "test:inner refs", refs()),
+        4 => Blob::new(vec![at.dice.u8(..3); 40]).into(),
+        5 => Value::Map(BTreeMap::from([
+            ("a".into(), Value::Null),
+            ("b".into(), [true].into_iter().collect()),
+        ])),
+        _ => [Value::from(at.dice.f64()), at.dice.i64(..).into(), "Ø".into()].into_iter().collect::<Value>(),
+    };
+    at.edit.set_attribute(target.clone(), &key, value.clone())?;
+    assert_eq!(at.edit.attribute(target, &key)?, Some(&value));
+    Ok(())
+}
+
+pub(super) fn materials_and_views(at: &mut Attempt<'_, '_>) -> Outcome {
+    let mut material = Material::metal(Color::hex(at.dice.u32(..)));
+    if at.dice.bool() {
+        material.texture = Some(Texture::new(UVec2::ONE, vec![at.dice.u8(..2); 4], Sampler::default())?);
+    }
+    let view =
+        SavedView::new("View", Camera::default().looking_at(at.dice.vector(), DVec3::splat(9.0), DVec3::Z)?);
+    let (materials, old_view) = (at.materials(), at.edit.saved_views().next().map(|(id, _)| id));
+    match (at.dice.u32(..7), at.dice.choice(materials).unwrap(), old_view) {
+        (0, Some(id), _) => at.edit.set_material(id, material),
+        (1, Some(id), _) => at.edit.set_attribute(id, "test:density", at.dice.f64()),
+        (2, _, Some(id)) => at.edit.set_saved_view(id, view),
+        (3, _, Some(id)) => at.edit.remove_saved_view(id),
+        (2..4, ..) => {
+            at.edit.add_saved_view(view).and_then(|id| at.edit.set_attribute(id, "test:mode", "wire"))
+        }
+        _ => at.edit.add_material(material).map(drop),
+    }
+}
+
+pub(super) fn select(at: &mut Attempt<'_, '_>) -> Outcome {
+    let mut selection = at.edit.selection_mut();
+    match at.dice.u32(..10) {
+        0 => selection.invert()?,
+        1 => selection.select_all_uses()?,
+        2 => selection.select_parents(),
+        3 => selection.select_children()?,
+        4 => _ = selection.go_back(),
+        5 | 6 => selection.toggle(&at.items)?,
+        _ => selection.set(&at.items)?,
+    }
+    Ok(())
+}
