@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use pleach_geometry::glam::DAffine3;
+
 use super::dice::Dice;
 use super::memory::{FILE, Memory};
-use super::naive::NaiveScene;
+use super::naive::{NaiveInstance, NaiveScene};
 use super::random_edits::{KINDS, random_edit};
 use super::{bytes_of, cube_of, rounds};
 use crate::{
@@ -268,8 +270,13 @@ fn some_edits(
     dice: &mut Dice,
     made: &mut BTreeMap<&'static str, usize>,
 ) -> Result<(), SceneError> {
-    for kind in (0..dice.u32(1..4)).filter_map(|_| random_edit(edit, dice)).collect::<Vec<_>>() {
-        *made.entry(kind).or_default() += 1;
+    for _ in 0..dice.u32(1..4) {
+        random_edit(edit, dice).into_iter().for_each(|kind| *made.entry(kind).or_default() += 1);
+        // Copies of copies run off to where f64 itself is coarser than the comparisons.
+        let is_far = |each: &NaiveInstance| !each.world.abs_diff_eq(DAffine3::ZERO, 1e4);
+        if NaiveScene::of(edit).expand(edit.root()).iter().any(is_far) {
+            return Err(SceneError::Overflow);
+        }
     }
     if dice.u32(..10) == 0 { Err(SceneError::Overflow) } else { Ok(()) }
 }
