@@ -41,14 +41,18 @@ pub(crate) struct Turnover {
 
 impl Asset {
     /// `digest` must be that of the bytes.
-    pub(crate) fn unpack(kind: AssetKind, bytes: Vec<u8>, digest: Digest) -> Result<Self, GeometryError> {
+    pub(crate) fn unpack(
+        kind: AssetKind,
+        bytes: Cow<'_, [u8]>,
+        digest: Digest,
+    ) -> Result<Self, GeometryError> {
         fn unpack<T: Packed>(bytes: &[u8], digest: Digest) -> Result<Arc<T>, GeometryError> {
             T::from_chunks(bytes).inspect(|value| _ = value.known_digest().set(digest))
         }
         Ok(match kind {
             AssetKind::Mesh => Self::Mesh(unpack(&bytes, digest)?),
             AssetKind::Texture => Self::Texture(unpack(&bytes, digest)?),
-            AssetKind::Blob => Self::Blob(Blob::new(bytes)),
+            AssetKind::Blob => Self::Blob(Blob::with_digest(bytes.into_owned(), digest)),
         })
     }
 

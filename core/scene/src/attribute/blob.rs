@@ -15,7 +15,12 @@ impl Blob {
     /// Takes the bytes.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self(Arc::new((Digest::of(&bytes), bytes)))
+        let digest = Digest::of(&bytes);
+        Self::with_digest(bytes, digest)
+    }
+
+    pub(crate) fn with_digest(bytes: Vec<u8>, digest: Digest) -> Self {
+        Self(Arc::new((digest, bytes)))
     }
 
     pub(crate) fn digest(&self) -> Digest {

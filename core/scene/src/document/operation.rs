@@ -24,8 +24,6 @@ pub(crate) enum Operation {
         undone: usize,
     },
     Refine(Substitutions),
-    /// Only feeds have it.
-    Select(Selection),
 }
 
 impl Document {
@@ -54,7 +52,6 @@ impl Document {
             Operation::Refine(substitutions) => {
                 self.history.rewrite(|change| substitutions.in_change(change))
             }
-            Operation::Select(_) => {}
         }
         self.position = None;
 
@@ -65,7 +62,7 @@ impl Document {
         }
     }
 
-    pub(super) fn record_of(&self, operation: &Operation) -> Arc<[u8]> {
+    fn record_of(&self, operation: &Operation) -> Arc<[u8]> {
         let selections = [&self.history.selection(), &self.scene.selection];
         encode_record(operation, self.highest_id, selections, &self.census).into()
     }

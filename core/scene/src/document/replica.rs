@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use pleach_geometry::Digest;
 
 use super::{Operation, run};
-use crate::file::{Frame, IdLedger, Position, Received, decode_record};
+use crate::file::{Frame, IdLedger, Position, Received, decode_record, select_record};
 use crate::{Document, FileError, FileErrorKind, SceneError, Selection, lock};
 
 /// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
@@ -47,7 +47,7 @@ impl Feed {
         let is_source = document.feeds.iter().any(|feed| feed.as_ptr() == Arc::as_ptr(&self.outbox));
         let selection = document.committed_selection();
         if is_source && outbox.selection != *selection {
-            outbox.push(&document.record_of(&Operation::Select(selection.clone())), Some(selection));
+            outbox.push(&select_record(selection).into(), Some(selection));
         }
         outbox.bodies.drain(..).map(|body| self.position.frame(&body)).collect()
     }

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::graft::Renumbering;
+use super::graft::with_refs;
 use crate::{Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, Ref, SceneError, Scope};
 
 /// What a duplicate has in common with its original.
@@ -48,7 +48,7 @@ impl Edit<'_> {
             };
             additions = additions.into_iter().map(|addition| copies.addition(addition, &mut refer)).collect();
 
-            let (graph, as_is) = (&edit.graph, Renumbering::default());
+            let graph = &edit.graph;
             for &(_, old) in &placed {
                 let (id, link) = (twins[&old], graph.link(old)?.clone());
                 let link = Link { child: copies.node(link.child), ..link };
@@ -58,8 +58,7 @@ impl Edit<'_> {
                     let at = path.iter().take_while(|&&link| link != old).count();
                     annotations.extend(graph.annotation_additions(&path, &through_twin(&path, at)));
                 }
-                additions
-                    .extend(annotations.into_iter().map(|addition| as_is.addition(addition, &mut refer)));
+                additions.extend(annotations.into_iter().map(|addition| with_refs(addition, &mut refer)));
             }
             edit.absorb(additions)?;
             placed.iter().map(|(parent, link)| edit.child(parent, twins[link])).collect()

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use crate::{Change, Content, Edit, Holder, LinkId, LinkPath, MaterialId, NodeId, Ref, SceneError};
 
 /// The ids of the copies, by those of their originals. Whatever has no copy keeps its id.
-#[derive(Default)]
 pub(super) struct Renumbering(pub(super) FxHashMap<NonZeroU64, NonZeroU64>);
 
 impl Renumbering {
@@ -49,28 +48,31 @@ impl Renumbering {
                 *path = self.path(path);
                 material(&mut after.material);
             }
-            Change::AttributeChanged { holder, after, .. } => {
-                match holder {
-                    Holder::Node(NodeId(id))
-                    | Holder::Link(LinkId(id))
-                    | Holder::Material(MaterialId(id)) => {
-                        *id = self.number(*id);
-                    }
-                    Holder::Instance(path) => *path = self.path(path),
-                    Holder::Document | Holder::SavedView(_) => {}
+            Change::AttributeChanged { holder, .. } => match holder {
+                Holder::Node(NodeId(id)) | Holder::Link(LinkId(id)) | Holder::Material(MaterialId(id)) => {
+                    *id = self.number(*id);
                 }
-                if let Some(value) = after.as_mut().filter(|value| value.refs().next().is_some()) {
-                    *value = Arc::new(value.with_refs(refer));
-                }
-            }
+                Holder::Instance(path) => *path = self.path(path),
+                Holder::Document | Holder::SavedView(_) => {}
+            },
             _ => {}
         }
-        change
+        with_refs(change, refer)
     }
 
     fn number(&self, id: NonZeroU64) -> NonZeroU64 {
         self.0.get(&id).copied().unwrap_or(id)
     }
+}
+
+/// The addition with other references in its value.
+pub(super) fn with_refs(mut addition: Change, refer: &mut impl FnMut(&Ref) -> Ref) -> Change {
+    if let Change::AttributeChanged { after: Some(value), .. } = &mut addition
+        && value.refs().next().is_some()
+    {
+        *value = Arc::new(value.with_refs(refer));
+    }
+    addition
 }
 
 impl Edit<'_> {

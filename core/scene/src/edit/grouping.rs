@@ -153,10 +153,8 @@ impl Edit<'_> {
     /// Returns the links that take the place of the group's.
     fn dissolve(&mut self, id: LinkId) -> Result<Vec<LinkId>, SceneError> {
         let group = self.link(id)?.clone();
-        if !self.node(group.child)?.is_group() {
-            return Err(SceneError::NotAGroup(group.child));
-        }
-        let group_look = group.look.inside(self.node(group.child)?.look);
+        self.graph.check_group(group.child)?;
+        let group_look = self.graph.look_through(id)?;
         let children: Vec<_> = self.children(group.child)?.map(|(id, link)| (id, link.clone())).collect();
         self.hand_overrides_down(id, &children)?;
 
@@ -191,13 +189,13 @@ impl Edit<'_> {
         let mut handed = Vec::new();
         for path in uses {
             let above = annotations.merged_override(&path);
-            for (child, link) in children.iter().filter(|_| above != Override::default()) {
+            for (child, _) in children.iter().filter(|_| above != Override::default()) {
                 let path = LinkPath::joined(&[&path, &[*child]]);
                 let own = annotations.merged_override(&path);
                 let both = |above: Option<bool>, own: Option<bool>| {
                     above.into_iter().chain(own).reduce(|a, b| a && b)
                 };
-                let has_material = link.look.inside(self.node(link.child)?.look).material.is_some();
+                let has_material = self.graph.look_through(*child)?.material.is_some();
                 handed.push((
                     path,
                     Override {

@@ -122,8 +122,7 @@ impl Edit<'_> {
 
     /// Asked before anything is made unique, so that an error names the node that the caller knows.
     pub(super) fn check_group(&self, instance: &Instance) -> Result<(), SceneError> {
-        let node = self.follow(instance)?.node();
-        if self.node(node)?.is_group() { Ok(()) } else { Err(SceneError::NotAGroup(node)) }
+        self.graph.check_group(self.follow(instance)?.node())
     }
 
     fn outermost_shared(&self, instance: &Instance) -> Option<LinkId> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pleach_geometry::glam::DAffine3;
 use rustc_hash::FxHashMap;
 
-use super::graft::Renumbering;
+use super::graft::{Renumbering, with_refs};
 use super::pose::seen_from;
 use crate::file::{bytes_of, bytes_of_material};
 use crate::{
@@ -40,8 +40,8 @@ impl Scene {
             })
         };
         let materials = self.graph.materials_with_attributes(materials_in(&additions));
-        let (additions, as_is) = (materials.into_iter().chain(additions), Renumbering::default());
-        copy.edit(|edit| edit.absorb(additions.map(|addition| as_is.addition(addition, &mut refer))))?;
+        let additions = materials.into_iter().chain(additions);
+        copy.edit(|edit| edit.absorb(additions.map(|addition| with_refs(addition, &mut refer))))?;
         Ok(copy)
     }
 
@@ -53,7 +53,7 @@ impl Scene {
             transform: self.world_transform(instance)?,
             ..self.link(old)?.clone()
         };
-        if link.look.inside(self.node(link.child)?.look).material.is_none() {
+        if self.graph.look_through(old)?.material.is_none() {
             link.look.material = self.look(parent)?.material;
         }
         let mut additions = vec![Change::LinkAdded { id, link, next: None }];

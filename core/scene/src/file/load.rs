@@ -72,7 +72,7 @@ impl Sections {
         for entry in table {
             let bytes = entry.read(input)?;
             if let Some(kind) = asset_kind(entry) {
-                let asset = Asset::unpack(kind, bytes, entry.digest)
+                let asset = Asset::unpack(kind, bytes.into(), entry.digest)
                     .map_err(|error| FileError::from(error).within(entry.name()))?;
                 if let Asset::Mesh(mesh) = &asset {
                     sections.index.push(encode::index_entry(mesh));

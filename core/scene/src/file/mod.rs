@@ -20,7 +20,7 @@ pub use error::{FileError, FileErrorKind};
 pub(crate) use frame::{Frame, Position};
 pub(crate) use ledger::IdLedger;
 pub(crate) use load::{Loaded, load};
-pub(crate) use record::{Received, decode_record, encode_record, saving_record};
+pub(crate) use record::{Received, decode_record, encode_record, saving_record, select_record};
 pub use snapshot::Snapshot;
 
 /// The format version that this build writes, and the newest that it reads.

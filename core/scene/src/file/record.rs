@@ -58,7 +58,6 @@ pub(crate) fn encode_record(
             let refine = v1::Operation::Refine(triples.collect());
             encoder.put(&refine);
         }
-        Operation::Select(selection) => encoder.put(&v1::Operation::Select(encode::selection(selection))),
     }
 
     encoder.assets.retain(|key, _| present.get(key).is_none());
@@ -80,8 +79,17 @@ pub(crate) fn encode_record(
 
 /// The note that a file with this checksum is about to replace the document's.
 pub(crate) fn saving_record(checksum: Digest) -> Vec<u8> {
-    let (mut body, no_assets) = (Vec::new(), 0_u64);
-    codec::put(&mut body, &(no_assets, v1::Operation::Saving(checksum.0)));
+    without_assets(v1::Operation::Saving(checksum.0))
+}
+
+/// What a feed adds when the selection has changed without a step.
+pub(crate) fn select_record(selection: &Selection) -> Vec<u8> {
+    without_assets(v1::Operation::Select(encode::selection(selection)))
+}
+
+fn without_assets(operation: v1::Operation<'_>) -> Vec<u8> {
+    let mut body = Vec::new();
+    codec::put(&mut body, &(0_u64, operation));
     body
 }
 
@@ -94,7 +102,7 @@ pub(crate) fn decode_record<'a>(mut bytes: &'a [u8], present: &Census) -> Result
             v1::AssetKind::Texture => AssetKind::Texture,
             v1::AssetKind::Blob => AssetKind::Blob,
         };
-        let asset = Asset::unpack(kind, packed.to_vec(), Digest::of(packed))?;
+        let asset = Asset::unpack(kind, packed.into(), Digest::of(packed))?;
         assets.enclosed.insert(asset.key(), asset);
     }
 

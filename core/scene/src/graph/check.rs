@@ -9,7 +9,7 @@ use super::Graph;
 use super::identical::Identical;
 use crate::attribute::check_key;
 use crate::ids::IdSource;
-use crate::{Change, Content, Holder, Link, LinkId, MaterialId, Node, SceneError};
+use crate::{Change, Content, Holder, Link, LinkId, MaterialId, Node, NodeId, SceneError};
 
 impl Graph {
     /// Cycles and depth are checked as the link is made.
@@ -41,9 +41,7 @@ impl Graph {
             }
             Change::LinkAdded { id, link, next } => {
                 require(self.link_key(*id).is_err(), "its link is there already")?;
-                if !self.nodes[self.node_key(link.parent)?].node.is_group() {
-                    return Err(SceneError::NotAGroup(link.parent));
-                }
+                self.check_group(link.parent)?;
                 if self.node_key(link.child)? == self.root {
                     return Err(SceneError::RootIsFixed);
                 }
@@ -118,6 +116,10 @@ impl Graph {
             Holder::Material(id) => self.material(*id).map(drop),
             Holder::SavedView(id) => self.saved_view(*id).map(drop),
         }
+    }
+
+    pub(crate) fn check_group(&self, id: NodeId) -> Result<(), SceneError> {
+        if self.nodes[self.node_key(id)?].node.is_group() { Ok(()) } else { Err(SceneError::NotAGroup(id)) }
     }
 
     fn check_path(&self, path: &[LinkId]) -> Result<(), SceneError> {

@@ -91,6 +91,13 @@ impl LinkEntry {
     }
 }
 
+impl Graph {
+    /// What the link and its child say together.
+    pub(crate) fn look_through(&self, link: LinkId) -> Result<Look, SceneError> {
+        Ok(self.links[self.link_key(link)?].look(self))
+    }
+}
+
 impl Scene {
     pub(crate) fn descent_to(&self, instance: &Instance) -> Result<Descent, SceneError> {
         let links = self.entries_of(instance)?.into_iter();

@@ -54,8 +54,11 @@ impl Squash {
 
 /// Whether it ends where it began. To the bit, since a copy that never hears of it must end up the same.
 pub(crate) fn is_void(change: &Change) -> bool {
+    if subject_of(change).is_none() {
+        return false;
+    }
     let inverse = change.inverse();
-    subject_of(change).is_some() && *change == inverse && bytes_of(change) == bytes_of(&inverse)
+    *change == inverse && bytes_of(change) == bytes_of(&inverse)
 }
 
 fn subject_of(change: &Change) -> Option<Subject> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::seat::{JOURNAL, LOCK, beside};
+use super::seat::{JOURNAL, LOCK};
 use super::{Origin, Output, Storage};
 
 /// As many as Linux follows.
@@ -35,7 +35,7 @@ impl Disk {
         let journals =
             journals.filter(|path| File::open(path).is_ok_and(|mut file| Origin::read(&mut file).is_ok()));
         let mut documents: Vec<_> = journals.map(|journal| journal.with_extension("")).collect();
-        documents.retain(|document| Self.lock(&beside(document, LOCK)).is_ok());
+        documents.retain(|document| Self.lock(&document.with_added_extension(LOCK)).is_ok());
         documents.sort();
         Ok(documents)
     }

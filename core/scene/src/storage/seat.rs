@@ -33,14 +33,10 @@ pub(crate) struct Staged {
 #[derive(Debug)]
 struct Temporary(Arc<Seat>);
 
-pub(super) fn beside(path: &Path, extension: &str) -> PathBuf {
-    path.with_added_extension(extension)
-}
-
 impl Seat {
     pub(crate) fn take(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
         let resolved = storage.resolve(path).map_err(|error| FileError::from(error).in_file(path))?;
-        let lock = storage.lock(&beside(&resolved, LOCK)).map_err(|error| match error.kind() {
+        let lock = storage.lock(&resolved.with_added_extension(LOCK)).map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock => {
                 FileError::new(FileErrorKind::Locked, "it is open already, in this program or another")
             }
@@ -65,7 +61,7 @@ impl Seat {
     }
 
     pub(crate) fn journal_path(&self) -> PathBuf {
-        beside(&self.path, JOURNAL)
+        self.path.with_added_extension(JOURNAL)
     }
 
     pub(crate) fn stage_document(self: &Arc<Self>, file: &Encoded) -> io::Result<Staged> {
@@ -119,7 +115,7 @@ impl Seat {
     }
 
     fn place_for_old_journal(&self) -> PathBuf {
-        let mut path = beside(&self.journal_path(), "kept");
+        let mut path = self.journal_path().with_added_extension("kept");
         for number in 2.. {
             if self.storage.open(&path).is_err() {
                 break;
@@ -148,7 +144,7 @@ impl Staged {
 
 impl Temporary {
     fn path(&self) -> PathBuf {
-        beside(&self.0.path, STAGED)
+        self.0.path.with_added_extension(STAGED)
     }
 }
 
