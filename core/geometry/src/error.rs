@@ -51,6 +51,18 @@ pub enum GeometryError {
         /// The face's id.
         id: u64,
     },
+    /// An edge repeats an id, is too short, or has a point that no element uses.
+    #[error("edge {id} needs a unique id and at least two points, each a corner of an element")]
+    InvalidEdge {
+        /// The edge's id.
+        id: u64,
+    },
+    /// A vertex of the solid repeats an id, or has a point that no element uses.
+    #[error("vertex {id} needs a unique id and a point that is a corner of an element")]
+    InvalidVertex {
+        /// The vertex's id.
+        id: u64,
+    },
 }
 
 pub(crate) fn require_finite(finite: bool, what: &'static str) -> Result<(), GeometryError> {

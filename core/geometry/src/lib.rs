@@ -11,12 +11,14 @@ mod block;
 mod bounds;
 pub mod bvh;
 mod camera;
+mod collider;
 mod color;
 mod error;
 mod frustum;
 mod material;
 mod mesh;
 mod packed;
+mod plane;
 pub mod primitives;
 mod ray;
 mod stamp;
@@ -28,12 +30,17 @@ pub use aabb::Aabb;
 pub use block::Block;
 pub use bounds::{Bounds, Sphere};
 pub use camera::{Camera, Projection};
+pub use collider::{Collider, ColliderShape, intersect_collider};
 pub use color::Color;
 pub use error::GeometryError;
 pub use frustum::Frustum;
 pub use material::{AlphaMode, Material};
-pub use mesh::{Face, Mesh, MeshBuilder, MeshHit, Topology, enclosed_volume, intersect_mesh};
+pub use mesh::{
+    Edge, Face, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SubshapeKind, Subshapes, Topology,
+    Vertex, enclosed_volume, intersect_mesh, is_drawn,
+};
 pub use packed::{Digest, Packed};
+pub use plane::Plane;
 pub use ray::{LocalRay, Ray};
 pub use stamp::Stamp;
 pub use texture::{Filter, Sampler, Texture, TextureLevel, Wrap};

@@ -38,9 +38,9 @@ pub struct Material {
     pub two_sided: bool,
     /// Whether the colour is shown as it is, whatever the lights. Lines and points always are.
     pub unlit: bool,
-    /// The width of lines, in pixels.
+    /// The width of lines, in logical pixels.
     pub line_width: f32,
-    /// The side of the square that shows a point, in pixels.
+    /// The side of the square that shows a point, in logical pixels.
     pub point_size: f32,
 }
 

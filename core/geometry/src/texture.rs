@@ -3,7 +3,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use crate::error::{GeometryError, require};
 use crate::packed::{Unpacker, choose};
@@ -100,10 +100,38 @@ impl Texture {
         self.is_opaque
     }
 
+    /// What a device reads from the full-size image.
+    pub(crate) fn opacity_at(&self, uv: Vec2) -> f32 {
+        let TextureLevel { size, rgba } = &self.image;
+        let texel = |at: Vec2| {
+            let [x, y] =
+                [0, 1].map(|axis| self.sampler.wrap[axis].apply(at[axis].floor() as i64, size[axis].into()));
+            f32::from(rgba[(y * size.x as usize + x) * 4 + 3]) / 255.0
+        };
+        let at = uv * size.as_vec2();
+        if self.sampler.filter == Filter::Nearest {
+            return texel(at);
+        }
+        let (first, beyond) = (at - 0.5, (at - 0.5).fract_gl());
+        let row = |at: Vec2| texel(at) * (1.0 - beyond.x) + texel(at + Vec2::X) * beyond.x;
+        row(first) * (1.0 - beyond.y) + row(first + Vec2::Y) * beyond.y
+    }
+
     /// The image and then its mipmaps down to one texel, which are computed on first use.
     pub fn levels(&self) -> impl Iterator<Item = &TextureLevel> {
         let mipmaps = || std::iter::successors(self.image.halved(), TextureLevel::halved).collect();
         std::iter::once(&self.image).chain(self.mipmaps.get_or_init(mipmaps))
+    }
+}
+
+impl Wrap {
+    fn apply(self, texel: i64, side: i64) -> usize {
+        let there_and_back = texel.rem_euclid(2 * side);
+        (match self {
+            Self::Repeat => texel.rem_euclid(side),
+            Self::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
+            Self::Clamp => texel.clamp(0, side - 1),
+        }) as usize
     }
 }
 

@@ -58,7 +58,7 @@ pub enum Change {
     /// A saved view was made, replaced or removed.
     #[non_exhaustive]
     SavedViewChanged { id: SavedViewId, before: Option<Box<SavedView>>, after: Option<Box<SavedView>> },
-    /// The selection changed. Both lists are empty if only its order or its active item did.
+    /// The selection changed. Both lists are empty if only its order, its active item or its subshapes did.
     #[non_exhaustive]
     SelectionChanged { added: Vec<Instance>, removed: Vec<Instance> },
 }

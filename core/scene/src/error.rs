@@ -1,6 +1,6 @@
 use pleach_geometry::GeometryError;
 
-use crate::{LinkId, MaterialId, NodeId, SavedViewId};
+use crate::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
 /// Why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -33,6 +33,14 @@ pub enum SceneError {
         part: NodeId,
         /// The face's id.
         face: u64,
+    },
+    /// The part has no such face, edge or vertex.
+    #[error("{part} has no {subshape}")]
+    UnknownSubshape {
+        /// The part.
+        part: NodeId,
+        /// What was asked for.
+        subshape: Subshape,
     },
     /// A body, node, link or override still names the material.
     #[error("{0} is in use")]

@@ -15,6 +15,7 @@ mod cursor;
 mod document;
 mod edit;
 mod error;
+pub mod explore;
 mod file;
 mod graph;
 mod history;
@@ -36,6 +37,7 @@ mod selection;
 mod space;
 mod storage;
 mod subset;
+mod subshape;
 mod target;
 mod transaction;
 
@@ -56,13 +58,14 @@ pub use link_path::LinkPath;
 pub use listener::{Changes, Listener};
 pub use look::{Look, Override};
 pub use node::{Body, Content, Node};
-pub use pick::Hit;
+pub use pick::{Hit, RayOptions};
 pub use redirect::Redirect;
 pub use saved_view::SavedView;
-pub use scene::Scene;
+pub use scene::{Revision, Scene};
 pub use selection::{Selection, SelectionIter, SelectionMut};
 pub use space::{Unit, UpAxis};
 pub use subset::Subset;
+pub use subshape::Subshape;
 pub use target::{Holder, Target};
 
 /// Every mutex here guards data that is whole between any two statements, so a panic elsewhere does no harm.

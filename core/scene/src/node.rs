@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use pleach_geometry::{Camera, Mesh};
+use pleach_geometry::{Camera, Collider, Mesh};
 
 use crate::{Light, Look, MaterialId};
 
@@ -31,6 +31,7 @@ pub enum Content {
 pub struct Body {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) material: Option<MaterialId>,
+    pub(crate) collider: Option<Box<Collider>>,
 }
 
 impl Node {
@@ -80,7 +81,18 @@ impl Node {
 impl Body {
     /// A mesh with a material of the scene, or with `None` the default material.
     pub fn new(mesh: Arc<Mesh>, material: impl Into<Option<MaterialId>>) -> Self {
-        Self { mesh, material: material.into() }
+        Self { mesh, material: material.into(), collider: None }
+    }
+
+    /// Lets a collider take rays in place of the mesh. It is not drawn, and boxes and lassos go by the mesh.
+    #[must_use]
+    pub fn with_collider(self, collider: impl Into<Option<Collider>>) -> Self {
+        Self { collider: collider.into().map(Box::new), ..self }
+    }
+
+    /// What takes rays in place of the mesh, if anything does.
+    pub fn collider(&self) -> Option<Collider> {
+        self.collider.as_deref().copied()
     }
 
     /// The mesh. `None` is reserved for one that is not loaded yet; today every mesh is.

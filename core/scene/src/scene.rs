@@ -31,9 +31,15 @@ pub struct Scene {
     pub(crate) source: Option<Instance>,
     /// Differs for every state of every graph.
     pub(crate) revision: Stamp,
+    /// Counts changes of the selection.
+    pub(crate) selections: u64,
     unit: Option<Unit>,
     up_axis: UpAxis,
 }
+
+/// Names one state of one scene and its selection.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Revision(Stamp, u64);
 
 impl Scene {
     /// The most links that a way down through the graph can have.
@@ -50,6 +56,7 @@ impl Scene {
             source: None,
             audience: Audience::default(),
             revision: Stamp::fresh(),
+            selections: 0,
             unit: None,
             up_axis: UpAxis::default(),
         }
@@ -151,10 +158,16 @@ impl Scene {
     }
 
     /// Bounds around what is visible in the node, in its own space. They are cached and may be loose, and
-    /// take in what only an override hides; see [`tight_bounds`](Self::tight_bounds).
+    /// take in colliders and what only an override hides; see [`tight_bounds`](Self::tight_bounds).
     pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
         let derived = self.graph.derived(self.graph.node_key(node)?);
         if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
+    }
+
+    /// While this stays the same, nothing has changed. It tells that more cheaply than a
+    /// [`Listener`](crate::Listener) does.
+    pub fn revision(&self) -> Revision {
+        Revision(self.revision, self.selections)
     }
 
     /// What is selected.
@@ -174,7 +187,8 @@ impl Scene {
     }
 
     /// Tells listeners of these changes to the graph, and of how the selection differs from an earlier one.
-    pub(crate) fn announce(&self, changes: &Batch, selection_before: &Selection) {
+    pub(crate) fn announce(&mut self, changes: &Batch, selection_before: &Selection) {
+        self.selections += u64::from(self.selection != *selection_before);
         if self.audience.is_listening() {
             self.audience.tell(changes);
             self.audience

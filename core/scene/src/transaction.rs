@@ -51,9 +51,7 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn apply(&mut self, change: Change) -> Result<(), SceneError> {
         self.scene.apply(&change)?;
-        if let Change::LinkRemoved { id, .. } = change {
-            self.tracker.note_removal(id);
-        }
+        self.tracker.note(&change);
         if let Some(records) = &mut self.records {
             records.push(change);
         }
@@ -94,6 +92,7 @@ impl<'a> Transaction<'a> {
     pub(crate) fn commit(&mut self) -> Batch {
         self.on_drop = OnDrop::Nothing;
         self.update_selection();
+        self.tracker.prune(self.scene);
         let mut changes = self.records.take().unwrap_or_default();
         changes.shrink_to_fit();
         let changes = changes.into();

@@ -4,16 +4,16 @@
 //! subtree holds one run of ranks. Boxes are f32, in a space in which the items first spanned −1 to 1; a
 //! query widens them by more than that narrowing can have lost.
 
+mod branch;
 mod build;
 mod walk;
-
-use std::ops::Range;
 
 use glam::{DVec3, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use crate::Aabb;
 
+pub use branch::Branch;
 pub use walk::{RayStack, RayWalk};
 
 /// Marks a lane's target as a count of items instead of the index of a node.
@@ -85,28 +85,12 @@ impl Bvh {
 
     /// A box around all items, a little wider than they are.
     pub fn aabb(&self) -> Aabb {
-        let NarrowBox { min, max } = self.nodes[0].enclosing_box();
-        let widen = |corner: Vec3| corner.as_dvec3() / self.space.scale + self.space.center;
-        Aabb { min: widen(min - self.reach * SLACK), max: widen(max + self.reach * SLACK) }
+        self.widen(self.nodes[0].enclosing_box())
     }
 
-    /// Cuts the ranks into the largest subtrees that `fits` accepts, in order. A leaf is never cut.
-    pub fn clusters(&self, fits: impl Fn(&Range<u32>) -> bool) -> Vec<Range<u32>> {
-        let mut clusters = Vec::new();
-        let mut pending = vec![(0, 0..self.len)];
-        while let Some((target, ranks)) = pending.pop() {
-            if target & LEAF != 0 || fits(&ranks) {
-                clusters.push(ranks);
-                continue;
-            }
-            let node = &self.nodes[target as usize];
-            let mut end = ranks.end;
-            for lane in (0..4).rev().filter(|&lane| node.first_rank[lane] < ranks.end) {
-                pending.push((node.target[lane], node.first_rank[lane]..end));
-                end = node.first_rank[lane];
-            }
-        }
-        clusters
+    fn widen(&self, NarrowBox { min, max }: NarrowBox) -> Aabb {
+        let widen = |corner: Vec3| corner.as_dvec3() / self.space.scale + self.space.center;
+        Aabb { min: widen(min - self.reach * SLACK), max: widen(max + self.reach * SLACK) }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{Face, Mesh, Topology, crease};
+use super::{Edge, Face, Mesh, Topology, Vertex, crease};
 use crate::error::{GeometryError, require, require_finite};
 use crate::{Aabb, Bounds, Color, Sphere, Stamp};
 
@@ -19,6 +19,8 @@ pub struct MeshBuilder {
     colors: Option<Vec<Color>>,
     uvs: Option<Vec<Vec2>>,
     faces: Vec<Face>,
+    edges: Vec<Edge>,
+    vertices: Vec<Vertex>,
     crease_angle: Option<f64>,
 }
 
@@ -50,6 +52,8 @@ impl MeshBuilder {
             colors: None,
             uvs: None,
             faces: Vec::new(),
+            edges: Vec::new(),
+            vertices: Vec::new(),
             crease_angle: None,
         }
     }
@@ -95,9 +99,31 @@ impl MeshBuilder {
         Self { faces, ..self }
     }
 
+    /// The edges of the solid. Their points must be corners of elements.
+    pub fn edges(self, edges: Vec<Edge>) -> Self {
+        Self { edges, ..self }
+    }
+
+    /// The vertices of the solid. Their points must be corners of elements.
+    pub fn vertices(self, vertices: Vec<Vertex>) -> Self {
+        Self { vertices, ..self }
+    }
+
     /// Checks everything and makes the mesh.
     pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
-        let Self { topology, origin, offsets, indices, normals, colors, uvs, faces, crease_angle } = self;
+        let Self {
+            topology,
+            origin,
+            offsets,
+            indices,
+            normals,
+            colors,
+            uvs,
+            faces,
+            edges,
+            vertices,
+            crease_angle,
+        } = self;
         let longest = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
         require(longest < 1 << 30, "the number of vertices and of indices", "below 2³⁰")?;
         let indices = indices.unwrap_or_else(|| (0..offsets.len() as u32).collect());
@@ -128,12 +154,16 @@ impl MeshBuilder {
             colors,
             uvs,
             faces,
-            triangle_index: OnceLock::new(),
+            edges,
+            vertices,
+            subshapes: OnceLock::new(),
+            piece_indices: Default::default(),
             wireframe: OnceLock::new(),
             area: OnceLock::new(),
             digest: OnceLock::new(),
         };
         check_faces(&mesh)?;
+        check_edges_and_vertices(&mesh)?;
         if let Some(angle) = crease_angle.filter(|_| topology == Topology::Triangles) {
             require_finite(angle.is_finite(), "a crease angle")?;
             crease::add_normals(&mut mesh, angle);
@@ -193,4 +223,24 @@ fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
         taken = triangles.end;
     }
     Ok(())
+}
+
+fn check_edges_and_vertices(mesh: &Mesh) -> Result<(), GeometryError> {
+    if mesh.edges.is_empty() && mesh.vertices.is_empty() {
+        return Ok(());
+    }
+    let mut in_use = vec![false; mesh.offsets.len()];
+    mesh.indices.iter().for_each(|&index| in_use[index as usize] = true);
+    let is_used = |index: &u32| in_use.get(*index as usize) == Some(&true);
+    let mut ids = FxHashSet::default();
+    for Edge { id, indices } in &mesh.edges {
+        if !((2..1 << 30).contains(&indices.len()) && indices.iter().all(is_used) && ids.insert(id)) {
+            return Err(GeometryError::InvalidEdge { id: *id });
+        }
+    }
+    ids.clear();
+    match mesh.vertices.iter().find(|vertex| !(is_used(&vertex.index) && ids.insert(&vertex.id))) {
+        Some(vertex) => Err(GeometryError::InvalidVertex { id: vertex.id }),
+        None => Ok(()),
+    }
 }

@@ -4,13 +4,13 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::Mesh;
-use super::weld::{Welder, for_each_edge};
+use super::weld::{DisjointSets, Welder, for_each_edge};
 
 /// Corners that are joined by smooth edges form a fan and share one normal, weighted by their angles.
 pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
     let flat: Vec<DVec3> =
         mesh.triangles().iter().map(|&corners| mesh.area_normal(corners).normalize_or_zero()).collect();
-    let mut fans = Fans((0..mesh.indices.len() as u32).collect());
+    let mut fans = DisjointSets::new(mesh.indices.len());
     let smooth_above = crease_angle.cos();
     for_each_edge(&Welder::default().triangles(mesh), |sides| {
         if let [a, b] = sides
@@ -37,6 +37,12 @@ pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
             sources.len() as u32 - 1
         });
     }
+    let mut renumbered = vec![0; mesh.offsets.len()];
+    (0..).zip(&sources).for_each(|(index, &source)| renumbered[source] = index);
+    let of_edges = mesh.edges.iter_mut().flat_map(|edge| &mut edge.indices);
+    for index in of_edges.chain(mesh.vertices.iter_mut().map(|vertex| &mut vertex.index)) {
+        *index = renumbered[*index as usize];
+    }
     mesh.offsets = gather(&mesh.offsets, &sources);
     mesh.colors = mesh.colors.as_ref().map(|colors| gather(colors, &sources));
     mesh.uvs = mesh.uvs.as_ref().map(|uvs| gather(uvs, &sources));
@@ -45,23 +51,4 @@ pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
 
 fn gather<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {
     sources.iter().map(|&source| values[source]).collect()
-}
-
-/// Disjoint sets of corners. Each points towards the corner that stands for its set.
-struct Fans(Vec<u32>);
-
-impl Fans {
-    fn find(&mut self, mut corner: u32) -> u32 {
-        while self.0[corner as usize] != corner {
-            let grandparent = self.0[self.0[corner as usize] as usize];
-            self.0[corner as usize] = grandparent;
-            corner = grandparent;
-        }
-        corner
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

@@ -11,8 +11,8 @@ impl Mesh {
     /// A copy in which these vertices are transformed, together with all that lie in the same places, so that
     /// the surface does not tear along a crease.
     ///
-    /// Normals are computed anew around what moved. Creases stay creases, and vertices, triangles and faces keep
-    /// their numbers.
+    /// Normals are computed anew around what moved. Creases stay creases, and all numbers and ids stay as they
+    /// are.
     pub fn with_moved_vertices(
         &self,
         vertices: impl IntoIterator<Item = u32>,
@@ -31,6 +31,8 @@ impl Mesh {
             .indices(self.indices.clone())
             .attributes(self.normals.clone(), self.colors.clone(), self.uvs.clone())
             .faces(self.faces.clone())
+            .edges(self.edges.clone())
+            .vertices(self.vertices.clone())
             .build()?;
         Arc::get_mut(&mut mesh).expect("it was just made").renew_normals(self, &places);
         Ok(mesh)

@@ -1,15 +1,8 @@
 use glam::{DMat3, DVec3};
 
-use super::Mesh;
-use crate::bvh::{Bvh, RayStack, RayWalk};
-use crate::{Aabb, LocalRay};
-
-const TRIANGLES_PER_LEAF: u32 = 6;
-
-pub(super) struct TriangleIndex {
-    bvh: Bvh,
-    triangle_of_rank: Vec<u32>,
-}
+use super::{Mesh, PieceKind};
+use crate::LocalRay;
+use crate::bvh::{RayStack, RayWalk};
 
 /// Where a ray meets a mesh.
 #[derive(Debug, Clone, Copy)]
@@ -20,39 +13,44 @@ pub struct MeshHit {
     pub triangle: u32,
     /// The triangle's outward normal in the mesh's space, not normalised.
     pub normal: DVec3,
+    /// Whether the ray meets the triangle's back.
+    pub is_back: bool,
+    /// How much of the point each corner makes up.
+    pub weights: DVec3,
 }
 
-/// The nearest triangle, from either side, that the ray meets before the world distance `limit`.
+/// The nearest hit on a triangle, from either side and before the world distance `limit`, that `accept` lets count.
 ///
 /// No ray slips between triangles that share an edge or a corner. The first call builds the mesh's BVH.
-pub fn intersect_mesh(mesh: &Mesh, ray: &LocalRay, mut limit: f64, stack: &mut RayStack) -> Option<MeshHit> {
-    let triangles = mesh.triangles();
-    if triangles.is_empty() {
-        return None;
-    }
-    let index = mesh.triangle_index.get_or_init(|| {
-        let box_of =
-            |triangle: u32| Aabb::around(triangles[triangle as usize].map(|index| mesh.offset(index)));
-        let (bvh, triangle_of_rank) = Bvh::build(triangles.len() as u32, TRIANGLES_PER_LEAF, box_of);
-        TriangleIndex { bvh, triangle_of_rank }
-    });
+pub fn intersect_mesh(
+    mesh: &Mesh,
+    ray: &LocalRay,
+    mut limit: f64,
+    stack: &mut RayStack,
+    mut accept: impl FnMut(&MeshHit) -> bool,
+) -> Option<MeshHit> {
+    let triangles = Some(mesh.triangles()).filter(|triangles| !triangles.is_empty())?;
+    let index = mesh.piece_index(PieceKind::Elements)?;
     let ray = LocalRay { origin: ray.origin - mesh.origin, direction: ray.direction };
     let sight = Sight::new(&ray, mesh.bounds.sphere().center - mesh.origin);
     let walk = RayWalk::new(&index.bvh, &ray, stack);
     let mut nearest = None;
     while let Some(ranks) = walk.next_leaf(limit, stack) {
-        for &triangle in &index.triangle_of_rank[ranks.start as usize..ranks.end as usize] {
-            let distance = sight.distance_to(triangles[triangle as usize].map(|index| mesh.offset(index)));
-            if let Some(distance) = distance.filter(|distance| (0.0..limit).contains(distance)) {
-                (limit, nearest) = (distance, Some(triangle));
+        for &triangle in &index.piece_of_rank[ranks.start as usize..ranks.end as usize] {
+            let corners = triangles[triangle as usize];
+            if let Some((distance, weights)) = sight.meet(corners.map(|index| mesh.offset(index)))
+                && (0.0..limit).contains(&distance)
+            {
+                let normal = mesh.area_normal(corners);
+                let hit =
+                    MeshHit { distance, triangle, normal, is_back: normal.dot(ray.direction) > 0.0, weights };
+                if accept(&hit) {
+                    (limit, nearest) = (distance, Some(hit));
+                }
             }
         }
     }
-    nearest.map(|triangle| MeshHit {
-        distance: limit,
-        triangle,
-        normal: mesh.area_normal(triangles[triangle as usize]),
-    })
+    nearest
 }
 
 /// The space in which the ray is the z axis. A corner lands on the same point for all of its triangles, so
@@ -72,7 +70,7 @@ impl Sight {
     }
 
     #[inline]
-    fn distance_to(&self, corners: [DVec3; 3]) -> Option<f64> {
+    fn meet(&self, corners: [DVec3; 3]) -> Option<(f64, DVec3)> {
         let [a, b, c] = corners.map(|corner| self.to_ray_space * (corner - self.eye));
         let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
         let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
@@ -83,6 +81,7 @@ impl Sight {
         let total = weights.element_sum();
         let noise =
             a.truncate().abs().max(b.truncate().abs()).max(c.truncate().abs()).length_squared() * 1e-14;
-        (total.abs() > noise).then(|| self.eye_distance + weights.dot(DVec3::new(a.z, b.z, c.z)) / total)
+        (total.abs() > noise)
+            .then(|| (self.eye_distance + weights.dot(DVec3::new(a.z, b.z, c.z)) / total, weights / total))
     }
 }

@@ -1,9 +1,13 @@
 mod builder;
+mod coverage;
 mod crease;
 mod deform;
 mod intersect;
 mod measure;
 mod pack;
+mod pieces;
+mod subshapes;
+mod trace;
 mod weld;
 mod wireframe;
 
@@ -16,8 +20,11 @@ use glam::{DVec3, Vec2, Vec3};
 use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::MeshBuilder;
+pub use coverage::is_drawn;
 pub use intersect::{MeshHit, intersect_mesh};
 pub use measure::enclosed_volume;
+pub use pieces::{Piece, PieceKind, Pieces};
+pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
 
 /// What a mesh's indices make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,8 +72,12 @@ pub struct Mesh {
     is_opaque: bool,
     uvs: Option<Vec<Vec2>>,
     faces: Vec<Face>,
+    edges: Vec<Edge>,
+    vertices: Vec<Vertex>,
     bounds: Bounds,
-    triangle_index: OnceLock<intersect::TriangleIndex>,
+    subshapes: OnceLock<Box<Subshapes>>,
+    /// One for each [`PieceKind`].
+    piece_indices: [OnceLock<Option<Box<pieces::PieceIndex>>>; 4],
     wireframe: OnceLock<Option<Arc<Mesh>>>,
     area: OnceLock<f64>,
     digest: OnceLock<Digest>,
@@ -126,6 +137,16 @@ impl Mesh {
     /// The faces, in the order of their triangles. Empty for a mesh that does not know them.
     pub fn faces(&self) -> &[Face] {
         &self.faces
+    }
+
+    /// The edges that it was given. [`subshapes`](Self::subshapes) traces them where there are none.
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The vertices of the solid that it was given.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
     }
 
     /// The face that this triangle belongs to.

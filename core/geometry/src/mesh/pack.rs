@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
-use super::{Face, Mesh, MeshBuilder, Topology};
+use super::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex};
 use crate::error::require;
 use crate::packed::{Unpacker, choose};
 use crate::{Color, Digest, GeometryError, Packed};
@@ -11,16 +11,31 @@ use crate::{Color, Digest, GeometryError, Packed};
 const NORMALS: u32 = 1;
 const COLORS: u32 = 2;
 const UVS: u32 = 4;
+const EDGES: u32 = 8;
+const VERTICES: u32 = 16;
 
 impl Packed for Mesh {
     fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
         let flags = self.normals().map_or(0, |_| NORMALS)
             | self.colors().map_or(0, |_| COLORS)
-            | self.uvs().map_or(0, |_| UVS);
+            | self.uvs().map_or(0, |_| UVS)
+            | self.edges.first().map_or(0, |_| EDGES)
+            | self.vertices.first().map_or(0, |_| VERTICES);
         let counts = [self.offsets.len(), self.indices.len(), self.faces.len()].map(|count| count as u32);
         let colors: Vec<_> = self.colors.iter().flatten().map(|color| color.to_array()).collect();
-        let face =
-            |Face { id, triangles }: &Face| [*id as u32, (id >> 32) as u32, triangles.start, triangles.end];
+        let faces =
+            self.faces.iter().flat_map(|face| record(face.id, [face.triangles.start, face.triangles.end]));
+        let edges = self.edges.iter().flat_map(|Edge { id, indices }| {
+            record(*id, [indices.len() as u32]).chain(indices.iter().copied())
+        });
+        let vertices = self.vertices.iter().flat_map(|vertex| record(vertex.id, [vertex.index]));
+        let count = |count: usize| (count > 0).then_some(count as u32);
+        let subshapes: Vec<_> = faces
+            .chain(count(self.edges.len()))
+            .chain(edges)
+            .chain(count(self.vertices.len()))
+            .chain(vertices)
+            .collect();
         vec![
             pod_collect_to_vec(&[self.topology as u32, flags]).into(),
             pod_collect_to_vec(&counts).into(),
@@ -30,7 +45,7 @@ impl Packed for Mesh {
             cast_slice(self.normals().unwrap_or_default()).into(),
             pod_collect_to_vec(&colors).into(),
             cast_slice(self.uvs().unwrap_or_default()).into(),
-            pod_collect_to_vec(&self.faces.iter().map(face).collect::<Vec<_>>()).into(),
+            pod_collect_to_vec(&subshapes).into(),
         ]
     }
 
@@ -39,7 +54,7 @@ impl Packed for Mesh {
         let [topology, flags, vertices, indices, faces] = unpacker.one::<[u32; 5]>()?;
         let topologies = [Topology::Triangles, Topology::Lines, Topology::Points];
         let topology = choose(topology, &topologies, "a mesh's topology")?;
-        require(flags <= NORMALS | COLORS | UVS, "a mesh's arrays", "known ones")?;
+        require(flags <= NORMALS | COLORS | UVS | EDGES | VERTICES, "a mesh's arrays", "known ones")?;
         let builder = MeshBuilder::from_offsets(topology, unpacker.one()?, unpacker.many(vertices)?)
             .indices(unpacker.many(indices)?);
 
@@ -48,12 +63,19 @@ impl Packed for Mesh {
         let colors = has(COLORS).then(|| unpacker.many::<[f32; 4]>(vertices)).transpose()?;
         let colors = colors.map(|all| all.into_iter().map(|[r, g, b, a]| Color { r, g, b, a }).collect());
         let uvs = has(UVS).then(|| unpacker.many(vertices)).transpose()?;
-        let faces = unpacker.many::<[u32; 4]>(faces)?.into_iter().map(|[low, high, start, end]| Face {
-            id: u64::from(high) << 32 | u64::from(low),
-            triangles: start..end,
-        });
+        let face = |unpacker: &mut Unpacker<'_>| {
+            Ok(Face { id: unpacker.one()?, triangles: unpacker.one()?..unpacker.one()? })
+        };
+        let faces = (0..faces).map(|_| face(&mut unpacker)).collect::<Result<_, _>>()?;
+        let edges = list(&mut unpacker, has(EDGES), |unpacker| {
+            let (id, count) = (unpacker.one()?, unpacker.one()?);
+            Ok(Edge { id, indices: unpacker.many(count)? })
+        })?;
+        let vertices = list(&mut unpacker, has(VERTICES), |unpacker| {
+            Ok(Vertex { id: unpacker.one()?, index: unpacker.one()? })
+        })?;
         require(unpacker.0.is_empty(), "the length of a mesh", "that of its arrays")?;
-        builder.attributes(normals, colors, uvs).faces(faces.collect()).build()
+        builder.attributes(normals, colors, uvs).faces(faces).edges(edges).vertices(vertices).build()
     }
 
     fn known_digest(&self) -> &OnceLock<Digest> {
@@ -67,5 +89,22 @@ impl Packed for Mesh {
             + self.colors().map_or(0, size_of_val)
             + self.uvs().map_or(0, size_of_val)
             + size_of_val(self.faces())
+            + self.edges.iter().map(|edge| size_of::<Edge>() + size_of_val(&*edge.indices)).sum::<usize>()
+            + size_of_val(self.vertices())
     }
+}
+
+fn record<const N: usize>(id: u64, rest: [u32; N]) -> impl Iterator<Item = u32> {
+    [id as u32, (id >> 32) as u32].into_iter().chain(rest)
+}
+
+/// An empty list is left out, so that a mesh has only one form.
+fn list<T>(
+    unpacker: &mut Unpacker<'_>,
+    is_present: bool,
+    item: impl Fn(&mut Unpacker<'_>) -> Result<T, GeometryError>,
+) -> Result<Vec<T>, GeometryError> {
+    let count: u32 = if is_present { unpacker.one()? } else { 0 };
+    require(is_present == (count > 0), "a mesh's list of edges or vertices", "absent if it is empty")?;
+    (0..count).map(|_| item(unpacker)).collect()
 }

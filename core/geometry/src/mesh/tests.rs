@@ -53,7 +53,7 @@ fn no_ray_slips_through_a_shared_corner_or_edge() {
     for pair in corners.windows(2).step_by(3) {
         for aim in [pair[0], pair[0].midpoint(pair[1])] {
             let ray = LocalRay { origin: aim * 3.0, direction: -aim };
-            let hit = intersect_mesh(&ball, &ray, f64::INFINITY, &mut RayStack::default()).unwrap();
+            let hit = intersect_mesh(&ball, &ray, f64::INFINITY, &mut RayStack::default(), |_| true).unwrap();
             assert!((hit.distance - 2.0).abs() < 1e-9, "{aim}: {hit:?}");
         }
     }
@@ -117,4 +117,60 @@ fn moving_one_edge_of_a_cube_keeps_it_closed_and_its_creases_sharp() {
     }
     let beyond = cube.with_moved_vertices([24], glam::DAffine3::IDENTITY);
     assert_eq!(beyond, Err(GeometryError::IndexOutOfRange { index: 24, vertices: 24 }));
+}
+
+fn counts(mesh: &Mesh) -> [usize; 3] {
+    let all = mesh.subshapes();
+    [all.face_ids().len(), all.edges().len(), all.vertices().len()]
+}
+
+#[test]
+fn faces_edges_and_vertices_are_traced_where_a_mesh_has_none() {
+    let bare = |mesh: &Mesh| MeshBuilder::from_f64(Topology::Triangles, &soup(mesh)).build().unwrap();
+    let prism = |sides| primitives::cylinder(1.0, 2.0, sides).unwrap();
+    for (mesh, given, traced) in [
+        (primitives::cuboid(DVec3::ONE).unwrap(), [6, 12, 8], [6, 12, 8]),
+        (prism(12), [3, 2, 0], [3, 2, 0]),
+        (prism(6), [3, 2, 0], [8, 18, 12]),
+        (primitives::sphere(1.0, 32).unwrap(), [1, 0, 0], [1, 0, 0]),
+        (triangle().build().unwrap(), [1, 3, 3], [1, 3, 3]),
+    ] {
+        assert_eq!([counts(&mesh), counts(&bare(&mesh))], [given, traced]);
+    }
+    let rim = prism(12).subshapes().edges()[0].indices.clone();
+    assert_eq!((rim.len(), rim[0]), (13, rim[12]));
+
+    let bend = [[0.0, 0.0], [1.0, 0.0], [2.0, 0.1], [2.0, 5.0]].map(|[x, y]| Vec3::new(x, y, 0.0));
+    let lines =
+        MeshBuilder::new(Topology::Lines, bend.into()).indices(vec![1, 2, 2, 3, 0, 1, 3, 3]).build().unwrap();
+    assert_eq!(
+        lines.subshapes().edges(),
+        [Edge { id: 0, indices: vec![0, 1, 2] }, Edge { id: 2, indices: vec![2, 3] }]
+    );
+    assert!(lines.subshapes().vertices().iter().map(|vertex| vertex.id).eq([0, 2, 3]));
+}
+
+#[test]
+fn given_edges_and_vertices_outlast_creasing_moving_and_packing() {
+    let corners = vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+    let builder = MeshBuilder::new(Topology::Triangles, corners).indices(vec![3, 1, 2, 0, 2, 1]);
+    let edge = |id, indices: &[u32]| Edge { id, indices: indices.into() };
+    let given =
+        builder.clone().edges(vec![edge(u64::MAX, &[0, 1, 3])]).vertices(vec![Vertex { id: 9, index: 3 }]);
+    let creased = given.creased_normals(0.1).build().unwrap();
+    let moved = creased.with_moved_vertices([0], glam::DAffine3::IDENTITY).unwrap();
+    for mesh in [&creased, &Mesh::from_chunks(&moved.chunks().concat()).unwrap()] {
+        let at = |index: &u32| mesh.offsets()[*index as usize];
+        assert!(mesh.subshapes().edge(u64::MAX).unwrap().indices.iter().map(at).eq([
+            Vec3::ZERO,
+            Vec3::X,
+            Vec3::Z
+        ]));
+        assert_eq!((at(&mesh.subshapes().vertex(9).unwrap().index), counts(mesh)), (Vec3::Z, [2, 1, 1]));
+    }
+    for edges in [vec![edge(5, &[0])], vec![edge(5, &[0, 4])], vec![edge(5, &[0, 1]), edge(5, &[1, 2])]] {
+        assert_eq!(builder.clone().edges(edges).build().unwrap_err(), GeometryError::InvalidEdge { id: 5 });
+    }
+    let unused = builder.indices(vec![0, 1, 2]).vertices(vec![Vertex { id: 5, index: 3 }]);
+    assert_eq!(unused.build().unwrap_err(), GeometryError::InvalidVertex { id: 5 });
 }

@@ -61,3 +61,26 @@ pub(super) fn for_each_edge(welded: &[[u32; 3]], visit: impl FnMut(&[Side])) {
     sides.sort_unstable();
     sides.chunk_by(|a, b| a.ends == b.ends).for_each(visit);
 }
+
+/// Sets of the numbers from zero up. Each points towards the lowest of its set.
+pub(super) struct DisjointSets(Vec<u32>);
+
+impl DisjointSets {
+    pub(super) fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub(super) fn find(&mut self, mut number: u32) -> u32 {
+        while self.0[number as usize] != number {
+            let grandparent = self.0[self.0[number as usize] as usize];
+            self.0[number as usize] = grandparent;
+            number = grandparent;
+        }
+        number
+    }
+
+    pub(super) fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}

@@ -1,8 +1,9 @@
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pleach_geometry::bvh::Bvh;
-use pleach_geometry::{Bounds, Sphere};
+use pleach_geometry::{Bounds, Sphere, Topology};
 
 use super::Counts;
 use crate::blocks::Layout;
@@ -15,11 +16,13 @@ const UNRANKED: u32 = u32::MAX;
 const FEW_CHILDREN: usize = 64;
 
 pub(crate) struct Derived {
-    /// Around what no node or link hides, in the node's own space.
+    /// Around the meshes and colliders that no node or link hides, in the node's own space.
     pub(crate) bounds: Bounds,
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
     pub(crate) slots: u64,
+    /// Whether any of those bodies is lines or points.
+    pub(crate) has_strokes: bool,
     /// Whether something visible was left out because its coordinates are too large to square.
     pub(crate) overflows: bool,
     /// Present for a group that shows anything.
@@ -30,6 +33,8 @@ pub(crate) struct Derived {
 pub(crate) struct ChildIndex {
     pub(crate) bvh: Bvh,
     pub(crate) link_of_rank: Vec<LinkKey>,
+    /// The ranks with lines or points below them, in order.
+    stroked: Vec<u32>,
     /// Only groups that get drawn pay for this.
     pub(crate) layout: OnceLock<Layout>,
 }
@@ -38,14 +43,23 @@ impl Derived {
     pub(super) fn build(graph: &Graph, key: NodeKey) -> Self {
         let node = &graph.nodes[key].node;
         let counts = Counts { instances: 1, placed_parts: node.is_part().into(), ..Counts::default() };
-        let mut derived = Self { bounds: Bounds::EMPTY, counts, slots: 0, overflows: false, index: None };
+        let mut derived = Self {
+            bounds: Bounds::EMPTY,
+            counts,
+            slots: 0,
+            has_strokes: false,
+            overflows: false,
+            index: None,
+        };
         let (mut shown, mut bounds) = (Vec::new(), Vec::new());
         for body in node.bodies() {
             derived.counts.triangles += body.mesh.triangle_count() as u64;
             derived.counts.faces += body.mesh.faces().len() as u64;
             if node.look.visible {
                 derived.slots += 1;
+                derived.has_strokes |= body.mesh.topology() != Topology::Triangles;
                 bounds.push(body.mesh.bounds());
+                bounds.extend(body.collider().map(|collider| collider.bounds()));
             }
         }
         for (key, link) in graph.children(key) {
@@ -60,6 +74,7 @@ impl Derived {
             let placed = link.placed_bounds(graph);
             if is_workable(&placed) {
                 derived.slots = derived.slots.saturating_add(child.slots);
+                derived.has_strokes |= child.has_strokes;
                 shown.push(key);
                 bounds.push(placed);
             } else {
@@ -67,7 +82,8 @@ impl Derived {
             }
         }
         derived.bounds = Bounds::enclosing(&bounds);
-        derived.index = (!shown.is_empty()).then(|| ChildIndex::build(graph, &shown, &bounds));
+        derived.index =
+            (!shown.is_empty()).then(|| ChildIndex::build(graph, &shown, &bounds, derived.has_strokes));
         derived
     }
 
@@ -109,13 +125,21 @@ impl Derived {
 }
 
 impl ChildIndex {
-    fn build(graph: &Graph, links: &[LinkKey], bounds: &[Bounds]) -> Self {
+    fn build(graph: &Graph, links: &[LinkKey], bounds: &[Bounds], has_strokes: bool) -> Self {
         let (bvh, order) = Bvh::build(links.len() as u32, 1, |item| bounds[item as usize].aabb());
         let link_of_rank: Vec<_> = order.iter().map(|&item| links[item as usize]).collect();
+        let mut stroked = Vec::new();
         for (rank, &link) in (0..).zip(&link_of_rank) {
-            graph.links[link].rank.store(rank, Relaxed);
+            let link = &graph.links[link];
+            link.rank.store(rank, Relaxed);
+            stroked.extend((has_strokes && graph.derived(link.child).has_strokes).then_some(rank));
         }
-        Self { bvh, link_of_rank, layout: OnceLock::new() }
+        Self { bvh, link_of_rank, stroked, layout: OnceLock::new() }
+    }
+
+    pub(crate) fn has_strokes_in(&self, ranks: &Range<u32>) -> bool {
+        let first = self.stroked.partition_point(|&rank| rank < ranks.start);
+        self.stroked.get(first).is_some_and(|rank| ranks.contains(rank))
     }
 }
 

@@ -88,7 +88,7 @@ impl Substitutions {
         let bodies = node
             .bodies()
             .iter()
-            .map(|body| Body::new(fine(body).unwrap_or(&body.mesh).clone(), body.material));
+            .map(|body| Body { mesh: fine(body).unwrap_or(&body.mesh).clone(), ..body.clone() });
         Some(Node { name: node.name.clone(), content: Content::Part(bodies.collect()), look: node.look })
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DQuat};
-use pleach_geometry::{AlphaMode, Camera, Color, Digest, Material, Mesh, Projection};
+use pleach_geometry::{
+    Aabb, AlphaMode, Camera, Collider, Color, Digest, GeometryError, Material, Mesh, Projection, SubshapeKind,
+};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -11,8 +13,8 @@ use super::{codec, v1};
 use crate::asset::{Asset, AssetKey, AssetKind, Census};
 use crate::{
     Body, Change, Content, FileError, Holder, Light, LightKind, Link, LinkId, LinkPath, Look, MaterialId,
-    Node, NodeId, Override, Redirect, Ref, Role, SavedView, SavedViewId, Scene, SceneError, Selection, Unit,
-    Value,
+    Node, NodeId, Override, Redirect, Ref, Role, SavedView, SavedViewId, Scene, SceneError, Selection,
+    Subshape, Unit, Value,
 };
 
 /// The assets that records can name: those that came with them, and those that the scene has.
@@ -32,10 +34,21 @@ pub(crate) struct StoredSelection(pub(super) Option<v1::Selection>);
 
 impl StoredSelection {
     pub(crate) fn resolve(self, scene: &Scene) -> Result<Option<Selection>, SceneError> {
-        let Some(v1::Selection { items, active }) = self.0 else { return Ok(None) };
+        let Some(v1::Selection { items, active, subshapes }) = self.0 else { return Ok(None) };
         let instance = |links: v1::Path| scene.instance(links.into_iter().map(LinkId));
-        let items = items.into_iter().map(instance).collect::<Result<_, _>>()?;
-        Ok(Some(Selection::new(items, active.map(instance).transpose()?)))
+        let items: Vec<_> = items.into_iter().map(instance).collect::<Result<_, _>>()?;
+        let mut selection = Selection::new(items.clone(), active.map(instance).transpose()?);
+        // Ids go unchecked, since refining a mesh can leave those in the history dangling.
+        for (item, body, kind, id) in subshapes {
+            let item = items.get(item as usize).ok_or(SceneError::Misfit("a subshape belongs to no item"))?;
+            let kind = match kind {
+                v1::SubshapeKind::Face => SubshapeKind::Face,
+                v1::SubshapeKind::Edge => SubshapeKind::Edge,
+                v1::SubshapeKind::Vertex => SubshapeKind::Vertex,
+            };
+            selection.insert_subshape(item.clone(), Subshape { body: body as usize, kind, id });
+        }
+        Ok(Some(selection))
     }
 }
 
@@ -133,8 +146,9 @@ impl<'a> Decoder<'a, '_> {
         let content = match record.content {
             v1::Content::Group => Content::Group,
             v1::Content::Part(bodies) => {
-                let body = |(mesh, material): (_, Option<_>)| {
-                    Ok(Body::new(self.mesh(mesh)?, material.map(MaterialId)))
+                let body = |(mesh, material, own): (_, Option<_>, Option<_>)| {
+                    Ok(Body::new(self.mesh(mesh)?, material.map(MaterialId))
+                        .with_collider(own.map(collider).transpose()?))
                 };
                 Content::Part(bodies.into_iter().map(body).collect::<Result<_, FileError>>()?)
             }
@@ -231,6 +245,13 @@ fn missing(what: &str) -> FileError {
 
 fn path(links: v1::Path) -> LinkPath {
     links.into_iter().map(LinkId).collect()
+}
+
+fn collider(record: v1::Collider) -> Result<Collider, GeometryError> {
+    match record {
+        v1::Collider::Box(min, max) => Collider::cuboid(Aabb { min: min.into(), max: max.into() }),
+        v1::Collider::Capsule(start, end, radius) => Collider::capsule(start.into(), end.into(), radius),
+    }
 }
 
 fn color([r, g, b, a]: [f32; 4]) -> Color {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use pleach_geometry::{AlphaMode, Camera, Material, Mesh, Projection};
+use pleach_geometry::{AlphaMode, Camera, Collider, ColliderShape, Material, Mesh, Projection, SubshapeKind};
 use serde::Serialize;
 
 use super::{codec, v1};
 use crate::asset::{Asset, AssetKey};
 use crate::{
     Change, Content, Holder, Instance, LightKind, Link, LinkId, Look, Node, Override, Ref, Role, SavedView,
-    Selection, Unit, Value,
+    Selection, Subshape, Unit, Value,
 };
 
 #[derive(Default)]
@@ -102,7 +102,13 @@ impl Encoder {
             Content::Part(bodies) => v1::Content::Part(
                 bodies
                     .iter()
-                    .map(|body| (self.name(Asset::Mesh(body.mesh.clone())), body.material.map(|id| id.0)))
+                    .map(|body| {
+                        (
+                            self.name(Asset::Mesh(body.mesh.clone())),
+                            body.material.map(|id| id.0),
+                            body.collider().map(collider),
+                        )
+                    })
                     .collect(),
             ),
             Content::Camera(own) => v1::Content::Camera(camera(own)),
@@ -173,7 +179,30 @@ pub(crate) fn bytes_of_material(material: &Material) -> Vec<u8> {
 
 pub(super) fn selection(selection: &Selection) -> v1::Selection {
     let way = |item: &Instance| path(&item.links());
-    v1::Selection { items: selection.iter().map(way).collect(), active: selection.active().map(way) }
+    let narrowing = |(index, item)| {
+        selection.subshapes(item).map(move |Subshape { body, kind, id }| {
+            let kind = match kind {
+                SubshapeKind::Face => v1::SubshapeKind::Face,
+                SubshapeKind::Edge => v1::SubshapeKind::Edge,
+                SubshapeKind::Vertex => v1::SubshapeKind::Vertex,
+            };
+            (index, body as u64, kind, id)
+        })
+    };
+    v1::Selection {
+        items: selection.iter().map(way).collect(),
+        active: selection.active().map(way),
+        subshapes: (0..).zip(selection).flat_map(narrowing).collect(),
+    }
+}
+
+fn collider(collider: Collider) -> v1::Collider {
+    match collider.shape() {
+        ColliderShape::Box(aabb) => v1::Collider::Box(aabb.min.into(), aabb.max.into()),
+        ColliderShape::Capsule([start, end], radius) => {
+            v1::Collider::Capsule(start.into(), end.into(), radius)
+        }
+    }
 }
 
 pub(super) fn unit(unit: Unit) -> v1::Unit {

@@ -44,7 +44,11 @@ records! {
     pub(super) struct Selection {
         pub(super) items: Vec<Path>,
         pub(super) active: Option<Path>,
+        /// The index of the item, that of the body, and the id.
+        pub(super) subshapes: Vec<(u64, u64, SubshapeKind, u64)>,
     }
+
+    pub(super) enum SubshapeKind { Face, Edge, Vertex }
 
     pub(super) enum Change<'a> {
         NodeAdded(Id, #[serde(borrow)] Node<'a>),
@@ -71,10 +75,12 @@ records! {
 
     pub(super) enum Content {
         Group,
-        Part(Vec<(Digest, Option<Id>)>),
+        Part(Vec<(Digest, Option<Id>, Option<Collider>)>),
         Camera(Camera),
         Light { kind: LightKind, color: [f32; 4], intensity: f64, range: Option<f64> },
     }
+
+    pub(super) enum Collider { Box([f64; 3], [f64; 3]), Capsule([f64; 3], [f64; 3], f64) }
 
     pub(super) enum LightKind { Directional, Point, Spot(f64, f64) }
 

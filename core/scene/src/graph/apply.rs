@@ -49,6 +49,7 @@ impl Graph {
             Change::MaterialAdded { id, material } | Change::MaterialChanged { id, after: material, .. } => {
                 let users = self.materials.get(id).map_or(0, |entry| entry.users);
                 self.materials.insert(*id, MaterialEntry { material: Arc::clone(material), users });
+                self.widest_stroke.take();
             }
             Change::MaterialRemoved { id, .. } => drop(self.materials.remove(id)),
             Change::OverrideChanged { path, before, after } => {

@@ -43,6 +43,7 @@ pub(crate) struct Graph {
     pub(crate) annotations: annotations::Annotations,
     pub(crate) forwarding: Forwarding,
     pub(crate) root: NodeKey,
+    pub(crate) widest_stroke: OnceLock<f32>,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
     toward_overrides: OnceLock<descent::TowardOverrides>,
@@ -95,6 +96,7 @@ impl Graph {
             root,
             node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
+            widest_stroke: OnceLock::new(),
             toward_overrides: OnceLock::new(),
         }
     }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Trail;
 use super::trail::Earlier;
+use super::{Spot, Trail};
 use crate::budget::Budget;
 use crate::{Change, Instance, Instances, Scene, SceneError, Selection};
 
@@ -25,9 +25,19 @@ impl SelectionMut<'_> {
         Ok(())
     }
 
-    /// Adds these instances at the end. Those already selected keep their places.
+    /// Adds these instances at the end. Those already selected keep their places, and become whole.
     pub fn add(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        self.adjust(self.scene.followed(instances)?, Vec::new());
+        let (instances, selection) = (self.scene.followed(instances)?, &self.scene.selection);
+        if instances.iter().any(|item| selection.subshapes(item).next().is_some()) {
+            let (old, active) = (selection.items.iter(), instances.last().cloned());
+            let old = old.map(|(item, narrowing)| (item.clone(), narrowing.clone()));
+            self.replace(Selection::narrowed(
+                old.chain(instances.into_iter().map(|item| (item, None))),
+                active,
+            ));
+        } else {
+            self.adjust(instances, Vec::new());
+        }
         Ok(())
     }
 
@@ -134,12 +144,13 @@ impl SelectionMut<'_> {
         let active = selection.active.clone();
         let new_active = added.last().cloned().or(active.clone());
         let removed: Vec<_> =
-            removed.into_iter().filter_map(|item| selection.remove(&item).map(|next| (item, next))).collect();
-        added.retain(|item| selection.insert(item, None));
+            removed.into_iter().filter_map(|item| selection.remove(&item).map(|spot| (item, spot))).collect();
+        added.retain(|item| selection.insert(item, Spot::default()));
         selection.activate(new_active);
         if (added.is_empty() && removed.is_empty() && selection.active == active) || self.is_in_edit() {
             return;
         }
+        self.scene.selections += 1;
         if self.scene.audience.is_listening() {
             let removed = removed.iter().map(|(item, _)| item.clone()).collect();
             self.scene

@@ -1,4 +1,5 @@
 mod editing;
+mod narrowing;
 mod tracker;
 mod trail;
 
@@ -11,29 +12,42 @@ use rustc_hash::FxBuildHasher;
 use crate::{Change, Instance};
 
 pub use editing::SelectionMut;
+use narrowing::Narrowing;
 pub(crate) use tracker::Tracker;
 pub(crate) use trail::Trail;
 
-/// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it.
+/// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it. A part
+/// can be narrowed to some of its [faces, edges and vertices](Self::subshapes).
 ///
 /// Cloning it and testing membership take constant time.
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
-    /// A map, since only that can insert in the middle.
-    items: Arc<LinkedHashMap<Instance, (), FxBuildHasher>>,
+    items: Arc<LinkedHashMap<Instance, Narrowing, FxBuildHasher>>,
     active: Option<Instance>,
 }
 
 /// The items of a [`Selection`], in order.
 #[derive(Debug, Clone)]
-pub struct SelectionIter<'a>(Keys<'a, Instance, ()>);
+pub struct SelectionIter<'a>(Keys<'a, Instance, Narrowing>);
+
+/// All that is needed to put an item back.
+#[derive(Debug, Clone, Default)]
+struct Spot {
+    narrowing: Narrowing,
+    /// The item in front of which it goes. If that is none, it goes last.
+    next: Option<Instance>,
+}
 
 impl Selection {
     /// The items must be alive. Unless `active` is one of them, the last is.
     pub(crate) fn new(instances: Vec<Instance>, active: Option<Instance>) -> Self {
-        let mut items = LinkedHashMap::with_capacity_and_hasher(instances.len(), FxBuildHasher);
-        for instance in instances {
-            items.replace(instance, ());
+        Self::narrowed(instances.into_iter().map(|instance| (instance, None)), active)
+    }
+
+    fn narrowed(all: impl Iterator<Item = (Instance, Narrowing)>, active: Option<Instance>) -> Self {
+        let mut items = LinkedHashMap::with_capacity_and_hasher(all.size_hint().0, FxBuildHasher);
+        for (instance, narrowing) in all {
+            items.replace(instance, narrowing);
         }
         let mut selection = Self { items: Arc::new(items), active: None };
         selection.activate(active);
@@ -80,29 +94,27 @@ impl Selection {
         self.active = item.filter(|item| self.contains(item)).or_else(|| self.iter().next_back().cloned());
     }
 
-    /// Puts a new item in front of `next` if that is one, or else last. Returns false for an old item.
-    fn insert(&mut self, item: &Instance, next: Option<Instance>) -> bool {
+    /// Returns false for an old item.
+    fn insert(&mut self, item: &Instance, Spot { narrowing, next }: Spot) -> bool {
         if self.contains(item) {
             return false;
         }
         let items = Arc::make_mut(&mut self.items);
         match next.map(|next| items.entry(next)) {
-            Some(Entry::Occupied(next)) => next.cursor_mut().insert_before(item.clone(), ()),
-            _ => items.insert(item.clone(), ()),
+            Some(Entry::Occupied(next)) => next.cursor_mut().insert_before(item.clone(), narrowing),
+            _ => items.insert(item.clone(), narrowing),
         };
         true
     }
 
-    /// If it was an item, returns the one that followed it, if any did.
-    fn remove(&mut self, item: &Instance) -> Option<Option<Instance>> {
+    fn remove(&mut self, item: &Instance) -> Option<Spot> {
         if !self.contains(item) {
             return None;
         }
         let items = Arc::make_mut(&mut self.items);
         let Entry::Occupied(entry) = items.entry(item.clone()) else { return None };
-        let next = entry.cursor_mut().peek_next().map(|(next, ())| next.clone());
-        items.remove(item);
-        Some(next)
+        let next = entry.cursor_mut().peek_next().map(|(next, _)| next.clone());
+        Some(Spot { narrowing: items.remove(item)?, next })
     }
 }
 
@@ -110,7 +122,7 @@ impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
         self.active == other.active
             && (Arc::ptr_eq(&self.items, &other.items)
-                || (self.len() == other.len() && self.iter().eq(other)))
+                || (self.len() == other.len() && self.items.iter().eq(other.items.iter())))
     }
 }
 

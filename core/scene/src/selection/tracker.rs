@@ -1,13 +1,14 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{Instance, LinkId, Scene, Selection};
+use crate::{Change, Instance, LinkId, NodeId, Scene, Selection};
 
 /// Keeps the selection alive during one edit, at a cost that follows the items affected. Looking at all of them
 /// after each call would make a loop over a large selection quadratic.
 #[derive(Debug, Default)]
 pub(crate) struct Tracker {
     removed: Vec<LinkId>,
+    reshaped: FxHashSet<NodeId>,
     /// For each link, the items whose way has it, and perhaps some that are items no longer.
     through: Option<Through>,
 }
@@ -15,8 +16,21 @@ pub(crate) struct Tracker {
 type Through = FxHashMap<LinkId, SmallVec<[Instance; 1]>>;
 
 impl Tracker {
-    pub(crate) fn note_removal(&mut self, link: LinkId) {
-        self.removed.push(link);
+    pub(crate) fn note(&mut self, change: &Change) {
+        match change {
+            Change::LinkRemoved { id, .. } => self.removed.push(*id),
+            Change::NodeChanged { id, before, after } if before.bodies() != after.bodies() => {
+                _ = self.reshaped.insert(*id)
+            }
+            _ => {}
+        }
+    }
+
+    /// Drops the subshapes that new meshes lack. It looks at every item, so it waits for the end of the edit.
+    pub(crate) fn prune(&self, scene: &mut Scene) {
+        if !self.reshaped.is_empty() {
+            scene.selection = scene.selection.pruned(scene, |part| self.reshaped.contains(&part));
+        }
     }
 
     pub(crate) fn note_new_selection(&mut self) {
@@ -34,9 +48,9 @@ impl Tracker {
         // A removal may have been taken back since.
         for link in removed.into_iter().filter(|&link| scene.graph.link_key(link).is_err()) {
             for old in through.remove(&link).into_iter().flatten() {
-                if let Some(next) = scene.selection.remove(&old)
+                if let Some(spot) = scene.selection.remove(&old)
                     && let Ok(new) = scene.follow(&old)
-                    && scene.selection.insert(&new, next)
+                    && scene.selection.insert(&new, spot)
                 {
                     add_to(through, &new);
                 }

@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Spot;
 use crate::{Instance, Scene, Selection};
 
 const LENGTH: usize = 32;
@@ -16,8 +17,7 @@ pub(super) enum Earlier {
     /// Keeping the whole selection would make each click copy it.
     Difference {
         added: Vec<Instance>,
-        /// Each with the item that followed it.
-        removed: Vec<(Instance, Option<Instance>)>,
+        removed: Vec<(Instance, Spot)>,
         active: Option<Instance>,
     },
 }
@@ -41,7 +41,8 @@ impl Trail {
         let mut selection = scene.selection.clone();
         self.0.iter().enumerate().rev().find_map(|(index, earlier)| {
             earlier.restore(&mut selection, scene);
-            (selection != scene.selection).then(|| (index, selection.clone()))
+            let alive = selection.pruned(scene, |_| true);
+            (alive != scene.selection).then_some((index, alive))
         })
     }
 
@@ -55,17 +56,21 @@ impl Earlier {
         let follow = |item: &Instance| scene.follow(item).ok();
         match self {
             Self::Whole(whole) => {
-                *selection = Selection::new(
-                    whole.iter().filter_map(follow).collect(),
-                    whole.active().and_then(follow),
-                );
+                let items = whole
+                    .items
+                    .iter()
+                    .filter_map(|(item, narrowing)| Some((follow(item)?, narrowing.clone())));
+                *selection = Selection::narrowed(items, whole.active().and_then(follow));
             }
             Self::Difference { added, removed, active } => {
                 added.iter().filter_map(follow).for_each(|item| _ = selection.remove(&item));
-                for (item, next) in removed.iter().rev() {
-                    follow(item)
-                        .iter()
-                        .for_each(|item| _ = selection.insert(item, next.as_ref().and_then(follow)));
+                for (item, Spot { narrowing, next }) in removed.iter().rev() {
+                    if let Some(item) = follow(item) {
+                        selection.insert(
+                            &item,
+                            Spot { narrowing: narrowing.clone(), next: next.as_ref().and_then(follow) },
+                        );
+                    }
                 }
                 selection.activate(active.as_ref().and_then(follow));
             }

@@ -95,7 +95,7 @@ fn compare_pick(scene: &Scene, bodies: &[PlacedBody], dice: &mut Dice) -> bool {
 
     let mesh = &scene.node(hit.instance.node()).unwrap().bodies()[hit.body].mesh;
     let corners: Vec<_> = mesh.corners().map(|corner| body.instance.world.transform_point3(corner)).collect();
-    let [a, b, c] = corners.as_chunks().0[hit.triangle as usize];
+    let [a, b, c] = corners.as_chunks().0[hit.element.unwrap() as usize];
     assert!((distance_to([a, b, c], &ray).unwrap() - distance).abs() < 1e-9);
     let outward = (b - a).cross(c - a).normalize() * body.instance.world.matrix3.determinant().signum();
     assert!(hit.normal.abs_diff_eq(if hit.back_face { -outward } else { outward }, 1e-6));

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use pleach_geometry::glam::{DAffine3, DQuat, DVec3, UVec2, Vec2, Vec3};
 use pleach_geometry::{
-    AlphaMode, Camera, Color, Filter, Material, MeshBuilder, Projection, Sampler, Texture, Topology, Wrap,
+    Aabb, AlphaMode, Camera, Collider, Color, Edge, Filter, Material, MeshBuilder, Projection, Sampler,
+    SubshapeKind, Texture, Topology, Vertex, Wrap,
 };
 
 use super::hostile::FIXTURE;
@@ -12,7 +13,7 @@ use super::{add_cube, at, bytes_of, cube_of};
 use crate::Scope::{AllUses, ThisInstance};
 use crate::{
     Blob, Body, Document, DocumentId, Edit, Instance, Light, LightKind, Ref, Refinement, Role, SavedView,
-    Scene, SceneError, Space, Step, Target, Unit, UpAxis, Value,
+    Scene, SceneError, Space, Step, Subshape, Target, Unit, UpAxis, Value,
 };
 
 type Action = fn(&mut Edit<'_>) -> Result<(), SceneError>;
@@ -70,12 +71,17 @@ const STEPS: [(&str, Action); 9] = [
     ("Move", |edit| edit.transform(&edit.selection(), at(3.0, 0.0, 0.0), Space::World, ThisInstance)),
     ("Sketch", |edit| {
         let line = MeshBuilder::new(Topology::Lines, vec![Vec3::splat(4096.0), Vec3::splat(4097.0)]);
-        let line = line.colors(vec![Color::WHITE, Color::BLACK]).uvs(vec![Vec2::X, Vec2::Y]).build()?;
-        let sketch = edit.add_part("Sketch", [Body::new(line, None)])?;
+        let line = line.colors(vec![Color::WHITE, Color::BLACK]).uvs(vec![Vec2::X, Vec2::Y]);
+        let line = line
+            .edges(vec![Edge { id: 1 << 40, indices: vec![1, 0] }])
+            .vertices(vec![Vertex { id: 7, index: 1 }]);
+        let handle = Collider::capsule(DVec3::splat(4096.0), DVec3::splat(4097.0), 0.25)?;
+        let sketch = edit.add_part("Sketch", [Body::new(line.build()?, None).with_collider(handle)])?;
         let link = edit.add_child(edit.root(), sketch, at(-4096.0, -4096.0, -4096.0))?;
         edit.set_role([link], Role::Construction)?;
         edit.set_layers([link], 0b101)?;
-        let dot = Body::new(MeshBuilder::new(Topology::Points, vec![Vec3::ONE]).build()?, None);
+        let dot = Body::new(MeshBuilder::new(Topology::Points, vec![Vec3::ONE]).build()?, None)
+            .with_collider(Collider::cuboid(Aabb { min: DVec3::ZERO, max: DVec3::splat(2.0) })?);
         let dot = edit
             .add_part("Dot", [dot])
             .and_then(|dot| edit.add_child(edit.root(), dot, DAffine3::IDENTITY))?;
@@ -96,6 +102,10 @@ const STEPS: [(&str, Action); 9] = [
     }),
 ];
 
+/// The edge and the vertex are traced, so their ids hold the rules of tracing to what they were.
+const SUBSHAPES: [(SubshapeKind, u64); 3] =
+    [(SubshapeKind::Vertex, 3), (SubshapeKind::Face, 5), (SubshapeKind::Edge, 10)];
+
 fn camera() -> Result<Camera, SceneError> {
     let camera = Camera::default().with_projection(Projection::Orthographic).with_field_of_view(0.5)?;
     Ok(camera.with_pose(DVec3::X, DQuat::from_array([0.5; 4]), 30.0)?.with_depth_range(Some((1.0, 99.0)))?)
@@ -112,6 +122,9 @@ pub(super) fn build(document: &mut Document) {
     document.jump_to(6);
     document.redo();
     let wheel = document.scene().find("Wheel Ø17[2]").unwrap();
+    let bolt = document.scene().find("Wheel Ø17[1]/Bolt[2]").unwrap();
+    let narrowed = SUBSHAPES.map(|(kind, id)| (bolt.clone(), Subshape { body: 0, kind, id }));
+    document.selection_mut().add_subshapes(narrowed).unwrap();
     document.selection_mut().add([wheel]).unwrap();
 }
 
@@ -146,6 +159,7 @@ fn the_file_of_version_1_opens_whole_with_its_history() {
         (bolt.node().to_string(), scene.world_transform(&bolt)),
         ("node 3".into(), Ok(at(3.0, 0.0, 2.0)))
     );
+    assert!(scene.selection().subshapes(&bolt).map(|each| (each.kind, each.id)).eq(SUBSHAPES));
     assert_eq!(scene.material(scene.look(&bolt).unwrap().material.unwrap()).unwrap().name, "Brass");
     assert_eq!(
         (scene.attribute(&bolt, "demo:serial"), scene.volume(&bolt)),

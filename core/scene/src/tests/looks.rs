@@ -7,7 +7,7 @@ use crate::{Document, Instance, Look, Role, Scene, SceneError, Subset, Target};
 /// From the side, at the bolt and at the one across the axle.
 fn pick_at(scene: &Scene, bolt: &Instance, subset: Subset) -> Option<Instance> {
     let ray = Ray::new(scene.world_transform(bolt).unwrap().translation.with_y(-99.0), DVec3::Y).unwrap();
-    scene.pick_in(&ray, subset).unwrap().map(|hit| hit.instance)
+    scene.pick_with(&ray, &crate::RayOptions::default().with_subset(subset)).unwrap().map(|hit| hit.instance)
 }
 
 #[test]

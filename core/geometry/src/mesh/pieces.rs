@@ -1,0 +1,128 @@
+use std::fmt;
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::{Edge, Mesh};
+use crate::Aabb;
+use crate::bvh::Bvh;
+
+const PIECES_PER_LEAF: u32 = 6;
+
+/// Which [`Pieces`] of a mesh to search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PieceKind {
+    /// Its triangles, lines or points, each numbered by its place.
+    Elements,
+    /// The straight stretches of its edges, each with the id of its edge.
+    Edges,
+    /// Its vertices, with their ids.
+    Vertices,
+    /// The point halfway along each edge, with the id of that edge.
+    Midpoints,
+}
+
+/// Triangles, lines or points of one mesh in a hierarchy, measured from the mesh's origin.
+#[derive(Clone, Copy)]
+pub struct Pieces<'a> {
+    mesh: &'a Mesh,
+    kind: PieceKind,
+    index: &'a PieceIndex,
+}
+
+/// A triangle, a line or a point.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    /// Its three, two or one corners.
+    pub corners: SmallVec<[DVec3; 3]>,
+    /// What its [`PieceKind`] says.
+    pub number: u64,
+}
+
+pub(super) struct PieceIndex {
+    pub(super) bvh: Bvh,
+    pub(super) piece_of_rank: Vec<u32>,
+    /// Empty for elements, which the mesh has already. A point has its corner twice.
+    listed: Vec<([DVec3; 2], u64)>,
+}
+
+impl<'a> Pieces<'a> {
+    /// `None` if the mesh has none of this kind. The first call for a kind builds its hierarchy.
+    pub fn of(mesh: &'a Mesh, kind: PieceKind) -> Option<Self> {
+        Some(Self { mesh, kind, index: mesh.piece_index(kind)? })
+    }
+
+    /// The hierarchy.
+    pub fn bvh(&self) -> &'a Bvh {
+        &self.index.bvh
+    }
+
+    /// The piece of this rank.
+    pub fn get(&self, rank: u32) -> Piece {
+        let piece = self.index.piece_of_rank[rank as usize];
+        if self.kind == PieceKind::Elements {
+            return Piece { corners: self.mesh.element(piece).collect(), number: piece.into() };
+        }
+        let (ends, number) = self.index.listed[piece as usize];
+        Piece { corners: ends[..if self.kind == PieceKind::Edges { 2 } else { 1 }].into(), number }
+    }
+}
+
+impl Mesh {
+    pub(super) fn piece_index(&self, kind: PieceKind) -> Option<&PieceIndex> {
+        let build = || {
+            let listed = self.list(kind);
+            let count = if kind == PieceKind::Elements { self.element_count() } else { listed.len() };
+            let box_of = |piece: u32| match kind {
+                PieceKind::Elements => Aabb::around(self.element(piece)),
+                _ => Aabb::around(listed[piece as usize].0),
+            };
+            let (bvh, piece_of_rank) =
+                (count > 0).then(|| Bvh::build(count as u32, PIECES_PER_LEAF, box_of))?;
+            Some(Box::new(PieceIndex { bvh, piece_of_rank, listed }))
+        };
+        self.piece_indices[kind as usize].get_or_init(build).as_deref()
+    }
+
+    fn element(&self, element: u32) -> impl Iterator<Item = DVec3> {
+        let count = self.topology.indices_per_element();
+        self.indices[element as usize * count..][..count].iter().map(|&index| self.offset(index))
+    }
+
+    fn list(&self, kind: PieceKind) -> Vec<([DVec3; 2], u64)> {
+        let edges = || self.subshapes().edges().iter();
+        match kind {
+            PieceKind::Elements => Vec::new(),
+            PieceKind::Edges => {
+                edges().flat_map(|edge| self.stretches(edge).map(|ends| (ends, edge.id))).collect()
+            }
+            PieceKind::Vertices => self
+                .subshapes()
+                .vertices()
+                .iter()
+                .map(|each| ([self.offset(each.index); 2], each.id))
+                .collect(),
+            PieceKind::Midpoints => {
+                edges().filter_map(|edge| Some(([self.midpoint(edge)?; 2], edge.id))).collect()
+            }
+        }
+    }
+
+    fn stretches(&self, edge: &Edge) -> impl Iterator<Item = [DVec3; 2]> {
+        edge.indices.array_windows().map(|ends| ends.map(|index| self.offset(index)))
+    }
+
+    fn midpoint(&self, edge: &Edge) -> Option<DVec3> {
+        let mut left = self.stretches(edge).map(|[a, b]| a.distance(b)).sum::<f64>() * 0.5;
+        self.stretches(edge).find_map(|[a, b]| {
+            left -= a.distance(b);
+            (left < 0.0).then(|| b.move_towards(a, -left))
+        })
+    }
+}
+
+impl fmt::Debug for Pieces<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pieces").field(self.mesh).field(&self.kind).finish()
+    }
+}

@@ -1,0 +1,43 @@
+use glam::{DAffine3, DVec3, DVec4};
+
+use crate::error::{GeometryError, require_finite};
+
+/// A plane with a front: the side to which its normal points.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Plane {
+    point: DVec3,
+    normal: DVec3,
+}
+
+impl Plane {
+    /// The plane through `point`. The normal may have any length but zero.
+    pub fn new(point: DVec3, normal: DVec3) -> Result<Self, GeometryError> {
+        require_finite(point.is_finite(), "a plane's point")?;
+        let normal = normal
+            .try_normalize()
+            .ok_or(GeometryError::OutOfRange { what: "a plane's normal", expected: "finite and not zero" })?;
+        Ok(Self { point, normal })
+    }
+
+    /// The point that it was given.
+    pub fn point(&self) -> DVec3 {
+        self.point
+    }
+
+    /// Its normal, of length one.
+    pub fn normal(&self) -> DVec3 {
+        self.normal
+    }
+
+    /// How far a point lies in front of it. Behind it, that is negative.
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        self.normal.dot(point - self.point)
+    }
+
+    /// What gives that distance by a dot product with `point.extend(1.0)`, after a transform that only turns,
+    /// moves and scales evenly.
+    pub fn equation_after(&self, transform: &DAffine3) -> DVec4 {
+        let normal = transform.transform_vector3(self.normal).normalize();
+        normal.extend(-normal.dot(transform.transform_point3(self.point)))
+    }
+}

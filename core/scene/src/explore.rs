@@ -1,0 +1,172 @@
+//! What can be picked, as boxes within boxes that a view opens in the order of its choice. Applications do not need
+//! this.
+
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use pleach_geometry::bvh::Branch;
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Aabb, Material, Ray};
+use smallvec::SmallVec;
+
+use crate::budget::Budget;
+use crate::graph::{Descent, NodeKey};
+use crate::{Body, Hit, Instance, MaterialId, RayOptions, Scene, SceneError};
+
+static DEFAULT_MATERIAL: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
+
+/// Opens cells, within a budget of about a million instances beyond the number of links.
+#[derive(Debug)]
+pub struct Explorer<'a> {
+    scene: &'a Scene,
+    options: &'a RayOptions,
+    only_strokes: bool,
+    instances: Budget,
+    elements: Budget,
+}
+
+/// One instance of a part, or some of the children of one instance of a group.
+#[derive(Debug, Clone)]
+pub struct Cell {
+    place: Rc<Place>,
+    /// `None` for a part.
+    branch: Option<Branch>,
+}
+
+#[derive(Debug)]
+struct Place {
+    instance: Instance,
+    node: NodeKey,
+    transform: DAffine3,
+    aabb: Aabb,
+    descent: Descent,
+}
+
+/// The material with this id, or the one for bodies that have none.
+pub fn material_or_default(scene: &Scene, id: Option<MaterialId>) -> &Arc<Material> {
+    id.and_then(|id| scene.material(id).ok()).unwrap_or(&DEFAULT_MATERIAL)
+}
+
+/// The most pixels across that any material makes a line or a point.
+pub fn widest_stroke(scene: &Scene) -> f32 {
+    *scene.graph.widest_stroke.get_or_init(|| {
+        let materials = scene.materials().map(|(_, material)| material).chain([&*DEFAULT_MATERIAL]);
+        materials.map(|material| material.line_width.max(material.point_size)).fold(0.0, f32::max)
+    })
+}
+
+/// A hit on something without a surface, at a point on or near the ray.
+pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
+    Hit {
+        instance,
+        point,
+        normal: -ray.direction(),
+        back_face: false,
+        distance: (point - ray.origin()).dot(ray.direction()),
+        body,
+        element: None,
+        face: None,
+        subshape: None,
+    }
+}
+
+impl<'a> Explorer<'a> {
+    /// An explorer of what the options let a ray go through.
+    pub fn new(scene: &'a Scene, options: &'a RayOptions) -> Self {
+        let (instances, elements) = (Budget::of_instances(&scene.graph, "a pick"), Budget::new("a pick"));
+        Self { scene, options, only_strokes: false, instances, elements }
+    }
+
+    /// Leaves out every cell that has no lines or points.
+    #[must_use]
+    pub fn only_strokes(self) -> Self {
+        Self { only_strokes: true, ..self }
+    }
+
+    /// The cell of everything, unless that is nothing. The transforms of all cells end with `from_world`.
+    pub fn root(&self, from_world: DAffine3) -> Option<Cell> {
+        let graph = &self.scene.graph;
+        self.cell(|| self.scene.root_instance.clone(), graph.root, from_world, Descent::root(graph))
+    }
+
+    /// The cells inside one. A part has none.
+    pub fn open(&mut self, cell: &Cell) -> Result<SmallVec<[Cell; 4]>, SceneError> {
+        let (graph, place) = (&self.scene.graph, &cell.place);
+        let Some((index, branch)) = graph.derived(place.node).index.as_ref().zip(cell.branch.as_ref()) else {
+            return Ok(SmallVec::new());
+        };
+        if !branch.is_leaf() {
+            let inner = index
+                .bvh
+                .open(branch)
+                .filter(|inner| !self.only_strokes || index.has_strokes_in(&inner.ranks));
+            return Ok(inner.map(|inner| Cell { place: Rc::clone(place), branch: Some(inner) }).collect());
+        }
+        self.instances.spend(1, 1)?;
+        let link = &graph.links[index.link_of_rank[branch.ranks.start as usize]];
+        if !self.options.goes_through(link) {
+            return Ok(SmallVec::new());
+        }
+        let (transform, descent) =
+            (place.transform * link.link.transform, place.descent.through(graph, link));
+        Ok(self.cell(|| place.instance.through(link), link.child, transform, descent).into_iter().collect())
+    }
+
+    /// The bodies of a cell that is a part, each with its index and the material that it is drawn in.
+    pub fn bodies(
+        &self,
+        cell: &Cell,
+    ) -> impl Iterator<Item = (usize, &'a Body, &'a Arc<Material>)> + use<'a> {
+        let (scene, assigned) = (self.scene, cell.place.descent.look.material);
+        let bodies = scene.graph.nodes[cell.place.node].node.bodies().iter().enumerate();
+        bodies.map(move |(index, body)| (index, body, material_or_default(scene, assigned.or(body.material))))
+    }
+
+    /// Pays for looking at triangles, lines or points, of which there may be about a thousand million.
+    pub fn spend(&mut self, elements: usize) -> Result<(), SceneError> {
+        self.elements.spend(elements, 1)
+    }
+
+    /// Pays for a subshape in the result, of which there may be about 16 million.
+    pub fn keep(&mut self) -> Result<(), SceneError> {
+        self.elements.spend(1, Budget::INSTANCE)
+    }
+
+    fn cell(
+        &self,
+        instance: impl FnOnce() -> Instance,
+        node: NodeKey,
+        transform: DAffine3,
+        descent: Descent,
+    ) -> Option<Cell> {
+        let derived = self.scene.graph.derived(node);
+        let is_wanted = derived.slots > 0 && (derived.has_strokes || !self.only_strokes);
+        (is_wanted && descent.look.visible && descent.look.pickable).then(|| Cell {
+            place: Rc::new(Place {
+                instance: instance(),
+                node,
+                transform,
+                aabb: derived.bounds.aabb(),
+                descent,
+            }),
+            branch: derived.index.as_ref().map(|index| index.bvh.trunk()),
+        })
+    }
+}
+
+impl Cell {
+    /// The instance, if the cell is a part.
+    pub fn part(&self) -> Option<&Instance> {
+        self.branch.is_none().then_some(&self.place.instance)
+    }
+
+    /// A box around it, in its own space.
+    pub fn aabb(&self) -> &Aabb {
+        self.branch.as_ref().map_or(&self.place.aabb, |branch| &branch.aabb)
+    }
+
+    /// From its own space to the one that the root was given.
+    pub fn transform(&self) -> &DAffine3 {
+        &self.place.transform
+    }
+}
