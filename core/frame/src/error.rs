@@ -24,6 +24,12 @@ pub enum RenderError {
     /// There is no picture, since no frame was drawn or the last one failed.
     #[error("no frame has been drawn")]
     NothingDrawn,
+    /// The renderer does not draw ids.
+    #[error("this renderer does not draw ids")]
+    NoIds,
+    /// The ticket is not that of the renderer's latest request for ids.
+    #[error("these ids were asked of another renderer, or a later request has replaced them")]
+    Superseded,
     /// The device or the host is out of memory.
     #[error("the graphics device is out of memory")]
     OutOfMemory,

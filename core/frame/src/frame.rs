@@ -1,7 +1,8 @@
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
-use pleach_geometry::glam::{DAffine3, DMat4, UVec2};
+use pleach_geometry::glam::{DAffine3, DMat4, DVec4, UVec2};
 use pleach_geometry::{AlphaMode, Block, Color, Material, Mesh, Texture, Topology};
 
 use crate::Lighting;
@@ -18,6 +19,8 @@ pub struct Frame {
     pub background: Color,
     /// Drawn in order, into one colour buffer and one depth buffer.
     pub passes: Vec<Pass>,
+    /// The time of the oldest input whose effect it is the first to show. Renderers ignore it.
+    pub input_time: Option<Instant>,
 }
 
 /// How many samples make a pixel.
@@ -44,6 +47,11 @@ pub struct Pass {
     pub projection: DMat4,
     /// The lights, in view space.
     pub lighting: Lighting,
+    /// In view space, and at most [`MAX_CLIP_PLANES`](Self::MAX_CLIP_PLANES). A point of a
+    /// [`clipped`](Draw::clipped) draw is left out where `plane.dot(point.extend(1.0))` is negative for any of them.
+    pub clip_planes: Vec<DVec4>,
+    /// How many pixels make one of those in which materials give the width of lines and points.
+    pub pixel_ratio: f32,
     /// What hides the draws.
     pub depth: DepthPolicy,
     /// Multiplies the opacity of every draw.
@@ -85,6 +93,8 @@ pub struct Draw {
     pub mirrored: bool,
     /// Whether the mesh's vertex colours multiply the material's.
     pub vertex_colors: bool,
+    /// Whether the pass's clip planes cut it.
+    pub clipped: bool,
 }
 
 /// A rectangle of pixels.
@@ -99,7 +109,7 @@ pub struct Rect {
 impl Frame {
     /// A frame of only its background.
     pub fn new(size: UVec2, background: Color) -> Self {
-        Self { size, samples: Samples::default(), background, passes: Vec::new() }
+        Self { size, samples: Samples::default(), background, passes: Vec::new(), input_time: None }
     }
 
     /// The draws of all passes, in order.
@@ -119,6 +129,9 @@ impl Samples {
 }
 
 impl Pass {
+    /// The most clip planes that a pass can have.
+    pub const MAX_CLIP_PLANES: usize = 6;
+
     /// An opaque, depth-tested pass with the default lighting and no draws.
     pub fn new(viewport: Rect, projection: DMat4) -> Self {
         Self {
@@ -126,6 +139,8 @@ impl Pass {
             scissor: viewport,
             projection,
             lighting: Lighting::default(),
+            clip_planes: Vec::new(),
+            pixel_ratio: 1.0,
             depth: DepthPolicy::default(),
             opacity: 1.0,
             draws: Vec::new(),
@@ -134,7 +149,7 @@ impl Pass {
 }
 
 impl Draw {
-    /// A draw of every slot of the block, with vertex colours and not mirrored.
+    /// A draw of every slot of the block, with vertex colours, clipped and not mirrored.
     pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, block: Arc<Block>, to_view: DAffine3) -> Self {
         Self {
             slots: 0..block.rows().len() as u32,
@@ -144,6 +159,7 @@ impl Draw {
             to_view,
             mirrored: false,
             vertex_colors: true,
+            clipped: true,
         }
     }
 

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use pleach_geometry::Stamp;
+
 use crate::{Frame, Image, RenderError};
 
 /// Draws frames. It knows nothing of scenes, and keeps nothing that the next frame does not also hold.
@@ -20,6 +22,26 @@ pub trait Renderer {
     fn render(&mut self, frame: &Frame) -> Result<Image, RenderError> {
         self.draw(frame)?;
         self.read_image()
+    }
+
+    /// Starts to draw a frame as ids, and returns a ticket for them. The last picture stays as it is.
+    ///
+    /// Placed meshes are numbered from 1, draw by draw and slot by slot. Each pixel gets the number of what covers
+    /// its centre, or 0. Alpha cut-offs and clip planes apply, and what is translucent counts as opaque.
+    ///
+    /// It does not wait for a picture. It replaces any earlier request for ids, and may wait for that.
+    fn draw_ids(&mut self, _frame: &Frame) -> Result<Stamp, RenderError> {
+        Err(RenderError::NoIds)
+    }
+
+    /// Whether [`read_ids`](Self::read_ids) would return at once.
+    fn ids_are_ready(&mut self, _ticket: Stamp) -> Result<bool, RenderError> {
+        Err(RenderError::NoIds)
+    }
+
+    /// Waits for ids, and reads them back row by row from the top.
+    fn read_ids(&mut self, _ticket: Stamp) -> Result<Vec<u32>, RenderError> {
+        Err(RenderError::NoIds)
     }
 }
 

@@ -58,6 +58,7 @@ impl Context {
                 Some(_) => DepthRange::ZeroToOne,
                 None => DepthRange::MinusOneToOne,
             },
+            counts_from_first_slot: false,
         }
     }
 

@@ -25,6 +25,7 @@ pub(crate) struct Drawer<'a> {
     pub(crate) vertex_array: &'a VertexArray,
     pub(crate) programs: &'a mut Programs,
     pub(crate) store: &'a Store<Buffer, Texture>,
+    pub(crate) plan: &'a Plan<'a>,
 }
 
 /// What the last call bound, since drivers do not skip a binding that changes nothing.
@@ -37,10 +38,10 @@ struct Bound {
 }
 
 impl Drawer<'_> {
-    pub(crate) fn draw(self, plan: &Plan<'_>) -> Result<(), RenderError> {
+    pub(crate) fn draw(self) -> Result<(), RenderError> {
         self.set_common_state();
         let mut bound = Bound::default();
-        for pass in &plan.passes {
+        for pass in &self.plan.passes {
             self.begin_pass(pass);
             for call in &pass.calls {
                 if bound.program.replace(call.program) != Some(call.program) {
@@ -139,7 +140,7 @@ impl Drawer<'_> {
     }
 
     fn bind_uniforms(&self, binding: u32, offset: u32, size: usize) {
-        let buffer = self.store.uniforms().expect("a plan with passes has uniforms").name;
+        let buffer = self.store.uniforms(self.plan).expect("a plan with passes has uniforms").name;
         // SAFETY: the planner has laid out the uniforms at the device's alignment.
         unsafe {
             self.gl.bind_buffer_range(glow::UNIFORM_BUFFER, binding, Some(buffer), offset as i32, size as i32)

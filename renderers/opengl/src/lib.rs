@@ -13,6 +13,7 @@ mod debug;
 mod draw;
 mod egl;
 mod error;
+mod ids;
 mod painter;
 mod program;
 mod renderer;

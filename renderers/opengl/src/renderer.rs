@@ -1,7 +1,9 @@
 use std::fmt;
 use std::mem::ManuallyDrop;
 
+use pleach_frame::gpu::ids_from;
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
+use pleach_geometry::Stamp;
 
 use crate::context::Context;
 use crate::egl::HeadlessContext;
@@ -47,6 +49,18 @@ impl Renderer for OpenGlRenderer {
     fn read_image(&mut self) -> Result<Image, RenderError> {
         self.painter()?.read_image()
     }
+
+    fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {
+        self.painter()?.draw_ids(frame)
+    }
+
+    fn ids_are_ready(&mut self, ticket: Stamp) -> Result<bool, RenderError> {
+        self.painter()?.request.get(ticket)?.is_ready()
+    }
+
+    fn read_ids(&mut self, ticket: Stamp) -> Result<Vec<u32>, RenderError> {
+        Ok(ids_from(&self.painter()?.request.get(ticket)?.read()?))
+    }
 }
 
 impl Drop for OpenGlRenderer {
@@ -78,7 +92,7 @@ mod tests {
         let log = ValidationLog::default();
         let mut renderer =
             OpenGlRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
-        let gl = &renderer.painter().unwrap().gl;
+        let gl = &renderer.painter().unwrap().supplies.gl;
         assert_eq!(log.take(), [""; 0]);
 
         // SAFETY: the driver refuses the value.
@@ -91,7 +105,7 @@ mod tests {
     fn the_baseline_uses_nothing_newer_than_3_3() {
         let mut renderer = OpenGlRenderer::headless(&RendererOptions::default().with_baseline(true)).unwrap();
         assert_eq!(renderer.info().api, "OpenGL 3.3");
-        let gl = &renderer.painter().unwrap().gl;
+        let gl = &renderer.painter().unwrap().supplies.gl;
         assert!(gl.clip_control.is_none() && !gl.has_base_instance);
     }
 }

@@ -1,12 +1,15 @@
 use std::rc::Rc;
 
 use glow::{DRAW_FRAMEBUFFER, HasContext, PixelPackData, READ_FRAMEBUFFER, RENDERBUFFER};
-use pleach_frame::{RenderError, Samples};
+use pleach_frame::RenderError;
+use pleach_frame::gpu::{Output, Plan};
 use pleach_geometry::glam::UVec2;
 
 use crate::context::Context;
+use crate::ids::IdReadback;
 
 const COLOR: (u32, u32) = (glow::COLOR_ATTACHMENT0, glow::SRGB8_ALPHA8);
+const IDS: (u32, u32) = (glow::COLOR_ATTACHMENT0, glow::R32UI);
 const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F);
 
 /// The picture that frames are drawn into.
@@ -24,17 +27,19 @@ struct Framebuffer {
 }
 
 impl Target {
-    pub(crate) fn new(gl: &Rc<Context>, size: UVec2, samples: Samples) -> Result<Self, RenderError> {
+    pub(crate) fn new(gl: &Rc<Context>, plan: &Plan<'_>) -> Result<Self, RenderError> {
+        let (size, samples, color) =
+            (plan.size, plan.samples, if plan.output == Output::Ids { IDS } else { COLOR });
         // To OpenGL, one sample still means multisampling, and none means a plain image.
         let multisampling = Some(samples.count()).filter(|&count| count > 1);
         Ok(Self {
             size,
-            drawn: Framebuffer::new(gl, size, multisampling.unwrap_or(0), &[COLOR, DEPTH])?,
+            drawn: Framebuffer::new(gl, size, multisampling.unwrap_or(0), &[color, DEPTH])?,
             resolved: multisampling.map(|_| Framebuffer::new(gl, size, 0, &[COLOR])).transpose()?,
         })
     }
 
-    pub(crate) fn begin(&self, [r, g, b, a]: [f32; 4]) {
+    pub(crate) fn begin(&self, plan: &Plan<'_>) {
         let gl = &self.drawn.gl;
         // SAFETY: the framebuffer is complete.
         unsafe {
@@ -43,9 +48,12 @@ impl Target {
             gl.disable(glow::DITHER);
             gl.disable(glow::SCISSOR_TEST);
             gl.depth_mask(true);
-            gl.clear_color(r, g, b, a);
             gl.clear_depth_f64(0.0);
-            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+            gl.clear(glow::DEPTH_BUFFER_BIT);
+            match plan.output {
+                Output::Picture => gl.clear_buffer_f32_slice(glow::COLOR, 0, &plan.clear_color),
+                Output::Ids => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
+            }
         }
     }
 
@@ -72,6 +80,13 @@ impl Target {
             }
             gl.flush();
         }
+    }
+
+    pub(crate) fn start_reading_ids(&self) -> Result<IdReadback, RenderError> {
+        let Framebuffer { name, gl, .. } = &self.drawn;
+        // SAFETY: the framebuffer is complete.
+        unsafe { gl.bind_framebuffer(READ_FRAMEBUFFER, Some(*name)) };
+        IdReadback::start(gl, self.size)
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, RenderError> {

@@ -37,6 +37,8 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
         Program::Surface => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
         Program::Textured => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
         Program::Stroke => [&STROKE_VERTEX, &STROKE_FRAGMENT],
+        Program::SurfaceIds => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
+        Program::StrokeIds => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
     }
 }
 

@@ -13,6 +13,7 @@ struct Pass {
     light_count: u32,
     light_directions: array<vec4f, 4>,
     light_colors: array<vec4f, 4>,
+    clip_planes: array<vec4f, 6>,
 }
 
 struct Draw {
@@ -26,6 +27,8 @@ struct Draw {
     roughness: f32,
     stroke_width: f32,
     flags: u32,
+    id_offset: u32,
+    clip_plane_count: u32,
 }
 
 const UNLIT = 1u;
@@ -53,8 +56,20 @@ fn to_device(clip: vec4f) -> vec4f {
     return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
 }
 
+fn project(position: vec3f) -> vec4f {
+    return to_device(this_pass.projection * vec4f(position, 1.0));
+}
+
 fn base_color(of_vertex: vec4f) -> vec4f {
     return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
+}
+
+fn is_left_out(position: vec3f, opacity: f32) -> bool {
+    var left_out = opacity < draw.cutoff;
+    for (var index = 0u; index < draw.clip_plane_count; index++) {
+        left_out = left_out || dot(this_pass.clip_planes[index], vec4f(position, 1.0)) < 0.0;
+    }
+    return left_out;
 }
 
 fn premultiplied(color: vec4f) -> vec4f {
@@ -83,23 +98,24 @@ struct Surface {
     @location(3) @interpolate(perspective, centroid) color: vec4f,
 }
 
-@vertex
-fn surface_vertex(
+struct SurfaceCorner {
     @location(0) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
-    slot: Slot,
-) -> Surface {
-    let position = to_view(offset, slot);
+}
+
+@vertex
+fn surface_vertex(corner: SurfaceCorner, slot: Slot) -> Surface {
+    let position = to_view(corner.offset, slot);
     // The cofactors carry normals under shear and uneven scale.
     let size = largest(max(max(abs(slot.x.xyz), abs(slot.y.xyz)), abs(slot.z.xyz)));
     let x = slot.x.xyz / size;
     let y = slot.y.xyz / size;
     let z = slot.z.xyz / size;
-    let placed = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let placed = corner.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
     let seen = direction(vec4f(placed, 0.0) * draw.normal_to_view);
-    return Surface(to_device(this_pass.projection * vec4f(position, 1.0)), position, seen, uv, base_color(color));
+    return Surface(project(position), position, seen, corner.uv, base_color(corner.color));
 }
 
 @fragment
@@ -111,7 +127,7 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @lo
 fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let base = surface.color * textureSample(base_texture, base_sampler, surface.uv);
     let shaded = shade(surface, front, base.rgb);
-    if base.a < draw.cutoff {
+    if is_left_out(surface.position, base.a) {
         discard;
     }
     return premultiplied(vec4f(shaded, base.a));
@@ -163,48 +179,97 @@ fn surroundings(toward: vec3f) -> vec3f {
 
 struct Stroke {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) color: vec4f,
+    @location(0) position: vec3f,
+    @location(1) @interpolate(perspective, centroid) color: vec4f,
+}
+
+struct StrokeCorner {
+    @location(0) start: vec3f,
+    @location(1) end: vec3f,
+    @location(2) side: vec2f,
+    @location(3) color: vec4f,
 }
 
 @vertex
-fn stroke_vertex(
-    @location(0) start_offset: vec3f,
-    @location(1) end_offset: vec3f,
-    @location(2) corner: vec2f,
-    @location(3) color: vec4f,
-    slot: Slot,
-) -> Stroke {
-    var start = this_pass.projection * vec4f(to_view(start_offset, slot), 1.0);
-    var end = this_pass.projection * vec4f(to_view(end_offset, slot), 1.0);
+fn stroke_vertex(corner: StrokeCorner, slot: Slot) -> Stroke {
+    return widen(corner, slot);
+}
+
+fn widen(corner: StrokeCorner, slot: Slot) -> Stroke {
+    var start_seen = to_view(corner.start, slot);
+    var end_seen = to_view(corner.end, slot);
 
     // A point behind the eye has no place in the picture, so cut at the near plane before widening.
-    let start_inside = start.w - start.z;
-    let end_inside = end.w - end.z;
+    let near_plane = vec4f(0.0, 0.0, -1.0, 1.0) * this_pass.projection;
+    let start_inside = dot(near_plane, vec4f(start_seen, 1.0));
+    let end_inside = dot(near_plane, vec4f(end_seen, 1.0));
     if start_inside < 0.0 && end_inside < 0.0 {
-        return Stroke(vec4f(2.0, 2.0, 2.0, 1.0), color);
+        return Stroke(vec4f(2.0, 2.0, 2.0, 1.0), start_seen, corner.color);
     } else if start_inside < 0.0 {
-        start = mix(start, end, start_inside / (start_inside - end_inside));
+        start_seen = mix(start_seen, end_seen, start_inside / (start_inside - end_inside));
     } else if end_inside < 0.0 {
-        end = mix(end, start, end_inside / (end_inside - start_inside));
+        end_seen = mix(end_seen, start_seen, end_inside / (end_inside - start_inside));
     }
+    let start = this_pass.projection * vec4f(start_seen, 1.0);
+    let end = this_pass.projection * vec4f(end_seen, 1.0);
 
     let pixels = (end.xy / end.w - start.xy / start.w) * this_pass.viewport;
     let along = select(vec2f(1.0, 0.0), direction(vec3f(pixels, 0.0)).xy, dot(pixels, pixels) > 1e-6);
-    let outward = along * corner.x + vec2f(-along.y, along.x) * corner.y;
-    let here = select(start, end, corner.x > 0.0);
+    let outward = along * corner.side.x + vec2f(-along.y, along.x) * corner.side.y;
+    let here = select(start, end, corner.side.x > 0.0);
     let reach = draw.stroke_width / this_pass.viewport * here.w;
 
     // A stroke is as deep as it is wide, like a wire, so that a face in which it lies does not hide it.
     let radius = reach.y / abs(this_pass.projection[1][1]);
     let nearer = here.zw + this_pass.projection[2].zw * radius;
     let depth = min(nearer.x / max(nearer.y, here.w * 0.5), 0.999999);
-    return Stroke(to_device(vec4f(here.xy + outward * reach, depth * here.w, here.w)), base_color(color));
+    let clip = to_device(vec4f(here.xy + outward * reach, depth * here.w, here.w));
+    return Stroke(clip, select(start_seen, end_seen, corner.side.x > 0.0), base_color(corner.color));
 }
 
 @fragment
 fn stroke_fragment(stroke: Stroke) -> @location(0) vec4f {
-    if stroke.color.a < draw.cutoff {
+    if is_left_out(stroke.position, stroke.color.a) {
         discard;
     }
     return premultiplied(vec4f(stroke.color.rgb + draw.emissive, stroke.color.a));
+}
+
+// Ids
+
+struct Tagged {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) opacity: f32,
+    // The same at every corner, so it does not matter which one provides it.
+    @location(3) @interpolate(flat, either) id: u32,
+}
+
+@vertex
+fn surface_id_vertex(corner: SurfaceCorner, slot: Slot, @builtin(instance_index) index: u32) -> Tagged {
+    let position = to_view(corner.offset, slot);
+    return Tagged(project(position), position, corner.uv, base_color(corner.color).a, draw.id_offset + index);
+}
+
+@fragment
+fn surface_id_fragment(tagged: Tagged) -> @location(0) u32 {
+    if is_left_out(tagged.position, tagged.opacity * textureSample(base_texture, base_sampler, tagged.uv).a) {
+        discard;
+    }
+    return tagged.id;
+}
+
+@vertex
+fn stroke_id_vertex(corner: StrokeCorner, slot: Slot, @builtin(instance_index) index: u32) -> Tagged {
+    let stroke = widen(corner, slot);
+    return Tagged(stroke.clip, stroke.position, vec2f(0.0), stroke.color.a, draw.id_offset + index);
+}
+
+@fragment
+fn stroke_id_fragment(tagged: Tagged) -> @location(0) u32 {
+    if is_left_out(tagged.position, tagged.opacity) {
+        discard;
+    }
+    return tagged.id;
 }

@@ -82,6 +82,7 @@ impl Context {
             texture_side: limits.max_image_dimension2_d,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             depth_range: DepthRange::ZeroToOne,
+            counts_from_first_slot: true,
         }
     }
 

@@ -16,10 +16,12 @@ pub(crate) struct Drawer<'a> {
     pub(crate) programs: &'a mut Programs,
     pub(crate) store: &'a Store<Buffer, Texture>,
     pub(crate) uniforms: &'a DescriptorSet,
+    pub(crate) plan: &'a Plan<'a>,
 }
 
 impl Drawer<'_> {
-    pub(crate) fn draw(self, plan: &Plan<'_>) -> Result<(), RenderError> {
+    pub(crate) fn draw(self) -> Result<(), RenderError> {
+        let plan = self.plan;
         if plan.calls().next().is_none() {
             return Ok(());
         }
@@ -42,7 +44,7 @@ impl Drawer<'_> {
     }
 
     fn point_at_uniforms(&self) {
-        let buffer = self.store.uniforms().expect("a plan with calls has uniforms").handle();
+        let buffer = self.store.uniforms(self.plan).expect("a plan with calls has uniforms").handle();
         let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES]
             .map(|size| [vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 }]);
         let writes = [

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use gpu_allocator::MemoryLocation;
+use pleach_frame::gpu::Output;
 use pleach_frame::{RenderError, Samples};
 use pleach_geometry::glam::UVec2;
 
@@ -12,7 +13,7 @@ use crate::queue::Commands;
 pub(crate) const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
-/// A 2D image with a view of all its levels. Its format follows from its usage.
+/// A 2D image with a view of all its levels.
 pub(crate) struct Image {
     pub(crate) view: Owned<vk::ImageView>,
     pub(crate) image: Owned<vk::Image>,
@@ -38,13 +39,11 @@ impl Image {
         size: UVec2,
         levels: u32,
         samples: Samples,
+        format: vk::Format,
         usage: vk::ImageUsageFlags,
     ) -> Result<Self, RenderError> {
-        let (format, aspect) = if usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT) {
-            (DEPTH_FORMAT, vk::ImageAspectFlags::DEPTH)
-        } else {
-            (COLOR_FORMAT, vk::ImageAspectFlags::COLOR)
-        };
+        let aspect =
+            if format == DEPTH_FORMAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
         let whole =
             vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(1);
         let info = vk::ImageCreateInfo::default()
@@ -125,6 +124,13 @@ pub(crate) fn level_copy(level: u32, size: UVec2, buffer_offset: u64) -> vk::Buf
         .buffer_offset(buffer_offset)
         .image_subresource(layers.mip_level(level))
         .image_extent(extent(size).into())
+}
+
+pub(crate) fn format_of(output: Output) -> vk::Format {
+    match output {
+        Output::Picture => COLOR_FORMAT,
+        Output::Ids => vk::Format::R32_UINT,
+    }
 }
 
 pub(crate) fn extent(size: UVec2) -> vk::Extent2D {

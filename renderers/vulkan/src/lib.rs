@@ -15,6 +15,7 @@ mod draw;
 mod driver;
 mod error;
 mod image;
+mod lane;
 mod program;
 mod queue;
 mod renderer;

@@ -9,7 +9,7 @@ use pleach_shaders::{DRAW_BINDING, PASS_BINDING, SAMPLER_BINDING, Shader, TEXTUR
 
 use crate::context::{Context, Owned};
 use crate::descriptors::SetLayout;
-use crate::image::{COLOR_FORMAT, DEPTH_FORMAT, sample_count};
+use crate::image::{DEPTH_FORMAT, format_of, sample_count};
 
 pub(crate) const MESH_BUFFER: u32 = 0;
 pub(crate) const BLOCK_BUFFER: u32 = 1;
@@ -112,8 +112,9 @@ fn build(
         DynamicState::DEPTH_WRITE_ENABLE,
         DynamicState::DEPTH_COMPARE_OP,
     ]);
+    let colors = [format_of(variant.program.output())];
     let mut formats = vk::PipelineRenderingCreateInfo::default()
-        .color_attachment_formats(&[COLOR_FORMAT])
+        .color_attachment_formats(&colors)
         .depth_attachment_format(DEPTH_FORMAT);
 
     let info = vk::GraphicsPipelineCreateInfo::default()

@@ -70,6 +70,12 @@ impl Queue {
         Ok(value)
     }
 
+    pub(crate) fn is_idle(&self) -> Result<bool, RenderError> {
+        // SAFETY: the fence is alive.
+        Ok(!self.in_flight
+            || unsafe { self.context.device.get_fence_status(self.done.handle) }.map_err(failed)?)
+    }
+
     pub(crate) fn wait(&mut self) -> Result<(), RenderError> {
         if self.in_flight {
             // SAFETY: the fence was submitted.

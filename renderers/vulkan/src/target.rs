@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
+use pleach_frame::gpu::Plan;
 use pleach_frame::{RenderError, Samples};
 use pleach_geometry::glam::UVec2;
 
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::image::{Image, Role, extent, level_copy};
-use crate::queue::{Commands, Queue};
+use crate::image::{DEPTH_FORMAT, Image, Role, extent, format_of, level_copy};
+use crate::queue::Commands;
 
 /// The images that a frame is drawn into.
 pub(crate) struct Target {
@@ -20,15 +21,16 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub(crate) fn new(context: &Arc<Context>, size: UVec2, samples: Samples) -> Result<Self, RenderError> {
-        let image = |samples, usage| Image::new(context, size, 1, samples, usage);
+    pub(crate) fn new(context: &Arc<Context>, plan: &Plan<'_>) -> Result<Self, RenderError> {
+        let (size, samples, format) = (plan.size, plan.samples, format_of(plan.output));
+        let image = |samples, format, usage| Image::new(context, size, 1, samples, format, usage);
         Ok(Self {
             size,
-            picture: image(Samples::One, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?,
+            picture: image(Samples::One, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?,
             multisampled: (samples != Samples::One)
-                .then(|| image(samples, Usage::COLOR_ATTACHMENT))
+                .then(|| image(samples, format, Usage::COLOR_ATTACHMENT))
                 .transpose()?,
-            depth: image(samples, Usage::DEPTH_STENCIL_ATTACHMENT)?,
+            depth: image(samples, DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT)?,
         })
     }
 
@@ -68,28 +70,20 @@ impl Target {
         self.picture.change_role(commands, Role::ColorAttachment, Role::CopySource);
     }
 
-    /// The bytes of the picture, once a submission has drawn it.
-    pub(crate) fn read(&self, context: &Arc<Context>, queue: &mut Queue) -> Result<Vec<u8>, RenderError> {
+    /// A buffer that the host can read, with room for the picture.
+    pub(crate) fn readback_buffer(&self, context: &Arc<Context>) -> Result<Buffer, RenderError> {
         let size = self.size.element_product() as usize * 4;
-        let mut bytes =
-            Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
-        queue.submit(|commands| {
-            let (image, layout) = (self.picture.image.handle, Role::CopySource.layout());
-            let regions = [level_copy(0, self.size, 0)];
-            // SAFETY: `end` left the picture in this layout, and the buffer holds all of it.
-            unsafe {
-                commands.device.cmd_copy_image_to_buffer(
-                    commands.buffer,
-                    image,
-                    layout,
-                    bytes.handle(),
-                    &regions,
-                )
-            };
-            commands.finish_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
-            Ok(())
-        })?;
-        queue.wait()?;
-        Ok(bytes.mapped().to_vec())
+        Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
+    }
+
+    /// Copies the picture, once it has been drawn, into such a buffer.
+    pub(crate) fn copy(&self, commands: Commands<'_>, into: &Buffer) {
+        let (image, layout) = (self.picture.image.handle, Role::CopySource.layout());
+        let regions = [level_copy(0, self.size, 0)];
+        // SAFETY: `end` left the picture in this layout, and the buffer holds all of it.
+        unsafe {
+            commands.device.cmd_copy_image_to_buffer(commands.buffer, image, layout, into.handle(), &regions)
+        };
+        commands.finish_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
     }
 }

@@ -7,7 +7,7 @@ use pleach_shaders::{SAMPLER_BINDING, TEXTURE_BINDING};
 
 use crate::context::{Context, Owned};
 use crate::descriptors::{DescriptorSet, SetLayout};
-use crate::image::{Image, Role};
+use crate::image::{COLOR_FORMAT, Image, Role};
 
 /// An image, and the descriptor set that binds it with its sampler.
 pub(crate) struct Texture {
@@ -28,8 +28,14 @@ impl Texture {
         samplers: &mut Samplers,
     ) -> Result<Self, RenderError> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-        let image =
-            Image::new(context, source.image().size, source.levels().count() as u32, Samples::One, usage)?;
+        let image = Image::new(
+            context,
+            source.image().size,
+            source.levels().count() as u32,
+            Samples::One,
+            COLOR_FORMAT,
+            usage,
+        )?;
         let descriptors = DescriptorSet::new(context, layout)?;
         let info = [vk::DescriptorImageInfo {
             sampler: samplers.get(context, source.sampler())?,

@@ -20,12 +20,12 @@ impl<T> Canvas<T> {
     pub fn target(
         &mut self,
         plan: &Plan<'_>,
-        make: impl FnOnce(UVec2, Samples) -> Result<T, RenderError>,
+        make: impl FnOnce() -> Result<T, RenderError>,
     ) -> Result<&T, RenderError> {
         self.target.take_if(|(size, samples, _)| (*size, *samples) != (plan.size, plan.samples));
         let (.., target) = match &mut self.target {
             Some(kept) => kept,
-            none => none.insert((plan.size, plan.samples, make(plan.size, plan.samples)?)),
+            none => none.insert((plan.size, plan.samples, make()?)),
         };
         Ok(target)
     }

@@ -28,6 +28,12 @@ fn check_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     )?;
     require(pass.projection.is_finite(), "a projection is not finite")?;
     require((0.0..=1.0).contains(&pass.opacity), "a pass's opacity is not from 0 to 1")?;
+    require(
+        pass.pixel_ratio > 0.0 && pass.pixel_ratio.is_finite(),
+        "a pixel ratio is not positive and finite",
+    )?;
+    require(pass.clip_planes.len() <= Pass::MAX_CLIP_PLANES, "a pass has too many clip planes")?;
+    require(pass.clip_planes.iter().all(|plane| plane.is_finite()), "a clip plane is not finite")?;
     let Lighting { lights, sky, ground } = &pass.lighting;
     require(lights.len() <= Lighting::MAX_LIGHTS, "a pass has too many lights")?;
     require(lights.iter().all(|light| light.toward.try_normalize().is_some()), "a light has no direction")?;

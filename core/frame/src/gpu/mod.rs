@@ -8,12 +8,14 @@
 mod canvas;
 mod check;
 mod plan;
+mod request;
 mod store;
 mod uniforms;
 mod vertices;
 
 pub use canvas::Canvas;
-pub use plan::{Call, DepthTest, Limits, PassPlan, Plan, Planner, Program};
+pub use plan::{Call, DepthTest, Limits, Output, PassPlan, Plan, Planner, Program};
+pub use request::{IdRequest, ids_from};
 pub use store::{Device, Store};
 pub use uniforms::{DRAW_UNIFORM_BYTES, DepthRange, PASS_UNIFORM_BYTES};
 pub use vertices::{Attribute, AttributeFormat, INSTANCE_LAYOUT, Layout, MeshData, VERTEX_LAYOUT};

@@ -20,19 +20,32 @@ pub struct Limits {
     pub uniform_alignment: usize,
     /// The depth of clip space.
     pub depth_range: DepthRange,
+    /// Whether the shaders' instance index starts at a call's first slot, instead of at zero.
+    pub counts_from_first_slot: bool,
+}
+
+/// What a frame is drawn as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    /// Colours, in an sRGB target.
+    Picture,
+    /// Ids, in a target of 32-bit integers with one sample.
+    Ids,
 }
 
 /// Turns frames into plans for one device.
 #[derive(Debug)]
 pub struct Planner {
     limits: Limits,
-    /// Lets the textured program cut off by vertex opacity alone.
+    /// Lets the textured program clip, or cut off by vertex opacity alone.
     white: Arc<Texture>,
 }
 
 /// A valid frame, with nothing left to decide.
 #[derive(Debug)]
 pub struct Plan<'a> {
+    /// What it draws.
+    pub output: Output,
     /// Width and height in pixels.
     pub size: UVec2,
     /// How many samples make a pixel.
@@ -84,7 +97,7 @@ pub struct Call<'a> {
     pub block: &'a Arc<Block>,
     /// The instances. Never empty.
     pub slots: Range<u32>,
-    /// There is one exactly for [`Program::Textured`].
+    /// There is one exactly for [`Program::Textured`] and [`Program::SurfaceIds`].
     pub texture: Option<&'a Arc<Texture>>,
     /// Where the draw's uniforms start.
     pub uniforms: u32,
@@ -103,10 +116,28 @@ pub struct Call<'a> {
 pub enum Program {
     /// Triangles. It never discards, so devices can test depth early.
     Surface,
-    /// Triangles with a texture or an alpha cut-off.
+    /// Triangles with a texture, an alpha cut-off or clip planes.
     Textured,
     /// Lines and points.
     Stroke,
+    /// The ids of triangles.
+    SurfaceIds,
+    /// The ids of lines and points.
+    StrokeIds,
+}
+
+impl Program {
+    /// What it draws.
+    pub fn output(self) -> Output {
+        if matches!(self, Self::SurfaceIds | Self::StrokeIds) { Output::Ids } else { Output::Picture }
+    }
+}
+
+/// What grows while one frame is planned.
+struct Draft {
+    output: Output,
+    uniforms: Vec<u8>,
+    next_id: u32,
 }
 
 impl Planner {
@@ -117,7 +148,7 @@ impl Planner {
     }
 
     /// Checks a frame and plans it.
-    pub fn plan<'a>(&'a self, frame: &'a Frame) -> Result<Plan<'a>, RenderError> {
+    pub fn plan<'a>(&'a self, frame: &'a Frame, output: Output) -> Result<Plan<'a>, RenderError> {
         check(frame, &self.limits)?;
         let padded = |bytes: usize| bytes.next_multiple_of(self.limits.uniform_alignment);
         let size_of_pass =
@@ -125,14 +156,21 @@ impl Planner {
         let bytes: usize = frame.passes.iter().map(size_of_pass).sum();
         within("the size in bytes of a frame's draws", bytes as u64, LARGEST_BUFFER)?;
 
-        let mut uniforms = Vec::with_capacity(bytes);
-        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut uniforms)).collect();
         let Color { r, g, b, a } = frame.background;
-        let clear_color = [r * a, g * a, b * a, a];
-        Ok(Plan { size: frame.size, samples: frame.samples, clear_color, uniforms, passes })
+        let (samples, clear_color) = match output {
+            Output::Picture => (frame.samples, [r * a, g * a, b * a, a]),
+            Output::Ids => {
+                let ids = frame.draws().map(|draw| draw.slots.len() as u64).sum();
+                within("the number of ids in a frame", ids, u64::from(u32::MAX) - 1)?;
+                (Samples::One, [0.0; 4])
+            }
+        };
+        let mut draft = Draft { output, uniforms: Vec::with_capacity(bytes), next_id: 1 };
+        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut draft)).collect();
+        Ok(Plan { output, size: frame.size, samples, clear_color, uniforms: draft.uniforms, passes })
     }
 
-    fn plan_pass<'a>(&'a self, pass: &'a Pass, uniforms: &mut Vec<u8>) -> PassPlan<'a> {
+    fn plan_pass<'a>(&'a self, pass: &'a Pass, draft: &mut Draft) -> PassPlan<'a> {
         let draws = pass.draws.iter().filter(|draw| !draw.slots.is_empty());
         PassPlan {
             viewport: pass.viewport,
@@ -143,20 +181,29 @@ impl Planner {
                 DepthPolicy::WhereHidden => DepthTest::Less,
                 DepthPolicy::Off => DepthTest::Always,
             },
-            uniforms: self.append(uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
-            calls: draws.map(|draw| self.plan_call(pass, draw, uniforms)).collect(),
+            uniforms: self.append(&mut draft.uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
+            calls: draws.map(|draw| self.plan_call(pass, draw, draft)).collect(),
         }
     }
 
-    fn plan_call<'a>(&'a self, pass: &Pass, draw: &'a Draw, uniforms: &mut Vec<u8>) -> Call<'a> {
+    fn plan_call<'a>(&'a self, pass: &Pass, draw: &'a Draw, draft: &mut Draft) -> Call<'a> {
         let Draw { mesh, material, block, .. } = draw;
-        let cuts_off = matches!(material.alpha_mode, AlphaMode::Cutoff(_));
-        let (program, texture) = match draw.texture().or(cuts_off.then_some(&self.white)) {
-            _ if mesh.topology() != Topology::Triangles => (Program::Stroke, None),
-            Some(texture) => (Program::Textured, Some(texture)),
-            None => (Program::Surface, None),
+        let (is_surface, is_ids) = (mesh.topology() == Topology::Triangles, draft.output == Output::Ids);
+        let may_discard = is_ids
+            || matches!(material.alpha_mode, AlphaMode::Cutoff(_))
+            || (draw.clipped && !pass.clip_planes.is_empty());
+        let texture = draw.texture().or(may_discard.then_some(&self.white)).filter(|_| is_surface);
+        let program = match (is_surface, is_ids) {
+            (true, true) => Program::SurfaceIds,
+            (false, true) => Program::StrokeIds,
+            (true, false) if texture.is_some() => Program::Textured,
+            (true, false) => Program::Surface,
+            (false, false) => Program::Stroke,
         };
-        let blend = draw.is_translucent() || pass.opacity < 1.0;
+        let blend = !is_ids && (draw.is_translucent() || pass.opacity < 1.0);
+        let first_index = if self.limits.counts_from_first_slot { draw.slots.start } else { 0 };
+        let id_offset = if is_ids { draft.next_id.wrapping_sub(first_index) } else { 0 };
+        draft.next_id = draft.next_id.wrapping_add(draw.slots.len() as u32);
         Call {
             program,
             mesh,
@@ -164,10 +211,10 @@ impl Planner {
             block,
             slots: draw.slots.clone(),
             texture,
-            uniforms: self.append(uniforms, &DrawUniforms::new(draw)),
+            uniforms: self.append(&mut draft.uniforms, &DrawUniforms::new(pass, draw, id_offset)),
             blend,
             write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
-            cull: program != Program::Stroke && !material.two_sided,
+            cull: is_surface && !material.two_sided,
             clockwise: draw.mirrored,
         }
     }

@@ -29,7 +29,8 @@ pub struct Store<Buffer, Image> {
     meshes: Shelf<Mesh, (Buffer, u32)>,
     blocks: Shelf<Block, Buffer>,
     textures: Shelf<Texture, Image>,
-    uniforms: Option<(Vec<u8>, Buffer)>,
+    /// For each [`Output`](super::Output).
+    uniforms: [Option<(Vec<u8>, Buffer)>; 2],
 }
 
 struct Shelf<Source, Resident> {
@@ -44,16 +45,20 @@ struct Stored<Source, Resident> {
 }
 
 impl<Buffer, Image> Store<Buffer, Image> {
-    /// Frees what no frame can show again, and uploads what the plan needs and the device lacks. The device
-    /// must be done with earlier frames, or defer freeing by itself.
+    /// Frees what no frame can show again. The device must be done with all plans, or defer freeing by itself.
+    pub fn sweep(&mut self) {
+        self.meshes.sweep();
+        self.blocks.sweep();
+        self.textures.sweep();
+    }
+
+    /// Uploads what the plan needs and the device lacks. The device must be done with the last plan of the same
+    /// output, or defer freeing by itself.
     pub fn prepare(
         &mut self,
         plan: &Plan<'_>,
         device: &mut impl Device<Buffer = Buffer, Texture = Image>,
     ) -> Result<DrawStats, RenderError> {
-        self.meshes.sweep();
-        self.blocks.sweep();
-        self.textures.sweep();
         let before = self.shelved();
 
         let mut stats = DrawStats::default();
@@ -87,9 +92,10 @@ impl<Buffer, Image> Store<Buffer, Image> {
             bytes: stats.resident.bytes - before.bytes,
         };
         stats.resident.bytes += plan.uniforms.len() as u64;
-        self.uniforms.take_if(|(bytes, _)| *bytes != plan.uniforms);
-        if self.uniforms.is_none() && !plan.uniforms.is_empty() {
-            self.uniforms = Some((plan.uniforms.clone(), device.upload_buffer(&plan.uniforms)?));
+        let uniforms = &mut self.uniforms[plan.output as usize];
+        uniforms.take_if(|(bytes, _)| *bytes != plan.uniforms);
+        if uniforms.is_none() && !plan.uniforms.is_empty() {
+            *uniforms = Some((plan.uniforms.clone(), device.upload_buffer(&plan.uniforms)?));
             stats.uploaded.bytes += plan.uniforms.len() as u64;
         }
         Ok(stats)
@@ -112,8 +118,8 @@ impl<Buffer, Image> Store<Buffer, Image> {
     }
 
     /// The uniforms of the prepared plan, unless it has no pass.
-    pub fn uniforms(&self) -> Option<&Buffer> {
-        self.uniforms.as_ref().map(|(_, buffer)| buffer)
+    pub fn uniforms(&self, plan: &Plan<'_>) -> Option<&Buffer> {
+        self.uniforms[plan.output as usize].as_ref().map(|(_, buffer)| buffer)
     }
 
     fn shelved(&self) -> ResourceCounts {
@@ -153,7 +159,7 @@ impl<Source, Resident> Shelf<Source, Resident> {
 
 impl<Buffer, Image> Default for Store<Buffer, Image> {
     fn default() -> Self {
-        Self { meshes: Shelf::new(), blocks: Shelf::new(), textures: Shelf::new(), uniforms: None }
+        Self { meshes: Shelf::new(), blocks: Shelf::new(), textures: Shelf::new(), uniforms: [None, None] }
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) struct PassUniforms {
     light_count: u32,
     light_directions: [[f32; 4]; Lighting::MAX_LIGHTS],
     light_colors: [[f32; 4]; Lighting::MAX_LIGHTS],
+    clip_planes: [[f32; 4]; Pass::MAX_CLIP_PLANES],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -47,6 +48,10 @@ pub(super) struct DrawUniforms {
     roughness: f32,
     stroke_width: f32,
     flags: u32,
+    /// What the shaders add to their instance index to get an id.
+    id_offset: u32,
+    clip_plane_count: u32,
+    padding: [u32; 2],
 }
 
 const UNLIT: u32 = 1;
@@ -76,12 +81,15 @@ impl PassUniforms {
             uniforms.light_directions[index] = light.toward.normalize().extend(0.0).into();
             uniforms.light_colors[index] = light.color.to_array();
         }
+        for (uniform, plane) in uniforms.clip_planes.iter_mut().zip(&pass.clip_planes) {
+            *uniform = plane.as_vec4().into();
+        }
         uniforms
     }
 }
 
 impl DrawUniforms {
-    pub(super) fn new(draw: &Draw) -> Self {
+    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32) -> Self {
         let Draw { material, to_view, .. } = draw;
         // Only the direction of a normal matters, and its length must not leave the range of f32.
         let linear = to_view.matrix3 / affine::largest_entry(&to_view.matrix3).max(f64::MIN_POSITIVE);
@@ -96,13 +104,17 @@ impl DrawUniforms {
             cutoff: if let AlphaMode::Cutoff(cutoff) = material.alpha_mode { cutoff } else { f32::MIN },
             metallic: material.metallic,
             roughness: material.roughness,
-            stroke_width: match draw.mesh.topology() {
-                Topology::Points => material.point_size,
-                _ => material.line_width,
-            },
+            stroke_width: pass.pixel_ratio
+                * match draw.mesh.topology() {
+                    Topology::Points => material.point_size,
+                    _ => material.line_width,
+                },
             flags: flag(material.unlit, UNLIT)
                 | flag(draw.is_translucent(), TRANSLUCENT)
                 | flag(draw.vertex_colors, VERTEX_COLORS),
+            id_offset,
+            clip_plane_count: if draw.clipped { pass.clip_planes.len() as u32 } else { 0 },
+            padding: [0; 2],
         }
     }
 }
