@@ -6,6 +6,7 @@
 //!   through an [`Edit`]. It is [saved](Document::save_as) with that history, and [recovered](Document::open) after
 //!   a crash.
 //! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`], into a [`Frame`].
+//! - It also takes [`Event`]s, with which it navigates, selects and drags. Its [`Lens`] projects and picks.
 //! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
 //!
 //! ```
@@ -54,21 +55,27 @@ pub use pleach_frame::{
     RendererOptions, ResourceCounts, Samples, ValidationLog,
 };
 pub use pleach_geometry::{
-    Aabb, AlphaMode, Bounds, Camera, Color, Face, Filter, GeometryError, Material, Mesh, MeshBuilder,
-    Projection, Ray, Sampler, Sphere, Texture, Topology, Wrap, glam, primitives,
+    Aabb, AlphaMode, Bounds, Camera, Collider, ColliderShape, Color, Edge, Face, Filter, GeometryError,
+    Material, Mesh, MeshBuilder, Plane, Projection, Ray, Sampler, Sphere, SubshapeKind, Subshapes, Texture,
+    Topology, Vertex, Wrap, glam, primitives,
 };
 #[cfg(feature = "opengl")]
 pub use pleach_opengl::OpenGlRenderer;
 pub use pleach_scene::{
     Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Document, DocumentId, Duplicate, Edit,
     Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Hit, Holder, Instance, Instances, Light,
-    LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override, Redirect,
-    Ref, Refinement, Role, Save, SavedView, SavedViewId, Scene, SceneError, Scope, Selection, SelectionIter,
-    SelectionMut, Snapshot, Space, Step, Subset, Target, Unit, UpAxis, Value,
+    LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override,
+    RayOptions, Redirect, Ref, Refinement, Revision, Role, Save, SavedView, SavedViewId, Scene, SceneError,
+    Scope, Selection, SelectionIter, SelectionMut, Snapshot, Space, Step, Subset, Subshape, Target, Unit,
+    UpAxis, Value,
 };
 pub use pleach_view::{
-    Augmentation, AugmentationError, AugmentationId, Augmentations, Placement, Reference, Segment,
-    StandardView, Update, View, ViewError,
+    Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings, Button, Cause,
+    Constraint, Containment, Context, Drag, DragStep, Event, FixedStep, IdHits, IdPick, Input, Interaction,
+    Key, Lens, Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, PendingIdPick, PickOptions, Pivot,
+    Placement, Pointer, PointerEvent, PointerEventKind, PointerId, Press, Projected, Reference, Region,
+    Response, Segment, Selector, Signal, Snap, SnapKind, Snapping, Source, StandardView, Switches, Trigger,
+    Update, View, ViewError, ViewId, ViewStack, Wheel, actions, distance_to_segment,
 };
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::VulkanRenderer;
@@ -86,3 +93,7 @@ struct ReadmeExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/documents.md")]
 struct DocumentExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/views.md")]
+struct ViewExamples;

@@ -3,6 +3,8 @@
 mod conformance;
 mod gltf;
 mod highlight;
+mod interaction;
+mod picking;
 mod processes;
 mod rules;
 mod sample;

@@ -10,15 +10,21 @@ use pleach::{
 };
 
 pub(crate) const SIDE: u32 = 64;
+pub(crate) const PROJECTIONS: [Projection; 2] = [Projection::Perspective, Projection::Orthographic];
 pub(crate) const RED: Color = Color::linear(1.0, 0.0, 0.0);
 pub(crate) const GREEN: Color = Color::linear(0.0, 1.0, 0.0);
 pub(crate) const BLUE: Color = Color::linear(0.0, 0.0, 1.0);
 
 /// Looks down z at the origin, on black, with one unit to a pixel.
 pub(crate) fn flat_view() -> View {
+    view_from_above(SIDE, Projection::Orthographic)
+}
+
+/// The same at any size. In perspective, a unit is a pixel where z is zero.
+pub(crate) fn view_from_above(side: u32, projection: Projection) -> View {
     let camera = Camera::default().looking_at(DVec3::Z, DVec3::ZERO, DVec3::Y).unwrap();
-    let mut view = View::new([SIDE, SIDE]);
-    view.set_camera(camera.with_projection(Projection::Orthographic).with_height(SIDE.into()).unwrap());
+    let mut view = View::new([side, side]);
+    view.set_camera(camera.with_projection(projection).with_height(side.into()).unwrap());
     view.set_background(Color::BLACK);
     view
 }
@@ -29,6 +35,19 @@ pub(crate) fn at(x: f64, y: f64, z: f64) -> DAffine3 {
 
 pub(crate) fn cube(side: f64) -> Arc<Mesh> {
     primitives::cuboid(DVec3::splat(side)).unwrap()
+}
+
+pub(crate) fn line(start: [f64; 3], end: [f64; 3]) -> Arc<Mesh> {
+    MeshBuilder::from_f64(Topology::Lines, &[start.into(), end.into()]).build().unwrap()
+}
+
+pub(crate) fn dot() -> Arc<Mesh> {
+    MeshBuilder::new(Topology::Points, vec![Vec3::ZERO]).build().unwrap()
+}
+
+/// Its triangles alone, as an STL file has them.
+pub(crate) fn soup(mesh: &Mesh) -> Arc<Mesh> {
+    MeshBuilder::from_f64(Topology::Triangles, &mesh.corners().collect::<Vec<_>>()).build().unwrap()
 }
 
 /// Faces +z. Its corners go round from the bottom left.
@@ -53,6 +72,12 @@ pub(crate) fn put(
     links.unwrap()
 }
 
+/// Adds one part in the default material, and places it in the root.
+pub(crate) fn place(scene: &mut Scene, mesh: Arc<Mesh>, transform: DAffine3) -> Instance {
+    let links = put(scene, mesh, Material::default(), [transform]);
+    scene.instance(links).unwrap()
+}
+
 pub(crate) fn scene_of(
     mesh: Arc<Mesh>,
     material: Material,
@@ -69,6 +94,29 @@ pub(crate) fn grid(count: u32) -> (Scene, Vec<Instance>) {
     let scene = scene_of(cube(1.0), Material::default(), places);
     let instances = scene.child_instances(scene.root_instance()).unwrap().collect();
     (scene, instances)
+}
+
+/// Unit cubes two apart, in a square of 32,768 a side.
+pub(crate) fn billion() -> Scene {
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let mut node = edit.add_part("Cube", [Body::new(cube(1.0), None)])?;
+        for level in 0..30 {
+            let group = edit.add_group("Pair")?;
+            let step = DVec3::AXES[level % 2] * f64::from(2 << (level / 2));
+            edit.add_child(group, node, DAffine3::IDENTITY)?;
+            edit.add_child(group, node, DAffine3::from_translation(step))?;
+            node = group;
+        }
+        edit.add_child(edit.root(), node, DAffine3::IDENTITY)
+    });
+    built.unwrap();
+    scene
+}
+
+/// Seeds for a random test. `PLEACH_ROUNDS` multiplies their number.
+pub(crate) fn rounds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("PLEACH_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
 
 /// The draws of lines in plain sight, which in these scenes are the highlight's.

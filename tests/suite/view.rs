@@ -1,13 +1,11 @@
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, AugmentationError, Body, Camera, Frame, Material, Placement, Projection, Reference, Scene,
-    SceneError, Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
+    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene, SceneError,
+    Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
 };
 
-use crate::scenes::{RED, Still, at, cube, flat_view, grid, origins, put, scene_of};
-
-const PROJECTIONS: [Projection; 2] = [Projection::Perspective, Projection::Orthographic];
+use crate::scenes::{PROJECTIONS, RED, Still, at, billion, cube, flat_view, grid, origins, put, scene_of};
 
 /// A world point in normalised device coordinates.
 fn projected(view: &View, frame: &Frame, point: DVec3) -> DVec3 {
@@ -140,19 +138,7 @@ fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
 
 #[test]
 fn a_billion_instances_are_refused_from_afar_and_drawn_from_close_by() {
-    let mut scene = Scene::new();
-    let built = scene.edit(|edit| {
-        let mut node = edit.add_part("Cube", [Body::new(cube(1.0), None)])?;
-        for level in 0..30 {
-            let group = edit.add_group("Pair")?;
-            let step = DVec3::AXES[level % 2] * f64::from(2 << (level / 2));
-            edit.add_child(group, node, DAffine3::IDENTITY)?;
-            edit.add_child(group, node, DAffine3::from_translation(step))?;
-            node = group;
-        }
-        edit.add_child(edit.root(), node, DAffine3::IDENTITY)
-    });
-    built.unwrap();
+    let scene = billion();
     let mut view = flat_view();
     let close = view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>();
     assert!((256..20_000).contains(&close));

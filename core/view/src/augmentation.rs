@@ -1,25 +1,46 @@
 use std::any::Any;
 
-use pleach_geometry::Camera;
-use pleach_geometry::glam::UVec2;
-use pleach_scene::{Changes, Scene};
+use pleach_scene::{Changes, Hit, Instance, Scene};
 
-use crate::Segment;
+use crate::{Context, Lens, Region, Response, Segment, Signal, Trigger};
 
 /// Whatever error an [`Augmentation`] has to report.
 pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
 
-/// Something that a view shows besides its scene, such as the selection highlight.
+/// Something that a view has besides its scene, such as the selection highlight or a tool.
 ///
-/// It has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has changed.
+/// It has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has changed. It may
+/// also claim input before the scene gets it.
 pub trait Augmentation: Any + Send {
     /// Brings the segments up to date. The view calls it before each frame in which the augmentation is visible.
     ///
     /// An error fails that frame, and the next update is told to resynchronise.
-    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError>;
+    fn update(&mut self, _update: &Update<'_>) -> Result<(), AugmentationError> {
+        Ok(())
+    }
 
     /// What to draw, in order.
-    fn segments(&self) -> &[Segment];
+    fn segments(&self) -> &[Segment] {
+        &[]
+    }
+
+    /// Takes in one signal during a tick. The augmentation that was added last is asked first, and all come before
+    /// instances, navigation and selecting.
+    ///
+    /// After an error it is sent [`Signal::Cancel`]. A hidden one gets no presses, so that it only finishes what it
+    /// has begun.
+    fn handle(
+        &mut self,
+        _signal: &Signal,
+        _context: &mut Context<'_>,
+    ) -> Result<Response, AugmentationError> {
+        Ok(Response::Pass)
+    }
+
+    /// Whether it would look different in a new frame though nothing else has changed, as during an animation.
+    fn needs_frame(&self) -> bool {
+        false
+    }
 
     /// Whether to update and draw it. No changes are kept for a hidden augmentation, which is told to
     /// resynchronise when it is shown again.
@@ -36,8 +57,12 @@ pub struct Update<'a> {
     pub scene: &'a Scene,
     /// What has changed in it since this augmentation's last update.
     pub changes: &'a Changes,
-    /// The view's camera.
-    pub camera: &'a Camera,
-    /// The view's width and height in pixels.
-    pub size: UVec2,
+    /// How the frame will see it.
+    pub lens: &'a Lens,
+    /// As [`View::hover`](crate::View::hover).
+    pub hover: Option<&'a Hit>,
+    /// As [`View::hover_triggers`](crate::View::hover_triggers).
+    pub hover_triggers: &'a [(Instance, Trigger)],
+    /// As [`View::band`](crate::View::band).
+    pub band: Option<&'a Region>,
 }

@@ -2,11 +2,10 @@ use std::any::{Any, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 
-use pleach_geometry::glam::UVec2;
-use pleach_geometry::{Camera, Stamp};
-use pleach_scene::{Listener, Scene};
+use pleach_geometry::Stamp;
+use pleach_scene::{Changes, Listener, Scene};
 
-use crate::{Augmentation, Segment, Update, ViewError};
+use crate::{Augmentation, AugmentationError, Context, Response, Segment, Signal, ViewError};
 
 /// The augmentations of one view, in the order in which they are updated and drawn.
 #[derive(Default)]
@@ -54,20 +53,45 @@ impl Augmentations {
         augmentation.downcast().ok().map(|augmentation| *augmentation)
     }
 
-    pub(crate) fn update(&mut self, scene: &Scene, camera: &Camera, size: UVec2) -> Result<(), ViewError> {
+    pub(crate) fn update(
+        &mut self,
+        scene: &Scene,
+        update: impl Fn(&mut dyn Augmentation, &Changes) -> Result<(), AugmentationError>,
+    ) -> Result<(), ViewError> {
         for Entry { name, listener, augmentation, .. } in &mut self.entries {
             // Only an update that succeeds gets its listener back. Any other has missed changes.
             let mut taken = std::mem::take(listener);
             if augmentation.is_visible() {
-                let update = Update { scene, changes: &taken.read(scene), camera, size };
-                augmentation.update(&update).map_err(|source| ViewError::Augmentation { name, source })?;
+                update(&mut **augmentation, &taken.read(scene))
+                    .map_err(|source| ViewError::Augmentation { name, source })?;
                 *listener = taken;
             }
         }
         Ok(())
     }
 
-    pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
+    pub(crate) fn handle(
+        &mut self,
+        stamp: Stamp,
+        signal: &Signal,
+        context: &mut Context<'_>,
+    ) -> Result<Response, ViewError> {
+        let entry = self.entries.iter_mut().find(|entry| entry.stamp == stamp);
+        let entry =
+            entry.filter(|entry| entry.augmentation.is_visible() || !matches!(signal, Signal::Press(_)));
+        let Some(Entry { name, augmentation, .. }) = entry else { return Ok(Response::Pass) };
+        augmentation.handle(signal, context).map_err(|source| ViewError::Augmentation { name, source })
+    }
+
+    pub(crate) fn stamps(&self) -> impl DoubleEndedIterator<Item = Stamp> {
+        self.entries.iter().map(|entry| entry.stamp)
+    }
+
+    pub(crate) fn need_frame(&self) -> bool {
+        self.entries.iter().any(|entry| entry.augmentation.is_visible() && entry.augmentation.needs_frame())
+    }
+
+    pub(crate) fn visible_segments(&self) -> impl DoubleEndedIterator<Item = &Segment> {
         let all = self.entries.iter().map(|entry| &entry.augmentation);
         all.filter(|augmentation| augmentation.is_visible()).flat_map(|augmentation| augmentation.segments())
     }

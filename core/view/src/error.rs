@@ -1,19 +1,27 @@
+use pleach_frame::RenderError;
+use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 use pleach_scene::SceneError;
 
 use crate::AugmentationError;
 
-/// Why a view could not make a frame.
+/// Why a view refused a setting or an event, or could not pick or make a frame.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ViewError {
     /// The view has no width or no height.
     #[error("a view of {} by {} pixels has no picture", .0.x, .0.y)]
     NoPixels(UVec2),
-    /// The scene or a segment cannot be drawn, as when too much of it is in sight.
+    /// A number in a setting or an event is not finite, or is out of its range.
+    #[error(transparent)]
+    Invalid(#[from] GeometryError),
+    /// The scene refused an edit or a query, as when too much of it is in sight.
     #[error(transparent)]
     Scene(#[from] SceneError),
-    /// An augmentation's update failed.
+    /// The renderer could not draw or read ids.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    /// An augmentation failed to update, or to handle input.
     #[error("the augmentation {name} failed")]
     #[non_exhaustive]
     Augmentation {
@@ -22,4 +30,16 @@ pub enum ViewError {
         /// What it returned.
         source: AugmentationError,
     },
+}
+
+pub(crate) fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), ViewError> {
+    if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }.into()) }
+}
+
+pub(crate) fn require_positive(value: f64, what: &'static str) -> Result<(), ViewError> {
+    require(value > 0.0 && value.is_finite(), what, "positive and finite")
+}
+
+pub(crate) fn require_scale_factor(value: f64, what: &'static str) -> Result<(), ViewError> {
+    require((0.01..=100.0).contains(&value), what, "from 0.01 to 100")
 }

@@ -1,94 +1,175 @@
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use pleach_geometry::glam::dcamera::rh::proj::directx;
-use pleach_geometry::glam::{DAffine3, DMat4, DVec3, UVec2};
-use pleach_geometry::{Aabb, Camera, Frustum, Material, Projection};
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Camera, GeometryError, Plane, Projection, Ray};
 
-/// How one frame sees the world. Its view space is scaled so that the target is 1 away, which keeps a
-/// micrometre model and a city equally far from the limits of f32.
-pub(crate) struct Lens {
+use crate::pane::Pane;
+
+/// How a view sees the world at one moment: its camera, its picture and its clip planes. It converts between pixels
+/// and the world, and picks.
+///
+/// Pixels are logical ones, from the top left of the view, with y downward. Depth is the distance in front of the
+/// eye, along the line of sight and in world units.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lens {
     camera: Camera,
-    size: UVec2,
-    pub(crate) world_to_view: DAffine3,
+    pub(crate) clip_planes: Arc<[Plane]>,
+    pane: Pane,
+    /// The picture's top left and bottom right corners.
+    corners: [DVec2; 2],
+    /// How long a pixel is at the target. Picks ask for it at every corner.
+    pixel_at_target: f64,
 }
 
-/// Distances in front of the eye, in view space.
-#[derive(Clone, Copy)]
-pub(crate) struct Depths {
-    near: f64,
-    far: f64,
+/// Where a point of the world appears.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Projected {
+    /// The pixel, which may lie outside the picture.
+    pub pixel: DVec2,
+    /// The depth. In an orthographic view it can be negative.
+    pub depth: f64,
+    /// Whether it is in the picture and not clipped. [`Lens::sees`] also asks whether anything hides it.
+    pub is_visible: bool,
 }
 
 impl Lens {
-    /// The least ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
-    const NEAR_TO_FAR: f64 = 1e-4;
-    /// Whatever that costs, the near plane may come this close, or it would cut off what is being looked at.
-    const NEAR_TO_TARGET: f64 = 0.01;
-    /// Room for rounding, and for strokes, which are as deep as they are wide.
-    const MARGIN: f64 = 0.05;
-
-    pub(crate) fn new(camera: Camera, size: UVec2) -> Self {
-        let scale = DAffine3::from_scale(DVec3::splat(camera.distance().recip()));
-        Self { camera, size, world_to_view: scale * camera.world_to_view() }
+    pub(crate) fn new(pane: Pane) -> Self {
+        let mut lens = Self {
+            camera: Camera::default(),
+            clip_planes: Arc::default(),
+            pane,
+            corners: [DVec2::ZERO; 2],
+            pixel_at_target: 0.0,
+        };
+        lens.set_pane(pane);
+        lens
     }
 
-    /// A little wider than the picture, since a stroke can reach in from outside.
-    pub(crate) fn frustum(&self) -> Frustum {
-        let padded = self.size.as_dvec2() + f64::from(Material::WIDEST_STROKE);
-        Frustum::new(&self.camera, padded / f64::from(self.size.y))
+    /// The camera.
+    pub fn camera(&self) -> Camera {
+        self.camera
     }
 
-    /// The projection whose near and far planes enclose these depths, unless the camera fixes its own.
-    pub(crate) fn projection(&self, seen: Depths) -> DMat4 {
-        let (near, far) = self.planes(seen).into_inner();
-        let aspect = f64::from(self.size.x) / f64::from(self.size.y);
-        // Swapping the planes reverses the depth.
-        match self.camera.projection() {
-            Projection::Perspective => directx::perspective(self.camera.field_of_view(), aspect, far, near),
-            Projection::Orthographic => {
-                let top = self.height() * 0.5;
-                directx::orthographic(-top * aspect, top * aspect, -top, top, far, near)
-            }
-        }
+    /// The planes behind which the scene is cut away.
+    pub fn clip_planes(&self) -> &[Plane] {
+        &self.clip_planes
     }
 
-    fn planes(&self, seen: Depths) -> RangeInclusive<f64> {
-        if let Some((near, far)) = self.camera.depth_range() {
-            return near / self.camera.distance()..=far / self.camera.distance();
-        }
-        match self.camera.projection() {
-            Projection::Perspective => {
-                let far = if seen.far > 0.0 { seen.far } else { 1.0 };
-                let near = seen.near.clamp((far * Self::NEAR_TO_FAR).min(Self::NEAR_TO_TARGET), far);
-                near * (1.0 - Self::MARGIN)..=far * (1.0 + Self::MARGIN)
-            }
-            Projection::Orthographic => {
-                let extent = self.height().max(seen.far - seen.near);
-                // Far from the eye, a margin must also outlast narrowing to f32.
-                let margin = (extent * Self::MARGIN).max(seen.near.abs().max(seen.far.abs()) * 1e-5);
-                seen.near - margin..=seen.far + margin
-            }
-        }
+    /// The top left and the bottom right corner of the picture, which is the view without any bars.
+    pub fn picture(&self) -> [DVec2; 2] {
+        self.corners
     }
 
-    fn height(&self) -> f64 {
-        self.camera.height() / self.camera.distance()
-    }
-}
-
-impl Depths {
-    pub(crate) const NONE: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
-
-    pub(crate) fn of(aabb: &Aabb, to_view: &DAffine3) -> Self {
-        let seen = aabb.transformed(to_view);
-        Self { near: -seen.max.z, far: -seen.min.z }
+    /// The middle of the picture.
+    pub fn center(&self) -> DVec2 {
+        self.corners[0].midpoint(self.corners[1])
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self { near: self.near.min(other.near), far: self.far.max(other.far) }
+    /// The device's pixels for each logical one.
+    pub fn scale_factor(&self) -> f64 {
+        self.pane.scale_factor
     }
 
-    pub(crate) fn middle(self) -> f64 {
-        self.near.midpoint(self.far)
+    /// Whether the pixel is in the picture.
+    pub fn contains(&self, pixel: impl Into<DVec2>) -> bool {
+        let pixel = pixel.into();
+        !self.pane.is_empty() && pixel.cmpge(self.corners[0]).all() && pixel.cmplt(self.corners[1]).all()
+    }
+
+    /// How long one pixel is in the world, at a depth.
+    pub fn pixel_size(&self, depth: f64) -> f64 {
+        self.pixel_at_target * if self.is_perspective() { depth / self.camera.distance() } else { 1.0 }
+    }
+
+    /// The ray through a pixel, starting at depth zero. An orthographic view also shows what lies behind that, and
+    /// [`pick`](Self::pick) allows for it.
+    pub fn ray(&self, pixel: impl Into<DVec2>) -> Result<Ray, GeometryError> {
+        self.camera.ray_through(self.off_center(pixel.into()) * 2.0 / self.picture_size().y)
+    }
+
+    /// Where a point appears. In perspective, one that is not in front of the eye appears nowhere.
+    pub fn project(&self, point: DVec3) -> Option<Projected> {
+        let seen = self.to_view(point);
+        let (pixel, depth) = (self.pixel_of(seen), -seen.z);
+        let is_visible = self.contains(pixel)
+            && self.camera.depth_range().is_none_or(|(near, far)| (near..=far).contains(&depth))
+            && self.clip_planes.iter().all(|plane| plane.distance_to(point) >= 0.0);
+        (pixel.is_finite() && self.pixel_size(depth) > 0.0).then_some(Projected { pixel, depth, is_visible })
+    }
+
+    /// The point that appears at a pixel and a depth.
+    pub fn unproject(&self, pixel: impl Into<DVec2>, depth: f64) -> DVec3 {
+        self.to_world(self.seen_at(pixel.into(), depth))
+    }
+
+    pub(crate) fn pane(&self) -> Pane {
+        self.pane
+    }
+
+    pub(crate) fn set_pane(&mut self, pane: Pane) {
+        let picture = pane.picture();
+        self.corners =
+            [picture.origin, picture.origin + picture.size].map(|corner| corner.as_dvec2() / pane.stretch());
+        self.pane = pane;
+        self.set_camera(self.camera);
+    }
+
+    pub(crate) fn set_camera(&mut self, camera: Camera) {
+        (self.camera, self.pixel_at_target) = (camera, camera.height() / self.picture_size().y);
+    }
+
+    pub(crate) fn picture_size(&self) -> DVec2 {
+        self.corners[1] - self.corners[0]
+    }
+
+    pub(crate) fn aspect(&self) -> f64 {
+        self.picture_size().x / self.picture_size().y
+    }
+
+    pub(crate) fn is_perspective(&self) -> bool {
+        self.camera.projection() == Projection::Perspective
+    }
+
+    pub(crate) fn forward(&self) -> DVec3 {
+        self.camera.rotation() * DVec3::NEG_Z
+    }
+
+    pub(crate) fn depth_of(&self, point: DVec3) -> f64 {
+        -self.to_view(point).z
+    }
+
+    pub(crate) fn to_view(&self, point: DVec3) -> DVec3 {
+        self.camera.rotation().inverse() * (point - self.camera.target()) - DVec3::Z * self.camera.distance()
+    }
+
+    pub(crate) fn to_world(&self, seen: DVec3) -> DVec3 {
+        self.camera.target() + self.camera.rotation() * (seen + DVec3::Z * self.camera.distance())
+    }
+
+    /// For a point in view space.
+    pub(crate) fn pixel_of(&self, seen: DVec3) -> DVec2 {
+        self.center() + DVec2::new(seen.x, -seen.y) / self.pixel_size(-seen.z)
+    }
+
+    /// The point in view space.
+    pub(crate) fn seen_at(&self, pixel: DVec2, depth: f64) -> DVec3 {
+        (self.off_center(pixel) * self.pixel_size(depth)).extend(-depth)
+    }
+
+    /// The point between two in view space that appears this share of the way from the one to the other.
+    pub(crate) fn between(&self, start: DVec3, end: DVec3, share: f64) -> DVec3 {
+        let [before, after] = [share * self.pixel_size(-start.z), (1.0 - share) * self.pixel_size(-end.z)];
+        start.lerp(end, before / (before + after))
+    }
+
+    /// The motion across the line of sight that moves a point at this depth by so many pixels.
+    pub(crate) fn sideways(&self, pixels: DVec2, depth: f64) -> DVec3 {
+        self.camera.rotation() * DVec3::new(pixels.x, -pixels.y, 0.0) * self.pixel_size(depth)
+    }
+
+    /// With y upward.
+    fn off_center(&self, pixel: DVec2) -> DVec2 {
+        (pixel - self.center()) * DVec2::new(1.0, -1.0)
     }
 }

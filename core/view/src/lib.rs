@@ -1,4 +1,4 @@
-//! Views, which turn a scene and its augmentations into frames.
+//! Views: everything from a raw event to an edit, and from a scene and its augmentations to a frame.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
@@ -8,15 +8,38 @@
 mod augmentation;
 mod augmentations;
 mod compose;
+mod context;
+mod drag;
 mod error;
+mod fixed_step;
+mod input;
 mod lens;
+mod navigation;
+mod pane;
+mod picking;
+mod pointing;
+mod region;
 mod segment;
-mod standard_view;
+mod selector;
+mod stack;
 mod view;
 
 pub use augmentation::{Augmentation, AugmentationError, Update};
 pub use augmentations::{AugmentationId, Augmentations};
+pub use context::{Context, Response};
+pub use drag::{Constraint, Drag, DragStep, Mover, Snap, SnapKind, Snapping};
 pub use error::ViewError;
+pub use fixed_step::FixedStep;
+pub use input::{
+    Binding, Bindings, Button, Event, Input, Key, Modifiers, MultiTouch, Pointer, PointerId, Press, Signal,
+    Source, Switches, Wheel, actions,
+};
+pub use lens::{Lens, Projected};
+pub use navigation::{Navigation, Orbit, Pivot, StandardView};
+pub use picking::{Containment, IdHits, IdPick, Occlusion, PendingIdPick, PickOptions};
+pub use pointing::{Cause, Interaction, PointerEvent, PointerEventKind, Trigger};
+pub use region::{Region, distance_to_segment};
 pub use segment::{Placement, Reference, Segment};
-pub use standard_view::StandardView;
+pub use selector::{Band, Selector};
+pub use stack::{ViewId, ViewStack};
 pub use view::View;

@@ -9,7 +9,7 @@ use pleach_scene::{Instance, Scene};
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Segment {
-    /// Its own nodes, in the world's coordinates.
+    /// Its own nodes, in the coordinates that its placement says. The view's clip planes do not cut them.
     pub scene: Scene,
     /// Instances of the view's scene, drawn once more in another style.
     pub references: Vec<Reference>,
@@ -28,6 +28,9 @@ pub enum Placement {
     World,
     /// Over the scene and over earlier segments. Its own parts still hide each other.
     OnTop,
+    /// Flat on the picture and over all else, in logical pixels with y downward. Its parts are unlit, and are drawn
+    /// in the order of their links. It has at most 65,536 instances, and its references are not drawn.
+    Screen,
 }
 
 /// Instances of the view's scene, drawn again from that scene's own blocks.

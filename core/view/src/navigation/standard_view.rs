@@ -24,8 +24,9 @@ pub enum StandardView {
 }
 
 impl StandardView {
-    /// Turns a camera about its target.
-    pub(crate) fn turn(self, camera: Camera, up_axis: UpAxis) -> Camera {
+    /// The camera, turned about its target to look from this side.
+    #[must_use]
+    pub fn turn(self, camera: Camera, up_axis: UpAxis) -> Camera {
         let (up, front) = (up_axis.up(), up_axis.front());
         let (toward_eye, upward) = match self {
             Self::Isometric => (front + DVec3::X + up, up),

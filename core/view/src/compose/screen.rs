@@ -1,0 +1,91 @@
+//! Segments on the screen. They are drawn body by body, since their order is that of their children.
+
+use std::sync::{Arc, LazyLock};
+
+use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
+use pleach_geometry::glam::dcamera::rh::proj::directx;
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
+use pleach_geometry::{Block, Color, Material, Mesh, primitives};
+use pleach_scene::explore::material_or_default;
+use pleach_scene::{Body, Instance, Scene, SceneError};
+
+use crate::pane::Pane;
+
+const MOST_INSTANCES: u64 = 1 << 16;
+
+static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
+static UNIT_BOX: LazyLock<Arc<Mesh>> =
+    LazyLock::new(|| primitives::cuboid(DVec3::ONE).expect("its sides are positive"));
+
+/// One visible body of a segment on the screen.
+pub(crate) struct ScreenBody<'a> {
+    pub(crate) instance: Instance,
+    pub(crate) index: usize,
+    pub(crate) body: &'a Body,
+    pub(crate) material: &'a Material,
+    pub(crate) to_screen: DAffine3,
+    pub(crate) is_pickable: bool,
+}
+
+/// In the order in which they are drawn.
+pub(crate) fn screen_bodies(scene: &Scene) -> Result<Vec<ScreenBody<'_>>, SceneError> {
+    if scene.counts(scene.root())?.instances > MOST_INSTANCES {
+        return Err(SceneError::OverBudget { what: "a segment on the screen" });
+    }
+    let (mut cursor, mut bodies) = (scene.walk(scene.root_instance())?, Vec::new());
+    while cursor.advance() {
+        let instance = cursor.instance();
+        let look = scene.look(&instance)?;
+        if !look.visible {
+            cursor.skip_children();
+            continue;
+        }
+        bodies.extend(cursor.node().bodies().iter().enumerate().map(|(index, body)| ScreenBody {
+            instance: instance.clone(),
+            index,
+            body,
+            material: material_or_default(scene, look.material.or(body.material())),
+            to_screen: cursor.world_transform(),
+            is_pickable: look.pickable,
+        }));
+    }
+    Ok(bodies)
+}
+
+pub(super) fn pass(scene: &Scene, pane: &Pane) -> Result<Pass, SceneError> {
+    let mut pass = flat_pass(Rect::of_size(pane.frame_size()), pane.logical_size());
+    (pass.scissor, pass.pixel_ratio) = (pane.picture(), pane.pixel_ratio() as f32);
+    for ScreenBody { body, material, to_screen, .. } in screen_bodies(scene)? {
+        pass.draws.extend(body.mesh().map(|mesh| flat_draw(mesh, material.clone(), to_screen)));
+    }
+    Ok(pass)
+}
+
+/// Lays a colour over some pixels.
+pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
+    let mut pass = flat_pass(area, DVec2::ONE);
+    // Larger than the area, so that its sides fall outside.
+    let cover = DAffine3::from_scale(DVec3::splat(4.0));
+    let mut material = Material::new(color.with_alpha(1.0));
+    material.unlit = true;
+    let mut draw = Draw::new(UNIT_BOX.clone(), Arc::new(material), IN_PLACE.clone(), flattened(cover));
+    draw.mirrored = true;
+    (pass.opacity, pass.draws) = (color.a.clamp(0.0, 1.0), vec![draw]);
+    pass
+}
+
+fn flat_pass(viewport: Rect, size: DVec2) -> Pass {
+    let mut pass = Pass::new(viewport, directx::orthographic(0.0, size.x, size.y, 0.0, 1e3, -1e3));
+    pass.depth = DepthPolicy::Off;
+    pass
+}
+
+fn flat_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> Draw {
+    (material.unlit, material.two_sided) = (true, true);
+    let to_view = flattened(to_screen * DAffine3::from_translation(mesh.origin()));
+    Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view)
+}
+
+fn flattened(transform: DAffine3) -> DAffine3 {
+    DAffine3::from_mat3(DMat3::from_diagonal(DVec3::new(1.0, 1.0, 0.0))) * transform
+}

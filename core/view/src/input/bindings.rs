@@ -1,0 +1,120 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Button, Key, Modifiers};
+
+/// Something that can be pressed, turned or pushed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Source {
+    /// A key.
+    Key(Key),
+    /// A button of the pointer. Its value is a pen's pressure.
+    Button(Button),
+    /// A finger. Where no binding has this, a finger is the primary button.
+    Touch,
+    /// The wheel. Its value is in lines, and lasts for the tick.
+    Wheel,
+    /// The wheel's sideways motion.
+    WheelSideways,
+    /// An axis that the host has numbered.
+    Axis(u32),
+}
+
+/// One way to work an action.
+///
+/// Ctrl, Alt and Meta must be held exactly as it says, so that Ctrl+S does not also do what S does. Shift may be
+/// held besides, unless another binding of the same source asks for it. Modifiers count at the moment of the press.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Binding {
+    /// What is pressed.
+    pub source: Source,
+    /// What is held meanwhile.
+    pub modifiers: Modifiers,
+    /// Multiplies the source's value. It is 1 by default, and −1 for the opposite direction.
+    pub scale: f64,
+}
+
+/// Named actions, each with any number of bindings. An application adds its own beside [Pleach's](crate::actions),
+/// and can store them all with serde.
+///
+/// The default is [`two_buttons`](Self::two_buttons).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bindings(BTreeMap<String, Vec<Binding>>);
+
+impl Binding {
+    /// A binding with no modifiers.
+    pub fn new(source: impl Into<Source>) -> Self {
+        Self { source: source.into(), modifiers: Modifiers::NONE, scale: 1.0 }
+    }
+
+    /// Sets [`modifiers`](Self::modifiers).
+    #[must_use]
+    pub fn with_modifiers(self, modifiers: Modifiers) -> Self {
+        Self { modifiers, ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+}
+
+impl Bindings {
+    /// No bindings at all.
+    pub fn none() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// Gives an action one more binding. One with the same source and modifiers is replaced.
+    pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) {
+        let (binding, all) = (binding.into(), self.0.entry(action.into()).or_default());
+        all.retain(|old| (old.source, old.modifiers) != (binding.source, binding.modifiers));
+        all.push(binding);
+    }
+
+    /// Takes all of an action's bindings away.
+    pub fn unbind(&mut self, action: &str) {
+        self.0.remove(action);
+    }
+
+    /// An action's bindings.
+    pub fn of(&self, action: &str) -> &[Binding] {
+        self.0.get(action).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every binding with its action, ordered by action.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Binding)> {
+        self.0.iter().flat_map(|(action, all)| all.iter().map(move |binding| (action.as_str(), binding)))
+    }
+
+    /// The actions that a press starts, each with its scale.
+    pub(super) fn matching(&self, source: Source, held: Modifiers) -> impl Iterator<Item = (&str, f64)> {
+        let with = move |modifiers| {
+            self.iter().filter(move |(_, each)| (each.source, each.modifiers) == (source, modifiers))
+        };
+        let modifiers = if with(held).next().is_some() { held } else { held.without(Modifiers::SHIFT) };
+        with(modifiers).map(|(action, binding)| (action, binding.scale))
+    }
+}
+
+impl From<Key> for Source {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<Button> for Source {
+    fn from(button: Button) -> Self {
+        Self::Button(button)
+    }
+}
+
+impl<T: Into<Source>> From<T> for Binding {
+    fn from(source: T) -> Self {
+        Self::new(source)
+    }
+}

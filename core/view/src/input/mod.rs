@@ -1,0 +1,139 @@
+//! From raw events to signals, and the state that they leave.
+
+pub mod actions;
+mod bindings;
+mod digest;
+mod event;
+mod key;
+mod presets;
+mod signal;
+mod switches;
+mod touch;
+
+use std::sync::Arc;
+
+use pleach_geometry::glam::DVec2;
+use rustc_hash::FxHashMap;
+
+pub use bindings::{Binding, Bindings, Source};
+pub use event::{Button, Event, Pointer, PointerId, Wheel};
+pub use key::{Key, Modifiers};
+pub use signal::{Press, Signal};
+pub use switches::Switches;
+pub use touch::MultiTouch;
+
+/// The state of a view's pointer, keys and actions, as of its last tick.
+///
+/// Mouse, pen and touch are one pointer. It is whichever moved last, and while one of its buttons is held the others
+/// are ignored.
+#[derive(Debug, Default)]
+pub struct Input {
+    pub(crate) bindings: Bindings,
+    pub(crate) multi_touch: MultiTouch,
+    pub(crate) is_locked: bool,
+    keys: Switches<Key>,
+    buttons: Switches<Button>,
+    actions: Switches<Arc<str>>,
+    /// The actions that are held, by source and with their scales.
+    engaged: Vec<(Source, Arc<str>, f64)>,
+    /// What the wheel has given actions in this tick.
+    pulses: FxHashMap<Arc<str>, f64>,
+    axes: FxHashMap<u32, f64>,
+    pointer: Option<Pointer>,
+    /// The pointer has left, and goes once its buttons are up.
+    is_leaving: bool,
+    touches: touch::Touches,
+    samples: Vec<Pointer>,
+    wheel: DVec2,
+    /// Those of the event in hand.
+    signals: Vec<Signal>,
+}
+
+impl Input {
+    /// The pointer, while it is in the view or captured.
+    pub fn pointer(&self) -> Option<Pointer> {
+        self.pointer
+    }
+
+    /// Every sample of every pointer in the last tick, in order.
+    pub fn samples(&self) -> &[Pointer] {
+        &self.samples
+    }
+
+    /// Whether the pointer is locked to the middle of the picture.
+    pub fn is_pointer_locked(&self) -> bool {
+        self.is_locked
+    }
+
+    /// How many lines the wheel turned in the last tick.
+    pub fn wheel(&self) -> DVec2 {
+        self.wheel
+    }
+
+    /// The pointer's buttons.
+    pub fn buttons(&self) -> &Switches<Button> {
+        &self.buttons
+    }
+
+    /// The keys.
+    pub fn keys(&self) -> &Switches<Key> {
+        &self.keys
+    }
+
+    /// The modifier keys that are held.
+    pub fn modifiers(&self) -> Modifiers {
+        self.keys.held().fold(Modifiers::NONE, |all, key| all | key.modifier())
+    }
+
+    /// The actions, by name. One is held while any of its bindings is.
+    pub fn actions(&self) -> &Switches<Arc<str>> {
+        &self.actions
+    }
+
+    /// An action's analog value: the sum over its bindings of the source's value times the scale.
+    pub fn value(&self, action: &str) -> f64 {
+        let held = self.engaged.iter().filter(|(_, name, _)| **name == *action);
+        let pulse = self.pulses.get(action).copied().unwrap_or_default();
+        held.fold(pulse, |sum, &(source, _, scale)| sum + self.value_of(source) * scale)
+    }
+
+    pub(crate) fn position(&self) -> Option<DVec2> {
+        self.pointer.map(|pointer| pointer.position)
+    }
+
+    pub(crate) fn has_buttons_down(&self) -> bool {
+        self.buttons.held().len() > 0
+    }
+
+    /// Whether it must get the pointer's events wherever they happen.
+    pub(crate) fn is_captured(&self) -> bool {
+        self.has_buttons_down() || !self.touches.is_empty() || self.is_locked
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        self.keys.begin_tick();
+        self.buttons.begin_tick();
+        self.actions.begin_tick();
+        self.pulses.clear();
+        self.samples.clear();
+        self.wheel = DVec2::ZERO;
+    }
+
+    /// Ends the actions of these sources.
+    pub(crate) fn disengage(&mut self, is_ended: impl Fn(Source) -> bool) {
+        let ended: Vec<_> = self.engaged.extract_if(.., |(source, ..)| is_ended(*source)).collect();
+        for (_, action, _) in ended {
+            if self.engaged.iter().all(|(_, other, _)| *other != action) {
+                self.actions.release(action);
+            }
+        }
+    }
+
+    fn value_of(&self, source: Source) -> f64 {
+        match source {
+            Source::Axis(axis) => self.axes.get(&axis).copied().unwrap_or_default(),
+            Source::Button(Button::Primary) => self.pointer.map_or(1.0, |pointer| pointer.pressure),
+            _ => 1.0,
+        }
+    }
+}

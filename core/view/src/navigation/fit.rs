@@ -1,0 +1,29 @@
+use pleach_geometry::glam::DVec3;
+use pleach_geometry::{Bounds, Camera};
+use pleach_scene::{Instance, Scene, SceneError};
+
+/// For more instances than this, their cached bounds must do.
+const MOST_EXACT: usize = 1000;
+
+/// The camera, moved without turning until what is visible in the instances fills a picture of this aspect.
+///
+/// It fits the vertices themselves, or the cached bounds where there are too many to look at.
+pub(crate) fn fitted<'a>(
+    camera: Camera,
+    aspect: f64,
+    scene: &Scene,
+    instances: impl Iterator<Item = &'a Instance>,
+) -> Result<Camera, SceneError> {
+    let bounded = |instance| Ok((instance, scene.world_bounds(instance)?));
+    let all: Vec<(&Instance, Bounds)> = instances.map(bounded).collect::<Result<_, SceneError>>()?;
+    let mut is_affordable = all.len() <= MOST_EXACT;
+    let extent_along = |direction: DVec3| {
+        let extents = all.iter().map(|(instance, bounds)| {
+            let exact = is_affordable.then(|| scene.extent_along(instance, direction).ok()).flatten();
+            is_affordable = exact.is_some();
+            exact.unwrap_or_else(|| bounds.extent_along(direction))
+        });
+        extents.fold(f64::NEG_INFINITY, f64::max)
+    };
+    Ok(camera.fitted_to_shape(extent_along, aspect))
+}

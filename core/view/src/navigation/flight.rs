@@ -1,0 +1,30 @@
+use std::time::Duration;
+
+use pleach_geometry::Camera;
+
+use super::moves::posed;
+
+/// A camera on its way to another. All but the pose changes at once.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Flight {
+    pub(crate) from: Camera,
+    pub(crate) to: Camera,
+    /// `None` until the next tick, if it was started between two. The view may have been idle for long.
+    pub(crate) elapsed: Option<Duration>,
+}
+
+impl Flight {
+    /// The camera after some more time, or `None` once it has arrived.
+    pub(crate) fn advance(&mut self, time: Duration, whole: Duration) -> Option<Camera> {
+        let elapsed = *self.elapsed.insert(self.elapsed.map_or(Duration::ZERO, |elapsed| elapsed + time));
+        let share = (elapsed < whole).then(|| elapsed.div_duration_f64(whole))?;
+        let (Self { from, to, .. }, eased) = (*self, share * share * (3.0 - 2.0 * share));
+        let ratio = to.distance() / from.distance();
+        // The distance changes by equal factors, and the target keeps pace, so a small part stays in the picture.
+        let grown = ratio.powf(eased);
+        let travelled = if (ratio - 1.0).abs() > 1e-6 { (grown - 1.0) / (ratio - 1.0) } else { eased };
+        let (target, rotation) =
+            (from.target().lerp(to.target(), travelled), from.rotation().slerp(to.rotation(), eased));
+        Some(posed(to, target, rotation.normalize(), from.distance() * grown))
+    }
+}

@@ -1,0 +1,197 @@
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Camera, Projection};
+
+use super::moves::{arcball, shifted};
+use super::{Rig, fitted};
+use crate::{
+    Context, Drag, DragStep, Navigation, Orbit, Pivot, Press, Response, Signal, StandardView, ViewError,
+    actions,
+};
+
+/// How far an upward drag goes for one step of zoom.
+const PIXELS_A_ZOOM_STEP: f64 = 20.0;
+
+const DRAGS: [(&str, Mode); 4] = [
+    (actions::ORBIT, Mode::Orbit),
+    (actions::PAN, Mode::Pan),
+    (actions::ZOOM, Mode::Zoom),
+    (actions::LOOK, Mode::Look),
+];
+
+const SIDES: [(&str, StandardView); 7] = [
+    (actions::VIEW_FRONT, StandardView::Front),
+    (actions::VIEW_BACK, StandardView::Back),
+    (actions::VIEW_LEFT, StandardView::Left),
+    (actions::VIEW_RIGHT, StandardView::Right),
+    (actions::VIEW_TOP, StandardView::Top),
+    (actions::VIEW_BOTTOM, StandardView::Bottom),
+    (actions::VIEW_ISOMETRIC, StandardView::Isometric),
+];
+
+/// Turns signals into cameras.
+#[derive(Debug, Default)]
+pub(crate) struct Navigator {
+    grip: Option<Grip>,
+    zoom: Option<ZoomRun>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Mode {
+    Orbit,
+    Pan,
+    Zoom,
+    Look,
+}
+
+#[derive(Debug)]
+struct Grip {
+    mode: Mode,
+    drag: Drag,
+    /// The position that the camera has caught up with.
+    followed: DVec2,
+    anchor: DVec3,
+}
+
+/// Turns of the wheel with nothing else between them. Each camera is computed from the first, so that turning back
+/// gives that again to the bit.
+#[derive(Debug)]
+struct ZoomRun {
+    pixel: DVec2,
+    anchor: DVec3,
+    first: Camera,
+    last: Camera,
+    steps: f64,
+}
+
+impl Navigator {
+    pub(crate) fn handle(
+        &mut self,
+        settings: &Navigation,
+        signal: &Signal,
+        context: &mut Context<'_>,
+    ) -> Result<Response, ViewError> {
+        if !settings.is_enabled {
+            self.grip = None;
+            return Ok(Response::Pass);
+        }
+        let (rig, lens) = (Rig { settings, up_axis: context.document.scene().up_axis() }, context.lens);
+        let step = self.grip.as_mut().and_then(|grip| grip.drag.follow(signal, context.input));
+        self.grip.take_if(|grip| grip.drag.is_over());
+        match (signal, &mut self.grip) {
+            (_, Some(grip)) if matches!(step, Some(DragStep::Start | DragStep::Move)) => {
+                grip.pull(rig, step == Some(DragStep::Start), context)?;
+                return Ok(Response::Claim);
+            }
+            (Signal::Press(press), _) => self.press(rig, press, context)?,
+            (&Signal::Move { delta, .. }, None) if context.input.is_pointer_locked() => {
+                context.set_camera(
+                    rig.look(lens.camera(), delta * DVec2::new(1.0, -1.0) * settings.orbit_speed),
+                );
+            }
+            (&Signal::Pinch { center, pan, scale }, _) => {
+                let depth = lens.camera().distance();
+                let panned = shifted(lens.camera(), -lens.sideways(pan, depth));
+                context.set_camera(rig.zoom(panned, lens.unproject(center - pan, depth), scale));
+            }
+            _ => {}
+        }
+        Ok(Response::Pass)
+    }
+
+    fn press(&mut self, rig: Rig<'_>, press: &Press, context: &mut Context<'_>) -> Result<(), ViewError> {
+        if let Some((_, mode)) = DRAGS.into_iter().find(|(action, _)| press.starts(action))
+            && let Some(drag) = Drag::new(press, context.input).filter(|_| self.grip.is_none())
+        {
+            self.grip = Some(Grip { mode, followed: drag.origin(), drag, anchor: DVec3::ZERO });
+        }
+        if let Some(steps) = press.value_of(actions::ZOOM_STEP) {
+            self.zoom_by_steps(rig, steps, press.position.unwrap_or(context.lens.center()), context)?;
+        }
+        let (scene, aspect, camera) = (context.document.scene(), context.lens.aspect(), context.destination);
+        if let Some((_, side)) = SIDES.into_iter().find(|(action, _)| press.starts(action)) {
+            context.fly_to(side.turn(camera, rig.up_axis));
+        } else if press.starts(actions::SWITCH_PROJECTION) {
+            let is_flat = camera.projection() == Projection::Orthographic;
+            let switched = camera.with_projection(if is_flat {
+                Projection::Perspective
+            } else {
+                Projection::Orthographic
+            });
+            if camera == context.lens.camera() {
+                context.set_camera(switched)
+            } else {
+                context.fly_to(switched)
+            }
+        } else if press.starts(actions::FIT_SELECTION) && !scene.selection().is_empty() {
+            context.fly_to(fitted(camera, aspect, scene, scene.selection().iter())?);
+        } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
+            context.fly_to(fitted(camera, aspect, scene, [scene.root_instance()].into_iter())?);
+        }
+        Ok(())
+    }
+
+    fn zoom_by_steps(
+        &mut self,
+        rig: Rig<'_>,
+        steps: f64,
+        pixel: DVec2,
+        context: &mut Context<'_>,
+    ) -> Result<(), ViewError> {
+        let camera = context.lens.camera();
+        self.zoom.take_if(|run| (run.pixel, run.last) != (pixel, camera));
+        let run = match &mut self.zoom {
+            Some(run) => run,
+            none => none.insert(ZoomRun {
+                pixel,
+                anchor: point_at(pixel, context)?,
+                first: camera,
+                last: camera,
+                steps: 0.0,
+            }),
+        };
+        run.steps += steps;
+        let wanted = rig.settings.zoom_step.powf(run.steps);
+        let factor = rig.allowed_zoom(run.first, run.anchor, wanted);
+        if factor != wanted {
+            // Steps beyond a limit are forgotten, so that turning back works at once.
+            run.steps = factor.log(rig.settings.zoom_step);
+        }
+        run.last = rig.limited(rig.zoom(run.first, run.anchor, factor));
+        context.set_camera(run.last);
+        Ok(())
+    }
+}
+
+impl Grip {
+    fn pull(&mut self, rig: Rig<'_>, is_first: bool, context: &mut Context<'_>) -> Result<(), ViewError> {
+        let (lens, camera, settings) = (context.lens, context.lens.camera(), rig.settings);
+        if is_first {
+            self.anchor = match (self.mode, settings.pivot) {
+                (Mode::Look, _) | (Mode::Orbit, Pivot::Target) => camera.target(),
+                (Mode::Orbit, Pivot::Pointer) => {
+                    context.pick(self.followed)?.map_or(camera.target(), |hit| hit.point)
+                }
+                (Mode::Pan | Mode::Zoom, _) => point_at(self.followed, context)?,
+            };
+        }
+        let (from, to) = (std::mem::replace(&mut self.followed, self.drag.position()), self.drag.position());
+        let angles = (to - from) * DVec2::new(1.0, -1.0) * settings.orbit_speed;
+        context.set_camera(match (self.mode, settings.orbit) {
+            (Mode::Orbit, Orbit::Turntable) => rig.turntable(camera, self.anchor, -angles),
+            (Mode::Orbit, Orbit::Arcball) => arcball(lens, self.anchor, [from, to]),
+            (Mode::Pan, _) => shifted(camera, -lens.sideways(to - from, lens.depth_of(self.anchor))),
+            (Mode::Zoom, _) => {
+                rig.zoom(camera, self.anchor, settings.zoom_step.powf((from.y - to.y) / PIXELS_A_ZOOM_STEP))
+            }
+            (Mode::Look, _) => rig.look(camera, angles),
+        });
+        Ok(())
+    }
+}
+
+/// The point at a pixel: as deep as what shows there, or else as the target.
+fn point_at(pixel: DVec2, context: &mut Context<'_>) -> Result<DVec3, ViewError> {
+    let lens = context.lens;
+    let depth = context.pick(pixel)?.map_or(lens.camera().distance(), |hit| lens.depth_of(hit.point));
+    Ok(lens.unproject(pixel, depth))
+}

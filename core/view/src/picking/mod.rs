@@ -1,0 +1,145 @@
+//! Picks by pixel and by region. They find what the picture shows, and need no renderer unless they ask for ids.
+
+mod ids;
+mod nearby;
+mod options;
+mod picker;
+mod sightings;
+mod sweep;
+mod window;
+
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{PieceKind, SubshapeKind};
+use pleach_scene::{Hit, Instance, Scene, Subshape};
+use rustc_hash::FxHashSet;
+
+use crate::{Lens, Region, ViewError};
+
+pub use ids::{IdHits, IdPick, PendingIdPick};
+use nearby::Nearby;
+pub use options::{Containment, Occlusion, PickOptions};
+pub(crate) use picker::Picker;
+use sweep::Sweep;
+
+/// # Picking
+///
+/// Nothing is hit that is hidden, unpickable or clipped, or that is not drawn because it faces away or lies in a hole
+/// of an alpha cut-off. A pixel outside the picture hits nothing.
+impl Lens {
+    /// What a click on a pixel means.
+    ///
+    /// That is the first of these: a vertex or else an edge within the tolerance, if the options ask for its kind; a
+    /// line or a point within the tolerance; the nearest surface. If they ask for faces, a surface comes before lines.
+    pub fn pick(
+        &self,
+        scene: &Scene,
+        pixel: impl Into<DVec2>,
+        options: &PickOptions,
+    ) -> Result<Option<Hit>, ViewError> {
+        let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
+        let asks_for = |kind| options.subshapes.contains(&kind);
+        let surface = picker.surface(pixel)?;
+        for (kind, pieces) in
+            [(SubshapeKind::Vertex, PieceKind::Vertices), (SubshapeKind::Edge, PieceKind::Edges)]
+        {
+            if asks_for(kind)
+                && let Some(hit) = picker.near(pixel, pieces, surface.as_ref())?
+            {
+                return Ok(Some(hit));
+            }
+        }
+        if asks_for(SubshapeKind::Face) && surface.is_some() {
+            return Ok(surface);
+        }
+        Ok(picker.near(pixel, PieceKind::Elements, surface.as_ref())?.or(surface))
+    }
+
+    /// Every surface at a pixel, and each body of lines or points within the tolerance, nearest first.
+    pub fn pick_all(
+        &self,
+        scene: &Scene,
+        pixel: impl Into<DVec2>,
+        options: &PickOptions,
+    ) -> Result<Vec<Hit>, ViewError> {
+        let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
+        if !self.contains(pixel) {
+            return Ok(Vec::new());
+        }
+        let (ray, rays) = picker.ray(pixel, f64::INFINITY)?;
+        let mut hits: Vec<_> =
+            scene.pick_all(&ray, &rays)?.into_iter().map(|hit| picker.with_face(hit)).collect();
+        let (mut strokes, mut met) = (Nearby::new(&picker, pixel, PieceKind::Elements), FxHashSet::default());
+        while let Some(candidate) = strokes.next()? {
+            let hit = strokes.hit(&candidate)?;
+            hits.extend(met.insert((hit.instance.clone(), hit.body)).then_some(hit));
+        }
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        Ok(hits)
+    }
+
+    /// The instances of parts in a region. It refuses to look at a million more than the scene has links.
+    pub fn instances_in(
+        &self,
+        scene: &Scene,
+        region: &Region,
+        options: &PickOptions,
+    ) -> Result<Vec<Instance>, ViewError> {
+        Sweep::new(&Picker::new(self, scene, options)?, region).instances()
+    }
+
+    /// The subshapes in a region, of the kinds that the options ask for. It has the limit of
+    /// [`instances_in`](Self::instances_in).
+    pub fn subshapes_in(
+        &self,
+        scene: &Scene,
+        region: &Region,
+        options: &PickOptions,
+    ) -> Result<Vec<(Instance, Subshape)>, ViewError> {
+        Sweep::new(&Picker::new(self, scene, options)?, region).subshapes()
+    }
+
+    /// Whether a point is in the picture, not clipped, and behind nothing that can be picked.
+    pub fn sees(&self, scene: &Scene, point: DVec3) -> Result<bool, ViewError> {
+        let options = PickOptions::default();
+        Ok(self.project(point).is_some_and(|projected| projected.is_visible)
+            && Picker::new(self, scene, &options)?.is_in_sight(self.to_view(point), picker::EDGE_DEPTH)?)
+    }
+}
+
+impl Picker<'_> {
+    /// The nearest surface at a pixel. Subshapes belong to meshes, so colliders stand aside when those are wanted.
+    pub(crate) fn surface(&self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
+        if !self.lens.contains(pixel) {
+            return Ok(None);
+        }
+        if !self.options.subshapes.is_empty() {
+            return Ok(self.drawn_at(pixel, f64::INFINITY)?.map(|hit| self.with_face(hit)));
+        }
+        let (ray, options) = self.ray(pixel, f64::INFINITY)?;
+        Ok(self.scene.pick_with(&ray, &options)?)
+    }
+
+    /// The best piece near a pixel, given the surface there.
+    pub(crate) fn near(
+        &self,
+        pixel: DVec2,
+        kind: PieceKind,
+        surface: Option<&Hit>,
+    ) -> Result<Option<Hit>, ViewError> {
+        if !self.lens.contains(pixel) {
+            return Ok(None);
+        }
+        Nearby::new(self, pixel, kind).best(surface)
+    }
+
+    /// Adds the face that was hit, if the options ask for faces.
+    fn with_face(&self, mut hit: Hit) -> Hit {
+        let face = || {
+            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies()[hit.body].mesh()?;
+            let id = hit.face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
+            Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
+        };
+        hit.subshape = self.options.subshapes.contains(&SubshapeKind::Face).then(face).flatten();
+        hit
+    }
+}

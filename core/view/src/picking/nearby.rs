@@ -1,0 +1,212 @@
+//! Finds lines, points, edges and vertices near a pixel, the best first.
+//!
+//! Candidates are ranked by whole pixels of distance and then by depth. Boxes wait in the same queue with the best
+//! rank that anything in them could have, so a crowd behind the winner is never opened.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::f64::consts::SQRT_2;
+use std::rc::Rc;
+
+use pleach_geometry::bvh::Branch;
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
+use pleach_scene::explore::{Cell, Explorer, hit_at, widest_stroke};
+use pleach_scene::{Hit, Instance, Subshape};
+
+use super::Picker;
+use super::picker::EDGE_DEPTH;
+use super::window::{SeenBox, Window, pieces_to_view, stroke_radius};
+use crate::region::{Overlap, nearest_on_segment};
+use crate::{Occlusion, ViewError};
+
+/// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
+const A_CROWD: usize = 16;
+/// After this many, it finds none.
+const MOST_HIDDEN: usize = 256;
+
+pub(super) struct Nearby<'a> {
+    picker: &'a Picker<'a>,
+    explorer: Explorer<'a>,
+    window: Window,
+    pixel: DVec2,
+    kind: PieceKind,
+    /// The most pixels that a stroke reaches to each side.
+    widest: f64,
+    queue: BinaryHeap<Ranked<'a>>,
+}
+
+pub(super) struct Candidate<'a> {
+    body: Rc<PlacedBody<'a>>,
+    number: u64,
+    seen: DVec3,
+}
+
+struct PlacedBody<'a> {
+    instance: Instance,
+    index: usize,
+    pieces: Pieces<'a>,
+    to_view: DAffine3,
+    radius: f64,
+}
+
+struct Ranked<'a> {
+    pixels: u32,
+    depth: f64,
+    item: Item<'a>,
+}
+
+enum Item<'a> {
+    Cell(Cell),
+    Pieces(Rc<PlacedBody<'a>>, Branch),
+    Candidate(Candidate<'a>),
+}
+
+impl<'a> Nearby<'a> {
+    /// Elements are looked for among lines and points only.
+    pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PieceKind) -> Self {
+        let (mut explorer, mut widest) = (Explorer::new(picker.scene, &picker.rays), 0.0);
+        if kind == PieceKind::Elements {
+            (explorer, widest) = (explorer.only_strokes(), f64::from(widest_stroke(picker.scene)) * 0.5);
+        }
+        let reach = picker.options.tolerance.max(widest * SQRT_2);
+        let window = Window::new(picker, [pixel - reach, pixel + reach]);
+        let root = explorer.root(picker.lens.camera().world_to_view());
+        let mut nearby = Self { picker, explorer, window, pixel, kind, widest, queue: BinaryHeap::new() };
+        root.into_iter().for_each(|root| nearby.push_cell(root));
+        nearby
+    }
+
+    /// The best candidate that counts, given the surface at the pixel.
+    pub(super) fn best(mut self, surface: Option<&Hit>) -> Result<Option<Hit>, ViewError> {
+        for hidden in 0..MOST_HIDDEN {
+            if let Some(far) = surface.filter(|_| hidden == A_CROWD).map(|surface| self.behind(surface)) {
+                self.window.cut_beyond(far);
+                self.queue.retain(|ranked| ranked.depth <= far);
+            }
+            let Some(candidate) = self.next()? else { break };
+            if self.picker.options.occlusion == Occlusion::Through
+                || self.picker.is_in_sight(candidate.seen, candidate.body.radius.max(EDGE_DEPTH))?
+            {
+                return self.hit(&candidate).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next candidate, hidden or not.
+    pub(super) fn next(&mut self) -> Result<Option<Candidate<'a>>, ViewError> {
+        while let Some(Ranked { item, .. }) = self.queue.pop() {
+            match item {
+                Item::Candidate(candidate) => return Ok(Some(candidate)),
+                Item::Cell(cell) => self.open_cell(&cell)?,
+                Item::Pieces(body, branch) if branch.is_leaf() => {
+                    self.explorer.spend(branch.ranks.len())?;
+                    branch.ranks.for_each(|rank| self.push_piece(&body, &body.pieces.get(rank)));
+                }
+                Item::Pieces(body, branch) => {
+                    body.pieces.bvh().open(&branch).for_each(|inner| self.push_branch(&body, inner));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn hit(&self, Candidate { body, number, seen }: &Candidate<'_>) -> Result<Hit, ViewError> {
+        let lens = self.picker.lens;
+        let mut hit = hit_at(body.instance.clone(), body.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
+        let subshape = |kind| Some(Subshape { body: body.index, kind, id: *number });
+        match self.kind {
+            PieceKind::Elements => hit.element = Some(*number as u32),
+            PieceKind::Edges | PieceKind::Midpoints => hit.subshape = subshape(SubshapeKind::Edge),
+            PieceKind::Vertices => hit.subshape = subshape(SubshapeKind::Vertex),
+        }
+        Ok(hit)
+    }
+
+    /// What lies on a slanted surface is deeper to one side of the pixel. What is deeper than this lies behind it.
+    fn behind(&self, surface: &Hit) -> f64 {
+        let (lens, depth) = (self.picker.lens, self.picker.lens.depth_of(surface.point));
+        let sight = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
+        let facing = surface.normal.dot(sight).abs().max(0.02);
+        depth + lens.pixel_size(depth) * (2.0 * self.picker.options.tolerance / facing + self.widest + 1.0)
+    }
+
+    fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
+        let Some(instance) = cell.part() else {
+            self.explorer.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
+            return Ok(());
+        };
+        for (index, body, material) in self.explorer.bodies(cell) {
+            let Some(mesh) = body.mesh() else { continue };
+            let radius = match (self.kind, stroke_radius(mesh, material)) {
+                (PieceKind::Elements, Some(radius)) if body.collider().is_none() => radius,
+                (PieceKind::Elements, _) => continue,
+                _ => 0.0,
+            };
+            if let Some(pieces) = Pieces::of(mesh, self.kind) {
+                let to_view = pieces_to_view(mesh, cell.transform());
+                let body = PlacedBody { instance: instance.clone(), index, pieces, to_view, radius };
+                self.push_branch(&Rc::new(body), pieces.bvh().trunk());
+            }
+        }
+        Ok(())
+    }
+
+    fn push_cell(&mut self, cell: Cell) {
+        if let Some((pixels, depth)) = self.rank(cell.aabb(), cell.transform(), self.widest) {
+            self.queue.push(Ranked { pixels, depth, item: Item::Cell(cell) });
+        }
+    }
+
+    fn push_branch(&mut self, body: &Rc<PlacedBody<'a>>, branch: Branch) {
+        if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.to_view, body.radius) {
+            self.queue.push(Ranked { pixels, depth, item: Item::Pieces(Rc::clone(body), branch) });
+        }
+    }
+
+    fn rank(&self, aabb: &Aabb, to_view: &DAffine3, radius: f64) -> Option<(u32, f64)> {
+        let seen = SeenBox::new(aabb, to_view);
+        self.window.overlap(&seen).filter(|&overlap| overlap != Overlap::Outside)?;
+        let away = |[min, max]: [DVec2; 2]| self.pixel.distance(self.pixel.max(min).min(max));
+        Some((self.pixels(seen.pixels(self.picker.lens).map_or(0.0, away), radius)?, seen.nearest_depth()))
+    }
+
+    fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &Piece) {
+        let (lens, ends) = (self.picker.lens, self.window.uncut(&piece.corners, &body.to_view));
+        let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
+        let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
+        let seen = lens.between(start, end, along);
+        if let Some(pixels) = self.pixels(lens.pixel_of(seen).distance(self.pixel), body.radius) {
+            let candidate = Candidate { body: Rc::clone(body), number: piece.number, seen };
+            self.queue.push(Ranked { pixels, depth: -seen.z, item: Item::Candidate(candidate) });
+        }
+    }
+
+    /// The whole pixels from the side of a stroke, if its middle is in reach. Its corners are square.
+    fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
+        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
+            .then_some((from_middle - radius) as u32)
+    }
+}
+
+/// The best is the greatest.
+impl Ord for Ranked<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.pixels.cmp(&self.pixels).then(other.depth.total_cmp(&self.depth))
+    }
+}
+
+impl PartialOrd for Ranked<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Ranked<'_> {}

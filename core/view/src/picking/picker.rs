@@ -1,0 +1,70 @@
+use pleach_geometry::Ray;
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_scene::{Hit, RayOptions, Scene};
+
+use crate::compose::Depths;
+use crate::{Lens, PickOptions, ViewError};
+
+/// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
+pub(super) const EDGE_DEPTH: f64 = 0.25;
+
+/// What all kinds of pick share: rays that meet only what the picture shows.
+pub(crate) struct Picker<'a> {
+    pub(super) lens: &'a Lens,
+    pub(super) scene: &'a Scene,
+    pub(super) options: &'a PickOptions,
+    pub(super) depths: Depths,
+    pub(super) rays: RayOptions,
+}
+
+impl<'a> Picker<'a> {
+    pub(crate) fn new(lens: &'a Lens, scene: &'a Scene, options: &'a PickOptions) -> Result<Self, ViewError> {
+        options.validate()?;
+        let asked = Depths { near: *options.depths.start(), far: *options.depths.end() };
+        Ok(Self {
+            lens,
+            scene,
+            options,
+            depths: Depths::shown(lens, scene).within(asked),
+            rays: options.for_rays(),
+        })
+    }
+
+    /// The ray through a pixel, with options for the stretch of it that is not clipped and not deeper than `far`.
+    pub(super) fn ray(&self, pixel: DVec2, far: f64) -> Result<(Ray, RayOptions), ViewError> {
+        let ray = self.lens.ray(pixel)?;
+        let depths = Depths { far: self.depths.far.min(far), ..self.depths };
+        let Depths { mut near, mut far } = depths.scaled(ray.direction().dot(self.lens.forward()).recip());
+        for plane in self.lens.clip_planes() {
+            let (clearance, approach) =
+                (plane.distance_to(ray.origin()), plane.normal().dot(ray.direction()));
+            if approach > 0.0 {
+                near = near.max(-clearance / approach);
+            } else if approach < 0.0 {
+                far = far.min(-clearance / approach);
+            } else if clearance < 0.0 {
+                near = f64::INFINITY;
+            }
+        }
+        Ok((ray, self.rays.clone().with_range(near..=far)))
+    }
+
+    /// The nearest triangle at a pixel, whatever colliders there are.
+    pub(super) fn drawn_at(&self, pixel: DVec2, far: f64) -> Result<Option<Hit>, ViewError> {
+        let (ray, options) = self.ray(pixel, far)?;
+        Ok(self.scene.pick_with(&ray, &options.without_colliders())?)
+    }
+
+    /// Whether no surface is nearer than a point in view space by more than so many pixels.
+    pub(super) fn is_in_sight(&self, seen: DVec3, pixels: f64) -> Result<bool, ViewError> {
+        let (pixel, depth) = (self.lens.pixel_of(seen), -seen.z);
+        // A ray at a far edge can graze the near edge that covers it exactly. One of four around it does not.
+        let nudge = DVec2::new(0.8e-3, 0.6e-3);
+        for nudge in [nudge, -nudge, nudge.perp(), -nudge.perp()] {
+            if self.drawn_at(pixel + nudge, depth - pixels * self.lens.pixel_size(depth))?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

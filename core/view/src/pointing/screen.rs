@@ -1,0 +1,58 @@
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{LocalRay, Ray, Topology, affine, intersect_collider};
+use pleach_scene::explore::hit_at;
+use smallvec::SmallVec;
+
+use super::Target;
+use crate::compose::{ScreenBody, screen_bodies};
+use crate::region::{is_inside, sides_of};
+use crate::{Placement, Segment, ViewError, distance_to_segment};
+
+impl Target {
+    /// The topmost part at a pixel, in segments on the screen, that anyone answers for. Others let the pointer through.
+    pub(crate) fn on_screen<'a>(
+        segments: impl DoubleEndedIterator<Item = &'a Segment>,
+        pixel: DVec2,
+        tolerance: f64,
+    ) -> Result<Option<Self>, ViewError> {
+        let (point, ray) = (pixel.extend(0.0), Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?);
+        for Segment { scene, .. } in segments.rev().filter(|segment| segment.placement == Placement::Screen) {
+            for body in screen_bodies(scene)?.into_iter().rev() {
+                if body.is_pickable && covers(&body, pixel, tolerance) {
+                    let target = Self::new(scene, hit_at(body.instance, body.index, point, &ray), true)?;
+                    if !target.triggers.is_empty() {
+                        return Ok(Some(target));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn covers(
+    ScreenBody { body, material, to_screen, .. }: &ScreenBody<'_>,
+    pixel: DVec2,
+    tolerance: f64,
+) -> bool {
+    if let Some(collider) = body.collider() {
+        let above = collider.bounds().transformed(to_screen).aabb().max.z + 1.0;
+        let ray = LocalRay { origin: pixel.extend(above), direction: DVec3::NEG_Z };
+        return affine::invertible(to_screen)
+            .is_some_and(|placed| intersect_collider(&collider, &ray.inside(&placed)).is_some());
+    }
+    let Some(mesh) = body.mesh() else { return false };
+    let flat = |&index: &u32| {
+        to_screen.transform_point3(mesh.origin() + mesh.offsets()[index as usize].as_dvec3()).truncate()
+    };
+    mesh.indices().chunks(mesh.topology().indices_per_element()).any(|element| {
+        let corners: SmallVec<[DVec2; 3]> = element.iter().map(flat).collect();
+        let width = match mesh.topology() {
+            Topology::Triangles => return is_inside(pixel, sides_of(&corners)),
+            Topology::Lines => material.line_width,
+            Topology::Points => material.point_size,
+        };
+        distance_to_segment(pixel, corners[0], corners[corners.len() - 1])
+            <= tolerance.max(f64::from(width) * 0.5)
+    })
+}

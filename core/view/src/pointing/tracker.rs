@@ -1,0 +1,148 @@
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use pleach_geometry::glam::DVec2;
+use pleach_scene::{Hit, Instance, Node, Scene};
+
+use super::Target;
+use crate::{
+    Drag, DragStep, Input, PointerEvent, PointerEventKind as Kind, Press, Response, Signal, Source, Trigger,
+};
+
+static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
+
+/// Keeps what the pointer is over and what it holds, and logs the changes.
+#[derive(Debug, Default)]
+pub(crate) struct Tracker {
+    pub(crate) log: Vec<PointerEvent>,
+    pub(crate) tick: u64,
+    target: Option<Target>,
+    position: DVec2,
+    holds: Vec<Hold>,
+}
+
+/// A press that someone answers for.
+#[derive(Debug)]
+struct Hold {
+    target: Target,
+    press: Press,
+    drag: Drag,
+}
+
+impl Tracker {
+    pub(crate) fn target(&self) -> Option<&Target> {
+        self.target.as_ref()
+    }
+
+    pub(crate) fn hover(&self, scene: &Scene) -> Option<&Hit> {
+        self.target_in(scene).filter(|target| !target.is_on_screen).map(|target| &target.hit)
+    }
+
+    pub(crate) fn triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
+        self.target_in(scene).map_or(&[], |target| &target.triggers)
+    }
+
+    /// The scene may have been edited since the last tick.
+    fn target_in(&self, scene: &Scene) -> Option<&Target> {
+        let is_there = |hit: &Hit| {
+            let has_it = |part: &Node| {
+                hit.body < part.bodies().len() && hit.subshape.is_none_or(|each| part.has_subshape(each))
+            };
+            scene.look(&hit.instance).is_ok_and(|look| look.visible && look.pickable)
+                && scene.node(hit.instance.node()).is_ok_and(has_it)
+        };
+        self.target().filter(|target| target.is_on_screen || is_there(&target.hit))
+    }
+
+    /// Notes what the pointer is over. Returns whether that is another thing than before.
+    pub(crate) fn point_at(
+        &mut self,
+        target: Option<Target>,
+        position: Option<DVec2>,
+        time: Instant,
+    ) -> bool {
+        self.position = position.unwrap_or(self.position);
+        let before = std::mem::replace(&mut self.target, target);
+        let [old, new] = [before.as_ref(), self.target.as_ref()];
+        if old.and_then(Target::hovered) != new.and_then(Target::hovered) {
+            for (kind, target) in [(Kind::Leave, old), (Kind::Enter, new)] {
+                if let Some((target, instance)) =
+                    target.and_then(|target| Some((target, target.hovered_for(kind)?)))
+                {
+                    self.log.push(self.event(kind, instance, target, time));
+                }
+            }
+        }
+        let [old, new] = [old, new]
+            .map(|each| each.map(|target| (&target.hit.instance, target.hit.subshape, &target.triggers)));
+        old != new
+    }
+
+    /// The target must be up to date for a press.
+    pub(crate) fn handle(&mut self, signal: &Signal, input: &Input, time: Instant) -> Response {
+        let mut is_claimed = false;
+        for mut hold in std::mem::take(&mut self.holds) {
+            match hold.drag.follow(signal, input) {
+                Some(DragStep::Start | DragStep::Move) => {
+                    is_claimed |= self.report(&hold, Kind::Drag, time).is_some()
+                }
+                Some(step) => {
+                    self.report(&hold, Kind::Up, time)
+                        .into_iter()
+                        .for_each(|up| up.is_cancelled = step == DragStep::Cancel);
+                    (step == DragStep::Click).then(|| self.report(&hold, Kind::Click, time));
+                }
+                None => {}
+            }
+            self.holds.extend(Some(hold).filter(|hold| !hold.drag.is_over()));
+        }
+        if let Signal::Press(press) = signal
+            && let Some(target) = self.target.as_ref().filter(|target| !target.triggers.is_empty())
+            && let Some(drag) = Drag::new(press, input)
+        {
+            let hold = Hold { target: target.clone(), press: press.clone(), drag };
+            let is_answered =
+                target.triggers.iter().any(|(_, trigger)| trigger.cause.value_in(press).is_some());
+            // A click on the screen must not reach the scene behind it.
+            is_claimed = target.is_on_screen && (is_answered || matches!(press.source, Source::Button(_)));
+            self.report(&hold, Kind::Down, time);
+            self.holds.push(hold);
+        }
+        Response::claim_if(is_claimed)
+    }
+
+    fn report(
+        &mut self,
+        Hold { target, press, drag }: &Hold,
+        kind: Kind,
+        time: Instant,
+    ) -> Option<&mut PointerEvent> {
+        let (instance, value) = target.answering(kind, press)?;
+        let event = PointerEvent {
+            source: Some(press.source),
+            value: Some(value),
+            position: drag.position(),
+            offset: drag.offset(),
+            ..self.event(kind, instance, target, time)
+        };
+        Some(self.log.push_mut(event))
+    }
+
+    fn event(&self, kind: Kind, instance: &Instance, target: &Target, time: Instant) -> PointerEvent {
+        PointerEvent {
+            kind,
+            instance: instance.clone(),
+            hit: target.hit.clone(),
+            is_on_screen: target.is_on_screen,
+            source: None,
+            value: None,
+            position: self.position,
+            offset: DVec2::ZERO,
+            is_cancelled: false,
+            stamp: NEXT_STAMP.fetch_add(1, Relaxed),
+            tick: self.tick,
+            time,
+        }
+    }
+}

@@ -1,0 +1,237 @@
+mod aiming;
+mod dispatch;
+mod frames;
+mod ticks;
+
+use std::time::Instant;
+
+use pleach_frame::{Lighting, Pass, Samples};
+use pleach_geometry::glam::UVec2;
+use pleach_geometry::{Color, Plane};
+use pleach_scene::{Hit, Instance, Scene};
+
+use crate::context::Probe;
+use crate::error::{require, require_positive, require_scale_factor};
+use crate::navigation::{Flight, Navigator};
+use crate::pane::Pane;
+use crate::pointing::Tracker;
+use crate::selector::Selecting;
+use crate::{
+    Augmentations, Bindings, Event, Input, Lens, MultiTouch, Navigation, Region, Selector, Trigger, ViewError,
+};
+
+/// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
+///
+/// The host owns the loop. It [pushes](Self::push) events, [ticks](Self::tick), and makes a [frame](Self::frame) when
+/// one is [needed](Self::needs_frame). A view borrows the scene for each call, so any number can show one scene.
+#[derive(Debug)]
+pub struct View {
+    lens: Lens,
+    background: Color,
+    lighting: Lighting,
+    samples: Samples,
+    augmentations: Augmentations,
+    navigation: Navigation,
+    selector: Selector,
+
+    queue: Vec<(Event, Instant)>,
+    input: Input,
+    probe: Probe,
+    tracker: Tracker,
+    navigator: Navigator,
+    selecting: Selecting,
+    flight: Option<Flight>,
+    captor: Option<dispatch::Handler>,
+    ticks: ticks::Ticks,
+    frames: frames::Frames,
+}
+
+impl View {
+    /// A view of this many of the device's pixels, with a scale factor of 1, the default camera, a slate background
+    /// and no augmentations.
+    pub fn new(size: impl Into<UVec2>) -> Self {
+        Self {
+            lens: Lens::new(Pane::new(size.into())),
+            background: Color::hex(0x4b5563),
+            lighting: Lighting::default(),
+            samples: Samples::default(),
+            augmentations: Augmentations::default(),
+            navigation: Navigation::default(),
+            selector: Selector::default(),
+            queue: Vec::new(),
+            input: Input::default(),
+            probe: Probe::default(),
+            tracker: Tracker::default(),
+            navigator: Navigator::default(),
+            selecting: Selecting::default(),
+            flight: None,
+            captor: None,
+            ticks: ticks::Ticks::default(),
+            frames: frames::Frames::default(),
+        }
+    }
+
+    /// How it sees the world now: for projecting, for rays and for picks.
+    pub fn lens(&self) -> &Lens {
+        &self.lens
+    }
+
+    /// The augmentations.
+    pub fn augmentations(&self) -> &Augmentations {
+        &self.augmentations
+    }
+
+    /// The augmentations, to add, change or remove one. The view then needs a frame.
+    pub fn augmentations_mut(&mut self) -> &mut Augmentations {
+        self.outdate();
+        &mut self.augmentations
+    }
+}
+
+/// # The picture
+impl View {
+    /// Width and height in the device's pixels.
+    pub fn size(&self) -> UVec2 {
+        self.lens.pane().size
+    }
+
+    /// Resizes the view at once, where [`Event::Resized`] waits its turn. The camera keeps its height, so a wider
+    /// picture shows more.
+    pub fn set_size(&mut self, size: impl Into<UVec2>) {
+        self.lens.set_pane(Pane { size: size.into(), ..self.lens.pane() });
+    }
+
+    /// Sets how many of the device's pixels make a logical one.
+    pub fn set_scale_factor(&mut self, scale_factor: f64) -> Result<(), ViewError> {
+        require_scale_factor(scale_factor, "a scale factor")?;
+        self.lens.set_pane(Pane { scale_factor, ..self.lens.pane() });
+        Ok(())
+    }
+
+    /// Limits how many pixels a frame has for each logical one. Beyond that, the host must stretch the picture.
+    pub fn set_max_pixel_ratio(&mut self, max_pixel_ratio: Option<f64>) -> Result<(), ViewError> {
+        max_pixel_ratio.map_or(Ok(()), |ratio| require_scale_factor(ratio, "a pixel ratio"))?;
+        self.lens.set_pane(Pane { max_pixel_ratio, ..self.lens.pane() });
+        Ok(())
+    }
+
+    /// Fixes the picture's ratio of width to height. The rest of the view becomes bars of the background.
+    pub fn set_aspect(&mut self, aspect: Option<f64>) -> Result<(), ViewError> {
+        aspect.map_or(Ok(()), |aspect| require_positive(aspect, "an aspect"))?;
+        self.lens.set_pane(Pane { aspect, ..self.lens.pane() });
+        Ok(())
+    }
+
+    /// Cuts away what lies behind any of up to six planes, from the picture and from picks.
+    pub fn set_clip_planes(&mut self, planes: impl IntoIterator<Item = Plane>) -> Result<(), ViewError> {
+        let planes: Vec<_> = planes.into_iter().take(Pass::MAX_CLIP_PLANES + 1).collect();
+        require(planes.len() <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")?;
+        self.lens.clip_planes = planes.into();
+        Ok(())
+    }
+
+    /// What shows where nothing is drawn.
+    pub fn background(&self) -> Color {
+        self.background
+    }
+
+    /// Sets the background, which may be translucent.
+    pub fn set_background(&mut self, background: Color) {
+        self.frames.is_stale |= std::mem::replace(&mut self.background, background) != background;
+    }
+
+    /// The lights, which move with the camera. A scene's own light nodes are data, and light nothing.
+    pub fn lighting(&self) -> &Lighting {
+        &self.lighting
+    }
+
+    /// Replaces the lights.
+    pub fn set_lighting(&mut self, lighting: Lighting) {
+        self.frames.is_stale |= std::mem::replace(&mut self.lighting, lighting) != self.lighting;
+    }
+
+    /// How edges are smoothed.
+    pub fn samples(&self) -> Samples {
+        self.samples
+    }
+
+    /// Sets how edges are smoothed.
+    pub fn set_samples(&mut self, samples: Samples) {
+        self.frames.is_stale |= std::mem::replace(&mut self.samples, samples) != samples;
+    }
+}
+
+/// # Input
+impl View {
+    /// The pointer, the keys and the actions, as of the last tick.
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// Which input works which action.
+    pub fn bindings(&self) -> &Bindings {
+        &self.input.bindings
+    }
+
+    /// The bindings, to change or replace them. What is held keeps its actions until it is released.
+    pub fn bindings_mut(&mut self) -> &mut Bindings {
+        &mut self.input.bindings
+    }
+
+    /// Says what several fingers at once mean.
+    pub fn set_multi_touch(&mut self, multi_touch: MultiTouch) {
+        self.input.multi_touch = multi_touch;
+    }
+
+    /// Tells the view that the host has locked the pointer, or freed it. A locked one points through the middle of
+    /// the picture, and its [`Event::Motion`] looks around.
+    pub fn set_pointer_locked(&mut self, is_locked: bool) {
+        self.input.is_locked = is_locked;
+        self.input.keep_locked(self.lens.center());
+    }
+
+    /// How the camera answers to input.
+    pub fn navigation(&self) -> &Navigation {
+        &self.navigation
+    }
+
+    /// Sets how the camera answers to input. Its limits hold from the next tick on, whatever moves the camera.
+    pub fn set_navigation(&mut self, navigation: Navigation) -> Result<(), ViewError> {
+        navigation.validate()?;
+        (self.navigation, self.ticks.aim) = (navigation, None);
+        Ok(())
+    }
+
+    /// How input selects.
+    pub fn selector(&self) -> &Selector {
+        &self.selector
+    }
+
+    /// Sets how input selects.
+    pub fn set_selector(&mut self, selector: Selector) -> Result<(), ViewError> {
+        selector.picking.validate()?;
+        (self.selector, self.ticks.aim) = (selector, None);
+        Ok(())
+    }
+
+    /// The box or the lasso that is being drawn.
+    pub fn band(&self) -> Option<Region> {
+        self.selecting.band()
+    }
+
+    /// What the pointer was over in the scene at the last tick, unless that has since been deleted, hidden or made
+    /// unpickable.
+    pub fn hover(&self, scene: &Scene) -> Option<&Hit> {
+        self.tracker.hover(scene)
+    }
+
+    /// The triggers in reach of the pointer, each with its instance, from the part upward: what a tooltip offers.
+    pub fn hover_triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
+        self.tracker.triggers(scene)
+    }
+
+    /// How many picks by pixel its input handling has made so far.
+    pub fn pick_count(&self) -> u64 {
+        self.probe.picks
+    }
+}

@@ -1,0 +1,76 @@
+//! What views add to a picture: clip planes, scale factors, bars, segments on the screen, and stacking.
+
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{Color, Material, Placement, Plane, Scene, Segment, ViewStack};
+
+use super::Backends;
+use crate::scenes::{BLUE, GREEN, RED, SIDE, Still, at, flat_view, line, put, scene_of, square};
+
+fn tile(side: f32, color: Color) -> Scene {
+    scene_of(square(side).build().unwrap(), Material::unlit(color), [DAffine3::IDENTITY])
+}
+
+fn stroke(scene: &mut Scene, y: f64) {
+    let mut material = Material::unlit(BLUE);
+    material.line_width = 2.0;
+    put(scene, line([-99.0, y, 0.0], [99.0, y, 0.0]), material, [DAffine3::IDENTITY]);
+}
+
+#[test]
+fn clip_planes_cut_surfaces_and_lines_but_not_segments() {
+    let (mut scene, mut view, mut segment) = (tile(20.0, RED), flat_view(), Segment::new(Placement::World));
+    stroke(&mut scene, -20.0);
+    put(&mut segment.scene, square(4.0).build().unwrap(), Material::unlit(GREEN), [at(-20.0, 0.0, 0.0)]);
+    view.augmentations_mut().add(Still(segment));
+    let planes = [(DVec3::X * 2.0, DVec3::X), (DVec3::Y * 5.0, DVec3::NEG_Y)];
+    view.set_clip_planes(planes.map(|(point, normal)| Plane::new(point, normal).unwrap())).unwrap();
+    let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
+    [(RED, 8 * 15), (BLUE, 30 * 2), (GREEN, 16)]
+        .into_iter()
+        .for_each(|(color, area)| pictures.assert_area(color, area));
+}
+
+#[test]
+fn lines_keep_their_logical_width_and_bars_stay_empty() {
+    let (mut scene, mut view) = (Scene::new(), flat_view());
+    stroke(&mut scene, 0.0);
+    view.set_scale_factor(2.0).unwrap();
+    view.set_aspect(Some(0.5)).unwrap();
+    let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
+    pictures.assert_area(BLUE, 32 * 4);
+    pictures.assert_shows([-17, 0], Color::BLACK);
+}
+
+#[test]
+fn a_segment_on_the_screen_is_drawn_in_the_order_of_its_links() {
+    let (mut view, mut segment) = (flat_view(), Segment::new(Placement::Screen));
+    let mesh = square(8.0).build().unwrap();
+    for (color, x, z) in [(GREEN, 4.0, 1e6), (BLUE, 6.0, -1e6)] {
+        put(&mut segment.scene, mesh.clone(), Material::new(color), [at(x, 4.0, z)]);
+    }
+    view.augmentations_mut().add(Still(segment));
+    view.set_scale_factor(2.0).unwrap();
+    let pictures = Backends::new().draw(&view.frame(&tile(99.0, RED)).unwrap());
+    pictures.assert_area(BLUE, 16 * 16);
+    pictures.assert_area(GREEN, 4 * 16);
+    pictures.assert_shows([-32, 31], GREEN);
+}
+
+#[test]
+fn stacked_views_make_one_picture() {
+    let mut stack = ViewStack::new([SIDE, SIDE]);
+    for (background, height, corners) in [
+        (GREEN, 64.0, [[0.0, 0.0], [0.5, 1.0]]),
+        (BLUE, 64.0, [[0.5, 0.0], [1.0, 1.0]]),
+        (Color::WHITE.with_alpha(0.0), 32.0, [[0.0, 0.0], [0.25, 0.25]]),
+    ] {
+        let mut view = flat_view();
+        view.set_background(background);
+        view.set_camera(view.camera().with_height(height).unwrap());
+        stack.add(view, corners[0], corners[1]).unwrap();
+    }
+    let pictures = Backends::new().draw(&stack.frame(&tile(8.0, RED)).unwrap());
+    pictures.assert_area(RED, 64 + 64 + 16);
+    pictures.assert_area(BLUE, 32 * 64 - 64);
+    pictures.assert_area(GREEN, 32 * 64 - 64 - 16);
+}

@@ -1,0 +1,247 @@
+use std::f64::consts::FRAC_PI_2;
+
+use pleach::Button::{Middle, Primary, Secondary};
+use pleach::glam::{DVec2, DVec3};
+use pleach::{
+    Bindings, Event, Key, Navigation, Orbit, Pivot, Projection, Scene, StandardView, UpAxis, Wheel,
+};
+
+use super::{Desk, drag, finger_down, finger_to, finger_up, to};
+use crate::scenes::{PROJECTIONS, at, cube, place};
+
+/// A cube of side 40 that is off the middle and nearer than the target, seen from the front.
+fn desk(up_axis: UpAxis, projection: Projection) -> Desk {
+    let mut scene = Scene::new().with_up_axis(up_axis);
+    place(
+        &mut scene,
+        cube(40.0),
+        pleach::glam::DAffine3::from_translation(DVec3::X * 60.0 + up_axis.front() * 200.0),
+    );
+    let mut desk = Desk::new(scene);
+    desk.view.set_camera(desk.view.camera().with_projection(projection));
+    desk.view.look_from(StandardView::Front, up_axis);
+    desk
+}
+
+/// A point on the cube's front, where z is up.
+const ON_THE_CUBE: [f64; 3] = [65.0, -220.0, 10.0];
+
+fn axes(desk: &Desk) -> [DVec3; 3] {
+    DVec3::AXES.map(|axis| desk.view.camera().rotation() * axis)
+}
+
+fn wheel(lines: f64) -> Event {
+    Event::Wheel(Wheel::Lines(DVec2::Y * lines))
+}
+
+#[test]
+fn a_drag_of_ninety_pixels_orbits_thirty_six_degrees_without_roll_and_stops_exactly_on_top() {
+    for up_axis in [UpAxis::Y, UpAxis::Z] {
+        for (bindings, button) in [(Bindings::blender(), Middle), (Bindings::two_buttons(), Secondary)] {
+            let mut desk = desk(up_axis, Projection::Perspective);
+            *desk.view.bindings_mut() = bindings;
+            desk.send(drag(button, [100.0, 100.0], [190.0, 100.0]));
+            let (sine, cosine) = 36f64.to_radians().sin_cos();
+            assert!(axes(&desk)[2].abs_diff_eq(up_axis.front() * cosine - DVec3::X * sine, 1e-12));
+            assert_eq!(desk.view.camera().target(), DVec3::ZERO);
+
+            for (height, toward_eye) in [(900.0, up_axis.up()), (-900.0, -up_axis.up())] {
+                let right = axes(&desk)[0];
+                desk.send(drag(button, [100.0, 100.0], [100.0, height]));
+                assert!(
+                    axes(&desk)[2].abs_diff_eq(toward_eye, 1e-15) && axes(&desk)[0].abs_diff_eq(right, 1e-12)
+                );
+            }
+            desk.send(drag(button, [0.0, 0.0], [333.0, 170.0]));
+            assert!(axes(&desk)[0].dot(up_axis.up()).abs() < 1e-15 && axes(&desk)[1].dot(up_axis.up()) > 0.0);
+        }
+    }
+}
+
+#[test]
+fn orbiting_about_the_pointer_panning_and_zooming_keep_the_grabbed_point_under_it() {
+    for projection in PROJECTIONS {
+        let mut desk = desk(UpAxis::Z, projection);
+        desk.view.set_navigation(Navigation::default().with_pivot(Pivot::Pointer)).unwrap();
+        let (pixel, shift) = (desk.pixel_of(ON_THE_CUBE), DVec2::new(-70.0, 45.0));
+        desk.holding(Key::ShiftLeft, drag(Secondary, pixel, pixel + shift));
+        assert!(desk.pixel_of(ON_THE_CUBE).abs_diff_eq(pixel + shift, 1e-9));
+
+        let (pixel, before) = (pixel + shift, desk.view.camera());
+        desk.send([wheel(3.0)]);
+        assert!((before.distance() / desk.view.camera().distance() - 1.12f64.powi(3)).abs() < 1e-12);
+        desk.holding(Key::ControlLeft, drag(Secondary, pixel, pixel + shift));
+        desk.send(drag(Secondary, pixel, pixel + shift));
+        assert!(desk.pixel_of(ON_THE_CUBE).abs_diff_eq(pixel, 1e-9) && axes(&desk)[2].z > 0.3);
+    }
+}
+
+#[test]
+fn zooming_is_exactly_reversible_and_never_passes_through_a_surface() {
+    for projection in PROJECTIONS {
+        let mut desk = desk(UpAxis::Z, projection);
+        let (start, pixel) = (desk.view.camera(), desk.pixel_of(ON_THE_CUBE));
+        desk.send([to(pixel)]);
+        [1.0, 0.5, 7.0, -20.0, 11.5].into_iter().for_each(|lines| _ = desk.send([wheel(lines)]));
+        assert_eq!(desk.view.camera(), start);
+
+        desk.send([wheel(1e8), wheel(1.0)]);
+        assert!(desk.view.lens().project(ON_THE_CUBE.into()).unwrap().depth > 0.0);
+        let nearest = desk.view.camera().distance();
+        desk.send([wheel(-1.0)]);
+        assert!(desk.view.camera().distance() > nearest * 1.1);
+        desk.send([wheel(-1e8)]);
+        assert!(desk.view.camera().distance() <= 1.1e30 && desk.draws());
+    }
+}
+
+#[test]
+fn an_arcball_follows_the_pointer_and_rolls_on_its_rim() {
+    let mut desk = desk(UpAxis::Z, Projection::Orthographic);
+    desk.view.set_navigation(Navigation::default().with_orbit(Orbit::Arcball)).unwrap();
+    desk.send(drag(Secondary, [200.0, 200.0], [260.0, 280.0]));
+    assert!(desk.pixel_of([0.0, -180.0, 0.0]).abs_diff_eq(DVec2::new(260.0, 280.0), 1e-9));
+
+    let [right, up, back] = axes(&desk);
+    desk.send(drag(Secondary, [500.0, 200.0], [200.0, 500.0]));
+    assert!(
+        axes(&desk).iter().zip([up, -right, back]).all(|(found, rolled)| found.abs_diff_eq(rolled, 1e-12))
+    );
+}
+
+#[test]
+fn two_fingers_pinch_and_pan_and_one_orbits_or_taps() {
+    let mut desk = desk(UpAxis::Z, Projection::Orthographic);
+    let under = [[150.0, 200.0], [250.0, 200.0]].map(|pixel| desk.view.lens().unproject(pixel, 1.0));
+    desk.send([finger_down(7, [150.0, 200.0]), finger_down(8, [250.0, 200.0])]);
+    desk.send([finger_to(7, [100.0, 200.0]), finger_to(8, [300.0, 230.0]), finger_to(7, [100.0, 230.0])]);
+    desk.send([finger_up(7, [100.0, 230.0]), finger_to(8, [0.0, 0.0]), finger_up(8, [0.0, 0.0])]);
+    assert!(
+        under
+            .iter()
+            .zip([100.0, 300.0])
+            .all(|(&point, x)| desk.pixel_of(point).abs_diff_eq(DVec2::new(x, 230.0), 1e-9))
+    );
+
+    let pixel = desk.pixel_of(ON_THE_CUBE).to_array();
+    desk.send([finger_down(1, pixel), finger_up(1, [pixel[0] + 6.0, pixel[1]])]);
+    assert_eq!((desk.selected().len(), desk.view.hover(desk.scene())), (1, None));
+    desk.send([finger_down(1, [0.0; 2]), finger_to(1, [0.0, 225.0]), finger_up(1, [0.0, 225.0])]);
+    assert!(axes(&desk)[2].abs_diff_eq(DVec3::Z, 1e-12) && desk.selected().len() == 1);
+}
+
+#[test]
+fn every_move_has_keys() {
+    use Key::*;
+    let turn = 45f64.to_radians().sin();
+    let (front, fly, pan) = (DVec3::NEG_Y, 0.5, 0.375 * 2.0 * 15f64.to_radians().tan());
+    // The keys, and after half a second the way to the eye, and the target in distances.
+    for (keys, toward_eye, target) in [
+        (&[KeyW][..], front, Some(-front * fly)),
+        (&[KeyS], front, Some(front * fly)),
+        (&[KeyA], front, Some(DVec3::NEG_X * fly)),
+        (&[KeyD, KeyE], front, Some(DVec3::new(turn, 0.0, turn) * fly)),
+        (&[KeyQ], front, Some(DVec3::NEG_Z * fly)),
+        (&[ArrowRight], DVec3::new(turn, -turn, 0.0), Some(DVec3::ZERO)),
+        (&[ArrowUp], DVec3::new(0.0, -turn, turn), Some(DVec3::ZERO)),
+        (&[ShiftLeft, ArrowDown], front, Some(DVec3::NEG_Z * pan)),
+        (&[AltLeft, ArrowRight], DVec3::new(-turn, -turn, 0.0), None),
+        (&[Numpad7], DVec3::Z, Some(DVec3::ZERO)),
+        (&[ControlLeft, Digit3], DVec3::NEG_X, Some(DVec3::ZERO)),
+    ] {
+        let mut desk = desk(UpAxis::Z, Projection::Perspective);
+        let start = desk.view.camera();
+        desk.send(keys.iter().copied().map(Event::KeyDown));
+        desk.wait(0.5, 60.0);
+        let camera = desk.view.camera();
+        let is_in_place = match target {
+            Some(target) => (camera.target() / start.distance()).abs_diff_eq(target, 1e-9),
+            None => camera.eye().abs_diff_eq(start.eye(), 1e-9),
+        };
+        assert!(axes(&desk)[2].abs_diff_eq(toward_eye, 1e-9) && is_in_place, "{keys:?}: {camera:?}");
+    }
+
+    let mut desk = desk(UpAxis::Z, Projection::Perspective);
+    desk.view.set_navigation(Navigation::default().with_orbit(Orbit::Arcball)).unwrap();
+    desk.strike(&[Digit5]);
+    desk.send([Event::KeyDown(Period), Event::KeyDown(KeyW)]);
+    desk.wait(1.0, 60.0);
+    assert!(
+        axes(&desk)[0].abs_diff_eq(DVec3::Z, 1e-9)
+            && desk.view.camera().projection() == Projection::Orthographic
+    );
+    assert!((desk.view.camera().height() * 1.12f64.powi(8) - 400.0).abs() < 1e-9);
+}
+
+#[test]
+fn the_preset_without_a_middle_button_binds_all_that_the_other_does() {
+    let (blender, plain) = (Bindings::blender(), Bindings::two_buttons());
+    assert!(
+        blender
+            .iter()
+            .all(|(action, _)| plain.of(action).iter().any(|binding| binding.source != Middle.into()))
+    );
+    let mut desk = desk(UpAxis::Z, Projection::Perspective);
+    desk.holding(Key::AltLeft, drag(Primary, [0.0; 2], [400.0, 225.0]));
+    assert!(axes(&desk)[2].abs_diff_eq(DVec3::Z, 1e-12) && desk.selected().is_empty());
+}
+
+#[test]
+fn a_flight_to_the_selection_frames_that_use_alone_and_yields_to_the_hand() {
+    let mut scene = Scene::new();
+    let uses = crate::scenes::put(
+        &mut scene,
+        cube(2.0),
+        Default::default(),
+        [at(0.0, 0.0, 0.0), at(100.0, 0.0, 0.0)],
+    );
+    let mut desk = Desk::new(scene);
+    let second = desk.scene().instance([uses[1]]).unwrap();
+    desk.document.selection_mut().set([second]).unwrap();
+    desk.send([]);
+    desk.now += std::time::Duration::from_secs(5);
+    desk.view.fly_to_selection(desk.document.scene()).unwrap();
+    let mut heights = Vec::new();
+    while desk.draws() {
+        desk.wait(0.01, 100.0);
+        assert!(desk.view.lens().contains(desk.pixel_of([100.0, 0.0, 0.0])));
+        heights.push(desk.view.camera().height());
+    }
+    assert!((31..=33).contains(&heights.len()) && heights.is_sorted_by(|a, b| a >= b), "{heights:?}");
+    assert!(desk.pixel_of([101.0, 1.0, 0.0]).abs_diff_eq(DVec2::new(380.0, 20.0), 1e-9));
+
+    desk.send([Event::KeyDown(Key::Home)]);
+    desk.wait(0.1, 100.0);
+    desk.send([wheel(1.0)]);
+    let stopped = desk.view.camera();
+    desk.wait(1.0, 100.0);
+    assert!(desk.view.camera() == stopped && stopped.height() < 50.0);
+    desk.send([Event::KeyUp(Key::Home)]);
+    desk.strike(&[Key::Numpad1, Key::Home]);
+    assert!(
+        desk.pixel_of([101.0, 0.0, 0.0]).abs_diff_eq(DVec2::new(380.0, 200.0), 1e-9)
+            && axes(&desk)[1].z > 0.999
+    );
+}
+
+#[test]
+fn limits_hold_whatever_moves_the_camera() {
+    let mut desk = desk(UpAxis::Z, Projection::Perspective);
+    let limited = Navigation::default().with_pitch_limits(0.1..=1.0).with_distance_limits(500.0..=900.0);
+    desk.view.set_navigation(limited.clone()).unwrap();
+    let state =
+        |desk: &Desk| ((axes(desk)[2].z.asin() * 1e6).round() / 1e6, desk.view.camera().distance().round());
+    desk.send([wheel(-30.0)]);
+    assert_eq!(state(&desk), (0.1, 900.0));
+    desk.send(drag(Secondary, [0.0; 2], [0.0, 400.0]).into_iter().chain([wheel(30.0), wheel(-1.0)]));
+    assert_eq!(state(&desk), (1.0, 560.0));
+    desk.strike(&[Key::Numpad7, Key::Home]);
+    assert_eq!(state(&desk), (1.0, 500.0));
+    assert!(desk.draws() && !desk.draws());
+    for wrong in [
+        limited.clone().with_pitch_limits(0.0..=FRAC_PI_2 + 0.1),
+        limited.with_distance_limits(f64::NAN..=1.0),
+    ] {
+        assert!(desk.view.set_navigation(wrong).is_err());
+    }
+}

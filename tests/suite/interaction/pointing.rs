@@ -1,0 +1,182 @@
+use pleach::PointerEventKind::{self, Click, Down, Drag, Enter, Leave, Up};
+use pleach::glam::{DAffine3, DVec2, DVec3};
+use pleach::{
+    Body, Button, Collider, Document, Event, Instance, Interaction, Key, Placement, Pointer, PointerEvent,
+    PointerId, Scene, Scope, Segment, Source, Space, Trigger,
+};
+
+use super::{Desk, click, down, drag, to, up};
+use crate::scenes::{Still, at, cube, line, square};
+
+const ALL: [PointerEventKind; 6] = [Enter, Leave, Down, Up, Click, Drag];
+
+impl Desk {
+    pub(super) fn ask(&mut self, instance: &Instance, interaction: Interaction) {
+        self.document.transaction("Ask", |edit| interaction.assign(edit, instance.node())).unwrap();
+    }
+}
+
+fn kinds(events: Vec<PointerEvent>) -> Vec<PointerEventKind> {
+    events.iter().map(|event| event.kind).collect()
+}
+
+#[test]
+fn nothing_is_lost_when_a_whole_visit_falls_in_one_tick() {
+    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    desk.ask(&a, Interaction::new(ALL));
+    desk.ask(&b, Interaction::new([Click]));
+    desk.send([to([5.0; 2])]);
+    let events = desk.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
+    let told = events.iter().map(|event| (event.kind, &event.instance));
+    assert!(told.eq([(Enter, &a), (Down, &a), (Up, &a), (Click, &a), (Leave, &a), (Click, &b)]));
+    assert!(
+        events.is_sorted_by(|a, b| a.stamp < b.stamp)
+            && events.iter().all(|event| event.tick == 2 && event.time == desk.now)
+    );
+    assert!(events[1].hit.point.abs_diff_eq(DVec3::new(-100.0, 0.0, 20.0), 1e-9));
+
+    let mut bytes = Vec::new();
+    desk.document.snapshot().write(&mut bytes).unwrap();
+    assert_eq!(
+        Interaction::of(Document::read(&bytes[..]).unwrap().scene(), a.node()),
+        Ok(Some(Interaction::new(ALL)))
+    );
+}
+
+#[test]
+fn a_drag_reports_to_what_was_pressed_and_a_cancel_still_gives_an_up() {
+    let (mut desk, [a, ..]) = Desk::with_three_cubes();
+    desk.ask(&a, Interaction::new([Up, Click, Drag]));
+    let events =
+        desk.send([down([100.0, 200.0]), to([101.0, 200.0]), to([200.0, 200.0]), up([300.0, 210.0])]);
+    assert_eq!((events[1].offset, desk.selected()), (DVec2::new(200.0, 10.0), vec![]));
+    assert!(
+        events.iter().all(|event| event.instance == a && !event.is_cancelled)
+            && kinds(events) == [Drag, Drag, Up]
+    );
+    let events = desk.send([down([100.0, 200.0]), Event::FocusLost, up([100.0, 200.0])]);
+    assert!(events[0].is_cancelled && kinds(events) == [Up]);
+    assert_eq!(kinds(desk.send(drag(Button::Secondary, [100.0, 200.0], [0.0; 2]))), []);
+}
+
+#[test]
+fn a_trigger_has_a_cause_a_reach_a_value_and_words() {
+    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    desk.view.bindings_mut().bind("app:open", Key::KeyO);
+    desk.view.bindings_mut().bind("app:open", Source::Axis(1));
+    let open = Trigger::new(Down).with_action("app:open").with_hover_text("Open").with_feedback(false);
+    let reach = desk.view.camera().distance() - 20.0;
+    desk.ask(&a, Interaction::new([open.clone().with_max_distance(reach + 1.0), Trigger::new(Down)]));
+    desk.ask(
+        &b,
+        Interaction::new([
+            open.with_max_distance(reach - 1.0),
+            Trigger::new(Click).with_button(Button::Other(4)),
+        ]),
+    );
+    let pen = Event::PointerDown(Pointer::pen([100.0, 200.0], 0.5), Button::Primary);
+    let events = desk.send([pen, Event::KeyDown(Key::KeyO), Event::Axis(1, -0.25), Event::FocusLost]);
+    assert!(events.iter().map(|event| event.value.unwrap()).eq([0.5, 1.0, -0.25]));
+    assert!(
+        desk.view
+            .hover_triggers(desk.scene())
+            .iter()
+            .map(|(_, each)| (&*each.hover_text, each.shows_feedback))
+            .eq([("Open", false), ("", true)])
+    );
+
+    assert_eq!(kinds(desk.send(click([200.0, 200.0]).into_iter().chain([Event::KeyDown(Key::KeyO)]))), []);
+    assert_eq!(kinds(desk.send(drag(Button::Other(4), [200.0; 2], [201.0; 2]))), [Click]);
+}
+
+#[test]
+fn a_still_pointer_enters_and_leaves_as_the_scene_moves_and_hover_never_outlives_it() {
+    let (mut desk, [_, b, _]) = Desk::with_three_cubes();
+    desk.ask(&b, Interaction::new(ALL));
+    assert_eq!(kinds(desk.send([to([200.0, 200.0])])), [Enter]);
+    let edits: [fn(&mut pleach::Edit<'_>, &Instance) -> Result<(), pleach::SceneError>; 3] = [
+        |edit, it| edit.delete([it], Scope::AllUses),
+        |edit, it| edit.set_visible([it], false),
+        |edit, it| edit.transform([it], at(0.0, 50.0, 0.0), Space::World, Scope::AllUses),
+    ];
+    for (index, change) in edits.into_iter().enumerate() {
+        desk.document.transaction("Away", |edit| change(edit, &b)).unwrap();
+        assert!(
+            desk.view.needs_tick(desk.scene()) && (index == 2 || desk.view.hover(desk.scene()).is_none())
+        );
+        assert_eq!((kinds(desk.send([])), desk.view.hover(desk.scene())), (vec![Leave], None));
+        desk.document.undo();
+        assert_eq!(kinds(desk.send([])), [Enter]);
+    }
+    desk.send([Event::KeyDown(Key::KeyD)]);
+    desk.now += std::time::Duration::from_millis(60);
+    assert_eq!(kinds(desk.send([Event::KeyUp(Key::KeyD)])), [Leave]);
+    assert_eq!(kinds(desk.send([to([160.0, 200.0])])), [Enter]);
+    assert_eq!(kinds(desk.send([Event::PointerLeft(PointerId::Mouse)])), [Leave]);
+}
+
+#[test]
+fn a_part_reports_to_itself_or_to_a_container_above_it() {
+    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    let group =
+        desk.document.transaction("Group", |edit| edit.group([&a, &b], "Pair", Scope::AllUses)).unwrap();
+    let b = desk.scene().follow(&b).unwrap();
+    desk.ask(&group, Interaction::new([Enter, Leave, Click]));
+    assert_eq!(desk.send(click([100.0, 200.0])), []);
+
+    desk.ask(&group, Interaction::new([Enter, Leave, Click]).container());
+    desk.ask(&b, Interaction::new([Click]));
+    let events = desk.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
+    let told = events.iter().map(|event| (event.kind, &event.instance));
+    assert!(told.eq([(Enter, &group), (Click, &group), (Click, &b), (Leave, &group)]));
+}
+
+#[test]
+fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
+    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
+    let mut segment = Segment::new(Placement::Screen);
+    let built = segment.scene.edit(|edit| {
+        let (panel, row) = (edit.add_group("Panel")?, edit.add_group("Row")?);
+        let knob = Body::new(square(1.0).build()?, None).with_collider(Collider::sphere(DVec3::ZERO, 5.0)?);
+        let bodies = [
+            ("Plate", Body::new(square(20.0).build()?, None), 0.0),
+            ("Knob", knob, 10.0),
+            ("Wire", Body::new(line([0.0; 3], [0.0, -60.0, 0.0]), None), 0.0),
+        ];
+        for (name, body, x) in bodies {
+            let part = edit.add_part(name, [body])?;
+            edit.add_child(row, part, at(x, 0.0, 0.0))?;
+        }
+        let knob = edit.children(row)?.nth(1).unwrap().1.child();
+        Interaction::new([Click]).assign(edit, knob)?;
+        Interaction::new([Click, Down]).assign(edit, panel)?;
+        edit.add_child(panel, row, DAffine3::IDENTITY)?;
+        edit.add_child(edit.root(), panel, at(200.0, 200.0, 0.0))?;
+        let veil = edit.add_part("Veil", [Body::new(cube(999.0), None)])?;
+        edit.add_child(edit.root(), veil, DAffine3::IDENTITY)
+    });
+    built.unwrap();
+    let id = desk.view.augmentations_mut().add(Still(segment));
+    let mut told = |pixel| {
+        let events = desk.send(click(pixel));
+        let screen: &Scene = &desk.view.augmentations().get(id).unwrap().0.scene;
+        let name = |event: &PointerEvent| screen.node(event.instance.node()).unwrap().name().to_owned();
+        assert!(events.iter().all(|event| event.is_on_screen));
+        (events.iter().map(name).collect::<Vec<_>>().join(" "), desk.selected())
+    };
+    assert_eq!(told([193.0, 205.0]), ("Panel Panel".into(), vec![]));
+    assert_eq!(told([207.0, 203.0]), ("Panel Knob".into(), vec![]));
+    assert_eq!(told([203.0, 150.0]), ("Panel Panel".into(), vec![]));
+    assert_eq!(told([214.0, 204.0]), (String::new(), vec![middle]));
+}
+
+#[test]
+fn a_locked_pointer_points_through_the_middle_and_looks_around() {
+    let (mut desk, [_, b, _]) = Desk::with_three_cubes();
+    desk.ask(&b, Interaction::new([Enter, Leave, Click]));
+    desk.view.set_pointer_locked(true);
+    assert_eq!(kinds(desk.send([to([100.0, 200.0])].into_iter().chain(click([5.0; 2])))), [Enter, Click]);
+    let eye = desk.view.camera().eye();
+    assert_eq!(kinds(desk.send([Event::Motion(DVec2::new(0.0, -50.0))])), [Leave]);
+    assert!(desk.view.camera().eye().abs_diff_eq(eye, 1e-9) && desk.view.camera().target().y > 100.0);
+}

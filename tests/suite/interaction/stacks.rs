@@ -1,0 +1,94 @@
+use pleach::PointerEventKind::{Click, Enter, Leave};
+use pleach::glam::UVec2;
+use pleach::{
+    Button, Color, Event, Interaction, Key, PointerEventKind, Projection, Scope, Space, ViewId, ViewStack,
+};
+
+use super::{Desk, click, drag, to};
+use crate::scenes::{at, view_from_above};
+
+/// Adds a view with one unit to a pixel, in a window that is 400 high.
+fn add(stack: &mut ViewStack, background: Color, [left, right]: [f64; 2]) -> ViewId {
+    let mut view = view_from_above(400, Projection::Orthographic);
+    view.set_background(background);
+    stack.add(view, [left, 0.0], [right, 1.0]).unwrap()
+}
+
+fn send(
+    stack: &mut ViewStack,
+    desk: &mut Desk,
+    events: impl IntoIterator<Item = Event>,
+) -> Vec<(ViewId, PointerEventKind)> {
+    events.into_iter().for_each(|event| stack.push_at(event, desk.now).unwrap());
+    stack
+        .tick(&mut desk.document, desk.now)
+        .unwrap()
+        .into_iter()
+        .map(|(id, event)| (id, event.kind))
+        .collect()
+}
+
+#[test]
+fn views_side_by_side_share_the_scene_and_keep_their_own_drags_and_keys() {
+    let ((mut desk, [a, b, c]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let [left, right] = [[0.0, 0.5], [0.5, 1.0]].map(|span| add(&mut stack, Color::BLACK, span));
+    desk.ask(&b, Interaction::new([Enter, Leave, Click]));
+    let resized = Event::Resized { size: UVec2::new(1200, 600), scale_factor: 1.5 };
+    let events = send(
+        &mut stack,
+        &mut desk,
+        [resized].into_iter().chain(click([600.0, 200.0])).chain(click([200.0, 200.0])),
+    );
+    assert_eq!(events, [(right, Enter), (right, Click), (right, Leave), (left, Enter), (left, Click)]);
+
+    // Shift is pressed over the one view, and counts in the other.
+    let shifted = [
+        click([100.0, 200.0]),
+        [Event::KeyDown(Key::ShiftLeft); 2],
+        click([700.0, 200.0]),
+        [Event::KeyUp(Key::ShiftLeft); 2],
+    ];
+    send(&mut stack, &mut desk, shifted.concat());
+    assert_eq!(desk.selected(), [a, c]);
+
+    let start = desk.view.camera();
+    send(&mut stack, &mut desk, drag(Button::Secondary, [390.0, 9.0], [500.0, 9.0]));
+    assert!(stack.get(left).unwrap().camera() != start && stack.get(right).unwrap().camera() == start);
+    send(&mut stack, &mut desk, [Event::KeyDown(Key::Digit5)]);
+    assert_eq!(
+        [left, right].map(|id| stack.get(id).unwrap().camera().projection()),
+        [Projection::Orthographic, Projection::Perspective]
+    );
+    assert_eq!(stack.frame(desk.scene()).unwrap().size, UVec2::new(1200, 600));
+    assert!(!stack.needs_frame(desk.scene()) && !stack.needs_tick(desk.scene()));
+}
+
+#[test]
+fn the_last_drawn_view_is_asked_first_and_only_a_transparent_one_lets_a_miss_through() {
+    let ((mut desk, [a, b, _]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([400, 400]));
+    let below = add(&mut stack, Color::BLACK, [0.0, 1.0]);
+    let above = add(&mut stack, Color::BLACK.with_alpha(0.0), [0.0, 1.0]);
+    let camera = stack.get(above).unwrap().camera().with_height(1600.0).unwrap();
+    stack.get_mut(above).unwrap().set_camera(camera);
+    [&a, &b].into_iter().for_each(|cube| desk.ask(cube, Interaction::new([Enter, Leave])));
+
+    assert_eq!(
+        send(&mut stack, &mut desk, (0..100).map(|x| to([101.0 + f64::from(x), 200.0]))),
+        [(above, Enter)]
+    );
+    assert_eq!([below, above].map(|id| stack.get(id).unwrap().pick_count()), [0, 1]);
+    assert_eq!(send(&mut stack, &mut desk, click([100.0, 200.0])), [(above, Leave), (below, Enter)]);
+    assert_eq!(desk.selected(), std::slice::from_ref(&a));
+
+    // Under a still pointer, something comes into the upper view.
+    desk.document
+        .transaction("Move", |edit| edit.transform([&b], at(-400.0, 0.0, 0.0), Space::World, Scope::AllUses))
+        .unwrap();
+    assert_eq!(send(&mut stack, &mut desk, []), [(below, Leave), (above, Enter)]);
+    desk.document.undo();
+    stack.get_mut(above).unwrap().set_background(Color::BLACK);
+    assert_eq!(
+        (send(&mut stack, &mut desk, click([100.0, 200.0])), desk.selected()),
+        (vec![(above, Leave)], vec![])
+    );
+}
