@@ -37,7 +37,7 @@ pub use frustum::Frustum;
 pub use material::{AlphaMode, Material};
 pub use mesh::{
     Edge, Face, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SubshapeKind, Subshapes, Topology,
-    Vertex, enclosed_volume, intersect_mesh, is_drawn,
+    Vertex, enclosed_volume, intersect_mesh, is_drawn, is_solid,
 };
 pub use packed::{Digest, Packed};
 pub use plane::Plane;

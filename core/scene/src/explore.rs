@@ -47,12 +47,13 @@ pub fn material_or_default(scene: &Scene, id: Option<MaterialId>) -> &Arc<Materi
     id.and_then(|id| scene.material(id).ok()).unwrap_or(&DEFAULT_MATERIAL)
 }
 
-/// The most pixels across that any material makes a line or a point.
-pub fn widest_stroke(scene: &Scene) -> f32 {
-    *scene.graph.widest_stroke.get_or_init(|| {
+/// The most pixels that any material lets a line or a point reach to each side.
+pub fn widest_radius(scene: &Scene) -> f64 {
+    let widest = scene.graph.widest_stroke.get_or_init(|| {
         let materials = scene.materials().map(|(_, material)| material).chain([&*DEFAULT_MATERIAL]);
         materials.map(|material| material.line_width.max(material.point_size)).fold(0.0, f32::max)
-    })
+    });
+    f64::from(*widest) * 0.5
 }
 
 /// A hit on something without a surface, at a point on or near the ray.

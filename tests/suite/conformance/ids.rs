@@ -126,6 +126,11 @@ fn holes_of_a_cut_off_let_ids_and_rays_through_and_translucent_parts_do_not() {
             for pixel in (0..SIDE).map(|x| [f64::from(x) + 0.5, 20.5]) {
                 let hit = view.lens().pick(&scene, pixel, &PickOptions::default()).unwrap().unwrap();
                 assert_eq!(ids.at(pixel), Some(&hit.instance), "{pixel:?}");
+                let speck = Region::circle(pixel, 0.1).unwrap();
+                assert!(
+                    view.lens().instances_in(&scene, &speck, &PickOptions::default()).unwrap()
+                        == [hit.instance]
+                );
             }
         }
     }

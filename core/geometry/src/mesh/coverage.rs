@@ -1,17 +1,20 @@
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Mesh, MeshHit};
 use crate::{AlphaMode, Material};
 
 /// Whether a picture of the mesh shows anything where a ray has met it: not the back of a one-sided surface, and
-/// not a hole that the alpha cut-off leaves. Textures are read at full size, as in a close view.
+/// not a hole.
 pub fn is_drawn(mesh: &Mesh, material: &Material, hit: &MeshHit) -> bool {
-    if hit.is_back && !material.two_sided {
-        return false;
-    }
+    (material.two_sided || !hit.is_back) && is_solid(mesh, material, hit.triangle, hit.weights)
+}
+
+/// Whether the alpha cut-off leaves a point of a triangle, given how much of it each corner makes up. Textures are
+/// read at full size, as in a close view.
+pub fn is_solid(mesh: &Mesh, material: &Material, triangle: u32, weights: DVec3) -> bool {
     let AlphaMode::Cutoff(cutoff) = material.alpha_mode else { return true };
-    let corners = mesh.triangles()[hit.triangle as usize].map(|index| index as usize);
-    let weights = hit.weights.as_vec3();
+    let corners = mesh.triangles()[triangle as usize].map(|index| index as usize);
+    let weights = weights.as_vec3();
     let of_vertices = mesh.colors().map(|colors| weights.dot(Vec3::from(corners.map(|at| colors[at].a))));
     let of_texture = material.texture.as_ref().zip(mesh.uvs()).map(|(texture, uvs)| {
         texture.opacity_at((0..3).map(|corner| uvs[corners[corner]] * weights[corner]).sum())

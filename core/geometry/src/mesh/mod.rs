@@ -20,7 +20,7 @@ use glam::{DVec3, Vec2, Vec3};
 use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::MeshBuilder;
-pub use coverage::is_drawn;
+pub use coverage::{is_drawn, is_solid};
 pub use intersect::{MeshHit, intersect_mesh};
 pub use measure::enclosed_volume;
 pub use pieces::{Piece, PieceKind, Pieces};

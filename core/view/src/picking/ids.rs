@@ -3,12 +3,13 @@ use std::sync::Arc;
 use hashlink::{LinkedHashMap, LinkedHashSet};
 use pleach_frame::{Draw, Frame, Rect, RenderError, Renderer};
 use pleach_geometry::glam::{DAffine3, DMat4, DVec2, DVec3, UVec2};
-use pleach_geometry::{Block, Color, Material, Mesh, Stamp, affine};
-use pleach_scene::explore::{Explorer, widest_stroke};
+use pleach_geometry::{Block, Color, Material, Mesh, Stamp};
+use pleach_scene::explore::{Explorer, widest_radius};
 use pleach_scene::{Instance, Scene};
 
 use super::Picker;
-use super::window::{SeenBox, Window, pieces_to_view};
+use super::placed::Placed;
+use super::window::{SeenBox, Window};
 use crate::compose::{Depths, Optics};
 use crate::region::Overlap;
 use crate::{Lens, PickOptions, Region, ViewError};
@@ -49,6 +50,7 @@ pub struct IdHits {
 struct Batch<'a> {
     mesh: &'a Arc<Mesh>,
     material: &'a Arc<Material>,
+    is_mirrored: bool,
     placed: Vec<(Instance, DAffine3)>,
 }
 
@@ -90,16 +92,16 @@ impl IdPick {
             return Ok(Self { frame: None, hits });
         }
 
-        let margin = f64::from(widest_stroke(picker.scene));
+        let margin = widest_radius(picker.scene) * 2.0;
         let reach = [origin.as_dvec2() / stretch - margin, end.as_dvec2() / stretch + margin];
         let (batches, seen) = batches(picker, &Window::new(picker, reach))?;
         let (mut pass, mut table) = (optics.pass(Rect::of_size(area.size), seen), Vec::new());
         pass.projection = crop(picture, area) * pass.projection;
-        for Batch { mesh, material, placed } in batches {
+        for Batch { mesh, material, is_mirrored, placed } in batches {
             let block = Block::new(placed.iter().map(|(_, to_view)| *to_view));
             let draw =
                 pass.draws.push_mut(Draw::new(mesh.clone(), material.clone(), block, DAffine3::IDENTITY));
-            draw.mirrored = affine::mirrors(&placed[0].1.matrix3);
+            draw.mirrored = is_mirrored;
             table.extend(placed.into_iter().map(|(instance, _)| instance));
         }
         let mut frame = Frame::new(area.size, Color::BLACK);
@@ -179,15 +181,17 @@ fn batches<'a>(picker: &'a Picker<'a>, window: &Window) -> Result<(Vec<Batch<'a>
             pending.extend(explorer.open(&cell)?);
             continue;
         };
-        let to_view = scale * *cell.transform();
-        seen = seen.union(Depths::of(cell.aabb(), &to_view));
-        for (mesh, material) in
-            explorer.bodies(&cell).filter_map(|(_, body, material)| Some((body.mesh()?, material)))
-        {
+        seen = seen.union(Depths::of(cell.aabb(), &(scale * *cell.transform())));
+        for Placed { mesh, material, to_view, is_mirrored, .. } in Placed::all(&explorer, &cell) {
             explorer.spend(mesh.element_count())?;
-            let key = (mesh.stamp(), Arc::as_ptr(material), affine::mirrors(&to_view.matrix3));
-            let batch = batches.entry(key).or_insert_with(|| Batch { mesh, material, placed: Vec::new() });
-            batch.placed.push((instance.clone(), pieces_to_view(mesh, &to_view)));
+            let key = (mesh.stamp(), Arc::as_ptr(material), is_mirrored);
+            let batch = batches.entry(key).or_insert_with(|| Batch {
+                mesh,
+                material,
+                is_mirrored,
+                placed: Vec::new(),
+            });
+            batch.placed.push((instance.clone(), scale * to_view));
         }
     }
     Ok((batches.into_iter().map(|(_, batch)| batch).collect(), seen))

@@ -4,6 +4,8 @@ mod ids;
 mod nearby;
 mod options;
 mod picker;
+mod placed;
+mod raster;
 mod sightings;
 mod sweep;
 mod window;
@@ -37,18 +39,17 @@ impl Lens {
         options: &PickOptions,
     ) -> Result<Option<Hit>, ViewError> {
         let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
-        let asks_for = |kind| options.subshapes.contains(&kind);
         let surface = picker.surface(pixel)?;
         for (kind, pieces) in
             [(SubshapeKind::Vertex, PieceKind::Vertices), (SubshapeKind::Edge, PieceKind::Edges)]
         {
-            if asks_for(kind)
+            if picker.asks_for(kind)
                 && let Some(hit) = picker.near(pixel, pieces, surface.as_ref())?
             {
                 return Ok(Some(hit));
             }
         }
-        if asks_for(SubshapeKind::Face) && surface.is_some() {
+        if picker.asks_for(SubshapeKind::Face) && surface.is_some() {
             return Ok(surface);
         }
         Ok(picker.near(pixel, PieceKind::Elements, surface.as_ref())?.or(surface))
@@ -84,7 +85,7 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<Instance>, ViewError> {
-        Sweep::new(&Picker::new(self, scene, options)?, region).instances()
+        Sweep::new(&Picker::new(self, scene, options)?, region)?.instances()
     }
 
     /// The subshapes in a region, of the kinds that the options ask for. It has the limit of
@@ -95,7 +96,7 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        Sweep::new(&Picker::new(self, scene, options)?, region).subshapes()
+        Sweep::new(&Picker::new(self, scene, options)?, region)?.subshapes()
     }
 
     /// Whether a point is in the picture, not clipped, and behind nothing that can be picked.
@@ -139,7 +140,7 @@ impl Picker<'_> {
             let id = hit.face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
             Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
         };
-        hit.subshape = self.options.subshapes.contains(&SubshapeKind::Face).then(face).flatten();
+        hit.subshape = self.asks_for(SubshapeKind::Face).then(face).flatten();
         hit
     }
 }

@@ -11,12 +11,13 @@ use std::rc::Rc;
 use pleach_geometry::bvh::Branch;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
-use pleach_scene::explore::{Cell, Explorer, hit_at, widest_stroke};
+use pleach_scene::explore::{Cell, Explorer, hit_at, widest_radius};
 use pleach_scene::{Hit, Instance, Subshape};
 
 use super::Picker;
 use super::picker::EDGE_DEPTH;
-use super::window::{SeenBox, Window, pieces_to_view, stroke_radius};
+use super::placed::Placed;
+use super::window::{SeenBox, Window};
 use crate::region::{Overlap, nearest_on_segment};
 use crate::{Occlusion, ViewError};
 
@@ -65,9 +66,9 @@ enum Item<'a> {
 impl<'a> Nearby<'a> {
     /// Elements are looked for among lines and points only.
     pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PieceKind) -> Self {
-        let (mut explorer, mut widest) = (Explorer::new(picker.scene, &picker.rays), 0.0);
+        let (mut explorer, widest) = (Explorer::new(picker.scene, &picker.rays), widest_radius(picker.scene));
         if kind == PieceKind::Elements {
-            (explorer, widest) = (explorer.only_strokes(), f64::from(widest_stroke(picker.scene)) * 0.5);
+            explorer = explorer.only_strokes();
         }
         let reach = picker.options.tolerance.max(widest * SQRT_2);
         let window = Window::new(picker, [pixel - reach, pixel + reach]);
@@ -137,15 +138,11 @@ impl<'a> Nearby<'a> {
             self.explorer.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
             return Ok(());
         };
-        for (index, body, material) in self.explorer.bodies(cell) {
-            let Some(mesh) = body.mesh() else { continue };
-            let radius = match (self.kind, stroke_radius(mesh, material)) {
-                (PieceKind::Elements, Some(radius)) if body.collider().is_none() => radius,
-                (PieceKind::Elements, _) => continue,
-                _ => 0.0,
-            };
-            if let Some(pieces) = Pieces::of(mesh, self.kind) {
-                let to_view = pieces_to_view(mesh, cell.transform());
+        for body in Placed::all(&self.explorer, cell) {
+            let (radius, Placed { index, mesh, to_view, has_collider, .. }) = (body.stroke_radius(), body);
+            let is_sought = self.kind != PieceKind::Elements || (radius.is_some() && !has_collider);
+            if let Some(pieces) = is_sought.then(|| Pieces::of(mesh, self.kind)).flatten() {
+                let radius = radius.unwrap_or(0.0);
                 let body = PlacedBody { instance: instance.clone(), index, pieces, to_view, radius };
                 self.push_branch(&Rc::new(body), pieces.bvh().trunk());
             }
@@ -183,10 +180,9 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    /// The whole pixels from the side of a stroke, if its middle is in reach. Its corners are square.
+    /// The whole pixels to the middle of a stroke, if that is in reach. Its corners are square.
     fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
-        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
-            .then_some((from_middle - radius) as u32)
+        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2)).then_some(from_middle as u32)
     }
 }
 

@@ -1,9 +1,9 @@
-use pleach_geometry::Ray;
 use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Ray, SubshapeKind};
 use pleach_scene::{Hit, RayOptions, Scene};
 
 use crate::compose::Depths;
-use crate::{Lens, PickOptions, ViewError};
+use crate::{Lens, PickOptions, Region, ViewError};
 
 /// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
 pub(super) const EDGE_DEPTH: f64 = 0.25;
@@ -28,6 +28,18 @@ impl<'a> Picker<'a> {
             depths: Depths::shown(lens, scene).within(asked),
             rays: options.for_rays(),
         })
+    }
+
+    pub(super) fn asks_for(&self, kind: SubshapeKind) -> bool {
+        self.options.subshapes.contains(&kind)
+    }
+
+    /// What the picture holds of a rectangle around a region.
+    pub(super) fn around(&self, region: &Region) -> [DVec2; 2] {
+        let ([min, max], [first, last]) = (region.bounds(), self.lens.picture());
+        // A triangle that is cut down to the very bounds of a lasso could touch it without crossing it.
+        let room = if region.is_rectangle() { 0.0 } else { 1.0 };
+        [(min - room).max(first), (max + room).min(last)]
     }
 
     /// The ray through a pixel, with options for the stretch of it that is not clipped and not deeper than `far`.

@@ -1,20 +1,20 @@
 //! Finds what lies in a region.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Aabb, Material, Mesh, PieceKind, Pieces, SubshapeKind, affine};
+use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
 use pleach_scene::explore::{Cell, Explorer};
 use pleach_scene::{Instance, Subshape};
 
 use super::Picker;
-use super::sightings::{Sightings, signed_area};
-use super::window::{Polygon, SeenBox, Window, pieces_to_view, stroke_radius};
-use crate::region::{Overlap, bounds_of, corners_of};
+use super::placed::Placed;
+use super::sightings::Sightings;
+use super::window::{Polygon, SeenBox, Window};
+use crate::region::{Overlap, corners_of};
 use crate::{Containment, Occlusion, Region, ViewError};
 
-/// How many triangles of a body are tried before its pixels are.
+/// How many triangles are tried of a body or a face that covers no pixel.
 const SAMPLES: usize = 12;
 
 pub(super) struct Sweep<'a> {
@@ -22,59 +22,47 @@ pub(super) struct Sweep<'a> {
     region: &'a Region,
     window: Window,
     explorer: Explorer<'a>,
-    sightings: Sightings<'a>,
+    /// `None` if it goes through everything.
+    sightings: Option<Sightings<'a>>,
     must_enclose: bool,
-    must_see: bool,
-}
-
-/// One body of one instance.
-struct Placed<'a> {
-    index: usize,
-    mesh: &'a Mesh,
-    material: &'a Material,
-    to_view: DAffine3,
 }
 
 /// A piece that is not cut away.
 struct Swept {
-    number: u64,
+    piece: Piece,
     overlap: Overlap,
     /// What the region's rectangle holds of it, in view space.
     polygon: Polygon<DVec3>,
 }
 
-/// What is known of one subshape.
+/// What is known of one instance or subshape.
 #[derive(Default)]
 struct Tally {
     is_touched: bool,
     is_spilled: bool,
-    /// Those of its pieces in the region that could be in sight, if that matters.
-    pieces: Vec<Polygon<DVec3>>,
+    /// For a face, if sight matters: the middles of its triangles that could be seen.
+    samples: Vec<DVec3>,
+    /// For an edge or a vertex, if sight matters.
+    is_seen: bool,
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn new(picker: &'a Picker<'a>, region: &'a Region) -> Self {
-        let ([min, max], picture) = (region.bounds(), picker.lens.picture());
-        // A triangle that is cut down to the very bounds of a lasso could touch it without crossing it.
-        let room = if region.is_rectangle() { 0.0 } else { 1.0 };
-        let (min, max) = (min - room, max + room);
-        Self {
+    pub(super) fn new(picker: &'a Picker<'a>, region: &'a Region) -> Result<Self, ViewError> {
+        let must_see = picker.options.occlusion == Occlusion::VisibleOnly;
+        Ok(Self {
             picker,
             region,
-            window: Window::new(picker, [min.max(picture[0]), max.min(picture[1])]),
+            window: Window::new(picker, picker.around(region)),
             explorer: Explorer::new(picker.scene, &picker.rays),
-            sightings: Sightings::new(picker, region),
+            sightings: must_see.then(|| Sightings::new(picker, region)).transpose()?,
             must_enclose: picker.options.containment == Containment::Enclosed,
-            must_see: picker.options.occlusion == Occlusion::VisibleOnly,
-        }
+        })
     }
 
     pub(super) fn instances(mut self) -> Result<Vec<Instance>, ViewError> {
         let mut found = Vec::new();
         self.visit_parts(|sweep, cell, instance, overlap| {
-            if (overlap == Overlap::Inside || sweep.holds(cell)?)
-                && (!sweep.must_see || sweep.sees(cell, instance)?)
-            {
+            if (overlap == Overlap::Inside || sweep.holds(cell)?) && sweep.sees(cell, instance)? {
                 found.push(instance.clone());
             }
             Ok(())
@@ -83,14 +71,14 @@ impl<'a> Sweep<'a> {
     }
 
     pub(super) fn subshapes(mut self) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        let (mut found, asked) = (Vec::new(), &self.picker.options.subshapes);
+        let (mut found, picker) = (Vec::new(), self.picker);
         let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
         self.visit_parts(|sweep, cell, instance, _| {
-            for body in sweep.bodies(cell) {
-                for kind in kinds.into_iter().filter(|kind| asked.contains(kind)) {
+            for body in Placed::all(&sweep.explorer, cell) {
+                for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
                     for (id, tally) in sweep.tally(&body, kind)? {
                         let subshape = Subshape { body: body.index, kind, id };
-                        if sweep.counts(&tally, instance, subshape)? {
+                        if sweep.is_enough(&tally) && sweep.sees_subshape(&tally, instance, subshape)? {
                             sweep.explorer.keep()?;
                             found.push((instance.clone(), subshape));
                         }
@@ -102,7 +90,7 @@ impl<'a> Sweep<'a> {
         Ok(found)
     }
 
-    /// Visits each part whose box may reach into the region.
+    /// Visits each part whose box may reach into the region, and be in sight if it must.
     fn visit_parts(
         &mut self,
         mut visit: impl FnMut(&mut Self, &Cell, &Instance, Overlap) -> Result<(), ViewError>,
@@ -110,8 +98,11 @@ impl<'a> Sweep<'a> {
         let root = self.explorer.root(self.picker.lens.camera().world_to_view());
         let mut pending: Vec<_> = root.map(|root| (root, Overlap::Partly)).into_iter().collect();
         while let Some((cell, of_parent)) = pending.pop() {
+            let is_hidden =
+                |sightings: &Sightings<'_>| sightings.hides(&SeenBox::new(cell.aabb(), cell.transform()));
             match (self.overlap(cell.aabb(), cell.transform(), of_parent), cell.part()) {
                 (None | Some(Overlap::Outside), _) => {}
+                _ if self.sightings.as_ref().is_some_and(is_hidden) => {}
                 (Some(overlap), Some(instance)) => visit(self, &cell, instance, overlap)?,
                 (Some(overlap), None) => {
                     pending.extend(self.explorer.open(&cell)?.into_iter().map(|inner| (inner, overlap)))
@@ -121,16 +112,16 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
-    /// Visits the pieces that touch the region, and if it must enclose, the others that are not cut away.
-    /// `one_for_all` lets one piece stand for a whole branch that is inside.
-    fn visit_pieces(
+    /// Whether `is_wanted` accepts any piece that touches the region, or if that must enclose, any that is not cut
+    /// away. `one_for_all` lets one piece stand for a whole branch that is inside.
+    fn any_piece(
         &mut self,
         body: &Placed<'_>,
         kind: PieceKind,
         one_for_all: bool,
-        mut visit: impl FnMut(&Self, Swept) -> Result<ControlFlow<()>, ViewError>,
-    ) -> Result<ControlFlow<()>, ViewError> {
-        let Some(pieces) = Pieces::of(body.mesh, kind) else { return Ok(ControlFlow::Continue(())) };
+        mut is_wanted: impl FnMut(&Self, Swept) -> Result<bool, ViewError>,
+    ) -> Result<bool, ViewError> {
+        let Some(pieces) = Pieces::of(body.mesh, kind) else { return Ok(false) };
         let mut pending = vec![(pieces.bvh().trunk(), Overlap::Partly)];
         while let Some((branch, of_parent)) = pending.pop() {
             let ranks = match self.overlap(&branch.aabb, &body.to_view, of_parent) {
@@ -144,13 +135,13 @@ impl<'a> Sweep<'a> {
                 }
             };
             self.explorer.spend(ranks.len())?;
-            for swept in ranks.filter_map(|rank| self.sweep(body, &pieces, rank)) {
-                if visit(self, swept)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
+            for swept in ranks.filter_map(|rank| self.sweep(body, pieces.get(rank))) {
+                if is_wanted(self, swept)? {
+                    return Ok(true);
                 }
             }
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(false)
     }
 
     /// `None` if all of the box is cut away.
@@ -159,70 +150,58 @@ impl<'a> Sweep<'a> {
             return Some(of_parent);
         }
         let seen = SeenBox::new(aabb, to_view);
-        let overlap = self.window.overlap(&seen)?;
-        if overlap == Overlap::Outside || self.region.is_rectangle() {
-            return Some(overlap);
-        }
-        let pixels = seen.pixels(self.picker.lens);
-        Some(overlap.min(pixels.map_or(Overlap::Partly, |pixels| self.region.overlap(&corners_of(pixels)))))
+        Some(self.narrowed(self.window.overlap(&seen)?, || {
+            Some(corners_of(seen.pixels(self.picker.lens)?).into_iter().collect())
+        }))
     }
 
-    fn sweep(&self, body: &Placed<'_>, pieces: &Pieces<'_>, rank: u32) -> Option<Swept> {
-        let piece = pieces.get(rank);
+    fn sweep(&self, body: &Placed<'_>, piece: Piece) -> Option<Swept> {
         let uncut =
             Some(self.window.uncut(&piece.corners, &body.to_view)).filter(|uncut| !uncut.is_empty())?;
-        let (polygon, is_whole) = self.window.inside(uncut);
-        let overlap = match is_whole {
-            _ if polygon.is_empty() => Overlap::Outside,
-            true => Overlap::Inside,
-            false => Overlap::Partly,
-        };
-        let is_settled = overlap == Overlap::Outside || self.region.is_rectangle();
-        let overlap =
-            if is_settled { overlap } else { overlap.min(self.region.overlap(&self.pixels(&polygon))) };
-        Some(Swept { number: piece.number, overlap, polygon })
+        let (polygon, overlap) = self.window.inside(uncut);
+        let pixels = || Some(polygon.iter().map(|&corner| self.picker.lens.pixel_of(corner)).collect());
+        Some(Swept { piece, overlap: self.narrowed(overlap, pixels), polygon })
+    }
+
+    /// From how something lies to the window, to how it lies to the region.
+    fn narrowed(&self, overlap: Overlap, pixels: impl FnOnce() -> Option<Polygon<DVec2>>) -> Overlap {
+        if overlap == Overlap::Outside || self.region.is_rectangle() {
+            return overlap;
+        }
+        overlap.min(pixels().map_or(Overlap::Partly, |pixels| self.region.overlap(&pixels)))
     }
 
     /// Whether the region holds enough of a part.
     fn holds(&mut self, cell: &Cell) -> Result<bool, ViewError> {
         let mut tally = Tally::default();
-        for body in self.bodies(cell) {
-            let flow = self.visit_pieces(&body, PieceKind::Elements, true, |sweep, swept| {
+        for body in Placed::all(&self.explorer, cell) {
+            let settles_it = |sweep: &Self, swept: Swept| {
                 tally.add(swept.overlap);
-                Ok(stop_if(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched }))
-            })?;
-            if flow.is_break() {
+                Ok(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched })
+            };
+            if self.any_piece(&body, PieceKind::Elements, true, settles_it)? {
                 break;
             }
         }
         Ok(self.is_enough(&tally))
     }
 
+    /// Whether a part is as much in sight as it must be.
     fn sees(&mut self, cell: &Cell, instance: &Instance) -> Result<bool, ViewError> {
-        for body in self.bodies(cell) {
-            let is_seen =
-                match (stroke_radius(body.mesh, body.material), Pieces::of(body.mesh, PieceKind::Elements)) {
-                    (None, Some(pieces)) => {
-                        let (all, lens) = (pieces.bvh().trunk(), self.picker.lens);
-                        let ranks = all.ranks.clone().step_by(all.ranks.len().div_ceil(SAMPLES));
-                        let swept = ranks.filter_map(|rank| self.sweep(&body, &pieces, rank));
-                        let facing = swept.filter(|swept| self.faces_the_eye(&body, swept));
-                        let samples: Vec<_> = facing.map(|swept| middle(&swept.polygon)).collect();
-                        let pixels =
-                            SeenBox::new(&all.aabb, &body.to_view).pixels(lens).unwrap_or(lens.picture());
-                        self.sightings.sees_surface(&(instance.clone(), None), &samples, pixels)?
-                    }
-                    (radius, _) => {
-                        let flow = self.visit_pieces(&body, PieceKind::Elements, false, |sweep, swept| {
-                            let is_touched = swept.overlap != Overlap::Outside;
-                            Ok(stop_if(
-                                is_touched
-                                    && sweep.sightings.sees_stroke(&swept.polygon, radius.unwrap_or(0.0))?,
-                            ))
-                        })?;
-                        flow.is_break()
-                    }
-                };
+        for body in Placed::all(&self.explorer, cell) {
+            let Some(sightings) = &self.sightings else { return Ok(true) };
+            let is_seen = if let Some(radius) = body.stroke_radius() {
+                self.any_piece(&body, PieceKind::Elements, false, |sweep, swept| {
+                    sweep.sees_stroke(&swept, radius)
+                })?
+            } else {
+                let (pieces, count) = (Pieces::of(body.mesh, PieceKind::Elements), body.mesh.element_count());
+                let spread = (0..count as u32)
+                    .step_by(count.div_ceil(SAMPLES))
+                    .filter_map(|rank| Some(pieces?.get(rank)));
+                let samples = spread.filter_map(|piece| self.sample(&body, &self.sweep(&body, piece)?));
+                sightings.sees_surface(instance, None, samples)?
+            };
             if is_seen {
                 return Ok(true);
             }
@@ -237,61 +216,51 @@ impl<'a> Sweep<'a> {
             SubshapeKind::Edge => PieceKind::Edges,
             SubshapeKind::Vertex => PieceKind::Vertices,
         };
-        let is_face = kind == SubshapeKind::Face;
-        let _ = self.visit_pieces(body, pieces, false, |sweep, swept| {
-            let id =
-                if is_face { body.mesh.subshapes().face_of(swept.number as u32) } else { Some(swept.number) };
-            if let Some(tally) = id.map(|id| tallies.entry(id).or_default()) {
+        self.any_piece(body, pieces, false, |sweep, swept| {
+            if kind != SubshapeKind::Face {
+                let tally = tallies.entry(swept.piece.number).or_default();
                 tally.add(swept.overlap);
-                if sweep.must_see
-                    && swept.overlap != Overlap::Outside
-                    && (!is_face || sweep.faces_the_eye(body, &swept))
-                {
-                    tally.pieces.push(swept.polygon);
-                }
+                tally.is_seen =
+                    tally.is_seen || sweep.sees_stroke(&swept, body.stroke_radius().unwrap_or(0.0))?;
+            } else if let Some(face) = body.mesh.subshapes().face_of(swept.piece.number as u32) {
+                let tally = tallies.entry(face).or_default();
+                tally.add(swept.overlap);
+                tally.samples.extend(sweep.sightings.as_ref().and_then(|_| sweep.sample(body, &swept)));
             }
-            Ok(ControlFlow::Continue(()))
+            Ok(false)
         })?;
         Ok(tallies)
     }
 
-    fn counts(&mut self, tally: &Tally, instance: &Instance, subshape: Subshape) -> Result<bool, ViewError> {
-        if !(self.must_see && self.is_enough(tally)) {
-            return Ok(self.is_enough(tally));
-        }
-        if subshape.kind == SubshapeKind::Face {
-            let spread = tally.pieces.iter().step_by(tally.pieces.len().div_ceil(SAMPLES).max(1));
-            let samples: Vec<_> = spread.map(|polygon| middle(polygon)).collect();
-            let pixels = bounds_of(tally.pieces.iter().flat_map(|polygon| self.pixels(polygon)));
-            return self.sightings.sees_surface(&(instance.clone(), Some(subshape)), &samples, pixels);
-        }
-        for ends in &tally.pieces {
-            if self.sightings.sees_stroke(ends, 0.0)? {
-                return Ok(true);
+    fn sees_subshape(
+        &self,
+        tally: &Tally,
+        instance: &Instance,
+        subshape: Subshape,
+    ) -> Result<bool, ViewError> {
+        match &self.sightings {
+            None => Ok(true),
+            Some(_) if subshape.kind != SubshapeKind::Face => Ok(tally.is_seen),
+            Some(sightings) => {
+                let spread = tally.samples.iter().step_by(tally.samples.len().div_ceil(SAMPLES).max(1));
+                sightings.sees_surface(instance, Some(subshape), spread.copied())
             }
         }
-        Ok(false)
+    }
+
+    fn sees_stroke(&self, swept: &Swept, radius: f64) -> Result<bool, ViewError> {
+        let sightings = self.sightings.as_ref().filter(|_| swept.overlap != Overlap::Outside);
+        sightings.map_or(Ok(false), |sightings| sightings.sees_stroke(&swept.polygon, radius))
+    }
+
+    /// The middle of a triangle that could be seen.
+    fn sample(&self, body: &Placed<'_>, Swept { piece, overlap, polygon }: &Swept) -> Option<DVec3> {
+        (*overlap != Overlap::Outside && body.faces_the_eye(self.picker.lens, piece))
+            .then(|| polygon.iter().sum::<DVec3>() / polygon.len() as f64)
     }
 
     fn is_enough(&self, tally: &Tally) -> bool {
         tally.is_touched && !(self.must_enclose && tally.is_spilled)
-    }
-
-    fn faces_the_eye(&self, body: &Placed<'_>, swept: &Swept) -> bool {
-        let area = signed_area(&self.pixels(&swept.polygon));
-        area != 0.0 && (body.material.two_sided || (area > 0.0) != affine::mirrors(&body.to_view.matrix3))
-    }
-
-    fn pixels(&self, polygon: &[DVec3]) -> Polygon<DVec2> {
-        polygon.iter().map(|&corner| self.picker.lens.pixel_of(corner)).collect()
-    }
-
-    fn bodies(&self, cell: &Cell) -> impl Iterator<Item = Placed<'a>> + use<'a> {
-        let to_view = *cell.transform();
-        self.explorer.bodies(cell).filter_map(move |(index, body, material)| {
-            let mesh = body.mesh()?;
-            Some(Placed { index, mesh, material, to_view: pieces_to_view(mesh, &to_view) })
-        })
     }
 }
 
@@ -300,12 +269,4 @@ impl Tally {
         self.is_touched |= overlap != Overlap::Outside;
         self.is_spilled |= overlap != Overlap::Inside;
     }
-}
-
-fn middle(polygon: &[DVec3]) -> DVec3 {
-    polygon.iter().sum::<DVec3>() / polygon.len() as f64
-}
-
-fn stop_if(is_done: bool) -> ControlFlow<()> {
-    if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

@@ -1,5 +1,5 @@
+use pleach_geometry::Aabb;
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
-use pleach_geometry::{Aabb, Material, Mesh, Topology};
 use smallvec::SmallVec;
 
 use super::Picker;
@@ -65,12 +65,21 @@ impl Window {
         self.cuts.iter().fold(corners.iter().map(|&corner| to_view.transform_point3(corner)).collect(), clip)
     }
 
-    /// The part of that which is inside, and whether that is all of it.
-    pub(super) fn inside(&self, polygon: Polygon<DVec3>) -> (Polygon<DVec3>, bool) {
-        let is_whole =
-            self.sides.iter().all(|plane| polygon.iter().all(|&corner| clearance(plane, corner) >= 0.0));
-        (if is_whole { polygon } else { self.sides.iter().fold(polygon, clip) }, is_whole)
+    /// The part of that which is inside, and how much of it that is.
+    pub(super) fn inside(&self, polygon: Polygon<DVec3>) -> (Polygon<DVec3>, Overlap) {
+        let overlap = if self.sides.iter().all(|plane| keeps(plane, &polygon)) {
+            Overlap::Inside
+        } else {
+            Overlap::Partly
+        };
+        let inside = if overlap == Overlap::Inside { polygon } else { self.sides.iter().fold(polygon, clip) };
+        let overlap = if inside.is_empty() { Overlap::Outside } else { overlap };
+        (inside, overlap)
     }
+}
+
+fn keeps(plane: &DVec4, polygon: &[DVec3]) -> bool {
+    polygon.iter().all(|&corner| clearance(plane, corner) >= 0.0)
 }
 
 fn clearance(plane: &DVec4, point: DVec3) -> f64 {
@@ -78,6 +87,9 @@ fn clearance(plane: &DVec4, point: DVec3) -> f64 {
 }
 
 fn clip(polygon: Polygon<DVec3>, plane: &DVec4) -> Polygon<DVec3> {
+    if keeps(plane, &polygon) {
+        return polygon;
+    }
     let mut kept = Polygon::new();
     for [start, end] in sides_of(&polygon) {
         let [from, to] = [start, end].map(|corner| clearance(plane, corner));
@@ -114,19 +126,5 @@ impl SeenBox {
             middle if middle - radius >= 0.0 => Overlap::Inside,
             _ => Overlap::Partly,
         }
-    }
-}
-
-/// From where a mesh measures its pieces to view space.
-pub(super) fn pieces_to_view(mesh: &Mesh, part_to_view: &DAffine3) -> DAffine3 {
-    *part_to_view * DAffine3::from_translation(mesh.origin())
-}
-
-/// How many pixels a mesh's lines or points reach to each side. Triangles have no such thing.
-pub(super) fn stroke_radius(mesh: &Mesh, material: &Material) -> Option<f64> {
-    match mesh.topology() {
-        Topology::Triangles => None,
-        Topology::Lines => Some(f64::from(material.line_width) * 0.5),
-        Topology::Points => Some(f64::from(material.point_size) * 0.5),
     }
 }

@@ -1,0 +1,50 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Material, Mesh, Piece, Topology, affine};
+use pleach_scene::explore::{Cell, Explorer};
+
+use crate::Lens;
+
+/// Nearer to edge-on than this sine, a triangle has only as much area as rounding gives it.
+const EDGE_ON: f64 = 1e-6;
+
+/// One body of one instance, in view space.
+pub(super) struct Placed<'a> {
+    pub(super) index: usize,
+    pub(super) mesh: &'a Arc<Mesh>,
+    pub(super) material: &'a Arc<Material>,
+    pub(super) has_collider: bool,
+    /// From where the mesh measures its pieces.
+    pub(super) to_view: DAffine3,
+    pub(super) is_mirrored: bool,
+}
+
+impl<'a> Placed<'a> {
+    /// The bodies of a cell that is a part.
+    pub(super) fn all(explorer: &Explorer<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
+        let (to_view, is_mirrored) = (*cell.transform(), affine::mirrors(&cell.transform().matrix3));
+        explorer.bodies(cell).filter_map(move |(index, body, material)| {
+            let (mesh, has_collider) = (body.mesh()?, body.collider().is_some());
+            let to_view = to_view * DAffine3::from_translation(mesh.origin());
+            Some(Self { index, mesh, material, has_collider, to_view, is_mirrored })
+        })
+    }
+
+    /// How many pixels its lines or points reach to each side. Triangles have no such thing.
+    pub(super) fn stroke_radius(&self) -> Option<f64> {
+        match self.mesh.topology() {
+            Topology::Triangles => None,
+            Topology::Lines => Some(f64::from(self.material.line_width) * 0.5),
+            Topology::Points => Some(f64::from(self.material.point_size) * 0.5),
+        }
+    }
+
+    /// Whether one of its triangles turns a side to the eye that is drawn.
+    pub(super) fn faces_the_eye(&self, lens: &Lens, triangle: &Piece) -> bool {
+        let [a, b, c] = [0, 1, 2].map(|corner| self.to_view.transform_point3(triangle.corners[corner]));
+        let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
+        let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);
+        facing.abs() > EDGE_ON && (self.material.two_sided || (facing > 0.0) != self.is_mirrored)
+    }
+}
