@@ -79,6 +79,16 @@ fn losing_focus_escape_undo_or_a_lost_release_restores_the_pose_and_leaves_nothi
 }
 
 #[test]
+fn a_tool_that_is_removed_in_a_drag_leaves_nothing_behind() {
+    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
+    let mover = desk.view.augmentations_mut().add(Mover::new(Scope::AllUses));
+    desk.send(click([200.0; 2]).into_iter().chain([down([200.0; 2]), to([250.0; 2])]));
+    desk.view.augmentations_mut().remove(mover);
+    desk.send([to([260.0; 2])]);
+    assert_eq!((desk.position_of(&middle), desk.view.band()), (DVec3::ZERO, None));
+}
+
+#[test]
 fn a_drag_respects_the_scope_and_the_frame_of_the_parent() {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {

@@ -74,7 +74,7 @@ impl Document {
     /// Takes the gesture back without a trace. One that is over already is left at that.
     pub fn cancel_gesture(&mut self, gesture: Gesture) {
         drop(gesture);
-        self.drop_abandoned_gesture();
+        self.cancel_dropped_gesture();
     }
 
     /// Whether a gesture is open.
@@ -83,11 +83,12 @@ impl Document {
     }
 
     pub(super) fn require_no_gesture(&mut self) -> Result<(), SceneError> {
-        self.drop_abandoned_gesture();
+        self.cancel_dropped_gesture();
         if self.gesture.is_some() { Err(SceneError::GestureOpen) } else { Ok(()) }
     }
 
-    pub(super) fn drop_abandoned_gesture(&mut self) {
+    /// Takes back a gesture whose token was dropped, without waiting for the next change. Each tick of a view does.
+    pub fn cancel_dropped_gesture(&mut self) {
         if !self.has_gesture() {
             self.interrupt_gesture();
         }

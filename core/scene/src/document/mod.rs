@@ -95,7 +95,7 @@ impl Document {
 
     /// Changes what is selected. That is not a step, but each step restores the selection that went with it.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
-        self.drop_abandoned_gesture();
+        self.cancel_dropped_gesture();
         self.scene.selection_mut()
     }
 
@@ -162,7 +162,7 @@ impl Document {
     ///
     /// During a gesture it cancels that instead.
     pub fn redo(&mut self) -> Option<&Step> {
-        self.drop_abandoned_gesture();
+        self.cancel_dropped_gesture();
         if self.interrupt_gesture() {
             return None;
         }

@@ -11,12 +11,12 @@ use super::naive::{NaiveInstance, NaiveScene};
 use super::random_edits::{KINDS, random_edit};
 use super::{bytes_of, cube_of, rounds};
 use crate::{
-    Document, Edit, Feed, HistoryLimit, Instance, LinkId, Refinement, Save, Scene, SceneError, Unit, file,
+    Document, Edit, Feed, HistoryLimit, LinkId, Refinement, Save, Scene, SceneError, Subshape, Unit, file,
 };
 
 /// A scene to the bit, and its selection.
 #[derive(Clone, PartialEq)]
-struct State(Vec<u8>, Vec<Vec<LinkId>>);
+struct State(Vec<u8>, Vec<(Vec<LinkId>, Vec<Subshape>)>);
 
 /// What the history must hold: for each step, the states around it and the ways of some instances in both.
 struct Expected {
@@ -62,7 +62,7 @@ impl State {
         let selection = scene.selection().iter().chain(scene.selection().active());
         Self(
             scene.graph.contents().iter().flat_map(file::bytes_of).collect(),
-            selection.map(Instance::links).collect(),
+            selection.map(|item| (item.links(), scene.selection().subshapes(item).collect())).collect(),
         )
     }
 }

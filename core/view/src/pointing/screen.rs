@@ -17,6 +17,10 @@ impl Target {
     ) -> Result<Option<Self>, ViewError> {
         let (point, ray) = (pixel.extend(0.0), Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?);
         for Segment { scene, .. } in segments.rev().filter(|segment| segment.placement == Placement::Screen) {
+            // Without attributes nobody answers, and its triangles need no look.
+            if scene.all_attributes().next().is_none() {
+                continue;
+            }
             for body in screen_bodies(scene)?.into_iter().rev() {
                 if body.is_pickable && covers(&body, pixel, tolerance) {
                     let target = Self::new(scene, hit_at(body.instance, body.index, point, &ray), true)?;

@@ -60,6 +60,8 @@ impl View {
     }
 
     pub(crate) fn begin_tick(&mut self, document: &mut Document, now: Instant) {
+        // A tool may have been removed in the middle of a drag.
+        document.cancel_dropped_gesture();
         self.tracker.tick += 1;
         self.input.begin_tick();
         for (event, time) in std::mem::take(&mut self.queue) {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3, UVec2};
-use pleach_geometry::{Camera, Color, Material, Mesh, Sampler, Texture};
+use pleach_geometry::{Camera, Color, Material, Mesh, Sampler, SubshapeKind, Texture};
 
 use super::{Attempt, Outcome};
 use crate::tests::cube_of;
-use crate::{Blob, Instance, Ref, Role, SavedView, Scope, Space, Target, Value};
+use crate::{Blob, Instance, Ref, Role, SavedView, Scope, Space, Subshape, Target, Value};
 
 pub(super) fn rename(at: &mut Attempt<'_, '_>) -> Outcome {
     let (name, of_nodes) = (format!("Name {}", at.dice.u64(..)), at.dice.bool());
@@ -179,14 +179,23 @@ pub(super) fn materials_and_views(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn select(at: &mut Attempt<'_, '_>) -> Outcome {
+    let kind = at.dice.choice([SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex]).unwrap();
+    let (subshape, mut parts) =
+        (Subshape { body: 0, kind, id: at.dice.u64(..2) }, at.edit.walk(&at.edit.root_instance())?);
+    let parts = std::iter::from_fn(|| {
+        parts.advance().then(|| (parts.node().has_subshape(subshape), parts.instance()))
+    });
+    let narrowed: Vec<_> =
+        parts.filter(|(has_it, _)| *has_it).map(|(_, part)| (part, subshape)).take(3).collect();
     let mut selection = at.edit.selection_mut();
-    match at.dice.u32(..10) {
+    match at.dice.u32(..13) {
         0 => selection.invert()?,
         1 => selection.select_all_uses()?,
         2 => selection.select_parents(),
         3 => selection.select_children()?,
         4 => _ = selection.go_back(),
         5 | 6 => selection.toggle(&at.items)?,
+        7..10 => selection.toggle_subshapes(narrowed)?,
         _ => selection.set(&at.items)?,
     }
     Ok(())

@@ -1,0 +1,48 @@
+use std::time::Instant;
+
+use pleach_frame::{DepthPolicy, Frame, Pass, Rect};
+use pleach_geometry::Color;
+use pleach_scene::Scene;
+
+use super::Tile;
+use crate::compose::backdrop;
+use crate::{ViewError, ViewStack};
+
+impl ViewStack {
+    /// As [`View::frame`]. It has the window's pixels, whatever limit a view sets on its pixel ratio, and the most
+    /// samples that any view asks for. Where there is no view, it is transparent.
+    pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
+        if self.size.min_element() == 0 {
+            return Err(ViewError::NoPixels(self.size));
+        }
+        self.is_rearranged = false;
+        let mut whole = Frame::new(self.size, Color::BLACK.with_alpha(0.0));
+        let samples = self.tiles.iter().map(|tile| tile.view.samples()).max_by_key(|samples| samples.count());
+        whole.samples = samples.unwrap_or_default();
+        for Tile { area, view, .. } in self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0) {
+            let frame = view.frame(scene)?;
+            let stretch = area.size.as_dvec2() / frame.size.as_dvec2();
+            let placed = |rect: Rect| {
+                let [start, end] =
+                    [rect.origin, rect.origin + rect.size].map(|corner| corner.as_dvec2() * stretch);
+                let (start, end) = (start.as_uvec2(), end.ceil().as_uvec2().min(area.size));
+                Rect { origin: area.origin + start, size: end - start }
+            };
+            let mut forget_depth = Pass::new(*area, Default::default());
+            forget_depth.depth = DepthPolicy::ClearFirst;
+            whole.passes.extend([forget_depth, backdrop(*area, frame.background)]);
+            for mut pass in frame.passes {
+                (pass.viewport, pass.scissor) = (placed(pass.viewport), placed(pass.scissor));
+                pass.pixel_ratio = self.scale_factor as f32;
+                whole.passes.push(pass);
+            }
+            whole.input_time = whole.input_time.into_iter().chain(frame.input_time).min();
+        }
+        Ok(whole)
+    }
+
+    /// As [`View::note_shown`], for every view.
+    pub fn note_shown(&mut self, frame: &Frame, time: Instant) {
+        self.tiles.iter_mut().for_each(|tile| tile.view.note_shown(frame, time));
+    }
+}

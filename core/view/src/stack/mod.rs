@@ -1,0 +1,143 @@
+mod frames;
+mod routing;
+
+use std::time::Instant;
+
+use pleach_frame::Rect;
+use pleach_geometry::Stamp;
+use pleach_geometry::glam::{DVec2, UVec2};
+use pleach_scene::Scene;
+
+use crate::error::require;
+use crate::{Event, View, ViewError};
+
+/// Several views in one window, side by side or over each other. It takes the window's events, and makes one frame.
+///
+/// The pointer belongs to the last drawn view that lies under it. It passes through a view only where that has a
+/// translucent background and nothing to hit. A view keeps the pointer while a button is held, and keys go to the one
+/// that had it last.
+#[derive(Debug)]
+pub struct ViewStack {
+    size: UVec2,
+    scale_factor: f64,
+    /// In the order in which they are drawn.
+    tiles: Vec<Tile>,
+    queue: Vec<(Event, Instant)>,
+    /// The view that has the keys.
+    active: Option<ViewId>,
+    /// The pointer's last move, in the window's pixels, while it is there.
+    last_move: Option<Event>,
+    is_rearranged: bool,
+}
+
+/// Names one view in one [`ViewStack`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ViewId(Stamp);
+
+#[derive(Debug)]
+struct Tile {
+    id: ViewId,
+    shares: [DVec2; 2],
+    /// In the window's device pixels.
+    area: Rect,
+    view: View,
+}
+
+impl ViewStack {
+    /// A window of this many of the device's pixels, with a scale factor of 1 and no views.
+    pub fn new(size: impl Into<UVec2>) -> Self {
+        let (tiles, queue, active, last_move) = Default::default();
+        Self { size: size.into(), scale_factor: 1.0, tiles, queue, active, last_move, is_rearranged: true }
+    }
+
+    /// Adds a view over the others, and keeps it sized. Its top left and bottom right corners are given as shares of
+    /// the window, so `[0.5, 0.0]` and `[1.0, 1.0]` are the right half.
+    pub fn add(
+        &mut self,
+        view: View,
+        corner: impl Into<DVec2>,
+        opposite: impl Into<DVec2>,
+    ) -> Result<ViewId, ViewError> {
+        let (id, shares) = (ViewId(Stamp::fresh()), checked([corner.into(), opposite.into()])?);
+        self.tiles.push(Tile { id, shares, area: Rect::of_size(UVec2::ZERO), view });
+        self.arrange()?;
+        Ok(id)
+    }
+
+    /// Gives a view other corners. Returns false if it is not here.
+    pub fn place(
+        &mut self,
+        id: ViewId,
+        corner: impl Into<DVec2>,
+        opposite: impl Into<DVec2>,
+    ) -> Result<bool, ViewError> {
+        let shares = checked([corner.into(), opposite.into()])?;
+        let is_here = self.tile(id).map(|tile| tile.shares = shares).is_some();
+        self.arrange().map(|()| is_here)
+    }
+
+    /// Takes a view out, if it is here.
+    pub fn remove(&mut self, id: ViewId) -> Option<View> {
+        self.is_rearranged = true;
+        Some(self.tiles.remove(self.tiles.iter().position(|tile| tile.id == id)?).view)
+    }
+
+    /// The view, if it is here.
+    pub fn get(&self, id: ViewId) -> Option<&View> {
+        self.tiles.iter().find(|tile| tile.id == id).map(|tile| &tile.view)
+    }
+
+    /// The same, to change it.
+    pub fn get_mut(&mut self, id: ViewId) -> Option<&mut View> {
+        self.tile(id).map(|tile| &mut tile.view)
+    }
+
+    /// The view that keys go to: the one that had the pointer last, or else the last drawn.
+    pub fn active(&self) -> Option<ViewId> {
+        self.active.filter(|&id| self.get(id).is_some()).or(self.tiles.last().map(|tile| tile.id))
+    }
+
+    /// As [`View::push`], in the window's logical pixels.
+    pub fn push(&mut self, event: Event) -> Result<(), ViewError> {
+        self.push_at(event, Instant::now())
+    }
+
+    /// As [`View::push_at`], in the window's logical pixels.
+    pub fn push_at(&mut self, event: Event, time: Instant) -> Result<(), ViewError> {
+        event.validate()?;
+        self.queue.push((event, time));
+        Ok(())
+    }
+
+    /// As [`View::needs_tick`].
+    pub fn needs_tick(&self, scene: &Scene) -> bool {
+        !self.queue.is_empty() || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
+    }
+
+    /// As [`View::needs_frame`].
+    pub fn needs_frame(&self, scene: &Scene) -> bool {
+        self.size.min_element() > 0
+            && (self.is_rearranged || self.tiles.iter().any(|tile| tile.view.needs_frame(scene)))
+    }
+
+    fn arrange(&mut self) -> Result<(), ViewError> {
+        self.is_rearranged = true;
+        for Tile { shares, area, view, .. } in &mut self.tiles {
+            let [origin, end] = shares.map(|share| (share * self.size.as_dvec2()).round().as_uvec2());
+            *area = Rect { origin, size: end - origin };
+            view.set_size(area.size);
+            view.set_scale_factor(self.scale_factor)?;
+        }
+        Ok(())
+    }
+
+    fn tile(&mut self, id: ViewId) -> Option<&mut Tile> {
+        self.tiles.iter_mut().find(|tile| tile.id == id)
+    }
+}
+
+fn checked([a, b]: [DVec2; 2]) -> Result<[DVec2; 2], ViewError> {
+    let is_share = |corner: DVec2| corner.cmpge(DVec2::ZERO).all() && corner.cmple(DVec2::ONE).all();
+    require(is_share(a) && is_share(b), "the corners of a view", "shares of the window, from 0 to 1")?;
+    Ok([a.min(b), a.max(b)])
+}
