@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use pleach_geometry::Stamp;
 use pleach_scene::{Changes, Listener, Scene};
 
-use crate::{Augmentation, AugmentationError, Context, Response, Segment, Signal, ViewError};
+use crate::{Augmentation, AugmentationError, Context, Placement, Response, Segment, Signal, ViewError};
 
 /// The augmentations of one view, in the order in which they are updated and drawn.
 #[derive(Default)]
@@ -47,7 +47,8 @@ impl Augmentations {
         augmentation.downcast_mut()
     }
 
-    /// Takes the augmentation out, if it is here.
+    /// Takes the augmentation out, if it is here. For a tool that may be dragging,
+    /// [`View::cancel`](crate::View::cancel) first.
     pub fn remove<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<A> {
         let augmentation: Box<dyn Any> = self.entries.remove(self.index(id)?).augmentation;
         augmentation.downcast().ok().map(|augmentation| *augmentation)
@@ -91,9 +92,17 @@ impl Augmentations {
         self.entries.iter().any(|entry| entry.augmentation.is_visible() && entry.augmentation.needs_frame())
     }
 
-    pub(crate) fn visible_segments(&self) -> impl DoubleEndedIterator<Item = &Segment> {
+    pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
         let all = self.entries.iter().map(|entry| &entry.augmentation);
         all.filter(|augmentation| augmentation.is_visible()).flat_map(|augmentation| augmentation.segments())
+    }
+
+    /// Each with the stamp of its augmentation.
+    pub(crate) fn screen_segments(&self) -> impl DoubleEndedIterator<Item = (Stamp, &Segment)> {
+        let visible = self.entries.iter().filter(|entry| entry.augmentation.is_visible());
+        let all = visible
+            .flat_map(|entry| entry.augmentation.segments().iter().map(|segment| (entry.stamp, segment)));
+        all.filter(|(_, segment)| segment.placement == Placement::Screen)
     }
 
     fn index<A>(&self, id: AugmentationId<A>) -> Option<usize> {

@@ -34,7 +34,7 @@ pub enum Response {
     /// They do not. While a button is held, claiming its press or a move captures the pointer until all buttons are
     /// up, and the others are told to cancel. Claiming a key's press ends the actions that it began.
     ///
-    /// Nobody can keep a release, a leave or a cancel from the others.
+    /// Nobody can keep a leave or a cancel from the others, nor a release but that of a button that it has captured.
     Claim,
 }
 

@@ -107,13 +107,15 @@ impl Selecting {
         let (was_shown, step) = (grip.drag.is_dragging(), grip.drag.follow(signal, context.input));
         context.wishes.frame |= step.is_some() && (was_shown || grip.drag.is_dragging());
         match step {
+            // A locked pointer looks around.
+            Some(DragStep::Start) if context.input.is_pointer_locked() => return Ok(Response::Pass),
             Some(DragStep::Click) if settings.is_enabled => grip.click(context)?,
             Some(DragStep::Commit) if settings.is_enabled => grip.sweep(context)?,
             Some(DragStep::Start | DragStep::Move) => grip.extend_lasso(),
             _ => {}
         }
         self.grip = Some(grip).filter(|grip| !grip.drag.is_over());
-        Ok(Response::claim_if(matches!(step, Some(DragStep::Start | DragStep::Move))))
+        Ok(Response::claim_if(matches!(step, Some(DragStep::Start | DragStep::Move | DragStep::Cancel))))
     }
 
     fn press(

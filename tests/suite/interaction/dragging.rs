@@ -86,6 +86,42 @@ fn a_tool_that_is_removed_in_a_drag_leaves_nothing_behind() {
     desk.view.augmentations_mut().remove(mover);
     desk.send([to([260.0; 2])]);
     assert_eq!((desk.position_of(&middle), desk.view.band()), (DVec3::ZERO, None));
+
+    desk.view.augmentations_mut().add(Mover::new(Scope::AllUses));
+    desk.send([down([200.0; 2]), to([250.0; 2])]);
+    desk.view.cancel(&mut desk.document);
+    assert_eq!((desk.position_of(&middle), desk.document.has_gesture()), (DVec3::ZERO, false));
+}
+
+#[test]
+fn a_drag_whose_only_move_comes_with_its_release_is_no_click() {
+    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
+    desk.ask(&middle, pleach::Interaction::new([pleach::PointerEventKind::Click]));
+    assert_eq!(desk.send([down([200.0; 2]), up([200.0, 100.0])]), []);
+    desk.send([super::finger_down(1, [9.0; 2]), super::finger_up(1, [60.0, 9.0])]);
+    assert!(desk.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && desk.selected() == [middle]);
+}
+
+#[test]
+fn escape_cancels_a_drag_that_a_key_holds_and_does_nothing_else() {
+    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
+    desk.view.bindings_mut().bind(pleach::actions::MOVE, Key::KeyG);
+    desk.send([Event::KeyDown(Key::KeyG), to([200.0, 150.0])]);
+    assert_ne!(desk.position_of(&middle), DVec3::ZERO);
+    desk.strike(&[Key::Escape]);
+    desk.send([Event::KeyUp(Key::KeyG)]);
+    assert_eq!((desk.position_of(&middle), desk.selected()), (DVec3::ZERO, vec![middle]));
+}
+
+#[test]
+fn many_moves_in_a_tick_are_one_edit_and_keys_leave_the_selection_alone_meanwhile() {
+    let ((mut desk, middle), mut listener) = (desk(Mover::new(Scope::AllUses)), pleach::Listener::new());
+    listener.read(desk.scene());
+    desk.send(
+        [down([200.0; 2])].into_iter().chain((1..=50).map(|step| to([200.0, 200.0 - f64::from(step)]))),
+    );
+    desk.strike(&[Key::BracketRight]);
+    assert!(listener.read(desk.scene()).iter().count() == 1 && desk.position_of(&middle).y.round() == 50.0);
 }
 
 #[test]

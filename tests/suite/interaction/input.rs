@@ -165,3 +165,16 @@ fn numbers_that_are_not_finite_are_refused_at_the_door() {
         assert!(desk.view.push(event).unwrap_err().to_string().contains(" must be "), "{event:?}");
     }
 }
+
+#[test]
+fn locking_the_pointer_lets_go_of_fingers() {
+    let (mut desk, [a, ..]) = Desk::with_three_cubes();
+    desk.send([
+        finger_down(1, [9.0; 2]),
+        Event::PointerLocked(true),
+        finger_up(1, [9.0; 2]),
+        Event::PointerLocked(false),
+    ]);
+    desk.send(click([100.0, 200.0]));
+    assert_eq!(desk.selected(), [a]);
+}

@@ -51,7 +51,8 @@ fn event(random: &mut fastrand::Rng) -> Event {
         93..95 => Event::PointerLeft(pointer.id),
         95 => Event::PointerCancelled(pointer.id),
         96 => Event::FocusLost,
-        97 => Event::Motion(position * 0.01),
+        97 if random.bool() => Event::Motion(position * 0.01),
+        97 => Event::PointerLocked(random.u8(..3) == 0),
         _ => Event::Resized {
             size: UVec2::splat(random.choice([0, 1, 400, 400, 400, 400, 600]).unwrap()),
             scale_factor: 1.0,
@@ -84,7 +85,12 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
         let farewell = [PointerId::Mouse, PointerId::Pen].map(Event::PointerLeft);
         for tick in 0..=60 {
             let mut events: Vec<_> = (0..random.u8(..8)).map(|_| event(&mut random)).collect();
-            events.extend([Event::FocusLost].into_iter().chain(farewell).filter(|_| tick == 60));
+            events.extend(
+                [Event::FocusLost, Event::PointerLocked(false)]
+                    .into_iter()
+                    .chain(farewell)
+                    .filter(|_| tick == 60),
+            );
             events.into_iter().for_each(|event| stack.push_at(event, desk.now).unwrap());
             desk.now += Duration::from_millis(random.u64(..30));
             for (view, event) in stack.tick(&mut desk.document, desk.now).unwrap() {

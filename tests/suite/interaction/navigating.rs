@@ -245,3 +245,48 @@ fn limits_hold_whatever_moves_the_camera() {
         assert!(desk.view.set_navigation(wrong).is_err());
     }
 }
+
+#[test]
+fn in_perspective_a_pinch_holds_the_surface_between_the_fingers() {
+    let mut desk = desk(UpAxis::Z, Projection::Perspective);
+    let [x, y] = desk.pixel_of(ON_THE_CUBE).into();
+    desk.send([finger_down(1, [x - 5.0, y]), finger_down(2, [x + 5.0, y])]);
+    desk.send([finger_to(1, [x - 300.0, y + 40.0]), finger_to(2, [x + 100.0, y + 40.0])]);
+    assert!(desk.pixel_of(ON_THE_CUBE).abs_diff_eq(DVec2::new(x - 100.0, y + 40.0), 1e-6));
+}
+
+#[test]
+fn zooming_stops_short_of_a_surface_that_is_far_nearer_than_the_target() {
+    let mut desk = desk(UpAxis::Z, Projection::Perspective);
+    let camera =
+        desk.view.camera().looking_at(DVec3::new(60.0, -222.0, 0.0), DVec3::new(60.0, 800.0, 0.0), DVec3::Z);
+    desk.view.set_camera(camera.unwrap());
+    (0..120).for_each(|notch| _ = desk.send([to([200.0 + f64::from(notch % 2), 200.0]), wheel(1.0)]));
+    assert!(
+        (-220.001..-220.0).contains(&desk.view.camera().eye().y) && desk.view.hover(desk.scene()).is_some()
+    );
+}
+
+#[test]
+fn escape_takes_an_orbit_back_and_the_wheel_lets_a_standard_view_arrive_and_can_pan() {
+    let mut desk = desk(UpAxis::Z, Projection::Orthographic);
+    let start = desk.view.camera();
+    desk.send(
+        drag(Secondary, [9.0; 2], [99.0; 2])[..11].iter().copied().chain([Event::KeyDown(Key::Escape)]),
+    );
+    assert_eq!(desk.view.camera(), start);
+
+    desk.send([Event::KeyDown(Key::Digit7)]);
+    desk.wait(0.1, 60.0);
+    desk.send([wheel(1.0)]);
+    desk.wait(0.5, 60.0);
+    assert!(
+        axes(&desk)[2].abs_diff_eq(DVec3::Z, 1e-12)
+            && (desk.view.camera().height() * 1.12 - 400.0).abs() < 1e-9
+    );
+
+    desk.view.bindings_mut().retain(|_, binding| binding.source != pleach::Source::Wheel);
+    desk.view.bindings_mut().bind(pleach::actions::PAN_UP, pleach::Source::Wheel);
+    desk.send([Event::Wheel(Wheel::Pixels(DVec2::Y * 30.0))]);
+    assert!(desk.pixel_of(DVec3::ZERO).abs_diff_eq(DVec2::new(200.0, 230.0), 1e-9));
+}

@@ -1,8 +1,9 @@
 use pleach::PointerEventKind::{self, Click, Down, Drag, Enter, Leave, Up};
 use pleach::glam::{DAffine3, DVec2, DVec3};
 use pleach::{
-    Body, Button, Collider, Document, Event, Instance, Interaction, Key, Placement, Pointer, PointerEvent,
-    PointerId, Scene, Scope, Segment, Source, Space, Trigger,
+    Augmentation, AugmentationError, Body, Button, Collider, Context, Document, Event, Instance, Interaction,
+    Key, Placement, Pointer, PointerEvent, PointerId, Response, Scene, Scope, Segment, Signal, Source, Space,
+    Trigger, Update, Wheel,
 };
 
 use super::{Desk, click, down, drag, to, up};
@@ -94,7 +95,8 @@ fn a_still_pointer_enters_and_leaves_as_the_scene_moves_and_hover_never_outlives
     let (mut desk, [_, b, _]) = Desk::with_three_cubes();
     desk.ask(&b, Interaction::new(ALL));
     assert_eq!(kinds(desk.send([to([200.0, 200.0])])), [Enter]);
-    let edits: [fn(&mut pleach::Edit<'_>, &Instance) -> Result<(), pleach::SceneError>; 3] = [
+    type Change = fn(&mut pleach::Edit<'_>, &Instance) -> Result<(), pleach::SceneError>;
+    let edits: [Change; 3] = [
         |edit, it| edit.delete([it], Scope::AllUses),
         |edit, it| edit.set_visible([it], false),
         |edit, it| edit.transform([it], at(0.0, 50.0, 0.0), Space::World, Scope::AllUses),
@@ -174,9 +176,62 @@ fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
 fn a_locked_pointer_points_through_the_middle_and_looks_around() {
     let (mut desk, [_, b, _]) = Desk::with_three_cubes();
     desk.ask(&b, Interaction::new([Enter, Leave, Click]));
-    desk.view.set_pointer_locked(true);
+    desk.view.push_at(Event::PointerLocked(true), desk.now).unwrap();
     assert_eq!(kinds(desk.send([to([100.0, 200.0])].into_iter().chain(click([5.0; 2])))), [Enter, Click]);
     let eye = desk.view.camera().eye();
-    assert_eq!(kinds(desk.send([Event::Motion(DVec2::new(0.0, -50.0))])), [Leave]);
+    assert_eq!(
+        kinds(desk.send([down([5.0; 2])].into_iter().chain([Event::Motion(DVec2::new(0.0, -10.0)); 5]))),
+        [Leave]
+    );
     assert!(desk.view.camera().eye().abs_diff_eq(eye, 1e-9) && desk.view.camera().target().y > 100.0);
+}
+
+#[test]
+fn an_interaction_that_cannot_be_read_is_ignored() {
+    let (mut desk, [a, ..]) = Desk::with_three_cubes();
+    desk.document
+        .transaction("Spoil", |edit| edit.set_attribute(a.node(), "pleach:interaction", true))
+        .unwrap();
+    assert!(Interaction::of(desk.scene(), a.node()).is_err());
+    assert_eq!((desk.send(click([100.0, 200.0])), desk.selected()), (vec![], vec![a]));
+}
+
+/// A button at (20, 20) that goes away once it has been clicked.
+struct Dismissable(Segment, Vec<PointerEventKind>);
+
+impl Augmentation for Dismissable {
+    fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
+        if let Signal::Element(event) = signal {
+            self.1.push(event.kind);
+            context.request_frame();
+        }
+        Ok(Response::Pass)
+    }
+
+    fn update(&mut self, _: &Update<'_>) -> Result<(), AugmentationError> {
+        if self.1.contains(&Click) {
+            self.0.scene.edit(|edit| edit.set_visible([edit.root()], false))?;
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        std::slice::from_ref(&self.0)
+    }
+}
+
+#[test]
+fn a_button_on_the_screen_tells_its_owner_and_is_clicked_by_a_release_over_it() {
+    let (mut desk, mut segment) = (Desk::with_three_cubes().0, Segment::new(Placement::Screen));
+    let button = crate::scenes::place(&mut segment.scene, square(40.0).build().unwrap(), at(20.0, 20.0, 0.0));
+    segment.scene.edit(|edit| Interaction::new([Enter, Leave, Click]).assign(edit, button.node())).unwrap();
+    let (id, camera) =
+        (desk.view.augmentations_mut().add(Dismissable(segment, Vec::new())), desk.view.camera());
+    desk.send([down([39.0, 9.0]), up([41.0, 9.0]), to([5.0; 2]), Event::Wheel(Wheel::Lines(DVec2::Y))]);
+    desk.send(drag(Button::Primary, [5.0, 9.0], [30.0, 9.0]));
+    while desk.draws() || desk.view.needs_tick(desk.scene()) {
+        desk.send([]);
+    }
+    assert_eq!(desk.view.augmentations().get(id).unwrap().1, [Enter, Leave, Enter, Click, Leave]);
+    assert!(desk.view.camera() == camera && desk.view.hover_triggers(desk.scene()).is_empty());
 }

@@ -15,6 +15,13 @@ fn a_click_replaces_shift_adds_and_ctrl_toggles() {
     assert_eq!(desk.selected(), [c.clone(), b.clone()]);
     desk.holding(Key::ControlLeft, drag(Primary, [0.0, 0.0], [200.0, 400.0]));
     assert_eq!(desk.selected(), [c, a]);
+    desk.holding(Key::ShiftLeft, [super::finger_down(1, [200.0; 2]), super::finger_up(1, [200.0; 2])]);
+    desk.holding(
+        Key::ShiftLeft,
+        [&[Event::KeyDown(Key::ControlLeft)][..], &click([100.0, 200.0]), &[Event::KeyUp(Key::ControlLeft)]]
+            .concat(),
+    );
+    assert!(desk.selected().len() == 2 && desk.selected()[1] == b);
     desk.send(click([200.0, 200.0]));
     assert_eq!(
         (desk.selected(), desk.view.hover(desk.scene()).map(|hit| &hit.instance)),

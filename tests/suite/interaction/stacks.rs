@@ -92,3 +92,46 @@ fn the_last_drawn_view_is_asked_first_and_only_a_transparent_one_lets_a_miss_thr
         (vec![(above, Leave)], vec![])
     );
 }
+
+#[test]
+fn a_held_key_and_a_lock_stay_with_their_view_and_the_lasso_key_follows_the_pointer() {
+    let ((mut desk, _), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let ids = [[0.0, 0.5], [0.5, 1.0]].map(|span| add(&mut stack, Color::BLACK, span));
+    let keys = [Key::KeyD, Key::KeyL].map(Event::KeyDown);
+    send(&mut stack, &mut desk, [&[to([9.0; 2])][..], &keys, &[to([500.0, 9.0]), keys[0]]].concat());
+    let held = ids.map(|id| stack.get(id).unwrap().input().keys().held().copied().collect::<Vec<_>>());
+    assert_eq!(held, [vec![Key::KeyD, Key::KeyL], vec![Key::KeyL]]);
+
+    send(
+        &mut stack,
+        &mut desk,
+        [to([9.0; 2]), Event::PointerLocked(true), to([500.0, 9.0]), Event::Motion([0.0, -9.0].into())],
+    );
+    assert_eq!(ids.map(|id| stack.get(id).unwrap().camera() == desk.view.camera()), [false, true]);
+}
+
+#[test]
+fn a_still_pointer_notices_views_that_move_and_parts_that_come_and_a_removed_view_lets_go() {
+    let ((mut desk, [a, b, _]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let id = add(&mut stack, Color::BLACK.with_alpha(0.0), [0.0, 0.5]);
+    desk.ask(&a, Interaction::new([Enter]));
+    send(&mut stack, &mut desk, [to([200.0, 100.0])]);
+    desk.document
+        .transaction("Up", |edit| edit.transform([&a, &b], at(0.0, 100.0, 0.0), Space::World, Scope::AllUses))
+        .unwrap();
+    assert!(stack.needs_tick(desk.scene()) && send(&mut stack, &mut desk, []).is_empty());
+    assert!(stack.place(id, [0.125, 0.0], [0.625, 1.0]).unwrap() && stack.needs_tick(desk.scene()));
+    assert_eq!(send(&mut stack, &mut desk, []), [(id, Enter)]);
+
+    let other = add(&mut stack, Color::BLACK, [0.0, 1.0]);
+    assert!(stack.raise(id) && stack.iter().map(|(id, _)| id).eq([other, id]));
+    stack.get_mut(id).unwrap().augmentations_mut().add(pleach::Mover::new(Scope::AllUses));
+    send(
+        &mut stack,
+        &mut desk,
+        click([200.0, 100.0]).into_iter().chain([super::down([200.0, 100.0]), to([9.0; 2])]),
+    );
+    assert!(desk.document.has_gesture());
+    let _kept = stack.remove(id, &mut desk.document).unwrap();
+    assert!(!desk.document.has_gesture());
+}

@@ -74,6 +74,9 @@ fn half_a_second_of_a_held_key_moves_equally_far_at_any_frame_rate() {
 fn a_stall_counts_as_a_quarter_of_a_second() {
     let (mut desk, _) = Desk::with_three_cubes();
     desk.send([Event::KeyDown(Key::KeyD)]);
+    for step in 0..30 {
+        desk.view.push_at(to([f64::from(step), 0.0]), desk.now + Duration::from_millis(100) * step).unwrap();
+    }
     desk.wait(10.0, 0.1);
     assert!((desk.view.camera().target().x / desk.view.camera().distance() - 0.25).abs() < 1e-9);
 
@@ -117,6 +120,8 @@ fn a_hundred_moves_over_a_hundred_thousand_instances_cost_one_pick() {
     assert!(desk.view.hover(desk.scene()).is_some());
     desk.wait(1.0, 60.0);
     assert_eq!(desk.view.pick_count(), 1);
+    desk.send([Event::Wheel(Wheel::Pixels(DVec2::Y)); 50]);
+    assert_eq!(desk.view.pick_count(), 2);
 }
 
 /// Claims the secondary button and W, and fails on X.
@@ -151,10 +156,12 @@ fn an_augmentation_claims_input_before_navigation_and_its_errors_lose_no_event()
     let heard = |desk: &Desk| [below, above].map(|id| desk.view.augmentations().get(id).unwrap().0.clone());
     assert_eq!(heard(&desk), [vec!["cancel"], vec!["press", "release", "press"]]);
 
+    desk.ask(&cubes[0], pleach::Interaction::new([pleach::PointerEventKind::Click]));
     [Event::KeyDown(Key::KeyX)]
         .into_iter()
         .chain(click([100.0, 200.0]))
         .for_each(|event| desk.view.push(event).unwrap());
     assert!(matches!(desk.view.tick(&mut desk.document, desk.now), Err(ViewError::Augmentation { .. })));
     assert_eq!((desk.selected(), heard(&desk)[1][3]), (cubes[..1].to_vec(), "cancel"));
+    assert!(desk.view.needs_tick(desk.scene()) && desk.send([]).len() == 1);
 }

@@ -66,6 +66,8 @@ fn a_point_behind_the_eye_or_a_clip_plane_or_a_part_is_not_seen() {
             && !sees(&view, [99.0, 0.0, 0.0])
     );
 
+    assert!(!sees(&view, (view.camera().eye() - DVec3::Z * 1e-4).into()), "it is before the near plane");
+
     view.set_camera(view.camera().with_projection(Projection::Orthographic));
     assert!(
         view.lens().project(behind).is_some_and(|projected| projected.is_visible && projected.depth < 0.0)

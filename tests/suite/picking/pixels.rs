@@ -175,3 +175,20 @@ fn a_crowd_behind_a_wall_does_not_hide_a_line_on_it() {
     put(&mut scene, dot(), Material::default(), (20..5000).map(|depth| at(0.0, 0.0, -f64::from(depth))));
     assert_eq!(picked(&view_from_above(100, Projection::Orthographic), &scene, [50.0; 2]), Some(on_top));
 }
+
+#[test]
+fn a_wide_point_covers_a_line_and_a_line_that_is_cut_off_is_not_there() {
+    let (mut scene, mut wide, mut faint) =
+        (Scene::new(), Material::default(), Material::new(crate::scenes::RED.with_alpha(0.1)));
+    (wide.point_size, faint.alpha_mode) = (16.0, pleach::AlphaMode::Cutoff(0.5));
+    let point = put(&mut scene, dot(), wide, [at(0.0, 0.0, 9.0)]);
+    place(&mut scene, line([-40.0, 3.0, 0.0], [40.0, 3.0, 0.0]), DAffine3::IDENTITY);
+    put(&mut scene, line([-40.0, 30.0, 0.0], [40.0, 30.0, 0.0]), faint, [DAffine3::IDENTITY]);
+    let (view, top) =
+        (view_from_above(100, Projection::Orthographic), Region::rectangle([0.0; 2], [100.0, 30.0]).unwrap());
+    assert_eq!(
+        [[50.0, 47.0], [50.0, 20.0]].map(|pixel| picked(&view, &scene, pixel)),
+        [scene.instance(point).ok(), None]
+    );
+    assert_eq!(view.lens().instances_in(&scene, &top, &PickOptions::default()).unwrap(), []);
+}

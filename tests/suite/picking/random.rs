@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pleach::glam::{DAffine3, DQuat, DVec2, DVec3};
 use pleach::{
     Body, Camera, Containment, Instance, Lens, Occlusion, PickOptions, Plane, Region, Scene, SubshapeKind,
-    View, primitives,
+    Topology, View, primitives,
 };
 
 use crate::scenes::{PROJECTIONS, cube, dot, line, rounds};
@@ -149,7 +149,7 @@ fn a_picked_vertex_is_as_near_as_any_in_sight() {
     for round in rounds(30) {
         let mut random = fastrand::Rng::with_seed(round);
         let (scene, view) = (scene(&mut random), view(&mut random, round));
-        let (lens, mut vertices) = (view.lens(), Vec::new());
+        let (lens, mut vertices, mut radii) = (view.lens(), Vec::new(), Vec::new());
         for (instance, _) in dust(&scene) {
             let (mesh, world) = (
                 scene.node(instance.node()).unwrap().bodies()[0].mesh().unwrap(),
@@ -158,6 +158,12 @@ fn a_picked_vertex_is_as_near_as_any_in_sight() {
             let placed = |vertex: &pleach::Vertex| {
                 world.transform_point3(mesh.origin() + mesh.offsets()[vertex.index as usize].as_dvec3())
             };
+            let radius = match mesh.topology() {
+                Topology::Triangles => 0.25,
+                Topology::Lines => 0.75,
+                Topology::Points => 2.0,
+            };
+            radii.extend(mesh.subshapes().vertices().iter().map(|vertex| (placed(vertex), radius)));
             vertices
                 .extend(mesh.subshapes().vertices().iter().map(placed).filter(|&point| is_kept(lens, point)));
         }
@@ -178,10 +184,15 @@ fn a_picked_vertex_is_as_near_as_any_in_sight() {
                 near().map(|point| away(point) as u32).min(),
                 "{round}"
             );
-            let in_sight = near()
-                .filter(|&&point| lens.sees(&scene, point).unwrap())
-                .map(|point| away(point) as u32)
-                .min();
+            // A stroke shows through what is nearer by less than its radius, and `sees` allows a quarter of a pixel.
+            let shown = |point: DVec3| {
+                let seen = lens.project(point).unwrap();
+                let radius = radii.iter().find(|(each, _)| *each == point).unwrap().1;
+                let pull = (radius - 0.25) * lens.pixel_size(seen.depth);
+                let pulled = lens.unproject(seen.pixel, seen.depth - pull);
+                lens.sees(&scene, pulled).unwrap() || !is_kept(lens, pulled)
+            };
+            let in_sight = near().filter(|&&point| shown(point)).map(|point| away(point) as u32).min();
             assert_eq!(pick(Occlusion::VisibleOnly).map(|point| away(&point) as u32), in_sight, "{round}");
             hits += usize::from(in_sight.is_some());
         }

@@ -128,3 +128,50 @@ fn a_box_round_a_billion_instances_is_refused_and_a_small_one_is_not() {
     let corners = PickOptions::default().with_subshapes([Vertex]);
     assert!(view.lens().pick(&scene, [50.0; 2], &corners).unwrap().unwrap().subshape.is_some());
 }
+
+#[test]
+fn a_wire_that_covers_no_pixel_is_found_by_any_box_across_it() {
+    let strip = (0..300).flat_map(|step| {
+        square(0.8)
+            .build()
+            .unwrap()
+            .corners()
+            .map(|corner| corner + DVec3::X * (f64::from(step) * 0.3 - 45.0))
+            .collect::<Vec<_>>()
+    });
+    let mut scene = Scene::new();
+    let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &strip.collect::<Vec<_>>())
+        .build()
+        .unwrap();
+    let (wire, view) =
+        ([place(&mut scene, mesh, DAffine3::IDENTITY)], view_from_above(100, Projection::Orthographic));
+    for x in (6..92).map(f64::from) {
+        let across = Region::rectangle([x, 40.0], [x + 2.0, 60.0]).unwrap();
+        assert_eq!(found(&view, &scene, &wire, &across, PickOptions::default()), [0], "{x}");
+    }
+}
+
+#[test]
+fn a_face_in_two_pieces_is_enclosed_only_with_both() {
+    let corners: Vec<_> = [-30.0, 30.0]
+        .iter()
+        .flat_map(|x| [[0.0, 0.0], [5.0, 0.0], [0.0, 5.0]].map(|[a, b]| DVec3::new(x + a, b, 0.0)))
+        .collect();
+    let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &corners);
+    let mut scene = Scene::new();
+    place(
+        &mut scene,
+        mesh.faces(vec![pleach::Face { id: 1, triangles: 0..2 }]).build().unwrap(),
+        DAffine3::IDENTITY,
+    );
+    let view = view_from_above(100, Projection::Orthographic);
+    let count = |right| {
+        counts(
+            &view,
+            &scene,
+            &Region::rectangle([0.0; 2], [right, 100.0]).unwrap(),
+            options(Enclosed, Through),
+        )
+    };
+    assert_eq!([count(50.0), count(100.0)], [[0, 3, 3], [1, 6, 6]]);
+}

@@ -2,6 +2,7 @@ mod builder;
 mod coverage;
 mod crease;
 mod deform;
+mod heal;
 mod intersect;
 mod measure;
 mod pack;

@@ -3,7 +3,7 @@ use std::fmt;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{Edge, Mesh};
+use super::{Edge, Mesh, SubshapeKind};
 use crate::Aabb;
 use crate::bvh::Bvh;
 
@@ -20,6 +20,16 @@ pub enum PieceKind {
     Vertices,
     /// The point halfway along each edge, with the id of that edge.
     Midpoints,
+}
+
+impl From<SubshapeKind> for PieceKind {
+    fn from(kind: SubshapeKind) -> Self {
+        match kind {
+            SubshapeKind::Face => Self::Elements,
+            SubshapeKind::Edge => Self::Edges,
+            SubshapeKind::Vertex => Self::Vertices,
+        }
+    }
 }
 
 /// Triangles, lines or points of one mesh in a hierarchy, measured from the mesh's origin.

@@ -174,3 +174,23 @@ fn given_edges_and_vertices_outlast_creasing_moving_and_packing() {
     let unused = builder.indices(vec![0, 1, 2]).vertices(vec![Vertex { id: 5, index: 3 }]);
     assert_eq!(unused.build().unwrap_err(), GeometryError::InvalidVertex { id: 5 });
 }
+
+#[test]
+fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
+    let traced =
+        |corners: &[DVec3]| counts(&MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap());
+    let mut corners = soup(&primitives::cuboid(DVec3::splat(2.0)).unwrap());
+    let [a, b, c] = [corners[0], corners[1], corners[2]];
+    // T-junctions on a diagonal and on an edge, each closed by a triangle of no area.
+    for [a, b, c] in [[a, b, c], [b, c, a]] {
+        let middle = a.midpoint(c);
+        assert_eq!(
+            traced(&[&[a, b, middle, middle, b, c, a, middle, c, a, a, b], &corners[3..]].concat()),
+            [6, 12, 8]
+        );
+    }
+    corners[..6].iter_mut().for_each(|corner| corner.x -= 1e-4);
+    assert_eq!(traced(&corners), [6, 12, 8]);
+    corners[..6].iter_mut().for_each(|corner| corner.x -= 1e-2);
+    assert_eq!(traced(&corners), [6, 16, 12]);
+}

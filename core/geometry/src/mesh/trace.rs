@@ -4,7 +4,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::weld::{DisjointSets, Welder, for_each_edge};
+use super::heal::{close_cracks, renumbered, trusted_normals};
+use super::weld::{DisjointSets, Welder, for_each_edge, has_sides};
 use super::{Edge, Mesh, Subshapes, Topology, Vertex};
 
 /// A little below the cosine of 30°, so that rounding makes no creases in a regular twelve-sided prism.
@@ -21,7 +22,8 @@ struct Stretch {
 }
 
 pub(super) fn subshapes(mesh: &Mesh) -> Subshapes {
-    let first_at = first_index_at_each_place(mesh);
+    let mut first_at = first_index_at_each_place(mesh);
+    close_cracks(mesh, &mut first_at);
     let (faces, stretches) = match mesh.topology {
         Topology::Triangles => faces_and_stretches(mesh, &first_at),
         Topology::Lines => (Vec::new(), lines(mesh, &first_at)),
@@ -62,15 +64,15 @@ fn first_index_at_each_place(mesh: &Mesh) -> Vec<u32> {
 fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<Stretch>) {
     let triangles = mesh.triangles();
     let given = |triangle: usize| mesh.face_of(triangle as u32).map(|face| face.id);
-    let normal = |triangle: usize| mesh.area_normal(triangles[triangle]).normalize_or_zero();
-    let welded: Vec<_> = triangles.iter().map(|each| each.map(|index| first_at[index as usize])).collect();
+    let welded = renumbered(mesh, first_at);
+    let normals = trusted_normals(mesh, &welded);
     let (mut regions, mut stretches) = (DisjointSets::new(triangles.len()), Vec::new());
     for_each_edge(&welded, |sides| match sides {
         [a, b] if !mesh.faces.is_empty() && given(a.triangle()) == given(b.triangle()) => {}
         [a, b]
             if mesh.faces.is_empty()
                 && a.ascending != b.ascending
-                && normal(a.triangle()).dot(normal(b.triangle())) > SMOOTH =>
+                && normals[a.triangle()].dot(normals[b.triangle()]) > SMOOTH =>
         {
             regions.join(a.triangle() as u32, b.triangle() as u32);
         }
@@ -82,7 +84,7 @@ fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<
     });
     stretches.sort_unstable_by_key(|stretch| stretch.id);
     let face = |triangle: usize| match mesh.faces.is_empty() {
-        true => Some(regions.find(triangle as u32).into()),
+        true => has_sides(welded[triangle]).then(|| regions.find(triangle as u32).into()),
         false => given(triangle),
     };
     ((0..triangles.len()).map(face).collect(), stretches)

@@ -45,10 +45,15 @@ impl Side {
     }
 }
 
-/// Calls `visit` for each edge with the sides that lie on it. Triangles with a repeated corner have none.
+/// A triangle with a repeated corner has none.
+pub(super) fn has_sides([a, b, c]: [u32; 3]) -> bool {
+    a != b && b != c && c != a
+}
+
+/// Calls `visit` for each edge with the sides that lie on it.
 pub(super) fn for_each_edge(welded: &[[u32; 3]], visit: impl FnMut(&[Side])) {
     let mut sides = Vec::with_capacity(welded.len() * 3);
-    for (first, numbers) in (0..).step_by(3).zip(welded).filter(|(_, [a, b, c])| a != b && b != c && c != a) {
+    for (first, numbers) in (0..).step_by(3).zip(welded).filter(|(_, numbers)| has_sides(**numbers)) {
         sides.extend([[0, 1], [1, 2], [2, 0]].map(|corners: [u32; 2]| {
             let [from, to] = corners.map(|corner| numbers[corner as usize]);
             Side {

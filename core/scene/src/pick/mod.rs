@@ -52,8 +52,8 @@ impl Scene {
         Ok(Search::run(self, ray, options, Wanted::Nearest)?.pop())
     }
 
-    /// Every hit that the options allow, nearest first. A ray through a solid has one on the way in and one on the
-    /// way out. More than about a million are refused.
+    /// Every hit that the options allow, nearest first. A ray through a closed mesh has one on the way in and one on
+    /// the way out, and a collider gives only the first. More than about a million are refused.
     pub fn pick_all(&self, ray: &Ray, options: &RayOptions) -> Result<Vec<Hit>, SceneError> {
         let mut hits = Search::run(self, ray, options, Wanted::All)?.into_vec();
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));

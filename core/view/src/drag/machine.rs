@@ -1,6 +1,6 @@
 use pleach_geometry::glam::DVec2;
 
-use crate::{Input, PointerId, Press, Signal, Source};
+use crate::{Input, Press, Signal, Source};
 
 /// Follows one press: to a click, or past a threshold into a drag that is committed or cancelled.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,8 +37,7 @@ pub enum DragStep {
 impl Drag {
     /// Begins to follow a press, unless the pointer is not in the view. The threshold is 4 pixels, or 10 for a finger.
     pub fn new(press: &Press, input: &Input) -> Option<Self> {
-        let is_finger = input.pointer().is_some_and(|pointer| matches!(pointer.id, PointerId::Touch(_)));
-        let (origin, threshold) = (press.position?, if is_finger { 10.0 } else { 4.0 });
+        let (origin, threshold) = (press.position?, if input.is_finger() { 10.0 } else { 4.0 });
         Some(Self { source: press.source, origin, position: origin, threshold, state: State::Pressed })
     }
 
@@ -52,7 +51,7 @@ impl Drag {
     pub fn follow(&mut self, signal: &Signal, input: &Input) -> Option<DragStep> {
         let (state, step) = match (self.state, signal) {
             (State::Over, _) => return None,
-            (state, &Signal::Move { position, delta }) => {
+            (state, &Signal::Move { position, delta, .. }) => {
                 self.position = if input.is_pointer_locked() { self.position + delta } else { position };
                 match state {
                     State::Pressed if self.offset().length() < self.threshold => return None,

@@ -137,11 +137,15 @@ impl Augmentation for Mover {
             self.grip = Some(grip);
             return Ok(Response::Pass);
         };
+        if matches!(signal, Signal::Move { is_superseded: true, .. }) {
+            self.grip = Some(grip);
+            return Ok(Response::Claim);
+        }
         match self.follow(grip, step, context) {
             // An undo has ended the drag.
             Ok(()) | Err(ViewError::Scene(SceneError::GestureOver)) => {}
             Err(error) => return Err(error.into()),
         }
-        Ok(Response::claim_if(matches!(step, DragStep::Start | DragStep::Move)))
+        Ok(Response::claim_if(step != DragStep::Click))
     }
 }

@@ -25,9 +25,9 @@ actions! {
     ORBIT_UP = "orbit-up";
     /// Hold to turn the picture clockwise. A turntable does not.
     ROLL_RIGHT = "roll-right";
-    /// Hold to move the camera to the right.
+    /// Hold to move the camera to the right. Bound to the wheel, it moves 40 pixels a line.
     PAN_RIGHT = "pan-right";
-    /// Hold to move the camera up.
+    /// Hold to move the camera up. Bound to the wheel, it moves 40 pixels a line.
     PAN_UP = "pan-up";
     /// Hold to zoom in on the target.
     ZOOM_IN = "zoom-in";

@@ -69,7 +69,8 @@ impl Bindings {
         Self(BTreeMap::new())
     }
 
-    /// Gives an action one more binding. One with the same source and modifiers is replaced.
+    /// Gives an action one more binding. One of its own with the same source and modifiers is replaced, and those of
+    /// other actions stay.
     pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) {
         let (binding, all) = (binding.into(), self.0.entry(action.into()).or_default());
         all.retain(|old| (old.source, old.modifiers) != (binding.source, binding.modifiers));
@@ -79,6 +80,11 @@ impl Bindings {
     /// Takes all of an action's bindings away.
     pub fn unbind(&mut self, action: &str) {
         self.0.remove(action);
+    }
+
+    /// Keeps only the bindings that `keep` accepts, as when a key is to be freed for another action.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, &Binding) -> bool) {
+        self.0.iter_mut().for_each(|(action, all)| all.retain(|binding| keep(action, binding)));
     }
 
     /// An action's bindings.

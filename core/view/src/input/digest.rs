@@ -7,7 +7,7 @@ use crate::{Button, Event, Lens, Modifiers, Pointer, PointerId, Press, Signal, S
 
 impl Input {
     /// Takes in one event, and returns what it comes to.
-    pub(crate) fn digest(&mut self, mut event: Event, lens: &Lens) -> Vec<Signal> {
+    pub(crate) fn digest(&mut self, mut event: Event, is_continued: bool, lens: &Lens) -> Vec<Signal> {
         let center = lens.center();
         self.samples.extend(event.pointer_mut().copied());
         self.keep_locked(center);
@@ -33,7 +33,15 @@ impl Input {
                 self.leave();
             }
             Event::Motion(delta) if self.is_locked => {
-                self.signals.push(Signal::Move { position: center, delta })
+                self.signals.push(Signal::Move { position: center, delta, is_superseded: false })
+            }
+            Event::PointerLocked(is_locked) => {
+                // From now on only the mouse is heard, so no other release would come.
+                if is_locked && self.is_captured() && !self.is_in_use(PointerId::Mouse) {
+                    self.cancel();
+                }
+                self.is_locked = is_locked;
+                self.keep_locked(center);
             }
             Event::Wheel(wheel) => self.turn_wheel(wheel.lines()),
             Event::KeyDown(key) if self.keys.press(key) => self.press(key.into(), 1.0),
@@ -52,6 +60,9 @@ impl Input {
                 self.cancel();
             }
             _ => {}
+        }
+        if let [Signal::Move { is_superseded, .. }] = &mut self.signals[..] {
+            *is_superseded = is_continued;
         }
         std::mem::take(&mut self.signals)
     }
@@ -88,7 +99,11 @@ impl Input {
     pub(super) fn put_pointer(&mut self, pointer: Pointer) {
         let (before, position) = (self.pointer.replace(pointer).map(|old| old.position), pointer.position);
         if before != Some(position) {
-            self.signals.push(Signal::Move { position, delta: position - before.unwrap_or(position) });
+            self.signals.push(Signal::Move {
+                position,
+                delta: position - before.unwrap_or(position),
+                is_superseded: false,
+            });
         }
     }
 
@@ -156,6 +171,7 @@ impl Input {
         if is_cancel && self.buttons.held().any(|&button| source != button.into()) {
             return self.cancel();
         }
+        self.signals.extend((is_cancel && !self.has_buttons_down()).then_some(Signal::Cancel));
         for (action, scale) in &press.actions {
             self.actions.press(Arc::clone(action));
             self.engaged.push((source, Arc::clone(action), *scale));

@@ -20,7 +20,9 @@ pub enum Event {
     PointerLeft(PointerId),
     /// The system has taken a pointer away, and no release will follow.
     PointerCancelled(PointerId),
-    /// The mouse has moved by so much. It counts only while the pointer is locked.
+    /// The host has locked the mouse, or freed it. A locked pointer points through the middle of the picture.
+    PointerLocked(bool),
+    /// The mouse has moved by so much. It counts only while the pointer is locked, and then looks around.
     Motion(DVec2),
     /// The wheel has turned.
     Wheel(Wheel),
@@ -106,10 +108,12 @@ impl Pointer {
 }
 
 impl Wheel {
+    pub(crate) const PIXELS_A_LINE: f64 = 40.0;
+
     pub(super) fn lines(self) -> DVec2 {
         match self {
             Self::Lines(lines) => lines,
-            Self::Pixels(pixels) => pixels / 40.0,
+            Self::Pixels(pixels) => pixels / Self::PIXELS_A_LINE,
         }
     }
 }
@@ -121,6 +125,17 @@ impl Event {
                 Some(pointer)
             }
             _ => None,
+        }
+    }
+
+    /// Whether the next event carries this one's motion on.
+    pub(crate) fn is_continued_by(self, next: Option<Self>) -> bool {
+        match (self, next) {
+            (Self::PointerMoved(own), Some(Self::PointerMoved(next))) => {
+                own.id == next.id && own.position != next.position
+            }
+            (Self::Motion(_), Some(Self::Motion(_))) => true,
+            _ => false,
         }
     }
 

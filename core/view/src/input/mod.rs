@@ -30,7 +30,7 @@ pub use touch::MultiTouch;
 pub struct Input {
     pub(crate) bindings: Bindings,
     pub(crate) multi_touch: MultiTouch,
-    pub(crate) is_locked: bool,
+    is_locked: bool,
     keys: Switches<Key>,
     buttons: Switches<Button>,
     actions: Switches<Arc<str>>,
@@ -101,6 +101,10 @@ impl Input {
         self.pointer.map(|pointer| pointer.position)
     }
 
+    pub(crate) fn is_finger(&self) -> bool {
+        self.pointer.is_some_and(|pointer| matches!(pointer.id, PointerId::Touch(_)))
+    }
+
     pub(crate) fn has_buttons_down(&self) -> bool {
         self.buttons.held().len() > 0
     }
@@ -108,6 +112,11 @@ impl Input {
     /// Whether it must get the pointer's events wherever they happen.
     pub(crate) fn is_captured(&self) -> bool {
         self.has_buttons_down() || !self.touches.is_empty() || self.is_locked
+    }
+
+    /// Whether a key is down or an axis is off its rest.
+    pub(crate) fn holds(&self, source: Source) -> bool {
+        if let Source::Key(key) = source { self.keys.is_held(&key) } else { self.value_of(source) != 0.0 }
     }
 
     pub(crate) fn begin_tick(&mut self) {

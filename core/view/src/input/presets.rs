@@ -44,6 +44,7 @@ impl Bindings {
         for action in [SELECT, MOVE, ORBIT] {
             bindings.add(action, Source::Touch, NONE);
         }
+        bindings.add(SELECT_ADD, Source::Touch, SHIFT);
         for (action, modifiers) in [
             (SELECT, NONE),
             (SELECT_ADD, SHIFT),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use pleach_geometry::glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::Source;
+use crate::{PointerEvent, Source};
 
 /// What an [`Event`](crate::Event) comes to, once mouse, pen and touch are one pointer and repeats are gone.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Signal {
         position: DVec2,
         /// How far it has come.
         delta: DVec2,
+        /// Whether the very next signal is another move, so that costly work can wait for that.
+        is_superseded: bool,
     },
     /// The pointer has left the view, or the last finger has lifted.
     Leave,
@@ -33,7 +35,12 @@ pub enum Signal {
         /// How many times farther apart they are.
         scale: f64,
     },
+    /// Something has happened to an element on the screen. Only the augmentation that owns it is told.
+    Element(Box<PointerEvent>),
     /// Whatever a press began must be taken back, and no release of a button will follow.
+    ///
+    /// It also comes before each press of Esc. Claiming it says that there was something to take back, and that press
+    /// then does nothing more.
     Cancel,
 }
 

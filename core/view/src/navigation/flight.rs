@@ -25,6 +25,7 @@ impl Flight {
         let travelled = if (ratio - 1.0).abs() > 1e-6 { (grown - 1.0) / (ratio - 1.0) } else { eased };
         let (target, rotation) =
             (from.target().lerp(to.target(), travelled), from.rotation().slerp(to.rotation(), eased));
-        Some(posed(to, target, rotation.normalize(), from.distance() * grown))
+        let rotation = if from.rotation() == to.rotation() { to.rotation() } else { rotation.normalize() };
+        Some(posed(to, target, rotation, from.distance() * grown))
     }
 }

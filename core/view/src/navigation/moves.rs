@@ -1,5 +1,5 @@
-use pleach_geometry::Camera;
 use pleach_geometry::glam::{DMat3, DQuat, DVec2, DVec3};
+use pleach_geometry::{Camera, Projection};
 use pleach_scene::UpAxis;
 
 use crate::{Lens, Navigation};
@@ -8,6 +8,9 @@ use crate::{Lens, Navigation};
 const DISTANCES: [f64; 2] = [1e-30, 1e30];
 /// Nearer than this share of the coordinates in play, f64 cannot tell pixels apart.
 const RESOLUTION: f64 = 1e-12;
+
+/// The least depth of what is zoomed to, as a share of the target's. The near plane can be a fifth of that.
+const NEAREST_ANCHOR: f64 = 0.05;
 
 /// Moves a camera within the limits. A move that would leave no valid camera leaves it as it is.
 #[derive(Clone, Copy)]
@@ -59,8 +62,22 @@ impl Rig<'_> {
     /// Makes all look larger by a factor, while the anchor stays where it is in the picture.
     pub(super) fn zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> Camera {
         let factor = self.allowed_zoom(camera, anchor, factor);
+        let camera = if factor > 1.0 { self.refocused(camera, anchor) } else { camera };
         let target = camera.target() + (anchor - camera.target()) * (1.0 - factor.recip());
         posed(camera, target, camera.rotation(), camera.distance() / factor)
+    }
+
+    /// The same picture with the target nearer, if the anchor would otherwise come to lie before the near plane.
+    fn refocused(self, camera: Camera, anchor: DVec3) -> Camera {
+        let back = camera.rotation() * DVec3::Z;
+        let distance =
+            ((camera.eye() - anchor).dot(back) / NEAREST_ANCHOR).max(*self.settings.distance_limits.start());
+        let is_needed = camera.projection() == Projection::Perspective && distance < camera.distance();
+        if is_needed {
+            posed(camera, camera.eye() - back * distance, camera.rotation(), distance)
+        } else {
+            camera
+        }
     }
 
     /// From a space in which y is up and the front looks along z.

@@ -4,8 +4,8 @@ use pleach_geometry::{Camera, Projection};
 use super::moves::{arcball, shifted};
 use super::{Rig, fitted};
 use crate::{
-    Context, Drag, DragStep, Navigation, Orbit, Pivot, Press, Response, Signal, StandardView, ViewError,
-    actions,
+    Context, Drag, DragStep, Navigation, Orbit, Pivot, Press, Response, Signal, Source, StandardView,
+    ViewError, Wheel, actions,
 };
 
 /// How far an upward drag goes for one step of zoom.
@@ -33,6 +33,8 @@ const SIDES: [(&str, StandardView); 7] = [
 pub(crate) struct Navigator {
     grip: Option<Grip>,
     zoom: Option<ZoomRun>,
+    /// The point between the fingers when they began to pinch.
+    pinched: Option<DVec3>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,6 +52,8 @@ struct Grip {
     /// The position that the camera has caught up with.
     followed: DVec2,
     anchor: DVec3,
+    /// What a cancel goes back to, once the camera has moved.
+    first: Option<Camera>,
 }
 
 /// Turns of the wheel with nothing else between them. Each camera is computed from the first, so that turning back
@@ -76,7 +80,16 @@ impl Navigator {
         }
         let (rig, lens) = (Rig { settings, up_axis: context.document.scene().up_axis() }, context.lens);
         let step = self.grip.as_mut().and_then(|grip| grip.drag.follow(signal, context.input));
-        self.grip.take_if(|grip| grip.drag.is_over());
+        let ended = self.grip.take_if(|grip| grip.drag.is_over());
+        if *signal == Signal::Cancel {
+            self.pinched = None;
+            ended
+                .as_ref()
+                .and_then(|grip| grip.first)
+                .into_iter()
+                .for_each(|first| context.set_camera(first));
+            return Ok(Response::claim_if(ended.is_some()));
+        }
         match (signal, &mut self.grip) {
             (_, Some(grip)) if matches!(step, Some(DragStep::Start | DragStep::Move)) => {
                 grip.pull(rig, step == Some(DragStep::Start), context)?;
@@ -89,7 +102,8 @@ impl Navigator {
                 );
             }
             (&Signal::Pinch { center, pan, scale }, _) => {
-                let depth = lens.camera().distance();
+                let pinched = self.pinched.map_or_else(|| point_at(center - pan, context), Ok)?;
+                let depth = lens.depth_of(*self.pinched.insert(pinched));
                 let panned = shifted(lens.camera(), -lens.sideways(pan, depth));
                 context.set_camera(rig.zoom(panned, lens.unproject(center - pan, depth), scale));
             }
@@ -102,10 +116,20 @@ impl Navigator {
         if let Some((_, mode)) = DRAGS.into_iter().find(|(action, _)| press.starts(action))
             && let Some(drag) = Drag::new(press, context.input).filter(|_| self.grip.is_none())
         {
-            self.grip = Some(Grip { mode, followed: drag.origin(), drag, anchor: DVec3::ZERO });
+            self.grip = Some(Grip { mode, followed: drag.origin(), drag, anchor: DVec3::ZERO, first: None });
         }
         if let Some(steps) = press.value_of(actions::ZOOM_STEP) {
             self.zoom_by_steps(rig, steps, press.position.unwrap_or(context.lens.center()), context)?;
+        }
+        if matches!(press.source, Source::Wheel | Source::WheelSideways) {
+            let [right, up] = [actions::PAN_RIGHT, actions::PAN_UP].map(|action| press.value_of(action));
+            if right.or(up).is_some() {
+                let (pixels, lens) = (
+                    DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_A_LINE,
+                    context.lens,
+                );
+                context.set_camera(shifted(lens.camera(), lens.sideways(pixels, lens.camera().distance())));
+            }
         }
         let (scene, aspect, camera) = (context.document.scene(), context.lens.aspect(), context.destination);
         if let Some((_, side)) = SIDES.into_iter().find(|(action, _)| press.starts(action)) {
@@ -137,7 +161,12 @@ impl Navigator {
         pixel: DVec2,
         context: &mut Context<'_>,
     ) -> Result<(), ViewError> {
-        let camera = context.lens.camera();
+        let (camera, destination) = (context.lens.camera(), context.destination);
+        // Stopping on the way to a standard view would leave an angle that nobody wants.
+        if destination.rotation() != camera.rotation() {
+            context.fly_to(rig.zoom(destination, destination.target(), rig.settings.zoom_step.powf(steps)));
+            return Ok(());
+        }
         self.zoom.take_if(|run| (run.pixel, run.last) != (pixel, camera));
         let run = match &mut self.zoom {
             Some(run) => run,
@@ -166,6 +195,8 @@ impl Grip {
     fn pull(&mut self, rig: Rig<'_>, is_first: bool, context: &mut Context<'_>) -> Result<(), ViewError> {
         let (lens, camera, settings) = (context.lens, context.lens.camera(), rig.settings);
         if is_first {
+            // A second finger cancels too, and the pinch goes on from where the first has got to.
+            self.first = (!context.input.is_finger()).then_some(camera);
             self.anchor = match (self.mode, settings.pivot) {
                 (Mode::Look, _) | (Mode::Orbit, Pivot::Target) => camera.target(),
                 (Mode::Orbit, Pivot::Pointer) => {

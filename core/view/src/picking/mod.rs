@@ -26,7 +26,7 @@ use sweep::Sweep;
 /// # Picking
 ///
 /// Nothing is hit that is hidden, unpickable or clipped, or that is not drawn because it faces away or lies in a hole
-/// of an alpha cut-off. A pixel outside the picture hits nothing.
+/// of an alpha cut-off. Edges and vertices count whichever way their faces turn. A pixel outside the picture hits nothing.
 impl Lens {
     /// What a click on a pixel means.
     ///
@@ -40,11 +40,9 @@ impl Lens {
     ) -> Result<Option<Hit>, ViewError> {
         let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
         let surface = picker.surface(pixel)?;
-        for (kind, pieces) in
-            [(SubshapeKind::Vertex, PieceKind::Vertices), (SubshapeKind::Edge, PieceKind::Edges)]
-        {
+        for kind in [SubshapeKind::Vertex, SubshapeKind::Edge] {
             if picker.asks_for(kind)
-                && let Some(hit) = picker.near(pixel, pieces, surface.as_ref())?
+                && let Some(hit) = picker.near(pixel, kind.into(), surface.as_ref())?
             {
                 return Ok(Some(hit));
             }
@@ -102,8 +100,11 @@ impl Lens {
     /// Whether a point is in the picture, not clipped, and behind nothing that can be picked.
     pub fn sees(&self, scene: &Scene, point: DVec3) -> Result<bool, ViewError> {
         let options = PickOptions::default();
-        Ok(self.project(point).is_some_and(|projected| projected.is_visible)
-            && Picker::new(self, scene, &options)?.is_in_sight(self.to_view(point), picker::EDGE_DEPTH)?)
+        let picker = Picker::new(self, scene, &options)?;
+        Ok(self
+            .project(point)
+            .is_some_and(|projected| projected.is_visible && projected.depth >= picker.depths.near)
+            && picker.is_in_sight(self.to_view(point), picker::EDGE_DEPTH)?)
     }
 }
 

@@ -21,6 +21,8 @@ use super::window::{SeenBox, Window};
 use crate::region::{Overlap, nearest_on_segment};
 use crate::{Occlusion, ViewError};
 
+/// A stroke with at most this radius is ranked by its middle. A wider one has a core that covers what lies behind.
+const THIN: f64 = 2.0;
 /// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
 const A_CROWD: usize = 16;
 /// After this many, it finds none.
@@ -45,9 +47,8 @@ pub(super) struct Candidate<'a> {
 
 struct PlacedBody<'a> {
     instance: Instance,
-    index: usize,
+    placed: Placed<'a>,
     pieces: Pieces<'a>,
-    to_view: DAffine3,
     radius: f64,
 }
 
@@ -115,8 +116,9 @@ impl<'a> Nearby<'a> {
 
     pub(super) fn hit(&self, Candidate { body, number, seen }: &Candidate<'_>) -> Result<Hit, ViewError> {
         let lens = self.picker.lens;
-        let mut hit = hit_at(body.instance.clone(), body.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
-        let subshape = |kind| Some(Subshape { body: body.index, kind, id: *number });
+        let mut hit =
+            hit_at(body.instance.clone(), body.placed.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
+        let subshape = |kind| Some(Subshape { body: body.placed.index, kind, id: *number });
         match self.kind {
             PieceKind::Elements => hit.element = Some(*number as u32),
             PieceKind::Edges | PieceKind::Midpoints => hit.subshape = subshape(SubshapeKind::Edge),
@@ -138,12 +140,12 @@ impl<'a> Nearby<'a> {
             self.explorer.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
             return Ok(());
         };
-        for body in Placed::all(&self.explorer, cell) {
-            let (radius, Placed { index, mesh, to_view, has_collider, .. }) = (body.stroke_radius(), body);
-            let is_sought = self.kind != PieceKind::Elements || (radius.is_some() && !has_collider);
-            if let Some(pieces) = is_sought.then(|| Pieces::of(mesh, self.kind)).flatten() {
-                let radius = radius.unwrap_or(0.0);
-                let body = PlacedBody { instance: instance.clone(), index, pieces, to_view, radius };
+        for placed in Placed::all(&self.explorer, cell) {
+            let radius = placed.stroke_radius();
+            let is_sought = self.kind != PieceKind::Elements || (radius.is_some() && !placed.has_collider);
+            if let Some(pieces) = is_sought.then(|| Pieces::of(placed.mesh, self.kind)).flatten() {
+                let body =
+                    PlacedBody { instance: instance.clone(), placed, pieces, radius: radius.unwrap_or(0.0) };
                 self.push_branch(&Rc::new(body), pieces.bvh().trunk());
             }
         }
@@ -157,7 +159,7 @@ impl<'a> Nearby<'a> {
     }
 
     fn push_branch(&mut self, body: &Rc<PlacedBody<'a>>, branch: Branch) {
-        if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.to_view, body.radius) {
+        if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.placed.to_view, body.radius) {
             self.queue.push(Ranked { pixels, depth, item: Item::Pieces(Rc::clone(body), branch) });
         }
     }
@@ -170,7 +172,10 @@ impl<'a> Nearby<'a> {
     }
 
     fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &Piece) {
-        let (lens, ends) = (self.picker.lens, self.window.uncut(&piece.corners, &body.to_view));
+        if self.kind == PieceKind::Elements && !body.placed.shows_stroke(piece.number) {
+            return;
+        }
+        let (lens, ends) = (self.picker.lens, self.window.uncut(&piece.corners, &body.placed.to_view));
         let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
         let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
         let seen = lens.between(start, end, along);
@@ -180,9 +185,10 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    /// The whole pixels to the middle of a stroke, if that is in reach. Its corners are square.
+    /// The whole pixels to the core of a stroke, if that is in reach. Its corners are square.
     fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
-        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2)).then_some(from_middle as u32)
+        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
+            .then_some((from_middle - (radius - THIN).max(0.0)) as u32)
     }
 }
 

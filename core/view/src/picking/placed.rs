@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Material, Mesh, Piece, Topology, affine};
+use pleach_geometry::{Material, Mesh, Piece, Topology, affine, is_solid};
 use pleach_scene::explore::{Cell, Explorer};
 
 use crate::Lens;
@@ -38,6 +38,11 @@ impl<'a> Placed<'a> {
             Topology::Lines => Some(f64::from(self.material.line_width) * 0.5),
             Topology::Points => Some(f64::from(self.material.point_size) * 0.5),
         }
+    }
+
+    /// Whether the alpha cut-off leaves the middle of one of its lines or points.
+    pub(super) fn shows_stroke(&self, element: u64) -> bool {
+        is_solid(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
     }
 
     /// Whether one of its triangles turns a side to the eye that is drawn.

@@ -59,16 +59,13 @@ impl<'a> Sightings<'a> {
         Ok(false)
     }
 
-    /// For a whole instance or one face, given some points of it in view space.
-    pub(super) fn sees_surface(
-        &self,
-        instance: &Instance,
-        face: Option<Subshape>,
-        samples: impl Iterator<Item = DVec3>,
-    ) -> Result<bool, ViewError> {
-        if self.shown.contains(&(instance.clone(), face)) {
-            return Ok(true);
-        }
+    /// Whether a whole instance, or one face of it, covers a pixel.
+    pub(super) fn shows(&self, instance: &Instance, face: Option<Subshape>) -> bool {
+        self.shown.contains(&(instance.clone(), face))
+    }
+
+    /// For some points of a surface, in view space.
+    pub(super) fn sees_surface(&self, samples: impl Iterator<Item = DVec3>) -> Result<bool, ViewError> {
         let lens = self.picker.lens;
         for sample in samples.filter(|&sample| self.is_worth_a_ray(sample, 0.0)) {
             // Coincident surfaces are all in sight, though a ray names only one.

@@ -27,6 +27,15 @@ pub(super) struct Sweep<'a> {
     must_enclose: bool,
 }
 
+/// Which pieces to look at.
+#[derive(Clone, Copy)]
+struct Reach {
+    /// Also those that lie outside the region.
+    outside: bool,
+    /// Only one of each branch that lies wholly inside.
+    one_for_all: bool,
+}
+
 /// A piece that is not cut away.
 struct Swept {
     piece: Piece,
@@ -62,7 +71,7 @@ impl<'a> Sweep<'a> {
     pub(super) fn instances(mut self) -> Result<Vec<Instance>, ViewError> {
         let mut found = Vec::new();
         self.visit_parts(|sweep, cell, instance, overlap| {
-            if (overlap == Overlap::Inside || sweep.holds(cell)?) && sweep.sees(cell, instance)? {
+            if (overlap == Overlap::Inside || sweep.holds(cell)?) && sweep.sees(cell, instance, overlap)? {
                 found.push(instance.clone());
             }
             Ok(())
@@ -112,13 +121,12 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
-    /// Whether `is_wanted` accepts any piece that touches the region, or if that must enclose, any that is not cut
-    /// away. `one_for_all` lets one piece stand for a whole branch that is inside.
+    /// Whether `is_wanted` accepts any piece that is not cut away.
     fn any_piece(
         &mut self,
         body: &Placed<'_>,
         kind: PieceKind,
-        one_for_all: bool,
+        Reach { outside, one_for_all }: Reach,
         mut is_wanted: impl FnMut(&Self, Swept) -> Result<bool, ViewError>,
     ) -> Result<bool, ViewError> {
         let Some(pieces) = Pieces::of(body.mesh, kind) else { return Ok(false) };
@@ -126,7 +134,7 @@ impl<'a> Sweep<'a> {
         while let Some((branch, of_parent)) = pending.pop() {
             let ranks = match self.overlap(&branch.aabb, &body.to_view, of_parent) {
                 None => continue,
-                Some(Overlap::Outside) if !self.must_enclose => continue,
+                Some(Overlap::Outside) if !outside => continue,
                 Some(Overlap::Inside) if one_for_all => branch.ranks.start..branch.ranks.start + 1,
                 Some(_) if branch.is_leaf() => branch.ranks,
                 Some(overlap) => {
@@ -179,7 +187,12 @@ impl<'a> Sweep<'a> {
                 tally.add(swept.overlap);
                 Ok(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched })
             };
-            if self.any_piece(&body, PieceKind::Elements, true, settles_it)? {
+            if self.any_piece(
+                &body,
+                PieceKind::Elements,
+                Reach { outside: self.must_enclose, one_for_all: true },
+                settles_it,
+            )? {
                 break;
             }
         }
@@ -187,20 +200,21 @@ impl<'a> Sweep<'a> {
     }
 
     /// Whether a part is as much in sight as it must be.
-    fn sees(&mut self, cell: &Cell, instance: &Instance) -> Result<bool, ViewError> {
+    fn sees(&mut self, cell: &Cell, instance: &Instance, overlap: Overlap) -> Result<bool, ViewError> {
+        if self.sightings.as_ref().is_none_or(|sightings| sightings.shows(instance, None)) {
+            return Ok(true);
+        }
         for body in Placed::all(&self.explorer, cell) {
-            let Some(sightings) = &self.sightings else { return Ok(true) };
-            let is_seen = if let Some(radius) = body.stroke_radius() {
-                self.any_piece(&body, PieceKind::Elements, false, |sweep, swept| {
-                    sweep.sees_stroke(&swept, radius)
-                })?
-            } else {
-                let (pieces, count) = (Pieces::of(body.mesh, PieceKind::Elements), body.mesh.element_count());
-                let spread = (0..count as u32)
-                    .step_by(count.div_ceil(SAMPLES))
-                    .filter_map(|rank| Some(pieces?.get(rank)));
-                let samples = spread.filter_map(|piece| self.sample(&body, &self.sweep(&body, piece)?));
-                sightings.sees_surface(instance, None, samples)?
+            let is_seen = match body.stroke_radius() {
+                Some(radius) => {
+                    self.any_piece(&body, PieceKind::Elements, Reach::TOUCHING, |sweep, swept| {
+                        Ok(body.shows_stroke(swept.piece.number) && sweep.sees_stroke(&swept, radius)?)
+                    })?
+                }
+                None => {
+                    let samples = self.samples(&body, overlap)?;
+                    self.sees_any(&samples)?
+                }
             };
             if is_seen {
                 return Ok(true);
@@ -209,26 +223,57 @@ impl<'a> Sweep<'a> {
         Ok(false)
     }
 
+    /// Points on a body that are in the region and could be seen.
+    fn samples(&mut self, body: &Placed<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
+        let (pieces, count) = (Pieces::of(body.mesh, PieceKind::Elements), body.mesh.element_count());
+        let spread =
+            (0..count as u32).step_by(count.div_ceil(SAMPLES)).filter_map(|rank| Some(pieces?.get(rank)));
+        let mut samples: Vec<_> =
+            spread.filter_map(|piece| self.sample(body, &self.sweep(body, piece)?)).collect();
+        // Those may all have missed the region.
+        if overlap != Overlap::Inside {
+            self.any_piece(
+                body,
+                PieceKind::Elements,
+                Reach { outside: false, one_for_all: true },
+                |sweep, swept| {
+                    samples.extend(sweep.sample(body, &swept));
+                    Ok(samples.len() >= SAMPLES * SAMPLES)
+                },
+            )?;
+        }
+        Ok(samples)
+    }
+
     fn tally(&mut self, body: &Placed<'_>, kind: SubshapeKind) -> Result<BTreeMap<u64, Tally>, ViewError> {
-        let mut tallies = BTreeMap::<_, Tally>::new();
-        let pieces = match kind {
-            SubshapeKind::Face => PieceKind::Elements,
-            SubshapeKind::Edge => PieceKind::Edges,
-            SubshapeKind::Vertex => PieceKind::Vertices,
+        let (mut tallies, is_face) = (BTreeMap::<_, Tally>::new(), kind == SubshapeKind::Face);
+        let id_of = |piece: &Piece| {
+            if is_face { body.mesh.subshapes().face_of(piece.number as u32) } else { Some(piece.number) }
         };
-        self.any_piece(body, pieces, false, |sweep, swept| {
-            if kind != SubshapeKind::Face {
-                let tally = tallies.entry(swept.piece.number).or_default();
+        self.any_piece(body, kind.into(), Reach::TOUCHING, |sweep, swept| {
+            if let Some(tally) = id_of(&swept.piece).map(|id| tallies.entry(id).or_default()) {
                 tally.add(swept.overlap);
-                tally.is_seen =
-                    tally.is_seen || sweep.sees_stroke(&swept, body.stroke_radius().unwrap_or(0.0))?;
-            } else if let Some(face) = body.mesh.subshapes().face_of(swept.piece.number as u32) {
-                let tally = tallies.entry(face).or_default();
-                tally.add(swept.overlap);
-                tally.samples.extend(sweep.sightings.as_ref().and_then(|_| sweep.sample(body, &swept)));
+                if is_face {
+                    tally.samples.extend(sweep.sightings.as_ref().and_then(|_| sweep.sample(body, &swept)));
+                } else if !tally.is_seen {
+                    tally.is_seen = sweep.sees_stroke(&swept, body.stroke_radius().unwrap_or(0.0))?;
+                }
             }
             Ok(false)
         })?;
+        // One that does not cross the region's outline may still have a piece apart, anywhere in the mesh.
+        if self.must_enclose
+            && kind != SubshapeKind::Vertex
+            && tallies.values().any(|tally| self.is_enough(tally))
+        {
+            self.any_piece(body, kind.into(), Reach { outside: true, one_for_all: true }, |_, swept| {
+                id_of(&swept.piece)
+                    .and_then(|id| tallies.get_mut(&id))
+                    .into_iter()
+                    .for_each(|tally| tally.add(swept.overlap));
+                Ok(false)
+            })?;
+        }
         Ok(tallies)
     }
 
@@ -242,10 +287,14 @@ impl<'a> Sweep<'a> {
             None => Ok(true),
             Some(_) if subshape.kind != SubshapeKind::Face => Ok(tally.is_seen),
             Some(sightings) => {
-                let spread = tally.samples.iter().step_by(tally.samples.len().div_ceil(SAMPLES).max(1));
-                sightings.sees_surface(instance, Some(subshape), spread.copied())
+                Ok(sightings.shows(instance, Some(subshape)) || self.sees_any(&tally.samples)?)
             }
         }
+    }
+
+    fn sees_any(&self, samples: &[DVec3]) -> Result<bool, ViewError> {
+        let spread = samples.iter().step_by(samples.len().div_ceil(SAMPLES).max(1));
+        self.sightings.as_ref().map_or(Ok(false), |sightings| sightings.sees_surface(spread.copied()))
     }
 
     fn sees_stroke(&self, swept: &Swept, radius: f64) -> Result<bool, ViewError> {
@@ -262,6 +311,10 @@ impl<'a> Sweep<'a> {
     fn is_enough(&self, tally: &Tally) -> bool {
         tally.is_touched && !(self.must_enclose && tally.is_spilled)
     }
+}
+
+impl Reach {
+    const TOUCHING: Self = Self { outside: false, one_for_all: false };
 }
 
 impl Tally {

@@ -18,7 +18,8 @@ pub enum PointerEventKind {
     Down,
     /// What was pressed over it has been released or cancelled, wherever the pointer is.
     Up,
-    /// What was pressed over it has been released without a drag. It follows the `Up`.
+    /// What was pressed over it has been released without a drag, or on the screen, over it again. It follows the
+    /// `Up`.
     Click,
     /// The pointer has moved, past the threshold of a drag, since something was pressed over it.
     Drag,
@@ -34,7 +35,8 @@ pub struct PointerEvent {
     pub instance: Instance,
     /// Where the part was hit: last for a `Leave`, and at the press for an `Up`, a `Click` or a `Drag`.
     pub hit: Hit,
-    /// Whether the instance is in a segment on the screen, and not in the document.
+    /// Whether the instance is in a segment on the screen, and not in the document. The ids of nodes in the two
+    /// can be equal, and instances never are.
     pub is_on_screen: bool,
     /// What was pressed. `Enter` and `Leave` have nothing.
     pub source: Option<Source>,

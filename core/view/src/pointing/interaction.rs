@@ -56,7 +56,7 @@ impl Interaction {
         Self { is_container: true, ..self }
     }
 
-    /// What a node has asked for, if anything.
+    /// What a node has asked for, if anything. Views ignore an attribute for which this fails.
     pub fn of(scene: &Scene, node: NodeId) -> Result<Option<Self>, SceneError> {
         scene.attribute(node, Self::KEY)?.map(Value::deserialized).transpose()
     }

@@ -1,29 +1,30 @@
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{LocalRay, Ray, Topology, affine, intersect_collider};
+use pleach_geometry::{LocalRay, Ray, Stamp, Topology, affine, intersect_collider};
 use pleach_scene::explore::hit_at;
 use smallvec::SmallVec;
 
 use super::Target;
 use crate::compose::{ScreenBody, screen_bodies};
 use crate::region::{is_inside, sides_of};
-use crate::{Placement, Segment, ViewError, distance_to_segment};
+use crate::{Segment, ViewError, distance_to_segment};
 
 impl Target {
     /// The topmost part at a pixel, in segments on the screen, that anyone answers for. Others let the pointer through.
     pub(crate) fn on_screen<'a>(
-        segments: impl DoubleEndedIterator<Item = &'a Segment>,
+        segments: impl DoubleEndedIterator<Item = (Stamp, &'a Segment)>,
         pixel: DVec2,
         tolerance: f64,
     ) -> Result<Option<Self>, ViewError> {
         let (point, ray) = (pixel.extend(0.0), Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?);
-        for Segment { scene, .. } in segments.rev().filter(|segment| segment.placement == Placement::Screen) {
+        for (owner, Segment { scene, .. }) in segments.rev() {
             // Without attributes nobody answers, and its triangles need no look.
             if scene.all_attributes().next().is_none() {
                 continue;
             }
             for body in screen_bodies(scene)?.into_iter().rev() {
                 if body.is_pickable && covers(&body, pixel, tolerance) {
-                    let target = Self::new(scene, hit_at(body.instance, body.index, point, &ray), true)?;
+                    let target =
+                        Self::new(scene, hit_at(body.instance, body.index, point, &ray), Some(owner));
                     if !target.triggers.is_empty() {
                         return Ok(Some(target));
                     }

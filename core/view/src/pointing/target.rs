@@ -1,4 +1,5 @@
-use pleach_scene::{Hit, Instance, Scene, SceneError};
+use pleach_geometry::Stamp;
+use pleach_scene::{Hit, Instance, Scene};
 
 use crate::{Interaction, PointerEventKind, Press, Trigger};
 
@@ -6,24 +7,33 @@ use crate::{Interaction, PointerEventKind, Press, Trigger};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Target {
     pub(crate) hit: Hit,
-    pub(crate) is_on_screen: bool,
+    /// For an element on the screen, its augmentation.
+    pub(crate) owner: Option<Stamp>,
     /// Those in reach, from the part upward.
     pub(crate) triggers: Vec<(Instance, Trigger)>,
 }
 
 impl Target {
-    pub(crate) fn new(scene: &Scene, hit: Hit, is_on_screen: bool) -> Result<Self, SceneError> {
+    pub(crate) fn new(scene: &Scene, hit: Hit, owner: Option<Stamp>) -> Self {
         let mut triggers = Vec::new();
         for instance in hit.instance.ancestors() {
-            let answers = |own: &Interaction| is_on_screen || own.is_container || *instance == hit.instance;
-            let own = Interaction::of(scene, instance.node())?
+            let answers =
+                |own: &Interaction| owner.is_some() || own.is_container || *instance == hit.instance;
+            // One that cannot be read may be from a later version, and must not keep the part from being used.
+            let own = Interaction::of(scene, instance.node())
+                .ok()
+                .flatten()
                 .filter(answers)
                 .into_iter()
                 .flat_map(|own| own.triggers);
             let in_reach = own.filter(|trigger| trigger.max_distance.is_none_or(|most| hit.distance <= most));
             triggers.extend(in_reach.map(|trigger| (instance.clone(), trigger)));
         }
-        Ok(Self { hit, is_on_screen, triggers })
+        Self { hit, owner, triggers }
+    }
+
+    pub(crate) fn is_on_screen(&self) -> bool {
+        self.owner.is_some()
     }
 
     /// The first instance that asks about entering or leaving.

@@ -2,6 +2,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance, Node, Scene};
 
@@ -16,6 +17,8 @@ static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
 #[derive(Debug, Default)]
 pub(crate) struct Tracker {
     pub(crate) log: Vec<PointerEvent>,
+    /// Those of them that the owners of elements on the screen have yet to hear of.
+    pub(crate) for_owners: Vec<(Stamp, PointerEvent)>,
     pub(crate) tick: u64,
     target: Option<Target>,
     position: DVec2,
@@ -35,8 +38,16 @@ impl Tracker {
         self.target.as_ref()
     }
 
+    pub(crate) fn position(&self) -> DVec2 {
+        self.position
+    }
+
+    pub(crate) fn holds_on_screen(&self) -> bool {
+        self.holds.iter().any(|hold| hold.target.is_on_screen())
+    }
+
     pub(crate) fn hover(&self, scene: &Scene) -> Option<&Hit> {
-        self.target_in(scene).filter(|target| !target.is_on_screen).map(|target| &target.hit)
+        self.target_in(scene).filter(|target| !target.is_on_screen()).map(|target| &target.hit)
     }
 
     pub(crate) fn triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
@@ -52,7 +63,7 @@ impl Tracker {
             scene.look(&hit.instance).is_ok_and(|look| look.visible && look.pickable)
                 && scene.node(hit.instance.node()).is_ok_and(has_it)
         };
-        self.target().filter(|target| target.is_on_screen || is_there(&target.hit))
+        self.target().filter(|target| target.is_on_screen() || is_there(&target.hit))
     }
 
     /// Notes what the pointer is over. Returns whether that is another thing than before.
@@ -63,14 +74,14 @@ impl Tracker {
         time: Instant,
     ) -> bool {
         self.position = position.unwrap_or(self.position);
-        let before = std::mem::replace(&mut self.target, target);
-        let [old, new] = [before.as_ref(), self.target.as_ref()];
+        let before = std::mem::replace(&mut self.target, target.clone());
+        let [old, new] = [before.as_ref(), target.as_ref()];
         if old.and_then(Target::hovered) != new.and_then(Target::hovered) {
             for (kind, target) in [(Kind::Leave, old), (Kind::Enter, new)] {
                 if let Some((target, instance)) =
                     target.and_then(|target| Some((target, target.hovered_for(kind)?)))
                 {
-                    self.log.push(self.event(kind, instance, target, time));
+                    self.record(target, self.event(kind, instance, target, time));
                 }
             }
         }
@@ -79,19 +90,20 @@ impl Tracker {
         old != new
     }
 
-    /// The target must be up to date for a press.
+    /// The target must be up to date for a press, and while something on the screen is held.
     pub(crate) fn handle(&mut self, signal: &Signal, input: &Input, time: Instant) -> Response {
         let mut is_claimed = false;
         for mut hold in std::mem::take(&mut self.holds) {
             match hold.drag.follow(signal, input) {
                 Some(DragStep::Start | DragStep::Move) => {
-                    is_claimed |= self.report(&hold, Kind::Drag, time).is_some()
+                    is_claimed |= self.report(&hold, Kind::Drag, false, time)
                 }
                 Some(step) => {
-                    self.report(&hold, Kind::Up, time)
-                        .into_iter()
-                        .for_each(|up| up.is_cancelled = step == DragStep::Cancel);
-                    (step == DragStep::Click).then(|| self.report(&hold, Kind::Click, time));
+                    let is_told = self.report(&hold, Kind::Up, step == DragStep::Cancel, time);
+                    is_claimed |= is_told && step == DragStep::Cancel;
+                    if self.is_click(&hold, step) {
+                        self.report(&hold, Kind::Click, false, time);
+                    }
                 }
                 None => {}
             }
@@ -105,28 +117,53 @@ impl Tracker {
             let is_answered =
                 target.triggers.iter().any(|(_, trigger)| trigger.cause.value_in(press).is_some());
             // A click on the screen must not reach the scene behind it.
-            is_claimed = target.is_on_screen && (is_answered || matches!(press.source, Source::Button(_)));
-            self.report(&hold, Kind::Down, time);
+            is_claimed = target.is_on_screen()
+                && (is_answered || !matches!(press.source, Source::Key(_) | Source::Axis(_)));
+            self.report(&hold, Kind::Down, false, time);
             self.holds.push(hold);
         }
         Response::claim_if(is_claimed)
     }
 
+    /// A button on the screen is clicked if it is released where it was pressed, however the pointer has slipped.
+    fn is_click(&self, Hold { target, press, .. }: &Hold, step: DragStep) -> bool {
+        if !target.is_on_screen() || step == DragStep::Cancel {
+            return step == DragStep::Click;
+        }
+        let clicked =
+            |target: &Target| target.answering(Kind::Click, press).map(|(instance, _)| instance.clone());
+        self.target().and_then(clicked) == clicked(target)
+            && (step == DragStep::Click || target.answering(Kind::Drag, press).is_none())
+    }
+
+    /// Returns whether anyone asked for it.
     fn report(
         &mut self,
         Hold { target, press, drag }: &Hold,
         kind: Kind,
+        is_cancelled: bool,
         time: Instant,
-    ) -> Option<&mut PointerEvent> {
-        let (instance, value) = target.answering(kind, press)?;
-        let event = PointerEvent {
-            source: Some(press.source),
-            value: Some(value),
-            position: drag.position(),
-            offset: drag.offset(),
-            ..self.event(kind, instance, target, time)
-        };
-        Some(self.log.push_mut(event))
+    ) -> bool {
+        let Some((instance, value)) = target.answering(kind, press) else { return false };
+        let (source, value, position, offset) =
+            (Some(press.source), Some(value), drag.position(), drag.offset());
+        self.record(
+            target,
+            PointerEvent {
+                source,
+                value,
+                position,
+                offset,
+                is_cancelled,
+                ..self.event(kind, instance, target, time)
+            },
+        );
+        true
+    }
+
+    fn record(&mut self, target: &Target, event: PointerEvent) {
+        self.for_owners.extend(target.owner.map(|owner| (owner, event.clone())));
+        self.log.push(event);
     }
 
     fn event(&self, kind: Kind, instance: &Instance, target: &Target, time: Instant) -> PointerEvent {
@@ -134,7 +171,7 @@ impl Tracker {
             kind,
             instance: instance.clone(),
             hit: target.hit.clone(),
-            is_on_screen: target.is_on_screen,
+            is_on_screen: target.is_on_screen(),
             source: None,
             value: None,
             position: self.position,

@@ -6,7 +6,7 @@ use std::time::Instant;
 use pleach_frame::Rect;
 use pleach_geometry::Stamp;
 use pleach_geometry::glam::{DVec2, UVec2};
-use pleach_scene::Scene;
+use pleach_scene::{Document, Revision, Scene};
 
 use crate::error::require;
 use crate::{Event, View, ViewError};
@@ -27,6 +27,8 @@ pub struct ViewStack {
     active: Option<ViewId>,
     /// The pointer's last move, in the window's pixels, while it is there.
     last_move: Option<Event>,
+    /// The scene as the last tick left it, unless the views have been moved since.
+    routed: Option<Revision>,
     is_rearranged: bool,
 }
 
@@ -46,8 +48,17 @@ struct Tile {
 impl ViewStack {
     /// A window of this many of the device's pixels, with a scale factor of 1 and no views.
     pub fn new(size: impl Into<UVec2>) -> Self {
-        let (tiles, queue, active, last_move) = Default::default();
-        Self { size: size.into(), scale_factor: 1.0, tiles, queue, active, last_move, is_rearranged: true }
+        let (tiles, queue, active, last_move, routed) = Default::default();
+        Self {
+            size: size.into(),
+            scale_factor: 1.0,
+            tiles,
+            queue,
+            active,
+            last_move,
+            routed,
+            is_rearranged: true,
+        }
     }
 
     /// Adds a view over the others, and keeps it sized. Its top left and bottom right corners are given as shares of
@@ -64,7 +75,7 @@ impl ViewStack {
         Ok(id)
     }
 
-    /// Gives a view other corners. Returns false if it is not here.
+    /// Gives a view other corners. With no area between them, it is hidden. Returns false if it is not here.
     pub fn place(
         &mut self,
         id: ViewId,
@@ -76,10 +87,21 @@ impl ViewStack {
         self.arrange().map(|()| is_here)
     }
 
-    /// Takes a view out, if it is here.
-    pub fn remove(&mut self, id: ViewId) -> Option<View> {
-        self.is_rearranged = true;
-        Some(self.tiles.remove(self.tiles.iter().position(|tile| tile.id == id)?).view)
+    /// Puts a view over all others. Returns false if it is not here.
+    pub fn raise(&mut self, id: ViewId) -> bool {
+        self.take(id).map(|tile| self.tiles.push(tile)).is_some()
+    }
+
+    /// Takes a view out, if it is here, and [cancels](View::cancel) what it was doing to the document.
+    pub fn remove(&mut self, id: ViewId, document: &mut Document) -> Option<View> {
+        let mut view = self.take(id)?.view;
+        view.cancel(document);
+        Some(view)
+    }
+
+    /// The views, in the order in which they are drawn.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ViewId, &View)> {
+        self.tiles.iter().map(|tile| (tile.id, &tile.view))
     }
 
     /// The view, if it is here.
@@ -111,7 +133,9 @@ impl ViewStack {
 
     /// As [`View::needs_tick`].
     pub fn needs_tick(&self, scene: &Scene) -> bool {
-        !self.queue.is_empty() || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
+        !self.queue.is_empty()
+            || (self.last_move.is_some() && self.routed != Some(scene.revision()))
+            || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
     }
 
     /// As [`View::needs_frame`].
@@ -121,7 +145,7 @@ impl ViewStack {
     }
 
     fn arrange(&mut self) -> Result<(), ViewError> {
-        self.is_rearranged = true;
+        (self.is_rearranged, self.routed) = (true, None);
         for Tile { shares, area, view, .. } in &mut self.tiles {
             let [origin, end] = shares.map(|share| (share * self.size.as_dvec2()).round().as_uvec2());
             *area = Rect { origin, size: end - origin };
@@ -129,6 +153,12 @@ impl ViewStack {
             view.set_scale_factor(self.scale_factor)?;
         }
         Ok(())
+    }
+
+    fn take(&mut self, id: ViewId) -> Option<Tile> {
+        let index = self.tiles.iter().position(|tile| tile.id == id)?;
+        (self.is_rearranged, self.routed) = (true, None);
+        Some(self.tiles.remove(index))
     }
 
     fn tile(&mut self, id: ViewId) -> Option<&mut Tile> {

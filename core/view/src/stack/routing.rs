@@ -4,7 +4,7 @@ use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
 use super::Tile;
-use crate::{Event, Modifiers, PointerEvent, PointerId, ViewError, ViewId, ViewStack};
+use crate::{Event, Key, Modifiers, PointerEvent, PointerId, Source, ViewError, ViewId, ViewStack, actions};
 
 impl ViewStack {
     /// As [`View::tick`]. The pointer events of all views come in one order, each in its own view's pixels.
@@ -19,17 +19,24 @@ impl ViewStack {
             // Moves go where the last of them does, so that a hundred cost one pick.
             let (last, time) = run[run.len() - 1];
             let owner = self.hand_over(last, time.min(now), document);
-            run.iter().try_for_each(|&(event, time)| self.route(event, owner, time.min(now), document))?;
-        }
-        // The scene may have moved under a still pointer.
-        if let Some(event) = self.last_move {
-            let owner = self.hand_over(event, now, document);
-            if owner.and_then(|id| self.get(id)).is_some_and(|view| view.input().pointer().is_none()) {
-                self.route(event, owner, now, document)?;
+            for (index, &(event, time)) in run.iter().enumerate() {
+                let is_continued = event.is_continued_by(run.get(index + 1).map(|(next, _)| *next));
+                self.route(event, is_continued, owner, time.min(now), document)?;
             }
         }
-        let ended: Vec<_> =
-            self.tiles.iter_mut().map(|tile| tile.view.end_tick(document.scene(), now)).collect();
+        // The scene or the views may have moved under a still pointer.
+        if let Some(event) = self.last_move {
+            let owner = self.hand_over(event, now, document);
+            let is_behind = |tile: &Tile| {
+                let (input, mut event) = (tile.view.input(), tile.localised(event, self.scale_factor));
+                !input.is_captured() && input.pointer() != event.pointer_mut().copied()
+            };
+            if self.tiles.iter().any(|tile| Some(tile.id) == owner && is_behind(tile)) {
+                self.route(event, false, owner, now, document)?;
+            }
+        }
+        self.routed = Some(document.scene().revision());
+        let ended: Vec<_> = self.tiles.iter_mut().map(|tile| tile.view.end_tick(document, now)).collect();
         ended.into_iter().collect::<Result<(), _>>()?;
         let logs = self
             .tiles
@@ -58,7 +65,7 @@ impl ViewStack {
         });
         for tile in self.tiles.iter_mut().filter(|tile| Some(tile.id) != owner) {
             if let Some(left) = tile.view.input().pointer() {
-                tile.view.handle(Event::PointerLeft(left.id), time, document);
+                tile.view.handle(Event::PointerLeft(left.id), false, time, document);
             }
         }
         self.active = owner.or(self.active);
@@ -68,6 +75,7 @@ impl ViewStack {
     fn route(
         &mut self,
         event: Event,
+        is_continued: bool,
         owner: Option<ViewId>,
         time: Instant,
         document: &mut Document,
@@ -78,9 +86,9 @@ impl ViewStack {
                 return self.arrange();
             }
             Event::PointerMoved(_) | Event::PointerDown(..) | Event::PointerUp(..) => Some(owner),
-            Event::KeyDown(key) if key.modifier() == Modifiers::NONE => Some(self.active()),
-            Event::Axis(_, value) if value != 0.0 => Some(self.active()),
-            Event::Wheel(_) | Event::Motion(_) => Some(self.active()),
+            Event::KeyDown(key) if !self.modifies(key) => Some(self.holder_of(key.into())),
+            Event::Axis(axis, _) => Some(self.holder_of(Source::Axis(axis))),
+            Event::Wheel(_) | Event::Motion(_) | Event::PointerLocked(true) => Some(self.active()),
             Event::PointerLeft(_) | Event::PointerCancelled(_) => {
                 self.last_move = None;
                 None
@@ -89,12 +97,30 @@ impl ViewStack {
             _ => None,
         };
         for tile in self.tiles.iter_mut().filter(|tile| recipient.is_none_or(|id| id == Some(tile.id))) {
-            let mut event = event;
-            if let Some(pointer) = event.pointer_mut() {
-                pointer.position -= tile.area.origin.as_dvec2() / self.scale_factor;
-            }
-            tile.view.handle(event, time, document);
+            tile.view.handle(tile.localised(event, self.scale_factor), is_continued, time, document);
         }
         Ok(())
+    }
+
+    /// Whether a key changes what the pointer does, and so must follow it from view to view.
+    fn modifies(&self, key: Key) -> bool {
+        let switches_band = |tile: &Tile| {
+            tile.view.bindings().of(actions::SWITCH_BAND).iter().any(|binding| binding.source == key.into())
+        };
+        key.modifier() != Modifiers::NONE || self.tiles.iter().any(switches_band)
+    }
+
+    /// What is held stays with its view, or a repeat would be a new press in the next.
+    fn holder_of(&self, source: Source) -> Option<ViewId> {
+        self.tiles.iter().find(|tile| tile.view.input().holds(source)).map(|tile| tile.id).or(self.active())
+    }
+}
+
+impl Tile {
+    fn localised(&self, mut event: Event, scale_factor: f64) -> Event {
+        if let Some(pointer) = event.pointer_mut() {
+            pointer.position -= self.area.origin.as_dvec2() / scale_factor;
+        }
+        event
     }
 }

@@ -4,7 +4,8 @@ use pleach_geometry::Stamp;
 use pleach_scene::Document;
 
 use crate::context::{CameraWish, Wishes};
-use crate::{Context, Response, Signal, Source, View};
+use crate::pointing::Target;
+use crate::{Context, Press, Response, Signal, Source, View};
 
 /// Someone who is offered signals.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,48 +16,92 @@ pub(super) enum Handler {
     Selector,
 }
 
+/// Who has the pointer. It goes by the signals so far, since the input's own state is that after the whole event.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Capture {
+    captor: Option<Handler>,
+    buttons: usize,
+}
+
 impl View {
-    /// Offers a signal to the handlers in turn, until one claims it.
-    pub(super) fn dispatch(&mut self, signal: &Signal, time: Instant, document: &mut Document) {
-        match signal {
-            Signal::Press(press) => self.aim(document.scene(), press.position, time),
-            Signal::Leave => self.aim(document.scene(), None, time),
-            _ => {}
-        }
-        let handlers = self.handlers();
-        let is_for_all = matches!(signal, Signal::Release(_) | Signal::Leave | Signal::Cancel);
-        for &handler in &handlers {
-            if signal.is_of_pointer() && self.captor.is_some_and(|captor| captor != handler) {
-                continue;
-            }
-            if self.deliver(handler, signal, time, document) == Response::Pass || is_for_all {
-                continue;
-            }
-            if signal.is_of_pointer()
-                && self.input.has_buttons_down()
-                && self.captor.replace(handler).is_none()
-            {
-                for &other in handlers.iter().filter(|&&other| other != handler) {
-                    self.deliver(other, &Signal::Cancel, time, document);
+    /// Offers the signals of one event to the handlers.
+    pub(super) fn dispatch(&mut self, signals: Vec<Signal>, time: Instant, document: &mut Document) {
+        let mut has_cancelled = false;
+        for signal in &signals {
+            self.aim_for(signal, time, document);
+            self.capture.buttons += usize::from(matches!(signal, Signal::Press(_)) && signal.is_of_pointer());
+            let is_spent = has_cancelled && matches!(signal, Signal::Press(_)) && !signal.is_of_pointer();
+            let is_claimed = is_spent || self.offer(signal, time, document);
+            match signal {
+                Signal::Press(press) if is_claimed && !signal.is_of_pointer() => {
+                    self.input.disengage(|source| source == press.source)
                 }
+                Signal::Release(Source::Button(_)) => self.capture.buttons -= 1,
+                Signal::Cancel => (self.capture.buttons, has_cancelled) = (0, is_claimed),
+                _ => {}
             }
-            if let Signal::Press(press) = signal
-                && !matches!(press.source, Source::Button(_))
-            {
-                self.input.disengage(|source| source == press.source);
-            }
-            return;
+            self.capture.captor.take_if(|_| self.capture.buttons == 0);
+            self.tell_owners(time, document);
         }
-        self.captor.take_if(|_| *signal == Signal::Cancel);
+    }
+
+    pub(super) fn tell_owners(&mut self, time: Instant, document: &mut Document) {
+        for (owner, event) in std::mem::take(&mut self.tracker.for_owners) {
+            self.deliver(Handler::Augmentation(owner), &Signal::Element(event.into()), time, document);
+        }
+    }
+
+    /// Finds what the pointer is over, if a signal depends on it. Moves do not, so that hover is one pick a tick.
+    fn aim_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
+        let pixel = match signal {
+            // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
+            Signal::Press(Press { source: Source::Wheel | Source::WheelSideways, position, .. })
+                if *position == Some(self.tracker.position()) && self.ticks.is_aimed_at(document.scene()) =>
+            {
+                return;
+            }
+            Signal::Press(press) => press.position,
+            Signal::Move { position, is_superseded: false, .. } if self.tracker.holds_on_screen() => {
+                Some(*position)
+            }
+            Signal::Leave => None,
+            _ => return,
+        };
+        self.aim(document.scene(), pixel, time);
+    }
+
+    /// Asks the handlers in turn, until one claims the signal. Returns whether any did.
+    fn offer(&mut self, signal: &Signal, time: Instant, document: &mut Document) -> bool {
+        let (handlers, Capture { captor, buttons }) = (self.handlers(), self.capture);
+        // The selection must not change under a drag.
+        let is_barred = |handler| {
+            captor.is_some_and(|captor| {
+                captor != handler && (signal.is_of_pointer() || handler == Handler::Selector)
+            })
+        };
+        let is_for_all = matches!(signal, Signal::Release(_) | Signal::Leave | Signal::Cancel);
+        let mut is_claimed = false;
+        for &handler in handlers.iter().filter(|&&handler| !is_barred(handler)) {
+            is_claimed |= self.deliver(handler, signal, time, document) == Response::Claim;
+            if is_claimed && !is_for_all {
+                if signal.is_of_pointer() && buttons > 0 && self.capture.captor.replace(handler).is_none() {
+                    for &other in handlers.iter().filter(|&&other| other != handler) {
+                        self.deliver(other, &Signal::Cancel, time, document);
+                    }
+                }
+                break;
+            }
+        }
+        is_claimed
     }
 
     /// What is on top comes first: the captor, elements on the screen, then the augmentation that is drawn last.
     fn handlers(&self) -> Vec<Handler> {
         let mut handlers: Vec<_> = self.augmentations.stamps().rev().map(Handler::Augmentation).collect();
-        let is_on_screen = self.tracker.target().is_some_and(|target| target.is_on_screen);
+        let is_on_screen = self.tracker.target().is_some_and(Target::is_on_screen);
         handlers.insert(if is_on_screen { 0 } else { handlers.len() }, Handler::Instances);
         handlers.extend([Handler::Navigation, Handler::Selector]);
-        handlers.sort_by_key(|&handler| Some(handler) != self.captor);
+        handlers.sort_by_key(|&handler| Some(handler) != self.capture.captor);
         handlers
     }
 

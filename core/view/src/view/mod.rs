@@ -41,7 +41,7 @@ pub struct View {
     navigator: Navigator,
     selecting: Selecting,
     flight: Option<Flight>,
-    captor: Option<dispatch::Handler>,
+    capture: dispatch::Capture,
     ticks: ticks::Ticks,
     frames: frames::Frames,
 }
@@ -65,7 +65,7 @@ impl View {
             navigator: Navigator::default(),
             selecting: Selecting::default(),
             flight: None,
-            captor: None,
+            capture: dispatch::Capture::default(),
             ticks: ticks::Ticks::default(),
             frames: frames::Frames::default(),
         }
@@ -181,13 +181,6 @@ impl View {
     /// Says what several fingers at once mean.
     pub fn set_multi_touch(&mut self, multi_touch: MultiTouch) {
         self.input.multi_touch = multi_touch;
-    }
-
-    /// Tells the view that the host has locked the pointer, or freed it. A locked one points through the middle of
-    /// the picture, and its [`Event::Motion`] looks around.
-    pub fn set_pointer_locked(&mut self, is_locked: bool) {
-        self.input.is_locked = is_locked;
-        self.input.keep_locked(self.lens.center());
     }
 
     /// How the camera answers to input.

@@ -1,4 +1,4 @@
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Revision, Scene};
@@ -14,12 +14,28 @@ use crate::{Event, Lens, PointerEvent, View, ViewError};
 pub(super) struct Ticks {
     /// The time up to which the camera has moved.
     clock: Option<Instant>,
-    /// The scene, the lens and the pointer as the last tick left them.
-    pub(super) aim: Option<(Revision, Lens, Option<DVec2>)>,
+    /// How much of this tick's time has moved the camera.
+    spent: Duration,
+    pub(super) aim: Option<Aim>,
     /// The time of this tick's first event.
     first_input: Option<Instant>,
     /// This tick's first.
     error: Option<ViewError>,
+}
+
+/// What the last tick left, of all that hover depends on.
+#[derive(Debug, PartialEq)]
+pub(super) struct Aim {
+    lens: Lens,
+    /// With the scene's revision and then those of the segments on the screen.
+    pointer: Option<(DVec2, Vec<Revision>)>,
+}
+
+impl Ticks {
+    pub(super) fn is_aimed_at(&self, scene: &Scene) -> bool {
+        let pointer = self.aim.as_ref().and_then(|aim| aim.pointer.as_ref());
+        pointer.is_some_and(|(_, revisions)| revisions[0] == scene.revision())
+    }
 }
 
 /// # The loop
@@ -38,12 +54,10 @@ impl View {
 
     /// Whether a tick has anything to do. If neither this nor a frame is needed, the host can sleep until an event.
     pub fn needs_tick(&self, scene: &Scene) -> bool {
-        let is_aimed = self.ticks.aim.as_ref().is_some_and(|(revision, lens, position)| {
-            (position.is_none() || *revision == scene.revision())
-                && *lens == self.lens
-                && *position == self.input.position()
-        });
-        !self.queue.is_empty() || !is_aimed || self.is_moving() || self.is_continuous()
+        !(self.queue.is_empty() && self.tracker.log.is_empty() && self.ticks.error.is_none())
+            || self.ticks.aim != Some(self.present_aim(scene))
+            || self.is_moving()
+            || self.is_continuous()
     }
 
     /// Handles the queued events in order, moves the camera up to the time `now`, and finds what the pointer is over.
@@ -55,8 +69,14 @@ impl View {
     /// returned, and the pointer events come with the next tick.
     pub fn tick(&mut self, document: &mut Document, now: Instant) -> Result<Vec<PointerEvent>, ViewError> {
         self.begin_tick(document, now);
-        self.end_tick(document.scene(), now)?;
+        self.end_tick(document, now)?;
         Ok(self.take_log())
+    }
+
+    /// Takes back any drag and releases everything, at once and as [`Event::FocusLost`] does. Call it before a tool is
+    /// taken out or the view is given another document.
+    pub fn cancel(&mut self, document: &mut Document) {
+        self.handle(Event::FocusLost, false, self.ticks.clock.unwrap_or_else(Instant::now), document);
     }
 
     pub(crate) fn begin_tick(&mut self, document: &mut Document, now: Instant) {
@@ -64,29 +84,38 @@ impl View {
         document.cancel_dropped_gesture();
         self.tracker.tick += 1;
         self.input.begin_tick();
-        for (event, time) in std::mem::take(&mut self.queue) {
-            self.handle(event, time.min(now), document);
+        self.ticks.spent = Duration::ZERO;
+        let queue = std::mem::take(&mut self.queue);
+        for (index, &(event, time)) in queue.iter().enumerate() {
+            let is_continued = event.is_continued_by(queue.get(index + 1).map(|(next, _)| *next));
+            self.handle(event, is_continued, time.min(now), document);
         }
     }
 
-    pub(crate) fn handle(&mut self, event: Event, time: Instant, document: &mut Document) {
+    pub(crate) fn handle(
+        &mut self,
+        event: Event,
+        is_continued: bool,
+        time: Instant,
+        document: &mut Document,
+    ) {
         let time = self.advance(document.scene(), time);
         self.ticks.first_input.get_or_insert(time);
         if let Event::Resized { size, scale_factor } = event {
             self.lens.set_pane(Pane { size, scale_factor, ..self.lens.pane() });
         }
-        for signal in self.input.digest(event, &self.lens) {
-            self.dispatch(&signal, time, document);
-        }
-        self.captor.take_if(|_| !self.input.has_buttons_down());
+        let signals = self.input.digest(event, is_continued, &self.lens);
+        self.dispatch(signals, time, document);
     }
 
-    pub(crate) fn end_tick(&mut self, scene: &Scene, now: Instant) -> Result<(), ViewError> {
+    pub(crate) fn end_tick(&mut self, document: &mut Document, now: Instant) -> Result<(), ViewError> {
+        let scene = document.scene();
         let now = self.advance(scene, now);
         self.input.keep_locked(self.lens.center());
         self.aim(scene, self.input.position(), now);
-        self.ticks.aim = Some((scene.revision(), self.lens.clone(), self.input.position()));
-        if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(scene)) {
+        self.ticks.aim = Some(self.present_aim(scene));
+        self.tell_owners(now, document);
+        if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(document.scene())) {
             self.frames.oldest_input.get_or_insert(input);
         }
         self.ticks.error.take().map_or(Ok(()), Err)
@@ -98,12 +127,12 @@ impl View {
 
     /// What the pointer would be over at a pixel.
     pub(crate) fn target_at(&mut self, scene: &Scene, pixel: DVec2) -> Option<Target> {
-        let (segments, picking) = (self.augmentations.visible_segments(), &self.selector.picking);
+        let (segments, picking) = (self.augmentations.screen_segments(), &self.selector.picking);
         let find = || match Target::on_screen(segments, pixel, picking.tolerance)? {
             Some(target) => Ok(Some(target)),
             None => {
                 let hit = self.probe.pick(&self.lens, scene, pixel, picking)?;
-                Ok(hit.map(|hit| Target::new(scene, hit, false)).transpose()?)
+                Ok(hit.map(|hit| Target::new(scene, hit, None)))
             }
         };
         let found = self.lens.contains(pixel).then(find)?;
@@ -127,6 +156,15 @@ impl View {
         Rig { settings: &self.navigation, up_axis: scene.up_axis() }
     }
 
+    fn present_aim(&self, scene: &Scene) -> Aim {
+        let scenes = || {
+            [scene].into_iter().chain(self.augmentations.screen_segments().map(|(_, segment)| &segment.scene))
+        };
+        let pointer =
+            self.input.position().map(|position| (position, scenes().map(Scene::revision).collect()));
+        Aim { lens: self.lens.clone(), pointer }
+    }
+
     fn rates(&self) -> Option<Rates> {
         (self.navigation.is_enabled && self.input.actions().held().len() > 0)
             .then(|| Rates::of(&self.input))?
@@ -135,7 +173,9 @@ impl View {
     /// Moves the camera up to a time. Returns that, or the clock's if it is later.
     fn advance(&mut self, scene: &Scene, time: Instant) -> Instant {
         let clock = self.ticks.clock.unwrap_or(time);
-        let (elapsed, mut camera) = (time.saturating_duration_since(clock).min(LONGEST_STALL), self.camera());
+        let (elapsed, mut camera) =
+            (time.saturating_duration_since(clock).min(LONGEST_STALL - self.ticks.spent), self.camera());
+        self.ticks.spent += if self.is_moving() { elapsed } else { Duration::ZERO };
         if let Some(rates) = self.rates() {
             (camera, self.flight) = (rates.apply(self.rig(scene), camera, elapsed), None);
         } else if let Some(mut flight) = self.flight.take() {
