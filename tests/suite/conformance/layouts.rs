@@ -74,3 +74,15 @@ fn stacked_views_make_one_picture() {
     pictures.assert_area(BLUE, 32 * 64 - 64);
     pictures.assert_area(GREEN, 32 * 64 - 64 - 16);
 }
+
+#[test]
+fn a_view_is_not_hidden_by_the_depth_of_one_below_it() {
+    let mut stack = ViewStack::new([SIDE, SIDE]);
+    for (near, far) in [(0.99, 9.0), (0.01, 1.01)] {
+        let mut view = flat_view();
+        let distance = view.camera().distance();
+        view.set_camera(view.camera().with_depth_range(Some((distance * near, distance * far))).unwrap());
+        stack.add(view, [0.0; 2], [1.0; 2]).unwrap();
+    }
+    Backends::new().draw(&stack.frame(&tile(8.0, RED)).unwrap()).assert_area(RED, 64);
+}

@@ -251,3 +251,15 @@ fn a_whole_assembly_moves_when_any_of_its_parts_is_dragged() {
             .abs_diff_eq(DVec3::X * desk.view.lens().pixel_size(1.0) * 20.0, 1e-9)
     );
 }
+
+#[test]
+fn a_dragged_part_stays_under_the_pointer_while_the_camera_moves_and_never_snaps_to_itself() {
+    let snapping = Snapping::default().with_targets([SnapKind::Vertex]);
+    let (mut desk, middle) = desk(Mover::new(Scope::AllUses).with_snapping(snapping));
+    desk.send([down([220.0, 180.0]), to([220.0, 100.0])]);
+    desk.view.set_camera(desk.view.camera().with_height(800.0).unwrap());
+    for x in [221.0, 222.0] {
+        desk.send([to([x, 100.0])]);
+        assert!(desk.pixel_of(desk.position_of(&middle) + 20.0).abs_diff_eq(DVec2::new(x, 100.0), 1e-9));
+    }
+}

@@ -165,3 +165,23 @@ fn an_augmentation_claims_input_before_navigation_and_its_errors_lose_no_event()
     assert_eq!((desk.selected(), heard(&desk)[1][3]), (cubes[..1].to_vec(), "cancel"));
     assert!(desk.view.needs_tick(desk.scene()) && desk.send([]).len() == 1);
 }
+
+#[test]
+fn an_augmentation_can_ask_for_frames_until_its_animation_is_over() {
+    struct Fade(u32);
+
+    impl Augmentation for Fade {
+        fn update(&mut self, _: &pleach::Update<'_>) -> Result<(), AugmentationError> {
+            self.0 -= 1;
+            Ok(())
+        }
+
+        fn needs_frame(&self) -> bool {
+            self.0 > 0
+        }
+    }
+
+    let (mut desk, _) = Desk::with_three_cubes();
+    desk.view.augmentations_mut().add(Fade(3));
+    assert_eq!([(); 4].map(|()| desk.draws()), [true, true, true, false]);
+}
