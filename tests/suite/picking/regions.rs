@@ -175,3 +175,24 @@ fn a_face_in_two_pieces_is_enclosed_only_with_both() {
     };
     assert_eq!([count(50.0), count(100.0)], [[0, 3, 3], [1, 6, 6]]);
 }
+
+#[test]
+fn a_speck_is_in_sight_though_it_hides_most_of_itself() {
+    let layer = |depth: i32| {
+        square(0.3)
+            .build()
+            .unwrap()
+            .corners()
+            .map(|corner| corner - DVec3::Z * f64::from(depth) * 0.01)
+            .collect::<Vec<_>>()
+    };
+    let corners: Vec<_> = (0..100).flat_map(layer).collect();
+    let mut scene = Scene::new();
+    let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &corners).build().unwrap();
+    let (speck, all) =
+        ([place(&mut scene, mesh, DAffine3::IDENTITY)], Region::rectangle([0.0; 2], [100.0; 2]).unwrap());
+    assert_eq!(
+        found(&view_from_above(100, Projection::Orthographic), &scene, &speck, &all, PickOptions::default()),
+        [0]
+    );
+}

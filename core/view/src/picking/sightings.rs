@@ -14,6 +14,8 @@ use super::raster::Raster;
 use super::window::SeenBox;
 use crate::{Region, ViewError};
 
+/// How many points are tried of a body or a face that covers no pixel.
+pub(super) const SAMPLES: usize = 12;
 /// The pixels between two points of a line that are tried.
 const LINE_STEP: f64 = 3.0;
 /// Surfaces that are fewer pixels apart than this coincide.
@@ -64,16 +66,22 @@ impl<'a> Sightings<'a> {
         self.shown.contains(&(instance.clone(), face))
     }
 
-    /// For some points of a surface, in view space.
-    pub(super) fn sees_surface(&self, samples: impl Iterator<Item = DVec3>) -> Result<bool, ViewError> {
-        let lens = self.picker.lens;
-        for sample in samples.filter(|&sample| self.is_worth_a_ray(sample, 0.0)) {
+    /// For some points, in view space, of a whole instance or of one face of it.
+    pub(super) fn sees_surface(
+        &self,
+        instance: &Instance,
+        face: Option<Subshape>,
+        samples: &[DVec3],
+    ) -> Result<bool, ViewError> {
+        let (lens, spread) =
+            (self.picker.lens, samples.iter().step_by(samples.len().div_ceil(SAMPLES).max(1)));
+        for &sample in spread.filter(|&&sample| self.is_worth_a_ray(sample, 0.0)) {
+            let Some(hit) = self.picker.drawn_at(lens.pixel_of(sample), f64::INFINITY)? else { continue };
+            let (depth, hit) = (lens.depth_of(hit.point), self.picker.with_face(hit));
             // Coincident surfaces are all in sight, though a ray names only one.
-            let depth = self
-                .picker
-                .drawn_at(lens.pixel_of(sample), f64::INFINITY)?
-                .map(|hit| lens.depth_of(hit.point));
-            if depth.is_some_and(|depth| (depth + sample.z).abs() <= HAIR * lens.pixel_size(depth)) {
+            let coincides = (depth + sample.z).abs() <= HAIR * lens.pixel_size(depth);
+            if coincides || (hit.instance == *instance && face.is_none_or(|face| hit.subshape == Some(face)))
+            {
                 return Ok(true);
             }
         }

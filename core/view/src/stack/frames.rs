@@ -9,7 +9,7 @@ use crate::compose::backdrop;
 use crate::{ViewError, ViewStack};
 
 impl ViewStack {
-    /// As [`View::frame`]. It has the window's pixels, whatever limit a view sets on its pixel ratio, and the most
+    /// As [`View::frame`](crate::View::frame). It has the window's pixels, whatever limit a view sets on its pixel ratio, and the most
     /// samples that any view asks for. Where there is no view, it is transparent.
     pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
         if self.size.min_element() == 0 {
@@ -41,7 +41,7 @@ impl ViewStack {
         Ok(whole)
     }
 
-    /// As [`View::note_shown`], for every view.
+    /// As [`View::note_shown`](crate::View::note_shown), for every view.
     pub fn note_shown(&mut self, frame: &Frame, time: Instant) {
         self.tiles.iter_mut().for_each(|tile| tile.view.note_shown(frame, time));
     }

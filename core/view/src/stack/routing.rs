@@ -7,7 +7,7 @@ use super::Tile;
 use crate::{Event, Key, Modifiers, PointerEvent, PointerId, Source, ViewError, ViewId, ViewStack, actions};
 
 impl ViewStack {
-    /// As [`View::tick`]. The pointer events of all views come in one order, each in its own view's pixels.
+    /// As [`View::tick`](crate::View::tick). The pointer events of all views come in one order, each in its own view's pixels.
     pub fn tick(
         &mut self,
         document: &mut Document,

@@ -1,11 +1,12 @@
 //! Finds what lies in a region.
 
-use std::collections::BTreeMap;
+mod instances;
+mod subshapes;
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
+use pleach_geometry::{Aabb, Piece, PieceKind, Pieces};
+use pleach_scene::Instance;
 use pleach_scene::explore::{Cell, Explorer};
-use pleach_scene::{Instance, Subshape};
 
 use super::Picker;
 use super::placed::Placed;
@@ -13,9 +14,6 @@ use super::sightings::Sightings;
 use super::window::{Polygon, SeenBox, Window};
 use crate::region::{Overlap, corners_of};
 use crate::{Containment, Occlusion, Region, ViewError};
-
-/// How many triangles are tried of a body or a face that covers no pixel.
-const SAMPLES: usize = 12;
 
 pub(super) struct Sweep<'a> {
     picker: &'a Picker<'a>,
@@ -66,37 +64,6 @@ impl<'a> Sweep<'a> {
             sightings: must_see.then(|| Sightings::new(picker, region)).transpose()?,
             must_enclose: picker.options.containment == Containment::Enclosed,
         })
-    }
-
-    pub(super) fn instances(mut self) -> Result<Vec<Instance>, ViewError> {
-        let mut found = Vec::new();
-        self.visit_parts(|sweep, cell, instance, overlap| {
-            if (overlap == Overlap::Inside || sweep.holds(cell)?) && sweep.sees(cell, instance, overlap)? {
-                found.push(instance.clone());
-            }
-            Ok(())
-        })?;
-        Ok(found)
-    }
-
-    pub(super) fn subshapes(mut self) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        let (mut found, picker) = (Vec::new(), self.picker);
-        let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
-        self.visit_parts(|sweep, cell, instance, _| {
-            for body in Placed::all(&sweep.explorer, cell) {
-                for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
-                    for (id, tally) in sweep.tally(&body, kind)? {
-                        let subshape = Subshape { body: body.index, kind, id };
-                        if sweep.is_enough(&tally) && sweep.sees_subshape(&tally, instance, subshape)? {
-                            sweep.explorer.keep()?;
-                            found.push((instance.clone(), subshape));
-                        }
-                    }
-                }
-            }
-            Ok(())
-        })?;
-        Ok(found)
     }
 
     /// Visits each part whose box may reach into the region, and be in sight if it must.
@@ -177,124 +144,6 @@ impl<'a> Sweep<'a> {
             return overlap;
         }
         overlap.min(pixels().map_or(Overlap::Partly, |pixels| self.region.overlap(&pixels)))
-    }
-
-    /// Whether the region holds enough of a part.
-    fn holds(&mut self, cell: &Cell) -> Result<bool, ViewError> {
-        let mut tally = Tally::default();
-        for body in Placed::all(&self.explorer, cell) {
-            let settles_it = |sweep: &Self, swept: Swept| {
-                tally.add(swept.overlap);
-                Ok(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched })
-            };
-            if self.any_piece(
-                &body,
-                PieceKind::Elements,
-                Reach { outside: self.must_enclose, one_for_all: true },
-                settles_it,
-            )? {
-                break;
-            }
-        }
-        Ok(self.is_enough(&tally))
-    }
-
-    /// Whether a part is as much in sight as it must be.
-    fn sees(&mut self, cell: &Cell, instance: &Instance, overlap: Overlap) -> Result<bool, ViewError> {
-        if self.sightings.as_ref().is_none_or(|sightings| sightings.shows(instance, None)) {
-            return Ok(true);
-        }
-        for body in Placed::all(&self.explorer, cell) {
-            let is_seen = match body.stroke_radius() {
-                Some(radius) => {
-                    self.any_piece(&body, PieceKind::Elements, Reach::TOUCHING, |sweep, swept| {
-                        Ok(body.shows_stroke(swept.piece.number) && sweep.sees_stroke(&swept, radius)?)
-                    })?
-                }
-                None => {
-                    let samples = self.samples(&body, overlap)?;
-                    self.sees_any(&samples)?
-                }
-            };
-            if is_seen {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Points on a body that are in the region and could be seen.
-    fn samples(&mut self, body: &Placed<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
-        let (pieces, count) = (Pieces::of(body.mesh, PieceKind::Elements), body.mesh.element_count());
-        let spread =
-            (0..count as u32).step_by(count.div_ceil(SAMPLES)).filter_map(|rank| Some(pieces?.get(rank)));
-        let mut samples: Vec<_> =
-            spread.filter_map(|piece| self.sample(body, &self.sweep(body, piece)?)).collect();
-        // Those may all have missed the region.
-        if overlap != Overlap::Inside {
-            self.any_piece(
-                body,
-                PieceKind::Elements,
-                Reach { outside: false, one_for_all: true },
-                |sweep, swept| {
-                    samples.extend(sweep.sample(body, &swept));
-                    Ok(samples.len() >= SAMPLES * SAMPLES)
-                },
-            )?;
-        }
-        Ok(samples)
-    }
-
-    fn tally(&mut self, body: &Placed<'_>, kind: SubshapeKind) -> Result<BTreeMap<u64, Tally>, ViewError> {
-        let (mut tallies, is_face) = (BTreeMap::<_, Tally>::new(), kind == SubshapeKind::Face);
-        let id_of = |piece: &Piece| {
-            if is_face { body.mesh.subshapes().face_of(piece.number as u32) } else { Some(piece.number) }
-        };
-        self.any_piece(body, kind.into(), Reach::TOUCHING, |sweep, swept| {
-            if let Some(tally) = id_of(&swept.piece).map(|id| tallies.entry(id).or_default()) {
-                tally.add(swept.overlap);
-                if is_face {
-                    tally.samples.extend(sweep.sightings.as_ref().and_then(|_| sweep.sample(body, &swept)));
-                } else if !tally.is_seen {
-                    tally.is_seen = sweep.sees_stroke(&swept, body.stroke_radius().unwrap_or(0.0))?;
-                }
-            }
-            Ok(false)
-        })?;
-        // One that does not cross the region's outline may still have a piece apart, anywhere in the mesh.
-        if self.must_enclose
-            && kind != SubshapeKind::Vertex
-            && tallies.values().any(|tally| self.is_enough(tally))
-        {
-            self.any_piece(body, kind.into(), Reach { outside: true, one_for_all: true }, |_, swept| {
-                id_of(&swept.piece)
-                    .and_then(|id| tallies.get_mut(&id))
-                    .into_iter()
-                    .for_each(|tally| tally.add(swept.overlap));
-                Ok(false)
-            })?;
-        }
-        Ok(tallies)
-    }
-
-    fn sees_subshape(
-        &self,
-        tally: &Tally,
-        instance: &Instance,
-        subshape: Subshape,
-    ) -> Result<bool, ViewError> {
-        match &self.sightings {
-            None => Ok(true),
-            Some(_) if subshape.kind != SubshapeKind::Face => Ok(tally.is_seen),
-            Some(sightings) => {
-                Ok(sightings.shows(instance, Some(subshape)) || self.sees_any(&tally.samples)?)
-            }
-        }
-    }
-
-    fn sees_any(&self, samples: &[DVec3]) -> Result<bool, ViewError> {
-        let spread = samples.iter().step_by(samples.len().div_ceil(SAMPLES).max(1));
-        self.sightings.as_ref().map_or(Ok(false), |sightings| sightings.sees_surface(spread.copied()))
     }
 
     fn sees_stroke(&self, swept: &Swept, radius: f64) -> Result<bool, ViewError> {
