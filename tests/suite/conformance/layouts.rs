@@ -86,3 +86,16 @@ fn a_view_is_not_hidden_by_the_depth_of_one_below_it() {
     }
     Backends::new().draw(&stack.frame(&tile(8.0, RED)).unwrap()).assert_area(RED, 64);
 }
+
+#[test]
+fn a_translucent_background_is_laid_once_over_the_view_below() {
+    let mut stack = ViewStack::new([SIDE, SIDE]);
+    for background in [BLUE, RED.with_alpha(0.5)] {
+        let mut view = flat_view();
+        view.set_background(background);
+        stack.add(view, [0.0; 2], [1.0; 2]).unwrap();
+    }
+    Backends::new()
+        .draw(&stack.frame(&Scene::new()).unwrap())
+        .assert_area(Color::linear(0.5, 0.0, 0.5), 64 * 64);
+}

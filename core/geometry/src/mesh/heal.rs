@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Mesh;
-use super::weld::for_each_edge;
+use super::weld::{for_each_edge, renumbered};
 
 /// The widest crack, as a share of the mesh's size. Faces that were meshed one by one often miss each other by this.
 const WIDEST_CRACK: f64 = 2e-4;
@@ -13,11 +13,6 @@ const WIDEST_CRACK: f64 = 2e-4;
 const POINTS_A_CELL: usize = 8;
 /// A triangle this much thinner than it is long has no normal that can be trusted.
 const SLIVER: f64 = 1e-5;
-
-/// The triangles with each index replaced.
-pub(super) fn renumbered(mesh: &Mesh, numbers: &[u32]) -> Vec<[u32; 3]> {
-    mesh.triangles().iter().map(|triangle| triangle.map(|index| numbers[index as usize])).collect()
-}
 
 /// Gives points on open borders the number of an earlier one that lies just beside them.
 pub(super) fn close_cracks(mesh: &Mesh, first_at: &mut [u32]) {

@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::heal::{close_cracks, renumbered, trusted_normals};
-use super::weld::{DisjointSets, Welder, for_each_edge, has_sides};
+use super::heal::{close_cracks, trusted_normals};
+use super::weld::{DisjointSets, Welder, for_each_edge, has_sides, renumbered};
 use super::{Edge, Mesh, Subshapes, Topology, Vertex};
 
 /// A little below the cosine of 30°, so that rounding makes no creases in a regular twelve-sided prism.
@@ -23,9 +23,11 @@ struct Stretch {
 
 pub(super) fn subshapes(mesh: &Mesh) -> Subshapes {
     let mut first_at = first_index_at_each_place(mesh);
-    close_cracks(mesh, &mut first_at);
     let (faces, stretches) = match mesh.topology {
-        Topology::Triangles => faces_and_stretches(mesh, &first_at),
+        Topology::Triangles => {
+            close_cracks(mesh, &mut first_at);
+            faces_and_stretches(mesh, &first_at)
+        }
         Topology::Lines => (Vec::new(), lines(mesh, &first_at)),
         Topology::Points => Default::default(),
     };
@@ -65,7 +67,7 @@ fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<
     let triangles = mesh.triangles();
     let given = |triangle: usize| mesh.face_of(triangle as u32).map(|face| face.id);
     let welded = renumbered(mesh, first_at);
-    let normals = trusted_normals(mesh, &welded);
+    let normals = if mesh.faces.is_empty() { trusted_normals(mesh, &welded) } else { Vec::new() };
     let (mut regions, mut stretches) = (DisjointSets::new(triangles.len()), Vec::new());
     for_each_edge(&welded, |sides| match sides {
         [a, b] if !mesh.faces.is_empty() && given(a.triangle()) == given(b.triangle()) => {}

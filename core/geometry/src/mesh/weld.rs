@@ -17,8 +17,7 @@ impl Welder {
 
     /// The mesh's triangles, with the number of each corner's position in place of its index.
     pub(super) fn triangles(&mut self, mesh: &Mesh) -> Vec<[u32; 3]> {
-        let numbers = self.vertices(mesh);
-        mesh.triangles().iter().map(|triangle| triangle.map(|index| numbers[index as usize])).collect()
+        renumbered(mesh, &self.vertices(mesh))
     }
 
     fn number(&mut self, position: DVec3) -> u32 {
@@ -26,6 +25,11 @@ impl Welder {
         // Adding zero turns −0 into 0.
         *self.0.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(next)
     }
+}
+
+/// The triangles with each index replaced.
+pub(super) fn renumbered(mesh: &Mesh, numbers: &[u32]) -> Vec<[u32; 3]> {
+    mesh.triangles().iter().map(|triangle| triangle.map(|index| numbers[index as usize])).collect()
 }
 
 /// One side of a triangle.

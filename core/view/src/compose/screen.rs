@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
-use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
-use pleach_geometry::{Block, Color, Material, Mesh, primitives};
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_geometry::{Block, Color, Material, Mesh, MeshBuilder, Topology};
 use pleach_scene::explore::material_or_default;
 use pleach_scene::{Body, Instance, Scene, SceneError};
 
@@ -14,8 +14,11 @@ use crate::pane::Pane;
 const MOST_INSTANCES: u64 = 1 << 16;
 
 static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
-static UNIT_BOX: LazyLock<Arc<Mesh>> =
-    LazyLock::new(|| primitives::cuboid(DVec3::ONE).expect("its sides are positive"));
+/// One triangle around the square from 0 to 1.
+static COVER: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let corners = [[-1.0, -1.0], [4.0, -1.0], [-1.0, 4.0]].map(|[x, y]| DVec3::new(x, y, 0.0));
+    MeshBuilder::from_f64(Topology::Triangles, &corners).build().expect("three corners are a triangle")
+});
 
 /// One visible body of a segment on the screen.
 pub(crate) struct ScreenBody<'a> {
@@ -64,12 +67,7 @@ pub(super) fn pass(scene: &Scene, pane: &Pane) -> Result<Pass, SceneError> {
 /// Lays a colour over some pixels.
 pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
     let mut pass = flat_pass(area, DVec2::ONE);
-    // Larger than the area, so that its sides fall outside.
-    let cover = DAffine3::from_scale(DVec3::splat(4.0));
-    let mut material = Material::new(color.with_alpha(1.0));
-    material.unlit = true;
-    let mut draw = Draw::new(UNIT_BOX.clone(), Arc::new(material), IN_PLACE.clone(), flattened(cover));
-    draw.mirrored = true;
+    let draw = flat_draw(&COVER, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);
     (pass.opacity, pass.draws) = (color.a.clamp(0.0, 1.0), vec![draw]);
     pass
 }
@@ -82,10 +80,7 @@ fn flat_pass(viewport: Rect, size: DVec2) -> Pass {
 
 fn flat_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> Draw {
     (material.unlit, material.two_sided) = (true, true);
-    let to_view = flattened(to_screen * DAffine3::from_translation(mesh.origin()));
+    let flatten = DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0));
+    let to_view = flatten * to_screen * DAffine3::from_translation(mesh.origin());
     Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view)
-}
-
-fn flattened(transform: DAffine3) -> DAffine3 {
-    DAffine3::from_mat3(DMat3::from_diagonal(DVec3::new(1.0, 1.0, 0.0))) * transform
 }

@@ -128,18 +128,7 @@ impl Event {
         }
     }
 
-    /// Whether the next event carries this one's motion on.
-    pub(crate) fn is_continued_by(self, next: Option<Self>) -> bool {
-        match (self, next) {
-            (Self::PointerMoved(own), Some(Self::PointerMoved(next))) => {
-                own.id == next.id && own.position != next.position
-            }
-            (Self::Motion(_), Some(Self::Motion(_))) => true,
-            _ => false,
-        }
-    }
-
-    pub(crate) fn validate(self) -> Result<(), ViewError> {
+    pub(super) fn validate(self) -> Result<(), ViewError> {
         let near = |vector: DVec2, what| {
             require(
                 vector.abs().cmple(DVec2::splat(FARTHEST_PIXEL / 2.0)).all(),

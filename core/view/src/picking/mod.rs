@@ -21,6 +21,7 @@ pub use ids::{IdHits, IdPick, PendingIdPick};
 use nearby::Nearby;
 pub use options::{Containment, Occlusion, PickOptions};
 pub(crate) use picker::Picker;
+pub(crate) use placed::stroke_radius;
 use sweep::Sweep;
 
 /// # Picking

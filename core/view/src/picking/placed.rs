@@ -31,13 +31,8 @@ impl<'a> Placed<'a> {
         })
     }
 
-    /// How many pixels its lines or points reach to each side. Triangles have no such thing.
     pub(super) fn stroke_radius(&self) -> Option<f64> {
-        match self.mesh.topology() {
-            Topology::Triangles => None,
-            Topology::Lines => Some(f64::from(self.material.line_width) * 0.5),
-            Topology::Points => Some(f64::from(self.material.point_size) * 0.5),
-        }
+        stroke_radius(self.mesh, self.material)
     }
 
     /// Whether the alpha cut-off leaves the middle of one of its lines or points.
@@ -51,5 +46,14 @@ impl<'a> Placed<'a> {
         let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
         let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);
         facing.abs() > EDGE_ON && (self.material.two_sided || (facing > 0.0) != self.is_mirrored)
+    }
+}
+
+/// How many pixels a mesh's lines or points reach to each side. Triangles have no such thing.
+pub(crate) fn stroke_radius(mesh: &Mesh, material: &Material) -> Option<f64> {
+    match mesh.topology() {
+        Topology::Triangles => None,
+        Topology::Lines => Some(f64::from(material.line_width) * 0.5),
+        Topology::Points => Some(f64::from(material.point_size) * 0.5),
     }
 }

@@ -1,10 +1,11 @@
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{LocalRay, Ray, Stamp, Topology, affine, intersect_collider};
+use pleach_geometry::{LocalRay, Ray, Stamp, affine, intersect_collider};
 use pleach_scene::explore::hit_at;
 use smallvec::SmallVec;
 
 use super::Target;
 use crate::compose::{ScreenBody, screen_bodies};
+use crate::picking::stroke_radius;
 use crate::region::{is_inside, sides_of};
 use crate::{Segment, ViewError, distance_to_segment};
 
@@ -52,12 +53,11 @@ fn covers(
     };
     mesh.indices().chunks(mesh.topology().indices_per_element()).any(|element| {
         let corners: SmallVec<[DVec2; 3]> = element.iter().map(flat).collect();
-        let width = match mesh.topology() {
-            Topology::Triangles => return is_inside(pixel, sides_of(&corners)),
-            Topology::Lines => material.line_width,
-            Topology::Points => material.point_size,
-        };
-        distance_to_segment(pixel, corners[0], corners[corners.len() - 1])
-            <= tolerance.max(f64::from(width) * 0.5)
+        match stroke_radius(mesh, material) {
+            None => is_inside(pixel, sides_of(&corners)),
+            Some(radius) => {
+                distance_to_segment(pixel, corners[0], corners[corners.len() - 1]) <= tolerance.max(radius)
+            }
+        }
     })
 }

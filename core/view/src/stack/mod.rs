@@ -9,7 +9,8 @@ use pleach_geometry::glam::{DVec2, UVec2};
 use pleach_scene::{Document, Revision, Scene};
 
 use crate::error::require;
-use crate::{Event, View, ViewError};
+use crate::input::EventQueue;
+use crate::{Event, Pointer, View, ViewError};
 
 /// Several views in one window, side by side or over each other. It takes the window's events, and makes one frame.
 ///
@@ -22,11 +23,11 @@ pub struct ViewStack {
     scale_factor: f64,
     /// In the order in which they are drawn.
     tiles: Vec<Tile>,
-    queue: Vec<(Event, Instant)>,
+    queue: EventQueue,
     /// The view that has the keys.
     active: Option<ViewId>,
-    /// The pointer's last move, in the window's pixels, while it is there.
-    last_move: Option<Event>,
+    /// The mouse or the pen, in the window's pixels, while it is there.
+    last_move: Option<Pointer>,
     /// The scene as the last tick left it, unless the views have been moved since.
     routed: Option<Revision>,
     is_rearranged: bool,
@@ -126,9 +127,7 @@ impl ViewStack {
 
     /// As [`View::push_at`], in the window's logical pixels.
     pub fn push_at(&mut self, event: Event, time: Instant) -> Result<(), ViewError> {
-        event.validate()?;
-        self.queue.push((event, time));
-        Ok(())
+        self.queue.push(event, time)
     }
 
     /// As [`View::needs_tick`].

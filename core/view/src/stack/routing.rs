@@ -4,7 +4,10 @@ use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
 use super::Tile;
-use crate::{Event, Key, Modifiers, PointerEvent, PointerId, Source, ViewError, ViewId, ViewStack, actions};
+use crate::input::Queued;
+use crate::{
+    Event, Key, Modifiers, Pointer, PointerEvent, PointerId, Source, ViewError, ViewId, ViewStack, actions,
+};
 
 impl ViewStack {
     /// As [`View::tick`](crate::View::tick). The pointer events of all views come in one order, each in its own view's pixels.
@@ -14,25 +17,22 @@ impl ViewStack {
         now: Instant,
     ) -> Result<Vec<(ViewId, PointerEvent)>, ViewError> {
         self.tiles.iter_mut().for_each(|tile| tile.view.begin_tick(document, now));
-        let is_move = |event: &Event| matches!(event, Event::PointerMoved(_));
-        for run in std::mem::take(&mut self.queue).chunk_by(|(a, _), (b, _)| is_move(a) && is_move(b)) {
+        let is_move = |queued: &Queued| matches!(queued.event, Event::PointerMoved(_));
+        for run in self.queue.take(now).chunk_by(|a, b| is_move(a) && is_move(b)) {
             // Moves go where the last of them does, so that a hundred cost one pick.
-            let (last, time) = run[run.len() - 1];
-            let owner = self.hand_over(last, time.min(now), document);
-            for (index, &(event, time)) in run.iter().enumerate() {
-                let is_continued = event.is_continued_by(run.get(index + 1).map(|(next, _)| *next));
-                self.route(event, is_continued, owner, time.min(now), document)?;
-            }
+            let Queued { mut event, time, .. } = run[run.len() - 1];
+            let owner = event.pointer_mut().and_then(|pointer| self.hand_over(*pointer, time, document));
+            run.iter().try_for_each(|&queued| self.route(queued, owner, document))?;
         }
         // The scene or the views may have moved under a still pointer.
-        if let Some(event) = self.last_move {
-            let owner = self.hand_over(event, now, document);
+        if let Some(pointer) = self.last_move {
+            let owner = self.hand_over(pointer, now, document);
             let is_behind = |tile: &Tile| {
-                let (input, mut event) = (tile.view.input(), tile.localised(event, self.scale_factor));
-                !input.is_captured() && input.pointer() != event.pointer_mut().copied()
+                let input = tile.view.input();
+                !input.is_captured() && input.pointer() != Some(tile.localised(pointer, self.scale_factor))
             };
             if self.tiles.iter().any(|tile| Some(tile.id) == owner && is_behind(tile)) {
-                self.route(event, false, owner, now, document)?;
+                self.route(Queued::alone(Event::PointerMoved(pointer), now), owner, document)?;
             }
         }
         self.routed = Some(document.scene().revision());
@@ -47,25 +47,24 @@ impl ViewStack {
         Ok(events)
     }
 
-    /// The view that an event of the pointer belongs to. Any other that had the pointer is told that it has left.
-    fn hand_over(&mut self, mut event: Event, time: Instant, document: &mut Document) -> Option<ViewId> {
-        let pointer = *event.pointer_mut()?;
-        self.last_move =
-            Some(Event::PointerMoved(pointer)).filter(|_| !matches!(pointer.id, PointerId::Touch(_)));
+    /// The view that the pointer belongs to. Any other that had it is told that it has left.
+    fn hand_over(&mut self, pointer: Pointer, time: Instant, document: &mut Document) -> Option<ViewId> {
+        self.last_move = Some(pointer).filter(|_| !matches!(pointer.id, PointerId::Touch(_)));
         if let Some(captor) = self.tiles.iter().find(|tile| tile.view.input().is_captured()) {
             return Some(captor.id);
         }
         let scale_factor = self.scale_factor;
-        let owner = self.tiles.iter_mut().rev().find_map(|Tile { id, area, view, .. }| {
+        let owner = self.tiles.iter_mut().rev().find_map(|tile| {
+            let (position, Tile { id, area, view, .. }) =
+                (tile.localised(pointer, scale_factor).position, tile);
             let inside = pointer.position * scale_factor - area.origin.as_dvec2();
             let is_over = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(area.size.as_dvec2()).all();
-            let position = pointer.position - area.origin.as_dvec2() / scale_factor;
             (is_over && (view.background().a >= 1.0 || view.target_at(document.scene(), position).is_some()))
                 .then_some(*id)
         });
         for tile in self.tiles.iter_mut().filter(|tile| Some(tile.id) != owner) {
             if let Some(left) = tile.view.input().pointer() {
-                tile.view.handle(Event::PointerLeft(left.id), false, time, document);
+                tile.view.handle(Queued::alone(Event::PointerLeft(left.id), time), document);
             }
         }
         self.active = owner.or(self.active);
@@ -74,13 +73,11 @@ impl ViewStack {
 
     fn route(
         &mut self,
-        event: Event,
-        is_continued: bool,
+        queued: Queued,
         owner: Option<ViewId>,
-        time: Instant,
         document: &mut Document,
     ) -> Result<(), ViewError> {
-        let recipient = match event {
+        let recipient = match queued.event {
             Event::Resized { size, scale_factor } => {
                 (self.size, self.scale_factor) = (size, scale_factor);
                 return self.arrange();
@@ -97,7 +94,11 @@ impl ViewStack {
             _ => None,
         };
         for tile in self.tiles.iter_mut().filter(|tile| recipient.is_none_or(|id| id == Some(tile.id))) {
-            tile.view.handle(tile.localised(event, self.scale_factor), is_continued, time, document);
+            let mut own = queued;
+            if let Some(pointer) = own.event.pointer_mut() {
+                *pointer = tile.localised(*pointer, self.scale_factor);
+            }
+            tile.view.handle(own, document);
         }
         Ok(())
     }
@@ -117,10 +118,7 @@ impl ViewStack {
 }
 
 impl Tile {
-    fn localised(&self, mut event: Event, scale_factor: f64) -> Event {
-        if let Some(pointer) = event.pointer_mut() {
-            pointer.position -= self.area.origin.as_dvec2() / scale_factor;
-        }
-        event
+    fn localised(&self, pointer: Pointer, scale_factor: f64) -> Pointer {
+        Pointer { position: pointer.position - self.area.origin.as_dvec2() / scale_factor, ..pointer }
     }
 }

@@ -3,8 +3,6 @@ mod dispatch;
 mod frames;
 mod ticks;
 
-use std::time::Instant;
-
 use pleach_frame::{Lighting, Pass, Samples};
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Plane};
@@ -12,12 +10,13 @@ use pleach_scene::{Hit, Instance, Scene};
 
 use crate::context::Probe;
 use crate::error::{require, require_positive, require_scale_factor};
+use crate::input::EventQueue;
 use crate::navigation::{Flight, Navigator};
 use crate::pane::Pane;
 use crate::pointing::Tracker;
 use crate::selector::Selecting;
 use crate::{
-    Augmentations, Bindings, Event, Input, Lens, MultiTouch, Navigation, Region, Selector, Trigger, ViewError,
+    Augmentations, Bindings, Input, Lens, MultiTouch, Navigation, Region, Selector, Trigger, ViewError,
 };
 
 /// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
@@ -34,7 +33,7 @@ pub struct View {
     navigation: Navigation,
     selector: Selector,
 
-    queue: Vec<(Event, Instant)>,
+    queue: EventQueue,
     input: Input,
     probe: Probe,
     tracker: Tracker,
@@ -58,7 +57,7 @@ impl View {
             augmentations: Augmentations::default(),
             navigation: Navigation::default(),
             selector: Selector::default(),
-            queue: Vec::new(),
+            queue: EventQueue::default(),
             input: Input::default(),
             probe: Probe::default(),
             tracker: Tracker::default(),
@@ -95,7 +94,7 @@ impl View {
         self.lens.pane().size
     }
 
-    /// Resizes the view at once, where [`Event::Resized`] waits its turn. The camera keeps its height, so a wider
+    /// Resizes the view at once, where [`Event::Resized`](crate::Event::Resized) waits its turn. The camera keeps its height, so a wider
     /// picture shows more.
     pub fn set_size(&mut self, size: impl Into<UVec2>) {
         self.lens.set_pane(Pane { size: size.into(), ..self.lens.pane() });

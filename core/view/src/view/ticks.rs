@@ -4,6 +4,7 @@ use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Revision, Scene};
 
 use crate::fixed_step::LONGEST_STALL;
+use crate::input::Queued;
 use crate::navigation::{Rates, Rig};
 use crate::pane::Pane;
 use crate::pointing::Target;
@@ -47,9 +48,7 @@ impl View {
 
     /// Queues an event that happened at a known time.
     pub fn push_at(&mut self, event: Event, time: Instant) -> Result<(), ViewError> {
-        event.validate()?;
-        self.queue.push((event, time));
-        Ok(())
+        self.queue.push(event, time)
     }
 
     /// Whether a tick has anything to do. If neither this nor a frame is needed, the host can sleep until an event.
@@ -76,7 +75,7 @@ impl View {
     /// Takes back any drag and releases everything, at once and as [`Event::FocusLost`] does. Call it before a tool is
     /// taken out or the view is given another document.
     pub fn cancel(&mut self, document: &mut Document) {
-        self.handle(Event::FocusLost, false, self.ticks.clock.unwrap_or_else(Instant::now), document);
+        self.handle(Queued::alone(Event::FocusLost, self.ticks.clock.unwrap_or_else(Instant::now)), document);
     }
 
     pub(crate) fn begin_tick(&mut self, document: &mut Document, now: Instant) {
@@ -85,20 +84,12 @@ impl View {
         self.tracker.tick += 1;
         self.input.begin_tick();
         self.ticks.spent = Duration::ZERO;
-        let queue = std::mem::take(&mut self.queue);
-        for (index, &(event, time)) in queue.iter().enumerate() {
-            let is_continued = event.is_continued_by(queue.get(index + 1).map(|(next, _)| *next));
-            self.handle(event, is_continued, time.min(now), document);
+        for queued in self.queue.take(now) {
+            self.handle(queued, document);
         }
     }
 
-    pub(crate) fn handle(
-        &mut self,
-        event: Event,
-        is_continued: bool,
-        time: Instant,
-        document: &mut Document,
-    ) {
+    pub(crate) fn handle(&mut self, Queued { event, time, is_continued }: Queued, document: &mut Document) {
         let time = self.advance(document.scene(), time);
         self.ticks.first_input.get_or_insert(time);
         if let Event::Resized { size, scale_factor } = event {
@@ -175,10 +166,11 @@ impl View {
         let clock = self.ticks.clock.unwrap_or(time);
         let (elapsed, mut camera) =
             (time.saturating_duration_since(clock).min(LONGEST_STALL - self.ticks.spent), self.camera());
-        self.ticks.spent += if self.is_moving() { elapsed } else { Duration::ZERO };
         if let Some(rates) = self.rates() {
+            self.ticks.spent += elapsed;
             (camera, self.flight) = (rates.apply(self.rig(scene), camera, elapsed), None);
         } else if let Some(mut flight) = self.flight.take() {
+            self.ticks.spent += elapsed;
             let on_the_way = flight.advance(elapsed, self.navigation.flight_time);
             (camera, self.flight) = (on_the_way.unwrap_or(flight.to), on_the_way.map(|_| flight));
         }

@@ -1,0 +1,47 @@
+use std::time::Instant;
+
+use crate::{Event, ViewError};
+
+/// Valid events that wait for a tick.
+#[derive(Debug, Default)]
+pub(crate) struct EventQueue(Vec<Queued>);
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Queued {
+    pub(crate) event: Event,
+    pub(crate) time: Instant,
+    /// Whether the next event carries this one's motion on.
+    pub(crate) is_continued: bool,
+}
+
+impl EventQueue {
+    pub(crate) fn push(&mut self, event: Event, time: Instant) -> Result<(), ViewError> {
+        event.validate()?;
+        if let Some(last) = self.0.last_mut() {
+            last.is_continued = match (last.event, event) {
+                (Event::PointerMoved(own), Event::PointerMoved(next)) => {
+                    own.id == next.id && own.position != next.position
+                }
+                (Event::Motion(_), Event::Motion(_)) => true,
+                _ => false,
+            };
+        }
+        self.0.push(Queued::alone(event, time));
+        Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// All of them in order, with no time later than `now`.
+    pub(crate) fn take(&mut self, now: Instant) -> Vec<Queued> {
+        self.0.drain(..).map(|queued| Queued { time: queued.time.min(now), ..queued }).collect()
+    }
+}
+
+impl Queued {
+    pub(crate) fn alone(event: Event, time: Instant) -> Self {
+        Self { event, time, is_continued: false }
+    }
+}
