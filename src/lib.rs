@@ -5,7 +5,7 @@
 //! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step, made
 //!   through an [`Edit`]. It is [saved](Document::save_as) with that history, and [recovered](Document::open) after
 //!   a crash.
-//! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`], into a [`Frame`].
+//! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`] or a [`Gizmo`], into a [`Frame`].
 //! - It also takes [`Event`]s, with which it navigates, selects and drags. Its [`Lens`] projects and picks.
 //! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
 //!
@@ -48,10 +48,14 @@ mod backend;
 pub mod sample;
 
 pub use backend::{Backend, headless_renderer};
-pub use pleach_augmentations::{Highlight, HighlightShape, HighlightStyle};
+pub use pleach_augmentations::{
+    Anchor, Axes, Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
+    HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
+    Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube, format_length,
+};
 pub use pleach_exchange::{ImportError, ImportErrorKind, Imported, import};
 pub use pleach_frame::{
-    DirectionalLight, DrawStats, Frame, Image, Lighting, RenderError, Renderer, RendererInfo,
+    Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer, RendererInfo,
     RendererOptions, ResourceCounts, Samples, ValidationLog,
 };
 pub use pleach_geometry::{
@@ -70,19 +74,21 @@ pub use pleach_scene::{
     UpAxis, Value,
 };
 pub use pleach_view::{
-    Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings, Button, Cause,
-    Constraint, Containment, Context, Drag, DragStep, Event, FixedStep, IdHits, IdPick, Input, Interaction,
-    Key, Lens, Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, PendingIdPick, PickOptions, Pivot,
-    Placement, Pointer, PointerEvent, PointerEventKind, PointerId, Press, Projected, Reference, Region,
-    Response, Segment, Selector, Signal, Snap, SnapKind, Snapping, Source, StandardView, Switches, Trigger,
-    Update, View, ViewError, ViewId, ViewStack, Wheel, actions, distance_to_segment,
+    Appearance, Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings,
+    Button, Cause, Coloring, Constraint, Containment, Context, Corner, Display, DisplayMode, Drag, DragStep,
+    Drawn, Event, Exposure, FixedStep, Fonts, IdHits, IdPick, Input, Inset, Interaction, Key, Lens,
+    Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, PendingIdPick, PickOptions, Pivot, Placement,
+    Pointer, PointerEvent, PointerEventKind, PointerId, Press, Projected, Reference, Region, Response,
+    Segment, Selector, Signal, Sketch, Snap, SnapKind, Snapping, Source, StandIn, StandIns, StandardView,
+    Switches, TextStyle, Trigger, Update, View, ViewError, ViewId, ViewStack, Watch, Wheel, actions,
+    distance_to_segment,
 };
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::VulkanRenderer;
 
 /// What a [`Frame`] is made of, for those who write a [`Renderer`] or build frames without a [`View`].
 pub mod frame {
-    pub use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
+    pub use pleach_frame::{Blending, DepthPolicy, Draw, Pass, Rect};
     pub use pleach_geometry::{Block, Stamp, TextureLevel};
 }
 
@@ -97,3 +103,7 @@ struct DocumentExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/views.md")]
 struct ViewExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/augmentations.md")]
+struct AugmentationExamples;

@@ -6,28 +6,31 @@ use std::path::Path;
 
 use naga::back::{glsl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{EntryPoint, Module};
+use naga::{EntryPoint, GlobalVariable, Handle, Module};
 
-const SOURCE: &str = "src/pleach.wgsl";
+/// They are compiled as one module.
+const SOURCES: [&str; 6] = ["common", "surfaces", "strokes", "wings", "weights", "ids"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={SOURCE}");
-    let source = std::fs::read_to_string(SOURCE)?;
+    println!("cargo::rerun-if-changed=src");
+    let sources = SOURCES.iter().map(|name| std::fs::read_to_string(format!("src/{name}.wgsl")));
+    let source: String = sources.collect::<Result<_, _>>()?;
     let module = naga::front::wgsl::parse_str(&source)
-        .inspect_err(|error| eprintln!("{}", error.emit_to_string_with_path(&source, SOURCE)))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+        .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::LINEAR_INTERPOLATION)
         .validate(&module)
-        .inspect_err(|error| eprintln!("{}", error.emit_to_string_with_path(&source, SOURCE)))?;
+        .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
 
     let mut rust = String::new();
     for entry in &module.entry_points {
         let spirv = spirv(&module, &info, entry)?;
-        let Glsl { text, blocks } = glsl(&module, &info, entry)?;
+        let Glsl { text, blocks, textures } = glsl(&module, &info, entry)?;
         let (name, constant) = (&entry.name, entry.name.to_uppercase());
         writeln!(
             rust,
             "const {constant}: Shader = \
-             Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_blocks: &{blocks:?} }};"
+             Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_blocks: &{blocks:?}, \
+             glsl_textures: &{textures:?} }};"
         )?;
     }
     for (_, ty) in module.types.iter().filter(|(_, ty)| matches!(ty.name.as_deref(), Some("Pass" | "Draw"))) {
@@ -54,6 +57,8 @@ struct Glsl {
     text: String,
     /// The name that each uniform block got, with its binding.
     blocks: Vec<(String, u32)>,
+    /// The same for each texture.
+    textures: Vec<(String, u32)>,
 }
 
 fn glsl(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Glsl, glsl::Error> {
@@ -67,11 +72,14 @@ fn glsl(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Glsl, 
     let mut text = String::new();
     let reflection =
         glsl::Writer::new(&mut text, module, info, &options, &pipeline, Default::default())?.write()?;
-    let mut blocks: Vec<_> = reflection
-        .uniforms
-        .into_iter()
-        .filter_map(|(global, name)| Some((name, module.global_variables[global].binding.as_ref()?.binding)))
-        .collect();
+    let bound = |name: String, global: Handle<GlobalVariable>| {
+        Some((name, module.global_variables[global].binding.as_ref()?.binding))
+    };
+    let mut blocks: Vec<_> =
+        reflection.uniforms.into_iter().filter_map(|(global, name)| bound(name, global)).collect();
+    let mut textures: Vec<_> =
+        reflection.texture_mapping.into_iter().filter_map(|(name, used)| bound(name, used.texture)).collect();
     blocks.sort();
-    Ok(Glsl { text, blocks })
+    textures.sort();
+    Ok(Glsl { text, blocks, textures })
 }

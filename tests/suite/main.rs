@@ -1,8 +1,8 @@
 //! What crosses crates, tested through the public API. One binary keeps linking quick.
 
+mod augmentations;
 mod conformance;
 mod gltf;
-mod highlight;
 mod interaction;
 mod picking;
 mod processes;

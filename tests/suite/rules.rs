@@ -1,6 +1,8 @@
 //! The rules of docs/architecture.md, checked against what Cargo resolves.
 
 use std::collections::BTreeSet;
+use std::fs::read_to_string;
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
@@ -50,13 +52,41 @@ fn the_backends_cannot_see_the_scene() {
 }
 
 #[test]
+fn the_augmentations_name_only_what_an_application_could() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let words = |text: &str| {
+        BTreeSet::from_iter(
+            text.split(|each: char| !each.is_alphanumeric() && each != '_').map(str::to_owned),
+        )
+    };
+    let (offered, mut pending) =
+        (words(&read_to_string(root.join("src/lib.rs")).unwrap()), vec![root.join("augmentations/src")]);
+    let mut named = BTreeSet::new();
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        for (_, rest) in
+            read_to_string(path).unwrap().split("pleach_").skip(1).filter_map(|rest| rest.split_once("::"))
+        {
+            let end =
+                if rest.starts_with('{') { rest.find('}') } else { rest.find([':', ';', ',', ')', '<']) };
+            named.extend(words(&rest[..end.unwrap()]));
+        }
+    }
+    assert!(named.contains("Sketch"));
+    assert_eq!(named.difference(&offered).next(), None);
+}
+
+#[test]
 fn unsafe_code_is_forbidden_outside_the_renderers() {
     let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
     let mut checked = BTreeSet::new();
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
         if !["pleach-vulkan", "pleach-opengl"].contains(&name) {
-            let root = std::fs::read_to_string(package["targets"][0]["src_path"].as_str().unwrap()).unwrap();
+            let root = read_to_string(package["targets"][0]["src_path"].as_str().unwrap()).unwrap();
             assert!(root.contains("#![forbid(unsafe_code)]"), "{name}");
             checked.insert(name);
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use pleach::frame::{DepthPolicy, Draw};
 use pleach::glam::{DAffine3, DVec3, Vec3};
 use pleach::{
-    Augmentation, AugmentationError, Body, Camera, Color, Frame, Instance, LinkId, Material, Mesh,
-    MeshBuilder, Projection, Scene, Segment, Topology, Update, View, primitives,
+    Augmentation, AugmentationError, Body, Camera, Color, DisplayMode, Frame, Instance, LinkId, Material,
+    Mesh, MeshBuilder, Projection, Scene, Segment, Topology, Update, View, primitives,
 };
 
 pub(crate) const SIDE: u32 = 64;
@@ -14,6 +14,13 @@ pub(crate) const PROJECTIONS: [Projection; 2] = [Projection::Perspective, Projec
 pub(crate) const RED: Color = Color::linear(1.0, 0.0, 0.0);
 pub(crate) const GREEN: Color = Color::linear(0.0, 1.0, 0.0);
 pub(crate) const BLUE: Color = Color::linear(0.0, 0.0, 1.0);
+
+/// Draws no edges, so that each body is one draw in its own colour.
+pub(crate) fn shaded_view(size: [u32; 2]) -> View {
+    let mut view = View::new(size);
+    view.set_display(DisplayMode::Shaded).unwrap();
+    view
+}
 
 /// Looks down z at the origin, on black, with one unit to a pixel.
 pub(crate) fn flat_view() -> View {
@@ -23,7 +30,7 @@ pub(crate) fn flat_view() -> View {
 /// The same at any size. In perspective, a unit is a pixel where z is zero.
 pub(crate) fn view_from_above(side: u32, projection: Projection) -> View {
     let camera = Camera::default().looking_at(DVec3::Z, DVec3::ZERO, DVec3::Y).unwrap();
-    let mut view = View::new([side, side]);
+    let mut view = shaded_view([side, side]);
     view.set_camera(camera.with_projection(projection).with_height(side.into()).unwrap());
     view.set_background(Color::BLACK);
     view
@@ -43,6 +50,29 @@ pub(crate) fn line(start: [f64; 3], end: [f64; 3]) -> Arc<Mesh> {
 
 pub(crate) fn dot() -> Arc<Mesh> {
     MeshBuilder::new(Topology::Points, vec![Vec3::ZERO]).build().unwrap()
+}
+
+/// Of side 30, with a hole of 10 by 10 along z.
+pub(crate) fn cube_with_a_hole() -> Arc<Mesh> {
+    let profile = [[15.0, -15.0], [15.0, 15.0], [5.0, 15.0], [5.0, -15.0], [15.0, -15.0]];
+    let sides = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]];
+    let corner = |[half, z]: [f64; 2], [x, y]: [f64; 2]| DVec3::new(x * half, y * half, z);
+    let quads = profile.array_windows().flat_map(|&[low, high]| {
+        sides.array_windows().map(move |&[from, to]| {
+            [corner(low, from), corner(low, to), corner(high, to), corner(high, from)]
+        })
+    });
+    let corners: Vec<_> = quads.flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
+    MeshBuilder::from_f64(Topology::Triangles, &corners).build().unwrap()
+}
+
+/// A housing of radius 60 and height 100 around z, and a shaft of radius 20 that it hides.
+pub(crate) fn housed_shaft() -> (Scene, [Instance; 2]) {
+    let profile = [[20.0, -50.0], [60.0, -50.0], [60.0, 50.0], [20.0, 50.0], [20.0, -50.0]].map(Into::into);
+    let (mut scene, meshes) =
+        (Scene::new(), [primitives::revolve(&profile, 32), primitives::cylinder(20.0, 80.0, 32)]);
+    let parts = meshes.map(|mesh| place(&mut scene, mesh.unwrap(), DAffine3::IDENTITY));
+    (scene, parts)
 }
 
 /// Its triangles alone, as an STL file has them.

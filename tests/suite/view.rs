@@ -5,7 +5,9 @@ use pleach::{
     Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
 };
 
-use crate::scenes::{PROJECTIONS, RED, Still, at, billion, cube, flat_view, grid, origins, put, scene_of};
+use crate::scenes::{
+    PROJECTIONS, RED, Still, at, billion, cube, flat_view, grid, origins, put, rounds, scene_of, shaded_view,
+};
 
 /// A world point in normalised device coordinates.
 fn projected(view: &View, frame: &Frame, point: DVec3) -> DVec3 {
@@ -103,6 +105,33 @@ fn from_inside_a_model_close_things_are_still_seen() {
 }
 
 #[test]
+fn no_orbit_or_zoom_puts_the_model_outside_the_planes() {
+    for round in rounds(300) {
+        let mut random = fastrand::Rng::with_seed(round);
+        let (size, mut vector) = (10_f64.powf(random.f64() * 12.0 - 6.0), || {
+            DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5
+        });
+        let places = [0.0, 3.0, 300.0].map(|reach| DAffine3::from_translation(vector() * reach * size));
+        let (scene, mut view) = (scene_of(cube(size), Material::default(), places), View::new([200, 100]));
+        let (target, away) =
+            (vector() * size, vector().normalize() * size * 10_f64.powf(vector().x * 9.0 + 1.0));
+        let camera = Camera::default().with_projection(PROJECTIONS[round as usize % 2]);
+        view.set_camera(camera.looking_at(target + away, target, DVec3::Z).unwrap());
+        view.augmentations_mut().add(pleach::Grid::default());
+        let frame = view.frame(&scene).unwrap();
+        let seen = vertices(&scene)
+            .into_iter()
+            .filter(|&point| view.lens().project(point).is_some_and(|at| at.is_visible));
+        // Only what all but touches the eye is given up.
+        for point in
+            seen.filter(|&point| round % 2 == 1 || view.lens().depth_of(point) > away.length() / 100.0)
+        {
+            assert!((0.0..=1.0).contains(&projected(&view, &frame, point).z), "{round}");
+        }
+    }
+}
+
+#[test]
 fn culling_drops_most_of_what_is_out_of_sight_and_nothing_in_sight() {
     let (scene, instances) = grid(60_000);
     let places: Vec<_> =
@@ -111,7 +140,7 @@ fn culling_drops_most_of_what_is_out_of_sight_and_nothing_in_sight() {
     for projection in PROJECTIONS.repeat(4) {
         let target = *random.choice(&places).unwrap();
         let eye = target + DVec3::new(random.f64() - 0.5, random.f64() - 0.5, 1.0) * 60.0;
-        let mut view = View::new([600, 400]);
+        let mut view = shaded_view([600, 400]);
         view.set_camera(
             Camera::default().with_projection(projection).looking_at(eye, target, DVec3::Y).unwrap(),
         );

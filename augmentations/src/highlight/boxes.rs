@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{GeometryError, Material, Mesh, primitives};
-use pleach_scene::{Body, Change, ChangeKind, Changes, Edit, Instance, LinkId, NodeId, Scene, SceneError};
+use pleach_geometry::{GeometryError, Material, Mesh, MeshBuilder, Topology};
+use pleach_scene::{Body, Change, Changes, Edit, Instance, LinkId, MaterialId, NodeId, Scene, SceneError};
 use rustc_hash::FxHashMap;
 
 /// Keeps a segment's scene to one use of a unit box for each selected item that shows anything.
@@ -10,15 +10,22 @@ use rustc_hash::FxHashMap;
 pub(super) struct Boxes {
     unit_box: NodeId,
     links: FxHashMap<Instance, LinkId>,
+    active_material: MaterialId,
+    active: Option<LinkId>,
 }
 
 impl Boxes {
-    pub(super) fn new(segment: &mut Scene, scene: &Scene, material: Material) -> Result<Self, SceneError> {
+    pub(super) fn new(
+        segment: &mut Scene,
+        scene: &Scene,
+        [material, active]: [Material; 2],
+    ) -> Result<Self, SceneError> {
         segment.edit(|edit| {
             let body = Body::new(unit_box()?, edit.add_material(material)?);
-            let mut boxes = Self { unit_box: edit.add_part("Box", [body])?, links: FxHashMap::default() };
+            let (unit_box, active_material) = (edit.add_part("Box", [body])?, edit.add_material(active)?);
+            let mut boxes = Self { unit_box, links: FxHashMap::default(), active_material, active: None };
             scene.selection().iter().try_for_each(|item| boxes.refresh(edit, scene, item))?;
-            Ok(boxes)
+            boxes.mark_active(edit, scene).map(|()| boxes)
         })
     }
 
@@ -27,6 +34,7 @@ impl Boxes {
         segment: &mut Scene,
         scene: &Scene,
         changes: &Changes,
+        has_subshapes: bool,
     ) -> Result<(), SceneError> {
         if changes.is_empty() {
             return Ok(());
@@ -37,12 +45,22 @@ impl Boxes {
                     added.iter().chain(removed).try_for_each(|item| self.refresh(edit, scene, item))?;
                 }
             }
-            // An edit above an item moves its box, and one below it resizes the box.
-            if changes.iter().any(|change| !change.is(ChangeKind::Selection)) {
+            // An edit above an item moves its box, and one below it resizes the box. Narrowing is in no record.
+            let is_plain = |change: &Change| {
+                matches!(change, Change::SelectionChanged { added, removed, .. } if added.len() + removed.len() > 0)
+            };
+            if has_subshapes || !changes.iter().all(is_plain) {
                 scene.selection().iter().try_for_each(|item| self.refresh(edit, scene, item))?;
             }
-            Ok(())
+            self.mark_active(edit, scene)
         })
+    }
+
+    fn mark_active(&mut self, edit: &mut Edit<'_>, scene: &Scene) -> Result<(), SceneError> {
+        let active = scene.selection().active().and_then(|item| self.links.get(item).copied());
+        let last = std::mem::replace(&mut self.active, active);
+        edit.assign_material(last.filter(|&last| Some(last) != active && edit.link(last).is_ok()), None)?;
+        edit.assign_material(active, self.active_material)
     }
 
     fn refresh(&mut self, edit: &mut Edit<'_>, scene: &Scene, item: &Instance) -> Result<(), SceneError> {
@@ -65,7 +83,8 @@ impl Boxes {
 
 /// From the unit box to the box of an item, if it should have one.
 fn placement(scene: &Scene, item: &Instance) -> Result<Option<DAffine3>, SceneError> {
-    if !(scene.selection().contains(item) && scene.look(item)?.visible) {
+    let is_whole = scene.selection().contains(item) && scene.selection().subshapes(item).next().is_none();
+    if !(is_whole && scene.look(item)?.visible) {
         return Ok(None);
     }
     let (aabb, world) = (scene.bounds(item.node())?.aabb(), scene.world_transform(item)?);
@@ -74,5 +93,11 @@ fn placement(scene: &Scene, item: &Instance) -> Result<Option<DAffine3>, SceneEr
 }
 
 fn unit_box() -> Result<Arc<Mesh>, GeometryError> {
-    Ok(primitives::cuboid(DVec3::ONE)?.wireframe().expect("a cube has edges").clone())
+    let corners = (0..8).map(|corner| DVec3::from([1, 2, 4].map(|bit| f64::from(corner & bit != 0))) - 0.5);
+    let sides = (0..8)
+        .flat_map(|corner| [1, 2, 4].map(|bit| [corner, corner | bit]))
+        .filter(|[start, end]| start != end);
+    MeshBuilder::from_f64(Topology::Lines, &Vec::from_iter(corners))
+        .indices(sides.flatten().collect())
+        .build()
 }

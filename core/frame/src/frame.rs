@@ -56,8 +56,22 @@ pub struct Pass {
     pub depth: DepthPolicy,
     /// Multiplies the opacity of every draw.
     pub opacity: f32,
+    /// How its draws mix with each other.
+    pub blending: Blending,
     /// Drawn in order.
     pub draws: Vec<Draw>,
+}
+
+/// How the draws of a [`Pass`] mix with each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Blending {
+    /// Each goes over those before it.
+    #[default]
+    InOrder,
+    /// They go over the picture all at once, so their order does not matter. Together they are as opaque as they would
+    /// be in order. Their colour is an average, weighted by opacity and nearness. None writes depth.
+    Weighted,
 }
 
 /// How a [`Pass`] uses the depth buffer. Translucent draws never write to it.
@@ -95,6 +109,8 @@ pub struct Draw {
     pub vertex_colors: bool,
     /// Whether the pass's clip planes cut it.
     pub clipped: bool,
+    /// Whether it hides what is drawn later, if it is opaque. If not, it is blended, and its lines have soft borders.
+    pub occludes: bool,
 }
 
 /// A rectangle of pixels.
@@ -143,13 +159,14 @@ impl Pass {
             pixel_ratio: 1.0,
             depth: DepthPolicy::default(),
             opacity: 1.0,
+            blending: Blending::default(),
             draws: Vec::new(),
         }
     }
 }
 
 impl Draw {
-    /// A draw of every slot of the block, with vertex colours, clipped and not mirrored.
+    /// A draw of every slot of the block, with vertex colours, clipped, occluding and not mirrored.
     pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, block: Arc<Block>, to_view: DAffine3) -> Self {
         Self {
             slots: 0..block.rows().len() as u32,
@@ -160,6 +177,7 @@ impl Draw {
             mirrored: false,
             vertex_colors: true,
             clipped: true,
+            occludes: true,
         }
     }
 

@@ -14,8 +14,8 @@ mod options;
 mod renderer;
 
 pub use error::RenderError;
-pub use frame::{DepthPolicy, Draw, Frame, Pass, Rect, Samples};
+pub use frame::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, Samples};
 pub use image::Image;
-pub use lighting::{DirectionalLight, Lighting};
+pub use lighting::{Beam, DirectionalLight, Lamp, Lighting};
 pub use options::{RendererOptions, ValidationLog};
 pub use renderer::{DrawStats, Renderer, RendererInfo, ResourceCounts};

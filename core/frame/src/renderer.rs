@@ -71,6 +71,8 @@ pub struct DrawStats {
     pub uploaded: ResourceCounts,
     /// What the device holds afterwards, apart from the picture itself.
     pub resident: ResourceCounts,
+    /// The size of the picture, its depth and its sums, before any padding or compression by the device.
+    pub target_bytes: u64,
 }
 
 /// Amounts of data on a device.

@@ -52,6 +52,18 @@ impl Color {
         Self { a, ..self }
     }
 
+    /// The colour this share of the way to another, in linear light.
+    #[must_use]
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        let [r, g, b, a] = glam::Vec4::from(self.to_array()).lerp(other.to_array().into(), share).into();
+        Self { r, g, b, a }
+    }
+
+    /// Whether black stands out from it more than white does.
+    pub fn is_light(self) -> bool {
+        0.2126 * self.r + 0.7152 * self.g + 0.0722 * self.b > 0.18
+    }
+
     /// Linear red, green, blue and alpha.
     pub const fn to_array(self) -> [f32; 4] {
         [self.r, self.g, self.b, self.a]

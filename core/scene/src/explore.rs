@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use crate::budget::Budget;
 use crate::graph::{Descent, NodeKey};
+use crate::pick::Way;
 use crate::{Body, Hit, Instance, MaterialId, RayOptions, Scene, SceneError};
 
 static DEFAULT_MATERIAL: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
@@ -40,6 +41,7 @@ struct Place {
     transform: DAffine3,
     aabb: Aabb,
     descent: Descent,
+    way: Way,
 }
 
 /// The material with this id, or the one for bodies that have none.
@@ -54,6 +56,11 @@ pub fn widest_radius(scene: &Scene) -> f64 {
         materials.map(|material| material.line_width.max(material.point_size)).fold(0.0, f32::max)
     });
     f64::from(*widest) * 0.5
+}
+
+/// Options for rays that meet only these living instances and what lies below them.
+pub fn rays_within<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> RayOptions {
+    RayOptions::within(instances)
 }
 
 /// A hit on something without a surface, at a point on or near the ray.
@@ -87,7 +94,13 @@ impl<'a> Explorer<'a> {
     /// The cell of everything, unless that is nothing. The transforms of all cells end with `from_world`.
     pub fn root(&self, from_world: DAffine3) -> Option<Cell> {
         let graph = &self.scene.graph;
-        self.cell(|| self.scene.root_instance.clone(), graph.root, from_world, Descent::root(graph))
+        self.cell(
+            || self.scene.root_instance.clone(),
+            graph.root,
+            from_world,
+            Descent::root(graph),
+            self.options.start(),
+        )
     }
 
     /// The cells inside one. A part has none.
@@ -105,12 +118,13 @@ impl<'a> Explorer<'a> {
         }
         self.instances.spend(1, 1)?;
         let link = &graph.links[index.link_of_rank[branch.ranks.start as usize]];
-        if !self.options.goes_through(link) {
-            return Ok(SmallVec::new());
-        }
+        let Some(way) = self.options.through(place.way, link) else { return Ok(SmallVec::new()) };
         let (transform, descent) =
             (place.transform * link.link.transform, place.descent.through(graph, link));
-        Ok(self.cell(|| place.instance.through(link), link.child, transform, descent).into_iter().collect())
+        Ok(self
+            .cell(|| place.instance.through(link), link.child, transform, descent, way)
+            .into_iter()
+            .collect())
     }
 
     /// The bodies of a cell that is a part, each with its index and the material that it is drawn in.
@@ -139,6 +153,7 @@ impl<'a> Explorer<'a> {
         node: NodeKey,
         transform: DAffine3,
         descent: Descent,
+        way: Way,
     ) -> Option<Cell> {
         let derived = self.scene.graph.derived(node);
         let is_wanted = derived.slots > 0 && (derived.has_strokes || !self.only_strokes);
@@ -149,6 +164,7 @@ impl<'a> Explorer<'a> {
                 transform,
                 aabb: derived.bounds.aabb(),
                 descent,
+                way,
             }),
             branch: derived.index.as_ref().map(|index| index.bvh.trunk()),
         })

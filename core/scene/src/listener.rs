@@ -77,6 +77,13 @@ impl Changes {
         self.resync || self.iter().any(|change| change.is(kind))
     }
 
+    /// Whether anything may have moved, changed its shape or its look, come or gone.
+    pub fn affect_geometry(&self) -> bool {
+        [ChangeKind::Transform, ChangeKind::Structure, ChangeKind::Appearance]
+            .into_iter()
+            .any(|kind| self.includes(kind))
+    }
+
     /// The records, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
         self.batches.iter().flat_map(|batch| batch.iter())

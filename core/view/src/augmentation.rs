@@ -1,8 +1,10 @@
 use std::any::Any;
+use std::time::Duration;
 
+use pleach_geometry::{Color, Plane};
 use pleach_scene::{Changes, Hit, Instance, Scene};
 
-use crate::{Context, Lens, Region, Response, Segment, Signal, Trigger};
+use crate::{Context, Drawn, Fonts, Input, Lens, Region, Response, Segment, Signal, Snap, Trigger};
 
 /// Whatever error an [`Augmentation`] has to report.
 pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
@@ -22,6 +24,17 @@ pub trait Augmentation: Any + Send {
     /// What to draw, in order.
     fn segments(&self) -> &[Segment] {
         &[]
+    }
+
+    /// The planes with which it cuts the scene while it is visible. The view adds them to its own before each tick
+    /// and frame, and when a handler asks for a frame.
+    fn clip_planes(&self) -> &[Plane] {
+        &[]
+    }
+
+    /// The place that it has snapped to, for [`Update::snap`].
+    fn snap(&self) -> Option<&Snap> {
+        None
     }
 
     /// Takes in one signal during a tick. The augmentation that was added last is asked first, and all come before
@@ -65,4 +78,15 @@ pub struct Update<'a> {
     pub hover_triggers: &'a [(Instance, Trigger)],
     /// As [`View::band`](crate::View::band).
     pub band: Option<&'a Region>,
+    /// What any visible augmentation has snapped to.
+    pub snap: Option<&'a Snap>,
+    /// As [`View::input`](crate::View::input).
+    pub input: &'a Input,
+    /// What the last frames took to draw, oldest first, if the host has [told](crate::View::note_drawn).
+    pub drawn: &'a [Drawn],
+    /// As [`View::input_latency`](crate::View::input_latency).
+    pub input_latency: Option<Duration>,
+    /// As [`View::background`](crate::View::background).
+    pub background: Color,
+    pub(crate) fonts: &'a Fonts,
 }

@@ -88,13 +88,21 @@ impl Augmentations {
         self.entries.iter().map(|entry| entry.stamp)
     }
 
+    /// Tells all to resynchronise.
+    pub(crate) fn forget_changes(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.listener = Listener::new());
+    }
+
+    pub(crate) fn visible(&self) -> impl DoubleEndedIterator<Item = &dyn Augmentation> {
+        self.entries.iter().map(|entry| &*entry.augmentation).filter(|augmentation| augmentation.is_visible())
+    }
+
     pub(crate) fn need_frame(&self) -> bool {
-        self.entries.iter().any(|entry| entry.augmentation.is_visible() && entry.augmentation.needs_frame())
+        self.visible().any(Augmentation::needs_frame)
     }
 
     pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
-        let all = self.entries.iter().map(|entry| &entry.augmentation);
-        all.filter(|augmentation| augmentation.is_visible()).flat_map(|augmentation| augmentation.segments())
+        self.visible().flat_map(Augmentation::segments)
     }
 
     /// Each with the stamp of its augmentation.

@@ -34,6 +34,9 @@ pub enum Response {
     /// They do not. While a button is held, claiming its press or a move captures the pointer until all buttons are
     /// up, and the others are told to cancel. Claiming a key's press ends the actions that it began.
     ///
+    /// Claiming a move while no button is held says that the pointer is over something of the handler's own. The scene
+    /// then has no hover, and the augmentations after it are told that the pointer has left.
+    ///
     /// Nobody can keep a leave or a cancel from the others, nor a release but that of a button that it has captured.
     Claim,
 }
@@ -85,12 +88,17 @@ impl Context<'_> {
 }
 
 impl Response {
-    pub(crate) fn claim_if(is_claimed: bool) -> Self {
+    /// A claim if the condition holds, and otherwise a pass.
+    pub fn claim_if(is_claimed: bool) -> Self {
         if is_claimed { Self::Claim } else { Self::Pass }
     }
 }
 
 impl Probe {
+    pub(crate) fn forget(&mut self) {
+        self.last = None;
+    }
+
     /// A pick that fails is a miss from then on, so that it is reported once.
     pub(crate) fn pick(
         &mut self,

@@ -21,6 +21,9 @@ pub enum ViewError {
     /// The renderer could not draw or read ids.
     #[error(transparent)]
     Render(#[from] RenderError),
+    /// The bytes are not those of a TrueType or OpenType font.
+    #[error("the file is not a TrueType or OpenType font")]
+    NotAFont,
     /// An augmentation failed to update, or to handle input.
     #[error("the augmentation {name} failed")]
     #[non_exhaustive]

@@ -2,18 +2,25 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, GeometryError, Plane, Projection, Ray};
+use pleach_scene::{Instance, Scene};
 
 use crate::pane::Pane;
+use crate::{Appearance, StandIns};
 
-/// How a view sees the world at one moment: its camera, its picture and its clip planes. It converts between pixels
-/// and the world, and picks.
+/// How a view sees the world at one moment: its camera, its picture, its clip planes and its appearance. It converts
+/// between pixels and the world, and picks.
 ///
 /// Pixels are logical ones, from the top left of the view, with y downward. Depth is the distance in front of the
 /// eye, along the line of sight and in world units.
-#[derive(Debug, Clone, PartialEq)]
+///
+/// Two are equal if they show a scene alike, whatever stand-ins they know of.
+#[derive(Debug, Clone)]
 pub struct Lens {
     camera: Camera,
     pub(crate) clip_planes: Arc<[Plane]>,
+    pub(crate) appearance: Appearance,
+    /// Those of the last frame. None of the sets is empty.
+    pub(crate) stand_ins: Arc<[StandIns]>,
     pane: Pane,
     /// The picture's top left and bottom right corners.
     corners: [DVec2; 2],
@@ -38,6 +45,8 @@ impl Lens {
         let mut lens = Self {
             camera: Camera::default(),
             clip_planes: Arc::default(),
+            appearance: Appearance::default(),
+            stand_ins: Arc::default(),
             pane,
             corners: [DVec2::ZERO; 2],
             pixel_at_target: 0.0,
@@ -56,6 +65,17 @@ impl Lens {
         &self.clip_planes
     }
 
+    /// The view's own layers over the scene's looks.
+    pub fn appearance(&self) -> &Appearance {
+        &self.appearance
+    }
+
+    /// Whether an instance is alive, and hidden neither in the scene nor by isolating others.
+    pub fn shows(&self, scene: &Scene, instance: &Instance) -> bool {
+        scene.look(instance).is_ok_and(|look| look.visible)
+            && self.appearance.layers(scene).is_none_or(|layers| layers.shows(instance))
+    }
+
     /// The top left and the bottom right corner of the picture, which is the view without any bars.
     pub fn picture(&self) -> [DVec2; 2] {
         self.corners
@@ -69,6 +89,11 @@ impl Lens {
     /// The device's pixels for each logical one.
     pub fn scale_factor(&self) -> f64 {
         self.pane.scale_factor
+    }
+
+    /// A frame's pixels for each logical one. It is the scale factor, unless the view limits it.
+    pub fn pixel_ratio(&self) -> f64 {
+        self.pane.pixel_ratio()
     }
 
     /// Whether the pixel is in the picture.
@@ -103,6 +128,26 @@ impl Lens {
         self.to_world(self.seen_at(pixel.into(), depth))
     }
 
+    /// The depth of a point.
+    pub fn depth_of(&self, point: DVec3) -> f64 {
+        -self.to_view(point).z
+    }
+
+    /// The direction in which it looks at a point, of length one.
+    pub fn sight(&self, point: DVec3) -> DVec3 {
+        let from_eye = self.camera.rotation() * self.to_view(point);
+        if self.is_perspective() { from_eye.normalize_or(self.forward()) } else { self.forward() }
+    }
+
+    /// What fitting everything takes in.
+    pub(crate) fn everything(&self, scene: &Scene) -> Vec<Instance> {
+        let isolated = self
+            .appearance
+            .layers(scene)
+            .and_then(|all| Some(all.isolated.as_ref()?.coverage.instances().to_vec()));
+        isolated.unwrap_or_else(|| vec![scene.root_instance().clone()])
+    }
+
     pub(crate) fn pane(&self) -> Pane {
         self.pane
     }
@@ -133,10 +178,6 @@ impl Lens {
 
     pub(crate) fn forward(&self) -> DVec3 {
         self.camera.rotation() * DVec3::NEG_Z
-    }
-
-    pub(crate) fn depth_of(&self, point: DVec3) -> f64 {
-        -self.to_view(point).z
     }
 
     pub(crate) fn to_view(&self, point: DVec3) -> DVec3 {
@@ -171,5 +212,13 @@ impl Lens {
     /// With y upward.
     fn off_center(&self, pixel: DVec2) -> DVec2 {
         (pixel - self.center()) * DVec2::new(1.0, -1.0)
+    }
+}
+
+/// Stand-ins are left out, or an augmentation that fits its own to the lens would never come to rest.
+impl PartialEq for Lens {
+    fn eq(&self, other: &Self) -> bool {
+        (self.camera, self.pane, &self.clip_planes, &self.appearance)
+            == (other.camera, other.pane, &other.clip_planes, &other.appearance)
     }
 }

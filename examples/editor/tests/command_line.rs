@@ -93,7 +93,7 @@ fn fails(command: &mut Command, status: i32, says: &[&str]) {
 fn highlighted(picture: &RgbaImage) -> Vec<(u32, u32)> {
     picture
         .enumerate_pixels()
-        .filter(|(.., pixel)| pixel.0 == [255, 122, 0, 255])
+        .filter(|(.., pixel)| pixel.0 == [255, 174, 31, 255])
         .map(|(x, y, _)| (x, y))
         .collect()
 }

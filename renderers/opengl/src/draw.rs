@@ -3,7 +3,7 @@ use std::rc::Rc;
 use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
 use pleach_frame::gpu::{
     AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthTest, INSTANCE_LAYOUT, Layout, PASS_UNIFORM_BYTES,
-    PassPlan, Plan, Store, VERTEX_LAYOUT,
+    PassPlan, Plan, Program, Store, VERTEX_LAYOUT,
 };
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
@@ -11,6 +11,7 @@ use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::program::Programs;
+use crate::target::Target;
 use crate::texture::Texture;
 
 /// The one vertex array. Every mesh has the same layout, so only its buffers change.
@@ -26,34 +27,58 @@ pub(crate) struct Drawer<'a> {
     pub(crate) programs: &'a mut Programs,
     pub(crate) store: &'a Store<Buffer, Texture>,
     pub(crate) plan: &'a Plan<'a>,
+    pub(crate) target: &'a Target,
 }
 
 /// What the last call bound, since drivers do not skip a binding that changes nothing.
 #[derive(Default)]
 struct Bound {
-    program: Option<pleach_frame::gpu::Program>,
+    program: Option<Program>,
     mesh: Option<glow::Buffer>,
     /// With the slot that the attributes point at.
     block: Option<(glow::Buffer, u32)>,
 }
 
 impl Drawer<'_> {
-    pub(crate) fn draw(self) -> Result<(), RenderError> {
+    pub(crate) fn draw(mut self) -> Result<(), RenderError> {
         self.set_common_state();
         let mut bound = Bound::default();
         for pass in &self.plan.passes {
             self.begin_pass(pass);
+            let weights = pass.is_weighted.then(|| self.target.weights());
+            weights.iter().for_each(|weights| weights.begin());
             for call in &pass.calls {
-                if bound.program.replace(call.program) != Some(call.program) {
-                    let program = self.programs.get(self.gl, call.program)?;
-                    // SAFETY: the program is linked.
-                    unsafe { self.gl.use_program(Some(program)) };
-                }
+                self.use_program(call.program, &mut bound)?;
                 self.set_call_state(call);
                 self.draw_call(call, &mut bound);
             }
+            if let Some(weights) = weights {
+                weights.end();
+                self.target.resume();
+                self.use_program(Program::SUMS, &mut bound)?;
+                self.draw_sums();
+            }
         }
         Ok(())
+    }
+
+    fn use_program(&mut self, program: Program, bound: &mut Bound) -> Result<(), RenderError> {
+        if bound.program.replace(program) != Some(program) {
+            let name = self.programs.get(self.gl, program)?;
+            // SAFETY: the program is linked.
+            unsafe { self.gl.use_program(Some(name)) };
+        }
+        Ok(())
+    }
+
+    /// The weighted calls have left blending on, and the writing of depth off.
+    fn draw_sums(&self) {
+        // SAFETY: the program reads no attributes.
+        unsafe {
+            self.gl.disable(glow::CULL_FACE);
+            self.gl.depth_func(glow::ALWAYS);
+            self.gl.draw_arrays(TRIANGLES, 0, 3);
+        }
     }
 
     fn set_common_state(&self) {
@@ -66,7 +91,6 @@ impl Drawer<'_> {
             gl.bind_vertex_array(Some(self.vertex_array.name));
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
-            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         }
     }
 

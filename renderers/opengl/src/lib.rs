@@ -13,11 +13,13 @@ mod debug;
 mod draw;
 mod egl;
 mod error;
+mod framebuffer;
 mod ids;
 mod painter;
 mod program;
 mod renderer;
 mod target;
 mod texture;
+mod weights;
 
 pub use renderer::OpenGlRenderer;

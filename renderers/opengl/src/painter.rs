@@ -41,8 +41,7 @@ impl Painter {
         let plan = planner.plan(frame, Output::Picture)?;
         let target = canvas.target(&plan, || Target::new(&supplies.gl, &plan))?;
         let stats = supplies.submit(&plan, target)?;
-        canvas.finish();
-        Ok(stats)
+        Ok(canvas.finish(stats))
     }
 
     pub(crate) fn read_image(&self) -> Result<Image, RenderError> {
@@ -63,7 +62,7 @@ impl Supplies {
         store.sweep();
         let stats = store.prepare(plan, &mut Uploader(gl))?;
         target.begin(plan);
-        Drawer { gl, vertex_array, programs, store, plan }.draw()?;
+        Drawer { gl, vertex_array, programs, store, plan, target }.draw()?;
         target.end();
         gl.check().map(|()| stats)
     }

@@ -52,6 +52,10 @@ impl Linked {
                     gl.uniform_block_binding(linked.name, index, binding);
                 }
             }
+            gl.use_program(Some(linked.name));
+            for &(texture, unit) in stages.iter().flat_map(|stage| stage.glsl_textures) {
+                gl.uniform_1_i32(gl.get_uniform_location(linked.name, texture).as_ref(), unit as i32);
+            }
             Ok(linked)
         }
     }

@@ -7,16 +7,18 @@
 
 use std::ffi::CStr;
 
-use pleach_frame::gpu::Program;
+use pleach_frame::gpu::{Attachments, Program, Shape};
 
 /// The binding of a pass's uniforms, in descriptor set 0.
 pub const PASS_BINDING: u32 = 0;
 /// The binding of a draw's uniforms, in descriptor set 0.
 pub const DRAW_BINDING: u32 = 1;
-/// The binding of the texture, in descriptor set 1. In GLSL it is the only one, on unit 0.
+/// The binding of the texture, in descriptor set 1. In GLSL, the binding of a texture is its unit.
 pub const TEXTURE_BINDING: u32 = 0;
 /// The binding of its sampler, in descriptor set 1.
 pub const SAMPLER_BINDING: u32 = 1;
+/// The bindings of the summed colours and weights, in descriptor set 2.
+pub const SUM_BINDINGS: [u32; 2] = [0, 1];
 
 /// One stage, in both languages.
 #[derive(Debug)]
@@ -29,16 +31,25 @@ pub struct Shader {
     pub glsl: &'static str,
     /// The name and binding of each uniform block, since GLSL 3.30 cannot state bindings.
     pub glsl_blocks: &'static [(&'static str, u32)],
+    /// The same for each texture.
+    pub glsl_textures: &'static [(&'static str, u32)],
 }
 
 /// The vertex and the fragment shader of a program.
 pub fn stages(program: Program) -> [&'static Shader; 2] {
-    match program {
-        Program::Surface => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
-        Program::Textured => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
-        Program::Stroke => [&STROKE_VERTEX, &STROKE_FRAGMENT],
-        Program::SurfaceIds => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
-        Program::StrokeIds => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
+    use Attachments::{Ids, Picture, Weights};
+    match (program.shape, program.attachments) {
+        (Shape::Sums, _) => [&SUMS_VERTEX, &SUMS_FRAGMENT],
+        (Shape::Surface, Picture) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
+        (Shape::Textured, Picture) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
+        (Shape::Stroke, Picture) => [&STROKE_VERTEX, &STROKE_FRAGMENT],
+        (Shape::Winged, Picture) => [&WINGED_VERTEX, &STROKE_FRAGMENT],
+        (Shape::Surface | Shape::Textured, Weights) => [&SURFACE_VERTEX, &WEIGHTED_SURFACE_FRAGMENT],
+        (Shape::Stroke, Weights) => [&STROKE_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
+        (Shape::Winged, Weights) => [&WINGED_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
+        (Shape::Surface | Shape::Textured, Ids) => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
+        (Shape::Stroke, Ids) => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
+        (Shape::Winged, Ids) => [&WINGED_ID_VERTEX, &STROKE_ID_FRAGMENT],
     }
 }
 

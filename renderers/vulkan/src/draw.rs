@@ -1,13 +1,16 @@
 use ash::vk;
-use pleach_frame::gpu::{Call, DRAW_UNIFORM_BYTES, DepthTest, PASS_UNIFORM_BYTES, PassPlan, Plan, Store};
+use pleach_frame::gpu::{
+    Call, DRAW_UNIFORM_BYTES, DepthTest, PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Store,
+};
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::buffer::Buffer;
 use crate::descriptors::DescriptorSet;
 use crate::image::extent;
-use crate::program::{BLOCK_BUFFER, MESH_BUFFER, Programs, TEXTURE_SET, UNIFORM_SET, Variant};
+use crate::program::{BLOCK_BUFFER, MESH_BUFFER, Programs, SUM_SET, TEXTURE_SET, UNIFORM_SET, Variant};
 use crate::queue::Commands;
+use crate::target::Target;
 use crate::texture::Texture;
 
 /// Records the passes of a plan that the store is prepared for, into a target that has begun.
@@ -17,30 +20,69 @@ pub(crate) struct Drawer<'a> {
     pub(crate) store: &'a Store<Buffer, Texture>,
     pub(crate) uniforms: &'a DescriptorSet,
     pub(crate) plan: &'a Plan<'a>,
+    pub(crate) target: &'a Target,
 }
 
 impl Drawer<'_> {
-    pub(crate) fn draw(self) -> Result<(), RenderError> {
+    pub(crate) fn draw(mut self) -> Result<(), RenderError> {
         let plan = self.plan;
         if plan.calls().next().is_none() {
             return Ok(());
         }
         self.point_at_uniforms();
-        let Commands { device, buffer } = self.commands;
-        let mut bound = None;
+        let (mut bound, mut summed) = (None, 0);
+        let to_sum = plan.passes.iter().filter(|pass| pass.is_weighted).count();
         for pass in &plan.passes {
             self.begin_pass(pass);
+            if pass.is_weighted {
+                self.target.begin_weights(self.commands, rect(pass.scissor), summed == 0);
+            }
             for call in &pass.calls {
-                let variant = Variant { program: call.program, blend: call.blend, samples: plan.samples };
-                if bound.replace(variant) != Some(variant) {
-                    let pipeline = self.programs.get(variant)?;
-                    // SAFETY: the pipeline is made for the target's formats and samples.
-                    unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
-                }
+                self.bind(call.program, call.blend, &mut bound)?;
                 self.draw_call(pass, call);
+            }
+            if pass.is_weighted {
+                summed += 1;
+                let sums = self.target.end_weights(self.commands, summed == to_sum);
+                self.bind(Program::SUMS, true, &mut bound)?;
+                self.draw_sums(sums);
             }
         }
         Ok(())
+    }
+
+    fn bind(
+        &mut self,
+        program: Program,
+        blend: bool,
+        bound: &mut Option<Variant>,
+    ) -> Result<(), RenderError> {
+        let variant = Variant { program, blend, samples: self.plan.samples };
+        if bound.replace(variant) != Some(variant) {
+            let (Commands { device, buffer }, pipeline) = (self.commands, self.programs.get(variant)?);
+            // SAFETY: the pipeline is made for the formats and samples of what is being drawn into.
+            unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+        }
+        Ok(())
+    }
+
+    /// The weighted calls have left the writing of depth off.
+    fn draw_sums(&self, sums: vk::DescriptorSet) {
+        let (Commands { device, buffer }, layout) = (self.commands, self.programs.layout.handle);
+        // SAFETY: the pipeline reads this set alone, and no attributes.
+        unsafe {
+            device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
+            device.cmd_set_depth_compare_op(buffer, vk::CompareOp::ALWAYS);
+            device.cmd_bind_descriptor_sets(
+                buffer,
+                vk::PipelineBindPoint::GRAPHICS,
+                layout,
+                SUM_SET,
+                &[sums],
+                &[],
+            );
+            device.cmd_draw(buffer, 3, 1, 0, 0);
+        }
     }
 
     fn point_at_uniforms(&self) {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use gpu_allocator::MemoryLocation;
-use pleach_frame::gpu::Output;
+use pleach_frame::gpu::Attachments;
 use pleach_frame::{RenderError, Samples};
 use pleach_geometry::glam::UVec2;
 
@@ -126,10 +126,11 @@ pub(crate) fn level_copy(level: u32, size: UVec2, buffer_offset: u64) -> vk::Buf
         .image_extent(extent(size).into())
 }
 
-pub(crate) fn format_of(output: Output) -> vk::Format {
-    match output {
-        Output::Picture => COLOR_FORMAT,
-        Output::Ids => vk::Format::R32_UINT,
+pub(crate) fn formats_of(attachments: Attachments) -> &'static [vk::Format] {
+    match attachments {
+        Attachments::Picture => &[COLOR_FORMAT],
+        Attachments::Weights => &[vk::Format::R16G16B16A16_SFLOAT, vk::Format::R16_SFLOAT],
+        Attachments::Ids => &[vk::Format::R32_UINT],
     }
 }
 

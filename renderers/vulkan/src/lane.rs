@@ -54,8 +54,8 @@ impl Lane {
             let mut uploader = Uploader { context, commands, staging, samplers, texture_layout };
             let stats = store.prepare(plan, &mut uploader)?;
             uploader.finish();
-            target.begin(commands, plan.clear_color);
-            Drawer { commands, programs, store, uniforms, plan }.draw()?;
+            target.begin(commands, plan);
+            Drawer { commands, programs, store, uniforms, plan, target }.draw()?;
             target.end(commands);
             finally(commands);
             Ok(stats)

@@ -7,6 +7,7 @@
 //! long as they can be named. And one submission is in flight at a time: the renderer waits for it before it
 //! records, changes or drops anything.
 
+mod attachment;
 mod buffer;
 mod context;
 mod debug;
@@ -22,5 +23,6 @@ mod renderer;
 mod target;
 mod texture;
 mod upload;
+mod weights;
 
 pub use renderer::VulkanRenderer;

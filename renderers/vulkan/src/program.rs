@@ -3,18 +3,19 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType, DynamicState};
-use pleach_frame::gpu::{AttributeFormat, INSTANCE_LAYOUT, Program, VERTEX_LAYOUT};
+use pleach_frame::gpu::{Attachments, AttributeFormat, INSTANCE_LAYOUT, Program, Shape, VERTEX_LAYOUT};
 use pleach_frame::{RenderError, Samples};
-use pleach_shaders::{DRAW_BINDING, PASS_BINDING, SAMPLER_BINDING, Shader, TEXTURE_BINDING};
+use pleach_shaders::{DRAW_BINDING, PASS_BINDING, SAMPLER_BINDING, SUM_BINDINGS, Shader, TEXTURE_BINDING};
 
 use crate::context::{Context, Owned};
 use crate::descriptors::SetLayout;
-use crate::image::{DEPTH_FORMAT, format_of, sample_count};
+use crate::image::{DEPTH_FORMAT, formats_of, sample_count};
 
 pub(crate) const MESH_BUFFER: u32 = 0;
 pub(crate) const BLOCK_BUFFER: u32 = 1;
 pub(crate) const UNIFORM_SET: u32 = 0;
 pub(crate) const TEXTURE_SET: u32 = 1;
+pub(crate) const SUM_SET: u32 = 2;
 
 /// The pipelines, which are made on first use and share one layout.
 pub(crate) struct Programs {
@@ -22,6 +23,7 @@ pub(crate) struct Programs {
     pub(crate) layout: Owned<vk::PipelineLayout>,
     pub(crate) uniform_layout: SetLayout,
     pub(crate) texture_layout: SetLayout,
+    pub(crate) sum_layout: SetLayout,
     context: Arc<Context>,
 }
 
@@ -41,7 +43,9 @@ impl Programs {
             [(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
         let (uniform_layout, texture_layout) =
             (SetLayout::new(context, uniforms)?, SetLayout::new(context, texture)?);
-        let sets = [uniform_layout.layout.handle, texture_layout.layout.handle];
+        let sum_layout =
+            SetLayout::new(context, SUM_BINDINGS.map(|binding| (binding, DescriptorType::SAMPLED_IMAGE)))?;
+        let sets = [&uniform_layout, &texture_layout, &sum_layout].map(|set| set.layout.handle);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
         // SAFETY: the set layouts are alive.
         let layout = unsafe {
@@ -55,6 +59,7 @@ impl Programs {
             layout,
             uniform_layout,
             texture_layout,
+            sum_layout,
             context: Arc::clone(context),
         })
     }
@@ -85,7 +90,8 @@ fn build(
             .name(shader.entry_point)
     });
 
-    let (buffers, attributes) = vertex_input();
+    let (buffers, attributes) =
+        if variant.program.shape == Shape::Sums { Default::default() } else { vertex_input() };
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&buffers)
         .vertex_attribute_descriptions(&attributes);
@@ -96,14 +102,9 @@ fn build(
     let multisample = vk::PipelineMultisampleStateCreateInfo::default()
         .rasterization_samples(sample_count(variant.samples));
     let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
-    let over = [vk::PipelineColorBlendAttachmentState::default()
-        .blend_enable(variant.blend)
-        .src_color_blend_factor(vk::BlendFactor::ONE)
-        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-        .src_alpha_blend_factor(vk::BlendFactor::ONE)
-        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-        .color_write_mask(vk::ColorComponentFlags::RGBA)];
-    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&over);
+    let colors = formats_of(variant.program.attachments);
+    let blends = vec![blending(variant); colors.len()];
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
         DynamicState::VIEWPORT,
         DynamicState::SCISSOR,
@@ -112,9 +113,8 @@ fn build(
         DynamicState::DEPTH_WRITE_ENABLE,
         DynamicState::DEPTH_COMPARE_OP,
     ]);
-    let colors = [format_of(variant.program.output())];
     let mut formats = vk::PipelineRenderingCreateInfo::default()
-        .color_attachment_formats(&colors)
+        .color_attachment_formats(colors)
         .depth_attachment_format(DEPTH_FORMAT);
 
     let info = vk::GraphicsPipelineCreateInfo::default()
@@ -137,6 +137,21 @@ fn build(
             ash::Device::destroy_pipeline,
         )
     }
+}
+
+fn blending(variant: Variant) -> vk::PipelineColorBlendAttachmentState {
+    use vk::BlendFactor as Factor;
+    let (kept_color, added_alpha) = match variant.program.attachments {
+        Attachments::Weights => (Factor::ONE, Factor::ZERO),
+        Attachments::Picture | Attachments::Ids => (Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE),
+    };
+    vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(variant.blend)
+        .src_color_blend_factor(Factor::ONE)
+        .dst_color_blend_factor(kept_color)
+        .src_alpha_blend_factor(added_alpha)
+        .dst_alpha_blend_factor(Factor::ONE_MINUS_SRC_ALPHA)
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
 }
 
 fn module(context: &Arc<Context>, shader: &Shader) -> Result<Owned<vk::ShaderModule>, RenderError> {

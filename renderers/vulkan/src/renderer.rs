@@ -61,11 +61,10 @@ impl Renderer for VulkanRenderer {
         pictures.queue.wait()?;
         ids.queue.wait()?;
         supplies.store.sweep();
-        let target = canvas.target(&plan, || Target::new(&supplies.context, &plan))?;
+        let target = canvas.target(&plan, || Target::new(supplies, &plan))?;
         let stats =
             pictures.submit(&plan, target, supplies, |_| ()).inspect_err(|_| self.forget_uploads())?;
-        self.canvas.finish();
-        Ok(stats)
+        Ok(self.canvas.finish(stats))
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {
@@ -88,7 +87,7 @@ impl Renderer for VulkanRenderer {
         if pictures.queue.is_idle()? {
             supplies.store.sweep();
         }
-        let target = Target::new(&supplies.context, &plan)?;
+        let target = Target::new(supplies, &plan)?;
         let bytes = target.readback_buffer(&supplies.context)?;
         let submitted = ids.submit(&plan, &target, supplies, |commands| target.copy(commands, &bytes));
         submitted.inspect_err(|_| self.forget_uploads())?;

@@ -1,73 +1,110 @@
 use std::sync::Arc;
 
-use ash::vk::{self, ImageUsageFlags as Usage};
+use ash::vk::{self, AttachmentLoadOp, AttachmentStoreOp, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
-use pleach_frame::gpu::Plan;
-use pleach_frame::{RenderError, Samples};
+use pleach_frame::RenderError;
+use pleach_frame::gpu::{Attachments, Output, Plan};
 use pleach_geometry::glam::UVec2;
 
+use crate::attachment::ColorAttachment;
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::image::{DEPTH_FORMAT, Image, Role, extent, format_of, level_copy};
+use crate::image::{DEPTH_FORMAT, Image, Role, extent, formats_of, level_copy};
+use crate::lane::Supplies;
 use crate::queue::Commands;
+use crate::weights::Weights;
 
-/// The images that a frame is drawn into.
+/// The images that a frame is drawn into. Each weighted pass interrupts the rendering into the picture.
 pub(crate) struct Target {
     size: UVec2,
-    picture: Image,
-    /// Resolved into the picture.
-    multisampled: Option<Image>,
+    picture: ColorAttachment,
     depth: Image,
+    weights: Option<Weights>,
 }
 
 impl Target {
-    pub(crate) fn new(context: &Arc<Context>, plan: &Plan<'_>) -> Result<Self, RenderError> {
-        let (size, samples, format) = (plan.size, plan.samples, format_of(plan.output));
-        let image = |samples, format, usage| Image::new(context, size, 1, samples, format, usage);
+    pub(crate) fn new(
+        Supplies { context, programs, .. }: &Supplies,
+        plan: &Plan<'_>,
+    ) -> Result<Self, RenderError> {
+        let attachments = if plan.output == Output::Ids { Attachments::Ids } else { Attachments::Picture };
+        let weights = || Weights::new(context, plan, &programs.sum_layout);
         Ok(Self {
-            size,
-            picture: image(Samples::One, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?,
-            multisampled: (samples != Samples::One)
-                .then(|| image(samples, format, Usage::COLOR_ATTACHMENT))
-                .transpose()?,
-            depth: image(samples, DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT)?,
+            size: plan.size,
+            picture: ColorAttachment::new(context, plan, formats_of(attachments)[0], Usage::TRANSFER_SRC)?,
+            depth: Image::new(
+                context,
+                plan.size,
+                1,
+                plan.samples,
+                DEPTH_FORMAT,
+                Usage::DEPTH_STENCIL_ATTACHMENT,
+            )?,
+            weights: plan.needs_weights().then(weights).transpose()?,
         })
     }
 
     /// Clears the images, and starts rendering into them.
-    pub(crate) fn begin(&self, commands: Commands<'_>, clear_color: [f32; 4]) {
-        let attachment = |image: &Image, role: Role| {
-            image.change_role(commands, Role::Discarded, role);
-            vk::RenderingAttachmentInfo::default()
-                .image_view(image.view.handle)
-                .image_layout(role.layout())
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::DONT_CARE)
-        };
-        let picture = attachment(&self.picture, Role::ColorAttachment);
-        let color = match &self.multisampled {
-            Some(multisampled) => attachment(multisampled, Role::ColorAttachment)
-                .resolve_mode(vk::ResolveModeFlags::AVERAGE)
-                .resolve_image_view(picture.image_view)
-                .resolve_image_layout(picture.image_layout),
-            None => picture.store_op(vk::AttachmentStoreOp::STORE),
-        };
-        let colors =
-            [color.clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: clear_color } })];
-        let depth = attachment(&self.depth, Role::DepthAttachment);
-        let info = vk::RenderingInfo::default()
-            .render_area(extent(self.size).into())
-            .layer_count(1)
-            .color_attachments(&colors)
-            .depth_attachment(&depth);
-        // SAFETY: the images have this size, and were just given these layouts.
-        unsafe { commands.device.cmd_begin_rendering(commands.buffer, &info) }
+    pub(crate) fn begin(&self, commands: Commands<'_>, plan: &Plan<'_>) {
+        let is_last = !plan.needs_weights();
+        self.picture.prepare(commands, Role::Discarded);
+        let colors = [self.picture.info(Some(plan.clear_color), is_last)];
+        self.render(commands, &colors, extent(self.size).into(), Role::Discarded, is_last);
+    }
+
+    /// Turns from the picture to the sums of a weighted pass.
+    pub(crate) fn begin_weights(&self, commands: Commands<'_>, area: vk::Rect2D, is_first: bool) {
+        // SAFETY: this follows `begin`.
+        unsafe { commands.device.cmd_end_rendering(commands.buffer) };
+        self.render(commands, &self.weights().begin(commands, is_first), area, Role::DepthAttachment, false);
+    }
+
+    /// Turns back to the picture. Returns the set that reads the sums.
+    pub(crate) fn end_weights(&self, commands: Commands<'_>, is_last: bool) -> vk::DescriptorSet {
+        // SAFETY: this follows `begin_weights`.
+        unsafe { commands.device.cmd_end_rendering(commands.buffer) };
+        self.weights().end(commands);
+        self.picture.prepare(commands, Role::ColorAttachment);
+        let colors = [self.picture.info(None, is_last)];
+        self.render(commands, &colors, extent(self.size).into(), Role::DepthAttachment, is_last);
+        self.weights().descriptors.handle
     }
 
     pub(crate) fn end(&self, commands: Commands<'_>) {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
-        self.picture.change_role(commands, Role::ColorAttachment, Role::CopySource);
+        self.picture.result.change_role(commands, Role::ColorAttachment, Role::CopySource);
+    }
+
+    fn weights(&self) -> &Weights {
+        self.weights.as_ref().expect("the canvas gives a weighted plan a target with weights")
+    }
+
+    fn render(
+        &self,
+        commands: Commands<'_>,
+        colors: &[vk::RenderingAttachmentInfo<'_>],
+        area: vk::Rect2D,
+        depth_was: Role,
+        is_last: bool,
+    ) {
+        self.depth.change_role(commands, depth_was, Role::DepthAttachment);
+        let depth = vk::RenderingAttachmentInfo::default()
+            .image_view(self.depth.view.handle)
+            .image_layout(Role::DepthAttachment.layout())
+            .load_op(if matches!(depth_was, Role::Discarded) {
+                AttachmentLoadOp::CLEAR
+            } else {
+                AttachmentLoadOp::LOAD
+            })
+            .store_op(if is_last { AttachmentStoreOp::DONT_CARE } else { AttachmentStoreOp::STORE });
+        let info = vk::RenderingInfo::default()
+            .render_area(area)
+            .layer_count(1)
+            .color_attachments(colors)
+            .depth_attachment(&depth);
+        // SAFETY: the area lies in the images, which were just given these layouts.
+        unsafe { commands.device.cmd_begin_rendering(commands.buffer, &info) }
     }
 
     /// A buffer that the host can read, with room for the picture.
@@ -78,7 +115,7 @@ impl Target {
 
     /// Copies the picture, once it has been drawn, into such a buffer.
     pub(crate) fn copy(&self, commands: Commands<'_>, into: &Buffer) {
-        let (image, layout) = (self.picture.image.handle, Role::CopySource.layout());
+        let (image, layout) = (self.picture.result.image.handle, Role::CopySource.layout());
         let regions = [level_copy(0, self.size, 0)];
         // SAFETY: `end` left the picture in this layout, and the buffer holds all of it.
         unsafe {

@@ -1,6 +1,8 @@
 //! One suite for Vulkan, OpenGL, and OpenGL held to 3.3. Each test says what its picture must show. The harness
 //! adds that all three agree, and that no validation message appears. A missing driver fails.
 
+mod augmentations;
+mod display;
 mod ids;
 mod layouts;
 mod overrides;

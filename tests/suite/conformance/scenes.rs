@@ -28,9 +28,10 @@ fn selecting_one_of_twenty_bolts_changes_only_the_pixels_of_that_bolt() {
     let seen = camera.world_to_view().transform_point3(sphere.center) * pixels_per_unit;
     let middle = pleach::glam::DVec2::new(320.0 + seen.x, 120.0 - seen.y);
     car.selection_mut().set([bolt]).unwrap();
-    for shape in [HighlightShape::Wireframe, HighlightShape::Box] {
-        let style = HighlightStyle::default().with_shape(shape).with_color(RED);
-        view.augmentations_mut().get_mut(highlight).unwrap().set_style(style);
+    for shape in [HighlightShape::Tint, HighlightShape::Wireframe, HighlightShape::Box] {
+        let mut style = HighlightStyle::default().with_shape(shape).with_color(RED);
+        style.line_width = 3.0;
+        view.augmentations_mut().get_mut(highlight).unwrap().style = style;
         let after = backends.draw(&view.frame(&car).unwrap());
         after.assert_each("it is lit", |image| area(image, RED) > 10);
         for ((_, before), (name, after)) in before.images.iter().zip(&after.images) {

@@ -3,12 +3,12 @@ use std::sync::Arc;
 
 use pleach::glam::{DAffine3, DVec3, UVec2, Vec2};
 use pleach::{
-    AlphaMode, Color, Filter, Material, Mesh, MeshBuilder, Sampler, Samples, Scene, Texture, Topology, View,
-    Wrap, primitives,
+    AlphaMode, Color, Filter, Material, Mesh, MeshBuilder, Placement, Sampler, Samples, Scene, Segment,
+    Texture, Topology, View, Wrap, primitives,
 };
 
 use super::{Backends, Pictures, area, difference, pixel};
-use crate::scenes::{BLUE, GREEN, RED, at, cube, flat_view, put, scene_of, square};
+use crate::scenes::{BLUE, GREEN, RED, Still, at, cube, flat_view, put, scene_of, square};
 
 const GREY: Color = Color::linear(0.5, 0.5, 0.5);
 
@@ -109,17 +109,20 @@ fn what_is_below_the_alpha_cutoff_neither_shows_nor_hides() {
 }
 
 #[test]
-fn translucent_surfaces_blend_linearly_from_back_to_front() {
-    let mut scene = Scene::new();
+fn translucent_surfaces_on_top_blend_linearly_from_back_to_front() {
+    let (mut segment, mut view) = (Segment::new(Placement::OnTop), flat_view());
     for (color, depth) in [(RED, 2.0), (BLUE, 0.0), (GREEN, 1.0)] {
         put(
-            &mut scene,
+            &mut segment.scene,
             square(10.0).build().unwrap(),
             Material::unlit(color.with_alpha(0.5)),
             [at(0.0, 0.0, depth)],
         );
     }
-    Pictures::of(&scene).assert_shows([0, 0], Color::linear(0.5, 0.25, 0.125));
+    view.augmentations_mut().add(Still(segment));
+    Backends::new()
+        .draw(&view.frame(&Scene::new()).unwrap())
+        .assert_shows([0, 0], Color::linear(0.5, 0.25, 0.125));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod dragging;
 mod input;
-mod monkey;
+pub(crate) mod monkey;
 mod navigating;
 mod pointing;
 mod selecting;
@@ -17,38 +17,38 @@ use pleach::{Button, Document, Event, Instance, Key, Pointer, PointerEvent, Proj
 use crate::scenes::{at, cube, place, view_from_above};
 
 /// A document and a view of 400 by 400 pixels.
-struct Desk {
-    document: Document,
-    view: View,
-    now: Instant,
+pub(crate) struct Desk {
+    pub(crate) document: Document,
+    pub(crate) view: View,
+    pub(crate) now: Instant,
 }
 
 impl Desk {
     /// The view looks down z, with one unit to a pixel.
-    fn new(scene: Scene) -> Self {
+    pub(crate) fn new(scene: Scene) -> Self {
         let view = view_from_above(400, Projection::Orthographic);
         Self { document: Document::new(scene), view, now: Instant::now() }
     }
 
     /// Cubes of side 40 at the pixels (100, 200), (200, 200) and (300, 200).
-    fn with_three_cubes() -> (Self, [Instance; 3]) {
+    pub(crate) fn with_three_cubes() -> (Self, [Instance; 3]) {
         let mut scene = Scene::new();
         let cubes = [-100.0, 0.0, 100.0].map(|x| place(&mut scene, cube(40.0), at(x, 0.0, 0.0)));
         (Self::new(scene), cubes)
     }
 
-    fn scene(&self) -> &Scene {
+    pub(crate) fn scene(&self) -> &Scene {
         self.document.scene()
     }
 
     /// All in one tick.
-    fn send(&mut self, events: impl IntoIterator<Item = Event>) -> Vec<PointerEvent> {
+    pub(crate) fn send(&mut self, events: impl IntoIterator<Item = Event>) -> Vec<PointerEvent> {
         events.into_iter().for_each(|event| self.view.push_at(event, self.now).unwrap());
         self.view.tick(&mut self.document, self.now).unwrap()
     }
 
     /// Ticks so many times a second.
-    fn wait(&mut self, seconds: f64, rate: f64) {
+    pub(crate) fn wait(&mut self, seconds: f64, rate: f64) {
         let end = self.now + Duration::from_secs_f64(seconds);
         while self.now < end {
             self.now = end.min(self.now + Duration::from_secs_f64(rate.recip()));
@@ -57,52 +57,52 @@ impl Desk {
     }
 
     /// Presses the keys in order, lets go of them, and waits for any flight.
-    fn strike(&mut self, keys: &[Key]) {
+    pub(crate) fn strike(&mut self, keys: &[Key]) {
         self.send(keys.iter().copied().map(Event::KeyDown).chain(keys.iter().copied().map(Event::KeyUp)));
         self.wait(0.4, 30.0);
     }
 
-    fn holding(&mut self, key: Key, events: impl IntoIterator<Item = Event>) {
+    pub(crate) fn holding(&mut self, key: Key, events: impl IntoIterator<Item = Event>) {
         self.send([Event::KeyDown(key)].into_iter().chain(events).chain([Event::KeyUp(key)]));
     }
 
     /// Makes a frame if one is needed, and says whether it was.
-    fn draws(&mut self) -> bool {
+    pub(crate) fn draws(&mut self) -> bool {
         self.view.needs_frame(self.document.scene())
             && self.view.frame(self.document.scene()).map(|_| true).unwrap()
     }
 
-    fn selected(&self) -> Vec<Instance> {
+    pub(crate) fn selected(&self) -> Vec<Instance> {
         self.scene().selection().iter().cloned().collect()
     }
 
-    fn pixel_of(&self, point: impl Into<DVec3>) -> DVec2 {
+    pub(crate) fn pixel_of(&self, point: impl Into<DVec3>) -> DVec2 {
         self.view.lens().project(point.into()).unwrap().pixel
     }
 
-    fn position_of(&self, instance: &Instance) -> DVec3 {
+    pub(crate) fn position_of(&self, instance: &Instance) -> DVec3 {
         self.scene().world_transform(&self.scene().follow(instance).unwrap()).unwrap().translation
     }
 }
 
-fn to(position: impl Into<DVec2>) -> Event {
+pub(crate) fn to(position: impl Into<DVec2>) -> Event {
     Event::PointerMoved(Pointer::mouse(position))
 }
 
-fn down(position: impl Into<DVec2>) -> Event {
+pub(crate) fn down(position: impl Into<DVec2>) -> Event {
     Event::PointerDown(Pointer::mouse(position), Button::Primary)
 }
 
-fn up(position: impl Into<DVec2>) -> Event {
+pub(crate) fn up(position: impl Into<DVec2>) -> Event {
     Event::PointerUp(Pointer::mouse(position), Button::Primary)
 }
 
-fn click(position: [f64; 2]) -> [Event; 2] {
+pub(crate) fn click(position: [f64; 2]) -> [Event; 2] {
     [down(position), up(position)]
 }
 
 /// In ten moves.
-fn drag(button: Button, from: impl Into<DVec2>, end: impl Into<DVec2>) -> Vec<Event> {
+pub(crate) fn drag(button: Button, from: impl Into<DVec2>, end: impl Into<DVec2>) -> Vec<Event> {
     let (from, end) = (from.into(), end.into());
     let moves = (1..=10).map(|step| to(from.lerp(end, f64::from(step) / 10.0)));
     let [press, release] =

@@ -13,7 +13,7 @@ use pleach::{
 use super::Desk;
 use crate::scenes::{rounds, view_from_above};
 
-fn event(random: &mut fastrand::Rng) -> Event {
+pub(crate) fn event(random: &mut fastrand::Rng) -> Event {
     use Key::*;
     let position = match random.u8(..8) {
         0 => DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 1e4,

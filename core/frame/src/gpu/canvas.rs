@@ -1,12 +1,14 @@
 use pleach_geometry::glam::UVec2;
 
 use super::Plan;
-use crate::{Image, RenderError, Samples};
+use crate::{DrawStats, Image, RenderError, Samples};
 
 /// Keeps a backend's target from frame to frame, and knows whether it holds a whole picture.
 #[derive(Debug)]
 pub struct Canvas<T> {
     target: Option<(UVec2, Samples, T)>,
+    /// Whether the target can take weighted passes.
+    has_weights: bool,
     has_picture: bool,
 }
 
@@ -22,17 +24,26 @@ impl<T> Canvas<T> {
         plan: &Plan<'_>,
         make: impl FnOnce() -> Result<T, RenderError>,
     ) -> Result<&T, RenderError> {
-        self.target.take_if(|(size, samples, _)| (*size, *samples) != (plan.size, plan.samples));
+        let lacks_weights = plan.needs_weights() && !self.has_weights;
+        self.target
+            .take_if(|(size, samples, _)| lacks_weights || (*size, *samples) != (plan.size, plan.samples));
         let (.., target) = match &mut self.target {
             Some(kept) => kept,
-            none => none.insert((plan.size, plan.samples, make()?)),
+            none => {
+                self.has_weights = plan.needs_weights();
+                none.insert((plan.size, plan.samples, make()?))
+            }
         };
         Ok(target)
     }
 
-    /// Comes after a draw that has succeeded.
-    pub fn finish(&mut self) {
+    /// Comes after a draw that has succeeded, and completes its figures.
+    pub fn finish(&mut self, stats: DrawStats) -> DrawStats {
         self.has_picture = true;
+        let Some((size, samples, _)) = self.target else { return stats };
+        let (colors, samples) = (if self.has_weights { 4 + 8 + 2 } else { 4 }, u64::from(samples.count()));
+        let pixel = (colors + 4) * samples + if samples > 1 { colors } else { 0 };
+        DrawStats { target_bytes: u64::from(size.x) * u64::from(size.y) * pixel, ..stats }
     }
 
     /// The last picture. `read` gives the bytes of the target's sRGB colour buffer.
@@ -45,6 +56,6 @@ impl<T> Canvas<T> {
 
 impl<T> Default for Canvas<T> {
     fn default() -> Self {
-        Self { target: None, has_picture: false }
+        Self { target: None, has_weights: false, has_picture: false }
     }
 }

@@ -3,7 +3,7 @@
 use pleach_geometry::glam::UVec2;
 
 use super::{Limits, MeshData};
-use crate::{Draw, Frame, Lighting, Pass, Rect, RenderError};
+use crate::{Beam, Blending, Draw, Frame, Lamp, Lighting, Pass, Rect, RenderError};
 
 /// Sizes and offsets in OpenGL are 32-bit and signed.
 pub(super) const LARGEST_BUFFER: u64 = i32::MAX as u64;
@@ -13,8 +13,9 @@ pub(super) fn check(frame: &Frame, limits: &Limits) -> Result<(), RenderError> {
     require(frame.background.is_finite(), "its background is not finite")?;
     within("the picture's longer side", frame.size.max_element().into(), limits.picture_side.into())?;
     let samples = u64::from(frame.size.x) * u64::from(frame.size.y) * u64::from(frame.samples.count());
+    let bytes = if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };
     // Drivers promise each side alone, and some crash on a buffer that 32-bit offsets cannot reach.
-    within("the picture's number of samples", samples, LARGEST_BUFFER / 4)?;
+    within("the picture's number of samples", samples, LARGEST_BUFFER / bytes)?;
     frame.passes.iter().try_for_each(|pass| check_pass(pass, frame.size))?;
     frame.draws().try_for_each(|draw| check_draw(draw, limits))
 }
@@ -34,10 +35,16 @@ fn check_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     )?;
     require(pass.clip_planes.len() <= Pass::MAX_CLIP_PLANES, "a pass has too many clip planes")?;
     require(pass.clip_planes.iter().all(|plane| plane.is_finite()), "a clip plane is not finite")?;
-    let Lighting { lights, sky, ground } = &pass.lighting;
-    require(lights.len() <= Lighting::MAX_LIGHTS, "a pass has too many lights")?;
+    let Lighting { lights, lamps, sky, ground } = &pass.lighting;
+    require(lights.len() + lamps.len() <= Lighting::MAX_LIGHTS, "a pass has too many lights")?;
     require(lights.iter().all(|light| light.toward.try_normalize().is_some()), "a light has no direction")?;
-    let mut colors = lights.iter().map(|light| &light.color).chain([sky, ground]);
+    let is_sound = |lamp: &Lamp| {
+        let aims = |beam: Beam| beam.axis.try_normalize().is_some() && (beam.inner + beam.outer).is_finite();
+        lamp.position.is_finite() && lamp.range.is_none_or(|range| range > 0.0) && lamp.beam.is_none_or(aims)
+    };
+    require(lamps.iter().all(is_sound), "a lamp has no place, no range or no direction")?;
+    let of_lamps = lamps.iter().map(|lamp| &lamp.color);
+    let mut colors = lights.iter().map(|light| &light.color).chain(of_lamps).chain([sky, ground]);
     require(colors.all(|color| color.is_finite()), "a light's colour is not finite")
 }
 

@@ -8,13 +8,15 @@
 mod canvas;
 mod check;
 mod plan;
+mod program;
 mod request;
 mod store;
 mod uniforms;
 mod vertices;
 
 pub use canvas::Canvas;
-pub use plan::{Call, DepthTest, Limits, Output, PassPlan, Plan, Planner, Program};
+pub use plan::{Call, DepthTest, Limits, Output, PassPlan, Plan, Planner};
+pub use program::{Attachments, Program, Shape};
 pub use request::{IdRequest, ids_from};
 pub use store::{Device, Store};
 pub use uniforms::{DRAW_UNIFORM_BYTES, DepthRange, PASS_UNIFORM_BYTES};

@@ -6,8 +6,8 @@ use pleach_geometry::{AlphaMode, Block, Color, Mesh, Sampler, Texture, Topology}
 
 use super::check::{LARGEST_BUFFER, check, within};
 use super::uniforms::{DepthRange, DrawUniforms, PassUniforms};
-use super::{DRAW_UNIFORM_BYTES, MeshData, PASS_UNIFORM_BYTES};
-use crate::{DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples};
+use super::{Attachments, DRAW_UNIFORM_BYTES, MeshData, PASS_UNIFORM_BYTES, Program, Shape};
+use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples};
 
 /// What a plan must know about a device.
 #[derive(Debug, Clone, Copy)]
@@ -69,6 +69,8 @@ pub struct PassPlan<'a> {
     pub clear_depth: bool,
     /// Which fragments pass.
     pub depth_test: DepthTest,
+    /// Whether the calls draw into [`Attachments::Weights`], which [`Program::SUMS`] then lays over the picture.
+    pub is_weighted: bool,
     /// Where the pass's uniforms start.
     pub uniforms: u32,
     /// Drawn in order.
@@ -97,11 +99,11 @@ pub struct Call<'a> {
     pub block: &'a Arc<Block>,
     /// The instances. Never empty.
     pub slots: Range<u32>,
-    /// There is one exactly for [`Program::Textured`] and [`Program::SurfaceIds`].
+    /// There is one exactly for [`Shape::Textured`].
     pub texture: Option<&'a Arc<Texture>>,
     /// Where the draw's uniforms start.
     pub uniforms: u32,
-    /// Whether the colour, which has opacity multiplied in, goes over what is there.
+    /// Whether it blends, as its [`Attachments`] say.
     pub blend: bool,
     /// Whether depth is written.
     pub write_depth: bool,
@@ -109,28 +111,6 @@ pub struct Call<'a> {
     pub cull: bool,
     /// Whether front faces are clockwise in the picture.
     pub clockwise: bool,
-}
-
-/// A pair of shaders.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Program {
-    /// Triangles. It never discards, so devices can test depth early.
-    Surface,
-    /// Triangles with a texture, an alpha cut-off or clip planes.
-    Textured,
-    /// Lines and points.
-    Stroke,
-    /// The ids of triangles.
-    SurfaceIds,
-    /// The ids of lines and points.
-    StrokeIds,
-}
-
-impl Program {
-    /// What it draws.
-    pub fn output(self) -> Output {
-        if matches!(self, Self::SurfaceIds | Self::StrokeIds) { Output::Ids } else { Output::Picture }
-    }
 }
 
 /// What grows while one frame is planned.
@@ -172,7 +152,13 @@ impl Planner {
 
     fn plan_pass<'a>(&'a self, pass: &'a Pass, draft: &mut Draft) -> PassPlan<'a> {
         let draws = pass.draws.iter().filter(|draw| !draw.slots.is_empty());
+        let attachments = match (draft.output, pass.blending) {
+            (Output::Ids, _) => Attachments::Ids,
+            (Output::Picture, Blending::InOrder) => Attachments::Picture,
+            (Output::Picture, Blending::Weighted) => Attachments::Weights,
+        };
         PassPlan {
+            is_weighted: attachments == Attachments::Weights && draws.clone().next().is_some(),
             viewport: pass.viewport,
             scissor: pass.scissor,
             clear_depth: pass.depth == DepthPolicy::ClearFirst,
@@ -182,36 +168,40 @@ impl Planner {
                 DepthPolicy::Off => DepthTest::Always,
             },
             uniforms: self.append(&mut draft.uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
-            calls: draws.map(|draw| self.plan_call(pass, draw, draft)).collect(),
+            calls: draws.map(|draw| self.plan_call(pass, draw, attachments, draft)).collect(),
         }
     }
 
-    fn plan_call<'a>(&'a self, pass: &Pass, draw: &'a Draw, draft: &mut Draft) -> Call<'a> {
+    fn plan_call<'a>(
+        &'a self,
+        pass: &Pass,
+        draw: &'a Draw,
+        attachments: Attachments,
+        draft: &mut Draft,
+    ) -> Call<'a> {
         let Draw { mesh, material, block, .. } = draw;
         let (is_surface, is_ids) = (mesh.topology() == Topology::Triangles, draft.output == Output::Ids);
-        let may_discard = is_ids
+        let needs_texture = attachments != Attachments::Picture
             || matches!(material.alpha_mode, AlphaMode::Cutoff(_))
             || (draw.clipped && !pass.clip_planes.is_empty());
-        let texture = draw.texture().or(may_discard.then_some(&self.white)).filter(|_| is_surface);
-        let program = match (is_surface, is_ids) {
-            (true, true) => Program::SurfaceIds,
-            (false, true) => Program::StrokeIds,
-            (true, false) if texture.is_some() => Program::Textured,
-            (true, false) => Program::Surface,
-            (false, false) => Program::Stroke,
-        };
-        let blend = !is_ids && (draw.is_translucent() || pass.opacity < 1.0);
+        let texture = draw.texture().or(needs_texture.then_some(&self.white)).filter(|_| is_surface);
+        let blend = !is_ids
+            && (draw.is_translucent()
+                || !draw.occludes
+                || pass.opacity < 1.0
+                || attachments == Attachments::Weights);
+        let is_soft = !is_ids && !draw.occludes && mesh.topology() == Topology::Lines;
         let first_index = if self.limits.counts_from_first_slot { draw.slots.start } else { 0 };
         let id_offset = if is_ids { draft.next_id.wrapping_sub(first_index) } else { 0 };
         draft.next_id = draft.next_id.wrapping_add(draw.slots.len() as u32);
         Call {
-            program,
+            program: Program { shape: Shape::of(mesh, texture.is_some()), attachments },
             mesh,
             index_count: MeshData::index_count(mesh) as u32,
             block,
             slots: draw.slots.clone(),
             texture,
-            uniforms: self.append(&mut draft.uniforms, &DrawUniforms::new(pass, draw, id_offset)),
+            uniforms: self.append(&mut draft.uniforms, &DrawUniforms::new(pass, draw, id_offset, is_soft)),
             blend,
             write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
             cull: is_surface && !material.two_sided,
@@ -228,6 +218,11 @@ impl Planner {
 }
 
 impl<'a> Plan<'a> {
+    /// Whether any pass is weighted.
+    pub fn needs_weights(&self) -> bool {
+        self.passes.iter().any(|pass| pass.is_weighted)
+    }
+
     /// The calls of all passes, in order.
     pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
         self.passes.iter().flat_map(|pass| &pass.calls)

@@ -1,10 +1,10 @@
 //! The bytes of the two uniform blocks. The shaders declare the same fields in the same order.
 
 use bytemuck::{Pod, Zeroable};
-use pleach_geometry::glam::{DMat4, DVec3, Mat4};
+use pleach_geometry::glam::{DMat4, DVec3, Mat4, Vec4};
 use pleach_geometry::{AlphaMode, Topology, affine};
 
-use crate::{Draw, Lighting, Pass};
+use crate::{Beam, DirectionalLight, Draw, Lamp, Lighting, Pass};
 
 /// The size of a pass's uniform block.
 pub const PASS_UNIFORM_BYTES: usize = size_of::<PassUniforms>();
@@ -31,9 +31,19 @@ pub(super) struct PassUniforms {
     opacity: f32,
     ground: [f32; 3],
     light_count: u32,
-    light_directions: [[f32; 4]; Lighting::MAX_LIGHTS],
-    light_colors: [[f32; 4]; Lighting::MAX_LIGHTS],
+    lights: [LightUniforms; Lighting::MAX_LIGHTS],
     clip_planes: [[f32; 4]; Pass::MAX_CLIP_PLANES],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct LightUniforms {
+    /// A point, or with zero last a direction.
+    place: [f32; 4],
+    color: [f32; 3],
+    inverse_range: f32,
+    /// Gives how much of the light goes in a direction, by a dot product with that and 1.
+    beam: [f32; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,10 +67,12 @@ pub(super) struct DrawUniforms {
 const UNLIT: u32 = 1;
 const TRANSLUCENT: u32 = 2;
 const VERTEX_COLORS: u32 = 4;
+const SOFT: u32 = 8;
+const CONTOURS: u32 = 16;
 
 impl PassUniforms {
     pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
-        let Lighting { lights, sky, ground } = &pass.lighting;
+        let Lighting { lights, lamps, sky, ground } = &pass.lighting;
         let (depth_scale, depth_offset) = match depth_range {
             DepthRange::ZeroToOne => (1.0, 0.0),
             DepthRange::MinusOneToOne => (2.0, -1.0),
@@ -74,13 +86,11 @@ impl PassUniforms {
             sky: [sky.r, sky.g, sky.b],
             opacity: pass.opacity,
             ground: [ground.r, ground.g, ground.b],
-            light_count: lights.len() as u32,
+            light_count: (lights.len() + lamps.len()) as u32,
             ..Self::zeroed()
         };
-        for (index, light) in lights.iter().enumerate() {
-            uniforms.light_directions[index] = light.toward.normalize().extend(0.0).into();
-            uniforms.light_colors[index] = light.color.to_array();
-        }
+        let all = lights.iter().map(LightUniforms::far).chain(lamps.iter().map(LightUniforms::near));
+        uniforms.lights.iter_mut().zip(all).for_each(|(uniform, light)| *uniform = light);
         for (uniform, plane) in uniforms.clip_planes.iter_mut().zip(&pass.clip_planes) {
             *uniform = plane.as_vec4().into();
         }
@@ -88,8 +98,27 @@ impl PassUniforms {
     }
 }
 
+impl LightUniforms {
+    fn far(&DirectionalLight { toward, color }: &DirectionalLight) -> Self {
+        let (place, color) = (toward.normalize().extend(0.0).into(), [color.r, color.g, color.b]);
+        Self { place, color, ..Self::zeroed() }
+    }
+
+    fn near(&Lamp { position, color, range, beam }: &Lamp) -> Self {
+        let equation = |Beam { axis, inner, outer }| {
+            axis.normalize().extend(-outer.cos()) / (inner.cos() - outer.cos()).max(1e-3)
+        };
+        Self {
+            place: position.extend(1.0).into(),
+            color: [color.r, color.g, color.b],
+            inverse_range: range.map_or(0.0, f32::recip),
+            beam: beam.map_or(Vec4::W, equation).into(),
+        }
+    }
+}
+
 impl DrawUniforms {
-    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32) -> Self {
+    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32, is_soft: bool) -> Self {
         let Draw { material, to_view, .. } = draw;
         // Only the direction of a normal matters, and its length must not leave the range of f32.
         let linear = to_view.matrix3 / affine::largest_entry(&to_view.matrix3).max(f64::MIN_POSITIVE);
@@ -111,7 +140,9 @@ impl DrawUniforms {
                 },
             flags: flag(material.unlit, UNLIT)
                 | flag(draw.is_translucent(), TRANSLUCENT)
-                | flag(draw.vertex_colors, VERTEX_COLORS),
+                | flag(draw.vertex_colors, VERTEX_COLORS)
+                | flag(is_soft, SOFT)
+                | flag(draw.mesh.is_contours(), CONTOURS),
             id_offset,
             clip_plane_count: if draw.clipped { pass.clip_planes.len() as u32 } else { 0 },
             padding: [0; 2],

@@ -68,13 +68,15 @@ struct Vertex {
     position: Vec3,
     /// Zero for flat shading. For a stroke, where it ends.
     normal: Vec3,
-    /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it.
+    /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it. With wings, their
+    /// lengths.
     uv: Vec2,
+    /// With wings, their directions.
     color: [u16; 4],
 }
 
 /// A mesh as the contents of one buffer: vertices, then 32-bit indices of triangles. Each line and point is a
-/// quad, which the vertex shader widens.
+/// quad, which the vertex shader widens. A line with wings is two, side by side.
 #[derive(Debug)]
 pub struct MeshData {
     /// The buffer's contents.
@@ -86,6 +88,8 @@ pub struct MeshData {
 const QUAD_CORNERS: [Vec2; 4] =
     [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
+/// Three vertices lie across each end, and the shader tells them apart by their index.
+const WINGED_INDICES: [u32; 12] = [0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4];
 
 impl MeshData {
     pub(super) fn new(mesh: &Mesh) -> Self {
@@ -99,6 +103,14 @@ impl MeshData {
                 push(Vertex { position, normal, uv, color: color(vertex) });
             }
             bytes.extend_from_slice(bytemuck::cast_slice(mesh.indices()));
+            return Self::indexed(mesh, bytes);
+        }
+        if let Some(wings) = mesh.wings() {
+            for (&[position, normal], wings) in mesh.offsets().as_chunks().0.iter().zip(wings) {
+                let uv = Vec2::from(wings.map(|wing| wing.as_dvec3().length() as f32));
+                let color = bytemuck::cast(wings.map(octahedral));
+                (0..6).for_each(|_| push(Vertex { position, normal, uv, color }));
+            }
         } else {
             for element in mesh.indices().chunks(mesh.topology().indices_per_element()) {
                 let (start, end) = (element[0] as usize, element[element.len() - 1] as usize);
@@ -112,10 +124,15 @@ impl MeshData {
                     });
                 }
             }
-            for quad in 0..mesh.element_count() as u32 {
-                bytes.extend_from_slice(bytemuck::cast_slice(&QUAD_INDICES.map(|corner| quad * 4 + corner)));
-            }
         }
+        let (vertices, indices) = pattern(mesh);
+        for first in (0..mesh.element_count() as u32).map(|element| element * vertices) {
+            bytes.extend(indices.iter().flat_map(|corner| (first + corner).to_ne_bytes()));
+        }
+        Self::indexed(mesh, bytes)
+    }
+
+    fn indexed(mesh: &Mesh, bytes: Vec<u8>) -> Self {
         Self { bytes, index_offset: Self::vertex_count(mesh) as u32 * VERTEX_LAYOUT.stride }
     }
 
@@ -124,15 +141,29 @@ impl MeshData {
     }
 
     pub(super) fn index_count(mesh: &Mesh) -> u64 {
-        mesh.element_count() as u64 * if mesh.topology() == Topology::Triangles { 3 } else { 6 }
+        mesh.element_count() as u64
+            * if mesh.topology() == Topology::Triangles { 3 } else { pattern(mesh).1.len() as u64 }
     }
 
     fn vertex_count(mesh: &Mesh) -> u64 {
         match mesh.topology() {
             Topology::Triangles => mesh.offsets().len() as u64,
-            _ => mesh.element_count() as u64 * 4,
+            _ => mesh.element_count() as u64 * u64::from(pattern(mesh).0),
         }
     }
+}
+
+/// The number of vertices of one line or point, and its indices.
+fn pattern(mesh: &Mesh) -> (u32, &'static [u32]) {
+    if mesh.wings().is_some() { (6, &WINGED_INDICES) } else { (4, &QUAD_INDICES) }
+}
+
+/// A direction as a point on an octahedron whose lower half is folded outward.
+fn octahedral(vector: Vec3) -> [u16; 2] {
+    let on_it = vector / vector.abs().element_sum().max(f32::MIN_POSITIVE);
+    let flat = on_it.truncate();
+    let flat = if on_it.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
+    flat.to_array().map(|part| ((part * 0.5 + 0.5) * f32::from(u16::MAX)).round() as u16)
 }
 
 fn quantized(color: Color) -> [u16; 4] {

@@ -156,9 +156,11 @@ impl MeshBuilder {
             faces,
             edges,
             vertices,
+            wings: Vec::new(),
+            is_contours: false,
             subshapes: OnceLock::new(),
             piece_indices: Default::default(),
-            wireframe: OnceLock::new(),
+            tracery: OnceLock::new(),
             area: OnceLock::new(),
             digest: OnceLock::new(),
         };

@@ -2,19 +2,20 @@ mod builder;
 mod coverage;
 mod crease;
 mod deform;
+mod excerpt;
 mod heal;
 mod intersect;
+mod linework;
 mod measure;
 mod pack;
 mod pieces;
 mod subshapes;
 mod trace;
 mod weld;
-mod wireframe;
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::{DVec3, Vec2, Vec3};
 
@@ -22,7 +23,9 @@ use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::MeshBuilder;
 pub use coverage::{is_drawn, is_solid};
+pub use excerpt::excerpt;
 pub use intersect::{MeshHit, intersect_mesh};
+pub use linework::Linework;
 pub use measure::enclosed_volume;
 pub use pieces::{Piece, PieceKind, Pieces};
 pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
@@ -75,11 +78,13 @@ pub struct Mesh {
     faces: Vec<Face>,
     edges: Vec<Edge>,
     vertices: Vec<Vertex>,
+    wings: Vec<[Vec3; 2]>,
+    is_contours: bool,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
     /// One for each [`PieceKind`].
     piece_indices: [OnceLock<Option<Box<pieces::PieceIndex>>>; 4],
-    wireframe: OnceLock<Option<Arc<Mesh>>>,
+    tracery: OnceLock<Box<linework::Tracery>>,
     area: OnceLock<f64>,
     digest: OnceLock<Digest>,
 }
@@ -108,6 +113,11 @@ impl Mesh {
     /// The position at each index in turn: three for a triangle, two for a line, one for a point.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = DVec3> {
         self.indices.iter().map(|&index| self.origin + self.offset(index))
+    }
+
+    /// Where the vertex with this index is, if there is one.
+    pub fn position(&self, index: u32) -> Option<DVec3> {
+        self.offsets.get(index as usize).map(|offset| self.origin + offset.as_dvec3())
     }
 
     /// The vertices of each element.

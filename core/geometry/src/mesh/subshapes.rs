@@ -41,6 +41,8 @@ pub struct Subshapes {
     pub(super) face_ids: Vec<u64>,
     pub(super) edges: Vec<Edge>,
     pub(super) vertices: Vec<Vertex>,
+    /// For each point, the lowest index of one in the same place or just across a crack.
+    pub(super) places: Vec<u32>,
 }
 
 impl Mesh {

@@ -73,8 +73,8 @@ fn creased_normals_are_smooth_round_a_cylinder_and_sharp_at_its_rims() {
 #[test]
 fn a_wireframe_leaves_out_the_diagonals_of_flat_faces() {
     let cube = primitives::cuboid(DVec3::ONE).unwrap();
-    assert_eq!(cube.wireframe().unwrap().element_count(), 12);
-    assert!(triangle().indices(vec![0, 0, 0]).build().unwrap().wireframe().is_none());
+    assert_eq!(Linework::Wireframe.of(&cube).unwrap().element_count(), 12);
+    assert!(Linework::Wireframe.of(&triangle().indices(vec![0, 0, 0]).build().unwrap()).is_none());
 }
 
 #[test]

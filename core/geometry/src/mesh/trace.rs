@@ -50,7 +50,7 @@ pub(super) fn subshapes(mesh: &Mesh) -> Subshapes {
     let mut face_ids: Vec<_> = faces.chunk_by(|a, b| a == b).filter_map(|run| run[0]).collect();
     face_ids.sort_unstable();
     face_ids.dedup();
-    Subshapes { faces, face_ids, edges, vertices }
+    Subshapes { faces, face_ids, edges, vertices, places: first_at }
 }
 
 /// For each point, the lowest index of one in the same place.

@@ -17,6 +17,7 @@ use crate::{Instance, Scene};
 #[derive(Debug, Default)]
 pub struct Coverage {
     instances: Vec<Instance>,
+    set: OnceLock<FxHashSet<Instance>>,
     /// For the revision of the scene that it was last used with.
     resolved: Mutex<Option<(Stamp, Arc<Resolved>)>>,
 }
@@ -53,12 +54,18 @@ enum Place {
 impl Coverage {
     /// The coverage of these instances.
     pub fn new(instances: Vec<Instance>) -> Self {
-        Self { instances, resolved: Mutex::default() }
+        Self { instances, set: OnceLock::new(), resolved: Mutex::default() }
     }
 
     /// The instances that it was given.
     pub fn instances(&self) -> &[Instance] {
         &self.instances
+    }
+
+    /// Whether this is one of them or lies below one.
+    pub fn covers(&self, instance: &Instance) -> bool {
+        let set = self.set.get_or_init(|| self.instances.iter().cloned().collect());
+        instance.ancestors().any(|each| set.contains(each))
     }
 
     pub(super) fn resolve(&self, scene: &Scene) -> Arc<Resolved> {

@@ -26,6 +26,8 @@ pub(super) struct Batch {
     pub(super) origin: DVec3,
     /// Around the placed meshes, in the group's space.
     pub(super) aabb: Aabb,
+    /// The longest side of the box around any one of them.
+    pub(super) size: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +37,7 @@ pub(super) struct BatchKey {
     pub(super) assigned: Option<MaterialId>,
     pub(super) own: Option<MaterialId>,
     pub(super) mirrored: bool,
+    pub(super) is_first_body: bool,
     cell: [u64; 3],
 }
 
@@ -77,6 +80,9 @@ impl Flat {
 impl Batch {
     fn new(leaves: &[&Leaf<'_>], first_slot: u32) -> Self {
         let placed = leaves.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
+        let (aabb, size) = placed.fold((Aabb::EMPTY, 0.0_f64), |(all, size), each| {
+            (all.union(each), size.max(each.size().max_element()))
+        });
         // Cells with one middle differ in size where the parts do, and the smallest needs the nearest origin.
         let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         Self {
@@ -84,7 +90,8 @@ impl Batch {
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
             origin: leaves.iter().fold(middle, |origin, leaf| origin.max(leaf.cell.min).min(leaf.cell.max)),
-            aabb: placed.fold(Aabb::EMPTY, Aabb::union),
+            aabb,
+            size,
         }
     }
 }
@@ -94,8 +101,8 @@ fn list_leaves<'a>(graph: &'a Graph, links: impl DoubleEndedIterator<Item = &'a 
     let mut pending: Vec<_> =
         links.rev().map(|link| (link.child, link.link.transform, link.look(graph).material)).collect();
     while let Some((node, placement, assigned)) = pending.pop() {
-        leaves
-            .extend(graph.nodes[node].node.bodies().iter().map(|body| Leaf::new(body, placement, assigned)));
+        let bodies = graph.nodes[node].node.bodies().iter().enumerate();
+        leaves.extend(bodies.map(|(index, body)| Leaf::new(body, index == 0, placement, assigned)));
         if let Some(index) = &graph.derived(node).index {
             let links = index.link_of_rank.iter().rev().map(|&key| &graph.links[key]);
             pending.extend(links.map(|link| {
@@ -107,7 +114,7 @@ fn list_leaves<'a>(graph: &'a Graph, links: impl DoubleEndedIterator<Item = &'a 
 }
 
 impl<'a> Leaf<'a> {
-    fn new(body: &'a Body, placement: DAffine3, assigned: Option<MaterialId>) -> Self {
+    fn new(body: &'a Body, is_first_body: bool, placement: DAffine3, assigned: Option<MaterialId>) -> Self {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
         let position = placement.transform_point3(mesh.origin());
@@ -117,6 +124,7 @@ impl<'a> Leaf<'a> {
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
             mirrored: affine::mirrors(&placement.matrix3),
+            is_first_body,
             cell: middle.to_array().map(f64::to_bits),
         };
         Self { key, mesh, placement, position, cell: Aabb { min: middle - reach, max: middle + reach } }

@@ -1,4 +1,5 @@
 use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,6 +30,12 @@ pub struct Run<'a> {
     pub world: DAffine3,
     /// A box around the placed meshes, in the run's space.
     pub aabb: Aabb,
+    /// How far across the largest of them is, in that space.
+    pub size: f64,
+    /// Whether each is the first body of its part, so that parts can be counted.
+    pub is_first_body: bool,
+    /// A hash of the way to the group that draws the block, which tells the uses of one block apart.
+    pub host: u64,
     /// Whether the block's transforms and `world` together mirror.
     pub mirrored: bool,
 }
@@ -45,6 +52,7 @@ pub struct Visitor {
 pub(super) struct Host {
     pub(super) node: NodeKey,
     world: DAffine3,
+    way: u64,
     pub(super) descent: Descent,
 }
 
@@ -57,13 +65,14 @@ struct Placed<'a, 'b> {
 
 impl Host {
     pub(super) fn root(graph: &Graph) -> Self {
-        Self { node: graph.root, world: DAffine3::IDENTITY, descent: Descent::root(graph) }
+        Self { node: graph.root, world: DAffine3::IDENTITY, way: 0, descent: Descent::root(graph) }
     }
 
     /// `None` if an override hides it.
     pub(super) fn nested(&self, graph: &Graph, link: &LinkEntry) -> Option<Self> {
         let (world, descent) = (self.world * link.link.transform, self.descent.through(graph, link));
-        descent.look.visible.then_some(Self { node: link.child, world, descent })
+        let way = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.way, link.id));
+        descent.look.visible.then_some(Self { node: link.child, world, way, descent })
     }
 }
 
@@ -175,6 +184,9 @@ impl Visitor {
                 slots,
                 world: DAffine3 { translation: host.world.transform_point3(origin), ..host.world },
                 aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
+                size: batch.size,
+                is_first_body: batch.key.is_first_body,
+                host: host.way,
                 mirrored: batch.key.mirrored != affine::mirrors(&host.world.matrix3),
             });
         }

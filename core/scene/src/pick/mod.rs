@@ -1,5 +1,6 @@
 mod options;
 mod search;
+mod within;
 
 use pleach_geometry::Ray;
 use pleach_geometry::glam::DVec3;
@@ -8,6 +9,7 @@ use crate::{Instance, Scene, SceneError, Subshape};
 
 pub use options::RayOptions;
 use search::{Search, Wanted};
+pub(crate) use within::Way;
 
 /// Where a pick meets a part.
 #[derive(Debug, Clone, PartialEq)]

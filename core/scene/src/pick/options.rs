@@ -3,14 +3,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::within::{Way, Within};
 use crate::graph::LinkEntry;
-use crate::{LinkId, Subset};
+use crate::{Instance, LinkId, Subset};
 
 /// What a ray can hit. By default, that is all that lies ahead of it, from either side.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RayOptions {
     subset: Subset,
     left_out: Option<Arc<FxHashSet<LinkId>>>,
+    within: Option<Arc<Within>>,
     range: RangeInclusive<f64>,
     pub(super) only_drawn: bool,
     pub(super) uses_colliders: bool,
@@ -52,10 +54,23 @@ impl RayOptions {
         self.range.clone()
     }
 
+    pub(crate) fn within<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> Self {
+        Self { within: Some(Arc::new(Within::new(instances))), ..Self::default() }
+    }
+
+    pub(crate) fn start(&self) -> Way {
+        self.within.as_ref().map_or(Way::INSIDE, |within| within.start)
+    }
+
+    /// `None` if it does not go through the link.
     #[inline]
-    pub(crate) fn goes_through(&self, link: &LinkEntry) -> bool {
-        self.subset.contains(&link.link)
-            && self.left_out.as_ref().is_none_or(|links| !links.contains(&link.id))
+    pub(crate) fn through(&self, from: Way, link: &LinkEntry) -> Option<Way> {
+        if !self.subset.contains(&link.link)
+            || self.left_out.as_ref().is_some_and(|links| links.contains(&link.id))
+        {
+            return None;
+        }
+        if from == Way::INSIDE { Some(from) } else { self.within.as_ref()?.step(from, link.id) }
     }
 }
 
@@ -64,6 +79,7 @@ impl Default for RayOptions {
         Self {
             subset: Subset::ALL,
             left_out: None,
+            within: None,
             range: 0.0..=f64::INFINITY,
             only_drawn: false,
             uses_colliders: true,

@@ -6,7 +6,7 @@ use pleach_geometry::{
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Hit, RayOptions};
+use super::{Hit, RayOptions, Way};
 use crate::budget::Budget;
 use crate::explore::material_or_default;
 use crate::graph::{Descent, LinkEntry, LinkKey, NodeKey};
@@ -41,6 +41,7 @@ struct Level<'a> {
     link: Option<&'a LinkEntry>,
     link_of_rank: &'a [LinkKey],
     descent: Descent,
+    way: Way,
     ray: LocalRay,
     walk: RayWalk<'a>,
 }
@@ -94,18 +95,18 @@ impl<'a> Search<'a> {
     fn descend(&mut self, ray: LocalRay) -> Result<(), SceneError> {
         let graph = &self.scene.graph;
         let mut budget = Budget::of_instances(graph, "a pick");
-        self.enter(None, graph.root, ray);
+        self.enter(None, graph.root, ray, self.options.start());
         while let Some(level) = self.levels.last() {
             let Some(ranks) = level.walk.next_leaf(self.limit, &mut self.stack) else {
                 self.levels.pop();
                 continue;
             };
             let (link, before) = (&graph.links[level.link_of_rank[ranks.start as usize]], self.found.len());
-            if self.options.goes_through(link)
+            if let Some(way) = self.options.through(level.way, link)
                 && let Some(placement) = affine::invertible(&link.link.transform)
             {
                 let ray = level.ray.inside(&placement);
-                self.enter(Some(link), link.child, ray);
+                self.enter(Some(link), link.child, ray, way);
             }
             // Any solid may have a way in and a way out for the price of entering it.
             budget.spend((self.found.len() - before).saturating_sub(1).max(1), 1)?;
@@ -114,7 +115,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn enter(&mut self, link: Option<&'a LinkEntry>, node: NodeKey, ray: LocalRay) {
+    fn enter(&mut self, link: Option<&'a LinkEntry>, node: NodeKey, ray: LocalRay, way: Way) {
         let graph = &self.scene.graph;
         let derived = graph.derived(node);
         if !ray.may_reach(&derived.bounds.sphere(), self.limit) {
@@ -132,10 +133,11 @@ impl<'a> Search<'a> {
             if self.entered <= ORDINARY_PICK
                 || self.wanted == Wanted::All
                 || !descent.is_plain_below()
+                || way != Way::INSIDE
                 || self.seen.insert((node, descent.look.material, bits(&ray)))
             {
                 let walk = RayWalk::new(&index.bvh, &ray, &mut self.stack);
-                self.levels.push(Level { link, link_of_rank: &index.link_of_rank, descent, ray, walk });
+                self.levels.push(Level { link, link_of_rank: &index.link_of_rank, descent, way, ray, walk });
             }
             return;
         }

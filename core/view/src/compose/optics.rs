@@ -1,7 +1,7 @@
 use pleach_frame::{Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
-use pleach_geometry::glam::{DAffine3, DMat4, DVec3};
-use pleach_geometry::{Aabb, Frustum, Material};
+use pleach_geometry::glam::{DAffine3, DMat4, DVec3, DVec4};
+use pleach_geometry::{Aabb, Frustum, Material, affine};
 use pleach_scene::Scene;
 
 use crate::Lens;
@@ -12,6 +12,10 @@ const NEAR_TO_FAR: f64 = 1e-4;
 const NEAR_TO_TARGET: f64 = 0.01;
 /// Room for rounding, and for strokes, which are as deep as they are wide.
 const MARGIN: f64 = 0.05;
+/// What could come nearer than this share of the way to the target is sized as if it were there, until it does.
+const NEAREST_SIZED: f64 = 0.25;
+/// A few times the rounding of f32.
+const HAIR: f64 = 1e-6;
 
 /// How one frame sees the world. Its view space is scaled so that the target is 1 away, which keeps a
 /// micrometre model and a city equally far from the limits of f32.
@@ -47,9 +51,27 @@ impl<'a> Optics<'a> {
     pub(crate) fn pass(&self, viewport: Rect, seen: Depths) -> Pass {
         let mut pass = Pass::new(viewport, self.projection(seen));
         pass.pixel_ratio = self.lens.pane().pixel_ratio() as f32;
-        pass.clip_planes
-            .extend(self.lens.clip_planes.iter().map(|plane| plane.equation_after(&self.world_to_view)));
+        // Rounding would leave speckles of a face that lies in a plane, so such a face is cut away.
+        let hair = DVec4::W * HAIR * seen.near.abs().max(seen.far.abs()).clamp(1.0, 100.0);
+        let planes =
+            self.lens.clip_planes.iter().map(|plane| plane.equation_after(&self.world_to_view) - hair);
+        pass.clip_planes.extend(planes);
         pass
+    }
+
+    /// How large something of this size in a box can appear. It goes by the nearest that the box comes in a whole orbit,
+    /// so that orbiting changes nothing that depends on it.
+    pub(crate) fn pixels_across(&self, size: f64, aabb: &Aabb, to_view: &DAffine3, now: Depths) -> f64 {
+        let (stretch, distance) = (affine::largest_stretch(&to_view.matrix3), self.lens.camera().distance());
+        let reach = to_view.transform_point3(aabb.center()).distance(DVec3::NEG_Z)
+            + aabb.size().length() * 0.5 * stretch;
+        size * stretch * distance
+            / self.lens.pixel_size((1.0 - reach).max(now.near.clamp(0.0, NEAREST_SIZED)) * distance)
+    }
+
+    /// A depth, held to a least one in perspective. In parallel projection no depth costs more than another.
+    pub(crate) fn at_least(&self, depth: f64, least: f64) -> f64 {
+        if self.lens.is_perspective() { depth.max(least) } else { depth }
     }
 
     fn projection(&self, seen: Depths) -> DMat4 {

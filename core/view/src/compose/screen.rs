@@ -13,7 +13,7 @@ use crate::pane::Pane;
 
 const MOST_INSTANCES: u64 = 1 << 16;
 
-static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
+pub(super) static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
 /// One triangle around the square from 0 to 1.
 static COVER: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let corners = [[-1.0, -1.0], [4.0, -1.0], [-1.0, 4.0]].map(|[x, y]| DVec3::new(x, y, 0.0));
@@ -82,5 +82,7 @@ fn flat_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> D
     (material.unlit, material.two_sided) = (true, true);
     let flatten = DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0));
     let to_view = flatten * to_screen * DAffine3::from_translation(mesh.origin());
-    Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view)
+    let mut draw = Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view);
+    draw.occludes = mesh.topology() != Topology::Lines;
+    draw
 }

@@ -6,7 +6,7 @@ use crate::{
     Signal, Snap, SnapKind, Snapping, ViewError, actions,
 };
 
-/// Moves the selection when a selected part is dragged. It shows nothing.
+/// Moves the selection when a selected part is dragged. It shows nothing itself.
 ///
 /// A drag is one undo step named "Move". Each pose is computed from the first, so nothing drifts.
 #[derive(Debug)]
@@ -49,11 +49,6 @@ impl Mover {
     #[must_use]
     pub fn with_snapping(self, snapping: Snapping) -> Self {
         Self { snapping, ..self }
-    }
-
-    /// The place on another part that the drag has snapped to.
-    pub fn snap(&self) -> Option<&Snap> {
-        self.grip.as_ref()?.snap.as_ref()
     }
 
     fn grab(&self, press: &Press, context: &mut Context<'_>) -> Result<Option<Grip>, ViewError> {
@@ -124,6 +119,10 @@ impl Mover {
 }
 
 impl Augmentation for Mover {
+    fn snap(&self) -> Option<&Snap> {
+        self.grip.as_ref()?.snap.as_ref()
+    }
+
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
         let Some(mut grip) = self.grip.take() else {
             if let Signal::Press(press) = signal
@@ -141,7 +140,10 @@ impl Augmentation for Mover {
             self.grip = Some(grip);
             return Ok(Response::Claim);
         }
-        match self.follow(grip, step, context) {
+        let had_snapped = grip.snap.is_some();
+        let outcome = self.follow(grip, step, context);
+        context.wishes.frame |= had_snapped != self.snap().is_some();
+        match outcome {
             // An undo has ended the drag.
             Ok(()) | Err(ViewError::Scene(SceneError::GestureOver)) => {}
             Err(error) => return Err(error.into()),

@@ -120,7 +120,7 @@ impl Snapping {
             (SnapKind::Edge, PieceKind::Edges),
         ] {
             if is_target(kind)
-                && let Some(hit) = picker.near(pixel, pieces, surface.as_ref())?
+                && let Some(hit) = picker.near_any(pixel, pieces, surface.as_ref())?
             {
                 return Ok(Some(Snap { kind, hit }));
             }

@@ -79,8 +79,10 @@ actions! {
     SELECT_PREVIOUS = "select-previous";
     /// Selects every visible child of the root.
     SELECT_ALL = "select-all";
-    /// Drag a selected part to move the selection, in a view that has a [`Mover`](crate::Mover).
+    /// Drag a selected part to move the selection, in a view that has a [`Mover`](crate::Mover), or drag a handle.
     MOVE = "move";
+    /// Hold during the drag of a gizmo, to snap if it does not and not to if it does.
+    SWITCH_SNAPPING = "switch-snapping";
     /// Cancels a drag, or if there is none, deselects everything.
     CANCEL = "cancel";
 }

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -104,6 +105,31 @@ impl Bindings {
         };
         let modifiers = if with(held).next().is_some() { held } else { held.without(Modifiers::SHIFT) };
         with(modifiers).map(|(action, binding)| (action, binding.scale))
+    }
+}
+
+/// In English, as in "Ctrl+E" or "Right button". Keys are named as on a US keyboard.
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Modifiers as Held;
+        for (modifier, name) in
+            [(Held::CTRL, "Ctrl"), (Held::ALT, "Alt"), (Held::SHIFT, "Shift"), (Held::META, "Meta")]
+        {
+            if self.modifiers.contains(modifier) {
+                write!(f, "{name}+")?;
+            }
+        }
+        match self.source {
+            Source::Key(key) => f.write_str(key.code().trim_start_matches("Key").trim_start_matches("Digit")),
+            Source::Button(Button::Primary) => f.write_str("Left button"),
+            Source::Button(Button::Secondary) => f.write_str("Right button"),
+            Source::Button(Button::Middle) => f.write_str("Middle button"),
+            Source::Button(Button::Other(number)) => write!(f, "Button {number}"),
+            Source::Touch => f.write_str("Touch"),
+            Source::Wheel => f.write_str("Wheel"),
+            Source::WheelSideways => f.write_str("Sideways wheel"),
+            Source::Axis(number) => write!(f, "Axis {number}"),
+        }
     }
 }
 

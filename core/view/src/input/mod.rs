@@ -92,6 +92,11 @@ impl Input {
         &self.actions
     }
 
+    /// Which input works which action.
+    pub fn bindings(&self) -> &Bindings {
+        &self.bindings
+    }
+
     /// An action's analog value: the sum over its bindings of the source's value times the scale.
     pub fn value(&self, action: &str) -> f64 {
         let held = self.engaged.iter().filter(|(_, name, _)| **name == *action);

@@ -83,6 +83,7 @@ impl Bindings {
             (SWITCH_PROJECTION, &[Numpad5, Digit5], NONE),
             (FIT_ALL, &[Home], NONE),
             (FIT_SELECTION, &[KeyF, NumpadDecimal], NONE),
+            (SWITCH_SNAPPING, &[ControlLeft, ControlRight], NONE),
             (SWITCH_BAND, &[KeyL], NONE),
             (SELECT_PARENT, &[PageUp], NONE),
             (SELECT_CHILD, &[PageDown], NONE),

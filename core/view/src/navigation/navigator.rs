@@ -149,7 +149,7 @@ impl Navigator {
         } else if press.starts(actions::FIT_SELECTION) && !scene.selection().is_empty() {
             context.fly_to(fitted(camera, aspect, scene, scene.selection().iter())?);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
-            context.fly_to(fitted(camera, aspect, scene, [scene.root_instance()].into_iter())?);
+            context.fly_to(fitted(camera, aspect, scene, context.lens.everything(scene).iter())?);
         }
         Ok(())
     }

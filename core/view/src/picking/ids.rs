@@ -51,6 +51,7 @@ struct Batch<'a> {
     mesh: &'a Arc<Mesh>,
     material: &'a Arc<Material>,
     is_mirrored: bool,
+    is_clipped: bool,
     placed: Vec<(Instance, DAffine3)>,
 }
 
@@ -94,14 +95,16 @@ impl IdPick {
 
         let margin = widest_radius(picker.scene) * 2.0;
         let reach = [origin.as_dvec2() / stretch - margin, end.as_dvec2() / stretch + margin];
-        let (batches, seen) = batches(picker, &Window::new(picker, reach))?;
+        let (of_stand_ins, mut seen) = (Vec::from_iter(picker.of_stand_ins()), Depths::NONE);
+        let all = [picker].into_iter().chain(&of_stand_ins).map(|each| batches(each, reach, &mut seen));
+        let batches: Vec<_> = all.collect::<Result<_, _>>()?;
         let (mut pass, mut table) = (optics.pass(Rect::of_size(area.size), seen), Vec::new());
         pass.projection = crop(picture, area) * pass.projection;
-        for Batch { mesh, material, is_mirrored, placed } in batches {
+        for Batch { mesh, material, is_mirrored, is_clipped, placed } in batches.into_iter().flatten() {
             let block = Block::new(placed.iter().map(|(_, to_view)| *to_view));
             let draw =
                 pass.draws.push_mut(Draw::new(mesh.clone(), material.clone(), block, DAffine3::IDENTITY));
-            draw.mirrored = is_mirrored;
+            (draw.mirrored, draw.clipped) = (is_mirrored, is_clipped);
             table.extend(placed.into_iter().map(|(instance, _)| instance));
         }
         let mut frame = Frame::new(area.size, Color::BLACK);
@@ -167,11 +170,15 @@ impl IdHits {
     }
 }
 
-/// What may show in the window, placed in the frame's view space, and how deep it lies there.
-fn batches<'a>(picker: &'a Picker<'a>, window: &Window) -> Result<(Vec<Batch<'a>>, Depths), ViewError> {
+/// What may show in an area, placed in the frame's view space. It notes how deep that lies there.
+fn batches<'a>(
+    picker: &'a Picker<'a>,
+    area: [DVec2; 2],
+    seen: &mut Depths,
+) -> Result<Vec<Batch<'a>>, ViewError> {
     let (camera, mut explorer) = (picker.lens.camera(), Explorer::new(picker.scene, &picker.rays));
     let scale = DAffine3::from_scale(DVec3::splat(camera.distance().recip()));
-    let (mut batches, mut seen) = (LinkedHashMap::new(), Depths::NONE);
+    let (mut batches, window) = (LinkedHashMap::new(), Window::new(picker, area));
     let mut pending = Vec::from_iter(explorer.root(camera.world_to_view()));
     while let Some(cell) = pending.pop() {
         if window.overlap(&SeenBox::new(cell.aabb(), cell.transform())) <= Some(Overlap::Outside) {
@@ -181,7 +188,8 @@ fn batches<'a>(picker: &'a Picker<'a>, window: &Window) -> Result<(Vec<Batch<'a>
             pending.extend(explorer.open(&cell)?);
             continue;
         };
-        seen = seen.union(Depths::of(cell.aabb(), &(scale * *cell.transform())));
+        let Some(instance) = picker.owner(instance) else { continue };
+        *seen = seen.union(Depths::of(cell.aabb(), &(scale * *cell.transform())));
         for Placed { mesh, material, to_view, is_mirrored, .. } in Placed::all(&explorer, &cell) {
             explorer.spend(mesh.element_count())?;
             let key = (mesh.stamp(), Arc::as_ptr(material), is_mirrored);
@@ -189,12 +197,13 @@ fn batches<'a>(picker: &'a Picker<'a>, window: &Window) -> Result<(Vec<Batch<'a>
                 mesh,
                 material,
                 is_mirrored,
+                is_clipped: picker.among.is_none(),
                 placed: Vec::new(),
             });
             batch.placed.push((instance.clone(), scale * to_view));
         }
     }
-    Ok((batches.into_iter().map(|(_, batch)| batch).collect(), seen))
+    Ok(batches.into_iter().map(|(_, batch)| batch).collect())
 }
 
 /// From the clip space of a picture to that of an area in it.

@@ -7,12 +7,13 @@ mod picker;
 mod placed;
 mod raster;
 mod sightings;
+mod stand_ins;
 mod sweep;
 mod window;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{PieceKind, SubshapeKind};
-use pleach_scene::{Hit, Instance, Scene, Subshape};
+use pleach_scene::{Hit, Instance, Node, Scene, Subshape};
 use rustc_hash::FxHashSet;
 
 use crate::{Lens, Region, ViewError};
@@ -26,7 +27,8 @@ use sweep::Sweep;
 
 /// # Picking
 ///
-/// Nothing is hit that is hidden, unpickable or clipped, or that is not drawn because it faces away or lies in a hole
+/// [`StandIn`](crate::StandIn)s count as their instances. Nothing is hit that is hidden, ghosted, unpickable or clipped,
+/// or that is not drawn because it faces away or lies in a hole
 /// of an alpha cut-off. Edges and vertices count whichever way their faces turn. A pixel outside the picture hits nothing.
 impl Lens {
     /// What a click on a pixel means.
@@ -51,7 +53,14 @@ impl Lens {
         if picker.asks_for(SubshapeKind::Face) && surface.is_some() {
             return Ok(surface);
         }
-        Ok(picker.near(pixel, PieceKind::Elements, surface.as_ref())?.or(surface))
+        let strokes = picker.near_all(pixel, PieceKind::Elements, surface.as_ref())?;
+        // The outline of a cut must not take clicks from the thin cap beside it.
+        let yields = |hit: &Hit| {
+            surface.is_some()
+                && hit.element.is_none()
+                && scene.node(hit.instance.node()).is_ok_and(Node::is_part)
+        };
+        Ok(picker.closest(pixel, strokes.filter(|hit| !yields(hit))).or(surface))
     }
 
     /// Every surface at a pixel, and each body of lines or points within the tolerance, nearest first.
@@ -68,6 +77,8 @@ impl Lens {
         let (ray, rays) = picker.ray(pixel, f64::INFINITY)?;
         let mut hits: Vec<_> =
             scene.pick_all(&ray, &rays)?.into_iter().map(|hit| picker.with_face(hit)).collect();
+        hits.extend(picker.stand_ins_at(pixel, f64::INFINITY)?);
+        hits.extend(picker.stand_ins_near(pixel, PieceKind::Elements, None)?);
         let (mut strokes, mut met) = (Nearby::new(&picker, pixel, PieceKind::Elements), FxHashSet::default());
         while let Some(candidate) = strokes.next()? {
             let hit = strokes.hit(&candidate)?;
@@ -84,7 +95,9 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<Instance>, ViewError> {
-        Sweep::new(&Picker::new(self, scene, options)?, region)?.instances()
+        let picker = Picker::new(self, scene, options)?;
+        let of_stand_ins: Vec<_> = picker.of_stand_ins().collect();
+        Sweep::new(&picker, region)?.instances(&of_stand_ins)
     }
 
     /// The subshapes in a region, of the kinds that the options ask for. It has the limit of
@@ -118,8 +131,7 @@ impl Picker<'_> {
         if !self.options.subshapes.is_empty() {
             return Ok(self.drawn_at(pixel, f64::INFINITY)?.map(|hit| self.with_face(hit)));
         }
-        let (ray, options) = self.ray(pixel, f64::INFINITY)?;
-        Ok(self.scene.pick_with(&ray, &options)?)
+        self.nearest(pixel, f64::INFINITY, |options| options)
     }
 
     /// The best piece near a pixel, given the surface there.
@@ -135,10 +147,36 @@ impl Picker<'_> {
         Nearby::new(self, pixel, kind).best(surface)
     }
 
+    /// The same among the stand-ins too.
+    pub(crate) fn near_any(
+        &self,
+        pixel: DVec2,
+        kind: PieceKind,
+        surface: Option<&Hit>,
+    ) -> Result<Option<Hit>, ViewError> {
+        Ok(self.closest(pixel, self.near_all(pixel, kind, surface)?))
+    }
+
+    /// The best of the scene, and of each set of stand-ins.
+    fn near_all(
+        &self,
+        pixel: DVec2,
+        kind: PieceKind,
+        surface: Option<&Hit>,
+    ) -> Result<impl Iterator<Item = Hit> + use<>, ViewError> {
+        let stand_ins =
+            if self.lens.contains(pixel) { self.stand_ins_near(pixel, kind, surface)? } else { Vec::new() };
+        Ok(self.near(pixel, kind, surface)?.into_iter().chain(stand_ins))
+    }
+
+    fn closest(&self, pixel: DVec2, hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+        hits.min_by_key(|hit| self.lens.pixel_of(self.lens.to_view(hit.point)).distance(pixel) as u32)
+    }
+
     /// Adds the face that was hit, if the options ask for faces.
     fn with_face(&self, mut hit: Hit) -> Hit {
         let face = || {
-            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies()[hit.body].mesh()?;
+            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?.mesh()?;
             let id = hit.face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
             Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
         };

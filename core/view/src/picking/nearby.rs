@@ -136,11 +136,12 @@ impl<'a> Nearby<'a> {
     }
 
     fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
+        let picker = self.picker;
         let Some(instance) = cell.part() else {
             self.explorer.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
             return Ok(());
         };
-        for placed in Placed::all(&self.explorer, cell) {
+        for placed in Placed::all(&self.explorer, cell).filter(|_| picker.owner(instance).is_some()) {
             let radius = placed.stroke_radius();
             let is_sought = self.kind != PieceKind::Elements || (radius.is_some() && !placed.has_collider);
             if let Some(pieces) = is_sought.then(|| Pieces::of(placed.mesh, self.kind)).flatten() {

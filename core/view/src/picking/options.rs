@@ -88,8 +88,8 @@ impl PickOptions {
         require(self.depths.start() <= self.depths.end(), "a pick's depths", "two numbers, the lesser first")
     }
 
-    pub(super) fn for_rays(&self) -> RayOptions {
-        let options = RayOptions::default().with_subset(self.subset).only_drawn();
+    pub(super) fn for_rays(&self, base: RayOptions) -> RayOptions {
+        let options = base.with_subset(self.subset).only_drawn();
         if self.left_out.is_empty() { options } else { options.without_links(self.left_out.iter().copied()) }
     }
 }

@@ -1,9 +1,12 @@
+use std::sync::Arc;
+
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{Ray, SubshapeKind};
+use pleach_geometry::{Plane, Ray, SubshapeKind};
 use pleach_scene::{Hit, RayOptions, Scene};
 
+use crate::appearance::Layers;
 use crate::compose::Depths;
-use crate::{Lens, PickOptions, Region, ViewError};
+use crate::{Lens, PickOptions, Region, StandIns, ViewError};
 
 /// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
 pub(super) const EDGE_DEPTH: f64 = 0.25;
@@ -15,23 +18,33 @@ pub(crate) struct Picker<'a> {
     pub(super) options: &'a PickOptions,
     pub(super) depths: Depths,
     pub(super) rays: RayOptions,
+    pub(super) layers: Option<Arc<Layers>>,
+    /// If its scene is that of some stand-ins: those, and the picker of the view's scene.
+    pub(super) among: Option<(&'a StandIns, &'a Picker<'a>)>,
 }
 
 impl<'a> Picker<'a> {
     pub(crate) fn new(lens: &'a Lens, scene: &'a Scene, options: &'a PickOptions) -> Result<Self, ViewError> {
         options.validate()?;
         let asked = Depths { near: *options.depths.start(), far: *options.depths.end() };
+        let layers = lens.appearance().layers(scene);
         Ok(Self {
             lens,
             scene,
             options,
             depths: Depths::shown(lens, scene).within(asked),
-            rays: options.for_rays(),
+            rays: options.for_rays(layers.as_ref().map(|layers| layers.rays.clone()).unwrap_or_default()),
+            layers,
+            among: None,
         })
     }
 
     pub(super) fn asks_for(&self, kind: SubshapeKind) -> bool {
         self.options.subshapes.contains(&kind)
+    }
+
+    pub(super) fn clip_planes(&self) -> &'a [Plane] {
+        if self.among.is_some() { &[] } else { self.lens.clip_planes() }
     }
 
     /// What the picture holds of a rectangle around a region.
@@ -47,7 +60,7 @@ impl<'a> Picker<'a> {
         let ray = self.lens.ray(pixel)?;
         let depths = Depths { far: self.depths.far.min(far), ..self.depths };
         let Depths { mut near, mut far } = depths.scaled(ray.direction().dot(self.lens.forward()).recip());
-        for plane in self.lens.clip_planes() {
+        for plane in self.clip_planes() {
             let (clearance, approach) =
                 (plane.distance_to(ray.origin()), plane.normal().dot(ray.direction()));
             if approach > 0.0 {
@@ -63,8 +76,20 @@ impl<'a> Picker<'a> {
 
     /// The nearest triangle at a pixel, whatever colliders there are.
     pub(super) fn drawn_at(&self, pixel: DVec2, far: f64) -> Result<Option<Hit>, ViewError> {
+        self.main().nearest(pixel, far, RayOptions::without_colliders)
+    }
+
+    /// The nearest hit in the scene or on a stand-in.
+    pub(super) fn nearest(
+        &self,
+        pixel: DVec2,
+        far: f64,
+        adjust: impl FnOnce(RayOptions) -> RayOptions,
+    ) -> Result<Option<Hit>, ViewError> {
         let (ray, options) = self.ray(pixel, far)?;
-        Ok(self.scene.pick_with(&ray, &options.without_colliders())?)
+        let hits =
+            self.scene.pick_with(&ray, &adjust(options))?.into_iter().chain(self.stand_ins_at(pixel, far)?);
+        Ok(hits.min_by(|a, b| a.distance.total_cmp(&b.distance)))
     }
 
     /// Whether no surface is nearer than a point in view space by more than so many pixels.

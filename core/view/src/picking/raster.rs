@@ -44,17 +44,26 @@ impl<'a> Raster<'a> {
             owner_of: vec![u32::MAX; size[0] * size[1]],
             owners: Vec::new(),
         };
-        let window = Window::new(picker, [min.floor(), min.floor() + extent + spacing]);
-        let (mut explorer, wants_faces) =
-            (Explorer::new(picker.scene, &picker.rays), picker.asks_for(SubshapeKind::Face));
+        let area = [min.floor(), min.floor() + extent + spacing];
+        picker.of_stand_ins().try_for_each(|picker| raster.draw(&picker, area))?;
+        raster.draw(picker, area)?;
+        Ok(raster)
+    }
+
+    fn draw(&mut self, picker: &Picker<'_>, area: [DVec2; 2]) -> Result<(), ViewError> {
+        let window = Window::new(picker, area);
+        let (mut explorer, wants_faces) = (
+            Explorer::new(picker.scene, &picker.rays),
+            picker.asks_for(SubshapeKind::Face) && picker.among.is_none(),
+        );
         let mut pending = Vec::from_iter(explorer.root(picker.lens.camera().world_to_view()));
         while let Some(cell) = pending.pop() {
-            if !raster.may_draw(&window, cell.aabb(), cell.transform()) {
+            if !self.may_draw(&window, cell.aabb(), cell.transform()) {
                 continue;
             }
-            if let Some(instance) = cell.part() {
+            if let Some(instance) = cell.part().and_then(|part| picker.owner(part)) {
                 for body in Placed::all(&explorer, &cell).filter(|body| body.stroke_radius().is_none()) {
-                    explorer.spend(raster.draw_body(&window, &body, instance, wants_faces))?;
+                    explorer.spend(self.draw_body(&window, &body, instance, wants_faces))?;
                 }
             }
             let (mut inner, depth) = (explorer.open(&cell)?, |cell: &Cell| {
@@ -63,7 +72,7 @@ impl<'a> Raster<'a> {
             inner.sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
             pending.extend(inner);
         }
-        Ok(raster)
+        Ok(())
     }
 
     /// What shows at the pixels that `is_wanted` accepts, perhaps more than once.

@@ -30,7 +30,7 @@ impl Window {
         let Depths { near, far } = picker.depths;
         let (lens, to_view) = (picker.lens, picker.lens.camera().world_to_view());
         let depths = [DVec4::new(0.0, 0.0, -1.0, -near), DVec4::new(0.0, 0.0, 1.0, far)];
-        let clip_planes = lens.clip_planes().iter().map(|plane| plane.equation_after(&to_view));
+        let clip_planes = picker.clip_planes().iter().map(|plane| plane.equation_after(&to_view));
         let side = |pixel: DVec2, inward: DVec2| {
             let [at_eye, at_one] = [0.0, 1.0].map(|depth| lens.seen_at(pixel, depth).truncate().dot(inward));
             inward.extend(at_one - at_eye).extend(-at_eye)

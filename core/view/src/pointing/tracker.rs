@@ -58,7 +58,8 @@ impl Tracker {
     fn target_in(&self, scene: &Scene) -> Option<&Target> {
         let is_there = |hit: &Hit| {
             let has_it = |part: &Node| {
-                hit.body < part.bodies().len() && hit.subshape.is_none_or(|each| part.has_subshape(each))
+                hit.body < part.bodies().len().max(1)
+                    && hit.subshape.is_none_or(|each| part.has_subshape(each))
             };
             scene.look(&hit.instance).is_ok_and(|look| look.visible && look.pickable)
                 && scene.node(hit.instance.node()).is_ok_and(has_it)

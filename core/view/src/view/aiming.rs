@@ -35,7 +35,7 @@ impl View {
             self.camera(),
             self.lens.aspect(),
             scene,
-            [scene.root_instance()].into_iter(),
+            self.lens.everything(scene).iter(),
         )?);
         Ok(())
     }

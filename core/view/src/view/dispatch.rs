@@ -21,6 +21,14 @@ pub(super) enum Handler {
 pub(super) struct Capture {
     captor: Option<Handler>,
     buttons: usize,
+    /// Whether an augmentation has claimed the last move without a button.
+    pub(super) is_shielded: bool,
+}
+
+impl Handler {
+    fn is_augmentation(self) -> bool {
+        matches!(self, Self::Augmentation(_))
+    }
 }
 
 impl View {
@@ -72,7 +80,7 @@ impl View {
 
     /// Asks the handlers in turn, until one claims the signal. Returns whether any did.
     fn offer(&mut self, signal: &Signal, time: Instant, document: &mut Document) -> bool {
-        let (handlers, Capture { captor, buttons }) = (self.handlers(), self.capture);
+        let (handlers, Capture { captor, buttons, is_shielded }) = (self.handlers(), self.capture);
         // The selection must not change under a drag.
         let is_barred = |handler| {
             captor.is_some_and(|captor| {
@@ -81,12 +89,21 @@ impl View {
         };
         let is_for_all = matches!(signal, Signal::Release(_) | Signal::Leave | Signal::Cancel);
         let mut is_claimed = false;
-        for &handler in handlers.iter().filter(|&&handler| !is_barred(handler)) {
+        let is_hovering = buttons == 0 && matches!(signal, Signal::Move { .. });
+        self.capture.is_shielded &= !is_hovering;
+        for (rank, &handler) in handlers.iter().enumerate().filter(|&(_, &handler)| !is_barred(handler)) {
             is_claimed |= self.deliver(handler, signal, time, document) == Response::Claim;
             if is_claimed && !is_for_all {
                 if signal.is_of_pointer() && buttons > 0 && self.capture.captor.replace(handler).is_none() {
                     for &other in handlers.iter().filter(|&&other| other != handler) {
                         self.deliver(other, &Signal::Cancel, time, document);
+                    }
+                } else if is_hovering && handler.is_augmentation() {
+                    self.capture.is_shielded = true;
+                    for &other in
+                        handlers[rank + 1..].iter().filter(|other| !is_shielded && other.is_augmentation())
+                    {
+                        self.deliver(other, &Signal::Leave, time, document);
                     }
                 }
                 break;
@@ -124,6 +141,9 @@ impl View {
         };
         let Wishes { frame, camera } = context.wishes;
         self.frames.is_stale |= frame;
+        if frame {
+            self.adopt();
+        }
         match camera {
             Some(CameraWish::Jump(camera)) => self.set_camera(self.rig(document.scene()).limited(camera)),
             Some(CameraWish::Fly(camera)) => {

@@ -1,10 +1,27 @@
 use std::time::{Duration, Instant};
 
-use pleach_frame::Frame;
+use pleach_frame::{DrawStats, Frame};
 use pleach_scene::{Revision, Scene};
 
-use crate::compose::compose;
-use crate::{Lens, Update, View, ViewError};
+use crate::compose::{Composition, SceneLights, Tally};
+use crate::{Augmentation, Lens, Update, View, ViewError};
+
+/// How many frames [`Update::drawn`] goes back.
+const REMEMBERED: usize = 120;
+
+/// What drawing one frame took.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// The renderer's counts.
+    pub stats: DrawStats,
+    /// The time, as the host has measured it.
+    pub time: Duration,
+    /// The placed parts of the scene that were not culled. The renderer's counts include edges and segments.
+    pub parts: u64,
+    /// Their triangles.
+    pub triangles: u64,
+}
 
 /// What the last frame showed, and what has waited for the next.
 #[derive(Debug, Default)]
@@ -17,6 +34,11 @@ pub(super) struct Frames {
     drawn: Option<Lens>,
     pub(super) oldest_input: Option<Instant>,
     latency: Option<Duration>,
+    tally: Tally,
+    history: Vec<Drawn>,
+    lights: SceneLights,
+    /// Whether a button was held. What shows hover stands back meanwhile.
+    pub(super) was_pressed: bool,
 }
 
 /// # Frames
@@ -49,16 +71,23 @@ impl View {
         if self.lens.pane().is_empty() {
             return Err(ViewError::NoPixels(self.size()));
         }
+        self.adopt();
         (self.frames.is_stale, self.frames.attempted) = (false, Some((scene.revision(), self.lens.clone())));
-        let band = self.band();
-        let (lens, band, hover, hover_triggers) =
-            (&self.lens, band.as_ref(), self.tracker.hover(scene), self.tracker.triggers(scene));
-        self.augmentations.update(scene, |augmentation, changes| {
-            augmentation.update(&Update { scene, changes, lens, hover, hover_triggers, band })
-        })?;
+        self.frames.was_pressed = self.input.has_buttons_down();
+        self.update_augmentations(scene)?;
+        self.adopt();
+        self.check_clip_planes(self.clip_planes.len())?;
 
-        let mut frame = Frame::new(lens.pane().frame_size(), self.background);
-        frame.passes = compose(lens, &self.lighting, scene, self.augmentations.visible_segments())?;
+        let (lens, studio, display, background) =
+            (&self.lens, &self.lighting, &self.display, &self.background);
+        let own =
+            display.scene_lights.map(|exposure| self.frames.lights.lighting(scene, lens, exposure, studio));
+        let own = own.transpose()?.flatten();
+        let lighting = own.as_ref().unwrap_or(studio);
+        let composition = Composition { lens, lighting, studio, display, background: *background };
+        let mut frame = Frame::new(lens.pane().frame_size(), *background);
+        (frame.passes, self.frames.tally) =
+            composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
         (frame.samples, frame.input_time) = (self.samples, self.frames.oldest_input.take());
         self.frames.drawn = Some(lens.clone());
         Ok(frame)
@@ -75,9 +104,39 @@ impl View {
             frame.input_time.map(|input| time.saturating_duration_since(input)).or(self.frames.latency);
     }
 
+    /// Tells the view what its last frame took, for [`Update::drawn`]. That does not make it need another.
+    pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
+        let (history, Tally { parts, triangles }) = (&mut self.frames.history, self.frames.tally);
+        history.drain(..history.len().saturating_sub(REMEMBERED - 1));
+        history.push(Drawn { stats, time, parts, triangles });
+    }
+
     /// The time from an input to the showing of its effect, for the last frame that had any.
     pub fn input_latency(&self) -> Option<Duration> {
         self.frames.latency
+    }
+
+    fn update_augmentations(&mut self, scene: &Scene) -> Result<(), ViewError> {
+        let (band, snap) =
+            (self.band(), self.augmentations.visible().rev().find_map(Augmentation::snap).cloned());
+        let Self { lens, tracker, input, frames, background, fonts, .. } = self;
+        let (hover, hover_triggers) = (tracker.hover(scene), tracker.triggers(scene));
+        self.augmentations.update(scene, |augmentation, changes| {
+            augmentation.update(&Update {
+                scene,
+                changes,
+                lens,
+                hover,
+                hover_triggers,
+                band: band.as_ref(),
+                snap: snap.as_ref(),
+                input,
+                drawn: &frames.history,
+                input_latency: frames.latency,
+                background: *background,
+                fonts,
+            })
+        })
     }
 
     pub(super) fn is_continuous(&self) -> bool {
@@ -86,6 +145,6 @@ impl View {
 
     /// Segments on the screen may change, so hover is in doubt too.
     pub(super) fn outdate(&mut self) {
-        (self.frames.is_stale, self.ticks.aim) = (true, None);
+        (self.frames.is_stale, self.ticks.aim, self.capture.is_shielded) = (true, None, false);
     }
 }

@@ -1,23 +1,27 @@
+mod adoption;
 mod aiming;
 mod dispatch;
 mod frames;
 mod ticks;
 
-use pleach_frame::{Lighting, Pass, Samples};
+use pleach_frame::{Lighting, Samples};
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Plane};
 use pleach_scene::{Hit, Instance, Scene};
 
 use crate::context::Probe;
-use crate::error::{require, require_positive, require_scale_factor};
+use crate::error::{require_positive, require_scale_factor};
 use crate::input::EventQueue;
 use crate::navigation::{Flight, Navigator};
 use crate::pane::Pane;
 use crate::pointing::Tracker;
 use crate::selector::Selecting;
 use crate::{
-    Augmentations, Bindings, Input, Lens, MultiTouch, Navigation, Region, Selector, Trigger, ViewError,
+    Appearance, Augmentations, Bindings, Display, Fonts, Input, Lens, MultiTouch, Navigation, Region,
+    Selector, Trigger, ViewError,
 };
+
+pub use frames::Drawn;
 
 /// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
 ///
@@ -28,7 +32,11 @@ pub struct View {
     lens: Lens,
     background: Color,
     lighting: Lighting,
+    display: Display,
+    fonts: Fonts,
     samples: Samples,
+    /// Its own, without those of augmentations.
+    clip_planes: Vec<Plane>,
     augmentations: Augmentations,
     navigation: Navigation,
     selector: Selector,
@@ -53,7 +61,10 @@ impl View {
             lens: Lens::new(Pane::new(size.into())),
             background: Color::hex(0x4b5563),
             lighting: Lighting::default(),
+            display: Display::default(),
+            fonts: Fonts::default(),
             samples: Samples::default(),
+            clip_planes: Vec::new(),
             augmentations: Augmentations::default(),
             navigation: Navigation::default(),
             selector: Selector::default(),
@@ -121,14 +132,6 @@ impl View {
         Ok(())
     }
 
-    /// Cuts away what lies behind any of up to six planes, from the picture and from picks.
-    pub fn set_clip_planes(&mut self, planes: impl IntoIterator<Item = Plane>) -> Result<(), ViewError> {
-        let planes: Vec<_> = planes.into_iter().take(Pass::MAX_CLIP_PLANES + 1).collect();
-        require(planes.len() <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")?;
-        self.lens.clip_planes = planes.into();
-        Ok(())
-    }
-
     /// What shows where nothing is drawn.
     pub fn background(&self) -> Color {
         self.background
@@ -139,7 +142,7 @@ impl View {
         self.frames.is_stale |= std::mem::replace(&mut self.background, background) != background;
     }
 
-    /// The lights, which move with the camera. A scene's own light nodes are data, and light nothing.
+    /// The lights, which move with the camera. [`Display::scene_lights`] puts a scene's own in their place.
     pub fn lighting(&self) -> &Lighting {
         &self.lighting
     }
@@ -147,6 +150,30 @@ impl View {
     /// Replaces the lights.
     pub fn set_lighting(&mut self, lighting: Lighting) {
         self.frames.is_stale |= std::mem::replace(&mut self.lighting, lighting) != self.lighting;
+    }
+
+    /// How the scene is drawn.
+    pub fn display(&self) -> Display {
+        self.display
+    }
+
+    /// Sets how the scene is drawn. A [`DisplayMode`](crate::DisplayMode) alone will do, and resets the rest.
+    pub fn set_display(&mut self, display: impl Into<Display>) -> Result<(), ViewError> {
+        let display = display.into();
+        display.validate()?;
+        self.frames.is_stale |= std::mem::replace(&mut self.display, display) != display;
+        Ok(())
+    }
+
+    /// Replaces its layers over the scene's looks, which [`Lens::appearance`] gives.
+    pub fn set_appearance(&mut self, appearance: Appearance) {
+        self.lens.appearance = appearance;
+    }
+
+    /// Replaces the fonts of its augmentations.
+    pub fn set_fonts(&mut self, fonts: Fonts) {
+        self.fonts = fonts;
+        self.augmentations_mut().forget_changes();
     }
 
     /// How edges are smoothed.

@@ -81,6 +81,7 @@ impl View {
     pub(crate) fn begin_tick(&mut self, document: &mut Document, now: Instant) {
         // A tool may have been removed in the middle of a drag.
         document.cancel_dropped_gesture();
+        self.adopt();
         self.tracker.tick += 1;
         self.input.begin_tick();
         self.ticks.spent = Duration::ZERO;
@@ -105,6 +106,9 @@ impl View {
         self.input.keep_locked(self.lens.center());
         self.aim(scene, self.input.position(), now);
         self.ticks.aim = Some(self.present_aim(scene));
+        self.frames.is_stale |= self.frames.was_pressed != self.input.has_buttons_down()
+            && self.tracker.target().is_some()
+            && self.augmentations.visible().next().is_some();
         self.tell_owners(now, document);
         if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(document.scene())) {
             self.frames.oldest_input.get_or_insert(input);
@@ -131,7 +135,8 @@ impl View {
     }
 
     pub(super) fn aim(&mut self, scene: &Scene, pixel: Option<DVec2>, time: Instant) {
-        let target = pixel.and_then(|pixel| self.target_at(scene, pixel));
+        let target =
+            pixel.filter(|_| !self.capture.is_shielded).and_then(|pixel| self.target_at(scene, pixel));
         self.frames.is_stale |= self.tracker.point_at(target, pixel, time);
     }
 

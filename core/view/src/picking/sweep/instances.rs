@@ -1,19 +1,41 @@
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{PieceKind, Pieces};
-use pleach_scene::Instance;
-use pleach_scene::explore::Cell;
+use pleach_scene::explore::{Cell, Explorer};
+use pleach_scene::{Instance, Node};
+use rustc_hash::FxHashSet;
 
-use super::{Placed, Reach, Sweep, Swept, Tally};
+use super::{Picker, Placed, Reach, Sweep, Swept, Tally, Window};
 use crate::ViewError;
 use crate::picking::sightings::SAMPLES;
 use crate::region::Overlap;
 
-impl Sweep<'_> {
-    pub(in crate::picking) fn instances(mut self) -> Result<Vec<Instance>, ViewError> {
-        let mut found = Vec::new();
-        self.visit_parts(|sweep, cell, instance, overlap| {
-            if (overlap == Overlap::Inside || sweep.holds(cell)?) && sweep.sees(cell, instance, overlap)? {
-                found.push(instance.clone());
+impl<'a> Sweep<'a> {
+    pub(in crate::picking) fn instances(
+        mut self,
+        of_stand_ins: &'a [Picker<'a>],
+    ) -> Result<Vec<Instance>, ViewError> {
+        let (main, mut found) = (self.picker, self.found(|_| true)?);
+        let mut known: FxHashSet<_> = found.iter().filter(|_| !of_stand_ins.is_empty()).cloned().collect();
+        // A part that reaches out of the region is not enclosed, wherever its cap lies.
+        let must_enclose = self.must_enclose;
+        let may_count =
+            |owner: &Instance| !(must_enclose && main.scene.node(owner.node()).is_ok_and(Node::is_part));
+        for picker in of_stand_ins {
+            (self.picker, self.window) = (picker, Window::new(picker, picker.around(self.region)));
+            self.explorer = Explorer::new(picker.scene, &picker.rays);
+            found.extend(self.found(may_count)?.into_iter().filter(|owner| known.insert(owner.clone())));
+        }
+        Ok(found)
+    }
+
+    fn found(&mut self, may_count: impl Fn(&Instance) -> bool) -> Result<Vec<Instance>, ViewError> {
+        let (picker, mut found) = (self.picker, Vec::new());
+        self.visit_parts(|sweep, cell, part, overlap| {
+            if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
+                && (overlap == Overlap::Inside || sweep.holds(cell)?)
+                && sweep.sees(cell, owner, overlap)?
+            {
+                found.push(owner.clone());
             }
             Ok(())
         })?;

@@ -1,19 +1,22 @@
+use pleach::Topology::{self, Lines, Points, Triangles};
+use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, Change, Document, Highlight, HighlightShape, HighlightStyle, Listener, Material, Scene,
-    View, ViewError, sample,
+    Augmentation, Change, Color, Document, Highlight, HighlightShape, HighlightStyle, Key, Listener,
+    Material, PickOptions, Scene, Scope, Selector, SubshapeKind, View, ViewError, sample,
 };
 
-use crate::scenes::{at, cube, grid, line_draws, origins, scene_of};
+use crate::interaction::{Desk, click, down, to};
+use crate::scenes::{RED, at, cube, grid, line_draws, origins, scene_of, shaded_view};
 
-const SHAPES: [HighlightShape; 2] = [HighlightShape::Wireframe, HighlightShape::Box];
+const SHAPES: [HighlightShape; 3] = [HighlightShape::Tint, HighlightShape::Wireframe, HighlightShape::Box];
 
 /// Takes in the whole scene, with plenty of room for edits.
 fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
-    let mut view = View::new([64, 64]);
+    let mut view = shaded_view([64, 64]);
     view.fit_all(scene).unwrap();
     view.set_camera(view.camera().with_height(view.camera().height() * 50.0).unwrap());
-    view.augmentations_mut().add(Highlight::new(HighlightStyle::default().with_shape(shape)));
+    view.augmentations_mut().add(Highlight::new(HighlightStyle::default().with_shape(shape).with_color(RED)));
     view
 }
 
@@ -147,16 +150,16 @@ fn a_box_is_rebuilt_only_when_it_must_move() {
 #[test]
 fn it_can_be_hidden_and_catches_up_when_shown() {
     let (mut scene, instances) = grid(3);
-    let mut view = View::new([64, 64]);
+    let mut view = shaded_view([64, 64]);
     view.fit_all(&scene).unwrap();
     let id = view.augmentations_mut().add(Highlight::default());
     scene.selection_mut().set([instances[0].clone()]).unwrap();
     assert_eq!(lit(&mut view, &scene), [[0, 0, 0]]);
 
-    view.augmentations_mut().get_mut(id).unwrap().set_visible(false);
+    view.augmentations_mut().get_mut(id).unwrap().is_visible = false;
     scene.selection_mut().set([instances[2].clone()]).unwrap();
     assert!(lit(&mut view, &scene).is_empty() && !view.augmentations().get(id).unwrap().is_visible());
-    view.augmentations_mut().get_mut(id).unwrap().set_visible(true);
+    view.augmentations_mut().get_mut(id).unwrap().is_visible = true;
     assert_eq!(lit(&mut view, &scene), [[4, 0, 0]]);
 }
 
@@ -169,4 +172,75 @@ fn an_impossible_style_is_an_error() {
     assert!(
         matches!(view.frame(&scene), Err(ViewError::Augmentation { name, .. }) if name.ends_with("Highlight"))
     );
+}
+
+/// The colour, the topology and the number of elements of each thing that the highlight draws in plain sight.
+fn drawn(desk: &mut Desk) -> Vec<(Color, Topology, usize)> {
+    let frame = desk.view.frame(desk.document.scene()).unwrap();
+    let in_sight =
+        frame.passes[1..].iter().filter(|pass| pass.depth == DepthPolicy::Test).flat_map(|pass| &pass.draws);
+    in_sight
+        .map(|draw| {
+            (
+                draw.material.color.with_alpha(1.0),
+                draw.mesh.topology(),
+                draw.mesh.element_count() * draw.slots.len(),
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn the_active_item_and_hover_have_colours_of_their_own() {
+    let ((mut desk, cubes), style) = (Desk::with_three_cubes(), HighlightStyle::default());
+    let id = desk.add(Highlight::default());
+    desk.document.selection_mut().set(&cubes[..2]).unwrap();
+    desk.send([to([300.0, 200.0])]);
+    let tinted = [style.color, style.active_color, style.hover_color.unwrap()]
+        .map(|color| [(color, Triangles, 12), (color, Lines, 12)]);
+    assert_eq!(drawn(&mut desk), tinted.concat());
+    for events in [vec![to([200.0, 200.0])], vec![to([300.0, 200.0]), down([300.0, 200.0])]] {
+        desk.send(events);
+        assert_eq!(drawn(&mut desk), tinted[..2].concat(), "hover leaves what is selected or pressed");
+    }
+    desk.change(id).style.shape = HighlightShape::Box;
+    for (active, other) in [(0, 1), (1, 0)] {
+        desk.document.selection_mut().set([&cubes[other], &cubes[active]]).unwrap();
+        let frame = desk.view.frame(desk.document.scene()).unwrap();
+        let bright =
+            origins(&desk.view, line_draws(&frame).filter(|draw| draw.material.color == style.active_color));
+        assert_eq!(Vec::from_iter(bright.into_iter().map(whole)), [whole(desk.position_of(&cubes[active]))]);
+    }
+}
+
+#[test]
+fn an_active_assembly_lights_the_items_inside_it_once() {
+    let (mut desk, cubes) = Desk::with_three_cubes();
+    desk.add(Highlight::default());
+    desk.document.selection_mut().set([&cubes[0], cubes[0].parent().unwrap()]).unwrap();
+    assert_eq!(drawn(&mut desk).len(), 6);
+}
+
+#[test]
+fn faces_edges_and_vertices_are_lit_alone_and_follow_a_new_mesh() {
+    let ((mut desk, cubes), style) = (Desk::with_three_cubes(), HighlightStyle::default());
+    let id = desk.add(Highlight::default());
+    let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
+    desk.view
+        .set_selector(Selector::default().with_picking(PickOptions::default().with_subshapes(kinds)))
+        .unwrap();
+    desk.send([to([200.0, 200.0])]);
+    assert_eq!(drawn(&mut desk), [(style.hover_color.unwrap(), Triangles, 2)]);
+    desk.holding(
+        Key::ShiftLeft,
+        [[200.0, 200.0], [220.0, 200.0], [180.0, 180.0]].into_iter().flat_map(click),
+    );
+    let expected = [(style.color, Triangles, 2), (style.color, Lines, 1), (style.active_color, Points, 1)];
+    assert_eq!(drawn(&mut desk), expected);
+    desk.change(id).style.shape = HighlightShape::Box;
+    assert_eq!(drawn(&mut desk), expected);
+    desk.document
+        .transaction("Grow", |edit| edit.replace_mesh(&cubes[1], 0, cube(41.0), Scope::AllUses))
+        .unwrap();
+    assert_eq!(drawn(&mut desk), expected);
 }

@@ -1,0 +1,89 @@
+use pleach_geometry::glam::{DAffine3, DQuat, DVec2, DVec3};
+use pleach_geometry::{Color, Material, primitives};
+use pleach_view::{
+    Augmentation, AugmentationError, Corner, Inset, Placement, Segment, Sketch, TextStyle, Update, Watch,
+};
+
+use crate::{AXIS_NAMES, axis_colors};
+
+/// In the inset's own space.
+const LENGTH: f64 = 0.7;
+const LETTER: f64 = 0.88;
+
+/// Shows the world's axes in a corner, as the camera sees them.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Axes {
+    /// Where they are.
+    pub inset: Inset,
+    /// The colours of x, y and z.
+    pub colors: [Color; 3],
+    /// Whether they are shown.
+    pub is_visible: bool,
+    arrows: Watch<(Inset, [Color; 3])>,
+    letters: Watch<([Option<DVec2>; 3], f64, bool)>,
+    segments: [Segment; 2],
+}
+
+impl Default for Axes {
+    fn default() -> Self {
+        let (arrows, letters, segments) = Default::default();
+        Self {
+            inset: Inset::new(Corner::BottomLeft, 104),
+            colors: axis_colors(),
+            is_visible: true,
+            arrows,
+            letters,
+            segments,
+        }
+    }
+}
+
+impl Augmentation for Axes {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let (lens, is_restyled) = (update.lens, self.arrows.has_changed(update, (self.inset, self.colors)));
+        if is_restyled {
+            let (mut segment, arrow) =
+                (Segment::new(Placement::Inset(self.inset)), primitives::arrow(LENGTH, 0.028, 24)?);
+            for ((name, axis), color) in AXIS_NAMES.into_iter().zip(DVec3::AXES).zip(self.colors) {
+                let mut material = Material::new(color);
+                material.emissive = Color::BLACK.mixed(color, 0.25);
+                segment.add(
+                    name,
+                    arrow.clone(),
+                    material,
+                    DAffine3::from_quat(DQuat::from_rotation_arc(DVec3::Z, axis)),
+                )?;
+            }
+            segment.add("Origin", primitives::sphere(0.06, 24)?, Material::default(), DAffine3::IDENTITY)?;
+            self.segments[0] = segment;
+        }
+        // The letter of an axis that is seen end-on would lie on its own arrow.
+        let is_shown =
+            |axis: DVec3| self.inset.fits(lens) && axis.dot(lens.camera().rotation() * DVec3::Z).abs() < 0.98;
+        let pixels = DVec3::AXES.map(|axis| is_shown(axis).then(|| self.inset.project(lens, axis * LETTER)));
+        let is_light = update.background.is_light();
+        if self.letters.has_changed(update, (pixels, lens.pixel_ratio(), is_light)) || is_restyled {
+            let mut sketch = Sketch::new(update);
+            for ((name, pixel), color) in AXIS_NAMES.into_iter().zip(pixels).zip(self.colors) {
+                let style = TextStyle::plain(if is_light {
+                    color.mixed(Color::BLACK, 0.6)
+                } else {
+                    color.mixed(Color::WHITE, 0.12)
+                })
+                .with_size(13.0);
+                pixel.map(|pixel| sketch.text(name, pixel, [0.5; 2], &style));
+            }
+            self.segments[1] = sketch.finish()?;
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}

@@ -1,0 +1,177 @@
+mod caps;
+mod chains;
+mod survey;
+
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
+use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Topology};
+use pleach_scene::Scene;
+use pleach_view::{
+    Augmentation, AugmentationError, Context, Response, Segment, Signal, Snap, Snapping, StandIns, Update,
+    Watch,
+};
+
+use crate::handles::{Handles, Offer, Seen, Stand, Step};
+use crate::{Handle, HandleStyle};
+use survey::Survey;
+
+const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)];
+
+/// Cuts away what lies behind a plane, and closes the cut solids with caps in their own colours.
+///
+/// The caps and their outlines are [`StandIn`](pleach_view::StandIn)s, so they are picked as their parts and can be
+/// snapped to. Several sections in one view cut each other's caps. Moving the plane is no edit of the document.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Section {
+    /// What lies in front of it is kept.
+    pub plane: Plane,
+    /// The colour of the line along which it cuts.
+    pub outline_color: Color,
+    /// The colour of a rectangle that shows the plane, if there is to be one.
+    pub frame_color: Option<Color>,
+    /// How the handles look that move and tilt it, if there are to be any.
+    pub handles: Option<HandleStyle>,
+    /// What their drags snap to.
+    pub snapping: Snapping,
+    /// Whether it is shown. A hidden one cuts nothing.
+    pub is_visible: bool,
+    grips: Handles,
+    /// The plane as it was when a handle was grabbed.
+    first: Option<Plane>,
+    survey: Survey,
+    cut: Watch<(Plane, Vec<Plane>, Color)>,
+    framed: Watch<Option<([DVec3; 4], Color)>>,
+    drawn: Watch<Seen>,
+    /// For the caps, the frame and the handles.
+    segments: [Segment; 3],
+}
+
+impl Section {
+    /// A section with a frame and handles.
+    pub fn new(plane: Plane) -> Self {
+        let (snapping, grips, first, survey, cut, framed, drawn, segments) = Default::default();
+        let (accent, mut handles) = (Color::hex(0x6fc3ff), HandleStyle::default());
+        (handles.size, handles.colors[2]) = (64.0, accent);
+        let (outline_color, frame_color, handles) = (Color::hex(0x14171c), Some(accent), Some(handles));
+        Self {
+            plane,
+            outline_color,
+            frame_color,
+            handles,
+            snapping,
+            is_visible: true,
+            grips,
+            first,
+            survey,
+            cut,
+            framed,
+            drawn,
+            segments,
+        }
+    }
+
+    /// Whether every solid that it cut in the last frame got its cap. It caps up to 20,000 parts and 50 million
+    /// triangles, and looks at up to 2 million instances.
+    pub fn is_complete(&self) -> bool {
+        !self.survey.has_given_up
+    }
+
+    /// In the plane, over the middle of the scene. Its z points away from what is kept.
+    fn stand(&self, scene: &Scene) -> Stand {
+        let (aabb, outward) = (aabb_of(scene), -self.plane.normal());
+        let middle = if aabb.is_empty() { self.plane.point() } else { aabb.center() };
+        let across = scene.up_axis().up().cross(outward).try_normalize().unwrap_or(DVec3::X);
+        let axes = DMat3::from_cols(across, outward.cross(across), outward);
+        Stand { pivot: middle + outward * self.plane.distance_to(middle), axes }
+    }
+
+    fn frame(&self, scene: &Scene) -> Option<[DVec3; 4]> {
+        let (Stand { pivot, axes }, aabb) =
+            (self.stand(scene), Some(aabb_of(scene)).filter(|aabb| !aabb.is_empty())?);
+        let reach = DVec2::from([axes.x_axis, axes.y_axis].map(|axis| axis.abs().dot(aabb.size()) * 0.5));
+        let reach = reach + reach.max_element() * 0.06;
+        Some(
+            [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
+                .map(|at| pivot + axes * (DVec2::from(at) * reach).extend(0.0)),
+        )
+    }
+
+    fn with_offer<T>(&mut self, scene: &Scene, act: impl FnOnce(&mut Handles, &Offer<'_>) -> T) -> T {
+        let stand = self.handles.filter(|_| self.is_visible).map(|_| self.stand(scene));
+        let (style, snapping) = (&self.handles.unwrap_or_default(), &self.snapping);
+        act(&mut self.grips, &Offer { stand, handles: &HANDLES, style, snapping, moving: &|_| Vec::new() })
+    }
+}
+
+impl Augmentation for Section {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let others: Vec<_> =
+            update.lens.clip_planes().iter().copied().filter(|other| *other != self.plane).collect();
+        if self.cut.has_changed(update, (self.plane, others.clone(), self.outline_color))
+            || update.changes.affect_geometry()
+        {
+            let ink = Arc::new(Material::unlit(self.outline_color));
+            self.segments[0].stand_ins =
+                StandIns::new(self.survey.cut(update.scene, self.plane, &others, &ink)?)?;
+        }
+        let frame = self.frame(update.scene).zip(self.frame_color);
+        if self.framed.has_changed(update, frame) {
+            self.segments[1] = Segment::default();
+            self.segments[1].hidden_opacity = 0.15;
+            if let Some((corners, color)) = frame {
+                let mesh = MeshBuilder::from_f64(Topology::Lines, &corners)
+                    .indices(vec![0, 1, 1, 2, 2, 3, 3, 0])
+                    .build()?;
+                self.segments[1].add("Frame", mesh, Material::unlit(color), DAffine3::IDENTITY)?;
+            }
+        }
+        let seen = self.with_offer(update.scene, |grips, offer| grips.seen(offer, update.lens));
+        if self.drawn.has_changed(update, seen) {
+            self.segments[2] = self.with_offer(update.scene, |grips, offer| grips.draw(offer, update))?;
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    fn clip_planes(&self) -> &[Plane] {
+        std::slice::from_ref(&self.plane)
+    }
+
+    fn snap(&self) -> Option<&Snap> {
+        self.grips.snap()
+    }
+
+    fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
+        let stand = self.handles.filter(|_| self.is_visible).map(|_| self.stand(context.document.scene()));
+        let (style, snapping) = (&self.handles.unwrap_or_default(), &self.snapping);
+        let offer = Offer { stand, handles: &HANDLES, style, snapping, moving: &|_| Vec::new() };
+        let (response, step) = self.grips.handle(&offer, signal, context)?;
+        match (step, self.grips.held()) {
+            (Some(Step::Propose(motion)), Some((_, stand))) => {
+                let (first, transform) = (*self.first.get_or_insert(self.plane), stand.transform(motion));
+                self.plane = Plane::new(
+                    transform.transform_point3(stand.pivot),
+                    transform.transform_vector3(first.normal()),
+                )?;
+                self.grips.accept(motion);
+            }
+            (Some(Step::Cancel), _) => self.plane = self.first.take().unwrap_or(self.plane),
+            (_, None) => self.first = None,
+            _ => {}
+        }
+        Ok(response)
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}
+
+fn aabb_of(scene: &Scene) -> Aabb {
+    scene.bounds(scene.root()).map_or(Aabb::EMPTY, |bounds| bounds.aabb())
+}

@@ -1,0 +1,89 @@
+//! Finds the parts that a plane cuts, and keeps their caps.
+
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DVec4};
+use pleach_geometry::{Aabb, Material, Mesh, Plane, Stamp};
+use pleach_scene::{Scene, SceneError};
+use pleach_view::StandIn;
+use rustc_hash::FxHashMap;
+
+use super::caps::{Cap, caps};
+
+const MOST_INSTANCES: usize = 2_000_000;
+const MOST_PARTS: usize = 20_000;
+const MOST_TRIANGLES: usize = 50_000_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    /// Those of the last cut. Parts that have not moved, and uses that are cut alike, share them.
+    caps: FxHashMap<Key, Arc<[Cap]>>,
+    pub(super) has_given_up: bool,
+}
+
+/// The meshes of a part, and the bits of the planes in its own space.
+type Key = (Vec<Stamp>, Vec<[u64; 4]>);
+
+impl Survey {
+    pub(super) fn cut(
+        &mut self,
+        scene: &Scene,
+        plane: Plane,
+        others: &[Plane],
+        ink: &Arc<Material>,
+    ) -> Result<Vec<StandIn>, SceneError> {
+        let (mut known, mut stand_ins) = (std::mem::take(&mut self.caps), Vec::new());
+        let (mut cursor, [mut instances, mut parts, mut triangles]) =
+            (scene.walk(scene.root_instance())?, [0; 3]);
+        self.has_given_up = false;
+        while !self.has_given_up && cursor.advance() {
+            instances += 1;
+            self.has_given_up =
+                instances > MOST_INSTANCES || parts > MOST_PARTS || triangles > MOST_TRIANGLES;
+            let (world, aabb) = (cursor.world_transform(), scene.bounds(cursor.node_id())?.aabb());
+            let planes = planes_through(&aabb, &world, plane, others);
+            let Some(planes) =
+                planes.filter(|_| scene.look(&cursor.instance()).is_ok_and(|look| look.visible))
+            else {
+                cursor.skip_children();
+                continue;
+            };
+            let meshes: Vec<_> = cursor.node().bodies().iter().filter_map(|body| body.mesh()).collect();
+            if meshes.is_empty() {
+                continue;
+            }
+            let bits = planes.iter().map(|plane| (*plane + 0.0).to_array().map(f64::to_bits)).collect();
+            let key = (meshes.iter().map(|mesh| mesh.stamp()).collect(), bits);
+            let caps = self.caps.entry(key).or_insert_with_key(|key| {
+                triangles += meshes.iter().map(|mesh| mesh.triangle_count()).sum::<usize>();
+                known.remove(key).unwrap_or_else(|| caps(&meshes, planes[0], &planes[1..]).into())
+            });
+            parts += usize::from(!caps.is_empty());
+            for Cap { body, surface, outline } in caps.iter() {
+                let mut stand_in =
+                    |mesh: &Arc<Mesh>| StandIn::new(cursor.instance(), mesh.clone(), world).with_body(*body);
+                stand_ins.extend(surface.iter().map(&mut stand_in));
+                stand_ins.extend(outline.iter().map(|outline| stand_in(outline).with_material(ink.clone())));
+            }
+        }
+        Ok(stand_ins)
+    }
+}
+
+/// In a node's own space: the plane, and the others that pass through its box. `None` if it has no cut that is kept.
+fn planes_through(aabb: &Aabb, world: &DAffine3, plane: Plane, others: &[Plane]) -> Option<Vec<DVec4>> {
+    let seen = |plane: &Plane| {
+        let normal = world.matrix3.transpose() * plane.normal();
+        let equation = normal.extend(plane.distance_to(world.translation)) / normal.length();
+        let (middle, reach) =
+            (equation.dot(aabb.center().extend(1.0)), equation.truncate().abs().dot(aabb.size()) * 0.5);
+        // A face that lies in the plane is cut away, and needs a cap.
+        (equation, middle - reach <= aabb.size().length() * 1e-6, middle + reach > 0.0)
+    };
+    let (own, is_cut, is_kept) = seen(&plane);
+    let mut planes = (!aabb.is_empty() && is_cut && is_kept).then(|| vec![own])?;
+    for (equation, is_cut, is_kept) in others.iter().map(seen) {
+        planes.extend(is_kept.then_some(is_cut)?.then_some(equation));
+    }
+    Some(planes)
+}

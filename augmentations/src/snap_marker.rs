@@ -1,0 +1,63 @@
+use pleach_geometry::Color;
+use pleach_geometry::glam::DVec2;
+use pleach_view::{Augmentation, AugmentationError, Segment, Sketch, SnapKind, Update, Watch};
+
+use crate::SHADOW;
+
+/// Marks what any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an hourglass
+/// and a face with a diamond.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SnapMarker {
+    /// Its colour.
+    pub color: Color,
+    /// Its width in pixels.
+    pub size: f64,
+    /// Whether it is shown.
+    pub is_visible: bool,
+    watch: Watch<(Option<Place>, Color, f64)>,
+    segment: [Segment; 1],
+}
+
+type Place = (SnapKind, DVec2);
+
+impl Default for SnapMarker {
+    fn default() -> Self {
+        let (watch, segment) = Default::default();
+        Self { color: Color::hex(0x5cf29a), size: 12.0, is_visible: true, watch, segment }
+    }
+}
+
+impl Augmentation for SnapMarker {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let place =
+            update.snap.and_then(|snap| Some((snap.kind, update.lens.project(snap.hit.point)?.pixel)));
+        if !self.watch.has_changed(update, (place, self.color, self.size)) {
+            return Ok(());
+        }
+        let mut sketch = Sketch::new(update);
+        if let Some((kind, pixel)) = place {
+            let (name, corners): (_, &[[f64; 2]]) = match kind {
+                SnapKind::Vertex => ("Vertex", &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]),
+                SnapKind::Midpoint => ("Midpoint", &[[0.0, -1.3], [1.15, 0.7], [-1.15, 0.7]]),
+                SnapKind::Edge => ("Edge", &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]),
+                _ => ("Face", &[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]]),
+            };
+            let corners: Vec<_> =
+                corners.iter().map(|&corner| pixel + DVec2::from(corner) * self.size * 0.5).collect();
+            sketch.set_name(name);
+            sketch.outline(&corners, SHADOW, 4.0);
+            sketch.outline(&corners, self.color, 1.8);
+        }
+        self.segment = [sketch.finish()?];
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segment
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}

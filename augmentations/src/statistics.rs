@@ -1,0 +1,129 @@
+use std::time::Duration;
+
+use pleach_geometry::Color;
+use pleach_geometry::glam::DVec2;
+use pleach_scene::Counts;
+use pleach_view::{
+    Augmentation, AugmentationError, Corner, Drawn, Segment, Sketch, TextStyle, Update, Watch,
+};
+
+use crate::figures::{abbreviated, rounded};
+
+/// In font sizes.
+const WIDTH: f64 = 19.0;
+const ROW: f64 = 1.5;
+const GRAPH: f64 = 3.0;
+const PADDING: f64 = 0.75;
+/// So many frames fill the graph.
+const FRAMES: f64 = 120.0;
+/// The graph has a line at this time, and is at least twice as high.
+const SIXTY_HERTZ: f64 = 1.0 / 60.0;
+
+/// Shows what the scene holds and what its frames take, as the host has [told](pleach_view::View::note_drawn) the view.
+///
+/// Each frame shows the figures of the one before. It never asks for a frame, so an idle view stays idle.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Where it is.
+    pub corner: Corner,
+    /// How the text looks. Its plate is that of the whole panel.
+    pub style: TextStyle,
+    /// The colour of the graph of frame times.
+    pub graph_color: Color,
+    /// Whether it is shown.
+    pub is_visible: bool,
+    watch: Watch<Seen>,
+    segment: [Segment; 1],
+}
+
+type Seen = (Vec<Drawn>, Counts, Option<Duration>, DVec2, f64, TextStyle, Color);
+
+impl Statistics {
+    fn draw(&self, update: &Update<'_>, counts: Counts) -> Result<Segment, AugmentationError> {
+        let (rows, em) = (rows(update, counts), f64::from(self.style.size));
+        let size = DVec2::new(WIDTH, rows.len() as f64 * ROW + GRAPH + PADDING * 2.5) * em;
+        let start = (self.corner.pixel(update.lens, [8.0; 2]) - size * self.corner.share()).round();
+        let (min, max, mut sketch) = (start + PADDING * em, start + size - PADDING * em, Sketch::new(update));
+        if let Some(plate) = self.style.plate {
+            sketch.fill(
+                &[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| start + size * corner),
+                plate,
+            );
+        }
+        let [names, values] = [0.55, 1.0].map(|strength| {
+            TextStyle::plain(self.style.color.with_alpha(self.style.color.a * strength))
+                .with_size(self.style.size)
+        });
+        for (row, (name, value)) in rows.iter().enumerate() {
+            let y = min.y + row as f64 * ROW * em;
+            sketch.text(name, DVec2::new(min.x, y), [0.0, 0.0], &names);
+            sketch.text(value, DVec2::new(max.x, y), [1.0, 0.0], &values);
+        }
+
+        let times = || update.drawn.iter().rev().map(|drawn| drawn.time.as_secs_f64());
+        let highest = times().fold(SIXTY_HERTZ * 2.0, f64::max);
+        let at = |age: f64, time: f64| {
+            max - DVec2::new((max.x - min.x) * age / (FRAMES - 1.0), time / highest * GRAPH * em)
+        };
+        for time in [0.0, SIXTY_HERTZ] {
+            sketch.line([at(0.0, time), at(FRAMES - 1.0, time)], self.style.color.with_alpha(0.12), 1.0);
+        }
+        sketch.set_name("Frame times");
+        sketch.line(times().zip(0..).map(|(time, age)| at(age.into(), time)), self.graph_color, 1.3);
+        Ok(sketch.finish()?)
+    }
+}
+
+impl Default for Statistics {
+    fn default() -> Self {
+        let (style, watch, segment) = Default::default();
+        Self {
+            corner: Corner::TopLeft,
+            style,
+            graph_color: Color::hex(0x5cf29a),
+            is_visible: true,
+            watch,
+            segment,
+        }
+    }
+}
+
+impl Augmentation for Statistics {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let (lens, counts) = (update.lens, update.scene.counts(update.scene.root())?);
+        let (drawn, corner) = (update.drawn.to_vec(), self.corner.pixel(lens, [0.0; 2]));
+        let seen =
+            (drawn, counts, update.input_latency, corner, lens.pixel_ratio(), self.style, self.graph_color);
+        if self.watch.has_changed(update, seen) {
+            self.segment = [self.draw(update, counts)?];
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segment
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}
+
+fn rows(update: &Update<'_>, counts: Counts) -> [(&'static str, String); 7] {
+    let (last, known) = (update.drawn.last(), |figure: Option<String>| figure.unwrap_or_else(|| "–".into()));
+    let time = |time: Option<Duration>| {
+        known(time.map(|time| format!("{} ms", rounded(time.as_secs_f64() * 1e3, 3))))
+    };
+    let figure = |of: fn(&Drawn) -> u64, unit| known(last.map(|last| abbreviated(of(last), unit)));
+    let share = |of, total| format!("{} of {}", figure(of, ""), abbreviated(total, ""));
+    [
+        ("Frame time", time(last.map(|last| last.time))),
+        ("Instances", share(|last| last.parts, counts.placed_parts)),
+        ("Triangles", share(|last| last.triangles, counts.triangles)),
+        ("Draws", figure(|last| last.stats.draws, "")),
+        ("Uploaded", figure(|last| last.stats.uploaded.bytes, "B")),
+        ("GPU memory", figure(|last| last.stats.resident.bytes + last.stats.target_bytes, "B")),
+        ("Input latency", time(update.input_latency)),
+    ]
+}

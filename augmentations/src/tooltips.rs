@@ -1,0 +1,78 @@
+use pleach_geometry::glam::DVec2;
+use pleach_scene::Instance;
+use pleach_view::{
+    Augmentation, AugmentationError, Binding, Bindings, Cause, PointerEventKind, Segment, Sketch, TextStyle,
+    Trigger, Update, Watch,
+};
+
+/// From the pointer to the text, clear of the cursor.
+const OFFSET: DVec2 = DVec2::new(14.0, 20.0);
+
+/// Shows the [hover texts](Trigger::hover_text) of what is under the pointer, each with what to press.
+///
+/// It stays where it appeared, so moving over one part draws no frames, and it is gone while a button is held.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Tooltips {
+    /// How the text looks.
+    pub style: TextStyle,
+    /// Whether they are shown.
+    pub is_visible: bool,
+    watch: Watch<(Option<Instance>, String, TextStyle, Room)>,
+    segment: [Segment; 1],
+}
+
+/// The picture's corners, and its pixel ratio.
+type Room = ([DVec2; 2], f64);
+
+impl Default for Tooltips {
+    fn default() -> Self {
+        let (style, watch, segment) = Default::default();
+        Self { style, is_visible: true, watch, segment }
+    }
+}
+
+impl Augmentation for Tooltips {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let pointer = update.input.pointer().filter(|_| update.input.buttons().held().len() == 0);
+        let offers = update.hover_triggers.iter().filter(|_| pointer.is_some());
+        let mut lines: Vec<_> =
+            offers.filter_map(|(_, trigger)| offer(trigger, update.input.bindings())).collect();
+        lines.dedup();
+        let (text, hovered) =
+            (lines.join("\n"), update.hover_triggers.first().map(|(instance, _)| instance.clone()));
+        if self.watch.has_changed(
+            update,
+            (hovered, text.clone(), self.style, (update.lens.picture(), update.lens.pixel_ratio())),
+        ) {
+            let (mut sketch, [min, max]) = (Sketch::new(update), update.lens.picture());
+            if let Some(at) = pointer.filter(|_| !text.is_empty()).map(|pointer| pointer.position) {
+                sketch.text_with(&text, &self.style, |size| {
+                    let overflows = (at + OFFSET + size).cmpgt(max);
+                    DVec2::select(overflows, at - size - 4.0, at + OFFSET).max(min)
+                });
+            }
+            self.segment = [sketch.finish()?];
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segment
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}
+
+fn offer(trigger: &Trigger, bindings: &Bindings) -> Option<String> {
+    let text = Some(&trigger.hover_text).filter(|text| trigger.shows_feedback && !text.is_empty())?;
+    let binding = match &trigger.cause {
+        _ if matches!(trigger.kind, PointerEventKind::Enter | PointerEventKind::Leave) => None,
+        Cause::Button(button) => Some(Binding::new(*button)),
+        Cause::Action(action) => bindings.of(action).first().copied(),
+        _ => None,
+    };
+    Some(binding.map_or_else(|| text.clone(), |binding| format!("{binding}: {text}")))
+}

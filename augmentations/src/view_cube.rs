@@ -1,0 +1,206 @@
+use pleach_geometry::glam::{DMat2, DVec2, DVec3};
+use pleach_geometry::{Camera, Color};
+use pleach_scene::UpAxis;
+use pleach_view::{
+    Augmentation, AugmentationError, Context, Corner, Drag, DragStep, Inset, Lens, Region, Response, Segment,
+    Signal, Sketch, StandardView, TextStyle, Update, Watch, actions,
+};
+
+use crate::polygons::hull;
+
+/// Its corners are these three, in every order and with every sign. They lie just inside the inset.
+const CORNER: [f64; 3] = [0.735, 0.56, 0.38];
+const SIDES: [StandardView; 6] = {
+    use StandardView::{Back, Bottom, Front, Left, Right, Top};
+    [Front, Back, Left, Right, Top, Bottom]
+};
+
+/// A cube that turns with the camera. A click on one of its faces, edges or corners flies there.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ViewCube {
+    /// Where it is.
+    pub inset: Inset,
+    /// The colour of its faces.
+    pub color: Color,
+    /// The colour of what is under the pointer.
+    pub hover_color: Color,
+    /// How the names look, on a cube of the default size.
+    pub text: TextStyle,
+    /// The names of the front, back, left, right, top and bottom.
+    pub names: [String; 6],
+    /// Whether it is shown.
+    pub is_visible: bool,
+    pointer: Option<DVec2>,
+    /// With the direction that was pressed.
+    press: Option<(Drag, DVec3)>,
+    watch: Watch<Seen>,
+    segment: [Segment; 1],
+}
+
+type Seen = (Vec<Facet>, Option<DVec3>, [Color; 2], TextStyle, [String; 6], UpAxis, f64);
+
+/// A face, an edge or a corner that turns to the eye.
+#[derive(Debug, Clone, PartialEq)]
+struct Facet {
+    /// Each part is −1, 0 or 1.
+    direction: DVec3,
+    outline: Vec<DVec2>,
+}
+
+impl ViewCube {
+    /// The direction, from the target toward the eye, that a click on a pixel would look from.
+    pub fn direction_at(&self, lens: &Lens, pixel: impl Into<DVec2>) -> Option<DVec3> {
+        let pixel = pixel.into();
+        let is_near =
+            pixel.distance(self.inset.project(lens, DVec3::ZERO)) * 2.0 <= f64::from(self.inset.side);
+        let is_hit =
+            |facet: &Facet| Region::polygon(facet.outline.clone()).is_ok_and(|area| area.contains(pixel));
+        is_near.then(|| self.facets(lens).into_iter().find(is_hit))?.map(|facet| facet.direction)
+    }
+
+    fn facets(&self, lens: &Lens) -> Vec<Facet> {
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let signed = |corner: DVec3| {
+            (0..8).map(move |signs| {
+                corner * DVec3::from([1, 2, 4].map(|bit| if signs & bit == 0 { 1.0 } else { -1.0 }))
+            })
+        };
+        let corners: Vec<_> =
+            orders.into_iter().flat_map(|order| signed(order.map(|at| CORNER[at]).into())).collect();
+        let facet = |direction: DVec3| {
+            let farthest = corners.iter().map(|corner| corner.dot(direction)).fold(0.0, f64::max);
+            let own = corners.iter().filter(|corner| corner.dot(direction) > farthest - 1e-9);
+            Facet { direction, outline: hull(own.map(|&corner| self.inset.project(lens, corner))) }
+        };
+        let directions =
+            (0..27).map(|code| DVec3::from([code % 3, code / 3 % 3, code / 9].map(f64::from)) - 1.0);
+        let toward_eye = lens.camera().rotation() * DVec3::Z;
+        directions
+            .filter(|direction| self.inset.fits(lens) && direction.dot(toward_eye) > 1e-3)
+            .map(facet)
+            .collect()
+    }
+
+    fn draw(
+        &self,
+        update: &Update<'_>,
+        facets: &[Facet],
+        hovered: Option<DVec3>,
+    ) -> Result<Segment, AugmentationError> {
+        let (lens, mut sketch) = (update.lens, Sketch::new(update));
+        let to_view = lens.camera().rotation().inverse();
+        for Facet { direction, outline } in facets {
+            let lit = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
+            let is_face = direction.length_squared() == 1.0;
+            let shaded = Color::BLACK.mixed(self.color, (0.5 + 0.5 * lit) * if is_face { 1.0 } else { 0.62 });
+            sketch.fill(outline, if hovered == Some(*direction) { self.hover_color } else { shaded });
+        }
+        for facet in facets {
+            sketch.outline(&facet.outline, Color::BLACK.mixed(self.color, 0.07), 1.0);
+        }
+        let style = self.text.with_size((self.text.size * self.inset.side as f32 / 116.0).clamp(1.0, 256.0));
+        for (side, name) in SIDES.into_iter().zip(&self.names) {
+            let facing = side.turn(lens.camera(), update.scene.up_axis()).rotation();
+            let [right, down, out] = [DVec3::X, DVec3::NEG_Y, DVec3::Z].map(|axis| to_view * (facing * axis));
+            if out.z > 0.2 && !facets.is_empty() {
+                let slant = DMat2::from_cols(DVec2::new(right.x, -right.y), DVec2::new(down.x, -down.y));
+                sketch.slanted_text(
+                    name,
+                    self.inset.project(lens, facing * DVec3::Z * CORNER[0]),
+                    slant,
+                    &style,
+                );
+            }
+        }
+        Ok(sketch.finish()?)
+    }
+
+    fn hovered(&self, lens: &Lens) -> Option<DVec3> {
+        self.direction_at(lens, self.pointer.filter(|_| self.is_visible)?)
+    }
+}
+
+impl Default for ViewCube {
+    fn default() -> Self {
+        Self {
+            inset: Inset::new(Corner::TopRight, 116),
+            color: Color::hex(0xeef1f5),
+            hover_color: Color::hex(0x8fc3ff),
+            text: TextStyle::plain(Color::hex(0x1b2028)).with_size(14.0),
+            names: ["Front", "Back", "Left", "Right", "Top", "Bottom"].map(String::from),
+            is_visible: true,
+            pointer: None,
+            press: None,
+            watch: Watch::default(),
+            segment: Default::default(),
+        }
+    }
+}
+
+impl Augmentation for ViewCube {
+    fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+        let lens = update.lens;
+        let (facets, hovered, colors) =
+            (self.facets(lens), self.hovered(lens), [self.color, self.hover_color]);
+        let seen = (
+            facets.clone(),
+            hovered,
+            colors,
+            self.text,
+            self.names.clone(),
+            update.scene.up_axis(),
+            lens.pixel_ratio(),
+        );
+        if self.watch.has_changed(update, seen) {
+            self.segment = [self.draw(update, &facets, hovered)?];
+        }
+        Ok(())
+    }
+
+    fn segments(&self) -> &[Segment] {
+        &self.segment
+    }
+
+    fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
+        let (lens, before) = (context.lens, self.hovered(context.lens));
+        let is_free = self.press.is_some() || context.input.buttons().held().len() == 0;
+        self.pointer = match signal {
+            Signal::Move { position, .. } => Some(*position).filter(|_| is_free),
+            Signal::Press(press) if press.starts(actions::SELECT) => press.position,
+            Signal::Leave => None,
+            _ => self.pointer,
+        };
+        let hovered = self.hovered(lens);
+        if hovered != before {
+            context.request_frame();
+        }
+        let step = self.press.as_mut().and_then(|(drag, _)| drag.follow(signal, context.input));
+        if let Some((_, direction)) = self.press.take_if(|(drag, _)| drag.is_over())
+            && step != Some(DragStep::Cancel)
+            && hovered == Some(direction)
+        {
+            context.fly_to(looking_from(direction, lens.camera(), context.document.scene().up_axis())?);
+        }
+        Ok(match signal {
+            Signal::Press(press) if press.starts(actions::SELECT) && hovered.is_some() => {
+                self.press = Drag::new(press, context.input).zip(hovered);
+                Response::Claim
+            }
+            Signal::Move { .. } if hovered.is_some() => Response::Claim,
+            _ => Response::claim_if(step.is_some()),
+        })
+    }
+
+    fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+}
+
+fn looking_from(direction: DVec3, camera: Camera, up_axis: UpAxis) -> Result<Camera, AugmentationError> {
+    Ok(match direction {
+        top if top == up_axis.up() => StandardView::Top.turn(camera, up_axis),
+        bottom if bottom == -up_axis.up() => StandardView::Bottom.turn(camera, up_axis),
+        _ => camera.looking_along(-direction, up_axis.up())?,
+    })
+}

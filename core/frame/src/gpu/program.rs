@@ -1,0 +1,53 @@
+use pleach_geometry::{Mesh, Topology};
+
+/// A pair of shaders.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Program {
+    /// What it draws.
+    pub shape: Shape,
+    /// What it draws into.
+    pub attachments: Attachments,
+}
+
+/// What a [`Program`] draws.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// Triangles. It never discards, so devices can test depth early.
+    Surface,
+    /// Triangles with a texture, an alpha cut-off or clip planes.
+    Textured,
+    /// Lines and points.
+    Stroke,
+    /// Lines with wings.
+    Winged,
+    /// What a weighted pass has summed up, as one triangle without attributes that fills the viewport.
+    Sums,
+}
+
+/// What a [`Program`] draws into, besides depth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Attachments {
+    /// The picture. Blending puts a colour, which has opacity multiplied in, over what is there.
+    Picture,
+    /// Sums of colours in four half floats, and of weights in one. Both start as (0, 0, 0, 1). Blending adds the
+    /// colours, and multiplies alpha by one minus the fragment's.
+    Weights,
+    /// Ids.
+    Ids,
+}
+
+impl Program {
+    /// What ends a weighted pass.
+    pub const SUMS: Self = Self { shape: Shape::Sums, attachments: Attachments::Picture };
+}
+
+impl Shape {
+    pub(super) fn of(mesh: &Mesh, is_textured: bool) -> Self {
+        match mesh.topology() {
+            Topology::Triangles if is_textured => Self::Textured,
+            Topology::Triangles => Self::Surface,
+            _ if mesh.wings().is_some() => Self::Winged,
+            _ => Self::Stroke,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use pleach_geometry::{Color, Material};
+use pleach_scene::blocks::Coverage;
+use pleach_scene::{Holder, Instance, LinkId, Scene, SceneError, Value};
+use rustc_hash::FxHashMap;
+
+/// From the least number to the greatest. It gets lighter all the way, so it reads without colour vision too.
+const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
+/// Equal colours share their draws.
+const RAMP_STEPS: f64 = 32.0;
+const MOST_INSTANCES: usize = 1 << 20;
+
+type Palette = dyn Fn(&Value) -> Option<Color> + Send + Sync;
+
+/// Colours parts by an attribute of their nodes, links or instances. The deepest on a part's way that has it
+/// decides, and a part with none is grey. At most about a million instances may have it.
+#[derive(Clone)]
+pub struct Coloring {
+    key: Arc<str>,
+    palette: Option<Arc<Palette>>,
+}
+
+/// A colouring in one state of a scene.
+#[derive(Debug)]
+pub(crate) struct Colors {
+    pub(crate) palette: Vec<Color>,
+    /// Each with its index in the palette. A later one paints over an earlier one.
+    pub(crate) coats: Vec<(Coverage, u32)>,
+    of_instance: FxHashMap<Instance, u32>,
+}
+
+impl Coloring {
+    /// Numbers run from blue for the least to yellow for the greatest. Texts and truth values each get a hue.
+    pub fn by(key: &str) -> Self {
+        Self { key: key.into(), palette: None }
+    }
+
+    /// Lets the application choose each value's colour, which may be translucent. `None` counts as no attribute.
+    #[must_use]
+    pub fn with_palette(self, palette: impl Fn(&Value) -> Option<Color> + Send + Sync + 'static) -> Self {
+        Self { palette: Some(Arc::new(palette)), ..self }
+    }
+}
+
+impl fmt::Debug for Coloring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Coloring").field("key", &self.key).finish_non_exhaustive()
+    }
+}
+
+impl Colors {
+    pub(super) fn new(scene: &Scene, coloring: &Coloring) -> Result<Self, SceneError> {
+        let mut held: Vec<_> = scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
+        // For one instance, the more particular holder comes later and wins.
+        held.sort_by_key(|&(holder, ..)| (way_of(holder).len(), holder));
+        let automatic = automatic_palette(held.iter().map(|&(.., value)| value));
+        let (mut palette, mut indices, mut of_instance) =
+            (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        let mut uses = FxHashMap::default();
+        for &(holder, _, value) in &held {
+            let color = coloring.palette.as_ref().map_or_else(|| automatic(value), |palette| palette(value));
+            let start = match (holder, way_of(holder)) {
+                (Holder::Node(node), _) => *node,
+                (_, [first, ..]) => scene.link(*first)?.parent(),
+                _ => continue,
+            };
+            let Some(color) = color else { continue };
+            Material::new(color).validate()?;
+            let index = *indices.entry(color.to_array().map(f32::to_bits)).or_insert_with(|| {
+                palette.push(color);
+                palette.len() as u32 - 1
+            });
+            let starts = match uses.entry(start) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(scene.instances_of(start)?),
+            };
+            for start in starts.iter() {
+                of_instance.insert(scene.instance(start.links().iter().chain(way_of(holder)))?, index);
+            }
+            if of_instance.len() > MOST_INSTANCES {
+                return Err(SceneError::OverBudget { what: "a colouring" });
+            }
+        }
+
+        let mut coats = BTreeMap::<_, Vec<_>>::new();
+        for (instance, &index) in &of_instance {
+            coats.entry((instance.ancestors().count(), index)).or_default().push(instance.clone());
+        }
+        let coats =
+            coats.into_iter().map(|((_, index), instances)| (Coverage::new(instances), index)).collect();
+        Ok(Self { palette, coats, of_instance })
+    }
+
+    pub(crate) fn index_of(&self, instance: &Instance) -> Option<u32> {
+        instance.ancestors().find_map(|each| self.of_instance.get(each).copied())
+    }
+}
+
+fn way_of(holder: &Holder) -> &[LinkId] {
+    match holder {
+        Holder::Link(link) => std::slice::from_ref(link),
+        Holder::Instance(path) => path,
+        _ => &[],
+    }
+}
+
+fn automatic_palette<'a, I: Iterator<Item = &'a Value> + Clone>(
+    values: I,
+) -> impl Fn(&Value) -> Option<Color> + use<'a, I> {
+    let numbers = values.clone().filter_map(Value::as_f64);
+    let (least, greatest) = (numbers.clone().fold(f64::MAX, f64::min), numbers.fold(f64::MIN, f64::max));
+    let words = Vec::from_iter(values.filter_map(word_of).collect::<BTreeSet<_>>());
+    move |value| match value.as_f64() {
+        // Halves, so that the difference of any two numbers is finite.
+        Some(number) if greatest > least => {
+            Some(ramp((number / 2.0 - least / 2.0) / (greatest / 2.0 - least / 2.0)))
+        }
+        Some(_) => Some(ramp(0.5)),
+        None => words.binary_search(&word_of(value)?).ok().map(hue),
+    }
+}
+
+fn word_of(value: &Value) -> Option<&str> {
+    match value {
+        Value::Bool(truth) => Some(if *truth { "true" } else { "false" }),
+        other => other.as_str(),
+    }
+}
+
+fn ramp(share: f64) -> Color {
+    let place = ((share * RAMP_STEPS).round() / RAMP_STEPS) as f32 * (RAMP.len() - 1) as f32;
+    let below = (place as usize).min(RAMP.len() - 2);
+    Color::hex(RAMP[below]).mixed(Color::hex(RAMP[below + 1]), place - below as f32)
+}
+
+/// Steps of the golden angle keep any number of hues apart.
+fn hue(rank: usize) -> Color {
+    let turn = 0.6 + rank as f32 * 0.381_966;
+    let [r, g, b] =
+        [0.0, 1.0, 2.0].map(|third| 0.56 + 0.36 * ((turn - third / 3.0) * std::f32::consts::TAU).cos());
+    Color::linear(r * r, g * g, b * b)
+}

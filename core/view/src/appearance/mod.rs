@@ -1,0 +1,93 @@
+//! A view's own layers over the looks of a scene.
+
+mod coloring;
+mod layers;
+
+use std::borrow::Borrow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pleach_scene::{ChangeKind, Instance, Listener, Scene, SceneError};
+
+pub use coloring::Coloring;
+pub(crate) use coloring::Colors;
+pub(crate) use layers::Layers;
+
+/// Layers that one view lays over the looks of its scene. They are no part of the document, and follow its edits.
+///
+/// The default has none. Cloning is cheap, and only a clone is equal.
+#[derive(Debug, Clone, Default)]
+pub struct Appearance {
+    isolated: Option<Arc<[Instance]>>,
+    focused: Option<Arc<[Instance]>>,
+    coloring: Option<Coloring>,
+    cache: Arc<Mutex<Cache>>,
+}
+
+/// What the layers come to in the scene that they were last used with.
+#[derive(Debug, Default)]
+struct Cache {
+    listener: Listener,
+    layers: Option<Arc<Layers>>,
+    colors: Option<Arc<Colors>>,
+}
+
+impl Appearance {
+    /// Shows only these instances and what lies below them. The rest is not drawn, picked or fitted.
+    #[must_use]
+    pub fn isolating(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
+        Self { isolated: Some(listed(instances)), cache: Arc::default(), ..self }
+    }
+
+    /// Draws all but these instances as a faint ghost, which picks go through.
+    #[must_use]
+    pub fn ghosting_all_but(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
+        Self { focused: Some(listed(instances)), cache: Arc::default(), ..self }
+    }
+
+    /// Colours parts by an attribute.
+    #[must_use]
+    pub fn colored(self, coloring: Coloring) -> Self {
+        Self { coloring: Some(coloring), cache: Arc::default(), ..self }
+    }
+
+    /// `None` if it neither isolates nor ghosts.
+    pub(crate) fn layers(&self, scene: &Scene) -> Option<Arc<Layers>> {
+        let resolve = || Arc::new(Layers::new(scene, self.isolated.as_deref(), self.focused.as_deref()));
+        (self.isolated.is_some() || self.focused.is_some())
+            .then(|| Arc::clone(self.cache_for(scene).layers.get_or_insert_with(resolve)))
+    }
+
+    pub(crate) fn colors(&self, scene: &Scene) -> Result<Option<Arc<Colors>>, SceneError> {
+        let Some(coloring) = &self.coloring else { return Ok(None) };
+        let mut cache = self.cache_for(scene);
+        if cache.colors.is_none() {
+            cache.colors = Some(Arc::new(Colors::new(scene, coloring)?));
+        }
+        Ok(cache.colors.clone())
+    }
+
+    fn cache_for(&self, scene: &Scene) -> MutexGuard<'_, Cache> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let changes = cache.listener.read(scene);
+        if changes.includes(ChangeKind::Structure) {
+            (cache.layers, cache.colors) = (None, None);
+        } else if changes.includes(ChangeKind::Attribute) {
+            cache.colors = None;
+        }
+        cache
+    }
+
+    fn is_plain(&self) -> bool {
+        self.isolated.is_none() && self.focused.is_none() && self.coloring.is_none()
+    }
+}
+
+impl PartialEq for Appearance {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cache, &other.cache) || (self.is_plain() && other.is_plain())
+    }
+}
+
+fn listed(instances: impl IntoIterator<Item: Borrow<Instance>>) -> Arc<[Instance]> {
+    instances.into_iter().map(|instance| instance.borrow().clone()).collect()
+}

@@ -1,0 +1,102 @@
+//! Where a view's appearance makes slots of one run differ. It splits the run, and leaves the block alone.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use pleach_geometry::{Frustum, Stamp};
+use pleach_scene::blocks::{Run, Visitor};
+use pleach_scene::{Instance, Scene, SceneError};
+use rustc_hash::FxHashMap;
+
+use crate::appearance::{Colors, Layers};
+
+/// What an appearance says of something that it shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Mark {
+    pub(super) is_ghost: bool,
+    /// An index into the palette of the colouring.
+    pub(super) color: Option<u32>,
+}
+
+pub(super) struct Marks {
+    pub(super) layers: Option<Arc<Layers>>,
+    colors: Option<Arc<Colors>>,
+    /// For each use of a block, in the order in which they apply.
+    coats: FxHashMap<UseOfBlock, Vec<(Range<u32>, Coat)>>,
+    /// The runs of one block come together, so only the last is spelt out: whether each slot is shown, and how.
+    spelt: (Option<UseOfBlock>, Vec<(bool, Mark)>),
+}
+
+type UseOfBlock = (u64, Stamp);
+
+#[derive(Clone, Copy)]
+enum Coat {
+    Isolated,
+    Focused,
+    Color(u32),
+}
+
+impl Marks {
+    pub(super) fn new(
+        scene: &Scene,
+        frustum: Frustum,
+        layers: Option<Arc<Layers>>,
+        colors: Option<Arc<Colors>>,
+    ) -> Result<Self, SceneError> {
+        let listed =
+            layers.iter().flat_map(|all| [(&all.isolated, Coat::Isolated), (&all.focused, Coat::Focused)]);
+        let listed = listed.filter_map(|(layer, coat)| Some((&layer.as_ref()?.coverage, coat)));
+        let colored =
+            colors.iter().flat_map(|all| &all.coats).map(|(coverage, index)| (coverage, Coat::Color(*index)));
+        let mut coats = FxHashMap::<_, Vec<_>>::default();
+        for (coverage, coat) in listed.chain(colored) {
+            Visitor::new(frustum).visit_coverage(scene, coverage, |run| {
+                coats.entry((run.host, run.block.stamp())).or_default().push((run.slots, coat));
+            })?;
+        }
+        Ok(Self { layers, colors, coats, spelt: Default::default() })
+    }
+
+    /// `None` if it is not shown.
+    pub(super) fn of(&self, instance: &Instance) -> Option<Mark> {
+        let color = self.colors.as_ref().and_then(|colors| colors.index_of(instance));
+        let Some(layers) = &self.layers else { return Some(Mark { is_ghost: false, color }) };
+        layers.shows(instance).then(|| Mark { is_ghost: !layers.lets_picks_meet(instance), color })
+    }
+
+    /// Visits the longest ranges of a run that are shown and marked alike.
+    pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, Mark)) {
+        let (isolates, ghosts) = self
+            .layers
+            .as_ref()
+            .map_or((false, false), |all| (all.isolated.is_some(), all.focused.is_some()));
+        let (bare, key) = (Mark { is_ghost: ghosts, color: None }, (run.host, run.block.stamp()));
+        let Some(coats) = self.coats.get(&key) else {
+            if !isolates {
+                visit(run.slots.clone(), bare);
+            }
+            return;
+        };
+        let (spelt_for, slots) = &mut self.spelt;
+        if spelt_for.replace(key) != Some(key) {
+            *slots = vec![(!isolates, bare); run.block.rows().len()];
+            for (range, coat) in coats {
+                slots[range.start as usize..range.end as usize].iter_mut().for_each(|(is_shown, mark)| {
+                    match *coat {
+                        Coat::Isolated => *is_shown = true,
+                        Coat::Focused => mark.is_ghost = false,
+                        Coat::Color(index) => mark.color = Some(index),
+                    }
+                });
+            }
+        }
+        let mut start = run.slots.start;
+        for alike in slots[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
+            let (end, (is_shown, mark)) = (start + alike.len() as u32, alike[0]);
+            if is_shown {
+                visit(start..end, mark);
+            }
+            start = end;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::{IVec2, UVec2, Vec2, Vec4};
+use pleach_geometry::{Color, GeometryError, Sampler, Texture, Wrap};
+
+use super::TextStyle;
+use super::layout::Layout;
+
+/// What lies beyond is cut off.
+const LARGEST: Vec2 = Vec2::new(8192.0, 4096.0);
+/// In font sizes.
+const PLATE_MARGIN: Vec2 = Vec2::new(0.5, 0.25);
+const PLAIN_MARGIN: Vec2 = Vec2::new(0.1, 0.05);
+const PLATE_RADIUS: f32 = 0.33;
+
+pub(super) fn paint(layout: &Layout, style: &TextStyle) -> Result<Arc<Texture>, GeometryError> {
+    let margin = (if style.plate.is_some() { PLATE_MARGIN } else { PLAIN_MARGIN } * layout.size).ceil();
+    let [min, max] = layout.bounds();
+    let size = (max.ceil() - min.floor() + margin * 2.0).clamp(Vec2::ONE, LARGEST).as_uvec2();
+    let coverage = cover(layout, margin - min.floor(), size);
+
+    let bytes = |color: Color| Vec4::from(color.to_srgb8().map(f32::from));
+    let (ink, plate) = (bytes(style.color), style.plate.map(bytes));
+    // Devices blend in linear light, which makes light letters bold and dark ones thin.
+    let is_light = style.color.is_light();
+    let weighted = |covered: f32| if is_light { covered.powf(1.4) } else { 1.0 - (1.0 - covered).powf(1.6) };
+    let texel = |(index, covered): (u32, f32)| {
+        let Some(plate) = plate else { return ink.with_w(ink.w * weighted(covered)) };
+        let at = UVec2::new(index % size.x, index / size.x).as_vec2() + 0.5;
+        let mixed = plate.lerp(ink.with_w(255.0), covered * ink.w / 255.0);
+        mixed.with_w(mixed.w * rounded(at, size.as_vec2(), layout.size * PLATE_RADIUS))
+    };
+    let rgba = (0..).zip(coverage).flat_map(|each| texel(each).round().to_array().map(|byte| byte as u8));
+    let mut sampler = Sampler::default();
+    sampler.wrap = [Wrap::Clamp; 2];
+    Texture::new(size, rgba.collect(), sampler)
+}
+
+fn cover(layout: &Layout, shift: Vec2, size: UVec2) -> Vec<f32> {
+    let mut coverage = vec![0.0_f32; size.element_product() as usize];
+    for glyph in &layout.glyphs {
+        let bounds = glyph.px_bounds();
+        let start = Vec2::new(bounds.min.x, bounds.min.y) + shift;
+        // A damaged font can claim a glyph of any size.
+        if bounds.width().max(bounds.height()) > layout.size * 16.0 + 2.0 || start.cmpge(size.as_vec2()).any()
+        {
+            continue;
+        }
+        glyph.draw(|x, y, covered| {
+            let at = start.as_ivec2() + UVec2::new(x, y).as_ivec2();
+            if at.cmpge(IVec2::ZERO).all() && at.cmplt(size.as_ivec2()).all() {
+                let texel = &mut coverage[(at.y * size.x as i32 + at.x) as usize];
+                *texel = (*texel + covered).clamp(0.0, 1.0);
+            }
+        });
+    }
+    coverage
+}
+
+/// How much of the texel at a point lies in a rectangle with round corners.
+fn rounded(at: Vec2, size: Vec2, radius: f32) -> f32 {
+    let outside = ((at - size * 0.5).abs() - (size * 0.5 - radius)).max(Vec2::ZERO);
+    (radius + 0.5 - outside.length()).clamp(0.0, 1.0)
+}

@@ -1,0 +1,96 @@
+// What all shaders share. Colours are linear, and the attachment encodes them as sRGB.
+
+// The two uniform blocks mirror those in pleach-frame's `gpu` module.
+struct Pass {
+    // Depth is 1 at the near plane and 0 at the far one.
+    projection: mat4x4f,
+    viewport: vec2f,
+    depth_scale: f32,
+    depth_offset: f32,
+    sky: vec3f,
+    opacity: f32,
+    ground: vec3f,
+    light_count: u32,
+    lights: array<Light, 8>,
+    clip_planes: array<vec4f, 6>,
+}
+
+struct Light {
+    place: vec4f,
+    color: vec3f,
+    inverse_range: f32,
+    beam: vec4f,
+}
+
+struct Draw {
+    // These two hold rows, so vectors multiply them from the left.
+    to_view: mat3x4f,
+    normal_to_view: mat3x4f,
+    color: vec4f,
+    emissive: vec3f,
+    cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    stroke_width: f32,
+    flags: u32,
+    id_offset: u32,
+    clip_plane_count: u32,
+}
+
+const UNLIT = 1u;
+const TRANSLUCENT = 2u;
+const VERTEX_COLORS = 4u;
+const SOFT = 8u;
+const CONTOURS = 16u;
+
+@group(0) @binding(0) var<uniform> this_pass: Pass;
+@group(0) @binding(1) var<uniform> draw: Draw;
+@group(1) @binding(0) var base_texture: texture_2d<f32>;
+@group(1) @binding(1) var base_sampler: sampler;
+
+struct Slot {
+    @location(4) x: vec4f,
+    @location(5) y: vec4f,
+    @location(6) z: vec4f,
+}
+
+fn to_view(offset: vec3f, slot: Slot) -> vec3f {
+    // The translation goes first and alone. Added to the offset, it would round the mesh's detail away.
+    let origin = vec4f(slot.x.w, slot.y.w, slot.z.w, 1.0) * draw.to_view;
+    return origin + vec4f(offset * mat3x3f(slot.x.xyz, slot.y.xyz, slot.z.xyz), 0.0) * draw.to_view;
+}
+
+fn to_device(clip: vec4f) -> vec4f {
+    return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
+}
+
+fn project(position: vec3f) -> vec4f {
+    return to_device(this_pass.projection * vec4f(position, 1.0));
+}
+
+fn base_color(of_vertex: vec4f) -> vec4f {
+    return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
+}
+
+fn is_left_out(position: vec3f, opacity: f32) -> bool {
+    var left_out = opacity < draw.cutoff;
+    for (var index = 0u; index < draw.clip_plane_count; index++) {
+        left_out = left_out || dot(this_pass.clip_planes[index], vec4f(position, 1.0)) < 0.0;
+    }
+    return left_out;
+}
+
+fn premultiplied(color: vec4f) -> vec4f {
+    let alpha = select(1.0, color.a, (draw.flags & TRANSLUCENT) != 0u) * this_pass.opacity;
+    return vec4f(saturate(color.rgb) * alpha, alpha);
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
+}
+
+// Survives any length, and leaves zero as it is.
+fn direction(v: vec3f) -> vec3f {
+    let scaled = v / largest(v);
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
+}

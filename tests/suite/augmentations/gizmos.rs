@@ -1,0 +1,423 @@
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use pleach::glam::{DAffine3, DMat3, DVec2, DVec3};
+use pleach::{
+    AugmentationId, Body, Button, Event, Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Handle, Instance, Key,
+    Motion, Plane, Scene, Scope, Section, SnapKind, SnapMarker, Snapping, Subshape, SubshapeKind, Unit,
+    sample,
+};
+
+use super::assert_near;
+use crate::interaction::{Desk, down, drag, to, up};
+use crate::scenes::{PROJECTIONS, at, cube, place};
+
+type Id = AugmentationId<Gizmo>;
+
+impl Desk {
+    /// The middle cube of three is selected. Its gizmo is at the pixel (200, 200).
+    fn with_gizmo(kind: GizmoKind) -> (Self, Id, [Instance; 3]) {
+        let (mut desk, cubes) = Self::with_three_cubes();
+        let id = desk.gizmo_on([&cubes[1]], kind, Scope::AllUses);
+        (desk, id, cubes)
+    }
+
+    fn gizmo_on<const N: usize>(&mut self, items: [&Instance; N], kind: GizmoKind, scope: Scope) -> Id {
+        self.document.selection_mut().set(items).unwrap();
+        self.add(Gizmo::new(kind, scope))
+    }
+
+    /// A pixel of a handle, where it is drawn: the middle of an arrow or a plane, and some way along a ring.
+    #[track_caller]
+    fn handle(&mut self, id: Id, handle: Handle) -> DVec2 {
+        let name = format!("{handle:?}");
+        let (_, line) = self.on_screen(id).into_iter().find(|(own, _)| *own == name).expect(&name);
+        let is_ring = matches!(handle, Handle::Ring(_) | Handle::ViewRing | Handle::Uniform);
+        if is_ring { line[line.len() * 3 / 8] } else { self.extent(id, &name).center() }.truncate()
+    }
+
+    fn pull(&mut self, id: Id, handle: Handle, by: impl Into<DVec2>) {
+        let start = self.handle(id, handle);
+        self.send(drag(Button::Primary, start, start + by.into()));
+    }
+
+    fn gizmo_position(&self, id: Id) -> DVec3 {
+        self.get(id).position(self.scene(), self.view.lens()).unwrap()
+    }
+
+    fn pose_of(&self, instance: &Instance) -> DAffine3 {
+        self.scene().world_transform(&self.scene().follow(instance).unwrap()).unwrap()
+    }
+
+    fn steps(&self) -> Vec<&str> {
+        self.document.undo_steps().rev().map(|step| step.name()).collect()
+    }
+
+    fn type_in(&mut self, keys: &[Key]) {
+        self.send(keys.iter().flat_map(|&key| [Event::KeyDown(key), Event::KeyUp(key)]));
+    }
+}
+
+/// A cube at (1, 0, 0) in a parent of T(10, 0, 0) · Rz90 · S(stretch, 1, 1).
+fn under_a_parent(stretch: f64) -> (Desk, Instance) {
+    let mut scene = Scene::new();
+    let parent = at(10.0, 0.0, 0.0)
+        * DAffine3::from_rotation_z(FRAC_PI_2)
+        * DAffine3::from_scale(DVec3::new(stretch, 1.0, 1.0));
+    let links = scene.edit(|edit| {
+        let (group, part) =
+            (edit.add_group("Parent")?, edit.add_part("Child", [Body::new(cube(1.0), None)])?);
+        Ok([edit.add_child(edit.root(), group, parent)?, edit.add_child(group, part, at(1.0, 0.0, 0.0))?])
+    });
+    let child = scene.instance(links.unwrap()).unwrap();
+    let mut desk = Desk::new(scene);
+    desk.view.set_camera(desk.view.camera().with_height(40.0).unwrap());
+    (desk, child)
+}
+
+#[test]
+fn the_gizmo_heeds_a_turned_stretched_or_mirrored_parent() {
+    for (stretch, projection) in
+        [2.0, -2.0].into_iter().flat_map(|stretch| PROJECTIONS.map(|each| (stretch, each)))
+    {
+        let (mut desk, child) = under_a_parent(stretch);
+        desk.view.set_camera(desk.view.camera().with_projection(projection));
+        let id = desk.gizmo_on([&child], GizmoKind::Translate, Scope::AllUses);
+        assert_near(desk.gizmo_position(id), [10.0, stretch, 0.0]);
+        assert!(desk.handle(id, Handle::ViewPlane).abs_diff_eq(desk.pixel_of([10.0, stretch, 0.0]), 1e-3));
+
+        desk.pull(id, Handle::Arrow(0), [30.0, 7.0]);
+        assert_near(
+            desk.scene().link(child.link().unwrap()).unwrap().transform().translation,
+            [1.0, -3.0, 0.0],
+        );
+        assert_eq!(desk.steps(), ["Move"]);
+
+        // Its own x runs along the world's y, one way or the other.
+        desk.change(id).frame = GizmoFrame::Local;
+        assert!(
+            (desk.handle(id, Handle::Arrow(0)).y - desk.pixel_of([13.0, stretch, 0.0]).y) * stretch < 0.0
+        );
+        desk.pull(id, Handle::Arrow(0), [9.0, -20.0]);
+        assert_near(desk.position_of(&child), [13.0, stretch + 2.0, 0.0]);
+    }
+}
+
+#[test]
+fn turning_and_scaling_are_exact_in_the_world_under_any_parent() {
+    for (stretch, frame) in [(2.0, GizmoFrame::World), (-2.0, GizmoFrame::World), (-2.0, GizmoFrame::Local)] {
+        let (mut desk, child) = under_a_parent(stretch);
+        let (id, first) = (desk.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses), desk.pose_of(&child));
+        desk.change(id).frame = frame;
+        let (start, center) = (desk.handle(id, Handle::Ring(2)), desk.pixel_of(first.translation));
+        desk.send(drag(Button::Primary, start, center + DVec2::from_angle(-0.5).rotate(start - center)));
+        assert!(desk.pose_of(&child).matrix3.abs_diff_eq(DMat3::from_rotation_z(0.5) * first.matrix3, 1e-9));
+        assert_near(desk.position_of(&child), first.translation);
+
+        let turned = desk.pose_of(&child).matrix3;
+        (desk.change(id).kind, desk.change(id).frame) = (GizmoKind::Scale, GizmoFrame::Local);
+        let outward = (desk.handle(id, Handle::Stretch(1)) - center).normalize();
+        desk.pull(id, Handle::Stretch(1), outward * 48.0);
+        assert!(
+            desk.pose_of(&child)
+                .matrix3
+                .abs_diff_eq(turned * DMat3::from_diagonal(DVec3::new(1.0, 1.5, 1.0)), 1e-6)
+        );
+        assert_eq!(desk.steps(), ["Rotate", "Scale"]);
+    }
+}
+
+#[test]
+fn each_translate_handle_keeps_to_its_axes_and_under_the_pointer() {
+    let handles =
+        (0..3).flat_map(|axis| [Handle::Arrow(axis), Handle::Plane(axis)]).chain([Handle::ViewPlane]);
+    for (handle, projection) in handles.flat_map(|handle| PROJECTIONS.map(|each| (handle, each))) {
+        let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+        desk.view.set_camera(desk.view.camera().with_projection(projection));
+        desk.look_along([-0.6, -1.0, -0.7]);
+        let wanted = match handle {
+            Handle::Arrow(axis) => DVec3::AXES[axis] * 30.0,
+            Handle::Plane(across) => (DVec3::ONE - DVec3::AXES[across]) * DVec3::new(30.0, -20.0, 10.0),
+            _ => desk.view.camera().rotation() * DVec3::new(30.0, 20.0, 0.0),
+        };
+        let grabbed = match handle {
+            Handle::Arrow(axis) => DVec3::AXES[axis] * 85.0,
+            Handle::Plane(across) => (DVec3::ONE - DVec3::AXES[across]) * 45.0,
+            _ => DVec3::ZERO,
+        };
+        desk.send(drag(Button::Primary, desk.pixel_of(grabbed), desk.pixel_of(grabbed + wanted)));
+        assert_near(desk.position_of(&cubes[1]), wanted);
+        assert_near(desk.gizmo_position(id), wanted);
+    }
+}
+
+#[test]
+fn handles_keep_their_size_and_light_up_under_the_pointer() {
+    let (mut desk, id, _) = Desk::with_gizmo(GizmoKind::Translate);
+    let first = desk.extent(id, "Arrow(0)");
+    for (projection, height, scale_factor) in [(PROJECTIONS[0], 1e-3, 1.0), (PROJECTIONS[1], 1e6, 2.0)] {
+        desk.view.set_camera(desk.view.camera().with_projection(projection).with_height(height).unwrap());
+        desk.send([Event::Resized { size: [(400.0 * scale_factor) as u32; 2].into(), scale_factor }]);
+        assert_near(desk.extent(id, "Arrow(0)").max, first.max);
+    }
+    assert!(!desk.names(id).contains(&"Arrow(2)".into()), "it is seen end-on");
+
+    let (mut desk, id, _) = Desk::with_gizmo(GizmoKind::Translate);
+    let widest = |desk: &mut Desk| {
+        desk.draws();
+        let scene = &pleach::Augmentation::segments(desk.get(id))[0].scene;
+        scene.materials().map(|(_, material)| material.line_width).fold(0.0, f32::max)
+    };
+    let plain = widest(&mut desk);
+    desk.send([to([290.0, 200.0])]);
+    assert!(widest(&mut desk) > plain && desk.view.hover(desk.scene()).is_none());
+    desk.send([to([288.0, 201.0])]);
+    assert!(!desk.draws());
+    desk.send([to([290.0, 215.0])]);
+    assert!(widest(&mut desk) == plain && desk.view.hover(desk.scene()).is_some());
+}
+
+#[test]
+fn a_ring_seen_edge_on_turns_steadily() {
+    for projection in PROJECTIONS {
+        let (mut desk, _, cubes) = Desk::with_gizmo(GizmoKind::Rotate);
+        desk.view.set_camera(desk.view.camera().with_projection(projection));
+        desk.send([down([200.0, 170.0])]);
+        let mut last = 0.0;
+        for step in 1..=20 {
+            desk.send([to([200.0 + f64::from(step % 3), 170.0 + f64::from(step) * 5.0])]);
+            let y = desk.pose_of(&cubes[1]).matrix3.y_axis;
+            let angle = y.z.atan2(y.y);
+            assert!(y.x == 0.0 && (angle - last - 5.0 / (96.0 * 0.85)).abs() < 1e-9, "{step}: {angle}");
+            last = angle;
+        }
+    }
+}
+
+#[test]
+fn the_same_drag_scales_a_millimetre_and_a_kilometre_alike() {
+    for handle in [Handle::Stretch(0), Handle::Uniform] {
+        let [small, large] = [1.0, 1e6].map(|side| {
+            let mut scene = Scene::new();
+            let part = place(&mut scene, cube(side), DAffine3::IDENTITY);
+            let mut desk = Desk::new(scene);
+            desk.view.fit_all(desk.document.scene()).unwrap();
+            let id = desk.gizmo_on([&part], GizmoKind::Scale, Scope::AllUses);
+            desk.pull(id, handle, [-40.0, 10.0]);
+            desk.pose_of(&part).matrix3
+        });
+        assert!(small.abs_diff_eq(large, 1e-9) && (small.x_axis.x - 1.0).abs() > 0.2);
+        assert_eq!(small.z_axis.z == small.x_axis.x, handle == Handle::Uniform);
+    }
+}
+
+#[test]
+fn a_ring_counts_whole_turns_and_the_trackball_lets_clicks_through() {
+    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Rotate);
+    let on_ring = |turns: f64| DVec2::splat(200.0) + DVec2::from_angle(0.7 - turns * TAU) * 96.0;
+    desk.send([down(on_ring(0.0))]);
+    (1..=10).for_each(|eighths| _ = desk.send([to(on_ring(f64::from(eighths) / 8.0))]));
+    assert!(desk.names(id).contains(&"450°".into()) && desk.get(id).held() == Some(Handle::ViewRing));
+    desk.send([up(on_ring(1.25))]);
+    assert_near(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
+
+    desk.send(drag(Button::Primary, [230.0, 230.0], [230.0 + 96.0 * 0.85 * FRAC_PI_2, 230.0]));
+    assert_near(desk.pose_of(&cubes[1]).matrix3.z_axis, DVec3::X);
+    desk.tap(DVec2::new(240.0, 240.0));
+    assert!(desk.selected().is_empty() && desk.steps() == ["Rotate"; 2]);
+}
+
+#[test]
+fn a_long_drag_does_not_drift_and_one_that_returns_is_no_step() {
+    let mut desk = Desk::new(sample::car());
+    let bolt = desk.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
+    desk.view.fit(desk.scene().world_bounds(&bolt).unwrap());
+    let (first, nodes) = (desk.pose_of(&bolt), desk.scene().nodes().len());
+    for (kind, handle) in [(GizmoKind::Translate, Handle::Plane(2)), (GizmoKind::Scale, Handle::Uniform)] {
+        let (id, mut random) =
+            (desk.gizmo_on([&bolt], kind, Scope::ThisInstance), fastrand::Rng::with_seed(1));
+        let start = desk.handle(id, handle);
+        desk.send([down(start)]);
+        (0..100).for_each(|_| _ = desk.send([to(DVec2::new(random.f64(), random.f64()) * 400.0)]));
+        assert_ne!(desk.pose_of(&bolt), first);
+        desk.send([to(start), up(start)]);
+        assert!(
+            desk.pose_of(&bolt) == first && desk.steps().is_empty() && desk.scene().nodes().len() == nodes
+        );
+        desk.view.augmentations_mut().remove(id);
+    }
+}
+
+#[test]
+fn the_scope_says_which_uses_move() {
+    for (scope, expected) in [(Scope::ThisInstance, 1), (Scope::AllUses, 4)] {
+        let mut desk = Desk::new(sample::car());
+        let bolt = desk.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
+        desk.view.fit(desk.scene().world_bounds(&bolt).unwrap());
+        let bolts = desk.scene().instances_of(bolt.node()).unwrap();
+        let before: Vec<_> = bolts.iter().map(|each| desk.position_of(each)).collect();
+        let id = desk.gizmo_on([&bolt], GizmoKind::Translate, scope);
+        desk.pull(id, Handle::Arrow(0), [50.0, 0.0]);
+        assert_eq!(
+            bolts.iter().zip(before).filter(|(each, before)| desk.position_of(each) != *before).count(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn several_items_turn_about_the_chosen_pivot() {
+    for (pivot, x) in [(GizmoPivot::Origin, 0.0), (GizmoPivot::Center, 15.0), (GizmoPivot::Active, 50.0)] {
+        let mut scene = Scene::new();
+        let items =
+            [(20.0, -50.0), (80.0, 50.0)].map(|(side, x)| place(&mut scene, cube(side), at(x, 0.0, 0.0)));
+        let mut desk = Desk::new(scene);
+        let id = desk.gizmo_on(items.each_ref(), GizmoKind::Rotate, Scope::AllUses);
+        desk.change(id).pivot = pivot;
+        assert_near(desk.gizmo_position(id), [x, 0.0, 0.0]);
+        let ring = desk.handle(id, Handle::Ring(2));
+        desk.tap(ring);
+        desk.type_in(&[Key::Digit9, Key::Numpad0, Key::Enter]);
+        assert_eq!(
+            items.map(|item| desk.position_of(&item)),
+            [-50.0, 50.0].map(|own| DVec3::new(x, own - x, 0.0))
+        );
+    }
+}
+
+#[test]
+fn values_are_read_out_and_can_be_typed() {
+    let mut scene = Scene::new().with_unit(Unit::Millimeter);
+    let part = place(&mut scene, cube(40.0), DAffine3::IDENTITY);
+    let mut desk = Desk::new(scene);
+    let (id, camera) = (desk.gizmo_on([&part], GizmoKind::Translate, Scope::AllUses), desk.view.camera());
+    desk.send([down([260.0, 200.0]), to([272.5, 190.0])]);
+    assert_eq!(desk.names(id), ["Guide", "Arrow(0)", "X 12.5 mm"]);
+    desk.type_in(&[Key::Digit1, Key::Comma, Key::Digit7, Key::Backspace, Key::Digit5, Key::Minus]);
+    desk.send([to([300.0, 190.0])]);
+    assert!(desk.position_of(&part).x == -1.5 && desk.names(id).contains(&"X -1.5▏ mm".into()));
+    desk.type_in(&[Key::Enter]);
+    desk.send([to([350.0, 190.0]), up([350.0, 190.0])]);
+
+    let plane = desk.handle(id, Handle::Plane(2));
+    desk.tap(plane);
+    desk.type_in(&[Key::Digit3, Key::Tab, Key::Digit7, Key::NumpadEnter]);
+    desk.wait(0.5, 10.0);
+    assert_eq!((desk.position_of(&part), desk.view.camera()), (DVec3::new(1.5, 7.0, 0.0), camera));
+    assert!(desk.steps() == ["Move"; 2] && desk.get(id).held().is_none() && desk.selected() == [part]);
+}
+
+#[test]
+fn a_drag_is_taken_back_by_esc_a_lost_focus_an_undo_or_hiding() {
+    let endings: [fn(&mut Desk, Id); 4] = [
+        |desk, _| desk.type_in(&[Key::Escape]),
+        |desk, _| _ = desk.send([Event::FocusLost]),
+        |desk, _| _ = desk.document.undo(),
+        |desk, id| desk.change(id).is_visible = false,
+    ];
+    for (end, is_typed) in endings.into_iter().flat_map(|end| [(end, false), (end, true)]) {
+        let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+        desk.send([down([260.0, 200.0]), if is_typed { up([260.0, 200.0]) } else { to([265.0, 200.0]) }]);
+        desk.type_in(&[Key::Digit5][..usize::from(is_typed)]);
+        assert_eq!(desk.position_of(&cubes[1]).x, 5.0);
+        end(&mut desk, id);
+        desk.send([to([300.0, 200.0]), up([300.0, 200.0])]);
+        assert!(
+            desk.position_of(&cubes[1]) == DVec3::ZERO
+                && desk.steps().is_empty()
+                && !desk.document.has_gesture()
+        );
+        assert!(desk.get(id).held().is_none() && desk.selected() == cubes[1..2]);
+    }
+}
+
+#[test]
+fn drags_snap_to_steps_and_to_other_parts() {
+    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+    desk.change(id).snapping = Snapping::default().with_grid(5.0);
+    desk.pull(id, Handle::Plane(2), [13.0, -6.0]);
+    assert_eq!(desk.position_of(&cubes[1]), DVec3::new(15.0, 5.0, 0.0));
+    desk.document.undo();
+    desk.holding(Key::ControlLeft, drag(Button::Primary, [260.0, 200.0], [273.0, 200.0]));
+    assert_eq!(desk.position_of(&cubes[1]).x, 13.0);
+    desk.document.undo();
+
+    desk.change(id).snapping = Snapping::default().with_targets([SnapKind::Vertex]);
+    let marker = desk.add(SnapMarker::default());
+    desk.send([down([200.0, 200.0]), to([283.0, 177.0])]);
+    assert_near(desk.position_of(&cubes[1]), [80.0, 20.0, 20.0]);
+    assert_near(desk.extent(marker, "Vertex").center(), [280.0, 180.0, 0.0]);
+    desk.type_in(&[Key::Escape]);
+    assert!(desk.names(marker).is_empty());
+
+    desk.change(id).kind = GizmoKind::Rotate;
+    desk.holding(Key::ControlLeft, drag(Button::Primary, [268.0, 132.0], [138.0, 128.0]));
+    assert_eq!(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
+    (desk.change(id).kind, desk.change(id).snapping) =
+        (GizmoKind::Scale, Snapping::default().with_scale(0.25));
+    desk.pull(id, Handle::Stretch(1), [0.0, -53.0]);
+    assert_eq!(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y * 1.5);
+}
+
+#[test]
+fn the_host_can_constrain_or_refuse_a_drag() {
+    let (mut desk, cubes) = Desk::with_three_cubes();
+    let locked = cubes[0].clone();
+    let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(move |proposal| {
+        match proposal.motion {
+            _ if proposal.items.contains(&locked) => None,
+            Motion::Translation(shift) if shift.x < 50.0 => {
+                Some(Motion::Translation(shift.with_x(shift.x.min(10.0))))
+            }
+            _ => None,
+        }
+    }));
+    for cube in &cubes[..2] {
+        desk.document.selection_mut().set([cube]).unwrap();
+        let start = desk.handle(id, Handle::Arrow(0));
+        desk.send([down(start), to(start + DVec2::X * 30.0)]);
+        desk.send([to(start + DVec2::X * 90.0), up(start + DVec2::X * 90.0)]);
+    }
+    assert_eq!(cubes.map(|cube| desk.position_of(&cube).x), [-100.0, 10.0, 100.0]);
+    assert_eq!(desk.steps(), ["Move"]);
+    desk.change(id).axes = [false, true, true];
+    assert_eq!(desk.names(id), ["Arrow(1)"]);
+}
+
+#[test]
+fn selected_vertices_move_alone() {
+    let (mut desk, child) = under_a_parent(-2.0);
+    let mesh = |desk: &Desk| desk.scene().node(child.node()).unwrap().bodies()[0].mesh().unwrap().clone();
+    let (first, world) = (mesh(&desk), desk.pose_of(&child));
+    let vertex = first.subshapes().vertices()[0];
+    let subshape = Subshape { body: 0, kind: SubshapeKind::Vertex, id: vertex.id };
+    desk.document.selection_mut().set_subshapes([(child.clone(), subshape)]).unwrap();
+    let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
+    let corner = world.transform_point3(first.position(vertex.index).unwrap());
+    assert_near(desk.gizmo_position(id), corner);
+
+    let start = desk.handle(id, Handle::Arrow(0));
+    drag(Button::Primary, start, start + DVec2::X * 20.0)
+        .into_iter()
+        .for_each(|event| _ = desk.send([event]));
+    for (before, after) in first
+        .corners()
+        .zip(mesh(&desk).corners())
+        .map(|(a, b)| (world.transform_point3(a), world.transform_point3(b)))
+    {
+        assert_near(after, if before == corner { corner + DVec3::X * 2.0 } else { before });
+    }
+    assert!(desk.pose_of(&child) == world && desk.steps() == ["Move"]);
+    assert_near(desk.gizmo_position(id), corner + DVec3::X * 2.0);
+    desk.document.undo();
+    assert_eq!(mesh(&desk), first);
+}
+
+#[test]
+fn a_gizmo_on_the_removed_side_of_a_section_is_whole_and_can_be_dragged() {
+    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+    let whole = desk.on_screen(id);
+    desk.add(Section::new(Plane::new(DVec3::X * -60.0, DVec3::NEG_X).unwrap()));
+    assert_eq!(desk.on_screen(id), whole);
+    desk.pull(id, Handle::Arrow(0), [25.0, 0.0]);
+    assert_eq!(desk.position_of(&cubes[1]).x, 25.0);
+}

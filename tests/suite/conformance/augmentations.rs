@@ -1,0 +1,159 @@
+//! Each augmentation on each backend. Those on the screen say where they are, and the picture must agree.
+
+use pleach::PointerEventKind::Click;
+use pleach::glam::{DAffine3, DVec2, DVec3};
+use pleach::{
+    Anchor, Augmentation, Axes, Color, Gizmo, GizmoKind, Grid, HandleStyle, Image, Interaction, Label,
+    Labels, Light, LightKind, Material, Measure, MeasureKind, NodeShapes, PickOptions, Plane, RubberBand,
+    Scope, Section, SnapMarker, Statistics, Tooltips, Trigger, ViewCube,
+};
+
+use super::{Backends, Pictures, area, difference};
+use crate::interaction::{Desk, click, down, to};
+use crate::scenes::{RED, at, cube_with_a_hole, scene_of};
+
+fn picture(backends: &mut Backends, desk: &mut Desk) -> Pictures {
+    backends.draw(&desk.view.frame(desk.document.scene()).unwrap())
+}
+
+fn has_near(image: &Image, [x, y]: [u32; 2], color: Color) -> bool {
+    (0..25).any(|step| {
+        difference(image.pixel([x + step % 5 - 2, y + step / 5 - 2].into()).unwrap(), color.to_srgb8()) < 45
+    })
+}
+
+/// With three cubes, of which the middle one is selected, it shows these colours at these pixels.
+#[track_caller]
+fn assert_marks(
+    backends: &mut Backends,
+    augmentation: impl Augmentation,
+    act: fn(&mut Desk),
+    marks: &[([u32; 2], Color)],
+) {
+    let (mut desk, cubes) = Desk::with_three_cubes();
+    desk.document.selection_mut().set([&cubes[1]]).unwrap();
+    let bare = picture(backends, &mut desk);
+    desk.view.augmentations_mut().add(augmentation);
+    act(&mut desk);
+    let shown = picture(backends, &mut desk);
+    for &(place, color) in marks {
+        bare.assert_each(&format!("not without it, at {place:?}"), |image| !has_near(image, place, color));
+        shown.assert_each(&format!("{color:?} at {place:?}"), |image| has_near(image, place, color));
+    }
+}
+
+#[test]
+fn gizmos_are_drawn_whole_also_where_a_section_has_cut_their_part_away() {
+    let (mut backends, HandleStyle { colors: [red, green, blue], neutral, .. }) =
+        (Backends::new(), HandleStyle::default());
+    let cut: fn(&mut Desk) = |desk| {
+        _ = desk
+            .view
+            .augmentations_mut()
+            .add(Section::new(Plane::new(DVec3::X * -150.0, DVec3::NEG_X).unwrap()))
+    };
+    for (kind, marks) in [
+        (GizmoKind::Translate, &[([285, 200], red), ([200, 115], green), ([256, 155], blue)][..]),
+        (
+            GizmoKind::Rotate,
+            &[([200, 160], red), ([240, 200], green), ([258, 142], blue), ([268, 268], neutral)],
+        ),
+        (GizmoKind::Scale, &[([286, 200], red), ([200, 114], green), ([278, 278], neutral)]),
+    ] {
+        assert_marks(&mut backends, Gizmo::new(kind, Scope::AllUses), cut, marks);
+    }
+}
+
+#[test]
+fn axes_view_cube_and_grid_are_drawn() {
+    let (mut backends, cube, [red, green, _]) =
+        (Backends::new(), ViewCube::default(), Axes::default().colors);
+    assert_marks(&mut backends, Axes::default(), |_| (), &[([80, 340], red), ([60, 320], green)]);
+    let marks = [([334, 50], cube.hover_color)];
+    assert_marks(&mut backends, cube, |desk| _ = desk.send([to([334.0, 66.0])]), &marks);
+
+    let (mut desk, _) = Desk::with_three_cubes();
+    desk.view.augmentations_mut().add(Grid::default());
+    picture(&mut backends, &mut desk).assert_each("lines, which parts hide", |image| {
+        let at = |x, y| image.pixel([x, y].into()).unwrap();
+        at(250, 200)[0] > at(250, 200)[1] + 40
+            && at(255, 100)[0] > at(255, 104)[0] + 20
+            && at(210, 200) == at(210, 205)
+    });
+}
+
+#[test]
+fn labels_tooltips_and_statistics_are_drawn() {
+    let mut backends = Backends::new();
+    let label: fn(&mut Desk) = |desk| {
+        let labels = Labels::new([Label::new(Anchor::new(desk.selected().remove(0), DVec3::Y * 50.0), "█")]);
+        desk.view.augmentations_mut().add(labels);
+    };
+    assert_marks(
+        &mut backends,
+        SnapMarker::default(),
+        label,
+        &[([200, 150], Color::WHITE), ([228, 128], Color::WHITE)],
+    );
+    let hover: fn(&mut Desk) = |desk| {
+        let (node, asks) =
+            (desk.selected()[0].node(), Interaction::new([Trigger::new(Click).with_hover_text("█")]));
+        desk.document.transaction("Ask", |edit| asks.assign(edit, node)).unwrap();
+        desk.send([to([200.0, 210.0])]);
+    };
+    assert_marks(&mut backends, Tooltips::default(), hover, &[([293, 241], Color::WHITE)]);
+    let time: fn(&mut Desk) =
+        |desk| (0..9).for_each(|_| desk.view.note_drawn(Default::default(), std::time::Duration::ZERO));
+    assert_marks(
+        &mut backends,
+        Statistics::default(),
+        time,
+        &[([220, 183], Statistics::default().graph_color)],
+    );
+}
+
+#[test]
+fn bands_measurements_snap_markers_and_shapes_are_drawn() {
+    let (mut backends, band, measure) =
+        (Backends::new(), RubberBand::default(), Measure::new(MeasureKind::Distance));
+    let marks = [([60, 20], band.color)];
+    assert_marks(&mut backends, band, |desk| _ = desk.send([down([10.0, 20.0]), to([110.0, 70.0])]), &marks);
+    let marks = [([135, 180], measure.color), ([286, 180], SnapMarker::default().color)];
+    let measuring: fn(&mut Desk) = |desk| {
+        desk.view.augmentations_mut().add(SnapMarker::default());
+        desk.send([[120.0, 180.0], [280.0, 180.0]].into_iter().flat_map(click));
+    };
+    assert_marks(&mut backends, measure, measuring, &marks);
+    let light: fn(&mut Desk) = |desk| {
+        let added = desk.document.transaction("Add", |edit| {
+            let light = edit.add_light("Light", Light::new(LightKind::Point))?;
+            edit.add_child(edit.root(), light, at(0.5, 100.5, 0.0))
+        });
+        added.unwrap();
+    };
+    assert_marks(
+        &mut backends,
+        NodeShapes::default(),
+        light,
+        &[([216, 100], NodeShapes::default().light_color)],
+    );
+}
+
+#[test]
+fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_ids() {
+    let mut desk = Desk::new(scene_of(cube_with_a_hole(), Material::unlit(RED), [DAffine3::IDENTITY]));
+    let (mut backends, mut section) =
+        (Backends::new(), Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap()));
+    (section.handles, section.frame_color, section.outline_color) = (None, None, RED.with_alpha(0.0));
+    desk.view.augmentations_mut().add(section);
+    picture(&mut backends, &mut desk).assert_each("800 square millimetres", |image| area(image, RED) == 800);
+    for renderer in &mut backends.renderers {
+        for (pixel, is_hit) in [(DVec2::new(210.0, 200.0), true), (DVec2::splat(200.0), false)] {
+            let pick = desk.view.lens().id_pick_at(desk.scene(), pixel, &PickOptions::default()).unwrap();
+            assert_eq!(
+                pick.run(&mut **renderer).unwrap().at(pixel).is_some_and(|hit| desk.scene().is_alive(hit)),
+                is_hit
+            );
+        }
+    }
+}
