@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod convert;
+mod display;
 mod info;
 mod listing;
 mod model;

@@ -1,12 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::{Backend, Document, Frame, Highlight, Projection, RendererOptions, StandardView, View};
+use pleach::{Backend, Document, Projection, RendererOptions, StandardView, View};
 
+use crate::display;
 use crate::model::Model;
 
 /// With four samples, a square of this side already takes 2 GiB.
@@ -32,9 +34,8 @@ pub(crate) struct Arguments {
     /// document's own selection]
     #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
     select: Vec<String>,
-    /// Draw only the model and the highlight, on one colour
-    #[arg(long)]
-    plain: bool,
+    #[command(flatten)]
+    display: display::Options,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,7 +58,10 @@ enum Side {
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut model = Model::open(arguments.file.as_deref())?;
     model.report_warnings();
-    let frame = frame(arguments, &mut model.document).with_context(|| model.name.clone())?;
+    let mut view = view(arguments, &mut model.document).with_context(|| model.name.clone())?;
+    let start = Instant::now();
+    let mut frame = view.frame(model.document.scene()).with_context(|| model.name.clone())?;
+    let composing = start.elapsed();
 
     let options = RendererOptions::default();
     let mut renderer = match arguments.backend {
@@ -65,13 +69,21 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         Some(BackendName::Opengl) => Backend::OpenGl.headless(&options),
         None => pleach::headless_renderer(&options),
     }?;
+    // Statistics tell of the frame before.
+    if arguments.display.shows_statistics() {
+        let start = Instant::now();
+        let stats = renderer.draw(&frame).with_context(|| model.name.clone())?;
+        renderer.read_image()?;
+        view.note_drawn(stats, composing + start.elapsed());
+        frame = view.frame(model.document.scene())?;
+    }
     let image = renderer.render(&frame).context(model.name)?;
     let output = arguments.output.display();
     image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;
     Ok(writeln!(out, "{output}: drawn by {}", renderer.info())?)
 }
 
-fn frame(arguments: &Arguments, document: &mut Document) -> Result<Frame> {
+fn view(arguments: &Arguments, document: &mut Document) -> Result<View> {
     let selected =
         arguments.select.iter().map(|path| document.scene().find(path)).collect::<Result<Vec<_>, _>>()?;
     if !selected.is_empty() {
@@ -80,13 +92,13 @@ fn frame(arguments: &Arguments, document: &mut Document) -> Result<Frame> {
     let scene = document.scene();
 
     let mut view = View::new(arguments.size);
-    view.augmentations_mut().add(Highlight::default());
+    arguments.display.apply(&mut view, scene)?;
     if arguments.view != Side::Iso {
         view.set_camera(view.camera().with_projection(Projection::Orthographic));
     }
     view.look_from(arguments.view.into(), scene.up_axis());
     view.fit_all(scene)?;
-    Ok(view.frame(scene)?)
+    Ok(view)
 }
 
 fn png_path(path: PathBuf) -> Result<PathBuf, &'static str> {

@@ -144,6 +144,41 @@ fn each_listed_path_selects_its_own_part() {
 }
 
 #[test]
+fn modes_sections_and_augmentations_can_be_chosen() {
+    let folder = Folder::new();
+    let render = |options: &str| {
+        succeeds(&mut folder.pleach(&format!("render -o out.png --size 300x200 --view front {options}")));
+        folder.picture()
+    };
+    let painted = |options: &str| {
+        let picture = render(&format!("--plain {options}"));
+        let is_paint = |&(.., pixel): &(_, _, &image::Rgba<u8>)| pixel[2] > 150 && pixel[0] < 100;
+        [false, true]
+            .map(|is_right| picture.enumerate_pixels().filter(is_paint).any(|(x, ..)| (x > 150) == is_right))
+    };
+    let cuts =
+        ["", "--section x", "--section -X", "--section -1,0,0=0", "--section x=9e9", "--mode Wireframe"];
+    let [both, left, right] = [[true, true], [true, false], [false, true]];
+    assert_eq!(cuts.map(painted), [both, left, right, right, both, [false, false]]);
+
+    let mut seen = vec![render("--plain")];
+    assert_eq!(seen[0], render("--show none --scene-lights"));
+    for options in [
+        "grid",
+        "axes",
+        "view-cube",
+        "statistics",
+        "none --mode x-ray",
+        "none --mode hidden-line",
+        "rotate --select /Coachwork",
+    ] {
+        let picture = render(&format!("--show {options}"));
+        assert!(!seen.contains(&picture), "{options}");
+        seen.push(picture);
+    }
+}
+
+#[test]
 fn the_car_is_drawn_by_both_backends_and_by_a_driver_that_has_only_opengl_3_3() {
     let folder = Folder::new();
     for (backend, version, api) in
@@ -249,6 +284,10 @@ fn wrong_usage_has_status_2() {
         ("render", "--output"),
         ("render -o model.gltf", ".png"),
         ("render -o out.png --size 0x5", "1 to 8192"),
+        ("render -o out.png --section w=1", "as in x"),
+        ("render -o out.png --section x=nan", "as in x"),
+        ("render -o out.png --section 0,0,0", "as in x"),
+        ("render -o out.png --show grid --plain", "cannot be used with"),
         ("render -o out.png --backend metal", "vulkan, opengl"),
         ("convert model.gltf out.stl", ".pleach"),
         ("info --json --tree", "cannot be used with"),

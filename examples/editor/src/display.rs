@@ -1,0 +1,143 @@
+//! The options of `render` that say how the model is drawn, and what is drawn with it.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use pleach::glam::DVec3;
+use pleach::{
+    Axes, Display, DisplayMode, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene, Scope,
+    Section, Statistics, View, ViewCube,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// What is drawn of each part
+    #[arg(long, default_value = "shaded-with-edges", ignore_case = true)]
+    mode: Mode,
+    /// Cut away one side of a plane: x, y or z through the middle, x=12.5 at a place, or a normal as in 1,1,0=5. The
+    /// side that the axis points to goes, so -x takes the other; may be repeated
+    #[arg(long, value_name = "PLANE", value_parser = cut, allow_hyphen_values = true)]
+    section: Vec<Cut>,
+    /// Light the model with the file's own lights, if it has any
+    #[arg(long)]
+    scene_lights: bool,
+    /// The augmentations to show, separated by commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(default_value = "highlight,grid,axes,view-cube")]
+    show: Vec<Shown>,
+    /// Draw only the model and the highlight, on one colour
+    #[arg(long, conflicts_with = "show")]
+    plain: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    Shaded,
+    ShadedWithEdges,
+    Wireframe,
+    HiddenLine,
+    #[value(alias = "xray")]
+    XRay,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Shown {
+    None,
+    Highlight,
+    Grid,
+    Axes,
+    ViewCube,
+    Statistics,
+    Shapes,
+    SectionHandles,
+    Translate,
+    Rotate,
+    Scale,
+}
+
+/// It takes away what lies beyond a level in a direction.
+#[derive(Clone, Copy)]
+struct Cut {
+    direction: DVec3,
+    /// `None` for the middle of the model.
+    point: Option<DVec3>,
+}
+
+impl Options {
+    pub(crate) fn shows_statistics(&self) -> bool {
+        self.shows(Shown::Statistics)
+    }
+
+    pub(crate) fn apply(&self, view: &mut View, scene: &Scene) -> Result<()> {
+        view.set_display(
+            Display::from(DisplayMode::from(self.mode))
+                .with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
+        )?;
+        let all = view.augmentations_mut();
+        for Cut { direction, point } in &self.section {
+            let aabb = scene
+                .tight_bounds(scene.root_instance())
+                .or_else(|_| scene.world_bounds(scene.root_instance()).map(|bounds| bounds.aabb()))?;
+            let middle = if aabb.is_empty() { DVec3::ZERO } else { aabb.center() };
+            let mut section = Section::new(Plane::new(point.unwrap_or(middle), -direction)?);
+            if !self.shows(Shown::SectionHandles) {
+                (section.frame_color, section.handles) = (None, None);
+            }
+            all.add(section);
+        }
+        for &shown in Shown::value_variants().iter().filter(|&&shown| self.shows(shown)) {
+            match shown {
+                Shown::None | Shown::SectionHandles => {}
+                Shown::Highlight => _ = all.add(Highlight::default()),
+                Shown::Grid => _ = all.add(Grid::default()),
+                Shown::Axes => _ = all.add(Axes::default()),
+                Shown::ViewCube => _ = all.add(ViewCube::default()),
+                Shown::Statistics => _ = all.add(Statistics::default()),
+                Shown::Shapes => _ = all.add(NodeShapes::default()),
+                Shown::Translate => _ = all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance)),
+                Shown::Rotate => _ = all.add(Gizmo::new(GizmoKind::Rotate, Scope::ThisInstance)),
+                Shown::Scale => _ = all.add(Gizmo::new(GizmoKind::Scale, Scope::ThisInstance)),
+            }
+        }
+        Ok(())
+    }
+
+    fn shows(&self, shown: Shown) -> bool {
+        if self.plain { shown == Shown::Highlight } else { self.show.contains(&shown) }
+    }
+}
+
+fn cut(text: &str) -> Result<Cut, &'static str> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let parse = || {
+        let (name, level) = text.split_once('=').map_or((text, None), |(name, level)| (name, Some(level)));
+        let name = name.trim().to_ascii_lowercase();
+        let (direction, along) =
+            match ["x", "y", "z"].iter().position(|&axis| axis == name.trim_start_matches(['+', '-'])) {
+                Some(axis) => {
+                    (DVec3::AXES[axis] * if name.starts_with('-') { -1.0 } else { 1.0 }, DVec3::AXES[axis])
+                }
+                None => {
+                    let parts: [f64; 3] =
+                        name.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+                    DVec3::from(parts).try_normalize().map(|normal| (normal, normal))?
+                }
+            };
+        Some(Cut {
+            direction,
+            point: if let Some(level) = level { Some(along * number(level)?) } else { None },
+        })
+    };
+    parse().ok_or("give an axis or a normal, and perhaps a place along it, as in x, -y=12.5 or 1,1,0=5")
+}
+
+impl From<Mode> for DisplayMode {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Shaded => Self::Shaded,
+            Mode::ShadedWithEdges => Self::ShadedWithEdges,
+            Mode::Wireframe => Self::Wireframe,
+            Mode::HiddenLine => Self::HiddenLine,
+            Mode::XRay => Self::XRay,
+        }
+    }
+}
