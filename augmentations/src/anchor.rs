@@ -36,7 +36,14 @@ impl Anchor {
         let instance = scene.follow(&self.instance).ok()?;
         let of_vertex = |Subshape { body, id, .. }| {
             let mesh = scene.node(instance.node()).ok()?.bodies().get(body)?.mesh()?;
-            mesh.position(mesh.subshapes().vertex(id)?.index)
+            let (all, is_here) = (mesh.subshapes(), |point: DVec3| {
+                point.distance(self.point) <= mesh.bounds().sphere().radius * 1e-6
+            });
+            let point = mesh.position(all.vertex(id)?.index)?;
+            // A traced id is only an index, which another mesh of the same shape gives to another corner.
+            let is_renumbered =
+                || all.vertices().iter().filter_map(|vertex| mesh.position(vertex.index)).any(is_here);
+            (is_here(point) || !mesh.vertices().is_empty() || !is_renumbered()).then_some(point)
         };
         let point = self.vertex.and_then(of_vertex).unwrap_or(self.point);
         Some(scene.world_transform(&instance).ok()?.transform_point3(point)).filter(|point| point.is_finite())

@@ -8,7 +8,7 @@ use crate::{AXIS_NAMES, axis_colors};
 
 /// In the inset's own space.
 const LENGTH: f64 = 0.7;
-const LETTER: f64 = 0.88;
+const LETTER: f64 = 0.86;
 
 /// Shows the world's axes in a corner, as the camera sees them.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Axes {
     /// Whether they are shown.
     pub is_visible: bool,
     arrows: Watch<(Inset, [Color; 3])>,
-    letters: Watch<([Option<DVec2>; 3], f64, bool)>,
+    letters: Watch<([Option<DVec2>; 3], f64)>,
     segments: [Segment; 2],
 }
 
@@ -62,17 +62,13 @@ impl Augmentation for Axes {
         let is_shown =
             |axis: DVec3| self.inset.fits(lens) && axis.dot(lens.camera().rotation() * DVec3::Z).abs() < 0.98;
         let pixels = DVec3::AXES.map(|axis| is_shown(axis).then(|| self.inset.project(lens, axis * LETTER)));
-        let is_light = update.background.is_light();
-        if self.letters.has_changed(update, (pixels, lens.pixel_ratio(), is_light)) || is_restyled {
+        if self.letters.has_changed(update, (pixels, lens.pixel_ratio())) || is_restyled {
             let mut sketch = Sketch::new(update);
             for ((name, pixel), color) in AXIS_NAMES.into_iter().zip(pixels).zip(self.colors) {
-                let style = TextStyle::plain(if is_light {
-                    color.mixed(Color::BLACK, 0.6)
-                } else {
-                    color.mixed(Color::WHITE, 0.12)
-                })
-                .with_size(13.0);
-                pixel.map(|pixel| sketch.text(name, pixel, [0.5; 2], &style));
+                if let Some(pixel) = pixel {
+                    sketch.disc(pixel, 8.0, color);
+                    sketch.text(name, pixel, [0.5; 2], &TextStyle::plain(Color::BLACK));
+                }
             }
             self.segments[1] = sketch.finish()?;
         }

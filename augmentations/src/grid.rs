@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
-use pleach_geometry::{Color, GeometryError, Material, Mesh, MeshBuilder, Projection, Topology};
+use pleach_geometry::{Bounds, Color, GeometryError, Material, Mesh, MeshBuilder, Projection, Topology};
 use pleach_scene::{Unit, UpAxis};
 use pleach_view::{Augmentation, AugmentationError, Corner, Lens, Segment, Sketch, TextStyle, Update, Watch};
 
@@ -15,7 +15,7 @@ const MOST_LINES: f64 = 400.0;
 const STEPS: u32 = 12;
 
 /// A grid on the ground, through the origin. Its spacing is a power of ten that follows the zoom, and is written in a
-/// corner. In a parallel view along an axis it faces the eye.
+/// corner. In a parallel view along an axis it faces the eye, from behind the model.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Grid {
@@ -35,7 +35,7 @@ pub struct Grid {
     segments: [Segment; 2],
 }
 
-type Seen = (Lens, Color, [Color; 3], Option<Corner>, UpAxis, Option<Unit>);
+type Seen = (Lens, [Color; 2], [Color; 3], Option<Corner>, UpAxis, Option<Unit>, Bounds);
 
 /// The disc of a plane that the grid covers.
 struct Sheet {
@@ -130,6 +130,8 @@ impl Default for Grid {
 impl Augmentation for Grid {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let (lens, scene, is_light) = (update.lens, update.scene, update.background.is_light());
+        let is_parallel = lens.camera().projection() == Projection::Orthographic;
+        let bounds = if is_parallel { scene.bounds(scene.root())? } else { Bounds::EMPTY };
         let color = self.color.unwrap_or(if is_light {
             Color::BLACK.with_alpha(0.42)
         } else {
@@ -137,17 +139,27 @@ impl Augmentation for Grid {
         });
         if !self.watch.has_changed(
             update,
-            (lens.clone(), color, self.axis_colors, self.caption, scene.up_axis(), scene.unit()),
+            (
+                lens.clone(),
+                [color, update.background],
+                self.axis_colors,
+                self.caption,
+                scene.up_axis(),
+                scene.unit(),
+                bounds,
+            ),
         ) {
             return Ok(());
         }
-        let sheet = Sheet::new(lens, scene.up_axis());
+        let sheet = Sheet::new(lens, scene.up_axis(), &bounds);
         self.spacing = sheet.as_ref().map(|sheet| 10_f64.powf((sheet.pixel * DENSEST * 2.5).log10().ceil()));
         let mut sketch = Sketch::new(update);
         if let Some((corner, spacing)) = self.caption.zip(self.spacing) {
-            let style = TextStyle::plain(Color::hex(if is_light { 0x30353d } else { 0xd5dae2 }));
+            // It shows only where a part lies behind the text.
+            let mut style = TextStyle::plain(Color::hex(if is_light { 0x30353d } else { 0xd5dae2 }));
+            style.plate = Some(update.background.with_alpha(update.background.a * 0.9));
             let text = format!("Grid {}", format_length(spacing, scene.unit()));
-            sketch.text(&text, corner.pixel(lens, [10.0, 8.0]), corner.share(), &style);
+            sketch.text(&text, corner.pixel(lens, [6.0, 6.0]), corner.share(), &style);
         }
         let lines = sheet.map(|sheet| self.lines(&sheet, color)).transpose()?;
         self.segments = [lines.unwrap_or_default(), sketch.finish()?];
@@ -164,7 +176,7 @@ impl Augmentation for Grid {
 }
 
 impl Sheet {
-    fn new(lens: &Lens, up_axis: UpAxis) -> Option<Self> {
+    fn new(lens: &Lens, up_axis: UpAxis, bounds: &Bounds) -> Option<Self> {
         let (camera, [min, max]) = (lens.camera(), lens.picture());
         let (forward, is_parallel) =
             (camera.rotation() * DVec3::NEG_Z, camera.projection() == Projection::Orthographic);
@@ -173,7 +185,8 @@ impl Sheet {
         // The middle of the picture where that is near, and what lies under the target toward the horizon.
         let (target, facing) = (camera.target(), forward[normal].abs());
         let onward = -target[normal] / forward[normal];
-        let farthest = if is_parallel { f64::MAX } else { 3.0 * (camera.distance() + target[normal].abs()) };
+        let farthest =
+            if is_parallel { f64::MAX } else { camera.distance() * 0.5 + target[normal].abs() * 3.0 };
         let mut center = target + forward * if onward.is_finite() { onward.min(farthest) } else { 0.0 };
         if !is_parallel && lens.depth_of(center) <= 0.0 {
             center = target;
@@ -182,14 +195,22 @@ impl Sheet {
         let pixel = lens.pixel_size(center.distance(camera.eye()));
         let facing = if is_parallel { facing } else { lens.sight(center)[normal].abs() };
         let deeper = pixel * 3.0 / facing.max(0.15);
+        let (radius, strength) = (pixel * min.distance(max) * 0.8, (facing as f32 * 10.0).min(1.0));
         let sinking = match is_parallel {
+            // From far off it comes to just beyond the model, or it would use up the precision of depth.
+            true if !bounds.is_empty() => {
+                let (depth, room) = (center.dot(forward), radius * 2.0);
+                let nearby =
+                    depth.min(bounds.extent_along(forward) + room).max(-bounds.extent_along(-forward) - room);
+                let nearby = if is_along_axis { nearby.max(bounds.extent_along(forward)) } else { nearby };
+                DAffine3::from_translation(forward * (deeper + nearby - depth))
+            }
             true => DAffine3::from_translation(forward * deeper),
             false => {
                 let growth = deeper / center.distance(camera.eye());
                 DAffine3 { matrix3: DMat3::IDENTITY * (1.0 + growth), translation: -camera.eye() * growth }
             }
         };
-        let (radius, strength) = (pixel * min.distance(max) * 0.8, (facing as f32 * 5.0).min(1.0));
         let is_resolved = pixel > center.abs().max_element() * 1e-13 && (1e-60..1e60).contains(&radius);
         let axes = [(normal + 1) % 3, (normal + 2) % 3];
         (is_resolved && strength > 0.02).then_some(Self { axes, center, radius, pixel, sinking, strength })

@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DQuat, DVec2, DVec3};
 use pleach_scene::Scene;
@@ -11,6 +13,8 @@ use crate::{Anchor, SHADOW, format_length};
 
 /// The radius of an angle's arc, in pixels.
 const ARC: f64 = 42.0;
+/// A click this soon after one at the same place adds nothing.
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 /// Measures between points that are clicked, and shows the results, which follow their instances.
 ///
@@ -32,6 +36,7 @@ pub struct Measure {
     pub is_visible: bool,
     points: Vec<Anchor>,
     snap: Option<Snap>,
+    last_click: Option<(Instant, DVec2)>,
     watch: Watch<Seen>,
     segment: [Segment; 1],
 }
@@ -81,7 +86,6 @@ impl Measure {
 
     fn add(&mut self, anchor: Anchor, scene: &Scene) {
         self.points.retain(|point| point.position(scene).is_some());
-        // The second click of a double click adds nothing.
         if self.points.last().is_none_or(|last| last.position(scene) != anchor.position(scene)) {
             self.points.push(anchor);
         }
@@ -132,7 +136,7 @@ impl Measure {
 impl Default for Measure {
     /// It only shows the measurements that it is given.
     fn default() -> Self {
-        let (kind, measurements, text, points, snap, watch, segment) = Default::default();
+        let (kind, measurements, text, points, snap, last_click, watch, segment) = Default::default();
         let snapping = Snapping::default().with_targets([
             SnapKind::Vertex,
             SnapKind::Midpoint,
@@ -148,6 +152,7 @@ impl Default for Measure {
             is_visible: true,
             points,
             snap,
+            last_click,
             watch,
             segment,
         }
@@ -157,6 +162,7 @@ impl Default for Measure {
 impl Augmentation for Measure {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         self.points.retain(|_| self.kind.is_some());
+        self.snap.take_if(|snap| !update.lens.shows(update.scene, &snap.hit.instance));
         let placed = |anchors: &[Anchor]| {
             anchors.iter().map(|anchor| anchor.shown(update)).collect::<Option<Vec<_>>>()
         };
@@ -197,9 +203,16 @@ impl Augmentation for Measure {
             }
             Signal::Press(press) if press.starts(actions::SELECT) => {
                 let snap = press.position.map(find).transpose()?.flatten();
-                snap.iter().try_for_each(|snap| {
-                    Anchor::at(scene, &snap.hit).map(|anchor| self.add(anchor, scene))
-                })?;
+                let last = std::mem::replace(
+                    &mut self.last_click,
+                    press.position.map(|pixel| (context.time, pixel)),
+                );
+                let is_double = last.zip(press.position).is_some_and(|((time, at), pixel)| {
+                    context.time.saturating_duration_since(time) < DOUBLE_CLICK && at.distance(pixel) < 4.0
+                });
+                if let Some(snap) = snap.as_ref().filter(|_| !is_double) {
+                    self.add(Anchor::at(scene, &snap.hit)?, scene);
+                }
                 let response = Response::claim_if(snap.is_some());
                 (snap, response)
             }

@@ -6,7 +6,7 @@ use pleach_geometry::{Color, GeometryError, Material, Mesh, MeshBuilder, Project
 use pleach_scene::{ChangeKind, Content, Instance, LightKind, Scene};
 use pleach_view::{Augmentation, AugmentationError, Lens, Segment, StandIn, StandIns, Update, Watch};
 
-/// Further cameras and lights get no shape.
+/// Further cameras and lights get no shape, nor does one that has more uses than this by itself.
 const MOST_SHAPES: usize = 4096;
 
 /// Shows a scene's cameras and lights as shapes of a constant size. They are picked and highlighted as parts are.
@@ -88,6 +88,9 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
     for (id, node) in scene.nodes() {
         let (lines, pose, is_light) = match node.content() {
             _ if shapes.len() == MOST_SHAPES => break,
+            Content::Camera(_) | Content::Light(_) if scene.instance_count(id)? > MOST_SHAPES as u64 => {
+                continue;
+            }
             Content::Camera(camera) => {
                 let half = (camera.field_of_view() * 0.5).tan().clamp(0.2, 0.8);
                 let at_eye = if camera.projection() == Projection::Orthographic { 1.0 } else { 0.0 };

@@ -30,8 +30,8 @@ impl Default for SnapMarker {
 
 impl Augmentation for SnapMarker {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let place =
-            update.snap.and_then(|snap| Some((snap.kind, update.lens.project(snap.hit.point)?.pixel)));
+        let snap = update.snap.filter(|snap| update.lens.shows(update.scene, &snap.hit.instance));
+        let place = snap.and_then(|snap| Some((snap.kind, update.lens.project(snap.hit.point)?.pixel)));
         if !self.watch.has_changed(update, (place, self.color, self.size)) {
             return Ok(());
         }

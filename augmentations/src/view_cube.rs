@@ -1,4 +1,4 @@
-use pleach_geometry::glam::{DMat2, DVec2, DVec3};
+use pleach_geometry::glam::{DMat2, DQuat, DVec2, DVec3};
 use pleach_geometry::{Camera, Color};
 use pleach_scene::UpAxis;
 use pleach_view::{
@@ -38,10 +38,17 @@ pub struct ViewCube {
     segment: [Segment; 1],
 }
 
-type Seen = (Vec<Facet>, Option<DVec3>, [Color; 2], TextStyle, [String; 6], UpAxis, f64);
+/// All that its picture depends on.
+#[derive(Debug, PartialEq)]
+struct Seen {
+    rotation: DQuat,
+    up_axis: UpAxis,
+    place: (Inset, [DVec2; 2], f64),
+    hovered: Option<DVec3>,
+    style: ([Color; 2], TextStyle, [String; 6]),
+}
 
 /// A face, an edge or a corner that turns to the eye.
-#[derive(Debug, Clone, PartialEq)]
 struct Facet {
     /// Each part is −1, 0 or 1.
     direction: DVec3,
@@ -82,14 +89,9 @@ impl ViewCube {
             .collect()
     }
 
-    fn draw(
-        &self,
-        update: &Update<'_>,
-        facets: &[Facet],
-        hovered: Option<DVec3>,
-    ) -> Result<Segment, AugmentationError> {
+    fn draw(&self, update: &Update<'_>, hovered: Option<DVec3>) -> Result<Segment, AugmentationError> {
         let (lens, mut sketch) = (update.lens, Sketch::new(update));
-        let to_view = lens.camera().rotation().inverse();
+        let (facets, to_view) = (&self.facets(lens), lens.camera().rotation().inverse());
         for Facet { direction, outline } in facets {
             let lit = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
             let is_face = direction.length_squared() == 1.0;
@@ -140,20 +142,16 @@ impl Default for ViewCube {
 
 impl Augmentation for ViewCube {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let lens = update.lens;
-        let (facets, hovered, colors) =
-            (self.facets(lens), self.hovered(lens), [self.color, self.hover_color]);
-        let seen = (
-            facets.clone(),
+        let (lens, hovered) = (update.lens, self.hovered(update.lens));
+        let seen = Seen {
+            rotation: lens.camera().rotation(),
+            up_axis: update.scene.up_axis(),
+            place: (self.inset, lens.picture(), lens.pixel_ratio()),
             hovered,
-            colors,
-            self.text,
-            self.names.clone(),
-            update.scene.up_axis(),
-            lens.pixel_ratio(),
-        );
+            style: ([self.color, self.hover_color], self.text, self.names.clone()),
+        };
         if self.watch.has_changed(update, seen) {
-            self.segment = [self.draw(update, &facets, hovered)?];
+            self.segment = [self.draw(update, hovered)?];
         }
         Ok(())
     }

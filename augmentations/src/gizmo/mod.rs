@@ -3,11 +3,11 @@ mod stand;
 
 use std::fmt;
 
-use pleach_geometry::glam::{DAffine3, DMat3, DVec3};
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_scene::{Gesture, Instance, Revision, Scene, SceneError, Scope};
 use pleach_view::{
-    Appearance, Augmentation, AugmentationError, Context, Lens, Response, Segment, Signal, Snap, Snapping,
-    Update, Watch,
+    Appearance, Augmentation, AugmentationError, Context, Lens, PickOptions, Response, Segment, Signal, Snap,
+    Snapping, Update, Watch,
 };
 
 use crate::handles::{Handles, Offer, Seen, Stand, Step};
@@ -133,8 +133,8 @@ impl Gizmo {
         }
     }
 
-    /// Lets the application see each motion first, and return it, another one or none. With none, things stay where
-    /// they are.
+    /// Lets the application see each motion first, and return it, another one or none. With none, a drag
+    /// leaves things where they are, and a typed value where they were.
     #[must_use]
     pub fn with_review(self, review: impl FnMut(&Proposal<'_>) -> Option<Motion> + Send + 'static) -> Self {
         Self { review: Some(Box::new(review)), ..self }
@@ -143,6 +143,16 @@ impl Gizmo {
     /// Where it sits, unless nothing that it could move is selected.
     pub fn position(&self, scene: &Scene, lens: &Lens) -> Option<DVec3> {
         stand::of(self, scene, lens).map(|stand| stand.pivot)
+    }
+
+    /// The handle that a click on a pixel would grab.
+    pub fn handle_at(&self, scene: &Scene, lens: &Lens, pixel: impl Into<DVec2>) -> Option<Handle> {
+        let (stand, handles) = (self.is_visible.then(|| stand::of(self, scene, lens))?, &self.offered());
+        Handles::at(
+            &Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out },
+            lens,
+            pixel.into(),
+        )
     }
 
     /// The handle that is being dragged, or for which a value is being typed.
@@ -155,11 +165,14 @@ impl Gizmo {
         if let Some((_, stand)) = self.handles.held().filter(|_| self.edit.is_some()) {
             return Some(stand);
         }
+        if !self.is_visible {
+            return None;
+        }
         let key = (scene.revision(), lens.appearance().clone(), self.kind, self.frame, self.pivot);
         if self.stand.as_ref().is_none_or(|(known, _)| *known != key) {
             self.stand = Some((key, stand::of(self, scene, lens)));
         }
-        self.stand.as_ref()?.1.filter(|_| self.is_visible)
+        self.stand.as_ref()?.1
     }
 
     fn offered(&self) -> Vec<Handle> {
@@ -195,7 +208,11 @@ impl Gizmo {
         let (scene, items, Stand { pivot, axes }) = (context.document.scene(), &load.items, stand);
         let reviewed =
             |review: &mut Box<Review>| review(&Proposal { scene, items, handle, pivot, axes, motion });
-        let Some(motion) = self.review.as_mut().map_or(Some(motion), reviewed) else { return Ok(()) };
+        // A typed 250 that is refused must not leave the 25 that came before it.
+        let instead = self.handles.is_typed().then(|| motion.at_rest());
+        let Some(motion) = self.review.as_mut().map_or(Some(motion), reviewed).or(instead) else {
+            return Ok(());
+        };
         let transform = stand.transform(motion);
         context.document.update_gesture(gesture, |edit| load.carry(edit, transform))?;
         *applied = transform;
@@ -222,8 +239,7 @@ impl Augmentation for Gizmo {
         if self.handles.held().is_some_and(|(_, grabbed)| Some(grabbed) != stand) {
             self.handles.let_go();
         }
-        let offer =
-            Offer { stand, handles, style: &self.style, snapping: &self.snapping, moving: &|_| Vec::new() };
+        let offer = Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out };
         if self.watch.has_changed(update, self.handles.seen(&offer, update.lens)) {
             self.segment = [self.handles.draw(&offer, update)?];
         }
@@ -250,10 +266,7 @@ impl Augmentation for Gizmo {
             context.request_frame();
             return Ok(self.finish(false, context).map(|()| Response::Pass)?);
         }
-        let moving = |context: &Context<'_>| {
-            context.document.scene().selection().iter().filter_map(Instance::link).collect()
-        };
-        let offer = Offer { stand, handles, style: &self.style, snapping: &self.snapping, moving: &moving };
+        let offer = Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out };
         let (response, step) = self.handles.handle(&offer, signal, context)?;
         match step {
             Some(Step::Propose(motion)) => self.propose(motion, context)?,
@@ -267,6 +280,10 @@ impl Augmentation for Gizmo {
     fn is_visible(&self) -> bool {
         self.is_visible
     }
+}
+
+fn leave_out(scene: &Scene, options: &mut PickOptions) {
+    options.left_out.extend(scene.selection().iter().filter_map(Instance::link));
 }
 
 impl fmt::Debug for Gizmo {

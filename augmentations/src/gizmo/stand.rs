@@ -7,8 +7,8 @@ use super::load::{corners_of, movable};
 use super::{Gizmo, GizmoFrame, GizmoKind, GizmoPivot};
 use crate::handles::Stand;
 
-/// For more items than this, their cached bounds must do.
-const MOST_EXACT: usize = 1000;
+/// For more triangles than this, with an instance as a hundred, cached bounds must do.
+const MOST_EXACT: u64 = 200_000;
 
 pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
     let (selection, items) = (scene.selection(), Vec::from_iter(movable(scene, lens)));
@@ -20,9 +20,12 @@ pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
             mean(places(scene, active, selection.subshapes(active).next_back().into_iter()))?
         }
         GizmoPivot::Center => {
+            let counts = items.iter().filter_map(|item| scene.counts(item.node()).ok());
+            let work = counts.flat_map(|counts| [counts.triangles, counts.instances.saturating_mul(100)]);
+            let is_affordable = work.fold(0, u64::saturating_add) <= MOST_EXACT;
             let boxed = |item: &&Instance| {
                 let whole = selection.subshapes(item).next().is_none().then(|| {
-                    let exact = (items.len() <= MOST_EXACT).then(|| scene.tight_bounds(item).ok()).flatten();
+                    let exact = is_affordable.then(|| scene.tight_bounds(item).ok()).flatten();
                     exact.or_else(|| Some(scene.world_bounds(item).ok()?.aabb()))
                 });
                 let whole = whole.flatten().filter(|aabb| !aabb.is_empty());

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_scene::Unit;
-use pleach_view::{Lens, Segment, Sketch, Update, ViewError};
+use pleach_view::{Drag, Lens, Segment, Sketch, Update, ViewError};
 
 use super::entry::Entry;
 use super::grip::Grip;
@@ -17,7 +17,7 @@ use crate::{AXIS_NAMES, SHADOW};
 pub(crate) struct Seen {
     offered: Option<(Stand, Vec<Handle>, HandleStyle, Lens)>,
     hovered: Option<Handle>,
-    held: Option<(Handle, Option<Motion>, Entry, DVec2)>,
+    held: Option<(Handle, Option<Motion>, Entry, Drag)>,
 }
 
 impl Handles {
@@ -27,7 +27,7 @@ impl Handles {
         Seen {
             offered: stand.map(|stand| (stand, offer.handles.to_vec(), *offer.style, lens.clone())),
             hovered: self.hovered(offer, lens),
-            held: grip.map(|grip| (grip.handle, grip.accepted, grip.entry.clone(), grip.drag.position())),
+            held: grip.map(|grip| (grip.handle, grip.accepted, grip.entry.clone(), grip.drag.clone())),
         }
     }
 

@@ -83,7 +83,7 @@ impl Grip {
             Handle::Arrow(_) | Handle::Plane(_) | Handle::ViewPlane => {
                 if !snapping.targets.is_empty() {
                     let mut options = context.picking.clone();
-                    options.left_out.extend((offer.moving)(context));
+                    (offer.leave_out)(context.document.scene(), &mut options);
                     self.snap =
                         snapping.find(lens, context.document.scene(), self.drag.position(), &options)?;
                 }

@@ -9,16 +9,20 @@ mod motion;
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
-use pleach_scene::LinkId;
+use pleach_scene::Scene;
 use pleach_view::{
-    Context, DragStep, Key, Lens, PointerId, Press, Response, Signal, Snap, Snapping, Source, ViewError,
-    actions,
+    Button, Context, DragStep, Key, Lens, PickOptions, PointerId, Press, Response, Signal, Snap, Snapping,
+    Source, ViewError, actions,
 };
 
 pub(crate) use drawing::Seen;
 use grip::Grip;
 pub use motion::Motion;
 pub(crate) use motion::Stand;
+
+/// How many pixels away a handle is still hit.
+const REACH: f64 = 7.0;
+const FINGERS_REACH: f64 = 16.0;
 
 /// Something to drag. The numbers 0, 1 and 2 name the x, y and z axes of the handles' own frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,8 +66,8 @@ pub(crate) struct Offer<'a> {
     pub(crate) handles: &'a [Handle],
     pub(crate) style: &'a HandleStyle,
     pub(crate) snapping: &'a Snapping,
-    /// What moves with them, and so must not be snapped to.
-    pub(crate) moving: &'a dyn Fn(&Context<'_>) -> Vec<LinkId>,
+    /// Leaves out what moves with them, and so must not be snapped to.
+    pub(crate) leave_out: fn(&Scene, &mut PickOptions),
 }
 
 /// What their owner must do.
@@ -96,12 +100,20 @@ impl Handles {
         self.grip.iter_mut().for_each(|grip| grip.accepted = Some(motion));
     }
 
+    pub(crate) fn is_typed(&self) -> bool {
+        self.grip.as_ref().is_some_and(|grip| !grip.entry.is_empty())
+    }
+
     pub(crate) fn let_go(&mut self) {
         self.grip = None;
     }
 
+    pub(crate) fn at(offer: &Offer<'_>, lens: &Lens, pixel: DVec2) -> Option<Handle> {
+        layout::handle_at(offer, lens, pixel, REACH)
+    }
+
     pub(crate) fn hovered(&self, offer: &Offer<'_>, lens: &Lens) -> Option<Handle> {
-        layout::handle_at(offer, lens, self.pointer?, 7.0)
+        Self::at(offer, lens, self.pointer?)
     }
 
     pub(crate) fn handle(
@@ -141,7 +153,8 @@ impl Handles {
         // With Ctrl a press toggles the selection, but on a handle it starts a drag that snaps.
         let is_grab = press.starts(actions::MOVE) || (press.starts(actions::SELECT_TOGGLE) && !is_finger);
         let grab = |pixel| {
-            let handle = layout::handle_at(offer, context.lens, pixel, if is_finger { 16.0 } else { 7.0 })?;
+            let handle =
+                layout::handle_at(offer, context.lens, pixel, if is_finger { FINGERS_REACH } else { REACH })?;
             Grip::new(handle, offer.stand?, offer.style.size, press, context)
         };
         self.grip = press.position.filter(|_| is_grab).and_then(grab);
@@ -160,12 +173,18 @@ impl Handles {
         let (is_claimed, is_changed) = match (grip.drag.follow(signal, context.input), signal) {
             (_, Signal::Cancel) => return ended(Step::Cancel),
             // After a click on a handle, it waits for a typed value.
-            (Some(DragStep::Click), _) if was_shown && grip.entry.is_empty() => (true, false),
+            (Some(DragStep::Click), _) if was_shown && grip.entry.is_empty() => {
+                context.request_frame();
+                (true, false)
+            }
             (Some(DragStep::Click | DragStep::Commit), _) => return ended(Step::Commit),
             (Some(_), Signal::Move { is_superseded, .. }) => (true, !is_superseded),
             (_, Signal::Press(press)) => match press.source {
                 Source::Key(Key::Enter | Key::NumpadEnter) if was_shown => return ended(Step::Commit),
                 Source::Key(key) if was_shown && grip.entry.take(key) => (true, true),
+                Source::Button(Button::Secondary) if was_shown && grip.drag.source() != press.source => {
+                    return ended(Step::Cancel);
+                }
                 Source::Button(_) if is_typing && grip.entry.is_empty() => {
                     return Ok((self.grab(offer, press, context), Some(Step::Cancel)));
                 }

@@ -25,6 +25,17 @@ pub(crate) struct Stand {
     pub(crate) axes: DMat3,
 }
 
+impl Motion {
+    /// One of the same kind that does nothing.
+    pub(crate) fn at_rest(self) -> Self {
+        match self {
+            Self::Translation(_) => Self::Translation(DVec3::ZERO),
+            Self::Rotation { axis, .. } => Self::Rotation { axis, angle: 0.0 },
+            Self::Scale(_) => Self::Scale(DVec3::ONE),
+        }
+    }
+}
+
 impl Stand {
     /// The transform of the world that a motion comes to.
     pub(crate) fn transform(&self, motion: Motion) -> DAffine3 {

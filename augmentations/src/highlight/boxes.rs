@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{GeometryError, Material, Mesh, MeshBuilder, Topology};
-use pleach_scene::{Body, Change, Changes, Edit, Instance, LinkId, MaterialId, NodeId, Scene, SceneError};
+use pleach_scene::{Body, Change, Edit, Instance, LinkId, MaterialId, NodeId, Scene, SceneError};
+use pleach_view::Update;
 use rustc_hash::FxHashMap;
 
 /// Keeps a segment's scene to one use of a unit box for each selected item that shows anything.
@@ -17,14 +18,15 @@ pub(super) struct Boxes {
 impl Boxes {
     pub(super) fn new(
         segment: &mut Scene,
-        scene: &Scene,
+        update: &Update<'_>,
         [material, active]: [Material; 2],
     ) -> Result<Self, SceneError> {
+        let scene = update.scene;
         segment.edit(|edit| {
             let body = Body::new(unit_box()?, edit.add_material(material)?);
             let (unit_box, active_material) = (edit.add_part("Box", [body])?, edit.add_material(active)?);
             let mut boxes = Self { unit_box, links: FxHashMap::default(), active_material, active: None };
-            scene.selection().iter().try_for_each(|item| boxes.refresh(edit, scene, item))?;
+            scene.selection().iter().try_for_each(|item| boxes.refresh(edit, update, item))?;
             boxes.mark_active(edit, scene).map(|()| boxes)
         })
     }
@@ -32,17 +34,17 @@ impl Boxes {
     pub(super) fn follow(
         &mut self,
         segment: &mut Scene,
-        scene: &Scene,
-        changes: &Changes,
+        update: &Update<'_>,
         has_subshapes: bool,
     ) -> Result<(), SceneError> {
+        let (scene, changes) = (update.scene, update.changes);
         if changes.is_empty() {
             return Ok(());
         }
         segment.edit(|edit| {
             for change in changes.iter() {
                 if let Change::SelectionChanged { added, removed, .. } = change {
-                    added.iter().chain(removed).try_for_each(|item| self.refresh(edit, scene, item))?;
+                    added.iter().chain(removed).try_for_each(|item| self.refresh(edit, update, item))?;
                 }
             }
             // An edit above an item moves its box, and one below it resizes the box. Narrowing is in no record.
@@ -50,7 +52,7 @@ impl Boxes {
                 matches!(change, Change::SelectionChanged { added, removed, .. } if added.len() + removed.len() > 0)
             };
             if has_subshapes || !changes.iter().all(is_plain) {
-                scene.selection().iter().try_for_each(|item| self.refresh(edit, scene, item))?;
+                scene.selection().iter().try_for_each(|item| self.refresh(edit, update, item))?;
             }
             self.mark_active(edit, scene)
         })
@@ -63,8 +65,13 @@ impl Boxes {
         edit.assign_material(active, self.active_material)
     }
 
-    fn refresh(&mut self, edit: &mut Edit<'_>, scene: &Scene, item: &Instance) -> Result<(), SceneError> {
-        match (self.links.get(item).copied(), placement(scene, item)?) {
+    fn refresh(
+        &mut self,
+        edit: &mut Edit<'_>,
+        update: &Update<'_>,
+        item: &Instance,
+    ) -> Result<(), SceneError> {
+        match (self.links.get(item).copied(), placement(update, item)?) {
             (Some(link), Some(placement)) if edit.link(link)?.transform() != placement => {
                 edit.set_transform(link, placement)?;
             }
@@ -82,9 +89,10 @@ impl Boxes {
 }
 
 /// From the unit box to the box of an item, if it should have one.
-fn placement(scene: &Scene, item: &Instance) -> Result<Option<DAffine3>, SceneError> {
+fn placement(update: &Update<'_>, item: &Instance) -> Result<Option<DAffine3>, SceneError> {
+    let scene = update.scene;
     let is_whole = scene.selection().contains(item) && scene.selection().subshapes(item).next().is_none();
-    if !(is_whole && scene.look(item)?.visible) {
+    if !(is_whole && update.lens.shows(scene, item)) {
         return Ok(None);
     }
     let (aabb, world) = (scene.bounds(item.node())?.aabb(), scene.world_transform(item)?);

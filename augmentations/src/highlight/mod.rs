@@ -2,7 +2,7 @@ mod boxes;
 
 use pleach_geometry::{Color, GeometryError, Material, SubshapeKind};
 use pleach_scene::{ChangeKind, Instance, Scene, Subshape};
-use pleach_view::{Augmentation, AugmentationError, Reference, Segment, Update, Watch};
+use pleach_view::{Appearance, Augmentation, AugmentationError, Reference, Segment, Update, Watch};
 
 use boxes::Boxes;
 
@@ -14,7 +14,7 @@ pub struct Highlight {
     pub style: HighlightStyle,
     /// Whether it is shown. The selection stays as it is.
     pub is_visible: bool,
-    styled: Watch<HighlightStyle>,
+    styled: Watch<(HighlightStyle, Appearance)>,
     hovered: Watch<Option<(Instance, Option<Subshape>)>>,
     boxes: Option<Boxes>,
     has_subshapes: bool,
@@ -101,14 +101,14 @@ impl Default for Highlight {
 impl Augmentation for Highlight {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let (scene, style) = (update.scene, self.style);
-        let is_restyled = self.styled.has_changed(update, style);
+        let is_restyled = self.styled.has_changed(update, (style, update.lens.appearance().clone()));
         if is_restyled {
             let (segment, pens) =
                 (&mut self.segments[0], [style.pen(style.color, 1.0)?, style.pen(style.active_color, 1.0)?]);
             *segment = Segment::default();
             segment.hidden_opacity = style.hidden_opacity;
             self.boxes = (style.shape == HighlightShape::Box)
-                .then(|| Boxes::new(&mut segment.scene, scene, pens))
+                .then(|| Boxes::new(&mut segment.scene, update, pens))
                 .transpose()?;
         }
         let had_subshapes = self.has_subshapes;
@@ -119,12 +119,7 @@ impl Augmentation for Highlight {
             self.refer_to_selection(scene)?;
         }
         if let Some(boxes) = self.boxes.as_mut().filter(|_| !is_restyled) {
-            boxes.follow(
-                &mut self.segments[0].scene,
-                scene,
-                update.changes,
-                had_subshapes || self.has_subshapes,
-            )?;
+            boxes.follow(&mut self.segments[0].scene, update, had_subshapes || self.has_subshapes)?;
         }
 
         let is_selected = |instance: &Instance, subshape: Option<Subshape>| match subshape {
@@ -140,7 +135,7 @@ impl Augmentation for Highlight {
         if self.hovered.has_changed(update, hover.clone()) || is_restyled || is_remeshed(hover.is_some()) {
             let faint = HighlightStyle {
                 shape: HighlightShape::Tint,
-                tint_opacity: style.tint_opacity * 0.6,
+                tint_opacity: style.tint_opacity * 0.4,
                 ..style
             };
             self.segments[1].references = match hover.zip(style.hover_color) {
@@ -195,7 +190,7 @@ impl HighlightStyle {
     ) -> Result<Vec<Reference>, GeometryError> {
         let (faces, others): (Vec<_>, _) =
             all.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
-        let both = [(faces, self.tint(color, 1.8)?), (others, self.pen(color, 1.8)?)].into_iter();
+        let both = [(faces, self.tint(color, 1.5)?), (others, self.pen(color, 1.8)?)].into_iter();
         Ok(both
             .filter(|(some, _)| !some.is_empty())
             .map(|(some, material)| Reference::subshapes(scene, some, material))
@@ -225,7 +220,7 @@ impl Default for HighlightStyle {
             active_color: Color::hex(0xffae1f),
             hover_color: Some(Color::hex(0x7cc4ff)),
             line_width: 2.0,
-            tint_opacity: 0.4,
+            tint_opacity: 0.5,
             hidden_opacity: 0.15,
         }
     }

@@ -9,11 +9,11 @@ use pleach_geometry::{Aabb, Mesh, MeshBuilder, Topology};
 use super::chains::{Chain, joined};
 use crate::polygons::{signed_area, triangulate};
 
-/// In sizes of the part: a vertex this near the plane is cut away, points this near each other are one, and a crack
-/// this wide is closed.
+/// In sizes of the part: a vertex this near the plane is cut away.
 const IN_PLANE: f64 = 1e-6;
-const SAME_POINT: f64 = 1e-9;
-const WIDEST_CRACK: f64 = 5e-4;
+/// Ends are joined across each of these gaps in turn. The last is wide, since a crack that nearly lies in the plane
+/// parts the cut by many times its own width.
+const GAPS: [f64; 5] = [1e-9, 1e-6, 2e-5, 5e-4, 2e-2];
 
 /// What a plane leaves of one solid.
 #[derive(Debug)]
@@ -48,18 +48,35 @@ pub(super) fn caps(meshes: &[&Arc<Mesh>], plane: DVec4, others: &[DVec4]) -> Vec
     let (y, x) = normal.any_orthonormal_pair();
     let chart = Chart { plane, origin, axes: [x, y], size };
 
-    let mut cuts: Vec<_> =
-        meshes.iter().enumerate().filter_map(|(body, mesh)| chart.cut(body, mesh)).collect();
-    let area = |cut: &Cut| cut.chains.iter().map(|chain| signed_area(&chain.points)).sum::<f64>();
-    // Files often split one solid into a body for each colour. It gets the colour of most of its outline.
-    if !cuts.iter().all(|cut| cut.chains.iter().all(|chain| chain.is_closed) && area(cut) > 0.0) {
-        let length = |cut: &Cut| cut.chains.iter().map(|chain| chain.lean).sum::<f64>();
-        cuts.sort_by(|a, b| length(b).total_cmp(&length(a)));
-        let chains = cuts.iter_mut().flat_map(|cut| cut.chains.drain(..)).collect();
-        cuts.truncate(1);
-        cuts[0].chains = joined(chains, size * WIDEST_CRACK);
+    let cuts = meshes.iter().enumerate().filter_map(|(body, mesh)| chart.cut(body, mesh));
+    let is_solid = |cut: &Cut| cut.chains.iter().all(|chain| chain.is_closed) && cut.area() > 0.0;
+    // Files often split one solid into a body for each colour.
+    let (mut solids, patches): (Vec<_>, Vec<_>) = cuts.partition(is_solid);
+    if let Some(mut patched) = Cut::merged(patches) {
+        patched.chains = GAPS.iter().fold(patched.chains, |chains, gap| joined(chains, gap * size));
+        let has_holes_of_others = patched.area() < 0.0;
+        solids.push(patched);
+        if has_holes_of_others {
+            solids = Vec::from_iter(Cut::merged(solids));
+        }
     }
-    cuts.iter().map(|cut| chart.cap(cut, meshes[cut.body], others)).collect()
+    solids.iter().map(|cut| chart.cap(cut, meshes[cut.body], others)).collect()
+}
+
+impl Cut {
+    /// It is that of the body with the longest outline.
+    fn merged(mut cuts: Vec<Self>) -> Option<Self> {
+        let length = |cut: &Self| cut.chains.iter().map(|chain| chain.lean).sum::<f64>();
+        cuts.sort_by(|a, b| length(b).total_cmp(&length(a)));
+        cuts.into_iter().reduce(|mut longest, mut other| {
+            longest.chains.append(&mut other.chains);
+            longest
+        })
+    }
+
+    fn area(&self) -> f64 {
+        self.chains.iter().filter(|chain| chain.is_closed).map(|chain| signed_area(&chain.points)).sum()
+    }
 }
 
 impl Chart {
@@ -87,7 +104,8 @@ impl Chart {
                 vertex.get_or_insert(kept as usize);
             }
         }
-        let mut chains = joined(pieces, self.size * SAME_POINT);
+        pieces.retain(|piece| piece.lean > 0.0);
+        let mut chains = joined(pieces, self.size * GAPS[0]);
         chains.retain(|chain| !chain.is_closed || chain.points.len() > 3);
         vertex.filter(|_| !chains.is_empty()).map(|vertex| Cut { body, vertex, chains })
     }

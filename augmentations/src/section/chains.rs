@@ -2,6 +2,10 @@
 
 use pleach_geometry::glam::DVec2;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// A cell of the grid keeps this many ends, so that a crowd in one place costs no more than its number.
+const ENDS_A_CELL: usize = 16;
 
 /// A run of points along a cut.
 #[derive(Debug, Clone)]
@@ -27,71 +31,55 @@ impl Chain {
 /// Joins open chains whose ends are at most `gap` apart. Each comes out with the solid mostly on its left.
 pub(super) fn joined(chains: Vec<Chain>, gap: f64) -> Vec<Chain> {
     let (mut done, open): (Vec<_>, Vec<_>) = chains.into_iter().partition(|chain| chain.is_closed);
-    let mut joints = Joints { gap, cells: FxHashMap::default(), ends: Vec::new() };
-    let mut ends = |(chain, each): (usize, &Chain)| {
-        [0, 1].map(|end| joints.add(each.points[end * (each.points.len() - 1)], chain, end))
-    };
-    let joints_of: Vec<_> = open.iter().enumerate().map(&mut ends).collect();
-    let mut open: Vec<_> = open.into_iter().map(Some).collect();
-    for first in 0..open.len() {
-        let Some(mut chain) = open[first].take() else { continue };
-        let [mut tail, mut head] = joints_of[first];
-        for is_backward in [false, true] {
-            while let Some((next, end)) =
-                (head != tail).then(|| joints.take(head, is_backward, &open)).flatten()
-            {
-                let mut piece = open[next].take().expect("a joint gives only chains that are left");
-                if end == 1 {
-                    piece.reverse();
-                }
-                chain.points.extend(&piece.points[1..]);
-                (chain.lean, head) = (chain.lean + piece.lean, joints_of[next][1 - end]);
+    let (partners, mut open) = (partners(&open, gap), Vec::from_iter(open.into_iter().map(Some)));
+    // Runs are followed from a loose end, and then only loops are left.
+    let loose = (0..partners.len()).filter(|&end| partners[end].is_none());
+    for first in loose.chain((0..partners.len()).step_by(2)) {
+        let (mut chain, mut next) = (Chain { points: Vec::new(), lean: 0.0, is_closed: false }, Some(first));
+        while let Some((end, mut piece)) = next.and_then(|end| Some((end, open[end / 2].take()?))) {
+            if end % 2 == 1 {
+                piece.reverse();
             }
-            chain.reverse();
-            (tail, head) = (head, tail);
+            chain.points.append(&mut piece.points);
+            (chain.lean, next) = (chain.lean + piece.lean, partners[end ^ 1]);
         }
+        let Some(&start) = chain.points.first() else { continue };
+        chain.is_closed = next.is_some();
+        chain.points.extend(chain.is_closed.then_some(start));
+        chain.points.dedup();
         if chain.lean < 0.0 {
             chain.reverse();
-        }
-        chain.is_closed = head == tail;
-        if chain.is_closed {
-            *chain.points.last_mut().expect("a chain has points") = chain.points[0];
         }
         done.push(chain);
     }
     done
 }
 
-/// The places at which chains end.
-struct Joints {
-    gap: f64,
-    /// Each joint's point and number, by the cell of a grid that is as fine as the gap.
-    cells: FxHashMap<[i64; 2], Vec<(DVec2, usize)>>,
-    /// For each joint, the chains that start there and those that end there.
-    ends: Vec<[Vec<usize>; 2]>,
-}
-
-impl Joints {
-    fn add(&mut self, point: DVec2, chain: usize, end: usize) -> usize {
-        let [x, y] = (point / self.gap).floor().to_array().map(|index| index as i64);
-        let cells = (0..9).filter_map(|step| self.cells.get(&[x + step % 3 - 1, y + step / 3 - 1]));
-        let near = cells.flatten().map(|&(other, joint)| (other.distance(point), joint));
-        let nearest = near.filter(|&(distance, _)| distance <= self.gap).min_by(|a, b| a.0.total_cmp(&b.0));
-        let joint = nearest.map_or(self.ends.len(), |(_, joint)| joint);
-        if nearest.is_none() {
-            self.cells.entry([x, y]).or_default().push((point, joint));
-            self.ends.push(Default::default());
+/// For the start and then the end of each chain, the one that it is joined to. The closest are paired first.
+fn partners(chains: &[Chain], gap: f64) -> Vec<Option<usize>> {
+    let (mut cells, mut pairs) = (FxHashMap::<_, SmallVec<[(usize, DVec2); 2]>>::default(), Vec::new());
+    for end in 0..chains.len() * 2 {
+        let Chain { points, lean, .. } = &chains[end / 2];
+        let point = points[end % 2 * (points.len() - 1)];
+        let [x, y] = (point / gap).floor().to_array().map(|index| index as i64);
+        for &(other, place) in
+            (0..9).filter_map(|step| cells.get(&[x + step % 3 - 1, y + step / 3 - 1])).flatten()
+        {
+            // A short straight piece must not close on itself, and one that runs the same way wins a tie.
+            let distance = point.distance(place);
+            if distance <= gap && (other / 2 != end / 2 || lean.abs() > distance * 3.0) {
+                pairs.push((distance.to_bits(), end % 2 == other % 2, end, other));
+            }
         }
-        self.ends[joint][end].push(chain);
-        joint
+        let cell = cells.entry([x, y]).or_default();
+        cell.extend((cell.len() < ENDS_A_CELL).then_some((end, point)));
     }
-
-    /// A chain that is left at a joint, and which of its ends is there. One that runs the same way comes first.
-    fn take(&mut self, joint: usize, is_backward: bool, open: &[Option<Chain>]) -> Option<(usize, usize)> {
-        [is_backward, !is_backward].map(usize::from).into_iter().find_map(|end| {
-            let chain =
-                std::iter::from_fn(|| self.ends[joint][end].pop()).find(|&chain| open[chain].is_some())?;
-            Some((chain, end))
-        })
+    pairs.sort_unstable();
+    let mut partners = vec![None; chains.len() * 2];
+    for (.., end, other) in pairs {
+        if partners[end].is_none() && partners[other].is_none() {
+            (partners[end], partners[other]) = (Some(other), Some(end));
+        }
     }
+    partners
 }

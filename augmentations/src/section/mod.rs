@@ -2,14 +2,12 @@ mod caps;
 mod chains;
 mod survey;
 
-use std::sync::Arc;
-
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Topology};
 use pleach_scene::Scene;
 use pleach_view::{
-    Augmentation, AugmentationError, Context, Response, Segment, Signal, Snap, Snapping, StandIns, Update,
-    Watch,
+    Appearance, Augmentation, AugmentationError, Context, Response, Segment, Signal, Snap, Snapping,
+    StandIns, Update, Watch,
 };
 
 use crate::handles::{Handles, Offer, Seen, Stand, Step};
@@ -27,8 +25,8 @@ const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)
 pub struct Section {
     /// What lies in front of it is kept.
     pub plane: Plane,
-    /// The colour of the line along which it cuts.
-    pub outline_color: Color,
+    /// The colour of the line along which it cuts, if not that of the view's edges.
+    pub outline_color: Option<Color>,
     /// The colour of a rectangle that shows the plane, if there is to be one.
     pub frame_color: Option<Color>,
     /// How the handles look that move and tilt it, if there are to be any.
@@ -41,7 +39,7 @@ pub struct Section {
     /// The plane as it was when a handle was grabbed.
     first: Option<Plane>,
     survey: Survey,
-    cut: Watch<(Plane, Vec<Plane>, Color)>,
+    cut: Watch<(Plane, Vec<Plane>, Option<Color>, Appearance)>,
     framed: Watch<Option<([DVec3; 4], Color)>>,
     drawn: Watch<Seen>,
     /// For the caps, the frame and the handles.
@@ -54,7 +52,7 @@ impl Section {
         let (snapping, grips, first, survey, cut, framed, drawn, segments) = Default::default();
         let (accent, mut handles) = (Color::hex(0x6fc3ff), HandleStyle::default());
         (handles.size, handles.colors[2]) = (64.0, accent);
-        let (outline_color, frame_color, handles) = (Color::hex(0x14171c), Some(accent), Some(handles));
+        let (outline_color, frame_color, handles) = (None, Some(accent), Some(handles));
         Self {
             plane,
             outline_color,
@@ -98,10 +96,13 @@ impl Section {
         )
     }
 
-    fn with_offer<T>(&mut self, scene: &Scene, act: impl FnOnce(&mut Handles, &Offer<'_>) -> T) -> T {
-        let stand = self.handles.filter(|_| self.is_visible).map(|_| self.stand(scene));
-        let (style, snapping) = (&self.handles.unwrap_or_default(), &self.snapping);
-        act(&mut self.grips, &Offer { stand, handles: &HANDLES, style, snapping, moving: &|_| Vec::new() })
+    /// Nothing is held once there are no handles.
+    fn stand_of_handles(&mut self, scene: &Scene) -> (Option<Stand>, HandleStyle) {
+        let style = self.handles.filter(|_| self.is_visible);
+        if style.is_none() {
+            self.grips.let_go();
+        }
+        (style.map(|_| self.stand(scene)), style.unwrap_or_default())
     }
 }
 
@@ -109,12 +110,13 @@ impl Augmentation for Section {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let others: Vec<_> =
             update.lens.clip_planes().iter().copied().filter(|other| *other != self.plane).collect();
-        if self.cut.has_changed(update, (self.plane, others.clone(), self.outline_color))
-            || update.changes.affect_geometry()
-        {
-            let ink = Arc::new(Material::unlit(self.outline_color));
-            self.segments[0].stand_ins =
-                StandIns::new(self.survey.cut(update.scene, self.plane, &others, &ink)?)?;
+        let seen = (self.plane, others.clone(), self.outline_color, update.lens.appearance().clone());
+        if self.cut.has_changed(update, seen) || update.changes.affect_geometry() {
+            let all = self.survey.cut(update, self.plane, &others, self.outline_color)?;
+            // Most edits are elsewhere, and picks then keep what they have built.
+            if all != self.segments[0].stand_ins.as_slice() {
+                self.segments[0].stand_ins = StandIns::new(all)?;
+            }
         }
         let frame = self.frame(update.scene).zip(self.frame_color);
         if self.framed.has_changed(update, frame) {
@@ -127,9 +129,10 @@ impl Augmentation for Section {
                 self.segments[1].add("Frame", mesh, Material::unlit(color), DAffine3::IDENTITY)?;
             }
         }
-        let seen = self.with_offer(update.scene, |grips, offer| grips.seen(offer, update.lens));
-        if self.drawn.has_changed(update, seen) {
-            self.segments[2] = self.with_offer(update.scene, |grips, offer| grips.draw(offer, update))?;
+        let (stand, style) = self.stand_of_handles(update.scene);
+        let offer = offer(stand, &style, &self.snapping);
+        if self.drawn.has_changed(update, self.grips.seen(&offer, update.lens)) {
+            self.segments[2] = self.grips.draw(&offer, update)?;
         }
         Ok(())
     }
@@ -147,10 +150,8 @@ impl Augmentation for Section {
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let stand = self.handles.filter(|_| self.is_visible).map(|_| self.stand(context.document.scene()));
-        let (style, snapping) = (&self.handles.unwrap_or_default(), &self.snapping);
-        let offer = Offer { stand, handles: &HANDLES, style, snapping, moving: &|_| Vec::new() };
-        let (response, step) = self.grips.handle(&offer, signal, context)?;
+        let (stand, style) = self.stand_of_handles(context.document.scene());
+        let (response, step) = self.grips.handle(&offer(stand, &style, &self.snapping), signal, context)?;
         match (step, self.grips.held()) {
             (Some(Step::Propose(motion)), Some((_, stand))) => {
                 let (first, transform) = (*self.first.get_or_insert(self.plane), stand.transform(motion));
@@ -170,6 +171,10 @@ impl Augmentation for Section {
     fn is_visible(&self) -> bool {
         self.is_visible
     }
+}
+
+fn offer<'a>(stand: Option<Stand>, style: &'a HandleStyle, snapping: &'a Snapping) -> Offer<'a> {
+    Offer { stand, handles: &HANDLES, style, snapping, leave_out: |_, options| options.stand_ins = false }
 }
 
 fn aabb_of(scene: &Scene) -> Aabb {

@@ -1,11 +1,12 @@
 //! Finds the parts that a plane cuts, and keeps their caps.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec4};
-use pleach_geometry::{Aabb, Material, Mesh, Plane, Stamp};
-use pleach_scene::{Scene, SceneError};
-use pleach_view::StandIn;
+use pleach_geometry::{Aabb, Color, Material, Plane, Stamp};
+use pleach_scene::SceneError;
+use pleach_view::{StandIn, Update};
 use rustc_hash::FxHashMap;
 
 use super::caps::{Cap, caps};
@@ -27,14 +28,15 @@ type Key = (Vec<Stamp>, Vec<[u64; 4]>);
 impl Survey {
     pub(super) fn cut(
         &mut self,
-        scene: &Scene,
+        Update { scene, lens, .. }: &Update<'_>,
         plane: Plane,
         others: &[Plane],
-        ink: &Arc<Material>,
+        outline_color: Option<Color>,
     ) -> Result<Vec<StandIn>, SceneError> {
         let (mut known, mut stand_ins) = (std::mem::take(&mut self.caps), Vec::new());
         let (mut cursor, [mut instances, mut parts, mut triangles]) =
             (scene.walk(scene.root_instance())?, [0; 3]);
+        let ink = outline_color.map(|color| Arc::new(Material::unlit(color)));
         self.has_given_up = false;
         while !self.has_given_up && cursor.advance() {
             instances += 1;
@@ -42,9 +44,7 @@ impl Survey {
                 instances > MOST_INSTANCES || parts > MOST_PARTS || triangles > MOST_TRIANGLES;
             let (world, aabb) = (cursor.world_transform(), scene.bounds(cursor.node_id())?.aabb());
             let planes = planes_through(&aabb, &world, plane, others);
-            let Some(planes) =
-                planes.filter(|_| scene.look(&cursor.instance()).is_ok_and(|look| look.visible))
-            else {
+            let Some(planes) = planes.filter(|_| lens.shows(scene, &cursor.instance())) else {
                 cursor.skip_children();
                 continue;
             };
@@ -60,12 +60,18 @@ impl Survey {
             });
             parts += usize::from(!caps.is_empty());
             for Cap { body, surface, outline } in caps.iter() {
-                let mut stand_in =
-                    |mesh: &Arc<Mesh>| StandIn::new(cursor.instance(), mesh.clone(), world).with_body(*body);
-                stand_ins.extend(surface.iter().map(&mut stand_in));
-                stand_ins.extend(outline.iter().map(|outline| stand_in(outline).with_material(ink.clone())));
+                for (mesh, material) in [(surface, None), (outline, ink.clone())] {
+                    let Some(mesh) = mesh else { continue };
+                    stand_ins
+                        .push_mut(StandIn::new(cursor.instance(), mesh.clone(), world).with_body(*body))
+                        .material = material;
+                }
             }
         }
+        // Where solids overlap, the smaller one's cap is seen.
+        stand_ins.sort_by_cached_key(|each| {
+            Reverse(each.mesh.bounds().transformed(&each.transform).sphere().radius.to_bits())
+        });
         Ok(stand_ins)
     }
 }

@@ -40,8 +40,8 @@ pub trait Augmentation: Any + Send {
     /// Takes in one signal during a tick. The augmentation that was added last is asked first, and all come before
     /// instances, navigation and selecting.
     ///
-    /// After an error it is sent [`Signal::Cancel`]. A hidden one gets no presses, so that it only finishes what it
-    /// has begun.
+    /// After an error it is sent [`Signal::Cancel`]. A hidden one is sent [`Signal::Leave`] at the next tick, and
+    /// then no presses, so that it only finishes what it has begun.
     fn handle(
         &mut self,
         _signal: &Signal,

@@ -23,6 +23,7 @@ struct Entry {
     stamp: Stamp,
     name: &'static str,
     listener: Listener,
+    was_visible: bool,
     augmentation: Box<dyn Augmentation>,
 }
 
@@ -30,7 +31,13 @@ impl Augmentations {
     /// Adds one after the others.
     pub fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
         let (stamp, augmentation) = (Stamp::fresh(), Box::new(augmentation));
-        self.entries.push(Entry { stamp, name: type_name::<A>(), listener: Listener::new(), augmentation });
+        self.entries.push(Entry {
+            stamp,
+            name: type_name::<A>(),
+            listener: Listener::new(),
+            was_visible: false,
+            augmentation,
+        });
         AugmentationId { stamp, kind: PhantomData }
     }
 
@@ -86,6 +93,14 @@ impl Augmentations {
 
     pub(crate) fn stamps(&self) -> impl DoubleEndedIterator<Item = Stamp> {
         self.entries.iter().map(|entry| entry.stamp)
+    }
+
+    /// Those that have been hidden since the last call.
+    pub(crate) fn newly_hidden(&mut self) -> Vec<Stamp> {
+        let has_gone = |Entry { stamp, was_visible, augmentation, .. }: &mut Entry| {
+            (std::mem::replace(was_visible, augmentation.is_visible()) && !*was_visible).then_some(*stamp)
+        };
+        self.entries.iter_mut().filter_map(has_gone).collect()
     }
 
     /// Tells all to resynchronise.

@@ -76,7 +76,7 @@ impl Default for Display {
             edge_color: None,
             edge_width: 1.5,
             xray_opacity: 0.25,
-            ghost_color: Color::hex(0xc8cdd5).with_alpha(0.08),
+            ghost_color: Color::hex(0x9aa3b0).with_alpha(0.16),
             scene_lights: None,
         }
     }

@@ -7,6 +7,9 @@ use pleach_scene::{Instance, Scene};
 use crate::pane::Pane;
 use crate::{Appearance, StandIns};
 
+/// So many pixels behind a clip plane, a point still lies in it. Those of a cap are rounded to either side.
+const IN_PLANE: f64 = 0.01;
+
 /// How a view sees the world at one moment: its camera, its picture, its clip planes and its appearance. It converts
 /// between pixels and the world, and picks.
 ///
@@ -119,7 +122,10 @@ impl Lens {
         let (pixel, depth) = (self.pixel_of(seen), -seen.z);
         let is_visible = self.contains(pixel)
             && self.camera.depth_range().is_none_or(|(near, far)| (near..=far).contains(&depth))
-            && self.clip_planes.iter().all(|plane| plane.distance_to(point) >= 0.0);
+            && self
+                .clip_planes
+                .iter()
+                .all(|plane| plane.distance_to(point) >= -IN_PLANE * self.pixel_size(depth));
         (pixel.is_finite() && self.pixel_size(depth) > 0.0).then_some(Projected { pixel, depth, is_visible })
     }
 

@@ -1,18 +1,23 @@
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Material, Mesh};
+use pleach_geometry::{Material, Mesh, Topology};
 use pleach_scene::{Body, Instance, LinkId, Scene, SceneError};
 use rustc_hash::FxHashMap;
 
 use crate::ViewError;
 use crate::error::require;
 
+/// In pixels: from one surface to the next, and in all.
+const LIFT: f64 = 0.04;
+const MOST_LIFT: f64 = 3.0;
+
 /// A mesh that counts as a piece of an instance, as the cap of a cut solid or the shape of a light does.
 ///
 /// It is hidden, ghosted, highlighted and picked with that instance, and can be snapped to. Its hits have no element
 /// and no subshape. Clip planes do not cut it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct StandIn {
     /// What it stands for.
@@ -23,11 +28,13 @@ pub struct StandIn {
     pub mesh: Arc<Mesh>,
     /// From the mesh to the world.
     pub transform: DAffine3,
-    /// Without one, it looks as that body does in the view.
+    /// Without one, triangles look as that body does in the view, and lines as its edges do.
     pub material: Option<Arc<Material>>,
 }
 
-/// The [`StandIn`]s of a [`Segment`](crate::Segment). Cloning is cheap, and only a clone is equal.
+/// The [`StandIn`]s of a [`Segment`](crate::Segment). Of those that lie in one plane, the later are seen and picked.
+///
+/// Cloning is cheap, and only a clone is equal.
 #[derive(Debug, Clone, Default)]
 pub struct StandIns(Arc<Shared>);
 
@@ -73,6 +80,17 @@ impl StandIns {
         &self.0.all
     }
 
+    /// Each with the pixels by which it is drawn nearer, so that coincident ones do not flicker.
+    pub(crate) fn lifted(&self) -> impl Iterator<Item = (&StandIn, f64)> {
+        let is_surface = |each: &&StandIn| each.mesh.topology() == Topology::Triangles;
+        let surfaces = self.as_slice().iter().filter(is_surface).count() as f64;
+        let (step, mut rank) = (LIFT.min(MOST_LIFT / surfaces), 0.0);
+        self.as_slice().iter().map(move |each| {
+            rank += f64::from(is_surface(&each));
+            (each, step * if is_surface(&each) { rank } else { surfaces })
+        })
+    }
+
     /// A scene with one child of the root for each.
     pub(crate) fn scene(&self) -> &Scene {
         &self.indexed().0
@@ -87,11 +105,17 @@ impl StandIns {
         self.0.scene.get_or_init(|| {
             let mut scene = Scene::new();
             let links = scene.edit(|edit| {
-                let place = |(index, each): (usize, &StandIn)| {
-                    let material =
-                        each.material.as_deref().map(|own| edit.add_material(own.clone())).transpose()?;
-                    let part = edit.add_part("", [Body::new(each.mesh.clone(), material)])?;
-                    Ok((edit.add_child(edit.root(), part, each.transform)?, index))
+                let mut parts = FxHashMap::default();
+                let place = |(index, StandIn { mesh, material, transform, .. }): (usize, &StandIn)| {
+                    let part = match parts.entry((mesh.stamp(), material.as_ref().map(Arc::as_ptr))) {
+                        Entry::Occupied(known) => *known.get(),
+                        Entry::Vacant(new) => {
+                            let own =
+                                material.as_deref().map(|own| edit.add_material(own.clone())).transpose()?;
+                            *new.insert(edit.add_part("", [Body::new(mesh.clone(), own)])?)
+                        }
+                    };
+                    Ok((edit.add_child(edit.root(), part, *transform)?, index))
                 };
                 self.0.all.iter().enumerate().map(place).collect::<Result<_, SceneError>>()
             });

@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
+use clap::error::ErrorKind;
+use pleach::frame::Pass;
 use pleach::glam::DVec3;
 use pleach::{
     Axes, Display, DisplayMode, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene, Scope,
@@ -63,6 +65,13 @@ struct Cut {
 }
 
 impl Options {
+    /// Exits as for any other wrong usage.
+    pub(crate) fn check(&self) {
+        if self.section.len() > Pass::MAX_CLIP_PLANES {
+            clap::Error::raw(ErrorKind::TooManyValues, "--section can be given at most six times\n").exit();
+        }
+    }
+
     pub(crate) fn shows_statistics(&self) -> bool {
         self.shows(Shown::Statistics)
     }

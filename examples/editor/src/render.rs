@@ -56,6 +56,7 @@ enum Side {
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    arguments.display.check();
     let mut model = Model::open(arguments.file.as_deref())?;
     model.report_warnings();
     let mut view = view(arguments, &mut model.document).with_context(|| model.name.clone())?;

@@ -287,6 +287,7 @@ fn wrong_usage_has_status_2() {
         ("render -o out.png --section w=1", "as in x"),
         ("render -o out.png --section x=nan", "as in x"),
         ("render -o out.png --section 0,0,0", "as in x"),
+        (&format!("render -o out.png{}", " --section x".repeat(7)), "at most six"),
         ("render -o out.png --show grid --plain", "cannot be used with"),
         ("render -o out.png --backend metal", "vulkan, opengl"),
         ("convert model.gltf out.stl", ".pleach"),

@@ -72,10 +72,16 @@ fn base_color(of_vertex: vec4f) -> vec4f {
     return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
 }
 
-fn is_left_out(position: vec3f, opacity: f32) -> bool {
+// llvmpipe scales what it interpolates at a centroid by a slightly wrong factor, which does a homogeneous point no
+// harm. Its w is 1, written so that no linker takes it for a constant and leaves it out of the interpolation.
+fn homogeneous(position: vec3f) -> vec4f {
+    return vec4f(position, 1.0 + position.x * 1e-30);
+}
+
+fn is_left_out(position: vec4f, opacity: f32) -> bool {
     var left_out = opacity < draw.cutoff;
     for (var index = 0u; index < draw.clip_plane_count; index++) {
-        left_out = left_out || dot(this_pass.clip_planes[index], vec4f(position, 1.0)) < 0.0;
+        left_out = left_out || dot(this_pass.clip_planes[index], position) < 0.0;
     }
     return left_out;
 }

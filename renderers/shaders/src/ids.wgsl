@@ -2,7 +2,7 @@
 
 struct Tagged {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) position: vec4f,
     @location(1) uv: vec2f,
     @location(2) opacity: f32,
     // The same at every corner, so it does not matter which one provides it.
@@ -12,7 +12,8 @@ struct Tagged {
 @vertex
 fn surface_id_vertex(corner: SurfaceCorner, slot: Slot, @builtin(instance_index) index: u32) -> Tagged {
     let position = to_view(corner.offset, slot);
-    return Tagged(project(position), position, corner.uv, base_color(corner.color).a, draw.id_offset + index);
+    let opacity = base_color(corner.color).a;
+    return Tagged(project(position), vec4f(position, 1.0), corner.uv, opacity, draw.id_offset + index);
 }
 
 @fragment

@@ -2,7 +2,7 @@
 
 struct Stroke {
     @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) @interpolate(perspective, centroid) position: vec4f,
     @location(1) @interpolate(perspective, centroid) color: vec4f,
     // Pixels from the middle of the line.
     @location(2) @interpolate(linear) aside: f32,
@@ -18,7 +18,7 @@ struct StrokeCorner {
 // One end of a line, as it is seen.
 struct Tip {
     is_seen: bool,
-    position: vec3f,
+    position: vec4f,
     clip: vec4f,
     // The direction of the line in the picture.
     along: vec2f,
@@ -26,9 +26,12 @@ struct Tip {
     pixel: f32,
     // How many pixels deeper the line gets with each one along it.
     slope: f32,
+    // These two are the same at both ends.
+    start: vec3f,
+    run: vec3f,
 }
 
-const NOWHERE = Stroke(vec4f(2.0, 2.0, 2.0, 1.0), vec3f(0.0), vec4f(0.0), 0.0);
+const NOWHERE = Stroke(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(0.0), vec4f(0.0), 0.0);
 
 fn tip_of(start_offset: vec3f, end_offset: vec3f, slot: Slot, is_end: bool) -> Tip {
     var start_seen = to_view(start_offset, slot);
@@ -52,7 +55,8 @@ fn tip_of(start_offset: vec3f, end_offset: vec3f, slot: Slot, is_end: bool) -> T
     let clip = select(start, end, is_end);
     let pixel = 2.0 * clip.w / (this_pass.viewport.y * abs(this_pass.projection[1][1]));
     let slope = abs(end_seen.z - start_seen.z) / max(pixel * dot(pixels, along), 1e-30);
-    return Tip(is_seen, select(start_seen, end_seen, is_end), clip, along, pixel, slope);
+    let position = homogeneous(select(start_seen, end_seen, is_end));
+    return Tip(is_seen, position, clip, along, pixel, slope, start_seen, end_seen - start_seen);
 }
 
 // A point of clip space, moved by pixels in the picture and by a length toward the eye.

@@ -8,6 +8,8 @@ struct Surface {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) color: vec4f,
+    // The position again. Outside a triangle that ends in a clip plane, it would seem to be kept.
+    @location(4) @interpolate(perspective, centroid) inside: vec4f,
 }
 
 struct SurfaceCorner {
@@ -27,7 +29,7 @@ fn surface_vertex(corner: SurfaceCorner, slot: Slot) -> Surface {
     let z = slot.z.xyz / size;
     let placed = corner.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
     let seen = direction(vec4f(placed, 0.0) * draw.normal_to_view);
-    return Surface(project(position), position, seen, corner.uv, base_color(corner.color));
+    return Surface(project(position), position, seen, corner.uv, base_color(corner.color), homogeneous(position));
 }
 
 @fragment
@@ -43,7 +45,7 @@ fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @l
 fn textured_color(surface: Surface, front: bool) -> vec4f {
     let base = surface.color * textureSample(base_texture, base_sampler, surface.uv);
     let shaded = shade(surface, front, base.rgb);
-    if is_left_out(surface.position, base.a) {
+    if is_left_out(surface.inside, base.a) {
         discard;
     }
     return premultiplied(vec4f(shaded, base.a));

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Appearance, Body, Color, Coloring, Display, DisplayMode, Instance, Key, PickOptions, Region, Scene,
-    Scope, Target, Topology, Value,
+    Appearance, Body, Color, Coloring, Display, DisplayMode, Highlight, Instance, Key, PickOptions, Region,
+    Scene, Scope, Target, Topology, Value,
 };
 
 use crate::interaction::Desk;
@@ -133,7 +133,7 @@ fn isolation_follows_edits_is_fitted_and_costs_what_is_left() {
         })
         .unwrap();
     assert_eq!(Vec::from_iter(desk.colors().into_keys()), [[7, 8]]);
-    desk.add(pleach::Highlight::default());
+    desk.add(Highlight::default());
     desk.strike(&[Key::Home]);
     assert_eq!(place_of(desk.view.camera().target()), [7, 8]);
     desk.view.set_camera(desk.view.camera().with_height(999.0).unwrap());
@@ -149,6 +149,10 @@ fn isolation_follows_edits_is_fitted_and_costs_what_is_left() {
         Appearance::default().isolating(desk.scene().find(&format!("/Pair{}", "/Pair[2]".repeat(28)))),
     );
     assert_eq!(desk.colors().len(), 4);
+    let all = desk.scene().find("/Pair").unwrap();
+    desk.view.set_appearance(desk.view.lens().appearance().clone().ghosting_all_but([&all]));
+    desk.document.selection_mut().set([all]).unwrap();
+    desk.add(Highlight::default());
 }
 
 #[test]

@@ -307,8 +307,11 @@ fn values_are_read_out_and_can_be_typed() {
 }
 
 #[test]
-fn a_drag_is_taken_back_by_esc_a_lost_focus_an_undo_or_hiding() {
-    let endings: [fn(&mut Desk, Id); 4] = [
+fn a_drag_is_taken_back_by_esc_the_right_button_a_lost_focus_an_undo_or_hiding() {
+    let endings: [fn(&mut Desk, Id); 5] = [
+        |desk, _| {
+            _ = desk.send([Event::PointerDown(pleach::Pointer::mouse([265.0, 200.0]), Button::Secondary)])
+        },
         |desk, _| desk.type_in(&[Key::Escape]),
         |desk, _| _ = desk.send([Event::FocusLost]),
         |desk, _| _ = desk.document.undo(),
@@ -420,4 +423,53 @@ fn a_gizmo_on_the_removed_side_of_a_section_is_whole_and_can_be_dragged() {
     assert_eq!(desk.on_screen(id), whole);
     desk.pull(id, Handle::Arrow(0), [25.0, 0.0]);
     assert_eq!(desk.position_of(&cubes[1]).x, 25.0);
+}
+
+#[test]
+fn what_is_typed_is_taken_for_what_it_says_or_not_at_all() {
+    use Key::*;
+    for (keys, expected) in [
+        (&[Digit1, Slash, Digit2][..], 0.5),
+        (&[Slash, Digit2, Period, Digit5], -2.5),
+        (&[Digit1, KeyE, Minus, Digit3], 0.0),
+        (&[Digit2, KeyC, KeyM], 0.0),
+        (&[Digit2, KeyM, Backspace], 2.0),
+        (&[Digit1, Slash, Digit0], 0.0),
+        (&[Digit1, Period, Digit0, Comma, Digit5], 0.0),
+        (&[Digit2, Digit5, Digit0], 0.0),
+    ] {
+        let (mut desk, cubes) = Desk::with_three_cubes();
+        desk.document.selection_mut().set([&cubes[1]]).unwrap();
+        let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(|proposal| {
+            Some(proposal.motion).filter(|_| proposal.transform().translation.x <= 100.0)
+        }));
+        desk.tap(DVec2::new(260.0, 200.0));
+        assert!(desk.names(id).contains(&"X ▏".into()));
+        desk.type_in(&[keys, &[Enter]].concat());
+        assert_eq!(
+            (desk.position_of(&cubes[1]).x, desk.steps().len()),
+            (expected, usize::from(expected != 0.0)),
+            "{keys:?}"
+        );
+    }
+}
+
+#[test]
+fn a_gizmo_that_goes_from_under_a_resting_pointer_leaves_nothing_behind() {
+    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+    assert_eq!(
+        desk.get(id).handle_at(desk.scene(), desk.view.lens(), [290.0, 200.0]),
+        Some(Handle::Arrow(0))
+    );
+    desk.send([to([290.0, 200.0])]);
+    desk.document.selection_mut().clear();
+    desk.send([]);
+    assert_eq!(desk.view.hover(desk.scene()).map(|hit| &hit.instance), Some(&cubes[2]));
+
+    desk.document.selection_mut().set([&cubes[1]]).unwrap();
+    desk.tap(DVec2::new(260.0, 200.0));
+    desk.type_in(&[Key::Digit5]);
+    desk.change(id).is_visible = false;
+    desk.send([]);
+    assert!(!desk.document.has_gesture());
 }

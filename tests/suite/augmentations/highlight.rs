@@ -244,3 +244,15 @@ fn faces_edges_and_vertices_are_lit_alone_and_follow_a_new_mesh() {
         .unwrap();
     assert_eq!(drawn(&mut desk), expected);
 }
+
+#[test]
+fn no_shape_shows_what_isolation_hides() {
+    let (mut scene, instances) = grid(3);
+    scene.selection_mut().set(&instances[..2]).unwrap();
+    for shape in SHAPES {
+        let mut view = highlighting(&scene, shape);
+        assert_eq!(lit(&mut view, &scene).len(), 2);
+        view.set_appearance(pleach::Appearance::default().isolating(&instances[1..]));
+        assert_eq!(lit(&mut view, &scene), [[2, 0, 0]]);
+    }
+}

@@ -1,11 +1,14 @@
 use std::f64::consts::FRAC_PI_4;
 
 use pleach::glam::{DAffine3, DVec2, DVec3};
-use pleach::{Button, Instance, Key, Material, Measure, MeasureKind, Scope, SnapMarker, Space, Unit};
+use pleach::{
+    Button, Instance, Key, Material, Measure, MeasureKind, MeshBuilder, Scope, SnapMarker, Space, Topology,
+    Unit,
+};
 
 use super::assert_near;
 use crate::interaction::{Desk, drag, to};
-use crate::scenes::{at, cube, scene_of};
+use crate::scenes::{at, cube, scene_of, soup};
 
 /// One cube of side 40, used at x = 0 and x = 100.
 fn two_uses() -> (Desk, Vec<Instance>) {
@@ -74,4 +77,36 @@ fn an_angle_takes_three_points_which_outlast_orbiting_but_not_esc() {
     assert!((angle.value(desk.scene()).unwrap() - FRAC_PI_4).abs() < 1e-12);
     assert_near(angle.anchors()[1].position(desk.scene()).unwrap(), [-20.0, 20.0, 20.0]);
     assert_eq!(desk.names(id), ["45°"]);
+}
+
+#[test]
+fn a_double_click_counts_once_and_a_snap_goes_with_its_part() {
+    let (mut desk, uses) = two_uses();
+    let (id, marker) = (desk.add(Measure::new(MeasureKind::Distance)), desk.add(SnapMarker::default()));
+    [180.0, 220.0, 220.0, 280.0, 320.0].into_iter().for_each(|x| desk.tap(DVec2::new(x, 180.0)));
+    assert_eq!(
+        Vec::from_iter(desk.get(id).measurements.iter().map(|each| each.value(desk.scene()))),
+        [Some(40.0); 2]
+    );
+    assert_eq!(desk.names(marker), ["Vertex"]);
+    desk.document.transaction("Delete", |edit| edit.delete([&uses[1]], Scope::AllUses)).unwrap();
+    assert!(desk.names(marker).is_empty());
+}
+
+#[test]
+fn a_point_stays_when_its_mesh_is_replaced_by_the_same_shape_in_another_order() {
+    let first = soup(&cube(40.0));
+    let mut desk = Desk::new(scene_of(first.clone(), Material::default(), [DAffine3::IDENTITY]));
+    let id = desk.add(Measure::new(MeasureKind::Distance));
+    [180.0, 220.0].into_iter().for_each(|x| desk.tap(DVec2::new(x, 180.0)));
+    let mut corners: Vec<_> = first.corners().collect();
+    corners.rotate_left(15);
+    let (second, part) = (
+        MeshBuilder::from_f64(Topology::Triangles, &corners).build().unwrap(),
+        desk.scene().find("/Part").unwrap(),
+    );
+    desk.document.transaction("Remesh", |edit| edit.replace_mesh(&part, 0, second, Scope::AllUses)).unwrap();
+    let places =
+        desk.get(id).measurements[0].anchors().iter().map(|anchor| anchor.position(desk.scene()).unwrap());
+    assert_eq!(Vec::from_iter(places), [-20.0, 20.0].map(|x| DVec3::new(x, 20.0, 20.0)));
 }

@@ -64,7 +64,7 @@ fn the_axes_turn_with_the_camera_and_leave_a_picture_that_is_too_small() {
     let (x, y, arrows) =
         (desk.extent(id, "X").center(), desk.extent(id, "Y").center(), desk.revisions(id)[0]);
     assert!(
-        x.abs_diff_eq(DVec3::new(106.0, 340.0, 0.0), 1.0) && y.abs_diff_eq(DVec3::new(60.0, 294.0, 0.0), 1.0)
+        x.abs_diff_eq(DVec3::new(105.0, 340.0, 0.0), 1.0) && y.abs_diff_eq(DVec3::new(60.0, 295.0, 0.0), 1.0)
     );
     desk.view.look_from(StandardView::Right, UpAxis::Z);
     assert!(desk.names(id) == ["Y", "Z"] && desk.revisions(id)[0] == arrows);
@@ -97,4 +97,19 @@ fn the_grid_adapts_to_the_zoom_and_names_its_spacing() {
     desk.draws();
     let names: Vec<_> = parts(&desk.get(id).segments()[0]).into_iter().map(|(name, _)| name).collect();
     assert_eq!(names[3..], ["Z", "X"], "it faces the eye");
+}
+
+#[test]
+fn a_far_grid_costs_a_parallel_view_little_depth() {
+    let mut scene = Scene::new();
+    place(&mut scene, cube(1.0), at(0.0, 0.0, 20_000.0));
+    let mut desk = Desk::new(scene);
+    desk.look_along([-0.6, -1.0, -0.3]);
+    desk.view.fit_all(desk.document.scene()).unwrap();
+    let depth = |desk: &mut Desk| {
+        desk.view.frame(desk.document.scene()).unwrap().passes[0].projection.z_axis.z.recip()
+    };
+    let bare = depth(&mut desk);
+    desk.add(Grid::default());
+    assert!(depth(&mut desk) < bare * 100.0);
 }

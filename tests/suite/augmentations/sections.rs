@@ -2,13 +2,16 @@ use std::sync::Arc;
 
 use pleach::glam::{DAffine3, DQuat, DVec2, DVec3};
 use pleach::{
-    Augmentation, AugmentationId, Body, Button, Event, Instance, Key, Material, Mesh, MeshBuilder,
-    PickOptions, Plane, Region, Scene, Section, SnapKind, Snapping, StandIn, Topology, primitives,
+    Anchor, Appearance, Augmentation, AugmentationId, Body, Button, Event, Instance, Key, Label, Labels,
+    Material, Mesh, MeshBuilder, PickOptions, Plane, Region, Scene, Section, SnapKind, Snapping, StandIn,
+    Topology, primitives,
 };
 
 use super::assert_near;
 use crate::interaction::{Desk, down, drag, to};
-use crate::scenes::{RED, at, billion, cube, cube_with_a_hole, housed_shaft, place, rounds, scene_of, soup};
+use crate::scenes::{
+    RED, at, billion, cube, cube_with_a_hole, grid, housed_shaft, place, rounds, scene_of, soup,
+};
 
 type Id = AugmentationId<Section>;
 
@@ -237,4 +240,93 @@ fn a_cut_through_a_billion_parts_stops_and_says_so() {
     let mut desk = Desk::new(billion());
     let id = desk.cut(DVec3::ZERO, DVec3::NEG_Z);
     assert!(!desk.get(id).is_complete() && desk.stand_ins(id, Topology::Triangles).len() < 21_000);
+}
+
+#[test]
+fn cracks_in_a_fine_mesh_never_lose_its_cap() {
+    for (segments, width) in [(32, 1e-2), (64, 2e-3), (64, 1e-2), (96, 1e-5)] {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut jitter = || (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5) * width;
+        let mesh =
+            of_corners(primitives::sphere(50.0, segments).unwrap().corners().map(|corner| corner + jitter()));
+        let (mut desk, normal) = (
+            Desk::new(scene_of(mesh, Material::default(), [DAffine3::IDENTITY])),
+            DVec3::new(0.3, 0.5, -0.8).normalize(),
+        );
+        let id = desk.cut(DVec3::ZERO, normal);
+        for level in (-25..25).map(|step| f64::from(step) + 0.37) {
+            desk.change(id).plane = Plane::new(normal * level, normal).unwrap();
+            let share = desk.cap_area(id) / (std::f64::consts::PI * (2500.0 - level * level));
+            assert!((0.97..1.001).contains(&share), "{segments} {width} {level}: {share}");
+        }
+    }
+}
+
+#[test]
+fn each_solid_keeps_its_own_cap_and_the_smaller_of_two_that_overlap_is_picked() {
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let sheet = of_corners(cube(300.0).corners().take(6));
+        let part =
+            edit.add_part("Part", [cube(20.0), cube(90.0), sheet].map(|mesh| Body::new(mesh, None)))?;
+        edit.add_child(edit.root(), part, DAffine3::from_rotation_x(0.3))
+    });
+    built.unwrap();
+    let mut desk = Desk::new(scene);
+    desk.cut(DVec3::ZERO, DVec3::new(0.1, 0.2, -1.0));
+    let body = |x: i32| {
+        desk.view
+            .lens()
+            .pick(desk.scene(), [f64::from(x), 200.0], &PickOptions::default())
+            .unwrap()
+            .unwrap()
+            .body
+    };
+    assert!((192..208).all(|x| body(x) == 0) && body(230) == 1);
+}
+
+#[test]
+fn what_isolation_hides_uses_none_of_the_limit() {
+    let (scene, all) = grid(21_000);
+    let mut desk = Desk::new(scene);
+    desk.view.set_appearance(Appearance::default().isolating(all.last()));
+    let id = desk.cut(DVec3::ZERO, DVec3::NEG_Z);
+    assert!(desk.cap_area(id) == 1.0 && desk.get(id).is_complete());
+}
+
+#[test]
+fn its_handles_do_not_snap_to_its_own_cap_and_let_go_when_taken_away() {
+    let mut desk = Desk::new(scene_of(cube(250.0), Material::default(), [DAffine3::IDENTITY]));
+    desk.look_along([-0.6, -1.0, -0.7]);
+    let id = desk.add(Section::new(Plane::new(DVec3::ZERO, DVec3::NEG_Z).unwrap()));
+    desk.change(id).snapping = Snapping::default().with_targets([SnapKind::Face]);
+    for event in drag(Button::Primary, desk.pixel_of([0.0, 0.0, 58.0]), desk.pixel_of([0.0, 0.0, 28.0])) {
+        desk.send([event]);
+        desk.draws();
+    }
+    let plane = desk.get(id).plane;
+    assert_near(plane.point(), [0.0, 0.0, -30.0]);
+    desk.tap(desk.pixel_of([0.0, 0.0, 28.0]));
+    desk.change(id).handles = None;
+    desk.send([Key::Digit7, Key::Enter].map(Event::KeyDown));
+    assert_eq!(desk.get(id).plane, plane);
+}
+
+#[test]
+fn a_label_on_a_cap_is_not_cut_away() {
+    let mut desk = Desk::new(scene_of(cube(200.0), Material::default(), [at(1.3, 2.1, 0.7)]));
+    let (section, labels) = (desk.cut(DVec3::ZERO, DVec3::NEG_Z), desk.add(Labels::default()));
+    for step in (0..20).map(f64::from) {
+        desk.change(section).plane =
+            Plane::new(DVec3::splat(0.1), DVec3::new(0.01 * step, 0.3, -1.0)).unwrap();
+        desk.draws();
+        let hit = desk
+            .view
+            .lens()
+            .pick(desk.scene(), [150.0 + step, 170.0], &PickOptions::default())
+            .unwrap()
+            .unwrap();
+        *desk.change(labels).labels_mut() = vec![Label::new(Anchor::at(desk.scene(), &hit).unwrap(), "Here")];
+        assert_eq!(desk.names(labels), ["Here"]);
+    }
 }

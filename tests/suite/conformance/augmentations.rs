@@ -144,7 +144,7 @@ fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_ids() {
     let mut desk = Desk::new(scene_of(cube_with_a_hole(), Material::unlit(RED), [DAffine3::IDENTITY]));
     let (mut backends, mut section) =
         (Backends::new(), Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap()));
-    (section.handles, section.frame_color, section.outline_color) = (None, None, RED.with_alpha(0.0));
+    (section.handles, section.frame_color, section.outline_color) = (None, None, Some(RED.with_alpha(0.0)));
     desk.view.augmentations_mut().add(section);
     picture(&mut backends, &mut desk).assert_each("800 square millimetres", |image| area(image, RED) == 800);
     for renderer in &mut backends.renderers {

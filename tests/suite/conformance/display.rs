@@ -2,7 +2,7 @@ use pleach::frame::Blending;
 use pleach::glam::{DAffine3, DVec2, DVec3, UVec2};
 use pleach::{
     Appearance, Color, Coloring, Display, DisplayMode, Exposure, Highlight, Image, Light, LightKind,
-    Material, Samples, Scene, StandardView, UpAxis, View, ViewStack, primitives,
+    Material, Plane, Samples, Scene, Section, StandardView, UpAxis, View, ViewStack, primitives, sample,
 };
 
 use super::{Backends, area, difference, differing_pixels, pixel};
@@ -263,8 +263,60 @@ fn a_face_in_a_clip_plane_leaves_no_speckles() {
     let (scene, mut view) =
         (scene_of(square(40.0).build().unwrap(), Material::unlit(RED), [pose]), flat_view());
     view.look_from(StandardView::Isometric, UpAxis::Z);
-    view.set_clip_planes(pleach::Plane::new(pose.translation, -pose.matrix3.z_axis)).unwrap();
+    view.set_clip_planes(Plane::new(pose.translation, -pose.matrix3.z_axis)).unwrap();
     Backends::new()
         .draw(&view.frame(&scene).unwrap())
         .assert_each("none of it", |image| area(image, Color::BLACK) == 64 * 64);
+}
+
+#[test]
+fn lines_keep_to_their_parts_and_outlines_are_whole_in_every_standard_view() {
+    use StandardView::{Back, Isometric, Right, Top};
+    let (car, mut backends) = (sample::car(), Backends::new());
+    for (side, projection) in [(Back, 1), (Right, 1), (Top, 1), (Isometric, 0)] {
+        let mut view = view_from_above(320, PROJECTIONS[projection]);
+        view.set_background(RED);
+        view.look_from(side, car.up_axis());
+        view.fit_all(&car).unwrap();
+        let shaded = backends.draw(&view.frame(&car).unwrap()).images.remove(0).1;
+        let is_car = |at: UVec2| shaded.pixel(at).is_some_and(|pixel| pixel != RED.to_srgb8());
+        let is_near_car = |at: UVec2| {
+            (0..25).any(|step| is_car((at + UVec2::new(step % 5, step / 5)).saturating_sub(UVec2::splat(2))))
+        };
+        let all = || (0..320 * 320).map(|index| UVec2::new(index % 320, index / 320));
+        let rim: Vec<_> =
+            all().filter(|&at| is_car(at) && !(is_car(at - UVec2::Y) && is_car(at + UVec2::X))).collect();
+        for mode in [DisplayMode::ShadedWithEdges, DisplayMode::Wireframe, DisplayMode::HiddenLine] {
+            with_green_edges(&mut view, mode);
+            backends.draw(&view.frame(&car).unwrap()).assert_each(&format!("{side:?} {mode:?}"), |image| {
+                all().all(|at| image.pixel(at) == Some(RED.to_srgb8()) || is_near_car(at))
+                    && (mode == DisplayMode::ShadedWithEdges
+                        || rim.iter().all(|at| green_near(image, at.as_dvec2()) > 100))
+            });
+        }
+    }
+}
+
+#[test]
+fn caps_of_overlapping_solids_do_not_flicker_and_a_part_that_only_touches_the_plane_is_gone() {
+    let pose = DAffine3::from_rotation_x(0.7) * DAffine3::from_rotation_z(0.3);
+    let mut scene = scene_of(cube(50.0), Material::unlit(BLUE), [pose]);
+    put(&mut scene, primitives::cylinder(12.0, 9.0, 24).unwrap(), Material::unlit(RED), [pose]);
+    let mut backends = Backends::new();
+    for projection in PROJECTIONS {
+        let (mut view, mut section) = (
+            view_from_above(128, projection),
+            Section::new(Plane::new(DVec3::ZERO, -pose.matrix3.z_axis).unwrap()),
+        );
+        (section.handles, section.frame_color) = (None, None);
+        with_green_edges(&mut view, DisplayMode::ShadedWithEdges);
+        let id = view.augmentations_mut().add(section);
+        let inside = || (0..144).map(|step| UVec2::new(58 + step % 12, 58 + step / 12));
+        backends
+            .draw(&view.frame(&scene).unwrap())
+            .assert_each("all red", |image| inside().all(|at| image.pixel(at) == Some(RED.to_srgb8())));
+        view.augmentations_mut().get_mut(id).unwrap().plane =
+            Plane::new(pose.matrix3.z_axis * 25.0, pose.matrix3.z_axis).unwrap();
+        backends.draw(&view.frame(&scene).unwrap()).assert_area(Color::BLACK, 128 * 128);
+    }
 }

@@ -10,6 +10,8 @@ use super::{Mesh, MeshBuilder, Topology};
 
 /// The cosine of 0.1°. Triangles that meet at less than that are taken as one plane.
 const COPLANAR: f64 = 0.999_998_5;
+/// The cosine of 0.003°. However gently a surface bends, it may turn away there.
+const UNBENT: f64 = 1.0 - 1e-9;
 /// More lines than this would take over a gigabyte on a device.
 const MOST_LINES: usize = 1 << 22;
 /// A mesh has about one and a half contours for each triangle.
@@ -146,8 +148,9 @@ impl Tracery {
         for_each_edge(&renumbered(mesh, places), |sides| {
             let ends = sides[0].corners.map(|corner| mesh.indices[corner as usize]);
             let is_edge = || self.stretch_at.contains_key(&between(ends.map(|end| places[end as usize])));
+            let flat = if kind == Linework::Contours { UNBENT } else { COPLANAR };
             let wings = match (sides, kind) {
-                ([a, b], _) if normal(a).dot(normal(b)) > COPLANAR => return,
+                ([a, b], _) if normal(a).dot(normal(b)) > flat => return,
                 // The surface curves away here, so a longer wing would stand off it.
                 ([a, b], Linework::Contours) if !is_edge() => {
                     [a, b].map(|side| mesh.height_over(side.corners).as_vec3())

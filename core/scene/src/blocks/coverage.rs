@@ -14,10 +14,13 @@ use crate::{Instance, Scene};
 ///
 /// The cost follows the number of instances given, not what lies below them. Whatever several of them contain
 /// is covered once, and those that are dead, hidden or foreign cover nothing.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Coverage {
+    stamp: Stamp,
     instances: Vec<Instance>,
     set: OnceLock<FxHashSet<Instance>>,
+    /// For the other coverage that it was last held to.
+    overlap: Mutex<Option<(Stamp, Arc<Self>)>>,
     /// For the revision of the scene that it was last used with.
     resolved: Mutex<Option<(Stamp, Arc<Resolved>)>>,
 }
@@ -54,7 +57,8 @@ enum Place {
 impl Coverage {
     /// The coverage of these instances.
     pub fn new(instances: Vec<Instance>) -> Self {
-        Self { instances, set: OnceLock::new(), resolved: Mutex::default() }
+        let (set, overlap, resolved) = Default::default();
+        Self { stamp: Stamp::fresh(), instances, set, overlap, resolved }
     }
 
     /// The instances that it was given.
@@ -66,6 +70,17 @@ impl Coverage {
     pub fn covers(&self, instance: &Instance) -> bool {
         let set = self.set.get_or_init(|| self.instances.iter().cloned().collect());
         instance.ancestors().any(|each| set.contains(each))
+    }
+
+    /// What both cover.
+    pub fn overlap(&self, other: &Self) -> Arc<Self> {
+        let inside = |one: &Self, other: &Self| {
+            Vec::from_iter(one.instances.iter().filter(|each| other.covers(each)).cloned())
+        };
+        let mut cache = crate::lock(&self.overlap);
+        cache.take_if(|(stamp, _)| *stamp != other.stamp);
+        let both = || (other.stamp, Arc::new(Self::new([inside(self, other), inside(other, self)].concat())));
+        Arc::clone(&cache.get_or_insert_with(both).1)
     }
 
     pub(super) fn resolve(&self, scene: &Scene) -> Arc<Resolved> {

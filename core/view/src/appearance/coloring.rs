@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
 /// Equal colours share their draws.
 const RAMP_STEPS: f64 = 32.0;
+const HUES: usize = 64;
 const MOST_INSTANCES: usize = 1 << 20;
 
 type Palette = dyn Fn(&Value) -> Option<Color> + Send + Sync;
@@ -34,7 +35,8 @@ pub(crate) struct Colors {
 }
 
 impl Coloring {
-    /// Numbers run from blue for the least to yellow for the greatest. Texts and truth values each get a hue.
+    /// Numbers run from blue for the least to yellow for the greatest. Texts and truth values each get a hue,
+    /// of which there are 64.
     pub fn by(key: &str) -> Self {
         Self { key: key.into(), palette: None }
     }
@@ -139,7 +141,7 @@ fn ramp(share: f64) -> Color {
 
 /// Steps of the golden angle keep any number of hues apart.
 fn hue(rank: usize) -> Color {
-    let turn = 0.6 + rank as f32 * 0.381_966;
+    let turn = 0.6 + (rank % HUES) as f32 * 0.381_966;
     let [r, g, b] =
         [0.0, 1.0, 2.0].map(|third| 0.56 + 0.36 * ((turn - third / 3.0) * std::f32::consts::TAU).cos());
     Color::linear(r * r, g * g, b * b)

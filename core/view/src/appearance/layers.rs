@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use pleach_scene::blocks::Coverage;
 use pleach_scene::explore::rays_within;
 use pleach_scene::{Instance, RayOptions, Scene};
@@ -35,6 +37,11 @@ impl Layers {
     /// Whether isolating leaves any of it.
     pub(crate) fn shows(&self, instance: &Instance) -> bool {
         self.isolated.iter().all(|layer| layer.coverage.covers(instance) || layer.above.contains(instance))
+    }
+
+    /// What isolating leaves of a coverage, unless nothing is isolated.
+    pub(crate) fn left_of(&self, coverage: &Coverage) -> Option<Arc<Coverage>> {
+        self.isolated.as_ref().map(|layer| coverage.overlap(&layer.coverage))
     }
 
     fn both(&self) -> impl Iterator<Item = &Layer> {

@@ -1,6 +1,5 @@
 //! Turns the runs in sight into draws.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_frame::Draw;
@@ -15,7 +14,7 @@ use super::palette::Palette;
 use super::screen::IN_PLACE;
 use super::{Composition, Depths, Optics};
 use crate::reference::Aspect;
-use crate::{Reference, StandIn};
+use crate::{Reference, StandIn, StandIns};
 
 /// A translucent texture or vertex colour hides what is behind it wherever it is this opaque.
 const SOLID: f32 = 0.998;
@@ -46,11 +45,19 @@ pub(super) struct Collector<'a> {
     scene: &'a Scene,
     marks: Marks,
     palette: Palette<'a>,
-    /// Those whose instances are shown, each with the material that it has or borrows.
-    stand_ins: Vec<(&'a StandIn, &'a Arc<Material>, Mark)>,
+    stand_ins: Vec<Standing<'a>>,
     /// References have a budget of their own, since a highlight may draw the whole scene again.
     referring: Visitor,
     pub(super) tally: Tally,
+}
+
+/// A stand-in whose instance is shown.
+struct Standing<'a> {
+    stand_in: &'a StandIn,
+    /// Its own, or that of its body.
+    material: &'a Arc<Material>,
+    mark: Mark,
+    to_view: DAffine3,
 }
 
 impl<'a> Collector<'a> {
@@ -62,17 +69,24 @@ impl<'a> Collector<'a> {
         let appearance = view.lens.appearance();
         let (layers, colors) = (appearance.layers(scene), appearance.colors(scene)?);
         let marks = Marks::new(scene, optics.frustum(), layers, colors.clone())?;
-        let shown = |stand_in: &'a StandIn| {
+        let shown = |(stand_in, lift): (&'a StandIn, f64)| {
             let look = scene.look(&stand_in.instance).ok().filter(|look| look.visible)?;
             let body = scene.node(stand_in.instance.node()).ok()?.bodies().get(stand_in.body);
             let borrowed =
                 material_or_default(scene, look.material.or(body.and_then(|body| body.material())));
-            Some((stand_in, stand_in.material.as_ref().unwrap_or(borrowed), marks.of(&stand_in.instance)?))
+            let (material, mark) =
+                (stand_in.material.as_ref().unwrap_or(borrowed), marks.of(&stand_in.instance)?);
+            Some(Standing {
+                stand_in,
+                material,
+                mark,
+                to_view: optics.lift(lift) * optics.world_to_view * stand_in.transform,
+            })
         };
         Ok(Self {
             optics,
             scene,
-            stand_ins: view.lens.stand_ins.iter().flat_map(|all| all.as_slice()).filter_map(shown).collect(),
+            stand_ins: view.lens.stand_ins.iter().flat_map(StandIns::lifted).filter_map(shown).collect(),
             marks,
             palette: Palette::new(view.display, view.background, colors),
             referring: Visitor::new(optics.frustum()),
@@ -92,7 +106,9 @@ impl<'a> Collector<'a> {
             marks.split(&run, |slots, mark| {
                 tally.parts += if run.is_first_body { slots.len() as u64 } else { 0 };
                 tally.triangles += slots.len() as u64 * run.mesh.triangle_count() as u64;
-                draws.add_part(palette, with_slots(&whole, slots), mark, depths, pixels);
+                let mut draw = whole.clone();
+                draw.slots = slots;
+                draws.add_part(palette, draw, mark, depths, pixels);
             });
         };
         match layers.as_ref().and_then(|layers| layers.isolated.as_ref()) {
@@ -100,14 +116,21 @@ impl<'a> Collector<'a> {
             None => visitor.visit_scene(scene, visit)?,
         }
 
-        for &(stand_in, material, mark) in &self.stand_ins {
-            let mut draw = stand_in_draw(self.optics, stand_in, &stand_in.mesh, material);
-            let to_view = self.optics.world_to_view * stand_in.transform;
-            let depths = Depths::of(&stand_in.mesh.bounds().aabb(), &to_view);
+        for standing @ &Standing { stand_in, material, mark, to_view } in &self.stand_ins {
+            let (mut draw, depths) = (
+                standing.draw(&stand_in.mesh, material),
+                Depths::of(&stand_in.mesh.bounds().aabb(), &to_view),
+            );
             draws.seen = draws.seen.union(depths);
-            if (stand_in.material.is_some() && !mark.is_ghost) || self.palette.paint(&mut draw, mark) {
-                draws.add_own(draw, depths);
+            match stand_in.material {
+                Some(_) if !mark.is_ghost => {}
+                None if stand_in.mesh.topology() == Topology::Lines => {
+                    draw.material = self.palette.edge_ink(mark, 4)
+                }
+                _ if self.palette.paint(&mut draw, mark) => {}
+                _ => continue,
             }
+            draws.add_own(draw, depths);
         }
         Ok(draws)
     }
@@ -125,17 +148,18 @@ impl<'a> Collector<'a> {
         };
         for reference in references {
             for (coverage, aspect) in &reference.portions {
-                referring.visit_coverage(scene, coverage, |run| {
+                let left = marks.layers.as_ref().and_then(|layers| layers.left_of(coverage));
+                referring.visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
                     for (mesh, material) in reference.shown(aspect, run.mesh) {
-                        let whole = draw_of(optics, &run, mesh, material);
-                        draws.seen = draws.seen.union(Depths::of(&run.aabb, &whole.to_view));
-                        marks.split(&run, |slots, _| add(with_slots(&whole, slots)));
+                        let draw = draw_of(optics, &run, mesh, material);
+                        draws.seen = draws.seen.union(Depths::of(&run.aabb, &draw.to_view));
+                        add(draw);
                     }
                 })?;
                 let stand_ins = stand_ins.iter().filter(|_| !matches!(aspect, Aspect::Excerpt { .. }));
-                for (stand_in, ..) in stand_ins.filter(|(stand_in, ..)| coverage.covers(&stand_in.instance)) {
-                    let shown = reference.shown(aspect, &stand_in.mesh);
-                    shown.for_each(|(mesh, material)| add(stand_in_draw(optics, stand_in, mesh, material)));
+                for standing in stand_ins.filter(|each| coverage.covers(&each.stand_in.instance)) {
+                    let shown = reference.shown(aspect, &standing.stand_in.mesh);
+                    shown.for_each(|(mesh, material)| add(standing.draw(mesh, material)));
                 }
             }
         }
@@ -228,20 +252,11 @@ fn draw_of(optics: &Optics<'_>, run: &Run<'_>, mesh: &Arc<Mesh>, material: &Arc<
     draw
 }
 
-fn with_slots(whole: &Draw, slots: Range<u32>) -> Draw {
-    let mut draw = whole.clone();
-    draw.slots = slots;
-    draw
-}
-
-fn stand_in_draw(
-    optics: &Optics<'_>,
-    stand_in: &StandIn,
-    mesh: &Arc<Mesh>,
-    material: &Arc<Material>,
-) -> Draw {
-    let to_view = optics.world_to_view * (stand_in.transform * DAffine3::from_translation(mesh.origin()));
-    let mut draw = Draw::new(mesh.clone(), material.clone(), IN_PLACE.clone(), to_view);
-    (draw.mirrored, draw.clipped) = (affine::mirrors(&stand_in.transform.matrix3), false);
-    draw
+impl Standing<'_> {
+    fn draw(&self, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Draw {
+        let to_view = self.to_view * DAffine3::from_translation(mesh.origin());
+        let mut draw = Draw::new(mesh.clone(), material.clone(), IN_PLACE.clone(), to_view);
+        (draw.mirrored, draw.clipped) = (affine::mirrors(&to_view.matrix3), false);
+        draw
+    }
 }

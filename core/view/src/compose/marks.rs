@@ -23,15 +23,14 @@ pub(super) struct Marks {
     colors: Option<Arc<Colors>>,
     /// For each use of a block, in the order in which they apply.
     coats: FxHashMap<UseOfBlock, Vec<(Range<u32>, Coat)>>,
-    /// The runs of one block come together, so only the last is spelt out: whether each slot is shown, and how.
-    spelt: (Option<UseOfBlock>, Vec<(bool, Mark)>),
+    /// The runs of one block come together, so only the last is spelt out, slot by slot.
+    spelt: (Option<UseOfBlock>, Vec<Mark>),
 }
 
 type UseOfBlock = (u64, Stamp);
 
 #[derive(Clone, Copy)]
 enum Coat {
-    Isolated,
     Focused,
     Color(u32),
 }
@@ -43,14 +42,14 @@ impl Marks {
         layers: Option<Arc<Layers>>,
         colors: Option<Arc<Colors>>,
     ) -> Result<Self, SceneError> {
-        let listed =
-            layers.iter().flat_map(|all| [(&all.isolated, Coat::Isolated), (&all.focused, Coat::Focused)]);
-        let listed = listed.filter_map(|(layer, coat)| Some((&layer.as_ref()?.coverage, coat)));
+        let focused =
+            layers.iter().flat_map(|all| &all.focused).map(|layer| (&layer.coverage, Coat::Focused));
         let colored =
             colors.iter().flat_map(|all| &all.coats).map(|(coverage, index)| (coverage, Coat::Color(*index)));
         let mut coats = FxHashMap::<_, Vec<_>>::default();
-        for (coverage, coat) in listed.chain(colored) {
-            Visitor::new(frustum).visit_coverage(scene, coverage, |run| {
+        for (coverage, coat) in focused.chain(colored) {
+            let left = layers.as_ref().and_then(|layers| layers.left_of(coverage));
+            Visitor::new(frustum).visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
                 coats.entry((run.host, run.block.stamp())).or_default().push((run.slots, coat));
             })?;
         }
@@ -64,39 +63,26 @@ impl Marks {
         layers.shows(instance).then(|| Mark { is_ghost: !layers.lets_picks_meet(instance), color })
     }
 
-    /// Visits the longest ranges of a run that are shown and marked alike.
+    /// Visits the longest ranges of a run that are marked alike.
     pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, Mark)) {
-        let (isolates, ghosts) = self
-            .layers
-            .as_ref()
-            .map_or((false, false), |all| (all.isolated.is_some(), all.focused.is_some()));
-        let (bare, key) = (Mark { is_ghost: ghosts, color: None }, (run.host, run.block.stamp()));
-        let Some(coats) = self.coats.get(&key) else {
-            if !isolates {
-                visit(run.slots.clone(), bare);
-            }
-            return;
-        };
-        let (spelt_for, slots) = &mut self.spelt;
+        let bare =
+            Mark { is_ghost: self.layers.as_ref().is_some_and(|all| all.focused.is_some()), color: None };
+        let key = (run.host, run.block.stamp());
+        let Some(coats) = self.coats.get(&key) else { return visit(run.slots.clone(), bare) };
+        let (spelt_for, marks) = &mut self.spelt;
         if spelt_for.replace(key) != Some(key) {
-            *slots = vec![(!isolates, bare); run.block.rows().len()];
-            for (range, coat) in coats {
-                slots[range.start as usize..range.end as usize].iter_mut().for_each(|(is_shown, mark)| {
-                    match *coat {
-                        Coat::Isolated => *is_shown = true,
-                        Coat::Focused => mark.is_ghost = false,
-                        Coat::Color(index) => mark.color = Some(index),
-                    }
+            *marks = vec![bare; run.block.rows().len()];
+            for (slots, coat) in coats {
+                marks[slots.start as usize..slots.end as usize].iter_mut().for_each(|mark| match *coat {
+                    Coat::Focused => mark.is_ghost = false,
+                    Coat::Color(index) => mark.color = Some(index),
                 });
             }
         }
         let mut start = run.slots.start;
-        for alike in slots[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
-            let (end, (is_shown, mark)) = (start + alike.len() as u32, alike[0]);
-            if is_shown {
-                visit(start..end, mark);
-            }
-            start = end;
+        for alike in marks[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
+            visit(start..start + alike.len() as u32, alike[0]);
+            start += alike.len() as u32;
         }
     }
 }

@@ -15,7 +15,7 @@ const MARGIN: f64 = 0.05;
 /// What could come nearer than this share of the way to the target is sized as if it were there, until it does.
 const NEAREST_SIZED: f64 = 0.25;
 /// A few times the rounding of f32.
-const HAIR: f64 = 1e-6;
+const HAIR: f64 = 4e-6;
 
 /// How one frame sees the world. Its view space is scaled so that the target is 1 away, which keeps a
 /// micrometre model and a city equally far from the limits of f32.
@@ -67,6 +67,15 @@ impl<'a> Optics<'a> {
             + aabb.size().length() * 0.5 * stretch;
         size * stretch * distance
             / self.lens.pixel_size((1.0 - reach).max(now.near.clamp(0.0, NEAREST_SIZED)) * distance)
+    }
+
+    /// What brings a thing nearer by so many pixels, and leaves it where it is in the picture.
+    pub(crate) fn lift(&self, pixels: f64) -> DAffine3 {
+        let step = pixels * self.height() / self.lens.picture_size().y;
+        match self.lens.is_perspective() {
+            true => DAffine3::from_scale(DVec3::splat(1.0 - step.min(MARGIN / 2.0))),
+            false => DAffine3::from_translation(DVec3::Z * step),
+        }
     }
 
     /// A depth, held to a least one in perspective. In parallel projection no depth costs more than another.

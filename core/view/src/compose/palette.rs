@@ -54,20 +54,26 @@ impl<'a> Palette<'a> {
 
     /// The material of some lines of a part that is so many pixels across, if they are drawn.
     pub(super) fn ink(&mut self, linework: Linework, mark: Mark, pixels: f64) -> Option<Arc<Material>> {
-        let (mode, is_contours) = (self.display.mode, linework == Linework::Contours);
-        let is_drawing = matches!(mode, DisplayMode::Wireframe | DisplayMode::HiddenLine);
+        let is_drawing = self.is_drawing();
         let quarters = if is_drawing { 4 } else { FADE_STEPS.iter().filter(|&&step| pixels >= step).count() };
-        if mode == DisplayMode::Shaded || quarters == 0 || (is_contours && !is_drawing) {
-            return None;
-        }
+        let is_drawn =
+            self.display.mode != DisplayMode::Shaded && (is_drawing || linework != Linework::Contours);
+        (is_drawn && quarters > 0).then(|| self.edge_ink(mark, quarters))
+    }
+
+    /// With so many quarters of its opacity.
+    pub(super) fn edge_ink(&mut self, mark: Mark, quarters: usize) -> Arc<Material> {
+        let (mode, is_drawing) = (self.display.mode, self.is_drawing());
         let contrasting = if self.background.is_light() { DARK_INK } else { LIGHT_INK };
         let color = match (mode, self.color_of(mark)) {
             _ if mark.is_ghost => {
-                self.display.ghost_color.with_alpha((self.display.ghost_color.a * 1.5).min(1.0))
+                self.display.ghost_color.with_alpha((self.display.ghost_color.a * 2.0).min(1.0))
             }
             (_, Some(color)) if is_drawing => color,
-            (DisplayMode::ShadedWithEdges, _) => self.display.edge_color.unwrap_or(DARK_INK),
-            (DisplayMode::XRay, _) => self.display.edge_color.unwrap_or(contrasting.with_alpha(0.45)),
+            (DisplayMode::Shaded | DisplayMode::ShadedWithEdges, _) => {
+                self.display.edge_color.unwrap_or(DARK_INK)
+            }
+            (DisplayMode::XRay, _) => self.display.edge_color.unwrap_or(contrasting.with_alpha(0.2)),
             _ => self.display.edge_color.unwrap_or(contrasting),
         };
         let ink = || {
@@ -75,7 +81,12 @@ impl<'a> Palette<'a> {
             ink.line_width = self.display.edge_width;
             Arc::new(ink)
         };
-        Some(Arc::clone(self.inks.entry((mark, quarters)).or_insert_with(ink)))
+        Arc::clone(self.inks.entry((mark, quarters)).or_insert_with(ink))
+    }
+
+    /// Whether lines are all that shows.
+    fn is_drawing(&self) -> bool {
+        matches!(self.display.mode, DisplayMode::Wireframe | DisplayMode::HiddenLine)
     }
 
     fn color_of(&self, mark: Mark) -> Option<Color> {

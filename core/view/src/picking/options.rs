@@ -24,6 +24,8 @@ pub struct PickOptions {
     pub containment: Containment,
     /// Whether what lies behind something else counts.
     pub occlusion: Occlusion,
+    /// Whether [`StandIn`](crate::StandIn)s take part, as they do by default.
+    pub stand_ins: bool,
 }
 
 /// How much of something a region must hold. What is clipped away is no part of it.
@@ -104,6 +106,7 @@ impl Default for PickOptions {
             subshapes: Vec::new(),
             containment: Containment::default(),
             occlusion: Occlusion::default(),
+            stand_ins: true,
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) const SAMPLES: usize = 12;
 /// The pixels between two points of a line that are tried.
 const LINE_STEP: f64 = 3.0;
 /// Surfaces that are fewer pixels apart than this coincide.
-const HAIR: f64 = 1e-3;
+pub(super) const HAIR: f64 = 1e-3;
 
 pub(super) struct Sightings<'a> {
     picker: &'a Picker<'a>,

@@ -6,6 +6,7 @@ use pleach_scene::{Hit, Instance, RayOptions};
 
 use super::Picker;
 use super::nearby::Nearby;
+use super::sightings::HAIR;
 use crate::ViewError;
 
 impl<'a> Picker<'a> {
@@ -15,7 +16,7 @@ impl<'a> Picker<'a> {
     }
 
     pub(super) fn of_stand_ins(&'a self) -> impl Iterator<Item = Self> {
-        self.lens.stand_ins.iter().map(move |all| Self {
+        self.lens.stand_ins.iter().filter(|_| self.options.stand_ins).map(move |all| Self {
             scene: all.scene(),
             rays: RayOptions::default().only_drawn(),
             among: Some((all, self)),
@@ -38,14 +39,20 @@ impl<'a> Picker<'a> {
         takes_part.then_some(owner)
     }
 
-    /// Every stand-in that the ray through a pixel meets.
+    /// The stand-ins that the ray through a pixel meets, but only the last of those in one place.
     pub(super) fn stand_ins_at(&self, pixel: DVec2, far: f64) -> Result<Vec<Hit>, ViewError> {
         let mut hits = Vec::new();
         for picker in self.of_stand_ins() {
             let (ray, options) = picker.ray(pixel, far)?;
-            hits.extend(
-                picker.scene.pick_all(&ray, &options)?.into_iter().filter_map(|hit| picker.credited(hit)),
-            );
+            let mut found = picker.scene.pick_all(&ray, &options)?;
+            found.retain(|hit| picker.owner(&hit.instance).is_some());
+            let coincide = |near: &Hit, far: &Hit| {
+                far.distance - near.distance < HAIR * self.lens.pixel_size(self.lens.depth_of(far.point))
+            };
+            let seen = found
+                .chunk_by(coincide)
+                .filter_map(|alike| alike.iter().max_by_key(|hit| hit.instance.link()));
+            hits.extend(seen.filter_map(|hit| picker.credited(hit.clone())));
         }
         Ok(hits)
     }

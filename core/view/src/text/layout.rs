@@ -2,6 +2,7 @@ use ab_glyph::{Font, FontRef, GlyphId, OutlineCurve, OutlinedGlyph, Point, PxSca
 use pleach_geometry::glam::{Mat2, Vec2};
 use rustybuzz::{Direction, UnicodeBuffer};
 use unicode_bidi::ParagraphBidiInfo;
+use unicode_script::{Script, UnicodeScript};
 
 /// Beyond these, text ends in an ellipsis.
 const MOST_LINES: usize = 40;
@@ -124,19 +125,23 @@ fn printable(line: &str) -> String {
     shown
 }
 
-/// Marks, spaces and punctuation stay in the face of what comes before them, so that it is shaped as one.
+/// Pieces of one face and one script, since each script is shaped by its own rules. Marks, spaces and punctuation stay
+/// with what comes before them.
 fn by_face(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
-    let mut pieces = Vec::<(usize, String)>::new();
+    let (mut pieces, mut script) = (Vec::<(usize, String)>::new(), None);
     for character in text.chars() {
+        let own = Some(character.script()).filter(|own| !matches!(own, Script::Common | Script::Inherited));
         let last = pieces.last().map(|&(face, _)| face);
         let face = last
             .filter(|&last| !character.is_alphanumeric() && faces[last].has(character))
             .or_else(|| faces.iter().position(|face| face.has(character)))
             .unwrap_or(0);
-        match pieces.last_mut().filter(|_| last == Some(face)) {
+        let goes_on = last == Some(face) && own.zip(script).is_none_or(|(own, script)| own == script);
+        match pieces.last_mut().filter(|_| goes_on) {
             Some((_, piece)) => piece.push(character),
             None => pieces.push((face, character.into())),
         }
+        script = own.or(script);
     }
     pieces
 }
@@ -158,6 +163,7 @@ mod tests {
     fn scripts_run_their_own_way_and_join() {
         let set = |text| glyphs(&[dejavu::sans::regular()], text);
         assert_eq!(set("a אב"), [set("a"), set("ב"), set("א")].concat());
+        assert_eq!(set("א بب"), [set("بب"), set("א")].concat());
         assert!(set("بب").iter().all(|joined| !set("ب").contains(joined)));
     }
 

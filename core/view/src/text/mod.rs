@@ -36,6 +36,6 @@ impl TextStyle {
 impl Default for TextStyle {
     /// Light letters on a dark plate, which can be read against anything.
     fn default() -> Self {
-        Self { plate: Some(Color::hex(0x16191f).with_alpha(0.95)), ..Self::plain(Color::hex(0xf2f4f7)) }
+        Self { plate: Some(Color::hex(0x16191f).with_alpha(0.98)), ..Self::plain(Color::hex(0xf2f4f7)) }
     }
 }

@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use pleach_geometry::Stamp;
+use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
 use crate::context::{CameraWish, Wishes};
@@ -50,6 +51,17 @@ impl View {
             }
             self.capture.captor.take_if(|_| self.capture.buttons == 0);
             self.tell_owners(time, document);
+        }
+    }
+
+    /// Tells augmentations what has changed under a pointer at rest.
+    pub(super) fn remind_augmentations(&mut self, is_outdated: bool, time: Instant, document: &mut Document) {
+        for stamp in self.augmentations.newly_hidden() {
+            self.deliver(Handler::Augmentation(stamp), &Signal::Leave, time, document);
+        }
+        let is_in_doubt = is_outdated && self.capture.is_shielded && self.capture.buttons == 0;
+        if let Some(position) = self.input.position().filter(|_| is_in_doubt) {
+            self.offer(&Signal::Move { position, delta: DVec2::ZERO, is_superseded: false }, time, document);
         }
     }
 

@@ -145,6 +145,6 @@ impl View {
 
     /// Segments on the screen may change, so hover is in doubt too.
     pub(super) fn outdate(&mut self) {
-        (self.frames.is_stale, self.ticks.aim, self.capture.is_shielded) = (true, None, false);
+        (self.frames.is_stale, self.ticks.aim) = (true, None);
     }
 }

@@ -54,7 +54,7 @@ impl View {
     /// Whether a tick has anything to do. If neither this nor a frame is needed, the host can sleep until an event.
     pub fn needs_tick(&self, scene: &Scene) -> bool {
         !(self.queue.is_empty() && self.tracker.log.is_empty() && self.ticks.error.is_none())
-            || self.ticks.aim != Some(self.present_aim(scene))
+            || self.is_aim_outdated(scene)
             || self.is_moving()
             || self.is_continuous()
     }
@@ -85,6 +85,11 @@ impl View {
         self.tracker.tick += 1;
         self.input.begin_tick();
         self.ticks.spent = Duration::ZERO;
+        self.remind_augmentations(
+            self.is_aim_outdated(document.scene()),
+            self.ticks.clock.unwrap_or(now),
+            document,
+        );
         for queued in self.queue.take(now) {
             self.handle(queued, document);
         }
@@ -101,8 +106,9 @@ impl View {
     }
 
     pub(crate) fn end_tick(&mut self, document: &mut Document, now: Instant) -> Result<(), ViewError> {
+        let now = self.advance(document.scene(), now);
+        self.remind_augmentations(self.is_aim_outdated(document.scene()), now, document);
         let scene = document.scene();
-        let now = self.advance(scene, now);
         self.input.keep_locked(self.lens.center());
         self.aim(scene, self.input.position(), now);
         self.ticks.aim = Some(self.present_aim(scene));
@@ -150,6 +156,10 @@ impl View {
 
     pub(super) fn rig(&self, scene: &Scene) -> Rig<'_> {
         Rig { settings: &self.navigation, up_axis: scene.up_axis() }
+    }
+
+    fn is_aim_outdated(&self, scene: &Scene) -> bool {
+        self.ticks.aim != Some(self.present_aim(scene))
     }
 
     fn present_aim(&self, scene: &Scene) -> Aim {
