@@ -235,3 +235,21 @@ fn an_augmentation_reads_each_change_once_and_resynchronises_after_failing() {
     assert_eq!(witness.seen, [(true, 0), (false, 2), (false, 0), (true, 0), (true, 0)]);
     assert!(view.augmentations().get(id).is_none());
 }
+
+#[test]
+fn a_hidden_light_gives_no_light() {
+    use pleach::{Exposure, Light, LightKind};
+
+    let (mut car, mut view) = (pleach::sample::car(), View::new([64, 64]));
+    let lamp = car.edit(|edit| {
+        let lamp = edit.add_light("Lamp", Light::new(LightKind::Point))?;
+        edit.add_child(edit.root(), lamp, DAffine3::from_translation(DVec3::Z * 3000.0))
+    });
+    view.set_display(view.display().with_scene_lights(Exposure::Automatic)).unwrap();
+    view.fit_all(&car).unwrap();
+    let mut has_lamps =
+        |scene: &Scene| view.frame(scene).unwrap().passes.iter().any(|pass| !pass.lighting.lamps.is_empty());
+    assert!(has_lamps(&car));
+    car.edit(|edit| edit.set_visible([lamp.unwrap()], false)).unwrap();
+    assert!(!has_lamps(&car));
+}

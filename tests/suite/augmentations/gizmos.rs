@@ -473,3 +473,12 @@ fn a_gizmo_that_goes_from_under_a_resting_pointer_leaves_nothing_behind() {
     desk.send([]);
     assert!(!desk.document.has_gesture());
 }
+
+#[test]
+fn a_hidden_item_of_the_selection_stays_where_it_is() {
+    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+    desk.document.transaction("Hide", |edit| edit.set_visible([&cubes[0]], false)).unwrap();
+    desk.document.selection_mut().set(&cubes[..2]).unwrap();
+    desk.pull(id, Handle::Arrow(0), [30.0, 0.0]);
+    assert_eq!([0, 1].map(|index| desk.pose_of(&cubes[index]).translation.x.round()), [-100.0, 30.0]);
+}

@@ -231,3 +231,10 @@ fn none_builds_anything_when_nothing_of_its_own_has_changed_and_each_can_be_hidd
         |cube: &Instance| Labels::new([Label::new(Anchor::new(cube.clone(), DVec3::ZERO), "Cube")]), true;
     }
 }
+
+#[test]
+fn a_label_goes_with_the_point_that_is_cut_away() {
+    let (mut desk, id, _) = labelled(&["left", "middle"]);
+    desk.view.set_clip_planes(pleach::Plane::new(DVec3::X * -50.0, DVec3::X)).unwrap();
+    assert_eq!(desk.names(id), ["middle"]);
+}
