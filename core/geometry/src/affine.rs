@@ -1,6 +1,6 @@
 //! What Pleach needs to know about a linear map that may shear, mirror or flatten.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// The matrix that carries cross products: `cofactor(m) * a.cross(b) == (m * a).cross(m * b)`.
 ///
@@ -53,4 +53,64 @@ pub fn invertible(transform: &DAffine3) -> Option<DAffine3> {
     }
     let thickened = *m + across * (size * THICKNESS / area);
     thickened.is_finite().then(|| DAffine3::from_mat3_translation(thickened, transform.translation))
+}
+
+/// Takes any map apart into a rotation, a scale and a rotation, which act from the last to the first. The last is
+/// `None` unless the map shears by more than a millionth.
+pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
+    const PAIRS: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];
+    let size = largest_entry(m).max(f64::MIN_POSITIVE);
+    let (mut squared, mut turn) = (*m / size, DMat3::IDENTITY);
+    let leans = |m: &DMat3, [a, b]: [usize; 2], by: f64| {
+        m.col(a).dot(m.col(b)).abs() > by * m.col(a).length() * m.col(b).length()
+    };
+    let shears = PAIRS.iter().any(|&pair| leans(&squared, pair, 1e-6));
+    // One-sided Jacobi: each step turns two columns until they are at right angles.
+    for [a, b] in PAIRS.into_iter().cycle().take(if shears { 36 } else { 0 }) {
+        if leans(&squared, [a, b], 1e-16) {
+            let (first, second) = (squared.col(a), squared.col(b));
+            let slope = 2.0 * first.dot(second) / (first.length_squared() - second.length_squared());
+            let step = DMat3::from_axis_angle(DVec3::AXES[a].cross(DVec3::AXES[b]), slope.atan() / 2.0);
+            (squared, turn) = (squared * step, turn * step);
+        }
+    }
+
+    // Short columns have no direction to trust, so the frame starts from the longest.
+    let mut order = [0, 1, 2];
+    order.sort_by(|&a, &b| squared.col(b).length_squared().total_cmp(&squared.col(a).length_squared()));
+    let ([long, middle, short], mut frame) = (order, DMat3::IDENTITY);
+    let first = squared.col(long).normalize_or(DVec3::AXES[long]);
+    let second = first.cross(squared.col(middle)).cross(first);
+    let second = second.try_normalize().filter(|second| second.dot(first).abs() < 1e-9);
+    (*frame.col_mut(long), *frame.col_mut(middle)) =
+        (first, second.unwrap_or(first.any_orthonormal_vector()));
+    *frame.col_mut(short) = frame.col((short + 1) % 3).cross(frame.col((short + 2) % 3));
+
+    let scale = DVec3::from([0, 1, 2].map(|axis| frame.col(axis).dot(squared.col(axis)) * size));
+    let rotation = |m: &DMat3| DQuat::from_mat3(m).normalize();
+    (rotation(&frame), scale, shears.then(|| rotation(&turn.transpose())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_factors_of_any_map_make_it_again() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for round in 0..3000 {
+            // Few values, so that many maps flatten or have columns of one length.
+            let entries =
+                [0; 9].map(|_| if round % 2 == 0 { random.f64() - 0.5 } else { random.i8(-1..=1).into() });
+            let size = 10_f64.powi(random.i32(-90..90));
+            let map = DMat3::from_cols_array(&entries) * size;
+            let (outer, scale, inner) = factor(&map);
+            let [outer, inner] = [outer, inner.unwrap_or_default()].map(DMat3::from_quat);
+            assert!((outer * DMat3::from_diagonal(scale) * inner).abs_diff_eq(map, size * 1e-13), "{map}");
+        }
+        assert_eq!(
+            factor(&(DMat3::from_rotation_x(1.0) * DMat3::from_diagonal(DVec3::new(2.0, -1.0, 0.0)))).2,
+            None
+        );
+    }
 }

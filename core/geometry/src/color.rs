@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 /// A colour in linear light with sRGB primaries, and an opacity that is not multiplied in.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Color {
@@ -30,10 +32,13 @@ impl Color {
 
     /// A colour from the red, green, blue and alpha bytes of an sRGB image.
     pub fn from_srgb8([r, g, b, a]: [u8; 4]) -> Self {
-        let decode = |byte: u8| match f32::from(byte) / 255.0 {
-            low @ ..=0.04045 => low / 12.92,
-            high => ((high + 0.055) / 1.055).powf(2.4),
-        };
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| match byte as f32 / 255.0 {
+                low @ ..=0.04045 => low / 12.92,
+                high => ((high + 0.055) / 1.055).powf(2.4),
+            })
+        });
+        let decode = |byte: u8| LINEAR[usize::from(byte)];
         Self { r: decode(r), g: decode(g), b: decode(b), a: f32::from(a) / 255.0 }
     }
 
@@ -57,6 +62,12 @@ impl Color {
     pub fn mixed(self, other: Self, share: f32) -> Self {
         let [r, g, b, a] = glam::Vec4::from(self.to_array()).lerp(other.to_array().into(), share).into();
         Self { r, g, b, a }
+    }
+
+    /// Each component times that of another colour, as a vertex colour acts on a material's.
+    #[must_use]
+    pub fn tinted(self, by: Self) -> Self {
+        Self { r: self.r * by.r, g: self.g * by.g, b: self.b * by.b, a: self.a * by.a }
     }
 
     /// Whether black stands out from it more than white does.

@@ -36,8 +36,9 @@ pub use error::GeometryError;
 pub use frustum::Frustum;
 pub use material::{AlphaMode, Material};
 pub use mesh::{
-    Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SubshapeKind, Subshapes,
-    Topology, Vertex, enclosed_volume, excerpt, intersect_mesh, is_drawn, is_solid,
+    Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SMOOTH, SubshapeKind,
+    Subshapes, Topology, Vertex, Welder, build_watched, choose_origin, enclosed_volume, excerpt,
+    intersect_mesh, is_drawn, is_solid,
 };
 pub use packed::{Digest, Packed};
 pub use plane::Plane;

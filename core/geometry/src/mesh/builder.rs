@@ -42,7 +42,8 @@ impl MeshBuilder {
         )
     }
 
-    pub(super) fn from_offsets(topology: Topology, origin: DVec3, offsets: Vec<Vec3>) -> Self {
+    /// Starts from offsets around an origin of the caller's choice. Meshes that share one meet without gaps.
+    pub fn from_offsets(topology: Topology, origin: DVec3, offsets: Vec<Vec3>) -> Self {
         Self {
             topology,
             origin,
@@ -111,6 +112,11 @@ impl MeshBuilder {
 
     /// Checks everything and makes the mesh.
     pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
+        build_watched(self, |_| Ok(()))
+    }
+
+    /// The mesh without the normals that are yet to be computed.
+    fn checked(self) -> Result<Mesh, GeometryError> {
         let Self {
             topology,
             origin,
@@ -122,7 +128,7 @@ impl MeshBuilder {
             faces,
             edges,
             vertices,
-            crease_angle,
+            crease_angle: _,
         } = self;
         let longest = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
         require(longest < 1 << 30, "the number of vertices and of indices", "below 2³⁰")?;
@@ -142,7 +148,7 @@ impl MeshBuilder {
             Vec2::is_finite,
         )?;
 
-        let mut mesh = Mesh {
+        let mesh = Mesh {
             stamp: Stamp::fresh(),
             bounds: bounds_of(indices.iter().map(|&index| origin + offsets[index as usize].as_dvec3())),
             is_opaque: colors.iter().flatten().all(|color| color.a >= 1.0),
@@ -166,17 +172,27 @@ impl MeshBuilder {
         };
         check_faces(&mesh)?;
         check_edges_and_vertices(&mesh)?;
-        if let Some(angle) = crease_angle.filter(|_| topology == Topology::Triangles) {
-            require_finite(angle.is_finite(), "a crease angle")?;
-            crease::add_normals(&mut mesh, angle);
-        }
-        Ok(Arc::new(mesh))
+        Ok(mesh)
     }
+}
+
+/// Builds the mesh, and meanwhile tells `watch` what share is done. An error from that stops it.
+pub fn build_watched<E: From<GeometryError>>(
+    builder: MeshBuilder,
+    watch: impl FnMut(f64) -> Result<(), E>,
+) -> Result<Arc<Mesh>, E> {
+    let crease_angle = builder.crease_angle.filter(|_| builder.topology == Topology::Triangles);
+    let mut mesh = builder.checked()?;
+    if let Some(angle) = crease_angle {
+        require_finite(angle.is_finite(), "a crease angle")?;
+        crease::add_normals(&mut mesh, angle, watch)?;
+    }
+    Ok(Arc::new(mesh))
 }
 
 /// The middle along each axis on which all coordinates are within a factor of two, and zero on the others.
 /// Subtracting such a middle is exact (Sterbenz's lemma), and elsewhere there is nothing to gain.
-fn choose_origin(positions: impl Iterator<Item = DVec3>) -> DVec3 {
+pub fn choose_origin(positions: impl Iterator<Item = DVec3>) -> DVec3 {
     let aabb = Aabb::around(positions);
     let far_out = aabb.min.max(-aabb.max).cmpge(aabb.size());
     if aabb.is_empty() { DVec3::ZERO } else { DVec3::select(far_out, aabb.center(), DVec3::ZERO) }

@@ -7,35 +7,34 @@ use super::Mesh;
 use super::weld::{DisjointSets, Welder, for_each_edge};
 
 /// Corners that are joined by smooth edges form a fan and share one normal, weighted by their angles.
-pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
-    let flat: Vec<DVec3> =
-        mesh.triangles().iter().map(|&corners| mesh.area_normal(corners).normalize_or_zero()).collect();
-    let mut fans = DisjointSets::new(mesh.indices.len());
-    let smooth_above = crease_angle.cos();
-    for_each_edge(&Welder::default().triangles(mesh), |sides| {
-        if let [a, b] = sides
-            && a.ascending != b.ascending
-            && flat[a.triangle()].dot(flat[b.triangle()]) >= smooth_above
-        {
-            fans.join(a.corners[0], b.corners[1]);
-            fans.join(a.corners[1], b.corners[0]);
-        }
-    });
-
-    let mut sums = vec![DVec3::ZERO; mesh.indices.len()];
-    let shares = mesh.triangles().iter().flat_map(|&triangle| mesh.corner_normals(triangle));
-    for (corner, share) in (0..).zip(shares) {
-        sums[fans.find(corner) as usize] += share;
+pub(super) fn add_normals<E>(
+    mesh: &mut Mesh,
+    crease_angle: f64,
+    mut watch: impl FnMut(f64) -> Result<(), E>,
+) -> Result<(), E> {
+    let welded = Welder::default().triangles(mesh);
+    watch(0.2)?;
+    let (fans, count) = fans(mesh, welded, crease_angle.cos()).numbered();
+    watch(0.6)?;
+    let mut sums = vec![DVec3::ZERO; count];
+    for (&triangle, fans) in mesh.triangles().iter().zip(fans.as_chunks::<3>().0) {
+        fans.iter().zip(mesh.corner_normals(triangle)).for_each(|(&fan, share)| sums[fan as usize] += share);
     }
+    watch(0.9)?;
 
-    let (mut sources, mut normals, mut split) = (Vec::new(), Vec::new(), FxHashMap::default());
-    for (corner, index) in (0..).zip(&mut mesh.indices) {
-        let (source, fan) = (*index as usize, fans.find(corner));
-        *index = *split.entry((source, fan)).or_insert_with(|| {
+    // Nearly every fan has one vertex. It has more where colours or texture coordinates jump.
+    let (mut firsts, mut others) = (Vec::<u32>::with_capacity(count), FxHashMap::default());
+    let (mut sources, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for (fan, index) in fans.into_iter().zip(&mut mesh.indices) {
+        let (source, next) = (*index as usize, sources.len() as u32);
+        firsts.extend((fan as usize == firsts.len()).then_some(next));
+        let first = firsts[fan as usize];
+        let is_first = sources.get(first as usize).is_none_or(|&own| own == source);
+        *index = if is_first { first } else { *others.entry((source, fan)).or_insert(next) };
+        if *index == next {
             sources.push(source);
             normals.push(sums[fan as usize].normalize_or_zero().as_vec3());
-            sources.len() as u32 - 1
-        });
+        }
     }
     let mut renumbered = vec![0; mesh.offsets.len()];
     (0..).zip(&sources).for_each(|(index, &source)| renumbered[source] = index);
@@ -47,6 +46,23 @@ pub(super) fn add_normals(mesh: &mut Mesh, crease_angle: f64) {
     mesh.colors = mesh.colors.as_ref().map(|colors| gather(colors, &sources));
     mesh.uvs = mesh.uvs.as_ref().map(|uvs| gather(uvs, &sources));
     mesh.normals = Some(normals);
+    Ok(())
+}
+
+fn fans(mesh: &Mesh, welded: Vec<[u32; 3]>, smooth_above: f64) -> DisjointSets {
+    let flat: Vec<DVec3> =
+        mesh.triangles().iter().map(|&corners| mesh.area_normal(corners).normalize_or_zero()).collect();
+    let mut fans = DisjointSets::new(mesh.indices.len());
+    for_each_edge(&welded, |sides| {
+        if let [a, b] = sides
+            && a.ascending != b.ascending
+            && flat[a.triangle()].dot(flat[b.triangle()]) >= smooth_above
+        {
+            fans.join(a.corners[0], b.corners[1]);
+            fans.join(a.corners[1], b.corners[0]);
+        }
+    });
+    fans
 }
 
 fn gather<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {

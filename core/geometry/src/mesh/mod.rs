@@ -21,7 +21,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use crate::{Bounds, Color, Digest, Packed, Stamp};
 
-pub use builder::MeshBuilder;
+pub use builder::{MeshBuilder, build_watched, choose_origin};
 pub use coverage::{is_drawn, is_solid};
 pub use excerpt::excerpt;
 pub use intersect::{MeshHit, intersect_mesh};
@@ -29,6 +29,8 @@ pub use linework::Linework;
 pub use measure::enclosed_volume;
 pub use pieces::{Piece, PieceKind, Pieces};
 pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
+pub use trace::SMOOTH;
+pub use weld::Welder;
 
 /// What a mesh's indices make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

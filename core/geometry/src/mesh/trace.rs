@@ -9,7 +9,7 @@ use super::weld::{DisjointSets, Welder, for_each_edge, has_sides, renumbered};
 use super::{Edge, Mesh, Subshapes, Topology, Vertex};
 
 /// A little below the cosine of 30°, so that rounding makes no creases in a regular twelve-sided prism.
-const SMOOTH: f64 = 0.866;
+pub const SMOOTH: f64 = 0.866;
 
 /// One straight stretch of an edge.
 struct Stretch {

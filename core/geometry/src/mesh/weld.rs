@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Mesh;
 
 /// Numbers distinct positions, across any number of meshes.
-#[derive(Default)]
-pub(super) struct Welder(FxHashMap<[u64; 3], u32>);
+#[derive(Debug, Default)]
+pub struct Welder(FxHashMap<[u64; 3], u32>);
 
 impl Welder {
     /// The number of each vertex's position.
@@ -20,7 +20,8 @@ impl Welder {
         renumbered(mesh, &self.vertices(mesh))
     }
 
-    fn number(&mut self, position: DVec3) -> u32 {
+    /// The number of a position. A new one gets the next.
+    pub fn number(&mut self, position: DVec3) -> u32 {
         let next = self.0.len() as u32;
         // Adding zero turns −0 into 0.
         *self.0.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(next)
@@ -33,7 +34,7 @@ pub(super) fn renumbered(mesh: &Mesh, numbers: &[u32]) -> Vec<[u32; 3]> {
 }
 
 /// One side of a triangle.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Side {
     /// The numbers of both ends, the lower first.
     ends: [u32; 2],
@@ -54,21 +55,35 @@ pub(super) fn has_sides([a, b, c]: [u32; 3]) -> bool {
     a != b && b != c && c != a
 }
 
-/// Calls `visit` for each edge with the sides that lie on it.
-pub(super) fn for_each_edge(welded: &[[u32; 3]], visit: impl FnMut(&[Side])) {
-    let mut sides = Vec::with_capacity(welded.len() * 3);
-    for (first, numbers) in (0..).step_by(3).zip(welded).filter(|(_, numbers)| has_sides(**numbers)) {
-        sides.extend([[0, 1], [1, 2], [2, 0]].map(|corners: [u32; 2]| {
-            let [from, to] = corners.map(|corner| numbers[corner as usize]);
-            Side {
-                ends: [from.min(to), from.max(to)],
-                corners: corners.map(|corner| first + corner),
-                ascending: from < to,
-            }
-        }));
+/// Calls `visit` for each edge with the sides that lie on it, in the order of their ends.
+pub(super) fn for_each_edge(welded: &[[u32; 3]], mut visit: impl FnMut(&[Side])) {
+    let all = || {
+        let triangles = (0..).step_by(3).zip(welded).filter(|(_, numbers)| has_sides(**numbers));
+        triangles.flat_map(|(first, numbers): (u32, _)| {
+            [[0, 1], [1, 2], [2, 0]].map(|corners: [u32; 2]| {
+                let [from, to] = corners.map(|corner| numbers[corner as usize]);
+                Side {
+                    ends: [from.min(to), from.max(to)],
+                    corners: corners.map(|corner| first + corner),
+                    ascending: from < to,
+                }
+            })
+        })
+    };
+    // A counting sort by the lower end leaves only a few sides at a time to compare.
+    let mut places = vec![0_u32; welded.as_flattened().iter().max().map_or(0, |&most| most as usize + 1)];
+    all().for_each(|side| places[side.ends[0] as usize] += 1);
+    let count = places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+    let mut sides = vec![Side::default(); count as usize];
+    all().for_each(|side| {
+        let place = &mut places[side.ends[0] as usize];
+        sides[*place as usize] = side;
+        *place += 1;
+    });
+    for around in sides.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]) {
+        around.sort_unstable();
+        around.chunk_by(|a, b| a.ends == b.ends).for_each(&mut visit);
     }
-    sides.sort_unstable();
-    sides.chunk_by(|a, b| a.ends == b.ends).for_each(visit);
 }
 
 /// Sets of the numbers from zero up. Each points towards the lowest of its set.
@@ -91,5 +106,16 @@ impl DisjointSets {
     pub(super) fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// The set of each number, counted from zero in the order of their lowest, and how many sets there are.
+    pub(super) fn numbered(mut self) -> (Vec<u32>, usize) {
+        let mut count = 0;
+        for number in 0..self.0.len() {
+            let lower = self.0[number] as usize;
+            self.0[number] = if lower == number { count } else { self.0[lower] };
+            count += u32::from(lower == number);
+        }
+        (self.0, count as usize)
     }
 }
