@@ -31,6 +31,7 @@ mod node;
 mod path;
 mod pick;
 mod redirect;
+pub mod resolved;
 mod saved_view;
 mod scene;
 mod selection;

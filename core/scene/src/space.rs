@@ -16,18 +16,31 @@ pub enum Unit {
     Inch,
     /// `ft`
     Foot,
+    /// `µm`
+    Micrometer,
 }
 
 impl Unit {
+    /// Every unit, from the shortest.
+    pub const ALL: &[Self] =
+        &[Self::Micrometer, Self::Millimeter, Self::Centimeter, Self::Inch, Self::Foot, Self::Meter];
+
+    /// The unit with this symbol, in either case. `um` stands for `µm`.
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        let symbol = symbol.replace(['u', 'U', 'μ'], "µ");
+        Self::ALL.iter().copied().find(|unit| unit.to_string().eq_ignore_ascii_case(&symbol))
+    }
+
     /// How many of another unit make one of this.
     pub fn length_in(self, other: Self) -> f64 {
-        // Whole numbers of tenths of a millimetre, so that the quotient is rounded only once.
+        // Whole numbers of micrometres, so that the quotient is rounded only once.
         let length = |unit| match unit {
-            Self::Millimeter => 10.0,
-            Self::Centimeter => 100.0,
-            Self::Meter => 10_000.0,
-            Self::Inch => 254.0,
-            Self::Foot => 3048.0,
+            Self::Millimeter => 1000.0,
+            Self::Centimeter => 10_000.0,
+            Self::Meter => 1_000_000.0,
+            Self::Inch => 25_400.0,
+            Self::Foot => 304_800.0,
+            Self::Micrometer => 1.0,
         };
         length(self) / length(other)
     }
@@ -41,6 +54,7 @@ impl fmt::Display for Unit {
             Self::Meter => "m",
             Self::Inch => "in",
             Self::Foot => "ft",
+            Self::Micrometer => "µm",
         })
     }
 }
@@ -70,7 +84,7 @@ impl UpAxis {
     }
 
     /// The rotation that keeps a model's top and front when it goes from this convention to another.
-    pub(crate) fn rotation_to(self, other: Self) -> DMat3 {
+    pub fn rotation_to(self, other: Self) -> DMat3 {
         let [from, to] = [self, other].map(|axis| DMat3::from_cols(DVec3::X, axis.up(), axis.front()));
         to * from.transpose()
     }

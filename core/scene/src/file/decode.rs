@@ -236,6 +236,7 @@ pub(super) fn unit(unit: v1::Unit) -> Unit {
         v1::Unit::Meter => Unit::Meter,
         v1::Unit::Inch => Unit::Inch,
         v1::Unit::Foot => Unit::Foot,
+        v1::Unit::Micrometer => Unit::Micrometer,
     }
 }
 

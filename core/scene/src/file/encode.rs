@@ -212,6 +212,7 @@ pub(super) fn unit(unit: Unit) -> v1::Unit {
         Unit::Meter => v1::Unit::Meter,
         Unit::Inch => v1::Unit::Inch,
         Unit::Foot => v1::Unit::Foot,
+        Unit::Micrometer => v1::Unit::Micrometer,
     }
 }
 

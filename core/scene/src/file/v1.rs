@@ -29,7 +29,7 @@ records! {
         pub(super) highest_id: u64,
     }
 
-    pub(super) enum Unit { Millimeter, Centimeter, Meter, Inch, Foot }
+    pub(super) enum Unit { Millimeter, Centimeter, Meter, Inch, Foot, Micrometer }
 
     #[derive(PartialEq)]
     pub(super) struct IndexEntry {
