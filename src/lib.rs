@@ -5,6 +5,7 @@
 //! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step, made
 //!   through an [`Edit`]. It is [saved](Document::save_as) with that history, and [recovered](Document::open) after
 //!   a crash.
+//! - [`import()`] and [`export()`] read and write the files of other programs.
 //! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`] or a [`Gizmo`], into a [`Frame`].
 //! - It also takes [`Event`]s, with which it navigates, selects and drags. Its [`Lens`] projects and picks.
 //! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
@@ -33,13 +34,15 @@
 //!
 //! # Features
 //!
-//! All are on by default. Without them, nothing depends on a graphics crate.
+//! All are on by default. Without them, nothing depends on a graphics crate or on C++.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `vulkan` | The Vulkan backend |
 //! | `opengl` | The OpenGL backend |
-//! | `gltf` | glTF and GLB to [`import`] |
+//! | `gltf`, `3mf`, `stl`, `obj` | That [`Format`] to [`import()`] and [`export()`] |
+//! | `ply` | PLY to [`import()`] |
+//! | `draco`, `meshopt` | Reading glTF that is compressed in that way. `meshopt` compiles C++ |
 //! | `png` | Saving an [`Image`] as PNG |
 
 #![forbid(unsafe_code)]
@@ -53,7 +56,10 @@ pub use pleach_augmentations::{
     HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
     Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube, format_length,
 };
-pub use pleach_exchange::{ImportError, ImportErrorKind, Imported, import};
+pub use pleach_exchange::{
+    ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
+    ImportOptions, Imported, export, export_with, import, import_bytes, import_with,
+};
 pub use pleach_frame::{
     Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer, RendererInfo,
     RendererOptions, ResourceCounts, Samples, ValidationLog,
@@ -107,3 +113,7 @@ struct ViewExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/augmentations.md")]
 struct AugmentationExamples;
+
+#[cfg(all(doctest, feature = "stl"))]
+#[doc = include_str!("../docs/formats.md")]
+struct FormatExamples;

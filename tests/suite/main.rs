@@ -2,7 +2,7 @@
 
 mod augmentations;
 mod conformance;
-mod gltf;
+mod formats;
 mod interaction;
 mod picking;
 mod processes;

@@ -1,17 +1,31 @@
-//! Reads the files of other programs into scenes. Each format is a feature.
+//! Reads and writes the files of other programs. Each format is a feature.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
 
 #![forbid(unsafe_code)]
-#![cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "what formats share has no user without one"))]
+#![cfg_attr(
+    not(all(feature = "3mf", feature = "gltf", feature = "obj", feature = "ply", feature = "stl")),
+    allow(dead_code, unused_imports, reason = "not every format needs all that formats share")
+)]
 
-mod error;
+mod export;
+mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod import;
-mod side_files;
+#[cfg(feature = "obj")]
+mod obj;
+#[cfg(feature = "ply")]
+mod ply;
+mod progress;
+mod space_note;
+#[cfg(feature = "stl")]
+mod stl;
+#[cfg(feature = "3mf")]
+mod three_mf;
 mod warnings;
 
-pub use error::{ImportError, ImportErrorKind};
-pub use import::{Imported, import};
+pub use export::{ExportError, ExportErrorKind, ExportOptions, Exported, export, export_with};
+pub use format::Format;
+pub use import::{ImportError, ImportErrorKind, ImportOptions, Imported, import, import_bytes, import_with};

@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 
-/// What an import has left out or repaired, in order and each said once.
+const MOST: usize = 100;
+
+/// What was left out or repaired, in order and each said once.
 #[derive(Default)]
 pub(crate) struct Warnings {
     list: Vec<String>,
@@ -8,14 +10,25 @@ pub(crate) struct Warnings {
 }
 
 impl Warnings {
-    pub(crate) fn add(&mut self, warning: impl Into<String>) {
-        let warning = warning.into();
-        if self.said.insert(warning.clone()) {
-            self.list.push(warning);
-        }
+    pub(crate) fn add(&mut self, warning: impl AsRef<str>) {
+        self.add_as(warning.as_ref(), || warning.as_ref().to_owned());
     }
 
-    pub(crate) fn into_list(self) -> Vec<String> {
+    /// For what may be wrong on every line of a file. Only the first is named.
+    pub(crate) fn add_at_line(&mut self, line: usize, warning: impl AsRef<str>) {
+        self.add_as(warning.as_ref(), || format!("{}, first at line {line}", warning.as_ref()));
+    }
+
+    pub(crate) fn into_list(mut self) -> Vec<String> {
+        let more = self.said.len() - self.list.len();
+        self.list.extend((more > 0).then(|| format!("and {more} more warnings")));
         self.list
+    }
+
+    fn add_as(&mut self, kind: &str, sentence: impl FnOnce() -> String) {
+        if !self.said.contains(kind) {
+            self.said.insert(kind.to_owned());
+            self.list.extend((self.list.len() < MOST).then(sentence));
+        }
     }
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::listing;
-use crate::model::Model;
+use crate::model::{Model, Reading};
 use crate::summary::Summary;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF or GLB file [default: a sample car]
+    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// Print the figures as one JSON object
     #[arg(long, group = "form")]
@@ -20,10 +20,12 @@ pub(crate) struct Arguments {
     /// Print a path for each placed part, as `render --select` takes it
     #[arg(long, group = "form")]
     paths: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
-    let mut model = Model::open(arguments.file.as_deref())?;
+    let mut model = Model::open(arguments.file.as_deref(), &arguments.reading)?;
     describe(arguments, &mut model, out).context(model.name)
 }
 

@@ -4,6 +4,8 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use pleach::{Content, Cursor, Scene};
 
+use crate::printable;
+
 const MOST_PATHS: u64 = 10_000_000;
 /// Groups, cameras and lights have no line of their own, but walking past them takes time too.
 const MOST_STEPS: u64 = 10 * MOST_PATHS;
@@ -62,11 +64,4 @@ fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<Strin
         notes += &format!(", {uses} uses{}", if is_repeat { ", as above" } else { "" });
     }
     Ok(if names.is_empty() { format!("({notes})") } else { format!("{} ({notes})", names.join(": ")) })
-}
-
-/// A name must not break its line or command the terminal.
-fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
 }

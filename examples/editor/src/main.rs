@@ -7,6 +7,7 @@ mod display;
 mod info;
 mod listing;
 mod model;
+mod progress;
 mod render;
 mod summary;
 
@@ -23,7 +24,7 @@ enum Command {
     Info(info::Arguments),
     /// Draw a model into a PNG file
     Render(render::Arguments),
-    /// Save a model as a .pleach document
+    /// Write a model, or some of it, in another format
     Convert(convert::Arguments),
 }
 
@@ -45,13 +46,24 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            report(format_args!("{error:#}"));
+            report(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn report(message: std::fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "pleach: {message}");
+fn report(message: &str) {
+    let _ = writeln!(io::stderr(), "pleach: {}", printable(message));
+}
+
+fn warn(file: &str, warnings: &[String]) {
+    warnings.iter().for_each(|warning| report(&format!("{file}: warning: {warning}")));
+}
+
+/// A name must not break its line or command the terminal.
+fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }

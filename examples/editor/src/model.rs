@@ -1,7 +1,10 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use pleach::Document;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use pleach::{Document, Format, ImportOptions, Unit, UpAxis};
+
+use crate::progress;
 
 /// What a command works on.
 pub(crate) struct Model {
@@ -11,27 +14,82 @@ pub(crate) struct Model {
     pub(crate) warnings: Vec<String>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct Reading {
+    /// What the numbers of an STL, OBJ or PLY file measure: um, mm, cm, m, in or ft
+    #[arg(long, value_parser = unit)]
+    unit: Option<Unit>,
+    /// Which way is up in such a file [default: y in OBJ, z in the others]
+    #[arg(long, ignore_case = true, value_name = "AXIS")]
+    up: Option<Axis>,
+    /// Let the model refer to files in this folder too; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    allow_folder: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Axis {
+    Y,
+    Z,
+}
+
 impl Model {
     /// The file, or without one the sample car.
-    pub(crate) fn open(file: Option<&Path>) -> Result<Self> {
-        let (document, warnings) = match file {
-            Some(file) if is_document(file) => (Document::load(file)?, Vec::new()),
-            Some(file) => {
-                pleach::import(file).map(|imported| (Document::new(imported.scene), imported.warnings))?
-            }
-            None => (Document::new(pleach::sample::car()), Vec::new()),
-        };
+    pub(crate) fn open(file: Option<&Path>, reading: &Reading) -> Result<Self> {
         let name = file.map_or("the sample car".to_owned(), |file| file.display().to_string());
-        Ok(Self { name, document, warnings })
+        if let Some(file) = file.filter(|file| !is_document(file)) {
+            let imported = pleach::import_with(file, &reading.options()?)?;
+            return Ok(Self { name, document: Document::new(imported.scene), warnings: imported.warnings });
+        }
+        let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::load)?;
+        let unused = (reading.unit.is_some() || reading.up.is_some()).then(|| {
+            "a document has its own unit and up axis, so those that were given are not used".to_owned()
+        });
+        Ok(Self { name, document, warnings: Vec::from_iter(unused) })
     }
 
     pub(crate) fn report_warnings(&self) {
-        for warning in &self.warnings {
-            crate::report(format_args!("{}: warning: {warning}", self.name));
+        crate::warn(&self.name, &self.warnings);
+    }
+
+    /// Selects what these paths name, if there are any.
+    pub(crate) fn select(&mut self, paths: &[String]) -> Result<()> {
+        let selected =
+            paths.iter().map(|path| self.document.scene().find(path)).collect::<Result<Vec<_>, _>>()?;
+        if !selected.is_empty() {
+            self.document.selection_mut().set(selected)?;
+        }
+        Ok(())
+    }
+}
+
+impl Reading {
+    fn options(&self) -> Result<ImportOptions> {
+        let options = ImportOptions::default().with_unit(self.unit).with_up_axis(self.up.map(UpAxis::from));
+        self.allow_folder.iter().try_fold(
+            options.with_progress(progress::bar("Reading")),
+            |options, folder| {
+                ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
+                Ok(options.allowing_folder(folder))
+            },
+        )
+    }
+}
+
+impl From<Axis> for UpAxis {
+    fn from(axis: Axis) -> Self {
+        match axis {
+            Axis::Y => Self::Y,
+            Axis::Z => Self::Z,
         }
     }
 }
 
+pub(crate) fn unit(symbol: &str) -> Result<Unit, &'static str> {
+    Unit::from_symbol(symbol).ok_or("give um, mm, cm, m, in or ft")
+}
+
 pub(crate) fn is_document(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pleach"))
+    Format::of(path) == Some(Format::Pleach)
 }

@@ -6,17 +6,17 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::{Backend, Document, Projection, RendererOptions, StandardView, View};
+use pleach::{Backend, Projection, RendererOptions, StandardView, View};
 
 use crate::display;
-use crate::model::Model;
+use crate::model::{Model, Reading};
 
 /// With four samples, a square of this side already takes 2 GiB.
 const LONGEST_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF or GLB file [default: a sample car]
+    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
@@ -36,6 +36,8 @@ pub(crate) struct Arguments {
     select: Vec<String>,
     #[command(flatten)]
     display: display::Options,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,9 +59,9 @@ enum Side {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     arguments.display.check();
-    let mut model = Model::open(arguments.file.as_deref())?;
+    let mut model = Model::open(arguments.file.as_deref(), &arguments.reading)?;
     model.report_warnings();
-    let mut view = view(arguments, &mut model.document).with_context(|| model.name.clone())?;
+    let mut view = view(arguments, &mut model).with_context(|| model.name.clone())?;
     let start = Instant::now();
     let mut frame = view.frame(model.document.scene()).with_context(|| model.name.clone())?;
     let composing = start.elapsed();
@@ -79,18 +81,14 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         frame = view.frame(model.document.scene())?;
     }
     let image = renderer.render(&frame).context(model.name)?;
-    let output = arguments.output.display();
+    let output = crate::printable(&arguments.output.display().to_string());
     image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;
     Ok(writeln!(out, "{output}: drawn by {}", renderer.info())?)
 }
 
-fn view(arguments: &Arguments, document: &mut Document) -> Result<View> {
-    let selected =
-        arguments.select.iter().map(|path| document.scene().find(path)).collect::<Result<Vec<_>, _>>()?;
-    if !selected.is_empty() {
-        document.selection_mut().set(selected)?;
-    }
-    let scene = document.scene();
+fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
+    model.select(&arguments.select)?;
+    let scene = model.document.scene();
 
     let mut view = View::new(arguments.size);
     arguments.display.apply(&mut view, scene)?;

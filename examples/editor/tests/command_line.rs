@@ -290,7 +290,9 @@ fn wrong_usage_has_status_2() {
         (&format!("render -o out.png{}", " --section x".repeat(7)), "at most six"),
         ("render -o out.png --show grid --plain", "cannot be used with"),
         ("render -o out.png --backend metal", "vulkan, opengl"),
-        ("convert model.gltf out.stl", ".pleach"),
+        ("convert model.gltf out.ply", ".stl, .obj, .pleach"),
+        ("convert model.gltf out.obj --text", "only for STL"),
+        ("info model.gltf --unit yard", "um, mm"),
         ("info --json --tree", "cannot be used with"),
     ] {
         fails(&mut folder.pleach(arguments), 2, &[says]);
@@ -313,4 +315,58 @@ fn a_reader_that_stops_early_is_no_failure() {
     drop(reader);
     let output = Folder::new().pleach("info --paths").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
+}
+
+#[test]
+fn convert_writes_other_formats_whole_or_in_part_and_in_the_unit_that_is_asked_for() {
+    let folder = Folder::new();
+    for name in ["out.GLB", "out.gltf", "out.3mf", "out.obj", "out.stl"] {
+        succeeds(folder.pleach("convert model.gltf").arg(name));
+        let figures = folder.figures(name);
+        assert_eq!(
+            (&figures["triangles"], &figures["unit"], &figures["warnings"]),
+            (&json!(3), &json!("m"), &json!([]))
+        );
+    }
+    let paths = succeeds(&mut folder.pleach("info model.gltf --paths"));
+    succeeds(
+        folder
+            .pleach("convert model.gltf one.stl --text --to-unit MM --to-up z --select")
+            .arg(paths.lines().nth(1).unwrap()),
+    );
+    assert!(folder.bytes("one.stl").starts_with(b"solid"));
+    assert_eq!(folder.figures("one.stl")["bbox"], json!([[3000.0, 0.0, 0.0], [5000.0, 0.0, 1000.0]]));
+
+    succeeds(&mut folder.pleach("convert one.stl one.3mf --unit um --up y"));
+    let figures = folder.figures("one.3mf");
+    assert_eq!(
+        (&figures["unit"], &figures["bbox"]),
+        (&json!("µm"), &json!([[3000.0, -1000.0, 0.0], [5000.0, 0.0, 0.0]]))
+    );
+
+    fails(
+        &mut folder.pleach("convert model.gltf none.stl --selection"),
+        1,
+        &["model.gltf", "nothing is selected"],
+    );
+    fails(
+        &mut Folder::with_a_trillion_parts().pleach("convert model.gltf out.stl"),
+        1,
+        &["out.stl", "1099511627776 triangles"],
+    );
+}
+
+#[test]
+fn control_characters_in_a_file_or_its_name_do_not_reach_the_terminal() {
+    let (folder, name) = (Folder::new(), "a\u{1b}[2J.obj");
+    let text =
+        "mtllib \u{1b}]0;x\u{7}.mtl\no \u{9b}2J\u{1b}[H\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nx\u{9b}\u{7f}\n";
+    std::fs::write(folder.0.path().join(name), text).unwrap();
+    for arguments in
+        ["info", "info --json", "info --tree", "info --paths", "render -o out.png --select /lost"]
+    {
+        let output = folder.pleach(arguments).arg(name).output().unwrap();
+        let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(all.contains("left out") && !all.replace('\n', "").contains(char::is_control), "{all:?}");
+    }
 }

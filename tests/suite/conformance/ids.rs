@@ -85,7 +85,7 @@ fn ids_and_rays_agree_at_every_pixel_of_the_car() {
 #[ignore = "it needs the folder of real models that PLEACH_MODELS names"]
 fn ids_and_rays_agree_at_every_pixel_of_real_models() {
     let (folder, mut backends) =
-        (std::path::PathBuf::from(std::env::var_os("PLEACH_MODELS").unwrap()), Backends::new());
+        (std::path::PathBuf::from(std::env::var_os("PLEACH_MODELS").unwrap()).join("gltf"), Backends::new());
     for name in [
         "2CylinderEngine.glb",
         "NegativeScaleTest.glb",

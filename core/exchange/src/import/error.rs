@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use pleach_geometry::GeometryError;
 use pleach_scene::{FileError, FileErrorKind, SceneError};
 
+use crate::progress::Cancelled;
+
 /// Why a file could not be imported. Its message names the file, the place in it and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {}", path.display(), fault.message)]
@@ -24,10 +26,12 @@ pub enum ImportErrorKind {
     Unsupported,
     /// It is past one of the stated limits.
     TooLarge,
+    /// The function that hears of the progress has stopped it.
+    Cancelled,
 }
 
 /// An error that does not know its file yet.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Fault {
     kind: ImportErrorKind,
     pub(crate) message: String,
@@ -67,6 +71,12 @@ impl Fault {
     }
 }
 
+impl From<Cancelled> for Fault {
+    fn from(_: Cancelled) -> Self {
+        Self { kind: ImportErrorKind::Cancelled, message: "the import was cancelled".to_owned() }
+    }
+}
+
 impl From<GeometryError> for Fault {
     fn from(error: GeometryError) -> Self {
         Self::malformed(error)
@@ -94,10 +104,12 @@ pub(crate) trait Locate<T> {
 }
 
 impl<T, E: Into<Fault>> Locate<T> for Result<T, E> {
+    #[inline]
     fn at(self, what: &str, which: impl Display) -> Result<T, Fault> {
         self.map_err(|error| {
             let Fault { kind, message } = error.into();
-            Fault { kind, message: format!("{what} {which}: {message}") }
+            let is_cancelled = kind == ImportErrorKind::Cancelled;
+            Fault { kind, message: if is_cancelled { message } else { format!("{what} {which}: {message}") } }
         })
     }
 }

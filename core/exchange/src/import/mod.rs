@@ -1,24 +1,51 @@
+//! The way into every reader, and what the readers share.
+
+mod error;
+#[cfg(feature = "images")]
+mod images;
+mod options;
+mod palette;
+mod parts;
+mod polygon;
+mod side_files;
+pub(crate) mod text;
+
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use pleach_scene::{Document, Scene};
+use pleach_scene::{Edit, Scene};
 
-use crate::ImportError;
-use crate::error::Fault;
-use crate::side_files::SideFiles;
+pub(crate) use error::{Fault, Locate};
+pub use error::{ImportError, ImportErrorKind};
+#[cfg(feature = "images")]
+pub(crate) use images::Images;
+pub use options::ImportOptions;
+pub(crate) use palette::{INVISIBLE, Paint, Palette};
+pub(crate) use parts::{Corner, Parts, Place, crease_angle};
+pub(crate) use side_files::SideFiles;
+
+use crate::Format;
+use crate::progress::Progress;
 use crate::warnings::Warnings;
 
-type Reader = fn(&[u8], &mut SideFiles<'_>, &mut Warnings) -> Result<Scene, Fault>;
+/// The share of the progress that goes to getting the file's bytes.
+pub(crate) const FETCHED: f64 = 0.05;
+/// The share after which the bytes are parsed, and meshes remain to be made.
+pub(crate) const PARSED: f64 = 0.55;
 
-/// The formats in this build, by extension.
-const READERS: &[(&str, Reader)] = &[
-    #[cfg(feature = "gltf")]
-    ("gltf", crate::gltf::read),
-    #[cfg(feature = "gltf")]
-    ("glb", crate::gltf::read),
-    ("pleach", |bytes, _, _| Ok(Document::read(bytes)?.into_scene())),
-];
+pub(crate) type Reader = fn(&[u8], &mut Job) -> Result<Scene, Fault>;
 
-/// What [`import`] has read.
+/// What a reader has besides the bytes.
+pub(crate) struct Job {
+    /// The file's name without its extension, for a part that has none of its own.
+    pub(crate) stem: String,
+    pub(crate) side_files: SideFiles,
+    pub(crate) warnings: Warnings,
+    pub(crate) progress: Progress,
+}
+
+/// What [`import()`] has read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
@@ -28,33 +55,107 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
-/// Reads a model. Its extension, in either case, names the format: `gltf`, `glb`, or `pleach` for the scene
-/// of a document.
+/// Reads a model into a scene of its own, which [`Edit::insert`](pleach_scene::Edit::insert) can add to a document.
+/// The extension names the [`Format`].
 ///
 /// Files that it refers to are read only from its own folder and below, and never from a network.
 pub fn import(path: impl AsRef<Path>) -> Result<Imported, ImportError> {
-    let path = path.as_ref();
-    read(path).map_err(|fault| fault.in_file(path))
+    import_with(path, &ImportOptions::default())
 }
 
-fn read(path: &Path) -> Result<Imported, Fault> {
-    // A mistyped name is more often missing than in another format.
-    if path.metadata().map_err(Fault::unreadable)?.is_dir() {
-        return Err(Fault::unreadable("it is a folder"));
-    }
-    let extension = path.extension().unwrap_or_default();
-    let Some((_, reader)) = READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) else {
-        let known: Vec<_> = READERS.iter().map(|&(known, _)| known).collect();
-        return Err(Fault::unsupported(format!(
-            "its extension is none of those that can be read: {}",
-            known.join(", ")
-        )));
+/// Like [`import()`], with a unit, an up axis, further folders, or progress and cancellation.
+pub fn import_with(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Imported, ImportError> {
+    let path = path.as_ref();
+    let read = || {
+        // A mistyped name is more often missing than in another format.
+        let metadata = path.metadata().map_err(Fault::unreadable)?;
+        if metadata.is_dir() {
+            return Err(Fault::unreadable("it is a folder"));
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let (format, job) = (format_of(path)?, Job::new(path, Some(folder), options));
+        job.progress.stage(0.0..FETCHED);
+        let (file, size) = (File::open(path).map_err(Fault::unreadable)?, metadata.len() as usize);
+        let bytes = read_all(file, |done| Ok(job.progress.step(done, size)?), Fault::unreadable)?;
+        job.run(format, &bytes, options)
     };
-    let bytes = std::fs::read(path).map_err(Fault::unreadable)?;
-    if bytes.is_empty() {
-        return Err(Fault::malformed("the file is empty"));
+    read().map_err(|fault| fault.in_file(path))
+}
+
+/// Reads a model from memory. `name` gives the format by its extension, and is never opened.
+///
+/// It gets no side files unless the options allow a folder. It is then taken to lie in the first of those.
+pub fn import_bytes(
+    name: impl AsRef<Path>,
+    bytes: &[u8],
+    options: &ImportOptions,
+) -> Result<Imported, ImportError> {
+    let name = name.as_ref();
+    let read = || Job::new(name, None, options).run(format_of(name)?, bytes, options);
+    read().map_err(|fault| fault.in_file(name))
+}
+
+pub(crate) fn filled(
+    mut scene: Scene,
+    fill: impl FnOnce(&mut Edit<'_>) -> Result<(), Fault>,
+) -> Result<Scene, Fault> {
+    scene.edit(|edit| Ok(fill(edit)))??;
+    Ok(scene)
+}
+
+/// Reads to the end, and tells `watch` how many bytes it has after each few million.
+pub(crate) fn read_all(
+    mut source: impl Read,
+    watch: impl Fn(usize) -> Result<(), Fault>,
+    fail: fn(std::io::Error) -> Fault,
+) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    while source.by_ref().take(1 << 22).read_to_end(&mut bytes).map_err(fail)? > 0 {
+        watch(bytes.len())?;
     }
-    let mut warnings = Warnings::default();
-    let scene = reader(&bytes, &mut SideFiles::beside(path), &mut warnings)?;
-    Ok(Imported { scene, warnings: warnings.into_list() })
+    Ok(bytes)
+}
+
+fn format_of(path: &Path) -> Result<(Format, Reader), Fault> {
+    Format::of(path).and_then(|format| Some((format, format.reader()?))).ok_or_else(|| {
+        let known = Format::listed(Format::can_import);
+        Fault::unsupported(format!("its extension is none of those that can be read: {known}"))
+    })
+}
+
+impl Job {
+    fn new(path: &Path, folder: Option<&Path>, options: &ImportOptions) -> Self {
+        Self {
+            stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            side_files: SideFiles::new(folder.into_iter().chain(options.folders.iter().map(AsRef::as_ref))),
+            warnings: Warnings::default(),
+            progress: Progress::new(options.watcher.clone()),
+        }
+    }
+
+    fn run(
+        mut self,
+        (format, reader): (Format, Reader),
+        bytes: &[u8],
+        options: &ImportOptions,
+    ) -> Result<Imported, Fault> {
+        if bytes.is_empty() {
+            return Err(Fault::malformed("the file is empty"));
+        }
+        self.progress.stage(FETCHED..PARSED);
+        let mut scene = reader(bytes, &mut self)?;
+        // Coordinates that overflow should fail the import, not the first query.
+        if scene.bounds(scene.root())?.is_empty() && format != Format::Pleach {
+            self.warnings.add("the file places no geometry");
+        }
+        let (unit, up_axis) = (options.unit.or(scene.unit()), options.up_axis.unwrap_or(scene.up_axis()));
+        if format.is_bare() {
+            scene = scene.with_unit(unit).with_up_axis(up_axis);
+        } else if (unit, up_axis) != (scene.unit(), scene.up_axis()) {
+            self.warnings
+                .add("the format has its own unit and up axis, so those that were given are not used");
+        }
+        self.progress.finish()?;
+        Ok(Imported { scene, warnings: self.warnings.into_list() })
+    }
 }

@@ -1,24 +1,41 @@
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use crate::error::{Fault, Locate};
+use super::{Fault, Locate};
 
-/// Reads the files that a model refers to, each once, from its folder and below.
-pub(crate) struct SideFiles<'a> {
-    folder: &'a Path,
+/// Reads the files that a model refers to, each once, from the allowed folders and below.
+pub(crate) struct SideFiles {
+    /// Each as it was given, made absolute, and with its symbolic links resolved. The first is the model's own.
+    folders: Vec<[PathBuf; 2]>,
     read: HashMap<PathBuf, Rc<Vec<u8>>>,
+    /// The entries of folders, by their names in lower case.
+    listings: HashMap<PathBuf, HashMap<String, OsString>>,
 }
 
-impl<'a> SideFiles<'a> {
-    pub(crate) fn beside(model: &'a Path) -> Self {
-        let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty());
-        Self { folder: folder.unwrap_or(Path::new(".")), read: HashMap::new() }
+impl SideFiles {
+    pub(super) fn new<'a>(folders: impl Iterator<Item = &'a Path>) -> Self {
+        let resolved = |folder: &Path| Some([std::path::absolute(folder).ok()?, folder.canonicalize().ok()?]);
+        Self {
+            folders: folders.filter_map(resolved).collect(),
+            read: HashMap::new(),
+            listings: HashMap::new(),
+        }
     }
 
-    /// `name` is relative to the model's folder, with either kind of slash.
-    pub(crate) fn read(&mut self, name: &str) -> Result<Rc<Vec<u8>>, Fault> {
-        self.read_within(Path::new(&name.replace('\\', "/"))).at("the file", format_args!("{name:?}"))
+    /// `name` is absolute or relative to the model's folder, with either kind of slash and in either case.
+    pub(crate) fn read(&mut self, name: &[u8]) -> Result<Rc<Vec<u8>>, Fault> {
+        let slashed: Vec<_> = name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
+        self.read_within(&path_of(slashed))
+            .at("the file", format_args!("{:?}", String::from_utf8_lossy(name)))
+    }
+
+    /// Like [`read`](Self::read), but tries the model's own folder too. Some formats keep the paths of the computer
+    /// that they were made on.
+    pub(crate) fn find(&mut self, name: &[u8]) -> Result<Rc<Vec<u8>>, Fault> {
+        let last = name.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(name);
+        self.read(name).or_else(|fault| self.read(last).or(Err(fault)))
     }
 
     pub(crate) fn bytes_read(&self) -> usize {
@@ -26,14 +43,25 @@ impl<'a> SideFiles<'a> {
     }
 
     fn read_within(&mut self, name: &Path) -> Result<Rc<Vec<u8>>, Fault> {
-        let outside = || Fault::unreadable("it lies outside the model's folder");
-        // Even looking at an absolute path could reach a network share.
-        if matches!(name.components().next(), Some(Component::Prefix(_) | Component::RootDir)) {
-            return Err(outside());
+        let Some([_, home]) = self.folders.first() else {
+            return Err(Fault::unreadable("no folder is allowed for side files"));
+        };
+        let mut wanted = PathBuf::new();
+        for step in home.join(name).components() {
+            match step {
+                Component::ParentDir => _ = wanted.pop(),
+                other => wanted.push(other),
+            }
         }
-        let folder = self.folder.canonicalize().map_err(Fault::unreadable)?;
-        let path = folder.join(name).canonicalize().map_err(Fault::unreadable)?;
-        if !path.starts_with(folder) {
+        // This comes before any look at the disk, since even that could reach a network share.
+        let outside = || Fault::unreadable("it lies outside the model's folder");
+        let mut starts = self.folders.iter().flatten();
+        let (start, below) = starts
+            .find_map(|start| Some((start.clone(), wanted.strip_prefix(start).ok()?)))
+            .ok_or_else(outside)?;
+        let spelt = below.iter().fold(start, |folder, step| self.entry(folder, step.into()));
+        let path = spelt.canonicalize().map_err(Fault::unreadable)?;
+        if !self.folders.iter().any(|[_, folder]| path.starts_with(folder)) {
             return Err(outside());
         }
         if !path.is_file() {
@@ -44,4 +72,26 @@ impl<'a> SideFiles<'a> {
         }
         Ok(self.read[&path].clone())
     }
+
+    /// The entry with this name, or else one that differs only in case, as Windows and macOS would find it.
+    fn entry(&mut self, folder: PathBuf, name: OsString) -> PathBuf {
+        let (exact, lower) = (folder.join(&name), |name: &OsString| name.to_string_lossy().to_lowercase());
+        if exact.exists() || !folder.is_dir() {
+            return exact;
+        }
+        let listing = self.listings.entry(folder.clone()).or_insert_with(|| {
+            let mut names: Vec<_> =
+                folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+            names.sort();
+            names.into_iter().map(|name| (lower(&name), name)).collect()
+        });
+        listing.get(&lower(&name)).map_or(exact, |spelt| folder.join(spelt))
+    }
+}
+
+fn path_of(bytes: Vec<u8>) -> PathBuf {
+    #[cfg(unix)]
+    return <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(&bytes).into_owned().into();
 }

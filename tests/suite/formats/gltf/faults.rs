@@ -1,16 +1,9 @@
-use pleach::ImportErrorKind::{self, Malformed, TooLarge, Unreadable, Unsupported};
-use pleach::{ImportError, Imported, View};
+use pleach::ImportErrorKind::{Malformed, TooLarge, Unreadable, Unsupported};
+use pleach::{Imported, View};
 use serde_json::{Value, json};
 
 use super::{Gltf, import_files};
-
-#[track_caller]
-fn assert_refused(result: Result<Imported, ImportError>, kind: ImportErrorKind, cause: &str) {
-    let error = result.expect_err(cause);
-    let message = error.to_string();
-    assert!(message.starts_with(error.path().to_str().unwrap()) && message.contains(cause), "{message}");
-    assert_eq!(error.kind(), kind, "{message}");
-}
+use crate::formats::assert_refused;
 
 #[test]
 fn a_cyclic_file_is_refused() {
@@ -46,7 +39,11 @@ fn a_missing_empty_or_foreign_file_is_named() {
     assert_refused(pleach::import(folder.path().join("lost.glb")), Unreadable, "lost.glb: No such file");
     assert_refused(pleach::import(folder.path()), Unreadable, "it is a folder");
     assert_refused(import_files(&[("model.glb", b"")]), Malformed, "the file is empty");
-    assert_refused(import_files(&[("model.fbx", b"x")]), Unsupported, "read: gltf, glb, pleach");
+    assert_refused(
+        import_files(&[("model.fbx", b"x")]),
+        Unsupported,
+        "read: gltf, glb, 3mf, stl, obj, ply, pleach",
+    );
     assert_refused(import_files(&[("model.gltf", b"<html>")]), Malformed, "it is not valid glTF");
     let text = Gltf::triangle().text("lost.bin");
     assert_refused(

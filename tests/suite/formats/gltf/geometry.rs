@@ -117,10 +117,10 @@ fn vertices_that_a_primitive_does_not_use_are_not_read() {
         let mut points: Vec<_> = (0..count).map(|x: u8| [x.into(), f32::from(x % 2), 0.0]).collect();
         points[2] = [f32::NAN; 3];
         let (positions, indices) =
-            (gltf.floats(&points), gltf.accessor(&[4, 1, 3, 3, 1, 0], 5121, "SCALAR", 6));
+            (gltf.floats(&points), gltf.accessor(&[4, 3, 1, 4, 1, 0], 5121, "SCALAR", 6));
         *gltf.primitive() = json!({ "attributes": { "POSITION": positions }, "indices": indices });
         let scene = gltf.scene();
-        assert_eq!(corners(&scene), [4, 1, 3, 3, 1, 0].map(|index| points[index].map(f64::from)));
+        assert_eq!(corners(&scene), [4, 3, 1, 4, 1, 0].map(|index| points[index].map(f64::from)));
         assert_eq!(mesh(&scene).offsets().len(), 4);
     }
 }
@@ -153,4 +153,9 @@ fn a_normal_that_is_not_a_number_is_a_warning() {
     let imported = gltf.import().unwrap();
     assert_eq!(imported.warnings, ["accessor 1: values that are not finite are taken as zero"]);
     assert_eq!(mesh(&imported.scene).normals().unwrap(), [Vec3::ZERO, Vec3::Z, Vec3::Z]);
+}
+
+#[test]
+fn triangles_without_normals_get_them() {
+    assert_eq!(mesh(&Gltf::triangle().scene()).normals().unwrap(), [Vec3::Z; 3]);
 }

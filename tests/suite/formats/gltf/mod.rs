@@ -1,15 +1,16 @@
 //! glTF import, on files that the tests write themselves.
 
+mod compression;
 mod faults;
 mod geometry;
 mod looks;
 mod structure;
 
-use std::path::Path;
-
 use base64::prelude::*;
 use pleach::{ImportError, Imported, Mesh, Scene};
 use serde_json::{Value, json};
+
+use super::import_files;
 
 /// A file under construction.
 #[derive(Clone)]
@@ -97,16 +98,6 @@ impl Gltf {
         assert_eq!(imported.warnings, [""; 0]);
         imported.scene
     }
-}
-
-/// Writes files into a new folder, and imports the first.
-fn import_files(files: &[(&str, &[u8])]) -> Result<Imported, ImportError> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in files {
-        std::fs::create_dir_all(folder.path().join(Path::new(name).parent().unwrap())).unwrap();
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-    }
-    pleach::import(folder.path().join(files[0].0))
 }
 
 fn data_uri(bytes: &[u8]) -> String {

@@ -74,7 +74,7 @@ fn cameras_and_lights_become_nodes() {
     gltf.json["scenes"][0]["nodes"] = json!([0, 1, 2, 3]);
     let imported = gltf.import().unwrap();
     assert!(
-        matches!(&imported.warnings[..], [warning] if warning.starts_with("camera 2 is left out: a field of view"))
+        matches!(&imported.warnings[..], [warning, last] if warning.starts_with("camera 2 is left out: a field of view") && last.ends_with("no geometry"))
     );
 
     let [Content::Camera(eye), Content::Camera(plan), Content::Light(lamp)] =

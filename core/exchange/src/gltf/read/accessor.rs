@@ -4,7 +4,8 @@ use pleach_geometry::glam::DVec4;
 
 use super::buffers::Buffers;
 use super::json::{self, Int};
-use crate::error::{Fault, Locate};
+use super::primitives::UnpackedArray;
+use crate::import::{Fault, Locate};
 
 /// An accessor whose bounds have been checked. Elements are decoded one at a time, so that a primitive pays
 /// only for those that it uses.
@@ -35,6 +36,31 @@ struct Elements<'a> {
 }
 
 impl<'a> Accessor<'a> {
+    /// For an accessor whose elements were compressed with the rest of their primitive.
+    pub(super) fn unpacked(
+        file: &json::File,
+        array: &'a UnpackedArray,
+        index: Int,
+        widths: RangeInclusive<usize>,
+    ) -> Result<Self, Fault> {
+        let UnpackedArray { ref bytes, component_type, width, count } = *array;
+        let (component, normalized) =
+            (Component::new(component_type)?, index.of(&file.accessors, "accessor")?.normalized);
+        let stride = width * component.size();
+        if !widths.contains(&width) || bytes.len() != stride * count {
+            return Err(Fault::malformed(format!("{width} components do not fit its use")))
+                .at("accessor", index);
+        }
+        Ok(Self {
+            count,
+            width,
+            component,
+            normalized,
+            dense: Some(Elements { bytes, stride }),
+            sparse: None,
+        })
+    }
+
     /// `widths` are the numbers of components that the caller can use.
     pub(super) fn open(
         file: &json::File,

@@ -6,16 +6,21 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::json::{self, Int};
-use crate::error::{Fault, Locate};
-use crate::side_files::SideFiles;
+use crate::import::SideFiles;
+use crate::import::{Fault, Locate};
 
 /// The binary data of a file, and a budget for what may be made of it.
 ///
 /// The budget is needed because accessors can overlap, and one without a view can claim any count.
 pub(super) struct Buffers<'a> {
     views: &'a [json::BufferView],
-    buffers: Vec<Bytes<'a>>,
-    values_left: Cell<usize>,
+    /// One that could not be loaded is a fault only when it is used. Compressed files list some that never are.
+    buffers: Vec<Result<Bytes<'a>, Fault>>,
+    /// For each view.
+    #[cfg(feature = "meshopt")]
+    unpacked: Vec<std::cell::OnceCell<Vec<u8>>>,
+    values_per_byte: usize,
+    pub(super) values_left: Cell<usize>,
 }
 
 enum Bytes<'a> {
@@ -25,35 +30,56 @@ enum Bytes<'a> {
 
 impl<'a> Buffers<'a> {
     const VALUES_FOR_ANY_FILE: usize = 1 << 22;
-    const VALUES_PER_BYTE: usize = 8;
 
     pub(super) fn load(
         file: &'a json::File,
         mut chunk: Option<&'a [u8]>,
         file_size: usize,
-        side_files: &mut SideFiles<'_>,
-    ) -> Result<Self, Fault> {
+        is_compressed: bool,
+        side_files: &mut SideFiles,
+    ) -> Self {
         let load = |(index, buffer)| Bytes::load(buffer, chunk.take(), side_files).at("buffer", index);
-        let buffers = file.buffers.iter().enumerate().map(load).collect::<Result<_, _>>()?;
-        let values = (file_size + side_files.bytes_read()).saturating_mul(Self::VALUES_PER_BYTE);
-        let values_left = Cell::new(values.saturating_add(Self::VALUES_FOR_ANY_FILE));
-        Ok(Self { views: &file.buffer_views, buffers, values_left })
+        let buffers = file.buffers.iter().enumerate().map(load).collect();
+        let values_per_byte = if is_compressed { 128 } else { 8 };
+        let values = (file_size + side_files.bytes_read()).saturating_mul(values_per_byte);
+        Self {
+            views: &file.buffer_views,
+            buffers,
+            #[cfg(feature = "meshopt")]
+            unpacked: vec![Default::default(); file.buffer_views.len()],
+            values_per_byte,
+            values_left: Cell::new(values.saturating_add(Self::VALUES_FOR_ANY_FILE)),
+        }
     }
 
     /// The bytes of a view, and its stride if it has one.
     pub(super) fn view(&self, index: Int) -> Result<(&[u8], Option<usize>), Fault> {
         let view = index.of(self.views, "buffer view")?;
-        let buffer = view.buffer.of(&self.buffers, "buffer").at("buffer view", index)?.as_slice();
-        let bytes = buffer.get(view.byte_offset.0..).and_then(|rest| rest.get(..view.byte_length.0));
-        let overrun =
-            || Fault::malformed(format!("buffer view {index} runs past the end of buffer {}", view.buffer));
-        Ok((bytes.ok_or_else(overrun)?, Some(view.byte_stride.0).filter(|&stride| stride > 0)))
+        let stride = Some(view.byte_stride.0).filter(|&stride| stride > 0);
+        #[cfg(feature = "meshopt")]
+        if let Some(packed) = &view.extensions.meshopt {
+            if let Some(bytes) = self.unpacked[index.0].get() {
+                return Ok((bytes, stride));
+            }
+            self.spend(packed.count.0.saturating_mul(packed.byte_stride.0.div_ceil(8)))?;
+            let bytes = self.range(index, packed.buffer, packed.byte_offset, packed.byte_length)?;
+            let bytes = super::meshopt::unpack(packed, bytes).at("buffer view", index)?;
+            return Ok((self.unpacked[index.0].get_or_init(|| bytes), stride));
+        }
+        Ok((self.range(index, view.buffer, view.byte_offset, view.byte_length)?, stride))
+    }
+
+    fn range(&self, view: Int, buffer: Int, offset: Int, length: Int) -> Result<&[u8], Fault> {
+        let whole =
+            buffer.of(&self.buffers, "buffer").at("buffer view", view)?.as_ref().map_err(Fault::clone)?;
+        let overrun = || Fault::malformed(format!("buffer view {view} runs past the end of buffer {buffer}"));
+        whole.as_slice().get(offset.0..).and_then(|rest| rest.get(..length.0)).ok_or_else(overrun)
     }
 
     /// To be called before that many indices, vertices or the like are made.
     pub(super) fn spend(&self, values: usize) -> Result<(), Fault> {
         let left = self.values_left.get().checked_sub(values).ok_or_else(|| {
-            let per_byte = Self::VALUES_PER_BYTE;
+            let per_byte = self.values_per_byte;
             Fault::too_large(format!("the file expands to more than {per_byte} values for each of its bytes"))
         })?;
         self.values_left.set(left);
@@ -65,7 +91,7 @@ impl<'a> Bytes<'a> {
     fn load(
         buffer: &json::Buffer,
         chunk: Option<&'a [u8]>,
-        side_files: &mut SideFiles<'_>,
+        side_files: &mut SideFiles,
     ) -> Result<Self, Fault> {
         let bytes = match &buffer.uri {
             Some(uri) => Self::Loaded(fetch(uri, side_files)?),
@@ -91,7 +117,7 @@ impl<'a> Bytes<'a> {
 }
 
 /// The contents of a data URI or of a side file.
-pub(super) fn fetch(uri: &str, side_files: &mut SideFiles<'_>) -> Result<Rc<Vec<u8>>, Fault> {
+pub(super) fn fetch(uri: &str, side_files: &mut SideFiles) -> Result<Rc<Vec<u8>>, Fault> {
     if is_data(uri) {
         let (_, data) =
             uri.split_once(";base64,").ok_or_else(|| Fault::malformed("its data URI is not base64"))?;
@@ -101,7 +127,7 @@ pub(super) fn fetch(uri: &str, side_files: &mut SideFiles<'_>) -> Result<Rc<Vec<
     if uri.contains("://") {
         return Err(Fault::unreadable(format!("{uri:?} is not a file in the model's folder")));
     }
-    side_files.read(&percent_decode_str(uri).decode_utf8_lossy())
+    side_files.read(&percent_decode_str(uri).collect::<Vec<_>>())
 }
 
 fn is_data(uri: &str) -> bool {

@@ -1,4 +1,4 @@
-use crate::error::Fault;
+use crate::import::Fault;
 
 const HEADER: usize = 12;
 

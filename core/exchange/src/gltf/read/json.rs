@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use pleach_geometry::glam::Affine2;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::error::Fault;
+use crate::import::Fault;
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_json::from_str(text).map_err(|error| {
@@ -145,6 +146,22 @@ pub(super) struct Primitive {
     pub(super) mode: Option<Int>,
     #[serde(default)]
     pub(super) targets: Vec<IgnoredAny>,
+    #[serde(default)]
+    pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub(super) buffer_view: Int,
+    /// The id of each in the stream.
+    pub(super) attributes: BTreeMap<String, Int>,
 }
 
 #[derive(Deserialize)]
@@ -190,6 +207,30 @@ pub(super) struct BufferView {
     /// Zero means tightly packed.
     #[serde(default)]
     pub(super) byte_stride: Int,
+    #[cfg(feature = "meshopt")]
+    #[serde(default)]
+    pub(super) extensions: ViewExtensions,
+}
+
+#[cfg(feature = "meshopt")]
+#[derive(Deserialize, Default)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: Option<Meshopt>,
+}
+
+#[cfg(feature = "meshopt")]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub(super) buffer: Int,
+    #[serde(default)]
+    pub(super) byte_offset: Int,
+    pub(super) byte_length: Int,
+    pub(super) byte_stride: Int,
+    pub(super) count: Int,
+    pub(super) mode: String,
+    pub(super) filter: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -270,7 +311,38 @@ pub(super) struct Pbr {
 pub(super) struct TextureUse {
     pub(super) index: Int,
     #[serde(default)]
-    pub(super) tex_coord: Int,
+    tex_coord: Int,
+    #[serde(default)]
+    extensions: TextureExtensions,
+}
+
+#[derive(Deserialize, Clone, Copy, Default)]
+#[serde(default)]
+struct TextureExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    transform: TextureTransform,
+}
+
+#[derive(Deserialize, Clone, Copy, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct TextureTransform {
+    offset: [f32; 2],
+    rotation: f32,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<Int>,
+}
+
+impl TextureUse {
+    /// Which set of coordinates it takes.
+    pub(super) fn set(self) -> Int {
+        self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
+    }
+
+    pub(super) fn transform(self) -> Affine2 {
+        let TextureTransform { offset, rotation, scale, .. } = self.extensions.transform;
+        // The rotation is anticlockwise on the image, where v runs down.
+        Affine2::from_scale_angle_translation(scale.unwrap_or([1.0; 2]).into(), -rotation, offset.into())
+    }
 }
 
 #[derive(Deserialize)]

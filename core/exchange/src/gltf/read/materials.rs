@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Source;
 use super::json::{self, Int};
 use super::textures::Textures;
-use crate::error::{Fault, Locate};
+use crate::import::{Fault, Locate};
 
 /// Adds each material when it is first used.
 pub(super) struct Materials {
@@ -21,7 +21,7 @@ impl Materials {
 
     pub(super) fn get(
         &mut self,
-        source: &mut Source<'_, '_>,
+        source: &mut Source<'_>,
         edit: &mut Edit<'_>,
         index: Int,
     ) -> Result<MaterialId, Fault> {
@@ -42,7 +42,7 @@ impl Materials {
         }
     }
 
-    fn convert(&mut self, source: &mut Source<'_, '_>, from: &json::Material) -> Material {
+    fn convert(&mut self, source: &mut Source<'_>, from: &json::Material) -> Material {
         let pbr = from.pbr();
         if from.extensions.glossy.is_some() {
             source.warnings.add("specular colours are left out");

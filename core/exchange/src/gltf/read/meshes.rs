@@ -1,5 +1,4 @@
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use pleach_geometry::Mesh;
@@ -10,13 +9,16 @@ use super::Source;
 use super::json::{self, Int};
 use super::materials::Materials;
 use super::primitives::{Arrays, Joined, Layout};
-use crate::error::{Fault, Locate};
+use crate::import::{Fault, Locate};
 
 /// Makes one part of each glTF mesh. Bodies that differ only in their material share a mesh.
 pub(super) struct Meshes {
     materials: Materials,
     parts: FxHashMap<Int, NodeId>,
     meshes: HashMap<Vec<Arrays>, Option<Arc<Mesh>>>,
+    /// The size of all primitives in the file, and of those that are done.
+    all: usize,
+    done: usize,
 }
 
 /// The primitives that become one body. Some exporters write one for each face, which would be a draw each.
@@ -28,13 +30,22 @@ struct Alike {
 }
 
 impl Meshes {
-    pub(super) fn new(materials: Materials) -> Self {
-        Self { materials, parts: FxHashMap::default(), meshes: HashMap::new() }
+    pub(super) fn new(file: &json::File, materials: Materials) -> Self {
+        let primitives = file.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        let all = primitives.filter_map(|each| Some(Arrays::of(each, file).ok()??.size(file))).sum::<usize>()
+            + file.nodes.len();
+        Self { materials, parts: FxHashMap::default(), meshes: HashMap::new(), all, done: 0 }
+    }
+
+    /// Counts a node, or this many indices.
+    pub(super) fn advance(&mut self, source: &Source<'_>, size: usize) -> Result<(), Fault> {
+        self.done += size;
+        Ok(source.progress.step(self.done, self.all)?)
     }
 
     pub(super) fn part(
         &mut self,
-        source: &mut Source<'_, '_>,
+        source: &mut Source<'_>,
         edit: &mut Edit<'_>,
         index: Int,
     ) -> Result<NodeId, Fault> {
@@ -62,21 +73,29 @@ impl Meshes {
 
     fn mesh(
         &mut self,
-        source: &mut Source<'_, '_>,
+        source: &mut Source<'_>,
         alike: &Alike,
         empty: &mut Vec<usize>,
     ) -> Result<Option<Arc<Mesh>>, Fault> {
-        let unknown = match self.meshes.entry(alike.primitives.iter().map(|&(_, arrays)| arrays).collect()) {
-            Entry::Occupied(known) => return Ok(known.get().clone()),
-            Entry::Vacant(unknown) => unknown,
-        };
-        let mut joined = Joined::default();
+        let key: Vec<_> = alike.primitives.iter().map(|&(_, arrays)| arrays).collect();
+        if let Some(known) = self.meshes.get(&key) {
+            return Ok(known.clone());
+        }
+        // Half of a primitive's size counts for reading it, and half for making the mesh.
+        let (mut joined, mut half) = (Joined::default(), 0);
         for &(number, arrays) in &alike.primitives {
             if !joined.append(source, arrays).at("primitive", number)? {
                 empty.push(number);
             }
+            half += arrays.size(source.file) / 2;
+            self.advance(source, arrays.size(source.file) / 2)?;
         }
-        Ok(unknown.insert(joined.into_mesh(alike.layout)?).clone())
+        let watch =
+            |share: f64| Ok(source.progress.step(self.done + (half as f64 * share) as usize, self.all)?);
+        let mesh = joined.into_mesh(alike.layout, watch)?;
+        self.advance(source, half)?;
+        self.meshes.insert(key, mesh.clone());
+        Ok(mesh)
     }
 }
 

@@ -1,11 +1,15 @@
-//! glTF 2.0, as JSON or as GLB.
+//! Reads the default scene.
 
 mod accessor;
 mod buffers;
 mod container;
+#[cfg(feature = "draco")]
+mod draco;
 mod json;
 mod materials;
 mod meshes;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
 mod primitives;
 mod stage;
@@ -13,54 +17,60 @@ mod textures;
 
 use pleach_scene::{Scene, Unit, UpAxis};
 
-use crate::error::Fault;
-use crate::side_files::SideFiles;
+use crate::import::text::decoded;
+use crate::import::{FETCHED, Fault, Job, SideFiles, filled};
+use crate::progress::Progress;
 use crate::warnings::Warnings;
 use buffers::Buffers;
 use materials::Materials;
 use meshes::Meshes;
 use textures::Textures;
 
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 6] = [
     "EXT_mesh_gpu_instancing",
     "KHR_lights_punctual",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+const COMPRESSIONS: &[&str] = &[
+    #[cfg(feature = "draco")]
+    "KHR_draco_mesh_compression",
+    #[cfg(feature = "meshopt")]
+    "EXT_meshopt_compression",
+    #[cfg(feature = "meshopt")]
+    "KHR_meshopt_compression",
 ];
 
 /// What every step of the import works with.
-struct Source<'a, 'b> {
+struct Source<'a> {
     file: &'a json::File,
     buffers: Buffers<'a>,
-    side_files: &'a mut SideFiles<'b>,
+    side_files: &'a mut SideFiles,
     warnings: &'a mut Warnings,
+    progress: &'a Progress,
 }
 
-pub(crate) fn read(
-    bytes: &[u8],
-    side_files: &mut SideFiles<'_>,
-    warnings: &mut Warnings,
-) -> Result<Scene, Fault> {
+pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
+    let Job { side_files, warnings, progress, .. } = job;
     let container::Chunks { json, binary } = container::split(bytes)?;
-    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(json);
-    if is_garbled {
-        warnings.add("some text is not UTF-8, and has U+FFFD in place of what could not be read");
-    }
+    let text = decoded(json, warnings);
     // Some writers pad with zeros where the format asks for spaces.
     let text = text.trim_end_matches('\0');
-    check_header(&json::parse(text)?, warnings)?;
+    let header = json::parse(text)?;
+    check_header(&header, warnings)?;
     let file = json::parse(text)?;
     warn_of_motion(&file, warnings);
 
-    let buffers = Buffers::load(&file, binary, bytes.len(), side_files)?;
-    let mut source = Source { file: &file, buffers, side_files, warnings };
-    let mut scene = Scene::new().with_unit(Unit::Meter).with_up_axis(UpAxis::Y);
-    let meshes = Meshes::new(Materials::new(Textures::default()));
-    scene.edit(|edit| Ok(nodes::add_default_scene(&mut source, meshes, edit)))??;
-    // Coordinates that overflow should fail the import, not the first query.
-    scene.bounds(scene.root())?;
-    Ok(scene)
+    let is_compressed = header.extensions_used.iter().any(|name| COMPRESSIONS.contains(&name.as_str()));
+    let buffers = Buffers::load(&file, binary, bytes.len(), is_compressed, side_files);
+    progress.stage(2.0 * FETCHED..1.0);
+    let meshes = Meshes::new(&file, Materials::new(Textures::default()));
+    let mut source = Source { file: &file, buffers, side_files, warnings, progress };
+    let scene = Scene::new().with_unit(Unit::Meter).with_up_axis(UpAxis::Y);
+    filled(scene, |edit| nodes::add_default_scene(&mut source, meshes, edit))
 }
 
 fn check_header(header: &json::Header, warnings: &mut Warnings) -> Result<(), Fault> {
@@ -69,7 +79,7 @@ fn check_header(header: &json::Header, warnings: &mut Warnings) -> Result<(), Fa
         let needed = min_version.as_ref().unwrap_or(version);
         return Err(Fault::unsupported(format!("it is glTF {needed:?}, and only 2.0 can be read")));
     }
-    let is_unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
+    let is_unknown = |name: &&String| !EXTENSIONS.iter().chain(COMPRESSIONS).any(|known| known == name);
     if let Some(name) = header.extensions_required.iter().find(is_unknown) {
         return Err(Fault::unsupported(format!("it needs the extension {name:?}, which is not supported")));
     }

@@ -7,7 +7,7 @@ use super::accessor::Accessor;
 use super::json::{self, Int};
 use super::meshes::Meshes;
 use super::{Source, stage};
-use crate::error::{Fault, Locate};
+use crate::import::{Fault, Locate};
 
 /// What a link costs against a file's budget, in values.
 const LINK_COST: usize = 4;
@@ -21,9 +21,9 @@ struct Use<'a> {
     link_name: Option<&'a str>,
 }
 
-struct Builder<'a, 'b, 'c, 'd> {
-    source: &'c mut Source<'a, 'b>,
-    edit: &'c mut Edit<'d>,
+struct Builder<'a, 'b, 'c> {
+    source: &'b mut Source<'a>,
+    edit: &'b mut Edit<'c>,
     meshes: Meshes,
     /// Cameras and lights, or `None` for those that are left out.
     staged: FxHashMap<(&'static str, Int), Option<NodeId>>,
@@ -31,7 +31,7 @@ struct Builder<'a, 'b, 'c, 'd> {
 }
 
 pub(super) fn add_default_scene(
-    source: &mut Source<'_, '_>,
+    source: &mut Source<'_>,
     meshes: Meshes,
     edit: &mut Edit<'_>,
 ) -> Result<(), Fault> {
@@ -54,6 +54,7 @@ pub(super) fn add_default_scene(
     let uses = vec![None; file.nodes.len()];
     let mut builder = Builder { source, edit, meshes, staged: FxHashMap::default(), uses };
     for index in order.into_iter().rev().filter(|&index| use_counts[index] > 0) {
+        builder.meshes.advance(builder.source, 1)?;
         builder.uses[index] = Some(builder.add(&file.nodes[index]).at("node", index)?);
     }
     builder.link_all(builder.edit.root(), &roots)
@@ -76,7 +77,7 @@ fn parents_first(nodes: &[json::Node]) -> Result<Vec<usize>, Fault> {
     }
 }
 
-fn roots(source: &mut Source<'_, '_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault> {
+fn roots(source: &mut Source<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault> {
     let file = source.file;
     if file.scenes.is_empty() && file.scene.is_none() {
         source.warnings.add("the file has no scene, so its nodes are shown as they are");
@@ -98,7 +99,7 @@ fn roots(source: &mut Source<'_, '_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, F
     Ok(scene.nodes.clone())
 }
 
-impl<'a> Builder<'a, '_, '_, '_> {
+impl<'a> Builder<'a, '_, '_> {
     fn add(&mut self, from: &'a json::Node) -> Result<Use<'a>, Fault> {
         let (name, transform) = (from.name.as_deref(), transform(from)?);
         let mut part = from.mesh.map(|mesh| self.meshes.part(self.source, self.edit, mesh)).transpose()?;

@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use pleach_geometry::glam::{Vec2, Vec3, Vec4};
-use pleach_geometry::{Color, GeometryError, Mesh, MeshBuilder, Topology};
+use pleach_geometry::glam::{Affine2, Vec2, Vec3, Vec4};
+use pleach_geometry::{Color, GeometryError, Mesh, MeshBuilder, Topology, build_watched};
 
 use super::Source;
 use super::accessor::Accessor;
 use super::json::{self, Int};
-use crate::error::Fault;
+use crate::import::{Fault, crease_angle};
 
 /// The accessors of one primitive.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,10 +16,25 @@ pub(super) struct Arrays {
     pub(super) layout: Layout,
     mode: Int,
     indices: Option<Int>,
-    positions: Int,
-    normals: Option<Int>,
-    colors: Option<Int>,
-    uvs: Option<Int>,
+    /// Positions, which are always there, normals, colours and texture coordinates.
+    attributes: [Option<Int>; 4],
+    /// The buffer view of a Draco stream, and the id of each attribute in it.
+    packed: Option<(Int, [Option<Int>; 4])>,
+    /// The bits of the texture's transform, which is worked into the coordinates.
+    uv_transform: [u32; 6],
+}
+
+/// What a compressed primitive holds.
+pub(super) struct Unpacked {
+    pub(super) indices: Vec<u32>,
+    pub(super) arrays: [Option<UnpackedArray>; 4],
+}
+
+pub(super) struct UnpackedArray {
+    pub(super) bytes: Vec<u8>,
+    pub(super) component_type: Int,
+    pub(super) width: usize,
+    pub(super) count: usize,
 }
 
 /// What primitives must have in common to make one mesh.
@@ -44,14 +59,26 @@ pub(super) struct Joined {
 impl Arrays {
     /// `None` for a primitive without positions.
     pub(super) fn of(primitive: &json::Primitive, file: &json::File) -> Result<Option<Self>, Fault> {
-        let attribute = |name: &str| primitive.attributes.get(name).copied();
-        let Some(positions) = attribute("POSITION") else { return Ok(None) };
         let material = primitive.material.map(|index| index.of(&file.materials, "material")).transpose()?;
-        let uv_set = material
-            .and_then(|material| material.pbr().base_color_texture)
-            .map_or(Int(0), |used| used.tex_coord);
-        let [normals, colors, uvs] = ["NORMAL", "COLOR_0", &format!("TEXCOORD_{uv_set}")].map(attribute);
-        let mode = primitive.mode.unwrap_or(Int(4));
+        let texture = material.and_then(|material| material.pbr().base_color_texture);
+        let names = [
+            "POSITION",
+            "NORMAL",
+            "COLOR_0",
+            &format!("TEXCOORD_{}", texture.map_or(Int(0), json::TextureUse::set)),
+        ];
+        let attributes @ [Some(_), normals, colors, uvs] =
+            names.map(|name| primitive.attributes.get(name).copied())
+        else {
+            return Ok(None);
+        };
+        let draco = primitive.extensions.draco.as_ref().filter(|_| cfg!(feature = "draco"));
+        let packed =
+            draco.map(|draco| (draco.buffer_view, names.map(|name| draco.attributes.get(name).copied())));
+        let uv_transform =
+            texture.map_or(Affine2::IDENTITY, json::TextureUse::transform).to_cols_array().map(f32::to_bits);
+        // A stream holds a list of triangles, whatever they were before.
+        let mode = primitive.mode.filter(|_| packed.is_none()).unwrap_or(Int(4));
         let layout = Layout {
             topology: match mode.0 {
                 0 => Topology::Points,
@@ -63,17 +90,31 @@ impl Arrays {
             has_colors: colors.is_some(),
             has_uvs: uvs.is_some(),
         };
-        Ok(Some(Self { layout, mode, indices: primitive.indices, positions, normals, colors, uvs }))
+        Ok(Some(Self { layout, mode, indices: primitive.indices, attributes, packed, uv_transform }))
+    }
+
+    /// How much work it is, in indices.
+    pub(super) fn size(self, file: &json::File) -> usize {
+        let counted = self.indices.or(self.attributes[0]).and_then(|index| file.accessors.get(index.0));
+        counted.map_or(0, |accessor| accessor.count.0)
     }
 
     /// The vertices of each element in turn.
-    fn elements(self, source: &Source<'_, '_>, vertices: usize) -> Result<Vec<u32>, Fault> {
+    fn elements(
+        self,
+        source: &Source<'_>,
+        vertices: usize,
+        unpacked: Option<Vec<u32>>,
+    ) -> Result<Vec<u32>, Fault> {
         let Source { file, buffers, .. } = source;
-        let listed = self.indices.map(|index| Accessor::open(file, buffers, index, 1..=1)).transpose()?;
-        buffers.spend(listed.as_ref().map_or(vertices, |listed| listed.count))?;
-        let listed: Vec<u32> = match listed {
-            Some(listed) => listed.indices()?.collect(),
-            None => (0..vertices as u32).collect(),
+        let listed: Vec<u32> = match (unpacked, self.indices) {
+            (Some(unpacked), _) => buffers.spend(unpacked.len()).map(|()| unpacked)?,
+            (None, Some(index)) => {
+                let listed = Accessor::open(file, buffers, index, 1..=1)?;
+                buffers.spend(listed.count)?;
+                listed.indices()?.collect()
+            }
+            (None, None) => buffers.spend(vertices).map(|()| (0..vertices as u32).collect())?,
         };
         if let Some(&index) = listed.iter().find(|&&index| index as usize >= vertices) {
             return Err(GeometryError::IndexOutOfRange { index, vertices }.into());
@@ -88,9 +129,24 @@ impl Arrays {
 
 impl Joined {
     /// Returns whether the primitive has anything to draw.
-    pub(super) fn append(&mut self, source: &mut Source<'_, '_>, arrays: Arrays) -> Result<bool, Fault> {
-        let positions = Accessor::open(source.file, &source.buffers, arrays.positions, 3..=3)?;
-        let mut indices = arrays.elements(source, positions.count)?;
+    pub(super) fn append(&mut self, source: &mut Source<'_>, arrays: Arrays) -> Result<bool, Fault> {
+        let (file, buffers) = (source.file, &source.buffers);
+        let unpacked: Option<Unpacked> = match arrays.packed {
+            #[cfg(feature = "draco")]
+            Some((view, ids)) => Some(super::draco::unpack(buffers, view, ids)?),
+            _ => None,
+        };
+        let (listed, unpacked) =
+            unpacked.map(|unpacked| (Some(unpacked.indices), unpacked.arrays)).unwrap_or_default();
+        let open = |slot: usize, widths: RangeInclusive<usize>| {
+            let open = |index| match &unpacked[slot] {
+                Some(array) => Accessor::unpacked(file, array, index, widths),
+                None => Accessor::open(file, buffers, index, widths),
+            };
+            arrays.attributes[slot].map(|index| Ok::<_, Fault>((index, open(index)?))).transpose()
+        };
+        let Some((_, positions)) = open(0, 3..=3)? else { return Ok(false) };
+        let mut indices = arrays.elements(source, positions.count, listed)?;
         let used = drop_unused(&mut indices, positions.count);
         let first = self.positions.len();
         self.indices.extend(indices.into_iter().map(|index| first as u32 + index));
@@ -99,10 +155,9 @@ impl Joined {
             return Err(GeometryError::NotFinite { what: "a vertex position" }.into());
         }
 
-        let (file, buffers, warnings) = (source.file, &source.buffers, &mut *source.warnings);
-        let mut attribute = |index: Option<Int>, widths: RangeInclusive<usize>| {
-            let Some(index) = index else { return Ok(Vec::new().into_iter()) };
-            let accessor = Accessor::open(file, buffers, index, widths)?;
+        let warnings = &mut *source.warnings;
+        let mut attribute = |slot: usize, widths: RangeInclusive<usize>| {
+            let Some((index, accessor)) = open(slot, widths)? else { return Ok(Vec::new().into_iter()) };
             if accessor.count != positions.count {
                 let (found, needed) = (accessor.count, positions.count);
                 return Err(Fault::malformed(format!(
@@ -119,32 +174,34 @@ impl Joined {
             }
             Ok(values.into_iter())
         };
-        self.normals.extend(attribute(arrays.normals, 3..=3)?.map(Vec4::truncate));
-        self.colors.extend(attribute(arrays.colors, 3..=4)?.map(|c| Color {
-            r: c.x,
-            g: c.y,
-            b: c.z,
-            a: c.w,
-        }));
-        self.uvs.extend(attribute(arrays.uvs, 2..=2)?.map(|uv| uv.truncate().truncate()));
+        self.normals.extend(attribute(1, 3..=3)?.map(Vec4::truncate));
+        self.colors.extend(attribute(2, 3..=4)?.map(|c| Color { r: c.x, g: c.y, b: c.z, a: c.w }));
+        let transform = Affine2::from_cols_array(&arrays.uv_transform.map(f32::from_bits));
+        self.uvs.extend(attribute(3, 2..=2)?.map(|uv| transform.transform_point2(uv.truncate().truncate())));
         Ok(!used.is_empty())
     }
 
-    pub(super) fn into_mesh(self, layout: Layout) -> Result<Option<Arc<Mesh>>, Fault> {
+    pub(super) fn into_mesh(
+        self,
+        layout: Layout,
+        watch: impl FnMut(f64) -> Result<(), Fault>,
+    ) -> Result<Option<Arc<Mesh>>, Fault> {
         if self.indices.is_empty() {
             return Ok(None);
         }
         let mut builder = MeshBuilder::new(layout.topology, self.positions).indices(self.indices);
-        if layout.has_normals {
-            builder = builder.normals(self.normals);
-        }
+        builder = if layout.has_normals {
+            builder.normals(self.normals)
+        } else {
+            builder.creased_normals(crease_angle())
+        };
         if layout.has_colors {
             builder = builder.colors(self.colors);
         }
         if layout.has_uvs {
             builder = builder.uvs(self.uvs);
         }
-        Ok(Some(builder.build()?))
+        build_watched(builder, watch).map(Some)
     }
 }
 

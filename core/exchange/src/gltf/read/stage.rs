@@ -7,7 +7,7 @@ use pleach_geometry::{Camera, Color, Projection};
 use pleach_scene::{Edit, Light, LightKind, NodeId};
 
 use super::json;
-use crate::error::Fault;
+use crate::import::Fault;
 
 pub(super) fn add_camera(edit: &mut Edit<'_>, from: &json::Camera) -> Result<NodeId, Fault> {
     let (camera, near, far) = match (&from.perspective, &from.orthographic) {

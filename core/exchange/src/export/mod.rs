@@ -1,0 +1,86 @@
+//! The way into every writer, and what the writers share.
+
+mod error;
+mod files;
+mod model;
+mod options;
+pub(crate) mod text;
+mod weld;
+
+use std::path::{Path, PathBuf};
+
+use pleach_scene::Scene;
+
+pub(crate) use error::Failure;
+pub use error::{ExportError, ExportErrorKind};
+pub(crate) use files::{Files, Output};
+pub(crate) use model::{Model, Placed, Space, unitless};
+pub use options::ExportOptions;
+pub(crate) use weld::Welded;
+
+use crate::Format;
+use crate::progress::Progress;
+use crate::warnings::Warnings;
+
+pub(crate) type Writer = fn(&Model<'_>, &mut Job) -> Result<(), Failure>;
+
+/// What a writer has besides the model.
+pub(crate) struct Job {
+    pub(crate) files: Files,
+    pub(crate) warnings: Warnings,
+    pub(crate) progress: Progress,
+}
+
+/// What [`export()`] has written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The file that was asked for, and then any that go with it.
+    pub files: Vec<PathBuf>,
+    /// A sentence for each thing that was left out or changed.
+    pub warnings: Vec<String>,
+}
+
+/// Writes a scene as it shows: with its overrides applied, and without what is hidden. The extension names the
+/// [`Format`]. The file is replaced atomically.
+///
+/// To export a selection or any other instances, pass their [`copy`](Scene::copy).
+pub fn export(scene: &Scene, path: impl AsRef<Path>) -> Result<Exported, ExportError> {
+    export_with(scene, path, &ExportOptions::default())
+}
+
+/// Like [`export()`], with a unit, an up axis, a subset, a budget, or progress and cancellation.
+pub fn export_with(
+    scene: &Scene,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<Exported, ExportError> {
+    let path = path.as_ref();
+    let write = || {
+        let writer = Format::of(path).and_then(Format::writer).ok_or_else(|| Failure {
+            kind: ExportErrorKind::Unsupported,
+            message: format!(
+                "its extension is none of those that can be written: {}",
+                Format::listed(Format::can_export)
+            ),
+        })?;
+        let progress = Progress::new(options.watcher.clone());
+        let mut job = Job { files: Files::new(path), warnings: Warnings::default(), progress };
+        writer(&Model::new(scene, options, &mut job.warnings)?, &mut job)?;
+        job.progress.finish()?;
+        Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() })
+    };
+    write().map_err(|failure: Failure| failure.in_file(path))
+}
+
+#[cfg(feature = "images")]
+pub(crate) fn png(texture: &pleach_geometry::Texture) -> Result<Vec<u8>, Failure> {
+    use image::ImageEncoder;
+
+    let (image, mut bytes) = (texture.image(), Vec::new());
+    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    let written =
+        encoder.write_image(&image.rgba, image.size.x, image.size.y, image::ExtendedColorType::Rgba8);
+    written.map_err(std::io::Error::other)?;
+    Ok(bytes)
+}

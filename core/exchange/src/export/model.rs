@@ -1,0 +1,185 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::DAffine3;
+use pleach_geometry::{Material, Mesh};
+use pleach_scene::explore::material_or_default;
+use pleach_scene::resolved::{Variant, resolve};
+use pleach_scene::{Link, MaterialId, Scene, Unit, UpAxis};
+
+use super::{ExportOptions, Failure};
+use crate::warnings::Warnings;
+
+/// A scene as it shows, with what it expands to.
+pub(crate) struct Model<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) options: &'a ExportOptions,
+    /// Each after its children, so the root is the last.
+    pub(crate) variants: Vec<Variant<'a>>,
+    /// For each variant.
+    pub(crate) tallies: Vec<Tally>,
+}
+
+/// What a variant expands to, itself included. Counts saturate.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub(crate) instances: u64,
+    pub(crate) triangles: u64,
+    /// Triangles, lines and points.
+    pub(crate) elements: u64,
+}
+
+/// One instance of a part.
+pub(crate) struct Placed<'a> {
+    pub(crate) variant: usize,
+    pub(crate) name: &'a str,
+    pub(crate) transform: DAffine3,
+}
+
+/// Where the numbers of a file stand.
+pub(crate) struct Space {
+    pub(crate) unit: Option<Unit>,
+    pub(crate) up_axis: UpAxis,
+    pub(crate) scale: f64,
+    pub(crate) from_scene: DAffine3,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn new(
+        scene: &'a Scene,
+        options: &'a ExportOptions,
+        warnings: &mut Warnings,
+    ) -> Result<Self, Failure> {
+        scene.bounds(scene.root())?;
+        let resolved = resolve(scene, options.subset)?;
+        if resolved.has_hidden {
+            warnings.add("what is hidden is left out");
+        }
+        if resolved.has_excluded {
+            warnings.add("what has another role or layer than those that are exported is left out");
+        }
+        let mut model = Self { scene, options, variants: resolved.variants, tallies: Vec::new() };
+        for (index, variant) in model.variants.iter().enumerate() {
+            let [triangles, elements] =
+                [Mesh::triangle_count, Mesh::element_count].map(|count| model.own(index, count));
+            let below = variant.children.iter().map(|&(_, child)| model.tallies[child]);
+            model.tallies.push(below.fold(Tally { instances: 1, triangles, elements }, |sum, more| Tally {
+                instances: sum.instances.saturating_add(more.instances),
+                triangles: sum.triangles.saturating_add(more.triangles),
+                elements: sum.elements.saturating_add(more.elements),
+            }));
+        }
+        if model.total().elements == 0 {
+            warnings.add("there is no geometry to write");
+        }
+        Ok(model)
+    }
+
+    pub(crate) fn root(&self) -> usize {
+        self.variants.len() - 1
+    }
+
+    pub(crate) fn total(&self) -> Tally {
+        self.tallies[self.root()]
+    }
+
+    /// The sum over a variant's own meshes.
+    pub(crate) fn own(&self, variant: usize, count: fn(&Mesh) -> usize) -> u64 {
+        self.bodies(variant).map(|(mesh, _)| count(mesh) as u64).sum()
+    }
+
+    /// Each mesh of a part, with the material that it shows.
+    pub(crate) fn bodies(
+        &self,
+        variant: usize,
+    ) -> impl Iterator<Item = (&'a Arc<Mesh>, Option<MaterialId>)> + Clone + use<'a> {
+        let Variant { node, material, .. } = self.variants[variant];
+        node.bodies().iter().filter_map(move |body| Some((body.mesh()?, material.or(body.material()))))
+    }
+
+    pub(crate) fn material(&self, id: Option<MaterialId>) -> &'a Material {
+        material_or_default(self.scene, id)
+    }
+
+    pub(crate) fn name(&self, link: &'a Link, variant: usize) -> &'a str {
+        if link.name().is_empty() { self.variants[variant].node.name() } else { link.name() }
+    }
+
+    /// Refuses to write so many instances and triangles, if that is past the budget.
+    pub(crate) fn afford(&self, instances: u64, triangles: u64) -> Result<(), Failure> {
+        let ExportOptions { most_instances, most_triangles, .. } = *self.options;
+        for (what, count, most) in
+            [("triangles", triangles, most_triangles), ("instances", instances, most_instances)]
+        {
+            if count > most {
+                let more = if count == u64::MAX { " or more" } else { "" };
+                return Err(Failure::too_large(format!(
+                    "in this format the scene expands to {count}{more} {what}, and the budget is {most}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The space of the file: as the format demands, or else as the options ask, or else the scene's own.
+    pub(crate) fn space(
+        &self,
+        unit: Option<Unit>,
+        up_axis: Option<UpAxis>,
+        warnings: &mut Warnings,
+    ) -> Space {
+        let ExportOptions { unit: asked_unit, up_axis: asked_axis, .. } = *self.options;
+        if unit.zip(asked_unit).is_some_and(|(a, b)| a != b)
+            || up_axis.zip(asked_axis).is_some_and(|(a, b)| a != b)
+        {
+            warnings.add("the format has its own unit or up axis, so the one that was asked for is not used");
+        }
+        let (unit, up_axis) = (
+            unit.or(asked_unit).or(self.scene.unit()),
+            up_axis.or(asked_axis).unwrap_or(self.scene.up_axis()),
+        );
+        if let (None, Some(unit)) = (self.scene.unit(), unit) {
+            warnings.add(unitless(unit));
+        }
+        let scale = self.scene.unit().zip(unit).map_or(1.0, |(from, to)| from.length_in(to));
+        Space {
+            unit,
+            up_axis,
+            scale,
+            from_scene: DAffine3::from_mat3(self.scene.up_axis().rotation_to(up_axis) * scale),
+        }
+    }
+
+    /// Every instance of a part that has anything to draw, in order. Call [`afford`](Self::afford) first.
+    pub(crate) fn placed(&self, space: &Space) -> impl Iterator<Item = Placed<'a>> {
+        let mut way = vec![(self.variants[self.root()].children.iter(), space.from_scene)];
+        std::iter::from_fn(move || {
+            loop {
+                let (children, outer) = way.last_mut()?;
+                let Some(&(link, variant)) = children.find(|&&(_, child)| self.tallies[child].elements > 0)
+                else {
+                    way.pop();
+                    continue;
+                };
+                let transform = *outer * link.transform();
+                if self.variants[variant].node.is_part() {
+                    return Some(Placed { variant, name: self.name(link, variant), transform });
+                }
+                way.push((self.variants[variant].children.iter(), transform));
+            }
+        })
+    }
+
+    /// Says what a format of meshes alone, or of triangles alone, cannot hold.
+    pub(crate) fn warn_of_the_rest(&self, has_strokes: bool, warnings: &mut Warnings) {
+        if !has_strokes && self.total().elements > self.total().triangles {
+            warnings.add("lines and points are left out, since the format has none");
+        }
+        if self.variants.iter().any(|variant| !variant.node.is_part() && !variant.node.is_group()) {
+            warnings.add("cameras and lights are left out, since the format has none");
+        }
+    }
+}
+
+pub(crate) fn unitless(taken: Unit) -> String {
+    format!("the scene has no unit, so its numbers are written as they are, and will be taken as {taken}")
+}

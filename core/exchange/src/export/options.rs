@@ -1,0 +1,71 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use pleach_scene::{Role, Subset, Unit, UpAxis};
+
+use crate::progress::Watcher;
+
+/// How [`export_with`](crate::export_with) writes a scene.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct ExportOptions {
+    pub(super) subset: Subset,
+    pub(super) unit: Option<Unit>,
+    pub(super) up_axis: Option<UpAxis>,
+    pub(crate) is_text: bool,
+    pub(super) most_instances: u64,
+    pub(super) most_triangles: u64,
+    pub(super) watcher: Option<Watcher>,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            subset: Subset::ALL.with_roles([Role::Model]),
+            unit: None,
+            up_axis: None,
+            is_text: false,
+            most_instances: 2_000_000,
+            most_triangles: 50_000_000,
+            watcher: None,
+        }
+    }
+}
+
+impl ExportOptions {
+    /// Which links are written. By default, those with [`Role::Model`] on any layer.
+    pub fn with_subset(self, subset: Subset) -> Self {
+        Self { subset, ..self }
+    }
+
+    /// Scales STL, OBJ and 3MF to this unit, where they would have the scene's. glTF is always in metres.
+    pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
+        Self { unit: unit.into(), ..self }
+    }
+
+    /// Turns STL and OBJ so that this axis is up, where they would have the scene's. glTF always has y, and 3MF z.
+    pub fn with_up_axis(self, up_axis: impl Into<Option<UpAxis>>) -> Self {
+        Self { up_axis: up_axis.into(), ..self }
+    }
+
+    /// Writes STL as text. That is about five times as large, and stays precise far from the origin.
+    pub fn with_text(self, is_text: bool) -> Self {
+        Self { is_text, ..self }
+    }
+
+    /// How many instances a format may spell out before the export is refused. By default 2 million.
+    pub fn with_most_instances(self, most_instances: u64) -> Self {
+        Self { most_instances, ..self }
+    }
+
+    /// How many triangles, lines and points it may write. By default 50 million.
+    pub fn with_most_triangles(self, most_triangles: u64) -> Self {
+        Self { most_triangles, ..self }
+    }
+
+    /// Has the exporting thread call `watch` with the share that is done, which rises from 0 to 1 in at most about a
+    /// thousand steps. If it breaks, the export ends as [`Cancelled`](crate::ExportErrorKind::Cancelled).
+    pub fn with_progress(self, watch: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Watcher(Arc::new(watch))), ..self }
+    }
+}

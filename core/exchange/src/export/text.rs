@@ -1,0 +1,39 @@
+//! Numbers and names for formats that are text.
+
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Aabb, Mesh};
+
+/// Rounds the coordinates of one part to as many digits as its meshes are good for, wherever it lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Rounding(f64);
+
+impl Rounding {
+    pub(crate) fn of(aabb: Aabb) -> Self {
+        let digits = 8.0 - aabb.size().max_element().log10().floor();
+        // Other powers of ten are not exact, and rounding by them would add digits.
+        Self(if (0.0..=22.0).contains(&digits) { 10_f64.powi(digits as i32) } else { f64::NAN })
+    }
+
+    pub(crate) fn apply(self, point: DVec3) -> [f64; 3] {
+        point.to_array().map(|value| {
+            let scaled = value * self.0;
+            (if scaled.abs() < 1e15 { scaled.round() / self.0 } else { value }) + 0.0
+        })
+    }
+}
+
+pub(crate) fn bounds_of<'a>(meshes: impl Iterator<Item = &'a Mesh>, transform: &DAffine3) -> Aabb {
+    meshes.map(|mesh| mesh.bounds().aabb().transformed(transform)).fold(Aabb::EMPTY, Aabb::union)
+}
+
+/// For formats in which a name is the rest of a line, and nothing can be escaped. What would end the line, go on with
+/// the next or begin a comment becomes an underscore.
+pub(crate) fn one_line(name: &str) -> String {
+    let is_break = |each: char| each.is_control() || matches!(each, '\u{2028}' | '\u{2029}');
+    let mut line =
+        format!("{} ", name.replace(is_break, "_").trim()).replace("# ", "#_").trim_end().to_owned();
+    if line.ends_with('\\') {
+        line.push('_');
+    }
+    line
+}

@@ -1,0 +1,106 @@
+use std::path::Path;
+
+use crate::export::Writer;
+use crate::import::Reader;
+
+/// A kind of file. What a build can do with each depends on its features.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// glTF 2.0 as JSON.
+    Gltf,
+    /// glTF 2.0 in its binary container.
+    Glb,
+    /// The 3D Manufacturing Format.
+    ThreeMf,
+    /// STL, as text or binary.
+    Stl,
+    /// Wavefront OBJ, with its MTL files.
+    Obj,
+    /// Stanford PLY.
+    Ply,
+    /// A document. Its scene can be imported, and [`Document`](pleach_scene::Document) opens and saves it whole.
+    Pleach,
+}
+
+impl Format {
+    /// Every format, also those that this build leaves out.
+    pub const ALL: &[Self] =
+        &[Self::Gltf, Self::Glb, Self::ThreeMf, Self::Stl, Self::Obj, Self::Ply, Self::Pleach];
+
+    /// The format that a file's extension names, in either case.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        let extension = path.as_ref().extension()?;
+        let is_named =
+            |format: &Self| format.extensions().iter().any(|own| extension.eq_ignore_ascii_case(own));
+        Self::ALL.iter().copied().find(is_named)
+    }
+
+    /// Its extensions, in lower case and without the dot. The first is the usual one.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Gltf => &["gltf"],
+            Self::Glb => &["glb"],
+            Self::ThreeMf => &["3mf"],
+            Self::Stl => &["stl"],
+            Self::Obj => &["obj"],
+            Self::Ply => &["ply"],
+            Self::Pleach => &["pleach"],
+        }
+    }
+
+    /// Whether [`import`](crate::import()) reads it.
+    pub fn can_import(self) -> bool {
+        self.reader().is_some()
+    }
+
+    /// Whether [`export`](crate::export()) writes it.
+    pub fn can_export(self) -> bool {
+        self.writer().is_some()
+    }
+
+    /// Whether the format leaves open what its numbers measure and which way is up.
+    pub(crate) fn is_bare(self) -> bool {
+        matches!(self, Self::Stl | Self::Obj | Self::Ply)
+    }
+
+    pub(crate) fn reader(self) -> Option<Reader> {
+        match self {
+            #[cfg(feature = "gltf")]
+            Self::Gltf | Self::Glb => Some(crate::gltf::read),
+            #[cfg(feature = "3mf")]
+            Self::ThreeMf => Some(crate::three_mf::read),
+            #[cfg(feature = "stl")]
+            Self::Stl => Some(crate::stl::read),
+            #[cfg(feature = "obj")]
+            Self::Obj => Some(crate::obj::read),
+            #[cfg(feature = "ply")]
+            Self::Ply => Some(crate::ply::read),
+            Self::Pleach => Some(|bytes, _| Ok(pleach_scene::Document::read(bytes)?.into_scene())),
+            #[allow(unreachable_patterns, reason = "features decide")]
+            _ => None,
+        }
+    }
+
+    pub(crate) fn writer(self) -> Option<Writer> {
+        match self {
+            #[cfg(feature = "gltf")]
+            Self::Gltf => Some(crate::gltf::write_text),
+            #[cfg(feature = "gltf")]
+            Self::Glb => Some(crate::gltf::write_binary),
+            #[cfg(feature = "3mf")]
+            Self::ThreeMf => Some(crate::three_mf::write),
+            #[cfg(feature = "stl")]
+            Self::Stl => Some(crate::stl::write),
+            #[cfg(feature = "obj")]
+            Self::Obj => Some(crate::obj::write),
+            _ => None,
+        }
+    }
+
+    /// The extensions of some formats, for a message.
+    pub(crate) fn listed(which: fn(Self) -> bool) -> String {
+        let formats = Self::ALL.iter().filter(|&&format| which(format));
+        formats.flat_map(|format| format.extensions()).copied().collect::<Vec<_>>().join(", ")
+    }
+}

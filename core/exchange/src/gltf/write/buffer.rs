@@ -1,0 +1,51 @@
+use serde_json::{Value, json};
+
+use super::File;
+
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+
+impl File<'_> {
+    /// Returns the index of the buffer view.
+    pub(super) fn add_view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+        let start = self.binary.len();
+        self.binary.extend(bytes);
+        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.push("bufferViews", view)
+    }
+
+    /// Returns the index of the accessor. It has the least and greatest values, which positions need.
+    pub(super) fn add_floats<const N: usize>(
+        &mut self,
+        elements: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> usize {
+        let (count, mut min, mut max) = (elements.len(), [f32::INFINITY; N], [f32::NEG_INFINITY; N]);
+        let measured = elements.inspect(|element| {
+            (0..N).for_each(|lane| {
+                (min[lane], max[lane]) = (min[lane].min(element[lane]), max[lane].max(element[lane]))
+            });
+        });
+        let view = self.add_view(measured.flatten().flat_map(f32::to_le_bytes), Some(VERTICES));
+        let mut accessor = accessor(view, 5126, &format!("VEC{N}"), count);
+        (accessor["min"], accessor["max"]) = (min.as_slice().into(), max.as_slice().into());
+        self.push("accessors", accessor)
+    }
+
+    pub(super) fn add_indices(&mut self, indices: &[u32], vertices: usize) -> usize {
+        // The greatest value of a type would restart a primitive.
+        let (size, component) = if vertices <= u16::MAX.into() { (2, 5123) } else { (4, 5125) };
+        let view = self.add_view(
+            indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)),
+            Some(INDICES),
+        );
+        self.push("accessors", accessor(view, component, "SCALAR", indices.len()))
+    }
+}
+
+fn accessor(view: usize, component: u32, shape: &str, count: usize) -> Value {
+    json!({ "bufferView": view, "componentType": component, "type": shape, "count": count })
+}

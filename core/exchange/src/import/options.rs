@@ -1,0 +1,41 @@
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pleach_scene::{Unit, UpAxis};
+
+use crate::progress::Watcher;
+
+/// How [`import_with`](crate::import_with) and [`import_bytes`](crate::import_bytes) read a model.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct ImportOptions {
+    pub(super) unit: Option<Unit>,
+    pub(super) up_axis: Option<UpAxis>,
+    pub(super) folders: Vec<PathBuf>,
+    pub(super) watcher: Option<Watcher>,
+}
+
+impl ImportOptions {
+    /// What the numbers measure in a format that does not say: STL, OBJ or PLY. Nothing is scaled.
+    pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
+        Self { unit: unit.into(), ..self }
+    }
+
+    /// Which way is up in such a format, if not y in OBJ and z in the others. Nothing is turned.
+    pub fn with_up_axis(self, up_axis: impl Into<Option<UpAxis>>) -> Self {
+        Self { up_axis: up_axis.into(), ..self }
+    }
+
+    /// Lets the model refer to files in this folder and below, as well as to those that were allowed already.
+    pub fn allowing_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Has the importing thread call `watch` with the share that is done, which rises from 0 to 1 in at most about a
+    /// thousand steps. If it breaks, the import ends as [`Cancelled`](crate::ImportErrorKind::Cancelled).
+    pub fn with_progress(self, watch: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Watcher(Arc::new(watch))), ..self }
+    }
+}

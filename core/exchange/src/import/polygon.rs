@@ -1,0 +1,84 @@
+//! Cuts a polygon of n corners into n − 2 triangles that keep every side, so that solids stay closed.
+
+use std::collections::BTreeMap;
+
+use earcut::Earcut;
+use pleach_geometry::glam::DVec3;
+
+use super::Fault;
+
+/// Ear clipping is quadratic on bad days.
+const MOST_CONCAVE_CORNERS: usize = 16_384;
+
+#[derive(Default)]
+pub(super) struct Triangulator {
+    earcut: Earcut<f64>,
+    /// Indices of corners.
+    pub(super) triangles: Vec<u32>,
+    pub(super) has_met_a_crossing: bool,
+}
+
+impl Triangulator {
+    /// There are at least three corners.
+    pub(super) fn cut(&mut self, count: usize, position: impl Fn(usize) -> DVec3) -> Result<(), Fault> {
+        let offset = |corner: usize| position(corner) - position(0);
+        let fan = || (2..count).map(|corner| offset(corner - 1).cross(offset(corner)));
+        let normal = fan().sum::<DVec3>().try_normalize();
+        self.triangles.clear();
+        let Some(normal) = normal.filter(|normal| !fan().all(|blade| blade.dot(*normal) > 0.0)) else {
+            self.triangles.extend((2..count as u32).flat_map(|corner| [0, corner - 1, corner]));
+            return Ok(());
+        };
+        if count > MOST_CONCAVE_CORNERS {
+            return Err(Fault::too_large(format!(
+                "a concave polygon has {count} corners, and the limit is {MOST_CONCAVE_CORNERS}"
+            )));
+        }
+        // Dropping a coordinate keeps what was in line exactly so.
+        let across = normal.abs().max_position();
+        let [x, y] = if normal[across] > 0.0 { [1, 2] } else { [2, 1] }.map(|step| (across + step) % 3);
+        self.earcut.earcut(
+            (0..count).map(offset).map(|point| [point[x], point[y]]),
+            &[],
+            &mut self.triangles,
+        );
+        if self.triangles.len() < 3 * (count - 2) {
+            self.fill_gaps(count as u32);
+        }
+
+        let area = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|corner| offset(corner as usize));
+            (b - a).cross(c - a)[across].abs()
+        };
+        let covered: f64 = self.triangles.as_chunks().0.iter().map(area).sum();
+        self.has_met_a_crossing |= covered > fan().sum::<DVec3>()[across].abs() * 1.001;
+        Ok(())
+    }
+
+    /// The library drops corners that lie in line. What it leaves open are loops, as a rule without area.
+    fn fill_gaps(&mut self, count: u32) {
+        let outline = (0..count).map(|corner| [corner, (corner + 1) % count]);
+        let against = self.triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
+        let mut open = BTreeMap::<[u32; 2], u32>::new();
+        let take = |open: &mut BTreeMap<_, u32>, side| {
+            open.remove(&side)
+                .inspect(|&times| open.extend((times > 1).then_some((side, times - 1))))
+                .is_some()
+        };
+        for [from, to] in outline.chain(against) {
+            if !take(&mut open, [to, from]) {
+                *open.entry([from, to]).or_default() += 1;
+            }
+        }
+        while let Some(&[start, mut here]) = open.keys().next() {
+            take(&mut open, [start, here]);
+            while let Some((&[_, next], _)) = open.range([here, 0]..=[here, u32::MAX]).next() {
+                take(&mut open, [here, next]);
+                if next == start {
+                    break;
+                }
+                self.triangles.extend([start, std::mem::replace(&mut here, next), next]);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Writes the MTL file, and its textures beside it.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+
+use pleach_geometry::{AlphaMode, Color, Wrap};
+use pleach_scene::MaterialId;
+
+use crate::export::text::one_line;
+use crate::export::{Failure, Job, Model, png};
+
+/// Returns the file's name, and a name for each material that no other has.
+pub(super) fn write(
+    model: &Model<'_>,
+    job: &mut Job,
+) -> Result<(String, HashMap<Option<MaterialId>, String>), Failure> {
+    let stem = one_line(&job.files.main.file_stem().unwrap_or_default().to_string_lossy());
+    let stem = stem
+        .replace(['\\', '"', '#'], "_")
+        .replace(".mtl", "_mtl")
+        .replace('-', if stem.starts_with('-') { "_" } else { "-" });
+    let (mut text, mut names, mut taken, mut images) =
+        (Vec::new(), HashMap::new(), HashSet::new(), HashMap::new());
+    for (_, id) in (0..model.variants.len()).flat_map(|variant| model.bodies(variant)) {
+        if names.contains_key(&id) {
+            continue;
+        }
+        let material = model.material(id);
+        let mut name =
+            Some(one_line(&material.name)).filter(|name| !name.is_empty()).unwrap_or("Material".to_owned());
+        while !taken.insert(name.clone()) {
+            name += &format!("_{}", names.len());
+        }
+        let opacity = if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { material.color.a };
+        let exponent = (2.0 / material.roughness.powi(4) - 2.0).min(1000.0);
+        writeln!(text, "newmtl {name}\nKd {}\nKe {}", channels(material.color), channels(material.emissive))?;
+        writeln!(
+            text,
+            "Ks 0.2 0.2 0.2\nNs {exponent:.1}\nd {opacity}\nPr {}\nPm {}",
+            material.roughness, material.metallic
+        )?;
+        if let Some(texture) = &material.texture {
+            let file = format!("{stem}-{}.png", images.len() + 1);
+            if !images.contains_key(&texture.stamp()) {
+                job.files.write(Some(&file), |out| Ok(out.write_all(&png(texture)?)?))?;
+            }
+            let file = images.entry(texture.stamp()).or_insert(file);
+            let clamp = if texture.sampler().wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
+            if ![[Wrap::Clamp; 2], [Wrap::Repeat; 2]].contains(&texture.sampler().wrap) {
+                job.warnings.add("textures that are mirrored, or clamped along one axis, repeat instead");
+            }
+            writeln!(text, "map_Kd {clamp}{file}")?;
+            if material.alpha_mode != AlphaMode::Opaque && !texture.is_opaque() {
+                writeln!(text, "map_d {clamp}{file}")?;
+            }
+        }
+        writeln!(text)?;
+        names.insert(id, name);
+    }
+    let file = format!("{stem}.mtl");
+    job.files.write(Some(&file), |out| Ok(out.write_all(&text)?))?;
+    Ok((file, names))
+}
+
+pub(super) fn channels(color: Color) -> String {
+    let [red, green, blue, _] = color.to_srgb8().map(|byte| f32::from(byte) / 255.0);
+    format!("{red:.4} {green:.4} {blue:.4}")
+}

@@ -1,0 +1,11 @@
+//! Wavefront OBJ, with its MTL files.
+
+mod groups;
+mod library;
+mod materials;
+mod read;
+mod statements;
+mod write;
+
+pub(crate) use read::read;
+pub(crate) use write::write;

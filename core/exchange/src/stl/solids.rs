@@ -1,0 +1,55 @@
+use pleach_geometry::Welder;
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_scene::Scene;
+
+use crate::import::{Corner, Fault, Job, PARSED, Palette, Parts, Place};
+
+/// Welds loose facets into a part for each solid.
+#[derive(Default)]
+pub(super) struct Solids {
+    names: Vec<String>,
+    parts: Parts,
+    welder: Welder,
+    corners: Vec<Corner>,
+}
+
+impl Solids {
+    pub(super) fn begin(&mut self, name: String) {
+        self.names.push(name);
+    }
+
+    pub(super) fn add_vertex(&mut self, position: DVec3, color: Option<[u8; 4]>) {
+        let number = self.welder.number(position);
+        self.parts.positions.extend((number as usize == self.parts.positions.len()).then_some(position));
+        self.corners.push(Corner { color, ..Corner::at(number) });
+    }
+
+    /// Makes a facet of the vertices since the last, in the last solid.
+    pub(super) fn end_facet(&mut self) -> Result<(), Fault> {
+        if let count @ 0..3 = self.corners.len() {
+            return Err(Fault::malformed(format!("a facet has only {count} vertices")));
+        }
+        self.parts.add_polygon(Place { part: self.names.len() - 1, paint: None }, &self.corners)?;
+        self.corners.clear();
+        Ok(())
+    }
+
+    pub(super) fn finish(self, scene: Scene, job: &mut Job) -> Result<Scene, Fault> {
+        let Self { names, parts, welder, .. } = self;
+        drop(welder);
+        let is_empty = parts.is_empty();
+        crate::import::filled(scene, |edit| {
+            let bodies = parts.finish(names.len(), PARSED..1.0, &mut Palette::default(), job, edit)?;
+            for (name, bodies) in names.into_iter().zip(bodies) {
+                if !bodies.is_empty() {
+                    let part =
+                        edit.add_part(if name.is_empty() { job.stem.clone() } else { name }, bodies)?;
+                    edit.add_child(edit.root(), part, DAffine3::IDENTITY)?;
+                } else if !is_empty {
+                    job.warnings.add(format!("the solid {name:?} is empty, and left out"));
+                }
+            }
+            Ok(())
+        })
+    }
+}

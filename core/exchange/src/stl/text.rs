@@ -1,0 +1,120 @@
+use pleach_geometry::glam::DVec3;
+use pleach_scene::{Scene, UpAxis};
+
+use super::solids::Solids;
+use crate::import::text::{Lines, Words, lower, name, quoted};
+use crate::import::{Fault, Job, Locate};
+
+#[derive(Clone, Copy, PartialEq, Default)]
+enum Inside {
+    #[default]
+    Nothing,
+    Solid,
+    Facet,
+}
+
+#[derive(Default)]
+struct Reader {
+    solids: Solids,
+    inside: Inside,
+    has_begun: bool,
+}
+
+/// Whether the start has words that only the text form has, whatever strange bytes lie between them.
+pub(super) fn has_keywords(text: &[u8]) -> bool {
+    let words = Words(text.get(super::HEADER..text.len().min(1024)).unwrap_or_default());
+    words.filter(|word| word.eq_ignore_ascii_case(b"vertex")).count() > 1
+}
+
+pub(super) fn read(text: &[u8], job: &mut Job) -> Result<Scene, Fault> {
+    let (mut reader, mut lines) = (Reader::default(), Lines::new(text));
+    while let Some(line) = lines.next() {
+        job.progress.step(text.len() - lines.rest.len(), text.len())?;
+        let is_last = lines.rest.is_empty() && reader.has_begun;
+        match reader.read_line(Words(line), lines.number, job) {
+            Err(_) if is_last && reader.inside != Inside::Nothing => break,
+            other => other.at("line", lines.number)?,
+        }
+    }
+    if !reader.has_begun {
+        return Err(Fault::malformed("it is not STL: it has no solid"));
+    }
+    if reader.inside != Inside::Nothing {
+        let line = lines.number;
+        return Err(Fault::malformed(format!(
+            "the file is truncated: it ends at line {line}, without \"endsolid\""
+        )));
+    }
+    reader.solids.finish(Scene::new().with_up_axis(UpAxis::Z), job)
+}
+
+impl Reader {
+    fn read_line(&mut self, mut words: Words<'_>, line: usize, job: &mut Job) -> Result<(), Fault> {
+        let mut buffer = Default::default();
+        while let Some(word) = words.next() {
+            let mut keyword = lower(word, &mut buffer);
+            if keyword == b"end" {
+                keyword = match lower(words.next().unwrap_or_default(), &mut buffer) {
+                    b"loop" => b"endloop",
+                    b"facet" => b"endfacet",
+                    b"solid" => b"endsolid",
+                    _ => b"end",
+                };
+            }
+            match (self.inside, keyword) {
+                (Inside::Facet, b"vertex") => {
+                    self.solids.add_vertex(
+                        DVec3::new(words.coordinate()?, words.coordinate()?, words.coordinate()?),
+                        None,
+                    );
+                }
+                (Inside::Facet, b"normal") => {
+                    // It is not used, so it may be anything, or missing.
+                    let is_value =
+                        |word: &&[u8]| !matches!(lower(word, &mut Default::default()), b"outer" | b"vertex");
+                    let count = words.clone().take(3).take_while(is_value).count();
+                    words.by_ref().take(count).for_each(drop);
+                }
+                (Inside::Facet, b"outer" | b"loop" | b"endloop") => {}
+                (Inside::Facet, b"endfacet") => {
+                    self.solids.end_facet()?;
+                    self.inside = Inside::Solid;
+                }
+                (Inside::Solid, b"facet") => self.inside = Inside::Facet,
+                (Inside::Solid, b"endsolid") => {
+                    self.inside = Inside::Nothing;
+                    return Ok(());
+                }
+                (Inside::Nothing, b"solid") => {
+                    self.solids.begin(name(title(&mut words), &mut job.warnings));
+                    (self.inside, self.has_begun) = (Inside::Solid, true);
+                }
+                (_, [b'#' | b';', ..] | [b'/', b'/', ..]) => return Ok(()),
+                (Inside::Solid | Inside::Facet, b"color") => {
+                    job.warnings.add_at_line(line, "colours are left out");
+                    return Ok(());
+                }
+                (inside, _) => {
+                    let expected = match inside {
+                        Inside::Nothing if !self.has_begun => "it is not STL: expected \"solid\"",
+                        Inside::Nothing => "expected \"solid\"",
+                        Inside::Solid => "expected \"facet\" or \"endsolid\"",
+                        Inside::Facet => "expected \"vertex\" or \"endfacet\"",
+                    };
+                    return Err(Fault::malformed(format!("{expected}, found {}", quoted(word))));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes the name of a solid. That is the rest of the line, unless the whole file is on it.
+fn title<'a>(words: &mut Words<'a>) -> &'a [u8] {
+    let (line, is) = (words.0, |word: Option<&[u8]>, keyword: &[u8]| {
+        word.is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+    });
+    let is_one_line = words.clone().any(|word| word.eq_ignore_ascii_case(b"endfacet"));
+    while !(is_one_line && is(words.clone().next(), b"facet")) && words.next().is_some() {}
+    Words(&line[..line.len() - words.0.len()]).rest()
+}

@@ -1,0 +1,29 @@
+//! The 3D Manufacturing Format: its core, and the extensions for materials and production.
+
+mod finder;
+mod model;
+mod package;
+mod properties;
+mod read;
+mod slicer;
+mod write;
+mod xml;
+
+use pleach_scene::Unit;
+
+pub(crate) use read::read;
+pub(crate) use write::write;
+
+const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
+const MATERIALS: &str = "http://schemas.microsoft.com/3dmanufacturing/material/2015/02";
+const PRODUCTION: &str = "http://schemas.microsoft.com/3dmanufacturing/production/2015/06";
+const START_PART: &str = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel";
+
+const UNITS: [(Unit, &str); 6] = [
+    (Unit::Micrometer, "micron"),
+    (Unit::Millimeter, "millimeter"),
+    (Unit::Centimeter, "centimeter"),
+    (Unit::Inch, "inch"),
+    (Unit::Foot, "foot"),
+    (Unit::Meter, "meter"),
+];

@@ -1,0 +1,152 @@
+//! Writes one model part, in which each variant of a node is one object.
+
+mod resources;
+
+use std::io::{BufWriter, Write};
+
+use pleach_geometry::Mesh;
+use pleach_geometry::glam::DAffine3;
+use pleach_scene::{Unit, UpAxis};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{CORE, MATERIALS, START_PART, UNITS};
+use crate::export::{Failure, Job, Model, Space, png, unitless};
+use resources::Resources;
+
+const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+const MODEL: &str = "3D/3dmodel.model";
+const TEXTURE: &str = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dtexture";
+const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>
+<Default Extension="png" ContentType="image/png"/>
+</Types>"#;
+/// More than a triangle can take in XML, with vertices and colours of its own.
+const BYTES_A_TRIANGLE: u64 = 600;
+
+pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut Job) -> Result<(), Failure> {
+    let triangles = (0..model.variants.len()).map(|variant| model.own(variant, Mesh::triangle_count)).sum();
+    model.afford(0, triangles)?;
+    model.warn_of_the_rest(false, warnings);
+    let space = model.space(None, Some(UpAxis::Z), warnings);
+    if space.unit.is_none() {
+        warnings.add(unitless(Unit::Millimeter));
+    }
+
+    files.write(None, |out| {
+        let (mut zip, options) = (ZipWriter::new(out), SimpleFileOptions::default());
+        let mut resources = Resources::new(model, progress, triangles as usize);
+        let add = |zip: &mut ZipWriter<_>, name: &str, bytes: &[u8]| {
+            zip.start_file(name, options)?;
+            zip.write_all(bytes)
+        };
+        add(&mut zip, "[Content_Types].xml", format!("{DECLARATION}\n{CONTENT_TYPES}\n").as_bytes())?;
+        add(&mut zip, "_rels/.rels", relationships(START_PART, &[MODEL.to_owned()]).as_bytes())?;
+
+        // Some programs cannot read ZIP64, so it is used only where it may be needed.
+        let links: usize = model.variants.iter().map(|variant| variant.children.len()).sum();
+        let is_large = (triangles + links as u64) * BYTES_A_TRIANGLE > u32::MAX.into();
+        zip.start_file(MODEL, options.large_file(is_large)).map_err(std::io::Error::from)?;
+        let mut xml = BufWriter::with_capacity(1 << 16, &mut zip);
+        write_model(&mut xml, model, &space, &mut resources)?;
+        xml.flush()?;
+        drop(xml);
+
+        let names: Vec<_> = (0..resources.textures.len()).map(texture_part).collect();
+        for (name, texture) in names.iter().zip(&resources.textures) {
+            add(&mut zip, name, &png(texture)?)?;
+        }
+        if !names.is_empty() {
+            add(&mut zip, "3D/_rels/3dmodel.model.rels", relationships(TEXTURE, &names).as_bytes())?;
+        }
+        resources.losses.iter().for_each(|loss| warnings.add(loss));
+        Ok(zip.finish().map(drop).map_err(std::io::Error::from)?)
+    })
+}
+
+fn write_model(
+    out: &mut impl Write,
+    model: &Model<'_>,
+    space: &Space,
+    resources: &mut Resources<'_>,
+) -> Result<(), Failure> {
+    let unit =
+        UNITS.iter().find(|&&(unit, _)| Some(unit) == space.unit).map_or("millimeter", |&(_, name)| name);
+    writeln!(out, "{DECLARATION}")?;
+    writeln!(out, r#"<model unit="{unit}" xml:lang="en-US" xmlns="{CORE}" xmlns:m="{MATERIALS}">"#)?;
+    writeln!(out, r#"<metadata name="Application">Pleach</metadata>"#)?;
+    let title = escaped(model.variants[model.root()].node.name());
+    if !title.is_empty() {
+        writeln!(out, r#"<metadata name="Title">{title}</metadata>"#)?;
+    }
+    writeln!(out, "<resources>")?;
+    resources.write_bases(out)?;
+
+    let (mut ids, mut uses) = (Vec::new(), Vec::new());
+    for (index, variant) in model.variants.iter().enumerate() {
+        uses.clear();
+        for &(link, child) in
+            variant.children.iter().filter(|&&(_, child)| model.tallies[child].triangles > 0)
+        {
+            // Only objects have names, so a link with one of its own is an object too.
+            let (name, mut id) = (model.name(link, child), ids[child]);
+            if name != model.variants[child].node.name() {
+                id = write_group(out, resources.new_id(), name, &[(id, DAffine3::IDENTITY)])?;
+            }
+            uses.push((id, link.transform()));
+        }
+        ids.push(match variant.node.name() {
+            _ if index == model.root() || model.tallies[index].triangles == 0 => 0,
+            name if variant.node.is_part() => resources.write_part(out, index, name)?,
+            name => write_group(out, resources.new_id(), name, &uses)?,
+        });
+    }
+    writeln!(out, "</resources>\n<build>")?;
+    uses.iter().try_for_each(|&(id, transform)| write_use(out, "item", id, space.from_scene * transform))?;
+    Ok(writeln!(out, "</build>\n</model>")?)
+}
+
+fn write_group(out: &mut impl Write, id: u32, name: &str, uses: &[(u32, DAffine3)]) -> std::io::Result<u32> {
+    writeln!(out, r#"<object id="{id}" type="model" name="{}"><components>"#, escaped(name))?;
+    uses.iter().try_for_each(|&(id, transform)| write_use(out, "component", id, transform))?;
+    writeln!(out, "</components></object>").map(|()| id)
+}
+
+fn write_use(out: &mut impl Write, element: &str, id: u32, transform: DAffine3) -> std::io::Result<()> {
+    write!(out, r#"<{element} objectid="{id}""#)?;
+    if transform != DAffine3::IDENTITY {
+        write!(
+            out,
+            r#" transform="{}""#,
+            transform.to_cols_array().map(|value| format!("{:?}", value + 0.0)).join(" ")
+        )?;
+    }
+    writeln!(out, "/>")
+}
+
+fn relationships(kind: &str, targets: &[String]) -> String {
+    let one =
+        |(index, target)| format!(r#"<Relationship Id="rel{index}" Target="/{target}" Type="{kind}"/>"#);
+    let all: String = targets.iter().enumerate().map(one).collect();
+    let namespace = "http://schemas.openxmlformats.org/package/2006/relationships";
+    format!("{DECLARATION}\n<Relationships xmlns=\"{namespace}\">{all}</Relationships>\n")
+}
+
+fn texture_part(index: usize) -> String {
+    format!("3D/Textures/{index}.png")
+}
+
+/// XML cannot hold most control characters in any form, so they become U+FFFD.
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for each in text.chars() {
+        match each {
+            '<' | '>' | '&' | '"' => safe += &quick_xml::escape::escape(each.to_string()),
+            '\t' | '\n' | '\r' => safe += &format!("&#{};", u32::from(each)),
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => safe.push(char::REPLACEMENT_CHARACTER),
+            _ => safe.push(each),
+        }
+    }
+    safe
+}

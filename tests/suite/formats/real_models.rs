@@ -1,0 +1,49 @@
+use std::path::{Path, PathBuf};
+
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{Aabb, Format};
+
+use super::export::{FORMATS, conversion, triangles};
+
+/// Every model in the folder and below that can be imported.
+pub(super) fn all(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let below = |path: PathBuf| if path.is_dir() { all(&path) } else { vec![path] };
+    entries.flat_map(below).filter(|path| Format::of(path).is_some_and(Format::can_import)).collect()
+}
+
+#[test]
+#[ignore = "it needs the folder of real models that PLEACH_MODELS names"]
+fn real_models_come_back_from_every_format() {
+    let (models, folder) =
+        (all(Path::new(&std::env::var_os("PLEACH_MODELS").unwrap())), tempfile::tempdir().unwrap());
+    assert!(!models.is_empty());
+    let figures = |triangles: Vec<[DVec3; 3]>| {
+        let area: f64 = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        (triangles.len(), area, Aabb::around(triangles.into_iter().flatten()))
+    };
+    for model in models {
+        let scene = pleach::import(&model).unwrap().scene;
+        let (count, area, aabb) = figures(triangles(&scene, DAffine3::IDENTITY));
+        for extension in FORMATS {
+            let path = folder.path().join("model").with_extension(extension);
+            pleach::export(&scene, &path).unwrap();
+            let other = pleach::import(&path).unwrap().scene;
+            let back = conversion(&other, &scene);
+            let is_near = |a: Aabb, b: Aabb| {
+                a == b || (a.min - b.min).length().max((a.max - b.max).length()) <= a.size().length() * 1e-6
+            };
+            let found = figures(triangles(&other, back));
+            assert!(
+                found.0 == count && (found.1 - area).abs() <= area * 1e-5 && is_near(aabb, found.2),
+                "{model:?} in {extension}: {found:?}"
+            );
+            // Only these hold lines and points.
+            if !matches!(extension, "stl" | "3mf") {
+                let [whole, other] =
+                    [&scene, &other].map(|scene| scene.tight_bounds(scene.root_instance()).unwrap());
+                assert!(is_near(whole, other.transformed(&back)), "{model:?} in {extension}");
+            }
+        }
+    }
+}
