@@ -61,9 +61,8 @@ fn warn(file: &str, warnings: &[String]) {
     warnings.iter().for_each(|warning| report(&format!("{file}: warning: {warning}")));
 }
 
-/// A name must not break its line or command the terminal.
+/// A name must not break or reorder its line, or command the terminal.
 fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
+    let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

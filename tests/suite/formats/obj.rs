@@ -63,7 +63,7 @@ fn a_polygon_that_crosses_itself_is_a_warning_and_a_huge_concave_one_is_refused(
         read("a.obj", prism(&(0..20_000).map(point).collect::<Vec<_>>(), DQuat::IDENTITY))
     };
     assert_eq!(figures(&clean(ring(0.0))).0, 79_996);
-    assert_refused(ring(0.1), TooLarge, "a concave polygon has 20000 corners");
+    assert_refused(ring(0.1), TooLarge, "not strictly convex has 20000 corners");
 }
 
 #[test]
@@ -189,4 +189,37 @@ fn each_fault_is_named_with_its_place() {
         assert_refused(read("a.obj", TRIANGLE.to_owned() + more), Malformed, cause);
     }
     assert_refused(read("a.obj", "<!DOCTYPE html>\n"), Malformed, "it is not OBJ");
+}
+
+#[test]
+fn no_statement_is_lost_to_a_name_in_shift_jis_or_to_a_mark_in_mid_file() {
+    let joined = [b"o \x90\xab\x94\x5c\n", TRIANGLE.as_bytes(), b"v 9 9 9\nf 1 2 3\n"].concat();
+    assert_eq!(figures(&warned(read("a.obj", joined), &["not UTF-8"])), (1, 1.0, 0.0));
+    let marked = format!("# A header\n\u{feff}{TRIANGLE}v 9 9 9\nf 1 2 3\n");
+    assert_eq!(figures(&clean(read("a.obj", marked))), (1, 1.0, 0.0));
+}
+
+#[test]
+fn what_cannot_be_kept_exactly_is_a_warning() {
+    warned(read("a.obj", "v 0 0 0\nv 1 1 0\nv 1 0 0\nv 0 1 0\nf 1 2 3 4\n"), &["cross themselves"]);
+    let far = "v 5000000.01 0 0\nv 5000000.11 0 0\nv 5000000.01 0.1 0\n";
+    warned(read("a.obj", format!("{TRIANGLE}{far}f 1 2 3\nf 4 5 6\n")), &["distorted"]);
+
+    let mut dice = fastrand::Rng::with_seed(1);
+    let tangle: String = (0..300).map(|_| format!("v {} {} 0\n", dice.f32(), dice.f32())).collect();
+    let face: String = (1..=300).map(|number| format!(" {number}")).collect();
+    assert_eq!(figures(&warned(read("a.obj", tangle + "f" + &face), &["cross themselves"])).0, 298);
+}
+
+#[test]
+fn colours_may_be_bytes_beside_an_opacity_that_is_a_fraction() {
+    let red = TRIANGLE.replace('\n', " 255 0 0 1.0\n") + "f 1 2 3\n";
+    assert_eq!(colors(&clean(read("a.obj", red))), [0xff0000ff]);
+}
+
+#[test]
+fn a_numbered_material_does_not_stand_in_for_another() {
+    let model = format!("mtllib a.mtl\n{TRIANGLE}usemtl Material #2\nf 1 2 3\n");
+    let files = [("a.obj", model.as_bytes()), ("a.mtl", b"newmtl Material #1\nKd 1 0 0\n")];
+    assert_ne!(colors(&warned(import_files(&files), &["is not defined"])), [0xff0000ff]);
 }

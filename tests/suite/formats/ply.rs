@@ -131,3 +131,29 @@ fn colours_that_are_floats_are_fractions_unless_any_is_a_byte() {
         assert_eq!(bodies(&scene)[0].0.colors().unwrap()[0].to_srgb8(), first);
     }
 }
+
+#[test]
+fn translucent_faces_are_a_body_of_their_own() {
+    let header = "element vertex 3\nXYZelement face 2\nproperty list uchar int vertex_index\n\
+        property uchar r\nproperty uchar g\nproperty uchar b\nproperty uchar a\n";
+    let with = |alpha: u8| {
+        read("a.ply", file(header, &format!("0 0 0\n1 0 0\n0 1 0\n3 0 1 2 9 9 9 {alpha}\n3 2 1 0 9 9 9 0\n")))
+    };
+    assert_eq!(colors(&clean(with(255))), [0x090909ff, 0x09090900]);
+    assert_eq!(colors(&warned(with(0), &["wholly transparent"])), [0x090909ff]);
+}
+
+#[test]
+fn binary_data_may_be_padded_but_not_go_on() {
+    let with = |tail: &[u8]| read("a.ply", [&binary_cube(false), tail].concat());
+    [&b"\r\n"[..], &[0; 9]].into_iter().for_each(|padding| _ = clean(with(padding)));
+    assert_refused(with(&[3, 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0]), Malformed, "more data");
+}
+
+#[test]
+fn colours_of_16_bits_are_bytes_if_none_is_more() {
+    let header = "element vertex 1\nXYZproperty ushort red\nproperty ushort green\nproperty ushort blue\n";
+    for red in [255, 65_535] {
+        assert_eq!(colors(&clean(read("a.ply", file(header, &format!("0 0 0 {red} 0 0\n"))))), [0xff0000ff]);
+    }
+}

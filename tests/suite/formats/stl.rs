@@ -121,3 +121,13 @@ fn each_fault_is_named_with_its_place() {
     bytes[84 + 3 * 50 + 12..][..4].copy_from_slice(&f32::INFINITY.to_le_bytes());
     assert_refused(read("a.stl", bytes), Malformed, "triangle 3: a vertex is not finite");
 }
+
+#[test]
+fn joined_files_keep_all_their_solids() {
+    let [first, second] = ["a", "b"].map(|name| text(name, |at| at));
+    for joined in [format!("{first}\u{feff}{second}"), (first.clone() + &second).replace('\n', " ")] {
+        assert_eq!(paths(&clean(read("a.stl", joined))), ["/a", "/b"]);
+    }
+    let comma = first.replace('\n', " ").replacen("1e0", "1,5", 1);
+    assert_refused(read("a.stl", format!("solid c\nendsolid\n{comma}")), Malformed, "decimal comma");
+}

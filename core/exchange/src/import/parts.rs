@@ -46,6 +46,8 @@ struct Kind {
     has_normals: bool,
     has_uvs: bool,
     has_colors: bool,
+    /// Translucent elements are blended, which would let the opaque ones show through each other.
+    is_opaque: bool,
 }
 
 struct Draft {
@@ -63,6 +65,8 @@ pub(crate) struct Parts {
     drafts: Vec<Draft>,
     by_kind: FxHashMap<Kind, usize>,
     current: usize,
+    /// Whether any colour is not wholly transparent.
+    has_opacity: bool,
     triangulator: Triangulator,
 }
 
@@ -118,7 +122,7 @@ impl Parts {
         job: &mut Job,
         edit: &mut Edit<'_>,
     ) -> Result<Vec<Vec<Body>>, Fault> {
-        let Self { positions, mut drafts, triangulator, latest, .. } = self;
+        let Self { positions, mut drafts, triangulator, latest, has_opacity, .. } = self;
         drop(latest);
         if triangulator.has_met_a_crossing {
             job.warnings.add("some polygons cross themselves, so their triangles overlap");
@@ -137,7 +141,12 @@ impl Parts {
         let mut bodies = vec![Vec::new(); count];
         for mut draft in drafts {
             let (Place { part, paint }, size) = (draft.kind.place, draft.indices.len());
-            let tint = draft.tint(job);
+            let tint = draft.tint(has_opacity, job);
+            if draft.is_distorted(&positions, origins[part]) {
+                job.warnings.add(
+                    "a part is so wide beside its details that they are distorted: a mesh keeps 7 digits",
+                );
+            }
             let builder = draft.into_builder(&positions, origins[part], tint, palette.uv_transform(paint));
             let watch = |share: f64| {
                 job.progress.step(done + (size as f64 * share) as usize, all).map_err(Fault::from)
@@ -153,8 +162,14 @@ impl Parts {
     /// Checks the corners of an element, and makes its draft the current one.
     fn begin(&mut self, place: Place, topology: Topology, corners: &[Corner]) -> Result<(), Fault> {
         let (count, is_surface) = (self.positions.len(), topology == Topology::Triangles);
-        let mut kind =
-            Kind { place, topology, has_normals: is_surface, has_uvs: is_surface, has_colors: false };
+        let mut kind = Kind {
+            place,
+            topology,
+            has_normals: is_surface,
+            has_uvs: is_surface,
+            has_colors: false,
+            is_opaque: true,
+        };
         for corner @ Corner { position: index, .. } in corners {
             match self.positions.get(*index as usize) {
                 Some(position) if position.is_finite() => {}
@@ -167,7 +182,10 @@ impl Parts {
             }
             kind.has_normals &= corner.has_normal();
             kind.has_uvs &= corner.uv.is_some_and(Vec2::is_finite);
-            kind.has_colors |= corner.color.is_some();
+            if let Some([.., alpha]) = corner.color {
+                (kind.has_colors, kind.is_opaque) = (true, kind.is_opaque && alpha == u8::MAX);
+                self.has_opacity |= alpha > 0;
+            }
         }
         self.latest.resize(count, [NONE; 2]);
         if self.drafts.get(self.current).is_none_or(|draft| draft.kind != kind) {
@@ -201,11 +219,11 @@ impl Parts {
 }
 
 impl Draft {
-    fn tint(&mut self, job: &mut Job) -> Tint {
+    fn tint(&mut self, has_opacity: bool, job: &mut Job) -> Tint {
         if !self.kind.has_colors {
             return Tint::None;
         }
-        if self.colors().all(|[.., alpha]| alpha == 0) {
+        if !has_opacity {
             job.warnings.add(super::palette::INVISIBLE);
             self.vertices
                 .iter_mut()
@@ -214,8 +232,18 @@ impl Draft {
         }
         match self.colors().next().filter(|&first| self.colors().all(|color| color == first)) {
             Some(color) => Tint::Even(color),
-            None => Tint::Varied { is_opaque: self.colors().all(|[.., alpha]| alpha == u8::MAX) },
+            None => Tint::Varied { is_opaque: self.kind.is_opaque || !has_opacity },
         }
+    }
+
+    /// Whether rounding changes many of the steps from one vertex to the next by a tenth.
+    fn is_distorted(&self, positions: &[DVec3], origin: DVec3) -> bool {
+        let distorted = self.vertices.array_windows().filter(|pair| {
+            let [a, b] = pair.map(|(corner, _)| positions[corner.position as usize] - origin);
+            let rounded = a.as_vec3().as_dvec3() - b.as_vec3().as_dvec3();
+            rounded.distance_squared(a - b) > a.distance_squared(b) * 0.01
+        });
+        distorted.count() * 10 > self.vertices.len()
     }
 
     fn colors(&self) -> impl Iterator<Item = [u8; 4]> {

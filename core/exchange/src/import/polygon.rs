@@ -24,19 +24,21 @@ impl Triangulator {
         let offset = |corner: usize| position(corner) - position(0);
         let fan = || (2..count).map(|corner| offset(corner - 1).cross(offset(corner)));
         let normal = fan().sum::<DVec3>().try_normalize();
-        self.triangles.clear();
+        // The halves of a bow tie cancel each other.
+        self.has_met_a_crossing |= normal.is_none() && fan().any(|blade| blade != DVec3::ZERO);
         let Some(normal) = normal.filter(|normal| !fan().all(|blade| blade.dot(*normal) > 0.0)) else {
-            self.triangles.extend((2..count as u32).flat_map(|corner| [0, corner - 1, corner]));
+            self.make_fan(count);
             return Ok(());
         };
         if count > MOST_CONCAVE_CORNERS {
             return Err(Fault::too_large(format!(
-                "a concave polygon has {count} corners, and the limit is {MOST_CONCAVE_CORNERS}"
+                "a polygon that is not strictly convex has {count} corners, and the limit is {MOST_CONCAVE_CORNERS}"
             )));
         }
         // Dropping a coordinate keeps what was in line exactly so.
         let across = normal.abs().max_position();
         let [x, y] = if normal[across] > 0.0 { [1, 2] } else { [2, 1] }.map(|step| (across + step) % 3);
+        self.triangles.clear();
         self.earcut.earcut(
             (0..count).map(offset).map(|point| [point[x], point[y]]),
             &[],
@@ -44,6 +46,9 @@ impl Triangulator {
         );
         if self.triangles.len() < 3 * (count - 2) {
             self.fill_gaps(count as u32);
+        }
+        if self.triangles.len() != 3 * (count - 2) {
+            self.make_fan(count);
         }
 
         let area = |corners: &[u32; 3]| {
@@ -53,6 +58,11 @@ impl Triangulator {
         let covered: f64 = self.triangles.as_chunks().0.iter().map(area).sum();
         self.has_met_a_crossing |= covered > fan().sum::<DVec3>()[across].abs() * 1.001;
         Ok(())
+    }
+
+    fn make_fan(&mut self, count: usize) {
+        self.triangles.clear();
+        self.triangles.extend((2..count as u32).flat_map(|corner| [0, corner - 1, corner]));
     }
 
     /// The library drops corners that lie in line. What it leaves open are loops, as a rule without area.

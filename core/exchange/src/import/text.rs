@@ -16,6 +16,11 @@ pub(crate) fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Files that were joined have a byte order mark at the start of a later line.
+pub(crate) fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
 /// Lines that end in LF, CRLF or CR.
 #[derive(Clone)]
 pub(crate) struct Lines<'a> {

@@ -13,8 +13,8 @@ struct Reader {
     parts: Parts,
     /// One for each position up to the last that has a colour.
     colors: Vec<Option<[f32; 4]>>,
-    /// What stands for a full channel. Some programs write bytes, and most write fractions.
-    full_color: f32,
+    /// What stands for a full colour, and for full opacity. Some programs write bytes, and most write fractions.
+    full: [f32; 2],
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     /// How many positions, texture coordinates and normals lie behind. Negative indices count from there.
@@ -26,7 +26,7 @@ struct Reader {
 }
 
 pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
-    let (text, mut reader) = (unmarked(bytes), Reader { full_color: 1.0, ..Reader::default() });
+    let (text, mut reader) = (unmarked(bytes), Reader { full: [1.0; 2], ..Reader::default() });
     // Twice through, since an element may come before its vertices and materials.
     let halfway = FETCHED.midpoint(PARSED);
     let passes = [
@@ -102,8 +102,8 @@ impl Reader {
     }
 
     fn add_color(&mut self, color: [f32; 4]) {
-        if color[..3].iter().any(|&channel| channel >= 2.0) {
-            self.full_color = 255.0;
+        for (at, _) in color.iter().enumerate().filter(|(_, channel)| **channel >= 2.0) {
+            self.full[at / 3] = 255.0;
         }
         self.colors.resize(self.parts.positions.len() - 1, None);
         self.colors.push(Some(color));
@@ -194,9 +194,12 @@ impl Reader {
     }
 
     fn vertex(&self, index: usize) -> Corner {
-        let byte = |channel: f32| (channel / self.full_color * 255.0).round() as u8;
-        let bytes =
-            |[r, g, b, a]: [f32; 4]| [byte(r), byte(g), byte(b), if a < 0.0 { u8::MAX } else { byte(a) }];
+        // An opacity that is not given is negative.
+        let byte = |at: usize, channel: f32| match (at, channel) {
+            (3, ..0.0) => u8::MAX,
+            _ => (channel / self.full[at / 3] * 255.0).round() as u8,
+        };
+        let bytes = |color: [f32; 4]| std::array::from_fn(|at| byte(at, color[at]));
         Corner { color: self.colors.get(index).copied().flatten().map(bytes), ..Corner::at(index as u32) }
     }
 

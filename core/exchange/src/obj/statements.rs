@@ -1,6 +1,6 @@
 //! The syntax that OBJ and MTL share.
 
-use crate::import::text::{Lines, Words, lower};
+use crate::import::text::{Lines, Words, lower, without_mark};
 use crate::import::{Fault, Locate};
 
 pub(super) struct Statement<'a> {
@@ -21,22 +21,27 @@ pub(super) fn for_each(
     while let Some(mut whole) = lines.next() {
         let line = lines.number;
         // A comment may end in the backslash of a Windows folder.
-        if whole.trim_ascii_end().ends_with(b"\\") && !whole.contains(&b'#') {
+        if continued(whole).is_some() && !whole.contains(&b'#') {
             joined.clear();
-            while let Some(start) = whole.trim_ascii_end().strip_suffix(b"\\") {
+            while let Some(start) = continued(whole) {
                 joined.extend([start, b" "].concat());
                 whole = lines.next().unwrap_or_default();
             }
             joined.extend(whole);
             whole = &joined;
         }
-        let mut words = Words(whole);
+        let mut words = Words(without_mark(whole));
         if let Some(word) = words.next().filter(|word| word[0] != b'#') {
             let (keyword, end) = (lower(word, &mut buffer), text.len() - lines.rest.len());
             visit(Statement { keyword, rest: words.0, line, end }).at("line", line)?;
         }
     }
     Ok(())
+}
+
+/// The line without the backslash that continues it. In Shift JIS, GBK and Big5 that byte can also end a character.
+fn continued(line: &[u8]) -> Option<&[u8]> {
+    line.trim_ascii_end().strip_suffix(b"\\").filter(|start| start.last().is_none_or(u8::is_ascii))
 }
 
 impl<'a> Statement<'a> {
@@ -54,10 +59,11 @@ impl<'a> Statement<'a> {
     }
 }
 
-/// A name without what may be a comment after all.
+/// A name without what may be a comment after all. A number after the sign is none.
 pub(super) fn uncommented(name: &[u8]) -> &[u8] {
-    Words(&name[..name.windows(2).position(|pair| pair[0] <= b' ' && pair[1] == b'#').unwrap_or(name.len())])
-        .rest()
+    let is_comment =
+        |&[before, sign, next]: &[u8; 3]| before <= b' ' && sign == b'#' && !next.is_ascii_digit();
+    Words(&name[..name.array_windows().position(is_comment).unwrap_or(name.len())]).rest()
 }
 
 pub(super) fn unquoted(name: &[u8]) -> &[u8] {

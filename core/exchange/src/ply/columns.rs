@@ -51,18 +51,21 @@ impl<'a> Columns<'a> {
                 Some(Scalar::Unsigned(2)) => 65_535.0,
                 _ => 255.0,
             });
-        // Some programs write 0 to 255 as floating-point numbers. A fault will be met again.
+        // Some programs write 0 to 255 in any type. A fault will be met again.
         let mut most = [0.0_f64; 4];
-        if full.contains(&1.0) {
+        if full != [255.0; 4] {
             _ = rows.clone().visit(self.element, &Progress::new(None), |row| {
                 (0..4).for_each(|at| {
-                    most[at] = most[at].max(channels[at].map_or(0.0, |column| row.value(column) / full[at]))
+                    most[at] = most[at].max(channels[at].map_or(0.0, |column| row.value(column)))
                 });
                 Ok(())
             });
         }
-        for (at, full) in full.iter_mut().enumerate().filter(|(_, full)| **full == 1.0) {
-            if most[if at < 3 { 0..3 } else { 3..4 }].iter().any(|&most| most >= 2.0) {
+        let declared = full;
+        for (at, full) in full.iter_mut().enumerate() {
+            let alike = if at < 3 { 0..3 } else { 3..4 }.filter(|&other| declared[other] == *full);
+            let most = alike.map(|other| most[other]).fold(0.0, f64::max);
+            if most >= 2.0 && (*full == 1.0 || most <= 255.0) {
                 *full = 255.0;
             }
         }

@@ -58,7 +58,8 @@ impl<'a> Rows<'a> {
 
     pub(super) fn has_more(&mut self) -> bool {
         if self.is_big_endian.is_some() {
-            !Words(self.lines.rest).rest().is_empty()
+            // Padding is a line end, or zeros.
+            !self.lines.rest.trim_ascii().iter().all(|&byte| byte == 0)
         } else {
             self.word().is_some()
         }

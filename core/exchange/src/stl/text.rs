@@ -2,7 +2,7 @@ use pleach_geometry::glam::DVec3;
 use pleach_scene::{Scene, UpAxis};
 
 use super::solids::Solids;
-use crate::import::text::{Lines, Words, lower, name, quoted};
+use crate::import::text::{Lines, Words, lower, name, quoted, without_mark};
 use crate::import::{Fault, Job, Locate};
 
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -30,9 +30,11 @@ pub(super) fn read(text: &[u8], job: &mut Job) -> Result<Scene, Fault> {
     let (mut reader, mut lines) = (Reader::default(), Lines::new(text));
     while let Some(line) = lines.next() {
         job.progress.step(text.len() - lines.rest.len(), text.len())?;
-        let is_last = lines.rest.is_empty() && reader.has_begun;
-        match reader.read_line(Words(line), lines.number, job) {
-            Err(_) if is_last && reader.inside != Inside::Nothing => break,
+        let is_cut =
+            || lines.rest.is_empty() && !Words(line).any(|word| word.eq_ignore_ascii_case(b"endsolid"));
+        let had_begun = reader.has_begun;
+        match reader.read_line(Words(without_mark(line)), lines.number, job) {
+            Err(_) if had_begun && reader.inside != Inside::Nothing && is_cut() => break,
             other => other.at("line", lines.number)?,
         }
     }
@@ -83,7 +85,7 @@ impl Reader {
                 (Inside::Solid, b"facet") => self.inside = Inside::Facet,
                 (Inside::Solid, b"endsolid") => {
                     self.inside = Inside::Nothing;
-                    return Ok(());
+                    skip_to_next_solid(&mut words);
                 }
                 (Inside::Nothing, b"solid") => {
                     self.solids.begin(name(title(&mut words), &mut job.warnings));
@@ -117,4 +119,11 @@ fn title<'a>(words: &mut Words<'a>) -> &'a [u8] {
     let is_one_line = words.clone().any(|word| word.eq_ignore_ascii_case(b"endfacet"));
     while !(is_one_line && is(words.clone().next(), b"facet")) && words.next().is_some() {}
     Words(&line[..line.len() - words.0.len()]).rest()
+}
+
+/// Passes the name after "endsolid". That too is the rest of the line, unless more facets are on it.
+fn skip_to_next_solid(words: &mut Words<'_>) {
+    let has_more = words.clone().any(|word| word.eq_ignore_ascii_case(b"endfacet"));
+    let is_start = |word: &[u8]| word.eq_ignore_ascii_case(b"solid") || word.eq_ignore_ascii_case(b"facet");
+    while !(has_more && words.clone().next().is_some_and(is_start)) && words.next().is_some() {}
 }
