@@ -21,7 +21,7 @@ const MODES: [DisplayMode; 5] = [
 
 fn main() {
     for backend in [Backend::Vulkan, Backend::OpenGl] {
-        println!("{}", backend.headless(&RendererOptions::default()).unwrap().info());
+        println!("{}", renderer(backend).info());
     }
     divan::main();
 }
@@ -51,9 +51,13 @@ macro_rules! on_both_backends {
 
 on_both_backends!(vulkan: Backend::Vulkan, opengl: Backend::OpenGl);
 
+fn renderer(backend: Backend) -> Box<dyn pleach::Renderer> {
+    pleach::headless_renderer(&RendererOptions::default().with_backend(backend)).unwrap()
+}
+
 /// One step of an orbit, from building the frame to holding its pixels.
 fn draw(bencher: Bencher, backend: Backend, scene: &Scene, prepare: impl FnOnce(&mut View)) {
-    let (mut view, mut renderer) = (fitted(scene), backend.headless(&RendererOptions::default()).unwrap());
+    let (mut view, mut renderer) = (fitted(scene), renderer(backend));
     prepare(&mut view);
     let mut step = || {
         orbit(&mut view);

@@ -8,7 +8,8 @@
 //! - [`import()`] and [`export()`] read and write the files of other programs.
 //! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`] or a [`Gizmo`], into a [`Frame`].
 //! - It also takes [`Event`]s, with which it navigates, selects and drags. Its [`Lens`] projects and picks.
-//! - A [`Renderer`] draws frames, and knows nothing of scenes. A [`Backend`] makes one.
+//! - A [`Renderer`] draws frames, and knows nothing of scenes. [`headless_renderer`] makes one, and so does a
+//!   window or a host application.
 //!
 //! ```
 //! use pleach::glam::DVec3;
@@ -40,6 +41,7 @@
 //! |---|---|
 //! | `vulkan` | The Vulkan backend |
 //! | `opengl` | The OpenGL backend |
+//! | `window` | Windows, with winit |
 //! | `gltf`, `3mf`, `stl`, `obj` | That [`Format`] to [`import()`] and [`export()`] |
 //! | `ply` | PLY to [`import()`] |
 //! | `draco`, `meshopt` | Reading glTF that is compressed in that way. `meshopt` compiles C++ |
@@ -50,19 +52,19 @@
 mod backend;
 pub mod sample;
 
-pub use backend::{Backend, headless_renderer};
+pub use backend::headless_renderer;
 pub use pleach_augmentations::{
     Anchor, Axes, Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
     HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
-    Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube, format_length,
+    Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube,
 };
 pub use pleach_exchange::{
     ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
     ImportOptions, Imported, export, export_with, import, import_bytes, import_with,
 };
 pub use pleach_frame::{
-    Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer, RendererInfo,
-    RendererOptions, ResourceCounts, Samples, ValidationLog,
+    Backend, Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer,
+    RendererInfo, RendererOptions, ResourceCounts, Samples, ValidationLog,
 };
 pub use pleach_geometry::{
     Aabb, AlphaMode, Bounds, Camera, Collider, ColliderShape, Color, Edge, Face, Filter, GeometryError,
@@ -77,7 +79,7 @@ pub use pleach_scene::{
     LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override,
     RayOptions, Redirect, Ref, Refinement, Revision, Role, Save, SavedView, SavedViewId, Scene, SceneError,
     Scope, Selection, SelectionIter, SelectionMut, Snapshot, Space, Step, Subset, Subshape, Target, Unit,
-    UpAxis, Value,
+    UpAxis, Value, format_length, format_number,
 };
 pub use pleach_view::{
     Appearance, Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings,
@@ -90,7 +92,13 @@ pub use pleach_view::{
     distance_to_segment,
 };
 #[cfg(feature = "vulkan")]
-pub use pleach_vulkan::VulkanRenderer;
+pub use pleach_vulkan::{HostImage, VulkanRenderer, ash};
+
+/// Views in windows, through [`winit`](window::winit).
+#[cfg(feature = "window")]
+pub mod window {
+    pub use pleach_window::{Viewer, Window, WindowError, winit};
+}
 
 /// What a [`Frame`] is made of, for those who write a [`Renderer`] or build frames without a [`View`].
 pub mod frame {

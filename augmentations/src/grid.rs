@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Bounds, Color, GeometryError, Material, Mesh, MeshBuilder, Projection, Topology};
-use pleach_scene::{Unit, UpAxis};
+use pleach_scene::{Unit, UpAxis, format_length};
 use pleach_view::{Augmentation, AugmentationError, Corner, Lens, Segment, Sketch, TextStyle, Update, Watch};
 
-use crate::{axis_colors, format_length};
+use crate::axis_colors;
 
 /// Lines that are this few pixels apart have faded out.
 const DENSEST: f64 = 7.0;

@@ -25,7 +25,6 @@ mod view_cube;
 
 pub use anchor::Anchor;
 pub use axes::Axes;
-pub use figures::format_length;
 pub use gizmo::{Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Proposal};
 pub use grid::Grid;
 pub use handles::{Handle, HandleStyle, Motion};

@@ -2,14 +2,14 @@ use std::time::{Duration, Instant};
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DQuat, DVec2, DVec3};
-use pleach_scene::Scene;
+use pleach_scene::{Scene, format_length};
 use pleach_view::{
     Augmentation, AugmentationError, Context, Lens, Response, Segment, Signal, Sketch, Snap, SnapKind,
     Snapping, TextStyle, Update, Watch, actions,
 };
 
 use crate::figures::degrees;
-use crate::{Anchor, SHADOW, format_length};
+use crate::{Anchor, SHADOW};
 
 /// The radius of an angle's arc, in pixels.
 const ARC: f64 = 42.0;

@@ -2,12 +2,12 @@ use std::time::Duration;
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
-use pleach_scene::Counts;
+use pleach_scene::{Counts, format_number};
 use pleach_view::{
     Augmentation, AugmentationError, Corner, Drawn, Segment, Sketch, TextStyle, Update, Watch,
 };
 
-use crate::figures::{abbreviated, rounded};
+use crate::figures::abbreviated;
 
 /// In font sizes.
 const WIDTH: f64 = 19.0;
@@ -113,7 +113,7 @@ impl Augmentation for Statistics {
 fn rows(update: &Update<'_>, counts: Counts) -> [(&'static str, String); 7] {
     let (last, known) = (update.drawn.last(), |figure: Option<String>| figure.unwrap_or_else(|| "–".into()));
     let time = |time: Option<Duration>| {
-        known(time.map(|time| format!("{} ms", rounded(time.as_secs_f64() * 1e3, 3))))
+        known(time.map(|time| format!("{} ms", format_number(time.as_secs_f64() * 1e3, 3))))
     };
     let figure = |of: fn(&Drawn) -> u64, unit| known(last.map(|last| abbreviated(of(last), unit)));
     let share = |of, total| format!("{} of {}", figure(of, ""), abbreviated(total, ""));

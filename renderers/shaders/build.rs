@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{EntryPoint, GlobalVariable, Handle, Module};
 
 /// They are compiled as one module.
-const SOURCES: [&str; 6] = ["common", "surfaces", "strokes", "wings", "weights", "ids"];
+const SOURCES: [&str; 7] = ["common", "surfaces", "strokes", "wings", "weights", "ids", "copies"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");

@@ -10,3 +10,4 @@ mod rules;
 mod sample;
 mod scenes;
 mod view;
+mod words;

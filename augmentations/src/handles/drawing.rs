@@ -2,14 +2,14 @@ use std::f64::consts::TAU;
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_scene::Unit;
+use pleach_scene::{Unit, format_number};
 use pleach_view::{Drag, Lens, Segment, Sketch, Update, ViewError};
 
 use super::entry::Entry;
 use super::grip::Grip;
 use super::layout::{Around, Figure, RING, figures, heading};
 use super::{Handle, HandleStyle, Handles, Motion, Offer, Stand};
-use crate::figures::{degrees, rounded, with_unit};
+use crate::figures::{degrees, with_unit};
 use crate::{AXIS_NAMES, SHADOW};
 
 /// All that the picture of some handles depends on.
@@ -139,13 +139,13 @@ fn readout(grip: &Grip, unit: Option<Unit>) -> String {
                 } else {
                     1.0
                 };
-                format!("×{}", typed.unwrap_or_else(|| rounded(factor, 4)))
+                format!("×{}", typed.unwrap_or_else(|| format_number(factor, 4)))
             }
             (_, accepted) => {
                 let shift = if let Some(Motion::Translation(shift)) = accepted { shift } else { DVec3::ZERO };
                 let parts = grip.stand.axes.inverse() * shift;
                 let part = Some(parts[axis.unwrap_or(0)]).filter(|part| part.abs() > shift.length() * 1e-9);
-                with_unit(typed.unwrap_or_else(|| rounded(part.unwrap_or(0.0), 5)), unit)
+                with_unit(typed.unwrap_or_else(|| format_number(part.unwrap_or(0.0), 5)), unit)
             }
         };
         axis.map_or(value.clone(), |axis| format!("{} {value}", AXIS_NAMES[axis]))

@@ -17,5 +17,5 @@ pub use error::RenderError;
 pub use frame::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, Samples};
 pub use image::Image;
 pub use lighting::{Beam, DirectionalLight, Lamp, Lighting};
-pub use options::{RendererOptions, ValidationLog};
+pub use options::{Backend, RendererOptions, ValidationLog};
 pub use renderer::{DrawStats, Renderer, RendererInfo, ResourceCounts};

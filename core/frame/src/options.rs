@@ -1,17 +1,45 @@
+use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A graphics API that Pleach can draw with. Each needs the feature of its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Vulkan 1.3.
+    Vulkan,
+    /// OpenGL 3.3 core, or later.
+    OpenGl,
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Vulkan => "Vulkan",
+            Self::OpenGl => "OpenGL",
+        })
+    }
+}
 
 /// How a backend starts.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct RendererOptions {
+    /// Which to start, where there is a choice. Without one, a GPU comes before software, and then Vulkan before OpenGL.
+    pub backend: Option<Backend>,
     /// Turns on Vulkan's validation layer, with synchronisation checks, or OpenGL's debug output. It is slow,
-    /// and a backend that cannot do it does not start.
+    /// and a backend that cannot do it does not start. None can on a host's device or in its context.
     pub validation: Option<ValidationLog>,
     /// Uses only what the oldest supported version of the API has, whatever the driver offers.
     pub baseline: bool,
 }
 
 impl RendererOptions {
+    /// Sets [`backend`](Self::backend).
+    #[must_use]
+    pub fn with_backend(self, backend: impl Into<Option<Backend>>) -> Self {
+        Self { backend: backend.into(), ..self }
+    }
+
     /// Sets [`validation`](Self::validation).
     #[must_use]
     pub fn with_validation(self, log: &ValidationLog) -> Self {

@@ -21,6 +21,11 @@ impl Scene {
         Ok(writer.path)
     }
 
+    /// What people call a link: its name, or else its node's, or else that node's kind.
+    pub fn label(&self, link: LinkId) -> Result<&str, SceneError> {
+        Ok(label(&self.graph, &self.graph.links[self.graph.link_key(link)?]))
+    }
+
     /// The instance with this [`path`](Self::path). The first slash may be left out.
     pub fn find(&self, path: &str) -> Result<Instance, SceneError> {
         let (mut node, mut instance) = (self.graph.root, self.root_instance.clone());
@@ -91,7 +96,7 @@ fn number_namesakes(graph: &Graph, group: NodeKey) -> FxHashMap<LinkId, usize> {
         .collect()
 }
 
-fn label<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
+pub(crate) fn label<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
     let node = &graph.nodes[link.child].node;
     let kind = match node.content {
         Content::Group => "Group",

@@ -1,10 +1,15 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use pleach_geometry::glam::DAffine3;
+use pleach_frame::Frame;
+use pleach_geometry::glam::{DAffine3, DVec2};
 use pleach_geometry::{Material, Mesh};
 use pleach_scene::{Body, LinkId, Scene, SceneError};
 
-use crate::{Inset, Reference, StandIns};
+use crate::compose::screen_passes;
+use crate::error::require_scale_factor;
+use crate::pane::Pane;
+use crate::{Inset, Reference, StandIns, ViewError};
 
 /// A small scene that an augmentation owns. It is drawn with the view's scene, but is never saved, selected or
 /// counted in that scene's bounds.
@@ -22,6 +27,9 @@ pub struct Segment {
     pub placement: Placement,
     /// How strongly the parts that something hides still show, from 0, the default, to 1.
     pub hidden_opacity: f32,
+    /// On the screen, the top left and bottom right corners of a rectangle for some links. What lies below such a link
+    /// is drawn and hit only inside it, to the nearest of the frame's pixels.
+    pub clips: HashMap<LinkId, [DVec2; 2]>,
 }
 
 /// How a [`Segment`] mixes with the view's scene.
@@ -59,5 +67,13 @@ impl Segment {
             let part = edit.add_part(name, [body])?;
             edit.add_child(edit.root(), part, transform)
         })
+    }
+
+    /// Lays it over a whole frame, as [`Placement::Screen`] would over one view's. This is for what belongs to no view,
+    /// such as an application's panels around a [`ViewStack`](crate::ViewStack).
+    pub fn draw_over(&self, frame: &mut Frame, scale_factor: f64) -> Result<(), ViewError> {
+        require_scale_factor(scale_factor, "a scale factor")?;
+        frame.passes.extend(screen_passes(self, &Pane { scale_factor, ..Pane::new(frame.size) })?);
+        Ok(())
     }
 }

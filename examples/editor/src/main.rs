@@ -2,8 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod backend;
 mod convert;
 mod display;
+mod editor;
 mod info;
 mod listing;
 mod model;
@@ -16,9 +18,17 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Describes, renders and converts 3D models.
+/// Edits, describes, renders and converts 3D models. Without a command, it opens the editor.
 #[derive(Parser)]
-#[command(name = "pleach", version)]
+#[command(name = "pleach", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    editor: editor::Arguments,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     /// Describe a model
     Info(info::Arguments),
@@ -30,10 +40,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
-    let result = match Command::parse() {
-        Command::Info(arguments) => info::run(&arguments, &mut out),
-        Command::Render(arguments) => render::run(&arguments, &mut out),
-        Command::Convert(arguments) => convert::run(&arguments),
+    let Arguments { command, editor } = Arguments::parse();
+    let result = match command {
+        None => editor::run(editor),
+        Some(Command::Info(arguments)) => info::run(&arguments, &mut out),
+        Some(Command::Render(arguments)) => render::run(&arguments, &mut out),
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
     };
     match result.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

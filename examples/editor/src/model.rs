@@ -39,7 +39,8 @@ impl Model {
     pub(crate) fn open(file: Option<&Path>, reading: &Reading) -> Result<Self> {
         let name = file.map_or("the sample car".to_owned(), |file| file.display().to_string());
         if let Some(file) = file.filter(|file| !is_document(file)) {
-            let imported = pleach::import_with(file, &reading.options()?)?;
+            let imported =
+                pleach::import_with(file, &reading.options()?.with_progress(progress::bar("Reading")))?;
             return Ok(Self { name, document: Document::new(imported.scene), warnings: imported.warnings });
         }
         let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::load)?;
@@ -65,15 +66,12 @@ impl Model {
 }
 
 impl Reading {
-    fn options(&self) -> Result<ImportOptions> {
+    pub(crate) fn options(&self) -> Result<ImportOptions> {
         let options = ImportOptions::default().with_unit(self.unit).with_up_axis(self.up.map(UpAxis::from));
-        self.allow_folder.iter().try_fold(
-            options.with_progress(progress::bar("Reading")),
-            |options, folder| {
-                ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
-                Ok(options.allowing_folder(folder))
-            },
-        )
+        self.allow_folder.iter().try_fold(options, |options, folder| {
+            ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
+            Ok(options.allowing_folder(folder))
+        })
     }
 }
 

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::{Backend, Projection, RendererOptions, StandardView, View};
+use pleach::{Projection, StandardView, View};
 
+use crate::backend::BackendChoice;
 use crate::display;
 use crate::model::{Model, Reading};
 
@@ -21,9 +22,8 @@ pub(crate) struct Arguments {
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
     output: PathBuf,
-    /// What draws [default: one that works, on a GPU if possible]
-    #[arg(long, ignore_case = true)]
-    backend: Option<BackendName>,
+    #[command(flatten)]
+    backend: BackendChoice,
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = size)]
     size: UVec2,
@@ -38,12 +38,6 @@ pub(crate) struct Arguments {
     display: display::Options,
     #[command(flatten)]
     reading: Reading,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum BackendName {
-    Vulkan,
-    Opengl,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,12 +60,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut frame = view.frame(model.document.scene()).with_context(|| model.name.clone())?;
     let composing = start.elapsed();
 
-    let options = RendererOptions::default();
-    let mut renderer = match arguments.backend {
-        Some(BackendName::Vulkan) => Backend::Vulkan.headless(&options),
-        Some(BackendName::Opengl) => Backend::OpenGl.headless(&options),
-        None => pleach::headless_renderer(&options),
-    }?;
+    let mut renderer = pleach::headless_renderer(&arguments.backend.options())?;
     // Statistics tell of the frame before.
     if arguments.display.shows_statistics() {
         let start = Instant::now();

@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
 use pleach_frame::gpu::{
-    AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthTest, INSTANCE_LAYOUT, Layout, PASS_UNIFORM_BYTES,
-    PassPlan, Plan, Program, Store, VERTEX_LAYOUT,
+    AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthRange, DepthTest, INSTANCE_LAYOUT, Layout,
+    PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Store, VERTEX_LAYOUT,
 };
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
@@ -13,12 +13,7 @@ use crate::context::Context;
 use crate::program::Programs;
 use crate::target::Target;
 use crate::texture::Texture;
-
-/// The one vertex array. Every mesh has the same layout, so only its buffers change.
-pub(crate) struct VertexArray {
-    name: glow::VertexArray,
-    gl: Rc<Context>,
-}
+use crate::vertex_array::VertexArray;
 
 /// Issues the passes of a plan that the store is prepared for, into a target that has begun.
 pub(crate) struct Drawer<'a> {
@@ -86,7 +81,11 @@ impl Drawer<'_> {
         // SAFETY: the context has clip control if it has the function, and the rest is plain state.
         unsafe {
             if let Some(clip_control) = gl.clip_control {
-                clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
+                let is_from_zero = matches!(gl.depth_range(), DepthRange::ZeroToOne);
+                clip_control(
+                    glow::LOWER_LEFT,
+                    if is_from_zero { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE },
+                );
             }
             gl.bind_vertex_array(Some(self.vertex_array.name));
             gl.enable(glow::DEPTH_TEST);
@@ -121,9 +120,8 @@ impl Drawer<'_> {
         self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
         // SAFETY: the texture is in the store, and the rest is plain state.
         unsafe {
-            for (capability, is_on) in [(glow::BLEND, call.blend), (glow::CULL_FACE, call.cull)] {
-                if is_on { gl.enable(capability) } else { gl.disable(capability) }
-            }
+            gl.set_enabled(glow::BLEND, call.blend);
+            gl.set_enabled(glow::CULL_FACE, call.cull);
             // The picture is stored top row first, which to OpenGL is upside down.
             gl.front_face(if call.clockwise { glow::CCW } else { glow::CW });
             gl.depth_mask(call.write_depth);
@@ -187,30 +185,6 @@ impl Drawer<'_> {
                 self.gl.vertex_attrib_pointer_f32(attribute.location, size, kind, normalized, stride, offset);
             }
         }
-    }
-}
-
-impl VertexArray {
-    pub(crate) fn new(gl: &Rc<Context>) -> Result<Self, RenderError> {
-        // SAFETY: every call points all of these attributes at buffers before it draws.
-        unsafe {
-            let name = gl.create_vertex_array().map_err(RenderError::Driver)?;
-            gl.bind_vertex_array(Some(name));
-            for (layout, divisor) in [(VERTEX_LAYOUT, 0), (INSTANCE_LAYOUT, 1)] {
-                for attribute in layout.attributes {
-                    gl.enable_vertex_attrib_array(attribute.location);
-                    gl.vertex_attrib_divisor(attribute.location, divisor);
-                }
-            }
-            Ok(Self { name, gl: gl.clone() })
-        }
-    }
-}
-
-impl Drop for VertexArray {
-    fn drop(&mut self) {
-        // SAFETY: earlier draws do not depend on it.
-        unsafe { self.gl.delete_vertex_array(self.name) }
     }
 }
 

@@ -1,30 +1,33 @@
 use std::ffi::{CStr, c_void};
 
-use glutin::api::egl::context::PossiblyCurrentContext;
+use glutin::api::egl::config::Config;
+use glutin::api::egl::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
+use glutin::api::egl::surface::Surface;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Robustness, Version};
 use glutin::display::GetGlDisplay;
 use glutin::error::{Error, ErrorKind};
 use glutin::prelude::*;
+use glutin::surface::WindowSurface;
 use pleach_frame::RenderError;
 
 use crate::error::unavailable;
 
-/// An OpenGL context that has no window and needs no display.
-pub(crate) struct HeadlessContext {
-    context: PossiblyCurrentContext,
-    pub(crate) is_software: bool,
+/// An OpenGL context of Pleach's own.
+pub(crate) struct OwnContext {
+    pub(crate) surface: Option<Surface<WindowSurface>>,
+    pub(crate) context: PossiblyCurrentContext,
 }
 
-impl HeadlessContext {
-    /// Tries hardware before software. The new context is current.
-    pub(crate) fn new(debug: bool) -> Result<Self, RenderError> {
+impl OwnContext {
+    /// One that needs no display, on hardware before software.
+    pub(crate) fn headless(debug: bool) -> Result<Self, RenderError> {
         let mut devices: Vec<_> = Device::query_devices()
             .map_err(|error| unavailable(format!("EGL has no driver ({error})")))?
             .collect();
-        devices.sort_by_key(is_software);
+        devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
         let mut cause = "EGL finds no device".to_owned();
         for device in &devices {
             match Self::on_device(device, debug) {
@@ -38,24 +41,18 @@ impl HeadlessContext {
     fn on_device(device: &Device, debug: bool) -> Result<Self, Error> {
         let template =
             ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-        let attributes = ContextAttributesBuilder::new()
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-            .with_profile(GlProfile::Core)
-            .with_debug(debug);
         // SAFETY: these calls are unsafe for the native handles that they can take, and none is given.
-        let context = unsafe {
-            let display = Display::with_device(device, None)?;
-            let config = display.find_configs(template.build())?.next().ok_or(ErrorKind::BadConfig)?;
-            display.create_context(&config, &attributes.build(None))?
-        };
-        Ok(Self { context: context.make_current_surfaceless()?, is_software: is_software(device) })
+        let config = unsafe { Display::with_device(device, None)?.find_configs(template.build())?.next() };
+        let context = create_context(&config.ok_or(ErrorKind::BadConfig)?, debug)?;
+        Ok(Self { surface: None, context: context.make_current_surfaceless()? })
     }
 
     pub(crate) fn make_current(&self) -> Result<(), RenderError> {
-        self.context.make_current_surfaceless().map_err(|error| match error.error_kind() {
-            ErrorKind::ContextLost => RenderError::DeviceLost,
-            _ => RenderError::Driver(format!("EGL reports {error}")),
-        })
+        match &self.surface {
+            Some(surface) => self.context.make_current(surface),
+            None => self.context.make_current_surfaceless(),
+        }
+        .map_err(failed)
     }
 
     pub(crate) fn function(&self, name: &CStr) -> *const c_void {
@@ -63,11 +60,28 @@ impl HeadlessContext {
     }
 }
 
-fn is_software(device: &Device) -> bool {
-    device.extensions().contains("EGL_MESA_device_software")
+/// Where the driver can, the context reports a reset of the device instead of drawing nothing from then on.
+pub(crate) fn create_context(config: &Config, debug: bool) -> Result<NotCurrentContext, Error> {
+    let create = |robustness| {
+        let attributes = ContextAttributesBuilder::new()
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+            .with_profile(GlProfile::Core)
+            .with_robustness(robustness)
+            .with_debug(debug);
+        // SAFETY: the call is unsafe for the native handle that it can take, and none is given.
+        unsafe { config.display().create_context(config, &attributes.build(None)) }
+    };
+    create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust))
 }
 
-impl Drop for HeadlessContext {
+pub(crate) fn failed(error: Error) -> RenderError {
+    match error.error_kind() {
+        ErrorKind::ContextLost => RenderError::DeviceLost,
+        _ => RenderError::Driver(format!("EGL reports {error}")),
+    }
+}
+
+impl Drop for OwnContext {
     fn drop(&mut self) {
         // EGL does not destroy a context while it is current. If this fails, nothing more can be done.
         let _ = self.context.make_not_current_in_place();

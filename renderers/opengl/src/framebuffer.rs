@@ -5,6 +5,7 @@ use pleach_frame::RenderError;
 use pleach_geometry::glam::UVec2;
 
 use crate::context::Context;
+use crate::texture::Texture;
 
 pub(crate) struct Framebuffer {
     pub(crate) name: glow::Framebuffer,
@@ -42,6 +43,20 @@ impl Framebuffer {
             gl.framebuffer_renderbuffer(DRAW_FRAMEBUFFER, attachment, RENDERBUFFER, Some(storage));
             Ok(storage)
         }
+    }
+
+    /// The texture has its size, and outlives it.
+    pub(crate) fn attach(&mut self, attachment: u32, texture: &Texture) {
+        // SAFETY: the framebuffer is still bound.
+        unsafe {
+            self.gl.framebuffer_texture_2d(
+                DRAW_FRAMEBUFFER,
+                attachment,
+                glow::TEXTURE_2D,
+                Some(texture.name),
+                0,
+            )
+        };
     }
 
     /// Comes after the last attachment.

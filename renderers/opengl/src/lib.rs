@@ -3,9 +3,9 @@
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
 //!
-//! One rule makes its unsafe calls sound. The renderer makes its context current before it touches or drops
-//! anything that holds a `Context`, and none of those can leave the thread. The comments at each call state
-//! only what is needed beyond that.
+//! One rule makes its unsafe calls sound. The renderer makes its context current, or a host has promised that it is,
+//! before it touches or drops anything that holds a `Context`, and none of those can leave the thread. The comments
+//! at each call state only what is needed beyond that.
 
 mod buffer;
 mod context;
@@ -14,12 +14,18 @@ mod draw;
 mod egl;
 mod error;
 mod framebuffer;
+mod host_state;
 mod ids;
 mod painter;
 mod program;
 mod renderer;
 mod target;
 mod texture;
+mod vertex_array;
 mod weights;
+#[cfg(feature = "window")]
+mod window;
 
 pub use renderer::OpenGlRenderer;
+#[cfg(feature = "window")]
+pub use window::presenter;

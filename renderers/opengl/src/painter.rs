@@ -1,21 +1,25 @@
+use std::num::NonZero;
 use std::rc::Rc;
 
-use pleach_frame::gpu::{Canvas, Device, IdRequest, Output, Plan, Planner, Store};
+use glow::HasContext;
+use pleach_frame::gpu::{Canvas, Device, IdRequest, Output, Plan, Planner, Program, Store};
 use pleach_frame::{DrawStats, Frame, Image, RenderError};
 use pleach_geometry::Stamp;
 
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::draw::{Drawer, VertexArray};
+use crate::draw::Drawer;
 use crate::ids::IdReadback;
 use crate::program::Programs;
 use crate::target::Target;
 use crate::texture::Texture;
+use crate::vertex_array::VertexArray;
 
 /// Everything that lives in an OpenGL context, whoever has made that context.
 pub(crate) struct Painter {
     pub(crate) supplies: Supplies,
     planner: Planner,
+    no_vertices: VertexArray,
     canvas: Canvas<Target>,
     pub(crate) request: IdRequest<IdReadback>,
 }
@@ -30,9 +34,10 @@ pub(crate) struct Supplies {
 
 impl Painter {
     pub(crate) fn new(gl: Rc<Context>) -> Result<Self, RenderError> {
-        let (planner, vertex_array) = (Planner::new(gl.limits()), VertexArray::new(&gl)?);
+        let (planner, vertex_array) = (Planner::new(gl.limits()), VertexArray::for_meshes(&gl)?);
+        let no_vertices = VertexArray::empty(&gl)?;
         let supplies = Supplies { gl, store: Store::default(), programs: Programs::default(), vertex_array };
-        Ok(Self { supplies, planner, canvas: Canvas::default(), request: IdRequest::default() })
+        Ok(Self { supplies, planner, no_vertices, canvas: Canvas::default(), request: IdRequest::default() })
     }
 
     pub(crate) fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
@@ -46,6 +51,39 @@ impl Painter {
 
     pub(crate) fn read_image(&self) -> Result<Image, RenderError> {
         self.canvas.image(Target::read)
+    }
+
+    /// Stretches the last picture over a viewport of another framebuffer, in place of what is there or blended over it.
+    pub(crate) fn show(
+        &mut self,
+        framebuffer: u32,
+        [x, y, width, height]: [i32; 4],
+        blends: bool,
+    ) -> Result<(), RenderError> {
+        let (Supplies { gl, programs, .. }, (_, target)) = (&mut self.supplies, self.canvas.picture()?);
+        // Whether a framebuffer would encode cannot be asked reliably, so none is allowed to.
+        let program = programs.get(gl, Program::copy(true, true))?;
+        // SAFETY: the program reads no attributes, and the driver refuses a wrong framebuffer or viewport.
+        unsafe {
+            gl.bind_framebuffer(
+                glow::DRAW_FRAMEBUFFER,
+                NonZero::new(framebuffer).map(glow::NativeFramebuffer),
+            );
+            gl.viewport(x, y, width, height);
+            gl.check()?;
+            for capability in
+                [glow::FRAMEBUFFER_SRGB, glow::DEPTH_TEST, glow::SCISSOR_TEST, glow::CULL_FACE, glow::DITHER]
+            {
+                gl.disable(capability);
+            }
+            gl.set_enabled(glow::BLEND, blends);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.use_program(Some(program));
+            gl.bind_vertex_array(Some(self.no_vertices.name));
+            gl.bind_texture(glow::TEXTURE_2D, Some(target.picture().name));
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        }
+        gl.check()
     }
 
     pub(crate) fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {

@@ -8,6 +8,7 @@ use pleach_geometry::glam::UVec2;
 use crate::context::Context;
 use crate::framebuffer::Framebuffer;
 use crate::ids::IdReadback;
+use crate::texture::Texture;
 use crate::weights::Weights;
 
 /// The picture that frames are drawn into.
@@ -17,15 +18,23 @@ pub(crate) struct Target {
     /// Only with more than one sample.
     resolved: Option<Framebuffer>,
     weights: Option<Weights>,
+    /// The colours of whichever of the two has one sample. Ids have none.
+    picture: Option<Texture>,
 }
 
 impl Target {
     pub(crate) fn new(gl: &Rc<Context>, plan: &Plan<'_>) -> Result<Self, RenderError> {
         let (size, samples) = (plan.size, Some(plan.samples.count()).filter(|&count| count > 1));
         let format = if plan.output == Output::Ids { glow::R32UI } else { glow::SRGB8_ALPHA8 };
+        let picture =
+            (plan.output == Output::Picture).then(|| Texture::blank(gl, size, format)).transpose()?;
         let colored = |samples: u32| {
             let mut framebuffer = Framebuffer::new(gl, size)?;
-            framebuffer.attach_new(glow::COLOR_ATTACHMENT0, format, samples).map(|_| framebuffer)
+            match picture.as_ref().filter(|_| samples == 0) {
+                Some(picture) => framebuffer.attach(glow::COLOR_ATTACHMENT0, picture),
+                None => _ = framebuffer.attach_new(glow::COLOR_ATTACHMENT0, format, samples)?,
+            }
+            Ok::<_, RenderError>(framebuffer)
         };
         let mut drawn = colored(samples.unwrap_or(0))?;
         let depth =
@@ -35,7 +44,12 @@ impl Target {
             drawn: drawn.complete()?,
             resolved: samples.map(|_| colored(0)?.complete()).transpose()?,
             weights: plan.needs_weights().then(|| Weights::new(gl, size, samples, depth)).transpose()?,
+            picture,
         })
+    }
+
+    pub(crate) fn picture(&self) -> &Texture {
+        self.picture.as_ref().expect("a canvas holds pictures, and never ids")
     }
 
     pub(crate) fn weights(&self) -> &Weights {

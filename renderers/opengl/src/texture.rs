@@ -55,14 +55,17 @@ impl Texture {
         gl.check().map(|()| texture)
     }
 
-    /// One level to draw into, and to read texel by texel.
+    /// One level to draw into, and to read afterwards.
     pub(crate) fn blank(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
         let ([width, height], nothing) = (size.as_ivec2().into(), PixelUnpackData::Slice(None));
         // SAFETY: no texels are read, and the planner has checked the size.
         unsafe {
             let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
             gl.bind_texture(TEXTURE_2D, Some(texture.name));
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
+            for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+                gl.tex_parameter_i32(TEXTURE_2D, axis, glow::CLAMP_TO_EDGE as i32);
+            }
             gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::FLOAT, nothing);
             gl.check().map(|()| texture)
         }

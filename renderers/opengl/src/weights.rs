@@ -38,10 +38,9 @@ impl Weights {
             gl.draw_buffers(&ATTACHMENTS);
         };
         let sums = [Texture::blank(gl, size, FORMATS[0])?, Texture::blank(gl, size, FORMATS[1])?];
-        let summed = Framebuffer::new(gl, size)?;
+        let mut summed = Framebuffer::new(gl, size)?;
         for (attachment, sum) in ATTACHMENTS.into_iter().zip(&sums) {
-            // SAFETY: the texture has the framebuffer's size.
-            unsafe { gl.framebuffer_texture_2d(DRAW_FRAMEBUFFER, attachment, TEXTURE_2D, Some(sum.name), 0) };
+            summed.attach(attachment, sum);
         }
         let Some(samples) = samples else {
             share_depth();

@@ -68,6 +68,11 @@ fn project(position: vec3f) -> vec4f {
     return to_device(this_pass.projection * vec4f(position, 1.0));
 }
 
+// The corners of one triangle around the viewport.
+fn covering(corner: u32) -> vec4f {
+    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.5, 1.0);
+}
+
 fn base_color(of_vertex: vec4f) -> vec4f {
     return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
 }

@@ -40,6 +40,10 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
     use Attachments::{Ids, Picture, Weights};
     match (program.shape, program.attachments) {
         (Shape::Sums, _) => [&SUMS_VERTEX, &SUMS_FRAGMENT],
+        (Shape::Copy { flips, encodes }, _) => [
+            if flips { &FLIPPED_COPY_VERTEX } else { &COPY_VERTEX },
+            if encodes { &ENCODED_COPY_FRAGMENT } else { &COPY_FRAGMENT },
+        ],
         (Shape::Surface, Picture) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
         (Shape::Textured, Picture) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
         (Shape::Stroke, Picture) => [&STROKE_VERTEX, &STROKE_FRAGMENT],

@@ -29,7 +29,7 @@ fn weighted_stroke_fragment(stroke: Stroke) -> Weighted {
 
 @vertex
 fn sums_vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.5, 1.0);
+    return covering(corner);
 }
 
 @fragment

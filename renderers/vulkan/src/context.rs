@@ -1,3 +1,4 @@
+use std::ffi::c_char;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,7 +9,7 @@ use gpu_allocator::vulkan::{
 };
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 use pleach_frame::gpu::{DepthRange, Limits};
-use pleach_frame::{RenderError, RendererInfo, RendererOptions};
+use pleach_frame::{RenderError, RendererInfo};
 
 use crate::driver::{Adapter, Driver};
 use crate::error::{failed, not_allocated};
@@ -16,9 +17,11 @@ use crate::error::{failed, not_allocated};
 /// A logical device and its memory.
 pub(crate) struct Context {
     pub(crate) device: ash::Device,
+    pub(crate) queue: vk::Queue,
     pub(crate) adapter: Adapter,
     allocator: ManuallyDrop<Mutex<Allocator>>,
-    _driver: Driver,
+    /// `None` if the device is a host's.
+    driver: Option<Arc<Driver>>,
 }
 
 /// A handle that is destroyed when dropped.
@@ -37,20 +40,42 @@ pub(crate) struct Memory {
 }
 
 impl Context {
-    pub(crate) fn headless(options: &RendererOptions) -> Result<Arc<Self>, RenderError> {
-        const MIB: u64 = 1 << 20;
-        let driver = Driver::load(options)?;
-        let adapter = driver.best_adapter()?;
+    /// Makes a device of Pleach's own.
+    pub(crate) fn new(
+        driver: Arc<Driver>,
+        adapter: Adapter,
+        extensions: &[*const c_char],
+    ) -> Result<Arc<Self>, RenderError> {
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family);
         let queues = [queue.queue_priorities(&[1.0])];
         let mut features =
             vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
-        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
-        // SAFETY: the adapter has version 1.3, of which both features are part.
-        let device = unsafe { driver.instance.create_device(adapter.handle, &info, None) }.map_err(failed)?;
+        let info =
+            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(extensions);
+        // SAFETY: the adapter has version 1.3, of which both features are part. A failure leaves nothing on the device.
+        unsafe {
+            let device = driver
+                .instance
+                .create_device(adapter.handle, &info.push_next(&mut features), None)
+                .map_err(failed)?;
+            let queue = device.get_device_queue(adapter.queue_family, 0);
+            let mut context = Self::on(&driver.instance, adapter, &device, queue)
+                .inspect_err(|_| device.destroy_device(None))?;
+            context.driver = Some(driver);
+            Ok(Arc::new(context))
+        }
+    }
 
+    /// Uses a device without owning it.
+    pub(crate) fn on(
+        instance: &ash::Instance,
+        adapter: Adapter,
+        device: &ash::Device,
+        queue: vk::Queue,
+    ) -> Result<Self, RenderError> {
+        const MIB: u64 = 1 << 20;
         let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: driver.instance.clone(),
+            instance: instance.clone(),
             device: device.clone(),
             physical_device: adapter.handle,
             debug_settings: Default::default(),
@@ -58,15 +83,8 @@ impl Context {
             allocation_sizes: AllocationSizes::new(32 * MIB, 16 * MIB)
                 .with_max_device_memblock_size(256 * MIB),
         });
-        // SAFETY: nothing has been made from the device.
-        let allocator =
-            allocator.inspect_err(|_| unsafe { device.destroy_device(None) }).map_err(not_allocated)?;
-        Ok(Arc::new(Self {
-            device,
-            adapter,
-            allocator: ManuallyDrop::new(Mutex::new(allocator)),
-            _driver: driver,
-        }))
+        let allocator = ManuallyDrop::new(Mutex::new(allocator.map_err(not_allocated)?));
+        Ok(Self { device: device.clone(), queue, adapter, allocator, driver: None })
     }
 
     pub(crate) fn info(&self) -> RendererInfo {
@@ -119,7 +137,9 @@ impl Drop for Context {
         // SAFETY: every object held a reference to this, so only the allocator's blocks are left.
         unsafe {
             ManuallyDrop::drop(&mut self.allocator);
-            self.device.destroy_device(None);
+            if self.driver.is_some() {
+                self.device.destroy_device(None);
+            }
         }
     }
 }

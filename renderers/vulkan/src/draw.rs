@@ -1,13 +1,13 @@
 use ash::vk;
+use pleach_frame::RenderError;
 use pleach_frame::gpu::{
     Call, DRAW_UNIFORM_BYTES, DepthTest, PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Store,
 };
-use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::buffer::Buffer;
 use crate::descriptors::DescriptorSet;
-use crate::image::extent;
+use crate::image::{rect, viewport};
 use crate::program::{BLOCK_BUFFER, MESH_BUFFER, Programs, SUM_SET, TEXTURE_SET, UNIFORM_SET, Variant};
 use crate::queue::Commands;
 use crate::target::Target;
@@ -57,7 +57,7 @@ impl Drawer<'_> {
         blend: bool,
         bound: &mut Option<Variant>,
     ) -> Result<(), RenderError> {
-        let variant = Variant { program, blend, samples: self.plan.samples };
+        let variant = Variant { program, blend, samples: self.plan.samples, foreign_format: None };
         if bound.replace(variant) != Some(variant) {
             let (Commands { device, buffer }, pipeline) = (self.commands, self.programs.get(variant)?);
             // SAFETY: the pipeline is made for the formats and samples of what is being drawn into.
@@ -99,8 +99,6 @@ impl Drawer<'_> {
 
     fn begin_pass(&self, pass: &PassPlan<'_>) {
         let Commands { device, buffer } = self.commands;
-        let ([x, y], [width, height]) =
-            (pass.viewport.origin.as_vec2().into(), pass.viewport.size.as_vec2().into());
         let compare = match pass.depth_test {
             DepthTest::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
             DepthTest::Less => vk::CompareOp::LESS,
@@ -108,11 +106,7 @@ impl Drawer<'_> {
         };
         // SAFETY: the planner has checked that both rectangles lie in the target.
         unsafe {
-            device.cmd_set_viewport(
-                buffer,
-                0,
-                &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }],
-            );
+            device.cmd_set_viewport(buffer, 0, &[viewport(pass.viewport)]);
             device.cmd_set_scissor(buffer, 0, &[rect(pass.scissor)]);
             device.cmd_set_depth_compare_op(buffer, compare);
             if pass.clear_depth {
@@ -165,8 +159,4 @@ impl Drawer<'_> {
             );
         }
     }
-}
-
-fn rect(Rect { origin, size }: Rect) -> vk::Rect2D {
-    vk::Rect2D { offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 }, extent: extent(size) }
 }

@@ -7,7 +7,8 @@ pub(crate) fn failed(result: vk::Result) -> RenderError {
         vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
             RenderError::OutOfMemory
         }
-        vk::Result::ERROR_DEVICE_LOST => RenderError::DeviceLost,
+        // A new renderer gets a new surface too.
+        vk::Result::ERROR_DEVICE_LOST | vk::Result::ERROR_SURFACE_LOST_KHR => RenderError::DeviceLost,
         other => RenderError::Driver(format!("Vulkan reports {other:?}")),
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use gpu_allocator::MemoryLocation;
 use pleach_frame::gpu::Attachments;
-use pleach_frame::{RenderError, Samples};
+use pleach_frame::{Rect, RenderError, Samples};
 use pleach_geometry::glam::UVec2;
 
 use crate::context::{Context, Memory, Owned};
@@ -12,6 +12,13 @@ use crate::queue::Commands;
 
 pub(crate) const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+pub(crate) const FIRST_COLOR_LEVEL: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
+    aspect_mask: vk::ImageAspectFlags::COLOR,
+    base_mip_level: 0,
+    level_count: 1,
+    base_array_layer: 0,
+    layer_count: 1,
+};
 
 /// A 2D image with a view of all its levels.
 pub(crate) struct Image {
@@ -31,6 +38,8 @@ pub(crate) enum Role {
     CopySource,
     CopyTarget,
     Sampled,
+    /// Whatever a host or a window does with it, in this layout.
+    Foreign(Layout),
 }
 
 impl Image {
@@ -76,8 +85,20 @@ impl Image {
     }
 
     pub(crate) fn change_role(&self, commands: Commands<'_>, from: Role, to: Role) {
+        from.change(commands, self.image.handle, self.whole, to);
+    }
+}
+
+impl Role {
+    pub(crate) fn change(
+        self,
+        commands: Commands<'_>,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        to: Self,
+    ) {
         let ((src_stage, src_access, old_layout), (dst_stage, dst_access, new_layout)) =
-            (from.scope(), to.scope());
+            (self.scope(), to.scope());
         let barriers = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(src_stage)
             .src_access_mask(src_access)
@@ -85,13 +106,11 @@ impl Image {
             .dst_stage_mask(dst_stage)
             .dst_access_mask(dst_access)
             .new_layout(new_layout)
-            .image(self.image.handle)
-            .subresource_range(self.whole)];
+            .image(image)
+            .subresource_range(range)];
         commands.barrier(&vk::DependencyInfo::default().image_memory_barriers(&barriers));
     }
-}
 
-impl Role {
     pub(crate) fn layout(self) -> Layout {
         self.scope().2
     }
@@ -109,6 +128,9 @@ impl Role {
                 Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
+            Self::Foreign(layout) => {
+                (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE, layout)
+            }
             Self::CopySource => (Stage::COPY, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyTarget => (Stage::COPY, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
@@ -136,6 +158,15 @@ pub(crate) fn formats_of(attachments: Attachments) -> &'static [vk::Format] {
 
 pub(crate) fn extent(size: UVec2) -> vk::Extent2D {
     vk::Extent2D { width: size.x, height: size.y }
+}
+
+pub(crate) fn rect(Rect { origin, size }: Rect) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x: origin.x as i32, y: origin.y as i32 }, extent: extent(size) }
+}
+
+pub(crate) fn viewport(Rect { origin, size }: Rect) -> vk::Viewport {
+    let ([x, y], [width, height]) = (origin.as_vec2().into(), size.as_vec2().into());
+    vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
 }
 
 pub(crate) fn sample_count(samples: Samples) -> vk::SampleCountFlags {

@@ -4,8 +4,8 @@
 //! stable.
 //!
 //! Two rules make its unsafe calls sound. Every object keeps its `Context` alive, so handles are valid for as
-//! long as they can be named. And one submission is in flight at a time: the renderer waits for it before it
-//! records, changes or drops anything.
+//! long as they can be named. And each command buffer has one submission in flight at most: the renderer waits
+//! for it before it records into that buffer, or changes or drops anything that it uses.
 
 mod attachment;
 mod buffer;
@@ -15,14 +15,22 @@ mod descriptors;
 mod draw;
 mod driver;
 mod error;
+mod host_image;
 mod image;
 mod lane;
 mod program;
 mod queue;
 mod renderer;
+mod show;
 mod target;
 mod texture;
 mod upload;
 mod weights;
+#[cfg(feature = "window")]
+mod window;
 
+pub use ash;
+pub use host_image::HostImage;
 pub use renderer::VulkanRenderer;
+#[cfg(feature = "window")]
+pub use window::presenter;

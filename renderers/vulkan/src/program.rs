@@ -33,6 +33,8 @@ pub(crate) struct Variant {
     pub(crate) program: Program,
     pub(crate) blend: bool,
     pub(crate) samples: Samples,
+    /// That of a host's or a window's image, which has no depth beside it.
+    pub(crate) foreign_format: Option<vk::Format>,
 }
 
 impl Programs {
@@ -90,8 +92,11 @@ fn build(
             .name(shader.entry_point)
     });
 
-    let (buffers, attributes) =
-        if variant.program.shape == Shape::Sums { Default::default() } else { vertex_input() };
+    let (buffers, attributes) = if matches!(variant.program.shape, Shape::Sums | Shape::Copy { .. }) {
+        Default::default()
+    } else {
+        vertex_input()
+    };
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&buffers)
         .vertex_attribute_descriptions(&attributes);
@@ -101,8 +106,12 @@ fn build(
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
     let multisample = vk::PipelineMultisampleStateCreateInfo::default()
         .rasterization_samples(sample_count(variant.samples));
-    let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
-    let colors = formats_of(variant.program.attachments);
+    let (colors, depth_format) = match &variant.foreign_format {
+        Some(format) => (std::slice::from_ref(format), vk::Format::UNDEFINED),
+        None => (formats_of(variant.program.attachments), DEPTH_FORMAT),
+    };
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(variant.foreign_format.is_none());
     let blends = vec![blending(variant); colors.len()];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
@@ -115,7 +124,7 @@ fn build(
     ]);
     let mut formats = vk::PipelineRenderingCreateInfo::default()
         .color_attachment_formats(colors)
-        .depth_attachment_format(DEPTH_FORMAT);
+        .depth_attachment_format(depth_format);
 
     let info = vk::GraphicsPipelineCreateInfo::default()
         .stages(&stages)

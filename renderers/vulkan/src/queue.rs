@@ -8,7 +8,6 @@ use crate::error::failed;
 
 /// The graphics queue with one command buffer, so that at most one submission is in flight.
 pub(crate) struct Queue {
-    queue: vk::Queue,
     buffer: vk::CommandBuffer,
     pool: Owned<vk::CommandPool>,
     done: Owned<vk::Fence>,
@@ -26,7 +25,7 @@ pub(crate) struct Commands<'a> {
 impl Queue {
     pub(crate) fn new(context: &Arc<Context>) -> Result<Self, RenderError> {
         let (device, family) = (&context.device, context.adapter.queue_family);
-        // SAFETY: the device was made with one queue of this family.
+        // SAFETY: the device has a queue of this family.
         unsafe {
             let pool = device
                 .create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None);
@@ -34,7 +33,6 @@ impl Queue {
             let one =
                 vk::CommandBufferAllocateInfo::default().command_pool(pool.handle).command_buffer_count(1);
             Ok(Self {
-                queue: device.get_device_queue(family, 0),
                 buffer: device.allocate_command_buffers(&one).map_err(failed)?[0],
                 pool,
                 done: context
@@ -50,6 +48,16 @@ impl Queue {
         &mut self,
         record: impl FnOnce(Commands<'_>) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
+        self.submit_between(None, None, record)
+    }
+
+    /// The same, after one semaphore and before another.
+    pub(crate) fn submit_between<T>(
+        &mut self,
+        wait: Option<vk::Semaphore>,
+        signal: Option<vk::Semaphore>,
+        record: impl FnOnce(Commands<'_>) -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
         self.wait()?;
         let (device, buffers) = (&self.context.device, [self.buffer]);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -63,8 +71,12 @@ impl Queue {
         // SAFETY: the buffer is recording, and the fence is reset.
         unsafe {
             device.end_command_buffer(self.buffer).map_err(failed)?;
-            let submission = vk::SubmitInfo::default().command_buffers(&buffers);
-            device.queue_submit(self.queue, &[submission], self.done.handle).map_err(failed)?;
+            let submission = vk::SubmitInfo::default()
+                .command_buffers(&buffers)
+                .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS])
+                .wait_semaphores(wait.as_slice())
+                .signal_semaphores(signal.as_slice());
+            device.queue_submit(self.context.queue, &[submission], self.done.handle).map_err(failed)?;
         }
         self.in_flight = true;
         Ok(value)

@@ -1,21 +1,27 @@
 use std::fmt;
+use std::sync::Arc;
 
-use pleach_frame::gpu::{Canvas, IdRequest, Output, Planner, Store, ids_from};
+use ash::vk;
+use pleach_frame::gpu::{Canvas, IdRequest, Output, Planner, Store, ids_from, require_no_validation};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 use pleach_geometry::Stamp;
 
+use crate::HostImage;
 use crate::buffer::Buffer;
 use crate::context::Context;
+use crate::driver::{Adapter, Driver};
 use crate::lane::{Lane, Supplies};
 use crate::program::Programs;
+use crate::show::Copier;
 use crate::target::Target;
 use crate::texture::Samplers;
 
 /// Draws frames with Vulkan 1.3.
 pub struct VulkanRenderer {
-    /// The lanes are first, so that dropping waits for the device before it destroys anything else.
+    /// These three are first, so that dropping waits for the device before it destroys anything else.
     pictures: Lane,
     ids: Lane,
+    copier: Copier,
     canvas: Canvas<Target>,
     request: IdRequest<(Target, Buffer)>,
     supplies: Supplies,
@@ -26,13 +32,65 @@ pub struct VulkanRenderer {
 impl VulkanRenderer {
     /// A renderer that needs no window and no display, on the fastest device there is.
     pub fn headless(options: &RendererOptions) -> Result<Self, RenderError> {
-        let context = Context::headless(options)?;
+        let driver = Arc::new(Driver::load(options, &[])?);
+        let adapter = driver.best_adapter(|_, _| true)?;
+        Self::on(Context::new(driver, adapter, &[])?)
+    }
+
+    /// A renderer on a host's device and queue. It draws into images of its own, and [`show_in`](Self::show_in) puts
+    /// the result into the host's.
+    ///
+    /// It submits only to that queue, only during its own calls, and waits only for its own submissions.
+    ///
+    /// # Safety
+    /// - The instance is for Vulkan 1.3, and the device was made from it and the physical device, with the features
+    ///   `dynamicRendering` and `synchronization2`. Both outlive the renderer.
+    /// - The queue is the device's, of this family, and has graphics. No other thread uses it during a call.
+    pub unsafe fn hosted(
+        instance: &ash::Instance,
+        physical_device: vk::PhysicalDevice,
+        device: &ash::Device,
+        queue_family: u32,
+        queue: vk::Queue,
+        options: &RendererOptions,
+    ) -> Result<Self, RenderError> {
+        require_no_validation(options)?;
+        // SAFETY: the physical device is the instance's.
+        let properties = unsafe { instance.get_physical_device_properties(physical_device) };
+        if properties.api_version < vk::API_VERSION_1_3 {
+            return Err(RenderError::Unavailable("The host's device does not have Vulkan 1.3.".into()));
+        }
+        let adapter = Adapter { handle: physical_device, properties, queue_family };
+        Self::on(Arc::new(Context::on(instance, adapter, device, queue)?))
+    }
+
+    /// Lays the last picture over a host's image, whose own colours show where the picture is translucent.
+    ///
+    /// It is one submission, which is not waited for. Its barriers put it after all that was submitted to the queue
+    /// before, and before all that follows, so on that queue the host needs none of its own.
+    ///
+    /// # Safety
+    /// - The image belongs to the renderer's device and queue family, has the usage `COLOR_ATTACHMENT`, and contains the
+    ///   area. Its format can be blended, and its layout is the one that was stated.
+    /// - The image, the view and the semaphores live until the submission is done. It is done when a later one's fence is
+    ///   signalled, when the queue is idle, and after the next call of this or of `draw`.
+    pub unsafe fn show_in(&mut self, image: &HostImage) -> Result<(), RenderError> {
+        if image.area.size.min_element() == 0 {
+            return Err(RenderError::InvalidFrame("the area to show it in has no pixels".into()));
+        }
+        let (_, target) = self.canvas.picture()?;
+        // SAFETY: the caller promises the same.
+        unsafe { self.copier.show(target.picture(), image, &mut self.supplies) }
+    }
+
+    pub(crate) fn on(context: Arc<Context>) -> Result<Self, RenderError> {
         let (planner, info, programs) =
             (Planner::new(context.limits()), context.info(), Programs::new(&context)?);
         let supplies = Supplies { store: Store::default(), samplers: Samplers::default(), programs, context };
         Ok(Self {
             pictures: Lane::new(&supplies)?,
             ids: Lane::new(&supplies)?,
+            copier: Copier::new(&supplies)?,
             canvas: Canvas::default(),
             request: IdRequest::default(),
             supplies,
@@ -55,8 +113,9 @@ impl Renderer for VulkanRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        let Self { pictures, ids, canvas, supplies, planner, .. } = self;
+        let Self { pictures, ids, copier, canvas, supplies, planner, .. } = self;
         canvas.begin();
+        copier.queue.wait()?;
         let plan = planner.plan(frame, Output::Picture)?;
         pictures.queue.wait()?;
         ids.queue.wait()?;
@@ -114,7 +173,6 @@ impl fmt::Debug for VulkanRenderer {
 
 #[cfg(test)]
 mod tests {
-    use ash::vk;
     use gpu_allocator::MemoryLocation;
     use pleach_frame::ValidationLog;
 

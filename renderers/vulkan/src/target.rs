@@ -31,7 +31,12 @@ impl Target {
         let weights = || Weights::new(context, plan, &programs.sum_layout);
         Ok(Self {
             size: plan.size,
-            picture: ColorAttachment::new(context, plan, formats_of(attachments)[0], Usage::TRANSFER_SRC)?,
+            picture: ColorAttachment::new(
+                context,
+                plan,
+                formats_of(attachments)[0],
+                Usage::TRANSFER_SRC | Usage::SAMPLED,
+            )?,
             depth: Image::new(
                 context,
                 plan.size,
@@ -74,6 +79,11 @@ impl Target {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
         self.picture.result.change_role(commands, Role::ColorAttachment, Role::CopySource);
+    }
+
+    /// Once it has been drawn, it is the source of copies.
+    pub(crate) fn picture(&self) -> &Image {
+        &self.picture.result
     }
 
     fn weights(&self) -> &Weights {

@@ -37,20 +37,31 @@ impl Texture {
             usage,
         )?;
         let descriptors = DescriptorSet::new(context, layout)?;
-        let info = [vk::DescriptorImageInfo {
-            sampler: samplers.get(context, source.sampler())?,
-            image_view: image.view.handle,
-            image_layout: Role::Sampled.layout(),
-        }];
-        let writes =
-            [TEXTURE_BINDING, SAMPLER_BINDING].map(|binding| descriptors.write(binding).image_info(&info));
-        // SAFETY: the set is new, and the renderer drops its samplers after its textures.
-        unsafe { context.device.update_descriptor_sets(&writes, &[]) };
+        samplers.bind(context, &descriptors, &image, source.sampler())?;
         Ok(Self { descriptors, image })
     }
 }
 
 impl Samplers {
+    /// Points a set that is not in flight at an image.
+    pub(crate) fn bind(
+        &mut self,
+        context: &Arc<Context>,
+        set: &DescriptorSet,
+        image: &Image,
+        sampler: Sampler,
+    ) -> Result<(), RenderError> {
+        let info = [vk::DescriptorImageInfo {
+            sampler: self.get(context, sampler)?,
+            image_view: image.view.handle,
+            image_layout: Role::Sampled.layout(),
+        }];
+        let writes = [TEXTURE_BINDING, SAMPLER_BINDING].map(|binding| set.write(binding).image_info(&info));
+        // SAFETY: the renderer drops its samplers after its sets.
+        unsafe { context.device.update_descriptor_sets(&writes, &[]) };
+        Ok(())
+    }
+
     fn get(&mut self, context: &Arc<Context>, sampler: Sampler) -> Result<vk::Sampler, RenderError> {
         if let Some((_, known)) = self.0.iter().find(|(key, _)| *key == sampler) {
             return Ok(known.handle);

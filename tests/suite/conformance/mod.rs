@@ -3,6 +3,7 @@
 
 mod augmentations;
 mod display;
+mod hosts;
 mod ids;
 mod layouts;
 mod overrides;
@@ -33,7 +34,8 @@ impl Backends {
         let log = ValidationLog::default();
         let start = |(backend, baseline): (Backend, bool)| {
             let options = RendererOptions::default().with_validation(&log).with_baseline(baseline);
-            backend.headless(&options).unwrap_or_else(|error| panic!("{error}"))
+            pleach::headless_renderer(&options.with_backend(backend))
+                .unwrap_or_else(|error| panic!("{error}"))
         };
         let renderers =
             [(Backend::Vulkan, false), (Backend::OpenGl, false), (Backend::OpenGl, true)].map(start).into();

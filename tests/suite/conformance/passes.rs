@@ -1,5 +1,5 @@
 use pleach::frame::{DepthPolicy, Pass, Rect};
-use pleach::glam::{DAffine3, DMat4, UVec2};
+use pleach::glam::{DAffine3, DMat4, DVec2, UVec2};
 use pleach::{Color, Frame, Material, Placement, Reference, RenderError, Scene, Segment};
 
 use super::{Backends, Pictures};
@@ -108,5 +108,26 @@ fn pictures_can_change_size_and_be_empty() {
     for [width, height] in [[1, 1], [333, 7], [5, 129]] {
         view.set_size([width, height]);
         backends.draw(&view.frame(&Scene::new()).unwrap()).assert_area(GREEN, (width * height) as usize);
+    }
+}
+
+#[test]
+fn a_segment_over_a_whole_frame_is_clipped_link_by_link() {
+    let (mut segment, mut frame) =
+        (Segment::new(Placement::Screen), Frame::new(UVec2::splat(64), Color::BLACK));
+    let [red, green, blue] = [0xff0000, 0x00ff00, 0x0000ff].map(Color::hex);
+    for (color, clip) in [
+        (red, [[-9.0, 2.0], [10.0, 5.0]]),
+        (green, [[30.0, 30.0], [99.0, 99.0]]),
+        (blue, [[9.0, 9.0], [2.0, 20.0]]),
+    ] {
+        let everywhere = square(500.0).build().unwrap();
+        let link = segment.add("", everywhere, Material::new(color), DAffine3::IDENTITY).unwrap();
+        segment.clips.insert(link, clip.map(DVec2::from));
+    }
+    segment.draw_over(&mut frame, 2.0).unwrap();
+    let pictures = Backends::new().draw(&frame);
+    for (color, area) in [(red, 20 * 6), (green, 4 * 4), (blue, 0)] {
+        pictures.assert_area(color, area);
     }
 }

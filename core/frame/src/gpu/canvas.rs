@@ -48,9 +48,14 @@ impl<T> Canvas<T> {
 
     /// The last picture. `read` gives the bytes of the target's sRGB colour buffer.
     pub fn image(&self, read: impl FnOnce(&T) -> Result<Vec<u8>, RenderError>) -> Result<Image, RenderError> {
-        let (size, _, target) =
-            self.target.as_ref().filter(|_| self.has_picture).ok_or(RenderError::NothingDrawn)?;
-        Ok(Image::from_premultiplied(*size, read(target)?))
+        let (size, target) = self.picture()?;
+        Ok(Image::from_premultiplied(size, read(target)?))
+    }
+
+    /// The target that holds the last picture, with its size.
+    pub fn picture(&self) -> Result<(UVec2, &T), RenderError> {
+        let kept = self.target.as_ref().filter(|_| self.has_picture);
+        kept.map(|(size, _, target)| (*size, target)).ok_or(RenderError::NothingDrawn)
     }
 }
 

@@ -22,6 +22,13 @@ pub enum Shape {
     Winged,
     /// What a weighted pass has summed up, as one triangle without attributes that fills the viewport.
     Sums,
+    /// The finished picture, in the same way, for a window or a host. Its target has no depth.
+    Copy {
+        /// Whether the target has its bottom row first.
+        flips: bool,
+        /// Whether the shader encodes sRGB, since the target does not.
+        encodes: bool,
+    },
 }
 
 /// What a [`Program`] draws into, besides depth.
@@ -39,6 +46,11 @@ pub enum Attachments {
 impl Program {
     /// What ends a weighted pass.
     pub const SUMS: Self = Self { shape: Shape::Sums, attachments: Attachments::Picture };
+
+    /// What shows a picture elsewhere.
+    pub const fn copy(flips: bool, encodes: bool) -> Self {
+        Self { shape: Shape::Copy { flips, encodes }, attachments: Attachments::Picture }
+    }
 }
 
 impl Shape {

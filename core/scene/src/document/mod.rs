@@ -190,6 +190,12 @@ impl Document {
         self.history.undone()
     }
 
+    /// The step that was last made, undone or redone, in words for a status line or a screen reader: "Undid Move: Left
+    /// wheel in Rear axle, at x -1300, y 780, z 330 mm." It says where what the step changed is now.
+    pub fn describe_last_edit(&self) -> Option<String> {
+        self.history.latest().map(|step| self.scene.describe_step(step))
+    }
+
     /// The sum of [`Step::bytes`] over all steps.
     pub fn history_bytes(&self) -> usize {
         self.history.bytes()

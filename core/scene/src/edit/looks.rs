@@ -22,6 +22,26 @@ impl Edit<'_> {
         )
     }
 
+    /// Shows everything, whatever node, link or override hides it.
+    pub fn show_all(&mut self) -> Result<(), SceneError> {
+        let nodes = self.nodes().filter(|(_, node)| !node.look.visible).map(|(id, _)| Target::Node(id));
+        let links = self
+            .graph
+            .links
+            .values()
+            .filter(|entry| !entry.link.look.visible)
+            .map(|entry| Target::Link(entry.id));
+        let hidden = Vec::from_iter(nodes.chain(links));
+        let overrides = self.graph.annotations.overrides.iter().filter(|(_, own)| own.visible.is_some());
+        let paths = Vec::from_iter(overrides.map(|(path, _)| path.clone()));
+        self.whole(|edit| {
+            edit.set_visible(hidden, true)?;
+            paths
+                .into_iter()
+                .try_for_each(|path| edit.change_override(path, |own| Override { visible: None, ..own }))
+        })
+    }
+
     /// Says whether the targets and all below them take picks.
     pub fn set_pickable(
         &mut self,

@@ -22,6 +22,8 @@ pub(crate) struct History {
     /// Oldest first: those that can be undone, and then those that can be redone.
     steps: VecDeque<Step>,
     done: usize,
+    /// Whether the last move was backward.
+    has_just_undone: bool,
     /// Names the state before the first step.
     start: Stamp,
     bytes: usize,
@@ -31,7 +33,14 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { steps: VecDeque::new(), done: 0, start: Stamp::fresh(), bytes: 0, amending: None }
+        Self {
+            steps: VecDeque::new(),
+            done: 0,
+            has_just_undone: false,
+            start: Stamp::fresh(),
+            bytes: 0,
+            amending: None,
+        }
     }
 
     pub(crate) fn done(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
@@ -40,6 +49,11 @@ impl History {
 
     pub(crate) fn undone(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
         self.steps.range(self.done..)
+    }
+
+    /// The step that was last made, undone or redone.
+    pub(crate) fn latest(&self) -> Option<&Step> {
+        self.undone().next().filter(|_| self.has_just_undone).or(self.done().next_back())
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -67,7 +81,7 @@ impl History {
         let step = Step::new(name, changes, selections, turnover, &self.selection());
         self.bytes += step.bytes();
         self.steps.push_back(step);
-        self.done += 1;
+        (self.done, self.has_just_undone) = (self.done + 1, false);
     }
 
     /// Without a step to amend, the changes become part of the start.
@@ -91,13 +105,13 @@ impl History {
     }
 
     pub(crate) fn step_back(&mut self) {
-        self.done -= 1;
+        (self.done, self.has_just_undone) = (self.done - 1, true);
         self.alter(self.done, |step| step.is_done = false);
     }
 
     pub(crate) fn step_forward(&mut self) {
         self.alter(self.done, |step| step.is_done = true);
-        self.done += 1;
+        (self.done, self.has_just_undone) = (self.done + 1, false);
     }
 
     /// Drops all but the nearest steps on either side.

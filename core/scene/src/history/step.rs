@@ -18,7 +18,7 @@ pub struct Step {
     pub(crate) selection_after: Selection,
     /// Names the state after it.
     pub(super) state: Stamp,
-    pub(super) is_done: bool,
+    pub(crate) is_done: bool,
     /// All but the assets and the selection after.
     pub(super) own_bytes: usize,
     pub(super) selects: bool,

@@ -17,7 +17,7 @@ pub(crate) use collector::Tally;
 use collector::{Collector, Draws};
 pub(crate) use lights::SceneLights;
 pub(crate) use optics::{Depths, Optics};
-pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
+pub(crate) use screen::{ScreenBody, backdrop, screen_bodies, screen_passes};
 
 /// A grid passes right under the eye, and must not draw the near plane there at the cost of the model's depth.
 const SEGMENTS_NEAR: f64 = 0.02;
@@ -48,7 +48,7 @@ impl Composition<'_> {
         }
         for segment in segments {
             if segment.placement == Placement::Screen {
-                passes.push(screen::pass(&segment.scene, &self.lens.pane())?);
+                passes.extend(screen_passes(segment, &self.lens.pane())?);
             } else if let Placement::Inset(inset) = segment.placement
                 && let Some((area, lens)) = inset.window(self.lens)
             {

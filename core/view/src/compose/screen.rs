@@ -7,8 +7,9 @@ use pleach_geometry::glam::dcamera::rh::proj::directx;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Block, Color, Material, Mesh, MeshBuilder, Topology};
 use pleach_scene::explore::material_or_default;
-use pleach_scene::{Body, Instance, Scene, SceneError};
+use pleach_scene::{Body, Instance, SceneError};
 
+use crate::Segment;
 use crate::pane::Pane;
 
 const MOST_INSTANCES: u64 = 1 << 16;
@@ -28,10 +29,14 @@ pub(crate) struct ScreenBody<'a> {
     pub(crate) material: &'a Material,
     pub(crate) to_screen: DAffine3,
     pub(crate) is_pickable: bool,
+    /// The top left and bottom right corners of where it shows.
+    pub(crate) clip: [DVec2; 2],
 }
 
 /// In the order in which they are drawn.
-pub(crate) fn screen_bodies(scene: &Scene) -> Result<Vec<ScreenBody<'_>>, SceneError> {
+pub(crate) fn screen_bodies(
+    Segment { scene, clips, .. }: &Segment,
+) -> Result<Vec<ScreenBody<'_>>, SceneError> {
     if scene.counts(scene.root())?.instances > MOST_INSTANCES {
         return Err(SceneError::OverBudget { what: "a segment on the screen" });
     }
@@ -43,6 +48,9 @@ pub(crate) fn screen_bodies(scene: &Scene) -> Result<Vec<ScreenBody<'_>>, SceneE
             cursor.skip_children();
             continue;
         }
+        let around = instance.ancestors().filter_map(|above| clips.get(&above.link()?));
+        let clip =
+            around.fold([DVec2::MIN, DVec2::MAX], |[from, to], own| [from.max(own[0]), to.min(own[1])]);
         bodies.extend(cursor.node().bodies().iter().enumerate().map(|(index, body)| ScreenBody {
             instance: instance.clone(),
             index,
@@ -50,18 +58,29 @@ pub(crate) fn screen_bodies(scene: &Scene) -> Result<Vec<ScreenBody<'_>>, SceneE
             material: material_or_default(scene, look.material.or(body.material())),
             to_screen: cursor.world_transform(),
             is_pickable: look.pickable,
+            clip,
         }));
     }
     Ok(bodies)
 }
 
-pub(super) fn pass(scene: &Scene, pane: &Pane) -> Result<Pass, SceneError> {
-    let mut pass = flat_pass(Rect::of_size(pane.frame_size()), pane.logical_size());
-    (pass.scissor, pass.pixel_ratio) = (pane.picture(), pane.pixel_ratio() as f32);
-    for ScreenBody { body, material, to_screen, .. } in screen_bodies(scene)? {
-        pass.draws.extend(body.mesh().map(|mesh| flat_draw(mesh, material.clone(), to_screen)));
-    }
-    Ok(pass)
+/// One for each run of bodies with the same clip.
+pub(crate) fn screen_passes(segment: &Segment, pane: &Pane) -> Result<Vec<Pass>, SceneError> {
+    let (bodies, picture) = (screen_bodies(segment)?, pane.picture());
+    let passes = bodies.chunk_by(|a, b| a.clip == b.clip).filter_map(|run| {
+        let within = |corner: DVec2| {
+            (corner * pane.stretch()).round().as_uvec2().clamp(picture.origin, picture.origin + picture.size)
+        };
+        let [origin, end] = run[0].clip.map(within);
+        let mut pass = flat_pass(Rect::of_size(pane.frame_size()), pane.logical_size());
+        (pass.scissor, pass.pixel_ratio) =
+            (Rect { origin, size: end.saturating_sub(origin) }, pane.pixel_ratio() as f32);
+        pass.draws.extend(run.iter().filter_map(|ScreenBody { body, material, to_screen, .. }| {
+            Some(flat_draw(body.mesh()?, Material::clone(material), *to_screen))
+        }));
+        origin.cmplt(end).all().then_some(pass)
+    });
+    Ok(passes.collect())
 }
 
 /// Lays a colour over some pixels.

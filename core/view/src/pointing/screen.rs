@@ -17,13 +17,14 @@ impl Target {
         tolerance: f64,
     ) -> Result<Option<Self>, ViewError> {
         let (point, ray) = (pixel.extend(0.0), Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?);
-        for (owner, Segment { scene, .. }) in segments.rev() {
+        for (owner, segment @ Segment { scene, .. }) in segments.rev() {
             // Without attributes nobody answers, and its triangles need no look.
             if scene.all_attributes().next().is_none() {
                 continue;
             }
-            for body in screen_bodies(scene)?.into_iter().rev() {
-                if body.is_pickable && covers(&body, pixel, tolerance) {
+            for body in screen_bodies(segment)?.into_iter().rev() {
+                let is_inside = pixel.cmpge(body.clip[0]).all() && pixel.cmplt(body.clip[1]).all();
+                if body.is_pickable && is_inside && covers(&body, pixel, tolerance) {
                     let target =
                         Self::new(scene, hit_at(body.instance, body.index, point, &ray), Some(owner));
                     if !target.triggers.is_empty() {

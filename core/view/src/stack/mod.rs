@@ -120,6 +120,15 @@ impl ViewStack {
         self.active.filter(|&id| self.get(id).is_some()).or(self.tiles.last().map(|tile| tile.id))
     }
 
+    /// Gives a view the keys, until the pointer next moves over another. Returns false if it is not here.
+    pub fn activate(&mut self, id: ViewId) -> bool {
+        let is_here = self.get(id).is_some();
+        if is_here {
+            (self.active, self.last_move) = (Some(id), None);
+        }
+        is_here
+    }
+
     /// As [`View::push`], in the window's logical pixels.
     pub fn push(&mut self, event: Event) -> Result<(), ViewError> {
         self.push_at(event, Instant::now())

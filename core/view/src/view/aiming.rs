@@ -46,6 +46,17 @@ impl View {
             (camera != self.camera()).then_some(Flight { from: self.camera(), to: camera, elapsed: None });
     }
 
+    /// Starts a flight to where [`fit_all`](Self::fit_all) would jump.
+    pub fn fly_to_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
+        self.fly_to(fitted(
+            self.destination(),
+            self.lens.aspect(),
+            scene,
+            self.lens.everything(scene).iter(),
+        )?);
+        Ok(())
+    }
+
     /// Starts a flight, without turning, to where the selection fills the picture. Without one, nothing happens.
     pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {
         self.fly_to(fitted(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);

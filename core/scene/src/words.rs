@@ -1,0 +1,124 @@
+//! Instances, selections and edits in English, for status lines and screen readers.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use crate::path::label;
+use crate::{Change, Holder, Instance, LinkId, NodeId, Scene, SceneError, Step, format_number};
+
+/// Of those, the rest are only counted.
+const MOST_NAMED: usize = 3;
+const DIGITS: usize = 9;
+
+/// # In words
+///
+/// The wording is for people, and may improve from one release to the next.
+impl Scene {
+    /// An instance and the place of its origin: "Bolt 2 in Right wheel in Front axle, at x 1350, y -870, z 390 mm".
+    pub fn describe(&self, instance: &Instance) -> Result<String, SceneError> {
+        let links = Vec::from_iter(self.entries_of(instance)?);
+        let names = links.iter().rev().map(|link| {
+            let name = label(&self.graph, link);
+            let mut namesakes =
+                self.graph.children(link.parent).filter(|(_, other)| label(&self.graph, other) == name);
+            let earlier = namesakes.by_ref().take_while(|(_, other)| other.id != link.id).count();
+            if earlier > 0 || namesakes.next().is_some() {
+                format!("{name} {}", earlier + 1)
+            } else {
+                name.to_owned()
+            }
+        });
+        let name = names.reduce(|inner, outer| inner + " in " + &outer).unwrap_or("The whole model".into());
+
+        let origin = self.world_transform(instance)?.translation;
+        let noise = origin.abs().max_element().max(1.0) * 1e-12;
+        let [x, y, z] =
+            origin.to_array().map(|each| format_number(if each.abs() < noise { 0.0 } else { each }, DIGITS));
+        let unit = self.unit().map(|unit| format!(" {unit}")).unwrap_or_default();
+        let hidden = if self.look(instance)?.visible { "" } else { ", hidden" };
+        Ok(format!("{name}, at x {x}, y {y}, z {z}{unit}{hidden}"))
+    }
+
+    /// The selection, by its size and its active item, with any faces, edges and vertices that this is narrowed to.
+    pub fn describe_selection(&self) -> String {
+        let selection = self.selection();
+        let Some((active, whole)) =
+            selection.active().and_then(|active| Some((active, self.describe(active).ok()?)))
+        else {
+            return "Nothing is selected.".into();
+        };
+        let mut words = match selection.len() {
+            1 => "Selected: ".to_owned(),
+            count => format!("{count} items are selected. Active: "),
+        };
+        let mut subshapes = selection.subshapes(active).rev();
+        let named = Vec::from_iter(subshapes.by_ref().take(MOST_NAMED).map(|subshape| subshape.to_string()));
+        if !named.is_empty() {
+            _ = write!(words, "{}{} of ", named.join(", "), and_more(subshapes.count()));
+        }
+        words + &whole + "."
+    }
+
+    pub(crate) fn describe_step(&self, step: &Step) -> String {
+        let name = format!("{}{}", if step.is_done { "" } else { "Undid " }, step.name);
+        let touched = FxHashSet::from_iter(step.changes.iter().filter_map(subject_of));
+        let is_touched = |item: &&Instance| {
+            touched.contains(&Subject::Node(item.node()))
+                || item.link().is_some_and(|link| touched.contains(&Subject::Link(link)))
+        };
+        let (selection, now) = (&step.selection_after, |item| self.follow(item).ok());
+        let count = selection.iter().filter(is_touched).count();
+        let selected = selection.active().into_iter().chain(selection).find(is_touched).and_then(now);
+        // What comes before the last change may only have made room for it.
+        let subject = selected.or_else(|| self.instance_in(step.changes.last()?));
+        match subject.and_then(|instance| self.describe(&instance).ok()) {
+            Some(words) => format!("{name}: {words}{}.", and_more(count.saturating_sub(1))),
+            None => name + ".",
+        }
+    }
+
+    /// One of the instances that a change concerns, if any is still there.
+    fn instance_in(&self, change: &Change) -> Option<Instance> {
+        let (mut links, first_use) = (Vec::new(), |node| self.uses(node).ok()?.next().map(|(link, _)| link));
+        match (change, subject_of(change)?) {
+            (Change::OverrideChanged { path, .. }, _) => links.extend(path.iter().rev()),
+            (_, Subject::Link(link)) => links.push(link),
+            (_, Subject::Node(node)) => links.push(first_use(node)?),
+        }
+        while let Some(parent) =
+            Some(self.link(*links.last()?).ok()?.parent()).filter(|&parent| parent != self.root())
+        {
+            links.push(first_use(parent)?);
+        }
+        self.instance(links.into_iter().rev()).ok()
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Link(LinkId),
+    Node(NodeId),
+}
+
+fn subject_of(change: &Change) -> Option<Subject> {
+    match change {
+        Change::LinkAdded { id, .. }
+        | Change::LinkRemoved { id, .. }
+        | Change::LinkChanged { id, .. }
+        | Change::LinkReordered { id, .. }
+        | Change::AttributeChanged { holder: Holder::Link(id), .. } => Some(Subject::Link(*id)),
+        Change::NodeChanged { id, .. } | Change::AttributeChanged { holder: Holder::Node(id), .. } => {
+            Some(Subject::Node(*id))
+        }
+        Change::OverrideChanged { path, .. }
+        | Change::AttributeChanged { holder: Holder::Instance(path), .. } => {
+            path.last().copied().map(Subject::Link)
+        }
+        _ => None,
+    }
+}
+
+fn and_more(count: usize) -> String {
+    if count == 0 { String::new() } else { format!(", and {count} more") }
+}

@@ -1,0 +1,35 @@
+use pleach_frame::RenderError;
+use pleach_view::ViewError;
+use winit::error::{EventLoopError, OsError};
+
+/// Why a window could not be opened or kept going.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// There is no display, or it refuses a window.
+    #[error("no window can be opened: {0}")]
+    Display(String),
+    /// The backend failed.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    /// The view failed.
+    #[error(transparent)]
+    View(#[from] ViewError),
+}
+
+impl From<OsError> for WindowError {
+    fn from(error: OsError) -> Self {
+        // winit begins with the place in its own source.
+        let message = error.to_string();
+        Self::Display(message.split_once(": ").map_or(&*message, |(_, cause)| cause).to_owned())
+    }
+}
+
+impl From<EventLoopError> for WindowError {
+    fn from(error: EventLoopError) -> Self {
+        match error {
+            EventLoopError::Os(error) => error.into(),
+            other => Self::Display(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Either backend on a winit window, and winit's events as a view's.
+//!
+//! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
+//! stable.
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod events;
+mod output;
+mod viewer;
+mod window;
+
+pub use error::WindowError;
+pub use viewer::Viewer;
+pub use window::Window;
+pub use winit;

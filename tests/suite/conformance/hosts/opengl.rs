@@ -1,0 +1,198 @@
+#[path = "../../../../examples/opengl_host/host.rs"]
+mod host;
+
+use glow::HasContext;
+use glutin::prelude::PossiblyCurrentGlContext;
+use host::Host;
+use pleach::{
+    OpenGlRenderer, PickOptions, RenderError, Renderer, RendererOptions, StandardView, ValidationLog, View,
+};
+
+use super::{BAR, BLUE, INNER, ORIGIN, SIZE, YELLOW, assert_composed, frame};
+
+const VIEWPORT: [i32; 4] =
+    [ORIGIN.x as i32, (SIZE.y - ORIGIN.y - INNER.y) as i32, INNER.x as i32, INNER.y as i32];
+
+fn hosted(host: &Host, options: &RendererOptions) -> Result<OpenGlRenderer, RenderError> {
+    // SAFETY: each test keeps the context current while it uses the renderer.
+    unsafe { OpenGlRenderer::hosted(|name| host.function(name), options) }
+}
+
+/// Every parameter that the driver answers for, whether or not anyone has thought of it.
+fn state(gl: &glow::Context) -> Vec<(u32, u32, Vec<u32>)> {
+    let mut state = Vec::new();
+    // SAFETY: no parameter has this many values.
+    unsafe {
+        assert_eq!(gl.get_error(), glow::NO_ERROR);
+        let mut ask = |parameter: u32, unit: u32| {
+            let mut values = [0.0; 512];
+            gl.get_parameter_f32_slice(parameter, &mut values);
+            if gl.get_error() == glow::NO_ERROR {
+                state.push((parameter, unit, values[..16].iter().map(|value| value.to_bits()).collect()));
+            }
+        };
+        // The others tell the time and the free memory.
+        let is_state = |parameter: &u32| {
+            ![glow::TIMESTAMP, 0x87fb, 0x87fc, 0x87fd, 0x9049, 0x904a, 0x904b].contains(parameter)
+        };
+        (0x0b00..0x0e00)
+            .chain(0x2a00..0x3010)
+            .chain(0x8000..0x9600)
+            .filter(is_state)
+            .for_each(|parameter| ask(parameter, 0));
+        let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
+        for unit in 0..4 {
+            gl.active_texture(glow::TEXTURE0 + unit);
+            [glow::TEXTURE_BINDING_2D, glow::SAMPLER_BINDING]
+                .into_iter()
+                .for_each(|parameter| ask(parameter, unit));
+        }
+        gl.active_texture(active);
+        let indexed = [
+            glow::UNIFORM_BUFFER_BINDING,
+            glow::UNIFORM_BUFFER_START,
+            glow::UNIFORM_BUFFER_SIZE,
+            glow::BLEND,
+            glow::BLEND_SRC_RGB,
+        ];
+        for (parameter, index) in
+            indexed.into_iter().flat_map(|parameter| (0..4).map(move |index| (parameter, index)))
+        {
+            state.push((parameter, index, vec![gl.get_parameter_indexed_i32(parameter, index) as u32]));
+        }
+    }
+    assert!(state.len() > 300);
+    state
+}
+
+/// Each of these alone would spoil a picture.
+fn disturb(host: &Host) {
+    let gl = &host.gl;
+    // SAFETY: the context is current, and this is plain state.
+    unsafe {
+        for capability in [
+            glow::RASTERIZER_DISCARD,
+            glow::STENCIL_TEST,
+            glow::COLOR_LOGIC_OP,
+            glow::CULL_FACE,
+            glow::POLYGON_OFFSET_FILL,
+            glow::PRIMITIVE_RESTART,
+            glow::SAMPLE_COVERAGE,
+            glow::SAMPLE_ALPHA_TO_COVERAGE,
+            glow::CLIP_DISTANCE0,
+            glow::DEPTH_CLAMP,
+        ] {
+            gl.enable(capability);
+        }
+        gl.disable(glow::MULTISAMPLE);
+        gl.sample_coverage(0.25, false);
+        gl.polygon_offset(9.0, 9.0);
+        gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE);
+        gl.cull_face(glow::FRONT);
+        gl.depth_range_f64(0.75, 0.25);
+        gl.clear_depth_f64(0.5);
+        gl.viewport(1, 2, 3, 4);
+        gl.color_mask(true, false, true, false);
+        gl.enable_draw_buffer(glow::BLEND, 2);
+        gl.blend_func_draw_buffer(1, glow::DST_COLOR, glow::ZERO);
+        gl.blend_equation(glow::MAX);
+        for parameter in
+            [glow::PACK_ROW_LENGTH, glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_ROWS, glow::PACK_SKIP_PIXELS]
+        {
+            gl.pixel_store_i32(parameter, 3);
+        }
+        let buffer = gl.create_buffer().ok();
+        gl.bind_buffer(glow::ARRAY_BUFFER, buffer);
+        gl.buffer_data_size(glow::ARRAY_BUFFER, 1024, glow::STATIC_DRAW);
+        gl.bind_buffer_range(glow::UNIFORM_BUFFER, 0, buffer, 256, 64);
+        gl.bind_buffer_base(glow::UNIFORM_BUFFER, 1, buffer);
+        gl.bind_buffer(glow::UNIFORM_BUFFER, None);
+        for target in [glow::PIXEL_PACK_BUFFER, glow::PIXEL_UNPACK_BUFFER, glow::COPY_READ_BUFFER] {
+            gl.bind_buffer(target, buffer);
+        }
+        gl.bind_vertex_array(gl.create_vertex_array().ok());
+        for unit in 0..3 {
+            gl.active_texture(glow::TEXTURE0 + unit);
+            gl.bind_texture(glow::TEXTURE_2D, gl.create_texture().ok());
+            gl.bind_sampler(unit, gl.create_sampler().ok());
+        }
+        let clip_control: Option<unsafe extern "system" fn(u32, u32)> =
+            std::mem::transmute(host.function(c"glClipControl"));
+        clip_control.unwrap()(glow::UPPER_LEFT, glow::ZERO_TO_ONE);
+    }
+}
+
+#[test]
+fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it() {
+    for baseline in [false, true] {
+        let (frame, options) = (frame(), RendererOptions::default().with_baseline(baseline));
+        let mut alone = OpenGlRenderer::headless(&options).unwrap();
+        let (picture, ids) = (
+            alone.render(&frame).unwrap(),
+            alone.draw_ids(&frame).and_then(|ticket| alone.read_ids(ticket)).unwrap(),
+        );
+        drop(alone);
+
+        let host = Host::new(SIZE.as_ivec2().into()).unwrap();
+        host.fill([0, 0, SIZE.x as i32, SIZE.y as i32], BLUE);
+        disturb(&host);
+        let before = state(&host.gl);
+        let assert_kept = |after: &str| {
+            let changed = Vec::from_iter(state(&host.gl).into_iter().filter(|entry| !before.contains(entry)));
+            assert!(changed.is_empty(), "after {after}: {changed:x?}");
+        };
+        let mut renderer = hosted(&host, &options).unwrap();
+        assert_kept("starting");
+        // SAFETY: the driver refuses the value. Its error must not be taken for Pleach's.
+        unsafe { host.gl.depth_func(glow::TRIANGLES) };
+        assert!(renderer.render(&frame).unwrap() == picture);
+        assert_kept("drawing");
+        assert!(renderer.draw_ids(&frame).and_then(|ticket| renderer.read_ids(ticket)).unwrap() == ids);
+        assert_kept("ids");
+        renderer.show_in(host.framebuffer.0.get(), VIEWPORT).unwrap();
+        assert_kept("showing");
+        assert!(matches!(renderer.show_in(9999, VIEWPORT), Err(RenderError::Driver(_))));
+        drop(renderer);
+        assert_kept("a failure, and dropping");
+
+        // SAFETY: this is plain state.
+        unsafe {
+            host.gl.disable(glow::RASTERIZER_DISCARD);
+            host.gl.color_mask(true, true, true, true);
+            host.gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
+            [glow::PACK_ROW_LENGTH, glow::PACK_SKIP_PIXELS]
+                .into_iter()
+                .for_each(|each| host.gl.pixel_store_i32(each, 0));
+        }
+        host.fill([0, (SIZE.y - BAR) as i32, SIZE.x as i32, BAR as i32], YELLOW);
+        assert_composed(host.read(), &picture);
+    }
+}
+
+#[test]
+fn e1_picking_needs_no_context() {
+    let (host, car, mut view) = (Host::new([8, 8]).unwrap(), pleach::sample::car(), View::new(INNER));
+    view.look_from(StandardView::Front, car.up_axis());
+    view.fit_all(&car).unwrap();
+    let mut renderer = hosted(&host, &RendererOptions::default()).unwrap();
+    renderer.draw(&view.frame(&car).unwrap()).unwrap();
+
+    host.context.make_not_current_in_place().unwrap();
+    let wheel = car.find("/Front axle/Right wheel").unwrap();
+    let pixel = view.lens().project(car.world_transform(&wheel).unwrap().translation).unwrap().pixel;
+    let hit = view.lens().pick(&car, pixel, &PickOptions::default()).unwrap().unwrap();
+    assert_eq!(hit.instance.parent(), Some(&wheel));
+    assert!(matches!(hosted(&host, &RendererOptions::default()), Err(RenderError::Unavailable(_))));
+    host.context.make_current_surfaceless().unwrap();
+}
+
+#[test]
+fn what_a_host_cannot_have_is_refused() {
+    let host = Host::new([8, 8]).unwrap();
+    let validating = RendererOptions::default().with_validation(&ValidationLog::default());
+    assert!(hosted(&host, &validating).unwrap_err().to_string().contains("Only the host"));
+    assert_eq!(
+        hosted(&host, &RendererOptions::default()).unwrap().show_in(0, VIEWPORT),
+        Err(RenderError::NothingDrawn)
+    );
+}

@@ -1,0 +1,77 @@
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{Document, Scene, Scope, Space, Subshape, SubshapeKind, Unit};
+
+use crate::scenes::{at, cube};
+
+/// Two boxes, which share a group of two pins.
+fn boxes() -> Document {
+    let mut scene = Scene::new().with_unit(Unit::Millimeter);
+    let built = scene.edit(|edit| {
+        let (group, pin) =
+            (edit.add_group("Box")?, edit.add_part("Pin", [pleach::Body::new(cube(1.0), None)])?);
+        for (parent, child, place) in [
+            (group, pin, at(1.0, 0.0, 0.0)),
+            (group, pin, at(2.5, 0.0, 0.0)),
+            (edit.root(), group, at(0.0, 10.0, 0.0)),
+        ] {
+            edit.add_child(parent, child, place)?;
+        }
+        let spare = edit.add_child(edit.root(), group, at(0.0, 20.0, 1e-15))?;
+        edit.rename_link(spare, "Spare")
+    });
+    built.unwrap();
+    Document::new(scene)
+}
+
+#[test]
+fn a_selection_is_told_by_its_size_and_its_active_item() {
+    let mut document = boxes();
+    assert_eq!(document.scene().describe_selection(), "Nothing is selected.");
+    let [first, second] = ["/Box/Pin[1]", "/Spare/Pin[2]"].map(|path| document.scene().find(path).unwrap());
+    document.selection_mut().set([&first]).unwrap();
+    assert_eq!(document.scene().describe_selection(), "Selected: Pin 1 in Box, at x 1, y 10, z 0 mm.");
+    document.selection_mut().add([&second]).unwrap();
+    assert_eq!(
+        document.scene().describe_selection(),
+        "2 items are selected. Active: Pin 2 in Spare, at x 2.5, y 20, z 0 mm."
+    );
+
+    let faces = cube(1.0).subshapes().face_ids().to_vec();
+    let face = |&id: &u64| (first.clone(), Subshape { body: 0, kind: SubshapeKind::Face, id });
+    document.selection_mut().set_subshapes(faces.iter().map(face)).unwrap();
+    let words = document.scene().describe_selection();
+    assert!(
+        words.starts_with("Selected: face ") && words.contains(", and 3 more of Pin 1 in Box"),
+        "{words}"
+    );
+}
+
+#[test]
+fn an_edit_is_told_with_what_it_changed_and_where_that_is_now() {
+    for scope in [Scope::AllUses, Scope::ThisInstance] {
+        let mut document = boxes();
+        assert_eq!(document.describe_last_edit(), None);
+        let [pin, other] = ["/Spare/Pin[2]", "/Box/Pin[1]"].map(|path| document.scene().find(path).unwrap());
+        document.selection_mut().set([&pin]).unwrap();
+        let by = DAffine3::from_translation(DVec3::Z * 5.0);
+        document.transaction("Move", |edit| edit.transform([&pin], by, Space::World, scope)).unwrap();
+        let moved = "Move: Pin 2 in Spare, at x 2.5, y 20, z 5 mm.";
+        assert_eq!(document.describe_last_edit().unwrap(), moved);
+
+        // What is selected has nothing to do with this one.
+        document.transaction("Hide", |edit| edit.set_visible([&other], false)).unwrap();
+        assert_eq!(
+            document.describe_last_edit().unwrap(),
+            "Hide: Pin 1 in Box, at x 1, y 10, z 0 mm, hidden."
+        );
+        document.jump_to(0);
+        assert_eq!(
+            document.describe_last_edit().unwrap(),
+            "Undid Move: Pin 2 in Spare, at x 2.5, y 20, z 0 mm."
+        );
+        document.redo();
+        assert_eq!(document.describe_last_edit().unwrap(), moved);
+        document.transaction("Delete", |edit| edit.delete([&pin], scope)).unwrap();
+        assert_eq!(document.describe_last_edit().unwrap(), "Delete.");
+    }
+}
