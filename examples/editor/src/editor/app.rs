@@ -1,0 +1,163 @@
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Id, Panel, Ui};
+use pleach::Backend;
+
+use super::actions::Clipboard;
+use super::command::Command;
+use super::files::{Files, Outcome};
+use super::inspector::Inspector;
+use super::notices::Notices;
+use super::outliner::Outliner;
+use super::viewport::Viewport;
+use super::work::Work;
+use super::{help, theme};
+
+/// The whole editor but its window.
+pub(crate) struct Editor {
+    pub(super) work: Work,
+    pub(super) viewport: Viewport,
+    pub(super) outliner: Outliner,
+    pub(super) inspector: Inspector,
+    pub(super) files: Files,
+    pub(super) notices: Notices,
+    pub(super) clipboard: Option<Clipboard>,
+    pub(super) shows_help: bool,
+    pub(super) vsync: bool,
+    /// For the next pass.
+    pub(super) commands: Vec<Command>,
+    pub(super) requests: Vec<Request>,
+    pub(super) first_menu: Id,
+}
+
+/// What only the window can do.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Request {
+    SwapBackend,
+    Screenshot(PathBuf),
+    Exit,
+}
+
+impl Editor {
+    pub(crate) fn new(mut files: Files, file: Option<PathBuf>) -> Self {
+        let mut notices = Notices::default();
+        let work = files.start(file, &mut notices);
+        Self {
+            viewport: Viewport::new(work.scene()),
+            work,
+            outliner: Outliner::default(),
+            inspector: Inspector::new(),
+            files,
+            notices,
+            clipboard: None,
+            shows_help: false,
+            vsync: true,
+            commands: Vec::new(),
+            requests: Vec::new(),
+            first_menu: Id::NULL,
+        }
+    }
+
+    pub(crate) fn title(&self, backend: Backend) -> String {
+        format!(
+            "{}{} - Pleach - {backend}",
+            self.work.name(),
+            if self.work.document.is_modified() { "*" } else { "" }
+        )
+    }
+
+    /// One pass: it takes in the input, and lays out the panels.
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let (context, revision) = (ui.ctx().clone(), self.work.scene().revision());
+        let had_dialog = self.has_dialog();
+        let mut commands = std::mem::take(&mut self.commands);
+        if !had_dialog {
+            commands.extend(self.take_keys(&context));
+        }
+        self.show_panels(ui, &mut commands);
+        self.shows_help = self.shows_help && help::show(&context);
+        self.files.take_dropped(&context, &self.work, &mut self.notices);
+        let outcomes = self.files.show(&context, &mut self.work, &mut self.notices);
+
+        let has_acted = !(commands.is_empty() && outcomes.is_empty());
+        for command in commands {
+            if self.is_possible(command) {
+                let result = self.run(command, &context);
+                self.notices.check(result);
+            }
+        }
+        self.notices.follow(&self.work.document);
+        outcomes.into_iter().for_each(|outcome| self.accept(outcome));
+
+        if context.memory(|memory| memory.focused().is_none())
+            && !self.has_dialog()
+            && !context.any_popup_open()
+        {
+            context.memory_mut(|memory| memory.request_focus(Viewport::id()));
+        }
+        self.viewport.has_keys =
+            !self.has_dialog() && context.memory(|memory| memory.has_focus(Viewport::id()));
+        theme::show_focus(&context);
+        if has_acted || revision != self.work.scene().revision() || had_dialog != self.has_dialog() {
+            context.request_repaint();
+        }
+    }
+
+    fn has_dialog(&self) -> bool {
+        self.shows_help || self.files.has_dialog()
+    }
+
+    fn take_keys(&self, context: &egui::Context) -> Vec<Command> {
+        let is_in_field = context.text_edit_focused();
+        let mut commands = context.input_mut(|input| Command::take_pressed(input, is_in_field));
+        if self.work.document.has_gesture() {
+            // The keys are a gizmo's, which may be taking a typed value.
+            commands
+                .retain(|command| matches!(command, Command::Undo | Command::SwapBackend | Command::Save));
+        }
+        if is_in_field && !commands.is_empty() {
+            // What was typed applies in this pass, and so before the command.
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
+        commands
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        self.first_menu = Panel::top("menus").show(ui, |ui| self.show_menus(ui, commands)).inner;
+        let Self { work, viewport, outliner, inspector, files, notices, .. } = self;
+        Panel::bottom("status").show(ui, |ui| {
+            ui.horizontal(|ui| {
+                files.show_progress(ui);
+                notices.show_status(ui);
+            })
+        });
+        if notices.count() > 0 {
+            Panel::bottom("messages").show(ui, |ui| notices.show_messages(ui));
+        }
+        let shown = Panel::left("outliner")
+            .default_size(240.0)
+            .size_range(140.0..=600.0)
+            .show(ui, |ui| outliner.show(ui, work, commands));
+        notices.check(shown.inner);
+        let shown = Panel::right("inspector")
+            .default_size(310.0)
+            .size_range(270.0..=600.0)
+            .show(ui, |ui| inspector.show(ui, work, viewport));
+        notices.check(shown.inner);
+        notices.check(CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, work)).inner);
+    }
+
+    fn accept(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Replaced => {
+                self.viewport.start_over(self.work.scene());
+                self.outliner = Outliner::default();
+                self.clipboard.take_if(|clipboard| matches!(clipboard, Clipboard::Cut(_)));
+                self.notices.follow(&self.work.document);
+                self.notices.tell(format!("{} is open.", self.work.name()));
+            }
+            Outcome::Inserted => self.commands.push(Command::FitAll),
+            Outcome::Request(request) => self.requests.push(request),
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! Opening, saving and exporting, in the background and without losing work.
+
+mod chooser;
+mod dialogs;
+mod job;
+mod recent;
+mod tasks;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use egui::{Context, ProgressBar, Ui};
+use pleach::{Document, ExportOptions, FileErrorKind, ImportOptions, Scene, Unit};
+
+use super::app::Request;
+use super::notices::Notices;
+use super::work::{Work, name_of};
+use crate::model::is_document;
+use chooser::Chooser;
+pub(crate) use chooser::Purpose;
+use dialogs::Dialog;
+use job::{Job, Kind, Progress, Wake};
+use recent::Recent;
+use tasks::{Done, Report};
+
+/// After so long without an edit, the journal is made to outlast a power cut.
+const PAUSE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Files {
+    pub(crate) recent: Recent,
+    /// For the list of recent files, and the journals of untitled documents.
+    home: PathBuf,
+    reading: ImportOptions,
+    wake: Wake,
+    jobs: Vec<Job<Report>>,
+    dialogs: VecDeque<Dialog>,
+    /// What waits until the document is saved or given up.
+    next: Option<Next>,
+    outcomes: Vec<Outcome>,
+    /// The numbers of steps, and since when they have been waiting for the disk.
+    unsynced: ([usize; 2], Option<Instant>),
+}
+
+pub(crate) enum Next {
+    Quit,
+    Replace(Box<Work>),
+}
+
+/// What the rest of the editor must know of.
+pub(crate) enum Outcome {
+    Replaced,
+    Inserted,
+    Request(Request),
+}
+
+impl Files {
+    pub(crate) fn new(home: PathBuf, reading: ImportOptions, wake: Wake) -> Self {
+        let (recent, (jobs, dialogs, next, outcomes, unsynced)) =
+            (Recent::read(home.join("recent.json")), Default::default());
+        Self { recent, home, reading, wake, jobs, dialogs, next, outcomes, unsynced }
+    }
+
+    /// Gives the first document, and starts to open the file or else to look for what a crash has left.
+    pub(crate) fn start(&mut self, file: Option<PathBuf>, notices: &mut Notices) -> Work {
+        let mut abandoned = Document::abandoned_in(self.journals()).unwrap_or_default();
+        let mut work = Work::new(
+            Document::new(if file.is_some() { empty_scene() } else { pleach::sample::car() }),
+            None,
+        );
+        notices.check(work.document.start_journal(self.journals()));
+        if file.is_none() {
+            let is_abandoned = |path: &&PathBuf| {
+                path.parent()
+                    .and_then(|folder| Document::abandoned_in(folder).ok())
+                    .is_some_and(|all| all.contains(path))
+            };
+            abandoned.extend(self.recent.paths().iter().filter(is_abandoned).cloned());
+        }
+        file.into_iter().for_each(|path| self.open(path, &work, notices));
+        for path in abandoned {
+            let journals = self.journals();
+            self.start_job("Looking for unsaved work".into(), Kind::Reading, move |_| {
+                tasks::recover(path, &journals)
+            });
+        }
+        work
+    }
+
+    pub(crate) fn start_empty(&mut self) {
+        let journals = self.journals();
+        self.start_job("Starting a document".into(), Kind::Reading, move |_| {
+            Ok(tasks::untitled(Document::new(empty_scene()), None, &journals, Vec::new()))
+        });
+    }
+
+    pub(crate) fn open(&mut self, path: PathBuf, work: &Work, notices: &mut Notices) {
+        if work.document.path().is_some_and(|own| path.canonicalize().is_ok_and(|path| path == own)) {
+            return notices.tell(format!("{} is open already.", work.name()));
+        }
+        self.read(Purpose::Open, path, self.reading.clone());
+    }
+
+    pub(crate) fn choose(&mut self, purpose: Purpose, work: &Work) {
+        let near = work
+            .file()
+            .or(self.recent.paths().first().cloned())
+            .and_then(|file| std::path::absolute(file).ok());
+        let folder =
+            near.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir()).unwrap_or(".".as_ref());
+        let stem = work.file().and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
+        self.dialogs.push_front(Dialog::Choose(Chooser::new(
+            purpose,
+            folder.into(),
+            stem.as_deref().unwrap_or("Untitled"),
+        )));
+    }
+
+    pub(crate) fn save(&mut self, work: &mut Work) {
+        if work.document.path().is_none() {
+            return self.choose(Purpose::Save, work);
+        }
+        let save = work.document.begin_save();
+        self.start_job(format!("Saving {}", work.name()), Kind::Saving, |_| {
+            Ok((Done::Saved(save.finish()), Vec::new()))
+        });
+    }
+
+    /// Goes on to something else, once all is written and the user has had a say about unsaved work.
+    pub(crate) fn leave(&mut self, next: Next) {
+        if !matches!(self.next, Some(Next::Quit)) {
+            self.next = Some(next);
+        }
+    }
+
+    /// A document is opened. A model is inserted, unless there is nothing yet that it could join.
+    pub(crate) fn take_dropped(&mut self, context: &Context, work: &Work, notices: &mut Notices) {
+        let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        let is_fresh = work.file().is_none() && !work.document.is_modified() && dropped.len() == 1;
+        for path in dropped.iter().map(|file| file.path().to_owned()) {
+            if is_fresh || is_document(&path) {
+                self.open(path, work, notices)
+            } else {
+                self.read(Purpose::Insert, path, self.reading.clone())
+            }
+        }
+    }
+
+    pub(crate) fn has_dialog(&self) -> bool {
+        !self.dialogs.is_empty()
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub(crate) fn cancel(&mut self) {
+        self.jobs.iter().filter(|job| job.kind != Kind::Saving).for_each(Job::cancel);
+        // An export is waited for, so that it can take its temporary file away.
+        self.jobs.retain(|job| job.kind != Kind::Reading);
+    }
+
+    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
+        for job in &self.jobs {
+            ui.add(ProgressBar::new(job.share()).desired_width(260.0).text(format!("{}…", job.name)))
+                .accessible_name(&job.name);
+        }
+        if self.jobs.iter().any(|job| job.kind != Kind::Saving)
+            && ui.add(egui::Button::new("Cancel").shortcut_text("Shift+Esc")).clicked()
+        {
+            self.cancel();
+        }
+    }
+
+    /// Takes in what jobs have finished, and shows the dialog whose turn it is.
+    pub(crate) fn show(&mut self, context: &Context, work: &mut Work, notices: &mut Notices) -> Vec<Outcome> {
+        if let Some(dialog) = self.dialogs.pop_front() {
+            match self.ask(dialog, context, work) {
+                Some(open) => self.dialogs.push_front(open),
+                None => context.request_repaint(),
+            }
+        }
+        // A drag has the document to itself.
+        if !work.document.has_gesture() {
+            self.collect(context, work, notices);
+            if self.next.is_some()
+                && self.dialogs.is_empty()
+                && self.jobs.iter().all(|job| job.kind == Kind::Reading)
+            {
+                if work.document.is_modified() {
+                    self.dialogs.push_back(Dialog::Unsaved)
+                } else {
+                    self.go_on(work)
+                }
+                context.request_repaint();
+            }
+        }
+        self.sync_after_pause(context, &mut work.document, notices);
+        std::mem::take(&mut self.outcomes)
+    }
+
+    fn collect(&mut self, context: &Context, work: &mut Work, notices: &mut Notices) {
+        let mut results = Vec::new();
+        self.jobs.retain(|job| {
+            job.result()
+                .map(|result| results.extend((result.is_ok() || !job.is_cancelled()).then_some(result)))
+                .is_none()
+        });
+        for result in results {
+            let finished = result.and_then(|(done, warnings)| {
+                let finished = self.finish(done, work, notices);
+                warnings.into_iter().rev().for_each(|warning| notices.warn(warning));
+                finished
+            });
+            if notices.check(finished).is_none() {
+                self.next.take_if(|next| matches!(next, Next::Quit) || work.document.is_modified());
+            }
+            context.request_repaint();
+        }
+    }
+
+    fn finish(&mut self, done: Done, work: &mut Work, notices: &mut Notices) -> Result<()> {
+        match done {
+            Done::Loaded(loaded) => {
+                self.remember(loaded.file(), notices);
+                self.leave(Next::Replace(loaded));
+            }
+            Done::HasUnsavedWork(opening, path) => self.dialogs.push_back(Dialog::Recover(opening, path)),
+            Done::Insertion(scene, path) => {
+                work.edit(&format!("Insert {}", name_of(&path)), |edit, scope| {
+                    let inserted = edit.insert(&scene, &edit.root_instance(), scope)?;
+                    if edit.node(inserted.node())?.name().is_empty() {
+                        edit.rename_node(
+                            inserted.node(),
+                            path.file_stem().unwrap_or_default().to_string_lossy(),
+                        )?;
+                    }
+                    edit.selection_mut().set([inserted])
+                })?;
+                self.outcomes.push(Outcome::Inserted);
+            }
+            Done::Saved(Err(error)) if error.kind() == FileErrorKind::Changed => {
+                self.dialogs.extend(work.document.path().map(Dialog::Conflict))
+            }
+            Done::Saved(result) => {
+                result?;
+                self.remember(work.file(), notices);
+                notices.tell(format!("{} is saved.", work.name()));
+            }
+            Done::Exported(path) => notices.tell(format!("{} is exported.", name_of(&path))),
+            Done::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn chosen(&mut self, Chooser { purpose, unit, .. }: &Chooser, path: PathBuf, work: &mut Work) {
+        if !purpose.writes() {
+            let options = unit.map_or(self.reading.clone(), |unit| self.reading.clone().with_unit(unit));
+            self.read(*purpose, path, options);
+        } else if path.exists() && Some(&path) != work.document.path().as_ref() {
+            self.dialogs.push_front(Dialog::Replace(*purpose, path));
+        } else {
+            self.write(*purpose, path, work);
+        }
+    }
+
+    fn read(&mut self, purpose: Purpose, path: PathBuf, options: ImportOptions) {
+        let journals = self.journals();
+        self.start_job(format!("Reading {}", name_of(&path)), Kind::Reading, move |progress| {
+            let options = options.with_progress(progress.watcher());
+            if purpose == Purpose::Open {
+                tasks::open(path, &options, &journals)
+            } else {
+                tasks::insertion(path, &options)
+            }
+        });
+    }
+
+    fn write(&mut self, purpose: Purpose, path: PathBuf, work: &mut Work) {
+        let name = format!("Writing {}", name_of(&path));
+        match purpose {
+            Purpose::Screenshot => self.outcomes.push(Outcome::Request(Request::Screenshot(path))),
+            Purpose::Save => {
+                let save = work.document.begin_save().with_path(path);
+                self.start_job(name, Kind::Saving, |_| Ok((Done::Saved(save.finish()), Vec::new())));
+            }
+            _ => {
+                let snapshot = work.document.snapshot();
+                self.start_job(name, Kind::Exporting, move |progress| {
+                    let options = ExportOptions::default().with_progress(progress.watcher());
+                    tasks::export(snapshot, purpose == Purpose::ExportSelection, path, &options)
+                });
+            }
+        }
+    }
+
+    fn start_job(
+        &mut self,
+        name: String,
+        kind: Kind,
+        work: impl FnOnce(&Arc<Progress>) -> Result<Report> + Send + 'static,
+    ) {
+        self.jobs.push(Job::start(name, kind, &self.wake, work));
+    }
+
+    fn remember(&mut self, file: Option<PathBuf>, notices: &mut Notices) {
+        if let Some(Err(error)) = file.map(|file| self.recent.add(&file)) {
+            notices.warn(format!("The list of recent files cannot be kept: {error}"));
+        }
+    }
+
+    fn sync_after_pause(&mut self, context: &Context, document: &mut Document, notices: &mut Notices) {
+        let steps = [document.undo_steps().len(), document.redo_steps().len()];
+        if self.unsynced.0 != steps {
+            self.unsynced = (steps, Some(Instant::now()));
+        }
+        if self.unsynced.1.take_if(|since| since.elapsed() >= PAUSE).is_some()
+            && let Err(error) = document.sync_journal()
+        {
+            notices.warn(format!("Until it is saved, this work would not outlast a crash. {error}"));
+        }
+        self.unsynced.1.inspect(|since| context.request_repaint_after(PAUSE.saturating_sub(since.elapsed())));
+    }
+
+    fn journals(&self) -> PathBuf {
+        self.home.join("untitled")
+    }
+}
+
+fn empty_scene() -> Scene {
+    Scene::new().with_unit(Unit::Millimeter)
+}

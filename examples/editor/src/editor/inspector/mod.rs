@@ -1,0 +1,154 @@
+//! The panel on the right.
+
+mod attributes;
+mod history;
+mod material;
+mod pose;
+mod transform;
+mod view;
+
+use anyhow::Result;
+use egui::{CollapsingHeader, Id, RichText, ScrollArea, Ui};
+use pleach::{Revision, Scope};
+
+use super::theme::WARNING;
+use super::viewport::Viewport;
+use super::widgets::Field;
+use super::work::Work;
+pub(crate) use transform::Step;
+
+/// What the labels at the start of rows take.
+const LABEL_WIDTH: f32 = 68.0;
+
+pub(crate) struct Inspector {
+    pub(crate) first_tab: Id,
+    tab: Tab,
+    shows_world: bool,
+    new_attribute: [String; 2],
+    /// How many instances an edit would affect, and for what that was counted.
+    affected: Option<(Revision, Scope, u64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Item,
+    View,
+    History,
+}
+
+impl Inspector {
+    pub(crate) fn new() -> Self {
+        Self {
+            first_tab: Id::NULL,
+            tab: Tab::Item,
+            shows_world: false,
+            new_attribute: Default::default(),
+            affected: None,
+        }
+    }
+
+    /// Returns the first field of a step.
+    pub(crate) fn reveal(&mut self, step: Step) -> Id {
+        self.tab = Tab::Item;
+        Field::id_of(&step.field_name(0))
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Result<()> {
+        ui.add_space(4.0);
+        let tabs = [(Tab::Item, "Item"), (Tab::View, "Display"), (Tab::History, "History")];
+        self.first_tab = ui
+            .horizontal(|ui| tabs.map(|(tab, name)| ui.selectable_value(&mut self.tab, tab, name).id)[0])
+            .inner;
+        ui.separator();
+        if self.tab == Tab::History {
+            history::show(ui, &mut work.document);
+            return Ok(());
+        }
+        let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
+            let result =
+                if self.tab == Tab::Item { self.show_item(ui, work) } else { view::show(ui, work, viewport) };
+            let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+            focused
+                .filter(|focused| focused.gained_focus() && ui.min_rect().contains_rect(focused.rect))
+                .inspect(|focused| focused.scroll_to_me(None));
+            result
+        });
+        shown.inner
+    }
+
+    fn show_item(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
+        let Some(active) = work.active().filter(|active| active.link().is_some()) else {
+            ui.weak("Nothing is selected.");
+            let (scene, counts) = (work.scene(), work.scene().counts(work.scene().root())?);
+            let unit = scene.unit().map_or("none".into(), |unit| unit.to_string());
+            ui.label(format!(
+                "Placed parts: {}\nTriangles: {}\nUnit: {unit}",
+                counts.placed_parts, counts.triangles
+            ));
+            return section(ui, "Attributes of the document", |ui| {
+                attributes::show(ui, work, &mut self.new_attribute)
+            });
+        };
+        let renamed = row(ui, "Name", 1, |ui, width| Field::new("Name", width).show(ui, work.label(&active)));
+        let renamed = renamed.map_or(Ok(()), |name| work.rename(&active, name.trim()));
+        self.show_scope(ui, work)?;
+        let results = [
+            renamed,
+            section(ui, "Transform", |ui| transform::show(ui, work, &mut self.shows_world)),
+            section(ui, "Material", |ui| material::show(ui, work)),
+            section(ui, "Attributes", |ui| attributes::show(ui, work, &mut self.new_attribute)),
+        ];
+        results.into_iter().collect()
+    }
+
+    fn show_scope(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
+        row(ui, "Edit", 1, |ui, _| {
+            ui.selectable_value(&mut work.scope, Scope::AllUses, "All uses");
+            ui.selectable_value(&mut work.scope, Scope::ThisInstance, "This instance");
+        });
+        let (scene, selected) = (work.scene(), work.scene().selection().len() as u64);
+        // A drag changes the scene in every frame, and not this count.
+        let is_current = |&(revision, scope, _): &(_, _, _)| {
+            work.document.has_gesture() || (revision, scope) == (scene.revision(), work.scope)
+        };
+        let count = match self.affected.filter(is_current) {
+            Some((.., count)) => count,
+            None => {
+                self.affected
+                    .insert((
+                        scene.revision(),
+                        work.scope,
+                        scene.affected_count(scene.selection(), work.scope)?,
+                    ))
+                    .2
+            }
+        };
+        let text =
+            RichText::new(format!("An edit affects {count} instance{}", if count == 1 { "" } else { "s" }));
+        row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));
+        Ok(())
+    }
+}
+
+fn section(ui: &mut Ui, name: &str, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
+    ui.separator();
+    CollapsingHeader::new(RichText::new(name).strong())
+        .default_open(true)
+        .show_unindented(ui, show)
+        .body_returned
+        .unwrap_or(Ok(()))
+}
+
+/// A label, and then so many widgets, which are told their width.
+fn row<T>(ui: &mut Ui, label: &str, count: usize, show: impl FnOnce(&mut Ui, f32) -> T) -> T {
+    let shown = ui.horizontal(|ui| {
+        let size = [LABEL_WIDTH, ui.spacing().interact_size.y].into();
+        ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(label).truncate());
+        });
+        let gap = ui.spacing().item_spacing.x;
+        show(ui, ((ui.available_width() + gap) / count as f32 - gap).floor())
+    });
+    shown.inner
+}

@@ -1,0 +1,60 @@
+//! The editor. [`app::Editor`] is all of it but the window, which is in [`shell`].
+
+mod actions;
+mod app;
+mod command;
+mod files;
+mod help;
+mod inspector;
+mod menus;
+mod notices;
+mod outliner;
+mod shell;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod viewport;
+mod widgets;
+mod work;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use etcetera::BaseStrategy;
+use pleach::ValidationLog;
+use pleach::window::WindowError;
+use pleach::window::winit::event_loop::EventLoop;
+
+use crate::backend::BackendChoice;
+use crate::model::Reading;
+
+#[derive(clap::Args)]
+#[group(id = "editor")]
+pub(crate) struct Arguments {
+    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    backend: BackendChoice,
+    /// Have the graphics driver check each call, and print its complaints
+    #[arg(long)]
+    validate: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let (mut options, reading) = (arguments.backend.options(), arguments.reading.options()?);
+    options.validation = arguments.validate.then(ValidationLog::default);
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        anyhow!(
+            "the editor needs a display, and {}. `pleach render` draws a picture without one",
+            WindowError::from(error)
+        )
+    })?;
+
+    let (proxy, folders) = (event_loop.create_proxy(), etcetera::choose_base_strategy()?);
+    let home = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
+    let files = files::Files::new(home, reading, Arc::new(move || _ = proxy.send_event(shell::Signal::Wake)));
+    shell::run(event_loop, app::Editor::new(files, arguments.file), options)
+}

@@ -1,0 +1,58 @@
+use std::collections::HashMap;
+
+use pleach::{Instance, LinkId, Scene, SceneError};
+
+const MOST_LISTED: usize = 10_000;
+
+/// The instances whose names contain all words of a query, in either case.
+pub(super) struct Found {
+    /// The first of them, in the order of the tree.
+    pub(super) listed: Vec<Instance>,
+    pub(super) count: u64,
+}
+
+impl Found {
+    /// It counts node by node, and then walks only where there is something to find.
+    pub(super) fn new(scene: &Scene, query: &str) -> Result<Self, SceneError> {
+        let (query, mut last) = (query.to_lowercase(), ("", false));
+        let mut matches = |link: LinkId| {
+            // Siblings are often namesakes.
+            let label = scene.label(link).unwrap_or_default();
+            if label != last.0 {
+                let lower = label.to_lowercase();
+                last = (label, query.split_whitespace().all(|word| lower.contains(word)));
+            }
+            last.1
+        };
+        let mut below = HashMap::new();
+        for (id, _) in scene.nodes_below(scene.root())?.filter(|(_, node)| node.is_group()) {
+            let counts = scene.children(id)?.map(|(id, link)| {
+                u64::from(matches(id)).saturating_add(below.get(&link.child()).map_or(0, |&count| count))
+            });
+            let count = counts.fold(0, u64::saturating_add);
+            below.extend((count > 0).then_some((id, count)));
+        }
+
+        let count = below.get(&scene.root()).map_or(0, |&count| count);
+        let (mut cursor, mut listed) = (scene.walk(scene.root_instance())?, Vec::new());
+        while (listed.len() as u64) < count.min(MOST_LISTED as u64) && cursor.advance() {
+            if cursor.link_id().is_some_and(&mut matches) {
+                listed.push(cursor.instance());
+            }
+            if !below.contains_key(&cursor.node_id()) {
+                cursor.skip_children();
+            }
+        }
+        Ok(Self { listed, count })
+    }
+
+    pub(super) fn summary(&self) -> String {
+        match self.count {
+            0 => "Nothing has that name.".into(),
+            count if count > self.listed.len() as u64 => {
+                format!("The first {} of {count}", self.listed.len())
+            }
+            count => format!("{count} found"),
+        }
+    }
+}

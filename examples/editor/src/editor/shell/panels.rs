@@ -1,0 +1,137 @@
+//! egui's output as a segment on the screen, which any backend can draw.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::epaint::{ClippedShape, ImageData, Primitive};
+use egui::{ClippedPrimitive, Color32, Context, TextureId, TexturesDelta};
+use pleach::glam::{DAffine3, DVec2, DVec3, UVec2, Vec2, Vec3};
+use pleach::{
+    AlphaMode, Color, Frame, Material, Mesh, MeshBuilder, Placement, Sampler, Segment, Texture, Topology,
+};
+
+#[derive(Default)]
+pub(super) struct Panels {
+    shapes: Vec<ClippedShape>,
+    pixels_per_point: f32,
+    images: HashMap<TextureId, Image>,
+    /// `None` until it is next drawn, after a change.
+    segment: Option<Segment>,
+}
+
+struct Image {
+    size: [usize; 2],
+    texels: Vec<[u8; 4]>,
+    /// Textures are immutable, so a patch makes a new one.
+    texture: Option<Arc<Texture>>,
+}
+
+impl Panels {
+    /// Takes the output of a pass.
+    pub(super) fn set(
+        &mut self,
+        shapes: Vec<ClippedShape>,
+        mut textures: TexturesDelta,
+        pixels_per_point: f32,
+    ) {
+        if (&shapes, pixels_per_point) != (&self.shapes, self.pixels_per_point) || !textures.is_empty() {
+            (self.shapes, self.pixels_per_point, self.segment) = (shapes, pixels_per_point, None);
+        }
+        for (id, delta) in
+            textures.set.drain().flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta)))
+        {
+            let (ImageData::Color(patch), [left, top]) = (&delta.image, delta.pos.unwrap_or_default());
+            if delta.is_whole() {
+                self.images.insert(
+                    id,
+                    Image {
+                        size: patch.resolution(),
+                        texels: vec![[0; 4]; patch.pixels().len()],
+                        texture: None,
+                    },
+                );
+            }
+            let Some(image) = self.images.get_mut(&id) else { continue };
+            for (row, colors) in patch.pixels().chunks(patch.width().max(1)).enumerate() {
+                // Glyphs are white, and would get dark fringes from a black that is transparent.
+                let texels = colors.iter().map(|color| {
+                    if color.a() == 0 { [255, 255, 255, 0] } else { color.to_srgba_unmultiplied() }
+                });
+                image.texels[(top + row) * image.size[0] + left..]
+                    .iter_mut()
+                    .zip(texels)
+                    .for_each(|(to, from)| *to = from);
+            }
+            image.texture = None;
+        }
+        textures.free.drain().for_each(|id| _ = self.images.remove(&id));
+    }
+
+    pub(super) fn have_changed(&self) -> bool {
+        self.segment.is_none()
+    }
+
+    pub(super) fn draw_over(&mut self, frame: &mut Frame, context: &Context) -> Result<()> {
+        if self.segment.is_none() {
+            // A failure leaves it empty, instead of being tried again and again.
+            self.segment = Some(Segment::default());
+            self.segment = Some(self.build(context)?);
+        }
+        Ok(self
+            .segment
+            .iter()
+            .try_for_each(|segment| segment.draw_over(frame, self.pixels_per_point.into()))?)
+    }
+
+    fn build(&mut self, context: &Context) -> Result<Segment> {
+        let mut segment = Segment::new(Placement::Screen);
+        for ClippedPrimitive { clip_rect, primitive } in
+            context.tessellate(self.shapes.clone(), self.pixels_per_point)
+        {
+            let Primitive::Mesh(mesh) = primitive else { continue };
+            let mut material = Material::unlit(Color::WHITE);
+            material.alpha_mode = AlphaMode::Blend;
+            material.texture = self.images.get_mut(&mesh.texture_id).map(Image::texture).transpose()?;
+            let link = segment.add("Panels", converted(mesh)?, material, DAffine3::IDENTITY)?;
+            segment.clips.insert(
+                link,
+                [clip_rect.min, clip_rect.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into())),
+            );
+        }
+        Ok(segment)
+    }
+}
+
+impl Image {
+    fn texture(&mut self) -> Result<Arc<Texture>> {
+        let size = UVec2::from(self.size.map(|side| side as u32));
+        let texture = self
+            .texture
+            .take()
+            .map_or_else(|| Texture::new(size, self.texels.as_flattened().into(), Sampler::default()), Ok)?;
+        Ok(Arc::clone(self.texture.insert(texture)))
+    }
+}
+
+fn converted(egui::Mesh { indices, vertices, .. }: egui::Mesh) -> Result<Arc<Mesh>> {
+    let mut colors =
+        Vec::from_iter(vertices.iter().map(|vertex| Color::from_srgb8(vertex.color.to_srgba_unmultiplied())));
+    // egui's colours have opacity multiplied in and Pleach's have not, so a soft border needs the colour that it fades from.
+    for triangle in indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| index as usize)) {
+        let is_clear = |index: &usize| vertices[*index].color == Color32::TRANSPARENT;
+        if let Some(solid) = triangle.into_iter().find(|index| !is_clear(index)) {
+            triangle
+                .into_iter()
+                .filter(is_clear)
+                .for_each(|index| colors[index] = colors[solid].with_alpha(0.0));
+        }
+    }
+    let offsets = vertices.iter().map(|vertex| Vec3::new(vertex.pos.x, vertex.pos.y, 0.0)).collect();
+    let uvs = vertices.iter().map(|vertex| Vec2::new(vertex.uv.x, vertex.uv.y)).collect();
+    Ok(MeshBuilder::from_offsets(Topology::Triangles, DVec3::ZERO, offsets)
+        .indices(indices)
+        .colors(colors)
+        .uvs(uvs)
+        .build()?)
+}

@@ -1,0 +1,143 @@
+use anyhow::Result;
+use pleach::{
+    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Display, Exposure, Gizmo, GizmoKind, Grid,
+    HandleStyle, Highlight, Label, Labels, Measure, MeasureKind, NodeShapes, Occlusion, PickOptions, Pivot,
+    Plane, RubberBand, Scene, Scope, Section, Selector, SnapMarker, Statistics, Tooltips, View, ViewCube,
+    ViewId, ViewStack, actions,
+};
+
+use super::settings::{Emphasis, Settings, Tool};
+
+/// One view of the stack, with its augmentations.
+pub(super) struct Pane {
+    pub(super) id: ViewId,
+    /// What the view was last given.
+    applied: Option<Settings>,
+    grid: AugmentationId<Grid>,
+    shapes: AugmentationId<NodeShapes>,
+    section: AugmentationId<Section>,
+    labels: AugmentationId<Labels>,
+    gizmo: AugmentationId<Gizmo>,
+    measure: AugmentationId<Measure>,
+    statistics: AugmentationId<Statistics>,
+}
+
+impl Pane {
+    pub(super) fn add_to(stack: &mut ViewStack) -> Self {
+        let mut view = View::new([1, 1]);
+        let all = view.augmentations_mut();
+        let (grid, shapes) = (all.add(Grid::default()), all.add(NodeShapes::default()));
+        let section = all.add(Section::new(
+            Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction"),
+        ));
+        all.add(Highlight::default());
+        let labels = all.add(Labels::default());
+        let gizmo = all.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
+        let measure = all.add(Measure::new(MeasureKind::Distance));
+        all.add(SnapMarker::default());
+        all.add(RubberBand::default());
+        all.add(Tooltips::default());
+        all.add(Axes::default());
+        let statistics = all.add(Statistics::default());
+        all.add(ViewCube::default());
+        let id = stack.add(view, [0.0, 0.0], [0.0, 0.0]).expect("zero is a share of the window");
+        Self { id, applied: None, grid, shapes, section, labels, gizmo, measure, statistics }
+    }
+
+    pub(super) fn view<'a>(&self, stack: &'a mut ViewStack) -> &'a mut View {
+        stack.get_mut(self.id).expect("a pane's view is in the stack")
+    }
+
+    /// Takes over what the user has done with this view's own tools.
+    pub(super) fn read_back(&mut self, stack: &mut ViewStack, settings: &mut Settings) {
+        let (all, Some(applied)) = (self.view(stack).augmentations(), &mut self.applied) else { return };
+        if let Some(section) = all
+            .get(self.section)
+            .filter(|section| applied.section.is_some_and(|plane| plane != section.plane))
+        {
+            (applied.section, settings.section) = (Some(section.plane), Some(section.plane));
+        }
+        if let Some(measure) =
+            all.get(self.measure).filter(|measure| measure.measurements != applied.measurements)
+        {
+            (applied.measurements, settings.measurements) =
+                (measure.measurements.clone(), measure.measurements.clone());
+        }
+    }
+
+    pub(super) fn apply(&mut self, stack: &mut ViewStack, settings: &Settings, scene: &Scene) -> Result<()> {
+        if self.applied.as_ref() == Some(settings) {
+            return Ok(());
+        }
+        let (view, before) = (self.view(stack), self.applied.replace(settings.clone()));
+        self.apply_to_augmentations(view, settings, scene).expect("a pane's augmentations are in its view");
+        if before.is_none_or(|before| {
+            (&before.emphasis, &before.coloring) != (&settings.emphasis, &settings.coloring)
+        }) {
+            let appearance = match &settings.emphasis {
+                Some((Emphasis::Isolated, instances)) => Appearance::default().isolating(instances.iter()),
+                Some((Emphasis::Solid, instances)) => {
+                    Appearance::default().ghosting_all_but(instances.iter())
+                }
+                None => Appearance::default(),
+            };
+            view.set_appearance(if settings.coloring.is_empty() {
+                appearance
+            } else {
+                appearance.colored(Coloring::by(&settings.coloring))
+            });
+        }
+
+        let mut bindings =
+            if settings.has_blender_mouse { Bindings::blender() } else { Bindings::two_buttons() };
+        // These are the editor's commands, so that they work in the outliner too.
+        [actions::SELECT_ALL, actions::FIT_SELECTION].into_iter().for_each(|action| bindings.unbind(action));
+        *view.bindings_mut() = bindings;
+        let occlusion = if settings.selects_through { Occlusion::Through } else { Occlusion::VisibleOnly };
+        view.set_selector(Selector::default().with_picking(
+            PickOptions::default().with_subshapes(settings.picking).with_occlusion(occlusion),
+        ))?;
+        view.set_navigation(view.navigation().clone().with_orbit(settings.orbit).with_pivot(Pivot::Pointer))?;
+        Ok(view.set_display(
+            Display::from(settings.mode)
+                .with_scene_lights(settings.uses_scene_lights.then_some(Exposure::Automatic)),
+        )?)
+    }
+
+    fn apply_to_augmentations(&self, view: &mut View, settings: &Settings, scene: &Scene) -> Option<()> {
+        let all = view.augmentations_mut();
+        all.get_mut(self.grid)?.is_visible = settings.shows_grid;
+        all.get_mut(self.shapes)?.is_visible = settings.shows_shapes;
+        all.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
+
+        let section = all.get_mut(self.section)?;
+        (section.is_visible, section.plane) =
+            (settings.section.is_some(), settings.section.unwrap_or(section.plane));
+        section.handles = settings.shows_section_handles.then(HandleStyle::default);
+
+        let gizmo = all.get_mut(self.gizmo)?;
+        (gizmo.is_visible, gizmo.kind) =
+            if let Tool::Gizmo(kind) = settings.tool { (true, kind) } else { (false, gizmo.kind) };
+        (gizmo.scope, gizmo.frame, gizmo.pivot) = (settings.scope, settings.frame, settings.pivot);
+        let [length, angle] = settings.steps.map(|step| (step > 0.0).then_some(step));
+        (gizmo.snapping.grid, gizmo.snapping.angle) = (length, angle.map(f64::to_radians));
+
+        let measure = all.get_mut(self.measure)?;
+        measure.kind = if let Tool::Measure(kind) = settings.tool { Some(kind) } else { None };
+        measure.measurements.clone_from(&settings.measurements);
+
+        let labels = settings.labelled.iter().filter_map(|instance| {
+            let middle = scene
+                .bounds(instance.node())
+                .ok()
+                .filter(|bounds| !bounds.is_empty())
+                .map(|bounds| bounds.aabb().center());
+            Some(Label::new(
+                Anchor::new(instance.clone(), middle.unwrap_or_default()),
+                scene.label(instance.link()?).ok()?,
+            ))
+        });
+        *all.get_mut(self.labels)?.labels_mut() = labels.collect();
+        Some(())
+    }
+}

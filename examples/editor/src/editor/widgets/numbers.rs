@@ -1,0 +1,95 @@
+//! Numbers as people type them.
+
+use anyhow::{Context, Result};
+use pleach::Unit;
+
+/// What a field measures, and so which units it takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Quantity {
+    Length(Option<Unit>),
+    /// In degrees.
+    Angle,
+    Plain,
+}
+
+/// To ten digits. What is tiny beside `scale` is the noise of arithmetic.
+pub(crate) fn shown(value: f64, scale: f64) -> String {
+    pleach::format_number(if value.abs() < scale * 1e-12 { 0.0 } else { value }, 10)
+}
+
+impl Quantity {
+    /// A sum of products, such as `12+2,5`, `3/8 in` or `-90°`. A comma is a decimal point.
+    pub(crate) fn parse(self, text: &str) -> Result<f64> {
+        let plain = text.trim().to_lowercase().replace(',', ".").replace('−', "-").replace('×', "*");
+        let sum = terms(&plain).map(|term| self.term(term)).sum::<Option<f64>>();
+        sum.filter(|sum| sum.is_finite())
+            .with_context(|| format!("“{text}” is not a finite number, so nothing was changed."))
+    }
+
+    fn term(self, term: &str) -> Option<f64> {
+        let (product, symbol) = term.split_at(term.rfind(|c: char| c.is_ascii_digit() || c == '.')? + 1);
+        let unit = match (self, symbol.trim()) {
+            (_, "") | (Self::Angle, "°" | "deg") => 1.0,
+            (Self::Angle, "rad") => 1_f64.to_degrees(),
+            (Self::Plain, "%") => 0.01,
+            (Self::Length(Some(own)), symbol) => {
+                Unit::from_symbol(if symbol == "\"" { "in" } else { symbol })?.length_in(own)
+            }
+            _ => return None,
+        };
+        let number = |text: &str| {
+            let (sign, digits) =
+                text.trim().strip_prefix('-').map_or((1.0, text.trim()), |digits| (-1.0, digits));
+            Some(
+                sign * digits
+                    .trim_start_matches('+')
+                    .trim()
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|number| number.is_finite())?,
+            )
+        };
+        let quotient =
+            |text: &str| text.split('/').map(number).reduce(|above, below| Some(above? / below?))?;
+        Some(product.split('*').map(quotient).product::<Option<f64>>()? * unit)
+    }
+}
+
+/// Cuts before each sign that follows a number or its unit.
+fn terms(text: &str) -> impl Iterator<Item = &str> {
+    let is_cut = |&at: &usize| !text[..at].trim_end().ends_with(['e', '*', '/', '+', '-']) && at > 0;
+    let ends = text.match_indices(['+', '-']).map(|(at, _)| at).filter(is_cut).chain([text.len()]);
+    Vec::from_iter(ends).into_iter().scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_people_type_them() {
+        let length = Quantity::Length(Some(Unit::Millimeter));
+        for (quantity, text, value) in [
+            (length, "1,5", 1.5),
+            (length, " 1.5 ", 1.5),
+            (length, "−,5", -0.5),
+            (length, "1350+5", 1355.0),
+            (length, "-10 - 2*3", -16.0),
+            (length, "2*-3", -6.0),
+            (length, "1e-3", 0.001),
+            (length, "1/2\"", 12.7),
+            (length, "1 M + 5mm", 1005.0),
+            (Quantity::Angle, "-90°", -90.0),
+            (Quantity::Plain, "50%", 0.5),
+        ] {
+            assert!((quantity.parse(text).unwrap() - value).abs() < 1e-12, "{text}");
+        }
+        for text in [
+            "", "nan", "inf", "1e999", "1/0", "0/0", "1/1e999", "1,000.5", "1 000", "5 kg", "5°", "5+", "x5",
+            "é",
+        ] {
+            assert!(length.parse(text).is_err(), "{text}");
+        }
+        assert!(Quantity::Length(None).parse("5 mm").is_err());
+    }
+}

@@ -1,0 +1,96 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pleach::{Document, Edit, Instance, Scene, SceneError, Scope};
+
+/// The document that is being edited.
+pub(crate) struct Work {
+    pub(crate) document: Document,
+    /// The file of another format that it came from.
+    pub(crate) source: Option<PathBuf>,
+    pub(crate) scope: Scope,
+}
+
+impl Work {
+    pub(crate) fn new(document: Document, source: Option<PathBuf>) -> Self {
+        Self { document, source, scope: Scope::AllUses }
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        self.document.scene()
+    }
+
+    pub(crate) fn active(&self) -> Option<Instance> {
+        self.scene().selection().active().cloned()
+    }
+
+    pub(crate) fn file(&self) -> Option<PathBuf> {
+        self.document.path().or(self.source.clone())
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.file().map_or("Untitled".into(), |file| name_of(&file))
+    }
+
+    /// One undo step, in the scope that the user has chosen.
+    pub(crate) fn edit<T>(
+        &mut self,
+        name: &str,
+        edit: impl FnOnce(&mut Edit<'_>, Scope) -> Result<T, SceneError>,
+    ) -> Result<T> {
+        Ok(self.document.transaction(name, |transaction| edit(transaction, self.scope))?)
+    }
+
+    /// Hiding concerns just these instances. Showing also lifts whatever else hides them.
+    pub(crate) fn set_visible(&mut self, instances: &[Instance], is_visible: bool) -> Result<()> {
+        self.edit(if is_visible { "Show" } else { "Hide" }, |edit, _| {
+            if !is_visible {
+                return edit.set_visible(instances, false);
+            }
+            let way = || {
+                instances.iter().flat_map(Instance::ancestors).filter(|instance| instance.link().is_some())
+            };
+            edit.set_visible(way().map(Instance::node), true)?;
+            edit.set_visible(way().filter_map(Instance::link), true)?;
+            edit.set_visible(way(), true)
+        })
+    }
+
+    /// Moves instances into a group, or beside anything else.
+    pub(crate) fn reparent(&mut self, instances: &[Instance], onto: &Instance) -> Result<()> {
+        let group = self.group_at(onto);
+        self.edit("Reparent", |edit, scope| {
+            let moved = edit.reparent(instances, &group, scope)?;
+            edit.selection_mut().set(moved)
+        })
+    }
+
+    pub(crate) fn group_at(&self, instance: &Instance) -> Instance {
+        let is_group = self.scene().node(instance.node()).is_ok_and(|node| node.is_group());
+        instance.parent().filter(|_| !is_group).unwrap_or(instance).clone()
+    }
+
+    /// The name of a node with several uses stays, and this use gets its own.
+    pub(crate) fn rename(&mut self, instance: &Instance, name: &str) -> Result<()> {
+        self.edit("Rename", |edit, scope| {
+            let is_named_by_node = edit.uses(instance.node())?.map(|(_, link)| link.name()).eq([""]);
+            if is_named_by_node {
+                edit.nodes_for([instance], scope)?
+                    .into_iter()
+                    .try_for_each(|node| edit.rename_node(node, name))
+            } else {
+                edit.links_for([instance], scope)?
+                    .into_iter()
+                    .try_for_each(|link| edit.rename_link(link, name))
+            }
+        })
+    }
+
+    pub(crate) fn label(&self, instance: &Instance) -> &str {
+        instance.link().and_then(|link| self.scene().label(link).ok()).unwrap_or("The whole model")
+    }
+}
+
+pub(crate) fn name_of(file: &std::path::Path) -> String {
+    crate::printable(&file.file_name().unwrap_or(file.as_os_str()).to_string_lossy())
+}
