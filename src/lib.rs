@@ -122,6 +122,10 @@ struct ViewExamples;
 #[doc = include_str!("../docs/augmentations.md")]
 struct AugmentationExamples;
 
+#[cfg(all(doctest, feature = "opengl", feature = "vulkan", feature = "window"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingExamples;
+
 #[cfg(all(doctest, feature = "stl"))]
 #[doc = include_str!("../docs/formats.md")]
 struct FormatExamples;

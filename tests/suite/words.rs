@@ -75,3 +75,21 @@ fn an_edit_is_told_with_what_it_changed_and_where_that_is_now() {
         assert_eq!(document.describe_last_edit().unwrap(), "Delete.");
     }
 }
+
+#[test]
+fn showing_all_lifts_what_nodes_links_and_overrides_hide() {
+    let mut document = boxes();
+    let [pin, spare] = ["/Box/Pin[1]", "/Spare"].map(|path| document.scene().find(path).unwrap());
+    let hidden = document.transaction("Hide", |edit| {
+        edit.set_visible([pin.node()], false)?;
+        edit.set_visible(spare.link(), false)?;
+        edit.set_visible([&pin], false)
+    });
+    hidden.unwrap();
+    let are_hidden = |document: &Document| {
+        [&pin, &spare].map(|item| document.scene().describe(item).unwrap().ends_with("hidden"))
+    };
+    assert_eq!(are_hidden(&document), [true; 2]);
+    document.transaction("Show all", |edit| edit.show_all()).unwrap();
+    assert_eq!(are_hidden(&document), [false; 2]);
+}

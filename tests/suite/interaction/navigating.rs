@@ -290,3 +290,13 @@ fn escape_takes_an_orbit_back_and_the_wheel_lets_a_standard_view_arrive_and_can_
     desk.send([Event::Wheel(Wheel::Pixels(DVec2::Y * 30.0))]);
     assert!(desk.pixel_of(DVec3::ZERO).abs_diff_eq(DVec2::new(200.0, 230.0), 1e-9));
 }
+
+#[test]
+fn a_flight_to_everything_ends_where_fitting_does() {
+    let [(mut flown, _), (mut fitted, _)] = [(); 2].map(|()| Desk::with_three_cubes());
+    flown.view.fly_to_all(flown.document.scene()).unwrap();
+    fitted.view.fit_all(fitted.document.scene()).unwrap();
+    assert_ne!(flown.view.camera(), fitted.view.camera());
+    flown.wait(1.0, 30.0);
+    assert_eq!(flown.view.camera(), fitted.view.camera());
+}

@@ -170,6 +170,11 @@ fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
     assert_eq!(told([207.0, 203.0]), ("Panel Knob".into(), vec![]));
     assert_eq!(told([203.0, 150.0]), ("Panel Panel".into(), vec![]));
     assert_eq!(told([214.0, 204.0]), (String::new(), vec![middle]));
+
+    let segment = &mut desk.view.augmentations_mut().get_mut(id).unwrap().0;
+    let panel = segment.scene.find("/Panel").unwrap().link().unwrap();
+    segment.clips.insert(panel, [DVec2::ZERO, DVec2::splat(200.0)]);
+    assert_eq!([[193.0, 195.0], [193.0, 205.0]].map(|pixel| desk.send(click(pixel)).len()), [2, 0]);
 }
 
 #[test]

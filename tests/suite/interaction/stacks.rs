@@ -59,6 +59,9 @@ fn views_side_by_side_share_the_scene_and_keep_their_own_drags_and_keys() {
         [left, right].map(|id| stack.get(id).unwrap().camera().projection()),
         [Projection::Orthographic, Projection::Perspective]
     );
+    assert!(stack.activate(right));
+    send(&mut stack, &mut desk, [Event::KeyUp(Key::Digit5), Event::KeyDown(Key::Digit5)]);
+    assert_eq!(stack.get(right).unwrap().camera().projection(), Projection::Orthographic);
     assert_eq!(stack.frame(desk.scene()).unwrap().size, UVec2::new(1200, 600));
     assert!(!stack.needs_frame(desk.scene()) && !stack.needs_tick(desk.scene()));
 }

@@ -13,7 +13,7 @@ macro_rules! commands {
         pub(crate) enum Command { $($command),* }
 
         impl Command {
-            const ALL: &[Self] = &[$(Self::$command),*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$command),*];
 
             pub(crate) fn label(self) -> &'static str {
                 match self { $(Self::$command => $label),* }

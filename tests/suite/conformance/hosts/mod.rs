@@ -21,7 +21,9 @@ const BAR: u32 = 30;
 fn frame() -> Frame {
     let (car, mut view) = (pleach::sample::car(), View::new(INNER));
     view.set_background(Color::BLACK.with_alpha(0.0));
-    view.set_appearance(Appearance::default().ghosting_all_but(car.child_instances(car.root_instance()).unwrap().skip(1)));
+    view.set_appearance(
+        Appearance::default().ghosting_all_but(car.child_instances(car.root_instance()).unwrap().skip(1)),
+    );
     let mut cube = pleach::ViewCube::default();
     cube.inset.side = 40;
     view.augmentations_mut().add(cube);

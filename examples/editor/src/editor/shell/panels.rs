@@ -9,6 +9,7 @@ use egui::{ClippedPrimitive, Color32, Context, TextureId, TexturesDelta};
 use pleach::glam::{DAffine3, DVec2, DVec3, UVec2, Vec2, Vec3};
 use pleach::{
     AlphaMode, Color, Frame, Material, Mesh, MeshBuilder, Placement, Sampler, Segment, Texture, Topology,
+    Wrap,
 };
 
 #[derive(Default)]
@@ -105,11 +106,13 @@ impl Panels {
 
 impl Image {
     fn texture(&mut self) -> Result<Arc<Texture>> {
-        let size = UVec2::from(self.size.map(|side| side as u32));
+        let (size, mut sampler) = (UVec2::from(self.size.map(|side| side as u32)), Sampler::default());
+        // egui reads plain white at the very corner.
+        sampler.wrap = [Wrap::Clamp; 2];
         let texture = self
             .texture
             .take()
-            .map_or_else(|| Texture::new(size, self.texels.as_flattened().into(), Sampler::default()), Ok)?;
+            .map_or_else(|| Texture::new(size, self.texels.as_flattened().into(), sampler), Ok)?;
         Ok(Arc::clone(self.texture.insert(texture)))
     }
 }

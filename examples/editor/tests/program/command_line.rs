@@ -1,4 +1,4 @@
-//! Runs the `pleach` program as a user would.
+//! The commands that need no display.
 
 use std::process::{Command, Stdio};
 
@@ -277,10 +277,20 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
 }
 
 #[test]
+fn without_a_display_the_editor_points_to_render() {
+    let folder = Folder::new();
+    let mut command = folder.pleach("model.gltf");
+    ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+        .into_iter()
+        .for_each(|name| _ = command.env_remove(name));
+    fails(&mut command, 1, &["needs a display", "pleach render"]);
+}
+
+#[test]
 fn wrong_usage_has_status_2() {
     let folder = Folder::new();
     for (arguments, says) in [
-        ("", "Usage"),
+        ("model.gltf another.gltf", "Usage"),
         ("render", "--output"),
         ("render -o model.gltf", ".png"),
         ("render -o out.png --size 0x5", "1 to 8192"),

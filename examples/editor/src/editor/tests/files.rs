@@ -1,0 +1,173 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pleach::{Backend, Document};
+
+use super::{BOLT, Desk};
+use crate::editor::app::Request;
+use crate::editor::command::Command;
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+impl Desk {
+    /// With one step.
+    fn edited() -> Self {
+        let mut desk = Self::new();
+        desk.select(BOLT);
+        desk.press("H");
+        std::fs::write(desk.path("plate.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+        desk
+    }
+
+    fn choose(&mut self, keys: &str, name: &str) {
+        self.press(keys);
+        self.enter(self.path(name).to_str().unwrap());
+    }
+
+    fn title(&mut self) -> String {
+        self.editor().title(Backend::Vulkan)
+    }
+
+    fn has_quit(&mut self) -> bool {
+        self.editor().requests.contains(&Request::Exit)
+    }
+
+    fn steps_in(&self, name: &str) -> usize {
+        Document::load(self.path(name)).unwrap().undo_steps().len()
+    }
+}
+
+#[test]
+fn unsaved_work_is_asked_about_and_a_cancel_anywhere_keeps_it() {
+    let mut desk = Desk::edited();
+    for keys in ["Ctrl+N", "Ctrl+Q"] {
+        desk.press(keys);
+        assert!(desk.shows("Save Untitled?"));
+        desk.press("Escape");
+        desk.press(keys);
+        desk.press("Enter Escape");
+        assert!(desk.steps() == ["Hide"] && !desk.has_quit() && !desk.shows("Save Untitled?"));
+    }
+    desk.press("Ctrl+Q");
+    desk.choose("Enter", "no folder/car");
+    assert!(desk.spoken().contains("no folder") && !desk.has_quit(), "{}", desk.spoken());
+    desk.press("Ctrl+Q");
+    desk.choose("Enter", "car");
+    assert!(desk.has_quit() && desk.steps_in("car.pleach") == 1);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named_and_the_work_stays() {
+    let mut desk = Desk::edited();
+    for name in ["bad.glb", "bad.pleach", "bad.txt"] {
+        std::fs::write(desk.path(name), "nonsense").unwrap();
+    }
+    for (keys, name) in ["Ctrl+O", "Ctrl+I"].into_iter().flat_map(|keys| {
+        ["bad.glb", "bad.pleach", "bad.txt", "none.stl", "none.pleach"].map(|name| (keys, name))
+    }) {
+        desk.choose(keys, name);
+        assert!(desk.spoken().contains("Error") && desk.spoken().contains(name), "{}", desk.spoken());
+        desk.press("F8");
+    }
+    assert_eq!((desk.title(), desk.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
+}
+
+#[test]
+fn a_model_is_inserted_or_dropped_as_one_step() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+I", "plate.obj");
+    let dropped = Arc::new(Dropped(desk.path("plate.obj")));
+    desk.harness.input_mut().dropped_files.push(dropped);
+    desk.settle();
+    assert_eq!(desk.steps(), ["Hide", "Insert plate.obj", "Insert plate.obj"]);
+    assert!(desk.spoken().contains("plate 2"), "{}", desk.spoken());
+}
+
+#[test]
+fn reading_that_is_cancelled_changes_nothing() {
+    let mut desk = Desk::new();
+    let path = desk.path("car.glb");
+    pleach::export(desk.scene(), &path).unwrap();
+    let editor = desk.editor();
+    editor.files.open(path, &editor.work, &mut editor.notices);
+    assert!(editor.is_possible(Command::Cancel));
+    editor.files.cancel();
+    desk.settle();
+    assert_eq!(desk.title(), "Untitled - Pleach - Vulkan");
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_a_file_and_is_no_save() {
+    let mut desk = Desk::edited();
+    desk.select("/Rear axle/Shaft");
+    let triangles = |desk: &Desk| {
+        let scene = pleach::import(desk.path("plate.obj")).unwrap().scene;
+        scene.counts(scene.root()).unwrap().triangles
+    };
+    desk.choose("Ctrl+Shift+E", "plate.obj");
+    desk.press("Escape");
+    assert_eq!(triangles(&desk), 1);
+    desk.choose("Ctrl+Shift+E", "plate.obj");
+    desk.click("Replace");
+    let shaft = desk.scene().find("/Rear axle/Shaft").unwrap().node();
+    assert_eq!(triangles(&desk), desk.scene().counts(shaft).unwrap().triangles);
+    assert_eq!(desk.title(), "Untitled* - Pleach - Vulkan");
+}
+
+#[test]
+fn a_saved_file_is_among_the_recent_ones_of_the_next_run() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+S", "car v1.2");
+    assert_eq!(desk.title(), "car v1.2.pleach - Pleach - Vulkan");
+    let mut desk = desk.restart(None);
+    desk.click("File");
+    desk.click("Open recent");
+    desk.click("car v1.2.pleach");
+    assert_eq!((desk.title(), desk.steps()), ("car v1.2.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
+}
+
+#[test]
+fn a_file_that_something_else_has_replaced_is_not_overwritten_unasked() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+S", "car");
+    std::fs::write(desk.path("car.pleach"), Document::default().snapshot().to_bytes()).unwrap();
+    desk.press("H Ctrl+S");
+    assert!(desk.shows("has changed on the disk") && desk.steps_in("car.pleach") == 0);
+    desk.click("Overwrite");
+    assert_eq!(desk.steps_in("car.pleach"), 2);
+}
+
+#[test]
+fn untitled_work_is_offered_after_a_crash_until_it_is_discarded() {
+    let mut desk = Desk::edited().restart(None);
+    assert!(desk.shows("Recover an untitled document?") && desk.shows("Hide: Bolt 2"));
+    desk.click("Later");
+    let mut desk = desk.restart(None);
+    desk.click("Recover");
+    assert_eq!((desk.title(), desk.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
+    let mut desk = desk.restart(None);
+    desk.click("Discard");
+    assert!(!desk.restart(None).shows("Recover"));
+}
+
+#[test]
+fn work_that_was_given_up_is_not_offered() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+S", "car");
+    desk.press("H Ctrl+Q");
+    desk.click("Don't save");
+    assert!(desk.has_quit());
+    let desk = desk.restart(Some("car.pleach"));
+    assert!(!desk.shows("Recover") && desk.steps() == ["Hide"]);
+}

@@ -1,0 +1,53 @@
+//! The examples that open windows.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::desktop::{Desktop, Process, is_highlight};
+
+fn start(desktop: &Desktop, example: &str) -> Process {
+    let arguments = ["build", "--locked", "--workspace", "--message-format=json", "--example", example];
+    let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+    let program = messages.flatten().find_map(|message| message["executable"].as_str().map(str::to_owned));
+    Process(desktop.command(program.unwrap()).spawn().unwrap())
+}
+
+fn is_paint([red, _, blue]: [u8; 3]) -> bool {
+    blue.saturating_sub(red) > 70
+}
+
+#[test]
+fn the_viewer_orbits_and_selects_nothing() {
+    let desktop = Desktop::new();
+    let viewer = start(&desktop, "viewer");
+    let window = desktop.window("Viewer");
+    desktop.pixels(window, 10_000, is_paint);
+    desktop.rests(&viewer);
+    let before = desktop.picture(window);
+    desktop.xdotool(&format!("mousemove --window {window} 400 300 click 1"));
+    desktop.rests(&viewer);
+    assert!(desktop.picture(window) == before);
+    desktop.xdotool("mousedown 3 mousemove_relative 50 0 mousemove_relative 50 0 mouseup 3");
+    desktop.wait_for("an orbit", || (desktop.picture(window) != before).then_some(()));
+    desktop.close(window);
+    desktop.ends(viewer);
+}
+
+#[test]
+fn what_is_selected_on_one_backend_shows_on_the_other() {
+    let desktop = Desktop::new();
+    let example = start(&desktop, "two_views");
+    let windows = ["OpenGL", "Vulkan"].map(|title| desktop.window(title));
+    for window in windows {
+        desktop.pixels(window, 5000, is_paint);
+        assert!(!desktop.picture(window).pixels().any(|pixel| is_highlight(pixel.0)));
+    }
+    desktop.xdotool(&format!("mousemove --window {} 320 240 click 1", windows[1]));
+    windows.into_iter().for_each(|window| _ = desktop.pixels(window, 20, is_highlight));
+    desktop.rests(&example);
+    desktop.close(windows[0]);
+    desktop.ends(example);
+}

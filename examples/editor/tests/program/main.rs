@@ -1,0 +1,6 @@
+//! Runs the `pleach` program, and the examples that have windows, as a user would.
+
+mod command_line;
+mod desktop;
+mod editor;
+mod examples;
