@@ -46,7 +46,7 @@ pub struct HighlightStyle {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum HighlightShape {
-    /// A tint on all the parts in it, and their edges.
+    /// A tint on all the parts in it, and their edges or, on smooth ones, contours.
     #[default]
     Tint,
     /// The sides of all their triangles.
@@ -135,7 +135,7 @@ impl Augmentation for Highlight {
         if self.hovered.has_changed(update, hover.clone()) || is_restyled || is_remeshed(hover.is_some()) {
             let faint = HighlightStyle {
                 shape: HighlightShape::Tint,
-                tint_opacity: style.tint_opacity * 0.4,
+                tint_opacity: style.tint_opacity * 0.3,
                 ..style
             };
             self.segments[1].references = match hover.zip(style.hover_color) {
@@ -176,7 +176,7 @@ impl HighlightStyle {
             HighlightShape::Box => None,
             _ if items.is_empty() => None,
             HighlightShape::Tint => {
-                Some(Reference::surface(items, self.tint(color, 1.0)?).with_edges(self.pen(color, 1.0)?))
+                Some(Reference::surface(items, self.tint(color)?).with_edges(self.pen(color, 1.0)?))
             }
             HighlightShape::Wireframe => Some(Reference::wireframe(items, self.pen(color, 0.6)?)),
         })
@@ -190,7 +190,7 @@ impl HighlightStyle {
     ) -> Result<Vec<Reference>, GeometryError> {
         let (faces, others): (Vec<_>, _) =
             all.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
-        let both = [(faces, self.tint(color, 1.5)?), (others, self.pen(color, 1.8)?)].into_iter();
+        let both = [(faces, self.tint(color)?), (others, self.pen(color, 1.8)?)].into_iter();
         Ok(both
             .filter(|(some, _)| !some.is_empty())
             .map(|(some, material)| Reference::subshapes(scene, some, material))
@@ -204,8 +204,8 @@ impl HighlightStyle {
         pen.validate().map(|()| pen)
     }
 
-    fn tint(&self, color: Color, boldness: f32) -> Result<Material, GeometryError> {
-        let mut tint = Material::new(color.with_alpha((self.tint_opacity * boldness).clamp(0.0, 0.99)));
+    fn tint(&self, color: Color) -> Result<Material, GeometryError> {
+        let mut tint = Material::new(color.with_alpha(self.tint_opacity.clamp(0.0, 0.99)));
         tint.emissive = Color::BLACK.mixed(color, 0.25);
         tint.validate().map(|()| tint)
     }
@@ -220,7 +220,7 @@ impl Default for HighlightStyle {
             active_color: Color::hex(0xffae1f),
             hover_color: Some(Color::hex(0x7cc4ff)),
             line_width: 2.0,
-            tint_opacity: 0.5,
+            tint_opacity: 0.75,
             hidden_opacity: 0.15,
         }
     }

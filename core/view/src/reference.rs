@@ -6,6 +6,9 @@ use pleach_geometry::{Linework, Material, Mesh, Stamp, Topology, excerpt};
 use pleach_scene::blocks::Coverage;
 use pleach_scene::{Instance, Scene, Subshape};
 
+/// The contours of a larger mesh would cost too much for something that the pointer only passes over.
+const MOST_OUTLINED: usize = 1 << 16;
+
 /// Instances of the view's scene, drawn again from that scene's own blocks.
 ///
 /// It costs what the listed instances cost, however much lies below them, and follows their edits by itself.
@@ -74,7 +77,8 @@ impl Reference {
         Self { portions: portions.collect(), material: Arc::new(material), edges: None }
     }
 
-    /// Draws the edges of the same instances too, for less than a second reference costs.
+    /// Draws the edges of the same instances too, for less than a second reference costs. A smooth mesh has none, so
+    /// it gets its contours, if it has at most 65,536 triangles.
     #[must_use]
     pub fn with_edges(self, material: Material) -> Self {
         Self { edges: Some(Arc::new(material)), ..self }
@@ -96,7 +100,7 @@ impl Reference {
         aspect: &'a Aspect,
         mesh: &'a Arc<Mesh>,
     ) -> impl Iterator<Item = (&'a Arc<Mesh>, &'a Arc<Material>)> {
-        let edges = self.edges.as_ref().and_then(|ink| Some((Aspect::Lines(Linework::Edges).of(mesh)?, ink)));
+        let edges = self.edges.as_ref().and_then(|ink| Some((outline(mesh)?, ink)));
         let is_covered = edges.is_some() && mesh.topology() != Topology::Triangles;
         aspect.of(mesh).filter(|_| !is_covered).map(|shown| (shown, &self.material)).into_iter().chain(edges)
     }
@@ -115,4 +119,9 @@ impl Aspect {
             Self::Excerpt { of, mesh: excerpt } => (*of == mesh.stamp()).then_some(excerpt),
         }
     }
+}
+
+fn outline(mesh: &Arc<Mesh>) -> Option<&Arc<Mesh>> {
+    let contours = || (mesh.triangle_count() <= MOST_OUTLINED).then(|| Linework::Contours.of(mesh))?;
+    Aspect::Lines(Linework::Edges).of(mesh).or_else(contours)
 }

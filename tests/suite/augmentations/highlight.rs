@@ -3,7 +3,7 @@ use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
     Augmentation, Change, Color, Document, Highlight, HighlightShape, HighlightStyle, Key, Listener,
-    Material, PickOptions, Scene, Scope, Selector, SubshapeKind, View, ViewError, sample,
+    Material, PickOptions, Scene, Scope, Selector, SubshapeKind, View, ViewError, primitives, sample,
 };
 
 use crate::interaction::{Desk, click, down, to};
@@ -42,6 +42,17 @@ fn each_of_the_twenty_bolts_is_lit_alone() {
             car.selection_mut().set([bolt.clone()]).unwrap();
             assert_eq!(lit(&mut view, &car), [whole(car.world_transform(bolt).unwrap().translation)]);
         }
+    }
+}
+
+#[test]
+fn a_ball_has_no_edges_and_is_outlined_by_its_contours() {
+    for (mesh, is_smooth) in [(primitives::sphere(1.0, 32).unwrap(), true), (cube(1.0), false)] {
+        let mut scene = scene_of(mesh, Material::default(), [DAffine3::IDENTITY]);
+        let (mut view, all) = (highlighting(&scene, HighlightShape::Tint), scene.root_instance().clone());
+        scene.selection_mut().set([all]).unwrap();
+        let frame = view.frame(&scene).unwrap();
+        assert!(line_draws(&frame).map(|draw| draw.mesh.is_contours()).eq([is_smooth]));
     }
 }
 
