@@ -82,9 +82,10 @@ impl Editor {
     }
 
     fn menu_item(&self, ui: &mut Ui, command: Command) -> bool {
-        let shortcut =
-            command.shortcut().map(|shortcut| ui.ctx().format_shortcut(shortcut)).unwrap_or_default();
-        let button = Button::selectable(self.is_on(command), command.label()).shortcut_text(shortcut);
+        let mut button = Button::selectable(self.is_on(command), command.label());
+        if let Some(shortcut) = command.shortcut() {
+            button = button.shortcut_text(ui.ctx().format_shortcut(shortcut));
+        }
         ui.add_enabled(self.is_possible(command), button).clicked()
     }
 

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use pleach::{Format, Unit};
 
 use crate::editor::theme::ERROR;
-use crate::editor::widgets::choice;
+use crate::editor::widgets::{choice, list_row};
 
 const UNITS: [(Option<Unit>, &str); 5] = [
     (None, "Not known"),
@@ -136,7 +136,9 @@ impl Chooser {
             .hint_text("A name, or a path")
             .desired_width(f32::INFINITY)
             .show(ui);
-        if std::mem::take(&mut self.wants_focus) {
+        // A modal is first laid out unseen, and then nothing in it can have the keys.
+        if self.wants_focus && ui.memory(|memory| memory.has_focus(id)) {
+            self.wants_focus = false;
             output.state.cursor.set_char_range(Some(CCursorRange::two(
                 CCursor::new(0),
                 CCursor::new(self.name.chars().count()),
@@ -160,8 +162,7 @@ impl Chooser {
             for (is_folder, name) in &self.entries[rows] {
                 let text = crate::printable(&name.to_string_lossy()) + if *is_folder { "/" } else { "" };
                 let was_chosen = name.to_string_lossy() == self.name;
-                let button = Button::selectable(was_chosen, text).truncate().right_text("");
-                if ui.add(button.min_size([ui.available_width(), height].into())).clicked() {
+                if list_row(ui, was_chosen, text).clicked() {
                     if *is_folder {
                         folder = Some(self.folder.join(name));
                     } else {

@@ -1,5 +1,7 @@
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 use pleach::Document;
+
+use crate::editor::widgets::list_row;
 
 /// The steps, oldest first. A click goes to the state after one.
 pub(super) fn show(ui: &mut Ui, document: &mut Document) {
@@ -22,10 +24,7 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
             let name = RichText::new(
                 step.map_or("Start".into(), |step| format!("{row}  {}", crate::printable(step.name()))),
             );
-            let button =
-                Button::selectable(row == done, if row > done { name.weak().italics() } else { name })
-                    .truncate();
-            ui.add(button.right_text("").min_size([ui.available_width(), height].into())).clicked()
+            list_row(ui, row == done, if row > done { name.weak().italics() } else { name }).clicked()
         };
         rows.fold(None, |chosen, row| is_chosen(row).then_some(row).or(chosen))
     });

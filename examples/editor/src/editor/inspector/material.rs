@@ -71,7 +71,10 @@ fn edited(ui: &mut Ui, present: &Material) -> Result<Material> {
             let [_, red, green, blue] = rgb.to_be_bytes();
             let button =
                 Button::new("").fill(Color32::from_rgb(red, green, blue)).min_size([15.0, 18.0].into());
-            ui.add(button).accessible_name(name).clicked().then_some(rgb)
+            ui.add(button.stroke((1.0, Color32::from_gray(0x60))))
+                .accessible_name(name)
+                .clicked()
+                .then_some(rgb)
         });
         (typed, clicked.into_iter().flatten().next())
     });

@@ -1,5 +1,5 @@
 use anyhow::{Result, ensure};
-use egui::{CollapsingHeader, Ui};
+use egui::{CollapsingHeader, Label, RichText, Ui};
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{Instance, Space};
 
@@ -32,6 +32,9 @@ impl Step {
 
 pub(super) fn show(ui: &mut Ui, work: &mut Work, shows_world: &mut bool) -> Result<()> {
     let Some(active) = work.active() else { return Ok(()) };
+    row(ui, "", 3, |ui, width| {
+        ["X", "Y", "Z"].map(|axis| ui.add_sized([width, 0.0], Label::new(RichText::new(axis).weak())))
+    });
     let steps = [Step::Move, Step::Turn, Step::Scale].map(|step| show_step(ui, work, step));
     ui.add_space(4.0);
     row(ui, if work.scene().selection().len() > 1 { "Active, in" } else { "In" }, 1, |ui, _| {

@@ -71,7 +71,7 @@ impl Outliner {
         let (arrow, eye) = (square(rect.left() + indent), square(rect.right() - ROW_HEIGHT));
         let (color, weak, font) =
             (visuals.text_color(), visuals.weak_text_color(), TextStyle::Body.resolve(ui.style()));
-        let mut room = Rect::from_x_y_ranges(arrow.right()..=eye.left(), rect.y_range());
+        let mut room = Rect::from_x_y_ranges(arrow.right()..=eye.left() - 4.0, rect.y_range());
         if uses > 1 {
             room.max.x = painter
                 .text(room.right_center(), Align2::RIGHT_CENTER, format!("×{uses}"), font.clone(), WARNING)
@@ -138,11 +138,8 @@ impl Outliner {
             work.set_visible(std::slice::from_ref(instance), !is_visible)?;
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
-            self.choose(
-                work,
-                row,
-                ui.input(|input| if response.clicked() { input.modifiers } else { Modifiers::NONE }),
-            )?;
+            let held = if response.clicked() { ui.input(|input| input.modifiers) } else { Modifiers::NONE };
+            self.choose(work, row, held)?;
             response.ctx.memory_mut(|memory| memory.request_focus(Self::id()));
         }
         commands.extend(response.double_clicked().then_some(Command::FitSelection));

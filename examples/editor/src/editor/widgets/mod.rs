@@ -1,7 +1,7 @@
 mod field;
 mod numbers;
 
-use egui::{ComboBox, Context, Id, Modal, Ui};
+use egui::{Atom, Button, ComboBox, Context, Id, Modal, Response, Ui, WidgetText};
 
 pub(crate) use field::Field;
 pub(crate) use numbers::{Quantity, shown};
@@ -17,6 +17,12 @@ pub(crate) fn choice<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T
         }
     });
     combo.response.accessible_name(name).on_hover_text(name);
+}
+
+/// As wide as its list, with the text on the left.
+pub(crate) fn list_row(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>) -> Response {
+    let size = [ui.available_width(), ui.spacing().interact_size.y];
+    ui.add(Button::selectable(is_chosen, (text.into(), Atom::grow())).truncate().min_size(size.into()))
 }
 
 /// Steps to the next of some values, and returns its name.
