@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::desktop::{Desktop, Process, is_highlight};
+use crate::desktop::{Desktop, Process};
 
 fn start(desktop: &Desktop, example: &str) -> Process {
     let arguments = ["build", "--locked", "--workspace", "--message-format=json", "--example", example];
@@ -17,6 +17,10 @@ fn start(desktop: &Desktop, example: &str) -> Process {
 
 fn is_paint([red, _, blue]: [u8; 3]) -> bool {
     blue.saturating_sub(red) > 70
+}
+
+fn is_tint([red, green, blue]: [u8; 3]) -> bool {
+    red > 200 && (140..190).contains(&green) && blue < 90
 }
 
 #[test]
@@ -43,10 +47,10 @@ fn what_is_selected_on_one_backend_shows_on_the_other() {
     let windows = ["OpenGL", "Vulkan"].map(|title| desktop.window(title));
     for window in windows {
         desktop.pixels(window, 5000, is_paint);
-        assert!(!desktop.picture(window).pixels().any(|pixel| is_highlight(pixel.0)));
+        assert!(!desktop.picture(window).pixels().any(|pixel| is_tint(pixel.0)));
     }
     desktop.xdotool(&format!("mousemove --window {} 320 240 click 1", windows[1]));
-    windows.into_iter().for_each(|window| _ = desktop.pixels(window, 20, is_highlight));
+    windows.into_iter().for_each(|window| _ = desktop.pixels(window, 2000, is_tint));
     desktop.rests(&example);
     desktop.close(windows[0]);
     desktop.ends(example);

@@ -31,9 +31,11 @@ fn state(gl: &glow::Context) -> Vec<(u32, u32, Vec<u32>)> {
                 state.push((parameter, unit, values[..16].iter().map(|value| value.to_bits()).collect()));
             }
         };
-        // The others tell the time and the free memory.
+        let free_memory = [0x87fb, 0x87fc, 0x87fd, 0x9049, 0x904a, 0x904b];
+        // llvmpipe crashes when asked for the UUIDs of its device and its driver.
+        let uuids = [0x9597, 0x9598];
         let is_state = |parameter: &u32| {
-            ![glow::TIMESTAMP, 0x87fb, 0x87fc, 0x87fd, 0x9049, 0x904a, 0x904b].contains(parameter)
+            *parameter != glow::TIMESTAMP && !free_memory.contains(parameter) && !uuids.contains(parameter)
         };
         (0x0b00..0x0e00)
             .chain(0x2a00..0x3010)

@@ -129,6 +129,9 @@ impl Outliner {
         let is_clicked = |rect: Rect, action: &str| {
             let button = ui.interact(rect, id.with(action), Sense::CLICK);
             button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{action} {name}")));
+            if button.clicked() {
+                ui.memory_mut(|memory| memory.request_focus(Self::id()));
+            }
             button.clicked()
         };
         if can_unfold && is_clicked(arrow, if is_unfolded { "Fold" } else { "Unfold" }) {
