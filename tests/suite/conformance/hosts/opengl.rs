@@ -32,10 +32,10 @@ fn state(gl: &glow::Context) -> Vec<(u32, u32, Vec<u32>)> {
             }
         };
         let free_memory = [0x87fb, 0x87fc, 0x87fd, 0x9049, 0x904a, 0x904b];
-        // llvmpipe crashes when asked for the UUIDs of its device and its driver.
-        let uuids = [0x9597, 0x9598];
+        // llvmpipe crashes when asked for the identifiers of its device and its driver.
+        let ids = 0x9597..=0x959a;
         let is_state = |parameter: &u32| {
-            *parameter != glow::TIMESTAMP && !free_memory.contains(parameter) && !uuids.contains(parameter)
+            *parameter != glow::TIMESTAMP && !free_memory.contains(parameter) && !ids.contains(parameter)
         };
         (0x0b00..0x0e00)
             .chain(0x2a00..0x3010)
