@@ -1,7 +1,8 @@
-use egui::{Context, Grid, Id, Modal, ScrollArea, Ui};
+use egui::{Context, Grid, Id, Modal, ScrollArea, TextWrapMode, Ui};
 
 use super::menus::MENUS;
 
+const WIDTH: f32 = 880.0;
 const POINTER: [(&str, &str); 7] = [
     ("Orbit", "Right drag, Alt+drag"),
     ("Pan", "Middle drag, Shift+right"),
@@ -40,8 +41,11 @@ pub(crate) fn show(context: &Context) -> bool {
         table(ui, name, keys);
     };
     let modal = Modal::new(Id::unique("help")).show(context, |ui| {
+        ui.set_width(WIDTH.min(context.content_rect().width() - 40.0));
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
         ui.heading("Keys");
-        ScrollArea::both().max_height(context.content_rect().height() - 120.0).show(ui, |ui| {
+        let height = context.content_rect().height() - 120.0;
+        ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| [0, 1, 5].into_iter().for_each(|index| of_menu(ui, index)));
                 ui.vertical(|ui| [2, 3, 4].into_iter().for_each(|index| of_menu(ui, index)));

@@ -33,7 +33,8 @@ impl Step {
 pub(super) fn show(ui: &mut Ui, work: &mut Work, shows_world: &mut bool) -> Result<()> {
     let Some(active) = work.active() else { return Ok(()) };
     row(ui, "", 3, |ui, width| {
-        ["X", "Y", "Z"].map(|axis| ui.add_sized([width, 0.0], Label::new(RichText::new(axis).weak())))
+        let size = [width, ui.spacing().interact_size.y];
+        ["X", "Y", "Z"].map(|axis| ui.add_sized(size, Label::new(RichText::new(axis).weak())))
     });
     let steps = [Step::Move, Step::Turn, Step::Scale].map(|step| show_step(ui, work, step));
     ui.add_space(4.0);

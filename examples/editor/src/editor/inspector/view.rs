@@ -46,7 +46,7 @@ fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<(
     let along = normal * normal[normal.abs().max_position()].signum();
     let (typed, centres) = row(ui, "At", 2, |ui, width| {
         let typed = Field::new("Section at", width).show(ui, &shown(point.dot(along), point.length()));
-        (typed, ui.button("Through the item").clicked())
+        (typed, ui.button("Centre").on_hover_text("Cut through the middle of the active item").clicked())
     });
     if let Some(text) = typed {
         point += along * (Quantity::Length(scene.unit()).parse(&text)? - point.dot(along));

@@ -86,6 +86,9 @@ impl Outliner {
             font.clone(),
             if is_visible { color } else { weak },
         );
+        if written.right() > room.right() {
+            response.clone().on_hover_text(&name);
+        }
         if let Some(parent) =
             instance.parent().filter(|parent| self.found.is_some() && parent.link().is_some())
         {

@@ -120,6 +120,22 @@ impl Viewport {
                 .iter()
                 .skip(unfitted)
                 .try_for_each(|pane| pane.view(&mut self.stack).fit_all(document.scene()))?;
+            if unfitted < self.panes.len() {
+                self.give_sides_one_scale()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// So that they line up, as the views of a drawing do.
+    fn give_sides_one_scale(&mut self) -> Result<()> {
+        let sides = &self.panes[1..];
+        let farthest =
+            sides.iter().map(|pane| pane.view(&mut self.stack).camera().distance()).fold(0.0, f64::max);
+        for pane in sides {
+            let view = pane.view(&mut self.stack);
+            let camera = view.camera();
+            view.set_camera(camera.with_pose(camera.target(), camera.rotation(), farthest)?);
         }
         Ok(())
     }
@@ -209,6 +225,7 @@ impl Viewport {
                 let [from, to] =
                     [share.min, share.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into()));
                 self.stack.place(pane.id, from, to)?;
+                pane.size_cube(&mut self.stack, shares.len() > 1);
             }
             self.placed = shares;
         }

@@ -20,6 +20,7 @@ pub(super) struct Pane {
     gizmo: AugmentationId<Gizmo>,
     measure: AugmentationId<Measure>,
     statistics: AugmentationId<Statistics>,
+    cube: AugmentationId<ViewCube>,
 }
 
 impl Pane {
@@ -39,13 +40,20 @@ impl Pane {
         all.add(Tooltips::default());
         all.add(Axes::default());
         let statistics = all.add(Statistics::default());
-        all.add(ViewCube::default());
+        let cube = all.add(ViewCube::default());
         let id = stack.add(view, [0.0, 0.0], [0.0, 0.0]).expect("zero is a share of the window");
-        Self { id, applied: None, grid, shapes, section, labels, gizmo, measure, statistics }
+        Self { id, applied: None, grid, shapes, section, labels, gizmo, measure, statistics, cube }
     }
 
     pub(super) fn view<'a>(&self, stack: &'a mut ViewStack) -> &'a mut View {
         stack.get_mut(self.id).expect("a pane's view is in the stack")
+    }
+
+    /// In a quarter of the viewport, the cube would hide much of the model.
+    pub(super) fn size_cube(&self, stack: &mut ViewStack, is_quarter: bool) {
+        if let Some(cube) = self.view(stack).augmentations_mut().get_mut(self.cube) {
+            cube.inset.side = ViewCube::default().inset.side * if is_quarter { 2 } else { 3 } / 3;
+        }
     }
 
     /// Takes over what the user has done with this view's own tools.
