@@ -138,3 +138,18 @@ fn a_still_pointer_notices_views_that_move_and_parts_that_come_and_a_removed_vie
     let _kept = stack.remove(id, &mut desk.document).unwrap();
     assert!(!desk.document.has_gesture());
 }
+
+#[test]
+fn a_frame_that_fails_is_not_asked_for_again() {
+    let (scene, mut stack) = (pleach::sample::car(), ViewStack::new([800, 400]));
+    let plane = pleach::Plane::new(Default::default(), pleach::glam::DVec3::X).unwrap();
+    for shares in [[0.0, 0.5], [0.5, 1.0]] {
+        let id = add(&mut stack, Color::BLACK, shares);
+        // One more than a view may have.
+        (0..7).for_each(|_| {
+            _ = stack.get_mut(id).unwrap().augmentations_mut().add(pleach::Section::new(plane))
+        });
+    }
+    assert!(stack.frame(&scene).is_err());
+    assert!(!stack.needs_frame(&scene));
+}

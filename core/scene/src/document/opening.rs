@@ -168,8 +168,12 @@ impl Opening {
         Ok(adopt(*file, self.seat, self.checksum, self.keeps_journal))
     }
 
-    /// Gives up any unsaved work, and opens nothing. It is how to decline an untitled document.
+    /// Gives up any unsaved work, and opens nothing. It is how to decline an untitled document. A journal that holds
+    /// something that was not on offer is kept, with `.kept` added to its name.
     pub fn discard(self) {
+        if self.keeps_journal {
+            self.seat.set_journal_aside();
+        }
         self.seat.remove_journal();
     }
 }

@@ -255,6 +255,9 @@ fn a_journal_never_replaces_a_file_that_is_too_new_or_of_another_document() {
     disk.put(FILE, &preamble(2, 0));
     assert_eq!(disk.open_document().unwrap_err().kind(), FileErrorKind::TooNew);
     disk.put(FILE, &other);
+    let declined = disk.after_kill();
+    declined.open_document().unwrap().discard();
+    assert!(declined.get(KEPT) == journal);
     assert!(bytes_of(&disk.open_document().unwrap().latest()) == other && disk.get(KEPT) == journal);
 }
 

@@ -19,8 +19,11 @@ impl ViewStack {
         let mut whole = Frame::new(self.size, Color::BLACK.with_alpha(0.0));
         let samples = self.tiles.iter().map(|tile| tile.view.samples()).max_by_key(|samples| samples.count());
         whole.samples = samples.unwrap_or_default();
-        for Tile { area, view, .. } in self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0) {
-            let frame = view.frame(scene)?;
+        // All are tried before one fails, or the rest would go on asking for a frame.
+        let shown = self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0);
+        let frames = Vec::from_iter(shown.map(|Tile { area, view, .. }| (&*area, view.frame(scene))));
+        for (area, frame) in frames {
+            let frame = frame?;
             let stretch = area.size.as_dvec2() / frame.size.as_dvec2();
             let placed = |rect: Rect| {
                 let [start, end] =

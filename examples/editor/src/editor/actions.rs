@@ -31,6 +31,9 @@ impl Editor {
             New => files.start_empty(),
             Open => files.choose(Purpose::Open, work),
             Insert => files.choose(Purpose::Insert, work),
+            Save if work.document.has_gesture() => {
+                bail!("Finish the drag or the typed value first. Nothing was saved.")
+            }
             Save => files.save(work),
             SaveAs => files.choose(Purpose::Save, work),
             Export => files.choose(Purpose::Export, work),
@@ -199,7 +202,7 @@ fn select_next_subshape(work: &mut Work, kind: SubshapeKind, keeps_others: bool)
             ids.into_iter().map(move |id| Subshape { body, kind, id })
         }),
     );
-    ensure!(!all.is_empty(), "Select a part that has some.");
+    ensure!(!all.is_empty(), "The active item has no faces, edges or vertices of that kind. Select a part.");
     let last = all.iter().rposition(|&subshape| scene.selection().contains_subshape(&part, subshape));
     let next = [(part, all[last.map_or(0, |last| (last + 1) % all.len())])];
     let mut selection = work.document.selection_mut();

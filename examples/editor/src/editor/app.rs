@@ -10,6 +10,7 @@ use super::inspector::Inspector;
 use super::notices::Notices;
 use super::outliner::Outliner;
 use super::viewport::Viewport;
+use super::widgets::Field;
 use super::work::Work;
 use super::{help, theme};
 
@@ -71,9 +72,13 @@ impl Editor {
         let (context, revision) = (ui.ctx().clone(), self.work.scene().revision());
         let had_dialog = self.has_dialog();
         let mut commands = std::mem::take(&mut self.commands);
-        if !had_dialog {
-            commands.extend(self.take_keys(&context));
+        let is_closing = commands.contains(&Command::Quit);
+        let pressed = if had_dialog { Vec::new() } else { self.take_keys(&context) };
+        if context.text_edit_focused() && (is_closing || !pressed.is_empty()) {
+            // What was typed applies in this pass, and so before the command.
+            context.memory_mut(|memory| memory.stop_text_input());
         }
+        commands.extend(pressed);
         self.show_panels(ui, &mut commands);
         self.shows_help = self.shows_help && help::show(&context);
         self.files.take_dropped(&context, &self.work, &mut self.notices);
@@ -87,16 +92,14 @@ impl Editor {
             }
         }
         self.notices.follow(&self.work.document);
-        outcomes.into_iter().for_each(|outcome| self.accept(outcome));
+        self.work.warning.take().into_iter().for_each(|warning| self.notices.warn(warning));
+        outcomes.into_iter().for_each(|outcome| self.accept(outcome, &context));
 
-        if context.memory(|memory| memory.focused().is_none())
-            && !self.has_dialog()
-            && !context.any_popup_open()
-        {
+        let is_free = !self.has_dialog() && !context.any_popup_open();
+        if is_free && context.memory(|memory| memory.focused().is_none()) {
             context.memory_mut(|memory| memory.request_focus(Viewport::id()));
         }
-        self.viewport.has_keys =
-            !self.has_dialog() && context.memory(|memory| memory.has_focus(Viewport::id()));
+        self.viewport.has_keys = is_free && context.memory(|memory| memory.has_focus(Viewport::id()));
         theme::show_focus(&context);
         if has_acted || revision != self.work.scene().revision() || had_dialog != self.has_dialog() {
             context.request_repaint();
@@ -110,14 +113,10 @@ impl Editor {
     fn take_keys(&self, context: &egui::Context) -> Vec<Command> {
         let is_in_field = context.text_edit_focused();
         let mut commands = context.input_mut(|input| Command::take_pressed(input, is_in_field));
-        if self.work.document.has_gesture() {
+        if self.work.document.has_gesture() || self.viewport.holds_a_handle() {
             // The keys are a gizmo's, which may be taking a typed value.
             commands
                 .retain(|command| matches!(command, Command::Undo | Command::SwapBackend | Command::Save));
-        }
-        if is_in_field && !commands.is_empty() {
-            // What was typed applies in this pass, and so before the command.
-            context.memory_mut(|memory| memory.stop_text_input());
         }
         commands
     }
@@ -147,11 +146,12 @@ impl Editor {
         notices.check(CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, work)).inner);
     }
 
-    fn accept(&mut self, outcome: Outcome) {
+    fn accept(&mut self, outcome: Outcome, context: &egui::Context) {
         match outcome {
             Outcome::Replaced => {
                 self.viewport.start_over(self.work.scene());
                 self.outliner = Outliner::default();
+                Field::drop_drafts(context);
                 self.clipboard.take_if(|clipboard| matches!(clipboard, Clipboard::Cut(_)));
                 self.notices.follow(&self.work.document);
                 self.notices.tell(format!("{} is open.", self.work.name()));

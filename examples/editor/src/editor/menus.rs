@@ -66,7 +66,9 @@ impl Editor {
     }
 
     fn show_tools(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        for command in TOOLS.into_iter().chain([Section, FourViews]) {
+        // These hide parts of the model, so they are in sight while they are on.
+        let layers = [Isolate, Ghost].into_iter().filter(|&layer| self.is_on(layer));
+        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(layers) {
             if command == Section {
                 ui.separator();
             }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use pleach::{Document, Edit, Instance, Scene, SceneError, Scope};
@@ -9,11 +9,13 @@ pub(crate) struct Work {
     /// The file of another format that it came from.
     pub(crate) source: Option<PathBuf>,
     pub(crate) scope: Scope,
+    /// About the last edit, until the editor has shown it.
+    pub(crate) warning: Option<String>,
 }
 
 impl Work {
     pub(crate) fn new(document: Document, source: Option<PathBuf>) -> Self {
-        Self { document, source, scope: Scope::AllUses }
+        Self { document, source, scope: Scope::AllUses, warning: None }
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -26,6 +28,12 @@ impl Work {
 
     pub(crate) fn file(&self) -> Option<PathBuf> {
         self.document.path().or(self.source.clone())
+    }
+
+    pub(crate) fn is_saved_at(&self, path: &Path) -> bool {
+        self.document
+            .path()
+            .is_some_and(|own| own == path || path.canonicalize().is_ok_and(|path| path == own))
     }
 
     pub(crate) fn name(&self) -> String {
@@ -58,11 +66,20 @@ impl Work {
 
     /// Moves instances into a group, or beside anything else.
     pub(crate) fn reparent(&mut self, instances: &[Instance], onto: &Instance) -> Result<()> {
-        let group = self.group_at(onto);
+        let placed = |scene: &Scene| scene.counts(scene.root()).map(|counts| counts.placed_parts);
+        let (group, before) = (self.group_at(onto), placed(self.scene())?);
         self.edit("Reparent", |edit, scope| {
             let moved = edit.reparent(instances, &group, scope)?;
             edit.selection_mut().set(moved)
-        })
+        })?;
+        let after = placed(self.scene())?;
+        self.warning = (after != before).then(|| {
+            format!(
+                "That has changed all uses of a shared group, and so the number of parts from {before} to {after}. \
+                 To move just this instance, undo and press U."
+            )
+        });
+        Ok(())
     }
 
     pub(crate) fn group_at(&self, instance: &Instance) -> Instance {
@@ -91,6 +108,6 @@ impl Work {
     }
 }
 
-pub(crate) fn name_of(file: &std::path::Path) -> String {
+pub(crate) fn name_of(file: &Path) -> String {
     crate::printable(&file.file_name().unwrap_or(file.as_os_str()).to_string_lossy())
 }

@@ -130,6 +130,23 @@ fn the_work_of_a_killed_editor_is_offered_and_recovered() {
 }
 
 #[test]
+fn digits_that_are_typed_into_a_gizmo_are_no_commands() {
+    let desktop = desktop();
+    let editor = start(&desktop, FILE);
+    let window = titled(&desktop, "", "Vulkan");
+    let [x, y] = middle(&desktop.pixels(window, 5000, is_violet));
+    desktop.xdotool(&format!("mousemove --window {window} {x} {y} click 1"));
+    desktop.pixels(window, 20, is_highlight);
+    desktop.xdotool("mousemove_relative -- 0 -60 click 1 key 4 5 Return ctrl+s ctrl+z ctrl+shift+a");
+    desktop.rests(&editor);
+    assert_eq!(saved(&desktop), ([DVec3::Z * 45.0, START[1]], [1, 0]));
+    // 4 is also the key for four views, which would show the ball elsewhere.
+    desktop.xdotool(&format!("mousemove --window {window} 5 400"));
+    desktop.rests(&editor);
+    assert_eq!(middle(&desktop.pixels(window, 5000, is_violet)), [x, y]);
+}
+
+#[test]
 fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
     for (backend, scale_factor) in [("Vulkan", "1.5"), ("OpenGL", "1.25")] {
         let desktop = desktop();

@@ -205,6 +205,10 @@ impl Chooser {
             self.enter(&path);
             return None;
         }
+        if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
+            self.complaint = Some(crate::printable(&format!("There is no folder {}.", folder.display())));
+            return None;
+        }
         let is_named = !self.purpose.writes() || self.purpose.takes(&path);
         Some(if is_named { path } else { path.with_added_extension(self.purpose.extensions()[0]) })
     }

@@ -7,7 +7,8 @@ use pleach::Opening;
 
 use super::chooser::{Chooser, Purpose};
 use super::job::Kind;
-use super::{Files, Next, Outcome, tasks};
+use super::tasks::{self, Offer};
+use super::{Files, Next, Outcome, first_replaced};
 use crate::editor::widgets::prompt;
 use crate::editor::work::{Work, name_of};
 
@@ -17,7 +18,7 @@ pub(super) enum Dialog {
     /// Something else has changed the document's file.
     Conflict(PathBuf),
     Unsaved,
-    Recover(Box<Opening>, PathBuf),
+    Recover(Box<Offer>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,14 +36,14 @@ impl Files {
             Dialog::Choose(chooser) => {
                 match chooser.show(context) {
                     None => return Some(dialog),
-                    Some(None) => self.next = None,
+                    Some(None) => self.decline(chooser.purpose),
                     Some(Some(path)) => self.chosen(chooser, path, work),
                 }
                 return None;
             }
             Dialog::Replace(_, path) => prompt(
                 context,
-                &format!("Replace {}?", name_of(path)),
+                &format!("Replace {}?", name_of(first_replaced(path).as_ref().unwrap_or(path))),
                 "A file of that name exists.",
                 &[(Yes, "Replace"), (Cancel, "Cancel")],
             ),
@@ -67,7 +68,8 @@ impl Files {
                     &answers,
                 )
             }
-            Dialog::Recover(opening, path) => {
+            Dialog::Recover(found) => {
+                let Offer { opening, path, .. } = &**found;
                 let name = if path.starts_with(self.journals()) {
                     "an untitled document".into()
                 } else {
@@ -88,18 +90,27 @@ impl Files {
             (Dialog::Conflict(_), No) => self.choose(Purpose::Save, work),
             (Dialog::Unsaved, Yes) => self.save(work),
             (Dialog::Unsaved, No) => self.go_on(work),
-            (Dialog::Recover(opening, path), Yes | No) => self.settle(*opening, &path, answer == Yes),
+            (Dialog::Replace(purpose, _), _) => self.decline(purpose),
+            (Dialog::Recover(offer), Yes | No) => self.settle(*offer, answer == Yes),
             (Dialog::Recover(..), Cancel) => {}
             _ => self.next = None,
         }
         None
     }
 
-    fn settle(&mut self, opening: Opening, path: &std::path::Path, recovers: bool) {
-        if !recovers && (path.starts_with(self.journals()) || opening.file_error().is_some()) {
+    /// Whatever has been waiting for a save is called off with it.
+    fn decline(&mut self, purpose: Purpose) {
+        self.next.take_if(|_| purpose == Purpose::Save);
+    }
+
+    fn settle(&mut self, Offer { opening, path, is_asked_for }: Offer, recovers: bool) {
+        if !recovers && (!is_asked_for || opening.file_error().is_some()) {
             return opening.discard();
         }
-        self.start_job(format!("Opening {}", name_of(path)), Kind::Reading, move |_| {
+        // There is room for one document. The other offers are made again at the next start.
+        self.abandon(Kind::Searching);
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(_)));
+        self.start_job(format!("Opening {}", name_of(&path)), Kind::Opening, move |_| {
             let document = if recovers { opening.latest() } else { opening.last_saved()? };
             Ok((tasks::loaded(document, None), Vec::new()))
         });
@@ -114,6 +125,7 @@ impl Files {
             }
             None => return,
         };
+        self.abandon(Kind::Inserting);
         std::mem::replace(work, successor).document.discard();
         self.outcomes.push(outcome);
     }

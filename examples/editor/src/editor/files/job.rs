@@ -19,10 +19,19 @@ pub(super) struct Job<T> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
-    Reading,
+    /// For unsaved work.
+    Searching,
+    Opening,
+    Inserting,
     /// It cannot be cancelled.
     Saving,
     Exporting,
+}
+
+impl Kind {
+    pub(super) fn writes(self) -> bool {
+        matches!(self, Self::Saving | Self::Exporting)
+    }
 }
 
 pub(super) struct Progress {

@@ -40,6 +40,8 @@ pub(crate) struct Files {
     dialogs: VecDeque<Dialog>,
     /// What waits until the document is saved or given up.
     next: Option<Next>,
+    /// Whether a save was asked for during another.
+    saves_again: bool,
     outcomes: Vec<Outcome>,
     /// The numbers of steps, and since when they have been waiting for the disk.
     unsynced: ([usize; 2], Option<Instant>),
@@ -59,9 +61,9 @@ pub(crate) enum Outcome {
 
 impl Files {
     pub(crate) fn new(home: PathBuf, reading: ImportOptions, wake: Wake) -> Self {
-        let (recent, (jobs, dialogs, next, outcomes, unsynced)) =
+        let (recent, (jobs, dialogs, next, saves_again, outcomes, unsynced)) =
             (Recent::read(home.join("recent.json")), Default::default());
-        Self { recent, home, reading, wake, jobs, dialogs, next, outcomes, unsynced }
+        Self { recent, home, reading, wake, jobs, dialogs, next, saves_again, outcomes, unsynced }
     }
 
     /// Gives the first document, and starts to open the file or else to look for what a crash has left.
@@ -83,7 +85,7 @@ impl Files {
         file.into_iter().for_each(|path| self.open(path, &work, notices));
         for path in abandoned {
             let journals = self.journals();
-            self.start_job("Looking for unsaved work".into(), Kind::Reading, move |_| {
+            self.start_job("Looking for unsaved work".into(), Kind::Searching, move |_| {
                 tasks::recover(path, &journals)
             });
         }
@@ -92,13 +94,13 @@ impl Files {
 
     pub(crate) fn start_empty(&mut self) {
         let journals = self.journals();
-        self.start_job("Starting a document".into(), Kind::Reading, move |_| {
+        self.start_job("Starting a document".into(), Kind::Opening, move |_| {
             Ok(tasks::untitled(Document::new(empty_scene()), None, &journals, Vec::new()))
         });
     }
 
     pub(crate) fn open(&mut self, path: PathBuf, work: &Work, notices: &mut Notices) {
-        if work.document.path().is_some_and(|own| path.canonicalize().is_ok_and(|path| path == own)) {
+        if work.is_saved_at(&path) {
             return notices.tell(format!("{} is open already.", work.name()));
         }
         self.read(Purpose::Open, path, self.reading.clone());
@@ -122,6 +124,10 @@ impl Files {
     pub(crate) fn save(&mut self, work: &mut Work) {
         if work.document.path().is_none() {
             return self.choose(Purpose::Save, work);
+        }
+        self.saves_again = self.jobs.iter().any(|job| job.kind == Kind::Saving);
+        if self.saves_again {
+            return;
         }
         let save = work.document.begin_save();
         self.start_job(format!("Saving {}", work.name()), Kind::Saving, |_| {
@@ -160,7 +166,11 @@ impl Files {
     pub(crate) fn cancel(&mut self) {
         self.jobs.iter().filter(|job| job.kind != Kind::Saving).for_each(Job::cancel);
         // An export is waited for, so that it can take its temporary file away.
-        self.jobs.retain(|job| job.kind != Kind::Reading);
+        self.jobs.retain(|job| job.kind.writes());
+    }
+
+    fn abandon(&mut self, kind: Kind) {
+        self.jobs.extract_if(.., |job| job.kind == kind).for_each(|job| job.cancel());
     }
 
     pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
@@ -188,7 +198,7 @@ impl Files {
             self.collect(context, work, notices);
             if self.next.is_some()
                 && self.dialogs.is_empty()
-                && self.jobs.iter().all(|job| job.kind == Kind::Reading)
+                && !self.jobs.iter().any(|job| job.kind.writes())
             {
                 if work.document.is_modified() {
                     self.dialogs.push_back(Dialog::Unsaved)
@@ -206,7 +216,10 @@ impl Files {
         if !purpose.writes() {
             let options = unit.map_or(self.reading.clone(), |unit| self.reading.clone().with_unit(unit));
             self.read(*purpose, path, options);
-        } else if path.exists() && Some(&path) != work.document.path().as_ref() {
+        } else if work.is_saved_at(&path) {
+            // Only this way checks that nothing else has replaced the file.
+            self.save(work);
+        } else if first_replaced(&path).is_some() {
             self.dialogs.push_front(Dialog::Replace(*purpose, path));
         } else {
             self.write(*purpose, path, work);
@@ -215,7 +228,8 @@ impl Files {
 
     fn read(&mut self, purpose: Purpose, path: PathBuf, options: ImportOptions) {
         let journals = self.journals();
-        self.start_job(format!("Reading {}", name_of(&path)), Kind::Reading, move |progress| {
+        let kind = if purpose == Purpose::Open { Kind::Opening } else { Kind::Inserting };
+        self.start_job(format!("Reading {}", name_of(&path)), kind, move |progress| {
             let options = options.with_progress(progress.watcher());
             if purpose == Purpose::Open {
                 tasks::open(path, &options, &journals)
@@ -249,6 +263,10 @@ impl Files {
         kind: Kind,
         work: impl FnOnce(&Arc<Progress>) -> Result<Report> + Send + 'static,
     ) {
+        if kind == Kind::Opening {
+            // The document that was asked for last is the one that is wanted.
+            self.abandon(kind);
+        }
         self.jobs.push(Job::start(name, kind, &self.wake, work));
     }
 
@@ -268,6 +286,12 @@ impl Files {
     fn journals(&self) -> PathBuf {
         self.home.join("untitled")
     }
+}
+
+/// A file that writing to this path would replace. An OBJ has its materials beside it.
+fn first_replaced(path: &Path) -> Option<PathBuf> {
+    let is_obj = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
+    [path.to_owned()].into_iter().chain(is_obj.then(|| path.with_extension("mtl"))).find(|path| path.exists())
 }
 
 fn empty_scene() -> Scene {

@@ -22,7 +22,7 @@ impl Files {
         });
         for result in results {
             let finished = result.and_then(|(done, warnings)| {
-                let finished = self.finish(done, work, notices);
+                let finished = self.finish(done, context, work, notices);
                 warnings.into_iter().rev().for_each(|warning| notices.warn(warning));
                 finished
             });
@@ -33,13 +33,20 @@ impl Files {
         }
     }
 
-    fn finish(&mut self, done: Done, work: &mut Work, notices: &mut Notices) -> Result<()> {
+    fn finish(
+        &mut self,
+        done: Done,
+        context: &Context,
+        work: &mut Work,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let saves_again = matches!(done, Done::Saved(_)) && std::mem::take(&mut self.saves_again);
         match done {
             Done::Loaded(loaded) => {
                 self.remember(loaded.file(), notices);
                 self.leave(Next::Replace(loaded));
             }
-            Done::HasUnsavedWork(opening, path) => self.dialogs.push_back(Dialog::Recover(opening, path)),
+            Done::HasUnsavedWork(offer) => self.dialogs.push_back(Dialog::Recover(offer)),
             Done::Insertion(scene, path) => {
                 work.edit(&format!("Insert {}", name_of(&path)), |edit, scope| {
                     let inserted = edit.insert(&scene, &edit.root_instance(), scope)?;
@@ -49,7 +56,8 @@ impl Files {
                             path.file_stem().unwrap_or_default().to_string_lossy(),
                         )?;
                     }
-                    edit.selection_mut().set([inserted])
+                    // What is being typed is meant for the present selection.
+                    if context.text_edit_focused() { Ok(()) } else { edit.selection_mut().set([inserted]) }
                 })?;
                 self.outcomes.push(Outcome::Inserted);
             }
@@ -59,7 +67,11 @@ impl Files {
             Done::Saved(result) => {
                 result?;
                 self.remember(work.file(), notices);
-                notices.tell(format!("{} is saved.", work.name()));
+                if saves_again {
+                    self.save(work);
+                } else {
+                    notices.tell(format!("{} is saved.", work.name()));
+                }
             }
             Done::Exported(path) => notices.tell(format!("{} is exported.", name_of(&path))),
             Done::Nothing => {}

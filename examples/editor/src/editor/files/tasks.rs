@@ -15,12 +15,19 @@ use crate::model::is_document;
 /// What a job has come to.
 pub(super) enum Done {
     Loaded(Box<Work>),
-    /// With its path.
-    HasUnsavedWork(Box<Opening>, PathBuf),
+    HasUnsavedWork(Box<Offer>),
     Insertion(Box<Scene>, PathBuf),
     Saved(Result<(), FileError>),
     Exported(PathBuf),
     Nothing,
+}
+
+/// Work that a crash has left.
+pub(super) struct Offer {
+    pub(super) opening: Opening,
+    pub(super) path: PathBuf,
+    /// Whether the user is opening that file, and so wants it even without this work.
+    pub(super) is_asked_for: bool,
 }
 
 /// With warnings.
@@ -40,7 +47,7 @@ pub(super) fn open(path: PathBuf, options: &ImportOptions, journals: &Path) -> R
         opening => opening?,
     };
     Ok(if opening.unsaved_work().is_some() {
-        offer(opening, path)
+        offer(Offer { opening, path, is_asked_for: true })
     } else {
         (loaded(opening.latest(), None), Vec::new())
     })
@@ -54,7 +61,7 @@ pub(super) fn recover(path: PathBuf, journals: &Path) -> Result<Report> {
         !path.starts_with(journals) || work.undo_steps().len() + work.redo_steps().len() > 0
     };
     if opening.unsaved_work().is_some_and(is_worth_it) {
-        return Ok(offer(opening, path));
+        return Ok(offer(Offer { opening, path, is_asked_for: false }));
     }
     if opening.journal_error().is_none() {
         opening.discard();
@@ -62,9 +69,10 @@ pub(super) fn recover(path: PathBuf, journals: &Path) -> Result<Report> {
     Ok((Done::Nothing, Vec::new()))
 }
 
-fn offer(opening: Opening, path: PathBuf) -> Report {
-    let warning = opening.journal_error().map(|error| format!("Some unsaved steps may be missing. {error}"));
-    (Done::HasUnsavedWork(opening.into(), path), warning.into_iter().collect())
+fn offer(offer: Offer) -> Report {
+    let warning =
+        offer.opening.journal_error().map(|error| format!("Some unsaved steps may be missing. {error}"));
+    (Done::HasUnsavedWork(offer.into()), warning.into_iter().collect())
 }
 
 pub(super) fn untitled(

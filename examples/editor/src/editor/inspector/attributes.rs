@@ -1,7 +1,8 @@
 use anyhow::Result;
 use egui::{Key, Label, TextEdit, Ui};
-use pleach::{Scope, Target, Value};
+use pleach::{Edit, Scene, SceneError, Scope, Target, Value};
 
+use crate::editor::theme::WARNING;
 use crate::editor::widgets::{Field, Quantity};
 use crate::editor::work::Work;
 
@@ -46,6 +47,11 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work, [new_key, new_value]: &mut [Str
             ui.weak(format!("{more} more are not listed."));
         }
     }
+    if let Some(active) = work.active().filter(|_| work.scope == Scope::AllUses)
+        && let sharers @ 2.. = work.scene().instance_count(active.node())?
+    {
+        ui.colored_label(WARNING, format!("{sharers} instances share those of the node"));
+    }
     ui.horizontal(|ui| {
         let mut input = |text, name| {
             ui.add(TextEdit::singleline(text).hint_text(name).desired_width(width)).accessible_name(name)
@@ -60,13 +66,27 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work, [new_key, new_value]: &mut [Str
     });
     match change {
         Some((holder, key, Some(value))) => value.and_then(|value| {
-            work.edit("Set an attribute", |edit, _| edit.set_attribute(holder, &key, value))
+            work.edit("Set an attribute", |edit, scope| {
+                let holder = within(scope, holder, edit)?;
+                edit.set_attribute(holder, &key, value)
+            })
         }),
-        Some((holder, key, None)) => {
-            work.edit("Remove an attribute", |edit, _| edit.remove_attribute(holder, &key))
-        }
+        Some((holder, key, None)) => work.edit("Remove an attribute", |edit, scope| {
+            let holder = within(scope, holder, edit)?;
+            edit.remove_attribute(holder, &key)
+        }),
         None => Ok(()),
     }
+}
+
+/// The active item's node or link, made its own if the scope asks for that.
+fn within(scope: Scope, holder: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
+    let active = Vec::from_iter(Scene::selection(edit).active().cloned());
+    Ok(match holder {
+        Target::Node(node) => Target::Node(edit.nodes_for(&active, scope)?.pop().unwrap_or(node)),
+        Target::Link(link) => Target::Link(edit.links_for(&active, scope)?.pop().unwrap_or(link)),
+        other => other,
+    })
 }
 
 pub(super) fn full_key(typed: &str) -> String {

@@ -116,7 +116,7 @@ impl Shell {
                     Err(_) => self.open(event_loop, &self.options.clone().with_backend(other))?,
                 }
                 // The new backend draws the views itself, instead of a still of the old one's.
-                self.editor.viewport.for_each_view(|view| _ = view.augmentations_mut());
+                self.editor.viewport.outdate_views();
             }
         }
         Ok(())
@@ -197,16 +197,17 @@ impl ApplicationHandler<Signal> for Shell {
         }
         screen.set_title(editor.title(screen.window.backend()));
         let rest = screen.picture.rest().filter(|_| screen.can_be_seen() && !editor.viewport.is_dragging());
+        let is_resting = is_past(rest);
         if screen.can_be_seen()
             && (self.panels.have_changed()
                 || editor.viewport.stack.needs_frame(editor.work.scene())
-                || is_past(rest))
+                || is_resting)
         {
             screen.window.winit().request_redraw();
         }
-        event_loop.set_control_flow(
-            self.due.into_iter().chain(rest).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-        );
+        // A hidden window may never get the redraw that a past rest has asked for.
+        let next = self.due.into_iter().chain(rest.filter(|_| !is_resting)).min();
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -8,7 +8,7 @@ use pleach::window::Window;
 use pleach::window::winit::dpi::LogicalSize;
 use pleach::window::winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use pleach::window::winit::window::WindowAttributes;
-use pleach::{Color, Frame, RendererOptions, Samples};
+use pleach::{Color, Frame, RenderError, RendererOptions, Samples};
 
 use super::Signal;
 use super::panels::Panels;
@@ -21,6 +21,7 @@ pub(super) struct Screen {
     pub(super) window: Window,
     pub(super) picture: Picture,
     pub(super) is_hidden: bool,
+    was_lost: bool,
     title: String,
 }
 
@@ -47,7 +48,14 @@ impl Screen {
             egui_winit::State::new(context.clone(), ViewportId::ROOT, event_loop, scale_factor, None, None);
         input.init_accesskit(event_loop, window.winit(), proxy.clone());
         window.winit().set_visible(true);
-        Ok(Self { input, window, picture: Picture::default(), is_hidden: false, title: String::new() })
+        Ok(Self {
+            input,
+            window,
+            picture: Picture::default(),
+            is_hidden: false,
+            was_lost: false,
+            title: String::new(),
+        })
     }
 
     pub(super) fn size(&self) -> UVec2 {
@@ -68,7 +76,14 @@ impl Screen {
     /// If the views fail, the panels are still drawn, and say why.
     pub(super) fn draw(&mut self, editor: &mut Editor, panels: &mut Panels) {
         self.window.set_vsync(editor.vsync);
-        if let Err(error) = self.draw_all(editor, panels) {
+        let drawn = self.draw_all(editor, panels);
+        let is_lost =
+            drawn.as_ref().is_err_and(|error| error.downcast_ref() == Some(&RenderError::DeviceLost));
+        if !std::mem::replace(&mut self.was_lost, is_lost) && is_lost {
+            // Showing the panels gets a new device, and the views have one try on that.
+            editor.viewport.outdate_views();
+        }
+        if let Err(error) = drawn {
             self.picture.give_up();
             editor.notices.check(Err::<(), _>(error));
             let blank = Frame::new(self.size(), Color::BLACK);

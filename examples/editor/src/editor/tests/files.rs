@@ -6,6 +6,8 @@ use pleach::{Backend, Document};
 use super::{BOLT, Desk};
 use crate::editor::app::Request;
 use crate::editor::command::Command;
+use crate::editor::files::Next;
+use crate::editor::work::Work;
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -60,8 +62,10 @@ fn unsaved_work_is_asked_about_and_a_cancel_anywhere_keeps_it() {
         assert!(desk.steps() == ["Hide"] && !desk.has_quit() && !desk.shows("Save Untitled?"));
     }
     desk.press("Ctrl+Q");
-    desk.choose("Enter", "no folder/car");
-    assert!(desk.spoken().contains("no folder") && !desk.has_quit(), "{}", desk.spoken());
+    desk.choose("Enter", "nowhere/car");
+    assert!(desk.shows("There is no folder") && !desk.has_quit());
+    desk.enter(desk.path(&"too long ".repeat(40)).to_str().unwrap());
+    assert!(desk.spoken().contains("too long too") && !desk.has_quit(), "{}", desk.spoken());
     desk.press("Ctrl+Q");
     desk.choose("Enter", "car");
     assert!(desk.has_quit() && desk.steps_in("car.pleach") == 1);
@@ -123,6 +127,9 @@ fn an_export_asks_before_it_replaces_a_file_and_is_no_save() {
     let shaft = desk.scene().find("/Rear axle/Shaft").unwrap().node();
     assert_eq!(triangles(&desk), desk.scene().counts(shaft).unwrap().triangles);
     assert_eq!(desk.title(), "Untitled* - Pleach - Vulkan");
+    std::fs::write(desk.path("other.mtl"), "").unwrap();
+    desk.choose("Ctrl+E", "other.obj");
+    assert!(desk.shows("Replace other.mtl?"));
 }
 
 #[test]
@@ -143,6 +150,9 @@ fn a_file_that_something_else_has_replaced_is_not_overwritten_unasked() {
     desk.choose("Ctrl+S", "car");
     std::fs::write(desk.path("car.pleach"), Document::default().snapshot().to_bytes()).unwrap();
     desk.press("H Ctrl+S");
+    assert!(desk.shows("has changed on the disk") && desk.steps_in("car.pleach") == 0);
+    // Saving elsewhere offers the same name, which leads to the same question.
+    desk.press("Enter Enter");
     assert!(desk.shows("has changed on the disk") && desk.steps_in("car.pleach") == 0);
     desk.click("Overwrite");
     assert_eq!(desk.steps_in("car.pleach"), 2);
@@ -170,4 +180,64 @@ fn work_that_was_given_up_is_not_offered() {
     assert!(desk.has_quit());
     let desk = desk.restart(Some("car.pleach"));
     assert!(!desk.shows("Recover") && desk.steps() == ["Hide"]);
+}
+
+#[test]
+fn each_offer_is_answered_by_itself() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+S", "car");
+    desk.press("H");
+    let mut desk = desk.restart(None);
+    desk.click("Later");
+    desk.select(BOLT);
+    desk.press("H");
+    let mut desk = desk.restart(None);
+    desk.click("Recover");
+    assert!(desk.document().is_modified() && !desk.shows("Recover"));
+
+    let mut desk = desk.restart(None);
+    desk.click("Discard");
+    desk.click("Discard");
+    assert_eq!(desk.title(), "Untitled - Pleach - Vulkan");
+}
+
+#[test]
+fn reading_does_not_outlive_the_document_that_it_was_for() {
+    let mut desk = Desk::new();
+    let path = desk.path("car.glb");
+    pleach::export(desk.scene(), &path).unwrap();
+    let editor = desk.editor();
+    editor.files.open(path.clone(), &editor.work, &mut editor.notices);
+    editor.files.start_empty();
+    desk.settle();
+    assert!(desk.rows().is_empty() && desk.title() == "Untitled - Pleach - Vulkan");
+
+    let dropped = [(); 2].map(|()| Arc::new(Dropped(path.clone())) as _);
+    desk.harness.input_mut().dropped_files.extend(dropped);
+    desk.editor().files.leave(Next::Replace(Work::new(Document::default(), None).into()));
+    desk.settle();
+    assert!(desk.steps().is_empty());
+}
+
+#[test]
+fn a_save_during_a_save_follows_it() {
+    let mut desk = Desk::edited();
+    desk.choose("Ctrl+S", "car");
+    let editor = desk.editor();
+    editor.files.save(&mut editor.work);
+    editor.work.document.undo();
+    editor.files.save(&mut editor.work);
+    desk.settle();
+    assert_eq!((desk.steps_in("car.pleach"), desk.editor().notices.count()), (0, 0));
+}
+
+#[test]
+fn closing_the_window_asks_about_what_is_being_typed() {
+    let mut desk = Desk::new();
+    desk.select(BOLT);
+    desk.focus("Position X");
+    desk.write("5");
+    desk.editor().commands.push(Command::Quit);
+    desk.settle();
+    assert!(desk.shows("Save Untitled?") && !desk.has_quit());
 }

@@ -111,3 +111,18 @@ fn materials_and_attributes_are_steps_of_the_history() {
     desk.click("Start");
     assert!(!desk.document().is_modified());
 }
+
+#[test]
+fn an_attribute_of_a_shared_node_is_edited_within_the_scope() {
+    let mut desk = Desk::new();
+    desk.select(BOLT);
+    assert!(desk.shows("20 instances share those of the node"));
+    desk.fill("New key", "size");
+    desk.fill("New value", "M12");
+    desk.click("This instance");
+    desk.fill("user:size of the node", "M14");
+    for (path, size) in [(BOLT, "M14"), ("/Rear axle/Right wheel/Bolt[2]", "M12")] {
+        let node = desk.scene().find(path).unwrap().node();
+        assert_eq!(desk.scene().attribute(node, "user:size").unwrap(), Some(&Value::Text(size.into())));
+    }
+}

@@ -100,3 +100,11 @@ fn a_row_is_reparented_by_dragging_or_by_keys_and_stays_in_its_place() {
     desk.press("Ctrl+X Ctrl+V");
     assert_eq!((desk.position("/Rear axle"), desk.steps()), (place, vec!["Reparent"; 2]));
 }
+
+#[test]
+fn reparenting_out_of_all_uses_of_a_group_warns_that_parts_have_gone() {
+    let mut desk = Desk::new();
+    desk.select("/Front axle/Left wheel/Tyre");
+    desk.press("Ctrl+X Ctrl+V");
+    assert!(desk.shows("the number of parts from 68 to 65"));
+}

@@ -80,6 +80,11 @@ impl Viewport {
         self.router.is_dragging()
     }
 
+    /// Whether a gizmo's handle is dragged, or waits for a typed value.
+    pub(crate) fn holds_a_handle(&self) -> bool {
+        self.panes.iter().any(|pane| pane.holds_a_handle(&self.stack))
+    }
+
     pub(crate) fn show(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
         let (rect, document) = (ui.available_rect_before_wrap(), &mut work.document);
         let response = ui.interact(rect, Self::id(), Sense::click_and_drag());
@@ -146,6 +151,11 @@ impl Viewport {
 
     pub(crate) fn for_each_view(&mut self, mut act: impl FnMut(&mut View)) {
         self.panes.iter().for_each(|pane| act(pane.view(&mut self.stack)));
+    }
+
+    /// Makes each ask for a frame, as any change to its augmentations does.
+    pub(crate) fn outdate_views(&mut self) {
+        self.for_each_view(|view| _ = view.augmentations_mut());
     }
 
     /// The one that keys go to.

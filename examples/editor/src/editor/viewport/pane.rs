@@ -49,6 +49,10 @@ impl Pane {
         stack.get_mut(self.id).expect("a pane's view is in the stack")
     }
 
+    pub(super) fn holds_a_handle(&self, stack: &ViewStack) -> bool {
+        stack.get(self.id).and_then(|view| view.augmentations().get(self.gizmo)?.held()).is_some()
+    }
+
     /// In a quarter of the viewport, the cube would hide much of the model.
     pub(super) fn size_cube(&self, stack: &mut ViewStack, is_quarter: bool) {
         if let Some(cube) = self.view(stack).augmentations_mut().get_mut(self.cube) {

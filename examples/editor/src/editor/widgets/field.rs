@@ -1,5 +1,5 @@
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, Key, TextEdit, Ui};
+use egui::{Context, Id, Key, TextEdit, Ui};
 
 /// A line of text that shows a value of the model, until something is typed into it.
 pub(crate) struct Field<'a> {
@@ -23,6 +23,10 @@ impl<'a> Field<'a> {
 
     pub(crate) fn id_of(name: &str) -> Id {
         Id::unique(("field", name))
+    }
+
+    pub(crate) fn drop_drafts(context: &Context) {
+        context.data_mut(|data| data.remove_by_type::<Draft>());
     }
 
     /// Returns what was typed, once Enter or a move of the focus has confirmed that. Esc drops it.

@@ -1,7 +1,10 @@
 //! Numbers as people type them.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pleach::Unit;
+
+/// A few products of such numbers can still be drawn.
+const LARGEST: f64 = 1e30;
 
 /// What a field measures, and so which units it takes.
 #[derive(Clone, Copy)]
@@ -22,8 +25,11 @@ impl Quantity {
     pub(crate) fn parse(self, text: &str) -> Result<f64> {
         let plain = text.trim().to_lowercase().replace(',', ".").replace('−', "-").replace('×', "*");
         let sum = terms(&plain).map(|term| self.term(term)).sum::<Option<f64>>();
-        sum.filter(|sum| sum.is_finite())
-            .with_context(|| format!("“{text}” is not a finite number, so nothing was changed."))
+        let sum = sum
+            .filter(|sum| sum.is_finite())
+            .with_context(|| format!("“{text}” is not a finite number, so nothing was changed."))?;
+        ensure!(sum.abs() <= LARGEST, "“{text}” is beyond {LARGEST:e}, so nothing was changed.");
+        Ok(sum)
     }
 
     fn term(self, term: &str) -> Option<f64> {
@@ -86,7 +92,7 @@ mod tests {
         }
         for text in [
             "", "nan", "inf", "1e999", "1/0", "0/0", "1/1e999", "1,000.5", "1 000", "5 kg", "5°", "5+", "x5",
-            "é",
+            "é", "-1e300",
         ] {
             assert!(length.parse(text).is_err(), "{text}");
         }
