@@ -172,6 +172,10 @@ impl Editor {
         let root = work.scene().root_instance().clone();
         match clipboard {
             Some(Clipboard::Cut(instances)) => {
+                ensure!(
+                    instances.iter().all(|instance| work.scene().follow(instance).is_ok()),
+                    "What was cut has been deleted since."
+                );
                 // With what was cut still selected, the root is meant.
                 work.reparent(
                     instances,

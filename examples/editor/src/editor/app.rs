@@ -78,6 +78,9 @@ impl Editor {
             // What was typed applies in this pass, and so before the command.
             context.memory_mut(|memory| memory.stop_text_input());
         }
+        if !pressed.is_empty() {
+            egui::Popup::close_all(&context);
+        }
         commands.extend(pressed);
         self.show_panels(ui, &mut commands);
         self.shows_help = self.shows_help && help::show(&context);

@@ -42,6 +42,7 @@ pub(crate) fn show(context: &Context) -> bool {
     };
     let modal = Modal::new(Id::unique("help")).show(context, |ui| {
         ui.set_width(WIDTH.min(context.content_rect().width() - 40.0));
+        ui.spacing_mut().item_spacing.x = 28.0;
         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
         ui.heading("Keys");
         let height = context.content_rect().height() - 120.0;

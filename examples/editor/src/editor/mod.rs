@@ -47,9 +47,10 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let (mut options, reading) = (arguments.backend.options(), arguments.reading.options()?);
     options.validation = arguments.validate.then(ValidationLog::default);
     let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        let cause = WindowError::from(error).to_string();
         anyhow!(
             "the editor needs a display, and {}. `pleach render` draws a picture without one",
-            WindowError::from(error)
+            cause.trim_end_matches('.')
         )
     })?;
 

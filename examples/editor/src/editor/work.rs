@@ -9,7 +9,7 @@ pub(crate) struct Work {
     /// The file of another format that it came from.
     pub(crate) source: Option<PathBuf>,
     pub(crate) scope: Scope,
-    /// About the last edit, until the editor has shown it.
+    /// About what the user has just done, until the editor has shown it.
     pub(crate) warning: Option<String>,
 }
 

@@ -210,6 +210,19 @@ impl Chooser {
             return None;
         }
         let is_named = !self.purpose.writes() || self.purpose.takes(&path);
+        let is_exported = matches!(self.purpose, Purpose::Export | Purpose::ExportSelection);
+        let is_format = |extension: &&str| {
+            (3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)
+        };
+        if let Some(other) = path
+            .extension()
+            .and_then(|own| own.to_str())
+            .filter(is_format)
+            .filter(|_| is_exported && !is_named)
+        {
+            self.complaint = Some(format!("Pleach does not write .{other} files."));
+            return None;
+        }
         Some(if is_named { path } else { path.with_added_extension(self.purpose.extensions()[0]) })
     }
 

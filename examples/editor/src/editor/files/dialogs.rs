@@ -92,6 +92,12 @@ impl Files {
             (Dialog::Unsaved, No) => self.go_on(work),
             (Dialog::Replace(purpose, _), _) => self.decline(purpose),
             (Dialog::Recover(offer), Yes | No) => self.settle(*offer, answer == Yes),
+            (Dialog::Recover(offer), Cancel) if offer.is_asked_for => {
+                work.warning = Some(format!(
+                    "{} stays closed until its work is recovered or discarded.",
+                    name_of(&offer.path)
+                ));
+            }
             (Dialog::Recover(..), Cancel) => {}
             _ => self.next = None,
         }

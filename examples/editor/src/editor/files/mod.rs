@@ -213,7 +213,10 @@ impl Files {
     }
 
     fn chosen(&mut self, Chooser { purpose, unit, .. }: &Chooser, path: PathBuf, work: &mut Work) {
-        if !purpose.writes() {
+        if *purpose == Purpose::Open && work.is_saved_at(&path) {
+            work.warning =
+                Some(format!("{} is open already. History leads back to its earlier states.", work.name()));
+        } else if !purpose.writes() {
             let options = unit.map_or(self.reading.clone(), |unit| self.reading.clone().with_unit(unit));
             self.read(*purpose, path, options);
         } else if work.is_saved_at(&path) {

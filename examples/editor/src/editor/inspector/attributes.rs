@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work, [new_key, new_value]: &mut [Str
     if let Some(active) = work.active().filter(|_| work.scope == Scope::AllUses)
         && let sharers @ 2.. = work.scene().instance_count(active.node())?
     {
-        ui.colored_label(WARNING, format!("{sharers} instances share those of the node"));
+        ui.colored_label(WARNING, format!("{sharers} instances share the attributes of this node"));
     }
     ui.horizontal(|ui| {
         let mut input = |text, name| {

@@ -128,7 +128,9 @@ fn an_export_asks_before_it_replaces_a_file_and_is_no_save() {
     assert_eq!(triangles(&desk), desk.scene().counts(shaft).unwrap().triangles);
     assert_eq!(desk.title(), "Untitled* - Pleach - Vulkan");
     std::fs::write(desk.path("other.mtl"), "").unwrap();
-    desk.choose("Ctrl+E", "other.obj");
+    desk.choose("Ctrl+E", "other.step");
+    assert!(desk.shows("does not write .step"));
+    desk.enter(desk.path("other.obj").to_str().unwrap());
     assert!(desk.shows("Replace other.mtl?"));
 }
 
@@ -137,6 +139,8 @@ fn a_saved_file_is_among_the_recent_ones_of_the_next_run() {
     let mut desk = Desk::edited();
     desk.choose("Ctrl+S", "car v1.2");
     assert_eq!(desk.title(), "car v1.2.pleach - Pleach - Vulkan");
+    desk.choose("Ctrl+O", "car v1.2.pleach");
+    assert!(desk.shows("History leads back"));
     let mut desk = desk.restart(None);
     desk.click("File");
     desk.click("Open recent");

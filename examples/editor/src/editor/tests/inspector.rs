@@ -116,7 +116,7 @@ fn materials_and_attributes_are_steps_of_the_history() {
 fn an_attribute_of_a_shared_node_is_edited_within_the_scope() {
     let mut desk = Desk::new();
     desk.select(BOLT);
-    assert!(desk.shows("20 instances share those of the node"));
+    assert!(desk.shows("20 instances share the attributes of this node"));
     desk.fill("New key", "size");
     desk.fill("New value", "M12");
     desk.click("This instance");
