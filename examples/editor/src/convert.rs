@@ -52,7 +52,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let exported =
         pleach::export_with(selected.as_ref().unwrap_or(model.document.scene()), &arguments.output, &options);
     drop(options);
-    crate::warn(&arguments.output.display().to_string(), &exported?.warnings);
+    let mut warnings = exported?.warnings;
+    let is_unasked = arguments.to_unit.is_none() && Format::of(&arguments.output) == Some(Format::Stl);
+    if let Some(unit) = model.document.scene().unit().filter(|&unit| is_unasked && unit != Unit::Millimeter) {
+        warnings
+            .push(format!("it is in {unit}, and slicers take STL to be in mm. `--to-unit mm` converts it"));
+    }
+    crate::warn(&arguments.output.display().to_string(), &warnings);
     Ok(())
 }
 

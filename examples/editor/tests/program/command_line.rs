@@ -338,6 +338,8 @@ fn convert_writes_other_formats_whole_or_in_part_and_in_the_unit_that_is_asked_f
             (&json!(3), &json!("m"), &json!([]))
         );
     }
+    let warning = folder.pleach("convert model.gltf metres.stl").output().unwrap().stderr;
+    assert!(String::from_utf8(warning).unwrap().contains("it is in m, and slicers"));
     let paths = succeeds(&mut folder.pleach("info model.gltf --paths"));
     succeeds(
         folder

@@ -254,7 +254,7 @@ impl Files {
                 let snapshot = work.document.snapshot();
                 self.start_job(name, Kind::Exporting, move |progress| {
                     let options = ExportOptions::default().with_progress(progress.watcher());
-                    tasks::export(snapshot, purpose == Purpose::ExportSelection, path, &options)
+                    tasks::export(snapshot, purpose == Purpose::ExportSelection, path, options)
                 });
             }
         }

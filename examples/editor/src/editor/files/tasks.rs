@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use pleach::{
-    Document, ExportOptions, FileError, FileErrorKind, HistoryLimit, ImportOptions, Opening, Scene, Snapshot,
-    View,
+    Document, ExportOptions, FileError, FileErrorKind, Format, HistoryLimit, ImportOptions, Opening, Scene,
+    Snapshot, Unit, UpAxis, View,
 };
 
 use crate::editor::work::{Work, name_of};
@@ -106,14 +106,19 @@ pub(super) fn export(
     snapshot: Snapshot,
     only_selection: bool,
     path: PathBuf,
-    options: &ExportOptions,
+    mut options: ExportOptions,
 ) -> Result<Report> {
     let document = Document::read(&*snapshot.with_history(HistoryLimit::NONE).to_bytes())?;
     let selection =
         only_selection.then(|| document.scene().copy(document.scene().selection())).transpose()?;
+    if Format::of(&path) == Some(Format::Stl) {
+        // It cannot say how it is meant, and this is how slicers take it.
+        options =
+            options.with_unit(document.scene().unit().and(Some(Unit::Millimeter))).with_up_axis(UpAxis::Z);
+    }
     let warnings = about(
         &path,
-        pleach::export_with(selection.as_ref().unwrap_or(document.scene()), &path, options)?.warnings,
+        pleach::export_with(selection.as_ref().unwrap_or(document.scene()), &path, &options)?.warnings,
     );
     Ok((Done::Exported(path), warnings))
 }

@@ -245,3 +245,14 @@ fn closing_the_window_asks_about_what_is_being_typed() {
     desk.settle();
     assert!(desk.shows("Save Untitled?") && !desk.has_quit());
 }
+
+#[test]
+fn stl_is_exported_as_slicers_take_it() {
+    let mut desk = Desk::new();
+    let size = |scene: &pleach::Scene| scene.tight_bounds(scene.root_instance()).unwrap().size();
+    let in_millimetres = size(desk.scene());
+    pleach::export(desk.scene(), desk.path("metres.glb")).unwrap();
+    desk.choose("Ctrl+O", "metres.glb");
+    desk.choose("Ctrl+E", "car.stl");
+    assert!(size(&pleach::import(desk.path("car.stl")).unwrap().scene).abs_diff_eq(in_millimetres, 0.01));
+}
