@@ -16,7 +16,7 @@ use crate::editor::viewport::Viewport;
 
 const SLOW: Duration = Duration::from_millis(40);
 /// Past this, multisampling would take too long even once.
-const CRAWLING: Duration = Duration::from_millis(250);
+const CRAWLING: Duration = Duration::from_secs(1);
 const REST: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
