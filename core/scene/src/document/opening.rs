@@ -171,18 +171,19 @@ impl Opening {
     /// Gives up any unsaved work, and opens nothing. It is how to decline an untitled document. A journal that holds
     /// something that was not on offer is kept, with `.kept` added to its name.
     pub fn discard(self) {
-        if self.keeps_journal {
-            self.seat.set_journal_aside();
-        }
-        self.seat.remove_journal();
+        clear_journal(&self.seat, self.keeps_journal);
     }
 }
 
-fn adopt(mut file: Document, seat: Arc<Seat>, checksum: Option<Digest>, keeps_journal: bool) -> Document {
+fn clear_journal(seat: &Seat, keeps_journal: bool) {
     if keeps_journal {
         seat.set_journal_aside();
     }
     seat.remove_journal();
+}
+
+fn adopt(mut file: Document, seat: Arc<Seat>, checksum: Option<Digest>, keeps_journal: bool) -> Document {
+    clear_journal(&seat, keeps_journal);
     file.move_in(seat, Origin { file: checksum, is_unsaved: false }, checksum);
     file
 }

@@ -209,21 +209,16 @@ impl Chooser {
             self.complaint = Some(crate::printable(&format!("There is no folder {}.", folder.display())));
             return None;
         }
-        let is_named = !self.purpose.writes() || self.purpose.takes(&path);
-        let is_exported = matches!(self.purpose, Purpose::Export | Purpose::ExportSelection);
-        let is_format = |extension: &&str| {
-            (3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)
-        };
-        if let Some(other) = path
-            .extension()
-            .and_then(|own| own.to_str())
-            .filter(is_format)
-            .filter(|_| is_exported && !is_named)
+        if !self.purpose.writes() || self.purpose.takes(&path) {
+            return Some(path);
+        }
+        if matches!(self.purpose, Purpose::Export | Purpose::ExportSelection)
+            && let Some(other) = format_like_extension(&path)
         {
             self.complaint = Some(format!("Pleach does not write .{other} files."));
             return None;
         }
-        Some(if is_named { path } else { path.with_added_extension(self.purpose.extensions()[0]) })
+        Some(path.with_added_extension(self.purpose.extensions()[0]))
     }
 
     fn enter(&mut self, folder: &Path) {
@@ -244,4 +239,10 @@ impl Chooser {
         });
         self.folder = folder;
     }
+}
+
+/// As in `car.step`, and not in `car v1.2`.
+fn format_like_extension(path: &Path) -> Option<&str> {
+    let extension = path.extension()?.to_str()?;
+    ((3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)).then_some(extension)
 }

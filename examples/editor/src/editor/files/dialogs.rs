@@ -8,13 +8,17 @@ use pleach::Opening;
 use super::chooser::{Chooser, Purpose};
 use super::job::Kind;
 use super::tasks::{self, Offer};
-use super::{Files, Next, Outcome, first_replaced};
+use super::{Files, Next, Outcome};
 use crate::editor::widgets::prompt;
 use crate::editor::work::{Work, name_of};
 
 pub(super) enum Dialog {
     Choose(Chooser),
-    Replace(Purpose, PathBuf),
+    Replace {
+        purpose: Purpose,
+        path: PathBuf,
+        replaced: PathBuf,
+    },
     /// Something else has changed the document's file.
     Conflict(PathBuf),
     Unsaved,
@@ -41,9 +45,9 @@ impl Files {
                 }
                 return None;
             }
-            Dialog::Replace(_, path) => prompt(
+            Dialog::Replace { replaced, .. } => prompt(
                 context,
-                &format!("Replace {}?", name_of(first_replaced(path).as_ref().unwrap_or(path))),
+                &format!("Replace {}?", name_of(replaced)),
                 "A file of that name exists.",
                 &[(Yes, "Replace"), (Cancel, "Cancel")],
             ),
@@ -85,12 +89,12 @@ impl Files {
         };
         let Some(answer) = answer else { return Some(dialog) };
         match (dialog, answer) {
-            (Dialog::Replace(purpose, path), Yes) => self.write(purpose, path, work),
+            (Dialog::Replace { purpose, path, .. }, Yes) => self.write(purpose, path, work),
             (Dialog::Conflict(path), Yes) => self.write(Purpose::Save, path, work),
             (Dialog::Conflict(_), No) => self.choose(Purpose::Save, work),
             (Dialog::Unsaved, Yes) => self.save(work),
             (Dialog::Unsaved, No) => self.go_on(work),
-            (Dialog::Replace(purpose, _), _) => self.decline(purpose),
+            (Dialog::Replace { purpose, .. }, _) => self.decline(purpose),
             (Dialog::Recover(offer), Yes | No) => self.settle(*offer, answer == Yes),
             (Dialog::Recover(offer), Cancel) if offer.is_asked_for => {
                 work.warning = Some(format!(

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use egui::{Context, ProgressBar, Ui};
-use pleach::{Document, ExportOptions, ImportOptions, Scene, Unit};
+use pleach::{Document, ExportOptions, Format, ImportOptions, Scene, Unit};
 
 use super::app::Request;
 use super::notices::Notices;
@@ -222,8 +222,8 @@ impl Files {
         } else if work.is_saved_at(&path) {
             // Only this way checks that nothing else has replaced the file.
             self.save(work);
-        } else if first_replaced(&path).is_some() {
-            self.dialogs.push_front(Dialog::Replace(*purpose, path));
+        } else if let Some(replaced) = first_replaced(&path) {
+            self.dialogs.push_front(Dialog::Replace { purpose: *purpose, path, replaced });
         } else {
             self.write(*purpose, path, work);
         }
@@ -293,7 +293,7 @@ impl Files {
 
 /// A file that writing to this path would replace. An OBJ has its materials beside it.
 fn first_replaced(path: &Path) -> Option<PathBuf> {
-    let is_obj = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
+    let is_obj = Format::of(path) == Some(Format::Obj);
     [path.to_owned()].into_iter().chain(is_obj.then(|| path.with_extension("mtl"))).find(|path| path.exists())
 }
 

@@ -10,8 +10,14 @@ const MOST_LISTED: usize = 200;
 /// For a key that is typed without one.
 const NAMESPACE: &str = "user:";
 
-/// Those of the active item, its link and its node, or else those of the document.
-pub(super) fn show(ui: &mut Ui, work: &mut Work, [new_key, new_value]: &mut [String; 2]) -> Result<()> {
+/// Those of the active item, its link and its node, or else those of the document. The node has so many
+/// `sharers`.
+pub(super) fn show(
+    ui: &mut Ui,
+    work: &mut Work,
+    sharers: u64,
+    [new_key, new_value]: &mut [String; 2],
+) -> Result<()> {
     let holders = match work.active().and_then(|active| Some((active.link()?, active))) {
         Some((link, active)) => vec![
             ("node", Target::Node(active.node())),
@@ -47,9 +53,7 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work, [new_key, new_value]: &mut [Str
             ui.weak(format!("{more} more are not listed."));
         }
     }
-    if let Some(active) = work.active().filter(|_| work.scope == Scope::AllUses)
-        && let sharers @ 2.. = work.scene().instance_count(active.node())?
-    {
+    if sharers > 1 && work.scope == Scope::AllUses {
         ui.colored_label(WARNING, format!("{sharers} instances share the attributes of this node"));
     }
     ui.horizontal(|ui| {

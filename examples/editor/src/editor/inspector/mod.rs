@@ -25,8 +25,17 @@ pub(crate) struct Inspector {
     tab: Tab,
     shows_world: bool,
     new_attribute: [String; 2],
-    /// How many instances an edit would affect, and for what that was counted.
-    affected: Option<(Revision, Scope, u64)>,
+    /// With what it was counted for.
+    reach: Option<(Revision, Scope, Reach)>,
+}
+
+/// Numbers of instances, which cost too much to count in every pass.
+#[derive(Clone, Copy)]
+struct Reach {
+    /// By an edit of the selection.
+    affected: u64,
+    /// Of the active item's node.
+    sharers: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +52,7 @@ impl Inspector {
             tab: Tab::Item,
             shows_world: false,
             new_attribute: Default::default(),
-            affected: None,
+            reach: None,
         }
     }
 
@@ -86,47 +95,53 @@ impl Inspector {
                 counts.placed_parts, counts.triangles
             ));
             return section(ui, "Attributes of the document", |ui| {
-                attributes::show(ui, work, &mut self.new_attribute)
+                attributes::show(ui, work, 0, &mut self.new_attribute)
             });
         };
         let renamed = row(ui, "Name", 1, |ui, width| Field::new("Name", width).show(ui, work.label(&active)));
         let renamed = renamed.map_or(Ok(()), |name| work.rename(&active, name.trim()));
-        self.show_scope(ui, work)?;
+        let reach = self.show_scope(ui, work)?;
         let results = [
             renamed,
             section(ui, "Transform", |ui| transform::show(ui, work, &mut self.shows_world)),
             section(ui, "Material", |ui| material::show(ui, work)),
-            section(ui, "Attributes", |ui| attributes::show(ui, work, &mut self.new_attribute)),
+            section(ui, "Attributes", |ui| {
+                attributes::show(ui, work, reach.sharers, &mut self.new_attribute)
+            }),
         ];
         results.into_iter().collect()
     }
 
-    fn show_scope(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
+    fn show_scope(&mut self, ui: &mut Ui, work: &mut Work) -> Result<Reach> {
         row(ui, "Edit", 1, |ui, _| {
             ui.selectable_value(&mut work.scope, Scope::AllUses, "All uses");
             ui.selectable_value(&mut work.scope, Scope::ThisInstance, "This instance");
         });
-        let (scene, selected) = (work.scene(), work.scene().selection().len() as u64);
-        // A drag changes the scene in every frame, and not this count.
-        let is_current = |&(revision, scope, _): &(_, _, _)| {
-            work.document.has_gesture() || (revision, scope) == (scene.revision(), work.scope)
-        };
-        let count = match self.affected.filter(is_current) {
-            Some((.., count)) => count,
-            None => {
-                self.affected
-                    .insert((
-                        scene.revision(),
-                        work.scope,
-                        scene.affected_count(scene.selection(), work.scope)?,
-                    ))
-                    .2
-            }
-        };
+        let reach = self.reach(work)?;
+        let (count, selected) = (reach.affected, work.scene().selection().len() as u64);
         let text =
             RichText::new(format!("An edit affects {count} instance{}", if count == 1 { "" } else { "s" }));
         row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));
-        Ok(())
+        Ok(reach)
+    }
+
+    fn reach(&mut self, work: &Work) -> Result<Reach> {
+        let scene = work.scene();
+        // A drag changes the scene in every frame, and not these counts.
+        if let Some((revision, scope, reach)) = self.reach
+            && (work.document.has_gesture() || (revision, scope) == (scene.revision(), work.scope))
+        {
+            return Ok(reach);
+        }
+        let reach = Reach {
+            affected: scene.affected_count(scene.selection(), work.scope)?,
+            sharers: scene
+                .selection()
+                .active()
+                .map_or(Ok(0), |active| scene.instance_count(active.node()))?,
+        };
+        self.reach = Some((scene.revision(), work.scope, reach));
+        Ok(reach)
     }
 }
 

@@ -56,7 +56,8 @@ impl Pane {
     /// In a quarter of the viewport, the cube would hide much of the model.
     pub(super) fn size_cube(&self, stack: &mut ViewStack, is_quarter: bool) {
         if let Some(cube) = self.view(stack).augmentations_mut().get_mut(self.cube) {
-            cube.inset.side = ViewCube::default().inset.side * if is_quarter { 2 } else { 3 } / 3;
+            let full = ViewCube::default().inset.side;
+            cube.inset.side = if is_quarter { full * 2 / 3 } else { full };
         }
     }
 
