@@ -43,7 +43,8 @@
 //! | `opengl` | The OpenGL backend |
 //! | `window` | Windows, with winit |
 //! | `gltf`, `3mf`, `stl`, `obj` | That [`Format`] to [`import()`] and [`export()`] |
-//! | `ply` | PLY to [`import()`] |
+//! | `step`, `ply` | That format to [`import()`] |
+//! | `nurbs` | The module of that name, which `step` needs |
 //! | `draco`, `meshopt` | Reading glTF that is compressed in that way. `meshopt` compiles C++ |
 //! | `png` | Saving an [`Image`] as PNG |
 
@@ -93,6 +94,14 @@ pub use pleach_view::{
 };
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::{HostImage, VulkanRenderer, ash};
+
+/// Curves and surfaces, and meshes of the solids that they bound.
+#[cfg(feature = "nurbs")]
+pub mod nurbs {
+    pub use pleach_nurbs::{
+        Brep, Curve, Defect, EdgeUse, Knots, NurbsError, Surface, Tessellation, Tolerance,
+    };
+}
 
 /// Views in windows, through [`winit`](window::winit).
 #[cfg(feature = "window")]

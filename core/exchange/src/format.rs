@@ -7,6 +7,8 @@ use crate::import::Reader;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
+    /// STEP (ISO 10303-21), in AP203, AP214 or AP242.
+    Step,
     /// glTF 2.0 as JSON.
     Gltf,
     /// glTF 2.0 in its binary container.
@@ -26,7 +28,7 @@ pub enum Format {
 impl Format {
     /// Every format, also those that this build leaves out.
     pub const ALL: &[Self] =
-        &[Self::Gltf, Self::Glb, Self::ThreeMf, Self::Stl, Self::Obj, Self::Ply, Self::Pleach];
+        &[Self::Step, Self::Gltf, Self::Glb, Self::ThreeMf, Self::Stl, Self::Obj, Self::Ply, Self::Pleach];
 
     /// The format that a file's extension names, in either case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -39,6 +41,7 @@ impl Format {
     /// Its extensions, in lower case and without the dot. The first is the usual one.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
+            Self::Step => &["step", "stp"],
             Self::Gltf => &["gltf"],
             Self::Glb => &["glb"],
             Self::ThreeMf => &["3mf"],
@@ -66,6 +69,8 @@ impl Format {
 
     pub(crate) fn reader(self) -> Option<Reader> {
         match self {
+            #[cfg(feature = "step")]
+            Self::Step => Some(crate::step::read),
             #[cfg(feature = "gltf")]
             Self::Gltf | Self::Glb => Some(crate::gltf::read),
             #[cfg(feature = "3mf")]

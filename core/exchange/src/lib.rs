@@ -5,7 +5,14 @@
 
 #![forbid(unsafe_code)]
 #![cfg_attr(
-    not(all(feature = "3mf", feature = "gltf", feature = "obj", feature = "ply", feature = "stl")),
+    not(all(
+        feature = "3mf",
+        feature = "gltf",
+        feature = "obj",
+        feature = "ply",
+        feature = "step",
+        feature = "stl"
+    )),
     allow(dead_code, unused_imports, reason = "not every format needs all that formats share")
 )]
 
@@ -20,6 +27,8 @@ mod obj;
 mod ply;
 mod progress;
 mod space_note;
+#[cfg(feature = "step")]
+mod step;
 #[cfg(feature = "stl")]
 mod stl;
 #[cfg(feature = "3mf")]

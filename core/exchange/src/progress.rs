@@ -43,6 +43,13 @@ impl Progress {
         if self.is_cancelled.get() { Err(Cancelled) } else { Ok(()) }
     }
 
+    /// Tells the last share again, so that the watcher can cancel work that does not move it. The next step fails then.
+    pub(crate) fn repeat(&self) {
+        if let Some(watcher) = self.watcher.as_ref().filter(|_| !self.is_cancelled.get()) {
+            self.is_cancelled.set(watcher.0(self.told.get().max(0.0)).is_break());
+        }
+    }
+
     pub(crate) fn finish(&self) -> Result<(), Cancelled> {
         self.stage(1.0..1.0);
         self.step(1, 1)

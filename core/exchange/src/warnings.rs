@@ -14,6 +14,14 @@ impl Warnings {
         self.add_as(warning.as_ref(), || warning.as_ref().to_owned());
     }
 
+    /// For a total, which must be said however many others there are.
+    pub(crate) fn add_first(&mut self, warning: String) {
+        if self.said.insert(warning.clone()) {
+            self.list.insert(0, warning);
+            self.list.truncate(MOST);
+        }
+    }
+
     /// For what may be wrong on every line of a file. Only the first is named.
     pub(crate) fn add_at_line(&mut self, line: usize, warning: impl AsRef<str>) {
         self.add_as(warning.as_ref(), || format!("{}, first at line {line}", warning.as_ref()));

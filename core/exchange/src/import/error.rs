@@ -83,6 +83,16 @@ impl From<GeometryError> for Fault {
     }
 }
 
+#[cfg(feature = "step")]
+impl From<pleach_nurbs::NurbsError> for Fault {
+    fn from(error: pleach_nurbs::NurbsError) -> Self {
+        match error {
+            pleach_nurbs::NurbsError::TooManyPoints { .. } => Self::too_large(error),
+            _ => Self::malformed(error),
+        }
+    }
+}
+
 impl From<SceneError> for Fault {
     fn from(error: SceneError) -> Self {
         match error {

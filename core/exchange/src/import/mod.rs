@@ -43,6 +43,8 @@ pub(crate) struct Job {
     pub(crate) side_files: SideFiles,
     pub(crate) warnings: Warnings,
     pub(crate) progress: Progress,
+    #[cfg(feature = "step")]
+    pub(crate) tolerance: (pleach_nurbs::Tolerance, Option<pleach_scene::Unit>),
 }
 
 /// What [`import()`] has read.
@@ -130,6 +132,8 @@ impl Job {
             side_files: SideFiles::new(folder.into_iter().chain(options.folders.iter().map(AsRef::as_ref))),
             warnings: Warnings::default(),
             progress: Progress::new(options.watcher.clone()),
+            #[cfg(feature = "step")]
+            tolerance: options.tolerance,
         }
     }
 

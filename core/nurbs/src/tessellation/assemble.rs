@@ -1,0 +1,73 @@
+//! Joins the triangles of faces into meshes.
+
+use std::sync::Arc;
+
+use pleach_geometry::glam::DVec3;
+use pleach_geometry::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex, choose_origin};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::polyline::Polyline;
+use crate::Brep;
+use crate::face::FaceMesh;
+use crate::vectors::key;
+
+/// All that meshes are made from.
+#[derive(Debug)]
+pub(super) struct Skin {
+    pub(super) faces: Vec<(u64, FaceMesh)>,
+    edges: Vec<Seam>,
+    /// All meshes share it, so that equal points round alike.
+    origin: DVec3,
+}
+
+#[derive(Debug)]
+struct Seam {
+    id: u64,
+    points: Vec<DVec3>,
+    vertices: [u64; 2],
+}
+
+impl Skin {
+    pub(super) fn new(brep: &Brep, polylines: Vec<Polyline>, faces: Vec<(u64, FaceMesh)>) -> Self {
+        let edges = brep.edges.iter().zip(polylines).map(|(edge, polyline)| Seam {
+            id: edge.id,
+            points: polyline.points,
+            vertices: edge.vertices.map(|index| brep.vertices[index].0),
+        });
+        let origin = choose_origin(faces.iter().flat_map(|(_, face)| face.points.iter().copied()));
+        Self { edges: edges.collect(), faces, origin }
+    }
+
+    pub(super) fn mesh_of<'a>(
+        &self,
+        chosen: impl IntoIterator<Item = &'a (u64, FaceMesh)>,
+    ) -> Option<Arc<Mesh>> {
+        let (mut offsets, mut normals, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut faces, mut edges, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut has_edge, mut has_vertex) = (FxHashSet::default(), FxHashSet::default());
+        for &(id, ref face) in chosen {
+            let (first, start) = (offsets.len() as u32, (indices.len() / 3) as u32);
+            offsets.extend(face.points.iter().map(|&point| (point - self.origin).as_vec3()));
+            normals.extend(&face.normals);
+            indices.extend(face.triangles.iter().flatten().map(|index| first + index));
+            faces.push(Face { id, triangles: start..(indices.len() / 3) as u32 });
+
+            let index_of: FxHashMap<_, _> = face.points.iter().copied().map(key).zip(first..).collect();
+            for edge in face.sides.iter().map(|side| &self.edges[side.edge]) {
+                let along = Vec::from_iter(
+                    edge.points.iter().filter_map(|&point| index_of.get(&key(point)).copied()),
+                );
+                if along.len() == edge.points.len() && has_edge.insert(edge.id) {
+                    let ends = edge.vertices.into_iter().zip([along[0], along[along.len() - 1]]);
+                    vertices.extend(
+                        ends.filter(|end| has_vertex.insert(end.0)).map(|(id, index)| Vertex { id, index }),
+                    );
+                    edges.push(Edge { id: edge.id, indices: along });
+                }
+            }
+        }
+        let builder = MeshBuilder::from_offsets(Topology::Triangles, self.origin, offsets).indices(indices);
+        // Each face has checked its numbers, so only the lack of any face can fail here.
+        builder.normals(normals).faces(faces).edges(edges).vertices(vertices).build().ok()
+    }
+}
