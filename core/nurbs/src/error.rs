@@ -57,7 +57,8 @@ pub enum Defect {
     /// It, or one of its edges, needs more points than one face may have.
     #[error("it needs too many points")]
     TooManyPoints,
-    /// The surface jumps or folds, so that no triangles follow it. Unlike the others, such a face is in the mesh.
+    /// Its edges miss their vertices or the surface by more than a 500th of the solid, or the surface jumps. Unlike
+    /// the others, such a face is in the mesh.
     #[error("its triangles stray from the surface by more than the tolerance")]
     Rough,
 }

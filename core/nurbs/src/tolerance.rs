@@ -64,3 +64,9 @@ impl Limits {
         Self { chord: self.chord * 0.48, ..self }
     }
 }
+
+/// Whether a point is so far from the curve or surface that it should lie on that the two cannot belong together.
+/// `size` is that of the edge or face.
+pub(crate) fn is_far(miss: f64, slack: f64, size: f64) -> bool {
+    miss.is_nan() || miss > (5.0 * slack).max(size / 10.0)
+}

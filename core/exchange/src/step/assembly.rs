@@ -41,7 +41,7 @@ pub(super) fn gather(bytes: &[u8], job: &mut Job) -> Result<Model, Fault> {
             match found {
                 Ok(roots) => stand_ins.extend(adopt(&mut model, at, &roots).map(|root| (at, root))),
                 Err(fault) => {
-                    let product = quoted(model.definitions[at].name.as_bytes());
+                    let product = model.definitions[at].label();
                     job.warnings.add(format!("{product}: its shape is left out: {}", fault.message));
                 }
             }

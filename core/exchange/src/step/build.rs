@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::meshing::Meshed;
 use super::model::{Definition, Model, Occurrence, Paint};
-use crate::import::text::quoted;
 use crate::import::{Fault, Job};
 use crate::warnings::Warnings;
 
@@ -74,7 +73,7 @@ fn children_first(model: &Model, roots: &[usize]) -> Result<Vec<usize>, Fault> {
     (0..=top).for_each(|_| _ = graph.add_node(()));
     graph.extend_with_edges(uses.chain(roots.iter().map(|&root| (top, root as u32))));
     petgraph::algo::toposort(&graph, None).map_err(|cycle| {
-        let name = quoted(model.definitions[cycle.node_id().index()].name.as_bytes());
+        let name = model.definitions[cycle.node_id().index()].label();
         Fault::malformed(format!("the assembly {name} holds itself"))
     })?;
     let reached = DfsPostOrder::new(&graph, top.into()).iter(&graph).map(|node| node.index());
@@ -97,7 +96,7 @@ fn report<'a>(definitions: impl Iterator<Item = &'a Definition>, meshed: &[Meshe
             + &if more > 0 { format!(" and {more} more") } else { String::new() }
     };
     for definition in definitions {
-        let name = quoted(definition.name.as_bytes());
+        let name = definition.label();
         for Meshed { id, leaks, lost, rough, .. } in definition.bodies.iter().map(|&body| &meshed[body]) {
             if !lost.is_empty() {
                 let faces = listed(lost.iter().map(|(face, cause)| format!("#{face} ({cause})")).collect());

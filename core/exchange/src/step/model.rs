@@ -5,6 +5,8 @@ use pleach_nurbs::Brep;
 use pleach_scene::Unit;
 use rustc_hash::FxHashMap;
 
+use crate::import::text::quoted;
+
 /// sRGB and opacity.
 pub(super) type Paint = [u8; 4];
 
@@ -60,4 +62,11 @@ pub(super) struct Body {
     pub(super) paints: FxHashMap<u64, Option<Paint>>,
     /// The faces that could not be read, and why.
     pub(super) faults: Vec<(u64, String)>,
+}
+
+impl Definition {
+    /// For a message.
+    pub(super) fn label(&self) -> String {
+        if self.name.is_empty() { "a nameless product".to_owned() } else { quoted(self.name.as_bytes()) }
+    }
 }

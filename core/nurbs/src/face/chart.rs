@@ -12,7 +12,10 @@ use crate::vectors::{extent, steps};
 
 /// A surface with parameters under which each point of a face has one place, apart from periods and poles.
 pub(crate) struct Chart {
+    /// With the front round which parameters run anticlockwise.
     pub(super) surface: Surface,
+    /// Whether the face has the other front.
+    pub(super) is_reversed: bool,
     pub(super) spans: [Span; 2],
     /// As much of the spans as can matter to the face. It is finite.
     pub(super) windows: [[f64; 2]; 2],
@@ -34,13 +37,15 @@ pub(crate) struct Pole {
 impl Chart {
     /// `border` holds points of the face's edges.
     pub(crate) fn new(surface: &Surface, border: &[DVec3]) -> Self {
+        let is_reversed = surface.is_reversed();
+        let surface = &if is_reversed { surface.reversed() } else { surface.clone() };
         let size = extent(border.iter().copied());
         let around = Aabb::around(border.iter().copied().chain(border.is_empty().then_some(DVec3::ZERO)));
         let whole = |surface: Surface, windows: [Option<[f64; 2]>; 2]| {
             let spans = surface.spans();
             let own = |span: Span| if span.is_bounded() { span.ends } else { [0.0, 1.0] };
             let windows = [0, 1].map(|axis| windows[axis].unwrap_or(own(spans[axis])));
-            Self { surface, spans, windows, poles: Vec::new(), size }
+            Self { surface, is_reversed, spans, windows, poles: Vec::new(), size }
         };
         let mut chart = match *surface.form() {
             Form::Revolution { axis, sphere: Some(radius), .. } => {
@@ -110,6 +115,7 @@ impl Chart {
             };
             (within[1] - within[0] > (window[1] - window[0]) * 1e-5).then(|| Self {
                 surface: self.surface.clone(),
+                is_reversed: self.is_reversed,
                 spans: [self.spans[0], Span::open([ends[0], ends[1]])],
                 windows: [self.windows[0], within],
                 poles: Vec::new(),

@@ -35,10 +35,14 @@ struct Stop {
 }
 
 impl Pen<'_> {
+    /// The same point, and not a period apart.
+    fn is_one_place(&self, a: &Node, b: &Node) -> bool {
+        a.point == b.point && self.chart.nearest_copy(b.uv, a.uv) == b.uv
+    }
+
     /// The nodes that the straight way from one to another needs.
     pub(super) fn between(&self, from: &Node, to: &Node) -> Result<Vec<Node>, Defect> {
-        if from.point == to.point && (from.pole.is_some() || self.chart.nearest_copy(to.uv, from.uv) == to.uv)
-        {
+        if self.is_one_place(from, to) || (from.pole.is_some() && from.point == to.point) {
             return Ok(Vec::new());
         }
         let (surface, way) = (&self.chart.surface, to.uv - from.uv);
@@ -188,9 +192,8 @@ impl Band<'_> {
                 ring.nodes.iter().enumerate().map(stop).map(move |stop| (stop, ring))
             })
         };
-        if let Some((stop, _)) =
-            all().find(|(stop, ring)| ring.nodes[stop.index].point == here.point && here.pole.is_none())
-        {
+        let touches = |(stop, ring): &(Stop, &Ring)| self.pen.is_one_place(here, &ring.nodes[stop.index].shifted(stop.shift));
+        if let Some((stop, _)) = all().find(touches).filter(|_| here.pole.is_none()) {
             return Some(stop);
         }
         let margin = span.length() * 1e-9;

@@ -36,17 +36,13 @@ pub(super) fn mend(mesh: &mut FaceMesh, chart: &Chart, rings: &[Ring], widest: f
 
     let places: FxHashMap<_, _> =
         rings.iter().flat_map(|ring| &ring.nodes).map(|node| (key(node.point), node.uv)).collect();
-    let sign = if chart.surface.is_reversed() { -1.0 } else { 1.0 };
     for gap in cycles(onward) {
         for triangle in
             fill(gap.into_iter().map(|key| DVec3::from(key.map(f64::from_bits))).collect(), widest)?
         {
             let uv = triangle.iter().find_map(|&point| places.get(&key(point)).copied()).unwrap_or_default();
             let made = triangle.map(|point| {
-                mesh.add_point(
-                    point,
-                    chart.surface.normal(places.get(&key(point)).copied().unwrap_or(uv)) * sign,
-                )
+                mesh.add_point(point, chart.surface.normal(places.get(&key(point)).copied().unwrap_or(uv)))
             });
             mesh.triangles.push(made);
         }

@@ -51,10 +51,6 @@ impl FaceMesh {
             });
             mesh.triangles.push(made);
         }
-        // Parameters run anticlockwise round the front that the surface had before it was reversed.
-        if surface.is_reversed() {
-            mesh.normals.iter_mut().for_each(|normal| *normal = -*normal);
-        }
         mesh
     }
 

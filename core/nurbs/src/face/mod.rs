@@ -22,7 +22,7 @@ use self::ring::{Node, Ring};
 use self::triangulation::Triangulation;
 use crate::brep::Side;
 use crate::tessellation::polyline::{Chord, Polyline};
-use crate::tolerance::Limits;
+use crate::tolerance::{Limits, is_far};
 use crate::vectors::{distance_to_segment, extent, turn};
 use crate::{Defect, Meter, Tolerance};
 
@@ -61,7 +61,7 @@ impl Job<'_> {
         let seeds = self.chart.seeds();
         self.meter.spend(loops.iter().map(|nodes| nodes.len() + seeds.len() / 128).sum())?;
         let miss = loops.iter_mut().map(|nodes| self.chart.locate_all(nodes, &seeds)).fold(0.0, f64::max);
-        if miss > self.slack.max(self.chart.size * 0.02) {
+        if is_far(miss, self.slack, self.chart.size) {
             return Err(Defect::EdgeOffSurface);
         }
         if self.may_ask
@@ -72,14 +72,19 @@ impl Job<'_> {
         }
 
         // The loops may run the wrong way, which shows unless the surface is closed all round.
-        let is_reversed = self.chart.surface.is_reversed();
+        let is_reversed = self.chart.is_reversed;
         let arranged = [is_reversed, !is_reversed].into_iter().find_map(|backwards| {
             let unroll = |nodes: &Vec<Node>| Ring::unroll(self.chart, nodes.clone(), backwards);
             self.arrange(loops.iter().map(unroll).collect(), has_seam).transpose()
         });
         let mut outcome = self.fill(&arranged.ok_or(Defect::Unbounded)??)?;
-        if let (Outcome::Done(mesh), true) = (&mut outcome, is_reversed) {
-            mesh.turn_over();
+        if let Outcome::Done(mesh) = &mut outcome {
+            let misses = mesh.sides.iter().map(|side| self.edges[side.edge].miss);
+            mesh.is_rough |=
+                misses.fold(miss, f64::max) > self.slack.max(self.tolerance.limits(self.size).chord);
+            if is_reversed {
+                mesh.turn_over();
+            }
         }
         Ok(outcome)
     }

@@ -1,5 +1,6 @@
 //! Turns over the faces that were given back to front.
 
+use pleach_geometry::Aabb;
 use smallvec::SmallVec;
 
 use crate::face::FaceMesh;
@@ -37,14 +38,22 @@ pub(super) fn agree(faces: &mut [(u64, FaceMesh)], edge_count: usize) {
 }
 
 /// Makes the closed outside face out, and each void face in. It says whether that changed anything.
+///
+/// Some writers list the further lumps of a solid as voids, so one that sticks out faces out.
 pub(super) fn face_outward(faces: &mut [(u64, FaceMesh)], shells: &[usize]) -> bool {
-    let (mut volumes, apex) = (vec![0.0; shells.last().map_or(0, |last| last + 1)], faces[0].1.points[0]);
+    let (mut measures, apex) =
+        (vec![(0.0, Aabb::EMPTY); shells.last().map_or(0, |last| last + 1)], faces[0].1.points[0]);
     for ((_, face), &shell) in faces.iter().zip(shells) {
+        let (volume, aabb) = &mut measures[shell];
         let corners =
             face.triangles.iter().map(|triangle| triangle.map(|at| face.points[at as usize] - apex));
-        volumes[shell] += corners.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>();
+        *volume += corners.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>();
+        *aabb = aabb.union(Aabb::around(face.points.iter().copied()));
     }
-    let is_wrong = |shell: usize| (volumes[shell] < 0.0) == (shell == 0);
+    let Aabb { min, max } = measures[0].1;
+    let outside = Aabb { min: min - (max - min) * 0.01, max: max + (max - min) * 0.01 };
+    let is_wrong =
+        |shell: usize| (measures[shell].0 < 0.0) != (shell > 0 && outside.contains(&measures[shell].1));
     faces
         .iter_mut()
         .zip(shells)

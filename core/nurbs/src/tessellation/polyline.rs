@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use crate::brep::Side;
 use crate::division::{Probe, divide};
-use crate::tolerance::Limits;
+use crate::tolerance::{Limits, is_far};
 use crate::vectors::{distance_to_segment, extent, steps};
 use crate::{Curve, Defect, Meter};
 
@@ -14,6 +14,8 @@ pub(crate) struct Polyline {
     curve: Curve,
     values: Vec<f64>,
     pub(crate) points: Vec<DVec3>,
+    /// How far a vertex is from the curve.
+    pub(crate) miss: f64,
     pub(crate) defect: Option<Defect>,
 }
 
@@ -31,7 +33,7 @@ impl Polyline {
         let range = range_between(curve, ends);
         let values = Vec::from_iter(steps(range, if curve.as_line().is_some() { 1 } else { 16 }));
         let mut sketch =
-            Self { curve: curve.clone(), values: Vec::new(), points: ends.to_vec(), defect: None };
+            Self { curve: curve.clone(), values: Vec::new(), points: ends.to_vec(), miss: 0.0, defect: None };
         sketch.resample(values);
         if !sketch.points.iter().all(|point| point.abs().max_element() < 1e31) {
             sketch.resample(vec![range[0], range[1]]);
@@ -43,15 +45,15 @@ impl Polyline {
     /// Replaces the sketch. The edge gets a point at each of the `poles` that it runs over.
     pub(crate) fn draw(&mut self, poles: &[DVec3], limits: Limits, slack: f64, meter: &Meter) {
         let ([from, to], size) = (self.range(), extent(self.points.iter().copied()));
-        let misses =
-            [from, to].into_iter().zip(self.ends()).map(|(at, end)| self.curve.point(at).distance(end));
-        if !misses.into_iter().all(|miss| miss <= slack.max(size * 0.02)) {
+        let [start, end] = self.ends();
+        self.miss = self.curve.point(from).distance(start).max(self.curve.point(to).distance(end));
+        if is_far(self.miss, slack, size) {
             self.defect = Some(Defect::VertexOffEdge);
         }
         if self.defect.is_some() {
             return;
         }
-        if self.ends()[0] == self.ends()[1] && size < slack * 1e-6 {
+        if start == end && size < slack * 1e-6 {
             return self.points.truncate(1);
         }
         let [low, high] = [from.min(to), from.max(to)];

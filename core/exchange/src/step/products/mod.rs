@@ -13,7 +13,6 @@ use super::index::{Index, ends_of, is_product};
 use super::model::{Definition, Model};
 use super::styles::Styles;
 use super::units::{Declared, Scale};
-use crate::import::text::quoted;
 use crate::import::{Fault, Job};
 
 struct Reader<'a> {
@@ -147,6 +146,6 @@ impl<'a> Reader<'a> {
     }
 
     fn warn(&mut self, at: usize, warning: impl std::fmt::Display) {
-        self.job.warnings.add(format!("{}: {warning}", quoted(self.model.definitions[at].name.as_bytes())));
+        self.job.warnings.add(format!("{}: {warning}", self.model.definitions[at].label()));
     }
 }
