@@ -1,11 +1,12 @@
-//! Import and export of one large mesh. `cargo bench --bench exchange` runs it, and needs 2 GB of disk.
+//! Import and export of one large mesh, and the meshing of surfaces. `cargo bench --bench exchange` runs it, and needs 2 GB of disk.
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use divan::{AllocProfiler, Bencher};
-use pleach::glam::DAffine3;
+use pleach::glam::{DAffine3, DVec3};
+use pleach::nurbs::{Brep, Curve, EdgeUse, NurbsError, Surface, Tolerance};
 use pleach::{Body, ExportOptions, Mesh, Scene, primitives};
 
 #[global_allocator]
@@ -31,6 +32,35 @@ fn import_millions<const MILLIONS: u32>(bencher: Bencher, name: &str) {
 fn export_a_million(bencher: Bencher, name: &str) {
     let (folder, scene) = (tempfile::tempdir().unwrap(), scene(ball(1)));
     bencher.bench_local(|| export(&scene, &folder.path().join(name)));
+}
+
+#[divan::bench(args = [100, 1_000, 10_000], sample_count = 3, sample_size = 1)]
+fn mesh_a_disc_with_holes(bencher: Bencher, holes: u64) {
+    let disc = drilled_disc(holes).unwrap();
+    bencher.bench_local(|| assert!(disc.tessellate(Tolerance::default()).unwrap().is_closed()));
+}
+
+/// The holes lie like the seeds of a sunflower. The first circle is the rim.
+fn drilled_disc(holes: u64) -> Result<Brep, NurbsError> {
+    let (mut brep, mut loops) = (Brep::new(), [Vec::new(), Vec::new()]);
+    for circle in 0..=holes {
+        let (radius, is_rim) = (if circle == 0 { (holes as f64).sqrt() + 1.0 } else { 0.5 }, circle == 0);
+        let centre = DAffine3::from_rotation_z(2.4 * circle as f64)
+            .transform_point3(DVec3::X * (circle as f64).sqrt());
+        let frames = [centre, centre + DVec3::Z].map(DAffine3::from_translation);
+        let uses = [EdgeUse::forward(2 * circle), EdgeUse::backward(2 * circle + 1)]
+            .map(|each| if is_rim { each } else { each.reversed() });
+        for end in 0..2 {
+            brep.add_closed_edge(2 * circle + end as u64, &Curve::circle(frames[end], radius)?)?;
+            loops[end].push([uses[end].reversed()]);
+        }
+        let wall = Surface::cylinder(frames[0], radius)?;
+        brep.add_face(circle, &if is_rim { wall } else { wall.reversed() }, uses.map(|each| [each]))?;
+    }
+    let [bottom, top] = loops;
+    brep.add_face(holes + 1, &Surface::plane(DAffine3::IDENTITY)?.reversed(), bottom)?;
+    brep.add_face(holes + 2, &Surface::plane(DAffine3::from_translation(DVec3::Z))?, top)?;
+    Ok(brep)
 }
 
 fn ball(millions: u32) -> Arc<Mesh> {

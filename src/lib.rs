@@ -138,3 +138,7 @@ struct EmbeddingExamples;
 #[cfg(all(doctest, feature = "stl"))]
 #[doc = include_str!("../docs/formats.md")]
 struct FormatExamples;
+
+#[cfg(all(doctest, feature = "nurbs"))]
+#[doc = include_str!("../docs/surfaces.md")]
+struct SurfaceExamples;

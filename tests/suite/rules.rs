@@ -7,8 +7,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const CORE: [&str; 6] = [
+const CORE: [&str; 7] = [
     "pleach-geometry",
+    "pleach-nurbs",
     "pleach-scene",
     "pleach-frame",
     "pleach-view",

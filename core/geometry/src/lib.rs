@@ -38,7 +38,7 @@ pub use material::{AlphaMode, Material};
 pub use mesh::{
     Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SMOOTH, SubshapeKind,
     Subshapes, Topology, Vertex, Welder, build_watched, choose_origin, enclosed_volume, excerpt,
-    intersect_mesh, is_drawn, is_solid,
+    intersect_mesh, is_drawn, is_solid, volume_of_closed_sets,
 };
 pub use packed::{Digest, Packed};
 pub use plane::Plane;

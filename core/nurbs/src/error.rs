@@ -48,8 +48,8 @@ pub enum Defect {
     /// The edges of a loop do not join.
     #[error("its edges do not form closed loops")]
     OpenLoop,
-    /// The loops leave it endless, or do not say which piece of the surface it is.
-    #[error("its loops enclose no piece of its surface")]
+    /// The loops leave it endless, or wind round the surface in a way that cannot be cut open.
+    #[error("no piece of its surface could be laid out between its loops")]
     Unbounded,
     /// The loops cross by more than the tolerance.
     #[error("its loops cross each other")]

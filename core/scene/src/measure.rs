@@ -1,5 +1,5 @@
 use pleach_geometry::glam::{DMat3, DVec3};
-use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume};
+use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume, volume_of_closed_sets};
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
@@ -197,7 +197,7 @@ fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f6
         }
     }
     if open.len() > 1 {
-        volume += enclosed_volume(&open).unwrap_or(0.0);
+        volume += volume_of_closed_sets(&open);
     }
     volume.abs()
 }

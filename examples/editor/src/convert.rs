@@ -10,7 +10,7 @@ use crate::progress;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The .pleach, glTF, GLB, 3MF, STL or OBJ file to write, which may be the same

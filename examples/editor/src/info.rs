@@ -9,7 +9,7 @@ use crate::summary::Summary;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// Print the figures as one JSON object
     #[arg(long, group = "form")]

@@ -17,7 +17,7 @@ const LONGEST_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]

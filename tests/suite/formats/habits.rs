@@ -10,7 +10,7 @@ fn texts(place: impl Fn(DVec3) -> DVec3 + Copy) -> [(&'static str, String); 3] {
     [("stl", stl::text("", place)), ("obj", obj::cube(place)), ("ply", ply::cube(place))]
 }
 
-fn utf16(text: &str) -> Vec<u8> {
+pub(super) fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 

@@ -7,6 +7,7 @@ mod obj;
 mod options;
 mod ply;
 mod real_models;
+mod step;
 mod stl;
 mod three_mf;
 

@@ -10,7 +10,7 @@ use pleach::{
 use super::{assert_refused, clean, colors, obj, three_mf, warned};
 
 /// Notes each share, and stops at the first that reaches `stop`.
-fn watcher(stop: f64) -> (Arc<Mutex<Vec<f64>>>, impl Fn(f64) -> ControlFlow<()>) {
+pub(super) fn watcher(stop: f64) -> (Arc<Mutex<Vec<f64>>>, impl Fn(f64) -> ControlFlow<()>) {
     let shares = Arc::<Mutex<Vec<_>>>::default();
     (shares.clone(), move |share| {
         shares.lock().unwrap().push(share);

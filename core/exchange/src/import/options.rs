@@ -45,7 +45,8 @@ impl ImportOptions {
     }
 
     /// Has the importing thread call `watch` with the share that is done, which rises from 0 to 1 in at most about a
-    /// thousand steps. During a long step it may hear the same share again. If it breaks, the import ends as [`Cancelled`](crate::ImportErrorKind::Cancelled).
+    /// thousand steps. During a long step it may hear the same share again. If it breaks, the import ends as
+    /// [`Cancelled`](crate::ImportErrorKind::Cancelled).
     pub fn with_progress(self, watch: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Watcher(Arc::new(watch))), ..self }
     }

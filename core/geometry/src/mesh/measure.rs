@@ -1,7 +1,8 @@
 use glam::DMat3;
+use rustc_hash::FxHashMap;
 
 use super::Mesh;
-use super::weld::{Welder, for_each_edge};
+use super::weld::{DisjointSets, Side, Welder, for_each_edge};
 use crate::affine;
 
 impl Mesh {
@@ -26,9 +27,7 @@ pub fn enclosed_volume(meshes: &[&Mesh]) -> Option<f64> {
     let mut welder = Welder::default();
     let welded: Vec<_> = meshes.iter().flat_map(|mesh| welder.triangles(mesh)).collect();
     let mut closed = true;
-    for_each_edge(&welded, |sides| {
-        closed &= sides.iter().filter(|side| side.ascending).count() * 2 == sides.len()
-    });
+    for_each_edge(&welded, |sides| closed &= is_balanced(sides));
 
     let apex = meshes.first()?.bounds.aabb().center();
     let cones = meshes.iter().flat_map(|mesh| {
@@ -38,4 +37,28 @@ pub fn enclosed_volume(meshes: &[&Mesh]) -> Option<f64> {
             .map(move |&triangle| (mesh.offset(triangle[0]) + shift).dot(mesh.area_normal(triangle)))
     });
     closed.then(|| cones.fold(0.0, |sum, cone| sum + cone) / 6.0)
+}
+
+/// The volume inside those of the meshes that are closed together with all that they border on.
+pub fn volume_of_closed_sets(meshes: &[&Mesh]) -> f64 {
+    let (mut welder, mut sets, mut first_with) =
+        (Welder::default(), DisjointSets::new(meshes.len()), FxHashMap::default());
+    for (number, mesh) in (0..).zip(meshes) {
+        let welded = welder.triangles(mesh);
+        for_each_edge(&Welder::default().triangles(mesh), |sides| {
+            if !is_balanced(sides) {
+                let mut ends = sides[0].corners.map(|corner| welded.as_flattened()[corner as usize]);
+                ends.sort_unstable();
+                sets.join(number, *first_with.entry(ends).or_insert(number));
+            }
+        });
+    }
+    let (numbers, count) = sets.numbered();
+    let mut members = vec![Vec::new(); count];
+    numbers.into_iter().zip(meshes).for_each(|(set, &mesh)| members[set as usize].push(mesh));
+    members.iter().filter_map(|set| enclosed_volume(set)).fold(0.0, |sum, volume| sum + volume)
+}
+
+fn is_balanced(sides: &[Side]) -> bool {
+    sides.iter().filter(|side| side.ascending).count() * 2 == sides.len()
 }

@@ -26,7 +26,7 @@ pub use coverage::{is_drawn, is_solid};
 pub use excerpt::excerpt;
 pub use intersect::{MeshHit, intersect_mesh};
 pub use linework::Linework;
-pub use measure::enclosed_volume;
+pub use measure::{enclosed_volume, volume_of_closed_sets};
 pub use pieces::{Piece, PieceKind, Pieces};
 pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
 pub use trace::SMOOTH;

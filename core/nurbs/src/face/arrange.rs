@@ -67,7 +67,10 @@ impl Job<'_> {
             if closed.peek().is_none() {
                 return pen.rectangle().map(Some);
             }
-            return closed.find_map(|axis| band(axis).whole(holes).transpose()).transpose();
+            return closed
+                .find_map(|axis| band(axis).whole(holes).transpose())
+                .unwrap_or(Err(Defect::Unbounded))
+                .map(Some);
         };
         let axis = usize::from(first.winding.x == 0.0);
         let winds_once = |ring: &Ring| {

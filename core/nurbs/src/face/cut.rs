@@ -69,11 +69,11 @@ impl Pen<'_> {
 }
 
 impl Band<'_> {
-    /// The outline of all of the surface.
+    /// The outline of all of the surface, unless holes leave no level free for a ring round a torus.
     pub(super) fn whole(&self, holes: &mut Vec<Ring>) -> Result<Option<Ring>, Defect> {
         let across = self.pen.chart.spans[1 - self.axis];
         let Some(period) = across.period() else {
-            return self.join([self.end(false, 0.0)?, self.end(true, 0.0)?], holes);
+            return self.join([self.end(false, 0.0)?, self.end(true, 0.0)?], holes).map(Some);
         };
         let taken =
             Vec::from_iter(holes.chunks(1).map(bounds).map(|ends| ends.map(|end| end[1 - self.axis])));
@@ -91,10 +91,10 @@ impl Band<'_> {
         upper.reverse();
         upper.shift(self.upward() * period);
         holes.iter_mut().for_each(|hole| self.lift_above(&lower, hole));
-        self.join([lower, upper], holes)
+        self.join([lower, upper], holes).map(Some)
     }
 
-    /// The outline of what lies between two rings that wind, or between one and a pole.
+    /// The outline of what lies between two rings that wind, or between one and a pole, unless they run the wrong way.
     pub(super) fn between(
         &self,
         mut winding: Vec<Ring>,
@@ -130,12 +130,12 @@ impl Band<'_> {
         if middle(&pair[0]) > middle(&pair[1]) {
             return Ok(None);
         }
-        self.join(pair, holes)
+        self.join(pair, holes).map(Some)
     }
 
     /// Cuts upward from the top of the lower ring, and on from the top of each hole that is in the way. The outline
     /// goes round the lower ring, up the cut, back round the upper ring and down the cut again.
-    fn join(&self, [lower, upper]: [Ring; 2], holes: &mut Vec<Ring>) -> Result<Option<Ring>, Defect> {
+    fn join(&self, [lower, upper]: [Ring; 2], holes: &mut Vec<Ring>) -> Result<Ring, Defect> {
         let (lap, start) = (lower.winding, self.highest(&lower, 1.0));
         let mut rings = Vec::from_iter([upper].into_iter().chain(holes.drain(..)).map(Some));
         let bare = |node: Node| Node { chord: None, ..node };
@@ -145,10 +145,9 @@ impl Band<'_> {
         let mut down = Vec::new();
         nodes.push(here.shifted(lap));
         loop {
-            let Some(Stop { ring: number, index, shift }) = self.next_stop(&here, &rings) else {
-                return Ok(None);
-            };
-            let Some(ring) = rings[number].take() else { return Ok(None) };
+            let Stop { ring: number, index, shift } =
+                self.next_stop(&here, &rings).ok_or(Defect::CrossingLoops)?;
+            let ring = rings[number].take().ok_or(Defect::CrossingLoops)?;
             let node = |at: usize| ring.node(at).shifted(shift);
             let (count, cut) = (ring.nodes.len(), self.pen.between(&here, &node(index))?);
             nodes.extend(cut.iter().map(|node| node.shifted(lap)));
@@ -170,7 +169,7 @@ impl Band<'_> {
         }
         holes.extend(rings.into_iter().flatten());
         nodes.extend(down.into_iter().rev());
-        Ok(Some(Ring { nodes, winding: DVec2::ZERO }))
+        Ok(Ring { nodes, winding: DVec2::ZERO })
     }
 
     /// A higher node that can be seen from here: the end of the side straight above, or what stands before that.
@@ -192,7 +191,9 @@ impl Band<'_> {
                 ring.nodes.iter().enumerate().map(stop).map(move |stop| (stop, ring))
             })
         };
-        let touches = |(stop, ring): &(Stop, &Ring)| self.pen.is_one_place(here, &ring.nodes[stop.index].shifted(stop.shift));
+        let touches = |(stop, ring): &(Stop, &Ring)| {
+            self.pen.is_one_place(here, &ring.nodes[stop.index].shifted(stop.shift))
+        };
         if let Some((stop, _)) = all().find(touches).filter(|_| here.pole.is_none()) {
             return Some(stop);
         }

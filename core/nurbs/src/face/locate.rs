@@ -168,7 +168,7 @@ impl Chart {
                 [nodes.len() - 1, 0, 1].map(|step| nodes[(index + step) % nodes.len()].point);
             nodes[index].pole = self.poles.iter().copied().find(|pole| {
                 let beside = before.distance(pole.point).min(after.distance(pole.point));
-                here.distance(pole.point) <= (beside * 0.02).clamp(self.size * 1e-6, self.size * 2e-3)
+                here.distance(pole.point) <= (beside * 0.02).clamp(self.size * 1e-4, self.size * 2e-3)
             });
         }
     }

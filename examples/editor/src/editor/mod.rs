@@ -32,7 +32,7 @@ use crate::model::Reading;
 #[derive(clap::Args)]
 #[group(id = "editor")]
 pub(crate) struct Arguments {
-    /// A .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
     file: Option<PathBuf>,
     #[command(flatten)]
     backend: BackendChoice,

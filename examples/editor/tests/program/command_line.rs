@@ -382,3 +382,29 @@ fn control_characters_in_a_file_or_its_name_do_not_reach_the_terminal() {
         assert!(all.contains("left out") && !all.replace('\n', "").contains(char::is_control), "{all:?}");
     }
 }
+
+#[test]
+fn a_step_file_is_meshed_as_finely_as_is_asked() {
+    let folder = Folder::new();
+    std::fs::write(folder.0.path().join("ball.STP"), include_str!("../ball.step")).unwrap();
+    let triangles = |options: &str| {
+        let text = succeeds(&mut folder.pleach(&format!("info --json ball.STP {options}")));
+        let figures: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(
+            (&figures["unit"], &figures["faces"], &figures["warnings"]),
+            (&json!("cm"), &json!(1), &json!([]))
+        );
+        figures["triangles"].as_u64().unwrap()
+    };
+    assert_eq!(triangles("--tolerance 0.1%"), triangles(""));
+    assert_eq!(triangles("--tolerance 0.05mm"), triangles("--tolerance 0.005"));
+    let counts =
+        ["--tolerance 2 --angle-tolerance 45", "--tolerance 2", "", "--tolerance 0.005"].map(triangles);
+    assert!(counts.is_sorted_by(|a, b| a < b), "{counts:?}");
+
+    for (option, cause) in
+        [("--tolerance -1", "a tolerance"), ("--tolerance 1yd", "give um"), ("--angle-tolerance 0", "0.5°")]
+    {
+        fails(&mut folder.pleach(&format!("info ball.STP {option}")), 2, &[cause]);
+    }
+}

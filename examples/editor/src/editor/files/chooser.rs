@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
-use pleach::{Format, Unit};
+use pleach::nurbs::Tolerance;
+use pleach::{Format, ImportOptions, Unit};
 
 use crate::editor::theme::ERROR;
 use crate::editor::widgets::{choice, list_row};
@@ -17,6 +18,9 @@ const UNITS: [(Option<Unit>, &str); 5] = [
     (Some(Unit::Meter), "m"),
     (Some(Unit::Inch), "in"),
 ];
+
+const QUALITIES: [(Option<[f64; 2]>, &str); 3] =
+    [(Some([5e-3, 30.0]), "Coarse"), (None, "Default"), (Some([1e-4, 6.0]), "Fine")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -31,7 +35,9 @@ pub(crate) enum Purpose {
 pub(super) struct Chooser {
     pub(super) purpose: Purpose,
     /// For formats that have none.
-    pub(super) unit: Option<Unit>,
+    unit: Option<Unit>,
+    /// For STEP: the share of a solid's size, and the degrees.
+    quality: Option<[f64; 2]>,
     folder: PathBuf,
     name: String,
     /// Folders first, each with whether it is one.
@@ -89,6 +95,7 @@ impl Chooser {
         let mut chooser = Self {
             purpose,
             unit: None,
+            quality: None,
             folder: PathBuf::new(),
             name,
             entries: Vec::new(),
@@ -99,10 +106,24 @@ impl Chooser {
         chooser
     }
 
+    /// The options, with what has been chosen here in place of theirs.
+    pub(super) fn reading(&self, mut options: ImportOptions) -> ImportOptions {
+        if let Some(unit) = self.unit {
+            options = options.with_unit(unit);
+        }
+        let tolerance = |[share, degrees]: [f64; 2]| {
+            Tolerance::relative(share).ok()?.with_angle(degrees.to_radians()).ok()
+        };
+        match self.quality.and_then(tolerance) {
+            Some(tolerance) => options.with_tolerance(tolerance, None),
+            None => options,
+        }
+    }
+
     /// Once it is over, it gives a path or, for a cancel, none.
     pub(super) fn show(&mut self, context: &Context) -> Option<Option<PathBuf>> {
         let modal = Modal::new(Id::unique("chooser")).show(context, |ui| {
-            ui.set_width(540.0);
+            ui.set_width(580.0);
             ui.heading(self.purpose.verb());
             ui.add(
                 egui::Label::new(RichText::new(crate::printable(&self.folder.to_string_lossy())).weak())
@@ -180,7 +201,9 @@ impl Chooser {
         ui.add_space(20.0);
         if !self.purpose.writes() {
             ui.weak("Unit of STL, OBJ or PLY");
-            return choice(ui, "Unit of STL, OBJ or PLY", &mut self.unit, &UNITS);
+            choice(ui, "Unit of STL, OBJ or PLY", &mut self.unit, &UNITS);
+            ui.weak("Mesh of STEP");
+            return choice(ui, "Mesh of STEP", &mut self.quality, &QUALITIES);
         }
         for extension in Some(self.purpose.extensions()).filter(|all| all.len() > 1).unwrap_or_default() {
             let name = Path::new(&self.name);

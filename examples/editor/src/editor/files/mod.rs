@@ -212,13 +212,12 @@ impl Files {
         std::mem::take(&mut self.outcomes)
     }
 
-    fn chosen(&mut self, Chooser { purpose, unit, .. }: &Chooser, path: PathBuf, work: &mut Work) {
+    fn chosen(&mut self, chooser @ Chooser { purpose, .. }: &Chooser, path: PathBuf, work: &mut Work) {
         if *purpose == Purpose::Open && work.is_saved_at(&path) {
             work.warning =
                 Some(format!("{} is open already. History leads back to its earlier states.", work.name()));
         } else if !purpose.writes() {
-            let options = unit.map_or(self.reading.clone(), |unit| self.reading.clone().with_unit(unit));
-            self.read(*purpose, path, options);
+            self.read(*purpose, path, chooser.reading(self.reading.clone()));
         } else if work.is_saved_at(&path) {
             // Only this way checks that nothing else has replaced the file.
             self.save(work);

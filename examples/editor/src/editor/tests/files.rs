@@ -256,3 +256,17 @@ fn stl_is_exported_as_slicers_take_it() {
     desk.choose("Ctrl+E", "car.stl");
     assert!(size(&pleach::import(desk.path("car.stl")).unwrap().scene).abs_diff_eq(in_millimetres, 0.01));
 }
+
+#[test]
+fn step_is_opened_and_inserted_in_the_documents_unit() {
+    let mut desk = Desk::new();
+    std::fs::write(desk.path("ball.step"), include_str!("../../../tests/ball.step")).unwrap();
+    let width = |scene: &pleach::Scene, path: &str| {
+        scene.tight_bounds(&scene.find(path).unwrap()).unwrap().size().z.round()
+    };
+    desk.choose("Ctrl+I", "ball.step");
+    assert_eq!((desk.steps(), width(desk.scene(), "/ball")), (vec!["Insert ball.step"], 200.0));
+    desk.press("Ctrl+Z");
+    desk.choose("Ctrl+O", "ball.step");
+    assert_eq!(width(desk.scene(), "/Ball"), 20.0);
+}

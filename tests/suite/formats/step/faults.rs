@@ -1,0 +1,190 @@
+use std::ops::ControlFlow;
+
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{ImportErrorKind, ImportOptions, View, import_bytes};
+
+use super::{Step, assembly};
+use crate::formats::habits::utf16;
+use crate::formats::options::watcher;
+use crate::formats::{assert_refused, bodies, clean, figures, import_files, paths, read, warned};
+use crate::scenes::rounds;
+
+#[test]
+fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
+    type Side = fn(&mut Step, &str) -> String;
+    let spoilers: [(Side, &str); 4] = [
+        (|step, _| step.add("SEWN_SURFACE('')"), "is SEWN_SURFACE, which is not read as a surface"),
+        (|_, _| "#9999".into(), "refers to #9999, which is missing"),
+        (|step, frame| step.add(format!("CYLINDRICAL_SURFACE('',{frame},0.)")), "radius"),
+        (
+            |step, _| {
+                let id = step.add("");
+                *step.get(&id) = format!("OFFSET_SURFACE('',{id},1.,.F.)");
+                id
+            },
+            "is made of itself",
+        ),
+    ];
+    for (side, cause) in spoilers {
+        let mut step = Step::new();
+        let faces = step.drum([1.0; 2], 1.0, side);
+        step.part("Can", |_| faces.to_vec());
+        step.block("Block");
+        let named = format!("Can\": these faces could not be meshed: {} (", faces[0]);
+        assert!(step.import().unwrap().warnings[2].contains(cause), "{:?}", step.import().unwrap().warnings);
+        let scene = warned(
+            step.import(),
+            &["add no volume: 1", "could not be meshed are left out: 1", &named, "is not closed"],
+        );
+        assert_eq!((bodies(&scene)[0].0.faces().len(), figures(&scene).2), (2, 1.0));
+    }
+}
+
+#[test]
+fn whatever_else_is_left_out_or_guessed_is_said() {
+    type Addition = fn(&mut Step);
+    let cases: [(Addition, &[&str]); 6] = [
+        (
+            |step| _ = step.part("Box", |step| step.cube(DVec3::ZERO, 1.0)[1..].into()),
+            &["add no volume: 1", "Box\": the solid #"],
+        ),
+        (
+            |step| {
+                let faces = step.can(1.0, 1.0);
+                step.solid(&faces);
+            },
+            &["solids that belong to no product are left out: 1"],
+        ),
+        (
+            |step| {
+                let solid = step.add("CSG_SOLID('',$)");
+                step.product("Ball", &[solid]);
+            },
+            &["is CSG_SOLID, which is not read as a solid"],
+        ),
+        (
+            |step| {
+                let line = step.line(DVec3::ZERO, DVec3::X);
+                let set = step.add(format!("GEOMETRIC_CURVE_SET('',({line}))"));
+                step.product("Sketch", &[set]);
+            },
+            &["Sketch\": it has curves but no faces"],
+        ),
+        (
+            |step| {
+                let (frame, inner) = (step.product("Frame", &[]), step.block("Inner"));
+                step.usage(&frame, &inner, "");
+            },
+            &["has no placement, and is put at the origin"],
+        ),
+        (
+            |step| {
+                step.set_units(&[]);
+                step.block("Bare");
+            },
+            &["Bare\": it has no unit of length"],
+        ),
+    ];
+    for (add, phrases) in cases {
+        let mut step = Step::new();
+        step.block("Block");
+        add(&mut step);
+        assert_eq!(paths(&warned(step.import(), phrases))[0], "/Block");
+    }
+}
+
+#[test]
+fn a_small_file_cannot_stand_for_endless_work() {
+    let mut step = Step::new();
+    let frame = step.frame(DAffine3::IDENTITY);
+    let (plane, circle) =
+        (step.add(format!("PLANE('',{frame})")), step.add(format!("CIRCLE('',{frame},1.)")));
+    let curve = (0..6).fold(circle, |curve, _| {
+        let piece = step.add(format!("COMPOSITE_CURVE_SEGMENT(.CONTINUOUS.,.T.,{curve})"));
+        step.add(format!("COMPOSITE_CURVE('',({}),.F.)", vec![piece; 100].join(",")))
+    });
+    let face = step.add(format!("CURVE_BOUNDED_SURFACE('',{plane},({curve}),.F.)"));
+    let set = step.add(format!("GEOMETRIC_SET('',({face}))"));
+    step.product("Coil", &[set]);
+    assert_refused(step.import(), ImportErrorKind::TooLarge, "far more often than a model needs");
+}
+
+#[test]
+fn text_as_people_save_it_gives_the_same_scene() {
+    let habits: [fn(&str) -> Vec<u8>; 9] = [
+        |text| format!("\u{feff}{text}").into(),
+        utf16,
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| text.replace(['\n', ' '], "").into(),
+        |text| text.replace(',', " ,\n\t").into(),
+        |text| [b"\n/* Gr\xf6\xdfe */", text.replace(";\n", "; /* #1 = ' */\n\n").as_bytes()].concat(),
+        |text| format!("{text}\u{1a}").into(),
+        |text| format!("{text}\0\0\0").into(),
+    ];
+    let (text, expected) = (assembly().text(), clean(assembly().import()));
+    for (number, habit) in habits.iter().enumerate() {
+        let scene = clean(import_files(&[("Мои детали/部品 1.STP", &habit(&text))]));
+        assert_eq!((paths(&scene), bodies(&scene)), (paths(&expected), bodies(&expected)), "habit {number}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_is_not_step_is_refused() {
+    let text = assembly().text();
+    for end in (20..text.len() - 2).step_by(397).chain([text.len() - 18]) {
+        assert_refused(read("a.stp", &text[..end]), ImportErrorKind::Malformed, "");
+    }
+    assert_refused(read("a.stp", "solid cube\nendsolid"), ImportErrorKind::Malformed, "it is not STEP");
+}
+
+#[test]
+fn no_wrong_reference_number_or_flag_causes_a_panic() {
+    let (whole, mut outcomes) = (assembly().text(), [0; 2]);
+    for seed in rounds(400) {
+        let (mut random, mut words) = (
+            fastrand::Rng::with_seed(seed),
+            Vec::from_iter(whole.split_inclusive([',', '(', ')']).map(str::to_owned)),
+        );
+        for _ in 0..random.u8(1..6) {
+            let (at, reference) = (random.usize(20..words.len() - 1), format!("#{}", random.u8(..)));
+            let (old, end) = words[at].split_at(words[at].len() - 1);
+            let new = match old.chars().next() {
+                Some('#') => &reference,
+                Some('.') => ".F.",
+                Some('-' | '0'..='9') => {
+                    random.choice(["0.", "-1.", "1.E300", "1.E-300", "1.E9", "$", "()"]).unwrap()
+                }
+                _ => old,
+            };
+            words[at] = format!("{new}{end}");
+        }
+        match read("a.stp", words.concat()) {
+            Ok(imported) => {
+                outcomes[usize::from(imported.warnings.is_empty())] += 1;
+                View::new([8, 8]).frame(&imported.scene).unwrap();
+            }
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
+}
+
+#[test]
+fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
+    let text = assembly().text();
+    let import = |watch: Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>| {
+        import_bytes("a.stp", text.as_bytes(), &ImportOptions::default().with_progress(watch))
+    };
+    let (shares, watch) = watcher(2.0);
+    clean(import(Box::new(watch)));
+    let shares = shares.lock().unwrap();
+    assert!(shares.is_sorted() && shares.len() > 4 && shares.last() == Some(&1.0), "{shares:?}");
+    for stop in [0.0, 0.2, 0.4, 0.5, 0.98, 1.0] {
+        assert_refused(
+            import(Box::new(watcher(stop).1)),
+            ImportErrorKind::Cancelled,
+            "the import was cancelled",
+        );
+    }
+}

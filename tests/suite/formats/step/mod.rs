@@ -1,0 +1,44 @@
+mod faults;
+mod geometry;
+mod looks;
+mod structure;
+mod writer;
+
+use pleach::glam::{DAffine3, DVec3};
+use pleach::{ImportError, Imported, Scene};
+
+use super::read;
+use writer::Step;
+
+impl Step {
+    fn import(&self) -> Result<Imported, ImportError> {
+        read("a.step", self.text())
+    }
+}
+
+fn along_x(distance: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::X * distance)
+}
+
+#[track_caller]
+fn assert_spans(scene: &Scene, path: &str, [min, max]: [[f64; 3]; 2]) {
+    let found = scene.tight_bounds(&scene.find(path).unwrap()).unwrap();
+    assert!(
+        found.min.abs_diff_eq(min.into(), 1e-5) && found.max.abs_diff_eq(max.into(), 1e-5),
+        "{path}: {found:?}"
+    );
+}
+
+/// A frame with a plate and two uses of a bracket, each with two pins.
+fn assembly() -> Step {
+    let mut step = Step::new();
+    let [frame, bracket] = ["Frame", "Bracket"].map(|name| step.product(name, &[]));
+    let (plate, pin) = (step.block("Plate"), step.part("Pin", |step| step.can(0.25, 2.0).into()));
+    step.place(&frame, &plate, "", DAffine3::IDENTITY);
+    for (name, x) in [("Left", -10.0), ("Right", 10.0)] {
+        step.place(&frame, &bracket, name, along_x(x));
+        step.place(&bracket, &pin, "NAUO7", along_x(x / 10.0));
+    }
+    step.paint(&pin.shape, 0x336699ff);
+    step
+}
