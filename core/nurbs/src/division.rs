@@ -9,6 +9,8 @@ use crate::{Defect, Meter};
 
 const MOST_SAMPLES: usize = 1 << 19;
 const MOST_HALVINGS: u32 = 30;
+/// Rounding far from the origin makes a straight line need up to this share of a chord.
+const STRAIGHT: f64 = 2e-3;
 
 /// One of the curves that share the parameter, at one value.
 #[derive(Clone, Copy)]
@@ -68,7 +70,7 @@ pub(crate) fn divide(
     for end in divider.stops() {
         let run = &divider.samples[start..=end];
         for pair in
-            spread(run, if run.len() == divider.samples.len() && need > 1e-4 { 2 } else { 1 }).windows(2)
+            spread(run, if run.len() == divider.samples.len() && need > STRAIGHT { 2 } else { 1 }).windows(2)
         {
             divider.follow(run, [pair[0], pair[1]], &mut values);
         }

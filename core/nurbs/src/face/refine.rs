@@ -11,6 +11,8 @@ use crate::vectors::{distance_to_segment, turn, width};
 use crate::{Defect, Meter, Surface};
 
 const ROUNDS: usize = 24;
+/// The share of the tolerance that holds at the few points that are looked at, so that all of it holds between them.
+const SAMPLED: f64 = 0.92;
 /// For this many rounds, triangles are split for their tilt too. Next to a border that need not ever end.
 const TILT_ROUNDS: usize = 5;
 
@@ -49,11 +51,11 @@ pub(super) fn refine(
             let longest = free().max_by(|a, b| length(a).total_cmp(&length(b)));
 
             let side = match measured.max_by(|a, b| a.1.total_cmp(&b.1)) {
-                Some((side, stray)) if stray > limits.chord => {
+                Some((side, stray)) if stray > limits.chord * SAMPLED => {
                     worst = worst.max(stray);
                     Some(side)
                 }
-                _ if bulge > limits.chord * 0.95 => {
+                _ if bulge > limits.chord * SAMPLED => {
                     worst = worst.max(bulge);
                     None
                 }

@@ -94,7 +94,7 @@ impl Surface {
                 let [point, tangent] = profile.evaluate(u);
                 Sample { point: point + direction * v, slopes: [tangent, direction] }
             }
-            Form::Spline { knots, points, .. } => {
+            Form::Spline { origin, knots, points, .. } => {
                 let (down, along) = (knots[0].basis(u), knots[1].basis(v));
                 let rows = points.chunks_exact(knots[1].point_count()).skip(down.first);
                 let [mut sum, mut by_u, mut by_v] = [DVec4::ZERO; 3];
@@ -105,7 +105,7 @@ impl Surface {
                     by_v += change * value;
                 }
                 let slopes = [by_u, by_v].map(|change| unweighted_slope(sum, change));
-                Sample { point: sum.truncate() / sum.w, slopes }
+                Sample { point: origin + sum.truncate() / sum.w, slopes }
             }
         }
     }

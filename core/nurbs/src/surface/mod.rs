@@ -42,6 +42,8 @@ pub(crate) enum Form {
         direction: DVec3,
     },
     Spline {
+        /// The points are measured from here, or far from the world's origin rounding would decide the normals at a pole.
+        origin: DVec3,
         knots: [Knots; 2],
         points: Vec<DVec4>,
         stations: [Vec<f64>; 2],
@@ -112,11 +114,15 @@ impl Surface {
     /// A B-spline with knots for u and for v. The control points come in rows, each of which runs along v. It is
     /// rational if it has a weight for each.
     pub fn spline(knots: [Knots; 2], points: &[DVec3], weights: Option<&[f64]>) -> Result<Self, NurbsError> {
+        let origin = points.first().copied().unwrap_or_default();
+        require_point(origin)?;
+        let offsets = Vec::from_iter(points.iter().map(|&point| point - origin));
         let points =
-            weighted(knots[0].point_count().saturating_mul(knots[1].point_count()), points, weights)?;
+            weighted(knots[0].point_count().saturating_mul(knots[1].point_count()), &offsets, weights)?;
         let spans = knots.each_ref().map(|knots| Span::open(knots.ends()));
         let stations = knots.each_ref().map(Knots::stations);
-        let mut surface = Self::new(Form::Spline { knots, points, stations, seeds: OnceLock::new() }, spans);
+        let mut surface =
+            Self::new(Form::Spline { origin, knots, points, stations, seeds: OnceLock::new() }, spans);
         for axis in 0..2 {
             surface.spans[axis].is_closed = surface.meets_itself(axis);
         }

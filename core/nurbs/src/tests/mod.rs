@@ -11,6 +11,7 @@ use fastrand::Rng;
 use pleach_geometry::glam::{DAffine3, DQuat, DVec3};
 use pleach_geometry::{Mesh, enclosed_volume};
 
+use crate::vectors::width;
 use crate::{Brep, Curve, EdgeUse, Surface, Tessellation, Tolerance};
 
 /// How far a point is in front of a surface, worked out without the code under test.
@@ -161,7 +162,12 @@ impl Sample {
                 let stray = distance(a + (b - a) * i + (c - a) * j).abs();
                 assert!(stray <= chord, "{seed}: {stray} is more than {chord} at {middle}");
             }
-            assert!((b - a).cross(c - a).dot(front(middle)) > 0.0, "{seed}: flipped at {middle}");
+            // A sliver between a pole and two points of one meridian stands on edge, and has no front to speak of.
+            let facing = (b - a).cross(c - a).normalize().dot(front(middle));
+            assert!(
+                facing > 0.0 || (facing > -0.5 && width(corners) < chord),
+                "{seed}: {corners:?} is flipped"
+            );
             for (corner, &index) in corners.into_iter().zip(triangle) {
                 let normal = back.transform_vector3(mesh.normals().unwrap()[index as usize].as_dvec3());
                 // The tip of a cone has a normal for each side.

@@ -1,7 +1,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use pleach::glam::{DAffine3, DVec3};
-use pleach::{Highlight, ImportErrorKind, Scene, Unit, UpAxis, View};
+use pleach::{DisplayMode, Highlight, ImportErrorKind, Scene, Unit, UpAxis, View};
 
 use super::{Step, along_x, assembly, assert_spans};
 use crate::formats::{assert_refused, clean, figures, import_files, paths, warned};
@@ -12,6 +12,7 @@ fn lit(scene: &mut Scene, path: &str) -> usize {
     let (instance, mut view) = (scene.find(path).unwrap(), View::new([400, 300]));
     scene.selection_mut().set([instance]).unwrap();
     view.augmentations_mut().add(Highlight::default());
+    view.set_display(DisplayMode::Shaded).unwrap();
     view.fit_all(scene).unwrap();
     let frame = view.frame(scene).unwrap();
     origins(&view, line_draws(&frame)).len()
