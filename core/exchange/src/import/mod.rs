@@ -150,12 +150,20 @@ impl Job {
         let mut scene = reader(bytes, &mut self)?;
         // Coordinates that overflow should fail the import, not the first query.
         if scene.bounds(scene.root())?.is_empty() && format != Format::Pleach {
-            self.warnings.add("the file places no geometry");
+            let is_hidden = scene.counts(scene.root())?.placed_parts > 0;
+            self.warnings.add(if is_hidden {
+                "all that the file places is hidden"
+            } else {
+                "the file places no geometry"
+            });
         }
         let (unit, up_axis) = (options.unit.or(scene.unit()), options.up_axis.unwrap_or(scene.up_axis()));
         if format.is_bare() {
             scene = scene.with_unit(unit).with_up_axis(up_axis);
-        } else if (unit, up_axis) != (scene.unit(), scene.up_axis()) {
+        } else if scene.unit().is_none() && format == Format::Step {
+            scene = scene.with_unit(unit);
+        }
+        if (unit, up_axis) != (scene.unit(), scene.up_axis()) {
             self.warnings
                 .add("the format has its own unit and up axis, so those that were given are not used");
         }

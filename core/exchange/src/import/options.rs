@@ -21,7 +21,7 @@ pub struct ImportOptions {
 }
 
 impl ImportOptions {
-    /// What the numbers measure in a format that does not say: STL, OBJ or PLY. Nothing is scaled.
+    /// What the numbers measure in a file that does not say: STL, OBJ, PLY, or STEP without units. Nothing is scaled.
     pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
         Self { unit: unit.into(), ..self }
     }

@@ -28,7 +28,11 @@ pub(super) fn gather(bytes: &[u8], job: &mut Job) -> Result<Model, Fault> {
             documents.iter().find(|name| Format::of(name) == Some(Format::Step)).or(documents.first());
         if let Some(name) = chosen {
             let found = fetch(&folders[at], name, job).and_then(|(path, bytes)| {
-                let read = || products::read(&File::parse(&bytes, &job.progress)?, &mut model, job);
+                let read = || {
+                    let roots = products::read(&File::parse(&bytes, &job.progress)?, &mut model, job)?;
+                    let is_empty = roots.iter().all(|&root| model.definitions[root].is_empty());
+                    if is_empty { Err(Fault::malformed("it holds no shape")) } else { Ok(roots) }
+                };
                 let roots = roots_in.entry(Rc::as_ptr(&bytes)).or_insert_with(read).clone();
                 folders.resize(
                     model.definitions.len(),

@@ -33,9 +33,8 @@ pub(super) fn build(
     edit: &mut Edit<'_>,
 ) -> Result<(), Fault> {
     // Products without any shape stand for stock and documents.
-    let is_empty =
-        |at: usize| model.definitions[at].uses.is_empty() && model.definitions[at].bodies.is_empty();
-    let roots = Vec::from_iter(model.roots.iter().copied().filter(|&root| !is_empty(root)));
+    let roots =
+        Vec::from_iter(model.roots.iter().copied().filter(|&root| !model.definitions[root].is_empty()));
     let order = children_first(model, &roots)?;
     report(order.iter().map(|&at| &model.definitions[at]), meshed, &mut job.warnings);
 

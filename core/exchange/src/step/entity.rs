@@ -12,6 +12,7 @@ use crate::progress::Progress;
 
 pub(super) struct File {
     graph: Graph,
+    pub(super) is_utf8: bool,
     /// What may still be looked at. References can go in circles, and make a small file stand for any amount.
     allowance: Cell<usize>,
 }
@@ -51,7 +52,11 @@ impl File {
             true => Fault::malformed(error),
             false => Fault::malformed("it is not STEP, which begins with ISO-10303-21"),
         })?;
-        Ok(Self { graph, allowance: Cell::new((1 << 22) + 4 * text.len()) })
+        Ok(Self {
+            graph,
+            is_utf8: str::from_utf8(text).is_ok(),
+            allowance: Cell::new((1 << 22) + 4 * text.len()),
+        })
     }
 
     /// In the order of their numbers.

@@ -69,3 +69,15 @@ fn an_occurrence_has_its_own_colour_and_visibility_and_still_shares_its_part() {
     step.paint_within(&faces[0], &[&left, &b], BLUE);
     assert_eq!(colors(&warned(step.import(), &["only some of the faces of one occurrence"]))[1], RED);
 }
+
+#[test]
+fn a_solid_is_hidden_by_any_representation_that_lists_it() {
+    let mut step = Step::new();
+    let faces = step.cube(DVec3::ZERO, 1.0);
+    let solid = step.solid(&faces);
+    let product = step.product("Block", std::slice::from_ref(&solid));
+    let other = step.add(format!("ADVANCED_BREP_SHAPE_REPRESENTATION('',({solid}),{})", step.context));
+    step.add(format!("SHAPE_REPRESENTATION_RELATIONSHIP('','',{},{other})", product.shape));
+    step.add(format!("INVISIBILITY(({other}))"));
+    assert_eq!(paths(&warned(step.import(), &["all that the file places is hidden"])), ["/Block"]);
+}

@@ -4,7 +4,7 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{DisplayMode, Highlight, ImportErrorKind, Scene, Unit, UpAxis, View};
 
 use super::{Step, along_x, assembly, assert_spans};
-use crate::formats::{assert_refused, clean, figures, import_files, paths, warned};
+use crate::formats::{assert_refused, clean, figures, import_files, paths, read, warned};
 use crate::scenes::{line_draws, origins};
 
 /// How many placed meshes the highlight lights, with this selected.
@@ -107,6 +107,10 @@ fn names_are_decoded_and_stay_text() {
     let scene = clean(step.import());
     let part = scene.find(&paths(&scene)[0]).unwrap().node();
     assert_eq!(scene.node(part).unwrap().name(), "Größe 'A' /* #1; */ 部品");
+
+    let latin =
+        Vec::from_iter(assembly().text().replace("Plate", "Größe").chars().map(|letter| letter as u8));
+    assert_eq!(paths(&warned(read("a.stp", latin), &["read as Latin-1"]))[0], "/Größe");
 }
 
 /// An assembly that places the product of each file, 10 apart.
@@ -125,13 +129,25 @@ fn files_that_an_assembly_refers_to_are_read_once_and_in_their_own_units() {
     let mut block = Step::new();
     block.use_inches_and_degrees();
     block.block("Block");
-    let top = referring_to(&["block.stp", r"C:\\Work\\BLOCK.STP", "lost.stp", "sub/inner.stp", "notes.pdf"]);
+    let top = referring_to(&[
+        "block.stp",
+        r"C:\\Work\\BLOCK.STP",
+        "lost.stp",
+        "sub/inner.stp",
+        "notes.pdf",
+        "bare.stp",
+    ]);
     let (block, inner) = (block.text(), referring_to(&["own.stp"]));
-    let files =
-        [("top.stp", &top), ("block.stp", &block), ("sub/inner.stp", &inner), ("sub/own.stp", &block)];
+    let files = [
+        ("top.stp", &top),
+        ("bare.stp", &Step::new().text()),
+        ("block.stp", &block),
+        ("sub/inner.stp", &inner),
+        ("sub/own.stp", &block),
+    ];
     let scene = warned(
         import_files(&files.map(|(name, text)| (name, text.as_bytes()))),
-        &["lost.stp", "is not STEP"],
+        &["lost.stp", "is not STEP", "it holds no shape"],
     );
     assert_eq!(paths(&scene), ["/Use 0", "/Use 1", "/Use 3/Use 0"]);
     assert_eq!(scene.find("/Use 0").unwrap().node(), scene.find("/Use 1").unwrap().node());
@@ -168,4 +184,32 @@ fn a_trillion_instances_cost_what_their_definitions_do() {
     }
     let scene = clean(step.import());
     assert_eq!(scene.counts(scene.root()).unwrap().triangles, 12 << 40);
+}
+
+#[test]
+fn a_missing_piece_of_the_structure_doubles_nothing() {
+    let without = |step: &Step, kind: &str| {
+        String::from_iter(step.text().split_inclusive('\n').filter(|line| !line.contains(kind)))
+    };
+    let scene = clean(read("a.stp", without(&assembly(), "CONTEXT_DEPENDENT_SHAPE")));
+    assert_eq!(paths(&scene), paths(&clean(assembly().import())));
+    assert!(
+        scene.world_transform(&scene.find("/Right/Pin[1]").unwrap()).unwrap().abs_diff_eq(along_x(9.0), 1e-9)
+    );
+
+    let mut step = Step::new();
+    let faces = step.cube(DVec3::ZERO, 1.0);
+    let solid = [step.solid(&faces)];
+    ["Once", "Again"].into_iter().for_each(|name| _ = step.product(name, &solid));
+    assert_eq!(figures(&clean(read("a.stp", without(&step, "PRODUCT")))), (12, 6.0, 1.0));
+}
+
+#[test]
+fn a_file_without_units_takes_the_one_that_is_given() {
+    let mut step = Step::new();
+    step.set_units(&[]);
+    step.block("Block");
+    let given = pleach::ImportOptions::default().with_unit(Unit::Inch);
+    assert_eq!(clean(step.import()).unit(), None);
+    assert_eq!(clean(pleach::import_bytes("a.stp", step.text().as_bytes(), &given)).unit(), Some(Unit::Inch));
 }

@@ -38,7 +38,7 @@ struct Reader<'a> {
 pub(super) fn read(file: &File, model: &mut Model, job: &mut Job) -> Result<Vec<usize>, Fault> {
     let index = Index::new(file, &mut job.warnings);
     let styles = Styles::read(file, |context| index.usage_named_by(context).is_some(), &mut job.warnings);
-    let tops = tops(file, &index)?;
+    let (tops, known) = (tops(file, &index)?, model.definitions.len());
     if model.unit.is_none() {
         let shapes = tops.iter().chain(&index.products).flat_map(|&top| index.shapes(top)).flatten();
         model.unit = shapes.filter_map(|shape| Declared::by(shape).ok()).find_map(|declared| declared.unit());
@@ -60,7 +60,7 @@ pub(super) fn read(file: &File, model: &mut Model, job: &mut Job) -> Result<Vec<
     index.products.iter().for_each(|&product| _ = reader.definition(product));
     reader.fill_all()?;
     if reader.items.is_empty() && reader.model.definitions.iter().all(|each| each.documents.is_empty()) {
-        roots.extend(loose_shapes(file).map(|shape| reader.definition(shape)));
+        roots.extend(loose_shapes(file, &index)?.into_iter().map(|shape| reader.definition(shape)));
         reader.fill_all()?;
     }
     let mut unplaced =
@@ -73,6 +73,9 @@ pub(super) fn read(file: &File, model: &mut Model, job: &mut Job) -> Result<Vec<
             .add(format!("solids that belong to no product are left out: {count}, first #{}", first.id()));
     }
     reader.add_occurrences();
+    if !file.is_utf8 && reader.model.definitions[known..].iter().any(Definition::has_foreign_name) {
+        reader.job.warnings.add("some names are not UTF-8, and are read as Latin-1");
+    }
     file.spend(1)?;
     let used = FxHashSet::from_iter(
         reader.uses.values().map(|&(parent, at)| reader.model.definitions[parent].uses[at].definition),
@@ -88,10 +91,18 @@ fn tops<'a>(file: &File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
     Ok(index.products.iter().copied().filter(|product| !used.contains(&product.id())).collect())
 }
 
-/// The representations with faces, for a file whose products have none.
-fn loose_shapes(file: &File) -> impl Iterator<Item = Entity<'_>> {
-    let shapes = file.entities().filter(|entity| entity.kind().ends_with("SHAPE_REPRESENTATION"));
-    shapes.filter(|shape| shape.get(1).entities().any(|item| rank(item).is_some()))
+/// The representations with faces, for a file whose products have none. Several may list the same.
+fn loose_shapes<'a>(file: &'a File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
+    let (mut loose, mut seen) = (Vec::new(), FxHashSet::default());
+    let items =
+        |shape: Entity<'a>| shape.get(1).entities().filter(|&item| rank(item).is_some()).map(Entity::id);
+    for shape in file.entities().filter(|entity| entity.kind().ends_with("SHAPE_REPRESENTATION")) {
+        if items(shape).any(|item| !seen.contains(&item)) {
+            seen.extend(index.shapes(shape)?.into_iter().flat_map(items));
+            loose.push(shape);
+        }
+    }
+    Ok(loose)
 }
 
 impl<'a> Reader<'a> {

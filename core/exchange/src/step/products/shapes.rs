@@ -17,7 +17,11 @@ impl<'a> Reader<'a> {
         is_assembly: bool,
     ) -> Result<(), Fault> {
         let (mut found, mut seen, mut has_curves) = (Vec::new(), FxHashSet::default(), false);
+        let mut hidden = FxHashSet::default();
         for &shape in shapes {
+            if self.styles.is_hidden(shape) {
+                hidden.extend(shape.as_a("REPRESENTATION", 0).get(1).entities().map(Entity::id));
+            }
             for listed in shape.as_a("REPRESENTATION", 0).get(1).list().into_iter().flatten() {
                 match listed.entity() {
                     Ok(item) if !seen.insert(item.id()) => {}
@@ -45,8 +49,8 @@ impl<'a> Reader<'a> {
             let added = self.add_body(at, item, shape, rank == Some(Rank::Solid), &mut taken);
             self.tolerate(at, item, added)?;
         }
-        let is_hidden = |&(_, item, shape): &(_, Entity<'a>, Entity<'a>)| {
-            self.styles.is_hidden(item) || self.styles.is_hidden(shape)
+        let is_hidden = |&(_, item, _): &(_, Entity<'a>, Entity<'a>)| {
+            self.styles.is_hidden(item) || hidden.contains(&item.id())
         };
         self.model.definitions[at].is_hidden = !found.is_empty() && found.iter().all(is_hidden);
         Ok(())
@@ -95,5 +99,6 @@ impl<'a> Reader<'a> {
 
 /// Such as constructive and swept solids, which the common protocols allow but modellers hardly write.
 fn is_unread_solid(item: Entity<'_>) -> bool {
-    item.types().any(|kind| kind.contains("SOLID") || kind.contains("BREP"))
+    item.types().any(|kind| kind.contains("SOLID") || kind.contains("BREP") || kind.starts_with("RIGHT_"))
+        || matches!(item.kind(), "BLOCK" | "SPHERE" | "TORUS" | "BOOLEAN_RESULT")
 }

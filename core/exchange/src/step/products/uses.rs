@@ -49,6 +49,13 @@ impl<'a> Reader<'a> {
             .for_each(|mapping| waiting.entry(mapping.placed.id()).or_default().push_back(*mapping));
         let by_id = FxHashMap::from_iter(mappings.iter().map(|mapping| (mapping.item.id(), *mapping)));
 
+        // A relationship that has lost its tie to a usage still places that one, and no further copy.
+        let inlays = Vec::from_iter(shapes.iter().flat_map(|&shape| self.index.inlays(shape)).copied());
+        let mut untied = FxHashMap::<u64, VecDeque<Entity<'a>>>::default();
+        for &inlay in &inlays {
+            untied.entry(self.stands_for(related(inlay)?[0]).id()).or_default().push_back(inlay);
+        }
+
         spent.clear();
         let own = FxHashSet::from_iter(shapes.iter().map(|shape| shape.id()));
         for &usage in self.index.usages(owner) {
@@ -58,8 +65,11 @@ impl<'a> Reader<'a> {
                     .filter_map(|item| by_id.get(&item.id()).copied())
                     .chain(std::iter::from_fn(|| waiting.get_mut(&component.id())?.pop_front()));
                 let mapping = candidates.find(|mapping| spent.insert(mapping.item.id()));
-                let transform = match (self.index.placements.get(&usage.id()), mapping) {
-                    (Some(&relationship), _) => self.transform_in(relationship, &own)?,
+                let spare = || untied.get_mut(&component.id()).filter(|_| mapping.is_none())?.pop_front();
+                let relationship = self.index.placements.get(&usage.id()).copied().or_else(spare);
+                spent.extend(relationship.map(Entity::id));
+                let transform = match (relationship, mapping) {
+                    (Some(relationship), _) => self.transform_in(relationship, &own)?,
                     (None, Some(mapping)) => self.transform_of(mapping)?,
                     (None, None) => {
                         self.warn(
@@ -85,7 +95,7 @@ impl<'a> Reader<'a> {
             });
             self.tolerate(at, mapping.item, added)?;
         }
-        for &inlay in shapes.iter().flat_map(|&shape| self.index.inlays(shape)) {
+        for inlay in inlays.into_iter().filter(|inlay| !spent.contains(&inlay.id())) {
             let added = self.transform_in(inlay, &own).and_then(|transform| {
                 self.add_use(at, [Some(inlay), None], self.stands_for(related(inlay)?[0]), "", transform)
             });
