@@ -7,7 +7,7 @@ use pleach::window::Window;
 use pleach::window::winit::application::ApplicationHandler;
 use pleach::window::winit::dpi::{LogicalPosition, LogicalSize};
 use pleach::window::winit::event::WindowEvent;
-use pleach::window::winit::event_loop::{ActiveEventLoop, EventLoop};
+use pleach::window::winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use pleach::window::winit::window::{WindowAttributes, WindowId};
 use pleach::{Backend, Document, Gizmo, GizmoKind, Highlight, RendererOptions, Scope, StandardView, View};
 
@@ -68,13 +68,15 @@ impl ApplicationHandler for Application {
         self.handle(id, &event).unwrap_or_else(|error| eprintln!("{error}"));
     }
 
-    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         for (_, view) in &mut self.windows {
             _ = view.tick(&mut self.document, Instant::now()).inspect_err(|error| eprintln!("{error}"));
         }
         for (window, _) in self.windows.iter().filter(|(_, view)| view.needs_frame(self.document.scene())) {
             window.winit().request_redraw();
         }
+        let needs_tick = self.windows.iter().any(|(_, view)| view.needs_tick(self.document.scene()));
+        event_loop.set_control_flow(if needs_tick { ControlFlow::Poll } else { ControlFlow::Wait });
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

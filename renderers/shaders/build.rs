@@ -6,17 +6,19 @@ use std::path::Path;
 
 use naga::back::{glsl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{EntryPoint, GlobalVariable, Handle, Module};
+use naga::{Binding, BuiltIn, EntryPoint, GlobalVariable, Handle, Module, TypeInner};
 
 /// They are compiled as one module.
-const SOURCES: [&str; 7] = ["common", "surfaces", "strokes", "wings", "weights", "ids", "copies"];
+const SOURCES: [&str; 9] =
+    ["common", "light", "surfaces", "strokes", "drafts", "wings", "weights", "ids", "copies"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");
     let sources = SOURCES.iter().map(|name| std::fs::read_to_string(format!("src/{name}.wgsl")));
     let source: String = sources.collect::<Result<_, _>>()?;
-    let module = naga::front::wgsl::parse_str(&source)
+    let mut module = naga::front::wgsl::parse_str(&source)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
+    bind_point_sizes(&mut module);
     let info = Validator::new(ValidationFlags::all(), Capabilities::LINEAR_INTERPOLATION)
         .validate(&module)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
@@ -39,6 +41,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(rust, "const _: () = assert!(pleach_frame::gpu::{name}_UNIFORM_BYTES == {size});")?;
     }
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)
+}
+
+/// WGSL has no built-in for the size of a point, though both targets have.
+fn bind_point_sizes(module: &mut Module) {
+    for (handle, mut ty) in Vec::from_iter(module.types.iter().map(|(handle, ty)| (handle, ty.clone()))) {
+        if let TypeInner::Struct { members, .. } = &mut ty.inner
+            && let Some(size) = members.iter_mut().find(|member| member.name.as_deref() == Some("point_size"))
+        {
+            size.binding = Some(Binding::BuiltIn(BuiltIn::PointSize));
+            module.types.replace(handle, ty);
+        }
+    }
 }
 
 fn spirv(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Vec<u32>, spv::Error> {

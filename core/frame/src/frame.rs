@@ -19,6 +19,9 @@ pub struct Frame {
     pub background: Color,
     /// Drawn in order, into one colour buffer and one depth buffer.
     pub passes: Vec<Pass>,
+    /// Whether it is a quick picture of something that changes, which a better one will follow. A slow device may then
+    /// light corners instead of pixels.
+    pub is_draft: bool,
     /// The time of the oldest input whose effect it is the first to show. Renderers ignore it.
     pub input_time: Option<Instant>,
 }
@@ -125,7 +128,14 @@ pub struct Rect {
 impl Frame {
     /// A frame of only its background.
     pub fn new(size: UVec2, background: Color) -> Self {
-        Self { size, samples: Samples::default(), background, passes: Vec::new(), input_time: None }
+        Self {
+            size,
+            samples: Samples::default(),
+            background,
+            passes: Vec::new(),
+            is_draft: false,
+            input_time: None,
+        }
     }
 
     /// The draws of all passes, in order.

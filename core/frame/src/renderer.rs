@@ -15,6 +15,11 @@ pub trait Renderer {
     /// `Arc` is dropped.
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError>;
 
+    /// Waits until the last frame is drawn, so that it can be timed.
+    fn wait(&mut self) -> Result<(), RenderError> {
+        Ok(())
+    }
+
     /// Waits for the last frame drawn, and reads it back.
     fn read_image(&mut self) -> Result<Image, RenderError>;
 

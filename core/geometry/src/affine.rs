@@ -1,6 +1,6 @@
 //! What Pleach needs to know about a linear map that may shear, mirror or flatten.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
 /// The matrix that carries cross products: `cofactor(m) * a.cross(b) == (m * a).cross(m * b)`.
 ///
@@ -8,6 +8,15 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 #[inline]
 pub fn cofactor(m: &DMat3) -> DMat3 {
     DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+}
+
+/// The equation of a plane in the space that `placement` maps into the plane's own.
+#[inline]
+pub fn plane_inside(plane: DVec4, placement: &DAffine3) -> DVec4 {
+    placement
+        .matrix3
+        .transpose_mul_vec3(plane.truncate())
+        .extend(plane.dot(placement.translation.extend(1.0)))
 }
 
 /// Whether the map turns right-handed into left-handed.

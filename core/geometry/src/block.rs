@@ -30,6 +30,15 @@ impl Block {
     pub fn rows(&self) -> &[[[f32; 4]; 3]] {
         &self.rows
     }
+
+    /// The transform in a slot.
+    ///
+    /// # Panics
+    /// If the block has no such slot.
+    pub fn transform(&self, slot: u32) -> DAffine3 {
+        let rows = &self.rows[slot as usize];
+        DAffine3::from_cols_array_2d(&[0, 1, 2, 3].map(|column| rows.map(|row| row[column].into())))
+    }
 }
 
 impl fmt::Debug for Block {

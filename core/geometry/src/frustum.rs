@@ -1,6 +1,6 @@
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
-use crate::{Aabb, Camera, Projection};
+use crate::{Aabb, Camera, Projection, affine};
 
 /// What a camera can see: four side planes, and for a perspective camera the plane through the eye.
 ///
@@ -41,11 +41,7 @@ impl Frustum {
     /// The same frustum in the space that `placement` maps into this one.
     #[inline]
     pub fn inside(&self, placement: &DAffine3) -> Self {
-        let transposed = placement.matrix3.transpose();
-        let carry = |plane: DVec4| {
-            (transposed * plane.truncate()).extend(plane.dot(placement.translation.extend(1.0)))
-        };
-        Self { planes: self.planes.map(carry) }
+        Self { planes: self.planes.map(|plane| affine::plane_inside(plane, placement)) }
     }
 
     /// False if the box lies wholly outside one of the planes.

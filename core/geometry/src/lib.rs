@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod aabb;
+mod acuity;
 pub mod affine;
 mod block;
 mod bounds;
@@ -27,6 +28,7 @@ mod texture;
 pub use glam;
 
 pub use aabb::Aabb;
+pub use acuity::Acuity;
 pub use block::Block;
 pub use bounds::{Bounds, Sphere};
 pub use camera::{Camera, Projection};
@@ -36,9 +38,9 @@ pub use error::GeometryError;
 pub use frustum::Frustum;
 pub use material::{AlphaMode, Material};
 pub use mesh::{
-    Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SMOOTH, SubshapeKind,
-    Subshapes, Topology, Vertex, Welder, build_watched, choose_origin, enclosed_volume, excerpt,
-    intersect_mesh, is_drawn, is_solid, volume_of_closed_sets,
+    Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SMOOTH, Speck, SubshapeKind,
+    Subshapes, Topology, Unready, Vertex, Welder, build_watched, choose_origin, enclosed_volume, excerpt,
+    intersect_mesh, is_drawn, is_solid, patches, simplified, speck, speck_mesh, volume_of_closed_sets,
 };
 pub use packed::{Digest, Packed};
 pub use plane::Plane;

@@ -89,6 +89,7 @@ impl Context {
             uniform_alignment: get(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize,
             depth_range: self.depth_range(),
             counts_from_first_slot: false,
+            is_software: self.info().is_software,
         }
     }
 

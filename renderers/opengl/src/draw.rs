@@ -3,7 +3,7 @@ use std::rc::Rc;
 use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
 use pleach_frame::gpu::{
     AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthRange, DepthTest, INSTANCE_LAYOUT, Layout,
-    PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Store, VERTEX_LAYOUT,
+    PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Shape, Store, VERTEX_LAYOUT,
 };
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
@@ -29,6 +29,9 @@ pub(crate) struct Drawer<'a> {
 #[derive(Default)]
 struct Bound {
     program: Option<Program>,
+    uniforms: Option<u32>,
+    /// Blending, culling, the front face and the writing of depth.
+    switches: Option<[bool; 4]>,
     mesh: Option<glow::Buffer>,
     /// With the slot that the attributes point at.
     block: Option<(glow::Buffer, u32)>,
@@ -40,11 +43,12 @@ impl Drawer<'_> {
         let mut bound = Bound::default();
         for pass in &self.plan.passes {
             self.begin_pass(pass);
+            bound.switches = None;
             let weights = pass.is_weighted.then(|| self.target.weights());
             weights.iter().for_each(|weights| weights.begin());
             for call in &pass.calls {
                 self.use_program(call.program, &mut bound)?;
-                self.set_call_state(call);
+                self.set_call_state(call, &mut bound);
                 self.draw_call(call, &mut bound);
             }
             if let Some(weights) = weights {
@@ -90,6 +94,7 @@ impl Drawer<'_> {
             gl.bind_vertex_array(Some(self.vertex_array.name));
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
+            gl.enable(glow::PROGRAM_POINT_SIZE);
         }
     }
 
@@ -115,16 +120,20 @@ impl Drawer<'_> {
         }
     }
 
-    fn set_call_state(&self, call: &Call<'_>) {
-        let gl = self.gl;
-        self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
+    fn set_call_state(&self, call: &Call<'_>, bound: &mut Bound) {
+        let (gl, switches) = (self.gl, [call.blend, call.cull, call.clockwise, call.write_depth]);
+        if bound.uniforms.replace(call.uniforms) != Some(call.uniforms) {
+            self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
+        }
         // SAFETY: the texture is in the store, and the rest is plain state.
         unsafe {
-            gl.set_enabled(glow::BLEND, call.blend);
-            gl.set_enabled(glow::CULL_FACE, call.cull);
-            // The picture is stored top row first, which to OpenGL is upside down.
-            gl.front_face(if call.clockwise { glow::CCW } else { glow::CW });
-            gl.depth_mask(call.write_depth);
+            if bound.switches.replace(switches) != Some(switches) {
+                gl.set_enabled(glow::BLEND, call.blend);
+                gl.set_enabled(glow::CULL_FACE, call.cull);
+                // The picture is stored top row first, which to OpenGL is upside down.
+                gl.front_face(if call.clockwise { glow::CCW } else { glow::CW });
+                gl.depth_mask(call.write_depth);
+            }
             if let Some(texture) = call.texture {
                 gl.bind_texture(glow::TEXTURE_2D, Some(self.store.texture(texture).name));
             }
@@ -134,6 +143,7 @@ impl Drawer<'_> {
     fn draw_call(&self, call: &Call<'_>, bound: &mut Bound) {
         let gl = self.gl;
         let ((mesh, index_offset), block) = (self.store.mesh(call.mesh), self.store.block(call.block));
+        let mode = if call.program.shape == Shape::Specks { glow::POINTS } else { TRIANGLES };
         let pointed_slot = if gl.has_base_instance { 0 } else { call.slots.start };
         let (indices, offset, instances) =
             (call.index_count as i32, index_offset as i32, call.slots.len() as i32);
@@ -147,9 +157,9 @@ impl Drawer<'_> {
                 self.point_attributes(&INSTANCE_LAYOUT, block, pointed_slot);
             }
             match call.slots.start - pointed_slot {
-                0 => gl.draw_elements_instanced(TRIANGLES, indices, UNSIGNED_INT, offset, instances),
+                0 => gl.draw_elements_instanced(mode, indices, UNSIGNED_INT, offset, instances),
                 first => gl.draw_elements_instanced_base_vertex_base_instance(
-                    TRIANGLES,
+                    mode,
                     indices,
                     UNSIGNED_INT,
                     offset,

@@ -10,7 +10,7 @@ use pleach_shaders::{DRAW_BINDING, PASS_BINDING, SUM_BINDINGS};
 use crate::context::Context;
 
 /// The capabilities that drawing changes or depends on, apart from blending and clip distances.
-const CAPABILITIES: [u32; 17] = [
+const CAPABILITIES: [u32; 18] = [
     glow::COLOR_LOGIC_OP,
     glow::CULL_FACE,
     glow::DEPTH_CLAMP,
@@ -21,6 +21,7 @@ const CAPABILITIES: [u32; 17] = [
     glow::POLYGON_OFFSET_FILL,
     glow::POLYGON_SMOOTH,
     glow::PRIMITIVE_RESTART,
+    glow::PROGRAM_POINT_SIZE,
     glow::RASTERIZER_DISCARD,
     glow::SAMPLE_ALPHA_TO_COVERAGE,
     glow::SAMPLE_ALPHA_TO_ONE,

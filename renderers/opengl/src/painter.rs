@@ -49,6 +49,12 @@ impl Painter {
         Ok(canvas.finish(stats))
     }
 
+    pub(crate) fn wait(&self) -> Result<(), RenderError> {
+        // SAFETY: the call has no preconditions.
+        unsafe { self.supplies.gl.finish() };
+        self.supplies.gl.check()
+    }
+
     pub(crate) fn read_image(&self) -> Result<Image, RenderError> {
         self.canvas.image(Target::read)
     }

@@ -85,6 +85,10 @@ impl Renderer for OpenGlRenderer {
         self.paint(|painter| painter.draw(frame))
     }
 
+    fn wait(&mut self) -> Result<(), RenderError> {
+        self.paint(|painter| painter.wait())
+    }
+
     fn read_image(&mut self) -> Result<Image, RenderError> {
         self.paint(|painter| painter.read_image())
     }

@@ -42,6 +42,7 @@ const TRANSLUCENT = 2u;
 const VERTEX_COLORS = 4u;
 const SOFT = 8u;
 const CONTOURS = 16u;
+const TWO_SIDED = 32u;
 
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<uniform> draw: Draw;

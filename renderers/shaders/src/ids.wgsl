@@ -50,3 +50,20 @@ fn stroke_id_fragment(tagged: Tagged) -> @location(0) u32 {
     }
     return tagged.id;
 }
+
+struct TaggedSpeck {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat, either) id: u32,
+    @location(15) point_size: f32,
+}
+
+@vertex
+fn speck_id_vertex(corner: SurfaceCorner, slot: Slot, @builtin(instance_index) index: u32) -> TaggedSpeck {
+    let speck = place_speck(corner, slot);
+    return TaggedSpeck(speck.clip, draw.id_offset + index, speck.point_size);
+}
+
+@fragment
+fn speck_id_fragment(@location(0) @interpolate(flat, either) id: u32) -> @location(0) u32 {
+    return id;
+}

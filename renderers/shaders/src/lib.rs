@@ -46,12 +46,21 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
         ],
         (Shape::Surface, Picture) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
         (Shape::Textured, Picture) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
+        (Shape::Unlit, Picture) => [&SURFACE_VERTEX, &UNLIT_FRAGMENT],
+        (Shape::Tinted, Picture) => [&TINTED_VERTEX, &TINTED_FRAGMENT],
+        (Shape::Specks, Picture) => [&SPECK_VERTEX, &TINTED_FRAGMENT],
+        (Shape::Specks, Weights) => [&SPECK_VERTEX, &WEIGHTED_SPECK_FRAGMENT],
+        (Shape::Specks, Ids) => [&SPECK_ID_VERTEX, &SPECK_ID_FRAGMENT],
         (Shape::Stroke, Picture) => [&STROKE_VERTEX, &STROKE_FRAGMENT],
         (Shape::Winged, Picture) => [&WINGED_VERTEX, &STROKE_FRAGMENT],
-        (Shape::Surface | Shape::Textured, Weights) => [&SURFACE_VERTEX, &WEIGHTED_SURFACE_FRAGMENT],
+        (Shape::Surface | Shape::Textured | Shape::Unlit | Shape::Tinted, Weights) => {
+            [&SURFACE_VERTEX, &WEIGHTED_SURFACE_FRAGMENT]
+        }
         (Shape::Stroke, Weights) => [&STROKE_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
         (Shape::Winged, Weights) => [&WINGED_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
-        (Shape::Surface | Shape::Textured, Ids) => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
+        (Shape::Surface | Shape::Textured | Shape::Unlit | Shape::Tinted, Ids) => {
+            [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT]
+        }
         (Shape::Stroke, Ids) => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
         (Shape::Winged, Ids) => [&WINGED_ID_VERTEX, &STROKE_ID_FRAGMENT],
     }

@@ -27,6 +27,11 @@ fn weighted_stroke_fragment(stroke: Stroke) -> Weighted {
     return weighted(stroke_color(stroke), stroke.clip.z);
 }
 
+@fragment
+fn weighted_speck_fragment(speck: Tinted) -> Weighted {
+    return weighted(speck.color, speck.clip.z);
+}
+
 @vertex
 fn sums_vertex(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return covering(corner);

@@ -54,9 +54,12 @@ impl Context {
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(extensions);
         // SAFETY: the adapter has version 1.3, of which both features are part. A failure leaves nothing on the device.
         unsafe {
+            let offered = driver.instance.get_physical_device_features(adapter.handle);
+            let wanted =
+                vk::PhysicalDeviceFeatures { large_points: offered.large_points, ..Default::default() };
             let device = driver
                 .instance
-                .create_device(adapter.handle, &info.push_next(&mut features), None)
+                .create_device(adapter.handle, &info.enabled_features(&wanted).push_next(&mut features), None)
                 .map_err(failed)?;
             let queue = device.get_device_queue(adapter.queue_family, 0);
             let mut context = Self::on(&driver.instance, adapter, &device, queue)
@@ -101,6 +104,7 @@ impl Context {
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             depth_range: DepthRange::ZeroToOne,
             counts_from_first_slot: true,
+            is_software: self.info().is_software,
         }
     }
 

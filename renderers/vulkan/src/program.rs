@@ -101,7 +101,10 @@ fn build(
         .vertex_binding_descriptions(&buffers)
         .vertex_attribute_descriptions(&attributes);
     let assembly =
-        vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        vk::PipelineInputAssemblyStateCreateInfo::default().topology(match variant.program.shape {
+            Shape::Specks => vk::PrimitiveTopology::POINT_LIST,
+            _ => vk::PrimitiveTopology::TRIANGLE_LIST,
+        });
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
     let multisample = vk::PipelineMultisampleStateCreateInfo::default()

@@ -40,7 +40,8 @@ impl VulkanRenderer {
     /// A renderer on a host's device and queue. It draws into images of its own, and [`show_in`](Self::show_in) puts
     /// the result into the host's.
     ///
-    /// It submits only to that queue, only during its own calls, and waits only for its own submissions.
+    /// It submits only to that queue, only during its own calls, and waits only for its own submissions. Without the
+    /// feature `largePoints`, the points of a coarse draft may be too small to close up.
     ///
     /// # Safety
     /// - The instance is for Vulkan 1.3, and the device was made from it and the physical device, with the features
@@ -124,6 +125,10 @@ impl Renderer for VulkanRenderer {
         let stats =
             pictures.submit(&plan, target, supplies, |_| ()).inspect_err(|_| self.forget_uploads())?;
         Ok(self.canvas.finish(stats))
+    }
+
+    fn wait(&mut self) -> Result<(), RenderError> {
+        self.pictures.queue.wait()
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {

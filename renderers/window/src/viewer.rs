@@ -1,5 +1,5 @@
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pleach_frame::RendererOptions;
 use pleach_scene::Document;
@@ -7,10 +7,12 @@ use pleach_view::{PointerEvent, View};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow as Wait, EventLoop};
 use winit::window::{WindowAttributes, WindowId};
 
 use crate::{Window, WindowError};
+
+const TICK: Duration = Duration::from_millis(20);
 
 /// One view of a document in a window, with the loop that keeps it going. It draws only when something has changed.
 ///
@@ -141,6 +143,9 @@ impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> A
         {
             window.winit().request_redraw();
         }
+        // After a draft, the view waits for a lull without needing frames.
+        let is_waiting = self.view.needs_tick(self.document.scene()) && !self.is_hidden;
+        event_loop.set_control_flow(if is_waiting { Wait::wait_duration(TICK) } else { Wait::Wait });
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

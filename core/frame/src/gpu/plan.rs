@@ -9,6 +9,9 @@ use super::uniforms::{DepthRange, DrawUniforms, PassUniforms};
 use super::{Attachments, DRAW_UNIFORM_BYTES, MeshData, PASS_UNIFORM_BYTES, Program, Shape};
 use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples};
 
+/// As many as the shaders' `reflected_of_few` takes.
+const FEW_LIGHTS: usize = 3;
+
 /// What a plan must know about a device.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -22,6 +25,8 @@ pub struct Limits {
     pub depth_range: DepthRange,
     /// Whether the shaders' instance index starts at a call's first slot, instead of at zero.
     pub counts_from_first_slot: bool,
+    /// Whether it is the CPU, for which light is too costly to work out at each pixel of a draft.
+    pub is_software: bool,
 }
 
 /// What a frame is drawn as.
@@ -86,7 +91,7 @@ pub enum DepthTest {
     Always,
 }
 
-/// One indexed, instanced draw of a triangle list.
+/// One indexed, instanced draw of a list of triangles, or for [`Shape::Specks`] of points.
 #[derive(Debug)]
 pub struct Call<'a> {
     /// The shaders.
@@ -99,7 +104,7 @@ pub struct Call<'a> {
     pub block: &'a Arc<Block>,
     /// The instances. Never empty.
     pub slots: Range<u32>,
-    /// There is one exactly for [`Shape::Textured`].
+    /// There is one exactly for [`Shape::Textured`] and [`Shape::Unlit`].
     pub texture: Option<&'a Arc<Texture>>,
     /// Where the draw's uniforms start.
     pub uniforms: u32,
@@ -114,10 +119,13 @@ pub struct Call<'a> {
 }
 
 /// What grows while one frame is planned.
-struct Draft {
+struct Growing {
     output: Output,
     uniforms: Vec<u8>,
     next_id: u32,
+    is_hurried: bool,
+    /// The last call's, and where they start. Calls from one block often have the same.
+    last: Option<(DrawUniforms, u32)>,
 }
 
 impl Planner {
@@ -145,14 +153,20 @@ impl Planner {
                 (Samples::One, [0.0; 4])
             }
         };
-        let mut draft = Draft { output, uniforms: Vec::with_capacity(bytes), next_id: 1 };
-        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut draft)).collect();
-        Ok(Plan { output, size: frame.size, samples, clear_color, uniforms: draft.uniforms, passes })
+        let mut growing = Growing {
+            output,
+            uniforms: Vec::with_capacity(bytes),
+            next_id: 1,
+            is_hurried: frame.is_draft && self.limits.is_software,
+            last: None,
+        };
+        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut growing)).collect();
+        Ok(Plan { output, size: frame.size, samples, clear_color, uniforms: growing.uniforms, passes })
     }
 
-    fn plan_pass<'a>(&'a self, pass: &'a Pass, draft: &mut Draft) -> PassPlan<'a> {
+    fn plan_pass<'a>(&'a self, pass: &'a Pass, growing: &mut Growing) -> PassPlan<'a> {
         let draws = pass.draws.iter().filter(|draw| !draw.slots.is_empty());
-        let attachments = match (draft.output, pass.blending) {
+        let attachments = match (growing.output, pass.blending) {
             (Output::Ids, _) => Attachments::Ids,
             (Output::Picture, Blending::InOrder) => Attachments::Picture,
             (Output::Picture, Blending::Weighted) => Attachments::Weights,
@@ -167,8 +181,8 @@ impl Planner {
                 DepthPolicy::WhereHidden => DepthTest::Less,
                 DepthPolicy::Off => DepthTest::Always,
             },
-            uniforms: self.append(&mut draft.uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
-            calls: draws.map(|draw| self.plan_call(pass, draw, attachments, draft)).collect(),
+            uniforms: self.append(&mut growing.uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
+            calls: draws.map(|draw| self.plan_call(pass, draw, attachments, growing)).collect(),
         }
     }
 
@@ -177,10 +191,10 @@ impl Planner {
         pass: &Pass,
         draw: &'a Draw,
         attachments: Attachments,
-        draft: &mut Draft,
+        growing: &mut Growing,
     ) -> Call<'a> {
         let Draw { mesh, material, block, .. } = draw;
-        let (is_surface, is_ids) = (mesh.topology() == Topology::Triangles, draft.output == Output::Ids);
+        let (is_surface, is_ids) = (mesh.topology() == Topology::Triangles, growing.output == Output::Ids);
         let needs_texture = attachments != Attachments::Picture
             || matches!(material.alpha_mode, AlphaMode::Cutoff(_))
             || (draw.clipped && !pass.clip_planes.is_empty());
@@ -192,16 +206,21 @@ impl Planner {
                 || attachments == Attachments::Weights);
         let is_soft = !is_ids && !draw.occludes && mesh.topology() == Topology::Lines;
         let first_index = if self.limits.counts_from_first_slot { draw.slots.start } else { 0 };
-        let id_offset = if is_ids { draft.next_id.wrapping_sub(first_index) } else { 0 };
-        draft.next_id = draft.next_id.wrapping_add(draw.slots.len() as u32);
+        let id_offset = if is_ids { growing.next_id.wrapping_sub(first_index) } else { 0 };
+        growing.next_id = growing.next_id.wrapping_add(draw.slots.len() as u32);
+        let may_tint =
+            growing.is_hurried && pass.lighting.lamps.is_empty() && pass.lighting.lights.len() <= FEW_LIGHTS;
+        let own = DrawUniforms::new(pass, draw, id_offset, is_soft);
+        growing.last.take_if(|(last, _)| bytemuck::bytes_of(last) != bytemuck::bytes_of(&own));
+        let uniforms = growing.last.get_or_insert_with(|| (own, self.append(&mut growing.uniforms, &own))).1;
         Call {
-            program: Program { shape: Shape::of(mesh, texture.is_some()), attachments },
+            program: Program { shape: Shape::of(draw, texture.is_some(), may_tint), attachments },
             mesh,
             index_count: MeshData::index_count(mesh) as u32,
             block,
             slots: draw.slots.clone(),
             texture,
-            uniforms: self.append(&mut draft.uniforms, &DrawUniforms::new(pass, draw, id_offset, is_soft)),
+            uniforms,
             blend,
             write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
             cull: is_surface && !material.two_sided,

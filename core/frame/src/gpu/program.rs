@@ -1,4 +1,6 @@
-use pleach_geometry::{Mesh, Topology};
+use pleach_geometry::Topology;
+
+use crate::Draw;
 
 /// A pair of shaders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,7 +18,13 @@ pub enum Shape {
     Surface,
     /// Triangles with a texture, an alpha cut-off or clip planes.
     Textured,
-    /// Lines and points.
+    /// The same without light.
+    Unlit,
+    /// Triangles without a texture whose colour is worked out at their corners, with at most three far lights.
+    Tinted,
+    /// Points with sides of their own. They are the only ones that are drawn as points, and not as triangles.
+    Specks,
+    /// Other points, and lines.
     Stroke,
     /// Lines with wings.
     Winged,
@@ -54,10 +62,15 @@ impl Program {
 }
 
 impl Shape {
-    pub(super) fn of(mesh: &Mesh, is_textured: bool) -> Self {
+    /// `may_tint` says that the light may be worked out at the corners.
+    pub(super) fn of(draw: &Draw, is_textured: bool, may_tint: bool) -> Self {
+        let (mesh, is_unlit) = (&draw.mesh, draw.material.unlit);
         match mesh.topology() {
+            Topology::Triangles if is_textured && is_unlit => Self::Unlit,
             Topology::Triangles if is_textured => Self::Textured,
+            Topology::Triangles if is_unlit || (may_tint && mesh.normals().is_some()) => Self::Tinted,
             Topology::Triangles => Self::Surface,
+            _ if mesh.speck_sides().is_some() => Self::Specks,
             _ if mesh.wings().is_some() => Self::Winged,
             _ => Self::Stroke,
         }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use pleach_geometry::glam::{DMat4, DVec3, Mat4, Vec4};
-use pleach_geometry::{AlphaMode, Topology, affine};
+use pleach_geometry::{AlphaMode, Color, Topology, affine};
 
 use crate::{Beam, DirectionalLight, Draw, Lamp, Lighting, Pass};
 
@@ -69,6 +69,7 @@ const TRANSLUCENT: u32 = 2;
 const VERTEX_COLORS: u32 = 4;
 const SOFT: u32 = 8;
 const CONTOURS: u32 = 16;
+const TWO_SIDED: u32 = 32;
 
 impl PassUniforms {
     pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
@@ -128,7 +129,7 @@ impl DrawUniforms {
             to_view: [0, 1, 2]
                 .map(|row| to_view.matrix3.row(row).extend(to_view.translation[row]).as_vec4().into()),
             normal_to_view: [0, 1, 2].map(|row| normal_to_view.row(row).extend(0.0).as_vec4().into()),
-            color: material.color.to_array(),
+            color: (Vec4::from(material.color.to_array()) * mean_texel(draw)).into(),
             emissive: [material.emissive.r, material.emissive.g, material.emissive.b],
             cutoff: if let AlphaMode::Cutoff(cutoff) = material.alpha_mode { cutoff } else { f32::MIN },
             metallic: material.metallic,
@@ -142,10 +143,18 @@ impl DrawUniforms {
                 | flag(draw.is_translucent(), TRANSLUCENT)
                 | flag(draw.vertex_colors, VERTEX_COLORS)
                 | flag(is_soft, SOFT)
+                | flag(material.two_sided, TWO_SIDED)
                 | flag(draw.mesh.is_contours(), CONTOURS),
             id_offset,
             clip_plane_count: if draw.clipped { pass.clip_planes.len() as u32 } else { 0 },
             padding: [0; 2],
         }
     }
+}
+
+/// What a texture comes to on specks. On all else it is white.
+fn mean_texel(draw: &Draw) -> Vec4 {
+    let texture = draw.material.texture.as_ref().filter(|_| draw.mesh.speck_sides().is_some());
+    let texel = texture.and_then(|texture| texture.levels().last()?.rgba.first_chunk());
+    texel.map_or(Vec4::ONE, |&texel| Color::from_srgb8(texel).to_array().into())
 }

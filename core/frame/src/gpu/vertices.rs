@@ -1,10 +1,12 @@
 //! The bytes of meshes and blocks. Triangles, lines and points share one vertex layout.
 
+use std::hash::BuildHasher;
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 use pleach_geometry::glam::{Vec2, Vec3};
 use pleach_geometry::{Color, Mesh, Topology};
+use rustc_hash::FxBuildHasher;
 
 /// The attributes that one buffer feeds.
 #[derive(Debug)]
@@ -66,17 +68,17 @@ const fn attribute(location: u32, format: AttributeFormat, offset: usize) -> Att
 struct Vertex {
     /// For a stroke, where it starts.
     position: Vec3,
-    /// Zero for flat shading. For a stroke, where it ends.
+    /// Zero for flat shading. For a stroke, where it ends. That of a speck is in view space.
     normal: Vec3,
     /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it. With wings, their
-    /// lengths.
+    /// lengths. For a speck, its side.
     uv: Vec2,
     /// With wings, their directions.
     color: [u16; 4],
 }
 
 /// A mesh as the contents of one buffer: vertices, then 32-bit indices of triangles. Each line and point is a
-/// quad, which the vertex shader widens. A line with wings is two, side by side.
+/// quad, which the vertex shader widens. A line with wings is two, side by side. A speck stays a point.
 #[derive(Debug)]
 pub struct MeshData {
     /// The buffer's contents.
@@ -101,6 +103,18 @@ impl MeshData {
                 let normal = mesh.normals().map_or(Vec3::ZERO, |normals| normals[vertex]);
                 let uv = mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex]);
                 push(Vertex { position, normal, uv, color: color(vertex) });
+            }
+            bytes.extend_from_slice(bytemuck::cast_slice(mesh.indices()));
+            return Self::indexed(mesh, bytes);
+        }
+        if let Some(sides) = mesh.speck_sides() {
+            for (vertex, (&position, &side)) in mesh.offsets().iter().zip(sides).enumerate() {
+                push(Vertex {
+                    position,
+                    normal: facing_the_eye(position),
+                    uv: Vec2::splat(side),
+                    color: color(vertex),
+                });
             }
             bytes.extend_from_slice(bytemuck::cast_slice(mesh.indices()));
             return Self::indexed(mesh, bytes);
@@ -141,16 +155,28 @@ impl MeshData {
     }
 
     pub(super) fn index_count(mesh: &Mesh) -> u64 {
-        mesh.element_count() as u64
-            * if mesh.topology() == Topology::Triangles { 3 } else { pattern(mesh).1.len() as u64 }
+        (if is_widened(mesh) { mesh.element_count() * pattern(mesh).1.len() } else { mesh.indices().len() })
+            as u64
     }
 
     fn vertex_count(mesh: &Mesh) -> u64 {
-        match mesh.topology() {
-            Topology::Triangles => mesh.offsets().len() as u64,
-            _ => mesh.element_count() as u64 * u64::from(pattern(mesh).0),
+        if is_widened(mesh) {
+            mesh.element_count() as u64 * u64::from(pattern(mesh).0)
+        } else {
+            mesh.offsets().len() as u64
         }
     }
+}
+
+fn is_widened(mesh: &Mesh) -> bool {
+    mesh.topology() != Topology::Triangles && mesh.speck_sides().is_none()
+}
+
+/// The normal at some point of a ball's near side. Those for many positions are spread evenly over its outline.
+fn facing_the_eye(position: Vec3) -> Vec3 {
+    let hash = FxBuildHasher.hash_one(position.to_array().map(f32::to_bits));
+    let [turn, squared] = [48, 32].map(|shift| f32::from((hash >> shift) as u16) / 65_536.0);
+    (Vec2::from_angle(turn * std::f32::consts::TAU) * squared.sqrt()).extend((1.0 - squared).sqrt())
 }
 
 /// The number of vertices of one line or point, and its indices.

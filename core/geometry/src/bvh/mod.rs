@@ -6,6 +6,7 @@
 
 mod branch;
 mod build;
+mod sift;
 mod walk;
 
 use glam::{DVec3, Vec3, Vec4};

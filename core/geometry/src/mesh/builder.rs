@@ -115,6 +115,13 @@ impl MeshBuilder {
         build_watched(self, |_| Ok(()))
     }
 
+    /// For arrays that come from a mesh, and so are sound. `finish` sets what a builder cannot.
+    pub(super) fn build_with(self, finish: impl FnOnce(&mut Mesh)) -> Arc<Mesh> {
+        let mut mesh = self.checked().expect("what is derived from a mesh is one");
+        finish(&mut mesh);
+        Arc::new(mesh)
+    }
+
     /// The mesh without the normals that are yet to be computed.
     fn checked(self) -> Result<Mesh, GeometryError> {
         let Self {
@@ -148,9 +155,17 @@ impl MeshBuilder {
             Vec2::is_finite,
         )?;
 
+        let mut in_use = vec![false; offsets.len()];
+        indices.iter().for_each(|&index| in_use[index as usize] = true);
         let mesh = Mesh {
             stamp: Stamp::fresh(),
-            bounds: bounds_of(indices.iter().map(|&index| origin + offsets[index as usize].as_dvec3())),
+            bounds: bounds_of(
+                offsets
+                    .iter()
+                    .zip(&in_use)
+                    .filter(|(_, is_used)| **is_used)
+                    .map(|(offset, _)| origin + offset.as_dvec3()),
+            ),
             is_opaque: colors.iter().flatten().all(|color| color.a >= 1.0),
             topology,
             origin,
@@ -164,6 +179,8 @@ impl MeshBuilder {
             vertices,
             wings: Vec::new(),
             is_contours: false,
+            speck_sides: Vec::new(),
+            proxies: Default::default(),
             subshapes: OnceLock::new(),
             piece_indices: Default::default(),
             tracery: OnceLock::new(),
@@ -171,7 +188,7 @@ impl MeshBuilder {
             digest: OnceLock::new(),
         };
         check_faces(&mesh)?;
-        check_edges_and_vertices(&mesh)?;
+        check_edges_and_vertices(&mesh, &in_use)?;
         Ok(mesh)
     }
 }
@@ -243,12 +260,7 @@ fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
     Ok(())
 }
 
-fn check_edges_and_vertices(mesh: &Mesh) -> Result<(), GeometryError> {
-    if mesh.edges.is_empty() && mesh.vertices.is_empty() {
-        return Ok(());
-    }
-    let mut in_use = vec![false; mesh.offsets.len()];
-    mesh.indices.iter().for_each(|&index| in_use[index as usize] = true);
+fn check_edges_and_vertices(mesh: &Mesh, in_use: &[bool]) -> Result<(), GeometryError> {
     let is_used = |index: &u32| in_use.get(*index as usize) == Some(&true);
     let mut ids = FxHashSet::default();
     for Edge { id, indices } in &mesh.edges {

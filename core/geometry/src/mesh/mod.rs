@@ -2,6 +2,7 @@ mod builder;
 mod coverage;
 mod crease;
 mod deform;
+mod detail;
 mod excerpt;
 mod heal;
 mod intersect;
@@ -23,6 +24,7 @@ use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::{MeshBuilder, build_watched, choose_origin};
 pub use coverage::{is_drawn, is_solid};
+pub use detail::{Speck, Unready, patches, simplified, speck, speck_mesh};
 pub use excerpt::excerpt;
 pub use intersect::{MeshHit, intersect_mesh};
 pub use linework::Linework;
@@ -82,6 +84,8 @@ pub struct Mesh {
     vertices: Vec<Vertex>,
     wings: Vec<[Vec3; 2]>,
     is_contours: bool,
+    speck_sides: Vec<f32>,
+    proxies: detail::Proxies,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
     /// One for each [`PieceKind`].

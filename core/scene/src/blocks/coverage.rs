@@ -31,6 +31,8 @@ pub(super) struct Resolved {
     /// The indices of the hosts that are covered whole.
     pub(super) wholes: Vec<usize>,
     pub(super) parts: Vec<PartOfBlock>,
+    /// The chunks that the ways to the instances lead through, each with the way to its host.
+    pub(super) passed: FxHashSet<(u64, usize)>,
 }
 
 /// Some of the slots of one block, as one host draws it.
@@ -92,6 +94,13 @@ impl Coverage {
 }
 
 impl PartOfBlock {
+    /// Whether it is all that its chunk shows.
+    pub(super) fn is_whole(&self, group: Group<'_>) -> bool {
+        let covered =
+            || self.runs(group.flat(self.chunk)).iter().map(|(_, slots)| slots.len()).sum::<usize>();
+        !group.extent(self.chunk).has_nested && covered() == group.slots(self.chunk)
+    }
+
     /// The covered slots as the longest runs that stay within a batch, each with the index of that batch.
     pub(super) fn runs(&self, flat: &Flat) -> &[(usize, Range<u32>)] {
         self.runs.get_or_init(|| {
@@ -120,6 +129,7 @@ struct Resolver<'a> {
     places: FxHashMap<&'a Instance, Place>,
     part_of_chunk: FxHashMap<(usize, usize), usize>,
     parts: Vec<PartOfBlock>,
+    passed: FxHashSet<(u64, usize)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -130,6 +140,7 @@ impl<'a> Resolver<'a> {
             places: FxHashMap::from_iter([(scene.root_instance(), Place::Host(0))]),
             part_of_chunk: FxHashMap::default(),
             parts: Vec::new(),
+            passed: FxHashSet::default(),
         };
 
         let (mut listed, mut hosts) = (Vec::new(), Vec::new());
@@ -155,6 +166,7 @@ impl<'a> Resolver<'a> {
             wholes: wholes.map(|&(_, host)| host).collect(),
             hosts: resolver.hosts,
             parts: resolver.parts,
+            passed: resolver.passed,
         }
     }
 
@@ -184,12 +196,14 @@ impl<'a> Resolver<'a> {
         Some(match from {
             Place::None => Place::None,
             Place::Host(host) if group.is_nested(rank) => {
+                self.passed.insert((self.hosts[host].way, group.locate(rank).0));
                 self.hosts.push(self.hosts[host].nested(self.graph, link)?);
                 Place::Host(self.hosts.len() - 1)
             }
             Place::Host(host) => {
                 let (chunk, start) = group.locate(rank);
                 let part = *self.part_of_chunk.entry((host, chunk)).or_insert_with(|| {
+                    self.passed.insert((self.hosts[host].way, chunk));
                     self.parts.push(PartOfBlock { host, chunk, listed: Vec::new(), runs: OnceLock::new() });
                     self.parts.len() - 1
                 });

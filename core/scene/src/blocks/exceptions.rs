@@ -44,8 +44,12 @@ impl Exceptions {
         while let Some((group, links, above, listed_at)) = pending.pop() {
             budget.spend(links.len(), Budget::INSTANCE)?;
             for link in links.into_iter().map(|key: LinkKey| &graph.links[key]) {
-                let Some(rank) = link.rank().filter(|&rank| !group.is_nested(rank)) else { continue };
+                let Some(rank) = link.rank() else { continue };
                 let (chunk, offset) = group.locate(rank);
+                if group.is_nested(rank) {
+                    exceptions.0.entry(chunk).or_default();
+                    continue;
+                }
                 let (chunk, start) =
                     listed_at.map_or((chunk, offset), |(chunk, start)| (chunk, start + offset));
                 let descent = above.through(graph, link);
@@ -67,6 +71,11 @@ impl Exceptions {
             }
         }
         Ok(exceptions)
+    }
+
+    /// Whether they may affect anything in the chunk, or nested in it.
+    pub(super) fn affect(&self, chunk: usize) -> bool {
+        self.0.contains_key(&chunk)
     }
 
     pub(super) fn in_block(&self, chunk: usize, flat: &Flat) -> SlotPaints {

@@ -7,6 +7,12 @@ use pleach_geometry::{Aabb, Block, Mesh, Stamp, affine};
 use crate::graph::{Graph, LinkEntry, LinkKey};
 use crate::{Body, MaterialId};
 
+/// How many slots of a batch are culled and simplified alike.
+pub(super) const CELL_SLOTS: u32 = 32;
+/// Batches share the middle of their block as their origin if it lies within this many times their size. Their draws
+/// then have one matrix, and lose a few millionths of that size.
+const SHARED_REACH: f64 = 64.0;
+
 /// A chunk's block, and what is needed to draw it.
 pub(super) struct Flat {
     pub(super) block: Arc<Block>,
@@ -28,6 +34,10 @@ pub(super) struct Batch {
     pub(super) aabb: Aabb,
     /// The longest side of the box around any one of them.
     pub(super) size: f64,
+    /// The most that any slot lengthens the mesh.
+    pub(super) stretch: f64,
+    /// A box around each [`CELL_SLOTS`] in turn, unless that is all of them.
+    pub(super) cells: Vec<Aabb>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,10 +51,10 @@ pub(super) struct BatchKey {
     cell: [u64; 3],
 }
 
-struct Leaf<'a> {
-    key: BatchKey,
-    mesh: &'a Arc<Mesh>,
-    placement: DAffine3,
+pub(super) struct Leaf<'a> {
+    pub(super) key: BatchKey,
+    pub(super) mesh: &'a Arc<Mesh>,
+    pub(super) placement: DAffine3,
     /// Where that puts the mesh's origin.
     position: DVec3,
     cell: Aabb,
@@ -64,8 +74,9 @@ impl Flat {
 
         let sorted: Vec<_> = order.iter().map(|&listed| &leaves[listed as usize]).collect();
         let (mut batches, mut transforms) = (Vec::new(), Vec::with_capacity(sorted.len()));
+        let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         for alike in sorted.chunk_by(|a, b| a.key == b.key) {
-            let batch = batches.push_mut(Batch::new(alike, transforms.len() as u32));
+            let batch = batches.push_mut(Batch::new(alike, transforms.len() as u32, middle));
             transforms.extend(
                 alike
                     .iter()
@@ -78,13 +89,18 @@ impl Flat {
 }
 
 impl Batch {
-    fn new(leaves: &[&Leaf<'_>], first_slot: u32) -> Self {
-        let placed = leaves.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
-        let (aabb, size) = placed.fold((Aabb::EMPTY, 0.0_f64), |(all, size), each| {
-            (all.union(each), size.max(each.size().max_element()))
-        });
+    fn new(leaves: &[&Leaf<'_>], first_slot: u32, shared: DVec3) -> Self {
+        let (mut aabb, mut size, mut least, mut cells) = (Aabb::EMPTY, 0f64, f64::INFINITY, Vec::new());
+        for cell in leaves.chunks(CELL_SLOTS as usize) {
+            let placed = cell.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
+            let measured = placed.inspect(|each| {
+                (size, least) = (size.max(each.size().max_element()), least.min(each.size().max_element()))
+            });
+            aabb = aabb.union(*cells.push_mut(measured.fold(Aabb::EMPTY, Aabb::union)));
+        }
         // Cells with one middle differ in size where the parts do, and the smallest needs the nearest origin.
-        let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
+        let own = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
+        let middle = if own.distance(shared) <= least * SHARED_REACH { shared } else { own };
         Self {
             mesh: Arc::clone(leaves[0].mesh),
             key: leaves[0].key,
@@ -92,11 +108,19 @@ impl Batch {
             origin: leaves.iter().fold(middle, |origin, leaf| origin.max(leaf.cell.min).min(leaf.cell.max)),
             aabb,
             size,
+            stretch: leaves
+                .iter()
+                .map(|leaf| affine::largest_stretch(&leaf.placement.matrix3))
+                .fold(0.0, f64::max),
+            cells: if cells.len() > 1 { cells } else { Vec::new() },
         }
     }
 }
 
-fn list_leaves<'a>(graph: &'a Graph, links: impl DoubleEndedIterator<Item = &'a LinkEntry>) -> Vec<Leaf<'a>> {
+pub(super) fn list_leaves<'a>(
+    graph: &'a Graph,
+    links: impl DoubleEndedIterator<Item = &'a LinkEntry>,
+) -> Vec<Leaf<'a>> {
     let mut leaves = Vec::new();
     let mut pending: Vec<_> =
         links.rev().map(|link| (link.child, link.link.transform, link.look(graph).material)).collect();

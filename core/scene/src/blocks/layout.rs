@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 
 use pleach_geometry::Aabb;
 
+use super::cloud::Clouds;
 use super::flatten::Flat;
 use crate::cache::ChildIndex;
 use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
@@ -27,14 +28,23 @@ pub(crate) struct Layout {
 /// Children that lie near each other. What it holds is computed when first needed, and again after a move.
 pub(super) struct Chunk {
     ranks: Range<u32>,
-    aabb: OnceLock<Aabb>,
+    extent: OnceLock<Extent>,
     flat: OnceLock<Flat>,
+    clouds: OnceLock<Box<Clouds>>,
+}
+
+/// What is known of a chunk without flattening it.
+pub(super) struct Extent {
+    pub(super) aabb: Aabb,
+    /// At least the radius of the largest body.
+    pub(super) largest_body: f64,
+    pub(super) has_nested: bool,
 }
 
 /// A group that shows something, with everything that drawing it needs.
 #[derive(Clone, Copy)]
 pub(super) struct Group<'a> {
-    graph: &'a Graph,
+    pub(super) graph: &'a Graph,
     index: &'a ChildIndex,
     layout: &'a Layout,
 }
@@ -71,7 +81,7 @@ impl Layout {
 
 impl Chunk {
     fn new(ranks: Range<u32>) -> Self {
-        Self { ranks, aabb: OnceLock::new(), flat: OnceLock::new() }
+        Self { ranks, extent: OnceLock::new(), flat: OnceLock::new(), clouds: OnceLock::new() }
     }
 }
 
@@ -108,23 +118,39 @@ impl<'a> Group<'a> {
         self.layout.slots_in(self.layout.chunks[chunk].ranks.clone())
     }
 
-    pub(super) fn aabb(self, chunk: usize) -> &'a Aabb {
-        self.layout.chunks[chunk].aabb.get_or_init(|| {
-            let boxes = self.links(chunk).map(|(_, link)| link.placed_bounds(self.graph).aabb());
-            boxes.fold(Aabb::EMPTY, Aabb::union)
+    pub(super) fn extent(self, chunk: usize) -> &'a Extent {
+        self.layout.chunks[chunk].extent.get_or_init(|| {
+            let all = || self.children(chunk, false).chain(self.children(chunk, true));
+            Extent {
+                aabb: all().map(|link| link.placed_bounds(self.graph).aabb()).fold(Aabb::EMPTY, Aabb::union),
+                largest_body: all().map(|link| link.largest_body(self.graph)).fold(0.0, f64::max),
+                has_nested: self.children(chunk, true).next().is_some(),
+            }
         })
     }
 
     pub(super) fn flat(self, chunk: usize) -> &'a Flat {
         self.layout.chunks[chunk].flat.get_or_init(|| {
-            let links = |nested| self.links(chunk).filter(move |&(rank, _)| self.is_nested(rank) == nested);
-            let nested = links(true).map(|(rank, _)| self.index.link_of_rank[rank as usize]).collect();
-            Flat::new(self.graph, links(false).map(|(_, link)| link), nested)
+            Flat::new(
+                self.graph,
+                self.children(chunk, false),
+                self.children(chunk, true).map(|link| link.key).collect(),
+            )
         })
     }
 
-    fn links(self, chunk: usize) -> impl DoubleEndedIterator<Item = (u32, &'a LinkEntry)> {
-        let link = move |rank: u32| (rank, &self.graph.links[self.index.link_of_rank[rank as usize]]);
-        self.layout.chunks[chunk].ranks.clone().map(link)
+    pub(super) fn clouds(self, chunk: usize) -> &'a Clouds {
+        self.layout.chunks[chunk].clouds.get_or_init(Box::default)
+    }
+
+    /// Those of a chunk that are nested, or those that are flattened.
+    pub(super) fn children(
+        self,
+        chunk: usize,
+        nested: bool,
+    ) -> impl DoubleEndedIterator<Item = &'a LinkEntry> {
+        let ranks =
+            self.layout.chunks[chunk].ranks.clone().filter(move |&rank| self.is_nested(rank) == nested);
+        ranks.map(move |rank| &self.graph.links[self.index.link_of_rank[rank as usize]])
     }
 }

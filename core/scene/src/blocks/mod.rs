@@ -4,12 +4,17 @@
 //! Each has a block with its smaller children; a larger child is *nested*, and drawn from blocks of its own
 //! that all its uses share.
 
+mod cloud;
+mod coarsening;
 mod coverage;
 mod exceptions;
 mod flatten;
 mod layout;
+mod load;
 mod visit;
 
+pub use coarsening::{Coarsening, Shown};
 pub use coverage::Coverage;
 pub(crate) use layout::Layout;
+pub use load::Load;
 pub use visit::{Run, Visitor};

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Aabb, Block, Frustum, Mesh, affine};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-use super::Coverage;
+use super::cloud::Cloud;
+use super::coarsening::{Coarsening, Shown, Sight};
 use super::exceptions::{Exceptions, Paint, SlotPaints};
 use super::flatten::{Batch, Flat};
 use super::layout::Group;
+use super::{Coverage, Load};
 use crate::budget::Budget;
 use crate::graph::{Descent, Graph, LinkEntry, NodeKey};
 use crate::{MaterialId, Scene, SceneError};
@@ -20,6 +23,8 @@ use crate::{MaterialId, Scene, SceneError};
 pub struct Run<'a> {
     /// The mesh.
     pub mesh: &'a Arc<Mesh>,
+    /// What is drawn for it, which in the exact picture is itself.
+    pub shown: Shown<'a>,
     /// The material that wins, or `None` for the default.
     pub material: Option<MaterialId>,
     /// The block, whose transforms take the mesh's offsets into the run's space.
@@ -32,8 +37,8 @@ pub struct Run<'a> {
     pub aabb: Aabb,
     /// How far across the largest of them is, in that space.
     pub size: f64,
-    /// Whether each is the first body of its part, so that parts can be counted.
-    pub is_first_body: bool,
+    /// How many parts each slot counts as. Only the first body of a part counts.
+    pub parts_per_slot: u64,
     /// A hash of the way to the group that draws the block, which tells the uses of one block apart.
     pub host: u64,
     /// Whether the block's transforms and `world` together mirror.
@@ -44,6 +49,10 @@ pub struct Run<'a> {
 #[derive(Debug)]
 pub struct Visitor {
     frustum: Frustum,
+    coarsening: Option<Coarsening>,
+    load: Load,
+    most: Load,
+    /// For looking at overrides.
     budget: Budget,
 }
 
@@ -52,15 +61,29 @@ pub struct Visitor {
 pub(super) struct Host {
     pub(super) node: NodeKey,
     world: DAffine3,
-    way: u64,
+    pub(super) way: u64,
     pub(super) descent: Descent,
 }
 
 /// One block, as one host draws it.
 struct Placed<'a, 'b> {
     host: &'b Host,
+    sight: &'b Sight,
     flat: &'a Flat,
     paints: SlotPaints,
+    mirrors: bool,
+}
+
+impl Run<'_> {
+    /// Whether the mesh is drawn as it is.
+    pub fn is_exact(&self) -> bool {
+        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.mesh)) && !self.is_specks()
+    }
+
+    /// Whether points stand for it.
+    pub fn is_specks(&self) -> bool {
+        self.shown[0].speck_sides().is_some()
+    }
 }
 
 impl Host {
@@ -77,9 +100,14 @@ impl Host {
 }
 
 impl Visitor {
-    /// A visitor for a frustum in the world.
-    pub fn new(frustum: Frustum) -> Self {
-        Self { frustum, budget: Budget::new("one frame") }
+    /// A visitor for a frustum in the world. Without a coarsening, it finds the exact picture.
+    pub fn new(frustum: Frustum, coarsening: Option<Coarsening>, most: Load) -> Self {
+        Self { frustum, coarsening, load: Load::default(), most, budget: Budget::new("one frame") }
+    }
+
+    /// All that it has found so far.
+    pub fn load(&self) -> Load {
+        self.load
     }
 
     /// Visits the runs of all that is visible in the scene.
@@ -103,8 +131,8 @@ impl Visitor {
         for part in &resolved.parts {
             let host = &resolved.hosts[part.host];
             let Some(group) = Group::of(&scene.graph, host.node) else { continue };
-            let frustum = self.frustum.inside(&host.world);
-            if !frustum.may_see(group.aabb(part.chunk)) {
+            let sight = self.sight(host);
+            if !sight.frustum.may_see(&group.extent(part.chunk).aabb) {
                 continue;
             }
             let exceptions = match of_host.entry(part.host) {
@@ -113,16 +141,23 @@ impl Visitor {
                     new.insert(Exceptions::of(&scene.graph, host, group, &mut self.budget)?)
                 }
             };
-            let placed = self.place(host, group, part.chunk, exceptions)?;
+            if part.is_whole(group)
+                && self.visit_cloud((host, &sight), (group, part.chunk), exceptions, &mut visit)?
+            {
+                continue;
+            }
+            let placed = Placed::new((host, &sight), (group, part.chunk), exceptions);
             for (batch, slots) in part.runs(placed.flat) {
-                let batch = &placed.flat.batches[*batch];
-                if frustum.may_see(&batch.aabb) {
-                    self.visit_slots(&placed, batch, slots.clone(), &mut visit)?;
-                }
+                self.visit_slots(&placed, &placed.flat.batches[*batch], slots.clone(), &mut visit)?;
             }
         }
         let wholes = resolved.wholes.iter().map(|&host| resolved.hosts[host].clone());
         self.visit_hosts(&scene.graph, wholes.collect(), &mut visit)
+    }
+
+    fn sight(&self, host: &Host) -> Sight {
+        Sight { frustum: self.frustum, coarseness: self.coarsening.as_ref().map(Coarsening::coarseness) }
+            .inside(&host.world)
     }
 
     fn visit_hosts<'a>(
@@ -133,63 +168,140 @@ impl Visitor {
     ) -> Result<(), SceneError> {
         while let Some(host) = pending.pop() {
             let Some(group) = Group::of(graph, host.node) else { continue };
-            self.budget.spend(group.chunk_count(), Budget::INSTANCE)?;
-            let exceptions = Exceptions::of(graph, &host, group, &mut self.budget)?;
-            let frustum = self.frustum.inside(&host.world);
-            for chunk in (0..group.chunk_count()).filter(|&chunk| frustum.may_see(group.aabb(chunk))) {
-                let placed = self.place(&host, group, chunk, &exceptions)?;
-                for batch in placed.flat.batches.iter().filter(|batch| frustum.may_see(&batch.aabb)) {
+            // Hosts that draw nothing cost time too.
+            self.budget.spend(group.chunk_count() + 8, Budget::INSTANCE)?;
+            let (exceptions, sight) =
+                (Exceptions::of(graph, &host, group, &mut self.budget)?, self.sight(&host));
+            let seen =
+                (0..group.chunk_count()).filter(|&chunk| sight.frustum.may_see(&group.extent(chunk).aabb));
+            let (mut chunks, siblings) = (SmallVec::<[usize; 8]>::from_iter(seen), pending.len());
+            // The exact picture keeps one order, or which of two coincident faces shows would depend on the camera.
+            if let Some((acuity, _)) = &sight.coarseness {
+                let depth = |&chunk: &usize| acuity.depth_of(group.extent(chunk).aabb.center());
+                chunks.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+            }
+            for chunk in chunks {
+                if self.visit_cloud((&host, &sight), (group, chunk), &exceptions, visit)? {
+                    continue;
+                }
+                let placed = Placed::new((&host, &sight), (group, chunk), &exceptions);
+                for batch in &placed.flat.batches {
                     self.visit_slots(&placed, batch, batch.slots.clone(), visit)?;
                 }
                 pending.extend(
                     placed.flat.nested.iter().filter_map(|&link| host.nested(graph, &graph.links[link])),
                 );
             }
+            if let Some(Coarsening { acuity, .. }) = &self.coarsening {
+                let depth = |host: &Host| {
+                    acuity.depth_of(
+                        host.world.transform_point3(graph.derived(host.node).bounds.sphere().center),
+                    )
+                };
+                pending[siblings..].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+            }
         }
         Ok(())
     }
 
-    fn place<'a, 'b>(
+    /// Says whether a cloud has stood for the chunk.
+    fn visit_cloud<'a>(
         &mut self,
-        host: &'b Host,
-        group: Group<'a>,
-        chunk: usize,
+        (host, sight): (&Host, &Sight),
+        (group, chunk): (Group<'a>, usize),
         exceptions: &Exceptions,
-    ) -> Result<Placed<'a, 'b>, SceneError> {
-        self.budget.spend(group.slots(chunk), Budget::INSTANCE)?;
-        let flat = group.flat(chunk);
-        Ok(Placed { host, flat, paints: exceptions.in_block(chunk, flat) })
+        visit: &mut impl FnMut(Run<'a>),
+    ) -> Result<bool, SceneError> {
+        let Some(((acuity, _), coarsening)) = sight.coarseness.as_ref().zip(self.coarsening.as_ref()) else {
+            return Ok(false);
+        };
+        let extent = group.extent(chunk);
+        let (aabb, error) = (extent.aabb, acuity.within(&extent.aabb));
+        // A cloud knows nothing of overrides. Only within one speck are they given up, or they could keep a huge graph open.
+        let is_overridden =
+            exceptions.affect(chunk) && !(extent.has_nested && aabb.size().max_element() <= error);
+        let is_plain = !is_overridden && !coarsening.opened.contains(&(host.way, chunk));
+        let Some(Cloud { block, meshes, parts }) = is_plain.then(|| group.cloud(chunk, error)).flatten()
+        else {
+            return Ok(false);
+        };
+        for (index, ([assigned, own], mesh)) in meshes.iter().enumerate() {
+            self.load.add(Load::of(mesh, 1), self.most)?;
+            visit(Run {
+                mesh,
+                shown: smallvec![mesh],
+                material: assigned.or(host.descent.look.material).or(*own),
+                block,
+                slots: 0..1,
+                world: DAffine3 { translation: host.world.transform_point3(aabb.center()), ..host.world },
+                aabb: Aabb { min: aabb.size() * -0.5, max: aabb.size() * 0.5 },
+                size: 0.0,
+                parts_per_slot: if index == 0 { *parts } else { 0 },
+                host: host.way,
+                mirrored: affine::mirrors(&host.world.matrix3),
+            });
+        }
+        Ok(true)
     }
 
+    #[inline]
     fn visit_slots<'a>(
         &mut self,
-        Placed { host, flat, paints }: &Placed<'a, '_>,
+        Placed { host, sight, flat, paints, mirrors }: &Placed<'a, '_>,
         batch: &'a Batch,
         slots: Range<u32>,
         visit: &mut impl FnMut(Run<'a>),
     ) -> Result<(), SceneError> {
-        for (slots, paint) in paints.split(slots) {
+        self.budget.spend(1, Budget::INSTANCE)?;
+        if !sight.frustum.may_see(&batch.aabb) {
+            return Ok(());
+        }
+        for (mut rest, paint) in paints.split(slots) {
             let material = match paint {
                 Some(Paint::Hidden) => continue,
                 Some(Paint::Material(material)) => Some(material),
                 None => batch.key.assigned.or(host.descent.look.material).or(batch.key.own),
             };
-            self.budget.spend(1, Budget::ALLOCATION)?;
-            self.budget.spend(slots.len(), batch.mesh.element_count() as u64)?;
-            let origin = batch.origin;
-            visit(Run {
-                mesh: &batch.mesh,
-                material,
-                block: &flat.block,
-                slots,
-                world: DAffine3 { translation: host.world.transform_point3(origin), ..host.world },
-                aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
-                size: batch.size,
-                is_first_body: batch.key.is_first_body,
-                host: host.way,
-                mirrored: batch.key.mirrored != affine::mirrors(&host.world.matrix3),
-            });
+            while !rest.is_empty() {
+                let (shown, end) = sight.choose(batch, &flat.block, &rest);
+                let (slots, origin) = (std::mem::replace(&mut rest.start, end)..end, batch.origin);
+                self.budget.spend(1, Budget::INSTANCE)?;
+                shown.iter().try_for_each(|mesh| self.load.add(Load::of(mesh, slots.len()), self.most))?;
+                if shown.is_empty() {
+                    continue;
+                }
+                visit(Run {
+                    mesh: &batch.mesh,
+                    shown,
+                    material,
+                    block: &flat.block,
+                    slots,
+                    world: DAffine3 { translation: host.world.transform_point3(origin), ..host.world },
+                    aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
+                    size: batch.size,
+                    parts_per_slot: batch.key.is_first_body.into(),
+                    host: host.way,
+                    mirrored: batch.key.mirrored != *mirrors,
+                });
+            }
         }
         Ok(())
+    }
+}
+
+impl<'a, 'b> Placed<'a, 'b> {
+    fn new(
+        (host, sight): (&'b Host, &'b Sight),
+        (group, chunk): (Group<'a>, usize),
+        exceptions: &Exceptions,
+    ) -> Self {
+        let flat = group.flat(chunk);
+        Self {
+            host,
+            sight,
+            flat,
+            paints: exceptions.in_block(chunk, flat),
+            mirrors: affine::mirrors(&host.world.matrix3),
+        }
     }
 }

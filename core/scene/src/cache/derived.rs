@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pleach_geometry::bvh::Bvh;
-use pleach_geometry::{Bounds, Sphere, Topology};
+use pleach_geometry::{Bounds, Sphere, Topology, affine};
 
 use super::Counts;
 use crate::blocks::Layout;
@@ -21,6 +21,8 @@ pub(crate) struct Derived {
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
     pub(crate) slots: u64,
+    /// At least the radius of the largest of them.
+    pub(crate) largest_body: f64,
     /// Whether any of those bodies is lines or points.
     pub(crate) has_strokes: bool,
     /// Whether something visible was left out because its coordinates are too large to square.
@@ -47,6 +49,7 @@ impl Derived {
             bounds: Bounds::EMPTY,
             counts,
             slots: 0,
+            largest_body: 0.0,
             has_strokes: false,
             overflows: false,
             index: None,
@@ -57,6 +60,7 @@ impl Derived {
             derived.counts.faces += body.mesh.faces().len() as u64;
             if node.look.visible {
                 derived.slots += 1;
+                derived.largest_body = derived.largest_body.max(body.mesh.bounds().sphere().radius);
                 derived.has_strokes |= body.mesh.topology() != Topology::Triangles;
                 bounds.push(body.mesh.bounds());
                 bounds.extend(body.collider().map(|collider| collider.bounds()));
@@ -75,6 +79,7 @@ impl Derived {
             if is_workable(&placed) {
                 derived.slots = derived.slots.saturating_add(child.slots);
                 derived.has_strokes |= child.has_strokes;
+                derived.largest_body = derived.largest_body.max(link.largest_body(graph));
                 shown.push(key);
                 bounds.push(placed);
             } else {
@@ -110,6 +115,7 @@ impl Derived {
                 return None;
             }
             radius = radius.max(placed.reach_from(center));
+            self.largest_body = self.largest_body.max(link.largest_body(graph));
             if let Some(layout) = index.layout.get_mut() {
                 layout.outdate(rank);
             }
@@ -148,6 +154,12 @@ impl LinkEntry {
     #[inline]
     pub(crate) fn rank(&self) -> Option<u32> {
         Some(self.rank.load(Relaxed)).filter(|&rank| rank != UNRANKED)
+    }
+
+    /// That of the child, in the parent's space.
+    #[inline]
+    pub(crate) fn largest_body(&self, graph: &Graph) -> f64 {
+        graph.derived(self.child).largest_body * affine::largest_stretch(&self.link.transform.matrix3)
     }
 
     /// The child's bounds in the parent's space.

@@ -36,6 +36,12 @@ impl Descent {
         next
     }
 
+    /// Whether a link that its group's cache lists leads to something visible. Only an override can have hidden it.
+    #[inline]
+    pub(crate) fn shows(&self, graph: &Graph, link: &LinkEntry) -> bool {
+        graph.annotations.overrides.is_empty() || self.through(graph, link).look.visible
+    }
+
     /// Whether all that is below looks as it would in any other use of the node.
     pub(crate) fn is_plain_below(&self) -> bool {
         self.open.is_empty()

@@ -1,17 +1,17 @@
 use std::collections::HashSet;
 
-use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, Vec4};
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Camera, Color, Frustum, Material, Projection, Stamp, affine};
 
 use super::naive::PlacedBody;
 use super::{Car, add_cube, at, doubling, lattice};
-use crate::blocks::{Coverage, Run, Visitor};
+use crate::blocks::{Coverage, Load, Run, Visitor};
 use crate::{LinkId, Scene, SceneError};
 
 /// Looks down on the square of this half width around the origin.
 fn from_above(half_width: f64) -> Visitor {
     let camera = Camera::default().with_projection(Projection::Orthographic).with_height(2.0 * half_width);
-    Visitor::new(Frustum::new(&camera.unwrap(), DVec2::ONE))
+    Visitor::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, Load::most_for(&Scene::new()))
 }
 
 fn runs(scene: &Scene) -> Vec<Run<'_>> {
@@ -32,12 +32,7 @@ fn blocks(runs: &[Run<'_>]) -> HashSet<Stamp> {
 
 /// From each slot's mesh offsets to the run's space.
 fn placements(run: &Run<'_>) -> Vec<DAffine3> {
-    let widen = |rows: &[[f32; 4]; 3]| {
-        let [x, y, z] = rows.map(|row| Vec4::from(row).as_dvec4());
-        let matrix = DMat3::from_cols(x.truncate(), y.truncate(), z.truncate()).transpose();
-        DAffine3::from_mat3_translation(matrix, DVec3::new(x.w, y.w, z.w))
-    };
-    run.block.rows()[run.slots.start as usize..run.slots.end as usize].iter().map(widen).collect()
+    run.slots.clone().map(|slot| run.block.transform(slot)).collect()
 }
 
 /// Asserts that the scene's runs show exactly these bodies, and its selection's runs those that are selected.

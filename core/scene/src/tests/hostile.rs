@@ -7,7 +7,7 @@ use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Camera, Frustum, Material, Ray};
 
 use super::{Car, bytes_of, rounds};
-use crate::blocks::{Coverage, Visitor};
+use crate::blocks::{Coverage, Load, Visitor};
 use crate::file::{Encoded, Frame, Section, preamble, read_table};
 use crate::{
     Change, Document, FileErrorKind, HistoryLimit, Link, LinkId, SavedView, Scope, Snapshot, Target,
@@ -180,8 +180,14 @@ fn exercise(mut document: Document) {
     assert!(bytes_of(&Document::read(&bytes[..]).unwrap()) == bytes);
     document.jump_to(usize::MAX);
     loop {
-        let (scene, mut visitor) =
-            (document.scene(), Visitor::new(Frustum::new(&Camera::default(), DVec2::ONE)));
+        let (scene, mut visitor) = (
+            document.scene(),
+            Visitor::new(
+                Frustum::new(&Camera::default(), DVec2::ONE),
+                None,
+                Load::most_for(document.scene()),
+            ),
+        );
         _ = visitor.visit_scene(scene, drop);
         _ = visitor.visit_coverage(scene, &Coverage::new(scene.selection().iter().cloned().collect()), drop);
         _ = (

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pleach_geometry::{Frustum, Stamp};
+use pleach_geometry::Stamp;
 use pleach_scene::blocks::{Run, Visitor};
 use pleach_scene::{Instance, Scene, SceneError};
 use rustc_hash::FxHashMap;
@@ -38,7 +38,7 @@ enum Coat {
 impl Marks {
     pub(super) fn new(
         scene: &Scene,
-        frustum: Frustum,
+        visitor: impl Fn() -> Visitor,
         layers: Option<Arc<Layers>>,
         colors: Option<Arc<Colors>>,
     ) -> Result<Self, SceneError> {
@@ -49,7 +49,7 @@ impl Marks {
         let mut coats = FxHashMap::<_, Vec<_>>::default();
         for (coverage, coat) in focused.chain(colored) {
             let left = layers.as_ref().and_then(|layers| layers.left_of(coverage));
-            Visitor::new(frustum).visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
+            visitor().visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
                 coats.entry((run.host, run.block.stamp())).or_default().push((run.slots, coat));
             })?;
         }

@@ -1,6 +1,8 @@
 //! Turns a scene and some segments into the passes of a frame.
 
 mod collector;
+mod draws;
+mod effort;
 mod lights;
 mod marks;
 mod optics;
@@ -13,8 +15,11 @@ use pleach_scene::{Scene, SceneError};
 
 use crate::{Display, Lens, Placement, Segment};
 
+use collector::Collector;
 pub(crate) use collector::Tally;
-use collector::{Collector, Draws};
+use draws::Draws;
+pub(crate) use effort::Effort;
+use effort::{Fineness, Search};
 pub(crate) use lights::SceneLights;
 pub(crate) use optics::{Depths, Optics};
 pub(crate) use screen::{ScreenBody, backdrop, screen_bodies, screen_passes};
@@ -30,6 +35,7 @@ pub(crate) struct Composition<'a> {
     pub(crate) studio: &'a Lighting,
     pub(crate) display: &'a Display,
     pub(crate) background: Color,
+    pub(crate) effort: Effort,
 }
 
 impl Composition<'_> {
@@ -39,13 +45,15 @@ impl Composition<'_> {
         segments: &[&Segment],
     ) -> Result<(Vec<Pass>, Tally), SceneError> {
         let optics = &Optics::new(self.lens, Depths::shown(self.lens, scene));
-        let mut collector = Collector::new(self, optics, scene)?;
-        let mut passes = self.world(&mut collector, optics, segments)?;
-        for segment in segments.iter().filter(|segment| segment.placement == Placement::OnTop) {
-            let mut draws = Draws::of_segment(optics, &segment.scene)?;
-            collector.references(&segment.references, &mut draws)?;
-            passes.push(self.alone(optics, self.lens.pane().picture(), draws));
-        }
+        // They come first, since no coarseness of the scene would help one that is over its own budget.
+        let in_world = segments
+            .iter()
+            .filter(|segment| matches!(segment.placement, Placement::World | Placement::OnTop));
+        let in_world = in_world.map(|&segment| Ok((segment, Draws::of_segment(optics, &segment.scene)?)));
+        let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
+        let search = Search { effort: self.effort, optics, lens: self.lens, scene };
+        let (mut passes, tally) =
+            search.run(|fineness| self.with_scene(optics, scene, fineness, &in_world))?;
         for segment in segments {
             if segment.placement == Placement::Screen {
                 passes.extend(screen_passes(segment, &self.lens.pane())?);
@@ -57,6 +65,24 @@ impl Composition<'_> {
             }
         }
         passes.retain(|pass| !pass.draws.is_empty());
+        Ok((passes, tally))
+    }
+
+    /// The scene, and the segments that can refer to it, each with its own draws.
+    fn with_scene(
+        &self,
+        optics: &Optics<'_>,
+        scene: &Scene,
+        fineness: &Fineness,
+        segments: &[(&Segment, Draws)],
+    ) -> Result<(Vec<Pass>, Tally), SceneError> {
+        let mut collector = Collector::new(self, optics, scene, fineness)?;
+        let mut passes = self.world(&mut collector, optics, segments)?;
+        for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop) {
+            let mut draws = own.clone();
+            collector.references(&segment.references, &mut draws)?;
+            passes.push(self.alone(optics, self.lens.pane().picture(), draws));
+        }
         Ok((passes, collector.tally))
     }
 
@@ -65,12 +91,12 @@ impl Composition<'_> {
         &self,
         collector: &mut Collector<'_>,
         optics: &Optics<'_>,
-        segments: &[&Segment],
+        segments: &[(&Segment, Draws)],
     ) -> Result<Vec<Pass>, SceneError> {
         let Draws { opaque, mut lines, mut translucent, mut coats, mut seen } = collector.scene()?;
         let (mut solids, mut cues) = (Vec::new(), Vec::new());
-        for segment in segments.iter().filter(|segment| segment.placement == Placement::World) {
-            let mut draws = Draws::of_segment(optics, &segment.scene)?;
+        for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
+            let mut draws = own.clone();
             seen = seen.union(Depths { near: optics.at_least(draws.seen.near, SEGMENTS_NEAR), ..draws.seen });
             collector.references(&segment.references, &mut draws)?;
             if segment.hidden_opacity > 0.0 {

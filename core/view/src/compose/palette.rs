@@ -56,8 +56,7 @@ impl<'a> Palette<'a> {
     pub(super) fn ink(&mut self, linework: Linework, mark: Mark, pixels: f64) -> Option<Arc<Material>> {
         let is_drawing = self.is_drawing();
         let quarters = if is_drawing { 4 } else { FADE_STEPS.iter().filter(|&&step| pixels >= step).count() };
-        let is_drawn =
-            self.display.mode != DisplayMode::Shaded && (is_drawing || linework != Linework::Contours);
+        let is_drawn = self.has_lines() && (is_drawing || linework != Linework::Contours);
         (is_drawn && quarters > 0).then(|| self.edge_ink(mark, quarters))
     }
 
@@ -84,8 +83,12 @@ impl<'a> Palette<'a> {
         Arc::clone(self.inks.entry((mark, quarters)).or_insert_with(ink))
     }
 
+    pub(super) fn has_lines(&self) -> bool {
+        self.display.mode != DisplayMode::Shaded
+    }
+
     /// Whether lines are all that shows.
-    fn is_drawing(&self) -> bool {
+    pub(super) fn is_drawing(&self) -> bool {
         matches!(self.display.mode, DisplayMode::Wireframe | DisplayMode::HiddenLine)
     }
 

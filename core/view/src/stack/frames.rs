@@ -15,13 +15,16 @@ impl ViewStack {
         if self.size.min_element() == 0 {
             return Err(ViewError::NoPixels(self.size));
         }
+        // One view at rest must not hold up another that is busy.
+        let is_due = !self.is_outdated(scene) && !self.tiles.iter().any(|tile| tile.view.is_busy());
         self.is_rearranged = false;
         let mut whole = Frame::new(self.size, Color::BLACK.with_alpha(0.0));
-        let samples = self.tiles.iter().map(|tile| tile.view.samples()).max_by_key(|samples| samples.count());
-        whole.samples = samples.unwrap_or_default();
         // All are tried before one fails, or the rest would go on asking for a frame.
         let shown = self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0);
-        let frames = Vec::from_iter(shown.map(|Tile { area, view, .. }| (&*area, view.frame(scene))));
+        let frames =
+            Vec::from_iter(shown.map(|Tile { area, view, .. }| (&*area, view.paced_frame(scene, is_due))));
+        let samples = frames.iter().flat_map(|(_, frame)| frame).map(|frame| frame.samples);
+        whole.samples = samples.max_by_key(|samples| samples.count()).unwrap_or_default();
         for (area, frame) in frames {
             let frame = frame?;
             let stretch = area.size.as_dvec2() / frame.size.as_dvec2();
@@ -39,6 +42,7 @@ impl ViewStack {
                 pass.pixel_ratio = self.scale_factor as f32;
                 whole.passes.push(pass);
             }
+            whole.is_draft |= frame.is_draft;
             whole.input_time = whole.input_time.into_iter().chain(frame.input_time).min();
         }
         Ok(whole)

@@ -148,8 +148,13 @@ impl ViewStack {
 
     /// As [`View::needs_frame`].
     pub fn needs_frame(&self, scene: &Scene) -> bool {
+        let any = |test: fn(&View) -> bool| self.tiles.iter().any(|tile| test(&tile.view));
         self.size.min_element() > 0
-            && (self.is_rearranged || self.tiles.iter().any(|tile| tile.view.needs_frame(scene)))
+            && (self.is_outdated(scene) || (any(View::is_rough) && !any(View::is_busy)))
+    }
+
+    fn is_outdated(&self, scene: &Scene) -> bool {
+        self.is_rearranged || self.tiles.iter().any(|tile| tile.view.is_outdated(scene))
     }
 
     fn arrange(&mut self) -> Result<(), ViewError> {

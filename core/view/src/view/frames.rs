@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use pleach_frame::{DrawStats, Frame};
+use pleach_frame::{DrawStats, Frame, Samples};
 use pleach_scene::{Revision, Scene};
 
 use crate::compose::{Composition, SceneLights, Tally};
@@ -44,8 +44,12 @@ pub(super) struct Frames {
 /// # Frames
 impl View {
     /// Whether the picture would differ from the last frame, or the camera is on the move. However many edits there
-    /// were, one frame answers them all. A view with no pixels needs none.
+    /// were, one frame answers them all. After a draft, it needs one more once it rests. A view with no pixels needs none.
     pub fn needs_frame(&self, scene: &Scene) -> bool {
+        self.is_outdated(scene) || (self.is_rough() && !self.is_busy())
+    }
+
+    pub(crate) fn is_outdated(&self, scene: &Scene) -> bool {
         let Frames { is_continuous, is_stale, attempted, .. } = &self.frames;
         let is_shown = attempted
             .as_ref()
@@ -65,9 +69,16 @@ impl View {
 
     /// Updates the augmentations, and describes the picture for a renderer on any thread.
     ///
-    /// It costs what the blocks in sight cost, not their instances. It refuses a picture of more than about a
-    /// billion triangles, 16 million instances or a million draws.
+    /// It costs what the blocks in sight cost, not their instances. A picture of more than about a billion triangles
+    /// is [coarsened](crate::Detail), even at rest.
     pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
+        self.paced_frame(scene, !self.is_outdated(scene) && !self.is_busy())
+    }
+
+    /// `is_due` says that there is time for the picture at rest.
+    pub(crate) fn paced_frame(&mut self, scene: &Scene, is_due: bool) -> Result<Frame, ViewError> {
+        let (effort, is_hurried) = self.pacing.effort(scene, is_due);
+        self.pacing.forget_frame();
         if self.lens.pane().is_empty() {
             return Err(ViewError::NoPixels(self.size()));
         }
@@ -84,11 +95,13 @@ impl View {
             display.scene_lights.map(|exposure| self.frames.lights.lighting(scene, lens, exposure, studio));
         let own = own.transpose()?.flatten();
         let lighting = own.as_ref().unwrap_or(studio);
-        let composition = Composition { lens, lighting, studio, display, background: *background };
+        let composition = Composition { lens, lighting, studio, display, background: *background, effort };
         let mut frame = Frame::new(lens.pane().frame_size(), *background);
         (frame.passes, self.frames.tally) =
             composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
-        (frame.samples, frame.input_time) = (self.samples, self.frames.oldest_input.take());
+        let (is_draft, is_short_of_time) = self.pacing.note_frame(self.frames.tally, is_hurried);
+        (frame.is_draft, frame.input_time) = (is_draft, self.frames.oldest_input.take());
+        frame.samples = if is_short_of_time { Samples::One } else { self.samples };
         self.frames.drawn = Some(lens.clone());
         Ok(frame)
     }
@@ -104,9 +117,11 @@ impl View {
             frame.input_time.map(|input| time.saturating_duration_since(input)).or(self.frames.latency);
     }
 
-    /// Tells the view what its last frame took, for [`Update::drawn`]. That does not make it need another.
+    /// Tells the view what its last frame took, for [`Update::drawn`] and its [frame time](crate::Detail::frame_time).
+    /// That does not make it need another.
     pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
-        let (history, Tally { parts, triangles }) = (&mut self.frames.history, self.frames.tally);
+        self.pacing.note_time(time);
+        let (history, Tally { parts, triangles, .. }) = (&mut self.frames.history, self.frames.tally);
         history.drain(..history.len().saturating_sub(REMEMBERED - 1));
         history.push(Drawn { stats, time, parts, triangles });
     }

@@ -2,6 +2,7 @@ mod adoption;
 mod aiming;
 mod dispatch;
 mod frames;
+mod pacing;
 mod ticks;
 
 use pleach_frame::{Lighting, Samples};
@@ -51,6 +52,7 @@ pub struct View {
     capture: dispatch::Capture,
     ticks: ticks::Ticks,
     frames: frames::Frames,
+    pacing: pacing::Pacing,
 }
 
 impl View {
@@ -78,6 +80,7 @@ impl View {
             capture: dispatch::Capture::default(),
             ticks: ticks::Ticks::default(),
             frames: frames::Frames::default(),
+            pacing: pacing::Pacing::default(),
         }
     }
 

@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Revision, Scene};
 
@@ -20,6 +21,8 @@ pub(super) struct Ticks {
     pub(super) aim: Option<Aim>,
     /// The time of this tick's first event.
     first_input: Option<Instant>,
+    /// The camera, and the state of the scene, when this tick began.
+    began_with: Option<(Camera, Revision)>,
     /// This tick's first.
     error: Option<ViewError>,
 }
@@ -57,6 +60,7 @@ impl View {
             || self.is_aim_outdated(scene)
             || self.is_moving()
             || self.is_continuous()
+            || self.pacing.is_waiting()
     }
 
     /// Handles the queued events in order, moves the camera up to the time `now`, and finds what the pointer is over.
@@ -84,7 +88,8 @@ impl View {
         self.adopt();
         self.tracker.tick += 1;
         self.input.begin_tick();
-        self.ticks.spent = Duration::ZERO;
+        (self.ticks.spent, self.ticks.began_with) =
+            (Duration::ZERO, Some((self.camera(), document.scene().revision())));
         self.remind_augmentations(
             self.is_aim_outdated(document.scene()),
             self.ticks.clock.unwrap_or(now),
@@ -116,6 +121,15 @@ impl View {
             && self.tracker.target().is_some()
             && self.augmentations.visible().next().is_some();
         self.tell_owners(now, document);
+        let has_moved = self.ticks.began_with.is_some_and(|(camera, revision)| {
+            camera != self.camera() || (document.has_gesture() && revision != document.scene().revision())
+        });
+        self.pacing.note_tick(
+            now,
+            self.ticks.first_input.is_some(),
+            has_moved,
+            self.input.has_buttons_down(),
+        );
         if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(document.scene())) {
             self.frames.oldest_input.get_or_insert(input);
         }

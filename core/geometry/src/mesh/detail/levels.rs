@@ -1,0 +1,71 @@
+use std::sync::Arc;
+
+use super::collapse::Collapser;
+use crate::{Mesh, MeshBuilder};
+
+/// The first error that is tried, as a share of the radius. A mesh's f32 holds little less.
+const FINEST: f32 = 1.0 / 65_536.0;
+/// Below this many triangles, levels cost little and serve many instances, so they lie closer together.
+const SMALL: usize = 1024;
+
+pub(super) struct Level {
+    pub(super) mesh: Arc<Mesh>,
+    /// How far it is from the mesh that it stands for.
+    pub(super) error: f64,
+}
+
+/// Ever coarser forms of a mesh that is already off by `inherited`.
+pub(super) fn of(mesh: &Mesh, inherited: f64) -> Vec<Level> {
+    let radius = mesh.bounds.sphere().radius;
+    let (mut collapser, mut gatherer, mut levels) = (Collapser::new(mesh), Gatherer::new(mesh), Vec::new());
+    let (mut last, mut limit) = (mesh.triangle_count(), FINEST.max((inherited / radius) as f32 / 2.0));
+    // From an error of its radius on, a mesh is a speck.
+    while limit < 1.0 && radius.is_normal() {
+        collapser.collapse_within(limit);
+        let (growth, shrinkage) = if collapser.len() < SMALL { (1.25, 0.85) } else { (2.0, 0.7) };
+        if (1..=(last as f64 * shrinkage) as usize).contains(&collapser.len()) {
+            let mesh = gatherer.gather(collapser.corners()).build_with(|_| ());
+            levels.push(Level { mesh, error: inherited + f64::from(collapser.error()) * radius });
+            last = collapser.len();
+        }
+        limit *= growth;
+    }
+    levels
+}
+
+/// Makes meshes of some of another's vertices.
+pub(super) struct Gatherer<'a> {
+    source: &'a Mesh,
+    /// The new index of each vertex. Between two uses, none has one.
+    indices: Vec<u32>,
+}
+
+impl<'a> Gatherer<'a> {
+    const NONE: u32 = u32::MAX;
+
+    pub(super) fn new(source: &'a Mesh) -> Self {
+        Self { source, indices: vec![Self::NONE; source.offsets.len()] }
+    }
+
+    pub(super) fn gather(&mut self, corners: impl Iterator<Item = u32>) -> MeshBuilder {
+        fn some_of<T: Copy>(all: &[T], used: &[u32]) -> Vec<T> {
+            used.iter().map(|&vertex| all[vertex as usize]).collect()
+        }
+        let mut used = Vec::new();
+        let indices = Vec::from_iter(corners.map(|vertex| {
+            let index = &mut self.indices[vertex as usize];
+            if *index == Self::NONE {
+                *index = used.len() as u32;
+                used.push(vertex);
+            }
+            *index
+        }));
+        used.iter().for_each(|&vertex| self.indices[vertex as usize] = Self::NONE);
+        let Mesh { topology, origin, offsets, normals, colors, uvs, .. } = self.source;
+        MeshBuilder::from_offsets(*topology, *origin, some_of(offsets, &used)).indices(indices).attributes(
+            normals.as_ref().map(|all| some_of(all, &used)),
+            colors.as_ref().map(|all| some_of(all, &used)),
+            uvs.as_ref().map(|all| some_of(all, &used)),
+        )
+    }
+}

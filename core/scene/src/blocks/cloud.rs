@@ -1,0 +1,188 @@
+//! A chunk, with all that is nested in it, as specks. Those that share a cell of a grid are one.
+//!
+//! The grid's spacing is the chunk's longest side, halved some number of times.
+
+use std::sync::{Arc, OnceLock};
+
+use pleach_geometry::glam::{DAffine3, DVec3, IVec3, Vec4};
+use pleach_geometry::{Block, Mesh, Speck, affine, speck, speck_mesh};
+use rustc_hash::FxHashMap;
+
+use super::flatten::list_leaves;
+use super::layout::Group;
+use crate::MaterialId;
+
+/// What is nested can expand to anything, so its grid has at most 16 cells a side. For a finer one, its children are
+/// drawn instead.
+const MOST_NESTED: usize = 4;
+/// With this many halvings, there is no grid.
+const UNMERGED: usize = 7;
+
+/// By the number of halvings.
+#[derive(Default)]
+pub(super) struct Clouds {
+    grains: [OnceLock<Vec<Grain>>; MOST_NESTED + 1],
+    drawn: [OnceLock<Cloud>; UNMERGED + 1],
+}
+
+pub(super) struct Cloud {
+    /// Of one slot, which leaves a mesh's offsets as they are. Its stamp tells the cloud from all others.
+    pub(super) block: Arc<Block>,
+    /// They have the middle of the chunk as their origin.
+    pub(super) meshes: Vec<(Materials, Arc<Mesh>)>,
+    pub(super) parts: u64,
+}
+
+/// The one that is assigned inside the chunk, and the body's own.
+pub(super) type Materials = [Option<MaterialId>; 2];
+
+/// Some bodies, in the chunk's space.
+#[derive(Clone, Copy)]
+struct Grain {
+    /// Their mean position and colour, and the side of the largest.
+    speck: Speck,
+    /// The sum of the squares of their sides.
+    area: f64,
+    /// Those of the largest.
+    materials: Materials,
+}
+
+impl<'a> Group<'a> {
+    /// The chunk as specks, unless that would be off by more than `error`.
+    pub(super) fn cloud(self, chunk: usize, error: f64) -> Option<&'a Cloud> {
+        let (extent, halvings) = (self.extent(chunk), self.halvings(chunk, error));
+        if extent.largest_body > error || (extent.has_nested && halvings > MOST_NESTED) {
+            return None;
+        }
+        Some(self.clouds(chunk).drawn[halvings].get_or_init(|| {
+            self.prepare_nested(chunk, halvings);
+            self.draw(chunk, halvings)
+        }))
+    }
+
+    fn halvings(self, chunk: usize, spacing: f64) -> usize {
+        ((self.spacing(chunk, 0) / spacing).log2().ceil() as usize).min(UNMERGED)
+    }
+
+    fn spacing(self, chunk: usize, halvings: usize) -> f64 {
+        self.extent(chunk).aabb.size().max_element() / f64::from(1 << halvings)
+    }
+
+    /// Each chunk of each nested child, with the halvings that make its grid as fine as this one.
+    fn inner(
+        self,
+        chunk: usize,
+        halvings: usize,
+    ) -> impl Iterator<Item = (&'a crate::graph::LinkEntry, Self, usize, usize)> {
+        let spacing = self.spacing(chunk, halvings);
+        self.children(chunk, true)
+            .filter_map(move |link| Some((link, Self::of(self.graph, link.child)?)))
+            .flat_map(move |(link, group)| {
+                let spacing = spacing / affine::largest_stretch(&link.link.transform.matrix3);
+                (0..group.chunk_count())
+                    .map(move |chunk| (link, group, chunk, group.halvings(chunk, spacing).min(MOST_NESTED)))
+            })
+    }
+
+    /// Makes the grains of all that is below, deepest first.
+    fn prepare_nested(self, chunk: usize, halvings: usize) {
+        let below = |group: Self, chunk, halvings| {
+            group.inner(chunk, halvings).map(|(_, group, chunk, halvings)| (group, chunk, halvings, false))
+        };
+        let mut pending = Vec::from_iter(below(self, chunk, halvings));
+        while let Some((group, chunk, halvings, is_prepared)) = pending.pop() {
+            let grains = &group.clouds(chunk).grains[halvings];
+            if is_prepared {
+                grains.get_or_init(|| group.grains(chunk, halvings));
+            } else if grains.get().is_none() {
+                pending.push((group, chunk, halvings, true));
+                pending.extend(below(group, chunk, halvings));
+            }
+        }
+    }
+
+    fn grains(self, chunk: usize, halvings: usize) -> Vec<Grain> {
+        let own = list_leaves(self.graph, self.children(chunk, false)).into_iter().map(|leaf| {
+            let speck = speck(leaf.mesh).0;
+            Grain { speck, area: speck.side * speck.side, materials: [leaf.key.assigned, leaf.key.own] }
+                .placed(&leaf.placement, stretch(&leaf.placement), None)
+        });
+        let nested = self.inner(chunk, halvings).flat_map(|(link, group, chunk, halvings)| {
+            let (grains, placement) =
+                (group.clouds(chunk).grains[halvings].get().into_iter().flatten(), &link.link.transform);
+            let (stretch, assigned) = (stretch(placement), link.look(self.graph).material);
+            grains.map(move |grain| grain.placed(placement, stretch, assigned))
+        });
+        if halvings == UNMERGED {
+            return own.collect();
+        }
+        let (corner, spacing, last) =
+            (self.extent(chunk).aabb.min, self.spacing(chunk, halvings), IVec3::splat((1 << halvings) - 1));
+        let (mut grains, mut in_cell) = (Vec::<Grain>::new(), FxHashMap::default());
+        for grain in own.chain(nested) {
+            let cell = ((grain.speck.position - corner) / spacing).as_ivec3().min(last);
+            let index = *in_cell.entry(cell).or_insert(grains.len());
+            match grains.get_mut(index) {
+                Some(earlier) => earlier.absorb(&grain),
+                None => grains.push(grain),
+            }
+        }
+        grains.shrink_to_fit();
+        grains
+    }
+
+    fn draw(self, chunk: usize, halvings: usize) -> Cloud {
+        let (mut grains, spacing) = (self.grains(chunk, halvings), self.spacing(chunk, halvings));
+        grains.sort_by_key(|grain| grain.materials);
+        let mesh = |alike: &[Grain]| {
+            let specks = Vec::from_iter(alike.iter().map(|grain| grain.seen(spacing)));
+            (alike[0].materials, speck_mesh(self.extent(chunk).aabb.center(), &specks))
+        };
+        let children = self.children(chunk, false).chain(self.children(chunk, true));
+        Cloud {
+            block: Block::new([DAffine3::IDENTITY]),
+            meshes: grains.chunk_by(|a, b| a.materials == b.materials).map(mesh).collect(),
+            parts: children
+                .map(|link| self.graph.derived(link.child).counts.placed_parts)
+                .fold(0, u64::saturating_add),
+        }
+    }
+}
+
+/// About what it does to the side of a shadow.
+fn stretch(placement: &DAffine3) -> f64 {
+    let [x, y, z] = [placement.x_axis, placement.y_axis, placement.z_axis].map(DVec3::length);
+    ((x * y + y * z + z * x) / 3.0).sqrt()
+}
+
+impl Grain {
+    fn placed(&self, placement: &DAffine3, stretch: f64, assigned: Option<MaterialId>) -> Self {
+        let speck = Speck {
+            position: placement.transform_point3(self.speck.position),
+            side: self.speck.side * stretch,
+            ..self.speck
+        };
+        Self {
+            speck,
+            area: self.area * stretch * stretch,
+            materials: [self.materials[0].or(assigned), self.materials[1]],
+        }
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        // Coincident uses at every level can add up to more than an f64 holds.
+        self.area = (self.area + other.area).min(1e250);
+        let share = (other.area / self.area.max(f64::MIN_POSITIVE)).min(1.0);
+        self.speck.position = self.speck.position.lerp(other.speck.position, share);
+        self.speck.color += (other.speck.color - self.speck.color) * Vec4::splat(share as f32);
+        if other.speck.side > self.speck.side {
+            (self.speck.side, self.materials) = (other.speck.side, other.materials);
+        }
+    }
+
+    /// The bodies hide each other as if they were strewn over their cell.
+    fn seen(&self, spacing: f64) -> Speck {
+        let cell = (1.25 * spacing + self.speck.side).powi(2);
+        Speck { side: (cell * -(-self.area / cell).exp_m1()).sqrt().max(self.speck.side), ..self.speck }
+    }
+}

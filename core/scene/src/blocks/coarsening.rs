@@ -1,0 +1,113 @@
+//! Which meshes stand for some slots of a batch. That depends on the slots alone and not on the run that they are asked
+//! for in, so a highlight gets the very surface that it lies on.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use pleach_geometry::glam::DAffine3;
+use pleach_geometry::{Acuity, Block, Frustum, Mesh, Unready, patches, simplified, speck};
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
+
+use super::Coverage;
+use super::flatten::{Batch, CELL_SLOTS};
+use crate::Scene;
+
+/// One mesh, or the patches of one that are in sight.
+pub type Shown<'a> = SmallVec<[&'a Arc<Mesh>; 1]>;
+
+/// How far a frame may differ from the exact picture.
+#[derive(Debug, Clone)]
+pub struct Coarsening {
+    pub(super) acuity: Acuity,
+    unready: Unready,
+    /// The chunks that must not become clouds, each with the way to its host.
+    pub(super) opened: Arc<FxHashSet<(u64, usize)>>,
+}
+
+/// A frustum and an acuity in one space.
+#[derive(Clone, Copy)]
+pub(super) struct Sight {
+    pub(super) frustum: Frustum,
+    /// `None` for the exact picture.
+    pub(super) coarseness: Option<(Acuity, Unready)>,
+}
+
+impl Coarsening {
+    /// The acuity is in the world.
+    pub fn new(acuity: Acuity, unready: Unready) -> Self {
+        Self { acuity, unready, opened: Arc::default() }
+    }
+
+    /// Keeps what is covered apart from what is not, so that it can look different.
+    #[must_use]
+    pub fn telling_apart(mut self, scene: &Scene, coverage: &Coverage) -> Self {
+        Arc::make_mut(&mut self.opened).extend(&coverage.resolve(scene).passed);
+        self
+    }
+
+    pub(super) fn coarseness(&self) -> (Acuity, Unready) {
+        (self.acuity, self.unready)
+    }
+}
+
+impl Sight {
+    #[inline]
+    pub(super) fn inside(&self, placement: &DAffine3) -> Self {
+        Self {
+            frustum: self.frustum.inside(placement),
+            coarseness: self
+                .coarseness
+                .as_ref()
+                .map(|(acuity, unready)| (acuity.inside(placement), *unready)),
+        }
+    }
+
+    /// What is shown for the first of these slots, which is nothing if it is out of sight, and where that ends.
+    #[inline]
+    pub(super) fn choose<'a>(&self, batch: &'a Batch, block: &Block, slots: &Range<u32>) -> (Shown<'a>, u32) {
+        let Some((acuity, unready)) = &self.coarseness else { return (smallvec![&batch.mesh], slots.end) };
+        let for_cell = |cell: u32| {
+            let own = batch.cells.get(cell as usize);
+            let error = || acuity.within(own.unwrap_or(&batch.aabb)) / batch.stretch;
+            own.is_none_or(|aabb| self.frustum.may_see(aabb)).then(|| whole(&batch.mesh, error(), *unready))
+        };
+        let mut cell = (slots.start - batch.slots.start) / CELL_SLOTS;
+        let chosen = for_cell(cell);
+        if chosen.is_some_and(|mesh| Arc::ptr_eq(mesh, &batch.mesh))
+            && let all @ [_, ..] = patches(&batch.mesh, *unready)
+        {
+            let placement = DAffine3::from_translation(batch.origin)
+                * block.transform(slots.start)
+                * DAffine3::from_translation(-batch.mesh.origin());
+            return (self.inside(&placement).among(all), slots.start + 1);
+        }
+        let end_of = |cell: u32| {
+            if batch.cells.is_empty() {
+                slots.end
+            } else {
+                (batch.slots.start + (cell + 1) * CELL_SLOTS).min(slots.end)
+            }
+        };
+        while end_of(cell) < slots.end && for_cell(cell + 1).map(Arc::as_ptr) == chosen.map(Arc::as_ptr) {
+            cell += 1;
+        }
+        (chosen.into_iter().collect(), end_of(cell))
+    }
+
+    /// Nearest first.
+    fn among<'a>(&self, patches: &'a [Arc<Mesh>]) -> Shown<'a> {
+        let Some((acuity, unready)) = &self.coarseness else { return patches.iter().collect() };
+        let seen = patches.iter().filter(|patch| self.frustum.may_see(&patch.bounds().aabb()));
+        let mut shown: Shown<'a> =
+            seen.map(|patch| simplified(patch, acuity.within(&patch.bounds().aabb()), *unready)).collect();
+        let depth = |patch: &Mesh| acuity.depth_of(patch.bounds().sphere().center);
+        shown.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+        shown
+    }
+}
+
+#[inline]
+fn whole(mesh: &Arc<Mesh>, error: f64, unready: Unready) -> &Arc<Mesh> {
+    if mesh.bounds().sphere().radius <= error { &speck(mesh).1 } else { simplified(mesh, error, unready) }
+}

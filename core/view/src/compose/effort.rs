@@ -1,0 +1,127 @@
+//! Finds the least error at which a frame keeps to its budgets.
+
+use pleach_geometry::Unready;
+use pleach_scene::blocks::{Coarsening, Load, Visitor};
+use pleach_scene::{Scene, SceneError};
+
+use super::Optics;
+use crate::Lens;
+
+/// The least error that is tried, apart from none.
+const FINEST: f64 = 0.25;
+const STEP: f64 = std::f64::consts::SQRT_2;
+/// No time is worth an error of more pixels.
+const COARSEST: f64 = 64.0;
+/// Only coincident uses around the eye can need more, and nothing is left of the picture by then.
+const HOPELESS: f64 = 1e12;
+/// A frame that is past the limit cannot be exact anyway, so it gets only a share of that, and stays quick.
+const PAST_THE_LIMIT: Load = Load { work: 32, draws: 8 };
+
+/// What is asked of one frame.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effort {
+    /// In pixels.
+    pub(crate) least_error: f64,
+    /// The error of the frame before, if this one is to be like it.
+    pub(crate) last_error: f64,
+    /// As [`Load::work`], if time is short.
+    pub(crate) most_work: Option<u64>,
+    pub(crate) unready: Unready,
+}
+
+/// How finely one frame shows a scene.
+#[derive(Clone)]
+pub(super) struct Fineness {
+    /// In pixels.
+    pub(super) error: f64,
+    coarsening: Option<Coarsening>,
+    most: Load,
+}
+
+impl Fineness {
+    pub(super) fn exact(scene: &Scene) -> Self {
+        Self { error: 0.0, coarsening: None, most: Load::most_for(scene) }
+    }
+
+    pub(super) fn visitor(&self, optics: &Optics<'_>) -> Visitor {
+        Visitor::new(optics.frustum(), self.coarsening.clone(), self.most)
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub(super) effort: Effort,
+    pub(super) optics: &'a Optics<'a>,
+    pub(super) lens: &'a Lens,
+    pub(super) scene: &'a Scene,
+}
+
+impl Search<'_> {
+    /// Makes something of the scene, as finely as the effort allows.
+    pub(super) fn run<T>(
+        &self,
+        mut make: impl FnMut(&Fineness) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        let Effort { least_error, most_work, .. } = self.effort;
+        let whole = Load::most_for(self.scene);
+        let share =
+            Load { work: whole.work / PAST_THE_LIMIT.work, draws: whole.draws / PAST_THE_LIMIT.draws };
+        let timely = match most_work {
+            Some(work) => {
+                self.first_within(least_error, COARSEST, Load { work: work.min(whole.work), ..whole })?
+            }
+            None => Some(least_error),
+        };
+        let mut error = timely.unwrap_or(COARSEST);
+        loop {
+            match make(&self.fineness(error, whole)?) {
+                Err(over @ SceneError::OverBudget { .. }) => {
+                    error = self.first_within((error * STEP).max(FINEST), HOPELESS, share)?.ok_or(over)?;
+                }
+                made => return made,
+            }
+        }
+    }
+
+    /// The least error between two at which the scene is no more than a load.
+    fn first_within(&self, least: f64, coarsest: f64, most: Load) -> Result<Option<f64>, SceneError> {
+        let from = (self.effort.last_error / STEP).max(least * STEP).max(FINEST);
+        let coarser = std::iter::successors(Some(from), |error| Some(error * STEP));
+        for error in [least].into_iter().chain(coarser).take_while(|&error| error <= coarsest) {
+            let mut visitor = self.fineness(error, most)?.visitor(self.optics);
+            let visited = match self
+                .lens
+                .appearance()
+                .layers(self.scene)
+                .as_ref()
+                .and_then(|layers| layers.isolated.as_ref())
+            {
+                Some(isolated) => visitor.visit_coverage(self.scene, &isolated.coverage, drop),
+                None => visitor.visit_scene(self.scene, drop),
+            };
+            match visited {
+                Err(SceneError::OverBudget { .. }) => {}
+                other => return other.map(|()| Some(error)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn fineness(&self, error: f64, most: Load) -> Result<Fineness, SceneError> {
+        if error == 0.0 {
+            return Ok(Fineness { error, coarsening: None, most });
+        }
+        let (scene, appearance) = (self.scene, self.lens.appearance());
+        let (layers, colors) = (appearance.layers(scene), appearance.colors(scene)?);
+        let focused = layers
+            .iter()
+            .flat_map(|all| all.focused.iter().chain(&all.isolated))
+            .map(|layer| &layer.coverage);
+        let marked = focused.chain(colors.iter().flat_map(|all| &all.coats).map(|(coverage, _)| coverage));
+        let plain = Coarsening::new(self.optics.acuity(error), self.effort.unready);
+        Ok(Fineness {
+            error,
+            coarsening: Some(marked.fold(plain, |all, coverage| all.telling_apart(scene, coverage))),
+            most,
+        })
+    }
+}

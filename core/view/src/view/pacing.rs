@@ -1,0 +1,163 @@
+//! Decides how much each frame may take: little while the view is busy, and what the exact picture needs once it rests.
+
+use std::time::{Duration, Instant};
+
+use pleach_geometry::Unready;
+use pleach_scene::Scene;
+
+use crate::compose::{Effort, Tally};
+use crate::{Detail, View, ViewError};
+
+/// A view is still busy for this long, so that a slow frame does not come between two clicks of a wheel.
+const LULL: Duration = Duration::from_millis(200);
+/// A scene of no more triangles is not worth simplifying, unless time runs short.
+const LIGHT: u64 = 1 << 16;
+/// Below this much work, a frame's time goes into its pixels, which no error saves.
+const LEAST_WORK: f64 = 20_000.0;
+/// A frame aims at this share of its time, so that few take more than all of it.
+const AIM: f64 = 0.85;
+/// About how many times as long the same triangles take with multisampling and light for each pixel.
+const FULL_QUALITY: f64 = 2.5;
+
+#[derive(Debug)]
+pub(super) struct Pacing {
+    detail: Detail,
+    is_told_to_move: bool,
+    /// Until then, it is busy with the last input. With it, whether that has moved anything.
+    lull: Option<(Instant, bool)>,
+    /// Whether a drag that has moved something is still held.
+    is_held: bool,
+    /// How much work fits into the frame time.
+    affordable: f64,
+    /// Whether frames in full quality have been taking too long.
+    is_slow: bool,
+    last: Option<Paced>,
+}
+
+/// What a frame was like.
+#[derive(Debug, Clone, Copy)]
+struct Paced {
+    tally: Tally,
+    is_hurried: bool,
+    is_draft: bool,
+}
+
+impl Default for Pacing {
+    fn default() -> Self {
+        Self {
+            detail: Detail::default(),
+            is_told_to_move: false,
+            lull: None,
+            is_held: false,
+            affordable: 250_000.0,
+            is_slow: false,
+            last: None,
+        }
+    }
+}
+
+impl Pacing {
+    /// `has_moved` is about the camera and what is being dragged.
+    pub(super) fn note_tick(&mut self, now: Instant, had_input: bool, has_moved: bool, is_pressed: bool) {
+        let earlier = self.lull.filter(|&(end, _)| now < end);
+        let is_active = has_moved || (had_input && self.detail.frame_time.is_some());
+        let was_moving = earlier.is_some_and(|(_, was_moving)| was_moving);
+        self.lull = if is_active { Some((now + LULL, has_moved || was_moving)) } else { earlier };
+        self.is_held = is_pressed && (self.is_held || has_moved);
+    }
+
+    /// Whether only the passing of time keeps it from a better picture.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.is_rough() && self.lull.is_some() && !self.is_held && !self.is_told_to_move
+    }
+
+    pub(super) fn is_rough(&self) -> bool {
+        self.last.is_some_and(|last| last.is_draft)
+    }
+
+    fn is_moving(&self) -> bool {
+        self.is_told_to_move || self.is_held || self.lull.is_some_and(|(_, has_moved)| has_moved)
+    }
+
+    /// `is_due` says that nothing but the better picture calls for the frame.
+    pub(super) fn effort(&self, scene: &Scene, is_due: bool) -> (Effort, bool) {
+        let Detail { moving_error, frame_time, resting_time } = self.detail;
+        let is_hurried = self.is_moving() || (frame_time.is_some() && !is_due);
+        let is_light = scene
+            .counts(scene.root())
+            .is_ok_and(|counts| counts.triangles <= LIGHT && counts.placed_parts <= LIGHT);
+        let patience = |time: Duration| {
+            if is_hurried { 1.0 } else { (resting_time.div_duration_f64(time) / FULL_QUALITY).max(1.0) }
+        };
+        let effort = Effort {
+            least_error: if self.is_moving() && !is_light { moving_error } else { 0.0 },
+            last_error: self
+                .last
+                .filter(|last| last.is_hurried && is_hurried)
+                .map_or(0.0, |last| last.tally.error),
+            most_work: frame_time.map(|time| (self.affordable * patience(time)) as u64),
+            unready: if is_hurried { Unready::Defer } else { Unready::Wait },
+        };
+        (effort, is_hurried)
+    }
+
+    /// Says whether the frame is a draft, and whether it must go without multisampling.
+    pub(super) fn note_frame(&mut self, tally: Tally, is_hurried: bool) -> (bool, bool) {
+        let is_short_of_time = is_hurried && self.is_slow;
+        let is_draft = is_short_of_time || (is_hurried && tally.error > 0.0);
+        self.last = Some(Paced { tally, is_hurried, is_draft });
+        (is_draft, is_short_of_time)
+    }
+
+    /// A frame that has failed would fail again.
+    pub(super) fn forget_frame(&mut self) {
+        self.last = None;
+    }
+
+    pub(super) fn note_time(&mut self, time: Duration) {
+        let Some((Paced { tally, is_draft, .. }, budget)) = self.last.zip(self.detail.frame_time) else {
+            return;
+        };
+        let spare = budget.div_duration_f64(time.max(Duration::from_micros(1)));
+        // Some of the time does not depend on the work, so this errs towards less.
+        let fitting = tally.work as f64 * spare * AIM;
+        // One slow frame may be an upload, or a shader being compiled.
+        let lowered = if is_draft && spare * AIM < 1.0 {
+            fitting.clamp(self.affordable * 0.6, self.affordable)
+        } else {
+            self.affordable
+        };
+        self.affordable = lowered.max(fitting).max(LEAST_WORK);
+        self.is_slow = spare < 1.0 || (self.is_slow && is_draft);
+    }
+}
+
+/// # Detail
+impl View {
+    /// How much it gives up for speed.
+    pub fn detail(&self) -> Detail {
+        self.pacing.detail
+    }
+
+    /// Sets how much it gives up for speed.
+    pub fn set_detail(&mut self, detail: Detail) -> Result<(), ViewError> {
+        detail.validate()?;
+        self.frames.is_stale |= std::mem::replace(&mut self.pacing.detail, detail) != detail;
+        self.pacing.is_slow &= detail.frame_time.is_some();
+        Ok(())
+    }
+
+    /// Says that the host is moving the camera or the scene, so that frames may be [drafts](pleach_frame::Frame::is_draft)
+    /// until it says otherwise. The view knows by itself what input and flights move.
+    pub fn set_moving(&mut self, is_moving: bool) {
+        self.pacing.is_told_to_move = is_moving;
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.pacing.is_moving() || self.pacing.lull.is_some()
+    }
+
+    pub(crate) fn is_rough(&self) -> bool {
+        self.pacing.is_rough() && !self.lens.pane().is_empty()
+    }
+}
