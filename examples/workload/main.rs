@@ -23,12 +23,12 @@ fn main() -> Outcome {
     let (first_ray, start) = (stage.rays(0, 3)?[2], Instant::now());
     let (mut document, first_link) = arrays.build()?;
     document.scene().pick(&first_ray)?;
-    let build = start.elapsed();
+    let (build, peak) = (start.elapsed(), mebibytes("VmHWM:")?);
 
     match operation.as_str() {
         "build" => {
             report("build", milliseconds(build), "ms", json!({}));
-            report("memory", mebibytes("VmHWM:")? - before, "MiB", json!({}));
+            report("memory", peak - before, "MiB", json!({}));
         }
         "pick" => queries::pick(document.scene(), &stage)?,
         "edit" => queries::edit(&mut document, first_link.ok_or("the scene has nothing to edit")?, &stage)?,

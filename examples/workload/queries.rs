@@ -53,7 +53,7 @@ pub(crate) fn box_select(scene: &Scene, stage: &Stage) -> Outcome {
     let mut select = |_| {
         selected = 0;
         Ok(scene.parts_within(&planes, |part| {
-            black_box(part.node());
+            black_box(&part);
             selected += 1;
             ControlFlow::Continue(())
         })?)

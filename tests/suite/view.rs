@@ -166,13 +166,15 @@ fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
 }
 
 #[test]
-fn a_billion_instances_are_refused_from_afar_and_drawn_from_close_by() {
+fn a_billion_instances_are_specks_from_afar_and_exact_from_close_by() {
     let scene = billion();
     let mut view = flat_view();
     let close = view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>();
     assert!((256..20_000).contains(&close));
     view.fit_all(&scene).unwrap();
-    assert!(matches!(view.frame(&scene), Err(ViewError::Scene(SceneError::OverBudget { .. }))));
+    let far = view.frame(&scene).unwrap();
+    assert!(far.draws().count() > 0 && far.draws().all(|draw| draw.mesh.speck_sides().is_some()));
+    assert!(!far.is_draft && !view.needs_frame(&scene));
 }
 
 #[test]

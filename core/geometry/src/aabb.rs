@@ -57,7 +57,7 @@ impl Aabb {
     }
 
     /// The smallest axis-aligned box around this one after `transform`.
-    #[inline]
+    #[inline(always)]
     pub fn transformed(&self, transform: &DAffine3) -> Self {
         if self.is_empty() {
             return Self::EMPTY;

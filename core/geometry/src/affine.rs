@@ -2,6 +2,9 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
+/// The share of its size that a map which flattens is given back.
+const THICKNESS: f64 = 1e-9;
+
 /// The matrix that carries cross products: `cofactor(m) * a.cross(b) == (m * a).cross(m * b)`.
 ///
 /// Unlike the inverse transpose it exists for a map that flattens.
@@ -45,22 +48,25 @@ pub fn uniform_area_scale(m: &DMat3) -> Option<f64> {
     gram.abs_diff_eq(DMat3::IDENTITY * scale, scale * 1e-12).then_some(scale)
 }
 
+/// The cofactors, the determinant, and whether that is large enough to divide by.
+#[inline(always)]
+pub(crate) fn adjugate(m: &DMat3) -> (DMat3, f64, bool) {
+    let across = cofactor(m);
+    let determinant = m.z_axis.dot(across.z_axis);
+    let sum = |m: &DMat3| (m.x_axis.abs() + m.y_axis.abs() + m.z_axis.abs()).element_sum();
+    (across, determinant, determinant.abs() > sum(m) * sum(&across) * THICKNESS * 1e-4)
+}
+
 /// The map itself, or for one that flattens space onto a plane, a close one that can be inverted.
 ///
 /// A flattened part is still drawn, so rays must be able to reach it. A map onto a line or a point leaves
 /// no surface and gives `None`.
 #[inline]
 pub fn invertible(transform: &DAffine3) -> Option<DAffine3> {
-    const THICKNESS: f64 = 1e-9;
     let m = &transform.matrix3;
-    // For a map of rank two this takes the lost direction to the normal of the plane.
-    let across = cofactor(m);
-    let (size, area) = (largest_entry(m), largest_entry(&across));
-    let determinant = m.z_axis.dot(across.z_axis);
-    if determinant.abs() > size * area * THICKNESS * 1e-3 {
-        return Some(*transform);
-    }
-    let thickened = *m + across * (size * THICKNESS / area);
+    // For a map of rank two the cofactors take the lost direction to the normal of the plane.
+    let (across, _, false) = adjugate(m) else { return Some(*transform) };
+    let thickened = *m + across * (largest_entry(m) * THICKNESS / largest_entry(&across));
     thickened.is_finite().then(|| DAffine3::from_mat3_translation(thickened, transform.translation))
 }
 

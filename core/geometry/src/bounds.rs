@@ -30,10 +30,15 @@ impl Bounds {
         if aabb.is_empty() {
             return Self::EMPTY;
         }
-        let radius = aabb.size().length() * 0.5;
+        let squared = aabb.size().length_squared() * 0.25;
+        let is_tighter = sphere.radius * sphere.radius < squared;
         Self {
             aabb,
-            sphere: if sphere.radius < radius { sphere } else { Sphere { center: aabb.center(), radius } },
+            sphere: if is_tighter {
+                sphere
+            } else {
+                Sphere { center: aabb.center(), radius: squared.sqrt() }
+            },
         }
     }
 
@@ -79,13 +84,21 @@ impl Bounds {
         if self.is_empty() {
             return 0.0;
         }
-        let farthest_corner = (self.aabb.max - point).max(point - self.aabb.min).length();
-        farthest_corner.min(self.sphere.center.distance(point) + self.sphere.radius)
+        let of_box = (self.aabb.max - point).max(point - self.aabb.min).length_squared();
+        let of_sphere = self.sphere.center.distance(point) + self.sphere.radius;
+        if of_sphere * of_sphere < of_box { of_sphere } else { of_box.sqrt() }
     }
 
     /// The bounds of the same geometry after `transform`.
     #[inline]
     pub fn transformed(&self, transform: &DAffine3) -> Self {
+        self.stretched(transform, affine::largest_stretch(&transform.matrix3))
+    }
+
+    /// The same, for a caller that has the transform's `largest_stretch` already.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn stretched(&self, transform: &DAffine3, stretch: f64) -> Self {
         if self.is_empty() {
             return Self::EMPTY;
         }
@@ -97,7 +110,7 @@ impl Bounds {
         let (min, max) = (min.max(center - ellipsoid), max.min(center + ellipsoid));
         // Rounding can cross the sides of a flat box, which must not make it empty.
         let aabb = Aabb { min: min.min(max), max: max.max(min) };
-        Self::new(aabb, Sphere { center, radius: self.sphere.radius * affine::largest_stretch(m) })
+        Self::new(aabb, Sphere { center, radius: self.sphere.radius * stretch })
     }
 }
 

@@ -1,7 +1,7 @@
 use glam::{DAffine3, DVec3};
 
-use crate::Sphere;
 use crate::error::{GeometryError, require_finite};
+use crate::{Sphere, affine};
 
 /// A half-line with a unit direction.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,11 +48,15 @@ pub struct LocalRay {
 }
 
 impl LocalRay {
-    /// The same ray in the space that `placement` maps into this one.
-    #[inline]
-    pub fn inside(&self, placement: &DAffine3) -> Self {
-        let inverse = placement.matrix3.inverse();
-        Self { origin: inverse * (self.origin - placement.translation), direction: inverse * self.direction }
+    /// The same ray in the space that `placement` maps into this one, if that is [invertible](affine::invertible).
+    #[inline(always)]
+    pub fn inside(&self, placement: &DAffine3) -> Option<Self> {
+        let (mut across, mut determinant, is_sound) = affine::adjugate(&placement.matrix3);
+        if !is_sound {
+            (across, determinant, _) = affine::adjugate(&affine::invertible(placement)?.matrix3);
+        }
+        let carry = |vector: DVec3| across.transpose_mul_vec3(vector) * determinant.recip();
+        Some(Self { origin: carry(self.origin - placement.translation), direction: carry(self.direction) })
     }
 
     /// The distance at which the line passes closest to `point`, and the offset from `point` there.
@@ -70,9 +74,15 @@ impl LocalRay {
     pub fn may_reach(&self, sphere: &Sphere, limit: f64) -> bool {
         let (distance, offset) = self.closest_approach(sphere.center);
         let radius = sphere.radius * (1.0 + 1e-9) + self.rounding(sphere.center);
-        let half_chord =
-            ((radius * radius - offset.length_squared()) / self.direction.length_squared()).sqrt();
-        distance + half_chord >= 0.0 && distance - half_chord <= limit
+        // How far the middle of the chord is outside the range, which half the chord must make up for.
+        let outside = if distance < 0.0 {
+            distance
+        } else if distance > limit {
+            distance - limit
+        } else {
+            0.0
+        };
+        offset.length_squared() + outside * outside * self.direction.length_squared() <= radius * radius
     }
 
     /// An upper bound on the error of [`closest_approach`](Self::closest_approach).

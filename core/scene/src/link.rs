@@ -8,10 +8,20 @@ pub struct Link {
     pub(crate) parent: NodeId,
     pub(crate) child: NodeId,
     pub(crate) transform: DAffine3,
-    pub(crate) name: String,
+    pub(crate) name: LinkName,
     pub(crate) look: Look,
     pub(crate) layers: u64,
     pub(crate) role: Role,
+}
+
+/// Most links of a large scene have none, so it takes one word instead of three.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(crate) struct LinkName(Option<Box<Box<str>>>);
+
+impl<T: Into<Box<str>>> From<T> for LinkName {
+    fn from(name: T) -> Self {
+        Self(Some(name.into()).filter(|name| !name.is_empty()).map(Box::new))
+    }
 }
 
 /// What a link's child is there for. A [`Subset`](crate::Subset) filters on it.
@@ -53,7 +63,7 @@ impl Link {
 
     /// The name of this use of the child. If it is empty, the child's own name stands in.
     pub fn name(&self) -> &str {
-        &self.name
+        self.name.0.as_deref().map_or("", |name| name)
     }
 
     /// What the link itself says about how its child appears.

@@ -104,7 +104,7 @@ pub(crate) fn label<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
         Content::Camera(_) => "Camera",
         Content::Light(_) => "Light",
     };
-    [&link.link.name, &node.name].into_iter().find(|name| !name.is_empty()).map_or(kind, String::as_str)
+    [link.link.name(), node.name()].into_iter().find(|name| !name.is_empty()).unwrap_or(kind)
 }
 
 fn push_escaped(path: &mut String, name: &str) {

@@ -18,14 +18,14 @@ type Planes = SmallVec<[DVec4; 6]>;
 pub struct PlacedPart<'a> {
     scene: &'a Scene,
     above: &'a [Level<'a>],
-    link: &'a LinkEntry,
+    link: LinkKey,
 }
 
 /// A group that the query is in.
 struct Level<'a> {
     /// `None` at the root.
     link: Option<&'a LinkEntry>,
-    link_of_rank: &'a [LinkKey],
+    index: &'a ChildIndex,
     descent: Descent,
     /// Those that may cut it, in its own space.
     planes: Planes,
@@ -63,9 +63,18 @@ impl Scene {
                 levels.pop();
                 continue;
             };
+            // These are all wanted, so their links need not be fetched from memory unless the caller asks.
+            if cutting == 0 && !level.index.has_groups && graph.annotations.overrides.is_empty() {
+                budget.spend(ranks.len(), Budget::INSTANCE)?;
+                let mut links = level.index.link_of_rank[ranks.start as usize..ranks.end as usize].iter();
+                if links.any(|&link| visit(PlacedPart { scene: self, above: &levels, link }).is_break()) {
+                    break;
+                }
+                continue;
+            }
             while let Some(rank) = ranks.next() {
                 budget.spend(1, Budget::INSTANCE)?;
-                let link = &graph.links[level.link_of_rank[rank as usize]];
+                let link = &graph.links[level.index.link_of_rank[rank as usize]];
                 let derived = graph.derived(link.child);
                 if !level.descent.shows(graph, link) {
                     continue;
@@ -86,7 +95,7 @@ impl Scene {
                     levels.push(inner);
                     break;
                 }
-                if visit(PlacedPart { scene: self, above: &levels, link }).is_break() {
+                if visit(PlacedPart { scene: self, above: &levels, link: link.key }).is_break() {
                     return Ok(());
                 }
             }
@@ -110,7 +119,7 @@ impl<'a> Level<'a> {
         } else {
             index.bvh.sift(&planes, |ranks, cutting| pending.push((ranks, cutting)));
         }
-        Self { link, link_of_rank: &index.link_of_rank, descent, planes, base }
+        Self { link, index, descent, planes, base }
     }
 
     fn planes_inside(&self, link: &LinkEntry, cutting: u32) -> Planes {
@@ -126,7 +135,7 @@ fn is_behind(aabb: &Aabb, plane: &DVec4) -> bool {
 impl PlacedPart<'_> {
     /// The part.
     pub fn node(&self) -> NodeId {
-        self.link.link.child
+        self.scene.graph.links[self.link].link.child
     }
 
     /// The transform from the part's space to the world.
@@ -140,7 +149,7 @@ impl PlacedPart<'_> {
     }
 
     fn links(&self) -> impl Iterator<Item = &LinkEntry> {
-        self.above.iter().filter_map(|level| level.link).chain([self.link])
+        self.above.iter().filter_map(|level| level.link).chain([&self.scene.graph.links[self.link]])
     }
 }
 

@@ -168,6 +168,9 @@ impl Drawer<'_> {
                     first,
                 ),
             }
+            if call.then_flush {
+                gl.flush();
+            }
         }
     }
 

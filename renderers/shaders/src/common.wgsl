@@ -34,7 +34,6 @@ struct Draw {
     stroke_width: f32,
     flags: u32,
     id_offset: u32,
-    clip_plane_count: u32,
 }
 
 const UNLIT = 1u;
@@ -43,6 +42,7 @@ const VERTEX_COLORS = 4u;
 const SOFT = 8u;
 const CONTOURS = 16u;
 const TWO_SIDED = 32u;
+const CLIPPED = 64u;
 
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<uniform> draw: Draw;
@@ -84,12 +84,12 @@ fn homogeneous(position: vec3f) -> vec4f {
     return vec4f(position, 1.0 + position.x * 1e-30);
 }
 
+// It has no loop, for which lavapipe would compile a vertex shader anew at each draw. Planes that a pass lacks are zero.
 fn is_left_out(position: vec4f, opacity: f32) -> bool {
-    var left_out = opacity < draw.cutoff;
-    for (var index = 0u; index < draw.clip_plane_count; index++) {
-        left_out = left_out || dot(this_pass.clip_planes[index], position) < 0.0;
-    }
-    return left_out;
+    let planes = &this_pass.clip_planes;
+    let first = min(min(dot(planes[0], position), dot(planes[1], position)), dot(planes[2], position));
+    let least = min(min(first, dot(planes[3], position)), min(dot(planes[4], position), dot(planes[5], position)));
+    return (opacity < draw.cutoff) | (((draw.flags & CLIPPED) != 0u) & (least < 0.0));
 }
 
 fn premultiplied(color: vec4f) -> vec4f {

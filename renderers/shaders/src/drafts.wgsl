@@ -21,7 +21,7 @@ fn tinted_vertex(corner: SurfaceCorner, slot: Slot) -> Tinted {
     let eye = toward_eye(position);
     let normal = normal_in_view(corner.normal, slot);
     // A corner cannot know which side of its triangles is seen.
-    let is_back = (draw.flags & TWO_SIDED) != 0u && dot(normal, eye) < 0.0;
+    let is_back = ((draw.flags & TWO_SIDED) != 0u) & (dot(normal, eye) < 0.0);
     return Tinted(project(position), tint(base_color(corner.color), select(normal, -normal, is_back), eye));
 }
 
@@ -40,13 +40,16 @@ fn speck_vertex(corner: SurfaceCorner, slot: Slot) -> Speck {
     return place_speck(corner, slot);
 }
 
-// Its side comes in place of the first texture coordinate, and its normal is in view space.
+// Its side and its least number of pixels come as texture coordinates, and its normal is in view space.
 fn place_speck(corner: SurfaceCorner, slot: Slot) -> Speck {
     let position = to_view(corner.offset, slot);
     let clip = project(position);
     let side = vec4f(vec3f(corner.uv.x * 0.57735) * mat3x3f(slot.x.xyz, slot.y.xyz, slot.z.xyz), 0.0) * draw.to_view;
     let pixels = dot(side, direction(side)) * this_pass.viewport.y * abs(this_pass.projection[1][1]) * 0.5 / clip.w;
     let color = tint(base_color(corner.color), corner.normal, vec3f(0.0, 0.0, 1.0));
-    let is_cut = is_left_out(vec4f(position, 1.0), 1.0);
+    // A device draws no point smaller than a pixel, so one that misses the pixel's middle is left out here.
+    let from_middle = abs(fract((clip.xy / clip.w * 0.5 + 0.5) * this_pass.viewport) - 0.5);
+    let misses = 2.0 * max(from_middle.x, from_middle.y) > max(pixels, corner.uv.y);
+    let is_cut = misses | is_left_out(vec4f(position, 1.0), 1.0);
     return Speck(select(clip, NOWHERE.clip, is_cut), color, clamp(pixels, 1.0, LARGEST_SPECK));
 }

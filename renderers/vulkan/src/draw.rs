@@ -7,6 +7,7 @@ use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::buffer::Buffer;
 use crate::descriptors::DescriptorSet;
+use crate::flushes::Flushes;
 use crate::image::{rect, viewport};
 use crate::program::{BLOCK_BUFFER, MESH_BUFFER, Programs, SUM_SET, TEXTURE_SET, UNIFORM_SET, Variant};
 use crate::queue::Commands;
@@ -19,6 +20,7 @@ pub(crate) struct Drawer<'a> {
     pub(crate) programs: &'a mut Programs,
     pub(crate) store: &'a Store<Buffer, Texture>,
     pub(crate) uniforms: &'a DescriptorSet,
+    pub(crate) flushes: Option<&'a mut Flushes>,
     pub(crate) plan: &'a Plan<'a>,
     pub(crate) target: &'a Target,
 }
@@ -40,6 +42,7 @@ impl Drawer<'_> {
             for call in &pass.calls {
                 self.bind(call.program, call.blend, &mut bound)?;
                 self.draw_call(pass, call);
+                self.flushes.iter_mut().filter(|_| call.then_flush).for_each(|flushes| flushes.flush(self.commands));
             }
             if pass.is_weighted {
                 summed += 1;

@@ -7,6 +7,7 @@ use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::descriptors::DescriptorSet;
 use crate::draw::Drawer;
+use crate::flushes::Flushes;
 use crate::program::Programs;
 use crate::queue::{Commands, Queue};
 use crate::target::Target;
@@ -20,6 +21,7 @@ pub(crate) struct Lane {
     pub(crate) queue: Queue,
     staging: Staging,
     uniforms: DescriptorSet,
+    flushes: Option<Flushes>,
 }
 
 /// What all submissions draw with.
@@ -36,6 +38,7 @@ impl Lane {
             queue: Queue::new(context)?,
             staging: Staging::default(),
             uniforms: DescriptorSet::new(context, &programs.uniform_layout)?,
+            flushes: Flushes::new(context)?,
         })
     }
 
@@ -47,15 +50,17 @@ impl Lane {
         Supplies { store, samplers, programs, context }: &mut Supplies,
         finally: impl FnOnce(Commands<'_>),
     ) -> Result<DrawStats, RenderError> {
-        let Self { queue, staging, uniforms } = self;
+        let Self { queue, staging, uniforms, flushes } = self;
         queue.submit(|commands| {
             staging.recycle();
             let texture_layout = &programs.texture_layout;
             let mut uploader = Uploader { context, commands, staging, samplers, texture_layout };
             let stats = store.prepare(plan, &mut uploader)?;
             uploader.finish();
+            let mut flushes = flushes.as_mut().filter(|_| plan.calls().any(|call| call.then_flush));
+            flushes.iter_mut().for_each(|flushes| flushes.reset(commands));
             target.begin(commands, plan);
-            Drawer { commands, programs, store, uniforms, plan, target }.draw()?;
+            Drawer { commands, programs, store, uniforms, flushes, plan, target }.draw()?;
             target.end(commands);
             finally(commands);
             Ok(stats)

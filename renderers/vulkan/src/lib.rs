@@ -15,6 +15,7 @@ mod descriptors;
 mod draw;
 mod driver;
 mod error;
+mod flushes;
 mod host_image;
 mod image;
 mod lane;

@@ -12,6 +12,9 @@ use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples
 /// As many as the shaders' `reflected_of_few` takes.
 const FEW_LIGHTS: usize = 3;
 
+/// A software device works out corners on one thread, and its others idle until it is told to fill them in.
+const INDICES_PER_FLUSH: usize = 60_000;
+
 /// What a plan must know about a device.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -116,6 +119,8 @@ pub struct Call<'a> {
     pub cull: bool,
     /// Whether front faces are clockwise in the picture.
     pub clockwise: bool,
+    /// Whether the device should start on all calls so far, instead of waiting for the rest.
+    pub then_flush: bool,
 }
 
 /// What grows while one frame is planned.
@@ -124,6 +129,8 @@ struct Growing {
     uniforms: Vec<u8>,
     next_id: u32,
     is_hurried: bool,
+    /// The indices since the last flush.
+    unflushed: usize,
     /// The last call's, and where they start. Calls from one block often have the same.
     last: Option<(DrawUniforms, u32)>,
 }
@@ -158,6 +165,7 @@ impl Planner {
             uniforms: Vec::with_capacity(bytes),
             next_id: 1,
             is_hurried: frame.is_draft && self.limits.is_software,
+            unflushed: 0,
             last: None,
         };
         let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut growing)).collect();
@@ -210,13 +218,17 @@ impl Planner {
         growing.next_id = growing.next_id.wrapping_add(draw.slots.len() as u32);
         let may_tint =
             growing.is_hurried && pass.lighting.lamps.is_empty() && pass.lighting.lights.len() <= FEW_LIGHTS;
+        let index_count = MeshData::index_count(mesh) as u32;
+        growing.unflushed += index_count as usize * draw.slots.len();
+        let then_flush = growing.is_hurried && growing.unflushed >= INDICES_PER_FLUSH;
+        growing.unflushed *= usize::from(!then_flush);
         let own = DrawUniforms::new(pass, draw, id_offset, is_soft);
         growing.last.take_if(|(last, _)| bytemuck::bytes_of(last) != bytemuck::bytes_of(&own));
         let uniforms = growing.last.get_or_insert_with(|| (own, self.append(&mut growing.uniforms, &own))).1;
         Call {
             program: Program { shape: Shape::of(draw, texture.is_some(), may_tint), attachments },
             mesh,
-            index_count: MeshData::index_count(mesh) as u32,
+            index_count,
             block,
             slots: draw.slots.clone(),
             texture,
@@ -225,6 +237,7 @@ impl Planner {
             write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
             cull: is_surface && !material.two_sided,
             clockwise: draw.mirrored,
+            then_flush,
         }
     }
 

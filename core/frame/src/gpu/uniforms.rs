@@ -60,8 +60,7 @@ pub(super) struct DrawUniforms {
     flags: u32,
     /// What the shaders add to their instance index to get an id.
     id_offset: u32,
-    clip_plane_count: u32,
-    padding: [u32; 2],
+    padding: [u32; 3],
 }
 
 const UNLIT: u32 = 1;
@@ -70,6 +69,7 @@ const VERTEX_COLORS: u32 = 4;
 const SOFT: u32 = 8;
 const CONTOURS: u32 = 16;
 const TWO_SIDED: u32 = 32;
+const CLIPPED: u32 = 64;
 
 impl PassUniforms {
     pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
@@ -143,11 +143,11 @@ impl DrawUniforms {
                 | flag(draw.is_translucent(), TRANSLUCENT)
                 | flag(draw.vertex_colors, VERTEX_COLORS)
                 | flag(is_soft, SOFT)
+                | flag(draw.clipped, CLIPPED)
                 | flag(material.two_sided, TWO_SIDED)
                 | flag(draw.mesh.is_contours(), CONTOURS),
             id_offset,
-            clip_plane_count: if draw.clipped { pass.clip_planes.len() as u32 } else { 0 },
-            padding: [0; 2],
+            padding: [0; 3],
         }
     }
 }

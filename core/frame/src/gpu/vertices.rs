@@ -71,7 +71,7 @@ struct Vertex {
     /// Zero for flat shading. For a stroke, where it ends. That of a speck is in view space.
     normal: Vec3,
     /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it. With wings, their
-    /// lengths. For a speck, its side.
+    /// lengths. For a speck, its two sides.
     uv: Vec2,
     /// With wings, their directions.
     color: [u16; 4],
@@ -112,7 +112,7 @@ impl MeshData {
                 push(Vertex {
                     position,
                     normal: facing_the_eye(position),
-                    uv: Vec2::splat(side),
+                    uv: side.into(),
                     color: color(vertex),
                 });
             }

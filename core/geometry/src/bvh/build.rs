@@ -9,12 +9,17 @@ use crate::Aabb;
 impl Bvh {
     /// Builds the hierarchy over the items `0..len`, with at most `leaf_size` of them in a leaf.
     ///
-    /// Also returns the item of each rank.
-    pub fn build(len: u32, leaf_size: u32, box_of: impl Fn(u32) -> Aabb) -> (Self, Vec<u32>) {
-        let whole = (0..len).fold(Aabb::EMPTY, |whole, item| whole.union(box_of(item)));
+    /// `whole` is a box around them all. It also returns the item of each rank.
+    pub fn build(
+        len: u32,
+        leaf_size: u32,
+        whole: Aabb,
+        box_of: impl Fn(u32) -> Aabb,
+    ) -> (Self, impl Iterator<Item = u32>) {
         let mut builder = Builder {
             keys: (0..u64::from(len)).collect(),
-            nodes: Vec::new(),
+            // Growing would leave holes in the heap, and room that is never touched costs nothing.
+            nodes: Vec::with_capacity((len / leaf_size / 2) as usize),
             space: Space::around(&whole),
             leaf_size: leaf_size as usize,
             box_of,
@@ -23,7 +28,7 @@ impl Bvh {
         let reach = builder.add_node(0..len as usize).reach();
         let Builder { keys, mut nodes, space, .. } = builder;
         nodes.shrink_to_fit();
-        (Self { nodes, space, len, reach }, keys.iter().map(|&key| item(key)).collect())
+        (Self { nodes, space, len, reach }, keys.into_iter().map(item))
     }
 }
 
@@ -43,8 +48,9 @@ impl<F: Fn(u32) -> Aabb> Builder<F> {
         self.nodes.push(Node::EMPTY);
         let mut lanes: SmallVec<[Range<usize>; 4]> = smallvec![ranks];
         while lanes.len() < 4
-            && let Some(largest) = (0..lanes.len()).max_by_key(|&lane| lanes[lane].len())
-            && lanes[largest].len() > self.leaf_size
+            && let Some(largest) = (0..lanes.len())
+                .filter(|&lane| self.is_worth_splitting(&lanes, lane))
+                .max_by_key(|&lane| lanes[lane].len())
         {
             let middle = self.split(lanes[largest].clone());
             lanes.insert(largest + 1, middle..lanes[largest].end);
@@ -63,6 +69,12 @@ impl<F: Fn(u32) -> Aabb> Builder<F> {
             node.target[lane] = target;
         }
         self.nodes[index].enclosing_box()
+    }
+
+    /// Up to four single items fill one node, and are split only if they then need none.
+    fn is_worth_splitting(&self, lanes: &[Range<usize>], lane: usize) -> bool {
+        let items = lanes[lane].len();
+        items > self.leaf_size && (self.leaf_size > 1 || items > 4 || lanes.len() - 1 + items <= 4)
     }
 
     /// Where the highest differing bit of the codes changes.

@@ -23,6 +23,9 @@ const LEAF: u32 = 1 << 31;
 /// The rounding that a box may have suffered, relative to the largest coordinate.
 const SLACK: f32 = 16.0 * f32::EPSILON;
 
+/// Past this coordinate, a moved box would cost the others too much of their precision.
+const FARTHEST: f32 = 4096.0;
+
 /// The hierarchy. It stores ranks only; the caller keeps the items.
 #[derive(Debug, Clone)]
 pub struct Bvh {
@@ -61,7 +64,6 @@ impl Bvh {
     /// Returns false, and changes nothing, if the box lies so far out that the hierarchy must be rebuilt.
     #[must_use]
     pub fn refit(&mut self, rank: u32, aabb: &Aabb) -> bool {
-        const FARTHEST: f32 = 4096.0;
         let mut narrow = self.space.narrow(aabb);
         if !(..FARTHEST).contains(&narrow.reach()) {
             return false;
@@ -82,6 +84,26 @@ impl Bvh {
         }
         self.reach = narrow.reach();
         true
+    }
+
+    /// The same for all items at once, given by rank. If it returns false, the hierarchy is of no more use.
+    #[must_use]
+    pub fn refit_all(&mut self, box_of: impl Fn(u32) -> Aabb) -> bool {
+        // Each node lies before those below it.
+        for index in (0..self.nodes.len()).rev() {
+            for lane in 0..4 {
+                let narrow = match self.nodes[index].target[lane] {
+                    LEAF => continue,
+                    target if target & LEAF != 0 => {
+                        self.space.narrow(&box_of(self.nodes[index].first_rank[lane]))
+                    }
+                    target => self.nodes[target as usize].enclosing_box(),
+                };
+                self.nodes[index].set_box(lane, narrow);
+            }
+        }
+        self.reach = self.nodes[0].enclosing_box().reach();
+        self.reach < FARTHEST
     }
 
     /// A box around all items, a little wider than they are.

@@ -17,7 +17,11 @@ fn small_box(rng: &mut Rng) -> Aabb {
 }
 
 fn build(boxes: &[Aabb]) -> (Bvh, Vec<u32>) {
-    Bvh::build(boxes.len() as u32, 1, |item| boxes[item as usize])
+    let (bvh, order) =
+        Bvh::build(boxes.len() as u32, 1, boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union), |item| {
+            boxes[item as usize]
+        });
+    (bvh, order.collect())
 }
 
 fn ranks_met(bvh: &Bvh, ray: &LocalRay) -> BTreeSet<u32> {

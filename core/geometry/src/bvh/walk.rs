@@ -29,19 +29,19 @@ pub struct RayWalk<'a> {
     /// The walk's own distance for one unit of world distance.
     speed: f64,
     inverse_direction: Vec3,
-    /// The origin, shifted so that the sides met first and last move outward.
-    origin_for_entry: Vec3,
-    origin_for_exit: Vec3,
-    entry_sides: [usize; 3],
+    /// The origin, shifted so that the low sides and the high ones move outward.
+    origins: [Vec3; 2],
+    /// The walk's own distance at which the ray begins.
+    start: f32,
 }
 
 impl<'a> RayWalk<'a> {
     /// Starts at the root.
-    #[inline]
+    #[inline(always)]
     pub fn new(bvh: &'a Bvh, ray: &LocalRay, stack: &mut RayStack) -> Self {
         let (zero, offset) = ray.closest_approach(bvh.space.center);
         let length = ray.direction.length();
-        let direction = (ray.direction / length).as_vec3();
+        let direction = (ray.direction * length.recip()).as_vec3();
         let origin = (offset * bvh.space.scale).as_vec3();
         let slack = bvh.reach * SLACK + (ray.rounding(bvh.space.center) * bvh.space.scale) as f32;
         let forward = direction.signum();
@@ -54,44 +54,63 @@ impl<'a> RayWalk<'a> {
             speed: length * bvh.space.scale,
             // Never infinite, since a ray within a side would then give NaN.
             inverse_direction: forward / direction.abs().max(Vec3::splat(1e-20)),
-            origin_for_entry: origin + forward * slack,
-            origin_for_exit: origin - forward * slack,
-            entry_sides: [0, 1, 2].map(|axis| if forward[axis] > 0.0 { axis } else { axis + 3 }),
+            origins: [origin + slack, origin - slack],
+            start: (-zero * length * bvh.space.scale) as f32,
         }
     }
 
     /// The ranks of the next leaf that the ray meets before the world distance `limit`.
-    #[inline]
+    #[inline(always)]
     pub fn next_leaf(&self, limit: f64, stack: &mut RayStack) -> Option<Range<u32>> {
-        let start = Vec4::splat((-self.zero * self.speed) as f32);
         let limit = ((limit - self.zero) * self.speed) as f32;
         let stack = &mut stack.0;
         while stack.len() > self.stack_base {
-            let Pending { entry, first_rank, target } = stack.pop()?;
-            if entry > limit {
-                continue;
+            let mut next = stack.pop().filter(|pending| pending.entry <= limit);
+            while let Some(Pending { first_rank, target, .. }) = next {
+                if target & LEAF != 0 {
+                    return Some(first_rank..first_rank + (target & !LEAF));
+                }
+                next = self.open(&self.nodes[target as usize], limit, stack);
             }
-            if target & LEAF != 0 {
-                return Some(first_rank..first_rank + (target & !LEAF));
-            }
-            let node = &self.nodes[target as usize];
-            let (mut entries, mut exits) = (start, Vec4::splat(limit));
-            for (axis, &side) in self.entry_sides.iter().enumerate() {
-                let step = self.inverse_direction[axis];
-                entries = entries.max((node.sides[side] - self.origin_for_entry[axis]) * step);
-                exits = exits.min((node.sides[(side + 3) % 6] - self.origin_for_exit[axis]) * step);
-            }
-            let (met, entries) = (entries.cmple(exits).bitmask(), entries.to_array());
-            let first_pushed = stack.len();
-            for lane in (0..4).filter(|lane| met >> lane & 1 != 0) {
-                stack.push(Pending {
-                    entry: entries[lane],
-                    first_rank: node.first_rank[lane],
-                    target: node.target[lane],
-                });
-            }
-            stack[first_pushed..].sort_unstable_by(|a, b| b.entry.total_cmp(&a.entry));
         }
         None
+    }
+
+    /// Gives the nearest of a node's boxes that the ray meets, and leaves the others for later.
+    #[inline(always)]
+    fn open(&self, node: &Node, limit: f32, stack: &mut SmallVec<[Pending; 64]>) -> Option<Pending> {
+        let (mut entries, mut exits) = (Vec4::splat(self.start), Vec4::splat(limit));
+        for axis in 0..3 {
+            let [low, high] = [0, 1].map(|side| {
+                (node.sides[axis + 3 * side] - self.origins[side][axis]) * self.inverse_direction[axis]
+            });
+            (entries, exits) = (entries.max(low.min(high)), exits.min(low.max(high)));
+        }
+        // An empty lane has its sides the wrong way round.
+        let (mut met, entries) =
+            ((entries.cmple(exits) & node.sides[0].cmple(node.sides[3])).bitmask(), entries.to_array());
+        let mut take = || {
+            let lane = (met != 0).then_some(met.trailing_zeros() as usize & 3)?;
+            met &= met - 1;
+            Some(Pending {
+                entry: entries[lane],
+                first_rank: node.first_rank[lane],
+                target: node.target[lane],
+            })
+        };
+        let (mut nearest, base) = (take()?, stack.len());
+        while let Some(mut other) = take() {
+            if other.entry < nearest.entry {
+                std::mem::swap(&mut other, &mut nearest);
+            }
+            stack.push(other);
+            let later = &mut stack[base..];
+            for index in (1..later.len()).rev() {
+                if later[index].entry > later[index - 1].entry {
+                    later.swap(index, index - 1);
+                }
+            }
+        }
+        Some(nearest)
     }
 }

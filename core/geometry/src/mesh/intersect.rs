@@ -1,5 +1,6 @@
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 
+use super::pieces::PIECES_PER_LEAF;
 use super::{Mesh, PieceKind};
 use crate::LocalRay;
 use crate::bvh::{RayStack, RayWalk};
@@ -36,12 +37,16 @@ pub fn intersect_mesh(
     let walk = RayWalk::new(&index.bvh, &ray, stack);
     let mut nearest = None;
     while let Some(ranks) = walk.next_leaf(limit, stack) {
-        for &triangle in &index.piece_of_rank[ranks.start as usize..ranks.end as usize] {
-            let corners = triangles[triangle as usize];
-            if let Some((distance, weights)) = sight.meet(corners.map(|index| mesh.offset(index)))
+        // Fetched before any is tested, so that they come from memory side by side.
+        let (leaf, mut fetched) = (&index.piece_of_rank[ranks.start as usize..ranks.end as usize], [[Vec3::ZERO; 3]; PIECES_PER_LEAF as usize]);
+        for (corners, &triangle) in fetched.iter_mut().zip(leaf) {
+            *corners = triangles[triangle as usize].map(|index| mesh.offsets[index as usize]);
+        }
+        for (corners, &triangle) in fetched.iter().zip(leaf) {
+            if let Some((distance, weights)) = sight.meet(corners.map(|corner| corner.as_dvec3()))
                 && (0.0..limit).contains(&distance)
             {
-                let normal = mesh.area_normal(corners);
+                let normal = mesh.area_normal(triangles[triangle as usize]);
                 let hit =
                     MeshHit { distance, triangle, normal, is_back: normal.dot(ray.direction) > 0.0, weights };
                 if accept(&hit) {

@@ -84,7 +84,7 @@ pub struct Mesh {
     vertices: Vec<Vertex>,
     wings: Vec<[Vec3; 2]>,
     is_contours: bool,
-    speck_sides: Vec<f32>,
+    speck_sides: Vec<[f32; 2]>,
     proxies: detail::Proxies,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,

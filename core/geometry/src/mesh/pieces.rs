@@ -1,13 +1,13 @@
 use std::fmt;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::{Edge, Mesh, SubshapeKind};
 use crate::Aabb;
 use crate::bvh::Bvh;
 
-const PIECES_PER_LEAF: u32 = 6;
+pub(super) const PIECES_PER_LEAF: u32 = 6;
 
 /// Which [`Pieces`] of a mesh to search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,14 +84,27 @@ impl Mesh {
             let listed = self.list(kind);
             let count = if kind == PieceKind::Elements { self.element_count() } else { listed.len() };
             let box_of = |piece: u32| match kind {
-                PieceKind::Elements => Aabb::around(self.element(piece)),
+                PieceKind::Elements => self.box_of(piece),
                 _ => Aabb::around(listed[piece as usize].0),
             };
-            let (bvh, piece_of_rank) =
-                (count > 0).then(|| Bvh::build(count as u32, PIECES_PER_LEAF, box_of))?;
+            let Aabb { min, max } = self.bounds.aabb();
+            let whole = Aabb { min: min - self.origin, max: max - self.origin };
+            let (bvh, order) =
+                (count > 0).then(|| Bvh::build(count as u32, PIECES_PER_LEAF, whole, box_of))?;
+            let mut piece_of_rank = Vec::from_iter(order);
+            piece_of_rank.shrink_to_fit();
             Some(Box::new(PieceIndex { bvh, piece_of_rank, listed }))
         };
         self.piece_indices[kind as usize].get_or_init(build).as_deref()
+    }
+
+    #[inline]
+    fn box_of(&self, element: u32) -> Aabb {
+        let Some(triangle) = self.triangles().get(element as usize) else {
+            return Aabb::around(self.element(element));
+        };
+        let [a, b, c] = triangle.map(|index| Vec3A::from(self.offsets[index as usize]));
+        Aabb { min: a.min(b).min(c).as_dvec3(), max: a.max(b).max(c).as_dvec3() }
     }
 
     fn element(&self, element: u32) -> impl Iterator<Item = DVec3> {

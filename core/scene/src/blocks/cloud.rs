@@ -1,24 +1,25 @@
 //! A chunk, with all that is nested in it, as specks. Those that share a cell of a grid are one.
 //!
-//! The grid's spacing is the chunk's longest side, halved some number of times.
+//! The grid's *level* says how many cells lie along the chunk's longest side: twice as many for every two levels.
 
 use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::{DAffine3, DVec3, IVec3, Vec4};
 use pleach_geometry::{Block, Mesh, Speck, affine, speck, speck_mesh};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::list_leaves;
 use super::layout::Group;
 use crate::MaterialId;
+use crate::graph::LinkEntry;
 
 /// What is nested can expand to anything, so its grid has at most 16 cells a side. For a finer one, its children are
 /// drawn instead.
-const MOST_NESTED: usize = 4;
-/// With this many halvings, there is no grid.
-const UNMERGED: usize = 7;
+const MOST_NESTED: usize = 8;
+/// At this level, there is no grid.
+const UNMERGED: usize = 14;
 
-/// By the number of halvings.
+/// By level.
 #[derive(Default)]
 pub(super) struct Clouds {
     grains: [OnceLock<Vec<Grain>>; MOST_NESTED + 1],
@@ -50,74 +51,74 @@ struct Grain {
 impl<'a> Group<'a> {
     /// The chunk as specks, unless that would be off by more than `error`.
     pub(super) fn cloud(self, chunk: usize, error: f64) -> Option<&'a Cloud> {
-        let (extent, halvings) = (self.extent(chunk), self.halvings(chunk, error));
-        if extent.largest_body > error || (extent.has_nested && halvings > MOST_NESTED) {
+        let (extent, level) = (self.extent(chunk), self.level(chunk, error));
+        if extent.largest_body > error || (extent.has_nested && level > MOST_NESTED) {
             return None;
         }
-        Some(self.clouds(chunk).drawn[halvings].get_or_init(|| {
-            self.prepare_nested(chunk, halvings);
-            self.draw(chunk, halvings)
+        Some(self.clouds(chunk).drawn[level].get_or_init(|| {
+            self.prepare_nested(chunk, level);
+            self.draw(chunk, level)
         }))
     }
 
-    fn halvings(self, chunk: usize, spacing: f64) -> usize {
-        ((self.spacing(chunk, 0) / spacing).log2().ceil() as usize).min(UNMERGED)
+    fn level(self, chunk: usize, spacing: f64) -> usize {
+        (((self.spacing(chunk, 0) / spacing).log2() * 2.0).ceil() as usize).min(UNMERGED)
     }
 
-    fn spacing(self, chunk: usize, halvings: usize) -> f64 {
-        self.extent(chunk).aabb.size().max_element() / f64::from(1 << halvings)
+    fn spacing(self, chunk: usize, level: usize) -> f64 {
+        self.extent(chunk).aabb.size().max_element() / cells(level)
     }
 
-    /// Each chunk of each nested child, with the halvings that make its grid as fine as this one.
+    /// Each chunk of each nested child, with the level that makes its grid as fine as this one.
     fn inner(
         self,
         chunk: usize,
-        halvings: usize,
-    ) -> impl Iterator<Item = (&'a crate::graph::LinkEntry, Self, usize, usize)> {
-        let spacing = self.spacing(chunk, halvings);
+        level: usize,
+    ) -> impl Iterator<Item = (&'a LinkEntry, Self, usize, usize)> {
+        let spacing = self.spacing(chunk, level);
         self.children(chunk, true)
             .filter_map(move |link| Some((link, Self::of(self.graph, link.child)?)))
             .flat_map(move |(link, group)| {
                 let spacing = spacing / affine::largest_stretch(&link.link.transform.matrix3);
                 (0..group.chunk_count())
-                    .map(move |chunk| (link, group, chunk, group.halvings(chunk, spacing).min(MOST_NESTED)))
+                    .map(move |chunk| (link, group, chunk, group.level(chunk, spacing).min(MOST_NESTED)))
             })
     }
 
     /// Makes the grains of all that is below, deepest first.
-    fn prepare_nested(self, chunk: usize, halvings: usize) {
-        let below = |group: Self, chunk, halvings| {
-            group.inner(chunk, halvings).map(|(_, group, chunk, halvings)| (group, chunk, halvings, false))
+    fn prepare_nested(self, chunk: usize, level: usize) {
+        let below = |group: Self, chunk, level| {
+            group.inner(chunk, level).map(|(_, group, chunk, level)| (group, chunk, level, false))
         };
-        let mut pending = Vec::from_iter(below(self, chunk, halvings));
-        while let Some((group, chunk, halvings, is_prepared)) = pending.pop() {
-            let grains = &group.clouds(chunk).grains[halvings];
+        let mut pending = Vec::from_iter(below(self, chunk, level));
+        while let Some((group, chunk, level, is_prepared)) = pending.pop() {
+            let grains = &group.clouds(chunk).grains[level];
             if is_prepared {
-                grains.get_or_init(|| group.grains(chunk, halvings));
+                grains.get_or_init(|| group.grains(chunk, level));
             } else if grains.get().is_none() {
-                pending.push((group, chunk, halvings, true));
-                pending.extend(below(group, chunk, halvings));
+                pending.push((group, chunk, level, true));
+                pending.extend(below(group, chunk, level));
             }
         }
     }
 
-    fn grains(self, chunk: usize, halvings: usize) -> Vec<Grain> {
+    fn grains(self, chunk: usize, level: usize) -> Vec<Grain> {
         let own = list_leaves(self.graph, self.children(chunk, false)).into_iter().map(|leaf| {
             let speck = speck(leaf.mesh).0;
             Grain { speck, area: speck.side * speck.side, materials: [leaf.key.assigned, leaf.key.own] }
                 .placed(&leaf.placement, stretch(&leaf.placement), None)
         });
-        let nested = self.inner(chunk, halvings).flat_map(|(link, group, chunk, halvings)| {
+        let nested = self.inner(chunk, level).flat_map(|(link, group, chunk, level)| {
             let (grains, placement) =
-                (group.clouds(chunk).grains[halvings].get().into_iter().flatten(), &link.link.transform);
+                (group.clouds(chunk).grains[level].get().into_iter().flatten(), &link.link.transform);
             let (stretch, assigned) = (stretch(placement), link.look(self.graph).material);
             grains.map(move |grain| grain.placed(placement, stretch, assigned))
         });
-        if halvings == UNMERGED {
+        if level == UNMERGED {
             return own.collect();
         }
         let (corner, spacing, last) =
-            (self.extent(chunk).aabb.min, self.spacing(chunk, halvings), IVec3::splat((1 << halvings) - 1));
+            (self.extent(chunk).aabb.min, self.spacing(chunk, level), IVec3::splat(cells(level) as i32 - 1));
         let (mut grains, mut in_cell) = (Vec::<Grain>::new(), FxHashMap::default());
         for grain in own.chain(nested) {
             let cell = ((grain.speck.position - corner) / spacing).as_ivec3().min(last);
@@ -131,8 +132,13 @@ impl<'a> Group<'a> {
         grains
     }
 
-    fn draw(self, chunk: usize, halvings: usize) -> Cloud {
-        let (mut grains, spacing) = (self.grains(chunk, halvings), self.spacing(chunk, halvings));
+    fn draw(self, chunk: usize, level: usize) -> Cloud {
+        let (mut grains, spacing) = (self.grains(chunk, level), self.spacing(chunk, level));
+        // Nothing may vanish for being small, and yet a crowd must not cover more than it would.
+        let (corner, mut marked) = (self.extent(chunk).aabb.min, FxHashSet::default());
+        for Grain { speck, .. } in grains.iter_mut().filter(|_| level < UNMERGED) {
+            speck.is_marked = marked.insert(((speck.position - corner) / (2.0 * spacing)).as_ivec3());
+        }
         grains.sort_by_key(|grain| grain.materials);
         let mesh = |alike: &[Grain]| {
             let specks = Vec::from_iter(alike.iter().map(|grain| grain.seen(spacing)));
@@ -147,6 +153,10 @@ impl<'a> Group<'a> {
                 .fold(0, u64::saturating_add),
         }
     }
+}
+
+fn cells(level: usize) -> f64 {
+    (level as f64 / 2.0).exp2().ceil()
 }
 
 /// About what it does to the side of a shadow.

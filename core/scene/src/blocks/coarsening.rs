@@ -13,6 +13,9 @@ use super::Coverage;
 use super::flatten::{Batch, CELL_SLOTS};
 use crate::Scene;
 
+/// A draw of fewer triangles would not get cheaper by enough to simplify them.
+const WORTHWHILE: usize = 256;
+
 /// One mesh, or the patches of one that are in sight.
 pub type Shown<'a> = SmallVec<[&'a Arc<Mesh>; 1]>;
 
@@ -70,7 +73,7 @@ impl Sight {
         let for_cell = |cell: u32| {
             let own = batch.cells.get(cell as usize);
             let error = || acuity.within(own.unwrap_or(&batch.aabb)) / batch.stretch;
-            own.is_none_or(|aabb| self.frustum.may_see(aabb)).then(|| whole(&batch.mesh, error(), *unready))
+            own.is_none_or(|aabb| self.frustum.may_see(aabb)).then(|| whole(batch, error(), *unready))
         };
         let mut cell = (slots.start - batch.slots.start) / CELL_SLOTS;
         let chosen = for_cell(cell);
@@ -108,6 +111,9 @@ impl Sight {
 }
 
 #[inline]
-fn whole(mesh: &Arc<Mesh>, error: f64, unready: Unready) -> &Arc<Mesh> {
-    if mesh.bounds().sphere().radius <= error { &speck(mesh).1 } else { simplified(mesh, error, unready) }
+fn whole(Batch { mesh, slots, .. }: &Batch, error: f64, unready: Unready) -> &Arc<Mesh> {
+    if mesh.bounds().sphere().radius <= error {
+        return &speck(mesh).1;
+    }
+    if slots.len() * mesh.triangle_count() < WORTHWHILE { mesh } else { simplified(mesh, error, unready) }
 }

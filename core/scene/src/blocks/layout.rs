@@ -120,12 +120,9 @@ impl<'a> Group<'a> {
 
     pub(super) fn extent(self, chunk: usize) -> &'a Extent {
         self.layout.chunks[chunk].extent.get_or_init(|| {
-            let all = || self.children(chunk, false).chain(self.children(chunk, true));
-            Extent {
-                aabb: all().map(|link| link.placed_bounds(self.graph).aabb()).fold(Aabb::EMPTY, Aabb::union),
-                largest_body: all().map(|link| link.largest_body(self.graph)).fold(0.0, f64::max),
-                has_nested: self.children(chunk, true).next().is_some(),
-            }
+            let all = self.children(chunk, false).chain(self.children(chunk, true)).map(|link| link.placed(self.graph));
+            let (aabb, largest_body) = all.fold((Aabb::EMPTY, 0f64), |so_far, (bounds, body)| (so_far.0.union(bounds.aabb()), so_far.1.max(body)));
+            Extent { aabb, largest_body, has_nested: self.children(chunk, true).next().is_some() }
         })
     }
 

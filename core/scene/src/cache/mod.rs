@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::graph::{Graph, LinkKey, NodeKey, post_order};
+use crate::graph::{Graph, LinkKey, NodeKey};
 
 pub use counts::Counts;
 pub(crate) use derived::{ChildIndex, Derived};
@@ -18,18 +18,12 @@ pub(crate) use derived::{ChildIndex, Derived};
 #[derive(Default)]
 pub(crate) struct NodeCache {
     current: OnceLock<Box<Derived>>,
-    /// While `current` is empty: what can be kept. With `None`, nothing can.
-    salvage: Mutex<Option<Salvage>>,
-}
-
-/// A cache that is right except for where some links place their children and how those look.
-struct Salvage {
-    previous: Box<Derived>,
-    touched: SmallVec<[LinkKey; 2]>,
+    /// While `current` is empty: one that is right except for the links that it lists as touched, if there is one.
+    salvage: Mutex<Option<Box<Derived>>>,
 }
 
 impl NodeCache {
-    fn salvage(&self) -> MutexGuard<'_, Option<Salvage>> {
+    fn salvage(&self) -> MutexGuard<'_, Option<Box<Derived>>> {
         crate::lock(&self.salvage)
     }
 }
@@ -46,28 +40,41 @@ impl Graph {
 
     #[cold]
     fn refresh(&self, start: NodeKey) -> &Derived {
-        let refresh_one = |node: NodeKey| -> &Derived {
-            let cache = &self.nodes[node].cache;
-            cache.current.get_or_init(|| {
-                let salvage = cache.salvage().take();
-                salvage
-                    .and_then(|Salvage { previous, touched }| previous.refitted(self, &touched))
-                    .unwrap_or_else(|| Box::new(Derived::build(self, node)))
-            })
-        };
-        for node in post_order([start], |node| self.outdated_children(node).into_iter()) {
-            refresh_one(node);
+        // A node is met twice: to list its outdated children, and once those are done.
+        let mut pending: SmallVec<[(NodeKey, bool); 16]> = smallvec![(start, false)];
+        while let Some((node, is_ready)) = pending.pop() {
+            if is_ready {
+                self.renew(node);
+            } else if self.nodes[node].cache.current.get().is_none() {
+                pending.push((node, true));
+                self.for_outdated_children(node, |child| {
+                    if pending.last() != Some(&(child, false)) {
+                        pending.push((child, false));
+                    }
+                });
+            }
         }
-        refresh_one(start)
+        self.renew(start)
     }
 
-    fn outdated_children(&self, node: NodeKey) -> SmallVec<[NodeKey; 8]> {
+    /// Its children must be up to date.
+    fn renew(&self, node: NodeKey) -> &Derived {
+        let cache = &self.nodes[node].cache;
+        cache.current.get_or_init(|| {
+            let salvage = cache.salvage().take();
+            salvage
+                .and_then(|previous| previous.refitted(self))
+                .unwrap_or_else(|| Box::new(Derived::build(self, node)))
+        })
+    }
+
+    fn for_outdated_children(&self, node: NodeKey, visit: impl FnMut(NodeKey)) {
         let outdated = |&child: &NodeKey| self.nodes[child].cache.current.get().is_none();
         match &*self.nodes[node].cache.salvage() {
             Some(salvage) => {
-                salvage.touched.iter().map(|&link| self.links[link].child).filter(outdated).collect()
+                salvage.touched.iter().map(|&link| self.links[link].child).filter(outdated).for_each(visit)
             }
-            None => self.children(node).map(|(_, link)| link.child).filter(outdated).collect(),
+            None => self.children(node).map(|(_, link)| link.child).filter(outdated).for_each(visit),
         }
     }
 
@@ -90,9 +97,10 @@ impl Graph {
             let entry = &mut self.nodes[self.links[link].parent];
             let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(previous) = entry.cache.current.take() {
-                *salvage = Some(Salvage { previous, touched: smallvec![link] });
+                *salvage = Some(previous);
                 pending.extend_from_slice(&entry.uses);
-            } else if let Some(Salvage { touched, .. }) = salvage {
+            }
+            if let Some(Derived { touched, .. }) = salvage.as_deref_mut() {
                 // Without this, many edits between two queries would make the list grow without bound.
                 if touched.len() == touched.capacity() {
                     touched.sort_unstable();

@@ -89,7 +89,7 @@ impl Edit<'_> {
 
     /// Names one use of a node.
     pub fn rename_link(&mut self, id: LinkId, name: impl Into<String>) -> Result<(), SceneError> {
-        self.change_link(id, |link| link.name = name.into())
+        self.change_link(id, |link| link.name = name.into().into())
     }
 
     /// Sets where a link places its child, in the space of its parent.

@@ -237,7 +237,7 @@ fn link(link: &Link) -> v1::Link<'_> {
         parent: link.parent.0,
         child: link.child.0,
         transform: link.transform.to_cols_array(),
-        name: &link.name,
+        name: link.name(),
         look: look(link.look),
         layers: link.layers,
         role: match link.role {

@@ -25,7 +25,7 @@ impl Descent {
         Self { look: graph.nodes[graph.root].node.look, is_repainted: false, open: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn through(&self, graph: &Graph, link: &LinkEntry) -> Self {
         let own = link.look(graph);
         let is_repainted = self.is_repainted && own.material.is_none();

@@ -78,9 +78,9 @@ pub(super) fn weight_of(change: &Change) -> usize {
     let on_the_heap = match change {
         Change::NodeAdded { node, .. } | Change::NodeRemoved { node, .. } => of_node(node),
         Change::NodeChanged { before, after, .. } => 2 * size_of::<Node>() + of_node(before) + of_node(after),
-        Change::LinkAdded { link, .. } | Change::LinkRemoved { link, .. } => link.name.len(),
+        Change::LinkAdded { link, .. } | Change::LinkRemoved { link, .. } => link.name().len(),
         Change::LinkChanged { before, after, .. } => {
-            2 * size_of::<Link>() + before.name.len() + after.name.len()
+            2 * size_of::<Link>() + before.name().len() + after.name().len()
         }
         Change::Redirected { redirects } => redirects.len() * ITEM_BYTES,
         Change::AttributeChanged { before, after, .. } => {

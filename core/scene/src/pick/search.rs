@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Hit, RayOptions, Way};
 use crate::budget::Budget;
+use crate::cache::Derived;
 use crate::explore::material_or_default;
 use crate::graph::{Descent, LinkEntry, LinkKey, NodeKey};
 use crate::{Body, MaterialId, Scene, SceneError};
@@ -95,7 +96,11 @@ impl<'a> Search<'a> {
     fn descend(&mut self, ray: LocalRay) -> Result<(), SceneError> {
         let graph = &self.scene.graph;
         let mut budget = Budget::of_instances(graph, "a pick");
-        self.enter(None, graph.root, ray, self.options.start());
+        if let derived = graph.derived(graph.root)
+            && ray.may_reach(&derived.bounds.sphere(), self.limit)
+        {
+            self.enter(None, graph.root, derived, ray, self.options.start());
+        }
         while let Some(level) = self.levels.last() {
             let Some(ranks) = level.walk.next_leaf(self.limit, &mut self.stack) else {
                 self.levels.pop();
@@ -103,10 +108,11 @@ impl<'a> Search<'a> {
             };
             let (link, before) = (&graph.links[level.link_of_rank[ranks.start as usize]], self.found.len());
             if let Some(way) = self.options.through(level.way, link)
-                && let Some(placement) = affine::invertible(&link.link.transform)
+                && let Some(ray) = level.ray.inside(&link.link.transform)
+                && let derived = graph.derived(link.child)
+                && ray.may_reach(&derived.bounds.sphere(), self.limit)
             {
-                let ray = level.ray.inside(&placement);
-                self.enter(Some(link), link.child, ray, way);
+                self.enter(Some(link), link.child, derived, ray, way);
             }
             // Any solid may have a way in and a way out for the price of entering it.
             budget.spend((self.found.len() - before).saturating_sub(1).max(1), 1)?;
@@ -114,13 +120,16 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn enter(&mut self, link: Option<&'a LinkEntry>, node: NodeKey, ray: LocalRay, way: Way) {
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        link: Option<&'a LinkEntry>,
+        node: NodeKey,
+        derived: &'a Derived,
+        ray: LocalRay,
+        way: Way,
+    ) {
         let graph = &self.scene.graph;
-        let derived = graph.derived(node);
-        if !ray.may_reach(&derived.bounds.sphere(), self.limit) {
-            return;
-        }
         let descent = match link.zip(self.levels.last()) {
             Some((link, above)) => above.descent.through(graph, link),
             None => Descent::root(graph),
@@ -139,10 +148,20 @@ impl<'a> Search<'a> {
                 let walk = RayWalk::new(&index.bvh, &ray, &mut self.stack);
                 self.levels.push(Level { link, link_of_rank: &index.link_of_rank, descent, way, ray, walk });
             }
-            return;
+        } else {
+            self.meet_part(link, node, descent.look.material, &ray);
         }
-        for (index, body) in graph.nodes[node].node.bodies().iter().enumerate() {
-            for meeting in self.meet(body, descent.look.material, &ray) {
+    }
+
+    fn meet_part(
+        &mut self,
+        link: Option<&'a LinkEntry>,
+        node: NodeKey,
+        assigned: Option<MaterialId>,
+        ray: &LocalRay,
+    ) {
+        for (index, body) in self.scene.graph.nodes[node].node.bodies().iter().enumerate() {
+            for meeting in self.meet(body, assigned, ray) {
                 if self.wanted == Wanted::Nearest {
                     self.found.clear();
                     self.limit = meeting.distance;
@@ -202,8 +221,14 @@ impl Found<'_> {
     fn describe(&self, scene: &Scene, ray: &Ray, start: f64) -> Hit {
         let carry = |normal: DVec3, link: &&LinkEntry| {
             let map = &link.link.transform.matrix3;
-            let outward = if affine::mirrors(map) { -1.0 } else { 1.0 };
-            (affine::cofactor(map) * normal * outward).normalize_or_zero()
+            let across = affine::cofactor(map);
+            let carried = across * if map.z_axis.dot(across.z_axis) < 0.0 { -normal } else { normal };
+            // Its length does not matter, as long as it stays in range.
+            if (1e-20..1e20).contains(&carried.length_squared()) {
+                carried
+            } else {
+                carried.normalize_or_zero()
+            }
         };
         let outward =
             self.links.iter().rev().fold(self.meeting.outward, carry).normalize_or(-ray.direction());

@@ -1,5 +1,5 @@
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{LocalRay, Ray, Stamp, affine, intersect_collider};
+use pleach_geometry::{LocalRay, Ray, Stamp, intersect_collider};
 use pleach_scene::explore::hit_at;
 use smallvec::SmallVec;
 
@@ -45,8 +45,7 @@ fn covers(
     if let Some(collider) = body.collider() {
         let above = collider.bounds().transformed(to_screen).aabb().max.z + 1.0;
         let ray = LocalRay { origin: pixel.extend(above), direction: DVec3::NEG_Z };
-        return affine::invertible(to_screen)
-            .is_some_and(|placed| intersect_collider(&collider, &ray.inside(&placed)).is_some());
+        return ray.inside(to_screen).is_some_and(|ray| intersect_collider(&collider, &ray).is_some());
     }
     let Some(mesh) = body.mesh() else { return false };
     let flat = |&index: &u32| {

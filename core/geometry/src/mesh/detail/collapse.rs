@@ -1,16 +1,19 @@
-//! Simplifies by moving places onto their neighbours. No vertex is new, and no hole, rod or loose piece disappears.
+//! Simplifies by moving places onto their neighbours. No hole, rod or loose piece disappears.
 //!
 //! A *place* is all the vertices at one position. Lengths are shares of the mesh's radius.
 
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::fan::{Blade, Fan, Rim, WIDEST, from_line};
+use super::fan::{Blade, Fan, Rim, WIDEST, nearest_on_line};
 use crate::Mesh;
 use crate::mesh::weld::has_sides;
 
 /// Another pass follows if one has taken away more than this share of the places.
 const WORTH_A_PASS: usize = 8;
+
+/// With no more triangles, no likely loser is passed over.
+const THOROUGH: usize = 512;
 
 pub(super) struct Collapser<'a> {
     mesh: &'a Mesh,
@@ -134,24 +137,33 @@ impl<'a> Collapser<'a> {
         }
         let (targets, off_border) = match fan.rim() {
             Rim::Closed => (fan.likeliest(), 0.0),
-            Rim::Open(ends) if !self.mesh.proxies.is_patch => (ends, from_line(ends[0].1, ends[1].1)),
+            Rim::Open(ends) if !self.mesh.proxies.is_patch => {
+                (ends, nearest_on_line(ends[0].1, ends[1].1).length())
+            }
             _ => return false,
         };
         let inherited =
             fan.blades.iter().map(|blade| self.triangles[blade.triangle as usize].error).fold(0.0, f32::max);
         for (target, arm) in targets {
+            if is_grown[target as usize] {
+                self.prices[place as usize] = 0.0;
+                continue;
+            }
             let shift =
                 fan.shift(target, arm).max(off_border).max(arm.length() * self.contrast(place, target));
-            // The old error is zero at the place, where the shift is greatest, and peaks about halfway out.
-            let error = shift.max(inherited + shift * 0.5);
-            if error <= limit && !is_grown[target as usize] {
-                if self.keeps_topology(fan, place, target) {
-                    self.move_to(fan, place, target, error);
-                    is_grown[target as usize] = true;
-                    return true;
-                }
-            } else {
+            // The old error is zero at the place, where the shift is greatest, and peaks further out. The tests hold this estimate
+            // against true distances.
+            let error = shift.max(inherited + shift * (0.3 + limit));
+            if error > limit {
                 self.prices[place as usize] = self.prices[place as usize].min(error);
+                // The other target is less likely still.
+                if error.is_finite() && self.len() > THOROUGH {
+                    break;
+                }
+            } else if self.keeps_topology(fan, place, target) {
+                self.move_to(fan, place, target, error);
+                is_grown[target as usize] = true;
+                return true;
             }
         }
         false
@@ -180,28 +192,43 @@ impl<'a> Collapser<'a> {
 
     /// The two may have no neighbour in common but those of the triangles that go, and something must be left.
     fn keeps_topology(&self, fan: &Fan, place: u32, target: u32) -> bool {
-        let (mut going, mut staying) = (0, 0);
-        let is_neighbour =
-            |other: &u32| *other != target && fan.blades.iter().any(|blade| blade.places.contains(other));
-        let is_apex = |other: &u32| {
-            fan.blades.iter().any(|blade| blade.places.contains(other) && blade.places.contains(&target))
-        };
+        let (mut going, mut staying, mut apexes) = (0, 0, [target; 2]);
+        for blade in &fan.blades {
+            match blade.places {
+                [first, apex] if first == target => apexes[0] = apex,
+                [apex, last] if last == target => apexes[1] = apex,
+                _ => continue,
+            }
+            going += 1;
+        }
         let listed = self.listed_at(target);
+        let is_common = |other: u32| {
+            fan.blades
+                .iter()
+                .fold(false, |found, blade| found | (blade.places[0] == other) | (blade.places[1] == other))
+        };
         let triangles = listed.iter().map(|&triangle| self.triangles[triangle as usize].places);
         listed.len() <= 4 * WIDEST
-            && triangles.filter(|&places| has_sides(places)).all(|places| {
-                *(if places.contains(&place) { &mut going } else { &mut staying }) += 1;
-                places.iter().all(|other| !is_neighbour(other) || is_apex(other))
+            && triangles.filter(|&places| has_sides(places) && !places.contains(&place)).all(|places| {
+                staying += 1;
+                places.iter().all(|&other| other == target || apexes.contains(&other) || !is_common(other))
             })
             && fan.blades.len() - going + staying > 2
     }
 
     fn move_to(&mut self, fan: &Fan, place: u32, target: u32, error: f32) {
+        let is_thorough = self.len() <= THOROUGH;
         for blade in &fan.blades {
             let triangle = &mut self.triangles[blade.triangle as usize];
             (triangle.places, triangle.error) =
                 (triangle.places.map(|each| if each == place { target } else { each }), error);
-            blade.places.iter().for_each(|&other| self.prices[other as usize] = 0.0);
+            // A neighbour's move now comes on top of this one, so it has seldom become cheaper.
+            for other in blade.places {
+                let price = &mut self.prices[other as usize];
+                if is_thorough || price.is_infinite() {
+                    *price = 0.0;
+                }
+            }
         }
         self.prices[place as usize] = f32::INFINITY;
     }

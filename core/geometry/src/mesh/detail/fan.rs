@@ -1,6 +1,6 @@
 //! The triangles around one place, and how far the surface moves if that place goes to a neighbour.
 
-use glam::Vec3A;
+use glam::{Mat3A, Vec3A};
 
 /// With more triangles around it, a place waits until its neighbours have thinned out.
 pub(super) const WIDEST: usize = 24;
@@ -33,6 +33,16 @@ pub(super) enum Rim {
 
 impl Fan {
     pub(super) fn rim(&self) -> Rim {
+        // Each neighbour then comes once on either side. Two cones that touch count as closed, which does no harm.
+        let balance = |sum: u64, blade: &Blade| {
+            let [from, to] = blade.places.map(|place| {
+                u64::from(place).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_pow(2)
+            });
+            sum.wrapping_add(from).wrapping_sub(to)
+        };
+        if self.blades.iter().fold(0, balance) == 0 {
+            return Rim::Closed;
+        }
         let (mut ends, mut is_tangled) = ([None; 2], false);
         for blade in &self.blades {
             for side in 0..2 {
@@ -44,7 +54,6 @@ impl Fan {
             }
         }
         match ends {
-            [None, None] if !is_tangled => Rim::Closed,
             [Some(first), Some(last)] if !is_tangled => Rim::Open([first, last]),
             _ => Rim::Tangled,
         }
@@ -52,12 +61,12 @@ impl Fan {
 
     /// The two neighbours that lie nearest to all planes of the fan, and where those tie, to its middle.
     pub(super) fn likeliest(&self) -> [(u32, Vec3A); 2] {
-        let weight = self.blades.iter().map(|blade| blade.normal.length_squared()).sum::<f32>() * 1e-5;
+        let square = |Blade { normal, .. }: &Blade| Mat3A::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+        let planes: Mat3A = self.blades.iter().map(square).sum();
+        let quadric = planes + Mat3A::IDENTITY * (planes.x_axis.x + planes.y_axis.y + planes.z_axis.z) * 1e-5;
         let mut best = [(f32::INFINITY, &self.blades[0]); 2];
         for blade in &self.blades {
-            let off_planes =
-                self.blades.iter().map(|other| other.normal.dot(blade.arms[0]).powi(2)).sum::<f32>();
-            let cost = off_planes + weight * blade.arms[0].length_squared();
+            let cost = blade.arms[0].dot(quadric * blade.arms[0]);
             if cost < best[0].0 {
                 best = [(cost, blade), best[0]];
             } else if cost < best[1].0 {
@@ -75,14 +84,14 @@ impl Fan {
         for &Blade { arms: [a, b], normal, .. } in kept() {
             let turned = (a - arm).cross(b - arm);
             let [before, after] = [normal, turned].map(Vec3A::length_squared);
-            if after <= before * 1e-8 || (before > 0.0 && normal.dot(turned) <= (before * after).sqrt() * 0.1)
+            if after <= before * 1e-8 || (before > 0.0 && normal.dot(turned).max(0.0).powi(2) <= before * after * 0.01)
             {
                 return f32::INFINITY;
             }
             // The two triangles are faces of a flat tetrahedron, and the surface moves by its thickness.
             let volume = normal.dot(arm).powi(2);
             thickest = thickest.max(volume / before.max(after).max(arm.cross(b - a).length_squared()));
-            if [arm.cross(a), normal, b.cross(arm)].iter().all(|part| part.dot(turned) >= 0.0) {
+            if over_a_face > thickest && arm.cross(a).dot(turned) >= 0.0 && b.cross(arm).dot(turned) >= 0.0 {
                 over_a_face = over_a_face.min(volume / after);
             }
         }
@@ -91,16 +100,15 @@ impl Fan {
             self.blades
                 .iter()
                 .flat_map(|blade| blade.arms)
-                .map(|end| from_line(arm, end))
+                .map(|end| nearest_on_line(arm, end).length())
                 .fold(f32::INFINITY, f32::min)
         };
         thickest.sqrt().max(if over_a_face.is_finite() { over_a_face.sqrt() } else { beside() })
     }
 }
 
-/// The distance from the fan's middle to the line between two ends.
-pub(super) fn from_line(start: Vec3A, end: Vec3A) -> f32 {
+/// The point between two ends that is nearest to the origin.
+pub(super) fn nearest_on_line(start: Vec3A, end: Vec3A) -> Vec3A {
     let along = end - start;
-    (start + along * (-start.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0))
-        .length()
+    start + along * (-start.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

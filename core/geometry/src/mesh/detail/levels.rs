@@ -1,12 +1,18 @@
 use std::sync::Arc;
 
 use super::collapse::Collapser;
+use super::fit::fitted;
 use crate::{Mesh, MeshBuilder};
 
 /// The first error that is tried, as a share of the radius. A mesh's f32 holds little less.
 const FINEST: f32 = 1.0 / 65_536.0;
 /// Below this many triangles, levels cost little and serve many instances, so they lie closer together.
 const SMALL: usize = 1024;
+
+/// A smaller share of the radius is below what a fit can measure.
+const LEAST_FITTED: f64 = 0.05;
+/// A fit compares every triangle with every other.
+const MOST_PAIRS: usize = 1 << 16;
 
 pub(super) struct Level {
     pub(super) mesh: Arc<Mesh>,
@@ -22,7 +28,7 @@ pub(super) fn of(mesh: &Mesh, inherited: f64) -> Vec<Level> {
     // From an error of its radius on, a mesh is a speck.
     while limit < 1.0 && radius.is_normal() {
         collapser.collapse_within(limit);
-        let (growth, shrinkage) = if collapser.len() < SMALL { (1.25, 0.85) } else { (2.0, 0.7) };
+        let (growth, shrinkage) = if collapser.len() < SMALL { (1.12, 0.88) } else { (2.0, 0.7) };
         if (1..=(last as f64 * shrinkage) as usize).contains(&collapser.len()) {
             let mesh = gatherer.gather(collapser.corners()).build_with(|_| ());
             levels.push(Level { mesh, error: inherited + f64::from(collapser.error()) * radius });
@@ -30,7 +36,29 @@ pub(super) fn of(mesh: &Mesh, inherited: f64) -> Vec<Level> {
         }
         limit *= growth;
     }
+    if !mesh.proxies.is_patch {
+        refit(&mut levels, (mesh, inherited));
+    }
+    // One that is no better than a coarser one is of no use.
+    levels.reverse();
+    levels.dedup_by(|finer, coarser| finer.error >= coarser.error);
+    levels.reverse();
     levels
+}
+
+/// Fits each of the coarsest levels to one that is several times as fine.
+fn refit(levels: &mut [Level], whole: (&Mesh, f64)) {
+    // Colours and textures are part of the error, which a fit does not measure.
+    let is_plain = whole.0.colors.is_none() && whole.0.uvs.is_none();
+    for index in (0..levels.len()).rev().filter(|_| is_plain) {
+        let count = levels[index].mesh.triangle_count();
+        let mut finer = levels[..index].iter().rev().map(|level| (&*level.mesh, level.error));
+        let (fine, inherited) = finer.find(|(mesh, _)| mesh.triangle_count() >= 8 * count).unwrap_or(whole);
+        if count * fine.triangle_count() <= MOST_PAIRS && levels[index].error > whole.0.bounds.sphere().radius * LEAST_FITTED {
+            let Level { mesh, error } = fitted(&levels[index].mesh, fine);
+            levels[index] = Level { mesh, error: inherited + error };
+        }
+    }
 }
 
 /// Makes meshes of some of another's vertices.

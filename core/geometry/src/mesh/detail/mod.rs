@@ -2,6 +2,7 @@
 
 mod collapse;
 mod fan;
+mod fit;
 mod levels;
 mod patches;
 mod specks;

@@ -12,6 +12,8 @@ pub struct Speck {
     pub position: DVec3,
     /// The side of the square that covers as much as the thing does, on average over all directions.
     pub side: f64,
+    /// Whether it is drawn as a whole pixel, however small it is. If not, one beside it is.
+    pub is_marked: bool,
     /// The mean of its vertex colours.
     pub color: Vec4,
 }
@@ -30,7 +32,7 @@ impl Speck {
             let sum = colors.iter().map(|color| Vec4::from(color.to_array()).as_dvec4()).sum::<glam::DVec4>();
             (sum / colors.len() as f64).as_vec4()
         };
-        Self { position: sphere.center, side: area.sqrt(), color: mesh.colors().map_or(Vec4::ONE, mean) }
+        Self { position: sphere.center, side: area.sqrt(), is_marked: true, color: mesh.colors().map_or(Vec4::ONE, mean) }
     }
 }
 
@@ -44,13 +46,13 @@ pub fn speck_mesh(origin: DVec3, specks: &[Speck]) -> Arc<Mesh> {
     let colors =
         specks.iter().any(|speck| speck.color != Vec4::ONE).then(|| specks.iter().map(color).collect());
     let builder = MeshBuilder::from_offsets(Topology::Points, origin, offsets).attributes(None, colors, None);
-    builder.build_with(|mesh| mesh.speck_sides = specks.iter().map(|speck| narrow(speck.side)).collect())
+    builder.build_with(|mesh| mesh.speck_sides = specks.iter().map(|speck| [narrow(speck.side), speck.is_marked.into()]).collect())
 }
 
 impl Mesh {
     /// For points that a view draws in place of things too small to see: the side of the square that each covers, in
-    /// the mesh's own units. They are lit as surfaces are, and are never smaller than a pixel.
-    pub fn speck_sides(&self) -> Option<&[f32]> {
+    /// the mesh's own units, and the least that it has in pixels. They are lit as surfaces are.
+    pub fn speck_sides(&self) -> Option<&[[f32; 2]]> {
         Some(&self.speck_sides[..]).filter(|sides| !sides.is_empty())
     }
 }

@@ -24,6 +24,7 @@ use screen::Screen;
 /// egui needs a few passes to settle after an event. More than these are an animation, and wait for a frame.
 const MOST_PASSES: usize = 4;
 const ANIMATION_STEP: Duration = Duration::from_millis(10);
+const LULL_STEP: Duration = Duration::from_millis(40);
 
 /// What wakes the loop from another thread.
 pub(crate) enum Signal {
@@ -186,8 +187,7 @@ impl ApplicationHandler<Signal> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let is_past = |time: Option<Instant>| time.is_some_and(|time| time <= Instant::now());
-        if is_past(self.due) && !event_loop.exiting() {
+        if self.due.is_some_and(|due| due <= Instant::now()) && !event_loop.exiting() {
             self.step(event_loop);
         }
         self.report_complaints();
@@ -196,18 +196,13 @@ impl ApplicationHandler<Signal> for Shell {
             return;
         }
         screen.set_title(editor.title(screen.window.backend()));
-        let rest = screen.picture.rest().filter(|_| screen.can_be_seen() && !editor.viewport.is_dragging());
-        let is_resting = is_past(rest);
-        if screen.can_be_seen()
-            && (self.panels.have_changed()
-                || editor.viewport.stack.needs_frame(editor.work.scene())
-                || is_resting)
-        {
+        if screen.can_be_seen() && (self.panels.have_changed() || editor.viewport.stack.needs_frame(editor.work.scene())) {
             screen.window.winit().request_redraw();
         }
-        // A hidden window may never get the redraw that a past rest has asked for.
-        let next = self.due.into_iter().chain(rest.filter(|_| !is_resting)).min();
-        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        // A draft that has just been drawn makes the views wait for a lull, which only a pass can end.
+        let is_waiting = screen.can_be_seen() && editor.viewport.stack.needs_tick(editor.work.scene());
+        self.due = self.due.into_iter().chain(is_waiting.then(|| Instant::now() + LULL_STEP)).min();
+        event_loop.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -8,7 +8,7 @@ use pleach::window::Window;
 use pleach::window::winit::dpi::LogicalSize;
 use pleach::window::winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use pleach::window::winit::window::WindowAttributes;
-use pleach::{Color, Frame, RenderError, RendererOptions, Samples};
+use pleach::{Color, Frame, RenderError, RendererOptions};
 
 use super::Signal;
 use super::panels::Panels;
@@ -94,21 +94,18 @@ impl Screen {
     }
 
     pub(super) fn save_screenshot(&mut self, editor: &Editor, path: &Path) -> Result<()> {
-        let (image, _) = self.picture.render(&editor.viewport, self.window.renderer()?, Samples::Four)?;
+        let (image, ..) = self.picture.render(&editor.viewport, self.window.renderer()?)?;
         image.save_png(path).with_context(|| format!("{} cannot be written", path.display()))
     }
 
     fn draw_all(&mut self, Editor { viewport, work, .. }: &mut Editor, panels: &mut Panels) -> Result<()> {
         let (start, is_new) = (Instant::now(), viewport.stack.needs_frame(work.scene()));
+        let of_still = if is_new { self.picture.renew(viewport, work.scene(), self.window.renderer()?)? } else { None };
+        let (frame, stats) = self.show(self.picture.frame(self.size())?, panels)?;
         if is_new {
-            self.picture.renew(viewport, work.scene())?;
-        }
-        let frame = self.picture.frame(self.size(), viewport, self.window.renderer()?)?;
-        let (frame, stats) = self.show(frame, panels)?;
-        if is_new {
-            self.picture.note_cost(start.elapsed(), self.window.renderer()?.info().is_software);
+            self.picture.note_cost(start.elapsed());
             viewport.stack.note_shown(&frame, Instant::now());
-            viewport.for_each_view(|view| view.note_drawn(stats, start.elapsed()));
+            viewport.for_each_view(|view| view.note_drawn(of_still.unwrap_or(stats), start.elapsed()));
         }
         Ok(())
     }

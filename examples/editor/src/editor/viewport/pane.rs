@@ -26,6 +26,7 @@ pub(super) struct Pane {
 impl Pane {
     pub(super) fn add_to(stack: &mut ViewStack) -> Self {
         let mut view = View::new([1, 1]);
+        view.set_detail(Detail::default().with_frame_time(FRAME_TIME))?;
         let all = view.augmentations_mut();
         let (grid, shapes) = (all.add(Grid::default()), all.add(NodeShapes::default()));
         let section = all.add(Section::new(
