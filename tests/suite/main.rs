@@ -2,6 +2,7 @@
 
 mod augmentations;
 mod conformance;
+mod detail;
 mod formats;
 mod interaction;
 mod picking;

@@ -1,7 +1,7 @@
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene, SceneError,
+    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene,
     Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
 };
 

@@ -86,10 +86,11 @@ impl Change {
     pub fn is(&self, kind: ChangeKind) -> bool {
         match self {
             Self::LinkChanged { before, after, .. } => match kind {
-                ChangeKind::Structure => before.name != after.name,
+                ChangeKind::Structure => before.name() != after.name(),
                 ChangeKind::Transform => before.transform != after.transform,
                 ChangeKind::Appearance => {
-                    (before.look, before.layers, before.role) != (after.look, after.layers, after.role)
+                    (before.look, before.layers(), before.role())
+                        != (after.look, after.layers(), after.role())
                 }
                 _ => false,
             },

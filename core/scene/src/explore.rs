@@ -110,10 +110,9 @@ impl<'a> Explorer<'a> {
             return Ok(SmallVec::new());
         };
         if !branch.is_leaf() {
-            let inner = index
-                .bvh
-                .open(branch)
-                .filter(|inner| !self.only_strokes || index.has_strokes_in(&inner.ranks));
+            let inner = index.bvh.open(branch).filter(|inner| {
+                !inner.aabb.is_empty() && (!self.only_strokes || index.has_strokes_in(&inner.ranks))
+            });
             return Ok(inner.map(|inner| Cell { place: Rc::clone(place), branch: Some(inner) }).collect());
         }
         self.instances.spend(1, 1)?;

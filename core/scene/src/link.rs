@@ -8,21 +8,19 @@ pub struct Link {
     pub(crate) parent: NodeId,
     pub(crate) child: NodeId,
     pub(crate) transform: DAffine3,
-    pub(crate) name: LinkName,
     pub(crate) look: Look,
+    /// `None` for the defaults, which most links of a large scene have.
+    pub(crate) labels: Option<Box<Labels>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Labels {
+    pub(crate) name: String,
     pub(crate) layers: u64,
     pub(crate) role: Role,
 }
 
-/// Most links of a large scene have none, so it takes one word instead of three.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub(crate) struct LinkName(Option<Box<Box<str>>>);
-
-impl<T: Into<Box<str>>> From<T> for LinkName {
-    fn from(name: T) -> Self {
-        Self(Some(name.into()).filter(|name| !name.is_empty()).map(Box::new))
-    }
-}
+static PLAIN: Labels = Labels { name: String::new(), layers: Link::ALL_LAYERS, role: Role::Model };
 
 /// What a link's child is there for. A [`Subset`](crate::Subset) filters on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -42,8 +40,18 @@ impl Link {
     pub const ALL_LAYERS: u64 = u64::MAX;
 
     pub(crate) fn new(parent: NodeId, child: NodeId, transform: DAffine3) -> Self {
-        let (name, look, role) = Default::default();
-        Self { parent, child, transform, name, look, layers: Self::ALL_LAYERS, role }
+        Self { parent, child, transform, look: Look::default(), labels: None }
+    }
+
+    pub(crate) fn relabel(&mut self, change: impl FnOnce(&mut Labels)) {
+        let mut labels = self.labels.take().map_or_else(|| PLAIN.clone(), |labels| *labels);
+        change(&mut labels);
+        self.labels = (labels != PLAIN).then(|| Box::new(labels));
+    }
+
+    #[inline]
+    fn labels(&self) -> &Labels {
+        self.labels.as_deref().unwrap_or(&PLAIN)
     }
 
     /// The group that holds the link.
@@ -63,7 +71,7 @@ impl Link {
 
     /// The name of this use of the child. If it is empty, the child's own name stands in.
     pub fn name(&self) -> &str {
-        self.name.0.as_deref().map_or("", |name| name)
+        &self.labels().name
     }
 
     /// What the link itself says about how its child appears.
@@ -73,11 +81,11 @@ impl Link {
 
     /// The layers that it is on, one bit for each.
     pub fn layers(&self) -> u64 {
-        self.layers
+        self.labels().layers
     }
 
     /// What its child is there for.
     pub fn role(&self) -> Role {
-        self.role
+        self.labels().role
     }
 }

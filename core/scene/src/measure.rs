@@ -143,7 +143,7 @@ fn farthest_along(
         let Some(index) = &graph.derived(node).index else { continue };
         budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;
         let first = pending.len();
-        for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
+        for link in index.link_of_rank.iter().filter_map(|&key| graph.links.get(key)) {
             let descent = descent.through(graph, link);
             if !(descent.look.visible && subset.contains(&link.link)) {
                 continue;

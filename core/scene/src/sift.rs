@@ -66,15 +66,15 @@ impl Scene {
             // These are all wanted, so their links need not be fetched from memory unless the caller asks.
             if cutting == 0 && !level.index.has_groups && graph.annotations.overrides.is_empty() {
                 budget.spend(ranks.len(), Budget::INSTANCE)?;
-                let mut links = level.index.link_of_rank[ranks.start as usize..ranks.end as usize].iter();
-                if links.any(|&link| visit(PlacedPart { scene: self, above: &levels, link }).is_break()) {
+                let mut links = level.index.links(ranks);
+                if links.any(|link| visit(PlacedPart { scene: self, above: &levels, link }).is_break()) {
                     break;
                 }
                 continue;
             }
             while let Some(rank) = ranks.next() {
                 budget.spend(1, Budget::INSTANCE)?;
-                let link = &graph.links[level.index.link_of_rank[rank as usize]];
+                let Some(link) = graph.links.get(level.index.link_of_rank[rank as usize]) else { continue };
                 let derived = graph.derived(link.child);
                 if !level.descent.shows(graph, link) {
                     continue;

@@ -26,7 +26,7 @@ impl Subset {
     /// Whether a query goes through this link.
     #[inline]
     pub fn contains(self, link: &Link) -> bool {
-        (self.layers == Link::ALL_LAYERS || self.layers & link.layers != 0)
-            && self.roles & 1 << link.role as u8 != 0
+        (self.layers == Link::ALL_LAYERS || self.layers & link.layers() != 0)
+            && self.roles & 1 << link.role() as u8 != 0
     }
 }

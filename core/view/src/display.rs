@@ -69,6 +69,13 @@ impl Display {
     }
 }
 
+impl DisplayMode {
+    /// Whether lines are all that shows.
+    pub(crate) fn is_drawing(self) -> bool {
+        matches!(self, Self::Wireframe | Self::HiddenLine)
+    }
+}
+
 impl Default for Display {
     fn default() -> Self {
         Self {

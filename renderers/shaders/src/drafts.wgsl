@@ -46,7 +46,10 @@ fn place_speck(corner: SurfaceCorner, slot: Slot) -> Speck {
     let clip = project(position);
     let side = vec4f(vec3f(corner.uv.x * 0.57735) * mat3x3f(slot.x.xyz, slot.y.xyz, slot.z.xyz), 0.0) * draw.to_view;
     let pixels = dot(side, direction(side)) * this_pass.viewport.y * abs(this_pass.projection[1][1]) * 0.5 / clip.w;
-    let color = tint(base_color(corner.color), corner.normal, vec3f(0.0, 0.0, 1.0));
+    // Each use of one speck gets a shade of its own.
+    let scatter = sin(vec2f(slot.x.w + slot.y.w, slot.y.w + slot.z.w) * (7.0 / max(corner.uv.x, 1e-20)));
+    let normal = direction(corner.normal + vec3f(clamp(scatter, vec2f(-1.0), vec2f(1.0)) * 0.7, 0.0));
+    let color = tint(base_color(corner.color), normal, vec3f(0.0, 0.0, 1.0));
     // A device draws no point smaller than a pixel, so one that misses the pixel's middle is left out here.
     let from_middle = abs(fract((clip.xy / clip.w * 0.5 + 0.5) * this_pass.viewport) - 0.5);
     let misses = 2.0 * max(from_middle.x, from_middle.y) > max(pixels, corner.uv.y);

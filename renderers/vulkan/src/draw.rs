@@ -42,7 +42,10 @@ impl Drawer<'_> {
             for call in &pass.calls {
                 self.bind(call.program, call.blend, &mut bound)?;
                 self.draw_call(pass, call);
-                self.flushes.iter_mut().filter(|_| call.then_flush).for_each(|flushes| flushes.flush(self.commands));
+                self.flushes
+                    .iter_mut()
+                    .filter(|_| call.then_flush)
+                    .for_each(|flushes| flushes.flush(self.commands));
             }
             if pass.is_weighted {
                 summed += 1;

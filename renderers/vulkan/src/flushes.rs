@@ -19,12 +19,16 @@ pub(crate) struct Flushes {
 impl Flushes {
     /// `None` on a device that never needs them, or has no timestamps.
     pub(crate) fn new(context: &Arc<Context>) -> Result<Option<Self>, RenderError> {
-        if !context.info().is_software || context.adapter.properties.limits.timestamp_compute_and_graphics == vk::FALSE {
+        if !context.info().is_software
+            || context.adapter.properties.limits.timestamp_compute_and_graphics == vk::FALSE
+        {
             return Ok(None);
         }
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST);
         // SAFETY: the pool has just been made.
-        let pool = unsafe { context.own(context.device.create_query_pool(&info, None), ash::Device::destroy_query_pool)? };
+        let pool = unsafe {
+            context.own(context.device.create_query_pool(&info, None), ash::Device::destroy_query_pool)?
+        };
         Ok(Some(Self { pool, used: MOST }))
     }
 
@@ -38,7 +42,14 @@ impl Flushes {
     pub(crate) fn flush(&mut self, Commands { device, buffer }: Commands<'_>) {
         if self.used < MOST {
             // SAFETY: the query has been reset, and not written since.
-            unsafe { device.cmd_write_timestamp2(buffer, vk::PipelineStageFlags2::BOTTOM_OF_PIPE, self.pool.handle, self.used) };
+            unsafe {
+                device.cmd_write_timestamp2(
+                    buffer,
+                    vk::PipelineStageFlags2::BOTTOM_OF_PIPE,
+                    self.pool.handle,
+                    self.used,
+                )
+            };
             self.used += 1;
         }
     }

@@ -2,6 +2,7 @@
 //! adds that all three agree, and that no validation message appears. A missing driver fails.
 
 mod augmentations;
+mod detail;
 mod display;
 mod hosts;
 mod ids;

@@ -111,7 +111,7 @@ impl MeshData {
             for (vertex, (&position, &side)) in mesh.offsets().iter().zip(sides).enumerate() {
                 push(Vertex {
                     position,
-                    normal: facing_the_eye(position),
+                    normal: if sides.len() > 1 { facing_the_eye(position) } else { Vec3::Z },
                     uv: side.into(),
                     color: color(vertex),
                 });

@@ -9,7 +9,7 @@ use crate::Aabb;
 impl Bvh {
     /// Builds the hierarchy over the items `0..len`, with at most `leaf_size` of them in a leaf.
     ///
-    /// `whole` is a box around them all. It also returns the item of each rank.
+    /// `whole` is a box around them all. It also returns the item of each rank. Those with empty boxes come last.
     pub fn build(
         len: u32,
         leaf_size: u32,
@@ -96,8 +96,13 @@ impl<F: Fn(u32) -> Aabb> Builder<F> {
         let cells_per_unit = 1023.0 / region.size().max_element();
         let keys = &mut self.keys[ranks];
         for key in &mut *keys {
-            let cell = ((self.box_of)(item(*key)).center() - region.min) * cells_per_unit;
-            *key = u64::from(morton_code(cell)) << 32 | u64::from(item(*key));
+            let aabb = (self.box_of)(item(*key));
+            let code = if aabb.is_empty() {
+                u32::MAX
+            } else {
+                morton_code((aabb.center() - region.min) * cells_per_unit)
+            };
+            *key = u64::from(code) << 32 | u64::from(item(*key));
         }
         keys.sort_unstable();
     }

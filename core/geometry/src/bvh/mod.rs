@@ -59,13 +59,13 @@ struct Node {
 }
 
 impl Bvh {
-    /// Gives the item of this rank a new box, in logarithmic time. Leaves must hold one item each.
+    /// Gives the item of this rank a new box, which may be empty, in logarithmic time. Leaves must hold one item each.
     ///
     /// Returns false, and changes nothing, if the box lies so far out that the hierarchy must be rebuilt.
     #[must_use]
     pub fn refit(&mut self, rank: u32, aabb: &Aabb) -> bool {
         let mut narrow = self.space.narrow(aabb);
-        if !(..FARTHEST).contains(&narrow.reach()) {
+        if !aabb.is_empty() && !(..FARTHEST).contains(&narrow.reach()) {
             return false;
         }
         let mut path = SmallVec::<[(u32, usize); 24]>::new();

@@ -24,7 +24,7 @@ use crate::{Bounds, Color, Digest, Packed, Stamp};
 
 pub use builder::{MeshBuilder, build_watched, choose_origin};
 pub use coverage::{is_drawn, is_solid};
-pub use detail::{Speck, Unready, patches, simplified, speck, speck_mesh};
+pub use detail::{Speck, Unready, is_patch, patches, simplified, speck, speck_mesh};
 pub use excerpt::excerpt;
 pub use intersect::{MeshHit, intersect_mesh};
 pub use linework::Linework;

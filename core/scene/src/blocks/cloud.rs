@@ -70,11 +70,7 @@ impl<'a> Group<'a> {
     }
 
     /// Each chunk of each nested child, with the level that makes its grid as fine as this one.
-    fn inner(
-        self,
-        chunk: usize,
-        level: usize,
-    ) -> impl Iterator<Item = (&'a LinkEntry, Self, usize, usize)> {
+    fn inner(self, chunk: usize, level: usize) -> impl Iterator<Item = (&'a LinkEntry, Self, usize, usize)> {
         let spacing = self.spacing(chunk, level);
         self.children(chunk, true)
             .filter_map(move |link| Some((link, Self::of(self.graph, link.child)?)))

@@ -195,7 +195,7 @@ impl<'a> Resolver<'a> {
         let rank = link.rank()?;
         Some(match from {
             Place::None => Place::None,
-            Place::Host(host) if group.is_nested(rank) => {
+            Place::Host(host) if group.is_nested(link) => {
                 self.passed.insert((self.hosts[host].way, group.locate(rank).0));
                 self.hosts.push(self.hosts[host].nested(self.graph, link)?);
                 Place::Host(self.hosts.len() - 1)

@@ -46,7 +46,7 @@ impl Exceptions {
             for link in links.into_iter().map(|key: LinkKey| &graph.links[key]) {
                 let Some(rank) = link.rank() else { continue };
                 let (chunk, offset) = group.locate(rank);
-                if group.is_nested(rank) {
+                if group.is_nested(link) {
                     exceptions.0.entry(chunk).or_default();
                     continue;
                 }

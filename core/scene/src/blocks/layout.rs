@@ -5,12 +5,12 @@ use pleach_geometry::Aabb;
 
 use super::cloud::Clouds;
 use super::flatten::Flat;
-use crate::cache::ChildIndex;
+use crate::cache::{ChildIndex, Derived};
 use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
 
 /// The most slots in a block, unless one part has more bodies than that. This crate's tests use fewer, so
 /// that small random graphs have chunks and nesting too.
-const BLOCK_SLOTS: u64 = if cfg!(test) { 64 } else { 4096 };
+pub(crate) const BLOCK_SLOTS: u64 = if cfg!(test) { 64 } else { 4096 };
 
 /// In a group too large for one block, a child group with more slots than this is nested.
 const FLATTENED_SLOTS: u64 = BLOCK_SLOTS / 16;
@@ -18,16 +18,21 @@ const FLATTENED_SLOTS: u64 = BLOCK_SLOTS / 16;
 /// What a nested child weighs in a chunk, so that culling a chunk spares a fair number of them.
 const NESTED_WEIGHT: u64 = BLOCK_SLOTS / 64;
 
+/// What a vacancy weighs, since it may be filled by anything.
+const VACANT_WEIGHT: u64 = BLOCK_SLOTS / 16 / 4;
+
 /// How one group's children are shared out among chunks.
 pub(crate) struct Layout {
-    /// For each rank and one more, the slots of all flattened children before it.
-    slots_before: Vec<u64>,
+    /// Whether the group is too large for one block.
+    may_nest: bool,
     chunks: Vec<Chunk>,
 }
 
 /// Children that lie near each other. What it holds is computed when first needed, and again after a move.
 pub(super) struct Chunk {
     ranks: Range<u32>,
+    /// For each rank and one more, the slots of the flattened children before it.
+    slots_before: OnceLock<Vec<usize>>,
     extent: OnceLock<Extent>,
     flat: OnceLock<Flat>,
     clouds: OnceLock<Box<Clouds>>,
@@ -51,17 +56,18 @@ pub(super) struct Group<'a> {
 
 impl Layout {
     fn new(graph: &Graph, index: &ChildIndex, slots: u64) -> Self {
-        let (mut slots_before, mut weight_before) = (vec![0], vec![0]);
+        let (may_nest, mut weight_before) = (slots > BLOCK_SLOTS, vec![0]);
         for (rank, &link) in index.link_of_rank.iter().enumerate() {
-            let child = graph.derived(graph.links[link].child);
-            let nested = slots > BLOCK_SLOTS && child.slots > FLATTENED_SLOTS && child.index.is_some();
-            slots_before.push(slots_before[rank] + if nested { 0 } else { child.slots });
-            weight_before.push(weight_before[rank] + if nested { NESTED_WEIGHT } else { child.slots });
+            let child = graph.links.get(link).map(|link| graph.derived(link.child));
+            let weight = child.map_or(VACANT_WEIGHT, |child| {
+                if may_nest && is_nestable(child) { NESTED_WEIGHT } else { child.slots }
+            });
+            weight_before.push(weight_before[rank] + weight);
         }
         let weight =
             |ranks: &Range<u32>| weight_before[ranks.end as usize] - weight_before[ranks.start as usize];
         let clusters = index.bvh.clusters(|ranks| weight(ranks) <= BLOCK_SLOTS);
-        Self { slots_before, chunks: clusters.into_iter().map(Chunk::new).collect() }
+        Self { may_nest, chunks: clusters.into_iter().map(Chunk::new).collect() }
     }
 
     /// Forgets what was computed for the chunk that holds this child.
@@ -73,15 +79,17 @@ impl Layout {
     fn chunk_of(&self, rank: u32) -> usize {
         self.chunks.partition_point(|chunk| chunk.ranks.end <= rank)
     }
-
-    fn slots_in(&self, ranks: Range<u32>) -> usize {
-        (self.slots_before[ranks.end as usize] - self.slots_before[ranks.start as usize]) as usize
-    }
 }
 
 impl Chunk {
     fn new(ranks: Range<u32>) -> Self {
-        Self { ranks, extent: OnceLock::new(), flat: OnceLock::new(), clouds: OnceLock::new() }
+        Self {
+            ranks,
+            slots_before: OnceLock::new(),
+            extent: OnceLock::new(),
+            flat: OnceLock::new(),
+            clouds: OnceLock::new(),
+        }
     }
 }
 
@@ -104,24 +112,48 @@ impl<'a> Group<'a> {
         self.layout.chunks.len()
     }
 
-    pub(super) fn is_nested(self, rank: u32) -> bool {
-        self.layout.slots_in(rank..rank + 1) == 0
+    pub(super) fn is_nested(self, link: &LinkEntry) -> bool {
+        self.layout.may_nest && is_nestable(self.graph.derived(link.child))
     }
 
-    /// The chunk that a flattened child is in, and how many of that chunk's slots are listed before its own.
+    /// The chunk that a child is in, and how many of that chunk's slots are listed before its own.
     pub(super) fn locate(self, rank: u32) -> (usize, usize) {
         let chunk = self.layout.chunk_of(rank);
-        (chunk, self.layout.slots_in(self.layout.chunks[chunk].ranks.start..rank))
+        (chunk, self.slots_before(chunk)[(rank - self.layout.chunks[chunk].ranks.start) as usize])
     }
 
     pub(super) fn slots(self, chunk: usize) -> usize {
-        self.layout.slots_in(self.layout.chunks[chunk].ranks.clone())
+        self.slots_before(chunk)[self.layout.chunks[chunk].ranks.len()]
+    }
+
+    fn slots_before(self, chunk: usize) -> &'a [usize] {
+        let Chunk { ranks, slots_before, .. } = &self.layout.chunks[chunk];
+        slots_before.get_or_init(|| {
+            let mut before = vec![0];
+            for rank in ranks.clone() {
+                let link = self
+                    .graph
+                    .links
+                    .get(self.index.link_of_rank[rank as usize])
+                    .filter(|link| !self.is_nested(link));
+                before.push(
+                    before[before.len() - 1]
+                        + link.map_or(0, |link| self.graph.derived(link.child).slots as usize),
+                );
+            }
+            before
+        })
     }
 
     pub(super) fn extent(self, chunk: usize) -> &'a Extent {
         self.layout.chunks[chunk].extent.get_or_init(|| {
-            let all = self.children(chunk, false).chain(self.children(chunk, true)).map(|link| link.placed(self.graph));
-            let (aabb, largest_body) = all.fold((Aabb::EMPTY, 0f64), |so_far, (bounds, body)| (so_far.0.union(bounds.aabb()), so_far.1.max(body)));
+            let all = self
+                .children(chunk, false)
+                .chain(self.children(chunk, true))
+                .map(|link| link.placed(self.graph));
+            let (aabb, largest_body) = all.fold((Aabb::EMPTY, 0f64), |so_far, (bounds, body)| {
+                (so_far.0.union(bounds.aabb()), so_far.1.max(body))
+            });
             Extent { aabb, largest_body, has_nested: self.children(chunk, true).next().is_some() }
         })
     }
@@ -146,8 +178,14 @@ impl<'a> Group<'a> {
         chunk: usize,
         nested: bool,
     ) -> impl DoubleEndedIterator<Item = &'a LinkEntry> {
-        let ranks =
-            self.layout.chunks[chunk].ranks.clone().filter(move |&rank| self.is_nested(rank) == nested);
-        ranks.map(move |rank| &self.graph.links[self.index.link_of_rank[rank as usize]])
+        let links = self
+            .index
+            .links(self.layout.chunks[chunk].ranks.clone())
+            .map(move |link| &self.graph.links[link]);
+        links.filter(move |link| self.is_nested(link) == nested)
     }
+}
+
+fn is_nestable(child: &Derived) -> bool {
+    child.slots > FLATTENED_SLOTS && child.index.is_some()
 }

@@ -15,6 +15,6 @@ mod visit;
 
 pub use coarsening::{Coarsening, Shown};
 pub use coverage::Coverage;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{BLOCK_SLOTS, Layout};
 pub use load::Load;
 pub use visit::{Run, Visitor};

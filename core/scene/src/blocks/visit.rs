@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Aabb, Block, Frustum, Mesh, affine};
+use pleach_geometry::{Aabb, Block, Frustum, Mesh, affine, is_patch};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -74,7 +74,12 @@ struct Placed<'a, 'b> {
     mirrors: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// The one mesh that is shown, or for patches the one that they make.
+    pub fn whole(&self) -> &'a Arc<Mesh> {
+        if is_patch(self.shown[0]) { self.mesh } else { self.shown[0] }
+    }
+
     /// Whether the mesh is drawn as it is.
     pub fn is_exact(&self) -> bool {
         matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.mesh)) && !self.is_specks()

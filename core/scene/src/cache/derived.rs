@@ -6,17 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use pleach_geometry::bvh::Bvh;
 use pleach_geometry::{Aabb, Bounds, Sphere, Topology, affine};
 
-use smallvec::SmallVec;
+use slotmap::Key;
 
 use super::Counts;
-use crate::blocks::Layout;
+use super::refit::Touch;
+use crate::blocks::{BLOCK_SLOTS, Layout};
 use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
 
 /// The rank of a link that shows nothing.
-const UNRANKED: u32 = u32::MAX;
-
-/// Up to this many children, a move recomputes the group's bounds from all of them.
-const FEW_CHILDREN: usize = 64;
+pub(crate) const UNRANKED: u32 = u32::MAX;
 
 pub(crate) struct Derived {
     /// Around the meshes and colliders that no node or link hides, in the node's own space.
@@ -30,8 +28,8 @@ pub(crate) struct Derived {
     pub(crate) has_strokes: bool,
     /// Whether something visible was left out because its coordinates are too large to square.
     pub(crate) overflows: bool,
-    /// Since it was last up to date: the links that place or paint the same contents differently.
-    pub(super) touched: Vec<LinkKey>,
+    /// Since it was last up to date: the links that have come, gone or changed, or whose child has.
+    pub(super) touched: Vec<Touch>,
     /// Present for a group that shows anything.
     pub(crate) index: Option<ChildIndex>,
 }
@@ -43,9 +41,19 @@ pub(crate) struct ChildIndex {
     /// Whether any of them places a group.
     pub(crate) has_groups: bool,
     /// The ranks with lines or points below them, in order.
-    stroked: Vec<u32>,
+    pub(super) stroked: Vec<u32>,
+    /// Only a large group has any. Their boxes are empty, and their keys null.
+    pub(super) vacancies: Option<Vacancies>,
     /// Only groups that get drawn pay for this.
     pub(crate) layout: OnceLock<Layout>,
+}
+
+/// Ranks without a link, which let a few come and go without a rebuild.
+pub(super) struct Vacancies {
+    /// Those at the end that have not been given out.
+    pub(super) spare: Range<u32>,
+    /// How many have been left by their link.
+    pub(super) left: usize,
 }
 
 impl Derived {
@@ -103,73 +111,49 @@ impl Derived {
         }
         derived
     }
-
-    /// The cache after the touched links moved, at a cost that follows their number. `None` if it must be rebuilt.
-    pub(super) fn refitted(mut self: Box<Self>, graph: &Graph) -> Option<Box<Self>> {
-        let touched = &self.touched;
-        let index = self.index.as_mut().filter(|_| !self.overflows)?;
-        // Refitting keeps the old order, which is a poor one once most children have moved.
-        if touched.len() > FEW_CHILDREN.max(index.link_of_rank.len() / 2) {
-            return None;
-        }
-        for link in touched.iter().map(|&key| &graph.links[key]) {
-            let child = graph.derived(link.child);
-            match link.rank() {
-                _ if link.link.look.visible
-                    && (child.overflows || (link.rank().is_none() && child.slots > 0)) =>
-                {
-                    return None;
-                }
-                Some(rank) => index.layout.get_mut().into_iter().for_each(|layout| layout.outdate(rank)),
-                None => {}
-            }
-        }
-        if index.link_of_rank.len() <= FEW_CHILDREN {
-            let (mut all, mut largest) = (SmallVec::<[Bounds; 16]>::new(), 0f64);
-            for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
-                let (placed, largest_body) = link.placed(graph);
-                all.push(Some(placed).filter(|placed| !placed.is_empty())?);
-                largest = largest.max(largest_body);
-            }
-            (self.bounds, self.largest_body) = (Bounds::enclosing(&all), largest);
-            self.touched.clear();
-            return (is_workable(&self.bounds) && index.bvh.refit_all(|rank| all[rank as usize].aabb())).then_some(self);
-        }
-        let Sphere { center, mut radius } = self.bounds.sphere();
-        for link in touched.iter().map(|&key| &graph.links[key]) {
-            let Some(rank) = link.rank() else { continue };
-            let (placed, largest_body) = link.placed(graph);
-            if !is_workable(&placed) || !index.bvh.refit(rank, &placed.aabb()) {
-                return None;
-            }
-            radius = radius.max(placed.reach_from(center));
-            self.largest_body = self.largest_body.max(largest_body);
-        }
-        self.touched.clear();
-        self.bounds = Bounds::new(index.bvh.aabb(), Sphere { center, radius });
-        Some(self)
-    }
 }
 
 impl ChildIndex {
     /// It also gives how far they reach from the middle of `whole`. Their bounds are worked out again as they are
     /// needed, since a list of them would be a fifth of the peak of memory.
     fn build(graph: &Graph, links: Vec<LinkKey>, whole: Aabb, has_strokes: bool) -> (Self, f64) {
-        let radius = Cell::new(0f64);
-        let (bvh, order) = Bvh::build(links.len() as u32, 1, whole, |item| {
-            let placed = graph.links[links[item as usize]].placed(graph).0;
-            radius.set(radius.get().max(placed.reach_from(whole.center())));
-            placed.aabb()
-        });
-        let link_of_rank: Vec<_> = order.map(|item| links[item as usize]).collect();
+        let (radius, count) = (Cell::new(0f64), links.len() as u32);
+        // Spare ranks are in no order, so more of them would slow every query, and fewer would bring rebuilds sooner.
+        let vacancies = (u64::from(count) > BLOCK_SLOTS)
+            .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), left: 0 });
+        let (bvh, order) =
+            Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, whole, |item| {
+                let placed =
+                    links.get(item as usize).map_or(Bounds::EMPTY, |&link| graph.links[link].placed(graph).0);
+                radius.set(radius.get().max(placed.reach_from(whole.center())));
+                placed.aabb()
+            });
+        let link_of_rank: Vec<_> =
+            order.map(|item| links.get(item as usize).copied().unwrap_or(LinkKey::null())).collect();
         let (mut stroked, mut has_groups) = (Vec::new(), false);
-        for (rank, &link) in (0..).zip(&link_of_rank) {
+        for (rank, &link) in (0..count).zip(&link_of_rank) {
             let link = &graph.links[link];
             link.rank.store(rank, Relaxed);
             has_groups |= graph.derived(link.child).index.is_some();
             stroked.extend((has_strokes && graph.derived(link.child).has_strokes).then_some(rank));
         }
-        (Self { bvh, link_of_rank, has_groups, stroked, layout: OnceLock::new() }, radius.get())
+        (Self { bvh, link_of_rank, has_groups, stroked, vacancies, layout: OnceLock::new() }, radius.get())
+    }
+
+    /// The links of some ranks, without the vacancies.
+    #[inline]
+    pub(crate) fn links(&self, ranks: Range<u32>) -> impl DoubleEndedIterator<Item = LinkKey> {
+        self.link_of_rank[ranks.start as usize..ranks.end as usize]
+            .iter()
+            .copied()
+            .filter(|link| !link.is_null())
+    }
+
+    /// A group with vacancies must not become mostly those, nor so small that another could flatten it.
+    pub(super) fn is_still_large(&self) -> bool {
+        self.vacancies.as_ref().is_none_or(|Vacancies { spare, left }| {
+            (spare.start as usize - left) as u64 > BLOCK_SLOTS.max(*left as u64)
+        })
     }
 
     pub(crate) fn has_strokes_in(&self, ranks: &Range<u32>) -> bool {
@@ -195,7 +179,7 @@ impl LinkEntry {
 }
 
 /// False for NaN too, which makes bounds empty.
-fn is_workable(bounds: &Bounds) -> bool {
+pub(super) fn is_workable(bounds: &Bounds) -> bool {
     let aabb = bounds.aabb();
     !aabb.is_empty() && aabb.min.abs().max(aabb.max.abs()).max_element() <= 1e100
 }

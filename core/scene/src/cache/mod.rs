@@ -5,6 +5,7 @@
 
 mod counts;
 mod derived;
+mod refit;
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -13,7 +14,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::graph::{Graph, LinkKey, NodeKey};
 
 pub use counts::Counts;
-pub(crate) use derived::{ChildIndex, Derived};
+pub(crate) use derived::{ChildIndex, Derived, UNRANKED};
+use refit::{Share, Touch};
 
 #[derive(Default)]
 pub(crate) struct NodeCache {
@@ -71,43 +73,48 @@ impl Graph {
     fn for_outdated_children(&self, node: NodeKey, visit: impl FnMut(NodeKey)) {
         let outdated = |&child: &NodeKey| self.nodes[child].cache.current.get().is_none();
         match &*self.nodes[node].cache.salvage() {
-            Some(salvage) => {
-                salvage.touched.iter().map(|&link| self.links[link].child).filter(outdated).for_each(visit)
-            }
+            Some(salvage) => salvage
+                .touched
+                .iter()
+                .filter_map(|touch| Some(self.links.get(touch.link)?.child))
+                .filter(outdated)
+                .for_each(visit),
             None => self.children(node).map(|(_, link)| link.child).filter(outdated).for_each(visit),
         }
     }
 
-    /// Notes that what the node contains has changed.
-    pub(crate) fn discard_caches(&mut self, node: NodeKey) {
-        let mut pending: SmallVec<[NodeKey; 16]> = smallvec![node];
-        while let Some(node) = pending.pop() {
-            let entry = &mut self.nodes[node];
-            let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
-            if entry.cache.current.take().is_some() || salvage.take().is_some() {
-                pending.extend(entry.uses.iter().map(|&link| self.links[link].parent));
-            }
+    /// Notes that the node's bodies or its look have changed.
+    pub(crate) fn discard_cache(&mut self, node: NodeKey) {
+        let entry = &mut self.nodes[node];
+        *entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner) = None;
+        if let Some(previous) = entry.cache.current.take() {
+            let pending = entry.uses.iter().map(|&link| (link, previous.share())).collect();
+            self.touch_all(pending);
         }
     }
 
-    /// Notes that the link places or paints the same contents differently.
+    /// Notes that the link has changed, or is about to go.
     pub(crate) fn touch(&mut self, link: LinkKey) {
-        let mut pending: SmallVec<[LinkKey; 16]> = smallvec![link];
-        while let Some(link) = pending.pop() {
-            let entry = &mut self.nodes[self.links[link].parent];
+        // If the child is outdated, the link has been touched already.
+        if let Some(child) = self.nodes[self.links[link].child].cache.current.get() {
+            self.touch_all(smallvec![(link, child.share())]);
+        }
+    }
+
+    pub(crate) fn touch_new(&mut self, link: LinkKey) {
+        self.touch_all(smallvec![(link, Share::default())]);
+    }
+
+    fn touch_all(&mut self, mut pending: SmallVec<[(LinkKey, Share); 16]>) {
+        while let Some((link, share)) = pending.pop() {
+            let (entry, rank) = (&mut self.nodes[self.links[link].parent], self.links[link].rank());
             let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(previous) = entry.cache.current.take() {
-                *salvage = Some(previous);
-                pending.extend_from_slice(&entry.uses);
+                let own = salvage.insert(previous).share();
+                pending.extend(entry.uses.iter().map(|&above| (above, own)));
             }
-            if let Some(Derived { touched, .. }) = salvage.as_deref_mut() {
-                // Without this, many edits between two queries would make the list grow without bound.
-                if touched.len() == touched.capacity() {
-                    touched.sort_unstable();
-                    touched.dedup();
-                    touched.reserve(touched.len());
-                }
-                touched.push(link);
+            if let Some(previous) = salvage {
+                previous.note(Touch { link, rank, share });
             }
         }
     }

@@ -163,14 +163,17 @@ impl Edit<'_> {
             let material = group_look
                 .material
                 .filter(|_| self.node(link.child).is_ok_and(|node| node.look.material.is_none()));
-            let lifted = Link {
+            let mut lifted = Link {
                 parent: group.parent,
                 transform: group.transform * link.transform,
                 look: link.look.inside(Look { material, ..group_look }),
-                layers: Some(link.layers & group.layers).filter(|&both| both != 0).unwrap_or(link.layers),
-                role: if link.role == Role::Model { group.role } else { link.role },
                 ..link
             };
+            lifted.relabel(|own| {
+                own.layers =
+                    Some(own.layers & group.layers()).filter(|&both| both != 0).unwrap_or(own.layers);
+                own.role = if own.role == Role::Model { group.role() } else { own.role };
+            });
             redirects.push(Redirect::new(&[id, child], &[self.copy_link(child, lifted, Some(id))?]));
         }
         let lifted = redirects.iter().map(|redirect| redirect.to[0]).collect();

@@ -89,7 +89,7 @@ impl Edit<'_> {
 
     /// Names one use of a node.
     pub fn rename_link(&mut self, id: LinkId, name: impl Into<String>) -> Result<(), SceneError> {
-        self.change_link(id, |link| link.name = name.into().into())
+        self.change_link(id, |link| link.relabel(|labels| labels.name = name.into()))
     }
 
     /// Sets where a link places its child, in the space of its parent.
@@ -104,7 +104,9 @@ impl Edit<'_> {
         layers: u64,
     ) -> Result<(), SceneError> {
         self.whole(|edit| {
-            links.into_iter().try_for_each(|id| edit.change_link(id, |link| link.layers = layers))
+            links
+                .into_iter()
+                .try_for_each(|id| edit.change_link(id, |link| link.relabel(|labels| labels.layers = layers)))
         })
     }
 
@@ -114,7 +116,11 @@ impl Edit<'_> {
         links: impl IntoIterator<Item = LinkId>,
         role: Role,
     ) -> Result<(), SceneError> {
-        self.whole(|edit| links.into_iter().try_for_each(|id| edit.change_link(id, |link| link.role = role)))
+        self.whole(|edit| {
+            links
+                .into_iter()
+                .try_for_each(|id| edit.change_link(id, |link| link.relabel(|labels| labels.role = role)))
+        })
     }
 
     /// Keeps a point of view in the document.

@@ -260,19 +260,18 @@ fn color([r, g, b, a]: [f32; 4]) -> Color {
 }
 
 fn link(record: v1::Link<'_>) -> Link {
-    Link {
-        parent: NodeId(record.parent),
-        child: NodeId(record.child),
-        transform: DAffine3::from_cols_array(&record.transform),
-        name: record.name.into(),
-        look: look(record.look),
-        layers: record.layers,
-        role: match record.role {
-            v1::Role::Model => Role::Model,
-            v1::Role::Construction => Role::Construction,
-            v1::Role::Annotation => Role::Annotation,
-        },
-    }
+    let role = match record.role {
+        v1::Role::Model => Role::Model,
+        v1::Role::Construction => Role::Construction,
+        v1::Role::Annotation => Role::Annotation,
+    };
+    let mut link =
+        Link::new(NodeId(record.parent), NodeId(record.child), DAffine3::from_cols_array(&record.transform));
+    link.look = look(record.look);
+    link.relabel(|labels| {
+        (labels.name, labels.layers, labels.role) = (record.name.into(), record.layers, role)
+    });
+    link
 }
 
 fn look(v1::Look(visible, pickable, material): v1::Look) -> Look {

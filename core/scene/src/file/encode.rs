@@ -239,8 +239,8 @@ fn link(link: &Link) -> v1::Link<'_> {
         transform: link.transform.to_cols_array(),
         name: link.name(),
         look: look(link.look),
-        layers: link.layers,
-        role: match link.role {
+        layers: link.layers(),
+        role: match link.role() {
             Role::Model => v1::Role::Model,
             Role::Construction => v1::Role::Construction,
             Role::Annotation => v1::Role::Annotation,

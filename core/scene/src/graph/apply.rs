@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use super::{Graph, LinkEntry, LinkKey, MaterialEntry, NodeEntry, NodeKey};
+use crate::cache::UNRANKED;
 use crate::{Change, Link, LinkId, MaterialId, Node, SceneError};
 
 impl Graph {
@@ -24,7 +25,7 @@ impl Graph {
                 self.count_users(before.materials(), after.materials());
                 let shown = |node: &Node| (node.look.visible, node.look.material);
                 if shown(before) != shown(after) || before.content != after.content {
-                    self.discard_caches(key);
+                    self.discard_cache(key);
                 }
             }
             Change::LinkAdded { id, link, next } => self.attach(*id, link, *next)?,
@@ -33,9 +34,8 @@ impl Graph {
                 let key = self.link_key(*id)?;
                 self.links[key].link.clone_from(after);
                 self.count_users(before.look.material, after.look.material);
-                if before.look.visible != after.look.visible {
-                    self.discard_caches(self.links[key].parent);
-                } else if before.transform != after.transform || before.look.material != after.look.material {
+                let shown = |link: &Link| (link.transform, link.look.visible, link.look.material);
+                if shown(before) != shown(after) {
                     self.touch(key);
                 }
             }
@@ -92,19 +92,20 @@ impl Graph {
             previous: None,
             next: None,
             use_index: self.nodes[child].uses.len() as u32,
-            rank: AtomicU32::default(),
+            rank: AtomicU32::new(UNRANKED),
         });
         self.join_siblings(key, next);
         self.nodes[child].uses.push(key);
         self.link_keys.insert(id, key);
         self.count_users([], link.look.material);
-        self.discard_caches(parent);
+        self.touch_new(key);
         self.toward_overrides.take();
         Ok(())
     }
 
     fn detach(&mut self, key: LinkKey) {
-        let LinkEntry { id, parent, child, use_index, link: Link { look, .. }, .. } = self.links[key];
+        let LinkEntry { id, child, use_index, link: Link { look, .. }, .. } = self.links[key];
+        self.touch(key);
         self.leave_siblings(key);
         let uses = &mut self.nodes[child].uses;
         uses.swap_remove(use_index as usize);
@@ -114,7 +115,6 @@ impl Graph {
         self.links.remove(key);
         self.link_keys.remove(&id);
         self.count_users(look.material, []);
-        self.discard_caches(parent);
         self.toward_overrides.take();
     }
 

@@ -14,7 +14,7 @@ fn from_above(half_width: f64) -> Visitor {
     Visitor::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, Load::most_for(&Scene::new()))
 }
 
-fn runs(scene: &Scene) -> Vec<Run<'_>> {
+pub(super) fn runs(scene: &Scene) -> Vec<Run<'_>> {
     let mut runs = Vec::new();
     from_above(1e12).visit_scene(scene, |run| runs.push(run)).unwrap();
     runs
@@ -26,7 +26,7 @@ fn covered_runs<'a>(scene: &'a Scene, coverage: &Coverage) -> Vec<Run<'a>> {
     runs
 }
 
-fn blocks(runs: &[Run<'_>]) -> HashSet<Stamp> {
+pub(super) fn blocks(runs: &[Run<'_>]) -> HashSet<Stamp> {
     runs.iter().map(|run| run.block.stamp()).collect()
 }
 

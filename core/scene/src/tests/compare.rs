@@ -1,7 +1,10 @@
 //! Holds all that a scene answers from its caches against the naive scene.
 
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
 use pleach_geometry::glam::DVec3;
-use pleach_geometry::{Aabb, Ray};
+use pleach_geometry::{Aabb, Plane, Ray};
 
 use super::blocks::assert_runs_show;
 use super::dice::Dice;
@@ -30,6 +33,7 @@ impl NaiveScene {
             tight == aabb || (tight.min.abs_diff_eq(aabb.min, 1e-9) && tight.max.abs_diff_eq(aabb.max, 1e-9))
         );
         assert_runs_show(scene, &bodies, &self.selection);
+        compare_sifting(scene, &bodies, dice);
         bodies.retain(|body| body.instance.look.pickable);
         (0..4).filter(|_| compare_pick(scene, &bodies, dice)).count()
     }
@@ -71,6 +75,30 @@ impl NaiveScene {
         }
         bodies
     }
+}
+
+/// Every part with a corner in front of all planes must be found, and none whose box is behind one.
+fn compare_sifting(scene: &Scene, bodies: &[PlacedBody], dice: &mut Dice) {
+    let planes = Vec::from_iter(
+        (0..dice.u32(..4)).filter_map(|_| Plane::new(dice.vector() * 5.0, dice.vector()).ok()),
+    );
+    let mut found = HashSet::new();
+    let visited = scene.parts_within(&planes, |part| {
+        let corners = scene
+            .bounds(part.node())
+            .unwrap()
+            .aabb()
+            .corners()
+            .map(|corner| part.world_transform().transform_point3(corner));
+        assert!(planes.iter().all(|plane| corners.iter().any(|&corner| plane.distance_to(corner) > -1e-9)));
+        assert!(scene.look(&part.instance()).unwrap().visible && found.insert(part.instance().links()));
+        ControlFlow::Continue(())
+    });
+    visited.unwrap();
+    let is_inside = |body: &&PlacedBody| {
+        body.corners.iter().any(|&corner| planes.iter().all(|plane| plane.distance_to(corner) > 1e-9))
+    };
+    assert!(bodies.iter().filter(is_inside).all(|body| found.contains(&body.instance.links)));
 }
 
 fn compare_pick(scene: &Scene, bodies: &[PlacedBody], dice: &mut Dice) -> bool {

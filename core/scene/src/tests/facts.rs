@@ -60,9 +60,9 @@ impl Facts {
                 world: naive.world,
                 own_look: appearance(naive.own_look),
                 look: appearance(naive.look),
-                layers: link.map(|link| (link.layers, link.role)),
+                layers: link.map(|link| (link.layers(), link.role())),
                 identity: Identity {
-                    names: [node.name.clone(), link.map(|link| link.name.clone()).unwrap_or_default()],
+                    names: [node.name.clone(), link.map(|link| link.name().to_owned()).unwrap_or_default()],
                     bodies: node
                         .bodies()
                         .iter()

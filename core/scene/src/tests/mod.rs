@@ -10,6 +10,7 @@ mod fixture;
 mod history;
 mod hostile;
 mod instances;
+mod large_groups;
 mod looks;
 mod memory;
 mod naive;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use pleach_frame::Draw;
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Linework, Material, Mesh, Topology, affine};
+use pleach_geometry::{Material, Mesh, Topology, affine};
 use pleach_scene::blocks::{Run, Visitor};
 use pleach_scene::explore::material_or_default;
 use pleach_scene::{Scene, SceneError};
 
 use super::draws::{Draws, draw_of};
+use super::inking::Inking;
 use super::marks::{Mark, Marks};
 use super::palette::Palette;
 use super::screen::IN_PLACE;
@@ -94,7 +95,7 @@ impl<'a> Collector<'a> {
             Some(isolated) => visitor.visit_coverage(scene, &isolated.coverage, visit)?,
             None => visitor.visit_scene(scene, visit)?,
         }
-        self.tally.work = visitor.load().work;
+        self.tally.work += visitor.load().work;
 
         for standing @ &Standing { stand_in, material, mark, to_view } in &self.stand_ins {
             let (mut draw, depths) = (
@@ -121,33 +122,24 @@ impl<'a> Collector<'a> {
             (optics.world_to_view * run.world, material_or_default(scene, run.material));
         let depths = Depths::of(&run.aabb, &to_view);
         draws.seen = draws.seen.union(depths);
-        // Edges cost as much at any error, so they fade the sooner the coarser the picture is.
-        let pixels =
-            || optics.pixels_across(run.size, &run.aabb, &to_view, depths) / fineness.error.max(1.0).powi(2);
-        let pixels = (palette.has_lines() && !run.is_specks()).then(pixels);
+        let inking = Inking::of(run, optics, palette.mode(), fineness.error);
+        tally.work += inking.work(run);
         marks.split(run, |slots, mark| {
             tally.parts = tally.parts.saturating_add(run.parts_per_slot * slots.len() as u64);
             tally.triangles +=
                 run.shown.iter().map(|mesh| (slots.len() * mesh.triangle_count()) as u64).sum::<u64>();
-            let mut draw =
-                draw_of(optics, run, if run.shown.len() == 1 { run.shown[0] } else { run.mesh }, material);
+            let mut draw = draw_of(optics, run, run.whole(), material);
             draw.slots = slots;
             let is_painted = palette.paint(&mut draw, mark);
-            for linework in [Linework::Edges, Linework::Contours] {
-                // Creases that only simplifying has made are no edges, but a drawing needs them as its outline.
-                let traced = if palette.is_drawing() { &draw.mesh } else { run.mesh };
-                if let Some(ink) = pixels.and_then(|pixels| palette.ink(linework, mark, pixels))
-                    && let Some(mesh) = linework.of(traced)
-                {
-                    let mut lines = draw.clone();
-                    (lines.mesh, lines.material, lines.vertex_colors, lines.occludes) =
-                        (mesh.clone(), ink, false, false);
-                    lines.to_view = over_surface(optics, run, fineness.error) * lines.to_view;
-                    if is_painted && draw.is_translucent() {
-                        draws.coats.push(lines)
-                    } else {
-                        draws.lines.push(lines)
-                    }
+            for mesh in inking.meshes() {
+                let (mut lines, ink) = (draw.clone(), palette.edge_ink(mark, inking.quarters));
+                (lines.mesh, lines.material, lines.vertex_colors, lines.occludes) =
+                    (mesh.clone(), ink, false, false);
+                lines.to_view = over_surface(optics, run, fineness.error) * lines.to_view;
+                if is_painted && draw.is_translucent() {
+                    draws.coats.push(lines)
+                } else {
+                    draws.lines.push(lines)
                 }
             }
             if is_painted {

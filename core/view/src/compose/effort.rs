@@ -1,11 +1,12 @@
 //! Finds the least error at which a frame keeps to its budgets.
 
 use pleach_geometry::Unready;
-use pleach_scene::blocks::{Coarsening, Load, Visitor};
+use pleach_scene::blocks::{Coarsening, Load, Run, Visitor};
 use pleach_scene::{Scene, SceneError};
 
 use super::Optics;
-use crate::Lens;
+use super::inking::Inking;
+use crate::{DisplayMode, Lens};
 
 /// The least error that is tried, apart from none.
 const FINEST: f64 = 0.25;
@@ -52,6 +53,7 @@ pub(super) struct Search<'a> {
     pub(super) effort: Effort,
     pub(super) optics: &'a Optics<'a>,
     pub(super) lens: &'a Lens,
+    pub(super) mode: DisplayMode,
     pub(super) scene: &'a Scene,
 }
 
@@ -87,7 +89,8 @@ impl Search<'_> {
         let from = (self.effort.last_error / STEP).max(least * STEP).max(FINEST);
         let coarser = std::iter::successors(Some(from), |error| Some(error * STEP));
         for error in [least].into_iter().chain(coarser).take_while(|&error| error <= coarsest) {
-            let mut visitor = self.fineness(error, most)?.visitor(self.optics);
+            let (mut visitor, mut of_lines) = (self.fineness(error, most)?.visitor(self.optics), 0);
+            let visit = |run: Run<'_>| of_lines += Inking::of(&run, self.optics, self.mode, error).work(&run);
             let visited = match self
                 .lens
                 .appearance()
@@ -95,10 +98,11 @@ impl Search<'_> {
                 .as_ref()
                 .and_then(|layers| layers.isolated.as_ref())
             {
-                Some(isolated) => visitor.visit_coverage(self.scene, &isolated.coverage, drop),
-                None => visitor.visit_scene(self.scene, drop),
+                Some(isolated) => visitor.visit_coverage(self.scene, &isolated.coverage, visit),
+                None => visitor.visit_scene(self.scene, visit),
             };
             match visited {
+                Ok(()) if visitor.load().work + of_lines > most.work => {}
                 Err(SceneError::OverBudget { .. }) => {}
                 other => return other.map(|()| Some(error)),
             }

@@ -3,6 +3,7 @@
 mod collector;
 mod draws;
 mod effort;
+mod inking;
 mod lights;
 mod marks;
 mod optics;
@@ -51,7 +52,7 @@ impl Composition<'_> {
             .filter(|segment| matches!(segment.placement, Placement::World | Placement::OnTop));
         let in_world = in_world.map(|&segment| Ok((segment, Draws::of_segment(optics, &segment.scene)?)));
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
-        let search = Search { effort: self.effort, optics, lens: self.lens, scene };
+        let search = Search { effort: self.effort, optics, lens: self.lens, mode: self.display.mode, scene };
         let (mut passes, tally) =
             search.run(|fineness| self.with_scene(optics, scene, fineness, &in_world))?;
         for segment in segments {

@@ -13,8 +13,6 @@ use crate::{Display, DisplayMode};
 const DARK_INK: Color = Color::linear(0.008, 0.009, 0.012);
 const LIGHT_INK: Color = Color::linear(0.82, 0.85, 0.9);
 const UNCOLORED: Color = Color::linear(0.42, 0.43, 0.45);
-/// Edges would blacken a shaded part of few pixels. They gain a quarter of their opacity at each of these sizes.
-const FADE_STEPS: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
 
 pub(super) struct Palette<'a> {
     display: &'a Display,
@@ -52,17 +50,13 @@ impl<'a> Palette<'a> {
         true
     }
 
-    /// The material of some lines of a part that is so many pixels across, if they are drawn.
-    pub(super) fn ink(&mut self, linework: Linework, mark: Mark, pixels: f64) -> Option<Arc<Material>> {
-        let is_drawing = self.is_drawing();
-        let quarters = if is_drawing { 4 } else { FADE_STEPS.iter().filter(|&&step| pixels >= step).count() };
-        let is_drawn = self.has_lines() && (is_drawing || linework != Linework::Contours);
-        (is_drawn && quarters > 0).then(|| self.edge_ink(mark, quarters))
+    pub(super) fn mode(&self) -> DisplayMode {
+        self.display.mode
     }
 
     /// With so many quarters of its opacity.
     pub(super) fn edge_ink(&mut self, mark: Mark, quarters: usize) -> Arc<Material> {
-        let (mode, is_drawing) = (self.display.mode, self.is_drawing());
+        let (mode, is_drawing) = (self.display.mode, self.display.mode.is_drawing());
         let contrasting = if self.background.is_light() { DARK_INK } else { LIGHT_INK };
         let color = match (mode, self.color_of(mark)) {
             _ if mark.is_ghost => {
@@ -81,15 +75,6 @@ impl<'a> Palette<'a> {
             Arc::new(ink)
         };
         Arc::clone(self.inks.entry((mark, quarters)).or_insert_with(ink))
-    }
-
-    pub(super) fn has_lines(&self) -> bool {
-        self.display.mode != DisplayMode::Shaded
-    }
-
-    /// Whether lines are all that shows.
-    pub(super) fn is_drawing(&self) -> bool {
-        matches!(self.display.mode, DisplayMode::Wireframe | DisplayMode::HiddenLine)
     }
 
     fn color_of(&self, mark: Mark) -> Option<Color> {

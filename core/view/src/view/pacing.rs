@@ -29,6 +29,8 @@ pub(super) struct Pacing {
     is_held: bool,
     /// How much work fits into the frame time.
     affordable: f64,
+    /// The work of the last draft that took too long. It is forgotten over some hundred frames.
+    too_much: f64,
     /// Whether frames in full quality have been taking too long.
     is_slow: bool,
     last: Option<Paced>,
@@ -50,6 +52,7 @@ impl Default for Pacing {
             lull: None,
             is_held: false,
             affordable: 250_000.0,
+            too_much: f64::INFINITY,
             is_slow: false,
             last: None,
         }
@@ -127,7 +130,11 @@ impl Pacing {
         } else {
             self.affordable
         };
-        self.affordable = lowered.max(fitting).max(LEAST_WORK);
+        // So it must also feel its way upward, or waiting for the display could keep a fast device coarse for good.
+        let has_room = spare * AIM > 1.3 && tally.error > self.detail.moving_error;
+        let probing = if has_room { (self.affordable * 1.15).min(self.too_much * 0.9) } else { 0.0 };
+        self.affordable = lowered.max(fitting).max(probing).max(LEAST_WORK);
+        self.too_much = if is_draft && spare < 1.0 { tally.work as f64 } else { self.too_much * 1.004 };
         self.is_slow = spare < 1.0 || (self.is_slow && is_draft);
     }
 }

@@ -61,7 +61,9 @@ impl Fan {
 
     /// The two neighbours that lie nearest to all planes of the fan, and where those tie, to its middle.
     pub(super) fn likeliest(&self) -> [(u32, Vec3A); 2] {
-        let square = |Blade { normal, .. }: &Blade| Mat3A::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+        let square = |Blade { normal, .. }: &Blade| {
+            Mat3A::from_cols(normal * normal.x, normal * normal.y, normal * normal.z)
+        };
         let planes: Mat3A = self.blades.iter().map(square).sum();
         let quadric = planes + Mat3A::IDENTITY * (planes.x_axis.x + planes.y_axis.y + planes.z_axis.z) * 1e-5;
         let mut best = [(f32::INFINITY, &self.blades[0]); 2];
@@ -84,7 +86,8 @@ impl Fan {
         for &Blade { arms: [a, b], normal, .. } in kept() {
             let turned = (a - arm).cross(b - arm);
             let [before, after] = [normal, turned].map(Vec3A::length_squared);
-            if after <= before * 1e-8 || (before > 0.0 && normal.dot(turned).max(0.0).powi(2) <= before * after * 0.01)
+            if after <= before * 1e-8
+                || (before > 0.0 && normal.dot(turned).max(0.0).powi(2) <= before * after * 0.01)
             {
                 return f32::INFINITY;
             }

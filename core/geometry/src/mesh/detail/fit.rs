@@ -34,7 +34,8 @@ pub(super) fn fitted(coarse: &Mesh, fine: &Mesh) -> Level {
     marks.extend(target.iter().map(|&[a, b, c]| (a + b + c) / 3.0));
     for _ in 0..ROUNDS {
         // Each gap pulls the corners of its triangle: a wide one far more than a narrow one, and a near corner more.
-        let (own, mut pulls, mut last) = (triangles(coarse, &points), vec![(Vec3A::ZERO, 1e-20); points.len()], [0; 2]);
+        let (own, mut pulls, mut last) =
+            (triangles(coarse, &points), vec![(Vec3A::ZERO, 1e-20); points.len()], [0; 2]);
         let mut pull = |triangle: usize, from: Vec3A, gap: Vec3A| {
             let weights = own[triangle].map(|corner| corner.distance_squared(from).max(1e-6).recip());
             for (index, weight) in coarse.triangles()[triangle].into_iter().zip(weights) {
@@ -74,13 +75,17 @@ pub(super) fn fitted(coarse: &Mesh, fine: &Mesh) -> Level {
 /// An upper bound on the distance from any point of some triangles to others.
 fn farthest(from: &[Triangle], to: &[Triangle]) -> f32 {
     let mut last = 0;
-    let further = |widest: f32, &corner: &Vec3A| widest.max(nearest(corner, to, &mut last, widest * widest).1.length());
+    let further =
+        |widest: f32, &corner: &Vec3A| widest.max(nearest(corner, to, &mut last, widest * widest).1.length());
     let mut widest = from.as_flattened().iter().fold(0.0, further);
     let mut pending = Vec::from_iter(from.iter().map(|&triangle| (triangle, 0)));
     while let Some((corners @ [a, b, c], splits)) = pending.pop() {
         let (triangle, gap) = nearest((a + b + c) / 3.0, to, &mut last, 0.0);
         // The distance to one triangle is convex, and so greatest at a corner.
-        let bound = corners.map(|corner| nearest_on(to[triangle].map(|end| end - corner)).length()).into_iter().fold(0.0, f32::max);
+        let bound = corners
+            .map(|corner| nearest_on(to[triangle].map(|end| end - corner)).length())
+            .into_iter()
+            .fold(0.0, f32::max);
         widest = widest.max(if splits == MOST_SPLITS { bound / SLACK } else { gap.length() });
         if bound > widest * SLACK && splits < MOST_SPLITS {
             let [d, e, f] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];

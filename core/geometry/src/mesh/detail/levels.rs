@@ -30,7 +30,9 @@ pub(super) fn of(mesh: &Mesh, inherited: f64) -> Vec<Level> {
         collapser.collapse_within(limit);
         let (growth, shrinkage) = if collapser.len() < SMALL { (1.12, 0.88) } else { (2.0, 0.7) };
         if (1..=(last as f64 * shrinkage) as usize).contains(&collapser.len()) {
-            let mesh = gatherer.gather(collapser.corners()).build_with(|_| ());
+            let mesh = gatherer
+                .gather(collapser.corners())
+                .build_with(|level| level.proxies.is_patch = mesh.proxies.is_patch);
             levels.push(Level { mesh, error: inherited + f64::from(collapser.error()) * radius });
             last = collapser.len();
         }
@@ -54,7 +56,9 @@ fn refit(levels: &mut [Level], whole: (&Mesh, f64)) {
         let count = levels[index].mesh.triangle_count();
         let mut finer = levels[..index].iter().rev().map(|level| (&*level.mesh, level.error));
         let (fine, inherited) = finer.find(|(mesh, _)| mesh.triangle_count() >= 8 * count).unwrap_or(whole);
-        if count * fine.triangle_count() <= MOST_PAIRS && levels[index].error > whole.0.bounds.sphere().radius * LEAST_FITTED {
+        if count * fine.triangle_count() <= MOST_PAIRS
+            && levels[index].error > whole.0.bounds.sphere().radius * LEAST_FITTED
+        {
             let Level { mesh, error } = fitted(&levels[index].mesh, fine);
             levels[index] = Level { mesh, error: inherited + error };
         }

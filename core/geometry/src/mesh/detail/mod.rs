@@ -68,6 +68,11 @@ pub fn patches(mesh: &Arc<Mesh>, unready: Unready) -> &[Arc<Mesh>] {
     mesh.proxies.patches.get(mesh, unready, |mesh| _ = mesh.patches())
 }
 
+/// Whether it is a patch, or stands for one.
+pub fn is_patch(mesh: &Mesh) -> bool {
+    mesh.proxies.is_patch
+}
+
 /// The mesh as one point, and a mesh of that point.
 pub fn speck(mesh: &Mesh) -> &(Speck, Arc<Mesh>) {
     mesh.proxies.speck.get_or_init(|| {

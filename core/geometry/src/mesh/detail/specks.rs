@@ -32,7 +32,12 @@ impl Speck {
             let sum = colors.iter().map(|color| Vec4::from(color.to_array()).as_dvec4()).sum::<glam::DVec4>();
             (sum / colors.len() as f64).as_vec4()
         };
-        Self { position: sphere.center, side: area.sqrt(), is_marked: true, color: mesh.colors().map_or(Vec4::ONE, mean) }
+        Self {
+            position: sphere.center,
+            side: area.sqrt(),
+            is_marked: true,
+            color: mesh.colors().map_or(Vec4::ONE, mean),
+        }
     }
 }
 
@@ -46,7 +51,9 @@ pub fn speck_mesh(origin: DVec3, specks: &[Speck]) -> Arc<Mesh> {
     let colors =
         specks.iter().any(|speck| speck.color != Vec4::ONE).then(|| specks.iter().map(color).collect());
     let builder = MeshBuilder::from_offsets(Topology::Points, origin, offsets).attributes(None, colors, None);
-    builder.build_with(|mesh| mesh.speck_sides = specks.iter().map(|speck| [narrow(speck.side), speck.is_marked.into()]).collect())
+    builder.build_with(|mesh| {
+        mesh.speck_sides = specks.iter().map(|speck| [narrow(speck.side), speck.is_marked.into()]).collect()
+    })
 }
 
 impl Mesh {

@@ -69,12 +69,6 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
         );
         for Level { mesh: level, error } in levels {
             let found = farthest(level, &mesh).max(farthest(&mesh, level));
-            println!(
-                "{name} {} {:.4} {:.2}",
-                level.triangle_count(),
-                error / mesh.bounds.sphere().radius,
-                found / error
-            );
             assert!(
                 found <= error + rounding,
                 "{name} with {}: {found} is more than {error}",

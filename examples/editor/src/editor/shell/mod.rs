@@ -196,7 +196,9 @@ impl ApplicationHandler<Signal> for Shell {
             return;
         }
         screen.set_title(editor.title(screen.window.backend()));
-        if screen.can_be_seen() && (self.panels.have_changed() || editor.viewport.stack.needs_frame(editor.work.scene())) {
+        if screen.can_be_seen()
+            && (self.panels.have_changed() || editor.viewport.stack.needs_frame(editor.work.scene()))
+        {
             screen.window.winit().request_redraw();
         }
         // A draft that has just been drawn makes the views wait for a lull, which only a pass can end.

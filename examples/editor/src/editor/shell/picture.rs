@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use pleach::glam::{DAffine3, DVec3, UVec2, Vec2};
 use pleach::{
-    Color, DrawStats, Frame, Image, Material, MeshBuilder, Placement, Renderer, Sampler, Samples, Scene, Segment,
-    Texture, Topology,
+    Color, DrawStats, Frame, Image, Material, MeshBuilder, Placement, Renderer, Sampler, Samples, Scene,
+    Segment, Texture, Topology,
 };
 
 use crate::editor::viewport::Viewport;
@@ -26,7 +26,12 @@ pub(super) struct Picture {
 
 impl Picture {
     /// Gives what drawing the views took, if they have become a still.
-    pub(super) fn renew(&mut self, viewport: &mut Viewport, scene: &Scene, renderer: &mut dyn Renderer) -> Result<Option<DrawStats>> {
+    pub(super) fn renew(
+        &mut self,
+        viewport: &mut Viewport,
+        scene: &Scene,
+        renderer: &mut dyn Renderer,
+    ) -> Result<Option<DrawStats>> {
         self.give_up();
         let views = self.views.insert(viewport.stack.frame(scene)?);
         if views.is_draft || !(self.is_slow || renderer.info().is_software) {
@@ -42,15 +47,18 @@ impl Picture {
     }
 
     pub(super) fn note_cost(&mut self, cost: Duration) {
-        self.is_slow = cost > SLOW || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_draft));
+        self.is_slow =
+            cost > SLOW || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_draft));
     }
 
     /// A frame for the panels to go over.
     pub(super) fn frame(&self, size: UVec2) -> Result<Frame> {
-        let mut frame = self.views.clone().filter(|_| self.still.is_none()).unwrap_or(Frame::new(size, Color::BLACK));
+        let mut frame =
+            self.views.clone().filter(|_| self.still.is_none()).unwrap_or(Frame::new(size, Color::BLACK));
         if let Some(still) = &self.still {
             still.draw_over(&mut frame, 1.0)?;
-            (frame.samples, frame.input_time) = (Samples::One, self.views.as_ref().and_then(|views| views.input_time));
+            (frame.samples, frame.input_time) =
+                (Samples::One, self.views.as_ref().and_then(|views| views.input_time));
         }
         Ok(frame)
     }

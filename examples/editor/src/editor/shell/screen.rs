@@ -100,7 +100,8 @@ impl Screen {
 
     fn draw_all(&mut self, Editor { viewport, work, .. }: &mut Editor, panels: &mut Panels) -> Result<()> {
         let (start, is_new) = (Instant::now(), viewport.stack.needs_frame(work.scene()));
-        let of_still = if is_new { self.picture.renew(viewport, work.scene(), self.window.renderer()?)? } else { None };
+        let of_still =
+            if is_new { self.picture.renew(viewport, work.scene(), self.window.renderer()?)? } else { None };
         let (frame, stats) = self.show(self.picture.frame(self.size())?, panels)?;
         if is_new {
             self.picture.note_cost(start.elapsed());

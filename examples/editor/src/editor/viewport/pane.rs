@@ -1,12 +1,17 @@
+use std::time::Duration;
+
 use anyhow::Result;
 use pleach::{
-    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Display, Exposure, Gizmo, GizmoKind, Grid,
-    HandleStyle, Highlight, Label, Labels, Measure, MeasureKind, NodeShapes, Occlusion, PickOptions, Pivot,
-    Plane, RubberBand, Scene, Scope, Section, Selector, SnapMarker, Statistics, Tooltips, View, ViewCube,
-    ViewId, ViewStack, actions,
+    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Detail, Display, Exposure, Gizmo,
+    GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, Measure, MeasureKind, NodeShapes, Occlusion,
+    PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section, Selector, SnapMarker, Statistics, Tooltips,
+    View, ViewCube, ViewId, ViewStack, actions,
 };
 
 use super::settings::{Emphasis, Settings, Tool};
+
+/// A little under a thirtieth of a second.
+const FRAME_TIME: Duration = Duration::from_millis(30);
 
 /// One view of the stack, with its augmentations.
 pub(super) struct Pane {
@@ -26,7 +31,7 @@ pub(super) struct Pane {
 impl Pane {
     pub(super) fn add_to(stack: &mut ViewStack) -> Self {
         let mut view = View::new([1, 1]);
-        view.set_detail(Detail::default().with_frame_time(FRAME_TIME))?;
+        view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).expect("the time is more than zero");
         let all = view.augmentations_mut();
         let (grid, shapes) = (all.add(Grid::default()), all.add(NodeShapes::default()));
         let section = all.add(Section::new(

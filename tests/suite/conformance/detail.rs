@@ -1,0 +1,98 @@
+//! Drafts against the exact picture.
+
+use pleach::glam::{DAffine3, DVec3, UVec2};
+use pleach::{
+    Color, DisplayMode, Frame, Image, Material, Plane, Projection, Samples, Scene, View, primitives,
+};
+
+use super::{Backends, Pictures};
+use crate::detail::balls;
+use crate::scenes::{PROJECTIONS, RED, at, scene_of, view_from_above};
+
+fn frame(view: &mut View, scene: &Scene, is_moving: bool) -> Frame {
+    view.set_samples(Samples::One);
+    view.set_moving(is_moving);
+    let frame = view.frame(scene).unwrap();
+    assert_eq!(frame.is_draft, is_moving);
+    frame
+}
+
+fn is_lit(image: &Image, at: UVec2) -> bool {
+    image.pixel(at).is_some_and(|pixel| pixel[..3] != [0; 3])
+}
+
+fn lit(image: &Image) -> impl Iterator<Item = UVec2> {
+    let size = image.size();
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y))).filter(|&at| is_lit(image, at))
+}
+
+/// Whether all that one shows lies within so many pixels of something in the other.
+fn is_near(one: &Image, other: &Image, pixels: i32) -> bool {
+    let around = || (-pixels..=pixels).flat_map(|x| (-pixels..=pixels).map(move |y| [x, y]));
+    lit(one).all(|at| {
+        around().any(|step| is_lit(other, (at.as_ivec2() + pleach::glam::IVec2::from(step)).as_uvec2()))
+    })
+}
+
+fn brightness(image: &Image) -> f64 {
+    image.pixels().iter().map(|&pixel| f64::from(Color::from_srgb8(pixel).g)).sum()
+}
+
+#[test]
+fn a_draft_is_within_a_pixel_of_the_exact_picture_and_as_bright() {
+    let mut backends = Backends::new();
+    for (side, projection) in
+        [(12, PROJECTIONS[0]), (12, PROJECTIONS[1]), (40, PROJECTIONS[0]), (140, PROJECTIONS[1])]
+    {
+        let (scene, mut view) = (balls(side), view_from_above(200, projection));
+        view.fit_all(&scene).unwrap();
+        let draft = backends.draw(&frame(&mut view, &scene, true));
+        let exact = backends.renderers[0].render(&frame(&mut view, &scene, false)).unwrap();
+        assert!(draft.stats.triangles * 3 < scene.counts(scene.root()).unwrap().triangles);
+        draft.assert_each("it is within a pixel", |image| {
+            is_near(image, &exact, 1) && is_near(&exact, image, 1)
+        });
+        let shares = |image: &Image| {
+            [lit(image).count() as f64 / lit(&exact).count() as f64, brightness(image) / brightness(&exact)]
+        };
+        println!("{side} {:?}", shares(&draft.images[0].1));
+        draft.assert_each("it covers as much", |image| {
+            shares(image).iter().all(|share| (0.8..1.25).contains(share))
+        });
+    }
+}
+
+/// Balls of a hundredth of a pixel, 8 pixels apart.
+fn dust(material: Material) -> Scene {
+    let place = |index: i32| {
+        at(f64::from(index % 6 - 3) * 8.0 + 4.3, f64::from(index / 6 - 3) * 8.0 + 4.3, 0.0)
+            * DAffine3::from_scale(DVec3::splat(0.01))
+    };
+    scene_of(primitives::sphere(0.5, 64).unwrap(), material, (0..36).map(place))
+}
+
+#[test]
+fn a_part_far_below_a_pixel_is_still_a_pixel_in_every_mode_and_clip_planes_cut_it() {
+    let (mut backends, mut view) = (Backends::new(), view_from_above(64, Projection::Orthographic));
+    let assert_lit = |pictures: Pictures, count: usize| {
+        pictures.assert_each("each is a pixel", |image| lit(image).count() == count)
+    };
+    for mode in [
+        DisplayMode::Shaded,
+        DisplayMode::ShadedWithEdges,
+        DisplayMode::Wireframe,
+        DisplayMode::HiddenLine,
+        DisplayMode::XRay,
+    ] {
+        view.set_display(mode).unwrap();
+        assert_lit(backends.draw(&frame(&mut view, &dust(Material::default()), true)), 36);
+    }
+    let glass = dust(Material::new(RED.with_alpha(0.5)));
+    assert_lit(backends.draw(&frame(&mut view, &glass, true)), 36);
+    for renderer in &mut backends.renderers {
+        let ticket = renderer.draw_ids(&frame(&mut view, &glass, true)).unwrap();
+        assert_eq!(renderer.read_ids(ticket).unwrap().into_iter().filter(|&id| id > 0).count(), 36);
+    }
+    view.set_clip_planes([Plane::new(DVec3::ZERO, DVec3::X).unwrap()]).unwrap();
+    assert_lit(backends.draw(&frame(&mut view, &glass, true)), 18);
+}
