@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Appearance, Body, Button, Detail, DisplayMode, DrawStats, Event, Pointer, Frame, Highlight, Material, Ray, Samples,
-    Scene, Scope, View, ViewStack, primitives,
+    Appearance, Body, Button, Detail, DisplayMode, DrawStats, Event, Frame, Highlight, Material, Pointer,
+    Ray, Samples, Scene, Scope, View, ViewStack, primitives,
 };
 
 use crate::interaction::{Desk, drag, to};

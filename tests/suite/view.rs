@@ -1,8 +1,8 @@
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene,
-    Segment, StandardView, UpAxis, Update, View, ViewError, primitives, sample,
+    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene, Segment,
+    StandardView, UpAxis, Update, View, ViewError, primitives, sample,
 };
 
 use crate::scenes::{

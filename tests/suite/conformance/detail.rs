@@ -55,7 +55,6 @@ fn a_draft_is_within_a_pixel_of_the_exact_picture_and_as_bright() {
         let shares = |image: &Image| {
             [lit(image).count() as f64 / lit(&exact).count() as f64, brightness(image) / brightness(&exact)]
         };
-        println!("{side} {:?}", shares(&draft.images[0].1));
         draft.assert_each("it covers as much", |image| {
             shares(image).iter().all(|share| (0.8..1.25).contains(share))
         });

@@ -87,3 +87,19 @@ fn clusters_cover_every_rank_once_and_in_order() {
     assert!(clusters.iter().all(|ranks| ranks.len() <= 100));
     assert!(clusters.into_iter().flatten().eq(0..1000));
 }
+
+#[test]
+fn a_hierarchy_from_several_threads_finds_each_box() {
+    let mut rng = Rng::with_seed(4);
+    let boxes = Vec::from_iter((0..140_000).map(|_| Aabb::around([point(&mut rng)])));
+    let (bvh, order) = build(&boxes);
+    assert!(bvh.clusters(|ranks| ranks.len() <= 100).into_iter().flatten().eq(0..140_000));
+    for rank in (0..140_000).step_by(499) {
+        let direction = point(&mut rng);
+        let met = ranks_met(
+            &bvh,
+            &LocalRay { origin: boxes[order[rank as usize] as usize].min - direction, direction },
+        );
+        assert!(met.contains(&rank) && met.len() < 5, "{rank}: {met:?}");
+    }
+}

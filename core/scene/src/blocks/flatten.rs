@@ -8,7 +8,7 @@ use crate::graph::{Graph, LinkEntry, LinkKey};
 use crate::{Body, MaterialId};
 
 /// How many slots of a batch are culled and simplified alike.
-pub(super) const CELL_SLOTS: u32 = 32;
+pub(super) const CELL_SLOTS: u32 = 12;
 /// Batches share the middle of their block as their origin if it lies within this many times their size. Their draws
 /// then have one matrix, and lose a few millionths of that size.
 const SHARED_REACH: f64 = 64.0;

@@ -1,12 +1,12 @@
-use std::cell::Cell;
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pleach_geometry::bvh::Bvh;
-use pleach_geometry::{Aabb, Bounds, Sphere, Topology, affine};
+use pleach_geometry::{Aabb, Bounds, Sphere, Stamp, Topology, affine};
 
-use slotmap::Key;
+use slotmap::{Key, KeyData};
 
 use super::Counts;
 use super::refit::Touch;
@@ -19,6 +19,8 @@ pub(crate) const UNRANKED: u32 = u32::MAX;
 pub(crate) struct Derived {
     /// Around the meshes and colliders that no node or link hides, in the node's own space.
     pub(crate) bounds: Bounds,
+    /// It changes with the bounds and the largest body.
+    pub(super) edition: Stamp,
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
     pub(crate) slots: u64,
@@ -62,6 +64,7 @@ impl Derived {
         let counts = Counts { instances: 1, placed_parts: node.is_part().into(), ..Counts::default() };
         let mut derived = Self {
             bounds: Bounds::EMPTY,
+            edition: Stamp::fresh(),
             counts,
             slots: 0,
             largest_body: 0.0,
@@ -116,8 +119,8 @@ impl Derived {
 impl ChildIndex {
     /// It also gives how far they reach from the middle of `whole`. Their bounds are worked out again as they are
     /// needed, since a list of them would be a fifth of the peak of memory.
-    fn build(graph: &Graph, links: Vec<LinkKey>, whole: Aabb, has_strokes: bool) -> (Self, f64) {
-        let (radius, count) = (Cell::new(0f64), links.len() as u32);
+    fn build(graph: &Graph, mut links: Vec<LinkKey>, whole: Aabb, has_strokes: bool) -> (Self, f64) {
+        let (radius, count) = (AtomicU64::new(0), links.len() as u32);
         // Spare ranks are in no order, so more of them would slow every query, and fewer would bring rebuilds sooner.
         let vacancies = (u64::from(count) > BLOCK_SLOTS)
             .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), left: 0 });
@@ -125,11 +128,19 @@ impl ChildIndex {
             Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, whole, |item| {
                 let placed =
                     links.get(item as usize).map_or(Bounds::EMPTY, |&link| graph.links[link].placed(graph).0);
-                radius.set(radius.get().max(placed.reach_from(whole.center())));
+                // The bits of lengths are in the order of the lengths.
+                let reach = placed.reach_from(whole.center()).to_bits();
+                if reach > radius.load(Relaxed) {
+                    radius.fetch_max(reach, Relaxed);
+                }
                 placed.aabb()
             });
-        let link_of_rank: Vec<_> =
-            order.map(|item| links.get(item as usize).copied().unwrap_or(LinkKey::null())).collect();
+        // By way of numbers, which take the place of the order's own, so that no third list is needed.
+        let ranked: Vec<u64> =
+            order.map(|item| links.get(item as usize).unwrap_or(&LinkKey::null()).data().as_ffi()).collect();
+        links.clear();
+        links.extend(ranked.into_iter().map(|bits| LinkKey::from(KeyData::from_ffi(bits))));
+        let link_of_rank = links;
         let (mut stroked, mut has_groups) = (Vec::new(), false);
         for (rank, &link) in (0..count).zip(&link_of_rank) {
             let link = &graph.links[link];
@@ -137,7 +148,10 @@ impl ChildIndex {
             has_groups |= graph.derived(link.child).index.is_some();
             stroked.extend((has_strokes && graph.derived(link.child).has_strokes).then_some(rank));
         }
-        (Self { bvh, link_of_rank, has_groups, stroked, vacancies, layout: OnceLock::new() }, radius.get())
+        (
+            Self { bvh, link_of_rank, has_groups, stroked, vacancies, layout: OnceLock::new() },
+            f64::from_bits(radius.into_inner()),
+        )
     }
 
     /// The links of some ranks, without the vacancies.

@@ -9,6 +9,7 @@ mod refit;
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use pleach_geometry::Stamp;
 use smallvec::{SmallVec, smallvec};
 
 use crate::graph::{Graph, LinkKey, NodeKey};
@@ -88,33 +89,35 @@ impl Graph {
         let entry = &mut self.nodes[node];
         *entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner) = None;
         if let Some(previous) = entry.cache.current.take() {
-            let pending = entry.uses.iter().map(|&link| (link, previous.share())).collect();
+            let pending =
+                entry.uses.iter().map(|&link| (link, previous.share(), Some(previous.edition))).collect();
             self.touch_all(pending);
         }
     }
 
     /// Notes that the link has changed, or is about to go.
     pub(crate) fn touch(&mut self, link: LinkKey) {
-        // If the child is outdated, the link has been touched already.
-        if let Some(child) = self.nodes[self.links[link].child].cache.current.get() {
-            self.touch_all(smallvec![(link, child.share())]);
-        }
+        // If the child is outdated, an earlier touch has its share, and only the first counts.
+        let share = self.nodes[self.links[link].child].cache.current.get().map(|child| child.share());
+        self.touch_all(smallvec![(link, share.unwrap_or_default(), None)]);
     }
 
     pub(crate) fn touch_new(&mut self, link: LinkKey) {
-        self.touch_all(smallvec![(link, Share::default())]);
+        self.touch_all(smallvec![(link, Share::default(), None)]);
     }
 
-    fn touch_all(&mut self, mut pending: SmallVec<[(LinkKey, Share); 16]>) {
-        while let Some((link, share)) = pending.pop() {
+    fn touch_all(&mut self, mut pending: SmallVec<[(LinkKey, Share, Option<Stamp>); 16]>) {
+        while let Some((link, share, edition)) = pending.pop() {
             let (entry, rank) = (&mut self.nodes[self.links[link].parent], self.links[link].rank());
             let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(previous) = entry.cache.current.take() {
-                let own = salvage.insert(previous).share();
-                pending.extend(entry.uses.iter().map(|&above| (above, own)));
+                pending.extend(
+                    entry.uses.iter().map(|&above| (above, previous.share(), Some(previous.edition))),
+                );
+                *salvage = Some(previous);
             }
             if let Some(previous) = salvage {
-                previous.note(Touch { link, rank, share });
+                previous.note(Touch { link, rank, share, edition });
             }
         }
     }

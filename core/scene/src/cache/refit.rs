@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use pleach_geometry::{Aabb, Bounds, Sphere};
+use pleach_geometry::{Aabb, Bounds, Sphere, Stamp};
 use slotmap::Key;
 use smallvec::SmallVec;
 
@@ -13,6 +13,9 @@ use crate::graph::{Graph, LinkEntry, LinkKey};
 /// Up to this many children, a move recomputes the group's bounds from all of them.
 const FEW_CHILDREN: usize = 64;
 
+/// Bounds are kept while their contents fill this share of them.
+const SNUG: f64 = 0.99;
+
 /// A link, and what it was in its group's cache before it was first touched. It may since have gone.
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
@@ -20,6 +23,8 @@ pub(super) struct Touch {
     pub(super) rank: Option<u32>,
     /// That of its child. A new link had none.
     pub(super) share: Share,
+    /// That of its child, unless the link itself has changed.
+    pub(super) edition: Option<Stamp>,
 }
 
 /// What a node adds to a group that shows it.
@@ -58,17 +63,24 @@ impl Derived {
 
     fn keep_first_touches(&mut self) {
         self.touched.sort_by_key(|touch| touch.link);
-        self.touched.dedup_by_key(|touch| touch.link);
+        self.touched.dedup_by(|later, first| {
+            first.edition.take_if(|_| later.link == first.link && later.edition.is_none());
+            later.link == first.link
+        });
     }
 
     fn refit_few(&mut self, graph: &Graph) -> Option<()> {
-        let index = self.index.as_mut()?;
+        let (index, mut has_moved) = (self.index.as_mut()?, false);
         for touch in &self.touched {
             let link = graph.links.get(touch.link)?;
             (graph.derived(link.child).share() == touch.share
                 && link.is_shown(graph)? == touch.rank.is_some())
             .then_some(())?;
+            has_moved |= touch.edition != Some(graph.derived(link.child).edition);
             index.outdate(touch.rank);
+        }
+        if !has_moved {
+            return Some(());
         }
         let (mut all, mut largest) = (SmallVec::<[Bounds; 16]>::new(), 0f64);
         for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
@@ -76,7 +88,13 @@ impl Derived {
             all.push(Some(placed).filter(|placed| !placed.is_empty())?);
             largest = largest.max(largest_body);
         }
-        (self.bounds, self.largest_body) = (Bounds::enclosing(&all), largest);
+        let bounds = Bounds::enclosing(&all);
+        // Bounds that still fit are kept, and then no group above has anything to refit.
+        if !(still_fit(&self.bounds, &bounds, &all)
+            && (self.largest_body * SNUG..=self.largest_body).contains(&largest))
+        {
+            (self.bounds, self.largest_body, self.edition) = (bounds, largest, Stamp::fresh());
+        }
         (is_workable(&self.bounds) && index.bvh.refit_all(|rank| all[rank as usize].aabb())).then_some(())
     }
 
@@ -84,7 +102,7 @@ impl Derived {
     fn refit_many(&mut self, graph: &Graph) -> Option<()> {
         self.keep_first_touches();
         let (index, Sphere { center, mut radius }) = (self.index.as_mut()?, self.bounds.sphere());
-        for &Touch { link: key, rank, share: old } in &self.touched {
+        for &Touch { link: key, rank, share: old, .. } in &self.touched {
             let link = graph.links.get(key);
             let (new, is_shown) = match link {
                 Some(link) => (graph.derived(link.child).share(), link.is_shown(graph)?),
@@ -116,9 +134,19 @@ impl Derived {
                 (None, None) => {}
             }
         }
-        self.bounds = Bounds::new(index.bvh.aabb(), Sphere { center, radius });
+        (self.bounds, self.edition) =
+            (Bounds::new(index.bvh.aabb(), Sphere { center, radius }), Stamp::fresh());
         index.is_still_large().then_some(())
     }
+}
+
+/// `new` is around the parts.
+fn still_fit(old: &Bounds, new: &Bounds, parts: &[Bounds]) -> bool {
+    let Sphere { center, radius } = old.sphere();
+    old.aabb().contains(&new.aabb())
+        && new.aabb().size().cmpge(old.aabb().size() * SNUG).all()
+        && new.sphere().radius >= radius * SNUG
+        && parts.iter().all(|part| part.reach_from(center) <= radius)
 }
 
 impl ChildIndex {

@@ -201,7 +201,10 @@ fn a_missing_piece_of_the_structure_doubles_nothing() {
     let faces = step.cube(DVec3::ZERO, 1.0);
     let solid = [step.solid(&faces)];
     ["Once", "Again"].into_iter().for_each(|name| _ = step.product(name, &solid));
-    assert_eq!(figures(&warned(read("a.stp", without(&step, "PRODUCT")), &["a piece of the product structure"; 2])), (12, 6.0, 1.0));
+    assert_eq!(
+        figures(&warned(read("a.stp", without(&step, "PRODUCT")), &["a piece of the product structure"; 2])),
+        (12, 6.0, 1.0)
+    );
 }
 
 #[test]
