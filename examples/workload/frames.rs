@@ -55,8 +55,8 @@ pub(crate) fn navigate(scene: &Scene, stage: &Stage, stem: &str) -> Outcome {
         })?;
         painter.capture(&format!("{stem}-{operation}"))?;
         times.sort_by(f64::total_cmp);
-        let more =
-            json!({ "early": milliseconds(time) / early as f64, "p95": times[times.len() * 95 / 100] });
+        let (early, p95) = (milliseconds(time) / early as f64, times[times.len() * 95 / 100]);
+        let more = json!({ "early": early, "p95": p95, "error": painter.view.drawn_error() });
         report(operation, times.iter().sum::<f64>() / times.len() as f64, "ms", more);
     }
     Ok(())

@@ -1,7 +1,8 @@
 //! Pleach's side of the comparison in `benches/peers`, through the public API alone.
 //!
-//! `workload SCENE OPERATION OUTPUT_STEM` prints a line of JSON for each result. The operation `navigate` is not one of
-//! the comparison's: it orbits under a budget of 30 ms for each frame.
+//! `workload SCENE OPERATION OUTPUT_STEM` prints a line of JSON for each result. Two operations and a scene are Pleach's
+//! alone: `navigate` orbits under a budget of 30 ms for each frame, `tour` picks, edits and orbits in one process and
+//! gives its peak of memory, and `nested-9` has a billion instances.
 
 mod frames;
 mod queries;
@@ -38,6 +39,12 @@ fn main() -> Outcome {
             frames::compare(document.scene(), &stage, &operation, &stem)?
         }
         "navigate" => frames::navigate(document.scene(), &stage, &stem)?,
+        "tour" => {
+            queries::pick(document.scene(), &stage)?;
+            queries::edit(&mut document, first_link.ok_or("the scene has nothing to edit")?, &stage)?;
+            frames::navigate(document.scene(), &stage, &stem)?;
+            report("peak", mebibytes("VmHWM:")?, "MiB", json!({}));
+        }
         _ => return Err(format!("there is no operation {operation}").into()),
     }
     Ok(())

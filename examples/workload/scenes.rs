@@ -40,8 +40,8 @@ pub(crate) struct Stage {
 pub(crate) fn named(name: &str) -> Outcome<(Arrays, Stage)> {
     let part = |number: u32| torus([10, 5], 0.4 - 0.0015 * f64::from(number), 0.0);
     let (meshes, levels, radius, closeup) = match name {
-        "nested-5" | "nested-6" => {
-            let depth = if name == "nested-5" { 5 } else { 6 };
+        "nested-5" | "nested-6" | "nested-9" => {
+            let depth = name["nested-".len()..].parse()?;
             (vec![part(0)], (1..=depth).map(nested_level).collect(), 2.9f64.powi(depth), None)
         }
         "flat-100000" => {

@@ -69,6 +69,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         view.note_drawn(stats, composing + start.elapsed());
         frame = view.frame(model.document.scene())?;
     }
+    if view.drawn_error() > 0.0 {
+        let warning =
+            format!("it is too large to draw exactly, and may be off by {:.1} pixels", view.drawn_error());
+        crate::warn(&model.name, &[warning]);
+    }
     let image = renderer.render(&frame).context(model.name)?;
     let output = crate::printable(&arguments.output.display().to_string());
     image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;

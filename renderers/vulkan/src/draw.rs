@@ -39,9 +39,10 @@ impl Drawer<'_> {
             if pass.is_weighted {
                 self.target.begin_weights(self.commands, rect(pass.scissor), summed == 0);
             }
+            let mut last = None;
             for call in &pass.calls {
                 self.bind(call.program, call.blend, &mut bound)?;
-                self.draw_call(pass, call);
+                self.draw_call(pass, call, last.replace(call));
                 self.flushes
                     .iter_mut()
                     .filter(|_| call.then_flush)
@@ -123,26 +124,25 @@ impl Drawer<'_> {
         }
     }
 
-    fn draw_call(&self, pass: &PassPlan<'_>, call: &Call<'_>) {
+    /// What `last` has set is not set again, since a software device drains its pipeline at each change of state.
+    fn draw_call(&self, pass: &PassPlan<'_>, call: &Call<'_>, last: Option<&Call<'_>>) {
         let Commands { device, buffer } = self.commands;
         let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, self.programs.layout.handle);
         let (mesh, index_offset) = self.store.mesh(call.mesh);
         let cull = if call.cull { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front = if call.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        let raster = |call: &Call<'_>| (call.cull, call.clockwise, call.write_depth);
         // SAFETY: a mesh's indices are in range, and the planner has checked the slots and laid out the uniforms.
         unsafe {
-            device.cmd_set_cull_mode(buffer, cull);
-            device.cmd_set_front_face(buffer, front);
-            device.cmd_set_depth_write_enable(buffer, call.write_depth);
-            let offsets = [pass.uniforms, call.uniforms];
-            device.cmd_bind_descriptor_sets(
-                buffer,
-                graphics,
-                layout,
-                UNIFORM_SET,
-                &[self.uniforms.handle],
-                &offsets,
-            );
+            if last.map(raster) != Some(raster(call)) {
+                device.cmd_set_cull_mode(buffer, cull);
+                device.cmd_set_front_face(buffer, front);
+                device.cmd_set_depth_write_enable(buffer, call.write_depth);
+            }
+            if last.is_none_or(|last| last.uniforms != call.uniforms) {
+                let (sets, offsets) = ([self.uniforms.handle], [pass.uniforms, call.uniforms]);
+                device.cmd_bind_descriptor_sets(buffer, graphics, layout, UNIFORM_SET, &sets, &offsets);
+            }
             if let Some(texture) = call.texture {
                 let set = self.store.texture(texture).descriptors.handle;
                 device.cmd_bind_descriptor_sets(buffer, graphics, layout, TEXTURE_SET, &[set], &[]);

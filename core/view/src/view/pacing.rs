@@ -160,6 +160,11 @@ impl View {
         self.pacing.is_told_to_move = is_moving;
     }
 
+    /// How many logical pixels the last frame may be off by. It is 0 if that was exact.
+    pub fn drawn_error(&self) -> f64 {
+        self.pacing.last.map_or(0.0, |last| last.tally.error)
+    }
+
     pub(crate) fn is_busy(&self) -> bool {
         self.pacing.is_moving() || self.pacing.lull.is_some()
     }

@@ -310,13 +310,15 @@ fn wrong_usage_has_status_2() {
 }
 
 #[test]
-fn a_trillion_parts_are_counted_but_not_listed_or_drawn() {
+fn a_trillion_parts_are_counted_and_drawn_coarsely_but_not_listed() {
     let folder = Folder::with_a_trillion_parts();
     let figures = folder.figures("model.gltf");
     assert_eq!((&figures["instances"], &figures["bbox"][1]), (&json!(1_u64 << 40), &json!([2.0, 1.0, 0.0])));
     assert_eq!(succeeds(&mut folder.pleach("info model.gltf --tree")).lines().count(), 82);
     fails(&mut folder.pleach("info model.gltf --paths"), 1, &["model.gltf", "at most 10000000"]);
-    fails(&mut folder.pleach("render model.gltf -o out.png"), 1, &["model.gltf", "too many instances"]);
+    let drawn = folder.pleach("render model.gltf -o out.png").output().unwrap();
+    let warnings = String::from_utf8(drawn.stderr).unwrap();
+    assert!(drawn.status.success() && warnings.contains("too large to draw exactly"), "{warnings}");
 }
 
 #[test]
