@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use ash::vk;
 use pleach_frame::RenderError;
+use pleach_frame::gpu::MOST_FLUSHES;
 
 use crate::context::{Context, Owned};
 use crate::queue::Commands;
-
-/// A frame with more is long enough for the device to start by itself.
-const MOST: u32 = 256;
 
 pub(crate) struct Flushes {
     pool: Owned<vk::QueryPool>,
@@ -24,23 +22,24 @@ impl Flushes {
         {
             return Ok(None);
         }
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST);
+        let info =
+            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_FLUSHES);
         // SAFETY: the pool has just been made.
         let pool = unsafe {
             context.own(context.device.create_query_pool(&info, None), ash::Device::destroy_query_pool)?
         };
-        Ok(Some(Self { pool, used: MOST }))
+        Ok(Some(Self { pool, used: MOST_FLUSHES }))
     }
 
     /// Comes before rendering begins.
     pub(crate) fn reset(&mut self, Commands { device, buffer }: Commands<'_>) {
         // SAFETY: the lane's last submission is done.
-        unsafe { device.cmd_reset_query_pool(buffer, self.pool.handle, 0, MOST) };
+        unsafe { device.cmd_reset_query_pool(buffer, self.pool.handle, 0, MOST_FLUSHES) };
         self.used = 0;
     }
 
     pub(crate) fn flush(&mut self, Commands { device, buffer }: Commands<'_>) {
-        if self.used < MOST {
+        if self.used < MOST_FLUSHES {
             // SAFETY: the query has been reset, and not written since.
             unsafe {
                 device.cmd_write_timestamp2(

@@ -13,7 +13,9 @@ use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples
 const FEW_LIGHTS: usize = 3;
 
 /// A software device works out corners on one thread, and its others idle until it is told to fill them in.
-const INDICES_PER_FLUSH: usize = 60_000;
+const LEAST_PER_FLUSH: usize = 60_000;
+/// No plan has more flushes, since each goes over the whole picture.
+pub const MOST_FLUSHES: u32 = 24;
 
 /// What a plan must know about a device.
 #[derive(Debug, Clone, Copy)]
@@ -129,7 +131,8 @@ struct Growing {
     uniforms: Vec<u8>,
     next_id: u32,
     is_hurried: bool,
-    /// The indices since the last flush.
+    /// How many indices make a flush, and how many have come since the last.
+    per_flush: usize,
     unflushed: usize,
     /// The last call's, and where they start. Calls from one block often have the same.
     last: Option<(DrawUniforms, u32)>,
@@ -160,11 +163,14 @@ impl Planner {
                 (Samples::One, [0.0; 4])
             }
         };
+        let indices: usize =
+            frame.draws().map(|draw| MeshData::index_count(&draw.mesh) as usize * draw.slots.len()).sum();
         let mut growing = Growing {
             output,
             uniforms: Vec::with_capacity(bytes),
             next_id: 1,
             is_hurried: frame.is_draft && self.limits.is_software,
+            per_flush: indices.div_ceil(MOST_FLUSHES as usize).max(LEAST_PER_FLUSH),
             unflushed: 0,
             last: None,
         };
@@ -220,7 +226,7 @@ impl Planner {
             growing.is_hurried && pass.lighting.lamps.is_empty() && pass.lighting.lights.len() <= FEW_LIGHTS;
         let index_count = MeshData::index_count(mesh) as u32;
         growing.unflushed += index_count as usize * draw.slots.len();
-        let then_flush = growing.is_hurried && growing.unflushed >= INDICES_PER_FLUSH;
+        let then_flush = growing.is_hurried && growing.unflushed >= growing.per_flush;
         growing.unflushed *= usize::from(!then_flush);
         let own = DrawUniforms::new(pass, draw, id_offset, is_soft);
         growing.last.take_if(|(last, _)| bytemuck::bytes_of(last) != bytemuck::bytes_of(&own));
