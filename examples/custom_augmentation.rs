@@ -2,8 +2,8 @@
 
 use pleach::glam::DVec2;
 use pleach::{
-    Augmentation, AugmentationError, ChangeKind, Color, Context, Highlight, Key, Lens, RendererOptions,
-    Response, Segment, Signal, Sketch, StandardView, TextStyle, Update, View, Watch, format_length,
+    Augmentation, AugmentationError, ChangeKind, Color, Context, Highlight, Key, Lens, Painter,
+    RendererOptions, Response, Segment, Signal, StandardView, TextStyle, Update, View, Watch, format_length,
 };
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Augmentation for HeightGauge {
         if !self.watch.has_changed(update, (lens.clone(), self.is_off)) && !is_edited {
             return Ok(());
         }
-        let mut sketch = Sketch::new(update);
+        let mut painter = Painter::new(update);
         if let Some(item) = scene.selection().active().filter(|item| !self.is_off && lens.shows(scene, item))
         {
             let (aabb, up) = (scene.tight_bounds(item)?, scene.up_axis().up());
@@ -28,12 +28,12 @@ impl Augmentation for HeightGauge {
             if let [Some(foot), Some(top)] =
                 [-0.5, 0.5].map(|end| lens.project(aabb.center() + up * height * end))
             {
-                sketch.line([foot.pixel, top.pixel], Color::WHITE, 2.0);
+                painter.line([foot.pixel, top.pixel], Color::WHITE, 2.0);
                 let text = format_length(height, scene.unit());
-                sketch.text(&text, top.pixel - DVec2::Y * 4.0, [0.5, 1.0], &TextStyle::default());
+                painter.text(&text, top.pixel - DVec2::Y * 4.0, [0.5, 1.0], &TextStyle::default());
             }
         }
-        self.segments = [sketch.finish()?];
+        self.segments = [painter.finish()?];
         Ok(())
     }
 

@@ -55,7 +55,7 @@ pub mod sample;
 
 pub use backend::headless_renderer;
 pub use pleach_augmentations::{
-    Anchor, Axes, Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
+    Anchor, Axes, Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
     HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
     Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube,
 };
@@ -68,32 +68,33 @@ pub use pleach_frame::{
     RendererInfo, RendererOptions, ResourceCounts, Samples, ValidationLog,
 };
 pub use pleach_geometry::{
-    Aabb, AlphaMode, Bounds, Camera, Collider, ColliderShape, Color, Edge, Face, Filter, GeometryError,
-    Material, Mesh, MeshBuilder, Plane, Projection, Ray, Sampler, Sphere, SubshapeKind, Subshapes, Texture,
-    Topology, Vertex, Wrap, glam, primitives,
+    Aabb, AlphaMode, Bounds, Camera, Collider, Color, Edge, Face, Filter, GeometryError, Material, Mesh,
+    MeshBuilder, Plane, Projection, Ray, Sampler, Sphere, SubshapeKind, Subshapes, Texture, Topology, Vertex,
+    Wrap, glam, primitives,
 };
 #[cfg(feature = "opengl")]
 pub use pleach_opengl::OpenGlRenderer;
 pub use pleach_scene::{
-    Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Document, DocumentId, Duplicate, Edit,
-    Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Hit, Holder, Instance, Instances, Light,
-    LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override,
+    Attribute, Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Document, DocumentId,
+    Duplicate, Edit, Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Hit, Holder, Instance, Instances,
+    Light, LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId, Opening, Override,
     PlacedPart, RayOptions, Redirect, Ref, Refinement, Revision, Role, Save, SavedView, SavedViewId, Scene,
     SceneError, Scope, Selection, SelectionIter, SelectionMut, Snapshot, Space, Step, Subset, Subshape,
     Target, Unit, UpAxis, Value, format_length, format_number,
 };
 pub use pleach_view::{
     Appearance, Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings,
-    Button, Cause, Coloring, Constraint, Containment, Context, Corner, Detail, Display, DisplayMode, Drag,
-    DragStep, Drawn, Event, Exposure, FixedStep, Fonts, IdHits, IdPick, Input, Inset, Interaction, Key, Lens,
-    Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, PendingIdPick, PickOptions, Pivot, Placement,
-    Pointer, PointerEvent, PointerEventKind, PointerId, Press, Projected, Reference, Region, Response,
-    Segment, Selector, Signal, Sketch, Snap, SnapKind, Snapping, Source, StandIn, StandIns, StandardView,
-    Switches, TextStyle, Trigger, Update, View, ViewError, ViewId, ViewStack, Watch, Wheel, actions,
-    distance_to_segment,
+    Button, Cause, Coloring, Constraint, Containment, Context, Corner, Detail, DisplayMode, DisplayStyle,
+    Drag, DragStep, Drawn, Echo, EditDrag, Event, Exposure, FixedStep, Fonts, IdHits, IdPick, Input, Inset,
+    Interaction, Key, Lens, Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, Painter,
+    PendingIdPick, PickOptions, Pivot, Placement, Pointer, PointerEvent, PointerEventKind, PointerId, Press,
+    Projected, Region, Response, Segment, Selector, Signal, Snap, SnapKind, Snapping, Source, StandIn,
+    StandIns, StandardView, Switches, TextStyle, Trigger, Update, View, ViewError, ViewId, ViewStack, Watch,
+    Wheel, actions, distance_to_line,
 };
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::{HostImage, VulkanRenderer, ash};
+pub use serde;
 
 /// Curves and surfaces, and meshes of the solids that they bound.
 #[cfg(feature = "nurbs")]
@@ -106,7 +107,7 @@ pub mod nurbs {
 /// Views in windows, through [`winit`](window::winit).
 #[cfg(feature = "window")]
 pub mod window {
-    pub use pleach_window::{Viewer, Window, WindowError, winit};
+    pub use pleach_window::{Tick, TickError, Viewer, Window, WindowError, winit};
 }
 
 /// What a [`Frame`] is made of, for those who write a [`Renderer`] or build frames without a [`View`].
@@ -115,9 +116,13 @@ pub mod frame {
     pub use pleach_geometry::{Block, Stamp, TextureLevel};
 }
 
-#[cfg(all(doctest, feature = "png"))]
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/concepts.md")]
+struct ConceptExamples;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/documents.md")]
@@ -131,7 +136,7 @@ struct ViewExamples;
 #[doc = include_str!("../docs/augmentations.md")]
 struct AugmentationExamples;
 
-#[cfg(all(doctest, feature = "opengl", feature = "vulkan", feature = "window"))]
+#[cfg(all(doctest, feature = "opengl", feature = "png", feature = "vulkan", feature = "window"))]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingExamples;
 

@@ -43,7 +43,7 @@ impl Anchor {
             // A traced id is only an index, which another mesh of the same shape gives to another corner.
             let is_renumbered =
                 || all.vertices().iter().filter_map(|vertex| mesh.position(vertex.index)).any(is_here);
-            (is_here(point) || !mesh.vertices().is_empty() || !is_renumbered()).then_some(point)
+            (is_here(point) || !mesh.listed_vertices().is_empty() || !is_renumbered()).then_some(point)
         };
         let point = self.vertex.and_then(of_vertex).unwrap_or(self.point);
         Some(scene.world_transform(&instance).ok()?.transform_point3(point)).filter(|point| point.is_finite())

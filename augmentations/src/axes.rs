@@ -1,7 +1,7 @@
 use pleach_geometry::glam::{DAffine3, DQuat, DVec2, DVec3};
 use pleach_geometry::{Color, Material, primitives};
 use pleach_view::{
-    Augmentation, AugmentationError, Corner, Inset, Placement, Segment, Sketch, TextStyle, Update, Watch,
+    Augmentation, AugmentationError, Corner, Inset, Painter, Placement, Segment, TextStyle, Update, Watch,
 };
 
 use crate::{AXIS_NAMES, axis_colors};
@@ -17,7 +17,7 @@ pub struct Axes {
     /// Where they are.
     pub inset: Inset,
     /// The colours of x, y and z.
-    pub colors: [Color; 3],
+    pub axis_colors: [Color; 3],
     /// Whether they are shown.
     pub is_visible: bool,
     arrows: Watch<(Inset, [Color; 3])>,
@@ -30,7 +30,7 @@ impl Default for Axes {
         let (arrows, letters, segments) = Default::default();
         Self {
             inset: Inset::new(Corner::BottomLeft, 104),
-            colors: axis_colors(),
+            axis_colors: axis_colors(),
             is_visible: true,
             arrows,
             letters,
@@ -41,11 +41,12 @@ impl Default for Axes {
 
 impl Augmentation for Axes {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, is_restyled) = (update.lens, self.arrows.has_changed(update, (self.inset, self.colors)));
+        let (lens, is_restyled) =
+            (update.lens, self.arrows.has_changed(update, (self.inset, self.axis_colors)));
         if is_restyled {
             let (mut segment, arrow) =
                 (Segment::new(Placement::Inset(self.inset)), primitives::arrow(LENGTH, 0.028, 24)?);
-            for ((name, axis), color) in AXIS_NAMES.into_iter().zip(DVec3::AXES).zip(self.colors) {
+            for ((name, axis), color) in AXIS_NAMES.into_iter().zip(DVec3::AXES).zip(self.axis_colors) {
                 let mut material = Material::new(color);
                 material.emissive = Color::BLACK.mixed(color, 0.25);
                 segment.add(
@@ -63,14 +64,14 @@ impl Augmentation for Axes {
             |axis: DVec3| self.inset.fits(lens) && axis.dot(lens.camera().rotation() * DVec3::Z).abs() < 0.98;
         let pixels = DVec3::AXES.map(|axis| is_shown(axis).then(|| self.inset.project(lens, axis * LETTER)));
         if self.letters.has_changed(update, (pixels, lens.pixel_ratio())) || is_restyled {
-            let mut sketch = Sketch::new(update);
-            for ((name, pixel), color) in AXIS_NAMES.into_iter().zip(pixels).zip(self.colors) {
+            let mut painter = Painter::new(update);
+            for ((name, pixel), color) in AXIS_NAMES.into_iter().zip(pixels).zip(self.axis_colors) {
                 if let Some(pixel) = pixel {
-                    sketch.disc(pixel, 8.0, color);
-                    sketch.text(name, pixel, [0.5; 2], &TextStyle::plain(Color::BLACK));
+                    painter.disc(pixel, 8.0, color);
+                    painter.text(name, pixel, [0.5; 2], &TextStyle::plain(Color::BLACK));
                 }
             }
-            self.segments[1] = sketch.finish()?;
+            self.segments[1] = painter.finish()?;
         }
         Ok(())
     }

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Bounds, Color, GeometryError, Material, Mesh, MeshBuilder, Projection, Topology};
 use pleach_scene::{Unit, UpAxis, format_length};
-use pleach_view::{Augmentation, AugmentationError, Corner, Lens, Segment, Sketch, TextStyle, Update, Watch};
+use pleach_view::{
+    Augmentation, AugmentationError, Corner, Lens, Painter, Segment, TextStyle, Update, Watch,
+};
 
 use crate::axis_colors;
 
@@ -153,16 +155,16 @@ impl Augmentation for Grid {
         }
         let sheet = Sheet::new(lens, scene.up_axis(), &bounds);
         self.spacing = sheet.as_ref().map(|sheet| 10_f64.powf((sheet.pixel * DENSEST * 2.5).log10().ceil()));
-        let mut sketch = Sketch::new(update);
+        let mut painter = Painter::new(update);
         if let Some((corner, spacing)) = self.caption.zip(self.spacing) {
             // It shows only where a part lies behind the text.
             let mut style = TextStyle::plain(Color::hex(if is_light { 0x30353d } else { 0xd5dae2 }));
             style.plate = Some(update.background.with_alpha(update.background.a * 0.9));
             let text = format!("Grid {}", format_length(spacing, scene.unit()));
-            sketch.text(&text, corner.pixel(lens, [6.0, 6.0]), corner.share(), &style);
+            painter.text(&text, corner.pixel(lens, [6.0, 6.0]), corner.share(), &style);
         }
         let lines = sheet.map(|sheet| self.lines(&sheet, color)).transpose()?;
-        self.segments = [lines.unwrap_or_default(), sketch.finish()?];
+        self.segments = [lines.unwrap_or_default(), painter.finish()?];
         Ok(())
     }
 

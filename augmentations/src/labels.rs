@@ -1,5 +1,5 @@
 use pleach_geometry::glam::DVec2;
-use pleach_view::{Augmentation, AugmentationError, Lens, Segment, Sketch, TextStyle, Update, Watch};
+use pleach_view::{Augmentation, AugmentationError, Lens, Painter, Segment, TextStyle, Update, Watch};
 
 use crate::{Anchor, SHADOW};
 
@@ -9,11 +9,20 @@ const MOST_SHOWN: usize = 1000;
 /// Text that stays with points of instances. Nearer labels lie over farther ones.
 ///
 /// A label is left out while its point is behind the eye, outside the picture or cut away, or its instance is hidden.
+///
+/// ```
+/// use pleach::{Anchor, Label, Labels, View, glam::DVec3};
+///
+/// let car = pleach::sample::car();
+/// let hub = Anchor::new(car.find("/Front axle/Left wheel")?, DVec3::ZERO);
+/// View::new([800, 600]).augmentations_mut().add(Labels::new([Label::new(hub, "120 Nm")]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Labels {
     /// How the text looks.
-    pub style: TextStyle,
+    pub text: TextStyle,
     /// The pixels from a point to its text. A line leads there.
     pub offset: DVec2,
     /// Whether they are shown.
@@ -63,13 +72,21 @@ impl Labels {
 impl Default for Labels {
     fn default() -> Self {
         let (style, labels, edition, watch, segment) = Default::default();
-        Self { style, offset: DVec2::new(18.0, -22.0), is_visible: true, labels, edition, watch, segment }
+        Self {
+            text: style,
+            offset: DVec2::new(18.0, -22.0),
+            is_visible: true,
+            labels,
+            edition,
+            watch,
+            segment,
+        }
     }
 }
 
 impl Augmentation for Labels {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let seen = (self.edition, self.style, self.offset, update.lens.clone());
+        let seen = (self.edition, self.text, self.offset, update.lens.clone());
         if !self.watch.has_changed(update, seen) && !update.changes.affect_geometry() {
             return Ok(());
         }
@@ -80,18 +97,18 @@ impl Augmentation for Labels {
         shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
         shown.truncate(MOST_SHOWN);
 
-        let (mut sketch, offset) = (Sketch::new(update), self.offset);
+        let (mut painter, offset) = (Painter::new(update), self.offset);
         let align = if offset.x == 0.0 { 0.5 } else { f64::from(offset.x < 0.0) };
         for (at, text) in shown.into_iter().rev() {
             if offset != DVec2::ZERO {
-                for (color, wider) in [(SHADOW, 1.5), (self.style.color, 0.0)] {
-                    sketch.line([at.pixel, at.pixel + offset], color, 1.0 + wider);
-                    sketch.disc(at.pixel, 2.5 + f64::from(wider) * 0.6, color);
+                for (color, wider) in [(SHADOW, 1.5), (self.text.color, 0.0)] {
+                    painter.line([at.pixel, at.pixel + offset], color, 1.0 + wider);
+                    painter.disc(at.pixel, 2.5 + f64::from(wider) * 0.6, color);
                 }
             }
-            sketch.text(text, at.pixel + offset, [align, 0.5], &self.style);
+            painter.text(text, at.pixel + offset, [align, 0.5], &self.text);
         }
-        self.segment = [sketch.finish()?];
+        self.segment = [painter.finish()?];
         Ok(())
     }
 

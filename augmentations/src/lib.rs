@@ -25,7 +25,7 @@ mod view_cube;
 
 pub use anchor::Anchor;
 pub use axes::Axes;
-pub use gizmo::{Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Proposal};
+pub use gizmo::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Proposal};
 pub use grid::Grid;
 pub use handles::{Handle, HandleStyle, Motion};
 pub use highlight::{Highlight, HighlightShape, HighlightStyle};

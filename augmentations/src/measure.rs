@@ -4,7 +4,7 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::{DQuat, DVec2, DVec3};
 use pleach_scene::{Scene, format_length};
 use pleach_view::{
-    Augmentation, AugmentationError, Context, Lens, Response, Segment, Signal, Sketch, Snap, SnapKind,
+    Augmentation, AugmentationError, Context, Lens, Painter, Response, Segment, Signal, Snap, SnapKind,
     Snapping, TextStyle, Update, Watch, actions,
 };
 
@@ -26,7 +26,8 @@ pub struct Measure {
     pub kind: Option<MeasureKind>,
     /// The results, oldest first.
     pub measurements: Vec<Measurement>,
-    /// What the points snap to: by default vertices, midpoints, edges and faces.
+    /// What the points snap to: by default vertices, midpoints, edges and faces. Only the targets and the tolerance
+    /// count, and without any target it takes faces.
     pub snapping: Snapping,
     /// The colour of the lines.
     pub color: Color,
@@ -98,7 +99,7 @@ impl Measure {
         self.points.clear();
     }
 
-    fn draw(&self, sketch: &mut Sketch<'_>, update: &Update<'_>, points: &[DVec3]) {
+    fn draw(&self, painter: &mut Painter<'_>, update: &Update<'_>, points: &[DVec3]) {
         let (lens, pixel) = (update.lens, |point: DVec3| Some(update.lens.project(point)?.pixel));
         let mut lines: Vec<_> =
             points.array_windows().filter_map(|&ends| in_front(lens, ends)).map(Vec::from).collect();
@@ -123,13 +124,13 @@ impl Measure {
             _ => None,
         };
         for (color, wider) in [(SHADOW, 2.0), (self.color, 0.0)] {
-            lines.iter().for_each(|line| sketch.line(line.iter().copied(), color, 1.5 + wider));
+            lines.iter().for_each(|line| painter.line(line.iter().copied(), color, 1.5 + wider));
             points
                 .iter()
                 .filter_map(|&point| pixel(point))
-                .for_each(|at| sketch.disc(at, 3.0 + f64::from(wider) / 2.0, color));
+                .for_each(|at| painter.disc(at, 3.0 + f64::from(wider) / 2.0, color));
         }
-        figure.map(|(at, text)| sketch.text(&text, at, [0.5; 2], &self.text));
+        figure.map(|(at, text)| painter.text(&text, at, [0.5; 2], &self.text));
     }
 }
 
@@ -175,9 +176,9 @@ impl Augmentation for Measure {
         }
         let lens = Some(update.lens.clone()).filter(|_| !all.is_empty());
         if self.watch.has_changed(update, (all.clone(), lens, self.color, self.text)) {
-            let mut sketch = Sketch::new(update);
-            all.iter().for_each(|points| self.draw(&mut sketch, update, points));
-            self.segment = [sketch.finish()?];
+            let mut painter = Painter::new(update);
+            all.iter().for_each(|points| self.draw(&mut painter, update, points));
+            self.segment = [painter.finish()?];
         }
         Ok(())
     }
@@ -195,7 +196,11 @@ impl Augmentation for Measure {
             return Ok(Response::Pass);
         }
         let scene = context.document.scene();
-        let find = |pixel| self.snapping.find(context.lens, scene, pixel, context.picking);
+        let on_faces =
+            self.snapping.targets.is_empty().then(|| self.snapping.clone().with_targets([SnapKind::Face]));
+        let find = |pixel| {
+            on_faces.as_ref().unwrap_or(&self.snapping).find(context.lens, scene, pixel, context.picking)
+        };
         let is_free = context.input.buttons().held().len() == 0;
         let (snap, response) = match signal {
             Signal::Move { position, is_superseded: false, .. } if is_free => {

@@ -1,7 +1,7 @@
 use lyon_tessellation::FillRule;
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Color, Material, MeshBuilder, Topology};
-use pleach_view::{Augmentation, AugmentationError, Region, Segment, Sketch, Update, Watch};
+use pleach_view::{Augmentation, AugmentationError, Painter, Region, Segment, Update, Watch};
 
 use crate::SHADOW;
 use crate::polygons::triangulate;
@@ -42,11 +42,11 @@ impl Augmentation for RubberBand {
         let scale = update.lens.scale_factor();
         let corners = update.band.iter().flat_map(|band| band.outline());
         let corners: Vec<_> = corners.map(|corner| ((corner * scale).floor() + 0.5) / scale).collect();
-        let mut sketch = Sketch::new(update);
-        sketch.set_name("Outline");
-        sketch.outline(&corners, SHADOW.with_alpha(0.4), 3.0);
-        sketch.outline(&corners, self.color, 1.0);
-        let mut segment = sketch.finish()?;
+        let mut painter = Painter::new(update);
+        painter.set_name("Outline");
+        painter.outline(&corners, SHADOW.with_alpha(0.4), 3.0);
+        painter.outline(&corners, self.color, 1.0);
+        let mut segment = painter.finish()?;
         let inside = triangulate(&[&corners], FillRule::EvenOdd);
         let inside: Vec<_> = inside.as_flattened().iter().map(|corner| corner.extend(0.0)).collect();
         if !inside.is_empty() {

@@ -1,6 +1,6 @@
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
-use pleach_view::{Augmentation, AugmentationError, Segment, Sketch, SnapKind, Update, Watch};
+use pleach_view::{Augmentation, AugmentationError, Painter, Segment, SnapKind, Update, Watch};
 
 use crate::SHADOW;
 
@@ -35,7 +35,7 @@ impl Augmentation for SnapMarker {
         if !self.watch.has_changed(update, (place, self.color, self.size)) {
             return Ok(());
         }
-        let mut sketch = Sketch::new(update);
+        let mut painter = Painter::new(update);
         if let Some((kind, pixel)) = place {
             let (name, corners): (_, &[[f64; 2]]) = match kind {
                 SnapKind::Vertex => ("Vertex", &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]),
@@ -45,11 +45,11 @@ impl Augmentation for SnapMarker {
             };
             let corners: Vec<_> =
                 corners.iter().map(|&corner| pixel + DVec2::from(corner) * self.size * 0.5).collect();
-            sketch.set_name(name);
-            sketch.outline(&corners, SHADOW, 4.0);
-            sketch.outline(&corners, self.color, 1.8);
+            painter.set_name(name);
+            painter.outline(&corners, SHADOW, 4.0);
+            painter.outline(&corners, self.color, 1.8);
         }
-        self.segment = [sketch.finish()?];
+        self.segment = [painter.finish()?];
         Ok(())
     }
 

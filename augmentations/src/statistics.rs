@@ -4,7 +4,7 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Counts, format_number};
 use pleach_view::{
-    Augmentation, AugmentationError, Corner, Drawn, Segment, Sketch, TextStyle, Update, Watch,
+    Augmentation, AugmentationError, Corner, Drawn, Painter, Segment, TextStyle, Update, Watch,
 };
 
 use crate::figures::abbreviated;
@@ -28,7 +28,7 @@ pub struct Statistics {
     /// Where it is.
     pub corner: Corner,
     /// How the text looks. Its plate is that of the whole panel.
-    pub style: TextStyle,
+    pub text: TextStyle,
     /// The colour of the graph of frame times.
     pub graph_color: Color,
     /// Whether it is shown.
@@ -41,24 +41,25 @@ type Seen = (Vec<Drawn>, Counts, Option<Duration>, DVec2, f64, TextStyle, Color)
 
 impl Statistics {
     fn draw(&self, update: &Update<'_>, counts: Counts) -> Result<Segment, AugmentationError> {
-        let (rows, em) = (rows(update, counts), f64::from(self.style.size));
+        let (rows, em) = (rows(update, counts), f64::from(self.text.size));
         let size = DVec2::new(WIDTH, rows.len() as f64 * ROW + GRAPH + PADDING * 2.5) * em;
         let start = (self.corner.pixel(update.lens, [8.0; 2]) - size * self.corner.share()).round();
-        let (min, max, mut sketch) = (start + PADDING * em, start + size - PADDING * em, Sketch::new(update));
-        if let Some(plate) = self.style.plate {
-            sketch.fill(
+        let (min, max, mut painter) =
+            (start + PADDING * em, start + size - PADDING * em, Painter::new(update));
+        if let Some(plate) = self.text.plate {
+            painter.fill(
                 &[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| start + size * corner),
                 plate,
             );
         }
         let [names, values] = [0.55, 1.0].map(|strength| {
-            TextStyle::plain(self.style.color.with_alpha(self.style.color.a * strength))
-                .with_size(self.style.size)
+            TextStyle::plain(self.text.color.with_alpha(self.text.color.a * strength))
+                .with_size(self.text.size)
         });
         for (row, (name, value)) in rows.iter().enumerate() {
             let y = min.y + row as f64 * ROW * em;
-            sketch.text(name, DVec2::new(min.x, y), [0.0, 0.0], &names);
-            sketch.text(value, DVec2::new(max.x, y), [1.0, 0.0], &values);
+            painter.text(name, DVec2::new(min.x, y), [0.0, 0.0], &names);
+            painter.text(value, DVec2::new(max.x, y), [1.0, 0.0], &values);
         }
 
         let times = || update.drawn.iter().rev().map(|drawn| drawn.time.as_secs_f64());
@@ -67,11 +68,11 @@ impl Statistics {
             max - DVec2::new((max.x - min.x) * age / (FRAMES - 1.0), time / highest * GRAPH * em)
         };
         for time in [0.0, SIXTY_HERTZ] {
-            sketch.line([at(0.0, time), at(FRAMES - 1.0, time)], self.style.color.with_alpha(0.12), 1.0);
+            painter.line([at(0.0, time), at(FRAMES - 1.0, time)], self.text.color.with_alpha(0.12), 1.0);
         }
-        sketch.set_name("Frame times");
-        sketch.line(times().zip(0..).map(|(time, age)| at(age.into(), time)), self.graph_color, 1.3);
-        Ok(sketch.finish()?)
+        painter.set_name("Frame times");
+        painter.line(times().zip(0..).map(|(time, age)| at(age.into(), time)), self.graph_color, 1.3);
+        Ok(painter.finish()?)
     }
 }
 
@@ -80,7 +81,7 @@ impl Default for Statistics {
         let (style, watch, segment) = Default::default();
         Self {
             corner: Corner::TopLeft,
-            style,
+            text: style,
             graph_color: Color::hex(0x5cf29a),
             is_visible: true,
             watch,
@@ -94,7 +95,7 @@ impl Augmentation for Statistics {
         let (lens, counts) = (update.lens, update.scene.counts(update.scene.root())?);
         let (drawn, corner) = (update.drawn.to_vec(), self.corner.pixel(lens, [0.0; 2]));
         let seen =
-            (drawn, counts, update.input_latency, corner, lens.pixel_ratio(), self.style, self.graph_color);
+            (drawn, counts, update.input_latency, corner, lens.pixel_ratio(), self.text, self.graph_color);
         if self.watch.has_changed(update, seen) {
             self.segment = [self.draw(update, counts)?];
         }
@@ -119,7 +120,7 @@ fn rows(update: &Update<'_>, counts: Counts) -> [(&'static str, String); 7] {
     let share = |of, total| format!("{} of {}", figure(of, ""), abbreviated(total, ""));
     [
         ("Frame time", time(last.map(|last| last.time))),
-        ("Instances", share(|last| last.parts, counts.placed_parts)),
+        ("Instances", share(|last| last.placed_parts, counts.placed_parts)),
         ("Triangles", share(|last| last.triangles, counts.triangles)),
         ("Draws", figure(|last| last.stats.draws, "")),
         ("Uploaded", figure(|last| last.stats.uploaded.bytes, "B")),

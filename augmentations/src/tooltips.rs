@@ -1,7 +1,7 @@
 use pleach_geometry::glam::DVec2;
 use pleach_scene::Instance;
 use pleach_view::{
-    Augmentation, AugmentationError, Binding, Bindings, Cause, PointerEventKind, Segment, Sketch, TextStyle,
+    Augmentation, AugmentationError, Binding, Bindings, Cause, Painter, PointerEventKind, Segment, TextStyle,
     Trigger, Update, Watch,
 };
 
@@ -15,7 +15,7 @@ const OFFSET: DVec2 = DVec2::new(14.0, 20.0);
 #[non_exhaustive]
 pub struct Tooltips {
     /// How the text looks.
-    pub style: TextStyle,
+    pub text: TextStyle,
     /// Whether they are shown.
     pub is_visible: bool,
     watch: Watch<(Option<Instance>, String, TextStyle, Room)>,
@@ -28,7 +28,7 @@ type Room = ([DVec2; 2], f64);
 impl Default for Tooltips {
     fn default() -> Self {
         let (style, watch, segment) = Default::default();
-        Self { style, is_visible: true, watch, segment }
+        Self { text: style, is_visible: true, watch, segment }
     }
 }
 
@@ -43,16 +43,16 @@ impl Augmentation for Tooltips {
             (lines.join("\n"), update.hover_triggers.first().map(|(instance, _)| instance.clone()));
         if self.watch.has_changed(
             update,
-            (hovered, text.clone(), self.style, (update.lens.picture(), update.lens.pixel_ratio())),
+            (hovered, text.clone(), self.text, (update.lens.picture(), update.lens.pixel_ratio())),
         ) {
-            let (mut sketch, [min, max]) = (Sketch::new(update), update.lens.picture());
+            let (mut painter, [min, max]) = (Painter::new(update), update.lens.picture());
             if let Some(at) = pointer.filter(|_| !text.is_empty()).map(|pointer| pointer.position) {
-                sketch.text_with(&text, &self.style, |size| {
+                painter.text_with(&text, &self.text, |size| {
                     let overflows = (at + OFFSET + size).cmpgt(max);
                     DVec2::select(overflows, at - size - 4.0, at + OFFSET).max(min)
                 });
             }
-            self.segment = [sketch.finish()?];
+            self.segment = [painter.finish()?];
         }
         Ok(())
     }

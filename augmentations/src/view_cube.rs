@@ -2,8 +2,8 @@ use pleach_geometry::glam::{DMat2, DQuat, DVec2, DVec3};
 use pleach_geometry::{Camera, Color};
 use pleach_scene::UpAxis;
 use pleach_view::{
-    Augmentation, AugmentationError, Context, Corner, Drag, DragStep, Inset, Lens, Region, Response, Segment,
-    Signal, Sketch, StandardView, TextStyle, Update, Watch, actions,
+    Augmentation, AugmentationError, Context, Corner, Drag, DragStep, Inset, Lens, Painter, Region, Response,
+    Segment, Signal, StandardView, TextStyle, Update, Watch, actions,
 };
 
 use crate::polygons::hull;
@@ -90,16 +90,16 @@ impl ViewCube {
     }
 
     fn draw(&self, update: &Update<'_>, hovered: Option<DVec3>) -> Result<Segment, AugmentationError> {
-        let (lens, mut sketch) = (update.lens, Sketch::new(update));
+        let (lens, mut painter) = (update.lens, Painter::new(update));
         let (facets, to_view) = (&self.facets(lens), lens.camera().rotation().inverse());
         for Facet { direction, outline } in facets {
             let lit = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
             let is_face = direction.length_squared() == 1.0;
             let shaded = Color::BLACK.mixed(self.color, (0.5 + 0.5 * lit) * if is_face { 1.0 } else { 0.62 });
-            sketch.fill(outline, if hovered == Some(*direction) { self.hover_color } else { shaded });
+            painter.fill(outline, if hovered == Some(*direction) { self.hover_color } else { shaded });
         }
         for facet in facets {
-            sketch.outline(&facet.outline, Color::BLACK.mixed(self.color, 0.07), 1.0);
+            painter.outline(&facet.outline, Color::BLACK.mixed(self.color, 0.07), 1.0);
         }
         let style = self.text.with_size((self.text.size * self.inset.side as f32 / 116.0).clamp(1.0, 256.0));
         for (side, name) in SIDES.into_iter().zip(&self.names) {
@@ -107,7 +107,7 @@ impl ViewCube {
             let [right, down, out] = [DVec3::X, DVec3::NEG_Y, DVec3::Z].map(|axis| to_view * (facing * axis));
             if out.z > 0.2 && !facets.is_empty() {
                 let slant = DMat2::from_cols(DVec2::new(right.x, -right.y), DVec2::new(down.x, -down.y));
-                sketch.slanted_text(
+                painter.slanted_text(
                     name,
                     self.inset.project(lens, facing * DVec3::Z * CORNER[0]),
                     slant,
@@ -115,7 +115,7 @@ impl ViewCube {
                 );
             }
         }
-        Ok(sketch.finish()?)
+        Ok(painter.finish()?)
     }
 
     fn hovered(&self, lens: &Lens) -> Option<DVec3> {
@@ -173,7 +173,7 @@ impl Augmentation for ViewCube {
         if hovered != before {
             context.request_frame();
         }
-        let step = self.press.as_mut().and_then(|(drag, _)| drag.follow(signal, context.input));
+        let step = self.press.as_mut().and_then(|(drag, _)| drag.track(signal, context.input));
         if let Some((_, direction)) = self.press.take_if(|(drag, _)| drag.is_over())
             && step != Some(DragStep::Cancel)
             && hovered == Some(direction)

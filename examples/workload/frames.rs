@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::scenes::{SIZE, Stage};
 use crate::{Outcome, milliseconds, repeat, report};
 
-struct Painter<'a> {
+struct Rig<'a> {
     scene: &'a Scene,
     view: View,
     renderer: Box<dyn Renderer>,
@@ -18,22 +18,22 @@ struct Painter<'a> {
 
 /// In the plain style that all peers can draw.
 pub(crate) fn compare(scene: &Scene, stage: &Stage, operation: &str, stem: &str) -> Outcome {
-    let (mut painter, is_close) = (Painter::new(scene)?, operation.ends_with("closeup"));
-    let mut lighting = painter.view.lighting().clone();
-    lighting.lights = vec![DirectionalLight { toward: Vec3::Z, color: Color::linear(0.7, 0.7, 0.7) }];
-    painter.view.set_lighting(lighting);
-    painter.view.set_background(Color::BLACK);
-    painter.view.set_samples(Samples::One);
-    painter.view.set_display(DisplayMode::Shaded)?;
+    let (mut rig, is_close) = (Rig::new(scene)?, operation.ends_with("closeup"));
+    let mut lighting = rig.view.lighting().clone();
+    lighting.lights = vec![DirectionalLight::new(Vec3::Z, Color::linear(0.7, 0.7, 0.7))];
+    rig.view.set_lighting(lighting)?;
+    rig.view.set_background(Color::BLACK)?;
+    rig.view.set_samples(Samples::One);
+    rig.view.set_display(DisplayMode::Shaded)?;
 
-    repeat(5, 3.0, |number| painter.draw(stage.camera(is_close, -1 - number as i32)?).map(drop))?;
-    let (mut total, mut more) = (Duration::ZERO, json!({ "renderer": painter.renderer.info().device }));
+    repeat(5, 3.0, |number| rig.draw(stage.camera(is_close, -1 - number as i32)?).map(drop))?;
+    let (mut total, mut more) = (Duration::ZERO, json!({ "renderer": rig.renderer.info().device }));
     let (samples, _) = repeat(30, 1.5, |number| {
-        let (time, stats) = painter.draw(stage.camera(is_close, number as i32)?)?;
+        let (time, stats) = rig.draw(stage.camera(is_close, number as i32)?)?;
         (total, more["draws"], more["triangles"]) =
             (total + time, stats.draws.into(), stats.triangles.into());
         if number == 0 && operation.starts_with("frame") {
-            more["covered"] = painter.capture(stem)?.into();
+            more["covered"] = rig.capture(stem)?.into();
         }
         Ok(())
     })?;
@@ -45,24 +45,24 @@ pub(crate) fn compare(scene: &Scene, stage: &Stage, operation: &str, stem: &str)
 /// With a view's defaults. The first two seconds, in which the budget settles, are reported apart.
 pub(crate) fn navigate(scene: &Scene, stage: &Stage, stem: &str) -> Outcome {
     for (operation, is_close) in [("navigate-overview", false), ("navigate-closeup", true)] {
-        let (mut painter, mut times) = (Painter::new(scene)?, Vec::new());
-        painter.view.set_detail(Detail::default().with_frame_time(Duration::from_millis(30)))?;
+        let (mut rig, mut times) = (Rig::new(scene)?, Vec::new());
+        rig.view.set_detail(Detail::default().with_frame_time(Duration::from_millis(30)))?;
         let (early, time) =
-            repeat(usize::MAX, 2.0, |number| painter.draw(stage.camera(is_close, number as i32)?).map(drop))?;
+            repeat(usize::MAX, 2.0, |number| rig.draw(stage.camera(is_close, number as i32)?).map(drop))?;
         repeat(120, f64::INFINITY, |number| {
-            times.push(milliseconds(painter.draw(stage.camera(is_close, (early + number) as i32)?)?.0));
+            times.push(milliseconds(rig.draw(stage.camera(is_close, (early + number) as i32)?)?.0));
             Ok(())
         })?;
-        painter.capture(&format!("{stem}-{operation}"))?;
+        rig.capture(&format!("{stem}-{operation}"))?;
         times.sort_by(f64::total_cmp);
         let (early, p95) = (milliseconds(time) / early as f64, times[times.len() * 95 / 100]);
-        let more = json!({ "early": early, "p95": p95, "error": painter.view.drawn_error() });
+        let more = json!({ "early": early, "p95": p95, "error": rig.view.drawn_error() });
         report(operation, times.iter().sum::<f64>() / times.len() as f64, "ms", more);
     }
     Ok(())
 }
 
-impl<'a> Painter<'a> {
+impl<'a> Rig<'a> {
     fn new(scene: &'a Scene) -> Outcome<Self> {
         let backend = if std::env::var("PLEACH_BACKEND").is_ok_and(|name| name == "vulkan") {
             Backend::Vulkan

@@ -76,7 +76,7 @@ pub(crate) fn save_and_load(document: &Document, ray: &Ray, path: &str) -> Outco
     report("save", milliseconds(start.elapsed()), "ms", json!({ "bytes": std::fs::metadata(path)?.len() }));
 
     let start = Instant::now();
-    let loaded = Document::load(path)?;
+    let loaded = Document::open_copy(path)?;
     let distance = distance(loaded.scene(), ray)?;
     report("load", milliseconds(start.elapsed()), "ms", json!({ "distance": distance }));
     Ok(std::fs::remove_file(path)?)

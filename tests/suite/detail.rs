@@ -9,7 +9,7 @@ use pleach::{
 };
 
 use crate::interaction::{Desk, drag, to};
-use crate::scenes::{RED, at, billion, scene_of, shaded_view};
+use crate::scenes::{RED, at, billion, dot, put, scene_of, shaded_view};
 
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
@@ -118,7 +118,7 @@ fn a_frame_time_is_held_and_the_picture_at_rest_is_exact_if_it_has_the_time() {
         assert!(time <= Duration::from_millis(resting_time) && !view.needs_frame(&scene), "{time:?}");
 
         // Now that it knows the device to be slow, any change gets a quick answer first.
-        view.set_background(RED);
+        view.set_background(RED).unwrap();
         let (quick, time) = draw_slowly(&mut view, &scene);
         assert!(
             quick.is_draft && quick.samples == Samples::One && time <= FRAME_TIME && view.needs_frame(&scene)
@@ -140,6 +140,67 @@ fn a_view_at_rest_waits_for_a_busy_one_beside_it() {
     assert!(
         stack.needs_frame(&scene) && !stack.frame(&scene).unwrap().is_draft && !stack.needs_frame(&scene)
     );
+}
+
+#[test]
+fn a_draft_is_refined_after_the_lull_of_an_exact_view_beside_it() {
+    let (mut document, mut stack) = (pleach::Document::new(balls(30)), ViewStack::new([800, 400]));
+    for (left, error) in [(0.0, 1.0), (0.5, 0.0)] {
+        let mut view = fitted(document.scene(), 400);
+        view.set_detail(Detail::default().with_moving_error(error)).unwrap();
+        stack.add(view, [left, 0.0], [left + 0.5, 1.0]).unwrap();
+    }
+    let (mut now, mut last) = (std::time::Instant::now(), None);
+    for x in [100.0, 500.0] {
+        drag(Button::Middle, [x, 200.0], [x + 20.0, 200.0])
+            .into_iter()
+            .for_each(|event| stack.push_at(event, now).unwrap());
+        stack.tick(&mut document, now).unwrap();
+        assert!(stack.frame(document.scene()).unwrap().is_draft);
+        now += Duration::from_millis(150);
+    }
+    for _ in 0..20 {
+        if stack.needs_tick(document.scene()) {
+            stack.tick(&mut document, now).unwrap();
+        }
+        if stack.needs_frame(document.scene()) {
+            last = Some(stack.frame(document.scene()).unwrap());
+        }
+        now += Duration::from_millis(20);
+    }
+    assert!(!last.unwrap().is_draft && !stack.needs_tick(document.scene()));
+}
+
+#[test]
+fn what_cannot_be_simplified_does_not_ruin_the_rest() {
+    let mut scene = balls(4);
+    let points =
+        (0..400_000).map(|index| DVec3::new(f64::from(index % 700), f64::from(index / 700), -99.0) / 99.0);
+    let cloud =
+        pleach::MeshBuilder::from_f64(pleach::Topology::Points, &Vec::from_iter(points)).build().unwrap();
+    put(&mut scene, cloud, Material::default(), [DAffine3::IDENTITY]);
+    let mut view = fitted(&scene, 400);
+    view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).unwrap();
+    view.set_moving(true);
+    assert!(specks(&view.frame(&scene).unwrap()) == 0 && view.drawn_error() == 0.0);
+}
+
+#[test]
+fn a_point_keeps_its_size_among_specks_and_those_heed_the_display_mode() {
+    let mut scene = balls(100);
+    put(&mut scene, dot(), Material::default(), [at(50.0, 50.0, 0.0)]);
+    let mut view = fitted(&scene, 100);
+    view.set_moving(true);
+    for mode in [DisplayMode::Shaded, DisplayMode::HiddenLine, DisplayMode::Wireframe, DisplayMode::XRay] {
+        view.set_display(mode).unwrap();
+        let frame = view.frame(&scene).unwrap();
+        let (specks, others): (Vec<_>, Vec<_>) =
+            frame.draws().partition(|draw| draw.mesh.speck_sides().is_some());
+        assert!(!specks.is_empty() && others.len() == 1, "{mode:?}");
+        let look =
+            (matches!(mode, DisplayMode::HiddenLine | DisplayMode::Wireframe), mode == DisplayMode::XRay);
+        assert!(specks.iter().all(|draw| (draw.material.unlit, draw.is_translucent()) == look), "{mode:?}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod conformance;
 mod detail;
 mod formats;
 mod interaction;
+mod mistakes;
 mod picking;
 mod processes;
 mod rules;

@@ -48,7 +48,7 @@ const EDITS: [Action; 22] = [
     |edit, bolt, _| {
         edit.add_material(Material::new(Color::BLACK)).and_then(|id| edit.assign_material([bolt], id))
     },
-    |edit, bolt, _| edit.set_material(edit.look(bolt)?.material.unwrap(), Material::new(Color::WHITE)),
+    |edit, bolt, _| edit.replace_material(edit.look(bolt)?.material.unwrap(), Material::new(Color::WHITE)),
     |edit, bolt, _| edit.set_visible([bolt.node()], false),
     |edit, bolt, _| edit.set_pickable(bolt.link(), false),
     |edit, bolt, _| edit.set_layers(bolt.link(), 4).and(edit.set_role(bolt.link(), Role::Annotation)),
@@ -173,6 +173,6 @@ fn a_process_that_is_killed_at_any_moment_loses_no_finished_step_and_locks_out_o
             recovered == last || recovered == if may_be_undone { last - 1 } else { last + 1 },
             "{recovered} after {last}"
         );
-        assert!(count_in(Document::load(&path).unwrap().scene()) <= recovered + 1);
+        assert!(count_in(Document::open_copy(&path).unwrap().scene()) <= recovered + 1);
     }
 }

@@ -76,7 +76,7 @@ fn the_augmentations_name_only_what_an_application_could() {
             named.extend(words(&rest[..end.unwrap()]));
         }
     }
-    assert!(named.contains("Sketch"));
+    assert!(named.contains("Painter"));
     assert_eq!(named.difference(&offered).next(), None);
 }
 

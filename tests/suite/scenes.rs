@@ -32,7 +32,7 @@ pub(crate) fn view_from_above(side: u32, projection: Projection) -> View {
     let camera = Camera::default().looking_at(DVec3::Z, DVec3::ZERO, DVec3::Y).unwrap();
     let mut view = shaded_view([side, side]);
     view.set_camera(camera.with_projection(projection).with_height(side.into()).unwrap());
-    view.set_background(Color::BLACK);
+    view.set_background(Color::BLACK).unwrap();
     view
 }
 

@@ -1,8 +1,8 @@
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Augmentation, AugmentationError, Camera, Frame, Material, Placement, Reference, Scene, Segment,
-    StandardView, UpAxis, Update, View, ViewError, primitives, sample,
+    Augmentation, AugmentationError, Camera, Echo, Frame, Material, Placement, Scene, Segment, StandardView,
+    UpAxis, Update, View, ViewError, primitives, sample,
 };
 
 use crate::scenes::{
@@ -160,7 +160,7 @@ fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
     let count = (3 << 28) / ball.triangle_count();
     let scene = scene_of(ball, Material::default(), vec![DAffine3::IDENTITY; count]);
     let (mut view, mut segment) = (flat_view(), Segment::new(Placement::World));
-    segment.references.push(Reference::surface([scene.root_instance().clone()], Material::unlit(RED)));
+    segment.echoes.push(Echo::surface([scene.root_instance().clone()], Material::unlit(RED)));
     view.augmentations_mut().add(Still(segment));
     assert_eq!(view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(), count * 2);
 }

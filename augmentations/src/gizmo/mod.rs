@@ -21,6 +21,15 @@ type Review = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
 ///
 /// A drag is one undo step, and each pose is computed from the first. During it, or after a click on a handle, a value
 /// can be typed. Enter applies it, and Esc takes everything back.
+///
+/// ```
+/// use pleach::{Gizmo, GizmoKind, Scope, View};
+///
+/// let mut view = View::new([800, 600]);
+/// let id = view.augmentations_mut().add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
+/// view.augmentations_mut().get_mut(id).ok_or("it is gone")?.kind = GizmoKind::Rotate;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[non_exhaustive]
 pub struct Gizmo {
     /// What it does.
@@ -28,7 +37,7 @@ pub struct Gizmo {
     /// Which uses of a shared part it changes.
     pub scope: Scope,
     /// Whose axes it has.
-    pub frame: GizmoFrame,
+    pub orientation: GizmoOrientation,
     /// Where it sits.
     pub pivot: GizmoPivot,
     /// Which of its axes it may move along, turn about or scale along. Handles that need another are left out.
@@ -47,7 +56,7 @@ pub struct Gizmo {
     segment: [Segment; 1],
 }
 
-type StandKey = (Revision, Appearance, GizmoKind, GizmoFrame, GizmoPivot);
+type StandKey = (Revision, Appearance, GizmoKind, GizmoOrientation, GizmoPivot);
 
 /// What a [`Gizmo`] does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,7 +73,7 @@ pub enum GizmoKind {
 /// Whose axes a [`Gizmo`] has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
-pub enum GizmoFrame {
+pub enum GizmoOrientation {
     /// The world's.
     #[default]
     World,
@@ -118,7 +127,7 @@ impl Gizmo {
         Self {
             kind,
             scope,
-            frame,
+            orientation: frame,
             pivot,
             axes: [true; 3],
             snapping,
@@ -168,7 +177,7 @@ impl Gizmo {
         if !self.is_visible {
             return None;
         }
-        let key = (scene.revision(), lens.appearance().clone(), self.kind, self.frame, self.pivot);
+        let key = (scene.revision(), lens.appearance().clone(), self.kind, self.orientation, self.pivot);
         if self.stand.as_ref().is_none_or(|(known, _)| *known != key) {
             self.stand = Some((key, stand::of(self, scene, lens)));
         }

@@ -4,7 +4,7 @@ use pleach_scene::{Instance, Scene, Subshape};
 use pleach_view::Lens;
 
 use super::load::{corners_of, movable};
-use super::{Gizmo, GizmoFrame, GizmoKind, GizmoPivot};
+use super::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot};
 use crate::handles::Stand;
 
 /// For more triangles than this, with an instance as a hundred, cached bounds must do.
@@ -34,7 +34,7 @@ pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
             items.iter().map(boxed).fold(Aabb::EMPTY, Aabb::union).center()
         }
     };
-    let own = scene.world_transform(active).ok().filter(|_| gizmo.frame == GizmoFrame::Local);
+    let own = scene.world_transform(active).ok().filter(|_| gizmo.orientation == GizmoOrientation::Local);
     let axes = own.and_then(|own| axes_of(own.matrix3, gizmo.kind == GizmoKind::Rotate));
     pivot.is_finite().then_some(Stand { pivot, axes: axes.unwrap_or(DMat3::IDENTITY) })
 }

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_scene::{Unit, format_number};
-use pleach_view::{Drag, Lens, Segment, Sketch, Update, ViewError};
+use pleach_view::{Drag, Lens, Painter, Segment, Update, ViewError};
 
 use super::entry::Entry;
 use super::grip::Grip;
@@ -33,23 +33,23 @@ impl Handles {
 
     /// Each part is named as its handle is in Rust, such as "Arrow(0)".
     pub(crate) fn draw(&self, offer: &Offer<'_>, update: &Update<'_>) -> Result<Segment, ViewError> {
-        let (mut sketch, hovered) = (Sketch::new(update), self.hovered(offer, update.lens));
+        let (mut painter, hovered) = (Painter::new(update), self.hovered(offer, update.lens));
         match self.grip.as_ref().filter(|grip| grip.is_shown()) {
-            Some(grip) => draw_held(&mut sketch, grip, offer.style, update),
+            Some(grip) => draw_held(&mut painter, grip, offer.style, update),
             None => figures(offer, update.lens).iter().for_each(|figure| {
-                draw_figure(&mut sketch, figure, offer.style, hovered == Some(figure.handle));
+                draw_figure(&mut painter, figure, offer.style, hovered == Some(figure.handle));
             }),
         }
-        sketch.finish()
+        painter.finish()
     }
 }
 
 fn color_of(handle: Handle, style: &HandleStyle) -> Color {
-    handle.axis().map_or(style.neutral, |axis| style.colors[axis])
+    handle.axis().map_or(style.neutral, |axis| style.axis_colors[axis])
 }
 
 fn draw_figure(
-    sketch: &mut Sketch<'_>,
+    painter: &mut Painter<'_>,
     Figure { handle, line, area }: &Figure,
     style: &HandleStyle,
     is_lit: bool,
@@ -62,39 +62,39 @@ fn draw_figure(
         _ => (1.6, if is_lit { 0.06 } else { 0.0 }),
     };
     let rim = if filled == 1.0 { &area[..] } else { &[] };
-    sketch.set_name("Shadow");
-    sketch.line(line.iter().copied(), SHADOW.with_alpha(0.45), width + bolder + 2.0);
-    sketch.outline(rim, SHADOW.with_alpha(0.45), 3.0 + bolder);
-    sketch.set_name(format!("{handle:?}"));
-    sketch.line(line.iter().copied(), color, width + bolder);
+    painter.set_name("Shadow");
+    painter.line(line.iter().copied(), SHADOW.with_alpha(0.45), width + bolder + 2.0);
+    painter.outline(rim, SHADOW.with_alpha(0.45), 3.0 + bolder);
+    painter.set_name(format!("{handle:?}"));
+    painter.line(line.iter().copied(), color, width + bolder);
     if filled > 0.0 {
-        sketch.fill(area, color.with_alpha(filled));
+        painter.fill(area, color.with_alpha(filled));
     }
-    sketch.outline(rim, color, 1.0 + bolder);
+    painter.outline(rim, color, 1.0 + bolder);
 }
 
-fn draw_held(sketch: &mut Sketch<'_>, grip: &Grip, style: &HandleStyle, update: &Update<'_>) {
+fn draw_held(painter: &mut Painter<'_>, grip: &Grip, style: &HandleStyle, update: &Update<'_>) {
     let (lens, [min, max], mut stand) = (update.lens, update.lens.picture(), grip.stand);
     if let Some(Motion::Translation(shift)) = grip.accepted {
         stand.pivot += shift;
     }
     if let Some(around) = Around::new(lens, stand, style.size) {
-        sketch.set_name("Guide");
+        painter.set_name("Guide");
         let guides = grip.handle.figures().into_iter().flatten().filter(|_| grip.handle != Handle::ViewPlane);
         for (axis, along) in
             guides.filter_map(|axis| Some((axis, heading(lens, stand.pivot, stand.axes.col(axis))?)))
         {
             let reach = along * (min.distance(max) + style.size * 2.0);
-            sketch.line(
+            painter.line(
                 [around.center - reach, around.center + reach],
-                style.colors[axis].with_alpha(0.8),
+                style.axis_colors[axis].with_alpha(0.8),
                 1.2,
             );
         }
         match grip.accepted {
             Some(Motion::Rotation { axis, angle }) if grip.handle != Handle::Trackball => {
                 draw_sweep(
-                    sketch,
+                    painter,
                     &around,
                     grip,
                     angle * axis.dot(grip.axis).signum(),
@@ -102,24 +102,24 @@ fn draw_held(sketch: &mut Sketch<'_>, grip: &Grip, style: &HandleStyle, update: 
                 );
             }
             Some(Motion::Scale(_)) if grip.drag.is_dragging() => {
-                sketch.line([around.center, grip.drag.position()], style.neutral.with_alpha(0.6), 1.0);
+                painter.line([around.center, grip.drag.position()], style.neutral.with_alpha(0.6), 1.0);
             }
             _ => {}
         }
-        around.figure(grip.handle, true).inspect(|figure| draw_figure(sketch, figure, style, true));
-        sketch.disc(around.center, 3.0, style.neutral);
+        around.figure(grip.handle, true).inspect(|figure| draw_figure(painter, figure, style, true));
+        painter.disc(around.center, 3.0, style.neutral);
     }
     let beside = grip.drag.position() + DVec2::new(18.0, 20.0);
-    sketch
+    painter
         .text_with(&readout(grip, update.scene.unit()), &style.text, |size| beside.min(max - size).max(min));
 }
 
 /// The sector through which it has turned.
-fn draw_sweep(sketch: &mut Sketch<'_>, around: &Around<'_>, grip: &Grip, angle: f64, color: Color) {
+fn draw_sweep(painter: &mut Painter<'_>, around: &Around<'_>, grip: &Grip, angle: f64, color: Color) {
     let start = (grip.grabbed - grip.stand.pivot).normalize_or_zero() * RING;
     if let Some(arc) = around.arc(grip.axis, start, 0.0..angle % TAU, DVec3::ZERO) {
-        sketch.line([arc[0], around.center, arc[arc.len() - 1]], color, 1.2);
-        sketch.fill(&[&[around.center], &arc[..]].concat(), color.with_alpha(0.25));
+        painter.line([arc[0], around.center, arc[arc.len() - 1]], color, 1.2);
+        painter.fill(&[&[around.center], &arc[..]].concat(), color.with_alpha(0.25));
     }
 }
 

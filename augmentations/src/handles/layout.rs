@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use pleach_geometry::glam::{DQuat, DVec2, DVec3};
-use pleach_view::{Lens, Region, distance_to_segment};
+use pleach_view::{Lens, Region, distance_to_line};
 
 use super::{Handle, Offer, Stand};
 use crate::polygons::hull;
@@ -155,9 +155,7 @@ pub(super) fn handle_at(offer: &Offer<'_>, lens: &Lens, pixel: DVec2, tolerance:
                 }
             }
             _ if is_inside => 0.0,
-            _ => sides
-                .map(|&[start, end]| distance_to_segment(pixel, start, end))
-                .fold(f64::INFINITY, f64::min),
+            _ => sides.map(|&[start, end]| distance_to_line(pixel, start, end)).fold(f64::INFINITY, f64::min),
         }
     };
     let all = figures(offer, lens).into_iter().rev().map(|figure| (distance(&figure), figure.handle));

@@ -53,7 +53,7 @@ pub struct HandleStyle {
     /// The length of an arrow, in pixels.
     pub size: f64,
     /// The colours of x, y and z.
-    pub colors: [Color; 3],
+    pub axis_colors: [Color; 3],
     /// The colour of those that belong to no axis.
     pub neutral: Color,
     /// How the readout looks.
@@ -170,7 +170,7 @@ impl Handles {
     ) -> Result<(Response, Option<Step>), ViewError> {
         let (was_shown, is_typing) = (grip.is_shown(), grip.drag.is_over());
         let ended = |step| Ok((Response::claim_if(was_shown), Some(step)));
-        let (is_claimed, is_changed) = match (grip.drag.follow(signal, context.input), signal) {
+        let (is_claimed, is_changed) = match (grip.drag.track(signal, context.input), signal) {
             (_, Signal::Cancel) => return ended(Step::Cancel),
             // After a click on a handle, it waits for a typed value.
             (Some(DragStep::Click), _) if was_shown && grip.entry.is_empty() => {
@@ -228,7 +228,7 @@ impl Default for HandleStyle {
     fn default() -> Self {
         Self {
             size: 96.0,
-            colors: crate::axis_colors(),
+            axis_colors: crate::axis_colors(),
             neutral: Color::hex(0xeef1f5),
             text: Default::default(),
         }

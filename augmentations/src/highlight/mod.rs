@@ -2,11 +2,18 @@ mod boxes;
 
 use pleach_geometry::{Color, GeometryError, Material, SubshapeKind};
 use pleach_scene::{ChangeKind, Instance, Scene, Subshape};
-use pleach_view::{Appearance, Augmentation, AugmentationError, Reference, Segment, Update, Watch};
+use pleach_view::{Appearance, Augmentation, AugmentationError, Echo, Segment, Update, Watch};
 
 use boxes::Boxes;
 
 /// Shows what is selected and what the pointer is over. Its cost follows the selected items, not what lies below them.
+///
+/// ```
+/// use pleach::{Color, Highlight, HighlightShape, HighlightStyle, View};
+///
+/// let style = HighlightStyle::default().with_shape(HighlightShape::Box).with_color(Color::hex(0x30c0ff));
+/// View::new([800, 600]).augmentations_mut().add(Highlight::new(style));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Highlight {
@@ -80,13 +87,13 @@ impl Highlight {
             subshapes[0].extend(own.map(|subshape| (item.clone(), subshape)));
         }
         self.has_subshapes = subshapes.iter().any(|some| !some.is_empty());
-        let references = &mut self.segments[0].references;
-        references.clear();
+        let echoes = &mut self.segments[0].echoes;
+        echoes.clear();
         for ((wholes, subshapes), color) in
             wholes.into_iter().zip(subshapes).zip([style.color, style.active_color])
         {
-            references.extend(style.of_wholes(wholes, color)?);
-            references.extend(style.of_subshapes(scene, subshapes, color)?);
+            echoes.extend(style.of_wholes(wholes, color)?);
+            echoes.extend(style.of_subshapes(scene, subshapes, color)?);
         }
         Ok(())
     }
@@ -112,7 +119,7 @@ impl Augmentation for Highlight {
                 .transpose()?;
         }
         let had_subshapes = self.has_subshapes;
-        // A reference follows every other kind of edit by itself, but not a subshape into a new mesh.
+        // An echo follows every other kind of edit by itself, but not a subshape into a new mesh.
         let is_remeshed =
             |has_subshapes: bool| has_subshapes && update.changes.includes(ChangeKind::Structure);
         if is_restyled || update.changes.includes(ChangeKind::Selection) || is_remeshed(self.has_subshapes) {
@@ -138,7 +145,7 @@ impl Augmentation for Highlight {
                 tint_opacity: style.tint_opacity * 0.3,
                 ..style
             };
-            self.segments[1].references = match hover.zip(style.hover_color) {
+            self.segments[1].echoes = match hover.zip(style.hover_color) {
                 Some(((instance, None), color)) => Vec::from_iter(faint.of_wholes(vec![instance], color)?),
                 Some(((instance, Some(subshape)), color)) => {
                     faint.of_subshapes(scene, vec![(instance, subshape)], color)?
@@ -171,14 +178,14 @@ impl HighlightStyle {
         Self { color, active_color: color, ..self }
     }
 
-    fn of_wholes(&self, items: Vec<Instance>, color: Color) -> Result<Option<Reference>, GeometryError> {
+    fn of_wholes(&self, items: Vec<Instance>, color: Color) -> Result<Option<Echo>, GeometryError> {
         Ok(match self.shape {
             HighlightShape::Box => None,
             _ if items.is_empty() => None,
             HighlightShape::Tint => {
-                Some(Reference::surface(items, self.tint(color)?).with_edges(self.pen(color, 1.0)?))
+                Some(Echo::surface(items, self.tint(color)?).with_edges(self.pen(color, 1.0)?))
             }
-            HighlightShape::Wireframe => Some(Reference::wireframe(items, self.pen(color, 0.6)?)),
+            HighlightShape::Wireframe => Some(Echo::wireframe(items, self.pen(color, 0.6)?)),
         })
     }
 
@@ -187,20 +194,20 @@ impl HighlightStyle {
         scene: &Scene,
         all: Vec<(Instance, Subshape)>,
         color: Color,
-    ) -> Result<Vec<Reference>, GeometryError> {
+    ) -> Result<Vec<Echo>, GeometryError> {
         let (faces, others): (Vec<_>, _) =
             all.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
         let both = [(faces, self.tint(color)?), (others, self.pen(color, 1.8)?)].into_iter();
         Ok(both
             .filter(|(some, _)| !some.is_empty())
-            .map(|(some, material)| Reference::subshapes(scene, some, material))
+            .map(|(some, material)| Echo::subshapes(scene, some, material))
             .collect())
     }
 
     fn pen(&self, color: Color, boldness: f32) -> Result<Material, GeometryError> {
         let (mut pen, width) = (Material::unlit(color), self.line_width * boldness);
         [pen.line_width, pen.point_size] =
-            [width, width * 2.4].map(|size| size.clamp(0.0, Material::WIDEST_STROKE));
+            [width, width * 2.4].map(|size| size.clamp(0.0, Material::MAX_STROKE_WIDTH));
         pen.validate().map(|()| pen)
     }
 

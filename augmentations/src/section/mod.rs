@@ -20,6 +20,16 @@ const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)
 ///
 /// The caps and their outlines are [`StandIn`](pleach_view::StandIn)s, so they are picked as their parts and can be
 /// snapped to. Several sections in one view cut each other's caps. Moving the plane is no edit of the document.
+///
+/// ```
+/// use pleach::{Plane, Section, View, glam::DVec3};
+///
+/// let (car, mut view) = (pleach::sample::car(), View::new([800, 600]));
+/// view.augmentations_mut().add(Section::new(Plane::new(DVec3::ZERO, DVec3::Y)?));
+/// view.frame(&car)?;
+/// assert_eq!(view.lens().clip_planes().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Section {
@@ -28,7 +38,7 @@ pub struct Section {
     /// The colour of the line along which it cuts, if not that of the view's edges.
     pub outline_color: Option<Color>,
     /// The colour of a rectangle that shows the plane, if there is to be one.
-    pub frame_color: Option<Color>,
+    pub border_color: Option<Color>,
     /// How the handles look that move and tilt it, if there are to be any.
     pub handles: Option<HandleStyle>,
     /// What their drags snap to.
@@ -51,12 +61,12 @@ impl Section {
     pub fn new(plane: Plane) -> Self {
         let (snapping, grips, first, survey, cut, framed, drawn, segments) = Default::default();
         let (accent, mut handles) = (Color::hex(0x6fc3ff), HandleStyle::default());
-        (handles.size, handles.colors[2]) = (64.0, accent);
-        let (outline_color, frame_color, handles) = (None, Some(accent), Some(handles));
+        (handles.size, handles.axis_colors[2]) = (64.0, accent);
+        let (outline_color, border_color, handles) = (None, Some(accent), Some(handles));
         Self {
             plane,
             outline_color,
-            frame_color,
+            border_color,
             handles,
             snapping,
             is_visible: true,
@@ -118,7 +128,7 @@ impl Augmentation for Section {
                 self.segments[0].stand_ins = StandIns::new(all)?;
             }
         }
-        let frame = self.frame(update.scene).zip(self.frame_color);
+        let frame = self.frame(update.scene).zip(self.border_color);
         if self.framed.has_changed(update, frame) {
             self.segments[1] = Segment::default();
             self.segments[1].hidden_opacity = 0.15;

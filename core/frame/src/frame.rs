@@ -8,6 +8,14 @@ use pleach_geometry::{AlphaMode, Block, Color, Material, Mesh, Texture, Topology
 use crate::Lighting;
 
 /// One picture, as plain data. It holds all that it needs, so any renderer on any thread can draw it.
+///
+/// ```
+/// let (car, mut view) = (pleach::sample::car(), pleach::View::new([800, 600]));
+/// view.fit_all(&car)?;
+/// let triangles = view.frame(&car)?.draws().map(|draw| draw.slots.len() * draw.mesh.triangle_count()).sum::<usize>();
+/// assert_eq!(triangles as u64, car.counts(car.root())?.triangles);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Frame {

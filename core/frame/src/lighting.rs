@@ -1,9 +1,18 @@
-use pleach_geometry::Color;
 use pleach_geometry::glam::Vec3;
+use pleach_geometry::{Color, GeometryError};
 
 /// The light in a pass, given in view space so that it moves with the camera.
 ///
 /// Colours are scaled so that white light, falling squarely on a matt surface, shows that surface's own colour.
+///
+/// ```
+/// use pleach::{Color, DirectionalLight, Lighting, View, glam::Vec3};
+///
+/// let mut headlight = Lighting::default();
+/// headlight.lights = vec![DirectionalLight::new(Vec3::Z, Color::WHITE)];
+/// View::new([800, 600]).set_lighting(headlight)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {
@@ -19,6 +28,7 @@ pub struct Lighting {
 
 /// A light infinitely far away.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct DirectionalLight {
     /// The direction in which the light lies, of any length but zero.
     pub toward: Vec3,
@@ -28,6 +38,7 @@ pub struct DirectionalLight {
 
 /// A light at a point, which weakens with the square of the distance.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Lamp {
     /// Where it is.
     pub position: Vec3,
@@ -41,6 +52,7 @@ pub struct Lamp {
 
 /// The cone of a spot light.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Beam {
     /// The direction in which it shines, of any length but zero.
     pub axis: Vec3,
@@ -53,6 +65,47 @@ pub struct Beam {
 impl Lighting {
     /// The most lights that a pass can have.
     pub const MAX_LIGHTS: usize = 8;
+
+    /// Checks that it can be drawn with. Views and renderers do this when they are given one.
+    pub fn validate(&self) -> Result<(), GeometryError> {
+        let require = |holds: bool, what, expected| {
+            holds.then_some(()).ok_or(GeometryError::OutOfRange { what, expected })
+        };
+        let Self { lights, lamps, sky, ground } = self;
+        require(lights.len() + lamps.len() <= Self::MAX_LIGHTS, "the number of lights", "at most 8")?;
+        let beams = || lamps.iter().filter_map(|lamp| lamp.beam);
+        let mut directions = lights.iter().map(|light| light.toward).chain(beams().map(|beam| beam.axis));
+        let is_direction = |direction: Vec3| direction.try_normalize().is_some();
+        require(directions.all(is_direction), "a light's direction", "finite and not zero")?;
+        require(beams().all(|beam| (beam.inner + beam.outer).is_finite()), "a beam's angles", "finite")?;
+        require(lamps.iter().all(|lamp| lamp.position.is_finite()), "a lamp's position", "finite")?;
+        let mut ranges = lamps.iter().filter_map(|lamp| lamp.range);
+        require(ranges.all(|range| range > 0.0), "a lamp's range", "positive")?;
+        let of_lamps = lamps.iter().map(|lamp| &lamp.color);
+        let mut colors = lights.iter().map(|light| &light.color).chain(of_lamps).chain([sky, ground]);
+        require(colors.all(|color| color.is_finite()), "a light's colour", "finite")
+    }
+}
+
+impl DirectionalLight {
+    /// A light that lies in this direction.
+    pub fn new(toward: Vec3, color: Color) -> Self {
+        Self { toward, color }
+    }
+}
+
+impl Lamp {
+    /// A lamp that shines in all directions, and never fades out.
+    pub fn new(position: Vec3, color: Color) -> Self {
+        Self { position, color, range: None, beam: None }
+    }
+}
+
+impl Beam {
+    /// A cone that fades between two angles from its axis.
+    pub fn new(axis: Vec3, inner: f32, outer: f32) -> Self {
+        Self { axis, inner, outer }
+    }
 }
 
 impl Default for Lighting {

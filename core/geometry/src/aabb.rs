@@ -1,6 +1,6 @@
 use glam::{BVec3, DAffine3, DVec3};
 
-/// An axis-aligned box.
+/// An axis-aligned box. Use [`EMPTY`](Self::EMPTY) for none, since a [`union`](Self::union) heeds the corners of any other.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Aabb {
     /// The corner with the lowest coordinates.
@@ -13,7 +13,7 @@ impl Aabb {
     /// The box around nothing.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
-    /// The smallest box around the points.
+    /// The smallest box around the points, which must be finite.
     #[inline]
     pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |aabb, point| aabb.union(Self { min: point, max: point }))

@@ -35,6 +35,7 @@ impl Block {
     ///
     /// # Panics
     /// If the block has no such slot.
+    #[doc(hidden)]
     pub fn transform(&self, slot: u32) -> DAffine3 {
         let rows = &self.rows[slot as usize];
         DAffine3::from_cols_array_2d(&[0, 1, 2, 3].map(|column| rows.map(|row| row[column].into())))

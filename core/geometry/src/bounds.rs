@@ -25,6 +25,7 @@ impl Bounds {
     pub const EMPTY: Self = Self { aabb: Aabb::EMPTY, sphere: Sphere { center: DVec3::ZERO, radius: 0.0 } };
 
     /// Bounds from a box and a sphere that both contain the geometry.
+    #[doc(hidden)]
     #[inline]
     pub fn new(aabb: Aabb, sphere: Sphere) -> Self {
         if aabb.is_empty() {
@@ -43,6 +44,7 @@ impl Bounds {
     }
 
     /// Bounds around all of `parts`.
+    #[doc(hidden)]
     pub fn enclosing(parts: &[Self]) -> Self {
         let aabb = parts.iter().fold(Aabb::EMPTY, |aabb, part| aabb.union(part.aabb));
         let center = aabb.center();
@@ -79,6 +81,7 @@ impl Bounds {
     }
 
     /// An upper bound on the distance from `point` to any of the geometry.
+    #[doc(hidden)]
     #[inline]
     pub fn reach_from(&self, point: DVec3) -> f64 {
         if self.is_empty() {

@@ -19,6 +19,15 @@ pub enum Projection {
 ///
 /// In view space the camera looks along −z, with +y up and +x to the right. Both projections show the same
 /// [`height`](Self::height) at the target, so switching between them keeps the apparent size.
+///
+/// ```
+/// use pleach::{Camera, Projection, glam::DVec3};
+///
+/// let camera = Camera::default().looking_at(DVec3::new(0.0, -4.0, 3.0), DVec3::ZERO, DVec3::Z)?;
+/// assert_eq!(camera.distance(), 5.0);
+/// pleach::View::new([800, 600]).set_camera(camera.with_projection(Projection::Orthographic));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     target: DVec3,
@@ -109,6 +118,7 @@ impl Camera {
 
     /// The same for any shape, given as the greatest `direction.dot(point)` among its points. It is asked for
     /// six directions.
+    #[doc(hidden)]
     #[must_use]
     pub fn fitted_to_shape(self, mut extent_along: impl FnMut(DVec3) -> f64, aspect: f64) -> Self {
         const FILL: f64 = 0.9;

@@ -42,6 +42,7 @@ impl Collider {
     }
 
     /// What it is.
+    #[doc(hidden)]
     pub fn shape(&self) -> ColliderShape {
         self.0
     }

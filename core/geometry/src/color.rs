@@ -1,7 +1,12 @@
 use std::sync::LazyLock;
 
 /// A colour in linear light with sRGB primaries, and an opacity that is not multiplied in.
-#[derive(Debug, Clone, Copy, PartialEq)]
+///
+/// ```
+/// let orange = pleach::Color::hex(0xff8000).with_alpha(0.5);
+/// assert_eq!(orange.to_srgb8(), [255, 128, 0, 128]);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Color {
     /// Red, from 0 to 1.
     pub r: f32,
@@ -65,6 +70,7 @@ impl Color {
     }
 
     /// Each component times that of another colour, as a vertex colour acts on a material's.
+    #[doc(hidden)]
     #[must_use]
     pub fn tinted(self, by: Self) -> Self {
         Self { r: self.r * by.r, g: self.g * by.g, b: self.b * by.b, a: self.a * by.a }

@@ -17,6 +17,17 @@ pub enum AlphaMode {
 }
 
 /// How a mesh looks, in the metallic-roughness model.
+///
+/// ```
+/// use pleach::{Color, Material};
+///
+/// let mut brass = Material::metal(Color::hex(0xb5a642));
+/// brass.roughness = 0.4;
+/// let mut car = pleach::sample::car();
+/// let bolt = car.find("/Front axle/Right wheel/Bolt[2]")?;
+/// car.edit(|edit| edit.add_material(brass).and_then(|brass| edit.assign_material([bolt.node()], brass)))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
@@ -53,7 +64,7 @@ impl Default for Material {
 
 impl Material {
     /// The most that [`line_width`](Self::line_width) and [`point_size`](Self::point_size) can be.
-    pub const WIDEST_STROKE: f32 = 32.0;
+    pub const MAX_STROKE_WIDTH: f32 = 32.0;
 
     /// Satin paint of this colour, translucent if the colour is.
     pub fn new(color: Color) -> Self {
@@ -82,11 +93,11 @@ impl Material {
         Self { metallic: 1.0, roughness: 0.35, ..Self::new(color) }
     }
 
-    /// Checks that every number is in its range. A scene does this when it is given a material.
+    /// Checks that every number is finite, and in its range if it has one. A scene does this when it is given a material.
     pub fn validate(&self) -> Result<(), GeometryError> {
         let fraction = |value: f32, what| require((0.0..=1.0).contains(&value), what, "from 0 to 1");
         let stroke = |pixels: f32, what| {
-            require(pixels > 0.0 && pixels <= Self::WIDEST_STROKE, what, "above 0 and at most 32 pixels")
+            require(pixels > 0.0 && pixels <= Self::MAX_STROKE_WIDTH, what, "above 0 and at most 32 pixels")
         };
         require_finite(self.color.is_finite() && self.emissive.is_finite(), "a material's colour")?;
         if let AlphaMode::Cutoff(cutoff) = self.alpha_mode {

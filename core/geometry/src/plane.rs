@@ -36,6 +36,7 @@ impl Plane {
 
     /// What gives that distance by a dot product with `point.extend(1.0)`, after a transform that only turns,
     /// moves and scales evenly.
+    #[doc(hidden)]
     pub fn equation_after(&self, transform: &DAffine3) -> DVec4 {
         let normal = transform.transform_vector3(self.normal).normalize();
         normal.extend(-normal.dot(transform.transform_point3(self.point)))

@@ -1,6 +1,7 @@
 //! Closed meshes of simple solids, with outward normals and numbered faces.
 //!
-//! Round solids have z as their axis and are cut into `segments` around it, from 3 to 4,096.
+//! Round solids have z as their axis and are cut into `slices` around it, from 3 to 4,096.
+//! [`Mesh::transformed`] puts one elsewhere.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
@@ -27,26 +28,26 @@ pub fn cuboid(size: DVec3) -> Result<Arc<Mesh>, GeometryError> {
     solid.build()
 }
 
-/// A cylinder centred on the origin.
-pub fn cylinder(radius: f64, height: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+/// A cylinder about z, centred on the origin.
+pub fn cylinder(radius: f64, height: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a cylinder's radius")?;
     require_positive(height, "a cylinder's height")?;
     let top = height / 2.0;
-    revolve(&[dvec2(0.0, -top), dvec2(radius, -top), dvec2(radius, top), dvec2(0.0, top)], segments)
+    revolve(&[dvec2(0.0, -top), dvec2(radius, -top), dvec2(radius, top), dvec2(0.0, top)], slices)
 }
 
 /// A cone with its base on the origin and its tip at z = `height`.
-pub fn cone(radius: f64, height: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+pub fn cone(radius: f64, height: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a cone's radius")?;
     require_positive(height, "a cone's height")?;
-    sweep(&flat_faces(&[DVec2::ZERO, dvec2(radius, 0.0), dvec2(0.0, height)]), segments)
+    sweep(&flat_faces(&[DVec2::ZERO, dvec2(radius, 0.0), dvec2(0.0, height)]), slices)
 }
 
 /// A sphere centred on the origin.
-pub fn sphere(radius: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+pub fn sphere(radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a sphere's radius")?;
-    check_segments(segments)?;
-    let rings = segments.div_ceil(2);
+    check_slices(slices)?;
+    let rings = slices.div_ceil(2);
     let meridian = (0..=rings).map(|ring| {
         let mut normal = DVec2::from_angle(PI * f64::from(ring) / f64::from(rings) - FRAC_PI_2);
         if ring % rings == 0 {
@@ -54,30 +55,30 @@ pub fn sphere(radius: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
         }
         ProfilePoint { position: normal * radius, normal }
     });
-    sweep(&[meridian.collect()], segments)
+    sweep(&[meridian.collect()], slices)
 }
 
-/// A ring centred on the origin: a tube of `tube_radius` around a circle of `radius`.
-pub fn torus(radius: f64, tube_radius: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+/// A ring about z, centred on the origin: a tube of `tube_radius` around a circle of `radius`.
+pub fn torus(radius: f64, tube_radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(tube_radius, "a torus's tube radius")?;
     require_positive(radius - tube_radius, "the radius of a torus's hole")?;
-    check_segments(segments)?;
-    let sides = segments.div_ceil(2).max(3);
+    check_slices(slices)?;
+    let sides = slices.div_ceil(2).max(3);
     let tube = (0..=sides).map(|side| {
         let normal = direction(side, sides);
         ProfilePoint { position: dvec2(radius, 0.0) + normal * tube_radius, normal }
     });
-    sweep(&[tube.collect()], segments)
+    sweep(&[tube.collect()], slices)
 }
 
 /// An arrow from the origin to z = `length`. Its head is three times as wide as its shaft.
-pub fn arrow(length: f64, shaft_radius: f64, segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+pub fn arrow(length: f64, shaft_radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(length, "an arrow's length")?;
     require_positive(shaft_radius, "an arrow's radius")?;
     let neck = length - (9.0 * shaft_radius).min(length / 2.0);
     let outline =
         [(0.0, 0.0), (shaft_radius, 0.0), (shaft_radius, neck), (3.0 * shaft_radius, neck), (0.0, length)];
-    sweep(&flat_faces(&outline.map(DVec2::from)), segments)
+    sweep(&flat_faces(&outline.map(DVec2::from)), slices)
 }
 
 /// The surface that a profile of (radius, z) points sweeps around the z axis.
@@ -85,7 +86,7 @@ pub fn arrow(length: f64, shaft_radius: f64, segments: u32) -> Result<Arc<Mesh>,
 /// The profile runs counter-clockwise round the material: upward on the outside. The result is closed if the
 /// profile ends where it starts, or starts and ends on the axis. A turn of more than 30° begins a new face,
 /// and lesser ones are shaded smoothly.
-pub fn revolve(profile: &[DVec2], segments: u32) -> Result<Arc<Mesh>, GeometryError> {
+pub fn revolve(profile: &[DVec2], slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     let valid = |point: &DVec2| point.is_finite() && point.x >= 0.0;
     require(profile.iter().all(valid), "a profile's points", "finite, with no negative radius")?;
     let mut faces: Vec<Vec<ProfilePoint>> = Vec::new();
@@ -100,7 +101,7 @@ pub fn revolve(profile: &[DVec2], segments: u32) -> Result<Arc<Mesh>, GeometryEr
             faces.push(piece);
         }
     }
-    sweep(&faces, segments)
+    sweep(&faces, slices)
 }
 
 #[derive(Clone, Copy)]
@@ -118,20 +119,22 @@ fn flat_faces(outline: &[DVec2]) -> Vec<Vec<ProfilePoint>> {
     outline.windows(2).filter_map(face).collect()
 }
 
-fn sweep(faces: &[Vec<ProfilePoint>], segments: u32) -> Result<Arc<Mesh>, GeometryError> {
-    check_segments(segments)?;
+fn sweep(faces: &[Vec<ProfilePoint>], slices: u32) -> Result<Arc<Mesh>, GeometryError> {
+    check_slices(slices)?;
+    let quads = faces.iter().map(|face| face.len() as u64 - 1).sum::<u64>() * u64::from(slices);
+    require(quads * 6 < 1 << 30, "the number of a mesh's indices", "below 2³⁰")?;
     let mut solid = Solid::default();
     for face in faces {
         let first = solid.positions.len() as u32;
         for point in face {
-            for segment in 0..segments {
-                let turn = |flat: DVec2| (direction(segment, segments) * flat.x).extend(flat.y);
+            for slice in 0..slices {
+                let turn = |flat: DVec2| (direction(slice, slices) * flat.x).extend(flat.y);
                 solid.vertex(turn(point.position), turn(point.normal));
             }
         }
         for (ring, ends) in (0..).zip(face.windows(2)) {
-            for segment in 0..segments {
-                let at = |up: u32, along: u32| first + (ring + up) * segments + (segment + along) % segments;
+            for slice in 0..slices {
+                let at = |up: u32, along: u32| first + (ring + up) * slices + (slice + along) % slices;
                 // On the axis a quad narrows to a triangle.
                 if ends[0].position.x > 0.0 {
                     solid.indices.extend([at(0, 0), at(0, 1), at(1, 1)]);
@@ -151,8 +154,8 @@ fn direction(step: u32, steps: u32) -> DVec2 {
     DVec2::from_angle(TAU * f64::from(step % steps) / f64::from(steps))
 }
 
-fn check_segments(segments: u32) -> Result<(), GeometryError> {
-    require((3..=4096).contains(&segments), "the number of segments", "from 3 to 4,096")
+fn check_slices(slices: u32) -> Result<(), GeometryError> {
+    require((3..=4096).contains(&slices), "the number of slices", "from 3 to 4,096")
 }
 
 #[derive(Default)]
@@ -205,7 +208,7 @@ mod tests {
         ];
         for (name, mesh, faces, area, volume) in solids {
             let mesh = mesh.unwrap();
-            assert_eq!(mesh.faces().len(), faces, "{name}");
+            assert_eq!(mesh.listed_faces().len(), faces, "{name}");
             assert!((mesh.area() / area - 1.0).abs() < 1e-3, "{name}: area {}", mesh.area());
             let enclosed = enclosed_volume(&[&mesh]).expect(name);
             assert!((enclosed / volume - 1.0).abs() < 1e-3, "{name}: volume {enclosed}");
@@ -227,5 +230,6 @@ mod tests {
         assert!(sphere(1.0, u32::MAX).is_err());
         assert!(torus(1.0, 2.0, 8).is_err());
         assert!(revolve(&[DVec2::X], 8).is_err());
+        assert!(revolve(&Vec::from_iter((0..50_000).map(|z| dvec2(1.0, z.into()))), 4096).is_err());
     }
 }

@@ -63,7 +63,7 @@ impl LocalRay {
     ///
     /// Working from that place keeps numbers as small as the object, however far away the ray began.
     #[inline]
-    pub fn closest_approach(&self, point: DVec3) -> (f64, DVec3) {
+    pub(crate) fn closest_approach(&self, point: DVec3) -> (f64, DVec3) {
         let offset = self.origin - point;
         let distance = -offset.dot(self.direction) / self.direction.length_squared();
         (distance, offset + self.direction * distance)

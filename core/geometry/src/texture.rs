@@ -52,6 +52,14 @@ pub struct TextureLevel {
 }
 
 /// An immutable sRGB image with its sampler. Two textures are equal if they hold the same bits.
+///
+/// ```
+/// use pleach::{Material, Sampler, Texture};
+///
+/// let mut material = Material::default();
+/// material.texture = Some(Texture::new([2, 1].into(), vec![255, 0, 0, 255, 0, 0, 255, 255], Sampler::default())?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Texture {
     stamp: Stamp,

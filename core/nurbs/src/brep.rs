@@ -9,6 +9,18 @@ use crate::{Curve, Meter, NurbsError, Surface, Tessellation, Tolerance, tessella
 ///
 /// The application chooses the ids, which are those of the mesh's faces, edges and vertices too. Faces that use the
 /// same edge meet without a crack.
+///
+/// ```
+/// use pleach::glam::DAffine3;
+/// use pleach::nurbs::{Brep, Curve, EdgeUse, Surface, Tolerance};
+///
+/// let mut disc = Brep::new();
+/// disc.add_closed_edge(1, &Curve::circle(DAffine3::IDENTITY, 10.0)?)?;
+/// disc.add_face(1, &Surface::plane(DAffine3::IDENTITY)?, [[EdgeUse::forward(1)]])?;
+/// let meshed = disc.tessellate(Tolerance::absolute(0.001)?)?;
+/// assert!(meshed.mesh().is_some_and(|mesh| (mesh.area() - 314.16).abs() < 0.1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Brep {
     pub(crate) vertices: Vec<(u64, DVec3)>,

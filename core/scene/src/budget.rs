@@ -12,10 +12,10 @@ pub(crate) struct Budget {
 impl Budget {
     /// What visiting one instance costs, where visiting one triangle costs one.
     pub(crate) const INSTANCE: u64 = 64;
-    /// What keeping a handle or issuing a draw costs.
+    /// What keeping a handle costs.
     pub(crate) const ALLOCATION: u64 = 1024;
 
-    /// 2³⁰ steps: about a thousand million triangles, 16 million instances or a million draws.
+    /// 2³⁰ steps: about a thousand million triangles, 16 million instances or a million handles.
     pub(crate) fn new(what: &'static str) -> Self {
         Self { steps: 1 << 30, what }
     }

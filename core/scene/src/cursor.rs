@@ -10,6 +10,18 @@ use crate::{Instance, LinkId, Node, NodeId, Scene, SceneError};
 ///
 /// It allocates only for the handles and paths that are asked for. A shared graph can expand beyond all
 /// patience, so look at [`Scene::counts`] first, or [`skip_children`](Self::skip_children).
+///
+/// ```
+/// let car = pleach::sample::car();
+/// let (mut cursor, mut bolts) = (car.walk(car.root_instance())?, Vec::new());
+/// while cursor.advance() {
+///     if cursor.node().name() == "Bolt" {
+///         bolts.push(cursor.world_transform().translation);
+///     }
+/// }
+/// assert_eq!(bolts.len(), 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Cursor<'a> {
     scene: &'a Scene,
     /// From the start down to the current instance.

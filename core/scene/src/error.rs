@@ -6,16 +6,16 @@ use crate::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SceneError {
-    /// The node was removed, or never was in this scene.
+    /// The node was removed, or no such id was ever given out here.
     #[error("{0} is not in the scene")]
     UnknownNode(NodeId),
-    /// The link was removed, or never was in this scene.
+    /// The link was removed, or no such id was ever given out here.
     #[error("{0} is not in the scene")]
     UnknownLink(LinkId),
-    /// The material was removed, or never was in this scene.
+    /// The material was removed, or no such id was ever given out here.
     #[error("{0} is not in the scene")]
     UnknownMaterial(MaterialId),
-    /// The saved view was removed, or never was in this scene.
+    /// The saved view was removed, or no such id was ever given out here.
     #[error("{0} is not in the scene")]
     UnknownSavedView(SavedViewId),
     /// The part has no body with this index.
@@ -25,14 +25,6 @@ pub enum SceneError {
         part: NodeId,
         /// The index.
         body: usize,
-    },
-    /// No mesh of the part has a face with this id.
-    #[error("{part} has no face {face}")]
-    UnknownFace {
-        /// The part.
-        part: NodeId,
-        /// The face's id.
-        face: u64,
     },
     /// The part has no such face, edge or vertex.
     #[error("{part} has no {subshape}")]

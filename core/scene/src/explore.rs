@@ -2,7 +2,7 @@
 //! this.
 
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use pleach_geometry::bvh::Branch;
 use pleach_geometry::glam::{DAffine3, DVec3};
@@ -11,10 +11,9 @@ use smallvec::SmallVec;
 
 use crate::budget::Budget;
 use crate::graph::{Descent, NodeKey};
+use crate::materials::material_or_default;
 use crate::pick::Way;
-use crate::{Body, Hit, Instance, MaterialId, RayOptions, Scene, SceneError};
-
-static DEFAULT_MATERIAL: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
+use crate::{Body, Hit, Instance, RayOptions, Scene, SceneError};
 
 /// Opens cells, within a budget of about a million instances beyond the number of links.
 #[derive(Debug)]
@@ -44,20 +43,6 @@ struct Place {
     way: Way,
 }
 
-/// The material with this id, or the one for bodies that have none.
-pub fn material_or_default(scene: &Scene, id: Option<MaterialId>) -> &Arc<Material> {
-    id.and_then(|id| scene.material(id).ok()).unwrap_or(&DEFAULT_MATERIAL)
-}
-
-/// The most pixels that any material lets a line or a point reach to each side.
-pub fn widest_radius(scene: &Scene) -> f64 {
-    let widest = scene.graph.widest_stroke.get_or_init(|| {
-        let materials = scene.materials().map(|(_, material)| material).chain([&*DEFAULT_MATERIAL]);
-        materials.map(|material| material.line_width.max(material.point_size)).fold(0.0, f32::max)
-    });
-    f64::from(*widest) * 0.5
-}
-
 /// Options for rays that meet only these living instances and what lies below them.
 pub fn rays_within<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> RayOptions {
     RayOptions::within(instances)
@@ -73,7 +58,7 @@ pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
         distance: (point - ray.origin()).dot(ray.direction()),
         body,
         element: None,
-        face: None,
+        listed_face: None,
         subshape: None,
     }
 }

@@ -16,6 +16,14 @@ use crate::{LinkId, NodeId, Scene, SceneError};
 /// Instances are made on demand and are cheap to clone, hash and compare; two with the same way are equal.
 /// One is alive while every link on its way is in the scene, so undoing a removal revives it. Reparenting and
 /// making unique give it another way, which [`Scene::follow`] finds.
+///
+/// ```
+/// let car = pleach::sample::car();
+/// let [front, rear] = [car.find("/Front axle/Left wheel")?, car.find("/Rear axle/Left wheel")?];
+/// assert!(front != rear && front.node() == rear.node() && front.link() == rear.link());
+/// assert_eq!(front.parent(), Some(&car.find("/Front axle")?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Instance(Arc<Chain>);
 
@@ -204,7 +212,8 @@ impl Scene {
     pub fn world_transform(&self, instance: &Instance) -> Result<DAffine3, SceneError> {
         // From the root downward, so that it agrees to the bit with what a cursor reports.
         let links = self.entries_of(instance)?;
-        Ok(links.iter().fold(DAffine3::IDENTITY, |world, entry| world * entry.link.transform))
+        let world = links.iter().fold(DAffine3::IDENTITY, |world, entry| world * entry.link.transform);
+        world.is_finite().then_some(world).ok_or(SceneError::Overflow)
     }
 
     /// Bounds in the world around what is visible inside the instance. They are cached and may be loose.

@@ -26,6 +26,7 @@ mod link;
 mod link_path;
 mod listener;
 mod look;
+pub mod materials;
 mod measure;
 mod node;
 mod numbers;
@@ -45,7 +46,7 @@ mod target;
 mod transaction;
 mod words;
 
-pub use attribute::{Blob, Ref, Value};
+pub use attribute::{Attribute, Blob, Ref, Value};
 pub use cache::Counts;
 pub use change::{Change, ChangeKind};
 pub use cursor::Cursor;

@@ -36,7 +36,7 @@ pub enum Role {
 }
 
 impl Link {
-    /// The layer mask of a new link, which every [`Subset`](crate::Subset) of layers lets through.
+    /// The layer mask of a new link.
     pub const ALL_LAYERS: u64 = u64::MAX;
 
     pub(crate) fn new(parent: NodeId, child: NodeId, transform: DAffine3) -> Self {

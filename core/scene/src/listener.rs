@@ -8,6 +8,18 @@ const BACKLOG: usize = 1 << 18;
 
 /// Reads what has changed in a scene since it last looked. Nothing is called back, and nothing is kept for a
 /// scene that has no listener.
+///
+/// ```
+/// use pleach::{ChangeKind, Listener};
+///
+/// let (mut car, mut listener) = (pleach::sample::car(), Listener::new());
+/// assert!(listener.read(&car).needs_resync());
+/// let axle = car.find("/Front axle")?;
+/// car.selection_mut().set([axle])?;
+/// assert!(listener.read(&car).includes(ChangeKind::Selection));
+/// assert!(listener.read(&car).is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Listener {
     /// The root instance tells one scene from another.

@@ -22,7 +22,7 @@ impl Scene {
     }
 
     /// What people call a link: its name, or else its node's, or else that node's kind.
-    pub fn label(&self, link: LinkId) -> Result<&str, SceneError> {
+    pub fn name_of(&self, link: LinkId) -> Result<&str, SceneError> {
         Ok(label(&self.graph, &self.graph.links[self.graph.link_key(link)?]))
     }
 

@@ -20,6 +20,20 @@ use crate::{
 /// A node may be linked any number of times, and everything derived from it is shared by those uses. Queries
 /// take `&Scene` and may run on many threads at once. For undo, put the scene in a
 /// [`Document`](crate::Document).
+///
+/// ```
+/// use pleach::glam::{DAffine3, DVec3};
+/// use pleach::{Body, Scene, Unit, primitives};
+///
+/// let mut scene = Scene::new().with_unit(Unit::Millimeter);
+/// scene.edit(|edit| {
+///     let pin = edit.add_part("Pin", [Body::new(primitives::cylinder(4.0, 30.0, 32)?, None)])?;
+///     edit.add_child(edit.root(), pin, DAffine3::IDENTITY)?;
+///     edit.add_child(edit.root(), pin, DAffine3::from_translation(DVec3::X * 15.0))
+/// })?;
+/// assert_eq!(scene.world_transform(&scene.find("/Pin[2]")?)?.translation.x, 15.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Scene {
     pub(crate) graph: Graph,
     pub(crate) ids: IdSource,
@@ -65,13 +79,13 @@ impl Scene {
     /// Says what the coordinates mean. Nothing is rescaled.
     #[must_use]
     pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
-        Self { unit: unit.into(), ..self }
+        Self { unit: unit.into(), revision: Stamp::fresh(), ..self }
     }
 
     /// Says which way is up. Nothing is turned.
     #[must_use]
     pub fn with_up_axis(self, up_axis: UpAxis) -> Self {
-        Self { up_axis, ..self }
+        Self { up_axis, revision: Stamp::fresh(), ..self }
     }
 
     /// Edits the scene without history, as an importer or an augmentation does.
@@ -82,6 +96,11 @@ impl Scene {
         &mut self,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
     ) -> Result<T, SceneError> {
+        self.try_edit(edit)
+    }
+
+    /// An [`edit`](Self::edit) that can fail with an error of the application's own.
+    pub fn try_edit<T, E>(&mut self, edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>) -> Result<T, E> {
         edit(&mut Edit { transaction: Transaction::without_history(self) })
     }
 

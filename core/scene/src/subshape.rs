@@ -5,7 +5,19 @@ use pleach_geometry::SubshapeKind;
 use crate::Node;
 
 /// One face, edge or vertex of a part. It outlives a change of mesh as long as its id does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// ```
+/// use pleach::{Subshape, SubshapeKind};
+///
+/// let mut car = pleach::sample::car();
+/// let shaft = car.find("/Front axle/Shaft")?;
+/// let [end, side] = [0, 1].map(|id| Subshape { body: 0, kind: SubshapeKind::Face, id });
+/// car.selection_mut().set_subshapes([(shaft.clone(), end), (shaft.clone(), side)])?;
+/// car.selection_mut().remove_subshapes([(shaft.clone(), end)])?;
+/// assert!(car.selection().subshapes(&shaft).eq([side]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Subshape {
     /// The index of the body in the part.
     pub body: usize,

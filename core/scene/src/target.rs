@@ -1,6 +1,20 @@
 use crate::{Instance, LinkId, LinkPath, MaterialId, NodeId, SavedViewId, Scene, SceneError};
 
 /// What is to get a look or an attribute. Ids and instances convert to it, and it says which uses are affected.
+///
+/// ```
+/// use pleach::Target;
+///
+/// let mut car = pleach::sample::car();
+/// let (axle, wheel) = (car.find("/Front axle")?, car.find("/Front axle/Left wheel")?);
+/// car.edit(|edit| edit.set_visible([&wheel], false))?;
+/// assert!(car.look(&car.find("/Rear axle/Left wheel")?)?.visible);
+///
+/// // The left wheel in every use of the axle.
+/// car.edit(|edit| edit.set_visible([Target::Within(axle.node(), wheel)], false))?;
+/// assert!(!car.look(&car.find("/Rear axle/Left wheel")?)?.visible);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {

@@ -13,6 +13,38 @@ pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// It has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has changed. It may
 /// also claim input before the scene gets it.
+///
+/// ```
+/// use pleach::{Augmentation, AugmentationError, Painter, Segment, TextStyle, Update, View, Watch};
+///
+/// /// Writes in a corner how many items are selected.
+/// #[derive(Default)]
+/// struct Counter {
+///     shown: Watch<(usize, f64)>,
+///     segment: Option<Segment>,
+/// }
+///
+/// impl Augmentation for Counter {
+///     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+///         let count = update.scene.selection().len();
+///         if self.shown.has_changed(update, (count, update.lens.pixel_ratio())) {
+///             let mut painter = Painter::new(update);
+///             painter.text(&format!("{count} selected"), [8.0; 2].into(), [0.0; 2], &TextStyle::default());
+///             self.segment = Some(painter.finish()?);
+///         }
+///         Ok(())
+///     }
+///
+///     fn segments(&self) -> &[Segment] {
+///         self.segment.as_slice()
+///     }
+/// }
+///
+/// let mut view = View::new([800, 600]);
+/// view.augmentations_mut().add(Counter::default());
+/// assert!(view.frame(&pleach::Scene::new())?.draws().count() > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Augmentation: Any + Send {
     /// Brings the segments up to date. The view calls it before each frame in which the augmentation is visible.
     ///

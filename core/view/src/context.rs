@@ -28,6 +28,7 @@ pub struct Context<'a> {
 
 /// Whether a handler keeps a signal from those after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Response {
     /// They get it too.
     Pass,

@@ -7,6 +7,12 @@ use crate::error::require;
 ///
 /// While it moves, it draws simpler meshes, and points for what is smaller than the error. Once it rests, it draws the
 /// exact picture, or as near to that as the limits allow.
+///
+/// ```
+/// let thirty_a_second = pleach::Detail::default().with_frame_time(std::time::Duration::from_millis(30));
+/// pleach::View::new([800, 600]).set_detail(thirty_a_second)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Detail {

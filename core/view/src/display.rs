@@ -6,7 +6,7 @@ use crate::error::{require, require_positive};
 /// How a view draws its scene. It changes neither the document nor what is picked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Display {
+pub struct DisplayStyle {
     /// What is drawn of each part.
     pub mode: DisplayMode,
     /// The colour of edges. By default they are dark on shaded parts, and otherwise stand out from the background.
@@ -49,7 +49,7 @@ pub enum Exposure {
     Lux(f64),
 }
 
-impl Display {
+impl DisplayStyle {
     /// Sets [`scene_lights`](Self::scene_lights).
     #[must_use]
     pub fn with_scene_lights(self, exposure: impl Into<Option<Exposure>>) -> Self {
@@ -76,7 +76,7 @@ impl DisplayMode {
     }
 }
 
-impl Default for Display {
+impl Default for DisplayStyle {
     fn default() -> Self {
         Self {
             mode: DisplayMode::default(),
@@ -89,7 +89,7 @@ impl Default for Display {
     }
 }
 
-impl From<DisplayMode> for Display {
+impl From<DisplayMode> for DisplayStyle {
     fn from(mode: DisplayMode) -> Self {
         Self { mode, ..Self::default() }
     }

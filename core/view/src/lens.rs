@@ -17,6 +17,15 @@ const IN_PLANE: f64 = 0.01;
 /// eye, along the line of sight and in world units.
 ///
 /// Two are equal if they show a scene alike, whatever stand-ins they know of.
+///
+/// ```
+/// let (car, mut view) = (pleach::sample::car(), pleach::View::new([800, 600]));
+/// view.fit_all(&car)?;
+/// let lens = view.lens();
+/// let hit = lens.pick(&car, lens.center(), &pleach::PickOptions::default())?.ok_or("a miss")?;
+/// assert!(lens.project(hit.point).is_some_and(|point| point.pixel.distance(lens.center()) < 0.01));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Lens {
     camera: Camera,

@@ -12,6 +12,16 @@ const CIRCLE_SIDES: u32 = 128;
 const MOST_BANDS: usize = 256;
 
 /// An area of the screen, in logical pixels: for hit tests, and for picking by box or lasso.
+///
+/// ```
+/// use pleach::{Occlusion, PickOptions, Region, View};
+///
+/// let (car, mut view) = (pleach::sample::car(), View::new([800, 600]));
+/// view.fit_all(&car)?;
+/// let (all, through) = (Region::rectangle([0.0; 2], [800.0, 600.0])?, PickOptions::default().with_occlusion(Occlusion::Through));
+/// assert_eq!(view.lens().instances_in(&car, &all, &through)?.len() as u64, car.counts(car.root())?.placed_parts);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Region {
     shape: Shape,
@@ -29,7 +39,7 @@ enum Shape {
 }
 
 /// The distance from a point to the nearest one on the straight line between two others.
-pub fn distance_to_segment(point: impl Into<DVec2>, start: impl Into<DVec2>, end: impl Into<DVec2>) -> f64 {
+pub fn distance_to_line(point: impl Into<DVec2>, start: impl Into<DVec2>, end: impl Into<DVec2>) -> f64 {
     let (point, start, end) = (point.into(), start.into(), end.into());
     point.distance(start.lerp(end, nearest_on_segment(point, start, end)))
 }

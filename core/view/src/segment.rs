@@ -9,10 +9,21 @@ use pleach_scene::{Body, LinkId, Scene, SceneError};
 use crate::compose::screen_passes;
 use crate::error::require_scale_factor;
 use crate::pane::Pane;
-use crate::{Inset, Reference, StandIns, ViewError};
+use crate::{Echo, Inset, StandIns, ViewError};
 
 /// A small scene that an augmentation owns. It is drawn with the view's scene, but is never saved, selected or
 /// counted in that scene's bounds.
+///
+/// ```
+/// use pleach::glam::DAffine3;
+/// use pleach::{Color, Echo, Material, Placement, Segment, primitives};
+///
+/// let (car, red) = (pleach::sample::car(), Material::unlit(Color::hex(0xff0000)));
+/// let mut segment = Segment::new(Placement::OnTop);
+/// segment.add("Up", primitives::arrow(900.0, 15.0, 16)?, red.clone(), DAffine3::IDENTITY)?;
+/// segment.echoes.push(Echo::edges([car.find("/Front axle")?], red));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Segment {
@@ -20,7 +31,7 @@ pub struct Segment {
     /// its display mode leaves them as they are. Their lines have soft borders, and hide nothing.
     pub scene: Scene,
     /// Instances of the view's scene, drawn once more in another style.
-    pub references: Vec<Reference>,
+    pub echoes: Vec<Echo>,
     /// What counts as pieces of the scene's instances. They lie in the world, whatever the placement.
     pub stand_ins: StandIns,
     /// How it mixes with the view's scene.
@@ -41,10 +52,10 @@ pub enum Placement {
     World,
     /// Over the scene and over earlier segments. Its own parts still hide each other.
     OnTop,
-    /// In a corner of the picture, with a depth of its own. Its references are not drawn.
+    /// In a corner of the picture, with a depth of its own. Its echoes are not drawn.
     Inset(Inset),
     /// Flat on the picture and over all but later insets, in logical pixels with y downward. Its parts are unlit, and are drawn
-    /// in the order of their links. It has at most 65,536 instances, and its references are not drawn.
+    /// in the order of their links. It has at most 65,536 instances, and its echoes are not drawn.
     Screen,
 }
 

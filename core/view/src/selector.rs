@@ -104,7 +104,7 @@ impl Selecting {
             }
             return Ok(Response::Pass);
         };
-        let (was_shown, step) = (grip.drag.is_dragging(), grip.drag.follow(signal, context.input));
+        let (was_shown, step) = (grip.drag.is_dragging(), grip.drag.track(signal, context.input));
         context.wishes.frame |= step.is_some() && (was_shown || grip.drag.is_dragging());
         match step {
             // A locked pointer looks around.

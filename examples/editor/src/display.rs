@@ -6,8 +6,8 @@ use clap::error::ErrorKind;
 use pleach::frame::Pass;
 use pleach::glam::DVec3;
 use pleach::{
-    Axes, Display, DisplayMode, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene, Scope,
-    Section, Statistics, View, ViewCube,
+    Axes, DisplayMode, DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene,
+    Scope, Section, Statistics, View, ViewCube,
 };
 
 #[derive(clap::Args)]
@@ -78,7 +78,7 @@ impl Options {
 
     pub(crate) fn apply(&self, view: &mut View, scene: &Scene) -> Result<()> {
         view.set_display(
-            Display::from(DisplayMode::from(self.mode))
+            DisplayStyle::from(DisplayMode::from(self.mode))
                 .with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
         )?;
         let all = view.augmentations_mut();
@@ -89,7 +89,7 @@ impl Options {
             let middle = if aabb.is_empty() { DVec3::ZERO } else { aabb.center() };
             let mut section = Section::new(Plane::new(point.unwrap_or(middle), -direction)?);
             if !self.shows(Shown::SectionHandles) {
-                (section.frame_color, section.handles) = (None, None);
+                (section.border_color, section.handles) = (None, None);
             }
             all.add(section);
         }

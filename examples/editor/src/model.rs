@@ -51,7 +51,7 @@ impl Model {
                 pleach::import_with(file, &reading.options()?.with_progress(progress::bar("Reading")))?;
             return Ok(Self { name, document: Document::new(imported.scene), warnings: imported.warnings });
         }
-        let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::load)?;
+        let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::open_copy)?;
         let unused = (reading.unit.is_some() || reading.up.is_some()).then(|| {
             "a document has its own unit and up axis, so those that were given are not used".to_owned()
         });

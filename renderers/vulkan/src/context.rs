@@ -150,7 +150,7 @@ impl Drop for Context {
 
 impl<T: Copy> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: the handle is this value's alone, and nothing is in flight.
+        // SAFETY: the handle is this value's alone, and no submission that uses it is in flight.
         unsafe { (self.destroy)(&self.context.device, self.handle, None) }
     }
 }

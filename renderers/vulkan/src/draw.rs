@@ -100,7 +100,7 @@ impl Drawer<'_> {
             self.uniforms.write(PASS_BINDING).buffer_info(&pass),
             self.uniforms.write(DRAW_BINDING).buffer_info(&draw),
         ];
-        // SAFETY: nothing is in flight, and this recording has not bound the set yet.
+        // SAFETY: the set is this lane's, whose last submission is done, and this recording has not bound the set yet.
         unsafe { self.commands.device.update_descriptor_sets(&writes, &[]) };
     }
 

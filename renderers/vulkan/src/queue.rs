@@ -61,7 +61,7 @@ impl Queue {
         self.wait()?;
         let (device, buffers) = (&self.context.device, [self.buffer]);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: nothing is in flight.
+        // SAFETY: this lane's last submission is done.
         unsafe {
             device.reset_fences(&[self.done.handle]).map_err(failed)?;
             device.reset_command_pool(self.pool.handle, Default::default()).map_err(failed)?;

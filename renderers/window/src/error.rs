@@ -2,6 +2,8 @@ use pleach_frame::RenderError;
 use pleach_view::ViewError;
 use winit::error::{EventLoopError, OsError};
 
+use crate::TickError;
+
 /// Why a window could not be opened or kept going.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,6 +17,9 @@ pub enum WindowError {
     /// The view failed.
     #[error(transparent)]
     View(#[from] ViewError),
+    /// The application's own call after a tick failed.
+    #[error(transparent)]
+    Application(TickError),
 }
 
 impl From<OsError> for WindowError {

@@ -8,10 +8,12 @@
 mod error;
 mod events;
 mod output;
+mod tick;
 mod viewer;
 mod window;
 
 pub use error::WindowError;
+pub use tick::{Tick, TickError};
 pub use viewer::Viewer;
 pub use window::Window;
 pub use winit;

@@ -1,26 +1,35 @@
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use pleach_frame::RendererOptions;
 use pleach_scene::Document;
-use pleach_view::{PointerEvent, View};
+use pleach_view::{Modifiers, View};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow as Wait, EventLoop};
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::Key;
 use winit::window::{WindowAttributes, WindowId};
 
-use crate::{Window, WindowError};
+use crate::{Tick, TickError, Window, WindowError};
 
 const TICK: Duration = Duration::from_millis(20);
 
 /// One view of a document in a window, with the loop that keeps it going. It draws only when something has changed.
 ///
 /// winit allows one loop in a process, on its main thread.
+///
+/// ```no_run
+/// let (mut document, mut view) = (pleach::Document::new(pleach::sample::car()), pleach::View::new([1024, 640]));
+/// view.fit_all(document.scene())?;
+/// let options = pleach::RendererOptions::default().with_backend(pleach::Backend::OpenGl);
+/// pleach::window::Viewer::new("Car").with_options(options).run(&mut document, &mut view)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Viewer {
     title: String,
     options: RendererOptions,
+    has_undo_keys: bool,
 }
 
 struct Running<'a, F> {
@@ -36,7 +45,7 @@ struct Running<'a, F> {
 impl Viewer {
     /// A viewer whose window has this title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), options: RendererOptions::default() }
+        Self { title: title.into(), options: RendererOptions::default(), has_undo_keys: true }
     }
 
     /// Says which backend starts, and how.
@@ -45,18 +54,42 @@ impl Viewer {
         Self { options, ..self }
     }
 
-    /// Opens a window of the view's size, and returns when it is closed or anything fails.
-    pub fn run(self, document: &mut Document, view: &mut View) -> Result<(), WindowError> {
-        self.run_with(document, view, |_, _, _| ControlFlow::Continue(()))
+    /// Says whether Ctrl+Z undoes, and Ctrl+Y or Ctrl+Shift+Z redoes, by the letters on the keys. By default they do.
+    #[must_use]
+    pub fn with_undo_keys(self, has_undo_keys: bool) -> Self {
+        Self { has_undo_keys, ..self }
     }
 
-    /// The same, with a call after each tick. That gets the tick's pointer events, can read the view's
-    /// [`input`](View::input) and edit the document, and closes the window with `Break`.
+    /// Opens a window of the view's size, and returns when it is closed or anything fails.
+    ///
+    /// # Panics
+    ///
+    /// winit does on any thread but the main one.
+    pub fn run(self, document: &mut Document, view: &mut View) -> Result<(), WindowError> {
+        self.run_with(document, view, |_| Ok(()))
+    }
+
+    /// The same, with a call after each tick. An error from that closes the window.
+    ///
+    /// ```no_run
+    /// use pleach::{Document, Key, View, window::Viewer};
+    ///
+    /// let (mut document, mut view) = (Document::open("car.pleach")?.latest(), View::new([1024, 640]));
+    /// view.bindings_mut().bind("app:save", Key::F2);
+    /// Viewer::new("Car").run_with(&mut document, &mut view, |tick| {
+    ///     if tick.view.input().actions().was_pressed("app:save") {
+    ///         tick.document.save()?;
+    ///     }
+    ///     tick.set_title(if tick.document.is_modified() { "Car*" } else { "Car" });
+    ///     Ok(())
+    /// })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run_with(
         self,
         document: &mut Document,
         view: &mut View,
-        after_tick: impl FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>,
+        after_tick: impl FnMut(&mut Tick<'_>) -> Result<(), TickError>,
     ) -> Result<(), WindowError> {
         let mut running = Running {
             viewer: self,
@@ -73,7 +106,7 @@ impl Viewer {
     }
 }
 
-impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> Running<'_, F> {
+impl<F: FnMut(&mut Tick<'_>) -> Result<(), TickError>> Running<'_, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
         let size = LogicalSize::<u32>::from(self.view.size().max([1; 2].into()).to_array());
         let attributes = WindowAttributes::default().with_title(&self.viewer.title).with_inner_size(size);
@@ -82,18 +115,39 @@ impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> R
     }
 
     fn tick(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
-        if self.view.needs_tick(self.document.scene()) {
-            let events = self.view.tick(self.document, Instant::now())?;
-            if (self.after_tick)(self.document, self.view, events).is_break() {
-                event_loop.exit();
+        let Some(window) = self.window.as_mut().filter(|_| self.view.needs_tick(self.document.scene()))
+        else {
+            return Ok(());
+        };
+        let events = self.view.tick(self.document, Instant::now())?;
+        let title = &mut self.viewer.title;
+        let mut tick = Tick { document: self.document, view: self.view, window, events, title, event_loop };
+        (self.after_tick)(&mut tick).map_err(WindowError::Application)
+    }
+
+    fn travel(&mut self, event_loop: &ActiveEventLoop, key: &KeyEvent) -> Result<(), WindowError> {
+        let Key::Character(letter) = &key.logical_key else { return Ok(()) };
+        let letter = letter.to_lowercase();
+        if self.viewer.has_undo_keys && key.state.is_pressed() && ["z", "y"].contains(&&*letter) {
+            // What came before must be done first, and tells which modifiers are held.
+            self.tick(event_loop)?;
+            match (&*letter, self.view.input().modifiers()) {
+                ("z", Modifiers::CTRL) => _ = self.document.undo(),
+                ("y", Modifiers::CTRL) => _ = self.document.redo(),
+                ("z", held) if held == Modifiers::CTRL | Modifiers::SHIFT => _ = self.document.redo(),
+                _ => {}
             }
         }
         Ok(())
     }
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<(), WindowError> {
-        if *event == WindowEvent::RedrawRequested {
-            self.tick(event_loop)?;
+        match event {
+            WindowEvent::RedrawRequested => self.tick(event_loop)?,
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                self.travel(event_loop, event)?
+            }
+            _ => {}
         }
         let (Some(window), view) = (&mut self.window, &mut *self.view) else { return Ok(()) };
         match *event {
@@ -117,9 +171,7 @@ impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> R
     }
 }
 
-impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> ApplicationHandler
-    for Running<'_, F>
-{
+impl<F: FnMut(&mut Tick<'_>) -> Result<(), TickError>> ApplicationHandler for Running<'_, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.window.is_none() {
             let result = self.open(event_loop);
@@ -145,7 +197,11 @@ impl<F: FnMut(&mut Document, &mut View, Vec<PointerEvent>) -> ControlFlow<()>> A
         }
         // After a draft, the view waits for a lull without needing frames.
         let is_waiting = self.view.needs_tick(self.document.scene()) && !self.is_hidden;
-        event_loop.set_control_flow(if is_waiting { Wait::wait_duration(TICK) } else { Wait::Wait });
+        event_loop.set_control_flow(if is_waiting {
+            ControlFlow::wait_duration(TICK)
+        } else {
+            ControlFlow::Wait
+        });
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

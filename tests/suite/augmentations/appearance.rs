@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Appearance, Body, Color, Coloring, Display, DisplayMode, Highlight, Instance, Key, PickOptions, Region,
-    Scene, Scope, Target, Topology, Value,
+    Appearance, Body, Color, Coloring, DisplayMode, DisplayStyle, Highlight, Instance, Key, PickOptions,
+    Region, Scene, Scope, Target, Topology, Value,
 };
 
 use crate::interaction::Desk;
@@ -88,7 +88,7 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
             let own =
                 holders.into_iter().find_map(|holder| palette(scene.attribute(holder, "app:kind").unwrap()?));
             let color = if is_ghost {
-                Display::default().ghost_color
+                DisplayStyle::default().ghost_color
             } else {
                 own.unwrap_or(Color::linear(0.42, 0.43, 0.45))
             };
@@ -182,7 +182,7 @@ fn each_mode_draws_its_own_of_surfaces_edges_and_contours() {
         });
         assert_eq!(Vec::<String>::from_iter(found), expected);
     }
-    let mut display = Display::default();
+    let mut display = DisplayStyle::default();
     display.edge_width = 0.0;
     assert!(desk.view.set_display(display).unwrap_err().to_string().contains("line width"));
 }

@@ -2,8 +2,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use pleach::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach::{
-    AugmentationId, Body, Button, Event, Gizmo, GizmoFrame, GizmoKind, GizmoPivot, Handle, Instance, Key,
-    Motion, Plane, Scene, Scope, Section, SnapKind, SnapMarker, Snapping, Subshape, SubshapeKind, Unit,
+    AugmentationId, Body, Button, Event, Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Handle, Instance,
+    Key, Motion, Plane, Scene, Scope, Section, SnapKind, SnapMarker, Snapping, Subshape, SubshapeKind, Unit,
     sample,
 };
 
@@ -93,7 +93,7 @@ fn the_gizmo_heeds_a_turned_stretched_or_mirrored_parent() {
         assert_eq!(desk.steps(), ["Move"]);
 
         // Its own x runs along the world's y, one way or the other.
-        desk.change(id).frame = GizmoFrame::Local;
+        desk.change(id).orientation = GizmoOrientation::Local;
         assert!(
             (desk.handle(id, Handle::Arrow(0)).y - desk.pixel_of([13.0, stretch, 0.0]).y) * stretch < 0.0
         );
@@ -104,17 +104,19 @@ fn the_gizmo_heeds_a_turned_stretched_or_mirrored_parent() {
 
 #[test]
 fn turning_and_scaling_are_exact_in_the_world_under_any_parent() {
-    for (stretch, frame) in [(2.0, GizmoFrame::World), (-2.0, GizmoFrame::World), (-2.0, GizmoFrame::Local)] {
+    for (stretch, frame) in
+        [(2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::Local)]
+    {
         let (mut desk, child) = under_a_parent(stretch);
         let (id, first) = (desk.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses), desk.pose_of(&child));
-        desk.change(id).frame = frame;
+        desk.change(id).orientation = frame;
         let (start, center) = (desk.handle(id, Handle::Ring(2)), desk.pixel_of(first.translation));
         desk.send(drag(Button::Primary, start, center + DVec2::from_angle(-0.5).rotate(start - center)));
         assert!(desk.pose_of(&child).matrix3.abs_diff_eq(DMat3::from_rotation_z(0.5) * first.matrix3, 1e-9));
         assert_near(desk.position_of(&child), first.translation);
 
         let turned = desk.pose_of(&child).matrix3;
-        (desk.change(id).kind, desk.change(id).frame) = (GizmoKind::Scale, GizmoFrame::Local);
+        (desk.change(id).kind, desk.change(id).orientation) = (GizmoKind::Scale, GizmoOrientation::Local);
         let outward = (desk.handle(id, Handle::Stretch(1)) - center).normalize();
         desk.pull(id, Handle::Stretch(1), outward * 48.0);
         assert!(

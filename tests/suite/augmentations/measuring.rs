@@ -110,3 +110,12 @@ fn a_point_stays_when_its_mesh_is_replaced_by_the_same_shape_in_another_order() 
         desk.get(id).measurements[0].anchors().iter().map(|anchor| anchor.position(desk.scene()).unwrap());
     assert_eq!(Vec::from_iter(places), [-20.0, 20.0].map(|x| DVec3::new(x, 20.0, 20.0)));
 }
+
+#[test]
+fn without_any_target_it_measures_between_faces() {
+    let (mut desk, _) = two_uses();
+    let id = desk.add(Measure::new(MeasureKind::Distance));
+    desk.change(id).snapping = pleach::Snapping::default();
+    [[217.0, 183.0], [307.0, 183.0]].into_iter().for_each(|pixel| desk.tap(pixel.into()));
+    assert_eq!(desk.names(id), ["90 mm"]);
+}

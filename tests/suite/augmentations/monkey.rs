@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use pleach::glam::{DVec2, DVec3};
 use pleach::{
-    Axes, Display, DisplayMode, Event, Exposure, Gizmo, GizmoFrame, GizmoKind, Grid, Highlight, Key, Measure,
-    MeasureKind, Plane, RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips, ViewCube,
+    Axes, DisplayMode, DisplayStyle, Event, Exposure, Gizmo, GizmoKind, GizmoOrientation, Grid, Highlight,
+    Key, Measure, MeasureKind, Plane, RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips, ViewCube,
 };
 
 use crate::interaction::monkey::event;
@@ -17,7 +17,7 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
         let (mut random, (mut desk, cubes)) = (fastrand::Rng::with_seed(round), Desk::with_three_cubes());
         let mode =
             [DisplayMode::ShadedWithEdges, DisplayMode::HiddenLine, DisplayMode::XRay][round as usize % 3];
-        desk.view.set_display(Display::from(mode).with_scene_lights(Exposure::Automatic)).unwrap();
+        desk.view.set_display(DisplayStyle::from(mode).with_scene_lights(Exposure::Automatic)).unwrap();
         let all = desk.view.augmentations_mut();
         _ = (
             all.add(Highlight::default()),
@@ -42,7 +42,7 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
                     desk.change(gizmo).kind =
                         random.choice([GizmoKind::Translate, GizmoKind::Rotate, GizmoKind::Scale]).unwrap()
                 }
-                1 => desk.change(gizmo).frame = GizmoFrame::Local,
+                1 => desk.change(gizmo).orientation = GizmoOrientation::Local,
                 2 => {
                     desk.change(measure).kind =
                         random.choice([None, Some(MeasureKind::Distance), Some(MeasureKind::Angle)]).unwrap()

@@ -44,7 +44,7 @@ fn assert_marks(
 
 #[test]
 fn gizmos_are_drawn_whole_also_where_a_section_has_cut_their_part_away() {
-    let (mut backends, HandleStyle { colors: [red, green, blue], neutral, .. }) =
+    let (mut backends, HandleStyle { axis_colors: [red, green, blue], neutral, .. }) =
         (Backends::new(), HandleStyle::default());
     let cut: fn(&mut Desk) = |desk| {
         _ = desk
@@ -67,7 +67,7 @@ fn gizmos_are_drawn_whole_also_where_a_section_has_cut_their_part_away() {
 #[test]
 fn axes_view_cube_and_grid_are_drawn() {
     let (mut backends, cube, [red, green, _]) =
-        (Backends::new(), ViewCube::default(), Axes::default().colors);
+        (Backends::new(), ViewCube::default(), Axes::default().axis_colors);
     assert_marks(&mut backends, Axes::default(), |_| (), &[([80, 340], red), ([60, 320], green)]);
     let marks = [([334, 50], cube.hover_color)];
     assert_marks(&mut backends, cube, |desk| _ = desk.send([to([334.0, 66.0])]), &marks);
@@ -144,7 +144,7 @@ fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_ids() {
     let mut desk = Desk::new(scene_of(cube_with_a_hole(), Material::unlit(RED), [DAffine3::IDENTITY]));
     let (mut backends, mut section) =
         (Backends::new(), Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap()));
-    (section.handles, section.frame_color, section.outline_color) = (None, None, Some(RED.with_alpha(0.0)));
+    (section.handles, section.border_color, section.outline_color) = (None, None, Some(RED.with_alpha(0.0)));
     desk.view.augmentations_mut().add(section);
     picture(&mut backends, &mut desk).assert_each("800 square millimetres", |image| area(image, RED) == 800);
     for renderer in &mut backends.renderers {

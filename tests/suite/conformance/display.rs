@@ -1,7 +1,7 @@
 use pleach::frame::Blending;
 use pleach::glam::{DAffine3, DVec2, DVec3, UVec2};
 use pleach::{
-    Appearance, Color, Coloring, Display, DisplayMode, Exposure, Highlight, Image, Light, LightKind,
+    Appearance, Color, Coloring, DisplayMode, DisplayStyle, Exposure, Highlight, Image, Light, LightKind,
     Material, Plane, Samples, Scene, Section, StandardView, UpAxis, View, ViewStack, primitives, sample,
 };
 
@@ -11,7 +11,7 @@ use crate::scenes::{
 };
 
 fn with_green_edges(view: &mut View, mode: DisplayMode) {
-    let mut display = Display::from(mode);
+    let mut display = DisplayStyle::from(mode);
     display.edge_color = Some(GREEN);
     view.set_display(display).unwrap();
 }
@@ -275,7 +275,7 @@ fn lines_keep_to_their_parts_and_outlines_are_whole_in_every_standard_view() {
     let (car, mut backends) = (sample::car(), Backends::new());
     for (side, projection) in [(Back, 1), (Right, 1), (Top, 1), (Isometric, 0)] {
         let mut view = view_from_above(320, PROJECTIONS[projection]);
-        view.set_background(RED);
+        view.set_background(RED).unwrap();
         view.look_from(side, car.up_axis());
         view.fit_all(&car).unwrap();
         let shaded = backends.draw(&view.frame(&car).unwrap()).images.remove(0).1;
@@ -308,7 +308,7 @@ fn caps_of_overlapping_solids_do_not_flicker_and_a_part_that_only_touches_the_pl
             view_from_above(128, projection),
             Section::new(Plane::new(DVec3::ZERO, -pose.matrix3.z_axis).unwrap()),
         );
-        (section.handles, section.frame_color) = (None, None);
+        (section.handles, section.border_color) = (None, None);
         with_green_edges(&mut view, DisplayMode::ShadedWithEdges);
         let id = view.augmentations_mut().add(section);
         let inside = || (0..144).map(|step| UVec2::new(58 + step % 12, 58 + step / 12));

@@ -65,7 +65,7 @@ fn stacked_views_make_one_picture() {
         (Color::WHITE.with_alpha(0.0), 32.0, [[0.0, 0.0], [0.25, 0.25]]),
     ] {
         let mut view = flat_view();
-        view.set_background(background);
+        view.set_background(background).unwrap();
         view.set_camera(view.camera().with_height(height).unwrap());
         stack.add(view, corners[0], corners[1]).unwrap();
     }
@@ -92,7 +92,7 @@ fn a_translucent_background_is_laid_once_over_the_view_below() {
     let mut stack = ViewStack::new([SIDE, SIDE]);
     for background in [BLUE, RED.with_alpha(0.5)] {
         let mut view = flat_view();
-        view.set_background(background);
+        view.set_background(background).unwrap();
         stack.add(view, [0.0; 2], [1.0; 2]).unwrap();
     }
     Backends::new()

@@ -1,6 +1,6 @@
 use pleach::frame::{DepthPolicy, Pass, Rect};
 use pleach::glam::{DAffine3, DMat4, DVec2, UVec2};
-use pleach::{Color, Frame, Material, Placement, Reference, RenderError, Scene, Segment};
+use pleach::{Color, Echo, Frame, Material, Placement, RenderError, Scene, Segment};
 
 use super::{Backends, Pictures};
 use crate::scenes::{BLUE, GREEN, RED, Still, at, flat_view, put, scene_of, square};
@@ -54,7 +54,7 @@ fn a_reference_repaints_one_use_of_a_part() {
     // Each in turn, so that some start in the middle of the block.
     for (link, x) in links.into_iter().zip([-20, 0, 20]) {
         let (mut segment, mut view) = (Segment::default(), flat_view());
-        segment.references.push(Reference::surface(scene.instance([link]), Material::unlit(GREEN)));
+        segment.echoes.push(Echo::surface(scene.instance([link]), Material::unlit(GREEN)));
         view.augmentations_mut().add(Still(segment));
         let pictures = backends.draw(&view.frame(&scene).unwrap());
         pictures.assert_shows([x, 0], GREEN);
@@ -104,7 +104,7 @@ fn a_bad_frame_is_refused_and_the_next_one_is_drawn() {
 #[test]
 fn pictures_can_change_size_and_be_empty() {
     let (mut backends, mut view) = (Backends::new(), flat_view());
-    view.set_background(GREEN);
+    view.set_background(GREEN).unwrap();
     for [width, height] in [[1, 1], [333, 7], [5, 129]] {
         view.set_size([width, height]);
         backends.draw(&view.frame(&Scene::new()).unwrap()).assert_area(GREEN, (width * height) as usize);

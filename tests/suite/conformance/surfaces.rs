@@ -38,7 +38,7 @@ fn a_square_covers_exactly_its_pixels_with_y_up() {
 #[test]
 fn srgb_colours_come_out_as_they_went_in() {
     let (paint, mut view) = (Color::hex(0x8040c0), flat_view());
-    view.set_background(Color::hex(0x1e90a0));
+    view.set_background(Color::hex(0x1e90a0)).unwrap();
     let scene = scene_of(square(10.0).build().unwrap(), Material::unlit(paint), [DAffine3::IDENTITY]);
     let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
     pictures.assert_each("the paint", |image| difference(pixel(image, [0, 0]), [0x80, 0x40, 0xc0, 255]) <= 1);
@@ -168,7 +168,7 @@ fn far_surfaces_keep_their_order_when_the_target_is_close() {
 #[test]
 fn a_clear_background_stays_clear_and_does_not_tint() {
     let mut view = flat_view();
-    view.set_background(GREEN.with_alpha(0.0));
+    view.set_background(GREEN.with_alpha(0.0)).unwrap();
     let scene =
         scene_of(square(10.0).build().unwrap(), Material::unlit(RED.with_alpha(0.5)), [DAffine3::IDENTITY]);
     let pictures = Backends::new().draw(&view.frame(&scene).unwrap());

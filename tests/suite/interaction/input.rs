@@ -157,7 +157,7 @@ fn numbers_that_are_not_finite_are_refused_at_the_door() {
     for event in [
         to([f64::NAN, 0.0]),
         Event::PointerMoved(Pointer::pen([0.0; 2], f64::NAN)),
-        Event::Motion(DVec2::INFINITY),
+        Event::RawMotion(DVec2::INFINITY),
         Event::Wheel(Wheel::Pixels(DVec2::NAN)),
         Event::Axis(0, 2.0),
         Event::Resized { size: UVec2::ONE, scale_factor: 0.0 },

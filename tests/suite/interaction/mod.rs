@@ -8,6 +8,7 @@ mod pointing;
 mod selecting;
 mod stacks;
 mod ticks;
+mod tools;
 
 use std::time::{Duration, Instant};
 

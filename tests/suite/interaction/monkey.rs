@@ -51,7 +51,7 @@ pub(crate) fn event(random: &mut fastrand::Rng) -> Event {
         93..95 => Event::PointerLeft(pointer.id),
         95 => Event::PointerCancelled(pointer.id),
         96 => Event::FocusLost,
-        97 if random.bool() => Event::Motion(position * 0.01),
+        97 if random.bool() => Event::RawMotion(position * 0.01),
         97 => Event::PointerLocked(random.u8(..3) == 0),
         _ => Event::Resized {
             size: UVec2::splat(random.choice([0, 1, 400, 400, 400, 400, 600]).unwrap()),
@@ -71,7 +71,7 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
         desk.document.selection_mut().set(&cubes).unwrap();
         let mut add = |alpha: f32, left: f64| {
             let mut view = view_from_above(400, Projection::Orthographic);
-            view.set_background(Color::BLACK.with_alpha(alpha));
+            view.set_background(Color::BLACK.with_alpha(alpha)).unwrap();
             view.set_multi_touch(if random.bool() { MultiTouch::Merge } else { MultiTouch::Pinch });
             let orbit = if random.bool() { Orbit::Arcball } else { Orbit::Turntable };
             view.set_navigation(Navigation::default().with_orbit(orbit).with_pivot(Pivot::Pointer)).unwrap();

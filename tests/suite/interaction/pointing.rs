@@ -31,7 +31,7 @@ fn nothing_is_lost_when_a_whole_visit_falls_in_one_tick() {
     let told = events.iter().map(|event| (event.kind, &event.instance));
     assert!(told.eq([(Enter, &a), (Down, &a), (Up, &a), (Click, &a), (Leave, &a), (Click, &b)]));
     assert!(
-        events.is_sorted_by(|a, b| a.stamp < b.stamp)
+        events.is_sorted_by(|a, b| a.sequence < b.sequence)
             && events.iter().all(|event| event.tick == 2 && event.time == desk.now)
     );
     assert!(events[1].hit.point.abs_diff_eq(DVec3::new(-100.0, 0.0, 20.0), 1e-9));
@@ -185,7 +185,7 @@ fn a_locked_pointer_points_through_the_middle_and_looks_around() {
     assert_eq!(kinds(desk.send([to([100.0, 200.0])].into_iter().chain(click([5.0; 2])))), [Enter, Click]);
     let eye = desk.view.camera().eye();
     assert_eq!(
-        kinds(desk.send([down([5.0; 2])].into_iter().chain([Event::Motion(DVec2::new(0.0, -10.0)); 5]))),
+        kinds(desk.send([down([5.0; 2])].into_iter().chain([Event::RawMotion(DVec2::new(0.0, -10.0)); 5]))),
         [Leave]
     );
     assert!(desk.view.camera().eye().abs_diff_eq(eye, 1e-9) && desk.view.camera().target().y > 100.0);

@@ -10,7 +10,7 @@ use crate::scenes::{at, view_from_above};
 /// Adds a view with one unit to a pixel, in a window that is 400 high.
 fn add(stack: &mut ViewStack, background: Color, [left, right]: [f64; 2]) -> ViewId {
     let mut view = view_from_above(400, Projection::Orthographic);
-    view.set_background(background);
+    view.set_background(background).unwrap();
     stack.add(view, [left, 0.0], [right, 1.0]).unwrap()
 }
 
@@ -89,7 +89,7 @@ fn the_last_drawn_view_is_asked_first_and_only_a_transparent_one_lets_a_miss_thr
         .unwrap();
     assert_eq!(send(&mut stack, &mut desk, []), [(below, Leave), (above, Enter)]);
     desk.document.undo();
-    stack.get_mut(above).unwrap().set_background(Color::BLACK);
+    stack.get_mut(above).unwrap().set_background(Color::BLACK).unwrap();
     assert_eq!(
         (send(&mut stack, &mut desk, click([100.0, 200.0])), desk.selected()),
         (vec![(above, Leave)], vec![])
@@ -108,7 +108,7 @@ fn a_held_key_and_a_lock_stay_with_their_view_and_the_lasso_key_follows_the_poin
     send(
         &mut stack,
         &mut desk,
-        [to([9.0; 2]), Event::PointerLocked(true), to([500.0, 9.0]), Event::Motion([0.0, -9.0].into())],
+        [to([9.0; 2]), Event::PointerLocked(true), to([500.0, 9.0]), Event::RawMotion([0.0, -9.0].into())],
     );
     assert_eq!(ids.map(|id| stack.get(id).unwrap().camera() == desk.view.camera()), [false, true]);
 }

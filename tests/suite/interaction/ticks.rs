@@ -17,7 +17,7 @@ fn many_edits_make_one_frame_and_an_idle_view_makes_none() {
     desk.send([to([9.0, 9.0]), Event::KeyDown(Key::KeyZ), Event::KeyUp(Key::KeyZ)]);
     desk.send(click([9.0, 9.0]));
     desk.wait(1.0, 60.0);
-    desk.view.set_background(desk.view.background());
+    desk.view.set_background(desk.view.background()).unwrap();
     assert!(!desk.draws());
 
     let changes: [&dyn Fn(&mut Desk); 7] = [
@@ -31,7 +31,7 @@ fn many_edits_make_one_frame_and_an_idle_view_makes_none() {
         &|desk| _ = desk.document.undo(),
         &|desk| desk.document.selection_mut().add(&cubes[..1]).unwrap(),
         &|desk| desk.document.selection_mut().clear(),
-        &|desk| desk.view.set_background(Color::WHITE),
+        &|desk| desk.view.set_background(Color::WHITE).unwrap(),
         &|desk| _ = desk.send([Event::Wheel(Wheel::Lines(DVec2::Y * 0.01))]),
         &|desk| _ = desk.send([to([200.0, 200.0])]),
     ];
@@ -116,7 +116,7 @@ fn a_hundred_moves_over_a_hundred_thousand_instances_cost_one_pick() {
     let mut desk = Desk::new(scene_of(cube(1.0), Material::default(), places));
     desk.view.set_camera(desk.view.camera().with_height(316.0 * 40.0).unwrap());
     desk.send((0..100).map(|step| to([196.0 + f64::from(step) * 0.08, 200.1])));
-    assert_eq!((desk.view.pick_count(), desk.view.input().samples().len()), (1, 100));
+    assert_eq!((desk.view.pick_count(), desk.view.input().pointer_samples().len()), (1, 100));
     assert!(desk.view.hover(desk.scene()).is_some());
     desk.wait(1.0, 60.0);
     assert_eq!(desk.view.pick_count(), 1);

@@ -1,5 +1,5 @@
 use pleach::glam::{DQuat, DVec2, DVec3, UVec2};
-use pleach::{Camera, Material, Plane, Projection, Region, Scene, View, distance_to_segment};
+use pleach::{Camera, Material, Plane, Projection, Region, Scene, View, distance_to_line};
 
 use super::picked;
 use crate::scenes::{PROJECTIONS, at, cube, place, scene_of, view_from_above};
@@ -130,10 +130,10 @@ fn shapes_on_the_screen_know_their_insides() {
             && !hook.contains([-1.0, 3.0])
     );
     assert_eq!(
-        [[5.0, 3.0], [13.0, 4.0]].map(|point| distance_to_segment(point, [0.0, 0.0], [10.0, 0.0])),
+        [[5.0, 3.0], [13.0, 4.0]].map(|point| distance_to_line(point, [0.0, 0.0], [10.0, 0.0])),
         [3.0, 5.0]
     );
-    assert_eq!(distance_to_segment([3.0, 4.0], [0.0, 0.0], [0.0, 0.0]), 5.0);
+    assert_eq!(distance_to_line([3.0, 4.0], [0.0, 0.0], [0.0, 0.0]), 5.0);
     assert!(
         Region::rectangle([f64::NAN, 0.0], [1.0, 1.0]).is_err() && Region::polygon([[0.0; 2]; 0]).is_err()
     );

@@ -26,7 +26,7 @@ fn a_ray_gives_all_its_hits_in_order_within_a_range_and_some_layers() {
         [(-105.0, false), (45.0, false)]
     );
     assert_eq!(hits(options().with_subset(Subset::ALL.with_layers(0b01)).only_drawn()), [(95.0, false)]);
-    assert_eq!(hits(options().without_links(cubes[0].link()).only_drawn()), [(45.0, false)]);
+    assert_eq!(hits(options().leaving_out(cubes[0].link()).only_drawn()), [(45.0, false)]);
     assert!(scene.pick_with(&down_through(0.0, 0.0), &options().with_range(f64::NAN..=1.0)).is_err());
 }
 

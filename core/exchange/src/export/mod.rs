@@ -45,6 +45,15 @@ pub struct Exported {
 /// [`Format`]. The file is replaced atomically.
 ///
 /// To export a selection or any other instances, pass their [`copy`](Scene::copy).
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let (car, path) = (pleach::sample::car(), folder.path().join("car.stl"));
+/// pleach::export(&car, &path)?;
+/// let read = pleach::import(&path)?.scene;
+/// assert_eq!(read.counts(read.root())?.triangles, car.counts(car.root())?.triangles);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn export(scene: &Scene, path: impl AsRef<Path>) -> Result<Exported, ExportError> {
     export_with(scene, path, &ExportOptions::default())
 }

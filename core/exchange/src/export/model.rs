@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Material, Mesh};
-use pleach_scene::explore::material_or_default;
+use pleach_scene::materials::material_or_default;
 use pleach_scene::resolved::{Variant, resolve};
 use pleach_scene::{Link, MaterialId, Scene, Unit, UpAxis};
 
@@ -106,9 +106,9 @@ impl<'a> Model<'a> {
 
     /// Refuses to write so many instances and triangles, if that is past the budget.
     pub(crate) fn afford(&self, instances: u64, triangles: u64) -> Result<(), Failure> {
-        let ExportOptions { most_instances, most_triangles, .. } = *self.options;
+        let ExportOptions { max_instances, max_triangles, .. } = *self.options;
         for (what, count, most) in
-            [("triangles", triangles, most_triangles), ("instances", instances, most_instances)]
+            [("triangles", triangles, max_triangles), ("instances", instances, max_instances)]
         {
             if count > most {
                 let more = if count == u64::MAX { " or more" } else { "" };

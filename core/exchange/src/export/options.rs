@@ -13,8 +13,8 @@ pub struct ExportOptions {
     pub(super) unit: Option<Unit>,
     pub(super) up_axis: Option<UpAxis>,
     pub(crate) is_text: bool,
-    pub(super) most_instances: u64,
-    pub(super) most_triangles: u64,
+    pub(super) max_instances: u64,
+    pub(super) max_triangles: u64,
     pub(super) watcher: Option<Watcher>,
 }
 
@@ -25,8 +25,8 @@ impl Default for ExportOptions {
             unit: None,
             up_axis: None,
             is_text: false,
-            most_instances: 2_000_000,
-            most_triangles: 50_000_000,
+            max_instances: 2_000_000,
+            max_triangles: 50_000_000,
             watcher: None,
         }
     }
@@ -54,13 +54,13 @@ impl ExportOptions {
     }
 
     /// How many instances a format may spell out before the export is refused. By default 2 million.
-    pub fn with_most_instances(self, most_instances: u64) -> Self {
-        Self { most_instances, ..self }
+    pub fn with_max_instances(self, max_instances: u64) -> Self {
+        Self { max_instances, ..self }
     }
 
     /// How many triangles, lines and points it may write. By default 50 million.
-    pub fn with_most_triangles(self, most_triangles: u64) -> Self {
-        Self { most_triangles, ..self }
+    pub fn with_max_triangles(self, max_triangles: u64) -> Self {
+        Self { max_triangles, ..self }
     }
 
     /// Has the exporting thread call `watch` with the share that is done, which rises from 0 to 1 in at most about a

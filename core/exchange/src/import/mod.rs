@@ -87,6 +87,15 @@ pub fn import_with(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Im
 /// Reads a model from memory. `name` gives the format by its extension, and is never opened.
 ///
 /// It gets no side files unless the options allow a folder. It is then taken to lie in the first of those.
+///
+/// ```
+/// use pleach::{ImportOptions, Unit};
+///
+/// let stl = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n";
+/// let scene = pleach::import_bytes("plate.stl", stl.as_bytes(), &ImportOptions::default().with_unit(Unit::Inch))?.scene;
+/// assert_eq!((scene.area(scene.root_instance())?, scene.unit()), (0.5, Some(Unit::Inch)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn import_bytes(
     name: impl AsRef<Path>,
     bytes: &[u8],

@@ -77,7 +77,9 @@ fn mesh(body: Body, tolerance: Tolerance, meter: &Meter) -> Result<Meshed, Fault
     })
 }
 
-fn triangulated(body: &Body) -> Result<Vec<(Option<Paint>, Arc<Mesh>)>, Fault> {
+type Painted = (Option<Paint>, Arc<Mesh>);
+
+fn triangulated(body: &Body) -> Result<Vec<Painted>, Fault> {
     let origin = choose_origin(body.facets.iter().flat_map(|(_, corners)| corners.iter().copied()));
     let mut groups = FxHashMap::<Option<Paint>, (Vec<DVec3>, Vec<Face>)>::default();
     for &(id, ref corners) in &body.facets {

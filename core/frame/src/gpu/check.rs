@@ -1,9 +1,10 @@
 //! Refuses frames that would make a driver read out of bounds or draw nonsense.
 
+use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 
 use super::{Limits, MeshData};
-use crate::{Beam, Blending, Draw, Frame, Lamp, Lighting, Pass, Rect, RenderError};
+use crate::{Blending, Draw, Frame, Pass, Rect, RenderError};
 
 /// Sizes and offsets in OpenGL are 32-bit and signed.
 pub(super) const LARGEST_BUFFER: u64 = i32::MAX as u64;
@@ -35,27 +36,21 @@ fn check_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     )?;
     require(pass.clip_planes.len() <= Pass::MAX_CLIP_PLANES, "a pass has too many clip planes")?;
     require(pass.clip_planes.iter().all(|plane| plane.is_finite()), "a clip plane is not finite")?;
-    let Lighting { lights, lamps, sky, ground } = &pass.lighting;
-    require(lights.len() + lamps.len() <= Lighting::MAX_LIGHTS, "a pass has too many lights")?;
-    require(lights.iter().all(|light| light.toward.try_normalize().is_some()), "a light has no direction")?;
-    let is_sound = |lamp: &Lamp| {
-        let aims = |beam: Beam| beam.axis.try_normalize().is_some() && (beam.inner + beam.outer).is_finite();
-        lamp.position.is_finite() && lamp.range.is_none_or(|range| range > 0.0) && lamp.beam.is_none_or(aims)
-    };
-    require(lamps.iter().all(is_sound), "a lamp has no place, no range or no direction")?;
-    let of_lamps = lamps.iter().map(|lamp| &lamp.color);
-    let mut colors = lights.iter().map(|light| &light.color).chain(of_lamps).chain([sky, ground]);
-    require(colors.all(|color| color.is_finite()), "a light's colour is not finite")
+    pass.lighting.validate().map_err(invalid)
 }
 
 fn check_draw(draw: &Draw, limits: &Limits) -> Result<(), RenderError> {
     require(draw.slots.end as usize <= draw.block.rows().len(), "a draw's slots end past its block")?;
     require(draw.to_view.is_finite(), "a draw's transform is not finite")?;
-    draw.material.validate().map_err(|error| RenderError::InvalidFrame(error.to_string()))?;
+    draw.material.validate().map_err(invalid)?;
     within("a mesh's size in bytes", MeshData::bytes_for(&draw.mesh), LARGEST_BUFFER)?;
     within("a block's size in bytes", size_of_val(draw.block.rows()) as u64, LARGEST_BUFFER)?;
     let texture_side = draw.material.texture.as_ref().map_or(0, |texture| texture.image().size.max_element());
     within("a texture's longer side", texture_side.into(), limits.texture_side.into())
+}
+
+fn invalid(error: GeometryError) -> RenderError {
+    RenderError::InvalidFrame(error.to_string())
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), RenderError> {

@@ -8,6 +8,17 @@ use crate::error::{GeometryError, require, require_finite};
 use crate::{Aabb, Bounds, Color, Sphere, Stamp};
 
 /// Collects the arrays of a [`Mesh`], and checks them in [`build`](Self::build).
+///
+/// ```
+/// use pleach::{Face, MeshBuilder, Topology, glam::Vec3};
+///
+/// let square = MeshBuilder::new(Topology::Triangles, vec![Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y])
+///     .indices(vec![0, 1, 2, 0, 2, 3])
+///     .faces(vec![Face { id: 7, triangles: 0..2 }])
+///     .build()?;
+/// assert_eq!((square.area(), square.subshapes().face_of(1)), (1.0, Some(7)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct MeshBuilder {

@@ -1,16 +1,62 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weld::Welder;
-use super::{Mesh, MeshBuilder};
-use crate::GeometryError;
+use super::{Mesh, MeshBuilder, Topology};
+use crate::{GeometryError, affine};
 
 impl Mesh {
+    /// A copy of all of it in another place. Under a mirror, its outside stays outside. Listed ids stay as they are.
+    ///
+    /// ```
+    /// use pleach::glam::{DAffine3, DVec3};
+    ///
+    /// let size = DVec3::new(700.0, 250.0, 24.0);
+    /// let board = pleach::primitives::cuboid(size)?.transformed(DAffine3::from_translation(size / 2.0))?;
+    /// assert_eq!(board.bounds().aabb().min, DVec3::ZERO);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn transformed(&self, transform: DAffine3) -> Result<Arc<Self>, GeometryError> {
+        let (linear, mut indices) = (transform.matrix3, self.indices.clone());
+        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+        let sign = if affine::mirrors(&linear) { -1.0 } else { 1.0 };
+        if sign < 0.0 && self.topology == Topology::Triangles {
+            indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        // Unlike the inverse, the cofactors exist for a transform that flattens too.
+        let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
+        let turned = |normal: &Vec3| (for_normals * normal.as_dvec3()).normalize_or_zero().as_vec3();
+        let offsets = self.offsets.iter().map(|offset| (linear * offset.as_dvec3()).as_vec3()).collect();
+        self.rebuilt(
+            transform.transform_point3(self.origin),
+            offsets,
+            indices,
+            self.normals().map(|all| all.iter().map(turned).collect()),
+        )
+    }
+
+    fn rebuilt(
+        &self,
+        origin: DVec3,
+        offsets: Vec<Vec3>,
+        indices: Vec<u32>,
+        normals: Option<Vec<Vec3>>,
+    ) -> Result<Arc<Self>, GeometryError> {
+        MeshBuilder::from_offsets(self.topology, origin, offsets)
+            .indices(indices)
+            .attributes(normals, self.colors.clone(), self.uvs.clone())
+            .faces(self.faces.clone())
+            .edges(self.edges.clone())
+            .vertices(self.vertices.clone())
+            .build()
+    }
+
     /// A copy in which these vertices are transformed, together with all that lie in the same places, so that
     /// the surface does not tear along a crease.
     ///
+    /// They are given as in [`indices`](Self::indices), so a [`Vertex`](crate::Vertex) by its `index` and not its `id`.
     /// Normals are computed anew around what moved. Creases stay creases, and all numbers and ids stay as they
     /// are.
     pub fn with_moved_vertices(
@@ -27,13 +73,7 @@ impl Mesh {
         for (offset, _) in offsets.iter_mut().zip(&places).filter(|(_, place)| moved.contains(place)) {
             *offset = (transform.transform_point3(self.origin + offset.as_dvec3()) - self.origin).as_vec3();
         }
-        let mut mesh = MeshBuilder::from_offsets(self.topology, self.origin, offsets)
-            .indices(self.indices.clone())
-            .attributes(self.normals.clone(), self.colors.clone(), self.uvs.clone())
-            .faces(self.faces.clone())
-            .edges(self.edges.clone())
-            .vertices(self.vertices.clone())
-            .build()?;
+        let mut mesh = self.rebuilt(self.origin, offsets, self.indices.clone(), self.normals.clone())?;
         Arc::get_mut(&mut mesh).expect("it was just made").renew_normals(self, &places);
         Ok(mesh)
     }

@@ -12,6 +12,7 @@ impl Mesh {
     }
 
     /// The area of the triangles after a linear map. It visits every triangle.
+    #[doc(hidden)]
     pub fn area_under(&self, map: &DMat3) -> f64 {
         let carry = affine::cofactor(map);
         self.triangles()

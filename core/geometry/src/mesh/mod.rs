@@ -152,22 +152,22 @@ impl Mesh {
     }
 
     /// The faces, in the order of their triangles. Empty for a mesh that does not know them.
-    pub fn faces(&self) -> &[Face] {
+    pub fn listed_faces(&self) -> &[Face] {
         &self.faces
     }
 
     /// The edges that it was given. [`subshapes`](Self::subshapes) traces them where there are none.
-    pub fn edges(&self) -> &[Edge] {
+    pub fn listed_edges(&self) -> &[Edge] {
         &self.edges
     }
 
     /// The vertices of the solid that it was given.
-    pub fn vertices(&self) -> &[Vertex] {
+    pub fn listed_vertices(&self) -> &[Vertex] {
         &self.vertices
     }
 
     /// The face that this triangle belongs to.
-    pub fn face_of(&self, triangle: u32) -> Option<&Face> {
+    pub fn listed_face_of(&self, triangle: u32) -> Option<&Face> {
         let face = self.faces.get(self.faces.partition_point(|face| face.triangles.end <= triangle))?;
         face.triangles.contains(&triangle).then_some(face)
     }

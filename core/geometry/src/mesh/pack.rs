@@ -88,9 +88,9 @@ impl Packed for Mesh {
             + self.normals().map_or(0, size_of_val)
             + self.colors().map_or(0, size_of_val)
             + self.uvs().map_or(0, size_of_val)
-            + size_of_val(self.faces())
+            + size_of_val(self.listed_faces())
             + self.edges.iter().map(|edge| size_of::<Edge>() + size_of_val(&*edge.indices)).sum::<usize>()
-            + size_of_val(self.vertices())
+            + size_of_val(self.listed_vertices())
     }
 }
 

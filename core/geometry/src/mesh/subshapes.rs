@@ -1,7 +1,7 @@
 use super::{Mesh, trace};
 
 /// The faces, edges or vertices of a solid.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum SubshapeKind {
     /// A face.
     Face,

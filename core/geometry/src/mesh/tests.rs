@@ -96,7 +96,10 @@ fn a_packed_mesh_comes_back_equal_and_any_other_length_is_refused() {
     let mesh = mesh.build().unwrap();
     let bytes = mesh.chunks().concat();
     let unpacked = Mesh::from_chunks(&bytes).unwrap();
-    assert_eq!((&unpacked, unpacked.faces(), unpacked.digest()), (&mesh, mesh.faces(), Digest::of(&bytes)));
+    assert_eq!(
+        (&unpacked, unpacked.listed_faces(), unpacked.digest()),
+        (&mesh, mesh.listed_faces(), Digest::of(&bytes))
+    );
     assert_ne!(mesh, triangle().build().unwrap());
     assert!((0..bytes.len()).all(|length| Mesh::from_chunks(&bytes[..length]).is_err()));
     assert!(Mesh::from_chunks(&[&bytes[..], &[0]].concat()).is_err());
@@ -108,7 +111,7 @@ fn moving_one_edge_of_a_cube_keeps_it_closed_and_its_creases_sharp() {
     let vertex_at = |place| cube.offsets().iter().position(|&offset| offset == place).unwrap() as u32;
     let edge = [Vec3::ONE, Vec3::new(1.0, -1.0, 1.0)].map(vertex_at);
     let wedge = cube.with_moved_vertices(edge, glam::DAffine3::from_translation(DVec3::Z * 2.0)).unwrap();
-    assert_eq!((enclosed_volume(&[&wedge]), wedge.faces()), (Some(12.0), cube.faces()));
+    assert_eq!((enclosed_volume(&[&wedge]), wedge.listed_faces()), (Some(12.0), cube.listed_faces()));
     for &triangle in wedge.triangles() {
         let flat = wedge.area_normal(triangle).normalize().as_vec3();
         assert!(
@@ -193,4 +196,19 @@ fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
     assert_eq!(traced(&corners), [6, 12, 8]);
     corners[..6].iter_mut().for_each(|corner| corner.x -= 1e-2);
     assert_eq!(traced(&corners), [6, 16, 12]);
+}
+
+#[test]
+fn a_transformed_solid_stays_closed_with_its_normals_outward_even_in_a_mirror() {
+    for scale in [DVec3::new(1.0, 2.0, 3.0), DVec3::new(-1.0, 2.0, 3.0)] {
+        let turn = glam::DQuat::from_rotation_x(0.5);
+        let transform = glam::DAffine3::from_scale_rotation_translation(scale, turn, DVec3::X * 1e9);
+        let solid = primitives::cuboid(DVec3::ONE).unwrap().transformed(transform).unwrap();
+        assert!((enclosed_volume(&[&solid]).unwrap() - 6.0).abs() < 1e-5 && solid.listed_faces().len() == 6);
+        assert!(solid.bounds().aabb().center().distance(DVec3::X * 1e9) < 1e-6);
+        for &triangle in solid.triangles() {
+            let normal = solid.normals().unwrap()[triangle[0] as usize].as_dvec3();
+            assert!(normal.dot(solid.area_normal(triangle).normalize()) > 0.9999);
+        }
+    }
 }

@@ -65,7 +65,7 @@ fn first_index_at_each_place(mesh: &Mesh) -> Vec<u32> {
 
 fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<Stretch>) {
     let triangles = mesh.triangles();
-    let given = |triangle: usize| mesh.face_of(triangle as u32).map(|face| face.id);
+    let given = |triangle: usize| mesh.listed_face_of(triangle as u32).map(|face| face.id);
     let welded = renumbered(mesh, first_at);
     let normals = if mesh.faces.is_empty() { trusted_normals(mesh, &welded) } else { Vec::new() };
     let (mut regions, mut stretches) = (DisjointSets::new(triangles.len()), Vec::new());

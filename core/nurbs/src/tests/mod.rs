@@ -127,7 +127,7 @@ impl Sample {
         let tessellation = self.brep.tessellate(Tolerance::absolute(chord).unwrap()).unwrap();
         assert_eq!((tessellation.defects(), tessellation.is_closed()), (&[][..], volume.is_some()), "{seed}");
         let mesh = tessellation.mesh().unwrap();
-        assert!(mesh.faces().iter().map(|face| face.id).eq(0..self.distances.len() as u64), "{seed}");
+        assert!(mesh.listed_faces().iter().map(|face| face.id).eq(0..self.distances.len() as u64), "{seed}");
         self.assert_follows(mesh, chord);
 
         // Chords of 15° lose 1.2% of a circle's area, and the tolerance may be the stricter bound.
@@ -148,7 +148,7 @@ impl Sample {
     fn assert_follows(&self, mesh: &Mesh, chord: f64) {
         let (seed, back) = (self.seed, self.frame.inverse());
         for (number, triangle) in (0..).zip(mesh.indices().as_chunks::<3>().0) {
-            let distance = &self.distances[mesh.face_of(number).unwrap().id as usize];
+            let distance = &self.distances[mesh.listed_face_of(number).unwrap().id as usize];
             let front = |at: DVec3| {
                 DVec3::from(DVec3::AXES.map(|axis| distance(at + axis * 1e-6) - distance(at - axis * 1e-6)))
                     .normalize()

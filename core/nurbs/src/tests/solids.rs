@@ -25,8 +25,8 @@ fn a_tube_has_holes_a_reversed_face_and_loops_that_wind() {
             sample.assert_measures(2.0 * end + TAU * (5.0 + inner) * height, Some(end * height));
 
         let mesh = tessellation.mesh().unwrap();
-        assert_eq!((mesh.edges().len(), mesh.vertices().len()), (4, 4));
-        assert!(mesh.edges().iter().all(|edge| {
+        assert_eq!((mesh.listed_edges().len(), mesh.listed_vertices().len()), (4, 4));
+        assert!(mesh.listed_edges().iter().all(|edge| {
             edge.indices.len() > 24
                 && mesh.position(edge.indices[0]) == mesh.position(*edge.indices.last().unwrap())
         }));
@@ -53,7 +53,10 @@ fn a_seam_is_no_edge_of_the_mesh() {
         });
         sample.level(0.0, -1.0, &[&[lower.reversed()]]);
         sample.level(8.0, 1.0, &[&[upper]]);
-        assert_eq!(sample.assert_measures(66.0 * PI, Some(72.0 * PI)).mesh().unwrap().edges().len(), 2);
+        assert_eq!(
+            sample.assert_measures(66.0 * PI, Some(72.0 * PI)).mesh().unwrap().listed_edges().len(),
+            2
+        );
     }
 }
 
@@ -227,7 +230,7 @@ fn the_angle_keeps_a_small_hole_round_and_a_share_fits_every_size() {
         let mut sample = Sample::new(0);
         tube(&mut sample, [size / 1000.0, size], size);
         let tessellation = sample.brep.tessellate(tolerance).unwrap();
-        let mut edges = tessellation.mesh().unwrap().edges().to_vec();
+        let mut edges = tessellation.mesh().unwrap().listed_edges().to_vec();
         edges.sort_by_key(|edge| edge.id);
         [0, 1].map(|at| edges[at].indices.len() - 1)
     };

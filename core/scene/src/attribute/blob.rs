@@ -59,7 +59,7 @@ impl Serialize for Blob {
 impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Bytes;
-        impl Visitor<'_> for Bytes {
+        impl<'de> Visitor<'de> for Bytes {
             type Value = Blob;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -68,6 +68,11 @@ impl<'de> Deserialize<'de> for Blob {
 
             fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Blob, E> {
                 Ok(Blob::new(bytes))
+            }
+
+            // JSON has no bytes, and writes a list.
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Blob, A::Error> {
+                Vec::<u8>::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Blob::new)
             }
         }
         deserializer.deserialize_bytes(Bytes)

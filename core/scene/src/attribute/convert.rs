@@ -63,7 +63,7 @@ fn from_serde(value: Serde) -> Result<Value, SceneError> {
 }
 
 fn names_a_ref(key: &Serde) -> bool {
-    matches!(key, Serde::String(name) if ["pleach:node", "pleach:instance", "pleach:face"].contains(&&**name))
+    matches!(key, Serde::String(name) if ["pleach:node", "pleach:instance", "pleach:subshape"].contains(&&**name))
 }
 
 fn to_serde(value: &Value) -> Result<Serde, SceneError> {

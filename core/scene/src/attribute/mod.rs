@@ -3,6 +3,7 @@
 mod blob;
 mod convert;
 mod reference;
+mod typed;
 mod value;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use crate::{Holder, Scene, SceneError, Target};
 
 pub use blob::Blob;
 pub use reference::Ref;
+pub use typed::Attribute;
 pub use value::Value;
 
 /// # Attributes

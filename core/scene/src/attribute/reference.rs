@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Instance, LinkPath, NodeId, Scene, SceneError};
+use crate::{Instance, LinkPath, NodeId, Scene, SceneError, Subshape};
 
 /// An attribute's reference to something else in its document.
 ///
 /// It follows when that is reparented, made unique or pasted along. After a delete it dangles, which
-/// [`Scene::check_ref`] tells, until the delete is undone.
+/// [`Scene::check_ref`] tells, until the delete is undone. It holds ids, which mean nothing in another document.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ref {
@@ -15,9 +15,9 @@ pub enum Ref {
     /// An instance.
     #[serde(rename = "pleach:instance")]
     Instance(LinkPath),
-    /// The face with this id in an instance of a part. It outlives a change of mesh as long as the id does.
-    #[serde(rename = "pleach:face")]
-    Face(LinkPath, u64),
+    /// A face, an edge or a vertex of an instance of a part. It outlives a change of mesh as long as its id does.
+    #[serde(rename = "pleach:subshape")]
+    Subshape(LinkPath, Subshape),
 }
 
 impl Ref {
@@ -26,16 +26,16 @@ impl Ref {
         Self::Instance(instance.into())
     }
 
-    /// A reference to one face of the instance.
-    pub fn face(instance: &Instance, face: u64) -> Self {
-        Self::Face(instance.into(), face)
+    /// A reference to one face, edge or vertex of the instance, as a pick or the selection gives it.
+    pub fn subshape(instance: &Instance, subshape: Subshape) -> Self {
+        Self::Subshape(instance.into(), subshape)
     }
 
     /// The way to the instance, unless it refers to a node.
     pub fn path(&self) -> Option<&LinkPath> {
         match self {
             Self::Node(_) => None,
-            Self::Instance(path) | Self::Face(path, _) => Some(path),
+            Self::Instance(path) | Self::Subshape(path, _) => Some(path),
         }
     }
 
@@ -44,7 +44,7 @@ impl Ref {
         match self {
             Self::Node(id) => Self::Node(*id),
             Self::Instance(path) => Self::Instance(route(path)),
-            Self::Face(path, face) => Self::Face(route(path), *face),
+            Self::Subshape(path, subshape) => Self::Subshape(route(path), *subshape),
         }
     }
 }
@@ -55,10 +55,10 @@ impl Scene {
         match reference {
             Ref::Node(id) => self.node(*id).map(drop),
             Ref::Instance(path) => self.instance(&**path).map(drop),
-            &Ref::Face(ref path, face) => {
+            &Ref::Subshape(ref path, subshape) => {
                 let part = self.instance(&**path)?.node();
-                let mut faces = self.node(part)?.bodies().iter().flat_map(|body| body.mesh.faces());
-                faces.any(|each| each.id == face).then_some(()).ok_or(SceneError::UnknownFace { part, face })
+                let is_there = self.node(part)?.has_subshape(subshape);
+                is_there.then_some(()).ok_or(SceneError::UnknownSubshape { part, subshape })
             }
         }
     }

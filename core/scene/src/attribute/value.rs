@@ -4,6 +4,15 @@ use crate::{Blob, Ref, Scene, SceneError};
 
 /// The value of an attribute. It describes itself, so it can be listed, searched and saved by an application that
 /// does not know what it means.
+///
+/// ```
+/// use pleach::Value;
+///
+/// let thread = Value::serialized(&("M12", 1.5))?;
+/// assert_eq!(thread, Value::List(vec!["M12".into(), 1.5.into()]));
+/// assert_eq!(thread.deserialized::<(String, f64)>()?.1, 1.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -80,6 +89,9 @@ impl Value {
             Self::List(_) | Self::Map(_) if depth >= Self::MAX_DEPTH => Err(Self::too_deep()),
             Self::Number(number) if !number.is_finite() => {
                 Err(SceneError::InvalidValue("a number in it is not finite".into()))
+            }
+            Self::Integer(integer) if !(i64::MIN.into()..=u64::MAX.into()).contains(integer) => {
+                Err(SceneError::InvalidValue("an integer in it fits neither i64 nor u64".into()))
             }
             Self::Ref(to) if to.path().is_some_and(|path| path.len() > Scene::MAX_DEPTH) => {
                 Err(SceneError::TooDeep)

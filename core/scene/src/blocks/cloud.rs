@@ -52,7 +52,8 @@ impl<'a> Group<'a> {
     /// The chunk as specks, unless that would be off by more than `error`.
     pub(super) fn cloud(self, chunk: usize, error: f64) -> Option<&'a Cloud> {
         let (extent, level) = (self.extent(chunk), self.level(chunk, error));
-        if extent.largest_body > error || (extent.has_nested && level > MOST_NESTED) {
+        let is_ruled_out = if extent.has_nested { level > MOST_NESTED } else { self.has_strokes(chunk) };
+        if extent.largest_body > error || is_ruled_out {
             return None;
         }
         Some(self.clouds(chunk).drawn[level].get_or_init(|| {

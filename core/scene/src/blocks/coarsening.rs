@@ -16,6 +16,9 @@ use crate::Scene;
 /// A draw of fewer triangles would not get cheaper by enough to simplify them.
 const WORTHWHILE: usize = 256;
 
+/// So few lines or points are drawn as they are, since their width in pixels does not shrink with distance.
+const FEW_STROKES: usize = 64;
+
 /// One mesh, or the patches of one that are in sight.
 pub type Shown<'a> = SmallVec<[&'a Arc<Mesh>; 1]>;
 
@@ -112,7 +115,9 @@ impl Sight {
 
 #[inline]
 fn whole(Batch { mesh, slots, .. }: &Batch, error: f64, unready: Unready) -> &Arc<Mesh> {
-    if mesh.bounds().sphere().radius <= error {
+    if mesh.bounds().sphere().radius <= error
+        && (mesh.triangle_count() > 0 || mesh.element_count() > FEW_STROKES)
+    {
         return &speck(mesh).1;
     }
     if slots.len() * mesh.triangle_count() < WORTHWHILE { mesh } else { simplified(mesh, error, unready) }

@@ -112,6 +112,10 @@ impl<'a> Group<'a> {
         self.layout.chunks.len()
     }
 
+    pub(super) fn has_strokes(self, chunk: usize) -> bool {
+        self.index.has_strokes_in(&self.layout.chunks[chunk].ranks)
+    }
+
     pub(super) fn is_nested(self, link: &LinkEntry) -> bool {
         self.layout.may_nest && is_nestable(self.graph.derived(link.child))
     }

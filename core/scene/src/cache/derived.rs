@@ -76,7 +76,7 @@ impl Derived {
         let (mut shown, mut bounds, mut whole) = (Vec::new(), Vec::new(), Aabb::EMPTY);
         for body in node.bodies() {
             derived.counts.triangles += body.mesh.triangle_count() as u64;
-            derived.counts.faces += body.mesh.faces().len() as u64;
+            derived.counts.faces += body.mesh.listed_faces().len() as u64;
             if node.look.visible {
                 derived.slots += 1;
                 derived.largest_body = derived.largest_body.max(body.mesh.bounds().sphere().radius);

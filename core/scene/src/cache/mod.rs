@@ -116,9 +116,7 @@ impl Graph {
                 );
                 *salvage = Some(previous);
             }
-            if let Some(previous) = salvage {
-                previous.note(Touch { link, rank, share, edition });
-            }
+            salvage.take_if(|previous| !previous.note(Touch { link, rank, share, edition }));
         }
     }
 }

@@ -40,22 +40,29 @@ impl Derived {
         Share { counts: self.counts, slots: self.slots, has_strokes: self.has_strokes }
     }
 
-    pub(super) fn note(&mut self, touch: Touch) {
+    /// Returns whether a refit is still worth waiting for.
+    pub(super) fn note(&mut self, touch: Touch) -> bool {
         // Without this, many edits between two queries would make the list grow without bound.
         if self.touched.len() == self.touched.capacity() {
             self.keep_first_touches();
+            if self.refittable_ranks().is_none() {
+                return false;
+            }
             self.touched.reserve(self.touched.len());
         }
         self.touched.push(touch);
+        true
+    }
+
+    /// Refitting keeps the old order, which is a poor one once most children have moved.
+    fn refittable_ranks(&self) -> Option<usize> {
+        let ranks = self.index.as_ref().filter(|_| !self.overflows)?.link_of_rank.len();
+        (self.touched.len() <= FEW_CHILDREN.max(ranks / 2)).then_some(ranks)
     }
 
     /// `None` if it must be rebuilt.
     pub(super) fn refitted(mut self: Box<Self>, graph: &Graph) -> Option<Box<Self>> {
-        let ranks = self.index.as_ref().filter(|_| !self.overflows)?.link_of_rank.len();
-        // Refitting keeps the old order, which is a poor one once most children have moved.
-        if self.touched.len() > FEW_CHILDREN.max(ranks / 2) {
-            return None;
-        }
+        let ranks = self.refittable_ranks()?;
         if ranks <= FEW_CHILDREN { self.refit_few(graph) } else { self.refit_many(graph) }?;
         self.touched.clear();
         Some(self)

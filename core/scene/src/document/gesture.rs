@@ -8,6 +8,22 @@ use crate::{Change, Document, Edit, SceneError, Selection};
 
 /// The token of an open gesture, such as a drag. Dropping it cancels the gesture when the document is next used
 /// for a change.
+///
+/// ```
+/// use pleach::glam::{DAffine3, DVec3};
+/// use pleach::{Document, Scope, Space};
+///
+/// let mut document = Document::new(pleach::sample::car());
+/// let (axle, nudge) = (document.scene().find("/Front axle")?, DAffine3::from_translation(DVec3::X));
+/// let gesture = document.begin_gesture("Lengthen")?;
+/// for _ in 0..50 {
+///     document.update_gesture(&gesture, |edit| edit.transform([&axle], nudge, Space::World, Scope::AllUses))?;
+/// }
+/// document.end_gesture(gesture)?;
+/// assert_eq!(document.scene().world_transform(&axle)?.translation.x, 1350.0);
+/// assert_eq!(document.undo_steps().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a gesture is cancelled unless it is ended"]
 pub struct Gesture(Arc<()>);
@@ -55,6 +71,15 @@ impl Document {
         gesture: &Gesture,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
     ) -> Result<T, SceneError> {
+        self.try_update_gesture(gesture, edit)
+    }
+
+    /// An [`update_gesture`](Self::update_gesture) that can fail with an error of the application's own.
+    pub fn try_update_gesture<T, E: From<SceneError>>(
+        &mut self,
+        gesture: &Gesture,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let open =
             self.gesture.as_mut().filter(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
         let (value, changes) = run(&mut self.scene, edit)?;
@@ -62,7 +87,8 @@ impl Document {
         Ok(value)
     }
 
-    /// Makes the gesture one step, unless it only set values and they ended where they began.
+    /// Makes the gesture one step, unless it only set values and they ended where they began. If an undo has
+    /// cancelled it, the error is [`SceneError::GestureOver`].
     pub fn end_gesture(&mut self, gesture: Gesture) -> Result<(), SceneError> {
         let open = self.gesture.take_if(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
         let OpenGesture { name, mut changes, selection_before, .. } = open;
@@ -88,6 +114,7 @@ impl Document {
     }
 
     /// Takes back a gesture whose token was dropped, without waiting for the next change. Each tick of a view does.
+    #[doc(hidden)]
     pub fn cancel_dropped_gesture(&mut self) {
         if !self.has_gesture() {
             self.interrupt_gesture();

@@ -31,6 +31,20 @@ pub use saving::Save;
 ///
 /// Once it has been [opened](Self::open) or [saved](Self::save_as), or [given a folder](Self::start_journal), a
 /// journal makes each step recoverable.
+///
+/// ```
+/// let mut document = pleach::Document::new(pleach::sample::car());
+/// for name in ["Saloon", "Estate"] {
+///     document.transaction(name, |edit| edit.rename_node(edit.root(), name))?;
+/// }
+/// assert!(document.undo_steps().map(|step| step.name()).eq(["Estate", "Saloon"]));
+///
+/// // The history is part of the file.
+/// let mut copy = pleach::Document::read(&document.snapshot().to_bytes()[..])?;
+/// copy.undo();
+/// assert_eq!(copy.scene().node(copy.scene().root())?.name(), "Saloon");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Document {
     id: DocumentId,
     scene: Scene,
@@ -126,6 +140,8 @@ impl Document {
 
     /// A [`transaction`](Self::transaction) that becomes part of the last step, as when parts are regenerated
     /// after a change to their parameters. If there is no step, it cannot be undone.
+    ///
+    /// After an undo, the last step is the one before that, and as with any edit the steps to redo are dropped.
     pub fn amend<T>(
         &mut self,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,

@@ -40,7 +40,7 @@ impl Document {
     }
 
     /// Reads a `.pleach` file as an untitled document. It takes no lock, writes nothing and ignores any journal.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+    pub fn open_copy(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let file = File::open(&path).map_err(FileError::from);
         file.and_then(|file| Self::read(BufReader::new(file))).map_err(|error| error.in_file(path.as_ref()))
     }
@@ -49,7 +49,7 @@ impl Document {
     ///
     /// The document stays locked until it is dropped, so a second attempt, from any process, is refused with
     /// [`FileErrorKind::Locked`]. The lock and the journal lie beside the file; where nothing can be written, use
-    /// [`load`](Self::load).
+    /// [`open_copy`](Self::open_copy).
     pub fn open(path: impl AsRef<Path>) -> Result<Opening, FileError> {
         Opening::on(&(Arc::new(Disk) as Arc<dyn Storage>), path.as_ref())
     }

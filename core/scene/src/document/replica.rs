@@ -11,6 +11,20 @@ use crate::{Document, FileError, FileErrorKind, SceneError, Selection, lock};
 
 /// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
 /// are the journal's own, and pile up until they are [read](Self::read) or the feed is dropped.
+///
+/// ```
+/// use pleach::Document;
+///
+/// let mut document = Document::new(pleach::sample::car());
+/// let (first, mut feed) = document.feed();
+/// let mut replica = Document::read(&first[..])?;
+/// document.transaction("Rename", |edit| edit.rename_node(edit.root(), "Estate"))?;
+/// for record in feed.read(&document) {
+///     replica.apply_records(&record)?;
+/// }
+/// assert_eq!(replica.undo_steps().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Feed {
     outbox: Arc<Mutex<Outbox>>,

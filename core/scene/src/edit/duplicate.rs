@@ -5,6 +5,7 @@ use crate::{Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, R
 
 /// What a duplicate has in common with its original.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Duplicate {
     /// It is another use of the same node, so an edit to that node shows in both.
     NewUse,

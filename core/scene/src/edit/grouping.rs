@@ -44,7 +44,7 @@ impl Edit<'_> {
     }
 
     /// Puts the instances in a new group, and keeps them where they are in the world. It takes the place of the
-    /// first in the lowest group that holds them all. Returns its instance.
+    /// first in the lowest group that holds them all, or without any lies empty in the root. Returns its instance.
     pub fn group(
         &mut self,
         instances: impl Instances,

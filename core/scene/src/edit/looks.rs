@@ -82,7 +82,7 @@ impl Edit<'_> {
     }
 
     /// Replaces a material wherever it is used.
-    pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
+    pub fn replace_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
         let before = Arc::clone(self.material(id)?);
         if *before == material {
             return Ok(());

@@ -33,6 +33,19 @@ pub use scope::Scope;
 /// It dereferences to the [`Scene`], which shows its writes at once. Each call is done whole or refused. A change
 /// to a node or a link is a change to all of its instances, and a call that takes instances takes a [`Scope`].
 /// It [follows](Scene::follow) an instance whose path has changed since the handle was made.
+///
+/// ```
+/// use pleach::{Document, Duplicate, Scope};
+///
+/// let mut document = Document::new(pleach::sample::car());
+/// document.transaction("Add an axle", |edit| {
+///     let axles = edit.duplicate([edit.find("/Rear axle")?], Duplicate::NewUse, Scope::AllUses)?;
+///     // It reads its own writes.
+///     assert_eq!(edit.instance_count(axles[0].node())?, 3);
+///     edit.selection_mut().set(axles)
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Edit<'a> {
     pub(crate) transaction: Transaction<'a>,

@@ -5,6 +5,18 @@ use rustc_hash::FxHashSet;
 use crate::{Edit, Holder, Instance, Instances, Link, LinkId, NodeId, Redirect, Scene, SceneError};
 
 /// Which instances an edit through one of them affects, where that one lies in something shared.
+///
+/// ```
+/// use pleach::{Document, Scope};
+///
+/// for (scope, left) in [(Scope::AllUses, 16), (Scope::ThisInstance, 19)] {
+///     let mut document = Document::new(pleach::sample::car());
+///     let bolt = document.scene().find("/Front axle/Right wheel/Bolt[2]")?;
+///     document.transaction("Remove", |edit| edit.delete([&bolt], scope))?;
+///     assert_eq!(document.scene().instance_count(bolt.node())?, left);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// The shared link or node changes: moving one bolt of a wheel moves it on all four wheels.
@@ -68,8 +80,13 @@ impl Edit<'_> {
         })
     }
 
-    /// The link of each instance, for an edit of links that is to have this scope.
-    pub fn links_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<LinkId>, SceneError> {
+    /// The link of each instance, for an edit of links that is to have this scope. For [`Scope::ThisInstance`], the
+    /// groups on its way are made unique first.
+    pub fn scoped_links(
+        &mut self,
+        instances: impl Instances,
+        scope: Scope,
+    ) -> Result<Vec<LinkId>, SceneError> {
         let instances = self.followed(instances)?;
         self.whole(|edit| {
             // One may lie inside another, whose link is replaced when the way to the inner one is made unique.
@@ -78,10 +95,45 @@ impl Edit<'_> {
         })
     }
 
-    /// The node of each instance, for an edit of nodes that is to have this scope.
-    pub fn nodes_for(&mut self, instances: impl Instances, scope: Scope) -> Result<Vec<NodeId>, SceneError> {
+    /// The node of each instance, for an edit of nodes that is to have this scope. For [`Scope::ThisInstance`], it is
+    /// [made unique](Self::make_unique) first.
+    pub fn scoped_nodes(
+        &mut self,
+        instances: impl Instances,
+        scope: Scope,
+    ) -> Result<Vec<NodeId>, SceneError> {
         let instances = self.followed(instances)?;
         self.whole(|edit| instances.iter().map(|instance| Ok(edit.scoped(instance, scope)?.node())).collect())
+    }
+
+    /// The instance's node, for an edit of it and of any node below it that is to have this scope, as when a
+    /// subassembly is regenerated.
+    ///
+    /// For [`Scope::ThisInstance`], each of those nodes that is also used elsewhere is copied first, once. So two
+    /// brackets that were one node are still one.
+    pub fn scoped_subtree(&mut self, instance: &Instance, scope: Scope) -> Result<NodeId, SceneError> {
+        self.whole(|edit| {
+            let top = edit.scoped(instance, scope)?.node();
+            if scope == Scope::AllUses {
+                return Ok(top);
+            }
+            let mut below = Vec::from_iter(edit.nodes_below(top)?.map(|(id, _)| id).filter(|&id| id != top));
+            // Parents first, so that all the subtree's own links to a node are known when its turn comes.
+            below.sort_by_cached_key(|&id| {
+                Reverse(edit.graph.node_key(id).map_or(0, |key| edit.graph.nodes[key].height))
+            });
+            let mut own = FxHashSet::from_iter([top]);
+            for node in below {
+                let inner = edit.uses(node)?.filter(|(_, link)| own.contains(&link.parent));
+                let inner = Vec::from_iter(inner.map(|(id, _)| id));
+                own.insert(if inner.len() < edit.uses(node)?.len() {
+                    edit.unshare(node, &inner)?
+                } else {
+                    node
+                });
+            }
+            Ok(top)
+        })
     }
 
     /// Calls `action` with the parent and the link of each item, once that link may be changed.
@@ -114,7 +166,7 @@ impl Edit<'_> {
         while scope == Scope::ThisInstance
             && let Some(shared) = self.outermost_shared(&instance)
         {
-            self.unshare(shared)?;
+            self.unshare(self.link(shared)?.child, &[shared])?;
             instance = self.follow(&instance)?;
         }
         Ok(instance)
@@ -130,10 +182,9 @@ impl Edit<'_> {
         instance.ancestors().filter(is_shared).last()?.link()
     }
 
-    /// Replaces the link by one to a copy of its child.
-    fn unshare(&mut self, old: LinkId) -> Result<(), SceneError> {
-        let link = self.link(old)?.clone();
-        let (original, copy) = (link.child, self.add_node(self.node(link.child)?.clone())?);
+    /// Replaces some links to a node by ones to a copy of it, which it returns.
+    fn unshare(&mut self, original: NodeId, links: &[LinkId]) -> Result<NodeId, SceneError> {
+        let copy = self.add_node(self.node(original)?.clone())?;
         self.copy_attributes(&Holder::Node(original), Holder::Node(copy))?;
         let children: Vec<_> = self.children(original)?.map(|(id, link)| (id, link.clone())).collect();
         let children = children.into_iter().map(|(id, link)| {
@@ -141,9 +192,12 @@ impl Edit<'_> {
         });
         let children = children.collect::<Result<Vec<_>, _>>()?;
 
-        let new = self.copy_link(old, Link { child: copy, ..link }, Some(old))?;
-        let below = children.into_iter().map(|(child, copied)| Redirect::new(&[old, child], &[new, copied]));
-        self.redirect(below.chain([Redirect::new(&[old], &[new])]).collect())?;
-        self.remove_link(old)
+        for &old in links {
+            let new = self.copy_link(old, Link { child: copy, ..self.link(old)?.clone() }, Some(old))?;
+            let below = children.iter().map(|&(child, copied)| Redirect::new(&[old, child], &[new, copied]));
+            self.redirect(below.chain([Redirect::new(&[old], &[new])]).collect())?;
+            self.remove_link(old)?;
+        }
+        Ok(copy)
     }
 }

@@ -41,12 +41,7 @@ impl StoredSelection {
         // Ids go unchecked, since refining a mesh can leave those in the history dangling.
         for (item, body, kind, id) in subshapes {
             let item = items.get(item as usize).ok_or(SceneError::Misfit("a subshape belongs to no item"))?;
-            let kind = match kind {
-                v1::SubshapeKind::Face => SubshapeKind::Face,
-                v1::SubshapeKind::Edge => SubshapeKind::Edge,
-                v1::SubshapeKind::Vertex => SubshapeKind::Vertex,
-            };
-            selection.insert_subshape(item.clone(), Subshape { body: body as usize, kind, id });
+            selection.insert_subshape(item.clone(), subshape((body, kind, id)));
         }
         Ok(Some(selection))
     }
@@ -224,7 +219,7 @@ impl<'a> Decoder<'a, '_> {
             },
             v1::Token::Node(id) => Ref::Node(NodeId(id)).into(),
             v1::Token::Instance(links) => Ref::Instance(path(links)).into(),
-            v1::Token::Face(links, face) => Ref::Face(path(links), face).into(),
+            v1::Token::Subshape(links, own) => Ref::Subshape(path(links), subshape(own)).into(),
         })
     }
 }
@@ -300,4 +295,13 @@ fn holder(record: v1::Holder) -> Holder {
         v1::Holder::Material(id) => Holder::Material(MaterialId(id)),
         v1::Holder::SavedView(id) => Holder::SavedView(SavedViewId(id)),
     }
+}
+
+fn subshape((body, kind, id): (u64, v1::SubshapeKind, u64)) -> Subshape {
+    let kind = match kind {
+        v1::SubshapeKind::Face => SubshapeKind::Face,
+        v1::SubshapeKind::Edge => SubshapeKind::Edge,
+        v1::SubshapeKind::Vertex => SubshapeKind::Vertex,
+    };
+    Subshape { body: body as usize, kind, id }
 }

@@ -158,7 +158,7 @@ impl Encoder {
             Value::Blob(blob) => v1::Token::Blob(self.name(Asset::Blob(blob.clone()))),
             Value::Ref(Ref::Node(id)) => v1::Token::Node(id.0),
             Value::Ref(Ref::Instance(links)) => v1::Token::Instance(path(links)),
-            Value::Ref(Ref::Face(links, face)) => v1::Token::Face(path(links), *face),
+            Value::Ref(Ref::Subshape(links, own)) => v1::Token::Subshape(path(links), subshape(*own)),
         };
         value.into_iter().flat_map(Value::walk).map(token).collect()
     }
@@ -180,20 +180,22 @@ pub(crate) fn bytes_of_material(material: &Material) -> Vec<u8> {
 pub(super) fn selection(selection: &Selection) -> v1::Selection {
     let way = |item: &Instance| path(&item.links());
     let narrowing = |(index, item)| {
-        selection.subshapes(item).map(move |Subshape { body, kind, id }| {
-            let kind = match kind {
-                SubshapeKind::Face => v1::SubshapeKind::Face,
-                SubshapeKind::Edge => v1::SubshapeKind::Edge,
-                SubshapeKind::Vertex => v1::SubshapeKind::Vertex,
-            };
-            (index, body as u64, kind, id)
-        })
+        selection.subshapes(item).map(subshape).map(move |(body, kind, id)| (index, body, kind, id))
     };
     v1::Selection {
         items: selection.iter().map(way).collect(),
         active: selection.active().map(way),
         subshapes: (0..).zip(selection).flat_map(narrowing).collect(),
     }
+}
+
+fn subshape(Subshape { body, kind, id }: Subshape) -> (u64, v1::SubshapeKind, u64) {
+    let kind = match kind {
+        SubshapeKind::Face => v1::SubshapeKind::Face,
+        SubshapeKind::Edge => v1::SubshapeKind::Edge,
+        SubshapeKind::Vertex => v1::SubshapeKind::Vertex,
+    };
+    (body as u64, kind, id)
 }
 
 fn collider(collider: Collider) -> v1::Collider {
@@ -224,7 +226,7 @@ pub(super) fn index_entry(mesh: &Mesh) -> v1::IndexEntry {
         vertices: mesh.offsets().len() as u64,
         elements: mesh.element_count() as u64,
         triangles: mesh.triangle_count() as u64,
-        faces: mesh.faces().len() as u64,
+        faces: mesh.listed_faces().len() as u64,
     }
 }
 

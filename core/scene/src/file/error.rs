@@ -100,12 +100,14 @@ impl From<io::Error> for FileError {
     }
 }
 
+#[doc(hidden)]
 impl From<SceneError> for FileError {
     fn from(error: SceneError) -> Self {
         Self::invalid(error)
     }
 }
 
+#[doc(hidden)]
 impl From<GeometryError> for FileError {
     fn from(error: GeometryError) -> Self {
         Self::invalid(error)

@@ -139,7 +139,7 @@ records! {
         Blob(Digest),
         Node(Id),
         Instance(Path),
-        Face(Path, u64),
+        Subshape(Path, (u64, SubshapeKind, u64)),
     }
 
     pub(super) enum AssetKind { Mesh, Texture, Blob }

@@ -12,6 +12,15 @@ use search::{Search, Wanted};
 pub(crate) use within::Way;
 
 /// Where a pick meets a part.
+///
+/// ```
+/// use pleach::{Ray, glam::DVec3};
+///
+/// let car = pleach::sample::car();
+/// let hit = car.pick(&Ray::new(DVec3::Z * 9000.0, DVec3::NEG_Z)?)?.ok_or("a miss")?;
+/// assert!(hit.normal.z > 0.9 && car.path(&hit.instance)?.starts_with('/'));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -31,7 +40,7 @@ pub struct Hit {
     /// The index of the triangle, line or point in the body's mesh. A collider, an edge and a vertex have none.
     pub element: Option<u32>,
     /// The id of the triangle's face, if the mesh was given faces.
-    pub face: Option<u64>,
+    pub listed_face: Option<u64>,
     /// The face, edge or vertex, if a pick by pixel asked for its kind.
     pub subshape: Option<Subshape>,
 }

@@ -27,7 +27,7 @@ impl RayOptions {
 
     /// Nothing below these links, in any of their uses.
     #[must_use]
-    pub fn without_links(self, links: impl IntoIterator<Item = LinkId>) -> Self {
+    pub fn leaving_out(self, links: impl IntoIterator<Item = LinkId>) -> Self {
         Self { left_out: Some(Arc::new(links.into_iter().collect())), ..self }
     }
 
@@ -50,6 +50,7 @@ impl RayOptions {
     }
 
     /// The distances at which it can hit.
+    #[doc(hidden)]
     pub fn range(&self) -> RangeInclusive<f64> {
         self.range.clone()
     }

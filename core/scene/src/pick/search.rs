@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::{Hit, RayOptions, Way};
 use crate::budget::Budget;
 use crate::cache::Derived;
-use crate::explore::material_or_default;
 use crate::graph::{Descent, LinkEntry, LinkKey, NodeKey};
+use crate::materials::material_or_default;
 use crate::{Body, MaterialId, Scene, SceneError};
 
 /// After entering this many instances, a pick starts to remember them.
@@ -167,8 +167,10 @@ impl<'a> Search<'a> {
                     self.limit = meeting.distance;
                 }
                 let links = self.levels.iter().filter_map(|level| level.link).chain(link).collect();
-                let face =
-                    meeting.triangle.and_then(|triangle| body.mesh.face_of(triangle)).map(|face| face.id);
+                let face = meeting
+                    .triangle
+                    .and_then(|triangle| body.mesh.listed_face_of(triangle))
+                    .map(|face| face.id);
                 self.found.push(Found { links, body: index, face, meeting });
             }
         }
@@ -244,7 +246,7 @@ impl Found<'_> {
             distance,
             body: self.body,
             element: self.meeting.triangle,
-            face: self.face,
+            listed_face: self.face,
             subshape: None,
         }
     }

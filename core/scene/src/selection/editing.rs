@@ -9,7 +9,7 @@ use crate::{Change, Instance, Instances, Scene, SceneError, Selection};
 
 /// Changes a scene's [`Selection`].
 ///
-/// Each call tells listeners once, however many instances it is given. It refuses deleted and foreign instances,
+/// Each call tells listeners once, however many instances it is given. What adds refuses deleted and foreign instances,
 /// and then changes nothing. One that finds instances by itself refuses about a million more than there are links.
 #[derive(Debug)]
 pub struct SelectionMut<'a> {

@@ -20,6 +20,16 @@ pub(crate) use trail::Trail;
 /// can be narrowed to some of its [faces, edges and vertices](Self::subshapes).
 ///
 /// Cloning it and testing membership take constant time.
+///
+/// ```
+/// let mut car = pleach::sample::car();
+/// let bolt = car.find("/Front axle/Right wheel/Bolt[2]")?;
+/// car.selection_mut().set([&bolt])?;
+/// assert_eq!(car.selection().active(), Some(&bolt));
+/// car.selection_mut().select_all_uses()?;
+/// assert_eq!(car.selection().len(), 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
     items: Arc<LinkedHashMap<Instance, Narrowing, FxBuildHasher>>,

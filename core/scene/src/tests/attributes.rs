@@ -42,7 +42,11 @@ fn an_applications_type_becomes_a_value_that_describes_itself_and_can_gain_field
         turns: None,
         offsets: (-3, u64::MAX),
         finishes: vec![Finish::Raw, Finish::Plated { microns: 0.1 }],
-        mates: vec![Ref::Node(car.wheel), Ref::instance(&car.bolts()[1]), Ref::face(&car.bolts()[2], 4)],
+        mates: vec![
+            Ref::Node(car.wheel),
+            Ref::instance(&car.bolts()[1]),
+            Ref::subshape(&car.bolts()[2], crate::tests::face(4)),
+        ],
         solid: Blob::new([1, 2, 3]),
     };
     let value = Value::serialized(&thread).unwrap();
@@ -77,14 +81,17 @@ fn bad_keys_and_values_are_refused() {
 fn a_reference_dangles_after_a_delete_and_outlives_a_mesh_while_its_face_does() {
     let mut car = Car::new();
     let bolt = car.bolts()[0].clone();
-    let face = cube_of(1.0).faces()[5].id;
-    let (to_bolt, to_face) = (Ref::instance(&bolt), Ref::face(&bolt, face));
+    let face = cube_of(1.0).listed_faces()[5].id;
+    let (to_bolt, to_face) = (Ref::instance(&bolt), Ref::subshape(&bolt, crate::tests::face(face)));
     car.edit(|edit| edit.replace_mesh(&bolt, 0, cube_of(3.0), AllUses));
     assert_eq!(car.scene().check_ref(&to_face), Ok(()));
     let plate = MeshBuilder::from_f64(Topology::Triangles, &DVec3::AXES)
         .faces(vec![Face { id: 99, triangles: 0..1 }]);
     car.edit(|edit| edit.replace_mesh(&bolt, 0, plate.build()?, AllUses));
-    assert_eq!(car.scene().check_ref(&to_face), Err(SceneError::UnknownFace { part: car.bolt, face }));
+    assert_eq!(
+        car.scene().check_ref(&to_face),
+        Err(SceneError::UnknownSubshape { part: car.bolt, subshape: crate::tests::face(face) })
+    );
     car.edit(|edit| edit.delete([&bolt], AllUses));
     assert_eq!(car.scene().check_ref(&to_bolt), Err(SceneError::UnknownLink(car.bolt_links[0])));
     car.document.undo();
@@ -97,7 +104,7 @@ fn references_lead_to_what_was_copied_along_and_never_to_a_stranger() {
     let (bolts, axle) = (car.bolts(), car.axle);
     let wheel = bolts[0].parent().unwrap();
     car.edit(|edit| {
-        edit.set_attribute(wheel, "test:inner", Ref::face(&bolts[1], 1))?;
+        edit.set_attribute(wheel, "test:inner", Ref::subshape(&bolts[1], crate::tests::face(1)))?;
         edit.set_attribute(wheel, "test:outer", Ref::instance(&bolts[19]))?;
         edit.set_attribute(wheel, "test:axle", Ref::Node(axle))
     });
@@ -108,14 +115,20 @@ fn references_lead_to_what_was_copied_along_and_never_to_a_stranger() {
 
     let duplicate = car.edit(|edit| edit.duplicate([wheel], Duplicate::Copy, AllUses)).remove(0);
     for copy in [paste(&mut car), duplicate] {
-        assert_eq!(ref_of(car.scene(), &copy, "test:inner"), Ref::face(&second_bolt(car.scene(), &copy), 1));
+        assert_eq!(
+            ref_of(car.scene(), &copy, "test:inner"),
+            Ref::subshape(&second_bolt(car.scene(), &copy), crate::tests::face(1))
+        );
         assert_eq!(ref_of(car.scene(), &copy, "test:outer"), Ref::instance(&bolts[19]));
         assert_eq!(ref_of(car.scene(), &copy, "test:axle"), Ref::Node(axle));
     }
     // The other car has the same ids.
     let mut other = Car::new();
     let (copy, scene) = (paste(&mut other), other.scene());
-    assert_eq!(ref_of(scene, &copy, "test:inner"), Ref::face(&second_bolt(scene, &copy), 1));
+    assert_eq!(
+        ref_of(scene, &copy, "test:inner"),
+        Ref::subshape(&second_bolt(scene, &copy), crate::tests::face(1))
+    );
     assert!(
         ["test:outer", "test:axle"].iter().all(|key| scene.check_ref(&ref_of(scene, &copy, key)).is_err())
     );

@@ -107,7 +107,7 @@ fn selecting_renaming_and_recolouring_rebuild_no_block() {
     let edited = scene.edit(|edit| {
         let instance = edit.instance([links[3]])?;
         let material = edit.add_material(Material::default())?;
-        edit.set_material(material, Material::unlit(Color::BLACK))?;
+        edit.replace_material(material, Material::unlit(Color::BLACK))?;
         edit.rename_link(links[3], "Fourth")?;
         edit.rename_node(instance.node(), "Box")?;
         edit.selection_mut().set([instance])

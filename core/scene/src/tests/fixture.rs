@@ -44,7 +44,7 @@ const STEPS: [(&str, Action); 9] = [
             ("Brass".into(), AlphaMode::Cutoff(0.5), true);
         let (brass, glass) =
             (edit.add_material(material)?, edit.add_material(Material::unlit(Color::BLACK))?);
-        edit.set_material(glass, Material::new(Color::WHITE.with_alpha(0.5)))?;
+        edit.replace_material(glass, Material::new(Color::WHITE.with_alpha(0.5)))?;
         edit.set_attribute(brass, "demo:density", 8.5)?;
         let bolt = edit.find("Wheel Ø17[1]/Bolt[2]")?;
         edit.assign_material([&bolt], brass)?;
@@ -53,7 +53,10 @@ const STEPS: [(&str, Action); 9] = [
     }),
     ("Annotate", |edit| {
         let bolt = edit.find("Wheel Ø17[1]/Bolt[2]")?;
-        let refs = [Ref::Node(bolt.node()), Ref::instance(&bolt), Ref::face(&bolt, 3)].into_iter().collect();
+        let refs =
+            [Ref::Node(bolt.node()), Ref::instance(&bolt), Ref::subshape(&bolt, crate::tests::face(3))]
+                .into_iter()
+                .collect();
         let plain = [Value::Null, true.into(), (-7).into(), u64::MAX.into(), Blob::new("solid").into()]
             .into_iter()
             .collect();
@@ -133,12 +136,6 @@ fn built() -> Document {
     let mut document = Document::with_id(scene, DocumentId::derived_from(b"fixture"));
     build(&mut document);
     document
-}
-
-#[test]
-#[ignore = "it replaces the fixture, which must never happen once version 1 is released"]
-fn write_the_fixture() {
-    built().snapshot().save(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/version-1.pleach")).unwrap();
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn names_and_materials_are_undone() {
         car.document.transaction("Add", |edit| edit.add_material(Material::new(Color::WHITE))).unwrap();
     let changed = car.document.transaction("Change", |edit| {
         edit.rename_node(car.bolt, "Screw")?;
-        edit.set_material(paint, Material::new(Color::BLACK))
+        edit.replace_material(paint, Material::new(Color::BLACK))
     });
     changed.unwrap();
     let state = |scene: &Scene| {

@@ -26,9 +26,9 @@ mod steps;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Mesh, primitives};
+use pleach_geometry::{Mesh, SubshapeKind, primitives};
 
-use crate::{Body, Document, Edit, Instance, LinkId, NodeId, Scene, SceneError};
+use crate::{Body, Document, Edit, Instance, LinkId, NodeId, Scene, SceneError, Subshape};
 
 /// How many seeds a random test tries. `PLEACH_ROUNDS` multiplies them, for a long run.
 fn rounds(usual: u64) -> u64 {
@@ -41,6 +41,10 @@ fn bytes_of(document: &Document) -> Vec<u8> {
 
 fn at(x: f64, y: f64, z: f64) -> DAffine3 {
     DAffine3::from_translation(DVec3::new(x, y, z))
+}
+
+fn face(id: u64) -> Subshape {
+    Subshape { body: 0, kind: SubshapeKind::Face, id }
 }
 
 fn unit_cube() -> Arc<Mesh> {

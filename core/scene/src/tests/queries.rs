@@ -29,7 +29,7 @@ fn a_billion_instances_are_counted_measured_and_picked_without_expanding_them() 
 
     let hit = pick_down(&scene, 1234.2, 567.9).unwrap();
     assert_eq!(scene.world_transform(&hit.instance).unwrap().translation, DVec3::new(1234.0, 568.0, 2046.0));
-    assert_eq!((hit.normal, hit.face, hit.back_face), (DVec3::Z, Some(5), false));
+    assert_eq!((hit.normal, hit.listed_face, hit.back_face), (DVec3::Z, Some(5), false));
     assert!((hit.distance - 2953.5).abs() < 1e-9);
     assert_eq!(pick_down(&scene, 1233.0, 568.0), None);
 }

@@ -235,3 +235,20 @@ fn a_move_that_was_undone_does_not_lead_a_handle_astray() {
     let unique = car.edit(|edit| edit.make_unique([&bolt]));
     assert_eq!(car.scene().follow(&bolt).as_ref(), Ok(&unique[0]));
 }
+
+#[test]
+fn a_subtree_of_its_own_keeps_the_sharing_inside_it() {
+    let mut car = Car::new();
+    let axle = car.scene().instance([car.axle_links[0]]).unwrap();
+    assert_eq!(car.edit(|edit| edit.scoped_subtree(&axle, AllUses)), car.axle);
+    assert_eq!(car.scene().nodes().len(), 4);
+    for _ in 0..2 {
+        let own = car.edit(|edit| edit.scoped_subtree(&axle, ThisInstance));
+        let scene = car.scene();
+        let mut uses =
+            Vec::from_iter(scene.nodes_below(own).unwrap().map(|(id, _)| scene.instance_count(id).unwrap()));
+        uses.sort_unstable();
+        assert_eq!((uses, scene.instance_count(car.bolt), scene.nodes().len()), (vec![1, 2, 10], Ok(10), 7));
+    }
+    assert_eq!(car.document.undo_steps().len(), 1);
+}

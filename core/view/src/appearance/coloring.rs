@@ -56,6 +56,8 @@ impl fmt::Debug for Coloring {
 
 impl Colors {
     pub(super) fn new(scene: &Scene, coloring: &Coloring) -> Result<Self, SceneError> {
+        // It refuses a key that no attribute can have.
+        scene.attribute(scene.root(), &coloring.key)?;
         let mut held: Vec<_> = scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
         // For one instance, the more particular holder comes later and wins.
         held.sort_by_key(|&(holder, ..)| (way_of(holder).len(), holder));

@@ -15,6 +15,15 @@ pub(crate) use layers::Layers;
 /// Layers that one view lays over the looks of its scene. They are no part of the document, and follow its edits.
 ///
 /// The default has none. Cloning is cheap, and only a clone is equal.
+///
+/// ```
+/// use pleach::{Appearance, View};
+///
+/// let (car, mut view) = (pleach::sample::car(), View::new([800, 600]));
+/// view.set_appearance(Appearance::default().isolating([car.find("/Front axle")?]));
+/// assert!(!view.lens().shows(&car, &car.find("/Rear axle")?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Appearance {
     isolated: Option<Arc<[Instance]>>,

@@ -6,17 +6,18 @@ use pleach_frame::Draw;
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Material, Mesh, Topology, affine};
 use pleach_scene::blocks::{Run, Visitor};
-use pleach_scene::explore::material_or_default;
+use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
 
 use super::draws::{Draws, draw_of};
+use super::effort::visit_shown;
 use super::inking::Inking;
 use super::marks::{Mark, Marks};
 use super::palette::Palette;
 use super::screen::IN_PLACE;
 use super::{Composition, Depths, Fineness, Optics};
-use crate::reference::Aspect;
-use crate::{Reference, StandIn, StandIns};
+use crate::echo::Aspect;
+use crate::{Echo, StandIn, StandIns};
 
 /// How much of the view's scene a frame draws.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,8 +38,8 @@ pub(super) struct Collector<'a> {
     marks: Marks,
     palette: Palette<'a>,
     stand_ins: Vec<Standing<'a>>,
-    /// References have a budget of their own, since a highlight may draw the whole scene again.
-    referring: Visitor,
+    /// Echoes have a budget of their own, since a highlight may draw the whole scene again.
+    echoing: Visitor,
     pub(super) tally: Tally,
 }
 
@@ -82,7 +83,7 @@ impl<'a> Collector<'a> {
             stand_ins: view.lens.stand_ins.iter().flat_map(StandIns::lifted).filter_map(shown).collect(),
             marks,
             palette: Palette::new(view.display, view.background, colors),
-            referring: fineness.visitor(optics),
+            echoing: fineness.visitor(optics),
             tally: Tally { error: fineness.error, ..Tally::default() },
         })
     }
@@ -91,10 +92,7 @@ impl<'a> Collector<'a> {
         let (mut draws, layers) = (Draws::NONE, self.marks.layers.clone());
         let mut visitor = self.fineness.visitor(self.optics);
         let (scene, visit) = (self.scene, |run: Run<'_>| self.add_run(&run, &mut draws));
-        match layers.as_ref().and_then(|layers| layers.isolated.as_ref()) {
-            Some(isolated) => visitor.visit_coverage(scene, &isolated.coverage, visit)?,
-            None => visitor.visit_scene(scene, visit)?,
-        }
+        visit_shown(&mut visitor, scene, layers.as_deref(), visit)?;
         self.tally.work += visitor.load().work;
 
         for standing @ &Standing { stand_in, material, mark, to_view } in &self.stand_ins {
@@ -148,23 +146,20 @@ impl<'a> Collector<'a> {
         });
     }
 
-    pub(super) fn references(
-        &mut self,
-        references: &[Reference],
-        draws: &mut Draws,
-    ) -> Result<(), SceneError> {
-        let Self { optics, scene, fineness, marks, stand_ins, referring, .. } = self;
+    pub(super) fn echoes(&mut self, echoes: &[Echo], draws: &mut Draws) -> Result<(), SceneError> {
+        let Self { optics, scene, fineness, marks, stand_ins, echoing, .. } = self;
         let mut add = |mut draw: Draw| {
             draw.vertex_colors = false;
             draw.occludes = draw.mesh.topology() == Topology::Triangles && !draw.is_translucent();
             if draw.occludes { draws.opaque.push(draw) } else { draws.coats.push(draw) }
         };
-        for reference in references {
-            for (coverage, aspect) in &reference.portions {
+        for echo in echoes {
+            [&echo.material].into_iter().chain(&echo.edges).try_for_each(|each| each.validate())?;
+            for (coverage, aspect) in &echo.portions {
                 let left = marks.layers.as_ref().and_then(|layers| layers.left_of(coverage));
-                referring.visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
+                echoing.visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
                     for (mesh, material) in
-                        reference.shown(aspect, if run.is_specks() { run.shown[0] } else { run.mesh })
+                        echo.shown(aspect, if run.is_specks() { run.shown[0] } else { run.mesh })
                     {
                         let mut draw = draw_of(optics, &run, mesh, material);
                         draws.seen = draws.seen.union(Depths::of(&run.aabb, &draw.to_view));
@@ -178,7 +173,7 @@ impl<'a> Collector<'a> {
                 })?;
                 let stand_ins = stand_ins.iter().filter(|_| !matches!(aspect, Aspect::Excerpt { .. }));
                 for standing in stand_ins.filter(|each| coverage.covers(&each.stand_in.instance)) {
-                    let shown = reference.shown(aspect, &standing.stand_in.mesh);
+                    let shown = echo.shown(aspect, &standing.stand_in.mesh);
                     shown.for_each(|(mesh, material)| add(standing.draw(mesh, material)));
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pleach_frame::Draw;
 use pleach_geometry::{AlphaMode, Material, Mesh, Topology};
 use pleach_scene::blocks::Run;
-use pleach_scene::explore::material_or_default;
+use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
 
 use super::{Depths, Fineness, Optics};
@@ -65,7 +65,7 @@ impl Draws {
             return self.opaque.push(draw);
         }
         // Weighted blending would let what is behind show through the solid places of a decal.
-        if draw.material.color.a >= 1.0 {
+        if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
             let (mut solid, mut material) = (draw.clone(), Material::clone(&draw.material));
             material.alpha_mode = AlphaMode::Cutoff(SOLID);
             solid.material = Arc::new(material);

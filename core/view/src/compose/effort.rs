@@ -6,6 +6,7 @@ use pleach_scene::{Scene, SceneError};
 
 use super::Optics;
 use super::inking::Inking;
+use crate::appearance::Layers;
 use crate::{DisplayMode, Lens};
 
 /// The least error that is tried, apart from none.
@@ -13,6 +14,8 @@ const FINEST: f64 = 0.25;
 const STEP: f64 = std::f64::consts::SQRT_2;
 /// No time is worth an error of more pixels.
 const COARSEST: f64 = 64.0;
+/// One part in so many of the work. What cannot be simplified, such as a point cloud, must not ruin all else.
+const NOT_WORTH_SAVING: u64 = 10;
 /// Only coincident uses around the eye can need more, and nothing is left of the picture by then.
 const HOPELESS: f64 = 1e12;
 /// A frame that is past the limit cannot be exact anyway, so it gets only a share of that, and stays quick.
@@ -49,6 +52,19 @@ impl Fineness {
     }
 }
 
+/// Visits what the view's layers leave of the scene.
+pub(super) fn visit_shown<'a>(
+    visitor: &mut Visitor,
+    scene: &'a Scene,
+    layers: Option<&Layers>,
+    visit: impl FnMut(Run<'a>),
+) -> Result<(), SceneError> {
+    match layers.and_then(|layers| layers.isolated.as_ref()) {
+        Some(isolated) => visitor.visit_coverage(scene, &isolated.coverage, visit),
+        None => visitor.visit_scene(scene, visit),
+    }
+}
+
 pub(super) struct Search<'a> {
     pub(super) effort: Effort,
     pub(super) optics: &'a Optics<'a>,
@@ -67,13 +83,7 @@ impl Search<'_> {
         let whole = Load::most_for(self.scene);
         let share =
             Load { work: whole.work / PAST_THE_LIMIT.work, draws: whole.draws / PAST_THE_LIMIT.draws };
-        let timely = match most_work {
-            Some(work) => {
-                self.first_within(least_error, COARSEST, Load { work: work.min(whole.work), ..whole })?
-            }
-            None => Some(least_error),
-        };
-        let mut error = timely.unwrap_or(COARSEST);
+        let mut error = most_work.map_or(Ok(least_error), |work| self.timely(work, whole))?;
         loop {
             match make(&self.fineness(error, whole)?) {
                 Err(over @ SceneError::OverBudget { .. }) => {
@@ -84,30 +94,40 @@ impl Search<'_> {
         }
     }
 
+    /// The least error that keeps to this work, or else the least beyond which little more would be saved.
+    fn timely(&self, work: u64, whole: Load) -> Result<f64, SceneError> {
+        let within = |work: u64| {
+            self.first_within(self.effort.least_error, COARSEST, Load { work: work.min(whole.work), ..whole })
+        };
+        if let Some(error) = within(work)? {
+            return Ok(error);
+        }
+        let nearly_least =
+            self.work_at(COARSEST, whole)?.map(|least| within(least + least / NOT_WORTH_SAVING));
+        Ok(nearly_least.transpose()?.flatten().unwrap_or(COARSEST))
+    }
+
     /// The least error between two at which the scene is no more than a load.
     fn first_within(&self, least: f64, coarsest: f64, most: Load) -> Result<Option<f64>, SceneError> {
         let from = (self.effort.last_error / STEP).max(least * STEP).max(FINEST);
         let coarser = std::iter::successors(Some(from), |error| Some(error * STEP));
         for error in [least].into_iter().chain(coarser).take_while(|&error| error <= coarsest) {
-            let (mut visitor, mut of_lines) = (self.fineness(error, most)?.visitor(self.optics), 0);
-            let visit = |run: Run<'_>| of_lines += Inking::of(&run, self.optics, self.mode, error).work(&run);
-            let visited = match self
-                .lens
-                .appearance()
-                .layers(self.scene)
-                .as_ref()
-                .and_then(|layers| layers.isolated.as_ref())
-            {
-                Some(isolated) => visitor.visit_coverage(self.scene, &isolated.coverage, visit),
-                None => visitor.visit_scene(self.scene, visit),
-            };
-            match visited {
-                Ok(()) if visitor.load().work + of_lines > most.work => {}
-                Err(SceneError::OverBudget { .. }) => {}
-                other => return other.map(|()| Some(error)),
+            if self.work_at(error, most)?.is_some() {
+                return Ok(Some(error));
             }
         }
         Ok(None)
+    }
+
+    /// `None` if it is more than a load.
+    fn work_at(&self, error: f64, most: Load) -> Result<Option<u64>, SceneError> {
+        let (mut visitor, mut of_lines) = (self.fineness(error, most)?.visitor(self.optics), 0);
+        let visit = |run: Run<'_>| of_lines += Inking::of(&run, self.optics, self.mode, error).work(&run);
+        let layers = self.lens.appearance().layers(self.scene);
+        match visit_shown(&mut visitor, self.scene, layers.as_deref(), visit) {
+            Err(SceneError::OverBudget { .. }) => Ok(None),
+            other => other.map(|()| Some(visitor.load().work + of_lines).filter(|&work| work <= most.work)),
+        }
     }
 
     fn fineness(&self, error: f64, most: Load) -> Result<Fineness, SceneError> {

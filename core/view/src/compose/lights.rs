@@ -59,20 +59,18 @@ impl SceneLights {
             let axis = (to_view * *axis).as_vec3();
             let beam = match light.kind {
                 LightKind::Point => None,
-                LightKind::Spot { inner, outer } => {
-                    Some(Beam { axis, inner: inner as f32, outer: outer as f32 })
-                }
+                LightKind::Spot { inner, outer } => Some(Beam::new(axis, inner as f32, outer as f32)),
                 _ => {
-                    lighting.lights.push(DirectionalLight { toward: -axis, color: color(light.intensity) });
+                    lighting.lights.push(DirectionalLight::new(-axis, color(light.intensity)));
                     continue;
                 }
             };
-            lighting.lamps.push(Lamp {
-                position: (lens.to_view(*position) / distance).map(|part| part.clamp(-1e18, 1e18)).as_vec3(),
-                color: color(light.intensity / (distance * meters(scene)).powi(2)),
-                range: light.range.map(|range| ((range / distance) as f32).max(1e-18)),
-                beam,
-            });
+            let mut lamp = Lamp::new(
+                (lens.to_view(*position) / distance).map(|part| part.clamp(-1e18, 1e18)).as_vec3(),
+                color(light.intensity / (distance * meters(scene)).powi(2)),
+            );
+            (lamp.range, lamp.beam) = (light.range.map(|range| ((range / distance) as f32).max(1e-18)), beam);
+            lighting.lamps.push(lamp);
         }
         Ok((!placed.is_empty()).then_some(lighting))
     }

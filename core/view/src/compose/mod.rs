@@ -14,7 +14,7 @@ use pleach_frame::{Blending, DepthPolicy, Draw, Lighting, Pass, Rect};
 use pleach_geometry::Color;
 use pleach_scene::{Scene, SceneError};
 
-use crate::{Display, Lens, Placement, Segment};
+use crate::{DisplayStyle, Lens, Placement, Segment};
 
 use collector::Collector;
 pub(crate) use collector::Tally;
@@ -34,7 +34,7 @@ pub(crate) struct Composition<'a> {
     pub(crate) lighting: &'a Lighting,
     /// The view's own lights, even where the scene's are asked for.
     pub(crate) studio: &'a Lighting,
-    pub(crate) display: &'a Display,
+    pub(crate) display: &'a DisplayStyle,
     pub(crate) background: Color,
     pub(crate) effort: Effort,
 }
@@ -69,7 +69,7 @@ impl Composition<'_> {
         Ok((passes, tally))
     }
 
-    /// The scene, and the segments that can refer to it, each with its own draws.
+    /// The scene, and the segments that can echo it, each with its own draws.
     fn with_scene(
         &self,
         optics: &Optics<'_>,
@@ -81,7 +81,7 @@ impl Composition<'_> {
         let mut passes = self.world(&mut collector, optics, segments)?;
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop) {
             let mut draws = own.clone();
-            collector.references(&segment.references, &mut draws)?;
+            collector.echoes(&segment.echoes, &mut draws)?;
             passes.push(self.alone(optics, self.lens.pane().picture(), draws));
         }
         Ok((passes, collector.tally))
@@ -99,7 +99,7 @@ impl Composition<'_> {
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
             let mut draws = own.clone();
             seen = seen.union(Depths { near: optics.at_least(draws.seen.near, SEGMENTS_NEAR), ..draws.seen });
-            collector.references(&segment.references, &mut draws)?;
+            collector.echoes(&segment.echoes, &mut draws)?;
             if segment.hidden_opacity > 0.0 {
                 cues.push((segment.hidden_opacity.min(1.0), draws.clone().in_order()));
             }

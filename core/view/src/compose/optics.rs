@@ -44,7 +44,7 @@ impl<'a> Optics<'a> {
     /// A little wider than the picture, since a stroke can reach in from outside.
     pub(crate) fn frustum(&self) -> Frustum {
         let size = self.lens.picture_size();
-        Frustum::new(&self.lens.camera(), (size + f64::from(Material::WIDEST_STROKE)) / size.y)
+        Frustum::new(&self.lens.camera(), (size + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
     }
 
     pub(crate) fn acuity(&self, pixels: f64) -> Acuity {

@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::marks::Mark;
 use crate::appearance::Colors;
-use crate::{Display, DisplayMode};
+use crate::{DisplayMode, DisplayStyle};
 
 const DARK_INK: Color = Color::linear(0.008, 0.009, 0.012);
 const LIGHT_INK: Color = Color::linear(0.82, 0.85, 0.9);
 const UNCOLORED: Color = Color::linear(0.42, 0.43, 0.45);
 
 pub(super) struct Palette<'a> {
-    display: &'a Display,
+    display: &'a DisplayStyle,
     background: Color,
     colors: Option<Arc<Colors>>,
     /// By the scene's material, and whether the mesh is one of triangles. Each says whether vertex colours count.
@@ -25,13 +25,19 @@ pub(super) struct Palette<'a> {
 }
 
 impl<'a> Palette<'a> {
-    pub(super) fn new(display: &'a Display, background: Color, colors: Option<Arc<Colors>>) -> Self {
+    pub(super) fn new(display: &'a DisplayStyle, background: Color, colors: Option<Arc<Colors>>) -> Self {
         Self { display, background, colors, paints: FxHashMap::default(), inks: FxHashMap::default() }
     }
 
     /// Gives a draw of a body its material in this view. Returns whether it is drawn at all.
     pub(super) fn paint(&mut self, draw: &mut Draw, mut mark: Mark) -> bool {
-        let is_surface = draw.mesh.topology() == Topology::Triangles;
+        let is_specks = draw.mesh.speck_sides().is_some();
+        if is_specks && self.display.mode.is_drawing() {
+            // What is so small would be all edges.
+            (draw.material, draw.vertex_colors) = (self.edge_ink(mark, 4), false);
+            return true;
+        }
+        let is_surface = is_specks || draw.mesh.topology() == Topology::Triangles;
         let mode = if is_surface { self.display.mode } else { DisplayMode::Shaded };
         match mode {
             // A smooth mesh without contours would not show at all.

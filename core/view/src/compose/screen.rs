@@ -6,7 +6,7 @@ use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Block, Color, Material, Mesh, MeshBuilder, Topology};
-use pleach_scene::explore::material_or_default;
+use pleach_scene::materials::material_or_default;
 use pleach_scene::{Body, Instance, SceneError};
 
 use crate::Segment;

@@ -41,14 +41,15 @@ impl Drag {
         Some(Self { source: press.source, origin, position: origin, threshold, state: State::Pressed })
     }
 
-    /// Sets how many pixels the pointer must go for the drag to start.
+    /// Sets how many pixels the pointer must go for the drag to start. With more than the default, claim the press, or
+    /// selecting takes the pointer first.
     #[must_use]
     pub fn with_threshold(self, threshold: f64) -> Self {
         Self { threshold, ..self }
     }
 
     /// Takes in a signal, and says what it means for the drag, if anything.
-    pub fn follow(&mut self, signal: &Signal, input: &Input) -> Option<DragStep> {
+    pub fn track(&mut self, signal: &Signal, input: &Input) -> Option<DragStep> {
         let (state, step) = match (self.state, signal) {
             (State::Over, _) => return None,
             (state, &Signal::Move { position, delta, .. }) => {

@@ -132,7 +132,7 @@ impl Augmentation for Mover {
             }
             return Ok(Response::Pass);
         };
-        let Some(step) = grip.drag.follow(signal, context.input) else {
+        let Some(step) = grip.drag.track(signal, context.input) else {
             self.grip = Some(grip);
             return Ok(Response::Pass);
         };

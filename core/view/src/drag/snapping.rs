@@ -6,6 +6,11 @@ use crate::picking::Picker;
 use crate::{Constraint, Lens, PickOptions, ViewError};
 
 /// What a drag snaps to. By default, nothing. A step that is not positive and finite is no step.
+///
+/// ```
+/// let snapping = pleach::Snapping::default().with_grid(5.0).with_scale(0.25);
+/// assert_eq!((snapping.snap_length(13.0), snapping.snap_scale(1.3)), (15.0, 1.25));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Snapping {
@@ -70,16 +75,21 @@ impl Snapping {
         Self { targets: targets.into_iter().collect(), ..self }
     }
 
+    /// The nearest whole number of grid steps.
+    pub fn snap_length(&self, length: f64) -> f64 {
+        round(length, self.grid)
+    }
+
     /// The nearest point of the grid.
     pub fn snap_point(&self, point: DVec3) -> DVec3 {
-        point.map(|coordinate| round(coordinate, self.grid))
+        point.map(|coordinate| self.snap_length(coordinate))
     }
 
     /// The nearest motion of whole grid steps. They are counted along an axis, and otherwise along those of the world.
     pub fn snap_motion(&self, motion: DVec3, constraint: Constraint) -> DVec3 {
         match constraint {
             Constraint::Axis(axis) => {
-                axis.normalize_or_zero() * round(motion.dot(axis.normalize_or_zero()), self.grid)
+                axis.normalize_or_zero() * self.snap_length(motion.dot(axis.normalize_or_zero()))
             }
             _ => constraint.restrict(self.snap_point(motion)),
         }

@@ -42,6 +42,15 @@ pub struct Binding {
 /// and can store them all with serde.
 ///
 /// The default is [`two_buttons`](Self::two_buttons).
+///
+/// ```
+/// use pleach::{Binding, Bindings, Button, Modifiers, actions};
+///
+/// let mut bindings = Bindings::default();
+/// bindings.unbind(actions::ORBIT);
+/// bindings.bind(actions::ORBIT, Binding::new(Button::Middle).with_modifiers(Modifiers::SHIFT));
+/// assert_eq!(bindings.of(actions::ORBIT).len(), 1);
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bindings(BTreeMap<String, Vec<Binding>>);
 

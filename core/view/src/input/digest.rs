@@ -32,7 +32,7 @@ impl Input {
                 self.cancel();
                 self.leave();
             }
-            Event::Motion(delta) if self.is_locked => {
+            Event::RawMotion(delta) if self.is_locked => {
                 self.signals.push(Signal::Move { position: center, delta, is_superseded: false })
             }
             Event::PointerLocked(is_locked) => {

@@ -23,7 +23,7 @@ pub enum Event {
     /// The host has locked the mouse, or freed it. A locked pointer points through the middle of the picture.
     PointerLocked(bool),
     /// The mouse has moved by so much. It counts only while the pointer is locked, and then looks around.
-    Motion(DVec2),
+    RawMotion(DVec2),
     /// The wheel has turned.
     Wheel(Wheel),
     /// A key has gone down. Repeats are ignored.
@@ -83,6 +83,7 @@ pub enum Button {
 
 /// How far a wheel has turned. Positive y is away from the user, and zooms in.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Wheel {
     /// In lines, which are notches.
     Lines(DVec2),
@@ -141,7 +142,7 @@ impl Event {
                 near(pointer.position, "a pointer's position")?;
                 require((0.0..=1.0).contains(&pointer.pressure), "a pen's pressure", "from 0 to 1")
             }
-            Self::Motion(delta) => near(delta, "a pointer's motion"),
+            Self::RawMotion(delta) => near(delta, "a pointer's motion"),
             Self::Wheel(wheel) => near(wheel.lines(), "a wheel's turn"),
             Self::Axis(_, value) => require((-1.0..=1.0).contains(&value), "an axis's value", "from −1 to 1"),
             Self::Resized { scale_factor, .. } => require_scale_factor(scale_factor, "a scale factor"),

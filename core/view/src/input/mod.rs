@@ -58,7 +58,7 @@ impl Input {
     }
 
     /// Every sample of every pointer in the last tick, in order.
-    pub fn samples(&self) -> &[Pointer] {
+    pub fn pointer_samples(&self) -> &[Pointer] {
         &self.samples
     }
 

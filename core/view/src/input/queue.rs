@@ -22,7 +22,7 @@ impl EventQueue {
                 (Event::PointerMoved(own), Event::PointerMoved(next)) => {
                     own.id == next.id && own.position != next.position
                 }
-                (Event::Motion(_), Event::Motion(_)) => true,
+                (Event::RawMotion(_), Event::RawMotion(_)) => true,
                 _ => false,
             };
         }

@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 pub struct Switches<T> {
     held: LinkedHashSet<T, FxBuildHasher>,
     pressed: LinkedHashSet<T, FxBuildHasher>,
+    presses: Vec<T>,
     released: LinkedHashSet<T, FxBuildHasher>,
 }
 
@@ -45,9 +46,9 @@ impl<T: Hash + Eq + Clone> Switches<T> {
         self.held.iter()
     }
 
-    /// All that went down in the last tick.
+    /// All that went down in the last tick, once for each time, so that a slow frame loses no press.
     pub fn pressed(&self) -> impl ExactSizeIterator<Item = &T> {
-        self.pressed.iter()
+        self.presses.iter()
     }
 
     /// All that came up in the last tick.
@@ -59,6 +60,7 @@ impl<T: Hash + Eq + Clone> Switches<T> {
     pub(super) fn press(&mut self, switch: T) -> bool {
         let is_new = self.held.replace(switch.clone()).is_none();
         if is_new {
+            self.presses.push(switch.clone());
             self.pressed.replace(switch);
         }
         is_new
@@ -79,6 +81,7 @@ impl<T: Hash + Eq + Clone> Switches<T> {
 
     pub(super) fn begin_tick(&mut self) {
         self.pressed.clear();
+        self.presses.clear();
         self.released.clear();
     }
 }
@@ -88,6 +91,7 @@ impl<T> Default for Switches<T> {
         Self {
             held: LinkedHashSet::default(),
             pressed: LinkedHashSet::default(),
+            presses: Vec::new(),
             released: LinkedHashSet::default(),
         }
     }

@@ -22,6 +22,13 @@ pub(crate) use navigator::Navigator;
 pub use standard_view::StandardView;
 
 /// How a view's camera answers to input. Its [`Bindings`](crate::Bindings) say which input.
+///
+/// ```
+/// use pleach::{Navigation, Orbit, Pivot, View};
+///
+/// View::new([800, 600]).set_navigation(Navigation::default().with_orbit(Orbit::Arcball).with_pivot(Pivot::Pointer))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Navigation {

@@ -79,7 +79,7 @@ impl Navigator {
             return Ok(Response::Pass);
         }
         let (rig, lens) = (Rig { settings, up_axis: context.document.scene().up_axis() }, context.lens);
-        let step = self.grip.as_mut().and_then(|grip| grip.drag.follow(signal, context.input));
+        let step = self.grip.as_mut().and_then(|grip| grip.drag.track(signal, context.input));
         let ended = self.grip.take_if(|grip| grip.drag.is_over());
         if *signal == Signal::Cancel {
             self.pinched = None;

@@ -4,7 +4,8 @@ use hashlink::{LinkedHashMap, LinkedHashSet};
 use pleach_frame::{Draw, Frame, Rect, RenderError, Renderer};
 use pleach_geometry::glam::{DAffine3, DMat4, DVec2, DVec3, UVec2};
 use pleach_geometry::{Block, Color, Material, Mesh, Stamp};
-use pleach_scene::explore::{Explorer, widest_radius};
+use pleach_scene::explore::Explorer;
+use pleach_scene::materials::widest_radius;
 use pleach_scene::{Instance, Scene};
 
 use super::Picker;
@@ -57,8 +58,8 @@ struct Batch<'a> {
 
 /// # Picking by ids
 ///
-/// Of the options, these heed the subset, the links left out and the depths. Colliders play no part. Making the pick
-/// costs what the instances in its rectangle cost, within the limit of [`instances_in`](Self::instances_in).
+/// Of the options, these heed the subset, the links left out, the depths and `stand_ins`. Colliders play no part.
+/// Making the pick costs what the instances in its rectangle cost, within the limit of [`instances_in`](Self::instances_in).
 impl Lens {
     /// A pick of what is drawn at one pixel.
     pub fn id_pick_at(

@@ -177,7 +177,7 @@ impl Picker<'_> {
     fn with_face(&self, mut hit: Hit) -> Hit {
         let face = || {
             let mesh = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?.mesh()?;
-            let id = hit.face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
+            let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
             Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
         };
         hit.subshape = self.asks_for(SubshapeKind::Face).then(face).flatten();

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use pleach_geometry::bvh::Branch;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
-use pleach_scene::explore::{Cell, Explorer, hit_at, widest_radius};
+use pleach_scene::explore::{Cell, Explorer, hit_at};
+use pleach_scene::materials::widest_radius;
 use pleach_scene::{Hit, Instance, Subshape};
 
 use super::Picker;

@@ -92,7 +92,7 @@ impl PickOptions {
 
     pub(super) fn for_rays(&self, base: RayOptions) -> RayOptions {
         let options = base.with_subset(self.subset).only_drawn();
-        if self.left_out.is_empty() { options } else { options.without_links(self.left_out.iter().copied()) }
+        if self.left_out.is_empty() { options } else { options.leaving_out(self.left_out.iter().copied()) }
     }
 }
 

@@ -4,7 +4,7 @@
 //! settle the rest: edges, vertices, what is smaller than a pixel, and what coincides with something else.
 
 use pleach_geometry::glam::DVec3;
-use pleach_scene::explore::widest_radius;
+use pleach_scene::materials::widest_radius;
 use pleach_scene::{Instance, Subshape};
 use rustc_hash::FxHashSet;
 

@@ -75,7 +75,8 @@ impl<'a> Picker<'a> {
 
     fn credited(&self, mut hit: Hit) -> Option<Hit> {
         let (instance, body) = (self.owner(&hit.instance)?.clone(), self.among?.0.at(&hit.instance)?.body);
-        (hit.instance, hit.body, hit.element, hit.face, hit.subshape) = (instance, body, None, None, None);
+        (hit.instance, hit.body, hit.element, hit.listed_face, hit.subshape) =
+            (instance, body, None, None, None);
         Some(hit)
     }
 }

@@ -49,7 +49,7 @@ pub struct PointerEvent {
     /// Whether an `Up` is from a cancel, and not from a release.
     pub is_cancelled: bool,
     /// Greater than that of every earlier event, in any view.
-    pub stamp: u64,
+    pub sequence: u64,
     /// The number of the view's tick, from 1.
     pub tick: u64,
     /// When it happened.

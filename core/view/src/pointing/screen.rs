@@ -7,7 +7,7 @@ use super::Target;
 use crate::compose::{ScreenBody, screen_bodies};
 use crate::picking::stroke_radius;
 use crate::region::{is_inside, sides_of};
-use crate::{Segment, ViewError, distance_to_segment};
+use crate::{Segment, ViewError, distance_to_line};
 
 impl Target {
     /// The topmost part at a pixel, in segments on the screen, that anyone answers for. Others let the pointer through.
@@ -56,7 +56,7 @@ fn covers(
         match stroke_radius(mesh, material) {
             None => is_inside(pixel, sides_of(&corners)),
             Some(radius) => {
-                distance_to_segment(pixel, corners[0], corners[corners.len() - 1]) <= tolerance.max(radius)
+                distance_to_line(pixel, corners[0], corners[corners.len() - 1]) <= tolerance.max(radius)
             }
         }
     })

@@ -95,7 +95,7 @@ impl Tracker {
     pub(crate) fn handle(&mut self, signal: &Signal, input: &Input, time: Instant) -> Response {
         let mut is_claimed = false;
         for mut hold in std::mem::take(&mut self.holds) {
-            match hold.drag.follow(signal, input) {
+            match hold.drag.track(signal, input) {
                 Some(DragStep::Start | DragStep::Move) => {
                     is_claimed |= self.report(&hold, Kind::Drag, false, time)
                 }
@@ -178,7 +178,7 @@ impl Tracker {
             position: self.position,
             offset: DVec2::ZERO,
             is_cancelled: false,
-            stamp: NEXT_STAMP.fetch_add(1, Relaxed),
+            sequence: NEXT_STAMP.fetch_add(1, Relaxed),
             tick: self.tick,
             time,
         }

@@ -144,13 +144,18 @@ impl ViewStack {
         !self.queue.is_empty()
             || (self.last_move.is_some() && self.routed != Some(scene.revision()))
             || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
+            // A draft waits for the lulls of the other views too, and only a tick ends those.
+            || (self.any(View::is_rough) && self.any(View::is_in_lull))
     }
 
     /// As [`View::needs_frame`].
     pub fn needs_frame(&self, scene: &Scene) -> bool {
-        let any = |test: fn(&View) -> bool| self.tiles.iter().any(|tile| test(&tile.view));
         self.size.min_element() > 0
-            && (self.is_outdated(scene) || (any(View::is_rough) && !any(View::is_busy)))
+            && (self.is_outdated(scene) || (self.any(View::is_rough) && !self.any(View::is_busy)))
+    }
+
+    fn any(&self, test: fn(&View) -> bool) -> bool {
+        self.tiles.iter().any(|tile| test(&tile.view))
     }
 
     fn is_outdated(&self, scene: &Scene) -> bool {

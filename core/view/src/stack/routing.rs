@@ -43,7 +43,7 @@ impl ViewStack {
             .iter_mut()
             .flat_map(|tile| tile.view.take_log().into_iter().map(|event| (tile.id, event)));
         let mut events: Vec<_> = logs.collect();
-        events.sort_by_key(|(_, event)| event.stamp);
+        events.sort_by_key(|(_, event)| event.sequence);
         Ok(events)
     }
 
@@ -85,7 +85,7 @@ impl ViewStack {
             Event::PointerMoved(_) | Event::PointerDown(..) | Event::PointerUp(..) => Some(owner),
             Event::KeyDown(key) if !self.modifies(key) => Some(self.holder_of(key.into())),
             Event::Axis(axis, _) => Some(self.holder_of(Source::Axis(axis))),
-            Event::Wheel(_) | Event::Motion(_) | Event::PointerLocked(true) => Some(self.active()),
+            Event::Wheel(_) | Event::RawMotion(_) | Event::PointerLocked(true) => Some(self.active()),
             Event::PointerLeft(_) | Event::PointerCancelled(_) => {
                 self.last_move = None;
                 None

@@ -18,7 +18,7 @@ pub struct Drawn {
     /// The time, as the host has measured it.
     pub time: Duration,
     /// The placed parts of the scene that were not culled. The renderer's counts include edges and segments.
-    pub parts: u64,
+    pub placed_parts: u64,
     /// Their triangles.
     pub triangles: u64,
 }
@@ -123,7 +123,7 @@ impl View {
         self.pacing.note_time(time);
         let (history, Tally { parts, triangles, .. }) = (&mut self.frames.history, self.frames.tally);
         history.drain(..history.len().saturating_sub(REMEMBERED - 1));
-        history.push(Drawn { stats, time, parts, triangles });
+        history.push(Drawn { stats, time, placed_parts: parts, triangles });
     }
 
     /// The time from an input to the showing of its effect, for the last frame that had any.

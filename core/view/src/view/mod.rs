@@ -11,14 +11,14 @@ use pleach_geometry::{Color, Plane};
 use pleach_scene::{Hit, Instance, Scene};
 
 use crate::context::Probe;
-use crate::error::{require_positive, require_scale_factor};
+use crate::error::{require, require_positive, require_scale_factor};
 use crate::input::EventQueue;
 use crate::navigation::{Flight, Navigator};
 use crate::pane::Pane;
 use crate::pointing::Tracker;
 use crate::selector::Selecting;
 use crate::{
-    Appearance, Augmentations, Bindings, Display, Fonts, Input, Lens, MultiTouch, Navigation, Region,
+    Appearance, Augmentations, Bindings, DisplayStyle, Fonts, Input, Lens, MultiTouch, Navigation, Region,
     Selector, Trigger, ViewError,
 };
 
@@ -28,12 +28,26 @@ pub use frames::Drawn;
 ///
 /// The host owns the loop. It [pushes](Self::push) events, [ticks](Self::tick), and makes a [frame](Self::frame) when
 /// one is [needed](Self::needs_frame). A view borrows the scene for each call, so any number can show one scene.
+///
+/// ```
+/// use pleach::{Document, Event, Key, View};
+///
+/// let (mut document, mut view) = (Document::new(pleach::sample::car()), View::new([800, 600]));
+/// view.fit_all(document.scene())?;
+/// view.push(Event::KeyDown(Key::BracketRight))?;
+/// view.tick(&mut document, std::time::Instant::now())?;
+/// assert_eq!(document.scene().selection().len(), 1);
+///
+/// let frame = view.frame(document.scene())?;
+/// assert!(frame.size == view.size() && !view.needs_frame(document.scene()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct View {
     lens: Lens,
     background: Color,
     lighting: Lighting,
-    display: Display,
+    display: DisplayStyle,
     fonts: Fonts,
     samples: Samples,
     /// Its own, without those of augmentations.
@@ -63,7 +77,7 @@ impl View {
             lens: Lens::new(Pane::new(size.into())),
             background: Color::hex(0x4b5563),
             lighting: Lighting::default(),
-            display: Display::default(),
+            display: DisplayStyle::default(),
             fonts: Fonts::default(),
             samples: Samples::default(),
             clip_planes: Vec::new(),
@@ -141,27 +155,32 @@ impl View {
     }
 
     /// Sets the background, which may be translucent.
-    pub fn set_background(&mut self, background: Color) {
+    pub fn set_background(&mut self, background: Color) -> Result<(), ViewError> {
+        let is_valid = background.is_finite() && (0.0..=1.0).contains(&background.a);
+        require(is_valid, "a background", "finite, with an opacity from 0 to 1")?;
         self.frames.is_stale |= std::mem::replace(&mut self.background, background) != background;
+        Ok(())
     }
 
-    /// The lights, which move with the camera. [`Display::scene_lights`] puts a scene's own in their place.
+    /// The lights, which move with the camera. [`DisplayStyle::scene_lights`] puts a scene's own in their place.
     pub fn lighting(&self) -> &Lighting {
         &self.lighting
     }
 
     /// Replaces the lights.
-    pub fn set_lighting(&mut self, lighting: Lighting) {
+    pub fn set_lighting(&mut self, lighting: Lighting) -> Result<(), ViewError> {
+        lighting.validate()?;
         self.frames.is_stale |= std::mem::replace(&mut self.lighting, lighting) != self.lighting;
+        Ok(())
     }
 
     /// How the scene is drawn.
-    pub fn display(&self) -> Display {
+    pub fn display(&self) -> DisplayStyle {
         self.display
     }
 
     /// Sets how the scene is drawn. A [`DisplayMode`](crate::DisplayMode) alone will do, and resets the rest.
-    pub fn set_display(&mut self, display: impl Into<Display>) -> Result<(), ViewError> {
+    pub fn set_display(&mut self, display: impl Into<DisplayStyle>) -> Result<(), ViewError> {
         let display = display.into();
         display.validate()?;
         self.frames.is_stale |= std::mem::replace(&mut self.display, display) != display;
@@ -253,6 +272,7 @@ impl View {
     }
 
     /// How many picks by pixel its input handling has made so far.
+    #[doc(hidden)]
     pub fn pick_count(&self) -> u64 {
         self.probe.picks
     }

@@ -71,7 +71,11 @@ impl Pacing {
 
     /// Whether only the passing of time keeps it from a better picture.
     pub(super) fn is_waiting(&self) -> bool {
-        self.is_rough() && self.lull.is_some() && !self.is_held && !self.is_told_to_move
+        self.is_rough() && self.is_in_lull()
+    }
+
+    fn is_in_lull(&self) -> bool {
+        self.lull.is_some() && !self.is_held && !self.is_told_to_move
     }
 
     pub(super) fn is_rough(&self) -> bool {
@@ -167,6 +171,10 @@ impl View {
 
     pub(crate) fn is_busy(&self) -> bool {
         self.pacing.is_moving() || self.pacing.lull.is_some()
+    }
+
+    pub(crate) fn is_in_lull(&self) -> bool {
+        self.pacing.is_in_lull()
     }
 
     pub(crate) fn is_rough(&self) -> bool {

@@ -92,11 +92,11 @@ impl Work {
         self.edit("Rename", |edit, scope| {
             let is_named_by_node = edit.uses(instance.node())?.map(|(_, link)| link.name()).eq([""]);
             if is_named_by_node {
-                edit.nodes_for([instance], scope)?
+                edit.scoped_nodes([instance], scope)?
                     .into_iter()
                     .try_for_each(|node| edit.rename_node(node, name))
             } else {
-                edit.links_for([instance], scope)?
+                edit.scoped_links([instance], scope)?
                     .into_iter()
                     .try_for_each(|link| edit.rename_link(link, name))
             }
@@ -104,7 +104,7 @@ impl Work {
     }
 
     pub(crate) fn label(&self, instance: &Instance) -> &str {
-        instance.link().and_then(|link| self.scene().label(link).ok()).unwrap_or("The whole model")
+        instance.link().and_then(|link| self.scene().name_of(link).ok()).unwrap_or("The whole model")
     }
 }
 

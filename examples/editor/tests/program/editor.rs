@@ -37,7 +37,7 @@ fn titled(desktop: &Desktop, mark: &str, backend: &str) -> u32 {
 
 /// Where the balls are in the file, and its numbers of steps to undo and to redo.
 fn saved(desktop: &Desktop) -> ([DVec3; 2], [usize; 2]) {
-    let document = Document::load(desktop.path(FILE)).unwrap();
+    let document = Document::open_copy(desktop.path(FILE)).unwrap();
     let place =
         |path| document.scene().world_transform(&document.scene().find(path).unwrap()).unwrap().translation;
     (["/Violet", "/Grey"].map(place), [document.undo_steps().len(), document.redo_steps().len()])
@@ -173,7 +173,7 @@ fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
         let [x, y] = middle(&ball);
         desktop.xdotool(&format!("mousemove --window {window} {x} {y} click 1 key Delete ctrl+s ctrl+q"));
         desktop.ends(editor);
-        let document = Document::load(desktop.path(FILE)).unwrap();
+        let document = Document::open_copy(desktop.path(FILE)).unwrap();
         assert!(document.undo_steps().map(|step| step.name()).eq(["Delete Violet"]));
     }
 }

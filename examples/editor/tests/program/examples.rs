@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use crate::desktop::{Desktop, Process};
 
-fn start(desktop: &Desktop, example: &str) -> Process {
+fn start(desktop: &Desktop, example: &str, options: &[&str]) -> Process {
     let arguments = ["build", "--locked", "--workspace", "--message-format=json", "--example", example];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
     let program = messages.flatten().find_map(|message| message["executable"].as_str().map(str::to_owned));
-    Process(desktop.command(program.unwrap()).spawn().unwrap())
+    Process(desktop.command(program.unwrap()).args(options).env("TMPDIR", desktop.path("")).spawn().unwrap())
 }
 
 fn is_paint([red, _, blue]: [u8; 3]) -> bool {
@@ -26,7 +26,7 @@ fn is_tint([red, green, blue]: [u8; 3]) -> bool {
 #[test]
 fn the_viewer_orbits_and_selects_nothing() {
     let desktop = Desktop::new();
-    let viewer = start(&desktop, "viewer");
+    let viewer = start(&desktop, "viewer", &[]);
     let window = desktop.window("Viewer");
     desktop.pixels(window, 10_000, is_paint);
     desktop.rests(&viewer);
@@ -43,7 +43,7 @@ fn the_viewer_orbits_and_selects_nothing() {
 #[test]
 fn what_is_selected_on_one_backend_shows_on_the_other() {
     let desktop = Desktop::new();
-    let example = start(&desktop, "two_views");
+    let example = start(&desktop, "two_views", &[]);
     let windows = ["OpenGL", "Vulkan"].map(|title| desktop.window(title));
     for window in windows {
         desktop.pixels(window, 5000, is_paint);
@@ -54,4 +54,26 @@ fn what_is_selected_on_one_backend_shows_on_the_other() {
     desktop.rests(&example);
     desktop.close(windows[0]);
     desktop.ends(example);
+}
+
+#[test]
+fn the_rack_passes_its_tour_and_then_undoes_redoes_and_saves_in_a_window() {
+    let desktop = Desktop::new();
+    let rack = start(&desktop, "rack", &["--window"]);
+    let window = desktop.window("Rack");
+    let keys = [
+        ("ctrl+z", "Rack*"),
+        ("ctrl+y", "Rack"),
+        ("ctrl+z", "Rack*"),
+        ("F2", "Rack"),
+        ("ctrl+shift+z", "Rack*"),
+    ];
+    for (key, title) in keys {
+        desktop.xdotool(&format!("key {key}"));
+        desktop.window(title);
+    }
+    desktop.close(window);
+    desktop.ends(rack);
+    let saved = pleach::Document::open_copy(desktop.path("rack.pleach")).unwrap();
+    assert_eq!((saved.undo_steps().len(), saved.redo_steps().len()), (2, 1));
 }

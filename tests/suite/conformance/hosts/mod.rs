@@ -20,7 +20,7 @@ const BAR: u32 = 30;
 /// The car, with lines, textures and a weighted pass, and nothing behind it.
 fn frame() -> Frame {
     let (car, mut view) = (pleach::sample::car(), View::new(INNER));
-    view.set_background(Color::BLACK.with_alpha(0.0));
+    view.set_background(Color::BLACK.with_alpha(0.0)).unwrap();
     view.set_appearance(
         Appearance::default().ghosting_all_but(car.child_instances(car.root_instance()).unwrap().skip(1)),
     );

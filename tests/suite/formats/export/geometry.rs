@@ -170,11 +170,12 @@ fn what_a_format_cannot_hold_is_a_warning() {
 #[test]
 fn an_export_past_the_budget_is_refused_with_the_count() {
     let (folder, huge) = (tempfile::tempdir().unwrap(), nested(&vec![vec![DAffine3::IDENTITY; 2]; 40]));
-    let small = ExportOptions::default().with_most_triangles(11);
+    let small = ExportOptions::default().with_max_triangles(11);
     for (scene, extension, options, count) in [
         (&huge, "stl", &ExportOptions::default(), "13194139533312 triangles, and the budget is 50000000"),
         (&huge, "obj", &ExportOptions::default(), "13194139533312 triangles"),
         (&huge, "glb", &ExportOptions::default(), "2199023255551 instances, and the budget is 2000000"),
+        (&huge, "glb", &ExportOptions::default().with_max_instances(9), "instances, and the budget is 9"),
         (&huge, "3mf", &small, "12 triangles, and the budget is 11"),
     ] {
         let error = pleach::export_with(scene, folder.path().join("a").with_extension(extension), options)

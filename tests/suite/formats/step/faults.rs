@@ -36,7 +36,7 @@ fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
             step.import(),
             &["add no volume: 1", "could not be meshed are left out: 1", &named, "is not closed"],
         );
-        assert_eq!((bodies(&scene)[0].0.faces().len(), figures(&scene).2), (2, 1.0));
+        assert_eq!((bodies(&scene)[0].0.listed_faces().len(), figures(&scene).2), (2, 1.0));
     }
 }
 

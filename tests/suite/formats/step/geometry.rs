@@ -24,7 +24,7 @@ fn faces_keep_their_numbers_and_a_closed_solid_has_no_back() {
     let scene = clean(step.import());
     assert_measures(&scene, 28.0 * PI, 20.0 * PI);
     let [(mesh, material)] = &bodies(&scene)[..] else { panic!("there is not one body") };
-    assert_eq!(Vec::from_iter(mesh.faces().iter().map(|face| format!("#{}", face.id))), faces);
+    assert_eq!(Vec::from_iter(mesh.listed_faces().iter().map(|face| format!("#{}", face.id))), faces);
     assert!(!material.two_sided);
 }
 

@@ -45,10 +45,10 @@ impl Fan {
         }
         let (mut ends, mut is_tangled) = ([None; 2], false);
         for blade in &self.blades {
-            for side in 0..2 {
+            for (side, end) in ends.iter_mut().enumerate() {
                 let place = blade.places[side];
                 match self.blades.iter().filter(|other| other.places[1 - side] == place).count() {
-                    0 => is_tangled |= ends[side].replace((place, blade.arms[side])).is_some(),
+                    0 => is_tangled |= end.replace((place, blade.arms[side])).is_some(),
                     count => is_tangled |= count > 1,
                 }
             }

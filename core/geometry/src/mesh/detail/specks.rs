@@ -30,7 +30,8 @@ impl Speck {
         };
         let mean = |colors: &[Color]| {
             let sum = colors.iter().map(|color| Vec4::from(color.to_array()).as_dvec4()).sum::<glam::DVec4>();
-            (sum / colors.len() as f64).as_vec4()
+            // Clouds take differences of these.
+            (sum / colors.len() as f64).as_vec4().clamp(Vec4::ZERO, Vec4::splat(1e6))
         };
         Self {
             position: sphere.center,

@@ -146,6 +146,16 @@ pub(super) fn make_unique(at: &mut Attempt<'_, '_>) -> Outcome {
     for instance in at.edit.make_unique(&at.items)? {
         assert_eq!(at.edit.instances_of(instance.node())?, [instance]);
     }
+    if let Some(item) = at.items.first().filter(|_| at.scope == Scope::ThisInstance) {
+        let nodes = at.edit.nodes_below(at.edit.follow(item)?.node())?.count();
+        let (top, item) = (at.edit.scoped_subtree(item, at.scope)?, at.edit.follow(item)?);
+        assert_eq!((top, at.edit.nodes_below(top)?.count()), (item.node(), nodes));
+        for (node, _) in at.edit.nodes_below(top)? {
+            assert!(
+                at.edit.instances_of(node)?.iter().all(|each| each.ancestors().any(|above| *above == item))
+            );
+        }
+    }
     assert_eq!(at.edit.counts(at.edit.root())?.instances, at.before.len() as u64);
     at.assert_all_same();
     Ok(())

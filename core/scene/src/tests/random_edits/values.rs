@@ -14,12 +14,12 @@ pub(super) fn rename(at: &mut Attempt<'_, '_>) -> Outcome {
     let (name, of_nodes) = (format!("Name {}", at.dice.u64(..)), at.dice.bool());
     if of_nodes {
         at.edit
-            .nodes_for(&at.items, at.scope)?
+            .scoped_nodes(&at.items, at.scope)?
             .into_iter()
             .try_for_each(|node| at.edit.rename_node(node, &name))?;
     } else {
         at.edit
-            .links_for(&at.items, at.scope)?
+            .scoped_links(&at.items, at.scope)?
             .into_iter()
             .try_for_each(|link| at.edit.rename_link(link, &name))?;
     }
@@ -124,7 +124,7 @@ pub(super) fn look(at: &mut Attempt<'_, '_>) -> Outcome {
 pub(super) fn layers(at: &mut Attempt<'_, '_>) -> Outcome {
     let (mask, role) =
         (at.dice.u64(..8), at.dice.choice([Role::Model, Role::Construction, Role::Annotation]).unwrap());
-    let links = at.edit.links_for(&at.items, at.scope)?;
+    let links = at.edit.scoped_links(&at.items, at.scope)?;
     at.edit.set_layers(links.clone(), mask)?;
     at.edit.set_role(links, role)?;
     at.each(|old, new| match at.items.contains(&old.instance) {
@@ -139,7 +139,9 @@ pub(super) fn attribute(at: &mut Attempt<'_, '_>) -> Outcome {
     let refs = || {
         at.items
             .iter()
-            .flat_map(|item| [Ref::instance(item), Ref::face(item, 1), Ref::Node(item.node())])
+            .flat_map(|item| {
+                [Ref::instance(item), Ref::subshape(item, crate::tests::face(1)), Ref::Node(item.node())]
+            })
             .collect::<Value>()
     };
     let value = match at.dice.u32(..7) {
@@ -167,7 +169,7 @@ pub(super) fn materials_and_views(at: &mut Attempt<'_, '_>) -> Outcome {
         SavedView::new("View", Camera::default().looking_at(at.dice.vector(), DVec3::splat(9.0), DVec3::Z)?);
     let (materials, old_view) = (at.materials(), at.edit.saved_views().next().map(|(id, _)| id));
     match (at.dice.u32(..7), at.dice.choice(materials).unwrap(), old_view) {
-        (0, Some(id), _) => at.edit.set_material(id, material),
+        (0, Some(id), _) => at.edit.replace_material(id, material),
         (1, Some(id), _) => at.edit.set_attribute(id, "test:density", at.dice.f64()),
         (2, _, Some(id)) => at.edit.set_saved_view(id, view),
         (3, _, Some(id)) => at.edit.remove_saved_view(id),

@@ -42,7 +42,7 @@ pub(super) fn open(path: PathBuf, options: &ImportOptions, journals: &Path) -> R
     let opening = match Document::open(&path) {
         Err(error) if matches!(error.kind(), FileErrorKind::Io(PermissionDenied | ReadOnlyFilesystem)) => {
             let warnings = about(&path, vec!["nothing can be written beside it, so this is a copy".into()]);
-            return Ok(untitled(Document::load(&path)?, Some(path), journals, warnings));
+            return Ok(untitled(Document::open_copy(&path)?, Some(path), journals, warnings));
         }
         opening => opening?,
     };

@@ -87,8 +87,8 @@ pub(super) fn show(
 fn within(scope: Scope, holder: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
     let active = Vec::from_iter(Scene::selection(edit).active().cloned());
     Ok(match holder {
-        Target::Node(node) => Target::Node(edit.nodes_for(&active, scope)?.pop().unwrap_or(node)),
-        Target::Link(link) => Target::Link(edit.links_for(&active, scope)?.pop().unwrap_or(link)),
+        Target::Node(node) => Target::Node(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node)),
+        Target::Link(link) => Target::Link(edit.scoped_links(&active, scope)?.pop().unwrap_or(link)),
         other => other,
     })
 }

@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 use egui::Ui;
 use pleach::glam::DVec3;
 use pleach::{
-    GizmoFrame, GizmoPivot, Measurement, Orbit, Plane, SavedView, Scene, format_length, format_number,
+    GizmoOrientation, GizmoPivot, Measurement, Orbit, Plane, SavedView, Scene, format_length, format_number,
 };
 
 use super::{row, section};
@@ -84,7 +84,7 @@ fn show_gizmo(ui: &mut Ui, scene: &Scene, Settings { frame, pivot, steps, .. }: 
             ui,
             "Gizmo axes",
             frame,
-            &[(GizmoFrame::World, "World"), (GizmoFrame::Local, "The item's own")],
+            &[(GizmoOrientation::World, "World"), (GizmoOrientation::Local, "The item's own")],
         )
     });
     let pivots =

@@ -17,7 +17,7 @@ impl Found {
         let (query, mut last) = (query.to_lowercase(), ("", false));
         let mut matches = |link: LinkId| {
             // Siblings are often namesakes.
-            let label = scene.label(link).unwrap_or_default();
+            let label = scene.name_of(link).unwrap_or_default();
             if label != last.0 {
                 let lower = label.to_lowercase();
                 last = (label, query.split_whitespace().all(|word| lower.contains(word)));

@@ -46,7 +46,7 @@ impl Desk {
     }
 
     fn steps_in(&self, name: &str) -> usize {
-        Document::load(self.path(name)).unwrap().undo_steps().len()
+        Document::open_copy(self.path(name)).unwrap().undo_steps().len()
     }
 }
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use pleach::{
-    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Detail, Display, Exposure, Gizmo,
+    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Detail, DisplayStyle, Exposure, Gizmo,
     GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, Measure, MeasureKind, NodeShapes, Occlusion,
     PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section, Selector, SnapMarker, Statistics, Tooltips,
     View, ViewCube, ViewId, ViewStack, actions,
@@ -118,7 +118,7 @@ impl Pane {
         ))?;
         view.set_navigation(view.navigation().clone().with_orbit(settings.orbit).with_pivot(Pivot::Pointer))?;
         Ok(view.set_display(
-            Display::from(settings.mode)
+            DisplayStyle::from(settings.mode)
                 .with_scene_lights(settings.uses_scene_lights.then_some(Exposure::Automatic)),
         )?)
     }
@@ -137,7 +137,7 @@ impl Pane {
         let gizmo = all.get_mut(self.gizmo)?;
         (gizmo.is_visible, gizmo.kind) =
             if let Tool::Gizmo(kind) = settings.tool { (true, kind) } else { (false, gizmo.kind) };
-        (gizmo.scope, gizmo.frame, gizmo.pivot) = (settings.scope, settings.frame, settings.pivot);
+        (gizmo.scope, gizmo.orientation, gizmo.pivot) = (settings.scope, settings.frame, settings.pivot);
         let [length, angle] = settings.steps.map(|step| (step > 0.0).then_some(step));
         (gizmo.snapping.grid, gizmo.snapping.angle) = (length, angle.map(f64::to_radians));
 
@@ -153,7 +153,7 @@ impl Pane {
                 .map(|bounds| bounds.aabb().center());
             Some(Label::new(
                 Anchor::new(instance.clone(), middle.unwrap_or_default()),
-                scene.label(instance.link()?).ok()?,
+                scene.name_of(instance.link()?).ok()?,
             ))
         });
         *all.get_mut(self.labels)?.labels_mut() = labels.collect();

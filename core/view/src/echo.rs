@@ -14,7 +14,7 @@ const MOST_OUTLINED: usize = 1 << 16;
 /// It costs what the listed instances cost, however much lies below them, and follows their edits by itself.
 /// Whatever several of them contain is drawn once. Hidden and dead instances are not drawn.
 #[derive(Debug)]
-pub struct Reference {
+pub struct Echo {
     pub(crate) portions: Vec<(Coverage, Aspect)>,
     pub(crate) material: Arc<Material>,
     pub(crate) edges: Option<Arc<Material>>,
@@ -28,7 +28,7 @@ pub(crate) enum Aspect {
     Excerpt { of: Stamp, mesh: Arc<Mesh> },
 }
 
-impl Reference {
+impl Echo {
     /// Draws the instances' meshes in another material. A translucent one tints them.
     pub fn surface(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
         Self::of(instances, Aspect::Whole, material)
@@ -77,7 +77,7 @@ impl Reference {
         Self { portions: portions.collect(), material: Arc::new(material), edges: None }
     }
 
-    /// Draws the edges of the same instances too, for less than a second reference costs. A smooth mesh has none, so
+    /// Draws the edges of the same instances too, for less than a second echo costs. A smooth mesh has none, so
     /// it gets its contours, if it has at most 65,536 triangles.
     #[must_use]
     pub fn with_edges(self, material: Material) -> Self {

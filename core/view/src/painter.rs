@@ -9,7 +9,7 @@ use crate::{Fonts, Lens, Placement, Segment, TextStyle, Update, ViewError};
 /// Text has at most this many texels to the font's size, however dense the screen.
 const FINEST_TEXT: f64 = 512.0;
 
-/// These are placed by transforms, so a sketch that only moves them uploads nothing.
+/// These are placed by transforms, so a painter that only moves them uploads nothing.
 static UNIT_LINE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     MeshBuilder::new(Topology::Lines, vec![Vec3::ZERO, Vec3::X]).build().expect("two ends are a line")
 });
@@ -33,7 +33,7 @@ static UNIT_DISC: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 /// Keep the old segment until the new one is finished: text that both have is then not rendered again.
 #[derive(Debug)]
 #[must_use = "it shows nothing until it is finished"]
-pub struct Sketch<'a> {
+pub struct Painter<'a> {
     lens: &'a Lens,
     fonts: &'a Fonts,
     name: String,
@@ -41,8 +41,8 @@ pub struct Sketch<'a> {
     segment: Result<Segment, ViewError>,
 }
 
-impl<'a> Sketch<'a> {
-    /// An empty sketch, for the lens and the fonts of an update.
+impl<'a> Painter<'a> {
+    /// An empty painter, for the lens and the fonts of an update.
     pub fn new(update: &Update<'a>) -> Self {
         let segment = Ok(Segment::new(Placement::Screen));
         Self { lens: update.lens, fonts: update.fonts, name: String::new(), segment }
