@@ -9,7 +9,7 @@ use pleach::{
 };
 
 use crate::interaction::{Desk, drag, to};
-use crate::scenes::{RED, at, billion, dot, put, scene_of, shaded_view};
+use crate::scenes::{RED, at, billion, dot, put, scene_of, shaded_view, view_from_above};
 
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
@@ -77,6 +77,24 @@ fn a_view_is_rough_while_input_moves_it_and_exact_after_a_lull() {
     let rested = frame(&mut desk);
     assert!(!rested.is_draft && triangles(&rested) == all_triangles(desk.scene()));
     assert!(!desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()));
+}
+
+#[test]
+fn a_draft_uses_its_error_and_no_more() {
+    let scene = balls(10);
+    for (pixels_per_unit, error) in [(8.0, 1.0), (30.0, 1.0), (30.0, 3.0)] {
+        let mut view = view_from_above(400, pleach::Projection::Orthographic);
+        view.set_camera(view.camera().with_height(400.0 / pixels_per_unit).unwrap());
+        view.set_detail(Detail::default().with_moving_error(error)).unwrap();
+        view.set_moving(true);
+        let frame = view.frame(&scene).unwrap();
+        let corners = Vec::from_iter(frame.draws().flat_map(|draw| draw.mesh.corners()));
+        let middles = corners.as_chunks().0.iter().map(|&[a, b, c]| (a + b + c) / 3.0);
+        let worst = middles.map(|point| (point.length() - 0.8).abs()).fold(0.0, f64::max);
+        // The exact mesh is itself up to 0.008 inside the sphere.
+        let pixels = (worst - 0.008) * pixels_per_unit;
+        assert!((0.2 * error..=error).contains(&pixels), "{pixels} for {error} at {pixels_per_unit}");
+    }
 }
 
 #[test]

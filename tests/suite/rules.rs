@@ -17,6 +17,10 @@ const CORE: [&str; 7] = [
     "pleach-augmentations",
 ];
 
+/// Whatever talks to a driver or a window system needs one of these.
+const GRAPHICS: [&str; 9] =
+    ["ash", "glow", "glutin", "naga", "wgpu", "winit", "egui", "libloading", "raw-window-handle"];
+
 fn cargo(arguments: &str) -> String {
     let mut command = Command::new(env!("CARGO"));
     let output = command.args(arguments.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
@@ -34,14 +38,20 @@ fn dependencies(package: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_core_depends_on_no_graphics_or_window_crate() {
-    // Whatever talks to a driver or a window system needs one of these.
-    let graphics =
-        ["ash", "glow", "glutin", "naga", "wgpu", "winit", "egui", "libloading", "raw-window-handle"];
-    let is_graphics = |name: &&String| graphics.contains(&name.as_str());
+    let is_graphics = |name: &&String| GRAPHICS.contains(&name.as_str());
     assert_ne!(dependencies("pleach").iter().find(is_graphics), None);
     for package in CORE {
         assert_eq!(dependencies(package).iter().find(is_graphics), None, "{package}");
     }
+}
+
+#[test]
+fn without_its_default_features_it_needs_no_graphics_no_window_and_no_c_compiler() {
+    let tree =
+        cargo("tree --locked --no-default-features --edges normal,build --prefix none --package pleach");
+    let names = BTreeSet::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
+    assert!(names.contains("pleach-view") && dependencies("pleach").contains("cc"));
+    assert_eq!(GRAPHICS.iter().chain(&["cc"]).find(|name| names.contains(*name)), None);
 }
 
 #[test]

@@ -122,12 +122,12 @@ impl Proposal<'_> {
 impl Gizmo {
     /// A gizmo with the world's axes, at the selection's origin, without snapping.
     pub fn new(kind: GizmoKind, scope: Scope) -> Self {
-        let (frame, pivot, snapping, style, review, handles, stand, edit, watch, segment) =
+        let (orientation, pivot, snapping, style, review, handles, stand, edit, watch, segment) =
             Default::default();
         Self {
             kind,
             scope,
-            orientation: frame,
+            orientation,
             pivot,
             axes: [true; 3],
             snapping,

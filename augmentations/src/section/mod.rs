@@ -50,16 +50,16 @@ pub struct Section {
     first: Option<Plane>,
     survey: Survey,
     cut: Watch<(Plane, Vec<Plane>, Option<Color>, Appearance)>,
-    framed: Watch<Option<([DVec3; 4], Color)>>,
+    bordered: Watch<Option<([DVec3; 4], Color)>>,
     drawn: Watch<Seen>,
-    /// For the caps, the frame and the handles.
+    /// For the caps, the border and the handles.
     segments: [Segment; 3],
 }
 
 impl Section {
-    /// A section with a frame and handles.
+    /// A section with a border and handles.
     pub fn new(plane: Plane) -> Self {
-        let (snapping, grips, first, survey, cut, framed, drawn, segments) = Default::default();
+        let (snapping, grips, first, survey, cut, bordered, drawn, segments) = Default::default();
         let (accent, mut handles) = (Color::hex(0x6fc3ff), HandleStyle::default());
         (handles.size, handles.axis_colors[2]) = (64.0, accent);
         let (outline_color, border_color, handles) = (None, Some(accent), Some(handles));
@@ -74,7 +74,7 @@ impl Section {
             first,
             survey,
             cut,
-            framed,
+            bordered,
             drawn,
             segments,
         }
@@ -95,7 +95,7 @@ impl Section {
         Stand { pivot: middle + outward * self.plane.distance_to(middle), axes }
     }
 
-    fn frame(&self, scene: &Scene) -> Option<[DVec3; 4]> {
+    fn border(&self, scene: &Scene) -> Option<[DVec3; 4]> {
         let (Stand { pivot, axes }, aabb) =
             (self.stand(scene), Some(aabb_of(scene)).filter(|aabb| !aabb.is_empty())?);
         let reach = DVec2::from([axes.x_axis, axes.y_axis].map(|axis| axis.abs().dot(aabb.size()) * 0.5));
@@ -128,15 +128,15 @@ impl Augmentation for Section {
                 self.segments[0].stand_ins = StandIns::new(all)?;
             }
         }
-        let frame = self.frame(update.scene).zip(self.border_color);
-        if self.framed.has_changed(update, frame) {
+        let border = self.border(update.scene).zip(self.border_color);
+        if self.bordered.has_changed(update, border) {
             self.segments[1] = Segment::default();
             self.segments[1].hidden_opacity = 0.15;
-            if let Some((corners, color)) = frame {
+            if let Some((corners, color)) = border {
                 let mesh = MeshBuilder::from_f64(Topology::Lines, &corners)
                     .indices(vec![0, 1, 1, 2, 2, 3, 3, 0])
                     .build()?;
-                self.segments[1].add("Frame", mesh, Material::unlit(color), DAffine3::IDENTITY)?;
+                self.segments[1].add("Border", mesh, Material::unlit(color), DAffine3::IDENTITY)?;
             }
         }
         let (stand, style) = self.stand_of_handles(update.scene);

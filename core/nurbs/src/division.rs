@@ -4,7 +4,7 @@ use pleach_geometry::glam::DVec3;
 use smallvec::SmallVec;
 
 use crate::tolerance::Limits;
-use crate::vectors::{distance_to_line, turn};
+use crate::vectors::{distance_to_segment, turn};
 use crate::{Defect, Meter};
 
 const MOST_SAMPLES: usize = 1 << 19;
@@ -126,7 +126,7 @@ impl Divider<'_> {
             let stray = |sample: &Sample| {
                 let chords = start.1.iter().zip(&end.1).map(|(a, b)| [a.point, b.point]);
                 let each = sample.probes.iter().zip(chords);
-                each.map(|(probe, chord)| distance_to_line(probe.point, chord)).fold(0.0, f64::max)
+                each.map(|(probe, chord)| distance_to_segment(probe.point, chord)).fold(0.0, f64::max)
             };
             let passed =
                 later.iter().take_while(|sample| sample.at < end.0).map(|sample| (stray(sample), sample));

@@ -16,7 +16,7 @@ pub(crate) fn turn(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b) + 0.0)
 }
 
-pub(crate) fn distance_to_line(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
+pub(crate) fn distance_to_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
     let along = end - start;
     let share = (point - start).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
     point.distance(start + along * share.clamp(0.0, 1.0))

@@ -7,7 +7,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::Key;
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::window::{WindowAttributes, WindowId};
 
 use crate::{Tick, TickError, Window, WindowError};
@@ -115,10 +115,8 @@ impl<F: FnMut(&mut Tick<'_>) -> Result<(), TickError>> Running<'_, F> {
     }
 
     fn tick(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
-        let Some(window) = self.window.as_mut().filter(|_| self.view.needs_tick(self.document.scene()))
-        else {
-            return Ok(());
-        };
+        let is_due = self.view.needs_tick(self.document.scene()) && !event_loop.exiting();
+        let Some(window) = self.window.as_mut().filter(|_| is_due) else { return Ok(()) };
         let events = self.view.tick(self.document, Instant::now())?;
         let title = &mut self.viewer.title;
         let mut tick = Tick { document: self.document, view: self.view, window, events, title, event_loop };
@@ -126,8 +124,13 @@ impl<F: FnMut(&mut Tick<'_>) -> Result<(), TickError>> Running<'_, F> {
     }
 
     fn travel(&mut self, event_loop: &ActiveEventLoop, key: &KeyEvent) -> Result<(), WindowError> {
-        let Key::Character(letter) = &key.logical_key else { return Ok(()) };
-        let letter = letter.to_lowercase();
+        let letter = match (&key.logical_key, key.physical_key) {
+            (Key::Character(letter), _) if letter.is_ascii() => letter.to_lowercase(),
+            // A keyboard for another script has the Latin letters where an American one does.
+            (_, PhysicalKey::Code(KeyCode::KeyZ)) => "z".into(),
+            (_, PhysicalKey::Code(KeyCode::KeyY)) => "y".into(),
+            _ => return Ok(()),
+        };
         if self.viewer.has_undo_keys && key.state.is_pressed() && ["z", "y"].contains(&&*letter) {
             // What came before must be done first, and tells which modifiers are held.
             self.tick(event_loop)?;

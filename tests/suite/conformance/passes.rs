@@ -46,7 +46,7 @@ fn a_pass_without_depth_covers_everything() {
 }
 
 #[test]
-fn a_reference_repaints_one_use_of_a_part() {
+fn an_echo_repaints_one_use_of_a_part() {
     let mut scene = Scene::new();
     let uses = [at(-20.0, 0.0, 0.0), at(0.0, 0.0, 0.0), at(20.0, 0.0, 0.0)];
     let links = put(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), uses);

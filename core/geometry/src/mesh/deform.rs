@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weld::Welder;
@@ -20,13 +20,12 @@ impl Mesh {
     /// ```
     pub fn transformed(&self, transform: DAffine3) -> Result<Arc<Self>, GeometryError> {
         let (linear, mut indices) = (transform.matrix3, self.indices.clone());
-        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
         let sign = if affine::mirrors(&linear) { -1.0 } else { 1.0 };
         if sign < 0.0 && self.topology == Topology::Triangles {
             indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         // Unlike the inverse, the cofactors exist for a transform that flattens too.
-        let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
+        let for_normals = affine::cofactor(&linear) * sign;
         let turned = |normal: &Vec3| (for_normals * normal.as_dvec3()).normalize_or_zero().as_vec3();
         let offsets = self.offsets.iter().map(|offset| (linear * offset.as_dvec3()).as_vec3()).collect();
         self.rebuilt(

@@ -65,7 +65,7 @@ fn closest_approaches(stations: &[f64], offset: impl Fn(f64) -> [DVec3; 2], coun
     let offsets = Vec::from_iter(stations.iter().map(|&at| offset(at)[0]));
     // A stretch may bulge from its chord by a good share of its length.
     let at_best = |pair: &[DVec3]| {
-        crate::vectors::distance_to_line(DVec3::ZERO, [pair[0], pair[1]]) - pair[0].distance(pair[1]) / 8.0
+        crate::vectors::distance_to_segment(DVec3::ZERO, [pair[0], pair[1]]) - pair[0].distance(pair[1]) / 8.0
     };
     let mut stretches = Vec::from_iter(offsets.windows(2).map(at_best).zip(stations.windows(2)));
     stretches.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -23,7 +23,7 @@ use self::triangulation::Triangulation;
 use crate::brep::Side;
 use crate::tessellation::polyline::{Chord, Polyline};
 use crate::tolerance::{Limits, is_far};
-use crate::vectors::{distance_to_line, extent, turn};
+use crate::vectors::{distance_to_segment, extent, turn};
 use crate::{Defect, Meter, Tolerance};
 
 /// The most points that one face may have.
@@ -127,7 +127,7 @@ impl Job<'_> {
             }
             let [start, end] = ring::path(from, &Node { uv: self.chart.nearest_copy(to.uv, from.uv), ..*to });
             let feet = [start, end].map(|uv| surface.point(uv));
-            let stray = |share| distance_to_line(surface.point(start.lerp(end, share)), feet);
+            let stray = |share| distance_to_segment(surface.point(start.lerp(end, share)), feet);
             let allowed = (limits.chord * 0.6).min(length * limits.angle / 3.0);
             let by_stray = ([0.25, 0.5, 0.75].map(stray).into_iter().fold(0.0, f64::max) / allowed).sqrt();
             let [a, b] = [0.01, 0.99].map(|share| surface.normal(start.lerp(end, share)));

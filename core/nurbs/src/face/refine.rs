@@ -7,7 +7,7 @@ use super::ring::{Node, path};
 use super::triangulation::Triangulation;
 use super::{MOST_POINTS, mesh};
 use crate::tolerance::Limits;
-use crate::vectors::{distance_to_line, turn, width};
+use crate::vectors::{distance_to_segment, turn, width};
 use crate::{Defect, Meter, Surface};
 
 const ROUNDS: usize = 24;
@@ -101,7 +101,7 @@ fn stray(surface: &Surface, [(a, foot_a), (b, foot_b)]: [(&Node, Foot); 2], limi
     let (point, normal) = (surface.point(uv), surface.normal(uv));
     let along = (ends[1] - ends[0]).normalize_or_zero();
     let apart = (point - ends[0]).reject_from_normalized(along);
-    let swerve = distance_to_line(point, ends) - ends[0].distance(ends[1]) * 0.1;
+    let swerve = distance_to_segment(point, ends) - ends[0].distance(ends[1]) * 0.1;
     let turns_far = a.pole.or(b.pole).is_none() && turn(foot_a[1], foot_b[1]) > 2.0 * limits.angle;
     (apart.dot(normal).abs() * if turns_far { 2.0 } else { 1.0 }).max(swerve)
 }

@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::ring::{Node, Ring, bounds};
 use super::{Chart, MOST_POINTS};
 use crate::tessellation::polyline::Chord;
-use crate::vectors::distance_to_line;
+use crate::vectors::distance_to_segment;
 use crate::{Defect, Meter};
 
 /// Places are rounded to this share of the face, so that those which differ by rounding errors alone become one.
@@ -142,7 +142,7 @@ impl<'a> Triangulation<'a> {
                 let place = self.delaunay.vertex(FixedVertexHandle::from_index(index)).position();
                 DVec3::new(place.x, place.y, 0.0)
             };
-            let cost = |&(side, over): &([usize; 2], usize)| distance_to_line(at(over), side.map(at));
+            let cost = |&(side, over): &([usize; 2], usize)| distance_to_segment(at(over), side.map(at));
             let ways = [(ends, other[0]), (ends, other[1]), (other, ends[0]), (other, ends[1])];
             let (side, over) = ways.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(ways[0]);
             let mut moved = count;

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use crate::brep::Side;
 use crate::division::{Probe, divide};
 use crate::tolerance::{Limits, is_far};
-use crate::vectors::{distance_to_line, extent, steps};
+use crate::vectors::{distance_to_segment, extent, steps};
 use crate::{Curve, Defect, Meter};
 
 /// An edge's points, from its start to its end. One without any length has a single point.
@@ -97,7 +97,7 @@ impl Polyline {
     /// How far the curve strays from a chord.
     pub(crate) fn sag(&self, index: usize) -> f64 {
         let [from, to] = [self.values[index], self.values[index + 1]];
-        distance_to_line(self.curve.point(from.midpoint(to)), [from, to].map(|at| self.curve.point(at)))
+        distance_to_segment(self.curve.point(from.midpoint(to)), [from, to].map(|at| self.curve.point(at)))
     }
 
     pub(crate) fn ends(&self) -> [DVec3; 2] {

@@ -108,6 +108,11 @@ impl Document {
         self.gesture.as_ref().is_some_and(|open| open.token.strong_count() > 0)
     }
 
+    /// Whether this one still is. An undo may have cancelled it.
+    pub fn is_open(&self, gesture: &Gesture) -> bool {
+        self.gesture.as_ref().is_some_and(|open| gesture.opened(open))
+    }
+
     pub(super) fn require_no_gesture(&mut self) -> Result<(), SceneError> {
         self.cancel_dropped_gesture();
         if self.gesture.is_some() { Err(SceneError::GestureOpen) } else { Ok(()) }

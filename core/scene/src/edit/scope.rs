@@ -117,13 +117,10 @@ impl Edit<'_> {
             if scope == Scope::AllUses {
                 return Ok(top);
             }
-            let mut below = Vec::from_iter(edit.nodes_below(top)?.map(|(id, _)| id).filter(|&id| id != top));
-            // Parents first, so that all the subtree's own links to a node are known when its turn comes.
-            below.sort_by_cached_key(|&id| {
-                Reverse(edit.graph.node_key(id).map_or(0, |key| edit.graph.nodes[key].height))
-            });
+            let below = Vec::from_iter(edit.nodes_below(top)?.map(|(id, _)| id).filter(|&id| id != top));
             let mut own = FxHashSet::from_iter([top]);
-            for node in below {
+            // Parents first, so that all the subtree's own links to a node are known when its turn comes.
+            for node in below.into_iter().rev() {
                 let inner = edit.uses(node)?.filter(|(_, link)| own.contains(&link.parent));
                 let inner = Vec::from_iter(inner.map(|(id, _)| id));
                 own.insert(if inner.len() < edit.uses(node)?.len() {

@@ -15,8 +15,7 @@ use crate::{
 
 impl Scene {
     /// A new scene that holds the instances and all below them, where they are in the world and in the materials
-    /// that they show. It
-    /// is the clipboard for [`Edit::paste`], and it can be saved or drawn like any other.
+    /// that they show. It is the clipboard for [`Edit::paste`], and it can be saved or drawn like any other.
     pub fn copy(&self, instances: impl Instances) -> Result<Self, SceneError> {
         let mut items = self.items(instances, Scope::ThisInstance)?;
         if items.contains(&self.root_instance) {

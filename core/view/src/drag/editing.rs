@@ -36,7 +36,9 @@ impl EditDrag {
         let (document, lens) = (&mut *context.document, context.lens);
         match (step, self.gesture.take()) {
             // An undo has ended it.
-            (_, Some(_)) if !document.has_gesture() => _ = self.drag.track(&Signal::Cancel, context.input),
+            (_, Some(gesture)) if !document.is_open(&gesture) => {
+                _ = self.drag.track(&Signal::Cancel, context.input)
+            }
             (DragStep::Commit, Some(gesture)) => document.end_gesture(gesture)?,
             (_, kept) if matches!(signal, Signal::Move { is_superseded: true, .. }) => self.gesture = kept,
             (_, earlier) => {

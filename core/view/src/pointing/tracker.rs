@@ -11,7 +11,7 @@ use crate::{
     Drag, DragStep, Input, PointerEvent, PointerEventKind as Kind, Press, Response, Signal, Source, Trigger,
 };
 
-static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
+static NEXT_SEQUENCE: AtomicU64 = AtomicU64::new(1);
 
 /// Keeps what the pointer is over and what it holds, and logs the changes.
 #[derive(Debug, Default)]
@@ -178,7 +178,7 @@ impl Tracker {
             position: self.position,
             offset: DVec2::ZERO,
             is_cancelled: false,
-            sequence: NEXT_STAMP.fetch_add(1, Relaxed),
+            sequence: NEXT_SEQUENCE.fetch_add(1, Relaxed),
             tick: self.tick,
             time,
         }

@@ -78,12 +78,16 @@ fn show_measurements(ui: &mut Ui, scene: &Scene, measurements: &mut Vec<Measurem
     Ok(())
 }
 
-fn show_gizmo(ui: &mut Ui, scene: &Scene, Settings { frame, pivot, steps, .. }: &mut Settings) -> Result<()> {
+fn show_gizmo(
+    ui: &mut Ui,
+    scene: &Scene,
+    Settings { orientation, pivot, steps, .. }: &mut Settings,
+) -> Result<()> {
     row(ui, "Axes", 1, |ui, _| {
         choice(
             ui,
             "Gizmo axes",
-            frame,
+            orientation,
             &[(GizmoOrientation::World, "World"), (GizmoOrientation::Local, "The item's own")],
         )
     });

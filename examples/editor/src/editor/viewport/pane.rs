@@ -137,7 +137,8 @@ impl Pane {
         let gizmo = all.get_mut(self.gizmo)?;
         (gizmo.is_visible, gizmo.kind) =
             if let Tool::Gizmo(kind) = settings.tool { (true, kind) } else { (false, gizmo.kind) };
-        (gizmo.scope, gizmo.orientation, gizmo.pivot) = (settings.scope, settings.frame, settings.pivot);
+        (gizmo.scope, gizmo.orientation, gizmo.pivot) =
+            (settings.scope, settings.orientation, settings.pivot);
         let [length, angle] = settings.steps.map(|step| (step > 0.0).then_some(step));
         (gizmo.snapping.grid, gizmo.snapping.angle) = (length, angle.map(f64::to_radians));
 

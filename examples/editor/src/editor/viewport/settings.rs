@@ -26,7 +26,7 @@ pub(crate) const PICKINGS: [(Option<SubshapeKind>, &str); 4] = [
 pub(crate) struct Settings {
     pub(crate) tool: Tool,
     pub(crate) scope: Scope,
-    pub(crate) frame: GizmoOrientation,
+    pub(crate) orientation: GizmoOrientation,
     pub(crate) pivot: GizmoPivot,
     /// In the document's unit, and in degrees. With 0, a gizmo moves freely.
     pub(crate) steps: [f64; 2],
@@ -67,7 +67,7 @@ impl Default for Settings {
         Self {
             tool: Tool::Gizmo(GizmoKind::Translate),
             scope: Scope::AllUses,
-            frame: GizmoOrientation::World,
+            orientation: GizmoOrientation::World,
             pivot: GizmoPivot::Center,
             steps: [0.0; 2],
             picking: None,
