@@ -72,6 +72,30 @@ fn a_screw_does_not_show_through_a_thin_plate_whose_edges_stay_unbroken() {
 }
 
 #[test]
+fn an_edge_inside_a_thin_dome_does_not_show_through_it() {
+    let ball =
+        || scene_of(primitives::sphere(60.0, 128).unwrap(), Material::unlit(BLUE), [DAffine3::IDENTITY]);
+    let (bare, mut lined) = (ball(), ball());
+    let from_pole_to_rim =
+        (0..=64).map(|step| DVec2::from_angle((f64::from(step) / 64.0 * 90.0).to_radians()));
+    let lining: Vec<_> = from_pole_to_rim.map(|way| DVec2::new(way.y, way.x) * 58.0).collect();
+    put(&mut lined, primitives::revolve(&lining, 128).unwrap(), Material::unlit(RED), [DAffine3::IDENTITY]);
+    let mut backends = Backends::new();
+    for projection in PROJECTIONS {
+        for tilt in [0.0, 0.03, 0.1, 0.5] {
+            let mut view = view_from_above(256, projection);
+            let camera = view.camera().looking_along(DVec3::new(tilt, 0.0, -1.0), DVec3::Y).unwrap();
+            view.set_camera(camera.with_height(140.0).unwrap());
+            with_green_edges(&mut view, DisplayMode::ShadedWithEdges);
+            let [without, with] = [&bare, &lined].map(|scene| backends.draw(&view.frame(scene).unwrap()));
+            for ((name, with), (_, without)) in with.images.iter().zip(&without.images) {
+                assert_eq!(differing_pixels(with, without), 0, "{name} {projection:?} {tilt}");
+            }
+        }
+    }
+}
+
+#[test]
 fn edges_are_smooth_and_equally_wide_at_any_zoom_and_scale_factor() {
     let mut backends = Backends::new();
     for (side, scale_factor, samples) in

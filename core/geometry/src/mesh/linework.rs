@@ -12,6 +12,11 @@ use super::{Mesh, MeshBuilder, Topology};
 const COPLANAR: f64 = 0.999_998_5;
 /// The cosine of 0.003°. However gently a surface bends, it may turn away there.
 const UNBENT: f64 = 1.0 - 1e-9;
+/// How many radians a wing may follow a hollow face. Averaged normals show only half the turn at a face's border,
+/// and even then its tip sinks by just a 128th of the radius.
+const WING_TURN: f64 = 0.0625;
+/// Across a sliver, the normals differ by less than these radians, and by their noise.
+const LEAST_TURN: f64 = 1e-3;
 /// More lines than this would take over a gigabyte on a device.
 const MOST_LINES: usize = 1 << 22;
 /// A mesh has about one and a half contours for each triangle.
@@ -87,11 +92,27 @@ impl Mesh {
         Some(mesh)
     }
 
-    /// From a side of a triangle straight across to the far corner. The side is named by its corners.
-    fn height_over(&self, [start, end]: [u32; 2]) -> DVec3 {
+    /// The vertices at the two corners that name a side of a triangle, and at its far corner.
+    fn vertices_from(&self, [start, end]: [u32; 2]) -> [u32; 3] {
         let far = start / 3 * 9 + 3 - start - end;
-        let [start, end, far] = [start, end, far].map(|corner| self.offset(self.indices[corner as usize]));
+        [start, end, far].map(|corner| self.indices[corner as usize])
+    }
+
+    /// From a side of a triangle straight across to the far corner.
+    fn height_over(&self, side: [u32; 2]) -> DVec3 {
+        let [start, end, far] = self.vertices_from(side).map(|vertex| self.offset(vertex));
         (far - start).reject_from_normalized((end - start).normalize_or_zero())
+    }
+
+    /// The radius of the surface across a side, if its normals say that it is hollow there.
+    fn hollow_radius(&self, side: [u32; 2]) -> Option<f64> {
+        let (normals, height, vertices) = (self.normals()?, self.height_over(side), self.vertices_from(side));
+        let [start, end, far] = vertices.map(|vertex| self.offset(vertex));
+        let [at_start, at_end, at_far] = vertices.map(|vertex| normals[vertex as usize].as_dvec3());
+        // The normals may turn along the side too, which must not count.
+        let at_foot = at_start.lerp(at_end, (far - start).dot(end - start) / start.distance_squared(end));
+        let turn = (at_foot - at_far).dot(height.normalize_or_zero());
+        (turn > LEAST_TURN).then(|| height.length() / turn)
     }
 }
 
@@ -139,7 +160,11 @@ impl Tracery {
 
     fn wing(&self, mesh: &Mesh, corners: [u32; 2]) -> Vec3 {
         let width = self.face_widths[&mesh.subshapes().face_of(corners[0] / 3)];
-        (mesh.height_over(corners).normalize_or_zero() * width).as_vec3()
+        let height = mesh.height_over(corners);
+        // A wing is flat, so on a hollow face a long one would come out at the other side of a thin wall.
+        let longest =
+            mesh.hollow_radius(corners).map_or(width, |radius| height.length().max(radius * WING_TURN));
+        (height.normalize_or_zero() * width.min(longest)).as_vec3()
     }
 
     fn bends(&self, mesh: &Mesh, kind: Linework) -> Vec<Line> {

@@ -212,3 +212,28 @@ fn a_transformed_solid_stays_closed_with_its_normals_outward_even_in_a_mirror() 
         }
     }
 }
+
+#[test]
+fn a_wing_is_short_only_where_its_face_is_hollow_across_the_edge() {
+    // A square with a sliver along its side on the x axis. The normals lean toward y by the given amounts.
+    let wing_with = |leans: [f32; 5]| {
+        let corners = [[0.0, 0.0], [10.0, 0.0], [10.0, 0.01], [10.0, 10.0], [0.0, 10.0]];
+        let mesh = MeshBuilder::new(Topology::Triangles, corners.map(|[x, y]| Vec3::new(x, y, 0.0)).into())
+            .indices(vec![0, 1, 2, 0, 2, 3, 0, 3, 4])
+            .normals(leans.map(|lean| Vec3::new(0.0, lean, 1.0).normalize()).into())
+            .build()
+            .unwrap();
+        let edges = Linework::Edges.of(&mesh).unwrap();
+        let is_on_axis = |ends: &[Vec3]| ends.iter().all(|end| end.y == mesh.offsets()[0].y);
+        edges.wings().unwrap()[edges.offsets().chunks(2).position(is_on_axis).unwrap()][0].y
+    };
+    for (case, leans, length) in [
+        ("flat", [0.0; 5], 5.0),
+        ("bulging", [0.0, 0.0, 0.01, 0.0, 0.0], 5.0),
+        ("twisted", [0.2, 0.0, 0.0, 0.0, 0.2], 5.0),
+        ("noisy", [0.0, 0.0, -1e-4, 0.0, 0.0], 5.0),
+        ("hollow, with a radius of 1", [0.0, 0.0, -0.01, 0.0, 0.0], 0.0625),
+    ] {
+        assert!((wing_with(leans) - length).abs() < 1e-3, "{case}: {}", wing_with(leans));
+    }
+}
