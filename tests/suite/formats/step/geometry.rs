@@ -66,6 +66,26 @@ fn every_way_to_write_a_cone_gives_that_cone() {
     }
 }
 
+/// Elsewhere a wrong sense is mended. Here both sides of the loop could be the face.
+#[test]
+fn the_senses_of_face_and_loop_choose_the_part_of_a_sphere() {
+    for (agrees, along, height) in
+        [(true, true, 2.0), (true, false, 8.0), (false, true, 8.0), (false, false, 2.0)]
+    {
+        let mut step = Step::new();
+        let [centre, above] = [0.0, 3.0].map(|z| step.frame(DAffine3::from_translation(DVec3::Z * z)));
+        let sphere = step.add(format!("SPHERICAL_SURFACE('',{centre},5.)"));
+        let circle = step.add(format!("CIRCLE('',{above},4.)"));
+        let vertex = step.vertex(DVec3::new(4.0, 0.0, 3.0));
+        let rim = step.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)"));
+        let face = step.face(&sphere, agrees, &[&[(rim, along)]]);
+        let sheet = step.sheet(&[face]);
+        step.product("Cap", &[sheet]);
+        let area = figures(&clean(step.import())).1;
+        assert!((area / (10.0 * PI * height) - 1.0).abs() < 0.01, "{area} for {agrees}, {along}");
+    }
+}
+
 #[test]
 fn a_product_may_have_solids_with_voids_and_open_shells() {
     let mut step = Step::new();

@@ -87,7 +87,7 @@ impl Step {
         self.add(format!("AXIS2_PLACEMENT_3D('',{origin},{z},{x})"))
     }
 
-    fn vertex(&mut self, at: DVec3) -> String {
+    pub(super) fn vertex(&mut self, at: DVec3) -> String {
         let point = self.point(at);
         self.add(format!("VERTEX_POINT('',{point})"))
     }
