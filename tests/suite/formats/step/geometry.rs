@@ -73,11 +73,9 @@ fn the_senses_of_face_and_loop_choose_the_part_of_a_sphere() {
         [(true, true, 2.0), (true, false, 8.0), (false, true, 8.0), (false, false, 2.0)]
     {
         let mut step = Step::new();
-        let [centre, above] = [0.0, 3.0].map(|z| step.frame(DAffine3::from_translation(DVec3::Z * z)));
+        let centre = step.frame(DAffine3::IDENTITY);
         let sphere = step.add(format!("SPHERICAL_SURFACE('',{centre},5.)"));
-        let circle = step.add(format!("CIRCLE('',{above},4.)"));
-        let vertex = step.vertex(DVec3::new(4.0, 0.0, 3.0));
-        let rim = step.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)"));
+        let (_, rim) = step.rim(4.0, 3.0);
         let face = step.face(&sphere, agrees, &[&[(rim, along)]]);
         let sheet = step.sheet(&[face]);
         step.product("Cap", &[sheet]);

@@ -87,9 +87,17 @@ impl Step {
         self.add(format!("AXIS2_PLACEMENT_3D('',{origin},{z},{x})"))
     }
 
-    pub(super) fn vertex(&mut self, at: DVec3) -> String {
+    fn vertex(&mut self, at: DVec3) -> String {
         let point = self.point(at);
         self.add(format!("VERTEX_POINT('',{point})"))
+    }
+
+    /// A level frame at this height, and an edge that runs anticlockwise round its axis.
+    pub(super) fn rim(&mut self, radius: f64, z: f64) -> (String, String) {
+        let frame = self.frame(DAffine3::from_translation(DVec3::Z * z));
+        let vertex = self.vertex(DVec3::new(radius, 0.0, z));
+        let circle = self.add(format!("CIRCLE('',{frame},{radius:.15})"));
+        (frame, self.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)")))
     }
 
     /// Each loop lists edges, and whether it runs along them.
@@ -136,15 +144,8 @@ impl Step {
     ) -> [String; 3] {
         let [(frame, low, bottom), (_, high, top)] =
             [(radii[0], 0.0), (radii[1], height)].map(|(radius, z)| {
-                let (frame, vertex) = (
-                    self.frame(DAffine3::from_translation(DVec3::Z * z)),
-                    self.vertex(DVec3::new(radius, 0.0, z)),
-                );
-                let (circle, plane) = (
-                    self.add(format!("CIRCLE('',{frame},{radius:.15})")),
-                    self.add(format!("PLANE('',{frame})")),
-                );
-                let rim = self.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)"));
+                let (frame, rim) = self.rim(radius, z);
+                let plane = self.add(format!("PLANE('',{frame})"));
                 (frame, rim.clone(), self.face(&plane, z > 0.0, &[&[(rim, z > 0.0)]]))
             });
         let surface = side(self, &frame);
