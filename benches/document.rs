@@ -81,7 +81,8 @@ fn group_all_and_undo(bencher: Bencher, count: u32) {
 
 #[divan::bench(args = SIZES, sample_count = 20, sample_size = 1)]
 fn build_a_frame_with_a_tenth_hidden(bencher: Bencher, count: u32) {
-    let ((mut document, cubes), mut view) = (grid(count), View::new([1280, 800]));
+    let (mut document, cubes) = grid(count);
+    let mut view = View::new([1280, 800]);
     document.transaction("Hide", |edit| edit.set_visible(cubes.iter().step_by(10), false)).unwrap();
     view.fit_all(document.scene()).unwrap();
     bencher.bench_local(|| view.frame(document.scene()).unwrap());
@@ -129,7 +130,8 @@ fn read_from_memory(bencher: Bencher, count: u32) {
 
 #[divan::bench(args = SIZES)]
 fn move_one_with_a_journal(bencher: Bencher, count: u32) {
-    let ((mut document, cubes), folder) = (grid(count), tempfile::tempdir().unwrap());
+    let (mut document, cubes) = grid(count);
+    let folder = tempfile::tempdir().unwrap();
     document.start_journal(&folder).unwrap();
     bencher.bench_local(|| {
         let up = DAffine3::from_translation(DVec3::Z);

@@ -17,7 +17,8 @@ fn main() {
 
 #[divan::bench(consts = [1, 3, 10], args = ["a.stl", "text.stl", "a.obj", "a.ply", "a.3mf", "a.glb"], sample_count = 3, sample_size = 1)]
 fn import_millions<const MILLIONS: u32>(bencher: Bencher, name: &str) {
-    let (folder, ball) = (tempfile::tempdir().unwrap(), ball(MILLIONS));
+    let folder = tempfile::tempdir().unwrap();
+    let ball = ball(MILLIONS);
     let path = folder.path().join(name);
     export(&scene(ball), &path);
     bencher.bench_local(|| pleach::import(&path).unwrap());
@@ -25,7 +26,8 @@ fn import_millions<const MILLIONS: u32>(bencher: Bencher, name: &str) {
 
 #[divan::bench(args = ["a.stl", "text.stl", "a.obj", "a.ply", "a.3mf", "a.glb"], sample_count = 3, sample_size = 1)]
 fn export_a_million(bencher: Bencher, name: &str) {
-    let (folder, scene) = (tempfile::tempdir().unwrap(), scene(ball(1)));
+    let folder = tempfile::tempdir().unwrap();
+    let scene = scene(ball(1));
     bencher.bench_local(|| export(&scene, &folder.path().join(name)));
 }
 
@@ -37,9 +39,11 @@ fn mesh_a_disc_with_holes(bencher: Bencher, holes: u64) {
 
 /// The holes lie like the seeds of a sunflower. The first circle is the rim.
 fn drilled_disc(holes: u64) -> Result<Brep, NurbsError> {
-    let (mut brep, mut loops) = (Brep::new(), [Vec::new(), Vec::new()]);
+    let mut brep = Brep::new();
+    let mut loops = [Vec::new(), Vec::new()];
     for circle in 0..=holes {
-        let (radius, is_rim) = (if circle == 0 { (holes as f64).sqrt() + 1.0 } else { 0.5 }, circle == 0);
+        let radius = if circle == 0 { (holes as f64).sqrt() + 1.0 } else { 0.5 };
+        let is_rim = circle == 0;
         let centre = DAffine3::from_rotation_z(2.4 * circle as f64)
             .transform_point3(DVec3::X * (circle as f64).sqrt());
         let frames = [centre, centre + DVec3::Z].map(DAffine3::from_translation);

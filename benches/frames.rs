@@ -57,7 +57,8 @@ fn renderer(backend: Backend) -> Box<dyn pleach::Renderer> {
 
 /// One step of an orbit, from building the frame to holding its pixels.
 fn draw(bencher: Bencher, backend: Backend, scene: &Scene, prepare: impl FnOnce(&mut View)) {
-    let (mut view, mut renderer) = (fitted(scene), renderer(backend));
+    let mut view = fitted(scene);
+    let mut renderer = renderer(backend);
     prepare(&mut view);
     let mut step = || {
         orbit(&mut view);
@@ -82,7 +83,8 @@ fn build_a_frame_with_augmentations_while_orbiting(bencher: Bencher, is_orbiting
 #[divan::bench(sample_count = 20)]
 fn orbit_1000_labels(bencher: Bencher) {
     let scene = lattice(cube(), [10; 3]);
-    let (mut view, parts) = (fitted(&scene), scene.child_instances(scene.root_instance()).unwrap());
+    let mut view = fitted(&scene);
+    let parts = scene.child_instances(scene.root_instance()).unwrap();
     let labels = parts
         .enumerate()
         .map(|(index, part)| Label::new(Anchor::new(part, DVec3::ZERO), format!("Part {index}")));
@@ -98,7 +100,8 @@ fn orbit_1000_labels(bencher: Bencher) {
 #[divan::bench(sample_count = 50)]
 fn drag_one_of_100_000_by_its_gizmo(bencher: Bencher) {
     let mut document = Document::new(lattice(cube(), [50, 50, 40]));
-    let (mut view, part) = (fitted(document.scene()), document.scene().find("/Part[50000]").unwrap());
+    let mut view = fitted(document.scene());
+    let part = document.scene().find("/Part[50000]").unwrap();
     let mut pixel =
         view.lens().project(document.scene().world_transform(&part).unwrap().translation).unwrap().pixel;
     document.selection_mut().set([part]).unwrap();
@@ -121,7 +124,8 @@ fn move_a_section(bencher: Bencher, model: &str) {
         "100,000 cubes" => lattice(cube(), [50, 50, 40]),
         _ => lattice(ball(), [1; 3]),
     };
-    let (mut view, normal) = (fitted(&scene), DVec3::new(0.1, 1.0, 0.2));
+    let mut view = fitted(&scene);
+    let normal = DVec3::new(0.1, 1.0, 0.2);
     let mut point = scene.bounds(scene.root()).unwrap().aabb().center();
     let id = view.augmentations_mut().add(Section::new(Plane::new(point, normal).unwrap()));
     view.frame(&scene).unwrap();
@@ -160,7 +164,8 @@ fn car_with_a_wheel_selected() -> Scene {
 }
 
 fn orbit(view: &mut View) {
-    let (camera, turn) = (view.camera(), pleach::glam::DQuat::from_rotation_z(0.002));
+    let camera = view.camera();
+    let turn = pleach::glam::DQuat::from_rotation_z(0.002);
     view.set_camera(camera.with_pose(camera.target(), turn * camera.rotation(), camera.distance()).unwrap());
 }
 

@@ -44,8 +44,8 @@ impl Grid {
             })
         });
         built.unwrap();
-        let (cubes, mut view) =
-            (scene.child_instances(scene.root_instance()).unwrap().collect(), View::new([1280, 800]));
+        let cubes = scene.child_instances(scene.root_instance()).unwrap().collect();
+        let mut view = View::new([1280, 800]);
         view.augmentations_mut().add(Highlight::default());
         view.fit_all(&scene).unwrap();
         view.frame(&scene).unwrap();
@@ -126,8 +126,8 @@ fn undo_deleting_all_and_pick(bencher: Bencher, count: u32) {
 /// work is waited for between the samples.
 #[divan::bench(args = SIZES, sample_count = 30, sample_size = 1)]
 fn drag_one_by_its_gizmo(bencher: Bencher, count: u32) {
-    let (mut grid, mut renderer) =
-        (Grid::new(count), pleach::headless_renderer(&RendererOptions::default()).unwrap());
+    let mut grid = Grid::new(count);
+    let mut renderer = pleach::headless_renderer(&RendererOptions::default()).unwrap();
     let cube = grid.pick(1000.0, 10.0);
     grid.document.selection_mut().set([cube]).unwrap();
     grid.view.augmentations_mut().add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
@@ -147,7 +147,8 @@ fn drag_one_by_its_gizmo(bencher: Bencher, count: u32) {
 /// The mean includes the rebuilds that come now and then.
 #[divan::bench(args = SIZES, sample_count = 5000, sample_size = 1)]
 fn add_one_child_and_pick(bencher: Bencher, count: u32) {
-    let (mut grid, mut x) = (Grid::new(count), 0.0);
+    let mut grid = Grid::new(count);
+    let mut x = 0.0;
     bencher.bench_local(|| {
         x += 0.3;
         grid.edit(|edit, cubes| {

@@ -29,7 +29,8 @@ fn hover_over_a_speck(bencher: Bencher, sought: Sought) {
     let picking =
         PickOptions::default().with_subshapes((sought == Sought::Edges).then_some(SubshapeKind::Edge));
     view.set_selector(Selector::default().with_picking(picking)).unwrap();
-    let (mut random, center) = (fastrand::Rng::with_seed(1), view.lens().center());
+    let mut random = fastrand::Rng::with_seed(1);
+    let center = view.lens().center();
     let mut hover = || {
         for _ in 0..100 {
             let position = center + (DVec2::new(random.f64(), random.f64()) - 0.5) * 6.0;
@@ -71,7 +72,8 @@ fn lasso_of_1000_corners_through_100_000_cubes(bencher: Bencher) {
 }
 
 fn select(bencher: Bencher, scene: &Scene, region: &Region, occlusion: Occlusion) {
-    let (view, options) = (fitted(scene), PickOptions::default().with_occlusion(occlusion));
+    let view = fitted(scene);
+    let options = PickOptions::default().with_occlusion(occlusion);
     bencher.bench_local(|| view.lens().instances_in(scene, region, &options).unwrap());
 }
 

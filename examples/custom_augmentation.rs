@@ -15,7 +15,9 @@ struct HeightGauge {
 
 impl Augmentation for HeightGauge {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (scene, lens, changes) = (update.scene, update.lens, update.changes);
+        let scene = update.scene;
+        let lens = update.lens;
+        let changes = update.changes;
         let is_edited = changes.affect_geometry() || changes.includes(ChangeKind::Selection);
         if !self.watch.has_changed(update, (lens.clone(), self.is_off)) && !is_edited {
             return Ok(());
@@ -23,7 +25,8 @@ impl Augmentation for HeightGauge {
         let mut painter = Painter::new(update);
         if let Some(item) = scene.selection().active().filter(|item| !self.is_off && lens.shows(scene, item))
         {
-            let (aabb, up) = (scene.tight_bounds(item)?, scene.up_axis().up());
+            let aabb = scene.tight_bounds(item)?;
+            let up = scene.up_axis().up();
             let height = aabb.size().dot(up);
             if let [Some(foot), Some(top)] =
                 [-0.5, 0.5].map(|end| lens.project(aabb.center() + up * height * end))
@@ -52,7 +55,8 @@ impl Augmentation for HeightGauge {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut car, mut view) = (pleach::sample::car(), View::new([960, 600]));
+    let mut car = pleach::sample::car();
+    let mut view = View::new([960, 600]);
     let wheel = car.find("/Front axle/Right wheel")?;
     car.selection_mut().set([wheel])?;
     view.bindings_mut().bind("app:gauge", Key::KeyH);

@@ -43,7 +43,8 @@ impl Renderer for Rasteriser {
 
 impl Rasteriser {
     fn draw_mesh(&mut self, pass: &Pass, draw: &Draw, to_view: DAffine3) {
-        let (origin, size) = (pass.viewport.origin.as_dvec2(), pass.viewport.size.as_dvec2());
+        let origin = pass.viewport.origin.as_dvec2();
+        let size = pass.viewport.size.as_dvec2();
         for triangle in draw.mesh.indices().as_chunks::<3>().0 {
             let seen = triangle
                 .map(|index| to_view.transform_point3(draw.mesh.offsets()[index as usize].as_dvec3()));
@@ -53,16 +54,15 @@ impl Rasteriser {
             let clip = seen.map(|corner| pass.projection.project_point3(corner));
             let [a, b, c] = clip.map(|corner| origin + (DVec2::new(corner.x, -corner.y) + 1.0) / 2.0 * size);
 
-            let (from, to) = (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().as_uvec2().min(self.size));
+            let from = a.min(b).min(c).as_uvec2();
+            let to = a.max(b).max(c).ceil().as_uvec2().min(self.size);
             for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
                 let at = UVec2::new(x, y).as_dvec2() + 0.5;
                 let shares =
                     DVec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (to - from).perp_dot(at - from)));
                 let shares = shares / shares.element_sum();
-                let (depth, pixel) = (
-                    shares.dot(clip.map(|corner| corner.z).into()),
-                    &mut self.pixels[(y * self.size.x + x) as usize],
-                );
+                let depth = shares.dot(clip.map(|corner| corner.z).into());
+                let pixel = &mut self.pixels[(y * self.size.x + x) as usize];
                 if shares.cmpge(DVec3::ZERO).all() && depth > pixel.1 {
                     *pixel = (color, depth);
                 }
@@ -72,15 +72,14 @@ impl Rasteriser {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (car, mut view) = (pleach::sample::car(), View::new([800, 500]));
+    let car = pleach::sample::car();
+    let mut view = View::new([800, 500]);
     view.look_from(StandardView::Isometric, car.up_axis());
     view.fit_all(&car)?;
 
     let info = RendererInfo::new("Flat triangles", "the CPU").with_software(true);
-    let (mut renderer, path) = (
-        Rasteriser { info, size: UVec2::ZERO, pixels: Vec::new() },
-        std::env::temp_dir().join("custom_renderer.png"),
-    );
+    let mut renderer = Rasteriser { info, size: UVec2::ZERO, pixels: Vec::new() };
+    let path = std::env::temp_dir().join("custom_renderer.png");
     renderer.render(&view.frame(&car)?)?.save_png(&path)?;
     println!("{}: drawn by {}", path.display(), renderer.info());
     Ok(())

@@ -26,7 +26,8 @@ fn canopy() -> Result<Brep, NurbsError> {
     });
     let surface = Surface::spline([Knots::clamped(2, 3)?, Knots::clamped(2, 3)?], net.as_flattened(), None)?;
 
-    let (mut brep, middle) = (Brep::new(), DAffine3::from_translation(DVec3::new(0.5, 0.5, 0.0)));
+    let mut brep = Brep::new();
+    let middle = DAffine3::from_translation(DVec3::new(0.5, 0.5, 0.0));
     for (edge, radius) in [(1, 0.5), (2, 0.2)] {
         brep.add_closed_edge(edge, &Curve::on_surface(&surface, &Curve::circle(middle, radius)?)?)?;
     }

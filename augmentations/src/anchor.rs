@@ -36,9 +36,8 @@ impl Anchor {
         let instance = scene.follow(&self.instance).ok()?;
         let of_vertex = |Subshape { body, id, .. }| {
             let mesh = scene.node(instance.node()).ok()?.bodies().get(body)?.mesh()?;
-            let (all, is_here) = (mesh.subshapes(), |point: DVec3| {
-                point.distance(self.point) <= mesh.bounds().sphere().radius * 1e-6
-            });
+            let all = mesh.subshapes();
+            let is_here = |point: DVec3| point.distance(self.point) <= mesh.bounds().sphere().radius * 1e-6;
             let point = mesh.position(all.vertex(id)?.index)?;
             // A traced id is only an index, which another mesh of the same shape gives to another corner.
             let is_renumbered =

@@ -41,11 +41,11 @@ impl Default for Axes {
 
 impl Augmentation for Axes {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, is_restyled) =
-            (update.lens, self.arrows.has_changed(update, (self.inset, self.axis_colors)));
+        let lens = update.lens;
+        let is_restyled = self.arrows.has_changed(update, (self.inset, self.axis_colors));
         if is_restyled {
-            let (mut segment, arrow) =
-                (Segment::new(Placement::Inset(self.inset)), primitives::arrow(LENGTH, 0.028, 24)?);
+            let mut segment = Segment::new(Placement::Inset(self.inset));
+            let arrow = primitives::arrow(LENGTH, 0.028, 24)?;
             for ((name, axis), color) in AXIS_NAMES.into_iter().zip(DVec3::AXES).zip(self.axis_colors) {
                 let mut material = Material::new(color);
                 material.emissive = Color::BLACK.mixed(color, 0.25);

@@ -60,7 +60,8 @@ impl Grid {
     }
 
     fn lines(&mut self, sheet: &Sheet, color: Color) -> Result<Segment, AugmentationError> {
-        let (mut segment, [across, along]) = (Segment::default(), sheet.axes.map(|axis| DVec3::AXES[axis]));
+        let mut segment = Segment::default();
+        let [across, along] = sheet.axes.map(|axis| DVec3::AXES[axis]);
         let mut add =
             |name: &str, mesh: &Arc<Mesh>, color: Color, opacity: f32, [x, y]: [DVec3; 2], origin: DVec3| {
                 let mut material =
@@ -94,9 +95,11 @@ impl Grid {
             none => none.insert(faded([(DVec2::NEG_X, DVec2::X)], 1.0)?),
         };
         for (index, [x, y]) in sheet.axes.into_iter().zip([[across, along], [along, across]]) {
-            let (reach, off_center) = (sheet.radius * 1.2, sheet.center.dot(y).abs() / (sheet.radius * 1.2));
+            let reach = sheet.radius * 1.2;
+            let off_center = sheet.center.dot(y).abs() / (sheet.radius * 1.2);
             if off_center < 1.0 {
-                let (color, opacity) = (self.axis_colors[index], 0.8 * fading(off_center));
+                let color = self.axis_colors[index];
+                let opacity = 0.8 * fading(off_center);
                 add(
                     crate::AXIS_NAMES[index],
                     axis,
@@ -131,7 +134,9 @@ impl Default for Grid {
 
 impl Augmentation for Grid {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, scene, is_light) = (update.lens, update.scene, update.background.is_light());
+        let lens = update.lens;
+        let scene = update.scene;
+        let is_light = update.background.is_light();
         let is_parallel = lens.camera().projection() == Projection::Orthographic;
         let bounds = if is_parallel { scene.bounds(scene.root())? } else { Bounds::EMPTY };
         let color = self.color.unwrap_or(if is_light {
@@ -179,13 +184,15 @@ impl Augmentation for Grid {
 
 impl Sheet {
     fn new(lens: &Lens, up_axis: UpAxis, bounds: &Bounds) -> Option<Self> {
-        let (camera, [min, max]) = (lens.camera(), lens.picture());
-        let (forward, is_parallel) =
-            (camera.rotation() * DVec3::NEG_Z, camera.projection() == Projection::Orthographic);
+        let camera = lens.camera();
+        let [min, max] = lens.picture();
+        let forward = camera.rotation() * DVec3::NEG_Z;
+        let is_parallel = camera.projection() == Projection::Orthographic;
         let is_along_axis = is_parallel && forward.abs().max_element() > 1.0 - 1e-9;
         let normal = if is_along_axis { forward } else { up_axis.up() }.abs().max_position();
         // The middle of the picture where that is near, and what lies under the target toward the horizon.
-        let (target, facing) = (camera.target(), forward[normal].abs());
+        let target = camera.target();
+        let facing = forward[normal].abs();
         let onward = -target[normal] / forward[normal];
         let farthest =
             if is_parallel { f64::MAX } else { camera.distance() * 0.5 + target[normal].abs() * 3.0 };
@@ -197,11 +204,13 @@ impl Sheet {
         let pixel = lens.pixel_size(center.distance(camera.eye()));
         let facing = if is_parallel { facing } else { lens.sight(center)[normal].abs() };
         let deeper = pixel * 3.0 / facing.max(0.15);
-        let (radius, strength) = (pixel * min.distance(max) * 0.8, (facing as f32 * 10.0).min(1.0));
+        let radius = pixel * min.distance(max) * 0.8;
+        let strength = (facing as f32 * 10.0).min(1.0);
         let sinking = match is_parallel {
             // From far off it comes to just beyond the model, or it would use up the precision of depth.
             true if !bounds.is_empty() => {
-                let (depth, room) = (center.dot(forward), radius * 2.0);
+                let depth = center.dot(forward);
+                let room = radius * 2.0;
                 let nearby =
                     depth.min(bounds.extent_along(forward) + room).max(-bounds.extent_along(-forward) - room);
                 let nearby = if is_along_axis { nearby.max(bounds.extent_along(forward)) } else { nearby };
@@ -223,7 +232,8 @@ impl Sheet {
 fn disc(radius: f64) -> Result<Arc<Mesh>, GeometryError> {
     let chords = (1 - radius as i32..radius as i32).map(f64::from).flat_map(|aside| {
         let half = (radius * radius - aside * aside).sqrt();
-        let (start, end) = (DVec2::new(aside, -half), DVec2::new(aside, half));
+        let start = DVec2::new(aside, -half);
+        let end = DVec2::new(aside, half);
         [(start, end), (start.perp(), end.perp())]
     });
     faded(chords, radius)

@@ -97,7 +97,8 @@ impl Augmentation for Labels {
         shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
         shown.truncate(MOST_SHOWN);
 
-        let (mut painter, offset) = (Painter::new(update), self.offset);
+        let mut painter = Painter::new(update);
+        let offset = self.offset;
         let align = if offset.x == 0.0 { 0.5 } else { f64::from(offset.x < 0.0) };
         for (at, text) in shown.into_iter().rev() {
             if offset != DVec2::ZERO {

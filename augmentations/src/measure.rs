@@ -100,7 +100,8 @@ impl Measure {
     }
 
     fn draw(&self, painter: &mut Painter<'_>, update: &Update<'_>, points: &[DVec3]) {
-        let (lens, pixel) = (update.lens, |point: DVec3| Some(update.lens.project(point)?.pixel));
+        let lens = update.lens;
+        let pixel = |point: DVec3| Some(update.lens.project(point)?.pixel);
         let mut lines: Vec<_> =
             points.array_windows().filter_map(|&ends| in_front(lens, ends)).map(Vec::from).collect();
         let figure = match (points, value_of(points)) {
@@ -109,7 +110,8 @@ impl Measure {
                 middle.map(|middle| (middle, format_length(distance, update.scene.unit())))
             }
             (&[first, apex, second], Some(angle)) => {
-                let (leg, other) = (first - apex, second - apex);
+                let leg = first - apex;
+                let other = second - apex;
                 let axis = leg.cross(other).normalize_or(leg.normalize().any_orthonormal_vector());
                 let radius =
                     (ARC * lens.pixel_size(lens.depth_of(apex))).min(leg.length().min(other.length()) * 0.8);
@@ -247,7 +249,8 @@ fn value_of(points: &[DVec3]) -> Option<f64> {
     match *points {
         [start, end] => Some(start.distance(end)),
         [first, apex, second] => {
-            let (leg, other) = ((first - apex).try_normalize()?, (second - apex).try_normalize()?);
+            let leg = (first - apex).try_normalize()?;
+            let other = (second - apex).try_normalize()?;
             Some(leg.cross(other).length().atan2(leg.dot(other)))
         }
         _ => None,
@@ -257,7 +260,8 @@ fn value_of(points: &[DVec3]) -> Option<f64> {
 /// The pixels of what a line has in front of the eye.
 fn in_front(lens: &Lens, [start, end]: [DVec3; 2]) -> Option<[DVec2; 2]> {
     let pixel = |point: DVec3, other: DVec3| {
-        let (depth, deeper) = (lens.depth_of(point), lens.depth_of(other));
+        let depth = lens.depth_of(point);
+        let deeper = lens.depth_of(other);
         let cut = || lens.project(point.lerp(other, (deeper * 1e-3 - depth) / (deeper - depth)));
         lens.project(point).or_else(cut).map(|projected| projected.pixel)
     };

@@ -39,14 +39,17 @@ struct Shape {
 impl Default for NodeShapes {
     fn default() -> Self {
         let (shapes, watch, segment) = Default::default();
-        let (camera_color, light_color) = (Color::hex(0xe3e8ef), Color::hex(0xffe08a));
+        let camera_color = Color::hex(0xe3e8ef);
+        let light_color = Color::hex(0xffe08a);
         Self { camera_color, light_color, size: 48.0, is_visible: true, shapes, watch, segment }
     }
 }
 
 impl Augmentation for NodeShapes {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, scene, colors) = (update.lens, update.scene, [self.camera_color, self.light_color]);
+        let lens = update.lens;
+        let scene = update.scene;
+        let colors = [self.camera_color, self.light_color];
         if update.changes.includes(ChangeKind::Structure) {
             self.shapes = shapes(scene)?;
         }
@@ -103,7 +106,8 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
             Content::Light(light) => (lamp(light.kind), DAffine3::IDENTITY, true),
             _ => continue,
         };
-        let (mesh, room) = (mesh_of(&lines)?, MOST_SHAPES - shapes.len());
+        let mesh = mesh_of(&lines)?;
+        let room = MOST_SHAPES - shapes.len();
         let instances = scene.instances_of(id)?.into_iter().take(room);
         shapes.extend(instances.map(|instance| Shape { instance, mesh: mesh.clone(), pose, is_light }));
     }
@@ -114,7 +118,8 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
 fn frustum(half: f64, at_eye: f64) -> Vec<Vec<DVec3>> {
     let rim =
         [[-1.5, 1.0], [1.5, 1.0], [1.5, -1.0], [-1.5, -1.0], [-1.5, 1.0]].map(|at| DVec2::from(at) * half);
-    let (far, near) = (rim.map(|at| at.extend(-1.0)), rim.map(|at| (at * at_eye).extend(0.0)));
+    let far = rim.map(|at| at.extend(-1.0));
+    let near = rim.map(|at| (at * at_eye).extend(0.0));
     let top =
         [[-0.8, 1.2], [0.0, 2.0], [0.8, 1.2], [-0.8, 1.2]].map(|at| (DVec2::from(at) * half).extend(-1.0));
     let sides = (0..4).map(|corner| vec![near[corner], far[corner]]);

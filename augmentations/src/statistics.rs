@@ -41,11 +41,13 @@ type Seen = (Vec<Drawn>, Counts, Option<Duration>, DVec2, f64, TextStyle, Color)
 
 impl Statistics {
     fn draw(&self, update: &Update<'_>, counts: Counts) -> Result<Segment, AugmentationError> {
-        let (rows, em) = (rows(update, counts), f64::from(self.text.size));
+        let rows = rows(update, counts);
+        let em = f64::from(self.text.size);
         let size = DVec2::new(WIDTH, rows.len() as f64 * ROW + GRAPH + PADDING * 2.5) * em;
         let start = (self.corner.pixel(update.lens, [8.0; 2]) - size * self.corner.share()).round();
-        let (min, max, mut painter) =
-            (start + PADDING * em, start + size - PADDING * em, Painter::new(update));
+        let min = start + PADDING * em;
+        let max = start + size - PADDING * em;
+        let mut painter = Painter::new(update);
         if let Some(plate) = self.text.plate {
             painter.fill(
                 &[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| start + size * corner),
@@ -92,8 +94,10 @@ impl Default for Statistics {
 
 impl Augmentation for Statistics {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, counts) = (update.lens, update.scene.counts_in(update.scene.root(), Subset::ALL)?);
-        let (drawn, corner) = (update.drawn.to_vec(), self.corner.pixel(lens, [0.0; 2]));
+        let lens = update.lens;
+        let counts = update.scene.counts_in(update.scene.root(), Subset::ALL)?;
+        let drawn = update.drawn.to_vec();
+        let corner = self.corner.pixel(lens, [0.0; 2]);
         let seen =
             (drawn, counts, update.input_latency, corner, lens.pixel_ratio(), self.text, self.graph_color);
         if self.watch.has_changed(update, seen) {
@@ -112,7 +116,8 @@ impl Augmentation for Statistics {
 }
 
 fn rows(update: &Update<'_>, counts: Counts) -> [(&'static str, String); 7] {
-    let (last, known) = (update.drawn.last(), |figure: Option<String>| figure.unwrap_or_else(|| "–".into()));
+    let last = update.drawn.last();
+    let known = |figure: Option<String>| figure.unwrap_or_else(|| "–".into());
     let time = |time: Option<Duration>| {
         known(time.map(|time| format!("{} ms", format_number(time.as_secs_f64() * 1e3, 3))))
     };

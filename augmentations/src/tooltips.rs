@@ -39,13 +39,14 @@ impl Augmentation for Tooltips {
         let mut lines: Vec<_> =
             offers.filter_map(|(_, trigger)| offer(trigger, update.input.bindings())).collect();
         lines.dedup();
-        let (text, hovered) =
-            (lines.join("\n"), update.hover_triggers.first().map(|(instance, _)| instance.clone()));
+        let text = lines.join("\n");
+        let hovered = update.hover_triggers.first().map(|(instance, _)| instance.clone());
         if self.watch.has_changed(
             update,
             (hovered, text.clone(), self.text, (update.lens.picture(), update.lens.pixel_ratio())),
         ) {
-            let (mut painter, [min, max]) = (Painter::new(update), update.lens.picture());
+            let mut painter = Painter::new(update);
+            let [min, max] = update.lens.picture();
             if let Some(at) = pointer.filter(|_| !text.is_empty()).map(|pointer| pointer.position) {
                 painter.text_with(&text, &self.text, |size| {
                     let overflows = (at + OFFSET + size).cmpgt(max);

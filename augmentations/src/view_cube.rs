@@ -90,8 +90,10 @@ impl ViewCube {
     }
 
     fn draw(&self, update: &Update<'_>, hovered: Option<DVec3>) -> Result<Segment, AugmentationError> {
-        let (lens, mut painter) = (update.lens, Painter::new(update));
-        let (facets, to_view) = (&self.facets(lens), lens.camera().rotation().inverse());
+        let lens = update.lens;
+        let mut painter = Painter::new(update);
+        let facets = &self.facets(lens);
+        let to_view = lens.camera().rotation().inverse();
         for Facet { direction, outline } in facets {
             let lit = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
             let is_face = direction.length_squared() == 1.0;
@@ -142,7 +144,8 @@ impl Default for ViewCube {
 
 impl Augmentation for ViewCube {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (lens, hovered) = (update.lens, self.hovered(update.lens));
+        let lens = update.lens;
+        let hovered = self.hovered(update.lens);
         let seen = Seen {
             rotation: lens.camera().rotation(),
             up_axis: update.scene.up_axis(),
@@ -161,7 +164,8 @@ impl Augmentation for ViewCube {
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let (lens, before) = (context.lens, self.hovered(context.lens));
+        let lens = context.lens;
+        let before = self.hovered(context.lens);
         let is_free = self.press.is_some() || context.input.buttons().held().len() == 0;
         self.pointer = match signal {
             Signal::Move { position, .. } => Some(*position).filter(|_| is_free),

@@ -35,7 +35,8 @@ impl Host {
                 display.create_context(&config, &attributes.build(None))?.make_current_surfaceless()?;
             let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
 
-            let (framebuffer, colors) = (gl.create_framebuffer()?, gl.create_renderbuffer()?);
+            let framebuffer = gl.create_framebuffer()?;
+            let colors = gl.create_renderbuffer()?;
             gl.bind_renderbuffer(glow::RENDERBUFFER, Some(colors));
             gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA8, width, height);
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));

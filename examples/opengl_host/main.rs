@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut renderer =
         unsafe { OpenGlRenderer::hosted(|name| host.function(name), &RendererOptions::default()) }?;
 
-    let (car, mut view) = (pleach::sample::car(), View::new([800, 500]));
+    let car = pleach::sample::car();
+    let mut view = View::new([800, 500]);
     view.set_background(Color::BLACK.with_alpha(0.0))?;
     view.look_from(StandardView::Isometric, car.up_axis());
     view.fit_all(&car)?;

@@ -27,12 +27,14 @@ impl Augmentation for Dimension {
         let ends = shelf.front_edge(update.scene, &instance)?.map(|end| update.lens.project(end));
         let [Some(start), Some(end)] = ends.map(|end| end.map(|end| end.pixel)) else { return Ok(()) };
         let along = (end - start).normalize_or(DVec2::X);
-        let (aside, blue) = (along.perp() * GAP, Color::hex(0x2f8cff));
+        let aside = along.perp() * GAP;
+        let blue = Color::hex(0x2f8cff);
 
         let mut painter = Painter::new(update);
         painter.line([start + aside, end + aside], blue, 1.5);
         for (point, inward) in [(start, along), (end, -along)] {
-            let (tip, wing) = (point + aside, inward.perp() * 4.0);
+            let tip = point + aside;
+            let wing = inward.perp() * 4.0;
             painter.line([point, point + aside * 1.2], blue, 1.0);
             painter.fill(&[tip, tip + inward * 12.0 + wing, tip + inward * 12.0 - wing], blue);
         }

@@ -63,7 +63,8 @@ pub(crate) fn rack() -> Result<Document, SceneError> {
     // Outside the history, so that undo cannot empty the document.
     scene.edit(|edit| {
         let upright = edit.add_part("Upright", [block(DVec3::NEG_X * 15.0, dvec3(15.0, 20.0, 1300.0))?])?;
-        let (board, bracket) = (edit.add_part("Board", [])?, edit.add_part("Bracket", [])?);
+        let board = edit.add_part("Board", [])?;
+        let bracket = edit.add_part("Bracket", [])?;
         let oak = edit.add_material(Material::new(Color::hex(0xc89b62)))?;
         let steel = edit.add_material(Material::metal(Color::hex(0x8a929c)))?;
         edit.assign_material([board], oak)?;

@@ -27,7 +27,8 @@ impl Stretch {
     fn begin(press: &Press, context: &Context<'_>) -> Option<Self> {
         let scopes = [(STRETCH_ONE, Scope::ThisInstance), (STRETCH_ALL, Scope::AllUses)];
         let (_, scope) = scopes.into_iter().find(|(action, _)| press.starts(action))?;
-        let (drag, scene) = (Drag::new(press, context.input)?, context.document.scene());
+        let drag = Drag::new(press, context.input)?;
+        let scene = context.document.scene();
         let (shelf, before) = Shelf::selected(scene)?;
         let edge = before.front_edge(scene, &shelf).ok()?;
         let is_on_grip = context.lens.project(edge[1])?.pixel.distance(drag.origin()) <= GRIP_RADIUS;

@@ -38,7 +38,8 @@ fn draw(instance: &ash::Instance, host: &Host) -> Result<(), Box<dyn Error>> {
         )
     }?;
 
-    let (car, mut view) = (pleach::sample::car(), View::new([800, 500]));
+    let car = pleach::sample::car();
+    let mut view = View::new([800, 500]);
     view.set_background(Color::BLACK.with_alpha(0.0))?;
     view.look_from(StandardView::Isometric, car.up_axis());
     view.fit_all(&car)?;

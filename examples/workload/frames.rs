@@ -18,7 +18,8 @@ struct Rig<'a> {
 
 /// In the plain style that all peers can draw.
 pub(crate) fn compare(scene: &Scene, stage: &Stage, operation: &str, stem: &str) -> Outcome {
-    let (mut rig, is_close) = (Rig::new(scene)?, operation.ends_with("closeup"));
+    let mut rig = Rig::new(scene)?;
+    let is_close = operation.ends_with("closeup");
     let mut lighting = rig.view.lighting().clone();
     lighting.lights = vec![DirectionalLight::new(Vec3::Z, Color::linear(0.7, 0.7, 0.7))];
     rig.view.set_lighting(lighting)?;
@@ -27,11 +28,13 @@ pub(crate) fn compare(scene: &Scene, stage: &Stage, operation: &str, stem: &str)
     rig.view.set_display(DisplayMode::Shaded)?;
 
     repeat(5, 3.0, |number| rig.draw(stage.camera(is_close, -1 - number as i32)?).map(drop))?;
-    let (mut total, mut more) = (Duration::ZERO, json!({ "renderer": rig.renderer.info().device }));
+    let mut total = Duration::ZERO;
+    let mut more = json!({ "renderer": rig.renderer.info().device });
     let (samples, _) = repeat(30, 1.5, |number| {
         let (time, stats) = rig.draw(stage.camera(is_close, number as i32)?)?;
-        (total, more["draws"], more["triangles"]) =
-            (total + time, stats.draws.into(), stats.triangles.into());
+        total += time;
+        more["draws"] = stats.draws.into();
+        more["triangles"] = stats.triangles.into();
         if number == 0 && operation.starts_with("frame") {
             more["covered"] = rig.capture(stem)?.into();
         }
@@ -45,7 +48,8 @@ pub(crate) fn compare(scene: &Scene, stage: &Stage, operation: &str, stem: &str)
 /// With a view's defaults. The first two seconds, in which the budget settles, are reported apart.
 pub(crate) fn navigate(scene: &Scene, stage: &Stage, stem: &str) -> Outcome {
     for (operation, is_close) in [("navigate-overview", false), ("navigate-closeup", true)] {
-        let (mut rig, mut times) = (Rig::new(scene)?, Vec::new());
+        let mut rig = Rig::new(scene)?;
+        let mut times = Vec::new();
         rig.view.set_detail(Detail::default().with_frame_time(Duration::from_millis(30)))?;
         let (early, time) =
             repeat(usize::MAX, 2.0, |number| rig.draw(stage.camera(is_close, number as i32)?).map(drop))?;
@@ -55,7 +59,8 @@ pub(crate) fn navigate(scene: &Scene, stage: &Stage, stem: &str) -> Outcome {
         })?;
         rig.capture(&format!("{stem}-{operation}"))?;
         times.sort_by(f64::total_cmp);
-        let (early, p95) = (milliseconds(time) / early as f64, times[times.len() * 95 / 100]);
+        let early = milliseconds(time) / early as f64;
+        let p95 = times[times.len() * 95 / 100];
         let more = json!({ "early": early, "p95": p95, "error": rig.view.drawn_error() });
         report(operation, times.iter().sum::<f64>() / times.len() as f64, "ms", more);
     }

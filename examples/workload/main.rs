@@ -21,10 +21,12 @@ fn main() -> Outcome {
     };
     let before = mebibytes("VmRSS:")?;
     let (arrays, stage) = scenes::named(&scene)?;
-    let (first_ray, start) = (stage.rays(0, 3)?[2], Instant::now());
+    let first_ray = stage.rays(0, 3)?[2];
+    let start = Instant::now();
     let (mut document, first_link) = arrays.build()?;
     document.scene().pick(&first_ray)?;
-    let (build, peak) = (start.elapsed(), mebibytes("VmHWM:")?);
+    let build = start.elapsed();
+    let peak = mebibytes("VmHWM:")?;
 
     match operation.as_str() {
         "build" => {
@@ -51,13 +53,16 @@ fn main() -> Outcome {
 }
 
 fn report(operation: &str, value: f64, unit: &str, mut more: Value) {
-    (more["op"], more["value"], more["unit"]) = (operation.into(), value.into(), unit.into());
+    more["op"] = operation.into();
+    more["value"] = value.into();
+    more["unit"] = unit.into();
     println!("{more}");
 }
 
 /// Takes at least one step, and stops after `most` or once the seconds have passed. Gives how many it took, and the time.
 fn repeat(most: usize, seconds: f64, mut step: impl FnMut(usize) -> Outcome) -> Outcome<(usize, Duration)> {
-    let (start, mut done) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut done = 0;
     while done == 0 || (done < most && start.elapsed().as_secs_f64() < seconds) {
         step(done)?;
         done += 1;

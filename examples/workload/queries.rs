@@ -12,18 +12,27 @@ use crate::scenes::{RAYS, Stage};
 use crate::{Outcome, milliseconds, repeat, report};
 
 pub(crate) fn pick(scene: &Scene, stage: &Stage) -> Outcome {
-    let (warm, rays) = (stage.rays(50, RAYS)?, stage.rays(0, RAYS)?);
+    let warm = stage.rays(50, RAYS)?;
+    let rays = stage.rays(0, RAYS)?;
     repeat(RAYS, 0.5, |number| Ok(scene.pick(&warm[number]).map(drop)?))?;
-    let (mut done, mut hits, mut sum, mut time, mut checks) = (0, 0, 0.0, Duration::ZERO, json!({}));
+    let mut done = 0;
+    let mut hits = 0;
+    let mut sum = 0.0;
+    let mut time = Duration::ZERO;
+    let mut checks = json!({});
     while done < RAYS && time.as_secs() < 1 {
-        let (stop, start) = ((done * 4).max(16), Instant::now());
+        let stop = (done * 4).max(16);
+        let start = Instant::now();
         for ray in &rays[done..stop] {
             if let Some(hit) = black_box(scene.pick(ray)?) {
-                (hits, sum) = (hits + 1, sum + hit.distance);
+                hits += 1;
+                sum += hit.distance;
             }
         }
-        (done, time) = (stop, time + start.elapsed());
-        (checks[format!("hits@{done}")], checks[format!("sum@{done}")]) = (hits.into(), sum.into());
+        done = stop;
+        time += start.elapsed();
+        checks[format!("hits@{done}")] = hits.into();
+        checks[format!("sum@{done}")] = sum.into();
     }
     checks["samples"] = done.into();
     report("pick", milliseconds(time) * 1e3 / done as f64, "us", checks);
@@ -36,7 +45,8 @@ pub(crate) fn edit(document: &mut Document, link: LinkId, stage: &Stage) -> Outc
         document.transaction("Move", |edit| edit.set_transform(link, lifted))?;
         document.scene().bounds(document.scene().root()).map(black_box)
     };
-    let (before, rays) = (distance(document.scene(), &stage.probe()?)?, stage.rays(0, 1024)?);
+    let before = distance(document.scene(), &stage.probe()?)?;
+    let rays = stage.rays(0, 1024)?;
     step(document, 0)?;
     let shift = distance(document.scene(), &stage.probe()?)? - before;
     let (samples, time) = repeat(rays.len(), 1.5, |number| {
@@ -49,7 +59,8 @@ pub(crate) fn edit(document: &mut Document, link: LinkId, stage: &Stage) -> Outc
 }
 
 pub(crate) fn box_select(scene: &Scene, stage: &Stage) -> Outcome {
-    let (planes, mut selected) = (stage.box_planes()?, 0);
+    let planes = stage.box_planes()?;
+    let mut selected = 0;
     let mut select = |_| {
         selected = 0;
         Ok(scene.parts_within(&planes, |part| {

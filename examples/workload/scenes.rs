@@ -60,10 +60,12 @@ pub(crate) fn named(name: &str) -> Outcome<(Arrays, Stage)> {
 
 fn torus([around, across]: [u32; 2], tube: f64, ripple: f64) -> Torus {
     let count = (around * across) as usize;
-    let (mut positions, mut normals, mut indices) =
-        (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count * 6));
+    let mut positions = Vec::with_capacity(count);
+    let mut normals = Vec::with_capacity(count);
+    let mut indices = Vec::with_capacity(count * 6);
     for (i, j) in (0..around).flat_map(|i| (0..across).map(move |j| (i, j))) {
-        let (u, v) = (TAU * f64::from(i) / f64::from(around), TAU * f64::from(j) / f64::from(across));
+        let u = TAU * f64::from(i) / f64::from(around);
+        let v = TAU * f64::from(j) / f64::from(across);
         let outward = DVec3::new(u.cos(), u.sin(), 0.0);
         let normal = outward * v.cos() + DVec3::Z * v.sin();
         let thickness = tube * (1.0 + ripple * (23.0 * u).sin() * (11.0 * v).cos());
@@ -88,7 +90,8 @@ fn affine((rotation, translation): Pose) -> DAffine3 {
 fn nested_level(level: i32) -> Vec<Pose> {
     Vec::from_iter((0..10).map(|index| {
         let z: f64 = if index < 2 { 1.0 } else { 0.42 } * if index % 2 == 1 { -1.0 } else { 1.0 };
-        let ((sin, cos), out) = ((f64::from(index) * FRAC_PI_4).sin_cos(), (1.0 - z * z).sqrt());
+        let (sin, cos) = (f64::from(index) * FRAC_PI_4).sin_cos();
+        let out = (1.0 - z * z).sqrt();
         place(
             f64::from(10 * level + index),
             DVec3::new(out * cos, out * sin, z) * 1.9 * 2.9f64.powi(level - 1),
@@ -108,7 +111,8 @@ fn flat_level() -> Vec<Pose> {
 impl Arrays {
     /// Gives the first link too.
     pub(crate) fn build(self) -> Outcome<(Document, Option<LinkId>)> {
-        let (mut scene, mut first) = (Scene::new(), None);
+        let mut scene = Scene::new();
+        let mut first = None;
         scene.edit(|edit| {
             let mut below = Vec::new();
             for Torus { positions, normals, indices } in self.meshes {
@@ -138,10 +142,8 @@ impl Arrays {
 
 impl Stage {
     pub(crate) fn camera(&self, is_close: bool, frame: i32) -> Outcome<Camera> {
-        let ((target, distance), turn) = (
-            if is_close { self.closeup } else { (DVec3::ZERO, 3.0 * self.radius) },
-            0.6 + 0.02 * f64::from(frame),
-        );
+        let (target, distance) = if is_close { self.closeup } else { (DVec3::ZERO, 3.0 * self.radius) };
+        let turn = 0.6 + 0.02 * f64::from(frame);
         let back = DVec3::new(turn.cos(), turn.sin(), 0.0) * 0.4f64.cos() + DVec3::Z * 0.4f64.sin();
         let camera = Camera::default().with_field_of_view(FIELD_OF_VIEW)?.looking_at(
             target + back * distance,

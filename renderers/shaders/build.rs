@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in &module.entry_points {
         let spirv = spirv(&module, &info, entry)?;
         let Glsl { text, blocks, textures } = glsl(&module, &info, entry)?;
-        let (name, constant) = (&entry.name, entry.name.to_uppercase());
+        let name = &entry.name;
+        let constant = entry.name.to_uppercase();
         writeln!(
             rust,
             "const {constant}: Shader = \
@@ -36,8 +37,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         )?;
     }
     for (_, ty) in module.types.iter().filter(|(_, ty)| matches!(ty.name.as_deref(), Some("Pass" | "Draw"))) {
-        let (name, size) =
-            (ty.name.as_deref().unwrap_or_default().to_uppercase(), ty.inner.size(module.to_ctx()));
+        let name = ty.name.as_deref().unwrap_or_default().to_uppercase();
+        let size = ty.inner.size(module.to_ctx());
         writeln!(rust, "const _: () = assert!(pleach_frame::gpu::{name}_UNIFORM_BYTES == {size});")?;
     }
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)

@@ -26,7 +26,8 @@ pub(super) fn loft(
     range: RangeInclusive<f64>,
     section: impl Fn(f64) -> Section,
 ) -> Result<Arc<Mesh>, GeometryError> {
-    let (stations, mut points) = (((range.end() - range.start()) / SPACING) as u32 + 2, Vec::new());
+    let stations = ((range.end() - range.start()) / SPACING) as u32 + 2;
+    let mut points = Vec::new();
     for station in 0..stations {
         // Closer together toward the ends, where the shape turns fastest.
         let even = f64::from(station) / f64::from(stations - 1);
@@ -38,7 +39,8 @@ pub(super) fn loft(
     let mut triangles = Vec::new();
     for start in (0..stations - 1).map(|station| station * RING) {
         for step in 0..RING {
-            let (a, b) = (start + step, start + (step + 1) % RING);
+            let a = start + step;
+            let b = start + (step + 1) % RING;
             triangles.extend([[a, b, b + RING], [a, b + RING, a + RING]]);
         }
     }

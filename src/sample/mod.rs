@@ -38,7 +38,8 @@ fn assemble(edit: &mut Edit<'_>) -> Result<(), SceneError> {
     let coachwork = coachwork::add(edit)?;
     edit.add_child(car, coachwork, DAffine3::IDENTITY)?;
 
-    let (axle, wheel) = (edit.add_group("Axle")?, wheel::add(edit)?);
+    let axle = edit.add_group("Axle")?;
+    let wheel = wheel::add(edit)?;
     let steel = Material::metal(Color::hex(0x55595f));
     let shaft = add_part(edit, "Shaft", primitives::cylinder(40.0, 2.0 * HALF_TRACK, 24)?, steel)?;
     edit.add_child(axle, shaft, DAffine3::from_rotation_x(FRAC_PI_2))?;

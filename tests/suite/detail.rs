@@ -146,7 +146,8 @@ fn a_frame_time_is_held_and_the_picture_at_rest_is_exact_if_it_has_the_time() {
 
 #[test]
 fn a_view_at_rest_waits_for_a_busy_one_beside_it() {
-    let (scene, mut stack) = (balls(100), ViewStack::new([800, 400]));
+    let scene = balls(100);
+    let mut stack = ViewStack::new([800, 400]);
     let ids = [0.0, 0.5].map(|left| {
         let mut view = fitted(&scene, 400);
         view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).unwrap();
@@ -162,13 +163,15 @@ fn a_view_at_rest_waits_for_a_busy_one_beside_it() {
 
 #[test]
 fn a_draft_is_refined_after_the_lull_of_an_exact_view_beside_it() {
-    let (mut document, mut stack) = (pleach::Document::new(balls(30)), ViewStack::new([800, 400]));
+    let mut document = pleach::Document::new(balls(30));
+    let mut stack = ViewStack::new([800, 400]);
     for (left, error) in [(0.0, 1.0), (0.5, 0.0)] {
         let mut view = fitted(document.scene(), 400);
         view.set_detail(Detail::default().with_moving_error(error)).unwrap();
         stack.add(view, [left, 0.0], [left + 0.5, 1.0]).unwrap();
     }
-    let (mut now, mut last) = (std::time::Instant::now(), None);
+    let mut now = std::time::Instant::now();
+    let mut last = None;
     for x in [100.0, 500.0] {
         drag(Button::Middle, [x, 200.0], [x + 20.0, 200.0])
             .into_iter()

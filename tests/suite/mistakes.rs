@@ -10,7 +10,8 @@ use crate::scenes::{Still, cube, flat_view, place, soup};
 
 #[test]
 fn a_view_refuses_what_no_renderer_could_draw() {
-    let (car, mut view) = (sample::car(), flat_view());
+    let car = sample::car();
+    let mut view = flat_view();
     for background in [Color::WHITE.with_alpha(2.0), Color::linear(f32::NAN, 0.0, 0.0)] {
         assert!(view.set_background(background).is_err());
     }
@@ -21,7 +22,8 @@ fn a_view_refuses_what_no_renderer_could_draw() {
     }
     assert_eq!((view.background(), view.lighting()), (Color::BLACK, &Lighting::default()));
 
-    let (mut segment, mut ink) = (Segment::new(Placement::World), Material::default());
+    let mut segment = Segment::new(Placement::World);
+    let mut ink = Material::default();
     ink.line_width = 0.0;
     segment.echoes.push(Echo::edges([car.root_instance().clone()], ink));
     view.augmentations_mut().add(Still(segment));
@@ -34,14 +36,16 @@ fn a_view_refuses_what_no_renderer_could_draw() {
 
 #[test]
 fn a_new_up_axis_calls_for_a_frame() {
-    let (car, mut view) = (sample::car(), View::new([64, 64]));
+    let car = sample::car();
+    let mut view = View::new([64, 64]);
     view.frame(&car).unwrap();
     assert!(!view.needs_frame(&car) && view.needs_frame(&car.with_up_axis(UpAxis::Y)));
 }
 
 #[test]
 fn a_transform_that_overflows_is_no_answer() {
-    let (mut car, huge) = (sample::car(), DAffine3::from_scale(DVec3::splat(1e200)));
+    let mut car = sample::car();
+    let huge = DAffine3::from_scale(DVec3::splat(1e200));
     let wheel = car.find("/Front axle/Left wheel").unwrap();
     wheel.links().into_iter().for_each(|link| car.edit(|edit| edit.set_transform(link, huge)).unwrap());
     assert_eq!(car.world_transform(&wheel), Err(SceneError::Overflow));

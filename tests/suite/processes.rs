@@ -87,8 +87,10 @@ fn every_kind_of_edit_is_undone_and_redone_in_a_new_process() {
     if let Some(path) = handed_over() {
         return walk(&mut open(&path).unwrap().latest()).iter().for_each(|state| eprintln!("{state}"));
     }
-    let (folder, mut car) = (tempfile::tempdir().unwrap(), sample::car());
-    let (bolt, root) = (car.find("/Front axle/Right wheel/Bolt[2]").unwrap(), car.root_instance().clone());
+    let folder = tempfile::tempdir().unwrap();
+    let mut car = sample::car();
+    let bolt = car.find("/Front axle/Right wheel/Bolt[2]").unwrap();
+    let root = car.root_instance().clone();
     car.edit(|edit| edit.set_attribute(bolt.node(), "test:width", 1)).unwrap();
     let mut document = Document::new(car);
     for action in EDITS {
@@ -98,7 +100,8 @@ fn every_kind_of_edit_is_undone_and_redone_in_a_new_process() {
     document.snapshot().save(&path).unwrap();
 
     let (mut child, lines) = hand_over(&path);
-    let (theirs, ours) = (lines.map(Result::unwrap).collect::<Vec<_>>(), walk(&mut document));
+    let theirs = lines.map(Result::unwrap).collect::<Vec<_>>();
+    let ours = walk(&mut document);
     assert!(child.wait().unwrap().success() && theirs == ours, "{theirs:#?}");
     assert!(ours.len() == 2 * EDITS.len() && ours.windows(2).all(|pair| pair[0] != pair[1]));
 }
@@ -152,7 +155,8 @@ fn a_process_that_is_killed_at_any_moment_loses_no_finished_step_and_locks_out_o
     if let Some(path) = handed_over() {
         count_and_save_until_killed(&path);
     }
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     let path = folder.path().join("car.pleach");
     Document::new(sample::car()).snapshot().save(&path).unwrap();
     for _ in 0..30 {
@@ -169,8 +173,8 @@ fn a_process_that_is_killed_at_any_moment_loses_no_finished_step_and_locks_out_o
         // The kill may have come between a step and its line.
         let reported: Vec<i128> =
             first.into_iter().chain(lines).map(|line| line.unwrap().parse().unwrap()).collect();
-        let (last, recovered) =
-            (reported[reported.len() - 1], count_in(open(&path).unwrap().latest().scene()));
+        let last = reported[reported.len() - 1];
+        let recovered = count_in(open(&path).unwrap().latest().scene());
         let may_be_undone = last % 5 == 0 && !reported.ends_with(&[last, last - 1, last]);
         assert!(
             recovered == last || recovered == if may_be_undone { last - 1 } else { last + 1 },

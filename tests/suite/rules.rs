@@ -70,8 +70,8 @@ fn the_augmentations_name_only_what_an_application_could() {
             text.split(|each: char| !each.is_alphanumeric() && each != '_').map(str::to_owned),
         )
     };
-    let (offered, mut pending) =
-        (words(&read_to_string(root.join("src/lib.rs")).unwrap()), vec![root.join("augmentations/src")]);
+    let offered = words(&read_to_string(root.join("src/lib.rs")).unwrap());
+    let mut pending = vec![root.join("augmentations/src")];
     let mut named = BTreeSet::new();
     while let Some(path) = pending.pop() {
         if path.is_dir() {

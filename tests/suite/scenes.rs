@@ -69,8 +69,8 @@ pub(crate) fn cube_with_a_hole() -> Arc<Mesh> {
 /// A housing of radius 60 and height 100 around z, and a shaft of radius 20 that it hides.
 pub(crate) fn housed_shaft() -> (Scene, [Instance; 2]) {
     let profile = [[20.0, -50.0], [60.0, -50.0], [60.0, 50.0], [20.0, 50.0], [20.0, -50.0]].map(Into::into);
-    let (mut scene, meshes) =
-        (Scene::new(), [primitives::revolve(&profile, 32), primitives::cylinder(20.0, 80.0, 32)]);
+    let mut scene = Scene::new();
+    let meshes = [primitives::revolve(&profile, 32), primitives::cylinder(20.0, 80.0, 32)];
     let parts = meshes.map(|mesh| place(&mut scene, mesh.unwrap(), DAffine3::IDENTITY));
     (scene, parts)
 }

@@ -18,7 +18,8 @@ fn projected(view: &View, frame: &Frame, point: DVec3) -> DVec3 {
 }
 
 fn vertices(scene: &Scene) -> Vec<DVec3> {
-    let (mut cursor, mut points) = (scene.walk(scene.root_instance()).unwrap(), Vec::new());
+    let mut cursor = scene.walk(scene.root_instance()).unwrap();
+    let mut points = Vec::new();
     while cursor.advance() {
         let corners = cursor.node().bodies().iter().flat_map(|body| body.mesh().unwrap().corners());
         points.extend(corners.map(|corner| cursor.world_transform().transform_point3(corner)));
@@ -46,7 +47,8 @@ fn a_fitted_model_fills_the_picture_and_lies_between_the_planes() {
             assert!((outermost - 0.9).abs() < 1e-6, "{projection:?} {side:?}: {outermost}");
             assert!(0.0 < seen.min.z && seen.max.z < 1.0, "{projection:?} {side:?}: {seen:?}");
             // The planes are close enough to leave out what lies a car's diagonal in front of it or behind it.
-            let (camera, length) = (view.camera(), car.bounds(car.root()).unwrap().aabb().size().length());
+            let camera = view.camera();
+            let length = car.bounds(car.root()).unwrap().aabb().size().length();
             let [before, behind] = [length, -length].map(|away| {
                 projected(&view, &frame, camera.target() + camera.rotation() * DVec3::Z * away).z
             });
@@ -108,13 +110,13 @@ fn from_inside_a_model_close_things_are_still_seen() {
 fn no_orbit_or_zoom_puts_the_model_outside_the_planes() {
     for round in rounds(300) {
         let mut random = fastrand::Rng::with_seed(round);
-        let (size, mut vector) = (10_f64.powf(random.f64() * 12.0 - 6.0), || {
-            DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5
-        });
+        let size = 10_f64.powf(random.f64() * 12.0 - 6.0);
+        let mut vector = || DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5;
         let places = [0.0, 3.0, 300.0].map(|reach| DAffine3::from_translation(vector() * reach * size));
-        let (scene, mut view) = (scene_of(cube(size), Material::default(), places), View::new([200, 100]));
-        let (target, away) =
-            (vector() * size, vector().normalize() * size * 10_f64.powf(vector().x * 9.0 + 1.0));
+        let scene = scene_of(cube(size), Material::default(), places);
+        let mut view = View::new([200, 100]);
+        let target = vector() * size;
+        let away = vector().normalize() * size * 10_f64.powf(vector().x * 9.0 + 1.0);
         let camera = Camera::default().with_projection(PROJECTIONS[round as usize % 2]);
         view.set_camera(camera.looking_at(target + away, target, DVec3::Z).unwrap());
         view.augmentations_mut().add(pleach::Grid::default());
@@ -159,7 +161,8 @@ fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
     let ball = primitives::sphere(1.0, 256).unwrap();
     let count = (3 << 28) / ball.triangle_count();
     let scene = scene_of(ball, Material::default(), vec![DAffine3::IDENTITY; count]);
-    let (mut view, mut segment) = (flat_view(), Segment::new(Placement::World));
+    let mut view = flat_view();
+    let mut segment = Segment::new(Placement::World);
     segment.echoes.push(Echo::surface([scene.root_instance().clone()], Material::unlit(RED)));
     view.augmentations_mut().add(Still(segment));
     assert_eq!(view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(), count * 2);
@@ -242,7 +245,8 @@ fn an_augmentation_reads_each_change_once_and_resynchronises_after_failing() {
 fn a_hidden_light_gives_no_light() {
     use pleach::{Exposure, Light, LightKind};
 
-    let (mut car, mut view) = (pleach::sample::car(), View::new([64, 64]));
+    let mut car = pleach::sample::car();
+    let mut view = View::new([64, 64]);
     let lamp = car.edit(|edit| {
         let lamp = edit.add_light("Lamp", Light::new(LightKind::Point))?;
         edit.add_child(edit.root(), lamp, DAffine3::from_translation(DVec3::Z * 3000.0))

@@ -7,8 +7,8 @@ use crate::scenes::{at, cube};
 fn boxes() -> Document {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
-        let (group, pin) =
-            (edit.add_group("Box")?, edit.add_part("Pin", [pleach::Body::new(cube(1.0), None)])?);
+        let group = edit.add_group("Box")?;
+        let pin = edit.add_part("Pin", [pleach::Body::new(cube(1.0), None)])?;
         for (parent, child, place) in [
             (group, pin, at(1.0, 0.0, 0.0)),
             (group, pin, at(2.5, 0.0, 0.0)),

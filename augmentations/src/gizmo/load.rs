@@ -26,11 +26,13 @@ struct Bent {
 
 impl Load {
     pub(super) fn of(scene: &Scene, lens: &Lens, scope: Scope) -> Self {
-        let (items, selection) = (Vec::from_iter(movable(scene, lens).cloned()), scene.selection());
+        let items = Vec::from_iter(movable(scene, lens).cloned());
+        let selection = scene.selection();
         let (narrowed, whole): (Vec<_>, Vec<_>) =
             items.iter().partition(|item| selection.subshapes(item).next().is_some());
         let placed = |item: &&Instance| Some(((*item).clone(), scene.link(item.link()?).ok()?.transform()));
-        let (mut bodies, mut taken) = (Vec::new(), FxHashSet::default());
+        let mut bodies = Vec::new();
+        let mut taken = FxHashSet::default();
         for part in narrowed.into_iter().filter(|part| {
             !part.ancestors().skip(1).any(|above| selection.contains(above) && above.link().is_some())
         }) {
@@ -83,7 +85,8 @@ pub(super) fn corners_of<'a>(
     subshapes.for_each(|Subshape { body, kind, id }| _ = of_body.entry(body).or_default().insert((kind, id)));
     let corners = |(body, wanted): (usize, BTreeSet<(SubshapeKind, u64)>)| {
         let mesh = scene.node(part.node()).ok()?.bodies().get(body)?.mesh()?;
-        let (all, mut indices) = (mesh.subshapes(), BTreeSet::new());
+        let all = mesh.subshapes();
+        let mut indices = BTreeSet::new();
         for &(kind, id) in &wanted {
             match kind {
                 SubshapeKind::Vertex => indices.extend(all.vertex(id).map(|vertex| vertex.index)),

@@ -156,7 +156,8 @@ impl Gizmo {
 
     /// The handle that a click on a pixel would grab.
     pub fn handle_at(&self, scene: &Scene, lens: &Lens, pixel: impl Into<DVec2>) -> Option<Handle> {
-        let (stand, handles) = (self.is_visible.then(|| stand::of(self, scene, lens))?, &self.offered());
+        let stand = self.is_visible.then(|| stand::of(self, scene, lens))?;
+        let handles = &self.offered();
         Handles::at(
             &Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out },
             lens,
@@ -214,7 +215,9 @@ impl Gizmo {
                 none.insert((load, context.document.begin_gesture(name)?, DAffine3::IDENTITY))
             }
         };
-        let (scene, items, Stand { pivot, axes }) = (context.document.scene(), &load.items, stand);
+        let scene = context.document.scene();
+        let items = &load.items;
+        let Stand { pivot, axes } = stand;
         let reviewed =
             |review: &mut Box<Review>| review(&Proposal { scene, items, handle, pivot, axes, motion });
         // A typed 250 that is refused must not leave the 25 that came before it.
@@ -244,7 +247,8 @@ impl Gizmo {
 
 impl Augmentation for Gizmo {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (stand, handles) = (self.stand(update.scene, update.lens), &self.offered());
+        let stand = self.stand(update.scene, update.lens);
+        let handles = &self.offered();
         if self.handles.held().is_some_and(|(_, grabbed)| Some(grabbed) != stand) {
             self.handles.let_go();
         }
@@ -264,7 +268,8 @@ impl Augmentation for Gizmo {
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let (stand, handles) = (self.stand(context.document.scene(), context.lens), &self.offered());
+        let stand = self.stand(context.document.scene(), context.lens);
+        let handles = &self.offered();
         // An undo, an edit or the application has taken away what the handle was grabbed for.
         let is_void =
             |(handle, grabbed)| !self.is_visible || Some(grabbed) != stand || !handles.contains(&handle);

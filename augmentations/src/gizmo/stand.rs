@@ -11,7 +11,8 @@ use crate::handles::Stand;
 const MOST_EXACT: u64 = 200_000;
 
 pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
-    let (selection, items) = (scene.selection(), Vec::from_iter(movable(scene, lens)));
+    let selection = scene.selection();
+    let items = Vec::from_iter(movable(scene, lens));
     let active = selection.active().filter(|active| items.contains(active)).or(items.last().copied())?;
     let all = || items.iter().flat_map(|item| places(scene, item, selection.subshapes(item)));
     let pivot = match gizmo.pivot {

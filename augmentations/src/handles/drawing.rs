@@ -33,7 +33,8 @@ impl Handles {
 
     /// Each part is named as its handle is in Rust, such as "Arrow(0)".
     pub(crate) fn draw(&self, offer: &Offer<'_>, update: &Update<'_>) -> Result<Segment, ViewError> {
-        let (mut painter, hovered) = (Painter::new(update), self.hovered(offer, update.lens));
+        let mut painter = Painter::new(update);
+        let hovered = self.hovered(offer, update.lens);
         match self.grip.as_ref().filter(|grip| grip.is_shown()) {
             Some(grip) => draw_held(&mut painter, grip, offer.style, update),
             None => figures(offer, update.lens).iter().for_each(|figure| {
@@ -74,7 +75,9 @@ fn draw_figure(
 }
 
 fn draw_held(painter: &mut Painter<'_>, grip: &Grip, style: &HandleStyle, update: &Update<'_>) {
-    let (lens, [min, max], mut stand) = (update.lens, update.lens.picture(), grip.stand);
+    let lens = update.lens;
+    let [min, max] = update.lens.picture();
+    let mut stand = grip.stand;
     if let Some(Motion::Translation(shift)) = grip.accepted {
         stand.pivot += shift;
     }

@@ -42,7 +42,8 @@ impl Grip {
         press: &Press,
         context: &Context<'_>,
     ) -> Option<Self> {
-        let (lens, drag) = (context.lens, Drag::new(press, context.input)?);
+        let lens = context.lens;
+        let drag = Drag::new(press, context.input)?;
         let sight = lens.sight(stand.pivot);
         let axis = handle.axis().map_or(-sight, |axis| stand.axes.col(axis));
         let is_edge_on = axis.dot(sight).abs() < EDGE_ON;
@@ -78,7 +79,8 @@ impl Grip {
         if !self.entry.is_empty() || !self.drag.is_dragging() {
             return Ok(self.typed());
         }
-        let (lens, snapping) = (context.lens, self.snapping(offer.snapping, context));
+        let lens = context.lens;
+        let snapping = self.snapping(offer.snapping, context);
         Ok(match self.handle {
             Handle::Arrow(_) | Handle::Plane(_) | Handle::ViewPlane => {
                 if !snapping.targets.is_empty() {
@@ -127,8 +129,8 @@ impl Grip {
         if !context.input.actions().is_held(actions::SWITCH_SNAPPING) {
             return given.clone();
         }
-        let (mut switched, pixel) =
-            (Snapping::default(), context.lens.pixel_size(context.lens.depth_of(self.stand.pivot)));
+        let mut switched = Snapping::default();
+        let pixel = context.lens.pixel_size(context.lens.depth_of(self.stand.pivot));
         switched.grid = (given.grid.is_none() && given.targets.is_empty())
             .then(|| 10_f64.powf((pixel * 5.0).log10().ceil()));
         switched.angle = given.angle.is_none().then_some(15_f64.to_radians());
@@ -137,7 +139,8 @@ impl Grip {
     }
 
     fn translation(&self, lens: &Lens, snapping: &Snapping) -> Motion {
-        let (constraint, axes) = (constraint(self.handle, &self.stand, self.axis), self.stand.axes);
+        let constraint = constraint(self.handle, &self.stand, self.axis);
+        let axes = self.stand.axes;
         let parts = match &self.snap {
             Some(snap) => axes.inverse() * constraint.restrict(snap.hit.point - self.stand.pivot),
             None => {

@@ -38,7 +38,8 @@ pub(super) struct Around<'a> {
 impl<'a> Around<'a> {
     /// `None` if the pivot is behind the eye or far outside the picture.
     pub(super) fn new(lens: &'a Lens, stand: Stand, size: f64) -> Option<Self> {
-        let ([min, max], at) = (lens.picture(), lens.project(stand.pivot)?);
+        let [min, max] = lens.picture();
+        let at = lens.project(stand.pivot)?;
         let is_near = at.pixel.distance(at.pixel.clamp(min, max)) <= size * 2.0;
         is_near.then_some(Self {
             lens,
@@ -78,7 +79,8 @@ impl<'a> Around<'a> {
                 // The half that turns to the eye, growing into the whole ring as that faces it.
                 let whole =
                     if is_held { 1.0 } else { ((axis.dot(sight).abs() - 0.93) / 0.05).clamp(0.0, 1.0) };
-                let (front, half) = (-sight.reject_from_normalized(axis), FRAC_PI_2 * (1.0 + whole));
+                let front = -sight.reject_from_normalized(axis);
+                let half = FRAC_PI_2 * (1.0 + whole);
                 let front =
                     if front.length() > 1e-6 { front.normalize() } else { axis.any_orthonormal_vector() };
                 (self.arc(axis, front * RING, -half..half, DVec3::ZERO)?, Vec::new())

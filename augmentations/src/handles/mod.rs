@@ -168,7 +168,8 @@ impl Handles {
         signal: &Signal,
         context: &mut Context<'_>,
     ) -> Result<(Response, Option<Step>), ViewError> {
-        let (was_shown, is_typing) = (grip.is_shown(), grip.drag.is_over());
+        let was_shown = grip.is_shown();
+        let is_typing = grip.drag.is_over();
         let ended = |step| Ok((Response::claim_if(was_shown), Some(step)));
         let (is_claimed, is_changed) = match (grip.drag.track(signal, context.input), signal) {
             (_, Signal::Cancel) => return ended(Step::Cancel),

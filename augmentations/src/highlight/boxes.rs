@@ -24,7 +24,8 @@ impl Boxes {
         let scene = update.scene;
         segment.edit(|edit| {
             let body = Body::new(unit_box()?, edit.add_material(material)?);
-            let (unit_box, active_material) = (edit.add_part("Box", [body])?, edit.add_material(active)?);
+            let unit_box = edit.add_part("Box", [body])?;
+            let active_material = edit.add_material(active)?;
             let mut boxes = Self { unit_box, links: FxHashMap::default(), active_material, active: None };
             scene.selection().iter().try_for_each(|item| boxes.refresh(edit, update, item))?;
             boxes.mark_active(edit, scene).map(|()| boxes)
@@ -37,7 +38,8 @@ impl Boxes {
         update: &Update<'_>,
         has_subshapes: bool,
     ) -> Result<(), SceneError> {
-        let (scene, changes) = (update.scene, update.changes);
+        let scene = update.scene;
+        let changes = update.changes;
         if changes.is_empty() {
             return Ok(());
         }
@@ -95,7 +97,8 @@ fn placement(update: &Update<'_>, item: &Instance) -> Result<Option<DAffine3>, S
     if !(is_whole && update.lens.shows(scene, item)) {
         return Ok(None);
     }
-    let (aabb, world) = (scene.bounds(item.node())?.aabb(), scene.world_transform(item)?);
+    let aabb = scene.bounds(item.node())?.aabb();
+    let world = scene.world_transform(item)?;
     let fitted = || world * DAffine3::from_translation(aabb.center()) * DAffine3::from_scale(aabb.size());
     Ok((!aabb.is_empty()).then(fitted))
 }

@@ -70,7 +70,8 @@ impl Highlight {
     }
 
     fn refer_to_selection(&mut self, scene: &Scene) -> Result<(), GeometryError> {
-        let (selection, style) = (scene.selection(), self.style);
+        let selection = scene.selection();
+        let style = self.style;
         // The other items, and then the active one.
         let (mut wholes, mut subshapes): ([Vec<_>; 2], [Vec<_>; 2]) = Default::default();
         let active = selection.active().filter(|_| style.active_color != style.color);
@@ -78,7 +79,8 @@ impl Highlight {
         let is_in_assembly =
             |item: &Instance| assembly.is_some_and(|all| item.ancestors().skip(1).any(|each| each == all));
         for item in selection {
-            let (is_active, mut own) = (active == Some(item), selection.subshapes(item));
+            let is_active = active == Some(item);
+            let mut own = selection.subshapes(item);
             match own.next_back() {
                 None if is_in_assembly(item) => {}
                 None => wholes[usize::from(is_active)].push(item.clone()),
@@ -107,11 +109,12 @@ impl Default for Highlight {
 
 impl Augmentation for Highlight {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let (scene, style) = (update.scene, self.style);
+        let scene = update.scene;
+        let style = self.style;
         let is_restyled = self.styled.has_changed(update, (style, update.lens.appearance().clone()));
         if is_restyled {
-            let (segment, pens) =
-                (&mut self.segments[0], [style.pen(style.color, 1.0)?, style.pen(style.active_color, 1.0)?]);
+            let segment = &mut self.segments[0];
+            let pens = [style.pen(style.color, 1.0)?, style.pen(style.active_color, 1.0)?];
             *segment = Segment::default();
             segment.hidden_opacity = style.hidden_opacity;
             self.boxes = (style.shape == HighlightShape::Box)
@@ -205,7 +208,8 @@ impl HighlightStyle {
     }
 
     fn pen(&self, color: Color, boldness: f32) -> Result<Material, GeometryError> {
-        let (mut pen, width) = (Material::unlit(color), self.line_width * boldness);
+        let mut pen = Material::unlit(color);
+        let width = self.line_width * boldness;
         [pen.line_width, pen.point_size] =
             [width, width * 2.4].map(|size| size.clamp(0.0, Material::MAX_STROKE_WIDTH));
         pen.validate().map(|()| pen)

@@ -43,7 +43,8 @@ struct Cut {
 /// Planes keep what gives a positive dot product with them, and have normals of length one.
 pub(super) fn caps(meshes: &[&Arc<Mesh>], plane: DVec4, others: &[DVec4]) -> Vec<Cap> {
     let aabb = meshes.iter().map(|mesh| mesh.bounds().aabb()).fold(Aabb::EMPTY, Aabb::union);
-    let (normal, size) = (plane.truncate(), aabb.size().length());
+    let normal = plane.truncate();
+    let size = aabb.size().length();
     let origin = aabb.center() - normal * plane.dot(aabb.center().extend(1.0));
     let (y, x) = normal.any_orthonormal_pair();
     let chart = Chart { plane, origin, axes: [x, y], size };
@@ -81,18 +82,21 @@ impl Cut {
 
 impl Chart {
     fn cut(&self, body: usize, mesh: &Mesh) -> Option<Cut> {
-        let (normal, from_origin) = (self.plane.truncate(), mesh.origin() - self.origin);
+        let normal = self.plane.truncate();
+        let from_origin = mesh.origin() - self.origin;
         let place = |index: u32| from_origin + mesh.offsets()[index as usize].as_dvec3();
         let is_kept: Vec<_> = (0..mesh.offsets().len() as u32)
             .map(|index| normal.dot(place(index)) > self.size * IN_PLANE)
             .collect();
         // Always from the kept end, so that the triangles on both sides of an edge agree to the bit.
         let crossing = |kept: u32, gone: u32| {
-            let (kept, gone) = (place(kept), place(gone));
+            let kept = place(kept);
+            let gone = place(gone);
             let point = kept.lerp(gone, (normal.dot(kept) / normal.dot(kept - gone)).min(1.0));
             DVec2::from(self.axes.map(|axis| axis.dot(point)))
         };
-        let (mut pieces, mut vertex) = (Vec::new(), None);
+        let mut pieces = Vec::new();
+        let mut vertex = None;
         for &[a, b, c] in &mesh.indices().as_chunks().0[..mesh.triangle_count()] {
             let side = |from_kept: bool| {
                 [[a, b], [b, c], [c, a]].into_iter().find(|&[from, to]| {
@@ -123,10 +127,8 @@ impl Chart {
         let mut lines: Vec<_> =
             chains.iter().flat_map(|chain| chain.points.array_windows().copied()).collect();
         for other in others {
-            let (slope, level) = (
-                DVec2::from(self.axes.map(|axis| axis.dot(other.truncate()))),
-                other.dot(self.origin.extend(1.0)),
-            );
+            let slope = DVec2::from(self.axes.map(|axis| axis.dot(other.truncate())));
+            let level = other.dot(self.origin.extend(1.0));
             let height = |point: DVec2| slope.dot(point) + level;
             lines = lines.into_iter().filter_map(|line| kept_of_line(line, height)).collect();
             pieces = pieces.iter().map(|piece| kept_of_polygon(piece, height, &mut lines)).collect();
@@ -136,8 +138,8 @@ impl Chart {
         let fans = pieces.iter().flat_map(|piece| {
             (2..piece.len()).flat_map(|corner| [piece[0], piece[corner - 1], piece[corner]])
         });
-        let (corners, ends) =
-            (Vec::from_iter(fans.map(lifted)), Vec::from_iter(lines.into_iter().flatten().map(lifted)));
+        let corners = Vec::from_iter(fans.map(lifted));
+        let ends = Vec::from_iter(lines.into_iter().flatten().map(lifted));
         let mut surface = MeshBuilder::from_f64(Topology::Triangles, &corners).normals(vec![
             -self
                 .plane

@@ -31,17 +31,20 @@ impl Chain {
 /// Joins open chains whose ends are at most `gap` apart. Each comes out with the solid mostly on its left.
 pub(super) fn joined(chains: Vec<Chain>, gap: f64) -> Vec<Chain> {
     let (mut done, open): (Vec<_>, Vec<_>) = chains.into_iter().partition(|chain| chain.is_closed);
-    let (partners, mut open) = (partners(&open, gap), Vec::from_iter(open.into_iter().map(Some)));
+    let partners = partners(&open, gap);
+    let mut open = Vec::from_iter(open.into_iter().map(Some));
     // Runs are followed from a loose end, and then only loops are left.
     let loose = (0..partners.len()).filter(|&end| partners[end].is_none());
     for first in loose.chain((0..partners.len()).step_by(2)) {
-        let (mut chain, mut next) = (Chain { points: Vec::new(), lean: 0.0, is_closed: false }, Some(first));
+        let mut chain = Chain { points: Vec::new(), lean: 0.0, is_closed: false };
+        let mut next = Some(first);
         while let Some((end, mut piece)) = next.and_then(|end| Some((end, open[end / 2].take()?))) {
             if end % 2 == 1 {
                 piece.reverse();
             }
             chain.points.append(&mut piece.points);
-            (chain.lean, next) = (chain.lean + piece.lean, partners[end ^ 1]);
+            chain.lean += piece.lean;
+            next = partners[end ^ 1];
         }
         let Some(&start) = chain.points.first() else { continue };
         chain.is_closed = next.is_some();
@@ -57,7 +60,8 @@ pub(super) fn joined(chains: Vec<Chain>, gap: f64) -> Vec<Chain> {
 
 /// For the start and then the end of each chain, the one that it is joined to. The closest are paired first.
 fn partners(chains: &[Chain], gap: f64) -> Vec<Option<usize>> {
-    let (mut cells, mut pairs) = (FxHashMap::<_, SmallVec<[(usize, DVec2); 2]>>::default(), Vec::new());
+    let mut cells = FxHashMap::<_, SmallVec<[(usize, DVec2); 2]>>::default();
+    let mut pairs = Vec::new();
     for end in 0..chains.len() * 2 {
         let Chain { points, lean, .. } = &chains[end / 2];
         let point = points[end % 2 * (points.len() - 1)];
@@ -78,7 +82,8 @@ fn partners(chains: &[Chain], gap: f64) -> Vec<Option<usize>> {
     let mut partners = vec![None; chains.len() * 2];
     for (.., end, other) in pairs {
         if partners[end].is_none() && partners[other].is_none() {
-            (partners[end], partners[other]) = (Some(other), Some(end));
+            partners[end] = Some(other);
+            partners[other] = Some(end);
         }
     }
     partners

@@ -60,9 +60,13 @@ impl Section {
     /// A section with a border and handles.
     pub fn new(plane: Plane) -> Self {
         let (snapping, grips, first, survey, cut, bordered, drawn, segments) = Default::default();
-        let (accent, mut handles) = (Color::hex(0x6fc3ff), HandleStyle::default());
-        (handles.size, handles.axis_colors[2]) = (64.0, accent);
-        let (outline_color, border_color, handles) = (None, Some(accent), Some(handles));
+        let accent = Color::hex(0x6fc3ff);
+        let mut handles = HandleStyle::default();
+        handles.size = 64.0;
+        handles.axis_colors[2] = accent;
+        let outline_color = None;
+        let border_color = Some(accent);
+        let handles = Some(handles);
         Self {
             plane,
             outline_color,
@@ -88,7 +92,8 @@ impl Section {
 
     /// In the plane, over the middle of the scene. Its z points away from what is kept.
     fn stand(&self, scene: &Scene) -> Stand {
-        let (aabb, outward) = (aabb_of(scene), -self.plane.normal());
+        let aabb = aabb_of(scene);
+        let outward = -self.plane.normal();
         let middle = if aabb.is_empty() { self.plane.point() } else { aabb.center() };
         let across = scene.up_axis().up().cross(outward).try_normalize().unwrap_or(DVec3::X);
         let axes = DMat3::from_cols(across, outward.cross(across), outward);
@@ -96,8 +101,8 @@ impl Section {
     }
 
     fn border(&self, scene: &Scene) -> Option<[DVec3; 4]> {
-        let (Stand { pivot, axes }, aabb) =
-            (self.stand(scene), Some(aabb_of(scene)).filter(|aabb| !aabb.is_empty())?);
+        let Stand { pivot, axes } = self.stand(scene);
+        let aabb = Some(aabb_of(scene)).filter(|aabb| !aabb.is_empty())?;
         let reach = DVec2::from([axes.x_axis, axes.y_axis].map(|axis| axis.abs().dot(aabb.size()) * 0.5));
         let reach = reach + reach.max_element() * 0.06;
         Some(
@@ -164,7 +169,8 @@ impl Augmentation for Section {
         let (response, step) = self.grips.handle(&offer(stand, &style, &self.snapping), signal, context)?;
         match (step, self.grips.held()) {
             (Some(Step::Propose(motion)), Some((_, stand))) => {
-                let (first, transform) = (*self.first.get_or_insert(self.plane), stand.transform(motion));
+                let first = *self.first.get_or_insert(self.plane);
+                let transform = stand.transform(motion);
                 self.plane = Plane::new(
                     transform.transform_point3(stand.pivot),
                     transform.transform_vector3(first.normal()),

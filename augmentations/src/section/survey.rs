@@ -33,16 +33,18 @@ impl Survey {
         others: &[Plane],
         outline_color: Option<Color>,
     ) -> Result<Vec<StandIn>, SceneError> {
-        let (mut known, mut stand_ins) = (std::mem::take(&mut self.caps), Vec::new());
-        let (mut cursor, [mut instances, mut parts, mut triangles]) =
-            (scene.walk(scene.root_instance())?, [0; 3]);
+        let mut known = std::mem::take(&mut self.caps);
+        let mut stand_ins = Vec::new();
+        let mut cursor = scene.walk(scene.root_instance())?;
+        let [mut instances, mut parts, mut triangles] = [0; 3];
         let ink = outline_color.map(|color| Arc::new(Material::unlit(color)));
         self.has_given_up = false;
         while !self.has_given_up && cursor.advance() {
             instances += 1;
             self.has_given_up =
                 instances > MOST_INSTANCES || parts > MOST_PARTS || triangles > MOST_TRIANGLES;
-            let (world, aabb) = (cursor.world_transform(), scene.bounds(cursor.node_id())?.aabb());
+            let world = cursor.world_transform();
+            let aabb = scene.bounds(cursor.node_id())?.aabb();
             let planes = planes_through(&aabb, &world, plane, others);
             let Some(planes) = planes.filter(|_| lens.shows(scene, &cursor.instance())) else {
                 cursor.skip_children();
@@ -81,8 +83,8 @@ fn planes_through(aabb: &Aabb, world: &DAffine3, plane: Plane, others: &[Plane])
     let seen = |plane: &Plane| {
         let normal = world.matrix3.transpose() * plane.normal();
         let equation = normal.extend(plane.distance_to(world.translation)) / normal.length();
-        let (middle, reach) =
-            (equation.dot(aabb.center().extend(1.0)), equation.truncate().abs().dot(aabb.size()) * 0.5);
+        let middle = equation.dot(aabb.center().extend(1.0));
+        let reach = equation.truncate().abs().dot(aabb.size()) * 0.5;
         // A face that lies in the plane is cut away, and needs a cap.
         (equation, middle - reach <= aabb.size().length() * 1e-6, middle + reach > 0.0)
     };

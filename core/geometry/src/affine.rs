@@ -75,7 +75,8 @@ pub fn invertible(transform: &DAffine3) -> Option<DAffine3> {
 pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
     const PAIRS: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];
     let size = largest_entry(m).max(f64::MIN_POSITIVE);
-    let (mut squared, mut turn) = (*m / size, DMat3::IDENTITY);
+    let mut squared = *m / size;
+    let mut turn = DMat3::IDENTITY;
     let leans = |m: &DMat3, [a, b]: [usize; 2], by: f64| {
         m.col(a).dot(m.col(b)).abs() > by * m.col(a).length() * m.col(b).length()
     };
@@ -83,17 +84,20 @@ pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
     // One-sided Jacobi: each step turns two columns until they are at right angles.
     for [a, b] in PAIRS.into_iter().cycle().take(if shears { 36 } else { 0 }) {
         if leans(&squared, [a, b], 1e-16) {
-            let (first, second) = (squared.col(a), squared.col(b));
+            let first = squared.col(a);
+            let second = squared.col(b);
             let slope = 2.0 * first.dot(second) / (first.length_squared() - second.length_squared());
             let step = DMat3::from_axis_angle(DVec3::AXES[a].cross(DVec3::AXES[b]), slope.atan() / 2.0);
-            (squared, turn) = (squared * step, turn * step);
+            squared *= step;
+            turn *= step;
         }
     }
 
     // Short columns have no direction to trust, so the frame starts from the longest.
     let mut order = [0, 1, 2];
     order.sort_by(|&a, &b| squared.col(b).length_squared().total_cmp(&squared.col(a).length_squared()));
-    let ([long, middle, short], mut frame) = (order, DMat3::IDENTITY);
+    let [long, middle, short] = order;
+    let mut frame = DMat3::IDENTITY;
     let first = squared.col(long).normalize_or(DVec3::AXES[long]);
     let second = first.cross(squared.col(middle)).cross(first);
     let second = second.try_normalize().filter(|second| second.dot(first).abs() < 1e-9);

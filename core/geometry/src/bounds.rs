@@ -110,7 +110,8 @@ impl Bounds {
         let squares = m.x_axis * m.x_axis + m.y_axis * m.y_axis + m.z_axis * m.z_axis;
         let ellipsoid = squares.map(f64::sqrt) * self.sphere.radius;
         let Aabb { min, max } = self.aabb.transformed(transform);
-        let (min, max) = (min.max(center - ellipsoid), max.min(center + ellipsoid));
+        let min = min.max(center - ellipsoid);
+        let max = max.min(center + ellipsoid);
         // Rounding can cross the sides of a flat box, which must not make it empty.
         let aabb = Aabb { min: min.min(max), max: max.max(min) };
         Self::new(aabb, Sphere { center, radius: self.sphere.radius * stretch })

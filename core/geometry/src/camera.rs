@@ -250,7 +250,8 @@ mod tests {
     #[test]
     fn a_ray_passes_through_its_point_of_the_picture() {
         for projection in [Projection::Perspective, Projection::Orthographic] {
-            let (camera, point) = (oblique(projection), DVec2::new(0.7, -0.3));
+            let camera = oblique(projection);
+            let point = DVec2::new(0.7, -0.3);
             let ray = camera.ray_through(point).unwrap();
             assert!(in_picture(&camera, ray.at(9.0)).abs_diff_eq(point, 1e-12));
         }

@@ -61,7 +61,8 @@ impl Collider {
 /// The distance at which the ray enters the collider, or leaves it if it starts inside, and the outward normal there.
 pub fn intersect_collider(collider: &Collider, ray: &LocalRay) -> Option<(f64, DVec3)> {
     let (zero, offset) = ray.closest_approach(collider.bounds().aabb().center());
-    let (origin, direction) = (collider.bounds().aabb().center() + offset, ray.direction);
+    let origin = collider.bounds().aabb().center() + offset;
+    let direction = ray.direction;
     let first_ahead = |span: Span| span.into_iter().enumerate().find(|(_, along)| zero + along >= 0.0);
     match collider.0 {
         ColliderShape::Box(Aabb { min, max }) => {
@@ -132,14 +133,17 @@ mod tests {
         let mut point = || DVec3::from_array([(); 3].map(|()| f64::from(random.i8(-6..=6)) * 0.37));
         let mut hits = 0;
         for round in 0..900 {
-            let (a, b, origin) = (point(), point(), point() + 0.011);
+            let a = point();
+            let b = point();
+            let origin = point() + 0.011;
             let collider = match round % 3 {
                 0 => Collider::cuboid(Aabb { min: a.min(b) - 0.1, max: a.max(b) + 0.1 }),
                 1 => Collider::sphere(a, 1.3),
                 _ => Collider::capsule(a, b, 0.8),
             };
             let direction = if round % 5 == 0 { b - a } else { a + point() * 0.5 - origin };
-            let (collider, direction) = (collider.unwrap(), direction.normalize_or(DVec3::X) * 2.0);
+            let collider = collider.unwrap();
+            let direction = direction.normalize_or(DVec3::X) * 2.0;
             let is_inside = |along: f64| clearance(&collider, origin + direction * along) < 0.0;
             let marched =
                 (0..6000).map(|step| f64::from(step) * 1e-3).find(|&t| is_inside(t) != is_inside(0.0));

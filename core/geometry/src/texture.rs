@@ -120,7 +120,8 @@ impl Texture {
         if self.sampler.filter == Filter::Nearest {
             return texel(at);
         }
-        let (first, beyond) = (at - 0.5, (at - 0.5).fract_gl());
+        let first = at - 0.5;
+        let beyond = (at - 0.5).fract_gl();
         let row = |at: Vec2| texel(at) * (1.0 - beyond.x) + texel(at + Vec2::X) * beyond.x;
         row(first) * (1.0 - beyond.y) + row(first + Vec2::Y) * beyond.y
     }
@@ -151,7 +152,8 @@ impl PartialEq for Texture {
 
 impl Packed for Texture {
     fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
-        let (UVec2 { x, y }, Sampler { wrap: [u, v], filter }) = (self.image.size, self.sampler);
+        let UVec2 { x, y } = self.image.size;
+        let Sampler { wrap: [u, v], filter } = self.sampler;
         let head = [x, y, u as u32, v as u32, filter as u32];
         vec![head.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
     }
@@ -187,7 +189,10 @@ impl TextureLevel {
         let mut rgba = Vec::with_capacity(size.element_product() as usize * 4);
         for y in 0..size.y {
             for x in 0..size.x {
-                let (mut light, mut weights, mut opacity, mut count) = (Vec3::ZERO, 0.0, 0.0, 0.0);
+                let mut light = Vec3::ZERO;
+                let mut weights = 0.0;
+                let mut opacity = 0.0;
+                let mut count = 0.0;
                 for row in covered(y, self.size.y, size.y) {
                     for column in covered(x, self.size.x, size.x) {
                         let [r, g, b, a] = texels[(row * self.size.x + column) as usize];

@@ -65,7 +65,8 @@ pub(crate) fn divide(
     }
     meter.spend(divider.samples.len() / 4)?;
 
-    let (mut values, mut start) = (vec![stations[0]], 0);
+    let mut values = vec![stations[0]];
+    let mut start = 0;
     let need = divider.samples.iter().map(|sample| sample.need).sum();
     for end in divider.stops() {
         let run = &divider.samples[start..=end];
@@ -107,7 +108,8 @@ impl Divider<'_> {
 
     /// The indices of the corners that stand clear of each other and of the ends, and of the last sample.
     fn stops(&self) -> Vec<usize> {
-        let (samples, mut stops) = (&self.samples, Vec::new());
+        let samples = &self.samples;
+        let mut stops = Vec::new();
         let is_clear = |a: usize, b: usize| distance(&samples[a].probes, &samples[b].probes) > self.shortest;
         for index in (0..samples.len()).filter(|&index| samples[index].is_corner) {
             if is_clear(stops.last().copied().unwrap_or(0), index) && is_clear(index, samples.len() - 1) {
@@ -120,7 +122,8 @@ impl Divider<'_> {
 
     /// Appends the end of a chord, after as many of the samples that it passes as it takes to stay near all.
     fn follow(&self, run: &[Sample], [from, to]: [f64; 2], values: &mut Vec<f64>) {
-        let (mut start, mut pending) = ((from, (self.probe)(from)), vec![(to, (self.probe)(to))]);
+        let mut start = (from, (self.probe)(from));
+        let mut pending = vec![(to, (self.probe)(to))];
         while let Some(end) = pending.pop() {
             let later = &run[run.partition_point(|sample| sample.at <= start.0)..];
             let stray = |sample: &Sample| {
@@ -147,7 +150,8 @@ impl Divider<'_> {
 fn spread(run: &[Sample], fewest: usize) -> Vec<f64> {
     let total: f64 = run[1..].iter().map(|sample| sample.need).sum();
     let count = ((total - 1e-6).ceil() as usize).max(fewest);
-    let (mut values, mut passed) = (vec![run[0].at], 0.0);
+    let mut values = vec![run[0].at];
+    let mut passed = 0.0;
     for pair in run.windows(2) {
         let due = |made: usize| total * made as f64 / count as f64;
         while values.len() < count && due(values.len()) < passed + pair[1].need {

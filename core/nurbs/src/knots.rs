@@ -64,20 +64,28 @@ impl Knots {
 
     /// `at` must lie between the ends.
     pub(crate) fn basis(&self, at: f64) -> Basis {
-        let (degree, knots, end) = (self.degree, &self.values, self.ends()[1]);
+        let degree = self.degree;
+        let knots = &self.values;
+        let end = self.ends()[1];
         let span = degree + knots[degree + 1..].partition_point(|&knot| knot <= at && knot < end);
-        let (mut values, mut slopes) = ([0.0; HIGHEST_DEGREE + 1], [0.0; HIGHEST_DEGREE + 1]);
+        let mut values = [0.0; HIGHEST_DEGREE + 1];
+        let mut slopes = [0.0; HIGHEST_DEGREE + 1];
         values[0] = 1.0;
         // Each function of one degree is shared out between two of the next.
         for level in 1..=degree {
-            let (mut carried, mut carried_slope) = (0.0, 0.0);
+            let mut carried = 0.0;
+            let mut carried_slope = 0.0;
             for index in 0..level {
-                let (low, high) = (knots[span + index + 1 - level], knots[span + index + 1]);
+                let low = knots[span + index + 1 - level];
+                let high = knots[span + index + 1];
                 let rate = values[index] / (high - low);
-                (values[index], carried) = (carried + (high - at) * rate, (at - low) * rate);
-                (slopes[index], carried_slope) = (carried_slope - level as f64 * rate, level as f64 * rate);
+                values[index] = carried + (high - at) * rate;
+                carried = (at - low) * rate;
+                slopes[index] = carried_slope - level as f64 * rate;
+                carried_slope = level as f64 * rate;
             }
-            (values[level], slopes[level]) = (carried, carried_slope);
+            values[level] = carried;
+            slopes[level] = carried_slope;
         }
         Basis { first: span - degree, count: degree + 1, values, slopes }
     }

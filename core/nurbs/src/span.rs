@@ -53,7 +53,8 @@ impl Span {
         let period = self.period().unwrap_or(0.0);
         let lap =
             |value: f64| if self.is_closed { ((value - self.ends[0]) / period).floor() as i64 } else { 0 };
-        let (mut found, margin) = (vec![from], (to - from) * 1e-9);
+        let mut found = vec![from];
+        let margin = (to - from) * 1e-9;
         for shift in (lap(from)..=lap(to)).take(MOST_LAPS).map(|lap| lap as f64 * period) {
             let later =
                 &marks[marks.partition_point(|mark| mark + shift <= found[found.len() - 1] + margin)..];

@@ -162,7 +162,8 @@ impl Turnover {
 
     /// What comes and goes again, or goes and comes back, is neither.
     fn note(&mut self, key: AssetKey, (weight, is_added): (usize, bool)) {
-        let (same, opposite) = (&mut self.added_bytes, &mut self.dropped_bytes);
+        let same = &mut self.added_bytes;
+        let opposite = &mut self.dropped_bytes;
         let (same, opposite) = if is_added { (same, opposite) } else { (opposite, same) };
         match self.assets.entry(key) {
             Entry::Occupied(earlier) if earlier.get().1 != is_added => *opposite -= earlier.remove().0,

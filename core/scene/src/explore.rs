@@ -66,7 +66,8 @@ pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
 impl<'a> Explorer<'a> {
     /// An explorer of what the options let a ray go through.
     pub fn new(scene: &'a Scene, options: &'a RayOptions) -> Self {
-        let (instances, elements) = (Budget::of_instances(&scene.graph, "a pick"), Budget::new("a pick"));
+        let instances = Budget::of_instances(&scene.graph, "a pick");
+        let elements = Budget::new("a pick");
         Self { scene, options, only_strokes: false, instances, elements }
     }
 
@@ -90,7 +91,8 @@ impl<'a> Explorer<'a> {
 
     /// The cells inside one. A part has none.
     pub fn open(&mut self, cell: &Cell) -> Result<SmallVec<[Cell; 4]>, SceneError> {
-        let (graph, place) = (&self.scene.graph, &cell.place);
+        let graph = &self.scene.graph;
+        let place = &cell.place;
         let Some((index, branch)) = graph.derived(place.node).index.as_ref().zip(cell.branch.as_ref()) else {
             return Ok(SmallVec::new());
         };
@@ -103,8 +105,8 @@ impl<'a> Explorer<'a> {
         self.instances.spend(1, 1)?;
         let link = &graph.links[index.link_of_rank[branch.ranks.start as usize]];
         let Some(way) = self.options.through(place.way, link) else { return Ok(SmallVec::new()) };
-        let (transform, descent) =
-            (place.transform * link.link.transform, place.descent.through(graph, link));
+        let transform = place.transform * link.link.transform;
+        let descent = place.descent.through(graph, link);
         Ok(self
             .cell(|| place.instance.through(link), link.child, transform, descent, way)
             .into_iter()
@@ -116,7 +118,8 @@ impl<'a> Explorer<'a> {
         &self,
         cell: &Cell,
     ) -> impl Iterator<Item = (usize, &'a Body, &'a Arc<Material>)> + use<'a> {
-        let (scene, assigned) = (self.scene, cell.place.descent.look.material);
+        let scene = self.scene;
+        let assigned = cell.place.descent.look.material;
         let bodies = scene.graph.nodes[cell.place.node].node.bodies().iter().enumerate();
         bodies.map(move |(index, body)| (index, body, material_or_default(scene, assigned.or(body.material))))
     }

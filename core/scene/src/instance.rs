@@ -170,7 +170,8 @@ impl Scene {
         &self,
         instance: &Instance,
     ) -> Result<impl Iterator<Item = Instance> + use<'_>, SceneError> {
-        let (node, parent) = (self.node_of(instance)?, instance.clone());
+        let node = self.node_of(instance)?;
+        let parent = instance.clone();
         Ok(self.graph.children(node).map(move |(_, link)| parent.through(link)))
     }
 
@@ -195,7 +196,8 @@ impl Scene {
         toward_target.values_mut().for_each(|links| links.sort_unstable_by_key(|link| link.id));
 
         let mut budget = Budget::new("a list of instances");
-        let (mut found, mut pending) = (Vec::new(), vec![(graph.root, self.root_instance.clone())]);
+        let mut found = Vec::new();
+        let mut pending = vec![(graph.root, self.root_instance.clone())];
         while let Some((node, instance)) = pending.pop() {
             if let Some(links) = toward_target.get(&node) {
                 budget.spend(links.len(), Budget::ALLOCATION)?;

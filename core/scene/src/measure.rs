@@ -20,7 +20,8 @@ impl Scene {
 
     /// The [`tight_bounds`](Self::tight_bounds) of some layers and roles.
     pub fn tight_bounds_in(&self, instance: &Instance, subset: Subset) -> Result<Aabb, SceneError> {
-        let (mut aabb, mut budget) = (Aabb::EMPTY, Budget::new("tight bounds"));
+        let mut aabb = Aabb::EMPTY;
+        let mut budget = Budget::new("tight bounds");
         for (axis, direction) in DVec3::AXES.into_iter().enumerate() {
             let Some(extent) = self.extent(instance, direction, subset, &mut budget)? else { break };
             aabb.max[axis] = extent;
@@ -56,7 +57,8 @@ impl Scene {
         subset: Subset,
         budget: &mut Budget,
     ) -> Result<Option<f64>, SceneError> {
-        let (node, world) = (self.node_of(instance)?, self.world_transform(instance)?);
+        let node = self.node_of(instance)?;
+        let world = self.world_transform(instance)?;
         if self.bounds(instance.node())?.is_empty() {
             return Ok(None);
         }
@@ -71,7 +73,8 @@ impl Scene {
 
     /// The area of all triangles inside the instance, hidden ones included.
     pub fn area(&self, instance: &Instance) -> Result<f64, SceneError> {
-        let (graph, start) = (&self.graph, self.node_of(instance)?);
+        let graph = &self.graph;
+        let start = self.node_of(instance)?;
         let mut areas = Areas { graph, own: FxHashMap::default(), budget: Budget::new("its area") };
         for node in graph.nodes_below(start) {
             let mut area =
@@ -89,8 +92,10 @@ impl Scene {
     ///
     /// Bodies of one part that close only together, as the differently coloured faces of a solid do, count too.
     pub fn volume(&self, instance: &Instance) -> Result<f64, SceneError> {
-        let (graph, start) = (&self.graph, self.node_of(instance)?);
-        let (mut volumes, mut of_meshes) = (FxHashMap::<NodeKey, f64>::default(), FxHashMap::default());
+        let graph = &self.graph;
+        let start = self.node_of(instance)?;
+        let mut volumes = FxHashMap::<NodeKey, f64>::default();
+        let mut of_meshes = FxHashMap::default();
         for node in graph.nodes_below(start) {
             let own = part_volume(graph.nodes[node].node.bodies(), &mut of_meshes);
             let volume = model_links(graph, node).fold(own, |sum, link| {
@@ -184,7 +189,8 @@ struct Areas<'a> {
 impl Areas<'_> {
     /// Only a map that stretches unevenly needs a look at the triangles.
     fn under(&mut self, node: NodeKey, map: DMat3) -> Result<f64, SceneError> {
-        let (mut area, mut pending) = (0.0, vec![(node, map)]);
+        let mut area = 0.0;
+        let mut pending = vec![(node, map)];
         while let Some((node, map)) = pending.pop() {
             self.budget.spend(1, Budget::INSTANCE)?;
             if let Some(scale) = affine::uniform_area_scale(&map) {
@@ -205,7 +211,8 @@ impl Areas<'_> {
 
 /// A body that faces inward is a void in the others, but a whole part that does is only inside out.
 fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f64 {
-    let (mut volume, mut open) = (0.0, Vec::<&Mesh>::new());
+    let mut volume = 0.0;
+    let mut open = Vec::<&Mesh>::new();
     for Body { mesh, .. } in bodies {
         match known.entry(mesh.stamp()).or_insert_with(|| enclosed_volume(&[mesh])) {
             Some(enclosed) => volume += *enclosed,

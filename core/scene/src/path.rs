@@ -28,7 +28,8 @@ impl Scene {
 
     /// The instance with this [`path`](Self::path). The first slash may be left out.
     pub fn find(&self, path: &str) -> Result<Instance, SceneError> {
-        let (mut node, mut instance) = (self.graph.root, self.root_instance.clone());
+        let mut node = self.graph.root;
+        let mut instance = self.root_instance.clone();
         let mut found = String::new();
         for step in path.split('/').filter(|step| !step.is_empty()) {
             let numbered = step.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
@@ -39,14 +40,16 @@ impl Scene {
             let children = self.graph.children(node).map(|(_, link)| link);
             let namesakes: Vec<_> = children.filter(|link| label(&self.graph, link) == name).collect();
             if number.is_none() && namesakes.len() > 1 {
-                let (path, count) = (format!("{found}/{step}"), namesakes.len() as u32);
+                let path = format!("{found}/{step}");
+                let count = namesakes.len() as u32;
                 return Err(SceneError::AmbiguousPath { path, count });
             }
             let Some(link) = namesakes.get(number.unwrap_or(1).wrapping_sub(1)) else {
                 let found = if found.is_empty() { "/".into() } else { found };
                 return Err(SceneError::NoSuchPath { found, missing: step.into() });
             };
-            (node, instance) = (link.child, instance.through(link));
+            node = link.child;
+            instance = instance.through(link);
             found.extend(["/", step]);
         }
         Ok(instance)

@@ -56,10 +56,12 @@ impl Forwarding {
     }
 
     pub(crate) fn follow(&self, path: &LinkPath) -> LinkPath {
-        let (mut path, mut applied) = (path.clone(), 0);
+        let mut path = path.clone();
+        let mut applied = 0;
         while let Some((number, next)) = self.step(&path, applied).filter(|(_, next)| next.len() <= MAX_DEPTH)
         {
-            (path, applied) = (next, number);
+            path = next;
+            applied = number;
         }
         path
     }

@@ -52,7 +52,8 @@ struct Open<'a> {
 
 /// Resolves the scene. That costs its links, and again those of each group that appears in a further way.
 pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError> {
-    let (graph, mut budget) = (&scene.graph, Budget::new("an export"));
+    let graph = &scene.graph;
+    let mut budget = Budget::new("an export");
     let open = |link, node: NodeKey, descent: Descent| {
         let next = graph.nodes[node].first_child.filter(|_| descent.look.visible);
         Open { link, node, descent, next, children: Vec::new() }
@@ -61,7 +62,8 @@ pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError
         (descent.is_plain_below() || graph.nodes[node].first_child.is_none())
             .then_some((node, descent.look.material))
     };
-    let (mut known, mut way) = (FxHashMap::default(), vec![open(None, graph.root, Descent::root(graph))]);
+    let mut known = FxHashMap::default();
+    let mut way = vec![open(None, graph.root, Descent::root(graph))];
     let mut resolved = Resolved { has_hidden: !way[0].descent.look.visible, ..Resolved::default() };
     while let Some(group) = way.last_mut() {
         if let Some(link) = group.next.map(|key| &graph.links[key]) {

@@ -52,10 +52,11 @@ impl Scene {
                 GeometryError::OutOfRange { what: "the number of planes", expected: "at most 32" }.into()
             );
         }
-        let (graph, mut budget) = (&self.graph, Budget::new("a search between planes"));
+        let graph = &self.graph;
+        let mut budget = Budget::new("a search between planes");
         let Some(index) = &graph.derived(graph.root).index else { return Ok(()) };
-        let (planes, mut pending) =
-            (planes.iter().map(|plane| plane.equation_after(&DAffine3::IDENTITY)).collect(), Pending::new());
+        let planes = planes.iter().map(|plane| plane.equation_after(&DAffine3::IDENTITY)).collect();
+        let mut pending = Pending::new();
         let mut levels = vec![Level::enter(None, index, Descent::root(graph), planes, &mut pending)];
         while let Some(level) = levels.last() {
             let Some((mut ranks, cutting)) = (pending.len() > level.base).then(|| pending.pop()).flatten()

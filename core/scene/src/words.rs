@@ -67,7 +67,8 @@ impl Scene {
             touched.contains(&Subject::Node(item.node()))
                 || item.link().is_some_and(|link| touched.contains(&Subject::Link(link)))
         };
-        let (selection, now) = (&step.selection_after, |item| self.follow(item).ok());
+        let selection = &step.selection_after;
+        let now = |item| self.follow(item).ok();
         let count = selection.iter().filter(is_touched).count();
         let selected = selection.active().into_iter().chain(selection).find(is_touched).and_then(now);
         // What comes before the last change may only have made room for it.
@@ -80,7 +81,8 @@ impl Scene {
 
     /// One of the instances that a change concerns, if any is still there.
     fn instance_in(&self, change: &Change) -> Option<Instance> {
-        let (mut links, first_use) = (Vec::new(), |node| self.uses(node).ok()?.next().map(|(link, _)| link));
+        let mut links = Vec::new();
+        let first_use = |node| self.uses(node).ok()?.next().map(|(link, _)| link);
         match (change, subject_of(change)?) {
             (Change::OverrideChanged { path, .. }, _) => links.extend(path.iter().rev()),
             (_, Subject::Link(link)) => links.push(link),

@@ -30,7 +30,8 @@ struct Entry {
 impl Augmentations {
     /// Adds one after the others.
     pub fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
-        let (stamp, augmentation) = (Stamp::fresh(), Box::new(augmentation));
+        let stamp = Stamp::fresh();
+        let augmentation = Box::new(augmentation);
         self.entries.push(Entry {
             stamp,
             name: type_name::<A>(),

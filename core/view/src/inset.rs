@@ -31,10 +31,8 @@ pub struct Inset {
 impl Corner {
     /// Where it is in any rectangle, from (0, 0) at the top left to (1, 1).
     pub fn share(self) -> DVec2 {
-        let (is_right, is_bottom) = (
-            matches!(self, Self::TopRight | Self::BottomRight),
-            matches!(self, Self::BottomLeft | Self::BottomRight),
-        );
+        let is_right = matches!(self, Self::TopRight | Self::BottomRight);
+        let is_bottom = matches!(self, Self::BottomLeft | Self::BottomRight);
         DVec2::new(is_right.into(), is_bottom.into())
     }
 
@@ -59,15 +57,18 @@ impl Inset {
 
     /// The pixel at which one of its points appears.
     pub fn project(&self, lens: &Lens, point: DVec3) -> DVec2 {
-        let (seen, radius) = (lens.camera().rotation().inverse() * point, f64::from(self.side) * 0.5);
+        let seen = lens.camera().rotation().inverse() * point;
+        let radius = f64::from(self.side) * 0.5;
         let center = self.corner.pixel(lens, DVec2::from(self.margin.map(f64::from)) + radius);
         center + DVec2::new(seen.x, -seen.y) * radius
     }
 
     /// Its pixels in the frame, and how it sees.
     pub(crate) fn window(&self, lens: &Lens) -> Option<(Rect, Lens)> {
-        let (pane, picture) = (lens.pane(), lens.pane().picture());
-        let (center, radius) = (self.project(lens, DVec3::ZERO), f64::from(self.side) * 0.5);
+        let pane = lens.pane();
+        let picture = lens.pane().picture();
+        let center = self.project(lens, DVec3::ZERO);
+        let radius = f64::from(self.side) * 0.5;
         let [start, end] =
             [center - radius, center + radius].map(|corner| (corner * pane.stretch()).round().as_uvec2());
         let size = end.min(picture.origin + picture.size).saturating_sub(start);

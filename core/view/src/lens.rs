@@ -128,7 +128,8 @@ impl Lens {
     /// Where a point appears. In perspective, one that is not in front of the eye appears nowhere.
     pub fn project(&self, point: DVec3) -> Option<Projected> {
         let seen = self.to_view(point);
-        let (pixel, depth) = (self.pixel_of(seen), -seen.z);
+        let pixel = self.pixel_of(seen);
+        let depth = -seen.z;
         let is_visible = self.contains(pixel)
             && self.camera.depth_range().is_none_or(|(near, far)| (near..=far).contains(&depth))
             && self

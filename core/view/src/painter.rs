@@ -146,7 +146,8 @@ impl<'a> Painter<'a> {
         slant: DMat2,
         place: impl FnOnce(DVec2) -> DVec2,
     ) -> [DVec2; 2] {
-        let (ratio, stretch) = (self.lens.pixel_ratio(), self.lens.pane().stretch());
+        let ratio = self.lens.pixel_ratio();
+        let stretch = self.lens.pane().stretch();
         let density = ratio.min(FINEST_TEXT / f64::from(style.size));
         let Ok(texture) =
             self.fonts.render(text, style, density, slant.as_mat2()).map_err(|error| self.fail(error))
@@ -156,7 +157,8 @@ impl<'a> Painter<'a> {
         let size = texture.image().size.as_dvec2() / stretch * (ratio / density);
         let start = (place(size) * stretch).round() / stretch;
         let mut material = Material::new(Color::WHITE);
-        (material.texture, material.alpha_mode) = (Some(texture), AlphaMode::Blend);
+        material.texture = Some(texture);
+        material.alpha_mode = AlphaMode::Blend;
         let name = std::mem::replace(&mut self.name, text.into());
         self.add(Ok(UNIT_SQUARE.clone()), material, flat(DMat2::from_diagonal(size), start));
         self.name = name;

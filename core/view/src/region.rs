@@ -40,7 +40,9 @@ enum Shape {
 
 /// The distance from a point to the nearest one on the straight line between two others.
 pub fn distance_to_line(point: impl Into<DVec2>, start: impl Into<DVec2>, end: impl Into<DVec2>) -> f64 {
-    let (point, start, end) = (point.into(), start.into(), end.into());
+    let point = point.into();
+    let start = start.into();
+    let end = end.into();
     point.distance(start.lerp(end, nearest_on_segment(point, start, end)))
 }
 
@@ -148,7 +150,8 @@ impl Region {
     }
 
     fn bands_of(&self, [a, b]: [DVec2; 2]) -> std::ops::RangeInclusive<usize> {
-        let ([top, bottom], count) = (self.bounds.map(|corner| corner.y), self.bands.len());
+        let [top, bottom] = self.bounds.map(|corner| corner.y);
+        let count = self.bands.len();
         let band = |y: f64| (((y - top) / (bottom - top) * count as f64) as usize).min(count - 1);
         band(a.y.min(b.y))..=band(a.y.max(b.y))
     }

@@ -104,7 +104,8 @@ impl Selecting {
             }
             return Ok(Response::Pass);
         };
-        let (was_shown, step) = (grip.drag.is_dragging(), grip.drag.track(signal, context.input));
+        let was_shown = grip.drag.is_dragging();
+        let step = grip.drag.track(signal, context.input);
         context.wishes.frame |= step.is_some() && (was_shown || grip.drag.is_dragging());
         match step {
             // A locked pointer looks around.
@@ -161,7 +162,8 @@ impl Selecting {
 
     /// The next step toward the items that it came up from, if the selection is still just what lies above them.
     fn way_down(&self, document: &Document) -> Option<Vec<Instance>> {
-        let (selection, mut holders) = (document.scene().selection(), FxHashSet::default());
+        let selection = document.scene().selection();
+        let mut holders = FxHashSet::default();
         let toward = |item: &Instance| {
             let levels = item.ancestors().position(|ancestor| selection.contains(ancestor))?;
             holders.extend(item.ancestors().nth(levels).cloned());
@@ -201,8 +203,9 @@ impl Grip {
     }
 
     fn sweep(&self, context: &mut Context<'_>) -> Result<(), ViewError> {
-        let (region, scene, Context { lens, picking, .. }) =
-            (self.region()?, context.document.scene(), &*context);
+        let region = self.region()?;
+        let scene = context.document.scene();
+        let Context { lens, picking, .. } = &*context;
         if picking.subshapes.is_empty() {
             let found = lens.instances_in(scene, &region, picking)?;
             return Ok(self.merge.instances(context.document, found)?);
@@ -240,7 +243,8 @@ impl Merge {
 
 /// Goes round among the siblings of the active item, or without one, among the children of the root.
 fn step_sideways(document: &mut Document, is_forward: bool) -> Result<(), SceneError> {
-    let (scene, active) = (document.scene(), document.scene().selection().active());
+    let scene = document.scene();
+    let active = document.scene().selection().active();
     let mut siblings =
         selectable_children(document, active.and_then(Instance::parent).unwrap_or(scene.root_instance()))?;
     if !is_forward {

@@ -84,7 +84,8 @@ impl StandIns {
     pub(crate) fn lifted(&self) -> impl Iterator<Item = (&StandIn, f64)> {
         let is_surface = |each: &&StandIn| each.mesh.topology() == Topology::Triangles;
         let surfaces = self.as_slice().iter().filter(is_surface).count() as f64;
-        let (step, mut rank) = (LIFT.min(MOST_LIFT / surfaces), 0.0);
+        let step = LIFT.min(MOST_LIFT / surfaces);
+        let mut rank = 0.0;
         self.as_slice().iter().map(move |each| {
             rank += f64::from(is_surface(&each));
             (each, step * if is_surface(&each) { rank } else { surfaces })

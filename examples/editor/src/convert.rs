@@ -90,7 +90,8 @@ fn export(arguments: &Arguments, scene: &Scene, is_in_place: bool, interrupt: In
 impl Arguments {
     /// Whether writing OUT replaces IN. Writing to another hard link does not.
     fn is_in_place(&self) -> std::io::Result<bool> {
-        let (input, output) = (self.input.canonicalize()?, self.output.canonicalize()?);
+        let input = self.input.canonicalize()?;
+        let output = self.output.canonicalize()?;
         let [from, to] = [&input, &output].map(|path| path.parent().unwrap_or(path));
         Ok(input.file_name() == output.file_name() && same_file::is_same_file(from, to)?)
     }

@@ -89,7 +89,8 @@ impl Options {
             let middle = if aabb.is_empty() { DVec3::ZERO } else { aabb.center() };
             let mut section = Section::new(Plane::new(point.unwrap_or(middle), -direction)?);
             if !self.shows(Shown::SectionHandles) {
-                (section.border_color, section.handles) = (None, None);
+                section.border_color = None;
+                section.handles = None;
             }
             all.add(section);
         }

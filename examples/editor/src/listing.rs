@@ -17,7 +17,8 @@ pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
         count <= MOST_PATHS,
         "it has {count} placed parts, and --paths lists at most {MOST_PATHS}; try --tree"
     );
-    let (mut cursor, mut steps) = (scene.walk(scene.root_instance())?, 0);
+    let mut cursor = scene.walk(scene.root_instance())?;
+    let mut steps = 0;
     while cursor.advance() {
         steps += 1;
         ensure!(steps <= MOST_STEPS, "it has more than {MOST_STEPS} instances to walk through; try --tree");
@@ -32,7 +33,8 @@ pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
 
 /// One line for each link, however many instances that makes.
 pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
-    let (mut cursor, mut shown) = (scene.walk(scene.root_instance())?, HashSet::new());
+    let mut cursor = scene.walk(scene.root_instance())?;
+    let mut shown = HashSet::new();
     while cursor.advance() {
         let is_repeat = cursor.node().is_group() && !shown.insert(cursor.node_id());
         let line = describe(scene, &cursor, is_repeat)?;
@@ -45,7 +47,8 @@ pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
 }
 
 fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {
-    let (id, node) = (cursor.node_id(), cursor.node());
+    let id = cursor.node_id();
+    let node = cursor.node();
     let link = cursor.link_id().map(|link| scene.link(link)).transpose()?;
     let mut names = vec![link.map_or("", |link| link.name()), node.name()];
     names.retain(|name| !name.is_empty());

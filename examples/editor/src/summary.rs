@@ -23,7 +23,8 @@ pub(crate) struct Summary {
 impl Summary {
     pub(crate) fn new(document: &Document, mut warnings: Vec<String>) -> Result<Self, SceneError> {
         let scene = document.scene();
-        let (root, counts) = (scene.root_instance(), scene.counts(scene.root())?);
+        let root = scene.root_instance();
+        let counts = scene.counts(scene.root())?;
         let bounds = within_budget(scene.tight_bounds(root), &mut warnings)?;
         Ok(Self {
             unit: scene.unit().map(|unit| unit.to_string()),
@@ -43,7 +44,9 @@ impl Summary {
 
 /// Like the other totals, it leaves out construction geometry and annotations.
 fn distinct_parts(scene: &Scene) -> Result<usize, SceneError> {
-    let (mut pending, mut seen, mut parts) = (vec![scene.root()], HashSet::new(), 0);
+    let mut pending = vec![scene.root()];
+    let mut seen = HashSet::new();
+    let mut parts = 0;
     while let Some(node) = pending.pop() {
         parts += usize::from(scene.node(node)?.is_part());
         let children = scene.children(node)?.filter(|(_, link)| link.role() == Role::Model);

@@ -121,7 +121,8 @@ impl Drawer<'_> {
     }
 
     fn set_call_state(&self, call: &Call<'_>, bound: &mut Bound) {
-        let (gl, switches) = (self.gl, [call.blend, call.cull, call.clockwise, call.write_depth]);
+        let gl = self.gl;
+        let switches = [call.blend, call.cull, call.clockwise, call.write_depth];
         if bound.uniforms.replace(call.uniforms) != Some(call.uniforms) {
             self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
         }
@@ -142,11 +143,13 @@ impl Drawer<'_> {
 
     fn draw_call(&self, call: &Call<'_>, bound: &mut Bound) {
         let gl = self.gl;
-        let ((mesh, index_offset), block) = (self.store.mesh(call.mesh), self.store.block(call.block));
+        let (mesh, index_offset) = self.store.mesh(call.mesh);
+        let block = self.store.block(call.block);
         let mode = if call.program.shape == Shape::Specks { glow::POINTS } else { TRIANGLES };
         let pointed_slot = if gl.has_base_instance { 0 } else { call.slots.start };
-        let (indices, offset, instances) =
-            (call.index_count as i32, index_offset as i32, call.slots.len() as i32);
+        let indices = call.index_count as i32;
+        let offset = index_offset as i32;
+        let instances = call.slots.len() as i32;
         // SAFETY: a mesh's indices are in range, and the planner has checked the slots.
         unsafe {
             if bound.mesh.replace(mesh.name) != Some(mesh.name) {
@@ -193,8 +196,8 @@ impl Drawer<'_> {
                     AttributeFormat::Float4 => (4, glow::FLOAT, false),
                     AttributeFormat::Unorm16x4 => (4, glow::UNSIGNED_SHORT, true),
                 };
-                let (stride, offset) =
-                    (layout.stride as i32, (first * layout.stride + attribute.offset) as i32);
+                let stride = layout.stride as i32;
+                let offset = (first * layout.stride + attribute.offset) as i32;
                 self.gl.vertex_attrib_pointer_f32(attribute.location, size, kind, normalized, stride, offset);
             }
         }

@@ -33,7 +33,8 @@ impl Framebuffer {
         format: u32,
         samples: u32,
     ) -> Result<glow::Renderbuffer, RenderError> {
-        let (gl, [width, height]) = (&self.gl, self.size.as_ivec2().into());
+        let gl = &self.gl;
+        let [width, height] = self.size.as_ivec2().into();
         // SAFETY: the name is used only after it is made, and the planner has checked the size.
         unsafe {
             let storage =
@@ -75,7 +76,8 @@ impl Framebuffer {
 
     /// Averages the samples of one colour attachment into that of another framebuffer, within any scissor.
     pub(crate) fn resolve(&self, index: u32, into: &Self) {
-        let (gl, [width, height]) = (&self.gl, self.size.as_ivec2().into());
+        let gl = &self.gl;
+        let [width, height] = self.size.as_ivec2().into();
         // SAFETY: both framebuffers are complete, and alike in size and format.
         unsafe {
             gl.bind_framebuffer(READ_FRAMEBUFFER, Some(self.name));

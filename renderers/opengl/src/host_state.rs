@@ -169,7 +169,8 @@ impl HostState {
                 gl.get_parameter_i32_slice(parameter, &mut values);
                 values
             });
-            let (writes_depth, mut depths) = (gl.get_parameter_bool(glow::DEPTH_WRITEMASK), [0.0; 2]);
+            let writes_depth = gl.get_parameter_bool(glow::DEPTH_WRITEMASK);
+            let mut depths = [0.0; 2];
             let clear_depth = gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE);
             gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depths);
             self.finally(move |gl| {
@@ -209,9 +210,10 @@ impl HostState {
                         gl.get_parameter_i32(parameter)
                     }) as u32
                 };
-                let ([a, b, c, d], [colors, alpha]) = (BLEND_FACTORS.map(get), BLEND_EQUATIONS.map(get));
-                let (blends, [red, green, blue, opacity]) =
-                    (gl.get_parameter_indexed_i32(glow::BLEND, index) != 0, gl.color_mask_of(index));
+                let [a, b, c, d] = BLEND_FACTORS.map(get);
+                let [colors, alpha] = BLEND_EQUATIONS.map(get);
+                let blends = gl.get_parameter_indexed_i32(glow::BLEND, index) != 0;
+                let [red, green, blue, opacity] = gl.color_mask_of(index);
                 self.finally(move |gl| {
                     if blends {
                         gl.enable_draw_buffer(glow::BLEND, index)

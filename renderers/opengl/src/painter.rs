@@ -34,7 +34,8 @@ pub(crate) struct Supplies {
 
 impl Painter {
     pub(crate) fn new(gl: Rc<Context>) -> Result<Self, RenderError> {
-        let (planner, vertex_array) = (Planner::new(gl.limits()), VertexArray::for_meshes(&gl)?);
+        let planner = Planner::new(gl.limits());
+        let vertex_array = VertexArray::for_meshes(&gl)?;
         let no_vertices = VertexArray::empty(&gl)?;
         let supplies = Supplies { gl, store: Store::default(), programs: Programs::default(), vertex_array };
         Ok(Self { supplies, planner, no_vertices, canvas: Canvas::default(), request: IdRequest::default() })
@@ -66,7 +67,8 @@ impl Painter {
         [x, y, width, height]: [i32; 4],
         blends: bool,
     ) -> Result<(), RenderError> {
-        let (Supplies { gl, programs, .. }, (_, target)) = (&mut self.supplies, self.canvas.picture()?);
+        let Supplies { gl, programs, .. } = &mut self.supplies;
+        let (_, target) = self.canvas.picture()?;
         // Whether a framebuffer would encode cannot be asked reliably, so none is allowed to.
         let program = programs.get(gl, Program::copy(true, true))?;
         // SAFETY: the program reads no attributes, and the driver refuses a wrong framebuffer or viewport.

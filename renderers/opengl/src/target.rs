@@ -24,7 +24,8 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn new(gl: &Rc<Context>, plan: &Plan<'_>) -> Result<Self, RenderError> {
-        let (size, samples) = (plan.size, Some(plan.samples.count()).filter(|&count| count > 1));
+        let size = plan.size;
+        let samples = Some(plan.samples.count()).filter(|&count| count > 1);
         let format = if plan.output == Output::Ids { glow::R32UI } else { glow::SRGB8_ALPHA8 };
         let picture =
             (plan.output == Output::Picture).then(|| Texture::blank(gl, size, format)).transpose()?;
@@ -103,7 +104,8 @@ impl Target {
     pub(crate) fn read(&self) -> Result<Vec<u8>, RenderError> {
         let Framebuffer { name, gl, .. } = self.resolved.as_ref().unwrap_or(&self.drawn);
         let mut bytes = vec![0; self.size.x as usize * self.size.y as usize * 4];
-        let (width, height) = (self.size.x as i32, self.size.y as i32);
+        let width = self.size.x as i32;
+        let height = self.size.y as i32;
         // SAFETY: the slice has four bytes for each pixel, and the pack state is the default.
         unsafe {
             gl.bind_framebuffer(READ_FRAMEBUFFER, Some(*name));

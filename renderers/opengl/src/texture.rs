@@ -57,7 +57,8 @@ impl Texture {
 
     /// One level to draw into, and to read afterwards.
     pub(crate) fn blank(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
-        let ([width, height], nothing) = (size.as_ivec2().into(), PixelUnpackData::Slice(None));
+        let [width, height] = size.as_ivec2().into();
+        let nothing = PixelUnpackData::Slice(None);
         // SAFETY: no texels are read, and the planner has checked the size.
         unsafe {
             let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };

@@ -46,7 +46,8 @@ impl Weights {
             share_depth();
             return Ok(Self { multisampled: None, summed: summed.complete()?, sums });
         };
-        let (summed, mut multisampled) = (summed.complete()?, Framebuffer::new(gl, size)?);
+        let summed = summed.complete()?;
+        let mut multisampled = Framebuffer::new(gl, size)?;
         for (attachment, format) in ATTACHMENTS.into_iter().zip(FORMATS) {
             multisampled.attach_new(attachment, format, samples)?;
         }

@@ -42,7 +42,8 @@ fn context_for(
     window: &(impl HasDisplayHandle + HasWindowHandle),
     debug: bool,
 ) -> Result<OwnContext, Box<dyn std::error::Error>> {
-    let (display, window) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+    let display = window.display_handle()?.as_raw();
+    let window = window.window_handle()?.as_raw();
     let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).compatible_with_native_window(window);
     let template = template.with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     // Only Wayland heeds this size, and it is set again before each use.

@@ -20,8 +20,8 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self, RenderError> {
-        let (device, info) =
-            (&context.device, vk::BufferCreateInfo::default().size(size as u64).usage(usage));
+        let device = &context.device;
+        let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         // SAFETY: the memory is allocated to the new buffer's requirements.
         unsafe {
             let buffer = context.own(device.create_buffer(&info, None), ash::Device::destroy_buffer)?;

@@ -44,7 +44,8 @@ impl DescriptorSet {
     pub(crate) fn new(context: &Arc<Context>, layout: &SetLayout) -> Result<Self, RenderError> {
         let sizes = layout.bindings.map(|(_, ty)| vk::DescriptorPoolSize { ty, descriptor_count: 1 });
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        let (device, layouts) = (&context.device, [layout.layout.handle]);
+        let device = &context.device;
+        let layouts = [layout.layout.handle];
         // SAFETY: the pool is sized for exactly this set.
         unsafe {
             let pool = context

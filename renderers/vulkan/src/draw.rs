@@ -32,7 +32,8 @@ impl Drawer<'_> {
             return Ok(());
         }
         self.point_at_uniforms();
-        let (mut bound, mut summed) = (None, 0);
+        let mut bound = None;
+        let mut summed = 0;
         let to_sum = plan.passes.iter().filter(|pass| pass.is_weighted).count();
         for pass in &plan.passes {
             self.begin_pass(pass);
@@ -66,7 +67,8 @@ impl Drawer<'_> {
     ) -> Result<(), RenderError> {
         let variant = Variant { program, blend, samples: self.plan.samples, foreign_format: None };
         if bound.replace(variant) != Some(variant) {
-            let (Commands { device, buffer }, pipeline) = (self.commands, self.programs.get(variant)?);
+            let Commands { device, buffer } = self.commands;
+            let pipeline = self.programs.get(variant)?;
             // SAFETY: the pipeline is made for the formats and samples of what is being drawn into.
             unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         }
@@ -75,7 +77,8 @@ impl Drawer<'_> {
 
     /// The weighted calls have left the writing of depth off.
     fn draw_sums(&self, sums: vk::DescriptorSet) {
-        let (Commands { device, buffer }, layout) = (self.commands, self.programs.layout.handle);
+        let Commands { device, buffer } = self.commands;
+        let layout = self.programs.layout.handle;
         // SAFETY: the pipeline reads this set alone, and no attributes.
         unsafe {
             device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
@@ -127,7 +130,8 @@ impl Drawer<'_> {
     /// What `last` has set is not set again, since a software device drains its pipeline at each change of state.
     fn draw_call(&self, pass: &PassPlan<'_>, call: &Call<'_>, last: Option<&Call<'_>>) {
         let Commands { device, buffer } = self.commands;
-        let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, self.programs.layout.handle);
+        let graphics = vk::PipelineBindPoint::GRAPHICS;
+        let layout = self.programs.layout.handle;
         let (mesh, index_offset) = self.store.mesh(call.mesh);
         let cull = if call.cull { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front = if call.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
@@ -140,7 +144,8 @@ impl Drawer<'_> {
                 device.cmd_set_depth_write_enable(buffer, call.write_depth);
             }
             if last.is_none_or(|last| last.uniforms != call.uniforms) {
-                let (sets, offsets) = ([self.uniforms.handle], [pass.uniforms, call.uniforms]);
+                let sets = [self.uniforms.handle];
+                let offsets = [pass.uniforms, call.uniforms];
                 device.cmd_bind_descriptor_sets(buffer, graphics, layout, UNIFORM_SET, &sets, &offsets);
             }
             if let Some(texture) = call.texture {

@@ -28,7 +28,8 @@ impl Driver {
         let entry = unsafe { ash::Entry::load() }.map_err(unavailable)?;
         let application =
             vk::ApplicationInfo::default().engine_name(c"Pleach").api_version(vk::API_VERSION_1_3);
-        let (layers, mut extensions) = ([debug::LAYER.as_ptr()], extensions.to_vec());
+        let layers = [debug::LAYER.as_ptr()];
+        let mut extensions = extensions.to_vec();
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&debug::FEATURES);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if options.validation.is_some() {

@@ -97,8 +97,8 @@ impl Role {
         range: vk::ImageSubresourceRange,
         to: Self,
     ) {
-        let ((src_stage, src_access, old_layout), (dst_stage, dst_access, new_layout)) =
-            (self.scope(), to.scope());
+        let (src_stage, src_access, old_layout) = self.scope();
+        let (dst_stage, dst_access, new_layout) = to.scope();
         let barriers = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(src_stage)
             .src_access_mask(src_access)
@@ -165,7 +165,8 @@ pub(crate) fn rect(Rect { origin, size }: Rect) -> vk::Rect2D {
 }
 
 pub(crate) fn viewport(Rect { origin, size }: Rect) -> vk::Viewport {
-    let ([x, y], [width, height]) = (origin.as_vec2().into(), size.as_vec2().into());
+    let [x, y] = origin.as_vec2().into();
+    let [width, height] = size.as_vec2().into();
     vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
 }
 

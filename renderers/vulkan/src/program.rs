@@ -43,8 +43,8 @@ impl Programs {
             [PASS_BINDING, DRAW_BINDING].map(|binding| (binding, DescriptorType::UNIFORM_BUFFER_DYNAMIC));
         let texture =
             [(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
-        let (uniform_layout, texture_layout) =
-            (SetLayout::new(context, uniforms)?, SetLayout::new(context, texture)?);
+        let uniform_layout = SetLayout::new(context, uniforms)?;
+        let texture_layout = SetLayout::new(context, texture)?;
         let sum_layout =
             SetLayout::new(context, SUM_BINDINGS.map(|binding| (binding, DescriptorType::SAMPLED_IMAGE)))?;
         let sets = [&uniform_layout, &texture_layout, &sum_layout].map(|set| set.layout.handle);
@@ -80,7 +80,8 @@ fn build(
     variant: Variant,
 ) -> Result<Owned<vk::Pipeline>, RenderError> {
     let [vertex, fragment] = pleach_shaders::stages(variant.program);
-    let (vertex_module, fragment_module) = (module(context, vertex)?, module(context, fragment)?);
+    let vertex_module = module(context, vertex)?;
+    let fragment_module = module(context, fragment)?;
     let stages = [
         (vk::ShaderStageFlags::VERTEX, &vertex_module, vertex),
         (vk::ShaderStageFlags::FRAGMENT, &fragment_module, fragment),
@@ -175,7 +176,8 @@ fn module(context: &Arc<Context>, shader: &Shader) -> Result<Owned<vk::ShaderMod
 }
 
 fn vertex_input() -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
-    let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
+    let mut buffers = Vec::new();
+    let mut attributes = Vec::new();
     for (binding, layout, input_rate) in [
         (MESH_BUFFER, VERTEX_LAYOUT, vk::VertexInputRate::VERTEX),
         (BLOCK_BUFFER, INSTANCE_LAYOUT, vk::VertexInputRate::INSTANCE),

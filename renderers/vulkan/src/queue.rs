@@ -24,7 +24,8 @@ pub(crate) struct Commands<'a> {
 
 impl Queue {
     pub(crate) fn new(context: &Arc<Context>) -> Result<Self, RenderError> {
-        let (device, family) = (&context.device, context.adapter.queue_family);
+        let device = &context.device;
+        let family = context.adapter.queue_family;
         // SAFETY: the device has a queue of this family.
         unsafe {
             let pool = device
@@ -59,7 +60,8 @@ impl Queue {
         record: impl FnOnce(Commands<'_>) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
         self.wait()?;
-        let (device, buffers) = (&self.context.device, [self.buffer]);
+        let device = &self.context.device;
+        let buffers = [self.buffer];
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: this lane's last submission is done.
         unsafe {

@@ -85,8 +85,9 @@ impl VulkanRenderer {
     }
 
     pub(crate) fn on(context: Arc<Context>) -> Result<Self, RenderError> {
-        let (planner, info, programs) =
-            (Planner::new(context.limits()), context.info(), Programs::new(&context)?);
+        let planner = Planner::new(context.limits());
+        let info = context.info();
+        let programs = Programs::new(&context)?;
         let supplies = Supplies { store: Store::default(), samplers: Samplers::default(), programs, context };
         Ok(Self {
             pictures: Lane::new(&supplies)?,

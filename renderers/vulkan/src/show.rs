@@ -34,8 +34,10 @@ impl Copier {
         into: &HostImage,
         Supplies { samplers, programs, context, .. }: &mut Supplies,
     ) -> Result<(), RenderError> {
-        let ([before, after], mut sampler) = (into.layouts, Sampler::default());
-        let (program, blend) = (Program::copy(false, !into.encodes()), before != vk::ImageLayout::UNDEFINED);
+        let [before, after] = into.layouts;
+        let mut sampler = Sampler::default();
+        let program = Program::copy(false, !into.encodes());
+        let blend = before != vk::ImageLayout::UNDEFINED;
         let pipeline = programs.get(Variant {
             program,
             blend,
@@ -52,7 +54,8 @@ impl Copier {
         sampler.wrap = [Wrap::Clamp; 2];
 
         self.queue.submit_between(into.wait, into.signal, |commands| {
-            let (Commands { device, buffer }, graphics) = (commands, vk::PipelineBindPoint::GRAPHICS);
+            let Commands { device, buffer } = commands;
+            let graphics = vk::PipelineBindPoint::GRAPHICS;
             samplers.bind(context, &self.picture, picture, sampler)?;
             picture.change_role(commands, Role::CopySource, Role::Sampled);
             Role::Foreign(before).change(commands, into.image, FIRST_COLOR_LEVEL, Role::ColorAttachment);

@@ -125,7 +125,8 @@ impl Target {
 
     /// Copies the picture, once it has been drawn, into such a buffer.
     pub(crate) fn copy(&self, commands: Commands<'_>, into: &Buffer) {
-        let (image, layout) = (self.picture.result.image.handle, Role::CopySource.layout());
+        let image = self.picture.result.image.handle;
+        let layout = Role::CopySource.layout();
         let regions = [level_copy(0, self.size, 0)];
         // SAFETY: `end` left the picture in this layout, and the buffer holds all of it.
         unsafe {

@@ -85,7 +85,8 @@ impl Device for Uploader<'_> {
 
     fn upload_texture(&mut self, source: &pleach_geometry::Texture) -> Result<Texture, RenderError> {
         let texture = Texture::new(self.context, source, self.texture_layout, self.samplers)?;
-        let (Commands { device, buffer }, image) = (self.commands, texture.image.image.handle);
+        let Commands { device, buffer } = self.commands;
+        let image = texture.image.image.handle;
         texture.image.change_role(self.commands, Role::Discarded, Role::CopyTarget);
         for (index, level) in (0..).zip(source.levels()) {
             let (staged, offset) = self.staging.put(self.context, &level.rgba)?;

@@ -31,7 +31,8 @@ impl Weights {
                 vk::ImageUsageFlags::SAMPLED,
             )
         };
-        let (sums, descriptors) = ([sum(0)?, sum(1)?], DescriptorSet::new(context, layout)?);
+        let sums = [sum(0)?, sum(1)?];
+        let descriptors = DescriptorSet::new(context, layout)?;
         for (binding, sum) in SUM_BINDINGS.into_iter().zip(&sums) {
             let info = vk::DescriptorImageInfo::default().image_layout(Role::Sampled.layout());
             let info = [info.image_view(sum.result.view.handle)];

@@ -106,8 +106,10 @@ mod tests {
     #[test]
     fn positions_become_logical_and_a_press_is_where_the_mouse_was() {
         let mut translator = Translator { size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
-        let (device_id, position) = (DeviceId::dummy(), PhysicalPosition::new(30.0, 50.0));
-        let (mouse, finger) = (Pointer::mouse([15.0, 25.0]), Pointer::touch(7, [15.0, 25.0]));
+        let device_id = DeviceId::dummy();
+        let position = PhysicalPosition::new(30.0, 50.0);
+        let mouse = Pointer::mouse([15.0, 25.0]);
+        let finger = Pointer::touch(7, [15.0, 25.0]);
         let touch =
             |phase| WindowEvent::Touch(Touch { device_id, phase, location: position, force: None, id: 7 });
         let delta = MouseScrollDelta::PixelDelta(position);

@@ -106,7 +106,8 @@ mod tests {
     }
 
     fn output() -> (Rc<RefCell<Machine>>, Output) {
-        let (machine, mut starts) = (Rc::<RefCell<Machine>>::default(), 0);
+        let machine = Rc::<RefCell<Machine>>::default();
+        let mut starts = 0;
         let shared = Rc::clone(&machine);
         let start = move |backend: Backend| {
             if backend == Backend::OpenGl && shared.borrow().lacks_opengl {

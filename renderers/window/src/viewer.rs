@@ -157,7 +157,8 @@ impl<F: FnMut(&mut Tick<'_>) -> Result<(), TickError>> Running<'_, F> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             WindowEvent::RedrawRequested if view.size().min_element() > 0 => {
-                let (start, frame) = (Instant::now(), view.frame(self.document.scene())?);
+                let start = Instant::now();
+                let frame = view.frame(self.document.scene())?;
                 view.note_drawn(window.show(&frame)?, start.elapsed());
                 view.note_shown(&frame, Instant::now());
             }

@@ -30,7 +30,8 @@ impl Window {
         options: &RendererOptions,
     ) -> Result<Self, WindowError> {
         let native = Arc::new(event_loop.create_window(attributes)?);
-        let (shared, kept) = (Arc::clone(&native), options.clone());
+        let shared = Arc::clone(&native);
+        let kept = options.clone();
         let output = Output::new(options, Box::new(move |backend| start(backend, &shared, &kept)))?;
         let translator = Translator {
             size: size_of(&native),

@@ -12,7 +12,8 @@ use crate::scenes::{BLUE, GREEN, RED, at, billion, cube, origins, rounds};
 impl Desk {
     /// The colour of each surface that is drawn, by where it is.
     fn colors(&mut self) -> BTreeMap<[i64; 2], [u8; 4]> {
-        let (frame, mut colors) = (self.view.frame(self.document.scene()).unwrap(), BTreeMap::new());
+        let frame = self.view.frame(self.document.scene()).unwrap();
+        let mut colors = BTreeMap::new();
         for draw in frame.draws().filter(|draw| draw.mesh.topology() == Topology::Triangles) {
             for origin in origins(&self.view, [draw].into_iter()) {
                 assert_eq!(
@@ -34,7 +35,8 @@ fn place_of(point: DVec3) -> [i64; 2] {
 fn rows(cubes: u32, uses: u32) -> Scene {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
-        let (part, row) = (edit.add_part("Cube", [Body::new(cube(0.9), None)])?, edit.add_group("Row")?);
+        let part = edit.add_part("Cube", [Body::new(cube(0.9), None)])?;
+        let row = edit.add_group("Row")?;
         (0..cubes)
             .try_for_each(|x| edit.add_child(row, part, at(f64::from(x) - 150.0, 0.0, 0.0)).map(drop))?;
         (0..uses).try_for_each(|y| edit.add_child(edit.root(), row, at(0.0, y.into(), 0.0)).map(drop))
@@ -63,7 +65,9 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
                 .map(|all| random.choice(all).unwrap().clone())
                 .collect()
         };
-        let (isolated, focused, marked) = (some(9), some(9), some(8));
+        let isolated = some(9);
+        let focused = some(9);
+        let marked = some(8);
         let edited = desk.document.transaction("Mark", |edit| {
             for (index, each) in (0..).zip(&marked) {
                 let target = if index % 2 == 0 { Target::from(each) } else { each.link().unwrap().into() };
@@ -73,16 +77,20 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
         });
         edited.unwrap();
         let mut appearance = Appearance::default().colored(Coloring::by("app:kind").with_palette(palette));
-        let (isolates, ghosts) = (round % 3 != 0, round % 5 > 1);
+        let isolates = round % 3 != 0;
+        let ghosts = round % 5 > 1;
         appearance = if isolates { appearance.isolating(&isolated) } else { appearance };
         desk.view.set_appearance(if ghosts { appearance.ghosting_all_but(&focused) } else { appearance });
 
-        let (colors, scene, lens) = (desk.colors(), desk.scene(), desk.view.lens());
+        let colors = desk.colors();
+        let scene = desk.scene();
+        let lens = desk.view.lens();
         let everywhere = Region::rectangle([0.0; 2], [400.0; 2]).unwrap();
         let boxed = lens.instances_in(scene, &everywhere, &PickOptions::default()).unwrap();
         for part in &parts {
             let is_in = |list: &[Instance]| part.ancestors().any(|each| list.contains(each));
-            let (is_shown, is_ghost) = (!isolates || is_in(&isolated), ghosts && !is_in(&focused));
+            let is_shown = !isolates || is_in(&isolated);
+            let is_ghost = ghosts && !is_in(&focused);
             let holders =
                 part.ancestors().take(2).flat_map(|each| [Target::from(each), each.link().unwrap().into()]);
             let own =

@@ -64,8 +64,8 @@ fn under_a_parent(stretch: f64) -> (Desk, Instance) {
         * DAffine3::from_rotation_z(FRAC_PI_2)
         * DAffine3::from_scale(DVec3::new(stretch, 1.0, 1.0));
     let links = scene.edit(|edit| {
-        let (group, part) =
-            (edit.add_group("Parent")?, edit.add_part("Child", [Body::new(cube(1.0), None)])?);
+        let group = edit.add_group("Parent")?;
+        let part = edit.add_part("Child", [Body::new(cube(1.0), None)])?;
         Ok([edit.add_child(edit.root(), group, parent)?, edit.add_child(group, part, at(1.0, 0.0, 0.0))?])
     });
     let child = scene.instance(links.unwrap()).unwrap();
@@ -108,9 +108,11 @@ fn turning_and_scaling_are_exact_in_the_world_under_any_parent() {
         [(2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::Local)]
     {
         let (mut desk, child) = under_a_parent(stretch);
-        let (id, first) = (desk.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses), desk.pose_of(&child));
+        let id = desk.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses);
+        let first = desk.pose_of(&child);
         desk.change(id).orientation = frame;
-        let (start, center) = (desk.handle(id, Handle::Ring(2)), desk.pixel_of(first.translation));
+        let start = desk.handle(id, Handle::Ring(2));
+        let center = desk.pixel_of(first.translation);
         desk.send(drag(Button::Primary, start, center + DVec2::from_angle(-0.5).rotate(start - center)));
         assert!(desk.pose_of(&child).matrix3.abs_diff_eq(DMat3::from_rotation_z(0.5) * first.matrix3, 1e-9));
         assert_near(desk.position_of(&child), first.translation);
@@ -233,10 +235,11 @@ fn a_long_drag_does_not_drift_and_one_that_returns_is_no_step() {
     let mut desk = Desk::new(sample::car());
     let bolt = desk.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
     desk.view.fit(desk.scene().world_bounds(&bolt).unwrap());
-    let (first, nodes) = (desk.pose_of(&bolt), desk.scene().nodes().len());
+    let first = desk.pose_of(&bolt);
+    let nodes = desk.scene().nodes().len();
     for (kind, handle) in [(GizmoKind::Translate, Handle::Plane(2)), (GizmoKind::Scale, Handle::Uniform)] {
-        let (id, mut random) =
-            (desk.gizmo_on([&bolt], kind, Scope::ThisInstance), fastrand::Rng::with_seed(1));
+        let id = desk.gizmo_on([&bolt], kind, Scope::ThisInstance);
+        let mut random = fastrand::Rng::with_seed(1);
         let start = desk.handle(id, handle);
         desk.send([down(start)]);
         (0..100).for_each(|_| _ = desk.send([to(DVec2::new(random.f64(), random.f64()) * 400.0)]));
@@ -291,7 +294,8 @@ fn values_are_read_out_and_can_be_typed() {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let part = place(&mut scene, cube(40.0), DAffine3::IDENTITY);
     let mut desk = Desk::new(scene);
-    let (id, camera) = (desk.gizmo_on([&part], GizmoKind::Translate, Scope::AllUses), desk.view.camera());
+    let id = desk.gizmo_on([&part], GizmoKind::Translate, Scope::AllUses);
+    let camera = desk.view.camera();
     desk.send([down([260.0, 200.0]), to([272.5, 190.0])]);
     assert_eq!(desk.names(id), ["Guide", "Arrow(0)", "X 12.5 mm"]);
     desk.type_in(&[Key::Digit1, Key::Comma, Key::Digit7, Key::Backspace, Key::Digit5, Key::Minus]);
@@ -392,7 +396,8 @@ fn the_host_can_constrain_or_refuse_a_drag() {
 fn selected_vertices_move_alone() {
     let (mut desk, child) = under_a_parent(-2.0);
     let mesh = |desk: &Desk| desk.scene().node(child.node()).unwrap().bodies()[0].mesh().unwrap().clone();
-    let (first, world) = (mesh(&desk), desk.pose_of(&child));
+    let first = mesh(&desk);
+    let world = desk.pose_of(&child);
     let vertex = first.subshapes().vertices()[0];
     let subshape = Subshape { body: 0, kind: SubshapeKind::Vertex, id: vertex.id };
     desk.document.selection_mut().set_subshapes([(child.clone(), subshape)]).unwrap();

@@ -49,7 +49,8 @@ fn each_of_the_twenty_bolts_is_lit_alone() {
 fn a_ball_has_no_edges_and_is_outlined_by_its_contours() {
     for (mesh, is_smooth) in [(primitives::sphere(1.0, 32).unwrap(), true), (cube(1.0), false)] {
         let mut scene = scene_of(mesh, Material::default(), [DAffine3::IDENTITY]);
-        let (mut view, all) = (highlighting(&scene, HighlightShape::Tint), scene.root_instance().clone());
+        let mut view = highlighting(&scene, HighlightShape::Tint);
+        let all = scene.root_instance().clone();
         scene.selection_mut().set([all]).unwrap();
         let frame = view.frame(&scene).unwrap();
         assert!(line_draws(&frame).map(|draw| draw.mesh.is_contours()).eq([is_smooth]));
@@ -77,7 +78,8 @@ fn selecting_the_parent_of_a_thousand_is_one_item_and_lights_each_once() {
 #[test]
 fn selecting_a_hundred_thousand_is_one_change_and_draws_from_the_scenes_blocks() {
     let (mut scene, instances) = grid(100_000);
-    let (mut view, mut listener) = (highlighting(&scene, HighlightShape::Wireframe), Listener::new());
+    let mut view = highlighting(&scene, HighlightShape::Wireframe);
+    let mut listener = Listener::new();
     let before = view.frame(&scene).unwrap();
     listener.read(&scene);
 
@@ -95,7 +97,8 @@ fn selecting_a_hundred_thousand_is_one_change_and_draws_from_the_scenes_blocks()
 fn it_follows_moves_hiding_deleting_and_undo() {
     for shape in SHAPES {
         let (scene, instances) = grid(3);
-        let (mut view, mut document) = (highlighting(&scene, shape), Document::new(scene));
+        let mut view = highlighting(&scene, shape);
+        let mut document = Document::new(scene);
         let link = instances[1].link().unwrap();
         document.selection_mut().set([instances[1].clone()]).unwrap();
         assert_eq!(lit(&mut view, document.scene()), [[2, 0, 0]]);
@@ -119,11 +122,13 @@ fn a_highlight_kept_up_to_date_equals_a_new_one() {
     let mut random = fastrand::Rng::with_seed(7);
     for shape in SHAPES {
         let (scene, instances) = grid(12);
-        let (mut view, mut document) = (highlighting(&scene, shape), Document::new(scene));
+        let mut view = highlighting(&scene, shape);
+        let mut document = Document::new(scene);
         let mut most_lit = 0;
         for _ in 0..400 {
             let instance = random.choice(&instances).unwrap().clone();
-            let (link, place) = (instance.link().unwrap(), at(random.u8(..20).into(), 0.0, 0.0));
+            let link = instance.link().unwrap();
+            let place = at(random.u8(..20).into(), 0.0, 0.0);
             // An edit of a deleted link fails, which must leave no trace either.
             match random.u8(..10) {
                 0..4 => _ = document.selection_mut().add([instance]),
@@ -177,7 +182,8 @@ fn it_can_be_hidden_and_catches_up_when_shown() {
 #[test]
 fn an_impossible_style_is_an_error() {
     let scene = scene_of(cube(1.0), Material::default(), [DAffine3::IDENTITY]);
-    let (mut view, mut style) = (View::new([8, 8]), HighlightStyle::default());
+    let mut view = View::new([8, 8]);
+    let mut style = HighlightStyle::default();
     style.line_width = f32::NAN;
     view.augmentations_mut().add(Highlight::new(style));
     assert!(
@@ -203,7 +209,8 @@ fn drawn(desk: &mut Desk) -> Vec<(Color, Topology, usize)> {
 
 #[test]
 fn the_active_item_and_hover_have_colours_of_their_own() {
-    let ((mut desk, cubes), style) = (Desk::with_three_cubes(), HighlightStyle::default());
+    let (mut desk, cubes) = Desk::with_three_cubes();
+    let style = HighlightStyle::default();
     let id = desk.add(Highlight::default());
     desk.document.selection_mut().set(&cubes[..2]).unwrap();
     desk.send([to([300.0, 200.0])]);
@@ -234,7 +241,8 @@ fn an_active_assembly_lights_the_items_inside_it_once() {
 
 #[test]
 fn faces_edges_and_vertices_are_lit_alone_and_follow_a_new_mesh() {
-    let ((mut desk, cubes), style) = (Desk::with_three_cubes(), HighlightStyle::default());
+    let (mut desk, cubes) = Desk::with_three_cubes();
+    let style = HighlightStyle::default();
     let id = desk.add(Highlight::default());
     let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
     desk.view

@@ -61,7 +61,8 @@ fn a_measurement_follows_moves_grouping_vertices_and_undo() {
 #[test]
 fn an_angle_takes_three_points_which_outlast_orbiting_but_not_esc() {
     let (mut desk, _) = two_uses();
-    let (id, marker) = (desk.add(Measure::new(MeasureKind::Angle)), desk.add(SnapMarker::default()));
+    let id = desk.add(Measure::new(MeasureKind::Angle));
+    let marker = desk.add(SnapMarker::default());
     desk.tap(DVec2::new(300.0, 200.0));
     desk.strike(&[Key::Escape]);
     assert!(desk.on_screen(id).is_empty());
@@ -82,7 +83,8 @@ fn an_angle_takes_three_points_which_outlast_orbiting_but_not_esc() {
 #[test]
 fn a_double_click_counts_once_and_a_snap_goes_with_its_part() {
     let (mut desk, uses) = two_uses();
-    let (id, marker) = (desk.add(Measure::new(MeasureKind::Distance)), desk.add(SnapMarker::default()));
+    let id = desk.add(Measure::new(MeasureKind::Distance));
+    let marker = desk.add(SnapMarker::default());
     [180.0, 220.0, 220.0, 280.0, 320.0].into_iter().for_each(|x| desk.tap(DVec2::new(x, 180.0)));
     assert_eq!(
         Vec::from_iter(desk.get(id).measurements.iter().map(|each| each.value(desk.scene()))),
@@ -101,10 +103,8 @@ fn a_point_stays_when_its_mesh_is_replaced_by_the_same_shape_in_another_order() 
     [180.0, 220.0].into_iter().for_each(|x| desk.tap(DVec2::new(x, 180.0)));
     let mut corners: Vec<_> = first.corners().collect();
     corners.rotate_left(15);
-    let (second, part) = (
-        MeshBuilder::from_f64(Topology::Triangles, &corners).build().unwrap(),
-        desk.scene().find("/Part").unwrap(),
-    );
+    let second = MeshBuilder::from_f64(Topology::Triangles, &corners).build().unwrap();
+    let part = desk.scene().find("/Part").unwrap();
     desk.document.transaction("Remesh", |edit| edit.replace_mesh(&part, 0, second, Scope::AllUses)).unwrap();
     let places =
         desk.get(id).measurements[0].anchors().iter().map(|anchor| anchor.position(desk.scene()).unwrap());

@@ -12,9 +12,11 @@ use crate::scenes::rounds;
 
 #[test]
 fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
-    let (mut steps, mut measurements) = (0, 0);
+    let mut steps = 0;
+    let mut measurements = 0;
     for round in rounds(40) {
-        let (mut random, (mut desk, cubes)) = (fastrand::Rng::with_seed(round), Desk::with_three_cubes());
+        let mut random = fastrand::Rng::with_seed(round);
+        let (mut desk, cubes) = Desk::with_three_cubes();
         let mode =
             [DisplayMode::ShadedWithEdges, DisplayMode::HiddenLine, DisplayMode::XRay][round as usize % 3];
         desk.view.set_display(DisplayStyle::from(mode).with_scene_lights(Exposure::Automatic)).unwrap();
@@ -27,8 +29,8 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
         );
         _ = (all.add(SnapMarker::default()), all.add(Tooltips::default()), all.add(Statistics::default()));
         all.add(Section::new(Plane::new(DVec3::X * 90.0, DVec3::new(-1.0, 0.2, -0.3)).unwrap()));
-        let (measure, gizmo) =
-            (all.add(Measure::default()), all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance)));
+        let measure = all.add(Measure::default());
+        let gizmo = all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
         all.add(ViewCube::default());
         desk.document.selection_mut().set(&cubes).unwrap();
 

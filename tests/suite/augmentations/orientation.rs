@@ -35,7 +35,8 @@ fn the_same_click_hits_the_same_face_at_every_scale_and_spares_the_scene() {
     let mut scene = Scene::new();
     place(&mut scene, cube(1000.0), at(0.0, 0.0, 0.0));
     let mut desk = Desk::new(scene);
-    let (id, pixel) = (desk.add(ViewCube::default()), DVec2::new(355.0, 80.0));
+    let id = desk.add(ViewCube::default());
+    let pixel = DVec2::new(355.0, 80.0);
     for scale_factor in [1.0, 1.25, 1.5, 2.0] {
         desk.view.look_from(StandardView::Isometric, UpAxis::Z);
         desk.send([
@@ -61,8 +62,9 @@ fn the_same_click_hits_the_same_face_at_every_scale_and_spares_the_scene() {
 fn the_axes_turn_with_the_camera_and_leave_a_picture_that_is_too_small() {
     let mut desk = Desk::new(Scene::new());
     let id = desk.add(Axes::default());
-    let (x, y, arrows) =
-        (desk.extent(id, "X").center(), desk.extent(id, "Y").center(), desk.revisions(id)[0]);
+    let x = desk.extent(id, "X").center();
+    let y = desk.extent(id, "Y").center();
+    let arrows = desk.revisions(id)[0];
     assert!(
         x.abs_diff_eq(DVec3::new(105.0, 340.0, 0.0), 1.0) && y.abs_diff_eq(DVec3::new(60.0, 295.0, 0.0), 1.0)
     );
@@ -86,7 +88,8 @@ fn the_grid_adapts_to_the_zoom_and_names_its_spacing() {
         {
             desk.view.set_camera(desk.view.camera().with_projection(projection).with_height(height).unwrap());
             assert_eq!(desk.names(id), [caption]);
-            let (spacing, lines) = (desk.get(id).spacing().unwrap(), parts(&desk.get(id).segments()[0]));
+            let spacing = desk.get(id).spacing().unwrap();
+            let lines = parts(&desk.get(id).segments()[0]);
             let pixels = lines.iter().flat_map(|(_, ends)| ends).map(|&end| desk.pixel_of(end));
             let line_at = desk.pixel_of([spacing, 0.0, 0.0]).x;
             assert!(pixels.clone().filter(|pixel| (pixel.x - line_at).abs() < 1e-3).count() >= 24);

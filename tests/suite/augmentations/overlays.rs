@@ -31,7 +31,8 @@ fn labels_keep_up_with_the_camera_and_the_nearer_lie_on_top() {
         [([1.0, 0.3, -1.0], ["right", "middle", "left"]), ([-1.0, 0.3, -1.0], ["left", "middle", "right"])]
     {
         desk.look_along(direction);
-        let (text, anchor) = (desk.extent(id, "left"), desk.pixel_of([-100.0, 20.0, 0.0]));
+        let text = desk.extent(id, "left");
+        let anchor = desk.pixel_of([-100.0, 20.0, 0.0]);
         assert!(DVec2::new(text.min.x, text.center().y).abs_diff_eq(anchor + desk.get(id).offset, 0.5));
         assert_eq!(desk.names(id), order);
     }
@@ -58,7 +59,8 @@ fn text_lies_on_the_frames_own_pixels_and_is_rendered_once() {
     let width = desk.extent(id, "⌀20 ±0.1").size().x;
     for scale_factor in [1.25, 1.5, 2.0, 3.0] {
         desk.send([Event::Resized { size: UVec2::splat((400.0 * scale_factor) as u32), scale_factor }]);
-        let (first, extent) = (texture(&mut desk), desk.extent(id, "⌀20 ±0.1"));
+        let first = texture(&mut desk);
+        let extent = desk.extent(id, "⌀20 ±0.1");
         assert_near(extent.size() * scale_factor, first.image().size.as_dvec2().extend(0.0));
         assert_near(extent.min * scale_factor, (extent.min * scale_factor).round());
         assert!((extent.size().x - width).abs() < 2.0);
@@ -96,7 +98,8 @@ fn a_tooltip_says_what_to_press_and_stays_put_in_the_picture() {
     desk.document
         .transaction("Ask", |edit| Interaction::new(triggers).assign(edit, cubes[2].node()))
         .unwrap();
-    let (id, text) = (desk.add(Tooltips::default()), "Gearbox\nRight button: Inspect\nCtrl+E: Open");
+    let id = desk.add(Tooltips::default());
+    let text = "Gearbox\nRight button: Inspect\nCtrl+E: Open";
     desk.send([to([310.0, 200.0])]);
     assert!(desk.names(id) == [text] && desk.extent(id, text).max.x <= 400.0);
     desk.send([to([305.0, 205.0])]);
@@ -130,9 +133,12 @@ fn statistics_tell_of_the_last_frame_and_ask_for_none() {
     desk.document
         .transaction("Away", |edit| edit.set_transform(cubes[0].link().unwrap(), at(9e3, 0.0, 0.0)))
         .unwrap();
-    let (id, mut stats) = (desk.add(Statistics::default()), DrawStats::default());
-    (stats.draws, stats.uploaded.bytes, stats.resident.bytes, stats.target_bytes) =
-        (7, 1500, 500_000, 2_000_000);
+    let id = desk.add(Statistics::default());
+    let mut stats = DrawStats::default();
+    stats.draws = 7;
+    stats.uploaded.bytes = 1500;
+    stats.resident.bytes = 500_000;
+    stats.target_bytes = 2_000_000;
     desk.send([to([200.0, 200.0])]);
     let frame = desk.view.frame(desk.document.scene()).unwrap();
     desk.view.note_shown(&frame, desk.now + Duration::from_millis(9));
@@ -204,7 +210,8 @@ fn none_builds_anything_when_nothing_of_its_own_has_changed_and_each_can_be_hidd
         ($($augmentation:expr, $heeds_the_camera:expr;)*) => {$({
             let (mut desk, cubes) = Desk::with_three_cubes();
             desk.document.selection_mut().set(&cubes).unwrap();
-            let (bare, id) = (desk.view.frame(desk.document.scene()).unwrap().draws().count(), desk.add($augmentation(&cubes[0])));
+            let bare = desk.view.frame(desk.document.scene()).unwrap().draws().count();
+            let id = desk.add($augmentation(&cubes[0]));
             let first = desk.revisions(id);
             desk.document.transaction("Note", |edit| edit.set_attribute(cubes[0].node(), "app:note", 1)).unwrap();
             desk.send([to([5.0, 5.0])]);

@@ -67,8 +67,8 @@ fn a_cut_solid_gets_a_cap_in_its_colour_and_its_hole_stays_open() {
     let mut desk = Desk::new(scene_of(cube_with_a_hole(), Material::new(RED), [DAffine3::IDENTITY]));
     let id = desk.cut([0.0, 0.0, 2.0], DVec3::NEG_Z);
     assert_eq!(desk.cap_area(id), 800.0);
-    let (cap, frame) =
-        (desk.stand_ins(id, Topology::Triangles).remove(0), desk.view.frame(desk.document.scene()).unwrap());
+    let cap = desk.stand_ins(id, Topology::Triangles).remove(0);
+    let frame = desk.view.frame(desk.document.scene()).unwrap();
     assert_eq!(frame.draws().find(|draw| draw.mesh == cap.mesh).unwrap().material.color, RED);
     assert_eq!([desk.picked([210.0, 200.0]), desk.picked([200.0, 200.0])], [Some(cap.instance), None]);
     assert!(desk.get(id).is_complete());
@@ -118,8 +118,8 @@ fn the_caps_of_random_cuts_add_up_to_the_volume() {
             [round as usize / 2 % 2]
             .clone();
         let mut desk = Desk::new(scene_of(mesh, Material::default(), [pose]));
-        let (normal, volume) =
-            (vector().normalize(), desk.scene().volume(desk.scene().root_instance()).unwrap());
+        let normal = vector().normalize();
+        let volume = desk.scene().volume(desk.scene().root_instance()).unwrap();
         let id = desk.cut(DVec3::ZERO, normal);
         let slice = |step: i32| {
             desk.change(id).plane =
@@ -147,7 +147,8 @@ fn a_click_in_a_halved_housing_selects_the_shaft_and_the_outline_is_snapped_to()
     let snap = |pixel: [f64; 2]| {
         snapping.find(desk.view.lens(), desk.scene(), pixel, &PickOptions::default()).unwrap().unwrap()
     };
-    let (edge, face) = (snap([257.0, 180.0]), snap([240.0, 180.0]));
+    let edge = snap([257.0, 180.0]);
+    let face = snap([240.0, 180.0]);
     assert_eq!((edge.kind, face.kind, &edge.hit.instance), (SnapKind::Edge, SnapKind::Face, &housing));
     assert!(edge.hit.point.abs_diff_eq(DVec3::new(60.0, 0.0, 20.0), 1e-4) && face.hit.point.y.abs() < 1e-9);
     assert_eq!(snap([258.0, 152.0]).kind, SnapKind::Vertex);
@@ -199,7 +200,8 @@ fn caps_follow_edits_and_only_those_that_change_are_made_again() {
     let stamps = |desk: &mut Desk| {
         Vec::from_iter(desk.stand_ins(id, Topology::Triangles).iter().map(|cap| cap.mesh.stamp()))
     };
-    let (first, set) = (stamps(&mut desk), desk.get(id).segments()[0].stand_ins.clone());
+    let first = stamps(&mut desk);
+    let set = desk.get(id).segments()[0].stand_ins.clone();
     desk.look_along([1.0, 2.0, -3.0]);
     desk.document.selection_mut().set(&cubes).unwrap();
     assert!(desk.draws() && desk.get(id).segments()[0].stand_ins == set);
@@ -249,10 +251,8 @@ fn cracks_in_a_fine_mesh_never_lose_its_cap() {
         let mut jitter = || (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5) * width;
         let mesh =
             of_corners(primitives::sphere(50.0, segments).unwrap().corners().map(|corner| corner + jitter()));
-        let (mut desk, normal) = (
-            Desk::new(scene_of(mesh, Material::default(), [DAffine3::IDENTITY])),
-            DVec3::new(0.3, 0.5, -0.8).normalize(),
-        );
+        let mut desk = Desk::new(scene_of(mesh, Material::default(), [DAffine3::IDENTITY]));
+        let normal = DVec3::new(0.3, 0.5, -0.8).normalize();
         let id = desk.cut(DVec3::ZERO, normal);
         for level in (-25..25).map(|step| f64::from(step) + 0.37) {
             desk.change(id).plane = Plane::new(normal * level, normal).unwrap();
@@ -315,7 +315,8 @@ fn its_handles_do_not_snap_to_its_own_cap_and_let_go_when_taken_away() {
 #[test]
 fn a_label_on_a_cap_is_not_cut_away() {
     let mut desk = Desk::new(scene_of(cube(200.0), Material::default(), [at(1.3, 2.1, 0.7)]));
-    let (section, labels) = (desk.cut(DVec3::ZERO, DVec3::NEG_Z), desk.add(Labels::default()));
+    let section = desk.cut(DVec3::ZERO, DVec3::NEG_Z);
+    let labels = desk.add(Labels::default());
     for step in (0..20).map(f64::from) {
         desk.change(section).plane =
             Plane::new(DVec3::splat(0.1), DVec3::new(0.01 * step, 0.3, -1.0)).unwrap();

@@ -44,8 +44,8 @@ fn assert_marks(
 
 #[test]
 fn gizmos_are_drawn_whole_also_where_a_section_has_cut_their_part_away() {
-    let (mut backends, HandleStyle { axis_colors: [red, green, blue], neutral, .. }) =
-        (Backends::new(), HandleStyle::default());
+    let mut backends = Backends::new();
+    let HandleStyle { axis_colors: [red, green, blue], neutral, .. } = HandleStyle::default();
     let cut: fn(&mut Desk) = |desk| {
         _ = desk
             .view
@@ -66,8 +66,9 @@ fn gizmos_are_drawn_whole_also_where_a_section_has_cut_their_part_away() {
 
 #[test]
 fn axes_view_cube_and_grid_are_drawn() {
-    let (mut backends, cube, [red, green, _]) =
-        (Backends::new(), ViewCube::default(), Axes::default().axis_colors);
+    let mut backends = Backends::new();
+    let cube = ViewCube::default();
+    let [red, green, _] = Axes::default().axis_colors;
     assert_marks(&mut backends, Axes::default(), |_| (), &[([80, 340], red), ([60, 320], green)]);
     let marks = [([334, 50], cube.hover_color)];
     assert_marks(&mut backends, cube, |desk| _ = desk.send([to([334.0, 66.0])]), &marks);
@@ -96,8 +97,8 @@ fn labels_tooltips_and_statistics_are_drawn() {
         &[([200, 150], Color::WHITE), ([228, 128], Color::WHITE)],
     );
     let hover: fn(&mut Desk) = |desk| {
-        let (node, asks) =
-            (desk.selected()[0].node(), Interaction::new([Trigger::new(Click).with_hover_text("█")]));
+        let node = desk.selected()[0].node();
+        let asks = Interaction::new([Trigger::new(Click).with_hover_text("█")]);
         desk.document.transaction("Ask", |edit| asks.assign(edit, node)).unwrap();
         desk.send([to([200.0, 210.0])]);
     };
@@ -114,8 +115,9 @@ fn labels_tooltips_and_statistics_are_drawn() {
 
 #[test]
 fn bands_measurements_snap_markers_and_shapes_are_drawn() {
-    let (mut backends, band, measure) =
-        (Backends::new(), RubberBand::default(), Measure::new(MeasureKind::Distance));
+    let mut backends = Backends::new();
+    let band = RubberBand::default();
+    let measure = Measure::new(MeasureKind::Distance);
     let marks = [([60, 20], band.color)];
     assert_marks(&mut backends, band, |desk| _ = desk.send([down([10.0, 20.0]), to([110.0, 70.0])]), &marks);
     let marks = [([135, 180], measure.color), ([286, 180], SnapMarker::default().color)];
@@ -142,9 +144,11 @@ fn bands_measurements_snap_markers_and_shapes_are_drawn() {
 #[test]
 fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_ids() {
     let mut desk = Desk::new(scene_of(cube_with_a_hole(), Material::unlit(RED), [DAffine3::IDENTITY]));
-    let (mut backends, mut section) =
-        (Backends::new(), Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap()));
-    (section.handles, section.border_color, section.outline_color) = (None, None, Some(RED.with_alpha(0.0)));
+    let mut backends = Backends::new();
+    let mut section = Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap());
+    section.handles = None;
+    section.border_color = None;
+    section.outline_color = Some(RED.with_alpha(0.0));
     desk.view.augmentations_mut().add(section);
     picture(&mut backends, &mut desk).assert_each("800 square millimetres", |image| area(image, RED) == 800);
     for renderer in &mut backends.renderers {

@@ -44,7 +44,8 @@ fn a_draft_is_within_a_pixel_of_the_exact_picture_and_as_bright() {
     for (side, projection) in
         [(12, PROJECTIONS[0]), (12, PROJECTIONS[1]), (40, PROJECTIONS[0]), (140, PROJECTIONS[1])]
     {
-        let (scene, mut view) = (balls(side), view_from_above(200, projection));
+        let scene = balls(side);
+        let mut view = view_from_above(200, projection);
         view.fit_all(&scene).unwrap();
         let draft = backends.draw(&frame(&mut view, &scene, true));
         let exact = backends.renderers[0].render(&frame(&mut view, &scene, false)).unwrap();
@@ -72,7 +73,8 @@ fn dust(material: Material) -> Scene {
 
 #[test]
 fn a_part_far_below_a_pixel_is_still_a_pixel_in_every_mode_and_clip_planes_cut_it() {
-    let (mut backends, mut view) = (Backends::new(), view_from_above(64, Projection::Orthographic));
+    let mut backends = Backends::new();
+    let mut view = view_from_above(64, Projection::Orthographic);
     let assert_lit = |pictures: Pictures, count: usize| {
         pictures.assert_each("each is a pixel", |image| lit(image).count() == count)
     };

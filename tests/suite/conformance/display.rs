@@ -75,7 +75,8 @@ fn a_screw_does_not_show_through_a_thin_plate_whose_edges_stay_unbroken() {
 fn an_edge_inside_a_thin_dome_does_not_show_through_it() {
     let ball =
         || scene_of(primitives::sphere(60.0, 128).unwrap(), Material::unlit(BLUE), [DAffine3::IDENTITY]);
-    let (bare, mut lined) = (ball(), ball());
+    let bare = ball();
+    let mut lined = ball();
     let from_pole_to_rim =
         (0..=64).map(|step| DVec2::from_angle((f64::from(step) / 64.0 * 90.0).to_radians()));
     let lining: Vec<_> = from_pole_to_rim.map(|way| DVec2::new(way.y, way.x) * 58.0).collect();
@@ -102,7 +103,8 @@ fn edges_are_smooth_and_equally_wide_at_any_zoom_and_scale_factor() {
         [(1e-3, 1.0, Samples::One), (1e5, 1.0, Samples::Four), (1.0, 2.0, Samples::Four)]
     {
         let pose = DAffine3::from_rotation_z(0.1) * DAffine3::from_rotation_y(0.7);
-        let (scene, mut view) = (scene_of(cube(side), Material::unlit(Color::BLACK), [pose]), flat_view());
+        let scene = scene_of(cube(side), Material::unlit(Color::BLACK), [pose]);
+        let mut view = flat_view();
         view.set_camera(view.camera().with_height(side * 0.5).unwrap());
         view.set_scale_factor(scale_factor).unwrap();
         view.set_samples(samples);
@@ -214,7 +216,8 @@ fn a_selected_part_behind_a_wall_shows_faintly() {
     let mut scene = scene_of(cube(60.0), Material::unlit(BLUE), [at(0.0, 0.0, 50.0)]);
     let part = place(&mut scene, cube(20.0), DAffine3::IDENTITY);
     scene.selection_mut().set([&part]).unwrap();
-    let (mut view, mut backends) = (flat_view(), Backends::new());
+    let mut view = flat_view();
+    let mut backends = Backends::new();
     view.augmentations_mut().add(Highlight::default());
     let hidden = backends.draw(&view.frame(&scene).unwrap());
     hidden.assert_shows([20, 0], BLUE);
@@ -232,7 +235,8 @@ fn a_selected_part_behind_a_wall_shows_faintly() {
 fn ghosts_are_faint_and_colours_replace_materials() {
     let mut scene = Scene::new();
     let parts = [-15.0, 15.0].map(|x| place(&mut scene, cube(20.0), at(x, 0.0, 0.0)));
-    let (mut view, coloring) = (flat_view(), Coloring::by("app:hot").with_palette(|_| Some(RED)));
+    let mut view = flat_view();
+    let coloring = Coloring::by("app:hot").with_palette(|_| Some(RED));
     scene.edit(|edit| edit.set_attribute(&parts[0], "app:hot", true)).unwrap();
     view.set_appearance(Appearance::default().colored(coloring).ghosting_all_but(&parts[..1]));
     Backends::new().draw(&view.frame(&scene).unwrap()).assert_each("red, and a ghost", |image| {
@@ -247,12 +251,12 @@ fn a_scenes_own_lights_shine_when_asked_for() {
     let mut lit = |kind, range, exposure: Option<Exposure>| {
         let mut matt = Material::new(Color::WHITE);
         matt.roughness = 1.0;
-        let (mut scene, mut light, mut view) = (
-            scene_of(square(64.0).build().unwrap(), matt, [DAffine3::IDENTITY]),
-            Light::new(kind),
-            flat_view(),
-        );
-        (light.color, light.intensity, light.range) = (RED, 400.0, range);
+        let mut scene = scene_of(square(64.0).build().unwrap(), matt, [DAffine3::IDENTITY]);
+        let mut light = Light::new(kind);
+        let mut view = flat_view();
+        light.color = RED;
+        light.intensity = 400.0;
+        light.range = range;
         scene
             .edit(|edit| {
                 edit.add_light("Lamp", light)
@@ -284,8 +288,8 @@ fn a_scenes_own_lights_shine_when_asked_for() {
 #[test]
 fn a_face_in_a_clip_plane_leaves_no_speckles() {
     let pose = DAffine3::from_rotation_x(0.4) * at(3.0, 1.0, 7.0);
-    let (scene, mut view) =
-        (scene_of(square(40.0).build().unwrap(), Material::unlit(RED), [pose]), flat_view());
+    let scene = scene_of(square(40.0).build().unwrap(), Material::unlit(RED), [pose]);
+    let mut view = flat_view();
     view.look_from(StandardView::Isometric, UpAxis::Z);
     view.set_clip_planes(Plane::new(pose.translation, -pose.matrix3.z_axis)).unwrap();
     Backends::new()
@@ -296,7 +300,8 @@ fn a_face_in_a_clip_plane_leaves_no_speckles() {
 #[test]
 fn lines_keep_to_their_parts_and_outlines_are_whole_in_every_standard_view() {
     use StandardView::{Back, Isometric, Right, Top};
-    let (car, mut backends) = (sample::car(), Backends::new());
+    let car = sample::car();
+    let mut backends = Backends::new();
     for (side, projection) in [(Back, 1), (Right, 1), (Top, 1), (Isometric, 0)] {
         let mut view = view_from_above(320, PROJECTIONS[projection]);
         view.set_background(RED).unwrap();
@@ -328,11 +333,10 @@ fn caps_of_overlapping_solids_do_not_flicker_and_a_part_that_only_touches_the_pl
     put(&mut scene, primitives::cylinder(12.0, 9.0, 24).unwrap(), Material::unlit(RED), [pose]);
     let mut backends = Backends::new();
     for projection in PROJECTIONS {
-        let (mut view, mut section) = (
-            view_from_above(128, projection),
-            Section::new(Plane::new(DVec3::ZERO, -pose.matrix3.z_axis).unwrap()),
-        );
-        (section.handles, section.border_color) = (None, None);
+        let mut view = view_from_above(128, projection);
+        let mut section = Section::new(Plane::new(DVec3::ZERO, -pose.matrix3.z_axis).unwrap());
+        section.handles = None;
+        section.border_color = None;
         with_green_edges(&mut view, DisplayMode::ShadedWithEdges);
         let id = view.augmentations_mut().add(section);
         let inside = || (0..144).map(|step| UVec2::new(58 + step % 12, 58 + step / 12));

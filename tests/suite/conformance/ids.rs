@@ -21,7 +21,8 @@ fn everywhere() -> Region {
 
 /// Returns the share of pixels at which something was hit.
 fn compare_with_rays(backends: &mut Backends, name: &str, scene: &Scene) -> f64 {
-    let (mut hits, mut pixels) = (0, 0);
+    let mut hits = 0;
+    let mut pixels = 0;
     for (round, projection) in PROJECTIONS.repeat(2).into_iter().enumerate() {
         let mut view = View::new([201, 150]);
         view.set_scale_factor(1.5).unwrap();
@@ -30,8 +31,8 @@ fn compare_with_rays(backends: &mut Backends, name: &str, scene: &Scene) -> f64 
         view.fit_all(scene).unwrap();
         let cut = Plane::new(view.camera().target(), DVec3::new(-1.0, 0.3, -0.2)).unwrap();
         view.set_clip_planes((round > 1).then_some(cut)).unwrap();
-        let (all, exact) =
-            (backends.ids(&view, scene, &everywhere()), PickOptions::default().with_tolerance(0.0));
+        let all = backends.ids(&view, scene, &everywhere());
+        let exact = PickOptions::default().with_tolerance(0.0);
         let cast = |pixel: DVec2| view.lens().pick(scene, pixel, &exact).unwrap();
 
         let mut differing = 0;
@@ -39,7 +40,8 @@ fn compare_with_rays(backends: &mut Backends, name: &str, scene: &Scene) -> f64 
             .map(|index| (DVec2::new(f64::from(index % 201), f64::from(index / 201)) + 0.5) / 1.5)
         {
             let hit = cast(pixel);
-            (hits, pixels) = (hits + u32::from(hit.is_some()), pixels + 1);
+            hits += u32::from(hit.is_some());
+            pixels += 1;
             for drawn in all
                 .iter()
                 .map(|ids| ids.at(pixel))
@@ -84,8 +86,8 @@ fn ids_and_rays_agree_at_every_pixel_of_the_car() {
 #[test]
 #[ignore = "it needs the folder of real models that PLEACH_MODELS names"]
 fn ids_and_rays_agree_at_every_pixel_of_real_models() {
-    let (folder, mut backends) =
-        (std::path::PathBuf::from(std::env::var_os("PLEACH_MODELS").unwrap()).join("gltf"), Backends::new());
+    let folder = std::path::PathBuf::from(std::env::var_os("PLEACH_MODELS").unwrap()).join("gltf");
+    let mut backends = Backends::new();
     for name in [
         "2CylinderEngine.glb",
         "NegativeScaleTest.glb",
@@ -142,7 +144,8 @@ fn a_point_or_a_region_gets_exactly_its_own_pixels_with_lines_and_points() {
     let block = place(&mut scene, cube(20.0), at(-10.0, 10.0, 0.0));
     let wire = place(&mut scene, line([5.0, -30.0, 0.0], [5.0, 30.0, 0.0]), at(0.5, 0.0, 0.0));
     let speck = place(&mut scene, dot(), at(20.0, -20.0, 0.0));
-    let (view, mut backends) = (flat_view(), Backends::new());
+    let view = flat_view();
+    let mut backends = Backends::new();
     for (pixel, expected) in [
         ([31.9, 31.9], Some(&block)),
         ([32.0, 31.9], None),
@@ -180,7 +183,9 @@ fn a_point_or_a_region_gets_exactly_its_own_pixels_with_lines_and_points() {
 #[test]
 fn a_pick_can_be_polled_while_frames_are_drawn_and_the_scene_changes() {
     for renderer in &mut Backends::new().renderers {
-        let (mut scene, mut view, renderer) = (Scene::new(), flat_view(), &mut **renderer);
+        let mut scene = Scene::new();
+        let mut view = flat_view();
+        let renderer = &mut **renderer;
         let block = place(&mut scene, cube(20.0), DAffine3::IDENTITY);
         let picture = renderer.render(&view.frame(&scene).unwrap()).unwrap();
         let pick = || view.lens().id_pick_at(&scene, [32.0; 2], &PickOptions::default()).unwrap();

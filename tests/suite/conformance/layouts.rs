@@ -18,7 +18,9 @@ fn stroke(scene: &mut Scene, y: f64) {
 
 #[test]
 fn clip_planes_cut_surfaces_and_lines_but_not_segments() {
-    let (mut scene, mut view, mut segment) = (tile(20.0, RED), flat_view(), Segment::new(Placement::World));
+    let mut scene = tile(20.0, RED);
+    let mut view = flat_view();
+    let mut segment = Segment::new(Placement::World);
     stroke(&mut scene, -20.0);
     put(&mut segment.scene, square(4.0).build().unwrap(), Material::unlit(GREEN), [at(-20.0, 0.0, 0.0)]);
     view.augmentations_mut().add(Still(segment));
@@ -32,7 +34,8 @@ fn clip_planes_cut_surfaces_and_lines_but_not_segments() {
 
 #[test]
 fn lines_keep_their_logical_width_and_bars_stay_empty() {
-    let (mut scene, mut view) = (Scene::new(), flat_view());
+    let mut scene = Scene::new();
+    let mut view = flat_view();
     stroke(&mut scene, 0.0);
     view.set_scale_factor(2.0).unwrap();
     view.set_aspect(Some(0.5)).unwrap();
@@ -43,7 +46,8 @@ fn lines_keep_their_logical_width_and_bars_stay_empty() {
 
 #[test]
 fn a_segment_on_the_screen_is_drawn_in_the_order_of_its_links() {
-    let (mut view, mut segment) = (flat_view(), Segment::new(Placement::Screen));
+    let mut view = flat_view();
+    let mut segment = Segment::new(Placement::Screen);
     let mesh = square(8.0).build().unwrap();
     for (color, x, z) in [(GREEN, 4.0, 1e6), (BLUE, 6.0, -1e6)] {
         put(&mut segment.scene, mesh.clone(), Material::new(color), [at(x, 4.0, z)]);

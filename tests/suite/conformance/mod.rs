@@ -45,7 +45,8 @@ impl Backends {
 
     #[track_caller]
     fn draw(&mut self, frame: &Frame) -> Pictures {
-        let (mut images, mut stats) = (Vec::new(), Vec::new());
+        let mut images = Vec::new();
+        let mut stats = Vec::new();
         for renderer in &mut self.renderers {
             stats.push(renderer.draw(frame).unwrap());
             images.push((renderer.info().to_string(), renderer.read_image().unwrap()));
@@ -95,7 +96,8 @@ impl Pictures {
     #[track_caller]
     fn assert_shows(&self, point: [i32; 2], color: Color) {
         for (name, image) in &self.images {
-            let (found, expected) = (pixel(image, point), color.to_srgb8());
+            let found = pixel(image, point);
+            let expected = color.to_srgb8();
             assert!(difference(found, expected) <= 2, "{name} has {found:?} at {point:?}, not {expected:?}");
         }
     }

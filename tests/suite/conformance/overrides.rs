@@ -6,7 +6,8 @@ use crate::scenes::{BLUE, RED, at, cube, flat_view, scene_of};
 #[test]
 fn overrides_repaint_and_hide_single_uses_without_an_upload_also_after_reload() {
     let scene = scene_of(cube(10.0), Material::unlit(RED), [-20.0, 0.0, 20.0].map(|x| at(x, 0.0, 0.0)));
-    let (mut document, mut backends) = (Document::new(scene), Backends::new());
+    let mut document = Document::new(scene);
+    let mut backends = Backends::new();
     backends.draw(&flat_view().frame(document.scene()).unwrap()).assert_area(RED, 300);
     let edited = document.transaction("Override", |edit| {
         let glass = edit.add_material(Material::unlit(BLUE.with_alpha(0.5)))?;

@@ -53,7 +53,8 @@ fn an_echo_repaints_one_use_of_a_part() {
     let mut backends = Backends::new();
     // Each in turn, so that some start in the middle of the block.
     for (link, x) in links.into_iter().zip([-20, 0, 20]) {
-        let (mut segment, mut view) = (Segment::default(), flat_view());
+        let mut segment = Segment::default();
+        let mut view = flat_view();
         segment.echoes.push(Echo::surface(scene.instance([link]), Material::unlit(GREEN)));
         view.augmentations_mut().add(Still(segment));
         let pictures = backends.draw(&view.frame(&scene).unwrap());
@@ -103,7 +104,8 @@ fn a_bad_frame_is_refused_and_the_next_one_is_drawn() {
 
 #[test]
 fn pictures_can_change_size_and_be_empty() {
-    let (mut backends, mut view) = (Backends::new(), flat_view());
+    let mut backends = Backends::new();
+    let mut view = flat_view();
     view.set_background(GREEN).unwrap();
     for [width, height] in [[1, 1], [333, 7], [5, 129]] {
         view.set_size([width, height]);
@@ -113,8 +115,8 @@ fn pictures_can_change_size_and_be_empty() {
 
 #[test]
 fn a_segment_over_a_whole_frame_is_clipped_link_by_link() {
-    let (mut segment, mut frame) =
-        (Segment::new(Placement::Screen), Frame::new(UVec2::splat(64), Color::BLACK));
+    let mut segment = Segment::new(Placement::Screen);
+    let mut frame = Frame::new(UVec2::splat(64), Color::BLACK);
     let [red, green, blue] = [0xff0000, 0x00ff00, 0x0000ff].map(Color::hex);
     for (color, clip) in [
         (red, [[-9.0, 2.0], [10.0, 5.0]]),

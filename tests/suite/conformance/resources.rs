@@ -6,7 +6,9 @@ use crate::scenes::{RED, at, cube, flat_view, grid, put, scene_of, square};
 
 #[test]
 fn an_unchanged_frame_uploads_nothing_and_orbiting_only_matrices() {
-    let (car, mut view, mut backends) = (sample::car(), View::new([96, 64]), Backends::new());
+    let car = sample::car();
+    let mut view = View::new([96, 64]);
+    let mut backends = Backends::new();
     view.fit_all(&car).unwrap();
     let first = backends.draw(&view.frame(&car).unwrap());
     assert!(first.stats.uploaded.meshes > 0 && first.stats.uploaded == first.stats.resident);
@@ -53,7 +55,8 @@ fn one_frame_is_all_that_a_new_renderer_needs() {
 #[test]
 fn selecting_a_hundred_thousand_instances_uploads_no_mesh_and_no_block() {
     let (mut scene, instances) = grid(100_000);
-    let (mut view, mut backends) = (flat_view(), Backends::new());
+    let mut view = flat_view();
+    let mut backends = Backends::new();
     view.augmentations_mut().add(Highlight::default());
     // The cube's wireframe is uploaded once, when the first cube is selected.
     scene.selection_mut().set([instances[0].clone()]).unwrap();

@@ -16,14 +16,16 @@ fn changed_pixels(a: &Image, b: &Image) -> Vec<UVec2> {
 fn selecting_one_of_twenty_bolts_changes_only_the_pixels_of_that_bolt() {
     let mut car = sample::car();
     let bolt = car.find("/Front axle/Right wheel/Bolt[2]").unwrap();
-    let (mut view, mut backends) = (View::new([640, 240]), Backends::new());
+    let mut view = View::new([640, 240]);
+    let mut backends = Backends::new();
     view.set_camera(view.camera().with_projection(Projection::Orthographic));
     view.look_from(StandardView::Front, car.up_axis());
     view.fit_all(&car).unwrap();
     let highlight = view.augmentations_mut().add(Highlight::default());
     let before = backends.draw(&view.frame(&car).unwrap());
 
-    let (camera, sphere) = (view.camera(), car.world_bounds(&bolt).unwrap().sphere());
+    let camera = view.camera();
+    let sphere = car.world_bounds(&bolt).unwrap().sphere();
     let pixels_per_unit = 240.0 / camera.height();
     let seen = camera.world_to_view().transform_point3(sphere.center) * pixels_per_unit;
     let middle = pleach::glam::DVec2::new(320.0 + seen.x, 120.0 - seen.y);
@@ -48,7 +50,8 @@ fn the_highlight_keeps_its_colour_on_lines_with_vertex_colours() {
     let line = MeshBuilder::from_f64(Topology::Lines, &[DVec3::X * -20.0, DVec3::X * 20.0]);
     let line = line.colors(vec![BLUE; 2]).build().unwrap();
     let mut scene = scene_of(line, Material::unlit(Color::WHITE), [at(0.0, 0.5, 0.0)]);
-    let (mut view, root) = (flat_view(), scene.root_instance().clone());
+    let mut view = flat_view();
+    let root = scene.root_instance().clone();
     view.augmentations_mut().add(Highlight::new(HighlightStyle::default().with_color(RED)));
     scene.selection_mut().set([root]).unwrap();
     Backends::new().draw(&view.frame(&scene).unwrap()).assert_shows([0, 0], RED);

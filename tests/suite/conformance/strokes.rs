@@ -12,7 +12,8 @@ fn line(from: [f32; 3], to: [f32; 3]) -> Arc<Mesh> {
 
 fn pen(color: Color, width: f32) -> Material {
     let mut material = Material::new(color);
-    (material.line_width, material.point_size) = (width, width);
+    material.line_width = width;
+    material.point_size = width;
     material
 }
 

@@ -18,7 +18,8 @@ fn mapped_square(repeats: f32) -> Arc<Mesh> {
 
 fn textured(size: [u32; 2], texels: impl IntoIterator<Item = Color>, wrap: Wrap) -> Material {
     let mut sampler = Sampler::default();
-    (sampler.wrap, sampler.filter) = ([wrap; 2], Filter::Nearest);
+    sampler.wrap = [wrap; 2];
+    sampler.filter = Filter::Nearest;
     let rgba = texels.into_iter().flat_map(Color::to_srgb8).collect();
     let mut material = Material::unlit(Color::WHITE);
     material.texture = Some(Texture::new(UVec2::from(size), rgba, sampler).unwrap());
@@ -37,7 +38,8 @@ fn a_square_covers_exactly_its_pixels_with_y_up() {
 
 #[test]
 fn srgb_colours_come_out_as_they_went_in() {
-    let (paint, mut view) = (Color::hex(0x8040c0), flat_view());
+    let paint = Color::hex(0x8040c0);
+    let mut view = flat_view();
     view.set_background(Color::hex(0x1e90a0)).unwrap();
     let scene = scene_of(square(10.0).build().unwrap(), Material::unlit(paint), [DAffine3::IDENTITY]);
     let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
@@ -110,7 +112,8 @@ fn what_is_below_the_alpha_cutoff_neither_shows_nor_hides() {
 
 #[test]
 fn translucent_surfaces_on_top_blend_linearly_from_back_to_front() {
-    let (mut segment, mut view) = (Segment::new(Placement::OnTop), flat_view());
+    let mut segment = Segment::new(Placement::OnTop);
+    let mut view = flat_view();
     for (color, depth) in [(RED, 2.0), (BLUE, 0.0), (GREEN, 1.0)] {
         put(
             &mut segment.scene,
@@ -127,7 +130,8 @@ fn translucent_surfaces_on_top_blend_linearly_from_back_to_front() {
 
 #[test]
 fn a_blended_surface_is_solid_unless_something_makes_it_translucent() {
-    let (mut backends, half_red) = (Backends::new(), RED.with_alpha(0.5));
+    let mut backends = Backends::new();
+    let half_red = RED.with_alpha(0.5);
     for (texel, vertex, expected) in [
         (RED, RED, RED),
         (half_red, RED, Color::linear(0.5, 0.0, 0.5)),
@@ -255,7 +259,8 @@ fn the_default_lights_leave_no_side_dark_and_tell_a_cubes_sides_apart() {
 #[test]
 fn four_samples_smooth_an_edge_in_linear_light_and_one_does_not() {
     let scene = scene_of(square(10.0).build().unwrap(), Material::unlit(Color::WHITE), [at(0.5, 0.0, 0.0)]);
-    let (mut backends, mut view) = (Backends::new(), flat_view());
+    let mut backends = Backends::new();
+    let mut view = flat_view();
     let smooth = backends.draw(&view.frame(&scene).unwrap());
     smooth.assert_area(GREY, 20);
     smooth.assert_area(Color::WHITE, 90);

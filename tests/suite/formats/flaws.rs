@@ -21,7 +21,8 @@ fn decimal_commas_are_read_where_nothing_else_can_be_meant() {
 
 #[test]
 fn a_harmless_flaw_is_a_warning() {
-    let (text, cube) = (stl::text("", |at| at), obj::cube(|at| at));
+    let text = stl::text("", |at| at);
+    let cube = obj::cube(|at| at);
     let mut undercounted = stl::binary(b"", |_| 0);
     undercounted[80] = 7;
     let stub = "facet normal 0 0 0\nouter loop\nvertex 0 0 0\nendloop\nendfacet\nendsolid";

@@ -77,7 +77,8 @@ fn no_damage_anywhere_causes_a_panic() {
     {
         let mut outcomes = [0; 2];
         for seed in rounds(300) {
-            let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), whole.clone());
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut bytes = whole.clone();
             for _ in 0..random.u8(1..3) {
                 let at = random.usize(..bytes.len() - 1);
                 let splinters: [&[u8]; 12] = [

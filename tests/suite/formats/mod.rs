@@ -83,7 +83,8 @@ fn figures(scene: &Scene) -> (u64, f64, f64) {
 
 /// That of each placed part.
 fn paths(scene: &Scene) -> Vec<String> {
-    let (mut cursor, mut all) = (scene.walk(scene.root_instance()).unwrap(), Vec::new());
+    let mut cursor = scene.walk(scene.root_instance()).unwrap();
+    let mut all = Vec::new();
     while cursor.advance() {
         all.extend(cursor.node().is_part().then(|| cursor.path().to_owned()));
     }

@@ -44,7 +44,8 @@ fn concave_polygons_are_covered_once_and_keep_their_solid_closed() {
         let turn =
             DQuat::from_scaled_axis(DVec3::from([0; 3].map(|_| random.f64() * 3.0)) * (seed % 2) as f64);
 
-        let (count, floor) = (outline.len(), heights.iter().sum::<f64>());
+        let count = outline.len();
+        let floor = heights.iter().sum::<f64>();
         let around: f64 = (0..count).map(|at| outline[at].distance(outline[(at + 1) % count])).sum();
         let (triangles, area, volume) = figures(&clean(read("a.obj", prism(&outline, turn))));
         assert_eq!(triangles, 4 * count as u64 - 4, "{seed}");
@@ -145,8 +146,8 @@ fn what_is_missing_or_skipped_is_a_warning_and_the_geometry_loads() {
     let model =
         format!("mtllib a.mtl\n{TRIANGLE}usemtl a\nf 1 2 3\nusemtl b\ncurv 0 1 1 2\nsurf\nlod 3\nlod 4\n");
     let library = b"newmtl a\nKd grey\nbump x.png\nmap_Kd lost.png\n";
-    let (curves, level) =
-        ("curves and surfaces are left out, first at line 8", "\"lod\" is left out, first at line 10");
+    let curves = "curves and surfaces are left out, first at line 8";
+    let level = "\"lod\" is left out, first at line 10";
     let phrases = [
         "line 2 is left out: \"grey\" is not a number",
         "\"bump\"",

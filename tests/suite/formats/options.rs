@@ -35,10 +35,12 @@ fn a_given_unit_and_axis_apply_only_where_the_format_has_none() {
 #[test]
 fn side_files_outside_the_folder_need_the_callers_word() {
     let folder = tempfile::tempdir().unwrap();
-    let (model, library) = (folder.path().join("inner/a.obj"), folder.path().join("red.mtl"));
+    let model = folder.path().join("inner/a.obj");
+    let library = folder.path().join("red.mtl");
     std::fs::create_dir(folder.path().join("inner")).unwrap();
     std::fs::write(&library, "newmtl red\nKd 1 0 0").unwrap();
-    let (none, wider) = (ImportOptions::default(), ImportOptions::default().allowing_folder(folder.path()));
+    let none = ImportOptions::default();
+    let wider = ImportOptions::default().allowing_folder(folder.path());
     let text = |name: &str| format!("mtllib {name}\nusemtl red\n{}", obj::cube(|at| at));
     for name in ["../red.mtl", library.to_str().unwrap()] {
         std::fs::write(&model, text(name)).unwrap();
@@ -54,7 +56,8 @@ fn side_files_outside_the_folder_need_the_callers_word() {
 
 #[test]
 fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
-    let (folder, car) = (tempfile::tempdir().unwrap(), sample::car());
+    let folder = tempfile::tempdir().unwrap();
+    let car = sample::car();
     let wheel = car.copy([&car.find("/Front axle/Left wheel").unwrap()]).unwrap();
     let assert_rises = |shares: Arc<Mutex<Vec<f64>>>| {
         let shares = shares.lock().unwrap();

@@ -98,7 +98,8 @@ fn faces_may_have_colours_and_textures_and_there_may_be_strips_and_edges() {
 
 #[test]
 fn a_file_cut_anywhere_is_called_truncated() {
-    let (text, binary) = (cube(|at| at), binary_cube(true));
+    let text = cube(|at| at);
+    let binary = binary_cube(true);
     for (bytes, lengths) in [(text.as_bytes(), 3..text.len() - 1), (&binary, 3..binary.len())] {
         lengths.for_each(|length| assert_refused(read("cut.ply", &bytes[..length]), Malformed, "truncated"));
     }

@@ -24,7 +24,8 @@ fn real_models_come_back_from_every_format() {
 }
 
 fn assert_come_back(models: &Path) {
-    let (models, folder) = (all(models), tempfile::tempdir().unwrap());
+    let models = all(models);
+    let folder = tempfile::tempdir().unwrap();
     assert!(!models.is_empty());
     let figures = |triangles: Vec<[DVec3; 3]>| {
         let area: f64 = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();

@@ -85,7 +85,8 @@ fn both_conventions_for_colours_are_read() {
 
 #[test]
 fn a_file_cut_anywhere_is_called_truncated() {
-    let (text, binary) = (text("", |at| at), binary(b"solid", |_| 0));
+    let text = text("", |at| at);
+    let binary = binary(b"solid", |_| 0);
     // From the last vertex on, only the end mark is missing.
     for (bytes, lengths) in [(text.as_bytes(), 5..text.rfind("endloop").unwrap()), (&binary, 5..binary.len())]
     {

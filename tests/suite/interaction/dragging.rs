@@ -69,7 +69,8 @@ fn losing_focus_escape_undo_or_a_lost_release_restores_the_pose_and_leaves_nothi
         end(&mut desk);
         desk.send([to([300.0, 300.0]), to([310.0, 310.0])]);
         assert_eq!((desk.position_of(&middle), desk.selected()), (DVec3::ZERO, vec![middle]), "{index}");
-        let (input, document) = (desk.view.input(), &desk.document);
+        let input = desk.view.input();
+        let document = &desk.document;
         assert_eq!(
             [input.keys().held().len(), input.buttons().held().len(), input.actions().held().len()],
             [0; 3]
@@ -115,7 +116,8 @@ fn escape_cancels_a_drag_that_a_key_holds_and_does_nothing_else() {
 
 #[test]
 fn many_moves_in_a_tick_are_one_edit_and_keys_leave_the_selection_alone_meanwhile() {
-    let ((mut desk, middle), mut listener) = (desk(Mover::new(Scope::AllUses)), pleach::Listener::new());
+    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
+    let mut listener = pleach::Listener::new();
     listener.read(desk.scene());
     desk.send(
         [down([200.0; 2])].into_iter().chain((1..=50).map(|step| to([200.0, 200.0 - f64::from(step)]))),
@@ -128,7 +130,8 @@ fn many_moves_in_a_tick_are_one_edit_and_keys_leave_the_selection_alone_meanwhil
 fn a_drag_respects_the_scope_and_the_frame_of_the_parent() {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
-        let (group, part) = (edit.add_group("Group")?, edit.add_part("Cube", [Body::new(cube(10.0), None)])?);
+        let group = edit.add_group("Group")?;
+        let part = edit.add_part("Cube", [Body::new(cube(10.0), None)])?;
         let inner = edit.add_child(group, part, at(10.0, 0.0, 0.0))?;
         let skewed = at(100.0, 0.0, 0.0)
             * DAffine3::from_rotation_z(90f64.to_radians())
@@ -140,7 +143,8 @@ fn a_drag_respects_the_scope_and_the_frame_of_the_parent() {
             .into_iter()
             .collect()
     });
-    let (uses, mut desk): (Vec<_>, _) = (built.unwrap(), Desk::new(scene));
+    let uses: Vec<_> = built.unwrap();
+    let mut desk = Desk::new(scene);
     let mover = desk
         .view
         .augmentations_mut()
@@ -162,9 +166,11 @@ fn constraints_keep_the_point_under_the_pointer_and_stay_finite_edge_on() {
         let camera = Camera::default().with_projection(PROJECTIONS[round % 2]);
         let mut view = View::new([800, 600]);
         view.set_camera(camera.with_pose(vector(), DQuat::from_scaled_axis(vector() * 3.0), 10.0).unwrap());
-        let (lens, grabbed) = (view.lens(), vector());
+        let lens = view.lens();
+        let grabbed = vector();
         let pixel = |point: DVec3| lens.project(point).unwrap().pixel;
-        let (sight, wanted) = (lens.ray(pixel(grabbed)).unwrap().direction(), vector());
+        let sight = lens.ray(pixel(grabbed)).unwrap().direction();
+        let wanted = vector();
         let across = sight.cross(vector()).normalize();
 
         // Where the constraint allows the wanted motion and is not nearly edge-on, the pointer gets it.
@@ -243,7 +249,8 @@ fn a_whole_assembly_moves_when_any_of_its_parts_is_dragged() {
         .augmentations_mut()
         .add(Mover::new(Scope::ThisInstance).with_constraint(Constraint::ground(UpAxis::Z)));
     let wheel = desk.scene().find("/Front axle/Right wheel").unwrap();
-    let (start, pixel) = (desk.position_of(&wheel), desk.pixel_of(desk.position_of(&wheel)));
+    let start = desk.position_of(&wheel);
+    let pixel = desk.pixel_of(desk.position_of(&wheel));
     desk.document.selection_mut().set([&wheel]).unwrap();
     desk.send(drag(Primary, pixel, pixel + 20.0));
     assert!(

@@ -50,7 +50,8 @@ fn an_action_has_several_bindings_and_an_analog_value() {
     bindings.bind("app:feed", Binding::new(Source::Axis(2)).with_scale(-2.0));
     bindings.bind("app:feed", Binding::new(Source::Wheel).with_modifiers(Modifiers::ALT));
     let state = |desk: &Desk| {
-        let (input, name) = (desk.view.input(), "app:feed");
+        let input = desk.view.input();
+        let name = "app:feed";
         (
             input.actions().was_pressed(name),
             input.actions().is_held(name),

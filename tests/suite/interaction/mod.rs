@@ -104,7 +104,8 @@ pub(crate) fn click(position: [f64; 2]) -> [Event; 2] {
 
 /// In ten moves.
 pub(crate) fn drag(button: Button, from: impl Into<DVec2>, end: impl Into<DVec2>) -> Vec<Event> {
-    let (from, end) = (from.into(), end.into());
+    let from = from.into();
+    let end = end.into();
     let moves = (1..=10).map(|step| to(from.lerp(end, f64::from(step) / 10.0)));
     let [press, release] =
         [Event::PointerDown(Pointer::mouse(from), button), Event::PointerUp(Pointer::mouse(end), button)];

@@ -62,10 +62,12 @@ pub(crate) fn event(random: &mut fastrand::Rng) -> Event {
 
 #[test]
 fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
-    let (mut steps, mut logged) = (0, 0);
+    let mut steps = 0;
+    let mut logged = 0;
     for round in rounds(150) {
         let mut random = fastrand::Rng::with_seed(round);
-        let ((mut desk, cubes), mut stack) = (Desk::with_three_cubes(), ViewStack::new([400, 400]));
+        let (mut desk, cubes) = Desk::with_three_cubes();
+        let mut stack = ViewStack::new([400, 400]);
         desk.ask(&cubes[0], Interaction::new([Enter, Leave, Down, Up, Click, Drag]));
         desk.ask(&cubes[1], Interaction::new([Enter, Leave, Down, Up]));
         desk.document.selection_mut().set(&cubes).unwrap();

@@ -63,11 +63,13 @@ fn orbiting_about_the_pointer_panning_and_zooming_keep_the_grabbed_point_under_i
     for projection in PROJECTIONS {
         let mut desk = desk(UpAxis::Z, projection);
         desk.view.set_navigation(Navigation::default().with_pivot(Pivot::Pointer)).unwrap();
-        let (pixel, shift) = (desk.pixel_of(ON_THE_CUBE), DVec2::new(-70.0, 45.0));
+        let pixel = desk.pixel_of(ON_THE_CUBE);
+        let shift = DVec2::new(-70.0, 45.0);
         desk.holding(Key::ShiftLeft, drag(Secondary, pixel, pixel + shift));
         assert!(desk.pixel_of(ON_THE_CUBE).abs_diff_eq(pixel + shift, 1e-9));
 
-        let (pixel, before) = (pixel + shift, desk.view.camera());
+        let pixel = pixel + shift;
+        let before = desk.view.camera();
         desk.send([wheel(3.0)]);
         assert!((before.distance() / desk.view.camera().distance() - 1.12f64.powi(3)).abs() < 1e-12);
         desk.holding(Key::ControlLeft, drag(Secondary, pixel, pixel + shift));
@@ -80,7 +82,8 @@ fn orbiting_about_the_pointer_panning_and_zooming_keep_the_grabbed_point_under_i
 fn zooming_is_exactly_reversible_and_never_passes_through_a_surface() {
     for projection in PROJECTIONS {
         let mut desk = desk(UpAxis::Z, projection);
-        let (start, pixel) = (desk.view.camera(), desk.pixel_of(ON_THE_CUBE));
+        let start = desk.view.camera();
+        let pixel = desk.pixel_of(ON_THE_CUBE);
         desk.send([to(pixel)]);
         [1.0, 0.5, 7.0, -20.0, 11.5].into_iter().for_each(|lines| _ = desk.send([wheel(lines)]));
         assert_eq!(desk.view.camera(), start);
@@ -134,7 +137,9 @@ fn two_fingers_pinch_and_pan_and_one_orbits_or_taps() {
 fn every_move_has_keys() {
     use Key::*;
     let turn = 45f64.to_radians().sin();
-    let (front, fly, pan) = (DVec3::NEG_Y, 0.5, 0.375 * 2.0 * 15f64.to_radians().tan());
+    let front = DVec3::NEG_Y;
+    let fly = 0.5;
+    let pan = 0.375 * 2.0 * 15f64.to_radians().tan();
     // The keys, and after half a second the way to the eye, and the target in distances.
     for (keys, toward_eye, target) in [
         (&[KeyW][..], front, Some(-front * fly)),
@@ -175,7 +180,8 @@ fn every_move_has_keys() {
 
 #[test]
 fn the_preset_without_a_middle_button_binds_all_that_the_other_does() {
-    let (blender, plain) = (Bindings::blender(), Bindings::two_buttons());
+    let blender = Bindings::blender();
+    let plain = Bindings::two_buttons();
     assert!(
         blender
             .iter()

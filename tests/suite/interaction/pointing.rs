@@ -138,7 +138,8 @@ fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
     let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
     let mut segment = Segment::new(Placement::Screen);
     let built = segment.scene.edit(|edit| {
-        let (panel, row) = (edit.add_group("Panel")?, edit.add_group("Row")?);
+        let panel = edit.add_group("Panel")?;
+        let row = edit.add_group("Row")?;
         let knob = Body::new(square(1.0).build()?, None).with_collider(Collider::sphere(DVec3::ZERO, 5.0)?);
         let bodies = [
             ("Plate", Body::new(square(20.0).build()?, None), 0.0),
@@ -227,11 +228,12 @@ impl Augmentation for Dismissable {
 
 #[test]
 fn a_button_on_the_screen_tells_its_owner_and_is_clicked_by_a_release_over_it() {
-    let (mut desk, mut segment) = (Desk::with_three_cubes().0, Segment::new(Placement::Screen));
+    let mut desk = Desk::with_three_cubes().0;
+    let mut segment = Segment::new(Placement::Screen);
     let button = crate::scenes::place(&mut segment.scene, square(40.0).build().unwrap(), at(20.0, 20.0, 0.0));
     segment.scene.edit(|edit| Interaction::new([Enter, Leave, Click]).assign(edit, button.node())).unwrap();
-    let (id, camera) =
-        (desk.view.augmentations_mut().add(Dismissable(segment, Vec::new())), desk.view.camera());
+    let id = desk.view.augmentations_mut().add(Dismissable(segment, Vec::new()));
+    let camera = desk.view.camera();
     desk.send([down([39.0, 9.0]), up([41.0, 9.0]), to([5.0; 2]), Event::Wheel(Wheel::Lines(DVec2::Y))]);
     desk.send(drag(Button::Primary, [5.0, 9.0], [30.0, 9.0]));
     while desk.draws() || desk.view.needs_tick(desk.scene()) {

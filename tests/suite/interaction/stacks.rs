@@ -30,7 +30,8 @@ fn send(
 
 #[test]
 fn views_side_by_side_share_the_scene_and_keep_their_own_drags_and_keys() {
-    let ((mut desk, [a, b, c]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let (mut desk, [a, b, c]) = Desk::with_three_cubes();
+    let mut stack = ViewStack::new([800, 400]);
     let [left, right] = [[0.0, 0.5], [0.5, 1.0]].map(|span| add(&mut stack, Color::BLACK, span));
     desk.ask(&b, Interaction::new([Enter, Leave, Click]));
     let resized = Event::Resized { size: UVec2::new(1200, 600), scale_factor: 1.5 };
@@ -68,7 +69,8 @@ fn views_side_by_side_share_the_scene_and_keep_their_own_drags_and_keys() {
 
 #[test]
 fn the_last_drawn_view_is_asked_first_and_only_a_transparent_one_lets_a_miss_through() {
-    let ((mut desk, [a, b, _]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([400, 400]));
+    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    let mut stack = ViewStack::new([400, 400]);
     let below = add(&mut stack, Color::BLACK, [0.0, 1.0]);
     let above = add(&mut stack, Color::BLACK.with_alpha(0.0), [0.0, 1.0]);
     let camera = stack.get(above).unwrap().camera().with_height(1600.0).unwrap();
@@ -98,7 +100,8 @@ fn the_last_drawn_view_is_asked_first_and_only_a_transparent_one_lets_a_miss_thr
 
 #[test]
 fn a_held_key_and_a_lock_stay_with_their_view_and_the_lasso_key_follows_the_pointer() {
-    let ((mut desk, _), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let (mut desk, _) = Desk::with_three_cubes();
+    let mut stack = ViewStack::new([800, 400]);
     let ids = [[0.0, 0.5], [0.5, 1.0]].map(|span| add(&mut stack, Color::BLACK, span));
     let keys = [Key::KeyD, Key::KeyL].map(Event::KeyDown);
     send(&mut stack, &mut desk, [&[to([9.0; 2])][..], &keys, &[to([500.0, 9.0]), keys[0]]].concat());
@@ -115,7 +118,8 @@ fn a_held_key_and_a_lock_stay_with_their_view_and_the_lasso_key_follows_the_poin
 
 #[test]
 fn a_still_pointer_notices_views_that_move_and_parts_that_come_and_a_removed_view_lets_go() {
-    let ((mut desk, [a, b, _]), mut stack) = (Desk::with_three_cubes(), ViewStack::new([800, 400]));
+    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    let mut stack = ViewStack::new([800, 400]);
     let id = add(&mut stack, Color::BLACK.with_alpha(0.0), [0.0, 0.5]);
     desk.ask(&a, Interaction::new([Enter]));
     send(&mut stack, &mut desk, [to([200.0, 100.0])]);
@@ -141,7 +145,8 @@ fn a_still_pointer_notices_views_that_move_and_parts_that_come_and_a_removed_vie
 
 #[test]
 fn a_frame_that_fails_is_not_asked_for_again() {
-    let (scene, mut stack) = (pleach::sample::car(), ViewStack::new([800, 400]));
+    let scene = pleach::sample::car();
+    let mut stack = ViewStack::new([800, 400]);
     let plane = pleach::Plane::new(Default::default(), pleach::glam::DVec3::X).unwrap();
     for shares in [[0.0, 0.5], [0.5, 1.0]] {
         let id = add(&mut stack, Color::BLACK, shares);

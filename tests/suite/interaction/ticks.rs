@@ -147,8 +147,8 @@ impl Augmentation for Tool {
 #[test]
 fn an_augmentation_claims_input_before_navigation_and_its_errors_lose_no_event() {
     let (mut desk, cubes) = Desk::with_three_cubes();
-    let ([below, above], camera) =
-        ([(); 2].map(|()| desk.view.augmentations_mut().add(Tool::default())), desk.view.camera());
+    let [below, above] = [(); 2].map(|()| desk.view.augmentations_mut().add(Tool::default()));
+    let camera = desk.view.camera();
     desk.send(drag(Button::Secondary, [9.0, 9.0], [900.0, 9.0]));
     desk.send([Event::KeyDown(Key::KeyW)]);
     desk.wait(0.2, 60.0);

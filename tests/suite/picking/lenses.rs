@@ -20,7 +20,8 @@ fn projecting_and_unprojecting_round_trip() {
         view.set_aspect((round % 3 == 0).then(|| between(0.3, 3.0))).unwrap();
         view.set_max_pixel_ratio((round % 5 == 0).then(|| between(0.5, 2.0))).unwrap();
 
-        let (lens, [first, last]) = (view.lens(), view.lens().picture());
+        let lens = view.lens();
+        let [first, last] = view.lens().picture();
         let pixel = first + (last - first) * DVec2::new(between(-0.2, 1.2), between(-0.2, 1.2));
         let depth = distance * between(0.05, 20.0);
         let point = lens.unproject(pixel, depth);
@@ -42,8 +43,8 @@ fn projecting_and_unprojecting_round_trip() {
             Material::default(),
             [pleach::glam::DAffine3::from_translation(camera.target())],
         );
-        let (logical, seen) =
-            (view.size().as_dvec2() / lens.scale_factor(), camera.world_to_view().transform_point3(point));
+        let logical = view.size().as_dvec2() / lens.scale_factor();
+        let seen = camera.world_to_view().transform_point3(point);
         let frame = view.frame(&scene).unwrap();
         let pass = &frame.passes[0];
         let share = pass.projection.project_point3(seen / distance).truncate() * DVec2::new(0.5, -0.5) + 0.5;
@@ -86,7 +87,8 @@ fn switching_the_projection_keeps_the_apparent_size() {
 
 #[test]
 fn the_drawn_lens_is_that_of_the_last_frame() {
-    let (mut view, scene) = (view_from_above(100, Projection::Orthographic), Scene::new());
+    let mut view = view_from_above(100, Projection::Orthographic);
+    let scene = Scene::new();
     assert!(view.drawn_lens().is_none());
     view.frame(&scene).unwrap();
     view.set_camera(view.camera().with_height(50.0).unwrap());

@@ -27,10 +27,8 @@ fn the_child_of_a_hidden_or_unpickable_group_takes_no_click_and_no_box() {
         let view = view_from_above(100, projection);
         assert_eq!(picked(&view, &scene, [50.0, 50.0]).as_ref(), Some(&behind));
         for occlusion in [Occlusion::VisibleOnly, Occlusion::Through] {
-            let (all, options) = (
-                Region::rectangle([0.0; 2], [100.0; 2]).unwrap(),
-                PickOptions::default().with_occlusion(occlusion),
-            );
+            let all = Region::rectangle([0.0; 2], [100.0; 2]).unwrap();
+            let options = PickOptions::default().with_occlusion(occlusion);
             assert_eq!(
                 view.lens().instances_in(&scene, &all, &options).unwrap(),
                 std::slice::from_ref(&behind)
@@ -83,7 +81,9 @@ fn what_is_clipped_takes_no_hit_and_what_lies_behind_an_orthographic_eye_does() 
         let housing = place(&mut scene, cube(60.0), at(0.0, 0.0, 0.0));
         let shaft = place(&mut scene, cube(10.0), at(0.0, 0.0, -10.0));
         place(&mut scene, line([-9.0, 20.0, 5.0], [9.0, 20.0, 5.0]), DAffine3::IDENTITY);
-        let (mut view, middle, aside) = (view_from_above(100, projection), [50.0, 50.0], [50.0, 30.0]);
+        let mut view = view_from_above(100, projection);
+        let middle = [50.0, 50.0];
+        let aside = [50.0, 30.0];
         let whole = view.camera();
         assert_eq!(picked(&view, &scene, middle).as_ref(), Some(&housing));
 
@@ -133,10 +133,8 @@ fn picks_give_the_ids_that_the_application_chose() {
         .vertices(vec![pleach::Vertex { id: 72, index: 1 }]);
     let mut scene = Scene::new();
     place(&mut scene, mesh.build().unwrap(), DAffine3::IDENTITY);
-    let (view, options) = (
-        view_from_above(100, Projection::Perspective),
-        PickOptions::default().with_subshapes([Face, Edge, Vertex]),
-    );
+    let view = view_from_above(100, Projection::Perspective);
+    let options = PickOptions::default().with_subshapes([Face, Edge, Vertex]);
     let click =
         |pixel: [f64; 2]| view.lens().pick(&scene, pixel, &options).unwrap().unwrap().subshape.unwrap();
     let subshape = |kind, id| Subshape { body: 0, kind, id };
@@ -178,14 +176,16 @@ fn a_crowd_behind_a_wall_does_not_hide_a_line_on_it() {
 
 #[test]
 fn a_wide_point_covers_a_line_and_a_line_that_is_cut_off_is_not_there() {
-    let (mut scene, mut wide, mut faint) =
-        (Scene::new(), Material::default(), Material::new(crate::scenes::RED.with_alpha(0.1)));
-    (wide.point_size, faint.alpha_mode) = (16.0, pleach::AlphaMode::Cutoff(0.5));
+    let mut scene = Scene::new();
+    let mut wide = Material::default();
+    let mut faint = Material::new(crate::scenes::RED.with_alpha(0.1));
+    wide.point_size = 16.0;
+    faint.alpha_mode = pleach::AlphaMode::Cutoff(0.5);
     let point = put(&mut scene, dot(), wide, [at(0.0, 0.0, 9.0)]);
     place(&mut scene, line([-40.0, 3.0, 0.0], [40.0, 3.0, 0.0]), DAffine3::IDENTITY);
     put(&mut scene, line([-40.0, 30.0, 0.0], [40.0, 30.0, 0.0]), faint, [DAffine3::IDENTITY]);
-    let (view, top) =
-        (view_from_above(100, Projection::Orthographic), Region::rectangle([0.0; 2], [100.0, 30.0]).unwrap());
+    let view = view_from_above(100, Projection::Orthographic);
+    let top = Region::rectangle([0.0; 2], [100.0, 30.0]).unwrap();
     assert_eq!(
         [[50.0, 47.0], [50.0, 20.0]].map(|pixel| picked(&view, &scene, pixel)),
         [scene.instance(point).ok(), None]

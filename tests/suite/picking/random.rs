@@ -24,8 +24,8 @@ fn scene(random: &mut fastrand::Rng) -> Scene {
         {
             for _ in 0..6 {
                 let scale = vector(random).map(|each| each.signum() * (0.6 + each.abs() * 0.5));
-                let (turn, shift) =
-                    (DQuat::from_scaled_axis(vector(random) * 3.0), vector(random) * (0.8 + level as f64));
+                let turn = DQuat::from_scaled_axis(vector(random) * 3.0);
+                let shift = vector(random) * (0.8 + level as f64);
                 let child = nodes[random.usize(..nodes.len()).max(random.usize(..nodes.len()) * level / 2)];
                 edit.add_child(group, child, DAffine3::from_scale_rotation_translation(scale, turn, shift))?;
             }
@@ -58,7 +58,8 @@ fn view(random: &mut fastrand::Rng, round: u64) -> View {
 
 /// Points all over each visible part, in the world.
 fn dust(scene: &Scene) -> Vec<(Instance, Vec<DVec3>)> {
-    let (mut cursor, mut all) = (scene.walk(scene.root_instance()).unwrap(), Vec::new());
+    let mut cursor = scene.walk(scene.root_instance()).unwrap();
+    let mut all = Vec::new();
     while cursor.advance() {
         let Some(mesh) = cursor.node().bodies().first().and_then(Body::mesh) else { continue };
         let corners: Vec<_> =
@@ -87,26 +88,27 @@ fn is_kept(lens: &Lens, point: DVec3) -> bool {
 
 #[test]
 fn regions_agree_with_points_all_over_each_part_and_with_a_ray_at_each_pixel() {
-    let (mut enclosed_in_all, mut hidden_in_all) = (0, 0);
+    let mut enclosed_in_all = 0;
+    let mut hidden_in_all = 0;
     for round in rounds(60) {
         let mut random = fastrand::Rng::with_seed(round);
-        let (scene, view) = (scene(&mut random), view(&mut random, round));
+        let scene = scene(&mut random);
+        let view = view(&mut random, round);
         let mut pixel = || DVec2::new(random.f64() * 160.0 - 20.0, random.f64() * 130.0 - 20.0);
         let region = if round % 4 < 2 {
             Region::rectangle(pixel(), pixel())
         } else {
             Region::polygon([(); 7].map(|()| pixel()))
         };
-        let (region, lens) = (region.unwrap(), view.lens());
+        let region = region.unwrap();
+        let lens = view.lens();
         let find = |containment, occlusion| -> HashSet<_> {
             let options = PickOptions::default().with_containment(containment).with_occlusion(occlusion);
             lens.instances_in(&scene, &region, &options).unwrap().into_iter().collect()
         };
         let touching = find(Containment::Touching, Occlusion::Through);
-        let (enclosed, visible) = (
-            find(Containment::Enclosed, Occlusion::Through),
-            find(Containment::Touching, Occlusion::VisibleOnly),
-        );
+        let enclosed = find(Containment::Enclosed, Occlusion::Through);
+        let visible = find(Containment::Touching, Occlusion::VisibleOnly);
         assert!(enclosed.is_subset(&touching) && visible.is_subset(&touching), "{round}");
         assert_eq!(find(Containment::Enclosed, Occlusion::VisibleOnly), &enclosed & &visible, "{round}");
 
@@ -137,8 +139,8 @@ fn regions_agree_with_points_all_over_each_part_and_with_a_ray_at_each_pixel() {
                 );
             }
         }
-        (enclosed_in_all, hidden_in_all) =
-            (enclosed_in_all + enclosed.len(), hidden_in_all + touching.len() - visible.len());
+        enclosed_in_all += enclosed.len();
+        hidden_in_all = hidden_in_all + touching.len() - visible.len();
     }
     assert!(enclosed_in_all > 30 && hidden_in_all > 30, "{enclosed_in_all} {hidden_in_all}");
 }
@@ -148,13 +150,14 @@ fn a_picked_vertex_is_as_near_as_any_in_sight() {
     let mut hits = 0;
     for round in rounds(30) {
         let mut random = fastrand::Rng::with_seed(round);
-        let (scene, view) = (scene(&mut random), view(&mut random, round));
-        let (lens, mut vertices, mut radii) = (view.lens(), Vec::new(), Vec::new());
+        let scene = scene(&mut random);
+        let view = view(&mut random, round);
+        let lens = view.lens();
+        let mut vertices = Vec::new();
+        let mut radii = Vec::new();
         for (instance, _) in dust(&scene) {
-            let (mesh, world) = (
-                scene.node(instance.node()).unwrap().bodies()[0].mesh().unwrap(),
-                scene.world_transform(&instance).unwrap(),
-            );
+            let mesh = scene.node(instance.node()).unwrap().bodies()[0].mesh().unwrap();
+            let world = scene.world_transform(&instance).unwrap();
             let placed = |vertex: &pleach::Vertex| {
                 world.transform_point3(mesh.origin() + mesh.offsets()[vertex.index as usize].as_dvec3())
             };

@@ -53,10 +53,8 @@ fn a_cube_seen_corner_on_shows_three_faces_nine_edges_and_seven_vertices() {
 fn part_of_a_cube_has_what_it_touches_or_encloses() {
     let mut scene = Scene::new();
     place(&mut scene, cube(2.0), DAffine3::IDENTITY);
-    let (view, left) = (
-        view_from([0.0, -1.0, 0.0], Projection::Orthographic),
-        Region::rectangle([0.0; 2], [150.0, 400.0]).unwrap(),
-    );
+    let view = view_from([0.0, -1.0, 0.0], Projection::Orthographic);
+    let left = Region::rectangle([0.0; 2], [150.0, 400.0]).unwrap();
     assert_eq!(counts(&view, &scene, &left, options(Touching, Through)), [5, 8, 4]);
     assert_eq!(counts(&view, &scene, &left, options(Enclosed, Through)), [1, 4, 4]);
     assert_eq!(counts(&view, &scene, &left, options(Touching, VisibleOnly)), [1, 3, 2]);
@@ -118,7 +116,8 @@ fn what_is_clipped_away_is_neither_found_nor_in_the_way() {
 fn a_box_round_a_billion_instances_is_refused_and_a_small_one_is_not() {
     let scene = crate::scenes::billion();
     let mut view = view_from_above(100, Projection::Orthographic);
-    let (all, through) = (Region::rectangle([0.0; 2], [100.0; 2]).unwrap(), options(Touching, Through));
+    let all = Region::rectangle([0.0; 2], [100.0; 2]).unwrap();
+    let through = options(Touching, Through);
     assert_eq!(view.lens().instances_in(&scene, &all, &through).unwrap().len(), 26 * 26);
     view.fit_all(&scene).unwrap();
     assert!(matches!(
@@ -143,8 +142,8 @@ fn a_wire_that_covers_no_pixel_is_found_by_any_box_across_it() {
     let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &strip.collect::<Vec<_>>())
         .build()
         .unwrap();
-    let (wire, view) =
-        ([place(&mut scene, mesh, DAffine3::IDENTITY)], view_from_above(100, Projection::Orthographic));
+    let wire = [place(&mut scene, mesh, DAffine3::IDENTITY)];
+    let view = view_from_above(100, Projection::Orthographic);
     for x in (6..92).map(f64::from) {
         let across = Region::rectangle([x, 40.0], [x + 2.0, 60.0]).unwrap();
         assert_eq!(found(&view, &scene, &wire, &across, PickOptions::default()), [0], "{x}");
@@ -189,8 +188,8 @@ fn a_speck_is_in_sight_though_it_hides_most_of_itself() {
     let corners: Vec<_> = (0..100).flat_map(layer).collect();
     let mut scene = Scene::new();
     let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &corners).build().unwrap();
-    let (speck, all) =
-        ([place(&mut scene, mesh, DAffine3::IDENTITY)], Region::rectangle([0.0; 2], [100.0; 2]).unwrap());
+    let speck = [place(&mut scene, mesh, DAffine3::IDENTITY)];
+    let all = Region::rectangle([0.0; 2], [100.0; 2]).unwrap();
     assert_eq!(
         found(&view_from_above(100, Projection::Orthographic), &scene, &speck, &all, PickOptions::default()),
         [0]

@@ -90,7 +90,8 @@ pub fn export_with(
 pub(crate) fn png(texture: &pleach_geometry::Texture) -> Result<Vec<u8>, Failure> {
     use image::ImageEncoder;
 
-    let (image, mut bytes) = (texture.image(), Vec::new());
+    let image = texture.image();
+    let mut bytes = Vec::new();
     let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
     let written =
         encoder.write_image(&image.rgba, image.size.x, image.size.y, image::ExtendedColorType::Rgba8);

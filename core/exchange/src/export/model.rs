@@ -162,7 +162,8 @@ impl<'a> Model<'a> {
     /// The space of the file: as the format demands, or else as the options ask, or else as is usual.
     pub(crate) fn space(&self, convention: Convention, warnings: &mut Warnings) -> Space {
         let ExportOptions { unit: asked_unit, up_axis: asked_axis, .. } = *self.options;
-        let (own_unit, own_axis) = (self.scene.unit(), self.scene.up_axis());
+        let own_unit = self.scene.unit();
+        let own_axis = self.scene.up_axis();
         let (unit, up_axis) = match convention {
             Convention::None => (asked_unit.or(own_unit), asked_axis.unwrap_or(own_axis)),
             Convention::Slicers => {

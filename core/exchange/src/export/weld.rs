@@ -12,7 +12,9 @@ pub(crate) struct Welded {
 impl Welded {
     /// A mesh for which `stays_apart` holds keeps its vertices to itself.
     pub(crate) fn new<'a>(meshes: impl Iterator<Item = &'a Mesh>, stays_apart: fn(&Mesh) -> bool) -> Self {
-        let (mut welder, mut firsts, mut positions) = (Welder::default(), Vec::new(), Vec::new());
+        let mut welder = Welder::default();
+        let mut firsts = Vec::new();
+        let mut positions = Vec::new();
         let mut number = |mesh: &Mesh, position: DVec3| {
             if !stays_apart(mesh) {
                 match firsts.get(welder.number(position) as usize) {

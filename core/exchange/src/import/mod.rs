@@ -85,9 +85,11 @@ pub fn import_with(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Im
             return Err(Fault::unreadable("it is a folder"));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (format, job) = (format_of(path)?, Job::new(path, Some(folder), options));
+        let format = format_of(path)?;
+        let job = Job::new(path, Some(folder), options);
         job.progress.stage(0.0..FETCHED);
-        let (file, size) = (File::open(path).map_err(Fault::unreadable)?, metadata.len() as usize);
+        let file = File::open(path).map_err(Fault::unreadable)?;
+        let size = metadata.len() as usize;
         let bytes = read_all(file, |done| Ok(job.progress.step(done, size)?), Fault::unreadable)?;
         job.run(format, &bytes, options)
     };
@@ -146,8 +148,8 @@ fn format_of(path: &Path) -> Result<(Format, Reader), Fault> {
 
 impl Job {
     fn new(path: &Path, folder: Option<&Path>, options: &ImportOptions) -> Self {
-        let (decoder, folders) =
-            (Decoder::default(), folder.into_iter().chain(options.folders.iter().map(AsRef::as_ref)));
+        let decoder = Decoder::default();
+        let folders = folder.into_iter().chain(options.folders.iter().map(AsRef::as_ref));
         Self {
             stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             side_files: SideFiles::new(folders, decoder.clone()),
@@ -180,7 +182,8 @@ impl Job {
         if scene.bounds(scene.root())?.is_empty() && format != Format::Pleach {
             self.explain_emptiness(&scene)?;
         }
-        let (unit, up_axis) = (options.unit.or(scene.unit()), options.up_axis.unwrap_or(scene.up_axis()));
+        let unit = options.unit.or(scene.unit());
+        let up_axis = options.up_axis.unwrap_or(scene.up_axis());
         if format.is_bare() {
             scene = scene.with_unit(unit).with_up_axis(up_axis);
         } else if format == Format::Step {

@@ -128,7 +128,8 @@ impl Parts {
             job.warnings.add("some polygons cross themselves, so their triangles overlap");
         }
         job.progress.stage(stage);
-        let (all, mut done) = (drafts.iter().map(|draft| draft.indices.len()).sum(), 0);
+        let all = drafts.iter().map(|draft| draft.indices.len()).sum();
+        let mut done = 0;
         drafts.sort_by_key(|draft| draft.kind.place.part);
         // With one origin for a part, its bodies round alike and meet without gaps.
         let mut origins = vec![DVec3::ZERO; count];
@@ -140,7 +141,8 @@ impl Parts {
 
         let mut bodies = vec![Vec::new(); count];
         for mut draft in drafts {
-            let (Place { part, paint }, size) = (draft.kind.place, draft.indices.len());
+            let Place { part, paint } = draft.kind.place;
+            let size = draft.indices.len();
             let tint = draft.tint(has_opacity, job);
             if draft.is_distorted(&positions, origins[part]) {
                 job.warnings.add(
@@ -161,7 +163,8 @@ impl Parts {
 
     /// Checks the corners of an element, and makes its draft the current one.
     fn begin(&mut self, place: Place, topology: Topology, corners: &[Corner]) -> Result<(), Fault> {
-        let (count, is_surface) = (self.positions.len(), topology == Topology::Triangles);
+        let count = self.positions.len();
+        let is_surface = topology == Topology::Triangles;
         let mut kind = Kind {
             place,
             topology,
@@ -183,7 +186,8 @@ impl Parts {
             kind.has_normals &= corner.has_normal();
             kind.has_uvs &= corner.uv.is_some_and(Vec2::is_finite);
             if let Some([.., alpha]) = corner.color {
-                (kind.has_colors, kind.is_opaque) = (true, kind.is_opaque && alpha == u8::MAX);
+                kind.has_colors = true;
+                kind.is_opaque = kind.is_opaque && alpha == u8::MAX;
                 self.has_opacity |= alpha > 0;
             }
         }

@@ -114,7 +114,8 @@ pub(crate) fn check_commas(text: &[u8], has_numbers: fn(&[u8]) -> bool) -> Resul
     if memchr::memchr(b',', text).is_none() {
         return Ok(());
     }
-    let (mut lines, mut doubtful) = (Lines::new(text), None);
+    let mut lines = Lines::new(text);
+    let mut doubtful = None;
     while let Some(line) = lines.next() {
         if !(line.contains(&b',') && Words(line).next().is_some_and(has_numbers)) {
             continue;

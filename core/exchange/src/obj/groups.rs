@@ -31,17 +31,20 @@ impl Groups {
         if self.current.take().is_some() {
             self.group.clear();
         }
-        (self.object, self.objects) = (name.to_vec(), self.objects + 1);
+        self.object = name.to_vec();
+        self.objects += 1;
     }
 
     pub(super) fn begin_group(&mut self, name: &[u8]) {
-        (self.group, self.current) = (if name == b"default" { Vec::new() } else { name.to_vec() }, None);
+        self.group = if name == b"default" { Vec::new() } else { name.to_vec() };
+        self.current = None;
     }
 
     pub(super) fn part(&mut self) -> usize {
         *self.current.get_or_insert_with(|| {
             *self.known.entry((self.objects, self.group.clone())).or_insert_with(|| {
-                let (object_name, name) = (std::mem::take(&mut self.object), self.group.clone());
+                let object_name = std::mem::take(&mut self.object);
+                let name = self.group.clone();
                 self.parts.push(Part { object: self.objects, object_name, name });
                 self.parts.len() - 1
             })
@@ -55,7 +58,8 @@ impl Groups {
     pub(super) fn place(self, bodies: Vec<Vec<Body>>, stem: &str, edit: &mut Edit<'_>) -> Result<(), Fault> {
         let mut bodies = bodies.into_iter();
         for parts in self.parts.chunk_by(|a, b| a.object == b.object) {
-            let (object, mut parent) = (String::from_utf8_lossy(&parts[0].object_name), edit.root());
+            let object = String::from_utf8_lossy(&parts[0].object_name);
+            let mut parent = edit.root();
             if parts.len() > 1 && !object.is_empty() {
                 parent = edit.add_group(&*object)?;
                 edit.add_child(edit.root(), parent, DAffine3::IDENTITY)?;

@@ -19,8 +19,10 @@ pub(super) fn write(
     let main = job.files.main.clone();
     let mut side_names = SideNames::beside(&main);
     let library = side_names.library();
-    let (mut text, mut names, mut taken, mut images) =
-        (Vec::new(), HashMap::new(), HashSet::new(), HashMap::new());
+    let mut text = Vec::new();
+    let mut names = HashMap::new();
+    let mut taken = HashSet::new();
+    let mut images = HashMap::new();
     for (_, id) in (0..model.variants.len()).flat_map(|variant| model.bodies(variant)) {
         if names.contains_key(&id) {
             continue;

@@ -46,7 +46,8 @@ struct Map {
 impl Materials {
     /// Takes the names after `mtllib`. Spaces part them, and may be in them too, so the extension tells.
     pub(super) fn load(&mut self, names: &[u8], job: &mut Job) {
-        let (mut words, mut start) = (Words(names), names);
+        let mut words = Words(names);
+        let mut start = names;
         while let Some(word) = words.next() {
             let word = word.strip_suffix(b"\"").unwrap_or(word).to_ascii_lowercase();
             if word.ends_with(b".mtl") || words.rest().is_empty() {
@@ -98,7 +99,8 @@ impl Materials {
                 ));
                 return Ok(());
             }
-            let (keyword, file) = (quoted(statement.keyword), quoted(file));
+            let keyword = quoted(statement.keyword);
+            let file = quoted(file);
             match all.last_mut().map_or(Ok(false), |(_, definition)| definition.apply(&statement, job)) {
                 Ok(true) => {}
                 Ok(false) => job
@@ -161,7 +163,8 @@ impl Definition {
         material.roughness = roughness.unwrap_or(material.roughness).clamp(0.0, 1.0);
         material.metallic = self.metallic.unwrap_or(0.0).clamp(0.0, 1.0);
         material.emissive = self.emissive.unwrap_or(Color::BLACK);
-        (material.name, material.texture) = (String::from_utf8_lossy(named).into(), texture);
+        material.name = String::from_utf8_lossy(named).into();
+        material.texture = texture;
         match (&self.opacity_map, &self.map) {
             (Some(opacity), Some(color)) if opacity.file == color.file => {
                 material.alpha_mode = AlphaMode::Blend
@@ -182,10 +185,13 @@ fn color(mut values: Words<'_>) -> Result<Color, Fault> {
 }
 
 fn map(statement: &Statement<'_>, job: &mut Job) -> Result<Map, Fault> {
-    let (mut words, mut map) = (Words(statement.name()), Map::default());
-    let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
+    let mut words = Words(statement.name());
+    let mut map = Map::default();
+    let mut scale = Vec2::ONE;
+    let mut offset = Vec2::ZERO;
     loop {
-        let (mut after, mut buffer) = (words.clone(), Default::default());
+        let mut after = words.clone();
+        let mut buffer = Default::default();
         let option = lower(after.next().unwrap_or_default(), &mut buffer);
         let mut numbers = |most: usize, usual: f32| {
             let found: Vec<_> = after.clone().take(most).map_while(|word| finite(word).ok()).collect();

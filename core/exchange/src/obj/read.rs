@@ -64,7 +64,8 @@ impl Reader {
                     values.coordinate()?,
                     values.coordinate()?,
                 ));
-                let (mut color, mut count) = ([-1.0; 4], 0);
+                let mut color = [-1.0; 4];
+                let mut count = 0;
                 for word in values {
                     color[count.min(3)] = finite(word)? as f32;
                     count += 1;
@@ -77,10 +78,12 @@ impl Reader {
                 }
             }
             b"vt" | b"vn" => {
-                let (mut all, is_normal) = ([0.0; 3], statement.keyword == b"vn");
+                let mut all = [0.0; 3];
+                let is_normal = statement.keyword == b"vn";
                 let mut count = 0;
                 for (value, word) in all.iter_mut().zip(values) {
-                    (*value, count) = (number(word).unwrap_or(f64::NAN) as f32, count + 1);
+                    *value = number(word).unwrap_or(f64::NAN) as f32;
+                    count += 1;
                 }
                 if count < if is_normal { 3 } else { 1 } {
                     if statement.is_unended {
@@ -185,7 +188,8 @@ impl Reader {
             ("texture coordinates", self.uvs.len()),
             ("normals", self.normals.len()),
         ];
-        let (mut indices, mut lacking) = ([None; 3], None);
+        let mut indices = [None; 3];
+        let mut lacking = None;
         for (slot, field) in
             word.split(|&byte| byte == b'/').enumerate().filter(|(_, field)| !field.is_empty())
         {

@@ -19,7 +19,9 @@ pub(super) fn for_each(
     text: &[u8],
     mut visit: impl FnMut(Statement<'_>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    let (mut lines, mut joined, mut buffer) = (Lines::new(text), Vec::new(), Default::default());
+    let mut lines = Lines::new(text);
+    let mut joined = Vec::new();
+    let mut buffer = Default::default();
     while let Some(mut whole) = lines.next() {
         let line = lines.number;
         // A comment may end in the backslash of a Windows folder.
@@ -34,7 +36,8 @@ pub(super) fn for_each(
         }
         let mut words = Words(without_mark(whole));
         if let Some(word) = words.next().filter(|word| word[0] != b'#') {
-            let (keyword, end) = (lower(word, &mut buffer), text.len() - lines.rest.len());
+            let keyword = lower(word, &mut buffer);
+            let end = text.len() - lines.rest.len();
             let is_unended = lines.rest.is_empty() && !matches!(text.last(), Some(b'\n' | b'\r'));
             visit(Statement { keyword, rest: words.0, line, end, is_unended }).at("line", line)?;
         }

@@ -24,7 +24,9 @@ pub(crate) fn write(model: &Model<'_>, job: &mut Job) -> Result<(), Failure> {
     let Job { files, warnings, progress } = job;
     files.write(None, |out| {
         writeln!(out, "{}mtllib {library}", note::comments("#", model, &space))?;
-        let (mut welded, mut next, mut done) = (HashMap::new(), [1; 3], 0);
+        let mut welded = HashMap::new();
+        let mut next = [1; 3];
+        let mut done = 0;
         for placed in model.placed(&space) {
             let meshes = || model.bodies(placed.variant).map(|(mesh, _)| &**mesh);
             // Colours belong to positions here.
@@ -91,7 +93,8 @@ fn body(
         Topology::Points => ("p", &[0]),
     };
     let is_surface = mesh.topology() == Topology::Triangles;
-    let (uvs, normals) = (mesh.uvs().filter(|_| is_surface), mesh.normals().filter(|_| is_surface));
+    let uvs = mesh.uvs().filter(|_| is_surface);
+    let normals = mesh.normals().filter(|_| is_surface);
     for uv in uvs.unwrap_or_default() {
         writeln!(out, "vt {} {}", uv.x, 1.0 - uv.y)?;
     }

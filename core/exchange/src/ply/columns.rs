@@ -76,7 +76,8 @@ impl<'a> Columns<'a> {
         for (property, _) in
             self.element.properties.iter().zip(self.is_taken).filter(|(_, is_taken)| !is_taken)
         {
-            let (name, element) = (quoted(property.name.as_bytes()), &self.element.name);
+            let name = quoted(property.name.as_bytes());
+            let element = &self.element.name;
             warnings.add(format!("the {element} property {name} is left out"));
         }
     }

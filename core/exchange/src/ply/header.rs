@@ -37,9 +37,11 @@ impl Header {
         if !first.is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
             return Err(Fault::malformed("it is not PLY: it does not begin with \"ply\""));
         }
-        let (mut header, mut has_format) = (Self::default(), false);
+        let mut header = Self::default();
+        let mut has_format = false;
         while let Some(line) = lines.next() {
-            let (mut words, mut buffer) = (Words(line), Default::default());
+            let mut words = Words(line);
+            let mut buffer = Default::default();
             match lower(words.next().unwrap_or_default(), &mut buffer) {
                 b"end_header" if has_format => return Ok(header),
                 b"end_header" => return Err(Fault::malformed("its header names no format")),
@@ -70,7 +72,8 @@ impl Header {
                 }
             }
             b"element" => {
-                let (name, count) = (next(), next());
+                let name = next();
+                let count = next();
                 let count = count
                     .parse()
                     .map_err(|_| Fault::malformed(format!("{} is not a count", quoted(count.as_bytes()))))?;

@@ -32,14 +32,17 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
         lines.rest = before_zeros(lines.rest, &mut job.warnings)?;
     }
     let zeros = trailing_zeros(lines.rest);
-    let (mut reader, mut palette, mut images) = (Reader::default(), Palette::default(), Images::default());
+    let mut reader = Reader::default();
+    let mut palette = Palette::default();
+    let mut images = Images::default();
     for file in &header.texture_files {
         let mut material = Material::new(Color::WHITE);
         material.texture = images.find(&job.decoder.decode_name(file), Sampler::default(), job);
         reader.paints.push(material.texture.is_some().then(|| palette.add(material)));
     }
 
-    let (mut rows, mut early) = (Rows::new(lines, header.is_big_endian), Vec::new());
+    let mut rows = Rows::new(lines, header.is_big_endian);
+    let mut early = Vec::new();
     let vertices = header.elements.iter().position(|element| element.name == "vertex");
     let vertices = vertices.ok_or_else(|| Fault::malformed("it has no vertex element"))?;
     for (index, element) in header.elements.iter().enumerate() {
@@ -53,7 +56,8 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
         }
     }
     early.into_iter().try_for_each(|(element, mut rows)| reader.read_element(element, &mut rows, job))?;
-    let (extra, points) = (rows.extra_bytes(), header.elements[vertices].count);
+    let extra = rows.extra_bytes();
+    let points = header.elements[vertices].count;
     // With a wrong header every number is wrong, which only the indices of faces would have shown.
     if extra >= points.max(16) && reader.parts.is_empty() && header.is_big_endian.is_some() {
         return Err(Fault::malformed("it has more data than its header declares"));
@@ -118,12 +122,14 @@ impl Reader {
         let mut columns = Columns::new(element);
         let indices = columns.list(&["vertex_indices", "vertex_index"]);
         let indices = indices.ok_or_else(|| Fault::malformed("its faces have no vertex_indices"))?;
-        let (uvs, texture) = (columns.list(&["texcoord"]), columns.values(&[["texnumber"]]));
+        let uvs = columns.list(&["texcoord"]);
+        let texture = columns.values(&[["texnumber"]]);
         // Where both have colours, those of the vertices say more, unless they are all alike.
         let color = self.colors.array_windows().all(|[a, b]| a == b).then(|| columns.color(rows)).flatten();
         columns.warn_of_the_rest(&mut job.warnings);
 
-        let (is_strips, mut corners) = (element.name == "tristrips", Vec::new());
+        let is_strips = element.name == "tristrips";
+        let mut corners = Vec::new();
         rows.visit(element, &job.progress, |row| {
             let texture = texture.map_or(0, |[column]| row.value(column) as i64 as usize);
             let place = Place { part: 0, paint: self.paints.get(texture).copied().flatten() };

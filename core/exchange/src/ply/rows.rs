@@ -46,7 +46,8 @@ impl<'a> Rows<'a> {
         progress: &Progress,
         mut visit: impl FnMut(&Row) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let (mut row, what) = (Row::default(), element.name.escape_debug().to_string());
+        let mut row = Row::default();
+        let what = element.name.escape_debug().to_string();
         for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
             progress.step(self.size - self.lines.rest.len(), self.size)?;
             let result = self.read(element, &mut row).and_then(|()| visit(&row));

@@ -41,7 +41,8 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
         (0..model.variants.len()).map(|variant| Part::new(model, variant, is_cloud, warnings)),
     );
 
-    let (mut counts, mut is_double) = ([0; 3], false);
+    let mut counts = [0; 3];
+    let mut is_double = false;
     for placed in model.placed(&space) {
         let part = &parts[placed.variant];
         let own = [part.vertices.len(), part.triangles.len(), part.lines.len()];
@@ -63,7 +64,8 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
     files.write(None, |out| {
         let mut rows = Rows { out, is_text: model.options.is_text, is_double, channels };
         rows.header(&note::comments("comment", model, &space), counts)?;
-        let (mut done, all) = (0, counts.iter().sum());
+        let mut done = 0;
+        let all = counts.iter().sum();
         let mut step = || {
             done += 1;
             progress.step(done, all)
@@ -79,7 +81,8 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
         // Each placed part, with the number of its first vertex.
         let numbered = || {
             model.placed(&space).scan(0, |next, placed| {
-                let (part, first) = (&parts[placed.variant], *next);
+                let part = &parts[placed.variant];
+                let first = *next;
                 *next += part.vertices.len() as u32;
                 Some((part, first, placed.transform))
             })

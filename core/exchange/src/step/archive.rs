@@ -33,7 +33,8 @@ pub(super) struct Members(FxHashMap<String, Rc<Vec<u8>>>);
 
 impl Members {
     pub(super) fn of(bytes: &[u8], job: &Job) -> Result<Self, Fault> {
-        let (mut members, mut room) = (FxHashMap::default(), unpack_limit(bytes.len()));
+        let mut members = FxHashMap::default();
+        let mut room = unpack_limit(bytes.len());
         if bytes.starts_with(b"PK") {
             let (mut archive, names) = open(bytes, job)?;
             for (index, name) in

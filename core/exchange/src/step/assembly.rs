@@ -19,8 +19,8 @@ pub(super) fn gather(bytes: &[u8], job: &mut Job) -> Result<Model, Fault> {
     job.progress.stage(READ..READ);
 
     // For each definition, the folder of its file, and the definition that is to stand in for it.
-    let (mut folders, mut stand_ins) =
-        (vec![Rc::<str>::from(""); model.definitions.len()], FxHashMap::default());
+    let mut folders = vec![Rc::<str>::from(""); model.definitions.len()];
+    let mut stand_ins = FxHashMap::default();
     let mut roots_in = FxHashMap::<*const Vec<u8>, Result<Vec<usize>, Fault>>::default();
     let has_parts_elsewhere = model.definitions.iter().any(|definition| !definition.documents.is_empty());
     let members = Members::of(if has_parts_elsewhere { bytes } else { &[] }, job)?;

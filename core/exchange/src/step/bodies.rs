@@ -86,7 +86,8 @@ impl<'a> Reader<'a> {
     }
 
     fn add_shell(&mut self, mut shell: Entity<'_>, paint: Option<Paint>) -> Result<(), Fault> {
-        let (mut is_forward, mut own) = (true, self.styles.paint(shell));
+        let mut is_forward = true;
+        let mut own = self.styles.paint(shell);
         while shell.kind().starts_with("ORIENTED_") {
             (is_forward, shell) = (is_forward == shell.get(3).flag(), shell.entity(2)?);
             own = own.or(self.styles.paint(shell));

@@ -93,8 +93,8 @@ impl Geometry {
                 )
             }
             _ if is_spline(entity, "CURVE") => {
-                let (spline, listed) =
-                    (entity.as_a("B_SPLINE_CURVE", 1), entity.as_a("B_SPLINE_CURVE_WITH_KNOTS", 6));
+                let spline = entity.as_a("B_SPLINE_CURVE", 1);
+                let listed = entity.as_a("B_SPLINE_CURVE_WITH_KNOTS", 6);
                 let points = points(spline.get(1))?;
                 let weights = entity.as_a("RATIONAL_B_SPLINE_CURVE", 6).get(0);
                 let weights =
@@ -118,7 +118,8 @@ impl Geometry {
     }
 
     fn trimmed(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
-        let (basis, is_forward) = (entity.entity(1)?, entity.get(4).flag());
+        let basis = entity.entity(1)?;
+        let is_forward = entity.get(4).flag();
         let curve = self.curve(basis)?;
         entity.file().spend(cost_of(&curve))?;
         // A point leaves no doubt about units, so it goes before a parameter.
@@ -131,7 +132,8 @@ impl Geometry {
                     .ok_or_else(|| entity.fault("lacks an end"))
             }
         };
-        let (from, mut to) = (end(entity.get(2))?, end(entity.get(3))?);
+        let from = end(entity.get(2))?;
+        let mut to = end(entity.get(3))?;
         if curve.is_closed() {
             let period = (curve.range().end() - curve.range().start()) * if is_forward { 1.0 } else { -1.0 };
             let share = ((to - from) / period).rem_euclid(1.0);
@@ -142,10 +144,12 @@ impl Geometry {
 
     /// A curve that is given only by a surface's parameters.
     fn in_parameters(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
-        let (basis, listed) = (entity.entity(1)?, entity.entity(2)?.get(1).entities().next());
+        let basis = entity.entity(1)?;
+        let listed = entity.entity(2)?.get(1).entities().next();
         let mut flat = Self { depth: self.depth, ..Self::new(Scale { length: 1.0, ..self.scale }) };
         let mut path = flat.curve(listed.ok_or_else(|| entity.fault("lacks a curve"))?)?;
-        let (factors, surface) = (self.parameter_scales(basis)?, self.surface(basis)?);
+        let factors = self.parameter_scales(basis)?;
+        let surface = self.surface(basis)?;
         if factors != DVec2::ONE && path.range().end().is_finite() {
             let (start, end) = path.range().into_inner();
             let count = 256 + 4 * cost_of(&path);
@@ -181,7 +185,8 @@ pub(super) fn knots(
     if degree == 0 || degree >= points {
         return Err(spline.fault(format_args!("has the degree {degree} with {points} control points")));
     }
-    let (all, last) = (0..=points + degree, points - degree);
+    let all = 0..=points + degree;
+    let last = points - degree;
     let knots: Vec<f64> = if is("QUASI_UNIFORM_") {
         all.map(|index| index.saturating_sub(degree).min(last) as f64).collect()
     } else if is("UNIFORM_") {
@@ -189,7 +194,8 @@ pub(super) fn knots(
     } else if is("BEZIER_") {
         all.map(|index| (index.saturating_sub(1) / degree).min((points - 1) / degree) as f64).collect()
     } else {
-        let (counts, values) = (counts.map(Value::count)?, values.map(Value::real)?);
+        let counts = counts.map(Value::count)?;
+        let values = values.map(Value::real)?;
         if counts.len() != values.len() || counts.iter().sum::<usize>() != points + degree + 1 {
             return Err(spline.fault("has knots that do not match its control points"));
         }

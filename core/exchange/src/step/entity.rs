@@ -155,7 +155,8 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn entity(self) -> Result<Entity<'a>, Fault> {
-        let (file, id) = (self.owner.file, self.id().ok_or_else(|| self.owner.fault("lacks a reference"))?);
+        let file = self.owner.file;
+        let id = self.id().ok_or_else(|| self.owner.fault("lacks a reference"))?;
         file.spend(1)?;
         let raw = file
             .graph

@@ -14,7 +14,8 @@ pub(super) fn is_triangulated(face: Entity<'_>) -> bool {
 pub(super) fn corners(face: Entity<'_>, scale: Scale) -> Result<Vec<DVec3>, Fault> {
     // A face has a link to exact geometry where a set has none.
     let get = |index: usize| face.get(index + if face.kind().ends_with("FACE") { 5 } else { 4 });
-    let (coordinates, selection) = (face.entity(1)?.get(2), get(0).map(Value::count)?);
+    let coordinates = face.entity(1)?.get(2);
+    let selection = get(0).map(Value::count)?;
     let point = |number: Value<'_>| {
         let number = number.count()?;
         let chosen =

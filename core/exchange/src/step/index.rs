@@ -33,7 +33,8 @@ pub(super) struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub(super) fn new(file: &'a File, warnings: &mut Warnings) -> Self {
-        let (mut index, mut relationships) = (Self::default(), Vec::new());
+        let mut index = Self::default();
+        let mut relationships = Vec::new();
         for entity in file.entities() {
             if entity.is("SHAPE_REPRESENTATION_RELATIONSHIP") || is_transforming(entity) {
                 relationships.push(entity);
@@ -72,7 +73,8 @@ impl<'a> Index<'a> {
     /// belonging to another product.
     pub(super) fn shapes(&self, owner: Entity<'a>) -> Result<Vec<Entity<'a>>, Fault> {
         let mut found = if is_product(owner) { self.own_shapes(owner).to_vec() } else { vec![owner] };
-        let (mut seen, mut done) = (FxHashSet::default(), 0);
+        let mut seen = FxHashSet::default();
+        let mut done = 0;
         found.retain(|shape| seen.insert(shape.id()));
         while let Some(&shape) = found.get(done) {
             let bridges = listed(&self.bridges, shape);
@@ -119,7 +121,8 @@ impl<'a> Index<'a> {
             _ if is_product(entity) => self.products.push(entity),
             _ if is_usage(entity) => push(&mut self.usages, ends_of(entity)?[0], entity),
             "SHAPE_DEFINITION_REPRESENTATION" => {
-                let (mut owner, shape) = (entity.entity(0)?.entity(2)?, entity.entity(1)?);
+                let mut owner = entity.entity(0)?.entity(2)?;
+                let shape = entity.entity(1)?;
                 // Older files hang further bodies on an aspect of the product's shape.
                 let is_aspect = owner.kind() == "SHAPE_ASPECT";
                 if is_aspect {
@@ -133,7 +136,8 @@ impl<'a> Index<'a> {
                 }
             }
             "CONTEXT_DEPENDENT_SHAPE_REPRESENTATION" => {
-                let (relationship, shape) = (entity.entity(0)?, entity.entity(1)?);
+                let relationship = entity.entity(0)?;
+                let shape = entity.entity(1)?;
                 let usage = shape.entity(2)?;
                 self.placements.insert(usage.id(), relationship);
                 self.aliases.extend([entity, relationship, shape].map(|alias| (alias.id(), usage)));

@@ -3,7 +3,8 @@
 
 /// The text with lone apostrophes in strings doubled, and with reals such as `1E-07` and `.5` spelled in full.
 pub(super) fn mended(text: &str) -> Vec<u8> {
-    let (mut rest, mut mended) = (text.as_bytes(), Vec::with_capacity(text.len()));
+    let mut rest = text.as_bytes();
+    let mut mended = Vec::with_capacity(text.len());
     while let Some(&first) = rest.first() {
         let is_value = matches!(mended.trim_ascii_end().last(), Some(b'(' | b',' | b'+' | b'-' | b'/'));
         let digits = if is_value { rest.iter().take_while(|byte| byte.is_ascii_digit()).count() } else { 0 };
@@ -36,7 +37,9 @@ pub(super) fn mended(text: &str) -> Vec<u8> {
 
 /// Copies the string that the text begins with, and returns how long it was.
 fn push_string(text: &[u8], mended: &mut Vec<u8>) -> usize {
-    let (start, mut at, mut has_strays) = (mended.len(), 1, false);
+    let start = mended.len();
+    let mut at = 1;
+    let mut has_strays = false;
     mended.push(b'\'');
     while let Some(found) = memchr::memchr(b'\'', &text[at..]) {
         let before = &text[at..at + found];

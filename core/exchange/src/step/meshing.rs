@@ -35,7 +35,8 @@ pub(super) fn mesh_all(
 ) -> Result<Vec<Meshed>, Fault> {
     // A pool of its own, since the caller may be holding up the threads of the shared one.
     let pool = rayon::ThreadPoolBuilder::new().build().map_err(Fault::too_large)?;
-    let (meter, faces) = (&Meter::default(), bodies.iter().map(|body| body.paints.len()).sum());
+    let meter = &Meter::default();
+    let faces = bodies.iter().map(|body| body.paints.len()).sum();
     pool.in_place_scope(|scope| {
         let (sender, receiver) = channel();
         scope.spawn(move |_| {
@@ -54,7 +55,8 @@ pub(super) fn mesh_all(
 
 fn mesh(body: Body, tolerance: Tolerance, meter: &Meter) -> Result<Meshed, Fault> {
     let tessellation = tessellate_metered(&body.brep, tolerance, meter)?;
-    let (mut meshes, mut lost) = (tessellation.meshes_by(|face| body.paints[&face]), body.faults.clone());
+    let mut meshes = tessellation.meshes_by(|face| body.paints[&face]);
+    let mut lost = body.faults.clone();
     let (rough, failed): (Vec<_>, Vec<_>) =
         tessellation.defects().iter().partition(|(_, defect)| *defect == pleach_nurbs::Defect::Rough);
     lost.extend(

@@ -41,7 +41,8 @@ fn decode_strings(attribute: &mut Attribute) {
 
 /// `\S\` and a character stand for the byte 128 above that, in the page that was last chosen.
 fn decode_pages(mut text: &str) -> String {
-    let (mut decoded, mut page) = (String::new(), None);
+    let mut decoded = String::new();
+    let mut page = None;
     while let Some(first) = text.chars().next() {
         let length = match (text.as_bytes(), page) {
             ([b'\\', b'P', letter @ b'B'..=b'I', b'\\', ..], _) => {

@@ -79,7 +79,9 @@ impl<'a> Styles<'a> {
 fn paint_of(assignment: Entity<'_>, warnings: &mut Warnings) -> Option<Paint> {
     let usages = assignment.get(0).entities().filter(|style| style.kind() == "SURFACE_STYLE_USAGE");
     let usage = usages.min_by_key(|usage| usage.text(0).eq_ignore_ascii_case("NEGATIVE"))?;
-    let (mut fill, mut rendering, mut opacity) = (None, None, None);
+    let mut fill = None;
+    let mut rendering = None;
+    let mut opacity = None;
     for element in usage.entity(1).ok()?.get(1).entities() {
         if element.kind() == "SURFACE_STYLE_FILL_AREA" {
             let mut fills = element.entity(0).into_iter().flat_map(|area| area.get(1).entities());

@@ -17,7 +17,8 @@ impl Geometry {
 
     /// What a surface's own u and v are multiplied by.
     pub(super) fn parameter_scales(&mut self, surface: Entity<'_>) -> Result<DVec2, Fault> {
-        let (length, angle) = (self.scale.length, self.scale.angle);
+        let length = self.scale.length;
+        let angle = self.scale.angle;
         Ok(match surface.kind() {
             "PLANE" => DVec2::splat(length),
             "CYLINDRICAL_SURFACE" | "CONICAL_SURFACE" => DVec2::new(angle, length),
@@ -61,8 +62,8 @@ impl Geometry {
     }
 
     fn spline_surface(&self, entity: Entity<'_>) -> Result<Surface, Fault> {
-        let (spline, listed) =
-            (entity.as_a("B_SPLINE_SURFACE", 1), entity.as_a("B_SPLINE_SURFACE_WITH_KNOTS", 8));
+        let spline = entity.as_a("B_SPLINE_SURFACE", 1);
+        let listed = entity.as_a("B_SPLINE_SURFACE_WITH_KNOTS", 8);
         let rows = spline.get(2).map(|row| row.map(|point| self.scale.point(point.entity()?)))?;
         let counts = [rows.len(), rows.first().map_or(0, Vec::len)];
         if rows.iter().any(|row| row.len() != counts[1]) {

@@ -77,7 +77,8 @@ impl<'a> Topology<'a> {
             let vertex = edge.entity(index)?;
             self.vertex(vertex.id(), vertex.entity(1)?)
         });
-        let ([start, end], (curve, agrees)) = ([start?, end?], self.geometry.carrier(edge.entity(3)?)?);
+        let [start, end] = [start?, end?];
+        let (curve, agrees) = self.geometry.carrier(edge.entity(3)?)?;
         let (ends, own) = match agrees == edge.get(4).flag() {
             true => ([start, end], EdgeUse::forward(edge.id())),
             false => ([end, start], EdgeUse::backward(edge.id())),
@@ -95,17 +96,17 @@ impl<'a> Topology<'a> {
     }
 
     fn polygon(&mut self, path: Entity<'_>) -> Result<Vec<EdgeUse>, Fault> {
-        let (corners, mut uses) = (path.get(1).map(|corner| corner.entity())?, Vec::new());
+        let corners = path.get(1).map(|corner| corner.entity())?;
+        let mut uses = Vec::new();
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let [low, high] = if from.id() < to.id() { [from, to] } else { [to, from] };
-            let (start, end) = (self.geometry.scale.point(low)?, self.geometry.scale.point(high)?);
+            let start = self.geometry.scale.point(low)?;
+            let end = self.geometry.scale.point(high)?;
             if start == end {
                 continue;
             }
-            let (ends, fresh) = (
-                [self.vertex(low.id(), low)?, self.vertex(high.id(), high)?],
-                u64::MAX - self.sides.len() as u64,
-            );
+            let ends = [self.vertex(low.id(), low)?, self.vertex(high.id(), high)?];
+            let fresh = u64::MAX - self.sides.len() as u64;
             let id = *self.sides.entry(ends).or_insert(fresh);
             if id == fresh {
                 self.brep.add_edge(id, &Curve::line(start, end - start)?, ends)?;
@@ -150,11 +151,14 @@ impl<'a> Topology<'a> {
 
     fn within_rectangle(&mut self, face: Entity<'_>) -> Result<(Surface, Vec<Vec<EdgeUse>>), Fault> {
         let basis = face.entity(1)?;
-        let (surface, factors) = (self.geometry.surface(face)?, self.geometry.parameter_scales(basis)?);
+        let surface = self.geometry.surface(face)?;
+        let factors = self.geometry.parameter_scales(basis)?;
         let [u, v] = [0, 1].map(|axis| {
             let [from, to] =
                 [2, 3].map(|first| face.get(first + 2 * axis).real().map(|end| end * factors[axis]));
-            let (from, to, is_forward) = (from?, to?, face.get(6 + axis).flag());
+            let from = from?;
+            let to = to?;
+            let is_forward = face.get(6 + axis).flag();
             // Ends in the wrong order mean that it passes the seam.
             let (start, end) = surface.ranges()[axis].clone().into_inner();
             let lap = if (from < to) != is_forward && (end - start).is_finite() { end - start } else { 0.0 };

@@ -53,7 +53,8 @@ impl Declared {
 }
 
 fn size_of(first: Entity<'_>) -> Result<f64, Fault> {
-    let (mut unit, mut size) = (first, 1.0);
+    let mut unit = first;
+    let mut size = 1.0;
     while unit.is("CONVERSION_BASED_UNIT") {
         let measure = unit.as_a("CONVERSION_BASED_UNIT", 1).entity(1)?.as_a("MEASURE_WITH_UNIT", 0);
         (unit, size) = (measure.entity(1)?, size * measure.get(0).real()?);

@@ -8,7 +8,8 @@ use crate::import::{Fault, Job, Locate};
 use crate::note;
 
 pub(super) fn read(bytes: &[u8], count: usize, job: &mut Job) -> Result<Scene, Fault> {
-    let (header, body) = (&bytes[..HEADER], &bytes[PREAMBLE..]);
+    let header = &bytes[..HEADER];
+    let body = &bytes[PREAMBLE..];
     let records = counted(body, count, job)?;
     let title = header.split(|&byte| byte < b' ').next().unwrap_or_default();
     let mut words = Words(title);

@@ -33,7 +33,8 @@ pub(super) fn read(text: &[u8], job: &mut Job) -> Result<Scene, Fault> {
     check_commas(text, |first| {
         !first.eq_ignore_ascii_case(b"solid") && !first.eq_ignore_ascii_case(b"endsolid")
     })?;
-    let (mut reader, mut lines) = (Reader::default(), Lines::new(text));
+    let mut reader = Reader::default();
+    let mut lines = Lines::new(text);
     while let Some(line) = lines.next() {
         job.progress.step(text.len() - lines.rest.len(), text.len())?;
         let is_cut =
@@ -126,7 +127,9 @@ impl Reader {
                         job.warnings.add_at_line(line, "a solid begins before the last has ended");
                     }
                     self.solids.begin(String::from_utf8_lossy(title(&mut words)).into());
-                    (self.inside, self.has_begun, self.has_facet) = (Inside::Solid, true, false);
+                    self.inside = Inside::Solid;
+                    self.has_begun = true;
+                    self.has_facet = false;
                 }
                 (_, [b'#' | b';', ..] | [b'/', b'/', ..]) => return Ok(()),
                 (Inside::Solid | Inside::Facet, b"color") => {

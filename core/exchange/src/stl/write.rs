@@ -11,7 +11,8 @@ use crate::note;
 
 /// One solid, since many programs read no further.
 pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut Job) -> Result<(), Failure> {
-    let (total, is_text) = (model.total(), model.options.is_text);
+    let total = model.total();
+    let is_text = model.options.is_text;
     model.afford(total.instances - 1, total.triangles)?;
     let count = u32::try_from(total.triangles)
         .map_err(|_| Failure::too_large("STL holds fewer than 2³² triangles"))?;

@@ -78,7 +78,8 @@ impl<'a> Finder<'a> {
     }
 
     fn reach(&mut self, from: usize, each: &Use, job: &mut Job) -> Result<NodeIndex, Fault> {
-        let (model, id) = (each.part.as_ref().map_or(Ok(from), |part| self.model(part, job))?, each.object);
+        let model = each.part.as_ref().map_or(Ok(from), |part| self.model(part, job))?;
+        let id = each.object;
         if let Some(&known) = self.reached.get(&(model, id)) {
             return Ok(known);
         }

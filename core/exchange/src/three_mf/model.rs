@@ -114,7 +114,8 @@ impl Model {
 
 impl Object {
     fn read(xml: &mut Xml<'_>, tag: &Tag<'_>, warnings: &mut Warnings) -> Result<Self, Fault> {
-        let (group, index) = (tag.index("pid")?, tag.index("pindex")?);
+        let group = tag.index("pid")?;
+        let index = tag.index("pindex")?;
         let name = tag.text("name")?.unwrap_or_default().into_owned();
         let part_number = tag.text("partnumber")?.unwrap_or_default().into_owned();
         let mut object = Self {
@@ -166,7 +167,8 @@ impl Object {
         let [a, b, c, group, first, second, third] =
             values(tag, ["v1", "v2", "v3", "pid", "p1", "p2", "p3"], index, other)?;
         let ((a, b), c) = a.zip(b).zip(c).ok_or_else(|| tag.lacks("v1, v2 or v3"))?;
-        let (highest, count) = (a.max(b).max(c), self.positions.len());
+        let highest = a.max(b).max(c);
+        let count = self.positions.len();
         if highest as usize >= count {
             return Err(Fault::malformed(format!(
                 "the index {highest} is out of range for {count} vertices"

@@ -102,7 +102,8 @@ impl<'a> Package<'a> {
             let &(index, size) = self.entries.get(name).ok_or_else(|| Fault::malformed("it is missing"))?;
             self.unpacked = self.unpacked.saturating_add(size);
             if self.unpacked > self.limit {
-                let (unpacked, limit) = (self.unpacked, self.limit);
+                let unpacked = self.unpacked;
+                let limit = self.limit;
                 return Err(Fault::too_large(format!(
                     "the file unpacks to {unpacked} bytes or more, and its limit is {limit}"
                 )));

@@ -52,14 +52,16 @@ impl Properties {
     ) -> Result<(), Fault> {
         match tag.name() {
             "texture2d" => {
-                let (id, path) = (tag.id("id")?, tag.required("path")?);
+                let id = tag.id("id")?;
+                let path = tag.required("path")?;
                 match texture(tag, &path, package, &mut paints.images) {
                     Ok(material) => _ = self.textures.insert(id, paints.palette.add(material)),
                     Err(fault) => warnings.add(format!("texture {id} is left out: {}", fault.message)),
                 }
             }
             "basematerials" | "colorgroup" | "texture2dgroup" | "compositematerials" | "multiproperties" => {
-                let (id, mut all) = (tag.id("id")?, Vec::new());
+                let id = tag.id("id")?;
+                let mut all = Vec::new();
                 // The group's own list is read once, however many entries use it.
                 let listed = indices(&tag.text("matindices")?.or(tag.text("pids")?).unwrap_or_default())?;
                 let source = tag.index("texid")?.or(tag.index("matid")?).unwrap_or(0);
@@ -108,14 +110,16 @@ impl Properties {
                 property.paint = self.textures.get(&source).copied();
             }
             "composite" => {
-                let (mut sum, mut weights) = (Vec4::ZERO, 0.0);
+                let mut sum = Vec4::ZERO;
+                let mut weights = 0.0;
                 for (share, &index) in tag.required("values")?.split_whitespace().zip(listed) {
                     let base = self.bases.get(&source).and_then(|all| all.get(index as usize));
                     let base =
                         base.ok_or_else(|| Fault::malformed(format!("there is no base material {index}")))?;
                     // Shares that are all zero are equal.
                     let share = number(share)? as f32 + 1e-9;
-                    (sum, weights) = (sum + Vec4::from(base.to_array()) * share, weights + share);
+                    sum += Vec4::from(base.to_array()) * share;
+                    weights += share;
                 }
                 let [r, g, b, a] = (sum / weights).into();
                 property.color = Some(Color { r, g, b, a }.to_srgb8());
@@ -149,7 +153,8 @@ fn texture(
             _ => Wrap::Repeat,
         })
     };
-    let (mut sampler, mut material) = (Sampler::default(), Material::new(Color::WHITE));
+    let mut sampler = Sampler::default();
+    let mut material = Material::new(Color::WHITE);
     sampler.wrap = [wrap("tilestyleu")?, wrap("tilestylev")?];
     sampler.filter =
         if tag.text("filter")?.as_deref() == Some("nearest") { Filter::Nearest } else { Filter::Linear };

@@ -74,8 +74,8 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
     })?;
     let labels = labels(&graph, &settings);
 
-    let (start, triangles) =
-        (&models[0].1, graph.node_weights().map(|each| each.object.triangles.len()).sum());
+    let start = &models[0].1;
+    let triangles = graph.node_weights().map(|each| each.object.triangles.len()).sum();
     let is_own = start.metadata.iter().any(|(name, value)| name == "Application" && value == APPLICATION);
     job.has_read_all = is_own && package.is_plain();
     filled(Scene::new().with_unit(start.unit).with_up_axis(UpAxis::Z), |edit| {
@@ -84,7 +84,8 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
         let mut builder = Builder { edit, job, palette, filaments, helpers, made, triangles, done: 0 };
         for &index in order[1..].iter().rev() {
             let reached = &mut graph[index];
-            let (volumes, properties) = (volumes_of(reached, &settings), &models[reached.model].1.properties);
+            let volumes = volumes_of(reached, &settings);
+            let properties = &models[reached.model].1.properties;
             let made = builder.add(reached, &labels[index.index()], volumes, properties);
             builder.made.insert(index, made.at("object", reached.id)?);
         }
@@ -242,8 +243,8 @@ impl<'a> Builder<'a, '_> {
             let material = body.material().filter(|&own| own != old).unwrap_or(new);
             Some(Body::new(Arc::clone(body.mesh()?), material))
         };
-        let (name, bodies) =
-            (node.name().to_owned(), Vec::from_iter(node.bodies().iter().filter_map(recolored)));
+        let name = node.name().to_owned();
+        let bodies = Vec::from_iter(node.bodies().iter().filter_map(recolored));
         Ok(Made { node: self.edit.add_part(name, bodies)?, ..made })
     }
 
@@ -301,7 +302,8 @@ impl<'a> Builder<'a, '_> {
             let own = triangle
                 .properties
                 .map(|(group, all)| all.map(|index| properties.get(group, index, &mut self.job.warnings)));
-            let (own, part) = (own.unwrap_or_default(), piece_of(number));
+            let own = own.unwrap_or_default();
+            let part = piece_of(number);
             let corners = [0, 1, 2].map(|at| Corner {
                 color: own[at].color,
                 uv: own[at].uv,

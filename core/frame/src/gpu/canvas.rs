@@ -41,7 +41,8 @@ impl<T> Canvas<T> {
     pub fn finish(&mut self, stats: DrawStats) -> DrawStats {
         self.has_picture = true;
         let Some((size, samples, _)) = self.target else { return stats };
-        let (colors, samples) = (if self.has_weights { 4 + 8 + 2 } else { 4 }, u64::from(samples.count()));
+        let colors = if self.has_weights { 4 + 8 + 2 } else { 4 };
+        let samples = u64::from(samples.count());
         let pixel = (colors + 4) * samples + if samples > 1 { colors } else { 0 };
         DrawStats { target_bytes: u64::from(size.x) * u64::from(size.y) * pixel, ..stats }
     }

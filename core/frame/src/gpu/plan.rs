@@ -208,7 +208,8 @@ impl Planner {
         growing: &mut Growing,
     ) -> Call<'a> {
         let Draw { mesh, material, block, .. } = draw;
-        let (is_surface, is_ids) = (mesh.topology() == Topology::Triangles, growing.output == Output::Ids);
+        let is_surface = mesh.topology() == Topology::Triangles;
+        let is_ids = growing.output == Output::Ids;
         let needs_texture = attachments != Attachments::Picture
             || matches!(material.alpha_mode, AlphaMode::Cutoff(_))
             || (draw.clipped && !pass.clip_planes.is_empty());

@@ -64,7 +64,8 @@ impl Program {
 impl Shape {
     /// `may_tint` says that the light may be worked out at the corners.
     pub(super) fn of(draw: &Draw, is_textured: bool, may_tint: bool) -> Self {
-        let (mesh, is_unlit) = (&draw.mesh, draw.material.unlit);
+        let mesh = &draw.mesh;
+        let is_unlit = draw.material.unlit;
         match mesh.topology() {
             Topology::Triangles if is_textured && is_unlit => Self::Unlit,
             Topology::Triangles if is_textured => Self::Textured,

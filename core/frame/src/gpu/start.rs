@@ -21,7 +21,8 @@ pub fn start_best<T>(
     mut start: impl FnMut(Backend) -> Result<T, RenderError>,
     is_software: impl Fn(&mut T) -> bool,
 ) -> Result<(Backend, T), RenderError> {
-    let (mut chosen, mut causes) = (options.backend, Vec::new());
+    let mut chosen = options.backend;
+    let mut causes = Vec::new();
     if chosen.is_none() {
         for backend in [Backend::Vulkan, Backend::OpenGl] {
             match start(backend).map(|mut started| (is_software(&mut started), started)) {
@@ -55,7 +56,9 @@ mod tests {
 
     #[test]
     fn a_gpu_comes_before_software_and_otherwise_the_first_that_works_wins() {
-        let (software, gpu, missing) = (Ok(true), Ok(false), Err(not_built(Vulkan)));
+        let software = Ok(true);
+        let gpu = Ok(false);
+        let missing = Err(not_built(Vulkan));
         for (asked, found, expected) in [
             (None, [&software, &gpu], Some(OpenGl)),
             (None, [&software, &software], Some(Vulkan)),

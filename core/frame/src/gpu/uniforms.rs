@@ -101,7 +101,8 @@ impl PassUniforms {
 
 impl LightUniforms {
     fn far(&DirectionalLight { toward, color }: &DirectionalLight) -> Self {
-        let (place, color) = (toward.normalize().extend(0.0).into(), [color.r, color.g, color.b]);
+        let place = toward.normalize().extend(0.0).into();
+        let color = [color.r, color.g, color.b];
         Self { place, color, ..Self::zeroed() }
     }
 

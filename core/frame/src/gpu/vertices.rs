@@ -127,7 +127,8 @@ impl MeshData {
             }
         } else {
             for element in mesh.indices().chunks(mesh.topology().indices_per_element()) {
-                let (start, end) = (element[0] as usize, element[element.len() - 1] as usize);
+                let start = element[0] as usize;
+                let end = element[element.len() - 1] as usize;
                 for corner in QUAD_CORNERS {
                     let color = color(if corner.x < 0.0 { start } else { end });
                     push(Vertex {

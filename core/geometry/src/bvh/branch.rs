@@ -30,7 +30,8 @@ impl Bvh {
 
     /// The subtrees of one that is no leaf, last first.
     pub fn open(&self, branch: &Branch) -> impl Iterator<Item = Branch> + use<'_> {
-        let (node, last) = (&self.nodes[branch.target as usize], branch.ranks.end);
+        let node = &self.nodes[branch.target as usize];
+        let last = branch.ranks.end;
         let mut end = last;
         (0..4).rev().filter(move |&lane| node.first_rank[lane] < last).map(move |lane| {
             let corner = |first: usize| Vec3::from([0, 1, 2].map(|axis| node.sides[first + axis][lane]));
@@ -45,7 +46,8 @@ impl Bvh {
 
     /// Cuts the ranks into the largest subtrees that `fits` accepts, in order. A leaf is never cut.
     pub fn clusters(&self, fits: impl Fn(&Range<u32>) -> bool) -> Vec<Range<u32>> {
-        let (mut clusters, mut pending) = (Vec::new(), vec![self.trunk()]);
+        let mut clusters = Vec::new();
+        let mut pending = vec![self.trunk()];
         while let Some(branch) = pending.pop() {
             if branch.is_leaf() || fits(&branch.ranks) {
                 clusters.push(branch.ranks);

@@ -20,7 +20,8 @@ impl Bvh {
         whole: Aabb,
         box_of: impl Fn(u32) -> Aabb + Sync,
     ) -> (Self, impl Iterator<Item = u32>) {
-        let (mut keys, space) = (Vec::from_iter(0..u64::from(len)), Space::around(&whole));
+        let mut keys = Vec::from_iter(0..u64::from(len));
+        let space = Space::around(&whole);
         let builder = Builder { space, leaf_size: leaf_size as usize, box_of };
         builder.sort(&mut keys, &whole);
         let mut nodes = builder.room_for(&keys);
@@ -51,11 +52,14 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
         nodes: &mut Vec<Node>,
         uses_threads: bool,
     ) -> NarrowBox {
-        let (index, lanes) = (nodes.len(), self.lanes(keys));
+        let index = nodes.len();
+        let lanes = self.lanes(keys);
         nodes.push(Node::EMPTY);
         let mut apart = uses_threads.then(|| self.build_apart(keys, &lanes).into_iter());
         for (lane, ranks) in lanes.into_iter().enumerate() {
-            let (first_rank, keys, next) = (first_rank + ranks.start, &mut keys[ranks], nodes.len() as u32);
+            let first_rank = first_rank + ranks.start;
+            let keys = &mut keys[ranks];
+            let next = nodes.len() as u32;
             let (target, narrow) = match apart.as_mut().and_then(Iterator::next).flatten() {
                 Some((narrow, below)) => {
                     nodes.extend(below.into_iter().map(|node| node.moved_by(next)));

@@ -12,7 +12,8 @@ impl Bvh {
     /// It visits leaves, each with a bit for every plane that may cut it, and whole subtrees that none does.
     pub fn sift(&self, planes: &[DVec4], mut visit: impl FnMut(Range<u32>, u32)) {
         let narrow = |plane: &DVec4| {
-            let (normal, center) = (plane.truncate(), self.space.center);
+            let normal = plane.truncate();
+            let center = self.space.center;
             let size = normal.abs().element_sum().max(f64::MIN_POSITIVE);
             let rounding = (plane.w.abs() + normal.abs().dot(center.abs())) * 16.0 * f64::EPSILON;
             let [offset, rounding] = [normal.dot(center) + plane.w, rounding]
@@ -22,14 +23,18 @@ impl Bvh {
         let planes: SmallVec<[(Vec3, f32, f32); 6]> = planes.iter().map(narrow).collect();
         let mut pending: SmallVec<[_; 32]> = smallvec![(0, self.len, ((1u64 << planes.len()) - 1) as u32)];
         while let Some((index, last, cutting)) = pending.pop() {
-            let (node, mut outside, mut cut_by) = (&self.nodes[index as usize], 0, [0; 4]);
+            let node = &self.nodes[index as usize];
+            let mut outside = 0;
+            let mut cut_by = [0; 4];
             for (bit, &(normal, offset, slack)) in
                 planes.iter().enumerate().filter(|(bit, _)| cutting >> bit & 1 != 0)
             {
-                let (mut least, mut most) = (Vec4::splat(offset), Vec4::splat(offset));
+                let mut least = Vec4::splat(offset);
+                let mut most = Vec4::splat(offset);
                 for axis in 0..3 {
                     let [low, high] = [axis, axis + 3].map(|side| node.sides[side] * normal[axis]);
-                    (least, most) = (least + low.min(high), most + low.max(high));
+                    least += low.min(high);
+                    most += low.max(high);
                 }
                 outside |= most.cmplt(Vec4::splat(-slack)).bitmask();
                 let cut = least.cmplt(Vec4::splat(slack)).bitmask();

@@ -79,16 +79,18 @@ impl<'a> RayWalk<'a> {
     /// Gives the nearest of a node's boxes that the ray meets, and leaves the others for later.
     #[inline(always)]
     fn open(&self, node: &Node, limit: f32, stack: &mut SmallVec<[Pending; 64]>) -> Option<Pending> {
-        let (mut entries, mut exits) = (Vec4::splat(self.start), Vec4::splat(limit));
+        let mut entries = Vec4::splat(self.start);
+        let mut exits = Vec4::splat(limit);
         for axis in 0..3 {
             let [low, high] = [0, 1].map(|side| {
                 (node.sides[axis + 3 * side] - self.origins[side][axis]) * self.inverse_direction[axis]
             });
-            (entries, exits) = (entries.max(low.min(high)), exits.min(low.max(high)));
+            entries = entries.max(low.min(high));
+            exits = exits.min(low.max(high));
         }
         // An empty lane has its sides the wrong way round.
-        let (mut met, entries) =
-            ((entries.cmple(exits) & node.sides[0].cmple(node.sides[3])).bitmask(), entries.to_array());
+        let mut met = (entries.cmple(exits) & node.sides[0].cmple(node.sides[3])).bitmask();
+        let entries = entries.to_array();
         let mut take = || {
             let lane = (met != 0).then_some(met.trailing_zeros() as usize & 3)?;
             met &= met - 1;
@@ -98,7 +100,8 @@ impl<'a> RayWalk<'a> {
                 target: node.target[lane],
             })
         };
-        let (mut nearest, base) = (take()?, stack.len());
+        let mut nearest = take()?;
+        let base = stack.len();
         while let Some(mut other) = take() {
             if other.entry < nearest.entry {
                 std::mem::swap(&mut other, &mut nearest);

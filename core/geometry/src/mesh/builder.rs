@@ -260,7 +260,8 @@ fn check_attribute<T: Copy>(
 }
 
 fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
-    let (mut ids, mut taken) = (FxHashSet::default(), 0);
+    let mut ids = FxHashSet::default();
+    let mut taken = 0;
     for Face { id, triangles } in &mesh.faces {
         let fits = taken <= triangles.start && triangles.end as usize <= mesh.triangle_count();
         if !fits || triangles.is_empty() || !ids.insert(id) {

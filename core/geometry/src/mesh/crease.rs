@@ -23,10 +23,13 @@ pub(super) fn add_normals<E>(
     watch(0.9)?;
 
     // Nearly every fan has one vertex. It has more where colours or texture coordinates jump.
-    let (mut firsts, mut others) = (Vec::<u32>::with_capacity(count), FxHashMap::default());
-    let (mut sources, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut firsts = Vec::<u32>::with_capacity(count);
+    let mut others = FxHashMap::default();
+    let mut sources = Vec::with_capacity(count);
+    let mut normals = Vec::with_capacity(count);
     for (fan, index) in fans.into_iter().zip(&mut mesh.indices) {
-        let (source, next) = (*index as usize, sources.len() as u32);
+        let source = *index as usize;
+        let next = sources.len() as u32;
         firsts.extend((fan as usize == firsts.len()).then_some(next));
         let first = firsts[fan as usize];
         let is_first = sources.get(first as usize).is_none_or(|&own| own == source);

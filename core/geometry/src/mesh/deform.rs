@@ -19,7 +19,8 @@ impl Mesh {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn transformed(&self, transform: DAffine3) -> Result<Arc<Self>, GeometryError> {
-        let (linear, mut indices) = (transform.matrix3, self.indices.clone());
+        let linear = transform.matrix3;
+        let mut indices = self.indices.clone();
         let sign = if affine::mirrors(&linear) { -1.0 } else { 1.0 };
         if sign < 0.0 && self.topology == Topology::Triangles {
             indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));

@@ -6,7 +6,8 @@ use super::{Mesh, MeshBuilder, SubshapeKind, Topology};
 ///
 /// It has the same origin and offsets, so in the same place it has the same depth to the bit.
 pub fn excerpt(mesh: &Mesh, kind: SubshapeKind, ids: &[u64]) -> Option<Arc<Mesh>> {
-    let (subshapes, is_wanted) = (mesh.subshapes(), |id: &u64| ids.binary_search(id).is_ok());
+    let subshapes = mesh.subshapes();
+    let is_wanted = |id: &u64| ids.binary_search(id).is_ok();
     let (topology, indices): (_, Vec<u32>) = match kind {
         SubshapeKind::Face => {
             let all = mesh.triangles().iter().zip(&subshapes.faces);

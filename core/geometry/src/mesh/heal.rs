@@ -17,7 +17,8 @@ const SLIVER: f64 = 1e-5;
 /// Gives points on open borders the number of an earlier one that lies just beside them.
 pub(super) fn close_cracks(mesh: &Mesh, first_at: &mut [u32]) {
     let bounds = mesh.bounds.aabb();
-    let (widest, mut reach) = (bounds.size().max_element() * WIDEST_CRACK, vec![None::<f64>; first_at.len()]);
+    let widest = bounds.size().max_element() * WIDEST_CRACK;
+    let mut reach = vec![None::<f64>; first_at.len()];
     for_each_edge(&renumbered(mesh, first_at), |sides| {
         if let [side] = sides {
             let ends = side.corners.map(|corner| first_at[mesh.indices[corner as usize] as usize]);

@@ -38,10 +38,8 @@ pub fn intersect_mesh(
     let mut nearest = None;
     while let Some(ranks) = walk.next_leaf(limit, stack) {
         // Fetched before any is tested, so that they come from memory side by side.
-        let (leaf, mut fetched) = (
-            &index.piece_of_rank[ranks.start as usize..ranks.end as usize],
-            [[Vec3::ZERO; 3]; PIECES_PER_LEAF as usize],
-        );
+        let leaf = &index.piece_of_rank[ranks.start as usize..ranks.end as usize];
+        let mut fetched = [[Vec3::ZERO; 3]; PIECES_PER_LEAF as usize];
         for (corners, &triangle) in fetched.iter_mut().zip(leaf) {
             *corners = triangles[triangle as usize].map(|index| mesh.offsets[index as usize]);
         }
@@ -53,7 +51,8 @@ pub fn intersect_mesh(
                 let hit =
                     MeshHit { distance, triangle, normal, is_back: normal.dot(ray.direction) > 0.0, weights };
                 if accept(&hit) {
-                    (limit, nearest) = (distance, Some(hit));
+                    limit = distance;
+                    nearest = Some(hit);
                 }
             }
         }

@@ -88,7 +88,8 @@ impl Mesh {
         let ends = lines.iter().flat_map(|line| line.ends).map(|end| self.offsets[end as usize]).collect();
         let mut mesh = MeshBuilder::from_offsets(Topology::Lines, self.origin, ends).build().ok()?;
         let new = Arc::get_mut(&mut mesh).expect("it was just made");
-        (new.wings, new.is_contours) = (lines.iter().map(|line| line.wings).collect(), is_contours);
+        new.wings = lines.iter().map(|line| line.wings).collect();
+        new.is_contours = is_contours;
         Some(mesh)
     }
 
@@ -106,7 +107,9 @@ impl Mesh {
 
     /// The radius of the surface across a side, if its normals say that it is hollow there.
     fn hollow_radius(&self, side: [u32; 2]) -> Option<f64> {
-        let (normals, height, vertices) = (self.normals()?, self.height_over(side), self.vertices_from(side));
+        let normals = self.normals()?;
+        let height = self.height_over(side);
+        let vertices = self.vertices_from(side);
         let [start, end, far] = vertices.map(|vertex| self.offset(vertex));
         let [at_start, at_end, at_far] = vertices.map(|vertex| normals[vertex as usize].as_dvec3());
         // The normals may turn along the side too, which must not count.
@@ -119,7 +122,8 @@ impl Mesh {
 impl Tracery {
     fn new(mesh: &Mesh) -> Self {
         let subshapes = mesh.subshapes();
-        let (mut stretches, mut stretch_at) = (Vec::new(), FxHashMap::default());
+        let mut stretches = Vec::new();
+        let mut stretch_at = FxHashMap::default();
         let mut is_on_edge = vec![false; mesh.offsets.len()];
         for edge in subshapes.edges() {
             for &ends in edge.indices.array_windows() {
@@ -130,7 +134,8 @@ impl Tracery {
             }
         }
 
-        let (mut sides, mut measures) = (Vec::new(), FxHashMap::<_, (f64, f64)>::default());
+        let mut sides = Vec::new();
+        let mut measures = FxHashMap::<_, (f64, f64)>::default();
         for (triangle, &indices) in (0..).zip(mesh.triangles()) {
             let places = indices.map(|index| subshapes.places[index as usize]);
             let (area, perimeter) = measures.entry(subshapes.face_of(triangle)).or_default();
@@ -168,7 +173,8 @@ impl Tracery {
     }
 
     fn bends(&self, mesh: &Mesh, kind: Linework) -> Vec<Line> {
-        let (places, mut lines) = (&mesh.subshapes().places, Vec::new());
+        let places = &mesh.subshapes().places;
+        let mut lines = Vec::new();
         let normal = |side: &Side| mesh.area_normal(mesh.triangles()[side.triangle()]).normalize_or_zero();
         for_each_edge(&renumbered(mesh, places), |sides| {
             let ends = sides[0].corners.map(|corner| mesh.indices[corner as usize]);

@@ -40,8 +40,9 @@ pub fn enclosed_volume(meshes: &[&Mesh]) -> Option<f64> {
 
 /// The volume inside those of the meshes that are closed together with all that they border on.
 pub fn volume_of_closed_sets(meshes: &[&Mesh]) -> f64 {
-    let (mut welder, mut sets, mut first_with) =
-        (Welder::default(), DisjointSets::new(meshes.len()), FxHashMap::default());
+    let mut welder = Welder::default();
+    let mut sets = DisjointSets::new(meshes.len());
+    let mut first_with = FxHashMap::default();
     for (number, mesh) in (0..).zip(meshes) {
         let welded = welder.triangles(mesh);
         for_each_edge(&Welder::default().triangles(mesh), |sides| {

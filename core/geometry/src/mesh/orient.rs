@@ -31,8 +31,8 @@ pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &mut Vec<DVec3>) -> 
     let mut ways = DisjointSets::new(2 * triangles.len());
     for_each_edge(triangles, |sides| {
         if let [a, b] = sides {
-            let (own, other) =
-                (2 * a.triangle() as u32, 2 * b.triangle() as u32 + u32::from(a.ascending == b.ascending));
+            let own = 2 * a.triangle() as u32;
+            let other = 2 * b.triangle() as u32 + u32::from(a.ascending == b.ascending);
             ways.join(own, other);
             ways.join(own ^ 1, other ^ 1);
         }

@@ -68,7 +68,8 @@ impl Packed for Mesh {
         };
         let faces = (0..faces).map(|_| face(&mut unpacker)).collect::<Result<_, _>>()?;
         let edges = list(&mut unpacker, has(EDGES), |unpacker| {
-            let (id, count) = (unpacker.one()?, unpacker.one()?);
+            let id = unpacker.one()?;
+            let count = unpacker.one()?;
             Ok(Edge { id, indices: unpacker.many(count)? })
         })?;
         let vertices = list(&mut unpacker, has(VERTICES), |unpacker| {

@@ -28,7 +28,9 @@ pub(super) struct Sealed {
 impl Sealed {
     /// Only vertices on open borders are moved, so the fine details of a sound mesh stay.
     pub(super) fn new(meshes: &[&Mesh]) -> Self {
-        let (mut welder, mut positions, mut triangles) = (Welder::default(), Vec::new(), Vec::new());
+        let mut welder = Welder::default();
+        let mut positions = Vec::new();
+        let mut triangles = Vec::new();
         for mesh in meshes {
             let numbers = welder.vertices(mesh);
             for (&number, offset) in numbers.iter().zip(&mesh.offsets) {

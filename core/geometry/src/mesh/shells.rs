@@ -60,7 +60,8 @@ impl Shells {
         };
 
         let (shell_of, count) = connected(triangles.len(), &pairs).numbered();
-        let (mut sizes, mut paired_sides) = (vec![0; count], vec![0; count]);
+        let mut sizes = vec![0; count];
+        let mut paired_sides = vec![0; count];
         shell_of.iter().for_each(|&shell| sizes[shell as usize] += 1);
         pairs.iter().for_each(|pair| paired_sides[shell_of[pair[0].triangle()] as usize] += 2);
         for [pair, _] in pinches {
@@ -108,7 +109,8 @@ impl Shells {
 
 /// The pairs, and how many of them, at the start, are alone on their edge.
 fn pair_sides(triangles: &[[u32; 3]]) -> (Vec<Pair>, usize) {
-    let (mut pairs, mut crowded) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut crowded = Vec::new();
     for_each_edge(triangles, |sides| match *sides {
         [a, b] if a.ascending != b.ascending => pairs.push(ordered(a, b)),
         [_] | [_, _] => {}
@@ -231,7 +233,8 @@ mod tests {
                 triangles.retain(|&[a, b, c]| !is_filled((a + b + c) / 3.0 + (b - a).cross(c - a) / 4.0));
             }
             let shells = Shells::of(&[&mesh(&triangles)]);
-            let (mut sides, mut volume) = (FxHashSet::default(), 0.0);
+            let mut sides = FxHashSet::default();
+            let mut volume = 0.0;
             for &ShellTriangle { vertices: [a, b, c], is_closed, .. } in shells.triangles.iter().flatten() {
                 // Where four cubes meet, two triangles between them may be left back to back.
                 flat += usize::from(!is_closed);

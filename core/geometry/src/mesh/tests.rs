@@ -32,7 +32,8 @@ fn bad_arrays_are_refused_with_their_cause() {
 fn f32_positions_are_kept_to_the_bit() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..200 {
-        let (offset, size) = (10f32.powi(rng.i32(-3..8)), 10f32.powi(rng.i32(-3..8)));
+        let offset = 10f32.powi(rng.i32(-3..8));
+        let size = 10f32.powi(rng.i32(-3..8));
         let positions: Vec<_> =
             (0..9).map(|_| Vec3::new(rng.f32(), -rng.f32(), rng.f32()) * size - offset).collect();
         let mesh = MeshBuilder::new(Topology::Points, positions.clone()).build().unwrap();
@@ -65,7 +66,8 @@ fn creased_normals_are_smooth_round_a_cylinder_and_sharp_at_its_rims() {
     let mesh = MeshBuilder::from_f64(Topology::Triangles, &corners).creased_normals(0.5).build().unwrap();
     assert_eq!(soup(&mesh), corners);
     for (normal, offset) in mesh.normals().unwrap().iter().zip(mesh.offsets()) {
-        let (radial, axial) = (offset.with_z(0.0), Vec3::Z * offset.z);
+        let radial = offset.with_z(0.0);
+        let axial = Vec3::Z * offset.z;
         assert!(normal.abs_diff_eq(radial, 1e-5) || normal.abs_diff_eq(axial, 1e-5), "{normal} at {offset}");
     }
 }
@@ -81,7 +83,8 @@ fn a_wireframe_leaves_out_the_diagonals_of_flat_faces() {
 fn only_closed_surfaces_have_a_volume() {
     let corners = soup(&primitives::cuboid(DVec3::new(1.0, 2.0, 3.0)).unwrap());
     let piece = |corners| MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap();
-    let (lid, tub) = (piece(&corners[..6]), piece(&corners[6..]));
+    let lid = piece(&corners[..6]);
+    let tub = piece(&corners[6..]);
     assert_eq!(enclosed_volume(&[&tub]), None);
     assert_eq!(enclosed_volume(&[&tub, &lid]), Some(6.0));
 }

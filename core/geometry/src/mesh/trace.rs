@@ -68,7 +68,8 @@ fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<
     let given = |triangle: usize| mesh.listed_face_of(triangle as u32).map(|face| face.id);
     let welded = renumbered(mesh, first_at);
     let normals = if mesh.faces.is_empty() { trusted_normals(mesh, &welded) } else { Vec::new() };
-    let (mut regions, mut stretches) = (DisjointSets::new(triangles.len()), Vec::new());
+    let mut regions = DisjointSets::new(triangles.len());
+    let mut stretches = Vec::new();
     for_each_edge(&welded, |sides| match sides {
         [a, b] if !mesh.faces.is_empty() && given(a.triangle()) == given(b.triangle()) => {}
         [a, b]
@@ -117,16 +118,20 @@ fn chain(mesh: &Mesh, stretches: &[Stretch]) -> Vec<Edge> {
         goes_on.then_some(if a == from { b } else { a })
     };
 
-    let (mut edges, mut is_taken) = (Vec::new(), vec![false; stretches.len()]);
+    let mut edges = Vec::new();
+    let mut is_taken = vec![false; stretches.len()];
     for (first, stretch) in stretches.iter().enumerate() {
         if std::mem::replace(&mut is_taken[first], true) {
             continue;
         }
         let mut indices = stretch.ends.to_vec();
         for _ in 0..2 {
-            let (mut last, mut at) = (first, indices[indices.len() - 1]);
+            let mut last = first;
+            let mut at = indices[indices.len() - 1];
             while let Some(next) = onward(last, at).filter(|&next| !is_taken[next]) {
-                (is_taken[next], last, at) = (true, next, far_end(next, at));
+                is_taken[next] = true;
+                last = next;
+                at = far_end(next, at);
                 indices.push(at);
             }
             indices.reverse();

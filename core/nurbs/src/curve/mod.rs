@@ -94,7 +94,8 @@ impl Curve {
 
     /// A B-spline, which is rational if it has a weight for each control point.
     pub fn spline(knots: Knots, points: &[DVec3], weights: Option<&[f64]>) -> Result<Self, NurbsError> {
-        let (points, stations) = (weighted(knots.point_count(), points, weights)?, knots.stations());
+        let points = weighted(knots.point_count(), points, weights)?;
+        let stations = knots.stations();
         Self::bounded(Shape::Spline { knots, points }, stations, 0)
     }
 

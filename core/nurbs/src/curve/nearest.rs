@@ -33,7 +33,8 @@ impl Curve {
 
     /// Its range, or for an endless curve as much of it as can lie within `reach` of a box's middle.
     pub(crate) fn window(&self, around: Aabb, reach: f64) -> [f64; 2] {
-        let (middle, reach) = (around.center(), reach + around.size().length());
+        let middle = around.center();
+        let reach = reach + around.size().length();
         let along =
             |axis: DVec3| [-reach, reach].map(|step| self.parameter_of(middle + axis.normalize() * step));
         match self.0.shape {
@@ -70,7 +71,8 @@ fn closest_approaches(stations: &[f64], offset: impl Fn(f64) -> [DVec3; 2], coun
     let mut stretches = Vec::from_iter(offsets.windows(2).map(at_best).zip(stations.windows(2)));
     stretches.sort_by(|a, b| a.0.total_cmp(&b.0));
     let search = |&(_, ends): &(f64, &[f64])| {
-        let (mut low, mut high) = (ends[0], ends[1]);
+        let mut low = ends[0];
+        let mut high = ends[1];
         for _ in 0..48 {
             let middle = low.midpoint(high);
             let [here, tangent] = offset(middle);

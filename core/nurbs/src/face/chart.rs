@@ -101,7 +101,8 @@ impl Chart {
     /// A profile that crosses the axis sweeps several sheets, such as the two halves of a cone. This keeps the one
     /// that the border lies on, or of several the largest.
     fn best_sheet(self, meetings: &[f64], border: &[DVec3]) -> Self {
-        let (span, window) = (self.spans[1], self.windows[1]);
+        let span = self.spans[1];
+        let window = self.windows[1];
         let stops = match (meetings, span.period()) {
             ([], _) => return self,
             ([first, ..], Some(period)) => [meetings, &[first + period]].concat(),
@@ -135,7 +136,8 @@ impl Chart {
     }
 
     fn pole(&self, (axis, is_upper): (usize, bool)) -> Option<Pole> {
-        let (span, value) = (self.spans[axis], self.spans[axis].ends[usize::from(is_upper)]);
+        let span = self.spans[axis];
+        let value = self.spans[axis].ends[usize::from(is_upper)];
         if span.is_closed || !value.is_finite() || !self.spans[1 - axis].is_bounded() {
             return None;
         }
@@ -171,7 +173,8 @@ fn aimed(surface: &Surface, [centre, axis]: [DVec3; 2], radius: f64, border: &[D
     }
     // A golden spiral spreads them evenly over a hemisphere.
     let candidates = (0..64).map(|step| {
-        let (height, angle) = ((f64::from(step) + 0.5) / 64.0, f64::from(step) * PI * (3.0 - 5f64.sqrt()));
+        let height = (f64::from(step) + 0.5) / 64.0;
+        let angle = f64::from(step) * PI * (3.0 - 5f64.sqrt());
         (DVec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height)
     });
     let best = candidates.map(|axis| (closeness(axis), axis)).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -45,7 +45,8 @@ impl Pen<'_> {
         if self.is_one_place(from, to) || (from.pole.is_some() && from.point == to.point) {
             return Ok(Vec::new());
         }
-        let (surface, way) = (&self.chart.surface, to.uv - from.uv);
+        let surface = &self.chart.surface;
+        let way = to.uv - from.uv;
         let shares = |axis: usize| {
             let stations = surface.stations(axis, [from.uv.min(to.uv)[axis], from.uv.max(to.uv)[axis]]);
             let inner = Vec::from(&stations[1..stations.len() - 1]);
@@ -58,7 +59,8 @@ impl Pen<'_> {
         stations.sort_by(f64::total_cmp);
         stations.dedup();
         let probe = |share: f64| {
-            let (uv, inside) = (from.uv + way * share, from.uv + way * share.clamp(1e-4, 1.0 - 1e-4));
+            let uv = from.uv + way * share;
+            let inside = from.uv + way * share.clamp(1e-4, 1.0 - 1e-4);
             let tangent = surface.evaluate(inside).along(way);
             smallvec![Probe { point: surface.point(uv), tangent, normal: surface.normal(inside) }]
         };
@@ -136,7 +138,8 @@ impl Band<'_> {
     /// Cuts upward from the top of the lower ring, and on from the top of each hole that is in the way. The outline
     /// goes round the lower ring, up the cut, back round the upper ring and down the cut again.
     fn join(&self, [lower, upper]: [Ring; 2], holes: &mut Vec<Ring>) -> Result<Ring, Defect> {
-        let (lap, start) = (lower.winding, self.highest(&lower, 1.0));
+        let lap = lower.winding;
+        let start = self.highest(&lower, 1.0);
         let mut rings = Vec::from_iter([upper].into_iter().chain(holes.drain(..)).map(Some));
         let bare = |node: Node| Node { chord: None, ..node };
         let mut nodes = Vec::from_iter((start..start + lower.nodes.len()).map(|index| lower.node(index)));
@@ -149,7 +152,8 @@ impl Band<'_> {
                 self.next_stop(&here, &rings).ok_or(Defect::CrossingLoops)?;
             let ring = rings[number].take().ok_or(Defect::CrossingLoops)?;
             let node = |at: usize| ring.node(at).shifted(shift);
-            let (count, cut) = (ring.nodes.len(), self.pen.between(&here, &node(index))?);
+            let count = ring.nodes.len();
+            let cut = self.pen.between(&here, &node(index))?;
             nodes.extend(cut.iter().map(|node| node.shifted(lap)));
             down.extend(cut);
             let exit =
@@ -256,7 +260,8 @@ impl Band<'_> {
 
     /// A ring that runs to the right on one level.
     fn circuit(&self, level: f64, start: f64, pole: Option<super::chart::Pole>) -> Result<Ring, Defect> {
-        let (chart, period) = (self.pen.chart, self.pen.chart.spans[self.axis].length());
+        let chart = self.pen.chart;
+        let period = self.pen.chart.spans[self.axis].length();
         let node = |along: f64| {
             let uv = parameters(self.axis, along, level);
             Node { uv, point: pole.map_or(chart.surface.point(uv), |pole| pole.point), pole, chord: None }

@@ -31,7 +31,8 @@ impl Grid {
             return Ok(Self { lines: ends.map(Vec::from), scale: DVec2::ONE });
         }
         let [u, v] = [0, 1].map(|axis| lines(chart, axis, ends, limits, meter));
-        let (u, v) = (u?, v?);
+        let u = u?;
+        let v = v?;
         let longer = u.length.max(v.length).max(f64::MIN_POSITIVE);
         let cells = DVec2::from([&u, &v].map(|each| each.need.max(each.length / longer / 4.0).max(1e-3)));
         Ok(Self { lines: [u.values, v.values], scale: cells / (max - min) })
@@ -43,7 +44,8 @@ impl Grid {
         if columns.len() < 3 || rows.len() < 3 {
             return Ok(Vec::new());
         }
-        let (mut passes, mut too_near) = (vec![Vec::new(); rows.len()], FxHashSet::default());
+        let mut passes = vec![Vec::new(); rows.len()];
+        let mut too_near = FxHashSet::default();
         for [from, to] in rings.iter().flat_map(Ring::sides) {
             let [first, last] =
                 [from.y.min(to.y), from.y.max(to.y)].map(|v| rows.partition_point(|&row| row < v));
@@ -93,7 +95,8 @@ fn lines(
     limits: Limits,
     meter: &Meter,
 ) -> Result<Division, Defect> {
-    let (surface, [low, high]) = (&chart.surface, ends[1 - axis]);
+    let surface = &chart.surface;
+    let [low, high] = ends[1 - axis];
     let tracks = match (surface.form(), axis) {
         (Form::Revolution { .. }, 1) | (Form::Extrusion { .. }, 0) => vec![low],
         _ => {
@@ -107,7 +110,8 @@ fn lines(
             tracks
         }
     };
-    let ([from, to], margin) = (ends[axis], (ends[axis][1] - ends[axis][0]) * 1e-5);
+    let [from, to] = ends[axis];
+    let margin = (ends[axis][1] - ends[axis][0]) * 1e-5;
     let probe = |at: f64| {
         let on = |&track: &f64| {
             let uv = parameters(axis, at.max(from + margin).min(to - margin), track);

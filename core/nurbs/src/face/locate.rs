@@ -27,10 +27,13 @@ impl Chart {
     pub(super) fn locate_all(&self, nodes: &mut [Node], seeds: &[(DVec2, DVec3)]) -> f64 {
         self.mark_poles(nodes);
         let form = self.surface.without_offset();
-        let (mut hint, mut usual, mut misses) = (None, self.size * 1e-5, vec![0.0; nodes.len()]);
+        let mut hint = None;
+        let mut usual = self.size * 1e-5;
+        let mut misses = vec![0.0; nodes.len()];
         // Each point follows from the one before. The first had none, so the walk goes on until it meets its own track.
         for step in 0..2 * nodes.len() {
-            let (index, is_again) = (step % nodes.len(), step >= nodes.len());
+            let index = step % nodes.len();
+            let is_again = step >= nodes.len();
             let node = &mut nodes[index];
             if node.pole.is_some() {
                 hint = None;
@@ -51,7 +54,9 @@ impl Chart {
             {
                 break;
             }
-            (node.uv, hint, misses[index]) = (found.uv, Some(found.uv), found.miss);
+            node.uv = found.uv;
+            hint = Some(found.uv);
+            misses[index] = found.miss;
         }
         misses
             .into_iter()
@@ -112,8 +117,8 @@ impl Chart {
             starts.truncate(TRIES);
         }
         starts.sort_by(by_distance);
-        let (form, mut best) =
-            (self.surface.without_offset(), Found { uv: DVec2::ZERO, miss: f64::INFINITY });
+        let form = self.surface.without_offset();
+        let mut best = Found { uv: DVec2::ZERO, miss: f64::INFINITY };
         for (_, start) in starts {
             let found = self.descend(&form, point, start);
             best = if found.miss < best.miss { found } else { best };
@@ -130,9 +135,10 @@ impl Chart {
         let longest = DVec2::from(self.spans.map(|span| span.length() / 8.0));
         let mut here = form.evaluate(uv);
         for _ in 0..48 {
-            let ([du, dv], rest) = (here.slopes, point - here.point);
-            let (squares, pull) =
-                (DVec2::new(du.dot(du), dv.dot(dv)), DVec2::new(du.dot(rest), dv.dot(rest)));
+            let [du, dv] = here.slopes;
+            let rest = point - here.point;
+            let squares = DVec2::new(du.dot(du), dv.dot(dv));
+            let pull = DVec2::new(du.dot(rest), dv.dot(rest));
             let metric = DMat2::from_cols_array(&[squares.x, du.dot(dv), du.dot(dv), squares.y]);
             let alone = pull / squares.max(DVec2::splat(f64::MIN_POSITIVE));
             let is_regular = metric.determinant() > squares.element_product() * 1e-12;

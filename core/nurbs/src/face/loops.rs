@@ -39,13 +39,16 @@ pub(super) fn chain(
             .for_each(|point| meeting.entry(key(point)).or_default().push(index));
     }
 
-    let (mut chained, mut is_taken) = (Vec::new(), vec![false; sides.len()]);
+    let mut chained = Vec::new();
+    let mut is_taken = vec![false; sides.len()];
     for first in 0..sides.len() {
-        let (mut chain, mut next) = (Vec::new(), (!is_taken[first]).then_some((first, sides[first].0)));
+        let mut chain = Vec::new();
+        let mut next = (!is_taken[first]).then_some((first, sides[first].0));
         while let Some((index, side)) = next {
             is_taken[index] = true;
             chain.push(side);
-            let (here, listed) = (end(side), sides[index].1);
+            let here = end(side);
+            let listed = sides[index].1;
             let free = |index: usize| (!is_taken[index]).then_some((index, sides[index].0));
             let starts_here = |(_, side): &(usize, Side)| start(*side) == here;
             let gap = here.distance(start(chain[0]));

@@ -54,7 +54,8 @@ pub(super) fn mend(mesh: &mut FaceMesh, chart: &Chart, rings: &[Ring], widest: f
 fn cycles(mut onward: BTreeMap<Key, Vec<Key>>) -> Vec<Vec<Key>> {
     let mut cycles = Vec::new();
     for start in Vec::from_iter(onward.keys().copied()) {
-        let (mut trail, mut steps) = (vec![start], FxHashMap::from_iter([(start, 0)]));
+        let mut trail = vec![start];
+        let mut steps = FxHashMap::from_iter([(start, 0)]);
         while let Some(next) = onward.get_mut(&trail[trail.len() - 1]).and_then(Vec::pop) {
             let step = *steps.entry(next).or_insert(trail.len());
             if step < trail.len() {

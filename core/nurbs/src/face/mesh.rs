@@ -25,14 +25,15 @@ impl FaceMesh {
         limits: Limits,
         is_rough: bool,
     ) -> Self {
-        let (surface, nodes) = (&triangulation.chart.surface, &triangulation.nodes);
+        let surface = &triangulation.chart.surface;
+        let nodes = &triangulation.nodes;
         let chords = rings.iter().flat_map(|ring| &ring.nodes).filter_map(|node| node.chord);
         let mut mesh = Self { sides: chords.map(|chord| chord.side).collect(), is_rough, ..Self::default() };
         mesh.sides.sort_unstable();
         mesh.sides.dedup();
 
-        let (normals, mut indices) =
-            (Vec::from_iter(nodes.iter().map(|node| surface.normal(node.uv))), vec![None; nodes.len()]);
+        let normals = Vec::from_iter(nodes.iter().map(|node| surface.normal(node.uv)));
+        let mut indices = vec![None; nodes.len()];
         for triangle in triangulation.triangles() {
             let corners = triangle.map(|index| &nodes[index]);
             if is_collapsed(corners) {

@@ -114,7 +114,8 @@ impl Job<'_> {
 
     /// The chords that follow their curve well enough, but not the surface.
     fn too_coarse<'a>(&'a self, nodes: &'a [Node]) -> impl Iterator<Item = Split> + 'a {
-        let (limits, surface) = (self.tolerance.limits(self.size), &self.chart.surface);
+        let limits = self.tolerance.limits(self.size);
+        let surface = &self.chart.surface;
         let next = nodes.iter().cycle().skip(1);
         nodes.iter().zip(next).filter_map(move |(from, to)| {
             let chord = from.chord?;

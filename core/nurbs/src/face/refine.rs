@@ -26,15 +26,19 @@ pub(super) fn refine(
     meter: &Meter,
 ) -> Result<bool, Defect> {
     let surface = &triangulation.chart.surface;
-    let (mut feet, mut passed, mut worst) = (Vec::<Foot>::new(), FxHashSet::default(), 0.0f64);
+    let mut feet = Vec::<Foot>::new();
+    let mut passed = FxHashSet::default();
+    let mut worst = 0.0f64;
     let most = MOST_POINTS.min(triangulation.nodes.len().pow(2).max(1 << 14));
     for round in 0..=ROUNDS {
         let nodes = &triangulation.nodes;
         feet.extend(nodes[feet.len()..].iter().map(|node| [surface.point(node.uv), surface.normal(node.uv)]));
-        let (mut additions, mut is_split) = (Vec::new(), FxHashSet::default());
+        let mut additions = Vec::new();
+        let mut is_split = FxHashSet::default();
         worst = 0.0;
         for triangle in triangulation.triangles() {
-            let (corners, mut name) = (triangle.map(|index| &nodes[index]), triangle);
+            let corners = triangle.map(|index| &nodes[index]);
+            let mut name = triangle;
             name.sort_unstable();
             if mesh::is_collapsed(corners) || passed.contains(&name) {
                 continue;
@@ -97,8 +101,10 @@ fn middle(a: &Node, b: &Node) -> DVec2 {
 /// How far the surface is from the middle of a side. Less is allowed if the surface turns far along it. A path that
 /// swerves within the surface counts too, since triangles between such paths fold over.
 fn stray(surface: &Surface, [(a, foot_a), (b, foot_b)]: [(&Node, Foot); 2], limits: Limits) -> f64 {
-    let (uv, ends) = (middle(a, b), [foot_a[0], foot_b[0]]);
-    let (point, normal) = (surface.point(uv), surface.normal(uv));
+    let uv = middle(a, b);
+    let ends = [foot_a[0], foot_b[0]];
+    let point = surface.point(uv);
+    let normal = surface.normal(uv);
     let along = (ends[1] - ends[0]).normalize_or_zero();
     let apart = (point - ends[0]).reject_from_normalized(along);
     let swerve = distance_to_segment(point, ends) - ends[0].distance(ends[1]) * 0.1;

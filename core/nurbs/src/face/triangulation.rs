@@ -42,7 +42,8 @@ impl<'a> Triangulation<'a> {
             crossings: Vec::new(),
             is_irregular: false,
         };
-        let (inner, mut numbers) = (grid.inner_points(rings)?, FxHashMap::default());
+        let inner = grid.inner_points(rings)?;
+        let mut numbers = FxHashMap::default();
         meter.spend(inner.len())?;
         let mut number = |node: Node| {
             let place = this.place(node.uv);
@@ -91,7 +92,8 @@ impl<'a> Triangulation<'a> {
 
     /// Adds a point near a vertex, unless it would be on the border or on another.
     pub(super) fn insert(&mut self, uv: DVec2, near: usize) {
-        let (place, hint) = (self.place(uv), FixedVertexHandle::from_index(near));
+        let place = self.place(uv);
+        let hint = FixedVertexHandle::from_index(near);
         let is_free = match self.delaunay.locate_with_hint(place, hint) {
             PositionInTriangulation::OnFace(_) => true,
             PositionInTriangulation::OnEdge(edge) => !self.delaunay.is_constraint_edge(edge.as_undirected()),
@@ -116,7 +118,8 @@ impl<'a> Triangulation<'a> {
         let sorted = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
         let chords: FxHashMap<_, _> =
             sides.iter().filter_map(|&(ends, chord)| Some((sorted(ends), chord?))).collect();
-        let (mut pending, mut detours) = (Vec::from_iter(sides.iter().map(|&(ends, _)| (ends, 1))), 0);
+        let mut pending = Vec::from_iter(sides.iter().map(|&(ends, _)| (ends, 1)));
+        let mut detours = 0;
         while let Some((ends, count)) = pending.pop() {
             let [from, to] = ends.map(FixedVertexHandle::from_index);
             if from == to {
@@ -134,8 +137,8 @@ impl<'a> Triangulation<'a> {
             detours += 1;
             let crossed = self.delaunay.get_conflicting_edges_between_vertices(from, to).next();
             let crossed = crossed.filter(|_| detours <= 8 * sides.len()).ok_or(Defect::CrossingLoops)?;
-            let (handle, other) =
-                (crossed.fix().as_undirected(), sorted(crossed.vertices().map(|vertex| vertex.index())));
+            let handle = crossed.fix().as_undirected();
+            let other = sorted(crossed.vertices().map(|vertex| vertex.index()));
             self.crossings.push([sorted(ends), other].map(|side| chords.get(&side).copied()));
 
             let at = |index: usize| {
@@ -178,7 +181,8 @@ impl<'a> Triangulation<'a> {
 /// The nodes of a ring, and along a pole one more for each line of the grid, so that each line has its own end.
 fn with_pole_lines<'a>(ring: &'a Ring, grid: &'a Grid) -> impl Iterator<Item = Node> + 'a {
     ring.nodes.iter().enumerate().flat_map(|(index, &from)| {
-        let (to, mut nodes) = (ring.node(index + 1), smallvec::SmallVec::<[Node; 1]>::from_buf([from]));
+        let to = ring.node(index + 1);
+        let mut nodes = smallvec::SmallVec::<[Node; 1]>::from_buf([from]);
         if let Some(pole) = from.pole.filter(|_| to.pole == from.pole && to.point == from.point) {
             let [start, end] = [from, to].map(|node| node.uv[1 - pole.axis]);
             let between =

@@ -21,7 +21,8 @@ impl Sample {
     /// Of length one, unless the derivatives are too poor to give one.
     pub(crate) fn normal(&self) -> Option<DVec3> {
         let [u, v] = self.slopes;
-        let (normal, longer) = (u.cross(v), u.length_squared().max(v.length_squared()));
+        let normal = u.cross(v);
+        let longer = u.length_squared().max(v.length_squared());
         normal.try_normalize().filter(|_| normal.length() > longer * 1e-11)
     }
 }
@@ -83,7 +84,8 @@ impl Surface {
                 slopes: [frame.x_axis, frame.y_axis],
             },
             &Form::Revolution { ref profile, axis: [origin, axis], .. } => {
-                let ([point, tangent], (sin, cos)) = (profile.evaluate(v), u.sin_cos());
+                let [point, tangent] = profile.evaluate(v);
+                let (sin, cos) = u.sin_cos();
                 let [arm, tangent] = [point - origin, tangent].map(|vector| {
                     let out = vector.reject_from_normalized(axis);
                     vector + out * (cos - 1.0) + axis.cross(out) * sin
@@ -95,7 +97,8 @@ impl Surface {
                 Sample { point: point + direction * v, slopes: [tangent, direction] }
             }
             Form::Spline { origin, knots, points, .. } => {
-                let (down, along) = (knots[0].basis(u), knots[1].basis(v));
+                let down = knots[0].basis(u);
+                let along = knots[1].basis(v);
                 let rows = points.chunks_exact(knots[1].point_count()).skip(down.first);
                 let [mut sum, mut by_u, mut by_v] = [DVec4::ZERO; 3];
                 for ((value, slope), row) in down.terms().zip(rows) {

@@ -181,7 +181,9 @@ impl Surface {
     }
 
     fn meets_itself(&self, axis: usize) -> bool {
-        let (ends, mut gap, mut size) = (self.spans[axis].ends, 0.0f64, 0.0f64);
+        let ends = self.spans[axis].ends;
+        let mut gap = 0.0f64;
+        let mut size = 0.0f64;
         for across in steps(self.spans[1 - axis].ends, 6) {
             let point = |along| self.point(parameters(axis, along, across));
             gap = gap.max(point(ends[0]).distance(point(ends[1])));

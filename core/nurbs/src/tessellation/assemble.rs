@@ -42,11 +42,17 @@ impl Skin {
         &self,
         chosen: impl IntoIterator<Item = &'a (u64, FaceMesh)>,
     ) -> Option<Arc<Mesh>> {
-        let (mut offsets, mut normals, mut indices) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut faces, mut edges, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut has_edge, mut has_vertex) = (FxHashSet::default(), FxHashSet::default());
+        let mut offsets = Vec::new();
+        let mut normals = Vec::new();
+        let mut indices = Vec::new();
+        let mut faces = Vec::new();
+        let mut edges = Vec::new();
+        let mut vertices = Vec::new();
+        let mut has_edge = FxHashSet::default();
+        let mut has_vertex = FxHashSet::default();
         for &(id, ref face) in chosen {
-            let (first, start) = (offsets.len() as u32, (indices.len() / 3) as u32);
+            let first = offsets.len() as u32;
+            let start = (indices.len() / 3) as u32;
             offsets.extend(face.points.iter().map(|&point| (point - self.origin).as_vec3()));
             normals.extend(&face.normals);
             indices.extend(face.triangles.iter().flatten().map(|index| first + index));

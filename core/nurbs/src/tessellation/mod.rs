@@ -42,7 +42,8 @@ impl Tessellation {
 
     /// A mesh for each value that `sort` gives to the ids of the faces, such as a colour. They meet without cracks.
     pub fn meshes_by<K: Clone + Eq + Hash>(&self, mut sort: impl FnMut(u64) -> K) -> Vec<(K, Arc<Mesh>)> {
-        let (mut groups, mut numbers) = (Vec::<(K, Vec<_>)>::new(), FxHashMap::default());
+        let mut groups = Vec::<(K, Vec<_>)>::new();
+        let mut numbers = FxHashMap::default();
         for face in &self.skin.faces {
             let number = *numbers.entry(sort(face.0)).or_insert_with_key(|key| {
                 groups.push((key.clone(), Vec::new()));
@@ -85,7 +86,8 @@ pub fn tessellate_metered(
         })
         .collect::<Result<_, _>>()?;
 
-    let (mut users, slack) = (vec![Vec::new(); edges.len()], size * SLACK);
+    let mut users = vec![Vec::new(); edges.len()];
+    let slack = size * SLACK;
     for (index, face) in brep.faces.iter().enumerate() {
         face.loops.iter().flatten().for_each(|side| users[side.edge].push(index));
     }
@@ -100,7 +102,8 @@ pub fn tessellate_metered(
     let mut due = vec![true; brep.faces.len()];
     for round in 0..=ROUNDS {
         let run = |(index, outcome): (usize, &mut Result<_, _>)| {
-            let (face, chart) = (&brep.faces[index], &charts[index]);
+            let face = &brep.faces[index];
+            let chart = &charts[index];
             let job = Job { chart, edges: &edges, tolerance, size, slack, meter, may_ask: round < ROUNDS };
             match job.run(&face.loops) {
                 Ok(Outcome::Finer(splits)) => return splits,
@@ -128,7 +131,9 @@ pub fn tessellate_metered(
 }
 
 fn finish(brep: &Brep, edges: Vec<Polyline>, outcomes: Vec<Result<FaceMesh, Defect>>) -> Tessellation {
-    let (mut faces, mut shells, mut defects) = (Vec::new(), Vec::new(), Vec::new());
+    let mut faces = Vec::new();
+    let mut shells = Vec::new();
+    let mut defects = Vec::new();
     for (face, outcome) in brep.faces.iter().zip(outcomes) {
         match outcome {
             Ok(mesh) => {

@@ -17,7 +17,8 @@ pub(super) fn agree(faces: &mut [(u64, FaceMesh)], edge_count: usize) {
             continue;
         }
         differs[first] = Some(false);
-        let (mut reached, mut done) = (vec![first], 0);
+        let mut reached = vec![first];
+        let mut done = 0;
         while let Some(&face) = reached.get(done) {
             done += 1;
             for side in &faces[face].1.sides {
@@ -41,8 +42,8 @@ pub(super) fn agree(faces: &mut [(u64, FaceMesh)], edge_count: usize) {
 ///
 /// Some writers list the further lumps of a solid as voids, so one that sticks out faces out.
 pub(super) fn face_outward(faces: &mut [(u64, FaceMesh)], shells: &[usize]) -> bool {
-    let (mut measures, apex) =
-        (vec![(0.0, Aabb::EMPTY); shells.last().map_or(0, |last| last + 1)], faces[0].1.points[0]);
+    let mut measures = vec![(0.0, Aabb::EMPTY); shells.last().map_or(0, |last| last + 1)];
+    let apex = faces[0].1.points[0];
     for ((_, face), &shell) in faces.iter().zip(shells) {
         let (volume, aabb) = &mut measures[shell];
         let corners =

@@ -44,7 +44,8 @@ impl Polyline {
 
     /// Replaces the sketch. The edge gets a point at each of the `poles` that it runs over.
     pub(crate) fn draw(&mut self, poles: &[DVec3], limits: Limits, slack: f64, meter: &Meter) {
-        let ([from, to], size) = (self.range(), extent(self.points.iter().copied()));
+        let [from, to] = self.range();
+        let size = extent(self.points.iter().copied());
         let [start, end] = self.ends();
         self.miss = self.curve.point(from).distance(start).max(self.curve.point(to).distance(end));
         if is_far(self.miss, slack, size) {
@@ -86,7 +87,8 @@ impl Polyline {
 
     /// Cuts each of these chords, which are in ascending order, into that many.
     pub(crate) fn split(&mut self, cuts: impl Iterator<Item = (usize, usize)>) {
-        let (mut values, mut cuts) = (vec![self.values[0]], cuts.peekable());
+        let mut values = vec![self.values[0]];
+        let mut cuts = cuts.peekable();
         for (index, pair) in self.values.windows(2).enumerate() {
             let asked = std::iter::from_fn(|| cuts.next_if(|cut| cut.0 == index));
             values.extend(steps([pair[0], pair[1]], asked.map(|cut| cut.1).max().unwrap_or(1)).skip(1));
@@ -122,7 +124,8 @@ impl Polyline {
 }
 
 fn range_between(curve: &Curve, ends: [DVec3; 2]) -> [f64; 2] {
-    let (span, [from, to]) = (curve.span(), ends.map(|end| curve.parameter_of(end)));
+    let span = curve.span();
+    let [from, to] = ends.map(|end| curve.parameter_of(end));
     match span.period() {
         Some(period) if ends[0] == ends[1] => [from, from + period],
         Some(period) => [from, if to > from { to } else { to + period }],

@@ -104,8 +104,9 @@ fn a_tangle_gives_a_mesh_or_a_defect() {
 
 #[test]
 fn a_mistake_of_the_caller_is_named_and_changes_nothing() {
-    let (frame, points, knots) =
-        (DAffine3::IDENTITY, [DVec3::ZERO, DVec3::X, DVec3::Y], Knots::clamped(2, 3).unwrap());
+    let frame = DAffine3::IDENTITY;
+    let points = [DVec3::ZERO, DVec3::X, DVec3::Y];
+    let knots = Knots::clamped(2, 3).unwrap();
     let line = Curve::line(DVec3::ZERO, DVec3::X).unwrap();
     for (error, cause) in [
         (Curve::circle(frame, 0.0).err(), "a radius"),

@@ -64,7 +64,8 @@ fn pieces_of_a_closed_curve_go_on_round_and_backwards() {
 
 #[test]
 fn a_surface_has_a_normal_at_its_pole_and_is_offset_towards_its_front() {
-    let (ball, top) = (Surface::sphere(DAffine3::IDENTITY, 2.0).unwrap(), DVec2::new(1.0, FRAC_PI_2));
+    let ball = Surface::sphere(DAffine3::IDENTITY, 2.0).unwrap();
+    let top = DVec2::new(1.0, FRAC_PI_2);
     assert!(
         ball.normal(top).abs_diff_eq(DVec3::Z, 1e-4)
             && ball.reversed().normal(top).abs_diff_eq(DVec3::NEG_Z, 1e-4)

@@ -123,7 +123,8 @@ impl Sample {
     /// Without a volume it must be open.
     #[track_caller]
     fn assert_measures(mut self, area: f64, volume: Option<f64>) -> Tessellation {
-        let (seed, chord) = (self.seed, 10f64.powf(self.between(-2.7, -1.3)));
+        let seed = self.seed;
+        let chord = 10f64.powf(self.between(-2.7, -1.3));
         let tessellation = self.brep.tessellate(Tolerance::absolute(chord).unwrap()).unwrap();
         assert_eq!((tessellation.defects(), tessellation.is_closed()), (&[][..], volume.is_some()), "{seed}");
         let mesh = tessellation.mesh().unwrap();
@@ -146,7 +147,8 @@ impl Sample {
 
     #[track_caller]
     fn assert_follows(&self, mesh: &Mesh, chord: f64) {
-        let (seed, back) = (self.seed, self.frame.inverse());
+        let seed = self.seed;
+        let back = self.frame.inverse();
         for (number, triangle) in (0..).zip(mesh.indices().as_chunks::<3>().0) {
             let distance = &self.distances[mesh.listed_face_of(number).unwrap().id as usize];
             let front = |at: DVec3| {

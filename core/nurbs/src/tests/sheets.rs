@@ -8,7 +8,8 @@ use crate::{Curve, Surface};
 #[test]
 fn holes_in_a_cylinder_may_lie_on_the_seam_and_leave_no_straight_way_past() {
     for mut sample in samples() {
-        let (wall, start) = (Surface::cylinder(sample.frame, 3.0).unwrap(), sample.between(0.0, TAU));
+        let wall = Surface::cylinder(sample.frame, 3.0).unwrap();
+        let start = sample.between(0.0, TAU);
         let [lower, upper] = [0.0, 9.0].map(|z| sample.ring(3.0, z));
         let [a, b] = [(start, 1.0), (start + PI, 5.0)]
             .map(|(u, v)| sample.window(&wall, [u, u + 4.0], [v, v + 3.0]).reversed());
@@ -23,7 +24,8 @@ fn one_loop_on_a_torus_is_a_patch_or_a_hole_by_its_direction() {
         let torus = Surface::torus(sample.frame, 5.0, 2.0).unwrap();
         let [u, v] =
             [0; 2].map(|_| sample.between(-PI, PI)).map(|start| [start, start + sample.between(1.0, 5.0)]);
-        let (outline, is_hole) = (sample.window(&torus, u, v), sample.seed % 2 == 0);
+        let outline = sample.window(&torus, u, v);
+        let is_hole = sample.seed % 2 == 0;
         let patch = 2.0 * (u[1] - u[0]) * (5.0 * (v[1] - v[0]) + 2.0 * (v[1].sin() - v[0].sin()));
         sample.face(&torus, &[&[if is_hole { outline.reversed() } else { outline }]], |point| {
             from_tube(point, 5.0) - 2.0
@@ -35,7 +37,8 @@ fn one_loop_on_a_torus_is_a_patch_or_a_hole_by_its_direction() {
 #[test]
 fn two_rings_on_a_torus_bound_either_band() {
     for mut sample in samples() {
-        let ([lower, upper], is_outer) = ([-2.0, 2.0].map(|z| sample.ring(5.0, z)), sample.seed % 2 == 0);
+        let [lower, upper] = [-2.0, 2.0].map(|z| sample.ring(5.0, z));
+        let is_outer = sample.seed % 2 == 0;
         let [first, second] = if is_outer { [lower, upper] } else { [upper, lower] };
         sample.face(
             &Surface::torus(sample.frame, 5.0, 2.0).unwrap(),
@@ -49,13 +52,15 @@ fn two_rings_on_a_torus_bound_either_band() {
 #[test]
 fn an_extruded_circle_is_cut_at_a_slant() {
     for mut sample in samples() {
-        let (tilt, rim) = (sample.between(0.0, 1.1), sample.ring(3.0, 0.0));
+        let tilt = sample.between(0.0, 1.1);
+        let rim = sample.ring(3.0, 0.0);
         let cut = Curve::ellipse(
             sample.frame * lifted(7.0) * DAffine3::from_rotation_y(tilt),
             [3.0 / tilt.cos(), 3.0],
         )
         .unwrap();
-        let (cut, profile) = (sample.closed(&cut), Curve::circle(sample.spun(), 3.0).unwrap());
+        let cut = sample.closed(&cut);
+        let profile = Curve::circle(sample.spun(), 3.0).unwrap();
         let wall = Surface::extrusion(&profile, sample.frame.z_axis * 0.01).unwrap();
         sample.face(&wall, &[&[rim], &[cut.reversed()]], |point| from_axis(point) - 3.0);
         sample.assert_measures(42.0 * PI, None);

@@ -18,7 +18,8 @@ fn tube(sample: &mut Sample, [inner, outer]: [f64; 2], height: f64) {
 #[test]
 fn a_tube_has_holes_a_reversed_face_and_loops_that_wind() {
     for mut sample in samples() {
-        let (inner, height) = (sample.between(0.5, 4.99), sample.between(0.1, 20.0));
+        let inner = sample.between(0.5, 4.99);
+        let height = sample.between(0.1, 20.0);
         tube(&mut sample, [inner, 5.0], height);
         let end = PI * (25.0 - inner * inner);
         let tessellation =
@@ -64,7 +65,8 @@ fn a_seam_is_no_edge_of_the_mesh() {
 fn a_cone_ends_in_its_tip() {
     for mut sample in samples() {
         let height = sample.between(1.0, 30.0);
-        let (rim, slant) = (sample.ring(4.0, 0.0), height.hypot(4.0));
+        let rim = sample.ring(4.0, 0.0);
+        let slant = height.hypot(4.0);
         let side = Surface::cone(sample.spun(), 4.0, -(4.0 / height).atan()).unwrap();
         sample
             .face(&side, &[&[rim]], move |point| ((from_axis(point) - 4.0) * height + point.z * 4.0) / slant);
@@ -82,7 +84,8 @@ fn a_ball_is_cut_anywhere_across_its_poles_and_seam() {
         } else {
             (sample.between(-4.9, 4.9), sample.turn())
         };
-        let (rim, height) = (sample.ring((25.0 - z * z).sqrt(), z), 5.0 - z);
+        let rim = sample.ring((25.0 - z * z).sqrt(), z);
+        let height = 5.0 - z;
         sample.face(&Surface::sphere(sample.frame * axes, 5.0).unwrap(), &[&[rim]], |point| {
             point.length() - 5.0
         });
@@ -185,7 +188,8 @@ fn a_rational_spline_that_closes_and_has_poles_is_a_ball() {
     let knots = [vec![0., 0., 0., 1., 1., 2., 2., 3., 3., 4., 4., 4.], vec![0., 0., 0., 1., 1., 2., 2., 2.]]
         .map(|values| Knots::new(2, values).unwrap());
     for mut sample in samples() {
-        let (axes, offset) = (sample.turn(), [0.0, -1.0][sample.seed as usize / 2 % 2]);
+        let axes = sample.turn();
+        let offset = [0.0, -1.0][sample.seed as usize / 2 % 2];
         let net = square.map(|[x, y]| {
             meridian.map(|[out, z]| (sample.frame * axes).transform_point3(DVec3::new(x * out, y * out, z)))
         });
@@ -194,7 +198,8 @@ fn a_rational_spline_that_closes_and_has_poles_is_a_ball() {
             .offset(offset)
             .unwrap();
         let radius = 5.0 + offset;
-        let (distance, great) = (move |point: DVec3| point.length() - radius, PI * radius * radius);
+        let distance = move |point: DVec3| point.length() - radius;
+        let great = PI * radius * radius;
         if sample.seed % 2 == 0 {
             sample.face(&ball, &[], distance);
             sample.assert_measures(4.0 * great, Some(great * radius * 4.0 / 3.0));
@@ -212,10 +217,8 @@ fn a_turned_parabola_is_a_bowl() {
     for mut sample in samples() {
         let profile = [[4., 0., 0.], [2., 0., 8.], [0., 0., 8.]].map(|point| sample.placed(point));
         let profile = Curve::spline(Knots::clamped(2, 3).unwrap(), &profile, None).unwrap();
-        let (rim, dome) = (
-            sample.ring(4.0, 0.0),
-            Surface::revolution(&profile, sample.frame.translation, sample.frame.z_axis).unwrap(),
-        );
+        let rim = sample.ring(4.0, 0.0);
+        let dome = Surface::revolution(&profile, sample.frame.translation, sample.frame.z_axis).unwrap();
         sample.face(&dome, &[&[rim]], |point| {
             (point.z - 8.0 + from_axis(point).powi(2) / 2.0) / from_axis(point).hypot(1.0)
         });

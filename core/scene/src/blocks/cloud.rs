@@ -51,7 +51,8 @@ struct Grain {
 impl<'a> Group<'a> {
     /// The chunk as specks, unless that would be off by more than `error`.
     pub(super) fn cloud(self, chunk: usize, error: f64) -> Option<&'a Cloud> {
-        let (extent, level) = (self.extent(chunk), self.level(chunk, error));
+        let extent = self.extent(chunk);
+        let level = self.level(chunk, error);
         let is_ruled_out = if extent.has_nested { level > MOST_NESTED } else { self.has_strokes(chunk) };
         if extent.largest_body > error || is_ruled_out {
             return None;
@@ -106,17 +107,20 @@ impl<'a> Group<'a> {
                 .placed(&leaf.placement, stretch(&leaf.placement), None)
         });
         let nested = self.inner(chunk, level).flat_map(|(link, group, chunk, level)| {
-            let (grains, placement) =
-                (group.clouds(chunk).grains[level].get().into_iter().flatten(), &link.link.transform);
-            let (stretch, assigned) = (stretch(placement), link.look(self.graph).material);
+            let grains = group.clouds(chunk).grains[level].get().into_iter().flatten();
+            let placement = &link.link.transform;
+            let stretch = stretch(placement);
+            let assigned = link.look(self.graph).material;
             grains.map(move |grain| grain.placed(placement, stretch, assigned))
         });
         if level == UNMERGED {
             return own.collect();
         }
-        let (corner, spacing, last) =
-            (self.extent(chunk).aabb.min, self.spacing(chunk, level), IVec3::splat(cells(level) as i32 - 1));
-        let (mut grains, mut in_cell) = (Vec::<Grain>::new(), FxHashMap::default());
+        let corner = self.extent(chunk).aabb.min;
+        let spacing = self.spacing(chunk, level);
+        let last = IVec3::splat(cells(level) as i32 - 1);
+        let mut grains = Vec::<Grain>::new();
+        let mut in_cell = FxHashMap::default();
         for grain in own.chain(nested) {
             let cell = ((grain.speck.position - corner) / spacing).as_ivec3().min(last);
             let index = *in_cell.entry(cell).or_insert(grains.len());
@@ -130,9 +134,11 @@ impl<'a> Group<'a> {
     }
 
     fn draw(self, chunk: usize, level: usize) -> Cloud {
-        let (mut grains, spacing) = (self.grains(chunk, level), self.spacing(chunk, level));
+        let mut grains = self.grains(chunk, level);
+        let spacing = self.spacing(chunk, level);
         // Nothing may vanish for being small, and yet a crowd must not cover more than it would.
-        let (corner, mut marked) = (self.extent(chunk).aabb.min, FxHashSet::default());
+        let corner = self.extent(chunk).aabb.min;
+        let mut marked = FxHashSet::default();
         for Grain { speck, .. } in grains.iter_mut().filter(|_| level < UNMERGED) {
             speck.is_marked = marked.insert(((speck.position - corner) / (2.0 * spacing)).as_ivec3());
         }
@@ -183,7 +189,8 @@ impl Grain {
         self.speck.position = self.speck.position.lerp(other.speck.position, share);
         self.speck.color += (other.speck.color - self.speck.color) * Vec4::splat(share as f32);
         if other.speck.side > self.speck.side {
-            (self.speck.side, self.materials) = (other.speck.side, other.materials);
+            self.speck.side = other.speck.side;
+            self.materials = other.materials;
         }
     }
 

@@ -143,7 +143,8 @@ impl<'a> Resolver<'a> {
             passed: FxHashSet::default(),
         };
 
-        let (mut listed, mut hosts) = (Vec::new(), Vec::new());
+        let mut listed = Vec::new();
+        let mut hosts = Vec::new();
         for instance in instances {
             match resolver.place_of(instance) {
                 Place::None => {}

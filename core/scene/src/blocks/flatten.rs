@@ -73,7 +73,8 @@ impl Flat {
         (0..).zip(&order).for_each(|(slot, &listed)| slot_of[listed as usize] = slot);
 
         let sorted: Vec<_> = order.iter().map(|&listed| &leaves[listed as usize]).collect();
-        let (mut batches, mut transforms) = (Vec::new(), Vec::with_capacity(sorted.len()));
+        let mut batches = Vec::new();
+        let mut transforms = Vec::with_capacity(sorted.len());
         let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         for alike in sorted.chunk_by(|a, b| a.key == b.key) {
             let batch = batches.push_mut(Batch::new(alike, transforms.len() as u32, middle));
@@ -90,7 +91,10 @@ impl Flat {
 
 impl Batch {
     fn new(leaves: &[&Leaf<'_>], first_slot: u32, shared: DVec3) -> Self {
-        let (mut aabb, mut size, mut least, mut cells) = (Aabb::EMPTY, 0f64, f64::INFINITY, Vec::new());
+        let mut aabb = Aabb::EMPTY;
+        let mut size = 0f64;
+        let mut least = f64::INFINITY;
+        let mut cells = Vec::new();
         for cell in leaves.chunks(CELL_SLOTS as usize) {
             let placed = cell.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
             let measured = placed.inspect(|each| {

@@ -56,7 +56,8 @@ pub(super) struct Group<'a> {
 
 impl Layout {
     fn new(graph: &Graph, index: &ChildIndex, slots: u64) -> Self {
-        let (may_nest, mut weight_before) = (slots > BLOCK_SLOTS, vec![0]);
+        let may_nest = slots > BLOCK_SLOTS;
+        let mut weight_before = vec![0];
         for (rank, &link) in index.link_of_rank.iter().enumerate() {
             let child = graph.links.get(link).map(|link| graph.derived(link.child));
             let weight = child.map_or(VACANT_WEIGHT, |child| {

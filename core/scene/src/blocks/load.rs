@@ -28,7 +28,8 @@ impl Load {
 
     #[inline]
     pub(super) fn add(&mut self, more: Self, most: Self) -> Result<(), SceneError> {
-        (self.work, self.draws) = (self.work + more.work, self.draws + more.draws);
+        self.work += more.work;
+        self.draws += more.draws;
         if self.work <= most.work && self.draws <= most.draws {
             Ok(())
         } else {

@@ -98,7 +98,8 @@ impl Host {
 
     /// `None` if an override hides it.
     pub(super) fn nested(&self, graph: &Graph, link: &LinkEntry) -> Option<Self> {
-        let (world, descent) = (self.world * link.link.transform, self.descent.through(graph, link));
+        let world = self.world * link.link.transform;
+        let descent = self.descent.through(graph, link);
         let way = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.way, link.id));
         descent.look.visible.then_some(Self { node: link.child, world, way, descent })
     }
@@ -132,7 +133,8 @@ impl Visitor {
         coverage: &Coverage,
         mut visit: impl FnMut(Run<'a>),
     ) -> Result<(), SceneError> {
-        let (resolved, mut of_host) = (coverage.resolve(scene), FxHashMap::default());
+        let resolved = coverage.resolve(scene);
+        let mut of_host = FxHashMap::default();
         for part in &resolved.parts {
             let host = &resolved.hosts[part.host];
             let Some(group) = Group::of(&scene.graph, host.node) else { continue };
@@ -175,11 +177,12 @@ impl Visitor {
             let Some(group) = Group::of(graph, host.node) else { continue };
             // Hosts that draw nothing cost time too.
             self.budget.spend(group.chunk_count() + 8, Budget::INSTANCE)?;
-            let (exceptions, sight) =
-                (Exceptions::of(graph, &host, group, &mut self.budget)?, self.sight(&host));
+            let exceptions = Exceptions::of(graph, &host, group, &mut self.budget)?;
+            let sight = self.sight(&host);
             let seen =
                 (0..group.chunk_count()).filter(|&chunk| sight.frustum.may_see(&group.extent(chunk).aabb));
-            let (mut chunks, siblings) = (SmallVec::<[usize; 8]>::from_iter(seen), pending.len());
+            let mut chunks = SmallVec::<[usize; 8]>::from_iter(seen);
+            let siblings = pending.len();
             // The exact picture keeps one order, or which of two coincident faces shows would depend on the camera.
             if let Some((acuity, _)) = &sight.coarseness {
                 let depth = |&chunk: &usize| acuity.depth_of(group.extent(chunk).aabb.center());
@@ -221,7 +224,8 @@ impl Visitor {
             return Ok(false);
         };
         let extent = group.extent(chunk);
-        let (aabb, error) = (extent.aabb, acuity.within(&extent.aabb));
+        let aabb = extent.aabb;
+        let error = acuity.within(&extent.aabb);
         // A cloud knows nothing of overrides. Only within one speck are they given up, or they could keep a huge graph open.
         let is_overridden =
             exceptions.affect(chunk) && !(extent.has_nested && aabb.size().max_element() <= error);
@@ -269,7 +273,8 @@ impl Visitor {
             };
             while !rest.is_empty() {
                 let (shown, end) = sight.choose(batch, &flat.block, &rest);
-                let (slots, origin) = (std::mem::replace(&mut rest.start, end)..end, batch.origin);
+                let slots = std::mem::replace(&mut rest.start, end)..end;
+                let origin = batch.origin;
                 self.budget.spend(1, Budget::INSTANCE)?;
                 shown.iter().try_for_each(|mesh| self.load.add(Load::of(mesh, slots.len()), self.most))?;
                 if shown.is_empty() {

@@ -72,7 +72,9 @@ impl Derived {
             touched: Vec::new(),
             index: None,
         };
-        let (mut shown, mut bounds, mut whole) = (Vec::new(), Vec::new(), Aabb::EMPTY);
+        let mut shown = Vec::new();
+        let mut bounds = Vec::new();
+        let mut whole = Aabb::EMPTY;
         for body in node.bodies() {
             if node.look.visible {
                 derived.slots += 1;
@@ -106,8 +108,8 @@ impl Derived {
             derived.bounds = Bounds::enclosing(&bounds);
         } else {
             let (index, radius) = ChildIndex::build(graph, shown, whole, derived.has_strokes);
-            (derived.bounds, derived.index) =
-                (Bounds::new(whole, Sphere { center: whole.center(), radius }), Some(index));
+            derived.bounds = Bounds::new(whole, Sphere { center: whole.center(), radius });
+            derived.index = Some(index);
         }
         derived
     }
@@ -117,7 +119,8 @@ impl ChildIndex {
     /// It also gives how far they reach from the middle of `whole`. Their bounds are worked out again as they are
     /// needed, since a list of them would be a fifth of the peak of memory.
     fn build(graph: &Graph, mut links: Vec<LinkKey>, whole: Aabb, has_strokes: bool) -> (Self, f64) {
-        let (radius, count) = (AtomicU64::new(0), links.len() as u32);
+        let radius = AtomicU64::new(0);
+        let count = links.len() as u32;
         // Spare ranks are in no order, so more of them would slow every query, and fewer would bring rebuilds sooner.
         let vacancies = (u64::from(count) > BLOCK_SLOTS)
             .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), left: 0 });
@@ -138,7 +141,8 @@ impl ChildIndex {
         links.clear();
         links.extend(ranked.into_iter().map(|bits| LinkKey::from(KeyData::from_ffi(bits))));
         let link_of_rank = links;
-        let (mut stroked, mut has_groups) = (Vec::new(), false);
+        let mut stroked = Vec::new();
+        let mut has_groups = false;
         for (rank, &link) in (0..count).zip(&link_of_rank) {
             let link = &graph.links[link];
             link.rank.store(rank, Relaxed);
@@ -183,7 +187,8 @@ impl LinkEntry {
     /// The child's bounds and the radius of its largest body, in the parent's space.
     #[inline(always)]
     pub(crate) fn placed(&self, graph: &Graph) -> (Bounds, f64) {
-        let (child, transform) = (graph.derived(self.child), &self.link.transform);
+        let child = graph.derived(self.child);
+        let transform = &self.link.transform;
         let stretch = affine::largest_stretch(&transform.matrix3);
         (child.bounds.stretched(transform, stretch), child.largest_body * stretch)
     }

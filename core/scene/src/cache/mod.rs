@@ -108,7 +108,8 @@ impl Graph {
 
     fn touch_all(&mut self, mut pending: SmallVec<[(LinkKey, Share, Option<Stamp>); 16]>) {
         while let Some((link, share, edition)) = pending.pop() {
-            let (entry, rank) = (&mut self.nodes[self.links[link].parent], self.links[link].rank());
+            let entry = &mut self.nodes[self.links[link].parent];
+            let rank = self.links[link].rank();
             let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(previous) = entry.cache.current.take() {
                 pending.extend(

@@ -77,7 +77,8 @@ impl Derived {
     }
 
     fn refit_few(&mut self, graph: &Graph) -> Option<()> {
-        let (index, mut has_moved) = (self.index.as_mut()?, false);
+        let index = self.index.as_mut()?;
+        let mut has_moved = false;
         for touch in &self.touched {
             let link = graph.links.get(touch.link)?;
             (graph.derived(link.child).share() == touch.share
@@ -89,7 +90,8 @@ impl Derived {
         if !has_moved {
             return Some(());
         }
-        let (mut all, mut largest) = (SmallVec::<[Bounds; 16]>::new(), 0f64);
+        let mut all = SmallVec::<[Bounds; 16]>::new();
+        let mut largest = 0f64;
         for link in index.link_of_rank.iter().map(|&key| &graph.links[key]) {
             let (placed, largest_body) = link.placed(graph);
             all.push(Some(placed).filter(|placed| !placed.is_empty())?);
@@ -100,7 +102,9 @@ impl Derived {
         if !(still_fit(&self.bounds, &bounds, &all)
             && (self.largest_body * SNUG..=self.largest_body).contains(&largest))
         {
-            (self.bounds, self.largest_body, self.edition) = (bounds, largest, Stamp::fresh());
+            self.bounds = bounds;
+            self.largest_body = largest;
+            self.edition = Stamp::fresh();
         }
         (is_workable(&self.bounds) && index.bvh.refit_all(|rank| all[rank as usize].aabb())).then_some(())
     }
@@ -108,7 +112,8 @@ impl Derived {
     /// What has only shrunk leaves the sphere, the largest body and the strokes as they were, which is safe.
     fn refit_many(&mut self, graph: &Graph) -> Option<()> {
         self.keep_first_touches();
-        let (index, Sphere { center, mut radius }) = (self.index.as_mut()?, self.bounds.sphere());
+        let index = self.index.as_mut()?;
+        let Sphere { center, mut radius } = self.bounds.sphere();
         for &Touch { link: key, rank, share: old, .. } in &self.touched {
             let link = graph.links.get(key);
             let (new, is_shown) = match link {
@@ -129,8 +134,8 @@ impl Derived {
                     let rank = rank.or_else(|| index.vacancies.as_mut()?.spare.next())?;
                     (is_workable(&placed) && index.bvh.refit(rank, &placed.aabb())).then_some(())?;
                     index.seat(graph, link, rank);
-                    (radius, self.largest_body) =
-                        (radius.max(placed.reach_from(center)), self.largest_body.max(largest_body));
+                    radius = radius.max(placed.reach_from(center));
+                    self.largest_body = self.largest_body.max(largest_body);
                 }
                 (None, Some(rank)) => {
                     index.bvh.refit(rank, &Aabb::EMPTY).then_some(())?;
@@ -141,8 +146,8 @@ impl Derived {
                 (None, None) => {}
             }
         }
-        (self.bounds, self.edition) =
-            (Bounds::new(index.bvh.aabb(), Sphere { center, radius }), Stamp::fresh());
+        self.bounds = Bounds::new(index.bvh.aabb(), Sphere { center, radius });
+        self.edition = Stamp::fresh();
         index.is_still_large().then_some(())
     }
 }
@@ -180,7 +185,8 @@ impl LinkEntry {
     /// `None` if it shows something that overflows.
     #[inline]
     fn is_shown(&self, graph: &Graph) -> Option<bool> {
-        let (child, is_visible) = (graph.derived(self.child), self.link.look.visible);
+        let child = graph.derived(self.child);
+        let is_visible = self.link.look.visible;
         (!(is_visible && child.overflows)).then_some(is_visible && child.slots > 0)
     }
 }

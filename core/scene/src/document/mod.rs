@@ -136,7 +136,8 @@ impl Document {
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         self.require_no_gesture()?;
-        let (name, selection_before) = (name.into().into(), self.scene.selection.clone());
+        let name = name.into().into();
+        let selection_before = self.scene.selection.clone();
         let (value, changes) = run(&mut self.scene, edit)?;
         self.add_step(Operation::Commit { name, changes, selection_before });
         Ok(value)

@@ -60,7 +60,8 @@ impl Document {
     /// Starts a save that has options or runs on another thread. This part costs what a
     /// [`snapshot`](Self::snapshot) does.
     pub fn begin_save(&mut self) -> Save {
-        let (snapshot, state) = (self.snapshot(), self.history.state());
+        let snapshot = self.snapshot();
+        let state = self.history.state();
         let binding = lock(&self.binding).begin_save().then(|| Arc::clone(&self.binding));
         Save { snapshot, state, path: None, history: HistoryLimit::ALL, binding }
     }

@@ -12,7 +12,8 @@ impl Edit<'_> {
         key: &str,
         value: impl Into<Value>,
     ) -> Result<(), SceneError> {
-        let (holder, value) = (self.holder_of(target.into())?, value.into());
+        let holder = self.holder_of(target.into())?;
+        let value = value.into();
         value.validate()?;
         self.put_attribute(holder, key.into(), Some(self.with_refs_followed(&value).into()))
     }

@@ -51,7 +51,8 @@ impl Edit<'_> {
 
             let graph = &edit.graph;
             for &(_, old) in &placed {
-                let (id, link) = (twins[&old], graph.link(old)?.clone());
+                let id = twins[&old];
+                let link = graph.link(old)?.clone();
                 let link = Link { child: copies.node(link.child), ..link };
                 additions.push(Change::LinkAdded { id, link, next: graph.next_sibling(old)? });
                 let mut annotations = graph.attribute_additions(&Holder::Link(old), Holder::Link(id));

@@ -39,8 +39,9 @@ impl Renumbering {
                 }
             }
             Change::LinkAdded { id, link, .. } => {
-                (*id, link.parent, link.child) =
-                    (self.link(*id), self.node(link.parent), self.node(link.child));
+                *id = self.link(*id);
+                link.parent = self.node(link.parent);
+                link.child = self.node(link.child);
                 material(&mut link.look.material);
             }
             Change::MaterialAdded { id, .. } => id.0 = self.number(id.0),

@@ -25,7 +25,8 @@ impl Edit<'_> {
         scope: Scope,
     ) -> Result<Vec<Instance>, SceneError> {
         self.check_group(group)?;
-        let (group, items) = (&self.follow(group)?, self.items(instances, scope)?);
+        let group = &self.follow(group)?;
+        let items = self.items(instances, scope)?;
         if let Some(item) = group.ancestors().find(|above| above.parent().is_some() && items.contains(above))
         {
             return Err(SceneError::Cycle { parent: group.node(), child: item.node() });
@@ -109,8 +110,8 @@ impl Edit<'_> {
             // Back to front, so that links that are in order already stay untouched.
             let mut placed = BTreeMap::new();
             for &id in links.iter().rev() {
-                let (before, after) =
-                    (edit.graph.next_sibling(id)?, placed.insert(edit.link(id)?.parent, id).or(next));
+                let before = edit.graph.next_sibling(id)?;
+                let after = placed.insert(edit.link(id)?.parent, id).or(next);
                 if before != after {
                     edit.apply(Change::LinkReordered { id, before, after })?;
                 }
@@ -129,7 +130,8 @@ impl Edit<'_> {
             return self.child(parent, old);
         }
         // Measured from the lowest group that holds both, which loses no precision to what lies above it.
-        let (mut from, mut to) = (parent.links(), group.links());
+        let mut from = parent.links();
+        let mut to = group.links();
         let shared = common_length(&from, &to);
         from.push(old);
         let pose_along = |links: &[LinkId]| {

@@ -60,7 +60,8 @@ impl Edit<'_> {
     }
 
     fn mesh_of(&self, instance: &Instance, body: usize) -> Result<&Arc<Mesh>, SceneError> {
-        let (part, node) = (instance.node(), &self.graph.nodes[self.node_of(instance)?].node);
+        let part = instance.node();
+        let node = &self.graph.nodes[self.node_of(instance)?].node;
         if !node.is_part() {
             return Err(SceneError::NotAPart(part));
         }

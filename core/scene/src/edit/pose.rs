@@ -82,7 +82,8 @@ impl Edit<'_> {
 /// What does inside `frame` what `motion` does outside it.
 pub(super) fn motion_in(frame: &DAffine3, motion: &DAffine3, node: NodeId) -> Result<DAffine3, SceneError> {
     // Only the difference from the identity is carried over, so a plain move leaves a rotation as it is, to the bit.
-    let (inverse, bend) = (inverse_of(frame, node)?, motion.matrix3 - DMat3::IDENTITY);
+    let inverse = inverse_of(frame, node)?;
+    let bend = motion.matrix3 - DMat3::IDENTITY;
     Ok(DAffine3 {
         matrix3: DMat3::IDENTITY + inverse * bend * frame.matrix3,
         translation: inverse * (bend * frame.translation + motion.translation),

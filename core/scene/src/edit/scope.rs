@@ -51,9 +51,11 @@ impl Scene {
         };
         let mut order: Vec<_> = (0..instances.len()).collect();
         order.sort_by_cached_key(|&index| Reverse(height(&instances[index])));
-        let (mut links, mut edited) = (FxHashSet::default(), FxHashSet::default());
+        let mut links = FxHashSet::default();
+        let mut edited = FxHashSet::default();
         order.retain(|&index| {
-            let (instance, mut way) = (&instances[index], instances[index].ancestors());
+            let instance = &instances[index];
+            let mut way = instances[index].ancestors();
             match scope {
                 Scope::AllUses => {
                     !way.any(|each| links.contains(&each.link())) && links.insert(instance.link())

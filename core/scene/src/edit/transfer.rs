@@ -25,10 +25,12 @@ impl Scene {
         }
         // Ids stay the same, so references to what is left behind dangle, and are whole again if pasted back.
         let mut copy = Self::new().with_unit(self.unit()).with_up_axis(self.up_axis());
-        (copy.ids, copy.source) = (self.ids, Some(self.root_instance.clone()));
+        copy.ids = self.ids;
+        copy.source = Some(self.root_instance.clone());
 
         let nodes = items.iter().map(|item| self.node_of(item)).collect::<Result<Vec<_>, _>>()?;
-        let (mut additions, mut tops) = (self.graph.contents_below(nodes), FxHashMap::default());
+        let mut additions = self.graph.contents_below(nodes);
+        let mut tops = FxHashMap::default();
         for item in &items {
             let top = LinkId(copy.ids.next());
             additions.extend(self.placed_in_root(item, top)?);
@@ -57,7 +59,8 @@ impl Scene {
 
     /// What would make the instance a child of the root under a new link, with all that it has from further up.
     fn placed_in_root(&self, instance: &Instance, id: LinkId) -> Result<Vec<Change>, SceneError> {
-        let ((parent, old), way) = (instance.placement()?, instance.links());
+        let (parent, old) = instance.placement()?;
+        let way = instance.links();
         let mut link = Link {
             parent: self.root(),
             transform: self.world_transform(instance)?,
@@ -107,7 +110,8 @@ impl Edit<'_> {
     pub fn insert(&mut self, other: &Scene, group: &Instance, scope: Scope) -> Result<Instance, SceneError> {
         self.check_group(group)?;
         self.whole(|edit| {
-            let (group, link) = (edit.scoped(group, scope)?, LinkId(edit.new_id()));
+            let group = edit.scoped(group, scope)?;
+            let link = LinkId(edit.new_id());
             let mut additions = other.graph.contents_below([other.graph.root]);
             additions.extend(other.graph.attribute_additions(&Holder::Document, Holder::Node(NodeId::ROOT)));
             let way = LinkPath::joined(&[&group.links(), &[link]]);
@@ -132,7 +136,8 @@ impl Edit<'_> {
         self.check_group(group)?;
         self.whole(|edit| {
             let group = edit.scoped(group, scope)?;
-            let (frame, conversion) = (edit.world_transform(&group)?, edit.conversion_from(other));
+            let frame = edit.world_transform(&group)?;
+            let conversion = edit.conversion_from(other);
             let mut additions = other.graph.contents_below([other.graph.root]);
             additions.retain(|addition| {
                 !matches!(
@@ -173,7 +178,8 @@ impl Edit<'_> {
         copies.0.extend(present.0.into_iter().chain(root.map(|root| (NodeId::ROOT.0, root.0))));
 
         // An id that nothing will ever have makes a reference dangle instead of meaning something else.
-        let (is_home, nothing) = (other.source.as_ref() == Some(&self.root_instance), self.new_id());
+        let is_home = other.source.as_ref() == Some(&self.root_instance);
+        let nothing = self.new_id();
         let mut refer = |to: &Ref| match to {
             Ref::Node(NodeId::ROOT) if is_home => to.clone(),
             Ref::Node(id) if other.node(*id).is_ok() && copies.has(id.0) => Ref::Node(copies.node(*id)),

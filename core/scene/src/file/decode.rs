@@ -172,10 +172,14 @@ impl<'a> Decoder<'a, '_> {
             v1::AlphaMode::Cutoff(cutoff) => AlphaMode::Cutoff(cutoff),
             v1::AlphaMode::Blend => AlphaMode::Blend,
         };
-        (material.name, material.emissive) = (record.name.into(), color(record.emissive));
-        (material.metallic, material.roughness) = (record.metallic, record.roughness);
-        (material.two_sided, material.unlit) = (record.two_sided, record.unlit);
-        (material.line_width, material.point_size) = (record.line_width, record.point_size);
+        material.name = record.name.into();
+        material.emissive = color(record.emissive);
+        material.metallic = record.metallic;
+        material.roughness = record.roughness;
+        material.two_sided = record.two_sided;
+        material.unlit = record.unlit;
+        material.line_width = record.line_width;
+        material.point_size = record.point_size;
         Ok(Arc::new(material))
     }
 

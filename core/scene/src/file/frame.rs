@@ -33,7 +33,8 @@ impl Position {
 
     /// Makes the next record, and moves past it.
     pub(crate) fn frame(&mut self, body: &[u8]) -> Vec<u8> {
-        let (length, sequence) = ((body.len() as u64).to_le_bytes(), self.sequence.to_le_bytes());
+        let length = (body.len() as u64).to_le_bytes();
+        let sequence = self.sequence.to_le_bytes();
         let mut record = Vec::with_capacity(HEAD + body.len() + 16);
         for part in [&MAGIC[..], &VERSION.to_le_bytes(), &length, &sequence, &self.digest.0, body] {
             record.extend_from_slice(part);

@@ -126,7 +126,8 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
 
     let mut ledger = IdLedger::new(0, scene.ids.highest)?;
     ledger.admit(scene.graph.ids())?;
-    let (mut history, mut selected) = (History::new(), Selected::default());
+    let mut history = History::new();
+    let mut selected = Selected::default();
     let mut census = Census::of(&scene.graph);
     for (name, (changes, [before, after])) in steps {
         ledger.admit(changes.iter().filter_map(Change::new_id))?;

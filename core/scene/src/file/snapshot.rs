@@ -80,13 +80,15 @@ impl Snapshot {
         if self.is_purged {
             return Self { is_purged: false, ..self.clone() }.without(|edit| edit.purge()).encode();
         }
-        let (mut encoder, mut sections) = (Encoder::default(), Vec::new());
+        let mut encoder = Encoder::default();
+        let mut sections = Vec::new();
         let mut section = |tag, write: &dyn Fn(&mut Encoder)| {
             write(&mut encoder);
             sections.push(Section::required(tag, take(&mut encoder.bytes)));
         };
         section(v1::HEAD, &|encoder| {
-            let (id, unit) = (self.id.to_bytes(), self.unit.map(encode::unit));
+            let id = self.id.to_bytes();
+            let unit = self.unit.map(encode::unit);
             encoder.put(&v1::Head {
                 id,
                 unit,

@@ -80,7 +80,8 @@ impl Graph {
     }
 
     fn attach(&mut self, id: LinkId, link: &Link, next: Option<LinkId>) -> Result<(), SceneError> {
-        let (parent, child) = (self.node_key(link.parent)?, self.node_key(link.child)?);
+        let parent = self.node_key(link.parent)?;
+        let child = self.node_key(link.child)?;
         let next = next.map(|next| self.link_key(next)).transpose()?;
         self.make_room(parent, child)?;
 

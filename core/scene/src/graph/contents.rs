@@ -16,7 +16,8 @@ impl Graph {
         let mut changes = self.material_additions(self.materials.keys().copied().collect());
         changes.reserve(self.nodes.len() + self.links.len());
         for node in self.in_building_order(nodes) {
-            let (id, after) = (self.nodes[node].id, self.nodes[node].node.clone());
+            let id = self.nodes[node].id;
+            let after = self.nodes[node].node.clone();
             changes.push(match id {
                 NodeId::ROOT => Change::NodeChanged { id, before: Node::root().into(), after: after.into() },
                 _ => Change::NodeAdded { id, node: after },
@@ -43,7 +44,8 @@ impl Graph {
 
     /// What would add these nodes and all below them, without the materials that they use.
     pub(crate) fn contents_below(&self, tops: impl IntoIterator<Item = NodeKey>) -> Vec<Change> {
-        let (mut changes, mut annotations) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        let mut annotations = Vec::new();
         for key in self.in_building_order(tops) {
             let id = self.nodes[key].id;
             changes.push(Change::NodeAdded { id, node: self.nodes[key].node.clone() });

@@ -134,8 +134,8 @@ impl Graph {
 
     /// The numbers of all ids that are in use.
     pub(crate) fn ids(&self) -> impl Iterator<Item = NonZeroU64> {
-        let (nodes, links) =
-            (self.nodes.values().map(|node| node.id.0), self.links.values().map(|link| link.id.0));
+        let nodes = self.nodes.values().map(|node| node.id.0);
+        let links = self.links.values().map(|link| link.id.0);
         nodes
             .chain(links)
             .chain(self.materials.keys().map(|id| id.0))

@@ -81,7 +81,8 @@ impl History {
         let step = Step::new(name, changes, selections, turnover, &self.selection());
         self.bytes += step.bytes();
         self.steps.push_back(step);
-        (self.done, self.has_just_undone) = (self.done + 1, false);
+        self.done += 1;
+        self.has_just_undone = false;
     }
 
     /// Without a step to amend, the changes become part of the start.
@@ -99,19 +100,22 @@ impl History {
             step.own_bytes = step.own_bytes.saturating_add_signed(growth);
             step.turnover.append(turnover);
             step.selects |= selection != step.selection_after;
-            (step.selection_after, step.state) = (selection, state);
+            step.selection_after = selection;
+            step.state = state;
         });
         self.amending = Some((state, squash));
     }
 
     pub(crate) fn step_back(&mut self) {
-        (self.done, self.has_just_undone) = (self.done - 1, true);
+        self.done -= 1;
+        self.has_just_undone = true;
         self.alter(self.done, |step| step.is_done = false);
     }
 
     pub(crate) fn step_forward(&mut self) {
         self.alter(self.done, |step| step.is_done = true);
-        (self.done, self.has_just_undone) = (self.done + 1, false);
+        self.done += 1;
+        self.has_just_undone = false;
     }
 
     /// Drops all but the nearest steps on either side.
@@ -119,14 +123,17 @@ impl History {
         let end = self.steps.len().min(self.done.saturating_add(undone));
         self.bytes -= self.steps.drain(end..).map(|step| step.bytes()).sum::<usize>();
         for step in self.steps.drain(..self.done.saturating_sub(done)) {
-            (self.start, self.bytes) = (step.state, self.bytes - step.bytes());
+            self.start = step.state;
+            self.bytes -= step.bytes();
         }
         self.done = self.done.min(done);
     }
 
     /// How many steps on either side fit in the limit, unless all do.
     pub(crate) fn within(&self, limit: HistoryLimit) -> Option<(usize, usize)> {
-        let (mut done, mut undone, mut bytes) = (self.done, self.steps.len() - self.done, self.bytes);
+        let mut done = self.done;
+        let mut undone = self.steps.len() - self.done;
+        let mut bytes = self.bytes;
         while !limit.allows(done + undone, bytes) {
             if undone > 0 {
                 undone -= 1;

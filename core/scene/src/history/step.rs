@@ -44,7 +44,8 @@ impl Step {
             + name.len()
             + new_items * ITEM_BYTES
             + changes.iter().map(weight_of).sum::<usize>();
-        let (state, selects) = (Stamp::fresh(), selection_before != selection_after);
+        let state = Stamp::fresh();
+        let selects = selection_before != selection_after;
         Self {
             id: StepId(state),
             name,

@@ -68,7 +68,8 @@ impl<'a> Search<'a> {
         options: &'a RayOptions,
         wanted: Wanted,
     ) -> Result<SmallVec<[Hit; 1]>, SceneError> {
-        let (graph, (mut start, end)) = (&scene.graph, options.range().into_inner());
+        let graph = &scene.graph;
+        let (mut start, end) = options.range().into_inner();
         if start.is_nan() || end.is_nan() {
             return Err(GeometryError::OutOfRange { what: "a pick's range", expected: "two numbers" }.into());
         }
@@ -106,7 +107,8 @@ impl<'a> Search<'a> {
                 self.levels.pop();
                 continue;
             };
-            let (link, before) = (&graph.links[level.link_of_rank[ranks.start as usize]], self.found.len());
+            let link = &graph.links[level.link_of_rank[ranks.start as usize]];
+            let before = self.found.len();
             if let Some(way) = self.options.through(level.way, link)
                 && let Some(ray) = level.ray.inside(&link.link.transform)
                 && let derived = graph.derived(link.child)
@@ -234,7 +236,8 @@ impl Found<'_> {
         };
         let outward =
             self.links.iter().rev().fold(self.meeting.outward, carry).normalize_or(-ray.direction());
-        let (back_face, distance) = (outward.dot(ray.direction()) > 0.0, start + self.meeting.distance);
+        let back_face = outward.dot(ray.direction()) > 0.0;
+        let distance = start + self.meeting.distance;
         Hit {
             instance: self
                 .links
@@ -253,6 +256,7 @@ impl Found<'_> {
 }
 
 fn bits(ray: &LocalRay) -> [u64; 6] {
-    let (o, d) = (ray.origin, ray.direction);
+    let o = ray.origin;
+    let d = ray.direction;
     [o.x, o.y, o.z, d.x, d.y, d.z].map(f64::to_bits)
 }

@@ -27,9 +27,11 @@ impl SelectionMut<'_> {
 
     /// Adds these instances at the end. Those already selected keep their places, and become whole.
     pub fn add(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let (instances, selection) = (self.scene.followed(instances)?, &self.scene.selection);
+        let instances = self.scene.followed(instances)?;
+        let selection = &self.scene.selection;
         if instances.iter().any(|item| selection.subshapes(item).next().is_some()) {
-            let (old, active) = (selection.items.iter(), instances.last().cloned());
+            let old = selection.items.iter();
+            let active = instances.last().cloned();
             let old = old.map(|(item, narrowing)| (item.clone(), narrowing.clone()));
             self.replace(Selection::narrowed(
                 old.chain(instances.into_iter().map(|item| (item, None))),
@@ -63,10 +65,12 @@ impl SelectionMut<'_> {
     /// Selects all that neither lies in a selected item nor holds one, in as few items as can be: beside a bolt,
     /// its fellows, the other wheel and the other axle.
     pub fn invert(&mut self) -> Result<(), SceneError> {
-        let (scene, mut budget) = (&*self.scene, Budget::of_instances(&self.scene.graph, "a selection"));
+        let scene = &*self.scene;
+        let mut budget = Budget::of_instances(&self.scene.graph, "a selection");
         let holders: FxHashSet<_> =
             scene.selection.iter().flat_map(|item| item.ancestors().skip(1)).collect();
-        let (mut others, mut pending) = (Vec::new(), vec![scene.root_instance.clone()]);
+        let mut others = Vec::new();
+        let mut pending = vec![scene.root_instance.clone()];
         while let Some(instance) = pending.pop() {
             if scene.selection.contains(&instance) {
                 continue;
@@ -103,7 +107,8 @@ impl SelectionMut<'_> {
 
     /// Replaces each item by its children. One that has none stays.
     pub fn select_children(&mut self) -> Result<(), SceneError> {
-        let (mut children, mut budget) = (Vec::new(), Budget::of_instances(&self.scene.graph, "a selection"));
+        let mut children = Vec::new();
+        let mut budget = Budget::of_instances(&self.scene.graph, "a selection");
         for item in &self.scene.selection {
             let before = children.len();
             children.extend(self.scene.child_instances(item)?);

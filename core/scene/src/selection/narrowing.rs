@@ -99,7 +99,8 @@ impl SelectionMut<'_> {
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
         becomes_selected: impl Fn(bool) -> bool,
     ) -> Result<(), SceneError> {
-        let (mut active, mut handled) = (selection.active.clone(), FxHashSet::default());
+        let mut active = selection.active.clone();
+        let mut handled = FxHashSet::default();
         for (instance, subshape) in subshapes {
             let item = self.scene.follow(&instance)?;
             if !self.scene.node(item.node())?.has_subshape(subshape) {

@@ -273,7 +273,8 @@ impl FileBinding {
     }
 
     pub(crate) fn end_save(&mut self) {
-        (self.since_snapshot, self.is_snapshot_outdated) = (None, false);
+        self.since_snapshot = None;
+        self.is_snapshot_outdated = false;
     }
 
     /// Writes a snapshot of the document in this state to a file, and moves the journal on to it. `bounded` is what

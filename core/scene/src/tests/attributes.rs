@@ -82,7 +82,8 @@ fn a_reference_dangles_after_a_delete_and_outlives_a_mesh_while_its_face_does() 
     let mut car = Car::new();
     let bolt = car.bolts()[0].clone();
     let face = cube_of(1.0).listed_faces()[5].id;
-    let (to_bolt, to_face) = (Ref::instance(&bolt), Ref::subshape(&bolt, crate::tests::face(face)));
+    let to_bolt = Ref::instance(&bolt);
+    let to_face = Ref::subshape(&bolt, crate::tests::face(face));
     car.edit(|edit| edit.replace_mesh(&bolt, 0, cube_of(3.0), AllUses));
     assert_eq!(car.scene().check_ref(&to_face), Ok(()));
     let plate = MeshBuilder::from_f64(Topology::Triangles, &DVec3::AXES)
@@ -101,7 +102,8 @@ fn a_reference_dangles_after_a_delete_and_outlives_a_mesh_while_its_face_does() 
 #[test]
 fn references_lead_to_what_was_copied_along_and_never_to_a_stranger() {
     let mut car = Car::new();
-    let (bolts, axle) = (car.bolts(), car.axle);
+    let bolts = car.bolts();
+    let axle = car.axle;
     let wheel = bolts[0].parent().unwrap();
     car.edit(|edit| {
         edit.set_attribute(wheel, "test:inner", Ref::subshape(&bolts[1], crate::tests::face(1)))?;
@@ -124,7 +126,8 @@ fn references_lead_to_what_was_copied_along_and_never_to_a_stranger() {
     }
     // The other car has the same ids.
     let mut other = Car::new();
-    let (copy, scene) = (paste(&mut other), other.scene());
+    let copy = paste(&mut other);
+    let scene = other.scene();
     assert_eq!(
         ref_of(scene, &copy, "test:inner"),
         Ref::subshape(&second_bolt(scene, &copy), crate::tests::face(1))

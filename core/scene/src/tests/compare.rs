@@ -67,7 +67,8 @@ impl NaiveScene {
     }
 
     fn compare_cache(&self, scene: &Scene, node: NodeId) -> Vec<PlacedBody> {
-        let (instances, bodies) = (self.expand(node), self.bodies(node));
+        let instances = self.expand(node);
+        let bodies = self.bodies(node);
         for (counts, takes_all) in [(scene.counts(node), false), (scene.counts_in(node, Subset::ALL), true)] {
             let is_counted = |instance: &&NaiveInstance| takes_all || is_in_model(scene, instance);
             let counted = instances.iter().filter(is_counted);

@@ -35,7 +35,8 @@ pub(super) fn slide(document: &mut Document, x: f64) {
 
 impl Run {
     fn new(start: &Memory, fault: Fault) -> Self {
-        let (disk, first) = (start.after_kill(), start.get(FILE).unwrap());
+        let disk = start.after_kill();
+        let first = start.get(FILE).unwrap();
         disk.set_fault(fault);
         let document = disk.open_document().ok().map(|opening| opening.latest());
         let mut run = Self {
@@ -98,12 +99,13 @@ impl Run {
     }
 
     fn save(&mut self, history: HistoryLimit, slides_meanwhile: &[f64]) {
-        let (index, file) =
-            (self.states.len() - 1, self.document().snapshot().with_history(history).to_bytes());
+        let index = self.states.len() - 1;
+        let file = self.document().snapshot().with_history(history).to_bytes();
         let save = self.document().begin_save().with_history(history);
         slides_meanwhile.iter().for_each(|&x| self.step(|document| slide(document, x)));
         if save.finish().is_ok() {
-            (self.durable, self.journalled) = (index, self.journalled.max(index));
+            self.durable = index;
+            self.journalled = self.journalled.max(index);
             // A folder that cannot be synced fails no save. The journal must then make up for the old file.
             if self.disk.is_name_synced(FILE) {
                 self.files.clear();
@@ -184,7 +186,8 @@ fn a_crash_during_recovery_loses_nothing_either() {
 #[test]
 fn a_disk_that_fills_at_any_offset_gives_an_error_and_leaves_the_old_file_and_the_modified_flag() {
     let disk = disk_with_a_car();
-    let (old, mut document) = (disk.get(FILE).unwrap(), disk.open_document().unwrap().latest());
+    let old = disk.get(FILE).unwrap();
+    let mut document = disk.open_document().unwrap().latest();
     slide(&mut document, 1.0);
     disk.run_background();
     let new = bytes_of(&document);

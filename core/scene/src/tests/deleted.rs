@@ -16,7 +16,8 @@ use crate::{Body, Document, HistoryLimit, Holder, Scene, Scope, Target, Value};
 pub(super) fn assert_shares_only_what_is_used(document: &Document) {
     let bytes = document.shared_copy().to_bytes();
     let copy = Document::read(&bytes[..]).unwrap();
-    let (original, scene) = (document.scene(), copy.scene());
+    let original = document.scene();
+    let scene = copy.scene();
     assert_eq!(
         (copy.undo_steps().len(), copy.redo_steps().len(), copy.deleted()),
         (0, 0, Default::default())

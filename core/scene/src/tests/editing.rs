@@ -6,7 +6,8 @@ use crate::{Body, Edit, Light, LightKind, LinkId, NodeId, Scene, SceneError};
 
 /// Groups nested from the top down, and the links between them.
 fn chain(edit: &mut Edit<'_>, top: NodeId, length: usize) -> Result<(NodeId, Vec<LinkId>), SceneError> {
-    let (mut bottom, mut links) = (top, Vec::new());
+    let mut bottom = top;
+    let mut links = Vec::new();
     for _ in 0..length {
         let group = edit.add_group("")?;
         links.push(edit.add_child(bottom, group, DAffine3::IDENTITY)?);

@@ -52,8 +52,8 @@ impl Facts {
         let expanded = NaiveScene::of(scene).expand(scene.root()).into_iter();
         let facts = expanded.map(|naive| {
             let instance = scene.instance(&naive.links).unwrap();
-            let (node, link) =
-                (scene.node(naive.node).unwrap(), instance.link().map(|id| scene.link(id).unwrap()));
+            let node = scene.node(naive.node).unwrap();
+            let link = instance.link().map(|id| scene.link(id).unwrap());
             let targets =
                 [naive.node.into(), (&instance).into()].into_iter().chain(instance.link().map(Target::from));
             Self {

@@ -32,7 +32,8 @@ fn names_in(folder: impl AsRef<Path>) -> Vec<String> {
 #[test]
 fn a_deleted_node_returns_after_loading_with_its_id_its_place_and_its_selection() {
     let mut car = Car::new();
-    let (wheel, next) = (car.wheel, car.bolts()[2].clone());
+    let wheel = car.wheel;
+    let next = car.bolts()[2].clone();
     let cap = car.edit(|edit| {
         let node = add_cube(edit, "Cap")?;
         let link = edit.add_child(wheel, node, at(0.0, 0.0, 3.0))?;
@@ -54,7 +55,8 @@ fn a_deleted_node_returns_after_loading_with_its_id_its_place_and_its_selection(
 
 #[test]
 fn history_in_the_file_is_bounded_and_without_it_nothing_deleted_remains() {
-    let (mut car, mesh) = (Car::new(), cube_of(1234.5));
+    let mut car = Car::new();
+    let mesh = cube_of(1234.5);
     let secret = car.edit(|edit| {
         let part = edit.add_part("secret part", [Body::new(mesh.clone(), None)])?;
         let link = edit.add_child(edit.root(), part, at(0.0, 0.0, 0.0))?;
@@ -152,7 +154,8 @@ mod access {
     #[test]
     fn saving_keeps_the_acl_and_the_extended_attributes() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, mut document) = (folder.path().join("car.pleach"), Document::default());
+        let path = folder.path().join("car.pleach");
+        let mut document = Document::default();
         document.save_as(&path).unwrap();
         xattr::set(&path, ACL, &acl()).and_then(|()| xattr::set(&path, "user.project", b"Estate")).unwrap();
         let access =
@@ -167,7 +170,8 @@ mod access {
     #[test]
     fn saving_gives_a_file_no_acl_from_its_folder_that_it_did_not_have() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, mut document) = (folder.path().join("car.pleach"), Document::default());
+        let path = folder.path().join("car.pleach");
+        let mut document = Document::default();
         document.save_as(&path).unwrap();
         fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
         xattr::set(&folder, "system.posix_acl_default", &acl()).unwrap();
@@ -194,7 +198,8 @@ mod access {
 #[test]
 fn saving_follows_a_symbolic_link_and_keeps_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let (folder, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let state = tempfile::tempdir().unwrap();
     let [link, real] = ["link.pleach", "real.pleach"].map(|name| folder.path().join(name));
     symlink("real.pleach", &link).unwrap();
     let mut car = car_with(&Recovery::in_folder(state.path()));
@@ -214,7 +219,8 @@ fn saving_follows_a_symbolic_link_and_keeps_permissions() {
 
 #[test]
 fn a_path_that_cannot_be_used_is_named_and_nothing_is_left_behind() {
-    let (folder, mut document) = (tempfile::tempdir().unwrap(), Document::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut document = Document::default();
     assert_eq!(document.save().unwrap_err().kind(), FileErrorKind::Untitled);
     for path in [folder.path().to_owned(), folder.path().join("missing/car.pleach")] {
         assert_eq!(document.save_as(&path).unwrap_err().path(), Some(&*path));
@@ -228,14 +234,18 @@ fn a_path_that_cannot_be_used_is_named_and_nothing_is_left_behind() {
 
 #[test]
 fn editing_goes_on_while_another_thread_saves() {
-    let (folder, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let state = tempfile::tempdir().unwrap();
     let recovery = Recovery::in_folder(state.path());
     let mut car = car_with(&recovery);
-    let (path, link) = (folder.path().join("car.pleach"), car.axle_links[0]);
+    let path = folder.path().join("car.pleach");
+    let link = car.axle_links[0];
     for round in 0..10 {
-        let (saved, save) = (bytes_of(&car.document), car.document.begin_save().with_path(&path));
+        let saved = bytes_of(&car.document);
+        let save = car.document.begin_save().with_path(&path);
         assert_eq!(car.document.save().unwrap_err().kind(), FileErrorKind::Busy);
-        let (saving, mut edits) = (std::thread::spawn(|| save.finish()), 0);
+        let saving = std::thread::spawn(|| save.finish());
+        let mut edits = 0;
         while edits == 0 || (!saving.is_finished() && edits < 200) {
             edits += 1;
             car.edit(|edit| edit.set_transform(link, at(round.into(), edits.into(), 0.0)));
@@ -252,7 +262,8 @@ fn editing_goes_on_while_another_thread_saves() {
 
 #[test]
 fn an_untitled_document_is_found_in_its_folder_until_it_is_saved() {
-    let (recovery, work) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let recovery = tempfile::tempdir().unwrap();
+    let work = tempfile::tempdir().unwrap();
     let mut car = Car::new();
     car.document.start_journal(&recovery).unwrap();
     car.edit(|edit| edit.set_attribute(Target::Document, "test:note", "unsaved"));
@@ -272,8 +283,10 @@ fn an_untitled_document_is_found_in_its_folder_until_it_is_saved() {
 
 #[test]
 fn deleting_the_lock_and_the_recovery_folder_from_a_real_disk_ends_no_protection() {
-    let (folder, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (path, recovery) = (folder.path().join("car.pleach"), Recovery::in_folder(state.path()));
+    let folder = tempfile::tempdir().unwrap();
+    let state = tempfile::tempdir().unwrap();
+    let path = folder.path().join("car.pleach");
+    let recovery = Recovery::in_folder(state.path());
     let mut car = car_with(&recovery);
     car.document.save_as(&path).unwrap();
     for round in 0..3 {
@@ -291,7 +304,8 @@ fn deleting_the_lock_and_the_recovery_folder_from_a_real_disk_ends_no_protection
 
 #[test]
 fn work_follows_a_file_that_is_moved_after_a_crash_and_not_a_copy_of_it() {
-    let (folder, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let state = tempfile::tempdir().unwrap();
     let [old, new, copy] = ["old", "new", "copy.pleach"].map(|name| folder.path().join(name));
     let recovery = Recovery::in_folder(state.path());
     let mut car = car_with(&recovery);

@@ -21,7 +21,8 @@ type Action = fn(&mut Edit<'_>) -> Result<(), SceneError>;
 /// Only exact arithmetic, so that it builds the same on every platform.
 const STEPS: [(&str, Action); 9] = [
     ("Build", |edit| {
-        let (wheel, bolt) = (edit.add_group("Wheel Ø17")?, add_cube(edit, "Bolt")?);
+        let wheel = edit.add_group("Wheel Ø17")?;
+        let bolt = add_cube(edit, "Bolt")?;
         [0.0, 2.0, 4.0]
             .into_iter()
             .try_for_each(|z| edit.add_child(wheel, bolt, at(0.0, 0.0, z)).map(drop))?;
@@ -36,14 +37,16 @@ const STEPS: [(&str, Action); 9] = [
         Ok(())
     }),
     ("Paint", |edit| {
-        let (mut material, mut sampler) =
-            (Material::metal(Color::linear(0.5, 0.25, 0.125)), Sampler::default());
-        (sampler.wrap, sampler.filter) = ([Wrap::Mirror, Wrap::Clamp], Filter::Nearest);
+        let mut material = Material::metal(Color::linear(0.5, 0.25, 0.125));
+        let mut sampler = Sampler::default();
+        sampler.wrap = [Wrap::Mirror, Wrap::Clamp];
+        sampler.filter = Filter::Nearest;
         material.texture = Some(Texture::new(UVec2::new(2, 1), (1..=8).collect(), sampler)?);
-        (material.name, material.alpha_mode, material.two_sided) =
-            ("Brass".into(), AlphaMode::Cutoff(0.5), true);
-        let (brass, glass) =
-            (edit.add_material(material)?, edit.add_material(Material::unlit(Color::BLACK))?);
+        material.name = "Brass".into();
+        material.alpha_mode = AlphaMode::Cutoff(0.5);
+        material.two_sided = true;
+        let brass = edit.add_material(material)?;
+        let glass = edit.add_material(Material::unlit(Color::BLACK))?;
         edit.replace_material(glass, Material::new(Color::WHITE.with_alpha(0.5)))?;
         edit.set_attribute(brass, "demo:density", 8.5)?;
         let bolt = edit.find("Wheel Ø17[1]/Bolt[2]")?;
@@ -140,7 +143,8 @@ fn built() -> Document {
 
 #[test]
 fn the_file_of_version_1_opens_whole_with_its_history() {
-    let (mut opened, mut expected) = (Document::read(FIXTURE).unwrap(), built());
+    let mut opened = Document::read(FIXTURE).unwrap();
+    let mut expected = built();
     assert!(bytes_of(&opened) == FIXTURE, "version 1 is no longer written as it was");
     assert!(opened.redo_steps().map(Step::name).eq(["Group", "Purge"]) && opened.undo_steps().len() == 7);
 

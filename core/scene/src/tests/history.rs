@@ -15,7 +15,8 @@ fn listen(scene: &Scene) -> Listener {
 #[test]
 fn a_panic_in_a_transaction_leaves_no_trace() {
     let mut car = Car::new();
-    let (bolts, mut listener) = (car.bolts(), listen(car.scene()));
+    let bolts = car.bolts();
+    let mut listener = listen(car.scene());
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         car.document.transaction::<()>("Doomed", |edit| {
             edit.selection_mut().set([bolts[0].clone()])?;
@@ -55,7 +56,8 @@ fn ids_are_not_reused_after_undo() {
 #[test]
 fn selecting_and_edits_that_change_nothing_keep_redo() {
     let mut car = Car::new();
-    let (bolt, link) = (car.bolts()[0].clone(), car.bolt_links[0]);
+    let bolt = car.bolts()[0].clone();
+    let link = car.bolt_links[0];
     car.document.transaction("Move", |edit| edit.set_transform(link, at(1.0, 2.0, 3.0))).unwrap();
     car.document.undo();
     car.document.selection_mut().set([bolt]).unwrap();
@@ -96,7 +98,8 @@ fn a_replaced_mesh_is_freed_with_the_history() {
 #[test]
 fn each_listener_reads_each_change_once_with_its_values() {
     let mut car = Car::new();
-    let (mut eager, mut lazy) = (listen(car.scene()), listen(car.scene()));
+    let mut eager = listen(car.scene());
+    let mut lazy = listen(car.scene());
     car.document
         .transaction("Move", |edit| edit.set_transform(car.bolt_links[0], at(7.0, 0.0, 0.0)))
         .unwrap();
@@ -131,7 +134,8 @@ fn listeners_hear_edits_that_have_no_history() {
 #[test]
 fn a_listener_resynchronises_when_records_cannot_tell_it_what_happened() {
     let mut car = Car::new();
-    let (mut listener, bolts) = (listen(car.scene()), car.bolts());
+    let mut listener = listen(car.scene());
+    let bolts = car.bolts();
     for _ in 0..7000 {
         car.document.selection_mut().set(bolts.clone()).unwrap();
         car.document.selection_mut().clear();

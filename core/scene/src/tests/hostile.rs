@@ -78,7 +78,9 @@ fn foreign_and_newer_files_are_told_apart_and_no_claimed_length_is_believed() {
 #[test]
 fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
     let mut car = Car::new();
-    let (bolts, wheel, axle) = (car.bolts(), car.wheel, car.axle);
+    let bolts = car.bolts();
+    let wheel = car.wheel;
+    let axle = car.axle;
     car.edit(|edit| edit.delete(&bolts[..1], Scope::AllUses));
     let with = |change: Change| {
         let snapshot = car.document.snapshot();
@@ -89,7 +91,8 @@ fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
         link: Link::new(parent, child, DAffine3::IDENTITY),
         next: None,
     };
-    let (free, unissued) = (car.bolt_links[0], LinkId(1000.try_into().unwrap()));
+    let free = car.bolt_links[0];
+    let unissued = LinkId(1000.try_into().unwrap());
     assert_refused(&with(link(free, wheel, axle)), FileErrorKind::Invalid, "cycle");
     assert_refused(
         &with(link(free, axle, wheel)),
@@ -107,16 +110,19 @@ fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
 #[test]
 fn nothing_can_be_removed_from_under_what_needs_it_or_come_back_under_its_old_id() {
     let mut car = Car::new();
-    let (bolts, [first, second, ..]) = (car.bolts(), car.bolt_links);
+    let bolts = car.bolts();
+    let [first, second, ..] = car.bolt_links;
     let (paint, view, spare) = car.edit(|edit| {
-        let (paint, spare) = (edit.add_material(Material::default())?, edit.add_group("Spare")?);
+        let paint = edit.add_material(Material::default())?;
+        let spare = edit.add_group("Spare")?;
         let view = edit.add_saved_view(SavedView::new("View", Camera::default()))?;
         edit.set_visible([&bolts[0]], false)?;
         let targets: [Target; 4] = [second.into(), paint.into(), view.into(), spare.into()];
         targets.into_iter().try_for_each(|target| edit.set_attribute(target, "test:note", 1))?;
         Ok((paint, view, spare))
     });
-    let (scene, snapshot) = (car.scene(), car.document.snapshot().with_history(HistoryLimit::NONE));
+    let scene = car.scene();
+    let snapshot = car.document.snapshot().with_history(HistoryLimit::NONE);
     let unlink = |id| Change::LinkRemoved {
         id,
         link: scene.link(id).unwrap().clone(),
@@ -143,7 +149,8 @@ fn nothing_can_be_removed_from_under_what_needs_it_or_come_back_under_its_old_id
         );
     }
 
-    let (mut snapshot, removal) = (snapshot, unlink(car.bolt_links[4]));
+    let mut snapshot = snapshot;
+    let removal = unlink(car.bolt_links[4]);
     snapshot.history.push(
         "Again".into(),
         vec![removal.clone(), removal.inverse()].into(),
@@ -180,13 +187,11 @@ fn exercise(mut document: Document) {
     assert!(bytes_of(&Document::read(&bytes[..]).unwrap()) == bytes);
     document.jump_to(usize::MAX);
     loop {
-        let (scene, mut visitor) = (
-            document.scene(),
-            Visitor::new(
-                Frustum::new(&Camera::default(), DVec2::ONE),
-                None,
-                Load::most_for(document.scene()),
-            ),
+        let scene = document.scene();
+        let mut visitor = Visitor::new(
+            Frustum::new(&Camera::default(), DVec2::ONE),
+            None,
+            Load::most_for(document.scene()),
         );
         _ = visitor.visit_scene(scene, drop);
         _ = visitor.visit_coverage(scene, &Coverage::new(scene.selection().iter().cloned().collect()), drop);
@@ -213,9 +218,11 @@ fn exercise(mut document: Document) {
 
 #[test]
 fn hostile_contents_under_a_valid_checksum_are_refused_or_work() {
-    let (sections, mut outcomes) = (unseal(FIXTURE), BTreeMap::<_, u64>::new());
+    let sections = unseal(FIXTURE);
+    let mut outcomes = BTreeMap::<_, u64>::new();
     for seed in 0..rounds(4000) {
-        let (mut sections, mut rng) = (sections.clone(), Rng::with_seed(seed));
+        let mut sections = sections.clone();
+        let mut rng = Rng::with_seed(seed);
         let index =
             if rng.u32(..4) > 0 { rng.choice([1, 3, 3]).unwrap() } else { rng.usize(..sections.len()) };
         mutate(&mut sections[index].bytes, &mut rng);
@@ -231,9 +238,11 @@ fn hostile_records_under_a_valid_checksum_are_refused_without_a_trace_or_work() 
     let mut source = Document::default();
     let (start, mut feed) = source.feed();
     super::fixture::build(&mut source);
-    let (records, mut outcomes) = (feed.read(&source), BTreeMap::<_, u64>::new());
+    let records = feed.read(&source);
+    let mut outcomes = BTreeMap::<_, u64>::new();
     for seed in 0..rounds(1000) {
-        let (mut copy, mut rng) = (Document::read(&start[..]).unwrap(), Rng::with_seed(seed));
+        let mut copy = Document::read(&start[..]).unwrap();
+        let mut rng = Rng::with_seed(seed);
         let index = rng.usize(..records.len());
         copy.apply_records(&records[..index].concat()).unwrap();
         let Frame { mut before, mut body, .. } = Frame::read(&mut &records[index][..]).unwrap().unwrap();

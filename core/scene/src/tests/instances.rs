@@ -16,8 +16,10 @@ fn each_use_of_a_node_is_an_instance_with_its_own_pose() {
 
 #[test]
 fn dead_and_foreign_handles_give_errors() {
-    let (mut car, twin) = (Car::new(), Car::new());
-    let (bolt, foreign) = (car.bolts()[0].clone(), twin.bolts()[0].clone());
+    let mut car = Car::new();
+    let twin = Car::new();
+    let bolt = car.bolts()[0].clone();
+    let foreign = twin.bolts()[0].clone();
     assert_eq!(bolt.links(), foreign.links());
     assert_eq!(car.scene().world_transform(&foreign), Err(SceneError::ForeignInstance));
     assert_eq!(car.document.selection_mut().set([bolt.clone(), foreign]), Err(SceneError::ForeignInstance));

@@ -10,8 +10,10 @@ use crate::{Body, Document, Edit, LinkId, NodeId, Scene, SceneError, Target};
 fn crowd() -> (Document, [NodeId; 4]) {
     let mut scene = Scene::new();
     let nodes = scene.edit(|edit| {
-        let (cube, odd) = (add_cube(edit, "Cube")?, add_cube(edit, "Odd")?);
-        let (large, small) = (edit.add_group("Large")?, edit.add_group("Small")?);
+        let cube = add_cube(edit, "Cube")?;
+        let odd = add_cube(edit, "Odd")?;
+        let large = edit.add_group("Large")?;
+        let small = edit.add_group("Small")?;
         edit.add_child(small, cube, at(0.0, 0.0, 1.0))?;
         for index in 0..200 {
             let child = [(0, large), (1, odd), (2, small), (3, small)]
@@ -54,7 +56,8 @@ fn edit_at_random(
 #[test]
 fn random_changes_agree_with_a_fully_expanded_tree() {
     for seed in 0..rounds(4) {
-        let ((mut document, nodes), mut dice) = (crowd(), Dice::new(seed));
+        let (mut document, nodes) = crowd();
+        let mut dice = Dice::new(seed);
         for _ in 0..80 {
             match dice.u32(..6) {
                 0 => _ = document.undo(),
@@ -105,7 +108,8 @@ fn adding_removing_hiding_or_reshaping_one_child_leaves_the_other_blocks() {
 
 #[test]
 fn a_group_outlasts_its_spare_ranks_and_can_be_emptied() {
-    let ((mut document, [cube, ..]), mut dice) = (crowd(), Dice::new(0));
+    let (mut document, [cube, ..]) = crowd();
+    let mut dice = Dice::new(0);
     for step in 0..220 {
         let changed = document.transaction("Change", |edit| {
             let first = edit.children(edit.root())?.next().map(|(id, _)| id);

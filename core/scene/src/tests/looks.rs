@@ -34,7 +34,9 @@ fn one_bolt_made_translucent_and_unpickable_leaves_the_other_nineteen_also_after
 #[test]
 fn the_deepest_material_wins_and_for_one_instance_the_outermost_override() {
     let mut car = Car::new();
-    let (bolt, part, axle) = (car.bolts()[0].clone(), car.bolt, car.axle);
+    let bolt = car.bolts()[0].clone();
+    let part = car.bolt;
+    let axle = car.axle;
     let weakest_first: [Target; 5] = [
         bolt.parent().unwrap().into(),
         part.into(),
@@ -58,7 +60,8 @@ fn the_deepest_material_wins_and_for_one_instance_the_outermost_override() {
 #[test]
 fn one_instance_can_be_shown_where_a_shared_group_hides_them_all() {
     let mut car = Car::new();
-    let (bolts, wheel) = (car.bolts(), car.wheel);
+    let bolts = car.bolts();
+    let wheel = car.wheel;
     car.edit(|edit| {
         edit.set_visible([Target::Within(wheel, bolts[0].clone())], false)?;
         edit.set_visible([&bolts[5]], true)
@@ -70,12 +73,14 @@ fn one_instance_can_be_shown_where_a_shared_group_hides_them_all() {
 #[test]
 fn picks_and_bounds_filter_on_layers_and_roles() {
     let mut car = Car::new();
-    let (bolts, links) = (car.bolts(), car.bolt_links);
+    let bolts = car.bolts();
+    let links = car.bolt_links;
     car.edit(|edit| {
         edit.set_role([links[4]], Role::Construction)?;
         edit.set_layers([links[3], links[4]], 0b10)
     });
-    let (scene, model) = (car.scene(), Subset::ALL.with_roles([Role::Model]));
+    let scene = car.scene();
+    let model = Subset::ALL.with_roles([Role::Model]);
     let top = |subset| scene.tight_bounds_in(scene.root_instance(), subset).unwrap().max.z;
     assert_eq!(
         [Subset::ALL, model, Subset::ALL.with_layers(1), Subset::ALL.with_layers(2)].map(top),
@@ -91,9 +96,11 @@ fn picks_and_bounds_filter_on_layers_and_roles() {
 #[test]
 fn totals_leave_out_construction_geometry_unless_it_is_what_is_asked_about() {
     let mut car = Car::new();
-    let (bolt, link) = (car.bolts()[4].clone(), car.bolt_links[4]);
+    let bolt = car.bolts()[4].clone();
+    let link = car.bolt_links[4];
     car.edit(|edit| edit.set_role([link], Role::Construction));
-    let (scene, root) = (car.scene(), car.scene().root_instance());
+    let scene = car.scene();
+    let root = car.scene().root_instance();
     assert_eq!((scene.volume(root), scene.area(root)), (Ok(16.0), Ok(96.0)));
     assert_eq!(scene.tight_bounds(root).unwrap().max.z, 6.5);
     let parts = |subset| scene.counts_in(scene.root(), subset).unwrap().placed_parts;

@@ -75,7 +75,8 @@ impl Car {
     fn new() -> Self {
         let mut scene = Scene::new();
         let car = scene.edit(|edit| {
-            let (axle, wheel) = (edit.add_group("Axle")?, edit.add_group("Wheel")?);
+            let axle = edit.add_group("Axle")?;
+            let wheel = edit.add_group("Wheel")?;
             let bolt = add_cube(edit, "Bolt")?;
             let bolt_links =
                 [0.0, 2.0, 4.0, 6.0, 8.0].map(|z| edit.add_child(wheel, bolt, at(0.0, 0.0, z)).unwrap());

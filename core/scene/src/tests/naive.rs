@@ -116,7 +116,8 @@ impl NaiveScene {
             let mut overrides: Vec<_> =
                 self.overrides.iter().filter(|(path, _)| links.ends_with(path)).collect();
             overrides.sort_by_key(|(path, _)| usize::MAX - path.len());
-            let (node, outer) = (self.node_look(link.child), instance.look);
+            let node = self.node_look(link.child);
+            let outer = instance.look;
             let flag = |of: fn(&Override) -> Option<bool>| {
                 overrides.iter().find_map(|(_, each)| of(each)) != Some(false)
             };

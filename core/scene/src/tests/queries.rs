@@ -21,7 +21,8 @@ fn one_part(bodies: impl IntoIterator<Item = Body>, transform: DAffine3) -> Scen
 #[test]
 fn a_billion_instances_are_counted_measured_and_picked_without_expanding_them() {
     let scene = doubling(30, lattice);
-    let (root, count) = (scene.root_instance(), f64::from(1 << 30));
+    let root = scene.root_instance();
+    let count = f64::from(1 << 30);
     let aabb = Aabb { min: DVec3::splat(-0.5), max: DVec3::splat(2046.5) };
     assert_eq!(scene.counts(scene.root()).unwrap().placed_parts, 1 << 30);
     assert_eq!((scene.world_bounds(root).unwrap().aabb(), scene.tight_bounds(root)), (aabb, Ok(aabb)));
@@ -102,8 +103,8 @@ fn a_large_group_follows_moves_near_and_far() {
 
 #[test]
 fn an_array_of_equally_turned_parts_is_measured_without_reading_each() {
-    let (ball, turn) =
-        (primitives::sphere(1.0, 256).unwrap(), DAffine3::from_axis_angle(DVec3::ONE.normalize(), 0.7));
+    let ball = primitives::sphere(1.0, 256).unwrap();
+    let turn = DAffine3::from_axis_angle(DVec3::ONE.normalize(), 0.7);
     let top = ball.corners().map(|corner| turn.transform_point3(corner).z).fold(0.0, f64::max);
     let more_than_the_budget = (1 << 31) / ball.triangle_count();
     let mut scene = Scene::new();

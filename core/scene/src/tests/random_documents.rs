@@ -37,7 +37,8 @@ struct Trial {
 
 #[test]
 fn every_edit_keeps_its_promises_and_survives_undo_saving_crashes_and_replication() {
-    let (mut made, mut hits) = (BTreeMap::<_, usize>::new(), 0);
+    let mut made = BTreeMap::<_, usize>::new();
+    let mut hits = 0;
     for seed in 0..rounds(16) {
         println!("seed {seed}");
         let mut trial = Trial::new(seed);
@@ -105,7 +106,8 @@ impl Trial {
             19..21 if done > 0 => self.amend(),
             21..25 => self.disk.run_background(),
             _ => self.step(|trial| {
-                let (dice, made) = (&mut trial.dice, &mut trial.made);
+                let dice = &mut trial.dice;
+                let made = &mut trial.made;
                 trial.document.transaction("Random", |edit| some_edits(edit, dice, made)).is_ok()
             }),
         }
@@ -114,8 +116,10 @@ impl Trial {
 
     /// `make` returns false if nothing may have happened.
     fn step(&mut self, make: impl FnOnce(&mut Self) -> bool) {
-        let (scene, done) = (self.document.scene(), self.document.undo_steps().len());
-        let (before, bytes) = (State::of(scene), bytes_of(&self.document));
+        let scene = self.document.scene();
+        let done = self.document.undo_steps().len();
+        let before = State::of(scene);
+        let bytes = bytes_of(&self.document);
         let ways = NaiveScene::of(scene).expand(scene.root()).into_iter().step_by(3);
         let held: Vec<_> = ways.map(|naive| scene.instance(naive.links).unwrap()).collect();
         if !make(self) {
@@ -132,7 +136,8 @@ impl Trial {
     }
 
     fn gesture(&mut self) -> bool {
-        let (before, gesture) = (bytes_of(&self.document), self.document.begin_gesture("Gesture").unwrap());
+        let before = bytes_of(&self.document);
+        let gesture = self.document.begin_gesture("Gesture").unwrap();
         for _ in 0..self.dice.u32(..4) {
             _ = self
                 .document
@@ -157,7 +162,8 @@ impl Trial {
         assert_eq!(amended == Err(SceneError::StepSuperseded), done < self.steps.len());
         if !Arc::ptr_eq(&changes(&self.document), &before) {
             let last = self.steps.last_mut().unwrap();
-            (last.states[1], last.ways) = (State::of(self.document.scene()), Vec::new());
+            last.states[1] = State::of(self.document.scene());
+            last.ways = Vec::new();
             self.count("amend");
         }
     }
@@ -178,7 +184,8 @@ impl Trial {
     }
 
     fn trim(&mut self) {
-        let (done, steps) = (self.document.undo_steps().len(), self.dice.usize(..30));
+        let done = self.document.undo_steps().len();
+        let steps = self.dice.usize(..30);
         self.document.set_history_limit(HistoryLimit::ALL.with_steps(steps));
         self.document.set_history_limit(HistoryLimit::ALL);
         self.steps.drain(..done.saturating_sub(steps));
@@ -193,7 +200,8 @@ impl Trial {
             .nodes()
             .filter_map(|(id, node)| Some((id, node.bodies().first()?.mesh.clone())));
         let Some((part, coarse)) = parts.min_by_key(|(id, _)| *id) else { return };
-        let (fine, was_modified) = (cube_of(77.0), self.document.is_modified());
+        let fine = cube_of(77.0);
+        let was_modified = self.document.is_modified();
         self.document.refine([Refinement::new(part, coarse.clone(), fine.clone())]).unwrap();
         assert_eq!(self.document.scene().node(part).unwrap().bodies()[0].mesh, fine);
         self.check_replica();
@@ -222,7 +230,8 @@ impl Trial {
             trial.document.transaction("Last", mark).is_ok()
         });
         let before = bytes_of(&self.document);
-        (self.disk, self.save) = (self.disk.after_kill(), None);
+        self.disk = self.disk.after_kill();
+        self.save = None;
         let opening = self.disk.open_document().unwrap();
         assert!(
             opening.unsaved_work().is_some()

@@ -21,11 +21,14 @@ struct Trial {
 
 #[test]
 fn random_edits_undos_and_redos_agree_with_a_fully_expanded_tree() {
-    let (mut hits, mut largest) = (0, 0);
+    let mut hits = 0;
+    let mut largest = 0;
     for seed in 0..24 {
         let (mut trial, mut document) = Trial::new(seed);
-        let (mut done, mut undone) = (Vec::<[NaiveScene; 2]>::new(), Vec::new());
-        let (mut listener, mut heard) = (Listener::new(), HashSet::new());
+        let mut done = Vec::<[NaiveScene; 2]>::new();
+        let mut undone = Vec::new();
+        let mut listener = Listener::new();
+        let mut heard = HashSet::new();
         assert!(listener.read(document.scene()).needs_resync());
         for _ in 0..120 {
             match trial.rng.u32(..10) {
@@ -42,7 +45,8 @@ fn random_edits_undos_and_redos_agree_with_a_fully_expanded_tree() {
                     trial.select(document.selection_mut(), instances);
                 }
                 _ => {
-                    let (before, steps) = (trial.naive.clone(), document.undo_steps().len());
+                    let before = trial.naive.clone();
+                    let steps = document.undo_steps().len();
                     trial.transact(&mut document);
                     if document.undo_steps().len() > steps {
                         done.push([before, trial.naive.clone()]);
@@ -82,7 +86,8 @@ impl Trial {
     }
 
     fn transact(&mut self, document: &mut Document) {
-        let (before, fails) = (self.naive.clone(), self.rng.u32(..8) == 0);
+        let before = self.naive.clone();
+        let fails = self.rng.u32(..8) == 0;
         let outcome = document.transaction("Random", |edit| {
             for _ in 0..self.rng.u32(1..6) {
                 self.edit(edit).unwrap();

@@ -188,7 +188,8 @@ fn a_damaged_or_missing_base_costs_no_step_while_the_file_is_sound() {
     let [path] = &disk.names_ending(".base")[..] else { panic!("there is not one base") };
     let base = disk.get(path).unwrap();
     for at in (0..base.len()).step_by(97) {
-        let (mut bad, crashed) = (base.clone(), disk.after_kill());
+        let mut bad = base.clone();
+        let crashed = disk.after_kill();
         bad[at] ^= 1 << (at % 8);
         crashed.put(path, &bad);
         assert_recovers(&crashed, &document);
@@ -212,7 +213,8 @@ fn a_damaged_or_missing_base_costs_no_step_while_the_file_is_sound() {
 #[test]
 fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touches_the_file() {
     let (disk, mut document) = edited();
-    let (file, path) = (disk.get(FILE).unwrap(), disk.journal());
+    let file = disk.get(FILE).unwrap();
+    let path = disk.journal();
     let header = JournalHeader::read(&mut &disk.get(&path).unwrap()[..]).unwrap().to_bytes().len();
     let mut ends = vec![(header, file.clone()), (disk.get(&path).unwrap().len(), bytes_of(&document))];
     for x in [2.0, 3.0] {
@@ -221,7 +223,8 @@ fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touche
     }
     let journal = disk.get(&path).unwrap();
     for (at, is_torn) in (0..journal.len()).flat_map(|at| [(at, true), (at, false)]) {
-        let (mut bad, crashed) = (journal.clone(), disk.after_kill());
+        let mut bad = journal.clone();
+        let crashed = disk.after_kill();
         if is_torn {
             bad.truncate(at)
         } else {
@@ -244,7 +247,8 @@ fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touche
 #[test]
 fn beside_a_truncated_file_the_valid_journal_is_offered() {
     let (disk, document) = edited();
-    let (crashed, file) = (disk.after_kill(), disk.get(FILE).unwrap());
+    let crashed = disk.after_kill();
+    let file = disk.get(FILE).unwrap();
     crashed.put(FILE, &file[..file.len() / 2]);
     assert_eq!(kind_of(crashed.open_document().unwrap().last_saved()), Some(FileErrorKind::Truncated));
 
@@ -331,7 +335,8 @@ fn recovered_work_outlasts_a_damaged_header_and_is_kept_if_its_base_is_damaged()
     let disk = first.after_kill();
     let _recovered = disk.open_document().unwrap().latest();
     for (ending, is_offered) in [(".journal", true), (".base", false)] {
-        let (crashed, path) = (disk.after_kill(), &disk.names_ending(ending)[0]);
+        let crashed = disk.after_kill();
+        let path = &disk.names_ending(ending)[0];
         let mut bytes = crashed.get(path).unwrap();
         bytes[60] ^= 1;
         crashed.put(path, &bytes);
@@ -356,7 +361,8 @@ fn a_journal_that_another_holds_is_told_of() {
 #[test]
 fn a_journal_of_version_0_1_recovers_also_with_a_damaged_copy_and_moves_to_the_recovery_folder() {
     for damage in [None, Some(20), Some(90), Some(5000)] {
-        let (disk, mut journal) = (Memory::default(), OLD_JOURNAL.to_vec());
+        let disk = Memory::default();
+        let mut journal = OLD_JOURNAL.to_vec();
         damage.inspect(|&at| journal[at] ^= 4);
         disk.put(FILE, FIXTURE);
         disk.put(BESIDE, &journal);

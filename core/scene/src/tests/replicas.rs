@@ -6,7 +6,8 @@ use crate::{Blob, Document, Duplicate, FileErrorKind, Listener, Scope};
 /// A car, its bytes at the start, and the records of three moves.
 fn three_moves() -> (Car, Vec<u8>, Vec<Vec<u8>>) {
     let mut car = Car::new();
-    let ((start, mut feed), links) = (car.document.feed(), car.bolt_links);
+    let (start, mut feed) = car.document.feed();
+    let links = car.bolt_links;
     links[..3].iter().for_each(|&link| car.edit(|edit| edit.set_transform(link, at(1.0, 0.0, 0.0))));
     let records = feed.read(&car.document);
     (car, start, records)
@@ -14,14 +15,17 @@ fn three_moves() -> (Car, Vec<u8>, Vec<Vec<u8>>) {
 
 #[test]
 fn the_journals_own_records_are_those_of_a_feed() {
-    let (disk, mut car) = (Memory::default(), Car::new());
+    let disk = Memory::default();
+    let mut car = Car::new();
     car.document = disk.keep(car.document);
     car.document.save_as(FILE).unwrap();
-    let ((_, mut feed), bolts) = (car.document.feed(), car.bolts());
+    let (_, mut feed) = car.document.feed();
+    let bolts = car.bolts();
     car.edit(|edit| edit.delete(&bolts[..2], Scope::ThisInstance));
     car.document.undo();
 
-    let (journal, mut listener) = (disk.get(disk.journal()).unwrap(), Listener::new());
+    let journal = disk.get(disk.journal()).unwrap();
+    let mut listener = Listener::new();
     let mut records = &journal[..];
     JournalHeader::read(&mut records).unwrap();
     let mut copy = Document::read(&disk.get(FILE).unwrap()[..]).unwrap();
@@ -33,10 +37,12 @@ fn the_journals_own_records_are_those_of_a_feed() {
 
 #[test]
 fn a_record_that_is_skipped_repeated_foreign_or_damaged_is_refused_and_changes_nothing() {
-    let ((car, start, records), (_, _, foreign)) = (three_moves(), three_moves());
+    let (car, start, records) = three_moves();
+    let (_, _, foreign) = three_moves();
     let mut copy = Document::read(&start[..]).unwrap();
     copy.apply_records(&records[0]).unwrap();
-    let (before, mut damaged) = (bytes_of(&copy), records[1].clone());
+    let before = bytes_of(&copy);
+    let mut damaged = records[1].clone();
     damaged[60] ^= 4;
     for (record, kind, cause) in [
         (&records[2][..], FileErrorKind::Misfit, "record 3 does not fit: the next for this copy is record 2"),
@@ -66,7 +72,8 @@ fn a_copy_that_has_been_edited_refuses_even_a_record_that_would_apply() {
 
 #[test]
 fn a_feed_takes_the_selection_only_from_its_own_document() {
-    let (mut car, mut other) = (Car::new(), Car::new());
+    let mut car = Car::new();
+    let mut other = Car::new();
     let (_, mut feed) = car.document.feed();
     [&mut car, &mut other].into_iter().for_each(|each| each.document.selection_mut().invert().unwrap());
     assert_eq!([&other, &car, &car].map(|each| feed.read(&each.document).len()), [0, 1, 0]);
@@ -75,7 +82,9 @@ fn a_feed_takes_the_selection_only_from_its_own_document() {
 #[test]
 fn a_record_does_not_repeat_what_the_scene_already_has() {
     let mut car = Car::new();
-    let (bolts, part, (_, mut feed)) = (car.bolts(), car.bolt, car.document.feed());
+    let bolts = car.bolts();
+    let part = car.bolt;
+    let (_, mut feed) = car.document.feed();
     car.edit(|edit| edit.set_attribute(part, "test:solid", Blob::new(vec![7; 50_000])));
     car.edit(|edit| edit.duplicate(&bolts[..1], Duplicate::Copy, Scope::AllUses));
     car.edit(|edit| edit.rename_node(part, "Screw"));

@@ -19,7 +19,8 @@ fn positions(scene: &Scene, instances: &[Instance]) -> Vec<DVec3> {
 /// How far each bolt has risen.
 fn lift(picked: impl Fn(&[Instance]) -> Vec<Instance>, scope: crate::Scope) -> Vec<f64> {
     let mut car = Car::new();
-    let (bolts, before) = (car.bolts(), positions(car.scene(), &car.bolts()));
+    let bolts = car.bolts();
+    let before = positions(car.scene(), &car.bolts());
     car.edit(|edit| edit.transform(picked(&bolts), at(0.0, 0.0, 1.0), Space::World, scope));
     positions(car.scene(), &bolts).iter().zip(before).map(|(after, before)| after.z - before.z).collect()
 }
@@ -59,20 +60,21 @@ fn an_item_under_a_selected_ancestor_and_two_instances_of_one_link_move_once() {
 fn reparenting_keeps_shear() {
     let mut document = Document::default();
     let child = document.transaction("Build", |edit| {
-        let (group, cube) = (edit.add_group("Stretched")?, add_cube(edit, "Cube")?);
+        let group = edit.add_group("Stretched")?;
+        let cube = add_cube(edit, "Cube")?;
         let outer = edit.add_child(edit.root(), group, DAffine3::from_scale(DVec3::new(2.0, 1.0, 1.0)))?;
         let inner = edit.add_child(group, cube, DAffine3::from_rotation_z(FRAC_PI_4))?;
         edit.instance([outer, inner])
     });
     let corners = |scene: &Scene, instance: &Instance| -> Vec<_> {
-        let (world, mesh) = (
-            scene.world_transform(instance).unwrap(),
-            &scene.node(instance.node()).unwrap().bodies()[0].mesh,
-        );
+        let world = scene.world_transform(instance).unwrap();
+        let mesh = &scene.node(instance.node()).unwrap().bodies()[0].mesh;
         mesh.corners().map(|corner| world.transform_point3(corner)).collect()
     };
-    let (mut instance, root) = (child.unwrap(), document.scene().root_instance().clone());
-    let (before, group) = (corners(document.scene(), &instance), instance.parent().unwrap().clone());
+    let mut instance = child.unwrap();
+    let root = document.scene().root_instance().clone();
+    let before = corners(document.scene(), &instance);
+    let group = instance.parent().unwrap().clone();
     for parent in [root, group] {
         instance = document
             .transaction("Reparent", |edit| edit.reparent([&instance], &parent, AllUses))
@@ -88,7 +90,8 @@ fn reparenting_keeps_shear() {
 #[test]
 fn selection_overrides_references_and_old_handles_follow_through_edits_and_undo() {
     let mut car = Car::new();
-    let (bolt, root) = (car.bolts()[7].clone(), car.scene().root_instance().clone());
+    let bolt = car.bolts()[7].clone();
+    let root = car.scene().root_instance().clone();
     let red = car.edit(|edit| {
         let red = edit.add_material(Material::new(Color::hex(0xff0000)))?;
         edit.assign_material([&bolt], red)?;
@@ -101,7 +104,8 @@ fn selection_overrides_references_and_old_handles_follow_through_edits_and_undo(
     let last = car.edit(|edit| edit.reparent([edit.follow(&bolt)?], &root, ThisInstance)).remove(0);
     for steps in [4, 2, 3, 1, 4] {
         car.document.jump_to(steps);
-        let (scene, now) = (car.scene(), car.scene().follow(&bolt).unwrap());
+        let scene = car.scene();
+        let now = car.scene().follow(&bolt).unwrap();
         assert_eq!(scene.follow(&last).as_ref(), Ok(&now));
         assert_eq!((now == bolt, now == last), (steps == 1, steps == 4));
         assert!(scene.selection().iter().eq([&now]));
@@ -114,7 +118,8 @@ fn selection_overrides_references_and_old_handles_follow_through_edits_and_undo(
 #[test]
 fn grouping_two_bolts_for_all_uses_groups_them_in_every_wheel() {
     let mut car = Car::new();
-    let (bolts, before) = (car.bolts(), positions(car.scene(), &car.bolts()));
+    let bolts = car.bolts();
+    let before = positions(car.scene(), &car.bolts());
     let group = car.edit(|edit| edit.group([&bolts[1], &bolts[8]], "Pair", AllUses));
     assert_eq!(car.scene().instance_count(group.node()), Ok(4));
     assert_eq!(
@@ -127,8 +132,10 @@ fn grouping_two_bolts_for_all_uses_groups_them_in_every_wheel() {
 #[test]
 fn a_refused_edit_inside_a_transaction_leaves_nothing_half_done() {
     let mut car = Car::new();
-    let (bolts, bytes) = (car.bolts(), bytes_of(&car.document));
-    let (wheel, other_wheel) = (bolts[0].parent().unwrap(), bolts[5].parent().unwrap());
+    let bolts = car.bolts();
+    let bytes = bytes_of(&car.document);
+    let wheel = bolts[0].parent().unwrap();
+    let other_wheel = bolts[5].parent().unwrap();
     car.edit(|edit| {
         assert!(matches!(
             edit.reparent([&bolts[9], wheel], other_wheel, AllUses),
@@ -150,7 +157,8 @@ fn a_refused_edit_inside_a_transaction_leaves_nothing_half_done() {
 #[test]
 fn a_world_pose_inside_a_flattened_group_is_refused() {
     let mut car = Car::new();
-    let (bolt, link) = (car.bolts()[0].clone(), car.axle_links[0]);
+    let bolt = car.bolts()[0].clone();
+    let link = car.axle_links[0];
     let outcome = car.document.transaction("Move", |edit| {
         edit.set_transform(link, DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0)))?;
         edit.set_pose([&bolt], at(0.0, 0.0, 5.0), Space::World, AllUses)
@@ -198,7 +206,8 @@ fn deleting_frees_what_only_it_used_and_unplaced_nodes_stay_until_purged() {
 #[test]
 fn a_drag_can_keep_using_its_first_handle_and_a_click_makes_nothing_unique() {
     let mut car = Car::new();
-    let (bolt, drag) = (car.bolts()[0].clone(), car.document.begin_gesture("Drag").unwrap());
+    let bolt = car.bolts()[0].clone();
+    let drag = car.document.begin_gesture("Drag").unwrap();
     for (step, nodes) in [(0.0, 4), (1.0, 6), (1.0, 6)] {
         let update =
             |edit: &mut Edit<'_>| edit.transform([&bolt], at(0.0, 0.0, step), Space::World, ThisInstance);
@@ -211,7 +220,8 @@ fn a_drag_can_keep_using_its_first_handle_and_a_click_makes_nothing_unique() {
 #[test]
 fn reordering_in_several_groups_at_once_keeps_the_order_given() {
     let mut car = Car::new();
-    let (bolts, [a, b, c, d, e]) = (car.bolts(), car.bolt_links);
+    let bolts = car.bolts();
+    let [a, b, c, d, e] = car.bolt_links;
     let other_wheel = bolts[5].parent().unwrap();
     car.edit(|edit| edit.reorder([&bolts[0], other_wheel, &bolts[1]], None, AllUses));
     assert!(car.scene().children(car.wheel).unwrap().map(|(id, _)| id).eq([c, d, e, a, b]));

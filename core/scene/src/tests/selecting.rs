@@ -16,7 +16,8 @@ fn after(car: &mut Car, change: impl FnOnce(&mut SelectionMut<'_>)) -> Vec<Strin
 fn a_misclick_can_be_gone_back_from_and_a_recolouring_undone() {
     let mut document = Document::default();
     let built = document.transaction("Build", |edit| {
-        let (cube, paint) = (add_cube(edit, "Cube")?, edit.add_material(Material::new(Color::WHITE))?);
+        let cube = add_cube(edit, "Cube")?;
+        let paint = edit.add_material(Material::new(Color::WHITE))?;
         (0..31).try_for_each(|x| edit.add_child(edit.root(), cube, at(x.into(), 0.0, 0.0)).map(drop))?;
         edit.assign_material([cube], paint)?;
         edit.instances_of(cube)
@@ -43,7 +44,8 @@ fn a_misclick_can_be_gone_back_from_and_a_recolouring_undone() {
 #[test]
 fn going_back_restores_order_and_the_active_item_after_each_kind_of_change() {
     let mut car = Car::new();
-    let (bolts, mut earlier) = (car.bolts(), Vec::new());
+    let bolts = car.bolts();
+    let mut earlier = Vec::new();
     let changes: [&dyn Fn(&mut SelectionMut<'_>); 7] = [
         &|selection| selection.set(&bolts[..6]).unwrap(),
         &|selection| selection.add(&bolts[2..3]).unwrap(),
@@ -107,7 +109,8 @@ fn going_back_click_by_click_works_after_a_reparent() {
 fn selecting_the_children_of_too_many_is_refused() {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
-        let (group, cube) = (edit.add_group("Row")?, add_cube(edit, "Cube")?);
+        let group = edit.add_group("Row")?;
+        let cube = add_cube(edit, "Cube")?;
         for (parent, child) in [(group, cube), (edit.root(), group)].repeat(1100) {
             edit.add_child(parent, child, at(0.0, 0.0, 0.0))?;
         }

@@ -28,8 +28,10 @@ impl Car {
 
 #[test]
 fn a_drag_shows_while_it_lasts_and_is_one_step_of_one_change() {
-    let (mut car, mut listener) = (Car::new(), Listener::new());
-    let (link, drag) = (car.axle_links[0], car.document.begin_gesture("Drag").unwrap());
+    let mut car = Car::new();
+    let mut listener = Listener::new();
+    let link = car.axle_links[0];
+    let drag = car.document.begin_gesture("Drag").unwrap();
     listener.read(car.scene());
     for x in 0..100 {
         car.document.update_gesture(&drag, |edit| edit.set_transform(link, at(x.into(), 0.0, 0.0))).unwrap();
@@ -46,11 +48,13 @@ fn a_drag_shows_while_it_lasts_and_is_one_step_of_one_change() {
 fn a_gesture_that_is_cancelled_undone_dropped_or_ends_where_it_began_leaves_no_trace() {
     for ending in 0..4 {
         let mut car = Car::new();
-        let (bolt, turned) = (car.bolts()[0].clone(), DAffine3::from_rotation_z(-0.0) * at(-0.0, 1.0, 0.0));
+        let bolt = car.bolts()[0].clone();
+        let turned = DAffine3::from_rotation_z(-0.0) * at(-0.0, 1.0, 0.0);
         car.edit(|edit| edit.set_pose([&bolt], turned, Space::Parent, Scope::AllUses));
         car.slide(1.0);
         car.document.undo();
-        let (bytes, drag) = (bytes_of(&car.document), car.document.begin_gesture("Drag").unwrap());
+        let bytes = bytes_of(&car.document);
+        let drag = car.document.begin_gesture("Drag").unwrap();
         let scope = if ending == 3 { Scope::AllUses } else { Scope::ThisInstance };
         for by in [DVec3::X, DVec3::NEG_X].map(DAffine3::from_translation) {
             car.document
@@ -74,7 +78,8 @@ fn a_gesture_that_is_cancelled_undone_dropped_or_ends_where_it_began_leaves_no_t
 #[test]
 fn a_regeneration_is_undone_with_the_parameter_that_caused_it() {
     let mut car = Car::new();
-    let (bolt, part) = (car.bolts()[0].clone(), car.bolt);
+    let bolt = car.bolts()[0].clone();
+    let part = car.bolt;
     car.document.transaction("Widen", |edit| edit.set_attribute(part, "test:width", 2.0)).unwrap();
     for side in [1.5, 2.0] {
         car.document.amend(|edit| edit.replace_mesh(&bolt, 0, cube_of(side), Scope::AllUses)).unwrap();
@@ -113,7 +118,8 @@ fn late_work_lands_in_its_own_step_or_nowhere() {
 #[test]
 fn a_finer_mesh_adds_no_step_keeps_redo_and_is_there_after_redo() {
     let mut car = Car::new();
-    let (bolt, coarse) = (car.bolts()[0].clone(), cube_of(2.0));
+    let bolt = car.bolts()[0].clone();
+    let coarse = cube_of(2.0);
     car.edit(|edit| edit.replace_mesh(&bolt, 0, coarse.clone(), Scope::AllUses));
     car.document.undo();
     let refinements = [(coarse, cube_of(3.0)), (cube_of(1.0), cube_of(4.0))];
@@ -171,7 +177,8 @@ fn a_deleted_mesh_is_freed_once_the_history_cannot_reach_it() {
     let disk = Memory::default();
     car.document = disk.keep(car.document);
     car.document.save_as(FILE).unwrap();
-    let (bolts, mesh) = (car.bolts(), Arc::downgrade(&car.scene().node(car.bolt).unwrap().bodies()[0].mesh));
+    let bolts = car.bolts();
+    let mesh = Arc::downgrade(&car.scene().node(car.bolt).unwrap().bodies()[0].mesh);
     assert!(car.scene().bounds(car.scene().root()).is_ok());
     car.document.set_history_limit(HistoryLimit::ALL.with_steps(2));
     car.edit(|edit| edit.delete(bolts, Scope::AllUses));
@@ -185,7 +192,8 @@ fn a_deleted_mesh_is_freed_once_the_history_cannot_reach_it() {
 #[test]
 fn a_step_weighs_only_the_assets_that_it_alone_could_bring_back() {
     let mut car = Car::new();
-    let (bolts, root) = (car.bolts(), car.scene().root_instance().clone());
+    let bolts = car.bolts();
+    let root = car.scene().root_instance().clone();
     let blobs = |car: &Car| car.document.history_bytes() / 1_000_000;
     let solid = |fill| Blob::new(vec![fill; 1_000_000]);
     car.edit(|edit| bolts[..3].iter().try_for_each(|bolt| edit.set_attribute(bolt, "test:solid", solid(0))));
@@ -211,7 +219,8 @@ fn a_step_weighs_only_the_assets_that_it_alone_could_bring_back() {
 fn undo_after_a_dropped_gesture_takes_back_only_what_was_still_showing() {
     let mut car = Car::new();
     car.slide(1.0);
-    let (link, drag) = (car.axle_links[0], car.document.begin_gesture("Drag").unwrap());
+    let link = car.axle_links[0];
+    let drag = car.document.begin_gesture("Drag").unwrap();
     car.document.update_gesture(&drag, |edit| edit.set_transform(link, at(2.0, 0.0, 0.0))).unwrap();
     drop(drag);
     assert!(car.document.undo().is_none() && car.x() == 1.0);

@@ -62,8 +62,9 @@ impl Colors {
         // For one instance, the more particular holder comes later and wins.
         held.sort_by_key(|&(holder, ..)| (way_of(holder).len(), holder));
         let automatic = automatic_palette(held.iter().map(|&(.., value)| value));
-        let (mut palette, mut indices, mut of_instance) =
-            (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        let mut palette = Vec::new();
+        let mut indices = FxHashMap::default();
+        let mut of_instance = FxHashMap::default();
         let mut uses = FxHashMap::default();
         for &(holder, _, value) in &held {
             let color = coloring.palette.as_ref().map_or_else(|| automatic(value), |palette| palette(value));
@@ -116,7 +117,8 @@ fn automatic_palette<'a, I: Iterator<Item = &'a Value> + Clone>(
     values: I,
 ) -> impl Fn(&Value) -> Option<Color> + use<'a, I> {
     let numbers = values.clone().filter_map(Value::as_f64);
-    let (least, greatest) = (numbers.clone().fold(f64::MAX, f64::min), numbers.fold(f64::MIN, f64::max));
+    let least = numbers.clone().fold(f64::MAX, f64::min);
+    let greatest = numbers.fold(f64::MIN, f64::max);
     let words = Vec::from_iter(values.filter_map(word_of).collect::<BTreeSet<_>>());
     move |value| match value.as_f64() {
         // Halves, so that the difference of any two numbers is finite.

@@ -79,7 +79,8 @@ impl Appearance {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let changes = cache.listener.read(scene);
         if changes.includes(ChangeKind::Structure) {
-            (cache.layers, cache.colors) = (None, None);
+            cache.layers = None;
+            cache.colors = None;
         } else if changes.includes(ChangeKind::Attribute) {
             cache.colors = None;
         }

@@ -60,15 +60,16 @@ impl<'a> Collector<'a> {
         fineness: &'a Fineness,
     ) -> Result<Self, SceneError> {
         let appearance = view.lens.appearance();
-        let (layers, colors) = (appearance.layers(scene), appearance.colors(scene)?);
+        let layers = appearance.layers(scene);
+        let colors = appearance.colors(scene)?;
         let marks = Marks::new(scene, || fineness.visitor(optics), layers, colors.clone())?;
         let shown = |(stand_in, lift): (&'a StandIn, f64)| {
             let look = scene.look(&stand_in.instance).ok().filter(|look| look.visible)?;
             let body = scene.node(stand_in.instance.node()).ok()?.bodies().get(stand_in.body);
             let borrowed =
                 material_or_default(scene, look.material.or(body.and_then(|body| body.material())));
-            let (material, mark) =
-                (stand_in.material.as_ref().unwrap_or(borrowed), marks.of(&stand_in.instance)?);
+            let material = stand_in.material.as_ref().unwrap_or(borrowed);
+            let mark = marks.of(&stand_in.instance)?;
             Some(Standing {
                 stand_in,
                 material,
@@ -89,17 +90,17 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn scene(&mut self) -> Result<Draws, SceneError> {
-        let (mut draws, layers) = (Draws::NONE, self.marks.layers.clone());
+        let mut draws = Draws::NONE;
+        let layers = self.marks.layers.clone();
         let mut visitor = self.fineness.visitor(self.optics);
-        let (scene, visit) = (self.scene, |run: Run<'_>| self.add_run(&run, &mut draws));
+        let scene = self.scene;
+        let visit = |run: Run<'_>| self.add_run(&run, &mut draws);
         visit_shown(&mut visitor, scene, layers.as_deref(), visit)?;
         self.tally.work += visitor.load().work;
 
         for standing @ &Standing { stand_in, material, mark, to_view } in &self.stand_ins {
-            let (mut draw, depths) = (
-                standing.draw(&stand_in.mesh, material),
-                Depths::of(&stand_in.mesh.bounds().aabb(), &to_view),
-            );
+            let mut draw = standing.draw(&stand_in.mesh, material);
+            let depths = Depths::of(&stand_in.mesh.bounds().aabb(), &to_view);
             draws.seen = draws.seen.union(depths);
             match stand_in.material {
                 Some(_) if !mark.is_ghost => {}
@@ -116,8 +117,8 @@ impl<'a> Collector<'a> {
 
     fn add_run(&mut self, run: &Run<'_>, draws: &mut Draws) {
         let Self { optics, scene, fineness, marks, palette, tally, .. } = self;
-        let (to_view, material) =
-            (optics.world_to_view * run.world, material_or_default(scene, run.material));
+        let to_view = optics.world_to_view * run.world;
+        let material = material_or_default(scene, run.material);
         let depths = Depths::of(&run.aabb, &to_view);
         draws.seen = draws.seen.union(depths);
         let inking = Inking::of(run, optics, palette.mode(), fineness.error);
@@ -130,9 +131,12 @@ impl<'a> Collector<'a> {
             draw.slots = slots;
             let is_painted = palette.paint(&mut draw, mark);
             for mesh in inking.meshes() {
-                let (mut lines, ink) = (draw.clone(), palette.edge_ink(mark, inking.quarters));
-                (lines.mesh, lines.material, lines.vertex_colors, lines.occludes) =
-                    (mesh.clone(), ink, false, false);
+                let mut lines = draw.clone();
+                let ink = palette.edge_ink(mark, inking.quarters);
+                lines.mesh = mesh.clone();
+                lines.material = ink;
+                lines.vertex_colors = false;
+                lines.occludes = false;
                 lines.to_view = over_surface(optics, run, fineness.error) * lines.to_view;
                 if is_painted && draw.is_translucent() {
                     draws.coats.push(lines)
@@ -201,7 +205,8 @@ impl Standing<'_> {
     fn draw(&self, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Draw {
         let to_view = self.to_view * DAffine3::from_translation(mesh.origin());
         let mut draw = Draw::new(mesh.clone(), material.clone(), IN_PLACE.clone(), to_view);
-        (draw.mirrored, draw.clipped) = (affine::mirrors(&to_view.matrix3), false);
+        draw.mirrored = affine::mirrors(&to_view.matrix3);
+        draw.clipped = false;
         draw
     }
 }

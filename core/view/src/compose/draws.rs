@@ -41,7 +41,8 @@ impl Draws {
         Fineness::exact(scene).visitor(optics).visit_scene(scene, |run| {
             let mut draw = draw_of(optics, &run, run.mesh, material_or_default(scene, run.material));
             let depths = Depths::of(&run.aabb, &draw.to_view);
-            (draw.clipped, draws.seen) = (false, draws.seen.union(depths));
+            draw.clipped = false;
+            draws.seen = draws.seen.union(depths);
             draws.add_own(draw, depths);
         })?;
         Ok(draws)
@@ -66,7 +67,8 @@ impl Draws {
         }
         // Weighted blending would let what is behind show through the solid places of a decal.
         if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
-            let (mut solid, mut material) = (draw.clone(), Material::clone(&draw.material));
+            let mut solid = draw.clone();
+            let mut material = Material::clone(&draw.material);
             material.alpha_mode = AlphaMode::Cutoff(SOLID);
             solid.material = Arc::new(material);
             self.opaque.push(solid);
@@ -83,6 +85,7 @@ pub(super) fn draw_of(
 ) -> Draw {
     let mut draw =
         Draw::new(mesh.clone(), material.clone(), run.block.clone(), optics.world_to_view * run.world);
-    (draw.slots, draw.mirrored) = (run.slots.clone(), run.mirrored);
+    draw.slots = run.slots.clone();
+    draw.mirrored = run.mirrored;
     draw
 }

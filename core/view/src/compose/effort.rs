@@ -121,7 +121,8 @@ impl Search<'_> {
 
     /// `None` if it is more than a load.
     fn work_at(&self, error: f64, most: Load) -> Result<Option<u64>, SceneError> {
-        let (mut visitor, mut of_lines) = (self.fineness(error, most)?.visitor(self.optics), 0);
+        let mut visitor = self.fineness(error, most)?.visitor(self.optics);
+        let mut of_lines = 0;
         let visit = |run: Run<'_>| of_lines += Inking::of(&run, self.optics, self.mode, error).work(&run);
         let layers = self.lens.appearance().layers(self.scene);
         match visit_shown(&mut visitor, self.scene, layers.as_deref(), visit) {
@@ -134,8 +135,10 @@ impl Search<'_> {
         if error == 0.0 {
             return Ok(Fineness { error, coarsening: None, most });
         }
-        let (scene, appearance) = (self.scene, self.lens.appearance());
-        let (layers, colors) = (appearance.layers(scene), appearance.colors(scene)?);
+        let scene = self.scene;
+        let appearance = self.lens.appearance();
+        let layers = appearance.layers(scene);
+        let colors = appearance.colors(scene)?;
         let focused = layers
             .iter()
             .flat_map(|all| all.focused.iter().chain(&all.isolated))

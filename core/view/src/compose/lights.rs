@@ -45,7 +45,8 @@ impl SceneLights {
             Exposure::Lux(lux) => lux,
             Exposure::Automatic => placed.iter().map(|each| each.lux).sum(),
         };
-        let (to_view, distance) = (lens.camera().rotation().inverse(), lens.camera().distance());
+        let to_view = lens.camera().rotation().inverse();
+        let distance = lens.camera().distance();
         let mut lighting = studio.clone();
         (lighting.lights, lighting.lamps) = Default::default();
         [lighting.sky, lighting.ground] =
@@ -69,7 +70,8 @@ impl SceneLights {
                 (lens.to_view(*position) / distance).map(|part| part.clamp(-1e18, 1e18)).as_vec3(),
                 color(light.intensity / (distance * meters(scene)).powi(2)),
             );
-            (lamp.range, lamp.beam) = (light.range.map(|range| ((range / distance) as f32).max(1e-18)), beam);
+            lamp.range = light.range.map(|range| ((range / distance) as f32).max(1e-18));
+            lamp.beam = beam;
             lighting.lamps.push(lamp);
         }
         Ok((!placed.is_empty()).then_some(lighting))
@@ -77,7 +79,8 @@ impl SceneLights {
 }
 
 fn strongest(scene: &Scene) -> Result<Vec<Placed>, SceneError> {
-    let (bounds, mut placed) = (scene.bounds(scene.root())?, Vec::new());
+    let bounds = scene.bounds(scene.root())?;
+    let mut placed = Vec::new();
     let (center, radius) =
         if bounds.is_empty() { (DVec3::ZERO, 1.0) } else { (bounds.sphere().center, bounds.sphere().radius) };
     for (id, node) in scene.nodes() {

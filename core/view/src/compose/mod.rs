@@ -95,7 +95,8 @@ impl Composition<'_> {
         segments: &[(&Segment, Draws)],
     ) -> Result<Vec<Pass>, SceneError> {
         let Draws { opaque, mut lines, mut translucent, mut coats, mut seen } = collector.scene()?;
-        let (mut solids, mut cues) = (Vec::new(), Vec::new());
+        let mut solids = Vec::new();
+        let mut cues = Vec::new();
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
             let mut draws = own.clone();
             seen = seen.union(Depths { near: optics.at_least(draws.seen.near, SEGMENTS_NEAR), ..draws.seen });
@@ -111,14 +112,16 @@ impl Composition<'_> {
 
         let pass = |lighting: &Lighting, draws: Vec<Draw>| {
             let mut pass = optics.pass(self.lens.pane().picture(), seen);
-            (pass.lighting, pass.draws) = (lighting.clone(), draws);
+            pass.lighting = lighting.clone();
+            pass.draws = draws;
             pass
         };
         let mut weighted = pass(self.lighting, translucent.into_iter().map(|(_, draw)| draw).collect());
         weighted.blending = Blending::Weighted;
         let cue = |(opacity, draws)| {
             let mut cue = pass(self.studio, draws);
-            (cue.depth, cue.opacity) = (DepthPolicy::WhereHidden, opacity);
+            cue.depth = DepthPolicy::WhereHidden;
+            cue.opacity = opacity;
             cue
         };
         let [solids, lines, coats] = [solids, lines, coats].map(|draws| pass(self.studio, draws));
@@ -129,8 +132,9 @@ impl Composition<'_> {
     /// A pass with a depth of its own.
     fn alone(&self, optics: &Optics<'_>, area: Rect, draws: Draws) -> Pass {
         let mut pass = optics.pass(area, draws.seen);
-        (pass.lighting, pass.depth, pass.draws) =
-            (self.studio.clone(), DepthPolicy::ClearFirst, draws.in_order());
+        pass.lighting = self.studio.clone();
+        pass.depth = DepthPolicy::ClearFirst;
+        pass.draws = draws.in_order();
         pass
     }
 }

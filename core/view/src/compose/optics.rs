@@ -67,7 +67,8 @@ impl<'a> Optics<'a> {
     /// How large something of this size in a box can appear. It goes by the nearest that the box comes in a whole orbit,
     /// so that orbiting changes nothing that depends on it.
     pub(crate) fn pixels_across(&self, size: f64, aabb: &Aabb, to_view: &DAffine3, now: Depths) -> f64 {
-        let (stretch, distance) = (affine::largest_stretch(&to_view.matrix3), self.lens.camera().distance());
+        let stretch = affine::largest_stretch(&to_view.matrix3);
+        let distance = self.lens.camera().distance();
         let reach = to_view.transform_point3(aabb.center()).distance(DVec3::NEG_Z)
             + aabb.size().length() * 0.5 * stretch;
         size * stretch * distance
@@ -89,7 +90,8 @@ impl<'a> Optics<'a> {
     }
 
     fn projection(&self, seen: Depths) -> DMat4 {
-        let (Depths { near, far }, aspect) = (self.planes(seen), self.lens.aspect());
+        let Depths { near, far } = self.planes(seen);
+        let aspect = self.lens.aspect();
         // Swapping the planes reverses the depth.
         if self.lens.is_perspective() {
             return directx::perspective(self.lens.camera().field_of_view(), aspect, far, near);

@@ -34,7 +34,8 @@ impl<'a> Palette<'a> {
         let is_specks = draw.mesh.speck_sides().is_some();
         if is_specks && self.display.mode.is_drawing() {
             // What is so small would be all edges.
-            (draw.material, draw.vertex_colors) = (self.edge_ink(mark, 4), false);
+            draw.material = self.edge_ink(mark, 4);
+            draw.vertex_colors = false;
             return true;
         }
         let is_surface = is_specks || draw.mesh.topology() == Topology::Triangles;
@@ -62,7 +63,8 @@ impl<'a> Palette<'a> {
 
     /// With so many quarters of its opacity.
     pub(super) fn edge_ink(&mut self, mark: Mark, quarters: usize) -> Arc<Material> {
-        let (mode, is_drawing) = (self.display.mode, self.display.mode.is_drawing());
+        let mode = self.display.mode;
+        let is_drawing = self.display.mode.is_drawing();
         let contrasting = if self.background.is_light() { DARK_INK } else { LIGHT_INK };
         let color = match (mode, self.color_of(mark)) {
             _ if mark.is_ghost => {
@@ -97,12 +99,13 @@ impl<'a> Palette<'a> {
         };
         let keeps_colors = replacement.is_none();
         let mut material = replacement.unwrap_or_else(|| own.clone());
-        (material.two_sided, material.line_width, material.point_size) =
-            (own.two_sided, own.line_width, own.point_size);
+        material.two_sided = own.two_sided;
+        material.line_width = own.line_width;
+        material.point_size = own.point_size;
         if mode == DisplayMode::XRay && !mark.is_ghost {
             let opacity = if material.alpha_mode == AlphaMode::Blend { material.color.a } else { 1.0 };
-            (material.color.a, material.alpha_mode) =
-                (opacity.min(self.display.xray_opacity), AlphaMode::Blend);
+            material.color.a = opacity.min(self.display.xray_opacity);
+            material.alpha_mode = AlphaMode::Blend;
         }
         (Arc::new(material), keeps_colors)
     }

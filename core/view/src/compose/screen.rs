@@ -40,7 +40,8 @@ pub(crate) fn screen_bodies(
     if scene.counts_in(scene.root(), Subset::ALL)?.instances > MOST_INSTANCES {
         return Err(SceneError::OverBudget { what: "a segment on the screen" });
     }
-    let (mut cursor, mut bodies) = (scene.walk(scene.root_instance())?, Vec::new());
+    let mut cursor = scene.walk(scene.root_instance())?;
+    let mut bodies = Vec::new();
     while cursor.advance() {
         let instance = cursor.instance();
         let look = scene.look(&instance)?;
@@ -66,15 +67,16 @@ pub(crate) fn screen_bodies(
 
 /// One for each run of bodies with the same clip.
 pub(crate) fn screen_passes(segment: &Segment, pane: &Pane) -> Result<Vec<Pass>, SceneError> {
-    let (bodies, picture) = (screen_bodies(segment)?, pane.picture());
+    let bodies = screen_bodies(segment)?;
+    let picture = pane.picture();
     let passes = bodies.chunk_by(|a, b| a.clip == b.clip).filter_map(|run| {
         let within = |corner: DVec2| {
             (corner * pane.stretch()).round().as_uvec2().clamp(picture.origin, picture.origin + picture.size)
         };
         let [origin, end] = run[0].clip.map(within);
         let mut pass = flat_pass(Rect::of_size(pane.frame_size()), pane.logical_size());
-        (pass.scissor, pass.pixel_ratio) =
-            (Rect { origin, size: end.saturating_sub(origin) }, pane.pixel_ratio() as f32);
+        pass.scissor = Rect { origin, size: end.saturating_sub(origin) };
+        pass.pixel_ratio = pane.pixel_ratio() as f32;
         pass.draws.extend(run.iter().filter_map(|ScreenBody { body, material, to_screen, .. }| {
             Some(flat_draw(body.mesh()?, Material::clone(material), *to_screen))
         }));
@@ -87,7 +89,8 @@ pub(crate) fn screen_passes(segment: &Segment, pane: &Pane) -> Result<Vec<Pass>,
 pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
     let mut pass = flat_pass(area, DVec2::ONE);
     let draw = flat_draw(&COVER, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);
-    (pass.opacity, pass.draws) = (color.a.clamp(0.0, 1.0), vec![draw]);
+    pass.opacity = color.a.clamp(0.0, 1.0);
+    pass.draws = vec![draw];
     pass
 }
 
@@ -98,7 +101,8 @@ fn flat_pass(viewport: Rect, size: DVec2) -> Pass {
 }
 
 fn flat_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> Draw {
-    (material.unlit, material.two_sided) = (true, true);
+    material.unlit = true;
+    material.two_sided = true;
     let flatten = DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0));
     let to_view = flatten * to_screen * DAffine3::from_translation(mesh.origin());
     let mut draw = Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view);

@@ -33,7 +33,8 @@ impl EditDrag {
         edit: impl FnOnce(&mut Edit<'_>, &Drag, &Lens) -> Result<(), AugmentationError>,
     ) -> Result<Response, AugmentationError> {
         let Some(step) = self.drag.track(signal, context.input) else { return Ok(Response::Pass) };
-        let (document, lens) = (&mut *context.document, context.lens);
+        let document = &mut *context.document;
+        let lens = context.lens;
         match (step, self.gesture.take()) {
             // An undo has ended it.
             (_, Some(gesture)) if !document.is_open(&gesture) => {

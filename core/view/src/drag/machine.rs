@@ -37,7 +37,8 @@ pub enum DragStep {
 impl Drag {
     /// Begins to follow a press, unless the pointer is not in the view. The threshold is 4 pixels, or 10 for a finger.
     pub fn new(press: &Press, input: &Input) -> Option<Self> {
-        let (origin, threshold) = (press.position?, if input.is_finger() { 10.0 } else { 4.0 });
+        let origin = press.position?;
+        let threshold = if input.is_finger() { 10.0 } else { 4.0 };
         Some(Self { source: press.source, origin, position: origin, threshold, state: State::Pressed })
     }
 

@@ -53,7 +53,8 @@ impl Mover {
 
     fn grab(&self, press: &Press, context: &mut Context<'_>) -> Result<Option<Grip>, ViewError> {
         let Some(drag) = Drag::new(press, context.input) else { return Ok(None) };
-        let (hit, scene) = (context.pick(drag.origin())?, context.document.scene());
+        let hit = context.pick(drag.origin())?;
+        let scene = context.document.scene();
         // Dragging a selected face must not carry its whole part away.
         let is_whole = |item: &Instance| {
             scene.selection().contains(item) && scene.selection().subshapes(item).next().is_none()
@@ -72,7 +73,8 @@ impl Mover {
     }
 
     fn carry(&self, grip: &mut Grip, context: &mut Context<'_>) -> Result<(), ViewError> {
-        let (lens, scene) = (context.lens, context.document.scene());
+        let lens = context.lens;
+        let scene = context.document.scene();
         let moving = grip.items.iter().filter_map(|(item, _)| scene.follow(item).ok()?.link());
         let left_out = moving.chain(context.picking.left_out.iter().copied()).collect();
         let others = PickOptions { left_out, ..context.picking.clone() };

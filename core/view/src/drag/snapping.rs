@@ -120,8 +120,8 @@ impl Snapping {
         }
         let is_target = |kind| self.targets.contains(&kind);
         let kind = if is_target(SnapKind::Face) { SubshapeKind::Face } else { SubshapeKind::Edge };
-        let (pixel, options) =
-            (pixel.into(), options.clone().with_tolerance(self.tolerance).with_subshapes([kind]));
+        let pixel = pixel.into();
+        let options = options.clone().with_tolerance(self.tolerance).with_subshapes([kind]);
         let picker = Picker::new(lens, scene, &options)?;
         let surface = picker.surface(pixel)?;
         for (kind, pieces) in [

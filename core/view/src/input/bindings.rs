@@ -82,7 +82,8 @@ impl Bindings {
     /// Gives an action one more binding. One of its own with the same source and modifiers is replaced, and those of
     /// other actions stay.
     pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) {
-        let (binding, all) = (binding.into(), self.0.entry(action.into()).or_default());
+        let binding = binding.into();
+        let all = self.0.entry(action.into()).or_default();
         all.retain(|old| (old.source, old.modifiers) != (binding.source, binding.modifiers));
         all.push(binding);
     }

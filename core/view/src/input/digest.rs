@@ -69,7 +69,8 @@ impl Input {
 
     pub(crate) fn keep_locked(&mut self, center: DVec2) {
         if self.is_locked {
-            (self.pointer, self.is_leaving) = (Some(Pointer::mouse(center)), false);
+            self.pointer = Some(Pointer::mouse(center));
+            self.is_leaving = false;
         }
     }
 
@@ -97,7 +98,8 @@ impl Input {
     }
 
     pub(super) fn put_pointer(&mut self, pointer: Pointer) {
-        let (before, position) = (self.pointer.replace(pointer).map(|old| old.position), pointer.position);
+        let before = self.pointer.replace(pointer).map(|old| old.position);
+        let position = pointer.position;
         if before != Some(position) {
             self.signals.push(Signal::Move {
                 position,

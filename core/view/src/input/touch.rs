@@ -61,11 +61,13 @@ impl Input {
 
     pub(super) fn move_finger(&mut self, finger: u64, pointer: Pointer) {
         let Some(index) = self.touches.fingers.iter().position(|&(each, _)| each == finger) else { return };
-        let (before, spread) = (self.touches.middle(), self.touches.spread());
+        let before = self.touches.middle();
+        let spread = self.touches.spread();
         if std::mem::replace(&mut self.touches.fingers[index].1, pointer.position) == pointer.position {
             return;
         }
-        let (center, new_spread) = (self.touches.middle(), self.touches.spread());
+        let center = self.touches.middle();
+        let new_spread = self.touches.spread();
         if let Some(merged) = self.pointer {
             self.put_pointer(Pointer { position: center + self.touches.offset, ..merged });
         } else if self.touches.fingers.len() > 1 {

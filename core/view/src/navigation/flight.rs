@@ -18,13 +18,14 @@ impl Flight {
     pub(crate) fn advance(&mut self, time: Duration, whole: Duration) -> Option<Camera> {
         let elapsed = *self.elapsed.insert(self.elapsed.map_or(Duration::ZERO, |elapsed| elapsed + time));
         let share = (elapsed < whole).then(|| elapsed.div_duration_f64(whole))?;
-        let (Self { from, to, .. }, eased) = (*self, share * share * (3.0 - 2.0 * share));
+        let Self { from, to, .. } = *self;
+        let eased = share * share * (3.0 - 2.0 * share);
         let ratio = to.distance() / from.distance();
         // The distance changes by equal factors, and the target keeps pace, so a small part stays in the picture.
         let grown = ratio.powf(eased);
         let travelled = if (ratio - 1.0).abs() > 1e-6 { (grown - 1.0) / (ratio - 1.0) } else { eased };
-        let (target, rotation) =
-            (from.target().lerp(to.target(), travelled), from.rotation().slerp(to.rotation(), eased));
+        let target = from.target().lerp(to.target(), travelled);
+        let rotation = from.rotation().slerp(to.rotation(), eased);
         let rotation = if from.rotation() == to.rotation() { to.rotation() } else { rotation.normalize() };
         Some(posed(to, target, rotation, from.distance() * grown))
     }

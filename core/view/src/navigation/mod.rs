@@ -103,8 +103,8 @@ impl Navigation {
         require_positive(self.orbit_speed, "the speed of orbiting")?;
         require_positive(self.fly_speed, "the speed of flying")?;
         require(self.zoom_step > 1.0 && self.zoom_step.is_finite(), "a zoom step", "above 1 and finite")?;
-        let ((lowest, highest), (least, most)) =
-            (self.pitch_limits.clone().into_inner(), self.distance_limits.clone().into_inner());
+        let (lowest, highest) = self.pitch_limits.clone().into_inner();
+        let (least, most) = self.distance_limits.clone().into_inner();
         let is_upright = -FRAC_PI_2 <= lowest && lowest <= highest && highest <= FRAC_PI_2;
         require(is_upright, "the limits of pitch", "from −π/2 to π/2 radians, the lesser first")?;
         let is_distance = 0.0 <= least && least <= most && least.is_finite() && most > 0.0;

@@ -22,7 +22,8 @@ pub(crate) struct Rig<'a> {
 impl Rig<'_> {
     /// The nearest camera within the limits.
     pub(crate) fn limited(self, camera: Camera) -> Camera {
-        let (pitches, distances) = (&self.settings.pitch_limits, &self.settings.distance_limits);
+        let pitches = &self.settings.pitch_limits;
+        let distances = &self.settings.distance_limits;
         let pitch = self.heading(camera).y;
         let is_level_enough = (pitch - pitch.clamp(*pitches.start(), *pitches.end())).abs() < 1e-9;
         let camera =
@@ -37,7 +38,8 @@ impl Rig<'_> {
 
     /// Carries the eye round the pivot, to the right and upward by so many radians, and takes any roll away.
     pub(super) fn turntable(self, camera: Camera, pivot: DVec3, by: DVec2) -> Camera {
-        let (heading, limits) = (self.heading(camera) + by, &self.settings.pitch_limits);
+        let heading = self.heading(camera) + by;
+        let limits = &self.settings.pitch_limits;
         let pitch = heading.y.clamp(*limits.start(), *limits.end());
         turned(
             camera,
@@ -53,7 +55,8 @@ impl Rig<'_> {
 
     /// The most of a factor that zooming may apply. A camera that is beyond a limit may stay there.
     pub(super) fn allowed_zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> f64 {
-        let (limits, distance) = (&self.settings.distance_limits, camera.distance());
+        let limits = &self.settings.distance_limits;
+        let distance = camera.distance();
         let least =
             limits.start().max(DISTANCES[0]).max(anchor.abs().max_element().max(distance) * RESOLUTION);
         factor.clamp((distance / limits.end().min(DISTANCES[1])).min(1.0), (distance / least).max(1.0))

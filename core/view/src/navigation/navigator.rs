@@ -78,7 +78,8 @@ impl Navigator {
             self.grip = None;
             return Ok(Response::Pass);
         }
-        let (rig, lens) = (Rig { settings, up_axis: context.document.scene().up_axis() }, context.lens);
+        let rig = Rig { settings, up_axis: context.document.scene().up_axis() };
+        let lens = context.lens;
         let step = self.grip.as_mut().and_then(|grip| grip.drag.track(signal, context.input));
         let ended = self.grip.take_if(|grip| grip.drag.is_over());
         if *signal == Signal::Cancel {
@@ -124,14 +125,14 @@ impl Navigator {
         if matches!(press.source, Source::Wheel | Source::WheelSideways) {
             let [right, up] = [actions::PAN_RIGHT, actions::PAN_UP].map(|action| press.value_of(action));
             if right.or(up).is_some() {
-                let (pixels, lens) = (
-                    DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_A_LINE,
-                    context.lens,
-                );
+                let pixels = DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_A_LINE;
+                let lens = context.lens;
                 context.set_camera(shifted(lens.camera(), lens.sideways(pixels, lens.camera().distance())));
             }
         }
-        let (scene, aspect, camera) = (context.document.scene(), context.lens.aspect(), context.destination);
+        let scene = context.document.scene();
+        let aspect = context.lens.aspect();
+        let camera = context.destination;
         if let Some((_, side)) = SIDES.into_iter().find(|(action, _)| press.starts(action)) {
             context.fly_to(side.turn(camera, rig.up_axis));
         } else if press.starts(actions::SWITCH_PROJECTION) {
@@ -161,7 +162,8 @@ impl Navigator {
         pixel: DVec2,
         context: &mut Context<'_>,
     ) -> Result<(), ViewError> {
-        let (camera, destination) = (context.lens.camera(), context.destination);
+        let camera = context.lens.camera();
+        let destination = context.destination;
         // Stopping on the way to a standard view would leave an angle that nobody wants.
         if destination.rotation() != camera.rotation() {
             context.fly_to(rig.zoom(destination, destination.target(), rig.settings.zoom_step.powf(steps)));
@@ -193,7 +195,9 @@ impl Navigator {
 
 impl Grip {
     fn pull(&mut self, rig: Rig<'_>, is_first: bool, context: &mut Context<'_>) -> Result<(), ViewError> {
-        let (lens, camera, settings) = (context.lens, context.lens.camera(), rig.settings);
+        let lens = context.lens;
+        let camera = context.lens.camera();
+        let settings = rig.settings;
         if is_first {
             // A second finger cancels too, and the pinch goes on from where the first has got to.
             self.first = (!context.input.is_finger()).then_some(camera);
@@ -205,7 +209,8 @@ impl Grip {
                 (Mode::Pan | Mode::Zoom, _) => point_at(self.followed, context)?,
             };
         }
-        let (from, to) = (std::mem::replace(&mut self.followed, self.drag.position()), self.drag.position());
+        let from = std::mem::replace(&mut self.followed, self.drag.position());
+        let to = self.drag.position();
         let angles = (to - from) * DVec2::new(1.0, -1.0) * settings.orbit_speed;
         context.set_camera(match (self.mode, settings.orbit) {
             (Mode::Orbit, Orbit::Turntable) => rig.turntable(camera, self.anchor, -angles),

@@ -27,7 +27,8 @@ impl StandardView {
     /// The camera, turned about its target to look from this side.
     #[must_use]
     pub fn turn(self, camera: Camera, up_axis: UpAxis) -> Camera {
-        let (up, front) = (up_axis.up(), up_axis.front());
+        let up = up_axis.up();
+        let front = up_axis.front();
         let (toward_eye, upward) = match self {
             Self::Isometric => (front + DVec3::X + up, up),
             Self::Front => (front, up),

@@ -84,8 +84,10 @@ impl Lens {
 
 impl IdPick {
     fn new(picker: &Picker<'_>, [min, max]: [DVec2; 2], region: Option<Region>) -> Result<Self, ViewError> {
-        let (pane, optics) = (picker.lens.pane(), Optics::new(picker.lens, picker.depths));
-        let (picture, stretch) = (pane.picture(), pane.stretch());
+        let pane = picker.lens.pane();
+        let optics = Optics::new(picker.lens, picker.depths);
+        let picture = pane.picture();
+        let stretch = pane.stretch();
         let origin = (min * stretch).as_uvec2().max(picture.origin);
         let end = ((max * stretch).floor() + 1.0).as_uvec2().min(picture.origin + picture.size);
         let area = Rect { origin, size: end.saturating_sub(origin) };
@@ -96,16 +98,19 @@ impl IdPick {
 
         let margin = widest_radius(picker.scene) * 2.0;
         let reach = [origin.as_dvec2() / stretch - margin, end.as_dvec2() / stretch + margin];
-        let (of_stand_ins, mut seen) = (Vec::from_iter(picker.of_stand_ins()), Depths::NONE);
+        let of_stand_ins = Vec::from_iter(picker.of_stand_ins());
+        let mut seen = Depths::NONE;
         let all = [picker].into_iter().chain(&of_stand_ins).map(|each| batches(each, reach, &mut seen));
         let batches: Vec<_> = all.collect::<Result<_, _>>()?;
-        let (mut pass, mut table) = (optics.pass(Rect::of_size(area.size), seen), Vec::new());
+        let mut pass = optics.pass(Rect::of_size(area.size), seen);
+        let mut table = Vec::new();
         pass.projection = crop(picture, area) * pass.projection;
         for Batch { mesh, material, is_mirrored, is_clipped, placed } in batches.into_iter().flatten() {
             let block = Block::new(placed.iter().map(|(_, to_view)| *to_view));
             let draw =
                 pass.draws.push_mut(Draw::new(mesh.clone(), material.clone(), block, DAffine3::IDENTITY));
-            (draw.mirrored, draw.clipped) = (is_mirrored, is_clipped);
+            draw.mirrored = is_mirrored;
+            draw.clipped = is_clipped;
             table.extend(placed.into_iter().map(|(instance, _)| instance));
         }
         let mut frame = Frame::new(area.size, Color::BLACK);
@@ -177,9 +182,11 @@ fn batches<'a>(
     area: [DVec2; 2],
     seen: &mut Depths,
 ) -> Result<Vec<Batch<'a>>, ViewError> {
-    let (camera, mut explorer) = (picker.lens.camera(), Explorer::new(picker.scene, &picker.rays));
+    let camera = picker.lens.camera();
+    let mut explorer = Explorer::new(picker.scene, &picker.rays);
     let scale = DAffine3::from_scale(DVec3::splat(camera.distance().recip()));
-    let (mut batches, window) = (LinkedHashMap::new(), Window::new(picker, area));
+    let mut batches = LinkedHashMap::new();
+    let window = Window::new(picker, area);
     let mut pending = Vec::from_iter(explorer.root(camera.world_to_view()));
     while let Some(cell) = pending.pop() {
         if window.overlap(&SeenBox::new(cell.aabb(), cell.transform())) <= Some(Overlap::Outside) {

@@ -41,7 +41,8 @@ impl Lens {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<Option<Hit>, ViewError> {
-        let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
+        let picker = Picker::new(self, scene, options)?;
+        let pixel = pixel.into();
         let surface = picker.surface(pixel)?;
         for kind in [SubshapeKind::Vertex, SubshapeKind::Edge] {
             if picker.asks_for(kind)
@@ -70,7 +71,8 @@ impl Lens {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<Vec<Hit>, ViewError> {
-        let (picker, pixel) = (Picker::new(self, scene, options)?, pixel.into());
+        let picker = Picker::new(self, scene, options)?;
+        let pixel = pixel.into();
         if !self.contains(pixel) {
             return Ok(Vec::new());
         }
@@ -79,7 +81,8 @@ impl Lens {
             scene.pick_all(&ray, &rays)?.into_iter().map(|hit| picker.with_face(hit)).collect();
         hits.extend(picker.stand_ins_at(pixel, f64::INFINITY)?);
         hits.extend(picker.stand_ins_near(pixel, PieceKind::Elements, None)?);
-        let (mut strokes, mut met) = (Nearby::new(&picker, pixel, PieceKind::Elements), FxHashSet::default());
+        let mut strokes = Nearby::new(&picker, pixel, PieceKind::Elements);
+        let mut met = FxHashSet::default();
         while let Some(candidate) = strokes.next()? {
             let hit = strokes.hit(&candidate)?;
             hits.extend(met.insert((hit.instance.clone(), hit.body)).then_some(hit));

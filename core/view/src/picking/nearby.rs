@@ -68,7 +68,8 @@ enum Item<'a> {
 impl<'a> Nearby<'a> {
     /// Elements are looked for among lines and points only.
     pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PieceKind) -> Self {
-        let (mut explorer, widest) = (Explorer::new(picker.scene, &picker.rays), widest_radius(picker.scene));
+        let mut explorer = Explorer::new(picker.scene, &picker.rays);
+        let widest = widest_radius(picker.scene);
         if kind == PieceKind::Elements {
             explorer = explorer.only_strokes();
         }
@@ -130,7 +131,8 @@ impl<'a> Nearby<'a> {
 
     /// What lies on a slanted surface is deeper to one side of the pixel. What is deeper than this lies behind it.
     fn behind(&self, surface: &Hit) -> f64 {
-        let (lens, depth) = (self.picker.lens, self.picker.lens.depth_of(surface.point));
+        let lens = self.picker.lens;
+        let depth = self.picker.lens.depth_of(surface.point);
         let sight = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
         let facing = surface.normal.dot(sight).abs().max(0.02);
         depth + lens.pixel_size(depth) * (2.0 * self.picker.options.tolerance / facing + self.widest + 1.0)
@@ -177,7 +179,8 @@ impl<'a> Nearby<'a> {
         if self.kind == PieceKind::Elements && !body.placed.shows_stroke(piece.number) {
             return;
         }
-        let (lens, ends) = (self.picker.lens, self.window.uncut(&piece.corners, &body.placed.to_view));
+        let lens = self.picker.lens;
+        let ends = self.window.uncut(&piece.corners, &body.placed.to_view);
         let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
         let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
         let seen = lens.between(start, end, along);

@@ -49,7 +49,8 @@ impl<'a> Picker<'a> {
 
     /// What the picture holds of a rectangle around a region.
     pub(super) fn around(&self, region: &Region) -> [DVec2; 2] {
-        let ([min, max], [first, last]) = (region.bounds(), self.lens.picture());
+        let [min, max] = region.bounds();
+        let [first, last] = self.lens.picture();
         // A triangle that is cut down to the very bounds of a lasso could touch it without crossing it.
         let room = if region.is_rectangle() { 0.0 } else { 1.0 };
         [(min - room).max(first), (max + room).min(last)]
@@ -61,8 +62,8 @@ impl<'a> Picker<'a> {
         let depths = Depths { far: self.depths.far.min(far), ..self.depths };
         let Depths { mut near, mut far } = depths.scaled(ray.direction().dot(self.lens.forward()).recip());
         for plane in self.clip_planes() {
-            let (clearance, approach) =
-                (plane.distance_to(ray.origin()), plane.normal().dot(ray.direction()));
+            let clearance = plane.distance_to(ray.origin());
+            let approach = plane.normal().dot(ray.direction());
             if approach > 0.0 {
                 near = near.max(-clearance / approach);
             } else if approach < 0.0 {
@@ -94,7 +95,8 @@ impl<'a> Picker<'a> {
 
     /// Whether no surface is nearer than a point in view space by more than so many pixels.
     pub(super) fn is_in_sight(&self, seen: DVec3, pixels: f64) -> Result<bool, ViewError> {
-        let (pixel, depth) = (self.lens.pixel_of(seen), -seen.z);
+        let pixel = self.lens.pixel_of(seen);
+        let depth = -seen.z;
         // A ray at a far edge can graze the near edge that covers it exactly. One of four around it does not.
         let nudge = DVec2::new(0.8e-3, 0.6e-3);
         for nudge in [nudge, -nudge, nudge.perp(), -nudge.perp()] {

@@ -23,9 +23,11 @@ pub(super) struct Placed<'a> {
 impl<'a> Placed<'a> {
     /// The bodies of a cell that is a part.
     pub(super) fn all(explorer: &Explorer<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
-        let (to_view, is_mirrored) = (*cell.transform(), affine::mirrors(&cell.transform().matrix3));
+        let to_view = *cell.transform();
+        let is_mirrored = affine::mirrors(&cell.transform().matrix3);
         explorer.bodies(cell).filter_map(move |(index, body, material)| {
-            let (mesh, has_collider) = (body.mesh()?, body.collider().is_some());
+            let mesh = body.mesh()?;
+            let has_collider = body.collider().is_some();
             let to_view = to_view * DAffine3::from_translation(mesh.origin());
             Some(Self { index, mesh, material, has_collider, to_view, is_mirrored })
         })

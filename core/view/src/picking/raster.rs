@@ -52,10 +52,8 @@ impl<'a> Raster<'a> {
 
     fn draw(&mut self, picker: &Picker<'_>, area: [DVec2; 2]) -> Result<(), ViewError> {
         let window = Window::new(picker, area);
-        let (mut explorer, wants_faces) = (
-            Explorer::new(picker.scene, &picker.rays),
-            picker.asks_for(SubshapeKind::Face) && picker.among.is_none(),
-        );
+        let mut explorer = Explorer::new(picker.scene, &picker.rays);
+        let wants_faces = picker.asks_for(SubshapeKind::Face) && picker.among.is_none();
         let mut pending = Vec::from_iter(explorer.root(picker.lens.camera().world_to_view()));
         while let Some(cell) = pending.pop() {
             if !self.may_draw(&window, cell.aabb(), cell.transform()) {
@@ -66,9 +64,8 @@ impl<'a> Raster<'a> {
                     explorer.spend(self.draw_body(&window, &body, instance, wants_faces))?;
                 }
             }
-            let (mut inner, depth) = (explorer.open(&cell)?, |cell: &Cell| {
-                -cell.transform().transform_point3(cell.aabb().center()).z
-            });
+            let mut inner = explorer.open(&cell)?;
+            let depth = |cell: &Cell| -cell.transform().transform_point3(cell.aabb().center()).z;
             inner.sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
             pending.extend(inner);
         }
@@ -118,7 +115,8 @@ impl<'a> Raster<'a> {
         wants_faces: bool,
     ) -> usize {
         let Some(pieces) = Pieces::of(body.mesh, PieceKind::Elements) else { return 0 };
-        let (mut pending, mut count) = (vec![pieces.bvh().trunk()], 0);
+        let mut pending = vec![pieces.bvh().trunk()];
+        let mut count = 0;
         while let Some(branch) = pending.pop() {
             // For a few triangles, drawing is cheaper than asking.
             if branch.ranks.len() > 24 && !branch.is_leaf() {
@@ -152,7 +150,8 @@ impl<'a> Raster<'a> {
         let corners: Polygon<DVec3> =
             polygon.iter().map(|&seen| self.lens.pixel_of(seen).extend(self.nearness_at(-seen.z))).collect();
         let [_, rows] = self.samples_in(bounds_of(corners.iter().map(|corner| corner.truncate())));
-        let (has_holes, mut is_drawn) = (matches!(body.material.alpha_mode, AlphaMode::Cutoff(_)), false);
+        let has_holes = matches!(body.material.alpha_mode, AlphaMode::Cutoff(_));
+        let mut is_drawn = false;
         for row in rows {
             let y = self.pixel(0, row).y;
             // Always from the top, so that neighbours agree to the bit on the side that they share.
@@ -161,15 +160,18 @@ impl<'a> Raster<'a> {
                 .filter(|[a, b]| a.y <= y && y < b.y)
                 .map(|[a, b]| a + (b - a) * ((y - a.y) / (b.y - a.y)));
             let Some((a, b)) = crossings.next().zip(crossings.next()) else { continue };
-            let (slope, [columns, _]) =
-                ((b.z - a.z) / (b.x - a.x), self.samples_in(bounds_of([a.truncate(), b.truncate()])));
+            let slope = (b.z - a.z) / (b.x - a.x);
+            let [columns, _] = self.samples_in(bounds_of([a.truncate(), b.truncate()]));
             for column in columns {
-                let (pixel, index) = (self.pixel(column, row), row * self.size[0] + column);
+                let pixel = self.pixel(column, row);
+                let index = row * self.size[0] + column;
                 let nearness = a.z + (pixel.x - a.x) * slope;
                 if nearness > self.nearness[index]
                     && (!has_holes || self.is_solid_at(body, piece, pixel, nearness))
                 {
-                    (self.nearness[index], self.owner_of[index], is_drawn) = (nearness, owner, true);
+                    self.nearness[index] = nearness;
+                    self.owner_of[index] = owner;
+                    is_drawn = true;
                 }
             }
         }

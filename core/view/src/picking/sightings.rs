@@ -48,8 +48,9 @@ impl<'a> Sightings<'a> {
 
     /// For a point or a line in view space, which shows through what is nearer by less than its radius in pixels.
     pub(super) fn sees_stroke(&self, ends: &[DVec3], radius: f64) -> Result<bool, ViewError> {
-        let (lens, [start, end], radius) =
-            (self.picker.lens, [ends[0], ends[ends.len() - 1]], radius.max(EDGE_DEPTH));
+        let lens = self.picker.lens;
+        let [start, end] = [ends[0], ends[ends.len() - 1]];
+        let radius = radius.max(EDGE_DEPTH);
         // Never at its ends, where a hidden edge meets visible ones.
         let steps = (lens.pixel_of(start).distance(lens.pixel_of(end)) / LINE_STEP).ceil().max(1.0);
         for step in 0..steps as u32 {
@@ -73,11 +74,12 @@ impl<'a> Sightings<'a> {
         face: Option<Subshape>,
         samples: &[DVec3],
     ) -> Result<bool, ViewError> {
-        let (lens, spread) =
-            (self.picker.lens, samples.iter().step_by(samples.len().div_ceil(SAMPLES).max(1)));
+        let lens = self.picker.lens;
+        let spread = samples.iter().step_by(samples.len().div_ceil(SAMPLES).max(1));
         for &sample in spread.filter(|&&sample| self.is_worth_a_ray(sample, 0.0)) {
             let Some(hit) = self.picker.drawn_at(lens.pixel_of(sample), f64::INFINITY)? else { continue };
-            let (depth, hit) = (lens.depth_of(hit.point), self.picker.with_face(hit));
+            let depth = lens.depth_of(hit.point);
+            let hit = self.picker.with_face(hit);
             // Coincident surfaces are all in sight, though a ray names only one.
             let coincides = (depth + sample.z).abs() <= HAIR * lens.pixel_size(depth);
             if coincides || (hit.instance == *instance && face.is_none_or(|face| hit.subshape == Some(face)))

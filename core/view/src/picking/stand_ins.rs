@@ -74,9 +74,13 @@ impl<'a> Picker<'a> {
     }
 
     fn credited(&self, mut hit: Hit) -> Option<Hit> {
-        let (instance, body) = (self.owner(&hit.instance)?.clone(), self.among?.0.at(&hit.instance)?.body);
-        (hit.instance, hit.body, hit.element, hit.listed_face, hit.subshape) =
-            (instance, body, None, None, None);
+        let instance = self.owner(&hit.instance)?.clone();
+        let body = self.among?.0.at(&hit.instance)?.body;
+        hit.instance = instance;
+        hit.body = body;
+        hit.element = None;
+        hit.listed_face = None;
+        hit.subshape = None;
         Some(hit)
     }
 }

@@ -28,7 +28,8 @@ pub(super) struct SeenBox {
 impl Window {
     pub(super) fn new(picker: &Picker<'_>, [min, max]: [DVec2; 2]) -> Self {
         let Depths { near, far } = picker.depths;
-        let (lens, to_view) = (picker.lens, picker.lens.camera().world_to_view());
+        let lens = picker.lens;
+        let to_view = picker.lens.camera().world_to_view();
         let depths = [DVec4::new(0.0, 0.0, -1.0, -near), DVec4::new(0.0, 0.0, 1.0, far)];
         let clip_planes = picker.clip_planes().iter().map(|plane| plane.equation_after(&to_view));
         let side = |pixel: DVec2, inward: DVec2| {

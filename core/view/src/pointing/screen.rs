@@ -16,7 +16,8 @@ impl Target {
         pixel: DVec2,
         tolerance: f64,
     ) -> Result<Option<Self>, ViewError> {
-        let (point, ray) = (pixel.extend(0.0), Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?);
+        let point = pixel.extend(0.0);
+        let ray = Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?;
         for (owner, segment @ Segment { scene, .. }) in segments.rev() {
             // Without attributes nobody answers, and its triangles need no look.
             if scene.all_attributes().next().is_none() {

@@ -146,8 +146,10 @@ impl Tracker {
         time: Instant,
     ) -> bool {
         let Some((instance, value)) = target.answering(kind, press) else { return false };
-        let (source, value, position, offset) =
-            (Some(press.source), Some(value), drag.position(), drag.offset());
+        let source = Some(press.source);
+        let value = Some(value);
+        let position = drag.position();
+        let offset = drag.offset();
         self.record(
             target,
             PointerEvent {

@@ -31,14 +31,16 @@ impl ViewStack {
             let placed = |rect: Rect| {
                 let [start, end] =
                     [rect.origin, rect.origin + rect.size].map(|corner| corner.as_dvec2() * stretch);
-                let (start, end) = (start.as_uvec2(), end.ceil().as_uvec2().min(area.size));
+                let start = start.as_uvec2();
+                let end = end.ceil().as_uvec2().min(area.size);
                 Rect { origin: area.origin + start, size: end - start }
             };
             let mut forget_depth = Pass::new(*area, Default::default());
             forget_depth.depth = DepthPolicy::ClearFirst;
             whole.passes.extend([forget_depth, backdrop(*area, frame.background)]);
             for mut pass in frame.passes {
-                (pass.viewport, pass.scissor) = (placed(pass.viewport), placed(pass.scissor));
+                pass.viewport = placed(pass.viewport);
+                pass.scissor = placed(pass.scissor);
                 pass.pixel_ratio = self.scale_factor as f32;
                 whole.passes.push(pass);
             }

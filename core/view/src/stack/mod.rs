@@ -70,7 +70,8 @@ impl ViewStack {
         corner: impl Into<DVec2>,
         opposite: impl Into<DVec2>,
     ) -> Result<ViewId, ViewError> {
-        let (id, shares) = (ViewId(Stamp::fresh()), checked([corner.into(), opposite.into()])?);
+        let id = ViewId(Stamp::fresh());
+        let shares = checked([corner.into(), opposite.into()])?;
         self.tiles.push(Tile { id, shares, area: Rect::of_size(UVec2::ZERO), view });
         self.arrange()?;
         Ok(id)
@@ -124,7 +125,8 @@ impl ViewStack {
     pub fn activate(&mut self, id: ViewId) -> bool {
         let is_here = self.get(id).is_some();
         if is_here {
-            (self.active, self.last_move) = (Some(id), None);
+            self.active = Some(id);
+            self.last_move = None;
         }
         is_here
     }
@@ -163,7 +165,8 @@ impl ViewStack {
     }
 
     fn arrange(&mut self) -> Result<(), ViewError> {
-        (self.is_rearranged, self.routed) = (true, None);
+        self.is_rearranged = true;
+        self.routed = None;
         for Tile { shares, area, view, .. } in &mut self.tiles {
             let [origin, end] = shares.map(|share| (share * self.size.as_dvec2()).round().as_uvec2());
             *area = Rect { origin, size: end - origin };
@@ -175,7 +178,8 @@ impl ViewStack {
 
     fn take(&mut self, id: ViewId) -> Option<Tile> {
         let index = self.tiles.iter().position(|tile| tile.id == id)?;
-        (self.is_rearranged, self.routed) = (true, None);
+        self.is_rearranged = true;
+        self.routed = None;
         Some(self.tiles.remove(index))
     }
 

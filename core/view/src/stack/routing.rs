@@ -55,8 +55,8 @@ impl ViewStack {
         }
         let scale_factor = self.scale_factor;
         let owner = self.tiles.iter_mut().rev().find_map(|tile| {
-            let (position, Tile { id, area, view, .. }) =
-                (tile.localised(pointer, scale_factor).position, tile);
+            let position = tile.localised(pointer, scale_factor).position;
+            let Tile { id, area, view, .. } = tile;
             let inside = pointer.position * scale_factor - area.origin.as_dvec2();
             let is_over = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(area.size.as_dvec2()).all();
             (is_over && (view.background().a >= 1.0 || view.target_at(document.scene(), position).is_some()))
@@ -79,7 +79,8 @@ impl ViewStack {
     ) -> Result<(), ViewError> {
         let recipient = match queued.event {
             Event::Resized { size, scale_factor } => {
-                (self.size, self.scale_factor) = (size, scale_factor);
+                self.size = size;
+                self.scale_factor = scale_factor;
                 return self.arrange();
             }
             Event::PointerMoved(_) | Event::PointerDown(..) | Event::PointerUp(..) => Some(owner),

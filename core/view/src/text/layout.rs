@@ -38,7 +38,8 @@ impl<'a> Face<'a> {
     fn outlined(&self, id: GlyphId, unit: f32, at: Vec2, slant: Mat2) -> Option<OutlinedGlyph> {
         // In a font, y runs upward.
         let flip = Mat2::from_diagonal(Vec2::new(1.0, -1.0));
-        let (mut outline, slant) = (self.outlines.outline(id)?, flip * slant * flip);
+        let mut outline = self.outlines.outline(id)?;
+        let slant = flip * slant * flip;
         let vector = |Point { x, y }| Vec2::new(x, y);
         let slanted = |at: Point| Point::from((slant * vector(at)).to_array());
         for curve in &mut outline.curves {
@@ -64,7 +65,8 @@ impl<'a> Face<'a> {
 impl Layout {
     pub(super) fn new(faces: &[Face<'_>], text: &str, size: f32, slant: Mat2) -> Self {
         let mut layout = Self { glyphs: Vec::new(), extent: Vec2::ZERO, slant, size };
-        let (height, mut lines) = ((size * LINE).round(), text.lines());
+        let height = (size * LINE).round();
+        let mut lines = text.lines();
         let shown: Vec<_> = lines.by_ref().take(MOST_LINES).map(printable).collect();
         for line in shown.into_iter().chain(lines.next().map(|_| "…".into())) {
             let mut pen = Vec2::new(0.0, layout.extent.y + (size * BASELINE).round());
@@ -72,7 +74,8 @@ impl Layout {
             let (levels, runs) =
                 if line.is_empty() { Default::default() } else { bidi.visual_runs(0..line.len()) };
             for run in runs {
-                let (is_leftward, mut pieces) = (levels[run.start].is_rtl(), by_face(faces, &line[run]));
+                let is_leftward = levels[run.start].is_rtl();
+                let mut pieces = by_face(faces, &line[run]);
                 if is_leftward {
                     pieces.reverse();
                 }
@@ -110,7 +113,8 @@ impl Layout {
 }
 
 fn slanted_box(slant: Mat2, corner: Vec2, opposite: Vec2) -> [Vec2; 2] {
-    let (middle, reach) = (slant * corner.midpoint(opposite), slant.abs() * (opposite - corner).abs() * 0.5);
+    let middle = slant * corner.midpoint(opposite);
+    let reach = slant.abs() * (opposite - corner).abs() * 0.5;
     [middle - reach, middle + reach]
 }
 
@@ -128,7 +132,8 @@ fn printable(line: &str) -> String {
 /// Pieces of one face and one script, since each script is shaped by its own rules. Marks, spaces and punctuation stay
 /// with what comes before them.
 fn by_face(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
-    let (mut pieces, mut script) = (Vec::<(usize, String)>::new(), None);
+    let mut pieces = Vec::<(usize, String)>::new();
+    let mut script = None;
     for character in text.chars() {
         let own = Some(character.script()).filter(|own| !matches!(own, Script::Common | Script::Inherited));
         let last = pieces.last().map(|&(face, _)| face);
@@ -169,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_character_is_set_in_the_first_face_that_has_it() {
-        let (mono, sans) = (dejavu::sans_mono::regular(), dejavu::sans::regular());
+        let mono = dejavu::sans_mono::regular();
+        let sans = dejavu::sans::regular();
         assert_eq!(glyphs(&[mono], "א"), [0]);
         assert_eq!(glyphs(&[mono, sans], "жא"), [glyphs(&[mono], "ж"), glyphs(&[sans], "א")].concat());
     }

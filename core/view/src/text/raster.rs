@@ -20,7 +20,8 @@ pub(super) fn paint(layout: &Layout, style: &TextStyle) -> Result<Arc<Texture>, 
     let coverage = cover(layout, margin - min.floor(), size);
 
     let bytes = |color: Color| Vec4::from(color.to_srgb8().map(f32::from));
-    let (ink, plate) = (bytes(style.color), style.plate.map(bytes));
+    let ink = bytes(style.color);
+    let plate = style.plate.map(bytes);
     // Devices blend in linear light, which makes light letters bold and dark ones thin.
     let is_light = style.color.is_light();
     let weighted = |covered: f32| if is_light { covered.powf(1.4) } else { 1.0 - (1.0 - covered).powf(1.6) };

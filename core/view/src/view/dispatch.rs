@@ -92,7 +92,8 @@ impl View {
 
     /// Asks the handlers in turn, until one claims the signal. Returns whether any did.
     fn offer(&mut self, signal: &Signal, time: Instant, document: &mut Document) -> bool {
-        let (handlers, Capture { captor, buttons, is_shielded }) = (self.handlers(), self.capture);
+        let handlers = self.handlers();
+        let Capture { captor, buttons, is_shielded } = self.capture;
         // The selection must not change under a drag.
         let is_barred = |handler| {
             captor.is_some_and(|captor| {
@@ -143,7 +144,8 @@ impl View {
     ) -> Response {
         let destination = self.destination();
         let Self { lens, input, selector, probe, .. } = self;
-        let (picking, wishes) = (&selector.picking, Wishes::default());
+        let picking = &selector.picking;
+        let wishes = Wishes::default();
         let mut context = Context { document, lens, input, picking, time, probe, destination, wishes };
         let outcome = match handler {
             Handler::Augmentation(stamp) => self.augmentations.handle(stamp, signal, &mut context),

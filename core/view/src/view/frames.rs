@@ -83,14 +83,17 @@ impl View {
             return Err(ViewError::NoPixels(self.size()));
         }
         self.adopt();
-        (self.frames.is_stale, self.frames.attempted) = (false, Some((scene.revision(), self.lens.clone())));
+        self.frames.is_stale = false;
+        self.frames.attempted = Some((scene.revision(), self.lens.clone()));
         self.frames.was_pressed = self.input.has_buttons_down();
         self.update_augmentations(scene)?;
         self.adopt();
         self.check_clip_planes(self.clip_planes.len())?;
 
-        let (lens, studio, display, background) =
-            (&self.lens, &self.lighting, &self.display, &self.background);
+        let lens = &self.lens;
+        let studio = &self.lighting;
+        let display = &self.display;
+        let background = &self.background;
         let own =
             display.scene_lights.map(|exposure| self.frames.lights.lighting(scene, lens, exposure, studio));
         let own = own.transpose()?.flatten();
@@ -100,7 +103,8 @@ impl View {
         (frame.passes, self.frames.tally) =
             composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
         let (is_draft, is_short_of_time) = self.pacing.note_frame(self.frames.tally, is_hurried);
-        (frame.is_draft, frame.input_time) = (is_draft, self.frames.oldest_input.take());
+        frame.is_draft = is_draft;
+        frame.input_time = self.frames.oldest_input.take();
         frame.samples = if is_short_of_time { Samples::One } else { self.samples };
         self.frames.drawn = Some(lens.clone());
         Ok(frame)
@@ -121,7 +125,8 @@ impl View {
     /// That does not make it need another.
     pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
         self.pacing.note_time(time);
-        let (history, Tally { parts, triangles, .. }) = (&mut self.frames.history, self.frames.tally);
+        let history = &mut self.frames.history;
+        let Tally { parts, triangles, .. } = self.frames.tally;
         history.drain(..history.len().saturating_sub(REMEMBERED - 1));
         history.push(Drawn { stats, time, placed_parts: parts, triangles });
     }
@@ -132,10 +137,11 @@ impl View {
     }
 
     fn update_augmentations(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        let (band, snap) =
-            (self.band(), self.augmentations.visible().rev().find_map(Augmentation::snap).cloned());
+        let band = self.band();
+        let snap = self.augmentations.visible().rev().find_map(Augmentation::snap).cloned();
         let Self { lens, tracker, input, frames, background, fonts, .. } = self;
-        let (hover, hover_triggers) = (tracker.hover(scene), tracker.triggers(scene));
+        let hover = tracker.hover(scene);
+        let hover_triggers = tracker.triggers(scene);
         self.augmentations.update(scene, |augmentation, changes| {
             augmentation.update(&Update {
                 scene,
@@ -160,6 +166,7 @@ impl View {
 
     /// Segments on the screen may change, so hover is in doubt too.
     pub(super) fn outdate(&mut self) {
-        (self.frames.is_stale, self.ticks.aim) = (true, None);
+        self.frames.is_stale = true;
+        self.ticks.aim = None;
     }
 }

@@ -239,7 +239,8 @@ impl View {
     /// Sets how the camera answers to input. Its limits hold from the next tick on, whatever moves the camera.
     pub fn set_navigation(&mut self, navigation: Navigation) -> Result<(), ViewError> {
         navigation.validate()?;
-        (self.navigation, self.ticks.aim) = (navigation, None);
+        self.navigation = navigation;
+        self.ticks.aim = None;
         Ok(())
     }
 
@@ -251,7 +252,8 @@ impl View {
     /// Sets how input selects.
     pub fn set_selector(&mut self, selector: Selector) -> Result<(), ViewError> {
         selector.picking.validate()?;
-        (self.selector, self.ticks.aim) = (selector, None);
+        self.selector = selector;
+        self.ticks.aim = None;
         Ok(())
     }
 

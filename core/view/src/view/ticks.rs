@@ -142,7 +142,8 @@ impl View {
 
     /// What the pointer would be over at a pixel.
     pub(crate) fn target_at(&mut self, scene: &Scene, pixel: DVec2) -> Option<Target> {
-        let (segments, picking) = (self.augmentations.screen_segments(), &self.selector.picking);
+        let segments = self.augmentations.screen_segments();
+        let picking = &self.selector.picking;
         let find = || match Target::on_screen(segments, pixel, picking.tolerance)? {
             Some(target) => Ok(Some(target)),
             None => {
@@ -193,15 +194,17 @@ impl View {
     /// Moves the camera up to a time. Returns that, or the clock's if it is later.
     fn advance(&mut self, scene: &Scene, time: Instant) -> Instant {
         let clock = self.ticks.clock.unwrap_or(time);
-        let (elapsed, mut camera) =
-            (time.saturating_duration_since(clock).min(LONGEST_STALL - self.ticks.spent), self.camera());
+        let elapsed = time.saturating_duration_since(clock).min(LONGEST_STALL - self.ticks.spent);
+        let mut camera = self.camera();
         if let Some(rates) = self.rates() {
             self.ticks.spent += elapsed;
-            (camera, self.flight) = (rates.apply(self.rig(scene), camera, elapsed), None);
+            camera = rates.apply(self.rig(scene), camera, elapsed);
+            self.flight = None;
         } else if let Some(mut flight) = self.flight.take() {
             self.ticks.spent += elapsed;
             let on_the_way = flight.advance(elapsed, self.navigation.flight_time);
-            (camera, self.flight) = (on_the_way.unwrap_or(flight.to), on_the_way.map(|_| flight));
+            camera = on_the_way.unwrap_or(flight.to);
+            self.flight = on_the_way.map(|_| flight);
         }
         self.lens.set_camera(self.rig(scene).limited(camera));
         *self.ticks.clock.insert(clock.max(time))

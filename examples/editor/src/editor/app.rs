@@ -69,7 +69,8 @@ impl Editor {
 
     /// One pass: it takes in the input, and lays out the panels.
     pub(crate) fn show(&mut self, ui: &mut Ui) {
-        let (context, revision) = (ui.ctx().clone(), self.work.scene().revision());
+        let context = ui.ctx().clone();
+        let revision = self.work.scene().revision();
         let had_dialog = self.has_dialog();
         let mut commands = std::mem::take(&mut self.commands);
         let is_closing = commands.contains(&Command::Quit);

@@ -132,7 +132,8 @@ impl Editor {
     }
 
     pub(super) fn is_possible(&self, command: Command) -> bool {
-        let (document, has_selection) = (&self.work.document, !self.work.scene().selection().is_empty());
+        let document = &self.work.document;
+        let has_selection = !self.work.scene().selection().is_empty();
         match command {
             Undo => document.undo_steps().len() > 0 || document.has_gesture(),
             Redo => document.redo_steps().len() > 0,

@@ -44,7 +44,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
-    let (mut options, reading) = (arguments.backend.options(), arguments.reading.options()?);
+    let mut options = arguments.backend.options();
+    let reading = arguments.reading.options()?;
     options.validation = arguments.validate.then(ValidationLog::default);
     let event_loop = EventLoop::with_user_event().build().map_err(|error| {
         let cause = WindowError::from(error).to_string();
@@ -54,7 +55,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
         )
     })?;
 
-    let (proxy, folders) = (event_loop.create_proxy(), etcetera::choose_base_strategy()?);
+    let proxy = event_loop.create_proxy();
+    let folders = etcetera::choose_base_strategy()?;
     let home = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
     let files = files::Files::new(home, reading, Arc::new(move || _ = proxy.send_event(shell::Signal::Wake)));
     shell::run(event_loop, app::Editor::new(files, arguments.file), options)

@@ -32,18 +32,21 @@ pub(crate) fn install(context: &Context) {
             style.text_styles.insert(text, egui::FontId::proportional(size));
         }
 
-        let (visuals, grey) =
-            (&mut style.visuals, |level: u8| Color32::from_rgb(level, level + 3, level + 9));
+        let visuals = &mut style.visuals;
+        let grey = |level: u8| Color32::from_rgb(level, level + 3, level + 9);
         // Pleach blends in linear light, where coverage needs no boost.
         visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(1.2);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (grey(0x22), grey(0x2a), grey(0x14));
+        visuals.panel_fill = grey(0x22);
+        visuals.window_fill = grey(0x2a);
+        visuals.extreme_bg_color = grey(0x14);
         visuals.selection.bg_fill = Color32::from_rgb(0x2b, 0x54, 0x86);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.weak_text_color = Some(grey(0x96));
         let widgets = &mut visuals.widgets;
-        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (grey(0xcc), grey(0xdc));
-        (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (grey(0x38), grey(0x38));
+        widgets.noninteractive.fg_stroke.color = grey(0xcc);
+        widgets.inactive.fg_stroke.color = grey(0xdc);
+        widgets.inactive.weak_bg_fill = grey(0x38);
+        widgets.inactive.bg_fill = grey(0x38);
     });
 }
 

@@ -65,7 +65,8 @@ impl Work {
     /// Moves instances into a group, or beside anything else.
     pub(crate) fn reparent(&mut self, instances: &[Instance], onto: &Instance) -> Result<()> {
         let placed = |scene: &Scene| scene.counts(scene.root()).map(|counts| counts.placed_parts);
-        let (group, before) = (self.group_at(onto), placed(self.scene())?);
+        let group = self.group_at(onto);
+        let before = placed(self.scene())?;
         self.edit("Reparent", |edit, scope| {
             let moved = edit.reparent(instances, &group, scope)?;
             edit.selection_mut().set(moved)

@@ -201,7 +201,8 @@ fn the_car_is_drawn_by_both_backends_and_by_a_driver_that_has_only_opengl_3_3() 
 
 #[test]
 fn a_missing_driver_says_what_to_install_and_the_other_backend_is_tried() {
-    let (folder, render) = (Folder::new(), "render model.gltf -o out.png --size 8x8");
+    let folder = Folder::new();
+    let render = "render model.gltf -o out.png --size 8x8";
     fails(
         folder.pleach_without(&NO_VULKAN, render).args(["--backend", "vulkan"]),
         1,
@@ -231,7 +232,8 @@ fn a_failure_names_the_file_and_the_cause() {
 
 #[test]
 fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_open() {
-    let (folder, mut document) = (Folder::new(), Document::new(pleach::sample::car()));
+    let folder = Folder::new();
+    let mut document = Document::new(pleach::sample::car());
     for path in ["Rear axle", "Front axle/Left wheel", "Front axle"] {
         let doomed = document.scene().find(path).unwrap();
         document.selection_mut().set([doomed]).unwrap();
@@ -249,7 +251,8 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     drop(document);
     let mut expected = folder.figures("car.pleach");
     succeeds(&mut folder.pleach(strip));
-    (expected["undo_steps"], expected["redo_steps"]) = (json!(0), json!(0));
+    expected["undo_steps"] = json!(0);
+    expected["redo_steps"] = json!(0);
     assert_eq!(folder.figures("car.pleach"), expected);
     assert!(!folder.bytes("car.pleach").windows(9).any(|text| text == b"Rear axle"));
 
@@ -317,7 +320,8 @@ fn a_reader_that_stops_early_is_no_failure() {
 
 #[test]
 fn control_characters_in_a_file_or_its_name_do_not_reach_the_terminal() {
-    let (folder, name) = (Folder::new(), "a\u{1b}[2J.obj");
+    let folder = Folder::new();
+    let name = "a\u{1b}[2J.obj";
     let text =
         "mtllib \u{1b}]0;x\u{7}.mtl\no \u{9b}2J\u{1b}[H\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nx\u{9b}\u{7f}\n";
     std::fs::write(folder.0.path().join(name), text).unwrap();

@@ -69,7 +69,8 @@ fn convert_writes_other_formats_whole_or_in_part_and_in_the_unit_that_is_asked_f
 
 #[test]
 fn a_copy_of_a_document_holds_nothing_that_was_deleted_unless_its_history_is_asked_for() {
-    let (folder, mut document) = (Folder::new(), Document::new(pleach::sample::car()));
+    let folder = Folder::new();
+    let mut document = Document::new(pleach::sample::car());
     document.transaction("Delete", |edit| edit.delete([&edit.find("Rear axle")?], Scope::AllUses)).unwrap();
     document.snapshot().save(folder.0.path().join("car.pleach")).unwrap();
     std::fs::hard_link(folder.0.path().join("car.pleach"), folder.0.path().join("twin.pleach")).unwrap();

@@ -32,7 +32,8 @@ impl Desktop {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
-        let (mut server, mut number) = (Process(server.expect("Xvfb is installed")), String::new());
+        let mut server = Process(server.expect("Xvfb is installed"));
+        let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
         let (connection, _) = RustConnection::connect(Some(&display)).unwrap();
@@ -86,7 +87,8 @@ impl Desktop {
         let size = self.connection.get_geometry(window).unwrap().reply().unwrap();
         let image =
             self.connection.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, size.width, size.height, !0);
-        let (bytes, width) = (image.unwrap().reply().unwrap().data, u32::from(size.width));
+        let bytes = image.unwrap().reply().unwrap().data;
+        let width = u32::from(size.width);
         RgbImage::from_fn(width, size.height.into(), |x, y| {
             Rgb([2, 1, 0].map(|channel| bytes[(y * width + x) as usize * 4 + channel]))
         })

@@ -10,7 +10,8 @@ const START: [DVec3; 2] = [DVec3::ZERO, DVec3::new(60.0, 60.0, 0.0)];
 
 /// With a document of a violet ball and a grey one.
 fn desktop() -> Desktop {
-    let (desktop, mut scene) = (Desktop::new(), Scene::new().with_unit(Unit::Millimeter));
+    let desktop = Desktop::new();
+    let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
         [("Violet", 0x8000ff), ("Grey", 0x808080)].into_iter().zip(START).try_for_each(
             |((name, color), place)| {

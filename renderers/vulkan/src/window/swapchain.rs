@@ -33,8 +33,8 @@ impl Swapchain {
         size: UVec2,
         vsync: bool,
     ) -> Result<Option<Self>, RenderError> {
-        let (device, terms) =
-            (&context.device, surface.terms(context.adapter.handle, size, vsync).map_err(failed)?);
+        let device = &context.device;
+        let terms = surface.terms(context.adapter.handle, size, vsync).map_err(failed)?;
         let area = Rect::of_size(UVec2::new(terms.image_extent.width, terms.image_extent.height));
         if area.size.min_element() == 0 {
             return Ok(None);
@@ -86,7 +86,9 @@ impl Swapchain {
         let Ok((index, _)) = next else { return Ok(next.map(drop)) };
         self.acquired.reverse();
         let (image, _, drawn) = &self.images[index as usize];
-        let (drawn, swapchains, indices) = ([drawn.handle], [self.handle], [index]);
+        let drawn = [drawn.handle];
+        let swapchains = [self.handle];
+        let indices = [index];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&drawn)
             .swapchains(&swapchains)

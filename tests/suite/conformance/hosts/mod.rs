@@ -19,7 +19,8 @@ const BAR: u32 = 30;
 
 /// The car, with lines, textures and a weighted pass, and nothing behind it.
 fn frame() -> Frame {
-    let (car, mut view) = (pleach::sample::car(), View::new(INNER));
+    let car = pleach::sample::car();
+    let mut view = View::new(INNER);
     view.set_background(Color::BLACK.with_alpha(0.0)).unwrap();
     view.set_appearance(
         Appearance::default().ghosting_all_but(car.child_instances(car.root_instance()).unwrap().skip(1)),
@@ -38,10 +39,11 @@ fn frame() -> Frame {
 /// The host has filled its image in blue before Pleach drew, and laid its bar over that afterwards.
 #[track_caller]
 fn assert_composed(bytes: Vec<u8>, alone: &Image) {
-    let (whole, mut kinds) = (Image::new(SIZE, bytes).unwrap(), [0; 3]);
+    let whole = Image::new(SIZE, bytes).unwrap();
+    let mut kinds = [0; 3];
     for at in (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| UVec2::new(x, y))) {
-        let (found, own) =
-            (whole.pixel(at).unwrap(), alone.pixel(at.wrapping_sub(ORIGIN)).unwrap_or_default());
+        let found = whole.pixel(at).unwrap();
+        let own = alone.pixel(at.wrapping_sub(ORIGIN)).unwrap_or_default();
         let (kind, expected) = match own {
             _ if at.y < BAR => (0, [255, 255, 0, 255]),
             [.., 0] => (1, [0, 0, 255, 255]),

@@ -127,12 +127,11 @@ fn disturb(host: &Host) {
 #[test]
 fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it() {
     for baseline in [false, true] {
-        let (frame, options) = (frame(), RendererOptions::default().with_baseline(baseline));
+        let frame = frame();
+        let options = RendererOptions::default().with_baseline(baseline);
         let mut alone = OpenGlRenderer::headless(&options).unwrap();
-        let (picture, ids) = (
-            alone.render(&frame).unwrap(),
-            alone.draw_ids(&frame).and_then(|ticket| alone.read_ids(ticket)).unwrap(),
-        );
+        let picture = alone.render(&frame).unwrap();
+        let ids = alone.draw_ids(&frame).and_then(|ticket| alone.read_ids(ticket)).unwrap();
         drop(alone);
 
         let host = Host::new(SIZE.as_ivec2().into()).unwrap();
@@ -173,7 +172,9 @@ fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it()
 
 #[test]
 fn e1_picking_needs_no_context() {
-    let (host, car, mut view) = (Host::new([8, 8]).unwrap(), pleach::sample::car(), View::new(INNER));
+    let host = Host::new([8, 8]).unwrap();
+    let car = pleach::sample::car();
+    let mut view = View::new(INNER);
     view.look_from(StandardView::Front, car.up_axis());
     view.fit_all(&car).unwrap();
     let mut renderer = hosted(&host, &RendererOptions::default()).unwrap();

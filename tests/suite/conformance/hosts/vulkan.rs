@@ -24,12 +24,10 @@ unsafe extern "system" fn receive(
 
 /// Runs a test on an instance with the host's own validation, which also reports what is left over at the end.
 fn validated(test: impl FnOnce(&ash::Instance)) {
-    let (log, application) =
-        (ValidationLog::default(), vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3));
-    let (layers, extensions) = (
-        [c"VK_LAYER_KHRONOS_validation".as_ptr()],
-        [debug_utils::NAME.as_ptr(), validation_features::NAME.as_ptr()],
-    );
+    let log = ValidationLog::default();
+    let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+    let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
+    let extensions = [debug_utils::NAME.as_ptr(), validation_features::NAME.as_ptr()];
     let mut features = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
     let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_layer_names(&layers);
@@ -57,7 +55,8 @@ fn validated(test: impl FnOnce(&ash::Instance)) {
 
 #[test]
 fn it_draws_between_the_submissions_of_a_host_in_any_format() {
-    let (frame, options) = (frame(), RendererOptions::default());
+    let frame = frame();
+    let options = RendererOptions::default();
     let alone = VulkanRenderer::headless(&options).unwrap().render(&frame).unwrap();
     for format in [vk::Format::R8G8B8A8_UNORM, vk::Format::R8G8B8A8_SRGB, vk::Format::B8G8R8A8_UNORM] {
         // SAFETY: the host outlives the renderer, and its image has this layout throughout.

@@ -25,7 +25,8 @@ fn the_same_scene_gives_the_same_bytes_and_an_empty_one_a_valid_file() {
 
 #[test]
 fn a_failure_leaves_every_file_as_it_was() {
-    let (folder, scene) = (tempfile::tempdir().unwrap(), medley());
+    let folder = tempfile::tempdir().unwrap();
+    let scene = medley();
     let at = |name: &str| folder.path().join(name);
     fs::create_dir(at("a.obj")).unwrap();
     ["a.mtl", "b.stl"].into_iter().for_each(|name| fs::write(at(name), "old").unwrap());
@@ -84,7 +85,8 @@ fn an_obj_replaces_only_the_side_files_that_the_old_one_refers_to() {
 
 #[test]
 fn a_strict_export_refuses_to_lose_anything() {
-    let (folder, strict) = (tempfile::tempdir().unwrap(), ExportOptions::default().with_strict(true));
+    let folder = tempfile::tempdir().unwrap();
+    let strict = ExportOptions::default().with_strict(true);
     let path = folder.path().join("a.stl");
     let error = pleach::export_with(&medley(), &path, &strict).unwrap_err();
     assert_eq!((error.kind(), folder.path().read_dir().unwrap().count()), (ExportErrorKind::Lossy, 0));

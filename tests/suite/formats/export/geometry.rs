@@ -10,8 +10,8 @@ use crate::scenes::{at, rounds};
 
 #[track_caller]
 fn assert_same_triangles(scene: &Scene, other: &Scene, tolerance: f64) {
-    let (expected, found) =
-        (triangles(scene, DAffine3::IDENTITY), triangles(other, conversion(other, scene)));
+    let expected = triangles(scene, DAffine3::IDENTITY);
+    let found = triangles(other, conversion(other, scene));
     assert_eq!(found.len(), expected.len());
     let pairs = found.as_flattened().iter().zip(expected.as_flattened());
     assert_eq!(pairs.into_iter().find(|(found, expected)| !found.abs_diff_eq(**expected, tolerance)), None);
@@ -116,8 +116,8 @@ fn a_part_far_from_the_origin_keeps_its_shape_or_is_warned_of() {
 
 #[test]
 fn units_and_axes_are_converted_as_the_format_or_the_caller_says() {
-    let (scene, options) =
-        (nested(&[]), ExportOptions::default().with_unit(Unit::Centimeter).with_up_axis(UpAxis::Y));
+    let scene = nested(&[]);
+    let options = ExportOptions::default().with_unit(Unit::Centimeter).with_up_axis(UpAxis::Y);
     let size = |scene: &Scene| scene.tight_bounds(scene.root_instance()).unwrap().size();
     for (extension, expected, warnings) in [
         ("stl", [0.1, 0.3, 0.2], 0),
@@ -158,7 +158,8 @@ fn what_a_format_cannot_hold_is_a_warning() {
         assert_eq!(figures(&other).0, figures(&scene).0 - u64::from(extension == "3mf"), "{extension}");
     }
     let other = back(&scene, "glb");
-    let (eye, spot) = (other.find("/Eye").unwrap(), other.find("/Spot").unwrap());
+    let eye = other.find("/Eye").unwrap();
+    let spot = other.find("/Spot").unwrap();
     let [Content::Camera(camera), Content::Light(light)] =
         [&eye, &spot].map(|each| other.node(each.node()).unwrap().content())
     else {
@@ -175,7 +176,8 @@ fn what_a_format_cannot_hold_is_a_warning() {
 
 #[test]
 fn an_export_past_the_budget_is_refused_with_the_count() {
-    let (folder, huge) = (tempfile::tempdir().unwrap(), nested(&vec![vec![DAffine3::IDENTITY; 2]; 40]));
+    let folder = tempfile::tempdir().unwrap();
+    let huge = nested(&vec![vec![DAffine3::IDENTITY; 2]; 40]);
     let small = ExportOptions::default().with_max_triangles(11);
     for (scene, extension, options, count) in [
         (&huge, "stl", &ExportOptions::default(), "13194139533312 triangles, and the budget is 50000000"),

@@ -44,7 +44,8 @@ pub(super) fn conversion(from: &Scene, to: &Scene) -> DAffine3 {
 
 /// The corners of every placed triangle, in order and seen from outside.
 pub(super) fn triangles(scene: &Scene, outer: DAffine3) -> Vec<[DVec3; 3]> {
-    let (mut cursor, mut all) = (scene.walk(scene.root_instance()).unwrap(), Vec::new());
+    let mut cursor = scene.walk(scene.root_instance()).unwrap();
+    let mut all = Vec::new();
     while cursor.advance() {
         let transform = outer * cursor.world_transform();
         for mesh in
@@ -69,11 +70,12 @@ fn medley() -> Scene {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
         let corners = || MeshBuilder::new(Topology::Triangles, vec![Vec3::ZERO, Vec3::X, Vec3::Y]);
-        let (mut mapped, mut glass) =
-            (Material::new(Color::WHITE), Material::unlit(Color::hex(0x0000ff).with_alpha(0.5)));
+        let mut mapped = Material::new(Color::WHITE);
+        let mut glass = Material::unlit(Color::hex(0x0000ff).with_alpha(0.5));
         mapped.texture =
             Some(Texture::new([2, 1].into(), vec![1, 2, 3, 255, 4, 5, 6, 0], Sampler::default())?);
-        (mapped.alpha_mode, glass.emissive) = (AlphaMode::Cutoff(-1.0), Color::linear(3.0, 0.0, 0.0));
+        mapped.alpha_mode = AlphaMode::Cutoff(-1.0);
+        glass.emissive = Color::linear(3.0, 0.0, 0.0);
         let [mapped, glass, white] = [
             edit.add_material(mapped)?,
             edit.add_material(glass)?,
@@ -123,7 +125,8 @@ fn the_khronos_validator_accepts_what_is_exported() {
     const SCRIPT: &str = "for (const file of process.argv.slice(1)) \
         require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(file))).then(({ issues }) => \
         console.log(issues.numErrors + issues.numWarnings ? file + JSON.stringify(issues.messages.slice(0, 9)) : 'valid'))";
-    let (folder, mut paths) = (tempfile::tempdir().unwrap(), Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    let mut paths = Vec::new();
     let real = std::env::var_os("PLEACH_MODELS").map(|folder| super::real_models::all(Path::new(&folder)));
     let real = real.into_iter().flatten().map(|path| pleach::import(path).unwrap().scene);
     for (number, scene) in [medley(), Scene::new(), pleach::sample::car()].into_iter().chain(real).enumerate()

@@ -34,7 +34,8 @@ fn author_copyright_and_licence_come_back_or_are_said_to_be_lost() {
 
 #[test]
 fn notices_go_along_with_a_selection_and_with_an_inserted_model() {
-    let (car, mut other) = (signed_car(), Scene::new());
+    let car = signed_car();
+    let mut other = Scene::new();
     other.edit(|edit| edit.insert(&car, &edit.root_instance(), Scope::AllUses)).unwrap();
     for scene in [car.copy([&car.find(BOLT).unwrap()]).unwrap(), other] {
         assert_eq!(notices(&back(&scene, "glb")), NOTICES);

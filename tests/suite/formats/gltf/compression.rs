@@ -33,7 +33,8 @@ fn draco() -> Gltf {
     }
     cube.set_num_faces(12);
     cube.set_faces_from_flat_indices(&indices());
-    let (mut encoder, mut stream) = (MeshEncoder::new(), EncoderBuffer::new());
+    let mut encoder = MeshEncoder::new();
+    let mut stream = EncoderBuffer::new();
     encoder.set_mesh(cube);
     encoder.encode(&EncoderOptions::new(), &mut stream).unwrap();
 
@@ -57,7 +58,8 @@ fn meshopt(name: &str) -> Gltf {
         ["buffer", "byteOffset", "byteLength"]
             .into_iter()
             .for_each(|key| stream[key] = view_json[key].clone());
-        (accessor["bufferView"], accessor["count"]) = (view.into(), stream["count"].clone());
+        accessor["bufferView"] = view.into();
+        accessor["count"] = stream["count"].clone();
         *view_json = json!({ "buffer": 1, "byteLength": 96, "byteStride": stream["byteStride"], "extensions": { name: stream } });
         gltf.push("accessors", accessor)
     };
@@ -122,7 +124,8 @@ fn a_stream_that_is_damaged_or_lies_is_refused() {
     }
     for whole in [draco(), meshopt(NAME)] {
         let is_refused = |&seed: &u64| {
-            let (mut random, mut gltf) = (fastrand::Rng::with_seed(seed), whole.clone());
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut gltf = whole.clone();
             gltf.binary[random.usize(36..whole.binary.len())] = random.u8(..);
             gltf.import().is_err()
         };

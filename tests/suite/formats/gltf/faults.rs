@@ -55,8 +55,10 @@ fn a_missing_empty_or_foreign_file_is_named() {
 
 #[test]
 fn side_files_come_only_from_the_models_folder() {
-    let (gltf, folder) = (Gltf::triangle(), tempfile::tempdir().unwrap());
-    let (model, outside) = (folder.path().join("inner/model.gltf"), folder.path().join("outside.bin"));
+    let gltf = Gltf::triangle();
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("inner/model.gltf");
+    let outside = folder.path().join("outside.bin");
     std::fs::create_dir(folder.path().join("inner")).unwrap();
     std::fs::write(&outside, &gltf.binary).unwrap();
     #[cfg(unix)]
@@ -190,9 +192,11 @@ fn no_wrong_number_anywhere_causes_a_panic() {
         }
     }
 
-    let (mut random, mut read) = (fastrand::Rng::with_seed(11), 0);
+    let mut random = fastrand::Rng::with_seed(11);
+    let mut read = 0;
     for _ in 0..1500 {
-        let (mut spoiled, mut found) = (gltf.clone(), Vec::new());
+        let mut spoiled = gltf.clone();
+        let mut found = Vec::new();
         numbers(&mut spoiled.json, &mut found);
         for _ in 0..random.u8(1..3) {
             let wrong = [0_u32, 1, 2, 3, 5, 6, 13, 36, 5120, 5123, 5125, 5126, u32::MAX];

@@ -13,8 +13,9 @@ fn every_way_to_save_a_file_gives_the_same_mesh() {
     let from_windows = format!("\u{feff}{}", embedded.replace('\n', "\r\n"));
     let utf16: Vec<u8> = from_windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let decimal_counts = embedded.replace("\"count\": 3", "\"count\": 3.0");
-    let (escaped, plain, backslash) =
-        (gltf.text("da%20ta/%C3%A4.bin"), gltf.text("da ta/ä.bin"), gltf.text("da ta\\ä.bin"));
+    let escaped = gltf.text("da%20ta/%C3%A4.bin");
+    let plain = gltf.text("da ta/ä.bin");
+    let backslash = gltf.text("da ta\\ä.bin");
     for (name, bytes) in [
         ("model.glb", &gltf.glb()[..]),
         ("MODEL.GLB", &gltf.glb()),
@@ -103,7 +104,8 @@ fn whole_numbers_are_normalised_where_the_file_says_so() {
 #[test]
 fn a_sparse_accessor_replaces_elements_of_a_view_or_of_zeros() {
     let mut gltf = Gltf::triangle();
-    let (indices, values) = (gltf.view(&[0, 2]), gltf.view(&float_bytes(&[1.0, 1.0, 1.0, 7.0, 8.0, 9.0])));
+    let indices = gltf.view(&[0, 2]);
+    let values = gltf.view(&float_bytes(&[1.0, 1.0, 1.0, 7.0, 8.0, 9.0]));
     gltf.json["accessors"][0]["sparse"] = json!({ "count": 2, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
     assert_eq!(corners(&gltf.scene()), [[1.0; 3], TRIANGLE[1], [7.0, 8.0, 9.0]]);
     gltf.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
@@ -116,8 +118,8 @@ fn vertices_that_a_primitive_does_not_use_are_not_read() {
         let mut gltf = Gltf::triangle();
         let mut points: Vec<_> = (0..count).map(|x: u8| [x.into(), f32::from(x % 2), 0.0]).collect();
         points[2] = [f32::NAN; 3];
-        let (positions, indices) =
-            (gltf.floats(&points), gltf.accessor(&[4, 3, 1, 4, 1, 0], 5121, "SCALAR", 6));
+        let positions = gltf.floats(&points);
+        let indices = gltf.accessor(&[4, 3, 1, 4, 1, 0], 5121, "SCALAR", 6);
         *gltf.primitive() = json!({ "attributes": { "POSITION": positions }, "indices": indices });
         let scene = gltf.scene();
         assert_eq!(corners(&scene), [4, 3, 1, 4, 1, 0].map(|index| points[index].map(f64::from)));

@@ -49,9 +49,12 @@ fn a_material_keeps_its_factors_and_modes() {
         "extensions": { "KHR_materials_unlit": {} },
     }));
     let mut expected = Material::unlit(Color::linear(0.1, 0.2, 0.3).with_alpha(0.4));
-    (expected.name, expected.metallic, expected.roughness) = ("Gauze".into(), 0.25, 0.75);
-    (expected.emissive, expected.alpha_mode, expected.two_sided) =
-        (Color::linear(0.0, 0.5, 0.0), AlphaMode::Cutoff(0.3), true);
+    expected.name = "Gauze".into();
+    expected.metallic = 0.25;
+    expected.roughness = 0.75;
+    expected.emissive = Color::linear(0.0, 0.5, 0.0);
+    expected.alpha_mode = AlphaMode::Cutoff(0.3);
+    expected.two_sided = true;
     assert_eq!(*material(&gltf.scene()), expected);
 }
 

@@ -72,7 +72,8 @@ fn whatever_else_is_left_out_or_guessed_is_said() {
         ),
         (
             |step| {
-                let (frame, inner) = (step.product("Frame", &[]), step.block("Inner"));
+                let frame = step.product("Frame", &[]);
+                let inner = step.block("Inner");
                 step.usage(&frame, &inner, "");
             },
             &["has no placement, and is put at the origin"],
@@ -97,8 +98,8 @@ fn whatever_else_is_left_out_or_guessed_is_said() {
 fn a_small_file_cannot_stand_for_endless_work() {
     let mut step = Step::new();
     let frame = step.frame(DAffine3::IDENTITY);
-    let (plane, circle) =
-        (step.add(format!("PLANE('',{frame})")), step.add(format!("CIRCLE('',{frame},1.)")));
+    let plane = step.add(format!("PLANE('',{frame})"));
+    let circle = step.add(format!("CIRCLE('',{frame},1.)"));
     let curve = (0..6).fold(circle, |curve, _| {
         let piece = step.add(format!("COMPOSITE_CURVE_SEGMENT(.CONTINUOUS.,.T.,{curve})"));
         step.add(format!("COMPOSITE_CURVE('',({}),.F.)", vec![piece; 100].join(",")))
@@ -128,7 +129,8 @@ fn text_as_people_save_it_gives_the_same_scene() {
         |text| format!("{text}\u{1a}").into(),
         |text| format!("{text}\0\0\0").into(),
     ];
-    let (text, expected) = (assembly().text(), clean(assembly().import()));
+    let text = assembly().text();
+    let expected = clean(assembly().import());
     for (number, habit) in habits.iter().enumerate() {
         let scene = clean(import_files(&[("Мои детали/部品 1.STP", &habit(&text))]));
         assert_eq!((paths(&scene), bodies(&scene)), (paths(&expected), bodies(&expected)), "habit {number}");
@@ -146,14 +148,14 @@ fn a_file_that_is_cut_short_or_is_not_step_is_refused() {
 
 #[test]
 fn no_wrong_reference_number_or_flag_causes_a_panic() {
-    let (whole, mut outcomes) = (assembly().text(), [0; 2]);
+    let whole = assembly().text();
+    let mut outcomes = [0; 2];
     for seed in rounds(400) {
-        let (mut random, mut words) = (
-            fastrand::Rng::with_seed(seed),
-            Vec::from_iter(whole.split_inclusive([',', '(', ')']).map(str::to_owned)),
-        );
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut words = Vec::from_iter(whole.split_inclusive([',', '(', ')']).map(str::to_owned));
         for _ in 0..random.u8(1..6) {
-            let (at, reference) = (random.usize(20..words.len() - 1), format!("#{}", random.u8(..)));
+            let at = random.usize(20..words.len() - 1);
+            let reference = format!("#{}", random.u8(..));
             let (old, end) = words[at].split_at(words[at].len() - 1);
             let new = match old.chars().next() {
                 Some('#') => &reference,

@@ -33,7 +33,8 @@ fn every_way_to_write_a_cone_gives_that_cone() {
     let ways: [fn(&mut Step, &str) -> String; 3] = [
         |step, frame| step.add(format!("CONICAL_SURFACE('',{frame},1.,45.)")),
         |step, _| {
-            let (origin, line) = (step.point(DVec3::ZERO), step.line(DVec3::X, DVec3::new(2.0, 0.0, 1.0)));
+            let origin = step.point(DVec3::ZERO);
+            let line = step.line(DVec3::X, DVec3::new(2.0, 0.0, 1.0));
             let axis = step.add(format!("AXIS1_PLACEMENT('',{origin},$)"));
             step.add(format!("SURFACE_OF_REVOLUTION('',{line},{axis})"))
         },

@@ -32,7 +32,8 @@ fn the_nearest_colour_wins_and_may_be_named_or_translucent() {
     let product = step.product("Pair", &solids);
     step.paint(&product.shape, RED);
     step.paint(&solids[1], 0x22aa4466);
-    let (styled, style) = (step.paint(&second[5], BLUE), step.style(0x000000ff));
+    let styled = step.paint(&second[5], BLUE);
+    let style = step.style(0x000000ff);
     step.add(format!("OVER_RIDING_STYLED_ITEM('',({style}),{},{styled})", second[5]));
     let text = step
         .text()

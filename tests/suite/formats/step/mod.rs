@@ -40,7 +40,8 @@ fn assert_spans(scene: &Scene, path: &str, [min, max]: [[f64; 3]; 2]) {
 fn assembly() -> Step {
     let mut step = Step::new();
     let [frame, bracket] = ["Frame", "Bracket"].map(|name| step.product(name, &[]));
-    let (plate, pin) = (step.block("Plate"), step.part("Pin", |step| step.can(0.25, 2.0).into()));
+    let plate = step.block("Plate");
+    let pin = step.part("Pin", |step| step.can(0.25, 2.0).into());
     step.place(&frame, &plate, "", DAffine3::IDENTITY);
     for (name, x) in [("Left", -10.0), ("Right", 10.0)] {
         step.place(&frame, &bracket, name, along_x(x));

@@ -54,7 +54,8 @@ fn compressed_shortened_and_sloppy_files_give_the_same_model() {
 #[test]
 fn the_parts_of_a_zipped_assembly_are_found_in_its_archive() {
     let mut step = Step::new();
-    let (frame, part) = (step.product("Frame", &[]), step.external("Block", "BLOCK.stp"));
+    let frame = step.product("Frame", &[]);
+    let part = step.external("Block", "BLOCK.stp");
     step.place(&frame, &part, "", along_x(5.0));
     let archive = zipped(&[("all/block.stp", &block_named("Block")), ("all/frame.stp", &step.text())]);
     assert_eq!(paths(&clean(read("frame.stpZ", archive))), ["/Block"]);

@@ -9,7 +9,8 @@ use crate::scenes::{line_draws, origins};
 
 /// How many placed meshes the highlight lights, with this selected.
 fn lit(scene: &mut Scene, path: &str) -> usize {
-    let (instance, mut view) = (scene.find(path).unwrap(), View::new([400, 300]));
+    let instance = scene.find(path).unwrap();
+    let mut view = View::new([400, 300]);
     scene.selection_mut().set([instance]).unwrap();
     view.augmentations_mut().add(Highlight::default());
     view.set_display(DisplayMode::Shaded).unwrap();
@@ -51,7 +52,8 @@ fn the_bracket_of_as1_is_one_node_and_each_of_its_bolts_is_lit_alone() {
 fn a_placement_is_the_same_in_whichever_order_its_ends_are_written() {
     for (swaps_shapes, swaps_frames) in [(false, false), (true, true), (true, false), (false, true)] {
         let mut step = Step::new();
-        let (frame, block) = (step.product("Frame", &[]), step.block("Block"));
+        let frame = step.product("Frame", &[]);
+        let block = step.block("Block");
         let [_, relationship] =
             step.place(&frame, &block, "", along_x(5.0) * DAffine3::from_rotation_z(FRAC_PI_2));
         let transformation = format!("#{}", relationship[1..].parse::<u64>().unwrap() - 1);
@@ -69,10 +71,12 @@ fn a_placement_is_the_same_in_whichever_order_its_ends_are_written() {
 #[test]
 fn mapped_items_place_products_with_and_without_a_usage() {
     let mut step = Step::new();
-    let (frame, block) = (step.product("Frame", &[]), step.block("Block"));
+    let frame = step.product("Frame", &[]);
+    let block = step.block("Block");
     let source = step.frame(along_x(1.0));
     let map = step.add(format!("REPRESENTATION_MAP({source},{})", block.shape));
-    let (origin, down) = (step.point(DVec3::X * 20.0), step.direction(-DVec3::Y));
+    let origin = step.point(DVec3::X * 20.0);
+    let down = step.direction(-DVec3::Y);
     let mirror = step.add(format!("CARTESIAN_TRANSFORMATION_OPERATOR_3D('','','',$,{down},{origin},2.,$)"));
     for (name, target) in [("Mirrored", mirror), ("", step.frame(along_x(5.0)))] {
         let item = step.add(format!("MAPPED_ITEM('{name}',{map},{target})"));
@@ -88,9 +92,11 @@ fn mapped_items_place_products_with_and_without_a_usage() {
 #[test]
 fn parts_and_placements_keep_their_size_where_units_differ() {
     let mut step = Step::new();
-    let (frame, small) = (step.product("Frame", &[]), step.block("Small"));
+    let frame = step.product("Frame", &[]);
+    let small = step.block("Small");
     step.use_inches_and_degrees();
-    let (inner, large) = (step.product("Inner", &[]), step.block("Large"));
+    let inner = step.product("Inner", &[]);
+    let large = step.block("Large");
     step.place(&frame, &inner, "", along_x(100.0));
     step.place(&inner, &large, "", DAffine3::IDENTITY);
     step.place(&inner, &small, "", along_x(2.0));
@@ -137,7 +143,8 @@ fn files_that_an_assembly_refers_to_are_read_once_and_in_their_own_units() {
         "notes.pdf",
         "bare.stp",
     ]);
-    let (block, inner) = (block.text(), referring_to(&["own.stp"]));
+    let block = block.text();
+    let inner = referring_to(&["own.stp"]);
     let files = [
         ("top.stp", &top),
         ("bare.stp", &Step::new().text()),

@@ -76,14 +76,16 @@ impl Step {
     }
 
     pub(super) fn line(&mut self, from: DVec3, to: DVec3) -> String {
-        let (start, along) = (self.point(from), self.direction(to - from));
+        let start = self.point(from);
+        let along = self.direction(to - from);
         let vector = self.add(format!("VECTOR('',{along},{:.15})", from.distance(to)));
         self.add(format!("LINE('',{start},{vector})"))
     }
 
     pub(super) fn frame(&mut self, frame: DAffine3) -> String {
-        let (origin, z, x) =
-            (self.point(frame.translation), self.direction(frame.z_axis), self.direction(frame.x_axis));
+        let origin = self.point(frame.translation);
+        let z = self.direction(frame.z_axis);
+        let x = self.direction(frame.x_axis);
         self.add(format!("AXIS2_PLACEMENT_3D('',{origin},{z},{x})"))
     }
 
@@ -116,12 +118,14 @@ impl Step {
     /// The six faces of a cube.
     pub(super) fn cube(&mut self, low: DVec3, side: f64) -> [String; 6] {
         let at = |number: usize| low + corner(number) * side;
-        let (vertices, mut edges) =
-            (Vec::from_iter((0..8).map(|number| self.vertex(at(number)))), HashMap::new());
+        let vertices = Vec::from_iter((0..8).map(|number| self.vertex(at(number))));
+        let mut edges = HashMap::new();
         CUBE.map(|corners| {
             let uses = [0, 1, 2, 3].map(|index| {
-                let (from, to) = (corners[index], corners[(index + 1) % 4]);
-                let (low, high) = (from.min(to), from.max(to));
+                let from = corners[index];
+                let to = corners[(index + 1) % 4];
+                let low = from.min(to);
+                let high = from.max(to);
                 let edge = edges.entry((low, high)).or_insert_with(|| {
                     let line = self.line(at(low), at(high));
                     self.add(format!("EDGE_CURVE('',{},{},{line},.T.)", vertices[low], vertices[high]))
@@ -216,7 +220,8 @@ impl Step {
         name: &str,
         at: DAffine3,
     ) -> [String; 2] {
-        let (usage, frame) = (self.usage(parent, child, name), self.frame(at));
+        let usage = self.usage(parent, child, name);
+        let frame = self.frame(at);
         self.add_item(parent, &frame);
         let transformation = self.add(format!("ITEM_DEFINED_TRANSFORMATION('','',{},{frame})", child.origin));
         let relationship = self.add(format!(

@@ -44,8 +44,8 @@ impl<'a> Accessor<'a> {
         widths: RangeInclusive<usize>,
     ) -> Result<Self, Fault> {
         let UnpackedArray { ref bytes, component_type, width, count } = *array;
-        let (component, normalized) =
-            (Component::new(component_type)?, index.of(&file.accessors, "accessor")?.normalized);
+        let component = Component::new(component_type)?;
+        let normalized = index.of(&file.accessors, "accessor")?.normalized;
         let stride = width * component.size();
         if !widths.contains(&width) || bytes.len() != stride * count {
             return Err(Fault::malformed(format!("{width} components do not fit its use")))
@@ -88,7 +88,8 @@ impl<'a> Accessor<'a> {
         let dense =
             accessor.buffer_view.map(|view| Elements::new(buffers, view, accessor.byte_offset, *count, size));
         let sparse = accessor.sparse.as_ref().map(|sparse| open_sparse(buffers, sparse, *count, size));
-        let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
+        let dense = dense.transpose()?;
+        let sparse = sparse.transpose()?;
         Ok(Self { count: *count, width, component, normalized: *normalized, dense, sparse })
     }
 

@@ -104,7 +104,8 @@ impl<'a> Bytes<'a> {
                 Self::Chunk(chunk.ok_or_else(|| Fault::malformed("it has neither a URI nor a binary chunk"))?)
             }
         };
-        let (found, needed) = (bytes.as_slice().len(), buffer.byte_length.0);
+        let found = bytes.as_slice().len();
+        let needed = buffer.byte_length.0;
         if found < needed {
             let file = buffer.uri.as_ref().filter(|uri| !is_data(uri));
             let what = file.map_or("it".to_owned(), |uri| format!("the file {uri:?}"));

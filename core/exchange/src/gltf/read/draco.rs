@@ -14,8 +14,8 @@ pub(super) fn unpack(buffers: &Buffers<'_>, view: Int, ids: &[Option<Int>]) -> R
         .with_max_points(left)
         .with_max_faces(left / 3)
         .with_max_decoded_bytes(left * 32);
-    let (mut stream, mut mesh) =
-        (DecoderBuffer::new(buffers.view(view)?.0).with_limits(limits), draco_core::Mesh::new());
+    let mut stream = DecoderBuffer::new(buffers.view(view)?.0).with_limits(limits);
+    let mut mesh = draco_core::Mesh::new();
     let decoded = MeshDecoder::new().decode(&mut stream, &mut mesh).map_err(|error| match error.kind() {
         ErrorKind::LimitExceeded => Fault::too_large(format!("its Draco stream expands too far: {error}")),
         _ => Fault::malformed(format!("its Draco stream is damaged: {error}")),
@@ -41,8 +41,9 @@ fn attribute(mesh: &draco_core::Mesh, id: Int) -> Result<UnpackedArray, Fault> {
         DataType::Float32 => 5126,
         other => return Err(Fault::malformed(format!("glTF has no type {other:?}"))),
     });
-    let (stride, values, count) =
-        (attribute.byte_stride() as usize, attribute.buffer().data(), mesh.num_points());
+    let stride = attribute.byte_stride() as usize;
+    let values = attribute.buffer().data();
+    let count = mesh.num_points();
     let mut bytes = Vec::new();
     for point in 0..count as u32 {
         let start = (attribute.mapped_index(PointIndex(point)).0 as usize).saturating_mul(stride);

@@ -60,7 +60,8 @@ impl Meshes {
         }
         let from = index.of(&source.file.meshes, "mesh")?;
         source.buffers.spend(from.primitives.len())?;
-        let (mut bodies, mut empty) = (Vec::new(), Vec::new());
+        let mut bodies = Vec::new();
+        let mut empty = Vec::new();
         for alike in group(from, source.file, &mut empty).at("mesh", index)? {
             let Some(mesh) = self.mesh(source, (from, &alike), pose, &mut empty).at("mesh", index)? else {
                 continue;
@@ -95,7 +96,8 @@ impl Meshes {
             return Ok(known.clone());
         }
         // Half of a primitive's size counts for reading it, and half for making the mesh.
-        let (mut joined, mut half) = (Joined::default(), 0);
+        let mut joined = Joined::default();
+        let mut half = 0;
         for &(number, arrays) in &alike.primitives {
             if !joined.append(source, (&from.primitives[number], arrays), pose).at("primitive", number)? {
                 empty.push(number);
@@ -113,13 +115,15 @@ impl Meshes {
 }
 
 fn group(mesh: &json::Mesh, file: &json::File, empty: &mut Vec<usize>) -> Result<Vec<Alike>, Fault> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    let mut groups = Vec::new();
+    let mut places = HashMap::new();
     for (number, primitive) in mesh.primitives.iter().enumerate() {
         let Some(arrays) = Arrays::of(primitive, file).at("primitive", number)? else {
             empty.push(number);
             continue;
         };
-        let (material, layout) = (primitive.material, arrays.layout);
+        let material = primitive.material;
+        let layout = arrays.layout;
         let place = *places.entry((material, layout)).or_insert_with(|| {
             groups.push(Alike { material, layout, primitives: Vec::new() });
             groups.len() - 1

@@ -17,7 +17,8 @@ impl<const WORDS: usize> Default for Element<WORDS> {
 
 /// The library asserts what is checked here, and would end the process.
 pub(super) fn unpack(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-    let (Int(count), Int(stride)) = (view.count, view.byte_stride);
+    let Int(count) = view.count;
+    let Int(stride) = view.byte_stride;
     let unpacked = match (view.mode.as_str(), stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => attributes(bytes, count, stride / 4),
         ("TRIANGLES", 2) if count % 3 == 0 => meshopt::decode_index_buffer::<u16>(bytes, count).map(as_bytes),

@@ -122,7 +122,8 @@ fn roots(source: &mut Source<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault
 impl<'a> Builder<'a, '_, '_> {
     fn add(&mut self, index: usize) -> Result<Use<'a>, Fault> {
         let from = &self.source.file.nodes[index];
-        let (name, transform) = (from.name.as_deref(), transform(from)?);
+        let name = from.name.as_deref();
+        let transform = transform(from)?;
         let mut part = from.mesh.map(|mesh| self.part(index, mesh)).transpose()?;
         let instanced =
             from.extensions.instancing.as_ref().and_then(|instancing| Some((part.take()?, instancing)));
@@ -149,7 +150,8 @@ impl<'a> Builder<'a, '_, '_> {
     }
 
     fn part(&mut self, node: usize, mesh: Int) -> Result<NodeId, Fault> {
-        let (file, world) = (self.source.file, self.worlds.get(node).copied().unwrap_or_default());
+        let file = self.source.file;
+        let world = self.worlds.get(node).copied().unwrap_or_default();
         let pose =
             Pose::of(self.source, &file.nodes[node], mesh.of(&file.meshes, "mesh")?, (&self.worlds, world))?;
         self.meshes.part(self.source, self.edit, mesh, &pose)
@@ -188,7 +190,8 @@ impl<'a> Builder<'a, '_, '_> {
         instancing: &json::Instancing,
     ) -> Result<(), Fault> {
         let Source { file, buffers, warnings, .. } = &mut *self.source;
-        let (mut count, mut arrays) = (None, [None, None, None]);
+        let mut count = None;
+        let mut arrays = [None, None, None];
         for (name, &index) in &instancing.attributes {
             let found = index.of(&file.accessors, "accessor")?.count.0;
             if *count.get_or_insert(found) != found {

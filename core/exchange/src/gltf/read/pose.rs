@@ -107,7 +107,8 @@ impl<'a> Pose<'a> {
     ) -> Result<bool, Fault> {
         let mut mirrored = 0;
         for (at, &vertex) in vertices.used.iter().enumerate().filter(|_| !sets.is_empty()) {
-            let (mut blend, mut total) = (DMat4::ZERO, 0.0);
+            let mut blend = DMat4::ZERO;
+            let mut total = 0.0;
             for [joints, weights] in sets {
                 let [joints, weights] =
                     [joints, weights].map(|accessor| accessor.get(vertex as usize).to_array());

@@ -126,7 +126,8 @@ impl Arrays {
         if let Some(&index) = listed.iter().find(|&&index| index as usize >= vertices) {
             return Err(GeometryError::IndexOutOfRange { index, vertices }.into());
         }
-        let (indices, per_element) = (as_list(self.mode, listed), self.layout.topology.indices_per_element());
+        let indices = as_list(self.mode, listed);
+        let per_element = self.layout.topology.indices_per_element();
         if !indices.len().is_multiple_of(per_element) {
             return Err(GeometryError::PartialElement { indices: indices.len(), per_element }.into());
         }
@@ -142,7 +143,8 @@ impl Joined {
         (primitive, arrays): (&json::Primitive, Arrays),
         pose: &Pose<'_>,
     ) -> Result<bool, Fault> {
-        let (file, buffers) = (source.file, &source.buffers);
+        let file = source.file;
+        let buffers = &source.buffers;
         let skin_names = pose.skin_attributes(primitive);
         let skin_attributes = skin_names.iter().map(|name| primitive.attributes.get(name).copied());
         let attributes = Vec::from_iter(arrays.attributes.into_iter().chain(skin_attributes));
@@ -173,7 +175,8 @@ impl Joined {
             source.warnings.add(zero_tail(buffers.trailing_zeros));
         }
         let used = drop_unused(&mut indices, positions.count);
-        let (first, first_index) = (self.positions.len(), self.indices.len());
+        let first = self.positions.len();
+        let first_index = self.indices.len();
         self.indices.extend(indices.into_iter().map(|index| first as u32 + index));
         self.positions.extend(used.iter().map(|&vertex| positions.get(vertex as usize).truncate().as_vec3()));
 

@@ -36,7 +36,8 @@ pub(super) fn add_light(edit: &mut Edit<'_>, from: &json::Light) -> Result<NodeI
         other => return Err(Fault::malformed(format!("there is no type {other:?}"))),
     });
     let [r, g, b] = from.color.unwrap_or([1.0; 3]);
-    (light.color, light.intensity, light.range) =
-        (Color::linear(r, g, b), from.intensity.unwrap_or(1.0), from.range);
+    light.color = Color::linear(r, g, b);
+    light.intensity = from.intensity.unwrap_or(1.0);
+    light.range = from.range;
     Ok(edit.add_light(from.name.clone().unwrap_or_default(), light)?)
 }

@@ -23,7 +23,9 @@ impl File<'_> {
         &mut self,
         elements: impl ExactSizeIterator<Item = [f32; N]>,
     ) -> usize {
-        let (count, mut min, mut max) = (elements.len(), [f32::INFINITY; N], [f32::NEG_INFINITY; N]);
+        let count = elements.len();
+        let mut min = [f32::INFINITY; N];
+        let mut max = [f32::NEG_INFINITY; N];
         let measured = elements.inspect(|element| {
             (0..N).for_each(|lane| {
                 (min[lane], max[lane]) = (min[lane].min(element[lane]), max[lane].max(element[lane]))
@@ -31,7 +33,8 @@ impl File<'_> {
         });
         let view = self.add_view(measured.flatten().flat_map(f32::to_le_bytes), Some(VERTICES));
         let mut accessor = accessor(view, 5126, &format!("VEC{N}"), count);
-        (accessor["min"], accessor["max"]) = (min.as_slice().into(), max.as_slice().into());
+        accessor["min"] = min.as_slice().into();
+        accessor["max"] = max.as_slice().into();
         self.push("accessors", accessor)
     }
 

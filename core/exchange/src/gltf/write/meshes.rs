@@ -34,7 +34,8 @@ impl<'a> Meshes<'a> {
         variant: usize,
         file: &mut File<'_>,
     ) -> Result<Option<(usize, DVec3)>, Failure> {
-        let (origin, mut primitives) = (self.origin(variant), Vec::new());
+        let origin = self.origin(variant);
+        let mut primitives = Vec::new();
         for (mesh, id) in self.model.bodies(variant) {
             let key = (mesh.stamp(), origin.to_array().map(f64::to_bits));
             if let Entry::Vacant(unknown) = self.primitives.entry(key) {

@@ -58,8 +58,8 @@ impl Content {
         meshes: &mut Meshes<'_>,
         file: &mut File<'_>,
     ) -> Result<Self, Failure> {
-        let (node, unscale) =
-            (model.variants[variant].node, DAffine3::from_scale(DVec3::splat(space.scale.recip())));
+        let node = model.variants[variant].node;
+        let unscale = DAffine3::from_scale(DVec3::splat(space.scale.recip()));
         Ok(match node.content() {
             pleach_scene::Content::Camera(camera) => {
                 let index = file.push("cameras", named(stage::camera(camera, space.scale), node.name()));
@@ -85,7 +85,9 @@ pub(super) fn add_scene<'a>(
     progress: &Progress,
     file: &mut File<'a>,
 ) -> Result<(), Failure> {
-    let (root, nodes, mut roots) = (&model.variants[model.root()], &mut file.nodes, Vec::new());
+    let root = &model.variants[model.root()];
+    let nodes = &mut file.nodes;
+    let mut roots = Vec::new();
     let mut way = vec![(root.children.iter(), None::<usize>)];
     while let Some((children, parent)) = way.last_mut() {
         let (Some(&child @ Child { link, variant, .. }), parent) = (children.next(), *parent) else {
@@ -93,7 +95,8 @@ pub(super) fn add_scene<'a>(
             continue;
         };
         progress.step(nodes.len(), model.total().instances as usize)?;
-        let (Content { holds, pose }, index) = (&contents[variant], nodes.len());
+        let Content { holds, pose } = &contents[variant];
+        let index = nodes.len();
         parent.map_or(&mut roots, |parent| &mut nodes[parent].children).push(index);
 
         let transform =

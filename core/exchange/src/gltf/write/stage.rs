@@ -11,7 +11,9 @@ pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 pub(super) fn camera(from: &Camera, scale: f64) -> Value {
     // The format has no planes that fit themselves to the model.
     let (near, far) = from.depth_range().unwrap_or((from.distance() / 1000.0, from.distance() * 1000.0));
-    let (near, far, half) = (near * scale, far * scale, from.height() * scale / 2.0);
+    let near = near * scale;
+    let far = far * scale;
+    let half = from.height() * scale / 2.0;
     if from.projection() == Projection::Orthographic {
         json!({ "type": "orthographic", "orthographic": { "xmag": half, "ymag": half, "znear": near, "zfar": far } })
     } else {

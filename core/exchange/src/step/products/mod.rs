@@ -98,7 +98,8 @@ fn tops<'a>(file: &File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
 
 /// The representations with faces, for a file whose products have none. Several may list the same.
 fn loose_shapes<'a>(file: &'a File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
-    let (mut loose, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut loose = Vec::new();
+    let mut seen = FxHashSet::default();
     let items =
         |shape: Entity<'a>| shape.get(1).entities().filter(|&item| rank(item).is_some()).map(Entity::id);
     for shape in file.entities().filter(|entity| entity.kind().ends_with("SHAPE_REPRESENTATION")) {
@@ -133,7 +134,8 @@ impl<'a> Reader<'a> {
 
     fn fill_all(&mut self) -> Result<(), Fault> {
         while let Some(entity) = self.pending.pop() {
-            let (at, shapes) = (self.definitions[&entity.id()], self.index.shapes(entity)?);
+            let at = self.definitions[&entity.id()];
+            let shapes = self.index.shapes(entity)?;
             if self.model.unit.is_none() {
                 self.model.unit = shapes.iter().find_map(|&shape| Declared::by(shape).ok()?.unit());
             }

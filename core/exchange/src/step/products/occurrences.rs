@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
 
     /// The uses that a context lists, outermost first, if each lies in the one before.
     fn path(&self, context: &[Entity<'a>]) -> Option<Path> {
-        let (mut path, mut pending) = (Path::new(), Vec::from_iter(context.iter().rev().copied()));
+        let mut path = Path::new();
+        let mut pending = Vec::from_iter(context.iter().rev().copied());
         while let Some(entity) = pending.pop() {
             match self.index.usage_named_by(entity) {
                 Some(higher) if higher.kind() == "SPECIFIED_HIGHER_USAGE_OCCURRENCE" => {

@@ -16,7 +16,9 @@ impl<'a> Reader<'a> {
         shapes: &[Entity<'a>],
         is_assembly: bool,
     ) -> Result<(), Fault> {
-        let (mut found, mut seen, mut has_curves) = (Vec::new(), FxHashSet::default(), false);
+        let mut found = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut has_curves = false;
         let mut hidden = FxHashSet::default();
         for &shape in shapes {
             if self.styles.is_hidden(shape) {

@@ -30,7 +30,8 @@ impl<'a> Reader<'a> {
         owner: Entity<'a>,
         shapes: &[Entity<'a>],
     ) -> Result<(), Fault> {
-        let (mut mappings, mut spent) = (Vec::new(), FxHashSet::default());
+        let mut mappings = Vec::new();
+        let mut spent = FxHashSet::default();
         for &holder in shapes {
             let items = holder.as_a("REPRESENTATION", 0).get(1).entities();
             for item in items.filter(|item| item.kind() == "MAPPED_ITEM" && spent.insert(item.id())) {

@@ -49,7 +49,8 @@ fn from_lines(text: &str) -> Vec<Option<[u8; 4]>> {
 /// digit is added, and the one after each 15.
 pub(crate) fn painted_filament(code: &str, warnings: &mut Warnings) -> u8 {
     let mut digits = code.chars().rev().filter_map(|digit| digit.to_digit(16));
-    let (mut pending, mut shares) = (vec![1.0], Vec::<(u8, f64)>::new());
+    let mut pending = vec![1.0];
+    let mut shares = Vec::<(u8, f64)>::new();
     while let Some((share, digit)) = pending.pop().zip(digits.next()) {
         if let splits @ 1.. = digit as usize & 3 {
             pending.extend(std::iter::repeat_n(share / (splits + 1) as f64, splits + 1));

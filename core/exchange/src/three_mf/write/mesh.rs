@@ -40,7 +40,8 @@ pub(super) fn write_part(
         usual: resources.base(material),
     };
     let has = |is_closed| part.shells.triangles.iter().flatten().any(|own| own.is_closed == is_closed);
-    let (has_closed, has_open) = (has(true), has(false));
+    let has_closed = has(true);
+    let has_open = has(false);
     if has_open {
         resources
             .losses
@@ -79,12 +80,15 @@ impl Part<'_> {
                 ))
             });
 
-        let (id, kind, usual) = (resources.new_id(), if is_closed { "model" } else { "surface" }, self.usual);
+        let id = resources.new_id();
+        let kind = if is_closed { "model" } else { "surface" };
+        let usual = self.usual;
         writeln!(
             out,
             r#"<object id="{id}" type="{kind}" {label} pid="{BASES}" pindex="{usual}"><mesh><vertices>"#
         )?;
-        let (mut numbers, mut count) = (vec![u32::MAX; self.shells.positions.len()], 0);
+        let mut numbers = vec![u32::MAX; self.shells.positions.len()];
+        let mut count = 0;
         for vertex in triangles.clone().flat_map(|(vertices, _)| vertices).map(|vertex| vertex as usize) {
             if numbers[vertex] == u32::MAX {
                 numbers[vertex] = count;

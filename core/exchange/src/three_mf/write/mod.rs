@@ -33,7 +33,8 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
     let space = model.space(Convention::ThreeMf, warnings);
 
     files.write(None, |out| {
-        let (mut zip, options) = (ZipWriter::new(out), SimpleFileOptions::default());
+        let mut zip = ZipWriter::new(out);
+        let options = SimpleFileOptions::default();
         let mut resources = Resources::new(model, space.scale, progress, triangles as usize);
         let add = |zip: &mut ZipWriter<_>, name: &str, bytes: &[u8]| {
             zip.start_file(name, options)?;
@@ -92,7 +93,8 @@ fn write_model(
     writeln!(out, "<resources>")?;
     resources.write_bases(out)?;
 
-    let (mut ids, mut uses) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut uses = Vec::new();
     for (index, variant) in model.variants.iter().enumerate() {
         uses.clear();
         for &child in &variant.children {

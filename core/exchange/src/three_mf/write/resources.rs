@@ -59,7 +59,8 @@ impl<'a> Resources<'a> {
     pub(super) fn write_bases(&mut self, out: &mut impl Write) -> std::io::Result<()> {
         let mut lines = String::new();
         for (_, id) in (0..self.model.variants.len()).flat_map(|variant| self.model.bodies(variant)) {
-            let (material, next) = (self.model.material(id), self.bases.len() as u32);
+            let material = self.model.material(id);
+            let next = self.bases.len() as u32;
             if *self.bases.entry(id).or_insert(next) == next {
                 let name = if material.name.is_empty() {
                     format!("Material {}", next + 1)
@@ -101,7 +102,8 @@ impl<'a> Resources<'a> {
             if mesh.colors().is_some() || material.color != Color::WHITE {
                 self.losses.insert("colours that tint a texture are left out");
             }
-            let (texture, group) = (self.write_texture(out, texture)?, self.new_id());
+            let texture = self.write_texture(out, texture)?;
+            let group = self.new_id();
             writeln!(out, r#"<m:texture2dgroup id="{group}" texid="{texture}">"#)?;
             uvs.iter()
                 .try_for_each(|uv| writeln!(out, r#"<m:tex2coord u="{}" v="{}"/>"#, uv.x, 1.0 - uv.y))?;
@@ -109,7 +111,9 @@ impl<'a> Resources<'a> {
             return Ok(Properties::ByVertex(group, (0..uvs.len() as u32).collect()));
         }
         let Some(colors) = mesh.colors() else { return Ok(Properties::Base(self.bases[&id])) };
-        let (group, mut known, mut indices) = (self.new_id(), HashMap::new(), Vec::new());
+        let group = self.new_id();
+        let mut known = HashMap::new();
+        let mut indices = Vec::new();
         writeln!(out, r#"<m:colorgroup id="{group}">"#)?;
         for color in colors.iter().map(|&color| rgba(material, color)) {
             let next = known.len() as u32;
@@ -124,7 +128,9 @@ impl<'a> Resources<'a> {
 
     fn write_texture(&mut self, out: &mut impl Write, texture: &'a Texture) -> std::io::Result<u32> {
         if !self.texture_ids.contains_key(&texture.stamp()) {
-            let (id, path, sampler) = (self.new_id(), texture_part(self.textures.len()), texture.sampler());
+            let id = self.new_id();
+            let path = texture_part(self.textures.len());
+            let sampler = texture.sampler();
             let [u, v] = sampler.wrap.map(|wrap| match wrap {
                 Wrap::Repeat => "wrap",
                 Wrap::Mirror => "mirror",

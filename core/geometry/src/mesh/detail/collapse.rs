@@ -40,7 +40,9 @@ struct Triangle {
 impl<'a> Collapser<'a> {
     pub(super) fn new(mesh: &'a Mesh) -> Self {
         let sphere = mesh.bounds.sphere();
-        let (mut positions, mut first_vertex, mut next_vertex) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut first_vertex = Vec::new();
+        let mut next_vertex = Vec::new();
         let mut known = FxHashMap::with_capacity_and_hasher(mesh.offsets.len(), Default::default());
         let place_of = Vec::from_iter((0..).zip(&mesh.offsets).map(|(vertex, &offset)| {
             let place =
@@ -60,7 +62,9 @@ impl<'a> Collapser<'a> {
             error: 0.0,
         };
         let triangles = mesh.triangles().iter().map(triangle).filter(|each| has_sides(each.places)).collect();
-        let (prices, starts, around) = (vec![0.0; positions.len()], Vec::new(), Vec::new());
+        let prices = vec![0.0; positions.len()];
+        let starts = Vec::new();
+        let around = Vec::new();
         Self { mesh, positions, first_vertex, next_vertex, prices, triangles, starts, around }
     }
 
@@ -87,12 +91,14 @@ impl<'a> Collapser<'a> {
     }
 
     pub(super) fn collapse_within(&mut self, limit: f32) {
-        let (mut fan, mut is_grown) = (Fan::default(), Vec::new());
+        let mut fan = Fan::default();
+        let mut is_grown = Vec::new();
         while self.prices.iter().filter(|&&price| price <= limit).count() * 32 > self.triangles.len() {
             self.index_triangles();
             is_grown.clear();
             is_grown.resize(self.positions.len(), false);
-            let (before, mut moved) = (self.triangles.len(), 0);
+            let before = self.triangles.len();
+            let mut moved = 0;
             for place in 0..self.positions.len() {
                 if self.prices[place] <= limit && !is_grown[place] {
                     moved += usize::from(self.try_to_move(place as u32, limit, &mut fan, &mut is_grown));
@@ -192,7 +198,9 @@ impl<'a> Collapser<'a> {
 
     /// The two may have no neighbour in common but those of the triangles that go, and something must be left.
     fn keeps_topology(&self, fan: &Fan, place: u32, target: u32) -> bool {
-        let (mut going, mut staying, mut apexes) = (0, 0, [target; 2]);
+        let mut going = 0;
+        let mut staying = 0;
+        let mut apexes = [target; 2];
         for blade in &fan.blades {
             match blade.places {
                 [first, apex] if first == target => apexes[0] = apex,
@@ -220,8 +228,8 @@ impl<'a> Collapser<'a> {
         let is_thorough = self.len() <= THOROUGH;
         for blade in &fan.blades {
             let triangle = &mut self.triangles[blade.triangle as usize];
-            (triangle.places, triangle.error) =
-                (triangle.places.map(|each| if each == place { target } else { each }), error);
+            triangle.places = triangle.places.map(|each| if each == place { target } else { each });
+            triangle.error = error;
             // A neighbour's move now comes on top of this one, so it has seldom become cheaper.
             for other in blade.places {
                 let price = &mut self.prices[other as usize];
@@ -243,8 +251,8 @@ impl<'a> Collapser<'a> {
 
     /// The share of a move that shows, as a shift of colours or of a texture, even if the shape stays.
     fn contrast(&self, place: u32, target: u32) -> f32 {
-        let (first, other) =
-            (self.first_vertex[place as usize] as usize, self.first_vertex[target as usize] as usize);
+        let first = self.first_vertex[place as usize] as usize;
+        let other = self.first_vertex[target as usize] as usize;
         let of_colors = self.mesh.colors().map_or(0.0, |colors| {
             let to_other = |vertex: u32| {
                 (Vec4::from(colors[vertex as usize].to_array()) - Vec4::from(colors[other].to_array())).abs()
@@ -256,7 +264,9 @@ impl<'a> Collapser<'a> {
     }
 
     fn unlikeness(&self, a: u32, b: u32) -> f32 {
-        let (mesh, a, b) = (self.mesh, a as usize, b as usize);
+        let mesh = self.mesh;
+        let a = a as usize;
+        let b = b as usize;
         mesh.normals().map_or(0.0, |normals| normals[a].distance_squared(normals[b]))
             + mesh.uvs().map_or(0.0, |uvs| uvs[a].distance_squared(uvs[b]))
             + mesh.colors().map_or(0.0, |colors| {

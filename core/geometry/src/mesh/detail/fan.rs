@@ -43,7 +43,8 @@ impl Fan {
         if self.blades.iter().fold(0, balance) == 0 {
             return Rim::Closed;
         }
-        let (mut ends, mut is_tangled) = ([None; 2], false);
+        let mut ends = [None; 2];
+        let mut is_tangled = false;
         for blade in &self.blades {
             for (side, end) in ends.iter_mut().enumerate() {
                 let place = blade.places[side];
@@ -81,7 +82,8 @@ impl Fan {
     /// How far apart the surfaces before and after are, if the middle goes along `arm` to `target`. It is infinite
     /// if a triangle would turn over.
     pub(super) fn shift(&self, target: u32, arm: Vec3A) -> f32 {
-        let (mut thickest, mut over_a_face) = (0f32, f32::INFINITY);
+        let mut thickest = 0f32;
+        let mut over_a_face = f32::INFINITY;
         let kept = || self.blades.iter().filter(|blade| !blade.places.contains(&target));
         for &Blade { arms: [a, b], normal, .. } in kept() {
             let turned = (a - arm).cross(b - arm);

@@ -28,20 +28,23 @@ pub(super) fn fitted(coarse: &Mesh, fine: &Mesh) -> Level {
     let triangles = |mesh: &Mesh, points: &[Vec3A]| {
         Vec::from_iter(mesh.triangles().iter().map(|triangle| triangle.map(|index| points[index as usize])))
     };
-    let (target, places, mut points) =
-        (triangles(fine, &scaled(fine)), Welder::default().vertices(coarse), scaled(coarse));
+    let target = triangles(fine, &scaled(fine));
+    let places = Welder::default().vertices(coarse);
+    let mut points = scaled(coarse);
     let mut marks = scaled(fine);
     marks.extend(target.iter().map(|&[a, b, c]| (a + b + c) / 3.0));
     for _ in 0..ROUNDS {
         // Each gap pulls the corners of its triangle: a wide one far more than a narrow one, and a near corner more.
-        let (own, mut pulls, mut last) =
-            (triangles(coarse, &points), vec![(Vec3A::ZERO, 1e-20); points.len()], [0; 2]);
+        let own = triangles(coarse, &points);
+        let mut pulls = vec![(Vec3A::ZERO, 1e-20); points.len()];
+        let mut last = [0; 2];
         let mut pull = |triangle: usize, from: Vec3A, gap: Vec3A| {
             let weights = own[triangle].map(|corner| corner.distance_squared(from).max(1e-6).recip());
             for (index, weight) in coarse.triangles()[triangle].into_iter().zip(weights) {
                 let weight = weight / weights.iter().sum::<f32>() * gap.length_squared();
                 let (pull, sum) = &mut pulls[places[index as usize] as usize];
-                (*pull, *sum) = (*pull + gap * weight, *sum + weight);
+                *pull += gap * weight;
+                *sum += weight;
             }
         };
         for &mark in &marks {
@@ -97,7 +100,8 @@ fn farthest(from: &[Triangle], to: &[Triangle]) -> f32 {
 
 /// A triangle's index and the way to it. The search begins at the `last` found, and ends at one within the root of `enough`.
 fn nearest(point: Vec3A, triangles: &[Triangle], last: &mut usize, enough: f32) -> (usize, Vec3A) {
-    let (first, mut best) = (*last, (*last, Vec3A::splat(1e9)));
+    let first = *last;
+    let mut best = (*last, Vec3A::splat(1e9));
     for index in (first..triangles.len()).chain(0..first) {
         let [a, b, c] = triangles[index].map(|corner| corner - point);
         let to_box = a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3A::ZERO);

@@ -23,8 +23,11 @@ pub(super) struct Level {
 /// Ever coarser forms of a mesh that is already off by `inherited`.
 pub(super) fn of(mesh: &Mesh, inherited: f64) -> Vec<Level> {
     let radius = mesh.bounds.sphere().radius;
-    let (mut collapser, mut gatherer, mut levels) = (Collapser::new(mesh), Gatherer::new(mesh), Vec::new());
-    let (mut last, mut limit) = (mesh.triangle_count(), FINEST.max((inherited / radius) as f32 / 2.0));
+    let mut collapser = Collapser::new(mesh);
+    let mut gatherer = Gatherer::new(mesh);
+    let mut levels = Vec::new();
+    let mut last = mesh.triangle_count();
+    let mut limit = FINEST.max((inherited / radius) as f32 / 2.0);
     // From an error of its radius on, a mesh is a speck.
     while limit < 1.0 && radius.is_normal() {
         collapser.collapse_within(limit);

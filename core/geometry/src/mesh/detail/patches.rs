@@ -24,7 +24,8 @@ pub(super) fn merge(mesh: &Mesh, error: f64) -> Level {
         level.map_or((&**patch, 0.0), |level| (&*level.mesh, level.error))
     }));
     let (meshes, errors): (Vec<&Mesh>, Vec<f64>) = coarse.into_iter().unzip();
-    let (mut offsets, mut indices) = (Vec::new(), Vec::new());
+    let mut offsets = Vec::new();
+    let mut indices = Vec::new();
     for each in &meshes {
         indices.extend(each.indices.iter().map(|index| index + offsets.len() as u32));
         offsets.extend(&each.offsets);

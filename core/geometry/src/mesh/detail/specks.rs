@@ -20,7 +20,8 @@ pub struct Speck {
 
 impl Speck {
     pub(super) fn of(mesh: &Mesh) -> Self {
-        let (size, sphere) = (mesh.bounds.aabb().size(), mesh.bounds.sphere());
+        let size = mesh.bounds.aabb().size();
+        let sphere = mesh.bounds.sphere();
         // A convex body casts a mean shadow of a quarter of its area, and no other casts more than its hull.
         let of_hull = (size.dot(DVec3::new(size.y, size.z, size.x)) / 2.0).min(PI * sphere.radius.powi(2));
         let area = if mesh.topology == Topology::Triangles {

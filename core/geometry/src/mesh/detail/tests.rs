@@ -31,7 +31,9 @@ fn farthest(from: &Mesh, to: &Mesh) -> f64 {
     let Sphere { center, radius } = from.bounds.sphere();
     let triangles =
         |mesh: &Mesh| Vec::from_iter(mesh.corners().map(|corner| ((corner - center) / radius).as_vec3a()));
-    let (from, to, mut random) = (triangles(from), triangles(to), fastrand::Rng::with_seed(1));
+    let from = triangles(from);
+    let to = triangles(to);
+    let mut random = fastrand::Rng::with_seed(1);
     let distance = |_| {
         let [a, b, c] = random.choice(from.as_chunks::<3>().0).unwrap();
         let point = a.lerp(*b, random.f32()).lerp(*c, random.f32().powi(2));
@@ -61,7 +63,8 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
         ("hills", hills.build().unwrap(), 24),
     ];
     for (name, mesh, fewest) in meshes {
-        let (levels, rounding) = (mesh.levels(), mesh.bounds.sphere().radius * 1e-5);
+        let levels = mesh.levels();
+        let rounding = mesh.bounds.sphere().radius * 1e-5;
         assert!(
             levels
                 .is_sorted_by(|a, b| a.mesh.triangle_count() > b.mesh.triangle_count() && a.error < b.error),

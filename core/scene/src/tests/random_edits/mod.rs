@@ -60,7 +60,8 @@ pub(super) fn random_edit(edit: &mut Edit<'_>, dice: &mut Dice) -> Option<&'stat
         _ => *dice.choice(KINDS).unwrap(),
     };
     let scope = if dice.bool() { Scope::AllUses } else { Scope::ThisInstance };
-    let (contents, selection) = (edit.graph.contents(), edit.selection());
+    let contents = edit.graph.contents();
+    let selection = edit.selection();
     let referred = refs_of(edit).into_iter().map(|to| edit.instance(&**to.path()?).ok()).collect::<Vec<_>>();
 
     if let Err(error) = run(&mut Attempt { edit, dice, before, items, scope }) {

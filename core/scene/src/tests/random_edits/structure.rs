@@ -10,7 +10,9 @@ use crate::tests::facts::Facts;
 use crate::{Duplicate, Light, LightKind, Scene, SceneError, Scope, Unit, UpAxis};
 
 pub(super) fn add(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (group, name, materials) = (at.some_group(), format!("Node {}", at.dice.u16(..)), at.materials());
+    let group = at.some_group();
+    let name = format!("Node {}", at.dice.u16(..));
+    let materials = at.materials();
     let node = match (at.dice.u32(..12), at.items.first()) {
         (0, _) => at.edit.add_light(name, Light::new(LightKind::Spot { inner: 0.1, outer: 0.2 }))?,
         (1, _) => at.edit.add_camera(name, Camera::default())?,
@@ -26,7 +28,8 @@ pub(super) fn add(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn delete(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (items, parent_count) = (at.items.clone(), at.edit.affected_count(&at.items[..1], at.scope)?);
+    let items = at.items.clone();
+    let parent_count = at.edit.affected_count(&at.items[..1], at.scope)?;
     let alike = at.before.iter().filter(|facts| facts.instance.link() == items[0].link()).count();
     assert_eq!(parent_count, if at.scope == Scope::AllUses { alike as u64 } else { 1 });
     at.edit.delete(&items, at.scope)?;
@@ -148,7 +151,8 @@ pub(super) fn make_unique(at: &mut Attempt<'_, '_>) -> Outcome {
     }
     if let Some(item) = at.items.first().filter(|_| at.scope == Scope::ThisInstance) {
         let nodes = at.edit.nodes_below(at.edit.follow(item)?.node())?.count();
-        let (top, item) = (at.edit.scoped_subtree(item, at.scope)?, at.edit.follow(item)?);
+        let top = at.edit.scoped_subtree(item, at.scope)?;
+        let item = at.edit.follow(item)?;
         assert_eq!((top, at.edit.nodes_below(top)?.count()), (item.node(), nodes));
         for (node, _) in at.edit.nodes_below(top)? {
             assert!(
@@ -162,9 +166,11 @@ pub(super) fn make_unique(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn paste(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (mut clipboard, group) = (at.edit.copy(&at.items)?, at.some_group());
+    let mut clipboard = at.edit.copy(&at.items)?;
+    let group = at.some_group();
     if at.dice.bool() {
-        let (mut elsewhere, copied) = (Scene::new(), clipboard);
+        let mut elsewhere = Scene::new();
+        let copied = clipboard;
         elsewhere.edit(|edit| edit.paste(&copied, &edit.root_instance(), Scope::AllUses))?;
         clipboard = elsewhere;
     }
@@ -188,7 +194,8 @@ pub(super) fn insert(at: &mut Attempt<'_, '_>) -> Outcome {
     // Scaling up what was scaled up before would soon take the scene past the comparisons' tolerances.
     let is_small = at.before.iter().all(|facts| facts.world.abs_diff_eq(DAffine3::ZERO, 40.0));
     let (unit, scale) = if is_small { (Unit::Inch, 2.54) } else { (Unit::Centimeter, 1.0) };
-    let (other, group) = (other.with_unit(unit).with_up_axis(UpAxis::Y), at.some_group());
+    let other = other.with_unit(unit).with_up_axis(UpAxis::Y);
+    let group = at.some_group();
     let y_to_z = DAffine3::from_mat3(DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) * scale);
     let frame = at.edit.world_transform(&group)? * y_to_z;
     let inserted = at.edit.insert(&other, &group, at.scope)?;

@@ -11,7 +11,8 @@ use crate::tests::cube_of;
 use crate::{Blob, Instance, Ref, Role, SavedView, Scope, Space, Subshape, Target, Value};
 
 pub(super) fn rename(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (name, of_nodes) = (format!("Name {}", at.dice.u64(..)), at.dice.bool());
+    let name = format!("Name {}", at.dice.u64(..));
+    let of_nodes = at.dice.bool();
     if of_nodes {
         at.edit
             .scoped_nodes(&at.items, at.scope)?
@@ -36,11 +37,13 @@ pub(super) fn rename(at: &mut Attempt<'_, '_>) -> Outcome {
 
 pub(super) fn pose(at: &mut Attempt<'_, '_>) -> Outcome {
     at.narrow();
-    let (given, is_set) = (at.dice.transform(), at.dice.bool());
+    let given = at.dice.transform();
+    let is_set = at.dice.bool();
     let space = at.dice.choice([Space::Local, Space::Parent, Space::World]).unwrap();
     let world = |instance: &Instance| at.edit.world_transform(instance).unwrap();
     let motion = |item: Instance| {
-        let (own, parent) = (world(&item), world(item.parent().unwrap()));
+        let own = world(&item);
+        let parent = world(item.parent().unwrap());
         let new = match space {
             Space::Local => own * given,
             Space::Parent if is_set => parent * given,
@@ -70,7 +73,8 @@ pub(super) fn pose(at: &mut Attempt<'_, '_>) -> Outcome {
 pub(super) fn reshape(at: &mut Attempt<'_, '_>) -> Outcome {
     let parts: Vec<_> = at.before.iter().filter(|facts| !facts.identity.bodies.is_empty()).collect();
     let Some(part) = at.dice.choice(parts).cloned() else { return Ok(()) };
-    let (instance, shift) = (&part.instance, at.dice.vector());
+    let instance = &part.instance;
+    let shift = at.dice.vector();
     let corner = |mesh: &Arc<Mesh>| part.world.transform_point3(mesh.corners().next().unwrap());
     let old_mesh = &part.identity.bodies[0].0;
     if at.dice.bool() {
@@ -97,8 +101,11 @@ pub(super) fn reshape(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn look(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (target, flag, materials) = (at.some_target(), at.dice.u32(..3) > 0, at.materials());
-    let (kind, material) = (at.dice.u32(..4), at.dice.choice(materials).unwrap());
+    let target = at.some_target();
+    let flag = at.dice.u32(..3) > 0;
+    let materials = at.materials();
+    let kind = at.dice.u32(..4);
+    let material = at.dice.choice(materials).unwrap();
     match kind {
         0 => at.edit.set_visible([target.clone()], flag)?,
         1 => at.edit.set_pickable([target.clone()], flag)?,
@@ -110,8 +117,8 @@ pub(super) fn look(at: &mut Attempt<'_, '_>) -> Outcome {
             new.unwrap().assert_same(old);
         }
     });
-    let (look, link) =
-        (at.edit.look(&instance)?, instance.entry(&at.edit.graph).unwrap()?.look(&at.edit.graph));
+    let look = at.edit.look(&instance)?;
+    let link = instance.entry(&at.edit.graph).unwrap()?.look(&at.edit.graph);
     let otherwise = link.inside(at.edit.look(instance.parent().unwrap())?);
     match kind {
         0 => assert_eq!(look.visible, flag && otherwise.visible),
@@ -122,8 +129,8 @@ pub(super) fn look(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn layers(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (mask, role) =
-        (at.dice.u64(..8), at.dice.choice([Role::Model, Role::Construction, Role::Annotation]).unwrap());
+    let mask = at.dice.u64(..8);
+    let role = at.dice.choice([Role::Model, Role::Construction, Role::Annotation]).unwrap();
     let links = at.edit.scoped_links(&at.items, at.scope)?;
     at.edit.set_layers(links.clone(), mask)?;
     at.edit.set_role(links, role)?;
@@ -135,7 +142,8 @@ pub(super) fn layers(at: &mut Attempt<'_, '_>) -> Outcome {
 }
 
 pub(super) fn attribute(at: &mut Attempt<'_, '_>) -> Outcome {
-    let (target, key) = (at.some_target(), format!("test:{}", at.dice.u32(..3)));
+    let target = at.some_target();
+    let key = format!("test:{}", at.dice.u32(..3));
     let refs = || {
         at.items
             .iter()
@@ -167,7 +175,8 @@ pub(super) fn materials_and_views(at: &mut Attempt<'_, '_>) -> Outcome {
     }
     let view =
         SavedView::new("View", Camera::default().looking_at(at.dice.vector(), DVec3::splat(9.0), DVec3::Z)?);
-    let (materials, old_view) = (at.materials(), at.edit.saved_views().next().map(|(id, _)| id));
+    let materials = at.materials();
+    let old_view = at.edit.saved_views().next().map(|(id, _)| id);
     match (at.dice.u32(..7), at.dice.choice(materials).unwrap(), old_view) {
         (0, Some(id), _) => at.edit.replace_material(id, material),
         (1, Some(id), _) => at.edit.set_attribute(id, "test:density", at.dice.f64()),
@@ -182,8 +191,8 @@ pub(super) fn materials_and_views(at: &mut Attempt<'_, '_>) -> Outcome {
 
 pub(super) fn select(at: &mut Attempt<'_, '_>) -> Outcome {
     let kind = at.dice.choice([SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex]).unwrap();
-    let (subshape, mut parts) =
-        (Subshape { body: 0, kind, id: at.dice.u64(..2) }, at.edit.walk(&at.edit.root_instance())?);
+    let subshape = Subshape { body: 0, kind, id: at.dice.u64(..2) };
+    let mut parts = at.edit.walk(&at.edit.root_instance())?;
     let parts = std::iter::from_fn(|| {
         parts.advance().then(|| (parts.node().has_subshape(subshape), parts.instance()))
     });

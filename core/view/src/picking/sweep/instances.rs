@@ -14,14 +14,16 @@ impl<'a> Sweep<'a> {
         mut self,
         of_stand_ins: &'a [Picker<'a>],
     ) -> Result<Vec<Instance>, ViewError> {
-        let (main, mut found) = (self.picker, self.found(|_| true)?);
+        let main = self.picker;
+        let mut found = self.found(|_| true)?;
         let mut known: FxHashSet<_> = found.iter().filter(|_| !of_stand_ins.is_empty()).cloned().collect();
         // A part that reaches out of the region is not enclosed, wherever its cap lies.
         let must_enclose = self.must_enclose;
         let may_count =
             |owner: &Instance| !(must_enclose && main.scene.node(owner.node()).is_ok_and(Node::is_part));
         for picker in of_stand_ins {
-            (self.picker, self.window) = (picker, Window::new(picker, picker.around(self.region)));
+            self.picker = picker;
+            self.window = Window::new(picker, picker.around(self.region));
             self.explorer = Explorer::new(picker.scene, &picker.rays);
             found.extend(self.found(may_count)?.into_iter().filter(|owner| known.insert(owner.clone())));
         }
@@ -29,7 +31,8 @@ impl<'a> Sweep<'a> {
     }
 
     fn found(&mut self, may_count: impl Fn(&Instance) -> bool) -> Result<Vec<Instance>, ViewError> {
-        let (picker, mut found) = (self.picker, Vec::new());
+        let picker = self.picker;
+        let mut found = Vec::new();
         self.visit_parts(|sweep, cell, part, overlap| {
             if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
                 && (overlap == Overlap::Inside || sweep.holds(cell)?)
@@ -90,7 +93,8 @@ impl<'a> Sweep<'a> {
 
     /// Points on a body that are in the region and could be seen.
     fn samples(&mut self, body: &Placed<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
-        let (pieces, count) = (Pieces::of(body.mesh, PieceKind::Elements), body.mesh.element_count());
+        let pieces = Pieces::of(body.mesh, PieceKind::Elements);
+        let count = body.mesh.element_count();
         let spread =
             (0..count as u32).step_by(count.div_ceil(SAMPLES)).filter_map(|rank| Some(pieces?.get(rank)));
         let mut samples: Vec<_> =

@@ -8,7 +8,8 @@ use crate::ViewError;
 
 impl Sweep<'_> {
     pub(in crate::picking) fn subshapes(mut self) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        let (mut found, picker) = (Vec::new(), self.picker);
+        let mut found = Vec::new();
+        let picker = self.picker;
         let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
         self.visit_parts(|sweep, cell, instance, _| {
             for body in Placed::all(&sweep.explorer, cell) {
@@ -28,7 +29,8 @@ impl Sweep<'_> {
     }
 
     fn tally(&mut self, body: &Placed<'_>, kind: SubshapeKind) -> Result<BTreeMap<u64, Tally>, ViewError> {
-        let (mut tallies, is_face) = (BTreeMap::<_, Tally>::new(), kind == SubshapeKind::Face);
+        let mut tallies = BTreeMap::<_, Tally>::new();
+        let is_face = kind == SubshapeKind::Face;
         let id_of = |piece: &Piece| {
             if is_face { body.mesh.subshapes().face_of(piece.number as u32) } else { Some(piece.number) }
         };

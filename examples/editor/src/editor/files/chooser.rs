@@ -177,7 +177,8 @@ impl Chooser {
 
     /// Returns whether one was chosen for good.
     fn show_entries(&mut self, ui: &mut Ui) -> bool {
-        let (height, mut is_picked) = (ui.spacing().interact_size.y, false);
+        let height = ui.spacing().interact_size.y;
+        let mut is_picked = false;
         let area = ScrollArea::vertical()
             .id_salt(&self.folder)
             .auto_shrink(false)
@@ -192,7 +193,8 @@ impl Chooser {
                     if *is_folder {
                         folder = Some(self.folder.join(name));
                     } else {
-                        (self.name, is_picked) = (name.to_string_lossy().into(), was_chosen);
+                        self.name = name.to_string_lossy().into();
+                        is_picked = was_chosen;
                     }
                 }
             }

@@ -62,10 +62,8 @@ impl Files {
                 )
             }
             Dialog::Conflict(path) => {
-                let (question, detail) = (
-                    format!("{} has changed on the disk", name_of(path)),
-                    "Something else has replaced it since it was opened.",
-                );
+                let question = format!("{} has changed on the disk", name_of(path));
+                let detail = "Something else has replaced it since it was opened.";
                 prompt(
                     context,
                     &question,

@@ -49,7 +49,8 @@ impl<T: Send + 'static> Job<T> {
     ) -> Self {
         let progress =
             Arc::new(Progress { percent: 0.into(), is_cancelled: false.into(), wake: Arc::clone(wake) });
-        let (shared, (sender, result)) = (Arc::clone(&progress), mpsc::channel());
+        let shared = Arc::clone(&progress);
+        let (sender, result) = mpsc::channel();
         std::thread::spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared)));
             // Nobody may be waiting any more.

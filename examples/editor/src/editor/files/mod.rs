@@ -59,8 +59,8 @@ pub(crate) enum Outcome {
 
 impl Files {
     pub(crate) fn new(home: PathBuf, reading: ImportOptions, wake: Wake) -> Self {
-        let (recent, recovery) =
-            (Recent::read(home.join("recent.json")), Recovery::in_folder(home.join("recovery")));
+        let recent = Recent::read(home.join("recent.json"));
+        let recovery = Recovery::in_folder(home.join("recovery"));
         let (jobs, dialogs, next, saves_again, outcomes, told) = Default::default();
         Self { recent, home, recovery, reading, wake, jobs, dialogs, next, saves_again, outcomes, told }
     }

@@ -22,7 +22,8 @@ impl Recent {
 
     pub(super) fn add(&mut self, path: &Path) -> io::Result<()> {
         // Another editor may have added to it meanwhile.
-        let (path, others) = (std::path::absolute(path)?, Self::read(self.list.clone()).paths);
+        let path = std::path::absolute(path)?;
+        let others = Self::read(self.list.clone()).paths;
         let all = [path.clone()].into_iter().chain(others.into_iter().filter(|other| *other != path));
         self.paths = all.filter(|path| path.to_str().is_some()).take(MOST).collect();
         self.list.parent().map_or(Ok(()), std::fs::create_dir_all)?;

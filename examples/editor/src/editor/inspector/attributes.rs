@@ -26,12 +26,14 @@ pub(super) fn show(
         ],
         None => vec![("document", Target::Document)],
     };
-    let (mut change, width) = (None, ((ui.available_width() - 52.0) / 2.0).floor());
+    let mut change = None;
+    let width = ((ui.available_width() - 52.0) / 2.0).floor();
     for (kind, holder) in &holders {
         let mut attributes = work.scene().attributes(holder.clone())?;
         for (key, value) in attributes.by_ref().take(MOST_LISTED) {
             ui.horizontal(|ui| {
-                let (name, size) = (crate::printable(key), [width, ui.spacing().interact_size.y].into());
+                let name = crate::printable(key);
+                let size = [width, ui.spacing().interact_size.y].into();
                 ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
                     ui.set_min_size(size);
                     ui.add(Label::new(name.trim_start_matches(NAMESPACE)).truncate())
@@ -60,10 +62,12 @@ pub(super) fn show(
         let mut input = |text, name| {
             ui.add(TextEdit::singleline(text).hint_text(name).desired_width(width)).accessible_name(name)
         };
-        let (_, value) = (input(new_key, "New key"), input(new_value, "New value"));
+        let _ = input(new_key, "New key");
+        let value = input(new_value, "New value");
         let is_entered = value.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if (ui.button("Add").clicked() || is_entered) && !new_key.trim().is_empty() {
-            let (key, value) = (std::mem::take(new_key), std::mem::take(new_value));
+            let key = std::mem::take(new_key);
+            let value = std::mem::take(new_value);
             let holder = if work.scope == Scope::AllUses { &holders[0] } else { &holders[holders.len() - 1] };
             change = Some((holder.1.clone(), full_key(&key), Some(parsed(&value, None))));
         }

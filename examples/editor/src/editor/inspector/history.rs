@@ -49,9 +49,10 @@ fn listed(kind: &str, names: &[String]) -> Option<String> {
 
 /// The steps, oldest first. A click goes to the state after one.
 fn show_steps(ui: &mut Ui, document: &mut Document) {
-    let (done, count) =
-        (document.undo_steps().len(), 1 + document.undo_steps().len() + document.redo_steps().len());
-    let (height, key) = (ui.spacing().interact_size.y, ui.scope_id().with("done"));
+    let done = document.undo_steps().len();
+    let count = 1 + document.undo_steps().len() + document.redo_steps().len();
+    let height = ui.spacing().interact_size.y;
+    let key = ui.scope_id().with("done");
     let mut area = ScrollArea::vertical().auto_shrink(false);
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, usize::MAX), done)) != done {
         area = area.vertical_scroll_offset(

@@ -94,8 +94,8 @@ fn edited(ui: &mut Ui, present: &Material) -> Result<Material> {
         material.color = Color::hex(rgb).with_alpha(material.color.a);
     }
     if let Some(opacity) = opacity? {
-        (material.color.a, material.alpha_mode) =
-            (opacity, if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque });
+        material.color.a = opacity;
+        material.alpha_mode = if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
     }
     (material.metallic, material.roughness) =
         (metallic?.unwrap_or(material.metallic), roughness?.unwrap_or(material.roughness));

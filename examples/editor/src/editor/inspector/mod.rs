@@ -97,7 +97,8 @@ impl Inspector {
     fn show_item(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
         let Some(active) = work.active().filter(|active| active.link().is_some()) else {
             ui.weak("Nothing is selected.");
-            let (scene, counts) = (work.scene(), work.scene().counts(work.scene().root())?);
+            let scene = work.scene();
+            let counts = work.scene().counts(work.scene().root())?;
             let unit = scene.unit().map_or("none".into(), |unit| unit.to_string());
             ui.label(format!(
                 "Placed parts: {}\nTriangles: {}\nUnit: {unit}",
@@ -127,7 +128,8 @@ impl Inspector {
             ui.selectable_value(&mut work.scope, Scope::ThisInstance, "This instance");
         });
         let reach = self.reach(work)?;
-        let (count, selected) = (reach.affected, work.scene().selection().len() as u64);
+        let count = reach.affected;
+        let selected = work.scene().selection().len() as u64;
         let text =
             RichText::new(format!("An edit affects {count} instance{}", if count == 1 { "" } else { "s" }));
         row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));

@@ -40,7 +40,8 @@ impl Pose {
     }
 
     pub(super) fn with_scale(&self, axis: usize, scale: f64) -> DAffine3 {
-        let (mut transform, present) = (self.transform, self.scale()[axis]);
+        let mut transform = self.transform;
+        let present = self.scale()[axis];
         *transform.matrix3.col_mut(axis) =
             if present == 0.0 { self.rotation.col(axis) } else { transform.matrix3.col(axis) / present }
                 * scale;
@@ -67,15 +68,16 @@ mod tests {
 
     #[test]
     fn one_part_of_a_pose_changes_and_the_others_stay() {
-        let (degrees, scale) = (DVec3::new(10.0, -20.0, 130.0), DVec3::new(-2.0, 3.0, 0.5));
+        let degrees = DVec3::new(10.0, -20.0, 130.0);
+        let scale = DVec3::new(-2.0, 3.0, 0.5);
         let shear = DMat3::from_cols(DVec3::X, DVec3::new(0.6, 0.8, 0.0), DVec3::Z);
         for (shear, has_shear) in [(DMat3::IDENTITY, false), (shear, true)] {
             let pose = Pose::new(DAffine3::from_mat3_translation(
                 rotation(degrees) * shear * DMat3::from_diagonal(scale),
                 DVec3::ONE,
             ));
-            let (turned, scaled) =
-                (Pose::new(pose.with_degrees(DVec3::Z * 90.0)), Pose::new(pose.with_scale(1, 7.0)));
+            let turned = Pose::new(pose.with_degrees(DVec3::Z * 90.0));
+            let scaled = Pose::new(pose.with_scale(1, 7.0));
             for (pose, degrees, scale) in [
                 (pose, degrees, scale),
                 (turned, DVec3::Z * 90.0, scale),

@@ -48,7 +48,8 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work, shows_world: &mut bool) -> Resu
 }
 
 fn show_step(ui: &mut Ui, work: &mut Work, step: Step) -> Result<()> {
-    let (label, active) = (format!("{} by", step.name()), work.active());
+    let label = format!("{} by", step.name());
+    let active = work.active();
     let typed = match step {
         Step::Scale => {
             row(ui, &label, 3, |ui, width| Field::new(&label, width).show(ui, "1")).map(|text| (0, text))
@@ -72,13 +73,16 @@ fn show_step(ui: &mut Ui, work: &mut Work, step: Step) -> Result<()> {
 }
 
 fn show_pose(ui: &mut Ui, work: &mut Work, active: &Instance, shows_world: bool) -> Result<()> {
-    let (scene, length) = (work.scene(), Quantity::Length(work.scene().unit()));
+    let scene = work.scene();
+    let length = Quantity::Length(work.scene().unit());
     let (space, pose) = match active.link().filter(|_| !shows_world) {
         Some(link) => (Space::Parent, Pose::new(scene.link(link)?.transform())),
         None => (Space::World, Pose::new(scene.world_transform(active)?)),
     };
-    let (mut transform, position) = (pose.transform, pose.transform.translation);
-    let (reach, size) = (position.abs().max_element().max(1.0), pose.scale().abs().max_element());
+    let mut transform = pose.transform;
+    let position = pose.transform.translation;
+    let reach = position.abs().max_element().max(1.0);
+    let size = pose.scale().abs().max_element();
     let typed =
         [("Position", position, reach), ("Rotation", pose.degrees(), 360.0), ("Scale", pose.scale(), 0.0)]
             .map(|(label, values, noise)| fields(ui, label, values, noise));

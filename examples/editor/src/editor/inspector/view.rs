@@ -30,7 +30,8 @@ fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<(
     let Settings { section: Some(plane), shows_section_handles, .. } = &mut viewport.settings else {
         return Ok(());
     };
-    let (mut point, mut normal) = (plane.point(), plane.normal());
+    let mut point = plane.point();
+    let mut normal = plane.normal();
     row(ui, "Across", 1, |ui, _| {
         for (axis, name) in DVec3::AXES.into_iter().zip(["X", "Y", "Z"]) {
             if ui.selectable_label(normal.abs() == axis, name).clicked() {

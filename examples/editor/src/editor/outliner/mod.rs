@@ -55,7 +55,8 @@ impl Outliner {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, work: &mut Work, commands: &mut Vec<Command>) -> Result<()> {
         ui.add_space(4.0);
-        let (query, had_keys) = (self.query.clone(), ui.memory(|memory| memory.has_focus(Self::id())));
+        let query = self.query.clone();
+        let had_keys = ui.memory(|memory| memory.has_focus(Self::id()));
         let search = TextEdit::singleline(&mut self.query)
             .id(Self::search_id())
             .hint_text("Find by name")
@@ -89,10 +90,8 @@ impl Outliner {
         let (room, rows) = self.scroll.show(ui, rect, self.len());
         let mut list = ui.new_child(UiBuilder::new().max_rect(room).accessibility_parent(Self::id()));
         list.shrink_clip_rect(room);
-        let (instances, revision) = (
-            Vec::from_iter(rows.clone().map_while(|row| self.instance(work.scene(), row))),
-            work.scene().revision(),
-        );
+        let instances = Vec::from_iter(rows.clone().map_while(|row| self.instance(work.scene(), row)));
+        let revision = work.scene().revision();
         for (index, instance) in instances.iter().enumerate() {
             // An earlier row may have moved it.
             if work.scene().revision() == revision || work.scene().is_alive(instance) {
@@ -148,7 +147,8 @@ impl Outliner {
         active.ancestors().skip(1).for_each(|group| self.rows.set_unfolded(group, true));
         self.rows.update(scene);
         self.row_of(active).into_iter().for_each(|row| self.scroll.reveal(row));
-        (self.cursor, self.anchor) = (Some(active.clone()), Some(active.clone()));
+        self.cursor = Some(active.clone());
+        self.anchor = Some(active.clone());
     }
 
     fn press(
@@ -159,8 +159,9 @@ impl Outliner {
         commands: &mut Vec<Command>,
     ) -> Result<()> {
         let here = self.cursor.clone().and_then(|cursor| Some((self.row_of(&cursor)?, cursor)));
-        let (row, last, page) =
-            (here.as_ref().map(|(row, _)| *row), self.len().saturating_sub(1), self.scroll.page.max(1));
+        let row = here.as_ref().map(|(row, _)| *row);
+        let last = self.len().saturating_sub(1);
+        let page = self.scroll.page.max(1);
         let is_group = |cursor: &Instance| {
             self.found.is_none() && work.scene().node(cursor.node()).is_ok_and(|node| node.is_group())
         };

@@ -30,12 +30,15 @@ impl Outliner {
         work: &mut Work,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
-        let (scene, id) = (work.scene(), Self::id().with(instance));
-        let (name, is_selected) =
-            (crate::printable(work.label(instance)), scene.selection().contains(instance));
-        let (is_visible, uses) = (scene.look(instance)?.visible, scene.uses(instance.node())?.len());
+        let scene = work.scene();
+        let id = Self::id().with(instance);
+        let name = crate::printable(work.label(instance));
+        let is_selected = scene.selection().contains(instance);
+        let is_visible = scene.look(instance)?.visible;
+        let uses = scene.uses(instance.node())?.len();
         let can_unfold = self.found.is_none() && scene.children(instance.node())?.next().is_some();
-        let (depth, is_unfolded) = (instance.ancestors().count() - 1, self.rows.is_unfolded(instance));
+        let depth = instance.ancestors().count() - 1;
+        let is_unfolded = self.rows.is_unfolded(instance);
 
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         let spoken = format!(
@@ -49,7 +52,8 @@ impl Outliner {
             node.set_level(depth - 1);
             can_unfold.then(|| node.set_expanded(is_unfolded));
         });
-        let (visuals, painter) = (ui.visuals(), ui.painter());
+        let visuals = ui.visuals();
+        let painter = ui.painter();
         if is_selected || response.hovered() {
             painter.rect_filled(
                 rect,
@@ -68,9 +72,11 @@ impl Outliner {
         let indent =
             if self.found.is_some() { 0.0 } else { ((depth - 1) as f32 * INDENT).min(rect.width() / 2.0) };
         let square = |left: f32| Rect::from_min_size([left, rect.top()].into(), vec2(ROW_HEIGHT, ROW_HEIGHT));
-        let (arrow, eye) = (square(rect.left() + indent), square(rect.right() - ROW_HEIGHT));
-        let (color, weak, font) =
-            (visuals.text_color(), visuals.weak_text_color(), TextStyle::Body.resolve(ui.style()));
+        let arrow = square(rect.left() + indent);
+        let eye = square(rect.right() - ROW_HEIGHT);
+        let color = visuals.text_color();
+        let weak = visuals.weak_text_color();
+        let font = TextStyle::Body.resolve(ui.style());
         let mut room = Rect::from_x_y_ranges(arrow.right()..=eye.left() - 4.0, rect.y_range());
         if uses > 1 {
             room.max.x = painter

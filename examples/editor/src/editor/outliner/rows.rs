@@ -56,7 +56,8 @@ impl Rows {
         {
             open.entry(parent).or_default().insert(link, instance);
         }
-        let (mut pending, mut first_row) = (vec![(scene.root_instance(), 0)], 0);
+        let mut pending = vec![(scene.root_instance(), 0)];
+        let mut first_row = 0;
         self.runs.clear();
         while let Some((parent, start)) = pending.pop() {
             let links = self.children.entry(parent.node()).or_insert_with(|| {

@@ -14,7 +14,8 @@ pub(super) struct Found {
 impl Found {
     /// It counts node by node, and then walks only where there is something to find.
     pub(super) fn new(scene: &Scene, query: &str) -> Result<Self, SceneError> {
-        let (query, mut last) = (query.to_lowercase(), ("", false));
+        let query = query.to_lowercase();
+        let mut last = ("", false);
         let mut matches = |link: LinkId| {
             // Siblings are often namesakes.
             let label = scene.name_of(link).unwrap_or_default();
@@ -34,7 +35,8 @@ impl Found {
         }
 
         let count = below.get(&scene.root()).map_or(0, |&count| count);
-        let (mut cursor, mut listed) = (scene.walk(scene.root_instance())?, Vec::new());
+        let mut cursor = scene.walk(scene.root_instance())?;
+        let mut listed = Vec::new();
         while (listed.len() as u64) < count.min(MOST_LISTED as u64) && cursor.advance() {
             if cursor.link_id().is_some_and(&mut matches) {
                 listed.push(cursor.instance());

@@ -45,7 +45,8 @@ struct Shell {
 }
 
 pub(super) fn run(event_loop: EventLoop<Signal>, editor: Editor, options: RendererOptions) -> Result<()> {
-    let (context, proxy) = (Context::default(), event_loop.create_proxy());
+    let context = Context::default();
+    let proxy = event_loop.create_proxy();
     theme::install(&context);
     let mut shell = Shell {
         editor,
@@ -66,7 +67,8 @@ impl Shell {
     fn open(&mut self, event_loop: &ActiveEventLoop, options: &RendererOptions) -> Result<()> {
         let screen = Screen::open(event_loop, &self.proxy, &self.context, options, self.screen.as_ref())?;
         self.editor.viewport.push(screen.window.resized());
-        (self.screen, self.due) = (Some(screen), Some(Instant::now()));
+        self.screen = Some(screen);
+        self.due = Some(Instant::now());
         Ok(())
     }
 

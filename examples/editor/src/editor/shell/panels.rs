@@ -37,12 +37,15 @@ impl Panels {
         pixels_per_point: f32,
     ) {
         if (&shapes, pixels_per_point) != (&self.shapes, self.pixels_per_point) || !textures.is_empty() {
-            (self.shapes, self.pixels_per_point, self.segment) = (shapes, pixels_per_point, None);
+            self.shapes = shapes;
+            self.pixels_per_point = pixels_per_point;
+            self.segment = None;
         }
         for (id, delta) in
             textures.set.drain().flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta)))
         {
-            let (ImageData::Color(patch), [left, top]) = (&delta.image, delta.pos.unwrap_or_default());
+            let ImageData::Color(patch) = &delta.image;
+            let [left, top] = delta.pos.unwrap_or_default();
             if delta.is_whole() {
                 self.images.insert(
                     id,
@@ -106,7 +109,8 @@ impl Panels {
 
 impl Image {
     fn texture(&mut self) -> Result<Arc<Texture>> {
-        let (size, mut sampler) = (UVec2::from(self.size.map(|side| side as u32)), Sampler::default());
+        let size = UVec2::from(self.size.map(|side| side as u32));
+        let mut sampler = Sampler::default();
         // egui reads plain white at the very corner.
         sampler.wrap = [Wrap::Clamp; 2];
         let texture = self

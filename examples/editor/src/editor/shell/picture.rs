@@ -43,7 +43,8 @@ impl Picture {
     }
 
     pub(super) fn give_up(&mut self) {
-        (self.views, self.still) = (None, None);
+        self.views = None;
+        self.still = None;
     }
 
     pub(super) fn note_cost(&mut self, cost: Duration) {
@@ -57,8 +58,8 @@ impl Picture {
             self.views.clone().filter(|_| self.still.is_none()).unwrap_or(Frame::new(size, Color::BLACK));
         if let Some(still) = &self.still {
             still.draw_over(&mut frame, 1.0)?;
-            (frame.samples, frame.input_time) =
-                (Samples::One, self.views.as_ref().and_then(|views| views.input_time));
+            frame.samples = Samples::One;
+            frame.input_time = self.views.as_ref().and_then(|views| views.input_time);
         }
         Ok(frame)
     }
@@ -70,10 +71,12 @@ impl Picture {
         renderer: &mut dyn Renderer,
     ) -> Result<(Image, UVec2, DrawStats)> {
         let mut frame = self.views.clone().context("The views could not be drawn.")?;
-        (frame.samples, frame.is_draft) = (Samples::Four, false);
+        frame.samples = Samples::Four;
+        frame.is_draft = false;
         let [from, to] = [viewport.area.min, viewport.area.max]
             .map(|share| (Vec2::new(share.x, share.y).as_dvec2() * frame.size.as_dvec2()).round().as_uvec2());
-        let (stats, whole) = (renderer.draw(&frame)?, renderer.read_image()?);
+        let stats = renderer.draw(&frame)?;
+        let whole = renderer.read_image()?;
         let rows = whole.pixels().chunks(frame.size.x as usize).take(to.y as usize).skip(from.y as usize);
         let bytes =
             Vec::from_iter(rows.map(|row| row[from.x as usize..to.x as usize].as_flattened())).concat();
@@ -82,7 +85,8 @@ impl Picture {
 }
 
 fn still(image: Image, origin: UVec2) -> Result<Segment> {
-    let (mut segment, size) = (Segment::new(Placement::Screen), image.size());
+    let mut segment = Segment::new(Placement::Screen);
+    let size = image.size();
     if size.min_element() > 0 {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         let offsets = corners.map(|corner| (origin.as_vec2() + corner * size.as_vec2()).extend(0.0));

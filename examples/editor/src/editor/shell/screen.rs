@@ -39,8 +39,8 @@ impl Screen {
             .with_inner_size(LogicalSize::new(1280, 800))
             .with_min_inner_size(LogicalSize::new(640, 400));
         if let Some(old) = predecessor.map(|screen| screen.window.winit()) {
-            (attributes.inner_size, attributes.position) =
-                (Some(old.inner_size().into()), old.outer_position().ok().map(Into::into));
+            attributes.inner_size = Some(old.inner_size().into());
+            attributes.position = old.outer_position().ok().map(Into::into);
         }
         let window = Window::new(event_loop, attributes, options)?;
         let scale_factor = Some(window.winit().scale_factor() as f32);
@@ -99,7 +99,8 @@ impl Screen {
     }
 
     fn draw_all(&mut self, Editor { viewport, work, .. }: &mut Editor, panels: &mut Panels) -> Result<()> {
-        let (start, is_new) = (Instant::now(), viewport.stack.needs_frame(work.scene()));
+        let start = Instant::now();
+        let is_new = viewport.stack.needs_frame(work.scene());
         let of_still =
             if is_new { self.picture.renew(viewport, work.scene(), self.window.renderer()?)? } else { None };
         let (frame, stats) = self.show(self.picture.frame(self.size())?, panels)?;

@@ -95,7 +95,8 @@ fn tab_goes_round_and_all_that_it_reaches_has_a_name() {
 #[test]
 fn every_command_runs_in_any_order_and_can_be_undone() {
     for seed in 0..4 {
-        let (mut desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(seed));
+        let mut desk = Desk::new();
+        let mut random = fastrand::Rng::with_seed(seed);
         let before = desk.scene().counts(desk.scene().root()).unwrap();
         let mut commands =
             Vec::from_iter(Command::ALL.iter().copied().filter(|command| *command != Command::Quit));

@@ -8,10 +8,8 @@ use super::{BOLT, Desk};
 fn million() -> Scene {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
-        let (rack, pin) = (
-            edit.add_group("Rack")?,
-            edit.add_part("Pin", [Body::new(primitives::cylinder(0.2, 1.0, 3)?, None)])?,
-        );
+        let rack = edit.add_group("Rack")?;
+        let pin = edit.add_part("Pin", [Body::new(primitives::cylinder(0.2, 1.0, 3)?, None)])?;
         for (parent, child, name, axis) in
             [(rack, pin, "Pin", DVec3::X), (edit.root(), rack, "Rack", DVec3::Y)]
         {

@@ -43,8 +43,8 @@ impl Viewport {
 
     pub(crate) fn new(scene: &Scene) -> Self {
         let mut stack = ViewStack::new([0, 0]);
-        let (panes, (settings, placed, router, events)) =
-            (vec![Pane::add_to(&mut stack)], Default::default());
+        let panes = vec![Pane::add_to(&mut stack)];
+        let (settings, placed, router, events) = Default::default();
         let mut viewport = Self {
             stack,
             settings,
@@ -86,7 +86,8 @@ impl Viewport {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
-        let (rect, document) = (ui.available_rect_before_wrap(), &mut work.document);
+        let rect = ui.available_rect_before_wrap();
+        let document = &mut work.document;
         let response = ui.interact(rect, Self::id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
         if response.is_pointer_button_down_on() {

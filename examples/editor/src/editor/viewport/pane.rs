@@ -33,7 +33,8 @@ impl Pane {
         let mut view = View::new([1, 1]);
         view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).expect("the time is more than zero");
         let all = view.augmentations_mut();
-        let (grid, shapes) = (all.add(Grid::default()), all.add(NodeShapes::default()));
+        let grid = all.add(Grid::default());
+        let shapes = all.add(NodeShapes::default());
         let section = all.add(Section::new(
             Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction"),
         ));
@@ -74,13 +75,14 @@ impl Pane {
             .get(self.section)
             .filter(|section| applied.section.is_some_and(|plane| plane != section.plane))
         {
-            (applied.section, settings.section) = (Some(section.plane), Some(section.plane));
+            applied.section = Some(section.plane);
+            settings.section = Some(section.plane);
         }
         if let Some(measure) =
             all.get(self.measure).filter(|measure| measure.measurements != applied.measurements)
         {
-            (applied.measurements, settings.measurements) =
-                (measure.measurements.clone(), measure.measurements.clone());
+            applied.measurements = measure.measurements.clone();
+            settings.measurements = measure.measurements.clone();
         }
     }
 
@@ -88,7 +90,8 @@ impl Pane {
         if self.applied.as_ref() == Some(settings) {
             return Ok(());
         }
-        let (view, before) = (self.view(stack), self.applied.replace(settings.clone()));
+        let view = self.view(stack);
+        let before = self.applied.replace(settings.clone());
         self.apply_to_augmentations(view, settings, scene).expect("a pane's augmentations are in its view");
         if before.is_none_or(|before| {
             (&before.emphasis, &before.coloring) != (&settings.emphasis, &settings.coloring)
@@ -130,17 +133,19 @@ impl Pane {
         all.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
 
         let section = all.get_mut(self.section)?;
-        (section.is_visible, section.plane) =
-            (settings.section.is_some(), settings.section.unwrap_or(section.plane));
+        section.is_visible = settings.section.is_some();
+        section.plane = settings.section.unwrap_or(section.plane);
         section.handles = settings.shows_section_handles.then(HandleStyle::default);
 
         let gizmo = all.get_mut(self.gizmo)?;
         (gizmo.is_visible, gizmo.kind) =
             if let Tool::Gizmo(kind) = settings.tool { (true, kind) } else { (false, gizmo.kind) };
-        (gizmo.scope, gizmo.orientation, gizmo.pivot) =
-            (settings.scope, settings.orientation, settings.pivot);
+        gizmo.scope = settings.scope;
+        gizmo.orientation = settings.orientation;
+        gizmo.pivot = settings.pivot;
         let [length, angle] = settings.steps.map(|step| (step > 0.0).then_some(step));
-        (gizmo.snapping.grid, gizmo.snapping.angle) = (length, angle.map(f64::to_radians));
+        gizmo.snapping.grid = length;
+        gizmo.snapping.angle = angle.map(f64::to_radians);
 
         let measure = all.get_mut(self.measure)?;
         measure.kind = if let Tool::Measure(kind) = settings.tool { Some(kind) } else { None };

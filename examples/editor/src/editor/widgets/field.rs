@@ -31,7 +31,8 @@ impl<'a> Field<'a> {
 
     /// Returns what was typed, once Enter or a move of the focus has confirmed that. Esc drops it.
     pub(crate) fn show(&self, ui: &mut Ui, value: &str) -> Option<String> {
-        let (key, pass) = (self.id.with("draft"), ui.ctx().cumulative_pass_nr());
+        let key = self.id.with("draft");
+        let pass = ui.ctx().cumulative_pass_nr();
         // One that is older belongs to a field that was taken away.
         let draft = ui.data(|data| data.get_temp::<Draft>(key)).filter(|draft| draft.pass + 1 >= pass);
         let mut text = draft.as_ref().and_then(|draft| draft.typed.clone()).unwrap_or(value.to_owned());
