@@ -12,7 +12,7 @@ use crate::axis_colors;
 /// Lines that are this few pixels apart have faded out.
 const DENSEST: f64 = 7.0;
 /// The most lines to each side of the middle.
-const MOST_LINES: f64 = 400.0;
+const MAX_LINES: f64 = 400.0;
 /// Each line fades toward its ends in so many steps.
 const STEPS: u32 = 12;
 
@@ -82,7 +82,7 @@ impl Grid {
             let spacing = 10_f64.powf(decade.ceil() + level as f64);
             // Few radii, so that orbiting makes no new mesh.
             let radius = ((sheet.radius / spacing).log2() * 2.0).ceil().max(2.0) / 2.0;
-            let radius = radius.exp2().ceil().min(MOST_LINES);
+            let radius = radius.exp2().ceil().min(MAX_LINES);
             let (_, disc) = match &mut self.discs[level] {
                 Some(kept) if kept.0 == radius => kept,
                 stale => stale.insert((radius, disc(radius)?)),

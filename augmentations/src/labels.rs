@@ -4,7 +4,7 @@ use pleach_view::{Augmentation, AugmentationError, Lens, Painter, Segment, TextS
 use crate::{Anchor, SHADOW};
 
 /// Of more labels than this in the picture, the nearest are shown.
-const MOST_SHOWN: usize = 1000;
+const MAX_SHOWN: usize = 1000;
 
 /// Text that stays with points of instances. Nearer labels lie over farther ones.
 ///
@@ -95,7 +95,7 @@ impl Augmentation for Labels {
         let mut shown: Vec<_> =
             self.labels.iter().filter_map(|label| Some((place(label)?, &label.text))).collect();
         shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
-        shown.truncate(MOST_SHOWN);
+        shown.truncate(MAX_SHOWN);
 
         let mut painter = Painter::new(update);
         let offset = self.offset;

@@ -7,7 +7,7 @@ use pleach_scene::{ChangeKind, Content, Instance, LightKind, Scene};
 use pleach_view::{Augmentation, AugmentationError, Lens, Segment, StandIn, StandIns, Update, Watch};
 
 /// Further cameras and lights get no shape, nor does one that has more uses than this by itself.
-const MOST_SHAPES: usize = 4096;
+const MAX_SHAPES: usize = 4096;
 
 /// Shows a scene's cameras and lights as shapes of a constant size. They are picked and highlighted as parts are.
 #[derive(Debug)]
@@ -90,8 +90,8 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
     let mut shapes = Vec::new();
     for (id, node) in scene.nodes() {
         let (lines, pose, is_light) = match node.content() {
-            _ if shapes.len() == MOST_SHAPES => break,
-            Content::Camera(_) | Content::Light(_) if scene.instance_count(id)? > MOST_SHAPES as u64 => {
+            _ if shapes.len() == MAX_SHAPES => break,
+            Content::Camera(_) | Content::Light(_) if scene.instance_count(id)? > MAX_SHAPES as u64 => {
                 continue;
             }
             Content::Camera(camera) => {
@@ -107,7 +107,7 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
             _ => continue,
         };
         let mesh = mesh_of(&lines)?;
-        let room = MOST_SHAPES - shapes.len();
+        let room = MAX_SHAPES - shapes.len();
         let instances = scene.instances_of(id)?.into_iter().take(room);
         shapes.extend(instances.map(|instance| Shape { instance, mesh: mesh.clone(), pose, is_light }));
     }

@@ -8,7 +8,7 @@ use super::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot};
 use crate::handles::Stand;
 
 /// For more triangles than this, with an instance as a hundred, cached bounds must do.
-const MOST_EXACT: u64 = 200_000;
+const MAX_EXACT: u64 = 200_000;
 
 pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
     let selection = scene.selection();
@@ -23,7 +23,7 @@ pub(super) fn of(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<Stand> {
         GizmoPivot::Center => {
             let counts = items.iter().filter_map(|item| scene.counts_in(item.node(), Subset::ALL).ok());
             let work = counts.flat_map(|counts| [counts.triangles, counts.instances.saturating_mul(100)]);
-            let is_affordable = work.fold(0, u64::saturating_add) <= MOST_EXACT;
+            let is_affordable = work.fold(0, u64::saturating_add) <= MAX_EXACT;
             let boxed = |item: &&Instance| {
                 let whole = selection.subshapes(item).next().is_none().then(|| {
                     let exact =

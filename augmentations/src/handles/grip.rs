@@ -12,7 +12,7 @@ use super::{Handle, Motion, Offer, Stand};
 /// A ring that faces the eye less than this is rolled like a wheel. Its plane would give wild angles.
 const EDGE_ON: f64 = 0.3;
 /// Dragging scales no further down.
-const LEAST_FACTOR: f64 = 1e-3;
+const MIN_FACTOR: f64 = 1e-3;
 
 #[derive(Debug)]
 pub(super) struct Grip {
@@ -102,7 +102,7 @@ impl Grip {
                 Motion::Rotation { axis, angle: snapping.snap_angle(offset.length() / (self.size * RING)) }
             }
             Handle::Stretch(_) | Handle::Uniform => {
-                self.scale(snapping.snap_scale(self.factor(lens).unwrap_or(1.0).max(LEAST_FACTOR)))
+                self.scale(snapping.snap_scale(self.factor(lens).unwrap_or(1.0).max(MIN_FACTOR)))
             }
         })
     }

@@ -61,8 +61,7 @@ impl Section {
     pub fn new(plane: Plane) -> Self {
         let (snapping, grips, first, survey, cut, bordered, drawn, segments) = Default::default();
         let accent = Color::hex(0x6fc3ff);
-        let mut handles = HandleStyle::default();
-        handles.size = 64.0;
+        let mut handles = HandleStyle { size: 64.0, ..HandleStyle::default() };
         handles.axis_colors[2] = accent;
         let outline_color = None;
         let border_color = Some(accent);

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::caps::{Cap, caps};
 
-const MOST_INSTANCES: usize = 2_000_000;
-const MOST_PARTS: usize = 20_000;
-const MOST_TRIANGLES: usize = 50_000_000;
+const MAX_INSTANCES: usize = 2_000_000;
+const MAX_PARTS: usize = 20_000;
+const MAX_TRIANGLES: usize = 50_000_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
@@ -41,8 +41,7 @@ impl Survey {
         self.has_given_up = false;
         while !self.has_given_up && cursor.advance() {
             instances += 1;
-            self.has_given_up =
-                instances > MOST_INSTANCES || parts > MOST_PARTS || triangles > MOST_TRIANGLES;
+            self.has_given_up = instances > MAX_INSTANCES || parts > MAX_PARTS || triangles > MAX_TRIANGLES;
             let world = cursor.world_transform();
             let aabb = scene.bounds(cursor.node_id())?.aabb();
             let planes = planes_through(&aabb, &world, plane, others);

@@ -4,7 +4,7 @@ use crate::{Aabb, Camera, Projection, affine};
 
 /// How large an error may be, at each place in front of a camera, and still look smaller than a given one.
 #[derive(Debug, Clone, Copy)]
-pub struct Acuity {
+pub struct ScreenSpaceError {
     to_view: DAffine3,
     /// The most that `to_view` lengthens anything.
     stretch: f64,
@@ -14,7 +14,7 @@ pub struct Acuity {
     perspective: Option<(f64, f64)>,
 }
 
-impl Acuity {
+impl ScreenSpaceError {
     /// In world space, for an error of so many pixels in a picture of this size that shows nothing before `near`.
     pub fn new(camera: &Camera, size: DVec2, near: f64, pixels: f64) -> Self {
         let is_perspective = camera.projection() == Projection::Perspective;

@@ -28,7 +28,7 @@ mod texture;
 pub use glam;
 
 pub use aabb::Aabb;
-pub use acuity::Acuity;
+pub use acuity::ScreenSpaceError;
 pub use block::Block;
 pub use bounds::{Bounds, Sphere};
 pub use camera::{Camera, Projection};
@@ -38,10 +38,10 @@ pub use error::GeometryError;
 pub use frustum::Frustum;
 pub use material::{AlphaMode, Material};
 pub use mesh::{
-    Edge, Face, Linework, Mesh, MeshBuilder, MeshHit, Piece, PieceKind, Pieces, SMOOTH, ShellTriangle,
-    Shells, Speck, SubshapeKind, Subshapes, Topology, Unready, Vertex, Welder, build_watched, choose_origin,
-    enclosed_volume, excerpt, intersect_mesh, is_drawn, is_patch, is_solid, patches, simplified, speck,
-    speck_mesh, volume_of_closed_sets,
+    CREASE_COSINE, Edge, Face, Impostor, LineKind, Mesh, MeshBuilder, MeshHit, OnMissingLod, PickElement,
+    PickElementKind, PickElements, ShellTriangle, Shells, SubshapeKind, Subshapes, Topology, Vertex, Welder,
+    build_with_progress, choose_origin, enclosed_volume, impostor, impostor_mesh, intersect_mesh, is_drawn,
+    is_patch, passes_alpha_test, patches, simplified, submesh, volume_of_closed_sets,
 };
 pub use packed::{Digest, Packed};
 pub use plane::Plane;

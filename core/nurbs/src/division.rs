@@ -7,8 +7,8 @@ use crate::tolerance::Limits;
 use crate::vectors::{distance_to_segment, turn};
 use crate::{Defect, Meter};
 
-const MOST_SAMPLES: usize = 1 << 19;
-const MOST_HALVINGS: u32 = 30;
+const MAX_SAMPLES: usize = 1 << 19;
+const MAX_HALVINGS: u32 = 30;
 /// Rounding far from the origin makes a straight line need up to this share of a chord.
 const STRAIGHT: f64 = 2e-3;
 
@@ -83,14 +83,14 @@ pub(crate) fn divide(
 impl Divider<'_> {
     /// Adds samples up to `next`, so that no stretch needs more than half a chord.
     fn advance(&mut self, mut next: Sample, halvings: u32, is_station: bool) -> Result<(), Defect> {
-        let is_full = self.samples.len() > MOST_SAMPLES;
+        let is_full = self.samples.len() > MAX_SAMPLES;
         if let Some(last) = self.samples.last_mut() {
             if is_full {
                 return Err(Defect::TooManyPoints);
             }
             next.need = need(&last.probes, &next.probes, self.limits);
             let is_tiny =
-                halvings >= MOST_HALVINGS || distance(&last.probes, &next.probes) < self.shortest / 64.0;
+                halvings >= MAX_HALVINGS || distance(&last.probes, &next.probes) < self.shortest / 64.0;
             if next.need > 0.5 && is_tiny && halvings > 0 {
                 next.need = 0.0;
                 *(if is_station { &mut next.is_corner } else { &mut last.is_corner }) = true;

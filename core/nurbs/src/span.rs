@@ -55,7 +55,7 @@ impl Span {
             |value: f64| if self.is_closed { ((value - self.ends[0]) / period).floor() as i64 } else { 0 };
         let mut found = vec![from];
         let margin = (to - from) * 1e-9;
-        for shift in (lap(from)..=lap(to)).take(MOST_LAPS).map(|lap| lap as f64 * period) {
+        for shift in (lap(from)..=lap(to)).take(MAX_LAPS).map(|lap| lap as f64 * period) {
             let later =
                 &marks[marks.partition_point(|mark| mark + shift <= found[found.len() - 1] + margin)..];
             found.extend(later.iter().map(|mark| mark + shift).take_while(|&mark| mark < to - margin));
@@ -66,4 +66,4 @@ impl Span {
 }
 
 /// Past this many turns of a thread, only refinement finds the rest.
-const MOST_LAPS: usize = 1 << 10;
+const MAX_LAPS: usize = 1 << 10;

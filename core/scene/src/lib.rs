@@ -7,7 +7,7 @@
 
 mod asset;
 mod attribute;
-pub mod blocks;
+pub mod batching;
 mod budget;
 mod cache;
 mod change;
@@ -15,7 +15,6 @@ mod cursor;
 mod document;
 mod edit;
 mod error;
-pub mod explore;
 mod file;
 mod graph;
 mod history;
@@ -33,6 +32,7 @@ mod node;
 mod numbers;
 mod path;
 mod pick;
+pub mod pick_tree;
 mod redirect;
 pub mod resolved;
 mod saved_view;

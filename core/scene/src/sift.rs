@@ -118,7 +118,7 @@ impl<'a> Level<'a> {
         if planes.is_empty() {
             pending.push((0..index.link_of_rank.len() as u32, 0));
         } else {
-            index.bvh.sift(&planes, |ranks, cutting| pending.push((ranks, cutting)));
+            index.bvh.cull(&planes, |ranks, cutting| pending.push((ranks, cutting)));
         }
         Self { link, index, descent, planes, base }
     }

@@ -8,7 +8,7 @@ use crate::path::label;
 use crate::{Change, Holder, Instance, LinkId, NodeId, Scene, SceneError, Step, format_number};
 
 /// Of those, the rest are only counted.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 const DIGITS: usize = 9;
 
 /// # In words
@@ -53,7 +53,7 @@ impl Scene {
             count => format!("{count} items are selected. Active: "),
         };
         let mut subshapes = selection.subshapes(active).rev();
-        let named = Vec::from_iter(subshapes.by_ref().take(MOST_NAMED).map(|subshape| subshape.to_string()));
+        let named = Vec::from_iter(subshapes.by_ref().take(MAX_NAMED).map(|subshape| subshape.to_string()));
         if !named.is_empty() {
             _ = write!(words, "{}{} of ", named.join(", "), and_more(subshapes.count()));
         }

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashlink::LinkedHashMap;
-use pleach_geometry::{Linework, Material, Mesh, Stamp, Topology, excerpt};
-use pleach_scene::blocks::Coverage;
+use pleach_geometry::{LineKind, Material, Mesh, Stamp, Topology, submesh};
+use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Instance, Scene, Subshape};
 
 /// The contours of a larger mesh would cost too much for something that the pointer only passes over.
-const MOST_OUTLINED: usize = 1 << 16;
+const MAX_OUTLINED: usize = 1 << 16;
 
 /// Instances of the view's scene, drawn again from that scene's own blocks.
 ///
@@ -15,7 +15,7 @@ const MOST_OUTLINED: usize = 1 << 16;
 /// Whatever several of them contain is drawn once. Hidden and dead instances are not drawn.
 #[derive(Debug)]
 pub struct Echo {
-    pub(crate) portions: Vec<(Coverage, Aspect)>,
+    pub(crate) portions: Vec<(InstanceRanges, Aspect)>,
     pub(crate) material: Arc<Material>,
     pub(crate) edges: Option<Arc<Material>>,
 }
@@ -24,7 +24,7 @@ pub struct Echo {
 #[derive(Debug)]
 pub(crate) enum Aspect {
     Whole,
-    Lines(Linework),
+    Lines(LineKind),
     Excerpt { of: Stamp, mesh: Arc<Mesh> },
 }
 
@@ -36,12 +36,12 @@ impl Echo {
 
     /// Draws the edges of the instances' solids, and their lines and points.
     pub fn edges(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
-        Self::of(instances, Aspect::Lines(Linework::Edges), material)
+        Self::of(instances, Aspect::Lines(LineKind::Edges), material)
     }
 
     /// Draws the sides of the instances' triangles, and their lines and points.
     pub fn wireframe(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
-        Self::of(instances, Aspect::Lines(Linework::Wireframe), material)
+        Self::of(instances, Aspect::Lines(LineKind::Wireframe), material)
     }
 
     /// Draws some faces, edges and vertices. It follows their instances, but shows nothing of a mesh that has been
@@ -72,7 +72,7 @@ impl Echo {
             }
         }
         let portions = alike.into_iter().filter_map(|((of, kind, ids), (mesh, uses))| {
-            Some((Coverage::new(uses), Aspect::Excerpt { of, mesh: excerpt(mesh, kind, &ids)? }))
+            Some((InstanceRanges::new(uses), Aspect::Excerpt { of, mesh: submesh(mesh, kind, &ids)? }))
         });
         Self { portions: portions.collect(), material: Arc::new(material), edges: None }
     }
@@ -106,7 +106,7 @@ impl Echo {
     }
 
     fn of(instances: impl IntoIterator<Item = Instance>, aspect: Aspect, material: Material) -> Self {
-        let coverage = Coverage::new(instances.into_iter().collect());
+        let coverage = InstanceRanges::new(instances.into_iter().collect());
         Self { portions: vec![(coverage, aspect)], material: Arc::new(material), edges: None }
     }
 }
@@ -122,6 +122,6 @@ impl Aspect {
 }
 
 fn outline(mesh: &Arc<Mesh>) -> Option<&Arc<Mesh>> {
-    let contours = || (mesh.triangle_count() <= MOST_OUTLINED).then(|| Linework::Contours.of(mesh))?;
-    Aspect::Lines(Linework::Edges).of(mesh).or_else(contours)
+    let contours = || (mesh.triangle_count() <= MAX_OUTLINED).then(|| LineKind::Silhouettes.of(mesh))?;
+    Aspect::Lines(LineKind::Edges).of(mesh).or_else(contours)
 }

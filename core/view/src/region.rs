@@ -9,7 +9,7 @@ use crate::error::require;
 pub(crate) const FARTHEST_PIXEL: f64 = 1e9;
 
 const CIRCLE_SIDES: u32 = 128;
-const MOST_BANDS: usize = 256;
+const MAX_BANDS: usize = 256;
 
 /// An area of the screen, in logical pixels: for hit tests, and for picking by box or lasso.
 ///
@@ -99,7 +99,7 @@ impl Region {
         let is_near = |corner: &DVec2| corner.abs().cmple(DVec2::splat(FARTHEST_PIXEL)).all();
         require(outline.iter().all(is_near), "a region's corners", "within 1e9 pixels of the origin")?;
         require(!outline.is_empty(), "the number of a polygon's corners", "at least one")?;
-        let bands = vec![Vec::new(); outline.len().div_ceil(4).min(MOST_BANDS)];
+        let bands = vec![Vec::new(); outline.len().div_ceil(4).min(MAX_BANDS)];
         let mut region =
             Self { shape, bounds: bounds_of(outline.iter().copied()), outline: Vec::new(), bands };
         for side in sides_of(&outline) {

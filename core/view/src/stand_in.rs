@@ -11,7 +11,7 @@ use crate::error::require;
 
 /// In pixels: from one surface to the next, and in all.
 const LIFT: f64 = 0.04;
-const MOST_LIFT: f64 = 3.0;
+const MAX_LIFT: f64 = 3.0;
 
 /// A mesh that counts as a piece of an instance, as the cap of a cut solid or the shape of a light does.
 ///
@@ -84,7 +84,7 @@ impl StandIns {
     pub(crate) fn lifted(&self) -> impl Iterator<Item = (&StandIn, f64)> {
         let is_surface = |each: &&StandIn| each.mesh.topology() == Topology::Triangles;
         let surfaces = self.as_slice().iter().filter(is_surface).count() as f64;
-        let step = LIFT.min(MOST_LIFT / surfaces);
+        let step = LIFT.min(MAX_LIFT / surfaces);
         let mut rank = 0.0;
         self.as_slice().iter().map(move |each| {
             rank += f64::from(is_surface(&each));

@@ -6,22 +6,22 @@ use pleach::{Content, Cursor, Role, Scene, Subset};
 
 use crate::printable;
 
-const MOST_PATHS: u64 = 10_000_000;
+const MAX_PATHS: u64 = 10_000_000;
 /// Groups, cameras and lights have no line of their own, but walking past them takes time too.
-const MOST_STEPS: u64 = 10 * MOST_PATHS;
+const MAX_STEPS: u64 = 10 * MAX_PATHS;
 
 /// One line for each placed part.
 pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
     let count = scene.counts_in(scene.root(), Subset::ALL)?.placed_parts;
     ensure!(
-        count <= MOST_PATHS,
-        "it has {count} placed parts, and --paths lists at most {MOST_PATHS}; try --tree"
+        count <= MAX_PATHS,
+        "it has {count} placed parts, and --paths lists at most {MAX_PATHS}; try --tree"
     );
     let mut cursor = scene.walk(scene.root_instance())?;
     let mut steps = 0;
     while cursor.advance() {
         steps += 1;
-        ensure!(steps <= MOST_STEPS, "it has more than {MOST_STEPS} instances to walk through; try --tree");
+        ensure!(steps <= MAX_STEPS, "it has more than {MAX_STEPS} instances to walk through; try --tree");
         if cursor.node().is_part() {
             writeln!(out, "{}", cursor.path())?;
         } else if scene.counts_in(cursor.node_id(), Subset::ALL)?.placed_parts == 0 {

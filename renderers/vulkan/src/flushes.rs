@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use pleach_frame::RenderError;
-use pleach_frame::gpu::MOST_FLUSHES;
+use pleach_frame::gpu::MAX_FLUSHES;
 
 use crate::context::{Context, Owned};
 use crate::queue::Commands;
@@ -23,23 +23,23 @@ impl Flushes {
             return Ok(None);
         }
         let info =
-            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_FLUSHES);
+            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MAX_FLUSHES);
         // SAFETY: the pool has just been made.
         let pool = unsafe {
             context.own(context.device.create_query_pool(&info, None), ash::Device::destroy_query_pool)?
         };
-        Ok(Some(Self { pool, used: MOST_FLUSHES }))
+        Ok(Some(Self { pool, used: MAX_FLUSHES }))
     }
 
     /// Comes before rendering begins.
     pub(crate) fn reset(&mut self, Commands { device, buffer }: Commands<'_>) {
         // SAFETY: the lane's last submission is done.
-        unsafe { device.cmd_reset_query_pool(buffer, self.pool.handle, 0, MOST_FLUSHES) };
+        unsafe { device.cmd_reset_query_pool(buffer, self.pool.handle, 0, MAX_FLUSHES) };
         self.used = 0;
     }
 
     pub(crate) fn flush(&mut self, Commands { device, buffer }: Commands<'_>) {
-        if self.used < MOST_FLUSHES {
+        if self.used < MAX_FLUSHES {
             // SAFETY: the query has been reset, and not written since.
             unsafe {
                 device.cmd_write_timestamp2(

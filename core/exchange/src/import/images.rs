@@ -10,7 +10,7 @@ use super::{Fault, Job, Locate};
 
 const LONGEST_SIDE: u32 = 16_384;
 /// For all the images of a file. That is 2 GiB, or 32 images of 4096 by 4096.
-const MOST_TEXELS: u64 = 1 << 29;
+const MAX_TEXELS: u64 = 1 << 29;
 
 /// Decodes the images of one model, within limits for each and for all.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Images {
             )));
         }
         self.texels += u64::from(width) * u64::from(height);
-        if self.texels > MOST_TEXELS {
+        if self.texels > MAX_TEXELS {
             return Err(Fault::too_large("the file's images unpack to more than 2 GiB"));
         }
         let rgba = DynamicImage::from_decoder(decoder).map_err(Fault::malformed)?.into_rgba8().into_raw();

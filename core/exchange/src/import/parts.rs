@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pleach_geometry::glam::{Affine2, DVec3, Vec2, Vec3};
-use pleach_geometry::{Color, MeshBuilder, SMOOTH, Topology, build_watched, choose_origin};
+use pleach_geometry::{CREASE_COSINE, Color, MeshBuilder, Topology, build_with_progress, choose_origin};
 use pleach_scene::{Body, Edit};
 use rustc_hash::FxHashMap;
 
@@ -12,12 +12,12 @@ use super::polygon::Triangulator;
 use super::{Fault, Job, Palette};
 
 /// How many earlier corners in one place are compared with a new one. Past that a vertex is merely repeated.
-const MOST_COMPARED: usize = 8;
+const MAX_COMPARED: usize = 8;
 const NONE: u32 = u32::MAX;
 
 /// Shading breaks where edges are drawn.
 pub(crate) fn crease_angle() -> f64 {
-    SMOOTH.acos()
+    CREASE_COSINE.acos()
 }
 
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -153,7 +153,7 @@ impl Parts {
             let watch = |share: f64| {
                 job.progress.step(done + (size as f64 * share) as usize, all).map_err(Fault::from)
             };
-            let mesh = build_watched(builder, watch)?;
+            let mesh = build_with_progress(builder, watch)?;
             watch(1.0)?;
             bodies[part].push(Body::new(mesh, palette.material(paint, tint, edit)?));
             done += size;
@@ -209,7 +209,7 @@ impl Parts {
         let latest = &mut self.latest[corner.position as usize];
         let before = if latest[0] == self.current as u32 { latest[1] } else { NONE };
         let mut index = before;
-        for _ in 0..MOST_COMPARED {
+        for _ in 0..MAX_COMPARED {
             match vertices.get(index as usize) {
                 Some((other, _)) if *other == corner => return indices.push(index),
                 Some(&(_, earlier)) => index = earlier,

@@ -8,7 +8,7 @@ use pleach_geometry::glam::DVec3;
 use super::Fault;
 
 /// Ear clipping is quadratic on bad days.
-const MOST_CONCAVE_CORNERS: usize = 16_384;
+const MAX_CONCAVE_CORNERS: usize = 16_384;
 
 #[derive(Default)]
 pub(super) struct Triangulator {
@@ -33,9 +33,9 @@ impl Triangulator {
             self.make_fan(count);
             return Ok(());
         };
-        if count > MOST_CONCAVE_CORNERS {
+        if count > MAX_CONCAVE_CORNERS {
             return Err(Fault::too_large(format!(
-                "a polygon that is not strictly convex has {count} corners, and the limit is {MOST_CONCAVE_CORNERS}"
+                "a polygon that is not strictly convex has {count} corners, and the limit is {MAX_CONCAVE_CORNERS}"
             )));
         }
         // Dropping a coordinate keeps what was in line exactly so.

@@ -14,7 +14,7 @@ use crate::import::{Fault, Job};
 use crate::warnings::Warnings;
 
 /// How many faces one warning names.
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 struct Builder<'a, 'b> {
     edit: &'a mut Edit<'b>,
@@ -94,7 +94,7 @@ fn report<'a>(definitions: impl Iterator<Item = &'a Definition>, meshed: &[Meshe
         warnings.add_first(format!("solids that are not closed add no volume: {leaks}"));
     }
     let listed = |names: Vec<String>| {
-        let more = names.len().saturating_sub(MOST_NAMED);
+        let more = names.len().saturating_sub(MAX_NAMED);
         names[..names.len() - more].join(", ")
             + &if more > 0 { format!(" and {more} more") } else { String::new() }
     };

@@ -16,7 +16,7 @@ mod uniforms;
 mod vertices;
 
 pub use canvas::Canvas;
-pub use plan::{Call, DepthTest, Limits, MOST_FLUSHES, Output, PassPlan, Plan, Planner};
+pub use plan::{Call, DepthTest, Limits, MAX_FLUSHES, Output, PassPlan, Plan, Planner};
 pub use program::{Attachments, Program, Shape};
 pub use request::{IdRequest, ids_from};
 pub use start::{Presenter, not_built, require_no_validation, start_best};

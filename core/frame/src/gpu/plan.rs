@@ -13,9 +13,9 @@ use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples
 const FEW_LIGHTS: usize = 3;
 
 /// A software device works out corners on one thread, and its others idle until it is told to fill them in.
-const LEAST_PER_FLUSH: usize = 60_000;
+const MIN_PER_FLUSH: usize = 60_000;
 /// No plan has more flushes, since each goes over the whole picture.
-pub const MOST_FLUSHES: u32 = 24;
+pub const MAX_FLUSHES: u32 = 24;
 
 /// What a plan must know about a device.
 #[derive(Debug, Clone, Copy)]
@@ -170,7 +170,7 @@ impl Planner {
             uniforms: Vec::with_capacity(bytes),
             next_id: 1,
             is_hurried: frame.is_draft && self.limits.is_software,
-            per_flush: indices.div_ceil(MOST_FLUSHES as usize).max(LEAST_PER_FLUSH),
+            per_flush: indices.div_ceil(MAX_FLUSHES as usize).max(MIN_PER_FLUSH),
             unflushed: 0,
             last: None,
         };

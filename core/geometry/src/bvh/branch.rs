@@ -24,7 +24,7 @@ impl Branch {
 
 impl Bvh {
     /// The subtree of all items.
-    pub fn trunk(&self) -> Branch {
+    pub fn root(&self) -> Branch {
         Branch { ranks: 0..self.len, aabb: self.aabb(), target: 0 }
     }
 
@@ -47,7 +47,7 @@ impl Bvh {
     /// Cuts the ranks into the largest subtrees that `fits` accepts, in order. A leaf is never cut.
     pub fn clusters(&self, fits: impl Fn(&Range<u32>) -> bool) -> Vec<Range<u32>> {
         let mut clusters = Vec::new();
-        let mut pending = vec![self.trunk()];
+        let mut pending = vec![self.root()];
         while let Some(branch) = pending.pop() {
             if branch.is_leaf() || fits(&branch.ranks) {
                 clusters.push(branch.ranks);

@@ -8,7 +8,7 @@ use super::{Bvh, LEAF, NarrowBox, Node, Space};
 use crate::Aabb;
 
 /// With more items, the work is shared among up to four threads.
-const MOST_ALONE: usize = 1 << 17;
+const MAX_ALONE: usize = 1 << 17;
 
 impl Bvh {
     /// Builds the hierarchy over the items `0..len`, with at most `leaf_size` of them in a leaf.
@@ -25,7 +25,7 @@ impl Bvh {
         let builder = Builder { space, leaf_size: leaf_size as usize, box_of };
         builder.sort(&mut keys, &whole);
         let mut nodes = builder.room_for(&keys);
-        let reach = builder.add_node(&mut keys, 0, &mut nodes, len as usize > MOST_ALONE).reach();
+        let reach = builder.add_node(&mut keys, 0, &mut nodes, len as usize > MAX_ALONE).reach();
         nodes.shrink_to_fit();
         (Self { nodes, space, len, reach }, keys.into_iter().map(item))
     }
@@ -145,7 +145,7 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
             }
             keys.sort_unstable();
         };
-        if keys.len() <= MOST_ALONE {
+        if keys.len() <= MAX_ALONE {
             return sort(keys);
         }
         let quarter = keys.len().div_ceil(4);

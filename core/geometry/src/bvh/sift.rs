@@ -10,7 +10,7 @@ impl Bvh {
     /// `plane.dot(point.extend(1.0))` is not negative.
     ///
     /// It visits leaves, each with a bit for every plane that may cut it, and whole subtrees that none does.
-    pub fn sift(&self, planes: &[DVec4], mut visit: impl FnMut(Range<u32>, u32)) {
+    pub fn cull(&self, planes: &[DVec4], mut visit: impl FnMut(Range<u32>, u32)) {
         let narrow = |plane: &DVec4| {
             let normal = plane.truncate();
             let center = self.space.center;

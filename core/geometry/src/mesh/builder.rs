@@ -123,7 +123,7 @@ impl MeshBuilder {
 
     /// Checks everything and makes the mesh.
     pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
-        build_watched(self, |_| Ok(()))
+        build_with_progress(self, |_| Ok(()))
     }
 
     /// For arrays that come from a mesh, and so are sound. `finish` sets what a builder cannot.
@@ -205,7 +205,7 @@ impl MeshBuilder {
 }
 
 /// Builds the mesh, and meanwhile tells `watch` what share is done. An error from that stops it.
-pub fn build_watched<E: From<GeometryError>>(
+pub fn build_with_progress<E: From<GeometryError>>(
     builder: MeshBuilder,
     watch: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<Arc<Mesh>, E> {

@@ -6,12 +6,12 @@ use crate::{AlphaMode, Material};
 /// Whether a picture of the mesh shows anything where a ray has met it: not the back of a one-sided surface, and
 /// not a hole.
 pub fn is_drawn(mesh: &Mesh, material: &Material, hit: &MeshHit) -> bool {
-    (material.two_sided || !hit.is_back) && is_solid(mesh, material, hit.triangle, hit.weights)
+    (material.two_sided || !hit.is_back) && passes_alpha_test(mesh, material, hit.triangle, hit.weights)
 }
 
 /// Whether the alpha cut-off leaves a point of an element, given how much of it each corner makes up. Textures are
 /// read at full size, as in a close view.
-pub fn is_solid(mesh: &Mesh, material: &Material, element: u32, weights: DVec3) -> bool {
+pub fn passes_alpha_test(mesh: &Mesh, material: &Material, element: u32, weights: DVec3) -> bool {
     let AlphaMode::Cutoff(cutoff) = material.alpha_mode else { return true };
     let count = mesh.topology.indices_per_element();
     let corners = [0, 1, 2].map(|corner| mesh.indices[element as usize * count + corner % count] as usize);

@@ -5,7 +5,7 @@ use super::{Mesh, MeshBuilder, SubshapeKind, Topology};
 /// Some faces, edges or vertices of a mesh, as a mesh of their own. The ids must be in ascending order.
 ///
 /// It has the same origin and offsets, so in the same place it has the same depth to the bit.
-pub fn excerpt(mesh: &Mesh, kind: SubshapeKind, ids: &[u64]) -> Option<Arc<Mesh>> {
+pub fn submesh(mesh: &Mesh, kind: SubshapeKind, ids: &[u64]) -> Option<Arc<Mesh>> {
     let subshapes = mesh.subshapes();
     let is_wanted = |id: &u64| ids.binary_search(id).is_ok();
     let (topology, indices): (_, Vec<u32>) = match kind {

@@ -1,7 +1,7 @@
 use glam::{DMat3, DVec3, Vec3};
 
 use super::pieces::PIECES_PER_LEAF;
-use super::{Mesh, PieceKind};
+use super::{Mesh, PickElementKind};
 use crate::LocalRay;
 use crate::bvh::{RayStack, RayWalk};
 
@@ -31,7 +31,7 @@ pub fn intersect_mesh(
     mut accept: impl FnMut(&MeshHit) -> bool,
 ) -> Option<MeshHit> {
     let triangles = Some(mesh.triangles()).filter(|triangles| !triangles.is_empty())?;
-    let index = mesh.piece_index(PieceKind::Elements)?;
+    let index = mesh.piece_index(PickElementKind::Elements)?;
     let ray = LocalRay { origin: ray.origin - mesh.origin, direction: ray.direction };
     let sight = Sight::new(&ray, mesh.bounds.sphere().center - mesh.origin);
     let walk = RayWalk::new(&index.bvh, &ray, stack);

@@ -16,19 +16,19 @@ const UNBENT: f64 = 1.0 - 1e-9;
 /// and even then its tip sinks by just a 128th of the radius.
 const WING_TURN: f64 = 0.0625;
 /// Across a sliver, the normals differ by less than these radians, and by their noise.
-const LEAST_TURN: f64 = 1e-3;
+const MIN_TURN: f64 = 1e-3;
 /// More lines than this would take over a gigabyte on a device.
-const MOST_LINES: usize = 1 << 22;
+const MAX_LINES: usize = 1 << 22;
 /// A mesh has about one and a half contours for each triangle.
-const MOST_CONTOURED: usize = 1 << 19;
+const MAX_CONTOURED: usize = 1 << 19;
 
 /// Which lines of a mesh of triangles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Linework {
+pub enum LineKind {
     /// The edges among its [`Subshapes`](super::Subshapes).
     Edges,
     /// The other sides at which it bends. Each shows only while the surface turns away there.
-    Contours,
+    Silhouettes,
     /// Every side but those that divide a plane.
     Wireframe,
 }
@@ -49,21 +49,23 @@ pub(super) struct Tracery {
     meshes: [OnceLock<Option<Arc<Mesh>>>; 3],
 }
 
-impl Linework {
+impl LineKind {
     /// Computed on first use. `None` if there are no such lines, or too many.
     pub fn of(self, mesh: &Mesh) -> Option<&Arc<Mesh>> {
         let tracery = (mesh.topology == Topology::Triangles).then(|| mesh.tracery())?;
         let trace = || match self {
             Self::Edges => mesh.drawn(tracery.stretches.iter().map(|&(_, line)| line).collect(), false),
-            Self::Contours if Self::skips_contours_of(mesh) => None,
-            Self::Contours | Self::Wireframe => mesh.drawn(tracery.bends(mesh, self), self == Self::Contours),
+            Self::Silhouettes if Self::skips_silhouettes_of(mesh) => None,
+            Self::Silhouettes | Self::Wireframe => {
+                mesh.drawn(tracery.bends(mesh, self), self == Self::Silhouettes)
+            }
         };
         tracery.meshes[self as usize].get_or_init(trace).as_ref()
     }
 
     /// Whether the mesh has too many triangles to be given contours.
-    pub fn skips_contours_of(mesh: &Mesh) -> bool {
-        mesh.triangle_count() > MOST_CONTOURED
+    pub fn skips_silhouettes_of(mesh: &Mesh) -> bool {
+        mesh.triangle_count() > MAX_CONTOURED
     }
 }
 
@@ -84,7 +86,7 @@ impl Mesh {
     }
 
     pub(super) fn drawn(&self, lines: Vec<Line>, is_contours: bool) -> Option<Arc<Self>> {
-        let lines = Some(lines).filter(|lines| lines.len() <= MOST_LINES)?;
+        let lines = Some(lines).filter(|lines| lines.len() <= MAX_LINES)?;
         let ends = lines.iter().flat_map(|line| line.ends).map(|end| self.offsets[end as usize]).collect();
         let mut mesh = MeshBuilder::from_offsets(Topology::Lines, self.origin, ends).build().ok()?;
         let new = Arc::get_mut(&mut mesh).expect("it was just made");
@@ -115,7 +117,7 @@ impl Mesh {
         // The normals may turn along the side too, which must not count.
         let at_foot = at_start.lerp(at_end, (far - start).dot(end - start) / start.distance_squared(end));
         let turn = (at_foot - at_far).dot(height.normalize_or_zero());
-        (turn > LEAST_TURN).then(|| height.length() / turn)
+        (turn > MIN_TURN).then(|| height.length() / turn)
     }
 }
 
@@ -172,21 +174,21 @@ impl Tracery {
         (height.normalize_or_zero() * width.min(longest)).as_vec3()
     }
 
-    fn bends(&self, mesh: &Mesh, kind: Linework) -> Vec<Line> {
+    fn bends(&self, mesh: &Mesh, kind: LineKind) -> Vec<Line> {
         let places = &mesh.subshapes().places;
         let mut lines = Vec::new();
         let normal = |side: &Side| mesh.area_normal(mesh.triangles()[side.triangle()]).normalize_or_zero();
         for_each_edge(&renumbered(mesh, places), |sides| {
             let ends = sides[0].corners.map(|corner| mesh.indices[corner as usize]);
             let is_edge = || self.stretch_at.contains_key(&between(ends.map(|end| places[end as usize])));
-            let flat = if kind == Linework::Contours { UNBENT } else { COPLANAR };
+            let flat = if kind == LineKind::Silhouettes { UNBENT } else { COPLANAR };
             let wings = match (sides, kind) {
                 ([a, b], _) if normal(a).dot(normal(b)) > flat => return,
                 // The surface curves away here, so a longer wing would stand off it.
-                ([a, b], Linework::Contours) if !is_edge() => {
+                ([a, b], LineKind::Silhouettes) if !is_edge() => {
                     [a, b].map(|side| mesh.height_over(side.corners).as_vec3())
                 }
-                (_, Linework::Contours) => return,
+                (_, LineKind::Silhouettes) => return,
                 _ => [0, 1].map(|at| sides.get(at).map_or(Vec3::ZERO, |side| self.wing(mesh, side.corners))),
             };
             lines.push(Line { ends, wings });

@@ -25,17 +25,17 @@ use glam::{DVec3, Vec2, Vec3};
 
 use crate::{Bounds, Color, Digest, Packed, Stamp};
 
-pub use builder::{MeshBuilder, build_watched, choose_origin};
-pub use coverage::{is_drawn, is_solid};
-pub use detail::{Speck, Unready, is_patch, patches, simplified, speck, speck_mesh};
-pub use excerpt::excerpt;
+pub use builder::{MeshBuilder, build_with_progress, choose_origin};
+pub use coverage::{is_drawn, passes_alpha_test};
+pub use detail::{Impostor, OnMissingLod, impostor, impostor_mesh, is_patch, patches, simplified};
+pub use excerpt::submesh;
 pub use intersect::{MeshHit, intersect_mesh};
-pub use linework::Linework;
+pub use linework::LineKind;
 pub use measure::{enclosed_volume, volume_of_closed_sets};
-pub use pieces::{Piece, PieceKind, Pieces};
+pub use pieces::{PickElement, PickElementKind, PickElements};
 pub use shells::{ShellTriangle, Shells};
 pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
-pub use trace::SMOOTH;
+pub use trace::CREASE_COSINE;
 pub use weld::Welder;
 
 /// What a mesh's indices make.
@@ -92,7 +92,7 @@ pub struct Mesh {
     proxies: detail::Proxies,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
-    /// One for each [`PieceKind`].
+    /// One for each [`PickElementKind`].
     piece_indices: [OnceLock<Option<Box<pieces::PieceIndex>>>; 4],
     tracery: OnceLock<Box<linework::Tracery>>,
     area: OnceLock<f64>,

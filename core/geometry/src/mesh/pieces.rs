@@ -9,9 +9,9 @@ use crate::bvh::Bvh;
 
 pub(super) const PIECES_PER_LEAF: u32 = 6;
 
-/// Which [`Pieces`] of a mesh to search.
+/// Which [`PickElements`] of a mesh to search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PieceKind {
+pub enum PickElementKind {
     /// Its triangles, lines or points, each numbered by its place.
     Elements,
     /// The straight stretches of its edges, each with the id of its edge.
@@ -22,7 +22,7 @@ pub enum PieceKind {
     Midpoints,
 }
 
-impl From<SubshapeKind> for PieceKind {
+impl From<SubshapeKind> for PickElementKind {
     fn from(kind: SubshapeKind) -> Self {
         match kind {
             SubshapeKind::Face => Self::Elements,
@@ -34,18 +34,18 @@ impl From<SubshapeKind> for PieceKind {
 
 /// Triangles, lines or points of one mesh in a hierarchy, measured from the mesh's origin.
 #[derive(Clone, Copy)]
-pub struct Pieces<'a> {
+pub struct PickElements<'a> {
     mesh: &'a Mesh,
-    kind: PieceKind,
+    kind: PickElementKind,
     index: &'a PieceIndex,
 }
 
 /// A triangle, a line or a point.
 #[derive(Debug, Clone)]
-pub struct Piece {
+pub struct PickElement {
     /// Its three, two or one corners.
     pub corners: SmallVec<[DVec3; 3]>,
-    /// What its [`PieceKind`] says.
+    /// What its [`PickElementKind`] says.
     pub number: u64,
 }
 
@@ -56,9 +56,9 @@ pub(super) struct PieceIndex {
     listed: Vec<([DVec3; 2], u64)>,
 }
 
-impl<'a> Pieces<'a> {
+impl<'a> PickElements<'a> {
     /// `None` if the mesh has none of this kind. The first call for a kind builds its hierarchy.
-    pub fn of(mesh: &'a Mesh, kind: PieceKind) -> Option<Self> {
+    pub fn of(mesh: &'a Mesh, kind: PickElementKind) -> Option<Self> {
         Some(Self { mesh, kind, index: mesh.piece_index(kind)? })
     }
 
@@ -68,23 +68,26 @@ impl<'a> Pieces<'a> {
     }
 
     /// The piece of this rank.
-    pub fn get(&self, rank: u32) -> Piece {
+    pub fn get(&self, rank: u32) -> PickElement {
         let piece = self.index.piece_of_rank[rank as usize];
-        if self.kind == PieceKind::Elements {
-            return Piece { corners: self.mesh.element(piece).collect(), number: piece.into() };
+        if self.kind == PickElementKind::Elements {
+            return PickElement { corners: self.mesh.element(piece).collect(), number: piece.into() };
         }
         let (ends, number) = self.index.listed[piece as usize];
-        Piece { corners: ends[..if self.kind == PieceKind::Edges { 2 } else { 1 }].into(), number }
+        PickElement {
+            corners: ends[..if self.kind == PickElementKind::Edges { 2 } else { 1 }].into(),
+            number,
+        }
     }
 }
 
 impl Mesh {
-    pub(super) fn piece_index(&self, kind: PieceKind) -> Option<&PieceIndex> {
+    pub(super) fn piece_index(&self, kind: PickElementKind) -> Option<&PieceIndex> {
         let build = || {
             let listed = self.list(kind);
-            let count = if kind == PieceKind::Elements { self.element_count() } else { listed.len() };
+            let count = if kind == PickElementKind::Elements { self.element_count() } else { listed.len() };
             let box_of = |piece: u32| match kind {
-                PieceKind::Elements => self.box_of(piece),
+                PickElementKind::Elements => self.box_of(piece),
                 _ => Aabb::around(listed[piece as usize].0),
             };
             let Aabb { min, max } = self.bounds.aabb();
@@ -112,20 +115,20 @@ impl Mesh {
         self.indices[element as usize * count..][..count].iter().map(|&index| self.offset(index))
     }
 
-    fn list(&self, kind: PieceKind) -> Vec<([DVec3; 2], u64)> {
+    fn list(&self, kind: PickElementKind) -> Vec<([DVec3; 2], u64)> {
         let edges = || self.subshapes().edges().iter();
         match kind {
-            PieceKind::Elements => Vec::new(),
-            PieceKind::Edges => {
+            PickElementKind::Elements => Vec::new(),
+            PickElementKind::Edges => {
                 edges().flat_map(|edge| self.stretches(edge).map(|ends| (ends, edge.id))).collect()
             }
-            PieceKind::Vertices => self
+            PickElementKind::Vertices => self
                 .subshapes()
                 .vertices()
                 .iter()
                 .map(|each| ([self.offset(each.index); 2], each.id))
                 .collect(),
-            PieceKind::Midpoints => {
+            PickElementKind::Midpoints => {
                 edges().filter_map(|edge| Some(([self.midpoint(edge)?; 2], edge.id))).collect()
             }
         }
@@ -144,8 +147,8 @@ impl Mesh {
     }
 }
 
-impl fmt::Debug for Pieces<'_> {
+impl fmt::Debug for PickElements<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Pieces").field(self.mesh).field(&self.kind).finish()
+        f.debug_tuple("PickElements").field(self.mesh).field(&self.kind).finish()
     }
 }

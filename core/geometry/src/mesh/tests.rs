@@ -75,8 +75,8 @@ fn creased_normals_are_smooth_round_a_cylinder_and_sharp_at_its_rims() {
 #[test]
 fn a_wireframe_leaves_out_the_diagonals_of_flat_faces() {
     let cube = primitives::cuboid(DVec3::ONE).unwrap();
-    assert_eq!(Linework::Wireframe.of(&cube).unwrap().element_count(), 12);
-    assert!(Linework::Wireframe.of(&triangle().indices(vec![0, 0, 0]).build().unwrap()).is_none());
+    assert_eq!(LineKind::Wireframe.of(&cube).unwrap().element_count(), 12);
+    assert!(LineKind::Wireframe.of(&triangle().indices(vec![0, 0, 0]).build().unwrap()).is_none());
 }
 
 #[test]
@@ -226,7 +226,7 @@ fn a_wing_is_short_only_where_its_face_is_hollow_across_the_edge() {
             .normals(leans.map(|lean| Vec3::new(0.0, lean, 1.0).normalize()).into())
             .build()
             .unwrap();
-        let edges = Linework::Edges.of(&mesh).unwrap();
+        let edges = LineKind::Edges.of(&mesh).unwrap();
         let is_on_axis = |ends: &[Vec3]| ends.iter().all(|end| end.y == mesh.offsets()[0].y);
         edges.wings().unwrap()[edges.offsets().chunks(2).position(is_on_axis).unwrap()][0].y
     };

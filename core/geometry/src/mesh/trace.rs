@@ -9,7 +9,7 @@ use super::weld::{DisjointSets, Welder, for_each_edge, has_sides, renumbered};
 use super::{Edge, Mesh, Subshapes, Topology, Vertex};
 
 /// A little below the cosine of 30°, so that rounding makes no creases in a regular twelve-sided prism.
-pub const SMOOTH: f64 = 0.866;
+pub const CREASE_COSINE: f64 = 0.866;
 
 /// One straight stretch of an edge.
 struct Stretch {
@@ -75,7 +75,7 @@ fn faces_and_stretches(mesh: &Mesh, first_at: &[u32]) -> (Vec<Option<u64>>, Vec<
         [a, b]
             if mesh.faces.is_empty()
                 && a.ascending != b.ascending
-                && normals[a.triangle()].dot(normals[b.triangle()]) > SMOOTH =>
+                && normals[a.triangle()].dot(normals[b.triangle()]) > CREASE_COSINE =>
         {
             regions.join(a.triangle() as u32, b.triangle() as u32);
         }
@@ -114,7 +114,7 @@ fn chain(mesh: &Mesh, stretches: &[Stretch]) -> Vec<Edge> {
     let onward = |from: usize, at: u32| {
         let &[a, b] = &meeting[&at][..] else { return None };
         let [back, ahead] = [a, b].map(|each| (mesh.offset(far_end(each, at)) - mesh.offset(at)).normalize());
-        let goes_on = (stretches[a].is_seam && stretches[b].is_seam) || -back.dot(ahead) > SMOOTH;
+        let goes_on = (stretches[a].is_seam && stretches[b].is_seam) || -back.dot(ahead) > CREASE_COSINE;
         goes_on.then_some(if a == from { b } else { a })
     };
 

@@ -17,7 +17,7 @@ use crate::{Knots, NurbsError, Surface};
 /// How deeply curves and surfaces may be made of each other.
 const DEEPEST: usize = 12;
 /// Chains can share their pieces, so without a limit a few of them could stand for any number.
-const MOST_STATIONS: usize = 1 << 20;
+const MAX_STATIONS: usize = 1 << 20;
 
 /// A curve in space with one parameter. Clones share their data.
 ///
@@ -214,5 +214,5 @@ pub(crate) fn require_shallow(depth: usize) -> Result<(), NurbsError> {
 }
 
 fn require_few(stations: &[f64]) -> Result<(), NurbsError> {
-    require(stations.len() <= MOST_STATIONS, "a curve", "of less than a million pieces")
+    require(stations.len() <= MAX_STATIONS, "a curve", "of less than a million pieces")
 }

@@ -4,14 +4,14 @@ use pleach_geometry::glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::ring::{Ring, bounds};
-use super::{Chart, MOST_POINTS};
+use super::{Chart, MAX_POINTS};
 use crate::division::{Division, Probe, divide};
 use crate::surface::{Form, parameters};
 use crate::tolerance::Limits;
 use crate::{Defect, Meter};
 
 /// How many curves across the face have a say in where the lines go.
-const MOST_TRACKS: usize = 24;
+const MAX_TRACKS: usize = 24;
 /// Points nearer to the border than this share of a cell would only make slivers.
 const CLEARANCE: f64 = 0.35;
 
@@ -70,7 +70,7 @@ impl Grid {
                 let inside = (first..last).filter(|_| winding > 0).filter(is_clear);
                 points.extend(inside.map(|column| DVec2::new(columns[column], rows[row])));
             }
-            if points.len() > MOST_POINTS {
+            if points.len() > MAX_POINTS {
                 return Err(Defect::TooManyPoints);
             }
         }
@@ -101,7 +101,7 @@ fn lines(
         (Form::Revolution { .. }, 1) | (Form::Extrusion { .. }, 0) => vec![low],
         _ => {
             let all = surface.stations(1 - axis, [low, high]);
-            let some = all.iter().copied().step_by(all.len().div_ceil(MOST_TRACKS));
+            let some = all.iter().copied().step_by(all.len().div_ceil(MAX_TRACKS));
             // Not quite on the border, which may be a pole.
             let margin = (high - low) * 1e-3;
             let mut tracks =

@@ -12,7 +12,7 @@ use crate::vectors::steps;
 
 /// How many of the nearest seeds a search may start from. A spring's next coil can be nearer than its own seeds.
 const TRIES: usize = 12;
-const MOST_SEEDS: usize = 1 << 16;
+const MAX_SEEDS: usize = 1 << 16;
 
 type Seeds<'a> = Cow<'a, [(DVec2, DVec3)]>;
 
@@ -83,7 +83,7 @@ impl Chart {
             Form::Extrusion { .. } => along(0),
             Form::Spline { seeds, .. } => Cow::Borrowed(seeds.get_or_init(|| {
                 let mut lines = [0, 1].map(middles);
-                while lines[0].len() * lines[1].len() > MOST_SEEDS {
+                while lines[0].len() * lines[1].len() > MAX_SEEDS {
                     let longer = &mut lines[usize::from(lines[1].len() > lines[0].len())];
                     *longer = longer.iter().copied().step_by(2).collect();
                 }

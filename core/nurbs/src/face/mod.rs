@@ -27,7 +27,7 @@ use crate::vectors::{distance_to_segment, extent, turn};
 use crate::{Defect, Meter, Tolerance};
 
 /// The most points that one face may have.
-const MOST_POINTS: usize = 1 << 21;
+const MAX_POINTS: usize = 1 << 21;
 
 /// One attempt at one face.
 pub(crate) struct Job<'a> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::ring::{Node, path};
 use super::triangulation::Triangulation;
-use super::{MOST_POINTS, mesh};
+use super::{MAX_POINTS, mesh};
 use crate::tolerance::Limits;
 use crate::vectors::{distance_to_segment, turn, width};
 use crate::{Defect, Meter, Surface};
@@ -29,7 +29,7 @@ pub(super) fn refine(
     let mut feet = Vec::<Foot>::new();
     let mut passed = FxHashSet::default();
     let mut worst = 0.0f64;
-    let most = MOST_POINTS.min(triangulation.nodes.len().pow(2).max(1 << 14));
+    let most = MAX_POINTS.min(triangulation.nodes.len().pow(2).max(1 << 14));
     for round in 0..=ROUNDS {
         let nodes = &triangulation.nodes;
         feet.extend(nodes[feet.len()..].iter().map(|node| [surface.point(node.uv), surface.normal(node.uv)]));

@@ -7,7 +7,7 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, T
 
 use super::grid::Grid;
 use super::ring::{Node, Ring, bounds};
-use super::{Chart, MOST_POINTS};
+use super::{Chart, MAX_POINTS};
 use crate::tessellation::polyline::Chord;
 use crate::vectors::distance_to_segment;
 use crate::{Defect, Meter};
@@ -60,7 +60,7 @@ impl<'a> Triangulation<'a> {
             );
         }
         inner.into_iter().for_each(|uv| _ = number(Node { uv, ..Node::at(chart.surface.point(uv)) }));
-        if this.nodes.len() > MOST_POINTS {
+        if this.nodes.len() > MAX_POINTS {
             return Err(Defect::TooManyPoints);
         }
 

@@ -10,7 +10,7 @@ use slotmap::{Key, KeyData};
 
 use super::Counts;
 use super::refit::Touch;
-use crate::blocks::{BLOCK_SLOTS, Layout};
+use crate::batching::{BLOCK_SLOTS, Layout};
 use crate::graph::{Graph, LinkEntry, LinkKey, NodeKey};
 
 /// The rank of a link that shows nothing.

@@ -5,13 +5,13 @@ use pleach_geometry::{Aabb, Camera, Color, Frustum, Material, Projection, Stamp,
 
 use super::naive::PlacedBody;
 use super::{Car, add_cube, at, doubling, lattice};
-use crate::blocks::{Coverage, Load, Run, Visitor};
+use crate::batching::{Culler, DrawCost, InstanceRanges, Run};
 use crate::{LinkId, Scene, SceneError};
 
 /// Looks down on the square of this half width around the origin.
-fn from_above(half_width: f64) -> Visitor {
+fn from_above(half_width: f64) -> Culler {
     let camera = Camera::default().with_projection(Projection::Orthographic).with_height(2.0 * half_width);
-    Visitor::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, Load::most_for(&Scene::new()))
+    Culler::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, DrawCost::max_for(&Scene::new()))
 }
 
 pub(super) fn runs(scene: &Scene) -> Vec<Run<'_>> {
@@ -20,9 +20,9 @@ pub(super) fn runs(scene: &Scene) -> Vec<Run<'_>> {
     runs
 }
 
-fn covered_runs<'a>(scene: &'a Scene, coverage: &Coverage) -> Vec<Run<'a>> {
+fn covered_runs<'a>(scene: &'a Scene, coverage: &InstanceRanges) -> Vec<Run<'a>> {
     let mut runs = Vec::new();
-    from_above(1e12).visit_coverage(scene, coverage, |run| runs.push(run)).unwrap();
+    from_above(1e12).visit_instances(scene, coverage, |run| runs.push(run)).unwrap();
     runs
 }
 
@@ -39,7 +39,7 @@ fn placements(run: &Run<'_>) -> Vec<DAffine3> {
 pub(super) fn assert_runs_show(scene: &Scene, bodies: &[PlacedBody], selection: &[Vec<LinkId>]) {
     let all = runs(scene);
     assert_same_bodies(&all, bodies.iter().collect());
-    let covered = covered_runs(scene, &Coverage::new(scene.selection().iter().cloned().collect()));
+    let covered = covered_runs(scene, &InstanceRanges::new(scene.selection().iter().cloned().collect()));
     let is_selected = |body: &&PlacedBody| selection.iter().any(|item| body.instance.links.starts_with(item));
     assert_same_bodies(&covered, bodies.iter().filter(is_selected).collect());
     assert!(blocks(&covered).is_subset(&blocks(&all)));
@@ -153,7 +153,7 @@ fn a_close_look_at_a_billion_instances_visits_few_and_a_look_at_all_is_refused()
 #[test]
 fn a_coverage_follows_edits_and_ignores_dead_and_foreign_instances() {
     let mut car = Car::new();
-    let coverage = Coverage::new(vec![car.bolts()[0].clone(), Car::new().bolts()[1].clone()]);
+    let coverage = InstanceRanges::new(vec![car.bolts()[0].clone(), Car::new().bolts()[1].clone()]);
     let shown =
         |scene: &Scene| covered_runs(scene, &coverage).iter().map(|run| run.slots.len()).sum::<usize>();
     assert_eq!(shown(car.scene()), 1);

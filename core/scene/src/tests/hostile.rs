@@ -7,7 +7,7 @@ use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Camera, Frustum, Material, Ray};
 
 use super::{Car, bytes_of, rounds};
-use crate::blocks::{Coverage, Load, Visitor};
+use crate::batching::{Culler, DrawCost, InstanceRanges};
 use crate::file::{Encoded, Frame, Section, preamble, read_table};
 use crate::{
     Change, Document, FileErrorKind, HistoryLimit, Link, LinkId, SavedView, Scope, Snapshot, Target,
@@ -188,13 +188,17 @@ fn exercise(mut document: Document) {
     document.jump_to(usize::MAX);
     loop {
         let scene = document.scene();
-        let mut visitor = Visitor::new(
+        let mut visitor = Culler::new(
             Frustum::new(&Camera::default(), DVec2::ONE),
             None,
-            Load::most_for(document.scene()),
+            DrawCost::max_for(document.scene()),
         );
         _ = visitor.visit_scene(scene, drop);
-        _ = visitor.visit_coverage(scene, &Coverage::new(scene.selection().iter().cloned().collect()), drop);
+        _ = visitor.visit_instances(
+            scene,
+            &InstanceRanges::new(scene.selection().iter().cloned().collect()),
+            drop,
+        );
         _ = (
             scene.pick(&Ray::new(DVec3::Z * 50.0, DVec3::NEG_Z).unwrap()),
             scene.tight_bounds(scene.root_instance()),

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Keeps the naive scene quick.
-const MOST_INSTANCES: usize = 600;
+const MAX_INSTANCES: usize = 600;
 
 struct Trial {
     rng: Dice,
@@ -153,7 +153,7 @@ impl Trial {
         let too_large = |&top: &NodeId| {
             let all = self.naive.expand(top);
             all.len() + all.iter().filter(|instance| instance.node == parent).count() * below.len()
-                > MOST_INSTANCES
+                > MAX_INSTANCES
         };
         if self.naive.nodes.keys().any(too_large) {
             return;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use pleach_geometry::{Color, Material};
-use pleach_scene::blocks::Coverage;
+use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Holder, Instance, LinkId, Scene, SceneError, Value};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
 /// Equal colours share their draws.
 const RAMP_STEPS: f64 = 32.0;
 const HUES: usize = 64;
-const MOST_INSTANCES: usize = 1 << 20;
+const MAX_INSTANCES: usize = 1 << 20;
 
 type Palette = dyn Fn(&Value) -> Option<Color> + Send + Sync;
 
@@ -30,7 +30,7 @@ pub struct Coloring {
 pub(crate) struct Colors {
     pub(crate) palette: Vec<Color>,
     /// Each with its index in the palette. A later one paints over an earlier one.
-    pub(crate) coats: Vec<(Coverage, u32)>,
+    pub(crate) coats: Vec<(InstanceRanges, u32)>,
     of_instance: FxHashMap<Instance, u32>,
 }
 
@@ -86,7 +86,7 @@ impl Colors {
             for start in starts.iter() {
                 of_instance.insert(scene.instance(start.links().iter().chain(way_of(holder)))?, index);
             }
-            if of_instance.len() > MOST_INSTANCES {
+            if of_instance.len() > MAX_INSTANCES {
                 return Err(SceneError::OverBudget { what: "a colouring" });
             }
         }
@@ -95,8 +95,10 @@ impl Colors {
         for (instance, &index) in &of_instance {
             coats.entry((instance.ancestors().count(), index)).or_default().push(instance.clone());
         }
-        let coats =
-            coats.into_iter().map(|((_, index), instances)| (Coverage::new(instances), index)).collect();
+        let coats = coats
+            .into_iter()
+            .map(|((_, index), instances)| (InstanceRanges::new(instances), index))
+            .collect();
         Ok(Self { palette, coats, of_instance })
     }
 

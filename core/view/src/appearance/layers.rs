@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use pleach_scene::blocks::Coverage;
-use pleach_scene::explore::rays_within;
+use pleach_scene::batching::InstanceRanges;
+use pleach_scene::pick_tree::rays_within;
 use pleach_scene::{Instance, RayOptions, Scene};
 use rustc_hash::FxHashSet;
 
@@ -17,7 +17,7 @@ pub(crate) struct Layers {
 /// Some living instances.
 #[derive(Debug)]
 pub(crate) struct Layer {
-    pub(crate) coverage: Coverage,
+    pub(crate) coverage: InstanceRanges,
     above: FxHashSet<Instance>,
 }
 
@@ -40,7 +40,7 @@ impl Layers {
     }
 
     /// What isolating leaves of a coverage, unless nothing is isolated.
-    pub(crate) fn left_of(&self, coverage: &Coverage) -> Option<Arc<Coverage>> {
+    pub(crate) fn left_of(&self, coverage: &InstanceRanges) -> Option<Arc<InstanceRanges>> {
         self.isolated.as_ref().map(|layer| coverage.overlap(&layer.coverage))
     }
 
@@ -56,6 +56,6 @@ impl Layer {
         for instance in &alive {
             instance.ancestors().skip(1).all(|ancestor| above.insert(ancestor.clone()));
         }
-        Self { coverage: Coverage::new(alive), above }
+        Self { coverage: InstanceRanges::new(alive), above }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pleach_frame::Draw;
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Material, Mesh, Topology, affine};
-use pleach_scene::blocks::{Run, Visitor};
+use pleach_scene::batching::{Culler, Run};
 use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
 
@@ -24,7 +24,7 @@ use crate::{Echo, StandIn, StandIns};
 pub(crate) struct Tally {
     pub(crate) parts: u64,
     pub(crate) triangles: u64,
-    /// As [`Load::work`](pleach_scene::blocks::Load::work).
+    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
     pub(crate) work: u64,
     /// In pixels.
     pub(crate) error: f64,
@@ -39,7 +39,7 @@ pub(super) struct Collector<'a> {
     palette: Palette<'a>,
     stand_ins: Vec<Standing<'a>>,
     /// Echoes have a budget of their own, since a highlight may draw the whole scene again.
-    echoing: Visitor,
+    echoing: Culler,
     pub(super) tally: Tally,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Collector<'a> {
         let scene = self.scene;
         let visit = |run: Run<'_>| self.add_run(&run, &mut draws);
         visit_shown(&mut visitor, scene, layers.as_deref(), visit)?;
-        self.tally.work += visitor.load().work;
+        self.tally.work += visitor.cost().work;
 
         for standing @ &Standing { stand_in, material, mark, to_view } in &self.stand_ins {
             let mut draw = standing.draw(&stand_in.mesh, material);
@@ -161,9 +161,9 @@ impl<'a> Collector<'a> {
             [&echo.material].into_iter().chain(&echo.edges).try_for_each(|each| each.validate())?;
             for (coverage, aspect) in &echo.portions {
                 let left = marks.layers.as_ref().and_then(|layers| layers.left_of(coverage));
-                echoing.visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
+                echoing.visit_instances(scene, left.as_deref().unwrap_or(coverage), |run| {
                     for (mesh, material) in
-                        echo.shown(aspect, if run.is_specks() { run.shown[0] } else { run.mesh })
+                        echo.shown(aspect, if run.is_impostors() { run.shown[0] } else { run.mesh })
                     {
                         let mut draw = draw_of(optics, &run, mesh, material);
                         draws.seen = draws.seen.union(Depths::of(&run.aabb, &draw.to_view));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pleach_frame::Draw;
 use pleach_geometry::{AlphaMode, Material, Mesh, Topology};
-use pleach_scene::blocks::Run;
+use pleach_scene::batching::Run;
 use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
 

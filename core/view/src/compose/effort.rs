@@ -1,7 +1,7 @@
 //! Finds the least error at which a frame keeps to its budgets.
 
-use pleach_geometry::Unready;
-use pleach_scene::blocks::{Coarsening, Load, Run, Visitor};
+use pleach_geometry::OnMissingLod;
+use pleach_scene::batching::{Culler, DrawCost, LodParams, Run};
 use pleach_scene::{Scene, SceneError};
 
 use super::Optics;
@@ -19,7 +19,7 @@ const NOT_WORTH_SAVING: u64 = 10;
 /// Only coincident uses around the eye can need more, and nothing is left of the picture by then.
 const HOPELESS: f64 = 1e12;
 /// A frame that is past the limit cannot be exact anyway, so it gets only a share of that, and stays quick.
-const PAST_THE_LIMIT: Load = Load { work: 32, draws: 8 };
+const PAST_THE_LIMIT: DrawCost = DrawCost { work: 32, draws: 8 };
 
 /// What is asked of one frame.
 #[derive(Debug, Clone, Copy)]
@@ -28,9 +28,9 @@ pub(crate) struct Effort {
     pub(crate) least_error: f64,
     /// The error of the frame before, if this one is to be like it.
     pub(crate) last_error: f64,
-    /// As [`Load::work`], if time is short.
+    /// As [`DrawCost::work`], if time is short.
     pub(crate) most_work: Option<u64>,
-    pub(crate) unready: Unready,
+    pub(crate) on_missing: OnMissingLod,
 }
 
 /// How finely one frame shows a scene.
@@ -38,29 +38,29 @@ pub(crate) struct Effort {
 pub(super) struct Fineness {
     /// In pixels.
     pub(super) error: f64,
-    coarsening: Option<Coarsening>,
-    most: Load,
+    coarsening: Option<LodParams>,
+    most: DrawCost,
 }
 
 impl Fineness {
     pub(super) fn exact(scene: &Scene) -> Self {
-        Self { error: 0.0, coarsening: None, most: Load::most_for(scene) }
+        Self { error: 0.0, coarsening: None, most: DrawCost::max_for(scene) }
     }
 
-    pub(super) fn visitor(&self, optics: &Optics<'_>) -> Visitor {
-        Visitor::new(optics.frustum(), self.coarsening.clone(), self.most)
+    pub(super) fn visitor(&self, optics: &Optics<'_>) -> Culler {
+        Culler::new(optics.frustum(), self.coarsening.clone(), self.most)
     }
 }
 
 /// Visits what the view's layers leave of the scene.
 pub(super) fn visit_shown<'a>(
-    visitor: &mut Visitor,
+    visitor: &mut Culler,
     scene: &'a Scene,
     layers: Option<&Layers>,
     visit: impl FnMut(Run<'a>),
 ) -> Result<(), SceneError> {
     match layers.and_then(|layers| layers.isolated.as_ref()) {
-        Some(isolated) => visitor.visit_coverage(scene, &isolated.coverage, visit),
+        Some(isolated) => visitor.visit_instances(scene, &isolated.coverage, visit),
         None => visitor.visit_scene(scene, visit),
     }
 }
@@ -80,9 +80,9 @@ impl Search<'_> {
         mut make: impl FnMut(&Fineness) -> Result<T, SceneError>,
     ) -> Result<T, SceneError> {
         let Effort { least_error, most_work, .. } = self.effort;
-        let whole = Load::most_for(self.scene);
+        let whole = DrawCost::max_for(self.scene);
         let share =
-            Load { work: whole.work / PAST_THE_LIMIT.work, draws: whole.draws / PAST_THE_LIMIT.draws };
+            DrawCost { work: whole.work / PAST_THE_LIMIT.work, draws: whole.draws / PAST_THE_LIMIT.draws };
         let mut error = most_work.map_or(Ok(least_error), |work| self.timely(work, whole))?;
         loop {
             match make(&self.fineness(error, whole)?) {
@@ -95,9 +95,13 @@ impl Search<'_> {
     }
 
     /// The least error that keeps to this work, or else the least beyond which little more would be saved.
-    fn timely(&self, work: u64, whole: Load) -> Result<f64, SceneError> {
+    fn timely(&self, work: u64, whole: DrawCost) -> Result<f64, SceneError> {
         let within = |work: u64| {
-            self.first_within(self.effort.least_error, COARSEST, Load { work: work.min(whole.work), ..whole })
+            self.first_within(
+                self.effort.least_error,
+                COARSEST,
+                DrawCost { work: work.min(whole.work), ..whole },
+            )
         };
         if let Some(error) = within(work)? {
             return Ok(error);
@@ -108,7 +112,7 @@ impl Search<'_> {
     }
 
     /// The least error between two at which the scene is no more than a load.
-    fn first_within(&self, least: f64, coarsest: f64, most: Load) -> Result<Option<f64>, SceneError> {
+    fn first_within(&self, least: f64, coarsest: f64, most: DrawCost) -> Result<Option<f64>, SceneError> {
         let from = (self.effort.last_error / STEP).max(least * STEP).max(FINEST);
         let coarser = std::iter::successors(Some(from), |error| Some(error * STEP));
         for error in [least].into_iter().chain(coarser).take_while(|&error| error <= coarsest) {
@@ -120,18 +124,18 @@ impl Search<'_> {
     }
 
     /// `None` if it is more than a load.
-    fn work_at(&self, error: f64, most: Load) -> Result<Option<u64>, SceneError> {
+    fn work_at(&self, error: f64, most: DrawCost) -> Result<Option<u64>, SceneError> {
         let mut visitor = self.fineness(error, most)?.visitor(self.optics);
         let mut of_lines = 0;
         let visit = |run: Run<'_>| of_lines += Inking::of(&run, self.optics, self.mode, error).work(&run);
         let layers = self.lens.appearance().layers(self.scene);
         match visit_shown(&mut visitor, self.scene, layers.as_deref(), visit) {
             Err(SceneError::OverBudget { .. }) => Ok(None),
-            other => other.map(|()| Some(visitor.load().work + of_lines).filter(|&work| work <= most.work)),
+            other => other.map(|()| Some(visitor.cost().work + of_lines).filter(|&work| work <= most.work)),
         }
     }
 
-    fn fineness(&self, error: f64, most: Load) -> Result<Fineness, SceneError> {
+    fn fineness(&self, error: f64, most: DrawCost) -> Result<Fineness, SceneError> {
         if error == 0.0 {
             return Ok(Fineness { error, coarsening: None, most });
         }
@@ -144,10 +148,10 @@ impl Search<'_> {
             .flat_map(|all| all.focused.iter().chain(&all.isolated))
             .map(|layer| &layer.coverage);
         let marked = focused.chain(colors.iter().flat_map(|all| &all.coats).map(|(coverage, _)| coverage));
-        let plain = Coarsening::new(self.optics.acuity(error), self.effort.unready);
+        let plain = LodParams::new(self.optics.screen_error(error), self.effort.on_missing);
         Ok(Fineness {
             error,
-            coarsening: Some(marked.fold(plain, |all, coverage| all.telling_apart(scene, coverage))),
+            coarsening: Some(marked.fold(plain, |all, coverage| all.keeping_unmerged(scene, coverage))),
             most,
         })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pleach_geometry::{Linework, Mesh};
-use pleach_scene::blocks::Run;
+use pleach_geometry::{LineKind, Mesh};
+use pleach_scene::batching::Run;
 
 use super::{Depths, Optics};
 use crate::DisplayMode;
@@ -25,14 +25,15 @@ impl<'a> Inking<'a> {
     /// `error` is that of the frame, in pixels.
     #[inline]
     pub(super) fn of(run: &Run<'a>, optics: &Optics<'_>, mode: DisplayMode, error: f64) -> Self {
-        if mode == DisplayMode::Shaded || run.is_specks() || (error > COARSEST_EDGED && !mode.is_drawing()) {
+        if mode == DisplayMode::Shaded || run.is_impostors() || (error > COARSEST_EDGED && !mode.is_drawing())
+        {
             return Self { lines: [None; 2], quarters: 0 };
         }
         if mode.is_drawing() {
             // Creases that only simplifying has made are no edges, but a drawing needs them as its outline.
             let traced = run.whole();
             return Self {
-                lines: [Linework::Edges, Linework::Contours].map(|kind| kind.of(traced)),
+                lines: [LineKind::Edges, LineKind::Silhouettes].map(|kind| kind.of(traced)),
                 quarters: 4,
             };
         }
@@ -41,14 +42,14 @@ impl<'a> Inking<'a> {
         let pixels = optics.pixels_across(run.size, &run.aabb, &to_view, Depths::of(&run.aabb, &to_view))
             / error.max(1.0).powi(2);
         let quarters = FADE_STEPS.iter().filter(|&&step| pixels >= step).count();
-        Self { lines: [(quarters > 0).then(|| Linework::Edges.of(run.mesh)).flatten(), None], quarters }
+        Self { lines: [(quarters > 0).then(|| LineKind::Edges.of(run.mesh)).flatten(), None], quarters }
     }
 
     pub(super) fn meshes(&self) -> impl Iterator<Item = &'a Arc<Mesh>> + use<'a> {
         self.lines.into_iter().flatten()
     }
 
-    /// As [`Load::work`](pleach_scene::blocks::Load::work).
+    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
     pub(super) fn work(&self, run: &Run<'_>) -> u64 {
         self.meshes().map(|mesh| (mesh.element_count() * run.slots.len() * WORK_OF_A_LINE) as u64).sum()
     }

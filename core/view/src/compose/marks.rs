@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::Stamp;
-use pleach_scene::blocks::{Run, Visitor};
+use pleach_scene::batching::{Culler, Run};
 use pleach_scene::{Instance, Scene, SceneError};
 use rustc_hash::FxHashMap;
 
@@ -38,7 +38,7 @@ enum Coat {
 impl Marks {
     pub(super) fn new(
         scene: &Scene,
-        visitor: impl Fn() -> Visitor,
+        visitor: impl Fn() -> Culler,
         layers: Option<Arc<Layers>>,
         colors: Option<Arc<Colors>>,
     ) -> Result<Self, SceneError> {
@@ -49,8 +49,8 @@ impl Marks {
         let mut coats = FxHashMap::<_, Vec<_>>::default();
         for (coverage, coat) in focused.chain(colored) {
             let left = layers.as_ref().and_then(|layers| layers.left_of(coverage));
-            visitor().visit_coverage(scene, left.as_deref().unwrap_or(coverage), |run| {
-                coats.entry((run.host, run.block.stamp())).or_default().push((run.slots, coat));
+            visitor().visit_instances(scene, left.as_deref().unwrap_or(coverage), |run| {
+                coats.entry((run.path_hash, run.block.stamp())).or_default().push((run.slots, coat));
             })?;
         }
         Ok(Self { layers, colors, coats, spelt: Default::default() })
@@ -67,7 +67,7 @@ impl Marks {
     pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, Mark)) {
         let bare =
             Mark { is_ghost: self.layers.as_ref().is_some_and(|all| all.focused.is_some()), color: None };
-        let key = (run.host, run.block.stamp());
+        let key = (run.path_hash, run.block.stamp());
         let Some(coats) = self.coats.get(&key) else { return visit(run.slots.clone(), bare) };
         let (spelt_for, marks) = &mut self.spelt;
         if spelt_for.replace(key) != Some(key) {

@@ -1,7 +1,7 @@
 use pleach_frame::{Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
 use pleach_geometry::glam::{DAffine3, DMat4, DVec3, DVec4};
-use pleach_geometry::{Aabb, Acuity, Frustum, Material, affine};
+use pleach_geometry::{Aabb, Frustum, Material, ScreenSpaceError, affine};
 use pleach_scene::Scene;
 
 use crate::Lens;
@@ -47,9 +47,9 @@ impl<'a> Optics<'a> {
         Frustum::new(&self.lens.camera(), (size + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
     }
 
-    pub(crate) fn acuity(&self, pixels: f64) -> Acuity {
+    pub(crate) fn screen_error(&self, pixels: f64) -> ScreenSpaceError {
         let camera = self.lens.camera();
-        Acuity::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
+        ScreenSpaceError::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
     }
 
     /// An empty pass whose near and far planes enclose these depths, unless the camera fixes its own.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pleach_frame::Draw;
-use pleach_geometry::{AlphaMode, Color, Linework, Material, Topology};
+use pleach_geometry::{AlphaMode, Color, LineKind, Material, Topology};
 use rustc_hash::FxHashMap;
 
 use super::marks::Mark;
@@ -31,18 +31,18 @@ impl<'a> Palette<'a> {
 
     /// Gives a draw of a body its material in this view. Returns whether it is drawn at all.
     pub(super) fn paint(&mut self, draw: &mut Draw, mut mark: Mark) -> bool {
-        let is_specks = draw.mesh.speck_sides().is_some();
-        if is_specks && self.display.mode.is_drawing() {
+        let is_impostors = draw.mesh.speck_sides().is_some();
+        if is_impostors && self.display.mode.is_drawing() {
             // What is so small would be all edges.
             draw.material = self.edge_ink(mark, 4);
             draw.vertex_colors = false;
             return true;
         }
-        let is_surface = is_specks || draw.mesh.topology() == Topology::Triangles;
+        let is_surface = is_impostors || draw.mesh.topology() == Topology::Triangles;
         let mode = if is_surface { self.display.mode } else { DisplayMode::Shaded };
         match mode {
             // A smooth mesh without contours would not show at all.
-            DisplayMode::Wireframe if Linework::skips_contours_of(&draw.mesh) => mark.is_ghost = true,
+            DisplayMode::Wireframe if LineKind::skips_silhouettes_of(&draw.mesh) => mark.is_ghost = true,
             DisplayMode::Wireframe => return false,
             DisplayMode::Shaded | DisplayMode::ShadedWithEdges if !mark.is_ghost && self.colors.is_none() => {
                 return true;

@@ -12,7 +12,7 @@ use pleach_scene::{Body, Instance, SceneError, Subset};
 use crate::Segment;
 use crate::pane::Pane;
 
-const MOST_INSTANCES: u64 = 1 << 16;
+const MAX_INSTANCES: u64 = 1 << 16;
 
 pub(super) static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
 /// One triangle around the square from 0 to 1.
@@ -37,7 +37,7 @@ pub(crate) struct ScreenBody<'a> {
 pub(crate) fn screen_bodies(
     Segment { scene, clips, .. }: &Segment,
 ) -> Result<Vec<ScreenBody<'_>>, SceneError> {
-    if scene.counts_in(scene.root(), Subset::ALL)?.instances > MOST_INSTANCES {
+    if scene.counts_in(scene.root(), Subset::ALL)?.instances > MAX_INSTANCES {
         return Err(SceneError::OverBudget { what: "a segment on the screen" });
     }
     let mut cursor = scene.walk(scene.root_instance())?;

@@ -1,5 +1,5 @@
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{PieceKind, SubshapeKind};
+use pleach_geometry::{PickElementKind, SubshapeKind};
 use pleach_scene::{Hit, Scene};
 
 use crate::picking::Picker;
@@ -125,9 +125,9 @@ impl Snapping {
         let picker = Picker::new(lens, scene, &options)?;
         let surface = picker.surface(pixel)?;
         for (kind, pieces) in [
-            (SnapKind::Vertex, PieceKind::Vertices),
-            (SnapKind::Midpoint, PieceKind::Midpoints),
-            (SnapKind::Edge, PieceKind::Edges),
+            (SnapKind::Vertex, PickElementKind::Vertices),
+            (SnapKind::Midpoint, PickElementKind::Midpoints),
+            (SnapKind::Edge, PickElementKind::Edges),
         ] {
             if is_target(kind)
                 && let Some(hit) = picker.near_any(pixel, pieces, surface.as_ref())?

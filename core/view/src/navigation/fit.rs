@@ -3,7 +3,7 @@ use pleach_geometry::{Bounds, Camera};
 use pleach_scene::{Instance, Scene, SceneError, Subset};
 
 /// For more instances than this, their cached bounds must do.
-const MOST_EXACT: usize = 1000;
+const MAX_EXACT: usize = 1000;
 
 /// The camera, moved without turning until what is visible in the instances fills a picture of this aspect.
 ///
@@ -17,7 +17,7 @@ pub(crate) fn fitted<'a>(
 ) -> Result<Camera, SceneError> {
     let bounded = |instance| Ok((instance, scene.world_bounds(instance)?));
     let all: Vec<(&Instance, Bounds)> = instances.map(bounded).collect::<Result<_, SceneError>>()?;
-    let mut is_affordable = all.len() <= MOST_EXACT;
+    let mut is_affordable = all.len() <= MAX_EXACT;
     let shows_model =
         |(instance, _): &(&Instance, Bounds)| scene.extent_along(instance, DVec3::Z) != Ok(f64::NEG_INFINITY);
     let subset = if !is_affordable || all.iter().any(shows_model) { Subset::MODEL } else { Subset::ALL };

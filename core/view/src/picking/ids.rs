@@ -4,8 +4,8 @@ use hashlink::{LinkedHashMap, LinkedHashSet};
 use pleach_frame::{Draw, Frame, Rect, RenderError, Renderer};
 use pleach_geometry::glam::{DAffine3, DMat4, DVec2, DVec3, UVec2};
 use pleach_geometry::{Block, Color, Material, Mesh, Stamp};
-use pleach_scene::explore::Explorer;
 use pleach_scene::materials::widest_radius;
+use pleach_scene::pick_tree::PickTree;
 use pleach_scene::{Instance, Scene};
 
 use super::Picker;
@@ -183,23 +183,23 @@ fn batches<'a>(
     seen: &mut Depths,
 ) -> Result<Vec<Batch<'a>>, ViewError> {
     let camera = picker.lens.camera();
-    let mut explorer = Explorer::new(picker.scene, &picker.rays);
+    let mut tree = PickTree::new(picker.scene, &picker.rays);
     let scale = DAffine3::from_scale(DVec3::splat(camera.distance().recip()));
     let mut batches = LinkedHashMap::new();
     let window = Window::new(picker, area);
-    let mut pending = Vec::from_iter(explorer.root(camera.world_to_view()));
+    let mut pending = Vec::from_iter(tree.root(camera.world_to_view()));
     while let Some(cell) = pending.pop() {
         if window.overlap(&SeenBox::new(cell.aabb(), cell.transform())) <= Some(Overlap::Outside) {
             continue;
         }
         let Some(instance) = cell.part() else {
-            pending.extend(explorer.open(&cell)?);
+            pending.extend(tree.open(&cell)?);
             continue;
         };
         let Some(instance) = picker.owner(instance) else { continue };
         *seen = seen.union(Depths::of(cell.aabb(), &(scale * *cell.transform())));
-        for Placed { mesh, material, to_view, is_mirrored, .. } in Placed::all(&explorer, &cell) {
-            explorer.spend(mesh.element_count())?;
+        for Placed { mesh, material, to_view, is_mirrored, .. } in Placed::all(&tree, &cell) {
+            tree.spend(mesh.element_count())?;
             let key = (mesh.stamp(), Arc::as_ptr(material), is_mirrored);
             let batch = batches.entry(key).or_insert_with(|| Batch {
                 mesh,

@@ -12,7 +12,7 @@ mod sweep;
 mod window;
 
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{PieceKind, SubshapeKind};
+use pleach_geometry::{PickElementKind, SubshapeKind};
 use pleach_scene::{Hit, Instance, Node, Scene, Subshape};
 use rustc_hash::FxHashSet;
 
@@ -54,7 +54,7 @@ impl Lens {
         if picker.asks_for(SubshapeKind::Face) && surface.is_some() {
             return Ok(surface);
         }
-        let strokes = picker.near_all(pixel, PieceKind::Elements, surface.as_ref())?;
+        let strokes = picker.near_all(pixel, PickElementKind::Elements, surface.as_ref())?;
         // The outline of a cut must not take clicks from the thin cap beside it.
         let yields = |hit: &Hit| {
             surface.is_some()
@@ -80,8 +80,8 @@ impl Lens {
         let mut hits: Vec<_> =
             scene.pick_all(&ray, &rays)?.into_iter().map(|hit| picker.with_face(hit)).collect();
         hits.extend(picker.stand_ins_at(pixel, f64::INFINITY)?);
-        hits.extend(picker.stand_ins_near(pixel, PieceKind::Elements, None)?);
-        let mut strokes = Nearby::new(&picker, pixel, PieceKind::Elements);
+        hits.extend(picker.stand_ins_near(pixel, PickElementKind::Elements, None)?);
+        let mut strokes = Nearby::new(&picker, pixel, PickElementKind::Elements);
         let mut met = FxHashSet::default();
         while let Some(candidate) = strokes.next()? {
             let hit = strokes.hit(&candidate)?;
@@ -141,7 +141,7 @@ impl Picker<'_> {
     pub(crate) fn near(
         &self,
         pixel: DVec2,
-        kind: PieceKind,
+        kind: PickElementKind,
         surface: Option<&Hit>,
     ) -> Result<Option<Hit>, ViewError> {
         if !self.lens.contains(pixel) {
@@ -154,7 +154,7 @@ impl Picker<'_> {
     pub(crate) fn near_any(
         &self,
         pixel: DVec2,
-        kind: PieceKind,
+        kind: PickElementKind,
         surface: Option<&Hit>,
     ) -> Result<Option<Hit>, ViewError> {
         Ok(self.closest(pixel, self.near_all(pixel, kind, surface)?))
@@ -164,7 +164,7 @@ impl Picker<'_> {
     fn near_all(
         &self,
         pixel: DVec2,
-        kind: PieceKind,
+        kind: PickElementKind,
         surface: Option<&Hit>,
     ) -> Result<impl Iterator<Item = Hit> + use<>, ViewError> {
         let stand_ins =

@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use pleach_geometry::bvh::Branch;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Aabb, Piece, PieceKind, Pieces, SubshapeKind};
-use pleach_scene::explore::{Cell, Explorer, hit_at};
+use pleach_geometry::{Aabb, PickElement, PickElementKind, PickElements, SubshapeKind};
 use pleach_scene::materials::widest_radius;
+use pleach_scene::pick_tree::{Cell, PickTree, hit_at};
 use pleach_scene::{Hit, Instance, Subshape};
 
 use super::Picker;
@@ -27,14 +27,14 @@ const THIN: f64 = 2.0;
 /// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
 const A_CROWD: usize = 16;
 /// After this many, it finds none.
-const MOST_HIDDEN: usize = 256;
+const MAX_HIDDEN: usize = 256;
 
 pub(super) struct Nearby<'a> {
     picker: &'a Picker<'a>,
-    explorer: Explorer<'a>,
+    tree: PickTree<'a>,
     window: Window,
     pixel: DVec2,
-    kind: PieceKind,
+    kind: PickElementKind,
     /// The most pixels that a stroke reaches to each side.
     widest: f64,
     queue: BinaryHeap<Ranked<'a>>,
@@ -49,7 +49,7 @@ pub(super) struct Candidate<'a> {
 struct PlacedBody<'a> {
     instance: Instance,
     placed: Placed<'a>,
-    pieces: Pieces<'a>,
+    pieces: PickElements<'a>,
     radius: f64,
 }
 
@@ -61,29 +61,29 @@ struct Ranked<'a> {
 
 enum Item<'a> {
     Cell(Cell),
-    Pieces(Rc<PlacedBody<'a>>, Branch),
+    PickElements(Rc<PlacedBody<'a>>, Branch),
     Candidate(Candidate<'a>),
 }
 
 impl<'a> Nearby<'a> {
     /// Elements are looked for among lines and points only.
-    pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PieceKind) -> Self {
-        let mut explorer = Explorer::new(picker.scene, &picker.rays);
+    pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PickElementKind) -> Self {
+        let mut tree = PickTree::new(picker.scene, &picker.rays);
         let widest = widest_radius(picker.scene);
-        if kind == PieceKind::Elements {
-            explorer = explorer.only_strokes();
+        if kind == PickElementKind::Elements {
+            tree = tree.only_strokes();
         }
         let reach = picker.options.tolerance.max(widest * SQRT_2);
         let window = Window::new(picker, [pixel - reach, pixel + reach]);
-        let root = explorer.root(picker.lens.camera().world_to_view());
-        let mut nearby = Self { picker, explorer, window, pixel, kind, widest, queue: BinaryHeap::new() };
+        let root = tree.root(picker.lens.camera().world_to_view());
+        let mut nearby = Self { picker, tree, window, pixel, kind, widest, queue: BinaryHeap::new() };
         root.into_iter().for_each(|root| nearby.push_cell(root));
         nearby
     }
 
     /// The best candidate that counts, given the surface at the pixel.
     pub(super) fn best(mut self, surface: Option<&Hit>) -> Result<Option<Hit>, ViewError> {
-        for hidden in 0..MOST_HIDDEN {
+        for hidden in 0..MAX_HIDDEN {
             if let Some(far) = surface.filter(|_| hidden == A_CROWD).map(|surface| self.behind(surface)) {
                 self.window.cut_beyond(far);
                 self.queue.retain(|ranked| ranked.depth <= far);
@@ -104,11 +104,11 @@ impl<'a> Nearby<'a> {
             match item {
                 Item::Candidate(candidate) => return Ok(Some(candidate)),
                 Item::Cell(cell) => self.open_cell(&cell)?,
-                Item::Pieces(body, branch) if branch.is_leaf() => {
-                    self.explorer.spend(branch.ranks.len())?;
+                Item::PickElements(body, branch) if branch.is_leaf() => {
+                    self.tree.spend(branch.ranks.len())?;
                     branch.ranks.for_each(|rank| self.push_piece(&body, &body.pieces.get(rank)));
                 }
-                Item::Pieces(body, branch) => {
+                Item::PickElements(body, branch) => {
                     body.pieces.bvh().open(&branch).for_each(|inner| self.push_branch(&body, inner));
                 }
             }
@@ -122,9 +122,11 @@ impl<'a> Nearby<'a> {
             hit_at(body.instance.clone(), body.placed.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
         let subshape = |kind| Some(Subshape { body: body.placed.index, kind, id: *number });
         match self.kind {
-            PieceKind::Elements => hit.element = Some(*number as u32),
-            PieceKind::Edges | PieceKind::Midpoints => hit.subshape = subshape(SubshapeKind::Edge),
-            PieceKind::Vertices => hit.subshape = subshape(SubshapeKind::Vertex),
+            PickElementKind::Elements => hit.element = Some(*number as u32),
+            PickElementKind::Edges | PickElementKind::Midpoints => {
+                hit.subshape = subshape(SubshapeKind::Edge)
+            }
+            PickElementKind::Vertices => hit.subshape = subshape(SubshapeKind::Vertex),
         }
         Ok(hit)
     }
@@ -141,16 +143,17 @@ impl<'a> Nearby<'a> {
     fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
         let picker = self.picker;
         let Some(instance) = cell.part() else {
-            self.explorer.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
+            self.tree.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
             return Ok(());
         };
-        for placed in Placed::all(&self.explorer, cell).filter(|_| picker.owner(instance).is_some()) {
+        for placed in Placed::all(&self.tree, cell).filter(|_| picker.owner(instance).is_some()) {
             let radius = placed.stroke_radius();
-            let is_sought = self.kind != PieceKind::Elements || (radius.is_some() && !placed.has_collider);
-            if let Some(pieces) = is_sought.then(|| Pieces::of(placed.mesh, self.kind)).flatten() {
+            let is_sought =
+                self.kind != PickElementKind::Elements || (radius.is_some() && !placed.has_collider);
+            if let Some(pieces) = is_sought.then(|| PickElements::of(placed.mesh, self.kind)).flatten() {
                 let body =
                     PlacedBody { instance: instance.clone(), placed, pieces, radius: radius.unwrap_or(0.0) };
-                self.push_branch(&Rc::new(body), pieces.bvh().trunk());
+                self.push_branch(&Rc::new(body), pieces.bvh().root());
             }
         }
         Ok(())
@@ -164,7 +167,7 @@ impl<'a> Nearby<'a> {
 
     fn push_branch(&mut self, body: &Rc<PlacedBody<'a>>, branch: Branch) {
         if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.placed.to_view, body.radius) {
-            self.queue.push(Ranked { pixels, depth, item: Item::Pieces(Rc::clone(body), branch) });
+            self.queue.push(Ranked { pixels, depth, item: Item::PickElements(Rc::clone(body), branch) });
         }
     }
 
@@ -175,8 +178,8 @@ impl<'a> Nearby<'a> {
         Some((self.pixels(seen.pixels(self.picker.lens).map_or(0.0, away), radius)?, seen.nearest_depth()))
     }
 
-    fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &Piece) {
-        if self.kind == PieceKind::Elements && !body.placed.shows_stroke(piece.number) {
+    fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &PickElement) {
+        if self.kind == PickElementKind::Elements && !body.placed.shows_stroke(piece.number) {
             return;
         }
         let lens = self.picker.lens;

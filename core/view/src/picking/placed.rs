@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Material, Mesh, Piece, Topology, affine, is_solid};
-use pleach_scene::explore::{Cell, Explorer};
+use pleach_geometry::{Material, Mesh, PickElement, Topology, affine, passes_alpha_test};
+use pleach_scene::pick_tree::{Cell, PickTree};
 
 use crate::Lens;
 
@@ -22,10 +22,10 @@ pub(super) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     /// The bodies of a cell that is a part.
-    pub(super) fn all(explorer: &Explorer<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
+    pub(super) fn all(tree: &PickTree<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
         let to_view = *cell.transform();
         let is_mirrored = affine::mirrors(&cell.transform().matrix3);
-        explorer.bodies(cell).filter_map(move |(index, body, material)| {
+        tree.bodies(cell).filter_map(move |(index, body, material)| {
             let mesh = body.mesh()?;
             let has_collider = body.collider().is_some();
             let to_view = to_view * DAffine3::from_translation(mesh.origin());
@@ -39,11 +39,11 @@ impl<'a> Placed<'a> {
 
     /// Whether the alpha cut-off leaves the middle of one of its lines or points.
     pub(super) fn shows_stroke(&self, element: u64) -> bool {
-        is_solid(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
+        passes_alpha_test(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
     }
 
     /// Whether one of its triangles turns a side to the eye that is drawn.
-    pub(super) fn faces_the_eye(&self, lens: &Lens, triangle: &Piece) -> bool {
+    pub(super) fn faces_the_eye(&self, lens: &Lens, triangle: &PickElement) -> bool {
         let [a, b, c] = [0, 1, 2].map(|corner| self.to_view.transform_point3(triangle.corners[corner]));
         let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
         let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Aabb, AlphaMode, Piece, PieceKind, Pieces, SubshapeKind, is_solid};
-use pleach_scene::explore::{Cell, Explorer};
+use pleach_geometry::{
+    Aabb, AlphaMode, PickElement, PickElementKind, PickElements, SubshapeKind, passes_alpha_test,
+};
+use pleach_scene::pick_tree::{Cell, PickTree};
 use pleach_scene::{Instance, Subshape};
 
 use super::Picker;
@@ -14,7 +16,7 @@ use crate::region::{Overlap, bounds_of, sides_of};
 use crate::{Lens, ViewError};
 
 /// A larger rectangle is sampled at every second pixel, or every third, and so on.
-const MOST_SAMPLES: f64 = (1 << 22) as f64;
+const MAX_SAMPLES: f64 = (1 << 22) as f64;
 
 pub(super) struct Raster<'a> {
     lens: &'a Lens,
@@ -33,7 +35,7 @@ impl<'a> Raster<'a> {
     /// Draws the nearer parts first, and skips what those hide.
     pub(super) fn new(picker: &'a Picker<'a>, [min, max]: [DVec2; 2]) -> Result<Self, ViewError> {
         let extent = (max.ceil() - min.floor()).max(DVec2::ONE);
-        let spacing = (extent.element_product() / MOST_SAMPLES).sqrt().ceil();
+        let spacing = (extent.element_product() / MAX_SAMPLES).sqrt().ceil();
         let size = (extent / spacing).ceil().to_array().map(|side| side as usize);
         let mut raster = Self {
             lens: picker.lens,
@@ -52,19 +54,19 @@ impl<'a> Raster<'a> {
 
     fn draw(&mut self, picker: &Picker<'_>, area: [DVec2; 2]) -> Result<(), ViewError> {
         let window = Window::new(picker, area);
-        let mut explorer = Explorer::new(picker.scene, &picker.rays);
+        let mut tree = PickTree::new(picker.scene, &picker.rays);
         let wants_faces = picker.asks_for(SubshapeKind::Face) && picker.among.is_none();
-        let mut pending = Vec::from_iter(explorer.root(picker.lens.camera().world_to_view()));
+        let mut pending = Vec::from_iter(tree.root(picker.lens.camera().world_to_view()));
         while let Some(cell) = pending.pop() {
             if !self.may_draw(&window, cell.aabb(), cell.transform()) {
                 continue;
             }
             if let Some(instance) = cell.part().and_then(|part| picker.owner(part)) {
-                for body in Placed::all(&explorer, &cell).filter(|body| body.stroke_radius().is_none()) {
-                    explorer.spend(self.draw_body(&window, &body, instance, wants_faces))?;
+                for body in Placed::all(&tree, &cell).filter(|body| body.stroke_radius().is_none()) {
+                    tree.spend(self.draw_body(&window, &body, instance, wants_faces))?;
                 }
             }
-            let mut inner = explorer.open(&cell)?;
+            let mut inner = tree.open(&cell)?;
             let depth = |cell: &Cell| -cell.transform().transform_point3(cell.aabb().center()).z;
             inner.sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
             pending.extend(inner);
@@ -114,8 +116,8 @@ impl<'a> Raster<'a> {
         instance: &Instance,
         wants_faces: bool,
     ) -> usize {
-        let Some(pieces) = Pieces::of(body.mesh, PieceKind::Elements) else { return 0 };
-        let mut pending = vec![pieces.bvh().trunk()];
+        let Some(pieces) = PickElements::of(body.mesh, PickElementKind::Elements) else { return 0 };
+        let mut pending = vec![pieces.bvh().root()];
         let mut count = 0;
         while let Some(branch) = pending.pop() {
             // For a few triangles, drawing is cheaper than asking.
@@ -145,7 +147,7 @@ impl<'a> Raster<'a> {
     }
 
     /// Returns whether it took any sample.
-    fn draw_triangle(&mut self, window: &Window, body: &Placed<'_>, piece: &Piece, owner: u32) -> bool {
+    fn draw_triangle(&mut self, window: &Window, body: &Placed<'_>, piece: &PickElement, owner: u32) -> bool {
         let (polygon, _) = window.inside(window.uncut(&piece.corners, &body.to_view));
         let corners: Polygon<DVec3> =
             polygon.iter().map(|&seen| self.lens.pixel_of(seen).extend(self.nearness_at(-seen.z))).collect();
@@ -178,12 +180,12 @@ impl<'a> Raster<'a> {
         is_drawn
     }
 
-    fn is_solid_at(&self, body: &Placed<'_>, piece: &Piece, pixel: DVec2, nearness: f64) -> bool {
+    fn is_solid_at(&self, body: &Placed<'_>, piece: &PickElement, pixel: DVec2, nearness: f64) -> bool {
         // Nearness is its own inverse.
         let point = self.lens.seen_at(pixel, self.nearness_at(nearness));
         let [a, b, c] = [0, 1, 2].map(|corner| body.to_view.transform_point3(piece.corners[corner]) - point);
         let areas = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length());
-        is_solid(body.mesh, body.material, piece.number as u32, areas / areas.element_sum())
+        passes_alpha_test(body.mesh, body.material, piece.number as u32, areas / areas.element_sum())
     }
 
     fn is_nearer(&self, columns: Range<usize>, mut rows: Range<usize>, depth: f64) -> bool {

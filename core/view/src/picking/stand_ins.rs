@@ -1,6 +1,6 @@
 //! Stand-ins lie in small scenes of their own. Each gets a picker, and what that finds is credited to their instances.
 
-use pleach_geometry::PieceKind;
+use pleach_geometry::PickElementKind;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance, RayOptions};
 
@@ -61,7 +61,7 @@ impl<'a> Picker<'a> {
     pub(super) fn stand_ins_near(
         &self,
         pixel: DVec2,
-        kind: PieceKind,
+        kind: PickElementKind,
         surface: Option<&Hit>,
     ) -> Result<Vec<Hit>, ViewError> {
         let mut hits = Vec::new();

@@ -1,6 +1,6 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{LocalRay, Ray, Stamp, intersect_collider};
-use pleach_scene::explore::hit_at;
+use pleach_scene::pick_tree::hit_at;
 use smallvec::SmallVec;
 
 use super::Target;

@@ -5,8 +5,8 @@ use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
 
 /// Beyond these, text ends in an ellipsis.
-const MOST_LINES: usize = 40;
-const MOST_CHARACTERS: usize = 160;
+const MAX_LINES: usize = 40;
+const MAX_CHARACTERS: usize = 160;
 /// In font sizes: from one line to the next, and from the top of a line to its baseline.
 const LINE: f32 = 1.3;
 const BASELINE: f32 = 1.0;
@@ -67,7 +67,7 @@ impl Layout {
         let mut layout = Self { glyphs: Vec::new(), extent: Vec2::ZERO, slant, size };
         let height = (size * LINE).round();
         let mut lines = text.lines();
-        let shown: Vec<_> = lines.by_ref().take(MOST_LINES).map(printable).collect();
+        let shown: Vec<_> = lines.by_ref().take(MAX_LINES).map(printable).collect();
         for line in shown.into_iter().chain(lines.next().map(|_| "…".into())) {
             let mut pen = Vec2::new(0.0, layout.extent.y + (size * BASELINE).round());
             let bidi = ParagraphBidiInfo::new(&line, None);
@@ -124,7 +124,7 @@ fn printable(line: &str) -> String {
         control if control.is_control() => char::REPLACEMENT_CHARACTER,
         other => other,
     });
-    let mut shown: String = characters.by_ref().take(MOST_CHARACTERS).collect();
+    let mut shown: String = characters.by_ref().take(MAX_CHARACTERS).collect();
     shown.extend(characters.next().map(|_| '…'));
     shown
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use pleach_geometry::Unready;
+use pleach_geometry::OnMissingLod;
 use pleach_scene::{Scene, Subset};
 
 use crate::compose::{Effort, Tally};
@@ -13,7 +13,7 @@ const LULL: Duration = Duration::from_millis(200);
 /// A scene of no more triangles is not worth simplifying, unless time runs short.
 const LIGHT: u64 = 1 << 16;
 /// Below this much work, a frame's time goes into its pixels, which no error saves.
-const LEAST_WORK: f64 = 20_000.0;
+const MIN_WORK: f64 = 20_000.0;
 /// A frame aims at this share of its time, so that few take more than all of it.
 const AIM: f64 = 0.85;
 /// About how many times as long the same triangles take with multisampling and light for each pixel.
@@ -103,7 +103,7 @@ impl Pacing {
                 .filter(|last| last.is_hurried && is_hurried)
                 .map_or(0.0, |last| last.tally.error),
             most_work: frame_time.map(|time| (self.affordable * patience(time)) as u64),
-            unready: if is_hurried { Unready::Defer } else { Unready::Wait },
+            on_missing: if is_hurried { OnMissingLod::Defer } else { OnMissingLod::Wait },
         };
         (effort, is_hurried)
     }
@@ -137,7 +137,7 @@ impl Pacing {
         // So it must also feel its way upward, or waiting for the display could keep a fast device coarse for good.
         let has_room = spare * AIM > 1.3 && tally.error > self.detail.moving_error;
         let probing = if has_room { (self.affordable * 1.15).min(self.too_much * 0.9) } else { 0.0 };
-        self.affordable = lowered.max(fitting).max(probing).max(LEAST_WORK);
+        self.affordable = lowered.max(fitting).max(probing).max(MIN_WORK);
         self.too_much = if is_draft && spare < 1.0 { tally.work as f64 } else { self.too_much * 1.004 };
         self.is_slow = spare < 1.0 || (self.is_slow && is_draft);
     }

@@ -13,7 +13,7 @@ use super::viewport::{Emphasis, MODES, PICKINGS, Tool, Viewport};
 use super::widgets::advance;
 use super::work::Work;
 
-const MOST_LABELS: usize = 200;
+const MAX_LABELS: usize = 200;
 
 pub(crate) enum Clipboard {
     Copy(Box<Scene>),
@@ -142,7 +142,7 @@ impl Editor {
             LabelSelection => {
                 let labelled =
                     if viewport.settings.labelled.is_empty() { selected(work) } else { Vec::new() };
-                ensure!(labelled.len() <= MOST_LABELS, "At most {MOST_LABELS} items can be labelled.");
+                ensure!(labelled.len() <= MAX_LABELS, "At most {MAX_LABELS} items can be labelled.");
                 viewport.settings.labelled = labelled;
             }
             FourViews => viewport.switch_split(&mut work.document)?,

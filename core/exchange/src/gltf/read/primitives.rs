@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{Affine2, Vec2, Vec3, Vec4};
-use pleach_geometry::{Color, GeometryError, Mesh, MeshBuilder, Topology, build_watched};
+use pleach_geometry::{Color, GeometryError, Mesh, MeshBuilder, Topology, build_with_progress};
 
 use super::Source;
 use super::accessor::Accessor;
@@ -246,7 +246,7 @@ impl Joined {
         if layout.has_uvs {
             builder = builder.uvs(self.uvs);
         }
-        build_watched(builder, watch).map(Some)
+        build_with_progress(builder, watch).map(Some)
     }
 }
 

@@ -16,7 +16,7 @@ const ROUNDS: usize = 6;
 const STRIDE: f32 = 0.5;
 /// The error is bounded to within this factor, unless that takes more splits of a triangle.
 const SLACK: f32 = 1.03;
-const MOST_SPLITS: u8 = 5;
+const MAX_SPLITS: u8 = 5;
 
 /// It costs the product of the two numbers of triangles. The error is that from `fine`.
 pub(super) fn fitted(coarse: &Mesh, fine: &Mesh) -> Level {
@@ -89,8 +89,8 @@ fn farthest(from: &[Triangle], to: &[Triangle]) -> f32 {
             .map(|corner| nearest_on(to[triangle].map(|end| end - corner)).length())
             .into_iter()
             .fold(0.0, f32::max);
-        widest = widest.max(if splits == MOST_SPLITS { bound / SLACK } else { gap.length() });
-        if bound > widest * SLACK && splits < MOST_SPLITS {
+        widest = widest.max(if splits == MAX_SPLITS { bound / SLACK } else { gap.length() });
+        if bound > widest * SLACK && splits < MAX_SPLITS {
             let [d, e, f] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
             pending.extend([[a, d, f], [d, b, e], [f, e, c], [d, e, f]].map(|part| (part, splits + 1)));
         }

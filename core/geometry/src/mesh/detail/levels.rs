@@ -10,9 +10,9 @@ const FINEST: f32 = 1.0 / 65_536.0;
 const SMALL: usize = 1024;
 
 /// A smaller share of the radius is below what a fit can measure.
-const LEAST_FITTED: f64 = 0.05;
+const MIN_FITTED: f64 = 0.05;
 /// A fit compares every triangle with every other.
-const MOST_PAIRS: usize = 1 << 16;
+const MAX_PAIRS: usize = 1 << 16;
 
 pub(super) struct Level {
     pub(super) mesh: Arc<Mesh>,
@@ -59,8 +59,8 @@ fn refit(levels: &mut [Level], whole: (&Mesh, f64)) {
         let count = levels[index].mesh.triangle_count();
         let mut finer = levels[..index].iter().rev().map(|level| (&*level.mesh, level.error));
         let (fine, inherited) = finer.find(|(mesh, _)| mesh.triangle_count() >= 8 * count).unwrap_or(whole);
-        if count * fine.triangle_count() <= MOST_PAIRS
-            && levels[index].error > whole.0.bounds.sphere().radius * LEAST_FITTED
+        if count * fine.triangle_count() <= MAX_PAIRS
+            && levels[index].error > whole.0.bounds.sphere().radius * MIN_FITTED
         {
             let Level { mesh, error } = fitted(&levels[index].mesh, fine);
             levels[index] = Level { mesh, error: inherited + error };

@@ -14,18 +14,18 @@ use std::sync::{Arc, OnceLock};
 use super::Mesh;
 use levels::Level;
 
-pub use specks::{Speck, speck_mesh};
+pub use specks::{Impostor, impostor_mesh};
 
 /// A mesh of no more triangles has nothing worth taking away.
 const FEWEST: usize = 16;
 /// A mesh of more is cut into patches, which are culled and simplified each by itself.
-const MOST_WHOLE: usize = 1 << 15;
+const MAX_WHOLE: usize = 1 << 15;
 /// From this share of its radius on, the error is large enough to draw such a mesh as one again.
 const PATCHES_MERGE: f64 = 1.0 / 128.0;
 
 /// What to do about something that has not been simplified yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unready {
+pub enum OnMissingLod {
     /// It is simplified at once.
     Wait,
     /// It is drawn as it is, and simplified on another thread for later frames.
@@ -39,7 +39,7 @@ pub(super) struct Proxies {
     patches: Later<Vec<Arc<Mesh>>>,
     /// Each is coarser than the one before.
     levels: Later<Vec<Level>>,
-    speck: OnceLock<(Speck, Arc<Mesh>)>,
+    speck: OnceLock<(Impostor, Arc<Mesh>)>,
 }
 
 #[derive(Default)]
@@ -50,22 +50,22 @@ struct Later<T> {
 
 /// The coarsest mesh that is within `error` of this one, which may be itself.
 #[inline]
-pub fn simplified(mesh: &Arc<Mesh>, error: f64, unready: Unready) -> &Arc<Mesh> {
+pub fn simplified(mesh: &Arc<Mesh>, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
     let count = mesh.triangle_count();
-    if count <= FEWEST || (count > MOST_WHOLE && error < mesh.bounds.sphere().radius * PATCHES_MERGE) {
+    if count <= FEWEST || (count > MAX_WHOLE && error < mesh.bounds.sphere().radius * PATCHES_MERGE) {
         return mesh;
     }
-    let levels = mesh.proxies.levels.get(mesh, unready, |mesh| _ = mesh.levels());
+    let levels = mesh.proxies.levels.get(mesh, on_missing, |mesh| _ = mesh.levels());
     levels.iter().rev().find(|level| level.error <= error).map_or(mesh, |level| &level.mesh)
 }
 
 /// Meshes that together are a large one. A small one has none.
 #[inline]
-pub fn patches(mesh: &Arc<Mesh>, unready: Unready) -> &[Arc<Mesh>] {
-    if mesh.triangle_count() <= MOST_WHOLE {
+pub fn patches(mesh: &Arc<Mesh>, on_missing: OnMissingLod) -> &[Arc<Mesh>] {
+    if mesh.triangle_count() <= MAX_WHOLE {
         return &[];
     }
-    mesh.proxies.patches.get(mesh, unready, |mesh| _ = mesh.patches())
+    mesh.proxies.patches.get(mesh, on_missing, |mesh| _ = mesh.patches())
 }
 
 /// Whether it is a patch, or stands for one.
@@ -74,10 +74,10 @@ pub fn is_patch(mesh: &Mesh) -> bool {
 }
 
 /// The mesh as one point, and a mesh of that point.
-pub fn speck(mesh: &Mesh) -> &(Speck, Arc<Mesh>) {
+pub fn impostor(mesh: &Mesh) -> &(Impostor, Arc<Mesh>) {
     mesh.proxies.speck.get_or_init(|| {
-        let speck = Speck::of(mesh);
-        (speck, speck_mesh(mesh.origin, &[speck]))
+        let speck = Impostor::of(mesh);
+        (speck, impostor_mesh(mesh.origin, &[speck]))
     })
 }
 
@@ -96,7 +96,7 @@ impl Mesh {
 
     fn levels(&self) -> &[Level] {
         self.proxies.levels.value.get_or_init(|| {
-            if self.triangle_count() <= MOST_WHOLE {
+            if self.triangle_count() <= MAX_WHOLE {
                 return levels::of(self, 0.0);
             }
             let merged = patches::merge(self, self.bounds.sphere().radius * PATCHES_MERGE);
@@ -109,12 +109,12 @@ impl Mesh {
 impl<T> Later<Vec<T>> {
     /// `make` fills it in. Until then it is empty.
     #[inline]
-    fn get(&self, mesh: &Arc<Mesh>, unready: Unready, make: fn(&Mesh)) -> &[T] {
-        match (self.value.get(), unready) {
+    fn get(&self, mesh: &Arc<Mesh>, on_missing: OnMissingLod, make: fn(&Mesh)) -> &[T] {
+        match (self.value.get(), on_missing) {
             (Some(value), _) => return value,
-            (None, Unready::Wait) => make(mesh),
-            (None, Unready::Defer) if self.is_ordered.swap(true, Ordering::Relaxed) => {}
-            (None, Unready::Defer) => worker::order(mesh, make),
+            (None, OnMissingLod::Wait) => make(mesh),
+            (None, OnMissingLod::Defer) if self.is_ordered.swap(true, Ordering::Relaxed) => {}
+            (None, OnMissingLod::Defer) => worker::order(mesh, make),
         }
         self.value.get().map_or(&[], Vec::as_slice)
     }

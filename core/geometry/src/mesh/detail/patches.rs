@@ -1,20 +1,20 @@
 use std::sync::Arc;
 
 use super::levels::{Gatherer, Level};
-use crate::{Mesh, PieceKind};
+use crate::{Mesh, PickElementKind};
 
-const MOST_IN_A_PATCH: usize = 1 << 14;
+const MAX_IN_A_PATCH: usize = 1 << 14;
 
 /// It follows the hierarchy that picks use.
 pub(super) fn split(mesh: &Mesh) -> Vec<Arc<Mesh>> {
-    let Some(index) = mesh.piece_index(PieceKind::Elements) else { return Vec::new() };
+    let Some(index) = mesh.piece_index(PickElementKind::Elements) else { return Vec::new() };
     let mut gatherer = Gatherer::new(mesh);
     let patch = |ranks: std::ops::Range<u32>| {
         let triangles = index.piece_of_rank[ranks.start as usize..ranks.end as usize].iter();
         let corners = triangles.flat_map(|&triangle| mesh.triangles()[triangle as usize]);
         gatherer.gather(corners).build_with(|patch| patch.proxies.is_patch = true)
     };
-    index.bvh.clusters(|ranks| ranks.len() <= MOST_IN_A_PATCH).into_iter().map(patch).collect()
+    index.bvh.clusters(|ranks| ranks.len() <= MAX_IN_A_PATCH).into_iter().map(patch).collect()
 }
 
 /// All patches as one mesh again, each as coarse as `error` allows.

@@ -7,7 +7,7 @@ use crate::{Color, Mesh, MeshBuilder, Topology};
 
 /// A point that stands for something too small to draw.
 #[derive(Debug, Clone, Copy)]
-pub struct Speck {
+pub struct Impostor {
     /// Where it is.
     pub position: DVec3,
     /// The side of the square that covers as much as the thing does, on average over all directions.
@@ -18,7 +18,7 @@ pub struct Speck {
     pub color: Vec4,
 }
 
-impl Speck {
+impl Impostor {
     pub(super) fn of(mesh: &Mesh) -> Self {
         let size = mesh.bounds.aabb().size();
         let sphere = mesh.bounds.sphere();
@@ -44,12 +44,12 @@ impl Speck {
 }
 
 /// A mesh of some specks, of which there must be at least one.
-pub fn speck_mesh(origin: DVec3, specks: &[Speck]) -> Arc<Mesh> {
+pub fn impostor_mesh(origin: DVec3, specks: &[Impostor]) -> Arc<Mesh> {
     let narrow = |value: f64| value.clamp(-1e37, 1e37) as f32;
     let offsets =
         specks.iter().map(|speck| (speck.position - origin).to_array().map(narrow).into()).collect();
     let color =
-        |speck: &Speck| Color { r: speck.color.x, g: speck.color.y, b: speck.color.z, a: speck.color.w };
+        |speck: &Impostor| Color { r: speck.color.x, g: speck.color.y, b: speck.color.z, a: speck.color.w };
     let colors =
         specks.iter().any(|speck| speck.color != Vec4::ONE).then(|| specks.iter().map(color).collect());
     let builder = MeshBuilder::from_offsets(Topology::Points, origin, offsets).attributes(None, colors, None);

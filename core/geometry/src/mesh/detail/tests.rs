@@ -87,18 +87,18 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
 fn a_flat_grid_loses_its_inner_points_for_nothing_unless_they_have_colours() {
     let flat = grid([20, 20], |u, v| DVec3::new(u, v, 0.0));
     let plain = flat.clone().build().unwrap();
-    assert!(simplified(&plain, 1e-4, Unready::Wait).triangle_count() <= 8);
-    assert!((simplified(&plain, 1e-4, Unready::Wait).area() - 1.0).abs() < 1e-4);
+    assert!(simplified(&plain, 1e-4, OnMissingLod::Wait).triangle_count() <= 8);
+    assert!((simplified(&plain, 1e-4, OnMissingLod::Wait).area() - 1.0).abs() < 1e-4);
 
     let chequered =
         flat.colors((0..441).map(|index| [Color::BLACK, Color::WHITE][index % 2]).collect()).build().unwrap();
-    assert_eq!(simplified(&chequered, 0.01, Unready::Wait).triangle_count(), 800);
+    assert_eq!(simplified(&chequered, 0.01, OnMissingLod::Wait).triangle_count(), 800);
 }
 
 #[test]
 fn the_patches_of_a_large_mesh_close_up_at_any_mix_of_levels() {
     let mesh = ring([200, 90], 0.4, 0.1);
-    let all = patches(&mesh, Unready::Wait);
+    let all = patches(&mesh, OnMissingLod::Wait);
     assert!(
         all.len() > 2
             && all.iter().map(|patch| patch.triangle_count()).sum::<usize>() == mesh.triangle_count()
@@ -106,21 +106,21 @@ fn the_patches_of_a_large_mesh_close_up_at_any_mix_of_levels() {
     let mixed = Vec::from_iter(
         all.iter()
             .zip([0.0, 0.004, 0.05].iter().cycle())
-            .map(|(patch, &error)| &**simplified(patch, error, Unready::Wait)),
+            .map(|(patch, &error)| &**simplified(patch, error, OnMissingLod::Wait)),
     );
     assert!(mixed.iter().map(|patch| patch.triangle_count()).sum::<usize>() < mesh.triangle_count() * 2 / 3);
     assert!((enclosed_volume(&mixed).unwrap() / enclosed_volume(&[&mesh]).unwrap() - 1.0).abs() < 0.05);
 
-    let whole = simplified(&mesh, 0.1, Unready::Wait);
+    let whole = simplified(&mesh, 0.1, OnMissingLod::Wait);
     assert!(whole.triangle_count() < 600 && farthest(&mesh, whole) <= 0.1, "{whole:?}");
 }
 
 #[test]
 fn a_deferred_mesh_is_drawn_as_it_is_until_another_thread_has_simplified_it() {
     let mesh = ring([40, 20], 0.4, 0.0);
-    assert_eq!(simplified(&mesh, 0.0, Unready::Defer).stamp(), mesh.stamp());
+    assert_eq!(simplified(&mesh, 0.0, OnMissingLod::Defer).stamp(), mesh.stamp());
     mesh.proxies.levels.value.wait();
-    assert!(simplified(&mesh, 0.1, Unready::Defer).triangle_count() < 400);
+    assert!(simplified(&mesh, 0.1, OnMissingLod::Defer).triangle_count() < 400);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn no_tangle_of_triangles_causes_a_panic() {
         let indices =
             Vec::from_iter((0..3 * random.usize(17..60)).map(|_| random.u32(..points.len() as u32)));
         let mesh = MeshBuilder::from_f64(Topology::Triangles, &points).indices(indices).build().unwrap();
-        assert!(simplified(&mesh, size, Unready::Wait).triangle_count() <= mesh.triangle_count());
-        assert_eq!(speck(&mesh).1.element_count(), 1);
+        assert!(simplified(&mesh, size, OnMissingLod::Wait).triangle_count() <= mesh.triangle_count());
+        assert_eq!(impostor(&mesh).1.element_count(), 1);
     }
 }

@@ -6,14 +6,14 @@ use std::thread;
 
 use super::Mesh;
 
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 
 /// It does not keep a mesh alive that nothing else wants any more.
 type Order = (Weak<Mesh>, fn(&Mesh));
 
 static ORDERS: LazyLock<Sender<Order>> = LazyLock::new(|| {
     let (sender, orders) = channel();
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     // If none starts, the receiver is dropped, and sending fails.
     for orders in std::iter::repeat_n(Arc::new(Mutex::new(orders)), threads) {
         _ = thread::Builder::new().name("pleach-detail".into()).spawn(move || work(&orders));

@@ -10,7 +10,7 @@ use super::facts::Facts;
 use crate::{Edit, Instance, MaterialId, Ref, Scene, SceneError, Scope, Target, Value};
 
 /// Keeps the expanded tree quick.
-const MOST_INSTANCES: u64 = 150;
+const MAX_INSTANCES: u64 = 150;
 
 type Outcome = Result<(), SceneError>;
 type Kind = (&'static str, fn(&mut Attempt<'_, '_>) -> Outcome);
@@ -56,7 +56,7 @@ pub(super) fn random_edit(edit: &mut Edit<'_>, dice: &mut Dice) -> Option<&'stat
         (0..dice.u32(1..4)).filter_map(|_| Some(dice.choice(&before[1..])?.instance.clone())).collect();
     let (name, run) = match before.len() as u64 {
         ..12 => KINDS[0],
-        MOST_INSTANCES.. => KINDS[1],
+        MAX_INSTANCES.. => KINDS[1],
         _ => *dice.choice(KINDS).unwrap(),
     };
     let scope = if dice.bool() { Scope::AllUses } else { Scope::ThisInstance };

@@ -1,6 +1,6 @@
 use pleach_geometry::glam::DVec3;
-use pleach_geometry::{PieceKind, Pieces};
-use pleach_scene::explore::{Cell, Explorer};
+use pleach_geometry::{PickElementKind, PickElements};
+use pleach_scene::pick_tree::{Cell, PickTree};
 use pleach_scene::{Instance, Node};
 use rustc_hash::FxHashSet;
 
@@ -24,7 +24,7 @@ impl<'a> Sweep<'a> {
         for picker in of_stand_ins {
             self.picker = picker;
             self.window = Window::new(picker, picker.around(self.region));
-            self.explorer = Explorer::new(picker.scene, &picker.rays);
+            self.tree = PickTree::new(picker.scene, &picker.rays);
             found.extend(self.found(may_count)?.into_iter().filter(|owner| known.insert(owner.clone())));
         }
         Ok(found)
@@ -48,14 +48,14 @@ impl<'a> Sweep<'a> {
     /// Whether the region holds enough of a part.
     fn holds(&mut self, cell: &Cell) -> Result<bool, ViewError> {
         let mut tally = Tally::default();
-        for body in Placed::all(&self.explorer, cell) {
+        for body in Placed::all(&self.tree, cell) {
             let settles_it = |sweep: &Self, swept: Swept| {
                 tally.add(swept.overlap);
                 Ok(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched })
             };
             if self.any_piece(
                 &body,
-                PieceKind::Elements,
+                PickElementKind::Elements,
                 Reach { outside: self.must_enclose, one_for_all: true },
                 settles_it,
             )? {
@@ -70,10 +70,10 @@ impl<'a> Sweep<'a> {
         if self.sightings.as_ref().is_none_or(|sightings| sightings.shows(instance, None)) {
             return Ok(true);
         }
-        for body in Placed::all(&self.explorer, cell) {
+        for body in Placed::all(&self.tree, cell) {
             let is_seen = match body.stroke_radius() {
                 Some(radius) => {
-                    self.any_piece(&body, PieceKind::Elements, Reach::TOUCHING, |sweep, swept| {
+                    self.any_piece(&body, PickElementKind::Elements, Reach::TOUCHING, |sweep, swept| {
                         Ok(body.shows_stroke(swept.piece.number) && sweep.sees_stroke(&swept, radius)?)
                     })?
                 }
@@ -93,7 +93,7 @@ impl<'a> Sweep<'a> {
 
     /// Points on a body that are in the region and could be seen.
     fn samples(&mut self, body: &Placed<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
-        let pieces = Pieces::of(body.mesh, PieceKind::Elements);
+        let pieces = PickElements::of(body.mesh, PickElementKind::Elements);
         let count = body.mesh.element_count();
         let spread =
             (0..count as u32).step_by(count.div_ceil(SAMPLES)).filter_map(|rank| Some(pieces?.get(rank)));
@@ -103,7 +103,7 @@ impl<'a> Sweep<'a> {
         if overlap != Overlap::Inside {
             self.any_piece(
                 body,
-                PieceKind::Elements,
+                PickElementKind::Elements,
                 Reach { outside: false, one_for_all: true },
                 |sweep, swept| {
                     samples.extend(sweep.sample(body, &swept));

@@ -4,9 +4,9 @@ mod instances;
 mod subshapes;
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Aabb, Piece, PieceKind, Pieces};
+use pleach_geometry::{Aabb, PickElement, PickElementKind, PickElements};
 use pleach_scene::Instance;
-use pleach_scene::explore::{Cell, Explorer};
+use pleach_scene::pick_tree::{Cell, PickTree};
 
 use super::Picker;
 use super::placed::Placed;
@@ -19,7 +19,7 @@ pub(super) struct Sweep<'a> {
     picker: &'a Picker<'a>,
     region: &'a Region,
     window: Window,
-    explorer: Explorer<'a>,
+    tree: PickTree<'a>,
     /// `None` if it goes through everything.
     sightings: Option<Sightings<'a>>,
     must_enclose: bool,
@@ -36,7 +36,7 @@ struct Reach {
 
 /// A piece that is not cut away.
 struct Swept {
-    piece: Piece,
+    piece: PickElement,
     overlap: Overlap,
     /// What the region's rectangle holds of it, in view space.
     polygon: Polygon<DVec3>,
@@ -60,7 +60,7 @@ impl<'a> Sweep<'a> {
             picker,
             region,
             window: Window::new(picker, picker.around(region)),
-            explorer: Explorer::new(picker.scene, &picker.rays),
+            tree: PickTree::new(picker.scene, &picker.rays),
             sightings: must_see.then(|| Sightings::new(picker, region)).transpose()?,
             must_enclose: picker.options.containment == Containment::Enclosed,
         })
@@ -71,7 +71,7 @@ impl<'a> Sweep<'a> {
         &mut self,
         mut visit: impl FnMut(&mut Self, &Cell, &Instance, Overlap) -> Result<(), ViewError>,
     ) -> Result<(), ViewError> {
-        let root = self.explorer.root(self.picker.lens.camera().world_to_view());
+        let root = self.tree.root(self.picker.lens.camera().world_to_view());
         let mut pending: Vec<_> = root.map(|root| (root, Overlap::Partly)).into_iter().collect();
         while let Some((cell, of_parent)) = pending.pop() {
             let is_hidden =
@@ -81,7 +81,7 @@ impl<'a> Sweep<'a> {
                 _ if self.sightings.as_ref().is_some_and(is_hidden) => {}
                 (Some(overlap), Some(instance)) => visit(self, &cell, instance, overlap)?,
                 (Some(overlap), None) => {
-                    pending.extend(self.explorer.open(&cell)?.into_iter().map(|inner| (inner, overlap)))
+                    pending.extend(self.tree.open(&cell)?.into_iter().map(|inner| (inner, overlap)))
                 }
             }
         }
@@ -92,12 +92,12 @@ impl<'a> Sweep<'a> {
     fn any_piece(
         &mut self,
         body: &Placed<'_>,
-        kind: PieceKind,
+        kind: PickElementKind,
         Reach { outside, one_for_all }: Reach,
         mut is_wanted: impl FnMut(&Self, Swept) -> Result<bool, ViewError>,
     ) -> Result<bool, ViewError> {
-        let Some(pieces) = Pieces::of(body.mesh, kind) else { return Ok(false) };
-        let mut pending = vec![(pieces.bvh().trunk(), Overlap::Partly)];
+        let Some(pieces) = PickElements::of(body.mesh, kind) else { return Ok(false) };
+        let mut pending = vec![(pieces.bvh().root(), Overlap::Partly)];
         while let Some((branch, of_parent)) = pending.pop() {
             let ranks = match self.overlap(&branch.aabb, &body.to_view, of_parent) {
                 None => continue,
@@ -109,7 +109,7 @@ impl<'a> Sweep<'a> {
                     continue;
                 }
             };
-            self.explorer.spend(ranks.len())?;
+            self.tree.spend(ranks.len())?;
             for swept in ranks.filter_map(|rank| self.sweep(body, pieces.get(rank))) {
                 if is_wanted(self, swept)? {
                     return Ok(true);
@@ -130,7 +130,7 @@ impl<'a> Sweep<'a> {
         }))
     }
 
-    fn sweep(&self, body: &Placed<'_>, piece: Piece) -> Option<Swept> {
+    fn sweep(&self, body: &Placed<'_>, piece: PickElement) -> Option<Swept> {
         let uncut =
             Some(self.window.uncut(&piece.corners, &body.to_view)).filter(|uncut| !uncut.is_empty())?;
         let (polygon, overlap) = self.window.inside(uncut);

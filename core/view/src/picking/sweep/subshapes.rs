@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use pleach_geometry::{Piece, SubshapeKind};
+use pleach_geometry::{PickElement, SubshapeKind};
 use pleach_scene::{Instance, Subshape};
 
 use super::{Placed, Reach, Sweep, Tally};
@@ -12,12 +12,12 @@ impl Sweep<'_> {
         let picker = self.picker;
         let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
         self.visit_parts(|sweep, cell, instance, _| {
-            for body in Placed::all(&sweep.explorer, cell) {
+            for body in Placed::all(&sweep.tree, cell) {
                 for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
                     for (id, tally) in sweep.tally(&body, kind)? {
                         let subshape = Subshape { body: body.index, kind, id };
                         if sweep.is_enough(&tally) && sweep.sees_subshape(&tally, instance, subshape)? {
-                            sweep.explorer.keep()?;
+                            sweep.tree.keep()?;
                             found.push((instance.clone(), subshape));
                         }
                     }
@@ -31,7 +31,7 @@ impl Sweep<'_> {
     fn tally(&mut self, body: &Placed<'_>, kind: SubshapeKind) -> Result<BTreeMap<u64, Tally>, ViewError> {
         let mut tallies = BTreeMap::<_, Tally>::new();
         let is_face = kind == SubshapeKind::Face;
-        let id_of = |piece: &Piece| {
+        let id_of = |piece: &PickElement| {
             if is_face { body.mesh.subshapes().face_of(piece.number as u32) } else { Some(piece.number) }
         };
         self.any_piece(body, kind.into(), Reach::TOUCHING, |sweep, swept| {

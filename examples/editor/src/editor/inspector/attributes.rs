@@ -6,7 +6,7 @@ use crate::editor::theme::WARNING;
 use crate::editor::widgets::{Field, Quantity};
 use crate::editor::work::Work;
 
-const MOST_LISTED: usize = 200;
+const MAX_LISTED: usize = 200;
 /// For a key that is typed without one.
 const NAMESPACE: &str = "user:";
 
@@ -30,7 +30,7 @@ pub(super) fn show(
     let width = ((ui.available_width() - 52.0) / 2.0).floor();
     for (kind, holder) in &holders {
         let mut attributes = work.scene().attributes(holder.clone())?;
-        for (key, value) in attributes.by_ref().take(MOST_LISTED) {
+        for (key, value) in attributes.by_ref().take(MAX_LISTED) {
             ui.horizontal(|ui| {
                 let name = crate::printable(key);
                 let size = [width, ui.spacing().interact_size.y].into();

@@ -16,7 +16,7 @@ const SWATCHES: [(&str, u32); 8] = [
     ("Grey", 0x9096a0),
     ("Black", 0x24262a),
 ];
-const MOST_LISTED: usize = 200;
+const MAX_LISTED: usize = 200;
 
 /// It shows the active item's, and a change gives the selection a material of its own.
 pub(super) fn show(ui: &mut Ui, work: &mut Work) -> Result<()> {
@@ -38,10 +38,10 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work) -> Result<()> {
             .selected_text(if assigned.is_some() { name(&present) } else { "None: the parts' own".into() })
             .show_ui(ui, |ui| {
                 ui.selectable_value(&mut chosen, None, "None: the parts' own");
-                scene.materials().take(MOST_LISTED).for_each(|(id, material)| {
+                scene.materials().take(MAX_LISTED).for_each(|(id, material)| {
                     _ = ui.selectable_value(&mut chosen, Some(id), name(material))
                 });
-                if let more @ 1.. = scene.materials().len().saturating_sub(MOST_LISTED) {
+                if let more @ 1.. = scene.materials().len().saturating_sub(MAX_LISTED) {
                     ui.weak(format!("{more} more are not listed."));
                 }
                 if chosen != assigned {

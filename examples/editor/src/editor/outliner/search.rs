@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use pleach::{Instance, LinkId, Scene, SceneError};
 
-const MOST_LISTED: usize = 10_000;
+const MAX_LISTED: usize = 10_000;
 
 /// The instances whose names contain all words of a query, in either case.
 pub(super) struct Found {
@@ -37,7 +37,7 @@ impl Found {
         let count = below.get(&scene.root()).map_or(0, |&count| count);
         let mut cursor = scene.walk(scene.root_instance())?;
         let mut listed = Vec::new();
-        while (listed.len() as u64) < count.min(MOST_LISTED as u64) && cursor.advance() {
+        while (listed.len() as u64) < count.min(MAX_LISTED as u64) && cursor.advance() {
             if cursor.link_id().is_some_and(&mut matches) {
                 listed.push(cursor.instance());
             }

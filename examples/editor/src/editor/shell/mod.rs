@@ -22,7 +22,7 @@ use panels::Panels;
 use screen::Screen;
 
 /// egui needs a few passes to settle after an event. More than these are an animation, and wait for a frame.
-const MOST_PASSES: usize = 4;
+const MAX_PASSES: usize = 4;
 const ANIMATION_STEP: Duration = Duration::from_millis(10);
 const LULL_STEP: Duration = Duration::from_millis(40);
 
@@ -75,7 +75,7 @@ impl Shell {
     /// Lets the editor take in all that has happened. It draws nothing.
     fn step(&mut self, event_loop: &ActiveEventLoop) {
         let Self { editor, context, panels, screen: Some(screen), .. } = self else { return };
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MAX_PASSES {
             let output =
                 context.run_ui(screen.input.take_egui_input(screen.window.winit()), |ui| editor.show(ui));
             screen.input.handle_platform_output(screen.window.winit(), output.platform_output);

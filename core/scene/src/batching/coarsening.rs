@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Acuity, Block, Frustum, Mesh, Unready, patches, simplified, speck};
+use pleach_geometry::{Block, Frustum, Mesh, OnMissingLod, ScreenSpaceError, impostor, patches, simplified};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::Coverage;
+use super::InstanceRanges;
 use super::flatten::{Batch, CELL_SLOTS};
 use crate::Scene;
 
@@ -24,36 +24,36 @@ pub type Shown<'a> = SmallVec<[&'a Arc<Mesh>; 1]>;
 
 /// How far a frame may differ from the exact picture.
 #[derive(Debug, Clone)]
-pub struct Coarsening {
-    pub(super) acuity: Acuity,
-    unready: Unready,
+pub struct LodParams {
+    pub(super) screen_error: ScreenSpaceError,
+    on_missing: OnMissingLod,
     /// The chunks that must not become clouds, each with the way to its host.
     pub(super) opened: Arc<FxHashSet<(u64, usize)>>,
 }
 
-/// A frustum and an acuity in one space.
+/// A frustum and a screen-space error in one space.
 #[derive(Clone, Copy)]
 pub(super) struct Sight {
     pub(super) frustum: Frustum,
     /// `None` for the exact picture.
-    pub(super) coarseness: Option<(Acuity, Unready)>,
+    pub(super) coarseness: Option<(ScreenSpaceError, OnMissingLod)>,
 }
 
-impl Coarsening {
-    /// The acuity is in the world.
-    pub fn new(acuity: Acuity, unready: Unready) -> Self {
-        Self { acuity, unready, opened: Arc::default() }
+impl LodParams {
+    /// The screen-space error is in the world.
+    pub fn new(screen_error: ScreenSpaceError, on_missing: OnMissingLod) -> Self {
+        Self { screen_error, on_missing, opened: Arc::default() }
     }
 
     /// Keeps what is covered apart from what is not, so that it can look different.
     #[must_use]
-    pub fn telling_apart(mut self, scene: &Scene, coverage: &Coverage) -> Self {
+    pub fn keeping_unmerged(mut self, scene: &Scene, coverage: &InstanceRanges) -> Self {
         Arc::make_mut(&mut self.opened).extend(&coverage.resolve(scene).passed);
         self
     }
 
-    pub(super) fn coarseness(&self) -> (Acuity, Unready) {
-        (self.acuity, self.unready)
+    pub(super) fn coarseness(&self) -> (ScreenSpaceError, OnMissingLod) {
+        (self.screen_error, self.on_missing)
     }
 }
 
@@ -65,23 +65,25 @@ impl Sight {
             coarseness: self
                 .coarseness
                 .as_ref()
-                .map(|(acuity, unready)| (acuity.inside(placement), *unready)),
+                .map(|(screen_error, on_missing)| (screen_error.inside(placement), *on_missing)),
         }
     }
 
     /// What is shown for the first of these slots, which is nothing if it is out of sight, and where that ends.
     #[inline]
     pub(super) fn choose<'a>(&self, batch: &'a Batch, block: &Block, slots: &Range<u32>) -> (Shown<'a>, u32) {
-        let Some((acuity, unready)) = &self.coarseness else { return (smallvec![&batch.mesh], slots.end) };
+        let Some((screen_error, on_missing)) = &self.coarseness else {
+            return (smallvec![&batch.mesh], slots.end);
+        };
         let for_cell = |cell: u32| {
             let own = batch.cells.get(cell as usize);
-            let error = || acuity.within(own.unwrap_or(&batch.aabb)) / batch.stretch;
-            own.is_none_or(|aabb| self.frustum.may_see(aabb)).then(|| whole(batch, error(), *unready))
+            let error = || screen_error.within(own.unwrap_or(&batch.aabb)) / batch.stretch;
+            own.is_none_or(|aabb| self.frustum.may_see(aabb)).then(|| whole(batch, error(), *on_missing))
         };
         let mut cell = (slots.start - batch.slots.start) / CELL_SLOTS;
         let chosen = for_cell(cell);
         if chosen.is_some_and(|mesh| Arc::ptr_eq(mesh, &batch.mesh))
-            && let all @ [_, ..] = patches(&batch.mesh, *unready)
+            && let all @ [_, ..] = patches(&batch.mesh, *on_missing)
         {
             let placement = DAffine3::from_translation(batch.origin)
                 * block.transform(slots.start)
@@ -103,22 +105,23 @@ impl Sight {
 
     /// Nearest first.
     fn among<'a>(&self, patches: &'a [Arc<Mesh>]) -> Shown<'a> {
-        let Some((acuity, unready)) = &self.coarseness else { return patches.iter().collect() };
+        let Some((screen_error, on_missing)) = &self.coarseness else { return patches.iter().collect() };
         let seen = patches.iter().filter(|patch| self.frustum.may_see(&patch.bounds().aabb()));
-        let mut shown: Shown<'a> =
-            seen.map(|patch| simplified(patch, acuity.within(&patch.bounds().aabb()), *unready)).collect();
-        let depth = |patch: &Mesh| acuity.depth_of(patch.bounds().sphere().center);
+        let mut shown: Shown<'a> = seen
+            .map(|patch| simplified(patch, screen_error.within(&patch.bounds().aabb()), *on_missing))
+            .collect();
+        let depth = |patch: &Mesh| screen_error.depth_of(patch.bounds().sphere().center);
         shown.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         shown
     }
 }
 
 #[inline]
-fn whole(Batch { mesh, slots, .. }: &Batch, error: f64, unready: Unready) -> &Arc<Mesh> {
+fn whole(Batch { mesh, slots, .. }: &Batch, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
     if mesh.bounds().sphere().radius <= error
         && (mesh.triangle_count() > 0 || mesh.element_count() > FEW_STROKES)
     {
-        return &speck(mesh).1;
+        return &impostor(mesh).1;
     }
-    if slots.len() * mesh.triangle_count() < WORTHWHILE { mesh } else { simplified(mesh, error, unready) }
+    if slots.len() * mesh.triangle_count() < WORTHWHILE { mesh } else { simplified(mesh, error, on_missing) }
 }

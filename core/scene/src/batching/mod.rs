@@ -13,8 +13,8 @@ mod layout;
 mod load;
 mod visit;
 
-pub use coarsening::{Coarsening, Shown};
-pub use coverage::Coverage;
+pub use coarsening::{LodParams, Shown};
+pub use coverage::InstanceRanges;
 pub(crate) use layout::{BLOCK_SLOTS, Layout};
-pub use load::Load;
-pub use visit::{Run, Visitor};
+pub use load::DrawCost;
+pub use visit::{Culler, Run};

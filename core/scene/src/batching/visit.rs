@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::cloud::Cloud;
-use super::coarsening::{Coarsening, Shown, Sight};
+use super::coarsening::{LodParams, Shown, Sight};
 use super::exceptions::{Exceptions, Paint, SlotPaints};
 use super::flatten::{Batch, Flat};
 use super::layout::Group;
-use super::{Coverage, Load};
+use super::{DrawCost, InstanceRanges};
 use crate::budget::Budget;
 use crate::graph::{Descent, Graph, LinkEntry, NodeKey};
 use crate::{MaterialId, Scene, SceneError};
@@ -40,18 +40,18 @@ pub struct Run<'a> {
     /// How many parts each slot counts as. Only the first body of a part counts.
     pub parts_per_slot: u64,
     /// A hash of the way to the group that draws the block, which tells the uses of one block apart.
-    pub host: u64,
+    pub path_hash: u64,
     /// Whether the block's transforms and `world` together mirror.
     pub mirrored: bool,
 }
 
 /// Finds the runs that a frustum may see. Everything that one visitor finds comes out of one budget.
 #[derive(Debug)]
-pub struct Visitor {
+pub struct Culler {
     frustum: Frustum,
-    coarsening: Option<Coarsening>,
-    load: Load,
-    most: Load,
+    coarsening: Option<LodParams>,
+    load: DrawCost,
+    most: DrawCost,
     /// For looking at overrides.
     budget: Budget,
 }
@@ -82,11 +82,11 @@ impl<'a> Run<'a> {
 
     /// Whether the mesh is drawn as it is.
     pub fn is_exact(&self) -> bool {
-        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.mesh)) && !self.is_specks()
+        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.mesh)) && !self.is_impostors()
     }
 
     /// Whether points stand for it.
-    pub fn is_specks(&self) -> bool {
+    pub fn is_impostors(&self) -> bool {
         self.shown[0].speck_sides().is_some()
     }
 }
@@ -105,14 +105,14 @@ impl Host {
     }
 }
 
-impl Visitor {
+impl Culler {
     /// A visitor for a frustum in the world. Without a coarsening, it finds the exact picture.
-    pub fn new(frustum: Frustum, coarsening: Option<Coarsening>, most: Load) -> Self {
-        Self { frustum, coarsening, load: Load::default(), most, budget: Budget::new("one frame") }
+    pub fn new(frustum: Frustum, coarsening: Option<LodParams>, most: DrawCost) -> Self {
+        Self { frustum, coarsening, load: DrawCost::default(), most, budget: Budget::new("one frame") }
     }
 
     /// All that it has found so far.
-    pub fn load(&self) -> Load {
+    pub fn cost(&self) -> DrawCost {
         self.load
     }
 
@@ -127,10 +127,10 @@ impl Visitor {
     }
 
     /// Visits the runs of all that is visible in the covered instances. They lie in the scene's own blocks.
-    pub fn visit_coverage<'a>(
+    pub fn visit_instances<'a>(
         &mut self,
         scene: &'a Scene,
-        coverage: &Coverage,
+        coverage: &InstanceRanges,
         mut visit: impl FnMut(Run<'a>),
     ) -> Result<(), SceneError> {
         let resolved = coverage.resolve(scene);
@@ -163,7 +163,7 @@ impl Visitor {
     }
 
     fn sight(&self, host: &Host) -> Sight {
-        Sight { frustum: self.frustum, coarseness: self.coarsening.as_ref().map(Coarsening::coarseness) }
+        Sight { frustum: self.frustum, coarseness: self.coarsening.as_ref().map(LodParams::coarseness) }
             .inside(&host.world)
     }
 
@@ -184,8 +184,8 @@ impl Visitor {
             let mut chunks = SmallVec::<[usize; 8]>::from_iter(seen);
             let siblings = pending.len();
             // The exact picture keeps one order, or which of two coincident faces shows would depend on the camera.
-            if let Some((acuity, _)) = &sight.coarseness {
-                let depth = |&chunk: &usize| acuity.depth_of(group.extent(chunk).aabb.center());
+            if let Some((screen_error, _)) = &sight.coarseness {
+                let depth = |&chunk: &usize| screen_error.depth_of(group.extent(chunk).aabb.center());
                 chunks.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
             }
             for chunk in chunks {
@@ -200,9 +200,9 @@ impl Visitor {
                     placed.flat.nested.iter().filter_map(|&link| host.nested(graph, &graph.links[link])),
                 );
             }
-            if let Some(Coarsening { acuity, .. }) = &self.coarsening {
+            if let Some(LodParams { screen_error, .. }) = &self.coarsening {
                 let depth = |host: &Host| {
-                    acuity.depth_of(
+                    screen_error.depth_of(
                         host.world.transform_point3(graph.derived(host.node).bounds.sphere().center),
                     )
                 };
@@ -220,12 +220,13 @@ impl Visitor {
         exceptions: &Exceptions,
         visit: &mut impl FnMut(Run<'a>),
     ) -> Result<bool, SceneError> {
-        let Some(((acuity, _), coarsening)) = sight.coarseness.as_ref().zip(self.coarsening.as_ref()) else {
+        let Some(((screen_error, _), coarsening)) = sight.coarseness.as_ref().zip(self.coarsening.as_ref())
+        else {
             return Ok(false);
         };
         let extent = group.extent(chunk);
         let aabb = extent.aabb;
-        let error = acuity.within(&extent.aabb);
+        let error = screen_error.within(&extent.aabb);
         // A cloud knows nothing of overrides. Only within one speck are they given up, or they could keep a huge graph open.
         let is_overridden =
             exceptions.affect(chunk) && !(extent.has_nested && aabb.size().max_element() <= error);
@@ -235,7 +236,7 @@ impl Visitor {
             return Ok(false);
         };
         for (index, ([assigned, own], mesh)) in meshes.iter().enumerate() {
-            self.load.add(Load::of(mesh, 1), self.most)?;
+            self.load.add(DrawCost::of(mesh, 1), self.most)?;
             visit(Run {
                 mesh,
                 shown: smallvec![mesh],
@@ -246,7 +247,7 @@ impl Visitor {
                 aabb: Aabb { min: aabb.size() * -0.5, max: aabb.size() * 0.5 },
                 size: 0.0,
                 parts_per_slot: if index == 0 { *parts } else { 0 },
-                host: host.way,
+                path_hash: host.way,
                 mirrored: affine::mirrors(&host.world.matrix3),
             });
         }
@@ -276,7 +277,9 @@ impl Visitor {
                 let slots = std::mem::replace(&mut rest.start, end)..end;
                 let origin = batch.origin;
                 self.budget.spend(1, Budget::INSTANCE)?;
-                shown.iter().try_for_each(|mesh| self.load.add(Load::of(mesh, slots.len()), self.most))?;
+                shown
+                    .iter()
+                    .try_for_each(|mesh| self.load.add(DrawCost::of(mesh, slots.len()), self.most))?;
                 if shown.is_empty() {
                     continue;
                 }
@@ -290,7 +293,7 @@ impl Visitor {
                     aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
                     size: batch.size,
                     parts_per_slot: batch.key.is_first_body.into(),
-                    host: host.way,
+                    path_hash: host.way,
                     mirrored: batch.key.mirrored != *mirrors,
                 });
             }

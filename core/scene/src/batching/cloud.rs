@@ -5,7 +5,7 @@
 use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::{DAffine3, DVec3, IVec3, Vec4};
-use pleach_geometry::{Block, Mesh, Speck, affine, speck, speck_mesh};
+use pleach_geometry::{Block, Impostor, Mesh, affine, impostor, impostor_mesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::list_leaves;
@@ -15,14 +15,14 @@ use crate::graph::LinkEntry;
 
 /// What is nested can expand to anything, so its grid has at most 16 cells a side. For a finer one, its children are
 /// drawn instead.
-const MOST_NESTED: usize = 8;
+const MAX_NESTED: usize = 8;
 /// At this level, there is no grid.
 const UNMERGED: usize = 14;
 
 /// By level.
 #[derive(Default)]
 pub(super) struct Clouds {
-    grains: [OnceLock<Vec<Grain>>; MOST_NESTED + 1],
+    grains: [OnceLock<Vec<Grain>>; MAX_NESTED + 1],
     drawn: [OnceLock<Cloud>; UNMERGED + 1],
 }
 
@@ -41,7 +41,7 @@ pub(super) type Materials = [Option<MaterialId>; 2];
 #[derive(Clone, Copy)]
 struct Grain {
     /// Their mean position and colour, and the side of the largest.
-    speck: Speck,
+    speck: Impostor,
     /// The sum of the squares of their sides.
     area: f64,
     /// Those of the largest.
@@ -53,7 +53,7 @@ impl<'a> Group<'a> {
     pub(super) fn cloud(self, chunk: usize, error: f64) -> Option<&'a Cloud> {
         let extent = self.extent(chunk);
         let level = self.level(chunk, error);
-        let is_ruled_out = if extent.has_nested { level > MOST_NESTED } else { self.has_strokes(chunk) };
+        let is_ruled_out = if extent.has_nested { level > MAX_NESTED } else { self.has_strokes(chunk) };
         if extent.largest_body > error || is_ruled_out {
             return None;
         }
@@ -79,7 +79,7 @@ impl<'a> Group<'a> {
             .flat_map(move |(link, group)| {
                 let spacing = spacing / affine::largest_stretch(&link.link.transform.matrix3);
                 (0..group.chunk_count())
-                    .map(move |chunk| (link, group, chunk, group.level(chunk, spacing).min(MOST_NESTED)))
+                    .map(move |chunk| (link, group, chunk, group.level(chunk, spacing).min(MAX_NESTED)))
             })
     }
 
@@ -102,7 +102,7 @@ impl<'a> Group<'a> {
 
     fn grains(self, chunk: usize, level: usize) -> Vec<Grain> {
         let own = list_leaves(self.graph, self.children(chunk, false)).into_iter().map(|leaf| {
-            let speck = speck(leaf.mesh).0;
+            let speck = impostor(leaf.mesh).0;
             Grain { speck, area: speck.side * speck.side, materials: [leaf.key.assigned, leaf.key.own] }
                 .placed(&leaf.placement, stretch(&leaf.placement), None)
         });
@@ -145,7 +145,7 @@ impl<'a> Group<'a> {
         grains.sort_by_key(|grain| grain.materials);
         let mesh = |alike: &[Grain]| {
             let specks = Vec::from_iter(alike.iter().map(|grain| grain.seen(spacing)));
-            (alike[0].materials, speck_mesh(self.extent(chunk).aabb.center(), &specks))
+            (alike[0].materials, impostor_mesh(self.extent(chunk).aabb.center(), &specks))
         };
         let children = self.children(chunk, false).chain(self.children(chunk, true));
         Cloud {
@@ -170,7 +170,7 @@ fn stretch(placement: &DAffine3) -> f64 {
 
 impl Grain {
     fn placed(&self, placement: &DAffine3, stretch: f64, assigned: Option<MaterialId>) -> Self {
-        let speck = Speck {
+        let speck = Impostor {
             position: placement.transform_point3(self.speck.position),
             side: self.speck.side * stretch,
             ..self.speck
@@ -195,8 +195,8 @@ impl Grain {
     }
 
     /// The bodies hide each other as if they were strewn over their cell.
-    fn seen(&self, spacing: f64) -> Speck {
+    fn seen(&self, spacing: f64) -> Impostor {
         let cell = (1.25 * spacing + self.speck.side).powi(2);
-        Speck { side: (cell * -(-self.area / cell).exp_m1()).sqrt().max(self.speck.side), ..self.speck }
+        Impostor { side: (cell * -(-self.area / cell).exp_m1()).sqrt().max(self.speck.side), ..self.speck }
     }
 }

@@ -4,19 +4,19 @@ use crate::{Scene, SceneError};
 
 /// How much there is to draw, or may be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Load {
+pub struct DrawCost {
     /// In triangles. All else counts as the triangles that a software rasteriser draws in the same time.
     pub work: u64,
     /// Each draw takes memory too.
     pub draws: u64,
 }
 
-impl Load {
+impl DrawCost {
     const INSTANCE: u64 = 12;
     const DRAW: u64 = 128;
 
     /// The most that one frame of a scene may hold. Without sharing, no number of parts needs more draws.
-    pub fn most_for(scene: &Scene) -> Self {
+    pub fn max_for(scene: &Scene) -> Self {
         Self { work: 1 << 30, draws: (1 << 17) + 4 * scene.graph.links.len() as u64 }
     }
 

@@ -17,7 +17,7 @@ use crate::{Body, Hit, Instance, RayOptions, Scene, SceneError};
 
 /// Opens cells, within a budget of about a million instances beyond the number of links.
 #[derive(Debug)]
-pub struct Explorer<'a> {
+pub struct PickTree<'a> {
     scene: &'a Scene,
     options: &'a RayOptions,
     only_strokes: bool,
@@ -63,8 +63,8 @@ pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
     }
 }
 
-impl<'a> Explorer<'a> {
-    /// An explorer of what the options let a ray go through.
+impl<'a> PickTree<'a> {
+    /// An tree of what the options let a ray go through.
     pub fn new(scene: &'a Scene, options: &'a RayOptions) -> Self {
         let instances = Budget::of_instances(&scene.graph, "a pick");
         let elements = Budget::new("a pick");
@@ -153,7 +153,7 @@ impl<'a> Explorer<'a> {
                 descent,
                 way,
             }),
-            branch: derived.index.as_ref().map(|index| index.bvh.trunk()),
+            branch: derived.index.as_ref().map(|index| index.bvh.root()),
         })
     }
 }

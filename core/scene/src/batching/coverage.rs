@@ -15,7 +15,7 @@ use crate::{Instance, Scene};
 /// The cost follows the number of instances given, not what lies below them. Whatever several of them contain
 /// is covered once, and those that are dead, hidden or foreign cover nothing.
 #[derive(Debug)]
-pub struct Coverage {
+pub struct InstanceRanges {
     stamp: Stamp,
     instances: Vec<Instance>,
     set: OnceLock<FxHashSet<Instance>>,
@@ -56,7 +56,7 @@ enum Place {
     Listed(usize, usize),
 }
 
-impl Coverage {
+impl InstanceRanges {
     /// The coverage of these instances.
     pub fn new(instances: Vec<Instance>) -> Self {
         let (set, overlap, resolved) = Default::default();
