@@ -43,7 +43,7 @@ fn fitted(scene: &Scene, side: u32) -> View {
 fn draw_slowly(view: &mut View, scene: &Scene) -> (Frame, Duration) {
     let frame = view.frame(scene).unwrap();
     let work = triangles(&frame) + 2 * specks(&frame) as u64;
-    let time = Duration::from_nanos(2_000_000 + work * if frame.is_draft { 50 } else { 100 });
+    let time = Duration::from_nanos(2_000_000 + work * if frame.is_interactive { 50 } else { 100 });
     view.note_drawn(DrawStats::default(), time);
     (frame, time)
 }
@@ -59,7 +59,7 @@ fn a_view_is_rough_while_input_moves_it_and_exact_after_a_lull() {
     events.pop();
     desk.send(events);
     let draft = frame(&mut desk);
-    assert!(draft.is_draft && triangles(&draft) * 10 < all_triangles(desk.scene()));
+    assert!(draft.is_interactive && triangles(&draft) * 10 < all_triangles(desk.scene()));
     desk.wait(1.0, 30.0);
     assert!(
         !desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()),
@@ -68,14 +68,14 @@ fn a_view_is_rough_while_input_moves_it_and_exact_after_a_lull() {
 
     desk.send([to([212.0, 205.0]), Event::PointerUp(Pointer::mouse([212.0, 205.0]), Button::Middle)]);
     assert!(
-        frame(&mut desk).is_draft
+        frame(&mut desk).is_interactive
             && desk.view.needs_tick(desk.scene())
             && !desk.view.needs_frame(desk.scene())
     );
     desk.wait(0.25, 30.0);
     assert!(desk.view.needs_frame(desk.scene()));
     let rested = frame(&mut desk);
-    assert!(!rested.is_draft && triangles(&rested) == all_triangles(desk.scene()));
+    assert!(!rested.is_interactive && triangles(&rested) == all_triangles(desk.scene()));
     assert!(!desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()));
 }
 
@@ -105,7 +105,7 @@ fn a_light_scene_or_no_error_is_always_exact() {
         view.set_detail(Detail::default().with_moving_error(error)).unwrap();
         view.set_moving(true);
         let frame = view.frame(&scene).unwrap();
-        assert!(!frame.is_draft && triangles(&frame) == all_triangles(&scene));
+        assert!(!frame.is_interactive && triangles(&frame) == all_triangles(&scene));
     }
     for detail in
         [Detail::default().with_moving_error(f64::NAN), Detail::default().with_frame_time(Duration::ZERO)]
@@ -139,7 +139,10 @@ fn a_frame_time_is_held_and_the_picture_at_rest_is_exact_if_it_has_the_time() {
         view.set_background(RED).unwrap();
         let (quick, time) = draw_slowly(&mut view, &scene);
         assert!(
-            quick.is_draft && quick.samples == Samples::One && time <= FRAME_TIME && view.needs_frame(&scene)
+            quick.is_interactive
+                && quick.samples == Samples::One
+                && time <= FRAME_TIME
+                && view.needs_frame(&scene)
         );
     }
 }
@@ -157,7 +160,9 @@ fn a_view_at_rest_waits_for_a_busy_one_beside_it() {
     assert!(triangles(&stack.frame(&scene).unwrap()) < 500_000 && !stack.needs_frame(&scene));
     stack.get_mut(ids[0]).unwrap().set_moving(false);
     assert!(
-        stack.needs_frame(&scene) && !stack.frame(&scene).unwrap().is_draft && !stack.needs_frame(&scene)
+        stack.needs_frame(&scene)
+            && !stack.frame(&scene).unwrap().is_interactive
+            && !stack.needs_frame(&scene)
     );
 }
 
@@ -177,7 +182,7 @@ fn a_draft_is_refined_after_the_lull_of_an_exact_view_beside_it() {
             .into_iter()
             .for_each(|event| stack.push_at(event, now).unwrap());
         stack.tick(&mut document, now).unwrap();
-        assert!(stack.frame(document.scene()).unwrap().is_draft);
+        assert!(stack.frame(document.scene()).unwrap().is_interactive);
         now += Duration::from_millis(150);
     }
     for _ in 0..20 {
@@ -189,7 +194,7 @@ fn a_draft_is_refined_after_the_lull_of_an_exact_view_beside_it() {
         }
         now += Duration::from_millis(20);
     }
-    assert!(!last.unwrap().is_draft && !stack.needs_tick(document.scene()));
+    assert!(!last.unwrap().is_interactive && !stack.needs_tick(document.scene()));
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn a_billion_instances_are_specks_from_afar_and_exact_from_close_by() {
     view.fit_all(&scene).unwrap();
     let far = view.frame(&scene).unwrap();
     assert!(far.draws().count() > 0 && far.draws().all(|draw| draw.mesh.speck_sides().is_some()));
-    assert!(!far.is_draft && !view.needs_frame(&scene));
+    assert!(!far.is_interactive && !view.needs_frame(&scene));
 }
 
 #[test]

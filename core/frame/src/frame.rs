@@ -29,7 +29,7 @@ pub struct Frame {
     pub passes: Vec<Pass>,
     /// Whether it is a quick picture of something that changes, which a better one will follow. A slow device may then
     /// light corners instead of pixels.
-    pub is_draft: bool,
+    pub is_interactive: bool,
     /// The time of the oldest input whose effect it is the first to show. Renderers ignore it.
     pub input_time: Option<Instant>,
 }
@@ -141,7 +141,7 @@ impl Frame {
             samples: Samples::default(),
             background,
             passes: Vec::new(),
-            is_draft: false,
+            is_interactive: false,
             input_time: None,
         }
     }

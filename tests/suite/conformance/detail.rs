@@ -13,7 +13,7 @@ fn frame(view: &mut View, scene: &Scene, is_moving: bool) -> Frame {
     view.set_samples(Samples::One);
     view.set_moving(is_moving);
     let frame = view.frame(scene).unwrap();
-    assert_eq!(frame.is_draft, is_moving);
+    assert_eq!(frame.is_interactive, is_moving);
     frame
 }
 

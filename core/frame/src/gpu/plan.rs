@@ -169,7 +169,7 @@ impl Planner {
             output,
             uniforms: Vec::with_capacity(bytes),
             next_id: 1,
-            is_hurried: frame.is_draft && self.limits.is_software,
+            is_hurried: frame.is_interactive && self.limits.is_software,
             per_flush: indices.div_ceil(MAX_FLUSHES as usize).max(MIN_PER_FLUSH),
             unflushed: 0,
             last: None,

@@ -44,7 +44,7 @@ impl ViewStack {
                 pass.pixel_ratio = self.scale_factor as f32;
                 whole.passes.push(pass);
             }
-            whole.is_draft |= frame.is_draft;
+            whole.is_interactive |= frame.is_interactive;
             whole.input_time = whole.input_time.into_iter().chain(frame.input_time).min();
         }
         Ok(whole)

@@ -102,8 +102,8 @@ impl View {
         let mut frame = Frame::new(lens.pane().frame_size(), *background);
         (frame.passes, self.frames.tally) =
             composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
-        let (is_draft, is_short_of_time) = self.pacing.note_frame(self.frames.tally, is_hurried);
-        frame.is_draft = is_draft;
+        let (is_interactive, is_short_of_time) = self.pacing.note_frame(self.frames.tally, is_hurried);
+        frame.is_interactive = is_interactive;
         frame.input_time = self.frames.oldest_input.take();
         frame.samples = if is_short_of_time { Samples::One } else { self.samples };
         self.frames.drawn = Some(lens.clone());

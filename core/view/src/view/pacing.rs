@@ -41,7 +41,7 @@ pub(super) struct Pacing {
 struct Paced {
     tally: Tally,
     is_hurried: bool,
-    is_draft: bool,
+    is_interactive: bool,
 }
 
 impl Default for Pacing {
@@ -79,7 +79,7 @@ impl Pacing {
     }
 
     pub(super) fn is_rough(&self) -> bool {
-        self.last.is_some_and(|last| last.is_draft)
+        self.last.is_some_and(|last| last.is_interactive)
     }
 
     fn is_moving(&self) -> bool {
@@ -111,9 +111,9 @@ impl Pacing {
     /// Says whether the frame is a draft, and whether it must go without multisampling.
     pub(super) fn note_frame(&mut self, tally: Tally, is_hurried: bool) -> (bool, bool) {
         let is_short_of_time = is_hurried && self.is_slow;
-        let is_draft = is_short_of_time || (is_hurried && tally.error > 0.0);
-        self.last = Some(Paced { tally, is_hurried, is_draft });
-        (is_draft, is_short_of_time)
+        let is_interactive = is_short_of_time || (is_hurried && tally.error > 0.0);
+        self.last = Some(Paced { tally, is_hurried, is_interactive });
+        (is_interactive, is_short_of_time)
     }
 
     /// A frame that has failed would fail again.
@@ -122,14 +122,15 @@ impl Pacing {
     }
 
     pub(super) fn note_time(&mut self, time: Duration) {
-        let Some((Paced { tally, is_draft, .. }, budget)) = self.last.zip(self.detail.frame_time) else {
+        let Some((Paced { tally, is_interactive, .. }, budget)) = self.last.zip(self.detail.frame_time)
+        else {
             return;
         };
         let spare = budget.div_duration_f64(time.max(Duration::from_micros(1)));
         // Some of the time does not depend on the work, so this errs towards less.
         let fitting = tally.work as f64 * spare * AIM;
         // One slow frame may be an upload, or a shader being compiled.
-        let lowered = if is_draft && spare * AIM < 1.0 {
+        let lowered = if is_interactive && spare * AIM < 1.0 {
             fitting.clamp(self.affordable * 0.6, self.affordable)
         } else {
             self.affordable
@@ -138,8 +139,8 @@ impl Pacing {
         let has_room = spare * AIM > 1.3 && tally.error > self.detail.moving_error;
         let probing = if has_room { (self.affordable * 1.15).min(self.too_much * 0.9) } else { 0.0 };
         self.affordable = lowered.max(fitting).max(probing).max(MIN_WORK);
-        self.too_much = if is_draft && spare < 1.0 { tally.work as f64 } else { self.too_much * 1.004 };
-        self.is_slow = spare < 1.0 || (self.is_slow && is_draft);
+        self.too_much = if is_interactive && spare < 1.0 { tally.work as f64 } else { self.too_much * 1.004 };
+        self.is_slow = spare < 1.0 || (self.is_slow && is_interactive);
     }
 }
 
@@ -158,7 +159,7 @@ impl View {
         Ok(())
     }
 
-    /// Says that the host is moving the camera or the scene, so that frames may be [drafts](pleach_frame::Frame::is_draft)
+    /// Says that the host is moving the camera or the scene, so that frames may be [drafts](pleach_frame::Frame::is_interactive)
     /// until it says otherwise. The view knows by itself what input and flights move.
     pub fn set_moving(&mut self, is_moving: bool) {
         self.pacing.is_told_to_move = is_moving;

@@ -34,7 +34,7 @@ impl Picture {
     ) -> Result<Option<DrawStats>> {
         self.give_up();
         let views = self.views.insert(viewport.stack.frame(scene)?);
-        if views.is_draft || !(self.is_slow || renderer.info().is_software) {
+        if views.is_interactive || !(self.is_slow || renderer.info().is_software) {
             return Ok(None);
         }
         let (image, origin, stats) = self.render(viewport, renderer)?;
@@ -49,7 +49,7 @@ impl Picture {
 
     pub(super) fn note_cost(&mut self, cost: Duration) {
         self.is_slow =
-            cost > SLOW || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_draft));
+            cost > SLOW || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_interactive));
     }
 
     /// A frame for the panels to go over.
@@ -72,7 +72,7 @@ impl Picture {
     ) -> Result<(Image, UVec2, DrawStats)> {
         let mut frame = self.views.clone().context("The views could not be drawn.")?;
         frame.samples = Samples::Four;
-        frame.is_draft = false;
+        frame.is_interactive = false;
         let [from, to] = [viewport.area.min, viewport.area.max]
             .map(|share| (Vec2::new(share.x, share.y).as_dvec2() * frame.size.as_dvec2()).round().as_uvec2());
         let stats = renderer.draw(&frame)?;
