@@ -1,6 +1,6 @@
 use pleach_geometry::GeometryError;
 
-use crate::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
+use crate::model::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
 /// Why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_value::Value as Serde;
 
-use crate::{Blob, Ref, SceneError, Value};
+use super::blob::Blob;
+use super::reference::Ref;
+use super::value::Value;
+use crate::error::SceneError;
 
 impl Value {
     /// The value of one of the application's types, which may hold [`Ref`]s and [`Blob`]s.

@@ -1,11 +1,12 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Instance, LinkPath, NodeId, Scene, SceneError, Subshape};
+use crate::instance::{Instance, LinkPath};
+use crate::model::{NodeId, Subshape};
 
 /// An attribute's reference to something else in its document.
 ///
 /// It follows when that is reparented, made unique or pasted along. After a delete it dangles, which
-/// [`Scene::check_ref`] tells, until the delete is undone. It holds ids, which mean nothing in another document.
+/// [`Scene::check_ref`](crate::Scene::check_ref) tells, until the delete is undone. It holds ids, which mean nothing in another document.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ref {
@@ -45,21 +46,6 @@ impl Ref {
             Self::Node(id) => Self::Node(*id),
             Self::Instance(path) => Self::Instance(route(path)),
             Self::Subshape(path, subshape) => Self::Subshape(route(path), *subshape),
-        }
-    }
-}
-
-impl Scene {
-    /// Succeeds if what the reference names is there, and otherwise says what is gone.
-    pub fn check_ref(&self, reference: &Ref) -> Result<(), SceneError> {
-        match reference {
-            Ref::Node(id) => self.node(*id).map(drop),
-            Ref::Instance(path) => self.instance(&**path).map(drop),
-            &Ref::Subshape(ref path, subshape) => {
-                let part = self.instance(&**path)?.node();
-                let is_there = self.node(part)?.has_subshape(subshape);
-                is_there.then_some(()).ok_or(SceneError::UnknownSubshape { part, subshape })
-            }
         }
     }
 }

@@ -1,10 +1,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use crate::{Edit, Instance, Scene, SceneError, Target, Value};
+use crate::error::SceneError;
 
 /// The key of an attribute, together with the application's type for its value.
 ///
@@ -39,45 +36,13 @@ impl<T> Attribute<T> {
         self.key
     }
 
-    fn named(self, error: SceneError) -> SceneError {
+    pub(crate) fn named(self, error: SceneError) -> SceneError {
         match error {
             SceneError::InvalidValue(cause) => {
                 SceneError::InvalidValue(format!("{cause}, in {:?}", self.key))
             }
             other => other,
         }
-    }
-}
-
-impl<T: Serialize> Attribute<T> {
-    /// Gives the target this value, as [`Value::serialized`] makes it.
-    pub fn set(self, edit: &mut Edit<'_>, target: impl Into<Target>, value: &T) -> Result<(), SceneError> {
-        edit.set_attribute(target, self.key, Value::serialized(value).map_err(|error| self.named(error))?)
-    }
-}
-
-impl<T: DeserializeOwned> Attribute<T> {
-    /// The target's own value. One of another type is an error.
-    pub fn get(self, scene: &Scene, target: impl Into<Target>) -> Result<Option<T>, SceneError> {
-        scene
-            .attribute(target, self.key)?
-            .map(Value::deserialized)
-            .transpose()
-            .map_err(|error| self.named(error))
-    }
-
-    /// The first value on the way from an instance to the root, and the instance that it was found at. At each, the
-    /// instance's own comes before its link's, and that before its node's.
-    pub fn nearest(self, scene: &Scene, instance: &Instance) -> Result<Option<(Instance, T)>, SceneError> {
-        for each in instance.ancestors() {
-            let placed = each.link().into_iter().flat_map(|link| [Target::from(each), link.into()]);
-            for target in placed.chain([each.node().into()]) {
-                if let Some(value) = self.get(scene, target)? {
-                    return Ok(Some((each.clone(), value)));
-                }
-            }
-        }
-        Ok(None)
     }
 }
 

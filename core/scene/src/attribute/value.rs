@@ -1,6 +1,9 @@
 use std::collections::BTreeMap;
 
-use crate::{Blob, Ref, Scene, SceneError};
+use super::blob::Blob;
+use super::reference::Ref;
+use crate::error::SceneError;
+use crate::instance::MAX_DEPTH;
 
 /// The value of an attribute. It describes itself, so it can be listed, searched and saved by an application that
 /// does not know what it means.
@@ -93,9 +96,7 @@ impl Value {
             Self::Integer(integer) if !(i64::MIN.into()..=u64::MAX.into()).contains(integer) => {
                 Err(SceneError::InvalidValue("an integer in it fits neither i64 nor u64".into()))
             }
-            Self::Ref(to) if to.path().is_some_and(|path| path.len() > Scene::MAX_DEPTH) => {
-                Err(SceneError::TooDeep)
-            }
+            Self::Ref(to) if to.path().is_some_and(|path| path.len() > MAX_DEPTH) => Err(SceneError::TooDeep),
             _ => Ok(()),
         })
     }

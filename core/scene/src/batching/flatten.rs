@@ -1,55 +1,16 @@
-use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Aabb, Block, Mesh, Stamp, affine};
+use pleach_geometry::{Aabb, Block, Mesh, affine};
 
-use crate::graph::{Graph, LinkEntry, LinkKey};
-use crate::{Body, MaterialId};
+use crate::graph::{Batch, BatchKey, FlatChunk, Graph, LinkEntry};
+use crate::model::{Body, LinkKey, MaterialId};
 
 /// How many slots of a batch are culled and simplified alike.
 pub(super) const CELL_SLOTS: u32 = 12;
 /// Batches share the middle of their block as their origin if it lies within this many times their size. Their draws
 /// then have one matrix, and lose a few millionths of that size.
 const SHARED_REACH: f64 = 64.0;
-
-/// A chunk's block, and what is needed to draw it.
-pub(super) struct Flat {
-    pub(super) block: Arc<Block>,
-    /// In the order of their slots.
-    pub(super) batches: Vec<Batch>,
-    /// The slot of each body, listed depth first and by rank. What lies below one instance is one run here.
-    pub(super) slot_of: Vec<u32>,
-    pub(super) nested: Vec<LinkKey>,
-}
-
-/// Slots that one draw can take.
-pub(super) struct Batch {
-    pub(super) mesh: Arc<Mesh>,
-    pub(super) key: BatchKey,
-    pub(super) slots: Range<u32>,
-    /// The point of the group's space from which the block measures these slots' translations.
-    pub(super) origin: DVec3,
-    /// Around the placed meshes, in the group's space.
-    pub(super) aabb: Aabb,
-    /// The longest side of the box around any one of them.
-    pub(super) size: f64,
-    /// The most that any slot lengthens the mesh.
-    pub(super) stretch: f64,
-    /// A box around each [`CELL_SLOTS`] in turn, unless that is all of them.
-    pub(super) cells: Vec<Aabb>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct BatchKey {
-    mesh: Stamp,
-    /// From a link or node inside the block, so that none above it can replace it.
-    pub(super) assigned: Option<MaterialId>,
-    pub(super) own: Option<MaterialId>,
-    pub(super) mirrored: bool,
-    pub(super) is_first_body: bool,
-    cell: [u64; 3],
-}
 
 pub(super) struct Leaf<'a> {
     pub(super) key: BatchKey,
@@ -60,7 +21,7 @@ pub(super) struct Leaf<'a> {
     cell: Aabb,
 }
 
-impl Flat {
+impl FlatChunk {
     pub(super) fn new<'a>(
         graph: &'a Graph,
         flattened: impl DoubleEndedIterator<Item = &'a LinkEntry>,

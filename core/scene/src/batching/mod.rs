@@ -1,20 +1,21 @@
-//! The scene as runs of cached blocks, for views to turn into draws. Applications do not need this.
+//! Instanced drawing: the scene as runs of cached blocks, after frustum culling and the choice of a level of detail. Views
+//! turn the runs into draws. Applications do not need this.
 //!
-//! A group that shows few bodies is flattened whole into one block. A larger one is cut into spatial *chunks*.
-//! Each has a block with its smaller children; a larger child is *nested*, and drawn from blocks of its own
-//! that all its uses share.
+//! A *block* is a buffer of transforms, with one *slot* for each body. A group that shows few bodies is flattened whole
+//! into one block. A larger group is cut into spatial *chunks*. Each chunk has a block with its smaller children. A larger
+//! child is *nested*: it is drawn from blocks of its own, which all its uses share.
 
-mod cloud;
-mod coarsening;
-mod coverage;
-mod exceptions;
+mod chunks;
+mod cost;
+mod culling;
 mod flatten;
-mod layout;
-mod load;
-mod visit;
+mod group_instance;
+mod impostors;
+mod instance_ranges;
+mod lod;
+mod override_ranges;
 
-pub use coarsening::{LodParams, Shown};
-pub use coverage::InstanceRanges;
-pub(crate) use layout::{BLOCK_SLOTS, Layout};
-pub use load::DrawCost;
-pub use visit::{Culler, Run};
+pub use cost::DrawCost;
+pub use culling::{Culler, Run};
+pub use instance_ranges::InstanceRanges;
+pub use lod::{LodMeshes, LodParams};

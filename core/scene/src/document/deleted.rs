@@ -2,8 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Operation, run};
-use crate::{Change, Document, Edit, HistoryLimit, SceneError, lock};
+use super::{Document, run};
+use crate::edit::Edit;
+use crate::error::SceneError;
+use crate::file::Operation;
+use crate::graph::Change;
+use crate::history::HistoryLimit;
+use crate::sync::lock;
 
 /// What a document holds although its scene does not use it: in its history, or among its unused nodes and
 /// materials. Saving writes all of this, and [`Document::shared_copy`] none.

@@ -1,10 +1,12 @@
 use std::sync::{Arc, Weak};
 
-use super::{Operation, run};
-use crate::change::Batch;
-use crate::history::{Squash, is_void};
-use crate::selection::Trail;
-use crate::{Change, Document, Edit, SceneError, Selection};
+use super::{Document, run};
+use crate::edit::Edit;
+use crate::error::SceneError;
+use crate::file::{Operation, bytes_of};
+use crate::graph::{Change, ChangeBatch};
+use crate::history::{Squash, is_squashable};
+use crate::scene::{Selection, SelectionHistory};
 
 /// The token of an open gesture, such as a drag. Dropping it cancels the gesture when the document is next used
 /// for a change.
@@ -34,12 +36,12 @@ pub(super) struct OpenGesture {
     changes: Vec<Change>,
     squash: Squash,
     pub(super) selection_before: Selection,
-    trail_before: Trail,
+    trail_before: SelectionHistory,
 }
 
 impl OpenGesture {
     /// What takes the scene back to its last step.
-    pub(super) fn inverses(&self) -> Batch {
+    pub(super) fn inverses(&self) -> ChangeBatch {
         Arc::new(Change::inverses(&self.changes).collect())
     }
 }
@@ -59,7 +61,7 @@ impl Document {
             changes: Vec::new(),
             squash: Squash::default(),
             selection_before: self.scene.selection.clone(),
-            trail_before: self.scene.trail.clone(),
+            trail_before: self.scene.selection_history.clone(),
         });
         Ok(gesture)
     }
@@ -132,7 +134,7 @@ impl Document {
             self.has_gesture() || self.gesture.as_ref().is_some_and(|open| !open.changes.is_empty());
         if let Some(open) = self.gesture.take() {
             self.scene.travel(&open.inverses(), &open.selection_before);
-            self.scene.trail = open.trail_before;
+            self.scene.selection_history = open.trail_before;
         }
         was_live
     }
@@ -147,4 +149,13 @@ impl Gesture {
     fn opened(&self, open: &OpenGesture) -> bool {
         open.token.as_ptr() == Arc::as_ptr(&self.0)
     }
+}
+
+/// Whether the change leaves its value as it was, to the bit: a replica never gets such a change, and must stay identical.
+fn is_void(change: &Change) -> bool {
+    if !is_squashable(change) {
+        return false;
+    }
+    let inverse = change.inverse();
+    *change == inverse && bytes_of(change) == bytes_of(&inverse)
 }

@@ -1,35 +1,36 @@
 //! A scene with a history, and what keeps both safe.
 
+mod commit;
 mod deleted;
 mod gesture;
 mod opening;
-mod operation;
 mod refine;
 mod replay;
 mod replica;
 mod saving;
+mod snapshot;
+pub(crate) mod storage;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use crate::asset::Census;
-use crate::change::Batch;
-use crate::file::{Position, Section};
-use crate::history::History;
-use crate::storage::FileBinding;
-use crate::transaction::Transaction;
-use crate::{
-    Change, DocumentId, Edit, HistoryLimit, Recovery, Scene, SceneError, SelectionMut, Step, StepId, lock,
-};
+use crate::edit::{Edit, Transaction};
+use crate::error::SceneError;
+use crate::file::{Operation, Position, Section};
+use crate::graph::{AssetRefCounts, Change, ChangeBatch};
+use crate::history::{History, HistoryLimit, Step, StepId};
+use crate::model::DocumentId;
+use crate::scene::{Scene, SelectionMut};
+use crate::sync::lock;
 
 pub use deleted::Deleted;
 pub use gesture::Gesture;
 pub use opening::Opening;
-pub(crate) use operation::Operation;
 pub use refine::Refinement;
-pub(crate) use refine::Substitutions;
 pub use replica::Feed;
 pub use saving::Save;
+use storage::FileBinding;
+pub use storage::{Recovery, copy_access};
 
 /// A scene and its history.
 ///
@@ -51,7 +52,7 @@ pub use saving::Save;
 /// ```
 pub struct Document {
     id: DocumentId,
-    scene: Scene,
+    pub(crate) scene: Scene,
     history: History,
     history_limit: HistoryLimit,
     /// As of the last step, so that an edit that was taken back leaves no trace in the file.
@@ -62,7 +63,7 @@ pub struct Document {
     /// Which file and records it was made from, until it is edited otherwise.
     position: Option<Position>,
     /// As of the last step. Records leave out the assets in it.
-    census: Census,
+    asset_counts: AssetRefCounts,
     feeds: Vec<Weak<Mutex<replica::Outbox>>>,
     /// Shared with a save that is under way.
     binding: Arc<Mutex<FileBinding>>,
@@ -84,7 +85,7 @@ impl Document {
             id,
             highest_id: scene.ids.highest,
             binding: Arc::new(Mutex::new(FileBinding::new(Recovery::default(), history.state()))),
-            census: Census::of(&scene.graph),
+            asset_counts: AssetRefCounts::of(&scene.graph),
             scene,
             history,
             history_limit: HistoryLimit::default(),
@@ -295,7 +296,10 @@ impl Document {
 }
 
 /// Runs an edit whole or not at all, and returns its changes too.
-fn run<T, E>(scene: &mut Scene, edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>) -> Result<(T, Batch), E> {
+fn run<T, E>(
+    scene: &mut Scene,
+    edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+) -> Result<(T, ChangeBatch), E> {
     let mut open = Edit { transaction: Transaction::atomic(scene) };
     let value = edit(&mut open)?;
     Ok((value, open.transaction.commit()))

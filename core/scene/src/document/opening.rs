@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pleach_geometry::Digest;
 
+use super::Document;
 use super::replay::{Replay, Work};
-use crate::file::{Encoded, Loaded, Position, expect_end, load};
-use crate::storage::DocumentFile;
-use crate::{Document, FileError, FileErrorKind, Recovery, lock};
+use super::storage::{DocumentFile, Recovery};
+use crate::file::{Encoded, FileError, FileErrorKind, Loaded, Position, expect_end, load};
+use crate::sync::lock;
 
 /// A document that has been locked and read, before the choice between its file and any work that was never saved
 /// to it. Dropping this changes nothing on the disk.

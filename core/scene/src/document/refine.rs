@@ -1,10 +1,11 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pleach_geometry::{Digest, Mesh, Packed};
+use pleach_geometry::{Mesh, Packed};
 
-use super::{Operation, run};
-use crate::{Body, Change, Content, Document, Node, NodeId, SceneError};
+use super::{Document, run};
+use crate::error::SceneError;
+use crate::file::{Operation, Substitutions};
+use crate::model::NodeId;
 
 /// A better mesh for the same shape.
 #[derive(Debug, Clone)]
@@ -17,10 +18,6 @@ pub struct Refinement {
     /// The one to take its place.
     pub fine: Arc<Mesh>,
 }
-
-/// The new meshes, by part and by the digest of the old.
-#[derive(Default)]
-pub(crate) struct Substitutions(pub(crate) BTreeMap<(NodeId, Digest), Arc<Mesh>>);
 
 impl Refinement {
     /// Says that `fine` is to replace `coarse` in the part.
@@ -54,41 +51,5 @@ impl Document {
         })?;
         self.settle(&Operation::Refine(substitutions), &changes);
         Ok(())
-    }
-}
-
-impl Substitutions {
-    /// The change with the new meshes, if it has any of the old.
-    pub(super) fn in_change(&self, change: &Change) -> Option<Change> {
-        match *change {
-            Change::NodeAdded { id, ref node } => {
-                Some(Change::NodeAdded { id, node: self.in_node(id, node)? })
-            }
-            Change::NodeRemoved { id, ref node } => {
-                Some(Change::NodeRemoved { id, node: self.in_node(id, node)? })
-            }
-            Change::NodeChanged { id, ref before, ref after } => {
-                match [before, after].map(|node| self.in_node(id, node)) {
-                    [None, None] => None,
-                    [new_before, new_after] => Some(Change::NodeChanged {
-                        id,
-                        before: new_before.map_or_else(|| before.clone(), Box::new),
-                        after: new_after.map_or_else(|| after.clone(), Box::new),
-                    }),
-                }
-            }
-            _ => None,
-        }
-    }
-
-    fn in_node(&self, id: NodeId, node: &Node) -> Option<Node> {
-        self.0.range((id, Digest::default())..).next().filter(|((part, _), _)| *part == id)?;
-        let fine = |body: &Body| self.0.get(&(id, body.mesh.digest()));
-        node.bodies().iter().find_map(fine)?;
-        let bodies = node
-            .bodies()
-            .iter()
-            .map(|body| Body { mesh: fine(body).unwrap_or(&body.mesh).clone(), ..body.clone() });
-        Some(Node { name: node.name.clone(), content: Content::Part(bodies.collect()), look: node.look })
     }
 }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use pleach_geometry::Digest;
 
+use super::Document;
 use super::replica::Applied;
-use crate::file::{Encoded, Frame, JournalHeader};
-use crate::storage::JournalFiles;
-use crate::{Document, FileError, Selection, lock};
+use super::storage::JournalFiles;
+use crate::file::{Encoded, Envelope, FileError, JournalHeader};
+use crate::scene::Selection;
+use crate::sync::lock;
 
 /// What a journal has turned out to hold.
 #[derive(Debug)]
@@ -63,12 +65,12 @@ impl Replay {
             _ => None,
         };
         if header.is_err() || matches!(embedded, Some(Err(_))) {
-            rest = Frame::find(bytes.get(1..).unwrap_or_default());
+            rest = Envelope::find(bytes.get(1..).unwrap_or_default());
         }
         // As after a recovery. Version 0.1, which has no base file, called every untitled document unsaved.
         let has_work_in_base = header.as_ref().is_ok_and(|header| header.is_unsaved && header.base.is_some());
-        self.has_unread_records = has_work_in_base || !Frame::find(rest).is_empty();
-        let first_record = Frame::read(&mut { rest }).ok().flatten();
+        self.has_unread_records = has_work_in_base || !Envelope::find(rest).is_empty();
+        let first_record = Envelope::read(&mut { rest }).ok().flatten();
         let checksum = header.as_ref().ok().and_then(|header| header.base);
         let checksum = checksum.or(first_record.map(|record| record.before.digest));
         // Nothing but the base may be left. Its work is offered, and the damage is told.
@@ -113,7 +115,7 @@ impl Replay {
                 Ok(Some(Applied::Operation)) => work.is_unsaved = true,
                 Ok(Some(Applied::Saving(checksum))) => work.later_files.push(checksum),
                 ended => {
-                    self.has_unread_records = !Frame::find(unread).is_empty();
+                    self.has_unread_records = !Envelope::find(unread).is_empty();
                     return ended.map(drop);
                 }
             }

@@ -5,9 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use pleach_geometry::Digest;
 
-use super::{Operation, run};
-use crate::file::{Frame, IdLedger, Position, Received, decode_record, select_record};
-use crate::{Document, FileError, FileErrorKind, SceneError, Selection, lock};
+use super::{Document, run};
+use crate::error::SceneError;
+use crate::file::{
+    Envelope, FileError, FileErrorKind, IdLedger, Operation, Position, Received, decode_record, select_record,
+};
+use crate::scene::Selection;
+use crate::sync::lock;
 
 /// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
 /// are the journal's own, and pile up until they are [read](Self::read) or the feed is dropped.
@@ -89,7 +93,7 @@ impl Document {
 
     /// Returns `None` at the end.
     pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<Option<Applied>, FileError> {
-        let Some(frame) = Frame::read(input)? else { return Ok(None) };
+        let Some(frame) = Envelope::read(input)? else { return Ok(None) };
         let number = frame.after.sequence;
         if self.position != Some(frame.before) {
             let cause = match self.position {
@@ -105,7 +109,7 @@ impl Document {
             ));
         }
         self.interrupt_gesture();
-        let received = decode_record(&frame.body, &self.census);
+        let received = decode_record(&frame.body, &self.asset_counts);
         let applied = received
             .and_then(|received| self.perform(received))
             .map_err(|error| error.within(format_args!("record {number}")))?;

@@ -3,8 +3,11 @@ use std::sync::{Arc, Mutex};
 
 use pleach_geometry::Stamp;
 
-use crate::storage::{DocumentFile, FileBinding};
-use crate::{Document, FileError, FileErrorKind, HistoryLimit, Recovery, Snapshot, lock};
+use super::Document;
+use super::storage::{DocumentFile, FileBinding, Recovery};
+use crate::file::{FileError, FileErrorKind, Snapshot};
+use crate::history::HistoryLimit;
+use crate::sync::lock;
 
 /// A save that has its snapshot but has written nothing yet. It can be sent to another thread and
 /// [finished](Self::finish) there, while the document goes on being edited.

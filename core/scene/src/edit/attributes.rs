@@ -1,7 +1,11 @@
+use serde::Serialize;
 use std::sync::Arc;
 
-use crate::attribute::check_key;
-use crate::{Change, Edit, Holder, SceneError, Target, Value};
+use super::Edit;
+use crate::attribute::{Attribute, Value, check_key};
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, Target};
 
 /// # Attributes
 impl Edit<'_> {
@@ -34,7 +38,7 @@ impl Edit<'_> {
         key: Arc<str>,
         after: Option<Arc<Value>>,
     ) -> Result<(), SceneError> {
-        let before = self.graph.annotations.shared_attribute(&holder, &key).cloned();
+        let before = self.graph.side_tables.shared_attribute(&holder, &key).cloned();
         if before == after {
             return Ok(());
         }
@@ -42,11 +46,18 @@ impl Edit<'_> {
     }
 
     pub(super) fn clear_attributes(&mut self, holder: &Holder) -> Result<(), SceneError> {
-        let keys: Vec<_> = self.graph.annotations.attributes_of(holder).map(|(key, _)| key.clone()).collect();
+        let keys: Vec<_> = self.graph.side_tables.attributes_of(holder).map(|(key, _)| key.clone()).collect();
         keys.into_iter().try_for_each(|key| self.put_attribute(holder.clone(), key, None))
     }
 
     pub(super) fn copy_attributes(&mut self, from: &Holder, to: Holder) -> Result<(), SceneError> {
         self.absorb(self.graph.attribute_additions(from, to))
+    }
+}
+
+impl<T: Serialize> Attribute<T> {
+    /// Gives the target this value, as [`Value::serialized`] makes it.
+    pub fn set(self, edit: &mut Edit<'_>, target: impl Into<Target>, value: &T) -> Result<(), SceneError> {
+        edit.set_attribute(target, self.key(), Value::serialized(value).map_err(|error| self.named(error))?)
     }
 }

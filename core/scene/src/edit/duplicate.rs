@@ -1,7 +1,13 @@
 use rustc_hash::FxHashMap;
 
+use super::Edit;
 use super::graft::with_refs;
-use crate::{Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, Ref, SceneError, Scope};
+use super::scope::Scope;
+use crate::attribute::Ref;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, Instance, Instances, LinkPath};
+use crate::model::{Link, LinkId};
 
 /// What a duplicate has in common with its original.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,12 +61,12 @@ impl Edit<'_> {
                 let link = graph.link(old)?.clone();
                 let link = Link { child: copies.node(link.child), ..link };
                 additions.push(Change::LinkAdded { id, link, next: graph.next_sibling(old)? });
-                let mut annotations = graph.attribute_additions(&Holder::Link(old), Holder::Link(id));
-                for path in graph.annotations.annotated_through.candidates(&[old]) {
+                let mut side_tables = graph.attribute_additions(&Holder::Link(old), Holder::Link(id));
+                for path in graph.side_tables.annotated_through.candidates(&[old]) {
                     let at = path.iter().take_while(|&&link| link != old).count();
-                    annotations.extend(graph.annotation_additions(&path, &through_twin(&path, at)));
+                    side_tables.extend(graph.annotation_additions(&path, &through_twin(&path, at)));
                 }
-                additions.extend(annotations.into_iter().map(|addition| with_refs(addition, &mut refer)));
+                additions.extend(side_tables.into_iter().map(|addition| with_refs(addition, &mut refer)));
             }
             edit.absorb(additions)?;
             placed.iter().map(|(parent, link)| edit.child(parent, twins[link])).collect()

@@ -3,8 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::transaction::Savepoint;
-use crate::{Change, Edit, Holder, Link, LinkId, LinkPath, Redirect, SceneError, Value};
+use super::Edit;
+use super::transaction::Savepoint;
+use crate::attribute::Value;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, LinkPath, Redirect};
+use crate::model::{Link, LinkId};
 
 impl Edit<'_> {
     /// Adds a link with the attributes of another.
@@ -23,7 +28,7 @@ impl Edit<'_> {
     pub(super) fn redirect(&mut self, redirects: Arc<[Redirect]>) -> Result<(), SceneError> {
         self.apply(Change::Redirected { redirects: Arc::clone(&redirects) })?;
         for redirect @ Redirect { from, to } in &*redirects {
-            for path in self.graph.annotations.annotated_through.candidates(from) {
+            for path in self.graph.side_tables.annotated_through.candidates(from) {
                 if let Some(moved) = redirect.apply(&path) {
                     self.copy_annotations(&path, &moved)?;
                     self.clear_annotations(path)?;
@@ -33,7 +38,7 @@ impl Edit<'_> {
             for start in 1..from.len() {
                 let new_start = if start + 1 == from.len() { &to[to.len() - 1..] } else { to };
                 let paths: Vec<_> =
-                    self.graph.annotations.annotated_starting_with(&from[start..]).cloned().collect();
+                    self.graph.side_tables.annotated_starting_with(&from[start..]).cloned().collect();
                 for path in paths {
                     self.copy_annotations(
                         &path,
@@ -54,12 +59,12 @@ impl Edit<'_> {
         let mut referrers = BTreeSet::new();
         for change in self.transaction.since(savepoint) {
             let Change::Redirected { redirects } = change else { continue };
-            let through = &self.graph.annotations.referring_through;
+            let through = &self.graph.side_tables.referring_through;
             referrers.extend(redirects.iter().flat_map(|redirect| through.candidates(&redirect.from)));
         }
         for (holder, key) in referrers {
             let value =
-                self.graph.annotations.attribute(&holder, &key).map(|old| self.with_refs_followed(old));
+                self.graph.side_tables.attribute(&holder, &key).map(|old| self.with_refs_followed(old));
             self.put_attribute(holder, key, value.map(Arc::new))?;
         }
         Ok(())

@@ -5,7 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Change, Content, Edit, Holder, LinkId, LinkPath, MaterialId, NodeId, Ref, SceneError};
+use super::Edit;
+use crate::attribute::Ref;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, LinkPath};
+use crate::model::{Content, LinkId, MaterialId, NodeId};
 
 /// The ids of the copies, by those of their originals. Whatever has no copy keeps its id.
 pub(super) struct Renumbering(pub(super) FxHashMap<NonZeroU64, NonZeroU64>);
@@ -87,7 +92,7 @@ impl Edit<'_> {
         additions.into_iter().try_for_each(|addition| match addition {
             Change::OverrideChanged { path, after, .. } => self.change_override(path, |old| old.or(after)),
             Change::AttributeChanged { ref holder, ref key, .. }
-                if self.graph.annotations.attribute(holder, key).is_some() =>
+                if self.graph.side_tables.attribute(holder, key).is_some() =>
             {
                 Ok(())
             }

@@ -2,11 +2,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pleach_geometry::glam::DAffine3;
 
+use super::Edit;
 use super::pose::seen_from;
-use crate::{
-    Change, Edit, Instance, Instances, Link, LinkId, LinkPath, Look, Override, Redirect, Role, SceneError,
-    Scope,
-};
+use super::scope::Scope;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Instance, Instances, LinkPath, Redirect};
+use crate::model::{Link, LinkId, Look, Override, Role};
 
 /// # Hierarchy
 ///
@@ -186,17 +188,17 @@ impl Edit<'_> {
 
     /// Gives the children what overrides say about the instances of their group's link.
     fn hand_overrides_down(&mut self, group: LinkId, children: &[(LinkId, Link)]) -> Result<(), SceneError> {
-        let annotations = &self.graph.annotations;
+        let side_tables = &self.graph.side_tables;
         let up_to_group =
             |path: &LinkPath| Some(path[..=path.iter().position(|&link| link == group)?].into());
         let uses: BTreeSet<LinkPath> =
-            annotations.annotated_through.candidates(&[group]).iter().filter_map(up_to_group).collect();
+            side_tables.annotated_through.candidates(&[group]).iter().filter_map(up_to_group).collect();
         let mut handed = Vec::new();
         for path in uses {
-            let above = annotations.merged_override(&path);
+            let above = side_tables.merged_override(&path);
             for (child, _) in children.iter().filter(|_| above != Override::default()) {
                 let path = LinkPath::joined(&[&path, &[*child]]);
-                let own = annotations.merged_override(&path);
+                let own = side_tables.merged_override(&path);
                 let both = |above: Option<bool>, own: Option<bool>| {
                     above.into_iter().chain(own).reduce(|a, b| a && b)
                 };

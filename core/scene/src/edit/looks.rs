@@ -2,7 +2,11 @@ use std::sync::Arc;
 
 use pleach_geometry::Material;
 
-use crate::{Change, Edit, Holder, LinkPath, Look, MaterialId, Override, SceneError, Target};
+use super::Edit;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, LinkPath, Target};
+use crate::model::{Look, MaterialId, Override};
 
 /// # Looks and materials
 ///
@@ -32,7 +36,7 @@ impl Edit<'_> {
             .filter(|entry| !entry.link.look.visible)
             .map(|entry| Target::Link(entry.id));
         let hidden = Vec::from_iter(nodes.chain(links));
-        let overrides = self.graph.annotations.overrides.iter().filter(|(_, own)| own.visible.is_some());
+        let overrides = self.graph.side_tables.overrides.iter().filter(|(_, own)| own.visible.is_some());
         let paths = Vec::from_iter(overrides.map(|(path, _)| path.clone()));
         self.whole(|edit| {
             edit.set_visible(hidden, true)?;
@@ -95,7 +99,7 @@ impl Edit<'_> {
         path: LinkPath,
         change: impl FnOnce(Override) -> Override,
     ) -> Result<(), SceneError> {
-        let before = self.graph.annotations.override_of(&path);
+        let before = self.graph.side_tables.override_of(&path);
         let after = change(before);
         if before == after { Ok(()) } else { self.apply(Change::OverrideChanged { path, before, after }) }
     }
@@ -119,7 +123,7 @@ impl Edit<'_> {
         flag: impl Fn(&mut Override) -> &mut Option<bool>,
         value: bool,
     ) -> Result<(), SceneError> {
-        let otherwise = flag(&mut self.graph.annotations.merged_override(&path[1..])).unwrap_or(true);
+        let otherwise = flag(&mut self.graph.side_tables.merged_override(&path[1..])).unwrap_or(true);
         self.change_override(path, |mut own| {
             *flag(&mut own) = (value != otherwise).then_some(value);
             own

@@ -3,8 +3,12 @@ use std::sync::Arc;
 use pleach_geometry::Mesh;
 use pleach_geometry::glam::DAffine3;
 
-use super::pose::motion_in;
-use crate::{Body, Content, Edit, Instance, NodeId, SceneError, Scope, Space};
+use super::Edit;
+use super::pose::{Space, motion_in};
+use super::scope::Scope;
+use crate::error::SceneError;
+use crate::instance::Instance;
+use crate::model::{Body, Content, NodeId};
 
 /// # Meshes
 impl Edit<'_> {

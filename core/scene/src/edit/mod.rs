@@ -10,6 +10,7 @@ mod meshes;
 mod pose;
 mod removal;
 mod scope;
+mod transaction;
 mod transfer;
 
 use std::num::NonZeroU64;
@@ -18,15 +19,16 @@ use std::ops::Deref;
 use pleach_geometry::Camera;
 use pleach_geometry::glam::DAffine3;
 
-use crate::transaction::Transaction;
-use crate::{
-    Body, Change, Content, Holder, Instance, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView,
-    SavedViewId, Scene, SceneError, Selection, SelectionMut,
-};
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, Instance};
+use crate::model::{Body, Content, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView, SavedViewId};
+use crate::scene::{Scene, Selection, SelectionMut};
 
 pub use duplicate::Duplicate;
 pub use pose::Space;
 pub use scope::Scope;
+pub(crate) use transaction::Transaction;
 
 /// Writes to a scene, inside [`Document::transaction`](crate::Document::transaction) or [`Scene::edit`].
 ///
@@ -49,6 +51,24 @@ pub use scope::Scope;
 #[derive(Debug)]
 pub struct Edit<'a> {
     pub(crate) transaction: Transaction<'a>,
+}
+
+impl Scene {
+    /// Edits the scene without history, as an importer or an augmentation does.
+    ///
+    /// Each call on the [`Edit`] is done whole or refused, but an error does not take back the calls before
+    /// it. [`Document::transaction`](crate::Document::transaction) does.
+    pub fn edit<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
+        self.try_edit(edit)
+    }
+
+    /// An [`edit`](Self::edit) that can fail with an error of the application's own.
+    pub fn try_edit<T, E>(&mut self, edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>) -> Result<T, E> {
+        edit(&mut Edit { transaction: Transaction::without_history(self) })
+    }
 }
 
 impl Deref for Edit<'_> {

@@ -1,7 +1,11 @@
 use pleach_geometry::affine;
 use pleach_geometry::glam::{DAffine3, DMat3};
 
-use crate::{Edit, Instance, Instances, NodeId, SceneError, Scope};
+use super::Edit;
+use super::scope::Scope;
+use crate::error::SceneError;
+use crate::instance::{Instance, Instances};
+use crate::model::NodeId;
 
 /// The coordinates in which a transform is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

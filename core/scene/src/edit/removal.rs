@@ -2,9 +2,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    Change, Edit, Holder, Instances, LinkId, LinkPath, MaterialId, NodeId, Override, Scene, SceneError, Scope,
-};
+use super::Edit;
+use super::scope::Scope;
+use crate::error::SceneError;
+use crate::graph::Change;
+use crate::instance::{Holder, Instances, LinkPath};
+use crate::model::{LinkId, MaterialId, NodeId, Override};
+use crate::scene::Scene;
 
 impl Scene {
     /// The nodes that have no instance, in order.
@@ -46,7 +50,7 @@ impl Edit<'_> {
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), SceneError> {
         let change =
             Change::LinkRemoved { id, link: self.link(id)?.clone(), next: self.graph.next_sibling(id)? };
-        let paths = self.graph.annotations.annotated_through.candidates(&[id]);
+        let paths = self.graph.side_tables.annotated_through.candidates(&[id]);
         paths.into_iter().try_for_each(|path| self.clear_annotations(path))?;
         self.clear_attributes(&Holder::Link(id))?;
         self.apply(change)

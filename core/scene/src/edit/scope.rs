@@ -2,7 +2,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Edit, Holder, Instance, Instances, Link, LinkId, NodeId, Redirect, Scene, SceneError};
+use super::Edit;
+use crate::error::SceneError;
+use crate::instance::{Holder, Instance, Instances, Redirect};
+use crate::model::{Link, LinkId, NodeId};
+use crate::scene::Scene;
 
 /// Which instances an edit through one of them affects, where that one lies in something shared.
 ///

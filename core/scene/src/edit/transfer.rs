@@ -5,14 +5,17 @@ use std::collections::BTreeSet;
 use pleach_geometry::glam::DAffine3;
 use rustc_hash::FxHashMap;
 
+use super::Edit;
 use super::graft::{Renumbering, with_refs};
 use super::pose::seen_from;
+use super::scope::Scope;
+use crate::attribute::{Attribute, NOTICES, Ref};
+use crate::error::SceneError;
 use crate::file::{bytes_of, bytes_of_material};
-use crate::metadata::NOTICES;
-use crate::{
-    Attribute, Change, Edit, Holder, Instance, Instances, Link, LinkId, LinkPath, MaterialId, NodeId, Ref,
-    Scene, SceneError, Scope,
-};
+use crate::graph::Change;
+use crate::instance::{Holder, Instance, Instances, LinkPath};
+use crate::model::{Link, LinkId, MaterialId, NodeId};
+use crate::scene::Scene;
 
 impl Scene {
     /// A new scene that holds the instances and all below them, where they are in the world and in the materials
@@ -72,7 +75,7 @@ impl Scene {
         let mut additions = vec![Change::LinkAdded { id, link, next: None }];
         additions.extend(self.graph.attribute_additions(&Holder::Link(old), Holder::Link(id)));
         for start in (0..way.len()).map(|start| &way[start..]) {
-            for path in self.graph.annotations.annotated_starting_with(start) {
+            for path in self.graph.side_tables.annotated_starting_with(start) {
                 let moved = LinkPath::joined(&[&[id], &path[start.len()..]]);
                 additions.extend(self.graph.annotation_additions(path, &moved));
             }
@@ -83,7 +86,7 @@ impl Scene {
             .flat_map(|each| each.link().map(Holder::Link).into_iter().chain([Holder::Node(each.node())]));
         for holder in above.chain([Holder::Document]) {
             for key in NOTICES.map(Attribute::key) {
-                additions.extend(self.graph.annotations.shared_attribute(&holder, key).map(|notice| {
+                additions.extend(self.graph.side_tables.shared_attribute(&holder, key).map(|notice| {
                     let after = Some(notice.clone());
                     Change::AttributeChanged {
                         holder: Holder::Link(id),

@@ -4,7 +4,7 @@ use bincode::config::standard;
 use bincode::error::DecodeError;
 use serde::{Deserialize, Serialize};
 
-use crate::FileError;
+use super::error::FileError;
 
 pub(super) fn put(bytes: &mut Vec<u8>, record: &impl Serialize) {
     bincode::serde::encode_into_std_write(record, bytes, standard())

@@ -6,9 +6,9 @@ use std::io::{self, Read, Write};
 
 use pleach_geometry::Digest;
 
+use super::error::{FileError, FileErrorKind};
 use super::{VERSION, check_version};
-use crate::asset::{Asset, AssetKind};
-use crate::{FileError, FileErrorKind};
+use crate::graph::{Asset, AssetKind};
 
 /// The first byte and the line feed show up a transfer that took the file for text.
 const MAGIC: &[u8; 8] = b"\x89PLEACH\n";
@@ -165,7 +165,7 @@ pub(super) fn read_exactly(input: &mut dyn Read, length: u64) -> Result<Vec<u8>,
         .ok_or_else(FileError::truncated)
 }
 
-/// Memory grows with what is really there, whatever length is claimed.
+/// MemoryDisk grows with what is really there, whatever length is claimed.
 pub(super) fn read_up_to(input: &mut dyn Read, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
     input.take(length).read_to_end(&mut bytes)?;

@@ -9,19 +9,23 @@ use pleach_geometry::{
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::error::FileError;
 use super::{codec, v1};
-use crate::asset::{Asset, AssetKey, AssetKind, Census};
-use crate::{
-    Body, Change, Content, FileError, Holder, Light, LightKind, Link, LinkId, LinkPath, Look, MaterialId,
-    Node, NodeId, Override, Redirect, Ref, Role, SavedView, SavedViewId, Scene, SceneError, Selection,
-    Subshape, Unit, Value,
+use crate::attribute::{Ref, Value};
+use crate::error::SceneError;
+use crate::graph::{Asset, AssetKey, AssetKind, AssetRefCounts, Change};
+use crate::instance::{Holder, LinkPath, Redirect};
+use crate::model::{
+    Body, Content, Light, LightKind, Link, LinkId, Look, MaterialId, Node, NodeId, Override, Role, SavedView,
+    SavedViewId, Subshape, Unit,
 };
+use crate::scene::{Scene, Selection};
 
 /// The assets that records can name: those that came with them, and those that the scene has.
 #[derive(Default)]
 pub(super) struct Assets<'a> {
     pub(super) enclosed: FxHashMap<AssetKey, Asset>,
-    pub(super) present: Option<&'a Census>,
+    pub(super) present: Option<&'a AssetRefCounts>,
 }
 
 pub(super) struct Decoder<'a, 'b> {

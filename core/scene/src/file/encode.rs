@@ -6,11 +6,11 @@ use pleach_geometry::{AlphaMode, Camera, Collider, ColliderShape, Material, Mesh
 use serde::Serialize;
 
 use super::{codec, v1};
-use crate::asset::{Asset, AssetKey};
-use crate::{
-    Change, Content, Holder, Instance, LightKind, Link, LinkId, Look, Node, Override, Ref, Role, SavedView,
-    Selection, Subshape, Unit, Value,
-};
+use crate::attribute::{Ref, Value};
+use crate::graph::{Asset, AssetKey, Change};
+use crate::instance::{Holder, Instance};
+use crate::model::{Content, LightKind, Link, LinkId, Look, Node, Override, Role, SavedView, Subshape, Unit};
+use crate::scene::Selection;
 
 #[derive(Default)]
 pub(super) struct Encoder {

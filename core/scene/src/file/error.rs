@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pleach_geometry::GeometryError;
 
-use crate::SceneError;
+use crate::error::SceneError;
 
 /// Why a document or a record could not be read or written. Its message names the file, if any, and the cause.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -6,8 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use pleach_geometry::Digest;
 
-use super::{Frame, Position, codec};
-use crate::FileError;
+use super::codec;
+use super::envelope::{Envelope, Position};
+use super::error::FileError;
 
 /// What a journal builds on, and whose it is.
 #[derive(Debug, Clone)]
@@ -29,7 +30,7 @@ type Details<'a> = ([u8; 16], Option<&'a str>, Option<u64>);
 
 impl JournalHeader {
     pub(crate) fn read(input: &mut dyn Read) -> Result<Self, FileError> {
-        let frame = Frame::read(input)?.ok_or_else(FileError::truncated)?;
+        let frame = Envelope::read(input)?.ok_or_else(FileError::truncated)?;
         let mut body = &frame.body[..];
         let mut decode = || {
             let (is_titled, is_unsaved): (bool, bool) = codec::take(&mut body)?;

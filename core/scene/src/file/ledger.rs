@@ -2,8 +2,8 @@ use std::num::NonZeroU64;
 
 use rustc_hash::FxHashSet;
 
-use crate::FileError;
-use crate::ids::IdSource;
+use super::error::FileError;
+use crate::model::IdSource;
 
 /// Checks that ids from outside are given out once. A handle could otherwise come to mean another object.
 pub(crate) struct IdLedger {

@@ -4,13 +4,17 @@ use pleach_geometry::Digest;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
-use super::container::{ASSET_TAGS, Entry, Tag, read_table};
-use super::decode::{self, Assets, Decoder, StoredSelection};
-use super::{Encoded, IdLedger, Section, codec, encode, v1};
-use crate::asset::{Asset, AssetKind, Census};
+use super::container::{ASSET_TAGS, Encoded, Entry, Section, Tag, read_table};
+use super::decode::{Assets, Decoder, StoredSelection};
+use super::error::FileError;
+use super::ledger::IdLedger;
+use super::{codec, decode, encode, v1};
+use crate::error::SceneError;
+use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::history::History;
-use crate::redirect::Forwarding;
-use crate::{Change, DocumentId, FileError, Instance, LinkId, Scene, SceneError, Selection, UpAxis};
+use crate::instance::{Forwarding, Instance};
+use crate::model::{DocumentId, LinkId, UpAxis};
+use crate::scene::{Scene, Selection};
 
 const KNOWN: [Tag; 5] = [v1::HEAD, v1::GRAPH, v1::SELECTION, v1::HISTORY, v1::INDEX];
 
@@ -128,14 +132,14 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
     ledger.admit(scene.graph.ids())?;
     let mut history = History::new();
     let mut selected = Selected::default();
-    let mut census = Census::of(&scene.graph);
+    let mut asset_counts = AssetRefCounts::of(&scene.graph);
     for (name, (changes, [before, after])) in steps {
         ledger.admit(changes.iter().filter_map(Change::new_id))?;
         let before = selected.update(before, scene, &[])?;
         changes.iter().try_for_each(|change| scene.apply(change))?;
         let after = selected.update(after, scene, &changes)?;
-        let turnover = census.update(&changes);
-        history.push(name.into(), changes.into(), [before, after], turnover);
+        let asset_delta = asset_counts.update(&changes);
+        history.push(name.into(), changes.into(), [before, after], asset_delta);
     }
     for _ in 0..undone {
         scene

@@ -3,11 +3,13 @@
 use pleach_geometry::Digest;
 
 use super::decode::{Assets, Decoder, StoredSelection};
-use super::encode::{self, Encoder};
-use super::{codec, v1};
-use crate::asset::{Asset, AssetKind, Census};
-use crate::document::{Operation, Substitutions};
-use crate::{Change, FileError, NodeId, Selection};
+use super::encode::Encoder;
+use super::error::FileError;
+use super::operation::{Operation, Substitutions};
+use super::{codec, encode, v1};
+use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
+use crate::model::NodeId;
+use crate::scene::Selection;
 
 /// An [`Operation`] that is yet to be checked against a document.
 pub(crate) enum Received<'a> {
@@ -34,7 +36,7 @@ pub(crate) fn encode_record(
     operation: &Operation,
     highest_id: u64,
     [last, now]: [&Selection; 2],
-    present: &Census,
+    present: &AssetRefCounts,
 ) -> Vec<u8> {
     let mut encoder = Encoder::default();
     match operation {
@@ -93,7 +95,10 @@ fn without_assets(operation: v1::Operation<'_>) -> Vec<u8> {
     body
 }
 
-pub(crate) fn decode_record<'a>(mut bytes: &'a [u8], present: &Census) -> Result<Received<'a>, FileError> {
+pub(crate) fn decode_record<'a>(
+    mut bytes: &'a [u8],
+    present: &AssetRefCounts,
+) -> Result<Received<'a>, FileError> {
     let mut assets = Assets { present: Some(present), ..Assets::default() };
     for _ in 0..codec::take::<u64>(&mut bytes)? {
         let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;

@@ -1,16 +1,14 @@
 use std::fmt;
-use std::io::{self, Write};
 use std::mem::take;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::encode::{self, Encoder};
-use super::{Encoded, Section, v1};
-use crate::asset::Asset;
-use crate::change::Batch;
+use super::container::{Encoded, Section};
+use super::encode::Encoder;
+use super::{encode, v1};
+use crate::graph::{Asset, ChangeBatch};
 use crate::history::History;
-use crate::storage::{Disk, DocumentFile, Storage};
-use crate::{DocumentId, Edit, FileError, HistoryLimit, Scene, SceneError, Selection, Unit, UpAxis};
+use crate::model::{DocumentId, Unit, UpAxis};
+use crate::scene::{Scene, Selection};
 
 /// A document at one moment, which any thread can write in the `.pleach` format. The same document always gives the
 /// same bytes. Writing one leaves the document as it is: untitled or modified if it was.
@@ -20,9 +18,9 @@ pub struct Snapshot {
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: UpAxis,
     pub(crate) highest_id: u64,
-    pub(crate) contents: Batch,
+    pub(crate) contents: ChangeBatch,
     /// What takes an open gesture out of the contents.
-    pub(crate) retraction: Batch,
+    pub(crate) retraction: ChangeBatch,
     pub(crate) selection: Selection,
     pub(crate) history: History,
     pub(crate) unknown_sections: Arc<[Section]>,
@@ -31,55 +29,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Bounds its history. Nothing that only the other steps hold is written. If no step stays, neither do the
-    /// materials that [`Document::clear_history`](crate::Document::clear_history) would remove.
-    #[must_use]
-    pub fn with_history(mut self, limit: HistoryLimit) -> Self {
-        let Some((done, undone)) = self.history.within(limit) else { return self };
-        let released = if done + undone == 0 { self.history.released_materials() } else { Vec::new() };
-        self.history.keep(done, undone);
-        if released.is_empty() { self } else { self.without(|edit| edit.remove_unused_materials(released)) }
-    }
-
-    /// Only what the scene uses.
-    pub(crate) fn stripped(mut self) -> Self {
-        self.history.keep(0, 0);
-        // There is no telling what these hold.
-        Self { unknown_sections: Arc::default(), is_purged: true, ..self }
-    }
-
-    /// It must have no history, which could need what is removed.
-    fn without(mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) -> Self {
-        let mut scene = self.committed_scene();
-        scene.edit(remove).expect("what nothing uses can be removed");
-        self.contents = scene.graph.contents().into();
-        self.retraction = Batch::default();
-        self
-    }
-
-    /// The bytes of the file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.encode().to_bytes()
-    }
-
-    /// Writes the bytes of the file, in many small pieces and a few large ones.
-    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
-        self.encode().write(&mut output)?;
-        output.flush()
-    }
-
-    /// Saves a copy, as safely as [`Save::finish`](crate::Save::finish) does.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let file = DocumentFile::take(&(Arc::new(Disk) as Arc<dyn Storage>), path.as_ref())?;
-        file.publish(file.stage(&self.encode())?)?;
-        file.sync_folder();
-        Ok(())
-    }
-
-    pub(crate) fn encode(&self) -> Encoded {
-        if self.is_purged {
-            return Self { is_purged: false, ..self.clone() }.without(|edit| edit.purge()).encode();
-        }
+    /// Encodes the snapshot as it is, without purging it.
+    pub(crate) fn encode_sections(&self) -> Encoded {
         let mut encoder = Encoder::default();
         let mut sections = Vec::new();
         let mut section = |tag, write: &dyn Fn(&mut Encoder)| {
@@ -109,14 +60,14 @@ impl Snapshot {
         Encoded::new(sections, encoder.assets.into_values().collect())
     }
 
-    fn committed_contents(&self) -> Batch {
+    fn committed_contents(&self) -> ChangeBatch {
         if self.retraction.is_empty() {
             return Arc::clone(&self.contents);
         }
         self.committed_scene().graph.contents().into()
     }
 
-    fn committed_scene(&self) -> Scene {
+    pub(crate) fn committed_scene(&self) -> Scene {
         let mut scene = Scene::new();
         scene.retrace(self.contents.iter().chain(&*self.retraction));
         scene

@@ -1,9 +1,11 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-use super::{Graph, LinkEntry, LinkKey, MaterialEntry, NodeEntry, NodeKey};
-use crate::cache::UNRANKED;
-use crate::{Change, Link, LinkId, MaterialId, Node, SceneError};
+use super::cache::UNRANKED;
+use super::change::Change;
+use super::{Graph, LinkEntry, MaterialEntry, NodeEntry};
+use crate::error::SceneError;
+use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeKey};
 
 impl Graph {
     /// Makes the change, or refuses it and changes nothing. Edits, undo, redo, loading and replicas all come here.
@@ -54,12 +56,12 @@ impl Graph {
             }
             Change::MaterialRemoved { id, .. } => drop(self.materials.remove(id)),
             Change::OverrideChanged { path, before, after } => {
-                self.annotations.set_override(path, *after);
+                self.side_tables.set_override(path, *after);
                 self.count_users(before.material, after.material);
                 self.toward_overrides.take();
             }
             Change::AttributeChanged { holder, key, after, .. } => {
-                self.annotations.set_attribute(holder, key, after.as_ref());
+                self.side_tables.set_attribute(holder, key, after.as_ref());
             }
             Change::SavedViewChanged { id, after: Some(view), .. } => {
                 self.saved_views.insert(*id, (**view).clone());

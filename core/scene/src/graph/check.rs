@@ -6,16 +6,18 @@ use std::mem::discriminant;
 use pleach_geometry::Material;
 
 use super::Graph;
+use super::change::Change;
 use super::identical::Identical;
 use crate::attribute::check_key;
-use crate::ids::IdSource;
-use crate::{Change, Content, Holder, Link, LinkId, MaterialId, Node, NodeId, SceneError};
+use crate::error::SceneError;
+use crate::instance::Holder;
+use crate::model::{Content, IdSource, Link, LinkId, MaterialId, Node, NodeId};
 
 impl Graph {
     /// Cycles and depth are checked as the link is made.
     pub(super) fn check(&self, change: &Change) -> Result<(), SceneError> {
         require(change.new_id().is_none_or(|id| id.get() <= IdSource::LIMIT), "the ids are used up")?;
-        let annotations = &self.annotations;
+        let side_tables = &self.side_tables;
         match change {
             Change::NodeAdded { id, node } => {
                 require(self.node_key(*id).is_err(), "its node is there already")?;
@@ -28,7 +30,7 @@ impl Graph {
                     return Err(SceneError::RootIsFixed);
                 }
                 let is_bare = entry.uses.is_empty() && entry.first_child.is_none();
-                require(is_bare && !annotations.has_attributes(&Holder::Node(*id)), "its node is in use")?;
+                require(is_bare && !side_tables.has_attributes(&Holder::Node(*id)), "its node is in use")?;
                 require_same(&entry.node, node)
             }
             Change::NodeChanged { id, before, after } => {
@@ -50,7 +52,7 @@ impl Graph {
             }
             Change::LinkRemoved { id, link, next } => {
                 let is_in_use =
-                    annotations.annotated_through.has(*id) || annotations.has_attributes(&Holder::Link(*id));
+                    side_tables.annotated_through.has(*id) || side_tables.has_attributes(&Holder::Link(*id));
                 require(!is_in_use, "its link is in use")?;
                 require_same(&self.next_sibling(*id)?.as_ref(), &next.as_ref())?;
                 require_same(self.link(*id)?, link)
@@ -81,7 +83,7 @@ impl Graph {
                 if self.materials[id].users > 0 {
                     return Err(SceneError::MaterialInUse(*id));
                 }
-                require(!annotations.has_attributes(&Holder::Material(*id)), "its material is in use")
+                require(!side_tables.has_attributes(&Holder::Material(*id)), "its material is in use")
             }
             Change::MaterialChanged { id, before, after } => {
                 require_same::<Material>(self.material(*id)?, before)?;
@@ -89,17 +91,17 @@ impl Graph {
             }
             Change::OverrideChanged { path, before, after } => {
                 self.check_path(path)?;
-                require_same(&annotations.override_of(path), before)?;
+                require_same(&side_tables.override_of(path), before)?;
                 self.check_materials(after.material)
             }
             Change::AttributeChanged { holder, key, before, after } => {
                 self.check_holder(holder)?;
                 check_key(key)?;
-                require_same(&annotations.attribute(holder, key), &before.as_deref())?;
+                require_same(&side_tables.attribute(holder, key), &before.as_deref())?;
                 after.iter().try_for_each(|value| value.validate())
             }
             Change::SavedViewChanged { id, before, after } => {
-                let is_in_use = annotations.has_attributes(&Holder::SavedView(*id));
+                let is_in_use = side_tables.has_attributes(&Holder::SavedView(*id));
                 require(after.is_some() || !is_in_use, "its saved view is in use")?;
                 require_same(&self.saved_views.get(id), &before.as_deref())
             }

@@ -5,8 +5,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Graph, NodeKey, post_order};
-use crate::{Change, Holder, LinkPath, MaterialId, Node, NodeId, Override};
+use super::Graph;
+use super::change::Change;
+use super::order::post_order;
+use crate::instance::{Holder, LinkPath};
+use crate::model::{MaterialId, Node, NodeId, NodeKey, Override};
 
 impl Graph {
     /// What turns a new graph into this one.
@@ -30,8 +33,8 @@ impl Graph {
             after: Some(view.clone().into()),
         }));
         changes
-            .extend(self.annotations.overrides.iter().map(|(path, &value)| override_addition(path, value)));
-        changes.extend(self.annotations.all_attributes().map(|(holder, key, value)| {
+            .extend(self.side_tables.overrides.iter().map(|(path, &value)| override_addition(path, value)));
+        changes.extend(self.side_tables.all_attributes().map(|(holder, key, value)| {
             Change::AttributeChanged {
                 holder: holder.clone(),
                 key: key.clone(),
@@ -45,20 +48,20 @@ impl Graph {
     /// What would add these nodes and all below them, without the materials that they use.
     pub(crate) fn contents_below(&self, tops: impl IntoIterator<Item = NodeKey>) -> Vec<Change> {
         let mut changes = Vec::new();
-        let mut annotations = Vec::new();
+        let mut entries = Vec::new();
         for key in self.in_building_order(tops) {
             let id = self.nodes[key].id;
             changes.push(Change::NodeAdded { id, node: self.nodes[key].node.clone() });
             changes.extend(self.link_additions(key));
-            annotations.extend(self.attribute_additions(&Holder::Node(id), Holder::Node(id)));
+            entries.extend(self.attribute_additions(&Holder::Node(id), Holder::Node(id)));
             for (_, link) in self.children(key) {
-                annotations.extend(self.attribute_additions(&Holder::Link(link.id), Holder::Link(link.id)));
-                for path in self.annotations.annotated_starting_with(&[link.id]) {
-                    annotations.extend(self.annotation_additions(path, path));
+                entries.extend(self.attribute_additions(&Holder::Link(link.id), Holder::Link(link.id)));
+                for path in self.side_tables.annotated_starting_with(&[link.id]) {
+                    entries.extend(self.annotation_additions(path, path));
                 }
             }
         }
-        changes.append(&mut annotations);
+        changes.append(&mut entries);
         changes
     }
 
@@ -74,7 +77,7 @@ impl Graph {
     pub(crate) fn annotation_additions(&self, from: &LinkPath, to: &LinkPath) -> Vec<Change> {
         let mut changes =
             self.attribute_additions(&Holder::Instance(from.clone()), Holder::Instance(to.clone()));
-        changes.extend(self.annotations.overrides.get(from).map(|&value| override_addition(to, value)));
+        changes.extend(self.side_tables.overrides.get(from).map(|&value| override_addition(to, value)));
         changes
     }
 
@@ -86,7 +89,7 @@ impl Graph {
             before: None,
             after: Some(Arc::clone(value)),
         };
-        self.annotations.attributes_of(from).map(addition).collect()
+        self.side_tables.attributes_of(from).map(addition).collect()
     }
 
     fn material_additions(&self, ids: BTreeSet<MaterialId>) -> Vec<Change> {

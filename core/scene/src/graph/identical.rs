@@ -1,7 +1,7 @@
 use pleach_geometry::Material;
 
-use crate::file::bytes_of_material;
-use crate::{Content, Link, LinkId, Node, Override, SavedView, Value};
+use crate::attribute::Value;
+use crate::model::{Content, Link, LinkId, Node, Override, SavedView};
 
 /// Equality to the bit. Plain equality takes −0 for 0, so taking back a change would not be exact.
 pub(super) trait Identical: PartialEq {
@@ -37,7 +37,12 @@ impl Identical for SavedView {
 
 impl Identical for Material {
     fn has_same_zeros(&self, other: &Self) -> bool {
-        bytes_of_material(self) == bytes_of_material(other)
+        let describe = |material: &Self| {
+            let mut numbers = material.clone();
+            numbers.texture = None;
+            format!("{numbers:?}")
+        };
+        describe(self) == describe(other)
     }
 }
 

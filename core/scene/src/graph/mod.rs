@@ -3,14 +3,17 @@
 //! Callers hold persistent ids. Inside, everything refers to everything else by slot-map key, which is quicker
 //! to follow but changes when undo brings something back. Only [`Graph::apply`] writes.
 
-mod annotations;
 mod apply;
+mod asset;
+mod cache;
+mod change;
 mod check;
 mod contents;
-mod descent;
 mod identical;
+mod inherited_look;
 mod nesting;
 mod order;
+mod side_tables;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
@@ -19,34 +22,40 @@ use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::Material;
 use rustc_hash::FxHashMap;
-use slotmap::{SlotMap, new_key_type};
+use slotmap::SlotMap;
 use smallvec::SmallVec;
 
-use crate::cache::NodeCache;
-use crate::redirect::Forwarding;
-use crate::{Counts, Link, LinkId, MaterialId, Node, NodeId, SavedView, SavedViewId, SceneError};
+use crate::error::SceneError;
+use crate::instance::{Forwarding, Instance};
+use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, SavedView, SavedViewId};
 
-pub(crate) use descent::Descent;
-pub(crate) use nesting::MAX_DEPTH;
+pub(crate) use asset::{Asset, AssetDelta, AssetKey, AssetKind, AssetRefCounts};
+pub use cache::Counts;
+pub(crate) use cache::{
+    BLOCK_SLOTS, Batch, BatchKey, ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FlatChunk,
+    ImpostorCache, MAX_NESTED_LEVEL, MergedImpostors, NodeCache, Splat, UNMERGED_LEVEL,
+};
+pub(crate) use change::ChangeBatch;
+pub use change::{Change, ChangeKind};
+pub(crate) use inherited_look::InheritedLook;
+use inherited_look::TowardOverrides;
 pub(crate) use order::post_order;
-
-new_key_type! {
-    pub(crate) struct NodeKey;
-    pub(crate) struct LinkKey;
-}
+use side_tables::SideTables;
 
 pub(crate) struct Graph {
     pub(crate) nodes: SlotMap<NodeKey, NodeEntry>,
     pub(crate) links: SlotMap<LinkKey, LinkEntry>,
     pub(crate) materials: FxHashMap<MaterialId, MaterialEntry>,
     pub(crate) saved_views: BTreeMap<SavedViewId, SavedView>,
-    pub(crate) annotations: annotations::Annotations,
+    pub(crate) side_tables: SideTables,
     pub(crate) forwarding: Forwarding,
     pub(crate) root: NodeKey,
+    /// [`BLOCK_SLOTS`]. Some tests lower it, so that small random graphs have chunks and nesting too.
+    pub(crate) block_slots: u64,
     pub(crate) widest_stroke: OnceLock<f32>,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
-    toward_overrides: OnceLock<descent::TowardOverrides>,
+    toward_overrides: OnceLock<TowardOverrides>,
     /// How many links have another role than the model's. Without any, the cached counts are the model's too.
     pub(crate) links_outside_model: usize,
     pub(crate) model_counts: OnceLock<FxHashMap<NodeKey, Counts>>,
@@ -94,11 +103,12 @@ impl Graph {
             links: SlotMap::with_key(),
             materials: FxHashMap::default(),
             saved_views: BTreeMap::new(),
-            annotations: annotations::Annotations::default(),
+            side_tables: SideTables::default(),
             forwarding: Forwarding::default(),
             root,
             node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
+            block_slots: BLOCK_SLOTS,
             widest_stroke: OnceLock::new(),
             toward_overrides: OnceLock::new(),
             links_outside_model: 0,
@@ -175,5 +185,22 @@ impl NodeEntry {
             height: 0,
             cache: NodeCache::default(),
         }
+    }
+}
+
+impl Instance {
+    #[inline]
+    pub(crate) fn through(&self, link: &LinkEntry) -> Self {
+        self.child(link.id, link.key, link.link.child)
+    }
+
+    /// The last link on the way, or `None` for the root.
+    #[inline]
+    pub(crate) fn entry<'a>(&self, graph: &'a Graph) -> Option<Result<&'a LinkEntry, SceneError>> {
+        let id = self.link()?;
+        Some(match graph.links.get(self.link_hint()) {
+            Some(entry) if entry.id == id => Ok(entry),
+            _ => graph.link_key(id).map(|key| &graph.links[key]).or(Err(SceneError::DeadInstance(id))),
+        })
     }
 }

@@ -5,10 +5,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Graph, NodeKey};
-use crate::SceneError;
-
-pub(crate) const MAX_DEPTH: usize = 1024;
+use super::Graph;
+use crate::error::SceneError;
+use crate::instance::MAX_DEPTH;
+use crate::model::NodeKey;
 
 impl Graph {
     /// Checks that `parent` may hold `child`, and makes it the higher of the two.

@@ -1,7 +1,7 @@
 use petgraph::visit::{DfsPostOrder, GraphBase, GraphRef, IntoNeighbors, Visitable};
 use rustc_hash::FxHashSet;
 
-use super::NodeKey;
+use crate::model::NodeKey;
 
 /// Every node that `neighbors` leads to from `starts`, once, and after all that it leads to.
 pub(crate) fn post_order<I: Iterator<Item = NodeKey>>(

@@ -1,5 +1,6 @@
 //! The steps of a document. It only keeps them; the document applies them to its scene.
 
+mod describe;
 mod limit;
 mod squash;
 mod step;
@@ -9,12 +10,12 @@ use std::sync::Arc;
 
 use pleach_geometry::Stamp;
 
-use crate::asset::Turnover;
-use crate::change::Batch;
-use crate::{Change, MaterialId, Selection};
+use crate::graph::{AssetDelta, Change, ChangeBatch};
+use crate::model::MaterialId;
+use crate::scene::Selection;
 
 pub use limit::HistoryLimit;
-pub(crate) use squash::{Squash, is_void};
+pub(crate) use squash::{Squash, is_squashable};
 pub use step::{Step, StepId};
 
 #[derive(Debug, Clone)]
@@ -73,12 +74,12 @@ impl History {
     pub(crate) fn push(
         &mut self,
         name: Arc<str>,
-        changes: Batch,
+        changes: ChangeBatch,
         selections: [Selection; 2],
-        turnover: Turnover,
+        asset_delta: AssetDelta,
     ) {
         self.keep(self.done, 0);
-        let step = Step::new(name, changes, selections, turnover, &self.selection());
+        let step = Step::new(name, changes, selections, asset_delta, &self.selection());
         self.bytes += step.bytes();
         self.steps.push_back(step);
         self.done += 1;
@@ -86,7 +87,7 @@ impl History {
     }
 
     /// Without a step to amend, the changes become part of the start.
-    pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection, turnover: Turnover) {
+    pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection, asset_delta: AssetDelta) {
         self.keep(self.done, 0);
         let state = Stamp::fresh();
         let Some(last) = self.done.checked_sub(1) else {
@@ -98,7 +99,7 @@ impl History {
         self.alter(last, |step| {
             let growth = squash.extend(Arc::make_mut(&mut step.changes), changes);
             step.own_bytes = step.own_bytes.saturating_add_signed(growth);
-            step.turnover.append(turnover);
+            step.asset_delta.append(asset_delta);
             step.selects |= selection != step.selection_after;
             step.selection_after = selection;
             step.state = state;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::step::weight_of;
-use crate::file::bytes_of;
-use crate::{Change, Holder, LinkPath};
+use crate::graph::Change;
+use crate::instance::{Holder, LinkPath};
 
 /// Adds to a list of changes, and keeps only the first value before and the last value after for each thing.
 ///
@@ -52,13 +52,9 @@ impl Squash {
     }
 }
 
-/// Whether it ends where it began. To the bit, since a copy that never hears of it must end up the same.
-pub(crate) fn is_void(change: &Change) -> bool {
-    if subject_of(change).is_none() {
-        return false;
-    }
-    let inverse = change.inverse();
-    *change == inverse && bytes_of(change) == bytes_of(&inverse)
+/// Whether the change replaces one value by another, so that two in a row can become one.
+pub(crate) fn is_squashable(change: &Change) -> bool {
+    subject_of(change).is_some()
 }
 
 fn subject_of(change: &Change) -> Option<Subject> {

@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use pleach_geometry::Stamp;
 
-use crate::asset::Turnover;
-use crate::change::Batch;
-use crate::{Body, Change, Link, Node, Selection, Value};
+use crate::attribute::Value;
+use crate::graph::{AssetDelta, Change, ChangeBatch};
+use crate::model::{Body, Link, Node};
+use crate::scene::Selection;
 
 /// What a selected item takes, with its handle.
 const ITEM_BYTES: usize = 96;
@@ -18,7 +19,7 @@ pub struct StepId(Stamp);
 pub struct Step {
     id: StepId,
     pub(crate) name: Arc<str>,
-    pub(crate) changes: Batch,
+    pub(crate) changes: ChangeBatch,
     pub(crate) selection_before: Selection,
     pub(crate) selection_after: Selection,
     /// Names the state after it.
@@ -27,16 +28,16 @@ pub struct Step {
     /// All but the assets and the selection after.
     pub(super) own_bytes: usize,
     pub(super) selects: bool,
-    pub(super) turnover: Turnover,
+    pub(super) asset_delta: AssetDelta,
 }
 
 impl Step {
     /// `previous` is the selection with which the step before ended.
     pub(super) fn new(
         name: Arc<str>,
-        changes: Batch,
+        changes: ChangeBatch,
         [selection_before, selection_after]: [Selection; 2],
-        turnover: Turnover,
+        asset_delta: AssetDelta,
         previous: &Selection,
     ) -> Self {
         let new_items = if selection_before == *previous { 0 } else { selection_before.len() };
@@ -56,7 +57,7 @@ impl Step {
             is_done: true,
             own_bytes,
             selects,
-            turnover,
+            asset_delta,
         }
     }
 
@@ -78,7 +79,7 @@ impl Step {
     /// About how much memory it keeps: its changes, its selections, and the meshes, textures and blobs that undoing
     /// or redoing it would bring back into the scene.
     pub fn bytes(&self) -> usize {
-        let assets = if self.is_done { self.turnover.dropped_bytes } else { self.turnover.added_bytes };
+        let assets = if self.is_done { self.asset_delta.dropped_bytes } else { self.asset_delta.added_bytes };
         self.own_bytes + assets + if self.selects { self.selection_after.len() * ITEM_BYTES } else { 0 }
     }
 }

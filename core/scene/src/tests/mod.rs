@@ -1,40 +1,42 @@
-mod attributes;
-mod blocks;
-mod compare;
-mod crashes;
-mod deleted;
-mod dice;
-mod editing;
-mod facts;
-mod files;
-mod fixture;
-mod history;
-mod hostile;
-mod instances;
-mod large_groups;
-mod looks;
-mod memory;
-mod naive;
-mod queries;
-mod random_documents;
-mod random_edits;
-mod random_graphs;
-mod recovery;
-mod replicas;
-mod scopes;
-mod selecting;
-mod steps;
+mod document;
+mod edit;
+mod graph;
+mod random;
+mod support;
 
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Mesh, SubshapeKind, primitives};
 
-use crate::{Body, Document, Edit, Instance, LinkId, NodeId, Scene, SceneError, Subshape};
+use crate::document::Document;
+use crate::edit::Edit;
+use crate::error::SceneError;
+use crate::graph::NodeCache;
+use crate::instance::Instance;
+use crate::model::{Body, LinkId, NodeId, Subshape};
+use crate::scene::Scene;
+
+const SMALL_BLOCK_SLOTS: u64 = 64;
 
 /// How many seeds a random test tries. `PLEACH_ROUNDS` multiplies them, for a long run.
 fn rounds(usual: u64) -> u64 {
     usual * std::env::var("PLEACH_ROUNDS").map_or(1, |factor| factor.parse().expect("a whole number"))
+}
+
+/// Gives the scene blocks of 64 slots, so that small graphs have chunks, nesting and vacancies too.
+fn with_small_blocks(mut scene: Scene) -> Scene {
+    use_small_blocks(&mut scene);
+    scene
+}
+
+fn use_small_blocks(scene: &mut Scene) {
+    if scene.graph.block_slots != SMALL_BLOCK_SLOTS {
+        scene.graph.block_slots = SMALL_BLOCK_SLOTS;
+        for entry in scene.graph.nodes.values_mut() {
+            entry.cache = NodeCache::default();
+        }
+    }
 }
 
 fn bytes_of(document: &Document) -> Vec<u8> {

@@ -1,0 +1,143 @@
+use std::ops::Range;
+
+use pleach_geometry::Aabb;
+
+use crate::graph::{
+    ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FlatChunk, Graph, ImpostorCache, LinkEntry,
+};
+use crate::model::{LinkKey, NodeKey};
+
+/// In a group too large for one block, a child group that would fill more than this fraction of a block is nested.
+const MAX_FLATTENED_FRACTION: u64 = 16;
+
+/// A chunk holds at most this many nested children, so that culling a chunk spares a fair number of them. A vacancy,
+/// which may be filled by anything, weighs as much as a nested child.
+const MAX_NESTED_PER_CHUNK: u64 = 64;
+
+/// A group that shows something, with everything that drawing it needs.
+#[derive(Clone, Copy)]
+pub(super) struct ChunkedGroup<'a> {
+    pub(super) graph: &'a Graph,
+    index: &'a ChildIndex,
+    layout: &'a ChunkLayout,
+}
+
+impl ChunkLayout {
+    fn new(graph: &Graph, index: &ChildIndex, slots: u64) -> Self {
+        let may_nest = slots > graph.block_slots;
+        let nested_weight = graph.block_slots / MAX_NESTED_PER_CHUNK;
+        let mut weight_before = vec![0];
+        for (rank, &link) in index.link_of_rank.iter().enumerate() {
+            let child = graph.links.get(link).map(|link| graph.derived(link.child));
+            let weight = child.map_or(nested_weight, |child| {
+                if may_nest && is_nestable(graph, child) { nested_weight } else { child.slots }
+            });
+            weight_before.push(weight_before[rank] + weight);
+        }
+        let weight =
+            |ranks: &Range<u32>| weight_before[ranks.end as usize] - weight_before[ranks.start as usize];
+        let clusters = index.bvh.clusters(|ranks| weight(ranks) <= graph.block_slots);
+        Self { may_nest, chunks: clusters.into_iter().map(Chunk::new).collect() }
+    }
+}
+
+impl<'a> ChunkedGroup<'a> {
+    pub(super) fn of(graph: &'a Graph, node: NodeKey) -> Option<Self> {
+        let derived = graph.derived(node);
+        let index = derived.index.as_ref()?;
+        Some(Self {
+            graph,
+            index,
+            layout: index.layout.get_or_init(|| ChunkLayout::new(graph, index, derived.slots)),
+        })
+    }
+
+    pub(super) fn shown_links(self) -> &'a [LinkKey] {
+        &self.index.link_of_rank
+    }
+
+    pub(super) fn chunk_count(self) -> usize {
+        self.layout.chunks.len()
+    }
+
+    pub(super) fn has_strokes(self, chunk: usize) -> bool {
+        self.index.has_strokes_in(&self.layout.chunks[chunk].ranks)
+    }
+
+    pub(super) fn is_nested(self, link: &LinkEntry) -> bool {
+        self.layout.may_nest && is_nestable(self.graph, self.graph.derived(link.child))
+    }
+
+    /// The chunk that a child is in, and how many of that chunk's slots are listed before its own.
+    pub(super) fn locate(self, rank: u32) -> (usize, usize) {
+        let chunk = self.layout.chunk_of(rank);
+        (chunk, self.slots_before(chunk)[(rank - self.layout.chunks[chunk].ranks.start) as usize])
+    }
+
+    pub(super) fn slots(self, chunk: usize) -> usize {
+        self.slots_before(chunk)[self.layout.chunks[chunk].ranks.len()]
+    }
+
+    fn slots_before(self, chunk: usize) -> &'a [usize] {
+        let Chunk { ranks, slots_before, .. } = &self.layout.chunks[chunk];
+        slots_before.get_or_init(|| {
+            let mut before = vec![0];
+            for rank in ranks.clone() {
+                let link = self
+                    .graph
+                    .links
+                    .get(self.index.link_of_rank[rank as usize])
+                    .filter(|link| !self.is_nested(link));
+                before.push(
+                    before[before.len() - 1]
+                        + link.map_or(0, |link| self.graph.derived(link.child).slots as usize),
+                );
+            }
+            before
+        })
+    }
+
+    pub(super) fn bounds(self, chunk: usize) -> &'a ChunkBounds {
+        self.layout.chunks[chunk].bounds.get_or_init(|| {
+            let all = self
+                .children(chunk, false)
+                .chain(self.children(chunk, true))
+                .map(|link| link.placed(self.graph));
+            let (aabb, largest_body) = all.fold((Aabb::EMPTY, 0f64), |so_far, (bounds, body)| {
+                (so_far.0.union(bounds.aabb()), so_far.1.max(body))
+            });
+            ChunkBounds { aabb, largest_body, has_nested: self.children(chunk, true).next().is_some() }
+        })
+    }
+
+    pub(super) fn flat(self, chunk: usize) -> &'a FlatChunk {
+        self.layout.chunks[chunk].flat.get_or_init(|| {
+            FlatChunk::new(
+                self.graph,
+                self.children(chunk, false),
+                self.children(chunk, true).map(|link| link.key).collect(),
+            )
+        })
+    }
+
+    pub(super) fn impostors(self, chunk: usize) -> &'a ImpostorCache {
+        self.layout.chunks[chunk].impostors.get_or_init(Box::default)
+    }
+
+    /// Those of a chunk that are nested, or those that are flattened.
+    pub(super) fn children(
+        self,
+        chunk: usize,
+        nested: bool,
+    ) -> impl DoubleEndedIterator<Item = &'a LinkEntry> {
+        let links = self
+            .index
+            .links(self.layout.chunks[chunk].ranks.clone())
+            .map(move |link| &self.graph.links[link]);
+        links.filter(move |link| self.is_nested(link) == nested)
+    }
+}
+
+fn is_nestable(graph: &Graph, child: &Derived) -> bool {
+    child.slots > graph.block_slots / MAX_FLATTENED_FRACTION && child.index.is_some()
+}

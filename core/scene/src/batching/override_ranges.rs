@@ -1,0 +1,116 @@
+//! Where overrides make one use of a block differ from the others. They split its runs and leave the block alone.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::chunks::ChunkedGroup;
+use super::group_instance::GroupInstance;
+use crate::error::SceneError;
+use crate::graph::{FlatChunk, Graph};
+use crate::model::{LinkKey, MaterialId};
+use crate::scene::Budget;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum SlotOverride {
+    Hidden,
+    Material(MaterialId),
+}
+
+/// For each chunk of one owner, the ranges of the list in [`FlatChunk::slot_of`] that overrides affect.
+#[derive(Default)]
+pub(super) struct OverrideRanges(FxHashMap<usize, Vec<(Range<usize>, SlotOverride)>>);
+
+/// The same for one chunk, slot by slot in order.
+pub(super) struct SlotOverrides(Vec<(u32, SlotOverride)>);
+
+impl OverrideRanges {
+    /// Visits only the ways to overrides, and what lies below those that give a material.
+    pub(super) fn of(
+        graph: &Graph,
+        owner: &GroupInstance,
+        group: ChunkedGroup<'_>,
+        budget: &mut Budget,
+    ) -> Result<Self, SceneError> {
+        let mut overrides = Self::default();
+        let links = owner.state.inherited.overridden_links(graph, owner.state.node);
+        if links.is_empty() {
+            return Ok(overrides);
+        }
+        // What the owner inherits needs no exception.
+        let mut inherited = owner.state.inherited.clone();
+        inherited.is_repainted = false;
+        let mut pending = vec![(group, links, inherited, None::<(usize, usize)>)];
+        while let Some((group, links, above, listed_at)) = pending.pop() {
+            budget.spend(links.len(), Budget::INSTANCE)?;
+            for link in links.into_iter().map(|key: LinkKey| &graph.links[key]) {
+                let Some(rank) = link.rank() else { continue };
+                let (chunk, offset) = group.locate(rank);
+                if group.is_nested(link) {
+                    overrides.0.entry(chunk).or_default();
+                    continue;
+                }
+                let (chunk, start) =
+                    listed_at.map_or((chunk, offset), |(chunk, start)| (chunk, start + offset));
+                let inherited = above.through(graph, link);
+                let slot_override = match (ChunkedGroup::of(graph, link.child), inherited.look.material) {
+                    _ if !inherited.look.visible => SlotOverride::Hidden,
+                    (None, Some(material)) if inherited.is_repainted => SlotOverride::Material(material),
+                    (None, _) => continue,
+                    (Some(inner), _) => {
+                        let links = match inherited.is_repainted {
+                            true => inner.shown_links().to_vec(),
+                            false => inherited.overridden_links(graph, link.child),
+                        };
+                        pending.push((inner, links, inherited, Some((chunk, start))));
+                        continue;
+                    }
+                };
+                let listed = start..start + graph.derived(link.child).slots as usize;
+                overrides.0.entry(chunk).or_default().push((listed, slot_override));
+            }
+        }
+        Ok(overrides)
+    }
+
+    /// Whether they may affect anything in the chunk, or nested in it.
+    pub(super) fn affect(&self, chunk: usize) -> bool {
+        self.0.contains_key(&chunk)
+    }
+
+    pub(super) fn in_block(&self, chunk: usize, flat: &FlatChunk) -> SlotOverrides {
+        let mut overrides = Vec::new();
+        for (listed, slot_override) in self.0.get(&chunk).into_iter().flatten() {
+            overrides.extend(flat.slot_of[listed.clone()].iter().map(|&slot| (slot, *slot_override)));
+        }
+        overrides.sort_unstable_by_key(|&(slot, _)| slot);
+        SlotOverrides(overrides)
+    }
+}
+
+impl SlotOverrides {
+    /// The longest runs of these slots that are painted alike.
+    pub(super) fn split(
+        &self,
+        mut slots: Range<u32>,
+    ) -> impl Iterator<Item = (Range<u32>, Option<SlotOverride>)> {
+        let mut ahead = &self.0[self.0.partition_point(|&(slot, _)| slot < slots.start)..];
+        std::iter::from_fn(move || {
+            let start = Some(slots.start).filter(|_| !slots.is_empty())?;
+            let (end, slot_override) = match ahead.first() {
+                Some(&(slot, slot_override)) if slot == start => {
+                    let alike = slots
+                        .clone()
+                        .zip(ahead)
+                        .take_while(|&(slot, next)| *next == (slot, slot_override))
+                        .count();
+                    ahead = &ahead[alike..];
+                    (start + alike as u32, Some(slot_override))
+                }
+                next => (next.map_or(slots.end, |&(slot, _)| slot.min(slots.end)), None),
+            };
+            slots.start = end;
+            Some((start..end, slot_override))
+        })
+    }
+}

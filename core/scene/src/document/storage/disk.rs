@@ -1,0 +1,240 @@
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, SystemTime};
+
+use same_file::Handle;
+
+use super::access::copy_access;
+use super::{Access, Lock, Output, Repeating, Storage, unless_unsupported};
+
+/// As many as Linux follows.
+const MAX_SYMBOLIC_LINKS: usize = 40;
+/// A lock file's last holder may remove it just as it is being locked.
+const LOCK_ATTEMPTS: usize = 8;
+
+/// The real file system, and real threads.
+#[derive(Debug)]
+pub(crate) struct Disk;
+
+/// The system releases the lock when its process dies, so a file that is left over locks nothing.
+#[derive(Debug)]
+struct HeldFile {
+    path: PathBuf,
+    file: Handle,
+}
+
+#[derive(Debug)]
+struct Worker {
+    stop: SyncSender<()>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Storage for Disk {
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+        }
+        // A link may lead to a file that is yet to be made, which `canonicalize` alone would refuse.
+        let mut path = std::path::absolute(path)?;
+        for _ in 0..MAX_SYMBOLIC_LINKS {
+            let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+            match fs::read_link(&path) {
+                Ok(target) => path = folder.join(target),
+                Err(_) => {
+                    let in_folder =
+                        |error: io::Error| io::Error::new(error.kind(), format!("its folder: {error}"));
+                    return Ok(folder.canonicalize().map_err(in_folder)?.join(name));
+                }
+            }
+        }
+        Err(io::Error::other("its symbolic links lead in a circle"))
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>> {
+        for _ in 0..LOCK_ATTEMPTS {
+            let file = Handle::from_file(open_lock_file(path)?)?;
+            match file.as_file().try_lock() {
+                Ok(()) if metadata_at(path, &file).is_some() => {
+                    return Ok(Box::new(HeldFile { path: path.to_owned(), file }));
+                }
+                Ok(()) => {}
+                Err(fs::TryLockError::WouldBlock) => return Err(io::ErrorKind::WouldBlock.into()),
+                Err(fs::TryLockError::Error(error)) => {
+                    _ = fs::remove_file(path);
+                    return Err(error);
+                }
+            }
+        }
+        Err(io::Error::other("the lock file keeps being replaced"))
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(BufReader::new(File::open(path)?)))
+    }
+
+    fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn Output>> {
+        let mut options = File::options();
+        options.read(true).append(true).create_new(true);
+        let like = match access {
+            Access::Like(like) if !like.exists() => {
+                return Ok(Box::new(Handle::from_file(options.open(path)?)?));
+            }
+            Access::Like(like) => Some(like),
+            Access::Private => None,
+        };
+        // Nobody else may open it before it has its permissions.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.open(path)?;
+        like.map_or(Ok(()), |like| copy_access(like, &file))?;
+        Ok(Box::new(Handle::from_file(file)?))
+    }
+
+    fn is_read_only(&self, path: &Path) -> bool {
+        let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+        fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly())
+            || File::options().append(true).open(path).is_err_and(is_denied)
+    }
+
+    fn modified(&self, path: &Path) -> io::Result<SystemTime> {
+        fs::metadata(path)?.modified()
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    }
+
+    fn create_folder(&self, folder: &Path) -> io::Result<()> {
+        let missing = folder.ancestors().take_while(|each| !each.is_dir()).count();
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
+        let mut parents = folder.ancestors().skip(1).take(missing);
+        parents.try_for_each(|parent| unless_unsupported(self.sync_folder(parent)))
+    }
+
+    fn sync_folder(&self, folder: &Path) -> io::Result<()> {
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    }
+
+    fn repeat(&self, interval: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<Repeating> {
+        let (stop, stopped) = mpsc::sync_channel(1);
+        let thread = thread::Builder::new().name("pleach-storage".into()).spawn(move || {
+            task();
+            while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                task();
+            }
+        })?;
+        Ok(Box::new(Worker { stop, thread: Some(thread) }))
+    }
+}
+
+/// Windows locks no file that is open only for appending. Another user's lock file may be only readable, which is
+/// enough.
+fn open_lock_file(path: &Path) -> io::Result<File> {
+    let writable = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    let file = writable.or_else(|error| File::open(path).or(Err(error)))?;
+    // A second person must be able to see the lock, whatever the first one's umask is. The file is empty.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let metadata = file.metadata()?;
+        let mode = metadata.permissions().mode();
+        if mode & 0o044 != 0o044 && metadata.len() == 0 && !path.is_symlink() {
+            _ = file.set_permissions(PermissionsExt::from_mode(mode | 0o044));
+        }
+    }
+    Ok(file)
+}
+
+/// That of the open file, if the path still leads to it.
+fn metadata_at(path: &Path, file: &Handle) -> Option<Metadata> {
+    let metadata = fs::metadata(path).ok()?;
+    // Each step comes here, and this way takes one system call instead of four.
+    #[cfg(unix)]
+    let is_same = {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.dev(), metadata.ino()) == (file.dev(), file.ino())
+    };
+    #[cfg(not(unix))]
+    let is_same = Handle::from_path(path).ok()? == *file;
+    is_same.then_some(metadata)
+}
+
+impl Output for Handle {
+    fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        self.as_file().write_all(bytes)
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        unless_unsupported(self.as_file().sync_all())
+    }
+
+    fn length_at(&self, path: &Path) -> Option<u64> {
+        metadata_at(path, self).map(|metadata| metadata.len())
+    }
+
+    fn read_back(&self) -> io::Result<Box<dyn Read + '_>> {
+        self.as_file().rewind()?;
+        Ok(Box::new(self.as_file()))
+    }
+}
+
+impl Lock for HeldFile {
+    fn is_in_place(&self) -> bool {
+        metadata_at(&self.path, &self.file).is_some()
+    }
+}
+
+impl Drop for HeldFile {
+    fn drop(&mut self) {
+        // Otherwise it is somebody else's by now.
+        if self.is_in_place() {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        _ = self.stop.send(());
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_file_is_open_for_more_than_appending_as_windows_demands() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = open_lock_file(&folder.path().join("car.pleach.lock")).unwrap();
+        file.write_all(b"first").and_then(|()| file.rewind()).unwrap();
+        file.write_all(b"F").and_then(|()| file.rewind()).unwrap();
+        assert_eq!(io::read_to_string(file).unwrap(), "First");
+    }
+
+    #[test]
+    fn a_repeated_task_runs_on_another_thread_until_it_is_dropped() {
+        let (sender, runs) = mpsc::channel();
+        let task = Box::new(move || sender.send(thread::current().id()).unwrap());
+        let repeating = Disk.repeat(Duration::from_millis(1), task).unwrap();
+        assert_eq!(runs.iter().take(3).filter(|&id| id != thread::current().id()).count(), 3);
+        drop(repeating);
+        runs.try_iter().for_each(drop);
+        assert_eq!(runs.try_recv(), Err(mpsc::TryRecvError::Disconnected));
+    }
+}

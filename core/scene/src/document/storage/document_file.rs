@@ -1,0 +1,130 @@
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use pleach_geometry::Digest;
+use uuid::Uuid;
+
+use super::file_lock::FileLock;
+use super::staged::Staged;
+use super::{Access, Repeating, Storage};
+use crate::file::{Encoded, FileError, FileErrorKind, read_table};
+
+const STAGED: &str = "saving";
+/// How often an open document checks that its lock file is still there.
+const LOCK_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The place of a `.pleach` file, and the lock that keeps other writers out of it.
+#[derive(Debug)]
+pub(crate) struct DocumentFile {
+    /// It is dropped first, so that the lock is released when this is.
+    renewing: OnceLock<io::Result<Repeating>>,
+    pub(super) storage: Arc<dyn Storage>,
+    pub(super) lock: Arc<FileLock>,
+    path: PathBuf,
+}
+
+impl DocumentFile {
+    pub(crate) fn take(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
+        Self::take_resolved(storage, storage.resolve(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// The same, but its folder may be gone, since unsaved work outlasts that.
+    pub(crate) fn take_to_open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
+        let resolved = storage.resolve(path).or_else(|error| match error.kind() {
+            io::ErrorKind::NotFound => std::path::absolute(path),
+            _ => Err(error),
+        });
+        Self::take_resolved(storage, resolved).map_err(|error| error.in_file(path))
+    }
+
+    fn take_resolved(storage: &Arc<dyn Storage>, path: io::Result<PathBuf>) -> Result<Arc<Self>, FileError> {
+        let path = path?;
+        let lock = FileLock::beside(storage, &path)?;
+        if lock.error().is_none() {
+            // A crash may have left one.
+            _ = storage.remove(&path.with_added_extension(STAGED));
+        }
+        Ok(Arc::new(Self { renewing: OnceLock::new(), storage: Arc::clone(storage), lock, path }))
+    }
+
+    /// From now on, a lock file that is deleted is made again. Where there never was one, only a save tries again.
+    pub(super) fn keep_locked(&self) {
+        if self.lock.error().is_none() {
+            let lock = Arc::clone(&self.lock);
+            self.renewing
+                .get_or_init(|| self.storage.repeat(LOCK_INTERVAL, Box::new(move || _ = lock.renew())));
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        self.storage.resolve(path).is_ok_and(|path| path == self.path)
+    }
+
+    pub(crate) fn lock_error(&self) -> Option<FileError> {
+        self.lock.error().map(|error| error.in_file(&self.path))
+    }
+
+    pub(super) fn modified(&self) -> Option<SystemTime> {
+        self.storage.modified(&self.path).ok()
+    }
+
+    /// Writes and syncs the next version of the file, under a temporary name.
+    pub(crate) fn stage(&self, file: &Encoded) -> Result<Staged, FileError> {
+        self.lock.renew().map_err(|error| error.in_file(&self.path))?;
+        let stage = || {
+            if self.storage.is_read_only(&self.path) {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            let temporary = match self.lock.error() {
+                None => self.path.with_added_extension(STAGED),
+                // Without a lock, someone else may be saving too.
+                Some(_) => {
+                    self.path.with_added_extension(format!("{:08x}.{STAGED}", Uuid::new_v4().as_fields().0))
+                }
+            };
+            let mut staged = Staged::create(&self.storage, temporary, Access::Like(&self.path))?;
+            staged.fill(|output| file.write(output)).map(|()| staged)
+        };
+        stage().map_err(|error| self.save_error(error))
+    }
+
+    /// Refuses to go on if the file is no longer the one with this checksum. One that is gone or ruined is no loss.
+    pub(crate) fn expect(&self, checksum: Digest) -> Result<(), FileError> {
+        let found =
+            self.storage.open(&self.path).map_err(FileError::from).and_then(|mut file| read_table(&mut file));
+        let has_changed = match found {
+            Ok((_, found)) => found != checksum,
+            Err(error) => match error.kind() {
+                FileErrorKind::Io(io::ErrorKind::NotFound)
+                | FileErrorKind::Truncated
+                | FileErrorKind::Damaged => false,
+                FileErrorKind::Io(_) => return Err(error.within("it cannot be saved").in_file(&self.path)),
+                _ => true,
+            },
+        };
+        if has_changed {
+            let cause = "something else has replaced it since it was opened or saved";
+            return Err(FileError::new(FileErrorKind::Changed, cause).in_file(&self.path));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn publish(&self, staged: Staged) -> Result<(), FileError> {
+        staged.publish(&self.path).map(drop).map_err(|error| self.save_error(error))
+    }
+
+    /// Returns whether the last rename is now sure to outlast a power cut. The save has worked either way.
+    pub(crate) fn sync_folder(&self) -> bool {
+        self.path.parent().is_some_and(|folder| self.storage.sync_folder(folder).is_ok())
+    }
+
+    fn save_error(&self, error: io::Error) -> FileError {
+        FileError::from(error).within("it cannot be saved").in_file(&self.path)
+    }
+}

@@ -1,0 +1,201 @@
+//! The files of one journal. Their names all begin with its stem, such as `3f…9a-7c…e1.pleach`:
+//!
+//! | Ending | Holds |
+//! |---|---|
+//! | `.journal` | The header and the records |
+//! | `.CHECKSUM.base` | The document that the records build on |
+//! | `.RANDOM.part` | Either of those, while it is being written |
+//! | `.lock` | Nothing. It is locked while the document is open |
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pleach_geometry::Digest;
+use uuid::Uuid;
+
+use super::document_file::DocumentFile;
+use super::file_lock::FileLock;
+use super::staged::Staged;
+use super::{Access, Storage, unless_unsupported};
+use crate::file::{FileError, JournalHeader};
+
+const JOURNAL: &str = "journal";
+const BASE: &str = "base";
+const PART: &str = "part";
+const KEPT: &str = "kept";
+
+#[derive(Debug)]
+pub(crate) struct JournalFiles {
+    pub(super) storage: Arc<dyn Storage>,
+    stem: PathBuf,
+    lock: Arc<FileLock>,
+}
+
+impl JournalFiles {
+    /// Those of a new journal, for the document or the model at `subject`.
+    pub(super) fn create(
+        storage: &Arc<dyn Storage>,
+        folder: &Path,
+        subject: Option<&Path>,
+    ) -> Result<Arc<Self>, FileError> {
+        storage.create_folder(folder).map_err(|error| unwritable(error.into(), folder))?;
+        let name = format!("{}-{}.pleach", key_of(subject.unwrap_or(Path::new(""))), Uuid::new_v4().simple());
+        Self::claim(storage, folder.join(name))
+    }
+
+    /// Fails if the journal's document is open.
+    pub(super) fn claim(storage: &Arc<dyn Storage>, stem: PathBuf) -> Result<Arc<Self>, FileError> {
+        Ok(Arc::new(Self { lock: FileLock::beside(storage, &stem)?, storage: Arc::clone(storage), stem }))
+    }
+
+    /// Those whose stem is the path that is being opened: an untitled document's, or those of Pleach 0.1, which kept
+    /// journals beside their files.
+    pub(super) fn beside(file: &DocumentFile) -> Arc<Self> {
+        let stem = file.path().to_owned();
+        Arc::new(Self { storage: Arc::clone(&file.storage), stem, lock: Arc::clone(&file.lock) })
+    }
+
+    /// The stem of a journal file.
+    pub(super) fn stem_of(path: &Path) -> Option<PathBuf> {
+        (path.extension()? == JOURNAL).then(|| path.with_extension(""))
+    }
+
+    /// The stem of a base or of a half-written file.
+    pub(super) fn stem_of_side_file(path: &Path) -> Option<PathBuf> {
+        let numbered = path.with_extension("");
+        let number = numbered.extension()?.as_encoded_bytes();
+        let is_own = [BASE, PART].iter().any(|own| path.extension() == Some(own.as_ref()));
+        (is_own && number.len() == 32 && number.iter().all(u8::is_ascii_hexdigit))
+            .then(|| numbered.with_extension(""))
+            .filter(|stem| stem.extension() == Some("pleach".as_ref()))
+    }
+
+    /// Whether a stem was made for the document or the model at this path. That holds even if the header is damaged.
+    pub(super) fn is_stem_for(stem: &Path, subject: &Path) -> bool {
+        stem.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(key_of(subject).as_bytes()))
+    }
+
+    pub(super) fn header_at(storage: &dyn Storage, stem: &Path) -> Result<JournalHeader, FileError> {
+        JournalHeader::read(&mut storage.open(&stem.with_added_extension(JOURNAL))?)
+    }
+
+    pub(crate) fn stem(&self) -> &Path {
+        &self.stem
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.stem.parent().unwrap_or(&self.stem)
+    }
+
+    pub(crate) fn journal(&self) -> PathBuf {
+        self.stem.with_added_extension(JOURNAL)
+    }
+
+    pub(super) fn base(&self, checksum: Digest) -> PathBuf {
+        self.stem.with_added_extension(format!("{}.{BASE}", hex(checksum)))
+    }
+
+    pub(crate) fn read_journal(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.storage.open(&self.journal())?.read_to_end(&mut bytes).map(|_| bytes)
+    }
+
+    pub(crate) fn open_base(&self, checksum: Digest) -> io::Result<Box<dyn Read>> {
+        self.storage.open(&self.base(checksum))
+    }
+
+    /// The checksum of a base that is there, for a journal that no longer says which it builds on.
+    pub(crate) fn any_base(&self) -> Option<Digest> {
+        let number =
+            |path: PathBuf| u128::from_str_radix(path.with_extension("").extension()?.to_str()?, 16).ok();
+        self.bases().find_map(number).map(|number| Digest(number.to_be_bytes()))
+    }
+
+    /// Makes the folder and the lock again, if they have been deleted.
+    pub(super) fn renew(&self) -> Result<(), FileError> {
+        self.storage.create_folder(self.folder())?;
+        self.lock.renew()
+    }
+
+    /// Whether the lock is there, where the file system has locks at all.
+    pub(super) fn renew_lock(&self) -> Result<(), FileError> {
+        if self.lock.error().is_some() { Ok(()) } else { self.renew() }
+    }
+
+    pub(super) fn stage(&self) -> io::Result<Staged> {
+        let temporary = self.stem.with_added_extension(format!("{}.{PART}", Uuid::new_v4().simple()));
+        Staged::create(&self.storage, temporary, Access::Private)
+    }
+
+    pub(super) fn sync_folder(&self) -> io::Result<()> {
+        unless_unsupported(self.storage.sync_folder(self.folder()))
+    }
+
+    /// Removes what earlier journals of this stem have left.
+    pub(super) fn remove_bases_but(&self, current: Option<Digest>) {
+        let current = current.map(|checksum| self.base(checksum));
+        for path in self.side_files().filter(|path| Some(path) != current.as_ref()) {
+            _ = self.storage.remove(&path);
+        }
+    }
+
+    /// Returns whether the journal is gone. If not, the worst is that work is offered which the user no longer wants.
+    pub(crate) fn remove(&self) -> bool {
+        let removed = self.storage.remove(&self.journal()).and_then(|()| self.sync_folder());
+        let is_gone = !removed.is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
+        if is_gone {
+            self.remove_bases_but(None);
+        }
+        is_gone
+    }
+
+    /// Where [`keep_copy`](Self::keep_copy) puts the journal.
+    pub(crate) fn kept_path(&self) -> PathBuf {
+        let mut path = self.journal().with_added_extension(KEPT);
+        for number in 2.. {
+            if self.storage.open(&path).is_err() {
+                break;
+            }
+            path.set_extension(format!("{KEPT}{number}"));
+        }
+        path
+    }
+
+    /// Copies a damaged journal and its base to names that Pleach neither reads nor removes.
+    pub(crate) fn keep_copy(&self) -> io::Result<()> {
+        let bases = self.bases().map(|path| (path.with_added_extension(KEPT), path));
+        for (to, from) in [(self.kept_path(), self.journal())].into_iter().chain(bases) {
+            let mut staged = self.stage()?;
+            staged.fill(|output| io::copy(&mut self.storage.open(&from)?, output).map(drop))?;
+            staged.publish(&to)?;
+        }
+        self.sync_folder()
+    }
+
+    pub(super) fn write_error(&self, error: impl Into<FileError>) -> FileError {
+        unwritable(error.into(), &self.journal())
+    }
+
+    fn bases(&self) -> impl Iterator<Item = PathBuf> {
+        self.side_files().filter(|path| path.extension() == Some(BASE.as_ref()))
+    }
+
+    fn side_files(&self) -> impl Iterator<Item = PathBuf> {
+        let all = self.storage.list(self.folder()).unwrap_or_default().into_iter();
+        all.filter(|path| Self::stem_of_side_file(path).as_ref() == Some(&self.stem))
+    }
+}
+
+fn unwritable(error: FileError, path: &Path) -> FileError {
+    error.within("the journal cannot be written").in_file(path)
+}
+
+/// Stands for a path in a name, without giving it away.
+fn key_of(path: &Path) -> String {
+    hex(Digest::of(path.as_os_str().as_encoded_bytes()))
+}
+
+fn hex(digest: Digest) -> String {
+    format!("{:032x}", u128::from_be_bytes(digest.0))
+}

@@ -1,0 +1,188 @@
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use etcetera::BaseStrategy;
+use pleach_geometry::Digest;
+
+use super::Storage;
+use super::disk::Disk;
+use super::document_file::DocumentFile;
+use super::journal_files::JournalFiles;
+use crate::file::{FileError, FileErrorKind, JournalHeader};
+
+/// File systems round dates to as much as this.
+const DATE_STEP: Duration = Duration::from_secs(2);
+/// Listing the abandoned journals locks each for a moment, so opening waits for it so often and so long.
+const CLAIM_RETRIES: (usize, Duration) = (40, Duration::from_millis(5));
+
+/// The folder that holds the journals of a user's documents, from which unsaved work is recovered.
+///
+/// The default is `pleach/recovery` in the user's state folder: `$XDG_STATE_HOME`, which is usually
+/// `~/.local/state`. An application that wants its own passes the same `Recovery` wherever it
+/// [opens](Self::open) a document or [makes](crate::Document::set_recovery) one.
+///
+/// ```
+/// use pleach::{Document, Recovery};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let (state, path) = (folder.path().join("state"), folder.path().join("car.pleach"));
+/// let recovery = Recovery::in_folder(state);
+/// let mut document = Document::new(pleach::sample::car());
+/// document.set_recovery(recovery.clone());
+/// document.save_as(&path)?;
+/// document.transaction("Rename", |edit| edit.rename_node(edit.root(), "Estate"))?;
+/// drop(document); // As a crash would.
+///
+/// for path in recovery.abandoned()? {
+///     assert_eq!(recovery.open(path)?.latest().undo_steps().len(), 1);
+/// }
+/// # assert_eq!(recovery.abandoned()?.len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Recovery {
+    pub(crate) storage: Arc<dyn Storage>,
+    /// `None` for the user's own.
+    pub(crate) folder: Option<PathBuf>,
+}
+
+impl Default for Recovery {
+    fn default() -> Self {
+        Self { storage: Arc::new(Disk), folder: None }
+    }
+}
+
+impl Recovery {
+    /// Keeps journals in this folder, which is made when it is first needed. It should be on a local disk, and not be
+    /// shared or synced.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self { folder: Some(std::path::absolute(&folder).unwrap_or(folder)), ..Self::default() }
+    }
+
+    /// The folder. The default one cannot be had if the user has no home.
+    pub fn folder(&self) -> Result<PathBuf, FileError> {
+        if let Some(folder) = &self.folder {
+            return Ok(folder.clone());
+        }
+        let folders = etcetera::choose_base_strategy().map_err(|error| {
+            FileError::new(FileErrorKind::Io(io::ErrorKind::NotFound), error)
+                .within("there is no recovery folder")
+        })?;
+        // Windows has no state folder. What etcetera calls its cache is the local data, which does not roam.
+        Ok(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("pleach").join("recovery"))
+    }
+
+    /// The documents that have a journal here and that nobody has open, to [`open`](Self::open) and recover. The
+    /// untitled among them have no file at their path.
+    pub fn abandoned(&self) -> Result<Vec<PathBuf>, FileError> {
+        self.sweep();
+        self.abandoned_where(|_| true)
+    }
+
+    /// Those among the [`abandoned`](Self::abandoned) documents that were made from this model, as
+    /// [`Document::set_source`](crate::Document::set_source) has said.
+    pub fn abandoned_from(&self, source: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
+        let source = self.resolve_source(source.as_ref());
+        let mut documents = self.abandoned_where(|stem| JournalFiles::is_stem_for(stem, &source))?;
+        // The journal of a document that has this file is named in the same way.
+        documents.retain(|document| *document != source);
+        Ok(documents)
+    }
+
+    pub(crate) fn resolve_source(&self, source: &Path) -> PathBuf {
+        self.storage.resolve(source).unwrap_or_else(|_| source.to_owned())
+    }
+
+    fn abandoned_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, FileError> {
+        let mut documents = Vec::new();
+        for stem in self.stems()?.into_iter().filter(|stem| is_wanted(stem)) {
+            let header = JournalFiles::header_at(&*self.storage, &stem);
+            let is_named_as_ours = stem.extension() == Some("pleach".as_ref());
+            if (header.is_ok() || is_named_as_ours)
+                && JournalFiles::claim(&self.storage, stem.clone()).is_ok()
+            {
+                let file = header.ok().and_then(|header| header.file.and(header.path));
+                documents.push(file.filter(|file| JournalFiles::is_stem_for(&stem, file)).unwrap_or(stem));
+            }
+        }
+        documents.sort();
+        documents.dedup();
+        Ok(documents)
+    }
+
+    /// The journals that may hold work for a file with this checksum. The error tells of any that cannot be had.
+    pub(crate) fn journals_of(
+        &self,
+        file: &DocumentFile,
+        checksum: Option<Digest>,
+    ) -> (Vec<Arc<JournalFiles>>, Option<FileError>) {
+        let mut journals = vec![JournalFiles::beside(file)];
+        let stems = match self.stems() {
+            Ok(stems) => stems,
+            Err(error) => return (journals, Some(error)),
+        };
+        // A move keeps a file's date, which tells it from a copy with the same contents.
+        let has_moved_here = |header: JournalHeader| {
+            header.file.is_some_and(|own| Some(own) == checksum)
+                && header.modified.zip(file.modified()).is_some_and(|(then, now)| {
+                    then.max(now).duration_since(then.min(now)).is_ok_and(|apart| apart <= DATE_STEP)
+                })
+                && header.path.is_some_and(|path| self.storage.modified(&path).is_err())
+        };
+        let is_own = |stem: &PathBuf| {
+            JournalFiles::is_stem_for(stem, file.path())
+                || JournalFiles::header_at(&*self.storage, stem).is_ok_and(has_moved_here)
+        };
+        let mut failure = None;
+        for stem in stems.into_iter().filter(is_own) {
+            match self.claim_patiently(stem) {
+                Ok(files) => journals.push(files),
+                Err(error) => failure = Some(error.within("a journal of it cannot be read")),
+            }
+        }
+        (journals, failure)
+    }
+
+    fn claim_patiently(&self, stem: PathBuf) -> Result<Arc<JournalFiles>, FileError> {
+        let (retries, pause) = CLAIM_RETRIES;
+        for _ in 0..retries {
+            match JournalFiles::claim(&self.storage, stem.clone()) {
+                Err(error) if error.kind() == FileErrorKind::Locked => std::thread::sleep(pause),
+                claimed => return claimed,
+            }
+        }
+        JournalFiles::claim(&self.storage, stem)
+    }
+
+    fn stems(&self) -> Result<Vec<PathBuf>, FileError> {
+        let mut stems: Vec<_> = self.list()?.iter().filter_map(|path| JournalFiles::stem_of(path)).collect();
+        stems.sort();
+        Ok(stems)
+    }
+
+    /// Removes the bases that a crash has left without a journal.
+    fn sweep(&self) {
+        let paths = self.list().unwrap_or_default();
+        let stems = paths.iter().filter_map(|path| JournalFiles::stem_of_side_file(path));
+        for files in stems.flat_map(|stem| JournalFiles::claim(&self.storage, stem)) {
+            if self.storage.open(&files.journal()).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+            {
+                files.remove_bases_but(None);
+            }
+        }
+    }
+
+    fn list(&self) -> Result<Vec<PathBuf>, FileError> {
+        // Nothing can have been written to a folder that does not exist.
+        let Ok(folder) = self.folder() else { return Ok(Vec::new()) };
+        match self.storage.list(&folder) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                Ok(Vec::new())
+            }
+            listed => listed.map_err(|error| FileError::from(error).in_file(&folder)),
+        }
+    }
+}

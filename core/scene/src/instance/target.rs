@@ -1,0 +1,75 @@
+use super::Instance;
+use super::link_path::LinkPath;
+use crate::model::{LinkId, MaterialId, NodeId, SavedViewId};
+
+/// What is to get a look or an attribute. Ids and instances convert to it, and it says which uses are affected.
+///
+/// ```
+/// use pleach::Target;
+///
+/// let mut car = pleach::sample::car();
+/// let (axle, wheel) = (car.find("/Front axle")?, car.find("/Front axle/Left wheel")?);
+/// car.edit(|edit| edit.set_visible([&wheel], false))?;
+/// assert!(car.look(&car.find("/Rear axle/Left wheel")?)?.visible);
+///
+/// // The left wheel in every use of the axle.
+/// car.edit(|edit| edit.set_visible([Target::Within(axle.node(), wheel)], false))?;
+/// assert!(!car.look(&car.find("/Rear axle/Left wheel")?)?.visible);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// The document itself. It has no look.
+    Document,
+    /// A node, in all its uses.
+    Node(NodeId),
+    /// A link, in all uses of the group that holds it.
+    Link(LinkId),
+    /// One instance alone. Nothing is made unique for it.
+    Instance(Instance),
+    /// The same instance in every use of a group that lies on its way: say, the first bolt of the left wheel
+    /// of each axle.
+    Within(NodeId, Instance),
+    /// A material. It has no look.
+    Material(MaterialId),
+    /// A saved view. It has no look.
+    SavedView(SavedViewId),
+}
+
+/// Where a scene keeps attributes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The document itself.
+    Document,
+    /// A node.
+    Node(NodeId),
+    /// A link.
+    Link(LinkId),
+    /// The instances whose way ends in these links: one if they start at the root, or else one in each use of
+    /// the group at which they start.
+    Instance(LinkPath),
+    /// A material.
+    Material(MaterialId),
+    /// A saved view.
+    SavedView(SavedViewId),
+}
+
+macro_rules! target_from {
+    ($($variant:ident($from:ty)),*) => {$(
+        impl From<$from> for Target {
+            fn from(value: $from) -> Self {
+                Self::$variant(value)
+            }
+        }
+
+        impl From<&$from> for Target {
+            fn from(value: &$from) -> Self {
+                value.to_owned().into()
+            }
+        }
+    )*};
+}
+
+target_from!(Node(NodeId), Link(LinkId), Instance(Instance), Material(MaterialId), SavedView(SavedViewId));

@@ -1,0 +1,24 @@
+//! The plain values that a scene is made of. They know nothing of the graph that stores them.
+
+mod ids;
+mod light;
+mod link;
+mod look;
+mod node;
+mod number_format;
+mod saved_view;
+mod subset;
+mod subshape;
+mod units;
+
+pub use ids::{DocumentId, LinkId, MaterialId, NodeId, SavedViewId};
+pub(crate) use ids::{IdSource, LinkKey, NodeKey};
+pub use light::{Light, LightKind};
+pub use link::{Link, Role};
+pub use look::{Look, Override};
+pub use node::{Body, Content, Node};
+pub use number_format::{format_length, format_number};
+pub use saved_view::SavedView;
+pub use subset::Subset;
+pub use subshape::Subshape;
+pub use units::{Unit, UpAxis};

@@ -1,0 +1,31 @@
+//! Numbers as people read them.
+
+use super::units::Unit;
+
+/// A length to six significant digits, which is what a mesh holds, with its unit: "12.5 mm".
+pub fn format_length(length: f64, unit: Option<Unit>) -> String {
+    let number = format_number(length, 6);
+    unit.map_or(number.clone(), |unit| format!("{number} {unit}"))
+}
+
+/// A number to so many significant digits, from 1 to 17, without zeros after the point.
+pub fn format_number(number: f64, digits: usize) -> String {
+    // Adding zero turns −0 into 0.
+    let number = format!("{number:.*e}", digits.clamp(1, 17) - 1).parse().unwrap_or(number) + 0.0;
+    if number == 0.0 || (1e-6..1e12).contains(&number.abs()) {
+        format!("{number}")
+    } else {
+        format!("{number:e}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_are_short() {
+        let lengths = [100.000_001, -0.0, 1234.5678, 2.5e-9, 0.1 + 0.2].map(|each| format_length(each, None));
+        assert_eq!(lengths, ["100", "0", "1234.57", "2.5e-9", "0.3"]);
+    }
+}

@@ -1,0 +1,35 @@
+use super::link::{Link, Role};
+
+/// Which links a query goes through, by their layers and roles. What lies below any other link is left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Subset {
+    layers: u64,
+    roles: u8,
+}
+
+impl Subset {
+    /// Every link.
+    pub const ALL: Self = Self { layers: Link::ALL_LAYERS, roles: u8::MAX };
+
+    /// The links with [`Role::Model`], on any layer: the product itself. Totals, fitting and exports count only these.
+    pub const MODEL: Self = Self { roles: 1 << Role::Model as u8, ..Self::ALL };
+
+    /// Only links that are on at least one of the layers of this mask.
+    #[must_use]
+    pub fn with_layers(self, layers: u64) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Only links with one of these roles. Groups are usually [`Role::Model`], whatever they hold.
+    #[must_use]
+    pub fn with_roles(self, roles: impl IntoIterator<Item = Role>) -> Self {
+        Self { roles: roles.into_iter().fold(0, |bits, role| bits | 1 << role as u8), ..self }
+    }
+
+    /// Whether a query goes through this link.
+    #[inline]
+    pub fn contains(self, link: &Link) -> bool {
+        (self.layers == Link::ALL_LAYERS || self.layers & link.layers() != 0)
+            && self.roles & 1 << link.role() as u8 != 0
+    }
+}

@@ -1,0 +1,46 @@
+use std::fmt;
+
+use pleach_geometry::SubshapeKind;
+
+use super::node::Node;
+
+/// One face, edge or vertex of a part. It outlives a change of mesh as long as its id does.
+///
+/// ```
+/// use pleach::{Subshape, SubshapeKind};
+///
+/// let mut car = pleach::sample::car();
+/// let shaft = car.find("/Front axle/Shaft")?;
+/// let [end, side] = [0, 1].map(|id| Subshape { body: 0, kind: SubshapeKind::Face, id });
+/// car.selection_mut().set_subshapes([(shaft.clone(), end), (shaft.clone(), side)])?;
+/// car.selection_mut().remove_subshapes([(shaft.clone(), end)])?;
+/// assert!(car.selection().subshapes(&shaft).eq([side]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Subshape {
+    /// The index of the body in the part.
+    pub body: usize,
+    /// Whether it is a face, an edge or a vertex.
+    pub kind: SubshapeKind,
+    /// Its id among the [`Subshapes`](pleach_geometry::Subshapes) of that body's mesh.
+    pub id: u64,
+}
+
+impl fmt::Display for Subshape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            SubshapeKind::Face => "face",
+            SubshapeKind::Edge => "edge",
+            SubshapeKind::Vertex => "vertex",
+        };
+        write!(f, "{kind} {} in body {}", self.id, self.body)
+    }
+}
+
+impl Node {
+    /// Whether it is a part with this face, edge or vertex.
+    pub fn has_subshape(&self, Subshape { body, kind, id }: Subshape) -> bool {
+        self.bodies().get(body).is_some_and(|body| body.mesh.subshapes().contains(kind, id))
+    }
+}

@@ -1,0 +1,66 @@
+//! Instances, selections and edits in English, for status lines and screen readers.
+
+use std::fmt::Write;
+
+use crate::error::SceneError;
+use crate::instance::Instance;
+use crate::model::format_number;
+use crate::scene::{Scene, label};
+
+/// Of those, the rest are only counted.
+const MAX_NAMED: usize = 3;
+const DIGITS: usize = 9;
+
+/// # In words
+///
+/// The wording is for people, and may improve from one release to the next.
+impl Scene {
+    /// An instance and the place of its origin: "Bolt 2 in Right wheel in Front axle, at x 1350, y -870, z 390 mm".
+    pub fn describe(&self, instance: &Instance) -> Result<String, SceneError> {
+        let links = Vec::from_iter(self.entries_of(instance)?);
+        let names = links.iter().rev().map(|link| {
+            let name = label(&self.graph, link);
+            let mut namesakes =
+                self.graph.children(link.parent).filter(|(_, other)| label(&self.graph, other) == name);
+            let earlier = namesakes.by_ref().take_while(|(_, other)| other.id != link.id).count();
+            if earlier > 0 || namesakes.next().is_some() {
+                format!("{name} {}", earlier + 1)
+            } else {
+                name.to_owned()
+            }
+        });
+        let name = names.reduce(|inner, outer| inner + " in " + &outer).unwrap_or("The whole model".into());
+
+        let origin = self.world_transform(instance)?.translation;
+        let noise = origin.abs().max_element().max(1.0) * 1e-12;
+        let [x, y, z] =
+            origin.to_array().map(|each| format_number(if each.abs() < noise { 0.0 } else { each }, DIGITS));
+        let unit = self.unit().map(|unit| format!(" {unit}")).unwrap_or_default();
+        let hidden = if self.look(instance)?.visible { "" } else { ", hidden" };
+        Ok(format!("{name}, at x {x}, y {y}, z {z}{unit}{hidden}"))
+    }
+
+    /// The selection, by its size and its active item, with any faces, edges and vertices that this is narrowed to.
+    pub fn describe_selection(&self) -> String {
+        let selection = self.selection();
+        let Some((active, whole)) =
+            selection.active().and_then(|active| Some((active, self.describe(active).ok()?)))
+        else {
+            return "Nothing is selected.".into();
+        };
+        let mut words = match selection.len() {
+            1 => "Selected: ".to_owned(),
+            count => format!("{count} items are selected. Active: "),
+        };
+        let mut subshapes = selection.subshapes(active).rev();
+        let named = Vec::from_iter(subshapes.by_ref().take(MAX_NAMED).map(|subshape| subshape.to_string()));
+        if !named.is_empty() {
+            _ = write!(words, "{}{} of ", named.join(", "), and_more(subshapes.count()));
+        }
+        words + &whole + "."
+    }
+}
+
+pub(crate) fn and_more(count: usize) -> String {
+    if count == 0 { String::new() } else { format!(", and {count} more") }
+}

@@ -1,0 +1,245 @@
+use pleach_geometry::glam::{DAffine3, DMat3, DVec3};
+use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume, volume_of_closed_sets};
+use rustc_hash::FxHashMap;
+
+use super::filter::{Filter, Needs};
+use super::traversal::{Traversal, TraversalState};
+use crate::error::SceneError;
+use crate::graph::{Graph, InheritedLook, LinkEntry};
+use crate::instance::Instance;
+use crate::model::{Body, NodeKey, Subset};
+use crate::scene::{Budget, Scene};
+
+/// # Measures
+///
+/// These are exact and in world units, and leave out construction geometry and side_tables: inside the instance they
+/// go only through links with [`Role::Model`](crate::Role::Model). They do the work for a shared node once where its
+/// placements allow it. Where they must visit more than about 16 million instances or a thousand million triangles,
+/// they refuse.
+impl Scene {
+    /// The smallest box around the visible vertices inside the instance.
+    pub fn tight_bounds(&self, instance: &Instance) -> Result<Aabb, SceneError> {
+        self.tight_bounds_in(instance, Subset::MODEL)
+    }
+
+    /// The [`tight_bounds`](Self::tight_bounds) of some layers and roles.
+    pub fn tight_bounds_in(&self, instance: &Instance, subset: Subset) -> Result<Aabb, SceneError> {
+        let mut aabb = Aabb::EMPTY;
+        let mut budget = Budget::new("tight bounds");
+        for (axis, direction) in DVec3::AXES.into_iter().enumerate() {
+            let Some(extent) = self.extent(instance, direction, subset, &mut budget)? else { break };
+            aabb.max[axis] = extent;
+            aabb.min[axis] =
+                self.extent(instance, -direction, subset, &mut budget)?.map_or(extent, |far| 0.0 - far);
+        }
+        Ok(aabb)
+    }
+
+    /// The greatest `direction.dot(vertex)` among the visible vertices inside the instance, or −∞ without any.
+    pub fn extent_along(&self, instance: &Instance, direction: DVec3) -> Result<f64, SceneError> {
+        self.extent_along_in(instance, direction, Subset::MODEL)
+    }
+
+    /// The [`extent_along`](Self::extent_along) a direction of some layers and roles.
+    pub fn extent_along_in(
+        &self,
+        instance: &Instance,
+        direction: DVec3,
+        subset: Subset,
+    ) -> Result<f64, SceneError> {
+        if !direction.is_finite() {
+            return Err(GeometryError::NotFinite { what: "a direction" }.into());
+        }
+        let extent = self.extent(instance, direction, subset, &mut Budget::new("its extent"))?;
+        Ok(extent.unwrap_or(f64::NEG_INFINITY))
+    }
+
+    fn extent(
+        &self,
+        instance: &Instance,
+        direction: DVec3,
+        subset: Subset,
+        budget: &mut Budget,
+    ) -> Result<Option<f64>, SceneError> {
+        let node = self.node_of(instance)?;
+        let world = self.world_transform(instance)?;
+        if self.bounds(instance.node())?.is_empty() {
+            return Ok(None);
+        }
+        // What matters is what is hidden inside the instance, not whether it is itself.
+        let mut inherited = self.inherited_look_of(instance)?;
+        inherited.look.visible = true;
+        let filter = Filter::new(Needs::Visible, subset);
+        let traversal = Traversal::new(&self.graph, &filter);
+        let axis = Axis { direction: world.matrix3.transpose() * direction, offset: 0.0 };
+        let farthest = farthest_along(traversal, traversal.start(node, inherited, axis), budget)?;
+        let extent = farthest.map(|farthest| direction.dot(world.translation) + farthest);
+        finite(extent.is_none_or(f64::is_finite), extent)
+    }
+
+    /// The area of all triangles inside the instance, hidden ones included.
+    pub fn area(&self, instance: &Instance) -> Result<f64, SceneError> {
+        let graph = &self.graph;
+        let start = self.node_of(instance)?;
+        let filter = Filter::new(Needs::Nothing, Subset::MODEL);
+        let mut areas = Areas {
+            traversal: Traversal::new(graph, &filter),
+            own: FxHashMap::default(),
+            budget: Budget::new("its area"),
+        };
+        for node in graph.nodes_below(start) {
+            let mut area =
+                graph.nodes[node].node.bodies().iter().fold(0.0, |sum, body| sum + body.mesh.area());
+            for link in model_links(graph, node) {
+                area += areas.under(link.child, link.link.transform.matrix3)?;
+            }
+            areas.own.insert(node, area);
+        }
+        let area = areas.under(start, self.world_transform(instance)?.matrix3)?;
+        finite(area.is_finite(), area)
+    }
+
+    /// The volume of the closed bodies inside the instance, hidden ones included.
+    ///
+    /// Bodies of one part that close only together, as the differently coloured faces of a solid do, count too.
+    pub fn volume(&self, instance: &Instance) -> Result<f64, SceneError> {
+        let graph = &self.graph;
+        let start = self.node_of(instance)?;
+        let mut volumes = FxHashMap::<NodeKey, f64>::default();
+        let mut of_meshes = FxHashMap::default();
+        for node in graph.nodes_below(start) {
+            let own = part_volume(graph.nodes[node].node.bodies(), &mut of_meshes);
+            let volume = model_links(graph, node).fold(own, |sum, link| {
+                sum + volumes[&link.child] * link.link.transform.matrix3.determinant().abs()
+            });
+            volumes.insert(node, volume);
+        }
+        let volume = volumes[&start] * self.world_transform(instance)?.matrix3.determinant().abs();
+        finite(volume.is_finite(), volume)
+    }
+}
+
+fn model_links(graph: &Graph, node: NodeKey) -> impl Iterator<Item = &LinkEntry> {
+    graph.children(node).map(|(_, link)| link).filter(|link| Subset::MODEL.contains(&link.link))
+}
+
+fn finite<T>(is_finite: bool, value: T) -> Result<T, SceneError> {
+    if is_finite { Ok(value) } else { Err(SceneError::Overflow) }
+}
+
+/// A direction in a node's space, and how far along that direction the node's origin lies.
+#[derive(Clone, Copy)]
+struct Axis {
+    direction: DVec3,
+    offset: f64,
+}
+
+impl Axis {
+    fn inside(&self, transform: &DAffine3) -> Self {
+        Self {
+            direction: transform.matrix3.transpose() * self.direction,
+            offset: self.offset + self.direction.dot(transform.translation),
+        }
+    }
+}
+
+/// The greatest `direction.dot(vertex)` in the start's node. The most promising child goes first, after which the
+/// cached bounds rule out most of the others.
+fn farthest_along(
+    traversal: Traversal<'_>,
+    start: TraversalState<Axis>,
+    budget: &mut Budget,
+) -> Result<Option<f64>, SceneError> {
+    // The bounds of rotated parts are too loose to rule out any part of an array, but one result serves for all of them.
+    const MIN_ELEMENTS_TO_MEMOIZE: usize = 512;
+    let graph = traversal.graph;
+    let mut known = FxHashMap::default();
+    let aabb = graph.derived(start.node).bounds.aabb();
+    // Equally far children must rule each other out, although rounding sets their bounds a little apart.
+    let rounding = start.carried.direction.abs().dot(aabb.min.abs().max(aabb.max.abs())) * 1e-14;
+    let mut farthest = None::<f64>;
+    let mut pending = vec![(start, f64::INFINITY)];
+    while let Some((state, at_most)) = pending.pop() {
+        let node = state.node;
+        let Axis { direction, offset } = state.carried;
+        if farthest.is_some_and(|farthest| at_most <= farthest + rounding) {
+            continue;
+        }
+        for Body { mesh, .. } in graph.nodes[node].node.bodies() {
+            let key = (mesh.stamp(), direction.to_array().map(f64::to_bits));
+            let extent = match known.get(&key) {
+                Some(&extent) => extent,
+                None => {
+                    budget.spend(mesh.element_count(), 1)?;
+                    let extent =
+                        mesh.corners().map(|corner| direction.dot(corner)).fold(f64::NEG_INFINITY, f64::max);
+                    if mesh.element_count() >= MIN_ELEMENTS_TO_MEMOIZE {
+                        known.insert(key, extent);
+                    }
+                    extent
+                }
+            };
+            farthest = Some((offset + extent).max(farthest.unwrap_or(f64::NEG_INFINITY)));
+        }
+        let Some(index) = &graph.derived(node).index else { continue };
+        budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;
+        let first = pending.len();
+        for link in index.link_of_rank.iter().filter_map(|&key| graph.links.get(key)) {
+            if let Some(child) = traversal.step(&state, link, |axis, transform| Some(axis.inside(transform)))
+            {
+                let Axis { direction, offset } = child.carried;
+                pending.push((child, offset + graph.derived(link.child).bounds.extent_along(direction)));
+            }
+        }
+        pending[first..].sort_unstable_by(|(_, a), (_, b)| a.total_cmp(b));
+    }
+    Ok(farthest)
+}
+
+struct Areas<'a> {
+    traversal: Traversal<'a>,
+    /// Each node's area in its own space.
+    own: FxHashMap<NodeKey, f64>,
+    budget: Budget,
+}
+
+impl Areas<'_> {
+    /// Only a map that stretches unevenly needs a look at the triangles.
+    fn under(&mut self, node: NodeKey, map: DMat3) -> Result<f64, SceneError> {
+        let mut area = 0.0;
+        let traversal = self.traversal;
+        let mut pending = vec![traversal.start(node, InheritedLook::default(), map)];
+        while let Some(state) = pending.pop() {
+            let TraversalState { node, carried: map, .. } = state;
+            self.budget.spend(1, Budget::INSTANCE)?;
+            if let Some(scale) = affine::uniform_area_scale(&map) {
+                area += self.own[&node] * scale;
+                continue;
+            }
+            for body in traversal.graph.nodes[node].node.bodies() {
+                self.budget.spend(body.mesh.triangle_count(), 1)?;
+                area += body.mesh.area_under(&map);
+            }
+            for (_, link) in traversal.graph.children(node) {
+                pending.extend(traversal.step(&state, link, |map, transform| Some(*map * transform.matrix3)));
+            }
+        }
+        Ok(area)
+    }
+}
+
+/// A body that faces inward is a void in the others, but a whole part that does is only inside out.
+fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f64 {
+    let mut volume = 0.0;
+    let mut open = Vec::<&Mesh>::new();
+    for Body { mesh, .. } in bodies {
+        match known.entry(mesh.stamp()).or_insert_with(|| enclosed_volume(&[mesh])) {
+            Some(enclosed) => volume += *enclosed,
+            None => open.push(mesh),
+        }
+    }
+    if open.len() > 1 {
+        volume += volume_of_closed_sets(&open);
+    }
+    volume.abs()
+}

@@ -1,0 +1,17 @@
+//! What a scene can be asked. Every query that visits instances takes its steps through a `Traversal`.
+
+mod between_planes;
+mod cursor;
+mod describe;
+mod filter;
+mod measure;
+pub mod pick_tree;
+mod ray;
+pub mod resolved;
+mod traversal;
+
+pub use between_planes::PlacedPart;
+pub use cursor::Cursor;
+pub(crate) use describe::and_more;
+pub use ray::{Hit, RayOptions};
+pub(crate) use traversal::{Traversal, TraversalState};

@@ -1,0 +1,158 @@
+//! The pickable instances as one lazily expanded tree of bounding boxes, which a view opens in the order of its choice.
+//! Applications do not need this.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pleach_geometry::bvh::Branch;
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Aabb, Material, Ray};
+use smallvec::SmallVec;
+
+use super::ray::{Hit, RayOptions};
+use super::traversal::{Traversal, TraversalState};
+use crate::error::SceneError;
+use crate::instance::Instance;
+use crate::model::Body;
+use crate::scene::{Budget, Scene, material_or_default};
+
+/// Opens cells, within a budget of about a million instances beyond the number of links.
+#[derive(Debug)]
+pub struct PickTree<'a> {
+    scene: &'a Scene,
+    options: &'a RayOptions,
+    only_strokes: bool,
+    instances: Budget,
+    elements: Budget,
+}
+
+/// One instance of a part, or some of the children of one instance of a group.
+#[derive(Debug, Clone)]
+pub struct Cell {
+    owner: Rc<Owner>,
+    /// `None` for a part.
+    branch: Option<Branch>,
+}
+
+/// The instance that some cells belong to.
+#[derive(Debug)]
+struct Owner {
+    instance: Instance,
+    aabb: Aabb,
+    state: TraversalState<DAffine3>,
+}
+
+/// Options for rays that meet only these living instances and what lies below them.
+pub fn rays_within<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> RayOptions {
+    RayOptions::within(instances)
+}
+
+/// A hit on something without a surface, at a point on or near the ray.
+pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
+    Hit {
+        instance,
+        point,
+        normal: -ray.direction(),
+        back_face: false,
+        distance: (point - ray.origin()).dot(ray.direction()),
+        body,
+        element: None,
+        listed_face: None,
+        subshape: None,
+    }
+}
+
+impl<'a> PickTree<'a> {
+    /// A tree of the instances that the options let a ray hit.
+    pub fn new(scene: &'a Scene, options: &'a RayOptions) -> Self {
+        let instances = Budget::of_instances(&scene.graph, "a pick");
+        let elements = Budget::new("a pick");
+        Self { scene, options, only_strokes: false, instances, elements }
+    }
+
+    /// Leaves out every cell that has no lines or points.
+    #[must_use]
+    pub fn only_strokes(self) -> Self {
+        Self { only_strokes: true, ..self }
+    }
+
+    /// The cell of everything, unless that is nothing. The transforms of all cells end with `from_world`.
+    pub fn root(&self, from_world: DAffine3) -> Option<Cell> {
+        let root = self.traversal().root(from_world);
+        if !self.traversal().admits(&root) {
+            return None;
+        }
+        self.cell(|| self.scene.root_instance.clone(), root)
+    }
+
+    /// The cells inside one. A part has none.
+    pub fn open(&mut self, cell: &Cell) -> Result<SmallVec<[Cell; 4]>, SceneError> {
+        let graph = &self.scene.graph;
+        let owner = &cell.owner;
+        let Some((index, branch)) = graph.derived(owner.state.node).index.as_ref().zip(cell.branch.as_ref())
+        else {
+            return Ok(SmallVec::new());
+        };
+        if !branch.is_leaf() {
+            let inner = index.bvh.open(branch).filter(|inner| {
+                !inner.aabb.is_empty() && (!self.only_strokes || index.has_strokes_in(&inner.ranks))
+            });
+            return Ok(inner.map(|inner| Cell { owner: Rc::clone(owner), branch: Some(inner) }).collect());
+        }
+        self.instances.spend(1, 1)?;
+        let link = &graph.links[index.link_of_rank[branch.ranks.start as usize]];
+        let child = self.traversal().step_placed(&owner.state, link);
+        Ok(child.and_then(|state| self.cell(|| owner.instance.through(link), state)).into_iter().collect())
+    }
+
+    /// The bodies of a cell that is a part, each with its index and the material that it is drawn in.
+    pub fn bodies(
+        &self,
+        cell: &Cell,
+    ) -> impl Iterator<Item = (usize, &'a Body, &'a Arc<Material>)> + use<'a> {
+        let scene = self.scene;
+        let assigned = cell.owner.state.inherited.look.material;
+        let bodies = scene.graph.nodes[cell.owner.state.node].node.bodies().iter().enumerate();
+        bodies.map(move |(index, body)| (index, body, material_or_default(scene, assigned.or(body.material))))
+    }
+
+    /// Pays for looking at triangles, lines or points, of which there may be about a thousand million.
+    pub fn spend(&mut self, elements: usize) -> Result<(), SceneError> {
+        self.elements.spend(elements, 1)
+    }
+
+    /// Pays for a subshape in the result, of which there may be about 16 million.
+    pub fn keep(&mut self) -> Result<(), SceneError> {
+        self.elements.spend(1, Budget::INSTANCE)
+    }
+
+    fn traversal(&self) -> Traversal<'a> {
+        Traversal::new(&self.scene.graph, &self.options.filter)
+    }
+
+    fn cell(&self, instance: impl FnOnce() -> Instance, state: TraversalState<DAffine3>) -> Option<Cell> {
+        let derived = self.scene.graph.derived(state.node);
+        let is_wanted = derived.slots > 0 && (derived.has_strokes || !self.only_strokes);
+        is_wanted.then(|| Cell {
+            owner: Rc::new(Owner { instance: instance(), aabb: derived.bounds.aabb(), state }),
+            branch: derived.index.as_ref().map(|index| index.bvh.root()),
+        })
+    }
+}
+
+impl Cell {
+    /// The instance, if the cell is a part.
+    pub fn part(&self) -> Option<&Instance> {
+        self.branch.is_none().then_some(&self.owner.instance)
+    }
+
+    /// A box around it, in its own space.
+    pub fn aabb(&self) -> &Aabb {
+        self.branch.as_ref().map_or(&self.owner.aabb, |branch| &branch.aabb)
+    }
+
+    /// From its own space to the one that the root was given.
+    pub fn transform(&self) -> &DAffine3 {
+        &self.owner.state.carried
+    }
+}

@@ -1,0 +1,111 @@
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+
+use super::Scene;
+use crate::attribute::{Attribute, Ref, Value, check_key};
+use crate::error::SceneError;
+use crate::instance::{Holder, Instance, Target};
+use crate::model::NodeId;
+
+/// # Attributes
+///
+/// An instance has its own attributes and those that it was given [`Target::Within`] a group on its way, where
+/// the outermost wins. It does not inherit those of its link or its node.
+impl Scene {
+    /// One attribute of the target.
+    pub fn attribute(&self, target: impl Into<Target>, key: &str) -> Result<Option<&Value>, SceneError> {
+        check_key(key)?;
+        let mut holders = holders_for(self.holder_of(target.into())?).into_iter();
+        Ok(holders.find_map(|holder| self.graph.side_tables.attribute(&holder, key)))
+    }
+
+    /// The target's attributes, ordered by key.
+    pub fn attributes<T: Into<Target>>(
+        &self,
+        target: T,
+    ) -> Result<impl Iterator<Item = (&str, &Value)> + use<'_, T>, SceneError> {
+        let mut all = BTreeMap::new();
+        for holder in holders_for(self.holder_of(target.into())?).iter().rev() {
+            all.extend(self.graph.side_tables.attributes_of(holder).map(|(key, value)| (&**key, &**value)));
+        }
+        Ok(all.into_iter())
+    }
+
+    /// Every attribute in the scene, for searching.
+    pub fn all_attributes(&self) -> impl Iterator<Item = (&Holder, &str, &Value)> {
+        self.graph.side_tables.all_attributes().map(|(holder, key, value)| (holder, &**key, &**value))
+    }
+
+    /// Succeeds if what the reference names is there, and otherwise says what is gone.
+    pub fn check_ref(&self, reference: &Ref) -> Result<(), SceneError> {
+        match reference {
+            Ref::Node(id) => self.node(*id).map(drop),
+            Ref::Instance(path) => self.instance(&**path).map(drop),
+            &Ref::Subshape(ref path, subshape) => {
+                let part = self.instance(&**path)?.node();
+                let is_there = self.node(part)?.has_subshape(subshape);
+                is_there.then_some(()).ok_or(SceneError::UnknownSubshape { part, subshape })
+            }
+        }
+    }
+
+    pub(crate) fn holder_of(&self, target: Target) -> Result<Holder, SceneError> {
+        let holder = match target {
+            Target::Document => Holder::Document,
+            Target::Node(id) => Holder::Node(id),
+            Target::Link(id) => Holder::Link(id),
+            Target::Material(id) => Holder::Material(id),
+            Target::SavedView(id) => Holder::SavedView(id),
+            Target::Instance(instance) => return self.holder_within(self.root(), &instance),
+            Target::Within(group, instance) => return self.holder_within(group, &instance),
+        };
+        self.graph.check_holder(&holder)?;
+        Ok(holder)
+    }
+
+    fn holder_within(&self, group: NodeId, instance: &Instance) -> Result<Holder, SceneError> {
+        let instance = self.follow(instance)?;
+        let links = instance.links();
+        match instance.ancestors().position(|ancestor| ancestor.node() == group) {
+            None => Err(SceneError::NotOnTheWay(group)),
+            Some(0) => Ok(Holder::Node(group)),
+            Some(depth) => Ok(Holder::Instance(links[links.len() - depth..].into())),
+        }
+    }
+}
+
+impl<T: DeserializeOwned> Attribute<T> {
+    /// The target's own value. One of another type is an error.
+    pub fn get(self, scene: &Scene, target: impl Into<Target>) -> Result<Option<T>, SceneError> {
+        scene
+            .attribute(target, self.key())?
+            .map(Value::deserialized)
+            .transpose()
+            .map_err(|error| self.named(error))
+    }
+
+    /// The first value on the way from an instance to the root, and the instance that it was found at. At each, the
+    /// instance's own comes before its link's, and that before its node's.
+    pub fn nearest(self, scene: &Scene, instance: &Instance) -> Result<Option<(Instance, T)>, SceneError> {
+        for each in instance.ancestors() {
+            let placed = each.link().into_iter().flat_map(|link| [Target::from(each), link.into()]);
+            for target in placed.chain([each.node().into()]) {
+                if let Some(value) = self.get(scene, target)? {
+                    return Ok(Some((each.clone(), value)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// All whose attributes the holder shows, strongest first.
+fn holders_for(holder: Holder) -> Vec<Holder> {
+    match holder {
+        Holder::Instance(path) => {
+            (0..path.len()).map(|start| Holder::Instance(path[start..].into())).collect()
+        }
+        other => vec![other],
+    }
+}

@@ -1,0 +1,185 @@
+use pleach_geometry::Bounds;
+use pleach_geometry::glam::DAffine3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Borrow;
+
+use super::Scene;
+use super::budget::Budget;
+use crate::error::SceneError;
+use crate::graph::{InheritedLook, LinkEntry, post_order};
+use crate::instance::{Instance, Instances};
+use crate::model::{LinkId, Look, NodeId, NodeKey};
+
+/// # Instances
+///
+/// Unless stated, these cost as much as the instance is deep. They refuse one that is dead or belongs to
+/// another scene.
+impl Scene {
+    /// The only instance of the root.
+    pub fn root_instance(&self) -> &Instance {
+        &self.root_instance
+    }
+
+    /// Whether the instance belongs to this scene and all its links are in it.
+    pub fn is_alive(&self, instance: &Instance) -> bool {
+        self.check_alive(instance).is_ok()
+    }
+
+    /// The instance at the end of these links, starting at the root.
+    pub fn instance(&self, links: impl IntoIterator<Item: Borrow<LinkId>>) -> Result<Instance, SceneError> {
+        links
+            .into_iter()
+            .try_fold(self.root_instance.clone(), |parent, link| self.child(&parent, *link.borrow()))
+    }
+
+    /// The instances directly inside this one, in order.
+    pub fn child_instances(
+        &self,
+        instance: &Instance,
+    ) -> Result<impl Iterator<Item = Instance> + use<'_>, SceneError> {
+        let node = self.node_of(instance)?;
+        let parent = instance.clone();
+        Ok(self.graph.children(node).map(move |(_, link)| parent.through(link)))
+    }
+
+    /// Every instance of the node, ordered by when the links on its way were made. More than about a million,
+    /// counting their ancestors, are refused.
+    pub fn instances_of(&self, node: NodeId) -> Result<Vec<Instance>, SceneError> {
+        self.instances_among([node])
+    }
+
+    pub(crate) fn instances_among(
+        &self,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> Result<Vec<Instance>, SceneError> {
+        let graph = &self.graph;
+        let targets =
+            nodes.into_iter().map(|node| graph.node_key(node)).collect::<Result<FxHashSet<_>, _>>()?;
+        let above = post_order(targets.iter().copied(), |node| graph.parents(node));
+        let mut toward_target = FxHashMap::<NodeKey, Vec<&LinkEntry>>::default();
+        for link in above.flat_map(|node| &graph.nodes[node].uses) {
+            toward_target.entry(graph.links[*link].parent).or_default().push(&graph.links[*link]);
+        }
+        toward_target.values_mut().for_each(|links| links.sort_unstable_by_key(|link| link.id));
+
+        let mut budget = Budget::new("a list of instances");
+        let mut found = Vec::new();
+        let mut pending = vec![(graph.root, self.root_instance.clone())];
+        while let Some((node, instance)) = pending.pop() {
+            if let Some(links) = toward_target.get(&node) {
+                budget.spend(links.len(), Budget::ALLOCATION)?;
+                pending.extend(links.iter().rev().map(|link| (link.child, instance.through(link))));
+            }
+            if targets.contains(&node) {
+                found.push(instance);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The transform from the space of the instance's node to the world.
+    pub fn world_transform(&self, instance: &Instance) -> Result<DAffine3, SceneError> {
+        // From the root downward, so that it agrees to the bit with what a cursor reports.
+        let links = self.entries_of(instance)?;
+        let world = links.iter().fold(DAffine3::IDENTITY, |world, entry| world * entry.link.transform);
+        world.is_finite().then_some(world).ok_or(SceneError::Overflow)
+    }
+
+    /// Bounds in the world around what is visible inside the instance. They are cached and may be loose.
+    pub fn world_bounds(&self, instance: &Instance) -> Result<Bounds, SceneError> {
+        let world = self.world_transform(instance)?;
+        Ok(self.bounds(instance.node())?.transformed(&world))
+    }
+
+    /// How the instance appears, given every node, link and override on its way.
+    ///
+    /// Whatever is hidden or unpickable makes all below it so. The material is that of the deepest instance on the
+    /// way that has one: from its override, or else its link, or else its node.
+    pub fn look(&self, instance: &Instance) -> Result<Look, SceneError> {
+        Ok(self.inherited_look_of(instance)?.look)
+    }
+
+    /// The instance that this one has become by being reparented, grouped, ungrouped or made unique, or by the
+    /// undoing of any of these. One that is alive is itself, and one that was deleted gives an error.
+    ///
+    /// The selection, overrides and attributes follow by themselves. So do the instances that are
+    /// given to an edit or to the selection. This is for other uses of a handle, however old it is.
+    pub fn follow(&self, instance: &Instance) -> Result<Instance, SceneError> {
+        match self.check_alive(instance) {
+            Ok(()) => Ok(instance.clone()),
+            Err(dead @ SceneError::DeadInstance(_)) => {
+                self.instance(&*self.graph.forwarding.follow(&instance.into())).or(Err(dead))
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// How many instances the node has, without listing them. The count stops at `u64::MAX`.
+    pub fn instance_count(&self, node: NodeId) -> Result<u64, SceneError> {
+        let key = self.graph.node_key(node)?;
+        Ok(self.instance_counts([key])[&key])
+    }
+
+    /// The number of instances of these nodes and of all above them.
+    pub(crate) fn instance_counts(
+        &self,
+        nodes: impl IntoIterator<Item = NodeKey>,
+    ) -> FxHashMap<NodeKey, u64> {
+        let mut counts = FxHashMap::default();
+        for node in post_order(nodes, |node| self.graph.parents(node)) {
+            let above = self.graph.parents(node).map(|parent| counts[&parent]);
+            counts.insert(node, above.fold(u64::from(node == self.graph.root), u64::saturating_add));
+        }
+        counts
+    }
+
+    pub(crate) fn child(&self, parent: &Instance, link: LinkId) -> Result<Instance, SceneError> {
+        let entry = &self.graph.links[self.graph.link_key(link)?];
+        if entry.link.parent != parent.node() {
+            return Err(SceneError::NotAChild { link, node: parent.node() });
+        }
+        Ok(parent.through(entry))
+    }
+
+    /// What the instances have become, if all are alive.
+    pub(crate) fn followed(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
+        let mut instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
+        for instance in instances.iter_mut().filter(|instance| !self.is_alive(instance)) {
+            *instance = self.follow(instance)?;
+        }
+        Ok(instances)
+    }
+
+    pub(crate) fn inherited_look_of(&self, instance: &Instance) -> Result<InheritedLook, SceneError> {
+        let links = self.entries_of(instance)?.into_iter();
+        Ok(links.fold(InheritedLook::root(&self.graph), |above, link| above.through(&self.graph, link)))
+    }
+
+    pub(crate) fn check_alive(&self, instance: &Instance) -> Result<(), SceneError> {
+        self.entries_upward(instance)?.try_for_each(|entry| entry.map(drop))
+    }
+
+    pub(crate) fn node_of(&self, instance: &Instance) -> Result<NodeKey, SceneError> {
+        self.check_alive(instance)?;
+        self.graph.node_key(instance.node())
+    }
+
+    /// The links on the instance's way, starting at the root.
+    pub(crate) fn entries_of(&self, instance: &Instance) -> Result<Entries<'_>, SceneError> {
+        let mut entries: Entries<'_> = self.entries_upward(instance)?.collect::<Result<_, _>>()?;
+        entries.reverse();
+        Ok(entries)
+    }
+
+    fn entries_upward(
+        &self,
+        instance: &Instance,
+    ) -> Result<impl Iterator<Item = Result<&LinkEntry, SceneError>>, SceneError> {
+        if !instance.is_of_same_scene(&self.root_instance) {
+            return Err(SceneError::ForeignInstance);
+        }
+        Ok(instance.ancestors().filter_map(|ancestor| ancestor.entry(&self.graph)))
+    }
+}
+
+type Entries<'a> = smallvec::SmallVec<[&'a LinkEntry; 16]>;

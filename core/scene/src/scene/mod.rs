@@ -1,0 +1,253 @@
+//! The scene: a graph with its selection and its listeners.
+
+mod attributes;
+mod budget;
+mod instances;
+mod listener;
+pub mod materials;
+mod name_path;
+mod selection;
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::sync::Arc;
+
+use pleach_geometry::{Bounds, Material, Stamp};
+
+use crate::error::SceneError;
+use crate::graph::{Change, ChangeBatch, Counts, Graph};
+use crate::instance::{Instance, MAX_DEPTH};
+use crate::model::{
+    IdSource, Link, LinkId, MaterialId, Node, NodeId, SavedView, SavedViewId, Subset, Unit, UpAxis,
+};
+
+pub(crate) use budget::Budget;
+use listener::Listeners;
+pub use listener::{Changes, Listener};
+pub(crate) use materials::material_or_default;
+pub(crate) use name_path::{PathWriter, label};
+pub use selection::{Selection, SelectionIter, SelectionMut};
+pub(crate) use selection::{SelectionHistory, SelectionTracker};
+
+/// A graph of nodes and links with one root, and its materials, overrides, attributes, saved views and selection.
+///
+/// A node may be linked any number of times, and everything derived from it is shared by those uses. Queries
+/// take `&Scene` and may run on many threads at once. For undo, put the scene in a
+/// [`Document`](crate::Document).
+///
+/// ```
+/// use pleach::glam::{DAffine3, DVec3};
+/// use pleach::{Body, Scene, Unit, primitives};
+///
+/// let mut scene = Scene::new().with_unit(Unit::Millimeter);
+/// scene.edit(|edit| {
+///     let pin = edit.add_part("Pin", [Body::new(primitives::cylinder(4.0, 30.0, 32)?, None)])?;
+///     edit.add_child(edit.root(), pin, DAffine3::IDENTITY)?;
+///     edit.add_child(edit.root(), pin, DAffine3::from_translation(DVec3::X * 15.0))
+/// })?;
+/// assert_eq!(scene.world_transform(&scene.find("/Pin[2]")?)?.translation.x, 15.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Scene {
+    pub(crate) graph: Graph,
+    pub(crate) ids: IdSource,
+    pub(crate) root_instance: Instance,
+    pub(crate) selection: Selection,
+    pub(crate) selection_history: SelectionHistory,
+    pub(crate) listeners: Listeners,
+    /// The root of the scene that this one was copied from.
+    pub(crate) source: Option<Instance>,
+    /// Differs for every state of every graph.
+    pub(crate) revision: Stamp,
+    /// Counts changes of the selection.
+    pub(crate) selections: u64,
+    unit: Option<Unit>,
+    up_axis: UpAxis,
+}
+
+/// Names one state of one scene and its selection.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Revision(Stamp, u64);
+
+impl Scene {
+    /// The most links that a way down through the graph can have.
+    pub const MAX_DEPTH: usize = MAX_DEPTH;
+
+    /// A scene with an empty root group, no unit, and z upward.
+    pub fn new() -> Self {
+        Self {
+            graph: Graph::new(),
+            ids: IdSource { highest: NodeId::ROOT.0.get() },
+            root_instance: Instance::root(),
+            selection: Selection::default(),
+            selection_history: SelectionHistory::default(),
+            source: None,
+            listeners: Listeners::default(),
+            revision: Stamp::fresh(),
+            selections: 0,
+            unit: None,
+            up_axis: UpAxis::default(),
+        }
+    }
+
+    /// Says what the coordinates mean. Nothing is rescaled.
+    #[must_use]
+    pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
+        Self { unit: unit.into(), revision: Stamp::fresh(), ..self }
+    }
+
+    /// Says which way is up. Nothing is turned.
+    #[must_use]
+    pub fn with_up_axis(self, up_axis: UpAxis) -> Self {
+        Self { up_axis, revision: Stamp::fresh(), ..self }
+    }
+
+    /// The unit of length, if the scene has one.
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit
+    }
+
+    /// Which way is up.
+    pub fn up_axis(&self) -> UpAxis {
+        self.up_axis
+    }
+
+    /// The group whose space is the world. Only what can be reached from it has instances.
+    pub fn root(&self) -> NodeId {
+        self.root_instance.node()
+    }
+
+    /// Looks up a node.
+    pub fn node(&self, id: NodeId) -> Result<&Node, SceneError> {
+        Ok(&self.graph.nodes[self.graph.node_key(id)?].node)
+    }
+
+    /// Looks up a link.
+    pub fn link(&self, id: LinkId) -> Result<&Link, SceneError> {
+        self.graph.link(id)
+    }
+
+    /// Looks up a material.
+    pub fn material(&self, id: MaterialId) -> Result<&Arc<Material>, SceneError> {
+        self.graph.material(id)
+    }
+
+    /// Every node, placed or not, in no particular order.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = (NodeId, &Node)> {
+        self.graph.nodes.values().map(|entry| (entry.id, &entry.node))
+    }
+
+    /// Every material, in no particular order.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = (MaterialId, &Arc<Material>)> {
+        self.graph.materials.iter().map(|(&id, entry)| (id, &entry.material))
+    }
+
+    /// Looks up a saved view.
+    pub fn saved_view(&self, id: SavedViewId) -> Result<&SavedView, SceneError> {
+        self.graph.saved_view(id)
+    }
+
+    /// Every saved view, oldest first.
+    pub fn saved_views(&self) -> impl ExactSizeIterator<Item = (SavedViewId, &SavedView)> {
+        self.graph.saved_views.iter().map(|(&id, view)| (id, view))
+    }
+
+    /// The links that the node holds, in order. Only a group has any.
+    pub fn children(&self, node: NodeId) -> Result<impl Iterator<Item = (LinkId, &Link)>, SceneError> {
+        Ok(self.graph.children(self.graph.node_key(node)?).map(|(_, entry)| (entry.id, &entry.link)))
+    }
+
+    /// The links that place the node, in no particular order.
+    pub fn uses(&self, node: NodeId) -> Result<impl ExactSizeIterator<Item = (LinkId, &Link)>, SceneError> {
+        let uses = self.graph.nodes[self.graph.node_key(node)?].uses.iter();
+        Ok(uses.map(|&key| &self.graph.links[key]).map(|entry| (entry.id, &entry.link)))
+    }
+
+    /// The node and every node below it, each once however often it is used, children before their parents.
+    pub fn nodes_below(&self, node: NodeId) -> Result<impl Iterator<Item = (NodeId, &Node)>, SceneError> {
+        let below = self.graph.nodes_below(self.graph.node_key(node)?);
+        Ok(below.map(|key| &self.graph.nodes[key]).map(|entry| (entry.id, &entry.node)))
+    }
+
+    /// What the node expands to through links with [`Role::Model`](crate::Role::Model). It is cached, so the cost does
+    /// not follow the answer.
+    pub fn counts(&self, node: NodeId) -> Result<Counts, SceneError> {
+        self.counts_in(node, Subset::MODEL)
+    }
+
+    /// The [`counts`](Self::counts) of some layers and roles. Those of [`Subset::ALL`] are cached too, and any others
+    /// cost what the links below the node do.
+    pub fn counts_in(&self, node: NodeId, subset: Subset) -> Result<Counts, SceneError> {
+        Ok(self.graph.counts(self.graph.node_key(node)?, subset))
+    }
+
+    /// Bounds around what is visible in the node, in its own space. They are cached and may be loose, and
+    /// take in colliders and what only an override hides; see [`tight_bounds`](Self::tight_bounds).
+    pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
+        let derived = self.graph.derived(self.graph.node_key(node)?);
+        if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
+    }
+
+    /// While this stays the same, nothing has changed. It tells that more cheaply than a
+    /// [`Listener`](crate::Listener) does.
+    pub fn revision(&self) -> Revision {
+        Revision(self.revision, self.selections)
+    }
+
+    /// What is selected.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// Changes what is selected.
+    pub fn selection_mut(&mut self) -> SelectionMut<'_> {
+        SelectionMut { scene: self }
+    }
+
+    pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
+        self.graph.apply(change)?;
+        self.revision = Stamp::fresh();
+        Ok(())
+    }
+
+    /// Tells listeners of these changes to the graph, and of how the selection differs from an earlier one.
+    pub(crate) fn announce(&mut self, changes: &ChangeBatch, selection_before: &Selection) {
+        self.selections += u64::from(self.selection != *selection_before);
+        if self.listeners.is_listening() {
+            self.listeners.tell(changes);
+            self.listeners
+                .tell(&Arc::new(self.selection.change_since(selection_before).into_iter().collect()));
+        }
+    }
+
+    /// Applies changes that are known to fit, since they retrace earlier ones from the same state.
+    pub(crate) fn retrace(&mut self, changes: impl IntoIterator<Item: Borrow<Change>>) {
+        for change in changes {
+            self.apply(change.borrow()).expect("a recorded change fits the state that it was recorded in");
+        }
+    }
+
+    /// Retraces changes, restores the selection that goes with them, and tells listeners.
+    pub(crate) fn travel(&mut self, changes: &ChangeBatch, selection: &Selection) {
+        self.retrace(&**changes);
+        let before = std::mem::replace(&mut self.selection, selection.clone());
+        self.announce(changes, &before);
+        SelectionHistory::note_replacement(self, &before);
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("nodes", &self.graph.nodes.len())
+            .field("links", &self.graph.links.len())
+            .field("selected", &self.selection.len())
+            .finish_non_exhaustive()
+    }
+}

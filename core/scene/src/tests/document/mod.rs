@@ -1,0 +1,13 @@
+//! History, files, recovery and replicas.
+
+mod crashes;
+mod deleted;
+mod files;
+mod fixture;
+mod history;
+mod hostile;
+mod recovery;
+mod replicas;
+mod steps;
+
+pub(super) use deleted::assert_shares_only_what_is_used;

@@ -1,0 +1,5 @@
+//! Edits and their scopes.
+
+mod attributes;
+mod editing;
+mod scopes;

@@ -1,0 +1,334 @@
+//! A file system in memory that can fail at any operation, and forget whatever was not synced. Its background tasks
+//! run only when a test says so.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, SystemTime};
+
+use crate::document::storage::{Access, Lock, Output, Repeating, Storage};
+use crate::document::{Document, Opening, Recovery};
+use crate::file::FileError;
+use crate::sync::lock;
+
+pub(crate) const FILE: &str = "/work/car.pleach";
+pub(crate) const RECOVERY: &str = "/recovery";
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct MemoryDisk(Arc<Mutex<State>>);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Fault {
+    #[default]
+    None,
+    /// The operation with this number fails.
+    At(usize),
+    /// So does every one after it, as if the process had died.
+    From(usize),
+    /// Only this many more bytes fit.
+    Room(usize),
+    NoLocks,
+    NoFolderSyncs,
+    /// Nothing can be made beside [`FILE`].
+    ReadOnlyFolder,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    /// The bytes of each file, and how many of them are synced.
+    files: Vec<(Vec<u8>, usize)>,
+    names: BTreeMap<PathBuf, usize>,
+    synced_names: BTreeMap<PathBuf, usize>,
+    /// For each lock file, the number of the operation that took it.
+    locks: BTreeMap<PathBuf, usize>,
+    tasks: Vec<Weak<Task>>,
+    operations: usize,
+    syncs: usize,
+    fault: Fault,
+}
+
+struct Task(Box<dyn Fn() + Send + Sync>);
+
+#[derive(Debug)]
+struct Writer(MemoryDisk, usize);
+
+#[derive(Debug)]
+struct Held(MemoryDisk, PathBuf, usize);
+
+impl MemoryDisk {
+    pub(crate) fn recovery(&self) -> Recovery {
+        Recovery { storage: Arc::new(self.clone()), folder: Some(RECOVERY.into()) }
+    }
+
+    pub(crate) fn open_document(&self) -> Result<Opening, FileError> {
+        self.recovery().open(FILE)
+    }
+
+    pub(crate) fn keep(&self, mut document: Document) -> Document {
+        document.set_recovery(self.recovery());
+        document
+    }
+
+    pub(crate) fn set_fault(&self, fault: Fault) {
+        lock(&self.0).fault = fault;
+    }
+
+    pub(crate) fn operations(&self) -> usize {
+        lock(&self.0).operations
+    }
+
+    pub(crate) fn syncs(&self) -> usize {
+        lock(&self.0).syncs
+    }
+
+    pub(crate) fn is_name_synced(&self, path: impl AsRef<Path>) -> bool {
+        let state = lock(&self.0);
+        state.names.get(path.as_ref()) == state.synced_names.get(path.as_ref())
+    }
+
+    /// Runs each background task once.
+    pub(crate) fn run_background(&self) {
+        let tasks: Vec<_> = lock(&self.0).tasks.iter().filter_map(Weak::upgrade).collect();
+        tasks.iter().for_each(|task| task.0());
+    }
+
+    /// Without those of locks.
+    pub(crate) fn names(&self) -> Vec<PathBuf> {
+        lock(&self.0).names.keys().cloned().collect()
+    }
+
+    pub(crate) fn names_ending(&self, ending: &str) -> Vec<PathBuf> {
+        self.names().into_iter().filter(|name| name.to_string_lossy().ends_with(ending)).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn journal(&self) -> PathBuf {
+        let [journal] = self.names_ending(".journal").try_into().expect("there is one journal");
+        journal
+    }
+
+    pub(crate) fn get(&self, path: impl AsRef<Path>) -> Option<Vec<u8>> {
+        let state = lock(&self.0);
+        state.names.get(path.as_ref()).map(|&file| state.files[file].0.clone())
+    }
+
+    pub(crate) fn put(&self, path: impl AsRef<Path>, bytes: &[u8]) {
+        let state = &mut *lock(&self.0);
+        for names in [&mut state.names, &mut state.synced_names] {
+            names.insert(path.as_ref().to_owned(), state.files.len());
+        }
+        state.files.push((bytes.to_vec(), bytes.len()));
+    }
+
+    /// Empties a file in place.
+    pub(crate) fn truncate(&self, path: impl AsRef<Path>) {
+        let state = &mut *lock(&self.0);
+        state.files[state.names[path.as_ref()]] = Default::default();
+    }
+
+    /// Deletes a file, a lock or a whole folder, as another program would.
+    pub(crate) fn delete(&self, path: impl AsRef<Path>) {
+        let state = &mut *lock(&self.0);
+        for names in [&mut state.names, &mut state.synced_names, &mut state.locks] {
+            names.retain(|name, _| !name.starts_with(&path));
+        }
+    }
+
+    /// What another process finds if this one is killed now.
+    pub(crate) fn after_kill(&self) -> Self {
+        let after = Self::default();
+        self.names().iter().for_each(|name| after.put(name, &self.get(name).unwrap()));
+        after
+    }
+
+    /// All that a power cut now may leave: each name as it was synced or as it is, and of the bytes that are not
+    /// synced none, half, or zeros in their place.
+    pub(crate) fn after_power_cuts(&self) -> Vec<Self> {
+        let state = lock(&self.0);
+        let is_read = |name: &&PathBuf| !name.extension().is_some_and(|own| own == "part" || own == "saving");
+        let names = BTreeSet::from_iter(state.names.keys().chain(state.synced_names.keys()).filter(is_read));
+        let unsynced = Vec::from_iter(
+            names.iter().filter(|&&name| state.names.get(name) != state.synced_names.get(name)),
+        );
+        let mut outcomes = Vec::new();
+        for (current, loss) in
+            (0..1 << unsynced.len()).flat_map(|current| (0..3).map(move |loss| (current, loss)))
+        {
+            let after = outcomes.push_mut(Self::default());
+            for name in &names {
+                let is_current =
+                    unsynced.iter().position(|each| *each == name).is_some_and(|bit| current >> bit & 1 == 1);
+                let names = if is_current { &state.names } else { &state.synced_names };
+                let Some(&(ref bytes, synced)) = names.get(*name).map(|&file| &state.files[file]) else {
+                    continue;
+                };
+                let mut kept =
+                    bytes[..if loss == 1 { synced.midpoint(bytes.len()) } else { synced }].to_vec();
+                kept.resize(if loss == 2 { bytes.len() } else { kept.len() }, 0);
+                after.put(name, &kept);
+            }
+        }
+        outcomes
+    }
+
+    fn operate<T>(&self, operation: impl FnOnce(&mut State) -> io::Result<T>) -> io::Result<T> {
+        let mut state = lock(&self.0);
+        state.operations += 1;
+        match state.fault {
+            Fault::At(number) if state.operations == number => Err(io::Error::other("the disk failed")),
+            Fault::From(number) if state.operations >= number => Err(io::Error::other("the disk failed")),
+            _ => operation(&mut state),
+        }
+    }
+}
+
+impl State {
+    fn allow_new(&self, path: &Path) -> io::Result<()> {
+        let is_refused = self.fault == Fault::ReadOnlyFolder && path.parent() == Path::new(FILE).parent();
+        if is_refused { Err(io::ErrorKind::ReadOnlyFilesystem.into()) } else { Ok(()) }
+    }
+}
+
+impl Storage for MemoryDisk {
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.operate(|_| Ok(path.to_owned()))
+    }
+
+    fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>> {
+        let number = self.operate(|state| {
+            state.allow_new(path)?;
+            match state.fault {
+                Fault::NoLocks => Err(io::ErrorKind::Unsupported.into()),
+                _ if state.locks.contains_key(path) => Err(io::ErrorKind::WouldBlock.into()),
+                _ => Ok(*state.locks.entry(path.to_owned()).or_insert(state.operations)),
+            }
+        })?;
+        Ok(Box::new(Held(self.clone(), path.to_owned(), number)))
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        self.operate(|_| Ok(()))?;
+        Ok(Box::new(io::Cursor::new(self.get(path).ok_or(io::ErrorKind::NotFound)?)))
+    }
+
+    fn create(&self, path: &Path, _: Access<'_>) -> io::Result<Box<dyn Output>> {
+        self.operate(|state| {
+            state.allow_new(path)?;
+            if state.names.contains_key(path) {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
+            state.names.insert(path.to_owned(), state.files.len());
+            state.files.push(Default::default());
+            Ok(Box::new(Writer(self.clone(), state.files.len() - 1)) as _)
+        })
+    }
+
+    fn is_read_only(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn modified(&self, _: &Path) -> io::Result<SystemTime> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.operate(|state| {
+            let file = state.names.remove(from).ok_or(io::ErrorKind::NotFound)?;
+            state.names.insert(to.to_owned(), file);
+            Ok(())
+        })
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        self.operate(|state| state.names.remove(path).map(drop).ok_or(io::ErrorKind::NotFound.into()))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.operate(|state| {
+            Ok(state.names.keys().filter(|name| name.parent() == Some(folder)).cloned().collect())
+        })
+    }
+
+    fn create_folder(&self, _: &Path) -> io::Result<()> {
+        self.operate(|_| Ok(()))
+    }
+
+    fn sync_folder(&self, folder: &Path) -> io::Result<()> {
+        self.operate(|state| {
+            if state.fault == Fault::NoFolderSyncs {
+                return Err(io::ErrorKind::InvalidInput.into());
+            }
+            state.syncs += 1;
+            state.synced_names.retain(|name, _| name.parent() != Some(folder));
+            let inside = state.names.iter().filter(|(name, _)| name.parent() == Some(folder));
+            state.synced_names.extend(inside.map(|(name, &file)| (name.clone(), file)));
+            Ok(())
+        })
+    }
+
+    fn repeat(&self, _: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<Repeating> {
+        let task = Arc::new(Task(task));
+        lock(&self.0).tasks.push(Arc::downgrade(&task));
+        Ok(Box::new(task))
+    }
+}
+
+impl Output for Writer {
+    /// Takes a long write in parts, so that a fault can fall in the middle.
+    fn append(&self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            self.0.operate(|state| {
+                let mut length = if bytes.len() > 100 { bytes.len() * 3 / 4 } else { bytes.len() };
+                if let Fault::Room(room) = &mut state.fault {
+                    length = Some(length.min(*room))
+                        .filter(|&length| length > 0)
+                        .ok_or(io::ErrorKind::StorageFull)?;
+                    *room -= length;
+                }
+                state.files[self.1].0.extend_from_slice(bytes.split_off(..length).unwrap());
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        self.0.operate(|state| {
+            state.syncs += 1;
+            let (bytes, synced) = &mut state.files[self.1];
+            *synced = bytes.len();
+            Ok(())
+        })
+    }
+
+    fn length_at(&self, path: &Path) -> Option<u64> {
+        let state = lock(&self.0.0);
+        (state.names.get(path) == Some(&self.1)).then(|| state.files[self.1].0.len() as u64)
+    }
+
+    fn read_back(&self) -> io::Result<Box<dyn Read + '_>> {
+        self.0.operate(|state| Ok(Box::new(io::Cursor::new(state.files[self.1].0.clone())) as _))
+    }
+}
+
+impl Lock for Held {
+    fn is_in_place(&self) -> bool {
+        lock(&self.0.0).locks.get(&self.1) == Some(&self.2)
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if self.is_in_place() {
+            lock(&self.0.0).locks.remove(&self.1);
+        }
+    }
+}
+
+impl fmt::Debug for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Task")
+    }
+}

@@ -1,0 +1,70 @@
+//! The runs that the culler finds, and their comparison with the naive scene.
+
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2};
+use pleach_geometry::{Aabb, Camera, Frustum, Projection, Stamp, affine};
+use std::collections::HashSet;
+
+use super::naive::PlacedBody;
+use crate::batching::{Culler, DrawCost, InstanceRanges, Run};
+use crate::model::LinkId;
+use crate::scene::Scene;
+
+/// Looks down on the square of this half width around the origin.
+pub(crate) fn from_above(half_width: f64) -> Culler {
+    let camera = Camera::default().with_projection(Projection::Orthographic).with_height(2.0 * half_width);
+    Culler::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, DrawCost::max_for(&Scene::new()))
+}
+
+pub(crate) fn runs(scene: &Scene) -> Vec<Run<'_>> {
+    let mut runs = Vec::new();
+    from_above(1e12).visit_scene(scene, |run| runs.push(run)).unwrap();
+    runs
+}
+
+pub(crate) fn covered_runs<'a>(scene: &'a Scene, ranges: &InstanceRanges) -> Vec<Run<'a>> {
+    let mut runs = Vec::new();
+    from_above(1e12).visit_instances(scene, ranges, |run| runs.push(run)).unwrap();
+    runs
+}
+
+pub(crate) fn blocks(runs: &[Run<'_>]) -> HashSet<Stamp> {
+    runs.iter().map(|run| run.block.stamp()).collect()
+}
+
+/// From each slot's mesh offsets to the run's space.
+pub(crate) fn placements(run: &Run<'_>) -> Vec<DAffine3> {
+    run.slots.clone().map(|slot| run.block.transform(slot)).collect()
+}
+
+/// Asserts that the scene's runs show exactly these bodies, and its selection's runs those that are selected.
+pub(crate) fn assert_runs_show(scene: &Scene, bodies: &[PlacedBody], selection: &[Vec<LinkId>]) {
+    let all = runs(scene);
+    assert_same_bodies(&all, bodies.iter().collect());
+    let covered = covered_runs(scene, &InstanceRanges::new(scene.selection().iter().cloned().collect()));
+    let is_selected = |body: &&PlacedBody| selection.iter().any(|item| body.instance.links.starts_with(item));
+    assert_same_bodies(&covered, bodies.iter().filter(is_selected).collect());
+    assert!(blocks(&covered).is_subset(&blocks(&all)));
+}
+
+fn assert_same_bodies(runs: &[Run<'_>], mut expected: Vec<&PlacedBody>) {
+    for run in runs {
+        for placement in placements(run) {
+            // A large part may be off by a 2,000th of its size.
+            let size = |map: &DMat3| run.mesh.bounds().sphere().radius * affine::largest_entry(map);
+            let padding = (size(&placement.matrix3) / 2000.0).max(1e-3);
+            let padded = Aabb { min: run.aabb.min - padding, max: run.aabb.max + padding };
+            let offsets =
+                run.mesh.offsets().iter().map(|offset| placement.transform_point3(offset.as_dvec3()));
+            assert!(padded.contains(&Aabb::around(offsets)));
+            let world = run.world * placement * DAffine3::from_translation(-run.mesh.origin());
+            assert_eq!(run.mirrored, world.matrix3.determinant() < 0.0);
+            let found = expected.iter().position(|body| {
+                body.mesh == *run.mesh
+                    && body.material == run.material
+                    && body.instance.world.abs_diff_eq(world, (size(&world.matrix3) / 2000.0).max(1e-3))
+            });
+            expected.swap_remove(found.expect("a slot shows a body that is not there, or shows one twice"));
+        }
+    }
+    assert_eq!(expected.len(), 0, "some bodies are in no run");
+}
