@@ -1,15 +1,17 @@
 //! The scene and document core for CAD-style applications.
 //!
-//! - A [`Scene`] is a graph of [`Node`]s. A [`Link`] places a node in a group, and linking a node again shares it.
-//! - An [`Instance`] names one use of a node. Picks give instances, and a [`Selection`] is a list of them.
-//! - A [`Document`] is a scene with a history. Each [transaction](Document::transaction) is one undo step, made
-//!   through an [`Edit`]. It is [saved](Document::save_as) with that history, and [recovered](Document::open) after
-//!   a crash.
-//! - [`import()`] and [`export()`] read and write the files of other programs.
-//! - A [`View`] turns a scene and some [`Augmentation`]s, such as the [`Highlight`] or a [`Gizmo`], into a [`Frame`].
-//! - It also takes [`Event`]s, with which it navigates, selects and drags. Its [`Lens`] projects and picks.
-//! - A [`Renderer`] draws frames, and knows nothing of scenes. [`headless_renderer`] makes one, and so does a
-//!   window or a host application.
+//! Every name of these chapters is also at the crate's root, so `pleach::Scene` is `pleach::scene::Scene`.
+//!
+//! | Chapter | Start at |
+//! |---|---|
+//! | [`geometry`] | [`MeshBuilder`] makes a [`Mesh`], and a [`Material`] says how the mesh looks |
+//! | [`scene`] | A [`Scene`] is a graph of shared [`Node`]s, which [`Link`]s place in groups. An [`Instance`] names one use of a node |
+//! | [`document`] | A [`Document`] is a scene with undo. It is [saved](Document::save_as) with its history, and [recovered](Document::open) after a crash |
+//! | [`view`] | A [`View`] navigates, picks and selects, and turns a scene into a [`Frame`] |
+//! | [`input`] | A view takes [`Event`]s, and [`Bindings`] say what the events do |
+//! | [`tools`] | An [`Augmentation`] is an overlay or a tool, such as the [`Highlight`] or a [`Gizmo`] |
+//! | [`io`] | [`import()`] and [`export()`] read and write the files of other programs |
+//! | [`render`] | A [`Renderer`] draws frames. [`headless_renderer`] makes a renderer, and so does a window or a host |
 //!
 //! ```
 //! use pleach::glam::DVec3;
@@ -51,50 +53,116 @@
 #![forbid(unsafe_code)]
 
 mod backend;
+#[cfg(doctest)]
+mod manual;
 pub mod sample;
 
-pub use backend::headless_renderer;
-pub use pleach_augmentations::{
-    Anchor, Axes, Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
-    HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
-    Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube,
-};
-pub use pleach_exchange::{
-    ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
-    ImportOptions, Imported, export, export_with, import, import_bytes, import_with,
-};
-pub use pleach_frame::{
-    Backend, Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer,
-    RendererInfo, RendererOptions, ResourceCounts, Samples, ValidationLog,
-};
-pub use pleach_geometry::{
-    Aabb, AlphaMode, Bounds, Camera, Collider, Color, Edge, Face, Filter, GeometryError, Material, Mesh,
-    MeshBuilder, Plane, Projection, Ray, Sampler, Sphere, SubshapeKind, Subshapes, Texture, Topology, Vertex,
-    Wrap, glam, primitives,
-};
-#[cfg(feature = "opengl")]
-pub use pleach_opengl::OpenGlRenderer;
-pub use pleach_scene::{
-    Attribute, Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Deleted, Document,
-    DocumentId, Duplicate, Edit, Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Hit, Holder,
-    Instance, Instances, Light, LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId, Node, NodeId,
-    Opening, Override, PlacedPart, RayOptions, Recovery, Redirect, Ref, Refinement, Revision, Role, Save,
-    SavedView, SavedViewId, Scene, SceneError, Scope, Selection, SelectionIter, SelectionMut, Snapshot,
-    Space, Step, StepId, Subset, Subshape, Target, Unit, UpAxis, Value, format_length, format_number,
-};
-pub use pleach_view::{
-    Appearance, Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Binding, Bindings,
-    Button, Cause, Coloring, Constraint, Containment, Context, Corner, Detail, DisplayMode, DisplayStyle,
-    Drag, DragStep, Drawn, Echo, EditDrag, Event, Exposure, FixedStep, Fonts, IdHits, IdPick, Input, Inset,
-    Interaction, Key, Lens, Modifiers, Mover, MultiTouch, Navigation, Occlusion, Orbit, Painter,
-    PendingIdPick, PickOptions, Pivot, Placement, Pointer, PointerEvent, PointerEventKind, PointerId, Press,
-    Projected, Region, Response, Segment, Selector, Signal, Snap, SnapKind, Snapping, Source, StandIn,
-    StandIns, StandardView, Switches, TextStyle, Trigger, Update, View, ViewError, ViewId, ViewStack, Watch,
-    Wheel, actions, distance_to_line,
-};
+#[doc(no_inline)]
+pub use {document::*, geometry::*, input::*, io::*, render::*, scene::*, tools::*, view::*};
+
+pub use pleach_geometry::{glam, primitives};
+pub use pleach_view::actions;
 #[cfg(feature = "vulkan")]
-pub use pleach_vulkan::{HostImage, VulkanRenderer, ash};
+pub use pleach_vulkan::ash;
 pub use serde;
+
+/// Meshes, materials, textures, cameras, bounds and rays.
+///
+/// All are plain values or immutable, and belong to no scene. [`MeshBuilder`] takes a modelling kernel's triangles
+/// together with its ids of faces, edges and vertices.
+pub mod geometry {
+    pub use pleach_geometry::{
+        Aabb, AlphaMode, Bounds, Camera, Collider, Color, Edge, Face, Filter, GeometryError, Material, Mesh,
+        MeshBuilder, Plane, Projection, Ray, Sampler, Sphere, SubshapeKind, Subshapes, Texture, Topology,
+        Vertex, Wrap,
+    };
+}
+
+/// The scene graph: nodes, links, instances, the selection, queries and edits.
+///
+/// A [`Scene`] is read through `&Scene`, and changed through an [`Edit`]. A [`Listener`] reads the changes.
+pub mod scene {
+    pub use pleach_scene::{
+        Attribute, Blob, Body, Change, ChangeKind, Changes, Content, Counts, Cursor, Duplicate, Edit, Hit,
+        Holder, Instance, Instances, Light, LightKind, Link, LinkId, LinkPath, Listener, Look, MaterialId,
+        Node, NodeId, Override, PlacedPart, RayOptions, Redirect, Ref, Revision, Role, SavedView,
+        SavedViewId, Scene, SceneError, Scope, Selection, SelectionIter, SelectionMut, Space, Subset,
+        Subshape, Target, Unit, UpAxis, Value, format_length, format_number,
+    };
+}
+
+/// Undo history, saving, crash recovery and replicas.
+///
+/// A [`Document`] owns a scene. Each [transaction](Document::transaction) on the document is one undo [`Step`].
+pub mod document {
+    pub use pleach_scene::{
+        Deleted, Document, DocumentId, Feed, FileError, FileErrorKind, Gesture, HistoryLimit, Opening,
+        Recovery, Refinement, Save, Snapshot, Step, StepId,
+    };
+}
+
+/// Viewports: the camera and its navigation, display modes, level of detail, and picking.
+///
+/// A [`View`] turns a scene into a [`Frame`](crate::Frame). Its [`Lens`] projects and picks.
+pub mod view {
+    pub use pleach_view::{
+        Appearance, Coloring, Containment, Detail, DisplayMode, DisplayStyle, Drawn, Exposure, FixedStep,
+        Fonts, IdHits, IdPick, Lens, Navigation, Occlusion, Orbit, PendingIdPick, PickOptions, Pivot,
+        Projected, Region, StandardView, View, ViewError, ViewId, ViewStack, distance_to_line,
+    };
+}
+
+/// Mouse, pen, touch and keys: raw events, bindings, and pointer events on instances.
+///
+/// A view turns each [`Event`] into [`Signal`]s, and offers those to its handlers. [`actions`](crate::actions) has the
+/// names for [`Bindings`].
+pub mod input {
+    pub use pleach_view::{
+        Binding, Bindings, Button, Cause, Event, Input, Interaction, Key, Modifiers, MultiTouch, Pointer,
+        PointerEvent, PointerEventKind, PointerId, Press, Signal, Source, Switches, Trigger, Wheel,
+    };
+}
+
+/// Overlays and tools: highlight, gizmos, sections, measuring and labels, and the pieces for writing others.
+///
+/// An [`Augmentation`] owns [`Segment`]s, which a view draws with the scene. It can also handle input.
+pub mod tools {
+    pub use pleach_augmentations::{
+        Anchor, Axes, Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Grid, Handle, HandleStyle, Highlight,
+        HighlightShape, HighlightStyle, Label, Labels, Measure, MeasureKind, Measurement, Motion, NodeShapes,
+        Proposal, RubberBand, Section, SnapMarker, Statistics, Tooltips, ViewCube,
+    };
+    pub use pleach_view::{
+        Augmentation, AugmentationError, AugmentationId, Augmentations, Band, Constraint, Context, Corner,
+        Drag, DragStep, Echo, EditDrag, Inset, Mover, Painter, Placement, Response, Segment, Selector, Snap,
+        SnapKind, Snapping, StandIn, StandIns, TextStyle, Update, Watch,
+    };
+}
+
+/// Import and export of STEP, glTF, 3MF, STL, OBJ and PLY.
+///
+/// [`import()`] reads a file into a scene, and [`export()`] writes a scene. Each [`Format`] is a feature.
+pub mod io {
+    pub use pleach_exchange::{
+        ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
+        ImportOptions, Imported, export, export_with, import, import_bytes, import_with,
+    };
+}
+
+/// Renderers, and the frames that they draw.
+///
+/// A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`](crate::frame) has the insides of a frame.
+pub mod render {
+    pub use crate::backend::headless_renderer;
+    pub use pleach_frame::{
+        Backend, Beam, DirectionalLight, DrawStats, Frame, Image, Lamp, Lighting, RenderError, Renderer,
+        RendererInfo, RendererOptions, ResourceCounts, Samples, ValidationLog,
+    };
+    #[cfg(feature = "opengl")]
+    pub use pleach_opengl::OpenGlRenderer;
+    #[cfg(feature = "vulkan")]
+    pub use pleach_vulkan::{HostImage, VulkanRenderer};
+}
 
 /// The attributes that importers set and exporters write, so that they outlast a conversion.
 pub mod metadata {
@@ -120,35 +188,3 @@ pub mod frame {
     pub use pleach_frame::{Blending, DepthPolicy, Draw, Pass, Rect};
     pub use pleach_geometry::{Block, Stamp, TextureLevel};
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct ReadmeExamples;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/concepts.md")]
-struct ConceptExamples;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/documents.md")]
-struct DocumentExamples;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/views.md")]
-struct ViewExamples;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/augmentations.md")]
-struct AugmentationExamples;
-
-#[cfg(all(doctest, feature = "opengl", feature = "png", feature = "vulkan", feature = "window"))]
-#[doc = include_str!("../docs/embedding.md")]
-struct EmbeddingExamples;
-
-#[cfg(all(doctest, feature = "stl"))]
-#[doc = include_str!("../docs/formats.md")]
-struct FormatExamples;
-
-#[cfg(all(doctest, feature = "nurbs"))]
-#[doc = include_str!("../docs/surfaces.md")]
-struct SurfaceExamples;
