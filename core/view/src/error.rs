@@ -3,7 +3,7 @@ use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 use pleach_scene::SceneError;
 
-use crate::AugmentationError;
+use crate::augmentation::AugmentationError;
 
 /// Why a view refused a setting or an event, or could not pick or make a frame.
 #[derive(Debug, thiserror::Error)]

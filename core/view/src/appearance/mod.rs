@@ -1,7 +1,8 @@
 //! A view's own layers over the looks of a scene.
 
 mod coloring;
-mod layers;
+mod isolation;
+mod proxy_geometry;
 
 use std::borrow::Borrow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +11,8 @@ use pleach_scene::{ChangeKind, Instance, Listener, Scene, SceneError};
 
 pub use coloring::Coloring;
 pub(crate) use coloring::Colors;
-pub(crate) use layers::Layers;
+pub(crate) use isolation::Layers;
+pub use proxy_geometry::{StandIn, StandIns};
 
 /// Layers that one view lays over the looks of its scene. They are no part of the document, and follow its edits.
 ///

@@ -9,15 +9,16 @@ use pleach_scene::batching::{Culler, Run};
 use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
 
-use super::draws::{Draws, draw_of};
-use super::effort::visit_shown;
-use super::inking::Inking;
-use super::marks::{Mark, Marks};
-use super::palette::Palette;
+use super::Composition;
+use super::appearance::{Mark, Marks};
+use super::draw_lists::{Draws, draw_of};
+use super::materials::Palette;
 use super::screen::IN_PLACE;
-use super::{Composition, Depths, Fineness, Optics};
-use crate::echo::Aspect;
-use crate::{Echo, StandIn, StandIns};
+use crate::appearance::{StandIn, StandIns};
+use crate::augmentation::{Aspect, Echo};
+use crate::camera::{Depths, Optics};
+use crate::display::Inking;
+use crate::lod::{Fineness, visit_shown};
 
 /// How much of the view's scene a frame draws.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,28 +1,23 @@
 //! Turns a scene and some segments into the passes of a frame.
 
+mod appearance;
 mod collector;
-mod draws;
-mod effort;
-mod inking;
-mod lights;
-mod marks;
-mod optics;
-mod palette;
+mod draw_lists;
+mod materials;
 mod screen;
 
 use pleach_frame::{Blending, DepthPolicy, Draw, Lighting, Pass, Rect};
 use pleach_geometry::Color;
 use pleach_scene::{Scene, SceneError};
 
-use crate::{DisplayStyle, Lens, Placement, Segment};
+use crate::augmentation::{Placement, Segment};
+use crate::camera::{Depths, Lens, Optics};
+use crate::display::DisplayStyle;
+use crate::lod::{Effort, Fineness, Search};
 
 use collector::Collector;
 pub(crate) use collector::Tally;
-use draws::Draws;
-pub(crate) use effort::Effort;
-use effort::{Fineness, Search};
-pub(crate) use lights::SceneLights;
-pub(crate) use optics::{Depths, Optics};
+use draw_lists::Draws;
 pub(crate) use screen::{ScreenBody, backdrop, screen_bodies, screen_passes};
 
 /// A grid passes right under the eye, and must not draw the near plane there at the cost of the model's depth.

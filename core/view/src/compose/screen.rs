@@ -9,8 +9,8 @@ use pleach_geometry::{Block, Color, Material, Mesh, MeshBuilder, Topology};
 use pleach_scene::materials::material_or_default;
 use pleach_scene::{Body, Instance, SceneError, Subset};
 
-use crate::Segment;
-use crate::pane::Pane;
+use crate::augmentation::Segment;
+use crate::camera::Pane;
 
 const MAX_INSTANCES: u64 = 1 << 16;
 

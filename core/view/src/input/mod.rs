@@ -1,28 +1,33 @@
 //! From raw events to signals, and the state that they leave.
 
-pub mod actions;
 mod bindings;
-mod digest;
+mod drag;
 mod event;
+mod interaction;
 mod key;
-mod presets;
+mod pointer_event;
 mod queue;
 mod signal;
 mod switches;
 mod touch;
+mod translate;
 
 use std::sync::Arc;
 
 use pleach_geometry::glam::DVec2;
 use rustc_hash::FxHashMap;
 
-pub use bindings::{Binding, Bindings, Source};
+pub use bindings::{Binding, Bindings, Source, actions};
+pub use drag::{Drag, DragStep};
 pub use event::{Button, Event, Pointer, PointerId, Wheel};
+pub use interaction::{Cause, Interaction, Trigger};
 pub use key::{Key, Modifiers};
+pub use pointer_event::{PointerEvent, PointerEventKind};
 pub(crate) use queue::{EventQueue, Queued};
 pub use signal::{Press, Signal};
 pub use switches::Switches;
 pub use touch::MultiTouch;
+use touch::Touches;
 
 /// The state of a view's pointer, keys and actions, as of its last tick.
 ///
@@ -44,7 +49,7 @@ pub struct Input {
     pointer: Option<Pointer>,
     /// The pointer has left, and goes once its buttons are up.
     is_leaving: bool,
-    touches: touch::Touches,
+    touches: Touches,
     samples: Vec<Pointer>,
     wheel: DVec2,
     /// Those of the event in hand.

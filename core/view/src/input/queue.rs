@@ -1,6 +1,7 @@
 use std::time::Instant;
 
-use crate::{Event, ViewError};
+use super::event::Event;
+use crate::error::ViewError;
 
 /// Valid events that wait for a tick.
 #[derive(Debug, Default)]

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use pleach_geometry::glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::{PointerEvent, Source};
+use super::bindings::Source;
+use super::pointer_event::PointerEvent;
 
 /// What an [`Event`](crate::Event) comes to, once mouse, pen and touch are one pointer and repeats are gone.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,7 +1,8 @@
 use pleach_geometry::glam::DVec2;
 
 use super::Input;
-use crate::{Button, Pointer, PointerId, Signal};
+use super::event::{Button, Pointer, PointerId};
+use super::signal::Signal;
 
 /// What several fingers at once mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use pleach_geometry::Camera;
 
-use super::moves::posed;
+use super::rig::posed;
 
 /// A camera on its way to another. All but the pose changes at once.
 #[derive(Debug, Clone, Copy)]

@@ -1,25 +1,24 @@
 //! Moving the camera.
 
-mod fit;
 mod flight;
-mod held;
-mod moves;
 mod navigator;
+mod rig;
 mod standard_view;
+mod velocity;
+mod zoom_to_fit;
 
 use std::f64::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::ViewError;
-use crate::error::{require, require_positive};
+use crate::error::{ViewError, require, require_positive};
 
-pub(crate) use fit::fitted;
 pub(crate) use flight::Flight;
-pub(crate) use held::Rates;
-pub(crate) use moves::Rig;
 pub(crate) use navigator::Navigator;
+pub(crate) use rig::Rig;
 pub use standard_view::StandardView;
+pub(crate) use velocity::Rates;
+pub(crate) use zoom_to_fit::fitted;
 
 /// How a view's camera answers to input. Its [`Bindings`](crate::Bindings) say which input.
 ///

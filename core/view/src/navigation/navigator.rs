@@ -1,12 +1,13 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 
-use super::moves::{arcball, shifted};
-use super::{Rig, fitted};
-use crate::{
-    Context, Drag, DragStep, Navigation, Orbit, Pivot, Press, Response, Signal, Source, StandardView,
-    ViewError, Wheel, actions,
-};
+use super::rig::{Rig, arcball, shifted};
+use super::standard_view::StandardView;
+use super::zoom_to_fit::fitted;
+use super::{Navigation, Orbit, Pivot};
+use crate::augmentation::{Context, Response};
+use crate::error::ViewError;
+use crate::input::{Drag, DragStep, Press, Signal, Source, Wheel, actions};
 
 /// How far an upward drag goes for one step of zoom.
 const PIXELS_A_ZOOM_STEP: f64 = 20.0;

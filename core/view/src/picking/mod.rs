@@ -1,29 +1,32 @@
 //! Picks by pixel and by region. They find what the picture shows, and need no renderer unless they ask for ids.
 
-mod ids;
-mod nearby;
+mod body;
+mod box_selection;
+mod frustum;
+mod id_buffer;
 mod options;
 mod picker;
-mod placed;
-mod raster;
-mod sightings;
+mod proximity;
+mod region;
 mod stand_ins;
-mod sweep;
-mod window;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{PickElementKind, SubshapeKind};
 use pleach_scene::{Hit, Instance, Node, Scene, Subshape};
 use rustc_hash::FxHashSet;
 
-use crate::{Lens, Region, ViewError};
+use crate::camera::Lens;
+use crate::error::ViewError;
 
-pub use ids::{IdHits, IdPick, PendingIdPick};
-use nearby::Nearby;
+pub(crate) use body::stroke_radius;
+use box_selection::Sweep;
+pub use id_buffer::{IdHits, IdPick, PendingIdPick};
 pub use options::{Containment, Occlusion, PickOptions};
+use picker::EDGE_DEPTH;
 pub(crate) use picker::Picker;
-pub(crate) use placed::stroke_radius;
-use sweep::Sweep;
+use proximity::Nearby;
+pub(crate) use region::{FARTHEST_PIXEL, is_inside, sides_of};
+pub use region::{Region, distance_to_line};
 
 /// # Picking
 ///
@@ -121,7 +124,7 @@ impl Lens {
         Ok(self
             .project(point)
             .is_some_and(|projected| projected.is_visible && projected.depth >= picker.depths.near)
-            && picker.is_in_sight(self.to_view(point), picker::EDGE_DEPTH)?)
+            && picker.is_in_sight(self.to_view(point), EDGE_DEPTH)?)
     }
 }
 

@@ -3,8 +3,7 @@ use std::ops::RangeInclusive;
 use pleach_geometry::SubshapeKind;
 use pleach_scene::{LinkId, RayOptions, Subset};
 
-use crate::ViewError;
-use crate::error::require;
+use crate::error::{ViewError, require};
 
 /// What a pick by pixel or by region looks for.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,9 +4,11 @@ use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Plane, Ray, SubshapeKind};
 use pleach_scene::{Hit, RayOptions, Scene};
 
-use crate::appearance::Layers;
-use crate::compose::Depths;
-use crate::{Lens, PickOptions, Region, StandIns, ViewError};
+use super::options::PickOptions;
+use super::region::Region;
+use crate::appearance::{Layers, StandIns};
+use crate::camera::{Depths, Lens};
+use crate::error::ViewError;
 
 /// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
 pub(super) const EDGE_DEPTH: f64 = 0.25;

@@ -4,10 +4,10 @@ use pleach_geometry::PickElementKind;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance, RayOptions};
 
-use super::Picker;
-use super::nearby::Nearby;
-use super::sightings::HAIR;
-use crate::ViewError;
+use super::box_selection::HAIR;
+use super::picker::Picker;
+use super::proximity::Nearby;
+use crate::error::ViewError;
 
 impl<'a> Picker<'a> {
     /// The picker of the view's scene.

@@ -4,9 +4,9 @@ use pleach_frame::{DepthPolicy, Frame, Pass, Rect};
 use pleach_geometry::Color;
 use pleach_scene::Scene;
 
-use super::Tile;
+use super::{Tile, ViewStack};
 use crate::compose::backdrop;
-use crate::{ViewError, ViewStack};
+use crate::error::ViewError;
 
 impl ViewStack {
     /// As [`View::frame`](crate::View::frame). It has the window's pixels, whatever limit a view sets on its pixel ratio, and the most

@@ -8,9 +8,9 @@ use pleach_geometry::Stamp;
 use pleach_geometry::glam::{DVec2, UVec2};
 use pleach_scene::{Document, Revision, Scene};
 
-use crate::error::require;
-use crate::input::EventQueue;
-use crate::{Event, Pointer, View, ViewError};
+use crate::error::{ViewError, require};
+use crate::input::{Event, EventQueue, Pointer};
+use crate::view::View;
 
 /// Several views in one window, side by side or over each other. It takes the window's events, and makes one frame.
 ///

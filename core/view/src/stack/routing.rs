@@ -3,11 +3,9 @@ use std::time::Instant;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
-use super::Tile;
-use crate::input::Queued;
-use crate::{
-    Event, Key, Modifiers, Pointer, PointerEvent, PointerId, Source, ViewError, ViewId, ViewStack, actions,
-};
+use super::{Tile, ViewId, ViewStack};
+use crate::error::ViewError;
+use crate::input::{Event, Key, Modifiers, Pointer, PointerEvent, PointerId, Queued, Source, actions};
 
 impl ViewStack {
     /// As [`View::tick`](crate::View::tick). The pointer events of all views come in one order, each in its own view's pixels.

@@ -4,9 +4,10 @@ use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
-use crate::context::{CameraWish, Wishes};
-use crate::pointing::Target;
-use crate::{Context, Press, Response, Signal, Source, View};
+use super::View;
+use super::pointer::Target;
+use crate::augmentation::{CameraWish, Context, Response, Wishes};
+use crate::input::{Press, Signal, Source};
 
 /// Someone who is offered signals.
 #[derive(Debug, Clone, Copy, PartialEq)]

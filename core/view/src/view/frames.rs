@@ -3,8 +3,12 @@ use std::time::{Duration, Instant};
 use pleach_frame::{DrawStats, Frame, Samples};
 use pleach_scene::{Revision, Scene};
 
-use crate::compose::{Composition, SceneLights, Tally};
-use crate::{Augmentation, Lens, Update, View, ViewError};
+use super::View;
+use crate::augmentation::{Augmentation, Update};
+use crate::camera::Lens;
+use crate::compose::{Composition, Tally};
+use crate::display::SceneLights;
+use crate::error::ViewError;
 
 /// How many frames [`Update::drawn`] goes back.
 const REMEMBERED: usize = 120;

@@ -1,8 +1,10 @@
-mod adoption;
-mod aiming;
+mod camera;
 mod dispatch;
+mod fixed_step;
 mod frames;
-mod pacing;
+mod lens_sync;
+mod level_of_detail;
+mod pointer;
 mod ticks;
 
 use pleach_frame::{Lighting, Samples};
@@ -10,19 +12,23 @@ use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Plane};
 use pleach_scene::{Hit, Instance, Scene};
 
-use crate::context::Probe;
-use crate::error::{require, require_positive, require_scale_factor};
-use crate::input::EventQueue;
-use crate::navigation::{Flight, Navigator};
-use crate::pane::Pane;
-use crate::pointing::Tracker;
-use crate::selector::Selecting;
-use crate::{
-    Appearance, Augmentations, Bindings, DisplayStyle, Fonts, Input, Lens, MultiTouch, Navigation, Region,
-    Selector, Trigger, ViewError,
-};
+use crate::appearance::Appearance;
+use crate::augmentation::{Augmentations, Fonts, Probe};
+use crate::camera::{Lens, Pane};
+use crate::display::DisplayStyle;
+use crate::error::{ViewError, require, require_positive, require_scale_factor};
+use crate::input::{Bindings, EventQueue, Input, MultiTouch, Trigger};
+use crate::lod::Pacing;
+use crate::navigation::{Flight, Navigation, Navigator};
+use crate::picking::Region;
+use crate::tools::{Selecting, Selector};
 
+use dispatch::Capture;
+pub use fixed_step::FixedStep;
 pub use frames::Drawn;
+use frames::Frames;
+use pointer::Tracker;
+use ticks::Ticks;
 
 /// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
 ///
@@ -63,10 +69,10 @@ pub struct View {
     navigator: Navigator,
     selecting: Selecting,
     flight: Option<Flight>,
-    capture: dispatch::Capture,
-    ticks: ticks::Ticks,
-    frames: frames::Frames,
-    pacing: pacing::Pacing,
+    capture: Capture,
+    ticks: Ticks,
+    frames: Frames,
+    pacing: Pacing,
 }
 
 impl View {
@@ -91,10 +97,10 @@ impl View {
             navigator: Navigator::default(),
             selecting: Selecting::default(),
             flight: None,
-            capture: dispatch::Capture::default(),
-            ticks: ticks::Ticks::default(),
-            frames: frames::Frames::default(),
-            pacing: pacing::Pacing::default(),
+            capture: Capture::default(),
+            ticks: Ticks::default(),
+            frames: Frames::default(),
+            pacing: Pacing::default(),
         }
     }
 

@@ -4,12 +4,13 @@ use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Revision, Scene};
 
-use crate::fixed_step::LONGEST_STALL;
-use crate::input::Queued;
+use super::View;
+use super::fixed_step::LONGEST_STALL;
+use super::pointer::Target;
+use crate::camera::{Lens, Pane};
+use crate::error::ViewError;
+use crate::input::{Event, PointerEvent, Queued};
 use crate::navigation::{Rates, Rig};
-use crate::pane::Pane;
-use crate::pointing::Target;
-use crate::{Event, Lens, PointerEvent, View, ViewError};
 
 /// What lasts from one tick to the next, and through one.
 #[derive(Debug, Default)]

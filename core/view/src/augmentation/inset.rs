@@ -1,0 +1,81 @@
+use pleach_frame::Rect;
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Camera, Projection};
+
+use crate::camera::{Lens, Pane};
+
+/// A corner of the picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Corner {
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+}
+
+/// A square in a corner of the picture. It shows what lies within 1 of an origin of its own, in parallel projection
+/// and from the direction in which the camera looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Inset {
+    /// Which corner.
+    pub corner: Corner,
+    /// Its width and height in pixels.
+    pub side: u32,
+    /// The pixels between it and the two borders of the picture.
+    pub margin: [u32; 2],
+}
+
+impl Corner {
+    /// Where it is in any rectangle, from (0, 0) at the top left to (1, 1).
+    pub fn share(self) -> DVec2 {
+        let is_right = matches!(self, Self::TopRight | Self::BottomRight);
+        let is_bottom = matches!(self, Self::BottomLeft | Self::BottomRight);
+        DVec2::new(is_right.into(), is_bottom.into())
+    }
+
+    /// The pixel that lies so far inside the picture from it.
+    pub fn pixel(self, lens: &Lens, inward: impl Into<DVec2>) -> DVec2 {
+        let [min, max] = lens.picture();
+        min + (max - min) * self.share() + inward.into() * (1.0 - 2.0 * self.share())
+    }
+}
+
+impl Inset {
+    /// One that is 8 pixels from the borders.
+    pub fn new(corner: Corner, side: u32) -> Self {
+        Self { corner, side, margin: [8; 2] }
+    }
+
+    /// Whether the picture has room for it. If not, it is left out.
+    pub fn fits(&self, lens: &Lens) -> bool {
+        let reach = DVec2::from(self.margin.map(f64::from)) + f64::from(self.side);
+        self.side > 0 && reach.cmple(lens.picture_size()).all()
+    }
+
+    /// The pixel at which one of its points appears.
+    pub fn project(&self, lens: &Lens, point: DVec3) -> DVec2 {
+        let seen = lens.camera().rotation().inverse() * point;
+        let radius = f64::from(self.side) * 0.5;
+        let center = self.corner.pixel(lens, DVec2::from(self.margin.map(f64::from)) + radius);
+        center + DVec2::new(seen.x, -seen.y) * radius
+    }
+
+    /// Its pixels in the frame, and how it sees.
+    pub(crate) fn window(&self, lens: &Lens) -> Option<(Rect, Lens)> {
+        let pane = lens.pane();
+        let picture = lens.pane().picture();
+        let center = self.project(lens, DVec3::ZERO);
+        let radius = f64::from(self.side) * 0.5;
+        let [start, end] =
+            [center - radius, center + radius].map(|corner| (corner * pane.stretch()).round().as_uvec2());
+        let size = end.min(picture.origin + picture.size).saturating_sub(start);
+        let camera = Camera::default().with_projection(Projection::Orthographic);
+        let camera =
+            camera.with_pose(DVec3::ZERO, lens.camera().rotation(), 1.0).ok()?.with_height(2.0).ok()?;
+        let mut own = Lens::new(Pane { scale_factor: pane.pixel_ratio(), ..Pane::new(size) });
+        own.set_camera(camera);
+        (self.fits(lens) && size.min_element() > 0).then_some((Rect { origin: start, size }, own))
+    }
+}

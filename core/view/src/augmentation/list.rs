@@ -1,0 +1,168 @@
+use std::any::{Any, type_name};
+use std::fmt;
+use std::marker::PhantomData;
+
+use pleach_geometry::Stamp;
+use pleach_scene::{Changes, Listener, Scene};
+
+use super::context::{Context, Response};
+use super::segment::{Placement, Segment};
+use super::{Augmentation, AugmentationError};
+use crate::error::ViewError;
+use crate::input::Signal;
+
+/// The augmentations of one view, in the order in which they are updated and drawn.
+#[derive(Default)]
+pub struct Augmentations {
+    entries: Vec<Entry>,
+}
+
+/// Names one augmentation in one view.
+pub struct AugmentationId<A> {
+    stamp: Stamp,
+    kind: PhantomData<fn() -> A>,
+}
+
+struct Entry {
+    stamp: Stamp,
+    name: &'static str,
+    listener: Listener,
+    was_visible: bool,
+    augmentation: Box<dyn Augmentation>,
+}
+
+impl Augmentations {
+    /// Adds one after the others.
+    pub fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
+        let stamp = Stamp::fresh();
+        let augmentation = Box::new(augmentation);
+        self.entries.push(Entry {
+            stamp,
+            name: type_name::<A>(),
+            listener: Listener::new(),
+            was_visible: false,
+            augmentation,
+        });
+        AugmentationId { stamp, kind: PhantomData }
+    }
+
+    /// The augmentation, unless it was removed or belongs to another view.
+    pub fn get<A: Augmentation>(&self, id: AugmentationId<A>) -> Option<&A> {
+        let augmentation: &dyn Any = &*self.entries[self.index(id)?].augmentation;
+        augmentation.downcast_ref()
+    }
+
+    /// The same, to change it.
+    pub fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<&mut A> {
+        let index = self.index(id)?;
+        let augmentation: &mut dyn Any = &mut *self.entries[index].augmentation;
+        augmentation.downcast_mut()
+    }
+
+    /// Takes the augmentation out, if it is here. For a tool that may be dragging,
+    /// [`View::cancel`](crate::View::cancel) first.
+    pub fn remove<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<A> {
+        let augmentation: Box<dyn Any> = self.entries.remove(self.index(id)?).augmentation;
+        augmentation.downcast().ok().map(|augmentation| *augmentation)
+    }
+
+    pub(crate) fn update(
+        &mut self,
+        scene: &Scene,
+        update: impl Fn(&mut dyn Augmentation, &Changes) -> Result<(), AugmentationError>,
+    ) -> Result<(), ViewError> {
+        for Entry { name, listener, augmentation, .. } in &mut self.entries {
+            // Only an update that succeeds gets its listener back. Any other has missed changes.
+            let mut taken = std::mem::take(listener);
+            if augmentation.is_visible() {
+                update(&mut **augmentation, &taken.read(scene))
+                    .map_err(|source| ViewError::Augmentation { name, source })?;
+                *listener = taken;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn handle(
+        &mut self,
+        stamp: Stamp,
+        signal: &Signal,
+        context: &mut Context<'_>,
+    ) -> Result<Response, ViewError> {
+        let entry = self.entries.iter_mut().find(|entry| entry.stamp == stamp);
+        let entry =
+            entry.filter(|entry| entry.augmentation.is_visible() || !matches!(signal, Signal::Press(_)));
+        let Some(Entry { name, augmentation, .. }) = entry else { return Ok(Response::Pass) };
+        augmentation.handle(signal, context).map_err(|source| ViewError::Augmentation { name, source })
+    }
+
+    pub(crate) fn stamps(&self) -> impl DoubleEndedIterator<Item = Stamp> {
+        self.entries.iter().map(|entry| entry.stamp)
+    }
+
+    /// Those that have been hidden since the last call.
+    pub(crate) fn newly_hidden(&mut self) -> Vec<Stamp> {
+        let has_gone = |Entry { stamp, was_visible, augmentation, .. }: &mut Entry| {
+            (std::mem::replace(was_visible, augmentation.is_visible()) && !*was_visible).then_some(*stamp)
+        };
+        self.entries.iter_mut().filter_map(has_gone).collect()
+    }
+
+    /// Tells all to resynchronise.
+    pub(crate) fn forget_changes(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.listener = Listener::new());
+    }
+
+    pub(crate) fn visible(&self) -> impl DoubleEndedIterator<Item = &dyn Augmentation> {
+        self.entries.iter().map(|entry| &*entry.augmentation).filter(|augmentation| augmentation.is_visible())
+    }
+
+    pub(crate) fn need_frame(&self) -> bool {
+        self.visible().any(Augmentation::needs_frame)
+    }
+
+    pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
+        self.visible().flat_map(Augmentation::segments)
+    }
+
+    /// Each with the stamp of its augmentation.
+    pub(crate) fn screen_segments(&self) -> impl DoubleEndedIterator<Item = (Stamp, &Segment)> {
+        let visible = self.entries.iter().filter(|entry| entry.augmentation.is_visible());
+        let all = visible
+            .flat_map(|entry| entry.augmentation.segments().iter().map(|segment| (entry.stamp, segment)));
+        all.filter(|(_, segment)| segment.placement == Placement::Screen)
+    }
+
+    fn index<A>(&self, id: AugmentationId<A>) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.stamp == id.stamp)
+    }
+}
+
+impl fmt::Debug for Augmentations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| entry.name)).finish()
+    }
+}
+
+// Written out, since deriving these would demand them of `A` too.
+impl<A> Copy for AugmentationId<A> {}
+
+impl<A> Clone for AugmentationId<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Eq for AugmentationId<A> {}
+
+impl<A> PartialEq for AugmentationId<A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp
+    }
+}
+
+impl<A> fmt::Debug for AugmentationId<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AugmentationId").field(&type_name::<A>()).field(&self.stamp).finish()
+    }
+}

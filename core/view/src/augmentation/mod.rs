@@ -1,0 +1,148 @@
+mod context;
+mod echo;
+mod inset;
+mod list;
+mod painter;
+mod segment;
+mod text;
+mod watch;
+
+use std::any::Any;
+use std::time::Duration;
+
+use pleach_geometry::{Color, Plane};
+use pleach_scene::{Changes, Hit, Instance, Scene};
+
+use crate::camera::Lens;
+use crate::input::{Input, Signal, Trigger};
+use crate::picking::Region;
+use crate::tools::Snap;
+use crate::view::Drawn;
+
+pub(crate) use context::{CameraWish, Probe, Wishes};
+pub use context::{Context, Response};
+pub(crate) use echo::Aspect;
+pub use echo::Echo;
+pub use inset::{Corner, Inset};
+pub use list::{AugmentationId, Augmentations};
+pub use painter::Painter;
+pub use segment::{Placement, Segment};
+pub use text::{Fonts, TextStyle};
+pub use watch::Watch;
+
+/// Whatever error an [`Augmentation`] has to report.
+pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Something that a view has besides its scene, such as the selection highlight or a tool.
+///
+/// It has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has changed. It may
+/// also claim input before the scene gets it.
+///
+/// ```
+/// use pleach::{Augmentation, AugmentationError, Painter, Segment, TextStyle, Update, View, Watch};
+///
+/// /// Writes in a corner how many items are selected.
+/// #[derive(Default)]
+/// struct Counter {
+///     shown: Watch<(usize, f64)>,
+///     segment: Option<Segment>,
+/// }
+///
+/// impl Augmentation for Counter {
+///     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
+///         let count = update.scene.selection().len();
+///         if self.shown.has_changed(update, (count, update.lens.pixel_ratio())) {
+///             let mut painter = Painter::new(update);
+///             painter.text(&format!("{count} selected"), [8.0; 2].into(), [0.0; 2], &TextStyle::default());
+///             self.segment = Some(painter.finish()?);
+///         }
+///         Ok(())
+///     }
+///
+///     fn segments(&self) -> &[Segment] {
+///         self.segment.as_slice()
+///     }
+/// }
+///
+/// let mut view = View::new([800, 600]);
+/// view.augmentations_mut().add(Counter::default());
+/// assert!(view.frame(&pleach::Scene::new())?.draws().count() > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Augmentation: Any + Send {
+    /// Brings the segments up to date. The view calls it before each frame in which the augmentation is visible.
+    ///
+    /// An error fails that frame, and the next update is told to resynchronise.
+    fn update(&mut self, _update: &Update<'_>) -> Result<(), AugmentationError> {
+        Ok(())
+    }
+
+    /// What to draw, in order.
+    fn segments(&self) -> &[Segment] {
+        &[]
+    }
+
+    /// The planes with which it cuts the scene while it is visible. The view adds them to its own before each tick
+    /// and frame, and when a handler asks for a frame.
+    fn clip_planes(&self) -> &[Plane] {
+        &[]
+    }
+
+    /// The place that it has snapped to, for [`Update::snap`].
+    fn snap(&self) -> Option<&Snap> {
+        None
+    }
+
+    /// Takes in one signal during a tick. The augmentation that was added last is asked first, and all come before
+    /// instances, navigation and selecting.
+    ///
+    /// After an error it is sent [`Signal::Cancel`]. A hidden one is sent [`Signal::Leave`] at the next tick, and
+    /// then no presses, so that it only finishes what it has begun.
+    fn handle(
+        &mut self,
+        _signal: &Signal,
+        _context: &mut Context<'_>,
+    ) -> Result<Response, AugmentationError> {
+        Ok(Response::Pass)
+    }
+
+    /// Whether it would look different in a new frame though nothing else has changed, as during an animation.
+    fn needs_frame(&self) -> bool {
+        false
+    }
+
+    /// Whether to update and draw it. No changes are kept for a hidden augmentation, which is told to
+    /// resynchronise when it is shown again.
+    fn is_visible(&self) -> bool {
+        true
+    }
+}
+
+/// What an [`Augmentation`] is handed before a frame.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Update<'a> {
+    /// The scene that the frame will show.
+    pub scene: &'a Scene,
+    /// What has changed in it since this augmentation's last update.
+    pub changes: &'a Changes,
+    /// How the frame will see it.
+    pub lens: &'a Lens,
+    /// As [`View::hover`](crate::View::hover).
+    pub hover: Option<&'a Hit>,
+    /// As [`View::hover_triggers`](crate::View::hover_triggers).
+    pub hover_triggers: &'a [(Instance, Trigger)],
+    /// As [`View::band`](crate::View::band).
+    pub band: Option<&'a Region>,
+    /// What any visible augmentation has snapped to.
+    pub snap: Option<&'a Snap>,
+    /// As [`View::input`](crate::View::input).
+    pub input: &'a Input,
+    /// What the last frames took to draw, oldest first, if the host has [told](crate::View::note_drawn).
+    pub drawn: &'a [Drawn],
+    /// As [`View::input_latency`](crate::View::input_latency).
+    pub input_latency: Option<Duration>,
+    /// As [`View::background`](crate::View::background).
+    pub background: Color,
+    pub(crate) fonts: &'a Fonts,
+}

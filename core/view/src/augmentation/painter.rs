@@ -1,0 +1,199 @@
+use std::f64::consts::TAU;
+use std::sync::{Arc, LazyLock};
+
+use pleach_geometry::glam::{DAffine3, DMat2, DVec2, DVec3, Vec2, Vec3};
+use pleach_geometry::{AlphaMode, Color, Material, Mesh, MeshBuilder, Topology};
+
+use super::Update;
+use super::segment::{Placement, Segment};
+use super::text::{Fonts, TextStyle};
+use crate::camera::Lens;
+use crate::error::ViewError;
+
+/// Text has at most this many texels to the font's size, however dense the screen.
+const FINEST_TEXT: f64 = 512.0;
+
+/// These are placed by transforms, so a painter that only moves them uploads nothing.
+static UNIT_LINE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    MeshBuilder::new(Topology::Lines, vec![Vec3::ZERO, Vec3::X]).build().expect("two ends are a line")
+});
+static UNIT_SQUARE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    let mesh = MeshBuilder::new(Topology::Triangles, corners.map(|corner| corner.extend(0.0)).into());
+    mesh.uvs(corners.into()).indices(fan(4)).build().expect("four corners are a square")
+});
+static UNIT_DISC: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
+    let rim: Vec<_> =
+        (0..48).map(|step| DVec2::from_angle(f64::from(step) / 48.0 * TAU).extend(0.0)).collect();
+    let mesh = |topology, indices| MeshBuilder::from_f64(topology, &rim).indices(indices).build();
+    let ring = (0..48).flat_map(|step| [step, (step + 1) % 48]).collect();
+    [mesh(Topology::Triangles, fan(48)), mesh(Topology::Lines, ring)]
+        .map(|mesh| mesh.expect("it has elements"))
+});
+
+/// Builds a segment on the screen out of lines, shapes and text. Each lies over those before it, and all sizes are in
+/// pixels.
+///
+/// Keep the old segment until the new one is finished: text that both have is then not rendered again.
+#[derive(Debug)]
+#[must_use = "it shows nothing until it is finished"]
+pub struct Painter<'a> {
+    lens: &'a Lens,
+    fonts: &'a Fonts,
+    name: String,
+    /// Or else the first error.
+    segment: Result<Segment, ViewError>,
+}
+
+impl<'a> Painter<'a> {
+    /// An empty painter, for the lens and the fonts of an update.
+    pub fn new(update: &Update<'a>) -> Self {
+        let segment = Ok(Segment::new(Placement::Screen));
+        Self { lens: update.lens, fonts: update.fonts, name: String::new(), segment }
+    }
+
+    /// Names the parts that are added from now on. A text's part is named by the text.
+    pub fn set_name(&mut self, name: impl Into<String>) {
+        self.name = name.into();
+    }
+
+    /// Adds a line through some pixels.
+    pub fn line(&mut self, pixels: impl IntoIterator<Item = DVec2>, color: Color, width: f32) {
+        let ends: Vec<_> = pixels.into_iter().map(|pixel| pixel.extend(0.0)).collect();
+        match ends[..] {
+            [] | [_] => {}
+            [start, end] => {
+                let along = (end - start).truncate();
+                let placement = flat(DMat2::from_cols(along, along.perp()), start.truncate());
+                self.add(Ok(UNIT_LINE.clone()), pen(color, width), placement);
+            }
+            _ => {
+                let indices = (1..ends.len() as u32).flat_map(|end| [end - 1, end]).collect();
+                let mesh = MeshBuilder::from_f64(Topology::Lines, &ends).indices(indices).build();
+                self.add(mesh.map_err(Into::into), pen(color, width), DAffine3::IDENTITY);
+            }
+        }
+    }
+
+    /// Adds a line through some pixels and back to the first.
+    pub fn outline(&mut self, corners: &[DVec2], color: Color, width: f32) {
+        self.line(corners.iter().chain(corners.first()).copied(), color, width);
+    }
+
+    /// Fills a polygon whose first corner can see all the others, as in any convex one.
+    pub fn fill(&mut self, corners: &[DVec2], color: Color) {
+        if corners.len() > 2 {
+            let corners: Vec<_> = corners.iter().map(|corner| corner.extend(0.0)).collect();
+            let mesh =
+                MeshBuilder::from_f64(Topology::Triangles, &corners).indices(fan(corners.len() as u32));
+            self.add(mesh.build().map_err(Into::into), Material::new(color), DAffine3::IDENTITY);
+        }
+    }
+
+    /// Fills a circle.
+    pub fn disc(&mut self, center: DVec2, radius: f64, color: Color) {
+        let is_opaque = color.a >= 1.0;
+        let inner = if is_opaque { radius - 0.5 } else { radius };
+        self.add(Ok(UNIT_DISC[0].clone()), Material::new(color), flat(DMat2::IDENTITY * inner, center));
+        if is_opaque {
+            self.circle(center, inner, color, 1.0);
+        }
+    }
+
+    /// Adds the rim of a circle.
+    pub fn circle(&mut self, center: DVec2, radius: f64, color: Color, width: f32) {
+        self.add(Ok(UNIT_DISC[1].clone()), pen(color, width), flat(DMat2::IDENTITY * radius, center));
+    }
+
+    /// Adds text, on the frame's own pixels so that it is sharp. `align` says which point of it lies at the pixel,
+    /// from (0, 0) for its top left to (1, 1). Returns its top left and bottom right corners.
+    ///
+    /// It is set as its scripts demand, and broken only at line breaks. After 160 characters in a line, or 40 lines, it
+    /// ends in an ellipsis.
+    pub fn text(
+        &mut self,
+        text: &str,
+        pixel: DVec2,
+        align: impl Into<DVec2>,
+        style: &TextStyle,
+    ) -> [DVec2; 2] {
+        let align = align.into();
+        self.text_with(text, style, |size| pixel - size * align)
+    }
+
+    /// Adds text whose top left corner depends on its size, as when it must stay in the picture.
+    pub fn text_with(
+        &mut self,
+        text: &str,
+        style: &TextStyle,
+        place: impl FnOnce(DVec2) -> DVec2,
+    ) -> [DVec2; 2] {
+        self.add_text(text, style, DMat2::IDENTITY, place)
+    }
+
+    /// Adds text that is turned, squeezed or sheared about its middle, as on the face of a solid. It is as sharp as any,
+    /// and rendered again for each slant.
+    pub fn slanted_text(&mut self, text: &str, center: DVec2, slant: DMat2, style: &TextStyle) {
+        let slant = if slant.abs_diff_eq(DMat2::IDENTITY, 1e-6) { DMat2::IDENTITY } else { slant };
+        self.add_text(text, style, slant, |size| center - size * 0.5);
+    }
+
+    /// The segment, unless a number was not finite or out of its range.
+    pub fn finish(self) -> Result<Segment, ViewError> {
+        self.segment
+    }
+
+    fn add_text(
+        &mut self,
+        text: &str,
+        style: &TextStyle,
+        slant: DMat2,
+        place: impl FnOnce(DVec2) -> DVec2,
+    ) -> [DVec2; 2] {
+        let ratio = self.lens.pixel_ratio();
+        let stretch = self.lens.pane().stretch();
+        let density = ratio.min(FINEST_TEXT / f64::from(style.size));
+        let Ok(texture) =
+            self.fonts.render(text, style, density, slant.as_mat2()).map_err(|error| self.fail(error))
+        else {
+            return [place(DVec2::ZERO); 2];
+        };
+        let size = texture.image().size.as_dvec2() / stretch * (ratio / density);
+        let start = (place(size) * stretch).round() / stretch;
+        let mut material = Material::new(Color::WHITE);
+        material.texture = Some(texture);
+        material.alpha_mode = AlphaMode::Blend;
+        let name = std::mem::replace(&mut self.name, text.into());
+        self.add(Ok(UNIT_SQUARE.clone()), material, flat(DMat2::from_diagonal(size), start));
+        self.name = name;
+        [start, start + size]
+    }
+
+    fn add(&mut self, mesh: Result<Arc<Mesh>, ViewError>, material: Material, placement: DAffine3) {
+        if let Ok(segment) = &mut self.segment
+            && let Err(error) = mesh.and_then(|mesh| Ok(segment.add(&self.name, mesh, material, placement)?))
+        {
+            self.fail(error);
+        }
+    }
+
+    fn fail(&mut self, error: ViewError) {
+        if self.segment.is_ok() {
+            self.segment = Err(error);
+        }
+    }
+}
+
+fn pen(color: Color, width: f32) -> Material {
+    let mut material = Material::new(color);
+    material.line_width = width;
+    material
+}
+
+fn flat(axes: DMat2, origin: DVec2) -> DAffine3 {
+    DAffine3::from_cols(axes.x_axis.extend(0.0), axes.y_axis.extend(0.0), DVec3::Z, origin.extend(0.0))
+}
+
+fn fan(corners: u32) -> Vec<u32> {
+    (2..corners).flat_map(|corner| [0, corner - 1, corner]).collect()
+}

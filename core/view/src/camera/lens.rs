@@ -1,0 +1,240 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Camera, GeometryError, Plane, Projection, Ray};
+use pleach_scene::{Instance, Scene};
+
+use super::viewport::Pane;
+use crate::appearance::{Appearance, StandIns};
+
+/// So many pixels behind a clip plane, a point still lies in it. Those of a cap are rounded to either side.
+const IN_PLANE: f64 = 0.01;
+
+/// How a view sees the world at one moment: its camera, its picture, its clip planes and its appearance. It converts
+/// between pixels and the world, and picks.
+///
+/// Pixels are logical ones, from the top left of the view, with y downward. Depth is the distance in front of the
+/// eye, along the line of sight and in world units.
+///
+/// Two are equal if they show a scene alike, whatever stand-ins they know of.
+///
+/// ```
+/// let (car, mut view) = (pleach::sample::car(), pleach::View::new([800, 600]));
+/// view.fit_all(&car)?;
+/// let lens = view.lens();
+/// let hit = lens.pick(&car, lens.center(), &pleach::PickOptions::default())?.ok_or("a miss")?;
+/// assert!(lens.project(hit.point).is_some_and(|point| point.pixel.distance(lens.center()) < 0.01));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Lens {
+    camera: Camera,
+    pub(crate) clip_planes: Arc<[Plane]>,
+    pub(crate) appearance: Appearance,
+    /// Those of the last frame. None of the sets is empty.
+    pub(crate) stand_ins: Arc<[StandIns]>,
+    pane: Pane,
+    /// The picture's top left and bottom right corners.
+    corners: [DVec2; 2],
+    /// How long a pixel is at the target. Picks ask for it at every corner.
+    pixel_at_target: f64,
+}
+
+/// Where a point of the world appears.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Projected {
+    /// The pixel, which may lie outside the picture.
+    pub pixel: DVec2,
+    /// The depth. In an orthographic view it can be negative.
+    pub depth: f64,
+    /// Whether it is in the picture and not clipped. [`Lens::sees`] also asks whether anything hides it.
+    pub is_visible: bool,
+}
+
+impl Lens {
+    pub(crate) fn new(pane: Pane) -> Self {
+        let mut lens = Self {
+            camera: Camera::default(),
+            clip_planes: Arc::default(),
+            appearance: Appearance::default(),
+            stand_ins: Arc::default(),
+            pane,
+            corners: [DVec2::ZERO; 2],
+            pixel_at_target: 0.0,
+        };
+        lens.set_pane(pane);
+        lens
+    }
+
+    /// The camera.
+    pub fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// The planes behind which the scene is cut away.
+    pub fn clip_planes(&self) -> &[Plane] {
+        &self.clip_planes
+    }
+
+    /// The view's own layers over the scene's looks.
+    pub fn appearance(&self) -> &Appearance {
+        &self.appearance
+    }
+
+    /// Whether an instance is alive, and hidden neither in the scene nor by isolating others.
+    pub fn shows(&self, scene: &Scene, instance: &Instance) -> bool {
+        scene.look(instance).is_ok_and(|look| look.visible)
+            && self.appearance.layers(scene).is_none_or(|layers| layers.shows(instance))
+    }
+
+    /// The top left and the bottom right corner of the picture, which is the view without any bars.
+    pub fn picture(&self) -> [DVec2; 2] {
+        self.corners
+    }
+
+    /// The middle of the picture.
+    pub fn center(&self) -> DVec2 {
+        self.corners[0].midpoint(self.corners[1])
+    }
+
+    /// The device's pixels for each logical one.
+    pub fn scale_factor(&self) -> f64 {
+        self.pane.scale_factor
+    }
+
+    /// A frame's pixels for each logical one. It is the scale factor, unless the view limits it.
+    pub fn pixel_ratio(&self) -> f64 {
+        self.pane.pixel_ratio()
+    }
+
+    /// Whether the pixel is in the picture.
+    pub fn contains(&self, pixel: impl Into<DVec2>) -> bool {
+        let pixel = pixel.into();
+        !self.pane.is_empty() && pixel.cmpge(self.corners[0]).all() && pixel.cmplt(self.corners[1]).all()
+    }
+
+    /// How long one pixel is in the world, at a depth.
+    pub fn pixel_size(&self, depth: f64) -> f64 {
+        self.pixel_at_target * if self.is_perspective() { depth / self.camera.distance() } else { 1.0 }
+    }
+
+    /// The ray through a pixel, starting at depth zero. An orthographic view also shows what lies behind that, and
+    /// [`pick`](Self::pick) allows for it.
+    pub fn ray(&self, pixel: impl Into<DVec2>) -> Result<Ray, GeometryError> {
+        self.camera.ray_through(self.off_center(pixel.into()) * 2.0 / self.picture_size().y)
+    }
+
+    /// Where a point appears. In perspective, one that is not in front of the eye appears nowhere.
+    pub fn project(&self, point: DVec3) -> Option<Projected> {
+        let seen = self.to_view(point);
+        let pixel = self.pixel_of(seen);
+        let depth = -seen.z;
+        let is_visible = self.contains(pixel)
+            && self.camera.depth_range().is_none_or(|(near, far)| (near..=far).contains(&depth))
+            && self
+                .clip_planes
+                .iter()
+                .all(|plane| plane.distance_to(point) >= -IN_PLANE * self.pixel_size(depth));
+        (pixel.is_finite() && self.pixel_size(depth) > 0.0).then_some(Projected { pixel, depth, is_visible })
+    }
+
+    /// The point that appears at a pixel and a depth.
+    pub fn unproject(&self, pixel: impl Into<DVec2>, depth: f64) -> DVec3 {
+        self.to_world(self.seen_at(pixel.into(), depth))
+    }
+
+    /// The depth of a point.
+    pub fn depth_of(&self, point: DVec3) -> f64 {
+        -self.to_view(point).z
+    }
+
+    /// The direction in which it looks at a point, of length one.
+    pub fn sight(&self, point: DVec3) -> DVec3 {
+        let from_eye = self.camera.rotation() * self.to_view(point);
+        if self.is_perspective() { from_eye.normalize_or(self.forward()) } else { self.forward() }
+    }
+
+    /// What fitting everything takes in.
+    pub(crate) fn everything(&self, scene: &Scene) -> Vec<Instance> {
+        let isolated = self
+            .appearance
+            .layers(scene)
+            .and_then(|all| Some(all.isolated.as_ref()?.coverage.instances().to_vec()));
+        isolated.unwrap_or_else(|| vec![scene.root_instance().clone()])
+    }
+
+    pub(crate) fn pane(&self) -> Pane {
+        self.pane
+    }
+
+    pub(crate) fn set_pane(&mut self, pane: Pane) {
+        let picture = pane.picture();
+        self.corners =
+            [picture.origin, picture.origin + picture.size].map(|corner| corner.as_dvec2() / pane.stretch());
+        self.pane = pane;
+        self.set_camera(self.camera);
+    }
+
+    pub(crate) fn set_camera(&mut self, camera: Camera) {
+        (self.camera, self.pixel_at_target) = (camera, camera.height() / self.picture_size().y);
+    }
+
+    pub(crate) fn picture_size(&self) -> DVec2 {
+        self.corners[1] - self.corners[0]
+    }
+
+    pub(crate) fn aspect(&self) -> f64 {
+        self.picture_size().x / self.picture_size().y
+    }
+
+    pub(crate) fn is_perspective(&self) -> bool {
+        self.camera.projection() == Projection::Perspective
+    }
+
+    pub(crate) fn forward(&self) -> DVec3 {
+        self.camera.rotation() * DVec3::NEG_Z
+    }
+
+    pub(crate) fn to_view(&self, point: DVec3) -> DVec3 {
+        self.camera.rotation().inverse() * (point - self.camera.target()) - DVec3::Z * self.camera.distance()
+    }
+
+    pub(crate) fn to_world(&self, seen: DVec3) -> DVec3 {
+        self.camera.target() + self.camera.rotation() * (seen + DVec3::Z * self.camera.distance())
+    }
+
+    /// For a point in view space.
+    pub(crate) fn pixel_of(&self, seen: DVec3) -> DVec2 {
+        self.center() + DVec2::new(seen.x, -seen.y) / self.pixel_size(-seen.z)
+    }
+
+    /// The point in view space.
+    pub(crate) fn seen_at(&self, pixel: DVec2, depth: f64) -> DVec3 {
+        (self.off_center(pixel) * self.pixel_size(depth)).extend(-depth)
+    }
+
+    /// The point between two in view space that appears this share of the way from the one to the other.
+    pub(crate) fn between(&self, start: DVec3, end: DVec3, share: f64) -> DVec3 {
+        let [before, after] = [share * self.pixel_size(-start.z), (1.0 - share) * self.pixel_size(-end.z)];
+        start.lerp(end, before / (before + after))
+    }
+
+    /// The motion across the line of sight that moves a point at this depth by so many pixels.
+    pub(crate) fn sideways(&self, pixels: DVec2, depth: f64) -> DVec3 {
+        self.camera.rotation() * DVec3::new(pixels.x, -pixels.y, 0.0) * self.pixel_size(depth)
+    }
+
+    /// With y upward.
+    fn off_center(&self, pixel: DVec2) -> DVec2 {
+        (pixel - self.center()) * DVec2::new(1.0, -1.0)
+    }
+}
+
+/// Stand-ins are left out, or an augmentation that fits its own to the lens would never come to rest.
+impl PartialEq for Lens {
+    fn eq(&self, other: &Self) -> bool {
+        (self.camera, self.pane, &self.clip_planes, &self.appearance)
+            == (other.camera, other.pane, &other.clip_planes, &other.appearance)
+    }
+}

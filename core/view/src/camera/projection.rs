@@ -1,0 +1,166 @@
+use pleach_frame::{Pass, Rect};
+use pleach_geometry::glam::dcamera::rh::proj::directx;
+use pleach_geometry::glam::{DAffine3, DMat4, DVec3, DVec4};
+use pleach_geometry::{Aabb, Frustum, Material, ScreenSpaceError, affine};
+use pleach_scene::Scene;
+
+use super::lens::Lens;
+
+/// The least ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
+const NEAR_TO_FAR: f64 = 1e-4;
+/// Whatever that costs, the near plane may come this close, or it would cut off what is being looked at.
+const NEAR_TO_TARGET: f64 = 0.01;
+/// Room for rounding, and for strokes, which are as deep as they are wide.
+const MARGIN: f64 = 0.05;
+/// What could come nearer than this share of the way to the target is sized as if it were there, until it does.
+const NEAREST_SIZED: f64 = 0.25;
+/// A few times the rounding of f32.
+const HAIR: f64 = 4e-6;
+
+/// How one frame sees the world. Its view space is scaled so that the target is 1 away, which keeps a
+/// micrometre model and a city equally far from the limits of f32.
+pub(crate) struct Optics<'a> {
+    lens: &'a Lens,
+    /// Nothing is drawn outside these.
+    limits: Depths,
+    pub(crate) world_to_view: DAffine3,
+}
+
+/// Distances in front of the eye.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Depths {
+    pub(crate) near: f64,
+    pub(crate) far: f64,
+}
+
+impl<'a> Optics<'a> {
+    /// The limits are in world units.
+    pub(crate) fn new(lens: &'a Lens, limits: Depths) -> Self {
+        let scale = lens.camera().distance().recip();
+        let world_to_view = DAffine3::from_scale(DVec3::splat(scale)) * lens.camera().world_to_view();
+        Self { lens, limits: limits.scaled(scale), world_to_view }
+    }
+
+    /// A little wider than the picture, since a stroke can reach in from outside.
+    pub(crate) fn frustum(&self) -> Frustum {
+        let size = self.lens.picture_size();
+        Frustum::new(&self.lens.camera(), (size + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
+    }
+
+    pub(crate) fn screen_error(&self, pixels: f64) -> ScreenSpaceError {
+        let camera = self.lens.camera();
+        ScreenSpaceError::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
+    }
+
+    /// An empty pass whose near and far planes enclose these depths, unless the camera fixes its own.
+    pub(crate) fn pass(&self, viewport: Rect, seen: Depths) -> Pass {
+        let mut pass = Pass::new(viewport, self.projection(seen));
+        pass.pixel_ratio = self.lens.pane().pixel_ratio() as f32;
+        // Rounding would leave speckles of a face that lies in a plane, so such a face is cut away.
+        let hair = DVec4::W * HAIR * seen.near.abs().max(seen.far.abs()).clamp(1.0, 100.0);
+        let planes =
+            self.lens.clip_planes.iter().map(|plane| plane.equation_after(&self.world_to_view) - hair);
+        pass.clip_planes.extend(planes);
+        pass
+    }
+
+    /// How large something of this size in a box can appear. It goes by the nearest that the box comes in a whole orbit,
+    /// so that orbiting changes nothing that depends on it.
+    pub(crate) fn pixels_across(&self, size: f64, aabb: &Aabb, to_view: &DAffine3, now: Depths) -> f64 {
+        let stretch = affine::largest_stretch(&to_view.matrix3);
+        let distance = self.lens.camera().distance();
+        let reach = to_view.transform_point3(aabb.center()).distance(DVec3::NEG_Z)
+            + aabb.size().length() * 0.5 * stretch;
+        size * stretch * distance
+            / self.lens.pixel_size((1.0 - reach).max(now.near.clamp(0.0, NEAREST_SIZED)) * distance)
+    }
+
+    /// What brings a thing nearer by so many pixels, and leaves it where it is in the picture.
+    pub(crate) fn lift(&self, pixels: f64) -> DAffine3 {
+        let step = pixels * self.height() / self.lens.picture_size().y;
+        match self.lens.is_perspective() {
+            true => DAffine3::from_scale(DVec3::splat(1.0 - step.min(MARGIN / 2.0))),
+            false => DAffine3::from_translation(DVec3::Z * step),
+        }
+    }
+
+    /// A depth, held to a least one in perspective. In parallel projection no depth costs more than another.
+    pub(crate) fn at_least(&self, depth: f64, least: f64) -> f64 {
+        if self.lens.is_perspective() { depth.max(least) } else { depth }
+    }
+
+    fn projection(&self, seen: Depths) -> DMat4 {
+        let Depths { near, far } = self.planes(seen);
+        let aspect = self.lens.aspect();
+        // Swapping the planes reverses the depth.
+        if self.lens.is_perspective() {
+            return directx::perspective(self.lens.camera().field_of_view(), aspect, far, near);
+        }
+        let top = self.height() * 0.5;
+        directx::orthographic(-top * aspect, top * aspect, -top, top, far, near)
+    }
+
+    fn planes(&self, seen: Depths) -> Depths {
+        if self.lens.camera().depth_range().is_some() {
+            return self.limits;
+        }
+        let seen = if seen.near <= seen.far { seen } else { Depths { near: 1.0, far: 1.0 } };
+        let padded = if self.lens.is_perspective() {
+            Depths { near: seen.near * (1.0 - MARGIN), far: seen.far * (1.0 + MARGIN) }
+        } else {
+            let extent = self.height().max(seen.far - seen.near);
+            // Far from the eye, a margin must also outlast narrowing to f32.
+            let margin = (extent * MARGIN).max(seen.near.abs().max(seen.far.abs()) * 1e-5);
+            Depths { near: seen.near - margin, far: seen.far + margin }
+        };
+        let Depths { near, far } = padded.within(self.limits);
+        Depths { near, far: if far > near { far } else { near + near.abs().max(1.0) } }
+    }
+
+    fn height(&self) -> f64 {
+        self.lens.camera().height() / self.lens.camera().distance()
+    }
+}
+
+impl Depths {
+    pub(crate) const NONE: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
+
+    /// The depths, in world units, outside which a lens shows nothing of a scene. They do not depend on what is in
+    /// sight, so that a pick knows them without a frame.
+    pub(crate) fn shown(lens: &Lens, scene: &Scene) -> Self {
+        let camera = lens.camera();
+        if let Some((near, far)) = camera.depth_range() {
+            return Self { near, far };
+        }
+        if !lens.is_perspective() {
+            return Self { near: f64::NEG_INFINITY, far: f64::INFINITY };
+        }
+        let extent =
+            scene.bounds(scene.root()).map_or(f64::INFINITY, |bounds| bounds.extent_along(lens.forward()));
+        let deepest = Some(extent - camera.eye().dot(lens.forward())).filter(|&depth| depth > 0.0);
+        let near =
+            (deepest.unwrap_or(camera.distance()) * NEAR_TO_FAR).min(camera.distance() * NEAR_TO_TARGET);
+        Self { near: near * (1.0 - MARGIN), far: f64::INFINITY }
+    }
+
+    pub(crate) fn of(aabb: &Aabb, to_view: &DAffine3) -> Self {
+        let seen = aabb.transformed(to_view);
+        Self { near: -seen.max.z, far: -seen.min.z }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { near: self.near.min(other.near), far: self.far.max(other.far) }
+    }
+
+    pub(crate) fn within(self, other: Self) -> Self {
+        Self { near: self.near.max(other.near), far: self.far.min(other.far) }
+    }
+
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self { near: self.near * factor, far: self.far * factor }
+    }
+
+    pub(crate) fn middle(self) -> f64 {
+        self.near.midpoint(self.far)
+    }
+}

@@ -1,0 +1,109 @@
+use pleach_frame::{Beam, DirectionalLight, Lamp, Lighting};
+use pleach_geometry::Color;
+use pleach_geometry::glam::DVec3;
+use pleach_scene::{Content, Light, LightKind, Listener, Scene, SceneError, Unit};
+
+use super::style::Exposure;
+use crate::camera::Lens;
+
+/// So much of the view's own surroundings stays, so that no side is black.
+const AMBIENT: f32 = 0.3;
+
+/// The light nodes of a scene that count most, kept until it is edited.
+#[derive(Debug, Default)]
+pub(crate) struct SceneLights {
+    listener: Listener,
+    /// `None` until they have been found.
+    placed: Option<Vec<Placed>>,
+}
+
+#[derive(Debug)]
+struct Placed {
+    light: Light,
+    position: DVec3,
+    axis: DVec3,
+    /// What it gives the middle of the scene, if nothing dims it.
+    lux: f64,
+}
+
+impl SceneLights {
+    /// `None` if the scene has no light that shines.
+    pub(crate) fn lighting(
+        &mut self,
+        scene: &Scene,
+        lens: &Lens,
+        exposure: Exposure,
+        studio: &Lighting,
+    ) -> Result<Option<Lighting>, SceneError> {
+        if self.listener.read(scene).affect_geometry() {
+            self.placed = None;
+        }
+        let placed = match &mut self.placed {
+            Some(placed) => placed,
+            none => none.insert(strongest(scene)?),
+        };
+        let white = match exposure {
+            Exposure::Lux(lux) => lux,
+            Exposure::Automatic => placed.iter().map(|each| each.lux).sum(),
+        };
+        let to_view = lens.camera().rotation().inverse();
+        let distance = lens.camera().distance();
+        let mut lighting = studio.clone();
+        (lighting.lights, lighting.lamps) = Default::default();
+        [lighting.sky, lighting.ground] =
+            [studio.sky, studio.ground].map(|color| Color::BLACK.mixed(color, AMBIENT));
+        for Placed { light, position, axis, .. } in placed.iter() {
+            let color = |lux: f64| {
+                let [r, g, b, _] =
+                    light.color.to_array().map(|part| (f64::from(part) * lux / white).clamp(0.0, 1e30));
+                Color::linear(r as f32, g as f32, b as f32)
+            };
+            let axis = (to_view * *axis).as_vec3();
+            let beam = match light.kind {
+                LightKind::Point => None,
+                LightKind::Spot { inner, outer } => Some(Beam::new(axis, inner as f32, outer as f32)),
+                _ => {
+                    lighting.lights.push(DirectionalLight::new(-axis, color(light.intensity)));
+                    continue;
+                }
+            };
+            let mut lamp = Lamp::new(
+                (lens.to_view(*position) / distance).map(|part| part.clamp(-1e18, 1e18)).as_vec3(),
+                color(light.intensity / (distance * meters(scene)).powi(2)),
+            );
+            lamp.range = light.range.map(|range| ((range / distance) as f32).max(1e-18));
+            lamp.beam = beam;
+            lighting.lamps.push(lamp);
+        }
+        Ok((!placed.is_empty()).then_some(lighting))
+    }
+}
+
+fn strongest(scene: &Scene) -> Result<Vec<Placed>, SceneError> {
+    let bounds = scene.bounds(scene.root())?;
+    let mut placed = Vec::new();
+    let (center, radius) =
+        if bounds.is_empty() { (DVec3::ZERO, 1.0) } else { (bounds.sphere().center, bounds.sphere().radius) };
+    for (id, node) in scene.nodes() {
+        let &Content::Light(light) = node.content() else { continue };
+        for instance in scene.instances_of(id)? {
+            let world = scene.world_transform(&instance)?;
+            // A lamp in the very middle lights what is some way off.
+            let distance = world.translation.distance(center).max(radius * 0.5) * meters(scene);
+            let spread = if light.kind == LightKind::Directional { 1.0 } else { distance * distance };
+            let lux =
+                light.intensity * f64::from(light.color.r.max(light.color.g).max(light.color.b)) / spread;
+            if scene.look(&instance)?.visible && lux > 0.0 && lux.is_finite() {
+                let axis = (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z);
+                placed.push(Placed { light, position: world.translation, axis, lux });
+            }
+        }
+        placed.sort_by(|a, b| b.lux.total_cmp(&a.lux));
+        placed.truncate(Lighting::MAX_LIGHTS);
+    }
+    Ok(placed)
+}
+
+fn meters(scene: &Scene) -> f64 {
+    scene.unit().map_or(1.0, |unit| unit.length_in(Unit::Meter))
+}

@@ -1,0 +1,9 @@
+//! Display modes, edges and lights.
+
+mod edges;
+mod lights;
+mod style;
+
+pub(crate) use edges::Inking;
+pub(crate) use lights::SceneLights;
+pub use style::{DisplayMode, DisplayStyle, Exposure};

@@ -1,0 +1,95 @@
+use pleach_geometry::{Color, Material};
+
+use crate::error::{ViewError, require, require_positive};
+
+/// How a view draws its scene. It changes neither the document nor what is picked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct DisplayStyle {
+    /// What is drawn of each part.
+    pub mode: DisplayMode,
+    /// The colour of edges. By default they are dark on shaded parts, and otherwise stand out from the background.
+    pub edge_color: Option<Color>,
+    /// Their width in pixels.
+    pub edge_width: f32,
+    /// The opacity of each surface in an x-ray.
+    pub xray_opacity: f32,
+    /// The colour and opacity of what an [`Appearance`](crate::Appearance) ghosts.
+    pub ghost_color: Color,
+    /// With this, the scene's light nodes light it in place of the view's own lights, if any of them is visible.
+    pub scene_lights: Option<Exposure>,
+}
+
+/// What a view draws of each part. Lines and points are drawn in all modes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum DisplayMode {
+    /// Its surfaces.
+    Shaded,
+    /// Those and its edges: the mesh's own, or else its creases and borders.
+    #[default]
+    ShadedWithEdges,
+    /// Its edges, and the contours at which its curved faces turn away.
+    Wireframe,
+    /// Those of them that nothing hides.
+    HiddenLine,
+    /// Translucent surfaces, and all edges.
+    XRay,
+}
+
+/// How bright a scene's own lights appear.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub enum Exposure {
+    /// Together they light the middle of the scene well, whatever their units.
+    #[default]
+    Automatic,
+    /// So many lux show a matt surface in its own colour. A scene without a unit is taken to be in metres.
+    Lux(f64),
+}
+
+impl DisplayStyle {
+    /// Sets [`scene_lights`](Self::scene_lights).
+    #[must_use]
+    pub fn with_scene_lights(self, exposure: impl Into<Option<Exposure>>) -> Self {
+        Self { scene_lights: exposure.into(), ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), ViewError> {
+        let mut edges = Material::new(self.edge_color.unwrap_or(Color::BLACK));
+        edges.line_width = self.edge_width;
+        edges.validate()?;
+        Material::new(self.ghost_color).validate()?;
+        require((0.0..=1.0).contains(&self.xray_opacity), "an x-ray's opacity", "from 0 to 1")?;
+        match self.scene_lights {
+            Some(Exposure::Lux(lux)) => require_positive(lux, "an exposure"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl DisplayMode {
+    /// Whether lines are all that shows.
+    pub(crate) fn is_drawing(self) -> bool {
+        matches!(self, Self::Wireframe | Self::HiddenLine)
+    }
+}
+
+impl Default for DisplayStyle {
+    fn default() -> Self {
+        Self {
+            mode: DisplayMode::default(),
+            edge_color: None,
+            edge_width: 1.5,
+            xray_opacity: 0.25,
+            ghost_color: Color::hex(0x9aa3b0).with_alpha(0.16),
+            scene_lights: None,
+        }
+    }
+}
+
+impl From<DisplayMode> for DisplayStyle {
+    fn from(mode: DisplayMode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+}

@@ -1,0 +1,201 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::DVec2;
+
+use super::Input;
+use super::bindings::{Source, actions};
+use super::event::{Button, Event, Pointer, PointerId};
+use super::key::Modifiers;
+use super::signal::{Press, Signal};
+use crate::camera::Lens;
+
+impl Input {
+    /// Takes in one event, and returns what it comes to.
+    pub(crate) fn digest(&mut self, mut event: Event, is_continued: bool, lens: &Lens) -> Vec<Signal> {
+        let center = lens.center();
+        self.samples.extend(event.pointer_mut().copied());
+        self.keep_locked(center);
+        match event {
+            Event::PointerMoved(pointer) if self.admits(pointer.id) => {
+                self.is_leaving &= !lens.contains(pointer.position);
+                self.move_pointer(pointer);
+            }
+            Event::PointerDown(pointer, button) if self.admits(pointer.id) => match pointer.id {
+                PointerId::Touch(finger) => self.put_finger_down(finger, pointer),
+                _ => self.put_button_down(pointer, button),
+            },
+            Event::PointerUp(pointer, button) if self.admits(pointer.id) => {
+                self.move_pointer(pointer);
+                match pointer.id {
+                    PointerId::Touch(finger) => self.lift_finger(finger),
+                    _ => self.lift_button(button),
+                }
+            }
+            Event::PointerLeft(id) if self.is_in_use(id) => self.leave(),
+            Event::PointerCancelled(id) if self.is_in_use(id) || self.touches.has(id) => {
+                self.cancel();
+                self.leave();
+            }
+            Event::RawMotion(delta) if self.is_locked => {
+                self.signals.push(Signal::Move { position: center, delta, is_superseded: false })
+            }
+            Event::PointerLocked(is_locked) => {
+                // From now on only the mouse is heard, so no other release would come.
+                if is_locked && self.is_captured() && !self.is_in_use(PointerId::Mouse) {
+                    self.cancel();
+                }
+                self.is_locked = is_locked;
+                self.keep_locked(center);
+            }
+            Event::Wheel(wheel) => self.turn_wheel(wheel.lines()),
+            Event::KeyDown(key) if self.keys.press(key) => self.press(key.into(), 1.0),
+            Event::KeyUp(key) if self.keys.release(key) => self.release(key.into()),
+            Event::Axis(axis, value) => {
+                match (self.axes.insert(axis, value).unwrap_or_default() != 0.0, value != 0.0) {
+                    (false, true) => self.press(Source::Axis(axis), value),
+                    (true, false) => self.release(Source::Axis(axis)),
+                    _ => {}
+                }
+            }
+            Event::FocusLost => {
+                self.keys.release_all();
+                self.axes.clear();
+                self.disengage(|_| true);
+                self.cancel();
+            }
+            _ => {}
+        }
+        if let [Signal::Move { is_superseded, .. }] = &mut self.signals[..] {
+            *is_superseded = is_continued;
+        }
+        std::mem::take(&mut self.signals)
+    }
+
+    pub(crate) fn keep_locked(&mut self, center: DVec2) {
+        if self.is_locked {
+            self.pointer = Some(Pointer::mouse(center));
+            self.is_leaving = false;
+        }
+    }
+
+    /// A palm on the screen must not disturb the pen, nor a nudged mouse the fingers.
+    fn admits(&self, id: PointerId) -> bool {
+        let is_touch = matches!(id, PointerId::Touch(_));
+        match self.touches.is_empty() {
+            _ if self.is_locked => id == PointerId::Mouse,
+            true => !self.has_buttons_down() || self.is_in_use(id),
+            false => is_touch,
+        }
+    }
+
+    /// For the mouse and the pen. A finger leaves by lifting.
+    fn is_in_use(&self, id: PointerId) -> bool {
+        self.touches.is_empty() && self.pointer.is_some_and(|pointer| pointer.id == id)
+    }
+
+    fn move_pointer(&mut self, pointer: Pointer) {
+        match pointer.id {
+            PointerId::Touch(finger) => self.move_finger(finger, pointer),
+            _ if self.is_locked => {}
+            _ => self.put_pointer(pointer),
+        }
+    }
+
+    pub(super) fn put_pointer(&mut self, pointer: Pointer) {
+        let before = self.pointer.replace(pointer).map(|old| old.position);
+        let position = pointer.position;
+        if before != Some(position) {
+            self.signals.push(Signal::Move {
+                position,
+                delta: position - before.unwrap_or(position),
+                is_superseded: false,
+            });
+        }
+    }
+
+    pub(super) fn put_button_down(&mut self, pointer: Pointer, button: Button) {
+        // Its release was lost.
+        if self.buttons.is_held(&button) {
+            self.cancel();
+        }
+        if !self.is_locked {
+            self.put_pointer(pointer);
+        }
+        self.buttons.press(button);
+        self.press(button.into(), self.value_of(button.into()));
+    }
+
+    pub(super) fn lift_button(&mut self, button: Button) {
+        if self.buttons.release(button) {
+            self.release(button.into());
+            self.finish_leaving();
+        }
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.is_leaving = !self.is_locked;
+        self.finish_leaving();
+    }
+
+    fn finish_leaving(&mut self) {
+        if self.is_leaving && !self.has_buttons_down() {
+            self.is_leaving = false;
+            self.signals.extend(self.pointer.take().map(|_| Signal::Leave));
+        }
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.is_leaving |= !std::mem::take(&mut self.touches).is_empty();
+        self.buttons.release_all();
+        self.disengage(|source| matches!(source, Source::Button(_)));
+        self.signals.push(Signal::Cancel);
+        self.finish_leaving();
+    }
+
+    fn turn_wheel(&mut self, lines: DVec2) {
+        self.wheel += lines;
+        for (source, value) in [(Source::WheelSideways, lines.x), (Source::Wheel, lines.y)] {
+            if value != 0.0 {
+                self.press(source, value);
+                for (_, action, scale) in self.engaged.iter().filter(|(engaged, ..)| *engaged == source) {
+                    *self.pulses.entry(Arc::clone(action)).or_default() += value * scale;
+                }
+                self.release(source);
+            }
+        }
+    }
+
+    fn press(&mut self, source: Source, value: f64) {
+        let press =
+            Press { source, value, position: self.position(), actions: self.actions_of(source).collect() };
+        // Whatever modifiers a drag began with, they do not keep it from being cancelled.
+        let is_cancel = self
+            .bindings
+            .of(actions::CANCEL)
+            .iter()
+            .any(|binding| binding.source == source && self.modifiers().contains(binding.modifiers));
+        if is_cancel && self.buttons.held().any(|&button| source != button.into()) {
+            return self.cancel();
+        }
+        self.signals.extend((is_cancel && !self.has_buttons_down()).then_some(Signal::Cancel));
+        for (action, scale) in &press.actions {
+            self.actions.press(Arc::clone(action));
+            self.engaged.push((source, Arc::clone(action), *scale));
+        }
+        self.signals.push(Signal::Press(press));
+    }
+
+    fn release(&mut self, source: Source) {
+        self.disengage(|engaged| engaged == source);
+        self.signals.push(Signal::Release(source));
+    }
+
+    fn actions_of(&self, source: Source) -> impl Iterator<Item = (Arc<str>, f64)> {
+        let own = if let Source::Key(key) = source { key.modifier() } else { Modifiers::NONE };
+        let matching = |source| self.bindings.matching(source, self.modifiers().without(own));
+        let is_finger = source == Button::Primary.into() && !self.touches.is_empty();
+        let bound =
+            if is_finger && matching(Source::Touch).next().is_some() { Source::Touch } else { source };
+        matching(bound).map(|(action, scale)| (action.into(), scale))
+    }
+}

@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use crate::error::{ViewError, require};
+
+/// How much of the picture a view gives up for speed. Picks and measurements always go by the exact meshes.
+///
+/// While it moves, it draws simpler meshes, and points for what is smaller than the error. Once it rests, it draws the
+/// exact picture, or as near to that as the limits allow.
+///
+/// ```
+/// let thirty_a_second = pleach::Detail::default().with_frame_time(std::time::Duration::from_millis(30));
+/// pleach::View::new([800, 600]).set_detail(thirty_a_second)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Detail {
+    /// How many logical pixels a moving picture may be off by. The default is 1, and with 0 it is exact.
+    pub moving_error: f64,
+    /// The time that a frame should take while anything changes. To hold it, the view lets the error grow and leaves out
+    /// multisampling. It learns what frames take from [`note_drawn`](crate::View::note_drawn). The default is none.
+    pub frame_time: Option<Duration>,
+    /// With a frame time, about the longest that the picture at rest may take. The default is 3 s.
+    pub resting_time: Duration,
+}
+
+impl Detail {
+    /// Sets [`moving_error`](Self::moving_error).
+    #[must_use]
+    pub fn with_moving_error(self, pixels: f64) -> Self {
+        Self { moving_error: pixels, ..self }
+    }
+
+    /// Sets [`frame_time`](Self::frame_time).
+    #[must_use]
+    pub fn with_frame_time(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { frame_time: time.into(), ..self }
+    }
+
+    /// Sets [`resting_time`](Self::resting_time).
+    #[must_use]
+    pub fn with_resting_time(self, time: Duration) -> Self {
+        Self { resting_time: time, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), ViewError> {
+        require(
+            (0.0..=64.0).contains(&self.moving_error),
+            "a moving picture's error",
+            "from 0 to 64 pixels",
+        )?;
+        require(self.frame_time != Some(Duration::ZERO), "a frame time", "more than zero")
+    }
+}
+
+impl Default for Detail {
+    fn default() -> Self {
+        Self { moving_error: 1.0, frame_time: None, resting_time: Duration::from_secs(3) }
+    }
+}

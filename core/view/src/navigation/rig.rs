@@ -1,0 +1,131 @@
+use pleach_geometry::glam::{DMat3, DQuat, DVec2, DVec3};
+use pleach_geometry::{Camera, Projection};
+use pleach_scene::UpAxis;
+
+use super::Navigation;
+use crate::camera::Lens;
+
+/// Frames can be drawn from about this near and this far.
+const DISTANCES: [f64; 2] = [1e-30, 1e30];
+/// Nearer than this share of the coordinates in play, f64 cannot tell pixels apart.
+const RESOLUTION: f64 = 1e-12;
+
+/// The least depth of what is zoomed to, as a share of the target's. The near plane can be a fifth of that.
+const NEAREST_ANCHOR: f64 = 0.05;
+
+/// Moves a camera within the limits. A move that would leave no valid camera leaves it as it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Rig<'a> {
+    pub(crate) settings: &'a Navigation,
+    pub(crate) up_axis: UpAxis,
+}
+
+impl Rig<'_> {
+    /// The nearest camera within the limits.
+    pub(crate) fn limited(self, camera: Camera) -> Camera {
+        let pitches = &self.settings.pitch_limits;
+        let distances = &self.settings.distance_limits;
+        let pitch = self.heading(camera).y;
+        let is_level_enough = (pitch - pitch.clamp(*pitches.start(), *pitches.end())).abs() < 1e-9;
+        let camera =
+            if is_level_enough { camera } else { self.turntable(camera, camera.target(), DVec2::ZERO) };
+        posed(
+            camera,
+            camera.target(),
+            camera.rotation(),
+            camera.distance().clamp(*distances.start(), *distances.end()),
+        )
+    }
+
+    /// Carries the eye round the pivot, to the right and upward by so many radians, and takes any roll away.
+    pub(super) fn turntable(self, camera: Camera, pivot: DVec3, by: DVec2) -> Camera {
+        let heading = self.heading(camera) + by;
+        let limits = &self.settings.pitch_limits;
+        let pitch = heading.y.clamp(*limits.start(), *limits.end());
+        turned(
+            camera,
+            pivot,
+            self.basis() * DQuat::from_rotation_y(heading.x) * DQuat::from_rotation_x(-pitch),
+        )
+    }
+
+    /// Looks to the right and upward by so many radians.
+    pub(super) fn look(self, camera: Camera, by: DVec2) -> Camera {
+        self.turntable(camera, camera.eye(), -by)
+    }
+
+    /// The most of a factor that zooming may apply. A camera that is beyond a limit may stay there.
+    pub(super) fn allowed_zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> f64 {
+        let limits = &self.settings.distance_limits;
+        let distance = camera.distance();
+        let least =
+            limits.start().max(DISTANCES[0]).max(anchor.abs().max_element().max(distance) * RESOLUTION);
+        factor.clamp((distance / limits.end().min(DISTANCES[1])).min(1.0), (distance / least).max(1.0))
+    }
+
+    /// Makes all look larger by a factor, while the anchor stays where it is in the picture.
+    pub(super) fn zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> Camera {
+        let factor = self.allowed_zoom(camera, anchor, factor);
+        let camera = if factor > 1.0 { self.refocused(camera, anchor) } else { camera };
+        let target = camera.target() + (anchor - camera.target()) * (1.0 - factor.recip());
+        posed(camera, target, camera.rotation(), camera.distance() / factor)
+    }
+
+    /// The same picture with the target nearer, if the anchor would otherwise come to lie before the near plane.
+    fn refocused(self, camera: Camera, anchor: DVec3) -> Camera {
+        let back = camera.rotation() * DVec3::Z;
+        let distance =
+            ((camera.eye() - anchor).dot(back) / NEAREST_ANCHOR).max(*self.settings.distance_limits.start());
+        let is_needed = camera.projection() == Projection::Perspective && distance < camera.distance();
+        if is_needed {
+            posed(camera, camera.eye() - back * distance, camera.rotation(), distance)
+        } else {
+            camera
+        }
+    }
+
+    /// From a space in which y is up and the front looks along z.
+    fn basis(self) -> DQuat {
+        DQuat::from_mat3(&DMat3::from_cols(DVec3::X, self.up_axis.up(), self.up_axis.front()))
+    }
+
+    /// Yaw and pitch.
+    fn heading(self, camera: Camera) -> DVec2 {
+        let DMat3 { x_axis: right, z_axis: back, .. } =
+            DMat3::from_quat(self.basis().inverse() * camera.rotation());
+        let level = back.x.hypot(back.z);
+        // From above or below, only the picture's own axes tell the yaw.
+        DVec2::new(
+            if level > 1e-3 { back.x.atan2(back.z) } else { (-right.z).atan2(right.x) },
+            back.y.atan2(level),
+        )
+    }
+}
+
+/// Turns the model as a ball does that is dragged from one pixel to another.
+pub(super) fn arcball(lens: &Lens, pivot: DVec3, pixels: [DVec2; 2]) -> Camera {
+    let [from, to] = pixels.map(|pixel| {
+        let flat =
+            (pixel - lens.center()) * DVec2::new(1.0, -1.0) / (0.45 * lens.picture_size().min_element());
+        flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt()).normalize()
+    });
+    // Unlike `from_rotation_arc`, this does not round the small turns of a slow drag to nothing.
+    let axis = to.cross(from);
+    let turn = DQuat::from_axis_angle(axis.normalize_or(DVec3::Z), axis.length().atan2(to.dot(from)));
+    turned(lens.camera(), pivot, lens.camera().rotation() * turn)
+}
+
+/// Gives the camera another rotation, while the pivot stays where it is in the picture.
+pub(super) fn turned(camera: Camera, pivot: DVec3, rotation: DQuat) -> Camera {
+    let rotation = rotation.normalize();
+    let target = pivot + rotation * (camera.rotation().inverse() * (camera.target() - pivot));
+    posed(camera, target, rotation, camera.distance())
+}
+
+pub(super) fn shifted(camera: Camera, by: DVec3) -> Camera {
+    posed(camera, camera.target() + by, camera.rotation(), camera.distance())
+}
+
+pub(super) fn posed(camera: Camera, target: DVec3, rotation: DQuat, distance: f64) -> Camera {
+    camera.with_pose(target, rotation, distance).unwrap_or(camera)
+}

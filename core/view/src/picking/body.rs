@@ -1,0 +1,61 @@
+use std::sync::Arc;
+
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Material, Mesh, PickElement, Topology, affine, passes_alpha_test};
+use pleach_scene::pick_tree::{Cell, PickTree};
+
+use crate::camera::Lens;
+
+/// Nearer to edge-on than this sine, a triangle has only as much area as rounding gives it.
+const EDGE_ON: f64 = 1e-6;
+
+/// One body of one instance, in view space.
+pub(super) struct Placed<'a> {
+    pub(super) index: usize,
+    pub(super) mesh: &'a Arc<Mesh>,
+    pub(super) material: &'a Arc<Material>,
+    pub(super) has_collider: bool,
+    /// From where the mesh measures its pieces.
+    pub(super) to_view: DAffine3,
+    pub(super) is_mirrored: bool,
+}
+
+impl<'a> Placed<'a> {
+    /// The bodies of a cell that is a part.
+    pub(super) fn all(tree: &PickTree<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
+        let to_view = *cell.transform();
+        let is_mirrored = affine::mirrors(&cell.transform().matrix3);
+        tree.bodies(cell).filter_map(move |(index, body, material)| {
+            let mesh = body.mesh()?;
+            let has_collider = body.collider().is_some();
+            let to_view = to_view * DAffine3::from_translation(mesh.origin());
+            Some(Self { index, mesh, material, has_collider, to_view, is_mirrored })
+        })
+    }
+
+    pub(super) fn stroke_radius(&self) -> Option<f64> {
+        stroke_radius(self.mesh, self.material)
+    }
+
+    /// Whether the alpha cut-off leaves the middle of one of its lines or points.
+    pub(super) fn shows_stroke(&self, element: u64) -> bool {
+        passes_alpha_test(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
+    }
+
+    /// Whether one of its triangles turns a side to the eye that is drawn.
+    pub(super) fn faces_the_eye(&self, lens: &Lens, triangle: &PickElement) -> bool {
+        let [a, b, c] = [0, 1, 2].map(|corner| self.to_view.transform_point3(triangle.corners[corner]));
+        let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
+        let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);
+        facing.abs() > EDGE_ON && (self.material.two_sided || (facing > 0.0) != self.is_mirrored)
+    }
+}
+
+/// How many pixels a mesh's lines or points reach to each side. Triangles have no such thing.
+pub(crate) fn stroke_radius(mesh: &Mesh, material: &Material) -> Option<f64> {
+    match mesh.topology() {
+        Topology::Triangles => None,
+        Topology::Lines => Some(f64::from(material.line_width) * 0.5),
+        Topology::Points => Some(f64::from(material.point_size) * 0.5),
+    }
+}

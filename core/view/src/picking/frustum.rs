@@ -1,0 +1,130 @@
+use pleach_geometry::Aabb;
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
+use smallvec::SmallVec;
+
+use super::picker::Picker;
+use super::region::{Overlap, bounds_of, sides_of};
+use crate::camera::{Depths, Lens};
+
+/// A point, a line or a convex polygon.
+pub(super) type Polygon<T> = SmallVec<[T; 6]>;
+
+/// The part of view space that a rectangle of the picture shows. Inside each plane, its equation is not negative.
+pub(super) struct Window {
+    /// What removes geometry: the near, far and clip planes.
+    cuts: SmallVec<[DVec4; 8]>,
+    /// What only leaves it outside.
+    sides: [DVec4; 4],
+}
+
+/// A box in view space, at any angle.
+pub(super) struct SeenBox {
+    center: DVec3,
+    /// From the centre to the middle of three sides.
+    reach: DMat3,
+}
+
+impl Window {
+    pub(super) fn new(picker: &Picker<'_>, [min, max]: [DVec2; 2]) -> Self {
+        let Depths { near, far } = picker.depths;
+        let lens = picker.lens;
+        let to_view = picker.lens.camera().world_to_view();
+        let depths = [DVec4::new(0.0, 0.0, -1.0, -near), DVec4::new(0.0, 0.0, 1.0, far)];
+        let clip_planes = picker.clip_planes().iter().map(|plane| plane.equation_after(&to_view));
+        let side = |pixel: DVec2, inward: DVec2| {
+            let [at_eye, at_one] = [0.0, 1.0].map(|depth| lens.seen_at(pixel, depth).truncate().dot(inward));
+            inward.extend(at_one - at_eye).extend(-at_eye)
+        };
+        Self {
+            cuts: depths.into_iter().filter(|plane| plane.w != f64::INFINITY).chain(clip_planes).collect(),
+            sides: [
+                side(min, DVec2::X),
+                side(min, DVec2::NEG_Y),
+                side(max, DVec2::NEG_X),
+                side(max, DVec2::Y),
+            ],
+        }
+    }
+
+    pub(super) fn cut_beyond(&mut self, far: f64) {
+        self.cuts.push(DVec4::new(0.0, 0.0, 1.0, far));
+    }
+
+    /// `None` if all of the box is cut away. It errs toward `Partly`.
+    pub(super) fn overlap(&self, seen: &SeenBox) -> Option<Overlap> {
+        let least = |planes: &[DVec4]| {
+            planes.iter().map(|&plane| seen.overlap(plane)).fold(Overlap::Inside, Ord::min)
+        };
+        Some(least(&self.cuts))
+            .filter(|&uncut| uncut != Overlap::Outside)
+            .map(|uncut| uncut.min(least(&self.sides)))
+    }
+
+    /// What the cuts leave of a piece.
+    pub(super) fn uncut(&self, corners: &[DVec3], to_view: &DAffine3) -> Polygon<DVec3> {
+        self.cuts.iter().fold(corners.iter().map(|&corner| to_view.transform_point3(corner)).collect(), clip)
+    }
+
+    /// The part of that which is inside, and how much of it that is.
+    pub(super) fn inside(&self, polygon: Polygon<DVec3>) -> (Polygon<DVec3>, Overlap) {
+        let overlap = if self.sides.iter().all(|plane| keeps(plane, &polygon)) {
+            Overlap::Inside
+        } else {
+            Overlap::Partly
+        };
+        let inside = if overlap == Overlap::Inside { polygon } else { self.sides.iter().fold(polygon, clip) };
+        let overlap = if inside.is_empty() { Overlap::Outside } else { overlap };
+        (inside, overlap)
+    }
+}
+
+fn keeps(plane: &DVec4, polygon: &[DVec3]) -> bool {
+    polygon.iter().all(|&corner| clearance(plane, corner) >= 0.0)
+}
+
+fn clearance(plane: &DVec4, point: DVec3) -> f64 {
+    plane.dot(point.extend(1.0))
+}
+
+fn clip(polygon: Polygon<DVec3>, plane: &DVec4) -> Polygon<DVec3> {
+    if keeps(plane, &polygon) {
+        return polygon;
+    }
+    let mut kept = Polygon::new();
+    for [start, end] in sides_of(&polygon) {
+        let [from, to] = [start, end].map(|corner| clearance(plane, corner));
+        kept.extend((from >= 0.0).then_some(start));
+        // A line crosses once, though it has two sides.
+        if (from >= 0.0) != (to >= 0.0) && (polygon.len() > 2 || from >= 0.0) {
+            kept.push(start.lerp(end, from / (from - to)));
+        }
+    }
+    kept
+}
+
+impl SeenBox {
+    pub(super) fn new(aabb: &Aabb, to_view: &DAffine3) -> Self {
+        let reach = to_view.matrix3 * DMat3::from_diagonal(aabb.size() * 0.5);
+        Self { center: to_view.transform_point3(aabb.center()), reach }
+    }
+
+    pub(super) fn nearest_depth(&self) -> f64 {
+        -self.center.z - self.reach.row(2).abs().element_sum()
+    }
+
+    /// The rectangle of pixels around it, unless it reaches behind a perspective eye.
+    pub(super) fn pixels(&self, lens: &Lens) -> Option<[DVec2; 2]> {
+        let corners = Aabb { min: DVec3::NEG_ONE, max: DVec3::ONE }.corners();
+        let pixels = corners.into_iter().map(|corner| lens.pixel_of(self.center + self.reach * corner));
+        (lens.pixel_size(self.nearest_depth()) > 0.0).then(|| bounds_of(pixels))
+    }
+
+    fn overlap(&self, plane: DVec4) -> Overlap {
+        let radius = (self.reach.transpose() * plane.truncate()).abs().element_sum();
+        match clearance(&plane, self.center) {
+            middle if middle + radius < 0.0 => Overlap::Outside,
+            middle if middle - radius >= 0.0 => Overlap::Inside,
+            _ => Overlap::Partly,
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Finds lines, points, edges and vertices near a pixel, the best first.
+//!
+//! Candidates are ranked by whole pixels of distance and then by depth. Boxes wait in the same queue with the best
+//! rank that anything in them could have, so a crowd behind the winner is never opened.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::f64::consts::SQRT_2;
+use std::rc::Rc;
+
+use pleach_geometry::bvh::Branch;
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_geometry::{Aabb, PickElement, PickElementKind, PickElements, SubshapeKind};
+use pleach_scene::materials::widest_radius;
+use pleach_scene::pick_tree::{Cell, PickTree, hit_at};
+use pleach_scene::{Hit, Instance, Subshape};
+
+use super::body::Placed;
+use super::frustum::{SeenBox, Window};
+use super::options::Occlusion;
+use super::picker::{EDGE_DEPTH, Picker};
+use super::region::{Overlap, nearest_on_segment};
+use crate::error::ViewError;
+
+/// A stroke with at most this radius is ranked by its middle. A wider one has a core that covers what lies behind.
+const THIN: f64 = 2.0;
+/// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
+const A_CROWD: usize = 16;
+/// After this many, it finds none.
+const MAX_HIDDEN: usize = 256;
+
+pub(super) struct Nearby<'a> {
+    picker: &'a Picker<'a>,
+    tree: PickTree<'a>,
+    window: Window,
+    pixel: DVec2,
+    kind: PickElementKind,
+    /// The most pixels that a stroke reaches to each side.
+    widest: f64,
+    queue: BinaryHeap<Ranked<'a>>,
+}
+
+pub(super) struct Candidate<'a> {
+    body: Rc<PlacedBody<'a>>,
+    number: u64,
+    seen: DVec3,
+}
+
+struct PlacedBody<'a> {
+    instance: Instance,
+    placed: Placed<'a>,
+    pieces: PickElements<'a>,
+    radius: f64,
+}
+
+struct Ranked<'a> {
+    pixels: u32,
+    depth: f64,
+    item: Item<'a>,
+}
+
+enum Item<'a> {
+    Cell(Cell),
+    PickElements(Rc<PlacedBody<'a>>, Branch),
+    Candidate(Candidate<'a>),
+}
+
+impl<'a> Nearby<'a> {
+    /// Elements are looked for among lines and points only.
+    pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PickElementKind) -> Self {
+        let mut tree = PickTree::new(picker.scene, &picker.rays);
+        let widest = widest_radius(picker.scene);
+        if kind == PickElementKind::Elements {
+            tree = tree.only_strokes();
+        }
+        let reach = picker.options.tolerance.max(widest * SQRT_2);
+        let window = Window::new(picker, [pixel - reach, pixel + reach]);
+        let root = tree.root(picker.lens.camera().world_to_view());
+        let mut nearby = Self { picker, tree, window, pixel, kind, widest, queue: BinaryHeap::new() };
+        root.into_iter().for_each(|root| nearby.push_cell(root));
+        nearby
+    }
+
+    /// The best candidate that counts, given the surface at the pixel.
+    pub(super) fn best(mut self, surface: Option<&Hit>) -> Result<Option<Hit>, ViewError> {
+        for hidden in 0..MAX_HIDDEN {
+            if let Some(far) = surface.filter(|_| hidden == A_CROWD).map(|surface| self.behind(surface)) {
+                self.window.cut_beyond(far);
+                self.queue.retain(|ranked| ranked.depth <= far);
+            }
+            let Some(candidate) = self.next()? else { break };
+            if self.picker.options.occlusion == Occlusion::Through
+                || self.picker.is_in_sight(candidate.seen, candidate.body.radius.max(EDGE_DEPTH))?
+            {
+                return self.hit(&candidate).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next candidate, hidden or not.
+    pub(super) fn next(&mut self) -> Result<Option<Candidate<'a>>, ViewError> {
+        while let Some(Ranked { item, .. }) = self.queue.pop() {
+            match item {
+                Item::Candidate(candidate) => return Ok(Some(candidate)),
+                Item::Cell(cell) => self.open_cell(&cell)?,
+                Item::PickElements(body, branch) if branch.is_leaf() => {
+                    self.tree.spend(branch.ranks.len())?;
+                    branch.ranks.for_each(|rank| self.push_piece(&body, &body.pieces.get(rank)));
+                }
+                Item::PickElements(body, branch) => {
+                    body.pieces.bvh().open(&branch).for_each(|inner| self.push_branch(&body, inner));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn hit(&self, Candidate { body, number, seen }: &Candidate<'_>) -> Result<Hit, ViewError> {
+        let lens = self.picker.lens;
+        let mut hit =
+            hit_at(body.instance.clone(), body.placed.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
+        let subshape = |kind| Some(Subshape { body: body.placed.index, kind, id: *number });
+        match self.kind {
+            PickElementKind::Elements => hit.element = Some(*number as u32),
+            PickElementKind::Edges | PickElementKind::Midpoints => {
+                hit.subshape = subshape(SubshapeKind::Edge)
+            }
+            PickElementKind::Vertices => hit.subshape = subshape(SubshapeKind::Vertex),
+        }
+        Ok(hit)
+    }
+
+    /// What lies on a slanted surface is deeper to one side of the pixel. What is deeper than this lies behind it.
+    fn behind(&self, surface: &Hit) -> f64 {
+        let lens = self.picker.lens;
+        let depth = self.picker.lens.depth_of(surface.point);
+        let sight = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
+        let facing = surface.normal.dot(sight).abs().max(0.02);
+        depth + lens.pixel_size(depth) * (2.0 * self.picker.options.tolerance / facing + self.widest + 1.0)
+    }
+
+    fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
+        let picker = self.picker;
+        let Some(instance) = cell.part() else {
+            self.tree.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
+            return Ok(());
+        };
+        for placed in Placed::all(&self.tree, cell).filter(|_| picker.owner(instance).is_some()) {
+            let radius = placed.stroke_radius();
+            let is_sought =
+                self.kind != PickElementKind::Elements || (radius.is_some() && !placed.has_collider);
+            if let Some(pieces) = is_sought.then(|| PickElements::of(placed.mesh, self.kind)).flatten() {
+                let body =
+                    PlacedBody { instance: instance.clone(), placed, pieces, radius: radius.unwrap_or(0.0) };
+                self.push_branch(&Rc::new(body), pieces.bvh().root());
+            }
+        }
+        Ok(())
+    }
+
+    fn push_cell(&mut self, cell: Cell) {
+        if let Some((pixels, depth)) = self.rank(cell.aabb(), cell.transform(), self.widest) {
+            self.queue.push(Ranked { pixels, depth, item: Item::Cell(cell) });
+        }
+    }
+
+    fn push_branch(&mut self, body: &Rc<PlacedBody<'a>>, branch: Branch) {
+        if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.placed.to_view, body.radius) {
+            self.queue.push(Ranked { pixels, depth, item: Item::PickElements(Rc::clone(body), branch) });
+        }
+    }
+
+    fn rank(&self, aabb: &Aabb, to_view: &DAffine3, radius: f64) -> Option<(u32, f64)> {
+        let seen = SeenBox::new(aabb, to_view);
+        self.window.overlap(&seen).filter(|&overlap| overlap != Overlap::Outside)?;
+        let away = |[min, max]: [DVec2; 2]| self.pixel.distance(self.pixel.max(min).min(max));
+        Some((self.pixels(seen.pixels(self.picker.lens).map_or(0.0, away), radius)?, seen.nearest_depth()))
+    }
+
+    fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &PickElement) {
+        if self.kind == PickElementKind::Elements && !body.placed.shows_stroke(piece.number) {
+            return;
+        }
+        let lens = self.picker.lens;
+        let ends = self.window.uncut(&piece.corners, &body.placed.to_view);
+        let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
+        let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
+        let seen = lens.between(start, end, along);
+        if let Some(pixels) = self.pixels(lens.pixel_of(seen).distance(self.pixel), body.radius) {
+            let candidate = Candidate { body: Rc::clone(body), number: piece.number, seen };
+            self.queue.push(Ranked { pixels, depth: -seen.z, item: Item::Candidate(candidate) });
+        }
+    }
+
+    /// The whole pixels to the core of a stroke, if that is in reach. Its corners are square.
+    fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
+        (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
+            .then_some((from_middle - (radius - THIN).max(0.0)) as u32)
+    }
+}
+
+/// The best is the greatest.
+impl Ord for Ranked<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.pixels.cmp(&self.pixels).then(other.depth.total_cmp(&self.depth))
+    }
+}
+
+impl PartialOrd for Ranked<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Ranked<'_> {}

@@ -1,0 +1,73 @@
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_scene::UpAxis;
+
+use crate::camera::Lens;
+
+/// The sine of about 3°. Closer to the line of sight than that, an axis or a plane is seen edge-on.
+const EDGE_ON: f64 = 0.05;
+/// Toward the horizon, a point goes no farther than this many times its first depth.
+const FARTHEST: f64 = 100.0;
+
+/// Where a dragged point may go. Directions are in the world, and may have any length. One of none allows no motion.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub enum Constraint {
+    /// Parallel to the picture.
+    #[default]
+    ViewPlane,
+    /// Along a direction. Seen end-on, dragging upward pushes the point away.
+    Axis(DVec3),
+    /// Across a normal. Seen edge-on, it is the one line that the plane appears as.
+    Plane(DVec3),
+}
+
+impl Constraint {
+    /// Parallel to the ground.
+    pub fn ground(up_axis: UpAxis) -> Self {
+        Self::Plane(up_axis.up())
+    }
+
+    /// How far a point moves when it is dragged by so many pixels. It stays under the pointer where it can, and the
+    /// motion is finite from every angle.
+    pub fn motion(self, lens: &Lens, grabbed: DVec3, pixels: DVec2) -> DVec3 {
+        let depth = lens.depth_of(grabbed);
+        let sideways = lens.sideways(pixels, depth);
+        // What one unit of depth along the grabbed point's ray is, and how fast rays part with depth.
+        let (sight, spread) = match lens.is_perspective() {
+            true => ((grabbed - lens.camera().eye()) / depth, depth.recip()),
+            false => (lens.forward(), 0.0),
+        };
+        let along = |axis: DVec3| {
+            let away = axis.dot(lens.forward());
+            let across = axis - sight * away;
+            if across.length() < EDGE_ON {
+                return axis * away.signum() * -pixels.y * lens.pixel_size(depth);
+            }
+            let flat = sideways.dot(across) / across.length_squared();
+            axis * flat / (1.0 - flat * away * spread).max(FARTHEST.recip())
+        };
+        let motion = match self {
+            Self::ViewPlane => sideways,
+            Self::Axis(axis) => along(axis.normalize()),
+            Self::Plane(normal) if normal.normalize().dot(sight.normalize()).abs() < EDGE_ON => {
+                along(normal.cross(sight).normalize())
+            }
+            Self::Plane(normal) => {
+                let deeper = -normal.dot(sideways) / normal.dot(sight);
+                (sideways + sight * deeper) / (1.0 - deeper * spread).max(FARTHEST.recip())
+            }
+        };
+        if motion.is_finite() && lens.pixel_size(depth) > 0.0 { self.restrict(motion) } else { DVec3::ZERO }
+    }
+
+    /// The nearest motion that an axis or a plane allows. The view plane only steers the pointer, and allows any.
+    pub fn restrict(self, motion: DVec3) -> DVec3 {
+        match self {
+            Self::ViewPlane => motion,
+            Self::Axis(axis) => motion.project_onto_normalized(axis.normalize_or_zero()),
+            Self::Plane(normal) => {
+                normal.try_normalize().map_or(DVec3::ZERO, |normal| motion.reject_from_normalized(normal))
+            }
+        }
+    }
+}

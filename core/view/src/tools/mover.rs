@@ -1,0 +1,157 @@
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_scene::{Gesture, Instance, SceneError, Scope, Space};
+
+use super::constraint::Constraint;
+use super::snapping::{Snap, SnapKind, Snapping};
+use crate::augmentation::{Augmentation, AugmentationError, Context, Response};
+use crate::error::ViewError;
+use crate::input::{Drag, DragStep, Press, Signal, actions};
+use crate::picking::PickOptions;
+
+/// Moves the selection when a selected part is dragged. It shows nothing itself.
+///
+/// A drag is one undo step named "Move". Each pose is computed from the first, so nothing drifts.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Mover {
+    /// Which uses of a shared part move.
+    pub scope: Scope,
+    /// Where the grabbed point may go.
+    pub constraint: Constraint,
+    /// What it snaps to. With a vertex, a midpoint or an edge as a target, the grabbed point is one too if it can be.
+    pub snapping: Snapping,
+    grip: Option<Grip>,
+}
+
+#[derive(Debug)]
+struct Grip {
+    drag: Drag,
+    grabbed: DVec3,
+    /// Where that appeared when it was grabbed. The camera may move during a drag.
+    first_pixel: DVec2,
+    /// Each with the transform that its link had.
+    items: Vec<(Instance, DAffine3)>,
+    gesture: Option<Gesture>,
+    snap: Option<Snap>,
+}
+
+impl Mover {
+    /// A mover in the view plane, with no snapping.
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, constraint: Constraint::default(), snapping: Snapping::default(), grip: None }
+    }
+
+    /// Sets [`constraint`](Self::constraint).
+    #[must_use]
+    pub fn with_constraint(self, constraint: Constraint) -> Self {
+        Self { constraint, ..self }
+    }
+
+    /// Sets [`snapping`](Self::snapping).
+    #[must_use]
+    pub fn with_snapping(self, snapping: Snapping) -> Self {
+        Self { snapping, ..self }
+    }
+
+    fn grab(&self, press: &Press, context: &mut Context<'_>) -> Result<Option<Grip>, ViewError> {
+        let Some(drag) = Drag::new(press, context.input) else { return Ok(None) };
+        let hit = context.pick(drag.origin())?;
+        let scene = context.document.scene();
+        // Dragging a selected face must not carry its whole part away.
+        let is_whole = |item: &Instance| {
+            scene.selection().contains(item) && scene.selection().subshapes(item).next().is_none()
+        };
+        let is_selected =
+            |instance: &Instance| instance.ancestors().any(|item| item.link().is_some() && is_whole(item));
+        let Some(hit) = hit.filter(|hit| is_selected(&hit.instance)) else { return Ok(None) };
+
+        let snap = self.snapping.find(context.lens, scene, drag.origin(), context.picking)?;
+        let snap = snap.filter(|snap| snap.kind != SnapKind::Face && is_selected(&snap.hit.instance));
+        let grabbed = snap.map_or(hit.point, |snap| snap.hit.point);
+        let placed = |item: &Instance| Some((item.clone(), scene.link(item.link()?).ok()?.transform()));
+        let items = scene.selection().iter().filter(|item| is_whole(item)).filter_map(placed).collect();
+        let first_pixel = context.lens.pixel_of(context.lens.to_view(grabbed));
+        Ok(Some(Grip { drag, grabbed, first_pixel, items, gesture: None, snap: None }))
+    }
+
+    fn carry(&self, grip: &mut Grip, context: &mut Context<'_>) -> Result<(), ViewError> {
+        let lens = context.lens;
+        let scene = context.document.scene();
+        let moving = grip.items.iter().filter_map(|(item, _)| scene.follow(item).ok()?.link());
+        let left_out = moving.chain(context.picking.left_out.iter().copied()).collect();
+        let others = PickOptions { left_out, ..context.picking.clone() };
+        grip.snap = self.snapping.find(lens, scene, grip.drag.position(), &others)?;
+        let motion = match &grip.snap {
+            Some(snap) => self.constraint.restrict(snap.hit.point - grip.grabbed),
+            None => {
+                let pixels =
+                    grip.drag.offset() + (grip.first_pixel - lens.pixel_of(lens.to_view(grip.grabbed)));
+                self.snapping.snap_motion(self.constraint.motion(lens, grip.grabbed, pixels), self.constraint)
+            }
+        };
+
+        let gesture = match &mut grip.gesture {
+            Some(gesture) => gesture,
+            none => none.insert(context.document.begin_gesture("Move")?),
+        };
+        Ok(context.document.update_gesture(gesture, |edit| {
+            for (item, first) in &grip.items {
+                edit.set_pose([item], *first, Space::Parent, self.scope)?;
+            }
+            let items = grip.items.iter().map(|(item, _)| item);
+            edit.transform(items, DAffine3::from_translation(motion), Space::World, self.scope)
+        })?)
+    }
+
+    fn follow(&mut self, mut grip: Grip, step: DragStep, context: &mut Context<'_>) -> Result<(), ViewError> {
+        let outcome = match step {
+            DragStep::Start | DragStep::Move => match self.carry(&mut grip, context) {
+                Ok(()) => {
+                    self.grip = Some(grip);
+                    return Ok(());
+                }
+                failure => failure,
+            },
+            DragStep::Commit => {
+                Ok(grip.gesture.take().map_or(Ok(()), |gesture| context.document.end_gesture(gesture))?)
+            }
+            DragStep::Click | DragStep::Cancel => Ok(()),
+        };
+        grip.gesture.into_iter().for_each(|gesture| context.document.cancel_gesture(gesture));
+        outcome
+    }
+}
+
+impl Augmentation for Mover {
+    fn snap(&self) -> Option<&Snap> {
+        self.grip.as_ref()?.snap.as_ref()
+    }
+
+    fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
+        let Some(mut grip) = self.grip.take() else {
+            if let Signal::Press(press) = signal
+                && press.starts(actions::MOVE)
+            {
+                self.grip = self.grab(press, context)?;
+            }
+            return Ok(Response::Pass);
+        };
+        let Some(step) = grip.drag.track(signal, context.input) else {
+            self.grip = Some(grip);
+            return Ok(Response::Pass);
+        };
+        if matches!(signal, Signal::Move { is_superseded: true, .. }) {
+            self.grip = Some(grip);
+            return Ok(Response::Claim);
+        }
+        let had_snapped = grip.snap.is_some();
+        let outcome = self.follow(grip, step, context);
+        context.wishes.frame |= had_snapped != self.snap().is_some();
+        match outcome {
+            // An undo has ended the drag.
+            Ok(()) | Err(ViewError::Scene(SceneError::GestureOver)) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(Response::claim_if(step != DragStep::Click))
+    }
+}

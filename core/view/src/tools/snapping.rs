@@ -1,0 +1,156 @@
+use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{PickElementKind, SubshapeKind};
+use pleach_scene::{Hit, Scene};
+
+use super::constraint::Constraint;
+use crate::camera::Lens;
+use crate::error::ViewError;
+use crate::picking::{PickOptions, Picker};
+
+/// What a drag snaps to. By default, nothing. A step that is not positive and finite is no step.
+///
+/// ```
+/// let snapping = pleach::Snapping::default().with_grid(5.0).with_scale(0.25);
+/// assert_eq!((snapping.snap_length(13.0), snapping.snap_scale(1.3)), (15.0, 1.25));
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Snapping {
+    /// The spacing of the grid, in world units.
+    pub grid: Option<f64>,
+    /// The step of angles, in radians.
+    pub angle: Option<f64>,
+    /// The step of scale factors.
+    pub scale: Option<f64>,
+    /// The kinds of place on a part that attract the pointer.
+    pub targets: Vec<SnapKind>,
+    /// From how many pixels away they do: 10 by default, and at most 100.
+    pub tolerance: f64,
+}
+
+/// A kind of place on a part. Where several are in reach, the earlier wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SnapKind {
+    /// A vertex.
+    Vertex,
+    /// The point halfway along an edge.
+    Midpoint,
+    /// The nearest point of an edge.
+    Edge,
+    /// The point of a face that is under the pointer.
+    Face,
+}
+
+/// A place that the pointer has snapped to.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Snap {
+    /// Its kind.
+    pub kind: SnapKind,
+    /// The point, with its instance and its subshape.
+    pub hit: Hit,
+}
+
+impl Snapping {
+    /// Sets [`grid`](Self::grid).
+    #[must_use]
+    pub fn with_grid(self, spacing: f64) -> Self {
+        Self { grid: Some(spacing), ..self }
+    }
+
+    /// Sets [`angle`](Self::angle).
+    #[must_use]
+    pub fn with_angle(self, step: f64) -> Self {
+        Self { angle: Some(step), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, step: f64) -> Self {
+        Self { scale: Some(step), ..self }
+    }
+
+    /// Sets [`targets`](Self::targets).
+    #[must_use]
+    pub fn with_targets(self, targets: impl IntoIterator<Item = SnapKind>) -> Self {
+        Self { targets: targets.into_iter().collect(), ..self }
+    }
+
+    /// The nearest whole number of grid steps.
+    pub fn snap_length(&self, length: f64) -> f64 {
+        round(length, self.grid)
+    }
+
+    /// The nearest point of the grid.
+    pub fn snap_point(&self, point: DVec3) -> DVec3 {
+        point.map(|coordinate| self.snap_length(coordinate))
+    }
+
+    /// The nearest motion of whole grid steps. They are counted along an axis, and otherwise along those of the world.
+    pub fn snap_motion(&self, motion: DVec3, constraint: Constraint) -> DVec3 {
+        match constraint {
+            Constraint::Axis(axis) => {
+                axis.normalize_or_zero() * self.snap_length(motion.dot(axis.normalize_or_zero()))
+            }
+            _ => constraint.restrict(self.snap_point(motion)),
+        }
+    }
+
+    /// The nearest whole number of steps.
+    pub fn snap_angle(&self, radians: f64) -> f64 {
+        round(radians, self.angle)
+    }
+
+    /// The nearest factor that is a whole number of steps from 1. It never rounds to zero or across it.
+    pub fn snap_scale(&self, factor: f64) -> f64 {
+        let Some(step) = self.scale.filter(|&step| is_step(step)) else { return factor };
+        let least = 1.0 - ((1.0 - 1e-9) / step).floor() * step;
+        (1.0 + round(factor.abs() - 1.0, self.scale)).max(least).copysign(factor)
+    }
+
+    /// The place on a part that a pixel snaps to, among what the options let take part.
+    pub fn find(
+        &self,
+        lens: &Lens,
+        scene: &Scene,
+        pixel: impl Into<DVec2>,
+        options: &PickOptions,
+    ) -> Result<Option<Snap>, ViewError> {
+        if self.targets.is_empty() {
+            return Ok(None);
+        }
+        let is_target = |kind| self.targets.contains(&kind);
+        let kind = if is_target(SnapKind::Face) { SubshapeKind::Face } else { SubshapeKind::Edge };
+        let pixel = pixel.into();
+        let options = options.clone().with_tolerance(self.tolerance).with_subshapes([kind]);
+        let picker = Picker::new(lens, scene, &options)?;
+        let surface = picker.surface(pixel)?;
+        for (kind, pieces) in [
+            (SnapKind::Vertex, PickElementKind::Vertices),
+            (SnapKind::Midpoint, PickElementKind::Midpoints),
+            (SnapKind::Edge, PickElementKind::Edges),
+        ] {
+            if is_target(kind)
+                && let Some(hit) = picker.near_any(pixel, pieces, surface.as_ref())?
+            {
+                return Ok(Some(Snap { kind, hit }));
+            }
+        }
+        Ok(surface.filter(|_| is_target(SnapKind::Face)).map(|hit| Snap { kind: SnapKind::Face, hit }))
+    }
+}
+
+impl Default for Snapping {
+    fn default() -> Self {
+        Self { grid: None, angle: None, scale: None, targets: Vec::new(), tolerance: 10.0 }
+    }
+}
+
+fn is_step(step: f64) -> bool {
+    step > 0.0 && step.is_normal()
+}
+
+fn round(value: f64, step: Option<f64>) -> f64 {
+    step.filter(|&step| is_step(step)).map_or(value, |step| (value / step).round() * step)
+}

@@ -1,0 +1,70 @@
+use pleach_geometry::{Bounds, Camera};
+use pleach_scene::{Scene, UpAxis};
+
+use super::View;
+use crate::error::ViewError;
+use crate::navigation::{Flight, StandardView, fitted};
+
+/// # The camera
+impl View {
+    /// The camera.
+    pub fn camera(&self) -> Camera {
+        self.lens.camera()
+    }
+
+    /// Replaces the camera, and ends any flight.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.flight = None;
+        self.lens.set_camera(camera);
+    }
+
+    /// Turns the camera about its target, to look from one side.
+    pub fn look_from(&mut self, side: StandardView, up_axis: UpAxis) {
+        self.set_camera(side.turn(self.camera(), up_axis));
+    }
+
+    /// Moves the camera, without turning it, until these world bounds fill the picture.
+    pub fn fit(&mut self, bounds: impl Into<Bounds>) {
+        self.set_camera(self.camera().fitted(&bounds.into(), self.lens.aspect()));
+    }
+
+    /// Moves the camera, without turning it, until all that is visible in the scene fills the picture.
+    ///
+    /// It fits the vertices themselves, or the cached bounds where there are too many to look at.
+    pub fn fit_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
+        self.set_camera(fitted(
+            self.camera(),
+            self.lens.aspect(),
+            scene,
+            self.lens.everything(scene).iter(),
+        )?);
+        Ok(())
+    }
+
+    /// Starts a flight to another camera, which the next ticks carry out. Navigating ends it where it is.
+    pub fn fly_to(&mut self, camera: Camera) {
+        self.flight =
+            (camera != self.camera()).then_some(Flight { from: self.camera(), to: camera, elapsed: None });
+    }
+
+    /// Starts a flight to where [`fit_all`](Self::fit_all) would jump.
+    pub fn fly_to_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
+        self.fly_to(fitted(
+            self.destination(),
+            self.lens.aspect(),
+            scene,
+            self.lens.everything(scene).iter(),
+        )?);
+        Ok(())
+    }
+
+    /// Starts a flight, without turning, to where the selection fills the picture. Without one, nothing happens.
+    pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {
+        self.fly_to(fitted(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);
+        Ok(())
+    }
+
+    pub(super) fn destination(&self) -> Camera {
+        self.flight.map_or(self.camera(), |flight| flight.to)
+    }
+}

@@ -1,0 +1,45 @@
+//! What the lens takes over from the augmentations, so that picks see what the picture shows.
+
+use pleach_frame::Pass;
+use pleach_geometry::Plane;
+
+use super::View;
+use crate::augmentation::Augmentation;
+use crate::error::{ViewError, require};
+
+impl View {
+    /// Cuts away what lies behind any of some planes, from the picture and from picks. With those of its augmentations
+    /// there may be six.
+    pub fn set_clip_planes(&mut self, planes: impl IntoIterator<Item = Plane>) -> Result<(), ViewError> {
+        let planes: Vec<_> = planes.into_iter().take(Pass::MAX_CLIP_PLANES + 1).collect();
+        self.check_clip_planes(planes.len())?;
+        self.clip_planes = planes;
+        self.adopt();
+        Ok(())
+    }
+
+    /// Given how many the view has of its own.
+    pub(super) fn check_clip_planes(&self, own: usize) -> Result<(), ViewError> {
+        let all = own + self.augmentations.visible().flat_map(Augmentation::clip_planes).count();
+        require(all <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")
+    }
+
+    pub(super) fn adopt(&mut self) {
+        let planes = || {
+            let of_augmentations = self.augmentations.visible().flat_map(Augmentation::clip_planes);
+            self.clip_planes.iter().chain(of_augmentations).take(Pass::MAX_CLIP_PLANES)
+        };
+        if !planes().eq(self.lens.clip_planes.iter()) {
+            self.lens.clip_planes = planes().copied().collect();
+        }
+        let stand_ins = || {
+            let all = self.augmentations.visible_segments().map(|segment| &segment.stand_ins);
+            all.filter(|stand_ins| !stand_ins.as_slice().is_empty())
+        };
+        if !stand_ins().eq(self.lens.stand_ins.iter()) {
+            self.lens.stand_ins = stand_ins().cloned().collect();
+            self.probe.forget();
+            self.ticks.aim = None;
+        }
+    }
+}
