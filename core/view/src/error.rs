@@ -3,7 +3,8 @@ use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 use pleach_scene::SceneError;
 
-use crate::augmentation::AugmentationError;
+/// Whatever error an [`Augmentation`](crate::Augmentation) has to report.
+pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a view refused a setting or an event, or could not pick or make a frame.
 #[derive(Debug, thiserror::Error)]

@@ -21,12 +21,12 @@ mod view;
 
 pub use appearance::{Appearance, Coloring, StandIn, StandIns};
 pub use augmentation::{
-    Augmentation, AugmentationError, AugmentationId, Augmentations, Context, Corner, Echo, Fonts, Inset,
-    Painter, Placement, Response, Segment, TextStyle, Update, Watch,
+    Augmentation, AugmentationId, Augmentations, Context, Corner, Drawn, Echo, Fonts, Inset, Painter,
+    Placement, Response, Segment, TextStyle, Update, Watch,
 };
 pub use camera::{Lens, Projected};
 pub use display::{DisplayMode, DisplayStyle, Exposure};
-pub use error::ViewError;
+pub use error::{AugmentationError, ViewError};
 pub use input::{
     Binding, Bindings, Button, Cause, Drag, DragStep, Event, Input, Interaction, Key, Modifiers, MultiTouch,
     Pointer, PointerEvent, PointerEventKind, PointerId, Press, Signal, Source, Switches, Trigger, Wheel,
@@ -35,8 +35,9 @@ pub use input::{
 pub use lod::Detail;
 pub use navigation::{Navigation, Orbit, Pivot, StandardView};
 pub use picking::{
-    Containment, IdHits, IdPick, Occlusion, PendingIdPick, PickOptions, Region, distance_to_line,
+    Containment, IdHits, IdPick, Occlusion, PendingIdPick, PickOptions, Region, Snap, SnapKind,
+    distance_to_line,
 };
 pub use stack::{ViewId, ViewStack};
-pub use tools::{Band, Constraint, EditDrag, Mover, Selector, Snap, SnapKind, Snapping};
-pub use view::{Drawn, FixedStep, View};
+pub use tools::{Band, Constraint, EditDrag, Mover, Selector, Snapping};
+pub use view::{FixedStep, View};

@@ -2,12 +2,12 @@ use std::time::Instant;
 
 use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
-use pleach_scene::{Document, Hit, Revision, Scene};
+use pleach_scene::{Document, Hit};
 
 use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::input::Input;
-use crate::picking::PickOptions;
+use crate::picking::{PickOptions, Probe};
 
 /// What comes with each [`Signal`](crate::Signal). A handler edits the document and asks for things. It never draws.
 #[derive(Debug)]
@@ -58,17 +58,6 @@ pub(crate) enum CameraWish {
     Fly(Camera),
 }
 
-/// Picks, and remembers the last answer for as long as nothing changes.
-#[derive(Debug, Default)]
-pub(crate) struct Probe {
-    last: Option<(Aim, Option<Hit>)>,
-    pub(crate) picks: u64,
-}
-
-/// All that a pick depends on.
-#[derive(Debug, PartialEq)]
-struct Aim(Revision, DVec2, Lens, PickOptions);
-
 impl Context<'_> {
     /// What the view picks at a pixel. Handlers that ask about the same pixel share one pick.
     pub fn pick(&mut self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
@@ -95,29 +84,5 @@ impl Response {
     /// A claim if the condition holds, and otherwise a pass.
     pub fn claim_if(is_claimed: bool) -> Self {
         if is_claimed { Self::Claim } else { Self::Pass }
-    }
-}
-
-impl Probe {
-    pub(crate) fn forget(&mut self) {
-        self.last = None;
-    }
-
-    /// A pick that fails is a miss from then on, so that it is reported once.
-    pub(crate) fn pick(
-        &mut self,
-        lens: &Lens,
-        scene: &Scene,
-        pixel: DVec2,
-        options: &PickOptions,
-    ) -> Result<Option<Hit>, ViewError> {
-        let aim = Aim(scene.revision(), pixel, lens.clone(), options.clone());
-        if let Some((_, hit)) = self.last.as_ref().filter(|(last, _)| *last == aim) {
-            return Ok(hit.clone());
-        }
-        self.picks += 1;
-        let (_, hit) = self.last.insert((aim, None));
-        *hit = lens.pick(scene, pixel, options)?;
-        Ok(hit.clone())
     }
 }

@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use pleach_geometry::Stamp;
 use pleach_scene::{Changes, Listener, Scene};
 
+use super::Augmentation;
 use super::context::{Context, Response};
 use super::segment::{Placement, Segment};
-use super::{Augmentation, AugmentationError};
-use crate::error::ViewError;
+use crate::error::{AugmentationError, ViewError};
 use crate::input::Signal;
 
 /// The augmentations of one view, in the order in which they are updated and drawn.

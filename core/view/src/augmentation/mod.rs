@@ -5,21 +5,18 @@ mod list;
 mod painter;
 mod segment;
 mod text;
+mod update;
 mod watch;
 
 use std::any::Any;
-use std::time::Duration;
 
-use pleach_geometry::{Color, Plane};
-use pleach_scene::{Changes, Hit, Instance, Scene};
+use pleach_geometry::Plane;
 
-use crate::camera::Lens;
-use crate::input::{Input, Signal, Trigger};
-use crate::picking::Region;
-use crate::tools::Snap;
-use crate::view::Drawn;
+use crate::error::AugmentationError;
+use crate::input::Signal;
+use crate::picking::Snap;
 
-pub(crate) use context::{CameraWish, Probe, Wishes};
+pub(crate) use context::{CameraWish, Wishes};
 pub use context::{Context, Response};
 pub(crate) use echo::Aspect;
 pub use echo::Echo;
@@ -28,10 +25,8 @@ pub use list::{AugmentationId, Augmentations};
 pub use painter::Painter;
 pub use segment::{Placement, Segment};
 pub use text::{Fonts, TextStyle};
+pub use update::{Drawn, Update};
 pub use watch::Watch;
-
-/// Whatever error an [`Augmentation`] has to report.
-pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Something that a view has besides its scene, such as the selection highlight or a tool.
 ///
@@ -116,33 +111,4 @@ pub trait Augmentation: Any + Send {
     fn is_visible(&self) -> bool {
         true
     }
-}
-
-/// What an [`Augmentation`] is handed before a frame.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Update<'a> {
-    /// The scene that the frame will show.
-    pub scene: &'a Scene,
-    /// What has changed in it since this augmentation's last update.
-    pub changes: &'a Changes,
-    /// How the frame will see it.
-    pub lens: &'a Lens,
-    /// As [`View::hover`](crate::View::hover).
-    pub hover: Option<&'a Hit>,
-    /// As [`View::hover_triggers`](crate::View::hover_triggers).
-    pub hover_triggers: &'a [(Instance, Trigger)],
-    /// As [`View::band`](crate::View::band).
-    pub band: Option<&'a Region>,
-    /// What any visible augmentation has snapped to.
-    pub snap: Option<&'a Snap>,
-    /// As [`View::input`](crate::View::input).
-    pub input: &'a Input,
-    /// What the last frames took to draw, oldest first, if the host has [told](crate::View::note_drawn).
-    pub drawn: &'a [Drawn],
-    /// As [`View::input_latency`](crate::View::input_latency).
-    pub input_latency: Option<Duration>,
-    /// As [`View::background`](crate::View::background).
-    pub background: Color,
-    pub(crate) fonts: &'a Fonts,
 }

@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 use pleach_geometry::glam::{DAffine3, DMat2, DVec2, DVec3, Vec2, Vec3};
 use pleach_geometry::{AlphaMode, Color, Material, Mesh, MeshBuilder, Topology};
 
-use super::Update;
 use super::segment::{Placement, Segment};
 use super::text::{Fonts, TextStyle};
+use super::update::Update;
 use crate::camera::Lens;
 use crate::error::ViewError;
 

@@ -1,7 +1,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pleach_frame::Frame;
 use pleach_geometry::glam::{DAffine3, DVec2};
 use pleach_geometry::{Material, Mesh};
 use pleach_scene::{Body, LinkId, Scene, SceneError};
@@ -9,9 +8,6 @@ use pleach_scene::{Body, LinkId, Scene, SceneError};
 use super::echo::Echo;
 use super::inset::Inset;
 use crate::appearance::StandIns;
-use crate::camera::Pane;
-use crate::compose::screen_passes;
-use crate::error::{ViewError, require_scale_factor};
 
 /// A small scene that an augmentation owns. It is drawn with the view's scene, but is never saved, selected or
 /// counted in that scene's bounds.
@@ -80,13 +76,5 @@ impl Segment {
             let part = edit.add_part(name, [body])?;
             edit.add_child(edit.root(), part, transform)
         })
-    }
-
-    /// Lays it over a whole frame, as [`Placement::Screen`] would over one view's. This is for what belongs to no view,
-    /// such as an application's panels around a [`ViewStack`](crate::ViewStack).
-    pub fn draw_over(&self, frame: &mut Frame, scale_factor: f64) -> Result<(), ViewError> {
-        require_scale_factor(scale_factor, "a scale factor")?;
-        frame.passes.extend(screen_passes(self, &Pane { scale_factor, ..Pane::new(frame.size) })?);
-        Ok(())
     }
 }

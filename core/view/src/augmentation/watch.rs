@@ -1,4 +1,4 @@
-use super::Update;
+use super::update::Update;
 
 /// Remembers what an augmentation's segments were built from, so that it builds them only when that changes.
 #[derive(Debug)]

@@ -1,6 +1,9 @@
 use pleach_frame::Rect;
 use pleach_geometry::glam::{DVec2, UVec2};
 
+/// The farthest that a pixel can be from the origin. Products of such numbers stay finite and fairly exact.
+pub(crate) const FARTHEST_PIXEL: f64 = 1e9;
+
 /// The pixels of a view: the device's, the logical ones that all positions are given in, and the frame's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Pane {

@@ -18,18 +18,7 @@ use crate::appearance::{StandIn, StandIns};
 use crate::augmentation::{Aspect, Echo};
 use crate::camera::{Depths, Optics};
 use crate::display::Inking;
-use crate::lod::{Fineness, visit_shown};
-
-/// How much of the view's scene a frame draws.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally {
-    pub(crate) parts: u64,
-    pub(crate) triangles: u64,
-    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
-    pub(crate) work: u64,
-    /// In pixels.
-    pub(crate) error: f64,
-}
+use crate::lod::{Fineness, Tally, visit_shown};
 
 /// Collects from the view's scene.
 pub(super) struct Collector<'a> {

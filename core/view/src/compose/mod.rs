@@ -13,12 +13,12 @@ use pleach_scene::{Scene, SceneError};
 use crate::augmentation::{Placement, Segment};
 use crate::camera::{Depths, Lens, Optics};
 use crate::display::DisplayStyle;
-use crate::lod::{Effort, Fineness, Search};
+use crate::lod::{Effort, Fineness, Search, Tally};
 
 use collector::Collector;
-pub(crate) use collector::Tally;
 use draw_lists::Draws;
-pub(crate) use screen::{ScreenBody, backdrop, screen_bodies, screen_passes};
+use screen::screen_passes;
+pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 
 /// A grid passes right under the eye, and must not draw the near plane there at the cost of the model's depth.
 const SEGMENTS_NEAR: f64 = 0.02;

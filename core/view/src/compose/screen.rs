@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use pleach_frame::{DepthPolicy, Draw, Pass, Rect};
+use pleach_frame::{DepthPolicy, Draw, Frame, Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_geometry::{Block, Color, Material, Mesh, MeshBuilder, Topology};
@@ -11,6 +11,7 @@ use pleach_scene::{Body, Instance, SceneError, Subset};
 
 use crate::augmentation::Segment;
 use crate::camera::Pane;
+use crate::error::{ViewError, require_scale_factor};
 
 const MAX_INSTANCES: u64 = 1 << 16;
 
@@ -31,6 +32,16 @@ pub(crate) struct ScreenBody<'a> {
     pub(crate) is_pickable: bool,
     /// The top left and bottom right corners of where it shows.
     pub(crate) clip: [DVec2; 2],
+}
+
+impl Segment {
+    /// Lays it over a whole frame, as [`Placement::Screen`](crate::Placement::Screen) would over one view's. This is for what belongs to no view,
+    /// such as an application's panels around a [`ViewStack`](crate::ViewStack).
+    pub fn draw_over(&self, frame: &mut Frame, scale_factor: f64) -> Result<(), ViewError> {
+        require_scale_factor(scale_factor, "a scale factor")?;
+        frame.passes.extend(screen_passes(self, &Pane { scale_factor, ..Pane::new(frame.size) })?);
+        Ok(())
+    }
 }
 
 /// In the order in which they are drawn.

@@ -2,8 +2,8 @@ use pleach_geometry::glam::{DVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use super::key::Key;
+use crate::camera::FARTHEST_PIXEL;
 use crate::error::{ViewError, require, require_scale_factor};
-use crate::picking::FARTHEST_PIXEL;
 
 /// Something that a window system has reported. Positions and distances are in logical pixels, from the top left of
 /// the view: the device's pixels divided by the scale factor.

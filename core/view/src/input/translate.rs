@@ -7,6 +7,7 @@ use super::bindings::{Source, actions};
 use super::event::{Button, Event, Pointer, PointerId};
 use super::key::Modifiers;
 use super::signal::{Press, Signal};
+use super::touch::MultiTouch;
 use crate::camera::Lens;
 
 impl Input {
@@ -101,7 +102,7 @@ impl Input {
         }
     }
 
-    pub(super) fn put_pointer(&mut self, pointer: Pointer) {
+    fn put_pointer(&mut self, pointer: Pointer) {
         let before = self.pointer.replace(pointer).map(|old| old.position);
         let position = pointer.position;
         if before != Some(position) {
@@ -113,7 +114,7 @@ impl Input {
         }
     }
 
-    pub(super) fn put_button_down(&mut self, pointer: Pointer, button: Button) {
+    fn put_button_down(&mut self, pointer: Pointer, button: Button) {
         // Its release was lost.
         if self.buttons.is_held(&button) {
             self.cancel();
@@ -125,14 +126,14 @@ impl Input {
         self.press(button.into(), self.value_of(button.into()));
     }
 
-    pub(super) fn lift_button(&mut self, button: Button) {
+    fn lift_button(&mut self, button: Button) {
         if self.buttons.release(button) {
             self.release(button.into());
             self.finish_leaving();
         }
     }
 
-    pub(super) fn leave(&mut self) {
+    fn leave(&mut self) {
         self.is_leaving = !self.is_locked;
         self.finish_leaving();
     }
@@ -144,7 +145,7 @@ impl Input {
         }
     }
 
-    pub(super) fn cancel(&mut self) {
+    fn cancel(&mut self) {
         self.is_leaving |= !std::mem::take(&mut self.touches).is_empty();
         self.buttons.release_all();
         self.disengage(|source| matches!(source, Source::Button(_)));
@@ -197,5 +198,56 @@ impl Input {
         let bound =
             if is_finger && matching(Source::Touch).next().is_some() { Source::Touch } else { source };
         matching(bound).map(|(action, scale)| (action.into(), scale))
+    }
+
+    fn put_finger_down(&mut self, finger: u64, pointer: Pointer) {
+        // Its lifting was lost.
+        if self.touches.has(pointer.id) {
+            self.cancel();
+        }
+        self.touches.fingers.push((finger, pointer.position));
+        if self.touches.fingers.len() == 1 {
+            self.put_button_down(pointer, Button::Primary);
+        } else if self.multi_touch == MultiTouch::Pinch && self.has_buttons_down() {
+            let fingers = std::mem::take(&mut self.touches);
+            self.cancel();
+            self.leave();
+            self.touches = fingers;
+        }
+        self.keep_pointer_still();
+    }
+
+    fn move_finger(&mut self, finger: u64, pointer: Pointer) {
+        let Some(index) = self.touches.fingers.iter().position(|&(each, _)| each == finger) else { return };
+        let before = self.touches.middle();
+        let spread = self.touches.spread();
+        if std::mem::replace(&mut self.touches.fingers[index].1, pointer.position) == pointer.position {
+            return;
+        }
+        let center = self.touches.middle();
+        let new_spread = self.touches.spread();
+        if let Some(merged) = self.pointer {
+            self.put_pointer(Pointer { position: center + self.touches.offset, ..merged });
+        } else if self.touches.fingers.len() > 1 {
+            let scale = if spread.min(new_spread) > 1.0 { new_spread / spread } else { 1.0 };
+            self.signals.push(Signal::Pinch { center, pan: center - before, scale });
+        }
+    }
+
+    fn lift_finger(&mut self, finger: u64) {
+        if !self.touches.has(PointerId::Touch(finger)) {
+            return;
+        }
+        self.touches.fingers.retain(|&(each, _)| each != finger);
+        if self.touches.is_empty() {
+            self.lift_button(Button::Primary);
+            self.leave();
+        }
+        self.keep_pointer_still();
+    }
+
+    fn keep_pointer_still(&mut self) {
+        self.touches.offset =
+            self.position().map_or(DVec2::ZERO, |position| position - self.touches.middle());
     }
 }

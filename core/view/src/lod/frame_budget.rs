@@ -7,7 +7,6 @@ use pleach_scene::{Scene, Subset};
 
 use super::detail::Detail;
 use super::search::Effort;
-use crate::compose::Tally;
 
 /// A view is still busy for this long, so that a slow frame does not come between two clicks of a wheel.
 const LULL: Duration = Duration::from_millis(200);
@@ -20,6 +19,7 @@ const AIM: f64 = 0.85;
 /// About how many times as long the same triangles take with multisampling and light for each pixel.
 const FULL_QUALITY: f64 = 2.5;
 
+/// The frame budget of one view, learnt from the times that its frames take.
 #[derive(Debug)]
 pub(crate) struct Pacing {
     pub(crate) detail: Detail,
@@ -35,6 +35,17 @@ pub(crate) struct Pacing {
     /// Whether frames in full quality have been taking too long.
     pub(crate) is_slow: bool,
     pub(crate) last: Option<Paced>,
+}
+
+/// How much of the view's scene a frame draws.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub(crate) parts: u64,
+    pub(crate) triangles: u64,
+    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
+    pub(crate) work: u64,
+    /// In pixels.
+    pub(crate) error: f64,
 }
 
 /// What a frame was like.

@@ -2,8 +2,10 @@
 
 mod detail;
 mod frame_budget;
+mod level;
 mod search;
 
 pub use detail::Detail;
-pub(crate) use frame_budget::Pacing;
-pub(crate) use search::{Effort, Fineness, Search, visit_shown};
+pub(crate) use frame_budget::{Pacing, Tally};
+pub(crate) use level::{Fineness, visit_shown};
+pub(crate) use search::{Effort, Search};

@@ -1,10 +1,10 @@
 //! Finds the least error at which a frame keeps to its budgets.
 
 use pleach_geometry::OnMissingLod;
-use pleach_scene::batching::{Culler, DrawCost, LodParams, Run};
+use pleach_scene::batching::{DrawCost, LodParams, Run};
 use pleach_scene::{Scene, SceneError};
 
-use crate::appearance::Layers;
+use super::level::{Fineness, visit_shown};
 use crate::camera::{Lens, Optics};
 use crate::display::{DisplayMode, Inking};
 
@@ -30,38 +30,6 @@ pub(crate) struct Effort {
     /// As [`DrawCost::work`], if time is short.
     pub(crate) most_work: Option<u64>,
     pub(crate) on_missing: OnMissingLod,
-}
-
-/// How finely one frame shows a scene.
-#[derive(Clone)]
-pub(crate) struct Fineness {
-    /// In pixels.
-    pub(crate) error: f64,
-    coarsening: Option<LodParams>,
-    most: DrawCost,
-}
-
-impl Fineness {
-    pub(crate) fn exact(scene: &Scene) -> Self {
-        Self { error: 0.0, coarsening: None, most: DrawCost::max_for(scene) }
-    }
-
-    pub(crate) fn visitor(&self, optics: &Optics<'_>) -> Culler {
-        Culler::new(optics.frustum(), self.coarsening.clone(), self.most)
-    }
-}
-
-/// Visits what the view's layers leave of the scene.
-pub(crate) fn visit_shown<'a>(
-    visitor: &mut Culler,
-    scene: &'a Scene,
-    layers: Option<&Layers>,
-    visit: impl FnMut(Run<'a>),
-) -> Result<(), SceneError> {
-    match layers.and_then(|layers| layers.isolated.as_ref()) {
-        Some(isolated) => visitor.visit_instances(scene, &isolated.coverage, visit),
-        None => visitor.visit_scene(scene, visit),
-    }
 }
 
 pub(crate) struct Search<'a> {

@@ -3,7 +3,7 @@ use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 use smallvec::SmallVec;
 
 use super::picker::Picker;
-use super::region::{Overlap, bounds_of, sides_of};
+use super::polygon::{Overlap, bounds_of, sides_of};
 use crate::camera::{Depths, Lens};
 
 /// A point, a line or a convex polygon.

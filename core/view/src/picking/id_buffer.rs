@@ -12,7 +12,8 @@ use super::body::Placed;
 use super::frustum::{SeenBox, Window};
 use super::options::PickOptions;
 use super::picker::Picker;
-use super::region::{Overlap, Region};
+use super::polygon::Overlap;
+use super::region::Region;
 use crate::camera::{Depths, Lens, Optics};
 use crate::error::ViewError;
 

@@ -2,13 +2,16 @@
 
 mod body;
 mod box_selection;
+mod cache;
 mod frustum;
 mod id_buffer;
 mod options;
 mod picker;
+mod point;
+mod polygon;
 mod proximity;
 mod region;
-mod stand_ins;
+mod snap;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{PickElementKind, SubshapeKind};
@@ -20,13 +23,16 @@ use crate::error::ViewError;
 
 pub(crate) use body::stroke_radius;
 use box_selection::Sweep;
+pub(crate) use cache::Probe;
 pub use id_buffer::{IdHits, IdPick, PendingIdPick};
 pub use options::{Containment, Occlusion, PickOptions};
 use picker::EDGE_DEPTH;
 pub(crate) use picker::Picker;
+pub use polygon::distance_to_line;
+pub(crate) use polygon::{is_inside, sides_of};
 use proximity::Nearby;
-pub(crate) use region::{FARTHEST_PIXEL, is_inside, sides_of};
-pub use region::{Region, distance_to_line};
+pub use region::Region;
+pub use snap::{Snap, SnapKind};
 
 /// # Picking
 ///
@@ -125,68 +131,5 @@ impl Lens {
             .project(point)
             .is_some_and(|projected| projected.is_visible && projected.depth >= picker.depths.near)
             && picker.is_in_sight(self.to_view(point), EDGE_DEPTH)?)
-    }
-}
-
-impl Picker<'_> {
-    /// The nearest surface at a pixel. Subshapes belong to meshes, so colliders stand aside when those are wanted.
-    pub(crate) fn surface(&self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
-        if !self.lens.contains(pixel) {
-            return Ok(None);
-        }
-        if !self.options.subshapes.is_empty() {
-            return Ok(self.drawn_at(pixel, f64::INFINITY)?.map(|hit| self.with_face(hit)));
-        }
-        self.nearest(pixel, f64::INFINITY, |options| options)
-    }
-
-    /// The best piece near a pixel, given the surface there.
-    pub(crate) fn near(
-        &self,
-        pixel: DVec2,
-        kind: PickElementKind,
-        surface: Option<&Hit>,
-    ) -> Result<Option<Hit>, ViewError> {
-        if !self.lens.contains(pixel) {
-            return Ok(None);
-        }
-        Nearby::new(self, pixel, kind).best(surface)
-    }
-
-    /// The same among the stand-ins too.
-    pub(crate) fn near_any(
-        &self,
-        pixel: DVec2,
-        kind: PickElementKind,
-        surface: Option<&Hit>,
-    ) -> Result<Option<Hit>, ViewError> {
-        Ok(self.closest(pixel, self.near_all(pixel, kind, surface)?))
-    }
-
-    /// The best of the scene, and of each set of stand-ins.
-    fn near_all(
-        &self,
-        pixel: DVec2,
-        kind: PickElementKind,
-        surface: Option<&Hit>,
-    ) -> Result<impl Iterator<Item = Hit> + use<>, ViewError> {
-        let stand_ins =
-            if self.lens.contains(pixel) { self.stand_ins_near(pixel, kind, surface)? } else { Vec::new() };
-        Ok(self.near(pixel, kind, surface)?.into_iter().chain(stand_ins))
-    }
-
-    fn closest(&self, pixel: DVec2, hits: impl Iterator<Item = Hit>) -> Option<Hit> {
-        hits.min_by_key(|hit| self.lens.pixel_of(self.lens.to_view(hit.point)).distance(pixel) as u32)
-    }
-
-    /// Adds the face that was hit, if the options ask for faces.
-    fn with_face(&self, mut hit: Hit) -> Hit {
-        let face = || {
-            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?.mesh()?;
-            let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
-            Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
-        };
-        hit.subshape = self.asks_for(SubshapeKind::Face).then(face).flatten();
-        hit
     }
 }

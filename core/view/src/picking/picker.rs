@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Plane, Ray, SubshapeKind};
-use pleach_scene::{Hit, RayOptions, Scene};
+use pleach_scene::{Hit, Instance, RayOptions, Scene, Subshape};
 
 use super::options::PickOptions;
 use super::region::Region;
@@ -12,6 +12,8 @@ use crate::error::ViewError;
 
 /// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
 pub(super) const EDGE_DEPTH: f64 = 0.25;
+/// Surfaces that are fewer pixels apart than this coincide.
+pub(super) const HAIR: f64 = 1e-3;
 
 /// What all kinds of pick share: rays that meet only what the picture shows.
 pub(crate) struct Picker<'a> {
@@ -107,5 +109,77 @@ impl<'a> Picker<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// Adds the face that was hit, if the options ask for faces.
+    pub(super) fn with_face(&self, mut hit: Hit) -> Hit {
+        let face = || {
+            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?.mesh()?;
+            let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
+            Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
+        };
+        hit.subshape = self.asks_for(SubshapeKind::Face).then(face).flatten();
+        hit
+    }
+}
+
+/// Each set of stand-ins lies in a small scene of its own and gets a picker, whose hits count as the owning instances.
+impl<'a> Picker<'a> {
+    /// The picker of the view's scene.
+    pub(super) fn main(&self) -> &Self {
+        self.among.map_or(self, |(_, main)| main)
+    }
+
+    pub(super) fn of_stand_ins(&'a self) -> impl Iterator<Item = Self> {
+        self.lens.stand_ins.iter().filter(|_| self.options.stand_ins).map(move |all| Self {
+            scene: all.scene(),
+            rays: RayOptions::default().only_drawn(),
+            among: Some((all, self)),
+            layers: None,
+            ..*self
+        })
+    }
+
+    /// What a part that this picker has found counts as, if it takes part.
+    pub(super) fn owner<'b>(&'b self, part: &'b Instance) -> Option<&'b Instance> {
+        let Some((all, main)) = self.among else { return Some(part) };
+        let owner = &all.at(part)?.instance;
+        let goes_through = |id| {
+            !main.options.left_out.contains(&id)
+                && main.scene.link(id).is_ok_and(|link| main.options.subset.contains(link))
+        };
+        let takes_part = main.scene.look(owner).is_ok_and(|look| look.visible && look.pickable)
+            && main.layers.as_ref().is_none_or(|layers| layers.lets_picks_meet(owner))
+            && owner.ancestors().filter_map(Instance::link).all(goes_through);
+        takes_part.then_some(owner)
+    }
+
+    /// The stand-ins that the ray through a pixel meets, but only the last of those in one place.
+    pub(super) fn stand_ins_at(&self, pixel: DVec2, far: f64) -> Result<Vec<Hit>, ViewError> {
+        let mut hits = Vec::new();
+        for picker in self.of_stand_ins() {
+            let (ray, options) = picker.ray(pixel, far)?;
+            let mut found = picker.scene.pick_all(&ray, &options)?;
+            found.retain(|hit| picker.owner(&hit.instance).is_some());
+            let coincide = |near: &Hit, far: &Hit| {
+                far.distance - near.distance < HAIR * self.lens.pixel_size(self.lens.depth_of(far.point))
+            };
+            let seen = found
+                .chunk_by(coincide)
+                .filter_map(|alike| alike.iter().max_by_key(|hit| hit.instance.link()));
+            hits.extend(seen.filter_map(|hit| picker.credited(hit.clone())));
+        }
+        Ok(hits)
+    }
+
+    pub(super) fn credited(&self, mut hit: Hit) -> Option<Hit> {
+        let instance = self.owner(&hit.instance)?.clone();
+        let body = self.among?.0.at(&hit.instance)?.body;
+        hit.instance = instance;
+        hit.body = body;
+        hit.element = None;
+        hit.listed_face = None;
+        hit.subshape = None;
+        Some(hit)
     }
 }

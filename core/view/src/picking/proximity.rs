@@ -19,7 +19,7 @@ use super::body::Placed;
 use super::frustum::{SeenBox, Window};
 use super::options::Occlusion;
 use super::picker::{EDGE_DEPTH, Picker};
-use super::region::{Overlap, nearest_on_segment};
+use super::polygon::{Overlap, nearest_on_segment};
 use crate::error::ViewError;
 
 /// A stroke with at most this radius is ranked by its middle. A wider one has a core that covers what lies behind.

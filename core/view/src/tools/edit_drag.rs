@@ -1,7 +1,8 @@
 use pleach_scene::{Edit, Gesture};
 
-use crate::augmentation::{AugmentationError, Context, Response};
+use crate::augmentation::{Context, Response};
 use crate::camera::Lens;
+use crate::error::AugmentationError;
 use crate::input::{Drag, DragStep, Signal};
 
 /// A [`Drag`] that edits the document while it lasts, and becomes one undo step.

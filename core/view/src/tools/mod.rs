@@ -11,4 +11,4 @@ pub use edit_drag::EditDrag;
 pub use mover::Mover;
 pub(crate) use selector::Selecting;
 pub use selector::{Band, Selector};
-pub use snapping::{Snap, SnapKind, Snapping};
+pub use snapping::Snapping;

@@ -2,11 +2,11 @@ use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_scene::{Gesture, Instance, SceneError, Scope, Space};
 
 use super::constraint::Constraint;
-use super::snapping::{Snap, SnapKind, Snapping};
-use crate::augmentation::{Augmentation, AugmentationError, Context, Response};
-use crate::error::ViewError;
+use super::snapping::Snapping;
+use crate::augmentation::{Augmentation, Context, Response};
+use crate::error::{AugmentationError, ViewError};
 use crate::input::{Drag, DragStep, Press, Signal, actions};
-use crate::picking::PickOptions;
+use crate::picking::{PickOptions, Snap, SnapKind};
 
 /// Moves the selection when a selected part is dragged. It shows nothing itself.
 ///

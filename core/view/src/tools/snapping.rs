@@ -1,11 +1,11 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{PickElementKind, SubshapeKind};
-use pleach_scene::{Hit, Scene};
+use pleach_scene::Scene;
 
 use super::constraint::Constraint;
 use crate::camera::Lens;
 use crate::error::ViewError;
-use crate::picking::{PickOptions, Picker};
+use crate::picking::{PickOptions, Picker, Snap, SnapKind};
 
 /// What a drag snaps to. By default, nothing. A step that is not positive and finite is no step.
 ///
@@ -26,30 +26,6 @@ pub struct Snapping {
     pub targets: Vec<SnapKind>,
     /// From how many pixels away they do: 10 by default, and at most 100.
     pub tolerance: f64,
-}
-
-/// A kind of place on a part. Where several are in reach, the earlier wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SnapKind {
-    /// A vertex.
-    Vertex,
-    /// The point halfway along an edge.
-    Midpoint,
-    /// The nearest point of an edge.
-    Edge,
-    /// The point of a face that is under the pointer.
-    Face,
-}
-
-/// A place that the pointer has snapped to.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Snap {
-    /// Its kind.
-    pub kind: SnapKind,
-    /// The point, with its instance and its subshape.
-    pub hit: Hit,
 }
 
 impl Snapping {

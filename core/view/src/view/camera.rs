@@ -3,7 +3,7 @@ use pleach_scene::{Scene, UpAxis};
 
 use super::View;
 use crate::error::ViewError;
-use crate::navigation::{Flight, StandardView, fitted};
+use crate::navigation::{Flight, Rates, Rig, StandardView, fitted};
 
 /// # The camera
 impl View {
@@ -66,5 +66,18 @@ impl View {
 
     pub(super) fn destination(&self) -> Camera {
         self.flight.map_or(self.camera(), |flight| flight.to)
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        self.flight.is_some() || self.rates().is_some()
+    }
+
+    pub(super) fn rig(&self, scene: &Scene) -> Rig<'_> {
+        Rig { settings: &self.navigation, up_axis: scene.up_axis() }
+    }
+
+    pub(super) fn rates(&self) -> Option<Rates> {
+        (self.navigation.is_enabled && self.input.actions().held().len() > 0)
+            .then(|| Rates::of(&self.input))?
     }
 }

@@ -77,7 +77,7 @@ impl View {
         let pixel = match signal {
             // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
             Signal::Press(Press { source: Source::Wheel | Source::WheelSideways, position, .. })
-                if *position == Some(self.tracker.position()) && self.ticks.is_aimed_at(document.scene()) =>
+                if *position == Some(self.tracker.position()) && self.is_aimed_at(document.scene()) =>
             {
                 return;
             }
@@ -155,7 +155,7 @@ impl View {
             Handler::Selector => self.selecting.handle(selector, signal, &mut context),
         };
         let Wishes { frame, camera } = context.wishes;
-        self.frames.is_stale |= frame;
+        self.is_stale |= frame;
         if frame {
             self.adopt();
         }

@@ -4,35 +4,20 @@ use pleach_frame::{DrawStats, Frame, Samples};
 use pleach_scene::{Revision, Scene};
 
 use super::View;
-use crate::augmentation::{Augmentation, Update};
+use crate::augmentation::{Augmentation, Drawn, Update};
 use crate::camera::Lens;
-use crate::compose::{Composition, Tally};
+use crate::compose::Composition;
 use crate::display::SceneLights;
 use crate::error::ViewError;
+use crate::lod::Tally;
 
 /// How many frames [`Update::drawn`] goes back.
 const REMEMBERED: usize = 120;
-
-/// What drawing one frame took.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Drawn {
-    /// The renderer's counts.
-    pub stats: DrawStats,
-    /// The time, as the host has measured it.
-    pub time: Duration,
-    /// The placed parts of the scene that were not culled. The renderer's counts include edges and segments.
-    pub placed_parts: u64,
-    /// Their triangles.
-    pub triangles: u64,
-}
 
 /// What the last frame showed, and what has waited for the next.
 #[derive(Debug, Default)]
 pub(super) struct Frames {
     is_continuous: bool,
-    /// Something has changed that neither the scene nor the lens tells of.
-    pub(super) is_stale: bool,
     /// Also if it failed, since trying again would fail again.
     attempted: Option<(Revision, Lens)>,
     drawn: Option<Lens>,
@@ -54,13 +39,13 @@ impl View {
     }
 
     pub(crate) fn is_outdated(&self, scene: &Scene) -> bool {
-        let Frames { is_continuous, is_stale, attempted, .. } = &self.frames;
+        let Frames { is_continuous, attempted, .. } = &self.frames;
         let is_shown = attempted
             .as_ref()
             .is_some_and(|(revision, lens)| *revision == scene.revision() && *lens == self.lens);
         !self.lens.pane().is_empty()
             && (*is_continuous
-                || *is_stale
+                || self.is_stale
                 || !is_shown
                 || self.is_moving()
                 || self.augmentations.need_frame())
@@ -87,7 +72,7 @@ impl View {
             return Err(ViewError::NoPixels(self.size()));
         }
         self.adopt();
-        self.frames.is_stale = false;
+        self.is_stale = false;
         self.frames.attempted = Some((scene.revision(), self.lens.clone()));
         self.frames.was_pressed = self.input.has_buttons_down();
         self.update_augmentations(scene)?;
@@ -166,11 +151,5 @@ impl View {
 
     pub(super) fn is_continuous(&self) -> bool {
         self.frames.is_continuous
-    }
-
-    /// Segments on the screen may change, so hover is in doubt too.
-    pub(super) fn outdate(&mut self) {
-        self.frames.is_stale = true;
-        self.ticks.aim = None;
     }
 }

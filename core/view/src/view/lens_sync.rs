@@ -39,7 +39,7 @@ impl View {
         if !stand_ins().eq(self.lens.stand_ins.iter()) {
             self.lens.stand_ins = stand_ins().cloned().collect();
             self.probe.forget();
-            self.ticks.aim = None;
+            self.hover_key = None;
         }
     }
 }

@@ -12,7 +12,7 @@ impl View {
     /// Sets how much it gives up for speed.
     pub fn set_detail(&mut self, detail: Detail) -> Result<(), ViewError> {
         detail.validate()?;
-        self.frames.is_stale |= std::mem::replace(&mut self.pacing.detail, detail) != detail;
+        self.is_stale |= std::mem::replace(&mut self.pacing.detail, detail) != detail;
         self.pacing.is_slow &= detail.frame_time.is_some();
         Ok(())
     }

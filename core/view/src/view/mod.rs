@@ -2,6 +2,7 @@ mod camera;
 mod dispatch;
 mod fixed_step;
 mod frames;
+mod hover;
 mod lens_sync;
 mod level_of_detail;
 mod pointer;
@@ -13,20 +14,20 @@ use pleach_geometry::{Color, Plane};
 use pleach_scene::{Hit, Instance, Scene};
 
 use crate::appearance::Appearance;
-use crate::augmentation::{Augmentations, Fonts, Probe};
+use crate::augmentation::{Augmentations, Fonts};
 use crate::camera::{Lens, Pane};
 use crate::display::DisplayStyle;
 use crate::error::{ViewError, require, require_positive, require_scale_factor};
 use crate::input::{Bindings, EventQueue, Input, MultiTouch, Trigger};
 use crate::lod::Pacing;
 use crate::navigation::{Flight, Navigation, Navigator};
-use crate::picking::Region;
+use crate::picking::{Probe, Region};
 use crate::tools::{Selecting, Selector};
 
 use dispatch::Capture;
 pub use fixed_step::FixedStep;
-pub use frames::Drawn;
 use frames::Frames;
+use hover::Aim;
 use pointer::Tracker;
 use ticks::Ticks;
 
@@ -73,6 +74,12 @@ pub struct View {
     ticks: Ticks,
     frames: Frames,
     pacing: Pacing,
+    /// Something has changed that neither the scene nor the lens tells of.
+    is_stale: bool,
+    /// `None` if hover must be found again.
+    hover_key: Option<Aim>,
+    /// The first error of this tick.
+    tick_error: Option<ViewError>,
 }
 
 impl View {
@@ -101,6 +108,9 @@ impl View {
             ticks: Ticks::default(),
             frames: Frames::default(),
             pacing: Pacing::default(),
+            is_stale: false,
+            hover_key: None,
+            tick_error: None,
         }
     }
 
@@ -118,6 +128,16 @@ impl View {
     pub fn augmentations_mut(&mut self) -> &mut Augmentations {
         self.outdate();
         &mut self.augmentations
+    }
+
+    /// Segments on the screen may change, so hover is in doubt too.
+    fn outdate(&mut self) {
+        self.is_stale = true;
+        self.hover_key = None;
+    }
+
+    fn note_error(&mut self, error: ViewError) {
+        self.tick_error.get_or_insert(error);
     }
 }
 
@@ -164,7 +184,7 @@ impl View {
     pub fn set_background(&mut self, background: Color) -> Result<(), ViewError> {
         let is_valid = background.is_finite() && (0.0..=1.0).contains(&background.a);
         require(is_valid, "a background", "finite, with an opacity from 0 to 1")?;
-        self.frames.is_stale |= std::mem::replace(&mut self.background, background) != background;
+        self.is_stale |= std::mem::replace(&mut self.background, background) != background;
         Ok(())
     }
 
@@ -176,7 +196,7 @@ impl View {
     /// Replaces the lights.
     pub fn set_lighting(&mut self, lighting: Lighting) -> Result<(), ViewError> {
         lighting.validate()?;
-        self.frames.is_stale |= std::mem::replace(&mut self.lighting, lighting) != self.lighting;
+        self.is_stale |= std::mem::replace(&mut self.lighting, lighting) != self.lighting;
         Ok(())
     }
 
@@ -189,7 +209,7 @@ impl View {
     pub fn set_display(&mut self, display: impl Into<DisplayStyle>) -> Result<(), ViewError> {
         let display = display.into();
         display.validate()?;
-        self.frames.is_stale |= std::mem::replace(&mut self.display, display) != display;
+        self.is_stale |= std::mem::replace(&mut self.display, display) != display;
         Ok(())
     }
 
@@ -211,7 +231,7 @@ impl View {
 
     /// Sets how edges are smoothed.
     pub fn set_samples(&mut self, samples: Samples) {
-        self.frames.is_stale |= std::mem::replace(&mut self.samples, samples) != samples;
+        self.is_stale |= std::mem::replace(&mut self.samples, samples) != samples;
     }
 }
 
@@ -246,7 +266,7 @@ impl View {
     pub fn set_navigation(&mut self, navigation: Navigation) -> Result<(), ViewError> {
         navigation.validate()?;
         self.navigation = navigation;
-        self.ticks.aim = None;
+        self.hover_key = None;
         Ok(())
     }
 
@@ -259,7 +279,7 @@ impl View {
     pub fn set_selector(&mut self, selector: Selector) -> Result<(), ViewError> {
         selector.picking.validate()?;
         self.selector = selector;
-        self.ticks.aim = None;
+        self.hover_key = None;
         Ok(())
     }
 

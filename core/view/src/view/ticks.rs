@@ -1,16 +1,13 @@
 use std::time::{Duration, Instant};
 
 use pleach_geometry::Camera;
-use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Revision, Scene};
 
 use super::View;
 use super::fixed_step::LONGEST_STALL;
-use super::pointer::Target;
-use crate::camera::{Lens, Pane};
+use crate::camera::Pane;
 use crate::error::ViewError;
 use crate::input::{Event, PointerEvent, Queued};
-use crate::navigation::{Rates, Rig};
 
 /// What lasts from one tick to the next, and through one.
 #[derive(Debug, Default)]
@@ -19,28 +16,10 @@ pub(super) struct Ticks {
     clock: Option<Instant>,
     /// How much of this tick's time has moved the camera.
     spent: Duration,
-    pub(super) aim: Option<Aim>,
     /// The time of this tick's first event.
     first_input: Option<Instant>,
     /// The camera, and the state of the scene, when this tick began.
     began_with: Option<(Camera, Revision)>,
-    /// This tick's first.
-    error: Option<ViewError>,
-}
-
-/// What the last tick left, of all that hover depends on.
-#[derive(Debug, PartialEq)]
-pub(super) struct Aim {
-    lens: Lens,
-    /// With the scene's revision and then those of the segments on the screen.
-    pointer: Option<(DVec2, Vec<Revision>)>,
-}
-
-impl Ticks {
-    pub(super) fn is_aimed_at(&self, scene: &Scene) -> bool {
-        let pointer = self.aim.as_ref().and_then(|aim| aim.pointer.as_ref());
-        pointer.is_some_and(|(_, revisions)| revisions[0] == scene.revision())
-    }
 }
 
 /// # The loop
@@ -57,7 +36,7 @@ impl View {
 
     /// Whether a tick has anything to do. If neither this nor a frame is needed, the host can sleep until an event.
     pub fn needs_tick(&self, scene: &Scene) -> bool {
-        !(self.queue.is_empty() && self.tracker.log.is_empty() && self.ticks.error.is_none())
+        !(self.queue.is_empty() && self.tracker.log.is_empty() && self.tick_error.is_none())
             || self.is_aim_outdated(scene)
             || self.is_moving()
             || self.is_continuous()
@@ -117,8 +96,8 @@ impl View {
         let scene = document.scene();
         self.input.keep_locked(self.lens.center());
         self.aim(scene, self.input.position(), now);
-        self.ticks.aim = Some(self.present_aim(scene));
-        self.frames.is_stale |= self.frames.was_pressed != self.input.has_buttons_down()
+        self.hover_key = Some(self.present_aim(scene));
+        self.is_stale |= self.frames.was_pressed != self.input.has_buttons_down()
             && self.tracker.target().is_some()
             && self.augmentations.visible().next().is_some();
         self.tell_owners(now, document);
@@ -134,62 +113,11 @@ impl View {
         if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(document.scene())) {
             self.frames.oldest_input.get_or_insert(input);
         }
-        self.ticks.error.take().map_or(Ok(()), Err)
+        self.tick_error.take().map_or(Ok(()), Err)
     }
 
     pub(crate) fn take_log(&mut self) -> Vec<PointerEvent> {
         std::mem::take(&mut self.tracker.log)
-    }
-
-    /// What the pointer would be over at a pixel.
-    pub(crate) fn target_at(&mut self, scene: &Scene, pixel: DVec2) -> Option<Target> {
-        let segments = self.augmentations.screen_segments();
-        let picking = &self.selector.picking;
-        let find = || match Target::on_screen(segments, pixel, picking.tolerance)? {
-            Some(target) => Ok(Some(target)),
-            None => {
-                let hit = self.probe.pick(&self.lens, scene, pixel, picking)?;
-                Ok(hit.map(|hit| Target::new(scene, hit, None)))
-            }
-        };
-        let found = self.lens.contains(pixel).then(find)?;
-        found.map_err(|error| self.note_error(error)).ok().flatten()
-    }
-
-    pub(super) fn aim(&mut self, scene: &Scene, pixel: Option<DVec2>, time: Instant) {
-        let target =
-            pixel.filter(|_| !self.capture.is_shielded).and_then(|pixel| self.target_at(scene, pixel));
-        self.frames.is_stale |= self.tracker.point_at(target, pixel, time);
-    }
-
-    pub(super) fn note_error(&mut self, error: ViewError) {
-        self.ticks.error.get_or_insert(error);
-    }
-
-    pub(super) fn is_moving(&self) -> bool {
-        self.flight.is_some() || self.rates().is_some()
-    }
-
-    pub(super) fn rig(&self, scene: &Scene) -> Rig<'_> {
-        Rig { settings: &self.navigation, up_axis: scene.up_axis() }
-    }
-
-    fn is_aim_outdated(&self, scene: &Scene) -> bool {
-        self.ticks.aim != Some(self.present_aim(scene))
-    }
-
-    fn present_aim(&self, scene: &Scene) -> Aim {
-        let scenes = || {
-            [scene].into_iter().chain(self.augmentations.screen_segments().map(|(_, segment)| &segment.scene))
-        };
-        let pointer =
-            self.input.position().map(|position| (position, scenes().map(Scene::revision).collect()));
-        Aim { lens: self.lens.clone(), pointer }
-    }
-
-    fn rates(&self) -> Option<Rates> {
-        (self.navigation.is_enabled && self.input.actions().held().len() > 0)
-            .then(|| Rates::of(&self.input))?
     }
 
     /// Moves the camera up to a time. Returns that, or the clock's if it is later.

@@ -14,7 +14,7 @@ use crate::error::ViewError;
 use crate::picking::body::Placed;
 use crate::picking::frustum::{Polygon, SeenBox, Window};
 use crate::picking::picker::Picker;
-use crate::picking::region::{Overlap, bounds_of, sides_of};
+use crate::picking::polygon::{Overlap, bounds_of, sides_of};
 
 /// A larger rectangle is sampled at every second pixel, or every third, and so on.
 const MAX_SAMPLES: f64 = (1 << 22) as f64;

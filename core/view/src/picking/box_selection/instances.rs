@@ -10,7 +10,7 @@ use crate::error::ViewError;
 use crate::picking::body::Placed;
 use crate::picking::frustum::Window;
 use crate::picking::picker::Picker;
-use crate::picking::region::Overlap;
+use crate::picking::polygon::Overlap;
 
 impl<'a> Sweep<'a> {
     pub(in crate::picking) fn instances(

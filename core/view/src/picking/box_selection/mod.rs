@@ -14,10 +14,10 @@ use super::body::Placed;
 use super::frustum::{Polygon, SeenBox, Window};
 use super::options::{Containment, Occlusion};
 use super::picker::Picker;
-use super::region::{Overlap, Region, corners_of};
+use super::polygon::{Overlap, corners_of};
+use super::region::Region;
 use crate::error::ViewError;
 
-pub(crate) use visibility::HAIR;
 use visibility::Sightings;
 
 pub(crate) struct Sweep<'a> {

@@ -11,15 +11,13 @@ use rustc_hash::FxHashSet;
 use super::depth_buffer::Raster;
 use crate::error::ViewError;
 use crate::picking::frustum::SeenBox;
-use crate::picking::picker::{EDGE_DEPTH, Picker};
+use crate::picking::picker::{EDGE_DEPTH, HAIR, Picker};
 use crate::picking::region::Region;
 
 /// How many points are tried of a body or a face that covers no pixel.
 pub(super) const SAMPLES: usize = 12;
 /// The pixels between two points of a line that are tried.
 const LINE_STEP: f64 = 3.0;
-/// Surfaces that are fewer pixels apart than this coincide.
-pub(crate) const HAIR: f64 = 1e-3;
 
 pub(super) struct Sightings<'a> {
     picker: &'a Picker<'a>,

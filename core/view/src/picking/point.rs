@@ -1,0 +1,77 @@
+//! Picks at one pixel, in the scene and among its proxy geometry.
+
+use pleach_geometry::PickElementKind;
+use pleach_geometry::glam::DVec2;
+use pleach_scene::Hit;
+
+use super::picker::Picker;
+use super::proximity::Nearby;
+use crate::error::ViewError;
+
+impl Picker<'_> {
+    /// The nearest surface at a pixel. Subshapes belong to meshes, so colliders stand aside when those are wanted.
+    pub(crate) fn surface(&self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
+        if !self.lens.contains(pixel) {
+            return Ok(None);
+        }
+        if !self.options.subshapes.is_empty() {
+            return Ok(self.drawn_at(pixel, f64::INFINITY)?.map(|hit| self.with_face(hit)));
+        }
+        self.nearest(pixel, f64::INFINITY, |options| options)
+    }
+
+    /// The best piece near a pixel, given the surface there.
+    pub(crate) fn near(
+        &self,
+        pixel: DVec2,
+        kind: PickElementKind,
+        surface: Option<&Hit>,
+    ) -> Result<Option<Hit>, ViewError> {
+        if !self.lens.contains(pixel) {
+            return Ok(None);
+        }
+        Nearby::new(self, pixel, kind).best(surface)
+    }
+
+    /// The same among the stand-ins too.
+    pub(crate) fn near_any(
+        &self,
+        pixel: DVec2,
+        kind: PickElementKind,
+        surface: Option<&Hit>,
+    ) -> Result<Option<Hit>, ViewError> {
+        Ok(self.closest(pixel, self.near_all(pixel, kind, surface)?))
+    }
+
+    /// The best of the scene, and of each set of stand-ins.
+    pub(super) fn near_all(
+        &self,
+        pixel: DVec2,
+        kind: PickElementKind,
+        surface: Option<&Hit>,
+    ) -> Result<impl Iterator<Item = Hit> + use<>, ViewError> {
+        let stand_ins =
+            if self.lens.contains(pixel) { self.stand_ins_near(pixel, kind, surface)? } else { Vec::new() };
+        Ok(self.near(pixel, kind, surface)?.into_iter().chain(stand_ins))
+    }
+
+    pub(super) fn closest(&self, pixel: DVec2, hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+        hits.min_by_key(|hit| self.lens.pixel_of(self.lens.to_view(hit.point)).distance(pixel) as u32)
+    }
+
+    /// The best piece of each set of stand-ins near a pixel, given the surface there.
+    pub(super) fn stand_ins_near(
+        &self,
+        pixel: DVec2,
+        kind: PickElementKind,
+        surface: Option<&Hit>,
+    ) -> Result<Vec<Hit>, ViewError> {
+        let mut hits = Vec::new();
+        for picker in self.of_stand_ins() {
+            hits.extend(
+                Nearby::new(&picker, pixel, kind).best(surface)?.and_then(|hit| picker.credited(hit)),
+            );
+        }
+        Ok(hits)
+    }
+}
