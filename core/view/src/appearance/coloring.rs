@@ -12,25 +12,25 @@ use rustc_hash::FxHashMap;
 const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
 /// Equal colours share their draws.
 const RAMP_STEPS: f64 = 32.0;
-const HUES: usize = 64;
+const HUE_COUNT: usize = 64;
 const MAX_INSTANCES: usize = 1 << 20;
 
-type Palette = dyn Fn(&Value) -> Option<Color> + Send + Sync;
+type PaletteFn = dyn Fn(&Value) -> Option<Color> + Send + Sync;
 
 /// Colours parts by an attribute of their nodes, links or instances. The deepest on a part's way that has it
 /// decides, and a part with none is grey. At most about a million instances may have it.
 #[derive(Clone)]
 pub struct Coloring {
     key: Arc<str>,
-    palette: Option<Arc<Palette>>,
+    palette: Option<Arc<PaletteFn>>,
 }
 
 /// A colouring in one state of a scene.
 #[derive(Debug)]
-pub(crate) struct Colors {
+pub(crate) struct InstanceColors {
     pub(crate) palette: Vec<Color>,
     /// Each with its index in the palette. A later one paints over an earlier one.
-    pub(crate) coats: Vec<(InstanceRanges, u32)>,
+    pub(crate) color_ranges: Vec<(InstanceRanges, u32)>,
     of_instance: FxHashMap<Instance, u32>,
 }
 
@@ -54,21 +54,22 @@ impl fmt::Debug for Coloring {
     }
 }
 
-impl Colors {
+impl InstanceColors {
     pub(super) fn new(scene: &Scene, coloring: &Coloring) -> Result<Self, SceneError> {
         // It refuses a key that no attribute can have.
         scene.attribute(scene.root(), &coloring.key)?;
-        let mut held: Vec<_> = scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
+        let mut attributes: Vec<_> =
+            scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
         // For one instance, the more particular holder comes later and wins.
-        held.sort_by_key(|&(holder, ..)| (way_of(holder).len(), holder));
-        let automatic = automatic_palette(held.iter().map(|&(.., value)| value));
+        attributes.sort_by_key(|&(holder, ..)| (path_of(holder).len(), holder));
+        let automatic = automatic_palette(attributes.iter().map(|&(.., value)| value));
         let mut palette = Vec::new();
         let mut indices = FxHashMap::default();
         let mut of_instance = FxHashMap::default();
         let mut uses = FxHashMap::default();
-        for &(holder, _, value) in &held {
+        for &(holder, _, value) in &attributes {
             let color = coloring.palette.as_ref().map_or_else(|| automatic(value), |palette| palette(value));
-            let start = match (holder, way_of(holder)) {
+            let start = match (holder, path_of(holder)) {
                 (Holder::Node(node), _) => *node,
                 (_, [first, ..]) => scene.link(*first)?.parent(),
                 _ => continue,
@@ -84,22 +85,22 @@ impl Colors {
                 Entry::Vacant(new) => new.insert(scene.instances_of(start)?),
             };
             for start in starts.iter() {
-                of_instance.insert(scene.instance(start.links().iter().chain(way_of(holder)))?, index);
+                of_instance.insert(scene.instance(start.links().iter().chain(path_of(holder)))?, index);
             }
             if of_instance.len() > MAX_INSTANCES {
                 return Err(SceneError::OverBudget { what: "a colouring" });
             }
         }
 
-        let mut coats = BTreeMap::<_, Vec<_>>::new();
+        let mut color_ranges = BTreeMap::<_, Vec<_>>::new();
         for (instance, &index) in &of_instance {
-            coats.entry((instance.ancestors().count(), index)).or_default().push(instance.clone());
+            color_ranges.entry((instance.ancestors().count(), index)).or_default().push(instance.clone());
         }
-        let coats = coats
+        let color_ranges = color_ranges
             .into_iter()
             .map(|((_, index), instances)| (InstanceRanges::new(instances), index))
             .collect();
-        Ok(Self { palette, coats, of_instance })
+        Ok(Self { palette, color_ranges, of_instance })
     }
 
     pub(crate) fn index_of(&self, instance: &Instance) -> Option<u32> {
@@ -107,7 +108,7 @@ impl Colors {
     }
 }
 
-fn way_of(holder: &Holder) -> &[LinkId] {
+fn path_of(holder: &Holder) -> &[LinkId] {
     match holder {
         Holder::Link(link) => std::slice::from_ref(link),
         Holder::Instance(path) => path,
@@ -119,35 +120,33 @@ fn automatic_palette<'a, I: Iterator<Item = &'a Value> + Clone>(
     values: I,
 ) -> impl Fn(&Value) -> Option<Color> + use<'a, I> {
     let numbers = values.clone().filter_map(Value::as_f64);
-    let least = numbers.clone().fold(f64::MAX, f64::min);
-    let greatest = numbers.fold(f64::MIN, f64::max);
-    let words = Vec::from_iter(values.filter_map(word_of).collect::<BTreeSet<_>>());
+    let min = numbers.clone().fold(f64::MAX, f64::min);
+    let max = numbers.fold(f64::MIN, f64::max);
+    let labels = Vec::from_iter(values.filter_map(label_of).collect::<BTreeSet<_>>());
     move |value| match value.as_f64() {
         // Halves, so that the difference of any two numbers is finite.
-        Some(number) if greatest > least => {
-            Some(ramp((number / 2.0 - least / 2.0) / (greatest / 2.0 - least / 2.0)))
-        }
+        Some(number) if max > min => Some(ramp((number / 2.0 - min / 2.0) / (max / 2.0 - min / 2.0))),
         Some(_) => Some(ramp(0.5)),
-        None => words.binary_search(&word_of(value)?).ok().map(hue),
+        None => labels.binary_search(&label_of(value)?).ok().map(hue),
     }
 }
 
-fn word_of(value: &Value) -> Option<&str> {
+fn label_of(value: &Value) -> Option<&str> {
     match value {
-        Value::Bool(truth) => Some(if *truth { "true" } else { "false" }),
+        Value::Bool(flag) => Some(if *flag { "true" } else { "false" }),
         other => other.as_str(),
     }
 }
 
-fn ramp(share: f64) -> Color {
-    let place = ((share * RAMP_STEPS).round() / RAMP_STEPS) as f32 * (RAMP.len() - 1) as f32;
+fn ramp(fraction: f64) -> Color {
+    let place = ((fraction * RAMP_STEPS).round() / RAMP_STEPS) as f32 * (RAMP.len() - 1) as f32;
     let below = (place as usize).min(RAMP.len() - 2);
     Color::hex(RAMP[below]).mixed(Color::hex(RAMP[below + 1]), place - below as f32)
 }
 
 /// Steps of the golden angle keep any number of hues apart.
 fn hue(rank: usize) -> Color {
-    let turn = 0.6 + (rank % HUES) as f32 * 0.381_966;
+    let turn = 0.6 + (rank % HUE_COUNT) as f32 * 0.381_966;
     let [r, g, b] =
         [0.0, 1.0, 2.0].map(|third| 0.56 + 0.36 * ((turn - third / 3.0) * std::f32::consts::TAU).cos());
     Color::linear(r * r, g * g, b * b)

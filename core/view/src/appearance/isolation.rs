@@ -7,55 +7,59 @@ use rustc_hash::FxHashSet;
 
 /// What an appearance isolates and what it leaves unghosted, in one state of a scene's structure.
 #[derive(Debug)]
-pub(crate) struct Layers {
-    pub(crate) isolated: Option<Layer>,
-    pub(crate) focused: Option<Layer>,
+pub(crate) struct InstanceFilter {
+    pub(crate) isolated: Option<InstanceSet>,
+    pub(crate) unghosted: Option<InstanceSet>,
     /// They meet only what is in both.
     pub(crate) rays: RayOptions,
 }
 
 /// Some living instances.
 #[derive(Debug)]
-pub(crate) struct Layer {
-    pub(crate) coverage: InstanceRanges,
-    above: FxHashSet<Instance>,
+pub(crate) struct InstanceSet {
+    pub(crate) ranges: InstanceRanges,
+    ancestors: FxHashSet<Instance>,
 }
 
-impl Layers {
-    pub(super) fn new(scene: &Scene, isolated: Option<&[Instance]>, focused: Option<&[Instance]>) -> Self {
-        let [isolated, focused] = [isolated, focused].map(|list| Some(Layer::new(scene, list?)));
-        let mut layers = Self { isolated, focused, rays: RayOptions::default() };
-        let listed = layers.both().flat_map(|layer| layer.coverage.instances());
-        layers.rays = rays_within(listed.filter(|instance| layers.lets_picks_meet(instance)));
-        layers
+impl InstanceFilter {
+    pub(super) fn new(scene: &Scene, isolated: Option<&[Instance]>, unghosted: Option<&[Instance]>) -> Self {
+        let [isolated, unghosted] = [isolated, unghosted].map(|list| Some(InstanceSet::new(scene, list?)));
+        let mut filter = Self { isolated, unghosted, rays: RayOptions::default() };
+        let listed = filter.sets().flat_map(|set| set.ranges.instances());
+        filter.rays = rays_within(listed.filter(|instance| filter.shows_unghosted(instance)));
+        filter
     }
 
-    pub(crate) fn lets_picks_meet(&self, instance: &Instance) -> bool {
-        self.both().all(|layer| layer.coverage.covers(instance))
+    pub(crate) fn shows_unghosted(&self, instance: &Instance) -> bool {
+        self.sets().all(|set| set.ranges.covers(instance))
     }
 
     /// Whether isolating leaves any of it.
     pub(crate) fn shows(&self, instance: &Instance) -> bool {
-        self.isolated.iter().all(|layer| layer.coverage.covers(instance) || layer.above.contains(instance))
+        self.isolated.iter().all(|set| set.ranges.covers(instance) || set.ancestors.contains(instance))
     }
 
     /// What isolating leaves of a coverage, unless nothing is isolated.
-    pub(crate) fn left_of(&self, coverage: &InstanceRanges) -> Option<Arc<InstanceRanges>> {
-        self.isolated.as_ref().map(|layer| coverage.overlap(&layer.coverage))
+    pub(crate) fn isolated_part_of(&self, ranges: &InstanceRanges) -> Option<Arc<InstanceRanges>> {
+        self.isolated.as_ref().map(|set| ranges.overlap(&set.ranges))
     }
 
-    fn both(&self) -> impl Iterator<Item = &Layer> {
-        self.isolated.iter().chain(&self.focused)
+    fn sets(&self) -> impl Iterator<Item = &InstanceSet> {
+        self.isolated.iter().chain(&self.unghosted)
     }
 }
 
-impl Layer {
+impl InstanceSet {
     fn new(scene: &Scene, instances: &[Instance]) -> Self {
         let alive: Vec<_> = instances.iter().filter_map(|instance| scene.follow(instance).ok()).collect();
-        let mut above = FxHashSet::default();
+        let mut ancestors = FxHashSet::default();
         for instance in &alive {
-            instance.ancestors().skip(1).all(|ancestor| above.insert(ancestor.clone()));
+            for ancestor in instance.ancestors().skip(1) {
+                if !ancestors.insert(ancestor.clone()) {
+                    break;
+                }
+            }
         }
-        Self { coverage: InstanceRanges::new(alive), above }
+        Self { ranges: InstanceRanges::new(alive), ancestors }
     }
 }

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use pleach_scene::{ChangeKind, Instance, Listener, Scene, SceneError};
 
 pub use coloring::Coloring;
-pub(crate) use coloring::Colors;
-pub(crate) use isolation::Layers;
+pub(crate) use coloring::InstanceColors;
+pub(crate) use isolation::InstanceFilter;
 pub use proxy_geometry::{StandIn, StandIns};
 
 /// Layers that one view lays over the looks of its scene. They are no part of the document, and follow its edits.
@@ -29,7 +29,7 @@ pub use proxy_geometry::{StandIn, StandIns};
 #[derive(Debug, Clone, Default)]
 pub struct Appearance {
     isolated: Option<Arc<[Instance]>>,
-    focused: Option<Arc<[Instance]>>,
+    unghosted: Option<Arc<[Instance]>>,
     coloring: Option<Coloring>,
     cache: Arc<Mutex<Cache>>,
 }
@@ -38,21 +38,21 @@ pub struct Appearance {
 #[derive(Debug, Default)]
 struct Cache {
     listener: Listener,
-    layers: Option<Arc<Layers>>,
-    colors: Option<Arc<Colors>>,
+    filter: Option<Arc<InstanceFilter>>,
+    colors: Option<Arc<InstanceColors>>,
 }
 
 impl Appearance {
     /// Shows only these instances and what lies below them. The rest is not drawn, picked or fitted.
     #[must_use]
     pub fn isolating(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
-        Self { isolated: Some(listed(instances)), cache: Arc::default(), ..self }
+        Self { isolated: Some(to_list(instances)), cache: Arc::default(), ..self }
     }
 
     /// Draws all but these instances as a faint ghost, which picks go through.
     #[must_use]
     pub fn ghosting_all_but(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
-        Self { focused: Some(listed(instances)), cache: Arc::default(), ..self }
+        Self { unghosted: Some(to_list(instances)), cache: Arc::default(), ..self }
     }
 
     /// Colours parts by an attribute.
@@ -62,17 +62,20 @@ impl Appearance {
     }
 
     /// `None` if it neither isolates nor ghosts.
-    pub(crate) fn layers(&self, scene: &Scene) -> Option<Arc<Layers>> {
-        let resolve = || Arc::new(Layers::new(scene, self.isolated.as_deref(), self.focused.as_deref()));
-        (self.isolated.is_some() || self.focused.is_some())
-            .then(|| Arc::clone(self.cache_for(scene).layers.get_or_insert_with(resolve)))
+    pub(crate) fn instance_filter(&self, scene: &Scene) -> Option<Arc<InstanceFilter>> {
+        if self.isolated.is_none() && self.unghosted.is_none() {
+            return None;
+        }
+        let resolve =
+            || Arc::new(InstanceFilter::new(scene, self.isolated.as_deref(), self.unghosted.as_deref()));
+        Some(Arc::clone(self.cache_for(scene).filter.get_or_insert_with(resolve)))
     }
 
-    pub(crate) fn colors(&self, scene: &Scene) -> Result<Option<Arc<Colors>>, SceneError> {
+    pub(crate) fn colors(&self, scene: &Scene) -> Result<Option<Arc<InstanceColors>>, SceneError> {
         let Some(coloring) = &self.coloring else { return Ok(None) };
         let mut cache = self.cache_for(scene);
         if cache.colors.is_none() {
-            cache.colors = Some(Arc::new(Colors::new(scene, coloring)?));
+            cache.colors = Some(Arc::new(InstanceColors::new(scene, coloring)?));
         }
         Ok(cache.colors.clone())
     }
@@ -81,7 +84,7 @@ impl Appearance {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let changes = cache.listener.read(scene);
         if changes.includes(ChangeKind::Structure) {
-            cache.layers = None;
+            cache.filter = None;
             cache.colors = None;
         } else if changes.includes(ChangeKind::Attribute) {
             cache.colors = None;
@@ -89,17 +92,17 @@ impl Appearance {
         cache
     }
 
-    fn is_plain(&self) -> bool {
-        self.isolated.is_none() && self.focused.is_none() && self.coloring.is_none()
+    fn is_default(&self) -> bool {
+        self.isolated.is_none() && self.unghosted.is_none() && self.coloring.is_none()
     }
 }
 
 impl PartialEq for Appearance {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.cache, &other.cache) || (self.is_plain() && other.is_plain())
+        Arc::ptr_eq(&self.cache, &other.cache) || (self.is_default() && other.is_default())
     }
 }
 
-fn listed(instances: impl IntoIterator<Item: Borrow<Instance>>) -> Arc<[Instance]> {
+fn to_list(instances: impl IntoIterator<Item: Borrow<Instance>>) -> Arc<[Instance]> {
     instances.into_iter().map(|instance| instance.borrow().clone()).collect()
 }

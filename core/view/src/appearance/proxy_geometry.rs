@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::error::{ViewError, require};
 
 /// In pixels: from one surface to the next, and in all.
-const LIFT: f64 = 0.04;
-const MAX_LIFT: f64 = 3.0;
+const DEPTH_BIAS_STEP: f64 = 0.04;
+const MAX_DEPTH_BIAS: f64 = 3.0;
 
 /// A mesh that counts as a piece of an instance, as the cap of a cut solid or the shape of a light does.
 ///
@@ -69,7 +69,9 @@ impl StandIns {
         let all: Vec<_> = all.into_iter().collect();
         for StandIn { transform, material, .. } in &all {
             require(transform.is_finite(), "a stand-in's transform", "finite")?;
-            material.iter().try_for_each(|material| material.validate())?;
+            if let Some(material) = material {
+                material.validate()?;
+            }
         }
         Ok(Self(Arc::new(Shared { all, scene: OnceLock::new() })))
     }
@@ -80,10 +82,10 @@ impl StandIns {
     }
 
     /// Each with the pixels by which it is drawn nearer, so that coincident ones do not flicker.
-    pub(crate) fn lifted(&self) -> impl Iterator<Item = (&StandIn, f64)> {
+    pub(crate) fn with_depth_bias(&self) -> impl Iterator<Item = (&StandIn, f64)> {
         let is_surface = |each: &&StandIn| each.mesh.topology() == Topology::Triangles;
         let surfaces = self.as_slice().iter().filter(is_surface).count() as f64;
-        let step = LIFT.min(MAX_LIFT / surfaces);
+        let step = DEPTH_BIAS_STEP.min(MAX_DEPTH_BIAS / surfaces);
         let mut rank = 0.0;
         self.as_slice().iter().map(move |each| {
             rank += f64::from(is_surface(&each));

@@ -7,7 +7,7 @@ use pleach_scene::{Document, Hit};
 use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::input::Input;
-use crate::picking::{PickOptions, Probe};
+use crate::picking::{PickCache, PickOptions};
 
 /// What comes with each [`Signal`](crate::Signal). A handler edits the document and asks for things. It never draws.
 #[derive(Debug)]
@@ -23,10 +23,10 @@ pub struct Context<'a> {
     pub picking: &'a PickOptions,
     /// When that event happened.
     pub time: Instant,
-    pub(crate) probe: &'a mut Probe,
+    pub(crate) pick_cache: &'a mut PickCache,
     /// Where the camera will be once any flight is over.
     pub(crate) destination: Camera,
-    pub(crate) wishes: Wishes,
+    pub(crate) requests: Requests,
 }
 
 /// Whether a handler keeps a signal from those after it.
@@ -47,13 +47,13 @@ pub enum Response {
 
 /// What a handler has asked of the view.
 #[derive(Debug, Default)]
-pub(crate) struct Wishes {
+pub(crate) struct Requests {
     pub(crate) frame: bool,
-    pub(crate) camera: Option<CameraWish>,
+    pub(crate) camera: Option<CameraRequest>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum CameraWish {
+pub(crate) enum CameraRequest {
     Jump(Camera),
     Fly(Camera),
 }
@@ -61,22 +61,22 @@ pub(crate) enum CameraWish {
 impl Context<'_> {
     /// What the view picks at a pixel. Handlers that ask about the same pixel share one pick.
     pub fn pick(&mut self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
-        self.probe.pick(self.lens, self.document.scene(), pixel, self.picking)
+        self.pick_cache.pick(self.lens, self.document.scene(), pixel, self.picking)
     }
 
     /// Asks for a frame. Changes to the document or the camera do that by themselves.
     pub fn request_frame(&mut self) {
-        self.wishes.frame = true;
+        self.requests.frame = true;
     }
 
     /// Replaces the camera, once the handler has returned.
     pub fn set_camera(&mut self, camera: Camera) {
-        self.wishes.camera = Some(CameraWish::Jump(camera));
+        self.requests.camera = Some(CameraRequest::Jump(camera));
     }
 
     /// Starts a flight to another camera.
     pub fn fly_to(&mut self, camera: Camera) {
-        self.wishes.camera = Some(CameraWish::Fly(camera));
+        self.requests.camera = Some(CameraRequest::Fly(camera));
     }
 }
 

@@ -7,7 +7,7 @@ use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Instance, Scene, Subshape};
 
 /// The contours of a larger mesh would cost too much for something that the pointer only passes over.
-const MAX_OUTLINED: usize = 1 << 16;
+const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 16;
 
 /// Instances of the view's scene, drawn again from that scene's own blocks.
 ///
@@ -15,33 +15,33 @@ const MAX_OUTLINED: usize = 1 << 16;
 /// Whatever several of them contain is drawn once. Hidden and dead instances are not drawn.
 #[derive(Debug)]
 pub struct Echo {
-    pub(crate) portions: Vec<(InstanceRanges, Aspect)>,
+    pub(crate) batches: Vec<(InstanceRanges, EchoKind)>,
     pub(crate) material: Arc<Material>,
     pub(crate) edges: Option<Arc<Material>>,
 }
 
 /// What is drawn for each mesh. Lines and points are their own linework.
 #[derive(Debug)]
-pub(crate) enum Aspect {
+pub(crate) enum EchoKind {
     Whole,
     Lines(LineKind),
-    Excerpt { of: Stamp, mesh: Arc<Mesh> },
+    Submesh { of: Stamp, mesh: Arc<Mesh> },
 }
 
 impl Echo {
     /// Draws the instances' meshes in another material. A translucent one tints them.
     pub fn surface(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
-        Self::of(instances, Aspect::Whole, material)
+        Self::of(instances, EchoKind::Whole, material)
     }
 
     /// Draws the edges of the instances' solids, and their lines and points.
     pub fn edges(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
-        Self::of(instances, Aspect::Lines(LineKind::Edges), material)
+        Self::of(instances, EchoKind::Lines(LineKind::Edges), material)
     }
 
     /// Draws the sides of the instances' triangles, and their lines and points.
     pub fn wireframe(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
-        Self::of(instances, Aspect::Lines(LineKind::Wireframe), material)
+        Self::of(instances, EchoKind::Lines(LineKind::Wireframe), material)
     }
 
     /// Draws some faces, edges and vertices. It follows their instances, but shows nothing of a mesh that has been
@@ -71,10 +71,10 @@ impl Echo {
                 uses.push(instance.clone());
             }
         }
-        let portions = alike.into_iter().filter_map(|((of, kind, ids), (mesh, uses))| {
-            Some((InstanceRanges::new(uses), Aspect::Excerpt { of, mesh: submesh(mesh, kind, &ids)? }))
+        let batches = alike.into_iter().filter_map(|((of, kind, ids), (mesh, uses))| {
+            Some((InstanceRanges::new(uses), EchoKind::Submesh { of, mesh: submesh(mesh, kind, &ids)? }))
         });
-        Self { portions: portions.collect(), material: Arc::new(material), edges: None }
+        Self { batches: batches.collect(), material: Arc::new(material), edges: None }
     }
 
     /// Draws the edges of the same instances too, for less than a second echo costs. A smooth mesh has none, so
@@ -86,7 +86,7 @@ impl Echo {
 
     /// The instances that it draws, or draws something of.
     pub fn instances(&self) -> impl Iterator<Item = &Instance> {
-        self.portions.iter().flat_map(|(coverage, _)| coverage.instances())
+        self.batches.iter().flat_map(|(ranges, _)| ranges.instances())
     }
 
     /// The material that it was given.
@@ -97,31 +97,33 @@ impl Echo {
     /// What it draws for one mesh of a portion.
     pub(crate) fn shown<'a>(
         &'a self,
-        aspect: &'a Aspect,
+        kind: &'a EchoKind,
         mesh: &'a Arc<Mesh>,
     ) -> impl Iterator<Item = (&'a Arc<Mesh>, &'a Arc<Material>)> {
-        let edges = self.edges.as_ref().and_then(|ink| Some((outline(mesh)?, ink)));
+        let edges = self.edges.as_ref().and_then(|material| Some((outline(mesh)?, material)));
         let is_covered = edges.is_some() && mesh.topology() != Topology::Triangles;
-        aspect.of(mesh).filter(|_| !is_covered).map(|shown| (shown, &self.material)).into_iter().chain(edges)
+        kind.of(mesh).filter(|_| !is_covered).map(|shown| (shown, &self.material)).into_iter().chain(edges)
     }
 
-    fn of(instances: impl IntoIterator<Item = Instance>, aspect: Aspect, material: Material) -> Self {
-        let coverage = InstanceRanges::new(instances.into_iter().collect());
-        Self { portions: vec![(coverage, aspect)], material: Arc::new(material), edges: None }
+    fn of(instances: impl IntoIterator<Item = Instance>, kind: EchoKind, material: Material) -> Self {
+        let ranges = InstanceRanges::new(instances.into_iter().collect());
+        Self { batches: vec![(ranges, kind)], material: Arc::new(material), edges: None }
     }
 }
 
-impl Aspect {
+impl EchoKind {
     fn of<'a>(&'a self, mesh: &'a Arc<Mesh>) -> Option<&'a Arc<Mesh>> {
         match self {
             Self::Lines(linework) if mesh.topology() == Topology::Triangles => linework.of(mesh),
             Self::Whole | Self::Lines(_) => Some(mesh),
-            Self::Excerpt { of, mesh: excerpt } => (*of == mesh.stamp()).then_some(excerpt),
+            Self::Submesh { of, mesh: submesh } => (*of == mesh.stamp()).then_some(submesh),
         }
     }
 }
 
 fn outline(mesh: &Arc<Mesh>) -> Option<&Arc<Mesh>> {
-    let contours = || (mesh.triangle_count() <= MAX_OUTLINED).then(|| LineKind::Silhouettes.of(mesh))?;
-    Aspect::Lines(LineKind::Edges).of(mesh).or_else(contours)
+    let silhouettes = || {
+        if mesh.triangle_count() <= MAX_SILHOUETTE_TRIANGLES { LineKind::Silhouettes.of(mesh) } else { None }
+    };
+    EchoKind::Lines(LineKind::Edges).of(mesh).or_else(silhouettes)
 }

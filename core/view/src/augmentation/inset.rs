@@ -2,7 +2,7 @@ use pleach_frame::Rect;
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 
-use crate::camera::{Lens, Pane};
+use crate::camera::{Lens, Viewport};
 
 /// A corner of the picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,25 +56,25 @@ impl Inset {
 
     /// The pixel at which one of its points appears.
     pub fn project(&self, lens: &Lens, point: DVec3) -> DVec2 {
-        let seen = lens.camera().rotation().inverse() * point;
+        let view_point = lens.camera().rotation().inverse() * point;
         let radius = f64::from(self.side) * 0.5;
         let center = self.corner.pixel(lens, DVec2::from(self.margin.map(f64::from)) + radius);
-        center + DVec2::new(seen.x, -seen.y) * radius
+        center + DVec2::new(view_point.x, -view_point.y) * radius
     }
 
     /// Its pixels in the frame, and how it sees.
-    pub(crate) fn window(&self, lens: &Lens) -> Option<(Rect, Lens)> {
-        let pane = lens.pane();
-        let picture = lens.pane().picture();
+    pub(crate) fn area_and_lens(&self, lens: &Lens) -> Option<(Rect, Lens)> {
+        let viewport = lens.viewport();
+        let picture = lens.viewport().picture();
         let center = self.project(lens, DVec3::ZERO);
         let radius = f64::from(self.side) * 0.5;
-        let [start, end] =
-            [center - radius, center + radius].map(|corner| (corner * pane.stretch()).round().as_uvec2());
+        let [start, end] = [center - radius, center + radius]
+            .map(|corner| (corner * viewport.frame_scale()).round().as_uvec2());
         let size = end.min(picture.origin + picture.size).saturating_sub(start);
         let camera = Camera::default().with_projection(Projection::Orthographic);
         let camera =
             camera.with_pose(DVec3::ZERO, lens.camera().rotation(), 1.0).ok()?.with_height(2.0).ok()?;
-        let mut own = Lens::new(Pane { scale_factor: pane.pixel_ratio(), ..Pane::new(size) });
+        let mut own = Lens::new(Viewport { scale_factor: viewport.pixel_ratio(), ..Viewport::new(size) });
         own.set_camera(camera);
         (self.fits(lens) && size.min_element() > 0).then_some((Rect { origin: start, size }, own))
     }

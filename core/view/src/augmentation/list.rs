@@ -102,15 +102,22 @@ impl Augmentations {
 
     /// Those that have been hidden since the last call.
     pub(crate) fn newly_hidden(&mut self) -> Vec<Stamp> {
-        let has_gone = |Entry { stamp, was_visible, augmentation, .. }: &mut Entry| {
-            (std::mem::replace(was_visible, augmentation.is_visible()) && !*was_visible).then_some(*stamp)
-        };
-        self.entries.iter_mut().filter_map(has_gone).collect()
+        let mut hidden = Vec::new();
+        for Entry { stamp, was_visible, augmentation, .. } in &mut self.entries {
+            let is_visible = augmentation.is_visible();
+            if *was_visible && !is_visible {
+                hidden.push(*stamp);
+            }
+            *was_visible = is_visible;
+        }
+        hidden
     }
 
     /// Tells all to resynchronise.
-    pub(crate) fn forget_changes(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.listener = Listener::new());
+    pub(crate) fn force_resync(&mut self) {
+        for entry in &mut self.entries {
+            entry.listener = Listener::new();
+        }
     }
 
     pub(crate) fn visible(&self) -> impl DoubleEndedIterator<Item = &dyn Augmentation> {

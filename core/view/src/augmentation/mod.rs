@@ -16,10 +16,10 @@ use crate::error::AugmentationError;
 use crate::input::Signal;
 use crate::picking::Snap;
 
-pub(crate) use context::{CameraWish, Wishes};
+pub(crate) use context::{CameraRequest, Requests};
 pub use context::{Context, Response};
-pub(crate) use echo::Aspect;
 pub use echo::Echo;
+pub(crate) use echo::EchoKind;
 pub use inset::{Corner, Inset};
 pub use list::{AugmentationId, Augmentations};
 pub use painter::Painter;

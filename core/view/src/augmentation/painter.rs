@@ -11,7 +11,7 @@ use crate::camera::Lens;
 use crate::error::ViewError;
 
 /// Text has at most this many texels to the font's size, however dense the screen.
-const FINEST_TEXT: f64 = 512.0;
+const MAX_TEXELS_PER_EM: f64 = 512.0;
 
 /// These are placed by transforms, so a painter that only moves them uploads nothing.
 static UNIT_LINE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
@@ -64,13 +64,13 @@ impl<'a> Painter<'a> {
             [] | [_] => {}
             [start, end] => {
                 let along = (end - start).truncate();
-                let placement = flat(DMat2::from_cols(along, along.perp()), start.truncate());
-                self.add(Ok(UNIT_LINE.clone()), pen(color, width), placement);
+                let placement = transform_2d(DMat2::from_cols(along, along.perp()), start.truncate());
+                self.add(Ok(UNIT_LINE.clone()), line_material(color, width), placement);
             }
             _ => {
                 let indices = (1..ends.len() as u32).flat_map(|end| [end - 1, end]).collect();
                 let mesh = MeshBuilder::from_f64(Topology::Lines, &ends).indices(indices).build();
-                self.add(mesh.map_err(Into::into), pen(color, width), DAffine3::IDENTITY);
+                self.add(mesh.map_err(Into::into), line_material(color, width), DAffine3::IDENTITY);
             }
         }
     }
@@ -94,7 +94,11 @@ impl<'a> Painter<'a> {
     pub fn disc(&mut self, center: DVec2, radius: f64, color: Color) {
         let is_opaque = color.a >= 1.0;
         let inner = if is_opaque { radius - 0.5 } else { radius };
-        self.add(Ok(UNIT_DISC[0].clone()), Material::new(color), flat(DMat2::IDENTITY * inner, center));
+        self.add(
+            Ok(UNIT_DISC[0].clone()),
+            Material::new(color),
+            transform_2d(DMat2::IDENTITY * inner, center),
+        );
         if is_opaque {
             self.circle(center, inner, color, 1.0);
         }
@@ -102,7 +106,11 @@ impl<'a> Painter<'a> {
 
     /// Adds the rim of a circle.
     pub fn circle(&mut self, center: DVec2, radius: f64, color: Color, width: f32) {
-        self.add(Ok(UNIT_DISC[1].clone()), pen(color, width), flat(DMat2::IDENTITY * radius, center));
+        self.add(
+            Ok(UNIT_DISC[1].clone()),
+            line_material(color, width),
+            transform_2d(DMat2::IDENTITY * radius, center),
+        );
     }
 
     /// Adds text, on the frame's own pixels so that it is sharp. `align` says which point of it lies at the pixel,
@@ -151,20 +159,20 @@ impl<'a> Painter<'a> {
         place: impl FnOnce(DVec2) -> DVec2,
     ) -> [DVec2; 2] {
         let ratio = self.lens.pixel_ratio();
-        let stretch = self.lens.pane().stretch();
-        let density = ratio.min(FINEST_TEXT / f64::from(style.size));
+        let frame_scale = self.lens.viewport().frame_scale();
+        let density = ratio.min(MAX_TEXELS_PER_EM / f64::from(style.size));
         let Ok(texture) =
             self.fonts.render(text, style, density, slant.as_mat2()).map_err(|error| self.fail(error))
         else {
             return [place(DVec2::ZERO); 2];
         };
-        let size = texture.image().size.as_dvec2() / stretch * (ratio / density);
-        let start = (place(size) * stretch).round() / stretch;
+        let size = texture.image().size.as_dvec2() / frame_scale * (ratio / density);
+        let start = (place(size) * frame_scale).round() / frame_scale;
         let mut material = Material::new(Color::WHITE);
         material.texture = Some(texture);
         material.alpha_mode = AlphaMode::Blend;
         let name = std::mem::replace(&mut self.name, text.into());
-        self.add(Ok(UNIT_SQUARE.clone()), material, flat(DMat2::from_diagonal(size), start));
+        self.add(Ok(UNIT_SQUARE.clone()), material, transform_2d(DMat2::from_diagonal(size), start));
         self.name = name;
         [start, start + size]
     }
@@ -184,13 +192,13 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn pen(color: Color, width: f32) -> Material {
+fn line_material(color: Color, width: f32) -> Material {
     let mut material = Material::new(color);
     material.line_width = width;
     material
 }
 
-fn flat(axes: DMat2, origin: DVec2) -> DAffine3 {
+fn transform_2d(axes: DMat2, origin: DVec2) -> DAffine3 {
     DAffine3::from_cols(axes.x_axis.extend(0.0), axes.y_axis.extend(0.0), DVec3::Z, origin.extend(0.0))
 }
 

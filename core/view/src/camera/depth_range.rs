@@ -5,25 +5,25 @@ use pleach_scene::Scene;
 use super::lens::Lens;
 
 /// The least ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
-const NEAR_TO_FAR: f64 = 1e-4;
+const MIN_NEAR_TO_FAR: f64 = 1e-4;
 /// Whatever that costs, the near plane may come this close, or it would cut off what is being looked at.
-const NEAR_TO_TARGET: f64 = 0.01;
+const MAX_NEAR_TO_TARGET: f64 = 0.01;
 /// Room for rounding, and for strokes, which are as deep as they are wide.
-pub(super) const MARGIN: f64 = 0.05;
+pub(super) const DEPTH_MARGIN: f64 = 0.05;
 
 /// Distances in front of the eye.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Depths {
+pub(crate) struct DepthRange {
     pub(crate) near: f64,
     pub(crate) far: f64,
 }
 
-impl Depths {
-    pub(crate) const NONE: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
+impl DepthRange {
+    pub(crate) const EMPTY: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
 
     /// The depths, in world units, outside which a lens shows nothing of a scene. They do not depend on what is in
     /// sight, so that a pick knows them without a frame.
-    pub(crate) fn shown(lens: &Lens, scene: &Scene) -> Self {
+    pub(crate) fn limits(lens: &Lens, scene: &Scene) -> Self {
         let camera = lens.camera();
         if let Some((near, far)) = camera.depth_range() {
             return Self { near, far };
@@ -34,21 +34,21 @@ impl Depths {
         let extent =
             scene.bounds(scene.root()).map_or(f64::INFINITY, |bounds| bounds.extent_along(lens.forward()));
         let deepest = Some(extent - camera.eye().dot(lens.forward())).filter(|&depth| depth > 0.0);
-        let near =
-            (deepest.unwrap_or(camera.distance()) * NEAR_TO_FAR).min(camera.distance() * NEAR_TO_TARGET);
-        Self { near: near * (1.0 - MARGIN), far: f64::INFINITY }
+        let near = (deepest.unwrap_or(camera.distance()) * MIN_NEAR_TO_FAR)
+            .min(camera.distance() * MAX_NEAR_TO_TARGET);
+        Self { near: near * (1.0 - DEPTH_MARGIN), far: f64::INFINITY }
     }
 
     pub(crate) fn of(aabb: &Aabb, to_view: &DAffine3) -> Self {
-        let seen = aabb.transformed(to_view);
-        Self { near: -seen.max.z, far: -seen.min.z }
+        let view_aabb = aabb.transformed(to_view);
+        Self { near: -view_aabb.max.z, far: -view_aabb.min.z }
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
         Self { near: self.near.min(other.near), far: self.far.max(other.far) }
     }
 
-    pub(crate) fn within(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         Self { near: self.near.max(other.near), far: self.far.min(other.far) }
     }
 

@@ -4,11 +4,11 @@ use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, GeometryError, Plane, Projection, Ray};
 use pleach_scene::{Instance, Scene};
 
-use super::viewport::Pane;
+use super::viewport::Viewport;
 use crate::appearance::{Appearance, StandIns};
 
 /// So many pixels behind a clip plane, a point still lies in it. Those of a cap are rounded to either side.
-const IN_PLANE: f64 = 0.01;
+const CLIP_TOLERANCE_PIXELS: f64 = 0.01;
 
 /// How a view sees the world at one moment: its camera, its picture, its clip planes and its appearance. It converts
 /// between pixels and the world, and picks.
@@ -33,7 +33,7 @@ pub struct Lens {
     pub(crate) appearance: Appearance,
     /// Those of the last frame. None of the sets is empty.
     pub(crate) stand_ins: Arc<[StandIns]>,
-    pane: Pane,
+    viewport: Viewport,
     /// The picture's top left and bottom right corners.
     corners: [DVec2; 2],
     /// How long a pixel is at the target. Picks ask for it at every corner.
@@ -53,17 +53,17 @@ pub struct Projected {
 }
 
 impl Lens {
-    pub(crate) fn new(pane: Pane) -> Self {
+    pub(crate) fn new(viewport: Viewport) -> Self {
         let mut lens = Self {
             camera: Camera::default(),
             clip_planes: Arc::default(),
             appearance: Appearance::default(),
             stand_ins: Arc::default(),
-            pane,
+            viewport,
             corners: [DVec2::ZERO; 2],
             pixel_at_target: 0.0,
         };
-        lens.set_pane(pane);
+        lens.set_viewport(viewport);
         lens
     }
 
@@ -85,7 +85,7 @@ impl Lens {
     /// Whether an instance is alive, and hidden neither in the scene nor by isolating others.
     pub fn shows(&self, scene: &Scene, instance: &Instance) -> bool {
         scene.look(instance).is_ok_and(|look| look.visible)
-            && self.appearance.layers(scene).is_none_or(|layers| layers.shows(instance))
+            && self.appearance.instance_filter(scene).is_none_or(|filter| filter.shows(instance))
     }
 
     /// The top left and the bottom right corner of the picture, which is the view without any bars.
@@ -100,18 +100,18 @@ impl Lens {
 
     /// The device's pixels for each logical one.
     pub fn scale_factor(&self) -> f64 {
-        self.pane.scale_factor
+        self.viewport.scale_factor
     }
 
     /// A frame's pixels for each logical one. It is the scale factor, unless the view limits it.
     pub fn pixel_ratio(&self) -> f64 {
-        self.pane.pixel_ratio()
+        self.viewport.pixel_ratio()
     }
 
     /// Whether the pixel is in the picture.
     pub fn contains(&self, pixel: impl Into<DVec2>) -> bool {
         let pixel = pixel.into();
-        !self.pane.is_empty() && pixel.cmpge(self.corners[0]).all() && pixel.cmplt(self.corners[1]).all()
+        !self.viewport.is_empty() && pixel.cmpge(self.corners[0]).all() && pixel.cmplt(self.corners[1]).all()
     }
 
     /// How long one pixel is in the world, at a depth.
@@ -127,21 +127,21 @@ impl Lens {
 
     /// Where a point appears. In perspective, one that is not in front of the eye appears nowhere.
     pub fn project(&self, point: DVec3) -> Option<Projected> {
-        let seen = self.to_view(point);
-        let pixel = self.pixel_of(seen);
-        let depth = -seen.z;
+        let view_point = self.to_view(point);
+        let pixel = self.pixel_of(view_point);
+        let depth = -view_point.z;
         let is_visible = self.contains(pixel)
             && self.camera.depth_range().is_none_or(|(near, far)| (near..=far).contains(&depth))
             && self
                 .clip_planes
                 .iter()
-                .all(|plane| plane.distance_to(point) >= -IN_PLANE * self.pixel_size(depth));
+                .all(|plane| plane.distance_to(point) >= -CLIP_TOLERANCE_PIXELS * self.pixel_size(depth));
         (pixel.is_finite() && self.pixel_size(depth) > 0.0).then_some(Projected { pixel, depth, is_visible })
     }
 
     /// The point that appears at a pixel and a depth.
     pub fn unproject(&self, pixel: impl Into<DVec2>, depth: f64) -> DVec3 {
-        self.to_world(self.seen_at(pixel.into(), depth))
+        self.to_world(self.view_point_at(pixel.into(), depth))
     }
 
     /// The depth of a point.
@@ -156,28 +156,29 @@ impl Lens {
     }
 
     /// What fitting everything takes in.
-    pub(crate) fn everything(&self, scene: &Scene) -> Vec<Instance> {
+    pub(crate) fn fit_all_instances(&self, scene: &Scene) -> Vec<Instance> {
         let isolated = self
             .appearance
-            .layers(scene)
-            .and_then(|all| Some(all.isolated.as_ref()?.coverage.instances().to_vec()));
+            .instance_filter(scene)
+            .and_then(|all| Some(all.isolated.as_ref()?.ranges.instances().to_vec()));
         isolated.unwrap_or_else(|| vec![scene.root_instance().clone()])
     }
 
-    pub(crate) fn pane(&self) -> Pane {
-        self.pane
+    pub(crate) fn viewport(&self) -> Viewport {
+        self.viewport
     }
 
-    pub(crate) fn set_pane(&mut self, pane: Pane) {
-        let picture = pane.picture();
-        self.corners =
-            [picture.origin, picture.origin + picture.size].map(|corner| corner.as_dvec2() / pane.stretch());
-        self.pane = pane;
+    pub(crate) fn set_viewport(&mut self, viewport: Viewport) {
+        let picture = viewport.picture();
+        self.corners = [picture.origin, picture.origin + picture.size]
+            .map(|corner| corner.as_dvec2() / viewport.frame_scale());
+        self.viewport = viewport;
         self.set_camera(self.camera);
     }
 
     pub(crate) fn set_camera(&mut self, camera: Camera) {
-        (self.camera, self.pixel_at_target) = (camera, camera.height() / self.picture_size().y);
+        self.camera = camera;
+        self.pixel_at_target = camera.height() / self.picture_size().y;
     }
 
     pub(crate) fn picture_size(&self) -> DVec2 {
@@ -200,28 +201,29 @@ impl Lens {
         self.camera.rotation().inverse() * (point - self.camera.target()) - DVec3::Z * self.camera.distance()
     }
 
-    pub(crate) fn to_world(&self, seen: DVec3) -> DVec3 {
-        self.camera.target() + self.camera.rotation() * (seen + DVec3::Z * self.camera.distance())
+    pub(crate) fn to_world(&self, view_point: DVec3) -> DVec3 {
+        self.camera.target() + self.camera.rotation() * (view_point + DVec3::Z * self.camera.distance())
     }
 
     /// For a point in view space.
-    pub(crate) fn pixel_of(&self, seen: DVec3) -> DVec2 {
-        self.center() + DVec2::new(seen.x, -seen.y) / self.pixel_size(-seen.z)
+    pub(crate) fn pixel_of(&self, view_point: DVec3) -> DVec2 {
+        self.center() + DVec2::new(view_point.x, -view_point.y) / self.pixel_size(-view_point.z)
     }
 
     /// The point in view space.
-    pub(crate) fn seen_at(&self, pixel: DVec2, depth: f64) -> DVec3 {
+    pub(crate) fn view_point_at(&self, pixel: DVec2, depth: f64) -> DVec3 {
         (self.off_center(pixel) * self.pixel_size(depth)).extend(-depth)
     }
 
     /// The point between two in view space that appears this share of the way from the one to the other.
-    pub(crate) fn between(&self, start: DVec3, end: DVec3, share: f64) -> DVec3 {
-        let [before, after] = [share * self.pixel_size(-start.z), (1.0 - share) * self.pixel_size(-end.z)];
+    pub(crate) fn lerp_on_screen(&self, start: DVec3, end: DVec3, fraction: f64) -> DVec3 {
+        let before = fraction * self.pixel_size(-start.z);
+        let after = (1.0 - fraction) * self.pixel_size(-end.z);
         start.lerp(end, before / (before + after))
     }
 
     /// The motion across the line of sight that moves a point at this depth by so many pixels.
-    pub(crate) fn sideways(&self, pixels: DVec2, depth: f64) -> DVec3 {
+    pub(crate) fn pan_offset(&self, pixels: DVec2, depth: f64) -> DVec3 {
         self.camera.rotation() * DVec3::new(pixels.x, -pixels.y, 0.0) * self.pixel_size(depth)
     }
 
@@ -234,7 +236,7 @@ impl Lens {
 /// Stand-ins are left out, or an augmentation that fits its own to the lens would never come to rest.
 impl PartialEq for Lens {
     fn eq(&self, other: &Self) -> bool {
-        (self.camera, self.pane, &self.clip_planes, &self.appearance)
-            == (other.camera, other.pane, &other.clip_planes, &other.appearance)
+        (self.camera, self.viewport, &self.clip_planes, &self.appearance)
+            == (other.camera, other.viewport, &other.clip_planes, &other.appearance)
     }
 }

@@ -5,7 +5,7 @@ mod lens;
 mod projection;
 mod viewport;
 
-pub(crate) use depth_range::Depths;
+pub(crate) use depth_range::DepthRange;
 pub use lens::{Lens, Projected};
-pub(crate) use projection::Optics;
-pub(crate) use viewport::{FARTHEST_PIXEL, Pane};
+pub(crate) use projection::ViewProjection;
+pub(crate) use viewport::{MAX_PIXEL_COORDINATE, Viewport};

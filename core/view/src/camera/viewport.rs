@@ -2,11 +2,11 @@ use pleach_frame::Rect;
 use pleach_geometry::glam::{DVec2, UVec2};
 
 /// The farthest that a pixel can be from the origin. Products of such numbers stay finite and fairly exact.
-pub(crate) const FARTHEST_PIXEL: f64 = 1e9;
+pub(crate) const MAX_PIXEL_COORDINATE: f64 = 1e9;
 
 /// The pixels of a view: the device's, the logical ones that all positions are given in, and the frame's.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Pane {
+pub(crate) struct Viewport {
     /// In the device's pixels.
     pub(crate) size: UVec2,
     pub(crate) scale_factor: f64,
@@ -14,7 +14,7 @@ pub(crate) struct Pane {
     pub(crate) aspect: Option<f64>,
 }
 
-impl Pane {
+impl Viewport {
     pub(crate) fn new(size: UVec2) -> Self {
         Self { size, scale_factor: 1.0, max_pixel_ratio: None, aspect: None }
     }
@@ -33,24 +33,25 @@ impl Pane {
     }
 
     pub(crate) fn frame_size(&self) -> UVec2 {
-        whole(self.logical_size() * self.pixel_ratio())
+        to_whole_pixels(self.logical_size() * self.pixel_ratio())
     }
 
     /// The pixel ratio along each axis, after rounding to whole pixels.
-    pub(crate) fn stretch(&self) -> DVec2 {
+    pub(crate) fn frame_scale(&self) -> DVec2 {
         self.frame_size().as_dvec2() / self.logical_size()
     }
 
     /// What the bars leave of the frame.
     pub(crate) fn picture(&self) -> Rect {
         let all = self.frame_size();
-        let fitted =
-            |aspect: f64| whole(DVec2::new(f64::from(all.y) * aspect, f64::from(all.x) / aspect)).min(all);
+        let fitted = |aspect: f64| {
+            to_whole_pixels(DVec2::new(f64::from(all.y) * aspect, f64::from(all.x) / aspect)).min(all)
+        };
         let size = self.aspect.map_or(all, fitted);
         Rect { origin: (all - size) / 2, size }
     }
 }
 
-fn whole(size: DVec2) -> UVec2 {
+fn to_whole_pixels(size: DVec2) -> UVec2 {
     size.round().as_uvec2().max(UVec2::ONE)
 }

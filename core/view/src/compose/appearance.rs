@@ -8,79 +8,85 @@ use pleach_scene::batching::{Culler, Run};
 use pleach_scene::{Instance, Scene, SceneError};
 use rustc_hash::FxHashMap;
 
-use crate::appearance::{Colors, Layers};
+use crate::appearance::{InstanceColors, InstanceFilter};
 
 /// What an appearance says of something that it shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Mark {
+pub(super) struct InstanceStyle {
     pub(super) is_ghost: bool,
     /// An index into the palette of the colouring.
     pub(super) color: Option<u32>,
 }
 
-pub(super) struct Marks {
-    pub(super) layers: Option<Arc<Layers>>,
-    colors: Option<Arc<Colors>>,
+pub(super) struct StyleRanges {
+    pub(super) filter: Option<Arc<InstanceFilter>>,
+    colors: Option<Arc<InstanceColors>>,
     /// For each use of a block, in the order in which they apply.
-    coats: FxHashMap<UseOfBlock, Vec<(Range<u32>, Coat)>>,
+    overrides: FxHashMap<BlockInstance, Vec<(Range<u32>, StyleOverride)>>,
     /// The runs of one block come together, so only the last is spelt out, slot by slot.
-    spelt: (Option<UseOfBlock>, Vec<Mark>),
+    expanded: (Option<BlockInstance>, Vec<InstanceStyle>),
 }
 
-type UseOfBlock = (u64, Stamp);
+type BlockInstance = (u64, Stamp);
 
 #[derive(Clone, Copy)]
-enum Coat {
-    Focused,
+enum StyleOverride {
+    Unghosted,
     Color(u32),
 }
 
-impl Marks {
+impl StyleRanges {
     pub(super) fn new(
         scene: &Scene,
-        visitor: impl Fn() -> Culler,
-        layers: Option<Arc<Layers>>,
-        colors: Option<Arc<Colors>>,
+        culler: impl Fn() -> Culler,
+        filter: Option<Arc<InstanceFilter>>,
+        colors: Option<Arc<InstanceColors>>,
     ) -> Result<Self, SceneError> {
-        let focused =
-            layers.iter().flat_map(|all| &all.focused).map(|layer| (&layer.coverage, Coat::Focused));
-        let colored =
-            colors.iter().flat_map(|all| &all.coats).map(|(coverage, index)| (coverage, Coat::Color(*index)));
-        let mut coats = FxHashMap::<_, Vec<_>>::default();
-        for (coverage, coat) in focused.chain(colored) {
-            let left = layers.as_ref().and_then(|layers| layers.left_of(coverage));
-            visitor().visit_instances(scene, left.as_deref().unwrap_or(coverage), |run| {
-                coats.entry((run.path_hash, run.block.stamp())).or_default().push((run.slots, coat));
+        let unghosted =
+            filter.iter().flat_map(|all| &all.unghosted).map(|set| (&set.ranges, StyleOverride::Unghosted));
+        let colored = colors
+            .iter()
+            .flat_map(|all| &all.color_ranges)
+            .map(|(ranges, index)| (ranges, StyleOverride::Color(*index)));
+        let mut overrides = FxHashMap::<_, Vec<_>>::default();
+        for (ranges, change) in unghosted.chain(colored) {
+            let isolated = filter.as_ref().and_then(|filter| filter.isolated_part_of(ranges));
+            culler().visit_instances(scene, isolated.as_deref().unwrap_or(ranges), |run| {
+                overrides.entry((run.path_hash, run.block.stamp())).or_default().push((run.slots, change));
             })?;
         }
-        Ok(Self { layers, colors, coats, spelt: Default::default() })
+        Ok(Self { filter, colors, overrides, expanded: Default::default() })
     }
 
     /// `None` if it is not shown.
-    pub(super) fn of(&self, instance: &Instance) -> Option<Mark> {
+    pub(super) fn of(&self, instance: &Instance) -> Option<InstanceStyle> {
         let color = self.colors.as_ref().and_then(|colors| colors.index_of(instance));
-        let Some(layers) = &self.layers else { return Some(Mark { is_ghost: false, color }) };
-        layers.shows(instance).then(|| Mark { is_ghost: !layers.lets_picks_meet(instance), color })
+        let Some(filter) = &self.filter else { return Some(InstanceStyle { is_ghost: false, color }) };
+        filter.shows(instance).then(|| InstanceStyle { is_ghost: !filter.shows_unghosted(instance), color })
     }
 
     /// Visits the longest ranges of a run that are marked alike.
-    pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, Mark)) {
-        let bare =
-            Mark { is_ghost: self.layers.as_ref().is_some_and(|all| all.focused.is_some()), color: None };
+    pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, InstanceStyle)) {
+        let base = InstanceStyle {
+            is_ghost: self.filter.as_ref().is_some_and(|all| all.unghosted.is_some()),
+            color: None,
+        };
         let key = (run.path_hash, run.block.stamp());
-        let Some(coats) = self.coats.get(&key) else { return visit(run.slots.clone(), bare) };
-        let (spelt_for, marks) = &mut self.spelt;
-        if spelt_for.replace(key) != Some(key) {
-            *marks = vec![bare; run.block.rows().len()];
-            for (slots, coat) in coats {
-                marks[slots.start as usize..slots.end as usize].iter_mut().for_each(|mark| match *coat {
-                    Coat::Focused => mark.is_ghost = false,
-                    Coat::Color(index) => mark.color = Some(index),
-                });
+        let Some(overrides) = self.overrides.get(&key) else { return visit(run.slots.clone(), base) };
+        let (expanded_for, styles) = &mut self.expanded;
+        if expanded_for.replace(key) != Some(key) {
+            *styles = vec![base; run.block.rows().len()];
+            for (slots, change) in overrides {
+                for style in &mut styles[slots.start as usize..slots.end as usize] {
+                    match *change {
+                        StyleOverride::Unghosted => style.is_ghost = false,
+                        StyleOverride::Color(index) => style.color = Some(index),
+                    }
+                }
             }
         }
         let mut start = run.slots.start;
-        for alike in marks[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
+        for alike in styles[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
             visit(start..start + alike.len() as u32, alike[0]);
             start += alike.len() as u32;
         }

@@ -6,35 +6,45 @@ use pleach_frame::Draw;
 use pleach_geometry::{AlphaMode, Color, LineKind, Material, Topology};
 use rustc_hash::FxHashMap;
 
-use super::appearance::Mark;
-use crate::appearance::Colors;
+use super::appearance::InstanceStyle;
+use crate::appearance::InstanceColors;
 use crate::display::{DisplayMode, DisplayStyle};
 
-const DARK_INK: Color = Color::linear(0.008, 0.009, 0.012);
-const LIGHT_INK: Color = Color::linear(0.82, 0.85, 0.9);
+const DARK_EDGE_COLOR: Color = Color::linear(0.008, 0.009, 0.012);
+const LIGHT_EDGE_COLOR: Color = Color::linear(0.82, 0.85, 0.9);
 const UNCOLORED: Color = Color::linear(0.42, 0.43, 0.45);
 
-pub(super) struct Palette<'a> {
+pub(super) struct MaterialOverrides<'a> {
     display: &'a DisplayStyle,
     background: Color,
-    colors: Option<Arc<Colors>>,
+    colors: Option<Arc<InstanceColors>>,
     /// By the scene's material, and whether the mesh is one of triangles. Each says whether vertex colours count.
-    paints: FxHashMap<(*const Material, Mark, bool), (Arc<Material>, bool)>,
+    body_materials: FxHashMap<(*const Material, InstanceStyle, bool), (Arc<Material>, bool)>,
     /// Also by their quarters of opacity.
-    inks: FxHashMap<(Mark, usize), Arc<Material>>,
+    edge_materials: FxHashMap<(InstanceStyle, usize), Arc<Material>>,
 }
 
-impl<'a> Palette<'a> {
-    pub(super) fn new(display: &'a DisplayStyle, background: Color, colors: Option<Arc<Colors>>) -> Self {
-        Self { display, background, colors, paints: FxHashMap::default(), inks: FxHashMap::default() }
+impl<'a> MaterialOverrides<'a> {
+    pub(super) fn new(
+        display: &'a DisplayStyle,
+        background: Color,
+        colors: Option<Arc<InstanceColors>>,
+    ) -> Self {
+        Self {
+            display,
+            background,
+            colors,
+            body_materials: FxHashMap::default(),
+            edge_materials: FxHashMap::default(),
+        }
     }
 
     /// Gives a draw of a body its material in this view. Returns whether it is drawn at all.
-    pub(super) fn paint(&mut self, draw: &mut Draw, mut mark: Mark) -> bool {
+    pub(super) fn apply(&mut self, draw: &mut Draw, mut style: InstanceStyle) -> bool {
         let is_impostors = draw.mesh.speck_sides().is_some();
-        if is_impostors && self.display.mode.is_drawing() {
+        if is_impostors && self.display.mode.is_line_drawing() {
             // What is so small would be all edges.
-            draw.material = self.edge_ink(mark, 4);
+            draw.material = self.edge_material(style, 4);
             draw.vertex_colors = false;
             return true;
         }
@@ -42,18 +52,20 @@ impl<'a> Palette<'a> {
         let mode = if is_surface { self.display.mode } else { DisplayMode::Shaded };
         match mode {
             // A smooth mesh without contours would not show at all.
-            DisplayMode::Wireframe if LineKind::skips_silhouettes_of(&draw.mesh) => mark.is_ghost = true,
+            DisplayMode::Wireframe if LineKind::skips_silhouettes_of(&draw.mesh) => style.is_ghost = true,
             DisplayMode::Wireframe => return false,
-            DisplayMode::Shaded | DisplayMode::ShadedWithEdges if !mark.is_ghost && self.colors.is_none() => {
+            DisplayMode::Shaded | DisplayMode::ShadedWithEdges
+                if !style.is_ghost && self.colors.is_none() =>
+            {
                 return true;
             }
             _ => {}
         }
-        let key = (Arc::as_ptr(&draw.material), mark, is_surface);
-        if !self.paints.contains_key(&key) {
-            self.paints.insert(key, self.repainted(&draw.material, mark, mode));
+        let key = (Arc::as_ptr(&draw.material), style, is_surface);
+        if !self.body_materials.contains_key(&key) {
+            self.body_materials.insert(key, self.overridden(&draw.material, style, mode));
         }
-        (draw.material, draw.vertex_colors) = self.paints[&key].clone();
+        (draw.material, draw.vertex_colors) = self.body_materials[&key].clone();
         true
     }
 
@@ -62,47 +74,48 @@ impl<'a> Palette<'a> {
     }
 
     /// With so many quarters of its opacity.
-    pub(super) fn edge_ink(&mut self, mark: Mark, quarters: usize) -> Arc<Material> {
+    pub(super) fn edge_material(&mut self, style: InstanceStyle, opacity_quarters: usize) -> Arc<Material> {
         let mode = self.display.mode;
-        let is_drawing = self.display.mode.is_drawing();
-        let contrasting = if self.background.is_light() { DARK_INK } else { LIGHT_INK };
-        let color = match (mode, self.color_of(mark)) {
-            _ if mark.is_ghost => {
+        let is_line_drawing = self.display.mode.is_line_drawing();
+        let contrasting = if self.background.is_light() { DARK_EDGE_COLOR } else { LIGHT_EDGE_COLOR };
+        let color = match (mode, self.color_of(style)) {
+            _ if style.is_ghost => {
                 self.display.ghost_color.with_alpha((self.display.ghost_color.a * 2.0).min(1.0))
             }
-            (_, Some(color)) if is_drawing => color,
+            (_, Some(color)) if is_line_drawing => color,
             (DisplayMode::Shaded | DisplayMode::ShadedWithEdges, _) => {
-                self.display.edge_color.unwrap_or(DARK_INK)
+                self.display.edge_color.unwrap_or(DARK_EDGE_COLOR)
             }
             (DisplayMode::XRay, _) => self.display.edge_color.unwrap_or(contrasting.with_alpha(0.2)),
             _ => self.display.edge_color.unwrap_or(contrasting),
         };
-        let ink = || {
-            let mut ink = Material::unlit(color.with_alpha(color.a * quarters as f32 / 4.0));
-            ink.line_width = self.display.edge_width;
-            Arc::new(ink)
+        let line_material = || {
+            let mut line_material =
+                Material::unlit(color.with_alpha(color.a * opacity_quarters as f32 / 4.0));
+            line_material.line_width = self.display.edge_width;
+            Arc::new(line_material)
         };
-        Arc::clone(self.inks.entry((mark, quarters)).or_insert_with(ink))
+        Arc::clone(self.edge_materials.entry((style, opacity_quarters)).or_insert_with(line_material))
     }
 
-    fn color_of(&self, mark: Mark) -> Option<Color> {
+    fn color_of(&self, style: InstanceStyle) -> Option<Color> {
         self.colors
             .as_ref()
-            .map(|colors| mark.color.map_or(UNCOLORED, |index| colors.palette[index as usize]))
+            .map(|colors| style.color.map_or(UNCOLORED, |index| colors.palette[index as usize]))
     }
 
-    fn repainted(&self, own: &Material, mark: Mark, mode: DisplayMode) -> (Arc<Material>, bool) {
+    fn overridden(&self, own: &Material, style: InstanceStyle, mode: DisplayMode) -> (Arc<Material>, bool) {
         let replacement = match mode {
-            _ if mark.is_ghost => Some(Material::new(self.display.ghost_color)),
+            _ if style.is_ghost => Some(Material::new(self.display.ghost_color)),
             DisplayMode::HiddenLine => Some(Material::unlit(self.background.with_alpha(1.0))),
-            _ => self.color_of(mark).map(Material::new),
+            _ => self.color_of(style).map(Material::new),
         };
         let keeps_colors = replacement.is_none();
         let mut material = replacement.unwrap_or_else(|| own.clone());
         material.two_sided = own.two_sided;
         material.line_width = own.line_width;
         material.point_size = own.point_size;
-        if mode == DisplayMode::XRay && !mark.is_ghost {
+        if mode == DisplayMode::XRay && !style.is_ghost {
             let opacity = if material.alpha_mode == AlphaMode::Blend { material.color.a } else { 1.0 };
             material.color.a = opacity.min(self.display.xray_opacity);
             material.alpha_mode = AlphaMode::Blend;

@@ -11,27 +11,27 @@ use pleach_geometry::Color;
 use pleach_scene::{Scene, SceneError};
 
 use crate::augmentation::{Placement, Segment};
-use crate::camera::{Depths, Lens, Optics};
+use crate::camera::{DepthRange, Lens, ViewProjection};
 use crate::display::DisplayStyle;
-use crate::lod::{Effort, Fineness, Search, Tally};
+use crate::lod::{FrameBudget, FrameStats, LodLevel, LodSearch};
 
 use collector::Collector;
-use draw_lists::Draws;
+use draw_lists::DrawLists;
 use screen::screen_passes;
 pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 
 /// A grid passes right under the eye, and must not draw the near plane there at the cost of the model's depth.
-const SEGMENTS_NEAR: f64 = 0.02;
+const MIN_SEGMENT_NEAR: f64 = 0.02;
 
 /// All that a view has to say about its picture.
 pub(crate) struct Composition<'a> {
     pub(crate) lens: &'a Lens,
     pub(crate) lighting: &'a Lighting,
     /// The view's own lights, even where the scene's are asked for.
-    pub(crate) studio: &'a Lighting,
+    pub(crate) view_lighting: &'a Lighting,
     pub(crate) display: &'a DisplayStyle,
     pub(crate) background: Color,
-    pub(crate) effort: Effort,
+    pub(crate) budget: FrameBudget,
 }
 
 impl Composition<'_> {
@@ -39,95 +39,105 @@ impl Composition<'_> {
         &self,
         scene: &Scene,
         segments: &[&Segment],
-    ) -> Result<(Vec<Pass>, Tally), SceneError> {
-        let optics = &Optics::new(self.lens, Depths::shown(self.lens, scene));
+    ) -> Result<(Vec<Pass>, FrameStats), SceneError> {
+        let projection = &ViewProjection::new(self.lens, DepthRange::limits(self.lens, scene));
         // They come first, since no coarseness of the scene would help one that is over its own budget.
         let in_world = segments
             .iter()
             .filter(|segment| matches!(segment.placement, Placement::World | Placement::OnTop));
-        let in_world = in_world.map(|&segment| Ok((segment, Draws::of_segment(optics, &segment.scene)?)));
+        let in_world =
+            in_world.map(|&segment| Ok((segment, DrawLists::of_segment(projection, &segment.scene)?)));
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
-        let search = Search { effort: self.effort, optics, lens: self.lens, mode: self.display.mode, scene };
-        let (mut passes, tally) =
-            search.run(|fineness| self.with_scene(optics, scene, fineness, &in_world))?;
+        let search =
+            LodSearch { budget: self.budget, projection, lens: self.lens, mode: self.display.mode, scene };
+        let (mut passes, stats) = search.run(|lod| self.scene_passes(projection, scene, lod, &in_world))?;
         for segment in segments {
             if segment.placement == Placement::Screen {
-                passes.extend(screen_passes(segment, &self.lens.pane())?);
+                passes.extend(screen_passes(segment, &self.lens.viewport())?);
             } else if let Placement::Inset(inset) = segment.placement
-                && let Some((area, lens)) = inset.window(self.lens)
+                && let Some((area, lens)) = inset.area_and_lens(self.lens)
             {
-                let optics = &Optics::new(&lens, Depths::shown(&lens, &segment.scene));
-                passes.push(self.alone(optics, area, Draws::of_segment(optics, &segment.scene)?));
+                let projection = &ViewProjection::new(&lens, DepthRange::limits(&lens, &segment.scene));
+                passes.push(self.overlay_pass(
+                    projection,
+                    area,
+                    DrawLists::of_segment(projection, &segment.scene)?,
+                ));
             }
         }
         passes.retain(|pass| !pass.draws.is_empty());
-        Ok((passes, tally))
+        Ok((passes, stats))
     }
 
     /// The scene, and the segments that can echo it, each with its own draws.
-    fn with_scene(
+    fn scene_passes(
         &self,
-        optics: &Optics<'_>,
+        projection: &ViewProjection<'_>,
         scene: &Scene,
-        fineness: &Fineness,
-        segments: &[(&Segment, Draws)],
-    ) -> Result<(Vec<Pass>, Tally), SceneError> {
-        let mut collector = Collector::new(self, optics, scene, fineness)?;
-        let mut passes = self.world(&mut collector, optics, segments)?;
+        lod: &LodLevel,
+        segments: &[(&Segment, DrawLists)],
+    ) -> Result<(Vec<Pass>, FrameStats), SceneError> {
+        let mut collector = Collector::new(self, projection, scene, lod)?;
+        let mut passes = self.world_passes(&mut collector, projection, segments)?;
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop) {
             let mut draws = own.clone();
             collector.echoes(&segment.echoes, &mut draws)?;
-            passes.push(self.alone(optics, self.lens.pane().picture(), draws));
+            passes.push(self.overlay_pass(projection, self.lens.viewport().picture(), draws));
         }
-        Ok((passes, collector.tally))
+        Ok((passes, collector.stats))
     }
 
     /// The scene and the segments that share its depth.
-    fn world(
+    fn world_passes(
         &self,
         collector: &mut Collector<'_>,
-        optics: &Optics<'_>,
-        segments: &[(&Segment, Draws)],
+        projection: &ViewProjection<'_>,
+        segments: &[(&Segment, DrawLists)],
     ) -> Result<Vec<Pass>, SceneError> {
-        let Draws { opaque, mut lines, mut translucent, mut coats, mut seen } = collector.scene()?;
+        let DrawLists { opaque, mut lines, mut translucent, mut after_translucent, mut depth_range } =
+            collector.scene()?;
         let mut solids = Vec::new();
-        let mut cues = Vec::new();
+        let mut hidden_draws = Vec::new();
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
             let mut draws = own.clone();
-            seen = seen.union(Depths { near: optics.at_least(draws.seen.near, SEGMENTS_NEAR), ..draws.seen });
+            depth_range = depth_range.union(DepthRange {
+                near: projection.clamp_near(draws.depth_range.near, MIN_SEGMENT_NEAR),
+                ..draws.depth_range
+            });
             collector.echoes(&segment.echoes, &mut draws)?;
             if segment.hidden_opacity > 0.0 {
-                cues.push((segment.hidden_opacity.min(1.0), draws.clone().in_order()));
+                hidden_draws.push((segment.hidden_opacity.min(1.0), draws.clone().in_order()));
             }
             solids.append(&mut draws.opaque);
             lines.append(&mut draws.lines);
             translucent.append(&mut draws.translucent);
-            coats.append(&mut draws.coats);
+            after_translucent.append(&mut draws.after_translucent);
         }
 
         let pass = |lighting: &Lighting, draws: Vec<Draw>| {
-            let mut pass = optics.pass(self.lens.pane().picture(), seen);
+            let mut pass = projection.pass(self.lens.viewport().picture(), depth_range);
             pass.lighting = lighting.clone();
             pass.draws = draws;
             pass
         };
         let mut weighted = pass(self.lighting, translucent.into_iter().map(|(_, draw)| draw).collect());
         weighted.blending = Blending::Weighted;
-        let cue = |(opacity, draws)| {
-            let mut cue = pass(self.studio, draws);
-            cue.depth = DepthPolicy::WhereHidden;
-            cue.opacity = opacity;
-            cue
+        let hidden_pass = |(opacity, draws)| {
+            let mut hidden_pass = pass(self.view_lighting, draws);
+            hidden_pass.depth = DepthPolicy::WhereHidden;
+            hidden_pass.opacity = opacity;
+            hidden_pass
         };
-        let [solids, lines, coats] = [solids, lines, coats].map(|draws| pass(self.studio, draws));
-        let in_sight = [pass(self.lighting, opaque), solids, lines, weighted, coats];
-        Ok(in_sight.into_iter().chain(cues.into_iter().map(cue)).collect())
+        let [solids, lines, after_translucent] =
+            [solids, lines, after_translucent].map(|draws| pass(self.view_lighting, draws));
+        let visible = [pass(self.lighting, opaque), solids, lines, weighted, after_translucent];
+        Ok(visible.into_iter().chain(hidden_draws.into_iter().map(hidden_pass)).collect())
     }
 
     /// A pass with a depth of its own.
-    fn alone(&self, optics: &Optics<'_>, area: Rect, draws: Draws) -> Pass {
-        let mut pass = optics.pass(area, draws.seen);
-        pass.lighting = self.studio.clone();
+    fn overlay_pass(&self, projection: &ViewProjection<'_>, area: Rect, draws: DrawLists) -> Pass {
+        let mut pass = projection.pass(area, draws.depth_range);
+        pass.lighting = self.view_lighting.clone();
         pass.depth = DepthPolicy::ClearFirst;
         pass.draws = draws.in_order();
         pass

@@ -10,14 +10,14 @@ use pleach_scene::materials::material_or_default;
 use pleach_scene::{Body, Instance, SceneError, Subset};
 
 use crate::augmentation::Segment;
-use crate::camera::Pane;
+use crate::camera::Viewport;
 use crate::error::{ViewError, require_scale_factor};
 
 const MAX_INSTANCES: u64 = 1 << 16;
 
-pub(super) static IN_PLACE: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
+pub(super) static IDENTITY_BLOCK: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
 /// One triangle around the square from 0 to 1.
-static COVER: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+static FULL_SCREEN_TRIANGLE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let corners = [[-1.0, -1.0], [4.0, -1.0], [-1.0, 4.0]].map(|[x, y]| DVec3::new(x, y, 0.0));
     MeshBuilder::from_f64(Topology::Triangles, &corners).build().expect("three corners are a triangle")
 });
@@ -39,7 +39,7 @@ impl Segment {
     /// such as an application's panels around a [`ViewStack`](crate::ViewStack).
     pub fn draw_over(&self, frame: &mut Frame, scale_factor: f64) -> Result<(), ViewError> {
         require_scale_factor(scale_factor, "a scale factor")?;
-        frame.passes.extend(screen_passes(self, &Pane { scale_factor, ..Pane::new(frame.size) })?);
+        frame.passes.extend(screen_passes(self, &Viewport { scale_factor, ..Viewport::new(frame.size) })?);
         Ok(())
     }
 }
@@ -77,19 +77,22 @@ pub(crate) fn screen_bodies(
 }
 
 /// One for each run of bodies with the same clip.
-pub(crate) fn screen_passes(segment: &Segment, pane: &Pane) -> Result<Vec<Pass>, SceneError> {
+pub(crate) fn screen_passes(segment: &Segment, viewport: &Viewport) -> Result<Vec<Pass>, SceneError> {
     let bodies = screen_bodies(segment)?;
-    let picture = pane.picture();
+    let picture = viewport.picture();
     let passes = bodies.chunk_by(|a, b| a.clip == b.clip).filter_map(|run| {
         let within = |corner: DVec2| {
-            (corner * pane.stretch()).round().as_uvec2().clamp(picture.origin, picture.origin + picture.size)
+            (corner * viewport.frame_scale())
+                .round()
+                .as_uvec2()
+                .clamp(picture.origin, picture.origin + picture.size)
         };
         let [origin, end] = run[0].clip.map(within);
-        let mut pass = flat_pass(Rect::of_size(pane.frame_size()), pane.logical_size());
+        let mut pass = screen_pass(Rect::of_size(viewport.frame_size()), viewport.logical_size());
         pass.scissor = Rect { origin, size: end.saturating_sub(origin) };
-        pass.pixel_ratio = pane.pixel_ratio() as f32;
+        pass.pixel_ratio = viewport.pixel_ratio() as f32;
         pass.draws.extend(run.iter().filter_map(|ScreenBody { body, material, to_screen, .. }| {
-            Some(flat_draw(body.mesh()?, Material::clone(material), *to_screen))
+            Some(screen_draw(body.mesh()?, Material::clone(material), *to_screen))
         }));
         origin.cmplt(end).all().then_some(pass)
     });
@@ -98,25 +101,25 @@ pub(crate) fn screen_passes(segment: &Segment, pane: &Pane) -> Result<Vec<Pass>,
 
 /// Lays a colour over some pixels.
 pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
-    let mut pass = flat_pass(area, DVec2::ONE);
-    let draw = flat_draw(&COVER, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);
+    let mut pass = screen_pass(area, DVec2::ONE);
+    let draw = screen_draw(&FULL_SCREEN_TRIANGLE, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);
     pass.opacity = color.a.clamp(0.0, 1.0);
     pass.draws = vec![draw];
     pass
 }
 
-fn flat_pass(viewport: Rect, size: DVec2) -> Pass {
+fn screen_pass(viewport: Rect, size: DVec2) -> Pass {
     let mut pass = Pass::new(viewport, directx::orthographic(0.0, size.x, size.y, 0.0, 1e3, -1e3));
     pass.depth = DepthPolicy::Off;
     pass
 }
 
-fn flat_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> Draw {
+fn screen_draw(mesh: &Arc<Mesh>, mut material: Material, to_screen: DAffine3) -> Draw {
     material.unlit = true;
     material.two_sided = true;
     let flatten = DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0));
     let to_view = flatten * to_screen * DAffine3::from_translation(mesh.origin());
-    let mut draw = Draw::new(mesh.clone(), Arc::new(material), IN_PLACE.clone(), to_view);
+    let mut draw = Draw::new(mesh.clone(), Arc::new(material), IDENTITY_BLOCK.clone(), to_view);
     draw.occludes = mesh.topology() != Topology::Lines;
     draw
 }

@@ -6,43 +6,47 @@ use pleach_geometry::{LineKind, Mesh};
 use pleach_scene::batching::Run;
 
 use super::style::DisplayMode;
-use crate::camera::{Depths, Optics};
+use crate::camera::{DepthRange, ViewProjection};
 
 /// Edges would blacken a shaded part of few pixels. They gain a quarter of their opacity at each of these sizes.
-const FADE_STEPS: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
+const FADE_STEP_PIXELS: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
 /// Past an error of so many pixels, edges would hang in the air.
-const COARSEST_EDGED: f64 = 4.0;
+const MAX_ERROR_WITH_EDGES: f64 = 4.0;
 /// A line takes as long as this many triangles.
-const WORK_OF_A_LINE: usize = 6;
+const WORK_PER_LINE: usize = 6;
 
 /// The lines, and their quarters of opacity.
-pub(crate) struct Inking<'a> {
+pub(crate) struct EdgeLines<'a> {
     lines: [Option<&'a Arc<Mesh>>; 2],
-    pub(crate) quarters: usize,
+    pub(crate) opacity_quarters: usize,
 }
 
-impl<'a> Inking<'a> {
+impl<'a> EdgeLines<'a> {
     /// `error` is that of the frame, in pixels.
     #[inline]
-    pub(crate) fn of(run: &Run<'a>, optics: &Optics<'_>, mode: DisplayMode, error: f64) -> Self {
-        if mode == DisplayMode::Shaded || run.is_impostors() || (error > COARSEST_EDGED && !mode.is_drawing())
+    pub(crate) fn of(run: &Run<'a>, projection: &ViewProjection<'_>, mode: DisplayMode, error: f64) -> Self {
+        if mode == DisplayMode::Shaded
+            || run.is_impostors()
+            || (error > MAX_ERROR_WITH_EDGES && !mode.is_line_drawing())
         {
-            return Self { lines: [None; 2], quarters: 0 };
+            return Self { lines: [None; 2], opacity_quarters: 0 };
         }
-        if mode.is_drawing() {
+        if mode.is_line_drawing() {
             // Creases that only simplifying has made are no edges, but a drawing needs them as its outline.
-            let traced = run.whole();
+            let source = run.whole();
             return Self {
-                lines: [LineKind::Edges, LineKind::Silhouettes].map(|kind| kind.of(traced)),
-                quarters: 4,
+                lines: [LineKind::Edges, LineKind::Silhouettes].map(|kind| kind.of(source)),
+                opacity_quarters: 4,
             };
         }
-        let to_view = optics.world_to_view * run.world;
+        let to_view = projection.world_to_view * run.world;
         // Edges cost as much at any error, so they fade the sooner the coarser the picture is.
-        let pixels = optics.pixels_across(run.size, &run.aabb, &to_view, Depths::of(&run.aabb, &to_view))
-            / error.max(1.0).powi(2);
-        let quarters = FADE_STEPS.iter().filter(|&&step| pixels >= step).count();
-        Self { lines: [(quarters > 0).then(|| LineKind::Edges.of(run.mesh)).flatten(), None], quarters }
+        let pixels =
+            projection.max_pixel_size(run.size, &run.aabb, &to_view, DepthRange::of(&run.aabb, &to_view))
+                / error.max(1.0).powi(2);
+        let opacity_quarters = FADE_STEP_PIXELS.iter().filter(|&&step| pixels >= step).count();
+        let edges = if opacity_quarters > 0 { LineKind::Edges.of(run.mesh) } else { None };
+        Self { lines: [edges, None], opacity_quarters }
     }
 
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &'a Arc<Mesh>> + use<'a> {
@@ -51,6 +55,6 @@ impl<'a> Inking<'a> {
 
     /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
     pub(crate) fn work(&self, run: &Run<'_>) -> u64 {
-        self.meshes().map(|mesh| (mesh.element_count() * run.slots.len() * WORK_OF_A_LINE) as u64).sum()
+        self.meshes().map(|mesh| (mesh.element_count() * run.slots.len() * WORK_PER_LINE) as u64).sum()
     }
 }

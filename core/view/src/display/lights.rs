@@ -7,18 +7,18 @@ use super::style::Exposure;
 use crate::camera::Lens;
 
 /// So much of the view's own surroundings stays, so that no side is black.
-const AMBIENT: f32 = 0.3;
+const AMBIENT_FRACTION: f32 = 0.3;
 
 /// The light nodes of a scene that count most, kept until it is edited.
 #[derive(Debug, Default)]
 pub(crate) struct SceneLights {
     listener: Listener,
     /// `None` until they have been found.
-    placed: Option<Vec<Placed>>,
+    placed: Option<Vec<PlacedLight>>,
 }
 
 #[derive(Debug)]
-struct Placed {
+struct PlacedLight {
     light: Light,
     position: DVec3,
     axis: DVec3,
@@ -33,14 +33,14 @@ impl SceneLights {
         scene: &Scene,
         lens: &Lens,
         exposure: Exposure,
-        studio: &Lighting,
+        view_lighting: &Lighting,
     ) -> Result<Option<Lighting>, SceneError> {
         if self.listener.read(scene).affect_geometry() {
             self.placed = None;
         }
         let placed = match &mut self.placed {
             Some(placed) => placed,
-            none => none.insert(strongest(scene)?),
+            none => none.insert(brightest_lights(scene)?),
         };
         let white = match exposure {
             Exposure::Lux(lux) => lux,
@@ -48,11 +48,12 @@ impl SceneLights {
         };
         let to_view = lens.camera().rotation().inverse();
         let distance = lens.camera().distance();
-        let mut lighting = studio.clone();
-        (lighting.lights, lighting.lamps) = Default::default();
-        [lighting.sky, lighting.ground] =
-            [studio.sky, studio.ground].map(|color| Color::BLACK.mixed(color, AMBIENT));
-        for Placed { light, position, axis, .. } in placed.iter() {
+        let mut lighting = view_lighting.clone();
+        lighting.lights.clear();
+        lighting.lamps.clear();
+        lighting.sky = Color::BLACK.mixed(view_lighting.sky, AMBIENT_FRACTION);
+        lighting.ground = Color::BLACK.mixed(view_lighting.ground, AMBIENT_FRACTION);
+        for PlacedLight { light, position, axis, .. } in placed.iter() {
             let color = |lux: f64| {
                 let [r, g, b, _] =
                     light.color.to_array().map(|part| (f64::from(part) * lux / white).clamp(0.0, 1e30));
@@ -79,11 +80,11 @@ impl SceneLights {
     }
 }
 
-fn strongest(scene: &Scene) -> Result<Vec<Placed>, SceneError> {
+fn brightest_lights(scene: &Scene) -> Result<Vec<PlacedLight>, SceneError> {
     let bounds = scene.bounds(scene.root())?;
     let mut placed = Vec::new();
-    let (center, radius) =
-        if bounds.is_empty() { (DVec3::ZERO, 1.0) } else { (bounds.sphere().center, bounds.sphere().radius) };
+    let center = if bounds.is_empty() { DVec3::ZERO } else { bounds.sphere().center };
+    let radius = if bounds.is_empty() { 1.0 } else { bounds.sphere().radius };
     for (id, node) in scene.nodes() {
         let &Content::Light(light) = node.content() else { continue };
         for instance in scene.instances_of(id)? {
@@ -95,7 +96,7 @@ fn strongest(scene: &Scene) -> Result<Vec<Placed>, SceneError> {
                 light.intensity * f64::from(light.color.r.max(light.color.g).max(light.color.b)) / spread;
             if scene.look(&instance)?.visible && lux > 0.0 && lux.is_finite() {
                 let axis = (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z);
-                placed.push(Placed { light, position: world.translation, axis, lux });
+                placed.push(PlacedLight { light, position: world.translation, axis, lux });
             }
         }
         placed.sort_by(|a, b| b.lux.total_cmp(&a.lux));

@@ -4,6 +4,6 @@ mod edges;
 mod lights;
 mod style;
 
-pub(crate) use edges::Inking;
+pub(crate) use edges::EdgeLines;
 pub(crate) use lights::SceneLights;
 pub use style::{DisplayMode, DisplayStyle, Exposure};

@@ -70,7 +70,7 @@ impl DisplayStyle {
 
 impl DisplayMode {
     /// Whether lines are all that shows.
-    pub(crate) fn is_drawing(self) -> bool {
+    pub(crate) fn is_line_drawing(self) -> bool {
         matches!(self, Self::Wireframe | Self::HiddenLine)
     }
 }

@@ -2,7 +2,7 @@ use pleach_geometry::glam::{DVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use super::key::Key;
-use crate::camera::FARTHEST_PIXEL;
+use crate::camera::MAX_PIXEL_COORDINATE;
 use crate::error::{ViewError, require, require_scale_factor};
 
 /// Something that a window system has reported. Positions and distances are in logical pixels, from the top left of
@@ -109,12 +109,12 @@ impl Pointer {
 }
 
 impl Wheel {
-    pub(crate) const PIXELS_A_LINE: f64 = 40.0;
+    pub(crate) const PIXELS_PER_LINE: f64 = 40.0;
 
     pub(super) fn lines(self) -> DVec2 {
         match self {
             Self::Lines(lines) => lines,
-            Self::Pixels(pixels) => pixels / Self::PIXELS_A_LINE,
+            Self::Pixels(pixels) => pixels / Self::PIXELS_PER_LINE,
         }
     }
 }
@@ -132,7 +132,7 @@ impl Event {
     pub(super) fn validate(self) -> Result<(), ViewError> {
         let near = |vector: DVec2, what| {
             require(
-                vector.abs().cmple(DVec2::splat(FARTHEST_PIXEL / 2.0)).all(),
+                vector.abs().cmple(DVec2::splat(MAX_PIXEL_COORDINATE / 2.0)).all(),
                 what,
                 "finite, and at most 5e8",
             )

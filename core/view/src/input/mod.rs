@@ -23,7 +23,7 @@ pub use event::{Button, Event, Pointer, PointerId, Wheel};
 pub use interaction::{Cause, Interaction, Trigger};
 pub use key::{Key, Modifiers};
 pub use pointer_event::{PointerEvent, PointerEventKind};
-pub(crate) use queue::{EventQueue, Queued};
+pub(crate) use queue::{EventQueue, QueuedEvent};
 pub use signal::{Press, Signal};
 pub use switches::Switches;
 pub use touch::MultiTouch;
@@ -42,9 +42,9 @@ pub struct Input {
     buttons: Switches<Button>,
     actions: Switches<Arc<str>>,
     /// The actions that are held, by source and with their scales.
-    engaged: Vec<(Source, Arc<str>, f64)>,
+    held_actions: Vec<(Source, Arc<str>, f64)>,
     /// What the wheel has given actions in this tick.
-    pulses: FxHashMap<Arc<str>, f64>,
+    wheel_values: FxHashMap<Arc<str>, f64>,
     axes: FxHashMap<u32, f64>,
     pointer: Option<Pointer>,
     /// The pointer has left, and goes once its buttons are up.
@@ -104,9 +104,9 @@ impl Input {
 
     /// An action's analog value: the sum over its bindings of the source's value times the scale.
     pub fn value(&self, action: &str) -> f64 {
-        let held = self.engaged.iter().filter(|(_, name, _)| **name == *action);
-        let pulse = self.pulses.get(action).copied().unwrap_or_default();
-        held.fold(pulse, |sum, &(source, _, scale)| sum + self.value_of(source) * scale)
+        let held = self.held_actions.iter().filter(|(_, name, _)| **name == *action);
+        let from_wheel = self.wheel_values.get(action).copied().unwrap_or_default();
+        held.fold(from_wheel, |sum, &(source, _, scale)| sum + self.value_of(source) * scale)
     }
 
     pub(crate) fn position(&self) -> Option<DVec2> {
@@ -135,16 +135,16 @@ impl Input {
         self.keys.begin_tick();
         self.buttons.begin_tick();
         self.actions.begin_tick();
-        self.pulses.clear();
+        self.wheel_values.clear();
         self.samples.clear();
         self.wheel = DVec2::ZERO;
     }
 
     /// Ends the actions of these sources.
-    pub(crate) fn disengage(&mut self, is_ended: impl Fn(Source) -> bool) {
-        let ended: Vec<_> = self.engaged.extract_if(.., |(source, ..)| is_ended(*source)).collect();
+    pub(crate) fn release_actions(&mut self, is_ended: impl Fn(Source) -> bool) {
+        let ended: Vec<_> = self.held_actions.extract_if(.., |(source, ..)| is_ended(*source)).collect();
         for (_, action, _) in ended {
-            if self.engaged.iter().all(|(_, other, _)| *other != action) {
+            if self.held_actions.iter().all(|(_, other, _)| *other != action) {
                 self.actions.release(action);
             }
         }

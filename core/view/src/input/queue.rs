@@ -5,10 +5,10 @@ use crate::error::ViewError;
 
 /// Valid events that wait for a tick.
 #[derive(Debug, Default)]
-pub(crate) struct EventQueue(Vec<Queued>);
+pub(crate) struct EventQueue(Vec<QueuedEvent>);
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Queued {
+pub(crate) struct QueuedEvent {
     pub(crate) event: Event,
     pub(crate) time: Instant,
     /// Whether the next event carries this one's motion on.
@@ -27,7 +27,7 @@ impl EventQueue {
                 _ => false,
             };
         }
-        self.0.push(Queued::alone(event, time));
+        self.0.push(QueuedEvent::new(event, time));
         Ok(())
     }
 
@@ -36,13 +36,13 @@ impl EventQueue {
     }
 
     /// All of them in order, with no time later than `now`.
-    pub(crate) fn take(&mut self, now: Instant) -> Vec<Queued> {
-        self.0.drain(..).map(|queued| Queued { time: queued.time.min(now), ..queued }).collect()
+    pub(crate) fn take(&mut self, now: Instant) -> Vec<QueuedEvent> {
+        self.0.drain(..).map(|queued| QueuedEvent { time: queued.time.min(now), ..queued }).collect()
     }
 }
 
-impl Queued {
-    pub(crate) fn alone(event: Event, time: Instant) -> Self {
+impl QueuedEvent {
+    pub(crate) fn new(event: Event, time: Instant) -> Self {
         Self { event, time, is_continued: false }
     }
 }

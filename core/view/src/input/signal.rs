@@ -73,7 +73,7 @@ impl Press {
 
 impl Signal {
     /// Whether it belongs to whoever has captured the pointer.
-    pub(crate) fn is_of_pointer(&self) -> bool {
+    pub(crate) fn is_from_pointer(&self) -> bool {
         matches!(
             self,
             Self::Move { .. }

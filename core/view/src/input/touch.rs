@@ -30,12 +30,12 @@ impl Touches {
         self.fingers.iter().any(|&(finger, _)| id == PointerId::Touch(finger))
     }
 
-    pub(super) fn middle(&self) -> DVec2 {
+    pub(super) fn centroid(&self) -> DVec2 {
         self.fingers.iter().map(|(_, position)| position).sum::<DVec2>() / self.fingers.len() as f64
     }
 
     pub(super) fn spread(&self) -> f64 {
-        let middle = self.middle();
-        self.fingers.iter().map(|(_, position)| position.distance(middle)).sum()
+        let centroid = self.centroid();
+        self.fingers.iter().map(|(_, position)| position.distance(centroid)).sum()
     }
 }

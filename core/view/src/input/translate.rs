@@ -12,24 +12,24 @@ use crate::camera::Lens;
 
 impl Input {
     /// Takes in one event, and returns what it comes to.
-    pub(crate) fn digest(&mut self, mut event: Event, is_continued: bool, lens: &Lens) -> Vec<Signal> {
+    pub(crate) fn translate(&mut self, mut event: Event, is_continued: bool, lens: &Lens) -> Vec<Signal> {
         let center = lens.center();
         self.samples.extend(event.pointer_mut().copied());
         self.keep_locked(center);
         match event {
-            Event::PointerMoved(pointer) if self.admits(pointer.id) => {
+            Event::PointerMoved(pointer) if self.accepts(pointer.id) => {
                 self.is_leaving &= !lens.contains(pointer.position);
                 self.move_pointer(pointer);
             }
-            Event::PointerDown(pointer, button) if self.admits(pointer.id) => match pointer.id {
-                PointerId::Touch(finger) => self.put_finger_down(finger, pointer),
-                _ => self.put_button_down(pointer, button),
+            Event::PointerDown(pointer, button) if self.accepts(pointer.id) => match pointer.id {
+                PointerId::Touch(finger) => self.press_finger(finger, pointer),
+                _ => self.press_button(pointer, button),
             },
-            Event::PointerUp(pointer, button) if self.admits(pointer.id) => {
+            Event::PointerUp(pointer, button) if self.accepts(pointer.id) => {
                 self.move_pointer(pointer);
                 match pointer.id {
-                    PointerId::Touch(finger) => self.lift_finger(finger),
-                    _ => self.lift_button(button),
+                    PointerId::Touch(finger) => self.release_finger(finger),
+                    _ => self.release_button(button),
                 }
             }
             Event::PointerLeft(id) if self.is_in_use(id) => self.leave(),
@@ -61,7 +61,7 @@ impl Input {
             Event::FocusLost => {
                 self.keys.release_all();
                 self.axes.clear();
-                self.disengage(|_| true);
+                self.release_actions(|_| true);
                 self.cancel();
             }
             _ => {}
@@ -80,7 +80,7 @@ impl Input {
     }
 
     /// A palm on the screen must not disturb the pen, nor a nudged mouse the fingers.
-    fn admits(&self, id: PointerId) -> bool {
+    fn accepts(&self, id: PointerId) -> bool {
         let is_touch = matches!(id, PointerId::Touch(_));
         match self.touches.is_empty() {
             _ if self.is_locked => id == PointerId::Mouse,
@@ -98,11 +98,11 @@ impl Input {
         match pointer.id {
             PointerId::Touch(finger) => self.move_finger(finger, pointer),
             _ if self.is_locked => {}
-            _ => self.put_pointer(pointer),
+            _ => self.set_pointer(pointer),
         }
     }
 
-    fn put_pointer(&mut self, pointer: Pointer) {
+    fn set_pointer(&mut self, pointer: Pointer) {
         let before = self.pointer.replace(pointer).map(|old| old.position);
         let position = pointer.position;
         if before != Some(position) {
@@ -114,19 +114,19 @@ impl Input {
         }
     }
 
-    fn put_button_down(&mut self, pointer: Pointer, button: Button) {
+    fn press_button(&mut self, pointer: Pointer, button: Button) {
         // Its release was lost.
         if self.buttons.is_held(&button) {
             self.cancel();
         }
         if !self.is_locked {
-            self.put_pointer(pointer);
+            self.set_pointer(pointer);
         }
         self.buttons.press(button);
         self.press(button.into(), self.value_of(button.into()));
     }
 
-    fn lift_button(&mut self, button: Button) {
+    fn release_button(&mut self, button: Button) {
         if self.buttons.release(button) {
             self.release(button.into());
             self.finish_leaving();
@@ -141,14 +141,16 @@ impl Input {
     fn finish_leaving(&mut self) {
         if self.is_leaving && !self.has_buttons_down() {
             self.is_leaving = false;
-            self.signals.extend(self.pointer.take().map(|_| Signal::Leave));
+            if self.pointer.take().is_some() {
+                self.signals.push(Signal::Leave);
+            }
         }
     }
 
     fn cancel(&mut self) {
         self.is_leaving |= !std::mem::take(&mut self.touches).is_empty();
         self.buttons.release_all();
-        self.disengage(|source| matches!(source, Source::Button(_)));
+        self.release_actions(|source| matches!(source, Source::Button(_)));
         self.signals.push(Signal::Cancel);
         self.finish_leaving();
     }
@@ -158,8 +160,8 @@ impl Input {
         for (source, value) in [(Source::WheelSideways, lines.x), (Source::Wheel, lines.y)] {
             if value != 0.0 {
                 self.press(source, value);
-                for (_, action, scale) in self.engaged.iter().filter(|(engaged, ..)| *engaged == source) {
-                    *self.pulses.entry(Arc::clone(action)).or_default() += value * scale;
+                for (_, action, scale) in self.held_actions.iter().filter(|(held, ..)| *held == source) {
+                    *self.wheel_values.entry(Arc::clone(action)).or_default() += value * scale;
                 }
                 self.release(source);
             }
@@ -178,16 +180,18 @@ impl Input {
         if is_cancel && self.buttons.held().any(|&button| source != button.into()) {
             return self.cancel();
         }
-        self.signals.extend((is_cancel && !self.has_buttons_down()).then_some(Signal::Cancel));
+        if is_cancel && !self.has_buttons_down() {
+            self.signals.push(Signal::Cancel);
+        }
         for (action, scale) in &press.actions {
             self.actions.press(Arc::clone(action));
-            self.engaged.push((source, Arc::clone(action), *scale));
+            self.held_actions.push((source, Arc::clone(action), *scale));
         }
         self.signals.push(Signal::Press(press));
     }
 
     fn release(&mut self, source: Source) {
-        self.disengage(|engaged| engaged == source);
+        self.release_actions(|held| held == source);
         self.signals.push(Signal::Release(source));
     }
 
@@ -200,14 +204,14 @@ impl Input {
         matching(bound).map(|(action, scale)| (action.into(), scale))
     }
 
-    fn put_finger_down(&mut self, finger: u64, pointer: Pointer) {
+    fn press_finger(&mut self, finger: u64, pointer: Pointer) {
         // Its lifting was lost.
         if self.touches.has(pointer.id) {
             self.cancel();
         }
         self.touches.fingers.push((finger, pointer.position));
         if self.touches.fingers.len() == 1 {
-            self.put_button_down(pointer, Button::Primary);
+            self.press_button(pointer, Button::Primary);
         } else if self.multi_touch == MultiTouch::Pinch && self.has_buttons_down() {
             let fingers = std::mem::take(&mut self.touches);
             self.cancel();
@@ -219,28 +223,28 @@ impl Input {
 
     fn move_finger(&mut self, finger: u64, pointer: Pointer) {
         let Some(index) = self.touches.fingers.iter().position(|&(each, _)| each == finger) else { return };
-        let before = self.touches.middle();
+        let before = self.touches.centroid();
         let spread = self.touches.spread();
         if std::mem::replace(&mut self.touches.fingers[index].1, pointer.position) == pointer.position {
             return;
         }
-        let center = self.touches.middle();
+        let center = self.touches.centroid();
         let new_spread = self.touches.spread();
         if let Some(merged) = self.pointer {
-            self.put_pointer(Pointer { position: center + self.touches.offset, ..merged });
+            self.set_pointer(Pointer { position: center + self.touches.offset, ..merged });
         } else if self.touches.fingers.len() > 1 {
             let scale = if spread.min(new_spread) > 1.0 { new_spread / spread } else { 1.0 };
             self.signals.push(Signal::Pinch { center, pan: center - before, scale });
         }
     }
 
-    fn lift_finger(&mut self, finger: u64) {
+    fn release_finger(&mut self, finger: u64) {
         if !self.touches.has(PointerId::Touch(finger)) {
             return;
         }
         self.touches.fingers.retain(|&(each, _)| each != finger);
         if self.touches.is_empty() {
-            self.lift_button(Button::Primary);
+            self.release_button(Button::Primary);
             self.leave();
         }
         self.keep_pointer_still();
@@ -248,6 +252,6 @@ impl Input {
 
     fn keep_pointer_still(&mut self) {
         self.touches.offset =
-            self.position().map_or(DVec2::ZERO, |position| position - self.touches.middle());
+            self.position().map_or(DVec2::ZERO, |position| position - self.touches.centroid());
     }
 }

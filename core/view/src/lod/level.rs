@@ -1,37 +1,37 @@
 use pleach_scene::batching::{Culler, DrawCost, LodParams, Run};
 use pleach_scene::{Scene, SceneError};
 
-use crate::appearance::Layers;
-use crate::camera::Optics;
+use crate::appearance::InstanceFilter;
+use crate::camera::ViewProjection;
 
 /// How finely one frame shows a scene.
 #[derive(Clone)]
-pub(crate) struct Fineness {
+pub(crate) struct LodLevel {
     /// In pixels.
     pub(crate) error: f64,
-    pub(super) coarsening: Option<LodParams>,
-    pub(super) most: DrawCost,
+    pub(super) params: Option<LodParams>,
+    pub(super) max_cost: DrawCost,
 }
 
-impl Fineness {
+impl LodLevel {
     pub(crate) fn exact(scene: &Scene) -> Self {
-        Self { error: 0.0, coarsening: None, most: DrawCost::max_for(scene) }
+        Self { error: 0.0, params: None, max_cost: DrawCost::max_for(scene) }
     }
 
-    pub(crate) fn visitor(&self, optics: &Optics<'_>) -> Culler {
-        Culler::new(optics.frustum(), self.coarsening.clone(), self.most)
+    pub(crate) fn culler(&self, projection: &ViewProjection<'_>) -> Culler {
+        Culler::new(projection.frustum(), self.params.clone(), self.max_cost)
     }
 }
 
 /// Visits what the view's layers leave of the scene.
-pub(crate) fn visit_shown<'a>(
-    visitor: &mut Culler,
+pub(crate) fn cull_shown<'a>(
+    culler: &mut Culler,
     scene: &'a Scene,
-    layers: Option<&Layers>,
+    filter: Option<&InstanceFilter>,
     visit: impl FnMut(Run<'a>),
 ) -> Result<(), SceneError> {
-    match layers.and_then(|layers| layers.isolated.as_ref()) {
-        Some(isolated) => visitor.visit_instances(scene, &isolated.coverage, visit),
-        None => visitor.visit_scene(scene, visit),
+    match filter.and_then(|filter| filter.isolated.as_ref()) {
+        Some(isolated) => culler.visit_instances(scene, &isolated.ranges, visit),
+        None => culler.visit_scene(scene, visit),
     }
 }

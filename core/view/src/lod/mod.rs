@@ -6,6 +6,6 @@ mod level;
 mod search;
 
 pub use detail::Detail;
-pub(crate) use frame_budget::{Pacing, Tally};
-pub(crate) use level::{Fineness, visit_shown};
-pub(crate) use search::{Effort, Search};
+pub(crate) use frame_budget::{BudgetController, FrameBudget, FrameStats};
+pub(crate) use level::{LodLevel, cull_shown};
+pub(crate) use search::LodSearch;

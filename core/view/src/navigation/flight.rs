@@ -15,11 +15,14 @@ pub(crate) struct Flight {
 
 impl Flight {
     /// The camera after some more time, or `None` once it has arrived.
-    pub(crate) fn advance(&mut self, time: Duration, whole: Duration) -> Option<Camera> {
+    pub(crate) fn advance(&mut self, time: Duration, duration: Duration) -> Option<Camera> {
         let elapsed = *self.elapsed.insert(self.elapsed.map_or(Duration::ZERO, |elapsed| elapsed + time));
-        let share = (elapsed < whole).then(|| elapsed.div_duration_f64(whole))?;
+        if elapsed >= duration {
+            return None;
+        }
+        let fraction = elapsed.div_duration_f64(duration);
         let Self { from, to, .. } = *self;
-        let eased = share * share * (3.0 - 2.0 * share);
+        let eased = fraction * fraction * (3.0 - 2.0 * fraction);
         let ratio = to.distance() / from.distance();
         // The distance changes by equal factors, and the target keeps pace, so a small part stays in the picture.
         let grown = ratio.powf(eased);

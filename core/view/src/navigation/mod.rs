@@ -15,10 +15,10 @@ use crate::error::{ViewError, require, require_positive};
 
 pub(crate) use flight::Flight;
 pub(crate) use navigator::Navigator;
-pub(crate) use rig::Rig;
+pub(crate) use rig::CameraRig;
 pub use standard_view::StandardView;
-pub(crate) use velocity::Rates;
-pub(crate) use zoom_to_fit::fitted;
+pub(crate) use velocity::CameraVelocity;
+pub(crate) use zoom_to_fit::zoom_to_fit;
 
 /// How a view's camera answers to input. Its [`Bindings`](crate::Bindings) say which input.
 ///

@@ -1,25 +1,25 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 
-use super::rig::{Rig, arcball, shifted};
+use super::rig::{CameraRig, arcball, translated};
 use super::standard_view::StandardView;
-use super::zoom_to_fit::fitted;
+use super::zoom_to_fit::zoom_to_fit;
 use super::{Navigation, Orbit, Pivot};
 use crate::augmentation::{Context, Response};
 use crate::error::ViewError;
 use crate::input::{Drag, DragStep, Press, Signal, Source, Wheel, actions};
 
 /// How far an upward drag goes for one step of zoom.
-const PIXELS_A_ZOOM_STEP: f64 = 20.0;
+const PIXELS_PER_ZOOM_STEP: f64 = 20.0;
 
-const DRAGS: [(&str, Mode); 4] = [
-    (actions::ORBIT, Mode::Orbit),
-    (actions::PAN, Mode::Pan),
-    (actions::ZOOM, Mode::Zoom),
-    (actions::LOOK, Mode::Look),
+const DRAG_MODES: [(&str, DragMode); 4] = [
+    (actions::ORBIT, DragMode::Orbit),
+    (actions::PAN, DragMode::Pan),
+    (actions::ZOOM, DragMode::Zoom),
+    (actions::LOOK, DragMode::Look),
 ];
 
-const SIDES: [(&str, StandardView); 7] = [
+const STANDARD_VIEWS: [(&str, StandardView); 7] = [
     (actions::VIEW_FRONT, StandardView::Front),
     (actions::VIEW_BACK, StandardView::Back),
     (actions::VIEW_LEFT, StandardView::Left),
@@ -32,14 +32,14 @@ const SIDES: [(&str, StandardView); 7] = [
 /// Turns signals into cameras.
 #[derive(Debug, Default)]
 pub(crate) struct Navigator {
-    grip: Option<Grip>,
-    zoom: Option<ZoomRun>,
+    active: Option<NavigationDrag>,
+    zoom: Option<WheelZoom>,
     /// The point between the fingers when they began to pinch.
-    pinched: Option<DVec3>,
+    pinch_anchor: Option<DVec3>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Mode {
+enum DragMode {
     Orbit,
     Pan,
     Zoom,
@@ -47,11 +47,11 @@ enum Mode {
 }
 
 #[derive(Debug)]
-struct Grip {
-    mode: Mode,
+struct NavigationDrag {
+    mode: DragMode,
     drag: Drag,
     /// The position that the camera has caught up with.
-    followed: DVec2,
+    applied_position: DVec2,
     anchor: DVec3,
     /// What a cancel goes back to, once the camera has moved.
     first: Option<Camera>,
@@ -60,7 +60,7 @@ struct Grip {
 /// Turns of the wheel with nothing else between them. Each camera is computed from the first, so that turning back
 /// gives that again to the bit.
 #[derive(Debug)]
-struct ZoomRun {
+struct WheelZoom {
     pixel: DVec2,
     anchor: DVec3,
     first: Camera,
@@ -76,25 +76,23 @@ impl Navigator {
         context: &mut Context<'_>,
     ) -> Result<Response, ViewError> {
         if !settings.is_enabled {
-            self.grip = None;
+            self.active = None;
             return Ok(Response::Pass);
         }
-        let rig = Rig { settings, up_axis: context.document.scene().up_axis() };
+        let rig = CameraRig { settings, up_axis: context.document.scene().up_axis() };
         let lens = context.lens;
-        let step = self.grip.as_mut().and_then(|grip| grip.drag.track(signal, context.input));
-        let ended = self.grip.take_if(|grip| grip.drag.is_over());
+        let step = self.active.as_mut().and_then(|active| active.drag.track(signal, context.input));
+        let ended = self.active.take_if(|active| active.drag.is_over());
         if *signal == Signal::Cancel {
-            self.pinched = None;
-            ended
-                .as_ref()
-                .and_then(|grip| grip.first)
-                .into_iter()
-                .for_each(|first| context.set_camera(first));
+            self.pinch_anchor = None;
+            if let Some(first) = ended.as_ref().and_then(|active| active.first) {
+                context.set_camera(first);
+            }
             return Ok(Response::claim_if(ended.is_some()));
         }
-        match (signal, &mut self.grip) {
-            (_, Some(grip)) if matches!(step, Some(DragStep::Start | DragStep::Move)) => {
-                grip.pull(rig, step == Some(DragStep::Start), context)?;
+        match (signal, &mut self.active) {
+            (_, Some(active)) if matches!(step, Some(DragStep::Start | DragStep::Move)) => {
+                active.update(rig, step == Some(DragStep::Start), context)?;
                 return Ok(Response::Claim);
             }
             (Signal::Press(press), _) => self.press(rig, press, context)?,
@@ -104,9 +102,9 @@ impl Navigator {
                 );
             }
             (&Signal::Pinch { center, pan, scale }, _) => {
-                let pinched = self.pinched.map_or_else(|| point_at(center - pan, context), Ok)?;
-                let depth = lens.depth_of(*self.pinched.insert(pinched));
-                let panned = shifted(lens.camera(), -lens.sideways(pan, depth));
+                let pinch_anchor = self.pinch_anchor.map_or_else(|| point_at(center - pan, context), Ok)?;
+                let depth = lens.depth_of(*self.pinch_anchor.insert(pinch_anchor));
+                let panned = translated(lens.camera(), -lens.pan_offset(pan, depth));
                 context.set_camera(rig.zoom(panned, lens.unproject(center - pan, depth), scale));
             }
             _ => {}
@@ -114,11 +112,23 @@ impl Navigator {
         Ok(Response::Pass)
     }
 
-    fn press(&mut self, rig: Rig<'_>, press: &Press, context: &mut Context<'_>) -> Result<(), ViewError> {
-        if let Some((_, mode)) = DRAGS.into_iter().find(|(action, _)| press.starts(action))
-            && let Some(drag) = Drag::new(press, context.input).filter(|_| self.grip.is_none())
+    fn press(
+        &mut self,
+        rig: CameraRig<'_>,
+        press: &Press,
+        context: &mut Context<'_>,
+    ) -> Result<(), ViewError> {
+        if let Some((_, mode)) = DRAG_MODES.into_iter().find(|(action, _)| press.starts(action))
+            && self.active.is_none()
+            && let Some(drag) = Drag::new(press, context.input)
         {
-            self.grip = Some(Grip { mode, followed: drag.origin(), drag, anchor: DVec3::ZERO, first: None });
+            self.active = Some(NavigationDrag {
+                mode,
+                applied_position: drag.origin(),
+                drag,
+                anchor: DVec3::ZERO,
+                first: None,
+            });
         }
         if let Some(steps) = press.value_of(actions::ZOOM_STEP) {
             self.zoom_by_steps(rig, steps, press.position.unwrap_or(context.lens.center()), context)?;
@@ -126,19 +136,20 @@ impl Navigator {
         if matches!(press.source, Source::Wheel | Source::WheelSideways) {
             let [right, up] = [actions::PAN_RIGHT, actions::PAN_UP].map(|action| press.value_of(action));
             if right.or(up).is_some() {
-                let pixels = DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_A_LINE;
+                let pixels = DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_PER_LINE;
                 let lens = context.lens;
-                context.set_camera(shifted(lens.camera(), lens.sideways(pixels, lens.camera().distance())));
+                context
+                    .set_camera(translated(lens.camera(), lens.pan_offset(pixels, lens.camera().distance())));
             }
         }
         let scene = context.document.scene();
         let aspect = context.lens.aspect();
         let camera = context.destination;
-        if let Some((_, side)) = SIDES.into_iter().find(|(action, _)| press.starts(action)) {
+        if let Some((_, side)) = STANDARD_VIEWS.into_iter().find(|(action, _)| press.starts(action)) {
             context.fly_to(side.turn(camera, rig.up_axis));
         } else if press.starts(actions::SWITCH_PROJECTION) {
-            let is_flat = camera.projection() == Projection::Orthographic;
-            let switched = camera.with_projection(if is_flat {
+            let is_orthographic = camera.projection() == Projection::Orthographic;
+            let switched = camera.with_projection(if is_orthographic {
                 Projection::Perspective
             } else {
                 Projection::Orthographic
@@ -149,16 +160,16 @@ impl Navigator {
                 context.fly_to(switched)
             }
         } else if press.starts(actions::FIT_SELECTION) && !scene.selection().is_empty() {
-            context.fly_to(fitted(camera, aspect, scene, scene.selection().iter())?);
+            context.fly_to(zoom_to_fit(camera, aspect, scene, scene.selection().iter())?);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
-            context.fly_to(fitted(camera, aspect, scene, context.lens.everything(scene).iter())?);
+            context.fly_to(zoom_to_fit(camera, aspect, scene, context.lens.fit_all_instances(scene).iter())?);
         }
         Ok(())
     }
 
     fn zoom_by_steps(
         &mut self,
-        rig: Rig<'_>,
+        rig: CameraRig<'_>,
         steps: f64,
         pixel: DVec2,
         context: &mut Context<'_>,
@@ -170,10 +181,10 @@ impl Navigator {
             context.fly_to(rig.zoom(destination, destination.target(), rig.settings.zoom_step.powf(steps)));
             return Ok(());
         }
-        self.zoom.take_if(|run| (run.pixel, run.last) != (pixel, camera));
-        let run = match &mut self.zoom {
-            Some(run) => run,
-            none => none.insert(ZoomRun {
+        self.zoom.take_if(|zoom| (zoom.pixel, zoom.last) != (pixel, camera));
+        let zoom = match &mut self.zoom {
+            Some(zoom) => zoom,
+            none => none.insert(WheelZoom {
                 pixel,
                 anchor: point_at(pixel, context)?,
                 first: camera,
@@ -181,21 +192,26 @@ impl Navigator {
                 steps: 0.0,
             }),
         };
-        run.steps += steps;
-        let wanted = rig.settings.zoom_step.powf(run.steps);
-        let factor = rig.allowed_zoom(run.first, run.anchor, wanted);
+        zoom.steps += steps;
+        let wanted = rig.settings.zoom_step.powf(zoom.steps);
+        let factor = rig.allowed_zoom(zoom.first, zoom.anchor, wanted);
         if factor != wanted {
             // Steps beyond a limit are forgotten, so that turning back works at once.
-            run.steps = factor.log(rig.settings.zoom_step);
+            zoom.steps = factor.log(rig.settings.zoom_step);
         }
-        run.last = rig.limited(rig.zoom(run.first, run.anchor, factor));
-        context.set_camera(run.last);
+        zoom.last = rig.limited(rig.zoom(zoom.first, zoom.anchor, factor));
+        context.set_camera(zoom.last);
         Ok(())
     }
 }
 
-impl Grip {
-    fn pull(&mut self, rig: Rig<'_>, is_first: bool, context: &mut Context<'_>) -> Result<(), ViewError> {
+impl NavigationDrag {
+    fn update(
+        &mut self,
+        rig: CameraRig<'_>,
+        is_first: bool,
+        context: &mut Context<'_>,
+    ) -> Result<(), ViewError> {
         let lens = context.lens;
         let camera = context.lens.camera();
         let settings = rig.settings;
@@ -203,24 +219,24 @@ impl Grip {
             // A second finger cancels too, and the pinch goes on from where the first has got to.
             self.first = (!context.input.is_finger()).then_some(camera);
             self.anchor = match (self.mode, settings.pivot) {
-                (Mode::Look, _) | (Mode::Orbit, Pivot::Target) => camera.target(),
-                (Mode::Orbit, Pivot::Pointer) => {
-                    context.pick(self.followed)?.map_or(camera.target(), |hit| hit.point)
+                (DragMode::Look, _) | (DragMode::Orbit, Pivot::Target) => camera.target(),
+                (DragMode::Orbit, Pivot::Pointer) => {
+                    context.pick(self.applied_position)?.map_or(camera.target(), |hit| hit.point)
                 }
-                (Mode::Pan | Mode::Zoom, _) => point_at(self.followed, context)?,
+                (DragMode::Pan | DragMode::Zoom, _) => point_at(self.applied_position, context)?,
             };
         }
-        let from = std::mem::replace(&mut self.followed, self.drag.position());
+        let from = std::mem::replace(&mut self.applied_position, self.drag.position());
         let to = self.drag.position();
         let angles = (to - from) * DVec2::new(1.0, -1.0) * settings.orbit_speed;
         context.set_camera(match (self.mode, settings.orbit) {
-            (Mode::Orbit, Orbit::Turntable) => rig.turntable(camera, self.anchor, -angles),
-            (Mode::Orbit, Orbit::Arcball) => arcball(lens, self.anchor, [from, to]),
-            (Mode::Pan, _) => shifted(camera, -lens.sideways(to - from, lens.depth_of(self.anchor))),
-            (Mode::Zoom, _) => {
-                rig.zoom(camera, self.anchor, settings.zoom_step.powf((from.y - to.y) / PIXELS_A_ZOOM_STEP))
+            (DragMode::Orbit, Orbit::Turntable) => rig.turntable(camera, self.anchor, -angles),
+            (DragMode::Orbit, Orbit::Arcball) => arcball(lens, self.anchor, [from, to]),
+            (DragMode::Pan, _) => translated(camera, -lens.pan_offset(to - from, lens.depth_of(self.anchor))),
+            (DragMode::Zoom, _) => {
+                rig.zoom(camera, self.anchor, settings.zoom_step.powf((from.y - to.y) / PIXELS_PER_ZOOM_STEP))
             }
-            (Mode::Look, _) => rig.look(camera, angles),
+            (DragMode::Look, _) => rig.look(camera, angles),
         });
         Ok(())
     }

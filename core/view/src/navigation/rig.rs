@@ -6,26 +6,27 @@ use super::Navigation;
 use crate::camera::Lens;
 
 /// Frames can be drawn from about this near and this far.
-const DISTANCES: [f64; 2] = [1e-30, 1e30];
+const MIN_DISTANCE: f64 = 1e-30;
+const MAX_DISTANCE: f64 = 1e30;
 /// Nearer than this share of the coordinates in play, f64 cannot tell pixels apart.
-const RESOLUTION: f64 = 1e-12;
+const MIN_RELATIVE_DISTANCE: f64 = 1e-12;
 
 /// The least depth of what is zoomed to, as a share of the target's. The near plane can be a fifth of that.
-const NEAREST_ANCHOR: f64 = 0.05;
+const MIN_ANCHOR_DEPTH: f64 = 0.05;
 
 /// Moves a camera within the limits. A move that would leave no valid camera leaves it as it is.
 #[derive(Clone, Copy)]
-pub(crate) struct Rig<'a> {
+pub(crate) struct CameraRig<'a> {
     pub(crate) settings: &'a Navigation,
     pub(crate) up_axis: UpAxis,
 }
 
-impl Rig<'_> {
+impl CameraRig<'_> {
     /// The nearest camera within the limits.
     pub(crate) fn limited(self, camera: Camera) -> Camera {
         let pitches = &self.settings.pitch_limits;
         let distances = &self.settings.distance_limits;
-        let pitch = self.heading(camera).y;
+        let pitch = self.yaw_pitch(camera).y;
         let is_level_enough = (pitch - pitch.clamp(*pitches.start(), *pitches.end())).abs() < 1e-9;
         let camera =
             if is_level_enough { camera } else { self.turntable(camera, camera.target(), DVec2::ZERO) };
@@ -39,13 +40,13 @@ impl Rig<'_> {
 
     /// Carries the eye round the pivot, to the right and upward by so many radians, and takes any roll away.
     pub(super) fn turntable(self, camera: Camera, pivot: DVec3, by: DVec2) -> Camera {
-        let heading = self.heading(camera) + by;
+        let yaw_pitch = self.yaw_pitch(camera) + by;
         let limits = &self.settings.pitch_limits;
-        let pitch = heading.y.clamp(*limits.start(), *limits.end());
-        turned(
+        let pitch = yaw_pitch.y.clamp(*limits.start(), *limits.end());
+        rotated_about(
             camera,
             pivot,
-            self.basis() * DQuat::from_rotation_y(heading.x) * DQuat::from_rotation_x(-pitch),
+            self.basis() * DQuat::from_rotation_y(yaw_pitch.x) * DQuat::from_rotation_x(-pitch),
         )
     }
 
@@ -58,9 +59,11 @@ impl Rig<'_> {
     pub(super) fn allowed_zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> f64 {
         let limits = &self.settings.distance_limits;
         let distance = camera.distance();
-        let least =
-            limits.start().max(DISTANCES[0]).max(anchor.abs().max_element().max(distance) * RESOLUTION);
-        factor.clamp((distance / limits.end().min(DISTANCES[1])).min(1.0), (distance / least).max(1.0))
+        let least = limits
+            .start()
+            .max(MIN_DISTANCE)
+            .max(anchor.abs().max_element().max(distance) * MIN_RELATIVE_DISTANCE);
+        factor.clamp((distance / limits.end().min(MAX_DISTANCE)).min(1.0), (distance / least).max(1.0))
     }
 
     /// Makes all look larger by a factor, while the anchor stays where it is in the picture.
@@ -74,8 +77,8 @@ impl Rig<'_> {
     /// The same picture with the target nearer, if the anchor would otherwise come to lie before the near plane.
     fn refocused(self, camera: Camera, anchor: DVec3) -> Camera {
         let back = camera.rotation() * DVec3::Z;
-        let distance =
-            ((camera.eye() - anchor).dot(back) / NEAREST_ANCHOR).max(*self.settings.distance_limits.start());
+        let distance = ((camera.eye() - anchor).dot(back) / MIN_ANCHOR_DEPTH)
+            .max(*self.settings.distance_limits.start());
         let is_needed = camera.projection() == Projection::Perspective && distance < camera.distance();
         if is_needed {
             posed(camera, camera.eye() - back * distance, camera.rotation(), distance)
@@ -90,7 +93,7 @@ impl Rig<'_> {
     }
 
     /// Yaw and pitch.
-    fn heading(self, camera: Camera) -> DVec2 {
+    fn yaw_pitch(self, camera: Camera) -> DVec2 {
         let DMat3 { x_axis: right, z_axis: back, .. } =
             DMat3::from_quat(self.basis().inverse() * camera.rotation());
         let level = back.x.hypot(back.z);
@@ -112,17 +115,17 @@ pub(super) fn arcball(lens: &Lens, pivot: DVec3, pixels: [DVec2; 2]) -> Camera {
     // Unlike `from_rotation_arc`, this does not round the small turns of a slow drag to nothing.
     let axis = to.cross(from);
     let turn = DQuat::from_axis_angle(axis.normalize_or(DVec3::Z), axis.length().atan2(to.dot(from)));
-    turned(lens.camera(), pivot, lens.camera().rotation() * turn)
+    rotated_about(lens.camera(), pivot, lens.camera().rotation() * turn)
 }
 
 /// Gives the camera another rotation, while the pivot stays where it is in the picture.
-pub(super) fn turned(camera: Camera, pivot: DVec3, rotation: DQuat) -> Camera {
+pub(super) fn rotated_about(camera: Camera, pivot: DVec3, rotation: DQuat) -> Camera {
     let rotation = rotation.normalize();
     let target = pivot + rotation * (camera.rotation().inverse() * (camera.target() - pivot));
     posed(camera, target, rotation, camera.distance())
 }
 
-pub(super) fn shifted(camera: Camera, by: DVec3) -> Camera {
+pub(super) fn translated(camera: Camera, by: DVec3) -> Camera {
     posed(camera, camera.target() + by, camera.rotation(), camera.distance())
 }
 

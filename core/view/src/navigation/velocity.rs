@@ -5,18 +5,18 @@ use pleach_geometry::glam::{DQuat, DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 
 use super::Orbit;
-use super::rig::{Rig, shifted, turned};
+use super::rig::{CameraRig, rotated_about, translated};
 use crate::input::{Input, actions};
 
-const RADIANS_A_SECOND: f64 = FRAC_PI_2;
-const PICTURE_HEIGHTS_A_SECOND: f64 = 0.75;
-const ZOOM_STEPS_A_SECOND: f64 = 8.0;
+const RADIANS_PER_SECOND: f64 = FRAC_PI_2;
+const PICTURE_HEIGHTS_PER_SECOND: f64 = 0.75;
+const ZOOM_STEPS_PER_SECOND: f64 = 8.0;
 /// Turning while flying makes a curve, which steps of this length follow alike at any frame rate.
-const STEP: Duration = Duration::from_millis(1);
+const TIME_STEP: Duration = Duration::from_millis(1);
 
 /// The values of the actions that move the camera for as long as they are held.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub(crate) struct Rates {
+pub(crate) struct CameraVelocity {
     orbit: DVec2,
     look: DVec2,
     pan: DVec2,
@@ -26,12 +26,12 @@ pub(crate) struct Rates {
     fly: DVec3,
 }
 
-impl Rates {
+impl CameraVelocity {
     /// `None` at rest.
     pub(crate) fn of(input: &Input) -> Option<Self> {
         let pair = |right, up| DVec2::new(input.value(right), input.value(up));
         let fly = pair(actions::FLY_RIGHT, actions::FLY_UP).extend(input.value(actions::FLY_FORWARD));
-        let rates = Self {
+        let result = Self {
             orbit: pair(actions::ORBIT_RIGHT, actions::ORBIT_UP),
             look: pair(actions::LOOK_RIGHT, actions::LOOK_UP),
             pan: pair(actions::PAN_RIGHT, actions::PAN_UP),
@@ -40,19 +40,19 @@ impl Rates {
             // Two keys are no faster than one.
             fly: fly.normalize_or_zero() * fly.abs().max_element(),
         };
-        (rates != Self::default()).then_some(rates)
+        (result != Self::default()).then_some(result)
     }
 
-    pub(crate) fn apply(self, rig: Rig<'_>, camera: Camera, time: Duration) -> Camera {
-        let steps = time.div_duration_f64(STEP).ceil();
+    pub(crate) fn apply(self, rig: CameraRig<'_>, camera: Camera, time: Duration) -> Camera {
+        let steps = time.div_duration_f64(TIME_STEP).ceil();
         (0..steps as u32).fold(camera, |camera, _| self.step(rig, camera, time.as_secs_f64() / steps))
     }
 
-    fn step(mut self, rig: Rig<'_>, mut camera: Camera, seconds: f64) -> Camera {
-        let angle = RADIANS_A_SECOND * seconds;
+    fn step(mut self, rig: CameraRig<'_>, mut camera: Camera, seconds: f64) -> Camera {
+        let angle = RADIANS_PER_SECOND * seconds;
         if rig.settings.orbit == Orbit::Arcball {
             let turn = DQuat::from_scaled_axis(DVec3::new(-self.orbit.y, self.orbit.x, self.roll) * angle);
-            camera = turned(camera, camera.target(), camera.rotation() * turn);
+            camera = rotated_about(camera, camera.target(), camera.rotation() * turn);
         } else if self.orbit != DVec2::ZERO {
             camera = rig.turntable(camera, camera.target(), self.orbit * angle);
         }
@@ -65,12 +65,12 @@ impl Rates {
         let flown =
             camera.rotation() * DVec3::new(self.fly.x, 0.0, -self.fly.z) + rig.up_axis.up() * self.fly.y;
         let velocity = flown * rig.settings.fly_speed * camera.distance()
-            + camera.rotation() * self.pan.extend(0.0) * PICTURE_HEIGHTS_A_SECOND * camera.height();
-        camera = shifted(camera, velocity * seconds);
+            + camera.rotation() * self.pan.extend(0.0) * PICTURE_HEIGHTS_PER_SECOND * camera.height();
+        camera = translated(camera, velocity * seconds);
         rig.zoom(
             camera,
             camera.target(),
-            rig.settings.zoom_step.powf(self.zoom * ZOOM_STEPS_A_SECOND * seconds),
+            rig.settings.zoom_step.powf(self.zoom * ZOOM_STEPS_PER_SECOND * seconds),
         )
     }
 }

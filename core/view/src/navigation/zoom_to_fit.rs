@@ -3,13 +3,13 @@ use pleach_geometry::{Bounds, Camera};
 use pleach_scene::{Instance, Scene, SceneError, Subset};
 
 /// For more instances than this, their cached bounds must do.
-const MAX_EXACT: usize = 1000;
+const MAX_EXACT_INSTANCES: usize = 1000;
 
 /// The camera, moved without turning until what is visible in the instances fills a picture of this aspect.
 ///
 /// It fits the vertices themselves, or the cached bounds where there are too many to look at. Construction geometry
 /// and annotations inside the instances count only if there is nothing else.
-pub(crate) fn fitted<'a>(
+pub(crate) fn zoom_to_fit<'a>(
     camera: Camera,
     aspect: f64,
     scene: &Scene,
@@ -17,14 +17,14 @@ pub(crate) fn fitted<'a>(
 ) -> Result<Camera, SceneError> {
     let bounded = |instance| Ok((instance, scene.world_bounds(instance)?));
     let all: Vec<(&Instance, Bounds)> = instances.map(bounded).collect::<Result<_, SceneError>>()?;
-    let mut is_affordable = all.len() <= MAX_EXACT;
+    let mut is_affordable = all.len() <= MAX_EXACT_INSTANCES;
     let shows_model =
         |(instance, _): &(&Instance, Bounds)| scene.extent_along(instance, DVec3::Z) != Ok(f64::NEG_INFINITY);
     let subset = if !is_affordable || all.iter().any(shows_model) { Subset::MODEL } else { Subset::ALL };
     let extent_along = |direction: DVec3| {
         let extents = all.iter().map(|(instance, bounds)| {
             let exact =
-                is_affordable.then(|| scene.extent_along_in(instance, direction, subset).ok()).flatten();
+                if is_affordable { scene.extent_along_in(instance, direction, subset).ok() } else { None };
             is_affordable = exact.is_some();
             exact.unwrap_or_else(|| bounds.extent_along(direction))
         });

@@ -7,10 +7,10 @@ use pleach_scene::pick_tree::{Cell, PickTree};
 use crate::camera::Lens;
 
 /// Nearer to edge-on than this sine, a triangle has only as much area as rounding gives it.
-const EDGE_ON: f64 = 1e-6;
+const EDGE_ON_SINE: f64 = 1e-6;
 
 /// One body of one instance, in view space.
-pub(super) struct Placed<'a> {
+pub(super) struct ViewBody<'a> {
     pub(super) index: usize,
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) material: &'a Arc<Material>,
@@ -20,7 +20,7 @@ pub(super) struct Placed<'a> {
     pub(super) is_mirrored: bool,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> ViewBody<'a> {
     /// The bodies of a cell that is a part.
     pub(super) fn all(tree: &PickTree<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
         let to_view = *cell.transform();
@@ -38,16 +38,16 @@ impl<'a> Placed<'a> {
     }
 
     /// Whether the alpha cut-off leaves the middle of one of its lines or points.
-    pub(super) fn shows_stroke(&self, element: u64) -> bool {
+    pub(super) fn passes_alpha_test_at(&self, element: u64) -> bool {
         passes_alpha_test(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
     }
 
     /// Whether one of its triangles turns a side to the eye that is drawn.
-    pub(super) fn faces_the_eye(&self, lens: &Lens, triangle: &PickElement) -> bool {
+    pub(super) fn is_drawn_side_facing(&self, lens: &Lens, triangle: &PickElement) -> bool {
         let [a, b, c] = [0, 1, 2].map(|corner| self.to_view.transform_point3(triangle.corners[corner]));
         let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
         let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);
-        facing.abs() > EDGE_ON && (self.material.two_sided || (facing > 0.0) != self.is_mirrored)
+        facing.abs() > EDGE_ON_SINE && (self.material.two_sided || (facing > 0.0) != self.is_mirrored)
     }
 }
 

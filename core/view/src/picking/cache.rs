@@ -7,17 +7,17 @@ use crate::error::ViewError;
 
 /// Picks, and remembers the last answer for as long as nothing changes.
 #[derive(Debug, Default)]
-pub(crate) struct Probe {
-    last: Option<(Aim, Option<Hit>)>,
+pub(crate) struct PickCache {
+    last: Option<(PickKey, Option<Hit>)>,
     pub(crate) picks: u64,
 }
 
 /// All that a pick depends on.
 #[derive(Debug, PartialEq)]
-struct Aim(Revision, DVec2, Lens, PickOptions);
+struct PickKey(Revision, DVec2, Lens, PickOptions);
 
-impl Probe {
-    pub(crate) fn forget(&mut self) {
+impl PickCache {
+    pub(crate) fn clear(&mut self) {
         self.last = None;
     }
 
@@ -29,12 +29,12 @@ impl Probe {
         pixel: DVec2,
         options: &PickOptions,
     ) -> Result<Option<Hit>, ViewError> {
-        let aim = Aim(scene.revision(), pixel, lens.clone(), options.clone());
-        if let Some((_, hit)) = self.last.as_ref().filter(|(last, _)| *last == aim) {
+        let key = PickKey(scene.revision(), pixel, lens.clone(), options.clone());
+        if let Some((_, hit)) = self.last.as_ref().filter(|(last, _)| *last == key) {
             return Ok(hit.clone());
         }
         self.picks += 1;
-        let (_, hit) = self.last.insert((aim, None));
+        let (_, hit) = self.last.insert((key, None));
         *hit = lens.pick(scene, pixel, options)?;
         Ok(hit.clone())
     }

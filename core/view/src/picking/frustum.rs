@@ -4,39 +4,44 @@ use smallvec::SmallVec;
 
 use super::picker::Picker;
 use super::polygon::{Overlap, bounds_of, sides_of};
-use crate::camera::{Depths, Lens};
+use crate::camera::{DepthRange, Lens};
 
 /// A point, a line or a convex polygon.
 pub(super) type Polygon<T> = SmallVec<[T; 6]>;
 
 /// The part of view space that a rectangle of the picture shows. Inside each plane, its equation is not negative.
-pub(super) struct Window {
+pub(super) struct PickFrustum {
     /// What removes geometry: the near, far and clip planes.
-    cuts: SmallVec<[DVec4; 8]>,
+    clip_planes: SmallVec<[DVec4; 8]>,
     /// What only leaves it outside.
     sides: [DVec4; 4],
 }
 
 /// A box in view space, at any angle.
-pub(super) struct SeenBox {
+pub(super) struct OrientedBox {
     center: DVec3,
     /// From the centre to the middle of three sides.
-    reach: DMat3,
+    half_axes: DMat3,
 }
 
-impl Window {
+impl PickFrustum {
     pub(super) fn new(picker: &Picker<'_>, [min, max]: [DVec2; 2]) -> Self {
-        let Depths { near, far } = picker.depths;
+        let DepthRange { near, far } = picker.depths;
         let lens = picker.lens;
         let to_view = picker.lens.camera().world_to_view();
         let depths = [DVec4::new(0.0, 0.0, -1.0, -near), DVec4::new(0.0, 0.0, 1.0, far)];
         let clip_planes = picker.clip_planes().iter().map(|plane| plane.equation_after(&to_view));
         let side = |pixel: DVec2, inward: DVec2| {
-            let [at_eye, at_one] = [0.0, 1.0].map(|depth| lens.seen_at(pixel, depth).truncate().dot(inward));
+            let [at_eye, at_one] =
+                [0.0, 1.0].map(|depth| lens.view_point_at(pixel, depth).truncate().dot(inward));
             inward.extend(at_one - at_eye).extend(-at_eye)
         };
         Self {
-            cuts: depths.into_iter().filter(|plane| plane.w != f64::INFINITY).chain(clip_planes).collect(),
+            clip_planes: depths
+                .into_iter()
+                .filter(|plane| plane.w != f64::INFINITY)
+                .chain(clip_planes)
+                .collect(),
             sides: [
                 side(min, DVec2::X),
                 side(min, DVec2::NEG_Y),
@@ -46,23 +51,24 @@ impl Window {
         }
     }
 
-    pub(super) fn cut_beyond(&mut self, far: f64) {
-        self.cuts.push(DVec4::new(0.0, 0.0, 1.0, far));
+    pub(super) fn clip_beyond(&mut self, far: f64) {
+        self.clip_planes.push(DVec4::new(0.0, 0.0, 1.0, far));
     }
 
     /// `None` if all of the box is cut away. It errs toward `Partly`.
-    pub(super) fn overlap(&self, seen: &SeenBox) -> Option<Overlap> {
+    pub(super) fn overlap(&self, bounds: &OrientedBox) -> Option<Overlap> {
         let least = |planes: &[DVec4]| {
-            planes.iter().map(|&plane| seen.overlap(plane)).fold(Overlap::Inside, Ord::min)
+            planes.iter().map(|&plane| bounds.overlap(plane)).fold(Overlap::Inside, Ord::min)
         };
-        Some(least(&self.cuts))
-            .filter(|&uncut| uncut != Overlap::Outside)
-            .map(|uncut| uncut.min(least(&self.sides)))
+        let clipped = least(&self.clip_planes);
+        if clipped == Overlap::Outside { None } else { Some(clipped.min(least(&self.sides))) }
     }
 
     /// What the cuts leave of a piece.
-    pub(super) fn uncut(&self, corners: &[DVec3], to_view: &DAffine3) -> Polygon<DVec3> {
-        self.cuts.iter().fold(corners.iter().map(|&corner| to_view.transform_point3(corner)).collect(), clip)
+    pub(super) fn clipped(&self, corners: &[DVec3], to_view: &DAffine3) -> Polygon<DVec3> {
+        self.clip_planes
+            .iter()
+            .fold(corners.iter().map(|&corner| to_view.transform_point3(corner)).collect(), clip)
     }
 
     /// The part of that which is inside, and how much of it that is.
@@ -79,10 +85,10 @@ impl Window {
 }
 
 fn keeps(plane: &DVec4, polygon: &[DVec3]) -> bool {
-    polygon.iter().all(|&corner| clearance(plane, corner) >= 0.0)
+    polygon.iter().all(|&corner| signed_distance(plane, corner) >= 0.0)
 }
 
-fn clearance(plane: &DVec4, point: DVec3) -> f64 {
+fn signed_distance(plane: &DVec4, point: DVec3) -> f64 {
     plane.dot(point.extend(1.0))
 }
 
@@ -92,8 +98,10 @@ fn clip(polygon: Polygon<DVec3>, plane: &DVec4) -> Polygon<DVec3> {
     }
     let mut kept = Polygon::new();
     for [start, end] in sides_of(&polygon) {
-        let [from, to] = [start, end].map(|corner| clearance(plane, corner));
-        kept.extend((from >= 0.0).then_some(start));
+        let [from, to] = [start, end].map(|corner| signed_distance(plane, corner));
+        if from >= 0.0 {
+            kept.push(start);
+        }
         // A line crosses once, though it has two sides.
         if (from >= 0.0) != (to >= 0.0) && (polygon.len() > 2 || from >= 0.0) {
             kept.push(start.lerp(end, from / (from - to)));
@@ -102,26 +110,26 @@ fn clip(polygon: Polygon<DVec3>, plane: &DVec4) -> Polygon<DVec3> {
     kept
 }
 
-impl SeenBox {
+impl OrientedBox {
     pub(super) fn new(aabb: &Aabb, to_view: &DAffine3) -> Self {
-        let reach = to_view.matrix3 * DMat3::from_diagonal(aabb.size() * 0.5);
-        Self { center: to_view.transform_point3(aabb.center()), reach }
+        let half_axes = to_view.matrix3 * DMat3::from_diagonal(aabb.size() * 0.5);
+        Self { center: to_view.transform_point3(aabb.center()), half_axes }
     }
 
     pub(super) fn nearest_depth(&self) -> f64 {
-        -self.center.z - self.reach.row(2).abs().element_sum()
+        -self.center.z - self.half_axes.row(2).abs().element_sum()
     }
 
     /// The rectangle of pixels around it, unless it reaches behind a perspective eye.
     pub(super) fn pixels(&self, lens: &Lens) -> Option<[DVec2; 2]> {
         let corners = Aabb { min: DVec3::NEG_ONE, max: DVec3::ONE }.corners();
-        let pixels = corners.into_iter().map(|corner| lens.pixel_of(self.center + self.reach * corner));
+        let pixels = corners.into_iter().map(|corner| lens.pixel_of(self.center + self.half_axes * corner));
         (lens.pixel_size(self.nearest_depth()) > 0.0).then(|| bounds_of(pixels))
     }
 
     fn overlap(&self, plane: DVec4) -> Overlap {
-        let radius = (self.reach.transpose() * plane.truncate()).abs().element_sum();
-        match clearance(&plane, self.center) {
+        let radius = (self.half_axes.transpose() * plane.truncate()).abs().element_sum();
+        match signed_distance(&plane, self.center) {
             middle if middle + radius < 0.0 => Overlap::Outside,
             middle if middle - radius >= 0.0 => Overlap::Inside,
             _ => Overlap::Partly,

@@ -8,13 +8,13 @@ use pleach_scene::materials::widest_radius;
 use pleach_scene::pick_tree::PickTree;
 use pleach_scene::{Instance, Scene};
 
-use super::body::Placed;
-use super::frustum::{SeenBox, Window};
+use super::body::ViewBody;
+use super::frustum::{OrientedBox, PickFrustum};
 use super::options::PickOptions;
 use super::picker::Picker;
 use super::polygon::Overlap;
 use super::region::Region;
-use crate::camera::{Depths, Lens, Optics};
+use crate::camera::{DepthRange, Lens, ViewProjection};
 use crate::error::ViewError;
 
 /// A pick for a renderer to make, by drawing ids in place of colours. It is exact to the frame's pixels.
@@ -41,7 +41,7 @@ pub struct PendingIdPick {
 pub struct IdHits {
     /// In the frame's pixels.
     area: Rect,
-    stretch: DVec2,
+    frame_scale: DVec2,
     /// `None` for a single pixel.
     region: Option<Region>,
     /// The instance of each id from 1.
@@ -86,25 +86,29 @@ impl Lens {
 
 impl IdPick {
     fn new(picker: &Picker<'_>, [min, max]: [DVec2; 2], region: Option<Region>) -> Result<Self, ViewError> {
-        let pane = picker.lens.pane();
-        let optics = Optics::new(picker.lens, picker.depths);
-        let picture = pane.picture();
-        let stretch = pane.stretch();
-        let origin = (min * stretch).as_uvec2().max(picture.origin);
-        let end = ((max * stretch).floor() + 1.0).as_uvec2().min(picture.origin + picture.size);
+        let viewport = picker.lens.viewport();
+        let projection = ViewProjection::new(picker.lens, picker.depths);
+        let picture = viewport.picture();
+        let frame_scale = viewport.frame_scale();
+        let origin = (min * frame_scale).as_uvec2().max(picture.origin);
+        let end = ((max * frame_scale).floor() + 1.0).as_uvec2().min(picture.origin + picture.size);
         let area = Rect { origin, size: end.saturating_sub(origin) };
-        let mut hits = IdHits { area, stretch, region, table: Arc::default(), ids: Vec::new() };
-        if area.size.min_element() == 0 || pane.is_empty() || picker.depths.near >= picker.depths.far {
+        let mut hits = IdHits { area, frame_scale, region, table: Arc::default(), ids: Vec::new() };
+        if area.size.min_element() == 0 || viewport.is_empty() || picker.depths.near >= picker.depths.far {
             return Ok(Self { frame: None, hits });
         }
 
         let margin = widest_radius(picker.scene) * 2.0;
-        let reach = [origin.as_dvec2() / stretch - margin, end.as_dvec2() / stretch + margin];
-        let of_stand_ins = Vec::from_iter(picker.of_stand_ins());
-        let mut seen = Depths::NONE;
-        let all = [picker].into_iter().chain(&of_stand_ins).map(|each| batches(each, reach, &mut seen));
+        let area_with_margin =
+            [origin.as_dvec2() / frame_scale - margin, end.as_dvec2() / frame_scale + margin];
+        let stand_in_pickers = Vec::from_iter(picker.stand_in_pickers());
+        let mut depth_range = DepthRange::EMPTY;
+        let all = [picker]
+            .into_iter()
+            .chain(&stand_in_pickers)
+            .map(|each| batches(each, area_with_margin, &mut depth_range));
         let batches: Vec<_> = all.collect::<Result<_, _>>()?;
-        let mut pass = optics.pass(Rect::of_size(area.size), seen);
+        let mut pass = projection.pass(Rect::of_size(area.size), depth_range);
         let mut table = Vec::new();
         pass.projection = crop(picture, area) * pass.projection;
         for Batch { mesh, material, is_mirrored, is_clipped, placed } in batches.into_iter().flatten() {
@@ -150,7 +154,7 @@ impl PendingIdPick {
 impl IdHits {
     /// What is drawn at a pixel that the pick covered.
     pub fn at(&self, pixel: impl Into<DVec2>) -> Option<&Instance> {
-        let inside = (pixel.into() * self.stretch).floor() - self.area.origin.as_dvec2();
+        let inside = (pixel.into() * self.frame_scale).floor() - self.area.origin.as_dvec2();
         let is_covered = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(self.area.size.as_dvec2()).all();
         let index = is_covered.then(|| inside.y as usize * self.area.size.x as usize + inside.x as usize)?;
         self.instance(*self.ids.get(index)?)
@@ -160,7 +164,9 @@ impl IdHits {
     pub fn instances(&self) -> Vec<Instance> {
         let is_in_region = |index: u32| {
             let pixel = self.area.origin + UVec2::new(index % self.area.size.x, index / self.area.size.x);
-            self.region.as_ref().is_none_or(|region| region.contains((pixel.as_dvec2() + 0.5) / self.stretch))
+            self.region
+                .as_ref()
+                .is_none_or(|region| region.contains((pixel.as_dvec2() + 0.5) / self.frame_scale))
         };
         let mut found = LinkedHashSet::new();
         for (index, instance) in
@@ -182,16 +188,16 @@ impl IdHits {
 fn batches<'a>(
     picker: &'a Picker<'a>,
     area: [DVec2; 2],
-    seen: &mut Depths,
+    depth_range: &mut DepthRange,
 ) -> Result<Vec<Batch<'a>>, ViewError> {
     let camera = picker.lens.camera();
     let mut tree = PickTree::new(picker.scene, &picker.rays);
     let scale = DAffine3::from_scale(DVec3::splat(camera.distance().recip()));
     let mut batches = LinkedHashMap::new();
-    let window = Window::new(picker, area);
+    let frustum = PickFrustum::new(picker, area);
     let mut pending = Vec::from_iter(tree.root(camera.world_to_view()));
     while let Some(cell) = pending.pop() {
-        if window.overlap(&SeenBox::new(cell.aabb(), cell.transform())) <= Some(Overlap::Outside) {
+        if frustum.overlap(&OrientedBox::new(cell.aabb(), cell.transform())) <= Some(Overlap::Outside) {
             continue;
         }
         let Some(instance) = cell.part() else {
@@ -199,15 +205,15 @@ fn batches<'a>(
             continue;
         };
         let Some(instance) = picker.owner(instance) else { continue };
-        *seen = seen.union(Depths::of(cell.aabb(), &(scale * *cell.transform())));
-        for Placed { mesh, material, to_view, is_mirrored, .. } in Placed::all(&tree, &cell) {
+        *depth_range = depth_range.union(DepthRange::of(cell.aabb(), &(scale * *cell.transform())));
+        for ViewBody { mesh, material, to_view, is_mirrored, .. } in ViewBody::all(&tree, &cell) {
             tree.spend(mesh.element_count())?;
             let key = (mesh.stamp(), Arc::as_ptr(material), is_mirrored);
             let batch = batches.entry(key).or_insert_with(|| Batch {
                 mesh,
                 material,
                 is_mirrored,
-                is_clipped: picker.among.is_none(),
+                is_clipped: picker.stand_in_set.is_none(),
                 placed: Vec::new(),
             });
             batch.placed.push((instance.clone(), scale * to_view));

@@ -22,15 +22,15 @@ use crate::camera::Lens;
 use crate::error::ViewError;
 
 pub(crate) use body::stroke_radius;
-use box_selection::Sweep;
-pub(crate) use cache::Probe;
+use box_selection::AreaPick;
+pub(crate) use cache::PickCache;
 pub use id_buffer::{IdHits, IdPick, PendingIdPick};
 pub use options::{Containment, Occlusion, PickOptions};
-use picker::EDGE_DEPTH;
+use picker::EDGE_BIAS_PIXELS;
 pub(crate) use picker::Picker;
 pub use polygon::distance_to_line;
 pub(crate) use polygon::{is_inside, sides_of};
-use proximity::Nearby;
+use proximity::ProximitySearch;
 pub use region::Region;
 pub use snap::{Snap, SnapKind};
 
@@ -65,12 +65,12 @@ impl Lens {
         }
         let strokes = picker.near_all(pixel, PickElementKind::Elements, surface.as_ref())?;
         // The outline of a cut must not take clicks from the thin cap beside it.
-        let yields = |hit: &Hit| {
+        let is_cut_outline = |hit: &Hit| {
             surface.is_some()
                 && hit.element.is_none()
                 && scene.node(hit.instance.node()).is_ok_and(Node::is_part)
         };
-        Ok(picker.closest(pixel, strokes.filter(|hit| !yields(hit))).or(surface))
+        Ok(picker.closest(pixel, strokes.filter(|hit| !is_cut_outline(hit))).or(surface))
     }
 
     /// Every surface at a pixel, and each body of lines or points within the tolerance, nearest first.
@@ -90,11 +90,13 @@ impl Lens {
             scene.pick_all(&ray, &rays)?.into_iter().map(|hit| picker.with_face(hit)).collect();
         hits.extend(picker.stand_ins_at(pixel, f64::INFINITY)?);
         hits.extend(picker.stand_ins_near(pixel, PickElementKind::Elements, None)?);
-        let mut strokes = Nearby::new(&picker, pixel, PickElementKind::Elements);
-        let mut met = FxHashSet::default();
+        let mut strokes = ProximitySearch::new(&picker, pixel, PickElementKind::Elements);
+        let mut found = FxHashSet::default();
         while let Some(candidate) = strokes.next()? {
             let hit = strokes.hit(&candidate)?;
-            hits.extend(met.insert((hit.instance.clone(), hit.body)).then_some(hit));
+            if found.insert((hit.instance.clone(), hit.body)) {
+                hits.push(hit);
+            }
         }
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(hits)
@@ -108,8 +110,8 @@ impl Lens {
         options: &PickOptions,
     ) -> Result<Vec<Instance>, ViewError> {
         let picker = Picker::new(self, scene, options)?;
-        let of_stand_ins: Vec<_> = picker.of_stand_ins().collect();
-        Sweep::new(&picker, region)?.instances(&of_stand_ins)
+        let stand_in_pickers: Vec<_> = picker.stand_in_pickers().collect();
+        AreaPick::new(&picker, region)?.instances(&stand_in_pickers)
     }
 
     /// The subshapes in a region, of the kinds that the options ask for. It has the limit of
@@ -120,7 +122,7 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        Sweep::new(&Picker::new(self, scene, options)?, region)?.subshapes()
+        AreaPick::new(&Picker::new(self, scene, options)?, region)?.subshapes()
     }
 
     /// Whether a point is in the picture, not clipped, and behind nothing that can be picked.
@@ -130,6 +132,6 @@ impl Lens {
         Ok(self
             .project(point)
             .is_some_and(|projected| projected.is_visible && projected.depth >= picker.depths.near)
-            && picker.is_in_sight(self.to_view(point), EDGE_DEPTH)?)
+            && picker.is_unoccluded(self.to_view(point), EDGE_BIAS_PIXELS)?)
     }
 }

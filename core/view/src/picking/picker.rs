@@ -6,40 +6,40 @@ use pleach_scene::{Hit, Instance, RayOptions, Scene, Subshape};
 
 use super::options::PickOptions;
 use super::region::Region;
-use crate::appearance::{Layers, StandIns};
-use crate::camera::{Depths, Lens};
+use crate::appearance::{InstanceFilter, StandIns};
+use crate::camera::{DepthRange, Lens};
 use crate::error::ViewError;
 
 /// An edge or a vertex shows through a surface that is nearer by less than this many pixels.
-pub(super) const EDGE_DEPTH: f64 = 0.25;
+pub(super) const EDGE_BIAS_PIXELS: f64 = 0.25;
 /// Surfaces that are fewer pixels apart than this coincide.
-pub(super) const HAIR: f64 = 1e-3;
+pub(super) const COINCIDENT_PIXELS: f64 = 1e-3;
 
 /// What all kinds of pick share: rays that meet only what the picture shows.
 pub(crate) struct Picker<'a> {
     pub(super) lens: &'a Lens,
     pub(super) scene: &'a Scene,
     pub(super) options: &'a PickOptions,
-    pub(super) depths: Depths,
+    pub(super) depths: DepthRange,
     pub(super) rays: RayOptions,
-    pub(super) layers: Option<Arc<Layers>>,
+    pub(super) filter: Option<Arc<InstanceFilter>>,
     /// If its scene is that of some stand-ins: those, and the picker of the view's scene.
-    pub(super) among: Option<(&'a StandIns, &'a Picker<'a>)>,
+    pub(super) stand_in_set: Option<(&'a StandIns, &'a Picker<'a>)>,
 }
 
 impl<'a> Picker<'a> {
     pub(crate) fn new(lens: &'a Lens, scene: &'a Scene, options: &'a PickOptions) -> Result<Self, ViewError> {
         options.validate()?;
-        let asked = Depths { near: *options.depths.start(), far: *options.depths.end() };
-        let layers = lens.appearance().layers(scene);
+        let asked = DepthRange { near: *options.depths.start(), far: *options.depths.end() };
+        let filter = lens.appearance().instance_filter(scene);
         Ok(Self {
             lens,
             scene,
             options,
-            depths: Depths::shown(lens, scene).within(asked),
-            rays: options.for_rays(layers.as_ref().map(|layers| layers.rays.clone()).unwrap_or_default()),
-            layers,
-            among: None,
+            depths: DepthRange::limits(lens, scene).intersection(asked),
+            rays: options.for_rays(filter.as_ref().map(|filter| filter.rays.clone()).unwrap_or_default()),
+            filter,
+            stand_in_set: None,
         })
     }
 
@@ -48,11 +48,11 @@ impl<'a> Picker<'a> {
     }
 
     pub(super) fn clip_planes(&self) -> &'a [Plane] {
-        if self.among.is_some() { &[] } else { self.lens.clip_planes() }
+        if self.stand_in_set.is_some() { &[] } else { self.lens.clip_planes() }
     }
 
     /// What the picture holds of a rectangle around a region.
-    pub(super) fn around(&self, region: &Region) -> [DVec2; 2] {
+    pub(super) fn clamped_bounds(&self, region: &Region) -> [DVec2; 2] {
         let [min, max] = region.bounds();
         let [first, last] = self.lens.picture();
         // A triangle that is cut down to the very bounds of a lasso could touch it without crossing it.
@@ -63,16 +63,17 @@ impl<'a> Picker<'a> {
     /// The ray through a pixel, with options for the stretch of it that is not clipped and not deeper than `far`.
     pub(super) fn ray(&self, pixel: DVec2, far: f64) -> Result<(Ray, RayOptions), ViewError> {
         let ray = self.lens.ray(pixel)?;
-        let depths = Depths { far: self.depths.far.min(far), ..self.depths };
-        let Depths { mut near, mut far } = depths.scaled(ray.direction().dot(self.lens.forward()).recip());
+        let depths = DepthRange { far: self.depths.far.min(far), ..self.depths };
+        let DepthRange { mut near, mut far } =
+            depths.scaled(ray.direction().dot(self.lens.forward()).recip());
         for plane in self.clip_planes() {
-            let clearance = plane.distance_to(ray.origin());
+            let signed_distance = plane.distance_to(ray.origin());
             let approach = plane.normal().dot(ray.direction());
             if approach > 0.0 {
-                near = near.max(-clearance / approach);
+                near = near.max(-signed_distance / approach);
             } else if approach < 0.0 {
-                far = far.min(-clearance / approach);
-            } else if clearance < 0.0 {
+                far = far.min(-signed_distance / approach);
+            } else if signed_distance < 0.0 {
                 near = f64::INFINITY;
             }
         }
@@ -98,9 +99,9 @@ impl<'a> Picker<'a> {
     }
 
     /// Whether no surface is nearer than a point in view space by more than so many pixels.
-    pub(super) fn is_in_sight(&self, seen: DVec3, pixels: f64) -> Result<bool, ViewError> {
-        let pixel = self.lens.pixel_of(seen);
-        let depth = -seen.z;
+    pub(super) fn is_unoccluded(&self, view_point: DVec3, pixels: f64) -> Result<bool, ViewError> {
+        let pixel = self.lens.pixel_of(view_point);
+        let depth = -view_point.z;
         // A ray at a far edge can graze the near edge that covers it exactly. One of four around it does not.
         let nudge = DVec2::new(0.8e-3, 0.6e-3);
         for nudge in [nudge, -nudge, nudge.perp(), -nudge.perp()] {
@@ -118,7 +119,7 @@ impl<'a> Picker<'a> {
             let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
             Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
         };
-        hit.subshape = self.asks_for(SubshapeKind::Face).then(face).flatten();
+        hit.subshape = if self.asks_for(SubshapeKind::Face) { face() } else { None };
         hit
     }
 }
@@ -127,54 +128,56 @@ impl<'a> Picker<'a> {
 impl<'a> Picker<'a> {
     /// The picker of the view's scene.
     pub(super) fn main(&self) -> &Self {
-        self.among.map_or(self, |(_, main)| main)
+        self.stand_in_set.map_or(self, |(_, main)| main)
     }
 
-    pub(super) fn of_stand_ins(&'a self) -> impl Iterator<Item = Self> {
-        self.lens.stand_ins.iter().filter(|_| self.options.stand_ins).map(move |all| Self {
+    pub(super) fn stand_in_pickers(&'a self) -> impl Iterator<Item = Self> {
+        let sets = if self.options.stand_ins { &self.lens.stand_ins[..] } else { &[] };
+        sets.iter().map(move |all| Self {
             scene: all.scene(),
             rays: RayOptions::default().only_drawn(),
-            among: Some((all, self)),
-            layers: None,
+            stand_in_set: Some((all, self)),
+            filter: None,
             ..*self
         })
     }
 
     /// What a part that this picker has found counts as, if it takes part.
     pub(super) fn owner<'b>(&'b self, part: &'b Instance) -> Option<&'b Instance> {
-        let Some((all, main)) = self.among else { return Some(part) };
+        let Some((all, main)) = self.stand_in_set else { return Some(part) };
         let owner = &all.at(part)?.instance;
-        let goes_through = |id| {
+        let is_link_allowed = |id| {
             !main.options.left_out.contains(&id)
                 && main.scene.link(id).is_ok_and(|link| main.options.subset.contains(link))
         };
-        let takes_part = main.scene.look(owner).is_ok_and(|look| look.visible && look.pickable)
-            && main.layers.as_ref().is_none_or(|layers| layers.lets_picks_meet(owner))
-            && owner.ancestors().filter_map(Instance::link).all(goes_through);
-        takes_part.then_some(owner)
+        let is_pickable = main.scene.look(owner).is_ok_and(|look| look.visible && look.pickable)
+            && main.filter.as_ref().is_none_or(|filter| filter.shows_unghosted(owner))
+            && owner.ancestors().filter_map(Instance::link).all(is_link_allowed);
+        is_pickable.then_some(owner)
     }
 
     /// The stand-ins that the ray through a pixel meets, but only the last of those in one place.
     pub(super) fn stand_ins_at(&self, pixel: DVec2, far: f64) -> Result<Vec<Hit>, ViewError> {
         let mut hits = Vec::new();
-        for picker in self.of_stand_ins() {
+        for picker in self.stand_in_pickers() {
             let (ray, options) = picker.ray(pixel, far)?;
             let mut found = picker.scene.pick_all(&ray, &options)?;
             found.retain(|hit| picker.owner(&hit.instance).is_some());
             let coincide = |near: &Hit, far: &Hit| {
-                far.distance - near.distance < HAIR * self.lens.pixel_size(self.lens.depth_of(far.point))
+                far.distance - near.distance
+                    < COINCIDENT_PIXELS * self.lens.pixel_size(self.lens.depth_of(far.point))
             };
-            let seen = found
+            let topmost = found
                 .chunk_by(coincide)
                 .filter_map(|alike| alike.iter().max_by_key(|hit| hit.instance.link()));
-            hits.extend(seen.filter_map(|hit| picker.credited(hit.clone())));
+            hits.extend(topmost.filter_map(|hit| picker.to_owner_hit(hit.clone())));
         }
         Ok(hits)
     }
 
-    pub(super) fn credited(&self, mut hit: Hit) -> Option<Hit> {
+    pub(super) fn to_owner_hit(&self, mut hit: Hit) -> Option<Hit> {
         let instance = self.owner(&hit.instance)?.clone();
-        let body = self.among?.0.at(&hit.instance)?.body;
+        let body = self.stand_in_set?.0.at(&hit.instance)?.body;
         hit.instance = instance;
         hit.body = body;
         hit.element = None;

@@ -5,7 +5,7 @@ use pleach_geometry::glam::DVec2;
 use pleach_scene::Hit;
 
 use super::picker::Picker;
-use super::proximity::Nearby;
+use super::proximity::ProximitySearch;
 use crate::error::ViewError;
 
 impl Picker<'_> {
@@ -30,7 +30,7 @@ impl Picker<'_> {
         if !self.lens.contains(pixel) {
             return Ok(None);
         }
-        Nearby::new(self, pixel, kind).best(surface)
+        ProximitySearch::new(self, pixel, kind).best(surface)
     }
 
     /// The same among the stand-ins too.
@@ -67,9 +67,11 @@ impl Picker<'_> {
         surface: Option<&Hit>,
     ) -> Result<Vec<Hit>, ViewError> {
         let mut hits = Vec::new();
-        for picker in self.of_stand_ins() {
+        for picker in self.stand_in_pickers() {
             hits.extend(
-                Nearby::new(&picker, pixel, kind).best(surface)?.and_then(|hit| picker.credited(hit)),
+                ProximitySearch::new(&picker, pixel, kind)
+                    .best(surface)?
+                    .and_then(|hit| picker.to_owner_hit(hit)),
             );
         }
         Ok(hits)

@@ -15,24 +15,24 @@ use pleach_scene::materials::widest_radius;
 use pleach_scene::pick_tree::{Cell, PickTree, hit_at};
 use pleach_scene::{Hit, Instance, Subshape};
 
-use super::body::Placed;
-use super::frustum::{SeenBox, Window};
+use super::body::ViewBody;
+use super::frustum::{OrientedBox, PickFrustum};
 use super::options::Occlusion;
-use super::picker::{EDGE_DEPTH, Picker};
+use super::picker::{EDGE_BIAS_PIXELS, Picker};
 use super::polygon::{Overlap, nearest_on_segment};
 use crate::error::ViewError;
 
 /// A stroke with at most this radius is ranked by its middle. A wider one has a core that covers what lies behind.
-const THIN: f64 = 2.0;
+const MAX_THIN_RADIUS: f64 = 2.0;
 /// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
-const A_CROWD: usize = 16;
+const MAX_HIDDEN_BEFORE_CUT: usize = 16;
 /// After this many, it finds none.
-const MAX_HIDDEN: usize = 256;
+const MAX_HIDDEN_CANDIDATES: usize = 256;
 
-pub(super) struct Nearby<'a> {
+pub(super) struct ProximitySearch<'a> {
     picker: &'a Picker<'a>,
     tree: PickTree<'a>,
-    window: Window,
+    frustum: PickFrustum,
     pixel: DVec2,
     kind: PickElementKind,
     /// The most pixels that a stroke reaches to each side.
@@ -41,15 +41,15 @@ pub(super) struct Nearby<'a> {
 }
 
 pub(super) struct Candidate<'a> {
-    body: Rc<PlacedBody<'a>>,
+    body: Rc<CandidateBody<'a>>,
     number: u64,
-    seen: DVec3,
+    view_point: DVec3,
 }
 
-struct PlacedBody<'a> {
+struct CandidateBody<'a> {
     instance: Instance,
-    placed: Placed<'a>,
-    pieces: PickElements<'a>,
+    placed: ViewBody<'a>,
+    elements: PickElements<'a>,
     radius: f64,
 }
 
@@ -61,11 +61,11 @@ struct Ranked<'a> {
 
 enum Item<'a> {
     Cell(Cell),
-    PickElements(Rc<PlacedBody<'a>>, Branch),
+    PickElements(Rc<CandidateBody<'a>>, Branch),
     Candidate(Candidate<'a>),
 }
 
-impl<'a> Nearby<'a> {
+impl<'a> ProximitySearch<'a> {
     /// Elements are looked for among lines and points only.
     pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PickElementKind) -> Self {
         let mut tree = PickTree::new(picker.scene, &picker.rays);
@@ -73,24 +73,31 @@ impl<'a> Nearby<'a> {
         if kind == PickElementKind::Elements {
             tree = tree.only_strokes();
         }
-        let reach = picker.options.tolerance.max(widest * SQRT_2);
-        let window = Window::new(picker, [pixel - reach, pixel + reach]);
+        let search_radius = picker.options.tolerance.max(widest * SQRT_2);
+        let frustum = PickFrustum::new(picker, [pixel - search_radius, pixel + search_radius]);
         let root = tree.root(picker.lens.camera().world_to_view());
-        let mut nearby = Self { picker, tree, window, pixel, kind, widest, queue: BinaryHeap::new() };
-        root.into_iter().for_each(|root| nearby.push_cell(root));
-        nearby
+        let mut search = Self { picker, tree, frustum, pixel, kind, widest, queue: BinaryHeap::new() };
+        if let Some(root) = root {
+            search.push_cell(root);
+        }
+        search
     }
 
     /// The best candidate that counts, given the surface at the pixel.
     pub(super) fn best(mut self, surface: Option<&Hit>) -> Result<Option<Hit>, ViewError> {
-        for hidden in 0..MAX_HIDDEN {
-            if let Some(far) = surface.filter(|_| hidden == A_CROWD).map(|surface| self.behind(surface)) {
-                self.window.cut_beyond(far);
+        for hidden in 0..MAX_HIDDEN_CANDIDATES {
+            if hidden == MAX_HIDDEN_BEFORE_CUT
+                && let Some(surface) = surface
+            {
+                let far = self.depth_behind(surface);
+                self.frustum.clip_beyond(far);
                 self.queue.retain(|ranked| ranked.depth <= far);
             }
             let Some(candidate) = self.next()? else { break };
             if self.picker.options.occlusion == Occlusion::Through
-                || self.picker.is_in_sight(candidate.seen, candidate.body.radius.max(EDGE_DEPTH))?
+                || self
+                    .picker
+                    .is_unoccluded(candidate.view_point, candidate.body.radius.max(EDGE_BIAS_PIXELS))?
             {
                 return self.hit(&candidate).map(Some);
             }
@@ -106,20 +113,31 @@ impl<'a> Nearby<'a> {
                 Item::Cell(cell) => self.open_cell(&cell)?,
                 Item::PickElements(body, branch) if branch.is_leaf() => {
                     self.tree.spend(branch.ranks.len())?;
-                    branch.ranks.for_each(|rank| self.push_piece(&body, &body.pieces.get(rank)));
+                    for rank in branch.ranks {
+                        self.push_element(&body, &body.elements.get(rank));
+                    }
                 }
                 Item::PickElements(body, branch) => {
-                    body.pieces.bvh().open(&branch).for_each(|inner| self.push_branch(&body, inner));
+                    for inner in body.elements.bvh().open(&branch) {
+                        self.push_branch(&body, inner);
+                    }
                 }
             }
         }
         Ok(None)
     }
 
-    pub(super) fn hit(&self, Candidate { body, number, seen }: &Candidate<'_>) -> Result<Hit, ViewError> {
+    pub(super) fn hit(
+        &self,
+        Candidate { body, number, view_point }: &Candidate<'_>,
+    ) -> Result<Hit, ViewError> {
         let lens = self.picker.lens;
-        let mut hit =
-            hit_at(body.instance.clone(), body.placed.index, lens.to_world(*seen), &lens.ray(self.pixel)?);
+        let mut hit = hit_at(
+            body.instance.clone(),
+            body.placed.index,
+            lens.to_world(*view_point),
+            &lens.ray(self.pixel)?,
+        );
         let subshape = |kind| Some(Subshape { body: body.placed.index, kind, id: *number });
         match self.kind {
             PickElementKind::Elements => hit.element = Some(*number as u32),
@@ -132,7 +150,7 @@ impl<'a> Nearby<'a> {
     }
 
     /// What lies on a slanted surface is deeper to one side of the pixel. What is deeper than this lies behind it.
-    fn behind(&self, surface: &Hit) -> f64 {
+    fn depth_behind(&self, surface: &Hit) -> f64 {
         let lens = self.picker.lens;
         let depth = self.picker.lens.depth_of(surface.point);
         let sight = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
@@ -143,17 +161,26 @@ impl<'a> Nearby<'a> {
     fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
         let picker = self.picker;
         let Some(instance) = cell.part() else {
-            self.tree.open(cell)?.into_iter().for_each(|inner| self.push_cell(inner));
+            for inner in self.tree.open(cell)? {
+                self.push_cell(inner);
+            }
             return Ok(());
         };
-        for placed in Placed::all(&self.tree, cell).filter(|_| picker.owner(instance).is_some()) {
+        if picker.owner(instance).is_none() {
+            return Ok(());
+        }
+        for placed in ViewBody::all(&self.tree, cell) {
             let radius = placed.stroke_radius();
             let is_sought =
                 self.kind != PickElementKind::Elements || (radius.is_some() && !placed.has_collider);
-            if let Some(pieces) = is_sought.then(|| PickElements::of(placed.mesh, self.kind)).flatten() {
-                let body =
-                    PlacedBody { instance: instance.clone(), placed, pieces, radius: radius.unwrap_or(0.0) };
-                self.push_branch(&Rc::new(body), pieces.bvh().root());
+            if is_sought && let Some(elements) = PickElements::of(placed.mesh, self.kind) {
+                let body = CandidateBody {
+                    instance: instance.clone(),
+                    placed,
+                    elements,
+                    radius: radius.unwrap_or(0.0),
+                };
+                self.push_branch(&Rc::new(body), elements.bvh().root());
             }
         }
         Ok(())
@@ -165,38 +192,43 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    fn push_branch(&mut self, body: &Rc<PlacedBody<'a>>, branch: Branch) {
+    fn push_branch(&mut self, body: &Rc<CandidateBody<'a>>, branch: Branch) {
         if let Some((pixels, depth)) = self.rank(&branch.aabb, &body.placed.to_view, body.radius) {
             self.queue.push(Ranked { pixels, depth, item: Item::PickElements(Rc::clone(body), branch) });
         }
     }
 
     fn rank(&self, aabb: &Aabb, to_view: &DAffine3, radius: f64) -> Option<(u32, f64)> {
-        let seen = SeenBox::new(aabb, to_view);
-        self.window.overlap(&seen).filter(|&overlap| overlap != Overlap::Outside)?;
+        let bounds = OrientedBox::new(aabb, to_view);
+        if self.frustum.overlap(&bounds)? == Overlap::Outside {
+            return None;
+        }
         let away = |[min, max]: [DVec2; 2]| self.pixel.distance(self.pixel.max(min).min(max));
-        Some((self.pixels(seen.pixels(self.picker.lens).map_or(0.0, away), radius)?, seen.nearest_depth()))
+        Some((
+            self.pixels(bounds.pixels(self.picker.lens).map_or(0.0, away), radius)?,
+            bounds.nearest_depth(),
+        ))
     }
 
-    fn push_piece(&mut self, body: &Rc<PlacedBody<'a>>, piece: &PickElement) {
-        if self.kind == PickElementKind::Elements && !body.placed.shows_stroke(piece.number) {
+    fn push_element(&mut self, body: &Rc<CandidateBody<'a>>, element: &PickElement) {
+        if self.kind == PickElementKind::Elements && !body.placed.passes_alpha_test_at(element.number) {
             return;
         }
         let lens = self.picker.lens;
-        let ends = self.window.uncut(&piece.corners, &body.placed.to_view);
+        let ends = self.frustum.clipped(&element.corners, &body.placed.to_view);
         let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
         let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
-        let seen = lens.between(start, end, along);
-        if let Some(pixels) = self.pixels(lens.pixel_of(seen).distance(self.pixel), body.radius) {
-            let candidate = Candidate { body: Rc::clone(body), number: piece.number, seen };
-            self.queue.push(Ranked { pixels, depth: -seen.z, item: Item::Candidate(candidate) });
+        let view_point = lens.lerp_on_screen(start, end, along);
+        if let Some(pixels) = self.pixels(lens.pixel_of(view_point).distance(self.pixel), body.radius) {
+            let candidate = Candidate { body: Rc::clone(body), number: element.number, view_point };
+            self.queue.push(Ranked { pixels, depth: -view_point.z, item: Item::Candidate(candidate) });
         }
     }
 
     /// The whole pixels to the core of a stroke, if that is in reach. Its corners are square.
     fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
         (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
-            .then_some((from_middle - (radius - THIN).max(0.0)) as u32)
+            .then_some((from_middle - (radius - MAX_THIN_RADIUS).max(0.0)) as u32)
     }
 }
 

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use pleach_geometry::glam::DVec2;
 
 use super::polygon::{Overlap, bounds_of, corners_of, cross, is_inside, sides_of};
-use crate::camera::FARTHEST_PIXEL;
+use crate::camera::MAX_PIXEL_COORDINATE;
 use crate::error::{ViewError, require};
 
 const CIRCLE_SIDES: u32 = 128;
@@ -57,7 +57,7 @@ impl Region {
     }
 
     fn new(shape: Shape, outline: Vec<DVec2>) -> Result<Self, ViewError> {
-        let is_near = |corner: &DVec2| corner.abs().cmple(DVec2::splat(FARTHEST_PIXEL)).all();
+        let is_near = |corner: &DVec2| corner.abs().cmple(DVec2::splat(MAX_PIXEL_COORDINATE)).all();
         require(outline.iter().all(is_near), "a region's corners", "within 1e9 pixels of the origin")?;
         require(!outline.is_empty(), "the number of a polygon's corners", "at least one")?;
         let bands = vec![Vec::new(); outline.len().div_ceil(4).min(MAX_BANDS)];
@@ -65,7 +65,9 @@ impl Region {
             Self { shape, bounds: bounds_of(outline.iter().copied()), outline: Vec::new(), bands };
         for side in sides_of(&outline) {
             let reached = region.bands_of(side);
-            region.bands[reached].iter_mut().for_each(|band| band.push(side));
+            for band in &mut region.bands[reached] {
+                band.push(side);
+            }
         }
         Ok(Self { outline, ..region })
     }

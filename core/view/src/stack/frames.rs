@@ -16,13 +16,14 @@ impl ViewStack {
             return Err(ViewError::NoPixels(self.size));
         }
         // One view at rest must not hold up another that is busy.
-        let is_due = !self.is_outdated(scene) && !self.tiles.iter().any(|tile| tile.view.is_busy());
+        let is_idle = !self.is_outdated(scene) && !self.tiles.iter().any(|tile| tile.view.is_busy());
         self.is_rearranged = false;
         let mut whole = Frame::new(self.size, Color::BLACK.with_alpha(0.0));
         // All are tried before one fails, or the rest would go on asking for a frame.
         let shown = self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0);
-        let frames =
-            Vec::from_iter(shown.map(|Tile { area, view, .. }| (&*area, view.paced_frame(scene, is_due))));
+        let frames = Vec::from_iter(
+            shown.map(|Tile { area, view, .. }| (&*area, view.budgeted_frame(scene, is_idle))),
+        );
         let samples = frames.iter().flat_map(|(_, frame)| frame).map(|frame| frame.samples);
         whole.samples = samples.max_by_key(|samples| samples.count()).unwrap_or_default();
         for (area, frame) in frames {
@@ -35,9 +36,9 @@ impl ViewStack {
                 let end = end.ceil().as_uvec2().min(area.size);
                 Rect { origin: area.origin + start, size: end - start }
             };
-            let mut forget_depth = Pass::new(*area, Default::default());
-            forget_depth.depth = DepthPolicy::ClearFirst;
-            whole.passes.extend([forget_depth, backdrop(*area, frame.background)]);
+            let mut clear_depth = Pass::new(*area, Default::default());
+            clear_depth.depth = DepthPolicy::ClearFirst;
+            whole.passes.extend([clear_depth, backdrop(*area, frame.background)]);
             for mut pass in frame.passes {
                 pass.viewport = placed(pass.viewport);
                 pass.scissor = placed(pass.scissor);
@@ -52,6 +53,8 @@ impl ViewStack {
 
     /// As [`View::note_shown`](crate::View::note_shown), for every view.
     pub fn note_shown(&mut self, frame: &Frame, time: Instant) {
-        self.tiles.iter_mut().for_each(|tile| tile.view.note_shown(frame, time));
+        for tile in &mut self.tiles {
+            tile.view.note_shown(frame, time);
+        }
     }
 }

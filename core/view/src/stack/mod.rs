@@ -40,7 +40,7 @@ pub struct ViewId(Stamp);
 #[derive(Debug)]
 struct Tile {
     id: ViewId,
-    shares: [DVec2; 2],
+    fractions: [DVec2; 2],
     /// In the window's device pixels.
     area: Rect,
     view: View,
@@ -49,15 +49,14 @@ struct Tile {
 impl ViewStack {
     /// A window of this many of the device's pixels, with a scale factor of 1 and no views.
     pub fn new(size: impl Into<UVec2>) -> Self {
-        let (tiles, queue, active, last_move, routed) = Default::default();
         Self {
             size: size.into(),
             scale_factor: 1.0,
-            tiles,
-            queue,
-            active,
-            last_move,
-            routed,
+            tiles: Vec::new(),
+            queue: EventQueue::default(),
+            active: None,
+            last_move: None,
+            routed: None,
             is_rearranged: true,
         }
     }
@@ -71,8 +70,8 @@ impl ViewStack {
         opposite: impl Into<DVec2>,
     ) -> Result<ViewId, ViewError> {
         let id = ViewId(Stamp::fresh());
-        let shares = checked([corner.into(), opposite.into()])?;
-        self.tiles.push(Tile { id, shares, area: Rect::of_size(UVec2::ZERO), view });
+        let fractions = validated_corners([corner.into(), opposite.into()])?;
+        self.tiles.push(Tile { id, fractions, area: Rect::of_size(UVec2::ZERO), view });
         self.arrange()?;
         Ok(id)
     }
@@ -84,14 +83,20 @@ impl ViewStack {
         corner: impl Into<DVec2>,
         opposite: impl Into<DVec2>,
     ) -> Result<bool, ViewError> {
-        let shares = checked([corner.into(), opposite.into()])?;
-        let is_here = self.tile(id).map(|tile| tile.shares = shares).is_some();
-        self.arrange().map(|()| is_here)
+        let fractions = validated_corners([corner.into(), opposite.into()])?;
+        let is_here = self.get(id).is_some();
+        if let Some(tile) = self.tile(id) {
+            tile.fractions = fractions;
+        }
+        self.arrange()?;
+        Ok(is_here)
     }
 
     /// Puts a view over all others. Returns false if it is not here.
     pub fn raise(&mut self, id: ViewId) -> bool {
-        self.take(id).map(|tile| self.tiles.push(tile)).is_some()
+        let Some(tile) = self.take(id) else { return false };
+        self.tiles.push(tile);
+        true
     }
 
     /// Takes a view out, if it is here, and [cancels](View::cancel) what it was doing to the document.
@@ -147,13 +152,13 @@ impl ViewStack {
             || (self.last_move.is_some() && self.routed != Some(scene.revision()))
             || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
             // A draft waits for the lulls of the other views too, and only a tick ends those.
-            || (self.any(View::is_rough) && self.any(View::is_in_lull))
+            || (self.any(View::owes_exact_frame) && self.any(View::is_settling))
     }
 
     /// As [`View::needs_frame`].
     pub fn needs_frame(&self, scene: &Scene) -> bool {
         self.size.min_element() > 0
-            && (self.is_outdated(scene) || (self.any(View::is_rough) && !self.any(View::is_busy)))
+            && (self.is_outdated(scene) || (self.any(View::owes_exact_frame) && !self.any(View::is_busy)))
     }
 
     fn any(&self, test: fn(&View) -> bool) -> bool {
@@ -167,8 +172,9 @@ impl ViewStack {
     fn arrange(&mut self) -> Result<(), ViewError> {
         self.is_rearranged = true;
         self.routed = None;
-        for Tile { shares, area, view, .. } in &mut self.tiles {
-            let [origin, end] = shares.map(|share| (share * self.size.as_dvec2()).round().as_uvec2());
+        for Tile { fractions, area, view, .. } in &mut self.tiles {
+            let [origin, end] =
+                fractions.map(|fraction| (fraction * self.size.as_dvec2()).round().as_uvec2());
             *area = Rect { origin, size: end - origin };
             view.set_size(area.size);
             view.set_scale_factor(self.scale_factor)?;
@@ -188,8 +194,8 @@ impl ViewStack {
     }
 }
 
-fn checked([a, b]: [DVec2; 2]) -> Result<[DVec2; 2], ViewError> {
-    let is_share = |corner: DVec2| corner.cmpge(DVec2::ZERO).all() && corner.cmple(DVec2::ONE).all();
-    require(is_share(a) && is_share(b), "the corners of a view", "shares of the window, from 0 to 1")?;
+fn validated_corners([a, b]: [DVec2; 2]) -> Result<[DVec2; 2], ViewError> {
+    let is_fraction = |corner: DVec2| corner.cmpge(DVec2::ZERO).all() && corner.cmple(DVec2::ONE).all();
+    require(is_fraction(a) && is_fraction(b), "the corners of a view", "shares of the window, from 0 to 1")?;
     Ok([a.min(b), a.max(b)])
 }

@@ -5,7 +5,7 @@ use pleach_scene::Document;
 
 use super::{Tile, ViewId, ViewStack};
 use crate::error::ViewError;
-use crate::input::{Event, Key, Modifiers, Pointer, PointerEvent, PointerId, Queued, Source, actions};
+use crate::input::{Event, Key, Modifiers, Pointer, PointerEvent, PointerId, QueuedEvent, Source, actions};
 
 impl ViewStack {
     /// As [`View::tick`](crate::View::tick). The pointer events of all views come in one order, each in its own view's pixels.
@@ -14,23 +14,27 @@ impl ViewStack {
         document: &mut Document,
         now: Instant,
     ) -> Result<Vec<(ViewId, PointerEvent)>, ViewError> {
-        self.tiles.iter_mut().for_each(|tile| tile.view.begin_tick(document, now));
-        let is_move = |queued: &Queued| matches!(queued.event, Event::PointerMoved(_));
+        for tile in &mut self.tiles {
+            tile.view.begin_tick(document, now);
+        }
+        let is_move = |queued: &QueuedEvent| matches!(queued.event, Event::PointerMoved(_));
         for run in self.queue.take(now).chunk_by(|a, b| is_move(a) && is_move(b)) {
             // Moves go where the last of them does, so that a hundred cost one pick.
-            let Queued { mut event, time, .. } = run[run.len() - 1];
-            let owner = event.pointer_mut().and_then(|pointer| self.hand_over(*pointer, time, document));
-            run.iter().try_for_each(|&queued| self.route(queued, owner, document))?;
+            let QueuedEvent { mut event, time, .. } = run[run.len() - 1];
+            let owner = event.pointer_mut().and_then(|pointer| self.assign_pointer(*pointer, time, document));
+            for &queued in run {
+                self.route(queued, owner, document)?;
+            }
         }
         // The scene or the views may have moved under a still pointer.
         if let Some(pointer) = self.last_move {
-            let owner = self.hand_over(pointer, now, document);
+            let owner = self.assign_pointer(pointer, now, document);
             let is_behind = |tile: &Tile| {
                 let input = tile.view.input();
-                !input.is_captured() && input.pointer() != Some(tile.localised(pointer, self.scale_factor))
+                !input.is_captured() && input.pointer() != Some(tile.to_local(pointer, self.scale_factor))
             };
             if self.tiles.iter().any(|tile| Some(tile.id) == owner && is_behind(tile)) {
-                self.route(Queued::alone(Event::PointerMoved(pointer), now), owner, document)?;
+                self.route(QueuedEvent::new(Event::PointerMoved(pointer), now), owner, document)?;
             }
         }
         self.routed = Some(document.scene().revision());
@@ -46,14 +50,14 @@ impl ViewStack {
     }
 
     /// The view that the pointer belongs to. Any other that had it is told that it has left.
-    fn hand_over(&mut self, pointer: Pointer, time: Instant, document: &mut Document) -> Option<ViewId> {
-        self.last_move = Some(pointer).filter(|_| !matches!(pointer.id, PointerId::Touch(_)));
+    fn assign_pointer(&mut self, pointer: Pointer, time: Instant, document: &mut Document) -> Option<ViewId> {
+        self.last_move = if matches!(pointer.id, PointerId::Touch(_)) { None } else { Some(pointer) };
         if let Some(captor) = self.tiles.iter().find(|tile| tile.view.input().is_captured()) {
             return Some(captor.id);
         }
         let scale_factor = self.scale_factor;
         let owner = self.tiles.iter_mut().rev().find_map(|tile| {
-            let position = tile.localised(pointer, scale_factor).position;
+            let position = tile.to_local(pointer, scale_factor).position;
             let Tile { id, area, view, .. } = tile;
             let inside = pointer.position * scale_factor - area.origin.as_dvec2();
             let is_over = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(area.size.as_dvec2()).all();
@@ -62,7 +66,7 @@ impl ViewStack {
         });
         for tile in self.tiles.iter_mut().filter(|tile| Some(tile.id) != owner) {
             if let Some(left) = tile.view.input().pointer() {
-                tile.view.handle(Queued::alone(Event::PointerLeft(left.id), time), document);
+                tile.view.handle(QueuedEvent::new(Event::PointerLeft(left.id), time), document);
             }
         }
         self.active = owner.or(self.active);
@@ -71,7 +75,7 @@ impl ViewStack {
 
     fn route(
         &mut self,
-        queued: Queued,
+        queued: QueuedEvent,
         owner: Option<ViewId>,
         document: &mut Document,
     ) -> Result<(), ViewError> {
@@ -82,7 +86,7 @@ impl ViewStack {
                 return self.arrange();
             }
             Event::PointerMoved(_) | Event::PointerDown(..) | Event::PointerUp(..) => Some(owner),
-            Event::KeyDown(key) if !self.modifies(key) => Some(self.holder_of(key.into())),
+            Event::KeyDown(key) if !self.acts_as_modifier(key) => Some(self.holder_of(key.into())),
             Event::Axis(axis, _) => Some(self.holder_of(Source::Axis(axis))),
             Event::Wheel(_) | Event::RawMotion(_) | Event::PointerLocked(true) => Some(self.active()),
             Event::PointerLeft(_) | Event::PointerCancelled(_) => {
@@ -95,7 +99,7 @@ impl ViewStack {
         for tile in self.tiles.iter_mut().filter(|tile| recipient.is_none_or(|id| id == Some(tile.id))) {
             let mut own = queued;
             if let Some(pointer) = own.event.pointer_mut() {
-                *pointer = tile.localised(*pointer, self.scale_factor);
+                *pointer = tile.to_local(*pointer, self.scale_factor);
             }
             tile.view.handle(own, document);
         }
@@ -103,7 +107,7 @@ impl ViewStack {
     }
 
     /// Whether a key changes what the pointer does, and so must follow it from view to view.
-    fn modifies(&self, key: Key) -> bool {
+    fn acts_as_modifier(&self, key: Key) -> bool {
         let switches_band = |tile: &Tile| {
             tile.view.bindings().of(actions::SWITCH_BAND).iter().any(|binding| binding.source == key.into())
         };
@@ -117,7 +121,7 @@ impl ViewStack {
 }
 
 impl Tile {
-    fn localised(&self, pointer: Pointer, scale_factor: f64) -> Pointer {
+    fn to_local(&self, pointer: Pointer, scale_factor: f64) -> Pointer {
         Pointer { position: pointer.position - self.area.origin.as_dvec2() / scale_factor, ..pointer }
     }
 }

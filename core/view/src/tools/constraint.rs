@@ -4,9 +4,9 @@ use pleach_scene::UpAxis;
 use crate::camera::Lens;
 
 /// The sine of about 3°. Closer to the line of sight than that, an axis or a plane is seen edge-on.
-const EDGE_ON: f64 = 0.05;
+const EDGE_ON_SINE: f64 = 0.05;
 /// Toward the horizon, a point goes no farther than this many times its first depth.
-const FARTHEST: f64 = 100.0;
+const MAX_DEPTH_FACTOR: f64 = 100.0;
 
 /// Where a dragged point may go. Directions are in the world, and may have any length. One of none allows no motion.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -31,30 +31,29 @@ impl Constraint {
     /// motion is finite from every angle.
     pub fn motion(self, lens: &Lens, grabbed: DVec3, pixels: DVec2) -> DVec3 {
         let depth = lens.depth_of(grabbed);
-        let sideways = lens.sideways(pixels, depth);
+        let sideways = lens.pan_offset(pixels, depth);
         // What one unit of depth along the grabbed point's ray is, and how fast rays part with depth.
-        let (sight, spread) = match lens.is_perspective() {
-            true => ((grabbed - lens.camera().eye()) / depth, depth.recip()),
-            false => (lens.forward(), 0.0),
-        };
+        let view_ray =
+            if lens.is_perspective() { (grabbed - lens.camera().eye()) / depth } else { lens.forward() };
+        let spread = if lens.is_perspective() { depth.recip() } else { 0.0 };
         let along = |axis: DVec3| {
             let away = axis.dot(lens.forward());
-            let across = axis - sight * away;
-            if across.length() < EDGE_ON {
+            let across = axis - view_ray * away;
+            if across.length() < EDGE_ON_SINE {
                 return axis * away.signum() * -pixels.y * lens.pixel_size(depth);
             }
             let flat = sideways.dot(across) / across.length_squared();
-            axis * flat / (1.0 - flat * away * spread).max(FARTHEST.recip())
+            axis * flat / (1.0 - flat * away * spread).max(MAX_DEPTH_FACTOR.recip())
         };
         let motion = match self {
             Self::ViewPlane => sideways,
             Self::Axis(axis) => along(axis.normalize()),
-            Self::Plane(normal) if normal.normalize().dot(sight.normalize()).abs() < EDGE_ON => {
-                along(normal.cross(sight).normalize())
+            Self::Plane(normal) if normal.normalize().dot(view_ray.normalize()).abs() < EDGE_ON_SINE => {
+                along(normal.cross(view_ray).normalize())
             }
             Self::Plane(normal) => {
-                let deeper = -normal.dot(sideways) / normal.dot(sight);
-                (sideways + sight * deeper) / (1.0 - deeper * spread).max(FARTHEST.recip())
+                let deeper = -normal.dot(sideways) / normal.dot(view_ray);
+                (sideways + view_ray * deeper) / (1.0 - deeper * spread).max(MAX_DEPTH_FACTOR.recip())
             }
         };
         if motion.is_finite() && lens.pixel_size(depth) > 0.0 { self.restrict(motion) } else { DVec3::ZERO }

@@ -46,7 +46,9 @@ impl EditDrag {
             (DragStep::Commit, Some(gesture)) => document.end_gesture(gesture)?,
             (_, kept) if matches!(signal, Signal::Move { is_superseded: true, .. }) => self.gesture = kept,
             (_, earlier) => {
-                earlier.into_iter().for_each(|gesture| document.cancel_gesture(gesture));
+                if let Some(gesture) = earlier {
+                    document.cancel_gesture(gesture);
+                }
                 if self.drag.is_dragging() {
                     let gesture = document.begin_gesture(&self.name)?;
                     document.try_update_gesture(&gesture, |open| edit(open, &self.drag, lens))?;

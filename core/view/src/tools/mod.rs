@@ -9,6 +9,6 @@ mod snapping;
 pub use constraint::Constraint;
 pub use edit_drag::EditDrag;
 pub use mover::Mover;
-pub(crate) use selector::Selecting;
+pub(crate) use selector::SelectionTool;
 pub use selector::{Band, Selector};
 pub use snapping::Snapping;

@@ -20,11 +20,11 @@ pub struct Mover {
     pub constraint: Constraint,
     /// What it snaps to. With a vertex, a midpoint or an edge as a target, the grabbed point is one too if it can be.
     pub snapping: Snapping,
-    grip: Option<Grip>,
+    active: Option<MoveDrag>,
 }
 
 #[derive(Debug)]
-struct Grip {
+struct MoveDrag {
     drag: Drag,
     grabbed: DVec3,
     /// Where that appeared when it was grabbed. The camera may move during a drag.
@@ -38,7 +38,7 @@ struct Grip {
 impl Mover {
     /// A mover in the view plane, with no snapping.
     pub fn new(scope: Scope) -> Self {
-        Self { scope, constraint: Constraint::default(), snapping: Snapping::default(), grip: None }
+        Self { scope, constraint: Constraint::default(), snapping: Snapping::default(), active: None }
     }
 
     /// Sets [`constraint`](Self::constraint).
@@ -53,7 +53,7 @@ impl Mover {
         Self { snapping, ..self }
     }
 
-    fn grab(&self, press: &Press, context: &mut Context<'_>) -> Result<Option<Grip>, ViewError> {
+    fn grab(&self, press: &Press, context: &mut Context<'_>) -> Result<Option<MoveDrag>, ViewError> {
         let Some(drag) = Drag::new(press, context.input) else { return Ok(None) };
         let hit = context.pick(drag.origin())?;
         let scene = context.document.scene();
@@ -71,82 +71,90 @@ impl Mover {
         let placed = |item: &Instance| Some((item.clone(), scene.link(item.link()?).ok()?.transform()));
         let items = scene.selection().iter().filter(|item| is_whole(item)).filter_map(placed).collect();
         let first_pixel = context.lens.pixel_of(context.lens.to_view(grabbed));
-        Ok(Some(Grip { drag, grabbed, first_pixel, items, gesture: None, snap: None }))
+        Ok(Some(MoveDrag { drag, grabbed, first_pixel, items, gesture: None, snap: None }))
     }
 
-    fn carry(&self, grip: &mut Grip, context: &mut Context<'_>) -> Result<(), ViewError> {
+    fn move_items(&self, active: &mut MoveDrag, context: &mut Context<'_>) -> Result<(), ViewError> {
         let lens = context.lens;
         let scene = context.document.scene();
-        let moving = grip.items.iter().filter_map(|(item, _)| scene.follow(item).ok()?.link());
+        let moving = active.items.iter().filter_map(|(item, _)| scene.follow(item).ok()?.link());
         let left_out = moving.chain(context.picking.left_out.iter().copied()).collect();
         let others = PickOptions { left_out, ..context.picking.clone() };
-        grip.snap = self.snapping.find(lens, scene, grip.drag.position(), &others)?;
-        let motion = match &grip.snap {
-            Some(snap) => self.constraint.restrict(snap.hit.point - grip.grabbed),
+        active.snap = self.snapping.find(lens, scene, active.drag.position(), &others)?;
+        let motion = match &active.snap {
+            Some(snap) => self.constraint.restrict(snap.hit.point - active.grabbed),
             None => {
                 let pixels =
-                    grip.drag.offset() + (grip.first_pixel - lens.pixel_of(lens.to_view(grip.grabbed)));
-                self.snapping.snap_motion(self.constraint.motion(lens, grip.grabbed, pixels), self.constraint)
+                    active.drag.offset() + (active.first_pixel - lens.pixel_of(lens.to_view(active.grabbed)));
+                self.snapping
+                    .snap_motion(self.constraint.motion(lens, active.grabbed, pixels), self.constraint)
             }
         };
 
-        let gesture = match &mut grip.gesture {
+        let gesture = match &mut active.gesture {
             Some(gesture) => gesture,
             none => none.insert(context.document.begin_gesture("Move")?),
         };
         Ok(context.document.update_gesture(gesture, |edit| {
-            for (item, first) in &grip.items {
+            for (item, first) in &active.items {
                 edit.set_pose([item], *first, Space::Parent, self.scope)?;
             }
-            let items = grip.items.iter().map(|(item, _)| item);
+            let items = active.items.iter().map(|(item, _)| item);
             edit.transform(items, DAffine3::from_translation(motion), Space::World, self.scope)
         })?)
     }
 
-    fn follow(&mut self, mut grip: Grip, step: DragStep, context: &mut Context<'_>) -> Result<(), ViewError> {
+    fn apply_step(
+        &mut self,
+        mut active: MoveDrag,
+        step: DragStep,
+        context: &mut Context<'_>,
+    ) -> Result<(), ViewError> {
         let outcome = match step {
-            DragStep::Start | DragStep::Move => match self.carry(&mut grip, context) {
+            DragStep::Start | DragStep::Move => match self.move_items(&mut active, context) {
                 Ok(()) => {
-                    self.grip = Some(grip);
+                    self.active = Some(active);
                     return Ok(());
                 }
                 failure => failure,
             },
             DragStep::Commit => {
-                Ok(grip.gesture.take().map_or(Ok(()), |gesture| context.document.end_gesture(gesture))?)
+                Ok(active.gesture.take().map_or(Ok(()), |gesture| context.document.end_gesture(gesture))?)
             }
             DragStep::Click | DragStep::Cancel => Ok(()),
         };
-        grip.gesture.into_iter().for_each(|gesture| context.document.cancel_gesture(gesture));
+        if let Some(gesture) = active.gesture {
+            context.document.cancel_gesture(gesture);
+        }
         outcome
     }
 }
 
 impl Augmentation for Mover {
     fn snap(&self) -> Option<&Snap> {
-        self.grip.as_ref()?.snap.as_ref()
+        self.active.as_ref()?.snap.as_ref()
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let Some(mut grip) = self.grip.take() else {
+        let Some(mut active) = self.active.take() else {
             if let Signal::Press(press) = signal
                 && press.starts(actions::MOVE)
             {
-                self.grip = self.grab(press, context)?;
+                self.active = self.grab(press, context)?;
             }
             return Ok(Response::Pass);
         };
-        let Some(step) = grip.drag.track(signal, context.input) else {
-            self.grip = Some(grip);
+        let Some(step) = active.drag.track(signal, context.input) else {
+            self.active = Some(active);
             return Ok(Response::Pass);
         };
         if matches!(signal, Signal::Move { is_superseded: true, .. }) {
-            self.grip = Some(grip);
+            self.active = Some(active);
             return Ok(Response::Claim);
         }
-        let had_snapped = grip.snap.is_some();
-        let outcome = self.follow(grip, step, context);
-        context.wishes.frame |= had_snapped != self.snap().is_some();
+        let had_snapped = active.snap.is_some();
+        let outcome = self.apply_step(active, step, context);
+        context.requests.frame |= had_snapped != self.snap().is_some();
         match outcome {
             // An undo has ended the drag.
             Ok(()) | Err(ViewError::Scene(SceneError::GestureOver)) => {}

@@ -8,12 +8,12 @@ use crate::input::{Drag, DragStep, Press, Signal, actions};
 use crate::picking::{PickOptions, Region};
 
 /// A lasso takes a new corner when the pointer is this many pixels from the last.
-const LASSO_STEP: f64 = 2.0;
+const MIN_LASSO_STEP: f64 = 2.0;
 
-const MERGES: [(&str, Merge); 3] = [
-    (actions::SELECT, Merge::Replace),
-    (actions::SELECT_ADD, Merge::Add),
-    (actions::SELECT_TOGGLE, Merge::Toggle),
+const SELECTION_MODES: [(&str, SelectionMode); 3] = [
+    (actions::SELECT, SelectionMode::Replace),
+    (actions::SELECT_ADD, SelectionMode::Add),
+    (actions::SELECT_TOGGLE, SelectionMode::Toggle),
 ];
 
 /// How a view selects. Its [`Bindings`](crate::Bindings) say with which input.
@@ -42,22 +42,22 @@ pub enum Band {
 
 /// Turns signals into selections.
 #[derive(Debug, Default)]
-pub(crate) struct Selecting {
-    grip: Option<Grip>,
+pub(crate) struct SelectionTool {
+    active: Option<SelectionDrag>,
     /// The items from which the selection has stepped up to their ancestors.
-    below: Vec<Instance>,
+    stepped_up_from: Vec<Instance>,
 }
 
 #[derive(Debug)]
-struct Grip {
+struct SelectionDrag {
     drag: Drag,
-    merge: Merge,
+    mode: SelectionMode,
     /// Empty for a box.
     lasso: Vec<DVec2>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Merge {
+enum SelectionMode {
     Replace,
     Add,
     Toggle,
@@ -88,9 +88,9 @@ impl Default for Selector {
     }
 }
 
-impl Selecting {
+impl SelectionTool {
     pub(crate) fn band(&self) -> Option<Region> {
-        self.grip.as_ref().filter(|grip| grip.drag.is_dragging())?.region().ok()
+        self.active.as_ref().filter(|active| active.drag.is_dragging())?.region().ok()
     }
 
     pub(crate) fn handle(
@@ -99,7 +99,7 @@ impl Selecting {
         signal: &Signal,
         context: &mut Context<'_>,
     ) -> Result<Response, ViewError> {
-        let Some(mut grip) = self.grip.take() else {
+        let Some(mut active) = self.active.take() else {
             if let Signal::Press(press) = signal
                 && settings.is_enabled
             {
@@ -107,18 +107,20 @@ impl Selecting {
             }
             return Ok(Response::Pass);
         };
-        let was_shown = grip.drag.is_dragging();
-        let step = grip.drag.track(signal, context.input);
-        context.wishes.frame |= step.is_some() && (was_shown || grip.drag.is_dragging());
+        let was_shown = active.drag.is_dragging();
+        let step = active.drag.track(signal, context.input);
+        context.requests.frame |= step.is_some() && (was_shown || active.drag.is_dragging());
         match step {
             // A locked pointer looks around.
             Some(DragStep::Start) if context.input.is_pointer_locked() => return Ok(Response::Pass),
-            Some(DragStep::Click) if settings.is_enabled => grip.click(context)?,
-            Some(DragStep::Commit) if settings.is_enabled => grip.sweep(context)?,
-            Some(DragStep::Start | DragStep::Move) => grip.extend_lasso(),
+            Some(DragStep::Click) if settings.is_enabled => active.click(context)?,
+            Some(DragStep::Commit) if settings.is_enabled => active.select_area(context)?,
+            Some(DragStep::Start | DragStep::Move) => active.extend_lasso(),
             _ => {}
         }
-        self.grip = Some(grip).filter(|grip| !grip.drag.is_over());
+        if !active.drag.is_over() {
+            self.active = Some(active);
+        }
         Ok(Response::claim_if(matches!(step, Some(DragStep::Start | DragStep::Move | DragStep::Cancel))))
     }
 
@@ -129,11 +131,11 @@ impl Selecting {
         context: &mut Context<'_>,
     ) -> Result<(), SceneError> {
         let document = &mut *context.document;
-        if let Some((_, merge)) = MERGES.into_iter().find(|(action, _)| press.starts(action)) {
+        if let Some((_, mode)) = SELECTION_MODES.into_iter().find(|(action, _)| press.starts(action)) {
             let is_lasso =
                 (settings.band == Band::Lasso) != context.input.actions().is_held(actions::SWITCH_BAND);
-            let lasso = press.position.filter(|_| is_lasso).into_iter().collect();
-            self.grip = Drag::new(press, context.input).map(|drag| Grip { drag, merge, lasso });
+            let lasso = if is_lasso { Vec::from_iter(press.position) } else { Vec::new() };
+            self.active = Drag::new(press, context.input).map(|drag| SelectionDrag { drag, mode, lasso });
         } else if press.starts(actions::SELECT_PARENT) {
             self.step_up(document);
         } else if press.starts(actions::SELECT_CHILD) {
@@ -150,75 +152,76 @@ impl Selecting {
     }
 
     fn step_up(&mut self, document: &mut Document) {
-        if self.way_down(document).is_none() {
-            self.below = document.scene().selection().iter().cloned().collect();
+        if self.next_step_down(document).is_none() {
+            self.stepped_up_from = document.scene().selection().iter().cloned().collect();
         }
         document.selection_mut().select_parents();
     }
 
     fn step_down(&self, document: &mut Document) -> Result<(), SceneError> {
-        match self.way_down(document) {
+        match self.next_step_down(document) {
             Some(children) => document.selection_mut().set(children),
             None => document.selection_mut().select_children(),
         }
     }
 
     /// The next step toward the items that it came up from, if the selection is still just what lies above them.
-    fn way_down(&self, document: &Document) -> Option<Vec<Instance>> {
+    fn next_step_down(&self, document: &Document) -> Option<Vec<Instance>> {
         let selection = document.scene().selection();
-        let mut holders = FxHashSet::default();
+        let mut selected_ancestors = FxHashSet::default();
         let toward = |item: &Instance| {
             let levels = item.ancestors().position(|ancestor| selection.contains(ancestor))?;
-            holders.extend(item.ancestors().nth(levels).cloned());
+            selected_ancestors.extend(item.ancestors().nth(levels).cloned());
             item.ancestors()
                 .nth(levels.saturating_sub(1))
                 .filter(|next| document.scene().is_alive(next))
                 .cloned()
         };
-        let children: Vec<_> = self.below.iter().map(toward).collect::<Option<_>>()?;
-        (holders.len() == selection.len() && children.iter().any(|child| !selection.contains(child)))
-            .then_some(children)
+        let children: Vec<_> = self.stepped_up_from.iter().map(toward).collect::<Option<_>>()?;
+        (selected_ancestors.len() == selection.len()
+            && children.iter().any(|child| !selection.contains(child)))
+        .then_some(children)
     }
 }
 
-impl Grip {
+impl SelectionDrag {
     fn extend_lasso(&mut self) {
-        if self.lasso.last().is_some_and(|last| last.distance(self.drag.position()) >= LASSO_STEP) {
+        if self.lasso.last().is_some_and(|last| last.distance(self.drag.position()) >= MIN_LASSO_STEP) {
             self.lasso.push(self.drag.position());
         }
     }
 
     fn region(&self) -> Result<Region, ViewError> {
-        match self.lasso.is_empty() {
-            true => Region::rectangle(self.drag.origin(), self.drag.position()),
-            false => Region::polygon(self.lasso.iter().copied()),
+        if self.lasso.is_empty() {
+            Region::rectangle(self.drag.origin(), self.drag.position())
+        } else {
+            Region::polygon(self.lasso.iter().copied())
         }
     }
 
     fn click(&self, context: &mut Context<'_>) -> Result<(), ViewError> {
         let hit = context.pick(self.drag.origin())?;
-        Ok(match context.picking.subshapes.is_empty() {
-            true => self.merge.instances(context.document, hit.map(|hit| hit.instance)),
-            false => self
-                .merge
-                .subshapes(context.document, hit.and_then(|hit| Some((hit.instance, hit.subshape?)))),
-        }?)
+        if context.picking.subshapes.is_empty() {
+            return Ok(self.mode.instances(context.document, hit.map(|hit| hit.instance))?);
+        }
+        let found = hit.and_then(|hit| Some((hit.instance, hit.subshape?)));
+        Ok(self.mode.subshapes(context.document, found)?)
     }
 
-    fn sweep(&self, context: &mut Context<'_>) -> Result<(), ViewError> {
+    fn select_area(&self, context: &mut Context<'_>) -> Result<(), ViewError> {
         let region = self.region()?;
         let scene = context.document.scene();
         let Context { lens, picking, .. } = &*context;
         if picking.subshapes.is_empty() {
             let found = lens.instances_in(scene, &region, picking)?;
-            return Ok(self.merge.instances(context.document, found)?);
+            return Ok(self.mode.instances(context.document, found)?);
         }
         let found = lens.subshapes_in(scene, &region, picking)?;
-        Ok(self.merge.subshapes(context.document, found)?)
+        Ok(self.mode.subshapes(context.document, found)?)
     }
 }
 
-impl Merge {
+impl SelectionMode {
     fn instances(
         self,
         document: &mut Document,

@@ -102,13 +102,13 @@ impl Snapping {
         let options = options.clone().with_tolerance(self.tolerance).with_subshapes([kind]);
         let picker = Picker::new(lens, scene, &options)?;
         let surface = picker.surface(pixel)?;
-        for (kind, pieces) in [
+        for (kind, element_kind) in [
             (SnapKind::Vertex, PickElementKind::Vertices),
             (SnapKind::Midpoint, PickElementKind::Midpoints),
             (SnapKind::Edge, PickElementKind::Edges),
         ] {
             if is_target(kind)
-                && let Some(hit) = picker.near_any(pixel, pieces, surface.as_ref())?
+                && let Some(hit) = picker.near_any(pixel, element_kind, surface.as_ref())?
             {
                 return Ok(Some(Snap { kind, hit }));
             }

@@ -3,7 +3,7 @@ use pleach_scene::{Scene, UpAxis};
 
 use super::View;
 use crate::error::ViewError;
-use crate::navigation::{Flight, Rates, Rig, StandardView, fitted};
+use crate::navigation::{CameraRig, CameraVelocity, Flight, StandardView, zoom_to_fit};
 
 /// # The camera
 impl View {
@@ -32,11 +32,11 @@ impl View {
     ///
     /// It fits the vertices themselves, or the cached bounds where there are too many to look at.
     pub fn fit_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.set_camera(fitted(
+        self.set_camera(zoom_to_fit(
             self.camera(),
             self.lens.aspect(),
             scene,
-            self.lens.everything(scene).iter(),
+            self.lens.fit_all_instances(scene).iter(),
         )?);
         Ok(())
     }
@@ -49,18 +49,18 @@ impl View {
 
     /// Starts a flight to where [`fit_all`](Self::fit_all) would jump.
     pub fn fly_to_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.fly_to(fitted(
+        self.fly_to(zoom_to_fit(
             self.destination(),
             self.lens.aspect(),
             scene,
-            self.lens.everything(scene).iter(),
+            self.lens.fit_all_instances(scene).iter(),
         )?);
         Ok(())
     }
 
     /// Starts a flight, without turning, to where the selection fills the picture. Without one, nothing happens.
     pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.fly_to(fitted(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);
+        self.fly_to(zoom_to_fit(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);
         Ok(())
     }
 
@@ -69,15 +69,18 @@ impl View {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.flight.is_some() || self.rates().is_some()
+        self.flight.is_some() || self.velocity().is_some()
     }
 
-    pub(super) fn rig(&self, scene: &Scene) -> Rig<'_> {
-        Rig { settings: &self.navigation, up_axis: scene.up_axis() }
+    pub(super) fn rig(&self, scene: &Scene) -> CameraRig<'_> {
+        CameraRig { settings: &self.navigation, up_axis: scene.up_axis() }
     }
 
-    pub(super) fn rates(&self) -> Option<Rates> {
-        (self.navigation.is_enabled && self.input.actions().held().len() > 0)
-            .then(|| Rates::of(&self.input))?
+    pub(super) fn velocity(&self) -> Option<CameraVelocity> {
+        if self.navigation.is_enabled && self.input.actions().held().len() > 0 {
+            CameraVelocity::of(&self.input)
+        } else {
+            None
+        }
     }
 }

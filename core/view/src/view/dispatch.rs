@@ -5,8 +5,8 @@ use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
 
 use super::View;
-use super::pointer::Target;
-use crate::augmentation::{CameraWish, Context, Response, Wishes};
+use super::pointer::PointerTarget;
+use crate::augmentation::{CameraRequest, Context, Requests, Response};
 use crate::input::{Press, Signal, Source};
 
 /// Someone who is offered signals.
@@ -24,7 +24,7 @@ pub(super) struct Capture {
     captor: Option<Handler>,
     buttons: usize,
     /// Whether an augmentation has claimed the last move without a button.
-    pub(super) is_shielded: bool,
+    pub(super) is_hover_blocked: bool,
 }
 
 impl Handler {
@@ -38,84 +38,100 @@ impl View {
     pub(super) fn dispatch(&mut self, signals: Vec<Signal>, time: Instant, document: &mut Document) {
         let mut has_cancelled = false;
         for signal in &signals {
-            self.aim_for(signal, time, document);
-            self.capture.buttons += usize::from(matches!(signal, Signal::Press(_)) && signal.is_of_pointer());
-            let is_spent = has_cancelled && matches!(signal, Signal::Press(_)) && !signal.is_of_pointer();
-            let is_claimed = is_spent || self.offer(signal, time, document);
+            self.update_hover_for(signal, time, document);
+            self.capture.buttons +=
+                usize::from(matches!(signal, Signal::Press(_)) && signal.is_from_pointer());
+            let is_consumed =
+                has_cancelled && matches!(signal, Signal::Press(_)) && !signal.is_from_pointer();
+            let is_claimed = is_consumed || self.offer(signal, time, document);
             match signal {
-                Signal::Press(press) if is_claimed && !signal.is_of_pointer() => {
-                    self.input.disengage(|source| source == press.source)
+                Signal::Press(press) if is_claimed && !signal.is_from_pointer() => {
+                    self.input.release_actions(|source| source == press.source)
                 }
                 Signal::Release(Source::Button(_)) => self.capture.buttons -= 1,
-                Signal::Cancel => (self.capture.buttons, has_cancelled) = (0, is_claimed),
+                Signal::Cancel => {
+                    self.capture.buttons = 0;
+                    has_cancelled = is_claimed;
+                }
                 _ => {}
             }
-            self.capture.captor.take_if(|_| self.capture.buttons == 0);
-            self.tell_owners(time, document);
+            if self.capture.buttons == 0 {
+                self.capture.captor = None;
+            }
+            self.deliver_element_events(time, document);
         }
     }
 
     /// Tells augmentations what has changed under a pointer at rest.
-    pub(super) fn remind_augmentations(&mut self, is_outdated: bool, time: Instant, document: &mut Document) {
+    pub(super) fn refresh_augmentation_hover(
+        &mut self,
+        is_outdated: bool,
+        time: Instant,
+        document: &mut Document,
+    ) {
         for stamp in self.augmentations.newly_hidden() {
             self.deliver(Handler::Augmentation(stamp), &Signal::Leave, time, document);
         }
-        let is_in_doubt = is_outdated && self.capture.is_shielded && self.capture.buttons == 0;
-        if let Some(position) = self.input.position().filter(|_| is_in_doubt) {
+        let needs_move = is_outdated && self.capture.is_hover_blocked && self.capture.buttons == 0;
+        if needs_move && let Some(position) = self.input.position() {
             self.offer(&Signal::Move { position, delta: DVec2::ZERO, is_superseded: false }, time, document);
         }
     }
 
-    pub(super) fn tell_owners(&mut self, time: Instant, document: &mut Document) {
-        for (owner, event) in std::mem::take(&mut self.tracker.for_owners) {
+    pub(super) fn deliver_element_events(&mut self, time: Instant, document: &mut Document) {
+        for (owner, event) in std::mem::take(&mut self.pointer_tracker.element_events) {
             self.deliver(Handler::Augmentation(owner), &Signal::Element(event.into()), time, document);
         }
     }
 
     /// Finds what the pointer is over, if a signal depends on it. Moves do not, so that hover is one pick a tick.
-    fn aim_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
+    fn update_hover_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
         let pixel = match signal {
             // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
             Signal::Press(Press { source: Source::Wheel | Source::WheelSideways, position, .. })
-                if *position == Some(self.tracker.position()) && self.is_aimed_at(document.scene()) =>
+                if *position == Some(self.pointer_tracker.position())
+                    && self.has_hover_for(document.scene()) =>
             {
                 return;
             }
             Signal::Press(press) => press.position,
-            Signal::Move { position, is_superseded: false, .. } if self.tracker.holds_on_screen() => {
+            Signal::Move { position, is_superseded: false, .. }
+                if self.pointer_tracker.has_press_on_screen() =>
+            {
                 Some(*position)
             }
             Signal::Leave => None,
             _ => return,
         };
-        self.aim(document.scene(), pixel, time);
+        self.update_hover(document.scene(), pixel, time);
     }
 
     /// Asks the handlers in turn, until one claims the signal. Returns whether any did.
     fn offer(&mut self, signal: &Signal, time: Instant, document: &mut Document) -> bool {
         let handlers = self.handlers();
-        let Capture { captor, buttons, is_shielded } = self.capture;
+        let Capture { captor, buttons, is_hover_blocked } = self.capture;
         // The selection must not change under a drag.
-        let is_barred = |handler| {
+        let is_excluded = |handler| {
             captor.is_some_and(|captor| {
-                captor != handler && (signal.is_of_pointer() || handler == Handler::Selector)
+                captor != handler && (signal.is_from_pointer() || handler == Handler::Selector)
             })
         };
-        let is_for_all = matches!(signal, Signal::Release(_) | Signal::Leave | Signal::Cancel);
+        let is_broadcast = matches!(signal, Signal::Release(_) | Signal::Leave | Signal::Cancel);
         let mut is_claimed = false;
         let is_hovering = buttons == 0 && matches!(signal, Signal::Move { .. });
-        self.capture.is_shielded &= !is_hovering;
-        for (rank, &handler) in handlers.iter().enumerate().filter(|&(_, &handler)| !is_barred(handler)) {
+        self.capture.is_hover_blocked &= !is_hovering;
+        for (rank, &handler) in handlers.iter().enumerate().filter(|&(_, &handler)| !is_excluded(handler)) {
             is_claimed |= self.deliver(handler, signal, time, document) == Response::Claim;
-            if is_claimed && !is_for_all {
-                if signal.is_of_pointer() && buttons > 0 && self.capture.captor.replace(handler).is_none() {
+            if is_claimed && !is_broadcast {
+                if signal.is_from_pointer() && buttons > 0 && self.capture.captor.replace(handler).is_none() {
                     for &other in handlers.iter().filter(|&&other| other != handler) {
                         self.deliver(other, &Signal::Cancel, time, document);
                     }
                 } else if is_hovering && handler.is_augmentation() {
-                    self.capture.is_shielded = true;
-                    for &other in
-                        handlers[rank + 1..].iter().filter(|other| !is_shielded && other.is_augmentation())
+                    self.capture.is_hover_blocked = true;
+                    for &other in handlers[rank + 1..]
+                        .iter()
+                        .filter(|other| !is_hover_blocked && other.is_augmentation())
                     {
                         self.deliver(other, &Signal::Leave, time, document);
                     }
@@ -129,7 +145,7 @@ impl View {
     /// What is on top comes first: the captor, elements on the screen, then the augmentation that is drawn last.
     fn handlers(&self) -> Vec<Handler> {
         let mut handlers: Vec<_> = self.augmentations.stamps().rev().map(Handler::Augmentation).collect();
-        let is_on_screen = self.tracker.target().is_some_and(Target::is_on_screen);
+        let is_on_screen = self.pointer_tracker.target().is_some_and(PointerTarget::is_on_screen);
         handlers.insert(if is_on_screen { 0 } else { handlers.len() }, Handler::Instances);
         handlers.extend([Handler::Navigation, Handler::Selector]);
         handlers.sort_by_key(|&handler| Some(handler) != self.capture.captor);
@@ -144,26 +160,35 @@ impl View {
         document: &mut Document,
     ) -> Response {
         let destination = self.destination();
-        let Self { lens, input, selector, probe, .. } = self;
-        let picking = &selector.picking;
-        let wishes = Wishes::default();
-        let mut context = Context { document, lens, input, picking, time, probe, destination, wishes };
+        let Self { lens, input, selector, pick_cache, .. } = self;
+        let mut context = Context {
+            document,
+            lens,
+            input,
+            picking: &selector.picking,
+            time,
+            pick_cache,
+            destination,
+            requests: Requests::default(),
+        };
         let outcome = match handler {
             Handler::Augmentation(stamp) => self.augmentations.handle(stamp, signal, &mut context),
-            Handler::Instances => Ok(self.tracker.handle(signal, input, time)),
+            Handler::Instances => Ok(self.pointer_tracker.handle(signal, input, time)),
             Handler::Navigation => self.navigator.handle(&self.navigation, signal, &mut context),
-            Handler::Selector => self.selecting.handle(selector, signal, &mut context),
+            Handler::Selector => self.selection_tool.handle(selector, signal, &mut context),
         };
-        let Wishes { frame, camera } = context.wishes;
+        let Requests { frame, camera } = context.requests;
         self.is_stale |= frame;
         if frame {
-            self.adopt();
+            self.sync_lens();
         }
         match camera {
-            Some(CameraWish::Jump(camera)) => self.set_camera(self.rig(document.scene()).limited(camera)),
-            Some(CameraWish::Fly(camera)) => {
+            Some(CameraRequest::Jump(camera)) => self.set_camera(self.rig(document.scene()).limited(camera)),
+            Some(CameraRequest::Fly(camera)) => {
                 self.fly_to(camera);
-                self.flight.iter_mut().for_each(|flight| flight.elapsed = Some(Duration::ZERO));
+                if let Some(flight) = &mut self.flight {
+                    flight.elapsed = Some(Duration::ZERO);
+                }
             }
             None => {}
         }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use crate::error::{ViewError, require};
 
 /// The most time that counts between two ticks. After a longer stall, nothing tries to catch up.
-pub(crate) const LONGEST_STALL: Duration = Duration::from_millis(250);
+pub(crate) const MAX_TICK_TIME: Duration = Duration::from_millis(250);
 
 /// Cuts the time between frames into equal steps, so that a simulation runs the same at any frame rate.
 ///
@@ -35,7 +35,7 @@ impl FixedStep {
 
     /// Adds the time since the last call, but at most 0.25 s, and returns how many steps are now due.
     pub fn advance(&mut self, elapsed: Duration) -> u32 {
-        self.left_over = self.left_over.saturating_add(elapsed.min(LONGEST_STALL));
+        self.left_over = self.left_over.saturating_add(elapsed.min(MAX_TICK_TIME));
         let steps = (self.left_over.as_nanos() / self.step.as_nanos()) as u32;
         self.left_over -= self.step * steps;
         steps

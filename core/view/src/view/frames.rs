@@ -9,21 +9,21 @@ use crate::camera::Lens;
 use crate::compose::Composition;
 use crate::display::SceneLights;
 use crate::error::ViewError;
-use crate::lod::Tally;
+use crate::lod::FrameStats;
 
 /// How many frames [`Update::drawn`] goes back.
-const REMEMBERED: usize = 120;
+const MAX_HISTORY_FRAMES: usize = 120;
 
 /// What the last frame showed, and what has waited for the next.
 #[derive(Debug, Default)]
-pub(super) struct Frames {
+pub(super) struct FrameState {
     is_continuous: bool,
     /// Also if it failed, since trying again would fail again.
     attempted: Option<(Revision, Lens)>,
     drawn: Option<Lens>,
     pub(super) oldest_input: Option<Instant>,
     latency: Option<Duration>,
-    tally: Tally,
+    frame_stats: FrameStats,
     history: Vec<Drawn>,
     lights: SceneLights,
     /// Whether a button was held. What shows hover stands back meanwhile.
@@ -35,15 +35,15 @@ impl View {
     /// Whether the picture would differ from the last frame, or the camera is on the move. However many edits there
     /// were, one frame answers them all. After a draft, it needs one more once it rests. A view with no pixels needs none.
     pub fn needs_frame(&self, scene: &Scene) -> bool {
-        self.is_outdated(scene) || (self.is_rough() && !self.is_busy())
+        self.is_outdated(scene) || (self.owes_exact_frame() && !self.is_busy())
     }
 
     pub(crate) fn is_outdated(&self, scene: &Scene) -> bool {
-        let Frames { is_continuous, attempted, .. } = &self.frames;
+        let FrameState { is_continuous, attempted, .. } = &self.frames;
         let is_shown = attempted
             .as_ref()
             .is_some_and(|(revision, lens)| *revision == scene.revision() && *lens == self.lens);
-        !self.lens.pane().is_empty()
+        !self.lens.viewport().is_empty()
             && (*is_continuous
                 || self.is_stale
                 || !is_shown
@@ -61,40 +61,43 @@ impl View {
     /// It costs what the blocks in sight cost, not their instances. A picture of more than about a billion triangles
     /// is [coarsened](crate::Detail), even at rest.
     pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
-        self.paced_frame(scene, !self.is_outdated(scene) && !self.is_busy())
+        self.budgeted_frame(scene, !self.is_outdated(scene) && !self.is_busy())
     }
 
     /// `is_due` says that there is time for the picture at rest.
-    pub(crate) fn paced_frame(&mut self, scene: &Scene, is_due: bool) -> Result<Frame, ViewError> {
-        let (effort, is_hurried) = self.pacing.effort(scene, is_due);
-        self.pacing.forget_frame();
-        if self.lens.pane().is_empty() {
+    pub(crate) fn budgeted_frame(&mut self, scene: &Scene, is_idle: bool) -> Result<Frame, ViewError> {
+        let (budget, prefers_speed) = self.budget_controller.budget(scene, is_idle);
+        self.budget_controller.forget_frame();
+        if self.lens.viewport().is_empty() {
             return Err(ViewError::NoPixels(self.size()));
         }
-        self.adopt();
+        self.sync_lens();
         self.is_stale = false;
         self.frames.attempted = Some((scene.revision(), self.lens.clone()));
         self.frames.was_pressed = self.input.has_buttons_down();
         self.update_augmentations(scene)?;
-        self.adopt();
+        self.sync_lens();
         self.check_clip_planes(self.clip_planes.len())?;
 
         let lens = &self.lens;
-        let studio = &self.lighting;
+        let view_lighting = &self.lighting;
         let display = &self.display;
         let background = &self.background;
-        let own =
-            display.scene_lights.map(|exposure| self.frames.lights.lighting(scene, lens, exposure, studio));
-        let own = own.transpose()?.flatten();
-        let lighting = own.as_ref().unwrap_or(studio);
-        let composition = Composition { lens, lighting, studio, display, background: *background, effort };
-        let mut frame = Frame::new(lens.pane().frame_size(), *background);
-        (frame.passes, self.frames.tally) =
+        let scene_lighting = match display.scene_lights {
+            Some(exposure) => self.frames.lights.lighting(scene, lens, exposure, view_lighting)?,
+            None => None,
+        };
+        let lighting = scene_lighting.as_ref().unwrap_or(view_lighting);
+        let composition =
+            Composition { lens, lighting, view_lighting, display, background: *background, budget };
+        let mut frame = Frame::new(lens.viewport().frame_size(), *background);
+        (frame.passes, self.frames.frame_stats) =
             composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
-        let (is_interactive, is_short_of_time) = self.pacing.note_frame(self.frames.tally, is_hurried);
+        let (is_interactive, skips_multisampling) =
+            self.budget_controller.note_frame(self.frames.frame_stats, prefers_speed);
         frame.is_interactive = is_interactive;
         frame.input_time = self.frames.oldest_input.take();
-        frame.samples = if is_short_of_time { Samples::One } else { self.samples };
+        frame.samples = if skips_multisampling { Samples::One } else { self.samples };
         self.frames.drawn = Some(lens.clone());
         Ok(frame)
     }
@@ -113,10 +116,10 @@ impl View {
     /// Tells the view what its last frame took, for [`Update::drawn`] and its [frame time](crate::Detail::frame_time).
     /// That does not make it need another.
     pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
-        self.pacing.note_time(time);
+        self.budget_controller.note_time(time);
         let history = &mut self.frames.history;
-        let Tally { parts, triangles, .. } = self.frames.tally;
-        history.drain(..history.len().saturating_sub(REMEMBERED - 1));
+        let FrameStats { parts, triangles, .. } = self.frames.frame_stats;
+        history.drain(..history.len().saturating_sub(MAX_HISTORY_FRAMES - 1));
         history.push(Drawn { stats, time, placed_parts: parts, triangles });
     }
 
@@ -128,9 +131,9 @@ impl View {
     fn update_augmentations(&mut self, scene: &Scene) -> Result<(), ViewError> {
         let band = self.band();
         let snap = self.augmentations.visible().rev().find_map(Augmentation::snap).cloned();
-        let Self { lens, tracker, input, frames, background, fonts, .. } = self;
-        let hover = tracker.hover(scene);
-        let hover_triggers = tracker.triggers(scene);
+        let Self { lens, pointer_tracker, input, frames, background, fonts, .. } = self;
+        let hover = pointer_tracker.hover(scene);
+        let hover_triggers = pointer_tracker.triggers(scene);
         self.augmentations.update(scene, |augmentation, changes| {
             augmentation.update(&Update {
                 scene,

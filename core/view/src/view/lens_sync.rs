@@ -14,7 +14,7 @@ impl View {
         let planes: Vec<_> = planes.into_iter().take(Pass::MAX_CLIP_PLANES + 1).collect();
         self.check_clip_planes(planes.len())?;
         self.clip_planes = planes;
-        self.adopt();
+        self.sync_lens();
         Ok(())
     }
 
@@ -24,7 +24,7 @@ impl View {
         require(all <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")
     }
 
-    pub(super) fn adopt(&mut self) {
+    pub(super) fn sync_lens(&mut self) {
         let planes = || {
             let of_augmentations = self.augmentations.visible().flat_map(Augmentation::clip_planes);
             self.clip_planes.iter().chain(of_augmentations).take(Pass::MAX_CLIP_PLANES)
@@ -38,7 +38,7 @@ impl View {
         };
         if !stand_ins().eq(self.lens.stand_ins.iter()) {
             self.lens.stand_ins = stand_ins().cloned().collect();
-            self.probe.forget();
+            self.pick_cache.clear();
             self.hover_key = None;
         }
     }

@@ -15,21 +15,21 @@ use pleach_scene::{Hit, Instance, Scene};
 
 use crate::appearance::Appearance;
 use crate::augmentation::{Augmentations, Fonts};
-use crate::camera::{Lens, Pane};
+use crate::camera::{Lens, Viewport};
 use crate::display::DisplayStyle;
 use crate::error::{ViewError, require, require_positive, require_scale_factor};
 use crate::input::{Bindings, EventQueue, Input, MultiTouch, Trigger};
-use crate::lod::Pacing;
+use crate::lod::BudgetController;
 use crate::navigation::{Flight, Navigation, Navigator};
-use crate::picking::{Probe, Region};
-use crate::tools::{Selecting, Selector};
+use crate::picking::{PickCache, Region};
+use crate::tools::{SelectionTool, Selector};
 
 use dispatch::Capture;
 pub use fixed_step::FixedStep;
-use frames::Frames;
-use hover::Aim;
-use pointer::Tracker;
-use ticks::Ticks;
+use frames::FrameState;
+use hover::HoverKey;
+use pointer::PointerTracker;
+use ticks::TickState;
 
 /// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
 ///
@@ -65,19 +65,19 @@ pub struct View {
 
     queue: EventQueue,
     input: Input,
-    probe: Probe,
-    tracker: Tracker,
+    pick_cache: PickCache,
+    pointer_tracker: PointerTracker,
     navigator: Navigator,
-    selecting: Selecting,
+    selection_tool: SelectionTool,
     flight: Option<Flight>,
     capture: Capture,
-    ticks: Ticks,
-    frames: Frames,
-    pacing: Pacing,
+    ticks: TickState,
+    frames: FrameState,
+    budget_controller: BudgetController,
     /// Something has changed that neither the scene nor the lens tells of.
     is_stale: bool,
     /// `None` if hover must be found again.
-    hover_key: Option<Aim>,
+    hover_key: Option<HoverKey>,
     /// The first error of this tick.
     tick_error: Option<ViewError>,
 }
@@ -87,7 +87,7 @@ impl View {
     /// and no augmentations.
     pub fn new(size: impl Into<UVec2>) -> Self {
         Self {
-            lens: Lens::new(Pane::new(size.into())),
+            lens: Lens::new(Viewport::new(size.into())),
             background: Color::hex(0x4b5563),
             lighting: Lighting::default(),
             display: DisplayStyle::default(),
@@ -99,15 +99,15 @@ impl View {
             selector: Selector::default(),
             queue: EventQueue::default(),
             input: Input::default(),
-            probe: Probe::default(),
-            tracker: Tracker::default(),
+            pick_cache: PickCache::default(),
+            pointer_tracker: PointerTracker::default(),
             navigator: Navigator::default(),
-            selecting: Selecting::default(),
+            selection_tool: SelectionTool::default(),
             flight: None,
             capture: Capture::default(),
-            ticks: Ticks::default(),
-            frames: Frames::default(),
-            pacing: Pacing::default(),
+            ticks: TickState::default(),
+            frames: FrameState::default(),
+            budget_controller: BudgetController::default(),
             is_stale: false,
             hover_key: None,
             tick_error: None,
@@ -126,12 +126,12 @@ impl View {
 
     /// The augmentations, to add, change or remove one. The view then needs a frame.
     pub fn augmentations_mut(&mut self) -> &mut Augmentations {
-        self.outdate();
+        self.invalidate();
         &mut self.augmentations
     }
 
     /// Segments on the screen may change, so hover is in doubt too.
-    fn outdate(&mut self) {
+    fn invalidate(&mut self) {
         self.is_stale = true;
         self.hover_key = None;
     }
@@ -145,33 +145,33 @@ impl View {
 impl View {
     /// Width and height in the device's pixels.
     pub fn size(&self) -> UVec2 {
-        self.lens.pane().size
+        self.lens.viewport().size
     }
 
     /// Resizes the view at once, where [`Event::Resized`](crate::Event::Resized) waits its turn. The camera keeps its height, so a wider
     /// picture shows more.
     pub fn set_size(&mut self, size: impl Into<UVec2>) {
-        self.lens.set_pane(Pane { size: size.into(), ..self.lens.pane() });
+        self.lens.set_viewport(Viewport { size: size.into(), ..self.lens.viewport() });
     }
 
     /// Sets how many of the device's pixels make a logical one.
     pub fn set_scale_factor(&mut self, scale_factor: f64) -> Result<(), ViewError> {
         require_scale_factor(scale_factor, "a scale factor")?;
-        self.lens.set_pane(Pane { scale_factor, ..self.lens.pane() });
+        self.lens.set_viewport(Viewport { scale_factor, ..self.lens.viewport() });
         Ok(())
     }
 
     /// Limits how many pixels a frame has for each logical one. Beyond that, the host must stretch the picture.
     pub fn set_max_pixel_ratio(&mut self, max_pixel_ratio: Option<f64>) -> Result<(), ViewError> {
         max_pixel_ratio.map_or(Ok(()), |ratio| require_scale_factor(ratio, "a pixel ratio"))?;
-        self.lens.set_pane(Pane { max_pixel_ratio, ..self.lens.pane() });
+        self.lens.set_viewport(Viewport { max_pixel_ratio, ..self.lens.viewport() });
         Ok(())
     }
 
     /// Fixes the picture's ratio of width to height. The rest of the view becomes bars of the background.
     pub fn set_aspect(&mut self, aspect: Option<f64>) -> Result<(), ViewError> {
         aspect.map_or(Ok(()), |aspect| require_positive(aspect, "an aspect"))?;
-        self.lens.set_pane(Pane { aspect, ..self.lens.pane() });
+        self.lens.set_viewport(Viewport { aspect, ..self.lens.viewport() });
         Ok(())
     }
 
@@ -221,7 +221,7 @@ impl View {
     /// Replaces the fonts of its augmentations.
     pub fn set_fonts(&mut self, fonts: Fonts) {
         self.fonts = fonts;
-        self.augmentations_mut().forget_changes();
+        self.augmentations_mut().force_resync();
     }
 
     /// How edges are smoothed.
@@ -285,23 +285,23 @@ impl View {
 
     /// The box or the lasso that is being drawn.
     pub fn band(&self) -> Option<Region> {
-        self.selecting.band()
+        self.selection_tool.band()
     }
 
     /// What the pointer was over in the scene at the last tick, unless that has since been deleted, hidden or made
     /// unpickable.
     pub fn hover(&self, scene: &Scene) -> Option<&Hit> {
-        self.tracker.hover(scene)
+        self.pointer_tracker.hover(scene)
     }
 
     /// The triggers in reach of the pointer, each with its instance, from the part upward: what a tooltip offers.
     pub fn hover_triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
-        self.tracker.triggers(scene)
+        self.pointer_tracker.triggers(scene)
     }
 
     /// How many picks by pixel its input handling has made so far.
     #[doc(hidden)]
     pub fn pick_count(&self) -> u64 {
-        self.probe.picks
+        self.pick_cache.picks
     }
 }

@@ -4,14 +4,14 @@ use pleach_geometry::Camera;
 use pleach_scene::{Document, Revision, Scene};
 
 use super::View;
-use super::fixed_step::LONGEST_STALL;
-use crate::camera::Pane;
+use super::fixed_step::MAX_TICK_TIME;
+use crate::camera::Viewport;
 use crate::error::ViewError;
-use crate::input::{Event, PointerEvent, Queued};
+use crate::input::{Event, PointerEvent, QueuedEvent};
 
 /// What lasts from one tick to the next, and through one.
 #[derive(Debug, Default)]
-pub(super) struct Ticks {
+pub(super) struct TickState {
     /// The time up to which the camera has moved.
     clock: Option<Instant>,
     /// How much of this tick's time has moved the camera.
@@ -36,11 +36,11 @@ impl View {
 
     /// Whether a tick has anything to do. If neither this nor a frame is needed, the host can sleep until an event.
     pub fn needs_tick(&self, scene: &Scene) -> bool {
-        !(self.queue.is_empty() && self.tracker.log.is_empty() && self.tick_error.is_none())
-            || self.is_aim_outdated(scene)
+        !(self.queue.is_empty() && self.pointer_tracker.log.is_empty() && self.tick_error.is_none())
+            || self.is_hover_outdated(scene)
             || self.is_moving()
             || self.is_continuous()
-            || self.pacing.is_waiting()
+            || self.budget_controller.is_waiting()
     }
 
     /// Handles the queued events in order, moves the camera up to the time `now`, and finds what the pointer is over.
@@ -59,19 +59,22 @@ impl View {
     /// Takes back any drag and releases everything, at once and as [`Event::FocusLost`] does. Call it before a tool is
     /// taken out or the view is given another document.
     pub fn cancel(&mut self, document: &mut Document) {
-        self.handle(Queued::alone(Event::FocusLost, self.ticks.clock.unwrap_or_else(Instant::now)), document);
+        self.handle(
+            QueuedEvent::new(Event::FocusLost, self.ticks.clock.unwrap_or_else(Instant::now)),
+            document,
+        );
     }
 
     pub(crate) fn begin_tick(&mut self, document: &mut Document, now: Instant) {
         // A tool may have been removed in the middle of a drag.
         document.cancel_dropped_gesture();
-        self.adopt();
-        self.tracker.tick += 1;
+        self.sync_lens();
+        self.pointer_tracker.tick += 1;
         self.input.begin_tick();
-        (self.ticks.spent, self.ticks.began_with) =
-            (Duration::ZERO, Some((self.camera(), document.scene().revision())));
-        self.remind_augmentations(
-            self.is_aim_outdated(document.scene()),
+        self.ticks.spent = Duration::ZERO;
+        self.ticks.began_with = Some((self.camera(), document.scene().revision()));
+        self.refresh_augmentation_hover(
+            self.is_hover_outdated(document.scene()),
             self.ticks.clock.unwrap_or(now),
             document,
         );
@@ -80,60 +83,66 @@ impl View {
         }
     }
 
-    pub(crate) fn handle(&mut self, Queued { event, time, is_continued }: Queued, document: &mut Document) {
+    pub(crate) fn handle(
+        &mut self,
+        QueuedEvent { event, time, is_continued }: QueuedEvent,
+        document: &mut Document,
+    ) {
         let time = self.advance(document.scene(), time);
         self.ticks.first_input.get_or_insert(time);
         if let Event::Resized { size, scale_factor } = event {
-            self.lens.set_pane(Pane { size, scale_factor, ..self.lens.pane() });
+            self.lens.set_viewport(Viewport { size, scale_factor, ..self.lens.viewport() });
         }
-        let signals = self.input.digest(event, is_continued, &self.lens);
+        let signals = self.input.translate(event, is_continued, &self.lens);
         self.dispatch(signals, time, document);
     }
 
     pub(crate) fn end_tick(&mut self, document: &mut Document, now: Instant) -> Result<(), ViewError> {
         let now = self.advance(document.scene(), now);
-        self.remind_augmentations(self.is_aim_outdated(document.scene()), now, document);
+        self.refresh_augmentation_hover(self.is_hover_outdated(document.scene()), now, document);
         let scene = document.scene();
         self.input.keep_locked(self.lens.center());
-        self.aim(scene, self.input.position(), now);
-        self.hover_key = Some(self.present_aim(scene));
+        self.update_hover(scene, self.input.position(), now);
+        self.hover_key = Some(self.current_hover_key(scene));
         self.is_stale |= self.frames.was_pressed != self.input.has_buttons_down()
-            && self.tracker.target().is_some()
+            && self.pointer_tracker.target().is_some()
             && self.augmentations.visible().next().is_some();
-        self.tell_owners(now, document);
+        self.deliver_element_events(now, document);
         let has_moved = self.ticks.began_with.is_some_and(|(camera, revision)| {
             camera != self.camera() || (document.has_gesture() && revision != document.scene().revision())
         });
-        self.pacing.note_tick(
+        self.budget_controller.note_tick(
             now,
             self.ticks.first_input.is_some(),
             has_moved,
             self.input.has_buttons_down(),
         );
-        if let Some(input) = self.ticks.first_input.take().filter(|_| self.needs_frame(document.scene())) {
+        if let Some(input) = self.ticks.first_input.take()
+            && self.needs_frame(document.scene())
+        {
             self.frames.oldest_input.get_or_insert(input);
         }
         self.tick_error.take().map_or(Ok(()), Err)
     }
 
     pub(crate) fn take_log(&mut self) -> Vec<PointerEvent> {
-        std::mem::take(&mut self.tracker.log)
+        std::mem::take(&mut self.pointer_tracker.log)
     }
 
     /// Moves the camera up to a time. Returns that, or the clock's if it is later.
     fn advance(&mut self, scene: &Scene, time: Instant) -> Instant {
         let clock = self.ticks.clock.unwrap_or(time);
-        let elapsed = time.saturating_duration_since(clock).min(LONGEST_STALL - self.ticks.spent);
+        let elapsed = time.saturating_duration_since(clock).min(MAX_TICK_TIME - self.ticks.spent);
         let mut camera = self.camera();
-        if let Some(rates) = self.rates() {
+        if let Some(velocity) = self.velocity() {
             self.ticks.spent += elapsed;
-            camera = rates.apply(self.rig(scene), camera, elapsed);
+            camera = velocity.apply(self.rig(scene), camera, elapsed);
             self.flight = None;
         } else if let Some(mut flight) = self.flight.take() {
             self.ticks.spent += elapsed;
-            let on_the_way = flight.advance(elapsed, self.navigation.flight_time);
-            camera = on_the_way.unwrap_or(flight.to);
-            self.flight = on_the_way.map(|_| flight);
+            let in_flight = flight.advance(elapsed, self.navigation.flight_time);
+            camera = in_flight.unwrap_or(flight.to);
+            self.flight = in_flight.map(|_| flight);
         }
         self.lens.set_camera(self.rig(scene).limited(camera));
         *self.ticks.clock.insert(clock.max(time))

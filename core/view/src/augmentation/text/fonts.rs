@@ -8,7 +8,7 @@ use pleach_geometry::glam::Mat2;
 
 use super::TextStyle;
 use super::layout::{Face, Layout};
-use super::raster::paint;
+use super::raster::rasterize;
 use crate::error::{ViewError, require};
 
 /// The fonts of a view. Each character is set in the first that has it. Cloning is cheap.
@@ -17,18 +17,18 @@ use crate::error::{ViewError, require};
 #[derive(Clone)]
 pub struct Fonts {
     files: Vec<Arc<Cow<'static, [u8]>>>,
-    rendered: Arc<Mutex<Rendered>>,
+    cache: Arc<Mutex<TextureCache>>,
 }
 
 /// A text is rendered once for as long as any segment shows it.
 #[derive(Default)]
-struct Rendered {
-    textures: HashMap<(String, Look), Weak<Texture>>,
-    sweep_at: usize,
+struct TextureCache {
+    textures: HashMap<(String, StyleKey), Weak<Texture>>,
+    prune_at: usize,
 }
 
 /// The bits of the size in texels and of the slant, and the colours of the letters and the plate.
-type Look = (u32, [u32; 4], [u8; 4], Option<[u8; 4]>);
+type StyleKey = (u32, [u32; 4], [u8; 4], Option<[u8; 4]>);
 
 impl Fonts {
     /// Puts a TrueType or OpenType font before the others.
@@ -62,23 +62,23 @@ impl Fonts {
             "from −2 to 2",
         )?;
         let size = style.size * density as f32;
-        let look = (
+        let key = (
             size.to_bits(),
             slant.to_cols_array().map(f32::to_bits),
             style.color.to_srgb8(),
             style.plate.map(|plate| plate.to_srgb8()),
         );
-        let mut rendered = self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
-        if rendered.textures.len() > rendered.sweep_at {
-            rendered.textures.retain(|_, texture| texture.strong_count() > 0);
-            rendered.sweep_at = rendered.textures.len() * 2 + 64;
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.textures.len() > cache.prune_at {
+            cache.textures.retain(|_, texture| texture.strong_count() > 0);
+            cache.prune_at = cache.textures.len() * 2 + 64;
         }
-        let kept = rendered.textures.entry((text.into(), look)).or_default();
+        let kept = cache.textures.entry((text.into(), key)).or_default();
         if let Some(texture) = kept.upgrade() {
             return Ok(texture);
         }
         let faces: Vec<_> = self.files.iter().filter_map(|file| Face::parse(file)).collect();
-        let texture = paint(&Layout::new(&faces, text, size, slant), style)?;
+        let texture = rasterize(&Layout::new(&faces, text, size, slant), style)?;
         *kept = Arc::downgrade(&texture);
         Ok(texture)
     }
@@ -86,13 +86,13 @@ impl Fonts {
     fn with(mut self, rank: usize, file: Cow<'static, [u8]>) -> Result<Self, ViewError> {
         Face::parse(&file).ok_or(ViewError::NotAFont)?;
         self.files.insert(rank, Arc::new(file));
-        Ok(Self { rendered: Arc::default(), ..self })
+        Ok(Self { cache: Arc::default(), ..self })
     }
 }
 
 impl Default for Fonts {
     fn default() -> Self {
-        Self { files: vec![Arc::new(dejavu::sans::regular().into())], rendered: Arc::default() }
+        Self { files: vec![Arc::new(dejavu::sans::regular().into())], cache: Arc::default() }
     }
 }
 

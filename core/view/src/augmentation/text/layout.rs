@@ -8,7 +8,7 @@ use unicode_script::{Script, UnicodeScript};
 const MAX_LINES: usize = 40;
 const MAX_CHARACTERS: usize = 160;
 /// In font sizes: from one line to the next, and from the top of a line to its baseline.
-const LINE: f32 = 1.3;
+const LINE_HEIGHT: f32 = 1.3;
 const BASELINE: f32 = 1.0;
 
 pub(super) struct Face<'a> {
@@ -65,23 +65,23 @@ impl<'a> Face<'a> {
 impl Layout {
     pub(super) fn new(faces: &[Face<'_>], text: &str, size: f32, slant: Mat2) -> Self {
         let mut layout = Self { glyphs: Vec::new(), extent: Vec2::ZERO, slant, size };
-        let height = (size * LINE).round();
+        let height = (size * LINE_HEIGHT).round();
         let mut lines = text.lines();
         let shown: Vec<_> = lines.by_ref().take(MAX_LINES).map(printable).collect();
         for line in shown.into_iter().chain(lines.next().map(|_| "…".into())) {
             let mut pen = Vec2::new(0.0, layout.extent.y + (size * BASELINE).round());
             let bidi = ParagraphBidiInfo::new(&line, None);
             let (levels, runs) =
-                if line.is_empty() { Default::default() } else { bidi.visual_runs(0..line.len()) };
+                if line.is_empty() { (Vec::new(), Vec::new()) } else { bidi.visual_runs(0..line.len()) };
             for run in runs {
-                let is_leftward = levels[run.start].is_rtl();
-                let mut pieces = by_face(faces, &line[run]);
-                if is_leftward {
-                    pieces.reverse();
+                let is_rtl = levels[run.start].is_rtl();
+                let mut spans = split_by_face_and_script(faces, &line[run]);
+                if is_rtl {
+                    spans.reverse();
                 }
-                pieces
-                    .iter()
-                    .for_each(|(face, piece)| layout.set(&faces[*face], piece, is_leftward, &mut pen));
+                for (face, span) in &spans {
+                    layout.shape(&faces[*face], span, is_rtl, &mut pen);
+                }
             }
             layout.extent = Vec2::new(layout.extent.x.max(pen.x), layout.extent.y + height);
         }
@@ -93,10 +93,10 @@ impl Layout {
         slanted_box(self.slant, Vec2::ZERO, self.extent)
     }
 
-    fn set(&mut self, face: &Face<'_>, text: &str, is_leftward: bool, pen: &mut Vec2) {
+    fn shape(&mut self, face: &Face<'_>, text: &str, is_rtl: bool, pen: &mut Vec2) {
         let mut buffer = UnicodeBuffer::new();
         buffer.push_str(text);
-        buffer.set_direction(if is_leftward { Direction::RightToLeft } else { Direction::LeftToRight });
+        buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
         let shaped = rustybuzz::shape(&face.shaper, &[], buffer);
         let unit = self.size / face.shaper.units_per_em() as f32;
         for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
@@ -114,8 +114,8 @@ impl Layout {
 
 fn slanted_box(slant: Mat2, corner: Vec2, opposite: Vec2) -> [Vec2; 2] {
     let middle = slant * corner.midpoint(opposite);
-    let reach = slant.abs() * (opposite - corner).abs() * 0.5;
-    [middle - reach, middle + reach]
+    let half_size = slant.abs() * (opposite - corner).abs() * 0.5;
+    [middle - half_size, middle + half_size]
 }
 
 fn printable(line: &str) -> String {
@@ -125,30 +125,32 @@ fn printable(line: &str) -> String {
         other => other,
     });
     let mut shown: String = characters.by_ref().take(MAX_CHARACTERS).collect();
-    shown.extend(characters.next().map(|_| '…'));
+    if characters.next().is_some() {
+        shown.push('…');
+    }
     shown
 }
 
 /// Pieces of one face and one script, since each script is shaped by its own rules. Marks, spaces and punctuation stay
 /// with what comes before them.
-fn by_face(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
-    let mut pieces = Vec::<(usize, String)>::new();
+fn split_by_face_and_script(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
+    let mut spans = Vec::<(usize, String)>::new();
     let mut script = None;
     for character in text.chars() {
         let own = Some(character.script()).filter(|own| !matches!(own, Script::Common | Script::Inherited));
-        let last = pieces.last().map(|&(face, _)| face);
+        let last = spans.last().map(|&(face, _)| face);
         let face = last
             .filter(|&last| !character.is_alphanumeric() && faces[last].has(character))
             .or_else(|| faces.iter().position(|face| face.has(character)))
             .unwrap_or(0);
-        let goes_on = last == Some(face) && own.zip(script).is_none_or(|(own, script)| own == script);
-        match pieces.last_mut().filter(|_| goes_on) {
-            Some((_, piece)) => piece.push(character),
-            None => pieces.push((face, character.into())),
+        let continues = last == Some(face) && own.zip(script).is_none_or(|(own, script)| own == script);
+        match spans.last_mut() {
+            Some((_, span)) if continues => span.push(character),
+            _ => spans.push((face, character.into())),
         }
         script = own.or(script);
     }
-    pieces
+    spans
 }
 
 #[cfg(test)]

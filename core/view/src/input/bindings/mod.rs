@@ -99,7 +99,9 @@ impl Bindings {
 
     /// Keeps only the bindings that `keep` accepts, as when a key is to be freed for another action.
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &Binding) -> bool) {
-        self.0.iter_mut().for_each(|(action, all)| all.retain(|binding| keep(action, binding)));
+        for (action, all) in &mut self.0 {
+            all.retain(|binding| keep(action, binding));
+        }
     }
 
     /// An action's bindings.

@@ -94,7 +94,9 @@ impl Bindings {
             (SELECT_ALL, &[KeyA], META),
             (CANCEL, &[Escape], NONE),
         ] {
-            keys.iter().for_each(|&key| bindings.add(action, key, modifiers));
+            for &key in keys {
+                bindings.add(action, key, modifiers);
+            }
         }
         bindings
     }

@@ -11,15 +11,15 @@ use pleach_scene::{Instance, Subshape};
 
 use crate::camera::Lens;
 use crate::error::ViewError;
-use crate::picking::body::Placed;
-use crate::picking::frustum::{Polygon, SeenBox, Window};
+use crate::picking::body::ViewBody;
+use crate::picking::frustum::{OrientedBox, PickFrustum, Polygon};
 use crate::picking::picker::Picker;
 use crate::picking::polygon::{Overlap, bounds_of, sides_of};
 
 /// A larger rectangle is sampled at every second pixel, or every third, and so on.
 const MAX_SAMPLES: f64 = (1 << 22) as f64;
 
-pub(super) struct Raster<'a> {
+pub(super) struct DepthBuffer<'a> {
     lens: &'a Lens,
     /// The pixel of the first sample.
     origin: DVec2,
@@ -32,13 +32,13 @@ pub(super) struct Raster<'a> {
     owners: Vec<(Instance, Option<Subshape>)>,
 }
 
-impl<'a> Raster<'a> {
+impl<'a> DepthBuffer<'a> {
     /// Draws the nearer parts first, and skips what those hide.
     pub(super) fn new(picker: &'a Picker<'a>, [min, max]: [DVec2; 2]) -> Result<Self, ViewError> {
         let extent = (max.ceil() - min.floor()).max(DVec2::ONE);
         let spacing = (extent.element_product() / MAX_SAMPLES).sqrt().ceil();
         let size = (extent / spacing).ceil().to_array().map(|side| side as usize);
-        let mut raster = Self {
+        let mut depth_buffer = Self {
             lens: picker.lens,
             origin: min.floor() + spacing * 0.5,
             spacing,
@@ -48,23 +48,25 @@ impl<'a> Raster<'a> {
             owners: Vec::new(),
         };
         let area = [min.floor(), min.floor() + extent + spacing];
-        picker.of_stand_ins().try_for_each(|picker| raster.draw(&picker, area))?;
-        raster.draw(picker, area)?;
-        Ok(raster)
+        for picker in picker.stand_in_pickers() {
+            depth_buffer.draw(&picker, area)?;
+        }
+        depth_buffer.draw(picker, area)?;
+        Ok(depth_buffer)
     }
 
     fn draw(&mut self, picker: &Picker<'_>, area: [DVec2; 2]) -> Result<(), ViewError> {
-        let window = Window::new(picker, area);
+        let frustum = PickFrustum::new(picker, area);
         let mut tree = PickTree::new(picker.scene, &picker.rays);
-        let wants_faces = picker.asks_for(SubshapeKind::Face) && picker.among.is_none();
+        let wants_faces = picker.asks_for(SubshapeKind::Face) && picker.stand_in_set.is_none();
         let mut pending = Vec::from_iter(tree.root(picker.lens.camera().world_to_view()));
         while let Some(cell) = pending.pop() {
-            if !self.may_draw(&window, cell.aabb(), cell.transform()) {
+            if !self.may_draw(&frustum, cell.aabb(), cell.transform()) {
                 continue;
             }
             if let Some(instance) = cell.part().and_then(|part| picker.owner(part)) {
-                for body in Placed::all(&tree, &cell).filter(|body| body.stroke_radius().is_none()) {
-                    tree.spend(self.draw_body(&window, &body, instance, wants_faces))?;
+                for body in ViewBody::all(&tree, &cell).filter(|body| body.stroke_radius().is_none()) {
+                    tree.spend(self.draw_body(&frustum, &body, instance, wants_faces))?;
                 }
             }
             let mut inner = tree.open(&cell)?;
@@ -100,46 +102,49 @@ impl<'a> Raster<'a> {
             && self.is_nearer(columns, rows, depth)
     }
 
-    fn may_draw(&self, window: &Window, aabb: &Aabb, to_view: &DAffine3) -> bool {
-        let seen = SeenBox::new(aabb, to_view);
-        window.overlap(&seen) > Some(Overlap::Outside)
-            && seen.pixels(self.lens).is_none_or(|pixels| {
+    fn may_draw(&self, frustum: &PickFrustum, aabb: &Aabb, to_view: &DAffine3) -> bool {
+        let bounds = OrientedBox::new(aabb, to_view);
+        frustum.overlap(&bounds) > Some(Overlap::Outside)
+            && bounds.pixels(self.lens).is_none_or(|pixels| {
                 let [columns, rows] = self.samples_in(pixels);
-                !self.is_nearer(columns, rows, seen.nearest_depth())
+                !self.is_nearer(columns, rows, bounds.nearest_depth())
             })
     }
 
     /// Returns the number of triangles that it looked at.
     fn draw_body(
         &mut self,
-        window: &Window,
-        body: &Placed<'_>,
+        frustum: &PickFrustum,
+        body: &ViewBody<'_>,
         instance: &Instance,
         wants_faces: bool,
     ) -> usize {
-        let Some(pieces) = PickElements::of(body.mesh, PickElementKind::Elements) else { return 0 };
-        let mut pending = vec![pieces.bvh().root()];
+        let Some(elements) = PickElements::of(body.mesh, PickElementKind::Elements) else { return 0 };
+        let mut pending = vec![elements.bvh().root()];
         let mut count = 0;
         while let Some(branch) = pending.pop() {
             // For a few triangles, drawing is cheaper than asking.
             if branch.ranks.len() > 24 && !branch.is_leaf() {
                 pending.extend(
-                    pieces
+                    elements
                         .bvh()
                         .open(&branch)
-                        .filter(|inner| self.may_draw(window, &inner.aabb, &body.to_view)),
+                        .filter(|inner| self.may_draw(frustum, &inner.aabb, &body.to_view)),
                 );
                 continue;
             }
             count += branch.ranks.len();
-            for piece in
-                branch.ranks.map(|rank| pieces.get(rank)).filter(|piece| body.faces_the_eye(self.lens, piece))
+            for element in branch
+                .ranks
+                .map(|rank| elements.get(rank))
+                .filter(|element| body.is_drawn_side_facing(self.lens, element))
             {
-                let id = wants_faces.then(|| body.mesh.subshapes().face_of(piece.number as u32)).flatten();
+                let id =
+                    if wants_faces { body.mesh.subshapes().face_of(element.number as u32) } else { None };
                 let face = id.map(|id| Subshape { body: body.index, kind: SubshapeKind::Face, id });
                 let is_new = self.owners.last().is_none_or(|last| (&last.0, last.1) != (instance, face));
                 let owner = self.owners.len() - usize::from(!is_new);
-                if self.draw_triangle(window, body, &piece, owner as u32) && is_new {
+                if self.draw_triangle(frustum, body, &element, owner as u32) && is_new {
                     self.owners.push((instance.clone(), face));
                 }
             }
@@ -148,10 +153,18 @@ impl<'a> Raster<'a> {
     }
 
     /// Returns whether it took any sample.
-    fn draw_triangle(&mut self, window: &Window, body: &Placed<'_>, piece: &PickElement, owner: u32) -> bool {
-        let (polygon, _) = window.inside(window.uncut(&piece.corners, &body.to_view));
-        let corners: Polygon<DVec3> =
-            polygon.iter().map(|&seen| self.lens.pixel_of(seen).extend(self.nearness_at(-seen.z))).collect();
+    fn draw_triangle(
+        &mut self,
+        frustum: &PickFrustum,
+        body: &ViewBody<'_>,
+        element: &PickElement,
+        owner: u32,
+    ) -> bool {
+        let (polygon, _) = frustum.inside(frustum.clipped(&element.corners, &body.to_view));
+        let corners: Polygon<DVec3> = polygon
+            .iter()
+            .map(|&view_point| self.lens.pixel_of(view_point).extend(self.nearness_at(-view_point.z)))
+            .collect();
         let [_, rows] = self.samples_in(bounds_of(corners.iter().map(|corner| corner.truncate())));
         let has_holes = matches!(body.material.alpha_mode, AlphaMode::Cutoff(_));
         let mut is_drawn = false;
@@ -170,7 +183,7 @@ impl<'a> Raster<'a> {
                 let index = row * self.size[0] + column;
                 let nearness = a.z + (pixel.x - a.x) * slope;
                 if nearness > self.nearness[index]
-                    && (!has_holes || self.is_solid_at(body, piece, pixel, nearness))
+                    && (!has_holes || self.is_solid_at(body, element, pixel, nearness))
                 {
                     self.nearness[index] = nearness;
                     self.owner_of[index] = owner;
@@ -181,12 +194,13 @@ impl<'a> Raster<'a> {
         is_drawn
     }
 
-    fn is_solid_at(&self, body: &Placed<'_>, piece: &PickElement, pixel: DVec2, nearness: f64) -> bool {
+    fn is_solid_at(&self, body: &ViewBody<'_>, element: &PickElement, pixel: DVec2, nearness: f64) -> bool {
         // Nearness is its own inverse.
-        let point = self.lens.seen_at(pixel, self.nearness_at(nearness));
-        let [a, b, c] = [0, 1, 2].map(|corner| body.to_view.transform_point3(piece.corners[corner]) - point);
+        let point = self.lens.view_point_at(pixel, self.nearness_at(nearness));
+        let [a, b, c] =
+            [0, 1, 2].map(|corner| body.to_view.transform_point3(element.corners[corner]) - point);
         let areas = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length());
-        passes_alpha_test(body.mesh, body.material, piece.number as u32, areas / areas.element_sum())
+        passes_alpha_test(body.mesh, body.material, element.number as u32, areas / areas.element_sum())
     }
 
     fn is_nearer(&self, columns: Range<usize>, mut rows: Range<usize>, depth: f64) -> bool {

@@ -4,29 +4,32 @@ use pleach_scene::pick_tree::{Cell, PickTree};
 use pleach_scene::{Instance, Node};
 use rustc_hash::FxHashSet;
 
-use super::visibility::SAMPLES;
-use super::{Reach, Sweep, Swept, Tally};
+use super::visibility::SAMPLES_PER_SURFACE;
+use super::{AreaPick, ClippedElement, ElementFilter, Findings};
 use crate::error::ViewError;
-use crate::picking::body::Placed;
-use crate::picking::frustum::Window;
+use crate::picking::body::ViewBody;
+use crate::picking::frustum::PickFrustum;
 use crate::picking::picker::Picker;
 use crate::picking::polygon::Overlap;
 
-impl<'a> Sweep<'a> {
+impl<'a> AreaPick<'a> {
     pub(in crate::picking) fn instances(
         mut self,
-        of_stand_ins: &'a [Picker<'a>],
+        stand_in_pickers: &'a [Picker<'a>],
     ) -> Result<Vec<Instance>, ViewError> {
         let main = self.picker;
         let mut found = self.found(|_| true)?;
-        let mut known: FxHashSet<_> = found.iter().filter(|_| !of_stand_ins.is_empty()).cloned().collect();
+        if stand_in_pickers.is_empty() {
+            return Ok(found);
+        }
+        let mut known: FxHashSet<_> = found.iter().cloned().collect();
         // A part that reaches out of the region is not enclosed, wherever its cap lies.
         let must_enclose = self.must_enclose;
         let may_count =
             |owner: &Instance| !(must_enclose && main.scene.node(owner.node()).is_ok_and(Node::is_part));
-        for picker in of_stand_ins {
+        for picker in stand_in_pickers {
             self.picker = picker;
-            self.window = Window::new(picker, picker.around(self.region));
+            self.frustum = PickFrustum::new(picker, picker.clamped_bounds(self.region));
             self.tree = PickTree::new(picker.scene, &picker.rays);
             found.extend(self.found(may_count)?.into_iter().filter(|owner| known.insert(owner.clone())));
         }
@@ -36,10 +39,10 @@ impl<'a> Sweep<'a> {
     fn found(&mut self, may_count: impl Fn(&Instance) -> bool) -> Result<Vec<Instance>, ViewError> {
         let picker = self.picker;
         let mut found = Vec::new();
-        self.visit_parts(|sweep, cell, part, overlap| {
+        self.visit_parts(|pick, cell, part, overlap| {
             if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
-                && (overlap == Overlap::Inside || sweep.holds(cell)?)
-                && sweep.sees(cell, owner, overlap)?
+                && (overlap == Overlap::Inside || pick.holds(cell)?)
+                && pick.sees(cell, owner, overlap)?
             {
                 found.push(owner.clone());
             }
@@ -50,41 +53,45 @@ impl<'a> Sweep<'a> {
 
     /// Whether the region holds enough of a part.
     fn holds(&mut self, cell: &Cell) -> Result<bool, ViewError> {
-        let mut tally = Tally::default();
-        for body in Placed::all(&self.tree, cell) {
-            let settles_it = |sweep: &Self, swept: Swept| {
-                tally.add(swept.overlap);
-                Ok(if sweep.must_enclose { tally.is_spilled } else { tally.is_touched })
+        let mut findings = Findings::default();
+        for body in ViewBody::all(&self.tree, cell) {
+            let is_decided = |pick: &Self, clipped: ClippedElement| {
+                findings.add(clipped.overlap);
+                Ok(if pick.must_enclose { findings.extends_outside } else { findings.is_touched })
             };
-            if self.any_piece(
+            if self.any_element(
                 &body,
                 PickElementKind::Elements,
-                Reach { outside: self.must_enclose, one_for_all: true },
-                settles_it,
+                ElementFilter { outside: self.must_enclose, one_per_inside_branch: true },
+                is_decided,
             )? {
                 break;
             }
         }
-        Ok(self.is_enough(&tally))
+        Ok(self.is_contained(&findings))
     }
 
     /// Whether a part is as much in sight as it must be.
     fn sees(&mut self, cell: &Cell, instance: &Instance, overlap: Overlap) -> Result<bool, ViewError> {
-        if self.sightings.as_ref().is_none_or(|sightings| sightings.shows(instance, None)) {
+        if self.visibility.as_ref().is_none_or(|visibility| visibility.shows(instance, None)) {
             return Ok(true);
         }
-        for body in Placed::all(&self.tree, cell) {
+        for body in ViewBody::all(&self.tree, cell) {
             let is_seen = match body.stroke_radius() {
-                Some(radius) => {
-                    self.any_piece(&body, PickElementKind::Elements, Reach::TOUCHING, |sweep, swept| {
-                        Ok(body.shows_stroke(swept.piece.number) && sweep.sees_stroke(&swept, radius)?)
-                    })?
-                }
+                Some(radius) => self.any_element(
+                    &body,
+                    PickElementKind::Elements,
+                    ElementFilter::TOUCHING,
+                    |pick, clipped| {
+                        Ok(body.passes_alpha_test_at(clipped.element.number)
+                            && pick.sees_stroke(&clipped, radius)?)
+                    },
+                )?,
                 None => {
                     let samples = self.samples(&body, overlap)?;
-                    self.sightings
+                    self.visibility
                         .as_ref()
-                        .map_or(Ok(true), |sightings| sightings.sees_surface(instance, None, &samples))?
+                        .map_or(Ok(true), |visibility| visibility.sees_surface(instance, None, &samples))?
                 }
             };
             if is_seen {
@@ -95,22 +102,23 @@ impl<'a> Sweep<'a> {
     }
 
     /// Points on a body that are in the region and could be seen.
-    fn samples(&mut self, body: &Placed<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
-        let pieces = PickElements::of(body.mesh, PickElementKind::Elements);
+    fn samples(&mut self, body: &ViewBody<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
+        let elements = PickElements::of(body.mesh, PickElementKind::Elements);
         let count = body.mesh.element_count();
-        let spread =
-            (0..count as u32).step_by(count.div_ceil(SAMPLES)).filter_map(|rank| Some(pieces?.get(rank)));
+        let spread = (0..count as u32)
+            .step_by(count.div_ceil(SAMPLES_PER_SURFACE))
+            .filter_map(|rank| Some(elements?.get(rank)));
         let mut samples: Vec<_> =
-            spread.filter_map(|piece| self.sample(body, &self.sweep(body, piece)?)).collect();
+            spread.filter_map(|element| self.sample(body, &self.clip_element(body, element)?)).collect();
         // Those may all have missed the region.
         if overlap != Overlap::Inside {
-            self.any_piece(
+            self.any_element(
                 body,
                 PickElementKind::Elements,
-                Reach { outside: false, one_for_all: true },
-                |sweep, swept| {
-                    samples.extend(sweep.sample(body, &swept));
-                    Ok(samples.len() >= SAMPLES * SAMPLES)
+                ElementFilter { outside: false, one_per_inside_branch: true },
+                |pick, clipped| {
+                    samples.extend(pick.sample(body, &clipped));
+                    Ok(samples.len() >= SAMPLES_PER_SURFACE * SAMPLES_PER_SURFACE)
                 },
             )?;
         }

@@ -3,22 +3,24 @@ use std::collections::BTreeMap;
 use pleach_geometry::{PickElement, SubshapeKind};
 use pleach_scene::{Instance, Subshape};
 
-use super::{Reach, Sweep, Tally};
+use super::{AreaPick, ElementFilter, Findings};
 use crate::error::ViewError;
-use crate::picking::body::Placed;
+use crate::picking::body::ViewBody;
 
-impl Sweep<'_> {
+impl AreaPick<'_> {
     pub(in crate::picking) fn subshapes(mut self) -> Result<Vec<(Instance, Subshape)>, ViewError> {
         let mut found = Vec::new();
         let picker = self.picker;
         let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
-        self.visit_parts(|sweep, cell, instance, _| {
-            for body in Placed::all(&sweep.tree, cell) {
+        self.visit_parts(|pick, cell, instance, _| {
+            for body in ViewBody::all(&pick.tree, cell) {
                 for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
-                    for (id, tally) in sweep.tally(&body, kind)? {
+                    for (id, findings) in pick.findings(&body, kind)? {
                         let subshape = Subshape { body: body.index, kind, id };
-                        if sweep.is_enough(&tally) && sweep.sees_subshape(&tally, instance, subshape)? {
-                            sweep.tree.keep()?;
+                        if pick.is_contained(&findings)
+                            && pick.sees_subshape(&findings, instance, subshape)?
+                        {
+                            pick.tree.keep()?;
                             found.push((instance.clone(), subshape));
                         }
                     }
@@ -29,19 +31,25 @@ impl Sweep<'_> {
         Ok(found)
     }
 
-    fn tally(&mut self, body: &Placed<'_>, kind: SubshapeKind) -> Result<BTreeMap<u64, Tally>, ViewError> {
-        let mut tallies = BTreeMap::<_, Tally>::new();
+    fn findings(
+        &mut self,
+        body: &ViewBody<'_>,
+        kind: SubshapeKind,
+    ) -> Result<BTreeMap<u64, Findings>, ViewError> {
+        let mut by_id = BTreeMap::<_, Findings>::new();
         let is_face = kind == SubshapeKind::Face;
-        let id_of = |piece: &PickElement| {
-            if is_face { body.mesh.subshapes().face_of(piece.number as u32) } else { Some(piece.number) }
+        let id_of = |element: &PickElement| {
+            if is_face { body.mesh.subshapes().face_of(element.number as u32) } else { Some(element.number) }
         };
-        self.any_piece(body, kind.into(), Reach::TOUCHING, |sweep, swept| {
-            if let Some(tally) = id_of(&swept.piece).map(|id| tallies.entry(id).or_default()) {
-                tally.add(swept.overlap);
+        self.any_element(body, kind.into(), ElementFilter::TOUCHING, |pick, clipped| {
+            if let Some(findings) = id_of(&clipped.element).map(|id| by_id.entry(id).or_default()) {
+                findings.add(clipped.overlap);
                 if is_face {
-                    tally.samples.extend(sweep.sightings.as_ref().and_then(|_| sweep.sample(body, &swept)));
-                } else if !tally.is_seen {
-                    tally.is_seen = sweep.sees_stroke(&swept, body.stroke_radius().unwrap_or(0.0))?;
+                    if pick.visibility.is_some() {
+                        findings.samples.extend(pick.sample(body, &clipped));
+                    }
+                } else if !findings.is_seen {
+                    findings.is_seen = pick.sees_stroke(&clipped, body.stroke_radius().unwrap_or(0.0))?;
                 }
             }
             Ok(false)
@@ -49,30 +57,34 @@ impl Sweep<'_> {
         // One that does not cross the region's outline may still have a piece apart, anywhere in the mesh.
         if self.must_enclose
             && kind != SubshapeKind::Vertex
-            && tallies.values().any(|tally| self.is_enough(tally))
+            && by_id.values().any(|findings| self.is_contained(findings))
         {
-            self.any_piece(body, kind.into(), Reach { outside: true, one_for_all: true }, |_, swept| {
-                id_of(&swept.piece)
-                    .and_then(|id| tallies.get_mut(&id))
-                    .into_iter()
-                    .for_each(|tally| tally.add(swept.overlap));
-                Ok(false)
-            })?;
+            self.any_element(
+                body,
+                kind.into(),
+                ElementFilter { outside: true, one_per_inside_branch: true },
+                |_, clipped| {
+                    if let Some(findings) = id_of(&clipped.element).and_then(|id| by_id.get_mut(&id)) {
+                        findings.add(clipped.overlap);
+                    }
+                    Ok(false)
+                },
+            )?;
         }
-        Ok(tallies)
+        Ok(by_id)
     }
 
     fn sees_subshape(
         &self,
-        tally: &Tally,
+        findings: &Findings,
         instance: &Instance,
         subshape: Subshape,
     ) -> Result<bool, ViewError> {
-        match &self.sightings {
+        match &self.visibility {
             None => Ok(true),
-            Some(_) if subshape.kind != SubshapeKind::Face => Ok(tally.is_seen),
-            Some(sightings) => Ok(sightings.shows(instance, Some(subshape))
-                || sightings.sees_surface(instance, Some(subshape), &tally.samples)?),
+            Some(_) if subshape.kind != SubshapeKind::Face => Ok(findings.is_seen),
+            Some(visibility) => Ok(visibility.shows(instance, Some(subshape))
+                || visibility.sees_surface(instance, Some(subshape), &findings.samples)?),
         }
     }
 }

@@ -4,5 +4,5 @@ mod screen_hit_test;
 mod target;
 mod tracker;
 
-pub(crate) use target::Target;
-pub(crate) use tracker::Tracker;
+pub(crate) use target::PointerTarget;
+pub(crate) use tracker::PointerTracker;

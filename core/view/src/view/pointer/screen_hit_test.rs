@@ -3,13 +3,13 @@ use pleach_geometry::{LocalRay, Ray, Stamp, intersect_collider};
 use pleach_scene::pick_tree::hit_at;
 use smallvec::SmallVec;
 
-use super::target::Target;
+use super::target::PointerTarget;
 use crate::augmentation::Segment;
 use crate::compose::{ScreenBody, screen_bodies};
 use crate::error::ViewError;
 use crate::picking::{distance_to_line, is_inside, sides_of, stroke_radius};
 
-impl Target {
+impl PointerTarget {
     /// The topmost part at a pixel, in segments on the screen, that anyone answers for. Others let the pointer through.
     pub(crate) fn on_screen<'a>(
         segments: impl DoubleEndedIterator<Item = (Stamp, &'a Segment)>,

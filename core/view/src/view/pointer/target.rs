@@ -5,7 +5,7 @@ use crate::input::{Interaction, PointerEventKind, Press, Trigger};
 
 /// What the pointer is over, and who answers for it.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Target {
+pub(crate) struct PointerTarget {
     pub(crate) hit: Hit,
     /// For an element on the screen, its augmentation.
     pub(crate) owner: Option<Stamp>,
@@ -13,17 +13,17 @@ pub(crate) struct Target {
     pub(crate) triggers: Vec<(Instance, Trigger)>,
 }
 
-impl Target {
+impl PointerTarget {
     pub(crate) fn new(scene: &Scene, hit: Hit, owner: Option<Stamp>) -> Self {
         let mut triggers = Vec::new();
         for instance in hit.instance.ancestors() {
-            let answers =
+            let applies =
                 |own: &Interaction| owner.is_some() || own.is_container || *instance == hit.instance;
             // One that cannot be read may be from a later version, and must not keep the part from being used.
             let own = Interaction::of(scene, instance.node())
                 .ok()
                 .flatten()
-                .filter(answers)
+                .filter(applies)
                 .into_iter()
                 .flat_map(|own| own.triggers);
             let in_reach = own.filter(|trigger| trigger.max_distance.is_none_or(|most| hit.distance <= most));
@@ -50,7 +50,7 @@ impl Target {
     }
 
     /// The first instance that answers a press with this kind, and the value that it gets.
-    pub(super) fn answering(&self, kind: PointerEventKind, press: &Press) -> Option<(&Instance, f64)> {
+    pub(super) fn handler_of(&self, kind: PointerEventKind, press: &Press) -> Option<(&Instance, f64)> {
         let mut of_kind = self.triggers.iter().filter(|(_, trigger)| trigger.kind == kind);
         of_kind.find_map(|(instance, trigger)| Some((instance, trigger.cause.value_in(press)?)))
     }

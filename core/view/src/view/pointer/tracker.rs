@@ -6,7 +6,7 @@ use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance, Node, Scene};
 
-use super::target::Target;
+use super::target::PointerTarget;
 use crate::augmentation::Response;
 use crate::input::PointerEventKind as Kind; // keep
 use crate::input::{Drag, DragStep, Input, PointerEvent, Press, Signal, Source, Trigger};
@@ -15,26 +15,26 @@ static NEXT_SEQUENCE: AtomicU64 = AtomicU64::new(1);
 
 /// Keeps what the pointer is over and what it holds, and logs the changes.
 #[derive(Debug, Default)]
-pub(crate) struct Tracker {
+pub(crate) struct PointerTracker {
     pub(crate) log: Vec<PointerEvent>,
     /// Those of them that the owners of elements on the screen have yet to hear of.
-    pub(crate) for_owners: Vec<(Stamp, PointerEvent)>,
+    pub(crate) element_events: Vec<(Stamp, PointerEvent)>,
     pub(crate) tick: u64,
-    target: Option<Target>,
+    target: Option<PointerTarget>,
     position: DVec2,
-    holds: Vec<Hold>,
+    held_presses: Vec<HeldPress>,
 }
 
 /// A press that someone answers for.
 #[derive(Debug)]
-struct Hold {
-    target: Target,
+struct HeldPress {
+    target: PointerTarget,
     press: Press,
     drag: Drag,
 }
 
-impl Tracker {
-    pub(crate) fn target(&self) -> Option<&Target> {
+impl PointerTracker {
+    pub(crate) fn target(&self) -> Option<&PointerTarget> {
         self.target.as_ref()
     }
 
@@ -42,8 +42,8 @@ impl Tracker {
         self.position
     }
 
-    pub(crate) fn holds_on_screen(&self) -> bool {
-        self.holds.iter().any(|hold| hold.target.is_on_screen())
+    pub(crate) fn has_press_on_screen(&self) -> bool {
+        self.held_presses.iter().any(|held| held.target.is_on_screen())
     }
 
     pub(crate) fn hover(&self, scene: &Scene) -> Option<&Hit> {
@@ -55,7 +55,7 @@ impl Tracker {
     }
 
     /// The scene may have been edited since the last tick.
-    fn target_in(&self, scene: &Scene) -> Option<&Target> {
+    fn target_in(&self, scene: &Scene) -> Option<&PointerTarget> {
         let is_there = |hit: &Hit| {
             let has_it = |part: &Node| {
                 hit.body < part.bodies().len().max(1)
@@ -68,16 +68,17 @@ impl Tracker {
     }
 
     /// Notes what the pointer is over. Returns whether that is another thing than before.
-    pub(crate) fn point_at(
+    pub(crate) fn set_target(
         &mut self,
-        target: Option<Target>,
+        target: Option<PointerTarget>,
         position: Option<DVec2>,
         time: Instant,
     ) -> bool {
         self.position = position.unwrap_or(self.position);
         let before = std::mem::replace(&mut self.target, target.clone());
-        let [old, new] = [before.as_ref(), target.as_ref()];
-        if old.and_then(Target::hovered) != new.and_then(Target::hovered) {
+        let old = before.as_ref();
+        let new = target.as_ref();
+        if old.and_then(PointerTarget::hovered) != new.and_then(PointerTarget::hovered) {
             for (kind, target) in [(Kind::Leave, old), (Kind::Enter, new)] {
                 if let Some((target, instance)) =
                     target.and_then(|target| Some((target, target.hovered_for(kind)?)))
@@ -94,69 +95,68 @@ impl Tracker {
     /// The target must be up to date for a press, and while something on the screen is held.
     pub(crate) fn handle(&mut self, signal: &Signal, input: &Input, time: Instant) -> Response {
         let mut is_claimed = false;
-        for mut hold in std::mem::take(&mut self.holds) {
-            match hold.drag.track(signal, input) {
+        for mut held in std::mem::take(&mut self.held_presses) {
+            match held.drag.track(signal, input) {
                 Some(DragStep::Start | DragStep::Move) => {
-                    is_claimed |= self.report(&hold, Kind::Drag, false, time)
+                    is_claimed |= self.report(&held, Kind::Drag, false, time)
                 }
                 Some(step) => {
-                    let is_told = self.report(&hold, Kind::Up, step == DragStep::Cancel, time);
-                    is_claimed |= is_told && step == DragStep::Cancel;
-                    if self.is_click(&hold, step) {
-                        self.report(&hold, Kind::Click, false, time);
+                    let is_reported = self.report(&held, Kind::Up, step == DragStep::Cancel, time);
+                    is_claimed |= is_reported && step == DragStep::Cancel;
+                    if self.is_click(&held, step) {
+                        self.report(&held, Kind::Click, false, time);
                     }
                 }
                 None => {}
             }
-            self.holds.extend(Some(hold).filter(|hold| !hold.drag.is_over()));
+            if !held.drag.is_over() {
+                self.held_presses.push(held);
+            }
         }
         if let Signal::Press(press) = signal
             && let Some(target) = self.target.as_ref().filter(|target| !target.triggers.is_empty())
             && let Some(drag) = Drag::new(press, input)
         {
-            let hold = Hold { target: target.clone(), press: press.clone(), drag };
-            let is_answered =
+            let held = HeldPress { target: target.clone(), press: press.clone(), drag };
+            let is_handled =
                 target.triggers.iter().any(|(_, trigger)| trigger.cause.value_in(press).is_some());
             // A click on the screen must not reach the scene behind it.
             is_claimed = target.is_on_screen()
-                && (is_answered || !matches!(press.source, Source::Key(_) | Source::Axis(_)));
-            self.report(&hold, Kind::Down, false, time);
-            self.holds.push(hold);
+                && (is_handled || !matches!(press.source, Source::Key(_) | Source::Axis(_)));
+            self.report(&held, Kind::Down, false, time);
+            self.held_presses.push(held);
         }
         Response::claim_if(is_claimed)
     }
 
     /// A button on the screen is clicked if it is released where it was pressed, however the pointer has slipped.
-    fn is_click(&self, Hold { target, press, .. }: &Hold, step: DragStep) -> bool {
+    fn is_click(&self, HeldPress { target, press, .. }: &HeldPress, step: DragStep) -> bool {
         if !target.is_on_screen() || step == DragStep::Cancel {
             return step == DragStep::Click;
         }
-        let clicked =
-            |target: &Target| target.answering(Kind::Click, press).map(|(instance, _)| instance.clone());
+        let clicked = |target: &PointerTarget| {
+            target.handler_of(Kind::Click, press).map(|(instance, _)| instance.clone())
+        };
         self.target().and_then(clicked) == clicked(target)
-            && (step == DragStep::Click || target.answering(Kind::Drag, press).is_none())
+            && (step == DragStep::Click || target.handler_of(Kind::Drag, press).is_none())
     }
 
     /// Returns whether anyone asked for it.
     fn report(
         &mut self,
-        Hold { target, press, drag }: &Hold,
+        HeldPress { target, press, drag }: &HeldPress,
         kind: Kind,
         is_cancelled: bool,
         time: Instant,
     ) -> bool {
-        let Some((instance, value)) = target.answering(kind, press) else { return false };
-        let source = Some(press.source);
-        let value = Some(value);
-        let position = drag.position();
-        let offset = drag.offset();
+        let Some((instance, value)) = target.handler_of(kind, press) else { return false };
         self.record(
             target,
             PointerEvent {
-                source,
-                value,
-                position,
-                offset,
+                source: Some(press.source),
+                value: Some(value),
+                position: drag.position(),
+                offset: drag.offset(),
                 is_cancelled,
                 ..self.event(kind, instance, target, time)
             },
@@ -164,12 +164,14 @@ impl Tracker {
         true
     }
 
-    fn record(&mut self, target: &Target, event: PointerEvent) {
-        self.for_owners.extend(target.owner.map(|owner| (owner, event.clone())));
+    fn record(&mut self, target: &PointerTarget, event: PointerEvent) {
+        if let Some(owner) = target.owner {
+            self.element_events.push((owner, event.clone()));
+        }
         self.log.push(event);
     }
 
-    fn event(&self, kind: Kind, instance: &Instance, target: &Target, time: Instant) -> PointerEvent {
+    fn event(&self, kind: Kind, instance: &Instance, target: &PointerTarget, time: Instant) -> PointerEvent {
         PointerEvent {
             kind,
             instance: instance.clone(),
