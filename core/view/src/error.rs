@@ -3,7 +3,7 @@ use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 use pleach_scene::SceneError;
 
-/// Whatever error an [`Augmentation`](crate::Augmentation) has to report.
+/// Any error that an [`Augmentation`](crate::Augmentation) has to report.
 pub type AugmentationError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a view refused a setting or an event, or could not pick or make a frame.
@@ -16,10 +16,10 @@ pub enum ViewError {
     /// A number in a setting or an event is not finite, or is out of its range.
     #[error(transparent)]
     Invalid(#[from] GeometryError),
-    /// The scene refused an edit or a query, as when too much of it is in sight.
+    /// The scene refused an edit or a query, as when a frame would draw too much of it.
     #[error(transparent)]
     Scene(#[from] SceneError),
-    /// The renderer could not draw or read ids.
+    /// The renderer could not draw or read an ID buffer.
     #[error(transparent)]
     Render(#[from] RenderError),
     /// The bytes are not those of a TrueType or OpenType font.
@@ -29,9 +29,9 @@ pub enum ViewError {
     #[error("the augmentation {name} failed")]
     #[non_exhaustive]
     Augmentation {
-        /// The name of its type.
+        /// The name of the augmentation's type.
         name: &'static str,
-        /// What it returned.
+        /// The error that the augmentation returned.
         source: AugmentationError,
     },
 }

@@ -2,6 +2,24 @@
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
+//!
+//! A module uses only those above it in this table.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `error` | The error type, and range checks |
+//! | `appearance` | Isolation, ghosting, colouring and proxy geometry |
+//! | `camera` | The lens, the viewport and the projection |
+//! | `display` | Display modes, edges and lights |
+//! | `lod` | Level of detail and the frame budget |
+//! | `input` | Events, signals, bindings and drags |
+//! | `picking` | Picks by pixel, box and lasso selection, and ID-buffer picks |
+//! | `augmentation` | The trait of overlays and tools, their segments, highlights and text |
+//! | `navigation` | Orbit, pan, zoom, fly and zoom to fit |
+//! | `tools` | Selecting and moving, with constraints and snapping |
+//! | `compose` | Builds the passes of a frame |
+//! | `view` | `View`: the tick, dispatch of signals, hover and frames |
+//! | `stack` | Several views in one window |
 
 #![forbid(unsafe_code)]
 

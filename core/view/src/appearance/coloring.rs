@@ -8,35 +8,37 @@ use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Holder, Instance, LinkId, Scene, SceneError, Value};
 use rustc_hash::FxHashMap;
 
-/// From the least number to the greatest. It gets lighter all the way, so it reads without colour vision too.
+/// The colour ramp, from the lowest value to the highest. Its lightness rises steadily, so it suits colour-blind users.
 const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
-/// Equal colours share their draws.
+/// The ramp is quantised, since instances of equal colour share their draws.
 const RAMP_STEPS: f64 = 32.0;
 const HUE_COUNT: usize = 64;
 const MAX_INSTANCES: usize = 1 << 20;
 
 type PaletteFn = dyn Fn(&Value) -> Option<Color> + Send + Sync;
 
-/// Colours parts by an attribute of their nodes, links or instances. The deepest on a part's way that has it
-/// decides, and a part with none is grey. At most about a million instances may have it.
+/// Colour by attribute: colours parts by an attribute of their nodes, links or instances. The deepest holder of the
+/// attribute on a part's path decides, and a part with none is grey. At most about a million instances may have the
+/// attribute.
+#[doc(alias("colormap", "color by attribute"))]
 #[derive(Clone)]
 pub struct Coloring {
     key: Arc<str>,
     palette: Option<Arc<PaletteFn>>,
 }
 
-/// A colouring in one state of a scene.
+/// A [`Coloring`], resolved for one state of a scene.
 #[derive(Debug)]
 pub(crate) struct InstanceColors {
     pub(crate) palette: Vec<Color>,
-    /// Each with its index in the palette. A later one paints over an earlier one.
+    /// Instances with their index in the palette. A later entry overrides an earlier one.
     pub(crate) color_ranges: Vec<(InstanceRanges, u32)>,
     of_instance: FxHashMap<Instance, u32>,
 }
 
 impl Coloring {
-    /// Numbers run from blue for the least to yellow for the greatest. Texts and truth values each get a hue,
-    /// of which there are 64.
+    /// Colours by the attribute `key`. Numbers run from blue for the lowest to yellow for the highest. Each distinct
+    /// text or boolean gets one of 64 hues.
     pub fn by(key: &str) -> Self {
         Self { key: key.into(), palette: None }
     }
@@ -56,11 +58,11 @@ impl fmt::Debug for Coloring {
 
 impl InstanceColors {
     pub(super) fn new(scene: &Scene, coloring: &Coloring) -> Result<Self, SceneError> {
-        // It refuses a key that no attribute can have.
+        // This call rejects an invalid key.
         scene.attribute(scene.root(), &coloring.key)?;
         let mut attributes: Vec<_> =
             scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
-        // For one instance, the more particular holder comes later and wins.
+        // For one instance, the more specific holder comes later and wins.
         attributes.sort_by_key(|&(holder, ..)| (path_of(holder).len(), holder));
         let automatic = automatic_palette(attributes.iter().map(|&(.., value)| value));
         let mut palette = Vec::new();
@@ -124,7 +126,7 @@ fn automatic_palette<'a, I: Iterator<Item = &'a Value> + Clone>(
     let max = numbers.fold(f64::MIN, f64::max);
     let labels = Vec::from_iter(values.filter_map(label_of).collect::<BTreeSet<_>>());
     move |value| match value.as_f64() {
-        // Halves, so that the difference of any two numbers is finite.
+        // The values are halved, so that the difference of any two is finite.
         Some(number) if max > min => Some(ramp((number / 2.0 - min / 2.0) / (max / 2.0 - min / 2.0))),
         Some(_) => Some(ramp(0.5)),
         None => labels.binary_search(&label_of(value)?).ok().map(hue),

@@ -1,3 +1,5 @@
+//! Isolation and ghosting, resolved to sets of instances.
+
 use std::sync::Arc;
 
 use pleach_scene::batching::InstanceRanges;
@@ -5,16 +7,17 @@ use pleach_scene::pick_tree::rays_within;
 use pleach_scene::{Instance, RayOptions, Scene};
 use rustc_hash::FxHashSet;
 
-/// What an appearance isolates and what it leaves unghosted, in one state of a scene's structure.
+/// The instances that an appearance isolates and those that it leaves unghosted, resolved for one state of a scene's
+/// structure.
 #[derive(Debug)]
 pub(crate) struct InstanceFilter {
     pub(crate) isolated: Option<InstanceSet>,
     pub(crate) unghosted: Option<InstanceSet>,
-    /// They meet only what is in both.
+    /// Limits pick rays to the instances that are in both sets.
     pub(crate) rays: RayOptions,
 }
 
-/// Some living instances.
+/// Living instances, with everything below them.
 #[derive(Debug)]
 pub(crate) struct InstanceSet {
     pub(crate) ranges: InstanceRanges,
@@ -34,12 +37,12 @@ impl InstanceFilter {
         self.sets().all(|set| set.ranges.covers(instance))
     }
 
-    /// Whether isolating leaves any of it.
+    /// Whether isolation leaves any part of the instance visible.
     pub(crate) fn shows(&self, instance: &Instance) -> bool {
         self.isolated.iter().all(|set| set.ranges.covers(instance) || set.ancestors.contains(instance))
     }
 
-    /// What isolating leaves of a coverage, unless nothing is isolated.
+    /// The part of `ranges` that isolation leaves visible, or `None` if nothing is isolated.
     pub(crate) fn isolated_part_of(&self, ranges: &InstanceRanges) -> Option<Arc<InstanceRanges>> {
         self.isolated.as_ref().map(|set| ranges.overlap(&set.ranges))
     }

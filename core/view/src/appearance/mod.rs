@@ -1,4 +1,4 @@
-//! A view's own layers over the looks of a scene.
+//! What one view changes about how a scene looks: isolation, ghosting, colouring and proxy geometry.
 
 mod coloring;
 mod isolation;
@@ -14,18 +14,21 @@ pub(crate) use coloring::InstanceColors;
 pub(crate) use isolation::InstanceFilter;
 pub use proxy_geometry::{StandIn, StandIns};
 
-/// Layers that one view lays over the looks of its scene. They are no part of the document, and follow its edits.
+/// The isolation, ghosting and colouring of one view. They are no part of the document, and follow its edits.
 ///
-/// The default has none. Cloning is cheap, and only a clone is equal.
+/// The default changes nothing. Cloning is cheap. An appearance is equal only to its clones, except that all defaults
+/// are equal.
 ///
 /// ```
 /// use pleach::{Appearance, View};
 ///
-/// let (car, mut view) = (pleach::sample::car(), View::new([800, 600]));
+/// let car = pleach::sample::car();
+/// let mut view = View::new([800, 600]);
 /// view.set_appearance(Appearance::default().isolating([car.find("/Front axle")?]));
 /// assert!(!view.lens().shows(&car, &car.find("/Rear axle")?));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("isolation", "isolate", "ghosting"))]
 #[derive(Debug, Clone, Default)]
 pub struct Appearance {
     isolated: Option<Arc<[Instance]>>,
@@ -34,7 +37,7 @@ pub struct Appearance {
     cache: Arc<Mutex<Cache>>,
 }
 
-/// What the layers come to in the scene that they were last used with.
+/// The appearance, resolved for the scene that it was last used with.
 #[derive(Debug, Default)]
 struct Cache {
     listener: Listener,
@@ -43,13 +46,13 @@ struct Cache {
 }
 
 impl Appearance {
-    /// Shows only these instances and what lies below them. The rest is not drawn, picked or fitted.
+    /// Isolates: shows only these instances and what lies below them. The rest is not drawn, picked or fitted.
     #[must_use]
     pub fn isolating(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
         Self { isolated: Some(to_list(instances)), cache: Arc::default(), ..self }
     }
 
-    /// Draws all but these instances as a faint ghost, which picks go through.
+    /// Ghosts all but these instances: the rest is drawn faintly, and picks pass through it.
     #[must_use]
     pub fn ghosting_all_but(self, instances: impl IntoIterator<Item: Borrow<Instance>>) -> Self {
         Self { unghosted: Some(to_list(instances)), cache: Arc::default(), ..self }
@@ -61,7 +64,7 @@ impl Appearance {
         Self { coloring: Some(coloring), cache: Arc::default(), ..self }
     }
 
-    /// `None` if it neither isolates nor ghosts.
+    /// `None` if the appearance neither isolates nor ghosts.
     pub(crate) fn instance_filter(&self, scene: &Scene) -> Option<Arc<InstanceFilter>> {
         if self.isolated.is_none() && self.unghosted.is_none() {
             return None;

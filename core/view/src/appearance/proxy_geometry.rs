@@ -8,44 +8,48 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{ViewError, require};
 
-/// In pixels: from one surface to the next, and in all.
+/// The depth bias in pixels from one surface to the next, and the largest bias of all.
 const DEPTH_BIAS_STEP: f64 = 0.04;
 const MAX_DEPTH_BIAS: f64 = 3.0;
 
-/// A mesh that counts as a piece of an instance, as the cap of a cut solid or the shape of a light does.
+/// Proxy geometry: a mesh that counts as part of an instance, such as the section cap of a cut solid or the shape of a
+/// light.
 ///
-/// It is hidden, ghosted, highlighted and picked with that instance, and can be snapped to. Its hits have no element
-/// and no subshape. Clip planes do not cut it.
+/// A stand-in is hidden, ghosted, highlighted and picked with that instance, and can be snapped to. Its hits have no
+/// element and no subshape. Clip planes do not cut it.
+#[doc(alias("proxy", "proxy geometry", "section cap"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct StandIn {
-    /// What it stands for.
+    /// The instance that the mesh belongs to.
     pub instance: Instance,
-    /// The index of the body that its hits name.
+    /// The index of the body that hits on the mesh report.
     pub body: usize,
     /// The mesh.
     pub mesh: Arc<Mesh>,
-    /// From the mesh to the world.
+    /// The transform from the mesh to the world.
     pub transform: DAffine3,
-    /// Without one, triangles look as that body does in the view, and lines as its edges do.
+    /// Without a material, triangles are drawn as the body is in this view, and lines as the body's edges are.
     pub material: Option<Arc<Material>>,
 }
 
-/// The [`StandIn`]s of a [`Segment`](crate::Segment). Of those that lie in one plane, the later are seen and picked.
+/// The proxy geometry of a [`Segment`](crate::Segment): a list of [`StandIn`]s. Where several are coplanar, the later
+/// ones are seen and picked.
 ///
-/// Cloning is cheap, and only a clone is equal.
+/// Cloning is cheap. A list is equal only to its clones.
+#[doc(alias = "proxy geometry")]
 #[derive(Debug, Clone, Default)]
 pub struct StandIns(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
     all: Vec<StandIn>,
-    /// Only what is picked pays for this.
+    /// The scene for picking, built on the first pick, with the index in `all` of each link.
     scene: OnceLock<(Scene, FxHashMap<LinkId, usize>)>,
 }
 
 impl StandIn {
-    /// One in the look of the instance's first body.
+    /// A stand-in with the material of the instance's first body.
     pub fn new(instance: Instance, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
         Self { instance, body: 0, mesh, transform, material: None }
     }
@@ -64,7 +68,7 @@ impl StandIn {
 }
 
 impl StandIns {
-    /// Checks their transforms and materials.
+    /// Collects stand-ins. Fails if a transform is not finite or a material is invalid.
     pub fn new(all: impl IntoIterator<Item = StandIn>) -> Result<Self, ViewError> {
         let all: Vec<_> = all.into_iter().collect();
         for StandIn { transform, material, .. } in &all {
@@ -76,12 +80,12 @@ impl StandIns {
         Ok(Self(Arc::new(Shared { all, scene: OnceLock::new() })))
     }
 
-    /// All of them, in order.
+    /// The stand-ins, in order.
     pub fn as_slice(&self) -> &[StandIn] {
         &self.0.all
     }
 
-    /// Each with the pixels by which it is drawn nearer, so that coincident ones do not flicker.
+    /// Each stand-in with its depth bias in pixels, which keeps coplanar ones from z-fighting.
     pub(crate) fn with_depth_bias(&self) -> impl Iterator<Item = (&StandIn, f64)> {
         let is_surface = |each: &&StandIn| each.mesh.topology() == Topology::Triangles;
         let surfaces = self.as_slice().iter().filter(is_surface).count() as f64;
@@ -93,12 +97,12 @@ impl StandIns {
         })
     }
 
-    /// A scene with one child of the root for each.
+    /// A scene for picking, with one child of the root for each stand-in.
     pub(crate) fn scene(&self) -> &Scene {
         &self.indexed().0
     }
 
-    /// For a part of that scene.
+    /// The stand-in for an instance of [`scene`](Self::scene).
     pub(crate) fn at(&self, instance: &Instance) -> Option<&StandIn> {
         Some(&self.0.all[*self.indexed().1.get(&instance.link()?)?])
     }

@@ -1,3 +1,5 @@
+//! What a handler gets with a signal, and what it answers.
+
 use std::time::Instant;
 
 use pleach_geometry::Camera;
@@ -9,19 +11,20 @@ use crate::error::ViewError;
 use crate::input::Input;
 use crate::picking::{PickCache, PickOptions};
 
-/// What comes with each [`Signal`](crate::Signal). A handler edits the document and asks for things. It never draws.
+/// What a handler gets with each [`Signal`](crate::Signal). A handler edits the document, and requests frames and
+/// camera moves. It never draws.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Context<'a> {
     /// The document that the view shows.
     pub document: &'a mut Document,
-    /// How the view sees it.
+    /// The view's camera and viewport.
     pub lens: &'a Lens,
     /// The pointer, the keys and the actions, after the event that the signal came from.
     pub input: &'a Input,
-    /// The options of the view's [`Selector`](crate::Selector), with which it picks.
+    /// The pick options of the view's [`Selector`](crate::Selector).
     pub picking: &'a PickOptions,
-    /// When that event happened.
+    /// When the signal's event happened.
     pub time: Instant,
     pub(crate) pick_cache: &'a mut PickCache,
     /// Where the camera will be once any flight is over.
@@ -29,23 +32,25 @@ pub struct Context<'a> {
     pub(crate) requests: Requests,
 }
 
-/// Whether a handler keeps a signal from those after it.
+/// Whether a handler consumes a signal, so that later handlers do not get it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Response {
-    /// They get it too.
+    /// Later handlers get the signal too.
     Pass,
-    /// They do not. While a button is held, claiming its press or a move captures the pointer until all buttons are
-    /// up, and the others are told to cancel. Claiming a key's press ends the actions that it began.
+    /// Later handlers do not get the signal. While a button is held, claiming its press or a move captures the pointer
+    /// until all buttons are up, and the other handlers are told to cancel. Claiming a key's press ends the actions
+    /// that it began.
     ///
     /// Claiming a move while no button is held says that the pointer is over something of the handler's own. The scene
-    /// then has no hover, and the augmentations after it are told that the pointer has left.
+    /// then has no hover, and the augmentations after the handler are told that the pointer has left.
     ///
-    /// Nobody can keep a leave or a cancel from the others, nor a release but that of a button that it has captured.
+    /// [`Signal::Leave`](crate::Signal::Leave) and [`Signal::Cancel`](crate::Signal::Cancel) reach every handler,
+    /// claimed or not. So does a release, except that of a button while the pointer is captured.
     Claim,
 }
 
-/// What a handler has asked of the view.
+/// What a handler has requested of the view.
 #[derive(Debug, Default)]
 pub(crate) struct Requests {
     pub(crate) frame: bool,
@@ -59,7 +64,7 @@ pub(crate) enum CameraRequest {
 }
 
 impl Context<'_> {
-    /// What the view picks at a pixel. Handlers that ask about the same pixel share one pick.
+    /// Picks at a pixel, with the view's options. Handlers that ask about the same pixel share one pick.
     pub fn pick(&mut self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
         self.pick_cache.pick(self.lens, self.document.scene(), pixel, self.picking)
     }

@@ -1,3 +1,5 @@
+//! Highlights: instances of the scene, drawn again in another material.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -6,13 +8,15 @@ use pleach_geometry::{LineKind, Material, Mesh, Stamp, Topology, submesh};
 use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Instance, Scene, Subshape};
 
-/// The contours of a larger mesh would cost too much for something that the pointer only passes over.
+/// The silhouette of a larger mesh would cost too much for a hover highlight.
 const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 16;
 
-/// Instances of the view's scene, drawn again from that scene's own blocks.
+/// A highlight: instances of the view's scene, drawn again in another material from that scene's own blocks.
 ///
-/// It costs what the listed instances cost, however much lies below them, and follows their edits by itself.
-/// Whatever several of them contain is drawn once. Hidden and dead instances are not drawn.
+/// The cost of an echo depends on the number of listed instances, however much lies below them, and the echo follows
+/// their edits by itself. A part that several of the instances contain is drawn once. Hidden and dead instances are not
+/// drawn.
+#[doc(alias("highlight", "outline", "Prs3d_Drawer"))]
 #[derive(Debug)]
 pub struct Echo {
     pub(crate) batches: Vec<(InstanceRanges, EchoKind)>,
@@ -20,7 +24,7 @@ pub struct Echo {
     pub(crate) edges: Option<Arc<Material>>,
 }
 
-/// What is drawn for each mesh. Lines and points are their own linework.
+/// What an echo draws for each mesh. A mesh of lines or points serves as its own edges and wireframe.
 #[derive(Debug)]
 pub(crate) enum EchoKind {
     Whole,
@@ -29,7 +33,7 @@ pub(crate) enum EchoKind {
 }
 
 impl Echo {
-    /// Draws the instances' meshes in another material. A translucent one tints them.
+    /// Draws the instances' meshes in another material. A translucent material tints them.
     pub fn surface(instances: impl IntoIterator<Item = Instance>, material: Material) -> Self {
         Self::of(instances, EchoKind::Whole, material)
     }
@@ -44,8 +48,8 @@ impl Echo {
         Self::of(instances, EchoKind::Lines(LineKind::Wireframe), material)
     }
 
-    /// Draws some faces, edges and vertices. It follows their instances, but shows nothing of a mesh that has been
-    /// replaced since.
+    /// Draws some faces, edges and vertices. The echo follows their instances, but shows nothing of a mesh that has
+    /// been replaced since.
     pub fn subshapes(
         scene: &Scene,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
@@ -60,7 +64,7 @@ impl Echo {
                 .or_default()
                 .push(id);
         }
-        // The same faces of many uses of a part are one mesh.
+        // The same subshapes in many instances of a part share one mesh.
         let mut alike = LinkedHashMap::new();
         for (instance, all) in of_instance {
             for ((body, kind), mut ids) in all {
@@ -77,24 +81,24 @@ impl Echo {
         Self { batches: batches.collect(), material: Arc::new(material), edges: None }
     }
 
-    /// Draws the edges of the same instances too, for less than a second echo costs. A smooth mesh has none, so
-    /// it gets its contours, if it has at most 65,536 triangles.
+    /// Also draws the edges of the same instances, which is cheaper than a second echo. A smooth mesh has no edges, so
+    /// it gets its silhouette if it has at most 65,536 triangles.
     #[must_use]
     pub fn with_edges(self, material: Material) -> Self {
         Self { edges: Some(Arc::new(material)), ..self }
     }
 
-    /// The instances that it draws, or draws something of.
+    /// The instances that the echo draws, in whole or in part.
     pub fn instances(&self) -> impl Iterator<Item = &Instance> {
         self.batches.iter().flat_map(|(ranges, _)| ranges.instances())
     }
 
-    /// The material that it was given.
+    /// The material that the echo was made with.
     pub fn material(&self) -> &Material {
         &self.material
     }
 
-    /// What it draws for one mesh of a portion.
+    /// The meshes and materials that the echo draws for one mesh of the scene.
     pub(crate) fn shown<'a>(
         &'a self,
         kind: &'a EchoKind,

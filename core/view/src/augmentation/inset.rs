@@ -1,3 +1,5 @@
+//! Small viewports in the corners of the picture.
+
 use pleach_frame::Rect;
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
@@ -14,28 +16,29 @@ pub enum Corner {
     BottomRight,
 }
 
-/// A square in a corner of the picture. It shows what lies within 1 of an origin of its own, in parallel projection
-/// and from the direction in which the camera looks.
+/// A square viewport in a corner of the picture, as for a view cube or an axis triad. It shows what lies within a
+/// distance of 1 from its own origin, in orthographic projection and from the camera's direction.
+#[doc(alias = "corner viewport")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Inset {
-    /// Which corner.
+    /// The corner of the picture.
     pub corner: Corner,
-    /// Its width and height in pixels.
+    /// The width and height in pixels.
     pub side: u32,
-    /// The pixels between it and the two borders of the picture.
+    /// The horizontal and the vertical distance from the picture's borders, in pixels.
     pub margin: [u32; 2],
 }
 
 impl Corner {
-    /// Where it is in any rectangle, from (0, 0) at the top left to (1, 1).
+    /// The corner's position in any rectangle, from (0, 0) at the top left to (1, 1).
     pub fn share(self) -> DVec2 {
         let is_right = matches!(self, Self::TopRight | Self::BottomRight);
         let is_bottom = matches!(self, Self::BottomLeft | Self::BottomRight);
         DVec2::new(is_right.into(), is_bottom.into())
     }
 
-    /// The pixel that lies so far inside the picture from it.
+    /// The pixel that lies `inward` pixels inside the picture from this corner.
     pub fn pixel(self, lens: &Lens, inward: impl Into<DVec2>) -> DVec2 {
         let [min, max] = lens.picture();
         min + (max - min) * self.share() + inward.into() * (1.0 - 2.0 * self.share())
@@ -43,18 +46,18 @@ impl Corner {
 }
 
 impl Inset {
-    /// One that is 8 pixels from the borders.
+    /// An inset that is 8 pixels from the borders.
     pub fn new(corner: Corner, side: u32) -> Self {
         Self { corner, side, margin: [8; 2] }
     }
 
-    /// Whether the picture has room for it. If not, it is left out.
+    /// Whether the picture has room for the inset. If not, the inset is not drawn.
     pub fn fits(&self, lens: &Lens) -> bool {
         let reach = DVec2::from(self.margin.map(f64::from)) + f64::from(self.side);
         self.side > 0 && reach.cmple(lens.picture_size()).all()
     }
 
-    /// The pixel at which one of its points appears.
+    /// The pixel at which a point in the inset's coordinates appears.
     pub fn project(&self, lens: &Lens, point: DVec3) -> DVec2 {
         let view_point = lens.camera().rotation().inverse() * point;
         let radius = f64::from(self.side) * 0.5;
@@ -62,7 +65,7 @@ impl Inset {
         center + DVec2::new(view_point.x, -view_point.y) * radius
     }
 
-    /// Its pixels in the frame, and how it sees.
+    /// The inset's rectangle in the frame's pixels, and the lens that it is drawn with.
     pub(crate) fn area_and_lens(&self, lens: &Lens) -> Option<(Rect, Lens)> {
         let viewport = lens.viewport();
         let picture = lens.viewport().picture();

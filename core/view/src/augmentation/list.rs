@@ -1,3 +1,5 @@
+//! The augmentations of one view.
+
 use std::any::{Any, type_name};
 use std::fmt;
 use std::marker::PhantomData;
@@ -17,7 +19,7 @@ pub struct Augmentations {
     entries: Vec<Entry>,
 }
 
-/// Names one augmentation in one view.
+/// Identifies one augmentation in one view.
 pub struct AugmentationId<A> {
     stamp: Stamp,
     kind: PhantomData<fn() -> A>,
@@ -32,7 +34,7 @@ struct Entry {
 }
 
 impl Augmentations {
-    /// Adds one after the others.
+    /// Adds an augmentation after the others.
     pub fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
         let stamp = Stamp::fresh();
         let augmentation = Box::new(augmentation);
@@ -52,14 +54,14 @@ impl Augmentations {
         augmentation.downcast_ref()
     }
 
-    /// The same, to change it.
+    /// As [`get`](Self::get), to change the augmentation.
     pub fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<&mut A> {
         let index = self.index(id)?;
         let augmentation: &mut dyn Any = &mut *self.entries[index].augmentation;
         augmentation.downcast_mut()
     }
 
-    /// Takes the augmentation out, if it is here. For a tool that may be dragging,
+    /// Removes and returns the augmentation, if it is in this view. For a tool that may be dragging, call
     /// [`View::cancel`](crate::View::cancel) first.
     pub fn remove<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Option<A> {
         let augmentation: Box<dyn Any> = self.entries.remove(self.index(id)?).augmentation;
@@ -72,7 +74,8 @@ impl Augmentations {
         update: impl Fn(&mut dyn Augmentation, &Changes) -> Result<(), AugmentationError>,
     ) -> Result<(), ViewError> {
         for Entry { name, listener, augmentation, .. } in &mut self.entries {
-            // Only an update that succeeds gets its listener back. Any other has missed changes.
+            // The listener is put back only after a successful update. A failed or hidden augmentation has missed
+            // changes, and must resynchronise.
             let mut taken = std::mem::take(listener);
             if augmentation.is_visible() {
                 update(&mut **augmentation, &taken.read(scene))
@@ -100,7 +103,7 @@ impl Augmentations {
         self.entries.iter().map(|entry| entry.stamp)
     }
 
-    /// Those that have been hidden since the last call.
+    /// The augmentations that have been hidden since the last call.
     pub(crate) fn newly_hidden(&mut self) -> Vec<Stamp> {
         let mut hidden = Vec::new();
         for Entry { stamp, was_visible, augmentation, .. } in &mut self.entries {
@@ -113,7 +116,7 @@ impl Augmentations {
         hidden
     }
 
-    /// Tells all to resynchronise.
+    /// Makes every augmentation resynchronise at its next update.
     pub(crate) fn force_resync(&mut self) {
         for entry in &mut self.entries {
             entry.listener = Listener::new();
@@ -132,7 +135,7 @@ impl Augmentations {
         self.visible().flat_map(Augmentation::segments)
     }
 
-    /// Each with the stamp of its augmentation.
+    /// The visible 2D segments, each with the stamp of its augmentation.
     pub(crate) fn screen_segments(&self) -> impl DoubleEndedIterator<Item = (Stamp, &Segment)> {
         let visible = self.entries.iter().filter(|entry| entry.augmentation.is_visible());
         let all = visible

@@ -1,3 +1,5 @@
+//! Overlays and tools: the trait that they implement, and the geometry that they supply.
+
 mod context;
 mod echo;
 mod inset;
@@ -28,10 +30,10 @@ pub use text::{Fonts, TextStyle};
 pub use update::{Drawn, Update};
 pub use watch::Watch;
 
-/// Something that a view has besides its scene, such as the selection highlight or a tool.
+/// An overlay or a tool: something that a view has besides its scene, such as the selection highlight or a gizmo.
 ///
-/// It has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has changed. It may
-/// also claim input before the scene gets it.
+/// An augmentation has no drawing code. It owns [`Segment`]s, and edits them when something that it listens to has
+/// changed. It may also claim input before the scene gets it.
 ///
 /// ```
 /// use pleach::{Augmentation, AugmentationError, Painter, Segment, TextStyle, Update, View, Watch};
@@ -64,6 +66,7 @@ pub use watch::Watch;
 /// assert!(view.frame(&pleach::Scene::new())?.draws().count() > 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("overlay", "tool", "AIS_InteractiveObject"))]
 pub trait Augmentation: Any + Send {
     /// Brings the segments up to date. The view calls it before each frame in which the augmentation is visible.
     ///
@@ -72,27 +75,27 @@ pub trait Augmentation: Any + Send {
         Ok(())
     }
 
-    /// What to draw, in order.
+    /// The segments to draw, in order.
     fn segments(&self) -> &[Segment] {
         &[]
     }
 
-    /// The planes with which it cuts the scene while it is visible. The view adds them to its own before each tick
-    /// and frame, and when a handler asks for a frame.
+    /// The clip planes that cut the scene while the augmentation is visible. The view adds them to its own before each
+    /// tick and frame, and when a handler asks for a frame.
     fn clip_planes(&self) -> &[Plane] {
         &[]
     }
 
-    /// The place that it has snapped to, for [`Update::snap`].
+    /// The point that the augmentation has snapped to, for [`Update::snap`].
     fn snap(&self) -> Option<&Snap> {
         None
     }
 
-    /// Takes in one signal during a tick. The augmentation that was added last is asked first, and all come before
-    /// instances, navigation and selecting.
+    /// Handles one signal during a tick. The augmentation that was added last is asked first. All augmentations come
+    /// before the instances' triggers, navigation and selection.
     ///
-    /// After an error it is sent [`Signal::Cancel`]. A hidden one is sent [`Signal::Leave`] at the next tick, and
-    /// then no presses, so that it only finishes what it has begun.
+    /// After an error the augmentation is sent [`Signal::Cancel`]. A hidden augmentation is sent [`Signal::Leave`] at
+    /// the next tick, and then no presses, so that it only finishes what it has begun.
     fn handle(
         &mut self,
         _signal: &Signal,
@@ -101,12 +104,13 @@ pub trait Augmentation: Any + Send {
         Ok(Response::Pass)
     }
 
-    /// Whether it would look different in a new frame though nothing else has changed, as during an animation.
+    /// Whether the augmentation would look different in a new frame though nothing else has changed, as during an
+    /// animation.
     fn needs_frame(&self) -> bool {
         false
     }
 
-    /// Whether to update and draw it. No changes are kept for a hidden augmentation, which is told to
+    /// Whether to update and draw the augmentation. No changes are kept for a hidden augmentation, which is told to
     /// resynchronise when it is shown again.
     fn is_visible(&self) -> bool {
         true

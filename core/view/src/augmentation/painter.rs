@@ -1,3 +1,5 @@
+//! Builds 2D overlays out of lines, shapes and text.
+
 use std::f64::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
@@ -10,10 +12,10 @@ use super::update::Update;
 use crate::camera::Lens;
 use crate::error::ViewError;
 
-/// Text has at most this many texels to the font's size, however dense the screen.
+/// The largest font size in texels, whatever the device pixel ratio.
 const MAX_TEXELS_PER_EM: f64 = 512.0;
 
-/// These are placed by transforms, so a painter that only moves them uploads nothing.
+/// These meshes are placed by transforms, so a painter that only moves them uploads nothing.
 static UNIT_LINE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     MeshBuilder::new(Topology::Lines, vec![Vec3::ZERO, Vec3::X]).build().expect("two ends are a line")
 });
@@ -31,17 +33,18 @@ static UNIT_DISC: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
         .map(|mesh| mesh.expect("it has elements"))
 });
 
-/// Builds a segment on the screen out of lines, shapes and text. Each lies over those before it, and all sizes are in
-/// pixels.
+/// A 2D overlay builder: makes a segment on the screen out of lines, shapes and text. Each item lies over the earlier
+/// ones, and all sizes are in pixels.
 ///
 /// Keep the old segment until the new one is finished: text that both have is then not rendered again.
+#[doc(alias("HUD", "2D overlay"))]
 #[derive(Debug)]
 #[must_use = "it shows nothing until it is finished"]
 pub struct Painter<'a> {
     lens: &'a Lens,
     fonts: &'a Fonts,
     name: String,
-    /// Or else the first error.
+    /// The segment so far, or the first error.
     segment: Result<Segment, ViewError>,
 }
 
@@ -57,7 +60,7 @@ impl<'a> Painter<'a> {
         self.name = name.into();
     }
 
-    /// Adds a line through some pixels.
+    /// Adds a polyline.
     pub fn line(&mut self, pixels: impl IntoIterator<Item = DVec2>, color: Color, width: f32) {
         let ends: Vec<_> = pixels.into_iter().map(|pixel| pixel.extend(0.0)).collect();
         match ends[..] {
@@ -75,12 +78,12 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Adds a line through some pixels and back to the first.
+    /// Adds a closed polyline.
     pub fn outline(&mut self, corners: &[DVec2], color: Color, width: f32) {
         self.line(corners.iter().chain(corners.first()).copied(), color, width);
     }
 
-    /// Fills a polygon whose first corner can see all the others, as in any convex one.
+    /// Fills a polygon as a triangle fan from its first corner. Any convex polygon will do.
     pub fn fill(&mut self, corners: &[DVec2], color: Color) {
         if corners.len() > 2 {
             let corners: Vec<_> = corners.iter().map(|corner| corner.extend(0.0)).collect();
@@ -104,7 +107,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Adds the rim of a circle.
+    /// Adds the outline of a circle.
     pub fn circle(&mut self, center: DVec2, radius: f64, color: Color, width: f32) {
         self.add(
             Ok(UNIT_DISC[1].clone()),
@@ -113,11 +116,11 @@ impl<'a> Painter<'a> {
         );
     }
 
-    /// Adds text, on the frame's own pixels so that it is sharp. `align` says which point of it lies at the pixel,
-    /// from (0, 0) for its top left to (1, 1). Returns its top left and bottom right corners.
+    /// Adds text, aligned to the frame's pixels so that it is sharp. `align` says which point of the text lies at
+    /// `pixel`, from (0, 0) for its top left to (1, 1). Returns the text's top left and bottom right corners.
     ///
-    /// It is set as its scripts demand, and broken only at line breaks. After 160 characters in a line, or 40 lines, it
-    /// ends in an ellipsis.
+    /// The text is shaped by the rules of its scripts, and broken only at line breaks. After 160 characters in a line,
+    /// or 40 lines, it ends in an ellipsis.
     pub fn text(
         &mut self,
         text: &str,
@@ -139,8 +142,8 @@ impl<'a> Painter<'a> {
         self.add_text(text, style, DMat2::IDENTITY, place)
     }
 
-    /// Adds text that is turned, squeezed or sheared about its middle, as on the face of a solid. It is as sharp as any,
-    /// and rendered again for each slant.
+    /// Adds text that is rotated, scaled or sheared about its centre, as on the face of a solid. The text is rasterised
+    /// again for each slant, so it stays sharp.
     pub fn slanted_text(&mut self, text: &str, center: DVec2, slant: DMat2, style: &TextStyle) {
         let slant = if slant.abs_diff_eq(DMat2::IDENTITY, 1e-6) { DMat2::IDENTITY } else { slant };
         self.add_text(text, style, slant, |size| center - size * 0.5);

@@ -1,3 +1,5 @@
+//! Overlay geometry: the small scenes that augmentations own.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -9,51 +11,54 @@ use super::echo::Echo;
 use super::inset::Inset;
 use crate::appearance::StandIns;
 
-/// A small scene that an augmentation owns. It is drawn with the view's scene, but is never saved, selected or
-/// counted in that scene's bounds.
+/// Overlay geometry: a small scene that an augmentation owns. A segment is drawn with the view's scene, but is never
+/// saved, selected or counted in that scene's bounds.
 ///
 /// ```
 /// use pleach::glam::DAffine3;
 /// use pleach::{Color, Echo, Material, Placement, Segment, primitives};
 ///
-/// let (car, red) = (pleach::sample::car(), Material::unlit(Color::hex(0xff0000)));
+/// let car = pleach::sample::car();
+/// let red = Material::unlit(Color::hex(0xff0000));
 /// let mut segment = Segment::new(Placement::OnTop);
 /// segment.add("Up", primitives::arrow(900.0, 15.0, 16)?, red.clone(), DAffine3::IDENTITY)?;
 /// segment.echoes.push(Echo::edges([car.find("/Front axle")?], red));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("overlay", "overlay geometry", "Prs3d_Presentation"))]
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Segment {
-    /// Its own nodes, in the coordinates that its placement says. The view's clip planes do not cut them, and
-    /// its display mode leaves them as they are. Their lines have soft borders, and hide nothing.
+    /// The segment's own nodes, in the coordinate system that its placement gives. The view's clip planes do not cut
+    /// them, and the display mode does not affect them. Their lines are antialiased, and hide nothing.
     pub scene: Scene,
-    /// Instances of the view's scene, drawn once more in another style.
+    /// Highlights: instances of the view's scene, drawn once more in another style.
     pub echoes: Vec<Echo>,
-    /// What counts as pieces of the scene's instances. They lie in the world, whatever the placement.
+    /// Proxy geometry that counts as part of the scene's instances. It lies in the world, whatever the placement.
     pub stand_ins: StandIns,
-    /// How it mixes with the view's scene.
+    /// How the segment is combined with the view's scene.
     pub placement: Placement,
-    /// How strongly the parts that something hides still show, from 0, the default, to 1.
+    /// The opacity with which the segment shows where something hides it, from 0, the default, to 1.
     pub hidden_opacity: f32,
-    /// On the screen, the top left and bottom right corners of a rectangle for some links. What lies below such a link
-    /// is drawn and hit only inside it, to the nearest of the frame's pixels.
+    /// Clip rectangles for some links of a segment on the screen, as top left and bottom right corners. Everything
+    /// below such a link is drawn and hit only inside the rectangle, which is rounded to the frame's pixels.
     pub clips: HashMap<LinkId, [DVec2; 2]>,
 }
 
-/// How a [`Segment`] mixes with the view's scene.
+/// How a [`Segment`] is combined with the view's scene.
+#[doc(alias("Graphic3d_ZLayerId", "SoAnnotation"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Placement {
-    /// Among the scene's parts, which hide it and are hidden by it.
+    /// In the world, depth-tested against the scene's parts.
     #[default]
     World,
-    /// Over the scene and over earlier segments. Its own parts still hide each other.
+    /// Over the scene and over earlier segments. The segment's own parts still hide each other.
     OnTop,
-    /// In a corner of the picture, with a depth of its own. Its echoes are not drawn.
+    /// In a corner of the picture, with its own depth buffer. Echoes are not drawn.
     Inset(Inset),
-    /// Flat on the picture and over all but later insets, in logical pixels with y downward. Its parts are unlit, and are drawn
-    /// in the order of their links. It has at most 65,536 instances, and its echoes are not drawn.
+    /// A 2D overlay, over everything but later insets, in logical pixels with y downward. The parts are unlit, and are
+    /// drawn in the order of their links. The segment has at most 65,536 instances, and its echoes are not drawn.
     Screen,
 }
 
@@ -63,7 +68,7 @@ impl Segment {
         Self { placement, ..Self::default() }
     }
 
-    /// Places a new part of one body in the root of its scene, after the others.
+    /// Adds a part with one body to the root of the segment's scene, after the other parts.
     pub fn add(
         &mut self,
         name: &str,

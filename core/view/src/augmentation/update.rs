@@ -1,3 +1,5 @@
+//! What an augmentation gets before a frame.
+
 use std::time::Duration;
 
 use pleach_frame::DrawStats;
@@ -15,9 +17,9 @@ use crate::picking::{Region, Snap};
 pub struct Update<'a> {
     /// The scene that the frame will show.
     pub scene: &'a Scene,
-    /// What has changed in it since this augmentation's last update.
+    /// What has changed in the scene since this augmentation's last update.
     pub changes: &'a Changes,
-    /// How the frame will see it.
+    /// The frame's camera and viewport.
     pub lens: &'a Lens,
     /// As [`View::hover`](crate::View::hover).
     pub hover: Option<&'a Hit>,
@@ -25,11 +27,11 @@ pub struct Update<'a> {
     pub hover_triggers: &'a [(Instance, Trigger)],
     /// As [`View::band`](crate::View::band).
     pub band: Option<&'a Region>,
-    /// What any visible augmentation has snapped to.
+    /// The point that a visible augmentation has snapped to.
     pub snap: Option<&'a Snap>,
     /// As [`View::input`](crate::View::input).
     pub input: &'a Input,
-    /// What the last frames took to draw, oldest first, if the host has [told](crate::View::note_drawn).
+    /// Statistics of the last frames, oldest first, if the host [reports](crate::View::note_drawn) them.
     pub drawn: &'a [Drawn],
     /// As [`View::input_latency`](crate::View::input_latency).
     pub input_latency: Option<Duration>,
@@ -38,16 +40,17 @@ pub struct Update<'a> {
     pub(crate) fonts: &'a Fonts,
 }
 
-/// What drawing one frame took.
+/// The statistics of one drawn frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Drawn {
     /// The renderer's counts.
     pub stats: DrawStats,
-    /// The time, as the host has measured it.
+    /// The time that drawing took, as the host has measured it.
     pub time: Duration,
-    /// The placed parts of the scene that were not culled. The renderer's counts include edges and segments.
+    /// The number of placed parts of the scene that were not culled. The renderer's counts also include edges and
+    /// segments.
     pub placed_parts: u64,
-    /// Their triangles.
+    /// The number of triangles drawn for those parts.
     pub triangles: u64,
 }

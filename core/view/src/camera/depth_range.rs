@@ -4,14 +4,15 @@ use pleach_scene::Scene;
 
 use super::lens::Lens;
 
-/// The least ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
+/// The smallest ratio of the near plane to the far one. Below it, OpenGL 3.3 runs out of depth precision.
 const MIN_NEAR_TO_FAR: f64 = 1e-4;
-/// Whatever that costs, the near plane may come this close, or it would cut off what is being looked at.
+/// The near plane is never farther than this fraction of the distance to the target, even at the cost of depth
+/// precision. Otherwise it would cut off what the user is looking at.
 const MAX_NEAR_TO_TARGET: f64 = 0.01;
-/// Room for rounding, and for strokes, which are as deep as they are wide.
+/// A relative margin for rounding, and for wide lines and points, which are as deep as they are wide.
 pub(super) const DEPTH_MARGIN: f64 = 0.05;
 
-/// Distances in front of the eye.
+/// A range of distances in front of the eye.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct DepthRange {
     pub(crate) near: f64,
@@ -21,8 +22,8 @@ pub(crate) struct DepthRange {
 impl DepthRange {
     pub(crate) const EMPTY: Self = Self { near: f64::INFINITY, far: f64::NEG_INFINITY };
 
-    /// The depths, in world units, outside which a lens shows nothing of a scene. They do not depend on what is in
-    /// sight, so that a pick knows them without a frame.
+    /// The depths, in world units, outside which a lens shows nothing of a scene. They do not depend on culling, so
+    /// that a pick knows them without a frame.
     pub(crate) fn limits(lens: &Lens, scene: &Scene) -> Self {
         let camera = lens.camera();
         if let Some((near, far)) = camera.depth_range() {

@@ -1,3 +1,5 @@
+//! The public face of the camera and the viewport: projecting, unprojecting and pick rays.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
@@ -7,40 +9,43 @@ use pleach_scene::{Instance, Scene};
 use super::viewport::Viewport;
 use crate::appearance::{Appearance, StandIns};
 
-/// So many pixels behind a clip plane, a point still lies in it. Those of a cap are rounded to either side.
+/// A point this many pixels behind a clip plane is not yet clipped, since rounding puts the points of a section cap on
+/// either side.
 const CLIP_TOLERANCE_PIXELS: f64 = 0.01;
 
-/// How a view sees the world at one moment: its camera, its picture, its clip planes and its appearance. It converts
+/// The viewport and picker of a view at one moment: its camera, picture, clip planes and appearance. A lens converts
 /// between pixels and the world, and picks.
 ///
-/// Pixels are logical ones, from the top left of the view, with y downward. Depth is the distance in front of the
-/// eye, along the line of sight and in world units.
+/// Positions are in logical pixels, from the top left of the view, with y downward. Depth is the distance in front of
+/// the eye, along the line of sight and in world units.
 ///
-/// Two are equal if they show a scene alike, whatever stand-ins they know of.
+/// Two lenses are equal if they show a scene alike, whatever their proxy geometry.
 ///
 /// ```
-/// let (car, mut view) = (pleach::sample::car(), pleach::View::new([800, 600]));
+/// let car = pleach::sample::car();
+/// let mut view = pleach::View::new([800, 600]);
 /// view.fit_all(&car)?;
 /// let lens = view.lens();
 /// let hit = lens.pick(&car, lens.center(), &pleach::PickOptions::default())?.ok_or("a miss")?;
 /// assert!(lens.project(hit.point).is_some_and(|point| point.pixel.distance(lens.center()) < 0.01));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("viewport", "picker", "raycaster", "SoRayPickAction", "SelectMgr_ViewerSelector"))]
 #[derive(Debug, Clone)]
 pub struct Lens {
     camera: Camera,
     pub(crate) clip_planes: Arc<[Plane]>,
     pub(crate) appearance: Appearance,
-    /// Those of the last frame. None of the sets is empty.
+    /// The proxy geometry of the last frame. None of the sets is empty.
     pub(crate) stand_ins: Arc<[StandIns]>,
     viewport: Viewport,
     /// The picture's top left and bottom right corners.
     corners: [DVec2; 2],
-    /// How long a pixel is at the target. Picks ask for it at every corner.
+    /// The world size of a pixel at the target's depth. It is cached because picks need it for every vertex.
     pixel_at_target: f64,
 }
 
-/// Where a point of the world appears.
+/// A point of the world, projected to the screen.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Projected {
@@ -48,7 +53,7 @@ pub struct Projected {
     pub pixel: DVec2,
     /// The depth. In an orthographic view it can be negative.
     pub depth: f64,
-    /// Whether it is in the picture and not clipped. [`Lens::sees`] also asks whether anything hides it.
+    /// Whether the point is in the picture and not clipped. [`Lens::sees`] also tests for occlusion.
     pub is_visible: bool,
 }
 
@@ -77,33 +82,34 @@ impl Lens {
         &self.clip_planes
     }
 
-    /// The view's own layers over the scene's looks.
+    /// The view's isolation, ghosting and colouring.
     pub fn appearance(&self) -> &Appearance {
         &self.appearance
     }
 
-    /// Whether an instance is alive, and hidden neither in the scene nor by isolating others.
+    /// Whether an instance is alive, and hidden neither in the scene nor by the view's isolation.
     pub fn shows(&self, scene: &Scene, instance: &Instance) -> bool {
         scene.look(instance).is_ok_and(|look| look.visible)
             && self.appearance.instance_filter(scene).is_none_or(|filter| filter.shows(instance))
     }
 
-    /// The top left and the bottom right corner of the picture, which is the view without any bars.
+    /// The top left and the bottom right corner of the picture, which is the view without any letterbox bars.
     pub fn picture(&self) -> [DVec2; 2] {
         self.corners
     }
 
-    /// The middle of the picture.
+    /// The centre of the picture.
     pub fn center(&self) -> DVec2 {
         self.corners[0].midpoint(self.corners[1])
     }
 
-    /// The device's pixels for each logical one.
+    /// The device pixel ratio: device pixels for each logical pixel.
+    #[doc(alias = "device pixel ratio")]
     pub fn scale_factor(&self) -> f64 {
         self.viewport.scale_factor
     }
 
-    /// A frame's pixels for each logical one. It is the scale factor, unless the view limits it.
+    /// The frame's pixels for each logical pixel. This is the scale factor, unless the view limits it.
     pub fn pixel_ratio(&self) -> f64 {
         self.viewport.pixel_ratio()
     }
@@ -114,18 +120,19 @@ impl Lens {
         !self.viewport.is_empty() && pixel.cmpge(self.corners[0]).all() && pixel.cmplt(self.corners[1]).all()
     }
 
-    /// How long one pixel is in the world, at a depth.
+    /// The size of one pixel in world units, at a depth.
     pub fn pixel_size(&self, depth: f64) -> f64 {
         self.pixel_at_target * if self.is_perspective() { depth / self.camera.distance() } else { 1.0 }
     }
 
-    /// The ray through a pixel, starting at depth zero. An orthographic view also shows what lies behind that, and
+    /// The pick ray through a pixel, starting at depth zero. An orthographic view also shows what lies behind that, and
     /// [`pick`](Self::pick) allows for it.
     pub fn ray(&self, pixel: impl Into<DVec2>) -> Result<Ray, GeometryError> {
         self.camera.ray_through(self.off_center(pixel.into()) * 2.0 / self.picture_size().y)
     }
 
-    /// Where a point appears. In perspective, one that is not in front of the eye appears nowhere.
+    /// Projects a point of the world to the screen. In perspective, a point that is not in front of the eye gives
+    /// `None`.
     pub fn project(&self, point: DVec3) -> Option<Projected> {
         let view_point = self.to_view(point);
         let pixel = self.pixel_of(view_point);
@@ -149,13 +156,13 @@ impl Lens {
         -self.to_view(point).z
     }
 
-    /// The direction in which it looks at a point, of length one.
+    /// The unit direction of the view ray through a point.
     pub fn sight(&self, point: DVec3) -> DVec3 {
         let from_eye = self.camera.rotation() * self.to_view(point);
         if self.is_perspective() { from_eye.normalize_or(self.forward()) } else { self.forward() }
     }
 
-    /// What fitting everything takes in.
+    /// The instances that "fit all" fits: the isolated ones, or else the root.
     pub(crate) fn fit_all_instances(&self, scene: &Scene) -> Vec<Instance> {
         let isolated = self
             .appearance
@@ -205,35 +212,36 @@ impl Lens {
         self.camera.target() + self.camera.rotation() * (view_point + DVec3::Z * self.camera.distance())
     }
 
-    /// For a point in view space.
+    /// Projects a point in view space.
     pub(crate) fn pixel_of(&self, view_point: DVec3) -> DVec2 {
         self.center() + DVec2::new(view_point.x, -view_point.y) / self.pixel_size(-view_point.z)
     }
 
-    /// The point in view space.
+    /// Unprojects a pixel and a depth to view space.
     pub(crate) fn view_point_at(&self, pixel: DVec2, depth: f64) -> DVec3 {
         (self.off_center(pixel) * self.pixel_size(depth)).extend(-depth)
     }
 
-    /// The point between two in view space that appears this share of the way from the one to the other.
+    /// Perspective-correct interpolation between two points in view space. `fraction` is measured on the screen.
     pub(crate) fn lerp_on_screen(&self, start: DVec3, end: DVec3, fraction: f64) -> DVec3 {
         let before = fraction * self.pixel_size(-start.z);
         let after = (1.0 - fraction) * self.pixel_size(-end.z);
         start.lerp(end, before / (before + after))
     }
 
-    /// The motion across the line of sight that moves a point at this depth by so many pixels.
+    /// The world offset, parallel to the picture, that moves a point at `depth` by `pixels`.
     pub(crate) fn pan_offset(&self, pixels: DVec2, depth: f64) -> DVec3 {
         self.camera.rotation() * DVec3::new(pixels.x, -pixels.y, 0.0) * self.pixel_size(depth)
     }
 
-    /// With y upward.
+    /// The offset from the picture's centre, with y upward.
     fn off_center(&self, pixel: DVec2) -> DVec2 {
         (pixel - self.center()) * DVec2::new(1.0, -1.0)
     }
 }
 
-/// Stand-ins are left out, or an augmentation that fits its own to the lens would never come to rest.
+/// Proxy geometry is not compared. Otherwise an augmentation that rebuilds its own when the lens changes would never
+/// come to rest.
 impl PartialEq for Lens {
     fn eq(&self, other: &Self) -> bool {
         (self.camera, self.viewport, &self.clip_planes, &self.appearance)

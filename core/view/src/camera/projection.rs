@@ -1,3 +1,5 @@
+//! The view and projection transforms of a frame, with its near and far planes.
+
 use pleach_frame::{Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
 use pleach_geometry::glam::{DAffine3, DMat4, DVec3, DVec4};
@@ -6,16 +8,17 @@ use pleach_geometry::{Aabb, Frustum, Material, ScreenSpaceError, affine};
 use super::depth_range::{DEPTH_MARGIN, DepthRange};
 use super::lens::Lens;
 
-/// What could come nearer than this share of the way to the target is sized as if it were there, until it does.
+/// As a fraction of the distance to the target. A box that could come nearer in an orbit is sized as if it were at this
+/// depth, until it does come nearer.
 const MIN_SIZING_DEPTH: f64 = 0.25;
-/// A few times the rounding of f32.
+/// A few times the rounding error of f32.
 const CLIP_BIAS: f64 = 4e-6;
 
-/// How one frame sees the world. Its view space is scaled so that the target is 1 away, which keeps a
-/// micrometre model and a city equally far from the limits of f32.
+/// The view and projection transforms of one frame. Its view space is scaled so that the target is 1 away, which keeps
+/// a micrometre model and a city equally far from the limits of f32.
 pub(crate) struct ViewProjection<'a> {
     lens: &'a Lens,
-    /// Nothing is drawn outside these.
+    /// Nothing is drawn outside these depths.
     limits: DepthRange,
     pub(crate) world_to_view: DAffine3,
 }
@@ -28,7 +31,8 @@ impl<'a> ViewProjection<'a> {
         Self { lens, limits: limits.scaled(scale), world_to_view }
     }
 
-    /// A little wider than the picture, since a stroke can reach in from outside.
+    /// The frustum for culling. It is a little wider than the picture, since a wide line or point can reach in from
+    /// outside.
     pub(crate) fn frustum(&self) -> Frustum {
         let size = self.lens.picture_size();
         Frustum::new(&self.lens.camera(), (size + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
@@ -39,11 +43,11 @@ impl<'a> ViewProjection<'a> {
         ScreenSpaceError::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
     }
 
-    /// An empty pass whose near and far planes enclose these depths, unless the camera fixes its own.
+    /// An empty pass whose near and far planes enclose `depth_range`, unless the camera fixes its own.
     pub(crate) fn pass(&self, viewport: Rect, depth_range: DepthRange) -> Pass {
         let mut pass = Pass::new(viewport, self.matrix(depth_range));
         pass.pixel_ratio = self.lens.viewport().pixel_ratio() as f32;
-        // Rounding would leave speckles of a face that lies in a plane, so such a face is cut away.
+        // A face that lies in a clip plane would be speckled by rounding, so the bias clips it away.
         let bias = DVec4::W * CLIP_BIAS * depth_range.near.abs().max(depth_range.far.abs()).clamp(1.0, 100.0);
         let planes =
             self.lens.clip_planes.iter().map(|plane| plane.equation_after(&self.world_to_view) - bias);
@@ -51,8 +55,8 @@ impl<'a> ViewProjection<'a> {
         pass
     }
 
-    /// How large something of this size in a box can appear. It goes by the nearest that the box comes in a whole orbit,
-    /// so that orbiting changes nothing that depends on it.
+    /// How many pixels something of `size` inside a box can span. This uses the nearest that the box comes during a
+    /// whole orbit, so that the result does not change while orbiting.
     pub(crate) fn max_pixel_size(
         &self,
         size: f64,
@@ -68,7 +72,7 @@ impl<'a> ViewProjection<'a> {
             / self.lens.pixel_size((1.0 - radius).max(current.near.clamp(0.0, MIN_SIZING_DEPTH)) * distance)
     }
 
-    /// What brings a thing nearer by so many pixels, and leaves it where it is in the picture.
+    /// A transform that brings geometry nearer by `pixels`, without moving it in the picture.
     pub(crate) fn depth_bias(&self, pixels: f64) -> DAffine3 {
         let step = pixels * self.height() / self.lens.picture_size().y;
         if self.lens.is_perspective() {
@@ -78,7 +82,8 @@ impl<'a> ViewProjection<'a> {
         }
     }
 
-    /// A depth, held to a least one in perspective. In parallel projection no depth costs more than another.
+    /// Raises a near depth to `min` in perspective. In orthographic projection, depth precision does not depend on the
+    /// near plane.
     pub(crate) fn clamp_near(&self, depth: f64, min: f64) -> f64 {
         if self.lens.is_perspective() { depth.max(min) } else { depth }
     }
@@ -86,7 +91,7 @@ impl<'a> ViewProjection<'a> {
     fn matrix(&self, depth_range: DepthRange) -> DMat4 {
         let DepthRange { near, far } = self.near_and_far(depth_range);
         let aspect = self.lens.aspect();
-        // Swapping the planes reverses the depth.
+        // Swapping the planes gives reversed Z.
         if self.lens.is_perspective() {
             return directx::perspective(self.lens.camera().field_of_view(), aspect, far, near);
         }
@@ -110,7 +115,7 @@ impl<'a> ViewProjection<'a> {
             }
         } else {
             let extent = self.height().max(depth_range.far - depth_range.near);
-            // Far from the eye, a margin must also outlast narrowing to f32.
+            // Far from the eye, the margin must also survive the conversion to f32.
             let margin =
                 (extent * DEPTH_MARGIN).max(depth_range.near.abs().max(depth_range.far.abs()) * 1e-5);
             DepthRange { near: depth_range.near - margin, far: depth_range.far + margin }

@@ -1,13 +1,14 @@
 use pleach_frame::Rect;
 use pleach_geometry::glam::{DVec2, UVec2};
 
-/// The farthest that a pixel can be from the origin. Products of such numbers stay finite and fairly exact.
+/// The largest coordinate of a pixel. Products of such numbers stay finite and fairly exact.
 pub(crate) const MAX_PIXEL_COORDINATE: f64 = 1e9;
 
-/// The pixels of a view: the device's, the logical ones that all positions are given in, and the frame's.
+/// The size of a view in three kinds of pixel: the device's, the logical ones in which all positions are given, and the
+/// frame's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Viewport {
-    /// In the device's pixels.
+    /// In device pixels.
     pub(crate) size: UVec2,
     pub(crate) scale_factor: f64,
     pub(crate) max_pixel_ratio: Option<f64>,
@@ -23,7 +24,7 @@ impl Viewport {
         self.size.min_element() == 0
     }
 
-    /// An empty pane counts as one pixel here and below, so that nothing divides by zero.
+    /// An empty viewport counts as one pixel here and below, so that nothing divides by zero.
     pub(crate) fn logical_size(&self) -> DVec2 {
         self.size.max(UVec2::ONE).as_dvec2() / self.scale_factor
     }
@@ -41,7 +42,7 @@ impl Viewport {
         self.frame_size().as_dvec2() / self.logical_size()
     }
 
-    /// What the bars leave of the frame.
+    /// The frame without its letterbox bars.
     pub(crate) fn picture(&self) -> Rect {
         let all = self.frame_size();
         let fitted = |aspect: f64| {

@@ -1,4 +1,4 @@
-//! Where a view's appearance makes slots of one run differ. It splits the run, and leaves the block alone.
+//! Applies a view's ghosting and colouring to runs. A run is split where its slots differ, and its block is left alone.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::appearance::{InstanceColors, InstanceFilter};
 
-/// What an appearance says of something that it shows.
+/// The ghosting and colouring of one shown instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct InstanceStyle {
     pub(super) is_ghost: bool,
@@ -21,10 +21,11 @@ pub(super) struct InstanceStyle {
 pub(super) struct StyleRanges {
     pub(super) filter: Option<Arc<InstanceFilter>>,
     colors: Option<Arc<InstanceColors>>,
-    /// For each use of a block, in the order in which they apply.
+    /// The overrides for each instance of a block, in the order in which they apply.
     overrides: FxHashMap<BlockInstance, Vec<(Range<u32>, StyleOverride)>>,
-    /// The runs of one block come together, so only the last is spelt out, slot by slot.
-    expanded: (Option<BlockInstance>, Vec<InstanceStyle>),
+    /// The style of every slot of one block instance. Runs arrive grouped by block, so only the last is kept.
+    expanded: Vec<InstanceStyle>,
+    expanded_for: Option<BlockInstance>,
 }
 
 type BlockInstance = (u64, Stamp);
@@ -55,17 +56,17 @@ impl StyleRanges {
                 overrides.entry((run.path_hash, run.block.stamp())).or_default().push((run.slots, change));
             })?;
         }
-        Ok(Self { filter, colors, overrides, expanded: Default::default() })
+        Ok(Self { filter, colors, overrides, expanded: Vec::new(), expanded_for: None })
     }
 
-    /// `None` if it is not shown.
+    /// `None` if isolation hides the instance.
     pub(super) fn of(&self, instance: &Instance) -> Option<InstanceStyle> {
         let color = self.colors.as_ref().and_then(|colors| colors.index_of(instance));
         let Some(filter) = &self.filter else { return Some(InstanceStyle { is_ghost: false, color }) };
         filter.shows(instance).then(|| InstanceStyle { is_ghost: !filter.shows_unghosted(instance), color })
     }
 
-    /// Visits the longest ranges of a run that are marked alike.
+    /// Visits the longest ranges of a run whose slots have the same style.
     pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, InstanceStyle)) {
         let base = InstanceStyle {
             is_ghost: self.filter.as_ref().is_some_and(|all| all.unghosted.is_some()),
@@ -73,8 +74,8 @@ impl StyleRanges {
         };
         let key = (run.path_hash, run.block.stamp());
         let Some(overrides) = self.overrides.get(&key) else { return visit(run.slots.clone(), base) };
-        let (expanded_for, styles) = &mut self.expanded;
-        if expanded_for.replace(key) != Some(key) {
+        let styles = &mut self.expanded;
+        if self.expanded_for.replace(key) != Some(key) {
             *styles = vec![base; run.block.rows().len()];
             for (slots, change) in overrides {
                 for style in &mut styles[slots.start as usize..slots.end as usize] {

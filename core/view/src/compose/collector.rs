@@ -1,4 +1,4 @@
-//! Turns the runs in sight into draws.
+//! Turns the runs that survive culling into draws.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::camera::{DepthRange, ViewProjection};
 use crate::display::EdgeLines;
 use crate::lod::{FrameStats, LodLevel, cull_shown};
 
-/// Collects from the view's scene.
+/// Collects the draws of the view's scene, its proxy geometry and its highlights.
 pub(super) struct Collector<'a> {
     projection: &'a ViewProjection<'a>,
     scene: &'a Scene,
@@ -36,7 +36,7 @@ pub(super) struct Collector<'a> {
 /// A stand-in whose instance is shown.
 struct ShownStandIn<'a> {
     stand_in: &'a StandIn,
-    /// Its own, or that of its body.
+    /// The stand-in's own material, or that of its body.
     material: &'a Arc<Material>,
     style: InstanceStyle,
     to_view: DAffine3,
@@ -192,7 +192,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// The draw, with each mesh that is shown for its run in turn.
+/// One copy of the draw for each mesh that the run shows at its level of detail.
 fn lod_draws<'a>(run: &'a Run<'_>, draw: Draw) -> impl Iterator<Item = Draw> + 'a {
     std::iter::repeat_n(draw, run.shown.len()).zip(&run.shown).map(|(mut draw, &mesh)| {
         if !Arc::ptr_eq(&draw.mesh, mesh) {
@@ -202,7 +202,7 @@ fn lod_draws<'a>(run: &'a Run<'_>, draw: Draw) -> impl Iterator<Item = Draw> + '
     })
 }
 
-/// What keeps something that lies on the exact mesh from sinking into the one that is shown.
+/// A depth bias that keeps lines and faces of the exact mesh from sinking into the LOD mesh.
 fn surface_bias(projection: &ViewProjection<'_>, run: &Run<'_>, error: f64) -> DAffine3 {
     if run.is_exact() { DAffine3::IDENTITY } else { projection.depth_bias(error) }
 }

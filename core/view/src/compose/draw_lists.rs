@@ -1,4 +1,4 @@
-//! Sorts draws by when they are drawn.
+//! Sorts draws into the stages in which they are drawn: opaque, lines, translucent, and what comes after.
 
 use std::sync::Arc;
 
@@ -11,18 +11,18 @@ use pleach_scene::{Scene, SceneError};
 use crate::camera::{DepthRange, ViewProjection};
 use crate::lod::LodLevel;
 
-/// A translucent texture or vertex colour hides what is behind it wherever it is this opaque.
+/// From this alpha up, a translucent texture or vertex colour counts as opaque.
 const OPAQUE_ALPHA: f32 = 0.998;
 
-/// The draws of one scene or segment, by when they are drawn.
+/// The draws of one scene or segment, by stage.
 #[derive(Clone)]
 pub(super) struct DrawLists {
     pub(super) opaque: Vec<Draw>,
-    /// Soft lines, which translucent surfaces veil.
+    /// Antialiased lines, which are drawn before the translucent surfaces that may cover them.
     pub(super) lines: Vec<Draw>,
-    /// Each with the depth of its middle.
+    /// Each draw with the depth of its centre.
     pub(super) translucent: Vec<(f64, Draw)>,
-    /// What goes over those: their own edges, and tints and lines that must stay clear.
+    /// The edges of translucent surfaces, and the tints and lines that those surfaces must not cover.
     pub(super) after_translucent: Vec<Draw>,
     pub(super) depth_range: DepthRange,
 }
@@ -36,7 +36,7 @@ impl DrawLists {
         depth_range: DepthRange::EMPTY,
     };
 
-    /// A segment's own nodes.
+    /// The draws of a segment's own nodes.
     pub(super) fn of_segment(projection: &ViewProjection<'_>, scene: &Scene) -> Result<Self, SceneError> {
         let mut draws = Self::EMPTY;
         LodLevel::exact(scene).culler(projection).visit_scene(scene, |run| {
@@ -49,14 +49,14 @@ impl DrawLists {
         Ok(draws)
     }
 
-    /// For one pass, with the translucent ones from back to front.
+    /// All draws in the order for a single pass, with the translucent ones from back to front.
     pub(super) fn in_order(mut self) -> Vec<Draw> {
         self.translucent.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         let translucent = self.translucent.into_iter().map(|(_, draw)| draw);
         self.opaque.into_iter().chain(self.lines).chain(translucent).chain(self.after_translucent).collect()
     }
 
-    /// Something of an augmentation's.
+    /// Adds a draw that an augmentation supplies. Its lines hide nothing.
     pub(super) fn add_overlay(&mut self, mut draw: Draw, depths: DepthRange) {
         draw.occludes = draw.mesh.topology() != Topology::Lines;
         if draw.occludes { self.add(draw, depths) } else { self.lines.push(draw) }
@@ -66,7 +66,7 @@ impl DrawLists {
         if !draw.is_translucent() {
             return self.opaque.push(draw);
         }
-        // Weighted blending would let what is behind show through the solid places of a decal.
+        // Weighted blended transparency would let the background show through the opaque parts of a decal.
         if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
             let mut solid = draw.clone();
             let mut material = Material::clone(&draw.material);

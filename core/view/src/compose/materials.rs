@@ -18,9 +18,10 @@ pub(super) struct MaterialOverrides<'a> {
     display: &'a DisplayStyle,
     background: Color,
     colors: Option<Arc<InstanceColors>>,
-    /// By the scene's material, and whether the mesh is one of triangles. Each says whether vertex colours count.
+    /// Keyed by the scene's material, the style, and whether the mesh is a surface. The value also says whether vertex
+    /// colours apply.
     body_materials: FxHashMap<(*const Material, InstanceStyle, bool), (Arc<Material>, bool)>,
-    /// Also by their quarters of opacity.
+    /// Keyed by the style and the opacity in quarters.
     edge_materials: FxHashMap<(InstanceStyle, usize), Arc<Material>>,
 }
 
@@ -39,11 +40,11 @@ impl<'a> MaterialOverrides<'a> {
         }
     }
 
-    /// Gives a draw of a body its material in this view. Returns whether it is drawn at all.
+    /// Gives a draw of a body its material in this view. Returns whether the body is drawn at all.
     pub(super) fn apply(&mut self, draw: &mut Draw, mut style: InstanceStyle) -> bool {
         let is_impostors = draw.mesh.speck_sides().is_some();
         if is_impostors && self.display.mode.is_line_drawing() {
-            // What is so small would be all edges.
+            // A part as small as a point impostor would be all edges.
             draw.material = self.edge_material(style, 4);
             draw.vertex_colors = false;
             return true;
@@ -51,7 +52,7 @@ impl<'a> MaterialOverrides<'a> {
         let is_surface = is_impostors || draw.mesh.topology() == Topology::Triangles;
         let mode = if is_surface { self.display.mode } else { DisplayMode::Shaded };
         match mode {
-            // A smooth mesh without contours would not show at all.
+            // A smooth mesh without a silhouette would not show at all.
             DisplayMode::Wireframe if LineKind::skips_silhouettes_of(&draw.mesh) => style.is_ghost = true,
             DisplayMode::Wireframe => return false,
             DisplayMode::Shaded | DisplayMode::ShadedWithEdges
@@ -73,7 +74,7 @@ impl<'a> MaterialOverrides<'a> {
         self.display.mode
     }
 
-    /// With so many quarters of its opacity.
+    /// The material of edges, with its opacity scaled by `opacity_quarters` / 4.
     pub(super) fn edge_material(&mut self, style: InstanceStyle, opacity_quarters: usize) -> Arc<Material> {
         let mode = self.display.mode;
         let is_line_drawing = self.display.mode.is_line_drawing();

@@ -1,4 +1,4 @@
-//! Turns a scene and some segments into the passes of a frame.
+//! Builds the passes of a frame from a scene and the augmentations' segments.
 
 mod appearance;
 mod collector;
@@ -20,14 +20,15 @@ use draw_lists::DrawLists;
 use screen::screen_passes;
 pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 
-/// A grid passes right under the eye, and must not draw the near plane there at the cost of the model's depth.
+/// The nearest depth that a segment can pull the near plane to. A grid passes right under the eye, and would otherwise
+/// cost the model its depth precision.
 const MIN_SEGMENT_NEAR: f64 = 0.02;
 
-/// All that a view has to say about its picture.
+/// All settings of a view that affect its picture.
 pub(crate) struct Composition<'a> {
     pub(crate) lens: &'a Lens,
     pub(crate) lighting: &'a Lighting,
-    /// The view's own lights, even where the scene's are asked for.
+    /// The view's own lights, for overlays and lines even when the scene's lights are in use.
     pub(crate) view_lighting: &'a Lighting,
     pub(crate) display: &'a DisplayStyle,
     pub(crate) background: Color,
@@ -41,7 +42,7 @@ impl Composition<'_> {
         segments: &[&Segment],
     ) -> Result<(Vec<Pass>, FrameStats), SceneError> {
         let projection = &ViewProjection::new(self.lens, DepthRange::limits(self.lens, scene));
-        // They come first, since no coarseness of the scene would help one that is over its own budget.
+        // Segments come first, since no level of detail of the scene would help a segment that is over its own budget.
         let in_world = segments
             .iter()
             .filter(|segment| matches!(segment.placement, Placement::World | Placement::OnTop));
@@ -69,7 +70,8 @@ impl Composition<'_> {
         Ok((passes, stats))
     }
 
-    /// The scene, and the segments that can echo it, each with its own draws.
+    /// The passes of the scene and of the segments that can highlight it. Each segment comes with the draws of its own
+    /// nodes.
     fn scene_passes(
         &self,
         projection: &ViewProjection<'_>,
@@ -87,7 +89,7 @@ impl Composition<'_> {
         Ok((passes, collector.stats))
     }
 
-    /// The scene and the segments that share its depth.
+    /// The passes of the scene and of the segments that share its depth buffer.
     fn world_passes(
         &self,
         collector: &mut Collector<'_>,
@@ -134,7 +136,7 @@ impl Composition<'_> {
         Ok(visible.into_iter().chain(hidden_draws.into_iter().map(hidden_pass)).collect())
     }
 
-    /// A pass with a depth of its own.
+    /// A pass that clears the depth buffer first.
     fn overlay_pass(&self, projection: &ViewProjection<'_>, area: Rect, draws: DrawLists) -> Pass {
         let mut pass = projection.pass(area, draws.depth_range);
         pass.lighting = self.view_lighting.clone();

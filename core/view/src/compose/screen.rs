@@ -1,4 +1,4 @@
-//! Segments on the screen. They are drawn body by body, since their order is that of their children.
+//! 2D overlays: segments on the screen. They are drawn body by body, since they must keep the order of their links.
 
 use std::sync::{Arc, LazyLock};
 
@@ -16,7 +16,7 @@ use crate::error::{ViewError, require_scale_factor};
 const MAX_INSTANCES: u64 = 1 << 16;
 
 pub(super) static IDENTITY_BLOCK: LazyLock<Arc<Block>> = LazyLock::new(|| Block::new([DAffine3::IDENTITY]));
-/// One triangle around the square from 0 to 1.
+/// One triangle that covers the square from 0 to 1.
 static FULL_SCREEN_TRIANGLE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let corners = [[-1.0, -1.0], [4.0, -1.0], [-1.0, 4.0]].map(|[x, y]| DVec3::new(x, y, 0.0));
     MeshBuilder::from_f64(Topology::Triangles, &corners).build().expect("three corners are a triangle")
@@ -30,13 +30,14 @@ pub(crate) struct ScreenBody<'a> {
     pub(crate) material: &'a Material,
     pub(crate) to_screen: DAffine3,
     pub(crate) is_pickable: bool,
-    /// The top left and bottom right corners of where it shows.
+    /// The top left and bottom right corners of its clip rectangle.
     pub(crate) clip: [DVec2; 2],
 }
 
 impl Segment {
-    /// Lays it over a whole frame, as [`Placement::Screen`](crate::Placement::Screen) would over one view's. This is for what belongs to no view,
-    /// such as an application's panels around a [`ViewStack`](crate::ViewStack).
+    /// Draws the segment over a whole frame, as [`Placement::Screen`](crate::Placement::Screen) would over one view's.
+    /// This is for an overlay that belongs to no view, such as an application's panels around a
+    /// [`ViewStack`](crate::ViewStack).
     pub fn draw_over(&self, frame: &mut Frame, scale_factor: f64) -> Result<(), ViewError> {
         require_scale_factor(scale_factor, "a scale factor")?;
         frame.passes.extend(screen_passes(self, &Viewport { scale_factor, ..Viewport::new(frame.size) })?);
@@ -44,7 +45,7 @@ impl Segment {
     }
 }
 
-/// In the order in which they are drawn.
+/// The visible bodies of a segment, in the order in which they are drawn.
 pub(crate) fn screen_bodies(
     Segment { scene, clips, .. }: &Segment,
 ) -> Result<Vec<ScreenBody<'_>>, SceneError> {
@@ -76,7 +77,7 @@ pub(crate) fn screen_bodies(
     Ok(bodies)
 }
 
-/// One for each run of bodies with the same clip.
+/// One pass for each sequence of bodies with the same clip rectangle.
 pub(crate) fn screen_passes(segment: &Segment, viewport: &Viewport) -> Result<Vec<Pass>, SceneError> {
     let bodies = screen_bodies(segment)?;
     let picture = viewport.picture();
@@ -99,7 +100,7 @@ pub(crate) fn screen_passes(segment: &Segment, viewport: &Viewport) -> Result<Ve
     Ok(passes.collect())
 }
 
-/// Lays a colour over some pixels.
+/// A pass that blends a colour over an area.
 pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
     let mut pass = screen_pass(area, DVec2::ONE);
     let draw = screen_draw(&FULL_SCREEN_TRIANGLE, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);

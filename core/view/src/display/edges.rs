@@ -1,4 +1,4 @@
-//! Which lines a display mode draws over a run.
+//! Edges and silhouettes: which lines a display mode draws over a run, and how they fade on small parts.
 
 use std::sync::Arc;
 
@@ -8,21 +8,22 @@ use pleach_scene::batching::Run;
 use super::style::DisplayMode;
 use crate::camera::{DepthRange, ViewProjection};
 
-/// Edges would blacken a shaded part of few pixels. They gain a quarter of their opacity at each of these sizes.
+/// Edges would blacken a shaded part of few pixels. They gain a quarter of their opacity at each of these sizes in
+/// pixels.
 const FADE_STEP_PIXELS: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
-/// Past an error of so many pixels, edges would hang in the air.
+/// Above this screen-space error in pixels, edges would float off the LOD mesh.
 const MAX_ERROR_WITH_EDGES: f64 = 4.0;
-/// A line takes as long as this many triangles.
+/// A line takes as long to draw as this many triangles.
 const WORK_PER_LINE: usize = 6;
 
-/// The lines, and their quarters of opacity.
+/// The line meshes that are drawn over one run, and their opacity in quarters.
 pub(crate) struct EdgeLines<'a> {
     lines: [Option<&'a Arc<Mesh>>; 2],
     pub(crate) opacity_quarters: usize,
 }
 
 impl<'a> EdgeLines<'a> {
-    /// `error` is that of the frame, in pixels.
+    /// `error` is the frame's screen-space error, in pixels.
     #[inline]
     pub(crate) fn of(run: &Run<'a>, projection: &ViewProjection<'_>, mode: DisplayMode, error: f64) -> Self {
         if mode == DisplayMode::Shaded
@@ -32,7 +33,8 @@ impl<'a> EdgeLines<'a> {
             return Self { lines: [None; 2], opacity_quarters: 0 };
         }
         if mode.is_line_drawing() {
-            // Creases that only simplifying has made are no edges, but a drawing needs them as its outline.
+            // Creases that simplification has made are not real edges, but a line drawing needs them as the LOD mesh's
+            // outline.
             let source = run.whole();
             return Self {
                 lines: [LineKind::Edges, LineKind::Silhouettes].map(|kind| kind.of(source)),
@@ -40,7 +42,7 @@ impl<'a> EdgeLines<'a> {
             };
         }
         let to_view = projection.world_to_view * run.world;
-        // Edges cost as much at any error, so they fade the sooner the coarser the picture is.
+        // Edges cost the same at any level of detail, so they fade sooner as the error grows.
         let pixels =
             projection.max_pixel_size(run.size, &run.aabb, &to_view, DepthRange::of(&run.aabb, &to_view))
                 / error.max(1.0).powi(2);

@@ -6,14 +6,14 @@ use pleach_scene::{Content, Light, LightKind, Listener, Scene, SceneError, Unit}
 use super::style::Exposure;
 use crate::camera::Lens;
 
-/// So much of the view's own surroundings stays, so that no side is black.
+/// This fraction of the view's ambient light stays under the scene's lights, so that no side is black.
 const AMBIENT_FRACTION: f32 = 0.3;
 
-/// The light nodes of a scene that count most, kept until it is edited.
+/// The brightest light nodes of a scene, cached until the scene is edited.
 #[derive(Debug, Default)]
 pub(crate) struct SceneLights {
     listener: Listener,
-    /// `None` until they have been found.
+    /// `None` until the lights have been found.
     placed: Option<Vec<PlacedLight>>,
 }
 
@@ -22,7 +22,7 @@ struct PlacedLight {
     light: Light,
     position: DVec3,
     axis: DVec3,
-    /// What it gives the middle of the scene, if nothing dims it.
+    /// The illuminance at the centre of the scene, if nothing dims the light.
     lux: f64,
 }
 
@@ -89,7 +89,7 @@ fn brightest_lights(scene: &Scene) -> Result<Vec<PlacedLight>, SceneError> {
         let &Content::Light(light) = node.content() else { continue };
         for instance in scene.instances_of(id)? {
             let world = scene.world_transform(&instance)?;
-            // A lamp in the very middle lights what is some way off.
+            // A lamp at the very centre lights geometry that is some distance away.
             let distance = world.translation.distance(center).max(radius * 0.5) * meters(scene);
             let spread = if light.kind == LightKind::Directional { 1.0 } else { distance * distance };
             let lux =

@@ -2,7 +2,8 @@ use pleach_geometry::{Color, Material};
 
 use crate::error::{ViewError, require, require_positive};
 
-/// How a view draws its scene. It changes neither the document nor what is picked.
+/// How a view draws its scene: the display mode, edges and lights. The style changes neither the document nor what is
+/// picked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct DisplayStyle {
@@ -10,28 +11,29 @@ pub struct DisplayStyle {
     pub mode: DisplayMode,
     /// The colour of edges. By default they are dark on shaded parts, and otherwise stand out from the background.
     pub edge_color: Option<Color>,
-    /// Their width in pixels.
+    /// The width of edges in pixels.
     pub edge_width: f32,
-    /// The opacity of each surface in an x-ray.
+    /// The opacity of each surface in [`DisplayMode::XRay`].
     pub xray_opacity: f32,
-    /// The colour and opacity of what an [`Appearance`](crate::Appearance) ghosts.
+    /// The colour and opacity of the parts that an [`Appearance`](crate::Appearance) ghosts.
     pub ghost_color: Color,
-    /// With this, the scene's light nodes light it in place of the view's own lights, if any of them is visible.
+    /// If set, and if any of the scene's light nodes is visible, those nodes replace the view's own lights.
     pub scene_lights: Option<Exposure>,
 }
 
 /// What a view draws of each part. Lines and points are drawn in all modes.
+#[doc(alias("draw style", "SoDrawStyle", "AIS_DisplayMode"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum DisplayMode {
-    /// Its surfaces.
+    /// Shaded surfaces.
     Shaded,
-    /// Those and its edges: the mesh's own, or else its creases and borders.
+    /// Shaded surfaces and their edges: the mesh's own edges, or else its creases and borders.
     #[default]
     ShadedWithEdges,
-    /// Its edges, and the contours at which its curved faces turn away.
+    /// Edges, and the silhouettes of curved faces.
     Wireframe,
-    /// Those of them that nothing hides.
+    /// Edges and silhouettes, with hidden lines removed.
     HiddenLine,
     /// Translucent surfaces, and all edges.
     XRay,
@@ -41,10 +43,10 @@ pub enum DisplayMode {
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub enum Exposure {
-    /// Together they light the middle of the scene well, whatever their units.
+    /// Together the lights illuminate the centre of the scene well, whatever their units.
     #[default]
     Automatic,
-    /// So many lux show a matt surface in its own colour. A scene without a unit is taken to be in metres.
+    /// This illuminance shows a matt surface in its own colour. A scene without a unit is taken to be in metres.
     Lux(f64),
 }
 
@@ -69,7 +71,7 @@ impl DisplayStyle {
 }
 
 impl DisplayMode {
-    /// Whether lines are all that shows.
+    /// Whether the mode shows only lines.
     pub(crate) fn is_line_drawing(self) -> bool {
         matches!(self, Self::Wireframe | Self::HiddenLine)
     }

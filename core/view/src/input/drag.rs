@@ -4,7 +4,7 @@ use super::Input;
 use super::bindings::Source;
 use super::signal::{Press, Signal};
 
-/// Follows one press: to a click, or past a threshold into a drag that is committed or cancelled.
+/// A drag gesture: follows one press to a click, or past a threshold into a drag that is committed or cancelled.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Drag {
     source: Source,
@@ -24,15 +24,15 @@ enum State {
 /// What a signal means for a [`Drag`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DragStep {
-    /// It was released within the threshold, and is over.
+    /// The press was released within the threshold. The drag is over.
     Click,
     /// The pointer has passed the threshold. This is the first move too.
     Start,
     /// The pointer has moved again.
     Move,
-    /// It was released after it had started, and is over.
+    /// The press was released after the drag had started. The drag is over.
     Commit,
-    /// Esc was pressed, the focus was lost or another handler took the pointer. It is over, started or not.
+    /// Esc was pressed, the focus was lost or another handler took the pointer. The drag is over, started or not.
     Cancel,
 }
 
@@ -45,13 +45,13 @@ impl Drag {
     }
 
     /// Sets how many pixels the pointer must go for the drag to start. With more than the default, claim the press, or
-    /// selecting takes the pointer first.
+    /// box selection takes the pointer first.
     #[must_use]
     pub fn with_threshold(self, threshold: f64) -> Self {
         Self { threshold, ..self }
     }
 
-    /// Takes in a signal, and says what it means for the drag, if anything.
+    /// Handles a signal, and returns what it means for the drag, if anything.
     pub fn track(&mut self, signal: &Signal, input: &Input) -> Option<DragStep> {
         let (state, step) = match (self.state, signal) {
             (State::Over, _) => return None,
@@ -79,7 +79,7 @@ impl Drag {
         self.source
     }
 
-    /// Where it was pressed.
+    /// The pointer's position at the press.
     pub fn origin(&self) -> DVec2 {
         self.origin
     }
@@ -89,17 +89,17 @@ impl Drag {
         self.position
     }
 
-    /// From the origin to the position.
+    /// The offset from the origin to the position.
     pub fn offset(&self) -> DVec2 {
         self.position - self.origin
     }
 
-    /// Whether it has started and is not over.
+    /// Whether the drag has started and is not over.
     pub fn is_dragging(&self) -> bool {
         self.state == State::Dragging
     }
 
-    /// Whether it has ended, in any way.
+    /// Whether the drag has ended, in any way.
     pub fn is_over(&self) -> bool {
         self.state == State::Over
     }

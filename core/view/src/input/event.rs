@@ -5,8 +5,8 @@ use super::key::Key;
 use crate::camera::MAX_PIXEL_COORDINATE;
 use crate::error::{ViewError, require, require_scale_factor};
 
-/// Something that a window system has reported. Positions and distances are in logical pixels, from the top left of
-/// the view: the device's pixels divided by the scale factor.
+/// An input event from the window system. Positions and distances are in logical pixels, from the top left of the view:
+/// device pixels divided by the scale factor.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -16,13 +16,14 @@ pub enum Event {
     PointerDown(Pointer, Button),
     /// A button has come up.
     PointerUp(Pointer, Button),
-    /// A pointer has left the view. While one of its buttons is held it stays captured, and this waits.
+    /// A pointer has left the view. While one of its buttons is held it stays captured, and this event takes effect
+    /// only after the release.
     PointerLeft(PointerId),
     /// The system has taken a pointer away, and no release will follow.
     PointerCancelled(PointerId),
-    /// The host has locked the mouse, or freed it. A locked pointer points through the middle of the picture.
+    /// The host has locked the mouse, or freed it. A locked pointer points through the centre of the picture.
     PointerLocked(bool),
-    /// The mouse has moved by so much. It counts only while the pointer is locked, and then looks around.
+    /// The relative motion of the mouse. It counts only while the pointer is locked, and then turns the camera.
     RawMotion(DVec2),
     /// The wheel has turned.
     Wheel(Wheel),
@@ -36,9 +37,9 @@ pub enum Event {
     FocusLost,
     /// The view has another size, or lies on another screen.
     Resized {
-        /// Width and height in the device's pixels.
+        /// Width and height in device pixels.
         size: UVec2,
-        /// The device's pixels for each logical one.
+        /// The device pixel ratio.
         scale_factor: f64,
     },
 }
@@ -47,15 +48,15 @@ pub enum Event {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Pointer {
-    /// Which it is.
+    /// Which pointer this is.
     pub id: PointerId,
-    /// Where it is.
+    /// The position in logical pixels.
     pub position: DVec2,
-    /// How hard it presses, from 0 to 1. Only a pen's is less than 1.
+    /// The pressure, from 0 to 1. Only a pen's is less than 1.
     pub pressure: f64,
 }
 
-/// Tells pointers apart.
+/// Identifies a pointer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PointerId {
@@ -63,7 +64,7 @@ pub enum PointerId {
     Mouse,
     /// A pen.
     Pen,
-    /// A finger, with any number that no other has at the same time.
+    /// A finger, with any number that no other finger has at the same time.
     Touch(u64),
 }
 
@@ -71,13 +72,13 @@ pub enum PointerId {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
-    /// Usually the left one.
+    /// Usually the left button.
     Primary,
-    /// Usually the right one, or that on a pen's barrel.
+    /// Usually the right button, or the button on a pen's barrel.
     Secondary,
-    /// The middle one, or the wheel.
+    /// The middle button, or the wheel.
     Middle,
-    /// Any other, numbered by the host.
+    /// Any other button, numbered by the host.
     Other(u16),
 }
 
@@ -87,7 +88,7 @@ pub enum Button {
 pub enum Wheel {
     /// In lines, which are notches.
     Lines(DVec2),
-    /// In pixels, as a touchpad gives it. Forty make a line.
+    /// In pixels, as a touchpad gives it. Forty pixels make a line.
     Pixels(DVec2),
 }
 

@@ -1,3 +1,5 @@
+//! The pointer events that nodes ask for.
+
 use pleach_scene::{Edit, NodeId, Scene, SceneError, Value};
 use serde::{Deserialize, Serialize};
 
@@ -6,24 +8,27 @@ use super::event::Button;
 use super::pointer_event::PointerEventKind;
 use super::signal::Press;
 
-/// The pointer events that a node asks for, in all its uses.
+/// The pointer events that a node handles, in all its instances.
 ///
-/// It is kept as the node's attribute `pleach:interaction`, so it is undone, copied and saved with the node.
+/// An interaction is stored as the node's attribute `pleach:interaction`, so it is undone, copied and saved with the
+/// node.
+#[doc(alias("event handler", "SoEventCallback"))]
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Interaction {
-    /// What it answers to.
+    /// The events that the node handles.
     pub triggers: Vec<Trigger>,
-    /// Whether it answers for the parts below it that do not answer themselves. On the screen, every group does.
+    /// Whether the node also handles events for the parts below it that do not handle them themselves. In a segment on
+    /// the screen, every group does.
     pub is_container: bool,
 }
 
-/// One kind of event that a node answers to.
+/// One kind of event that a node handles.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// The kind.
+    /// The kind of event.
     pub kind: PointerEventKind,
     /// What must be pressed. `Enter` and `Leave` ignore it.
     pub cause: Cause,
@@ -48,23 +53,23 @@ pub enum Cause {
 impl Interaction {
     const KEY: &str = "pleach:interaction";
 
-    /// One with these triggers.
+    /// An interaction with these triggers.
     pub fn new(triggers: impl IntoIterator<Item: Into<Trigger>>) -> Self {
         Self { triggers: triggers.into_iter().map(Into::into).collect(), is_container: false }
     }
 
-    /// The same as a container.
+    /// Sets [`is_container`](Self::is_container).
     #[must_use]
     pub fn container(self) -> Self {
         Self { is_container: true, ..self }
     }
 
-    /// What a node has asked for, if anything. Views ignore an attribute for which this fails.
+    /// The interaction of a node, if it has one. Views ignore an attribute for which this fails.
     pub fn of(scene: &Scene, node: NodeId) -> Result<Option<Self>, SceneError> {
         scene.attribute(node, Self::KEY)?.map(Value::deserialized).transpose()
     }
 
-    /// Gives it to a node, in place of any other. One with no triggers removes the attribute.
+    /// Assigns the interaction to a node, in place of any other. An interaction with no triggers removes the attribute.
     pub fn assign(&self, edit: &mut Edit<'_>, node: NodeId) -> Result<(), SceneError> {
         if self.triggers.is_empty() {
             return edit.remove_attribute(node, Self::KEY);
@@ -74,7 +79,7 @@ impl Interaction {
 }
 
 impl Trigger {
-    /// One for the primary button, at any distance and with no text.
+    /// A trigger for the primary button, at any distance and with no text.
     pub fn new(kind: PointerEventKind) -> Self {
         let cause = Cause::Button(Button::Primary);
         Self { kind, cause, hover_text: String::new(), max_distance: None, shows_feedback: true }
@@ -118,7 +123,7 @@ impl From<PointerEventKind> for Trigger {
 }
 
 impl Cause {
-    /// The value that a press gives it, if it is this one.
+    /// The analog value of a press, if the press matches this cause.
     pub(crate) fn value_in(&self, press: &Press) -> Option<f64> {
         match self {
             Self::Button(button) => (press.source == Source::Button(*button)).then_some(press.value),

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! keys {
     ($($key:ident)*) => {
-        /// A key by its place on the keyboard, whatever the layout prints on it. The names are the `code` values of the
-        /// W3C's UI Events, which window libraries share.
+        /// A physical key, by its place on the keyboard, whatever the layout prints on it. The names are the `code`
+        /// values of the W3C's UI Events, which window libraries share.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "the names are those of the standard")]
@@ -21,7 +21,7 @@ macro_rules! keys {
                 }
             }
 
-            /// Its code.
+            /// The key's code.
             pub fn code(self) -> &'static str {
                 match self { $(Self::$key => stringify!($key)),* }
             }
@@ -44,7 +44,7 @@ keys! {
     F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 F13 F14 F15 F16 F17 F18 F19 F20 F21 F22 F23 F24
 }
 
-/// Some of Shift, Ctrl, Alt and Meta, from either side of the keyboard. Join them with `|`.
+/// Modifier keys: any of Shift, Ctrl, Alt and Meta, from either side of the keyboard. Join them with `|`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
 pub struct Modifiers(u8);
 
@@ -68,7 +68,7 @@ impl fmt::Display for Key {
 }
 
 impl Modifiers {
-    /// None of them.
+    /// No modifier.
     pub const NONE: Self = Self(0);
     /// Shift.
     pub const SHIFT: Self = Self(1);

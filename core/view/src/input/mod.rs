@@ -1,4 +1,4 @@
-//! From raw events to signals, and the state that they leave.
+//! Input: raw events, their translation to signals, key bindings, and the state of the pointer and the keys.
 
 mod bindings;
 mod drag;
@@ -31,8 +31,8 @@ use touch::Touches;
 
 /// The state of a view's pointer, keys and actions, as of its last tick.
 ///
-/// Mouse, pen and touch are one pointer. It is whichever moved last, and while one of its buttons is held the others
-/// are ignored.
+/// Mouse, pen and touch are one pointer. The pointer is whichever device moved last, and while one of its buttons is
+/// held the other devices are ignored.
 #[derive(Debug, Default)]
 pub struct Input {
     pub(crate) bindings: Bindings,
@@ -43,16 +43,16 @@ pub struct Input {
     actions: Switches<Arc<str>>,
     /// The actions that are held, by source and with their scales.
     held_actions: Vec<(Source, Arc<str>, f64)>,
-    /// What the wheel has given actions in this tick.
+    /// The values that the wheel has given to actions in this tick.
     wheel_values: FxHashMap<Arc<str>, f64>,
     axes: FxHashMap<u32, f64>,
     pointer: Option<Pointer>,
-    /// The pointer has left, and goes once its buttons are up.
+    /// The pointer has left, and is removed once its buttons are up.
     is_leaving: bool,
     touches: Touches,
     samples: Vec<Pointer>,
     wheel: DVec2,
-    /// Those of the event in hand.
+    /// The signals of the event that is being translated.
     signals: Vec<Signal>,
 }
 
@@ -67,7 +67,7 @@ impl Input {
         &self.samples
     }
 
-    /// Whether the pointer is locked to the middle of the picture.
+    /// Whether the pointer is locked to the centre of the picture.
     pub fn is_pointer_locked(&self) -> bool {
         self.is_locked
     }
@@ -92,12 +92,12 @@ impl Input {
         self.keys.held().fold(Modifiers::NONE, |all, key| all | key.modifier())
     }
 
-    /// The actions, by name. One is held while any of its bindings is.
+    /// The actions, by name. An action is held while any of its bindings is.
     pub fn actions(&self) -> &Switches<Arc<str>> {
         &self.actions
     }
 
-    /// Which input works which action.
+    /// Which input triggers which action.
     pub fn bindings(&self) -> &Bindings {
         &self.bindings
     }
@@ -121,12 +121,12 @@ impl Input {
         self.buttons.held().len() > 0
     }
 
-    /// Whether it must get the pointer's events wherever they happen.
+    /// Whether the view must get the pointer's events wherever they happen.
     pub(crate) fn is_captured(&self) -> bool {
         self.has_buttons_down() || !self.touches.is_empty() || self.is_locked
     }
 
-    /// Whether a key is down or an axis is off its rest.
+    /// Whether a key is down or an axis is deflected.
     pub(crate) fn holds(&self, source: Source) -> bool {
         if let Source::Key(key) = source { self.keys.is_held(&key) } else { self.value_of(source) != 0.0 }
     }

@@ -11,7 +11,7 @@ pub(crate) struct EventQueue(Vec<QueuedEvent>);
 pub(crate) struct QueuedEvent {
     pub(crate) event: Event,
     pub(crate) time: Instant,
-    /// Whether the next event carries this one's motion on.
+    /// Whether the next event continues this event's motion.
     pub(crate) is_continued: bool,
 }
 
@@ -35,7 +35,7 @@ impl EventQueue {
         self.0.is_empty()
     }
 
-    /// All of them in order, with no time later than `now`.
+    /// Takes all events in order. Their times are clamped to `now`.
     pub(crate) fn take(&mut self, now: Instant) -> Vec<QueuedEvent> {
         self.0.drain(..).map(|queued| QueuedEvent { time: queued.time.min(now), ..queued }).collect()
     }

@@ -6,46 +6,47 @@ use smallvec::SmallVec;
 use super::bindings::Source;
 use super::pointer_event::PointerEvent;
 
-/// What an [`Event`](crate::Event) comes to, once mouse, pen and touch are one pointer and repeats are gone.
+/// Normalised input: what an [`Event`](crate::Event) becomes once mouse, pen and touch are one pointer and key repeats
+/// are gone.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Signal {
     /// The pointer has moved.
     #[non_exhaustive]
     Move {
-        /// Where it is. A locked pointer stays in the middle of the picture.
+        /// The pointer's position. A locked pointer stays in the centre of the picture.
         position: DVec2,
-        /// How far it has come.
+        /// The motion since the last move.
         delta: DVec2,
-        /// Whether the very next signal is another move, so that costly work can wait for that.
+        /// Whether the very next signal is another move, so that costly work can wait for that move.
         is_superseded: bool,
     },
     /// The pointer has left the view, or the last finger has lifted.
     Leave,
-    /// A button or a key has gone down, an axis has left its rest, or the wheel has turned.
+    /// A button or a key has gone down, an axis has been deflected, or the wheel has turned.
     Press(Press),
-    /// That is over. For the wheel it follows at once.
+    /// A press has ended. For the wheel, the release follows the press at once.
     Release(Source),
     /// Two or more fingers have moved.
     #[non_exhaustive]
     Pinch {
-        /// Where their middle is.
+        /// The fingers' centroid.
         center: DVec2,
-        /// How far that has come.
+        /// The motion of the centroid.
         pan: DVec2,
-        /// How many times farther apart they are.
+        /// The factor by which the fingers have spread.
         scale: f64,
     },
-    /// Something has happened to an element on the screen. Only the augmentation that owns it is told.
+    /// A pointer event on a 2D element. Only the augmentation that owns the element gets it.
     Element(Box<PointerEvent>),
-    /// Whatever a press began must be taken back, and no release of a button will follow.
+    /// Any drag that a press began must be undone, and no release of a button will follow.
     ///
-    /// It also comes before each press of Esc. Claiming it says that there was something to take back, and that press
-    /// then does nothing more.
+    /// `Cancel` also comes before each press of Esc. Claiming it says that there was something to cancel, and that
+    /// press then does nothing more.
     Cancel,
 }
 
-/// What has been pressed.
+/// A press of a button or a key, a deflection of an axis, or a turn of the wheel.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Press {
@@ -55,24 +56,24 @@ pub struct Press {
     pub value: f64,
     /// Where the pointer is, if it is in the view.
     pub position: Option<DVec2>,
-    /// Each with the scale of its binding.
+    /// The actions that the press starts, each with the scale of its binding.
     pub(super) actions: SmallVec<[(Arc<str>, f64); 2]>,
 }
 
 impl Press {
-    /// Whether it is bound to this action, given the modifiers that are held.
+    /// Whether the press is bound to this action, given the modifiers that are held.
     pub fn starts(&self, action: &str) -> bool {
         self.value_of(action).is_some()
     }
 
-    /// The value that it gives this action, if it starts it.
+    /// The value that the press gives this action, if it starts the action.
     pub fn value_of(&self, action: &str) -> Option<f64> {
         self.actions.iter().find(|(name, _)| **name == *action).map(|(_, scale)| scale * self.value)
     }
 }
 
 impl Signal {
-    /// Whether it belongs to whoever has captured the pointer.
+    /// Whether the signal goes only to the handler that has captured the pointer.
     pub(crate) fn is_from_pointer(&self) -> bool {
         matches!(
             self,

@@ -1,11 +1,13 @@
+//! The held, pressed and released state of keys, buttons and actions.
+
 use std::borrow::Borrow;
 use std::hash::Hash;
 
 use hashlink::LinkedHashSet;
 use rustc_hash::FxBuildHasher;
 
-/// Keys, buttons or actions: which are held, and which were pressed or released in the last tick. A quick tap is
-/// both pressed and released, and not held.
+/// The state of keys, buttons or actions: which are held, and which were pressed or released in the last tick. A quick
+/// tap is both pressed and released, and not held.
 ///
 /// Each test takes constant time, and each list is in the order of the events.
 #[derive(Debug)]
@@ -17,7 +19,7 @@ pub struct Switches<T> {
 }
 
 impl<T: Hash + Eq + Clone> Switches<T> {
-    /// Whether it is down.
+    /// Whether the switch is down.
     pub fn is_held<Q: Hash + Eq + ?Sized>(&self, switch: &Q) -> bool
     where
         T: Borrow<Q>,
@@ -25,7 +27,7 @@ impl<T: Hash + Eq + Clone> Switches<T> {
         self.held.contains(switch)
     }
 
-    /// Whether it went down in the last tick.
+    /// Whether the switch went down in the last tick.
     pub fn was_pressed<Q: Hash + Eq + ?Sized>(&self, switch: &Q) -> bool
     where
         T: Borrow<Q>,
@@ -33,7 +35,7 @@ impl<T: Hash + Eq + Clone> Switches<T> {
         self.pressed.contains(switch)
     }
 
-    /// Whether it came up in the last tick.
+    /// Whether the switch came up in the last tick.
     pub fn was_released<Q: Hash + Eq + ?Sized>(&self, switch: &Q) -> bool
     where
         T: Borrow<Q>,
@@ -41,22 +43,22 @@ impl<T: Hash + Eq + Clone> Switches<T> {
         self.released.contains(switch)
     }
 
-    /// All that are down.
+    /// All switches that are down.
     pub fn held(&self) -> impl ExactSizeIterator<Item = &T> {
         self.held.iter()
     }
 
-    /// All that went down in the last tick, once for each time, so that a slow frame loses no press.
+    /// All switches that went down in the last tick, once for each time, so that a slow frame loses no press.
     pub fn pressed(&self) -> impl ExactSizeIterator<Item = &T> {
         self.presses.iter()
     }
 
-    /// All that came up in the last tick.
+    /// All switches that came up in the last tick.
     pub fn released(&self) -> impl ExactSizeIterator<Item = &T> {
         self.released.iter()
     }
 
-    /// Returns false if it was down already.
+    /// Returns false if the switch was down already.
     pub(super) fn press(&mut self, switch: T) -> bool {
         let is_new = self.held.replace(switch.clone()).is_none();
         if is_new {
@@ -66,7 +68,7 @@ impl<T: Hash + Eq + Clone> Switches<T> {
         is_new
     }
 
-    /// Returns false if it was not down.
+    /// Returns false if the switch was not down.
     pub(super) fn release(&mut self, switch: T) -> bool {
         let was_held = self.held.remove(&switch);
         if was_held {

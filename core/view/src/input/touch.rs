@@ -6,10 +6,10 @@ use super::event::PointerId;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum MultiTouch {
-    /// A pinch and a pan. The second finger cancels what the first began.
+    /// A pinch and a pan. The second finger cancels the first finger's drag.
     #[default]
     Pinch,
-    /// One pointer that follows their middle, and does not jump when a finger comes or goes.
+    /// One pointer that follows the fingers' centroid, and does not jump when a finger comes or goes.
     Merge,
 }
 
@@ -17,7 +17,7 @@ pub enum MultiTouch {
 #[derive(Debug, Default)]
 pub(super) struct Touches {
     pub(super) fingers: Vec<(u64, DVec2)>,
-    /// From their middle to the pointer.
+    /// The offset from the fingers' centroid to the pointer.
     pub(super) offset: DVec2,
 }
 

@@ -1,3 +1,5 @@
+//! Translates events to signals, and keeps the input state up to date.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::DVec2;
@@ -11,7 +13,7 @@ use super::touch::MultiTouch;
 use crate::camera::Lens;
 
 impl Input {
-    /// Takes in one event, and returns what it comes to.
+    /// Updates the state for one event, and returns the event's signals.
     pub(crate) fn translate(&mut self, mut event: Event, is_continued: bool, lens: &Lens) -> Vec<Signal> {
         let center = lens.center();
         self.samples.extend(event.pointer_mut().copied());
@@ -41,7 +43,7 @@ impl Input {
                 self.signals.push(Signal::Move { position: center, delta, is_superseded: false })
             }
             Event::PointerLocked(is_locked) => {
-                // From now on only the mouse is heard, so no other release would come.
+                // A locked view accepts only the mouse, so the release of another pointer would never come.
                 if is_locked && self.is_captured() && !self.is_in_use(PointerId::Mouse) {
                     self.cancel();
                 }
@@ -79,7 +81,7 @@ impl Input {
         }
     }
 
-    /// A palm on the screen must not disturb the pen, nor a nudged mouse the fingers.
+    /// Palm rejection: a palm on the screen must not disturb the pen, nor a nudged mouse the fingers.
     fn accepts(&self, id: PointerId) -> bool {
         let is_touch = matches!(id, PointerId::Touch(_));
         match self.touches.is_empty() {
@@ -89,7 +91,7 @@ impl Input {
         }
     }
 
-    /// For the mouse and the pen. A finger leaves by lifting.
+    /// Whether this mouse or pen is the current pointer. A finger leaves by lifting.
     fn is_in_use(&self, id: PointerId) -> bool {
         self.touches.is_empty() && self.pointer.is_some_and(|pointer| pointer.id == id)
     }
@@ -115,7 +117,7 @@ impl Input {
     }
 
     fn press_button(&mut self, pointer: Pointer, button: Button) {
-        // Its release was lost.
+        // The button's release was lost.
         if self.buttons.is_held(&button) {
             self.cancel();
         }
@@ -205,7 +207,7 @@ impl Input {
     }
 
     fn press_finger(&mut self, finger: u64, pointer: Pointer) {
-        // Its lifting was lost.
+        // The finger's release was lost.
         if self.touches.has(pointer.id) {
             self.cancel();
         }

@@ -1,26 +1,32 @@
+//! The level of detail settings of a view.
+
 use std::time::Duration;
 
 use crate::error::{ViewError, require};
 
-/// How much of the picture a view gives up for speed. Picks and measurements always go by the exact meshes.
+/// The level of detail (LOD) settings: how much accuracy a view gives up for speed. Picks and measurements always use
+/// the exact meshes.
 ///
-/// While it moves, it draws simpler meshes, and points for what is smaller than the error. Once it rests, it draws the
-/// exact picture, or as near to that as the limits allow.
+/// While the view moves, it draws LOD meshes, and point impostors for parts that are smaller than the screen-space
+/// error. Once the view rests, it draws an exact frame, or as near to that as the limits allow.
 ///
 /// ```
 /// let thirty_a_second = pleach::Detail::default().with_frame_time(std::time::Duration::from_millis(30));
 /// pleach::View::new([800, 600]).set_detail(thirty_a_second)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("lod", "level of detail", "frame budget", "screen-space error"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Detail {
-    /// How many logical pixels a moving picture may be off by. The default is 1, and with 0 it is exact.
+    /// The screen-space error allowed while the view moves, in logical pixels. The default is 1, and with 0 every frame
+    /// is exact.
     pub moving_error: f64,
-    /// The time that a frame should take while anything changes. To hold it, the view lets the error grow and leaves out
-    /// multisampling. It learns what frames take from [`note_drawn`](crate::View::note_drawn). The default is none.
+    /// The frame budget: the time that a frame should take while anything changes. To keep to it, the view lets the
+    /// error grow and leaves out multisampling. The view learns what frames take from
+    /// [`note_drawn`](crate::View::note_drawn). The default is none.
     pub frame_time: Option<Duration>,
-    /// With a frame time, about the longest that the picture at rest may take. The default is 3 s.
+    /// With a frame time, about the longest that the frame at rest may take. The default is 3 s.
     pub resting_time: Duration,
 }
 

@@ -1,4 +1,5 @@
-//! Decides how much each frame may take: little while the view is busy, and what the exact picture needs once it rests.
+//! The frame budget: how much each frame may cost. Interactive frames get little, and the frame at rest gets what it
+//! needs to be exact.
 
 use std::time::{Duration, Instant};
 
@@ -7,45 +8,46 @@ use pleach_scene::{Scene, Subset};
 
 use super::detail::Detail;
 
-/// A view is still busy for this long, so that a slow frame does not come between two clicks of a wheel.
+/// A view stays busy for this long after input, so that a slow exact frame does not come between two notches of the
+/// wheel.
 const SETTLE_TIME: Duration = Duration::from_millis(200);
-/// A scene of no more triangles is not worth simplifying, unless time runs short.
-const MAX_SMALL_SCENE_TRIANGLES: u64 = 1 << 16;
-/// Below this much work, a frame's time goes into its pixels, which no error saves.
+/// A scene with at most this many triangles and parts is not worth simplifying, unless time runs short.
+const MAX_SMALL_SCENE_COUNT: u64 = 1 << 16;
+/// Below this much work, a frame's time goes into its pixels, which no level of detail saves.
 const MIN_WORK: f64 = 20_000.0;
-/// A frame aims at this share of its time, so that few take more than all of it.
+/// A frame aims at this fraction of its time, so that few take more than all of it.
 const TARGET_TIME_FRACTION: f64 = 0.85;
-/// About how many times as long the same triangles take with multisampling and light for each pixel.
+/// About how many times as long the same triangles take with multisampling and per-pixel lighting.
 const FULL_QUALITY_COST: f64 = 2.5;
 
-/// What is asked of one frame.
+/// The limits within which the level of detail of one frame is chosen.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FrameBudget {
-    /// In pixels.
+    /// The smallest screen-space error to try, in pixels.
     pub(crate) min_error: f64,
-    /// The error of the frame before, if this one is to be like it.
+    /// The error of the previous frame if both frames prefer speed, and otherwise 0. The search resumes near it.
     pub(crate) last_error: f64,
-    /// As [`DrawCost::work`], if time is short.
+    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work). `None` if the view has no frame time.
     pub(crate) max_work: Option<u64>,
     pub(crate) on_missing: OnMissingLod,
 }
 
-/// The frame budget of one view, learnt from the times that its frames take.
+/// Sets the budget of each frame of one view, and learns from the times that the frames take.
 #[derive(Debug)]
 pub(crate) struct BudgetController {
-    pub(crate) detail: Detail,
+    detail: Detail,
     pub(crate) is_host_moving: bool,
-    /// Until then, it is busy with the last input. With it, whether that has moved anything.
-    pub(crate) settling: Option<(Instant, bool)>,
+    /// Until when the view is busy with the last input, and whether that input has moved anything.
+    settling: Option<(Instant, bool)>,
     /// Whether a drag that has moved something is still held.
     is_held: bool,
     /// How much work fits into the frame time.
     affordable_work: f64,
-    /// The work of the last draft that took too long. It is forgotten over some hundred frames.
+    /// The work of the last interactive frame that took too long. This ceiling rises again over some hundred frames.
     excessive_work: f64,
     /// Whether frames in full quality have been taking too long.
-    pub(crate) is_slow: bool,
-    pub(crate) last: Option<LastFrame>,
+    is_slow: bool,
+    last: Option<LastFrame>,
 }
 
 /// How much of the view's scene a frame draws.
@@ -55,14 +57,14 @@ pub(crate) struct FrameStats {
     pub(crate) triangles: u64,
     /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
     pub(crate) work: u64,
-    /// In pixels.
+    /// The screen-space error, in pixels.
     pub(crate) error: f64,
 }
 
-/// What a frame was like.
+/// What the controller remembers of the previous frame.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct LastFrame {
-    pub(crate) stats: FrameStats,
+struct LastFrame {
+    stats: FrameStats,
     prefers_speed: bool,
     is_interactive: bool,
 }
@@ -83,7 +85,20 @@ impl Default for BudgetController {
 }
 
 impl BudgetController {
-    /// `has_moved` is about the camera and what is being dragged.
+    pub(crate) fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    pub(crate) fn set_detail(&mut self, detail: Detail) {
+        self.detail = detail;
+        self.is_slow &= detail.frame_time.is_some();
+    }
+
+    pub(crate) fn last_error(&self) -> f64 {
+        self.last.map_or(0.0, |last| last.stats.error)
+    }
+
+    /// `has_moved` says whether the camera or a dragged object has moved.
     pub(crate) fn note_tick(&mut self, now: Instant, had_input: bool, has_moved: bool, is_pressed: bool) {
         let earlier = self.settling.filter(|&(end, _)| now < end);
         let is_active = has_moved || (had_input && self.detail.frame_time.is_some());
@@ -92,7 +107,7 @@ impl BudgetController {
         self.is_held = is_pressed && (self.is_held || has_moved);
     }
 
-    /// Whether only the passing of time keeps it from a better picture.
+    /// Whether an exact frame is due as soon as the settle time has passed.
     pub(crate) fn is_waiting(&self) -> bool {
         self.owes_exact_frame() && self.is_settling()
     }
@@ -105,16 +120,21 @@ impl BudgetController {
         self.last.is_some_and(|last| last.is_interactive)
     }
 
-    pub(crate) fn is_moving(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_moving() || self.settling.is_some()
+    }
+
+    fn is_moving(&self) -> bool {
         self.is_host_moving || self.is_held || self.settling.is_some_and(|(_, has_moved)| has_moved)
     }
 
-    /// `is_due` says that nothing but the better picture calls for the frame.
+    /// The next frame's budget, and whether that frame prefers speed to quality. `is_idle` says that the frame is
+    /// needed only to replace an interactive one.
     pub(crate) fn budget(&self, scene: &Scene, is_idle: bool) -> (FrameBudget, bool) {
         let Detail { moving_error, frame_time, resting_time } = self.detail;
         let prefers_speed = self.is_moving() || (frame_time.is_some() && !is_idle);
         let is_small = scene.counts_in(scene.root(), Subset::ALL).is_ok_and(|counts| {
-            counts.triangles <= MAX_SMALL_SCENE_TRIANGLES && counts.placed_parts <= MAX_SMALL_SCENE_TRIANGLES
+            counts.triangles <= MAX_SMALL_SCENE_COUNT && counts.placed_parts <= MAX_SMALL_SCENE_COUNT
         });
         let time_factor = |time: Duration| {
             if prefers_speed {
@@ -135,7 +155,7 @@ impl BudgetController {
         (budget, prefers_speed)
     }
 
-    /// Says whether the frame is a draft, and whether it must go without multisampling.
+    /// Returns whether the frame is interactive, and whether it must go without multisampling.
     pub(crate) fn note_frame(&mut self, stats: FrameStats, prefers_speed: bool) -> (bool, bool) {
         let skips_multisampling = prefers_speed && self.is_slow;
         let is_interactive = skips_multisampling || (prefers_speed && stats.error > 0.0);
@@ -143,7 +163,7 @@ impl BudgetController {
         (is_interactive, skips_multisampling)
     }
 
-    /// A frame that has failed would fail again.
+    /// Keeps a frame that fails from being tried again, since it would fail again.
     pub(crate) fn forget_frame(&mut self) {
         self.last = None;
     }
@@ -155,7 +175,7 @@ impl BudgetController {
             return;
         };
         let headroom = frame_time.div_duration_f64(time.max(Duration::from_micros(1)));
-        // Some of the time does not depend on the work, so this errs towards less.
+        // Some of the time does not depend on the work, so this estimate is low.
         let fitting = stats.work as f64 * headroom * TARGET_TIME_FRACTION;
         // One slow frame may be an upload, or a shader being compiled.
         let lowered = if is_interactive && headroom * TARGET_TIME_FRACTION < 1.0 {
@@ -163,7 +183,7 @@ impl BudgetController {
         } else {
             self.affordable_work
         };
-        // So it must also feel its way upward, or waiting for the display could keep a fast device coarse for good.
+        // The budget must also probe upward, or waiting for vertical sync could keep a fast device coarse for good.
         let has_room = headroom * TARGET_TIME_FRACTION > 1.3 && stats.error > self.detail.moving_error;
         let probing =
             if has_room { (self.affordable_work * 1.15).min(self.excessive_work * 0.9) } else { 0.0 };

@@ -4,10 +4,10 @@ use pleach_scene::{Scene, SceneError};
 use crate::appearance::InstanceFilter;
 use crate::camera::ViewProjection;
 
-/// How finely one frame shows a scene.
+/// The level of detail of one frame.
 #[derive(Clone)]
 pub(crate) struct LodLevel {
-    /// In pixels.
+    /// The screen-space error, in pixels.
     pub(crate) error: f64,
     pub(super) params: Option<LodParams>,
     pub(super) max_cost: DrawCost,
@@ -23,7 +23,7 @@ impl LodLevel {
     }
 }
 
-/// Visits what the view's layers leave of the scene.
+/// Culls the scene, or only its isolated instances, and visits the runs that are left.
 pub(crate) fn cull_shown<'a>(
     culler: &mut Culler,
     scene: &'a Scene,

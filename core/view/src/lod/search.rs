@@ -1,4 +1,4 @@
-//! Finds the least error at which a frame keeps to its budgets.
+//! Searches for the smallest screen-space error at which a frame keeps to its budget.
 
 use pleach_scene::batching::{DrawCost, LodParams, Run};
 use pleach_scene::{Scene, SceneError};
@@ -8,16 +8,18 @@ use super::level::{LodLevel, cull_shown};
 use crate::camera::{Lens, ViewProjection};
 use crate::display::{DisplayMode, EdgeLines};
 
-/// The least error that is tried, apart from none.
+/// The smallest error that is tried, apart from zero.
 const MIN_ERROR: f64 = 0.25;
 const ERROR_STEP: f64 = std::f64::consts::SQRT_2;
-/// No time is worth an error of more pixels.
+/// The frame budget never raises the error above this many pixels.
 const MAX_BUDGET_ERROR: f64 = 64.0;
-/// One part in so many of the work. What cannot be simplified, such as a point cloud, must not ruin all else.
+/// A larger error must save more than 1 / this of the work. Otherwise geometry that cannot be simplified, such as a
+/// point cloud, would ruin all else.
 const MIN_SAVING_DIVISOR: u64 = 10;
-/// Only coincident uses around the eye can need more, and nothing is left of the picture by then.
+/// Only coincident instances around the eye can need a larger error, and nothing is left of the picture by then.
 const MAX_ERROR: f64 = 1e12;
-/// A frame that is past the limit cannot be exact anyway, so it gets only a share of that, and stays quick.
+/// A frame that is over the scene's cost limit cannot be exact anyway. It gets the limit divided by these, and stays
+/// quick.
 const OVER_LIMIT_DIVISORS: DrawCost = DrawCost { work: 32, draws: 8 };
 
 pub(crate) struct LodSearch<'a> {
@@ -29,7 +31,8 @@ pub(crate) struct LodSearch<'a> {
 }
 
 impl LodSearch<'_> {
-    /// Makes something of the scene, as finely as the effort allows.
+    /// Calls `make` with the finest level of detail that the budget allows, and with coarser ones while it is over the
+    /// cost limit.
     pub(crate) fn run<T>(
         &self,
         mut make: impl FnMut(&LodLevel) -> Result<T, SceneError>,
@@ -42,7 +45,7 @@ impl LodSearch<'_> {
         };
         let mut error = max_work.map_or(Ok(min_error), |work| self.error_for_work(work, limit))?;
         loop {
-            match make(&self.lod(error, limit)?) {
+            match make(&self.level(error, limit)?) {
                 Err(over @ SceneError::OverBudget { .. }) => {
                     error = self
                         .min_error_within((error * ERROR_STEP).max(MIN_ERROR), MAX_ERROR, reduced)?
@@ -53,7 +56,7 @@ impl LodSearch<'_> {
         }
     }
 
-    /// The least error that keeps to this work, or else the least beyond which little more would be saved.
+    /// The smallest error that keeps to `work`, or else the smallest beyond which little more would be saved.
     fn error_for_work(&self, work: u64, limit: DrawCost) -> Result<f64, SceneError> {
         let within = |work: u64| {
             self.min_error_within(
@@ -65,21 +68,20 @@ impl LodSearch<'_> {
         if let Some(error) = within(work)? {
             return Ok(error);
         }
-        let near_minimum =
-            self.work_at(MAX_BUDGET_ERROR, limit)?.map(|least| within(least + least / MIN_SAVING_DIVISOR));
-        Ok(near_minimum.transpose()?.flatten().unwrap_or(MAX_BUDGET_ERROR))
+        let Some(min_work) = self.work_at(MAX_BUDGET_ERROR, limit)? else { return Ok(MAX_BUDGET_ERROR) };
+        Ok(within(min_work + min_work / MIN_SAVING_DIVISOR)?.unwrap_or(MAX_BUDGET_ERROR))
     }
 
-    /// The least error between two at which the scene is no more than a load.
+    /// The smallest error in a range at which the scene costs at most `max_cost`.
     fn min_error_within(
         &self,
-        least: f64,
+        min_error: f64,
         max_error: f64,
         max_cost: DrawCost,
     ) -> Result<Option<f64>, SceneError> {
-        let from = (self.budget.last_error / ERROR_STEP).max(least * ERROR_STEP).max(MIN_ERROR);
+        let from = (self.budget.last_error / ERROR_STEP).max(min_error * ERROR_STEP).max(MIN_ERROR);
         let coarser = std::iter::successors(Some(from), |error| Some(error * ERROR_STEP));
-        for error in [least].into_iter().chain(coarser).take_while(|&error| error <= max_error) {
+        for error in [min_error].into_iter().chain(coarser).take_while(|&error| error <= max_error) {
             if self.work_at(error, max_cost)?.is_some() {
                 return Ok(Some(error));
             }
@@ -87,9 +89,9 @@ impl LodSearch<'_> {
         Ok(None)
     }
 
-    /// `None` if it is more than a load.
+    /// The work of a frame at this error, or `None` if it costs more than `max_cost`.
     fn work_at(&self, error: f64, max_cost: DrawCost) -> Result<Option<u64>, SceneError> {
-        let mut culler = self.lod(error, max_cost)?.culler(self.projection);
+        let mut culler = self.level(error, max_cost)?.culler(self.projection);
         let mut edge_work = 0;
         let visit =
             |run: Run<'_>| edge_work += EdgeLines::of(&run, self.projection, self.mode, error).work(&run);
@@ -102,7 +104,7 @@ impl LodSearch<'_> {
         }
     }
 
-    fn lod(&self, error: f64, max_cost: DrawCost) -> Result<LodLevel, SceneError> {
+    fn level(&self, error: f64, max_cost: DrawCost) -> Result<LodLevel, SceneError> {
         if error == 0.0 {
             return Ok(LodLevel { error, params: None, max_cost });
         }

@@ -1,20 +1,22 @@
+//! Animated camera transitions.
+
 use std::time::Duration;
 
 use pleach_geometry::Camera;
 
 use super::rig::posed;
 
-/// A camera on its way to another. All but the pose changes at once.
+/// An animated transition from one camera to another. Everything but the pose changes at once.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Flight {
     pub(crate) from: Camera,
     pub(crate) to: Camera,
-    /// `None` until the next tick, if it was started between two. The view may have been idle for long.
+    /// `None` until the next tick if the flight was started between ticks, since the view may have been idle for long.
     pub(crate) elapsed: Option<Duration>,
 }
 
 impl Flight {
-    /// The camera after some more time, or `None` once it has arrived.
+    /// The camera after some more time, or `None` once the flight is over.
     pub(crate) fn advance(&mut self, time: Duration, duration: Duration) -> Option<Camera> {
         let elapsed = *self.elapsed.insert(self.elapsed.map_or(Duration::ZERO, |elapsed| elapsed + time));
         if elapsed >= duration {

@@ -1,4 +1,4 @@
-//! Moving the camera.
+//! Camera navigation: orbit, pan, zoom, fly, standard views and zoom to fit.
 
 mod flight;
 mod navigator;
@@ -20,7 +20,8 @@ pub use standard_view::StandardView;
 pub(crate) use velocity::CameraVelocity;
 pub(crate) use zoom_to_fit::zoom_to_fit;
 
-/// How a view's camera answers to input. Its [`Bindings`](crate::Bindings) say which input.
+/// The camera controls: how input orbits, pans, zooms and flies a view's camera. The view's
+/// [`Bindings`](crate::Bindings) say which input.
 ///
 /// ```
 /// use pleach::{Navigation, Orbit, Pivot, View};
@@ -28,22 +29,23 @@ pub(crate) use zoom_to_fit::zoom_to_fit;
 /// View::new([800, 600]).set_navigation(Navigation::default().with_orbit(Orbit::Arcball).with_pivot(Pivot::Pointer))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("OrbitControls", "camera controls", "AIS_ViewController"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Navigation {
-    /// Whether it answers at all.
+    /// Whether input moves the camera at all.
     pub is_enabled: bool,
     /// How a drag orbits.
     pub orbit: Orbit,
-    /// What it orbits about.
+    /// What a drag orbits about.
     pub pivot: Pivot,
     /// The radians for each pixel of a turntable's drag: 0.4° by default.
     pub orbit_speed: f64,
-    /// What one notch of the wheel multiplies the size by: 1.12 by default.
+    /// The zoom factor for one notch of the wheel: 1.12 by default.
     pub zoom_step: f64,
-    /// How many times the distance to the target it flies in a second: 1 by default.
+    /// The flying speed, in distances to the target per second: 1 by default.
     pub fly_speed: f64,
-    /// How long it takes to reach a standard view, a fit or another camera: 0.3 s by default.
+    /// How long the camera takes to reach a standard view, a fit or another camera: 0.3 s by default.
     pub flight_time: Duration,
     /// The eye's height above the target's horizon, in radians. By default, from straight below to straight above.
     pub pitch_limits: RangeInclusive<f64>,
@@ -52,13 +54,14 @@ pub struct Navigation {
 }
 
 /// How a drag orbits.
+#[doc(alias("trackball", "TrackballControls", "ArcballControls"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Orbit {
     /// About the scene's up axis and over the top, with no roll.
     #[default]
     Turntable,
-    /// As if the model lay in a ball that fills the picture. Outside its rim, a drag rolls.
+    /// A virtual trackball, as if the model lay in a ball that fills the picture. Outside its rim, a drag rolls.
     Arcball,
 }
 
@@ -103,10 +106,10 @@ impl Navigation {
         require_positive(self.fly_speed, "the speed of flying")?;
         require(self.zoom_step > 1.0 && self.zoom_step.is_finite(), "a zoom step", "above 1 and finite")?;
         let (lowest, highest) = self.pitch_limits.clone().into_inner();
-        let (least, most) = self.distance_limits.clone().into_inner();
+        let (min, max) = self.distance_limits.clone().into_inner();
         let is_upright = -FRAC_PI_2 <= lowest && lowest <= highest && highest <= FRAC_PI_2;
         require(is_upright, "the limits of pitch", "from −π/2 to π/2 radians, the lesser first")?;
-        let is_distance = 0.0 <= least && least <= most && least.is_finite() && most > 0.0;
+        let is_distance = 0.0 <= min && min <= max && min.is_finite() && max > 0.0;
         require(is_distance, "the limits of distance", "zero or more, the lesser first")
     }
 }

@@ -1,3 +1,5 @@
+//! Navigation by drag, wheel, pinch and key presses.
+
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 
@@ -9,7 +11,7 @@ use crate::augmentation::{Context, Response};
 use crate::error::ViewError;
 use crate::input::{Drag, DragStep, Press, Signal, Source, Wheel, actions};
 
-/// How far an upward drag goes for one step of zoom.
+/// How many pixels an upward drag goes for one step of zoom.
 const PIXELS_PER_ZOOM_STEP: f64 = 20.0;
 
 const DRAG_MODES: [(&str, DragMode); 4] = [
@@ -29,7 +31,7 @@ const STANDARD_VIEWS: [(&str, StandardView); 7] = [
     (actions::VIEW_ISOMETRIC, StandardView::Isometric),
 ];
 
-/// Turns signals into cameras.
+/// Turns signals into camera moves.
 #[derive(Debug, Default)]
 pub(crate) struct Navigator {
     active: Option<NavigationDrag>,
@@ -50,15 +52,15 @@ enum DragMode {
 struct NavigationDrag {
     mode: DragMode,
     drag: Drag,
-    /// The position that the camera has caught up with.
+    /// The pointer's position up to which the drag has been applied to the camera.
     applied_position: DVec2,
     anchor: DVec3,
-    /// What a cancel goes back to, once the camera has moved.
+    /// The camera that a cancel restores, once the drag has moved it.
     first: Option<Camera>,
 }
 
-/// Turns of the wheel with nothing else between them. Each camera is computed from the first, so that turning back
-/// gives that again to the bit.
+/// Consecutive turns of the wheel. Each camera is computed from the first, so that turning back restores the first
+/// camera bit for bit.
 #[derive(Debug)]
 struct WheelZoom {
     pixel: DVec2,
@@ -216,7 +218,7 @@ impl NavigationDrag {
         let camera = context.lens.camera();
         let settings = rig.settings;
         if is_first {
-            // A second finger cancels too, and the pinch goes on from where the first has got to.
+            // A second finger also cancels the drag, but the pinch must go on from the present camera.
             self.first = (!context.input.is_finger()).then_some(camera);
             self.anchor = match (self.mode, settings.pivot) {
                 (DragMode::Look, _) | (DragMode::Orbit, Pivot::Target) => camera.target(),
@@ -242,7 +244,7 @@ impl NavigationDrag {
     }
 }
 
-/// The point at a pixel: as deep as what shows there, or else as the target.
+/// The point at a pixel, at the depth of the part that shows there, or else at the target's depth.
 fn point_at(pixel: DVec2, context: &mut Context<'_>) -> Result<DVec3, ViewError> {
     let lens = context.lens;
     let depth = context.pick(pixel)?.map_or(lens.camera().distance(), |hit| lens.depth_of(hit.point));

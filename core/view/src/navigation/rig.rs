@@ -1,3 +1,5 @@
+//! Orbit, look and zoom as functions from one camera to the next.
+
 use pleach_geometry::glam::{DMat3, DQuat, DVec2, DVec3};
 use pleach_geometry::{Camera, Projection};
 use pleach_scene::UpAxis;
@@ -5,16 +7,17 @@ use pleach_scene::UpAxis;
 use super::Navigation;
 use crate::camera::Lens;
 
-/// Frames can be drawn from about this near and this far.
+/// The range of distances from which frames can be drawn.
 const MIN_DISTANCE: f64 = 1e-30;
 const MAX_DISTANCE: f64 = 1e30;
-/// Nearer than this share of the coordinates in play, f64 cannot tell pixels apart.
+/// Nearer than this fraction of the largest coordinate, f64 cannot tell pixels apart.
 const MIN_RELATIVE_DISTANCE: f64 = 1e-12;
 
-/// The least depth of what is zoomed to, as a share of the target's. The near plane can be a fifth of that.
+/// The smallest depth of the point that is zoomed to, as a fraction of the target's depth. The near plane can be at a
+/// fifth of that.
 const MIN_ANCHOR_DEPTH: f64 = 0.05;
 
-/// Moves a camera within the limits. A move that would leave no valid camera leaves it as it is.
+/// Moves a camera within the navigation's limits. A move that would give an invalid camera does nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct CameraRig<'a> {
     pub(crate) settings: &'a Navigation,
@@ -38,7 +41,7 @@ impl CameraRig<'_> {
         )
     }
 
-    /// Carries the eye round the pivot, to the right and upward by so many radians, and takes any roll away.
+    /// Orbits the eye about the pivot, to the right and upward by `by` radians, and removes any roll.
     pub(super) fn turntable(self, camera: Camera, pivot: DVec3, by: DVec2) -> Camera {
         let yaw_pitch = self.yaw_pitch(camera) + by;
         let limits = &self.settings.pitch_limits;
@@ -50,23 +53,23 @@ impl CameraRig<'_> {
         )
     }
 
-    /// Looks to the right and upward by so many radians.
+    /// Looks to the right and upward by `by` radians.
     pub(super) fn look(self, camera: Camera, by: DVec2) -> Camera {
         self.turntable(camera, camera.eye(), -by)
     }
 
-    /// The most of a factor that zooming may apply. A camera that is beyond a limit may stay there.
+    /// Clamps a zoom factor to the distance limits. A camera that is beyond a limit may stay there.
     pub(super) fn allowed_zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> f64 {
         let limits = &self.settings.distance_limits;
         let distance = camera.distance();
-        let least = limits
+        let min = limits
             .start()
             .max(MIN_DISTANCE)
             .max(anchor.abs().max_element().max(distance) * MIN_RELATIVE_DISTANCE);
-        factor.clamp((distance / limits.end().min(MAX_DISTANCE)).min(1.0), (distance / least).max(1.0))
+        factor.clamp((distance / limits.end().min(MAX_DISTANCE)).min(1.0), (distance / min).max(1.0))
     }
 
-    /// Makes all look larger by a factor, while the anchor stays where it is in the picture.
+    /// Zooms in by a factor, while the anchor stays where it is in the picture.
     pub(super) fn zoom(self, camera: Camera, anchor: DVec3, factor: f64) -> Camera {
         let factor = self.allowed_zoom(camera, anchor, factor);
         let camera = if factor > 1.0 { self.refocused(camera, anchor) } else { camera };
@@ -87,12 +90,11 @@ impl CameraRig<'_> {
         }
     }
 
-    /// From a space in which y is up and the front looks along z.
+    /// The rotation to the world from a coordinate system in which y is up and the model's front faces along z.
     fn basis(self) -> DQuat {
         DQuat::from_mat3(&DMat3::from_cols(DVec3::X, self.up_axis.up(), self.up_axis.front()))
     }
 
-    /// Yaw and pitch.
     fn yaw_pitch(self, camera: Camera) -> DVec2 {
         let DMat3 { x_axis: right, z_axis: back, .. } =
             DMat3::from_quat(self.basis().inverse() * camera.rotation());
@@ -105,7 +107,7 @@ impl CameraRig<'_> {
     }
 }
 
-/// Turns the model as a ball does that is dragged from one pixel to another.
+/// Orbits as a virtual trackball does that is dragged from one pixel to another.
 pub(super) fn arcball(lens: &Lens, pivot: DVec3, pixels: [DVec2; 2]) -> Camera {
     let [from, to] = pixels.map(|pixel| {
         let flat =

@@ -2,11 +2,12 @@ use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec3;
 use pleach_scene::UpAxis;
 
-/// A side from which to look at a model.
+/// A standard view orientation: a side from which to look at a model.
+#[doc(alias("view orientation", "V3d_TypeOfOrientation"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum StandardView {
-    /// From the front, the right and above alike.
+    /// From the front, the right and above in equal measure.
     #[default]
     Isometric,
     /// From −y where z is up, and from +z where y is up.

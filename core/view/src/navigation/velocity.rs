@@ -1,3 +1,5 @@
+//! Navigation by held keys and axes.
+
 use std::f64::consts::FRAC_PI_2;
 use std::time::Duration;
 
@@ -11,7 +13,7 @@ use crate::input::{Input, actions};
 const RADIANS_PER_SECOND: f64 = FRAC_PI_2;
 const PICTURE_HEIGHTS_PER_SECOND: f64 = 0.75;
 const ZOOM_STEPS_PER_SECOND: f64 = 8.0;
-/// Turning while flying makes a curve, which steps of this length follow alike at any frame rate.
+/// Turning while flying makes a curve. Steps of this length follow the same curve at any frame rate.
 const TIME_STEP: Duration = Duration::from_millis(1);
 
 /// The values of the actions that move the camera for as long as they are held.

@@ -2,12 +2,12 @@ use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Bounds, Camera};
 use pleach_scene::{Instance, Scene, SceneError, Subset};
 
-/// For more instances than this, their cached bounds must do.
+/// For more instances than this, their cached bounds are fitted in place of their vertices.
 const MAX_EXACT_INSTANCES: usize = 1000;
 
 /// The camera, moved without turning until what is visible in the instances fills a picture of this aspect.
 ///
-/// It fits the vertices themselves, or the cached bounds where there are too many to look at. Construction geometry
+/// The vertices themselves are fitted, or the cached bounds where there are too many to look at. Construction geometry
 /// and annotations inside the instances count only if there is nothing else.
 pub(crate) fn zoom_to_fit<'a>(
     camera: Camera,

@@ -1,3 +1,5 @@
+//! Bodies in view space, as picks test them.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
@@ -6,7 +8,7 @@ use pleach_scene::pick_tree::{Cell, PickTree};
 
 use crate::camera::Lens;
 
-/// Nearer to edge-on than this sine, a triangle has only as much area as rounding gives it.
+/// A triangle that is nearer to edge-on than this sine has no area but rounding error.
 const EDGE_ON_SINE: f64 = 1e-6;
 
 /// One body of one instance, in view space.
@@ -15,7 +17,7 @@ pub(super) struct ViewBody<'a> {
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) material: &'a Arc<Material>,
     pub(super) has_collider: bool,
-    /// From where the mesh measures its pieces.
+    /// The transform from the mesh's origin, to which its elements are relative, to view space.
     pub(super) to_view: DAffine3,
     pub(super) is_mirrored: bool,
 }
@@ -37,13 +39,13 @@ impl<'a> ViewBody<'a> {
         stroke_radius(self.mesh, self.material)
     }
 
-    /// Whether the alpha cut-off leaves the middle of one of its lines or points.
+    /// Whether the centre of one of the body's lines or points passes the alpha test.
     pub(super) fn passes_alpha_test_at(&self, element: u64) -> bool {
         passes_alpha_test(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
     }
 
-    /// Whether one of its triangles turns a side to the eye that is drawn.
-    pub(super) fn is_drawn_side_facing(&self, lens: &Lens, triangle: &PickElement) -> bool {
+    /// Whether a triangle survives back-face culling and is not edge-on.
+    pub(super) fn survives_backface_culling(&self, lens: &Lens, triangle: &PickElement) -> bool {
         let [a, b, c] = [0, 1, 2].map(|corner| self.to_view.transform_point3(triangle.corners[corner]));
         let toward_eye = if lens.is_perspective() { -a.normalize_or_zero() } else { DVec3::Z };
         let facing = (b - a).cross(c - a).normalize_or_zero().dot(toward_eye);
@@ -51,7 +53,7 @@ impl<'a> ViewBody<'a> {
     }
 }
 
-/// How many pixels a mesh's lines or points reach to each side. Triangles have no such thing.
+/// Half the line width or point size of a mesh, in pixels. `None` for triangles.
 pub(crate) fn stroke_radius(mesh: &Mesh, material: &Material) -> Option<f64> {
     match mesh.topology() {
         Topology::Triangles => None,

@@ -5,14 +5,14 @@ use super::options::PickOptions;
 use crate::camera::Lens;
 use crate::error::ViewError;
 
-/// Picks, and remembers the last answer for as long as nothing changes.
+/// Picks, and remembers the last result for as long as nothing changes.
 #[derive(Debug, Default)]
 pub(crate) struct PickCache {
     last: Option<(PickKey, Option<Hit>)>,
     pub(crate) picks: u64,
 }
 
-/// All that a pick depends on.
+/// Everything that a pick depends on.
 #[derive(Debug, PartialEq)]
 struct PickKey(Revision, DVec2, Lens, PickOptions);
 
@@ -21,7 +21,7 @@ impl PickCache {
         self.last = None;
     }
 
-    /// A pick that fails is a miss from then on, so that it is reported once.
+    /// A pick that fails is cached as a miss, so that the error is reported once.
     pub(crate) fn pick(
         &mut self,
         lens: &Lens,

@@ -1,3 +1,5 @@
+//! The frustum of a pick, and clipping against it.
+
 use pleach_geometry::Aabb;
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 use smallvec::SmallVec;
@@ -9,18 +11,19 @@ use crate::camera::{DepthRange, Lens};
 /// A point, a line or a convex polygon.
 pub(super) type Polygon<T> = SmallVec<[T; 6]>;
 
-/// The part of view space that a rectangle of the picture shows. Inside each plane, its equation is not negative.
+/// The frustum of a rectangle of the picture, in view space. A point is inside a plane where the plane's equation is
+/// not negative.
 pub(super) struct PickFrustum {
-    /// What removes geometry: the near, far and clip planes.
+    /// The planes that remove geometry: near, far and the clip planes.
     clip_planes: SmallVec<[DVec4; 8]>,
-    /// What only leaves it outside.
+    /// The rectangle's sides. Geometry beyond them still exists, but is outside.
     sides: [DVec4; 4],
 }
 
-/// A box in view space, at any angle.
+/// An oriented bounding box in view space.
 pub(super) struct OrientedBox {
     center: DVec3,
-    /// From the centre to the middle of three sides.
+    /// From the centre to the centres of three faces.
     half_axes: DMat3,
 }
 
@@ -55,23 +58,23 @@ impl PickFrustum {
         self.clip_planes.push(DVec4::new(0.0, 0.0, 1.0, far));
     }
 
-    /// `None` if all of the box is cut away. It errs toward `Partly`.
+    /// `None` if all of the box is clipped away. The test errs toward `Partly`.
     pub(super) fn overlap(&self, bounds: &OrientedBox) -> Option<Overlap> {
-        let least = |planes: &[DVec4]| {
+        let min_overlap = |planes: &[DVec4]| {
             planes.iter().map(|&plane| bounds.overlap(plane)).fold(Overlap::Inside, Ord::min)
         };
-        let clipped = least(&self.clip_planes);
-        if clipped == Overlap::Outside { None } else { Some(clipped.min(least(&self.sides))) }
+        let clipped = min_overlap(&self.clip_planes);
+        if clipped == Overlap::Outside { None } else { Some(clipped.min(min_overlap(&self.sides))) }
     }
 
-    /// What the cuts leave of a piece.
+    /// An element in view space, clipped by the near, far and clip planes.
     pub(super) fn clipped(&self, corners: &[DVec3], to_view: &DAffine3) -> Polygon<DVec3> {
         self.clip_planes
             .iter()
             .fold(corners.iter().map(|&corner| to_view.transform_point3(corner)).collect(), clip)
     }
 
-    /// The part of that which is inside, and how much of it that is.
+    /// The part of a clipped polygon that is inside the sides, and whether that is all, some or none of it.
     pub(super) fn inside(&self, polygon: Polygon<DVec3>) -> (Polygon<DVec3>, Overlap) {
         let overlap = if self.sides.iter().all(|plane| keeps(plane, &polygon)) {
             Overlap::Inside
@@ -120,7 +123,7 @@ impl OrientedBox {
         -self.center.z - self.half_axes.row(2).abs().element_sum()
     }
 
-    /// The rectangle of pixels around it, unless it reaches behind a perspective eye.
+    /// The box's bounding rectangle in pixels, unless the box reaches behind a perspective eye.
     pub(super) fn pixels(&self, lens: &Lens) -> Option<[DVec2; 2]> {
         let corners = Aabb { min: DVec3::NEG_ONE, max: DVec3::ONE }.corners();
         let pixels = corners.into_iter().map(|corner| lens.pixel_of(self.center + self.half_axes * corner));

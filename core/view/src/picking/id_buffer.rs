@@ -17,9 +17,10 @@ use super::region::Region;
 use crate::camera::{DepthRange, Lens, ViewProjection};
 use crate::error::ViewError;
 
-/// A pick for a renderer to make, by drawing ids in place of colours. It is exact to the frame's pixels.
+/// An ID-buffer pick, which a renderer makes by drawing ids in place of colours. It is exact to the frame's pixels.
 ///
-/// It holds all that it needs, so it can go to the thread that draws, and the scene may change meanwhile.
+/// The pick holds all that it needs, so it can go to the thread that draws, and the scene may change meanwhile.
+#[doc(alias("ID buffer", "GPU picking"))]
 #[derive(Debug)]
 #[must_use = "nothing is picked until it is started"]
 pub struct IdPick {
@@ -44,7 +45,7 @@ pub struct IdHits {
     frame_scale: DVec2,
     /// `None` for a single pixel.
     region: Option<Region>,
-    /// The instance of each id from 1.
+    /// The instance of each id. Ids start at 1.
     table: Arc<[Instance]>,
     ids: Vec<u32>,
 }
@@ -58,12 +59,13 @@ struct Batch<'a> {
     placed: Vec<(Instance, DAffine3)>,
 }
 
-/// # Picking by ids
+/// # ID-buffer picking
 ///
-/// Of the options, these heed the subset, the links left out, the depths and `stand_ins`. Colliders play no part.
-/// Making the pick costs what the instances in its rectangle cost, within the limit of [`instances_in`](Self::instances_in).
+/// ID-buffer picks use only these options: `subset`, `left_out`, `depths` and `stand_ins`. Colliders play no part. The
+/// cost of making a pick grows with the instances in its rectangle, within the limit of
+/// [`instances_in`](Self::instances_in).
 impl Lens {
-    /// A pick of what is drawn at one pixel.
+    /// An ID-buffer pick of what is drawn at one pixel.
     pub fn id_pick_at(
         &self,
         scene: &Scene,
@@ -73,7 +75,7 @@ impl Lens {
         IdPick::new(&Picker::new(self, scene, options)?, [pixel.into(); 2], None)
     }
 
-    /// A pick of what is drawn in a region.
+    /// An ID-buffer pick of what is drawn in a region.
     pub fn id_pick_in(
         &self,
         scene: &Scene,
@@ -125,20 +127,21 @@ impl IdPick {
         Ok(Self { frame: (!hits.table.is_empty()).then_some(frame), hits })
     }
 
-    /// Hands it to a renderer without waiting. A renderer works on one at a time, and this replaces any other.
+    /// Submits the pick to a renderer without waiting. A renderer works on one pick at a time, and this one replaces
+    /// any other.
     pub fn start(self, renderer: &mut dyn Renderer) -> Result<PendingIdPick, RenderError> {
         let ticket = self.frame.map(|frame| renderer.draw_ids(&frame)).transpose()?;
         Ok(PendingIdPick { ticket, hits: self.hits })
     }
 
-    /// Hands it to a renderer, and waits for the hits.
+    /// Submits the pick to a renderer, and waits for the hits.
     pub fn run(self, renderer: &mut dyn Renderer) -> Result<IdHits, RenderError> {
         self.start(renderer)?.wait(renderer)
     }
 }
 
 impl PendingIdPick {
-    /// The hits if they are ready. It never waits.
+    /// The hits if they are ready. This never waits.
     pub fn poll(&self, renderer: &mut dyn Renderer) -> Result<Option<IdHits>, RenderError> {
         let is_ready = self.ticket.map_or(Ok(true), |ticket| renderer.ids_are_ready(ticket))?;
         is_ready.then(|| self.wait(renderer)).transpose()
@@ -152,7 +155,7 @@ impl PendingIdPick {
 }
 
 impl IdHits {
-    /// What is drawn at a pixel that the pick covered.
+    /// The instance that is drawn at a pixel that the pick covered.
     pub fn at(&self, pixel: impl Into<DVec2>) -> Option<&Instance> {
         let inside = (pixel.into() * self.frame_scale).floor() - self.area.origin.as_dvec2();
         let is_covered = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(self.area.size.as_dvec2()).all();
@@ -160,7 +163,7 @@ impl IdHits {
         self.instance(*self.ids.get(index)?)
     }
 
-    /// Each instance that is drawn at the pixel or in the region, once, in the order in which rows meet them.
+    /// Each instance that is drawn at the pixel or in the region, once, in the order of their first pixels, row by row.
     pub fn instances(&self) -> Vec<Instance> {
         let is_in_region = |index: u32| {
             let pixel = self.area.origin + UVec2::new(index % self.area.size.x, index / self.area.size.x);
@@ -184,7 +187,7 @@ impl IdHits {
     }
 }
 
-/// What may show in an area, placed in the frame's view space. It notes how deep that lies there.
+/// The bodies that may show in an area, in the frame's view space. Their depths are added to `depth_range`.
 fn batches<'a>(
     picker: &'a Picker<'a>,
     area: [DVec2; 2],

@@ -1,4 +1,5 @@
-//! Picks by pixel and by region. They find what the picture shows, and need no renderer unless they ask for ids.
+//! Picking by pixel, and box and lasso selection. Picks find what the picture shows. Only ID-buffer picks need a
+//! renderer.
 
 mod body;
 mod box_selection;
@@ -36,14 +37,16 @@ pub use snap::{Snap, SnapKind};
 
 /// # Picking
 ///
-/// [`StandIn`](crate::StandIn)s count as their instances. Nothing is hit that is hidden, ghosted, unpickable or clipped,
-/// or that is not drawn because it faces away or lies in a hole
-/// of an alpha cut-off. Edges and vertices count whichever way their faces turn. A pixel outside the picture hits nothing.
+/// [`StandIn`](crate::StandIn)s count as their instances. Picks do not hit geometry that is hidden, ghosted, unpickable
+/// or clipped, or that back-face culling or the alpha test removes. Edges and vertices count whichever way their faces
+/// turn. A pixel outside the picture hits nothing.
 impl Lens {
-    /// What a click on a pixel means.
+    /// Picks at a pixel, as for a click.
     ///
-    /// That is the first of these: a vertex or else an edge within the tolerance, if the options ask for its kind; a
-    /// line or a point within the tolerance; the nearest surface. If they ask for faces, a surface comes before lines.
+    /// The hit is the first of these: a vertex or else an edge within the tolerance, if the options ask for its kind; a
+    /// line or a point within the tolerance; the nearest surface. If the options ask for faces, a surface comes before
+    /// lines.
+    #[doc(alias = "raycast")]
     pub fn pick(
         &self,
         scene: &Scene,
@@ -64,7 +67,7 @@ impl Lens {
             return Ok(surface);
         }
         let strokes = picker.near_all(pixel, PickElementKind::Elements, surface.as_ref())?;
-        // The outline of a cut must not take clicks from the thin cap beside it.
+        // The outline of a section must not take clicks from the thin cap beside it.
         let is_cut_outline = |hit: &Hit| {
             surface.is_some()
                 && hit.element.is_none()
@@ -102,7 +105,9 @@ impl Lens {
         Ok(hits)
     }
 
-    /// The instances of parts in a region. It refuses to look at a million more than the scene has links.
+    /// Box or lasso selection: the instances of parts in a region. The pick fails if it would test over a million more
+    /// instances than the scene has links.
+    #[doc(alias("box selection", "lasso selection"))]
     pub fn instances_in(
         &self,
         scene: &Scene,
@@ -114,7 +119,7 @@ impl Lens {
         AreaPick::new(&picker, region)?.instances(&stand_in_pickers)
     }
 
-    /// The subshapes in a region, of the kinds that the options ask for. It has the limit of
+    /// The subshapes in a region, of the kinds that the options ask for. The pick has the limit of
     /// [`instances_in`](Self::instances_in).
     pub fn subshapes_in(
         &self,
@@ -125,7 +130,7 @@ impl Lens {
         AreaPick::new(&Picker::new(self, scene, options)?, region)?.subshapes()
     }
 
-    /// Whether a point is in the picture, not clipped, and behind nothing that can be picked.
+    /// Whether a point is in the picture, not clipped, and not occluded by anything that can be picked.
     pub fn sees(&self, scene: &Scene, point: DVec3) -> Result<bool, ViewError> {
         let options = PickOptions::default();
         let picker = Picker::new(self, scene, &options)?;

@@ -5,45 +5,47 @@ use pleach_scene::{LinkId, RayOptions, Subset};
 
 use crate::error::{ViewError, require};
 
-/// What a pick by pixel or by region looks for.
+/// The filter and tolerance of picking: what a pick by pixel or by region looks for.
+#[doc(alias("selection filter", "pick filter"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct PickOptions {
-    /// The layers and roles that take part. The rest neither is hit nor hides anything.
+    /// The layers and roles that take part. Everything else is neither hit nor occludes.
     pub subset: Subset,
     /// Links whose children take no part either, in any of their uses.
     pub left_out: Vec<LinkId>,
-    /// The depths at which anything takes part. By default, all.
+    /// The range of depths in which geometry takes part. By default, all depths.
     pub depths: RangeInclusive<f64>,
     /// How many pixels away a line, a point, an edge or a vertex is still hit: 4 by default, and at most 100.
     pub tolerance: f64,
     /// The kinds of subshape to look for. By default, none.
     pub subshapes: Vec<SubshapeKind>,
-    /// How much of something a region must hold.
+    /// Whether a region must touch or enclose an item.
     pub containment: Containment,
-    /// Whether what lies behind something else counts.
+    /// Whether occluded geometry counts.
     pub occlusion: Occlusion,
     /// Whether [`StandIn`](crate::StandIn)s take part, as they do by default.
     pub stand_ins: bool,
 }
 
-/// How much of something a region must hold. What is clipped away is no part of it.
+/// Whether a region must touch or enclose an item to select it. Geometry that is clipped away is no part of the item.
+#[doc(alias("crossing selection", "window selection"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Containment {
-    /// Any of it.
+    /// Any part of the item is in the region: crossing selection.
     #[default]
     Touching,
-    /// All of it.
+    /// All of the item is in the region: window selection.
     Enclosed,
 }
 
-/// Whether what lies behind something else counts. Translucent parts hide as opaque ones do.
+/// Whether occluded geometry counts. Translucent parts occlude as opaque ones do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Occlusion {
-    /// Some of it must be in plain sight, at the pixel or in the region.
+    /// Some of the item must be visible, at the pixel or in the region.
     #[default]
     VisibleOnly,
-    /// It counts, as in an x-ray view.
+    /// Occluded geometry counts, as in an x-ray view.
     Through,
 }
 

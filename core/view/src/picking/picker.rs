@@ -1,3 +1,5 @@
+//! Pick rays and occlusion tests, which all kinds of pick share.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
@@ -15,7 +17,7 @@ pub(super) const EDGE_BIAS_PIXELS: f64 = 0.25;
 /// Surfaces that are fewer pixels apart than this coincide.
 pub(super) const COINCIDENT_PIXELS: f64 = 1e-3;
 
-/// What all kinds of pick share: rays that meet only what the picture shows.
+/// The state that all kinds of pick share. Its rays hit only what the picture shows.
 pub(crate) struct Picker<'a> {
     pub(super) lens: &'a Lens,
     pub(super) scene: &'a Scene,
@@ -23,7 +25,7 @@ pub(crate) struct Picker<'a> {
     pub(super) depths: DepthRange,
     pub(super) rays: RayOptions,
     pub(super) filter: Option<Arc<InstanceFilter>>,
-    /// If its scene is that of some stand-ins: those, and the picker of the view's scene.
+    /// If `scene` is that of a set of stand-ins: the set, and the picker of the view's scene.
     pub(super) stand_in_set: Option<(&'a StandIns, &'a Picker<'a>)>,
 }
 
@@ -51,16 +53,16 @@ impl<'a> Picker<'a> {
         if self.stand_in_set.is_some() { &[] } else { self.lens.clip_planes() }
     }
 
-    /// What the picture holds of a rectangle around a region.
+    /// A region's bounding rectangle, clamped to the picture.
     pub(super) fn clamped_bounds(&self, region: &Region) -> [DVec2; 2] {
         let [min, max] = region.bounds();
         let [first, last] = self.lens.picture();
-        // A triangle that is cut down to the very bounds of a lasso could touch it without crossing it.
+        // A triangle that is clipped to the exact bounds of a lasso could touch it without crossing it.
         let room = if region.is_rectangle() { 0.0 } else { 1.0 };
         [(min - room).max(first), (max + room).min(last)]
     }
 
-    /// The ray through a pixel, with options for the stretch of it that is not clipped and not deeper than `far`.
+    /// The ray through a pixel, with options for the range of the ray that is not clipped and not deeper than `far`.
     pub(super) fn ray(&self, pixel: DVec2, far: f64) -> Result<(Ray, RayOptions), ViewError> {
         let ray = self.lens.ray(pixel)?;
         let depths = DepthRange { far: self.depths.far.min(far), ..self.depths };
@@ -80,7 +82,7 @@ impl<'a> Picker<'a> {
         Ok((ray, self.rays.clone().with_range(near..=far)))
     }
 
-    /// The nearest triangle at a pixel, whatever colliders there are.
+    /// The nearest triangle at a pixel, ignoring colliders.
     pub(super) fn drawn_at(&self, pixel: DVec2, far: f64) -> Result<Option<Hit>, ViewError> {
         self.main().nearest(pixel, far, RayOptions::without_colliders)
     }
@@ -98,11 +100,12 @@ impl<'a> Picker<'a> {
         Ok(hits.min_by(|a, b| a.distance.total_cmp(&b.distance)))
     }
 
-    /// Whether no surface is nearer than a point in view space by more than so many pixels.
+    /// Whether no surface is nearer than a point in view space by more than `pixels`.
     pub(super) fn is_unoccluded(&self, view_point: DVec3, pixels: f64) -> Result<bool, ViewError> {
         let pixel = self.lens.pixel_of(view_point);
         let depth = -view_point.z;
-        // A ray at a far edge can graze the near edge that covers it exactly. One of four around it does not.
+        // A ray at a far edge can graze the near edge that covers it exactly. One of four rays around it hits the near
+        // surface.
         let nudge = DVec2::new(0.8e-3, 0.6e-3);
         for nudge in [nudge, -nudge, nudge.perp(), -nudge.perp()] {
             if self.drawn_at(pixel + nudge, depth - pixels * self.lens.pixel_size(depth))?.is_some() {
@@ -142,7 +145,8 @@ impl<'a> Picker<'a> {
         })
     }
 
-    /// What a part that this picker has found counts as, if it takes part.
+    /// The instance of the view's scene that a part found by this picker counts as, or `None` if the options exclude
+    /// it.
     pub(super) fn owner<'b>(&'b self, part: &'b Instance) -> Option<&'b Instance> {
         let Some((all, main)) = self.stand_in_set else { return Some(part) };
         let owner = &all.at(part)?.instance;
@@ -156,7 +160,7 @@ impl<'a> Picker<'a> {
         is_pickable.then_some(owner)
     }
 
-    /// The stand-ins that the ray through a pixel meets, but only the last of those in one place.
+    /// The stand-ins that the ray through a pixel hits. Of coincident ones, only the last counts.
     pub(super) fn stand_ins_at(&self, pixel: DVec2, far: f64) -> Result<Vec<Hit>, ViewError> {
         let mut hits = Vec::new();
         for picker in self.stand_in_pickers() {

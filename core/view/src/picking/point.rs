@@ -9,7 +9,8 @@ use super::proximity::ProximitySearch;
 use crate::error::ViewError;
 
 impl Picker<'_> {
-    /// The nearest surface at a pixel. Subshapes belong to meshes, so colliders stand aside when those are wanted.
+    /// The nearest surface at a pixel. Subshapes belong to meshes, so colliders are ignored when the options ask for
+    /// subshapes.
     pub(crate) fn surface(&self, pixel: DVec2) -> Result<Option<Hit>, ViewError> {
         if !self.lens.contains(pixel) {
             return Ok(None);
@@ -20,7 +21,7 @@ impl Picker<'_> {
         self.nearest(pixel, f64::INFINITY, |options| options)
     }
 
-    /// The best piece near a pixel, given the surface there.
+    /// The best line, point, edge or vertex of the scene near a pixel, given the surface there.
     pub(crate) fn near(
         &self,
         pixel: DVec2,
@@ -33,7 +34,7 @@ impl Picker<'_> {
         ProximitySearch::new(self, pixel, kind).best(surface)
     }
 
-    /// The same among the stand-ins too.
+    /// As [`near`](Self::near), among the stand-ins too.
     pub(crate) fn near_any(
         &self,
         pixel: DVec2,
@@ -43,7 +44,7 @@ impl Picker<'_> {
         Ok(self.closest(pixel, self.near_all(pixel, kind, surface)?))
     }
 
-    /// The best of the scene, and of each set of stand-ins.
+    /// The best hit of the scene, and of each set of stand-ins.
     pub(super) fn near_all(
         &self,
         pixel: DVec2,
@@ -59,7 +60,7 @@ impl Picker<'_> {
         hits.min_by_key(|hit| self.lens.pixel_of(self.lens.to_view(hit.point)).distance(pixel) as u32)
     }
 
-    /// The best piece of each set of stand-ins near a pixel, given the surface there.
+    /// The best hit of each set of stand-ins near a pixel, given the surface there.
     pub(super) fn stand_ins_near(
         &self,
         pixel: DVec2,

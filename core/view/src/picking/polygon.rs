@@ -10,7 +10,7 @@ pub(crate) enum Overlap {
     Inside,
 }
 
-/// The distance from a point to the nearest one on the straight line between two others.
+/// The distance from a point to the line segment from `start` to `end`.
 pub fn distance_to_line(point: impl Into<DVec2>, start: impl Into<DVec2>, end: impl Into<DVec2>) -> f64 {
     let point = point.into();
     let start = start.into();
@@ -18,13 +18,13 @@ pub fn distance_to_line(point: impl Into<DVec2>, start: impl Into<DVec2>, end: i
     point.distance(start.lerp(end, nearest_on_segment(point, start, end)))
 }
 
-/// From 0 at the start to 1 at the end.
+/// The parameter of the nearest point on a line segment, from 0 at the start to 1 at the end.
 pub(crate) fn nearest_on_segment(point: DVec2, start: DVec2, end: DVec2) -> f64 {
     let along = (point - start).dot(end - start) / start.distance_squared(end);
     if along.is_nan() { 0.0 } else { along.clamp(0.0, 1.0) }
 }
 
-/// The sides of a closed polygon. A line has itself twice, and a point has one of no length.
+/// The sides of a closed polygon. A line gives itself twice, and a point gives one side of no length.
 pub(crate) fn sides_of<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&start, &end)| [start, end])
 }
@@ -39,7 +39,7 @@ pub(crate) fn corners_of([min, max]: [DVec2; 2]) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
 }
 
-/// By the even-odd rule. Sides that do not reach the point's height may be left out.
+/// Point in polygon, by the even-odd rule. Sides that do not reach the point's height may be left out.
 pub(crate) fn is_inside(point: DVec2, sides: impl IntoIterator<Item = [DVec2; 2]>) -> bool {
     let passes_right = |[a, b]: &[DVec2; 2]| {
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)

@@ -1,7 +1,7 @@
 //! Finds lines, points, edges and vertices near a pixel, the best first.
 //!
-//! Candidates are ranked by whole pixels of distance and then by depth. Boxes wait in the same queue with the best
-//! rank that anything in them could have, so a crowd behind the winner is never opened.
+//! Candidates are ranked by whole pixels of distance and then by depth. Bounding boxes wait in the same queue with the
+//! best rank that anything in them could have, so the boxes behind the winner are never opened.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -22,12 +22,13 @@ use super::picker::{EDGE_BIAS_PIXELS, Picker};
 use super::polygon::{Overlap, nearest_on_segment};
 use crate::error::ViewError;
 
-/// A stroke with at most this radius is ranked by its middle. A wider one has a core that covers what lies behind.
+/// A line or point with at most this radius in pixels is ranked by its centre. A wider one has a core that covers what
+/// lies behind.
 const MAX_THIN_RADIUS: f64 = 2.0;
-/// After this many hidden candidates, a pick ignores all that lies well behind the surface at its pixel.
-const MAX_HIDDEN_BEFORE_CUT: usize = 16;
-/// After this many, it finds none.
-const MAX_HIDDEN_CANDIDATES: usize = 256;
+/// After this many occluded candidates, a pick ignores all that lies well behind the surface at its pixel.
+const MAX_OCCLUDED_BEFORE_CLIP: usize = 16;
+/// After this many occluded candidates, a pick finds nothing.
+const MAX_OCCLUDED_CANDIDATES: usize = 256;
 
 pub(super) struct ProximitySearch<'a> {
     picker: &'a Picker<'a>,
@@ -35,7 +36,7 @@ pub(super) struct ProximitySearch<'a> {
     frustum: PickFrustum,
     pixel: DVec2,
     kind: PickElementKind,
-    /// The most pixels that a stroke reaches to each side.
+    /// The largest radius of a line or point in the scene, in pixels.
     widest: f64,
     queue: BinaryHeap<Ranked<'a>>,
 }
@@ -66,7 +67,7 @@ enum Item<'a> {
 }
 
 impl<'a> ProximitySearch<'a> {
-    /// Elements are looked for among lines and points only.
+    /// [`PickElementKind::Elements`] searches only lines and points.
     pub(super) fn new(picker: &'a Picker<'a>, pixel: DVec2, kind: PickElementKind) -> Self {
         let mut tree = PickTree::new(picker.scene, &picker.rays);
         let widest = widest_radius(picker.scene);
@@ -85,8 +86,8 @@ impl<'a> ProximitySearch<'a> {
 
     /// The best candidate that counts, given the surface at the pixel.
     pub(super) fn best(mut self, surface: Option<&Hit>) -> Result<Option<Hit>, ViewError> {
-        for hidden in 0..MAX_HIDDEN_CANDIDATES {
-            if hidden == MAX_HIDDEN_BEFORE_CUT
+        for occluded in 0..MAX_OCCLUDED_CANDIDATES {
+            if occluded == MAX_OCCLUDED_BEFORE_CLIP
                 && let Some(surface) = surface
             {
                 let far = self.depth_behind(surface);
@@ -105,7 +106,7 @@ impl<'a> ProximitySearch<'a> {
         Ok(None)
     }
 
-    /// The next candidate, hidden or not.
+    /// The next candidate, occluded or not.
     pub(super) fn next(&mut self) -> Result<Option<Candidate<'a>>, ViewError> {
         while let Some(Ranked { item, .. }) = self.queue.pop() {
             match item {
@@ -149,12 +150,13 @@ impl<'a> ProximitySearch<'a> {
         Ok(hit)
     }
 
-    /// What lies on a slanted surface is deeper to one side of the pixel. What is deeper than this lies behind it.
+    /// The depth beyond which geometry lies behind a surface. It allows for a slanted surface being deeper to one side
+    /// of the pixel.
     fn depth_behind(&self, surface: &Hit) -> f64 {
         let lens = self.picker.lens;
         let depth = self.picker.lens.depth_of(surface.point);
-        let sight = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
-        let facing = surface.normal.dot(sight).abs().max(0.02);
+        let view_ray = (surface.point - lens.unproject(self.pixel, 0.0)).normalize_or(lens.forward());
+        let facing = surface.normal.dot(view_ray).abs().max(0.02);
         depth + lens.pixel_size(depth) * (2.0 * self.picker.options.tolerance / facing + self.widest + 1.0)
     }
 
@@ -225,14 +227,15 @@ impl<'a> ProximitySearch<'a> {
         }
     }
 
-    /// The whole pixels to the core of a stroke, if that is in reach. Its corners are square.
+    /// The distance in whole pixels to the core of a line or point, if that is within the tolerance. Line ends and
+    /// points are square.
     fn pixels(&self, from_middle: f64, radius: f64) -> Option<u32> {
         (from_middle <= self.picker.options.tolerance.max(radius * SQRT_2))
             .then_some((from_middle - (radius - MAX_THIN_RADIUS).max(0.0)) as u32)
     }
 }
 
-/// The best is the greatest.
+/// The best rank is the greatest, since the heap is a max-heap.
 impl Ord for Ranked<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         other.pixels.cmp(&self.pixels).then(other.depth.total_cmp(&self.depth))

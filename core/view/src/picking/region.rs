@@ -9,23 +9,26 @@ use crate::error::{ViewError, require};
 const CIRCLE_SIDES: u32 = 128;
 const MAX_BANDS: usize = 256;
 
-/// An area of the screen, in logical pixels: for hit tests, and for picking by box or lasso.
+/// An area of the screen, in logical pixels: for hit tests, and for box and lasso selection.
 ///
 /// ```
 /// use pleach::{Occlusion, PickOptions, Region, View};
 ///
-/// let (car, mut view) = (pleach::sample::car(), View::new([800, 600]));
+/// let car = pleach::sample::car();
+/// let mut view = View::new([800, 600]);
 /// view.fit_all(&car)?;
-/// let (all, through) = (Region::rectangle([0.0; 2], [800.0, 600.0])?, PickOptions::default().with_occlusion(Occlusion::Through));
+/// let all = Region::rectangle([0.0; 2], [800.0, 600.0])?;
+/// let through = PickOptions::default().with_occlusion(Occlusion::Through);
 /// assert_eq!(view.lens().instances_in(&car, &all, &through)?.len() as u64, car.counts(car.root())?.placed_parts);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("lasso", "marquee"))]
 #[derive(Debug, Clone, PartialEq)]
 pub struct Region {
     shape: Shape,
     outline: Vec<DVec2>,
     bounds: [DVec2; 2],
-    /// For each horizontal band, the sides that reach into it. A lasso has many, and is asked often.
+    /// For each horizontal band, the sides that reach into it. A lasso has many sides, and is tested often.
     bands: Vec<Vec<[DVec2; 2]>>,
 }
 
@@ -51,7 +54,7 @@ impl Region {
         Self::new(Shape::Circle(center, radius), (0..CIRCLE_SIDES).map(corner).collect())
     }
 
-    /// A polygon, such as a lasso. It closes by itself. Where it crosses itself, what it goes round twice is outside.
+    /// A polygon, such as a lasso. It closes by itself. Where it crosses itself, the even-odd rule says what is inside.
     pub fn polygon(corners: impl IntoIterator<Item: Into<DVec2>>) -> Result<Self, ViewError> {
         Self::new(Shape::Polygon, corners.into_iter().map(Into::into).collect())
     }
@@ -82,12 +85,12 @@ impl Region {
         }
     }
 
-    /// Its corners in order. A circle has 128.
+    /// The corners in order. A circle has 128.
     pub fn outline(&self) -> &[DVec2] {
         &self.outline
     }
 
-    /// The top left and the bottom right corner of the rectangle around it.
+    /// The top left and the bottom right corner of the region's bounding rectangle.
     pub fn bounds(&self) -> [DVec2; 2] {
         self.bounds
     }
@@ -96,7 +99,7 @@ impl Region {
         self.shape == Shape::Rectangle
     }
 
-    /// How a point, a line or a convex polygon lies to the region.
+    /// How much of a point, a line or a convex polygon lies in the region.
     pub(crate) fn overlap(&self, corners: &[DVec2]) -> Overlap {
         let is_crossed = sides_of(corners).any(|side| self.sides_near(side).any(|own| cross(side, own)));
         if is_crossed || is_inside(self.outline[0], sides_of(corners)) {

@@ -1,6 +1,6 @@
 use pleach_scene::Hit;
 
-/// A kind of place on a part. Where several are in reach, the earlier wins.
+/// A kind of snap point on a part. Where several are within the tolerance, the kind that is listed first wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SnapKind {
@@ -14,11 +14,11 @@ pub enum SnapKind {
     Face,
 }
 
-/// A place that the pointer has snapped to.
+/// A point that the pointer has snapped to.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Snap {
-    /// Its kind.
+    /// The kind of point.
     pub kind: SnapKind,
     /// The point, with its instance and its subshape.
     pub hit: Hit,

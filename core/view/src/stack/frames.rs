@@ -1,3 +1,5 @@
+//! Combines the frames of the views into one.
+
 use std::time::Instant;
 
 use pleach_frame::{DepthPolicy, Frame, Pass, Rect};
@@ -19,7 +21,7 @@ impl ViewStack {
         let is_idle = !self.is_outdated(scene) && !self.tiles.iter().any(|tile| tile.view.is_busy());
         self.is_rearranged = false;
         let mut whole = Frame::new(self.size, Color::BLACK.with_alpha(0.0));
-        // All are tried before one fails, or the rest would go on asking for a frame.
+        // Every view's frame is made before an error is returned, or the other views would go on asking for a frame.
         let shown = self.tiles.iter_mut().filter(|tile| tile.area.size.min_element() > 0);
         let frames = Vec::from_iter(
             shown.map(|Tile { area, view, .. }| (&*area, view.budgeted_frame(scene, is_idle))),

@@ -1,3 +1,5 @@
+//! Several views in one window.
+
 mod frames;
 mod routing;
 
@@ -12,11 +14,13 @@ use crate::error::{ViewError, require};
 use crate::input::{Event, EventQueue, Pointer};
 use crate::view::View;
 
-/// Several views in one window, side by side or over each other. It takes the window's events, and makes one frame.
+/// Multiple viewports: several views in one window, side by side or over each other. The stack takes the window's
+/// events, and makes one frame.
 ///
-/// The pointer belongs to the last drawn view that lies under it. It passes through a view only where that has a
-/// translucent background and nothing to hit. A view keeps the pointer while a button is held, and keys go to the one
-/// that had it last.
+/// The pointer belongs to the last drawn view that lies under it. The pointer passes through a view only where the view
+/// has a translucent background and nothing to hit. A view keeps the pointer while a button is held, and keys go to the
+/// view that had the pointer last.
+#[doc(alias("viewports", "split view"))]
 #[derive(Debug)]
 pub struct ViewStack {
     size: UVec2,
@@ -24,16 +28,16 @@ pub struct ViewStack {
     /// In the order in which they are drawn.
     tiles: Vec<Tile>,
     queue: EventQueue,
-    /// The view that has the keys.
+    /// The view that has the keyboard focus.
     active: Option<ViewId>,
-    /// The mouse or the pen, in the window's pixels, while it is there.
+    /// The mouse or the pen, in the window's pixels, while it is in the window.
     last_move: Option<Pointer>,
-    /// The scene as the last tick left it, unless the views have been moved since.
+    /// The scene's revision after the last tick, unless the views have been moved since.
     routed: Option<Revision>,
     is_rearranged: bool,
 }
 
-/// Names one view in one [`ViewStack`].
+/// Identifies one view in one [`ViewStack`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ViewId(Stamp);
 
@@ -47,7 +51,7 @@ struct Tile {
 }
 
 impl ViewStack {
-    /// A window of this many of the device's pixels, with a scale factor of 1 and no views.
+    /// A stack for a window of this size in device pixels, with a scale factor of 1 and no views.
     pub fn new(size: impl Into<UVec2>) -> Self {
         Self {
             size: size.into(),
@@ -61,7 +65,7 @@ impl ViewStack {
         }
     }
 
-    /// Adds a view over the others, and keeps it sized. Its top left and bottom right corners are given as shares of
+    /// Adds a view over the others, and keeps it sized. Its top left and bottom right corners are given as fractions of
     /// the window, so `[0.5, 0.0]` and `[1.0, 1.0]` are the right half.
     pub fn add(
         &mut self,
@@ -76,7 +80,8 @@ impl ViewStack {
         Ok(id)
     }
 
-    /// Gives a view other corners. With no area between them, it is hidden. Returns false if it is not here.
+    /// Gives a view other corners. With no area between them, the view is hidden. Returns false if the view is not in
+    /// the stack.
     pub fn place(
         &mut self,
         id: ViewId,
@@ -92,14 +97,14 @@ impl ViewStack {
         Ok(is_here)
     }
 
-    /// Puts a view over all others. Returns false if it is not here.
+    /// Puts a view over all others. Returns false if the view is not in the stack.
     pub fn raise(&mut self, id: ViewId) -> bool {
         let Some(tile) = self.take(id) else { return false };
         self.tiles.push(tile);
         true
     }
 
-    /// Takes a view out, if it is here, and [cancels](View::cancel) what it was doing to the document.
+    /// Removes a view, if it is in the stack, and [cancels](View::cancel) what it was doing to the document.
     pub fn remove(&mut self, id: ViewId, document: &mut Document) -> Option<View> {
         let mut view = self.take(id)?.view;
         view.cancel(document);
@@ -111,12 +116,12 @@ impl ViewStack {
         self.tiles.iter().map(|tile| (tile.id, &tile.view))
     }
 
-    /// The view, if it is here.
+    /// The view, if it is in the stack.
     pub fn get(&self, id: ViewId) -> Option<&View> {
         self.tiles.iter().find(|tile| tile.id == id).map(|tile| &tile.view)
     }
 
-    /// The same, to change it.
+    /// As [`get`](Self::get), to change the view.
     pub fn get_mut(&mut self, id: ViewId) -> Option<&mut View> {
         self.tile(id).map(|tile| &mut tile.view)
     }
@@ -126,7 +131,8 @@ impl ViewStack {
         self.active.filter(|&id| self.get(id).is_some()).or(self.tiles.last().map(|tile| tile.id))
     }
 
-    /// Gives a view the keys, until the pointer next moves over another. Returns false if it is not here.
+    /// Gives a view the keyboard focus, until the pointer next moves over another. Returns false if the view is not in
+    /// the stack.
     pub fn activate(&mut self, id: ViewId) -> bool {
         let is_here = self.get(id).is_some();
         if is_here {
@@ -151,7 +157,7 @@ impl ViewStack {
         !self.queue.is_empty()
             || (self.last_move.is_some() && self.routed != Some(scene.revision()))
             || self.tiles.iter().any(|tile| tile.view.needs_tick(scene))
-            // A draft waits for the lulls of the other views too, and only a tick ends those.
+            // An exact frame also waits for the other views to settle, and only a tick ends a settle time.
             || (self.any(View::owes_exact_frame) && self.any(View::is_settling))
     }
 

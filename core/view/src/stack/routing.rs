@@ -1,3 +1,5 @@
+//! Routes the events of a window to its views.
+
 use std::time::Instant;
 
 use pleach_geometry::glam::DVec2;
@@ -19,7 +21,7 @@ impl ViewStack {
         }
         let is_move = |queued: &QueuedEvent| matches!(queued.event, Event::PointerMoved(_));
         for run in self.queue.take(now).chunk_by(|a, b| is_move(a) && is_move(b)) {
-            // Moves go where the last of them does, so that a hundred cost one pick.
+            // Consecutive moves all go to the view under the last one, so that a hundred moves cost one pick.
             let QueuedEvent { mut event, time, .. } = run[run.len() - 1];
             let owner = event.pointer_mut().and_then(|pointer| self.assign_pointer(*pointer, time, document));
             for &queued in run {
@@ -49,7 +51,7 @@ impl ViewStack {
         Ok(events)
     }
 
-    /// The view that the pointer belongs to. Any other that had it is told that it has left.
+    /// The view that the pointer belongs to. Any other view that had the pointer is told that it has left.
     fn assign_pointer(&mut self, pointer: Pointer, time: Instant, document: &mut Document) -> Option<ViewId> {
         self.last_move = if matches!(pointer.id, PointerId::Touch(_)) { None } else { Some(pointer) };
         if let Some(captor) = self.tiles.iter().find(|tile| tile.view.input().is_captured()) {
@@ -93,7 +95,7 @@ impl ViewStack {
                 self.last_move = None;
                 None
             }
-            // Modifiers and releases are everyone's business.
+            // Modifiers and releases go to every view.
             _ => None,
         };
         for tile in self.tiles.iter_mut().filter(|tile| recipient.is_none_or(|id| id == Some(tile.id))) {
@@ -114,7 +116,8 @@ impl ViewStack {
         key.modifier() != Modifiers::NONE || self.tiles.iter().any(switches_band)
     }
 
-    /// What is held stays with its view, or a repeat would be a new press in the next.
+    /// The view that a key or an axis goes to. A held source stays with its view, or a repeat would be a new press in
+    /// another.
     fn holder_of(&self, source: Source) -> Option<ViewId> {
         self.tiles.iter().find(|tile| tile.view.input().holds(source)).map(|tile| tile.id).or(self.active())
     }

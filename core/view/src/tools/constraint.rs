@@ -8,16 +8,18 @@ const EDGE_ON_SINE: f64 = 0.05;
 /// Toward the horizon, a point goes no farther than this many times its first depth.
 const MAX_DEPTH_FACTOR: f64 = 100.0;
 
-/// Where a dragged point may go. Directions are in the world, and may have any length. One of none allows no motion.
+/// A drag constraint: where a dragged point may go. Directions are in the world, and may have any length. A zero vector
+/// allows no motion.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub enum Constraint {
     /// Parallel to the picture.
     #[default]
     ViewPlane,
-    /// Along a direction. Seen end-on, dragging upward pushes the point away.
+    /// Along a direction. Where the axis is seen end-on, dragging upward pushes the point away.
     Axis(DVec3),
-    /// Across a normal. Seen edge-on, it is the one line that the plane appears as.
+    /// In the plane with this normal. Where the plane is seen edge-on, the point moves along the line that the plane
+    /// appears as.
     Plane(DVec3),
 }
 
@@ -27,12 +29,12 @@ impl Constraint {
         Self::Plane(up_axis.up())
     }
 
-    /// How far a point moves when it is dragged by so many pixels. It stays under the pointer where it can, and the
+    /// How far a point moves when it is dragged by `pixels`. The point stays under the pointer where it can, and the
     /// motion is finite from every angle.
     pub fn motion(self, lens: &Lens, grabbed: DVec3, pixels: DVec2) -> DVec3 {
         let depth = lens.depth_of(grabbed);
         let sideways = lens.pan_offset(pixels, depth);
-        // What one unit of depth along the grabbed point's ray is, and how fast rays part with depth.
+        // The step along the grabbed point's ray for one unit of depth, and how fast rays diverge with depth.
         let view_ray =
             if lens.is_perspective() { (grabbed - lens.camera().eye()) / depth } else { lens.forward() };
         let spread = if lens.is_perspective() { depth.recip() } else { 0.0 };
@@ -59,7 +61,8 @@ impl Constraint {
         if motion.is_finite() && lens.pixel_size(depth) > 0.0 { self.restrict(motion) } else { DVec3::ZERO }
     }
 
-    /// The nearest motion that an axis or a plane allows. The view plane only steers the pointer, and allows any.
+    /// The nearest motion that an axis or a plane allows. The view plane only steers the pointer, and allows any
+    /// motion.
     pub fn restrict(self, motion: DVec3) -> DVec3 {
         match self {
             Self::ViewPlane => motion,

@@ -8,7 +8,7 @@ use crate::input::{Drag, DragStep, Signal};
 /// A [`Drag`] that edits the document while it lasts, and becomes one undo step.
 ///
 /// Each move starts again from the document as the drag found it. So nothing drifts, and an edit that does nothing
-/// leaves no step. Esc, an undo, an error or dropping it takes everything back.
+/// leaves no step. Esc, an undo, an error or dropping the drag takes everything back.
 #[derive(Debug)]
 pub struct EditDrag {
     name: String,
@@ -17,18 +17,18 @@ pub struct EditDrag {
 }
 
 impl EditDrag {
-    /// Its step will have this name.
+    /// A drag whose undo step will have this name.
     pub fn new(name: impl Into<String>, drag: Drag) -> Self {
         Self { name: name.into(), drag, gesture: None }
     }
 
-    /// Where it began, where it is, and whether it is over.
+    /// The drag: where it began, where it is, and whether it is over.
     pub fn drag(&self) -> &Drag {
         &self.drag
     }
 
-    /// Takes in a signal, and for a move calls `edit` to make all that the drag has done so far. It gives the response
-    /// for [`Augmentation::handle`](crate::Augmentation::handle), which leaves a mere click to others.
+    /// Handles a signal. For a move, `edit` is called to make the whole edit from the drag's start. Returns the
+    /// response for [`Augmentation::handle`](crate::Augmentation::handle), which leaves a mere click to other handlers.
     pub fn track(
         &mut self,
         signal: &Signal,
@@ -39,7 +39,7 @@ impl EditDrag {
         let document = &mut *context.document;
         let lens = context.lens;
         match (step, self.gesture.take()) {
-            // An undo has ended it.
+            // An undo has ended the gesture.
             (_, Some(gesture)) if !document.is_open(&gesture) => {
                 _ = self.drag.track(&Signal::Cancel, context.input)
             }

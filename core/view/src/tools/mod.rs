@@ -1,4 +1,5 @@
-//! What tools that drag are made of, and the simplest of them.
+//! Tools that act on the document: selection by click, box and lasso, moving by drag, and the constraints and snapping
+//! of drags.
 
 mod constraint;
 mod edit_drag;

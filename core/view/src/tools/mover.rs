@@ -8,9 +8,10 @@ use crate::error::{AugmentationError, ViewError};
 use crate::input::{Drag, DragStep, Press, Signal, actions};
 use crate::picking::{PickOptions, Snap, SnapKind};
 
-/// Moves the selection when a selected part is dragged. It shows nothing itself.
+/// A tool that moves the selection when a selected part is dragged. It draws nothing itself.
 ///
 /// A drag is one undo step named "Move". Each pose is computed from the first, so nothing drifts.
+#[doc(alias = "DragControls")]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Mover {
@@ -18,7 +19,7 @@ pub struct Mover {
     pub scope: Scope,
     /// Where the grabbed point may go.
     pub constraint: Constraint,
-    /// What it snaps to. With a vertex, a midpoint or an edge as a target, the grabbed point is one too if it can be.
+    /// What the drag snaps to. If vertices, midpoints or edges are targets, the grabbed point snaps to them too.
     pub snapping: Snapping,
     active: Option<MoveDrag>,
 }
@@ -27,9 +28,9 @@ pub struct Mover {
 struct MoveDrag {
     drag: Drag,
     grabbed: DVec3,
-    /// Where that appeared when it was grabbed. The camera may move during a drag.
+    /// The pixel of the grabbed point at the press. The camera may move during a drag.
     first_pixel: DVec2,
-    /// Each with the transform that its link had.
+    /// The moved instances, each with the transform that its link had at the press.
     items: Vec<(Instance, DAffine3)>,
     gesture: Option<Gesture>,
     snap: Option<Snap>,

@@ -1,3 +1,5 @@
+//! Selection by click, box, lasso and keyboard.
+
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Instance, SceneError, Subshape};
 use rustc_hash::FxHashSet;
@@ -16,31 +18,34 @@ const SELECTION_MODES: [(&str, SelectionMode); 3] = [
     (actions::SELECT_TOGGLE, SelectionMode::Toggle),
 ];
 
-/// How a view selects. Its [`Bindings`](crate::Bindings) say with which input.
+/// The selection settings of a view: selection by click, box and lasso. The view's [`Bindings`](crate::Bindings) say
+/// with which input.
+#[doc(alias("box selection", "lasso selection", "SoExtSelection", "SelectionBox"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Selector {
     /// Whether input changes the selection at all.
     pub is_enabled: bool,
-    /// How the view picks: for selecting, and also for hover, pointer events and navigation. If it asks for
+    /// How the view picks: for selecting, and also for hover, pointer events and navigation. If the options ask for
     /// subshapes, those are selected in place of instances.
     pub picking: PickOptions,
-    /// What a drag draws.
+    /// Whether a drag draws a box or a lasso.
     pub band: Band,
 }
 
-/// The outline that a drag draws to select.
+/// The rubber band: the outline that a drag draws to select.
+#[doc(alias("rubber band", "marquee"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Band {
     /// A rectangle.
     #[default]
     Box,
-    /// The pointer's own trail.
+    /// A lasso along the pointer's path.
     Lasso,
 }
 
-/// Turns signals into selections.
+/// Turns signals into changes of the selection.
 #[derive(Debug, Default)]
 pub(crate) struct SelectionTool {
     active: Option<SelectionDrag>,
@@ -64,7 +69,7 @@ enum SelectionMode {
 }
 
 impl Selector {
-    /// One that leaves the selection alone.
+    /// A selector that leaves the selection alone.
     pub fn disabled() -> Self {
         Self { is_enabled: false, ..Self::default() }
     }
@@ -165,7 +170,7 @@ impl SelectionTool {
         }
     }
 
-    /// The next step toward the items that it came up from, if the selection is still just what lies above them.
+    /// The next step down toward `stepped_up_from`, if the selection still consists of just those items' ancestors.
     fn next_step_down(&self, document: &Document) -> Option<Vec<Instance>> {
         let selection = document.scene().selection();
         let mut selected_ancestors = FxHashSet::default();
@@ -247,7 +252,7 @@ impl SelectionMode {
     }
 }
 
-/// Goes round among the siblings of the active item, or without one, among the children of the root.
+/// Cycles through the siblings of the active item, or without an active item, through the children of the root.
 fn step_sideways(document: &mut Document, is_forward: bool) -> Result<(), SceneError> {
     let scene = document.scene();
     let active = document.scene().selection().active();

@@ -7,12 +7,13 @@ use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::picking::{PickOptions, Picker, Snap, SnapKind};
 
-/// What a drag snaps to. By default, nothing. A step that is not positive and finite is no step.
+/// What a drag snaps to. By default, nothing. A step that is not positive and finite is ignored.
 ///
 /// ```
 /// let snapping = pleach::Snapping::default().with_grid(5.0).with_scale(0.25);
 /// assert_eq!((snapping.snap_length(13.0), snapping.snap_scale(1.3)), (15.0, 1.25));
 /// ```
+#[doc(alias = "object snap")]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Snapping {
@@ -22,9 +23,9 @@ pub struct Snapping {
     pub angle: Option<f64>,
     /// The step of scale factors.
     pub scale: Option<f64>,
-    /// The kinds of place on a part that attract the pointer.
+    /// The kinds of point on a part that attract the pointer.
     pub targets: Vec<SnapKind>,
-    /// From how many pixels away they do: 10 by default, and at most 100.
+    /// From how many pixels away the targets attract the pointer: 10 by default, and at most 100.
     pub tolerance: f64,
 }
 
@@ -53,7 +54,7 @@ impl Snapping {
         Self { targets: targets.into_iter().collect(), ..self }
     }
 
-    /// The nearest whole number of grid steps.
+    /// Rounds a length to a whole number of grid steps.
     pub fn snap_length(&self, length: f64) -> f64 {
         round(length, self.grid)
     }
@@ -63,7 +64,8 @@ impl Snapping {
         point.map(|coordinate| self.snap_length(coordinate))
     }
 
-    /// The nearest motion of whole grid steps. They are counted along an axis, and otherwise along those of the world.
+    /// Rounds a motion to whole grid steps. The steps are counted along the constraint's axis if it has one, and
+    /// otherwise along the world's axes.
     pub fn snap_motion(&self, motion: DVec3, constraint: Constraint) -> DVec3 {
         match constraint {
             Constraint::Axis(axis) => {
@@ -73,19 +75,19 @@ impl Snapping {
         }
     }
 
-    /// The nearest whole number of steps.
+    /// Rounds an angle to a whole number of steps.
     pub fn snap_angle(&self, radians: f64) -> f64 {
         round(radians, self.angle)
     }
 
-    /// The nearest factor that is a whole number of steps from 1. It never rounds to zero or across it.
+    /// The nearest factor that is a whole number of steps from 1. The factor is never rounded to zero or across it.
     pub fn snap_scale(&self, factor: f64) -> f64 {
         let Some(step) = self.scale.filter(|&step| is_step(step)) else { return factor };
-        let least = 1.0 - ((1.0 - 1e-9) / step).floor() * step;
-        (1.0 + round(factor.abs() - 1.0, self.scale)).max(least).copysign(factor)
+        let min = 1.0 - ((1.0 - 1e-9) / step).floor() * step;
+        (1.0 + round(factor.abs() - 1.0, self.scale)).max(min).copysign(factor)
     }
 
-    /// The place on a part that a pixel snaps to, among what the options let take part.
+    /// The point on a part that a pixel snaps to, among the geometry that the options include.
     pub fn find(
         &self,
         lens: &Lens,

@@ -28,9 +28,10 @@ impl View {
         self.set_camera(self.camera().fitted(&bounds.into(), self.lens.aspect()));
     }
 
-    /// Moves the camera, without turning it, until all that is visible in the scene fills the picture.
+    /// Zooms to fit: moves the camera, without turning it, until all that is visible in the scene fills the picture.
     ///
-    /// It fits the vertices themselves, or the cached bounds where there are too many to look at.
+    /// The vertices themselves are fitted, or the cached bounds where there are too many to look at.
+    #[doc(alias("zoom to fit", "FitAll", "viewAll"))]
     pub fn fit_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
         self.set_camera(zoom_to_fit(
             self.camera(),
@@ -41,7 +42,8 @@ impl View {
         Ok(())
     }
 
-    /// Starts a flight to another camera, which the next ticks carry out. Navigating ends it where it is.
+    /// Starts a flight: an animated transition to another camera, which the next ticks carry out. Navigating ends the
+    /// flight where it is.
     pub fn fly_to(&mut self, camera: Camera) {
         self.flight =
             (camera != self.camera()).then_some(Flight { from: self.camera(), to: camera, elapsed: None });
@@ -58,7 +60,8 @@ impl View {
         Ok(())
     }
 
-    /// Starts a flight, without turning, to where the selection fills the picture. Without one, nothing happens.
+    /// Starts a flight, without turning, to where the selection fills the picture. Without a selection, nothing
+    /// happens.
     pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {
         self.fly_to(zoom_to_fit(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);
         Ok(())

@@ -1,3 +1,5 @@
+//! Offers signals to augmentations, instances, navigation and selection in turn.
+
 use std::time::{Duration, Instant};
 
 use pleach_geometry::Stamp;
@@ -9,7 +11,7 @@ use super::pointer::PointerTarget;
 use crate::augmentation::{CameraRequest, Context, Requests, Response};
 use crate::input::{Press, Signal, Source};
 
-/// Someone who is offered signals.
+/// A recipient of signals.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Handler {
     Augmentation(Stamp),
@@ -18,7 +20,8 @@ pub(super) enum Handler {
     Selector,
 }
 
-/// Who has the pointer. It goes by the signals so far, since the input's own state is that after the whole event.
+/// The pointer capture. It follows the signals dispatched so far, since [`Input`](crate::Input) already has the state
+/// after the whole event.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Capture {
     captor: Option<Handler>,
@@ -62,7 +65,7 @@ impl View {
         }
     }
 
-    /// Tells augmentations what has changed under a pointer at rest.
+    /// Tells augmentations when hover has changed under a pointer at rest.
     pub(super) fn refresh_augmentation_hover(
         &mut self,
         is_outdated: bool,
@@ -84,7 +87,8 @@ impl View {
         }
     }
 
-    /// Finds what the pointer is over, if a signal depends on it. Moves do not, so that hover is one pick a tick.
+    /// Finds what the pointer is over, if a signal depends on it. Moves do not depend on it, so that hover costs one
+    /// pick a tick.
     fn update_hover_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
         let pixel = match signal {
             // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
@@ -142,7 +146,7 @@ impl View {
         is_claimed
     }
 
-    /// What is on top comes first: the captor, elements on the screen, then the augmentation that is drawn last.
+    /// The handlers in order, the topmost first: the captor, 2D elements, then the augmentation that is drawn last.
     fn handlers(&self) -> Vec<Handler> {
         let mut handlers: Vec<_> = self.augmentations.stamps().rev().map(Handler::Augmentation).collect();
         let is_on_screen = self.pointer_tracker.target().is_some_and(PointerTarget::is_on_screen);
@@ -197,7 +201,7 @@ impl View {
             if *signal != Signal::Cancel {
                 self.deliver(handler, &Signal::Cancel, time, document);
             }
-            // A drag that has failed must not turn into a box.
+            // A drag that has failed must not turn into a box selection.
             Response::claim_if(matches!(signal, Signal::Move { .. }))
         })
     }

@@ -5,7 +5,8 @@ use crate::error::{ViewError, require};
 /// The most time that counts between two ticks. After a longer stall, nothing tries to catch up.
 pub(crate) const MAX_TICK_TIME: Duration = Duration::from_millis(250);
 
-/// Cuts the time between frames into equal steps, so that a simulation runs the same at any frame rate.
+/// A fixed timestep: cuts the time between frames into equal steps, so that a simulation runs the same at any frame
+/// rate.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -15,6 +16,7 @@ pub(crate) const MAX_TICK_TIME: Duration = Duration::from_millis(250);
 /// assert_eq!(clock.interpolation(), 0.5);
 /// # Ok::<(), pleach_view::ViewError>(())
 /// ```
+#[doc(alias = "fixed timestep")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FixedStep {
     step: Duration,

@@ -14,11 +14,11 @@ use crate::lod::FrameStats;
 /// How many frames [`Update::drawn`] goes back.
 const MAX_HISTORY_FRAMES: usize = 120;
 
-/// What the last frame showed, and what has waited for the next.
+/// The state of the last frame, and the input that waits for the next.
 #[derive(Debug, Default)]
 pub(super) struct FrameState {
     is_continuous: bool,
-    /// Also if it failed, since trying again would fail again.
+    /// The scene and the lens of the last frame, even if it failed, since trying again would fail again.
     attempted: Option<(Revision, Lens)>,
     drawn: Option<Lens>,
     pub(super) oldest_input: Option<Instant>,
@@ -26,14 +26,15 @@ pub(super) struct FrameState {
     frame_stats: FrameStats,
     history: Vec<Drawn>,
     lights: SceneLights,
-    /// Whether a button was held. What shows hover stands back meanwhile.
+    /// Whether a button was held. Hover highlights are suppressed meanwhile.
     pub(super) was_pressed: bool,
 }
 
 /// # Frames
 impl View {
     /// Whether the picture would differ from the last frame, or the camera is on the move. However many edits there
-    /// were, one frame answers them all. After a draft, it needs one more once it rests. A view with no pixels needs none.
+    /// were, one frame answers them all. After an interactive frame, the view needs an exact one once it rests. A view
+    /// with no pixels needs none.
     pub fn needs_frame(&self, scene: &Scene) -> bool {
         self.is_outdated(scene) || (self.owes_exact_frame() && !self.is_busy())
     }
@@ -58,13 +59,13 @@ impl View {
 
     /// Updates the augmentations, and describes the picture for a renderer on any thread.
     ///
-    /// It costs what the blocks in sight cost, not their instances. A picture of more than about a billion triangles
-    /// is [coarsened](crate::Detail), even at rest.
+    /// The cost depends on the blocks that survive culling, not on their instances. A picture of more than about a
+    /// billion triangles is drawn at a lower [level of detail](crate::Detail), even at rest.
     pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
         self.budgeted_frame(scene, !self.is_outdated(scene) && !self.is_busy())
     }
 
-    /// `is_due` says that there is time for the picture at rest.
+    /// `is_idle` says that there is time for an exact frame.
     pub(crate) fn budgeted_frame(&mut self, scene: &Scene, is_idle: bool) -> Result<Frame, ViewError> {
         let (budget, prefers_speed) = self.budget_controller.budget(scene, is_idle);
         self.budget_controller.forget_frame();
@@ -102,7 +103,7 @@ impl View {
         Ok(frame)
     }
 
-    /// How it saw the world in its last frame, which is what the user is looking at.
+    /// The lens of the last frame, which is what the user is looking at.
     pub fn drawn_lens(&self) -> Option<&Lens> {
         self.frames.drawn.as_ref()
     }
@@ -114,7 +115,7 @@ impl View {
     }
 
     /// Tells the view what its last frame took, for [`Update::drawn`] and its [frame time](crate::Detail::frame_time).
-    /// That does not make it need another.
+    /// This does not make the view need another frame.
     pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
         self.budget_controller.note_time(time);
         let history = &mut self.frames.history;

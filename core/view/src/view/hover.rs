@@ -9,11 +9,11 @@ use super::View;
 use super::pointer::PointerTarget;
 use crate::camera::Lens;
 
-/// What the last tick left, of all that hover depends on.
+/// Everything that hover depends on.
 #[derive(Debug, PartialEq)]
 pub(super) struct HoverKey {
     lens: Lens,
-    /// With the scene's revision and then those of the segments on the screen.
+    /// The pointer's position, with the revisions of the scene and then of the segments on the screen.
     pointer: Option<(DVec2, Vec<Revision>)>,
 }
 

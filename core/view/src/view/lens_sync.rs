@@ -1,4 +1,4 @@
-//! What the lens takes over from the augmentations, so that picks see what the picture shows.
+//! Copies the augmentations' clip planes and proxy geometry into the lens, so that picks see what the picture shows.
 
 use pleach_frame::Pass;
 use pleach_geometry::Plane;
@@ -8,8 +8,9 @@ use crate::augmentation::Augmentation;
 use crate::error::{ViewError, require};
 
 impl View {
-    /// Cuts away what lies behind any of some planes, from the picture and from picks. With those of its augmentations
-    /// there may be six.
+    /// Sets the clip planes, which cut away what lies behind any of them from the picture and from picks. Together with
+    /// the planes of the augmentations, there may be at most six.
+    #[doc(alias("section", "clippingPlanes"))]
     pub fn set_clip_planes(&mut self, planes: impl IntoIterator<Item = Plane>) -> Result<(), ViewError> {
         let planes: Vec<_> = planes.into_iter().take(Pass::MAX_CLIP_PLANES + 1).collect();
         self.check_clip_planes(planes.len())?;
@@ -18,7 +19,7 @@ impl View {
         Ok(())
     }
 
-    /// Given how many the view has of its own.
+    /// `own` is the number of the view's own clip planes.
     pub(super) fn check_clip_planes(&self, own: usize) -> Result<(), ViewError> {
         let all = own + self.augmentations.visible().flat_map(Augmentation::clip_planes).count();
         require(all <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")

@@ -1,3 +1,5 @@
+//! `View`, which ties the other modules together: events in, frames out.
+
 mod camera;
 mod dispatch;
 mod fixed_step;
@@ -31,7 +33,7 @@ use hover::HoverKey;
 use pointer::PointerTracker;
 use ticks::TickState;
 
-/// One way of looking at a scene and working on it: a camera, a picture, input and augmentations.
+/// A viewer of a scene: a camera and a viewport, with input, picking and augmentations.
 ///
 /// The host owns the loop. It [pushes](Self::push) events, [ticks](Self::tick), and makes a [frame](Self::frame) when
 /// one is [needed](Self::needs_frame). A view borrows the scene for each call, so any number can show one scene.
@@ -39,7 +41,8 @@ use ticks::TickState;
 /// ```
 /// use pleach::{Document, Event, Key, View};
 ///
-/// let (mut document, mut view) = (Document::new(pleach::sample::car()), View::new([800, 600]));
+/// let mut document = Document::new(pleach::sample::car());
+/// let mut view = View::new([800, 600]);
 /// view.fit_all(document.scene())?;
 /// view.push(Event::KeyDown(Key::BracketRight))?;
 /// view.tick(&mut document, std::time::Instant::now())?;
@@ -49,6 +52,7 @@ use ticks::TickState;
 /// assert!(frame.size == view.size() && !view.needs_frame(document.scene()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("viewer", "viewport", "V3d_View"))]
 #[derive(Debug)]
 pub struct View {
     lens: Lens,
@@ -57,7 +61,7 @@ pub struct View {
     display: DisplayStyle,
     fonts: Fonts,
     samples: Samples,
-    /// Its own, without those of augmentations.
+    /// The view's own clip planes, without those of augmentations.
     clip_planes: Vec<Plane>,
     augmentations: Augmentations,
     navigation: Navigation,
@@ -74,7 +78,7 @@ pub struct View {
     ticks: TickState,
     frames: FrameState,
     budget_controller: BudgetController,
-    /// Something has changed that neither the scene nor the lens tells of.
+    /// Whether a frame is needed for a change that shows neither in the scene's revision nor in the lens.
     is_stale: bool,
     /// `None` if hover must be found again.
     hover_key: Option<HoverKey>,
@@ -83,8 +87,8 @@ pub struct View {
 }
 
 impl View {
-    /// A view of this many of the device's pixels, with a scale factor of 1, the default camera, a slate background
-    /// and no augmentations.
+    /// A view of this size in device pixels, with a scale factor of 1, the default camera, a slate background and no
+    /// augmentations.
     pub fn new(size: impl Into<UVec2>) -> Self {
         Self {
             lens: Lens::new(Viewport::new(size.into())),
@@ -114,7 +118,7 @@ impl View {
         }
     }
 
-    /// How it sees the world now: for projecting, for rays and for picks.
+    /// The view's present lens: for projecting, for rays and for picks.
     pub fn lens(&self) -> &Lens {
         &self.lens
     }
@@ -130,7 +134,7 @@ impl View {
         &mut self.augmentations
     }
 
-    /// Segments on the screen may change, so hover is in doubt too.
+    /// Requests a frame. Segments on the screen may change, so hover must be found again too.
     fn invalidate(&mut self) {
         self.is_stale = true;
         self.hover_key = None;
@@ -143,39 +147,40 @@ impl View {
 
 /// # The picture
 impl View {
-    /// Width and height in the device's pixels.
+    /// Width and height in device pixels.
     pub fn size(&self) -> UVec2 {
         self.lens.viewport().size
     }
 
-    /// Resizes the view at once, where [`Event::Resized`](crate::Event::Resized) waits its turn. The camera keeps its height, so a wider
-    /// picture shows more.
+    /// Resizes the view at once, whereas [`Event::Resized`](crate::Event::Resized) waits for a tick. The camera keeps
+    /// its height, so a wider picture shows more.
     pub fn set_size(&mut self, size: impl Into<UVec2>) {
         self.lens.set_viewport(Viewport { size: size.into(), ..self.lens.viewport() });
     }
 
-    /// Sets how many of the device's pixels make a logical one.
+    /// Sets the device pixel ratio: device pixels for each logical pixel.
     pub fn set_scale_factor(&mut self, scale_factor: f64) -> Result<(), ViewError> {
         require_scale_factor(scale_factor, "a scale factor")?;
         self.lens.set_viewport(Viewport { scale_factor, ..self.lens.viewport() });
         Ok(())
     }
 
-    /// Limits how many pixels a frame has for each logical one. Beyond that, the host must stretch the picture.
+    /// Limits how many pixels a frame has for each logical pixel. Beyond that, the host must stretch the picture.
     pub fn set_max_pixel_ratio(&mut self, max_pixel_ratio: Option<f64>) -> Result<(), ViewError> {
         max_pixel_ratio.map_or(Ok(()), |ratio| require_scale_factor(ratio, "a pixel ratio"))?;
         self.lens.set_viewport(Viewport { max_pixel_ratio, ..self.lens.viewport() });
         Ok(())
     }
 
-    /// Fixes the picture's ratio of width to height. The rest of the view becomes bars of the background.
+    /// Fixes the picture's ratio of width to height. The rest of the view becomes letterbox bars in the background
+    /// colour.
     pub fn set_aspect(&mut self, aspect: Option<f64>) -> Result<(), ViewError> {
         aspect.map_or(Ok(()), |aspect| require_positive(aspect, "an aspect"))?;
         self.lens.set_viewport(Viewport { aspect, ..self.lens.viewport() });
         Ok(())
     }
 
-    /// What shows where nothing is drawn.
+    /// The background colour.
     pub fn background(&self) -> Color {
         self.background
     }
@@ -213,23 +218,23 @@ impl View {
         Ok(())
     }
 
-    /// Replaces its layers over the scene's looks, which [`Lens::appearance`] gives.
+    /// Replaces the view's isolation, ghosting and colouring, which [`Lens::appearance`] returns.
     pub fn set_appearance(&mut self, appearance: Appearance) {
         self.lens.appearance = appearance;
     }
 
-    /// Replaces the fonts of its augmentations.
+    /// Replaces the fonts of the view's augmentations.
     pub fn set_fonts(&mut self, fonts: Fonts) {
         self.fonts = fonts;
         self.augmentations_mut().force_resync();
     }
 
-    /// How edges are smoothed.
+    /// The multisampling (MSAA) of frames.
     pub fn samples(&self) -> Samples {
         self.samples
     }
 
-    /// Sets how edges are smoothed.
+    /// Sets the multisampling (MSAA) of frames.
     pub fn set_samples(&mut self, samples: Samples) {
         self.is_stale |= std::mem::replace(&mut self.samples, samples) != samples;
     }
@@ -242,12 +247,12 @@ impl View {
         &self.input
     }
 
-    /// Which input works which action.
+    /// Which input triggers which action.
     pub fn bindings(&self) -> &Bindings {
         &self.input.bindings
     }
 
-    /// The bindings, to change or replace them. What is held keeps its actions until it is released.
+    /// The bindings, to change or replace them. A held source keeps its actions until it is released.
     pub fn bindings_mut(&mut self) -> &mut Bindings {
         &mut self.input.bindings
     }
@@ -257,12 +262,12 @@ impl View {
         self.input.multi_touch = multi_touch;
     }
 
-    /// How the camera answers to input.
+    /// The camera controls.
     pub fn navigation(&self) -> &Navigation {
         &self.navigation
     }
 
-    /// Sets how the camera answers to input. Its limits hold from the next tick on, whatever moves the camera.
+    /// Sets the camera controls. Their limits hold from the next tick on, whatever moves the camera.
     pub fn set_navigation(&mut self, navigation: Navigation) -> Result<(), ViewError> {
         navigation.validate()?;
         self.navigation = navigation;
@@ -270,12 +275,12 @@ impl View {
         Ok(())
     }
 
-    /// How input selects.
+    /// The selection settings.
     pub fn selector(&self) -> &Selector {
         &self.selector
     }
 
-    /// Sets how input selects.
+    /// Sets the selection settings.
     pub fn set_selector(&mut self, selector: Selector) -> Result<(), ViewError> {
         selector.picking.validate()?;
         self.selector = selector;
@@ -283,7 +288,7 @@ impl View {
         Ok(())
     }
 
-    /// The box or the lasso that is being drawn.
+    /// The rubber band: the box or the lasso that is being drawn.
     pub fn band(&self) -> Option<Region> {
         self.selection_tool.band()
     }
@@ -294,12 +299,13 @@ impl View {
         self.pointer_tracker.hover(scene)
     }
 
-    /// The triggers in reach of the pointer, each with its instance, from the part upward: what a tooltip offers.
+    /// The triggers of the instances under the pointer that are within their maximum distance, from the part upward. A
+    /// tooltip shows these.
     pub fn hover_triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
         self.pointer_tracker.triggers(scene)
     }
 
-    /// How many picks by pixel its input handling has made so far.
+    /// How many picks by pixel the view's input handling has made so far.
     #[doc(hidden)]
     pub fn pick_count(&self) -> u64 {
         self.pick_cache.picks

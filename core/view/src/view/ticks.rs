@@ -1,3 +1,5 @@
+//! The update loop: handles the queued events and moves the camera.
+
 use std::time::{Duration, Instant};
 
 use pleach_geometry::Camera;
@@ -9,7 +11,7 @@ use crate::camera::Viewport;
 use crate::error::ViewError;
 use crate::input::{Event, PointerEvent, QueuedEvent};
 
-/// What lasts from one tick to the next, and through one.
+/// The timing of the present tick, and the clock that runs from one tick to the next.
 #[derive(Debug, Default)]
 pub(super) struct TickState {
     /// The time up to which the camera has moved.
@@ -24,7 +26,7 @@ pub(super) struct TickState {
 
 /// # The loop
 impl View {
-    /// Queues an event that has just happened. One with a number that is not finite is refused.
+    /// Queues an event that has just happened. An event with a number that is not finite is refused.
     pub fn push(&mut self, event: Event) -> Result<(), ViewError> {
         self.push_at(event, Instant::now())
     }
@@ -56,8 +58,8 @@ impl View {
         Ok(self.take_log())
     }
 
-    /// Takes back any drag and releases everything, at once and as [`Event::FocusLost`] does. Call it before a tool is
-    /// taken out or the view is given another document.
+    /// Cancels any drag and releases everything, at once and as [`Event::FocusLost`] does. Call it before a tool is
+    /// removed or the view is given another document.
     pub fn cancel(&mut self, document: &mut Document) {
         self.handle(
             QueuedEvent::new(Event::FocusLost, self.ticks.clock.unwrap_or_else(Instant::now)),
@@ -129,7 +131,7 @@ impl View {
         std::mem::take(&mut self.pointer_tracker.log)
     }
 
-    /// Moves the camera up to a time. Returns that, or the clock's if it is later.
+    /// Moves the camera up to a time. Returns that time, or the clock's time if that is later.
     fn advance(&mut self, scene: &Scene, time: Instant) -> Instant {
         let clock = self.ticks.clock.unwrap_or(time);
         let elapsed = time.saturating_duration_since(clock).min(MAX_TICK_TIME - self.ticks.spent);

@@ -11,7 +11,7 @@ use super::layout::{Face, Layout};
 use super::raster::rasterize;
 use crate::error::{ViewError, require};
 
-/// The fonts of a view. Each character is set in the first that has it. Cloning is cheap.
+/// The fonts of a view. Each character is set in the first font that has it. Cloning is cheap.
 ///
 /// The default is DejaVu Sans, which has Latin, Greek, Cyrillic, Hebrew, Arabic and signs such as ⌀.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ struct TextureCache {
     prune_at: usize,
 }
 
-/// The bits of the size in texels and of the slant, and the colours of the letters and the plate.
+/// The bits of the size in texels, the bits of the slant, the text's colour and the plate's colour.
 type StyleKey = (u32, [u32; 4], [u8; 4], Option<[u8; 4]>);
 
 impl Fonts {
@@ -36,13 +36,13 @@ impl Fonts {
         self.with(0, file.into())
     }
 
-    /// Puts one after the others, for the scripts that they lack.
+    /// Puts a fallback font after the others, for the scripts that they lack.
     pub fn with_fallback(self, file: impl Into<Cow<'static, [u8]>>) -> Result<Self, ViewError> {
         let last = self.files.len();
         self.with(last, file.into())
     }
 
-    /// With so many texels to a logical pixel.
+    /// Rasterises a text. `density` is in texels for each logical pixel.
     pub(crate) fn render(
         &self,
         text: &str,

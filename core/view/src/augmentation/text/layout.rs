@@ -4,10 +4,10 @@ use rustybuzz::{Direction, UnicodeBuffer};
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
 
-/// Beyond these, text ends in an ellipsis.
+/// Beyond these limits, text ends in an ellipsis.
 const MAX_LINES: usize = 40;
 const MAX_CHARACTERS: usize = 160;
-/// In font sizes: from one line to the next, and from the top of a line to its baseline.
+/// The line spacing, and the distance from the top of a line to its baseline, in ems.
 const LINE_HEIGHT: f32 = 1.3;
 const BASELINE: f32 = 1.0;
 
@@ -16,13 +16,13 @@ pub(super) struct Face<'a> {
     outlines: FontRef<'a>,
 }
 
-/// Glyphs in texels, from the top left of the first line, and then slanted.
+/// Shaped glyphs, positioned in texels from the top left of the first line and then slanted.
 pub(super) struct Layout {
     pub(super) glyphs: Vec<OutlinedGlyph>,
-    /// Before it is slanted.
+    /// The width and height before slanting.
     extent: Vec2,
     slant: Mat2,
-    /// The font's size.
+    /// The font's size in texels.
     pub(super) size: f32,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Face<'a> {
         })
     }
 
-    /// With so many texels to a unit of the font.
+    /// A glyph's outline. `unit` is in texels for each font unit.
     fn outlined(&self, id: GlyphId, unit: f32, at: Vec2, slant: Mat2) -> Option<OutlinedGlyph> {
         // In a font, y runs upward.
         let flip = Mat2::from_diagonal(Vec2::new(1.0, -1.0));
@@ -88,7 +88,7 @@ impl Layout {
         layout
     }
 
-    /// The top left and bottom right corner of the box around it.
+    /// The top left and bottom right corners of the slanted text's bounding box.
     pub(super) fn bounds(&self) -> [Vec2; 2] {
         slanted_box(self.slant, Vec2::ZERO, self.extent)
     }
@@ -131,8 +131,8 @@ fn printable(line: &str) -> String {
     shown
 }
 
-/// Pieces of one face and one script, since each script is shaped by its own rules. Marks, spaces and punctuation stay
-/// with what comes before them.
+/// Splits a text into spans of one face and one script, since each script is shaped by its own rules. Marks, spaces and
+/// punctuation stay with the span before them.
 fn split_by_face_and_script(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
     let mut spans = Vec::<(usize, String)>::new();
     let mut script = None;

@@ -1,4 +1,4 @@
-//! From a string to a texture with one texel for each pixel of the frame.
+//! Text shaping and rasterisation: from a string to a texture with one texel for each pixel of the frame.
 
 mod fonts;
 mod layout;
@@ -8,7 +8,7 @@ use pleach_geometry::Color;
 
 pub use fonts::Fonts;
 
-/// How text looks.
+/// The size and colours of text.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct TextStyle {
@@ -16,7 +16,7 @@ pub struct TextStyle {
     pub size: f32,
     /// The colour of the letters.
     pub color: Color,
-    /// The colour of a rounded plate behind them.
+    /// The colour of a rounded plate behind the letters.
     pub plate: Option<Color>,
 }
 

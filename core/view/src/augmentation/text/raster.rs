@@ -6,9 +6,9 @@ use pleach_geometry::{Color, GeometryError, Sampler, Texture, Wrap};
 use super::TextStyle;
 use super::layout::Layout;
 
-/// What lies beyond is cut off.
+/// Larger text is cut off.
 const MAX_TEXTURE_SIZE: Vec2 = Vec2::new(8192.0, 4096.0);
-/// In font sizes.
+/// Margins and the corner radius, in ems.
 const PLATE_MARGIN: Vec2 = Vec2::new(0.5, 0.25);
 const PLAIN_MARGIN: Vec2 = Vec2::new(0.1, 0.05);
 const PLATE_RADIUS: f32 = 0.33;
@@ -58,7 +58,7 @@ fn glyph_coverage(layout: &Layout, shift: Vec2, size: UVec2) -> Vec<f32> {
     coverage
 }
 
-/// How much of the texel at a point lies in a rectangle with round corners.
+/// The coverage of the texel at a point by a rounded rectangle.
 fn rounded_rect_coverage(at: Vec2, size: Vec2, radius: f32) -> f32 {
     let outside = ((at - size * 0.5).abs() - (size * 0.5 - radius)).max(Vec2::ZERO);
     (radius + 0.5 - outside.length()).clamp(0.0, 1.0)

@@ -1,6 +1,6 @@
 //! The names of the actions that views act on, for [`Bindings`](crate::Bindings).
 //!
-//! One that is named for a direction goes the opposite way for a negative value.
+//! An action that is named for a direction goes the opposite way for a negative value.
 
 macro_rules! actions {
     ($($(#[$doc:meta])* $constant:ident = $name:literal;)*) => {
@@ -19,11 +19,11 @@ actions! {
     LOOK = "look";
     /// Zooms to the pointer by one step for each unit of value.
     ZOOM_STEP = "zoom-step";
-    /// Hold to carry the camera round the target to the right.
+    /// Hold to orbit the camera to the right around the target.
     ORBIT_RIGHT = "orbit-right";
-    /// Hold to carry the camera up over the target.
+    /// Hold to orbit the camera up over the target.
     ORBIT_UP = "orbit-up";
-    /// Hold to turn the picture clockwise. A turntable does not.
+    /// Hold to roll the picture clockwise. This has no effect with [`Orbit::Turntable`](crate::Orbit::Turntable).
     ROLL_RIGHT = "roll-right";
     /// Hold to move the camera to the right. Bound to the wheel, it moves 40 pixels a line.
     PAN_RIGHT = "pan-right";
@@ -53,7 +53,7 @@ actions! {
     VIEW_TOP = "view-top";
     /// Looks from below.
     VIEW_BOTTOM = "view-bottom";
-    /// Looks from the front, the right and above alike.
+    /// Looks from the front, the right and above in equal measure.
     VIEW_ISOMETRIC = "view-isometric";
     /// Switches between perspective and orthographic.
     SWITCH_PROJECTION = "switch-projection";
@@ -71,7 +71,7 @@ actions! {
     SWITCH_BAND = "switch-band";
     /// Selects the parents of the selected items.
     SELECT_PARENT = "select-parent";
-    /// Steps back down toward what was selected before the parents were, or else selects the children.
+    /// Undoes one step of [`SELECT_PARENT`], or else selects the children.
     SELECT_CHILD = "select-child";
     /// Selects the next sibling of the active item.
     SELECT_NEXT = "select-next";
@@ -81,7 +81,7 @@ actions! {
     SELECT_ALL = "select-all";
     /// Drag a selected part to move the selection, in a view that has a [`Mover`](crate::Mover), or drag a handle.
     MOVE = "move";
-    /// Hold during the drag of a gizmo, to snap if it does not and not to if it does.
+    /// Hold during the drag of a gizmo, to switch snapping on if it is off, and off if it is on.
     SWITCH_SNAPPING = "switch-snapping";
     /// Cancels a drag, or if there is none, deselects everything.
     CANCEL = "cancel";

@@ -1,3 +1,5 @@
+//! Key and button bindings: which input triggers which action.
+
 pub mod actions;
 mod presets;
 
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::event::Button;
 use super::key::{Key, Modifiers};
 
-/// Something that can be pressed, turned or pushed.
+/// A physical input: something that can be pressed, turned or pushed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Source {
@@ -17,7 +19,7 @@ pub enum Source {
     Key(Key),
     /// A button of the pointer. Its value is a pen's pressure.
     Button(Button),
-    /// A finger. Where no binding has this, a finger is the primary button.
+    /// A finger. Where no binding has this source, a finger is the primary button.
     Touch,
     /// The wheel. Its value is in lines, and lasts for the tick.
     Wheel,
@@ -27,23 +29,23 @@ pub enum Source {
     Axis(u32),
 }
 
-/// One way to work an action.
+/// An input that triggers an action: a source with modifiers.
 ///
-/// Ctrl, Alt and Meta must be held exactly as it says, so that Ctrl+S does not also do what S does. Shift may be
-/// held besides, unless another binding of the same source asks for it. Modifiers count at the moment of the press.
+/// Ctrl, Alt and Meta must be held exactly as the binding says, so that Ctrl+S does not also do what S does. Shift may
+/// be held besides, unless another binding of the same source asks for it. Modifiers count at the moment of the press.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// What is pressed.
     pub source: Source,
-    /// What is held meanwhile.
+    /// The modifiers that must be held.
     pub modifiers: Modifiers,
     /// Multiplies the source's value. It is 1 by default, and −1 for the opposite direction.
     pub scale: f64,
 }
 
-/// Named actions, each with any number of bindings. An application adds its own beside [Pleach's](crate::actions),
-/// and can store them all with serde.
+/// The input map: named actions, each with any number of bindings. An application adds its own beside
+/// [Pleach's](crate::actions), and can store them all with serde.
 ///
 /// The default is [`two_buttons`](Self::two_buttons).
 ///
@@ -55,6 +57,7 @@ pub struct Binding {
 /// bindings.bind(actions::ORBIT, Binding::new(Button::Middle).with_modifiers(Modifiers::SHIFT));
 /// assert_eq!(bindings.of(actions::ORBIT).len(), 1);
 /// ```
+#[doc(alias("keymap", "input map", "shortcuts"))]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bindings(BTreeMap<String, Vec<Binding>>);
 
@@ -83,8 +86,8 @@ impl Bindings {
         Self(BTreeMap::new())
     }
 
-    /// Gives an action one more binding. One of its own with the same source and modifiers is replaced, and those of
-    /// other actions stay.
+    /// Gives an action one more binding. A binding of this action with the same source and modifiers is replaced, and
+    /// the bindings of other actions stay.
     pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) {
         let binding = binding.into();
         let all = self.0.entry(action.into()).or_default();

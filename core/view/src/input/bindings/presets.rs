@@ -1,7 +1,7 @@
-use super::actions::*; // keep
+use super::actions::*;
 use super::{Binding, Bindings, Source};
-use crate::input::event::Button::{Middle, Primary, Secondary}; // keep
-use crate::input::key::Key::*; // keep
+use crate::input::event::Button::{Middle, Primary, Secondary};
+use crate::input::key::Key::*;
 use crate::input::key::Modifiers;
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -12,9 +12,9 @@ const META: Modifiers = Modifiers::META;
 
 /// # Presets
 ///
-/// They differ only in how the pointer navigates.
+/// The presets differ only in how the pointer navigates.
 impl Bindings {
-    /// As in Blender: the middle button orbits, pans with Shift and zooms with Ctrl. The secondary one looks around.
+    /// As in Blender: the middle button orbits, pans with Shift and zooms with Ctrl. The secondary button looks around.
     pub fn blender() -> Self {
         let mut bindings = Self::shared();
         for (action, modifiers) in [(ORBIT, NONE), (PAN, SHIFT), (ZOOM, CTRL)] {
@@ -24,8 +24,8 @@ impl Bindings {
         bindings
     }
 
-    /// Needs no middle button: the secondary one orbits, pans with Shift, zooms with Ctrl and looks around with Alt.
-    /// The primary one with Alt orbits, pans and zooms likewise. A middle button, if there is one, pans.
+    /// Needs no middle button: the secondary button orbits, pans with Shift, zooms with Ctrl and looks around with Alt.
+    /// The primary button with Alt orbits, pans and zooms likewise. A middle button, if there is one, pans.
     pub fn two_buttons() -> Self {
         let mut bindings = Self::shared();
         for (action, modifiers) in [(ORBIT, NONE), (PAN, SHIFT), (ZOOM, CTRL)] {

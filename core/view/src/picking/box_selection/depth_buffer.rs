@@ -1,4 +1,4 @@
-//! What shows at each pixel of a rectangle, drawn without a renderer. A ray for each takes over ten times as long.
+//! A software depth and ID buffer for a rectangle of the picture. A ray for each pixel takes over ten times as long.
 
 use std::ops::Range;
 
@@ -25,15 +25,16 @@ pub(super) struct DepthBuffer<'a> {
     origin: DVec2,
     spacing: f64,
     size: [usize; 2],
-    /// Of each sample, row by row. It runs evenly across a triangle's pixels, as depth in perspective does not.
+    /// The nearness of each sample, row by row. Unlike depth in perspective, nearness is linear across a triangle's
+    /// pixels.
     nearness: Vec<f64>,
     owner_of: Vec<u32>,
-    /// Each with its face, if the options ask for faces.
+    /// The instances that `owner_of` refers to, each with its face if the options ask for faces.
     owners: Vec<(Instance, Option<Subshape>)>,
 }
 
 impl<'a> DepthBuffer<'a> {
-    /// Draws the nearer parts first, and skips what those hide.
+    /// Rasterises the nearer parts first, and skips the parts that those hide.
     pub(super) fn new(picker: &'a Picker<'a>, [min, max]: [DVec2; 2]) -> Result<Self, ViewError> {
         let extent = (max.ceil() - min.floor()).max(DVec2::ONE);
         let spacing = (extent.element_product() / MAX_SAMPLES).sqrt().ceil();
@@ -77,7 +78,7 @@ impl<'a> DepthBuffer<'a> {
         Ok(())
     }
 
-    /// What shows at the pixels that `is_wanted` accepts, perhaps more than once.
+    /// The owners of the pixels that `is_wanted` accepts. An owner may come more than once.
     pub(super) fn shown(
         &self,
         is_wanted: impl Fn(DVec2) -> bool,
@@ -91,9 +92,9 @@ impl<'a> DepthBuffer<'a> {
         self.owners.iter().zip(is_shown).filter_map(|(owner, is_shown)| is_shown.then_some(owner))
     }
 
-    /// Whether every sample in and around a rectangle is nearer than a depth by more than so many pixels.
+    /// Whether every sample in and around a rectangle is nearer than `depth` by more than `pixels`.
     pub(super) fn hides(&self, [min, max]: [DVec2; 2], depth: f64, pixels: f64) -> bool {
-        // In a groove, all the samples around a point are a little nearer than it is.
+        // In a groove, all the samples around a point are a little nearer than the point.
         let depth = depth - (pixels + 4.0 * self.spacing) * self.lens.pixel_size(depth);
         let [columns, rows] = self.samples_in([min - self.spacing, max + self.spacing]);
         self.lens.pixel_size(depth) > 0.0
@@ -111,7 +112,7 @@ impl<'a> DepthBuffer<'a> {
             })
     }
 
-    /// Returns the number of triangles that it looked at.
+    /// Returns the number of triangles that were tested.
     fn draw_body(
         &mut self,
         frustum: &PickFrustum,
@@ -123,7 +124,7 @@ impl<'a> DepthBuffer<'a> {
         let mut pending = vec![elements.bvh().root()];
         let mut count = 0;
         while let Some(branch) = pending.pop() {
-            // For a few triangles, drawing is cheaper than asking.
+            // For a few triangles, rasterising is cheaper than the occlusion test.
             if branch.ranks.len() > 24 && !branch.is_leaf() {
                 pending.extend(
                     elements
@@ -137,7 +138,7 @@ impl<'a> DepthBuffer<'a> {
             for element in branch
                 .ranks
                 .map(|rank| elements.get(rank))
-                .filter(|element| body.is_drawn_side_facing(self.lens, element))
+                .filter(|element| body.survives_backface_culling(self.lens, element))
             {
                 let id =
                     if wants_faces { body.mesh.subshapes().face_of(element.number as u32) } else { None };
@@ -152,7 +153,7 @@ impl<'a> DepthBuffer<'a> {
         count
     }
 
-    /// Returns whether it took any sample.
+    /// Returns whether any sample passed the depth test.
     fn draw_triangle(
         &mut self,
         frustum: &PickFrustum,
@@ -170,7 +171,7 @@ impl<'a> DepthBuffer<'a> {
         let mut is_drawn = false;
         for row in rows {
             let y = self.pixel(0, row).y;
-            // Always from the top, so that neighbours agree to the bit on the side that they share.
+            // Sides always run downward, so that adjacent triangles agree bit for bit on the side that they share.
             let downward = sides_of(&corners).map(|[a, b]| if a.y < b.y { [a, b] } else { [b, a] });
             let mut crossings = downward
                 .filter(|[a, b]| a.y <= y && y < b.y)
@@ -195,7 +196,7 @@ impl<'a> DepthBuffer<'a> {
     }
 
     fn is_solid_at(&self, body: &ViewBody<'_>, element: &PickElement, pixel: DVec2, nearness: f64) -> bool {
-        // Nearness is its own inverse.
+        // The conversion between depth and nearness is its own inverse.
         let point = self.lens.view_point_at(pixel, self.nearness_at(nearness));
         let [a, b, c] =
             [0, 1, 2].map(|corner| body.to_view.transform_point3(element.corners[corner]) - point);
@@ -218,7 +219,7 @@ impl<'a> DepthBuffer<'a> {
         self.origin + DVec2::new(column as f64, row as f64) * self.spacing
     }
 
-    /// The columns and the rows from the one corner up to, but without, the other.
+    /// The columns and rows from the first corner up to, but not including, the second.
     fn samples_in(&self, corners: [DVec2; 2]) -> [Range<usize>; 2] {
         let [first, end] = corners.map(|corner| ((corner - self.origin) / self.spacing).ceil());
         [0, 1].map(|axis| {

@@ -23,7 +23,7 @@ impl<'a> AreaPick<'a> {
             return Ok(found);
         }
         let mut known: FxHashSet<_> = found.iter().cloned().collect();
-        // A part that reaches out of the region is not enclosed, wherever its cap lies.
+        // A part that reaches out of the region is not enclosed, wherever its section cap lies.
         let must_enclose = self.must_enclose;
         let may_count =
             |owner: &Instance| !(must_enclose && main.scene.node(owner.node()).is_ok_and(Node::is_part));
@@ -41,8 +41,8 @@ impl<'a> AreaPick<'a> {
         let mut found = Vec::new();
         self.visit_parts(|pick, cell, part, overlap| {
             if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
-                && (overlap == Overlap::Inside || pick.holds(cell)?)
-                && pick.sees(cell, owner, overlap)?
+                && (overlap == Overlap::Inside || pick.contains_part(cell)?)
+                && pick.is_part_visible(cell, owner, overlap)?
             {
                 found.push(owner.clone());
             }
@@ -51,8 +51,8 @@ impl<'a> AreaPick<'a> {
         Ok(found)
     }
 
-    /// Whether the region holds enough of a part.
-    fn holds(&mut self, cell: &Cell) -> Result<bool, ViewError> {
+    /// Whether the region touches or encloses a part, as the options require.
+    fn contains_part(&mut self, cell: &Cell) -> Result<bool, ViewError> {
         let mut findings = Findings::default();
         for body in ViewBody::all(&self.tree, cell) {
             let is_decided = |pick: &Self, clipped: ClippedElement| {
@@ -68,40 +68,45 @@ impl<'a> AreaPick<'a> {
                 break;
             }
         }
-        Ok(self.is_contained(&findings))
+        Ok(self.meets_containment(&findings))
     }
 
-    /// Whether a part is as much in sight as it must be.
-    fn sees(&mut self, cell: &Cell, instance: &Instance, overlap: Overlap) -> Result<bool, ViewError> {
+    /// Whether a part is visible, if the options require that.
+    fn is_part_visible(
+        &mut self,
+        cell: &Cell,
+        instance: &Instance,
+        overlap: Overlap,
+    ) -> Result<bool, ViewError> {
         if self.visibility.as_ref().is_none_or(|visibility| visibility.shows(instance, None)) {
             return Ok(true);
         }
         for body in ViewBody::all(&self.tree, cell) {
-            let is_seen = match body.stroke_radius() {
+            let is_visible = match body.stroke_radius() {
                 Some(radius) => self.any_element(
                     &body,
                     PickElementKind::Elements,
                     ElementFilter::TOUCHING,
                     |pick, clipped| {
                         Ok(body.passes_alpha_test_at(clipped.element.number)
-                            && pick.sees_stroke(&clipped, radius)?)
+                            && pick.is_stroke_visible(&clipped, radius)?)
                     },
                 )?,
                 None => {
                     let samples = self.samples(&body, overlap)?;
-                    self.visibility
-                        .as_ref()
-                        .map_or(Ok(true), |visibility| visibility.sees_surface(instance, None, &samples))?
+                    self.visibility.as_ref().map_or(Ok(true), |visibility| {
+                        visibility.is_surface_visible(instance, None, &samples)
+                    })?
                 }
             };
-            if is_seen {
+            if is_visible {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Points on a body that are in the region and could be seen.
+    /// Points on a body that are in the region and face the eye.
     fn samples(&mut self, body: &ViewBody<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
         let elements = PickElements::of(body.mesh, PickElementKind::Elements);
         let count = body.mesh.element_count();
@@ -110,7 +115,7 @@ impl<'a> AreaPick<'a> {
             .filter_map(|rank| Some(elements?.get(rank)));
         let mut samples: Vec<_> =
             spread.filter_map(|element| self.sample(body, &self.clip_element(body, element)?)).collect();
-        // Those may all have missed the region.
+        // The samples so far may all have missed the region.
         if overlap != Overlap::Inside {
             self.any_element(
                 body,

@@ -1,4 +1,4 @@
-//! Finds what lies in a region.
+//! Box and lasso selection: finds the instances or subshapes that lie in a region of the screen.
 
 mod depth_buffer;
 mod instances;
@@ -25,25 +25,25 @@ pub(crate) struct AreaPick<'a> {
     region: &'a Region,
     frustum: PickFrustum,
     tree: PickTree<'a>,
-    /// `None` if it goes through everything.
+    /// `None` if occluded geometry counts too.
     visibility: Option<VisibilityBuffer<'a>>,
     must_enclose: bool,
 }
 
-/// Which pieces to look at.
+/// Which elements of a mesh to test.
 #[derive(Clone, Copy)]
 struct ElementFilter {
-    /// Also those that lie outside the region.
+    /// Also the elements that lie outside the region.
     outside: bool,
-    /// Only one of each branch that lies wholly inside.
+    /// Only one element of each BVH branch that lies wholly inside the region.
     one_per_inside_branch: bool,
 }
 
-/// A piece that is not cut away.
+/// A triangle, line or point that the clip planes have not removed.
 struct ClippedElement {
     element: PickElement,
     overlap: Overlap,
-    /// What the region's rectangle holds of it, in view space.
+    /// The part of the element inside the region's bounding rectangle, in view space.
     polygon: Polygon<DVec3>,
 }
 
@@ -52,10 +52,10 @@ struct ClippedElement {
 struct Findings {
     is_touched: bool,
     extends_outside: bool,
-    /// For a face, if sight matters: the middles of its triangles that could be seen.
+    /// For a face, if occlusion matters: the centres of its triangles that face the eye.
     samples: Vec<DVec3>,
-    /// For an edge or a vertex, if sight matters.
-    is_seen: bool,
+    /// For an edge or a vertex, if occlusion matters.
+    is_visible: bool,
 }
 
 impl<'a> AreaPick<'a> {
@@ -71,7 +71,7 @@ impl<'a> AreaPick<'a> {
         })
     }
 
-    /// Visits each part whose box may reach into the region, and be in sight if it must.
+    /// Visits each part whose bounding box may reach into the region and, if occlusion matters, may be visible.
     fn visit_parts(
         &mut self,
         mut visit: impl FnMut(&mut Self, &Cell, &Instance, Overlap) -> Result<(), ViewError>,
@@ -94,7 +94,7 @@ impl<'a> AreaPick<'a> {
         Ok(())
     }
 
-    /// Whether `is_wanted` accepts any piece that is not cut away.
+    /// Whether `is_wanted` accepts any element that is not clipped away.
     fn any_element(
         &mut self,
         body: &ViewBody<'_>,
@@ -125,7 +125,7 @@ impl<'a> AreaPick<'a> {
         Ok(false)
     }
 
-    /// `None` if all of the box is cut away.
+    /// `None` if all of the box is clipped away.
     fn overlap(&self, aabb: &Aabb, to_view: &DAffine3, of_parent: Overlap) -> Option<Overlap> {
         if of_parent == Overlap::Inside {
             return Some(of_parent);
@@ -146,7 +146,7 @@ impl<'a> AreaPick<'a> {
         Some(ClippedElement { element, overlap: self.refine_overlap(overlap, pixels), polygon })
     }
 
-    /// From how something lies to the window, to how it lies to the region.
+    /// Turns an overlap with the frustum of the region's bounding rectangle into an overlap with the region itself.
     fn refine_overlap(&self, overlap: Overlap, pixels: impl FnOnce() -> Option<Polygon<DVec2>>) -> Overlap {
         if overlap == Overlap::Outside || self.region.is_rectangle() {
             return overlap;
@@ -154,26 +154,26 @@ impl<'a> AreaPick<'a> {
         overlap.min(pixels().map_or(Overlap::Partly, |pixels| self.region.overlap(&pixels)))
     }
 
-    fn sees_stroke(&self, clipped: &ClippedElement, radius: f64) -> Result<bool, ViewError> {
+    fn is_stroke_visible(&self, clipped: &ClippedElement, radius: f64) -> Result<bool, ViewError> {
         match &self.visibility {
             Some(visibility) if clipped.overlap != Overlap::Outside => {
-                visibility.sees_stroke(&clipped.polygon, radius)
+                visibility.is_stroke_visible(&clipped.polygon, radius)
             }
             _ => Ok(false),
         }
     }
 
-    /// The middle of a triangle that could be seen.
+    /// The centre of a triangle, if it reaches into the region and faces the eye.
     fn sample(
         &self,
         body: &ViewBody<'_>,
         ClippedElement { element, overlap, polygon }: &ClippedElement,
     ) -> Option<DVec3> {
-        (*overlap != Overlap::Outside && body.is_drawn_side_facing(self.picker.lens, element))
+        (*overlap != Overlap::Outside && body.survives_backface_culling(self.picker.lens, element))
             .then(|| polygon.iter().sum::<DVec3>() / polygon.len() as f64)
     }
 
-    fn is_contained(&self, findings: &Findings) -> bool {
+    fn meets_containment(&self, findings: &Findings) -> bool {
         findings.is_touched && !(self.must_enclose && findings.extends_outside)
     }
 }

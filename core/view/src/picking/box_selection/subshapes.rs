@@ -17,8 +17,8 @@ impl AreaPick<'_> {
                 for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
                     for (id, findings) in pick.findings(&body, kind)? {
                         let subshape = Subshape { body: body.index, kind, id };
-                        if pick.is_contained(&findings)
-                            && pick.sees_subshape(&findings, instance, subshape)?
+                        if pick.meets_containment(&findings)
+                            && pick.is_subshape_visible(&findings, instance, subshape)?
                         {
                             pick.tree.keep()?;
                             found.push((instance.clone(), subshape));
@@ -48,16 +48,17 @@ impl AreaPick<'_> {
                     if pick.visibility.is_some() {
                         findings.samples.extend(pick.sample(body, &clipped));
                     }
-                } else if !findings.is_seen {
-                    findings.is_seen = pick.sees_stroke(&clipped, body.stroke_radius().unwrap_or(0.0))?;
+                } else if !findings.is_visible {
+                    findings.is_visible =
+                        pick.is_stroke_visible(&clipped, body.stroke_radius().unwrap_or(0.0))?;
                 }
             }
             Ok(false)
         })?;
-        // One that does not cross the region's outline may still have a piece apart, anywhere in the mesh.
+        // A subshape that does not cross the region's outline may still have a disconnected part, anywhere in the mesh.
         if self.must_enclose
             && kind != SubshapeKind::Vertex
-            && by_id.values().any(|findings| self.is_contained(findings))
+            && by_id.values().any(|findings| self.meets_containment(findings))
         {
             self.any_element(
                 body,
@@ -74,7 +75,7 @@ impl AreaPick<'_> {
         Ok(by_id)
     }
 
-    fn sees_subshape(
+    fn is_subshape_visible(
         &self,
         findings: &Findings,
         instance: &Instance,
@@ -82,9 +83,9 @@ impl AreaPick<'_> {
     ) -> Result<bool, ViewError> {
         match &self.visibility {
             None => Ok(true),
-            Some(_) if subshape.kind != SubshapeKind::Face => Ok(findings.is_seen),
+            Some(_) if subshape.kind != SubshapeKind::Face => Ok(findings.is_visible),
             Some(visibility) => Ok(visibility.shows(instance, Some(subshape))
-                || visibility.sees_surface(instance, Some(subshape), &findings.samples)?),
+                || visibility.is_surface_visible(instance, Some(subshape), &findings.samples)?),
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Whether any of something is in plain sight in a region.
+//! Occlusion tests for box selection: whether any part of something is visible in a region.
 //!
-//! A raster of the region settles what covers a pixel, and what lies well behind. Rays at points of the thing itself
-//! settle the rest: edges, vertices, what is smaller than a pixel, and what coincides with something else.
+//! A depth buffer of the region decides for geometry that covers a pixel or lies well behind. Rays at sample points
+//! decide for the rest: edges, vertices, geometry that is smaller than a pixel, and coincident surfaces.
 
 use pleach_geometry::glam::DVec3;
 use pleach_scene::materials::widest_radius;
@@ -14,16 +14,16 @@ use crate::picking::frustum::OrientedBox;
 use crate::picking::picker::{COINCIDENT_PIXELS, EDGE_BIAS_PIXELS, Picker};
 use crate::picking::region::Region;
 
-/// How many points are tried of a body or a face that covers no pixel.
+/// How many points are sampled on a body or a face that covers no pixel.
 pub(super) const SAMPLES_PER_SURFACE: usize = 12;
-/// The pixels between two points of a line that are tried.
+/// The pixels between two sample points of a line.
 const LINE_SAMPLE_SPACING: f64 = 3.0;
 
 pub(super) struct VisibilityBuffer<'a> {
     picker: &'a Picker<'a>,
     region: &'a Region,
     depth_buffer: DepthBuffer<'a>,
-    /// The instances that cover a pixel, whole and with each face that does.
+    /// The instances that cover a pixel, each once with no face and once with each face that covers one.
     shown: FxHashSet<(Instance, Option<Subshape>)>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> VisibilityBuffer<'a> {
         Ok(Self { picker, region, depth_buffer, shown })
     }
 
-    /// Whether nothing in a box can be in sight.
+    /// Whether a box is wholly occluded.
     pub(super) fn hides(&self, bounds: &OrientedBox) -> bool {
         let radius = widest_radius(self.picker.scene);
         bounds
@@ -45,13 +45,14 @@ impl<'a> VisibilityBuffer<'a> {
             .is_some_and(|pixels| self.depth_buffer.hides(pixels, bounds.nearest_depth(), radius))
     }
 
-    /// For a point or a line in view space, which shows through what is nearer by less than its radius in pixels.
-    pub(super) fn sees_stroke(&self, ends: &[DVec3], radius: f64) -> Result<bool, ViewError> {
+    /// Whether any of a point or a line in view space is visible. It shows through surfaces that are nearer by less
+    /// than `radius` pixels.
+    pub(super) fn is_stroke_visible(&self, ends: &[DVec3], radius: f64) -> Result<bool, ViewError> {
         let lens = self.picker.lens;
         let start = ends[0];
         let end = ends[ends.len() - 1];
         let radius = radius.max(EDGE_BIAS_PIXELS);
-        // Never at its ends, where a hidden edge meets visible ones.
+        // The line is never sampled at its ends, where a hidden edge meets visible ones.
         let steps = (lens.pixel_of(start).distance(lens.pixel_of(end)) / LINE_SAMPLE_SPACING).ceil().max(1.0);
         for step in 0..steps as u32 {
             let view_point = lens.lerp_on_screen(start, end, (f64::from(step) + 0.5) / steps);
@@ -67,8 +68,8 @@ impl<'a> VisibilityBuffer<'a> {
         self.shown.contains(&(instance.clone(), face))
     }
 
-    /// For some points, in view space, of a whole instance or of one face of it.
-    pub(super) fn sees_surface(
+    /// Whether an instance, or one face of it, is visible at any of some sample points in view space.
+    pub(super) fn is_surface_visible(
         &self,
         instance: &Instance,
         face: Option<Subshape>,
@@ -80,7 +81,7 @@ impl<'a> VisibilityBuffer<'a> {
             let Some(hit) = self.picker.drawn_at(lens.pixel_of(sample), f64::INFINITY)? else { continue };
             let depth = lens.depth_of(hit.point);
             let hit = self.picker.with_face(hit);
-            // Coincident surfaces are all in sight, though a ray names only one.
+            // Coincident surfaces are all visible, though a ray hits only one.
             let coincides = (depth + sample.z).abs() <= COINCIDENT_PIXELS * lens.pixel_size(depth);
             if coincides || (hit.instance == *instance && face.is_none_or(|face| hit.subshape == Some(face)))
             {

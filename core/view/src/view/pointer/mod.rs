@@ -1,4 +1,4 @@
-//! Pointer events on instances.
+//! Pointer events on instances and on 2D elements: enter, leave, click and drag.
 
 mod screen_hit_test;
 mod target;

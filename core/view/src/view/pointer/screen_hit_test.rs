@@ -10,7 +10,7 @@ use crate::error::ViewError;
 use crate::picking::{distance_to_line, is_inside, sides_of, stroke_radius};
 
 impl PointerTarget {
-    /// The topmost part at a pixel, in segments on the screen, that anyone answers for. Others let the pointer through.
+    /// The topmost 2D element at a pixel that has a trigger. Elements without one let the pointer through.
     pub(crate) fn on_screen<'a>(
         segments: impl DoubleEndedIterator<Item = (Stamp, &'a Segment)>,
         pixel: DVec2,
@@ -19,7 +19,7 @@ impl PointerTarget {
         let point = pixel.extend(0.0);
         let ray = Ray::new(pixel.extend(0.0), DVec3::NEG_Z)?;
         for (owner, segment @ Segment { scene, .. }) in segments.rev() {
-            // Without attributes nobody answers, and its triangles need no look.
+            // A segment without attributes has no triggers, so its triangles need no test.
             if scene.all_attributes().next().is_none() {
                 continue;
             }

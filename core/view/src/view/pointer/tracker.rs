@@ -8,16 +8,16 @@ use pleach_scene::{Hit, Instance, Node, Scene};
 
 use super::target::PointerTarget;
 use crate::augmentation::Response;
-use crate::input::PointerEventKind as Kind; // keep
+use crate::input::PointerEventKind as Kind;
 use crate::input::{Drag, DragStep, Input, PointerEvent, Press, Signal, Source, Trigger};
 
 static NEXT_SEQUENCE: AtomicU64 = AtomicU64::new(1);
 
-/// Keeps what the pointer is over and what it holds, and logs the changes.
+/// Tracks the pointer's target and the presses that are held, and logs the pointer events.
 #[derive(Debug, Default)]
 pub(crate) struct PointerTracker {
     pub(crate) log: Vec<PointerEvent>,
-    /// Those of them that the owners of elements on the screen have yet to hear of.
+    /// The logged events that have yet to be sent to the augmentations that own the 2D elements.
     pub(crate) element_events: Vec<(Stamp, PointerEvent)>,
     pub(crate) tick: u64,
     target: Option<PointerTarget>,
@@ -25,7 +25,7 @@ pub(crate) struct PointerTracker {
     held_presses: Vec<HeldPress>,
 }
 
-/// A press that someone answers for.
+/// A held press on a target that has triggers.
 #[derive(Debug)]
 struct HeldPress {
     target: PointerTarget,
@@ -54,7 +54,7 @@ impl PointerTracker {
         self.target_in(scene).map_or(&[], |target| &target.triggers)
     }
 
-    /// The scene may have been edited since the last tick.
+    /// The target, unless an edit since the last tick has removed or hidden it.
     fn target_in(&self, scene: &Scene) -> Option<&PointerTarget> {
         let is_there = |hit: &Hit| {
             let has_it = |part: &Node| {
@@ -67,7 +67,7 @@ impl PointerTracker {
         self.target().filter(|target| target.is_on_screen() || is_there(&target.hit))
     }
 
-    /// Notes what the pointer is over. Returns whether that is another thing than before.
+    /// Notes what the pointer is over. Returns whether that has changed.
     pub(crate) fn set_target(
         &mut self,
         target: Option<PointerTarget>,
@@ -92,7 +92,7 @@ impl PointerTracker {
         old != new
     }
 
-    /// The target must be up to date for a press, and while something on the screen is held.
+    /// The target must be up to date for a press, and while a 2D element is held.
     pub(crate) fn handle(&mut self, signal: &Signal, input: &Input, time: Instant) -> Response {
         let mut is_claimed = false;
         for mut held in std::mem::take(&mut self.held_presses) {
@@ -120,7 +120,7 @@ impl PointerTracker {
             let held = HeldPress { target: target.clone(), press: press.clone(), drag };
             let is_handled =
                 target.triggers.iter().any(|(_, trigger)| trigger.cause.value_in(press).is_some());
-            // A click on the screen must not reach the scene behind it.
+            // A click on a 2D element must not reach the scene behind it.
             is_claimed = target.is_on_screen()
                 && (is_handled || !matches!(press.source, Source::Key(_) | Source::Axis(_)));
             self.report(&held, Kind::Down, false, time);
@@ -129,7 +129,7 @@ impl PointerTracker {
         Response::claim_if(is_claimed)
     }
 
-    /// A button on the screen is clicked if it is released where it was pressed, however the pointer has slipped.
+    /// A 2D element is clicked if the press is released over that element, however far the pointer has slipped.
     fn is_click(&self, HeldPress { target, press, .. }: &HeldPress, step: DragStep) -> bool {
         if !target.is_on_screen() || step == DragStep::Cancel {
             return step == DragStep::Click;
@@ -141,7 +141,7 @@ impl PointerTracker {
             && (step == DragStep::Click || target.handler_of(Kind::Drag, press).is_none())
     }
 
-    /// Returns whether anyone asked for it.
+    /// Logs an event if a trigger asks for it, and returns whether one did.
     fn report(
         &mut self,
         HeldPress { target, press, drag }: &HeldPress,
