@@ -8,8 +8,9 @@ use pleach_view::{
     Snapping, TextStyle, Update, Watch, actions,
 };
 
-use crate::figures::degrees;
-use crate::{Anchor, SHADOW};
+use crate::annotation::anchor::Anchor;
+use crate::common::number_format::degrees;
+use crate::common::style::SHADOW;
 
 /// The radius of an angle's arc, in pixels.
 const ARC: f64 = 42.0;

@@ -2,7 +2,7 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
 use pleach_view::{Augmentation, AugmentationError, Painter, Segment, SnapKind, Update, Watch};
 
-use crate::SHADOW;
+use crate::common::style::SHADOW;
 
 /// Marks what any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an hourglass
 /// and a face with a diamond.

@@ -7,7 +7,7 @@ use pleach_view::{
     Augmentation, AugmentationError, Corner, Drawn, Painter, Segment, TextStyle, Update, Watch,
 };
 
-use crate::figures::abbreviated;
+use crate::common::number_format::abbreviated;
 
 /// In font sizes.
 const WIDTH: f64 = 19.0;

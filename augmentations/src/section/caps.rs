@@ -6,8 +6,8 @@ use lyon_tessellation::FillRule;
 use pleach_geometry::glam::{DVec2, DVec3, DVec4};
 use pleach_geometry::{Aabb, Mesh, MeshBuilder, Topology};
 
-use super::chains::{Chain, joined};
-use crate::polygons::{signed_area, triangulate};
+use super::polylines::{Chain, joined};
+use crate::common::polygons::{signed_area, triangulate};
 
 /// In sizes of the part: a vertex this near the plane is cut away.
 const IN_PLANE: f64 = 1e-6;

@@ -1,6 +1,6 @@
+mod cap_cache;
 mod caps;
-mod chains;
-mod survey;
+mod polylines;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Topology};
@@ -10,9 +10,8 @@ use pleach_view::{
     StandIns, Update, Watch,
 };
 
-use crate::handles::{Handles, Offer, Seen, Stand, Step};
-use crate::{Handle, HandleStyle};
-use survey::Survey;
+use crate::manipulators::handles::{Handle, HandleStyle, Handles, Offer, Seen, Stand, Step};
+use cap_cache::Survey;
 
 const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)];
 

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_view::{Constraint, Context, Drag, Lens, Press, Snap, Snapping, ViewError, actions};
 
-use super::entry::Entry;
 use super::layout::{RING, heading};
+use super::numeric_input::Entry;
 use super::{Handle, Motion, Offer, Stand};
 
 /// A ring that faces the eye less than this is rolled like a wheel. Its plane would give wild angles.

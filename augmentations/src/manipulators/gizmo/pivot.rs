@@ -3,9 +3,9 @@ use pleach_geometry::glam::{DMat3, DVec3};
 use pleach_scene::{Instance, Scene, Subset, Subshape};
 use pleach_view::Lens;
 
-use super::load::{corners_of, movable};
+use super::drag_set::{corners_of, movable};
 use super::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot};
-use crate::handles::Stand;
+use crate::manipulators::handles::Stand;
 
 /// For more triangles than this, with an instance as a hundred, cached bounds must do.
 const MAX_EXACT: u64 = 200_000;

@@ -5,12 +5,12 @@ use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_scene::{Unit, format_number};
 use pleach_view::{Drag, Lens, Painter, Segment, Update, ViewError};
 
-use super::entry::Entry;
-use super::grip::Grip;
+use super::active_handle::Grip;
 use super::layout::{Around, Figure, RING, figures, heading};
+use super::numeric_input::Entry;
 use super::{Handle, HandleStyle, Handles, Motion, Offer, Stand};
-use crate::figures::{degrees, with_unit};
-use crate::{AXIS_NAMES, SHADOW};
+use crate::common::number_format::{degrees, with_unit};
+use crate::common::style::{AXIS_NAMES, SHADOW};
 
 /// All that the picture of some handles depends on.
 #[derive(Debug, Clone, PartialEq)]

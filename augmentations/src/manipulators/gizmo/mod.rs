@@ -1,5 +1,5 @@
-mod load;
-mod stand;
+mod drag_set;
+mod pivot;
 
 use std::fmt;
 
@@ -10,9 +10,8 @@ use pleach_view::{
     Snapping, Update, Watch,
 };
 
-use crate::handles::{Handles, Offer, Seen, Stand, Step};
-use crate::{Handle, HandleStyle, Motion};
-use load::Load;
+use crate::manipulators::handles::{Handle, HandleStyle, Handles, Motion, Offer, Seen, Stand, Step};
+use drag_set::Load;
 
 type Review = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
 
@@ -151,12 +150,12 @@ impl Gizmo {
 
     /// Where it sits, unless nothing that it could move is selected.
     pub fn position(&self, scene: &Scene, lens: &Lens) -> Option<DVec3> {
-        stand::of(self, scene, lens).map(|stand| stand.pivot)
+        pivot::of(self, scene, lens).map(|stand| stand.pivot)
     }
 
     /// The handle that a click on a pixel would grab.
     pub fn handle_at(&self, scene: &Scene, lens: &Lens, pixel: impl Into<DVec2>) -> Option<Handle> {
-        let stand = self.is_visible.then(|| stand::of(self, scene, lens))?;
+        let stand = self.is_visible.then(|| pivot::of(self, scene, lens))?;
         let handles = &self.offered();
         Handles::at(
             &Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out },
@@ -180,7 +179,7 @@ impl Gizmo {
         }
         let key = (scene.revision(), lens.appearance().clone(), self.kind, self.orientation, self.pivot);
         if self.stand.as_ref().is_none_or(|(known, _)| *known != key) {
-            self.stand = Some((key, stand::of(self, scene, lens)));
+            self.stand = Some((key, pivot::of(self, scene, lens)));
         }
         self.stand.as_ref()?.1
     }

@@ -6,7 +6,7 @@ use pleach_view::{
     Segment, Signal, StandardView, TextStyle, Update, Watch, actions,
 };
 
-use crate::polygons::hull;
+use crate::common::polygons::hull;
 
 /// Its corners are these three, in every order and with every sign. They lie just inside the inset.
 const CORNER: [f64; 3] = [0.735, 0.56, 0.38];

@@ -1,7 +1,8 @@
 use pleach_geometry::glam::DVec2;
 use pleach_view::{Augmentation, AugmentationError, Lens, Painter, Segment, TextStyle, Update, Watch};
 
-use crate::{Anchor, SHADOW};
+use crate::annotation::anchor::Anchor;
+use crate::common::style::SHADOW;
 
 /// Of more labels than this in the picture, the nearest are shown.
 const MAX_SHOWN: usize = 1000;

@@ -3,8 +3,8 @@ use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Color, Material, MeshBuilder, Topology};
 use pleach_view::{Augmentation, AugmentationError, Painter, Region, Segment, Update, Watch};
 
-use crate::SHADOW;
-use crate::polygons::triangulate;
+use crate::common::polygons::triangulate;
+use crate::common::style::SHADOW;
 
 /// Shows the box or the lasso that is being drawn.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use pleach_view::{
     Augmentation, AugmentationError, Corner, Inset, Painter, Placement, Segment, TextStyle, Update, Watch,
 };
 
-use crate::{AXIS_NAMES, axis_colors};
+use crate::common::style::{AXIS_NAMES, axis_colors};
 
 /// In the inset's own space.
 const LENGTH: f64 = 0.7;

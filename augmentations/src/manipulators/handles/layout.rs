@@ -6,7 +6,7 @@ use pleach_geometry::glam::{DQuat, DVec2, DVec3};
 use pleach_view::{Lens, Region, distance_to_line};
 
 use super::{Handle, Offer, Stand};
-use crate::polygons::hull;
+use crate::common::polygons::hull;
 
 /// In lengths of an arrow.
 pub(super) const RING: f64 = 0.85;

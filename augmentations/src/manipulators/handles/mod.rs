@@ -1,11 +1,11 @@
 //! Handles that are dragged, for gizmos and section planes alike. They are laid out in pixels, so they have a constant
 //! size, nothing cuts or hides them, and they are picked just where they are drawn.
 
+mod active_handle;
 mod drawing;
-mod entry;
-mod grip;
 mod layout;
 mod motion;
+mod numeric_input;
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
@@ -15,8 +15,9 @@ use pleach_view::{
     Source, ViewError, actions,
 };
 
+use crate::common::style::axis_colors;
+use active_handle::Grip;
 pub(crate) use drawing::Seen;
-use grip::Grip;
 pub use motion::Motion;
 pub(crate) use motion::Stand;
 
@@ -229,7 +230,7 @@ impl Default for HandleStyle {
     fn default() -> Self {
         Self {
             size: 96.0,
-            axis_colors: crate::axis_colors(),
+            axis_colors: axis_colors(),
             neutral: Color::hex(0xeef1f5),
             text: Default::default(),
         }

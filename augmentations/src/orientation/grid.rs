@@ -7,7 +7,7 @@ use pleach_view::{
     Augmentation, AugmentationError, Corner, Lens, Painter, Segment, TextStyle, Update, Watch,
 };
 
-use crate::axis_colors;
+use crate::common::style::{AXIS_NAMES, axis_colors};
 
 /// Lines that are this few pixels apart have faded out.
 const DENSEST: f64 = 7.0;
@@ -101,7 +101,7 @@ impl Grid {
                 let color = self.axis_colors[index];
                 let opacity = 0.8 * fading(off_center);
                 add(
-                    crate::AXIS_NAMES[index],
+                    AXIS_NAMES[index],
                     axis,
                     color,
                     opacity,

@@ -1,0 +1,4 @@
+//! The gizmo, and the handles that it shares with section planes.
+
+pub(crate) mod gizmo;
+pub(crate) mod handles;

@@ -1,0 +1,5 @@
+//! Overlays that show how the camera is oriented in the world.
+
+pub(crate) mod axes;
+pub(crate) mod grid;
+pub(crate) mod view_cube;
