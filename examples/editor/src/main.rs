@@ -2,22 +2,17 @@
 
 #![forbid(unsafe_code)]
 
-mod backend;
-mod convert;
-mod display;
-mod editor;
-mod info;
-mod interrupt;
-mod listing;
-mod model;
-mod progress;
-mod render;
-mod summary;
+mod cli;
+mod common;
+mod gui;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use cli::{convert, info, render};
+use common::messages::report;
 
 /// Edits, describes, renders and converts 3D models. Without a command, it opens the editor.
 #[derive(Parser)]
@@ -26,7 +21,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    editor: editor::Arguments,
+    editor: gui::Arguments,
 }
 
 #[derive(clap::Subcommand)]
@@ -43,7 +38,7 @@ fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let Arguments { command, editor } = Arguments::parse();
     let result = match command {
-        None => editor::run(editor),
+        None => gui::run(editor),
         Some(Command::Info(arguments)) => info::run(&arguments, &mut out),
         Some(Command::Render(arguments)) => render::run(&arguments, &mut out),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
@@ -63,19 +58,4 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn report(message: &str) {
-    let _ = writeln!(io::stderr(), "pleach: {}", printable(message));
-}
-
-fn warn(file: &str, warnings: &[String]) {
-    warnings.iter().for_each(|warning| report(&format!("{file}: warning: {warning}")));
-}
-
-/// A name must not break or reorder its line, or command the terminal.
-fn printable(text: &str) -> String {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

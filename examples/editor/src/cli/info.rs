@@ -1,0 +1,46 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::listing;
+use super::model::Model;
+use super::summary::Summary;
+use crate::common::import::Reading;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
+    file: Option<PathBuf>,
+    /// Print the figures as one JSON object
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print the hierarchy, with each shared group spelled out once
+    #[arg(long, group = "form")]
+    tree: bool,
+    /// Print a path for each placed part, as `render --select` takes it
+    #[arg(long, group = "form")]
+    paths: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    let mut model = Model::open(arguments.file.as_deref(), &arguments.reading)?;
+    describe(arguments, &mut model, out).context(model.name)
+}
+
+fn describe(arguments: &Arguments, model: &mut Model, out: &mut impl Write) -> Result<()> {
+    if arguments.tree || arguments.paths {
+        model.report_warnings();
+        let scene = model.document.scene();
+        return if arguments.tree { listing::tree(scene, out) } else { listing::paths(scene, out) };
+    }
+    let summary = Summary::new(&model.document, std::mem::take(&mut model.warnings))?;
+    if arguments.json {
+        writeln!(out, "{}", serde_json::to_string(&summary)?)?;
+    } else {
+        write!(out, "{summary}")?;
+    }
+    Ok(())
+}

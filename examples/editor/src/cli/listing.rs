@@ -1,0 +1,73 @@
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use pleach::{Content, Cursor, Role, Scene, Subset};
+
+use crate::common::messages::printable;
+
+const MAX_PATHS: u64 = 10_000_000;
+/// Groups, cameras and lights have no line of their own, but walking past them takes time too.
+const MAX_STEPS: u64 = 10 * MAX_PATHS;
+
+/// One line for each placed part.
+pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
+    let count = scene.counts_in(scene.root(), Subset::ALL)?.placed_parts;
+    ensure!(
+        count <= MAX_PATHS,
+        "it has {count} placed parts, and --paths lists at most {MAX_PATHS}; try --tree"
+    );
+    let mut cursor = scene.walk(scene.root_instance())?;
+    let mut steps = 0;
+    while cursor.advance() {
+        steps += 1;
+        ensure!(steps <= MAX_STEPS, "it has more than {MAX_STEPS} instances to walk through; try --tree");
+        if cursor.node().is_part() {
+            writeln!(out, "{}", cursor.path())?;
+        } else if scene.counts_in(cursor.node_id(), Subset::ALL)?.placed_parts == 0 {
+            cursor.skip_children();
+        }
+    }
+    Ok(())
+}
+
+/// One line for each link, however many instances that makes.
+pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
+    let mut cursor = scene.walk(scene.root_instance())?;
+    let mut shown = HashSet::new();
+    while cursor.advance() {
+        let is_repeat = cursor.node().is_group() && !shown.insert(cursor.node_id());
+        let line = describe(scene, &cursor, is_repeat)?;
+        writeln!(out, "{:indent$}{}", "", printable(&line), indent = 2 * cursor.depth())?;
+        if is_repeat {
+            cursor.skip_children();
+        }
+    }
+    Ok(())
+}
+
+fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {
+    let id = cursor.node_id();
+    let node = cursor.node();
+    let link = cursor.link_id().map(|link| scene.link(link)).transpose()?;
+    let mut names = vec![link.map_or("", |link| link.name()), node.name()];
+    names.retain(|name| !name.is_empty());
+    names.dedup();
+
+    let mut notes = match node.content() {
+        Content::Part(_) => match scene.counts(id)?.triangles {
+            1 => "part, 1 triangle".to_owned(),
+            triangles => format!("part, {triangles} triangles"),
+        },
+        Content::Camera(_) => "camera".to_owned(),
+        Content::Light(_) => "light".to_owned(),
+        _ => "group".to_owned(),
+    };
+    if let Some(role) = link.map(|link| link.role()).filter(|&role| role != Role::Model) {
+        notes += &format!(", {role:?}").to_lowercase();
+    }
+    if let uses @ 2.. = scene.uses(id)?.len() {
+        notes += &format!(", {uses} uses{}", if is_repeat { ", as above" } else { "" });
+    }
+    Ok(if names.is_empty() { format!("({notes})") } else { format!("{} ({notes})", names.join(": ")) })
+}

@@ -1,0 +1,11 @@
+//! The subcommands `info`, `render` and `convert`, which need no window.
+
+pub(crate) mod convert;
+mod display_options;
+pub(crate) mod info;
+mod interrupt;
+mod listing;
+mod model;
+mod progress;
+pub(crate) mod render;
+mod summary;

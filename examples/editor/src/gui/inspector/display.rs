@@ -1,0 +1,156 @@
+use anyhow::{Result, ensure};
+use egui::Ui;
+use pleach::glam::DVec3;
+use pleach::{
+    GizmoOrientation, GizmoPivot, Measurement, Orbit, Plane, SavedView, Scene, format_length, format_number,
+};
+
+use super::{row, section};
+use crate::common::messages::printable;
+use crate::gui::viewport::{Settings, Viewport, middle};
+use crate::gui::widgets::{Field, Quantity, choice, shown};
+use crate::gui::workspace::Work;
+
+pub(super) fn show(ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Result<()> {
+    let results = [
+        show_section(ui, work.scene(), viewport),
+        section(ui, "Measurements", |ui| {
+            show_measurements(ui, work.scene(), &mut viewport.settings.measurements)
+        }),
+        section(ui, "Gizmo", |ui| show_gizmo(ui, work.scene(), &mut viewport.settings)),
+        section(ui, "Viewport", |ui| show_switches(ui, &mut viewport.settings)),
+        section(ui, "Saved views", |ui| show_saved_views(ui, work, viewport)),
+    ];
+    results.into_iter().collect()
+}
+
+fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<()> {
+    if ui.checkbox(&mut viewport.settings.section.is_some(), "Cut a section").clicked() {
+        viewport.switch_section(scene)?;
+    }
+    let Settings { section: Some(plane), shows_section_handles, .. } = &mut viewport.settings else {
+        return Ok(());
+    };
+    let mut point = plane.point();
+    let mut normal = plane.normal();
+    row(ui, "Across", 1, |ui, _| {
+        for (axis, name) in DVec3::AXES.into_iter().zip(["X", "Y", "Z"]) {
+            if ui.selectable_label(normal.abs() == axis, name).clicked() {
+                normal = -axis;
+            }
+        }
+        if ui.button("Flip").clicked() {
+            normal = -normal;
+        }
+        ui.checkbox(shows_section_handles, "Handles");
+    });
+    // Along an axis this is a coordinate, whichever side is kept.
+    let along = normal * normal[normal.abs().max_position()].signum();
+    let (typed, centres) = row(ui, "At", 2, |ui, width| {
+        let typed = Field::new("Section at", width).show(ui, &shown(point.dot(along), point.length()));
+        (typed, ui.button("Centre").on_hover_text("Cut through the middle of the active item").clicked())
+    });
+    if let Some(text) = typed {
+        point += along * (Quantity::Length(scene.unit()).parse(&text)? - point.dot(along));
+    }
+    if centres {
+        point = middle(scene)?;
+    }
+    if (point, normal) != (plane.point(), plane.normal()) {
+        *plane = Plane::new(point, normal)?;
+    }
+    Ok(())
+}
+
+fn show_measurements(ui: &mut Ui, scene: &Scene, measurements: &mut Vec<Measurement>) -> Result<()> {
+    if measurements.is_empty() {
+        ui.weak("None. The tools Distance and Angle add them.");
+    }
+    measurements.retain(|measurement| {
+        let text = match (measurement, measurement.value(scene)) {
+            (_, None) => "One of its points is gone".into(),
+            (Measurement::Angle(_), Some(angle)) => format!("{}°", format_number(angle.to_degrees(), 6)),
+            (_, Some(length)) => format_length(length, scene.unit()),
+        };
+        let is_removed = ui.horizontal(|ui| {
+            (ui.button("×").accessible_name(format!("Remove {text}")).clicked(), ui.label(&text)).0
+        });
+        !is_removed.inner
+    });
+    Ok(())
+}
+
+fn show_gizmo(
+    ui: &mut Ui,
+    scene: &Scene,
+    Settings { orientation, pivot, steps, .. }: &mut Settings,
+) -> Result<()> {
+    row(ui, "Axes", 1, |ui, _| {
+        choice(
+            ui,
+            "Gizmo axes",
+            orientation,
+            &[(GizmoOrientation::World, "World"), (GizmoOrientation::Local, "The item's own")],
+        )
+    });
+    let pivots =
+        [(GizmoPivot::Center, "Middle"), (GizmoPivot::Origin, "Origin"), (GizmoPivot::Active, "Active item")];
+    row(ui, "Pivot", 1, |ui, _| choice(ui, "Gizmo pivot", pivot, &pivots));
+    for (step, (name, quantity)) in
+        steps.iter_mut().zip([("Step", Quantity::Length(scene.unit())), ("Angle step", Quantity::Angle)])
+    {
+        if let Some(text) = row(ui, name, 2, |ui, width| Field::new(name, width).show(ui, &shown(*step, 0.0)))
+        {
+            let value = quantity.parse(&text)?;
+            ensure!(value >= 0.0, "A step cannot be negative. With 0, the gizmo moves freely.");
+            *step = value;
+        }
+    }
+    Ok(())
+}
+
+fn show_switches(ui: &mut Ui, settings: &mut Settings) -> Result<()> {
+    ui.checkbox(&mut settings.shows_grid, "Grid");
+    ui.checkbox(&mut settings.shows_shapes, "Shapes of cameras and lights");
+    ui.checkbox(&mut settings.uses_scene_lights, "Light with the document's lights");
+    ui.checkbox(&mut settings.selects_through, "A box selects through parts");
+    ui.checkbox(&mut settings.has_blender_mouse, "Orbit with the middle button");
+    row(ui, "Orbit", 1, |ui, _| {
+        choice(
+            ui,
+            "Orbit",
+            &mut settings.orbit,
+            &[(Orbit::Turntable, "Turntable"), (Orbit::Arcball, "Arcball")],
+        )
+    });
+    if let Some(key) = row(ui, "Colour by", 1, |ui, width| {
+        Field::new("Colour by this attribute", width).show(ui, &settings.coloring)
+    }) {
+        settings.coloring =
+            if key.trim().is_empty() { String::new() } else { super::attributes::full_key(&key) };
+    }
+    Ok(())
+}
+
+fn show_saved_views(ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Result<()> {
+    let mut removed = None;
+    for (id, view) in work.scene().saved_views() {
+        let name = printable(&view.name);
+        ui.horizontal(|ui| {
+            if ui.button("×").accessible_name(format!("Remove {name}")).clicked() {
+                removed = Some(id);
+            }
+            if ui.button(&name).clicked() {
+                viewport.active_view().fly_to(view.camera);
+            }
+        });
+    }
+    if ui.button("Keep this view").clicked() {
+        let view = SavedView::new(
+            format!("View {}", work.scene().saved_views().len() + 1),
+            viewport.active_view().camera(),
+        );
+        work.edit("Keep a view", |edit, _| edit.add_saved_view(view))?;
+    }
+    removed.map_or(Ok(()), |id| work.edit("Remove a view", |edit, _| edit.remove_saved_view(id)))
+}

@@ -1,0 +1,60 @@
+//! The editor. [`editor::Editor`] is all of it but the window, which is in [`window`].
+
+mod command;
+mod editor;
+mod files;
+mod inspector;
+mod notices;
+mod outliner;
+#[cfg(test)]
+mod tests;
+mod viewport;
+mod widgets;
+mod window;
+mod workspace;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use etcetera::BaseStrategy;
+use pleach::ValidationLog;
+use pleach::window::WindowError;
+use pleach::window::winit::event_loop::EventLoop;
+
+use crate::common::backend::BackendChoice;
+use crate::common::import::Reading;
+
+#[derive(clap::Args)]
+#[group(id = "editor")]
+pub(crate) struct Arguments {
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    backend: BackendChoice,
+    /// Have the graphics driver check each call, and print its complaints
+    #[arg(long)]
+    validate: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<()> {
+    let mut options = arguments.backend.options();
+    let reading = arguments.reading.options()?;
+    options.validation = arguments.validate.then(ValidationLog::default);
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        let cause = WindowError::from(error).to_string();
+        anyhow!(
+            "the editor needs a display, and {}. `pleach render` draws a picture without one",
+            cause.trim_end_matches('.')
+        )
+    })?;
+
+    let proxy = event_loop.create_proxy();
+    let folders = etcetera::choose_base_strategy()?;
+    let home = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
+    let files =
+        files::Files::new(home, reading, Arc::new(move || _ = proxy.send_event(window::Signal::Wake)));
+    window::run(event_loop, editor::Editor::new(files, arguments.file), options)
+}

@@ -1,0 +1,87 @@
+//! What the editor has to say: a status line, and messages that stay until they are dismissed.
+
+use egui::accesskit::Live;
+use egui::{Label, Response, RichText, ScrollArea, Ui};
+use pleach::{ChangeKind, Document, Listener};
+
+use super::widgets::theme::{ERROR, WARNING};
+use crate::common::messages::printable;
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    /// Each with whether it is an error. The newest is last.
+    messages: Vec<(bool, String)>,
+    status: String,
+    listener: Listener,
+    /// The numbers of steps on either side, and their size.
+    history: [usize; 3],
+}
+
+impl Notices {
+    pub(crate) fn check<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        result.map_err(|error| self.add(true, format!("{:#}", error.into()))).ok()
+    }
+
+    pub(crate) fn warn(&mut self, text: String) {
+        self.add(false, text);
+    }
+
+    pub(crate) fn tell(&mut self, status: String) {
+        self.status = status;
+    }
+
+    pub(crate) fn dismiss(&mut self) {
+        self.messages.clear();
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.messages.len()
+    }
+
+    /// Tells of the latest edit or selection, whatever has made it.
+    pub(crate) fn follow(&mut self, document: &Document) {
+        if document.has_gesture() {
+            return;
+        }
+        let changes = self.listener.read(document.scene());
+        let history = [document.undo_steps().len(), document.redo_steps().len(), document.history_bytes()];
+        let has_edited = std::mem::replace(&mut self.history, history) != history;
+        if has_edited {
+            self.status = document.describe_last_edit().unwrap_or_default();
+        } else if changes.includes(ChangeKind::Selection) {
+            self.status = document.scene().describe_selection();
+        }
+    }
+
+    pub(crate) fn show_status(&self, ui: &mut Ui) {
+        speak(&ui.add(Label::new(printable(&self.status)).truncate()), Live::Polite);
+    }
+
+    pub(crate) fn show_messages(&mut self, ui: &mut Ui) {
+        ui.horizontal_top(|ui| {
+            if ui.add(egui::Button::new("Dismiss").shortcut_text("F8")).clicked() {
+                self.dismiss();
+            }
+            ScrollArea::vertical().max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
+                ui.vertical(|ui| {
+                    for (is_error, text) in self.messages.iter().rev() {
+                        let (kind, color) = if *is_error { ("Error", ERROR) } else { ("Warning", WARNING) };
+                        let label =
+                            ui.add(Label::new(RichText::new(format!("{kind}: {text}")).color(color)).wrap());
+                        speak(&label, if *is_error { Live::Assertive } else { Live::Off });
+                    }
+                });
+            });
+        });
+    }
+
+    fn add(&mut self, is_error: bool, text: String) {
+        let message = (is_error, printable(&text));
+        self.messages.retain(|earlier| *earlier != message);
+        self.messages.push(message);
+    }
+}
+
+fn speak(label: &Response, urgency: Live) {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(urgency));
+}

@@ -1,0 +1,113 @@
+use std::rc::Rc;
+
+use pleach::{
+    DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance, MeasureKind, Measurement, Orbit, Plane,
+    Scope, SubshapeKind,
+};
+
+use crate::gui::command::Command;
+
+pub(crate) const MODES: [(DisplayMode, &str); 5] = [
+    (DisplayMode::ShadedWithEdges, "Shaded with edges"),
+    (DisplayMode::Shaded, "Shaded"),
+    (DisplayMode::Wireframe, "Wireframe"),
+    (DisplayMode::HiddenLine, "Hidden line"),
+    (DisplayMode::XRay, "X-ray"),
+];
+pub(crate) const PICKINGS: [(Option<SubshapeKind>, &str); 4] = [
+    (None, "Parts"),
+    (Some(SubshapeKind::Face), "Faces"),
+    (Some(SubshapeKind::Edge), "Edges"),
+    (Some(SubshapeKind::Vertex), "Vertices"),
+];
+
+/// What all views have in common. Panels change it freely, and the views follow.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Settings {
+    pub(crate) tool: Tool,
+    pub(crate) scope: Scope,
+    pub(crate) orientation: GizmoOrientation,
+    pub(crate) pivot: GizmoPivot,
+    /// In the document's unit, and in degrees. With 0, a gizmo moves freely.
+    pub(crate) steps: [f64; 2],
+    pub(crate) picking: Option<SubshapeKind>,
+    pub(crate) selects_through: bool,
+    pub(crate) mode: DisplayMode,
+    pub(crate) orbit: Orbit,
+    pub(crate) has_blender_mouse: bool,
+    pub(crate) shows_grid: bool,
+    pub(crate) shows_shapes: bool,
+    pub(crate) shows_statistics: bool,
+    pub(crate) shows_section_handles: bool,
+    pub(crate) uses_scene_lights: bool,
+    /// The key of an attribute, or nothing.
+    pub(crate) coloring: String,
+    pub(crate) section: Option<Plane>,
+    pub(crate) measurements: Vec<Measurement>,
+    pub(crate) labelled: Vec<Instance>,
+    pub(crate) emphasis: Option<(Emphasis, Rc<[Instance]>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tool {
+    Select,
+    Gizmo(GizmoKind),
+    Measure(MeasureKind),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Emphasis {
+    Isolated,
+    /// The rest is ghosted.
+    Solid,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tool: Tool::Gizmo(GizmoKind::Translate),
+            scope: Scope::AllUses,
+            orientation: GizmoOrientation::World,
+            pivot: GizmoPivot::Center,
+            steps: [0.0; 2],
+            picking: None,
+            selects_through: false,
+            mode: DisplayMode::default(),
+            orbit: Orbit::Turntable,
+            has_blender_mouse: false,
+            shows_grid: true,
+            shows_shapes: false,
+            shows_statistics: false,
+            shows_section_handles: true,
+            uses_scene_lights: false,
+            coloring: String::new(),
+            section: None,
+            measurements: Vec::new(),
+            labelled: Vec::new(),
+            emphasis: None,
+        }
+    }
+}
+
+impl Tool {
+    pub(crate) fn of(command: Command) -> Option<Self> {
+        Some(match command {
+            Command::SelectTool => Self::Select,
+            Command::MoveTool => Self::Gizmo(GizmoKind::Translate),
+            Command::RotateTool => Self::Gizmo(GizmoKind::Rotate),
+            Command::ScaleTool => Self::Gizmo(GizmoKind::Scale),
+            Command::DistanceTool => Self::Measure(MeasureKind::Distance),
+            Command::AngleTool => Self::Measure(MeasureKind::Angle),
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn hint(self) -> &'static str {
+        match self {
+            Self::Select => "Click a part, or drag a box.",
+            Self::Gizmo(_) => "Drag a handle, or click one and type a value.",
+            Self::Measure(MeasureKind::Angle) => "Click three points. The second is the corner.",
+            Self::Measure(_) => "Click two points. They snap to vertices, edges and faces.",
+        }
+    }
+}
