@@ -2,14 +2,14 @@
 
 mod augmentations;
 mod conformance;
-mod detail;
+mod cross_process;
+mod descriptions;
 mod formats;
 mod interaction;
-mod mistakes;
+mod invalid_arguments;
+mod level_of_detail;
 mod picking;
-mod processes;
 mod rules;
-mod sample;
+mod sample_car;
 mod scenes;
 mod view;
-mod words;

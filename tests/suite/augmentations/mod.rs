@@ -4,9 +4,9 @@ mod appearance;
 mod gizmos;
 mod highlight;
 mod measuring;
-mod monkey;
 mod orientation;
 mod overlays;
+mod random_input;
 mod sections;
 
 use pleach::glam::{DVec2, DVec3};

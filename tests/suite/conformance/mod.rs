@@ -2,17 +2,17 @@
 //! adds that all three agree, and that no validation message appears. A missing driver fails.
 
 mod augmentations;
-mod detail;
 mod display;
 mod hosts;
-mod ids;
-mod layouts;
+mod id_buffer;
+mod level_of_detail;
+mod lines_and_points;
 mod overrides;
 mod passes;
 mod resources;
 mod scenes;
-mod strokes;
 mod surfaces;
+mod view_layout;
 
 use pleach::glam::UVec2;
 use pleach::{Backend, Color, DrawStats, Frame, Image, Renderer, RendererOptions, Scene, ValidationLog};

@@ -1,14 +1,14 @@
 //! Views, driven by synthetic events and a synthetic clock.
 
+mod custom_tool;
 mod dragging;
 mod input;
-pub(crate) mod monkey;
 mod navigating;
-mod pointing;
+mod pointer_events;
+pub(crate) mod random_input;
 mod selecting;
-mod stacks;
 mod ticks;
-mod tools;
+mod view_stacks;
 
 use std::time::{Duration, Instant};
 

@@ -1,8 +1,8 @@
 //! Lenses: projecting, and picks by ray, pixel and region.
 
-mod lenses;
 mod pixels;
-mod random;
+mod projection;
+mod random_scenes;
 mod rays;
 mod regions;
 

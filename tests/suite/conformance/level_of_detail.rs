@@ -6,7 +6,7 @@ use pleach::{
 };
 
 use super::{Backends, Pictures};
-use crate::detail::balls;
+use crate::level_of_detail::balls;
 use crate::scenes::{PROJECTIONS, RED, at, scene_of, view_from_above};
 
 fn frame(view: &mut View, scene: &Scene, is_moving: bool) -> Frame {

@@ -6,7 +6,7 @@ use pleach::{
     Key, Measure, MeasureKind, Plane, RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips, ViewCube,
 };
 
-use crate::interaction::monkey::event;
+use crate::interaction::random_input::event;
 use crate::interaction::{Desk, down, to, up};
 use crate::scenes::rounds;
 
