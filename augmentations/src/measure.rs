@@ -1,3 +1,5 @@
+//! The tool that measures distances and angles, and draws them as dimensions.
+
 use std::time::{Duration, Instant};
 
 use pleach_geometry::Color;
@@ -13,49 +15,51 @@ use crate::common::number_format::degrees;
 use crate::common::style::SHADOW;
 
 /// The radius of an angle's arc, in pixels.
-const ARC: f64 = 42.0;
-/// A click this soon after one at the same place adds nothing.
-const DOUBLE_CLICK: Duration = Duration::from_millis(400);
+const ARC_RADIUS: f64 = 42.0;
+/// A second click at the same place within this time adds no point.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 
-/// Measures between points that are clicked, and shows the results, which follow their instances.
+/// A measuring tool. It measures distances and angles between clicked points, and draws them as dimensions that follow
+/// their instances.
 ///
-/// Esc drops the points of an unfinished measurement. Measurements are no part of the document.
+/// Esc discards the points of an unfinished measurement. Measurements are not part of the document.
+#[doc(alias("dimension", "ruler", "distance", "PrsDim_LengthDimension", "PrsDim_AngleDimension"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Measure {
-    /// What clicks measure. With `None` they select as usual, and the results stay.
+    /// The quantity that clicks measure. With `None`, clicks select as usual, and the measurements stay visible.
     pub kind: Option<MeasureKind>,
-    /// The results, oldest first.
+    /// The finished measurements, oldest first.
     pub measurements: Vec<Measurement>,
-    /// What the points snap to: by default vertices, midpoints, edges and faces. Only the targets and the tolerance
-    /// count, and without any target it takes faces.
+    /// The snapping of clicked points: by default to vertices, midpoints, edges and faces. Only the targets and the
+    /// tolerance are used. Without any target, points snap to faces.
     pub snapping: Snapping,
     /// The colour of the lines.
     pub color: Color,
-    /// How the figures look.
+    /// The style of the values.
     pub text: TextStyle,
-    /// Whether it is shown.
+    /// Whether the measurements are drawn.
     pub is_visible: bool,
     points: Vec<Anchor>,
     snap: Option<Snap>,
     last_click: Option<(Instant, DVec2)>,
-    watch: Watch<Seen>,
+    watch: Watch<RedrawKey>,
     segment: [Segment; 1],
 }
 
-type Seen = (Vec<Vec<DVec3>>, Option<Lens>, Color, TextStyle);
+type RedrawKey = (Vec<Vec<DVec3>>, Option<Lens>, Color, TextStyle);
 
-/// What a [`Measure`] makes of clicks.
+/// The quantity that a [`Measure`] measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MeasureKind {
     /// Two clicks give a distance.
     Distance,
-    /// Three give the angle at the second.
+    /// Three clicks give the angle at the second point.
     Angle,
 }
 
-/// One result of a [`Measure`].
+/// One finished measurement of a [`Measure`].
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Measurement {
@@ -66,12 +70,13 @@ pub enum Measurement {
 }
 
 impl Measurement {
-    /// In the scene's unit, or in radians. `None` while one of its instances is deleted, or a leg has no length.
+    /// The distance in the scene's unit, or the angle in radians. `None` while one of the instances is deleted, or a
+    /// leg of the angle has no length.
     pub fn value(&self, scene: &Scene) -> Option<f64> {
         value_of(&self.anchors().iter().map(|anchor| anchor.position(scene)).collect::<Option<Vec<_>>>()?)
     }
 
-    /// Its points.
+    /// The measured points.
     pub fn anchors(&self) -> &[Anchor] {
         match self {
             Self::Distance(anchors) => anchors,
@@ -81,7 +86,7 @@ impl Measurement {
 }
 
 impl Measure {
-    /// A tool that measures this.
+    /// A tool that measures this quantity.
     pub fn new(kind: MeasureKind) -> Self {
         Self { kind: Some(kind), ..Self::default() }
     }
@@ -104,8 +109,8 @@ impl Measure {
         let lens = update.lens;
         let pixel = |point: DVec3| Some(update.lens.project(point)?.pixel);
         let mut lines: Vec<_> =
-            points.array_windows().filter_map(|&ends| in_front(lens, ends)).map(Vec::from).collect();
-        let figure = match (points, value_of(points)) {
+            points.array_windows().filter_map(|&ends| project_line(lens, ends)).map(Vec::from).collect();
+        let label = match (points, value_of(points)) {
             (&[start, end], Some(distance)) => {
                 let middle = pixel(start).zip(pixel(end)).map(|(start, end)| start.midpoint(end));
                 middle.map(|middle| (middle, format_length(distance, update.scene.unit())))
@@ -114,10 +119,10 @@ impl Measure {
                 let leg = first - apex;
                 let other = second - apex;
                 let axis = leg.cross(other).normalize_or(leg.normalize().any_orthonormal_vector());
-                let radius =
-                    (ARC * lens.pixel_size(lens.depth_of(apex))).min(leg.length().min(other.length()) * 0.8);
-                let at = |share: f64| {
-                    apex + DQuat::from_axis_angle(axis, angle * share) * leg.normalize() * radius
+                let radius = (ARC_RADIUS * lens.pixel_size(lens.depth_of(apex)))
+                    .min(leg.length().min(other.length()) * 0.8);
+                let at = |fraction: f64| {
+                    apex + DQuat::from_axis_angle(axis, angle * fraction) * leg.normalize() * radius
                 };
                 lines.extend((0..=24).map(|step| pixel(at(f64::from(step) / 24.0))).collect::<Option<_>>());
                 let beyond =
@@ -126,61 +131,63 @@ impl Measure {
             }
             _ => None,
         };
-        for (color, wider) in [(SHADOW, 2.0), (self.color, 0.0)] {
-            lines.iter().for_each(|line| painter.line(line.iter().copied(), color, 1.5 + wider));
-            points
-                .iter()
-                .filter_map(|&point| pixel(point))
-                .for_each(|at| painter.disc(at, 3.0 + f64::from(wider) / 2.0, color));
+        for (color, extra_width) in [(SHADOW, 2.0), (self.color, 0.0)] {
+            for line in &lines {
+                painter.line(line.iter().copied(), color, 1.5 + extra_width);
+            }
+            for at in points.iter().filter_map(|&point| pixel(point)) {
+                painter.disc(at, 3.0 + f64::from(extra_width) / 2.0, color);
+            }
         }
-        figure.map(|(at, text)| painter.text(&text, at, [0.5; 2], &self.text));
+        if let Some((at, text)) = label {
+            painter.text(&text, at, [0.5; 2], &self.text);
+        }
     }
 }
 
 impl Default for Measure {
-    /// It only shows the measurements that it is given.
+    /// A tool that takes no clicks, and only draws the measurements that it is given.
     fn default() -> Self {
-        let (kind, measurements, text, points, snap, last_click, watch, segment) = Default::default();
-        let snapping = Snapping::default().with_targets([
-            SnapKind::Vertex,
-            SnapKind::Midpoint,
-            SnapKind::Edge,
-            SnapKind::Face,
-        ]);
+        let targets = [SnapKind::Vertex, SnapKind::Midpoint, SnapKind::Edge, SnapKind::Face];
         Self {
-            kind,
-            measurements,
-            snapping,
+            kind: None,
+            measurements: Vec::new(),
+            snapping: Snapping::default().with_targets(targets),
             color: Color::hex(0xffd84d),
-            text,
+            text: TextStyle::default(),
             is_visible: true,
-            points,
-            snap,
-            last_click,
-            watch,
-            segment,
+            points: Vec::new(),
+            snap: None,
+            last_click: None,
+            watch: Watch::default(),
+            segment: Default::default(),
         }
     }
 }
 
 impl Augmentation for Measure {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        self.points.retain(|_| self.kind.is_some());
+        if self.kind.is_none() {
+            self.points.clear();
+        }
         self.snap.take_if(|snap| !update.lens.shows(update.scene, &snap.hit.instance));
-        let placed = |anchors: &[Anchor]| {
-            anchors.iter().map(|anchor| anchor.shown(update)).collect::<Option<Vec<_>>>()
+        let positions_of = |anchors: &[Anchor]| {
+            anchors.iter().map(|anchor| anchor.visible_position(update)).collect::<Option<Vec<_>>>()
         };
-        let mut all: Vec<_> = self.measurements.iter().filter_map(|each| placed(each.anchors())).collect();
-        if let Some(mut unfinished) = placed(&self.points).filter(|points| !points.is_empty()) {
+        let mut point_lists: Vec<_> =
+            self.measurements.iter().filter_map(|measurement| positions_of(measurement.anchors())).collect();
+        if let Some(mut unfinished) = positions_of(&self.points).filter(|points| !points.is_empty()) {
             unfinished.extend(
                 self.snap().map(|snap| snap.hit.point).filter(|next| unfinished.last() != Some(next)),
             );
-            all.push(unfinished);
+            point_lists.push(unfinished);
         }
-        let lens = Some(update.lens.clone()).filter(|_| !all.is_empty());
-        if self.watch.has_changed(update, (all.clone(), lens, self.color, self.text)) {
+        let lens = Some(update.lens.clone()).filter(|_| !point_lists.is_empty());
+        if self.watch.has_changed(update, (point_lists.clone(), lens, self.color, self.text)) {
             let mut painter = Painter::new(update);
-            all.iter().for_each(|points| self.draw(&mut painter, update, points));
+            for points in &point_lists {
+                self.draw(&mut painter, update, points);
+            }
             self.segment = [painter.finish()?];
         }
         Ok(())
@@ -204,9 +211,9 @@ impl Augmentation for Measure {
         let find = |pixel| {
             on_faces.as_ref().unwrap_or(&self.snapping).find(context.lens, scene, pixel, context.picking)
         };
-        let is_free = context.input.buttons().held().len() == 0;
+        let can_hover = context.input.buttons().held().len() == 0;
         let (snap, response) = match signal {
-            Signal::Move { position, is_superseded: false, .. } if is_free => {
+            Signal::Move { position, is_superseded: false, .. } if can_hover => {
                 (find(*position)?, Response::Pass)
             }
             Signal::Press(press) if press.starts(actions::SELECT) => {
@@ -216,9 +223,10 @@ impl Augmentation for Measure {
                     press.position.map(|pixel| (context.time, pixel)),
                 );
                 let is_double = last.zip(press.position).is_some_and(|((time, at), pixel)| {
-                    context.time.saturating_duration_since(time) < DOUBLE_CLICK && at.distance(pixel) < 4.0
+                    context.time.saturating_duration_since(time) < DOUBLE_CLICK_TIME
+                        && at.distance(pixel) < 4.0
                 });
-                if let Some(snap) = snap.as_ref().filter(|_| !is_double) {
+                if !is_double && let Some(snap) = &snap {
                     self.add(Anchor::at(scene, &snap.hit)?, scene);
                 }
                 let response = Response::claim_if(snap.is_some());
@@ -231,10 +239,10 @@ impl Augmentation for Measure {
             Signal::Leave | Signal::Cancel => (None, Response::Pass),
             _ => return Ok(Response::Pass),
         };
-        let place = |snap: &Option<Snap>| {
+        let snap_key = |snap: &Option<Snap>| {
             snap.as_ref().map(|snap| (snap.kind, snap.hit.instance.clone(), snap.hit.point))
         };
-        if place(&self.snap) != place(&snap) || response == Response::Claim {
+        if snap_key(&self.snap) != snap_key(&snap) || response == Response::Claim {
             context.request_frame();
         }
         self.snap = snap;
@@ -258,12 +266,12 @@ fn value_of(points: &[DVec3]) -> Option<f64> {
     }
 }
 
-/// The pixels of what a line has in front of the eye.
-fn in_front(lens: &Lens, [start, end]: [DVec3; 2]) -> Option<[DVec2; 2]> {
+/// The ends, in pixels, of the part of a line that is in front of the camera.
+fn project_line(lens: &Lens, [start, end]: [DVec3; 2]) -> Option<[DVec2; 2]> {
     let pixel = |point: DVec3, other: DVec3| {
         let depth = lens.depth_of(point);
-        let deeper = lens.depth_of(other);
-        let cut = || lens.project(point.lerp(other, (deeper * 1e-3 - depth) / (deeper - depth)));
+        let other_depth = lens.depth_of(other);
+        let cut = || lens.project(point.lerp(other, (other_depth * 1e-3 - depth) / (other_depth - depth)));
         lens.project(point).or_else(cut).map(|projected| projected.pixel)
     };
     Some([pixel(start, end)?, pixel(end, start)?])

@@ -6,10 +6,12 @@ use pleach_geometry::{Color, GeometryError, Material, Mesh, MeshBuilder, Project
 use pleach_scene::{ChangeKind, Content, Instance, LightKind, Scene};
 use pleach_view::{Augmentation, AugmentationError, Lens, Segment, StandIn, StandIns, Update, Watch};
 
-/// Further cameras and lights get no shape, nor does one that has more uses than this by itself.
+/// The limit on shapes. Further cameras and lights get none, and neither does a node that has more instances than this.
 const MAX_SHAPES: usize = 4096;
 
-/// Shows a scene's cameras and lights as shapes of a constant size. They are picked and highlighted as parts are.
+/// Draws proxy geometry of a constant screen size for a scene's cameras and lights. The shapes are picked and
+/// highlighted like parts.
+#[doc(alias("CameraHelper", "PointLightHelper", "AIS_CameraFrustum", "AIS_LightSource"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct NodeShapes {
@@ -17,9 +19,9 @@ pub struct NodeShapes {
     pub camera_color: Color,
     /// The colour of lights.
     pub light_color: Color,
-    /// How many pixels long they are.
+    /// The length of a shape, in pixels.
     pub size: f64,
-    /// Whether they are shown.
+    /// Whether the shapes are drawn.
     pub is_visible: bool,
     shapes: Vec<Shape>,
     watch: Watch<(Option<Lens>, [Color; 2], f64)>,
@@ -29,19 +31,24 @@ pub struct NodeShapes {
 #[derive(Debug)]
 struct Shape {
     instance: Instance,
-    /// It points along −z, and is 1 long.
+    /// The mesh points along −z, and has unit length.
     mesh: Arc<Mesh>,
-    /// In the node's own space.
+    /// The transform of the mesh in the node's local coordinates.
     pose: DAffine3,
     is_light: bool,
 }
 
 impl Default for NodeShapes {
     fn default() -> Self {
-        let (shapes, watch, segment) = Default::default();
-        let camera_color = Color::hex(0xe3e8ef);
-        let light_color = Color::hex(0xffe08a);
-        Self { camera_color, light_color, size: 48.0, is_visible: true, shapes, watch, segment }
+        Self {
+            camera_color: Color::hex(0xe3e8ef),
+            light_color: Color::hex(0xffe08a),
+            size: 48.0,
+            is_visible: true,
+            shapes: Vec::new(),
+            watch: Watch::default(),
+            segment: Default::default(),
+        }
     }
 }
 
@@ -53,9 +60,9 @@ impl Augmentation for NodeShapes {
         if update.changes.includes(ChangeKind::Structure) {
             self.shapes = shapes(scene)?;
         }
-        let seen = (Some(lens.clone()).filter(|_| !self.shapes.is_empty()), colors, self.size);
+        let key = (Some(lens.clone()).filter(|_| !self.shapes.is_empty()), colors, self.size);
         let has_moved = !self.shapes.is_empty() && update.changes.affect_geometry();
-        if !self.watch.has_changed(update, seen) && !has_moved {
+        if !self.watch.has_changed(update, key) && !has_moved {
             return Ok(());
         }
         let materials = colors.map(|color| Arc::new(Material::unlit(color)));
@@ -95,41 +102,42 @@ fn shapes(scene: &Scene) -> Result<Vec<Shape>, AugmentationError> {
                 continue;
             }
             Content::Camera(camera) => {
-                let half = (camera.field_of_view() * 0.5).tan().clamp(0.2, 0.8);
-                let at_eye = if camera.projection() == Projection::Orthographic { 1.0 } else { 0.0 };
+                let half_height = (camera.field_of_view() * 0.5).tan().clamp(0.2, 0.8);
+                let near_scale = if camera.projection() == Projection::Orthographic { 1.0 } else { 0.0 };
                 (
-                    frustum(half, at_eye),
+                    camera_shape(half_height, near_scale),
                     DAffine3::from_rotation_translation(camera.rotation(), camera.eye()),
                     false,
                 )
             }
-            Content::Light(light) => (lamp(light.kind), DAffine3::IDENTITY, true),
+            Content::Light(light) => (light_shape(light.kind), DAffine3::IDENTITY, true),
             _ => continue,
         };
         let mesh = mesh_of(&lines)?;
-        let room = MAX_SHAPES - shapes.len();
-        let instances = scene.instances_of(id)?.into_iter().take(room);
+        let remaining = MAX_SHAPES - shapes.len();
+        let instances = scene.instances_of(id)?.into_iter().take(remaining);
         shapes.extend(instances.map(|instance| Shape { instance, mesh: mesh.clone(), pose, is_light }));
     }
     Ok(shapes)
 }
 
-/// With a triangle over its top. Its picture is `half` high to each side, and `at_eye` times that at the eye.
-fn frustum(half: f64, at_eye: f64) -> Vec<Vec<DVec3>> {
-    let rim =
-        [[-1.5, 1.0], [1.5, 1.0], [1.5, -1.0], [-1.5, -1.0], [-1.5, 1.0]].map(|at| DVec2::from(at) * half);
+/// The polylines of a camera's frustum, with a triangle that marks up. The far rectangle has the half height
+/// `half_height`, and the near one `near_scale` times that.
+fn camera_shape(half_height: f64, near_scale: f64) -> Vec<Vec<DVec3>> {
+    let rim = [[-1.5, 1.0], [1.5, 1.0], [1.5, -1.0], [-1.5, -1.0], [-1.5, 1.0]]
+        .map(|at| DVec2::from(at) * half_height);
     let far = rim.map(|at| at.extend(-1.0));
-    let near = rim.map(|at| (at * at_eye).extend(0.0));
-    let top =
-        [[-0.8, 1.2], [0.0, 2.0], [0.8, 1.2], [-0.8, 1.2]].map(|at| (DVec2::from(at) * half).extend(-1.0));
+    let near = rim.map(|at| (at * near_scale).extend(0.0));
+    let top = [[-0.8, 1.2], [0.0, 2.0], [0.8, 1.2], [-0.8, 1.2]]
+        .map(|at| (DVec2::from(at) * half_height).extend(-1.0));
     let sides = (0..4).map(|corner| vec![near[corner], far[corner]]);
     sides.chain([far.to_vec(), near.to_vec(), top.to_vec()]).collect()
 }
 
-fn lamp(kind: LightKind) -> Vec<Vec<DVec3>> {
-    let around =
+fn light_shape(kind: LightKind) -> Vec<Vec<DVec3>> {
+    let unit_circle =
         |count: u32| (0..=count).map(move |step| DVec2::from_angle(f64::from(step) / f64::from(count) * TAU));
-    let circle = |radius: f64, z: f64| around(24).map(move |at| (at * radius).extend(z));
+    let circle = |radius: f64, z: f64| unit_circle(24).map(move |at| (at * radius).extend(z));
     let turned = |turn: fn(DVec3) -> DVec3| circle(0.13, 0.0).map(turn).collect();
     let mut lines: Vec<Vec<_>> = vec![
         turned(|at| at),
@@ -138,13 +146,15 @@ fn lamp(kind: LightKind) -> Vec<Vec<DVec3>> {
     ];
     match kind {
         LightKind::Directional => {
-            lines.extend(around(8).skip(1).map(|at| vec![(at * 0.22).extend(0.0), (at * 0.36).extend(0.0)]));
-            lines.extend(around(4).skip(1).map(|at| vec![DVec3::NEG_Z, (at * 0.07).extend(-0.84)]));
+            lines.extend(
+                unit_circle(8).skip(1).map(|at| vec![(at * 0.22).extend(0.0), (at * 0.36).extend(0.0)]),
+            );
+            lines.extend(unit_circle(4).skip(1).map(|at| vec![DVec3::NEG_Z, (at * 0.07).extend(-0.84)]));
             lines.push(vec![DVec3::Z * -0.13, DVec3::NEG_Z]);
         }
         LightKind::Spot { outer, .. } => {
             let (radius, length) = outer.min(PI * 0.45).sin_cos();
-            lines.extend(around(4).skip(1).map(|at| vec![DVec3::ZERO, (at * radius).extend(-length)]));
+            lines.extend(unit_circle(4).skip(1).map(|at| vec![DVec3::ZERO, (at * radius).extend(-length)]));
             lines.push(circle(radius, -length).collect());
         }
         _ => lines.extend(
@@ -155,6 +165,6 @@ fn lamp(kind: LightKind) -> Vec<Vec<DVec3>> {
 }
 
 fn mesh_of(lines: &[Vec<DVec3>]) -> Result<Arc<Mesh>, GeometryError> {
-    let stretches = lines.iter().flat_map(|line| line.array_windows()).filter(|[start, end]| start != end);
-    MeshBuilder::from_f64(Topology::Lines, &Vec::from_iter(stretches.flatten().copied())).build()
+    let sides = lines.iter().flat_map(|line| line.array_windows()).filter(|[start, end]| start != end);
+    MeshBuilder::from_f64(Topology::Lines, &Vec::from_iter(sides.flatten().copied())).build()
 }

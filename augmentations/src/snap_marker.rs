@@ -4,39 +4,45 @@ use pleach_view::{Augmentation, AugmentationError, Painter, Segment, SnapKind, U
 
 use crate::common::style::SHADOW;
 
-/// Marks what any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an hourglass
-/// and a face with a diamond.
+/// Marks the point that any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an
+/// hourglass and a face with a diamond.
+#[doc(alias("object snap", "osnap"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct SnapMarker {
-    /// Its colour.
+    /// The colour of the marker.
     pub color: Color,
-    /// Its width in pixels.
+    /// The width of the marker, in pixels.
     pub size: f64,
-    /// Whether it is shown.
+    /// Whether the marker is drawn.
     pub is_visible: bool,
-    watch: Watch<(Option<Place>, Color, f64)>,
+    watch: Watch<(Option<Marker>, Color, f64)>,
     segment: [Segment; 1],
 }
 
-type Place = (SnapKind, DVec2);
+type Marker = (SnapKind, DVec2);
 
 impl Default for SnapMarker {
     fn default() -> Self {
-        let (watch, segment) = Default::default();
-        Self { color: Color::hex(0x5cf29a), size: 12.0, is_visible: true, watch, segment }
+        Self {
+            color: Color::hex(0x5cf29a),
+            size: 12.0,
+            is_visible: true,
+            watch: Watch::default(),
+            segment: Default::default(),
+        }
     }
 }
 
 impl Augmentation for SnapMarker {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let snap = update.snap.filter(|snap| update.lens.shows(update.scene, &snap.hit.instance));
-        let place = snap.and_then(|snap| Some((snap.kind, update.lens.project(snap.hit.point)?.pixel)));
-        if !self.watch.has_changed(update, (place, self.color, self.size)) {
+        let marker = snap.and_then(|snap| Some((snap.kind, update.lens.project(snap.hit.point)?.pixel)));
+        if !self.watch.has_changed(update, (marker, self.color, self.size)) {
             return Ok(());
         }
         let mut painter = Painter::new(update);
-        if let Some((kind, pixel)) = place {
+        if let Some((kind, pixel)) = marker {
             let (name, corners): (_, &[[f64; 2]]) = match kind {
                 SnapKind::Vertex => ("Vertex", &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]),
                 SnapKind::Midpoint => ("Midpoint", &[[0.0, -1.3], [1.15, 0.7], [-1.15, 0.7]]),

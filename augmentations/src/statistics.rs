@@ -9,41 +9,43 @@ use pleach_view::{
 
 use crate::common::number_format::abbreviated;
 
-/// In font sizes.
+/// The panel's dimensions, in font sizes.
 const WIDTH: f64 = 19.0;
-const ROW: f64 = 1.5;
-const GRAPH: f64 = 3.0;
+const ROW_HEIGHT: f64 = 1.5;
+const GRAPH_HEIGHT: f64 = 3.0;
 const PADDING: f64 = 0.75;
-/// So many frames fill the graph.
-const FRAMES: f64 = 120.0;
-/// The graph has a line at this time, and is at least twice as high.
+/// The graph shows this many frames.
+const GRAPH_FRAMES: f64 = 120.0;
+/// The graph has a reference line at this frame time, and is at least twice as high.
 const SIXTY_HERTZ: f64 = 1.0 / 60.0;
 
-/// Shows what the scene holds and what its frames take, as the host has [told](pleach_view::View::note_drawn) the view.
+/// A performance overlay with the scene's counts and the cost of its frames, as the host has
+/// [reported](pleach_view::View::note_drawn) it to the view.
 ///
-/// Each frame shows the figures of the one before. It never asks for a frame, so an idle view stays idle.
+/// Each frame shows the figures of the previous frame. The overlay never asks for a frame, so an idle view stays idle.
+#[doc(alias("FPS", "frame rate", "HUD", "Graphic3d_FrameStats"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Statistics {
-    /// Where it is.
+    /// The corner in which the panel is drawn.
     pub corner: Corner,
-    /// How the text looks. Its plate is that of the whole panel.
+    /// The style of the text. Its plate colour fills the whole panel.
     pub text: TextStyle,
     /// The colour of the graph of frame times.
     pub graph_color: Color,
-    /// Whether it is shown.
+    /// Whether the panel is drawn.
     pub is_visible: bool,
-    watch: Watch<Seen>,
+    watch: Watch<RedrawKey>,
     segment: [Segment; 1],
 }
 
-type Seen = (Vec<Drawn>, Counts, Option<Duration>, DVec2, f64, TextStyle, Color);
+type RedrawKey = (Vec<Drawn>, Counts, Option<Duration>, DVec2, f64, TextStyle, Color);
 
 impl Statistics {
     fn draw(&self, update: &Update<'_>, counts: Counts) -> Result<Segment, AugmentationError> {
         let rows = rows(update, counts);
         let em = f64::from(self.text.size);
-        let size = DVec2::new(WIDTH, rows.len() as f64 * ROW + GRAPH + PADDING * 2.5) * em;
+        let size = DVec2::new(WIDTH, rows.len() as f64 * ROW_HEIGHT + GRAPH_HEIGHT + PADDING * 2.5) * em;
         let start = (self.corner.pixel(update.lens, [8.0; 2]) - size * self.corner.share()).round();
         let min = start + PADDING * em;
         let max = start + size - PADDING * em;
@@ -54,12 +56,12 @@ impl Statistics {
                 plate,
             );
         }
-        let [names, values] = [0.55, 1.0].map(|strength| {
-            TextStyle::plain(self.text.color.with_alpha(self.text.color.a * strength))
+        let [names, values] = [0.55, 1.0].map(|opacity| {
+            TextStyle::plain(self.text.color.with_alpha(self.text.color.a * opacity))
                 .with_size(self.text.size)
         });
         for (row, (name, value)) in rows.iter().enumerate() {
-            let y = min.y + row as f64 * ROW * em;
+            let y = min.y + row as f64 * ROW_HEIGHT * em;
             painter.text(name, DVec2::new(min.x, y), [0.0, 0.0], &names);
             painter.text(value, DVec2::new(max.x, y), [1.0, 0.0], &values);
         }
@@ -67,10 +69,14 @@ impl Statistics {
         let times = || update.drawn.iter().rev().map(|drawn| drawn.time.as_secs_f64());
         let highest = times().fold(SIXTY_HERTZ * 2.0, f64::max);
         let at = |age: f64, time: f64| {
-            max - DVec2::new((max.x - min.x) * age / (FRAMES - 1.0), time / highest * GRAPH * em)
+            max - DVec2::new((max.x - min.x) * age / (GRAPH_FRAMES - 1.0), time / highest * GRAPH_HEIGHT * em)
         };
         for time in [0.0, SIXTY_HERTZ] {
-            painter.line([at(0.0, time), at(FRAMES - 1.0, time)], self.text.color.with_alpha(0.12), 1.0);
+            painter.line(
+                [at(0.0, time), at(GRAPH_FRAMES - 1.0, time)],
+                self.text.color.with_alpha(0.12),
+                1.0,
+            );
         }
         painter.set_name("Frame times");
         painter.line(times().zip(0..).map(|(time, age)| at(age.into(), time)), self.graph_color, 1.3);
@@ -80,14 +86,13 @@ impl Statistics {
 
 impl Default for Statistics {
     fn default() -> Self {
-        let (style, watch, segment) = Default::default();
         Self {
             corner: Corner::TopLeft,
-            text: style,
+            text: TextStyle::default(),
             graph_color: Color::hex(0x5cf29a),
             is_visible: true,
-            watch,
-            segment,
+            watch: Watch::default(),
+            segment: Default::default(),
         }
     }
 }
@@ -98,9 +103,9 @@ impl Augmentation for Statistics {
         let counts = update.scene.counts_in(update.scene.root(), Subset::ALL)?;
         let drawn = update.drawn.to_vec();
         let corner = self.corner.pixel(lens, [0.0; 2]);
-        let seen =
+        let key =
             (drawn, counts, update.input_latency, corner, lens.pixel_ratio(), self.text, self.graph_color);
-        if self.watch.has_changed(update, seen) {
+        if self.watch.has_changed(update, key) {
             self.segment = [self.draw(update, counts)?];
         }
         Ok(())
@@ -117,19 +122,19 @@ impl Augmentation for Statistics {
 
 fn rows(update: &Update<'_>, counts: Counts) -> [(&'static str, String); 7] {
     let last = update.drawn.last();
-    let known = |figure: Option<String>| figure.unwrap_or_else(|| "–".into());
+    let or_dash = |count: Option<String>| count.unwrap_or_else(|| "–".into());
     let time = |time: Option<Duration>| {
-        known(time.map(|time| format!("{} ms", format_number(time.as_secs_f64() * 1e3, 3))))
+        or_dash(time.map(|time| format!("{} ms", format_number(time.as_secs_f64() * 1e3, 3))))
     };
-    let figure = |of: fn(&Drawn) -> u64, unit| known(last.map(|last| abbreviated(of(last), unit)));
-    let share = |of, total| format!("{} of {}", figure(of, ""), abbreviated(total, ""));
+    let count = |of: fn(&Drawn) -> u64, unit| or_dash(last.map(|last| abbreviated(of(last), unit)));
+    let out_of = |of, total| format!("{} of {}", count(of, ""), abbreviated(total, ""));
     [
         ("Frame time", time(last.map(|last| last.time))),
-        ("Instances", share(|last| last.placed_parts, counts.placed_parts)),
-        ("Triangles", share(|last| last.triangles, counts.triangles)),
-        ("Draws", figure(|last| last.stats.draws, "")),
-        ("Uploaded", figure(|last| last.stats.uploaded.bytes, "B")),
-        ("GPU memory", figure(|last| last.stats.resident.bytes + last.stats.target_bytes, "B")),
+        ("Instances", out_of(|last| last.placed_parts, counts.placed_parts)),
+        ("Triangles", out_of(|last| last.triangles, counts.triangles)),
+        ("Draws", count(|last| last.stats.draws, "")),
+        ("Uploaded", count(|last| last.stats.uploaded.bytes, "B")),
+        ("GPU memory", count(|last| last.stats.resident.bytes + last.stats.target_bytes, "B")),
         ("Input latency", time(update.input_latency)),
     ]
 }

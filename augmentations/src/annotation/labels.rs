@@ -4,12 +4,13 @@ use pleach_view::{Augmentation, AugmentationError, Lens, Painter, Segment, TextS
 use crate::annotation::anchor::Anchor;
 use crate::common::style::SHADOW;
 
-/// Of more labels than this in the picture, the nearest are shown.
-const MAX_SHOWN: usize = 1000;
+/// If more labels than this are in the viewport, only the nearest are drawn.
+const MAX_LABELS: usize = 1000;
 
-/// Text that stays with points of instances. Nearer labels lie over farther ones.
+/// Text annotations with leader lines, attached to points of instances. Nearer labels cover farther ones.
 ///
-/// A label is left out while its point is behind the eye, outside the picture or cut away, or its instance is hidden.
+/// A label is hidden while its point is behind the camera, outside the viewport or clipped, or while its instance is
+/// hidden.
 ///
 /// ```
 /// use pleach::{Anchor, Label, Labels, View, glam::DVec3};
@@ -19,41 +20,42 @@ const MAX_SHOWN: usize = 1000;
 /// View::new([800, 600]).augmentations_mut().add(Labels::new([Label::new(hub, "120 Nm")]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("annotation", "callout", "PMI", "AIS_TextLabel", "SoText2", "CSS2DObject"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Labels {
-    /// How the text looks.
+    /// The style of the text.
     pub text: TextStyle,
-    /// The pixels from a point to its text. A line leads there.
+    /// The offset from an anchor to its text, in pixels. A leader line joins them.
     pub offset: DVec2,
-    /// Whether they are shown.
+    /// Whether the labels are drawn.
     pub is_visible: bool,
     labels: Vec<Label>,
-    /// Counts the chances that the application has had to change them.
-    edition: u64,
+    /// Counts the calls of `labels_mut`, each of which may have changed the labels.
+    generation: u64,
     watch: Watch<(u64, TextStyle, DVec2, Lens)>,
     segment: [Segment; 1],
 }
 
-/// One of some [`Labels`].
+/// One text annotation of a [`Labels`] overlay.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Label {
-    /// What it points at.
+    /// The point that the label is attached to.
     pub anchor: Anchor,
-    /// What it says.
+    /// The label's text.
     pub text: String,
 }
 
 impl Label {
-    /// A label.
+    /// A label with this text, attached to an anchor.
     pub fn new(anchor: Anchor, text: impl Into<String>) -> Self {
         Self { anchor, text: text.into() }
     }
 }
 
 impl Labels {
-    /// These labels, up and to the right of their points.
+    /// An overlay of these labels, each drawn above and to the right of its anchor.
     pub fn new(labels: impl IntoIterator<Item = Label>) -> Self {
         Self { labels: labels.into_iter().collect(), ..Self::default() }
     }
@@ -65,50 +67,53 @@ impl Labels {
 
     /// The labels, to add, change or remove some.
     pub fn labels_mut(&mut self) -> &mut Vec<Label> {
-        self.edition += 1;
+        self.generation += 1;
         &mut self.labels
     }
 }
 
 impl Default for Labels {
     fn default() -> Self {
-        let (style, labels, edition, watch, segment) = Default::default();
         Self {
-            text: style,
+            text: TextStyle::default(),
             offset: DVec2::new(18.0, -22.0),
             is_visible: true,
-            labels,
-            edition,
-            watch,
-            segment,
+            labels: Vec::new(),
+            generation: 0,
+            watch: Watch::default(),
+            segment: Default::default(),
         }
     }
 }
 
 impl Augmentation for Labels {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let seen = (self.edition, self.text, self.offset, update.lens.clone());
-        if !self.watch.has_changed(update, seen) && !update.changes.affect_geometry() {
+        let key = (self.generation, self.text, self.offset, update.lens.clone());
+        if !self.watch.has_changed(update, key) && !update.changes.affect_geometry() {
             return Ok(());
         }
-        let place =
-            |label: &Label| update.lens.project(label.anchor.shown(update)?).filter(|at| at.is_visible);
+        let project_label = |label: &Label| {
+            update
+                .lens
+                .project(label.anchor.visible_position(update)?)
+                .filter(|projected| projected.is_visible)
+        };
         let mut shown: Vec<_> =
-            self.labels.iter().filter_map(|label| Some((place(label)?, &label.text))).collect();
+            self.labels.iter().filter_map(|label| Some((project_label(label)?, &label.text))).collect();
         shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
-        shown.truncate(MAX_SHOWN);
+        shown.truncate(MAX_LABELS);
 
         let mut painter = Painter::new(update);
         let offset = self.offset;
         let align = if offset.x == 0.0 { 0.5 } else { f64::from(offset.x < 0.0) };
-        for (at, text) in shown.into_iter().rev() {
+        for (projected, text) in shown.into_iter().rev() {
             if offset != DVec2::ZERO {
-                for (color, wider) in [(SHADOW, 1.5), (self.text.color, 0.0)] {
-                    painter.line([at.pixel, at.pixel + offset], color, 1.0 + wider);
-                    painter.disc(at.pixel, 2.5 + f64::from(wider) * 0.6, color);
+                for (color, extra_width) in [(SHADOW, 1.5), (self.text.color, 0.0)] {
+                    painter.line([projected.pixel, projected.pixel + offset], color, 1.0 + extra_width);
+                    painter.disc(projected.pixel, 2.5 + f64::from(extra_width) * 0.6, color);
                 }
             }
-            painter.text(text, at.pixel + offset, [align, 0.5], &self.text);
+            painter.text(text, projected.pixel + offset, [align, 0.5], &self.text);
         }
         self.segment = [painter.finish()?];
         Ok(())

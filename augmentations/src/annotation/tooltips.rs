@@ -5,39 +5,45 @@ use pleach_view::{
     Trigger, Update, Watch,
 };
 
-/// From the pointer to the text, clear of the cursor.
+/// The offset from the pointer to the text, in pixels. It keeps the text clear of the cursor.
 const OFFSET: DVec2 = DVec2::new(14.0, 20.0);
 
-/// Shows the [hover texts](Trigger::hover_text) of what is under the pointer, each with what to press.
+/// Tooltips: the [hover texts](Trigger::hover_text) of the instance under the pointer, each with the button or key to
+/// press.
 ///
-/// It stays where it appeared, so moving over one part draws no frames, and it is gone while a button is held.
+/// A tooltip stays where it appeared, so moving over one part draws no frames. It is hidden while a button is held.
+#[doc(alias("hover text", "hint"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tooltips {
-    /// How the text looks.
+    /// The style of the text.
     pub text: TextStyle,
-    /// Whether they are shown.
+    /// Whether tooltips are drawn.
     pub is_visible: bool,
-    watch: Watch<(Option<Instance>, String, TextStyle, Room)>,
+    watch: Watch<(Option<Instance>, String, TextStyle, ViewportKey)>,
     segment: [Segment; 1],
 }
 
-/// The picture's corners, and its pixel ratio.
-type Room = ([DVec2; 2], f64);
+/// The corners of the viewport, and the device pixel ratio.
+type ViewportKey = ([DVec2; 2], f64);
 
 impl Default for Tooltips {
     fn default() -> Self {
-        let (style, watch, segment) = Default::default();
-        Self { text: style, is_visible: true, watch, segment }
+        Self {
+            text: TextStyle::default(),
+            is_visible: true,
+            watch: Watch::default(),
+            segment: Default::default(),
+        }
     }
 }
 
 impl Augmentation for Tooltips {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let pointer = update.input.pointer().filter(|_| update.input.buttons().held().len() == 0);
-        let offers = update.hover_triggers.iter().filter(|_| pointer.is_some());
+        let triggers = update.hover_triggers.iter().filter(|_| pointer.is_some());
         let mut lines: Vec<_> =
-            offers.filter_map(|(_, trigger)| offer(trigger, update.input.bindings())).collect();
+            triggers.filter_map(|(_, trigger)| tooltip_line(trigger, update.input.bindings())).collect();
         lines.dedup();
         let text = lines.join("\n");
         let hovered = update.hover_triggers.first().map(|(instance, _)| instance.clone());
@@ -67,7 +73,7 @@ impl Augmentation for Tooltips {
     }
 }
 
-fn offer(trigger: &Trigger, bindings: &Bindings) -> Option<String> {
+fn tooltip_line(trigger: &Trigger, bindings: &Bindings) -> Option<String> {
     let text = Some(&trigger.hover_text).filter(|text| trigger.shows_feedback && !text.is_empty())?;
     let binding = match &trigger.cause {
         _ if matches!(trigger.kind, PointerEventKind::Enter | PointerEventKind::Leave) => None,

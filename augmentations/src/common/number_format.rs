@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Formats numbers for readouts.
 
 use pleach_scene::{Unit, format_number};
 
@@ -10,7 +10,7 @@ pub(crate) fn degrees(radians: f64) -> String {
     format!("{}°", (radians.to_degrees() * 100.0).round() / 100.0 + 0.0)
 }
 
-/// With a prefix for each factor of a thousand: "1.25 M".
+/// Formats a count with an SI prefix, as in "1.25 M".
 pub(crate) fn abbreviated(count: u64, unit: &str) -> String {
     let thousands = (count as f64 / 0.9995).log(1000.0).floor().max(0.0);
     let prefix = ["", "k", "M", "G", "T", "P", "E"][thousands as usize];
@@ -22,7 +22,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn figures_are_short() {
+    fn numbers_are_formatted_briefly() {
         assert_eq!([degrees(-1e-9), degrees(1.0)], ["0°", "57.3°"]);
         let counts = [0, 999, 1000, 999_700, 1_254_000, u64::MAX].map(|count| abbreviated(count, ""));
         assert_eq!(counts, ["0", "999", "1 k", "1 M", "1.25 M", "18.4 E"]);

@@ -1,12 +1,12 @@
-//! Plane geometry that several augmentations need.
+//! Convex hulls, areas and triangulation of 2D polygons.
 
 use lyon_tessellation::math::point;
 use lyon_tessellation::path::Path;
 use lyon_tessellation::{BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex, VertexBuffers};
 use pleach_geometry::glam::DVec2;
 
-/// The corners of the convex polygon around some points.
-pub(crate) fn hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
+/// The corners of the convex hull of some points.
+pub(crate) fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
     let mut points: Vec<_> = points.into_iter().collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut corners = Vec::<DVec2>::new();
@@ -26,22 +26,30 @@ pub(crate) fn hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
     corners
 }
 
-/// Positive if the corners turn from x toward y.
+/// The area is positive if the corners run counter-clockwise, from x toward y.
 pub(crate) fn signed_area(corners: &[DVec2]) -> f64 {
     corners.array_windows().map(|&[a, b]| (a - corners[0]).perp_dot(b - corners[0])).sum::<f64>() * 0.5
 }
 
-/// What some loops enclose, as triangles of positive area. The loops may cross themselves and each other.
+/// Triangulates the area that some loops enclose. Every triangle has a positive area. The loops may cross themselves
+/// and each other.
 pub(crate) fn triangulate(loops: &[&[DVec2]], rule: FillRule) -> Vec<[DVec2; 3]> {
-    let reach =
-        loops.iter().copied().flatten().fold(0.0_f64, |reach, corner| reach.max(corner.abs().max_element()));
-    // The tessellator's tolerances suit about a thousand units, and a power of two rounds nothing.
-    let scale = (10.0 - reach.log2().ceil()).exp2();
+    let extent = loops
+        .iter()
+        .copied()
+        .flatten()
+        .fold(0.0_f64, |extent, corner| extent.max(corner.abs().max_element()));
+    // The tessellator's tolerances suit coordinates of about a thousand. Scaling by a power of two is exact.
+    let scale = (10.0 - extent.log2().ceil()).exp2();
     let mut path = Path::builder();
     for corners in loops.iter().filter(|corners| corners.len() > 2 && scale.is_normal()) {
         let mut points = corners.iter().map(|&corner| (corner * scale).as_vec2()).map(|at| point(at.x, at.y));
-        points.next().map(|first| path.begin(first));
-        points.for_each(|next| _ = path.line_to(next));
+        if let Some(first) = points.next() {
+            path.begin(first);
+        }
+        for next in points {
+            path.line_to(next);
+        }
         path.close();
     }
     let mut mesh = VertexBuffers::<DVec2, u32>::new();

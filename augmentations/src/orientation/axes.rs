@@ -6,19 +6,20 @@ use pleach_view::{
 
 use crate::common::style::{AXIS_NAMES, axis_colors};
 
-/// In the inset's own space.
-const LENGTH: f64 = 0.7;
-const LETTER: f64 = 0.86;
+/// The length of an arrow and the distance of its letter, in the inset's coordinates.
+const ARROW_LENGTH: f64 = 0.7;
+const LETTER_DISTANCE: f64 = 0.86;
 
-/// Shows the world's axes in a corner, as the camera sees them.
+/// An axis triad (trihedron) in a corner of the view. It shows the world's axes as the camera sees them.
+#[doc(alias("trihedron", "triad", "axis cross", "V3d_Trihedron", "AIS_Trihedron", "AxesHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Axes {
-    /// Where they are.
+    /// The corner and the size of the triad.
     pub inset: Inset,
-    /// The colours of x, y and z.
+    /// The colours of the x, y and z axes.
     pub axis_colors: [Color; 3],
-    /// Whether they are shown.
+    /// Whether the triad is drawn.
     pub is_visible: bool,
     arrows: Watch<(Inset, [Color; 3])>,
     letters: Watch<([Option<DVec2>; 3], f64)>,
@@ -27,14 +28,13 @@ pub struct Axes {
 
 impl Default for Axes {
     fn default() -> Self {
-        let (arrows, letters, segments) = Default::default();
         Self {
             inset: Inset::new(Corner::BottomLeft, 104),
             axis_colors: axis_colors(),
             is_visible: true,
-            arrows,
-            letters,
-            segments,
+            arrows: Watch::default(),
+            letters: Watch::default(),
+            segments: Default::default(),
         }
     }
 }
@@ -45,7 +45,7 @@ impl Augmentation for Axes {
         let is_restyled = self.arrows.has_changed(update, (self.inset, self.axis_colors));
         if is_restyled {
             let mut segment = Segment::new(Placement::Inset(self.inset));
-            let arrow = primitives::arrow(LENGTH, 0.028, 24)?;
+            let arrow = primitives::arrow(ARROW_LENGTH, 0.028, 24)?;
             for ((name, axis), color) in AXIS_NAMES.into_iter().zip(DVec3::AXES).zip(self.axis_colors) {
                 let mut material = Material::new(color);
                 material.emissive = Color::BLACK.mixed(color, 0.25);
@@ -62,7 +62,8 @@ impl Augmentation for Axes {
         // The letter of an axis that is seen end-on would lie on its own arrow.
         let is_shown =
             |axis: DVec3| self.inset.fits(lens) && axis.dot(lens.camera().rotation() * DVec3::Z).abs() < 0.98;
-        let pixels = DVec3::AXES.map(|axis| is_shown(axis).then(|| self.inset.project(lens, axis * LETTER)));
+        let pixels =
+            DVec3::AXES.map(|axis| is_shown(axis).then(|| self.inset.project(lens, axis * LETTER_DISTANCE)));
         if self.letters.has_changed(update, (pixels, lens.pixel_ratio())) || is_restyled {
             let mut painter = Painter::new(update);
             for ((name, pixel), color) in AXIS_NAMES.into_iter().zip(pixels).zip(self.axis_colors) {

@@ -9,104 +9,108 @@ use pleach_view::{
 
 use crate::common::style::{AXIS_NAMES, axis_colors};
 
-/// Lines that are this few pixels apart have faded out.
-const DENSEST: f64 = 7.0;
-/// The most lines to each side of the middle.
+/// Lines have faded out completely at this spacing, in pixels.
+const MIN_SPACING_PIXELS: f64 = 7.0;
+/// The limit on lines to each side of the centre.
 const MAX_LINES: f64 = 400.0;
-/// Each line fades toward its ends in so many steps.
-const STEPS: u32 = 12;
+/// Each line fades toward its ends in this many steps.
+const FADE_STEPS: u32 = 12;
 
-/// A grid on the ground, through the origin. Its spacing is a power of ten that follows the zoom, and is written in a
-/// corner. In a parallel view along an axis it faces the eye, from behind the model.
+/// A ground grid through the origin. Its spacing is a power of ten that follows the zoom, and a caption in a corner
+/// gives it. In an orthographic view along an axis, the grid faces the camera from behind the model.
+#[doc(alias("ground plane", "V3d_RectangularGrid", "GridHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Grid {
-    /// The colour of its strongest lines. By default it is white or black, to suit the background.
+    /// The colour of the strongest lines. With `None`, it is white or black, to suit the background.
     pub color: Option<Color>,
-    /// The colours of x, y and z, where they lie in it.
+    /// The colours of the x, y and z axes, where they lie in the grid.
     pub axis_colors: [Color; 3],
-    /// Where the spacing is written, if anywhere.
+    /// The corner of the caption that gives the spacing, or `None` for no caption.
     pub caption: Option<Corner>,
-    /// Whether it is shown.
+    /// Whether the grid is drawn.
     pub is_visible: bool,
     spacing: Option<f64>,
-    /// For each of the three spacings that show: its radius in lines, and those lines.
+    /// For each of the three visible spacings: the radius of its disc in lines, and the mesh of those lines.
     discs: [Option<(f64, Arc<Mesh>)>; 3],
     axis: Option<Arc<Mesh>>,
-    watch: Watch<Seen>,
+    watch: Watch<RedrawKey>,
     segments: [Segment; 2],
 }
 
-type Seen = (Lens, [Color; 2], [Color; 3], Option<Corner>, UpAxis, Option<Unit>, Bounds);
+type RedrawKey = (Lens, [Color; 2], [Color; 3], Option<Corner>, UpAxis, Option<Unit>, Bounds);
 
-/// The disc of a plane that the grid covers.
-struct Sheet {
-    /// The indices of the two axes in it.
+/// The disc that the grid covers.
+struct GridPlane {
+    /// The indices of the two axes that lie in the plane.
     axes: [usize; 2],
     center: DVec3,
     radius: f64,
-    /// How long a pixel is at the centre.
+    /// The size of a pixel at the centre, in world units.
     pixel: f64,
-    /// Puts it a little deeper without moving it in the picture, so that it does not show on what lies on it.
-    sinking: DAffine3,
-    /// It fades out as it is seen edge-on.
-    strength: f32,
+    /// Pushes the grid away from the camera without moving it on the screen, so that it does not z-fight with geometry
+    /// that lies on it.
+    depth_offset: DAffine3,
+    /// The grid fades out as it is seen edge-on.
+    edge_on_fade: f32,
 }
 
 impl Grid {
-    /// The spacing that its caption gave in the last frame.
+    /// The spacing that the caption gave in the last frame.
     pub fn spacing(&self) -> Option<f64> {
         self.spacing
     }
 
-    fn lines(&mut self, sheet: &Sheet, color: Color) -> Result<Segment, AugmentationError> {
+    fn lines(&mut self, plane: &GridPlane, color: Color) -> Result<Segment, AugmentationError> {
         let mut segment = Segment::default();
-        let [across, along] = sheet.axes.map(|axis| DVec3::AXES[axis]);
+        let [across, along] = plane.axes.map(|axis| DVec3::AXES[axis]);
         let mut add =
             |name: &str, mesh: &Arc<Mesh>, color: Color, opacity: f32, [x, y]: [DVec3; 2], origin: DVec3| {
                 let mut material =
-                    Material::unlit(color.with_alpha((color.a * opacity * sheet.strength).min(0.99)));
+                    Material::unlit(color.with_alpha((color.a * opacity * plane.edge_on_fade).min(0.99)));
                 material.line_width = 1.0;
                 let matrix3 = DMat3::from_cols(x, y, x.cross(y) / x.length());
                 segment.add(
                     name,
                     mesh.clone(),
                     material,
-                    sheet.sinking * DAffine3 { matrix3, translation: origin },
+                    plane.depth_offset * DAffine3 { matrix3, translation: origin },
                 )
             };
-        let decade = (sheet.pixel * DENSEST).log10();
-        let grown = (decade.ceil() - decade) as f32;
-        // As the view zooms, each spacing takes over the strength of the next.
-        for (level, opacity) in [grown * grown * 0.5, 0.5, (1.0 - grown) * 0.5].into_iter().enumerate() {
+        let decade = (plane.pixel * MIN_SPACING_PIXELS).log10();
+        let level_blend = (decade.ceil() - decade) as f32;
+        // As the view zooms, each spacing takes over the opacity of the next.
+        for (level, opacity) in
+            [level_blend * level_blend * 0.5, 0.5, (1.0 - level_blend) * 0.5].into_iter().enumerate()
+        {
             let spacing = 10_f64.powf(decade.ceil() + level as f64);
-            // Few radii, so that orbiting makes no new mesh.
-            let radius = ((sheet.radius / spacing).log2() * 2.0).ceil().max(2.0) / 2.0;
+            // The radius is quantised, so that orbiting builds no new mesh.
+            let radius = ((plane.radius / spacing).log2() * 2.0).ceil().max(2.0) / 2.0;
             let radius = radius.exp2().ceil().min(MAX_LINES);
             let (_, disc) = match &mut self.discs[level] {
-                Some(kept) if kept.0 == radius => kept,
+                Some(cached) if cached.0 == radius => cached,
                 stale => stale.insert((radius, disc(radius)?)),
             };
-            let origin = (sheet.center / spacing).round() * spacing;
+            let origin = (plane.center / spacing).round() * spacing;
             add("Lines", disc, color, opacity, [across * spacing, along * spacing], origin)?;
         }
         let axis = match &mut self.axis {
-            Some(kept) => kept,
-            none => none.insert(faded([(DVec2::NEG_X, DVec2::X)], 1.0)?),
+            Some(cached) => cached,
+            none => none.insert(faded_lines([(DVec2::NEG_X, DVec2::X)], 1.0)?),
         };
-        for (index, [x, y]) in sheet.axes.into_iter().zip([[across, along], [along, across]]) {
-            let reach = sheet.radius * 1.2;
-            let off_center = sheet.center.dot(y).abs() / (sheet.radius * 1.2);
+        for (index, [x, y]) in plane.axes.into_iter().zip([[across, along], [along, across]]) {
+            let half_length = plane.radius * 1.2;
+            let off_center = plane.center.dot(y).abs() / (plane.radius * 1.2);
             if off_center < 1.0 {
                 let color = self.axis_colors[index];
-                let opacity = 0.8 * fading(off_center);
+                let opacity = 0.8 * opacity_at(off_center);
                 add(
                     AXIS_NAMES[index],
                     axis,
                     color,
                     opacity,
-                    [x * reach, y * reach],
-                    x * sheet.center.dot(x),
+                    [x * half_length, y * half_length],
+                    x * plane.center.dot(x),
                 )?;
             }
         }
@@ -116,18 +120,16 @@ impl Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        let (color, spacing, discs, axis, watch, segments) = Default::default();
-        let caption = Some(Corner::BottomRight);
         Self {
-            color,
+            color: None,
             axis_colors: axis_colors(),
-            caption,
+            caption: Some(Corner::BottomRight),
             is_visible: true,
-            spacing,
-            discs,
-            axis,
-            watch,
-            segments,
+            spacing: None,
+            discs: Default::default(),
+            axis: None,
+            watch: Watch::default(),
+            segments: Default::default(),
         }
     }
 }
@@ -137,38 +139,37 @@ impl Augmentation for Grid {
         let lens = update.lens;
         let scene = update.scene;
         let is_light = update.background.is_light();
-        let is_parallel = lens.camera().projection() == Projection::Orthographic;
-        let bounds = if is_parallel { scene.bounds(scene.root())? } else { Bounds::EMPTY };
+        let is_orthographic = lens.camera().projection() == Projection::Orthographic;
+        let bounds = if is_orthographic { scene.bounds(scene.root())? } else { Bounds::EMPTY };
         let color = self.color.unwrap_or(if is_light {
             Color::BLACK.with_alpha(0.42)
         } else {
             Color::WHITE.with_alpha(0.16)
         });
-        if !self.watch.has_changed(
-            update,
-            (
-                lens.clone(),
-                [color, update.background],
-                self.axis_colors,
-                self.caption,
-                scene.up_axis(),
-                scene.unit(),
-                bounds,
-            ),
-        ) {
+        let key = (
+            lens.clone(),
+            [color, update.background],
+            self.axis_colors,
+            self.caption,
+            scene.up_axis(),
+            scene.unit(),
+            bounds,
+        );
+        if !self.watch.has_changed(update, key) {
             return Ok(());
         }
-        let sheet = Sheet::new(lens, scene.up_axis(), &bounds);
-        self.spacing = sheet.as_ref().map(|sheet| 10_f64.powf((sheet.pixel * DENSEST * 2.5).log10().ceil()));
+        let plane = GridPlane::new(lens, scene.up_axis(), &bounds);
+        self.spacing =
+            plane.as_ref().map(|plane| 10_f64.powf((plane.pixel * MIN_SPACING_PIXELS * 2.5).log10().ceil()));
         let mut painter = Painter::new(update);
         if let Some((corner, spacing)) = self.caption.zip(self.spacing) {
-            // It shows only where a part lies behind the text.
+            // The plate has the background's colour, so it shows only where a part lies behind the text.
             let mut style = TextStyle::plain(Color::hex(if is_light { 0x30353d } else { 0xd5dae2 }));
             style.plate = Some(update.background.with_alpha(update.background.a * 0.9));
             let text = format!("Grid {}", format_length(spacing, scene.unit()));
             painter.text(&text, corner.pixel(lens, [6.0, 6.0]), corner.share(), &style);
         }
-        let lines = sheet.map(|sheet| self.lines(&sheet, color)).transpose()?;
+        let lines = plane.map(|plane| self.lines(&plane, color)).transpose()?;
         self.segments = [lines.unwrap_or_default(), painter.finish()?];
         Ok(())
     }
@@ -182,74 +183,88 @@ impl Augmentation for Grid {
     }
 }
 
-impl Sheet {
+impl GridPlane {
     fn new(lens: &Lens, up_axis: UpAxis, bounds: &Bounds) -> Option<Self> {
         let camera = lens.camera();
         let [min, max] = lens.picture();
         let forward = camera.rotation() * DVec3::NEG_Z;
-        let is_parallel = camera.projection() == Projection::Orthographic;
-        let is_along_axis = is_parallel && forward.abs().max_element() > 1.0 - 1e-9;
+        let is_orthographic = camera.projection() == Projection::Orthographic;
+        let is_along_axis = is_orthographic && forward.abs().max_element() > 1.0 - 1e-9;
         let normal = if is_along_axis { forward } else { up_axis.up() }.abs().max_position();
-        // The middle of the picture where that is near, and what lies under the target toward the horizon.
+        // The centre is where the view direction meets the plane. Toward the horizon, it stays near the camera's
+        // target.
         let target = camera.target();
         let facing = forward[normal].abs();
-        let onward = -target[normal] / forward[normal];
+        let distance_to_plane = -target[normal] / forward[normal];
         let farthest =
-            if is_parallel { f64::MAX } else { camera.distance() * 0.5 + target[normal].abs() * 3.0 };
-        let mut center = target + forward * if onward.is_finite() { onward.min(farthest) } else { 0.0 };
-        if !is_parallel && lens.depth_of(center) <= 0.0 {
+            if is_orthographic { f64::MAX } else { camera.distance() * 0.5 + target[normal].abs() * 3.0 };
+        let mut center = target
+            + forward * if distance_to_plane.is_finite() { distance_to_plane.min(farthest) } else { 0.0 };
+        if !is_orthographic && lens.depth_of(center) <= 0.0 {
             center = target;
         }
         center[normal] = 0.0;
         let pixel = lens.pixel_size(center.distance(camera.eye()));
-        let facing = if is_parallel { facing } else { lens.sight(center)[normal].abs() };
-        let deeper = pixel * 3.0 / facing.max(0.15);
+        let facing = if is_orthographic { facing } else { lens.sight(center)[normal].abs() };
+        let depth_bias = pixel * 3.0 / facing.max(0.15);
         let radius = pixel * min.distance(max) * 0.8;
-        let strength = (facing as f32 * 10.0).min(1.0);
-        let sinking = match is_parallel {
-            // From far off it comes to just beyond the model, or it would use up the precision of depth.
+        let edge_on_fade = (facing as f32 * 10.0).min(1.0);
+        let depth_offset = match is_orthographic {
+            // A distant grid is moved to just beyond the model, or it would use up the depth buffer's precision.
             true if !bounds.is_empty() => {
                 let depth = center.dot(forward);
-                let room = radius * 2.0;
-                let nearby =
-                    depth.min(bounds.extent_along(forward) + room).max(-bounds.extent_along(-forward) - room);
+                let margin = radius * 2.0;
+                let nearby = depth
+                    .min(bounds.extent_along(forward) + margin)
+                    .max(-bounds.extent_along(-forward) - margin);
                 let nearby = if is_along_axis { nearby.max(bounds.extent_along(forward)) } else { nearby };
-                DAffine3::from_translation(forward * (deeper + nearby - depth))
+                DAffine3::from_translation(forward * (depth_bias + nearby - depth))
             }
-            true => DAffine3::from_translation(forward * deeper),
+            true => DAffine3::from_translation(forward * depth_bias),
             false => {
-                let growth = deeper / center.distance(camera.eye());
+                let growth = depth_bias / center.distance(camera.eye());
                 DAffine3 { matrix3: DMat3::IDENTITY * (1.0 + growth), translation: -camera.eye() * growth }
             }
         };
         let is_resolved = pixel > center.abs().max_element() * 1e-13 && (1e-60..1e60).contains(&radius);
         let axes = [(normal + 1) % 3, (normal + 2) % 3];
-        (is_resolved && strength > 0.02).then_some(Self { axes, center, radius, pixel, sinking, strength })
+        (is_resolved && edge_on_fade > 0.02).then_some(Self {
+            axes,
+            center,
+            radius,
+            pixel,
+            depth_offset,
+            edge_on_fade,
+        })
     }
 }
 
-/// Lines one apart.
+/// A disc of grid lines with unit spacing.
 fn disc(radius: f64) -> Result<Arc<Mesh>, GeometryError> {
-    let chords = (1 - radius as i32..radius as i32).map(f64::from).flat_map(|aside| {
-        let half = (radius * radius - aside * aside).sqrt();
-        let start = DVec2::new(aside, -half);
-        let end = DVec2::new(aside, half);
+    let chords = (1 - radius as i32..radius as i32).map(f64::from).flat_map(|offset| {
+        let half = (radius * radius - offset * offset).sqrt();
+        let start = DVec2::new(offset, -half);
+        let end = DVec2::new(offset, half);
         [(start, end), (start.perp(), end.perp())]
     });
-    faded(chords, radius)
+    faded_lines(chords, radius)
 }
 
-fn faded(lines: impl IntoIterator<Item = (DVec2, DVec2)>, radius: f64) -> Result<Arc<Mesh>, GeometryError> {
-    let steps =
-        || (0..STEPS).flat_map(|step| [step, step + 1]).map(|step| f64::from(step) / f64::from(STEPS));
+fn faded_lines(
+    lines: impl IntoIterator<Item = (DVec2, DVec2)>,
+    radius: f64,
+) -> Result<Arc<Mesh>, GeometryError> {
+    let steps = || {
+        (0..FADE_STEPS).flat_map(|step| [step, step + 1]).map(|step| f64::from(step) / f64::from(FADE_STEPS))
+    };
     let ends: Vec<_> = lines
         .into_iter()
-        .flat_map(|(start, end)| steps().map(move |share| start.lerp(end, share).extend(0.0)))
+        .flat_map(|(start, end)| steps().map(move |fraction| start.lerp(end, fraction).extend(0.0)))
         .collect();
-    let colors = ends.iter().map(|end| Color::WHITE.with_alpha(fading(end.length() / radius))).collect();
+    let colors = ends.iter().map(|end| Color::WHITE.with_alpha(opacity_at(end.length() / radius))).collect();
     MeshBuilder::from_f64(Topology::Lines, &ends).colors(colors).build()
 }
 
-fn fading(off_center: f64) -> f32 {
+fn opacity_at(off_center: f64) -> f32 {
     (1.0 - off_center * off_center).max(0.0).powi(2) as f32
 }

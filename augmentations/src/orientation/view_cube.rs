@@ -6,41 +6,44 @@ use pleach_view::{
     Segment, Signal, StandardView, TextStyle, Update, Watch, actions,
 };
 
-use crate::common::polygons::hull;
+use crate::common::polygons::convex_hull;
 
-/// Its corners are these three, in every order and with every sign. They lie just inside the inset.
+/// The chamfered cube's corners have these three coordinates, in every order and with every sign. They lie just inside
+/// the inset.
 const CORNER: [f64; 3] = [0.735, 0.56, 0.38];
 const SIDES: [StandardView; 6] = {
     use StandardView::{Back, Bottom, Front, Left, Right, Top};
     [Front, Back, Left, Right, Top, Bottom]
 };
 
-/// A cube that turns with the camera. A click on one of its faces, edges or corners flies there.
+/// A navigation cube that turns with the camera. A click on one of its faces, edges or corners flies the camera to look
+/// from that side.
+#[doc(alias("navigation cube", "NaviCube", "AIS_ViewCube", "ViewHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ViewCube {
-    /// Where it is.
+    /// The corner and the size of the cube.
     pub inset: Inset,
-    /// The colour of its faces.
+    /// The colour of the faces.
     pub color: Color,
-    /// The colour of what is under the pointer.
+    /// The colour of the face, edge or corner under the pointer.
     pub hover_color: Color,
-    /// How the names look, on a cube of the default size.
+    /// The style of the faces' names, on a cube of the default size.
     pub text: TextStyle,
     /// The names of the front, back, left, right, top and bottom.
     pub names: [String; 6],
-    /// Whether it is shown.
+    /// Whether the cube is drawn.
     pub is_visible: bool,
     pointer: Option<DVec2>,
-    /// With the direction that was pressed.
+    /// The press in progress, and the direction of the facet that was pressed.
     press: Option<(Drag, DVec3)>,
-    watch: Watch<Seen>,
+    watch: Watch<RedrawKey>,
     segment: [Segment; 1],
 }
 
-/// All that its picture depends on.
+/// Everything that the drawing of the cube depends on.
 #[derive(Debug, PartialEq)]
-struct Seen {
+struct RedrawKey {
     rotation: DQuat,
     up_axis: UpAxis,
     place: (Inset, [DVec2; 2], f64),
@@ -48,9 +51,9 @@ struct Seen {
     style: ([Color; 2], TextStyle, [String; 6]),
 }
 
-/// A face, an edge or a corner that turns to the eye.
+/// A face, an edge or a corner of the cube that faces the camera.
 struct Facet {
-    /// Each part is −1, 0 or 1.
+    /// Each component is −1, 0 or 1.
     direction: DVec3,
     outline: Vec<DVec2>,
 }
@@ -63,7 +66,10 @@ impl ViewCube {
             pixel.distance(self.inset.project(lens, DVec3::ZERO)) * 2.0 <= f64::from(self.inset.side);
         let is_hit =
             |facet: &Facet| Region::polygon(facet.outline.clone()).is_ok_and(|area| area.contains(pixel));
-        is_near.then(|| self.facets(lens).into_iter().find(is_hit))?.map(|facet| facet.direction)
+        if !is_near {
+            return None;
+        }
+        self.facets(lens).into_iter().find(is_hit).map(|facet| facet.direction)
     }
 
     fn facets(&self, lens: &Lens) -> Vec<Facet> {
@@ -77,8 +83,11 @@ impl ViewCube {
             orders.into_iter().flat_map(|order| signed(order.map(|at| CORNER[at]).into())).collect();
         let facet = |direction: DVec3| {
             let farthest = corners.iter().map(|corner| corner.dot(direction)).fold(0.0, f64::max);
-            let own = corners.iter().filter(|corner| corner.dot(direction) > farthest - 1e-9);
-            Facet { direction, outline: hull(own.map(|&corner| self.inset.project(lens, corner))) }
+            let facet_corners = corners.iter().filter(|corner| corner.dot(direction) > farthest - 1e-9);
+            Facet {
+                direction,
+                outline: convex_hull(facet_corners.map(|&corner| self.inset.project(lens, corner))),
+            }
         };
         let directions =
             (0..27).map(|code| DVec3::from([code % 3, code / 3 % 3, code / 9].map(f64::from)) - 1.0);
@@ -95,9 +104,10 @@ impl ViewCube {
         let facets = &self.facets(lens);
         let to_view = lens.camera().rotation().inverse();
         for Facet { direction, outline } in facets {
-            let lit = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
+            let diffuse = (to_view * direction.normalize()).dot(DVec3::new(-0.3, 0.5, 0.81)).max(0.0) as f32;
             let is_face = direction.length_squared() == 1.0;
-            let shaded = Color::BLACK.mixed(self.color, (0.5 + 0.5 * lit) * if is_face { 1.0 } else { 0.62 });
+            let shaded =
+                Color::BLACK.mixed(self.color, (0.5 + 0.5 * diffuse) * if is_face { 1.0 } else { 0.62 });
             painter.fill(outline, if hovered == Some(*direction) { self.hover_color } else { shaded });
         }
         for facet in facets {
@@ -146,14 +156,14 @@ impl Augmentation for ViewCube {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let lens = update.lens;
         let hovered = self.hovered(update.lens);
-        let seen = Seen {
+        let key = RedrawKey {
             rotation: lens.camera().rotation(),
             up_axis: update.scene.up_axis(),
             place: (self.inset, lens.picture(), lens.pixel_ratio()),
             hovered,
             style: ([self.color, self.hover_color], self.text, self.names.clone()),
         };
-        if self.watch.has_changed(update, seen) {
+        if self.watch.has_changed(update, key) {
             self.segment = [self.draw(update, hovered)?];
         }
         Ok(())
@@ -166,9 +176,9 @@ impl Augmentation for ViewCube {
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
         let lens = context.lens;
         let before = self.hovered(context.lens);
-        let is_free = self.press.is_some() || context.input.buttons().held().len() == 0;
+        let can_hover = self.press.is_some() || context.input.buttons().held().len() == 0;
         self.pointer = match signal {
-            Signal::Move { position, .. } => Some(*position).filter(|_| is_free),
+            Signal::Move { position, .. } => Some(*position).filter(|_| can_hover),
             Signal::Press(press) if press.starts(actions::SELECT) => press.position,
             Signal::Leave => None,
             _ => self.pointer,

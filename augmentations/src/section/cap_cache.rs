@@ -1,4 +1,4 @@
-//! Finds the parts that a plane cuts, and keeps their caps.
+//! Finds the parts that a plane cuts, and caches their caps.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -16,32 +16,34 @@ const MAX_PARTS: usize = 20_000;
 const MAX_TRIANGLES: usize = 50_000_000;
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
-    /// Those of the last cut. Parts that have not moved, and uses that are cut alike, share them.
+pub(super) struct CapCache {
+    /// The caps of the last update. Parts that have not moved reuse them, and so do instances that are cut alike.
     caps: FxHashMap<Key, Arc<[Cap]>>,
-    pub(super) has_given_up: bool,
+    pub(super) is_over_limit: bool,
 }
 
-/// The meshes of a part, and the bits of the planes in its own space.
+/// The meshes of a part, and the bits of the planes in the part's local coordinates.
 type Key = (Vec<Stamp>, Vec<[u64; 4]>);
 
-impl Survey {
-    pub(super) fn cut(
+impl CapCache {
+    pub(super) fn update(
         &mut self,
         Update { scene, lens, .. }: &Update<'_>,
         plane: Plane,
         others: &[Plane],
         outline_color: Option<Color>,
     ) -> Result<Vec<StandIn>, SceneError> {
-        let mut known = std::mem::take(&mut self.caps);
+        let mut previous = std::mem::take(&mut self.caps);
         let mut stand_ins = Vec::new();
         let mut cursor = scene.walk(scene.root_instance())?;
-        let [mut instances, mut parts, mut triangles] = [0; 3];
-        let ink = outline_color.map(|color| Arc::new(Material::unlit(color)));
-        self.has_given_up = false;
-        while !self.has_given_up && cursor.advance() {
+        let mut instances = 0;
+        let mut parts = 0;
+        let mut triangles = 0;
+        let outline_material = outline_color.map(|color| Arc::new(Material::unlit(color)));
+        self.is_over_limit = false;
+        while !self.is_over_limit && cursor.advance() {
             instances += 1;
-            self.has_given_up = instances > MAX_INSTANCES || parts > MAX_PARTS || triangles > MAX_TRIANGLES;
+            self.is_over_limit = instances > MAX_INSTANCES || parts > MAX_PARTS || triangles > MAX_TRIANGLES;
             let world = cursor.world_transform();
             let aabb = scene.bounds(cursor.node_id())?.aabb();
             let planes = planes_through(&aabb, &world, plane, others);
@@ -57,11 +59,11 @@ impl Survey {
             let key = (meshes.iter().map(|mesh| mesh.stamp()).collect(), bits);
             let caps = self.caps.entry(key).or_insert_with_key(|key| {
                 triangles += meshes.iter().map(|mesh| mesh.triangle_count()).sum::<usize>();
-                known.remove(key).unwrap_or_else(|| caps(&meshes, planes[0], &planes[1..]).into())
+                previous.remove(key).unwrap_or_else(|| caps(&meshes, planes[0], &planes[1..]).into())
             });
             parts += usize::from(!caps.is_empty());
             for Cap { body, surface, outline } in caps.iter() {
-                for (mesh, material) in [(surface, None), (outline, ink.clone())] {
+                for (mesh, material) in [(surface, None), (outline, outline_material.clone())] {
                     let Some(mesh) = mesh else { continue };
                     stand_ins
                         .push_mut(StandIn::new(cursor.instance(), mesh.clone(), world).with_body(*body))
@@ -69,28 +71,37 @@ impl Survey {
                 }
             }
         }
-        // Where solids overlap, the smaller one's cap is seen.
-        stand_ins.sort_by_cached_key(|each| {
-            Reverse(each.mesh.bounds().transformed(&each.transform).sphere().radius.to_bits())
+        // Where solids overlap, the cap of the smaller solid is drawn on top.
+        stand_ins.sort_by_cached_key(|stand_in| {
+            Reverse(stand_in.mesh.bounds().transformed(&stand_in.transform).sphere().radius.to_bits())
         });
         Ok(stand_ins)
     }
 }
 
-/// In a node's own space: the plane, and the others that pass through its box. `None` if it has no cut that is kept.
+/// The plane, followed by the other planes that pass through a node's box, in the node's local coordinates. Returns
+/// `None` if the plane misses the box, or if another plane clips the box away.
 fn planes_through(aabb: &Aabb, world: &DAffine3, plane: Plane, others: &[Plane]) -> Option<Vec<DVec4>> {
-    let seen = |plane: &Plane| {
+    let classify = |plane: &Plane| {
         let normal = world.matrix3.transpose() * plane.normal();
         let equation = normal.extend(plane.distance_to(world.translation)) / normal.length();
-        let middle = equation.dot(aabb.center().extend(1.0));
-        let reach = equation.truncate().abs().dot(aabb.size()) * 0.5;
+        let center_distance = equation.dot(aabb.center().extend(1.0));
+        let radius = equation.truncate().abs().dot(aabb.size()) * 0.5;
         // A face that lies in the plane is cut away, and needs a cap.
-        (equation, middle - reach <= aabb.size().length() * 1e-6, middle + reach > 0.0)
+        (equation, center_distance - radius <= aabb.size().length() * 1e-6, center_distance + radius > 0.0)
     };
-    let (own, is_cut, is_kept) = seen(&plane);
-    let mut planes = (!aabb.is_empty() && is_cut && is_kept).then(|| vec![own])?;
-    for (equation, is_cut, is_kept) in others.iter().map(seen) {
-        planes.extend(is_kept.then_some(is_cut)?.then_some(equation));
+    let (local, is_cut, is_kept) = classify(&plane);
+    if aabb.is_empty() || !is_cut || !is_kept {
+        return None;
+    }
+    let mut planes = vec![local];
+    for (equation, is_cut, is_kept) in others.iter().map(classify) {
+        if !is_kept {
+            return None;
+        }
+        if is_cut {
+            planes.push(equation);
+        }
     }
     Some(planes)
 }

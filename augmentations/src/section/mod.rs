@@ -1,3 +1,5 @@
+//! A section view: a clipping plane with caps, a border and handles.
+
 mod cap_cache;
 mod caps;
 mod polylines;
@@ -10,15 +12,19 @@ use pleach_view::{
     StandIns, Update, Watch,
 };
 
-use crate::manipulators::handles::{Handle, HandleStyle, Handles, Offer, Seen, Stand, Step};
-use cap_cache::Survey;
+use crate::manipulators::handles::{
+    CoordinateSystem, Handle, HandleAction, HandleSet, HandleState, HandleStyle, RedrawKey,
+};
+use cap_cache::CapCache;
 
 const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)];
 
-/// Cuts away what lies behind a plane, and closes the cut solids with caps in their own colours.
+/// A clipping plane for a section view. It cuts away everything behind the plane, and closes the cut solids with caps
+/// in their own colours.
 ///
-/// The caps and their outlines are [`StandIn`](pleach_view::StandIn)s, so they are picked as their parts and can be
-/// snapped to. Several sections in one view cut each other's caps. Moving the plane is no edit of the document.
+/// The caps and their outlines are proxy geometry ([`StandIn`](pleach_view::StandIn)), so they are picked as their
+/// parts and can be snapped to. Several sections in one view clip each other's caps. Moving the plane does not edit the
+/// document.
 ///
 /// ```
 /// use pleach::{Plane, Section, View, glam::DVec3};
@@ -29,93 +35,97 @@ const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)
 /// assert_eq!(view.lens().clip_planes().len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias(
+    "clipping plane",
+    "cross-section",
+    "cutting plane",
+    "capping",
+    "Graphic3d_ClipPlane",
+    "SoClipPlane"
+))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Section {
-    /// What lies in front of it is kept.
+    /// The clipping plane. Geometry in front of it is kept.
     pub plane: Plane,
-    /// The colour of the line along which it cuts, if not that of the view's edges.
+    /// The colour of the cut's outline. With `None`, it is the colour of the view's edges.
     pub outline_color: Option<Color>,
-    /// The colour of a rectangle that shows the plane, if there is to be one.
+    /// The colour of the rectangle that shows the plane, or `None` for no rectangle.
     pub border_color: Option<Color>,
-    /// How the handles look that move and tilt it, if there are to be any.
+    /// The style of the handles that move and tilt the plane, or `None` for no handles.
     pub handles: Option<HandleStyle>,
-    /// What their drags snap to.
+    /// The snapping of the handles' drags.
     pub snapping: Snapping,
-    /// Whether it is shown. A hidden one cuts nothing.
+    /// Whether the section is drawn. A hidden section clips nothing.
     pub is_visible: bool,
-    grips: Handles,
+    handle_state: HandleState,
     /// The plane as it was when a handle was grabbed.
-    first: Option<Plane>,
-    survey: Survey,
-    cut: Watch<(Plane, Vec<Plane>, Option<Color>, Appearance)>,
-    bordered: Watch<Option<([DVec3; 4], Color)>>,
-    drawn: Watch<Seen>,
-    /// For the caps, the border and the handles.
+    initial_plane: Option<Plane>,
+    cap_cache: CapCache,
+    caps_watch: Watch<(Plane, Vec<Plane>, Option<Color>, Appearance)>,
+    border_watch: Watch<Option<([DVec3; 4], Color)>>,
+    handles_watch: Watch<RedrawKey>,
+    /// One segment each for the caps, the border and the handles.
     segments: [Segment; 3],
 }
 
 impl Section {
     /// A section with a border and handles.
     pub fn new(plane: Plane) -> Self {
-        let (snapping, grips, first, survey, cut, bordered, drawn, segments) = Default::default();
         let accent = Color::hex(0x6fc3ff);
         let mut handles = HandleStyle { size: 64.0, ..HandleStyle::default() };
         handles.axis_colors[2] = accent;
-        let outline_color = None;
-        let border_color = Some(accent);
-        let handles = Some(handles);
         Self {
             plane,
-            outline_color,
-            border_color,
-            handles,
-            snapping,
+            outline_color: None,
+            border_color: Some(accent),
+            handles: Some(handles),
+            snapping: Snapping::default(),
             is_visible: true,
-            grips,
-            first,
-            survey,
-            cut,
-            bordered,
-            drawn,
-            segments,
+            handle_state: HandleState::default(),
+            initial_plane: None,
+            cap_cache: CapCache::default(),
+            caps_watch: Watch::default(),
+            border_watch: Watch::default(),
+            handles_watch: Watch::default(),
+            segments: Default::default(),
         }
     }
 
-    /// Whether every solid that it cut in the last frame got its cap. It caps up to 20,000 parts and 50 million
-    /// triangles, and looks at up to 2 million instances.
+    /// Whether every solid that was cut in the last frame got its cap. A section caps up to 20,000 parts and 50 million
+    /// triangles, and visits up to 2 million instances.
     pub fn is_complete(&self) -> bool {
-        !self.survey.has_given_up
+        !self.cap_cache.is_over_limit
     }
 
-    /// In the plane, over the middle of the scene. Its z points away from what is kept.
-    fn stand(&self, scene: &Scene) -> Stand {
+    /// The origin is the centre of the scene, projected onto the plane. The z axis points to the clipped side.
+    fn coordinate_system(&self, scene: &Scene) -> CoordinateSystem {
         let aabb = aabb_of(scene);
         let outward = -self.plane.normal();
-        let middle = if aabb.is_empty() { self.plane.point() } else { aabb.center() };
+        let center = if aabb.is_empty() { self.plane.point() } else { aabb.center() };
         let across = scene.up_axis().up().cross(outward).try_normalize().unwrap_or(DVec3::X);
         let axes = DMat3::from_cols(across, outward.cross(across), outward);
-        Stand { pivot: middle + outward * self.plane.distance_to(middle), axes }
+        CoordinateSystem { pivot: center + outward * self.plane.distance_to(center), axes }
     }
 
     fn border(&self, scene: &Scene) -> Option<[DVec3; 4]> {
-        let Stand { pivot, axes } = self.stand(scene);
+        let CoordinateSystem { pivot, axes } = self.coordinate_system(scene);
         let aabb = Some(aabb_of(scene)).filter(|aabb| !aabb.is_empty())?;
-        let reach = DVec2::from([axes.x_axis, axes.y_axis].map(|axis| axis.abs().dot(aabb.size()) * 0.5));
-        let reach = reach + reach.max_element() * 0.06;
+        let half_size = DVec2::from([axes.x_axis, axes.y_axis].map(|axis| axis.abs().dot(aabb.size()) * 0.5));
+        let half_size = half_size + half_size.max_element() * 0.06;
         Some(
             [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
-                .map(|at| pivot + axes * (DVec2::from(at) * reach).extend(0.0)),
+                .map(|at| pivot + axes * (DVec2::from(at) * half_size).extend(0.0)),
         )
     }
 
-    /// Nothing is held once there are no handles.
-    fn stand_of_handles(&mut self, scene: &Scene) -> (Option<Stand>, HandleStyle) {
+    /// The coordinate system and the style of the handles. If they are hidden, this releases any held handle.
+    fn handle_placement(&mut self, scene: &Scene) -> (Option<CoordinateSystem>, HandleStyle) {
         let style = self.handles.filter(|_| self.is_visible);
         if style.is_none() {
-            self.grips.let_go();
+            self.handle_state.release();
         }
-        (style.map(|_| self.stand(scene)), style.unwrap_or_default())
+        (style.map(|_| self.coordinate_system(scene)), style.unwrap_or_default())
     }
 }
 
@@ -123,16 +133,16 @@ impl Augmentation for Section {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let others: Vec<_> =
             update.lens.clip_planes().iter().copied().filter(|other| *other != self.plane).collect();
-        let seen = (self.plane, others.clone(), self.outline_color, update.lens.appearance().clone());
-        if self.cut.has_changed(update, seen) || update.changes.affect_geometry() {
-            let all = self.survey.cut(update, self.plane, &others, self.outline_color)?;
-            // Most edits are elsewhere, and picks then keep what they have built.
-            if all != self.segments[0].stand_ins.as_slice() {
-                self.segments[0].stand_ins = StandIns::new(all)?;
+        let key = (self.plane, others.clone(), self.outline_color, update.lens.appearance().clone());
+        if self.caps_watch.has_changed(update, key) || update.changes.affect_geometry() {
+            let stand_ins = self.cap_cache.update(update, self.plane, &others, self.outline_color)?;
+            // Most edits leave the caps unchanged, and picking then keeps its caches.
+            if stand_ins != self.segments[0].stand_ins.as_slice() {
+                self.segments[0].stand_ins = StandIns::new(stand_ins)?;
             }
         }
         let border = self.border(update.scene).zip(self.border_color);
-        if self.bordered.has_changed(update, border) {
+        if self.border_watch.has_changed(update, border) {
             self.segments[1] = Segment::default();
             self.segments[1].hidden_opacity = 0.15;
             if let Some((corners, color)) = border {
@@ -142,10 +152,10 @@ impl Augmentation for Section {
                 self.segments[1].add("Border", mesh, Material::unlit(color), DAffine3::IDENTITY)?;
             }
         }
-        let (stand, style) = self.stand_of_handles(update.scene);
-        let offer = offer(stand, &style, &self.snapping);
-        if self.drawn.has_changed(update, self.grips.seen(&offer, update.lens)) {
-            self.segments[2] = self.grips.draw(&offer, update)?;
+        let (system, style) = self.handle_placement(update.scene);
+        let set = handle_set(system, &style, &self.snapping);
+        if self.handles_watch.has_changed(update, self.handle_state.redraw_key(&set, update.lens)) {
+            self.segments[2] = self.handle_state.draw(&set, update)?;
         }
         Ok(())
     }
@@ -159,24 +169,25 @@ impl Augmentation for Section {
     }
 
     fn snap(&self) -> Option<&Snap> {
-        self.grips.snap()
+        self.handle_state.snap()
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let (stand, style) = self.stand_of_handles(context.document.scene());
-        let (response, step) = self.grips.handle(&offer(stand, &style, &self.snapping), signal, context)?;
-        match (step, self.grips.held()) {
-            (Some(Step::Propose(motion)), Some((_, stand))) => {
-                let first = *self.first.get_or_insert(self.plane);
-                let transform = stand.transform(motion);
+        let (system, style) = self.handle_placement(context.document.scene());
+        let (response, action) =
+            self.handle_state.handle(&handle_set(system, &style, &self.snapping), signal, context)?;
+        match (action, self.handle_state.held()) {
+            (Some(HandleAction::Propose(motion)), Some((_, system))) => {
+                let initial_plane = *self.initial_plane.get_or_insert(self.plane);
+                let transform = system.transform(motion);
                 self.plane = Plane::new(
-                    transform.transform_point3(stand.pivot),
-                    transform.transform_vector3(first.normal()),
+                    transform.transform_point3(system.pivot),
+                    transform.transform_vector3(initial_plane.normal()),
                 )?;
-                self.grips.accept(motion);
+                self.handle_state.accept(motion);
             }
-            (Some(Step::Cancel), _) => self.plane = self.first.take().unwrap_or(self.plane),
-            (_, None) => self.first = None,
+            (Some(HandleAction::Cancel), _) => self.plane = self.initial_plane.take().unwrap_or(self.plane),
+            (_, None) => self.initial_plane = None,
             _ => {}
         }
         Ok(response)
@@ -187,8 +198,18 @@ impl Augmentation for Section {
     }
 }
 
-fn offer<'a>(stand: Option<Stand>, style: &'a HandleStyle, snapping: &'a Snapping) -> Offer<'a> {
-    Offer { stand, handles: &HANDLES, style, snapping, leave_out: |_, options| options.stand_ins = false }
+fn handle_set<'a>(
+    system: Option<CoordinateSystem>,
+    style: &'a HandleStyle,
+    snapping: &'a Snapping,
+) -> HandleSet<'a> {
+    HandleSet {
+        system,
+        handles: &HANDLES,
+        style,
+        snapping,
+        exclude_from_snapping: |_, options| options.stand_ins = false,
+    }
 }
 
 fn aabb_of(scene: &Scene) -> Aabb {

@@ -6,15 +6,16 @@ use pleach_view::{Augmentation, AugmentationError, Painter, Region, Segment, Upd
 use crate::common::polygons::triangulate;
 use crate::common::style::SHADOW;
 
-/// Shows the box or the lasso that is being drawn.
+/// Draws the rectangle of a box selection, or the outline of a lasso selection, while the user drags it.
+#[doc(alias("box selection", "lasso", "marquee", "AIS_RubberBand", "SoExtSelection", "SelectionHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RubberBand {
-    /// The colour of its outline.
+    /// The colour of the outline.
     pub color: Color,
-    /// The colour of what it encloses.
+    /// The colour of the enclosed area.
     pub fill: Color,
-    /// Whether it is shown.
+    /// Whether the rubber band is drawn.
     pub is_visible: bool,
     watch: Watch<(Option<Region>, Color, Color)>,
     segment: [Segment; 1],
@@ -22,13 +23,12 @@ pub struct RubberBand {
 
 impl Default for RubberBand {
     fn default() -> Self {
-        let (watch, segment) = Default::default();
         Self {
             color: Color::hex(0xe8f1ff),
             fill: Color::hex(0x6aa9ff).with_alpha(0.12),
             is_visible: true,
-            watch,
-            segment,
+            watch: Watch::default(),
+            segment: Default::default(),
         }
     }
 }
@@ -38,7 +38,7 @@ impl Augmentation for RubberBand {
         if !self.watch.has_changed(update, (update.band.cloned(), self.color, self.fill)) {
             return Ok(());
         }
-        // In the middle of pixels, a box's lines are sharp.
+        // A box's lines are sharp when they run through the centres of pixels.
         let scale = update.lens.scale_factor();
         let corners = update.band.iter().flat_map(|band| band.outline());
         let corners: Vec<_> = corners.map(|corner| ((corner * scale).floor() + 0.5) / scale).collect();

@@ -1,3 +1,5 @@
+//! The instances and vertices that a gizmo drag moves.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -7,44 +9,48 @@ use pleach_scene::{Edit, Instance, Scene, SceneError, Scope, Space, Subshape};
 use pleach_view::Lens;
 use rustc_hash::FxHashSet;
 
-/// What a drag moves, as it was at the start.
-pub(super) struct Load {
+/// Everything that a drag moves, in its state at the start of the drag.
+pub(super) struct DragSet {
     pub(super) items: Vec<Instance>,
     scope: Scope,
-    /// Each with the transform of its link.
-    wholes: Vec<(Instance, DAffine3)>,
-    bodies: Vec<Bent>,
+    /// The instances that move as a whole, each with the initial transform of its link.
+    instances: Vec<(Instance, DAffine3)>,
+    bodies: Vec<DeformedBody>,
 }
 
 /// A body of which some vertices move.
-struct Bent {
+struct DeformedBody {
     part: Instance,
     body: usize,
     mesh: Arc<Mesh>,
     indices: Vec<u32>,
 }
 
-impl Load {
-    pub(super) fn of(scene: &Scene, lens: &Lens, scope: Scope) -> Self {
-        let items = Vec::from_iter(movable(scene, lens).cloned());
+impl DragSet {
+    pub(super) fn new(scene: &Scene, lens: &Lens, scope: Scope) -> Self {
+        let items = Vec::from_iter(movable_items(scene, lens).cloned());
         let selection = scene.selection();
-        let (narrowed, whole): (Vec<_>, Vec<_>) =
+        let (with_subshapes, without_subshapes): (Vec<_>, Vec<_>) =
             items.iter().partition(|item| selection.subshapes(item).next().is_some());
-        let placed = |item: &&Instance| Some(((*item).clone(), scene.link(item.link()?).ok()?.transform()));
+        let with_transform =
+            |item: &&Instance| Some(((*item).clone(), scene.link(item.link()?).ok()?.transform()));
         let mut bodies = Vec::new();
-        let mut taken = FxHashSet::default();
-        for part in narrowed.into_iter().filter(|part| {
-            !part.ancestors().skip(1).any(|above| selection.contains(above) && above.link().is_some())
+        let mut moved_vertices = FxHashSet::default();
+        for part in with_subshapes.into_iter().filter(|part| {
+            !part
+                .ancestors()
+                .skip(1)
+                .any(|ancestor| selection.contains(ancestor) && ancestor.link().is_some())
         }) {
-            for (body, mesh, indices) in corners_of(scene, part, selection.subshapes(part)) {
+            for (body, mesh, indices) in subshape_vertices(scene, part, selection.subshapes(part)) {
                 // A vertex that is selected in two uses of a part moves once.
-                let place = |index: u32| {
+                let vertex_key = |index: u32| {
                     (part.node(), body, mesh.offsets()[index as usize].to_array().map(f32::to_bits))
                 };
-                let indices = indices
-                    .into_iter()
-                    .filter(|&index| scope == Scope::ThisInstance || taken.insert(place(index)));
-                bodies.push(Bent {
+                let indices = indices.into_iter().filter(|&index| {
+                    scope == Scope::ThisInstance || moved_vertices.insert(vertex_key(index))
+                });
+                bodies.push(DeformedBody {
                     part: part.clone(),
                     body,
                     indices: indices.collect(),
@@ -52,38 +58,48 @@ impl Load {
                 });
             }
         }
-        Self { wholes: whole.iter().filter_map(placed).collect(), items, scope, bodies }
+        Self {
+            instances: without_subshapes.iter().filter_map(with_transform).collect(),
+            items,
+            scope,
+            bodies,
+        }
     }
 
-    /// Puts everything back, and then transforms it in the world.
-    pub(super) fn carry(&self, edit: &mut Edit<'_>, by: DAffine3) -> Result<(), SceneError> {
-        for (item, first) in &self.wholes {
-            edit.set_pose([item], *first, Space::Parent, self.scope)?;
+    /// Restores the initial state, and then applies a transform in world coordinates.
+    pub(super) fn apply(&self, edit: &mut Edit<'_>, transform: DAffine3) -> Result<(), SceneError> {
+        for (item, initial) in &self.instances {
+            edit.set_pose([item], *initial, Space::Parent, self.scope)?;
         }
-        for Bent { part, body, mesh, .. } in &self.bodies {
+        for DeformedBody { part, body, mesh, .. } in &self.bodies {
             edit.replace_mesh(part, *body, mesh.clone(), self.scope)?;
         }
-        for Bent { part, body, indices, .. } in self.bodies.iter().filter(|bent| !bent.indices.is_empty()) {
-            edit.move_vertices(part, *body, indices.iter().copied(), by, Space::World, self.scope)?;
+        for DeformedBody { part, body, indices, .. } in
+            self.bodies.iter().filter(|deformed| !deformed.indices.is_empty())
+        {
+            edit.move_vertices(part, *body, indices.iter().copied(), transform, Space::World, self.scope)?;
         }
-        edit.transform(self.wholes.iter().map(|(item, _)| item), by, Space::World, self.scope)
+        edit.transform(self.instances.iter().map(|(item, _)| item), transform, Space::World, self.scope)
     }
 }
 
-/// The selected items that the view shows. The root has no place to change.
-pub(super) fn movable<'a>(scene: &'a Scene, lens: &Lens) -> impl Iterator<Item = &'a Instance> {
+/// The selected items that the view shows. The root is left out, since it has no link whose transform could change.
+pub(super) fn movable_items<'a>(scene: &'a Scene, lens: &Lens) -> impl Iterator<Item = &'a Instance> {
     scene.selection().iter().filter(move |item| item.link().is_some() && lens.shows(scene, item))
 }
 
-/// For each body of a part that has any of these subshapes: its index, its mesh, and the indices of their points.
-pub(super) fn corners_of<'a>(
+/// For each body of a part that has any of these subshapes: the body's index, its mesh, and the indices of the
+/// subshapes' vertices.
+pub(super) fn subshape_vertices<'a>(
     scene: &'a Scene,
     part: &Instance,
     subshapes: impl Iterator<Item = Subshape>,
 ) -> Vec<(usize, &'a Arc<Mesh>, BTreeSet<u32>)> {
-    let mut of_body = BTreeMap::<_, BTreeSet<_>>::new();
-    subshapes.for_each(|Subshape { body, kind, id }| _ = of_body.entry(body).or_default().insert((kind, id)));
-    let corners = |(body, wanted): (usize, BTreeSet<(SubshapeKind, u64)>)| {
+    let mut by_body = BTreeMap::<_, BTreeSet<_>>::new();
+    for Subshape { body, kind, id } in subshapes {
+        by_body.entry(body).or_default().insert((kind, id));
+    }
+    let vertices_of = |(body, wanted): (usize, BTreeSet<(SubshapeKind, u64)>)| {
         let mesh = scene.node(part.node()).ok()?.bodies().get(body)?.mesh()?;
         let all = mesh.subshapes();
         let mut indices = BTreeSet::new();
@@ -102,5 +118,5 @@ pub(super) fn corners_of<'a>(
         }
         Some((body, mesh, indices))
     };
-    of_body.into_iter().filter_map(corners).collect()
+    by_body.into_iter().filter_map(vertices_of).collect()
 }

@@ -1,3 +1,5 @@
+//! The manipulator that translates, rotates or scales the selection.
+
 mod drag_set;
 mod pivot;
 
@@ -10,16 +12,18 @@ use pleach_view::{
     Snapping, Update, Watch,
 };
 
-use crate::manipulators::handles::{Handle, HandleStyle, Handles, Motion, Offer, Seen, Stand, Step};
-use drag_set::Load;
+use crate::manipulators::handles::{
+    CoordinateSystem, Handle, HandleAction, HandleSet, HandleState, HandleStyle, Motion, RedrawKey,
+};
+use drag_set::DragSet;
 
-type Review = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
+type ReviewFn = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
 
-/// Handles with which the selection is moved, turned or scaled. Of an item that is narrowed to faces, edges or
-/// vertices, those alone move.
+/// A manipulator whose handles translate, rotate or scale the selection. If faces, edges or vertices of an item are
+/// selected, only those move.
 ///
-/// A drag is one undo step, and each pose is computed from the first. During it, or after a click on a handle, a value
-/// can be typed. Enter applies it, and Esc takes everything back.
+/// A drag is one undo step, and each pose is computed from the initial pose. The user can type a value during a drag,
+/// or after a click on a handle. Enter applies the value, and Esc cancels the whole edit.
 ///
 /// ```
 /// use pleach::{Gizmo, GizmoKind, Scope, View};
@@ -29,136 +33,146 @@ type Review = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
 /// view.augmentations_mut().get_mut(id).ok_or("it is gone")?.kind = GizmoKind::Rotate;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("manipulator", "dragger", "TransformControls", "AIS_Manipulator", "SoTransformManip"))]
 #[non_exhaustive]
 pub struct Gizmo {
-    /// What it does.
+    /// Whether the gizmo translates, rotates or scales.
     pub kind: GizmoKind,
-    /// Which uses of a shared part it changes.
+    /// Which uses of a shared part a drag changes.
     pub scope: Scope,
-    /// Whose axes it has.
+    /// Whether the handles follow the world's axes or the active item's.
     pub orientation: GizmoOrientation,
-    /// Where it sits.
+    /// Where the gizmo is placed.
     pub pivot: GizmoPivot,
-    /// Which of its axes it may move along, turn about or scale along. Handles that need another are left out.
+    /// Which of the x, y and z axes are enabled. Handles that need a disabled axis are hidden.
     pub axes: [bool; 3],
-    /// What drags snap to. With targets, it is the pivot that snaps to them.
+    /// The snapping of drags. With snap targets, the point that snaps to them is the gizmo's pivot.
     pub snapping: Snapping,
-    /// How it looks.
+    /// The style of the handles.
     pub style: HandleStyle,
-    /// Whether it is shown.
+    /// Whether the gizmo is drawn.
     pub is_visible: bool,
-    review: Option<Box<Review>>,
-    handles: Handles,
-    stand: Option<(StandKey, Option<Stand>)>,
-    edit: Option<(Load, Gesture, DAffine3)>,
-    watch: Watch<Seen>,
+    review: Option<Box<ReviewFn>>,
+    handles: HandleState,
+    cached_system: Option<(SystemKey, Option<CoordinateSystem>)>,
+    /// The drag in progress, with the transform that it last applied.
+    drag: Option<(DragSet, Gesture, DAffine3)>,
+    watch: Watch<RedrawKey>,
     segment: [Segment; 1],
 }
 
-type StandKey = (Revision, Appearance, GizmoKind, GizmoOrientation, GizmoPivot);
+type SystemKey = (Revision, Appearance, GizmoKind, GizmoOrientation, GizmoPivot);
 
-/// What a [`Gizmo`] does.
+/// The mode of a [`Gizmo`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GizmoKind {
-    /// It moves along three axes, in three planes or parallel to the picture. The step is named "Move".
+    /// Translates along three axes, in three planes or parallel to the screen. The undo step is named "Move".
     Translate,
-    /// It turns about three axes, about the line of sight or freely. The step is named "Rotate".
+    /// Rotates about three axes, about the view direction or freely. The undo step is named "Rotate".
     Rotate,
-    /// It scales along three axes or evenly. The step is named "Scale".
+    /// Scales along three axes or uniformly. The undo step is named "Scale".
     Scale,
 }
 
-/// Whose axes a [`Gizmo`] has.
+/// The coordinate system whose axes a [`Gizmo`] follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum GizmoOrientation {
-    /// The world's.
+    /// The world's axes.
     #[default]
     World,
-    /// The active item's.
+    /// The local axes of the active item.
     Local,
 }
 
-/// Where a [`Gizmo`] sits, and what it turns and scales about.
+/// The pivot of a [`Gizmo`]: the point where it is drawn, and about which it rotates and scales.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum GizmoPivot {
-    /// At the mean of the items' origins, or of the selected vertices.
+    /// The mean of the selected items' origins, or of the selected vertices.
     #[default]
     Origin,
-    /// In the middle of the box around them all.
+    /// The centre of the selection's bounding box.
     Center,
-    /// At the origin of the active item, or in the middle of its last subshape.
+    /// The origin of the active item, or the centre of its last selected subshape.
     Active,
 }
 
-/// What a [`Gizmo`] is about to do.
+/// A motion that a [`Gizmo`] is about to apply, for the callback of [`Gizmo::with_review`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Proposal<'a> {
     /// The scene, as the drag has left it so far.
     pub scene: &'a Scene,
-    /// What was selected and shown when the drag began.
+    /// The items that were selected and visible when the drag began.
     pub items: &'a [Instance],
-    /// What is being dragged.
+    /// The handle that is being dragged.
     pub handle: Handle,
-    /// Where the gizmo was when the drag began.
+    /// The gizmo's position when the drag began.
     pub pivot: DVec3,
-    /// Its axes, as columns.
+    /// The gizmo's axes, as columns.
     pub axes: DMat3,
-    /// The motion since then.
+    /// The motion since the drag began.
     pub motion: Motion,
 }
 
 impl Proposal<'_> {
-    /// The motion as a transform of the world.
+    /// The motion as a transform in world coordinates.
     pub fn transform(&self) -> DAffine3 {
-        Stand { pivot: self.pivot, axes: self.axes }.transform(self.motion)
+        CoordinateSystem { pivot: self.pivot, axes: self.axes }.transform(self.motion)
     }
 }
 
 impl Gizmo {
     /// A gizmo with the world's axes, at the selection's origin, without snapping.
     pub fn new(kind: GizmoKind, scope: Scope) -> Self {
-        let (orientation, pivot, snapping, style, review, handles, stand, edit, watch, segment) =
-            Default::default();
         Self {
             kind,
             scope,
-            orientation,
-            pivot,
+            orientation: GizmoOrientation::default(),
+            pivot: GizmoPivot::default(),
             axes: [true; 3],
-            snapping,
-            style,
+            snapping: Snapping::default(),
+            style: HandleStyle::default(),
             is_visible: true,
-            review,
-            handles,
-            stand,
-            edit,
-            watch,
-            segment,
+            review: None,
+            handles: HandleState::default(),
+            cached_system: None,
+            drag: None,
+            watch: Watch::default(),
+            segment: Default::default(),
         }
     }
 
-    /// Lets the application see each motion first, and return it, another one or none. With none, a drag
-    /// leaves things where they are, and a typed value where they were.
+    /// Sets a callback that constrains or refuses each motion before it is applied. The callback returns the proposed
+    /// motion, another motion or `None`. After `None`, a drag keeps its last accepted motion, and a typed value puts
+    /// the items back at their start.
     #[must_use]
     pub fn with_review(self, review: impl FnMut(&Proposal<'_>) -> Option<Motion> + Send + 'static) -> Self {
         Self { review: Some(Box::new(review)), ..self }
     }
 
-    /// Where it sits, unless nothing that it could move is selected.
+    /// The gizmo's position in world coordinates, or `None` if nothing that it could move is selected.
     pub fn position(&self, scene: &Scene, lens: &Lens) -> Option<DVec3> {
-        pivot::of(self, scene, lens).map(|stand| stand.pivot)
+        pivot::coordinate_system(self, scene, lens).map(|system| system.pivot)
     }
 
     /// The handle that a click on a pixel would grab.
     pub fn handle_at(&self, scene: &Scene, lens: &Lens, pixel: impl Into<DVec2>) -> Option<Handle> {
-        let stand = self.is_visible.then(|| pivot::of(self, scene, lens))?;
-        let handles = &self.offered();
-        Handles::at(
-            &Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out },
+        if !self.is_visible {
+            return None;
+        }
+        let system = pivot::coordinate_system(self, scene, lens);
+        let handles = &self.enabled_handles();
+        HandleState::at(
+            &HandleSet {
+                system,
+                handles,
+                style: &self.style,
+                snapping: &self.snapping,
+                exclude_from_snapping,
+            },
             lens,
             pixel.into(),
         )
@@ -169,71 +183,72 @@ impl Gizmo {
         self.handles.held().map(|(handle, _)| handle)
     }
 
-    /// It costs what the selected items cost, once for each change.
-    fn stand(&mut self, scene: &Scene, lens: &Lens) -> Option<Stand> {
-        if let Some((_, stand)) = self.handles.held().filter(|_| self.edit.is_some()) {
-            return Some(stand);
+    /// The pivot and the axes. Computing them visits every selected item, so they are cached until something changes.
+    fn coordinate_system(&mut self, scene: &Scene, lens: &Lens) -> Option<CoordinateSystem> {
+        if let Some((_, system)) = self.handles.held().filter(|_| self.drag.is_some()) {
+            return Some(system);
         }
         if !self.is_visible {
             return None;
         }
         let key = (scene.revision(), lens.appearance().clone(), self.kind, self.orientation, self.pivot);
-        if self.stand.as_ref().is_none_or(|(known, _)| *known != key) {
-            self.stand = Some((key, pivot::of(self, scene, lens)));
+        if self.cached_system.as_ref().is_none_or(|(cached_key, _)| *cached_key != key) {
+            self.cached_system = Some((key, pivot::coordinate_system(self, scene, lens)));
         }
-        self.stand.as_ref()?.1
+        self.cached_system.as_ref()?.1
     }
 
-    fn offered(&self) -> Vec<Handle> {
-        let each = |handle: fn(usize) -> Handle| (0..3).filter(|&axis| self.axes[axis]).map(handle);
-        let free = |handles: &'static [Handle]| handles.iter().copied().filter(|_| self.axes == [true; 3]);
+    fn enabled_handles(&self) -> Vec<Handle> {
+        let per_axis = |handle: fn(usize) -> Handle| (0..3).filter(|&axis| self.axes[axis]).map(handle);
+        let unconstrained =
+            |handles: &'static [Handle]| handles.iter().copied().filter(|_| self.axes == [true; 3]);
         let planes =
             (0..3).filter(|across| (0..3).all(|axis| axis == *across || self.axes[axis])).map(Handle::Plane);
         match self.kind {
             GizmoKind::Translate => {
-                each(Handle::Arrow).chain(planes).chain(free(&[Handle::ViewPlane])).collect()
+                per_axis(Handle::Arrow).chain(planes).chain(unconstrained(&[Handle::ViewPlane])).collect()
             }
             GizmoKind::Rotate => {
-                each(Handle::Ring).chain(free(&[Handle::ViewRing, Handle::Trackball])).collect()
+                per_axis(Handle::Ring).chain(unconstrained(&[Handle::ViewRing, Handle::Trackball])).collect()
             }
-            GizmoKind::Scale => each(Handle::Stretch).chain(free(&[Handle::Uniform])).collect(),
+            GizmoKind::Scale => per_axis(Handle::Stretch).chain(unconstrained(&[Handle::Uniform])).collect(),
         }
     }
 
     fn propose(&mut self, motion: Motion, context: &mut Context<'_>) -> Result<(), SceneError> {
-        let Some((handle, stand)) = self.handles.held() else { return Ok(()) };
-        let (load, gesture, applied) = match &mut self.edit {
-            Some(edit) => edit,
+        let Some((handle, system)) = self.handles.held() else { return Ok(()) };
+        let (drag_set, gesture, applied) = match &mut self.drag {
+            Some(drag) => drag,
             none => {
                 let name = match motion {
                     Motion::Translation(_) => "Move",
                     Motion::Rotation { .. } => "Rotate",
                     Motion::Scale(_) => "Scale",
                 };
-                let load = Load::of(context.document.scene(), context.lens, self.scope);
-                none.insert((load, context.document.begin_gesture(name)?, DAffine3::IDENTITY))
+                let drag_set = DragSet::new(context.document.scene(), context.lens, self.scope);
+                none.insert((drag_set, context.document.begin_gesture(name)?, DAffine3::IDENTITY))
             }
         };
         let scene = context.document.scene();
-        let items = &load.items;
-        let Stand { pivot, axes } = stand;
+        let items = &drag_set.items;
+        let CoordinateSystem { pivot, axes } = system;
         let reviewed =
-            |review: &mut Box<Review>| review(&Proposal { scene, items, handle, pivot, axes, motion });
-        // A typed 250 that is refused must not leave the 25 that came before it.
-        let instead = self.handles.is_typed().then(|| motion.at_rest());
-        let Some(motion) = self.review.as_mut().map_or(Some(motion), reviewed).or(instead) else {
+            |review: &mut Box<ReviewFn>| review(&Proposal { scene, items, handle, pivot, axes, motion });
+        // If a typed 250 is refused, the 25 that was accepted on the way must not stay applied.
+        let fallback = self.handles.is_typed().then(|| motion.to_identity());
+        let Some(motion) = self.review.as_mut().map_or(Some(motion), reviewed).or(fallback) else {
             return Ok(());
         };
-        let transform = stand.transform(motion);
-        context.document.update_gesture(gesture, |edit| load.carry(edit, transform))?;
+        let transform = system.transform(motion);
+        context.document.update_gesture(gesture, |edit| drag_set.apply(edit, transform))?;
         *applied = transform;
         self.handles.accept(motion);
         Ok(())
     }
 
-    fn finish(&mut self, is_kept: bool, context: &mut Context<'_>) -> Result<(), SceneError> {
-        match self.edit.take() {
-            Some((_, gesture, applied)) if is_kept && applied != DAffine3::IDENTITY => {
+    fn finish(&mut self, commits: bool, context: &mut Context<'_>) -> Result<(), SceneError> {
+        match self.drag.take() {
+            Some((_, gesture, applied)) if commits && applied != DAffine3::IDENTITY => {
                 context.document.end_gesture(gesture)?
             }
             // A drag that has come back to its start must not leave parts made unique.
@@ -246,14 +261,20 @@ impl Gizmo {
 
 impl Augmentation for Gizmo {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let stand = self.stand(update.scene, update.lens);
-        let handles = &self.offered();
-        if self.handles.held().is_some_and(|(_, grabbed)| Some(grabbed) != stand) {
-            self.handles.let_go();
+        let system = self.coordinate_system(update.scene, update.lens);
+        let handles = &self.enabled_handles();
+        if self.handles.held().is_some_and(|(_, grabbed)| Some(grabbed) != system) {
+            self.handles.release();
         }
-        let offer = Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out };
-        if self.watch.has_changed(update, self.handles.seen(&offer, update.lens)) {
-            self.segment = [self.handles.draw(&offer, update)?];
+        let set = HandleSet {
+            system,
+            handles,
+            style: &self.style,
+            snapping: &self.snapping,
+            exclude_from_snapping,
+        };
+        if self.watch.has_changed(update, self.handles.redraw_key(&set, update.lens)) {
+            self.segment = [self.handles.draw(&set, update)?];
         }
         Ok(())
     }
@@ -267,23 +288,29 @@ impl Augmentation for Gizmo {
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let stand = self.stand(context.document.scene(), context.lens);
-        let handles = &self.offered();
-        // An undo, an edit or the application has taken away what the handle was grabbed for.
-        let is_void =
-            |(handle, grabbed)| !self.is_visible || Some(grabbed) != stand || !handles.contains(&handle);
-        if self.handles.held().is_some_and(is_void)
-            || (self.edit.is_some() && !context.document.has_gesture())
+        let system = self.coordinate_system(context.document.scene(), context.lens);
+        let handles = &self.enabled_handles();
+        // An undo, an edit or the application may have invalidated the held handle.
+        let is_stale =
+            |(handle, grabbed)| !self.is_visible || Some(grabbed) != system || !handles.contains(&handle);
+        if self.handles.held().is_some_and(is_stale)
+            || (self.drag.is_some() && !context.document.has_gesture())
         {
-            self.handles.let_go();
+            self.handles.release();
             context.request_frame();
             return Ok(self.finish(false, context).map(|()| Response::Pass)?);
         }
-        let offer = Offer { stand, handles, style: &self.style, snapping: &self.snapping, leave_out };
-        let (response, step) = self.handles.handle(&offer, signal, context)?;
-        match step {
-            Some(Step::Propose(motion)) => self.propose(motion, context)?,
-            Some(step) => self.finish(step == Step::Commit, context)?,
+        let set = HandleSet {
+            system,
+            handles,
+            style: &self.style,
+            snapping: &self.snapping,
+            exclude_from_snapping,
+        };
+        let (response, action) = self.handles.handle(&set, signal, context)?;
+        match action {
+            Some(HandleAction::Propose(motion)) => self.propose(motion, context)?,
+            Some(action) => self.finish(action == HandleAction::Commit, context)?,
             None if self.handles.held().is_none() => self.finish(false, context)?,
             None => {}
         }
@@ -295,7 +322,7 @@ impl Augmentation for Gizmo {
     }
 }
 
-fn leave_out(scene: &Scene, options: &mut PickOptions) {
+fn exclude_from_snapping(scene: &Scene, options: &mut PickOptions) {
     options.left_out.extend(scene.selection().iter().filter_map(Instance::link));
 }
 

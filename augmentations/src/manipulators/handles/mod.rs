@@ -1,5 +1,5 @@
-//! Handles that are dragged, for gizmos and section planes alike. They are laid out in pixels, so they have a constant
-//! size, nothing cuts or hides them, and they are picked just where they are drawn.
+//! Draggable handles, for gizmos and section planes alike. Handles are laid out in pixels, so they have a
+//! constant size, nothing clips or hides them, and they are picked exactly where they are drawn.
 
 mod active_handle;
 mod drawing;
@@ -16,65 +16,67 @@ use pleach_view::{
 };
 
 use crate::common::style::axis_colors;
-use active_handle::Grip;
-pub(crate) use drawing::Seen;
+use active_handle::ActiveHandle;
+pub(crate) use drawing::RedrawKey;
+pub(crate) use motion::CoordinateSystem;
 pub use motion::Motion;
-pub(crate) use motion::Stand;
 
-/// How many pixels away a handle is still hit.
-const REACH: f64 = 7.0;
-const FINGERS_REACH: f64 = 16.0;
+/// How far from a handle the pointer still hits it, in pixels.
+const PICK_TOLERANCE: f64 = 7.0;
+const TOUCH_PICK_TOLERANCE: f64 = 16.0;
 
-/// Something to drag. The numbers 0, 1 and 2 name the x, y and z axes of the handles' own frame.
+/// A draggable part of a manipulator. The numbers 0, 1 and 2 name the x, y and z axes of the manipulator's own
+/// coordinate system.
+#[doc(alias("grip", "AIS_ManipulatorMode"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Handle {
-    /// Moves along an axis.
+    /// Translates along an axis.
     Arrow(usize),
-    /// Moves across an axis.
+    /// Translates in the plane that is perpendicular to an axis.
     Plane(usize),
-    /// Moves parallel to the picture.
+    /// Translates parallel to the screen.
     ViewPlane,
-    /// Turns about an axis.
+    /// Rotates about an axis.
     Ring(usize),
-    /// Turns about the line of sight.
+    /// Rotates about the view direction.
     ViewRing,
-    /// Turns freely.
+    /// Rotates freely.
     Trackball,
     /// Scales along an axis.
     Stretch(usize),
-    /// Scales evenly.
+    /// Scales uniformly.
     Uniform,
 }
 
-/// How handles look.
+/// The size and the colours of a manipulator's handles.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct HandleStyle {
     /// The length of an arrow, in pixels.
     pub size: f64,
-    /// The colours of x, y and z.
+    /// The colours of the x, y and z handles.
     pub axis_colors: [Color; 3],
-    /// The colour of those that belong to no axis.
+    /// The colour of the handles that belong to no axis.
     pub neutral: Color,
-    /// How the readout looks.
+    /// The style of the readout, which shows the value during a drag.
     pub text: pleach_view::TextStyle,
 }
 
-/// The handles that an augmentation offers at one moment.
-pub(crate) struct Offer<'a> {
-    pub(crate) stand: Option<Stand>,
+/// The handles that an augmentation shows at one moment, and their settings.
+pub(crate) struct HandleSet<'a> {
+    pub(crate) system: Option<CoordinateSystem>,
     pub(crate) handles: &'a [Handle],
     pub(crate) style: &'a HandleStyle,
     pub(crate) snapping: &'a Snapping,
-    /// Leaves out what moves with them, and so must not be snapped to.
-    pub(crate) leave_out: fn(&Scene, &mut PickOptions),
+    /// Excludes from snapping the geometry that moves with the handles.
+    pub(crate) exclude_from_snapping: fn(&Scene, &mut PickOptions),
 }
 
-/// What their owner must do.
+/// What the augmentation that owns the handles must do.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Step {
-    /// Put things where this motion takes them from where they were grabbed, and then [accept](Handles::accept) it.
+pub(crate) enum HandleAction {
+    /// Apply this motion, which is measured from the start of the drag, and then [accept](HandleState::accept) it.
     Propose(Motion),
     Commit,
     Cancel,
@@ -82,128 +84,136 @@ pub(crate) enum Step {
 
 /// Which handle is under the pointer, and which is held.
 #[derive(Debug, Default)]
-pub(crate) struct Handles {
+pub(crate) struct HandleState {
     pointer: Option<DVec2>,
-    grip: Option<Grip>,
+    active: Option<ActiveHandle>,
 }
 
-impl Handles {
-    /// The handle in use, and where it was grabbed.
-    pub(crate) fn held(&self) -> Option<(Handle, Stand)> {
-        self.grip.as_ref().filter(|grip| grip.is_shown()).map(|grip| (grip.handle, grip.stand))
+impl HandleState {
+    /// The held handle, and the coordinate system at the time that it was grabbed.
+    pub(crate) fn held(&self) -> Option<(Handle, CoordinateSystem)> {
+        self.active.as_ref().filter(|active| active.is_engaged()).map(|active| (active.handle, active.system))
     }
 
     pub(crate) fn snap(&self) -> Option<&Snap> {
-        self.grip.as_ref()?.snap.as_ref()
+        self.active.as_ref()?.snap.as_ref()
     }
 
     pub(crate) fn accept(&mut self, motion: Motion) {
-        self.grip.iter_mut().for_each(|grip| grip.accepted = Some(motion));
+        if let Some(active) = &mut self.active {
+            active.accepted = Some(motion);
+        }
     }
 
     pub(crate) fn is_typed(&self) -> bool {
-        self.grip.as_ref().is_some_and(|grip| !grip.entry.is_empty())
+        self.active.as_ref().is_some_and(|active| !active.typed_input.is_empty())
     }
 
-    pub(crate) fn let_go(&mut self) {
-        self.grip = None;
+    pub(crate) fn release(&mut self) {
+        self.active = None;
     }
 
-    pub(crate) fn at(offer: &Offer<'_>, lens: &Lens, pixel: DVec2) -> Option<Handle> {
-        layout::handle_at(offer, lens, pixel, REACH)
+    pub(crate) fn at(set: &HandleSet<'_>, lens: &Lens, pixel: DVec2) -> Option<Handle> {
+        layout::handle_at(set, lens, pixel, PICK_TOLERANCE)
     }
 
-    pub(crate) fn hovered(&self, offer: &Offer<'_>, lens: &Lens) -> Option<Handle> {
-        Self::at(offer, lens, self.pointer?)
+    pub(crate) fn hovered(&self, set: &HandleSet<'_>, lens: &Lens) -> Option<Handle> {
+        Self::at(set, lens, self.pointer?)
     }
 
     pub(crate) fn handle(
         &mut self,
-        offer: &Offer<'_>,
+        set: &HandleSet<'_>,
         signal: &Signal,
         context: &mut Context<'_>,
-    ) -> Result<(Response, Option<Step>), ViewError> {
-        let before = (self.hovered(offer, context.lens), self.held());
-        let is_free = self.grip.is_some() || context.input.buttons().held().len() == 0;
+    ) -> Result<(Response, Option<HandleAction>), ViewError> {
+        let before = (self.hovered(set, context.lens), self.held());
+        let can_hover = self.active.is_some() || context.input.buttons().held().len() == 0;
         match signal {
-            Signal::Move { position, .. } => self.pointer = Some(*position).filter(|_| is_free),
+            Signal::Move { position, .. } => self.pointer = Some(*position).filter(|_| can_hover),
             Signal::Leave => self.pointer = None,
             _ => {}
         }
-        let (mut response, step) = match (self.grip.take(), signal) {
-            (Some(grip), _) => self.follow(grip, offer, signal, context)?,
-            (None, Signal::Press(press)) => (self.grab(offer, press, context), None),
+        let (mut response, action) = match (self.active.take(), signal) {
+            (Some(active), _) => self.continue_drag(active, set, signal, context)?,
+            (None, Signal::Press(press)) => (self.grab(set, press, context), None),
             (None, _) => (Response::Pass, None),
         };
-        let hovered = self.hovered(offer, context.lens);
+        let hovered = self.hovered(set, context.lens);
         if matches!(signal, Signal::Move { .. })
-            && self.grip.is_none()
+            && self.active.is_none()
             && hovered.is_some_and(Handle::takes_clicks)
         {
             response = Response::Claim;
         }
-        if step.is_some() || before != (hovered, self.held()) {
+        if action.is_some() || before != (hovered, self.held()) {
             context.request_frame();
         }
-        Ok((response, step))
+        Ok((response, action))
     }
 
-    fn grab(&mut self, offer: &Offer<'_>, press: &Press, context: &Context<'_>) -> Response {
-        let is_finger =
+    fn grab(&mut self, set: &HandleSet<'_>, press: &Press, context: &Context<'_>) -> Response {
+        let is_touch =
             context.input.pointer().is_some_and(|pointer| matches!(pointer.id, PointerId::Touch(_)));
         // With Ctrl a press toggles the selection, but on a handle it starts a drag that snaps.
-        let is_grab = press.starts(actions::MOVE) || (press.starts(actions::SELECT_TOGGLE) && !is_finger);
+        let is_grab = press.starts(actions::MOVE) || (press.starts(actions::SELECT_TOGGLE) && !is_touch);
         let grab = |pixel| {
-            let handle =
-                layout::handle_at(offer, context.lens, pixel, if is_finger { FINGERS_REACH } else { REACH })?;
-            Grip::new(handle, offer.stand?, offer.style.size, press, context)
+            let handle = layout::handle_at(
+                set,
+                context.lens,
+                pixel,
+                if is_touch { TOUCH_PICK_TOLERANCE } else { PICK_TOLERANCE },
+            )?;
+            ActiveHandle::new(handle, set.system?, set.style.size, press, context)
         };
-        self.grip = press.position.filter(|_| is_grab).and_then(grab);
+        self.active = press.position.filter(|_| is_grab).and_then(grab);
         Response::claim_if(self.held().is_some())
     }
 
-    fn follow(
+    fn continue_drag(
         &mut self,
-        mut grip: Grip,
-        offer: &Offer<'_>,
+        mut active: ActiveHandle,
+        set: &HandleSet<'_>,
         signal: &Signal,
         context: &mut Context<'_>,
-    ) -> Result<(Response, Option<Step>), ViewError> {
-        let was_shown = grip.is_shown();
-        let is_typing = grip.drag.is_over();
-        let ended = |step| Ok((Response::claim_if(was_shown), Some(step)));
-        let (is_claimed, is_changed) = match (grip.drag.track(signal, context.input), signal) {
-            (_, Signal::Cancel) => return ended(Step::Cancel),
-            // After a click on a handle, it waits for a typed value.
-            (Some(DragStep::Click), _) if was_shown && grip.entry.is_empty() => {
+    ) -> Result<(Response, Option<HandleAction>), ViewError> {
+        let was_engaged = active.is_engaged();
+        let is_typing = active.drag.is_over();
+        let ended = |action| Ok((Response::claim_if(was_engaged), Some(action)));
+        let (is_claimed, is_changed) = match (active.drag.track(signal, context.input), signal) {
+            (_, Signal::Cancel) => return ended(HandleAction::Cancel),
+            // After a click, the handle stays held and waits for a typed value.
+            (Some(DragStep::Click), _) if was_engaged && active.typed_input.is_empty() => {
                 context.request_frame();
                 (true, false)
             }
-            (Some(DragStep::Click | DragStep::Commit), _) => return ended(Step::Commit),
+            (Some(DragStep::Click | DragStep::Commit), _) => return ended(HandleAction::Commit),
             (Some(_), Signal::Move { is_superseded, .. }) => (true, !is_superseded),
             (_, Signal::Press(press)) => match press.source {
-                Source::Key(Key::Enter | Key::NumpadEnter) if was_shown => return ended(Step::Commit),
-                Source::Key(key) if was_shown && grip.entry.take(key) => (true, true),
-                Source::Button(Button::Secondary) if was_shown && grip.drag.source() != press.source => {
-                    return ended(Step::Cancel);
+                Source::Key(Key::Enter | Key::NumpadEnter) if was_engaged => {
+                    return ended(HandleAction::Commit);
                 }
-                Source::Button(_) if is_typing && grip.entry.is_empty() => {
-                    return Ok((self.grab(offer, press, context), Some(Step::Cancel)));
+                Source::Key(key) if was_engaged && active.typed_input.press_key(key) => (true, true),
+                Source::Button(Button::Secondary) if was_engaged && active.drag.source() != press.source => {
+                    return ended(HandleAction::Cancel);
                 }
-                Source::Button(_) if is_typing => return ended(Step::Commit),
-                _ => (false, press.starts(actions::SWITCH_SNAPPING) && grip.drag.is_dragging()),
+                Source::Button(_) if is_typing && active.typed_input.is_empty() => {
+                    return Ok((self.grab(set, press, context), Some(HandleAction::Cancel)));
+                }
+                Source::Button(_) if is_typing => return ended(HandleAction::Commit),
+                _ => (false, press.starts(actions::SWITCH_SNAPPING) && active.drag.is_dragging()),
             },
-            (_, Signal::Release(Source::Key(_))) => (false, grip.drag.is_dragging()),
+            (_, Signal::Release(Source::Key(_))) => (false, active.drag.is_dragging()),
             _ => (false, false),
         };
-        let motion = is_changed.then(|| grip.motion(offer, context)).transpose()?;
-        self.grip = Some(grip);
-        Ok((Response::claim_if(is_claimed), motion.map(Step::Propose)))
+        let motion = if is_changed { Some(active.motion(set, context)?) } else { None };
+        self.active = Some(active);
+        Ok((Response::claim_if(is_claimed), motion.map(HandleAction::Propose)))
     }
 }
 
 impl Handle {
-    /// The trackball covers the parts around it, which must still be clicked.
+    /// The trackball covers the parts around it, and those must stay clickable.
     fn takes_clicks(self) -> bool {
         self != Self::Trackball
     }
@@ -215,8 +225,8 @@ impl Handle {
         }
     }
 
-    /// The axes for which it has a figure to read or to type. `None` stands for a figure of no axis.
-    fn figures(self) -> Vec<Option<usize>> {
+    /// The axis of each value that the readout shows and the user can type. `None` marks a value that has no axis.
+    fn value_axes(self) -> Vec<Option<usize>> {
         match self {
             Self::Plane(across) => (0..3).filter(|&axis| axis != across).map(Some).collect(),
             Self::ViewPlane => (0..3).map(Some).collect(),

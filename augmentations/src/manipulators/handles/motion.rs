@@ -1,33 +1,33 @@
 use pleach_geometry::glam::{DAffine3, DMat3, DVec3};
 
-/// What a drag does, measured from its start.
+/// The translation, rotation or scaling of a drag, measured from its start.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {
-    /// It moves by a vector of the world.
+    /// A translation by a vector in world coordinates.
     Translation(DVec3),
-    /// It turns about the pivot.
+    /// A rotation about the pivot.
     Rotation {
-        /// A direction in the world, of any length but zero.
+        /// The direction of the axis in world coordinates. It may have any length but zero.
         axis: DVec3,
-        /// In radians, by the right-hand rule. It may exceed a full turn.
+        /// The angle in radians, by the right-hand rule. It may exceed a full turn.
         angle: f64,
     },
-    /// It scales from the pivot, by a factor along each axis of the handles.
+    /// A scaling about the pivot, with one factor for each axis of the handles.
     Scale(DVec3),
 }
 
-/// Where handles are.
+/// The origin and the axes of a set of handles, in world coordinates.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Stand {
+pub(crate) struct CoordinateSystem {
     pub(crate) pivot: DVec3,
-    /// Of length one. Under a shear they are not at right angles, and under a mirror they are left-handed.
+    /// Unit vectors. They are not orthogonal under a shear, and they are left-handed under a mirror.
     pub(crate) axes: DMat3,
 }
 
 impl Motion {
-    /// One of the same kind that does nothing.
-    pub(crate) fn at_rest(self) -> Self {
+    /// A motion of the same kind that changes nothing.
+    pub(crate) fn to_identity(self) -> Self {
         match self {
             Self::Translation(_) => Self::Translation(DVec3::ZERO),
             Self::Rotation { axis, .. } => Self::Rotation { axis, angle: 0.0 },
@@ -36,11 +36,11 @@ impl Motion {
     }
 }
 
-impl Stand {
-    /// The transform of the world that a motion comes to.
+impl CoordinateSystem {
+    /// A motion as a transform in world coordinates.
     pub(crate) fn transform(&self, motion: Motion) -> DAffine3 {
-        // Only the difference from the identity is worked out, so that no motion is exactly the identity.
-        let bend = match motion {
+        // Only the difference from the identity is computed, so that a zero motion gives exactly the identity.
+        let delta = match motion {
             Motion::Translation(shift) => return DAffine3::from_translation(shift),
             Motion::Rotation { angle: 0.0, .. } => DMat3::ZERO,
             Motion::Rotation { axis, angle } => rotation(axis.normalize(), angle) - DMat3::IDENTITY,
@@ -49,17 +49,18 @@ impl Stand {
             }
             Motion::Scale(factors) => self.axes * DMat3::from_diagonal(factors - 1.0) * self.axes.inverse(),
         };
-        DAffine3 { matrix3: DMat3::IDENTITY + bend, translation: -(bend * self.pivot) }
+        DAffine3 { matrix3: DMat3::IDENTITY + delta, translation: -(delta * self.pivot) }
     }
 
-    /// The two axes besides one.
-    pub(super) fn others(&self, axis: usize) -> [DVec3; 2] {
+    /// The two axes other than this one.
+    pub(super) fn other_axes(&self, axis: usize) -> [DVec3; 2] {
         [1, 2].map(|step| self.axes.col((axis + step) % 3))
     }
 }
 
-/// A right angle about an axis of the world is exact.
+/// A rotation matrix that is exact for right angles about the world's axes.
 fn rotation(axis: DVec3, angle: f64) -> DMat3 {
-    let tidy = |entry: f64| if (entry - entry.round()).abs() < 1e-15 { entry.round() } else { entry };
-    DMat3::from_cols_array(&DMat3::from_axis_angle(axis, angle).to_cols_array().map(tidy))
+    let snap_to_integer =
+        |element: f64| if (element - element.round()).abs() < 1e-15 { element.round() } else { element };
+    DMat3::from_cols_array(&DMat3::from_axis_angle(axis, angle).to_cols_array().map(snap_to_integer))
 }

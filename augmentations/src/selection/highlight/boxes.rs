@@ -1,3 +1,5 @@
+//! Highlights selected items with bounding boxes.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
@@ -6,7 +8,7 @@ use pleach_scene::{Body, Change, Edit, Instance, LinkId, MaterialId, NodeId, Sce
 use pleach_view::Update;
 use rustc_hash::FxHashMap;
 
-/// Keeps a segment's scene to one use of a unit box for each selected item that shows anything.
+/// Keeps one instance of a unit box in a segment's scene for each selected item that has visible geometry.
 #[derive(Debug)]
 pub(super) struct Boxes {
     unit_box: NodeId,
@@ -27,12 +29,14 @@ impl Boxes {
             let unit_box = edit.add_part("Box", [body])?;
             let active_material = edit.add_material(active)?;
             let mut boxes = Self { unit_box, links: FxHashMap::default(), active_material, active: None };
-            scene.selection().iter().try_for_each(|item| boxes.refresh(edit, update, item))?;
+            for item in scene.selection() {
+                boxes.refresh(edit, update, item)?;
+            }
             boxes.mark_active(edit, scene).map(|()| boxes)
         })
     }
 
-    pub(super) fn follow(
+    pub(super) fn update(
         &mut self,
         segment: &mut Scene,
         update: &Update<'_>,
@@ -46,15 +50,16 @@ impl Boxes {
         segment.edit(|edit| {
             for change in changes.iter() {
                 if let Change::SelectionChanged { added, removed, .. } = change {
-                    added.iter().chain(removed).try_for_each(|item| self.refresh(edit, update, item))?;
+                    for item in added.iter().chain(removed) { self.refresh(edit, update, item)?; }
                 }
             }
-            // An edit above an item moves its box, and one below it resizes the box. Narrowing is in no record.
-            let is_plain = |change: &Change| {
+            // An edit of an ancestor moves an item's box, and an edit of a descendant resizes it. A change of the
+            // selected subshapes names no items.
+            let only_changes_items = |change: &Change| {
                 matches!(change, Change::SelectionChanged { added, removed, .. } if added.len() + removed.len() > 0)
             };
-            if has_subshapes || !changes.iter().all(is_plain) {
-                scene.selection().iter().try_for_each(|item| self.refresh(edit, update, item))?;
+            if has_subshapes || !changes.iter().all(only_changes_items) {
+                for item in scene.selection() { self.refresh(edit, update, item)?; }
             }
             self.mark_active(edit, scene)
         })
@@ -90,7 +95,7 @@ impl Boxes {
     }
 }
 
-/// From the unit box to the box of an item, if it should have one.
+/// The transform from the unit box to an item's box, or `None` if the item gets no box.
 fn placement(update: &Update<'_>, item: &Instance) -> Result<Option<DAffine3>, SceneError> {
     let scene = update.scene;
     let is_whole = scene.selection().contains(item) && scene.selection().subshapes(item).next().is_none();

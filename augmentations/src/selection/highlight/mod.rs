@@ -1,3 +1,5 @@
+//! Highlights the selection and the instance under the pointer.
+
 mod boxes;
 
 use pleach_geometry::{Color, GeometryError, Material, SubshapeKind};
@@ -6,7 +8,8 @@ use pleach_view::{Appearance, Augmentation, AugmentationError, Echo, Segment, Up
 
 use boxes::Boxes;
 
-/// Shows what is selected and what the pointer is over. Its cost follows the selected items, not what lies below them.
+/// Highlights the selection, and preselects the instance under the pointer. The cost depends on the number of selected
+/// items, not on the instances below them.
 ///
 /// ```
 /// use pleach::{Color, Highlight, HighlightShape, HighlightStyle, View};
@@ -14,88 +17,99 @@ use boxes::Boxes;
 /// let style = HighlightStyle::default().with_shape(HighlightShape::Box).with_color(Color::hex(0x30c0ff));
 /// View::new([800, 600]).augmentations_mut().add(Highlight::new(style));
 /// ```
+#[doc(alias("selection highlight", "preselection", "hover", "SoLocateHighlight", "OutlinePass"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Highlight {
-    /// How it looks.
+    /// The style of the highlight.
     pub style: HighlightStyle,
-    /// Whether it is shown. The selection stays as it is.
+    /// Whether the highlight is drawn. Hiding it does not change the selection.
     pub is_visible: bool,
-    styled: Watch<(HighlightStyle, Appearance)>,
-    hovered: Watch<Option<(Instance, Option<Subshape>)>>,
+    style_watch: Watch<(HighlightStyle, Appearance)>,
+    hover_watch: Watch<Option<(Instance, Option<Subshape>)>>,
     boxes: Option<Boxes>,
     has_subshapes: bool,
-    /// For the selection, and for hover.
+    /// One segment for the selection, and one for hover.
     segments: [Segment; 2],
 }
 
-/// How a [`Highlight`] looks.
+/// The shape, the colours and the line width of a [`Highlight`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct HighlightStyle {
-    /// What is drawn for each selected item. Faces are always tinted, and edges and vertices drawn boldly.
+    /// The shape that is drawn for each selected item. Selected faces are always tinted, and selected edges and
+    /// vertices are always drawn bold.
     pub shape: HighlightShape,
-    /// The colour of what is selected.
+    /// The colour of the selection.
     pub color: Color,
     /// The colour of the active item, or of its last subshape.
     pub active_color: Color,
-    /// The colour of what the pointer is over, if that is to be shown.
+    /// The colour of the instance or subshape under the pointer, or `None` for no hover highlight.
     pub hover_color: Option<Color>,
     /// The width of lines in pixels.
     pub line_width: f32,
-    /// How strongly a tint covers a surface, from 0 to 1.
+    /// The opacity of a tint, from 0 to 1.
     pub tint_opacity: f32,
-    /// How strongly the selection shows where something hides it, from 0 to 1.
+    /// The opacity of the highlight where other geometry occludes it, from 0 to 1.
     pub hidden_opacity: f32,
 }
 
-/// What a [`Highlight`] draws for each selected item.
+/// The shape that a [`Highlight`] draws for each selected item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum HighlightShape {
-    /// A tint on all the parts in it, and their edges or, on smooth ones, contours.
+    /// A tint on all parts in the item, with their edges or, on smooth parts, their silhouettes.
     #[default]
     Tint,
-    /// The sides of all their triangles.
+    /// The sides of all triangles in the item.
     Wireframe,
-    /// One box around it, along its own axes.
+    /// One bounding box around the item, along the item's own axes.
     Box,
 }
 
 impl Highlight {
     /// A visible highlight in this style.
     pub fn new(style: HighlightStyle) -> Self {
-        let (styled, hovered, boxes, has_subshapes, segments) = Default::default();
-        Self { style, is_visible: true, styled, hovered, boxes, has_subshapes, segments }
+        Self {
+            style,
+            is_visible: true,
+            style_watch: Watch::default(),
+            hover_watch: Watch::default(),
+            boxes: None,
+            has_subshapes: false,
+            segments: Default::default(),
+        }
     }
 
-    fn refer_to_selection(&mut self, scene: &Scene) -> Result<(), GeometryError> {
+    fn rebuild_selection_echoes(&mut self, scene: &Scene) -> Result<(), GeometryError> {
         let selection = scene.selection();
         let style = self.style;
-        // The other items, and then the active one.
-        let (mut wholes, mut subshapes): ([Vec<_>; 2], [Vec<_>; 2]) = Default::default();
+        // Index 0 holds the other items, and index 1 the active item.
+        let mut items: [Vec<_>; 2] = Default::default();
+        let mut subshapes: [Vec<_>; 2] = Default::default();
         let active = selection.active().filter(|_| style.active_color != style.color);
         let assembly = active.filter(|active| scene.node(active.node()).is_ok_and(|node| node.is_group()));
-        let is_in_assembly =
-            |item: &Instance| assembly.is_some_and(|all| item.ancestors().skip(1).any(|each| each == all));
+        let is_in_assembly = |item: &Instance| {
+            assembly.is_some_and(|assembly| item.ancestors().skip(1).any(|ancestor| ancestor == assembly))
+        };
         for item in selection {
             let is_active = active == Some(item);
-            let mut own = selection.subshapes(item);
-            match own.next_back() {
+            let mut item_subshapes = selection.subshapes(item);
+            match item_subshapes.next_back() {
                 None if is_in_assembly(item) => {}
-                None => wholes[usize::from(is_active)].push(item.clone()),
+                None => items[usize::from(is_active)].push(item.clone()),
                 Some(last) => subshapes[usize::from(is_active)].push((item.clone(), last)),
             }
-            subshapes[0].extend(own.map(|subshape| (item.clone(), subshape)));
+            subshapes[0].extend(item_subshapes.map(|subshape| (item.clone(), subshape)));
         }
-        self.has_subshapes = subshapes.iter().any(|some| !some.is_empty());
+        self.has_subshapes = subshapes.iter().any(|list| !list.is_empty());
         let echoes = &mut self.segments[0].echoes;
         echoes.clear();
-        for ((wholes, subshapes), color) in
-            wholes.into_iter().zip(subshapes).zip([style.color, style.active_color])
+        for ((items, subshapes), color) in
+            items.into_iter().zip(subshapes).zip([style.color, style.active_color])
         {
-            echoes.extend(style.of_wholes(wholes, color)?);
-            echoes.extend(style.of_subshapes(scene, subshapes, color)?);
+            echoes.extend(style.item_echo(items, color)?);
+            echoes.extend(style.subshape_echoes(scene, subshapes, color)?);
         }
         Ok(())
     }
@@ -111,25 +125,28 @@ impl Augmentation for Highlight {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let scene = update.scene;
         let style = self.style;
-        let is_restyled = self.styled.has_changed(update, (style, update.lens.appearance().clone()));
+        let is_restyled = self.style_watch.has_changed(update, (style, update.lens.appearance().clone()));
         if is_restyled {
             let segment = &mut self.segments[0];
-            let pens = [style.pen(style.color, 1.0)?, style.pen(style.active_color, 1.0)?];
+            let materials =
+                [style.line_material(style.color, 1.0)?, style.line_material(style.active_color, 1.0)?];
             *segment = Segment::default();
             segment.hidden_opacity = style.hidden_opacity;
-            self.boxes = (style.shape == HighlightShape::Box)
-                .then(|| Boxes::new(&mut segment.scene, update, pens))
-                .transpose()?;
+            self.boxes = if style.shape == HighlightShape::Box {
+                Some(Boxes::new(&mut segment.scene, update, materials)?)
+            } else {
+                None
+            };
         }
         let had_subshapes = self.has_subshapes;
-        // An echo follows every other kind of edit by itself, but not a subshape into a new mesh.
+        // An echo follows every other kind of edit by itself, but it does not follow a subshape into a new mesh.
         let is_remeshed =
             |has_subshapes: bool| has_subshapes && update.changes.includes(ChangeKind::Structure);
         if is_restyled || update.changes.includes(ChangeKind::Selection) || is_remeshed(self.has_subshapes) {
-            self.refer_to_selection(scene)?;
+            self.rebuild_selection_echoes(scene)?;
         }
-        if let Some(boxes) = self.boxes.as_mut().filter(|_| !is_restyled) {
-            boxes.follow(&mut self.segments[0].scene, update, had_subshapes || self.has_subshapes)?;
+        if !is_restyled && let Some(boxes) = &mut self.boxes {
+            boxes.update(&mut self.segments[0].scene, update, had_subshapes || self.has_subshapes)?;
         }
 
         let is_selected = |instance: &Instance, subshape: Option<Subshape>| match subshape {
@@ -142,16 +159,19 @@ impl Augmentation for Highlight {
             update.input.buttons().held().len() == 0 && !is_selected(&hit.instance, hit.subshape)
         });
         let hover = hover.map(|hit| (hit.instance.clone(), hit.subshape));
-        if self.hovered.has_changed(update, hover.clone()) || is_restyled || is_remeshed(hover.is_some()) {
-            let faint = HighlightStyle {
+        if self.hover_watch.has_changed(update, hover.clone()) || is_restyled || is_remeshed(hover.is_some())
+        {
+            let hover_style = HighlightStyle {
                 shape: HighlightShape::Tint,
                 tint_opacity: style.tint_opacity * 0.3,
                 ..style
             };
             self.segments[1].echoes = match hover.zip(style.hover_color) {
-                Some(((instance, None), color)) => Vec::from_iter(faint.of_wholes(vec![instance], color)?),
+                Some(((instance, None), color)) => {
+                    Vec::from_iter(hover_style.item_echo(vec![instance], color)?)
+                }
                 Some(((instance, Some(subshape)), color)) => {
-                    faint.of_subshapes(scene, vec![(instance, subshape)], color)?
+                    hover_style.subshape_echoes(scene, vec![(instance, subshape)], color)?
                 }
                 None => Vec::new(),
             };
@@ -175,50 +195,51 @@ impl HighlightStyle {
         Self { shape, ..self }
     }
 
-    /// The same style with one colour for all that is selected, active or not.
+    /// The same style with one colour for the whole selection, the active item included.
     #[must_use]
     pub fn with_color(self, color: Color) -> Self {
         Self { color, active_color: color, ..self }
     }
 
-    fn of_wholes(&self, items: Vec<Instance>, color: Color) -> Result<Option<Echo>, GeometryError> {
+    fn item_echo(&self, items: Vec<Instance>, color: Color) -> Result<Option<Echo>, GeometryError> {
         Ok(match self.shape {
             HighlightShape::Box => None,
             _ if items.is_empty() => None,
-            HighlightShape::Tint => {
-                Some(Echo::surface(items, self.tint(color)?).with_edges(self.pen(color, 1.0)?))
-            }
-            HighlightShape::Wireframe => Some(Echo::wireframe(items, self.pen(color, 0.6)?)),
+            HighlightShape::Tint => Some(
+                Echo::surface(items, self.tint_material(color)?).with_edges(self.line_material(color, 1.0)?),
+            ),
+            HighlightShape::Wireframe => Some(Echo::wireframe(items, self.line_material(color, 0.6)?)),
         })
     }
 
-    fn of_subshapes(
+    fn subshape_echoes(
         &self,
         scene: &Scene,
-        all: Vec<(Instance, Subshape)>,
+        subshapes: Vec<(Instance, Subshape)>,
         color: Color,
     ) -> Result<Vec<Echo>, GeometryError> {
         let (faces, others): (Vec<_>, _) =
-            all.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
-        let both = [(faces, self.tint(color)?), (others, self.pen(color, 1.8)?)].into_iter();
+            subshapes.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
+        let both =
+            [(faces, self.tint_material(color)?), (others, self.line_material(color, 1.8)?)].into_iter();
         Ok(both
-            .filter(|(some, _)| !some.is_empty())
-            .map(|(some, material)| Echo::subshapes(scene, some, material))
+            .filter(|(list, _)| !list.is_empty())
+            .map(|(list, material)| Echo::subshapes(scene, list, material))
             .collect())
     }
 
-    fn pen(&self, color: Color, boldness: f32) -> Result<Material, GeometryError> {
-        let mut pen = Material::unlit(color);
-        let width = self.line_width * boldness;
-        [pen.line_width, pen.point_size] =
+    fn line_material(&self, color: Color, width_factor: f32) -> Result<Material, GeometryError> {
+        let mut line_material = Material::unlit(color);
+        let width = self.line_width * width_factor;
+        [line_material.line_width, line_material.point_size] =
             [width, width * 2.4].map(|size| size.clamp(0.0, Material::MAX_STROKE_WIDTH));
-        pen.validate().map(|()| pen)
+        line_material.validate().map(|()| line_material)
     }
 
-    fn tint(&self, color: Color) -> Result<Material, GeometryError> {
-        let mut tint = Material::new(color.with_alpha(self.tint_opacity.clamp(0.0, 0.99)));
-        tint.emissive = Color::BLACK.mixed(color, 0.25);
-        tint.validate().map(|()| tint)
+    fn tint_material(&self, color: Color) -> Result<Material, GeometryError> {
+        let mut tint_material = Material::new(color.with_alpha(self.tint_opacity.clamp(0.0, 0.99)));
+        tint_material.emissive = Color::BLACK.mixed(color, 0.25);
+        tint_material.validate().map(|()| tint_material)
     }
 }
 
