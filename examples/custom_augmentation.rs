@@ -1,4 +1,4 @@
-//! An augmentation of one's own: it shows how high the active item is, and hides when H is pressed.
+//! A custom augmentation: an overlay that shows the height of the active item, and that H turns on and off.
 
 use pleach::glam::DVec2;
 use pleach::{

@@ -1,5 +1,5 @@
-//! A renderer of one's own: flat triangles and a depth buffer, on the CPU. It leaves out lines, textures, translucency
-//! and clipping.
+//! A custom renderer: a software rasteriser with flat shading and a depth buffer. It leaves out lines, textures,
+//! transparency and clipping.
 
 use pleach::frame::{DepthPolicy, Draw, Pass};
 use pleach::glam::{DAffine3, DVec2, DVec3, Mat4, UVec2};
@@ -10,7 +10,7 @@ use pleach::{
 struct Rasteriser {
     info: RendererInfo,
     size: UVec2,
-    /// Each with its depth, which is 1 at the near plane and 0 at the far one.
+    /// The colour and the depth of each pixel. Depth is 1 at the near plane and 0 at the far plane.
     pixels: Vec<([u8; 4], f64)>,
 }
 
@@ -46,24 +46,25 @@ impl Rasteriser {
         let origin = pass.viewport.origin.as_dvec2();
         let size = pass.viewport.size.as_dvec2();
         for triangle in draw.mesh.indices().as_chunks::<3>().0 {
-            let seen = triangle
+            let in_view = triangle
                 .map(|index| to_view.transform_point3(draw.mesh.offsets()[index as usize].as_dvec3()));
-            let facing = (seen[1] - seen[0]).cross(seen[2] - seen[0]).normalize_or_zero().z.abs() as f32;
+            let facing =
+                (in_view[1] - in_view[0]).cross(in_view[2] - in_view[0]).normalize_or_zero().z.abs() as f32;
             let color =
                 Color::BLACK.mixed(draw.material.color, 0.2 + 0.8 * facing).with_alpha(1.0).to_srgb8();
-            let clip = seen.map(|corner| pass.projection.project_point3(corner));
+            let clip = in_view.map(|corner| pass.projection.project_point3(corner));
             let [a, b, c] = clip.map(|corner| origin + (DVec2::new(corner.x, -corner.y) + 1.0) / 2.0 * size);
 
             let from = a.min(b).min(c).as_uvec2();
             let to = a.max(b).max(c).ceil().as_uvec2().min(self.size);
             for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
                 let at = UVec2::new(x, y).as_dvec2() + 0.5;
-                let shares =
+                let barycentric =
                     DVec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (to - from).perp_dot(at - from)));
-                let shares = shares / shares.element_sum();
-                let depth = shares.dot(clip.map(|corner| corner.z).into());
+                let barycentric = barycentric / barycentric.element_sum();
+                let depth = barycentric.dot(clip.map(|corner| corner.z).into());
                 let pixel = &mut self.pixels[(y * self.size.x + x) as usize];
-                if shares.cmpge(DVec3::ZERO).all() && depth > pixel.1 {
+                if barycentric.cmpge(DVec3::ZERO).all() && depth > pixel.1 {
                     *pixel = (color, depth);
                 }
             }

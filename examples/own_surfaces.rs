@@ -1,10 +1,11 @@
-//! Meshes of an application's own surfaces: a turned solid, and a free-form sheet with a hole.
+//! Tessellates an application's own surfaces: a solid of revolution, and a trimmed NURBS surface with a hole.
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::nurbs::{Brep, Curve, EdgeUse, Knots, NurbsError, Surface, Tolerance};
 use pleach::{Body, Color, DisplayMode, Material, RendererOptions, Scene, StandardView, View};
 
-/// The side of a chess pawn, which ends on its axis, and a flat foot. They share one edge, so there is no crack.
+/// A chess pawn: a surface of revolution that ends on its axis, and a flat foot. The two share one edge, so there is no
+/// crack.
 fn pawn() -> Result<Brep, NurbsError> {
     const RIM: u64 = 1;
     let outline = [[20., 0.], [22., 8.], [8., 12.], [5., 30.], [6., 38.], [16., 46.], [10., 58.], [0., 58.]]
@@ -18,7 +19,7 @@ fn pawn() -> Result<Brep, NurbsError> {
     Ok(brep)
 }
 
-/// It is trimmed by curves in its own parameters, which run from 0 to 1.
+/// A surface that is trimmed by curves in its own (u, v) parameters, which run from 0 to 1.
 fn canopy() -> Result<Brep, NurbsError> {
     let heights = [[20., 45., 20.], [50., 40., 50.], [20., 45., 20.]];
     let net = [0, 1, 2].map(|u| {

@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (sender, receiver) = mpsc::channel::<Vec<u8>>();
     let follower = std::thread::spawn(move || {
         let mut copy = Document::read(&start[..])?;
-        receiver.iter().try_for_each(|record| copy.apply_records(&record))?;
+        for record in receiver {
+            copy.apply_records(&record)?;
+        }
         Ok::<_, FileError>(copy)
     });
 

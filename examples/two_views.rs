@@ -65,12 +65,16 @@ impl ApplicationHandler for Application {
         if event == WindowEvent::CloseRequested {
             event_loop.exit();
         }
-        self.handle(id, &event).unwrap_or_else(|error| eprintln!("{error}"));
+        if let Err(error) = self.handle(id, &event) {
+            eprintln!("{error}");
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         for (_, view) in &mut self.windows {
-            _ = view.tick(&mut self.document, Instant::now()).inspect_err(|error| eprintln!("{error}"));
+            if let Err(error) = view.tick(&mut self.document, Instant::now()) {
+                eprintln!("{error}");
+            }
         }
         for (window, _) in self.windows.iter().filter(|(_, view)| view.needs_frame(self.document.scene())) {
             window.winit().request_redraw();

@@ -1,4 +1,4 @@
-//! Stands for an application that has an OpenGL context and a framebuffer already. Nothing here knows of Pleach.
+//! A minimal host: an application that has an OpenGL context and a framebuffer already. Nothing here uses Pleach.
 
 use std::error::Error;
 use std::ffi::{CStr, c_void};
@@ -20,7 +20,7 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// The context is current, and the framebuffer is bound.
+    /// Leaves the context current and the framebuffer bound.
     pub(crate) fn new(size @ [width, height]: [i32; 2]) -> Result<Self, Box<dyn Error>> {
         let template =
             ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
@@ -54,7 +54,7 @@ impl Host {
         self.context.display().get_proc_address(name)
     }
 
-    /// Fills x, y, width and height, from the bottom left, of whatever framebuffer is bound.
+    /// Fills a rectangle of the bound framebuffer. Its x and y count from the bottom left.
     pub(crate) fn fill(&self, [x, y, width, height]: [i32; 4], [red, green, blue]: [f32; 3]) {
         // SAFETY: the context is current.
         unsafe {
@@ -65,7 +65,7 @@ impl Host {
         }
     }
 
-    /// Red, green, blue and alpha, row by row from the top.
+    /// The RGBA bytes of the framebuffer, row by row from the top.
     pub(crate) fn read(&self) -> Vec<u8> {
         let [width, height] = self.size;
         let mut bytes = vec![0; (width * height * 4) as usize];

@@ -1,4 +1,4 @@
-//! The selected shelf's length, and the grip that changes it.
+//! An overlay with the selected shelf's length as a dimension, and the handle that changes it.
 
 use pleach::glam::DVec2;
 use pleach::{
@@ -6,9 +6,9 @@ use pleach::{
 };
 
 use crate::parts::Shelf;
-use crate::tool::GRIP_RADIUS;
+use crate::tool::HANDLE_RADIUS;
 
-/// How many pixels the line lies from the edge.
+/// The distance from the shelf's edge to the dimension line, in pixels.
 const GAP: f64 = 36.0;
 
 #[derive(Default)]
@@ -27,20 +27,20 @@ impl Augmentation for Dimension {
         let ends = shelf.front_edge(update.scene, &instance)?.map(|end| update.lens.project(end));
         let [Some(start), Some(end)] = ends.map(|end| end.map(|end| end.pixel)) else { return Ok(()) };
         let along = (end - start).normalize_or(DVec2::X);
-        let aside = along.perp() * GAP;
+        let offset = along.perp() * GAP;
         let blue = Color::hex(0x2f8cff);
 
         let mut painter = Painter::new(update);
-        painter.line([start + aside, end + aside], blue, 1.5);
+        painter.line([start + offset, end + offset], blue, 1.5);
         for (point, inward) in [(start, along), (end, -along)] {
-            let tip = point + aside;
-            let wing = inward.perp() * 4.0;
-            painter.line([point, point + aside * 1.2], blue, 1.0);
-            painter.fill(&[tip, tip + inward * 12.0 + wing, tip + inward * 12.0 - wing], blue);
+            let tip = point + offset;
+            let half_width = inward.perp() * 4.0;
+            painter.line([point, point + offset * 1.2], blue, 1.0);
+            painter.fill(&[tip, tip + inward * 12.0 + half_width, tip + inward * 12.0 - half_width], blue);
         }
-        painter.disc(end, GRIP_RADIUS, blue);
+        painter.disc(end, HANDLE_RADIUS, blue);
         let text = format_length(shelf.length, update.scene.unit());
-        painter.text(&text, start.midpoint(end) + aside, [0.5, 0.5], &TextStyle::default());
+        painter.text(&text, start.midpoint(end) + offset, [0.5, 0.5], &TextStyle::default());
         self.segment = Some(painter.finish()?);
         Ok(())
     }

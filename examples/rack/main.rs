@@ -17,7 +17,7 @@ fn main() -> Result {
     if std::env::args().any(|argument| argument == "--window") {
         window(&mut document)?;
     }
-    // Dropping it would leave a journal of the unsaved steps behind.
+    // Dropping the document would leave a journal of the unsaved steps behind.
     document.discard();
     Ok(())
 }

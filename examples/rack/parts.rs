@@ -1,4 +1,4 @@
-//! The rack, and how a shelf follows from its parameters.
+//! The rack's scene, and how a shelf is generated from its parameters.
 
 use pleach::glam::{DAffine3, DVec3, dvec3};
 use pleach::{
@@ -11,7 +11,7 @@ pub(crate) const SHELF: Attribute<Shelf> = Attribute::new("rack:shelf");
 const THICKNESS: f64 = 24.0;
 const UPRIGHTS: [f64; 2] = [80.0, 620.0];
 /// A shorter board would miss its second bracket.
-pub(crate) const SHORTEST: f64 = 660.0;
+pub(crate) const MIN_LENGTH: f64 = 660.0;
 
 /// A board on two brackets. Its origin is the board's lower left corner at the wall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(crate) struct Shelf {
 impl Shelf {
     pub(crate) const STANDARD: Self = Self { length: 700.0, depth: 250.0 };
 
-    /// A click selects a part, so the shelf is looked for above it too.
+    /// A click selects a part, so this also looks for the shelf among the part's ancestors.
     pub(crate) fn selected(scene: &Scene) -> Option<(Instance, Self)> {
         SHELF.nearest(scene, scene.selection().active()?).ok()?
     }
@@ -34,7 +34,7 @@ impl Shelf {
         Ok([0.0, self.length].map(|x| pose.transform_point3(dvec3(x, -self.depth, THICKNESS))))
     }
 
-    /// Stores the parameters and regenerates in one edit, so that undo never parts them.
+    /// Stores the parameters and regenerates the geometry in one edit, so that undo never separates them.
     pub(crate) fn apply(self, edit: &mut Edit<'_>, shelf: &Instance, scope: Scope) -> Result<(), SceneError> {
         let shelf = edit.scoped_subtree(shelf, scope)?;
         self.regenerate(edit, shelf)
@@ -47,7 +47,10 @@ impl Shelf {
         edit.set_bodies(*board, [block(DVec3::ZERO, dvec3(self.length, -self.depth, THICKNESS))?])?;
         let arm = block(dvec3(-8.0, 0.0, 0.0), dvec3(8.0, 20.0 - self.depth, -20.0))?;
         let plate = block(dvec3(-8.0, 0.0, -20.0), dvec3(8.0, -16.0, -110.0))?;
-        brackets.iter().try_for_each(|&bracket| edit.set_bodies(bracket, [arm.clone(), plate.clone()]))
+        for &bracket in brackets {
+            edit.set_bodies(bracket, [arm.clone(), plate.clone()])?;
+        }
+        Ok(())
     }
 }
 
@@ -60,7 +63,7 @@ fn block(from: DVec3, to: DVec3) -> Result<Body, SceneError> {
 pub(crate) fn rack() -> Result<Document, SceneError> {
     let at = |x, z| DAffine3::from_translation(dvec3(x, 0.0, z));
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
-    // Outside the history, so that undo cannot empty the document.
+    // This edit is outside the history, so that undo cannot empty the document.
     scene.edit(|edit| {
         let upright = edit.add_part("Upright", [block(DVec3::NEG_X * 15.0, dvec3(15.0, 20.0, 1300.0))?])?;
         let board = edit.add_part("Board", [])?;

@@ -1,4 +1,4 @@
-//! Dragging the grip at the end of the selected shelf changes its length.
+//! A tool: dragging the handle at the end of the selected shelf changes its length.
 
 use pleach::glam::DVec3;
 use pleach::{
@@ -6,11 +6,11 @@ use pleach::{
     Signal, Snapping,
 };
 
-use crate::parts::{SHORTEST, Shelf};
+use crate::parts::{MIN_LENGTH, Shelf};
 
 pub(crate) const STRETCH_ALL: &str = "rack:stretch-all";
 pub(crate) const STRETCH_ONE: &str = "rack:stretch-one";
-pub(crate) const GRIP_RADIUS: f64 = 7.0;
+pub(crate) const HANDLE_RADIUS: f64 = 7.0;
 
 #[derive(Default)]
 pub(crate) struct Stretcher(Option<Stretch>);
@@ -31,8 +31,8 @@ impl Stretch {
         let scene = context.document.scene();
         let (shelf, before) = Shelf::selected(scene)?;
         let edge = before.front_edge(scene, &shelf).ok()?;
-        let is_on_grip = context.lens.project(edge[1])?.pixel.distance(drag.origin()) <= GRIP_RADIUS;
-        is_on_grip.then(|| Self { editing: EditDrag::new("Stretch", drag), shelf, before, edge, scope })
+        let is_on_handle = context.lens.project(edge[1])?.pixel.distance(drag.origin()) <= HANDLE_RADIUS;
+        is_on_handle.then(|| Self { editing: EditDrag::new("Stretch", drag), shelf, before, edge, scope })
     }
 }
 
@@ -49,8 +49,8 @@ impl Augmentation for Stretcher {
             let along = (*end - *start).normalize();
             let pulled = Constraint::Axis(along).motion(lens, *end, drag.offset()).dot(along);
             let length =
-                Snapping::default().with_grid(10.0).snap_length(before.length + pulled).max(SHORTEST);
-            // Back at its start, the shelf stays shared.
+                Snapping::default().with_grid(10.0).snap_length(before.length + pulled).max(MIN_LENGTH);
+            // When the drag is back at its start, nothing is edited, so the shelf stays shared.
             if length != before.length {
                 Shelf { length, ..*before }.apply(edit, shelf, *scope)?;
             }

@@ -41,7 +41,7 @@ pub(crate) fn run() -> Result<Document> {
 
     let path = temp_dir().join("rack.pleach");
     document.save_as(&path)?;
-    // It holds the file's lock.
+    // The document holds the file lock.
     drop(document);
     let mut document = Document::open(&path)?.last_saved()?;
     document.undo();
@@ -61,11 +61,11 @@ pub(crate) fn run() -> Result<Document> {
     Ok(document)
 }
 
-/// The events that pull the grip this far.
+/// The events that drag the handle this far.
 fn drag_of(document: &Document, view: &View, distance: f64) -> Result<[Event; 4]> {
     let (instance, shelf) = Shelf::selected(document.scene()).ok_or("no shelf is selected")?;
-    let [_, grip] = shelf.front_edge(document.scene(), &instance)?;
-    let mouse = |x| view.lens().project(grip + DVec3::X * x).map(|point| Pointer::mouse(point.pixel));
+    let [_, handle] = shelf.front_edge(document.scene(), &instance)?;
+    let mouse = |x| view.lens().project(handle + DVec3::X * x).map(|point| Pointer::mouse(point.pixel));
     let [from, halfway, to] = [0.0, distance / 2.0, distance].map(|x| mouse(x).ok_or("out of sight"));
     Ok([
         Event::PointerDown(from?, Button::Primary),
@@ -83,7 +83,7 @@ fn play(document: &mut Document, view: &mut View, events: &[Event]) -> Result {
     Ok(())
 }
 
-/// Each shelf's length, once its board is seen to agree with its parameters.
+/// Each shelf's length, after checking that its board agrees with its parameters.
 fn lengths(document: &Document) -> Result<Vec<f64>> {
     let scene = document.scene();
     let mut lengths = Vec::new();

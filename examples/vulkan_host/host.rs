@@ -1,4 +1,4 @@
-//! Stands for an application that has a Vulkan device and an image already. Nothing here knows of Pleach.
+//! A minimal host: an application that has a Vulkan device and an image already. Nothing here uses Pleach.
 
 use std::error::Error;
 
@@ -6,7 +6,7 @@ use ash::prelude::VkResult;
 use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
 use pleach::ash;
 
-/// The host keeps its image in this.
+/// The host keeps its image in this layout.
 pub(crate) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
 pub(crate) struct Host {
@@ -18,7 +18,7 @@ pub(crate) struct Host {
     pub(crate) view: vk::ImageView,
     size: vk::Extent2D,
     readback: vk::Buffer,
-    /// Of the image and of that buffer.
+    /// The memory of the image and of the readback buffer.
     memory: [vk::DeviceMemory; 2],
     pool: vk::CommandPool,
 }
@@ -119,7 +119,7 @@ impl Host {
         }
     }
 
-    /// Fills x, y, width and height, from the top left. It does not wait.
+    /// Fills a rectangle, whose x and y count from the top left. This does not wait for the GPU.
     pub(crate) fn fill(&self, [x, y, width, height]: [u32; 4], [red, green, blue]: [f32; 3]) -> VkResult<()> {
         let color = vk::ClearValue { color: vk::ClearColorValue { float32: [red, green, blue, 1.0] } };
         let colors = vk::RenderingAttachmentInfo::default().image_view(self.view).image_layout(LAYOUT);
@@ -193,7 +193,9 @@ impl Drop for Host {
             self.device.destroy_image_view(self.view, None);
             self.device.destroy_image(self.image, None);
             self.device.destroy_buffer(self.readback, None);
-            self.memory.iter().for_each(|&memory| self.device.free_memory(memory, None));
+            for memory in self.memory {
+                self.device.free_memory(memory, None);
+            }
             self.device.destroy_device(None);
         }
     }

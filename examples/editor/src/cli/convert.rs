@@ -1,3 +1,5 @@
+//! The `convert` subcommand.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +10,7 @@ use pleach::{Document, DocumentId, ExportOptions, Format, HistoryLimit, Scene, U
 use super::interrupt::Interrupt;
 use super::model::Model;
 use super::progress;
-use crate::common::import::{Axis, Reading, is_document, unit};
+use crate::common::import::{Axis, ImportArguments, is_document, parse_unit};
 use crate::common::messages::warn;
 
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file to write. It may be IN if nothing is lost by that
-    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(writable))]
+    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output_path))]
     output: PathBuf,
     /// Write only a path from `info --paths`, or the group at the start of one; may be repeated
     #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
@@ -26,7 +28,7 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with = "select")]
     selection: bool,
     /// Scale to this unit [default: mm in STL and 3MF, the model's own in OBJ and PLY]
-    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    #[arg(long, value_name = "UNIT", value_parser = parse_unit)]
     to_unit: Option<Unit>,
     /// Turn the model so that this axis is up [default: z in STL, the model's own in OBJ and PLY]
     #[arg(long, value_name = "AXIS", ignore_case = true)]
@@ -41,14 +43,14 @@ pub(crate) struct Arguments {
     #[arg(long)]
     no_history: bool,
     #[command(flatten)]
-    reading: Reading,
+    import: ImportArguments,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     arguments.check();
-    let mut model = Model::open(Some(&arguments.input), &arguments.reading)?;
+    let mut model = Model::open(Some(&arguments.input), &arguments.import)?;
     model.report_warnings();
-    let selected = selected(arguments, &mut model).with_context(|| model.name.clone())?;
+    let selected = copy_selection(arguments, &mut model).with_context(|| model.name.clone())?;
     let is_in_place = arguments.is_in_place().unwrap_or(false);
     if is_in_place {
         let refusal =
@@ -78,19 +80,19 @@ fn export(arguments: &Arguments, scene: &Scene, is_in_place: bool, interrupt: In
         .with_up_axis(arguments.to_up.map(UpAxis::from))
         .with_text(arguments.text)
         .with_strict(is_in_place)
-        .with_progress(move |share| {
+        .with_progress(move |fraction| {
             interrupt.check()?;
-            bar(share)
+            bar(fraction)
         });
     let exported = pleach::export_with(scene, &arguments.output, &options);
-    // This clears the bar.
+    // Dropping the options clears the progress bar.
     drop(options);
     warn(&arguments.output.display().to_string(), &exported?.warnings);
     Ok(())
 }
 
 impl Arguments {
-    /// Whether writing OUT replaces IN. Writing to another hard link does not.
+    /// Whether writing OUT replaces IN. Writing to another hard link of IN does not.
     fn is_in_place(&self) -> std::io::Result<bool> {
         let input = self.input.canonicalize()?;
         let output = self.output.canonicalize()?;
@@ -98,7 +100,7 @@ impl Arguments {
         Ok(input.file_name() == output.file_name() && same_file::is_same_file(from, to)?)
     }
 
-    /// Exits as for any other wrong usage.
+    /// Exits with a usage error if the options do not suit the output format.
     fn check(&self) {
         let refuse = |message| clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
         if self.text && !matches!(Format::of(&self.output), Some(Format::Stl | Format::Ply)) {
@@ -113,7 +115,7 @@ impl Arguments {
     }
 }
 
-fn selected(arguments: &Arguments, model: &mut Model) -> Result<Option<Scene>> {
+fn copy_selection(arguments: &Arguments, model: &mut Model) -> Result<Option<Scene>> {
     if arguments.select.is_empty() && !arguments.selection {
         return Ok(None);
     }
@@ -139,12 +141,13 @@ fn save(
         );
     }
     let history = if arguments.no_history { HistoryLimit::NONE } else { HistoryLimit::ALL };
-    let is_whole = is_in_place || arguments.history;
-    let snapshot = if is_whole { document.snapshot().with_history(history) } else { document.shared_copy() };
+    let keeps_history = is_in_place || arguments.history;
+    let snapshot =
+        if keeps_history { document.snapshot().with_history(history) } else { document.shared_copy() };
     Ok(snapshot.save(&arguments.output)?)
 }
 
-fn writable(path: PathBuf) -> Result<PathBuf, String> {
+fn parse_output_path(path: PathBuf) -> Result<PathBuf, String> {
     let is_writable = |format: &Format| format.can_export() || *format == Format::Pleach;
     Format::of(&path).filter(is_writable).map(|_| path).ok_or_else(|| {
         let all: Vec<_> =

@@ -17,15 +17,15 @@ pub(crate) struct Options {
     mode: Mode,
     /// Cut away one side of a plane: x, y or z through the middle, x=12.5 at a place, or a normal as in 1,1,0=5. The
     /// side that the axis points to goes, so -x takes the other; may be repeated
-    #[arg(long, value_name = "PLANE", value_parser = cut, allow_hyphen_values = true)]
-    section: Vec<Cut>,
+    #[arg(long, value_name = "PLANE", value_parser = parse_section, allow_hyphen_values = true)]
+    section: Vec<SectionPlane>,
     /// Light the model with the file's own lights, if it has any
     #[arg(long)]
     scene_lights: bool,
     /// The augmentations to show, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "highlight,grid,axes,view-cube")]
-    show: Vec<Shown>,
+    show: Vec<Overlay>,
     /// Draw only the model and the highlight, on one colour
     #[arg(long, conflicts_with = "show")]
     plain: bool,
@@ -42,7 +42,7 @@ enum Mode {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Shown {
+enum Overlay {
     None,
     Highlight,
     Grid,
@@ -56,16 +56,16 @@ enum Shown {
     Scale,
 }
 
-/// It takes away what lies beyond a level in a direction.
+/// A section plane, which clips everything beyond a point in a direction.
 #[derive(Clone, Copy)]
-struct Cut {
+struct SectionPlane {
     direction: DVec3,
     /// `None` for the middle of the model.
     point: Option<DVec3>,
 }
 
 impl Options {
-    /// Exits as for any other wrong usage.
+    /// Exits with a usage error if there are too many sections.
     pub(crate) fn check(&self) {
         if self.section.len() > Pass::MAX_CLIP_PLANES {
             clap::Error::raw(ErrorKind::TooManyValues, "--section can be given at most six times\n").exit();
@@ -73,7 +73,7 @@ impl Options {
     }
 
     pub(crate) fn shows_statistics(&self) -> bool {
-        self.shows(Shown::Statistics)
+        self.shows(Overlay::Statistics)
     }
 
     pub(crate) fn apply(&self, view: &mut View, scene: &Scene) -> Result<()> {
@@ -81,60 +81,62 @@ impl Options {
             DisplayStyle::from(DisplayMode::from(self.mode))
                 .with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
         )?;
-        let all = view.augmentations_mut();
-        for Cut { direction, point } in &self.section {
+        let augmentations = view.augmentations_mut();
+        for SectionPlane { direction, point } in &self.section {
             let aabb = scene
                 .tight_bounds(scene.root_instance())
                 .or_else(|_| scene.world_bounds(scene.root_instance()).map(|bounds| bounds.aabb()))?;
             let middle = if aabb.is_empty() { DVec3::ZERO } else { aabb.center() };
             let mut section = Section::new(Plane::new(point.unwrap_or(middle), -direction)?);
-            if !self.shows(Shown::SectionHandles) {
+            if !self.shows(Overlay::SectionHandles) {
                 section.border_color = None;
                 section.handles = None;
             }
-            all.add(section);
+            augmentations.add(section);
         }
-        for &shown in Shown::value_variants().iter().filter(|&&shown| self.shows(shown)) {
-            match shown {
-                Shown::None | Shown::SectionHandles => {}
-                Shown::Highlight => _ = all.add(Highlight::default()),
-                Shown::Grid => _ = all.add(Grid::default()),
-                Shown::Axes => _ = all.add(Axes::default()),
-                Shown::ViewCube => _ = all.add(ViewCube::default()),
-                Shown::Statistics => _ = all.add(Statistics::default()),
-                Shown::Shapes => _ = all.add(NodeShapes::default()),
-                Shown::Translate => _ = all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance)),
-                Shown::Rotate => _ = all.add(Gizmo::new(GizmoKind::Rotate, Scope::ThisInstance)),
-                Shown::Scale => _ = all.add(Gizmo::new(GizmoKind::Scale, Scope::ThisInstance)),
+        for &overlay in Overlay::value_variants().iter().filter(|&&overlay| self.shows(overlay)) {
+            match overlay {
+                Overlay::None | Overlay::SectionHandles => {}
+                Overlay::Highlight => _ = augmentations.add(Highlight::default()),
+                Overlay::Grid => _ = augmentations.add(Grid::default()),
+                Overlay::Axes => _ = augmentations.add(Axes::default()),
+                Overlay::ViewCube => _ = augmentations.add(ViewCube::default()),
+                Overlay::Statistics => _ = augmentations.add(Statistics::default()),
+                Overlay::Shapes => _ = augmentations.add(NodeShapes::default()),
+                Overlay::Translate => {
+                    _ = augmentations.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance))
+                }
+                Overlay::Rotate => _ = augmentations.add(Gizmo::new(GizmoKind::Rotate, Scope::ThisInstance)),
+                Overlay::Scale => _ = augmentations.add(Gizmo::new(GizmoKind::Scale, Scope::ThisInstance)),
             }
         }
         Ok(())
     }
 
-    fn shows(&self, shown: Shown) -> bool {
-        if self.plain { shown == Shown::Highlight } else { self.show.contains(&shown) }
+    fn shows(&self, overlay: Overlay) -> bool {
+        if self.plain { overlay == Overlay::Highlight } else { self.show.contains(&overlay) }
     }
 }
 
-fn cut(text: &str) -> Result<Cut, &'static str> {
+fn parse_section(text: &str) -> Result<SectionPlane, &'static str> {
     let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     let parse = || {
-        let (name, level) = text.split_once('=').map_or((text, None), |(name, level)| (name, Some(level)));
+        let (name, offset) = text.split_once('=').map_or((text, None), |(name, offset)| (name, Some(offset)));
         let name = name.trim().to_ascii_lowercase();
-        let (direction, along) =
+        let (direction, offset_axis) =
             match ["x", "y", "z"].iter().position(|&axis| axis == name.trim_start_matches(['+', '-'])) {
                 Some(axis) => {
                     (DVec3::AXES[axis] * if name.starts_with('-') { -1.0 } else { 1.0 }, DVec3::AXES[axis])
                 }
                 None => {
-                    let parts: [f64; 3] =
+                    let components: [f64; 3] =
                         name.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()?;
-                    DVec3::from(parts).try_normalize().map(|normal| (normal, normal))?
+                    DVec3::from(components).try_normalize().map(|normal| (normal, normal))?
                 }
             };
-        Some(Cut {
+        Some(SectionPlane {
             direction,
-            point: if let Some(level) = level { Some(along * number(level)?) } else { None },
+            point: if let Some(offset) = offset { Some(offset_axis * number(offset)?) } else { None },
         })
     };
     parse().ok_or("give an axis or a normal, and perhaps a place along it, as in x, -y=12.5 or 1,1,0=5")

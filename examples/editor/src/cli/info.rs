@@ -1,3 +1,5 @@
+//! The `info` subcommand.
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -6,7 +8,7 @@ use anyhow::{Context, Result};
 use super::listing;
 use super::model::Model;
 use super::summary::Summary;
-use crate::common::import::Reading;
+use crate::common::import::ImportArguments;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -22,11 +24,11 @@ pub(crate) struct Arguments {
     #[arg(long, group = "form")]
     paths: bool,
     #[command(flatten)]
-    reading: Reading,
+    import: ImportArguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
-    let mut model = Model::open(arguments.file.as_deref(), &arguments.reading)?;
+    let mut model = Model::open(arguments.file.as_deref(), &arguments.import)?;
     describe(arguments, &mut model, out).context(model.name)
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level::emulate_default_handler;
 
-/// Puts off the signals that end the program, so that a writer can take its partial files away first.
+/// Defers the signals that end the program, so that a writer can remove its partial files first.
 #[derive(Clone)]
 pub(crate) struct Interrupt(Arc<AtomicUsize>);
 
@@ -26,7 +26,7 @@ impl Interrupt {
         Ok(Self(caught))
     }
 
-    /// Breaks once a signal has come.
+    /// Returns `Break` once a signal has arrived.
     pub(crate) fn check(&self) -> ControlFlow<()> {
         if self.0.load(SeqCst) == 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

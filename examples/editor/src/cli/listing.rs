@@ -1,3 +1,5 @@
+//! The output of `info --paths` and `info --tree`.
+
 use std::collections::HashSet;
 use std::io::Write;
 
@@ -7,8 +9,8 @@ use pleach::{Content, Cursor, Role, Scene, Subset};
 use crate::common::messages::printable;
 
 const MAX_PATHS: u64 = 10_000_000;
-/// Groups, cameras and lights have no line of their own, but walking past them takes time too.
-const MAX_STEPS: u64 = 10 * MAX_PATHS;
+/// Groups, cameras and lights have no line of their own, but traversing them takes time too.
+const MAX_VISITED_INSTANCES: u64 = 10 * MAX_PATHS;
 
 /// One line for each placed part.
 pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
@@ -18,10 +20,13 @@ pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
         "it has {count} placed parts, and --paths lists at most {MAX_PATHS}; try --tree"
     );
     let mut cursor = scene.walk(scene.root_instance())?;
-    let mut steps = 0;
+    let mut visited = 0;
     while cursor.advance() {
-        steps += 1;
-        ensure!(steps <= MAX_STEPS, "it has more than {MAX_STEPS} instances to walk through; try --tree");
+        visited += 1;
+        ensure!(
+            visited <= MAX_VISITED_INSTANCES,
+            "it has more than {MAX_VISITED_INSTANCES} instances to walk through; try --tree"
+        );
         if cursor.node().is_part() {
             writeln!(out, "{}", cursor.path())?;
         } else if scene.counts_in(cursor.node_id(), Subset::ALL)?.placed_parts == 0 {

@@ -4,30 +4,30 @@ use anyhow::Result;
 use pleach::{Document, Imported};
 
 use super::progress;
-use crate::common::import::{Reading, is_document};
+use crate::common::import::{ImportArguments, is_document};
 use crate::common::messages::warn;
 
-/// What a command works on.
+/// The model that a subcommand works on.
 pub(crate) struct Model {
-    /// For messages.
+    /// The model's name in messages.
     pub(crate) name: String,
     pub(crate) document: Document,
     pub(crate) warnings: Vec<String>,
-    /// Whether it is known to hold all that its file does.
+    /// Whether the document is known to hold everything that its file does.
     pub(crate) is_complete: bool,
 }
 
 impl Model {
-    /// The file, or without one the sample car.
-    pub(crate) fn open(file: Option<&Path>, reading: &Reading) -> Result<Self> {
+    /// Opens the file or, without one, the sample car.
+    pub(crate) fn open(file: Option<&Path>, import: &ImportArguments) -> Result<Self> {
         let name = file.map_or("the sample car".to_owned(), |file| file.display().to_string());
         if let Some(file) = file.filter(|file| !is_document(file)) {
             let Imported { scene, warnings, is_complete, .. } =
-                pleach::import_with(file, &reading.options()?.with_progress(progress::bar("Reading")))?;
+                pleach::import_with(file, &import.options()?.with_progress(progress::bar("Reading")))?;
             return Ok(Self { name, document: Document::new(scene), warnings, is_complete });
         }
         let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::open_copy)?;
-        let unused = reading.has_unit_or_up_axis().then(|| {
+        let unused = import.has_unit_or_up_axis().then(|| {
             "a document has its own unit and up axis, so those that were given are not used".to_owned()
         });
         Ok(Self { name, document, warnings: Vec::from_iter(unused), is_complete: true })
@@ -37,7 +37,7 @@ impl Model {
         warn(&self.name, &self.warnings);
     }
 
-    /// Selects what these paths name, if there are any.
+    /// Selects the instances that these paths name, if there are any.
     pub(crate) fn select(&mut self, paths: &[String]) -> Result<()> {
         let selected =
             paths.iter().map(|path| self.document.scene().find(path)).collect::<Result<Vec<_>, _>>()?;

@@ -1,3 +1,5 @@
+//! The `render` subcommand.
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -10,24 +12,24 @@ use pleach::{Projection, StandardView, View};
 
 use super::display_options;
 use super::model::Model;
-use crate::common::backend::BackendChoice;
-use crate::common::import::Reading;
+use crate::common::backend::BackendArguments;
+use crate::common::import::ImportArguments;
 use crate::common::messages::{printable, warn};
 
 /// With four samples, a square of this side already takes 2 GiB.
-const LONGEST_SIDE: u32 = 8192;
+const MAX_IMAGE_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// The picture to write
-    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(png_path))]
+    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(parse_png_path))]
     output: PathBuf,
     #[command(flatten)]
-    backend: BackendChoice,
+    backend: BackendArguments,
     /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = parse_size)]
     size: UVec2,
     /// The side to look from: iso in perspective, the others in parallel projection
     #[arg(long, default_value = "iso", ignore_case = true)]
@@ -39,7 +41,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     display: display_options::Options,
     #[command(flatten)]
-    reading: Reading,
+    import: ImportArguments,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,20 +57,20 @@ enum Side {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     arguments.display.check();
-    let mut model = Model::open(arguments.file.as_deref(), &arguments.reading)?;
+    let mut model = Model::open(arguments.file.as_deref(), &arguments.import)?;
     model.report_warnings();
     let mut view = view(arguments, &mut model).with_context(|| model.name.clone())?;
     let start = Instant::now();
     let mut frame = view.frame(model.document.scene()).with_context(|| model.name.clone())?;
-    let composing = start.elapsed();
+    let compose_time = start.elapsed();
 
     let mut renderer = pleach::headless_renderer(&arguments.backend.options())?;
-    // Statistics tell of the frame before.
+    // The statistics overlay shows the previous frame, so one is drawn first.
     if arguments.display.shows_statistics() {
         let start = Instant::now();
         let stats = renderer.draw(&frame).with_context(|| model.name.clone())?;
         renderer.read_image()?;
-        view.note_drawn(stats, composing + start.elapsed());
+        view.note_drawn(stats, compose_time + start.elapsed());
         frame = view.frame(model.document.scene())?;
     }
     if view.drawn_error() > 0.0 {
@@ -96,17 +98,17 @@ fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
     Ok(view)
 }
 
-fn png_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+fn parse_png_path(path: PathBuf) -> Result<PathBuf, &'static str> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     is_png.then_some(path).ok_or("pictures are written as PNG, so the name must end in .png")
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_IMAGE_SIDE).contains(side));
     let size = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| format!("give a width and a height from 1 to {LONGEST_SIDE}, as in 1280x800"))
+    size.ok_or_else(|| format!("give a width and a height from 1 to {MAX_IMAGE_SIDE}, as in 1280x800"))
 }
 
 impl From<Side> for StandardView {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::common::messages::printable;
 
-/// The figures of a model. The fields are those of `info --json`.
+/// The counts and measures of a model. The fields are those of `info --json`.
 #[derive(Serialize)]
 pub(crate) struct Summary {
     unit: Option<String>,
@@ -44,7 +44,7 @@ impl Summary {
     }
 }
 
-/// Like the other totals, it leaves out construction geometry and annotations.
+/// Like the other totals, this count leaves out construction geometry and annotations.
 fn distinct_parts(scene: &Scene) -> Result<usize, SceneError> {
     let mut pending = vec![scene.root()];
     let mut seen = HashSet::new();
@@ -57,12 +57,12 @@ fn distinct_parts(scene: &Scene) -> Result<usize, SceneError> {
     Ok(parts)
 }
 
-/// A figure that costs too much is left out with a warning, since the others are still worth having.
+/// A measure that is over budget is left out with a warning, since the others are still useful.
 fn within_budget<T>(
-    figure: Result<T, SceneError>,
+    measure: Result<T, SceneError>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<T>, SceneError> {
-    match figure {
+    match measure {
         Err(error @ SceneError::OverBudget { .. }) => {
             warnings.push(error.to_string());
             Ok(None)
@@ -94,7 +94,7 @@ impl fmt::Display for Summary {
     }
 }
 
-/// To six digits, since meshes are good to about seven.
+/// Rounds to six digits, since meshes are accurate to about seven.
 fn rounded(value: f64) -> f64 {
     format!("{value:.5e}").parse().unwrap_or(value)
 }

@@ -1,23 +1,25 @@
+//! The argument that chooses Vulkan or OpenGL.
+
 use pleach::{Backend, RendererOptions};
 
 #[derive(clap::Args)]
-pub(crate) struct BackendChoice {
+pub(crate) struct BackendArguments {
     /// What draws [default: one that works, on a GPU if possible]
     #[arg(long, ignore_case = true)]
-    backend: Option<Name>,
+    backend: Option<BackendName>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Name {
+enum BackendName {
     Vulkan,
     Opengl,
 }
 
-impl BackendChoice {
+impl BackendArguments {
     pub(crate) fn options(&self) -> RendererOptions {
         RendererOptions::default().with_backend(self.backend.map(|name| match name {
-            Name::Vulkan => Backend::Vulkan,
-            Name::Opengl => Backend::OpenGl,
+            BackendName::Vulkan => Backend::Vulkan,
+            BackendName::Opengl => Backend::OpenGl,
         }))
     }
 }

@@ -9,19 +9,19 @@ use pleach::{Format, ImportOptions, Unit, UpAxis};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
-pub(crate) struct Reading {
+pub(crate) struct ImportArguments {
     /// What the numbers of an STL, OBJ or PLY file measure: um, mm, cm, m, in or ft
-    #[arg(long, value_parser = unit)]
+    #[arg(long, value_parser = parse_unit)]
     unit: Option<Unit>,
     /// Which way is up in such a file, or in STEP [default: y in OBJ, z in the others]
     #[arg(long, ignore_case = true, value_name = "AXIS")]
     up: Option<Axis>,
     /// How far the triangles of a STEP file may be from its surfaces: a length such as 0.05mm, a number in the file's
     /// unit, or a share of each solid's size [default: 0.1%]
-    #[arg(long, value_parser = tolerance, value_name = "LENGTH", allow_hyphen_values = true)]
+    #[arg(long, value_parser = parse_tolerance, value_name = "LENGTH", allow_hyphen_values = true)]
     tolerance: Option<(Tolerance, Option<Unit>)>,
     /// How far its curves may turn from one point to the next, from 0.5 to 90 [default: 15]
-    #[arg(long, value_parser = angle, value_name = "DEGREES", allow_hyphen_values = true)]
+    #[arg(long, value_parser = parse_angle, value_name = "DEGREES", allow_hyphen_values = true)]
     angle_tolerance: Option<f64>,
     /// Let the model refer to files in this folder too; may be repeated
     #[arg(long, value_name = "FOLDER")]
@@ -34,7 +34,7 @@ pub(crate) enum Axis {
     Z,
 }
 
-impl Reading {
+impl ImportArguments {
     pub(crate) fn has_unit_or_up_axis(&self) -> bool {
         self.unit.is_some() || self.up.is_some()
     }
@@ -62,22 +62,22 @@ impl From<Axis> for UpAxis {
     }
 }
 
-pub(crate) fn unit(symbol: &str) -> Result<Unit, &'static str> {
+pub(crate) fn parse_unit(symbol: &str) -> Result<Unit, &'static str> {
     Unit::from_symbol(symbol).ok_or("give um, mm, cm, m, in or ft")
 }
 
-fn tolerance(text: &str) -> Result<(Tolerance, Option<Unit>)> {
+fn parse_tolerance(text: &str) -> Result<(Tolerance, Option<Unit>)> {
     let (number, symbol) =
         text.split_at(text.trim_end_matches(|last: char| last.is_alphabetic() || last == '%').len());
     let number = number.trim().parse::<f64>().context("give a number, such as 0.05, 0.05mm or 0.1%")?;
     Ok(match symbol {
         "%" => (Tolerance::relative(number / 100.0)?, None),
         "" => (Tolerance::absolute(number)?, None),
-        _ => (Tolerance::absolute(number)?, Some(unit(symbol).map_err(anyhow::Error::msg)?)),
+        _ => (Tolerance::absolute(number)?, Some(parse_unit(symbol).map_err(anyhow::Error::msg)?)),
     })
 }
 
-fn angle(degrees: &str) -> Result<f64> {
+fn parse_angle(degrees: &str) -> Result<f64> {
     let angle = degrees.parse::<f64>().context("give a number of degrees")?.to_radians();
     Ok(Tolerance::default().with_angle(angle).map(|_| angle)?)
 }

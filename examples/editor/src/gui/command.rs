@@ -1,4 +1,4 @@
-//! All that a menu or a key can ask for.
+//! The commands that menus and shortcuts run.
 
 use egui::{Event, InputState, Key, KeyboardShortcut, Modifiers};
 
@@ -100,19 +100,22 @@ impl Command {
         self.shortcuts().first()
     }
 
-    /// Takes the keys that are shortcuts out of the input. While text is being typed, most are not.
+    /// Removes the shortcuts from the input, and returns their commands. Most shortcuts are off while text is being
+    /// typed.
     pub(crate) fn take_pressed(input: &mut InputState, is_typing: bool) -> Vec<Self> {
         let mut pressed = Vec::new();
         input.events.retain(|event| {
             let Event::Key { key, modifiers, pressed: true, repeat, .. } = *event else { return true };
-            let is_it = |shortcut: &KeyboardShortcut| {
+            let is_pressed = |shortcut: &KeyboardShortcut| {
                 shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
             };
-            let found = Self::ALL.iter().find(|command| command.shortcuts().iter().any(is_it));
+            let found = Self::ALL.iter().find(|command| command.shortcuts().iter().any(is_pressed));
             let found = found.filter(|command| !is_typing || command.interrupts_typing());
-            pressed.extend(found.filter(|command| {
-                !repeat || matches!(command, Self::Undo | Self::Redo | Self::NextSubshape)
-            }));
+            if let Some(&command) = found
+                && (!repeat || matches!(command, Self::Undo | Self::Redo | Self::NextSubshape))
+            {
+                pressed.push(command);
+            }
             found.is_none()
         });
         pressed

@@ -1,10 +1,10 @@
-//! The editor. [`editor::Editor`] is all of it but the window, which is in [`window`].
+//! The graphical editor. [`editor::Editor`] holds all of it but the window, which is in [`window`].
 
 mod command;
 mod editor;
 mod files;
 mod inspector;
-mod notices;
+mod notifications;
 mod outliner;
 #[cfg(test)]
 mod tests;
@@ -22,8 +22,8 @@ use pleach::ValidationLog;
 use pleach::window::WindowError;
 use pleach::window::winit::event_loop::EventLoop;
 
-use crate::common::backend::BackendChoice;
-use crate::common::import::Reading;
+use crate::common::backend::BackendArguments;
+use crate::common::import::ImportArguments;
 
 #[derive(clap::Args)]
 #[group(id = "editor")]
@@ -31,17 +31,17 @@ pub(crate) struct Arguments {
     /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
     file: Option<PathBuf>,
     #[command(flatten)]
-    backend: BackendChoice,
+    backend: BackendArguments,
     /// Have the graphics driver check each call, and print its complaints
     #[arg(long)]
     validate: bool,
     #[command(flatten)]
-    reading: Reading,
+    import: ImportArguments,
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut options = arguments.backend.options();
-    let reading = arguments.reading.options()?;
+    let import = arguments.import.options()?;
     options.validation = arguments.validate.then(ValidationLog::default);
     let event_loop = EventLoop::with_user_event().build().map_err(|error| {
         let cause = WindowError::from(error).to_string();
@@ -53,8 +53,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 
     let proxy = event_loop.create_proxy();
     let folders = etcetera::choose_base_strategy()?;
-    let home = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
-    let files =
-        files::Files::new(home, reading, Arc::new(move || _ = proxy.send_event(window::Signal::Wake)));
+    let state_folder = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
+    let files = files::Files::new(
+        state_folder,
+        import,
+        Arc::new(move || _ = proxy.send_event(window::UserEvent::Repaint)),
+    );
     window::run(event_loop, editor::Editor::new(files, arguments.file), options)
 }

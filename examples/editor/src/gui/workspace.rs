@@ -5,15 +5,15 @@ use pleach::{Document, Edit, Instance, Scene, SceneError, Scope};
 
 use crate::common::messages::printable;
 
-/// The document that is being edited.
-pub(crate) struct Work {
+/// The open document, and the scope in which the user edits it.
+pub(crate) struct Workspace {
     pub(crate) document: Document,
     pub(crate) scope: Scope,
-    /// About what the user has just done, until the editor has shown it.
+    /// A warning about the user's last action, until the editor has shown it.
     pub(crate) warning: Option<String>,
 }
 
-impl Work {
+impl Workspace {
     pub(crate) fn new(document: Document) -> Self {
         Self { document, scope: Scope::AllUses, warning: None }
     }
@@ -37,10 +37,10 @@ impl Work {
     }
 
     pub(crate) fn name(&self) -> String {
-        self.file().map_or("Untitled".into(), |file| name_of(&file))
+        self.file().map_or("Untitled".into(), |file| display_name(&file))
     }
 
-    /// One undo step, in the scope that the user has chosen.
+    /// Makes an edit as one undo step, in the scope that the user has chosen.
     pub(crate) fn edit<T>(
         &mut self,
         name: &str,
@@ -49,31 +49,32 @@ impl Work {
         Ok(self.document.transaction(name, |transaction| edit(transaction, self.scope))?)
     }
 
-    /// Hiding concerns just these instances. Showing also lifts whatever else hides them.
+    /// Hiding affects only these instances. Showing also shows their ancestors, links and nodes, any of which could
+    /// hide them.
     pub(crate) fn set_visible(&mut self, instances: &[Instance], is_visible: bool) -> Result<()> {
         self.edit(if is_visible { "Show" } else { "Hide" }, |edit, _| {
             if !is_visible {
                 return edit.set_visible(instances, false);
             }
-            let way = || {
+            let ancestors = || {
                 instances.iter().flat_map(Instance::ancestors).filter(|instance| instance.link().is_some())
             };
-            edit.set_visible(way().map(Instance::node), true)?;
-            edit.set_visible(way().filter_map(Instance::link), true)?;
-            edit.set_visible(way(), true)
+            edit.set_visible(ancestors().map(Instance::node), true)?;
+            edit.set_visible(ancestors().filter_map(Instance::link), true)?;
+            edit.set_visible(ancestors(), true)
         })
     }
 
-    /// Moves instances into a group, or beside anything else.
+    /// Moves instances into `onto` if that is a group, or else into its parent.
     pub(crate) fn reparent(&mut self, instances: &[Instance], onto: &Instance) -> Result<()> {
-        let placed = |scene: &Scene| scene.counts(scene.root()).map(|counts| counts.placed_parts);
+        let part_count = |scene: &Scene| scene.counts(scene.root()).map(|counts| counts.placed_parts);
         let group = self.group_at(onto);
-        let before = placed(self.scene())?;
+        let before = part_count(self.scene())?;
         self.edit("Reparent", |edit, scope| {
             let moved = edit.reparent(instances, &group, scope)?;
             edit.selection_mut().set(moved)
         })?;
-        let after = placed(self.scene())?;
+        let after = part_count(self.scene())?;
         self.warning = (after != before).then(|| {
             format!(
                 "That has changed all uses of a shared group, and so the number of parts from {before} to {after}. \
@@ -88,19 +89,20 @@ impl Work {
         instance.parent().filter(|_| !is_group).unwrap_or(instance).clone()
     }
 
-    /// The name of a node with several uses stays, and this use gets its own.
+    /// A node with several uses keeps its name, and this use gets a name of its own.
     pub(crate) fn rename(&mut self, instance: &Instance, name: &str) -> Result<()> {
         self.edit("Rename", |edit, scope| {
             let is_named_by_node = edit.uses(instance.node())?.map(|(_, link)| link.name()).eq([""]);
             if is_named_by_node {
-                edit.scoped_nodes([instance], scope)?
-                    .into_iter()
-                    .try_for_each(|node| edit.rename_node(node, name))
+                for node in edit.scoped_nodes([instance], scope)? {
+                    edit.rename_node(node, name)?;
+                }
             } else {
-                edit.scoped_links([instance], scope)?
-                    .into_iter()
-                    .try_for_each(|link| edit.rename_link(link, name))
+                for link in edit.scoped_links([instance], scope)? {
+                    edit.rename_link(link, name)?;
+                }
             }
+            Ok(())
         })
     }
 
@@ -109,6 +111,6 @@ impl Work {
     }
 }
 
-pub(crate) fn name_of(file: &Path) -> String {
+pub(crate) fn display_name(file: &Path) -> String {
     printable(&file.file_name().unwrap_or(file.as_os_str()).to_string_lossy())
 }

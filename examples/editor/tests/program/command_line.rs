@@ -66,7 +66,7 @@ impl Folder {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
-    pub(super) fn figures(&self, name: &str) -> Value {
+    pub(super) fn info_json(&self, name: &str) -> Value {
         serde_json::from_str(&succeeds(self.pleach("info --json").arg(name))).unwrap()
     }
 
@@ -112,7 +112,7 @@ fn info_prints_the_figures_as_text_and_as_json() {
         "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0,
         "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0, "undo_steps": 0, "redo_steps": 0, "warnings": [],
     });
-    assert_eq!(folder.figures("model.gltf"), expected);
+    assert_eq!(folder.info_json("model.gltf"), expected);
 }
 
 #[test]
@@ -249,11 +249,11 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     let strip = "convert car.pleach car.pleach --no-history";
     fails(&mut folder.pleach(strip), 1, &["car.pleach", "open already"]);
     drop(document);
-    let mut expected = folder.figures("car.pleach");
+    let mut expected = folder.info_json("car.pleach");
     succeeds(&mut folder.pleach(strip));
     expected["undo_steps"] = json!(0);
     expected["redo_steps"] = json!(0);
-    assert_eq!(folder.figures("car.pleach"), expected);
+    assert_eq!(folder.info_json("car.pleach"), expected);
     assert!(!folder.bytes("car.pleach").windows(9).any(|text| text == b"Rear axle"));
 
     for (bytes, cause) in
@@ -268,9 +268,9 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
 fn without_a_display_the_editor_points_to_render() {
     let folder = Folder::new();
     let mut command = folder.pleach("model.gltf");
-    ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-        .into_iter()
-        .for_each(|name| _ = command.env_remove(name));
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+        command.env_remove(name);
+    }
     fails(&mut command, 1, &["needs a display", "pleach render"]);
 }
 
@@ -301,8 +301,11 @@ fn wrong_usage_has_status_2() {
 #[test]
 fn a_trillion_parts_are_counted_and_drawn_coarsely_but_not_listed() {
     let folder = Folder::with_a_trillion_parts();
-    let figures = folder.figures("model.gltf");
-    assert_eq!((&figures["instances"], &figures["bbox"][1]), (&json!(1_u64 << 40), &json!([2.0, 1.0, 0.0])));
+    let info_json = folder.info_json("model.gltf");
+    assert_eq!(
+        (&info_json["instances"], &info_json["bbox"][1]),
+        (&json!(1_u64 << 40), &json!([2.0, 1.0, 0.0]))
+    );
     assert_eq!(succeeds(&mut folder.pleach("info model.gltf --tree")).lines().count(), 82);
     fails(&mut folder.pleach("info model.gltf --paths"), 1, &["model.gltf", "at most 10000000"]);
     let drawn = folder.pleach("render model.gltf -o out.png").output().unwrap();
@@ -340,12 +343,12 @@ fn a_step_file_is_meshed_as_finely_as_is_asked() {
     std::fs::write(folder.0.path().join("ball.STP"), include_str!("../ball.step")).unwrap();
     let triangles = |options: &str| {
         let text = succeeds(&mut folder.pleach(&format!("info --json ball.STP {options}")));
-        let figures: Value = serde_json::from_str(&text).unwrap();
+        let info_json: Value = serde_json::from_str(&text).unwrap();
         assert_eq!(
-            (&figures["unit"], &figures["faces"], &figures["warnings"]),
+            (&info_json["unit"], &info_json["faces"], &info_json["warnings"]),
             (&json!("cm"), &json!(1), &json!([]))
         );
-        figures["triangles"].as_u64().unwrap()
+        info_json["triangles"].as_u64().unwrap()
     };
     assert_eq!(triangles("--tolerance 0.1%"), triangles(""));
     assert_eq!(triangles("--tolerance 0.05mm"), triangles("--tolerance 0.005"));

@@ -12,7 +12,7 @@ fn a_converted_model_has_the_same_figures_picture_and_bytes_each_time() {
         assert_eq!(succeeds(&mut folder.pleach(&format!("convert {files}"))), "");
     }
     assert!(["B.PLEACH", "c.pleach"].iter().all(|name| folder.bytes(name) == folder.bytes("a.pleach")));
-    assert_eq!(folder.figures("B.PLEACH"), folder.figures("model.gltf"));
+    assert_eq!(folder.info_json("B.PLEACH"), folder.info_json("model.gltf"));
     let [before, after] = ["model.gltf", "a.pleach"].map(|name| {
         succeeds(folder.pleach("render -o out.png --size 100x60").arg(name));
         folder.picture()
@@ -33,9 +33,9 @@ fn convert_writes_other_formats_whole_or_in_part_and_in_the_unit_that_is_asked_f
         ("out.stl", "mm"),
     ] {
         succeeds(folder.pleach("convert model.gltf").arg(name));
-        let figures = folder.figures(name);
+        let info_json = folder.info_json(name);
         assert_eq!(
-            (&figures["triangles"], &figures["unit"], &figures["warnings"]),
+            (&info_json["triangles"], &info_json["unit"], &info_json["warnings"]),
             (&json!(3), &json!(unit), &json!([]))
         );
     }
@@ -46,12 +46,12 @@ fn convert_writes_other_formats_whole_or_in_part_and_in_the_unit_that_is_asked_f
             .arg(paths.lines().nth(1).unwrap()),
     );
     assert!(folder.bytes("one.stl").starts_with(b"solid"));
-    assert_eq!(folder.figures("one.stl")["bbox"], json!([[3000.0, 0.0, 0.0], [5000.0, 0.0, 1000.0]]));
+    assert_eq!(folder.info_json("one.stl")["bbox"], json!([[3000.0, 0.0, 0.0], [5000.0, 0.0, 1000.0]]));
 
     succeeds(&mut folder.pleach("convert one.stl one.3mf --unit um --up y --to-unit um"));
-    let figures = folder.figures("one.3mf");
+    let info_json = folder.info_json("one.3mf");
     assert_eq!(
-        (&figures["unit"], &figures["bbox"]),
+        (&info_json["unit"], &info_json["bbox"]),
         (&json!("µm"), &json!([[3000.0, -1000.0, 0.0], [5000.0, 0.0, 0.0]]))
     );
 
@@ -84,7 +84,7 @@ fn a_copy_of_a_document_holds_nothing_that_was_deleted_unless_its_history_is_ask
         succeeds(folder.pleach(&format!("convert car.pleach {arguments}")).arg(output));
         let has_trace = folder.bytes(output).windows(9).any(|text| text == b"Rear axle");
         assert_eq!(
-            (has_trace, folder.figures(output)["undo_steps"] == 1),
+            (has_trace, folder.info_json(output)["undo_steps"] == 1),
             (has_history, has_history),
             "{output}"
         );
@@ -106,9 +106,9 @@ fn a_conversion_replaces_its_own_input_only_if_nothing_is_lost() {
         fails(&mut folder.pleach(&format!("convert {arguments}")), 1, &["left as it was", cause]);
         assert!(["model.gltf", "own.pleach"].map(|name| folder.bytes(name)) == before);
     }
-    let before = folder.figures("own.stl")["bbox"].clone();
+    let before = folder.info_json("own.stl")["bbox"].clone();
     succeeds(&mut folder.pleach("convert own.stl own.stl --text"));
-    assert!(folder.bytes("own.stl").starts_with(b"solid") && folder.figures("own.stl")["bbox"] == before);
+    assert!(folder.bytes("own.stl").starts_with(b"solid") && folder.info_json("own.stl")["bbox"] == before);
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! An X server of a test's own, with xdotool for hands.
+//! A private X server for one test, with xdotool for input.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -13,7 +13,7 @@ use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, Imag
 use x11rb::rust_connection::RustConnection;
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Desktop {
     connection: RustConnection,
@@ -22,7 +22,7 @@ pub(crate) struct Desktop {
     _server: Process,
 }
 
-/// It is killed when dropped.
+/// A child process that is killed when dropped.
 pub(crate) struct Process(pub(crate) Child);
 
 impl Desktop {
@@ -44,7 +44,7 @@ impl Desktop {
         self.folder.path().join(name)
     }
 
-    /// A program that sees this desktop alone, and whose standard error is kept.
+    /// A command for a program that sees only this desktop, and whose standard error is kept.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
@@ -66,7 +66,7 @@ impl Desktop {
         assert!(status.expect("xdotool is installed").success(), "{arguments}: {}", self.errors());
     }
 
-    /// Waits for the window with this title, and gives it the keys.
+    /// Waits for the window with this title, and gives it the keyboard focus.
     #[track_caller]
     pub(crate) fn window(&self, title: &str) -> u32 {
         let pattern = format!("^{}$", title.replace('*', r"\*"));
@@ -94,22 +94,22 @@ impl Desktop {
         })
     }
 
-    /// Waits until the window shows so many pixels of a kind, and gives them.
+    /// Waits until the window shows at least `min_count` matching pixels, and returns them.
     #[track_caller]
-    pub(crate) fn pixels(
+    pub(crate) fn wait_for_pixels(
         &self,
         window: u32,
-        least: usize,
-        is_meant: impl Fn([u8; 3]) -> bool,
+        min_count: usize,
+        is_match: impl Fn([u8; 3]) -> bool,
     ) -> Vec<[u32; 2]> {
         self.wait_for("a picture", || {
             let picture = self.picture(window);
-            let meant = picture.enumerate_pixels().filter(|(.., pixel)| is_meant(pixel.0));
-            Some(Vec::from_iter(meant.map(|(x, y, _)| [x, y]))).filter(|found| found.len() >= least)
+            let meant = picture.enumerate_pixels().filter(|(.., pixel)| is_match(pixel.0));
+            Some(Vec::from_iter(meant.map(|(x, y, _)| [x, y]))).filter(|found| found.len() >= min_count)
         })
     }
 
-    /// As the button of a window manager does.
+    /// Closes a window, as a window manager's button does.
     pub(crate) fn close(&self, window: u32) {
         let [protocols, delete] = ["WM_PROTOCOLS", "WM_DELETE_WINDOW"]
             .map(|name| self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom);
@@ -119,7 +119,7 @@ impl Desktop {
 
     /// Waits until the program sleeps for a whole second, without being woken once.
     #[track_caller]
-    pub(crate) fn rests(&self, program: &Process) {
+    pub(crate) fn wait_until_idle(&self, program: &Process) {
         let schedule = || std::fs::read_to_string(format!("/proc/{}/stat", program.0.id())).unwrap();
         self.wait_for("rest", || {
             let before = schedule();
@@ -128,9 +128,9 @@ impl Desktop {
         });
     }
 
-    /// Waits for a clean end, without a word from the program or the validation.
+    /// Waits for a clean exit, with no message from the program or from validation.
     #[track_caller]
-    pub(crate) fn ends(&self, mut program: Process) {
+    pub(crate) fn wait_for_exit(&self, mut program: Process) {
         let status = self.wait_for("the end", || program.0.try_wait().unwrap());
         assert_eq!((status.code(), self.errors()), (Some(0), String::new()));
     }
@@ -142,7 +142,7 @@ impl Desktop {
             if let Some(found) = look() {
                 return found;
             }
-            assert!(start.elapsed() < PATIENCE, "waited in vain for {what}. {}", self.errors());
+            assert!(start.elapsed() < TIMEOUT, "waited in vain for {what}. {}", self.errors());
             std::thread::sleep(Duration::from_millis(50));
         }
     }

@@ -8,7 +8,7 @@ use crate::desktop::{Desktop, Process, is_highlight};
 const FILE: &str = "balls.pleach";
 const START: [DVec3; 2] = [DVec3::ZERO, DVec3::new(60.0, 60.0, 0.0)];
 
-/// With a document of a violet ball and a grey one.
+/// A desktop with a document of a violet ball and a grey one.
 fn desktop() -> Desktop {
     let desktop = Desktop::new();
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
@@ -32,7 +32,7 @@ fn start(desktop: &Desktop, arguments: &str) -> Process {
 }
 
 #[track_caller]
-fn titled(desktop: &Desktop, mark: &str, backend: &str) -> u32 {
+fn window_titled(desktop: &Desktop, mark: &str, backend: &str) -> u32 {
     desktop.window(&format!("{FILE}{mark} - Pleach - {backend}"))
 }
 
@@ -53,25 +53,25 @@ fn middle(pixels: &[[u32; 2]]) -> [u32; 2] {
 }
 
 /// Clicks the violet ball, and drags the upright arrow of its gizmo.
-fn lift(desktop: &Desktop, window: u32) {
-    let [x, y] = middle(&desktop.pixels(window, 5000, is_violet));
+fn drag_ball_up(desktop: &Desktop, window: u32) {
+    let [x, y] = middle(&desktop.wait_for_pixels(window, 5000, is_violet));
     desktop.xdotool(&format!("mousemove --window {window} {x} {y} click 1"));
-    desktop.pixels(window, 20, is_highlight);
+    desktop.wait_for_pixels(window, 20, is_highlight);
     desktop.xdotool("mousemove_relative -- 0 -60 mousedown 1 mousemove_relative -- 5 -20 mousemove_relative -- 5 -30 mouseup 1");
 }
 
-fn edit_swap_save_and_undo_tomorrow([first, second]: [&str; 2]) {
+fn edit_swap_save_restart_and_undo([first, second]: [&str; 2]) {
     let desktop = desktop();
     let editor = start(&desktop, &format!("{FILE} --backend {first}"));
-    lift(&desktop, titled(&desktop, "", first));
-    let window = titled(&desktop, "*", first);
+    drag_ball_up(&desktop, window_titled(&desktop, "", first));
+    let window = window_titled(&desktop, "*", first);
     assert_eq!(saved(&desktop), (START, [0, 0]));
-    desktop.rests(&editor);
+    desktop.wait_until_idle(&editor);
     let before = desktop.picture(window);
 
     desktop.xdotool("key ctrl+b");
-    let window = titled(&desktop, "*", second);
-    desktop.rests(&editor);
+    let window = window_titled(&desktop, "*", second);
+    desktop.wait_until_idle(&editor);
     let after = desktop.picture(window);
     let differ = |(a, b): &(&u8, &u8)| a.abs_diff(**b) > 40;
     // The status line names the new backend. Camera, highlight, gizmo and panels are as they were.
@@ -79,54 +79,54 @@ fn edit_swap_save_and_undo_tomorrow([first, second]: [&str; 2]) {
     assert!(above_status.filter(differ).count() < 1500);
 
     desktop.xdotool("key ctrl+s");
-    titled(&desktop, "", second);
+    window_titled(&desktop, "", second);
     let ([lifted, other], steps) = saved(&desktop);
     assert!(lifted.truncate() == START[0].truncate() && lifted.z > 1.0, "{lifted}");
     assert_eq!((other, steps), (START[1], [1, 0]));
     desktop.xdotool("key ctrl+q");
-    desktop.ends(editor);
+    desktop.wait_for_exit(editor);
 
     let editor = start(&desktop, &format!("{FILE} --backend {first}"));
-    titled(&desktop, "", first);
+    window_titled(&desktop, "", first);
     desktop.xdotool("key ctrl+z");
-    titled(&desktop, "*", first);
+    window_titled(&desktop, "*", first);
     assert_eq!(saved(&desktop), ([lifted, other], [1, 0]));
     desktop.xdotool("key ctrl+s");
-    desktop.close(titled(&desktop, "", first));
-    desktop.ends(editor);
+    desktop.close(window_titled(&desktop, "", first));
+    desktop.wait_for_exit(editor);
     assert_eq!(saved(&desktop), (START, [0, 1]));
 }
 
 #[test]
 fn a_drag_on_vulkan_is_saved_on_opengl_and_undone_after_a_restart() {
-    edit_swap_save_and_undo_tomorrow(["Vulkan", "OpenGL"]);
+    edit_swap_save_restart_and_undo(["Vulkan", "OpenGL"]);
 }
 
 #[test]
 fn a_drag_on_opengl_is_saved_on_vulkan_and_undone_after_a_restart() {
-    edit_swap_save_and_undo_tomorrow(["OpenGL", "Vulkan"]);
+    edit_swap_save_restart_and_undo(["OpenGL", "Vulkan"]);
 }
 
 #[test]
 fn the_work_of_a_killed_editor_is_offered_and_recovered() {
     let desktop = desktop();
     let editor = start(&desktop, &format!("{FILE} --backend vulkan"));
-    titled(&desktop, "", "Vulkan");
+    window_titled(&desktop, "", "Vulkan");
     desktop.xdotool("key ctrl+f v i o Return shift+g 1 comma 5 Return");
-    titled(&desktop, "*", "Vulkan");
+    window_titled(&desktop, "*", "Vulkan");
     drop(editor);
     assert_eq!(saved(&desktop), (START, [0, 0]));
 
-    // It is not told which file that was.
+    // The editor is not told which file that was.
     let editor = start(&desktop, "--backend opengl");
     desktop.window("Untitled - Pleach - OpenGL");
-    desktop.rests(&editor);
+    desktop.wait_until_idle(&editor);
     desktop.xdotool("key Return");
     // Closing asks, and Enter saves.
-    desktop.close(titled(&desktop, "*", "OpenGL"));
-    desktop.rests(&editor);
+    desktop.close(window_titled(&desktop, "*", "OpenGL"));
+    desktop.wait_until_idle(&editor);
     desktop.xdotool("key Return");
-    desktop.ends(editor);
+    desktop.wait_for_exit(editor);
     assert_eq!(saved(&desktop), ([DVec3::X * 1.5, START[1]], [1, 0]));
 }
 
@@ -134,17 +134,17 @@ fn the_work_of_a_killed_editor_is_offered_and_recovered() {
 fn digits_that_are_typed_into_a_gizmo_are_no_commands() {
     let desktop = desktop();
     let editor = start(&desktop, FILE);
-    let window = titled(&desktop, "", "Vulkan");
-    let [x, y] = middle(&desktop.pixels(window, 5000, is_violet));
+    let window = window_titled(&desktop, "", "Vulkan");
+    let [x, y] = middle(&desktop.wait_for_pixels(window, 5000, is_violet));
     desktop.xdotool(&format!("mousemove --window {window} {x} {y} click 1"));
-    desktop.pixels(window, 20, is_highlight);
+    desktop.wait_for_pixels(window, 20, is_highlight);
     desktop.xdotool("mousemove_relative -- 0 -60 click 1 key 4 5 Return ctrl+s ctrl+z ctrl+shift+a");
-    desktop.rests(&editor);
+    desktop.wait_until_idle(&editor);
     assert_eq!(saved(&desktop), ([DVec3::Z * 45.0, START[1]], [1, 0]));
     // 4 is also the key for four views, which would show the ball elsewhere.
     desktop.xdotool(&format!("mousemove --window {window} 5 400"));
-    desktop.rests(&editor);
-    assert_eq!(middle(&desktop.pixels(window, 5000, is_violet)), [x, y]);
+    desktop.wait_until_idle(&editor);
+    assert_eq!(middle(&desktop.wait_for_pixels(window, 5000, is_violet)), [x, y]);
 }
 
 #[test]
@@ -154,17 +154,17 @@ fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
         let mut command = desktop.command(env!("CARGO_BIN_EXE_pleach"));
         command.args([FILE, "--validate", "--backend", backend]).env("WINIT_X11_SCALE_FACTOR", scale_factor);
         let editor = Process(command.spawn().unwrap());
-        let window = titled(&desktop, "", backend);
+        let window = window_titled(&desktop, "", backend);
         for size in ["1 1", "333 901", "1300 700"] {
             desktop.xdotool(&format!("windowsize --sync {window} {size}"));
-            desktop.rests(&editor);
+            desktop.wait_until_idle(&editor);
         }
         desktop.xdotool(&format!(
             "windowunmap --sync {window} windowmap --sync {window} windowfocus {window} key shift+f"
         ));
-        desktop.rests(&editor);
+        desktop.wait_until_idle(&editor);
         assert_eq!(desktop.picture(window).get_pixel(1290, 400).0, [0x22, 0x25, 0x2b], "the panels' colour");
-        let ball = desktop.pixels(window, 1000, is_violet);
+        let ball = desktop.wait_for_pixels(window, 1000, is_violet);
         let [width, height] = [0, 1].map(|axis| {
             let all = || ball.iter().map(|pixel| pixel[axis]);
             f64::from(all().max().unwrap() - all().min().unwrap())
@@ -173,7 +173,7 @@ fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
 
         let [x, y] = middle(&ball);
         desktop.xdotool(&format!("mousemove --window {window} {x} {y} click 1 key Delete ctrl+s ctrl+q"));
-        desktop.ends(editor);
+        desktop.wait_for_exit(editor);
         let document = Document::open_copy(desktop.path(FILE)).unwrap();
         assert!(document.undo_steps().map(|step| step.name()).eq(["Delete Violet"]));
     }

@@ -28,16 +28,16 @@ fn the_viewer_orbits_and_selects_nothing() {
     let desktop = Desktop::new();
     let viewer = start(&desktop, "viewer", &[]);
     let window = desktop.window("Viewer");
-    desktop.pixels(window, 10_000, is_paint);
-    desktop.rests(&viewer);
+    desktop.wait_for_pixels(window, 10_000, is_paint);
+    desktop.wait_until_idle(&viewer);
     let before = desktop.picture(window);
     desktop.xdotool(&format!("mousemove --window {window} 400 300 click 1"));
-    desktop.rests(&viewer);
+    desktop.wait_until_idle(&viewer);
     assert!(desktop.picture(window) == before);
     desktop.xdotool("mousedown 3 mousemove_relative 50 0 mousemove_relative 50 0 mouseup 3");
     desktop.wait_for("an orbit", || (desktop.picture(window) != before).then_some(()));
     desktop.close(window);
-    desktop.ends(viewer);
+    desktop.wait_for_exit(viewer);
 }
 
 #[test]
@@ -46,14 +46,16 @@ fn what_is_selected_on_one_backend_shows_on_the_other() {
     let example = start(&desktop, "two_views", &[]);
     let windows = ["OpenGL", "Vulkan"].map(|title| desktop.window(title));
     for window in windows {
-        desktop.pixels(window, 5000, is_paint);
+        desktop.wait_for_pixels(window, 5000, is_paint);
         assert!(!desktop.picture(window).pixels().any(|pixel| is_tint(pixel.0)));
     }
     desktop.xdotool(&format!("mousemove --window {} 320 240 click 1", windows[1]));
-    windows.into_iter().for_each(|window| _ = desktop.pixels(window, 2000, is_tint));
-    desktop.rests(&example);
+    for window in windows {
+        desktop.wait_for_pixels(window, 2000, is_tint);
+    }
+    desktop.wait_until_idle(&example);
     desktop.close(windows[0]);
-    desktop.ends(example);
+    desktop.wait_for_exit(example);
 }
 
 #[test]
@@ -73,7 +75,7 @@ fn the_rack_passes_its_tour_and_then_undoes_redoes_and_saves_in_a_window() {
         desktop.window(title);
     }
     desktop.close(window);
-    desktop.ends(rack);
+    desktop.wait_for_exit(rack);
     let saved = pleach::Document::open_copy(desktop.path("rack.pleach")).unwrap();
     assert_eq!((saved.undo_steps().len(), saved.redo_steps().len()), (2, 1));
 }

@@ -1,4 +1,4 @@
-//! What each command does.
+//! Runs the commands.
 
 use anyhow::{Result, bail, ensure};
 use egui::Context;
@@ -6,99 +6,103 @@ use pleach::{Anchor, Duplicate, Measurement, Scene, Scope, Subshape, SubshapeKin
 
 use super::{Clipboard, Editor, Request};
 use crate::gui::command::Command;
-use crate::gui::files::{Next, Purpose};
-use crate::gui::inspector::Step;
+use crate::gui::files::{FileOperation, PendingAction};
+use crate::gui::inspector::TransformKind;
 use crate::gui::outliner::Outliner;
-use crate::gui::viewport::{Emphasis, MODES, PICKINGS, Tool, Viewport};
-use crate::gui::widgets::advance;
-use crate::gui::workspace::Work;
+use crate::gui::viewport::{DISPLAY_MODES, Isolation, PICK_MODES, Tool, Viewport};
+use crate::gui::widgets::cycle;
+use crate::gui::workspace::Workspace;
 
 const MAX_LABELS: usize = 200;
 
 impl Editor {
     pub(super) fn run(&mut self, command: Command, context: &Context) -> Result<()> {
         use Command::*;
-        let Self { work, viewport, files, notices, .. } = self;
+        let Self { workspace, viewport, files, notifications, .. } = self;
         let focus = |id| context.memory_mut(|memory| memory.request_focus(id));
-        let selected = |work: &Work| Vec::from_iter(work.scene().selection().iter().cloned());
+        let selected = |workspace: &Workspace| Vec::from_iter(workspace.scene().selection().iter().cloned());
         match command {
             New => files.start_empty(),
-            Open => files.choose(Purpose::Open, work),
-            Insert => files.choose(Purpose::Insert, work),
-            Save if work.document.has_gesture() => {
+            Open => files.choose(FileOperation::Open, workspace),
+            Insert => files.choose(FileOperation::Insert, workspace),
+            Save if workspace.document.has_gesture() => {
                 bail!("Finish the drag or the typed value first. Nothing was saved.")
             }
-            Save => files.save(work),
-            SaveAs => files.choose(Purpose::Save, work),
-            ShareCopy => files.choose(Purpose::Share, work),
+            Save => files.save(workspace),
+            SaveAs => files.choose(FileOperation::Save, workspace),
+            ShareCopy => files.choose(FileOperation::Share, workspace),
             ClearDeleted => files.ask_to_clear_deleted(),
-            Export => files.choose(Purpose::Export, work),
-            ExportSelection => files.choose(Purpose::ExportSelection, work),
-            Screenshot => files.choose(Purpose::Screenshot, work),
-            Quit => files.leave(Next::Quit),
+            Export => files.choose(FileOperation::Export, workspace),
+            ExportSelection => files.choose(FileOperation::ExportSelection, workspace),
+            Screenshot => files.choose(FileOperation::Screenshot, workspace),
+            Quit => files.close_document(PendingAction::Quit),
 
-            Undo => _ = work.document.undo(),
-            Redo => _ = work.document.redo(),
+            Undo => _ = workspace.document.undo(),
+            Redo => _ = workspace.document.redo(),
             Cut => {
-                self.clipboard = Some(Clipboard::Cut(selected(work)));
-                notices.tell("Select the new parent, and paste.".into());
+                self.clipboard = Some(Clipboard::Cut(selected(workspace)));
+                notifications.set_status("Select the new parent, and paste.".into());
             }
             Copy => {
-                self.clipboard = Some(Clipboard::Copy(work.scene().copy(work.scene().selection())?.into()));
-                notices.tell("Copied.".into());
+                self.clipboard =
+                    Some(Clipboard::Copy(workspace.scene().copy(workspace.scene().selection())?.into()));
+                notifications.set_status("Copied.".into());
             }
             Paste => self.paste()?,
-            AddUse => work.edit("Add a use", |edit, scope| {
+            AddUse => workspace.edit("Add a use", |edit, scope| {
                 let added = edit.duplicate(&edit.selection(), Duplicate::NewUse, scope)?;
                 edit.selection_mut().set(added)
             })?,
-            MakeUnique => _ = work.edit("Make unique", |edit, _| edit.make_unique(&edit.selection()))?,
+            MakeUnique => _ = workspace.edit("Make unique", |edit, _| edit.make_unique(&edit.selection()))?,
             Delete => {
-                let name = match &selected(work)[..] {
-                    [only] => format!("Delete {}", work.label(only)),
+                let name = match &selected(workspace)[..] {
+                    [only] => format!("Delete {}", workspace.label(only)),
                     all => format!("Delete {} items", all.len()),
                 };
-                work.edit(&name, |edit, scope| edit.delete(&edit.selection(), scope))?;
+                workspace.edit(&name, |edit, scope| edit.delete(&edit.selection(), scope))?;
             }
-            Rename => self.outliner.begin_renaming(work),
-            Group => work.edit("Group", |edit, scope| {
+            Rename => self.outliner.begin_renaming(workspace),
+            Group => workspace.edit("Group", |edit, scope| {
                 let group = edit.group(&edit.selection(), "Group", scope)?;
                 edit.selection_mut().set([group])
             })?,
-            Ungroup => work.edit("Ungroup", |edit, scope| {
+            Ungroup => workspace.edit("Ungroup", |edit, scope| {
                 let freed = edit.ungroup(&edit.selection(), scope)?;
                 edit.selection_mut().set(freed)
             })?,
             Hide => {
-                let is_hidden = |active| work.scene().look(&active).is_ok_and(|look| !look.visible);
-                work.set_visible(&selected(work), work.active().is_some_and(is_hidden))?;
+                let is_hidden = |active| workspace.scene().look(&active).is_ok_and(|look| !look.visible);
+                workspace.set_visible(&selected(workspace), workspace.active().is_some_and(is_hidden))?;
             }
-            ShowAll => work.edit("Show all", |edit, _| edit.show_all())?,
+            ShowAll => workspace.edit("Show all", |edit, _| edit.show_all())?,
             SwitchScope => {
-                work.scope = if work.scope == Scope::AllUses { Scope::ThisInstance } else { Scope::AllUses };
-                notices.tell(format!(
+                workspace.scope =
+                    if workspace.scope == Scope::AllUses { Scope::ThisInstance } else { Scope::AllUses };
+                notifications.set_status(format!(
                     "Edits now apply to {}.",
-                    if work.scope == Scope::AllUses { "all uses" } else { "this instance" }
+                    if workspace.scope == Scope::AllUses { "all uses" } else { "this instance" }
                 ));
             }
 
             SelectAll => {
-                let scene = work.scene();
+                let scene = workspace.scene();
                 let all = scene
                     .child_instances(scene.root_instance())?
                     .filter(|child| scene.look(child).is_ok_and(|look| look.visible));
                 let all = Vec::from_iter(all);
-                work.document.selection_mut().set(all)?;
+                workspace.document.selection_mut().set(all)?;
             }
-            SelectNone => work.document.selection_mut().clear(),
-            SelectInverse => work.document.selection_mut().invert()?,
-            SelectUses => work.document.selection_mut().select_all_uses()?,
+            SelectNone => workspace.document.selection_mut().clear(),
+            SelectInverse => workspace.document.selection_mut().invert()?,
+            SelectUses => workspace.document.selection_mut().select_all_uses()?,
             Find => focus(Outliner::search_id()),
-            NextPicking => notices
-                .tell(format!("A click selects: {}.", advance(&mut viewport.settings.picking, &PICKINGS))),
+            NextPicking => notifications.set_status(format!(
+                "A click selects: {}.",
+                cycle(&mut viewport.settings.picking, &PICK_MODES)
+            )),
             NextSubshape | AddSubshape => {
                 select_next_subshape(
-                    work,
+                    workspace,
                     viewport.settings.picking.unwrap_or(SubshapeKind::Face),
                     command == AddSubshape,
                 )?;
@@ -106,40 +110,45 @@ impl Editor {
 
             SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | AngleTool => {
                 viewport.settings.tool = Tool::of(command).unwrap_or(Tool::Select);
-                notices.tell(viewport.settings.tool.hint().into());
+                notifications.set_status(viewport.settings.tool.hint().into());
             }
-            MoveBy => focus(self.inspector.reveal(Step::Move)),
-            TurnBy => focus(self.inspector.reveal(Step::Turn)),
-            ScaleBy => focus(self.inspector.reveal(Step::Scale)),
+            MoveBy => focus(self.inspector.reveal(TransformKind::Move)),
+            TurnBy => focus(self.inspector.reveal(TransformKind::Rotate)),
+            ScaleBy => focus(self.inspector.reveal(TransformKind::Scale)),
             MeasureSelection => {
-                let measurement = between_selected(work.scene())?;
-                let value = measurement.value(work.scene()).unwrap_or_default();
-                notices.tell(match measurement {
+                let measurement = measure_selection(workspace.scene())?;
+                let value = measurement.value(workspace.scene()).unwrap_or_default();
+                notifications.set_status(match measurement {
                     Measurement::Angle(_) => {
                         format!("The angle is {}°.", pleach::format_number(value.to_degrees(), 6))
                     }
-                    _ => format!("The distance is {}.", pleach::format_length(value, work.scene().unit())),
+                    _ => {
+                        format!("The distance is {}.", pleach::format_length(value, workspace.scene().unit()))
+                    }
                 });
                 viewport.settings.measurements.push(measurement);
             }
             ClearMeasurements => viewport.settings.measurements.clear(),
-            Section => viewport.switch_section(work.scene())?,
+            Section => viewport.toggle_section(workspace.scene())?,
 
-            FitAll => viewport.fly_to_all(work.scene())?,
-            FitSelection => viewport.fly_to_selection(work.scene())?,
-            NextMode => notices.tell(format!("{}.", advance(&mut viewport.settings.mode, &MODES))),
+            FitAll => viewport.fly_to_all(workspace.scene())?,
+            FitSelection => viewport.fly_to_selection(workspace.scene())?,
+            NextMode => {
+                notifications.set_status(format!("{}.", cycle(&mut viewport.settings.mode, &DISPLAY_MODES)))
+            }
             Isolate | Ghost => {
-                let kind = if command == Isolate { Emphasis::Isolated } else { Emphasis::Solid };
-                let was_on = viewport.settings.emphasis.as_ref().is_some_and(|(present, _)| *present == kind);
-                viewport.settings.emphasis = (!was_on).then(|| (kind, selected(work).into()));
+                let kind = if command == Isolate { Isolation::HideOthers } else { Isolation::GhostOthers };
+                let was_on =
+                    viewport.settings.isolation.as_ref().is_some_and(|(current, _)| *current == kind);
+                viewport.settings.isolation = (!was_on).then(|| (kind, selected(workspace).into()));
             }
             LabelSelection => {
                 let labelled =
-                    if viewport.settings.labelled.is_empty() { selected(work) } else { Vec::new() };
+                    if viewport.settings.labelled.is_empty() { selected(workspace) } else { Vec::new() };
                 ensure!(labelled.len() <= MAX_LABELS, "At most {MAX_LABELS} items can be labelled.");
                 viewport.settings.labelled = labelled;
             }
-            FourViews => viewport.switch_split(&mut work.document)?,
+            FourViews => viewport.toggle_split(&mut workspace.document)?,
             NextView => viewport.activate_next(),
             Statistics => viewport.settings.shows_statistics ^= true,
             Vsync => self.vsync ^= true,
@@ -147,39 +156,40 @@ impl Editor {
 
             Help => self.shows_help = true,
             NextPanel => {
-                let here = context.memory(|memory| memory.focused());
-                let onward = [(Viewport::id(), Outliner::id()), (Outliner::id(), self.inspector.first_tab)];
+                let focused = context.memory(|memory| memory.focused());
+                let tab_order =
+                    [(Viewport::id(), Outliner::id()), (Outliner::id(), self.inspector.first_tab)];
                 focus(
-                    onward
+                    tab_order
                         .into_iter()
-                        .find(|&(from, _)| Some(from) == here)
+                        .find(|&(from, _)| Some(from) == focused)
                         .map_or(Viewport::id(), |(_, to)| to),
                 );
             }
             Menu => focus(self.first_menu),
             Cancel => files.cancel(),
-            Dismiss => notices.dismiss(),
+            Dismiss => notifications.dismiss(),
         }
         Ok(())
     }
 
     fn paste(&mut self) -> Result<()> {
-        let Self { work, clipboard, .. } = self;
-        let root = work.scene().root_instance().clone();
+        let Self { workspace, clipboard, .. } = self;
+        let root = workspace.scene().root_instance().clone();
         match clipboard {
             Some(Clipboard::Cut(instances)) => {
                 ensure!(
-                    instances.iter().all(|instance| work.scene().follow(instance).is_ok()),
+                    instances.iter().all(|instance| workspace.scene().follow(instance).is_ok()),
                     "What was cut has been deleted since."
                 );
-                // With what was cut still selected, the root is meant.
-                work.reparent(
+                // If the cut instances are still selected, they are pasted into the root.
+                workspace.reparent(
                     instances,
-                    &work.active().filter(|active| !instances.contains(active)).unwrap_or(root),
+                    &workspace.active().filter(|active| !instances.contains(active)).unwrap_or(root),
                 )?;
                 *clipboard = None;
             }
-            Some(Clipboard::Copy(scene)) => work.edit("Paste", |edit, scope| {
+            Some(Clipboard::Copy(scene)) => workspace.edit("Paste", |edit, scope| {
                 let pasted = edit.paste(scene, &root, scope)?;
                 edit.selection_mut().set(pasted)
             })?,
@@ -189,8 +199,8 @@ impl Editor {
     }
 }
 
-fn select_next_subshape(work: &mut Work, kind: SubshapeKind, keeps_others: bool) -> Result<()> {
-    let (Some(part), scene) = (work.active(), work.scene()) else { return Ok(()) };
+fn select_next_subshape(workspace: &mut Workspace, kind: SubshapeKind, keeps_others: bool) -> Result<()> {
+    let (Some(part), scene) = (workspace.active(), workspace.scene()) else { return Ok(()) };
     let bodies = scene.node(part.node())?.bodies().iter().enumerate();
     let all = Vec::from_iter(
         bodies.filter_map(|(index, body)| Some((index, body.mesh()?.subshapes()))).flat_map(|(body, all)| {
@@ -205,12 +215,12 @@ fn select_next_subshape(work: &mut Work, kind: SubshapeKind, keeps_others: bool)
     ensure!(!all.is_empty(), "The active item has no faces, edges or vertices of that kind. Select a part.");
     let last = all.iter().rposition(|&subshape| scene.selection().contains_subshape(&part, subshape));
     let next = [(part, all[last.map_or(0, |last| (last + 1) % all.len())])];
-    let mut selection = work.document.selection_mut();
+    let mut selection = workspace.document.selection_mut();
     Ok(if keeps_others { selection.add_subshapes(next) } else { selection.set_subshapes(next) }?)
 }
 
-/// From each selected vertex, or else from the origin of each item.
-fn between_selected(scene: &Scene) -> Result<Measurement> {
+/// A measurement between the selected vertices. An item without one contributes its origin.
+fn measure_selection(scene: &Scene) -> Result<Measurement> {
     let mut anchors = Vec::new();
     for item in scene.selection().iter().take(4) {
         let bodies = scene.node(item.node())?.bodies();

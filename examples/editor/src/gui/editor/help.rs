@@ -1,3 +1,5 @@
+//! The dialog that lists the shortcuts.
+
 use egui::{Context, Grid, Id, Modal, ScrollArea, TextWrapMode, Ui};
 
 use super::menus::MENUS;
@@ -29,9 +31,9 @@ const OUTLINER: [(&str, &str); 3] = [
     ("Move on, then toggle", "Ctrl+Up, Down; Space"),
 ];
 
-/// Returns whether it stays open.
+/// Returns whether the dialog stays open.
 pub(crate) fn show(context: &Context) -> bool {
-    let of_menu = |ui: &mut Ui, index: usize| {
+    let menu_table = |ui: &mut Ui, index: usize| {
         let (name, groups) = MENUS[index];
         let keys = groups
             .iter()
@@ -48,8 +50,16 @@ pub(crate) fn show(context: &Context) -> bool {
         let height = context.content_rect().height() - 120.0;
         ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.horizontal_top(|ui| {
-                ui.vertical(|ui| [0, 1, 5].into_iter().for_each(|index| of_menu(ui, index)));
-                ui.vertical(|ui| [2, 3, 4].into_iter().for_each(|index| of_menu(ui, index)));
+                ui.vertical(|ui| {
+                    for index in [0, 1, 5] {
+                        menu_table(ui, index);
+                    }
+                });
+                ui.vertical(|ui| {
+                    for index in [2, 3, 4] {
+                        menu_table(ui, index);
+                    }
+                });
                 ui.vertical(|ui| {
                     table(ui, "Pointer", POINTER);
                     table(ui, "In the viewport", VIEWPORT);

@@ -1,12 +1,14 @@
+//! The menu bar and the toolbar.
+
 use egui::{Button, Id, MenuBar, Ui};
 
 use super::Editor;
 use crate::gui::command::Command::{self, *};
-use crate::gui::viewport::{Emphasis, MODES, PICKINGS, Tool};
-use crate::gui::widgets::choice;
-use crate::gui::workspace::name_of;
+use crate::gui::viewport::{DISPLAY_MODES, Isolation, PICK_MODES, Tool};
+use crate::gui::widgets::combo_box;
+use crate::gui::workspace::display_name;
 
-/// Each with its groups of commands.
+/// The name of each menu, and its groups of commands.
 pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
     (
         "File",
@@ -58,7 +60,11 @@ impl Editor {
                         if index > 0 {
                             ui.separator();
                         }
-                        commands.extend(group.iter().filter(|&&command| self.menu_item(ui, command)));
+                        for &command in *group {
+                            if self.menu_item(ui, command) {
+                                commands.push(command);
+                            }
+                        }
                         if group.contains(&Open) {
                             self.show_recent(ui);
                         }
@@ -67,62 +73,62 @@ impl Editor {
                 menu.response.id
             });
             ui.separator();
-            self.show_tools(ui, commands);
+            self.show_toolbar(ui, commands);
             menus[0]
         });
         bar.inner
     }
 
-    fn show_tools(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        // These hide parts of the model, so they are in sight while they are on.
-        let layers = [Isolate, Ghost].into_iter().filter(|&layer| self.is_on(layer));
-        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(layers) {
+    fn show_toolbar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        // These commands hide parts of the model, so the toolbar shows them while they are on.
+        let isolations = [Isolate, Ghost].into_iter().filter(|&command| self.is_checked(command));
+        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(isolations) {
             if command == Section {
                 ui.separator();
             }
-            let mut button = ui.selectable_label(self.is_on(command), command.label());
+            let mut button = ui.selectable_label(self.is_checked(command), command.label());
             if let Some(shortcut) = command.shortcut() {
                 button = button.on_hover_text(ui.ctx().format_shortcut(shortcut));
             }
-            commands.extend(button.clicked().then_some(command));
+            if button.clicked() {
+                commands.push(command);
+            }
         }
         ui.separator();
-        choice(ui, "What a click selects", &mut self.viewport.settings.picking, &PICKINGS);
-        choice(ui, "Display mode", &mut self.viewport.settings.mode, &MODES);
+        combo_box(ui, "What a click selects", &mut self.viewport.settings.picking, &PICK_MODES);
+        combo_box(ui, "Display mode", &mut self.viewport.settings.mode, &DISPLAY_MODES);
     }
 
     fn menu_item(&self, ui: &mut Ui, command: Command) -> bool {
-        let mut button = Button::selectable(self.is_on(command), command.label());
+        let mut button = Button::selectable(self.is_checked(command), command.label());
         if let Some(shortcut) = command.shortcut() {
             button = button.shortcut_text(ui.ctx().format_shortcut(shortcut));
         }
-        ui.add_enabled(self.is_possible(command), button).clicked()
+        ui.add_enabled(self.is_enabled(command), button).clicked()
     }
 
     fn show_recent(&mut self, ui: &mut Ui) {
         ui.add_enabled_ui(!self.files.recent.paths().is_empty(), |ui| {
             ui.menu_button("Open recent", |ui| {
-                let mut is_chosen = |path: &&std::path::PathBuf| {
-                    ui.button(name_of(path)).on_hover_text(path.display().to_string()).clicked()
-                };
-                let chosen = self
-                    .files
-                    .recent
-                    .paths()
-                    .iter()
-                    .filter(|path| is_chosen(path))
-                    .fold(None, |_, path| Some(path.clone()));
-                chosen.into_iter().for_each(|path| self.files.open(path, &self.work, &mut self.notices));
+                let mut chosen = None;
+                for path in self.files.recent.paths() {
+                    if ui.button(display_name(path)).on_hover_text(path.display().to_string()).clicked() {
+                        chosen = Some(path.clone());
+                    }
+                }
+                if let Some(path) = chosen {
+                    self.files.open(path, &self.workspace, &mut self.notifications);
+                }
             })
         });
     }
 
-    fn is_on(&self, command: Command) -> bool {
+    fn is_checked(&self, command: Command) -> bool {
         let settings = &self.viewport.settings;
         match command {
             Section => settings.section.is_some(),
-            Isolate => matches!(settings.emphasis, Some((Emphasis::Isolated, _))),
-            Ghost => matches!(settings.emphasis, Some((Emphasis::Solid, _))),
+            Isolate => matches!(settings.isolation, Some((Isolation::HideOthers, _))),
+            Ghost => matches!(settings.isolation, Some((Isolation::GhostOthers, _))),
             LabelSelection => !settings.labelled.is_empty(),
             FourViews => self.viewport.is_split(),
             Statistics => settings.shows_statistics,
@@ -131,16 +137,16 @@ impl Editor {
         }
     }
 
-    pub(crate) fn is_possible(&self, command: Command) -> bool {
-        let document = &self.work.document;
-        let has_selection = !self.work.scene().selection().is_empty();
+    pub(crate) fn is_enabled(&self, command: Command) -> bool {
+        let document = &self.workspace.document;
+        let has_selection = !self.workspace.scene().selection().is_empty();
         match command {
             Undo => document.undo_steps().len() > 0 || document.has_gesture(),
             Redo => document.redo_steps().len() > 0,
             Cancel => self.files.is_busy(),
             Paste => self.clipboard.is_some(),
             NextView => self.viewport.is_split(),
-            Isolate | Ghost | LabelSelection => has_selection || self.is_on(command),
+            Isolate | Ghost | LabelSelection => has_selection || self.is_checked(command),
             ExportSelection | Cut | Copy | AddUse | MakeUnique | Delete | Rename | Group | Ungroup | Hide
             | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | MeasureSelection => {
                 has_selection

@@ -1,4 +1,4 @@
-//! A file dialog inside the window. Linux has a system one only where a desktop portal runs.
+//! A file dialog inside the window. Linux has a system dialog only where a desktop portal runs.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use pleach::{Format, ImportOptions, Unit};
 
 use crate::common::messages::printable;
 use crate::gui::widgets::theme::ERROR;
-use crate::gui::widgets::{choice, list_row};
+use crate::gui::widgets::{combo_box, list_row};
 
 const UNITS: [(Option<Unit>, &str); 5] = [
     (None, "Not known"),
@@ -24,7 +24,7 @@ const QUALITIES: [(Option<[f64; 2]>, &str); 3] =
     [(Some([5e-3, 30.0]), "Coarse"), (None, "Default"), (Some([1e-4, 6.0]), "Fine")];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum FileOperation {
     Open,
     Insert,
     Save,
@@ -34,21 +34,21 @@ pub(crate) enum Purpose {
     Screenshot,
 }
 
-pub(super) struct Chooser {
-    pub(super) purpose: Purpose,
-    /// For formats that have none.
+pub(super) struct FileChooser {
+    pub(super) operation: FileOperation,
+    /// The unit for formats that have none.
     unit: Option<Unit>,
-    /// For STEP: the share of a solid's size, and the degrees.
+    /// The tessellation of STEP: the tolerance as a fraction of a solid's size, and the angle in degrees.
     quality: Option<[f64; 2]>,
     folder: PathBuf,
     name: String,
-    /// Folders first, each with whether it is one.
+    /// The folder's entries, subfolders first. The flag marks a subfolder.
     entries: Vec<(bool, OsString)>,
-    complaint: Option<String>,
+    error_message: Option<String>,
     wants_focus: bool,
 }
 
-impl Purpose {
+impl FileOperation {
     pub(super) fn writes(self) -> bool {
         !matches!(self, Self::Open | Self::Insert)
     }
@@ -63,9 +63,9 @@ impl Purpose {
         }
     }
 
-    /// The first is the default.
+    /// The extensions that the operation accepts. The first is the default.
     fn extensions(self) -> Vec<&'static str> {
-        let of = |suits: fn(Format) -> bool| {
+        let extensions_where = |suits: fn(Format) -> bool| {
             Format::ALL
                 .iter()
                 .filter(|&&format| suits(format))
@@ -74,51 +74,51 @@ impl Purpose {
                 .collect::<Vec<_>>()
         };
         match self {
-            Self::Open | Self::Insert => of(Format::can_import),
+            Self::Open | Self::Insert => extensions_where(Format::can_import),
             Self::Save | Self::Share => vec!["pleach"],
             Self::Screenshot => vec!["png"],
             Self::Export | Self::ExportSelection => {
-                let mut all = of(Format::can_export);
+                let mut all = extensions_where(Format::can_export);
                 all.sort_by_key(|&extension| extension != "glb");
                 all
             }
         }
     }
 
-    fn takes(self, path: &Path) -> bool {
+    fn accepts(self, path: &Path) -> bool {
         path.extension()
             .is_some_and(|own| self.extensions().iter().any(|extension| own.eq_ignore_ascii_case(extension)))
     }
 }
 
-impl Chooser {
-    pub(super) fn new(purpose: Purpose, folder: PathBuf, stem: &str) -> Self {
-        let name = match purpose {
-            Purpose::Open | Purpose::Insert => String::new(),
-            Purpose::Share => format!("{stem} copy.pleach"),
-            _ => format!("{stem}.{}", purpose.extensions()[0]),
+impl FileChooser {
+    pub(super) fn new(operation: FileOperation, folder: PathBuf, stem: &str) -> Self {
+        let name = match operation {
+            FileOperation::Open | FileOperation::Insert => String::new(),
+            FileOperation::Share => format!("{stem} copy.pleach"),
+            _ => format!("{stem}.{}", operation.extensions()[0]),
         };
         let mut chooser = Self {
-            purpose,
+            operation,
             unit: None,
             quality: None,
             folder: PathBuf::new(),
             name,
             entries: Vec::new(),
-            complaint: None,
+            error_message: None,
             wants_focus: true,
         };
         chooser.enter(&folder);
         chooser
     }
 
-    /// The options, with what has been chosen here in place of theirs.
-    pub(super) fn reading(&self, mut options: ImportOptions) -> ImportOptions {
+    /// The import options, overridden by what the user has chosen here.
+    pub(super) fn import_options(&self, mut options: ImportOptions) -> ImportOptions {
         if let Some(unit) = self.unit {
             options = options.with_unit(unit);
         }
-        let tolerance = |[share, degrees]: [f64; 2]| {
-            Tolerance::relative(share).ok()?.with_angle(degrees.to_radians()).ok()
+        let tolerance = |[fraction, degrees]: [f64; 2]| {
+            Tolerance::relative(fraction).ok()?.with_angle(degrees.to_radians()).ok()
         };
         match self.quality.and_then(tolerance) {
             Some(tolerance) => options.with_tolerance(tolerance, None),
@@ -126,27 +126,28 @@ impl Chooser {
         }
     }
 
-    /// Once it is over, it gives a path or, for a cancel, none.
+    /// Returns `None` while the dialog is open, then the chosen path, or `Some(None)` for a cancel.
     pub(super) fn show(&mut self, context: &Context) -> Option<Option<PathBuf>> {
         let modal = Modal::new(Id::unique("chooser")).show(context, |ui| {
             ui.set_width(580.0);
-            ui.heading(self.purpose.verb());
+            ui.heading(self.operation.verb());
             ui.add(
                 egui::Label::new(RichText::new(printable(&self.folder.to_string_lossy())).weak()).truncate(),
             );
             let is_entered = self.show_name(ui);
             let is_picked = self.show_entries(ui);
-            self.complaint.iter().for_each(|complaint| _ = ui.colored_label(ERROR, complaint));
+            if let Some(message) = &self.error_message {
+                ui.colored_label(ERROR, message);
+            }
             let buttons = ui.horizontal(|ui| {
-                let clicked = [self.purpose.verb(), "Cancel"].map(|name| ui.button(name).clicked());
+                let clicked = [self.operation.verb(), "Cancel"].map(|name| ui.button(name).clicked());
                 self.show_options(ui);
                 clicked
             });
             match buttons.inner {
                 [_, true] => Some(None),
-                [is_confirmed, _] => {
-                    (is_confirmed || is_entered || is_picked).then(|| self.confirm()).flatten().map(Some)
-                }
+                [is_confirmed, _] if is_confirmed || is_entered || is_picked => self.confirm().map(Some),
+                _ => None,
             }
         });
         modal.inner.clone().or(modal.should_close().then_some(None))
@@ -162,7 +163,7 @@ impl Chooser {
             .hint_text("A name, or a path")
             .desired_width(f32::INFINITY)
             .show(ui);
-        // A modal is first laid out unseen, and then nothing in it can have the keys.
+        // A modal is first laid out invisibly, and nothing in it can take the keyboard focus during that pass.
         if self.wants_focus && ui.memory(|memory| memory.has_focus(id)) {
             self.wants_focus = false;
             output.state.cursor.set_char_range(Some(CCursorRange::two(
@@ -175,7 +176,7 @@ impl Chooser {
             && ui.input(|input| input.key_pressed(Key::Enter))
     }
 
-    /// Returns whether one was chosen for good.
+    /// Returns whether a file was confirmed by a second click.
     fn show_entries(&mut self, ui: &mut Ui) -> bool {
         let height = ui.spacing().interact_size.y;
         let mut is_picked = false;
@@ -200,19 +201,25 @@ impl Chooser {
             }
             folder
         });
-        shown.inner.iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = &shown.inner {
+            self.enter(folder);
+        }
         is_picked
     }
 
     fn show_options(&mut self, ui: &mut Ui) {
         ui.add_space(20.0);
-        if !self.purpose.writes() {
+        if !self.operation.writes() {
             ui.weak("Unit of STL, OBJ or PLY");
-            choice(ui, "Unit of STL, OBJ or PLY", &mut self.unit, &UNITS);
+            combo_box(ui, "Unit of STL, OBJ or PLY", &mut self.unit, &UNITS);
             ui.weak("Mesh of STEP");
-            return choice(ui, "Mesh of STEP", &mut self.quality, &QUALITIES);
+            return combo_box(ui, "Mesh of STEP", &mut self.quality, &QUALITIES);
         }
-        for extension in Some(self.purpose.extensions()).filter(|all| all.len() > 1).unwrap_or_default() {
+        let extensions = self.operation.extensions();
+        if extensions.len() <= 1 {
+            return;
+        }
+        for extension in extensions {
             let name = Path::new(&self.name);
             if ui.selectable_label(name.extension().is_some_and(|own| own == extension), extension).clicked()
             {
@@ -221,7 +228,7 @@ impl Chooser {
         }
     }
 
-    /// A folder is entered, and anything else is the answer.
+    /// Enters the named folder, or else returns the path of the named file.
     fn confirm(&mut self) -> Option<PathBuf> {
         let listed =
             self.entries.iter().map(|(_, name)| name).find(|name| name.to_string_lossy() == self.name);
@@ -236,34 +243,36 @@ impl Chooser {
             return None;
         }
         if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
-            self.complaint = Some(printable(&format!("There is no folder {}.", folder.display())));
+            self.error_message = Some(printable(&format!("There is no folder {}.", folder.display())));
             return None;
         }
-        if !self.purpose.writes() || self.purpose.takes(&path) {
+        if !self.operation.writes() || self.operation.accepts(&path) {
             return Some(path);
         }
-        if matches!(self.purpose, Purpose::Export | Purpose::ExportSelection)
+        if matches!(self.operation, FileOperation::Export | FileOperation::ExportSelection)
             && let Some(other) = format_like_extension(&path)
         {
-            self.complaint = Some(format!("Pleach does not write .{other} files."));
+            self.error_message = Some(format!("Pleach does not write .{other} files."));
             return None;
         }
-        Some(path.with_added_extension(self.purpose.extensions()[0]))
+        Some(path.with_added_extension(self.operation.extensions()[0]))
     }
 
     fn enter(&mut self, folder: &Path) {
         let listing = folder.canonicalize().and_then(|folder| Ok((folder.read_dir()?, folder)));
-        self.complaint =
+        self.error_message =
             listing.as_ref().err().map(|error| printable(&format!("{}: {error}", folder.display())));
         let Ok((entries, folder)) = listing else { return };
         let entries = entries.flatten().map(|entry| (entry.path().is_dir(), entry.file_name()));
         self.entries = entries
             .filter(|(is_folder, name)| {
                 !name.as_encoded_bytes().starts_with(b".")
-                    && (*is_folder || self.purpose.takes(name.as_ref()))
+                    && (*is_folder || self.operation.accepts(name.as_ref()))
             })
             .collect();
-        self.entries.extend(folder.parent().map(|_| (true, "..".into())));
+        if folder.parent().is_some() {
+            self.entries.push((true, "..".into()));
+        }
         self.entries.sort_by_cached_key(|(is_folder, name)| {
             (!is_folder, name != "..", name.to_string_lossy().to_lowercase())
         });
@@ -271,7 +280,7 @@ impl Chooser {
     }
 }
 
-/// As in `car.step`, and not in `car v1.2`.
+/// An extension that looks like a format's, as in `car.step` and not in `car v1.2`.
 fn format_like_extension(path: &Path) -> Option<&str> {
     let extension = path.extension()?.to_str()?;
     ((3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)).then_some(extension)

@@ -1,28 +1,28 @@
-//! The questions that stand between the user and a lost piece of work.
+//! The dialogs that keep the user from losing work, and what their answers do.
 
 use std::path::PathBuf;
 
 use egui::Context;
 
-use super::chooser::{Chooser, Purpose};
-use super::job::Kind;
-use super::journal::Offer;
+use super::chooser::{FileChooser, FileOperation};
+use super::job::JobKind;
+use super::journal::UnsavedWork;
 use super::tasks;
-use super::{Files, Next, Outcome};
+use super::{FileEvent, Files, PendingAction};
 use crate::gui::widgets::prompt;
-use crate::gui::workspace::{Work, name_of};
+use crate::gui::workspace::{Workspace, display_name};
 
 pub(super) enum Dialog {
-    Choose(Chooser),
+    Choose(FileChooser),
     Replace {
-        purpose: Purpose,
+        operation: FileOperation,
         path: PathBuf,
     },
     /// Something else has changed the document's file.
     Conflict(PathBuf),
     Unsaved,
     ClearDeleted,
-    Recover(Box<Offer>),
+    Recover(Box<UnsavedWork>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,20 +33,25 @@ enum Answer {
 }
 
 impl Files {
-    /// Shows a dialog, and gives it back unless it has been answered.
-    pub(super) fn ask(&mut self, mut dialog: Dialog, context: &Context, work: &mut Work) -> Option<Dialog> {
+    /// Shows a dialog, and returns it unless it has been answered.
+    pub(super) fn show_dialog(
+        &mut self,
+        mut dialog: Dialog,
+        context: &Context,
+        workspace: &mut Workspace,
+    ) -> Option<Dialog> {
         use Answer::{Cancel, No, Yes};
         let answer = match &mut dialog {
             Dialog::Choose(chooser) => {
                 match chooser.show(context) {
                     None => return Some(dialog),
-                    Some(None) => self.decline(chooser.purpose),
-                    Some(Some(path)) => self.chosen(chooser, path, work),
+                    Some(None) => self.cancel_operation(chooser.operation),
+                    Some(Some(path)) => self.on_path_chosen(chooser, path, workspace),
                 }
                 return None;
             }
             Dialog::Replace { path, .. } => {
-                let is_source = work
+                let is_source = workspace
                     .document
                     .source()
                     .is_some_and(|source| same_file::is_same_file(source, &path).unwrap_or(false));
@@ -57,13 +62,13 @@ impl Files {
                 };
                 prompt(
                     context,
-                    &format!("Replace {}?", name_of(path)),
+                    &format!("Replace {}?", display_name(path)),
                     detail,
                     &[(Yes, "Replace"), (Cancel, "Cancel")],
                 )
             }
             Dialog::Conflict(path) => {
-                let question = format!("{} has changed on the disk", name_of(path));
+                let question = format!("{} has changed on the disk", display_name(path));
                 let detail = "Something else has replaced it since it was opened.";
                 prompt(
                     context,
@@ -76,7 +81,7 @@ impl Files {
                 let answers = [(Yes, "Save"), (No, "Don't save"), (Cancel, "Cancel")];
                 prompt(
                     context,
-                    &format!("Save {}?", work.name()),
+                    &format!("Save {}?", workspace.name()),
                     "Otherwise its changes are lost.",
                     &answers,
                 )
@@ -87,63 +92,69 @@ impl Files {
                 "Nothing that was done so far can be undone then. The file holds them until it is saved.",
                 &[(Yes, "Clear"), (Cancel, "Cancel")],
             ),
-            Dialog::Recover(offer) => prompt(
+            Dialog::Recover(unsaved) => prompt(
                 context,
-                &offer.question(),
-                &offer.detail(),
+                &unsaved.question(),
+                &unsaved.detail(),
                 &[(Yes, "Recover"), (No, "Discard"), (Cancel, "Later")],
             ),
         };
         let Some(answer) = answer else { return Some(dialog) };
         match (dialog, answer) {
-            (Dialog::Replace { purpose, path }, Yes) => self.write(purpose, path, work),
-            (Dialog::Conflict(path), Yes) => self.write(Purpose::Save, path, work),
-            (Dialog::Conflict(_), No) => self.choose(Purpose::Save, work),
-            (Dialog::Unsaved, Yes) => self.save(work),
-            (Dialog::Unsaved, No) => self.go_on(work),
-            (Dialog::Replace { purpose, .. }, _) => self.decline(purpose),
-            (Dialog::Recover(offer), Yes | No) => self.settle(*offer, answer == Yes),
-            (Dialog::Recover(offer), Cancel) if offer.is_asked_for => {
-                work.warning = Some(format!(
+            (Dialog::Replace { operation, path }, Yes) => self.write(operation, path, workspace),
+            (Dialog::Conflict(path), Yes) => self.write(FileOperation::Save, path, workspace),
+            (Dialog::Conflict(_), No) => self.choose(FileOperation::Save, workspace),
+            (Dialog::Unsaved, Yes) => self.save(workspace),
+            (Dialog::Unsaved, No) => self.run_pending_action(workspace),
+            (Dialog::Replace { operation, .. }, _) => self.cancel_operation(operation),
+            (Dialog::Recover(unsaved), Yes | No) => self.recover_or_discard(*unsaved, answer == Yes),
+            (Dialog::Recover(unsaved), Cancel) if unsaved.is_being_opened => {
+                workspace.warning = Some(format!(
                     "{} stays closed until its work is recovered or discarded.",
-                    name_of(&offer.path)
+                    display_name(&unsaved.path)
                 ));
             }
-            (Dialog::ClearDeleted, Yes) => work.document.clear_deleted(),
+            (Dialog::ClearDeleted, Yes) => workspace.document.clear_deleted(),
             (Dialog::Recover(_) | Dialog::ClearDeleted, _) => {}
-            _ => self.next = None,
+            _ => self.pending_action = None,
         }
         None
     }
 
-    fn settle(&mut self, Offer { opening, path, is_asked_for }: Offer, recovers: bool) {
-        if !recovers && (!is_asked_for || opening.file_error().is_some()) {
+    fn recover_or_discard(
+        &mut self,
+        UnsavedWork { opening, path, is_being_opened }: UnsavedWork,
+        recovers: bool,
+    ) {
+        if !recovers && (!is_being_opened || opening.file_error().is_some()) {
             return opening.discard();
         }
-        // There is room for one document. The other offers are made again at the next start.
-        self.abandon(Kind::Searching);
+        // The editor holds one document. Any other unsaved work is offered again at the next start.
+        self.cancel_jobs(JobKind::Searching);
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(_)));
-        let name = format!("Opening {}", name_of(opening.source().unwrap_or(&path)));
-        self.start_job(name, Kind::Opening, move |_| {
+        let name = format!("Opening {}", display_name(opening.source().unwrap_or(&path)));
+        self.start_job(name, JobKind::Opening, move |_| {
             let document = if recovers { opening.latest() } else { opening.last_saved()? };
             Ok((tasks::loaded(document), Vec::new()))
         });
     }
 
-    /// Whatever has been waiting for a save is called off with it.
-    fn decline(&mut self, purpose: Purpose) {
-        self.next.take_if(|_| purpose == Purpose::Save);
+    /// Cancelling a save also cancels the action that was waiting for it.
+    fn cancel_operation(&mut self, operation: FileOperation) {
+        if operation == FileOperation::Save {
+            self.pending_action = None;
+        }
     }
 
-    /// Gives up the document, saved or not, for whatever has been waiting.
-    pub(super) fn go_on(&mut self, work: &mut Work) {
-        let (successor, outcome) = match self.next.take() {
-            Some(Next::Replace(successor)) => (*successor, Outcome::Replaced),
-            Some(Next::Quit) => (Work::new(Default::default()), Outcome::Quit),
+    /// Discards the document, saved or not, and runs the pending action.
+    pub(super) fn run_pending_action(&mut self, workspace: &mut Workspace) {
+        let (successor, event) = match self.pending_action.take() {
+            Some(PendingAction::Replace(successor)) => (*successor, FileEvent::Replaced),
+            Some(PendingAction::Quit) => (Workspace::new(Default::default()), FileEvent::Quit),
             None => return,
         };
-        self.abandon(Kind::Inserting);
-        std::mem::replace(work, successor).document.discard();
-        self.outcomes.push(outcome);
+        self.cancel_jobs(JobKind::Inserting);
+        std::mem::replace(workspace, successor).document.discard();
+        self.file_events.push(event);
     }
 }

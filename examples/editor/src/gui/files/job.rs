@@ -1,4 +1,4 @@
-//! Work on another thread.
+//! A background job, with progress and cancellation.
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,28 +7,28 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, anyhow};
 
-/// Makes the editor take another pass, from any thread.
-pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
+/// Makes the editor run another egui pass. Any thread may call it.
+pub(crate) type RepaintCallback = Arc<dyn Fn() + Send + Sync>;
 
 pub(super) struct Job<T> {
     pub(super) name: String,
-    pub(super) kind: Kind,
+    pub(super) kind: JobKind,
     progress: Arc<Progress>,
     result: mpsc::Receiver<Result<T>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    /// For unsaved work.
+pub(super) enum JobKind {
+    /// Searching for unsaved work.
     Searching,
     Opening,
     Inserting,
-    /// It cannot be cancelled.
+    /// A save cannot be cancelled.
     Saving,
     Exporting,
 }
 
-impl Kind {
+impl JobKind {
     pub(super) fn writes(self) -> bool {
         matches!(self, Self::Saving | Self::Exporting)
     }
@@ -37,27 +37,30 @@ impl Kind {
 pub(super) struct Progress {
     percent: AtomicU8,
     is_cancelled: AtomicBool,
-    wake: Wake,
+    request_repaint: RepaintCallback,
 }
 
 impl<T: Send + 'static> Job<T> {
     pub(super) fn start(
         name: String,
-        kind: Kind,
-        wake: &Wake,
-        work: impl FnOnce(&Arc<Progress>) -> Result<T> + Send + 'static,
+        kind: JobKind,
+        request_repaint: &RepaintCallback,
+        task: impl FnOnce(&Arc<Progress>) -> Result<T> + Send + 'static,
     ) -> Self {
-        let progress =
-            Arc::new(Progress { percent: 0.into(), is_cancelled: false.into(), wake: Arc::clone(wake) });
+        let progress = Arc::new(Progress {
+            percent: 0.into(),
+            is_cancelled: false.into(),
+            request_repaint: Arc::clone(request_repaint),
+        });
         let shared = Arc::clone(&progress);
         let (sender, result) = mpsc::channel();
         std::thread::spawn(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared)));
-            // Nobody may be waiting any more.
-            _ = sender.send(outcome.unwrap_or_else(|_| {
+            let result_or_panic = catch_unwind(AssertUnwindSafe(|| task(&shared)));
+            // The job may have been dropped, so that nothing receives the result.
+            _ = sender.send(result_or_panic.unwrap_or_else(|_| {
                 Err(anyhow!("Pleach has met a fault of its own, and has given that up."))
             }));
-            (shared.wake)();
+            (shared.request_repaint)();
         });
         Self { name, kind, progress, result }
     }
@@ -66,7 +69,7 @@ impl<T: Send + 'static> Job<T> {
         self.result.try_recv().ok()
     }
 
-    pub(super) fn share(&self) -> f32 {
+    pub(super) fn fraction_done(&self) -> f32 {
         f32::from(self.progress.percent.load(Relaxed)) / 100.0
     }
 
@@ -80,14 +83,14 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl Progress {
-    /// For the options of an import or an export.
-    pub(super) fn watcher(self: &Arc<Self>) -> impl Fn(f64) -> ControlFlow<()> + Send + Sync + use<> {
+    /// A progress callback for the options of an import or an export.
+    pub(super) fn callback(self: &Arc<Self>) -> impl Fn(f64) -> ControlFlow<()> + Send + Sync + use<> {
         let progress = Arc::clone(self);
-        move |share| {
-            // In steps of five, since each is drawn.
-            let percent = (share * 20.0) as u8 * 5;
+        move |fraction| {
+            // Progress goes in steps of five percent, since each step is drawn.
+            let percent = (fraction * 20.0) as u8 * 5;
             if progress.percent.swap(percent, Relaxed) != percent {
-                (progress.wake)();
+                (progress.request_repaint)();
             }
             if progress.is_cancelled.load(Relaxed) {
                 ControlFlow::Break(())

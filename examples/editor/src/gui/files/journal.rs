@@ -5,26 +5,26 @@ use std::path::PathBuf;
 use pleach::{Document, Opening, Recovery};
 
 use crate::common::messages::printable;
-use crate::gui::workspace::name_of;
+use crate::gui::workspace::display_name;
 
-/// Work that a crash has left.
-pub(super) struct Offer {
+/// Unsaved work that a crash has left in a journal.
+pub(super) struct UnsavedWork {
     pub(super) opening: Opening,
     pub(super) path: PathBuf,
-    /// Whether the user is opening that file, and so wants it even without this work.
-    pub(super) is_asked_for: bool,
+    /// Whether the user is opening that file, and so wants the file even without this work.
+    pub(super) is_being_opened: bool,
 }
 
-impl Offer {
+impl UnsavedWork {
     pub(super) fn question(&self) -> String {
         match self.opening.source() {
             None if self.opening.is_untitled() => "Recover an untitled document?".into(),
-            source => format!("Recover {}?", name_of(source.unwrap_or(&self.path))),
+            source => format!("Recover {}?", display_name(source.unwrap_or(&self.path))),
         }
     }
 
     pub(super) fn detail(&self) -> String {
-        let last = self.opening.unsaved_work().and_then(|work| work.describe_last_edit());
+        let last = self.opening.unsaved_work().and_then(|document| document.describe_last_edit());
         let last = last.map(|edit| format!(" The last edit was this. {}", printable(&edit)));
         let file = match self.opening.file_error() {
             Some(error) => format!(" The file itself cannot be read: {}", printable(&error.to_string())),
@@ -35,16 +35,16 @@ impl Offer {
     }
 }
 
-/// Gives an untitled document its journal, or else a warning.
-pub(super) fn protect(document: &mut Document, recovery: &Recovery) -> Option<String> {
+/// Starts the journal of an untitled document. Returns a warning if that fails.
+pub(super) fn start_journal(document: &mut Document, recovery: &Recovery) -> Option<String> {
     document.set_recovery(recovery.clone());
-    recovery.folder().and_then(|folder| document.start_journal(folder)).err().map(unprotected)
+    recovery.folder().and_then(|folder| document.start_journal(folder)).err().map(journal_failure_warning)
 }
 
-pub(super) fn unprotected(error: pleach::FileError) -> String {
+pub(super) fn journal_failure_warning(error: pleach::FileError) -> String {
     format!("Until it is saved, this work would not outlast a crash. {error}")
 }
 
-pub(super) fn damage(opening: &Opening) -> Vec<String> {
+pub(super) fn journal_damage_warnings(opening: &Opening) -> Vec<String> {
     Vec::from_iter(opening.journal_error().map(|error| format!("Some unsaved steps may be missing. {error}")))
 }

@@ -17,41 +17,42 @@ use anyhow::Result;
 use egui::{Context, ProgressBar, Ui};
 use pleach::{Document, ExportOptions, ImportOptions, Recovery, Scene, Unit};
 
-use super::notices::Notices;
-use super::workspace::{Work, name_of};
+use super::notifications::Notifications;
+use super::workspace::{Workspace, display_name};
 use crate::common::import::is_document;
-use chooser::Chooser;
-pub(crate) use chooser::Purpose;
+use chooser::FileChooser;
+pub(crate) use chooser::FileOperation;
 use dialogs::Dialog;
-use job::{Job, Kind, Progress, Wake};
-use recent::Recent;
-use tasks::{Done, Report};
+use job::{Job, JobKind, Progress, RepaintCallback};
+use recent::RecentFiles;
+use tasks::{JobOutput, JobReport};
 
 pub(crate) struct Files {
-    pub(crate) recent: Recent,
-    /// The editor's state folder.
-    home: PathBuf,
+    pub(crate) recent: RecentFiles,
+    /// The folder of the recent files' list and of the journals.
+    state_folder: PathBuf,
     recovery: Recovery,
-    reading: ImportOptions,
-    wake: Wake,
-    jobs: Vec<Job<Report>>,
+    import_options: ImportOptions,
+    request_repaint: RepaintCallback,
+    jobs: Vec<Job<JobReport>>,
     dialogs: VecDeque<Dialog>,
-    /// What waits until the document is saved or given up.
-    next: Option<Next>,
+    /// The action that waits until the document is saved or discarded.
+    pending_action: Option<PendingAction>,
     /// Whether a save was asked for during another.
     saves_again: bool,
-    outcomes: Vec<Outcome>,
-    /// The warnings about the journal and the lock that the user has had.
-    told: [Option<String>; 2],
+    file_events: Vec<FileEvent>,
+    /// The warnings about the journal and the file lock that the user has already seen.
+    shown_warnings: [Option<String>; 2],
 }
 
-pub(crate) enum Next {
+/// An action that closes the document.
+pub(crate) enum PendingAction {
     Quit,
-    Replace(Box<Work>),
+    Replace(Box<Workspace>),
 }
 
-/// What the rest of the editor must know of.
-pub(crate) enum Outcome {
+/// A result of a file operation that the rest of the editor must react to.
+pub(crate) enum FileEvent {
     Replaced,
     Inserted,
     Screenshot(PathBuf),
@@ -59,66 +60,86 @@ pub(crate) enum Outcome {
 }
 
 impl Files {
-    pub(crate) fn new(home: PathBuf, reading: ImportOptions, wake: Wake) -> Self {
-        let recent = Recent::read(home.join("recent.json"));
-        let recovery = Recovery::in_folder(home.join("recovery"));
-        let (jobs, dialogs, next, saves_again, outcomes, told) = Default::default();
-        Self { recent, home, recovery, reading, wake, jobs, dialogs, next, saves_again, outcomes, told }
+    pub(crate) fn new(
+        state_folder: PathBuf,
+        import_options: ImportOptions,
+        request_repaint: RepaintCallback,
+    ) -> Self {
+        let recent = RecentFiles::read(state_folder.join("recent.json"));
+        let recovery = Recovery::in_folder(state_folder.join("recovery"));
+        Self {
+            recent,
+            state_folder,
+            recovery,
+            import_options,
+            request_repaint,
+            jobs: Vec::new(),
+            dialogs: VecDeque::new(),
+            pending_action: None,
+            saves_again: false,
+            file_events: Vec::new(),
+            shown_warnings: Default::default(),
+        }
     }
 
-    /// Gives the first document, and starts to open the file and to look for what a crash has left.
-    pub(crate) fn start(&mut self, file: Option<PathBuf>, notices: &mut Notices) -> Work {
-        let abandoned = self.abandoned(file.is_some(), notices);
-        let mut work =
-            Work::new(Document::new(if file.is_some() { empty_scene() } else { pleach::sample::car() }));
-        journal::protect(&mut work.document, &self.recovery)
-            .into_iter()
-            .for_each(|warning| notices.warn(warning));
-        file.into_iter().for_each(|path| self.open(path, &work, notices));
-        self.search(abandoned);
-        work
+    /// Returns the first document. It also starts to open the file, and to look for unsaved work from a crash.
+    pub(crate) fn start(&mut self, file: Option<PathBuf>, notifications: &mut Notifications) -> Workspace {
+        let abandoned = self.abandoned_documents(file.is_some(), notifications);
+        let mut workspace =
+            Workspace::new(Document::new(if file.is_some() { empty_scene() } else { pleach::sample::car() }));
+        if let Some(warning) = journal::start_journal(&mut workspace.document, &self.recovery) {
+            notifications.warn(warning);
+        }
+        if let Some(path) = file {
+            self.open(path, &workspace, notifications);
+        }
+        self.search_for_unsaved_work(abandoned);
+        workspace
     }
 
     pub(crate) fn start_empty(&mut self) {
         let recovery = self.recovery.clone();
-        self.start_job("Starting a document".into(), Kind::Opening, move |_| {
+        self.start_job("Starting a document".into(), JobKind::Opening, move |_| {
             Ok(tasks::untitled(Document::new(empty_scene()), &recovery, Vec::new()))
         });
     }
 
-    pub(crate) fn open(&mut self, path: PathBuf, work: &Work, notices: &mut Notices) {
-        if work.is_saved_at(&path) {
-            return notices.tell(format!("{} is open already.", work.name()));
+    pub(crate) fn open(&mut self, path: PathBuf, workspace: &Workspace, notifications: &mut Notifications) {
+        if workspace.is_saved_at(&path) {
+            return notifications.set_status(format!("{} is open already.", workspace.name()));
         }
-        self.read(Purpose::Open, path, self.reading.clone());
+        self.read(FileOperation::Open, path, self.import_options.clone());
     }
 
-    pub(crate) fn choose(&mut self, purpose: Purpose, work: &Work) {
-        let near = work
+    pub(crate) fn choose(&mut self, operation: FileOperation, workspace: &Workspace) {
+        let nearby_file = workspace
             .file()
             .or(self.recent.paths().first().cloned())
             .and_then(|file| std::path::absolute(file).ok());
-        let folder =
-            near.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir()).unwrap_or(".".as_ref());
-        let stem = work.file().and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
-        self.dialogs.push_front(Dialog::Choose(Chooser::new(
-            purpose,
+        let folder = nearby_file
+            .as_deref()
+            .and_then(Path::parent)
+            .filter(|folder| folder.is_dir())
+            .unwrap_or(".".as_ref());
+        let stem = workspace.file().and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
+        self.dialogs.push_front(Dialog::Choose(FileChooser::new(
+            operation,
             folder.into(),
             stem.as_deref().unwrap_or("Untitled"),
         )));
     }
 
-    pub(crate) fn save(&mut self, work: &mut Work) {
-        if work.document.path().is_none() {
-            return self.choose(Purpose::Save, work);
+    pub(crate) fn save(&mut self, workspace: &mut Workspace) {
+        if workspace.document.path().is_none() {
+            return self.choose(FileOperation::Save, workspace);
         }
-        self.saves_again = self.jobs.iter().any(|job| job.kind == Kind::Saving);
+        self.saves_again = self.jobs.iter().any(|job| job.kind == JobKind::Saving);
         if self.saves_again {
             return;
         }
-        let save = work.document.begin_save();
-        self.start_job(format!("Saving {}", work.name()), Kind::Saving, |_| {
-            Ok((Done::Saved(save.finish()), Vec::new()))
+        let save = workspace.document.begin_save();
+        self.start_job(format!("Saving {}", workspace.name()), JobKind::Saving, |_| {
+            Ok((JobOutput::Saved(save.finish()), Vec::new()))
         });
     }
 
@@ -126,22 +147,29 @@ impl Files {
         self.dialogs.push_front(Dialog::ClearDeleted);
     }
 
-    /// Goes on to something else, once all is written and the user has had a say about unsaved work.
-    pub(crate) fn leave(&mut self, next: Next) {
-        if !matches!(self.next, Some(Next::Quit)) {
-            self.next = Some(next);
+    /// Closes the document for another action, once all writes have finished and the user has decided about unsaved
+    /// work.
+    pub(crate) fn close_document(&mut self, action: PendingAction) {
+        if !matches!(self.pending_action, Some(PendingAction::Quit)) {
+            self.pending_action = Some(action);
         }
     }
 
-    /// A document is opened. A model is inserted, unless there is nothing yet that it could join.
-    pub(crate) fn take_dropped(&mut self, context: &Context, work: &Work, notices: &mut Notices) {
+    /// Handles dropped files. A document is opened. A model is inserted, unless the present document is untitled and
+    /// unmodified and the model is the only file.
+    pub(crate) fn take_dropped(
+        &mut self,
+        context: &Context,
+        workspace: &Workspace,
+        notifications: &mut Notifications,
+    ) {
         let dropped = context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
-        let is_fresh = work.file().is_none() && !work.document.is_modified() && dropped.len() == 1;
+        let is_fresh = workspace.file().is_none() && !workspace.document.is_modified() && dropped.len() == 1;
         for path in dropped.iter().map(|file| file.path().to_owned()) {
             if is_fresh || is_document(&path) {
-                self.open(path, work, notices)
+                self.open(path, workspace, notifications)
             } else {
-                self.read(Purpose::Insert, path, self.reading.clone())
+                self.read(FileOperation::Insert, path, self.import_options.clone())
             }
         }
     }
@@ -155,83 +183,101 @@ impl Files {
     }
 
     pub(crate) fn cancel(&mut self) {
-        self.jobs.iter().filter(|job| job.kind != Kind::Saving).for_each(Job::cancel);
-        // An export is waited for, so that it can take its temporary file away.
+        for job in &self.jobs {
+            if job.kind != JobKind::Saving {
+                job.cancel();
+            }
+        }
+        // A cancelled export stays in the list, so that it can remove its temporary file.
         self.jobs.retain(|job| job.kind.writes());
     }
 
-    fn abandon(&mut self, kind: Kind) {
-        self.jobs.extract_if(.., |job| job.kind == kind).for_each(|job| job.cancel());
+    fn cancel_jobs(&mut self, kind: JobKind) {
+        for job in self.jobs.extract_if(.., |job| job.kind == kind) {
+            job.cancel();
+        }
     }
 
     pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
         for job in &self.jobs {
-            ui.add(ProgressBar::new(job.share()).desired_width(260.0).text(format!("{}…", job.name)))
+            ui.add(ProgressBar::new(job.fraction_done()).desired_width(260.0).text(format!("{}…", job.name)))
                 .accessible_name(&job.name);
         }
-        if self.jobs.iter().any(|job| job.kind != Kind::Saving)
+        if self.jobs.iter().any(|job| job.kind != JobKind::Saving)
             && ui.add(egui::Button::new("Cancel").shortcut_text("Shift+Esc")).clicked()
         {
             self.cancel();
         }
     }
 
-    /// Takes in what jobs have finished, and shows the dialog whose turn it is.
-    pub(crate) fn show(&mut self, context: &Context, work: &mut Work, notices: &mut Notices) -> Vec<Outcome> {
+    /// Shows the next dialog, and applies the results of finished jobs.
+    pub(crate) fn show(
+        &mut self,
+        context: &Context,
+        workspace: &mut Workspace,
+        notifications: &mut Notifications,
+    ) -> Vec<FileEvent> {
         if let Some(dialog) = self.dialogs.pop_front() {
-            match self.ask(dialog, context, work) {
+            match self.show_dialog(dialog, context, workspace) {
                 Some(open) => self.dialogs.push_front(open),
                 None => context.request_repaint(),
             }
         }
-        // A drag has the document to itself.
-        if !work.document.has_gesture() {
-            self.collect(context, work, notices);
-            if self.next.is_some()
+        // Nothing else may change the document during a drag.
+        if !workspace.document.has_gesture() {
+            self.collect_results(context, workspace, notifications);
+            if self.pending_action.is_some()
                 && self.dialogs.is_empty()
                 && !self.jobs.iter().any(|job| job.kind.writes())
             {
-                if work.document.is_modified() {
+                if workspace.document.is_modified() {
                     self.dialogs.push_back(Dialog::Unsaved)
                 } else {
-                    self.go_on(work)
+                    self.run_pending_action(workspace)
                 }
                 context.request_repaint();
             }
         }
-        self.watch_protection(work, notices);
-        std::mem::take(&mut self.outcomes)
+        self.warn_of_journal_and_lock_errors(workspace, notifications);
+        std::mem::take(&mut self.file_events)
     }
 
-    fn chosen(&mut self, chooser @ Chooser { purpose, .. }: &Chooser, path: PathBuf, work: &mut Work) {
-        if *purpose == Purpose::Open && work.is_saved_at(&path) {
-            work.warning =
-                Some(format!("{} is open already. History leads back to its earlier states.", work.name()));
-        } else if !purpose.writes() {
-            self.read(*purpose, path, chooser.reading(self.reading.clone()));
-        } else if *purpose == Purpose::Share && work.is_saved_at(&path) {
-            work.warning =
-                Some(format!("{} is the document itself. A copy needs another name.", work.name()));
-        } else if work.is_saved_at(&path) {
-            // Only this way checks that nothing else has replaced the file.
-            self.save(work);
+    fn on_path_chosen(
+        &mut self,
+        chooser @ FileChooser { operation, .. }: &FileChooser,
+        path: PathBuf,
+        workspace: &mut Workspace,
+    ) {
+        if *operation == FileOperation::Open && workspace.is_saved_at(&path) {
+            workspace.warning = Some(format!(
+                "{} is open already. History leads back to its earlier states.",
+                workspace.name()
+            ));
+        } else if !operation.writes() {
+            self.read(*operation, path, chooser.import_options(self.import_options.clone()));
+        } else if *operation == FileOperation::Share && workspace.is_saved_at(&path) {
+            workspace.warning =
+                Some(format!("{} is the document itself. A copy needs another name.", workspace.name()));
+        } else if workspace.is_saved_at(&path) {
+            // Only a plain save checks that nothing else has replaced the file.
+            self.save(workspace);
         } else if path.exists() {
-            self.dialogs.push_front(Dialog::Replace { purpose: *purpose, path });
+            self.dialogs.push_front(Dialog::Replace { operation: *operation, path });
         } else {
-            self.write(*purpose, path, work);
+            self.write(*operation, path, workspace);
         }
     }
 
-    fn read(&mut self, purpose: Purpose, path: PathBuf, options: ImportOptions) {
-        // Opening a document finds its work by itself.
-        if purpose == Purpose::Open && !is_document(&path) {
-            self.search(self.recovery.abandoned_from(&path).unwrap_or_default());
+    fn read(&mut self, operation: FileOperation, path: PathBuf, options: ImportOptions) {
+        // Opening a Pleach document finds its unsaved work by itself.
+        if operation == FileOperation::Open && !is_document(&path) {
+            self.search_for_unsaved_work(self.recovery.abandoned_from(&path).unwrap_or_default());
         }
         let recovery = self.recovery.clone();
-        let kind = if purpose == Purpose::Open { Kind::Opening } else { Kind::Inserting };
-        self.start_job(format!("Reading {}", name_of(&path)), kind, move |progress| {
-            let options = options.with_progress(progress.watcher());
-            if purpose == Purpose::Open {
+        let kind = if operation == FileOperation::Open { JobKind::Opening } else { JobKind::Inserting };
+        self.start_job(format!("Reading {}", display_name(&path)), kind, move |progress| {
+            let options = options.with_progress(progress.callback());
+            if operation == FileOperation::Open {
                 tasks::open(path, &options, &recovery)
             } else {
                 tasks::insertion(path, &options)
@@ -239,26 +285,26 @@ impl Files {
         });
     }
 
-    fn write(&mut self, purpose: Purpose, path: PathBuf, work: &mut Work) {
-        let name = format!("Writing {}", name_of(&path));
-        match purpose {
-            Purpose::Screenshot => self.outcomes.push(Outcome::Screenshot(path)),
-            Purpose::Save => {
-                let save = work.document.begin_save().with_path(path);
-                self.start_job(name, Kind::Saving, |_| Ok((Done::Saved(save.finish()), Vec::new())));
+    fn write(&mut self, operation: FileOperation, path: PathBuf, workspace: &mut Workspace) {
+        let name = format!("Writing {}", display_name(&path));
+        match operation {
+            FileOperation::Screenshot => self.file_events.push(FileEvent::Screenshot(path)),
+            FileOperation::Save => {
+                let save = workspace.document.begin_save().with_path(path);
+                self.start_job(name, JobKind::Saving, |_| Ok((JobOutput::Saved(save.finish()), Vec::new())));
             }
-            Purpose::Share => {
-                let copy = work.document.shared_copy();
-                self.start_job(name, Kind::Exporting, move |_| {
+            FileOperation::Share => {
+                let copy = workspace.document.shared_copy();
+                self.start_job(name, JobKind::Exporting, move |_| {
                     copy.save(&path)?;
-                    Ok((Done::Shared(path), Vec::new()))
+                    Ok((JobOutput::Shared(path), Vec::new()))
                 });
             }
             _ => {
-                let snapshot = work.document.snapshot();
-                self.start_job(name, Kind::Exporting, move |progress| {
-                    let options = ExportOptions::default().with_progress(progress.watcher());
-                    tasks::export(snapshot, purpose == Purpose::ExportSelection, path, options)
+                let snapshot = workspace.document.snapshot();
+                self.start_job(name, JobKind::Exporting, move |progress| {
+                    let options = ExportOptions::default().with_progress(progress.callback());
+                    tasks::export(snapshot, operation == FileOperation::ExportSelection, path, options)
                 });
             }
         }
@@ -267,14 +313,14 @@ impl Files {
     fn start_job(
         &mut self,
         name: String,
-        kind: Kind,
-        work: impl FnOnce(&Arc<Progress>) -> Result<Report> + Send + 'static,
+        kind: JobKind,
+        task: impl FnOnce(&Arc<Progress>) -> Result<JobReport> + Send + 'static,
     ) {
-        if kind == Kind::Opening {
-            // The document that was asked for last is the one that is wanted.
-            self.abandon(kind);
+        if kind == JobKind::Opening {
+            // The newest request to open a document wins.
+            self.cancel_jobs(kind);
         }
-        self.jobs.push(Job::start(name, kind, &self.wake, work));
+        self.jobs.push(Job::start(name, kind, &self.request_repaint, task));
     }
 }
 

@@ -1,19 +1,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-const MOST: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
 /// The files that were last opened or saved, newest first.
-pub(crate) struct Recent {
-    list: PathBuf,
+pub(crate) struct RecentFiles {
+    list_path: PathBuf,
     paths: Vec<PathBuf>,
 }
 
-impl Recent {
-    pub(super) fn read(list: PathBuf) -> Self {
-        // A list that is missing or damaged is not worth a word.
-        let paths = std::fs::read(&list).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { paths: paths.unwrap_or_default(), list }
+impl RecentFiles {
+    pub(super) fn read(list_path: PathBuf) -> Self {
+        // A list that is missing or damaged counts as empty, with no warning.
+        let paths = std::fs::read(&list_path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { paths: paths.unwrap_or_default(), list_path }
     }
 
     pub(crate) fn paths(&self) -> &[PathBuf] {
@@ -21,12 +21,12 @@ impl Recent {
     }
 
     pub(super) fn add(&mut self, path: &Path) -> io::Result<()> {
-        // Another editor may have added to it meanwhile.
+        // Another editor may have added to the list meanwhile.
         let path = std::path::absolute(path)?;
-        let others = Self::read(self.list.clone()).paths;
+        let others = Self::read(self.list_path.clone()).paths;
         let all = [path.clone()].into_iter().chain(others.into_iter().filter(|other| *other != path));
-        self.paths = all.filter(|path| path.to_str().is_some()).take(MOST).collect();
-        self.list.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        std::fs::write(&self.list, serde_json::to_vec(&self.paths)?)
+        self.paths = all.filter(|path| path.to_str().is_some()).take(MAX_RECENT_FILES).collect();
+        self.list_path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        std::fs::write(&self.list_path, serde_json::to_vec(&self.paths)?)
     }
 }

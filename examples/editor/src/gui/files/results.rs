@@ -1,4 +1,4 @@
-//! Taking in what jobs have come to.
+//! Applies the results of finished jobs.
 
 use std::path::PathBuf;
 
@@ -7,27 +7,38 @@ use egui::Context;
 use pleach::FileErrorKind;
 
 use super::dialogs::Dialog;
-use super::tasks::Done;
-use super::{Files, Next, Outcome};
-use crate::gui::notices::Notices;
-use crate::gui::workspace::{Work, name_of};
+use super::tasks::JobOutput;
+use super::{FileEvent, Files, PendingAction};
+use crate::gui::notifications::Notifications;
+use crate::gui::workspace::{Workspace, display_name};
 
 impl Files {
-    pub(super) fn collect(&mut self, context: &Context, work: &mut Work, notices: &mut Notices) {
+    pub(super) fn collect_results(
+        &mut self,
+        context: &Context,
+        workspace: &mut Workspace,
+        notifications: &mut Notifications,
+    ) {
         let mut results = Vec::new();
         self.jobs.retain(|job| {
-            job.result()
-                .map(|result| results.extend((result.is_ok() || !job.is_cancelled()).then_some(result)))
-                .is_none()
+            let Some(result) = job.result() else { return true };
+            if result.is_ok() || !job.is_cancelled() {
+                results.push(result);
+            }
+            false
         });
         for result in results {
-            let finished = result.and_then(|(done, warnings)| {
-                let finished = self.finish(done, context, work, notices);
-                warnings.into_iter().rev().for_each(|warning| notices.warn(warning));
+            let finished = result.and_then(|(output, warnings)| {
+                let finished = self.finish(output, context, workspace, notifications);
+                for warning in warnings.into_iter().rev() {
+                    notifications.warn(warning);
+                }
                 finished
             });
-            if notices.check(finished).is_none() {
-                self.next.take_if(|next| matches!(next, Next::Quit) || work.document.is_modified());
+            if notifications.ok_or_report(finished).is_none() {
+                self.pending_action.take_if(|action| {
+                    matches!(action, PendingAction::Quit) || workspace.document.is_modified()
+                });
             }
             context.request_repaint();
         }
@@ -35,20 +46,20 @@ impl Files {
 
     fn finish(
         &mut self,
-        done: Done,
+        output: JobOutput,
         context: &Context,
-        work: &mut Work,
-        notices: &mut Notices,
+        workspace: &mut Workspace,
+        notifications: &mut Notifications,
     ) -> Result<()> {
-        let saves_again = matches!(done, Done::Saved(_)) && std::mem::take(&mut self.saves_again);
-        match done {
-            Done::Loaded(loaded) => {
-                self.remember(loaded.file(), notices);
-                self.leave(Next::Replace(loaded));
+        let saves_again = matches!(output, JobOutput::Saved(_)) && std::mem::take(&mut self.saves_again);
+        match output {
+            JobOutput::Loaded(loaded) => {
+                self.add_to_recent(loaded.file(), notifications);
+                self.close_document(PendingAction::Replace(loaded));
             }
-            Done::HasUnsavedWork(offer) => self.dialogs.push_back(Dialog::Recover(offer)),
-            Done::Insertion(scene, path) => {
-                work.edit(&format!("Insert {}", name_of(&path)), |edit, scope| {
+            JobOutput::HasUnsavedWork(unsaved) => self.dialogs.push_back(Dialog::Recover(unsaved)),
+            JobOutput::Insertion(scene, path) => {
+                workspace.edit(&format!("Insert {}", display_name(&path)), |edit, scope| {
                     let inserted = edit.insert(&scene, &edit.root_instance(), scope)?;
                     if edit.node(inserted.node())?.name().is_empty() {
                         edit.rename_node(
@@ -56,34 +67,38 @@ impl Files {
                             path.file_stem().unwrap_or_default().to_string_lossy(),
                         )?;
                     }
-                    // What is being typed is meant for the present selection.
+                    // Text that is being typed is meant for the present selection, so the selection must stay.
                     if context.text_edit_focused() { Ok(()) } else { edit.selection_mut().set([inserted]) }
                 })?;
-                self.outcomes.push(Outcome::Inserted);
+                self.file_events.push(FileEvent::Inserted);
             }
-            Done::Saved(Err(error)) if error.kind() == FileErrorKind::Changed => {
-                self.dialogs.extend(work.document.path().map(Dialog::Conflict))
+            JobOutput::Saved(Err(error)) if error.kind() == FileErrorKind::Changed => {
+                self.dialogs.extend(workspace.document.path().map(Dialog::Conflict))
             }
-            Done::Saved(result) => {
+            JobOutput::Saved(result) => {
                 result?;
-                self.remember(work.file(), notices);
+                self.add_to_recent(workspace.file(), notifications);
                 if saves_again {
-                    self.save(work);
+                    self.save(workspace);
                 } else {
-                    notices.tell(format!("{} is saved.", work.name()));
+                    notifications.set_status(format!("{} is saved.", workspace.name()));
                 }
             }
-            Done::Shared(path) => notices
-                .tell(format!("{} is written, without the history and what was deleted.", name_of(&path))),
-            Done::Exported(path) => notices.tell(format!("{} is exported.", name_of(&path))),
-            Done::Nothing => {}
+            JobOutput::Shared(path) => notifications.set_status(format!(
+                "{} is written, without the history and what was deleted.",
+                display_name(&path)
+            )),
+            JobOutput::Exported(path) => {
+                notifications.set_status(format!("{} is exported.", display_name(&path)))
+            }
+            JobOutput::Nothing => {}
         }
         Ok(())
     }
 
-    fn remember(&mut self, file: Option<PathBuf>, notices: &mut Notices) {
+    fn add_to_recent(&mut self, file: Option<PathBuf>, notifications: &mut Notifications) {
         if let Some(Err(error)) = file.map(|file| self.recent.add(&file)) {
-            notices.warn(format!("The list of recent files cannot be kept: {error}"));
+            notifications.warn(format!("The list of recent files cannot be kept: {error}"));
         }
     }
 }

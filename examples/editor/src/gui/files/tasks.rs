@@ -1,4 +1,4 @@
-//! What jobs do.
+//! The work that jobs do on their threads.
 
 use std::path::{Path, PathBuf};
 
@@ -7,14 +7,14 @@ use pleach::{
     Document, ExportOptions, FileError, HistoryLimit, ImportOptions, Recovery, Scene, Snapshot, View,
 };
 
-use super::journal::{Offer, damage, protect};
+use super::journal::{UnsavedWork, journal_damage_warnings, start_journal};
 use crate::common::import::is_document;
-use crate::gui::workspace::{Work, name_of};
+use crate::gui::workspace::{Workspace, display_name};
 
-/// What a job has come to.
-pub(super) enum Done {
-    Loaded(Box<Work>),
-    HasUnsavedWork(Box<Offer>),
+/// The output of a finished job.
+pub(super) enum JobOutput {
+    Loaded(Box<Workspace>),
+    HasUnsavedWork(Box<UnsavedWork>),
     Insertion(Box<Scene>, PathBuf),
     Saved(Result<(), FileError>),
     Shared(PathBuf),
@@ -22,40 +22,40 @@ pub(super) enum Done {
     Nothing,
 }
 
-/// With warnings.
-pub(super) type Report = (Done, Vec<String>);
+/// A job's output and its warnings.
+pub(super) type JobReport = (JobOutput, Vec<String>);
 
-pub(super) fn open(path: PathBuf, options: &ImportOptions, recovery: &Recovery) -> Result<Report> {
+pub(super) fn open(path: PathBuf, options: &ImportOptions, recovery: &Recovery) -> Result<JobReport> {
     if !is_document(&path) {
         let imported = pleach::import_with(&path, options)?;
         let mut document = Document::new(imported.scene);
         document.set_source(&path);
-        return Ok(untitled(document, recovery, about(&path, imported.warnings)));
+        return Ok(untitled(document, recovery, with_file_name(&path, imported.warnings)));
     }
     let opening = recovery.open(&path)?;
-    let warnings = damage(&opening);
-    let done = match opening.unsaved_work() {
-        Some(_) => Done::HasUnsavedWork(Offer { opening, path, is_asked_for: true }.into()),
+    let warnings = journal_damage_warnings(&opening);
+    let output = match opening.unsaved_work() {
+        Some(_) => JobOutput::HasUnsavedWork(UnsavedWork { opening, path, is_being_opened: true }.into()),
         None => loaded(opening.latest()),
     };
-    Ok((done, warnings))
+    Ok((output, warnings))
 }
 
-pub(super) fn untitled(mut document: Document, recovery: &Recovery, mut warnings: Vec<String>) -> Report {
-    warnings.extend(protect(&mut document, recovery));
+pub(super) fn untitled(mut document: Document, recovery: &Recovery, mut warnings: Vec<String>) -> JobReport {
+    warnings.extend(start_journal(&mut document, recovery));
     (loaded(document), warnings)
 }
 
-pub(super) fn loaded(document: Document) -> Done {
-    warm(document.scene());
-    Done::Loaded(Work::new(document).into())
+pub(super) fn loaded(document: Document) -> JobOutput {
+    warm_caches(document.scene());
+    JobOutput::Loaded(Workspace::new(document).into())
 }
 
-pub(super) fn insertion(path: PathBuf, options: &ImportOptions) -> Result<Report> {
+pub(super) fn insertion(path: PathBuf, options: &ImportOptions) -> Result<JobReport> {
     let imported = pleach::import_with(&path, options)?;
-    warm(&imported.scene);
-    let warnings = about(&path, imported.warnings);
-    Ok((Done::Insertion(imported.scene.into(), path), warnings))
+    warm_caches(&imported.scene);
+    let warnings = with_file_name(&path, imported.warnings);
+    Ok((JobOutput::Insertion(imported.scene.into(), path), warnings))
 }
 
 pub(super) fn export(
@@ -63,23 +63,23 @@ pub(super) fn export(
     only_selection: bool,
     path: PathBuf,
     options: ExportOptions,
-) -> Result<Report> {
+) -> Result<JobReport> {
     let document = Document::read(&*snapshot.with_history(HistoryLimit::NONE).to_bytes())?;
     let selection =
         only_selection.then(|| document.scene().copy(document.scene().selection())).transpose()?;
-    let warnings = about(
+    let warnings = with_file_name(
         &path,
         pleach::export_with(selection.as_ref().unwrap_or(document.scene()), &path, &options)?.warnings,
     );
-    Ok((Done::Exported(path), warnings))
+    Ok((JobOutput::Exported(path), warnings))
 }
 
 /// Fills the caches that the first frame needs, so that the window does not wait for them. That frame reports any error.
-fn warm(scene: &Scene) {
+fn warm_caches(scene: &Scene) {
     let mut view = View::new([1280, 800]);
     _ = view.fit_all(scene).and_then(|()| view.frame(scene));
 }
 
-fn about(path: &Path, warnings: Vec<String>) -> Vec<String> {
-    warnings.into_iter().map(|warning| format!("{}: {warning}", name_of(path))).collect()
+fn with_file_name(path: &Path, warnings: Vec<String>) -> Vec<String> {
+    warnings.into_iter().map(|warning| format!("{}: {warning}", display_name(path))).collect()
 }

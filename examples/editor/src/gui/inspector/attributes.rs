@@ -1,3 +1,5 @@
+//! The inspector's section for attributes.
+
 use anyhow::Result;
 use egui::{Key, Label, TextEdit, Ui};
 use pleach::{Edit, Scene, SceneError, Scope, Target, Value};
@@ -5,21 +7,21 @@ use pleach::{Edit, Scene, SceneError, Scope, Target, Value};
 use crate::common::messages::printable;
 use crate::gui::widgets::theme::WARNING;
 use crate::gui::widgets::{Field, Quantity};
-use crate::gui::workspace::Work;
+use crate::gui::workspace::Workspace;
 
 const MAX_LISTED: usize = 200;
-/// For a key that is typed without one.
+/// The namespace of a key that is typed without one.
 const NAMESPACE: &str = "user:";
 
-/// Those of the active item, its link and its node, or else those of the document. The node has so many
-/// `sharers`.
+/// Shows the attributes of the active item, its link and its node, or else those of the document. `node_instances` is
+/// the number of instances of that node.
 pub(super) fn show(
     ui: &mut Ui,
-    work: &mut Work,
-    sharers: u64,
+    workspace: &mut Workspace,
+    node_instances: u64,
     [new_key, new_value]: &mut [String; 2],
 ) -> Result<()> {
-    let holders = match work.active().and_then(|active| Some((active.link()?, active))) {
+    let targets = match workspace.active().and_then(|active| Some((active.link()?, active))) {
         Some((link, active)) => vec![
             ("node", Target::Node(active.node())),
             ("link", Target::Link(link)),
@@ -29,8 +31,8 @@ pub(super) fn show(
     };
     let mut change = None;
     let width = ((ui.available_width() - 52.0) / 2.0).floor();
-    for (kind, holder) in &holders {
-        let mut attributes = work.scene().attributes(holder.clone())?;
+    for (kind, target) in &targets {
+        let mut attributes = workspace.scene().attributes(target.clone())?;
         for (key, value) in attributes.by_ref().take(MAX_LISTED) {
             ui.horizontal(|ui| {
                 let name = printable(key);
@@ -42,13 +44,16 @@ pub(super) fn show(
                 });
                 let typed = match text_of(value) {
                     Ok(text) => Field::new(&format!("{name} of the {kind}"), width).show(ui, &text),
-                    Err(summary) => Some(ui.add_sized(size, Label::new(summary).truncate())).and(None),
+                    Err(summary) => {
+                        ui.add_sized(size, Label::new(summary).truncate());
+                        None
+                    }
                 };
                 if let Some(text) = typed {
-                    change = Some((holder.clone(), key.to_owned(), Some(parsed(&text, Some(value)))));
+                    change = Some((target.clone(), key.to_owned(), Some(parse_value(&text, Some(value)))));
                 }
                 if ui.button("×").accessible_name(format!("Remove {name}")).clicked() {
-                    change = Some((holder.clone(), key.to_owned(), None));
+                    change = Some((target.clone(), key.to_owned(), None));
                 }
             });
         }
@@ -56,8 +61,8 @@ pub(super) fn show(
             ui.weak(format!("{more} more are not listed."));
         }
     }
-    if sharers > 1 && work.scope == Scope::AllUses {
-        ui.colored_label(WARNING, format!("{sharers} instances share the attributes of this node"));
+    if node_instances > 1 && workspace.scope == Scope::AllUses {
+        ui.colored_label(WARNING, format!("{node_instances} instances share the attributes of this node"));
     }
     ui.horizontal(|ui| {
         let mut input = |text, name| {
@@ -69,29 +74,30 @@ pub(super) fn show(
         if (ui.button("Add").clicked() || is_entered) && !new_key.trim().is_empty() {
             let key = std::mem::take(new_key);
             let value = std::mem::take(new_value);
-            let holder = if work.scope == Scope::AllUses { &holders[0] } else { &holders[holders.len() - 1] };
-            change = Some((holder.1.clone(), full_key(&key), Some(parsed(&value, None))));
+            let target =
+                if workspace.scope == Scope::AllUses { &targets[0] } else { &targets[targets.len() - 1] };
+            change = Some((target.1.clone(), full_key(&key), Some(parse_value(&value, None))));
         }
     });
     match change {
-        Some((holder, key, Some(value))) => value.and_then(|value| {
-            work.edit("Set an attribute", |edit, scope| {
-                let holder = within(scope, holder, edit)?;
-                edit.set_attribute(holder, &key, value)
+        Some((target, key, Some(value))) => value.and_then(|value| {
+            workspace.edit("Set an attribute", |edit, scope| {
+                let target = scoped_target(scope, target, edit)?;
+                edit.set_attribute(target, &key, value)
             })
         }),
-        Some((holder, key, None)) => work.edit("Remove an attribute", |edit, scope| {
-            let holder = within(scope, holder, edit)?;
-            edit.remove_attribute(holder, &key)
+        Some((target, key, None)) => workspace.edit("Remove an attribute", |edit, scope| {
+            let target = scoped_target(scope, target, edit)?;
+            edit.remove_attribute(target, &key)
         }),
         None => Ok(()),
     }
 }
 
-/// The active item's node or link, made its own if the scope asks for that.
-fn within(scope: Scope, holder: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
+/// The active item's node or link, made unique first if the scope asks for that.
+fn scoped_target(scope: Scope, target: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
     let active = Vec::from_iter(Scene::selection(edit).active().cloned());
-    Ok(match holder {
+    Ok(match target {
         Target::Node(node) => Target::Node(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node)),
         Target::Link(link) => Target::Link(edit.scoped_links(&active, scope)?.pop().unwrap_or(link)),
         other => other,
@@ -102,7 +108,7 @@ pub(super) fn full_key(typed: &str) -> String {
     format!("{}{}", if typed.contains(':') { "" } else { NAMESPACE }, typed.trim())
 }
 
-/// The error is a summary of what cannot be typed.
+/// The editable text of a value or, as the error, a summary of a value that cannot be typed.
 fn text_of(value: &Value) -> Result<String, String> {
     match value {
         Value::Text(text) if text.len() > 10_000 || text.contains('\n') => {
@@ -120,9 +126,9 @@ fn text_of(value: &Value) -> Result<String, String> {
     }
 }
 
-/// A value keeps its type, which an application may rely on. A new one is a number only if that spells the same, so
-/// that 007 stays a part number.
-fn parsed(text: &str, before: Option<&Value>) -> Result<Value> {
+/// A value keeps its type, which an application may rely on. A new value is a number only if the number prints as it
+/// was typed, so that 007 stays a part number.
+fn parse_value(text: &str, before: Option<&Value>) -> Result<Value> {
     let refused = |kind| anyhow::anyhow!("“{text}” is not {kind}, so nothing was changed.");
     Ok(match before {
         Some(Value::Number(_)) => Value::Number(Quantity::Plain.parse(text)?),

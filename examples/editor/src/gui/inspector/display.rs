@@ -1,3 +1,5 @@
+//! The inspector's tab for the section, measurements, the gizmo, display settings and saved views.
+
 use anyhow::{Result, ensure};
 use egui::Ui;
 use pleach::glam::DVec3;
@@ -7,26 +9,26 @@ use pleach::{
 
 use super::{row, section};
 use crate::common::messages::printable;
-use crate::gui::viewport::{Settings, Viewport, middle};
-use crate::gui::widgets::{Field, Quantity, choice, shown};
-use crate::gui::workspace::Work;
+use crate::gui::viewport::{Settings, Viewport, active_center};
+use crate::gui::widgets::{Field, Quantity, combo_box, format_value};
+use crate::gui::workspace::Workspace;
 
-pub(super) fn show(ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Result<()> {
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) -> Result<()> {
     let results = [
-        show_section(ui, work.scene(), viewport),
+        show_section(ui, workspace.scene(), viewport),
         section(ui, "Measurements", |ui| {
-            show_measurements(ui, work.scene(), &mut viewport.settings.measurements)
+            show_measurements(ui, workspace.scene(), &mut viewport.settings.measurements)
         }),
-        section(ui, "Gizmo", |ui| show_gizmo(ui, work.scene(), &mut viewport.settings)),
+        section(ui, "Gizmo", |ui| show_gizmo(ui, workspace.scene(), &mut viewport.settings)),
         section(ui, "Viewport", |ui| show_switches(ui, &mut viewport.settings)),
-        section(ui, "Saved views", |ui| show_saved_views(ui, work, viewport)),
+        section(ui, "Saved views", |ui| show_saved_views(ui, workspace, viewport)),
     ];
     results.into_iter().collect()
 }
 
 fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<()> {
     if ui.checkbox(&mut viewport.settings.section.is_some(), "Cut a section").clicked() {
-        viewport.switch_section(scene)?;
+        viewport.toggle_section(scene)?;
     }
     let Settings { section: Some(plane), shows_section_handles, .. } = &mut viewport.settings else {
         return Ok(());
@@ -44,17 +46,17 @@ fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<(
         }
         ui.checkbox(shows_section_handles, "Handles");
     });
-    // Along an axis this is a coordinate, whichever side is kept.
+    // Along an axis, the field shows a coordinate, whichever side is kept.
     let along = normal * normal[normal.abs().max_position()].signum();
-    let (typed, centres) = row(ui, "At", 2, |ui, width| {
-        let typed = Field::new("Section at", width).show(ui, &shown(point.dot(along), point.length()));
+    let (typed, is_center_clicked) = row(ui, "At", 2, |ui, width| {
+        let typed = Field::new("Section at", width).show(ui, &format_value(point.dot(along), point.length()));
         (typed, ui.button("Centre").on_hover_text("Cut through the middle of the active item").clicked())
     });
     if let Some(text) = typed {
         point += along * (Quantity::Length(scene.unit()).parse(&text)? - point.dot(along));
     }
-    if centres {
-        point = middle(scene)?;
+    if is_center_clicked {
+        point = active_center(scene)?;
     }
     if (point, normal) != (plane.point(), plane.normal()) {
         *plane = Plane::new(point, normal)?;
@@ -73,7 +75,9 @@ fn show_measurements(ui: &mut Ui, scene: &Scene, measurements: &mut Vec<Measurem
             (_, Some(length)) => format_length(length, scene.unit()),
         };
         let is_removed = ui.horizontal(|ui| {
-            (ui.button("×").accessible_name(format!("Remove {text}")).clicked(), ui.label(&text)).0
+            let is_clicked = ui.button("×").accessible_name(format!("Remove {text}")).clicked();
+            ui.label(&text);
+            is_clicked
         });
         !is_removed.inner
     });
@@ -86,7 +90,7 @@ fn show_gizmo(
     Settings { orientation, pivot, steps, .. }: &mut Settings,
 ) -> Result<()> {
     row(ui, "Axes", 1, |ui, _| {
-        choice(
+        combo_box(
             ui,
             "Gizmo axes",
             orientation,
@@ -95,11 +99,12 @@ fn show_gizmo(
     });
     let pivots =
         [(GizmoPivot::Center, "Middle"), (GizmoPivot::Origin, "Origin"), (GizmoPivot::Active, "Active item")];
-    row(ui, "Pivot", 1, |ui, _| choice(ui, "Gizmo pivot", pivot, &pivots));
+    row(ui, "Pivot", 1, |ui, _| combo_box(ui, "Gizmo pivot", pivot, &pivots));
     for (step, (name, quantity)) in
         steps.iter_mut().zip([("Step", Quantity::Length(scene.unit())), ("Angle step", Quantity::Angle)])
     {
-        if let Some(text) = row(ui, name, 2, |ui, width| Field::new(name, width).show(ui, &shown(*step, 0.0)))
+        if let Some(text) =
+            row(ui, name, 2, |ui, width| Field::new(name, width).show(ui, &format_value(*step, 0.0)))
         {
             let value = quantity.parse(&text)?;
             ensure!(value >= 0.0, "A step cannot be negative. With 0, the gizmo moves freely.");
@@ -116,7 +121,7 @@ fn show_switches(ui: &mut Ui, settings: &mut Settings) -> Result<()> {
     ui.checkbox(&mut settings.selects_through, "A box selects through parts");
     ui.checkbox(&mut settings.has_blender_mouse, "Orbit with the middle button");
     row(ui, "Orbit", 1, |ui, _| {
-        choice(
+        combo_box(
             ui,
             "Orbit",
             &mut settings.orbit,
@@ -132,9 +137,9 @@ fn show_switches(ui: &mut Ui, settings: &mut Settings) -> Result<()> {
     Ok(())
 }
 
-fn show_saved_views(ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Result<()> {
+fn show_saved_views(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) -> Result<()> {
     let mut removed = None;
-    for (id, view) in work.scene().saved_views() {
+    for (id, view) in workspace.scene().saved_views() {
         let name = printable(&view.name);
         ui.horizontal(|ui| {
             if ui.button("×").accessible_name(format!("Remove {name}")).clicked() {
@@ -147,10 +152,10 @@ fn show_saved_views(ui: &mut Ui, work: &mut Work, viewport: &mut Viewport) -> Re
     }
     if ui.button("Keep this view").clicked() {
         let view = SavedView::new(
-            format!("View {}", work.scene().saved_views().len() + 1),
+            format!("View {}", workspace.scene().saved_views().len() + 1),
             viewport.active_view().camera(),
         );
-        work.edit("Keep a view", |edit, _| edit.add_saved_view(view))?;
+        workspace.edit("Keep a view", |edit, _| edit.add_saved_view(view))?;
     }
-    removed.map_or(Ok(()), |id| work.edit("Remove a view", |edit, _| edit.remove_saved_view(id)))
+    removed.map_or(Ok(()), |id| workspace.edit("Remove a view", |edit, _| edit.remove_saved_view(id)))
 }

@@ -1,3 +1,5 @@
+//! The inspector's tab for undo steps and deleted parts.
+
 use egui::{RichText, ScrollArea, Ui};
 use pleach::{Deleted, Document, Revision};
 
@@ -5,32 +7,39 @@ use crate::common::messages::printable;
 use crate::gui::command::Command;
 use crate::gui::widgets::list_row;
 
-/// How many deleted things are named.
-const NAMED: usize = 8;
+/// At most this many deleted parts or materials are listed by name.
+const MAX_LISTED_NAMES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct History {
-    /// With the revision and the number of steps that it was found for, since that costs too much for every pass.
+    /// Cached for a revision and a number of steps, since finding the deleted parts costs too much for every pass.
     deleted: Option<((Revision, usize), Deleted)>,
 }
 
 impl History {
     pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document, commands: &mut Vec<Command>) {
         let state = (document.scene().revision(), document.undo_steps().len() + document.redo_steps().len());
-        self.deleted.take_if(|(own, _)| *own != state && !document.has_gesture());
+        self.deleted.take_if(|(cached_state, _)| *cached_state != state && !document.has_gesture());
         let (_, deleted) = self.deleted.get_or_insert_with(|| (state, document.deleted()));
         if *deleted != Deleted::default() {
             ui.label("The document still holds these, and saves them:");
             ui.weak(
-                [listed("Deleted parts", &deleted.parts), listed("Unused materials", &deleted.materials)]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join("\n"),
+                [
+                    list_names("Deleted parts", &deleted.parts),
+                    list_names("Unused materials", &deleted.materials),
+                ]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("\n"),
             );
             ui.horizontal_wrapped(|ui| {
-                commands.extend(ui.button("Clear them…").clicked().then_some(Command::ClearDeleted));
-                commands.extend(ui.button("Share a copy without…").clicked().then_some(Command::ShareCopy));
+                if ui.button("Clear them…").clicked() {
+                    commands.push(Command::ClearDeleted);
+                }
+                if ui.button("Share a copy without…").clicked() {
+                    commands.push(Command::ShareCopy);
+                }
             });
             ui.separator();
         }
@@ -38,17 +47,17 @@ impl History {
     }
 }
 
-fn listed(kind: &str, names: &[String]) -> Option<String> {
+fn list_names(kind: &str, names: &[String]) -> Option<String> {
     let name = |name: &String| if name.is_empty() { "(no name)".into() } else { printable(name) };
-    let named = names.iter().rev().take(NAMED).map(name).collect::<Vec<_>>().join(", ");
+    let named = names.iter().rev().take(MAX_LISTED_NAMES).map(name).collect::<Vec<_>>().join(", ");
     match names.len() {
         0 => None,
-        1..=NAMED => Some(format!("{kind}: {named}")),
-        count => Some(format!("{kind}: {named} and {} more", count - NAMED)),
+        1..=MAX_LISTED_NAMES => Some(format!("{kind}: {named}")),
+        count => Some(format!("{kind}: {named} and {} more", count - MAX_LISTED_NAMES)),
     }
 }
 
-/// The steps, oldest first. A click goes to the state after one.
+/// Lists the undo steps, oldest first. A click on a step goes to the state after it.
 fn show_steps(ui: &mut Ui, document: &mut Document) {
     let done = document.undo_steps().len();
     let count = 1 + document.undo_steps().len() + document.redo_steps().len();
@@ -72,7 +81,15 @@ fn show_steps(ui: &mut Ui, document: &mut Document) {
             );
             list_row(ui, row == done, if row > done { name.weak().italics() } else { name }).clicked()
         };
-        rows.fold(None, |chosen, row| is_chosen(row).then_some(row).or(chosen))
+        let mut chosen = None;
+        for row in rows {
+            if is_chosen(row) {
+                chosen = Some(row);
+            }
+        }
+        chosen
     });
-    shown.inner.into_iter().for_each(|row| document.jump_to(row));
+    if let Some(row) = shown.inner {
+        document.jump_to(row);
+    }
 }

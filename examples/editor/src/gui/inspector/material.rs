@@ -1,3 +1,5 @@
+//! The inspector's section for the material.
+
 use anyhow::{Context, Result, ensure};
 use egui::{Button, Color32, ComboBox, Ui};
 use pleach::{AlphaMode, Color, Edit, Material, MaterialId, SceneError, Scope};
@@ -5,7 +7,7 @@ use pleach::{AlphaMode, Color, Edit, Material, MaterialId, SceneError, Scope};
 use super::row;
 use crate::common::messages::printable;
 use crate::gui::widgets::{Field, Quantity};
-use crate::gui::workspace::Work;
+use crate::gui::workspace::Workspace;
 
 const SWATCHES: [(&str, u32); 8] = [
     ("Red", 0xd03a32),
@@ -19,12 +21,12 @@ const SWATCHES: [(&str, u32); 8] = [
 ];
 const MAX_LISTED: usize = 200;
 
-/// It shows the active item's, and a change gives the selection a material of its own.
-pub(super) fn show(ui: &mut Ui, work: &mut Work) -> Result<()> {
-    let (Some(active), scene) = (work.active(), work.scene()) else { return Ok(()) };
+/// Shows the active item's material. A change gives the selection a new material of its own.
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
+    let (Some(active), scene) = (workspace.active(), workspace.scene()) else { return Ok(()) };
     let assigned = scene.look(&active)?.material;
     let id = assigned.or_else(|| scene.node(active.node()).ok()?.bodies().first()?.material());
-    let present = id
+    let current = id
         .map(|id| scene.material(id))
         .transpose()?
         .map_or_else(Material::default, |material| Material::clone(material));
@@ -36,12 +38,12 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work) -> Result<()> {
         };
         let combo = ComboBox::from_id_salt("material").width(width).truncate();
         let combo = combo
-            .selected_text(if assigned.is_some() { name(&present) } else { "None: the parts' own".into() })
+            .selected_text(if assigned.is_some() { name(&current) } else { "None: the parts' own".into() })
             .show_ui(ui, |ui| {
                 ui.selectable_value(&mut chosen, None, "None: the parts' own");
-                scene.materials().take(MAX_LISTED).for_each(|(id, material)| {
-                    _ = ui.selectable_value(&mut chosen, Some(id), name(material))
-                });
+                for (id, material) in scene.materials().take(MAX_LISTED) {
+                    ui.selectable_value(&mut chosen, Some(id), name(material));
+                }
                 if let more @ 1.. = scene.materials().len().saturating_sub(MAX_LISTED) {
                     ui.weak(format!("{more} more are not listed."));
                 }
@@ -51,22 +53,22 @@ pub(super) fn show(ui: &mut Ui, work: &mut Work) -> Result<()> {
             });
         combo.response.accessible_name("Assigned material");
     });
-    let edited = edited(ui, &present);
+    let edited = show_fields(ui, &current);
     if chosen != assigned {
-        return work.edit("Assign a material", |edit, scope| assign(edit, chosen, scope));
+        return workspace.edit("Assign a material", |edit, scope| assign(edit, chosen, scope));
     }
     match edited? {
-        material if material == present => Ok(()),
-        material => work.edit("Change the material", |edit, scope| {
+        material if material == current => Ok(()),
+        material => workspace.edit("Change the material", |edit, scope| {
             let id = edit.add_material(material)?;
             assign(edit, Some(id), scope)
         }),
     }
 }
 
-fn edited(ui: &mut Ui, present: &Material) -> Result<Material> {
+fn show_fields(ui: &mut Ui, current: &Material) -> Result<Material> {
     let (typed, swatch) = row(ui, "Colour", 3, |ui, width| {
-        let typed = Field::new("Colour", width).show(ui, &hex(present.color));
+        let typed = Field::new("Colour", width).show(ui, &hex(current.color));
         ui.spacing_mut().item_spacing.x = 2.0;
         let clicked = SWATCHES.map(|(name, rgb)| {
             let [_, red, green, blue] = rgb.to_be_bytes();
@@ -79,28 +81,28 @@ fn edited(ui: &mut Ui, present: &Material) -> Result<Material> {
         });
         (typed, clicked.into_iter().flatten().next())
     });
-    let opacity = if present.alpha_mode == AlphaMode::Opaque { 1.0 } else { present.color.a };
+    let opacity = if current.alpha_mode == AlphaMode::Opaque { 1.0 } else { current.color.a };
     let [opacity, metallic, roughness] =
-        [("Opacity", opacity), ("Metallic", present.metallic), ("Roughness", present.roughness)].map(
+        [("Opacity", opacity), ("Metallic", current.metallic), ("Roughness", current.roughness)].map(
             |(name, value)| {
                 let typed = row(ui, name, 3, |ui, width| {
                     Field::new(name, width).show(ui, &pleach::format_number(value.into(), 3))
                 });
-                typed.map(|text| share(&text)).transpose()
+                typed.map(|text| parse_fraction(&text)).transpose()
             },
         );
 
-    let mut material = present.clone();
-    if let Some(rgb) = typed.map(|text| rgb(&text)).transpose()?.or(swatch) {
+    let mut material = current.clone();
+    if let Some(rgb) = typed.map(|text| parse_rgb(&text)).transpose()?.or(swatch) {
         material.color = Color::hex(rgb).with_alpha(material.color.a);
     }
     if let Some(opacity) = opacity? {
         material.color.a = opacity;
         material.alpha_mode = if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
     }
-    (material.metallic, material.roughness) =
-        (metallic?.unwrap_or(material.metallic), roughness?.unwrap_or(material.roughness));
-    if material != *present {
+    material.metallic = metallic?.unwrap_or(material.metallic);
+    material.roughness = roughness?.unwrap_or(material.roughness);
+    if material != *current {
         material.name.clear();
     }
     Ok(material)
@@ -111,7 +113,7 @@ fn assign(edit: &mut Edit<'_>, material: Option<MaterialId>, scope: Scope) -> Re
     if scope == Scope::ThisInstance {
         return edit.assign_material(&selection, material);
     }
-    // An override would come before the link.
+    // An override would take precedence over the link's material, so it is cleared.
     edit.assign_material(&selection, None)?;
     edit.assign_material(selection.iter().filter_map(|item| item.link()), material)
 }
@@ -120,7 +122,7 @@ fn hex(color: Color) -> String {
     format!("#{:06x}", u32::from_be_bytes(color.to_srgb8()) >> 8)
 }
 
-fn rgb(text: &str) -> Result<u32> {
+fn parse_rgb(text: &str) -> Result<u32> {
     let digits = Some(text.trim().trim_start_matches('#'))
         .filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
     digits
@@ -128,7 +130,7 @@ fn rgb(text: &str) -> Result<u32> {
         .with_context(|| format!("“{text}” is not a colour such as #d03a32."))
 }
 
-fn share(text: &str) -> Result<f32> {
+fn parse_fraction(text: &str) -> Result<f32> {
     let value = Quantity::Plain.parse(text)?;
     ensure!((0.0..=1.0).contains(&value), "“{text}” is not from 0 to 1, so nothing was changed.");
     Ok(value as f32)

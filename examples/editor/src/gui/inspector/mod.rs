@@ -1,4 +1,4 @@
-//! The panel on the right.
+//! The panel on the right, with tabs for the active item, the display settings and the history.
 
 mod attributes;
 mod display;
@@ -15,10 +15,10 @@ use super::command::Command;
 use super::viewport::Viewport;
 use super::widgets::Field;
 use super::widgets::theme::WARNING;
-use super::workspace::Work;
-pub(crate) use transform::Step;
+use super::workspace::Workspace;
+pub(crate) use transform::TransformKind;
 
-/// What the labels at the start of rows take.
+/// The width of the label at the start of a row.
 const LABEL_WIDTH: f32 = 68.0;
 
 pub(crate) struct Inspector {
@@ -27,23 +27,23 @@ pub(crate) struct Inspector {
     history: history::History,
     shows_world: bool,
     new_attribute: [String; 2],
-    /// With what it was counted for.
-    reach: Option<(Revision, Scope, Reach)>,
+    /// The counts, with the revision and the scope that they are for.
+    instance_counts: Option<(Revision, Scope, InstanceCounts)>,
 }
 
-/// Numbers of instances, which cost too much to count in every pass.
+/// Instance counts that cost too much to compute in every pass.
 #[derive(Clone, Copy)]
-struct Reach {
-    /// By an edit of the selection.
+struct InstanceCounts {
+    /// The instances that an edit of the selection affects.
     affected: u64,
-    /// Of the active item's node.
-    sharers: u64,
+    /// The instances of the active item's node.
+    node_instances: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Item,
-    View,
+    Display,
     History,
 }
 
@@ -55,107 +55,111 @@ impl Inspector {
             history: Default::default(),
             shows_world: false,
             new_attribute: Default::default(),
-            reach: None,
+            instance_counts: None,
         }
     }
 
-    /// Returns the first field of a step.
-    pub(crate) fn reveal(&mut self, step: Step) -> Id {
+    /// Switches to the Item tab, and returns the id of the first field for this kind of transform.
+    pub(crate) fn reveal(&mut self, kind: TransformKind) -> Id {
         self.tab = Tab::Item;
-        Field::id_of(&step.field_name(0))
+        Field::id_of(&kind.field_name(0))
     }
 
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        work: &mut Work,
+        workspace: &mut Workspace,
         viewport: &mut Viewport,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
         ui.add_space(4.0);
-        let tabs = [(Tab::Item, "Item"), (Tab::View, "Display"), (Tab::History, "History")];
+        let tabs = [(Tab::Item, "Item"), (Tab::Display, "Display"), (Tab::History, "History")];
         self.first_tab = ui
             .horizontal(|ui| tabs.map(|(tab, name)| ui.selectable_value(&mut self.tab, tab, name).id)[0])
             .inner;
         ui.separator();
         if self.tab == Tab::History {
-            self.history.show(ui, &mut work.document, commands);
+            self.history.show(ui, &mut workspace.document, commands);
             return Ok(());
         }
         let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             let result = if self.tab == Tab::Item {
-                self.show_item(ui, work)
+                self.show_item(ui, workspace)
             } else {
-                display::show(ui, work, viewport)
+                display::show(ui, workspace, viewport)
             };
             let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-            focused
-                .filter(|focused| focused.gained_focus() && ui.min_rect().contains_rect(focused.rect))
-                .inspect(|focused| focused.scroll_to_me(None));
+            if let Some(focused) = focused
+                && focused.gained_focus()
+                && ui.min_rect().contains_rect(focused.rect)
+            {
+                focused.scroll_to_me(None);
+            }
             result
         });
         shown.inner
     }
 
-    fn show_item(&mut self, ui: &mut Ui, work: &mut Work) -> Result<()> {
-        let Some(active) = work.active().filter(|active| active.link().is_some()) else {
+    fn show_item(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
+        let Some(active) = workspace.active().filter(|active| active.link().is_some()) else {
             ui.weak("Nothing is selected.");
-            let scene = work.scene();
-            let counts = work.scene().counts(work.scene().root())?;
+            let scene = workspace.scene();
+            let counts = workspace.scene().counts(workspace.scene().root())?;
             let unit = scene.unit().map_or("none".into(), |unit| unit.to_string());
             ui.label(format!(
                 "Placed parts: {}\nTriangles: {}\nUnit: {unit}",
                 counts.placed_parts, counts.triangles
             ));
             return section(ui, "Attributes of the document", |ui| {
-                attributes::show(ui, work, 0, &mut self.new_attribute)
+                attributes::show(ui, workspace, 0, &mut self.new_attribute)
             });
         };
-        let renamed = row(ui, "Name", 1, |ui, width| Field::new("Name", width).show(ui, work.label(&active)));
-        let renamed = renamed.map_or(Ok(()), |name| work.rename(&active, name.trim()));
-        let reach = self.show_scope(ui, work)?;
+        let renamed =
+            row(ui, "Name", 1, |ui, width| Field::new("Name", width).show(ui, workspace.label(&active)));
+        let renamed = renamed.map_or(Ok(()), |name| workspace.rename(&active, name.trim()));
+        let instance_counts = self.show_scope(ui, workspace)?;
         let results = [
             renamed,
-            section(ui, "Transform", |ui| transform::show(ui, work, &mut self.shows_world)),
-            section(ui, "Material", |ui| material::show(ui, work)),
+            section(ui, "Transform", |ui| transform::show(ui, workspace, &mut self.shows_world)),
+            section(ui, "Material", |ui| material::show(ui, workspace)),
             section(ui, "Attributes", |ui| {
-                attributes::show(ui, work, reach.sharers, &mut self.new_attribute)
+                attributes::show(ui, workspace, instance_counts.node_instances, &mut self.new_attribute)
             }),
         ];
         results.into_iter().collect()
     }
 
-    fn show_scope(&mut self, ui: &mut Ui, work: &mut Work) -> Result<Reach> {
+    fn show_scope(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<InstanceCounts> {
         row(ui, "Edit", 1, |ui, _| {
-            ui.selectable_value(&mut work.scope, Scope::AllUses, "All uses");
-            ui.selectable_value(&mut work.scope, Scope::ThisInstance, "This instance");
+            ui.selectable_value(&mut workspace.scope, Scope::AllUses, "All uses");
+            ui.selectable_value(&mut workspace.scope, Scope::ThisInstance, "This instance");
         });
-        let reach = self.reach(work)?;
-        let count = reach.affected;
-        let selected = work.scene().selection().len() as u64;
+        let instance_counts = self.instance_counts(workspace)?;
+        let count = instance_counts.affected;
+        let selected = workspace.scene().selection().len() as u64;
         let text =
             RichText::new(format!("An edit affects {count} instance{}", if count == 1 { "" } else { "s" }));
         row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));
-        Ok(reach)
+        Ok(instance_counts)
     }
 
-    fn reach(&mut self, work: &Work) -> Result<Reach> {
-        let scene = work.scene();
-        // A drag changes the scene in every frame, and not these counts.
-        if let Some((revision, scope, reach)) = self.reach
-            && (work.document.has_gesture() || (revision, scope) == (scene.revision(), work.scope))
+    fn instance_counts(&mut self, workspace: &Workspace) -> Result<InstanceCounts> {
+        let scene = workspace.scene();
+        // A drag changes the scene in every frame, but it does not change these counts.
+        if let Some((revision, scope, instance_counts)) = self.instance_counts
+            && (workspace.document.has_gesture() || (revision, scope) == (scene.revision(), workspace.scope))
         {
-            return Ok(reach);
+            return Ok(instance_counts);
         }
-        let reach = Reach {
-            affected: scene.affected_count(scene.selection(), work.scope)?,
-            sharers: scene
+        let instance_counts = InstanceCounts {
+            affected: scene.affected_count(scene.selection(), workspace.scope)?,
+            node_instances: scene
                 .selection()
                 .active()
                 .map_or(Ok(0), |active| scene.instance_count(active.node()))?,
         };
-        self.reach = Some((scene.revision(), work.scope, reach));
-        Ok(reach)
+        self.instance_counts = Some((scene.revision(), workspace.scope, instance_counts));
+        Ok(instance_counts)
     }
 }
 
@@ -168,7 +172,7 @@ fn section(ui: &mut Ui, name: &str, show: impl FnOnce(&mut Ui) -> Result<()>) ->
         .unwrap_or(Ok(()))
 }
 
-/// A label, and then so many widgets, which are told their width.
+/// A row with a label and `count` widgets. `show` gets the width of one widget.
 fn row<T>(ui: &mut Ui, label: &str, count: usize, show: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let shown = ui.horizontal(|ui| {
         let size = [LABEL_WIDTH, ui.spacing().interact_size.y].into();

@@ -1,14 +1,14 @@
-//! A transform as position, rotation and scale. Changing one keeps the others, and any shear.
+//! Decomposes a transform into position, rotation and scale. Changing one keeps the others, and any shear.
 
 use pleach::glam::{DAffine3, DMat3, DVec3, EulerRot};
 
-/// About the fixed x, then y, then z.
+/// Extrinsic Euler angles: about the fixed x axis, then y, then z.
 const ORDER: EulerRot = EulerRot::XYZEx;
 
 pub(super) struct Pose {
     pub(super) transform: DAffine3,
     rotation: DMat3,
-    /// What comes before the rotation. A mirror is in its x.
+    /// The scale and the shear, which apply before the rotation. A mirror is a negative scale along x.
     stretch: DMat3,
 }
 
@@ -41,15 +41,15 @@ impl Pose {
 
     pub(super) fn with_scale(&self, axis: usize, scale: f64) -> DAffine3 {
         let mut transform = self.transform;
-        let present = self.scale()[axis];
+        let current = self.scale()[axis];
         *transform.matrix3.col_mut(axis) =
-            if present == 0.0 { self.rotation.col(axis) } else { transform.matrix3.col(axis) / present }
+            if current == 0.0 { self.rotation.col(axis) } else { transform.matrix3.col(axis) / current }
                 * scale;
         transform
     }
 }
 
-/// A quarter turn is exact.
+/// The rotation for Euler angles in degrees. Quarter turns are exact.
 pub(super) fn rotation(degrees: DVec3) -> DMat3 {
     let [x, y, z] = degrees.to_array().map(|angle| (angle % 360.0).to_radians());
     without_noise(DMat3::from_euler(ORDER, x, y, z))

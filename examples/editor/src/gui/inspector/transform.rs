@@ -1,3 +1,5 @@
+//! The inspector's section for the transform.
+
 use anyhow::{Result, ensure};
 use egui::{CollapsingHeader, Label, RichText, Ui};
 use pleach::glam::{DAffine3, DVec3};
@@ -5,22 +7,22 @@ use pleach::{Instance, Space};
 
 use super::pose::{Pose, rotation};
 use super::row;
-use crate::gui::widgets::{Field, Quantity, shown};
-use crate::gui::workspace::Work;
+use crate::gui::widgets::{Field, Quantity, format_value};
+use crate::gui::workspace::Workspace;
 
-/// A change to the whole selection, along the world's axes and about the active item's origin.
+/// A relative transform of the whole selection, along the world's axes and about the active item's origin.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Step {
+pub(crate) enum TransformKind {
     Move,
-    Turn,
+    Rotate,
     Scale,
 }
 
-impl Step {
+impl TransformKind {
     fn name(self) -> &'static str {
         match self {
             Self::Move => "Move",
-            Self::Turn => "Rotate",
+            Self::Rotate => "Rotate",
             Self::Scale => "Scale",
         }
     }
@@ -30,90 +32,96 @@ impl Step {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, work: &mut Work, shows_world: &mut bool) -> Result<()> {
-    let Some(active) = work.active() else { return Ok(()) };
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, shows_world: &mut bool) -> Result<()> {
+    let Some(active) = workspace.active() else { return Ok(()) };
     row(ui, "", 3, |ui, width| {
         let size = [width, ui.spacing().interact_size.y];
         ["X", "Y", "Z"].map(|axis| ui.add_sized(size, Label::new(RichText::new(axis).weak())))
     });
-    let steps = [Step::Move, Step::Turn, Step::Scale].map(|step| show_step(ui, work, step));
+    let results = [TransformKind::Move, TransformKind::Rotate, TransformKind::Scale]
+        .map(|kind| show_relative_transform(ui, workspace, kind));
     ui.add_space(4.0);
-    row(ui, if work.scene().selection().len() > 1 { "Active, in" } else { "In" }, 1, |ui, _| {
+    row(ui, if workspace.scene().selection().len() > 1 { "Active, in" } else { "In" }, 1, |ui, _| {
         ui.selectable_value(shows_world, false, "Parent");
         ui.selectable_value(shows_world, true, "World");
     });
-    // A step may have given it another path.
-    let active = work.scene().follow(&active)?;
-    steps.into_iter().chain([show_pose(ui, work, &active, *shows_world)]).collect()
+    // A relative transform may have given the active item another path.
+    let active = workspace.scene().follow(&active)?;
+    results.into_iter().chain([show_pose(ui, workspace, &active, *shows_world)]).collect()
 }
 
-fn show_step(ui: &mut Ui, work: &mut Work, step: Step) -> Result<()> {
-    let label = format!("{} by", step.name());
-    let active = work.active();
-    let typed = match step {
-        Step::Scale => {
+fn show_relative_transform(ui: &mut Ui, workspace: &mut Workspace, kind: TransformKind) -> Result<()> {
+    let label = format!("{} by", kind.name());
+    let active = workspace.active();
+    let typed = match kind {
+        TransformKind::Scale => {
             row(ui, &label, 3, |ui, width| Field::new(&label, width).show(ui, "1")).map(|text| (0, text))
         }
-        _ => fields(ui, &label, DVec3::ZERO, 1.0),
+        _ => xyz_fields(ui, &label, DVec3::ZERO, 1.0),
     };
     let Some(((axis, text), active)) = typed.zip(active) else { return Ok(()) };
-    let pivot = DAffine3::from_translation(work.scene().world_transform(&active)?.translation);
-    let by = match step {
-        Step::Move => DAffine3::from_translation(
-            DVec3::AXES[axis] * Quantity::Length(work.scene().unit()).parse(&text)?,
+    let pivot = DAffine3::from_translation(workspace.scene().world_transform(&active)?.translation);
+    let by = match kind {
+        TransformKind::Move => DAffine3::from_translation(
+            DVec3::AXES[axis] * Quantity::Length(workspace.scene().unit()).parse(&text)?,
         ),
-        Step::Turn => {
+        TransformKind::Rotate => {
             pivot
                 * DAffine3::from_mat3(rotation(DVec3::AXES[axis] * Quantity::Angle.parse(&text)?))
                 * pivot.inverse()
         }
-        Step::Scale => pivot * DAffine3::from_scale(DVec3::splat(scale(&text)?)) * pivot.inverse(),
+        TransformKind::Scale => {
+            pivot * DAffine3::from_scale(DVec3::splat(parse_scale(&text)?)) * pivot.inverse()
+        }
     };
-    work.edit(step.name(), |edit, scope| edit.transform(&edit.selection(), by, Space::World, scope))
+    workspace.edit(kind.name(), |edit, scope| edit.transform(&edit.selection(), by, Space::World, scope))
 }
 
-fn show_pose(ui: &mut Ui, work: &mut Work, active: &Instance, shows_world: bool) -> Result<()> {
-    let scene = work.scene();
-    let length = Quantity::Length(work.scene().unit());
+fn show_pose(ui: &mut Ui, workspace: &mut Workspace, active: &Instance, shows_world: bool) -> Result<()> {
+    let scene = workspace.scene();
+    let length = Quantity::Length(workspace.scene().unit());
     let (space, pose) = match active.link().filter(|_| !shows_world) {
         Some(link) => (Space::Parent, Pose::new(scene.link(link)?.transform())),
         None => (Space::World, Pose::new(scene.world_transform(active)?)),
     };
     let mut transform = pose.transform;
     let position = pose.transform.translation;
-    let reach = position.abs().max_element().max(1.0);
+    let magnitude = position.abs().max_element().max(1.0);
     let size = pose.scale().abs().max_element();
-    let typed =
-        [("Position", position, reach), ("Rotation", pose.degrees(), 360.0), ("Scale", pose.scale(), 0.0)]
-            .map(|(label, values, noise)| fields(ui, label, values, noise));
+    let typed = [
+        ("Position", position, magnitude),
+        ("Rotation", pose.degrees(), 360.0),
+        ("Scale", pose.scale(), 0.0),
+    ]
+    .map(|(label, values, noise)| xyz_fields(ui, label, values, noise));
     let matrix = CollapsingHeader::new(if pose.has_shear() { "Matrix, which has a shear" } else { "Matrix" })
         .id_salt("matrix");
-    let entry = matrix.show_unindented(ui, |ui| {
+    let matrix_fields = matrix.show_unindented(ui, |ui| {
         let columns = ["X axis", "Y axis", "Z axis", "Origin"]
             .into_iter()
             .zip(transform.to_cols_array_2d())
             .enumerate();
         columns
             .filter_map(|(index, (label, column))| {
-                Some((index, fields(ui, label, column.into(), if index < 3 { size } else { reach })?))
+                Some((index, xyz_fields(ui, label, column.into(), if index < 3 { size } else { magnitude })?))
             })
             .fold(None, |_, typed| Some(typed))
     });
 
-    let name = match (typed, entry.body_returned.flatten()) {
+    let name = match (typed, matrix_fields.body_returned.flatten()) {
         ([Some((axis, text)), ..], _) | (_, Some((3, (axis, text)))) => {
             transform.translation[axis] = length.parse(&text)?;
-            Step::Move.name()
+            TransformKind::Move.name()
         }
         ([_, Some((axis, text)), _], _) => {
             let mut degrees = pose.degrees();
             degrees[axis] = Quantity::Angle.parse(&text)?;
             transform = pose.with_degrees(degrees);
-            Step::Turn.name()
+            TransformKind::Rotate.name()
         }
         ([.., Some((axis, text))], _) => {
-            transform = pose.with_scale(axis, scale(&text)?);
-            Step::Scale.name()
+            transform = pose.with_scale(axis, parse_scale(&text)?);
+            TransformKind::Scale.name()
         }
         (_, Some((column, (axis, text)))) => {
             transform.matrix3.col_mut(column)[axis] = Quantity::Plain.parse(&text)?;
@@ -121,14 +129,15 @@ fn show_pose(ui: &mut Ui, work: &mut Work, active: &Instance, shows_world: bool)
         }
         _ => return Ok(()),
     };
-    work.edit(name, |edit, scope| edit.set_pose([active], transform, space, scope))
+    workspace.edit(name, |edit, scope| edit.set_pose([active], transform, space, scope))
 }
 
-/// Returns which of the three was typed in, and what.
-fn fields(ui: &mut Ui, label: &str, values: DVec3, scale: f64) -> Option<(usize, String)> {
+/// Shows fields for x, y and z. Returns the axis that was typed in, and the text.
+fn xyz_fields(ui: &mut Ui, label: &str, values: DVec3, scale: f64) -> Option<(usize, String)> {
     let typed = row(ui, label, 3, |ui, width| {
-        [0, 1, 2]
-            .map(|axis| Field::new(&field_name(label, axis), width).show(ui, &shown(values[axis], scale)))
+        [0, 1, 2].map(|axis| {
+            Field::new(&field_name(label, axis), width).show(ui, &format_value(values[axis], scale))
+        })
     });
     typed.into_iter().enumerate().find_map(|(axis, text)| Some((axis, text?)))
 }
@@ -137,7 +146,7 @@ fn field_name(label: &str, axis: usize) -> String {
     format!("{label} {}", ["X", "Y", "Z"][axis])
 }
 
-fn scale(text: &str) -> Result<f64> {
+fn parse_scale(text: &str) -> Result<f64> {
     let scale = Quantity::Plain.parse(text)?;
     ensure!(scale != 0.0, "A scale of 0 would flatten it, so nothing was changed.");
     Ok(scale)

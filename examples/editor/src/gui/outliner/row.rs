@@ -13,12 +13,12 @@ use crate::common::messages::printable;
 use crate::gui::command::Command;
 use crate::gui::widgets::Field;
 use crate::gui::widgets::theme::{FOCUS, WARNING};
-use crate::gui::workspace::Work;
+use crate::gui::workspace::Workspace;
 
 pub(super) const NAME_FIELD: &str = "New name";
 const INDENT: f32 = 14.0;
 
-/// What is being dragged to another parent.
+/// The instances that are being dragged to another parent.
 pub(super) struct Dragged(pub(super) Vec<Instance>);
 
 impl Outliner {
@@ -28,30 +28,32 @@ impl Outliner {
         rect: Rect,
         row: usize,
         instance: &Instance,
-        work: &mut Work,
+        workspace: &mut Workspace,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
-        let scene = work.scene();
+        let scene = workspace.scene();
         let id = Self::id().with(instance);
-        let name = printable(work.label(instance));
+        let name = printable(workspace.label(instance));
         let is_selected = scene.selection().contains(instance);
         let is_visible = scene.look(instance)?.visible;
         let uses = scene.uses(instance.node())?.len();
-        let can_unfold = self.found.is_none() && scene.children(instance.node())?.next().is_some();
+        let can_expand = self.search_results.is_none() && scene.children(instance.node())?.next().is_some();
         let depth = instance.ancestors().count() - 1;
-        let is_unfolded = self.rows.is_unfolded(instance);
+        let is_expanded = self.rows.is_expanded(instance);
 
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
-        let spoken = format!(
+        let accessible_name = format!(
             "{name}{}{}",
             if uses > 1 { format!(", one of {uses} uses") } else { String::new() },
             if is_visible { "" } else { ", hidden" }
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, &spoken));
+        response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, &accessible_name));
         ui.ctx().accesskit_node_builder(id, |node| {
             node.set_selected(is_selected);
             node.set_level(depth - 1);
-            can_unfold.then(|| node.set_expanded(is_unfolded));
+            if can_expand {
+                node.set_expanded(is_expanded);
+            }
         });
         let visuals = ui.visuals();
         let painter = ui.painter();
@@ -70,46 +72,55 @@ impl Outliner {
             painter.rect_stroke(rect, 2.0, (1.5, WARNING), StrokeKind::Inside);
         }
 
-        let indent =
-            if self.found.is_some() { 0.0 } else { ((depth - 1) as f32 * INDENT).min(rect.width() / 2.0) };
+        let indent = if self.search_results.is_some() {
+            0.0
+        } else {
+            ((depth - 1) as f32 * INDENT).min(rect.width() / 2.0)
+        };
         let square = |left: f32| Rect::from_min_size([left, rect.top()].into(), vec2(ROW_HEIGHT, ROW_HEIGHT));
         let arrow = square(rect.left() + indent);
         let eye = square(rect.right() - ROW_HEIGHT);
         let color = visuals.text_color();
         let weak = visuals.weak_text_color();
         let font = TextStyle::Body.resolve(ui.style());
-        let mut room = Rect::from_x_y_ranges(arrow.right()..=eye.left() - 4.0, rect.y_range());
+        let mut content_rect = Rect::from_x_y_ranges(arrow.right()..=eye.left() - 4.0, rect.y_range());
         if uses > 1 {
-            room.max.x = painter
-                .text(room.right_center(), Align2::RIGHT_CENTER, format!("×{uses}"), font.clone(), WARNING)
+            content_rect.max.x = painter
+                .text(
+                    content_rect.right_center(),
+                    Align2::RIGHT_CENTER,
+                    format!("×{uses}"),
+                    font.clone(),
+                    WARNING,
+                )
                 .left()
                 - 4.0;
         }
-        let clipped = painter.with_clip_rect(room);
-        let written = clipped.text(
-            room.left_center(),
+        let clipped = painter.with_clip_rect(content_rect);
+        let name_rect = clipped.text(
+            content_rect.left_center(),
             Align2::LEFT_CENTER,
             &name,
             font.clone(),
             if is_visible { color } else { weak },
         );
-        if written.right() > room.right() {
+        if name_rect.right() > content_rect.right() {
             response.clone().on_hover_text(&name);
         }
         if let Some(parent) =
-            instance.parent().filter(|parent| self.found.is_some() && parent.link().is_some())
+            instance.parent().filter(|parent| self.search_results.is_some() && parent.link().is_some())
         {
-            let way = Vec::from_iter(
+            let ancestor_names = Vec::from_iter(
                 parent
                     .ancestors()
-                    .filter(|above| above.link().is_some())
+                    .filter(|ancestor| ancestor.link().is_some())
                     .take(3)
-                    .map(|above| work.label(above)),
+                    .map(|ancestor| workspace.label(ancestor)),
             );
             clipped.text(
-                written.right_center(),
+                name_rect.right_center(),
                 Align2::LEFT_CENTER,
-                printable(&format!("  in {}", way.join(" in "))),
+                printable(&format!("  in {}", ancestor_names.join(" in "))),
                 font,
                 weak,
             );
@@ -123,8 +134,8 @@ impl Outliner {
                 (1.0, color),
             )
         });
-        if can_unfold {
-            let corners = if is_unfolded {
+        if can_expand {
+            let corners = if is_expanded {
                 [[-4.0, -2.0], [4.0, -2.0], [0.0, 3.0]]
             } else {
                 [[-2.0, -4.0], [3.0, 0.0], [-2.0, 4.0]]
@@ -144,21 +155,23 @@ impl Outliner {
             }
             button.clicked()
         };
-        if can_unfold && is_clicked(arrow, if is_unfolded { "Fold" } else { "Unfold" }) {
-            self.rows.set_unfolded(instance, !is_unfolded);
+        if can_expand && is_clicked(arrow, if is_expanded { "Fold" } else { "Unfold" }) {
+            self.rows.set_expanded(instance, !is_expanded);
         }
         if is_clicked(eye, if is_visible { "Hide" } else { "Show" }) {
-            work.set_visible(std::slice::from_ref(instance), !is_visible)?;
+            workspace.set_visible(std::slice::from_ref(instance), !is_visible)?;
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
             let held = if response.clicked() { ui.input(|input| input.modifiers) } else { Modifiers::NONE };
-            self.choose(work, row, held)?;
+            self.select_row(workspace, row, held)?;
             response.ctx.memory_mut(|memory| memory.request_focus(Self::id()));
         }
-        commands.extend(response.double_clicked().then_some(Command::FitSelection));
+        if response.double_clicked() {
+            commands.push(Command::FitSelection);
+        }
         if response.drag_started() {
             let dragged = if is_selected {
-                work.scene().selection().iter().cloned().collect()
+                workspace.scene().selection().iter().cloned().collect()
             } else {
                 vec![instance.clone()]
             };
@@ -167,30 +180,40 @@ impl Outliner {
         if let Some(dragged) =
             response.dnd_release_payload::<Dragged>().filter(|dragged| !dragged.0.contains(instance))
         {
-            work.reparent(&dragged.0, instance)?;
+            workspace.reparent(&dragged.0, instance)?;
         }
         response.context_menu(|ui| {
             use Command::*;
             let offered = [FitSelection, Isolate, Hide, Rename, SelectUses, MakeUnique, AddUse, Delete];
-            commands
-                .extend(offered.into_iter().filter(|command| ui.add(Button::new(command.label())).clicked()));
+            for command in offered {
+                if ui.add(Button::new(command.label())).clicked() {
+                    commands.push(command);
+                }
+            }
         });
-        self.show_renaming(ui, room, instance, work)
+        self.show_renaming(ui, content_rect, instance, workspace)
     }
 
-    fn show_renaming(&mut self, ui: &mut Ui, room: Rect, instance: &Instance, work: &mut Work) -> Result<()> {
+    fn show_renaming(
+        &mut self,
+        ui: &mut Ui,
+        content_rect: Rect,
+        instance: &Instance,
+        workspace: &mut Workspace,
+    ) -> Result<()> {
         let Some((_, has_begun)) = self.renaming.as_mut().filter(|(renamed, _)| renamed == instance) else {
             return Ok(());
         };
-        let field = Field::new(NAME_FIELD, room.width());
+        let field = Field::new(NAME_FIELD, content_rect.width());
         if !std::mem::replace(has_begun, true) {
             ui.memory_mut(|memory| memory.request_focus(field.id));
         }
-        let typed = field.show(&mut ui.new_child(UiBuilder::new().max_rect(room)), work.label(instance));
+        let typed =
+            field.show(&mut ui.new_child(UiBuilder::new().max_rect(content_rect)), workspace.label(instance));
         if !ui.memory(|memory| memory.has_focus(field.id)) {
             self.renaming = None;
             ui.memory_mut(|memory| memory.request_focus(memory.focused().unwrap_or(Self::id())));
         }
-        typed.map_or(Ok(()), |name| work.rename(instance, name.trim()))
+        typed.map_or(Ok(()), |name| workspace.rename(instance, name.trim()))
     }
 }

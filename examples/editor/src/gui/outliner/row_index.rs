@@ -1,5 +1,5 @@
-//! Which instance is in which row. It costs what the unfolded groups' links cost, and makes an instance only for a row
-//! that is asked for.
+//! Maps rows to instances and back. The cost depends on the links of the expanded groups, and an instance is
+//! made only for a row that is asked for.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -8,9 +8,9 @@ use std::rc::Rc;
 use pleach::{Instance, LinkId, NodeId, Scene};
 
 #[derive(Default)]
-pub(super) struct Rows {
-    /// Dead ones stay, so that an undo brings a group back as it was.
-    unfolded: HashSet<Instance>,
+pub(super) struct RowIndex {
+    /// Deleted instances stay in this set, so that an undo brings a group back expanded.
+    expanded: HashSet<Instance>,
     children: HashMap<NodeId, Rc<[LinkId]>>,
     runs: Vec<Run>,
     are_runs_current: bool,
@@ -24,33 +24,33 @@ struct Run {
     first_row: usize,
 }
 
-impl Rows {
-    /// After a change of structure.
-    pub(super) fn outdate(&mut self, scene: &Scene) {
-        self.unfolded =
-            self.unfolded.drain().map(|instance| scene.follow(&instance).unwrap_or(instance)).collect();
+impl RowIndex {
+    /// Call this after a change of the scene's structure.
+    pub(super) fn invalidate(&mut self, scene: &Scene) {
+        self.expanded =
+            self.expanded.drain().map(|instance| scene.follow(&instance).unwrap_or(instance)).collect();
         self.children.clear();
         self.are_runs_current = false;
     }
 
-    pub(super) fn is_unfolded(&self, instance: &Instance) -> bool {
-        self.unfolded.contains(instance)
+    pub(super) fn is_expanded(&self, instance: &Instance) -> bool {
+        self.expanded.contains(instance)
     }
 
-    pub(super) fn set_unfolded(&mut self, instance: &Instance, is_unfolded: bool) {
+    pub(super) fn set_expanded(&mut self, instance: &Instance, is_expanded: bool) {
         let has_changed =
-            if is_unfolded { self.unfolded.insert(instance.clone()) } else { self.unfolded.remove(instance) };
+            if is_expanded { self.expanded.insert(instance.clone()) } else { self.expanded.remove(instance) };
         self.are_runs_current &= !has_changed;
     }
 
-    /// Comes before the calls below.
+    /// Rebuilds the runs. Call this before `len`, `instance` and `row_of`.
     pub(super) fn update(&mut self, scene: &Scene) {
         if std::mem::replace(&mut self.are_runs_current, true) {
             return;
         }
         let mut open = HashMap::<&Instance, HashMap<LinkId, &Instance>>::new();
         for (instance, (parent, link)) in self
-            .unfolded
+            .expanded
             .iter()
             .filter_map(|instance| Some((instance, instance.parent().zip(instance.link())?)))
         {

@@ -18,7 +18,7 @@ impl Scroll {
         self.top = self.top.max((row + 1).saturating_sub(self.page.max(1)) as f64).min(row as f64);
     }
 
-    /// Returns the room that its bar leaves, and the rows in it.
+    /// Returns the rectangle that the scroll bar leaves, and the rows that are visible in it.
     pub(super) fn show(&mut self, ui: &mut Ui, rect: Rect, count: usize) -> (Rect, Range<usize>) {
         self.page = (rect.height() / ROW_HEIGHT) as usize;
         let last_top = count.saturating_sub(self.page) as f64;

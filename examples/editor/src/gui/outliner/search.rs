@@ -4,20 +4,20 @@ use pleach::{Instance, LinkId, Scene, SceneError};
 
 const MAX_LISTED: usize = 10_000;
 
-/// The instances whose names contain all words of a query, in either case.
-pub(super) struct Found {
-    /// The first of them, in the order of the tree.
+/// The instances whose names contain all words of a query, ignoring case.
+pub(super) struct SearchResults {
+    /// The first matches, in the order of the tree.
     pub(super) listed: Vec<Instance>,
     pub(super) count: u64,
 }
 
-impl Found {
-    /// It counts node by node, and then walks only where there is something to find.
+impl SearchResults {
+    /// Counts the matches below each node, and then traverses only the subtrees that have any.
     pub(super) fn new(scene: &Scene, query: &str) -> Result<Self, SceneError> {
         let query = query.to_lowercase();
         let mut last = ("", false);
         let mut matches = |link: LinkId| {
-            // Siblings are often namesakes.
+            // Siblings often share a name, so the last result is reused.
             let label = scene.name_of(link).unwrap_or_default();
             if label != last.0 {
                 let lower = label.to_lowercase();
@@ -25,23 +25,26 @@ impl Found {
             }
             last.1
         };
-        let mut below = HashMap::new();
+        let mut matches_below = HashMap::new();
         for (id, _) in scene.nodes_below(scene.root())?.filter(|(_, node)| node.is_group()) {
             let counts = scene.children(id)?.map(|(id, link)| {
-                u64::from(matches(id)).saturating_add(below.get(&link.child()).map_or(0, |&count| count))
+                u64::from(matches(id))
+                    .saturating_add(matches_below.get(&link.child()).map_or(0, |&count| count))
             });
             let count = counts.fold(0, u64::saturating_add);
-            below.extend((count > 0).then_some((id, count)));
+            if count > 0 {
+                matches_below.insert(id, count);
+            }
         }
 
-        let count = below.get(&scene.root()).map_or(0, |&count| count);
+        let count = matches_below.get(&scene.root()).map_or(0, |&count| count);
         let mut cursor = scene.walk(scene.root_instance())?;
         let mut listed = Vec::new();
         while (listed.len() as u64) < count.min(MAX_LISTED as u64) && cursor.advance() {
             if cursor.link_id().is_some_and(&mut matches) {
                 listed.push(cursor.instance());
             }
-            if !below.contains_key(&cursor.node_id()) {
+            if !matches_below.contains_key(&cursor.node_id()) {
                 cursor.skip_children();
             }
         }

@@ -3,11 +3,11 @@ use std::sync::Arc;
 
 use pleach::{Backend, Document};
 
-use super::{BOLT, Desk};
+use super::{BOLT, TestEditor};
 use crate::gui::command::Command;
 use crate::gui::editor::Request;
-use crate::gui::files::Next;
-use crate::gui::workspace::Work;
+use crate::gui::files::PendingAction;
+use crate::gui::workspace::Workspace;
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -22,14 +22,14 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-impl Desk {
-    /// With one step.
+impl TestEditor {
+    /// An editor with one undo step, and a model file beside it.
     fn edited() -> Self {
-        let mut desk = Self::new();
-        desk.select(BOLT);
-        desk.press("H");
-        std::fs::write(desk.path("plate.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
-        desk
+        let mut app = Self::new();
+        app.select(BOLT);
+        app.press("H");
+        std::fs::write(app.path("plate.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+        app
     }
 
     fn choose(&mut self, keys: &str, name: &str) {
@@ -52,300 +52,301 @@ impl Desk {
 
 #[test]
 fn unsaved_work_is_asked_about_and_a_cancel_anywhere_keeps_it() {
-    let mut desk = Desk::edited();
+    let mut app = TestEditor::edited();
     for keys in ["Ctrl+N", "Ctrl+Q"] {
-        desk.press(keys);
-        assert!(desk.shows("Save Untitled?"));
-        desk.press("Escape");
-        desk.press(keys);
-        desk.press("Enter Escape");
-        assert!(desk.steps() == ["Hide"] && !desk.has_quit() && !desk.shows("Save Untitled?"));
+        app.press(keys);
+        assert!(app.shows("Save Untitled?"));
+        app.press("Escape");
+        app.press(keys);
+        app.press("Enter Escape");
+        assert!(app.steps() == ["Hide"] && !app.has_quit() && !app.shows("Save Untitled?"));
     }
-    desk.press("Ctrl+Q");
-    desk.choose("Enter", "nowhere/car");
-    assert!(desk.shows("There is no folder") && !desk.has_quit());
-    desk.enter(desk.path(&"too long ".repeat(40)).to_str().unwrap());
-    assert!(desk.spoken().contains("too long too") && !desk.has_quit(), "{}", desk.spoken());
-    desk.press("Ctrl+Q");
-    desk.choose("Enter", "car");
-    assert!(desk.has_quit() && desk.steps_in("car.pleach") == 1);
+    app.press("Ctrl+Q");
+    app.choose("Enter", "nowhere/car");
+    assert!(app.shows("There is no folder") && !app.has_quit());
+    app.enter(app.path(&"too long ".repeat(40)).to_str().unwrap());
+    assert!(app.announced().contains("too long too") && !app.has_quit(), "{}", app.announced());
+    app.press("Ctrl+Q");
+    app.choose("Enter", "car");
+    assert!(app.has_quit() && app.steps_in("car.pleach") == 1);
 }
 
 #[test]
 fn a_file_that_cannot_be_read_is_named_and_the_work_stays() {
-    let mut desk = Desk::edited();
+    let mut app = TestEditor::edited();
     for name in ["bad.glb", "bad.pleach", "bad.txt"] {
-        std::fs::write(desk.path(name), "nonsense").unwrap();
+        std::fs::write(app.path(name), "nonsense").unwrap();
     }
     for (keys, name) in ["Ctrl+O", "Ctrl+I"].into_iter().flat_map(|keys| {
         ["bad.glb", "bad.pleach", "bad.txt", "none.stl", "none.pleach"].map(|name| (keys, name))
     }) {
-        desk.choose(keys, name);
-        assert!(desk.spoken().contains("Error") && desk.spoken().contains(name), "{}", desk.spoken());
-        desk.press("F8");
+        app.choose(keys, name);
+        assert!(app.announced().contains("Error") && app.announced().contains(name), "{}", app.announced());
+        app.press("F8");
     }
-    assert_eq!((desk.title(), desk.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
+    assert_eq!((app.title(), app.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
 }
 
 #[test]
 fn a_model_is_inserted_or_dropped_as_one_step() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+I", "plate.obj");
-    let dropped = Arc::new(Dropped(desk.path("plate.obj")));
-    desk.harness.input_mut().dropped_files.push(dropped);
-    desk.settle();
-    assert_eq!(desk.steps(), ["Hide", "Insert plate.obj", "Insert plate.obj"]);
-    assert!(desk.spoken().contains("plate 2"), "{}", desk.spoken());
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+I", "plate.obj");
+    let dropped = Arc::new(Dropped(app.path("plate.obj")));
+    app.harness.input_mut().dropped_files.push(dropped);
+    app.settle();
+    assert_eq!(app.steps(), ["Hide", "Insert plate.obj", "Insert plate.obj"]);
+    assert!(app.announced().contains("plate 2"), "{}", app.announced());
 }
 
 #[test]
 fn reading_that_is_cancelled_changes_nothing() {
-    let mut desk = Desk::new();
-    let path = desk.path("car.glb");
-    pleach::export(desk.scene(), &path).unwrap();
-    let editor = desk.editor();
-    editor.files.open(path, &editor.work, &mut editor.notices);
-    assert!(editor.is_possible(Command::Cancel));
+    let mut app = TestEditor::new();
+    let path = app.path("car.glb");
+    pleach::export(app.scene(), &path).unwrap();
+    let editor = app.editor();
+    editor.files.open(path, &editor.workspace, &mut editor.notifications);
+    assert!(editor.is_enabled(Command::Cancel));
     editor.files.cancel();
-    desk.settle();
-    assert_eq!(desk.title(), "Untitled - Pleach - Vulkan");
+    app.settle();
+    assert_eq!(app.title(), "Untitled - Pleach - Vulkan");
 }
 
 #[test]
 fn an_export_asks_before_it_replaces_a_file_and_is_no_save() {
-    let mut desk = Desk::edited();
-    desk.select("/Rear axle/Shaft");
-    let triangles = |desk: &Desk| {
-        let scene = pleach::import(desk.path("plate.obj")).unwrap().scene;
+    let mut app = TestEditor::edited();
+    app.select("/Rear axle/Shaft");
+    let triangles = |app: &TestEditor| {
+        let scene = pleach::import(app.path("plate.obj")).unwrap().scene;
         scene.counts(scene.root()).unwrap().triangles
     };
-    desk.choose("Ctrl+Shift+E", "plate.obj");
-    desk.press("Escape");
-    assert_eq!(triangles(&desk), 1);
-    desk.choose("Ctrl+Shift+E", "plate.obj");
-    desk.click("Replace");
-    let shaft = desk.scene().find("/Rear axle/Shaft").unwrap().node();
-    assert_eq!(triangles(&desk), desk.scene().counts(shaft).unwrap().triangles);
-    assert_eq!(desk.title(), "Untitled* - Pleach - Vulkan");
-    std::fs::write(desk.path("other.mtl"), "").unwrap();
-    desk.choose("Ctrl+E", "other.step");
-    assert!(desk.shows("does not write .step"));
-    desk.enter(desk.path("other.obj").to_str().unwrap());
-    assert!(desk.path("other.obj").exists() && std::fs::read(desk.path("other.mtl")).unwrap().is_empty());
+    app.choose("Ctrl+Shift+E", "plate.obj");
+    app.press("Escape");
+    assert_eq!(triangles(&app), 1);
+    app.choose("Ctrl+Shift+E", "plate.obj");
+    app.click("Replace");
+    let shaft = app.scene().find("/Rear axle/Shaft").unwrap().node();
+    assert_eq!(triangles(&app), app.scene().counts(shaft).unwrap().triangles);
+    assert_eq!(app.title(), "Untitled* - Pleach - Vulkan");
+    std::fs::write(app.path("other.mtl"), "").unwrap();
+    app.choose("Ctrl+E", "other.step");
+    assert!(app.shows("does not write .step"));
+    app.enter(app.path("other.obj").to_str().unwrap());
+    assert!(app.path("other.obj").exists() && std::fs::read(app.path("other.mtl")).unwrap().is_empty());
 }
 
 #[test]
 fn a_shared_copy_lacks_what_was_deleted_and_the_history_tab_names_and_clears_it() {
-    let mut desk = Desk::new();
-    desk.select("/Coachwork/Grille");
-    desk.press("Delete");
-    desk.choose("Ctrl+S", "car");
-    let deleted_in = |desk: &Desk, name: &str| Document::open_copy(desk.path(name)).unwrap().deleted().parts;
-    desk.click("History");
-    assert!(desk.shows("Deleted parts: Grille"));
+    let mut app = TestEditor::new();
+    app.select("/Coachwork/Grille");
+    app.press("Delete");
+    app.choose("Ctrl+S", "car");
+    let deleted_in =
+        |app: &TestEditor, name: &str| Document::open_copy(app.path(name)).unwrap().deleted().parts;
+    app.click("History");
+    assert!(app.shows("Deleted parts: Grille"));
     for name in ["car.pleach", "copy.pleach"] {
-        desk.click("Share a copy without…");
-        desk.enter(desk.path(name).to_str().unwrap());
+        app.click("Share a copy without…");
+        app.enter(app.path(name).to_str().unwrap());
     }
-    assert!(desk.shows("A copy needs another name") && desk.title().starts_with("car.pleach - "));
+    assert!(app.shows("A copy needs another name") && app.title().starts_with("car.pleach - "));
     assert_eq!(
-        (deleted_in(&desk, "car.pleach"), deleted_in(&desk, "copy.pleach")),
+        (deleted_in(&app, "car.pleach"), deleted_in(&app, "copy.pleach")),
         (vec!["Grille".into()], vec![])
     );
 
-    desk.click("Clear them…");
-    desk.click("Cancel");
-    assert_eq!(desk.steps().len(), 1);
-    desk.click("Clear them…");
-    desk.click("Clear");
-    assert!(desk.steps().is_empty() && desk.document().is_modified() && !desk.shows("Deleted parts"));
-    desk.press("Ctrl+S");
-    assert!(deleted_in(&desk, "car.pleach").is_empty());
+    app.click("Clear them…");
+    app.click("Cancel");
+    assert_eq!(app.steps().len(), 1);
+    app.click("Clear them…");
+    app.click("Clear");
+    assert!(app.steps().is_empty() && app.document().is_modified() && !app.shows("Deleted parts"));
+    app.press("Ctrl+S");
+    assert!(deleted_in(&app, "car.pleach").is_empty());
 }
 
 #[test]
 fn work_on_a_model_is_offered_and_comes_back_under_the_models_name() {
-    let mut desk = Desk::edited().restart(Some("plate.obj"));
-    desk.click("Discard");
-    desk.select("/plate");
-    desk.press("H");
-    let mut desk = desk.restart(Some("plate.obj"));
-    assert!(desk.shows("Recover plate.obj?"));
-    desk.click("Later");
-    assert!(!desk.shows("Recover") && desk.steps().is_empty());
-    desk.choose("Ctrl+O", "plate.obj");
-    desk.click("Recover");
-    assert_eq!((desk.title(), desk.steps()), ("plate.obj* - Pleach - Vulkan".into(), vec!["Hide"]));
+    let mut app = TestEditor::edited().restart(Some("plate.obj"));
+    app.click("Discard");
+    app.select("/plate");
+    app.press("H");
+    let mut app = app.restart(Some("plate.obj"));
+    assert!(app.shows("Recover plate.obj?"));
+    app.click("Later");
+    assert!(!app.shows("Recover") && app.steps().is_empty());
+    app.choose("Ctrl+O", "plate.obj");
+    app.click("Recover");
+    assert_eq!((app.title(), app.steps()), ("plate.obj* - Pleach - Vulkan".into(), vec!["Hide"]));
 }
 
 #[test]
 fn work_without_a_history_is_offered_after_each_crash() {
-    let mut desk = Desk::edited();
-    desk.editor().work.document.clear_deleted();
+    let mut app = TestEditor::edited();
+    app.editor().workspace.document.clear_deleted();
     for _ in 0..2 {
-        desk = desk.restart(None);
-        desk.click("Recover");
+        app = app.restart(None);
+        app.click("Recover");
     }
-    assert!(!desk.scene().look(&desk.scene().find(BOLT).unwrap()).unwrap().visible);
+    assert!(!app.scene().look(&app.scene().find(BOLT).unwrap()).unwrap().visible);
 }
 
 #[test]
 fn a_journal_that_cannot_be_written_is_told() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    let Desk { harness, folder } = desk;
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    let TestEditor { harness, folder } = app;
     drop(harness);
     std::fs::remove_dir_all(folder.path().join("state/recovery")).unwrap();
     std::fs::write(folder.path().join("state/recovery"), "").unwrap();
-    let mut desk = Desk::start(folder, Some("car.pleach"));
-    desk.press("F8 Ctrl+Z");
-    assert!(desk.shows("would not outlast a crash"));
+    let mut app = TestEditor::start(folder, Some("car.pleach"));
+    app.press("F8 Ctrl+Z");
+    assert!(app.shows("would not outlast a crash"));
 }
 
 #[test]
 fn a_saved_file_is_among_the_recent_ones_of_the_next_run() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car v1.2");
-    assert_eq!(desk.title(), "car v1.2.pleach - Pleach - Vulkan");
-    desk.choose("Ctrl+O", "car v1.2.pleach");
-    assert!(desk.shows("History leads back"));
-    let mut desk = desk.restart(None);
-    desk.click("File");
-    desk.click("Open recent");
-    desk.click("car v1.2.pleach");
-    assert_eq!((desk.title(), desk.steps()), ("car v1.2.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car v1.2");
+    assert_eq!(app.title(), "car v1.2.pleach - Pleach - Vulkan");
+    app.choose("Ctrl+O", "car v1.2.pleach");
+    assert!(app.shows("History leads back"));
+    let mut app = app.restart(None);
+    app.click("File");
+    app.click("Open recent");
+    app.click("car v1.2.pleach");
+    assert_eq!((app.title(), app.steps()), ("car v1.2.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
 }
 
 #[test]
 fn a_file_that_something_else_has_replaced_is_not_overwritten_unasked() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    std::fs::write(desk.path("car.pleach"), Document::default().snapshot().to_bytes()).unwrap();
-    desk.press("H Ctrl+S");
-    assert!(desk.shows("has changed on the disk") && desk.steps_in("car.pleach") == 0);
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    std::fs::write(app.path("car.pleach"), Document::default().snapshot().to_bytes()).unwrap();
+    app.press("H Ctrl+S");
+    assert!(app.shows("has changed on the disk") && app.steps_in("car.pleach") == 0);
     // Saving elsewhere offers the same name, which leads to the same question.
-    desk.press("Enter Enter");
-    assert!(desk.shows("has changed on the disk") && desk.steps_in("car.pleach") == 0);
-    desk.click("Overwrite");
-    assert_eq!(desk.steps_in("car.pleach"), 2);
+    app.press("Enter Enter");
+    assert!(app.shows("has changed on the disk") && app.steps_in("car.pleach") == 0);
+    app.click("Overwrite");
+    assert_eq!(app.steps_in("car.pleach"), 2);
 }
 
 #[test]
 fn untitled_work_is_offered_after_a_crash_until_it_is_discarded() {
-    let mut desk = Desk::edited().restart(None);
-    assert!(desk.shows("Recover an untitled document?") && desk.shows("Hide: Bolt 2"));
-    desk.click("Later");
-    let mut desk = desk.restart(None);
-    desk.click("Recover");
-    assert_eq!((desk.title(), desk.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
-    let mut desk = desk.restart(None);
-    desk.click("Discard");
-    assert!(!desk.restart(None).shows("Recover"));
+    let mut app = TestEditor::edited().restart(None);
+    assert!(app.shows("Recover an untitled document?") && app.shows("Hide: Bolt 2"));
+    app.click("Later");
+    let mut app = app.restart(None);
+    app.click("Recover");
+    assert_eq!((app.title(), app.steps()), ("Untitled* - Pleach - Vulkan".into(), vec!["Hide"]));
+    let mut app = app.restart(None);
+    app.click("Discard");
+    assert!(!app.restart(None).shows("Recover"));
 }
 
 #[test]
 fn work_that_was_given_up_is_not_offered() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    desk.press("H Ctrl+Q");
-    desk.click("Don't save");
-    assert!(desk.has_quit());
-    let desk = desk.restart(Some("car.pleach"));
-    assert!(!desk.shows("Recover") && desk.steps() == ["Hide"]);
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    app.press("H Ctrl+Q");
+    app.click("Don't save");
+    assert!(app.has_quit());
+    let app = app.restart(Some("car.pleach"));
+    assert!(!app.shows("Recover") && app.steps() == ["Hide"]);
 }
 
 #[test]
 fn each_offer_is_answered_by_itself() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    desk.press("H");
-    let mut desk = desk.restart(None);
-    desk.click("Later");
-    desk.select(BOLT);
-    desk.press("H");
-    let mut desk = desk.restart(None);
-    desk.click("Recover");
-    assert!(desk.document().is_modified() && !desk.shows("Recover"));
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    app.press("H");
+    let mut app = app.restart(None);
+    app.click("Later");
+    app.select(BOLT);
+    app.press("H");
+    let mut app = app.restart(None);
+    app.click("Recover");
+    assert!(app.document().is_modified() && !app.shows("Recover"));
 
-    let mut desk = desk.restart(None);
-    desk.click("Discard");
-    desk.click("Discard");
-    assert_eq!(desk.title(), "Untitled - Pleach - Vulkan");
+    let mut app = app.restart(None);
+    app.click("Discard");
+    app.click("Discard");
+    assert_eq!(app.title(), "Untitled - Pleach - Vulkan");
 }
 
 #[test]
 fn reading_does_not_outlive_the_document_that_it_was_for() {
-    let mut desk = Desk::new();
-    let path = desk.path("car.glb");
-    pleach::export(desk.scene(), &path).unwrap();
-    let editor = desk.editor();
-    editor.files.open(path.clone(), &editor.work, &mut editor.notices);
+    let mut app = TestEditor::new();
+    let path = app.path("car.glb");
+    pleach::export(app.scene(), &path).unwrap();
+    let editor = app.editor();
+    editor.files.open(path.clone(), &editor.workspace, &mut editor.notifications);
     editor.files.start_empty();
-    desk.settle();
-    assert!(desk.rows().is_empty() && desk.title() == "Untitled - Pleach - Vulkan");
+    app.settle();
+    assert!(app.rows().is_empty() && app.title() == "Untitled - Pleach - Vulkan");
 
     let dropped = [(); 2].map(|()| Arc::new(Dropped(path.clone())) as _);
-    desk.harness.input_mut().dropped_files.extend(dropped);
-    desk.editor().files.leave(Next::Replace(Work::new(Document::default()).into()));
-    desk.settle();
-    assert!(desk.steps().is_empty());
+    app.harness.input_mut().dropped_files.extend(dropped);
+    app.editor().files.close_document(PendingAction::Replace(Workspace::new(Document::default()).into()));
+    app.settle();
+    assert!(app.steps().is_empty());
 }
 
 #[test]
 fn a_save_during_a_save_follows_it() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    let editor = desk.editor();
-    editor.files.save(&mut editor.work);
-    editor.work.document.undo();
-    editor.files.save(&mut editor.work);
-    desk.settle();
-    assert_eq!((desk.steps_in("car.pleach"), desk.editor().notices.count()), (0, 0));
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    let editor = app.editor();
+    editor.files.save(&mut editor.workspace);
+    editor.workspace.document.undo();
+    editor.files.save(&mut editor.workspace);
+    app.settle();
+    assert_eq!((app.steps_in("car.pleach"), app.editor().notifications.count()), (0, 0));
 }
 
 #[test]
 fn closing_the_window_asks_about_what_is_being_typed() {
-    let mut desk = Desk::new();
-    desk.select(BOLT);
-    desk.focus("Position X");
-    desk.write("5");
-    desk.editor().commands.push(Command::Quit);
-    desk.settle();
-    assert!(desk.shows("Save Untitled?") && !desk.has_quit());
+    let mut app = TestEditor::new();
+    app.select(BOLT);
+    app.focus("Position X");
+    app.write("5");
+    app.editor().commands.push(Command::Quit);
+    app.settle();
+    assert!(app.shows("Save Untitled?") && !app.has_quit());
 }
 
 #[test]
 fn stl_is_exported_as_slicers_take_it() {
-    let mut desk = Desk::new();
+    let mut app = TestEditor::new();
     let size = |scene: &pleach::Scene| scene.tight_bounds(scene.root_instance()).unwrap().size();
-    let in_millimetres = size(desk.scene());
-    pleach::export(desk.scene(), desk.path("metres.glb")).unwrap();
-    desk.choose("Ctrl+O", "metres.glb");
-    desk.choose("Ctrl+E", "car.stl");
-    assert!(size(&pleach::import(desk.path("car.stl")).unwrap().scene).abs_diff_eq(in_millimetres, 0.01));
+    let in_millimetres = size(app.scene());
+    pleach::export(app.scene(), app.path("metres.glb")).unwrap();
+    app.choose("Ctrl+O", "metres.glb");
+    app.choose("Ctrl+E", "car.stl");
+    assert!(size(&pleach::import(app.path("car.stl")).unwrap().scene).abs_diff_eq(in_millimetres, 0.01));
 }
 
 #[test]
 fn step_is_opened_and_inserted_in_the_documents_unit() {
-    let mut desk = Desk::new();
-    std::fs::write(desk.path("ball.step"), include_str!("../../../tests/ball.step")).unwrap();
+    let mut app = TestEditor::new();
+    std::fs::write(app.path("ball.step"), include_str!("../../../tests/ball.step")).unwrap();
     let width = |scene: &pleach::Scene, path: &str| {
         scene.tight_bounds(&scene.find(path).unwrap()).unwrap().size().z.round()
     };
-    desk.choose("Ctrl+I", "ball.step");
-    assert_eq!((desk.steps(), width(desk.scene(), "/ball")), (vec!["Insert ball.step"], 200.0));
-    desk.press("Ctrl+Z");
-    desk.choose("Ctrl+O", "ball.step");
-    assert_eq!(width(desk.scene(), "/Ball"), 20.0);
+    app.choose("Ctrl+I", "ball.step");
+    assert_eq!((app.steps(), width(app.scene(), "/ball")), (vec!["Insert ball.step"], 200.0));
+    app.press("Ctrl+Z");
+    app.choose("Ctrl+O", "ball.step");
+    assert_eq!(width(app.scene(), "/Ball"), 20.0);
 }
 
 #[test]
 fn a_document_that_is_opened_after_a_crash_is_offered_once_and_opens_without_its_work_too() {
-    let mut desk = Desk::edited();
-    desk.choose("Ctrl+S", "car");
-    desk.press("H");
-    let mut desk = desk.restart(Some("car.pleach"));
-    desk.click("Discard");
-    assert_eq!((desk.title(), desk.steps()), ("car.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
-    assert_eq!(desk.editor().notices.count(), 0);
+    let mut app = TestEditor::edited();
+    app.choose("Ctrl+S", "car");
+    app.press("H");
+    let mut app = app.restart(Some("car.pleach"));
+    app.click("Discard");
+    assert_eq!((app.title(), app.steps()), ("car.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
+    assert_eq!(app.editor().notifications.count(), 0);
 }

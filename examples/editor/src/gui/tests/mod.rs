@@ -1,4 +1,4 @@
-//! The editor without its window, found and driven as a screen reader would.
+//! Tests of the editor without its window, driven through the accessibility tree as a screen reader would.
 
 mod files;
 mod inspector;
@@ -18,26 +18,26 @@ use tempfile::TempDir;
 use super::editor::Editor;
 use super::files::Files;
 use super::widgets::theme;
-use super::workspace::Work;
+use super::workspace::Workspace;
 
 const BOLT: &str = "/Front axle/Right wheel/Bolt[2]";
 
-struct Desk {
+struct TestEditor {
     harness: Harness<'static, Editor>,
     folder: TempDir,
 }
 
-impl Desk {
-    /// With the sample car.
+impl TestEditor {
+    /// An editor with the sample car.
     fn new() -> Self {
         Self::start(tempfile::tempdir().unwrap(), None)
     }
 
     fn with_scene(scene: Scene) -> Self {
-        let mut desk = Self::new();
-        desk.editor().work = Work::new(Document::new(scene));
-        desk.settle();
-        desk
+        let mut app = Self::new();
+        app.editor().workspace = Workspace::new(Document::new(scene));
+        app.settle();
+        app
     }
 
     fn start(folder: TempDir, file: Option<&str>) -> Self {
@@ -47,12 +47,12 @@ impl Desk {
         let builder = Harness::builder().with_size([1280.0, 800.0]).with_max_steps(20);
         let harness =
             builder.with_context_setup(theme::install).build_ui_state(|ui, editor| editor.show(ui), editor);
-        let mut desk = Self { harness, folder };
-        desk.settle();
-        desk
+        let mut app = Self { harness, folder };
+        app.settle();
+        app
     }
 
-    /// Ends it as a crash would, and starts another.
+    /// Ends the editor as a crash would, and starts another.
     fn restart(self, file: Option<&str>) -> Self {
         drop(self.harness);
         Self::start(self.folder, file)
@@ -63,7 +63,7 @@ impl Desk {
     }
 
     fn document(&self) -> &Document {
-        &self.harness.state().work.document
+        &self.harness.state().workspace.document
     }
 
     fn scene(&self) -> &Scene {
@@ -74,7 +74,7 @@ impl Desk {
         self.folder.path().join(name)
     }
 
-    /// Until no job runs and nothing changes.
+    /// Runs passes until no job runs and nothing changes.
     fn settle(&mut self) {
         while self.harness.run_ok().is_none() || self.editor().files.is_busy() {
             assert!(self.harness.ctx.cumulative_pass_nr() < 20_000, "it never rests");
@@ -82,7 +82,7 @@ impl Desk {
         }
     }
 
-    /// Keys as in "Ctrl+Shift+Z Enter".
+    /// Presses keys, written as in "Ctrl+Shift+Z Enter".
     fn press(&mut self, keys: &str) {
         for combination in keys.split(' ') {
             let held = |name, modifier| if combination.contains(name) { modifier } else { Modifiers::NONE };
@@ -125,7 +125,7 @@ impl Desk {
 
     fn select(&mut self, path: &str) {
         let instance = self.scene().find(path).unwrap();
-        self.editor().work.document.selection_mut().set([instance]).unwrap();
+        self.editor().workspace.document.selection_mut().set([instance]).unwrap();
         self.settle();
     }
 
@@ -133,7 +133,7 @@ impl Desk {
         self.scene().world_transform(&self.scene().find(path).unwrap()).unwrap().translation
     }
 
-    /// Oldest first.
+    /// The names of the undo steps, oldest first.
     fn steps(&self) -> Vec<&str> {
         self.document().undo_steps().rev().map(|step| step.name()).collect()
     }
@@ -142,8 +142,8 @@ impl Desk {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    /// What a screen reader says unasked.
-    fn spoken(&self) -> String {
+    /// The text of the live regions, which a screen reader announces by itself.
+    fn announced(&self) -> String {
         let live = self.harness.query_all_by(|node| node.data().live().is_some());
         Vec::from_iter(live.filter_map(|node| node.value())).join("\n")
     }

@@ -8,7 +8,7 @@ use pleach::{
     View, ViewCube, ViewId, ViewStack, actions,
 };
 
-use super::settings::{Emphasis, Settings, Tool};
+use super::settings::{Isolation, Settings, Tool};
 
 /// A little under a thirtieth of a second.
 const FRAME_TIME: Duration = Duration::from_millis(30);
@@ -16,7 +16,7 @@ const FRAME_TIME: Duration = Duration::from_millis(30);
 /// One view of the stack, with its augmentations.
 pub(super) struct Pane {
     pub(super) id: ViewId,
-    /// What the view was last given.
+    /// The settings that were last applied to the view.
     applied: Option<Settings>,
     grid: AugmentationId<Grid>,
     shapes: AugmentationId<NodeShapes>,
@@ -32,22 +32,22 @@ impl Pane {
     pub(super) fn add_to(stack: &mut ViewStack) -> Self {
         let mut view = View::new([1, 1]);
         view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).expect("the time is more than zero");
-        let all = view.augmentations_mut();
-        let grid = all.add(Grid::default());
-        let shapes = all.add(NodeShapes::default());
-        let section = all.add(Section::new(
+        let augmentations = view.augmentations_mut();
+        let grid = augmentations.add(Grid::default());
+        let shapes = augmentations.add(NodeShapes::default());
+        let section = augmentations.add(Section::new(
             Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction"),
         ));
-        all.add(Highlight::default());
-        let labels = all.add(Labels::default());
-        let gizmo = all.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
-        let measure = all.add(Measure::new(MeasureKind::Distance));
-        all.add(SnapMarker::default());
-        all.add(RubberBand::default());
-        all.add(Tooltips::default());
-        all.add(Axes::default());
-        let statistics = all.add(Statistics::default());
-        let cube = all.add(ViewCube::default());
+        augmentations.add(Highlight::default());
+        let labels = augmentations.add(Labels::default());
+        let gizmo = augmentations.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
+        let measure = augmentations.add(Measure::new(MeasureKind::Distance));
+        augmentations.add(SnapMarker::default());
+        augmentations.add(RubberBand::default());
+        augmentations.add(Tooltips::default());
+        augmentations.add(Axes::default());
+        let statistics = augmentations.add(Statistics::default());
+        let cube = augmentations.add(ViewCube::default());
         let id = stack.add(view, [0.0, 0.0], [0.0, 0.0]).expect("zero is a share of the window");
         Self { id, applied: None, grid, shapes, section, labels, gizmo, measure, statistics, cube }
     }
@@ -60,7 +60,7 @@ impl Pane {
         stack.get(self.id).and_then(|view| view.augmentations().get(self.gizmo)?.held()).is_some()
     }
 
-    /// In a quarter of the viewport, the cube would hide much of the model.
+    /// In a quarter of the viewport, a view cube of full size would hide much of the model.
     pub(super) fn size_cube(&self, stack: &mut ViewStack, is_quarter: bool) {
         if let Some(cube) = self.view(stack).augmentations_mut().get_mut(self.cube) {
             let full = ViewCube::default().inset.side;
@@ -68,10 +68,12 @@ impl Pane {
         }
     }
 
-    /// Takes over what the user has done with this view's own tools.
+    /// Copies the changes that the user has made with this view's own tools into the settings.
     pub(super) fn read_back(&mut self, stack: &mut ViewStack, settings: &mut Settings) {
-        let (all, Some(applied)) = (self.view(stack).augmentations(), &mut self.applied) else { return };
-        if let Some(section) = all
+        let (augmentations, Some(applied)) = (self.view(stack).augmentations(), &mut self.applied) else {
+            return;
+        };
+        if let Some(section) = augmentations
             .get(self.section)
             .filter(|section| applied.section.is_some_and(|plane| plane != section.plane))
         {
@@ -79,7 +81,7 @@ impl Pane {
             settings.section = Some(section.plane);
         }
         if let Some(measure) =
-            all.get(self.measure).filter(|measure| measure.measurements != applied.measurements)
+            augmentations.get(self.measure).filter(|measure| measure.measurements != applied.measurements)
         {
             applied.measurements = measure.measurements.clone();
             settings.measurements = measure.measurements.clone();
@@ -94,11 +96,11 @@ impl Pane {
         let before = self.applied.replace(settings.clone());
         self.apply_to_augmentations(view, settings, scene).expect("a pane's augmentations are in its view");
         if before.is_none_or(|before| {
-            (&before.emphasis, &before.coloring) != (&settings.emphasis, &settings.coloring)
+            (&before.isolation, &before.coloring) != (&settings.isolation, &settings.coloring)
         }) {
-            let appearance = match &settings.emphasis {
-                Some((Emphasis::Isolated, instances)) => Appearance::default().isolating(instances.iter()),
-                Some((Emphasis::Solid, instances)) => {
+            let appearance = match &settings.isolation {
+                Some((Isolation::HideOthers, instances)) => Appearance::default().isolating(instances.iter()),
+                Some((Isolation::GhostOthers, instances)) => {
                     Appearance::default().ghosting_all_but(instances.iter())
                 }
                 None => Appearance::default(),
@@ -113,7 +115,8 @@ impl Pane {
         let mut bindings =
             if settings.has_blender_mouse { Bindings::blender() } else { Bindings::two_buttons() };
         // These are the editor's commands, so that they work in the outliner too.
-        [actions::SELECT_ALL, actions::FIT_SELECTION].into_iter().for_each(|action| bindings.unbind(action));
+        bindings.unbind(actions::SELECT_ALL);
+        bindings.unbind(actions::FIT_SELECTION);
         *view.bindings_mut() = bindings;
         let occlusion = if settings.selects_through { Occlusion::Through } else { Occlusion::VisibleOnly };
         view.set_selector(Selector::default().with_picking(
@@ -127,19 +130,21 @@ impl Pane {
     }
 
     fn apply_to_augmentations(&self, view: &mut View, settings: &Settings, scene: &Scene) -> Option<()> {
-        let all = view.augmentations_mut();
-        all.get_mut(self.grid)?.is_visible = settings.shows_grid;
-        all.get_mut(self.shapes)?.is_visible = settings.shows_shapes;
-        all.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
+        let augmentations = view.augmentations_mut();
+        augmentations.get_mut(self.grid)?.is_visible = settings.shows_grid;
+        augmentations.get_mut(self.shapes)?.is_visible = settings.shows_shapes;
+        augmentations.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
 
-        let section = all.get_mut(self.section)?;
+        let section = augmentations.get_mut(self.section)?;
         section.is_visible = settings.section.is_some();
         section.plane = settings.section.unwrap_or(section.plane);
         section.handles = settings.shows_section_handles.then(HandleStyle::default);
 
-        let gizmo = all.get_mut(self.gizmo)?;
-        (gizmo.is_visible, gizmo.kind) =
-            if let Tool::Gizmo(kind) = settings.tool { (true, kind) } else { (false, gizmo.kind) };
+        let gizmo = augmentations.get_mut(self.gizmo)?;
+        gizmo.is_visible = matches!(settings.tool, Tool::Gizmo(_));
+        if let Tool::Gizmo(kind) = settings.tool {
+            gizmo.kind = kind;
+        }
         gizmo.scope = settings.scope;
         gizmo.orientation = settings.orientation;
         gizmo.pivot = settings.pivot;
@@ -147,22 +152,22 @@ impl Pane {
         gizmo.snapping.grid = length;
         gizmo.snapping.angle = angle.map(f64::to_radians);
 
-        let measure = all.get_mut(self.measure)?;
+        let measure = augmentations.get_mut(self.measure)?;
         measure.kind = if let Tool::Measure(kind) = settings.tool { Some(kind) } else { None };
         measure.measurements.clone_from(&settings.measurements);
 
         let labels = settings.labelled.iter().filter_map(|instance| {
-            let middle = scene
+            let center = scene
                 .bounds(instance.node())
                 .ok()
                 .filter(|bounds| !bounds.is_empty())
                 .map(|bounds| bounds.aabb().center());
             Some(Label::new(
-                Anchor::new(instance.clone(), middle.unwrap_or_default()),
+                Anchor::new(instance.clone(), center.unwrap_or_default()),
                 scene.name_of(instance.link()?).ok()?,
             ))
         });
-        *all.get_mut(self.labels)?.labels_mut() = labels.collect();
+        *augmentations.get_mut(self.labels)?.labels_mut() = labels.collect();
         Some(())
     }
 }

@@ -2,60 +2,63 @@ use pleach::{Event, Key, Modifiers, Pointer, PointerId};
 
 /// Decides which of the window's events the views get, and which belong to the panels.
 #[derive(Default)]
-pub(super) struct Router {
+pub(super) struct EventRouter {
     /// The buttons that went down over the views.
-    held: Vec<(PointerId, pleach::Button)>,
-    /// The pointer that the views take to be over them.
+    held_buttons: Vec<(PointerId, pleach::Button)>,
+    /// The pointer that the views consider to be over them.
     inside: Option<PointerId>,
-    controls: Vec<Key>,
+    held_control_keys: Vec<Key>,
 }
 
-impl Router {
+impl EventRouter {
     pub(super) fn is_dragging(&self) -> bool {
-        !self.held.is_empty()
+        !self.held_buttons.is_empty()
     }
 
-    pub(super) fn route(&mut self, event: Event, is_over: bool, has_keys: bool) -> Option<Event> {
+    pub(super) fn route(&mut self, event: Event, is_over: bool, has_keyboard_focus: bool) -> Option<Event> {
         let is_control = |key: Key| [Modifiers::CTRL, Modifiers::META].contains(&key.modifier());
-        let is_theirs = match event {
+        let is_for_views = match event {
             Event::PointerMoved(Pointer { id, .. }) if is_over || self.is_dragging() => {
                 self.inside = Some(id);
                 true
             }
             Event::PointerMoved(_) => return self.inside.take().map(Event::PointerLeft),
             Event::PointerDown(pointer, button) if is_over || self.is_dragging() => {
-                self.held.push((pointer.id, button));
+                self.held_buttons.push((pointer.id, button));
                 true
             }
             Event::PointerDown(..) => false,
             Event::PointerUp(pointer, button) => {
-                self.held.extract_if(.., |held| *held == (pointer.id, button)).count() > 0
+                self.held_buttons.extract_if(.., |held| *held == (pointer.id, button)).count() > 0
             }
             Event::Wheel(_) => is_over,
             Event::KeyDown(key) if key.modifier() != Modifiers::NONE => {
-                self.controls.extend(is_control(key).then_some(key));
+                if is_control(key) {
+                    self.held_control_keys.push(key);
+                }
                 true
             }
             // With Ctrl, a letter is a command, and must not also fly the camera.
             Event::KeyDown(key) => {
-                has_keys
-                    && (self.controls.is_empty()
+                has_keyboard_focus
+                    && (self.held_control_keys.is_empty()
                         || key.code().ends_with(|c: char| c.is_ascii_digit() && c != '0'))
             }
             Event::KeyUp(key) => {
-                self.controls.retain(|&held| held != key);
+                self.held_control_keys.retain(|&held| held != key);
                 true
             }
             Event::PointerCancelled(id) => {
-                self.held.retain(|(holder, _)| *holder != id);
+                self.held_buttons.retain(|(holder, _)| *holder != id);
                 true
             }
             Event::FocusLost => {
-                (self.held, self.controls) = Default::default();
+                self.held_buttons.clear();
+                self.held_control_keys.clear();
                 true
             }
             _ => true,
         };
-        is_theirs.then_some(event)
+        is_for_views.then_some(event)
     }
 }

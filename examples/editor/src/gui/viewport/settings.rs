@@ -7,28 +7,28 @@ use pleach::{
 
 use crate::gui::command::Command;
 
-pub(crate) const MODES: [(DisplayMode, &str); 5] = [
+pub(crate) const DISPLAY_MODES: [(DisplayMode, &str); 5] = [
     (DisplayMode::ShadedWithEdges, "Shaded with edges"),
     (DisplayMode::Shaded, "Shaded"),
     (DisplayMode::Wireframe, "Wireframe"),
     (DisplayMode::HiddenLine, "Hidden line"),
     (DisplayMode::XRay, "X-ray"),
 ];
-pub(crate) const PICKINGS: [(Option<SubshapeKind>, &str); 4] = [
+pub(crate) const PICK_MODES: [(Option<SubshapeKind>, &str); 4] = [
     (None, "Parts"),
     (Some(SubshapeKind::Face), "Faces"),
     (Some(SubshapeKind::Edge), "Edges"),
     (Some(SubshapeKind::Vertex), "Vertices"),
 ];
 
-/// What all views have in common. Panels change it freely, and the views follow.
+/// The settings that all views share. Panels change them freely, and the views follow.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Settings {
     pub(crate) tool: Tool,
     pub(crate) scope: Scope,
     pub(crate) orientation: GizmoOrientation,
     pub(crate) pivot: GizmoPivot,
-    /// In the document's unit, and in degrees. With 0, a gizmo moves freely.
+    /// The gizmo's snap increments, in the document's unit and in degrees. With 0, the gizmo moves freely.
     pub(crate) steps: [f64; 2],
     pub(crate) picking: Option<SubshapeKind>,
     pub(crate) selects_through: bool,
@@ -40,12 +40,12 @@ pub(crate) struct Settings {
     pub(crate) shows_statistics: bool,
     pub(crate) shows_section_handles: bool,
     pub(crate) uses_scene_lights: bool,
-    /// The key of an attribute, or nothing.
+    /// The key of the attribute to colour by. It is empty for no colouring.
     pub(crate) coloring: String,
     pub(crate) section: Option<Plane>,
     pub(crate) measurements: Vec<Measurement>,
     pub(crate) labelled: Vec<Instance>,
-    pub(crate) emphasis: Option<(Emphasis, Rc<[Instance]>)>,
+    pub(crate) isolation: Option<(Isolation, Rc<[Instance]>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,11 +55,11 @@ pub(crate) enum Tool {
     Measure(MeasureKind),
 }
 
+/// What happens to everything but the isolated instances.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Emphasis {
-    Isolated,
-    /// The rest is ghosted.
-    Solid,
+pub(crate) enum Isolation {
+    HideOthers,
+    GhostOthers,
 }
 
 impl Default for Settings {
@@ -84,7 +84,7 @@ impl Default for Settings {
             section: None,
             measurements: Vec::new(),
             labelled: Vec::new(),
-            emphasis: None,
+            isolation: None,
         }
     }
 }

@@ -1,17 +1,17 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, TextEdit, Ui};
 
-/// A line of text that shows a value of the model, until something is typed into it.
+/// A text field that shows a value of the model, until the user types into it.
 pub(crate) struct Field<'a> {
     pub(crate) id: Id,
-    /// For screen readers.
+    /// The field's name for screen readers.
     name: &'a str,
     width: f32,
 }
 
-/// What a field keeps while it has the keys.
+/// The state of a field while it has the keyboard focus.
 #[derive(Clone)]
-struct Draft {
+struct TypingState {
     typed: Option<String>,
     pass: u64,
 }
@@ -25,17 +25,18 @@ impl<'a> Field<'a> {
         Id::unique(("field", name))
     }
 
-    pub(crate) fn drop_drafts(context: &Context) {
-        context.data_mut(|data| data.remove_by_type::<Draft>());
+    pub(crate) fn discard_typed_text(context: &Context) {
+        context.data_mut(|data| data.remove_by_type::<TypingState>());
     }
 
-    /// Returns what was typed, once Enter or a move of the focus has confirmed that. Esc drops it.
+    /// Returns the typed text once Enter or a move of the focus has confirmed it. Esc discards it.
     pub(crate) fn show(&self, ui: &mut Ui, value: &str) -> Option<String> {
-        let key = self.id.with("draft");
+        let key = self.id.with("typing");
         let pass = ui.ctx().cumulative_pass_nr();
-        // One that is older belongs to a field that was taken away.
-        let draft = ui.data(|data| data.get_temp::<Draft>(key)).filter(|draft| draft.pass + 1 >= pass);
-        let mut text = draft.as_ref().and_then(|draft| draft.typed.clone()).unwrap_or(value.to_owned());
+        // An older state belongs to a field that has disappeared.
+        let typing =
+            ui.data(|data| data.get_temp::<TypingState>(key)).filter(|typing| typing.pass + 1 >= pass);
+        let mut text = typing.as_ref().and_then(|typing| typing.typed.clone()).unwrap_or(value.to_owned());
         let edit = TextEdit::singleline(&mut text)
             .id(self.id)
             .desired_width(self.width)
@@ -43,12 +44,12 @@ impl<'a> Field<'a> {
         let mut output = edit.show(ui);
         let response = output.response.response.accessible_name(self.name);
 
-        let was_typed_in = response.changed() || draft.as_ref().is_some_and(|draft| draft.typed.is_some());
+        let was_typed_in = response.changed() || typing.as_ref().is_some_and(|typing| typing.typed.is_some());
         if !ui.memory(|memory| memory.has_focus(self.id)) {
-            ui.data_mut(|data| data.remove::<Draft>(key));
+            ui.data_mut(|data| data.remove::<TypingState>(key));
             return Some(text).filter(|_| was_typed_in && !ui.input(|input| input.key_pressed(Key::Escape)));
         }
-        if draft.is_none() && !was_typed_in {
+        if typing.is_none() && !was_typed_in {
             output
                 .state
                 .cursor
@@ -56,7 +57,7 @@ impl<'a> Field<'a> {
             output.state.store(ui.ctx(), self.id);
             ui.ctx().request_repaint();
         }
-        ui.data_mut(|data| data.insert_temp(key, Draft { typed: was_typed_in.then_some(text), pass }));
+        ui.data_mut(|data| data.insert_temp(key, TypingState { typed: was_typed_in.then_some(text), pass }));
         None
     }
 }

@@ -1,3 +1,5 @@
+//! Widgets and the theme that the panels share.
+
 mod field;
 mod numbers;
 pub(crate) mod theme;
@@ -5,12 +7,12 @@ pub(crate) mod theme;
 use egui::{Atom, Button, ComboBox, Context, Id, Modal, Response, Ui, WidgetText};
 
 pub(crate) use field::Field;
-pub(crate) use numbers::{Quantity, shown};
+pub(crate) use numbers::{Quantity, format_value};
 
-/// One of some values, each with its name.
-pub(crate) fn choice<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str)]) {
-    let present = options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name);
-    let combo = ComboBox::from_id_salt(name).selected_text(present).width(70.0).show_ui(ui, |ui| {
+/// A combo box that chooses one of some named values.
+pub(crate) fn combo_box<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str)]) {
+    let current = options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name);
+    let combo = ComboBox::from_id_salt(name).selected_text(current).width(70.0).show_ui(ui, |ui| {
         for &(option, name) in options {
             if ui.selectable_value(value, option, name).clicked() {
                 ui.close();
@@ -20,21 +22,21 @@ pub(crate) fn choice<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T
     combo.response.accessible_name(name).on_hover_text(name);
 }
 
-/// As wide as its list, with the text on the left.
+/// A selectable row that is as wide as its list, with the text on the left.
 pub(crate) fn list_row(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>) -> Response {
     let size = [ui.available_width(), ui.spacing().interact_size.y];
     ui.add(Button::selectable(is_chosen, (text.into(), Atom::grow())).truncate().min_size(size.into()))
 }
 
 /// Steps to the next of some values, and returns its name.
-pub(crate) fn advance<T: PartialEq + Copy>(value: &mut T, options: &[(T, &'static str)]) -> &'static str {
+pub(crate) fn cycle<T: PartialEq + Copy>(value: &mut T, options: &[(T, &'static str)]) -> &'static str {
     let next =
         options.iter().position(|(option, _)| option == value).map_or(0, |index| (index + 1) % options.len());
     *value = options[next].0;
     options[next].1
 }
 
-/// A question that blocks all else. Enter gives the first answer, and Esc the last.
+/// A modal question. Enter gives the first answer, and Esc the last.
 pub(crate) fn prompt<T: Copy>(
     context: &Context,
     question: &str,

@@ -1,10 +1,10 @@
-//! Numbers as people type them.
+//! Parses and formats the numbers of text fields.
 
 use anyhow::{Context, Result, ensure};
 use pleach::Unit;
 
-/// A few products of such numbers can still be drawn.
-const LARGEST: f64 = 1e30;
+/// Numbers up to this size can be multiplied a few times and still be drawn.
+const MAX_MAGNITUDE: f64 = 1e30;
 
 /// What a field measures, and so which units it takes.
 #[derive(Clone, Copy)]
@@ -15,20 +15,20 @@ pub(crate) enum Quantity {
     Plain,
 }
 
-/// To ten digits. What is tiny beside `scale` is the noise of arithmetic.
-pub(crate) fn shown(value: f64, scale: f64) -> String {
+/// Formats a value to ten digits. A value that is tiny beside `scale` is rounding noise, and shows as 0.
+pub(crate) fn format_value(value: f64, scale: f64) -> String {
     pleach::format_number(if value.abs() < scale * 1e-12 { 0.0 } else { value }, 10)
 }
 
 impl Quantity {
-    /// A sum of products, such as `12+2,5`, `3/8 in` or `-90°`. A comma is a decimal point.
+    /// Parses a sum of products, such as `12+2,5`, `3/8 in` or `-90°`. A comma is a decimal point.
     pub(crate) fn parse(self, text: &str) -> Result<f64> {
         let plain = text.trim().to_lowercase().replace(',', ".").replace('−', "-").replace('×', "*");
         let sum = terms(&plain).map(|term| self.term(term)).sum::<Option<f64>>();
         let sum = sum
             .filter(|sum| sum.is_finite())
             .with_context(|| format!("“{text}” is not a finite number, so nothing was changed."))?;
-        ensure!(sum.abs() <= LARGEST, "“{text}” is beyond {LARGEST:e}, so nothing was changed.");
+        ensure!(sum.abs() <= MAX_MAGNITUDE, "“{text}” is beyond {MAX_MAGNITUDE:e}, so nothing was changed.");
         Ok(sum)
     }
 
@@ -38,8 +38,8 @@ impl Quantity {
             (_, "") | (Self::Angle, "°" | "deg") => 1.0,
             (Self::Angle, "rad") => 1_f64.to_degrees(),
             (Self::Plain, "%") => 0.01,
-            (Self::Length(Some(own)), symbol) => {
-                Unit::from_symbol(if symbol == "\"" { "in" } else { symbol })?.length_in(own)
+            (Self::Length(Some(document_unit)), symbol) => {
+                Unit::from_symbol(if symbol == "\"" { "in" } else { symbol })?.length_in(document_unit)
             }
             _ => return None,
         };
@@ -55,16 +55,17 @@ impl Quantity {
                     .filter(|number| number.is_finite())?,
             )
         };
-        let quotient =
-            |text: &str| text.split('/').map(number).reduce(|above, below| Some(above? / below?))?;
+        let quotient = |text: &str| {
+            text.split('/').map(number).reduce(|numerator, denominator| Some(numerator? / denominator?))?
+        };
         Some(product.split('*').map(quotient).product::<Option<f64>>()? * unit)
     }
 }
 
-/// Cuts before each sign that follows a number or its unit.
+/// Splits the text before each sign that follows a number or its unit.
 fn terms(text: &str) -> impl Iterator<Item = &str> {
-    let is_cut = |&at: &usize| !text[..at].trim_end().ends_with(['e', '*', '/', '+', '-']) && at > 0;
-    let ends = text.match_indices(['+', '-']).map(|(at, _)| at).filter(is_cut).chain([text.len()]);
+    let starts_term = |&at: &usize| !text[..at].trim_end().ends_with(['e', '*', '/', '+', '-']) && at > 0;
+    let ends = text.match_indices(['+', '-']).map(|(at, _)| at).filter(starts_term).chain([text.len()]);
     Vec::from_iter(ends).into_iter().scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 

@@ -23,7 +23,8 @@ pub(crate) fn install(context: &Context) {
     });
     context.all_styles_mut(|style| {
         // Nothing moves by itself, so that an idle editor draws nothing.
-        (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none());
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals.text_cursor.blink = false;
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = [6.0, 5.0].into();
@@ -50,7 +51,7 @@ pub(crate) fn install(context: &Context) {
     });
 }
 
-/// One ring for whatever has the keys.
+/// Draws a focus ring around the widget that has the keyboard focus.
 pub(crate) fn show_focus(context: &Context) {
     if let Some(focused) = context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
     {

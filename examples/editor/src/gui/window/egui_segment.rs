@@ -1,4 +1,4 @@
-//! egui's output as a segment on the screen, which any backend can draw.
+//! Converts egui's output to a screen segment, which any backend can draw.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,11 +13,11 @@ use pleach::{
 };
 
 #[derive(Default)]
-pub(super) struct Panels {
+pub(super) struct EguiSegment {
     shapes: Vec<ClippedShape>,
     pixels_per_point: f32,
     images: HashMap<TextureId, Image>,
-    /// `None` until it is next drawn, after a change.
+    /// `None` from a change until the next draw.
     segment: Option<Segment>,
 }
 
@@ -28,7 +28,7 @@ struct Image {
     texture: Option<Arc<Texture>>,
 }
 
-impl Panels {
+impl EguiSegment {
     /// Takes the output of a pass.
     pub(super) fn set(
         &mut self,
@@ -58,34 +58,36 @@ impl Panels {
             }
             let Some(image) = self.images.get_mut(&id) else { continue };
             for (row, colors) in patch.pixels().chunks(patch.width().max(1)).enumerate() {
-                // Glyphs are white, and would get dark fringes from a black that is transparent.
+                // Glyphs are white, and transparent black would give them dark fringes.
                 let texels = colors.iter().map(|color| {
                     if color.a() == 0 { [255, 255, 255, 0] } else { color.to_srgba_unmultiplied() }
                 });
-                image.texels[(top + row) * image.size[0] + left..]
-                    .iter_mut()
-                    .zip(texels)
-                    .for_each(|(to, from)| *to = from);
+                let start = (top + row) * image.size[0] + left;
+                for (to, from) in image.texels[start..].iter_mut().zip(texels) {
+                    *to = from;
+                }
             }
             image.texture = None;
         }
-        textures.free.drain().for_each(|id| _ = self.images.remove(&id));
+        for id in textures.free.drain() {
+            self.images.remove(&id);
+        }
     }
 
-    pub(super) fn have_changed(&self) -> bool {
+    pub(super) fn has_changed(&self) -> bool {
         self.segment.is_none()
     }
 
     pub(super) fn draw_over(&mut self, frame: &mut Frame, context: &Context) -> Result<()> {
         if self.segment.is_none() {
-            // A failure leaves it empty, instead of being tried again and again.
+            // A failure leaves the segment empty, instead of being retried in every frame.
             self.segment = Some(Segment::default());
             self.segment = Some(self.build(context)?);
         }
-        Ok(self
-            .segment
-            .iter()
-            .try_for_each(|segment| segment.draw_over(frame, self.pixels_per_point.into()))?)
+        if let Some(segment) = &self.segment {
+            segment.draw_over(frame, self.pixels_per_point.into())?;
+        }
+        Ok(())
     }
 
     fn build(&mut self, context: &Context) -> Result<Segment> {
@@ -97,7 +99,7 @@ impl Panels {
             let mut material = Material::unlit(Color::WHITE);
             material.alpha_mode = AlphaMode::Blend;
             material.texture = self.images.get_mut(&mesh.texture_id).map(Image::texture).transpose()?;
-            let link = segment.add("Panels", converted(mesh)?, material, DAffine3::IDENTITY)?;
+            let link = segment.add("Panels", convert_mesh(mesh)?, material, DAffine3::IDENTITY)?;
             segment.clips.insert(
                 link,
                 [clip_rect.min, clip_rect.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into())),
@@ -121,17 +123,17 @@ impl Image {
     }
 }
 
-fn converted(egui::Mesh { indices, vertices, .. }: egui::Mesh) -> Result<Arc<Mesh>> {
+fn convert_mesh(egui::Mesh { indices, vertices, .. }: egui::Mesh) -> Result<Arc<Mesh>> {
     let mut colors =
         Vec::from_iter(vertices.iter().map(|vertex| Color::from_srgb8(vertex.color.to_srgba_unmultiplied())));
-    // egui's colours have opacity multiplied in and Pleach's have not, so a soft border needs the colour that it fades from.
+    // egui's colours have premultiplied alpha and Pleach's do not, so a feathered border needs the colour that it fades
+    // from.
     for triangle in indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| index as usize)) {
         let is_clear = |index: &usize| vertices[*index].color == Color32::TRANSPARENT;
         if let Some(solid) = triangle.into_iter().find(|index| !is_clear(index)) {
-            triangle
-                .into_iter()
-                .filter(is_clear)
-                .for_each(|index| colors[index] = colors[solid].with_alpha(0.0));
+            for index in triangle.into_iter().filter(is_clear) {
+                colors[index] = colors[solid].with_alpha(0.0);
+            }
         }
     }
     let offsets = vertices.iter().map(|vertex| Vec3::new(vertex.pos.x, vertex.pos.y, 0.0)).collect();

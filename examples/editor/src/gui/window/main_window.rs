@@ -10,36 +10,36 @@ use pleach::window::winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use pleach::window::winit::window::WindowAttributes;
 use pleach::{Color, Frame, RenderError, RendererOptions};
 
-use super::Signal;
-use super::egui_segment::Panels;
-use super::viewport_image::Picture;
+use super::UserEvent;
+use super::egui_segment::EguiSegment;
+use super::viewport_image::ViewportImage;
 use crate::common::messages::report;
 use crate::gui::editor::Editor;
 
-/// One window, and what it shows.
-pub(super) struct Screen {
+/// The editor's window, which draws the views and the panels.
+pub(super) struct MainWindow {
     pub(super) input: egui_winit::State,
     pub(super) window: Window,
-    pub(super) picture: Picture,
-    pub(super) is_hidden: bool,
-    was_lost: bool,
+    pub(super) viewport_image: ViewportImage,
+    pub(super) is_occluded: bool,
+    was_device_lost: bool,
     title: String,
 }
 
-impl Screen {
+impl MainWindow {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
-        proxy: &EventLoopProxy<Signal>,
+        proxy: &EventLoopProxy<UserEvent>,
         context: &egui::Context,
         options: &RendererOptions,
         predecessor: Option<&Self>,
     ) -> Result<Self> {
-        // AccessKit must be there before the window shows.
+        // AccessKit must be initialised before the window becomes visible.
         let attributes = WindowAttributes::default().with_title("Pleach").with_visible(false);
         let mut attributes = attributes
             .with_inner_size(LogicalSize::new(1280, 800))
             .with_min_inner_size(LogicalSize::new(640, 400));
-        if let Some(old) = predecessor.map(|screen| screen.window.winit()) {
+        if let Some(old) = predecessor.map(|main_window| main_window.window.winit()) {
             attributes.inner_size = Some(old.inner_size().into());
             attributes.position = old.outer_position().ok().map(Into::into);
         }
@@ -52,9 +52,9 @@ impl Screen {
         Ok(Self {
             input,
             window,
-            picture: Picture::default(),
-            is_hidden: false,
-            was_lost: false,
+            viewport_image: ViewportImage::default(),
+            is_occluded: false,
+            was_device_lost: false,
             title: String::new(),
         })
     }
@@ -63,8 +63,8 @@ impl Screen {
         <[u32; 2]>::from(self.window.winit().inner_size()).into()
     }
 
-    pub(super) fn can_be_seen(&self) -> bool {
-        !self.is_hidden && self.size().min_element() > 0
+    pub(super) fn is_visible(&self) -> bool {
+        !self.is_occluded && self.size().min_element() > 0
     }
 
     pub(super) fn set_title(&mut self, title: String) {
@@ -75,18 +75,18 @@ impl Screen {
     }
 
     /// If the views fail, the panels are still drawn, and say why.
-    pub(super) fn draw(&mut self, editor: &mut Editor, panels: &mut Panels) {
+    pub(super) fn draw(&mut self, editor: &mut Editor, panels: &mut EguiSegment) {
         self.window.set_vsync(editor.vsync);
         let drawn = self.draw_all(editor, panels);
         let is_lost =
             drawn.as_ref().is_err_and(|error| error.downcast_ref() == Some(&RenderError::DeviceLost));
-        if !std::mem::replace(&mut self.was_lost, is_lost) && is_lost {
-            // Showing the panels gets a new device, and the views have one try on that.
-            editor.viewport.outdate_views();
+        if !std::mem::replace(&mut self.was_device_lost, is_lost) && is_lost {
+            // Showing the panels creates a new device, and the views get one try on it.
+            editor.viewport.invalidate_views();
         }
         if let Err(error) = drawn {
-            self.picture.give_up();
-            editor.notices.check(Err::<(), _>(error));
+            self.viewport_image.clear();
+            editor.notifications.ok_or_report(Err::<(), _>(error));
             let blank = Frame::new(self.size(), Color::BLACK);
             if let Err(error) = self.show(blank, panels) {
                 report(&format!("the window cannot be drawn: {error:#}"));
@@ -95,25 +95,32 @@ impl Screen {
     }
 
     pub(super) fn save_screenshot(&mut self, editor: &Editor, path: &Path) -> Result<()> {
-        let (image, ..) = self.picture.render(&editor.viewport, self.window.renderer()?)?;
+        let (image, ..) = self.viewport_image.render(&editor.viewport, self.window.renderer()?)?;
         image.save_png(path).with_context(|| format!("{} cannot be written", path.display()))
     }
 
-    fn draw_all(&mut self, Editor { viewport, work, .. }: &mut Editor, panels: &mut Panels) -> Result<()> {
+    fn draw_all(
+        &mut self,
+        Editor { viewport, workspace, .. }: &mut Editor,
+        panels: &mut EguiSegment,
+    ) -> Result<()> {
         let start = Instant::now();
-        let is_new = viewport.stack.needs_frame(work.scene());
-        let of_still =
-            if is_new { self.picture.renew(viewport, work.scene(), self.window.renderer()?)? } else { None };
-        let (frame, stats) = self.show(self.picture.frame(self.size())?, panels)?;
+        let is_new = viewport.stack.needs_frame(workspace.scene());
+        let cached_stats = if is_new {
+            self.viewport_image.update(viewport, workspace.scene(), self.window.renderer()?)?
+        } else {
+            None
+        };
+        let (frame, stats) = self.show(self.viewport_image.frame(self.size())?, panels)?;
         if is_new {
-            self.picture.note_cost(start.elapsed());
+            self.viewport_image.note_draw_time(start.elapsed());
             viewport.stack.note_shown(&frame, Instant::now());
-            viewport.for_each_view(|view| view.note_drawn(of_still.unwrap_or(stats), start.elapsed()));
+            viewport.for_each_view(|view| view.note_drawn(cached_stats.unwrap_or(stats), start.elapsed()));
         }
         Ok(())
     }
 
-    fn show(&mut self, mut frame: Frame, panels: &mut Panels) -> Result<(Frame, pleach::DrawStats)> {
+    fn show(&mut self, mut frame: Frame, panels: &mut EguiSegment) -> Result<(Frame, pleach::DrawStats)> {
         panels.draw_over(&mut frame, self.input.egui_ctx())?;
         let stats = self.window.show(&frame)?;
         Ok((frame, stats))

@@ -1,4 +1,4 @@
-//! The editor's window and loop.
+//! The editor's window and its event loop.
 
 mod egui_segment;
 mod main_window;
@@ -19,166 +19,182 @@ use super::command::Command;
 use super::editor::{Editor, Request};
 use super::widgets::theme;
 use crate::common::messages::report;
-use egui_segment::Panels;
-use main_window::Screen;
+use egui_segment::EguiSegment;
+use main_window::MainWindow;
 
-/// egui needs a few passes to settle after an event. More than these are an animation, and wait for a frame.
+/// egui needs a few passes to settle after an event. More passes than this are an animation, and wait for a frame.
 const MAX_PASSES: usize = 4;
-const ANIMATION_STEP: Duration = Duration::from_millis(10);
-const LULL_STEP: Duration = Duration::from_millis(40);
+const ANIMATION_INTERVAL: Duration = Duration::from_millis(10);
+const REFINE_POLL_INTERVAL: Duration = Duration::from_millis(40);
 
-/// What wakes the loop from another thread.
-pub(crate) enum Signal {
-    Wake,
-    Access(accesskit_winit::Event),
+/// An event that wakes the loop from another thread.
+pub(crate) enum UserEvent {
+    Repaint,
+    Accessibility(accesskit_winit::Event),
 }
 
-struct Shell {
+struct Application {
     editor: Editor,
     context: Context,
-    panels: Panels,
-    screen: Option<Screen>,
+    panels: EguiSegment,
+    main_window: Option<MainWindow>,
     options: RendererOptions,
-    proxy: EventLoopProxy<Signal>,
-    /// When the editor must take a pass, with or without an event.
-    due: Option<Instant>,
+    proxy: EventLoopProxy<UserEvent>,
+    /// The time of the next egui pass, with or without an event.
+    next_pass: Option<Instant>,
     result: Result<()>,
 }
 
-pub(super) fn run(event_loop: EventLoop<Signal>, editor: Editor, options: RendererOptions) -> Result<()> {
+pub(super) fn run(event_loop: EventLoop<UserEvent>, editor: Editor, options: RendererOptions) -> Result<()> {
     let context = Context::default();
     let proxy = event_loop.create_proxy();
     theme::install(&context);
-    let mut shell = Shell {
+    let mut application = Application {
         editor,
         context,
-        panels: Panels::default(),
-        screen: None,
+        panels: EguiSegment::default(),
+        main_window: None,
         options,
         proxy,
-        due: None,
+        next_pass: None,
         result: Ok(()),
     };
-    event_loop.run_app(&mut shell)?;
-    shell.report_complaints();
-    shell.result
+    event_loop.run_app(&mut application)?;
+    application.report_validation_messages();
+    application.result
 }
 
-impl Shell {
+impl Application {
     fn open(&mut self, event_loop: &ActiveEventLoop, options: &RendererOptions) -> Result<()> {
-        let screen = Screen::open(event_loop, &self.proxy, &self.context, options, self.screen.as_ref())?;
-        self.editor.viewport.push(screen.window.resized());
-        self.screen = Some(screen);
-        self.due = Some(Instant::now());
+        let main_window =
+            MainWindow::open(event_loop, &self.proxy, &self.context, options, self.main_window.as_ref())?;
+        self.editor.viewport.push(main_window.window.resized());
+        self.main_window = Some(main_window);
+        self.next_pass = Some(Instant::now());
         Ok(())
     }
 
-    /// Lets the editor take in all that has happened. It draws nothing.
-    fn step(&mut self, event_loop: &ActiveEventLoop) {
-        let Self { editor, context, panels, screen: Some(screen), .. } = self else { return };
+    /// Runs egui passes until the editor has handled all input, and then serves its requests. This draws nothing.
+    fn run_passes(&mut self, event_loop: &ActiveEventLoop) {
+        let Self { editor, context, panels, main_window: Some(main_window), .. } = self else { return };
         for _ in 0..MAX_PASSES {
-            let output =
-                context.run_ui(screen.input.take_egui_input(screen.window.winit()), |ui| editor.show(ui));
-            screen.input.handle_platform_output(screen.window.winit(), output.platform_output);
+            let output = context
+                .run_ui(main_window.input.take_egui_input(main_window.window.winit()), |ui| editor.show(ui));
+            main_window.input.handle_platform_output(main_window.window.winit(), output.platform_output);
             panels.set(output.shapes, output.textures_delta, output.pixels_per_point);
             let delay = output
                 .viewport_output
                 .get(&ViewportId::ROOT)
                 .map_or(Duration::MAX, |output| output.repaint_delay);
-            self.due = Instant::now().checked_add(delay.max(ANIMATION_STEP));
+            self.next_pass = Instant::now().checked_add(delay.max(ANIMATION_INTERVAL));
             if !delay.is_zero() || editor.requests.contains(&Request::Exit) {
                 break;
             }
         }
-        screen.input.set_clipboard_shortcuts(context.text_edit_focused());
+        main_window.input.set_clipboard_shortcuts(context.text_edit_focused());
         for request in std::mem::take(&mut self.editor.requests) {
             let result = self.serve(event_loop, request);
-            self.editor.notices.check(result);
-            self.due = Some(Instant::now());
+            self.editor.notifications.ok_or_report(result);
+            self.next_pass = Some(Instant::now());
         }
     }
 
     fn serve(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
-        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let Some(main_window) = &mut self.main_window else { return Ok(()) };
         match request {
             Request::Exit => event_loop.exit(),
             Request::Screenshot(path) => {
-                screen.save_screenshot(&self.editor, &path)?;
-                self.editor.notices.tell(format!("{} is saved.", super::workspace::name_of(&path)));
+                main_window.save_screenshot(&self.editor, &path)?;
+                self.editor
+                    .notifications
+                    .set_status(format!("{} is saved.", super::workspace::display_name(&path)));
             }
             Request::SwapBackend => {
-                let other = if screen.window.backend() == Backend::Vulkan {
+                let other = if main_window.window.backend() == Backend::Vulkan {
                     Backend::OpenGl
                 } else {
                     Backend::Vulkan
                 };
-                match screen.window.set_backend(other) {
-                    Ok(()) => {
-                        self.editor.notices.tell(format!("{} draws now.", screen.window.renderer()?.info()))
-                    }
+                match main_window.window.set_backend(other) {
+                    Ok(()) => self
+                        .editor
+                        .notifications
+                        .set_status(format!("{} draws now.", main_window.window.renderer()?.info())),
                     // Some window systems tie a window to its first API.
                     Err(_) => self.open(event_loop, &self.options.clone().with_backend(other))?,
                 }
-                // The new backend draws the views itself, instead of a still of the old one's.
-                self.editor.viewport.outdate_views();
+                // The new backend must draw the views itself, instead of showing the old backend's cached image.
+                self.editor.viewport.invalidate_views();
             }
         }
         Ok(())
     }
 
-    fn report_complaints(&self) {
-        self.options.validation.iter().flat_map(|log| log.take()).for_each(|complaint| report(&complaint));
+    fn report_validation_messages(&self) {
+        if let Some(log) = &self.options.validation {
+            for message in log.take() {
+                report(&message);
+            }
+        }
     }
 }
 
-impl ApplicationHandler<Signal> for Shell {
+impl ApplicationHandler<UserEvent> for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_none() {
+        if self.main_window.is_none() {
             self.result = self.open(event_loop, &self.options.clone()).inspect_err(|_| event_loop.exit());
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, signal: Signal) {
-        self.due = Some(Instant::now());
-        let (Signal::Access(event), Some(screen)) = (signal, &mut self.screen) else { return };
+    fn user_event(&mut self, _: &ActiveEventLoop, user_event: UserEvent) {
+        self.next_pass = Some(Instant::now());
+        let (UserEvent::Accessibility(event), Some(main_window)) = (user_event, &mut self.main_window) else {
+            return;
+        };
         match event.window_event {
             accesskit_winit::WindowEvent::InitialTreeRequested => self.context.enable_accesskit(),
             accesskit_winit::WindowEvent::ActionRequested(request) => {
-                screen.input.on_accesskit_action_request(request)
+                main_window.input.on_accesskit_action_request(request)
             }
             accesskit_winit::WindowEvent::AccessibilityDeactivated => self.context.disable_accesskit(),
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(screen) =
-            self.screen.as_mut().filter(|screen| screen.window.winit().id() == id && !event_loop.exiting())
+        let Some(main_window) = self
+            .main_window
+            .as_mut()
+            .filter(|main_window| main_window.window.winit().id() == id && !event_loop.exiting())
         else {
             return;
         };
-        if screen.input.on_window_event(screen.window.winit(), &event).repaint {
-            self.due = Some(Instant::now());
+        if main_window.input.on_window_event(main_window.window.winit(), &event).repaint {
+            self.next_pass = Some(Instant::now());
         }
-        screen.window.translate(&event).into_iter().for_each(|event| self.editor.viewport.push(event));
+        if let Some(event) = main_window.window.translate(&event) {
+            self.editor.viewport.push(event);
+        }
         match event {
             WindowEvent::CloseRequested => self.editor.commands.push(Command::Quit),
             // The journal keeps what was not saved.
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Occluded(is_hidden) => screen.is_hidden = is_hidden,
-            // Each of these may change who gets the next, so they cannot share a pass.
+            WindowEvent::Occluded(is_occluded) => main_window.is_occluded = is_occluded,
+            // Each of these events may change which widget gets the next one, so they cannot share a pass.
             WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } | WindowEvent::Touch(_) => {
-                self.step(event_loop)
+                self.run_passes(event_loop)
             }
             WindowEvent::RedrawRequested => {
-                self.step(event_loop);
-                if let Some(screen) = self
-                    .screen
+                self.run_passes(event_loop);
+                if let Some(main_window) = self
+                    .main_window
                     .as_mut()
-                    .filter(|screen| screen.size().min_element() > 0 && !event_loop.exiting())
+                    .filter(|main_window| main_window.size().min_element() > 0 && !event_loop.exiting())
                 {
-                    let messages = self.editor.notices.count();
-                    screen.draw(&mut self.editor, &mut self.panels);
-                    self.due = (self.editor.notices.count() != messages).then(Instant::now).or(self.due);
+                    let messages = self.editor.notifications.count();
+                    main_window.draw(&mut self.editor, &mut self.panels);
+                    if self.editor.notifications.count() != messages {
+                        self.next_pass = Some(Instant::now());
+                    }
                 }
             }
             _ => {}
@@ -186,34 +202,37 @@ impl ApplicationHandler<Signal> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.due.is_some_and(|due| due <= Instant::now()) && !event_loop.exiting() {
-            self.step(event_loop);
+        if self.next_pass.is_some_and(|next_pass| next_pass <= Instant::now()) && !event_loop.exiting() {
+            self.run_passes(event_loop);
         }
-        self.report_complaints();
-        let Self { editor, screen: Some(screen), .. } = self else { return };
+        self.report_validation_messages();
+        let Self { editor, main_window: Some(main_window), .. } = self else { return };
         if event_loop.exiting() {
             return;
         }
-        screen.set_title(editor.title(screen.window.backend()));
-        if screen.can_be_seen()
-            && (self.panels.have_changed() || editor.viewport.stack.needs_frame(editor.work.scene()))
+        main_window.set_title(editor.title(main_window.window.backend()));
+        if main_window.is_visible()
+            && (self.panels.has_changed() || editor.viewport.stack.needs_frame(editor.workspace.scene()))
         {
-            screen.window.winit().request_redraw();
+            main_window.window.winit().request_redraw();
         }
-        // A draft that has just been drawn makes the views wait for a lull, which only a pass can end.
-        let is_waiting = screen.can_be_seen() && editor.viewport.stack.needs_tick(editor.work.scene());
-        self.due = self.due.into_iter().chain(is_waiting.then(|| Instant::now() + LULL_STEP)).min();
-        event_loop.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        // After an interactive frame, the views draw an exact frame once input pauses. Only a pass can notice that
+        // pause.
+        let is_waiting =
+            main_window.is_visible() && editor.viewport.stack.needs_tick(editor.workspace.scene());
+        self.next_pass =
+            self.next_pass.into_iter().chain(is_waiting.then(|| Instant::now() + REFINE_POLL_INTERVAL)).min();
+        event_loop.set_control_flow(self.next_pass.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must go before the display does.
-        self.screen = None;
+        self.main_window = None;
     }
 }
 
-impl From<accesskit_winit::Event> for Signal {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
-        Self::Access(event)
+        Self::Accessibility(event)
     }
 }

@@ -1,6 +1,6 @@
 //! The views' part of the window.
 //!
-//! Where they are slow to draw, their picture at rest is kept as a still, so that the panels stay quick whatever the model.
+//! If the views are slow to draw, their exact frame is cached as a texture, so that the panels stay responsive with any model.
 
 use std::time::Duration;
 
@@ -13,58 +13,58 @@ use pleach::{
 
 use crate::gui::viewport::Viewport;
 
-const SLOW: Duration = Duration::from_millis(40);
+const SLOW_FRAME_TIME: Duration = Duration::from_millis(40);
 
 #[derive(Default)]
-pub(super) struct Picture {
-    /// `None` if they could not be drawn.
+pub(super) struct ViewportImage {
+    /// The views' frame, or `None` if they could not be drawn.
     views: Option<Frame>,
-    still: Option<Segment>,
-    /// Whether their last picture in full quality took long.
+    cached: Option<Segment>,
+    /// Whether the last exact frame was slow to draw.
     is_slow: bool,
 }
 
-impl Picture {
-    /// Gives what drawing the views took, if they have become a still.
-    pub(super) fn renew(
+impl ViewportImage {
+    /// Composes a new frame. If the frame is rendered into the cache, this returns the statistics of that.
+    pub(super) fn update(
         &mut self,
         viewport: &mut Viewport,
         scene: &Scene,
         renderer: &mut dyn Renderer,
     ) -> Result<Option<DrawStats>> {
-        self.give_up();
+        self.clear();
         let views = self.views.insert(viewport.stack.frame(scene)?);
         if views.is_interactive || !(self.is_slow || renderer.info().is_software) {
             return Ok(None);
         }
         let (image, origin, stats) = self.render(viewport, renderer)?;
-        self.still = Some(still(image, origin)?);
+        self.cached = Some(textured_quad(image, origin)?);
         Ok(Some(stats))
     }
 
-    pub(super) fn give_up(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.views = None;
-        self.still = None;
+        self.cached = None;
     }
 
-    pub(super) fn note_cost(&mut self, cost: Duration) {
-        self.is_slow =
-            cost > SLOW || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_interactive));
+    pub(super) fn note_draw_time(&mut self, time: Duration) {
+        self.is_slow = time > SLOW_FRAME_TIME
+            || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_interactive));
     }
 
-    /// A frame for the panels to go over.
+    /// The frame over which the panels are drawn.
     pub(super) fn frame(&self, size: UVec2) -> Result<Frame> {
         let mut frame =
-            self.views.clone().filter(|_| self.still.is_none()).unwrap_or(Frame::new(size, Color::BLACK));
-        if let Some(still) = &self.still {
-            still.draw_over(&mut frame, 1.0)?;
+            self.views.clone().filter(|_| self.cached.is_none()).unwrap_or(Frame::new(size, Color::BLACK));
+        if let Some(cached) = &self.cached {
+            cached.draw_over(&mut frame, 1.0)?;
             frame.samples = Samples::One;
             frame.input_time = self.views.as_ref().and_then(|views| views.input_time);
         }
         Ok(frame)
     }
 
-    /// The views alone, with their top left corner in the window.
+    /// Renders the views alone. Also returns their top left corner in the window.
     pub(super) fn render(
         &self,
         viewport: &Viewport,
@@ -73,8 +73,9 @@ impl Picture {
         let mut frame = self.views.clone().context("The views could not be drawn.")?;
         frame.samples = Samples::Four;
         frame.is_interactive = false;
-        let [from, to] = [viewport.area.min, viewport.area.max]
-            .map(|share| (Vec2::new(share.x, share.y).as_dvec2() * frame.size.as_dvec2()).round().as_uvec2());
+        let [from, to] = [viewport.area.min, viewport.area.max].map(|fraction| {
+            (Vec2::new(fraction.x, fraction.y).as_dvec2() * frame.size.as_dvec2()).round().as_uvec2()
+        });
         let stats = renderer.draw(&frame)?;
         let whole = renderer.read_image()?;
         let rows = whole.pixels().chunks(frame.size.x as usize).take(to.y as usize).skip(from.y as usize);
@@ -84,7 +85,7 @@ impl Picture {
     }
 }
 
-fn still(image: Image, origin: UVec2) -> Result<Segment> {
+fn textured_quad(image: Image, origin: UVec2) -> Result<Segment> {
     let mut segment = Segment::new(Placement::Screen);
     let size = image.size();
     if size.min_element() > 0 {

@@ -1,4 +1,4 @@
-//! What the editor has to say: a status line, and messages that stay until they are dismissed.
+//! The status line, and the warnings and errors that stay until they are dismissed.
 
 use egui::accesskit::Live;
 use egui::{Label, Response, RichText, ScrollArea, Ui};
@@ -8,17 +8,17 @@ use super::widgets::theme::{ERROR, WARNING};
 use crate::common::messages::printable;
 
 #[derive(Default)]
-pub(crate) struct Notices {
-    /// Each with whether it is an error. The newest is last.
+pub(crate) struct Notifications {
+    /// The flag marks an error. The newest message is last.
     messages: Vec<(bool, String)>,
     status: String,
     listener: Listener,
-    /// The numbers of steps on either side, and their size.
+    /// The number of undo steps, the number of redo steps, and the history's size in bytes.
     history: [usize; 3],
 }
 
-impl Notices {
-    pub(crate) fn check<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+impl Notifications {
+    pub(crate) fn ok_or_report<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
         result.map_err(|error| self.add(true, format!("{:#}", error.into()))).ok()
     }
 
@@ -26,7 +26,7 @@ impl Notices {
         self.add(false, text);
     }
 
-    pub(crate) fn tell(&mut self, status: String) {
+    pub(crate) fn set_status(&mut self, status: String) {
         self.status = status;
     }
 
@@ -38,7 +38,7 @@ impl Notices {
         self.messages.len()
     }
 
-    /// Tells of the latest edit or selection, whatever has made it.
+    /// Describes the latest edit or change of selection in the status line, whatever has made it.
     pub(crate) fn follow(&mut self, document: &Document) {
         if document.has_gesture() {
             return;
@@ -54,7 +54,7 @@ impl Notices {
     }
 
     pub(crate) fn show_status(&self, ui: &mut Ui) {
-        speak(&ui.add(Label::new(printable(&self.status)).truncate()), Live::Polite);
+        announce(&ui.add(Label::new(printable(&self.status)).truncate()), Live::Polite);
     }
 
     pub(crate) fn show_messages(&mut self, ui: &mut Ui) {
@@ -68,7 +68,7 @@ impl Notices {
                         let (kind, color) = if *is_error { ("Error", ERROR) } else { ("Warning", WARNING) };
                         let label =
                             ui.add(Label::new(RichText::new(format!("{kind}: {text}")).color(color)).wrap());
-                        speak(&label, if *is_error { Live::Assertive } else { Live::Off });
+                        announce(&label, if *is_error { Live::Assertive } else { Live::Off });
                     }
                 });
             });
@@ -82,6 +82,7 @@ impl Notices {
     }
 }
 
-fn speak(label: &Response, urgency: Live) {
+/// Makes screen readers read a label aloud when it changes.
+fn announce(label: &Response, urgency: Live) {
     label.ctx.accesskit_node_builder(label.id, |node| node.set_live(urgency));
 }
