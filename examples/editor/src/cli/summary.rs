@@ -90,7 +90,10 @@ impl fmt::Display for Summary {
         if self.undo_steps + self.redo_steps > 0 {
             writeln!(f, "history    {} to undo, {} to redo", self.undo_steps, self.redo_steps)?;
         }
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning    {}", printable(warning)))
+        for warning in &self.warnings {
+            writeln!(f, "warning    {}", printable(warning))?;
+        }
+        Ok(())
     }
 }
 

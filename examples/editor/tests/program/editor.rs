@@ -13,13 +13,12 @@ fn desktop() -> Desktop {
     let desktop = Desktop::new();
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
-        [("Violet", 0x8000ff), ("Grey", 0x808080)].into_iter().zip(START).try_for_each(
-            |((name, color), place)| {
-                let material = edit.add_material(Material::unlit(Color::hex(color)))?;
-                let ball = edit.add_part(name, [Body::new(primitives::sphere(20.0, 24)?, Some(material))])?;
-                edit.add_child(edit.root(), ball, DAffine3::from_translation(place)).map(drop)
-            },
-        )
+        for ((name, color), place) in [("Violet", 0x8000ff), ("Grey", 0x808080)].into_iter().zip(START) {
+            let material = edit.add_material(Material::unlit(Color::hex(color)))?;
+            let ball = edit.add_part(name, [Body::new(primitives::sphere(20.0, 24)?, Some(material))])?;
+            edit.add_child(edit.root(), ball, DAffine3::from_translation(place))?;
+        }
+        Ok(())
     });
     built.unwrap();
     Document::new(scene).save_as(desktop.path(FILE)).unwrap();

@@ -74,7 +74,8 @@ pub(super) fn export(
     Ok((JobOutput::Exported(path), warnings))
 }
 
-/// Fills the caches that the first frame needs, so that the window does not wait for them. That frame reports any error.
+/// Fills the caches that the first frame needs, so that the window does not wait for them. The first frame reports any
+/// error.
 fn warm_caches(scene: &Scene) {
     let mut view = View::new([1280, 800]);
     _ = view.fit_all(scene).and_then(|()| view.frame(scene));

@@ -249,9 +249,9 @@ impl Viewport {
         let areas = Vec::from_iter(rects.iter().map(relative));
         self.area = relative(&rect);
         if self.pane_areas != areas {
-            for (pane, relative) in self.panes.iter().zip(&areas) {
+            for (pane, area) in self.panes.iter().zip(&areas) {
                 let [from, to] =
-                    [relative.min, relative.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into()));
+                    [area.min, area.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into()));
                 self.stack.place(pane.id, from, to)?;
                 pane.size_cube(&mut self.stack, areas.len() > 1);
             }

@@ -1,6 +1,7 @@
 //! The views' part of the window.
 //!
-//! If the views are slow to draw, their exact frame is cached as a texture, so that the panels stay responsive with any model.
+//! If the views are slow to draw, their exact frame is cached as a texture. The panels then stay responsive with any
+//! model.
 
 use std::time::Duration;
 
@@ -25,7 +26,7 @@ pub(super) struct ViewportImage {
 }
 
 impl ViewportImage {
-    /// Composes a new frame. If the frame is rendered into the cache, this returns the statistics of that.
+    /// Composes a new frame. Returns the draw statistics if the frame is rendered into the cache.
     pub(super) fn update(
         &mut self,
         viewport: &mut Viewport,
