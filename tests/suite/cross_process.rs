@@ -1,4 +1,4 @@
-//! Documents that pass between real processes. Each test runs itself again as the other one.
+//! Documents that pass between real processes. Each test runs itself again as the second process.
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::{Path, PathBuf};
@@ -16,18 +16,18 @@ use crate::scenes::{at, cube};
 
 const DOCUMENT: &str = "PLEACH_TEST_DOCUMENT";
 
-/// The document, if this is the second process.
-fn handed_over() -> Option<PathBuf> {
+/// The document's path, if this is the second process.
+fn path_from_parent() -> Option<PathBuf> {
     std::env::var_os(DOCUMENT).map(PathBuf::from)
 }
 
-/// Keeps journals beside the test's other files.
+/// Opens a document, and keeps its journal beside the test's other files.
 fn open(path: &Path) -> Result<Opening, FileError> {
     Recovery::in_folder(path.with_file_name("recovery")).open(path)
 }
 
-/// Starts the calling test in a new process, and gives what that writes to standard error.
-fn hand_over(path: &Path) -> (Child, Lines<BufReader<ChildStderr>>) {
+/// Starts the calling test in a new process, and returns the lines that it writes to standard error.
+fn spawn_child(path: &Path) -> (Child, Lines<BufReader<ChildStderr>>) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]).env(DOCUMENT, path);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -35,14 +35,15 @@ fn hand_over(path: &Path) -> (Child, Lines<BufReader<ChildStderr>>) {
     (child, lines)
 }
 
-/// All that the scene holds, as a number. Ids that have been given out count too, so it is asked of one document.
+/// A hash of all that the scene holds. Ids that have been given out count too, so digests are compared within one
+/// document.
 fn digest_of(document: &Document) -> String {
     DocumentId::derived_from(&document.snapshot().with_history(HistoryLimit::NONE).to_bytes()).to_string()
 }
 
 type Action = fn(&mut Edit<'_>, &Instance, &Instance) -> Result<(), SceneError>;
 
-/// Each is given a bolt and the root.
+/// Each edit is given a bolt and the root.
 const EDITS: [Action; 22] = [
     |edit, bolt, _| edit.set_attribute(bolt.node(), "test:width", 2),
     |edit, bolt, _| edit.set_attribute(bolt, "test:solid", Blob::new("bytes")),
@@ -84,7 +85,7 @@ fn every_kind_of_edit_is_undone_and_redone_in_a_new_process() {
         }
         states
     };
-    if let Some(path) = handed_over() {
+    if let Some(path) = path_from_parent() {
         return walk(&mut open(&path).unwrap().latest()).iter().for_each(|state| eprintln!("{state}"));
     }
     let folder = tempfile::tempdir().unwrap();
@@ -99,14 +100,14 @@ fn every_kind_of_edit_is_undone_and_redone_in_a_new_process() {
     let path = folder.path().join("car.pleach");
     document.snapshot().save(&path).unwrap();
 
-    let (mut child, lines) = hand_over(&path);
+    let (mut child, lines) = spawn_child(&path);
     let theirs = lines.map(Result::unwrap).collect::<Vec<_>>();
     let ours = walk(&mut document);
     assert!(child.wait().unwrap().success() && theirs == ours, "{theirs:#?}");
     assert!(ours.len() == 2 * EDITS.len() && ours.windows(2).all(|pair| pair[0] != pair[1]));
 }
 
-/// The count goes up with each step, and a blob and a link's place go with it.
+/// The count goes up with each step, and a blob and a link's position go with it.
 fn count_in(scene: &Scene) -> i128 {
     let Ok(Some(&Value::Integer(count))) = scene.attribute(Target::Document, "test:count") else { return 0 };
     let axle = scene.world_transform(&scene.find("Front axle").unwrap()).unwrap();
@@ -124,7 +125,7 @@ fn solid(count: i128) -> Value {
 fn count_and_save_until_killed(path: &Path) -> ! {
     let mut document = open(path).unwrap().latest();
     document.set_history_limit(HistoryLimit::ALL.with_steps(20));
-    // In one write, so that the kill cannot cut a line short.
+    // One write, so that the kill cannot cut a line short.
     let report = |count: i128| std::io::stderr().write_all(format!("{count}\n").as_bytes()).unwrap();
     let mut saving = std::thread::spawn(|| Ok(()));
     loop {
@@ -152,7 +153,7 @@ fn count_and_save_until_killed(path: &Path) -> ! {
 
 #[test]
 fn a_process_that_is_killed_at_any_moment_loses_no_finished_step_and_locks_out_others_until_then() {
-    if let Some(path) = handed_over() {
+    if let Some(path) = path_from_parent() {
         count_and_save_until_killed(&path);
     }
     let folder = tempfile::tempdir().unwrap();
@@ -160,7 +161,7 @@ fn a_process_that_is_killed_at_any_moment_loses_no_finished_step_and_locks_out_o
     let path = folder.path().join("car.pleach");
     Document::new(sample::car()).snapshot().save(&path).unwrap();
     for _ in 0..30 {
-        let (mut child, mut lines) = hand_over(&path);
+        let (mut child, mut lines) = spawn_child(&path);
         let first = lines.next();
         let attempts = [open(&path).map(drop), Document::default().snapshot().save(&path)];
         std::thread::sleep(Duration::from_micros(random.u64(..40_000)));

@@ -1,3 +1,5 @@
+//! The sentences that describe a selection and an edit.
+
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{Document, Scene, Scope, Space, Subshape, SubshapeKind, Unit};
 
@@ -58,7 +60,7 @@ fn an_edit_is_told_with_what_it_changed_and_where_that_is_now() {
         let moved = "Move: Pin 2 in Spare, at x 2.5, y 20, z 5 mm.";
         assert_eq!(document.describe_last_edit().unwrap(), moved);
 
-        // What is selected has nothing to do with this one.
+        // The selection has nothing to do with this edit.
         document.transaction("Hide", |edit| edit.set_visible([&other], false)).unwrap();
         assert_eq!(
             document.describe_last_edit().unwrap(),

@@ -6,7 +6,7 @@ use pleach::{
     SceneError, Segment, Subshape, SubshapeKind, Target, UpAxis, Value, View, sample,
 };
 
-use crate::scenes::{Still, cube, flat_view, place, soup};
+use crate::scenes::{FixedSegment, cube, flat_view, place, triangle_soup};
 
 #[test]
 fn a_view_refuses_what_no_renderer_could_draw() {
@@ -26,7 +26,7 @@ fn a_view_refuses_what_no_renderer_could_draw() {
     let mut ink = Material::default();
     ink.line_width = 0.0;
     segment.echoes.push(Echo::edges([car.root_instance().clone()], ink));
-    view.augmentations_mut().add(Still(segment));
+    view.augmentations_mut().add(FixedSegment(segment));
     assert!(view.frame(&car).is_err());
 
     let mut view = flat_view();
@@ -68,7 +68,7 @@ fn an_attribute_of_another_type_names_its_key_and_what_could_not_be_read_back_is
 #[test]
 fn a_reference_names_traced_subshapes_too_and_tells_bodies_apart() {
     let mut scene = pleach::Scene::new();
-    let mesh = soup(&cube(1.0));
+    let mesh = triangle_soup(&cube(1.0));
     let edge = Subshape { body: 0, kind: SubshapeKind::Edge, id: mesh.subshapes().edges()[3].id };
     let part = place(&mut scene, mesh, DAffine3::IDENTITY);
     assert_eq!(scene.check_ref(&Ref::subshape(&part, edge)), Ok(()));

@@ -1,4 +1,4 @@
-//! When a view draws drafts, and what is in them.
+//! When a view draws interactive frames, and which levels of detail they hold.
 
 use std::time::Duration;
 
@@ -8,12 +8,12 @@ use pleach::{
     Ray, Samples, Scene, Scope, View, ViewStack, primitives,
 };
 
-use crate::interaction::{Desk, drag, to};
-use crate::scenes::{RED, at, billion, dot, put, scene_of, shaded_view, view_from_above};
+use crate::interaction::{TestHost, drag, to};
+use crate::scenes::{RED, add_uses, at, billion, dot, scene_of, shaded_view, view_from_above};
 
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
-/// So many balls a side, 2 apart, of 960 triangles each.
+/// A grid of `side` balls to a side, 2 apart, of 960 triangles each.
 pub(crate) fn balls(side: u32) -> Scene {
     let ball = primitives::sphere(0.8, 32).unwrap();
     ball.prepare_detail();
@@ -25,7 +25,7 @@ fn triangles(frame: &Frame) -> u64 {
     frame.draws().map(|draw| (draw.slots.len() * draw.mesh.triangle_count()) as u64).sum()
 }
 
-fn specks(frame: &Frame) -> usize {
+fn impostors(frame: &Frame) -> usize {
     frame.draws().map(|draw| draw.slots.len() * draw.mesh.speck_sides().map_or(0, <[_]>::len)).sum()
 }
 
@@ -39,48 +39,48 @@ fn fitted(scene: &Scene, side: u32) -> View {
     view
 }
 
-/// A device that takes 2 ms and 50 ns for each triangle, or twice that in full quality.
+/// Simulates a device that takes 2 ms, and 50 ns for each triangle, or twice that for an exact frame.
 fn draw_slowly(view: &mut View, scene: &Scene) -> (Frame, Duration) {
     let frame = view.frame(scene).unwrap();
-    let work = triangles(&frame) + 2 * specks(&frame) as u64;
+    let work = triangles(&frame) + 2 * impostors(&frame) as u64;
     let time = Duration::from_nanos(2_000_000 + work * if frame.is_interactive { 50 } else { 100 });
     view.note_drawn(DrawStats::default(), time);
     (frame, time)
 }
 
 #[test]
-fn a_view_is_rough_while_input_moves_it_and_exact_after_a_lull() {
-    let mut desk = Desk::new(balls(30));
-    desk.view.fit_all(desk.document.scene()).unwrap();
-    let frame = |desk: &mut Desk| desk.view.frame(desk.document.scene()).unwrap();
-    assert_eq!(triangles(&frame(&mut desk)), all_triangles(desk.scene()));
+fn frames_are_interactive_while_input_moves_the_view_and_exact_after_a_pause() {
+    let mut host = TestHost::new(balls(30));
+    host.view.fit_all(host.document.scene()).unwrap();
+    let frame = |host: &mut TestHost| host.view.frame(host.document.scene()).unwrap();
+    assert_eq!(triangles(&frame(&mut host)), all_triangles(host.scene()));
 
     let mut events = drag(Button::Middle, [200.0, 200.0], [210.0, 205.0]);
     events.pop();
-    desk.send(events);
-    let draft = frame(&mut desk);
-    assert!(draft.is_interactive && triangles(&draft) * 10 < all_triangles(desk.scene()));
-    desk.wait(1.0, 30.0);
+    host.send(events);
+    let interactive = frame(&mut host);
+    assert!(interactive.is_interactive && triangles(&interactive) * 10 < all_triangles(host.scene()));
+    host.wait(1.0, 30.0);
     assert!(
-        !desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()),
+        !host.view.needs_frame(host.scene()) && !host.view.needs_tick(host.scene()),
         "the button is held"
     );
 
-    desk.send([to([212.0, 205.0]), Event::PointerUp(Pointer::mouse([212.0, 205.0]), Button::Middle)]);
+    host.send([to([212.0, 205.0]), Event::PointerUp(Pointer::mouse([212.0, 205.0]), Button::Middle)]);
     assert!(
-        frame(&mut desk).is_interactive
-            && desk.view.needs_tick(desk.scene())
-            && !desk.view.needs_frame(desk.scene())
+        frame(&mut host).is_interactive
+            && host.view.needs_tick(host.scene())
+            && !host.view.needs_frame(host.scene())
     );
-    desk.wait(0.25, 30.0);
-    assert!(desk.view.needs_frame(desk.scene()));
-    let rested = frame(&mut desk);
-    assert!(!rested.is_interactive && triangles(&rested) == all_triangles(desk.scene()));
-    assert!(!desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()));
+    host.wait(0.25, 30.0);
+    assert!(host.view.needs_frame(host.scene()));
+    let rested = frame(&mut host);
+    assert!(!rested.is_interactive && triangles(&rested) == all_triangles(host.scene()));
+    assert!(!host.view.needs_frame(host.scene()) && !host.view.needs_tick(host.scene()));
 }
 
 #[test]
-fn a_draft_uses_its_error_and_no_more() {
+fn an_interactive_frame_uses_its_screen_space_error_and_no_more() {
     let scene = balls(10);
     for (pixels_per_unit, error) in [(8.0, 1.0), (30.0, 1.0), (30.0, 3.0)] {
         let mut view = view_from_above(400, pleach::Projection::Orthographic);
@@ -135,7 +135,7 @@ fn a_frame_time_is_held_and_the_picture_at_rest_is_exact_if_it_has_the_time() {
         assert_eq!((triangles(&rested) == all_triangles(&scene), rested.samples), (is_exact, Samples::Four));
         assert!(time <= Duration::from_millis(resting_time) && !view.needs_frame(&scene), "{time:?}");
 
-        // Now that it knows the device to be slow, any change gets a quick answer first.
+        // Once the view knows the device to be slow, any change gets an interactive frame first.
         view.set_background(RED).unwrap();
         let (quick, time) = draw_slowly(&mut view, &scene);
         assert!(
@@ -167,7 +167,7 @@ fn a_view_at_rest_waits_for_a_busy_one_beside_it() {
 }
 
 #[test]
-fn a_draft_is_refined_after_the_lull_of_an_exact_view_beside_it() {
+fn an_interactive_frame_is_refined_after_the_pause_of_an_exact_view_beside_it() {
     let mut document = pleach::Document::new(balls(30));
     let mut stack = ViewStack::new([800, 400]);
     for (left, error) in [(0.0, 1.0), (0.5, 0.0)] {
@@ -202,35 +202,38 @@ fn what_cannot_be_simplified_does_not_ruin_the_rest() {
     let mut scene = balls(4);
     let points =
         (0..400_000).map(|index| DVec3::new(f64::from(index % 700), f64::from(index / 700), -99.0) / 99.0);
-    let cloud =
+    let point_cloud =
         pleach::MeshBuilder::from_f64(pleach::Topology::Points, &Vec::from_iter(points)).build().unwrap();
-    put(&mut scene, cloud, Material::default(), [DAffine3::IDENTITY]);
+    add_uses(&mut scene, point_cloud, Material::default(), [DAffine3::IDENTITY]);
     let mut view = fitted(&scene, 400);
     view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).unwrap();
     view.set_moving(true);
-    assert!(specks(&view.frame(&scene).unwrap()) == 0 && view.drawn_error() == 0.0);
+    assert!(impostors(&view.frame(&scene).unwrap()) == 0 && view.drawn_error() == 0.0);
 }
 
 #[test]
-fn a_point_keeps_its_size_among_specks_and_those_heed_the_display_mode() {
+fn a_point_keeps_its_size_among_impostors_and_those_heed_the_display_mode() {
     let mut scene = balls(100);
-    put(&mut scene, dot(), Material::default(), [at(50.0, 50.0, 0.0)]);
+    add_uses(&mut scene, dot(), Material::default(), [at(50.0, 50.0, 0.0)]);
     let mut view = fitted(&scene, 100);
     view.set_moving(true);
     for mode in [DisplayMode::Shaded, DisplayMode::HiddenLine, DisplayMode::Wireframe, DisplayMode::XRay] {
         view.set_display(mode).unwrap();
         let frame = view.frame(&scene).unwrap();
-        let (specks, others): (Vec<_>, Vec<_>) =
+        let (impostors, others): (Vec<_>, Vec<_>) =
             frame.draws().partition(|draw| draw.mesh.speck_sides().is_some());
-        assert!(!specks.is_empty() && others.len() == 1, "{mode:?}");
+        assert!(!impostors.is_empty() && others.len() == 1, "{mode:?}");
         let look =
             (matches!(mode, DisplayMode::HiddenLine | DisplayMode::Wireframe), mode == DisplayMode::XRay);
-        assert!(specks.iter().all(|draw| (draw.material.unlit, draw.is_translucent()) == look), "{mode:?}");
+        assert!(
+            impostors.iter().all(|draw| (draw.material.unlit, draw.is_translucent()) == look),
+            "{mode:?}"
+        );
     }
 }
 
 #[test]
-fn specks_keep_overrides_materials_and_the_views_own_layers() {
+fn impostors_keep_overrides_materials_and_the_views_appearance() {
     let mut scene = balls(100);
     let all = Vec::from_iter(scene.child_instances(scene.root_instance()).unwrap());
     let mut view = fitted(&scene, 100);
@@ -239,7 +242,7 @@ fn specks_keep_overrides_materials_and_the_views_own_layers() {
         let mut frame = view.frame(scene).unwrap();
         frame.passes.iter_mut().for_each(|pass| pass.draws.retain(|draw| wanted(&draw.material)));
         assert_eq!(triangles(&frame), 0);
-        specks(&frame)
+        impostors(&frame)
     };
     assert!(count(&mut view, &scene, &|_| true) > 5000);
 
@@ -302,29 +305,29 @@ fn only_the_patches_of_a_large_mesh_that_are_in_sight_are_drawn() {
 
 #[test]
 fn a_billion_instances_are_orbited_picked_and_edited_in_small_frames() {
-    let mut desk = Desk::new(billion());
-    desk.view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).unwrap();
-    desk.view.augmentations_mut().add(Highlight::default());
-    desk.view.fit_all(desk.document.scene()).unwrap();
-    let hit = desk
+    let mut host = TestHost::new(billion());
+    host.view.set_detail(Detail::default().with_frame_time(FRAME_TIME)).unwrap();
+    host.view.augmentations_mut().add(Highlight::default());
+    host.view.fit_all(host.document.scene()).unwrap();
+    let hit = host
         .scene()
         .pick(&Ray::new(DVec3::new(600.0, 800.0, 9.0), DVec3::NEG_Z).unwrap())
         .unwrap()
         .unwrap()
         .instance;
-    let edits: [&dyn Fn(&mut Desk); 4] = [
-        &|desk| _ = desk.send(drag(Button::Middle, [200.0, 200.0], [230.0, 215.0])),
-        &|desk| desk.document.selection_mut().set([hit.ancestors().nth(25).unwrap(), &hit]).unwrap(),
-        &|desk| desk.document.transaction("Hide", |edit| edit.set_visible([&hit], false)).unwrap(),
-        &|desk| desk.document.transaction("Delete", |edit| edit.delete([&hit], Scope::AllUses)).unwrap(),
+    let edits: [&dyn Fn(&mut TestHost); 4] = [
+        &|host| _ = host.send(drag(Button::Middle, [200.0, 200.0], [230.0, 215.0])),
+        &|host| host.document.selection_mut().set([hit.ancestors().nth(25).unwrap(), &hit]).unwrap(),
+        &|host| host.document.transaction("Hide", |edit| edit.set_visible([&hit], false)).unwrap(),
+        &|host| host.document.transaction("Delete", |edit| edit.delete([&hit], Scope::AllUses)).unwrap(),
     ];
     for edit in edits {
-        edit(&mut desk);
-        let (frame, _) = draw_slowly(&mut desk.view, desk.document.scene());
+        edit(&mut host);
+        let (frame, _) = draw_slowly(&mut host.view, host.document.scene());
         assert!(
-            (10_000..600_000).contains(&specks(&frame)) && frame.draws().count() < 3000,
+            (10_000..600_000).contains(&impostors(&frame)) && frame.draws().count() < 3000,
             "{}",
-            specks(&frame)
+            impostors(&frame)
         );
     }
 }
@@ -342,5 +345,5 @@ fn coincident_uses_around_the_eye_end_in_a_frame() {
         edit.add_child(edit.root(), node, DAffine3::IDENTITY)
     });
     built.unwrap();
-    assert_eq!(specks(&shaded_view([64; 2]).frame(&scene).unwrap()), 1);
+    assert_eq!(impostors(&shaded_view([64; 2]).frame(&scene).unwrap()), 1);
 }

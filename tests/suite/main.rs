@@ -1,4 +1,4 @@
-//! What crosses crates, tested through the public API. One binary keeps linking quick.
+//! Tests that cross crates, through the public API. One binary keeps linking quick.
 
 mod augmentations;
 mod conformance;

@@ -1,4 +1,4 @@
-//! Small scenes, and ways to look into frames.
+//! Small scenes, and helpers that inspect frames.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub(crate) fn flat_view() -> View {
     view_from_above(SIDE, Projection::Orthographic)
 }
 
-/// The same at any size. In perspective, a unit is a pixel where z is zero.
+/// `flat_view` at any size. In perspective, a unit is a pixel where z is zero.
 pub(crate) fn view_from_above(side: u32, projection: Projection) -> View {
     let camera = Camera::default().looking_at(DVec3::Z, DVec3::ZERO, DVec3::Y).unwrap();
     let mut view = shaded_view([side, side]);
@@ -52,7 +52,7 @@ pub(crate) fn dot() -> Arc<Mesh> {
     MeshBuilder::new(Topology::Points, vec![Vec3::ZERO]).build().unwrap()
 }
 
-/// Of side 30, with a hole of 10 by 10 along z.
+/// A cube of side 30, with a hole of 10 by 10 along z.
 pub(crate) fn cube_with_a_hole() -> Arc<Mesh> {
     let profile = [[15.0, -15.0], [15.0, 15.0], [5.0, 15.0], [5.0, -15.0], [15.0, -15.0]];
     let sides = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]];
@@ -75,12 +75,12 @@ pub(crate) fn housed_shaft() -> (Scene, [Instance; 2]) {
     (scene, parts)
 }
 
-/// Its triangles alone, as an STL file has them.
-pub(crate) fn soup(mesh: &Mesh) -> Arc<Mesh> {
+/// A mesh's triangles with no shared vertices, as an STL file has them.
+pub(crate) fn triangle_soup(mesh: &Mesh) -> Arc<Mesh> {
     MeshBuilder::from_f64(Topology::Triangles, &mesh.corners().collect::<Vec<_>>()).build().unwrap()
 }
 
-/// Faces +z. Its corners go round from the bottom left.
+/// A square that faces +z. Its corners run counter-clockwise from the bottom left.
 pub(crate) fn square(side: f32) -> MeshBuilder {
     let corners =
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| Vec3::new(x, y, 0.0) * side / 2.0);
@@ -88,7 +88,7 @@ pub(crate) fn square(side: f32) -> MeshBuilder {
 }
 
 /// Adds one part, and places it in the root once for each transform.
-pub(crate) fn put(
+pub(crate) fn add_uses(
     scene: &mut Scene,
     mesh: Arc<Mesh>,
     material: Material,
@@ -104,7 +104,7 @@ pub(crate) fn put(
 
 /// Adds one part in the default material, and places it in the root.
 pub(crate) fn place(scene: &mut Scene, mesh: Arc<Mesh>, transform: DAffine3) -> Instance {
-    let links = put(scene, mesh, Material::default(), [transform]);
+    let links = add_uses(scene, mesh, Material::default(), [transform]);
     scene.instance(links).unwrap()
 }
 
@@ -114,7 +114,7 @@ pub(crate) fn scene_of(
     transforms: impl IntoIterator<Item = DAffine3>,
 ) -> Scene {
     let mut scene = Scene::new();
-    put(&mut scene, mesh, material, transforms);
+    add_uses(&mut scene, mesh, material, transforms);
     scene
 }
 
@@ -149,13 +149,13 @@ pub(crate) fn rounds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("PLEACH_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
 
-/// The draws of lines in plain sight, which in these scenes are the highlight's.
+/// The depth-tested draws of lines, which in these scenes are the highlight's.
 pub(crate) fn line_draws(frame: &Frame) -> impl Iterator<Item = &Draw> {
     let passes = frame.passes.iter().filter(|pass| pass.depth == DepthPolicy::Test);
     passes.flat_map(|pass| &pass.draws).filter(|draw| draw.mesh.topology() == Topology::Lines)
 }
 
-/// Where each placed mesh of these draws has its origin in the world.
+/// The world position of the origin of each instance in these draws.
 pub(crate) fn origins<'a>(view: &View, draws: impl Iterator<Item = &'a Draw>) -> Vec<DVec3> {
     let camera = view.camera();
     let to_world = camera.world_to_view().inverse() * DAffine3::from_scale(DVec3::splat(camera.distance()));
@@ -168,9 +168,9 @@ pub(crate) fn origins<'a>(view: &View, draws: impl Iterator<Item = &'a Draw>) ->
 }
 
 /// An augmentation that shows one segment as it is.
-pub(crate) struct Still(pub(crate) Segment);
+pub(crate) struct FixedSegment(pub(crate) Segment);
 
-impl Augmentation for Still {
+impl Augmentation for FixedSegment {
     fn update(&mut self, _: &Update<'_>) -> Result<(), AugmentationError> {
         Ok(())
     }

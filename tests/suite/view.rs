@@ -1,3 +1,5 @@
+//! Fitting, depth ranges, frustum culling and the order of passes.
+
 use pleach::frame::DepthPolicy;
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{
@@ -6,7 +8,8 @@ use pleach::{
 };
 
 use crate::scenes::{
-    PROJECTIONS, RED, Still, at, billion, cube, flat_view, grid, origins, put, rounds, scene_of, shaded_view,
+    FixedSegment, PROJECTIONS, RED, add_uses, at, billion, cube, flat_view, grid, origins, rounds, scene_of,
+    shaded_view,
 };
 
 /// A world point in normalised device coordinates.
@@ -124,7 +127,7 @@ fn no_orbit_or_zoom_puts_the_model_outside_the_planes() {
         let seen = vertices(&scene)
             .into_iter()
             .filter(|&point| view.lens().project(point).is_some_and(|at| at.is_visible));
-        // Only what all but touches the eye is given up.
+        // Only geometry that almost touches the camera is clipped.
         for point in
             seen.filter(|&point| round % 2 == 1 || view.lens().depth_of(point) > away.length() / 100.0)
         {
@@ -164,12 +167,12 @@ fn a_segment_may_draw_again_a_scene_that_takes_most_of_the_budget() {
     let mut view = flat_view();
     let mut segment = Segment::new(Placement::World);
     segment.echoes.push(Echo::surface([scene.root_instance().clone()], Material::unlit(RED)));
-    view.augmentations_mut().add(Still(segment));
+    view.augmentations_mut().add(FixedSegment(segment));
     assert_eq!(view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(), count * 2);
 }
 
 #[test]
-fn a_billion_instances_are_specks_from_afar_and_exact_from_close_by() {
+fn a_billion_instances_are_impostors_from_afar_and_exact_from_close_by() {
     let scene = billion();
     let mut view = flat_view();
     let close = view.frame(&scene).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>();
@@ -188,13 +191,13 @@ fn a_view_without_pixels_has_no_frame() {
 #[test]
 fn passes_come_in_order_whatever_the_order_of_augmentations() {
     let mut scene = scene_of(cube(1.0), Material::new(RED.with_alpha(0.5)), [DAffine3::IDENTITY]);
-    put(&mut scene, cube(2.0), Material::default(), [DAffine3::IDENTITY]);
+    add_uses(&mut scene, cube(2.0), Material::default(), [DAffine3::IDENTITY]);
     let mut view = flat_view();
     for (placement, side) in [(Placement::OnTop, 3.0), (Placement::World, 4.0)] {
         let mut segment = Segment::new(placement);
-        put(&mut segment.scene, cube(side), Material::default(), [DAffine3::IDENTITY]);
+        add_uses(&mut segment.scene, cube(side), Material::default(), [DAffine3::IDENTITY]);
         segment.hidden_opacity = 0.5;
-        view.augmentations_mut().add(Still(segment));
+        view.augmentations_mut().add(FixedSegment(segment));
     }
     let frame = view.frame(&scene).unwrap();
     let passes: Vec<_> =
@@ -203,14 +206,14 @@ fn passes_come_in_order_whatever_the_order_of_augmentations() {
     assert_eq!(passes, [(2.0, Test), (4.0, Test), (1.0, Test), (4.0, WhereHidden), (3.0, ClearFirst)]);
 }
 
-/// Notes for each update whether it had to resynchronise, and how many changes it read.
+/// Records for each update whether it had to resynchronise, and how many changes it read.
 #[derive(Default)]
-struct Witness {
+struct ChangeRecorder {
     seen: Vec<(bool, usize)>,
     fails: bool,
 }
 
-impl Augmentation for Witness {
+impl Augmentation for ChangeRecorder {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         self.seen.push((update.changes.needs_resync(), update.changes.iter().count()));
         if std::mem::take(&mut self.fails) { Err("on purpose".into()) } else { Ok(()) }
@@ -225,7 +228,7 @@ impl Augmentation for Witness {
 fn an_augmentation_reads_each_change_once_and_resynchronises_after_failing() {
     let (mut scene, instances) = grid(2);
     let mut view = flat_view();
-    let id = view.augmentations_mut().add(Witness::default());
+    let id = view.augmentations_mut().add(ChangeRecorder::default());
     view.frame(&scene).unwrap();
     scene.selection_mut().set(instances).unwrap();
     scene.selection_mut().clear();

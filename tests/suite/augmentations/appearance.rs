@@ -1,3 +1,5 @@
+//! Isolation, ghosting, colouring and display modes.
+
 use std::collections::BTreeMap;
 
 use pleach::glam::{DAffine3, DVec3};
@@ -6,11 +8,11 @@ use pleach::{
     Region, Scene, Scope, Target, Topology, Value,
 };
 
-use crate::interaction::Desk;
+use crate::interaction::TestHost;
 use crate::scenes::{BLUE, GREEN, RED, at, billion, cube, origins, rounds};
 
-impl Desk {
-    /// The colour of each surface that is drawn, by where it is.
+impl TestHost {
+    /// The colour of each surface that is drawn, by its position.
     fn colors(&mut self) -> BTreeMap<[i64; 2], [u8; 4]> {
         let frame = self.view.frame(self.document.scene()).unwrap();
         let mut colors = BTreeMap::new();
@@ -31,7 +33,7 @@ fn place_of(point: DVec3) -> [i64; 2] {
     [point.x, point.y].map(|coordinate| coordinate.round() as i64)
 }
 
-/// One row of so many cubes, used so many times. With enough of them, the uses share the row's blocks.
+/// One row of `cubes` cubes, used `uses` times. With enough of them, the uses share the row's blocks.
 fn rows(cubes: u32, uses: u32) -> Scene {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
@@ -50,11 +52,11 @@ fn palette(value: &Value) -> Option<Color> {
 }
 
 #[test]
-fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
+fn random_appearances_draw_and_pick_what_each_instance_says_of_itself() {
     for round in rounds(12) {
         let mut random = fastrand::Rng::with_seed(round);
-        let mut desk = Desk::new(if round % 4 == 0 { rows(300, 15) } else { rows(6, 4) });
-        let scene = desk.scene();
+        let mut host = TestHost::new(if round % 4 == 0 { rows(300, 15) } else { rows(6, 4) });
+        let scene = host.scene();
         let groups: Vec<_> = scene.child_instances(scene.root_instance()).unwrap().collect();
         let parts: Vec<_> = groups.iter().flat_map(|group| scene.child_instances(group).unwrap()).collect();
         let mut some = |count: usize| -> Vec<Instance> {
@@ -68,7 +70,7 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
         let isolated = some(9);
         let focused = some(9);
         let marked = some(8);
-        let edited = desk.document.transaction("Mark", |edit| {
+        let edited = host.document.transaction("Mark", |edit| {
             for (index, each) in (0..).zip(&marked) {
                 let target = if index % 2 == 0 { Target::from(each) } else { each.link().unwrap().into() };
                 edit.set_attribute(target, "app:kind", index % 4)?;
@@ -80,11 +82,11 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
         let isolates = round % 3 != 0;
         let ghosts = round % 5 > 1;
         appearance = if isolates { appearance.isolating(&isolated) } else { appearance };
-        desk.view.set_appearance(if ghosts { appearance.ghosting_all_but(&focused) } else { appearance });
+        host.view.set_appearance(if ghosts { appearance.ghosting_all_but(&focused) } else { appearance });
 
-        let colors = desk.colors();
-        let scene = desk.scene();
-        let lens = desk.view.lens();
+        let colors = host.colors();
+        let scene = host.scene();
+        let lens = host.view.lens();
         let everywhere = Region::rectangle([0.0; 2], [400.0; 2]).unwrap();
         let boxed = lens.instances_in(scene, &everywhere, &PickOptions::default()).unwrap();
         for part in &parts {
@@ -100,9 +102,9 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
             } else {
                 own.unwrap_or(Color::linear(0.42, 0.43, 0.45))
             };
-            let position = desk.position_of(part);
+            let position = host.position_of(part);
             assert_eq!(colors.get(&place_of(position)), is_shown.then_some(&color.to_srgb8()), "{round}");
-            let hit = lens.pick(scene, desk.pixel_of(position), &PickOptions::default()).unwrap();
+            let hit = lens.pick(scene, host.pixel_of(position), &PickOptions::default()).unwrap();
             assert_eq!([hit.is_some(), boxed.contains(part)], [is_shown && !is_ghost; 2], "{round}");
             assert_eq!(lens.shows(scene, part), is_shown);
         }
@@ -111,16 +113,16 @@ fn random_layers_draw_and_pick_what_each_instance_says_of_itself() {
 
 #[test]
 fn numbers_get_a_ramp_and_words_their_own_hues() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
-    desk.view.set_appearance(Appearance::default().colored(Coloring::by("app:it")));
+    let (mut host, cubes) = TestHost::with_three_cubes();
+    host.view.set_appearance(Appearance::default().colored(Coloring::by("app:it")));
     let mut colors_of = |values: [Value; 3]| {
         let mut all = cubes.iter().zip(values);
-        desk.document
+        host.document
             .transaction("Set", |edit| {
                 all.try_for_each(|(cube, value)| edit.set_attribute(cube.node(), "app:it", value))
             })
             .unwrap();
-        Vec::from_iter(desk.colors().into_values())
+        Vec::from_iter(host.colors().into_values())
     };
     let ramp = colors_of([(-1e308).into(), 1e308.into(), 0.into()]);
     assert!(ramp[0][1] < ramp[2][1] && ramp[2][1] < ramp[1][1]);
@@ -130,42 +132,42 @@ fn numbers_get_a_ramp_and_words_their_own_hues() {
 
 #[test]
 fn isolation_follows_edits_is_fitted_and_costs_what_is_left() {
-    let mut desk = Desk::new(rows(3, 2));
-    let part = desk.scene().find("/Row[2]/Cube[3]").unwrap();
-    desk.view.set_appearance(Appearance::default().isolating([&part]));
-    let root = desk.scene().root_instance().clone();
-    desk.document.selection_mut().set([root]).unwrap();
-    desk.document
+    let mut host = TestHost::new(rows(3, 2));
+    let part = host.scene().find("/Row[2]/Cube[3]").unwrap();
+    host.view.set_appearance(Appearance::default().isolating([&part]));
+    let root = host.scene().root_instance().clone();
+    host.document.selection_mut().set([root]).unwrap();
+    host.document
         .transaction("Move", |edit| {
             edit.set_pose([&part], at(7.0, 8.0, 0.0), pleach::Space::World, Scope::ThisInstance)
         })
         .unwrap();
-    assert_eq!(Vec::from_iter(desk.colors().into_keys()), [[7, 8]]);
-    desk.add(Highlight::default());
-    desk.strike(&[Key::Home]);
-    assert_eq!(place_of(desk.view.camera().target()), [7, 8]);
-    desk.view.set_camera(desk.view.camera().with_height(999.0).unwrap());
-    // The part, and its tint and edges in sight and where hidden.
+    assert_eq!(Vec::from_iter(host.colors().into_keys()), [[7, 8]]);
+    host.add(Highlight::default());
+    host.press_keys(&[Key::Home]);
+    assert_eq!(place_of(host.view.camera().target()), [7, 8]);
+    host.view.set_camera(host.view.camera().with_height(999.0).unwrap());
+    // The part, and its tint and edges both where visible and where occluded.
     assert_eq!(
-        desk.view.frame(desk.document.scene()).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(),
+        host.view.frame(host.document.scene()).unwrap().draws().map(|draw| draw.slots.len()).sum::<usize>(),
         5
     );
 
-    let mut desk = Desk::new(billion());
-    desk.view.set_camera(desk.view.camera().with_height(2e5).unwrap());
-    desk.view.set_appearance(
-        Appearance::default().isolating(desk.scene().find(&format!("/Pair{}", "/Pair[2]".repeat(28)))),
+    let mut host = TestHost::new(billion());
+    host.view.set_camera(host.view.camera().with_height(2e5).unwrap());
+    host.view.set_appearance(
+        Appearance::default().isolating(host.scene().find(&format!("/Pair{}", "/Pair[2]".repeat(28)))),
     );
-    assert_eq!(desk.colors().len(), 4);
-    let all = desk.scene().find("/Pair").unwrap();
-    desk.view.set_appearance(desk.view.lens().appearance().clone().ghosting_all_but([&all]));
-    desk.document.selection_mut().set([all]).unwrap();
-    desk.add(Highlight::default());
+    assert_eq!(host.colors().len(), 4);
+    let all = host.scene().find("/Pair").unwrap();
+    host.view.set_appearance(host.view.lens().appearance().clone().ghosting_all_but([&all]));
+    host.document.selection_mut().set([all]).unwrap();
+    host.add(Highlight::default());
 }
 
 #[test]
-fn each_mode_draws_its_own_of_surfaces_edges_and_contours() {
-    let mut desk = Desk::new(crate::scenes::scene_of(
+fn each_mode_draws_its_own_of_surfaces_edges_and_silhouettes() {
+    let mut host = TestHost::new(crate::scenes::scene_of(
         pleach::primitives::cylinder(50.0, 50.0, 20).unwrap(),
         Default::default(),
         [DAffine3::IDENTITY],
@@ -178,8 +180,8 @@ fn each_mode_draws_its_own_of_surfaces_edges_and_contours() {
         (DisplayMode::HiddenLine, &["opaque", "40 edges", "20 contours"]),
         (DisplayMode::XRay, &["translucent", "40 edges"]),
     ] {
-        desk.view.set_display(mode).unwrap();
-        let frame = desk.view.frame(desk.document.scene()).unwrap();
+        host.view.set_display(mode).unwrap();
+        let frame = host.view.frame(host.document.scene()).unwrap();
         let found = frame.draws().map(|draw| match draw.mesh.topology() {
             Topology::Triangles => if draw.is_translucent() { "translucent" } else { "opaque" }.into(),
             _ => format!(
@@ -192,5 +194,5 @@ fn each_mode_draws_its_own_of_surfaces_edges_and_contours() {
     }
     let mut display = DisplayStyle::default();
     display.edge_width = 0.0;
-    assert!(desk.view.set_display(display).unwrap_err().to_string().contains("line width"));
+    assert!(host.view.set_display(display).unwrap_err().to_string().contains("line width"));
 }

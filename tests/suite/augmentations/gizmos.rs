@@ -8,17 +8,17 @@ use pleach::{
 };
 
 use super::assert_near;
-use crate::interaction::{Desk, down, drag, to, up};
+use crate::interaction::{TestHost, down, drag, to, up};
 use crate::scenes::{PROJECTIONS, at, cube, place};
 
 type Id = AugmentationId<Gizmo>;
 
-impl Desk {
+impl TestHost {
     /// The middle cube of three is selected. Its gizmo is at the pixel (200, 200).
     fn with_gizmo(kind: GizmoKind) -> (Self, Id, [Instance; 3]) {
-        let (mut desk, cubes) = Self::with_three_cubes();
-        let id = desk.gizmo_on([&cubes[1]], kind, Scope::AllUses);
-        (desk, id, cubes)
+        let (mut host, cubes) = Self::with_three_cubes();
+        let id = host.gizmo_on([&cubes[1]], kind, Scope::AllUses);
+        (host, id, cubes)
     }
 
     fn gizmo_on<const N: usize>(&mut self, items: [&Instance; N], kind: GizmoKind, scope: Scope) -> Id {
@@ -28,15 +28,15 @@ impl Desk {
 
     /// A pixel of a handle, where it is drawn: the middle of an arrow or a plane, and some way along a ring.
     #[track_caller]
-    fn handle(&mut self, id: Id, handle: Handle) -> DVec2 {
+    fn handle_pixel(&mut self, id: Id, handle: Handle) -> DVec2 {
         let name = format!("{handle:?}");
-        let (_, line) = self.on_screen(id).into_iter().find(|(own, _)| *own == name).expect(&name);
+        let (_, line) = self.screen_parts(id).into_iter().find(|(own, _)| *own == name).expect(&name);
         let is_ring = matches!(handle, Handle::Ring(_) | Handle::ViewRing | Handle::Uniform);
         if is_ring { line[line.len() * 3 / 8] } else { self.extent(id, &name).center() }.truncate()
     }
 
-    fn pull(&mut self, id: Id, handle: Handle, by: impl Into<DVec2>) {
-        let start = self.handle(id, handle);
+    fn drag_handle(&mut self, id: Id, handle: Handle, by: impl Into<DVec2>) {
+        let start = self.handle_pixel(id, handle);
         self.send(drag(Button::Primary, start, start + by.into()));
     }
 
@@ -58,7 +58,7 @@ impl Desk {
 }
 
 /// A cube at (1, 0, 0) in a parent of T(10, 0, 0) · Rz90 · S(stretch, 1, 1).
-fn under_a_parent(stretch: f64) -> (Desk, Instance) {
+fn under_a_parent(stretch: f64) -> (TestHost, Instance) {
     let mut scene = Scene::new();
     let parent = at(10.0, 0.0, 0.0)
         * DAffine3::from_rotation_z(FRAC_PI_2)
@@ -69,9 +69,9 @@ fn under_a_parent(stretch: f64) -> (Desk, Instance) {
         Ok([edit.add_child(edit.root(), group, parent)?, edit.add_child(group, part, at(1.0, 0.0, 0.0))?])
     });
     let child = scene.instance(links.unwrap()).unwrap();
-    let mut desk = Desk::new(scene);
-    desk.view.set_camera(desk.view.camera().with_height(40.0).unwrap());
-    (desk, child)
+    let mut host = TestHost::new(scene);
+    host.view.set_camera(host.view.camera().with_height(40.0).unwrap());
+    (host, child)
 }
 
 #[test]
@@ -79,54 +79,57 @@ fn the_gizmo_heeds_a_turned_stretched_or_mirrored_parent() {
     for (stretch, projection) in
         [2.0, -2.0].into_iter().flat_map(|stretch| PROJECTIONS.map(|each| (stretch, each)))
     {
-        let (mut desk, child) = under_a_parent(stretch);
-        desk.view.set_camera(desk.view.camera().with_projection(projection));
-        let id = desk.gizmo_on([&child], GizmoKind::Translate, Scope::AllUses);
-        assert_near(desk.gizmo_position(id), [10.0, stretch, 0.0]);
-        assert!(desk.handle(id, Handle::ViewPlane).abs_diff_eq(desk.pixel_of([10.0, stretch, 0.0]), 1e-3));
+        let (mut host, child) = under_a_parent(stretch);
+        host.view.set_camera(host.view.camera().with_projection(projection));
+        let id = host.gizmo_on([&child], GizmoKind::Translate, Scope::AllUses);
+        assert_near(host.gizmo_position(id), [10.0, stretch, 0.0]);
+        assert!(
+            host.handle_pixel(id, Handle::ViewPlane).abs_diff_eq(host.pixel_of([10.0, stretch, 0.0]), 1e-3)
+        );
 
-        desk.pull(id, Handle::Arrow(0), [30.0, 7.0]);
+        host.drag_handle(id, Handle::Arrow(0), [30.0, 7.0]);
         assert_near(
-            desk.scene().link(child.link().unwrap()).unwrap().transform().translation,
+            host.scene().link(child.link().unwrap()).unwrap().transform().translation,
             [1.0, -3.0, 0.0],
         );
-        assert_eq!(desk.steps(), ["Move"]);
+        assert_eq!(host.steps(), ["Move"]);
 
-        // Its own x runs along the world's y, one way or the other.
-        desk.change(id).orientation = GizmoOrientation::Local;
+        // The part's local x axis runs along the world's y, in one direction or the other.
+        host.get_mut(id).orientation = GizmoOrientation::Local;
         assert!(
-            (desk.handle(id, Handle::Arrow(0)).y - desk.pixel_of([13.0, stretch, 0.0]).y) * stretch < 0.0
+            (host.handle_pixel(id, Handle::Arrow(0)).y - host.pixel_of([13.0, stretch, 0.0]).y) * stretch
+                < 0.0
         );
-        desk.pull(id, Handle::Arrow(0), [9.0, -20.0]);
-        assert_near(desk.position_of(&child), [13.0, stretch + 2.0, 0.0]);
+        host.drag_handle(id, Handle::Arrow(0), [9.0, -20.0]);
+        assert_near(host.position_of(&child), [13.0, stretch + 2.0, 0.0]);
     }
 }
 
 #[test]
 fn turning_and_scaling_are_exact_in_the_world_under_any_parent() {
-    for (stretch, frame) in
+    for (stretch, orientation) in
         [(2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::World), (-2.0, GizmoOrientation::Local)]
     {
-        let (mut desk, child) = under_a_parent(stretch);
-        let id = desk.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses);
-        let first = desk.pose_of(&child);
-        desk.change(id).orientation = frame;
-        let start = desk.handle(id, Handle::Ring(2));
-        let center = desk.pixel_of(first.translation);
-        desk.send(drag(Button::Primary, start, center + DVec2::from_angle(-0.5).rotate(start - center)));
-        assert!(desk.pose_of(&child).matrix3.abs_diff_eq(DMat3::from_rotation_z(0.5) * first.matrix3, 1e-9));
-        assert_near(desk.position_of(&child), first.translation);
+        let (mut host, child) = under_a_parent(stretch);
+        let id = host.gizmo_on([&child], GizmoKind::Rotate, Scope::AllUses);
+        let first = host.pose_of(&child);
+        host.get_mut(id).orientation = orientation;
+        let start = host.handle_pixel(id, Handle::Ring(2));
+        let center = host.pixel_of(first.translation);
+        host.send(drag(Button::Primary, start, center + DVec2::from_angle(-0.5).rotate(start - center)));
+        assert!(host.pose_of(&child).matrix3.abs_diff_eq(DMat3::from_rotation_z(0.5) * first.matrix3, 1e-9));
+        assert_near(host.position_of(&child), first.translation);
 
-        let turned = desk.pose_of(&child).matrix3;
-        (desk.change(id).kind, desk.change(id).orientation) = (GizmoKind::Scale, GizmoOrientation::Local);
-        let outward = (desk.handle(id, Handle::Stretch(1)) - center).normalize();
-        desk.pull(id, Handle::Stretch(1), outward * 48.0);
+        let turned = host.pose_of(&child).matrix3;
+        (host.get_mut(id).kind, host.get_mut(id).orientation) = (GizmoKind::Scale, GizmoOrientation::Local);
+        let outward = (host.handle_pixel(id, Handle::Stretch(1)) - center).normalize();
+        host.drag_handle(id, Handle::Stretch(1), outward * 48.0);
         assert!(
-            desk.pose_of(&child)
+            host.pose_of(&child)
                 .matrix3
                 .abs_diff_eq(turned * DMat3::from_diagonal(DVec3::new(1.0, 1.5, 1.0)), 1e-6)
         );
-        assert_eq!(desk.steps(), ["Rotate", "Scale"]);
+        assert_eq!(host.steps(), ["Rotate", "Scale"]);
     }
 }
 
@@ -135,61 +138,61 @@ fn each_translate_handle_keeps_to_its_axes_and_under_the_pointer() {
     let handles =
         (0..3).flat_map(|axis| [Handle::Arrow(axis), Handle::Plane(axis)]).chain([Handle::ViewPlane]);
     for (handle, projection) in handles.flat_map(|handle| PROJECTIONS.map(|each| (handle, each))) {
-        let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
-        desk.view.set_camera(desk.view.camera().with_projection(projection));
-        desk.look_along([-0.6, -1.0, -0.7]);
+        let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
+        host.view.set_camera(host.view.camera().with_projection(projection));
+        host.look_along([-0.6, -1.0, -0.7]);
         let wanted = match handle {
             Handle::Arrow(axis) => DVec3::AXES[axis] * 30.0,
             Handle::Plane(across) => (DVec3::ONE - DVec3::AXES[across]) * DVec3::new(30.0, -20.0, 10.0),
-            _ => desk.view.camera().rotation() * DVec3::new(30.0, 20.0, 0.0),
+            _ => host.view.camera().rotation() * DVec3::new(30.0, 20.0, 0.0),
         };
         let grabbed = match handle {
             Handle::Arrow(axis) => DVec3::AXES[axis] * 85.0,
             Handle::Plane(across) => (DVec3::ONE - DVec3::AXES[across]) * 45.0,
             _ => DVec3::ZERO,
         };
-        desk.send(drag(Button::Primary, desk.pixel_of(grabbed), desk.pixel_of(grabbed + wanted)));
-        assert_near(desk.position_of(&cubes[1]), wanted);
-        assert_near(desk.gizmo_position(id), wanted);
+        host.send(drag(Button::Primary, host.pixel_of(grabbed), host.pixel_of(grabbed + wanted)));
+        assert_near(host.position_of(&cubes[1]), wanted);
+        assert_near(host.gizmo_position(id), wanted);
     }
 }
 
 #[test]
 fn handles_keep_their_size_and_light_up_under_the_pointer() {
-    let (mut desk, id, _) = Desk::with_gizmo(GizmoKind::Translate);
-    let first = desk.extent(id, "Arrow(0)");
+    let (mut host, id, _) = TestHost::with_gizmo(GizmoKind::Translate);
+    let first = host.extent(id, "Arrow(0)");
     for (projection, height, scale_factor) in [(PROJECTIONS[0], 1e-3, 1.0), (PROJECTIONS[1], 1e6, 2.0)] {
-        desk.view.set_camera(desk.view.camera().with_projection(projection).with_height(height).unwrap());
-        desk.send([Event::Resized { size: [(400.0 * scale_factor) as u32; 2].into(), scale_factor }]);
-        assert_near(desk.extent(id, "Arrow(0)").max, first.max);
+        host.view.set_camera(host.view.camera().with_projection(projection).with_height(height).unwrap());
+        host.send([Event::Resized { size: [(400.0 * scale_factor) as u32; 2].into(), scale_factor }]);
+        assert_near(host.extent(id, "Arrow(0)").max, first.max);
     }
-    assert!(!desk.names(id).contains(&"Arrow(2)".into()), "it is seen end-on");
+    assert!(!host.names(id).contains(&"Arrow(2)".into()), "it is seen end-on");
 
-    let (mut desk, id, _) = Desk::with_gizmo(GizmoKind::Translate);
-    let widest = |desk: &mut Desk| {
-        desk.draws();
-        let scene = &pleach::Augmentation::segments(desk.get(id))[0].scene;
+    let (mut host, id, _) = TestHost::with_gizmo(GizmoKind::Translate);
+    let widest = |host: &mut TestHost| {
+        host.draw_if_needed();
+        let scene = &pleach::Augmentation::segments(host.get(id))[0].scene;
         scene.materials().map(|(_, material)| material.line_width).fold(0.0, f32::max)
     };
-    let plain = widest(&mut desk);
-    desk.send([to([290.0, 200.0])]);
-    assert!(widest(&mut desk) > plain && desk.view.hover(desk.scene()).is_none());
-    desk.send([to([288.0, 201.0])]);
-    assert!(!desk.draws());
-    desk.send([to([290.0, 215.0])]);
-    assert!(widest(&mut desk) == plain && desk.view.hover(desk.scene()).is_some());
+    let plain = widest(&mut host);
+    host.send([to([290.0, 200.0])]);
+    assert!(widest(&mut host) > plain && host.view.hover(host.scene()).is_none());
+    host.send([to([288.0, 201.0])]);
+    assert!(!host.draw_if_needed());
+    host.send([to([290.0, 215.0])]);
+    assert!(widest(&mut host) == plain && host.view.hover(host.scene()).is_some());
 }
 
 #[test]
 fn a_ring_seen_edge_on_turns_steadily() {
     for projection in PROJECTIONS {
-        let (mut desk, _, cubes) = Desk::with_gizmo(GizmoKind::Rotate);
-        desk.view.set_camera(desk.view.camera().with_projection(projection));
-        desk.send([down([200.0, 170.0])]);
+        let (mut host, _, cubes) = TestHost::with_gizmo(GizmoKind::Rotate);
+        host.view.set_camera(host.view.camera().with_projection(projection));
+        host.send([down([200.0, 170.0])]);
         let mut last = 0.0;
         for step in 1..=20 {
-            desk.send([to([200.0 + f64::from(step % 3), 170.0 + f64::from(step) * 5.0])]);
-            let y = desk.pose_of(&cubes[1]).matrix3.y_axis;
+            host.send([to([200.0 + f64::from(step % 3), 170.0 + f64::from(step) * 5.0])]);
+            let y = host.pose_of(&cubes[1]).matrix3.y_axis;
             let angle = y.z.atan2(y.y);
             assert!(y.x == 0.0 && (angle - last - 5.0 / (96.0 * 0.85)).abs() < 1e-9, "{step}: {angle}");
             last = angle;
@@ -203,11 +206,11 @@ fn the_same_drag_scales_a_millimetre_and_a_kilometre_alike() {
         let [small, large] = [1.0, 1e6].map(|side| {
             let mut scene = Scene::new();
             let part = place(&mut scene, cube(side), DAffine3::IDENTITY);
-            let mut desk = Desk::new(scene);
-            desk.view.fit_all(desk.document.scene()).unwrap();
-            let id = desk.gizmo_on([&part], GizmoKind::Scale, Scope::AllUses);
-            desk.pull(id, handle, [-40.0, 10.0]);
-            desk.pose_of(&part).matrix3
+            let mut host = TestHost::new(scene);
+            host.view.fit_all(host.document.scene()).unwrap();
+            let id = host.gizmo_on([&part], GizmoKind::Scale, Scope::AllUses);
+            host.drag_handle(id, handle, [-40.0, 10.0]);
+            host.pose_of(&part).matrix3
         });
         assert!(small.abs_diff_eq(large, 1e-9) && (small.x_axis.x - 1.0).abs() > 0.2);
         assert_eq!(small.z_axis.z == small.x_axis.x, handle == Handle::Uniform);
@@ -216,54 +219,54 @@ fn the_same_drag_scales_a_millimetre_and_a_kilometre_alike() {
 
 #[test]
 fn a_ring_counts_whole_turns_and_the_trackball_lets_clicks_through() {
-    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Rotate);
+    let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Rotate);
     let on_ring = |turns: f64| DVec2::splat(200.0) + DVec2::from_angle(0.7 - turns * TAU) * 96.0;
-    desk.send([down(on_ring(0.0))]);
-    (1..=10).for_each(|eighths| _ = desk.send([to(on_ring(f64::from(eighths) / 8.0))]));
-    assert!(desk.names(id).contains(&"450°".into()) && desk.get(id).held() == Some(Handle::ViewRing));
-    desk.send([up(on_ring(1.25))]);
-    assert_near(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
+    host.send([down(on_ring(0.0))]);
+    (1..=10).for_each(|eighths| _ = host.send([to(on_ring(f64::from(eighths) / 8.0))]));
+    assert!(host.names(id).contains(&"450°".into()) && host.get(id).held() == Some(Handle::ViewRing));
+    host.send([up(on_ring(1.25))]);
+    assert_near(host.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
 
-    desk.send(drag(Button::Primary, [230.0, 230.0], [230.0 + 96.0 * 0.85 * FRAC_PI_2, 230.0]));
-    assert_near(desk.pose_of(&cubes[1]).matrix3.z_axis, DVec3::X);
-    desk.tap(DVec2::new(240.0, 240.0));
-    assert!(desk.selected().is_empty() && desk.steps() == ["Rotate"; 2]);
+    host.send(drag(Button::Primary, [230.0, 230.0], [230.0 + 96.0 * 0.85 * FRAC_PI_2, 230.0]));
+    assert_near(host.pose_of(&cubes[1]).matrix3.z_axis, DVec3::X);
+    host.click_at(DVec2::new(240.0, 240.0));
+    assert!(host.selected().is_empty() && host.steps() == ["Rotate"; 2]);
 }
 
 #[test]
 fn a_long_drag_does_not_drift_and_one_that_returns_is_no_step() {
-    let mut desk = Desk::new(sample::car());
-    let bolt = desk.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
-    desk.view.fit(desk.scene().world_bounds(&bolt).unwrap());
-    let first = desk.pose_of(&bolt);
-    let nodes = desk.scene().nodes().len();
+    let mut host = TestHost::new(sample::car());
+    let bolt = host.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
+    host.view.fit(host.scene().world_bounds(&bolt).unwrap());
+    let first = host.pose_of(&bolt);
+    let nodes = host.scene().nodes().len();
     for (kind, handle) in [(GizmoKind::Translate, Handle::Plane(2)), (GizmoKind::Scale, Handle::Uniform)] {
-        let id = desk.gizmo_on([&bolt], kind, Scope::ThisInstance);
+        let id = host.gizmo_on([&bolt], kind, Scope::ThisInstance);
         let mut random = fastrand::Rng::with_seed(1);
-        let start = desk.handle(id, handle);
-        desk.send([down(start)]);
-        (0..100).for_each(|_| _ = desk.send([to(DVec2::new(random.f64(), random.f64()) * 400.0)]));
-        assert_ne!(desk.pose_of(&bolt), first);
-        desk.send([to(start), up(start)]);
+        let start = host.handle_pixel(id, handle);
+        host.send([down(start)]);
+        (0..100).for_each(|_| _ = host.send([to(DVec2::new(random.f64(), random.f64()) * 400.0)]));
+        assert_ne!(host.pose_of(&bolt), first);
+        host.send([to(start), up(start)]);
         assert!(
-            desk.pose_of(&bolt) == first && desk.steps().is_empty() && desk.scene().nodes().len() == nodes
+            host.pose_of(&bolt) == first && host.steps().is_empty() && host.scene().nodes().len() == nodes
         );
-        desk.view.augmentations_mut().remove(id);
+        host.view.augmentations_mut().remove(id);
     }
 }
 
 #[test]
 fn the_scope_says_which_uses_move() {
     for (scope, expected) in [(Scope::ThisInstance, 1), (Scope::AllUses, 4)] {
-        let mut desk = Desk::new(sample::car());
-        let bolt = desk.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
-        desk.view.fit(desk.scene().world_bounds(&bolt).unwrap());
-        let bolts = desk.scene().instances_of(bolt.node()).unwrap();
-        let before: Vec<_> = bolts.iter().map(|each| desk.position_of(each)).collect();
-        let id = desk.gizmo_on([&bolt], GizmoKind::Translate, scope);
-        desk.pull(id, Handle::Arrow(0), [50.0, 0.0]);
+        let mut host = TestHost::new(sample::car());
+        let bolt = host.scene().find("/Front axle/Right wheel/Bolt[2]").unwrap();
+        host.view.fit(host.scene().world_bounds(&bolt).unwrap());
+        let bolts = host.scene().instances_of(bolt.node()).unwrap();
+        let before: Vec<_> = bolts.iter().map(|each| host.position_of(each)).collect();
+        let id = host.gizmo_on([&bolt], GizmoKind::Translate, scope);
+        host.drag_handle(id, Handle::Arrow(0), [50.0, 0.0]);
         assert_eq!(
-            bolts.iter().zip(before).filter(|(each, before)| desk.position_of(each) != *before).count(),
+            bolts.iter().zip(before).filter(|(each, before)| host.position_of(each) != *before).count(),
             expected
         );
     }
@@ -275,15 +278,15 @@ fn several_items_turn_about_the_chosen_pivot() {
         let mut scene = Scene::new();
         let items =
             [(20.0, -50.0), (80.0, 50.0)].map(|(side, x)| place(&mut scene, cube(side), at(x, 0.0, 0.0)));
-        let mut desk = Desk::new(scene);
-        let id = desk.gizmo_on(items.each_ref(), GizmoKind::Rotate, Scope::AllUses);
-        desk.change(id).pivot = pivot;
-        assert_near(desk.gizmo_position(id), [x, 0.0, 0.0]);
-        let ring = desk.handle(id, Handle::Ring(2));
-        desk.tap(ring);
-        desk.type_in(&[Key::Digit9, Key::Numpad0, Key::Enter]);
+        let mut host = TestHost::new(scene);
+        let id = host.gizmo_on(items.each_ref(), GizmoKind::Rotate, Scope::AllUses);
+        host.get_mut(id).pivot = pivot;
+        assert_near(host.gizmo_position(id), [x, 0.0, 0.0]);
+        let ring = host.handle_pixel(id, Handle::Ring(2));
+        host.click_at(ring);
+        host.type_in(&[Key::Digit9, Key::Numpad0, Key::Enter]);
         assert_eq!(
-            items.map(|item| desk.position_of(&item)),
+            items.map(|item| host.position_of(&item)),
             [-50.0, 50.0].map(|own| DVec3::new(x, own - x, 0.0))
         );
     }
@@ -293,85 +296,85 @@ fn several_items_turn_about_the_chosen_pivot() {
 fn values_are_read_out_and_can_be_typed() {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let part = place(&mut scene, cube(40.0), DAffine3::IDENTITY);
-    let mut desk = Desk::new(scene);
-    let id = desk.gizmo_on([&part], GizmoKind::Translate, Scope::AllUses);
-    let camera = desk.view.camera();
-    desk.send([down([260.0, 200.0]), to([272.5, 190.0])]);
-    assert_eq!(desk.names(id), ["Guide", "Arrow(0)", "X 12.5 mm"]);
-    desk.type_in(&[Key::Digit1, Key::Comma, Key::Digit7, Key::Backspace, Key::Digit5, Key::Minus]);
-    desk.send([to([300.0, 190.0])]);
-    assert!(desk.position_of(&part).x == -1.5 && desk.names(id).contains(&"X -1.5▏ mm".into()));
-    desk.type_in(&[Key::Enter]);
-    desk.send([to([350.0, 190.0]), up([350.0, 190.0])]);
+    let mut host = TestHost::new(scene);
+    let id = host.gizmo_on([&part], GizmoKind::Translate, Scope::AllUses);
+    let camera = host.view.camera();
+    host.send([down([260.0, 200.0]), to([272.5, 190.0])]);
+    assert_eq!(host.names(id), ["Guide", "Arrow(0)", "X 12.5 mm"]);
+    host.type_in(&[Key::Digit1, Key::Comma, Key::Digit7, Key::Backspace, Key::Digit5, Key::Minus]);
+    host.send([to([300.0, 190.0])]);
+    assert!(host.position_of(&part).x == -1.5 && host.names(id).contains(&"X -1.5▏ mm".into()));
+    host.type_in(&[Key::Enter]);
+    host.send([to([350.0, 190.0]), up([350.0, 190.0])]);
 
-    let plane = desk.handle(id, Handle::Plane(2));
-    desk.tap(plane);
-    desk.type_in(&[Key::Digit3, Key::Tab, Key::Digit7, Key::NumpadEnter]);
-    desk.wait(0.5, 10.0);
-    assert_eq!((desk.position_of(&part), desk.view.camera()), (DVec3::new(1.5, 7.0, 0.0), camera));
-    assert!(desk.steps() == ["Move"; 2] && desk.get(id).held().is_none() && desk.selected() == [part]);
+    let plane = host.handle_pixel(id, Handle::Plane(2));
+    host.click_at(plane);
+    host.type_in(&[Key::Digit3, Key::Tab, Key::Digit7, Key::NumpadEnter]);
+    host.wait(0.5, 10.0);
+    assert_eq!((host.position_of(&part), host.view.camera()), (DVec3::new(1.5, 7.0, 0.0), camera));
+    assert!(host.steps() == ["Move"; 2] && host.get(id).held().is_none() && host.selected() == [part]);
 }
 
 #[test]
 fn a_drag_is_taken_back_by_esc_the_right_button_a_lost_focus_an_undo_or_hiding() {
-    let endings: [fn(&mut Desk, Id); 5] = [
-        |desk, _| {
-            _ = desk.send([Event::PointerDown(pleach::Pointer::mouse([265.0, 200.0]), Button::Secondary)])
+    let endings: [fn(&mut TestHost, Id); 5] = [
+        |host, _| {
+            _ = host.send([Event::PointerDown(pleach::Pointer::mouse([265.0, 200.0]), Button::Secondary)])
         },
-        |desk, _| desk.type_in(&[Key::Escape]),
-        |desk, _| _ = desk.send([Event::FocusLost]),
-        |desk, _| _ = desk.document.undo(),
-        |desk, id| desk.change(id).is_visible = false,
+        |host, _| host.type_in(&[Key::Escape]),
+        |host, _| _ = host.send([Event::FocusLost]),
+        |host, _| _ = host.document.undo(),
+        |host, id| host.get_mut(id).is_visible = false,
     ];
     for (end, is_typed) in endings.into_iter().flat_map(|end| [(end, false), (end, true)]) {
-        let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
-        desk.send([down([260.0, 200.0]), if is_typed { up([260.0, 200.0]) } else { to([265.0, 200.0]) }]);
-        desk.type_in(&[Key::Digit5][..usize::from(is_typed)]);
-        assert_eq!(desk.position_of(&cubes[1]).x, 5.0);
-        end(&mut desk, id);
-        desk.send([to([300.0, 200.0]), up([300.0, 200.0])]);
+        let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
+        host.send([down([260.0, 200.0]), if is_typed { up([260.0, 200.0]) } else { to([265.0, 200.0]) }]);
+        host.type_in(&[Key::Digit5][..usize::from(is_typed)]);
+        assert_eq!(host.position_of(&cubes[1]).x, 5.0);
+        end(&mut host, id);
+        host.send([to([300.0, 200.0]), up([300.0, 200.0])]);
         assert!(
-            desk.position_of(&cubes[1]) == DVec3::ZERO
-                && desk.steps().is_empty()
-                && !desk.document.has_gesture()
+            host.position_of(&cubes[1]) == DVec3::ZERO
+                && host.steps().is_empty()
+                && !host.document.has_gesture()
         );
-        assert!(desk.get(id).held().is_none() && desk.selected() == cubes[1..2]);
+        assert!(host.get(id).held().is_none() && host.selected() == cubes[1..2]);
     }
 }
 
 #[test]
 fn drags_snap_to_steps_and_to_other_parts() {
-    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
-    desk.change(id).snapping = Snapping::default().with_grid(5.0);
-    desk.pull(id, Handle::Plane(2), [13.0, -6.0]);
-    assert_eq!(desk.position_of(&cubes[1]), DVec3::new(15.0, 5.0, 0.0));
-    desk.document.undo();
-    desk.holding(Key::ControlLeft, drag(Button::Primary, [260.0, 200.0], [273.0, 200.0]));
-    assert_eq!(desk.position_of(&cubes[1]).x, 13.0);
-    desk.document.undo();
+    let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
+    host.get_mut(id).snapping = Snapping::default().with_grid(5.0);
+    host.drag_handle(id, Handle::Plane(2), [13.0, -6.0]);
+    assert_eq!(host.position_of(&cubes[1]), DVec3::new(15.0, 5.0, 0.0));
+    host.document.undo();
+    host.holding(Key::ControlLeft, drag(Button::Primary, [260.0, 200.0], [273.0, 200.0]));
+    assert_eq!(host.position_of(&cubes[1]).x, 13.0);
+    host.document.undo();
 
-    desk.change(id).snapping = Snapping::default().with_targets([SnapKind::Vertex]);
-    let marker = desk.add(SnapMarker::default());
-    desk.send([down([200.0, 200.0]), to([283.0, 177.0])]);
-    assert_near(desk.position_of(&cubes[1]), [80.0, 20.0, 20.0]);
-    assert_near(desk.extent(marker, "Vertex").center(), [280.0, 180.0, 0.0]);
-    desk.type_in(&[Key::Escape]);
-    assert!(desk.names(marker).is_empty());
+    host.get_mut(id).snapping = Snapping::default().with_targets([SnapKind::Vertex]);
+    let marker = host.add(SnapMarker::default());
+    host.send([down([200.0, 200.0]), to([283.0, 177.0])]);
+    assert_near(host.position_of(&cubes[1]), [80.0, 20.0, 20.0]);
+    assert_near(host.extent(marker, "Vertex").center(), [280.0, 180.0, 0.0]);
+    host.type_in(&[Key::Escape]);
+    assert!(host.names(marker).is_empty());
 
-    desk.change(id).kind = GizmoKind::Rotate;
-    desk.holding(Key::ControlLeft, drag(Button::Primary, [268.0, 132.0], [138.0, 128.0]));
-    assert_eq!(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
-    (desk.change(id).kind, desk.change(id).snapping) =
+    host.get_mut(id).kind = GizmoKind::Rotate;
+    host.holding(Key::ControlLeft, drag(Button::Primary, [268.0, 132.0], [138.0, 128.0]));
+    assert_eq!(host.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y);
+    (host.get_mut(id).kind, host.get_mut(id).snapping) =
         (GizmoKind::Scale, Snapping::default().with_scale(0.25));
-    desk.pull(id, Handle::Stretch(1), [0.0, -53.0]);
-    assert_eq!(desk.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y * 1.5);
+    host.drag_handle(id, Handle::Stretch(1), [0.0, -53.0]);
+    assert_eq!(host.pose_of(&cubes[1]).matrix3.x_axis, DVec3::Y * 1.5);
 }
 
 #[test]
 fn the_host_can_constrain_or_refuse_a_drag() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
+    let (mut host, cubes) = TestHost::with_three_cubes();
     let locked = cubes[0].clone();
-    let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(move |proposal| {
+    let id = host.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(move |proposal| {
         match proposal.motion {
             _ if proposal.items.contains(&locked) => None,
             Motion::Translation(shift) if shift.x < 50.0 => {
@@ -381,55 +384,55 @@ fn the_host_can_constrain_or_refuse_a_drag() {
         }
     }));
     for cube in &cubes[..2] {
-        desk.document.selection_mut().set([cube]).unwrap();
-        let start = desk.handle(id, Handle::Arrow(0));
-        desk.send([down(start), to(start + DVec2::X * 30.0)]);
-        desk.send([to(start + DVec2::X * 90.0), up(start + DVec2::X * 90.0)]);
+        host.document.selection_mut().set([cube]).unwrap();
+        let start = host.handle_pixel(id, Handle::Arrow(0));
+        host.send([down(start), to(start + DVec2::X * 30.0)]);
+        host.send([to(start + DVec2::X * 90.0), up(start + DVec2::X * 90.0)]);
     }
-    assert_eq!(cubes.map(|cube| desk.position_of(&cube).x), [-100.0, 10.0, 100.0]);
-    assert_eq!(desk.steps(), ["Move"]);
-    desk.change(id).axes = [false, true, true];
-    assert_eq!(desk.names(id), ["Arrow(1)"]);
+    assert_eq!(cubes.map(|cube| host.position_of(&cube).x), [-100.0, 10.0, 100.0]);
+    assert_eq!(host.steps(), ["Move"]);
+    host.get_mut(id).axes = [false, true, true];
+    assert_eq!(host.names(id), ["Arrow(1)"]);
 }
 
 #[test]
 fn selected_vertices_move_alone() {
-    let (mut desk, child) = under_a_parent(-2.0);
-    let mesh = |desk: &Desk| desk.scene().node(child.node()).unwrap().bodies()[0].mesh().unwrap().clone();
-    let first = mesh(&desk);
-    let world = desk.pose_of(&child);
+    let (mut host, child) = under_a_parent(-2.0);
+    let mesh = |host: &TestHost| host.scene().node(child.node()).unwrap().bodies()[0].mesh().unwrap().clone();
+    let first = mesh(&host);
+    let world = host.pose_of(&child);
     let vertex = first.subshapes().vertices()[0];
     let subshape = Subshape { body: 0, kind: SubshapeKind::Vertex, id: vertex.id };
-    desk.document.selection_mut().set_subshapes([(child.clone(), subshape)]).unwrap();
-    let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
+    host.document.selection_mut().set_subshapes([(child.clone(), subshape)]).unwrap();
+    let id = host.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
     let corner = world.transform_point3(first.position(vertex.index).unwrap());
-    assert_near(desk.gizmo_position(id), corner);
+    assert_near(host.gizmo_position(id), corner);
 
-    let start = desk.handle(id, Handle::Arrow(0));
+    let start = host.handle_pixel(id, Handle::Arrow(0));
     drag(Button::Primary, start, start + DVec2::X * 20.0)
         .into_iter()
-        .for_each(|event| _ = desk.send([event]));
+        .for_each(|event| _ = host.send([event]));
     for (before, after) in first
         .corners()
-        .zip(mesh(&desk).corners())
+        .zip(mesh(&host).corners())
         .map(|(a, b)| (world.transform_point3(a), world.transform_point3(b)))
     {
         assert_near(after, if before == corner { corner + DVec3::X * 2.0 } else { before });
     }
-    assert!(desk.pose_of(&child) == world && desk.steps() == ["Move"]);
-    assert_near(desk.gizmo_position(id), corner + DVec3::X * 2.0);
-    desk.document.undo();
-    assert_eq!(mesh(&desk), first);
+    assert!(host.pose_of(&child) == world && host.steps() == ["Move"]);
+    assert_near(host.gizmo_position(id), corner + DVec3::X * 2.0);
+    host.document.undo();
+    assert_eq!(mesh(&host), first);
 }
 
 #[test]
 fn a_gizmo_on_the_removed_side_of_a_section_is_whole_and_can_be_dragged() {
-    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
-    let whole = desk.on_screen(id);
-    desk.add(Section::new(Plane::new(DVec3::X * -60.0, DVec3::NEG_X).unwrap()));
-    assert_eq!(desk.on_screen(id), whole);
-    desk.pull(id, Handle::Arrow(0), [25.0, 0.0]);
-    assert_eq!(desk.position_of(&cubes[1]).x, 25.0);
+    let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
+    let whole = host.screen_parts(id);
+    host.add(Section::new(Plane::new(DVec3::X * -60.0, DVec3::NEG_X).unwrap()));
+    assert_eq!(host.screen_parts(id), whole);
+    host.drag_handle(id, Handle::Arrow(0), [25.0, 0.0]);
+    assert_eq!(host.position_of(&cubes[1]).x, 25.0);
 }
 
 #[test]
@@ -445,16 +448,16 @@ fn what_is_typed_is_taken_for_what_it_says_or_not_at_all() {
         (&[Digit1, Period, Digit0, Comma, Digit5], 0.0),
         (&[Digit2, Digit5, Digit0], 0.0),
     ] {
-        let (mut desk, cubes) = Desk::with_three_cubes();
-        desk.document.selection_mut().set([&cubes[1]]).unwrap();
-        let id = desk.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(|proposal| {
+        let (mut host, cubes) = TestHost::with_three_cubes();
+        host.document.selection_mut().set([&cubes[1]]).unwrap();
+        let id = host.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses).with_review(|proposal| {
             Some(proposal.motion).filter(|_| proposal.transform().translation.x <= 100.0)
         }));
-        desk.tap(DVec2::new(260.0, 200.0));
-        assert!(desk.names(id).contains(&"X ▏".into()));
-        desk.type_in(&[keys, &[Enter]].concat());
+        host.click_at(DVec2::new(260.0, 200.0));
+        assert!(host.names(id).contains(&"X ▏".into()));
+        host.type_in(&[keys, &[Enter]].concat());
         assert_eq!(
-            (desk.position_of(&cubes[1]).x, desk.steps().len()),
+            (host.position_of(&cubes[1]).x, host.steps().len()),
             (expected, usize::from(expected != 0.0)),
             "{keys:?}"
         );
@@ -463,29 +466,29 @@ fn what_is_typed_is_taken_for_what_it_says_or_not_at_all() {
 
 #[test]
 fn a_gizmo_that_goes_from_under_a_resting_pointer_leaves_nothing_behind() {
-    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
+    let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
     assert_eq!(
-        desk.get(id).handle_at(desk.scene(), desk.view.lens(), [290.0, 200.0]),
+        host.get(id).handle_at(host.scene(), host.view.lens(), [290.0, 200.0]),
         Some(Handle::Arrow(0))
     );
-    desk.send([to([290.0, 200.0])]);
-    desk.document.selection_mut().clear();
-    desk.send([]);
-    assert_eq!(desk.view.hover(desk.scene()).map(|hit| &hit.instance), Some(&cubes[2]));
+    host.send([to([290.0, 200.0])]);
+    host.document.selection_mut().clear();
+    host.send([]);
+    assert_eq!(host.view.hover(host.scene()).map(|hit| &hit.instance), Some(&cubes[2]));
 
-    desk.document.selection_mut().set([&cubes[1]]).unwrap();
-    desk.tap(DVec2::new(260.0, 200.0));
-    desk.type_in(&[Key::Digit5]);
-    desk.change(id).is_visible = false;
-    desk.send([]);
-    assert!(!desk.document.has_gesture());
+    host.document.selection_mut().set([&cubes[1]]).unwrap();
+    host.click_at(DVec2::new(260.0, 200.0));
+    host.type_in(&[Key::Digit5]);
+    host.get_mut(id).is_visible = false;
+    host.send([]);
+    assert!(!host.document.has_gesture());
 }
 
 #[test]
 fn a_hidden_item_of_the_selection_stays_where_it_is() {
-    let (mut desk, id, cubes) = Desk::with_gizmo(GizmoKind::Translate);
-    desk.document.transaction("Hide", |edit| edit.set_visible([&cubes[0]], false)).unwrap();
-    desk.document.selection_mut().set(&cubes[..2]).unwrap();
-    desk.pull(id, Handle::Arrow(0), [30.0, 0.0]);
-    assert_eq!([0, 1].map(|index| desk.pose_of(&cubes[index]).translation.x.round()), [-100.0, 30.0]);
+    let (mut host, id, cubes) = TestHost::with_gizmo(GizmoKind::Translate);
+    host.document.transaction("Hide", |edit| edit.set_visible([&cubes[0]], false)).unwrap();
+    host.document.selection_mut().set(&cubes[..2]).unwrap();
+    host.drag_handle(id, Handle::Arrow(0), [30.0, 0.0]);
+    assert_eq!([0, 1].map(|index| host.pose_of(&cubes[index]).translation.x.round()), [-100.0, 30.0]);
 }

@@ -6,12 +6,12 @@ use pleach::{
     Material, PickOptions, Scene, Scope, Selector, SubshapeKind, View, ViewError, primitives, sample,
 };
 
-use crate::interaction::{Desk, click, down, to};
+use crate::interaction::{TestHost, click, down, to};
 use crate::scenes::{RED, at, cube, grid, line_draws, origins, scene_of, shaded_view};
 
 const SHAPES: [HighlightShape; 3] = [HighlightShape::Tint, HighlightShape::Wireframe, HighlightShape::Box];
 
-/// Takes in the whole scene, with plenty of room for edits.
+/// A view of the whole scene with a highlight, and with plenty of room for edits.
 fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
     let mut view = shaded_view([64, 64]);
     view.fit_all(scene).unwrap();
@@ -20,15 +20,15 @@ fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
     view
 }
 
-/// Where the highlight is drawn, in whole units and sorted.
-fn lit(view: &mut View, scene: &Scene) -> Vec<[i64; 3]> {
+/// The sorted positions at which the highlight is drawn, rounded to whole units.
+fn highlighted(view: &mut View, scene: &Scene) -> Vec<[i64; 3]> {
     let frame = view.frame(scene).unwrap();
-    let mut places: Vec<_> = origins(view, line_draws(&frame)).into_iter().map(whole).collect();
+    let mut places: Vec<_> = origins(view, line_draws(&frame)).into_iter().map(rounded).collect();
     places.sort_unstable();
     places
 }
 
-fn whole(point: DVec3) -> [i64; 3] {
+fn rounded(point: DVec3) -> [i64; 3] {
     point.to_array().map(|coordinate| coordinate.round() as i64)
 }
 
@@ -40,13 +40,16 @@ fn each_of_the_twenty_bolts_is_lit_alone() {
         let mut view = highlighting(&car, shape);
         for bolt in &bolts {
             car.selection_mut().set([bolt.clone()]).unwrap();
-            assert_eq!(lit(&mut view, &car), [whole(car.world_transform(bolt).unwrap().translation)]);
+            assert_eq!(
+                highlighted(&mut view, &car),
+                [rounded(car.world_transform(bolt).unwrap().translation)]
+            );
         }
     }
 }
 
 #[test]
-fn a_ball_has_no_edges_and_is_outlined_by_its_contours() {
+fn a_ball_has_no_edges_and_is_outlined_by_its_silhouette() {
     for (mesh, is_smooth) in [(primitives::sphere(1.0, 32).unwrap(), true), (cube(1.0), false)] {
         let mut scene = scene_of(mesh, Material::default(), [DAffine3::IDENTITY]);
         let mut view = highlighting(&scene, HighlightShape::Tint);
@@ -62,17 +65,17 @@ fn selecting_the_parent_of_a_thousand_is_one_item_and_lights_each_once() {
     let (mut scene, instances) = grid(1000);
     let mut view = highlighting(&scene, HighlightShape::Wireframe);
     let mut places: Vec<_> =
-        instances.iter().map(|each| whole(scene.world_transform(each).unwrap().translation)).collect();
+        instances.iter().map(|each| rounded(scene.world_transform(each).unwrap().translation)).collect();
     places.sort_unstable();
 
     let parent = scene.root_instance().clone();
     scene.selection_mut().set([parent]).unwrap();
     assert_eq!(scene.selection().len(), 1);
-    assert_eq!(lit(&mut view, &scene), places);
-    assert_eq!(lit(&mut highlighting(&scene, HighlightShape::Box), &scene), [[99, 9, 0]]);
+    assert_eq!(highlighted(&mut view, &scene), places);
+    assert_eq!(highlighted(&mut highlighting(&scene, HighlightShape::Box), &scene), [[99, 9, 0]]);
 
     scene.selection_mut().add(instances).unwrap();
-    assert_eq!(lit(&mut view, &scene), places);
+    assert_eq!(highlighted(&mut view, &scene), places);
 }
 
 #[test]
@@ -101,19 +104,19 @@ fn it_follows_moves_hiding_deleting_and_undo() {
         let mut document = Document::new(scene);
         let link = instances[1].link().unwrap();
         document.selection_mut().set([instances[1].clone()]).unwrap();
-        assert_eq!(lit(&mut view, document.scene()), [[2, 0, 0]]);
+        assert_eq!(highlighted(&mut view, document.scene()), [[2, 0, 0]]);
 
         document.transaction("Move", |edit| edit.set_transform(link, at(7.0, 8.0, 0.0))).unwrap();
-        assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
+        assert_eq!(highlighted(&mut view, document.scene()), [[7, 8, 0]]);
         document.transaction("Hide", |edit| edit.set_visible([link], false)).unwrap();
-        assert!(lit(&mut view, document.scene()).is_empty());
+        assert!(highlighted(&mut view, document.scene()).is_empty());
         document.undo();
-        assert_eq!(lit(&mut view, document.scene()), [[7, 8, 0]]);
+        assert_eq!(highlighted(&mut view, document.scene()), [[7, 8, 0]]);
         document.transaction("Delete", |edit| edit.remove_link(link)).unwrap();
-        assert!(lit(&mut view, document.scene()).is_empty());
+        assert!(highlighted(&mut view, document.scene()).is_empty());
         document.undo();
         document.undo();
-        assert_eq!(lit(&mut view, document.scene()), [[2, 0, 0]]);
+        assert_eq!(highlighted(&mut view, document.scene()), [[2, 0, 0]]);
     }
 }
 
@@ -124,7 +127,7 @@ fn a_highlight_kept_up_to_date_equals_a_new_one() {
         let (scene, instances) = grid(12);
         let mut view = highlighting(&scene, shape);
         let mut document = Document::new(scene);
-        let mut most_lit = 0;
+        let mut most_highlighted = 0;
         for _ in 0..400 {
             let instance = random.choice(&instances).unwrap().clone();
             let link = instance.link().unwrap();
@@ -141,12 +144,12 @@ fn a_highlight_kept_up_to_date_equals_a_new_one() {
             if random.bool() {
                 let mut fresh = highlighting(document.scene(), shape);
                 fresh.set_camera(view.camera());
-                let places = lit(&mut view, document.scene());
-                assert_eq!(places, lit(&mut fresh, document.scene()));
-                most_lit = most_lit.max(places.len());
+                let places = highlighted(&mut view, document.scene());
+                assert_eq!(places, highlighted(&mut fresh, document.scene()));
+                most_highlighted = most_highlighted.max(places.len());
             }
         }
-        assert!(most_lit > 3);
+        assert!(most_highlighted > 3);
     }
 }
 
@@ -170,13 +173,13 @@ fn it_can_be_hidden_and_catches_up_when_shown() {
     view.fit_all(&scene).unwrap();
     let id = view.augmentations_mut().add(Highlight::default());
     scene.selection_mut().set([instances[0].clone()]).unwrap();
-    assert_eq!(lit(&mut view, &scene), [[0, 0, 0]]);
+    assert_eq!(highlighted(&mut view, &scene), [[0, 0, 0]]);
 
     view.augmentations_mut().get_mut(id).unwrap().is_visible = false;
     scene.selection_mut().set([instances[2].clone()]).unwrap();
-    assert!(lit(&mut view, &scene).is_empty() && !view.augmentations().get(id).unwrap().is_visible());
+    assert!(highlighted(&mut view, &scene).is_empty() && !view.augmentations().get(id).unwrap().is_visible());
     view.augmentations_mut().get_mut(id).unwrap().is_visible = true;
-    assert_eq!(lit(&mut view, &scene), [[4, 0, 0]]);
+    assert_eq!(highlighted(&mut view, &scene), [[4, 0, 0]]);
 }
 
 #[test]
@@ -191,12 +194,12 @@ fn an_impossible_style_is_an_error() {
     );
 }
 
-/// The colour, the topology and the number of elements of each thing that the highlight draws in plain sight.
-fn drawn(desk: &mut Desk) -> Vec<(Color, Topology, usize)> {
-    let frame = desk.view.frame(desk.document.scene()).unwrap();
-    let in_sight =
+/// The colour, the topology and the number of elements of each depth-tested draw of the highlight.
+fn drawn(host: &mut TestHost) -> Vec<(Color, Topology, usize)> {
+    let frame = host.view.frame(host.document.scene()).unwrap();
+    let depth_tested =
         frame.passes[1..].iter().filter(|pass| pass.depth == DepthPolicy::Test).flat_map(|pass| &pass.draws);
-    in_sight
+    depth_tested
         .map(|draw| {
             (
                 draw.material.color.with_alpha(1.0),
@@ -209,59 +212,62 @@ fn drawn(desk: &mut Desk) -> Vec<(Color, Topology, usize)> {
 
 #[test]
 fn the_active_item_and_hover_have_colours_of_their_own() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
+    let (mut host, cubes) = TestHost::with_three_cubes();
     let style = HighlightStyle::default();
-    let id = desk.add(Highlight::default());
-    desk.document.selection_mut().set(&cubes[..2]).unwrap();
-    desk.send([to([300.0, 200.0])]);
+    let id = host.add(Highlight::default());
+    host.document.selection_mut().set(&cubes[..2]).unwrap();
+    host.send([to([300.0, 200.0])]);
     let tinted = [style.color, style.active_color, style.hover_color.unwrap()]
         .map(|color| [(color, Triangles, 12), (color, Lines, 12)]);
-    assert_eq!(drawn(&mut desk), tinted.concat());
+    assert_eq!(drawn(&mut host), tinted.concat());
     for events in [vec![to([200.0, 200.0])], vec![to([300.0, 200.0]), down([300.0, 200.0])]] {
-        desk.send(events);
-        assert_eq!(drawn(&mut desk), tinted[..2].concat(), "hover leaves what is selected or pressed");
+        host.send(events);
+        assert_eq!(drawn(&mut host), tinted[..2].concat(), "hover leaves what is selected or pressed");
     }
-    desk.change(id).style.shape = HighlightShape::Box;
+    host.get_mut(id).style.shape = HighlightShape::Box;
     for (active, other) in [(0, 1), (1, 0)] {
-        desk.document.selection_mut().set([&cubes[other], &cubes[active]]).unwrap();
-        let frame = desk.view.frame(desk.document.scene()).unwrap();
+        host.document.selection_mut().set([&cubes[other], &cubes[active]]).unwrap();
+        let frame = host.view.frame(host.document.scene()).unwrap();
         let bright =
-            origins(&desk.view, line_draws(&frame).filter(|draw| draw.material.color == style.active_color));
-        assert_eq!(Vec::from_iter(bright.into_iter().map(whole)), [whole(desk.position_of(&cubes[active]))]);
+            origins(&host.view, line_draws(&frame).filter(|draw| draw.material.color == style.active_color));
+        assert_eq!(
+            Vec::from_iter(bright.into_iter().map(rounded)),
+            [rounded(host.position_of(&cubes[active]))]
+        );
     }
 }
 
 #[test]
 fn an_active_assembly_lights_the_items_inside_it_once() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
-    desk.add(Highlight::default());
-    desk.document.selection_mut().set([&cubes[0], cubes[0].parent().unwrap()]).unwrap();
-    assert_eq!(drawn(&mut desk).len(), 6);
+    let (mut host, cubes) = TestHost::with_three_cubes();
+    host.add(Highlight::default());
+    host.document.selection_mut().set([&cubes[0], cubes[0].parent().unwrap()]).unwrap();
+    assert_eq!(drawn(&mut host).len(), 6);
 }
 
 #[test]
 fn faces_edges_and_vertices_are_lit_alone_and_follow_a_new_mesh() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
+    let (mut host, cubes) = TestHost::with_three_cubes();
     let style = HighlightStyle::default();
-    let id = desk.add(Highlight::default());
+    let id = host.add(Highlight::default());
     let kinds = [SubshapeKind::Face, SubshapeKind::Edge, SubshapeKind::Vertex];
-    desk.view
+    host.view
         .set_selector(Selector::default().with_picking(PickOptions::default().with_subshapes(kinds)))
         .unwrap();
-    desk.send([to([200.0, 200.0])]);
-    assert_eq!(drawn(&mut desk), [(style.hover_color.unwrap(), Triangles, 2)]);
-    desk.holding(
+    host.send([to([200.0, 200.0])]);
+    assert_eq!(drawn(&mut host), [(style.hover_color.unwrap(), Triangles, 2)]);
+    host.holding(
         Key::ShiftLeft,
         [[200.0, 200.0], [220.0, 200.0], [180.0, 180.0]].into_iter().flat_map(click),
     );
     let expected = [(style.color, Triangles, 2), (style.color, Lines, 1), (style.active_color, Points, 1)];
-    assert_eq!(drawn(&mut desk), expected);
-    desk.change(id).style.shape = HighlightShape::Box;
-    assert_eq!(drawn(&mut desk), expected);
-    desk.document
+    assert_eq!(drawn(&mut host), expected);
+    host.get_mut(id).style.shape = HighlightShape::Box;
+    assert_eq!(drawn(&mut host), expected);
+    host.document
         .transaction("Grow", |edit| edit.replace_mesh(&cubes[1], 0, cube(41.0), Scope::AllUses))
         .unwrap();
-    assert_eq!(drawn(&mut desk), expected);
+    assert_eq!(drawn(&mut host), expected);
 }
 
 #[test]
@@ -270,8 +276,8 @@ fn no_shape_shows_what_isolation_hides() {
     scene.selection_mut().set(&instances[..2]).unwrap();
     for shape in SHAPES {
         let mut view = highlighting(&scene, shape);
-        assert_eq!(lit(&mut view, &scene).len(), 2);
+        assert_eq!(highlighted(&mut view, &scene).len(), 2);
         view.set_appearance(pleach::Appearance::default().isolating(&instances[1..]));
-        assert_eq!(lit(&mut view, &scene), [[2, 0, 0]]);
+        assert_eq!(highlighted(&mut view, &scene), [[2, 0, 0]]);
     }
 }

@@ -1,4 +1,4 @@
-//! Each augmentation, by what its segments hold and with real pointer events. None needs a renderer.
+//! Tests each augmentation by what its segments hold, with pointer events. None needs a renderer.
 
 mod appearance;
 mod gizmos;
@@ -12,12 +12,12 @@ mod sections;
 use pleach::glam::{DVec2, DVec3};
 use pleach::{Aabb, Augmentation, AugmentationId, Placement, Revision, Segment};
 
-use crate::interaction::{Desk, down, to, up};
+use crate::interaction::{TestHost, down, to, up};
 
-impl Desk {
+impl TestHost {
     fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
         let id = self.view.augmentations_mut().add(augmentation);
-        self.draws();
+        self.draw_if_needed();
         id
     }
 
@@ -25,13 +25,14 @@ impl Desk {
         self.view.augmentations().get(id).unwrap()
     }
 
-    fn change<A: Augmentation>(&mut self, id: AugmentationId<A>) -> &mut A {
+    fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> &mut A {
         self.view.augmentations_mut().get_mut(id).unwrap()
     }
 
-    /// The name and the corners of each part that it has on the screen in the next frame, from the bottom up.
-    fn on_screen<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Vec<(String, Vec<DVec3>)> {
-        self.draws();
+    /// The name and the corners of each part in the augmentation's screen segments in the next frame, from the bottom
+    /// up.
+    fn screen_parts<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Vec<(String, Vec<DVec3>)> {
+        self.draw_if_needed();
         self.get(id)
             .segments()
             .iter()
@@ -41,29 +42,29 @@ impl Desk {
     }
 
     fn names<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Vec<String> {
-        let mut names: Vec<_> = self.on_screen(id).into_iter().map(|(name, _)| name).collect();
+        let mut names: Vec<_> = self.screen_parts(id).into_iter().map(|(name, _)| name).collect();
         names.retain(|name| !name.is_empty() && name != "Shadow");
         names.dedup();
         names
     }
 
-    /// Around the first part on the screen with this name.
+    /// The bounding box of the first screen part with this name.
     #[track_caller]
     fn extent<A: Augmentation>(&mut self, id: AugmentationId<A>, name: &str) -> Aabb {
-        Aabb::around(self.on_screen(id).into_iter().find(|(own, _)| own == name).expect(name).1)
+        Aabb::around(self.screen_parts(id).into_iter().find(|(own, _)| own == name).expect(name).1)
     }
 
-    /// They stay the same for as long as it builds nothing.
+    /// The revisions of the augmentation's segments, which stay the same until it rebuilds them.
     fn revisions<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Vec<Revision> {
         self.view.frame(self.document.scene()).unwrap();
         self.get(id).segments().iter().map(|segment| segment.scene.revision()).collect()
     }
 
-    /// Moves there and clicks, with the frames that a host would draw.
-    fn tap(&mut self, pixel: DVec2) {
+    /// Moves the pointer to a pixel and clicks, and draws the frames that a host would.
+    fn click_at(&mut self, pixel: DVec2) {
         for event in [to(pixel), down(pixel), up(pixel)] {
             self.send([event]);
-            self.draws();
+            self.draw_if_needed();
         }
     }
 

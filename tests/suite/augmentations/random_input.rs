@@ -1,3 +1,5 @@
+//! Random events, with all augmentations at once.
+
 use std::time::Duration;
 
 use pleach::glam::{DVec2, DVec3};
@@ -7,7 +9,7 @@ use pleach::{
 };
 
 use crate::interaction::random_input::event;
-use crate::interaction::{Desk, down, to, up};
+use crate::interaction::{TestHost, down, to, up};
 use crate::scenes::rounds;
 
 #[test]
@@ -16,11 +18,11 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
     let mut measurements = 0;
     for round in rounds(40) {
         let mut random = fastrand::Rng::with_seed(round);
-        let (mut desk, cubes) = Desk::with_three_cubes();
+        let (mut host, cubes) = TestHost::with_three_cubes();
         let mode =
             [DisplayMode::ShadedWithEdges, DisplayMode::HiddenLine, DisplayMode::XRay][round as usize % 3];
-        desk.view.set_display(DisplayStyle::from(mode).with_scene_lights(Exposure::Automatic)).unwrap();
-        let all = desk.view.augmentations_mut();
+        host.view.set_display(DisplayStyle::from(mode).with_scene_lights(Exposure::Automatic)).unwrap();
+        let all = host.view.augmentations_mut();
         _ = (
             all.add(Highlight::default()),
             all.add(Grid::default()),
@@ -32,7 +34,7 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
         let measure = all.add(Measure::default());
         let gizmo = all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
         all.add(ViewCube::default());
-        desk.document.selection_mut().set(&cubes).unwrap();
+        host.document.selection_mut().set(&cubes).unwrap();
 
         for _ in 0..60 {
             let near = DVec2::splat(200.0)
@@ -41,46 +43,46 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
                 [Key::Digit2, Key::Digit0, Key::Minus, Key::Period, Key::Tab, Key::Backspace, Key::Enter];
             match random.u8(..16) {
                 0 => {
-                    desk.change(gizmo).kind =
+                    host.get_mut(gizmo).kind =
                         random.choice([GizmoKind::Translate, GizmoKind::Rotate, GizmoKind::Scale]).unwrap()
                 }
-                1 => desk.change(gizmo).orientation = GizmoOrientation::Local,
+                1 => host.get_mut(gizmo).orientation = GizmoOrientation::Local,
                 2 => {
-                    desk.change(measure).kind =
+                    host.get_mut(measure).kind =
                         random.choice([None, Some(MeasureKind::Distance), Some(MeasureKind::Angle)]).unwrap()
                 }
-                3 => _ = desk.document.undo(),
-                4 => desk.document.selection_mut().set(random.choice(&cubes)).unwrap(),
-                5..8 => _ = desk.send([down(near), to(near + 9.0 * f64::from(random.u8(..3)))]),
-                8 | 9 => _ = desk.send([up(near)]),
+                3 => _ = host.document.undo(),
+                4 => host.document.selection_mut().set(random.choice(&cubes)).unwrap(),
+                5..8 => _ = host.send([down(near), to(near + 9.0 * f64::from(random.u8(..3)))]),
+                8 | 9 => _ = host.send([up(near)]),
                 10 | 11 => {
-                    _ = desk.send(
+                    _ = host.send(
                         random
                             .choice(keys)
                             .into_iter()
                             .flat_map(|key| [Event::KeyDown(key), Event::KeyUp(key)]),
                     )
                 }
-                _ => _ = desk.send(Vec::from_iter((0..random.u8(..6)).map(|_| event(&mut random)))),
+                _ => _ = host.send(Vec::from_iter((0..random.u8(..6)).map(|_| event(&mut random)))),
             }
-            desk.now += Duration::from_millis(random.u64(..40));
-            if desk.view.needs_frame(desk.scene()) {
-                let frame = desk
+            host.now += Duration::from_millis(random.u64(..40));
+            if host.view.needs_frame(host.scene()) {
+                let frame = host
                     .view
-                    .frame(desk.document.scene())
+                    .frame(host.document.scene())
                     .unwrap_or_else(|error| panic!("{round}: {error:?}"));
                 assert!(frame.draws().all(|draw| draw.to_view.is_finite()), "{round}");
             }
         }
-        desk.send([Event::FocusLost]);
+        host.send([Event::FocusLost]);
         for _ in 0..4 {
-            desk.wait(0.2, 5.0);
-            desk.draws();
+            host.wait(0.2, 5.0);
+            host.draw_if_needed();
         }
-        assert!(!desk.document.has_gesture() && desk.get(gizmo).held().is_none(), "{round}");
-        assert!(!desk.view.needs_frame(desk.scene()) && !desk.view.needs_tick(desk.scene()), "{round}");
-        steps += desk.document.undo_steps().len() + desk.document.redo_steps().len();
-        measurements += desk.get(measure).measurements.len();
+        assert!(!host.document.has_gesture() && host.get(gizmo).held().is_none(), "{round}");
+        assert!(!host.view.needs_frame(host.scene()) && !host.view.needs_tick(host.scene()), "{round}");
+        steps += host.document.undo_steps().len() + host.document.redo_steps().len();
+        measurements += host.get(measure).measurements.len();
     }
     assert!(steps > 10 && measurements > 2, "{steps} {measurements}");
 }

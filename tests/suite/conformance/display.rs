@@ -7,7 +7,7 @@ use pleach::{
 
 use super::{Backends, area, difference, differing_pixels, pixel};
 use crate::scenes::{
-    BLUE, GREEN, PROJECTIONS, RED, at, cube, flat_view, place, put, scene_of, square, view_from_above,
+    BLUE, GREEN, PROJECTIONS, RED, add_uses, at, cube, flat_view, place, scene_of, square, view_from_above,
 };
 
 fn with_green_edges(view: &mut View, mode: DisplayMode) {
@@ -31,7 +31,12 @@ fn a_screw_does_not_show_through_a_thin_plate_whose_edges_stay_unbroken() {
     let mut scene = scene_of(plate, Material::unlit(BLUE), [at(0.0, 0.0, -0.25)]);
     let screw =
         [[0.0, -30.0], [4.0, -30.0], [4.0, -6.0], [12.0, -6.0], [12.0, 0.0], [0.0, 0.0]].map(DVec2::from);
-    put(&mut scene, primitives::revolve(&screw, 24).unwrap(), Material::unlit(RED), [at(0.0, 0.0, -0.5)]);
+    add_uses(
+        &mut scene,
+        primitives::revolve(&screw, 24).unwrap(),
+        Material::unlit(RED),
+        [at(0.0, 0.0, -0.5)],
+    );
     let mut backends = Backends::new();
     for (projection, direction) in PROJECTIONS
         .into_iter()
@@ -80,7 +85,12 @@ fn an_edge_inside_a_thin_dome_does_not_show_through_it() {
     let from_pole_to_rim =
         (0..=64).map(|step| DVec2::from_angle((f64::from(step) / 64.0 * 90.0).to_radians()));
     let lining: Vec<_> = from_pole_to_rim.map(|way| DVec2::new(way.y, way.x) * 58.0).collect();
-    put(&mut lined, primitives::revolve(&lining, 128).unwrap(), Material::unlit(RED), [DAffine3::IDENTITY]);
+    add_uses(
+        &mut lined,
+        primitives::revolve(&lining, 128).unwrap(),
+        Material::unlit(RED),
+        [DAffine3::IDENTITY],
+    );
     let mut backends = Backends::new();
     for projection in PROJECTIONS {
         for tilt in [0.0, 0.03, 0.1, 0.5] {
@@ -124,7 +134,7 @@ fn edges_are_smooth_and_equally_wide_at_any_zoom_and_scale_factor() {
 #[test]
 fn each_mode_shows_and_hides_what_it_should() {
     let mut scene = scene_of(cube(30.0), Material::unlit(BLUE), [at(-10.0, 0.0, 0.0)]);
-    put(&mut scene, primitives::sphere(14.5, 64).unwrap(), Material::unlit(RED), [at(10.0, 0.0, -40.0)]);
+    add_uses(&mut scene, primitives::sphere(14.5, 64).unwrap(), Material::unlit(RED), [at(10.0, 0.0, -40.0)]);
     let mut backends = Backends::new();
     for (mode, face, lines) in [
         (DisplayMode::Shaded, BLUE, [false, false, false]),
@@ -151,7 +161,7 @@ fn each_mode_shows_and_hides_what_it_should() {
 fn crossing_plates(order: [usize; 2]) -> Scene {
     let mut scene = Scene::new();
     for (color, tilt) in order.map(|index| [(RED, 0.7), (BLUE, -0.7)][index]) {
-        put(
+        add_uses(
             &mut scene,
             square(50.0).build().unwrap(),
             Material::unlit(color.with_alpha(0.5)),
@@ -196,7 +206,7 @@ fn thousands_of_layers_and_several_weighted_passes_come_out_right() {
         Material::unlit(RED.with_alpha(0.9)),
         vec![at(0.0, 0.0, 9.0); 20_000],
     );
-    put(
+    add_uses(
         &mut scene,
         square(4.0).build().unwrap(),
         Material::unlit(GREEN),
@@ -330,7 +340,7 @@ fn lines_keep_to_their_parts_and_outlines_are_whole_in_every_standard_view() {
 fn caps_of_overlapping_solids_do_not_flicker_and_a_part_that_only_touches_the_plane_is_gone() {
     let pose = DAffine3::from_rotation_x(0.7) * DAffine3::from_rotation_z(0.3);
     let mut scene = scene_of(cube(50.0), Material::unlit(BLUE), [pose]);
-    put(&mut scene, primitives::cylinder(12.0, 9.0, 24).unwrap(), Material::unlit(RED), [pose]);
+    add_uses(&mut scene, primitives::cylinder(12.0, 9.0, 24).unwrap(), Material::unlit(RED), [pose]);
     let mut backends = Backends::new();
     for projection in PROJECTIONS {
         let mut view = view_from_above(128, projection);

@@ -1,3 +1,5 @@
+//! ID-buffer picks, compared with ray picks.
+
 use pleach::frame::{Draw, Pass, Rect};
 use pleach::glam::{DAffine3, DMat4, DVec2, DVec3, UVec2, Vec2};
 use pleach::{
@@ -6,10 +8,10 @@ use pleach::{
 };
 
 use super::Backends;
-use crate::scenes::{PROJECTIONS, RED, SIDE, at, cube, dot, flat_view, line, place, put, square};
+use crate::scenes::{PROJECTIONS, RED, SIDE, add_uses, at, cube, dot, flat_view, line, place, square};
 
 impl Backends {
-    fn ids(&mut self, view: &View, scene: &Scene, region: &Region) -> Vec<IdHits> {
+    fn id_picks(&mut self, view: &View, scene: &Scene, region: &Region) -> Vec<IdHits> {
         let pick = || view.lens().id_pick_in(scene, region, &PickOptions::default()).unwrap();
         self.renderers.iter_mut().map(|renderer| pick().run(&mut **renderer).unwrap()).collect()
     }
@@ -19,7 +21,7 @@ fn everywhere() -> Region {
     Region::rectangle([0.0; 2], [1e4; 2]).unwrap()
 }
 
-/// Returns the share of pixels at which something was hit.
+/// Returns the fraction of pixels at which something was hit.
 fn compare_with_rays(backends: &mut Backends, name: &str, scene: &Scene) -> f64 {
     let mut hits = 0;
     let mut pixels = 0;
@@ -31,7 +33,7 @@ fn compare_with_rays(backends: &mut Backends, name: &str, scene: &Scene) -> f64 
         view.fit_all(scene).unwrap();
         let cut = Plane::new(view.camera().target(), DVec3::new(-1.0, 0.3, -0.2)).unwrap();
         view.set_clip_planes((round > 1).then_some(cut)).unwrap();
-        let all = backends.ids(&view, scene, &everywhere());
+        let all = backends.id_picks(&view, scene, &everywhere());
         let exact = PickOptions::default().with_tolerance(0.0);
         let cast = |pixel: DVec2| view.lens().pick(scene, pixel, &exact).unwrap();
 
@@ -103,7 +105,7 @@ fn ids_and_rays_agree_at_every_pixel_of_real_models() {
 }
 
 #[test]
-fn holes_of_a_cut_off_let_ids_and_rays_through_and_translucent_parts_do_not() {
+fn alpha_tested_holes_let_ids_and_rays_through_and_translucent_parts_do_not() {
     let mut sampler = Sampler::default();
     sampler.filter = Filter::Nearest;
     for sampler in [sampler, Sampler::default()] {
@@ -114,8 +116,8 @@ fn holes_of_a_cut_off_let_ids_and_rays_through_and_translucent_parts_do_not() {
         let uvs = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [0.0, 1.0]].map(Vec2::from);
         let mut scene = Scene::new();
         let grille =
-            put(&mut scene, square(64.0).uvs(uvs.into()).build().unwrap(), grille, [at(0.0, 0.0, 9.0)]);
-        let glass = put(
+            add_uses(&mut scene, square(64.0).uvs(uvs.into()).build().unwrap(), grille, [at(0.0, 0.0, 9.0)]);
+        let glass = add_uses(
             &mut scene,
             square(64.0).build().unwrap(),
             Material::new(RED.with_alpha(0.1)),
@@ -123,14 +125,14 @@ fn holes_of_a_cut_off_let_ids_and_rays_through_and_translucent_parts_do_not() {
         );
         place(&mut scene, cube(64.0), at(0.0, 0.0, -50.0));
         let view = flat_view();
-        for ids in Backends::new().ids(&view, &scene, &everywhere()) {
+        for ids in Backends::new().id_picks(&view, &scene, &everywhere()) {
             assert_eq!(ids.instances(), [scene.instance(&grille).unwrap(), scene.instance(&glass).unwrap()]);
             for pixel in (0..SIDE).map(|x| [f64::from(x) + 0.5, 20.5]) {
                 let hit = view.lens().pick(&scene, pixel, &PickOptions::default()).unwrap().unwrap();
                 assert_eq!(ids.at(pixel), Some(&hit.instance), "{pixel:?}");
-                let speck = Region::circle(pixel, 0.1).unwrap();
+                let tiny_region = Region::circle(pixel, 0.1).unwrap();
                 assert!(
-                    view.lens().instances_in(&scene, &speck, &PickOptions::default()).unwrap()
+                    view.lens().instances_in(&scene, &tiny_region, &PickOptions::default()).unwrap()
                         == [hit.instance]
                 );
             }
@@ -143,7 +145,7 @@ fn a_point_or_a_region_gets_exactly_its_own_pixels_with_lines_and_points() {
     let mut scene = Scene::new();
     let block = place(&mut scene, cube(20.0), at(-10.0, 10.0, 0.0));
     let wire = place(&mut scene, line([5.0, -30.0, 0.0], [5.0, 30.0, 0.0]), at(0.5, 0.0, 0.0));
-    let speck = place(&mut scene, dot(), at(20.0, -20.0, 0.0));
+    let point_part = place(&mut scene, dot(), at(20.0, -20.0, 0.0));
     let view = flat_view();
     let mut backends = Backends::new();
     for (pixel, expected) in [
@@ -153,7 +155,7 @@ fn a_point_or_a_region_gets_exactly_its_own_pixels_with_lines_and_points() {
         ([12.0, 11.9], None),
         ([37.5, 40.0], Some(&wire)),
         ([38.5, 40.0], None),
-        ([53.9, 50.0], Some(&speck)),
+        ([53.9, 50.0], Some(&point_part)),
         ([54.0, 50.0], None),
         ([-0.5, 20.0], None),
         ([f64::NAN, 20.0], None),
@@ -175,9 +177,9 @@ fn a_point_or_a_region_gets_exactly_its_own_pixels_with_lines_and_points() {
     }
     let corner = Region::polygon([[64.0, 10.0], [64.0, 64.0], [10.0, 64.0]]).unwrap();
     backends
-        .ids(&view, &scene, &corner)
+        .id_picks(&view, &scene, &corner)
         .iter()
-        .for_each(|ids| assert_eq!(ids.instances(), [wire.clone(), speck.clone()]));
+        .for_each(|ids| assert_eq!(ids.instances(), [wire.clone(), point_part.clone()]));
 }
 
 #[test]

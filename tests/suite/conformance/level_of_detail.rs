@@ -1,4 +1,4 @@
-//! Drafts against the exact picture.
+//! Interactive frames, compared with exact frames.
 
 use pleach::glam::{DAffine3, DVec3, UVec2};
 use pleach::{
@@ -26,7 +26,7 @@ fn lit(image: &Image) -> impl Iterator<Item = UVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y))).filter(|&at| is_lit(image, at))
 }
 
-/// Whether all that one shows lies within so many pixels of something in the other.
+/// Whether every lit pixel of one image lies within `pixels` of a lit pixel of the other.
 fn is_near(one: &Image, other: &Image, pixels: i32) -> bool {
     let around = || (-pixels..=pixels).flat_map(|x| (-pixels..=pixels).map(move |y| [x, y]));
     lit(one).all(|at| {
@@ -39,7 +39,7 @@ fn brightness(image: &Image) -> f64 {
 }
 
 #[test]
-fn a_draft_is_within_a_pixel_of_the_exact_picture_and_as_bright() {
+fn an_interactive_frame_is_within_a_pixel_of_the_exact_one_and_as_bright() {
     let mut backends = Backends::new();
     for (side, projection) in
         [(12, PROJECTIONS[0]), (12, PROJECTIONS[1]), (40, PROJECTIONS[0]), (140, PROJECTIONS[1])]
@@ -47,23 +47,23 @@ fn a_draft_is_within_a_pixel_of_the_exact_picture_and_as_bright() {
         let scene = balls(side);
         let mut view = view_from_above(200, projection);
         view.fit_all(&scene).unwrap();
-        let draft = backends.draw(&frame(&mut view, &scene, true));
+        let interactive = backends.draw(&frame(&mut view, &scene, true));
         let exact = backends.renderers[0].render(&frame(&mut view, &scene, false)).unwrap();
-        assert!(draft.stats.triangles * 3 < scene.counts(scene.root()).unwrap().triangles);
-        draft.assert_each("it is within a pixel", |image| {
+        assert!(interactive.stats.triangles * 3 < scene.counts(scene.root()).unwrap().triangles);
+        interactive.assert_each("it is within a pixel", |image| {
             is_near(image, &exact, 1) && is_near(&exact, image, 1)
         });
         let shares = |image: &Image| {
             [lit(image).count() as f64 / lit(&exact).count() as f64, brightness(image) / brightness(&exact)]
         };
-        draft.assert_each("it covers as much", |image| {
+        interactive.assert_each("it covers as much", |image| {
             shares(image).iter().all(|share| (0.8..1.25).contains(share))
         });
     }
 }
 
 /// Balls of a hundredth of a pixel, 8 pixels apart.
-fn dust(material: Material) -> Scene {
+fn tiny_balls(material: Material) -> Scene {
     let place = |index: i32| {
         at(f64::from(index % 6 - 3) * 8.0 + 4.3, f64::from(index / 6 - 3) * 8.0 + 4.3, 0.0)
             * DAffine3::from_scale(DVec3::splat(0.01))
@@ -86,9 +86,9 @@ fn a_part_far_below_a_pixel_is_still_a_pixel_in_every_mode_and_clip_planes_cut_i
         DisplayMode::XRay,
     ] {
         view.set_display(mode).unwrap();
-        assert_lit(backends.draw(&frame(&mut view, &dust(Material::default()), true)), 36);
+        assert_lit(backends.draw(&frame(&mut view, &tiny_balls(Material::default()), true)), 36);
     }
-    let glass = dust(Material::new(RED.with_alpha(0.5)));
+    let glass = tiny_balls(Material::new(RED.with_alpha(0.5)));
     assert_lit(backends.draw(&frame(&mut view, &glass, true)), 36);
     for renderer in &mut backends.renderers {
         let ticket = renderer.draw_ids(&frame(&mut view, &glass, true)).unwrap();

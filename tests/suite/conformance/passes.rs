@@ -3,16 +3,16 @@ use pleach::glam::{DAffine3, DMat4, DVec2, UVec2};
 use pleach::{Color, Echo, Frame, Material, Placement, RenderError, Scene, Segment};
 
 use super::{Backends, Pictures};
-use crate::scenes::{BLUE, GREEN, RED, Still, at, flat_view, put, scene_of, square};
+use crate::scenes::{BLUE, FixedSegment, GREEN, RED, add_uses, at, flat_view, scene_of, square};
 
 /// A blue wall over the left half, and a red square behind its edge.
 fn behind_a_wall(placement: Placement, hidden_opacity: f32) -> Frame {
     let wall = scene_of(square(20.0).build().unwrap(), Material::unlit(BLUE), [at(-10.0, 0.0, 0.0)]);
     let mut segment = Segment::new(placement);
-    put(&mut segment.scene, square(10.0).build().unwrap(), Material::unlit(RED), [at(0.0, 0.0, -5.0)]);
+    add_uses(&mut segment.scene, square(10.0).build().unwrap(), Material::unlit(RED), [at(0.0, 0.0, -5.0)]);
     segment.hidden_opacity = hidden_opacity;
     let mut view = flat_view();
-    view.augmentations_mut().add(Still(segment));
+    view.augmentations_mut().add(FixedSegment(segment));
     view.frame(&wall).unwrap()
 }
 
@@ -49,14 +49,14 @@ fn a_pass_without_depth_covers_everything() {
 fn an_echo_repaints_one_use_of_a_part() {
     let mut scene = Scene::new();
     let uses = [at(-20.0, 0.0, 0.0), at(0.0, 0.0, 0.0), at(20.0, 0.0, 0.0)];
-    let links = put(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), uses);
+    let links = add_uses(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), uses);
     let mut backends = Backends::new();
-    // Each in turn, so that some start in the middle of the block.
+    // Each use in turn, so that some start in the middle of the block.
     for (link, x) in links.into_iter().zip([-20, 0, 20]) {
         let mut segment = Segment::default();
         let mut view = flat_view();
         segment.echoes.push(Echo::surface(scene.instance([link]), Material::unlit(GREEN)));
-        view.augmentations_mut().add(Still(segment));
+        view.augmentations_mut().add(FixedSegment(segment));
         let pictures = backends.draw(&view.frame(&scene).unwrap());
         pictures.assert_shows([x, 0], GREEN);
         pictures.assert_area(GREEN, 100);

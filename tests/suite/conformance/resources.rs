@@ -2,7 +2,7 @@ use pleach::glam::{DAffine3, UVec2, Vec2};
 use pleach::{Highlight, Material, ResourceCounts, Sampler, Scene, StandardView, Texture, View, sample};
 
 use super::Backends;
-use crate::scenes::{RED, at, cube, flat_view, grid, put, scene_of, square};
+use crate::scenes::{RED, add_uses, at, cube, flat_view, grid, scene_of, square};
 
 #[test]
 fn an_unchanged_frame_uploads_nothing_and_orbiting_only_matrices() {
@@ -29,7 +29,7 @@ fn dropped_meshes_blocks_and_textures_are_freed() {
     material.texture = Some(Texture::new(UVec2::ONE, vec![255; 4], Sampler::default()).unwrap());
     let mapped = square(8.0).uvs(vec![Vec2::ZERO; 4]).build().unwrap();
     let mut scene = scene_of(mapped, material, [DAffine3::IDENTITY]);
-    let link = put(&mut scene, cube(4.0), Material::default(), [at(10.0, 0.0, 0.0)])[0];
+    let link = add_uses(&mut scene, cube(4.0), Material::default(), [at(10.0, 0.0, 0.0)])[0];
     let mut backends = Backends::new();
     let mut resident = |scene: &Scene| {
         let held = backends.draw(&flat_view().frame(scene).unwrap()).stats.resident;

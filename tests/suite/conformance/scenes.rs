@@ -5,7 +5,7 @@ use pleach::{
 };
 
 use super::{Backends, area, difference, differing_pixels};
-use crate::scenes::{BLUE, RED, at, cube, flat_view, put, scene_of, square};
+use crate::scenes::{BLUE, RED, add_uses, at, cube, flat_view, scene_of, square};
 
 fn changed_pixels(a: &Image, b: &Image) -> Vec<UVec2> {
     let all = (0..a.size().y).flat_map(|y| (0..a.size().x).map(move |x| UVec2::new(x, y)));
@@ -77,7 +77,7 @@ fn a_small_cube_far_out_looks_as_it_does_at_the_origin() {
 
     let mut placed = scene_of(baked(DVec3::ZERO), Material::default(), [DAffine3::from_translation(far)]);
     // A neighbour in the same group that is nowhere near must not cost it precision.
-    put(&mut placed, cube(10.0), Material::default(), [at(0.0, 0.0, -9e9)]);
+    add_uses(&mut placed, cube(10.0), Material::default(), [at(0.0, 0.0, -9e9)]);
     for scene in [placed, scene_of(baked(far), Material::default(), [DAffine3::IDENTITY])] {
         for ((name, far), (_, near)) in picture(scene, far).images.iter().zip(&near.images) {
             assert!(differing_pixels(far, near) <= 2, "{name}");
@@ -113,7 +113,7 @@ fn a_thin_layer_does_not_flicker_through_its_base() {
     let tilt = DAffine3::from_rotation_x(-0.9) * DAffine3::from_rotation_z(0.3);
     let mut scene =
         scene_of(square(1000.0).build().unwrap(), Material::unlit(RED), [tilt * at(0.0, 0.0, 0.01)]);
-    put(&mut scene, square(990.0).build().unwrap(), Material::unlit(BLUE), [tilt]);
+    add_uses(&mut scene, square(990.0).build().unwrap(), Material::unlit(BLUE), [tilt]);
     let mut view = flat_view();
     view.set_camera(Camera::default());
     view.fit_all(&scene).unwrap();

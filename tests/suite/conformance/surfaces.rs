@@ -8,7 +8,7 @@ use pleach::{
 };
 
 use super::{Backends, Pictures, area, difference, pixel};
-use crate::scenes::{BLUE, GREEN, RED, Still, at, cube, flat_view, put, scene_of, square};
+use crate::scenes::{BLUE, FixedSegment, GREEN, RED, add_uses, at, cube, flat_view, scene_of, square};
 
 const GREY: Color = Color::linear(0.5, 0.5, 0.5);
 
@@ -53,7 +53,7 @@ fn srgb_colours_come_out_as_they_went_in() {
 fn the_nearer_surface_wins_in_either_order() {
     for depth in [1.0, -1.0] {
         let mut scene = scene_of(square(10.0).build().unwrap(), Material::unlit(RED), [at(0.0, 0.0, depth)]);
-        put(&mut scene, square(10.0).build().unwrap(), Material::unlit(GREEN), [DAffine3::IDENTITY]);
+        add_uses(&mut scene, square(10.0).build().unwrap(), Material::unlit(GREEN), [DAffine3::IDENTITY]);
         Pictures::of(&scene).assert_shows([0, 0], if depth > 0.0 { RED } else { GREEN });
     }
 }
@@ -104,7 +104,7 @@ fn what_is_below_the_alpha_cutoff_neither_shows_nor_hides() {
     let mut material = textured([2, 1], [RED.with_alpha(0.4), RED.with_alpha(0.6)], Wrap::Clamp);
     material.alpha_mode = AlphaMode::Cutoff(0.5);
     let mut scene = scene_of(mapped_square(1.0), material, [DAffine3::IDENTITY]);
-    put(&mut scene, square(32.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
+    add_uses(&mut scene, square(32.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
     let pictures = Pictures::of(&scene);
     pictures.assert_shows([-8, 0], BLUE);
     pictures.assert_shows([8, 0], RED);
@@ -115,14 +115,14 @@ fn translucent_surfaces_on_top_blend_linearly_from_back_to_front() {
     let mut segment = Segment::new(Placement::OnTop);
     let mut view = flat_view();
     for (color, depth) in [(RED, 2.0), (BLUE, 0.0), (GREEN, 1.0)] {
-        put(
+        add_uses(
             &mut segment.scene,
             square(10.0).build().unwrap(),
             Material::unlit(color.with_alpha(0.5)),
             [at(0.0, 0.0, depth)],
         );
     }
-    view.augmentations_mut().add(Still(segment));
+    view.augmentations_mut().add(FixedSegment(segment));
     Backends::new()
         .draw(&view.frame(&Scene::new()).unwrap())
         .assert_shows([0, 0], Color::linear(0.5, 0.25, 0.125));
@@ -141,7 +141,7 @@ fn a_blended_surface_is_solid_unless_something_makes_it_translucent() {
         material.alpha_mode = AlphaMode::Blend;
         let mesh = square(10.0).uvs(vec![Vec2::ZERO; 4]).colors(vec![vertex; 4]).build().unwrap();
         let mut scene = scene_of(mesh, material, [DAffine3::IDENTITY]);
-        put(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
+        add_uses(&mut scene, square(10.0).build().unwrap(), Material::unlit(BLUE), [at(0.0, 0.0, -1.0)]);
         backends.draw(&flat_view().frame(&scene).unwrap()).assert_shows([0, 0], expected);
     }
 }
@@ -160,10 +160,10 @@ fn a_solid_mesh_that_asks_for_blending_hides_its_own_far_side() {
 #[test]
 fn far_surfaces_keep_their_order_when_the_target_is_close() {
     let mut scene = Scene::new();
-    // This reaches past the eye, which brings the near plane as close as it may come.
-    put(&mut scene, cube(4.0), Material::default(), [DAffine3::IDENTITY]);
+    // This surface reaches past the camera, which brings the near plane as close as it may come.
+    add_uses(&mut scene, cube(4.0), Material::default(), [DAffine3::IDENTITY]);
     for (color, depth) in [(RED, -500.0), (BLUE, -505.0)] {
-        put(&mut scene, square(300.0).build().unwrap(), Material::unlit(color), [at(0.0, 0.0, depth)]);
+        add_uses(&mut scene, square(300.0).build().unwrap(), Material::unlit(color), [at(0.0, 0.0, depth)]);
     }
     let frame = View::new([64, 64]).frame(&scene).unwrap();
     Backends::new().draw(&frame).assert_shows([0, 0], RED);
@@ -187,7 +187,7 @@ fn only_a_two_sided_surface_has_a_back_and_it_is_lit_like_the_front() {
     let mut two_sided = Material::default();
     two_sided.two_sided = true;
     let mut scene = scene_of(mesh.clone(), Material::default(), [at(-20.0, 0.0, 0.0), turned]);
-    put(&mut scene, mesh, two_sided, [at(20.0, 0.0, 0.0) * turned]);
+    add_uses(&mut scene, mesh, two_sided, [at(20.0, 0.0, 0.0) * turned]);
     let pictures = Pictures::of(&scene);
     pictures.assert_shows([0, 0], Color::BLACK);
     pictures.assert_each("lit", |image| pixel(image, [-20, 0])[0] > 120);
@@ -201,7 +201,7 @@ fn mirrored_uses_of_one_mesh_are_lit_on_the_outside() {
     let uses = [scaled(-20.0, [1.0; 3]), scaled(0.0, [-1.0, 1.0, 1.0]), scaled(20.0, [-1.0, -1.0, 1.0])];
     let mut scene = scene_of(ball, Material::default(), uses);
     // It lies inside all three, and would show through one that is inside out.
-    put(
+    add_uses(
         &mut scene,
         primitives::cuboid(DVec3::new(50.0, 2.0, 2.0)).unwrap(),
         Material::unlit(RED),
@@ -231,7 +231,7 @@ fn normals_stay_square_to_a_sheared_surface() {
     let with_normals = square(10.0).normals(vec![pleach::glam::Vec3::Z; 4]).build().unwrap();
     let mut scene = scene_of(with_normals, Material::default(), [at(0.0, 10.0, 0.0) * shear]);
     // Without normals, the shader takes them from the placed triangle itself.
-    put(&mut scene, square(10.0).build().unwrap(), Material::default(), [at(0.0, -10.0, 0.0) * shear]);
+    add_uses(&mut scene, square(10.0).build().unwrap(), Material::default(), [at(0.0, -10.0, 0.0) * shear]);
     Pictures::of(&scene).assert_each("alike and lit", |image| {
         difference(pixel(image, [0, 10]), pixel(image, [0, -10])) <= 2 && pixel(image, [0, 10])[0] > 100
     });

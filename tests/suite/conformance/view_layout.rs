@@ -1,10 +1,10 @@
-//! What views add to a picture: clip planes, scale factors, bars, segments on the screen, and stacking.
+//! Clip planes, device pixel ratios, letterbox bars, screen segments and stacked views.
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::{Color, Material, Placement, Plane, Scene, Segment, ViewStack};
 
 use super::Backends;
-use crate::scenes::{BLUE, GREEN, RED, SIDE, Still, at, flat_view, line, put, scene_of, square};
+use crate::scenes::{BLUE, FixedSegment, GREEN, RED, SIDE, add_uses, at, flat_view, line, scene_of, square};
 
 fn tile(side: f32, color: Color) -> Scene {
     scene_of(square(side).build().unwrap(), Material::unlit(color), [DAffine3::IDENTITY])
@@ -13,7 +13,7 @@ fn tile(side: f32, color: Color) -> Scene {
 fn stroke(scene: &mut Scene, y: f64) {
     let mut material = Material::unlit(BLUE);
     material.line_width = 2.0;
-    put(scene, line([-99.0, y, 0.0], [99.0, y, 0.0]), material, [DAffine3::IDENTITY]);
+    add_uses(scene, line([-99.0, y, 0.0], [99.0, y, 0.0]), material, [DAffine3::IDENTITY]);
 }
 
 #[test]
@@ -22,8 +22,8 @@ fn clip_planes_cut_surfaces_and_lines_but_not_segments() {
     let mut view = flat_view();
     let mut segment = Segment::new(Placement::World);
     stroke(&mut scene, -20.0);
-    put(&mut segment.scene, square(4.0).build().unwrap(), Material::unlit(GREEN), [at(-20.0, 0.0, 0.0)]);
-    view.augmentations_mut().add(Still(segment));
+    add_uses(&mut segment.scene, square(4.0).build().unwrap(), Material::unlit(GREEN), [at(-20.0, 0.0, 0.0)]);
+    view.augmentations_mut().add(FixedSegment(segment));
     let planes = [(DVec3::X * 2.0, DVec3::X), (DVec3::Y * 5.0, DVec3::NEG_Y)];
     view.set_clip_planes(planes.map(|(point, normal)| Plane::new(point, normal).unwrap())).unwrap();
     let pictures = Backends::new().draw(&view.frame(&scene).unwrap());
@@ -50,9 +50,9 @@ fn a_segment_on_the_screen_is_drawn_in_the_order_of_its_links() {
     let mut segment = Segment::new(Placement::Screen);
     let mesh = square(8.0).build().unwrap();
     for (color, x, z) in [(GREEN, 4.0, 1e6), (BLUE, 6.0, -1e6)] {
-        put(&mut segment.scene, mesh.clone(), Material::new(color), [at(x, 4.0, z)]);
+        add_uses(&mut segment.scene, mesh.clone(), Material::new(color), [at(x, 4.0, z)]);
     }
-    view.augmentations_mut().add(Still(segment));
+    view.augmentations_mut().add(FixedSegment(segment));
     view.set_scale_factor(2.0).unwrap();
     let pictures = Backends::new().draw(&view.frame(&tile(99.0, RED)).unwrap());
     pictures.assert_area(BLUE, 16 * 16);

@@ -1,4 +1,4 @@
-//! A tool of an application's own, made of an `EditDrag`.
+//! An application's own tool, built on `EditDrag`.
 
 use pleach::Button::Primary;
 use pleach::{
@@ -6,7 +6,7 @@ use pleach::{
     Space, ViewError,
 };
 
-use super::{Desk, click, down, drag, to, up};
+use super::{TestHost, click, down, drag, to, up};
 use crate::scenes::at;
 
 /// Slides one instance along x, and fails past 90 pixels.
@@ -28,53 +28,53 @@ impl Augmentation for Slider {
     }
 }
 
-fn desk() -> (Desk, Instance) {
-    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
-    desk.view.augmentations_mut().add(Slider(middle.clone(), None));
-    (desk, middle)
+fn new_host() -> (TestHost, Instance) {
+    let (mut host, [_, middle, _]) = TestHost::with_three_cubes();
+    host.view.augmentations_mut().add(Slider(middle.clone(), None));
+    (host, middle)
 }
 
 #[test]
 fn each_move_starts_afresh_and_the_whole_is_one_step() {
-    let (mut desk, middle) = desk();
+    let (mut host, middle) = new_host();
     for (x, moved) in [(201.0, 0.0), (203.0, 3.0), (230.0, 30.0), (220.0, 20.0)] {
-        desk.send((x == 201.0).then(|| down([200.0, 200.0])).into_iter().chain([to([x, 200.0])]));
-        assert_eq!(desk.position_of(&middle).x, moved);
+        host.send((x == 201.0).then(|| down([200.0, 200.0])).into_iter().chain([to([x, 200.0])]));
+        assert_eq!(host.position_of(&middle).x, moved);
     }
-    desk.send([to([280.0, 200.0]), to([240.0, 200.0]), up([240.0, 200.0])]);
-    assert_eq!(desk.position_of(&middle).x, 40.0);
+    host.send([to([280.0, 200.0]), to([240.0, 200.0]), up([240.0, 200.0])]);
+    assert_eq!(host.position_of(&middle).x, 40.0);
 
-    desk.send(drag(Primary, [200.0, 200.0], [200.0, 250.0]));
-    desk.send(click([240.0, 200.0]));
-    assert!(desk.document.undo_steps().map(|step| step.name()).eq(["Slide"]) && desk.selected() == [middle]);
+    host.send(drag(Primary, [200.0, 200.0], [200.0, 250.0]));
+    host.send(click([240.0, 200.0]));
+    assert!(host.document.undo_steps().map(|step| step.name()).eq(["Slide"]) && host.selected() == [middle]);
 }
 
 #[test]
 fn esc_an_undo_or_an_error_ends_it_without_a_trace() {
-    let endings: [fn(&mut Desk); 3] = [
-        |desk| _ = desk.send([Event::KeyDown(Key::Escape)]),
-        |desk| _ = desk.document.undo(),
-        |desk| {
-            desk.view.push(to([300.0, 200.0])).unwrap();
+    let endings: [fn(&mut TestHost); 3] = [
+        |host| _ = host.send([Event::KeyDown(Key::Escape)]),
+        |host| _ = host.document.undo(),
+        |host| {
+            host.view.push(to([300.0, 200.0])).unwrap();
             assert!(matches!(
-                desk.view.tick(&mut desk.document, desk.now),
+                host.view.tick(&mut host.document, host.now),
                 Err(ViewError::Augmentation { .. })
             ));
         },
     ];
     for (end, last) in endings.into_iter().flat_map(|end| [(end, 230.0), (end, 250.0)]) {
-        let (mut desk, middle) = desk();
-        desk.send([down([200.0, 200.0]), to([230.0, 200.0])]);
-        end(&mut desk);
-        desk.send([up([last, 200.0])]);
-        assert_eq!((desk.position_of(&middle).x, desk.document.undo_steps().len()), (0.0, 0));
+        let (mut host, middle) = new_host();
+        host.send([down([200.0, 200.0]), to([230.0, 200.0])]);
+        end(&mut host);
+        host.send([up([last, 200.0])]);
+        assert_eq!((host.position_of(&middle).x, host.document.undo_steps().len()), (0.0, 0));
     }
 }
 
 #[test]
 fn a_slow_tick_loses_no_press() {
-    let (mut desk, _) = desk();
+    let (mut host, _) = new_host();
     let keys = [Key::KeyZ, Key::KeyY, Key::KeyZ];
-    desk.send(keys.into_iter().flat_map(|key| [Event::KeyDown(key), Event::KeyUp(key)]));
-    assert!(desk.view.input().keys().pressed().eq(&keys));
+    host.send(keys.into_iter().flat_map(|key| [Event::KeyDown(key), Event::KeyUp(key)]));
+    assert!(host.view.input().keys().pressed().eq(&keys));
 }

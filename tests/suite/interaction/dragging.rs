@@ -5,56 +5,56 @@ use pleach::{
     UpAxis, View, sample,
 };
 
-use super::{Desk, click, down, drag, to, up};
+use super::{TestHost, click, down, drag, to, up};
 use crate::scenes::{PROJECTIONS, at, cube};
 
 /// The middle cube is selected.
-fn desk(mover: Mover) -> (Desk, Instance) {
-    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
-    desk.view.augmentations_mut().add(mover);
-    desk.send(click([200.0, 200.0]));
-    (desk, middle)
+fn new_host(mover: Mover) -> (TestHost, Instance) {
+    let (mut host, [_, middle, _]) = TestHost::with_three_cubes();
+    host.view.augmentations_mut().add(mover);
+    host.send(click([200.0, 200.0]));
+    (host, middle)
 }
 
 #[test]
 fn a_drag_past_the_threshold_shows_at_once_and_is_one_step() {
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
-    desk.send([down([200.0, 200.0]), to([203.0, 200.0])]);
-    assert!(!desk.document.has_gesture());
-    desk.send([to([230.0, 190.0])]);
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses));
+    host.send([down([200.0, 200.0]), to([203.0, 200.0])]);
+    assert!(!host.document.has_gesture());
+    host.send([to([230.0, 190.0])]);
     assert!(
-        desk.position_of(&middle).abs_diff_eq(DVec3::new(30.0, 10.0, 0.0), 1e-9)
-            && desk.view.band().is_none()
+        host.position_of(&middle).abs_diff_eq(DVec3::new(30.0, 10.0, 0.0), 1e-9)
+            && host.view.band().is_none()
     );
-    desk.send([to([900.0, 0.0]), up([200.0, 100.0])]);
+    host.send([to([900.0, 0.0]), up([200.0, 100.0])]);
     assert!(
-        desk.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && desk.selected() == [middle.clone()]
+        host.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && host.selected() == [middle.clone()]
     );
-    assert!(desk.document.undo_steps().map(|step| step.name()).eq(["Move"]));
+    assert!(host.document.undo_steps().map(|step| step.name()).eq(["Move"]));
 
     // A drag that ends where it began is no step, and one on another part is a box.
-    desk.send([down([200.1, 100.3]), to([7.7, 9.1]), to([300.3, 9.7]), up([200.1, 100.3])]);
-    desk.send(drag(Primary, [100.0, 200.0], [110.0, 210.0]));
+    host.send([down([200.1, 100.3]), to([7.7, 9.1]), to([300.3, 9.7]), up([200.1, 100.3])]);
+    host.send(drag(Primary, [100.0, 200.0], [110.0, 210.0]));
     assert!(
-        desk.document.undo_steps().len() == 1 && desk.selected().len() == 1 && desk.selected() != [middle]
+        host.document.undo_steps().len() == 1 && host.selected().len() == 1 && host.selected() != [middle]
     );
 }
 
 #[test]
 fn losing_focus_escape_undo_or_a_lost_release_restores_the_pose_and_leaves_nothing_behind() {
-    let ends: [&dyn Fn(&mut Desk); 4] = [
-        &|desk| _ = desk.send([Event::FocusLost]),
-        &|desk| {
-            _ = desk.send([
+    let ends: [&dyn Fn(&mut TestHost); 4] = [
+        &|host| _ = host.send([Event::FocusLost]),
+        &|host| {
+            _ = host.send([
                 Event::KeyDown(Key::Escape),
                 Event::KeyUp(Key::Escape),
                 Event::KeyUp(Key::ShiftLeft),
             ])
         },
-        &|desk| _ = desk.send([down([5.0; 2]), up([5.0; 2]), Event::KeyUp(Key::ShiftLeft)]),
-        &|desk| {
-            desk.document.undo();
-            desk.send([
+        &|host| _ = host.send([down([5.0; 2]), up([5.0; 2]), Event::KeyUp(Key::ShiftLeft)]),
+        &|host| {
+            host.document.undo();
+            host.send([
                 to([280.0, 260.0]),
                 to([290.0, 260.0]),
                 up([290.0, 260.0]),
@@ -63,14 +63,14 @@ fn losing_focus_escape_undo_or_a_lost_release_restores_the_pose_and_leaves_nothi
         },
     ];
     for (index, end) in ends.iter().enumerate() {
-        let (mut desk, middle) = desk(Mover::new(Scope::ThisInstance));
-        desk.send([Event::KeyDown(Key::ShiftLeft), down([200.0, 200.0]), to([250.0, 260.0])]);
-        assert_ne!(desk.position_of(&middle), DVec3::ZERO);
-        end(&mut desk);
-        desk.send([to([300.0, 300.0]), to([310.0, 310.0])]);
-        assert_eq!((desk.position_of(&middle), desk.selected()), (DVec3::ZERO, vec![middle]), "{index}");
-        let input = desk.view.input();
-        let document = &desk.document;
+        let (mut host, middle) = new_host(Mover::new(Scope::ThisInstance));
+        host.send([Event::KeyDown(Key::ShiftLeft), down([200.0, 200.0]), to([250.0, 260.0])]);
+        assert_ne!(host.position_of(&middle), DVec3::ZERO);
+        end(&mut host);
+        host.send([to([300.0, 300.0]), to([310.0, 310.0])]);
+        assert_eq!((host.position_of(&middle), host.selected()), (DVec3::ZERO, vec![middle]), "{index}");
+        let input = host.view.input();
+        let document = &host.document;
         assert_eq!(
             [input.keys().held().len(), input.buttons().held().len(), input.actions().held().len()],
             [0; 3]
@@ -81,49 +81,49 @@ fn losing_focus_escape_undo_or_a_lost_release_restores_the_pose_and_leaves_nothi
 
 #[test]
 fn a_tool_that_is_removed_in_a_drag_leaves_nothing_behind() {
-    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
-    let mover = desk.view.augmentations_mut().add(Mover::new(Scope::AllUses));
-    desk.send(click([200.0; 2]).into_iter().chain([down([200.0; 2]), to([250.0; 2])]));
-    desk.view.augmentations_mut().remove(mover);
-    desk.send([to([260.0; 2])]);
-    assert_eq!((desk.position_of(&middle), desk.view.band()), (DVec3::ZERO, None));
+    let (mut host, [_, middle, _]) = TestHost::with_three_cubes();
+    let mover = host.view.augmentations_mut().add(Mover::new(Scope::AllUses));
+    host.send(click([200.0; 2]).into_iter().chain([down([200.0; 2]), to([250.0; 2])]));
+    host.view.augmentations_mut().remove(mover);
+    host.send([to([260.0; 2])]);
+    assert_eq!((host.position_of(&middle), host.view.band()), (DVec3::ZERO, None));
 
-    desk.view.augmentations_mut().add(Mover::new(Scope::AllUses));
-    desk.send([down([200.0; 2]), to([250.0; 2])]);
-    desk.view.cancel(&mut desk.document);
-    assert_eq!((desk.position_of(&middle), desk.document.has_gesture()), (DVec3::ZERO, false));
+    host.view.augmentations_mut().add(Mover::new(Scope::AllUses));
+    host.send([down([200.0; 2]), to([250.0; 2])]);
+    host.view.cancel(&mut host.document);
+    assert_eq!((host.position_of(&middle), host.document.has_gesture()), (DVec3::ZERO, false));
 }
 
 #[test]
 fn a_drag_whose_only_move_comes_with_its_release_is_no_click() {
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
-    desk.ask(&middle, pleach::Interaction::new([pleach::PointerEventKind::Click]));
-    assert_eq!(desk.send([down([200.0; 2]), up([200.0, 100.0])]), []);
-    desk.send([super::finger_down(1, [9.0; 2]), super::finger_up(1, [60.0, 9.0])]);
-    assert!(desk.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && desk.selected() == [middle]);
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses));
+    host.assign_interaction(&middle, pleach::Interaction::new([pleach::PointerEventKind::Click]));
+    assert_eq!(host.send([down([200.0; 2]), up([200.0, 100.0])]), []);
+    host.send([super::finger_down(1, [9.0; 2]), super::finger_up(1, [60.0, 9.0])]);
+    assert!(host.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && host.selected() == [middle]);
 }
 
 #[test]
 fn escape_cancels_a_drag_that_a_key_holds_and_does_nothing_else() {
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
-    desk.view.bindings_mut().bind(pleach::actions::MOVE, Key::KeyG);
-    desk.send([Event::KeyDown(Key::KeyG), to([200.0, 150.0])]);
-    assert_ne!(desk.position_of(&middle), DVec3::ZERO);
-    desk.strike(&[Key::Escape]);
-    desk.send([Event::KeyUp(Key::KeyG)]);
-    assert_eq!((desk.position_of(&middle), desk.selected()), (DVec3::ZERO, vec![middle]));
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses));
+    host.view.bindings_mut().bind(pleach::actions::MOVE, Key::KeyG);
+    host.send([Event::KeyDown(Key::KeyG), to([200.0, 150.0])]);
+    assert_ne!(host.position_of(&middle), DVec3::ZERO);
+    host.press_keys(&[Key::Escape]);
+    host.send([Event::KeyUp(Key::KeyG)]);
+    assert_eq!((host.position_of(&middle), host.selected()), (DVec3::ZERO, vec![middle]));
 }
 
 #[test]
 fn many_moves_in_a_tick_are_one_edit_and_keys_leave_the_selection_alone_meanwhile() {
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses));
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses));
     let mut listener = pleach::Listener::new();
-    listener.read(desk.scene());
-    desk.send(
+    listener.read(host.scene());
+    host.send(
         [down([200.0; 2])].into_iter().chain((1..=50).map(|step| to([200.0, 200.0 - f64::from(step)]))),
     );
-    desk.strike(&[Key::BracketRight]);
-    assert!(listener.read(desk.scene()).iter().count() == 1 && desk.position_of(&middle).y.round() == 50.0);
+    host.press_keys(&[Key::BracketRight]);
+    assert!(listener.read(host.scene()).iter().count() == 1 && host.position_of(&middle).y.round() == 50.0);
 }
 
 #[test]
@@ -144,17 +144,17 @@ fn a_drag_respects_the_scope_and_the_frame_of_the_parent() {
             .collect()
     });
     let uses: Vec<_> = built.unwrap();
-    let mut desk = Desk::new(scene);
-    let mover = desk
+    let mut host = TestHost::new(scene);
+    let mover = host
         .view
         .augmentations_mut()
         .add(Mover::new(Scope::AllUses).with_constraint(Constraint::Axis(DVec3::X)));
     for (scope, other) in [(Scope::AllUses, [10.0, -30.0, 0.0]), (Scope::ThisInstance, [10.0, 0.0, 0.0])] {
-        desk.view.augmentations_mut().get_mut(mover).unwrap().scope = scope;
-        desk.send(click([300.0, 220.0]).into_iter().chain(drag(Primary, [300.0, 220.0], [330.0, 111.0])));
-        assert!(desk.position_of(&uses[0]).abs_diff_eq(DVec3::new(130.0, -20.0, 0.0), 1e-9));
-        assert!(desk.position_of(&uses[1]).abs_diff_eq(other.into(), 1e-9));
-        assert!(desk.document.undo().is_some() && desk.document.undo().is_none());
+        host.view.augmentations_mut().get_mut(mover).unwrap().scope = scope;
+        host.send(click([300.0, 220.0]).into_iter().chain(drag(Primary, [300.0, 220.0], [330.0, 111.0])));
+        assert!(host.position_of(&uses[0]).abs_diff_eq(DVec3::new(130.0, -20.0, 0.0), 1e-9));
+        assert!(host.position_of(&uses[1]).abs_diff_eq(other.into(), 1e-9));
+        assert!(host.document.undo().is_some() && host.document.undo().is_none());
     }
 }
 
@@ -215,18 +215,18 @@ fn steps_round_lengths_angles_and_scales() {
     assert_eq!([1.1, 1.9, 0.01, -0.6].map(|factor| snapping.snap_scale(factor)), [1.0, 2.0, 0.25, -0.5]);
     assert_eq!(Snapping::default().with_grid(0.0).snap_point(slanted), slanted);
 
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses).with_snapping(snapping));
-    desk.send(drag(Primary, [201.0, 201.0], [214.0, 143.0]));
-    assert_eq!(desk.position_of(&middle), DVec3::new(15.0, 60.0, 0.0));
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses).with_snapping(snapping));
+    host.send(drag(Primary, [201.0, 201.0], [214.0, 143.0]));
+    assert_eq!(host.position_of(&middle), DVec3::new(15.0, 60.0, 0.0));
 }
 
 #[test]
 fn the_pointer_snaps_to_vertices_midpoints_edges_and_faces_in_that_order() {
     use SnapKind::{Edge, Face, Midpoint, Vertex};
     let snapping = Snapping::default().with_targets([Face, Edge, Midpoint, Vertex]);
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses).with_snapping(snapping.clone()));
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses).with_snapping(snapping.clone()));
     let find = |pixel: [f64; 2]| {
-        let snap = snapping.find(desk.view.lens(), desk.scene(), pixel, &PickOptions::default()).unwrap();
+        let snap = snapping.find(host.view.lens(), host.scene(), pixel, &PickOptions::default()).unwrap();
         snap.map(|snap| (snap.kind, snap.hit.point.round().to_array()))
     };
     assert_eq!(find([324.0, 183.0]), Some((Vertex, [120.0, 20.0, 20.0])));
@@ -236,37 +236,37 @@ fn the_pointer_snaps_to_vertices_midpoints_edges_and_faces_in_that_order() {
     assert_eq!(find([340.0, 200.0]), None);
 
     // From near one corner to near another. The moving cube does not snap to itself on the way.
-    desk.send(drag(Primary, [217.0, 183.0], [277.0, 224.0]));
-    assert!(desk.position_of(&middle).abs_diff_eq(DVec3::new(60.0, -40.0, 0.0), 1e-9));
+    host.send(drag(Primary, [217.0, 183.0], [277.0, 224.0]));
+    assert!(host.position_of(&middle).abs_diff_eq(DVec3::new(60.0, -40.0, 0.0), 1e-9));
 }
 
 #[test]
 fn a_whole_assembly_moves_when_any_of_its_parts_is_dragged() {
-    let mut desk = Desk::new(sample::car());
-    desk.view.look_from(pleach::StandardView::Front, UpAxis::Z);
-    desk.view.fit_all(desk.document.scene()).unwrap();
-    desk.view
+    let mut host = TestHost::new(sample::car());
+    host.view.look_from(pleach::StandardView::Front, UpAxis::Z);
+    host.view.fit_all(host.document.scene()).unwrap();
+    host.view
         .augmentations_mut()
         .add(Mover::new(Scope::ThisInstance).with_constraint(Constraint::ground(UpAxis::Z)));
-    let wheel = desk.scene().find("/Front axle/Right wheel").unwrap();
-    let start = desk.position_of(&wheel);
-    let pixel = desk.pixel_of(desk.position_of(&wheel));
-    desk.document.selection_mut().set([&wheel]).unwrap();
-    desk.send(drag(Primary, pixel, pixel + 20.0));
+    let wheel = host.scene().find("/Front axle/Right wheel").unwrap();
+    let start = host.position_of(&wheel);
+    let pixel = host.pixel_of(host.position_of(&wheel));
+    host.document.selection_mut().set([&wheel]).unwrap();
+    host.send(drag(Primary, pixel, pixel + 20.0));
     assert!(
-        (desk.position_of(&wheel) - start)
-            .abs_diff_eq(DVec3::X * desk.view.lens().pixel_size(1.0) * 20.0, 1e-9)
+        (host.position_of(&wheel) - start)
+            .abs_diff_eq(DVec3::X * host.view.lens().pixel_size(1.0) * 20.0, 1e-9)
     );
 }
 
 #[test]
 fn a_dragged_part_stays_under_the_pointer_while_the_camera_moves_and_never_snaps_to_itself() {
     let snapping = Snapping::default().with_targets([SnapKind::Vertex]);
-    let (mut desk, middle) = desk(Mover::new(Scope::AllUses).with_snapping(snapping));
-    desk.send([down([220.0, 180.0]), to([220.0, 100.0])]);
-    desk.view.set_camera(desk.view.camera().with_height(800.0).unwrap());
+    let (mut host, middle) = new_host(Mover::new(Scope::AllUses).with_snapping(snapping));
+    host.send([down([220.0, 180.0]), to([220.0, 100.0])]);
+    host.view.set_camera(host.view.camera().with_height(800.0).unwrap());
     for x in [221.0, 222.0] {
-        desk.send([to([x, 100.0])]);
-        assert!(desk.pixel_of(desk.position_of(&middle) + 20.0).abs_diff_eq(DVec2::new(x, 100.0), 1e-9));
+        host.send([to([x, 100.0])]);
+        assert!(host.pixel_of(host.position_of(&middle) + 20.0).abs_diff_eq(DVec2::new(x, 100.0), 1e-9));
     }
 }

@@ -17,14 +17,14 @@ use pleach::{Button, Document, Event, Instance, Key, Pointer, PointerEvent, Proj
 
 use crate::scenes::{at, cube, place, view_from_above};
 
-/// A document and a view of 400 by 400 pixels.
-pub(crate) struct Desk {
+/// A minimal host: a document, a view of 400 by 400 pixels, and a clock.
+pub(crate) struct TestHost {
     pub(crate) document: Document,
     pub(crate) view: View,
     pub(crate) now: Instant,
 }
 
-impl Desk {
+impl TestHost {
     /// The view looks down z, with one unit to a pixel.
     pub(crate) fn new(scene: Scene) -> Self {
         let view = view_from_above(400, Projection::Orthographic);
@@ -42,13 +42,13 @@ impl Desk {
         self.document.scene()
     }
 
-    /// All in one tick.
+    /// Sends the events in one tick.
     pub(crate) fn send(&mut self, events: impl IntoIterator<Item = Event>) -> Vec<PointerEvent> {
         events.into_iter().for_each(|event| self.view.push_at(event, self.now).unwrap());
         self.view.tick(&mut self.document, self.now).unwrap()
     }
 
-    /// Ticks so many times a second.
+    /// Advances the clock, and ticks `rate` times a second.
     pub(crate) fn wait(&mut self, seconds: f64, rate: f64) {
         let end = self.now + Duration::from_secs_f64(seconds);
         while self.now < end {
@@ -57,8 +57,8 @@ impl Desk {
         }
     }
 
-    /// Presses the keys in order, lets go of them, and waits for any flight.
-    pub(crate) fn strike(&mut self, keys: &[Key]) {
+    /// Presses the keys in order, releases them, and waits for any camera flight to end.
+    pub(crate) fn press_keys(&mut self, keys: &[Key]) {
         self.send(keys.iter().copied().map(Event::KeyDown).chain(keys.iter().copied().map(Event::KeyUp)));
         self.wait(0.4, 30.0);
     }
@@ -68,7 +68,7 @@ impl Desk {
     }
 
     /// Makes a frame if one is needed, and says whether it was.
-    pub(crate) fn draws(&mut self) -> bool {
+    pub(crate) fn draw_if_needed(&mut self) -> bool {
         self.view.needs_frame(self.document.scene())
             && self.view.frame(self.document.scene()).map(|_| true).unwrap()
     }
@@ -102,7 +102,7 @@ pub(crate) fn click(position: [f64; 2]) -> [Event; 2] {
     [down(position), up(position)]
 }
 
-/// In ten moves.
+/// A drag in ten moves.
 pub(crate) fn drag(button: Button, from: impl Into<DVec2>, end: impl Into<DVec2>) -> Vec<Event> {
     let from = from.into();
     let end = end.into();

@@ -6,13 +6,13 @@ use pleach::{
     Trigger, Update, Wheel,
 };
 
-use super::{Desk, click, down, drag, to, up};
-use crate::scenes::{Still, at, cube, line, square};
+use super::{TestHost, click, down, drag, to, up};
+use crate::scenes::{FixedSegment, at, cube, line, square};
 
 const ALL: [PointerEventKind; 6] = [Enter, Leave, Down, Up, Click, Drag];
 
-impl Desk {
-    pub(super) fn ask(&mut self, instance: &Instance, interaction: Interaction) {
+impl TestHost {
+    pub(super) fn assign_interaction(&mut self, instance: &Instance, interaction: Interaction) {
         self.document.transaction("Ask", |edit| interaction.assign(edit, instance.node())).unwrap();
     }
 }
@@ -23,21 +23,21 @@ fn kinds(events: Vec<PointerEvent>) -> Vec<PointerEventKind> {
 
 #[test]
 fn nothing_is_lost_when_a_whole_visit_falls_in_one_tick() {
-    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
-    desk.ask(&a, Interaction::new(ALL));
-    desk.ask(&b, Interaction::new([Click]));
-    desk.send([to([5.0; 2])]);
-    let events = desk.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
+    let (mut host, [a, b, _]) = TestHost::with_three_cubes();
+    host.assign_interaction(&a, Interaction::new(ALL));
+    host.assign_interaction(&b, Interaction::new([Click]));
+    host.send([to([5.0; 2])]);
+    let events = host.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
     let told = events.iter().map(|event| (event.kind, &event.instance));
     assert!(told.eq([(Enter, &a), (Down, &a), (Up, &a), (Click, &a), (Leave, &a), (Click, &b)]));
     assert!(
         events.is_sorted_by(|a, b| a.sequence < b.sequence)
-            && events.iter().all(|event| event.tick == 2 && event.time == desk.now)
+            && events.iter().all(|event| event.tick == 2 && event.time == host.now)
     );
     assert!(events[1].hit.point.abs_diff_eq(DVec3::new(-100.0, 0.0, 20.0), 1e-9));
 
     let mut bytes = Vec::new();
-    desk.document.snapshot().write(&mut bytes).unwrap();
+    host.document.snapshot().write(&mut bytes).unwrap();
     assert_eq!(
         Interaction::of(Document::read(&bytes[..]).unwrap().scene(), a.node()),
         Ok(Some(Interaction::new(ALL)))
@@ -46,29 +46,32 @@ fn nothing_is_lost_when_a_whole_visit_falls_in_one_tick() {
 
 #[test]
 fn a_drag_reports_to_what_was_pressed_and_a_cancel_still_gives_an_up() {
-    let (mut desk, [a, ..]) = Desk::with_three_cubes();
-    desk.ask(&a, Interaction::new([Up, Click, Drag]));
+    let (mut host, [a, ..]) = TestHost::with_three_cubes();
+    host.assign_interaction(&a, Interaction::new([Up, Click, Drag]));
     let events =
-        desk.send([down([100.0, 200.0]), to([101.0, 200.0]), to([200.0, 200.0]), up([300.0, 210.0])]);
-    assert_eq!((events[1].offset, desk.selected()), (DVec2::new(200.0, 10.0), vec![]));
+        host.send([down([100.0, 200.0]), to([101.0, 200.0]), to([200.0, 200.0]), up([300.0, 210.0])]);
+    assert_eq!((events[1].offset, host.selected()), (DVec2::new(200.0, 10.0), vec![]));
     assert!(
         events.iter().all(|event| event.instance == a && !event.is_cancelled)
             && kinds(events) == [Drag, Drag, Up]
     );
-    let events = desk.send([down([100.0, 200.0]), Event::FocusLost, up([100.0, 200.0])]);
+    let events = host.send([down([100.0, 200.0]), Event::FocusLost, up([100.0, 200.0])]);
     assert!(events[0].is_cancelled && kinds(events) == [Up]);
-    assert_eq!(kinds(desk.send(drag(Button::Secondary, [100.0, 200.0], [0.0; 2]))), []);
+    assert_eq!(kinds(host.send(drag(Button::Secondary, [100.0, 200.0], [0.0; 2]))), []);
 }
 
 #[test]
 fn a_trigger_has_a_cause_a_reach_a_value_and_words() {
-    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
-    desk.view.bindings_mut().bind("app:open", Key::KeyO);
-    desk.view.bindings_mut().bind("app:open", Source::Axis(1));
+    let (mut host, [a, b, _]) = TestHost::with_three_cubes();
+    host.view.bindings_mut().bind("app:open", Key::KeyO);
+    host.view.bindings_mut().bind("app:open", Source::Axis(1));
     let open = Trigger::new(Down).with_action("app:open").with_hover_text("Open").with_feedback(false);
-    let reach = desk.view.camera().distance() - 20.0;
-    desk.ask(&a, Interaction::new([open.clone().with_max_distance(reach + 1.0), Trigger::new(Down)]));
-    desk.ask(
+    let reach = host.view.camera().distance() - 20.0;
+    host.assign_interaction(
+        &a,
+        Interaction::new([open.clone().with_max_distance(reach + 1.0), Trigger::new(Down)]),
+    );
+    host.assign_interaction(
         &b,
         Interaction::new([
             open.with_max_distance(reach - 1.0),
@@ -76,25 +79,25 @@ fn a_trigger_has_a_cause_a_reach_a_value_and_words() {
         ]),
     );
     let pen = Event::PointerDown(Pointer::pen([100.0, 200.0], 0.5), Button::Primary);
-    let events = desk.send([pen, Event::KeyDown(Key::KeyO), Event::Axis(1, -0.25), Event::FocusLost]);
+    let events = host.send([pen, Event::KeyDown(Key::KeyO), Event::Axis(1, -0.25), Event::FocusLost]);
     assert!(events.iter().map(|event| event.value.unwrap()).eq([0.5, 1.0, -0.25]));
     assert!(
-        desk.view
-            .hover_triggers(desk.scene())
+        host.view
+            .hover_triggers(host.scene())
             .iter()
             .map(|(_, each)| (&*each.hover_text, each.shows_feedback))
             .eq([("Open", false), ("", true)])
     );
 
-    assert_eq!(kinds(desk.send(click([200.0, 200.0]).into_iter().chain([Event::KeyDown(Key::KeyO)]))), []);
-    assert_eq!(kinds(desk.send(drag(Button::Other(4), [200.0; 2], [201.0; 2]))), [Click]);
+    assert_eq!(kinds(host.send(click([200.0, 200.0]).into_iter().chain([Event::KeyDown(Key::KeyO)]))), []);
+    assert_eq!(kinds(host.send(drag(Button::Other(4), [200.0; 2], [201.0; 2]))), [Click]);
 }
 
 #[test]
 fn a_still_pointer_enters_and_leaves_as_the_scene_moves_and_hover_never_outlives_it() {
-    let (mut desk, [_, b, _]) = Desk::with_three_cubes();
-    desk.ask(&b, Interaction::new(ALL));
-    assert_eq!(kinds(desk.send([to([200.0, 200.0])])), [Enter]);
+    let (mut host, [_, b, _]) = TestHost::with_three_cubes();
+    host.assign_interaction(&b, Interaction::new(ALL));
+    assert_eq!(kinds(host.send([to([200.0, 200.0])])), [Enter]);
     type Change = fn(&mut pleach::Edit<'_>, &Instance) -> Result<(), pleach::SceneError>;
     let edits: [Change; 3] = [
         |edit, it| edit.delete([it], Scope::AllUses),
@@ -102,40 +105,40 @@ fn a_still_pointer_enters_and_leaves_as_the_scene_moves_and_hover_never_outlives
         |edit, it| edit.transform([it], at(0.0, 50.0, 0.0), Space::World, Scope::AllUses),
     ];
     for (index, change) in edits.into_iter().enumerate() {
-        desk.document.transaction("Away", |edit| change(edit, &b)).unwrap();
+        host.document.transaction("Away", |edit| change(edit, &b)).unwrap();
         assert!(
-            desk.view.needs_tick(desk.scene()) && (index == 2 || desk.view.hover(desk.scene()).is_none())
+            host.view.needs_tick(host.scene()) && (index == 2 || host.view.hover(host.scene()).is_none())
         );
-        assert_eq!((kinds(desk.send([])), desk.view.hover(desk.scene())), (vec![Leave], None));
-        desk.document.undo();
-        assert_eq!(kinds(desk.send([])), [Enter]);
+        assert_eq!((kinds(host.send([])), host.view.hover(host.scene())), (vec![Leave], None));
+        host.document.undo();
+        assert_eq!(kinds(host.send([])), [Enter]);
     }
-    desk.send([Event::KeyDown(Key::KeyD)]);
-    desk.now += std::time::Duration::from_millis(60);
-    assert_eq!(kinds(desk.send([Event::KeyUp(Key::KeyD)])), [Leave]);
-    assert_eq!(kinds(desk.send([to([160.0, 200.0])])), [Enter]);
-    assert_eq!(kinds(desk.send([Event::PointerLeft(PointerId::Mouse)])), [Leave]);
+    host.send([Event::KeyDown(Key::KeyD)]);
+    host.now += std::time::Duration::from_millis(60);
+    assert_eq!(kinds(host.send([Event::KeyUp(Key::KeyD)])), [Leave]);
+    assert_eq!(kinds(host.send([to([160.0, 200.0])])), [Enter]);
+    assert_eq!(kinds(host.send([Event::PointerLeft(PointerId::Mouse)])), [Leave]);
 }
 
 #[test]
 fn a_part_reports_to_itself_or_to_a_container_above_it() {
-    let (mut desk, [a, b, _]) = Desk::with_three_cubes();
+    let (mut host, [a, b, _]) = TestHost::with_three_cubes();
     let group =
-        desk.document.transaction("Group", |edit| edit.group([&a, &b], "Pair", Scope::AllUses)).unwrap();
-    let b = desk.scene().follow(&b).unwrap();
-    desk.ask(&group, Interaction::new([Enter, Leave, Click]));
-    assert_eq!(desk.send(click([100.0, 200.0])), []);
+        host.document.transaction("Group", |edit| edit.group([&a, &b], "Pair", Scope::AllUses)).unwrap();
+    let b = host.scene().follow(&b).unwrap();
+    host.assign_interaction(&group, Interaction::new([Enter, Leave, Click]));
+    assert_eq!(host.send(click([100.0, 200.0])), []);
 
-    desk.ask(&group, Interaction::new([Enter, Leave, Click]).container());
-    desk.ask(&b, Interaction::new([Click]));
-    let events = desk.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
+    host.assign_interaction(&group, Interaction::new([Enter, Leave, Click]).container());
+    host.assign_interaction(&b, Interaction::new([Click]));
+    let events = host.send([click([100.0, 200.0]), click([200.0, 200.0]), click([300.0, 200.0])].concat());
     let told = events.iter().map(|event| (event.kind, &event.instance));
     assert!(told.eq([(Enter, &group), (Click, &group), (Click, &b), (Leave, &group)]));
 }
 
 #[test]
 fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
-    let (mut desk, [_, middle, _]) = Desk::with_three_cubes();
+    let (mut host, [_, middle, _]) = TestHost::with_three_cubes();
     let mut segment = Segment::new(Placement::Screen);
     let built = segment.scene.edit(|edit| {
         let panel = edit.add_group("Panel")?;
@@ -159,47 +162,47 @@ fn elements_on_the_screen_bubble_to_the_first_match_and_shield_the_scene() {
         edit.add_child(edit.root(), veil, DAffine3::IDENTITY)
     });
     built.unwrap();
-    let id = desk.view.augmentations_mut().add(Still(segment));
+    let id = host.view.augmentations_mut().add(FixedSegment(segment));
     let mut told = |pixel| {
-        let events = desk.send(click(pixel));
-        let screen: &Scene = &desk.view.augmentations().get(id).unwrap().0.scene;
+        let events = host.send(click(pixel));
+        let screen: &Scene = &host.view.augmentations().get(id).unwrap().0.scene;
         let name = |event: &PointerEvent| screen.node(event.instance.node()).unwrap().name().to_owned();
         assert!(events.iter().all(|event| event.is_on_screen));
-        (events.iter().map(name).collect::<Vec<_>>().join(" "), desk.selected())
+        (events.iter().map(name).collect::<Vec<_>>().join(" "), host.selected())
     };
     assert_eq!(told([193.0, 205.0]), ("Panel Panel".into(), vec![]));
     assert_eq!(told([207.0, 203.0]), ("Panel Knob".into(), vec![]));
     assert_eq!(told([203.0, 150.0]), ("Panel Panel".into(), vec![]));
     assert_eq!(told([214.0, 204.0]), (String::new(), vec![middle]));
 
-    let segment = &mut desk.view.augmentations_mut().get_mut(id).unwrap().0;
+    let segment = &mut host.view.augmentations_mut().get_mut(id).unwrap().0;
     let panel = segment.scene.find("/Panel").unwrap().link().unwrap();
     segment.clips.insert(panel, [DVec2::ZERO, DVec2::splat(200.0)]);
-    assert_eq!([[193.0, 195.0], [193.0, 205.0]].map(|pixel| desk.send(click(pixel)).len()), [2, 0]);
+    assert_eq!([[193.0, 195.0], [193.0, 205.0]].map(|pixel| host.send(click(pixel)).len()), [2, 0]);
 }
 
 #[test]
 fn a_locked_pointer_points_through_the_middle_and_looks_around() {
-    let (mut desk, [_, b, _]) = Desk::with_three_cubes();
-    desk.ask(&b, Interaction::new([Enter, Leave, Click]));
-    desk.view.push_at(Event::PointerLocked(true), desk.now).unwrap();
-    assert_eq!(kinds(desk.send([to([100.0, 200.0])].into_iter().chain(click([5.0; 2])))), [Enter, Click]);
-    let eye = desk.view.camera().eye();
+    let (mut host, [_, b, _]) = TestHost::with_three_cubes();
+    host.assign_interaction(&b, Interaction::new([Enter, Leave, Click]));
+    host.view.push_at(Event::PointerLocked(true), host.now).unwrap();
+    assert_eq!(kinds(host.send([to([100.0, 200.0])].into_iter().chain(click([5.0; 2])))), [Enter, Click]);
+    let eye = host.view.camera().eye();
     assert_eq!(
-        kinds(desk.send([down([5.0; 2])].into_iter().chain([Event::RawMotion(DVec2::new(0.0, -10.0)); 5]))),
+        kinds(host.send([down([5.0; 2])].into_iter().chain([Event::RawMotion(DVec2::new(0.0, -10.0)); 5]))),
         [Leave]
     );
-    assert!(desk.view.camera().eye().abs_diff_eq(eye, 1e-9) && desk.view.camera().target().y > 100.0);
+    assert!(host.view.camera().eye().abs_diff_eq(eye, 1e-9) && host.view.camera().target().y > 100.0);
 }
 
 #[test]
 fn an_interaction_that_cannot_be_read_is_ignored() {
-    let (mut desk, [a, ..]) = Desk::with_three_cubes();
-    desk.document
+    let (mut host, [a, ..]) = TestHost::with_three_cubes();
+    host.document
         .transaction("Spoil", |edit| edit.set_attribute(a.node(), "pleach:interaction", true))
         .unwrap();
-    assert!(Interaction::of(desk.scene(), a.node()).is_err());
-    assert_eq!((desk.send(click([100.0, 200.0])), desk.selected()), (vec![], vec![a]));
+    assert!(Interaction::of(host.scene(), a.node()).is_err());
+    assert_eq!((host.send(click([100.0, 200.0])), host.selected()), (vec![], vec![a]));
 }
 
 /// A button at (20, 20) that goes away once it has been clicked.
@@ -228,17 +231,17 @@ impl Augmentation for Dismissable {
 
 #[test]
 fn a_button_on_the_screen_tells_its_owner_and_is_clicked_by_a_release_over_it() {
-    let mut desk = Desk::with_three_cubes().0;
+    let mut host = TestHost::with_three_cubes().0;
     let mut segment = Segment::new(Placement::Screen);
     let button = crate::scenes::place(&mut segment.scene, square(40.0).build().unwrap(), at(20.0, 20.0, 0.0));
     segment.scene.edit(|edit| Interaction::new([Enter, Leave, Click]).assign(edit, button.node())).unwrap();
-    let id = desk.view.augmentations_mut().add(Dismissable(segment, Vec::new()));
-    let camera = desk.view.camera();
-    desk.send([down([39.0, 9.0]), up([41.0, 9.0]), to([5.0; 2]), Event::Wheel(Wheel::Lines(DVec2::Y))]);
-    desk.send(drag(Button::Primary, [5.0, 9.0], [30.0, 9.0]));
-    while desk.draws() || desk.view.needs_tick(desk.scene()) {
-        desk.send([]);
+    let id = host.view.augmentations_mut().add(Dismissable(segment, Vec::new()));
+    let camera = host.view.camera();
+    host.send([down([39.0, 9.0]), up([41.0, 9.0]), to([5.0; 2]), Event::Wheel(Wheel::Lines(DVec2::Y))]);
+    host.send(drag(Button::Primary, [5.0, 9.0], [30.0, 9.0]));
+    while host.draw_if_needed() || host.view.needs_tick(host.scene()) {
+        host.send([]);
     }
-    assert_eq!(desk.view.augmentations().get(id).unwrap().1, [Enter, Leave, Enter, Click, Leave]);
-    assert!(desk.view.camera() == camera && desk.view.hover_triggers(desk.scene()).is_empty());
+    assert_eq!(host.view.augmentations().get(id).unwrap().1, [Enter, Leave, Enter, Click, Leave]);
+    assert!(host.view.camera() == camera && host.view.hover_triggers(host.scene()).is_empty());
 }

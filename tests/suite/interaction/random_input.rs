@@ -1,4 +1,4 @@
-//! Events in any order, as broken drivers and impatient hands give them.
+//! Random events in any order, as faulty drivers and impatient users produce them.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use pleach::{
     Projection, Scope, SnapKind, Snapping, ViewStack, Wheel,
 };
 
-use super::Desk;
+use super::TestHost;
 use crate::scenes::{rounds, view_from_above};
 
 pub(crate) fn event(random: &mut fastrand::Rng) -> Event {
@@ -66,11 +66,11 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
     let mut logged = 0;
     for round in rounds(150) {
         let mut random = fastrand::Rng::with_seed(round);
-        let (mut desk, cubes) = Desk::with_three_cubes();
+        let (mut host, cubes) = TestHost::with_three_cubes();
         let mut stack = ViewStack::new([400, 400]);
-        desk.ask(&cubes[0], Interaction::new([Enter, Leave, Down, Up, Click, Drag]));
-        desk.ask(&cubes[1], Interaction::new([Enter, Leave, Down, Up]));
-        desk.document.selection_mut().set(&cubes).unwrap();
+        host.assign_interaction(&cubes[0], Interaction::new([Enter, Leave, Down, Up, Click, Drag]));
+        host.assign_interaction(&cubes[1], Interaction::new([Enter, Leave, Down, Up]));
+        host.document.selection_mut().set(&cubes).unwrap();
         let mut add = |alpha: f32, left: f64| {
             let mut view = view_from_above(400, Projection::Orthographic);
             view.set_background(Color::BLACK.with_alpha(alpha)).unwrap();
@@ -93,9 +93,9 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
                     .chain(farewell)
                     .filter(|_| tick == 60),
             );
-            events.into_iter().for_each(|event| stack.push_at(event, desk.now).unwrap());
-            desk.now += Duration::from_millis(random.u64(..30));
-            for (view, event) in stack.tick(&mut desk.document, desk.now).unwrap() {
+            events.into_iter().for_each(|event| stack.push_at(event, host.now).unwrap());
+            host.now += Duration::from_millis(random.u64(..30));
+            for (view, event) in stack.tick(&mut host.document, host.now).unwrap() {
                 let count =
                     open.entry((view, event.instance, matches!(event.kind, Enter | Leave))).or_default();
                 *count += i32::from(matches!(event.kind, Enter | Down))
@@ -103,20 +103,20 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
                 assert!((0..=1).contains(count), "{round}");
                 logged += 1;
             }
-            if stack.needs_frame(desk.scene()) {
+            if stack.needs_frame(host.scene()) {
                 assert!(
-                    stack.frame(desk.scene()).unwrap().draws().all(|draw| draw.to_view.is_finite()),
+                    stack.frame(host.scene()).unwrap().draws().all(|draw| draw.to_view.is_finite()),
                     "{round}"
                 );
             }
         }
         for _ in 0..3 {
-            desk.now += Duration::from_millis(200);
-            assert_eq!(stack.tick(&mut desk.document, desk.now).unwrap(), [], "{round}");
-            drop(stack.frame(desk.scene()));
+            host.now += Duration::from_millis(200);
+            assert_eq!(stack.tick(&mut host.document, host.now).unwrap(), [], "{round}");
+            drop(stack.frame(host.scene()));
         }
-        assert!(open.values().all(|&count| count == 0) && !desk.document.has_gesture(), "{round}");
-        assert!(!stack.needs_frame(desk.scene()) && !stack.needs_tick(desk.scene()), "{round}");
+        assert!(open.values().all(|&count| count == 0) && !host.document.has_gesture(), "{round}");
+        assert!(!stack.needs_frame(host.scene()) && !stack.needs_tick(host.scene()), "{round}");
         for view in views.map(|id| stack.get(id).unwrap()) {
             let input = view.input();
             assert!(input.pointer().is_none() && view.band().is_none(), "{round}");
@@ -125,7 +125,7 @@ fn whatever_comes_nothing_sticks_and_every_enter_and_down_is_answered() {
                 [0; 3]
             );
         }
-        steps += desk.document.undo_steps().len() - 2;
+        steps += host.document.undo_steps().len() - 2;
     }
     assert!(steps > 10 && logged > 1000, "{steps} {logged}");
 }

@@ -6,61 +6,61 @@ use pleach::{
     RendererOptions, Response, Scope, Signal, Space, ViewError, Wheel,
 };
 
-use super::{Desk, click, drag, to};
+use super::{TestHost, click, drag, to};
 use crate::scenes::{at, cube, scene_of};
 
 #[test]
 fn many_edits_make_one_frame_and_an_idle_view_makes_none() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
-    desk.send([to([5.0, 5.0])]);
-    assert!(desk.draws() && !desk.draws() && !desk.view.needs_tick(desk.scene()));
-    desk.send([to([9.0, 9.0]), Event::KeyDown(Key::KeyZ), Event::KeyUp(Key::KeyZ)]);
-    desk.send(click([9.0, 9.0]));
-    desk.wait(1.0, 60.0);
-    desk.view.set_background(desk.view.background()).unwrap();
-    assert!(!desk.draws());
+    let (mut host, cubes) = TestHost::with_three_cubes();
+    host.send([to([5.0, 5.0])]);
+    assert!(host.draw_if_needed() && !host.draw_if_needed() && !host.view.needs_tick(host.scene()));
+    host.send([to([9.0, 9.0]), Event::KeyDown(Key::KeyZ), Event::KeyUp(Key::KeyZ)]);
+    host.send(click([9.0, 9.0]));
+    host.wait(1.0, 60.0);
+    host.view.set_background(host.view.background()).unwrap();
+    assert!(!host.draw_if_needed());
 
-    let changes: [&dyn Fn(&mut Desk); 7] = [
-        &|desk| {
-            desk.document
+    let changes: [&dyn Fn(&mut TestHost); 7] = [
+        &|host| {
+            host.document
                 .transaction("", |edit| {
                     edit.transform(&cubes, at(0.1, 0.0, 0.0), Space::World, Scope::AllUses)
                 })
                 .unwrap()
         },
-        &|desk| _ = desk.document.undo(),
-        &|desk| desk.document.selection_mut().add(&cubes[..1]).unwrap(),
-        &|desk| desk.document.selection_mut().clear(),
-        &|desk| desk.view.set_background(Color::WHITE).unwrap(),
-        &|desk| _ = desk.send([Event::Wheel(Wheel::Lines(DVec2::Y * 0.01))]),
-        &|desk| _ = desk.send([to([200.0, 200.0])]),
+        &|host| _ = host.document.undo(),
+        &|host| host.document.selection_mut().add(&cubes[..1]).unwrap(),
+        &|host| host.document.selection_mut().clear(),
+        &|host| host.view.set_background(Color::WHITE).unwrap(),
+        &|host| _ = host.send([Event::Wheel(Wheel::Lines(DVec2::Y * 0.01))]),
+        &|host| _ = host.send([to([200.0, 200.0])]),
     ];
     for (index, change) in changes.iter().enumerate() {
-        (0..20).for_each(|_| change(&mut desk));
-        assert!(desk.draws() && !desk.draws(), "{index}");
+        (0..20).for_each(|_| change(&mut host));
+        assert!(host.draw_if_needed() && !host.draw_if_needed(), "{index}");
     }
-    desk.view.set_continuous(true);
-    assert!(desk.draws() && desk.draws() && desk.view.needs_tick(desk.scene()));
-    desk.view.set_size([0, 0]);
-    assert!(!desk.draws());
+    host.view.set_continuous(true);
+    assert!(host.draw_if_needed() && host.draw_if_needed() && host.view.needs_tick(host.scene()));
+    host.view.set_size([0, 0]);
+    assert!(!host.draw_if_needed());
 }
 
 #[test]
 fn half_a_second_of_a_held_key_moves_equally_far_at_any_frame_rate() {
     let flown = |keys: &[Key], rate: f64| {
-        let (mut desk, _) = Desk::with_three_cubes();
-        desk.view.set_camera(desk.view.camera().with_projection(Projection::Perspective));
-        let start = desk.view.camera();
+        let (mut host, _) = TestHost::with_three_cubes();
+        host.view.set_camera(host.view.camera().with_projection(Projection::Perspective));
+        let start = host.view.camera();
         // The time before the press, however long, does not count.
-        desk.send([]);
-        desk.now += Duration::from_secs(60);
-        desk.send(keys.iter().copied().map(Event::KeyDown));
-        desk.wait(0.49, rate);
-        desk.now += Duration::from_millis(10);
-        keys.iter().for_each(|&key| desk.view.push_at(Event::KeyUp(key), desk.now).unwrap());
-        desk.wait(0.3, rate);
-        assert!(desk.draws() && !desk.draws());
-        (desk.view.camera().eye() - start.eye()) / start.distance()
+        host.send([]);
+        host.now += Duration::from_secs(60);
+        host.send(keys.iter().copied().map(Event::KeyDown));
+        host.wait(0.49, rate);
+        host.now += Duration::from_millis(10);
+        keys.iter().for_each(|&key| host.view.push_at(Event::KeyUp(key), host.now).unwrap());
+        host.wait(0.3, rate);
+        assert!(host.draw_if_needed() && !host.draw_if_needed());
+        (host.view.camera().eye() - start.eye()) / start.distance()
     };
     for rate in [30.0, 144.0] {
         assert!(flown(&[Key::KeyW], rate).abs_diff_eq(DVec3::NEG_Z * 0.5, 1e-9), "{rate}");
@@ -72,13 +72,13 @@ fn half_a_second_of_a_held_key_moves_equally_far_at_any_frame_rate() {
 
 #[test]
 fn a_stall_counts_as_a_quarter_of_a_second() {
-    let (mut desk, _) = Desk::with_three_cubes();
-    desk.send([Event::KeyDown(Key::KeyD)]);
+    let (mut host, _) = TestHost::with_three_cubes();
+    host.send([Event::KeyDown(Key::KeyD)]);
     for step in 0..30 {
-        desk.view.push_at(to([f64::from(step), 0.0]), desk.now + Duration::from_millis(100) * step).unwrap();
+        host.view.push_at(to([f64::from(step), 0.0]), host.now + Duration::from_millis(100) * step).unwrap();
     }
-    desk.wait(10.0, 0.1);
-    assert!((desk.view.camera().target().x / desk.view.camera().distance() - 0.25).abs() < 1e-9);
+    host.wait(10.0, 0.1);
+    assert!((host.view.camera().target().x / host.view.camera().distance() - 0.25).abs() < 1e-9);
 
     let mut clock = FixedStep::new(Duration::from_millis(20)).unwrap();
     assert_eq!([7, 7, 7, 60_000].map(|millis| clock.advance(Duration::from_millis(millis))), [0, 0, 1, 12]);
@@ -87,14 +87,14 @@ fn a_stall_counts_as_a_quarter_of_a_second() {
 
 #[test]
 fn a_frame_is_drawn_on_another_thread_and_its_latency_is_from_the_input_that_caused_it() {
-    let (mut desk, _) = Desk::with_three_cubes();
-    desk.draws();
-    desk.send([to([5.0, 5.0])]);
-    desk.now += Duration::from_millis(100);
-    let clicked = desk.now;
-    desk.send(click([100.0, 200.0]));
-    desk.wait(0.016, 120.0);
-    let frame = desk.view.frame(desk.document.scene()).unwrap();
+    let (mut host, _) = TestHost::with_three_cubes();
+    host.draw_if_needed();
+    host.send([to([5.0, 5.0])]);
+    host.now += Duration::from_millis(100);
+    let clicked = host.now;
+    host.send(click([100.0, 200.0]));
+    host.wait(0.016, 120.0);
+    let frame = host.view.frame(host.document.scene()).unwrap();
     let drawing = std::thread::spawn(move || {
         (
             pleach::headless_renderer(&RendererOptions::default()).unwrap().draw(&frame).unwrap().instances,
@@ -102,26 +102,26 @@ fn a_frame_is_drawn_on_another_thread_and_its_latency_is_from_the_input_that_cau
         )
     });
     let (instances, frame) = drawing.join().unwrap();
-    assert_eq!((instances, desk.view.input_latency()), (3, None));
-    desk.view.note_shown(&frame, clicked + Duration::from_millis(21));
-    let later = desk.view.frame(desk.document.scene()).unwrap();
-    desk.view.note_shown(&later, clicked + Duration::from_secs(9));
-    assert_eq!(desk.view.input_latency(), Some(Duration::from_millis(21)));
+    assert_eq!((instances, host.view.input_latency()), (3, None));
+    host.view.note_shown(&frame, clicked + Duration::from_millis(21));
+    let later = host.view.frame(host.document.scene()).unwrap();
+    host.view.note_shown(&later, clicked + Duration::from_secs(9));
+    assert_eq!(host.view.input_latency(), Some(Duration::from_millis(21)));
 }
 
 #[test]
 fn a_hundred_moves_over_a_hundred_thousand_instances_cost_one_pick() {
     let places =
         (0..100_000).map(|index| at(f64::from(index % 316 - 158), f64::from(index / 316 - 158), 0.0));
-    let mut desk = Desk::new(scene_of(cube(1.0), Material::default(), places));
-    desk.view.set_camera(desk.view.camera().with_height(316.0 * 40.0).unwrap());
-    desk.send((0..100).map(|step| to([196.0 + f64::from(step) * 0.08, 200.1])));
-    assert_eq!((desk.view.pick_count(), desk.view.input().pointer_samples().len()), (1, 100));
-    assert!(desk.view.hover(desk.scene()).is_some());
-    desk.wait(1.0, 60.0);
-    assert_eq!(desk.view.pick_count(), 1);
-    desk.send([Event::Wheel(Wheel::Pixels(DVec2::Y)); 50]);
-    assert_eq!(desk.view.pick_count(), 2);
+    let mut host = TestHost::new(scene_of(cube(1.0), Material::default(), places));
+    host.view.set_camera(host.view.camera().with_height(316.0 * 40.0).unwrap());
+    host.send((0..100).map(|step| to([196.0 + f64::from(step) * 0.08, 200.1])));
+    assert_eq!((host.view.pick_count(), host.view.input().pointer_samples().len()), (1, 100));
+    assert!(host.view.hover(host.scene()).is_some());
+    host.wait(1.0, 60.0);
+    assert_eq!(host.view.pick_count(), 1);
+    host.send([Event::Wheel(Wheel::Pixels(DVec2::Y)); 50]);
+    assert_eq!(host.view.pick_count(), 2);
 }
 
 /// Claims the secondary button and W, and fails on X.
@@ -146,24 +146,25 @@ impl Augmentation for Tool {
 
 #[test]
 fn an_augmentation_claims_input_before_navigation_and_its_errors_lose_no_event() {
-    let (mut desk, cubes) = Desk::with_three_cubes();
-    let [below, above] = [(); 2].map(|()| desk.view.augmentations_mut().add(Tool::default()));
-    let camera = desk.view.camera();
-    desk.send(drag(Button::Secondary, [9.0, 9.0], [900.0, 9.0]));
-    desk.send([Event::KeyDown(Key::KeyW)]);
-    desk.wait(0.2, 60.0);
-    assert_eq!(desk.view.camera(), camera);
-    let heard = |desk: &Desk| [below, above].map(|id| desk.view.augmentations().get(id).unwrap().0.clone());
-    assert_eq!(heard(&desk), [vec!["cancel"], vec!["press", "release", "press"]]);
+    let (mut host, cubes) = TestHost::with_three_cubes();
+    let [below, above] = [(); 2].map(|()| host.view.augmentations_mut().add(Tool::default()));
+    let camera = host.view.camera();
+    host.send(drag(Button::Secondary, [9.0, 9.0], [900.0, 9.0]));
+    host.send([Event::KeyDown(Key::KeyW)]);
+    host.wait(0.2, 60.0);
+    assert_eq!(host.view.camera(), camera);
+    let heard =
+        |host: &TestHost| [below, above].map(|id| host.view.augmentations().get(id).unwrap().0.clone());
+    assert_eq!(heard(&host), [vec!["cancel"], vec!["press", "release", "press"]]);
 
-    desk.ask(&cubes[0], pleach::Interaction::new([pleach::PointerEventKind::Click]));
+    host.assign_interaction(&cubes[0], pleach::Interaction::new([pleach::PointerEventKind::Click]));
     [Event::KeyDown(Key::KeyX)]
         .into_iter()
         .chain(click([100.0, 200.0]))
-        .for_each(|event| desk.view.push(event).unwrap());
-    assert!(matches!(desk.view.tick(&mut desk.document, desk.now), Err(ViewError::Augmentation { .. })));
-    assert_eq!((desk.selected(), heard(&desk)[1][3]), (cubes[..1].to_vec(), "cancel"));
-    assert!(desk.view.needs_tick(desk.scene()) && desk.send([]).len() == 1);
+        .for_each(|event| host.view.push(event).unwrap());
+    assert!(matches!(host.view.tick(&mut host.document, host.now), Err(ViewError::Augmentation { .. })));
+    assert_eq!((host.selected(), heard(&host)[1][3]), (cubes[..1].to_vec(), "cancel"));
+    assert!(host.view.needs_tick(host.scene()) && host.send([]).len() == 1);
 }
 
 #[test]
@@ -181,7 +182,7 @@ fn an_augmentation_can_ask_for_frames_until_its_animation_is_over() {
         }
     }
 
-    let (mut desk, _) = Desk::with_three_cubes();
-    desk.view.augmentations_mut().add(Fade(3));
-    assert_eq!([(); 4].map(|()| desk.draws()), [true, true, true, false]);
+    let (mut host, _) = TestHost::with_three_cubes();
+    host.view.augmentations_mut().add(Fade(3));
+    assert_eq!([(); 4].map(|()| host.draw_if_needed()), [true, true, true, false]);
 }

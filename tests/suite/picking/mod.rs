@@ -1,4 +1,4 @@
-//! Lenses: projecting, and picks by ray, pixel and region.
+//! Projection, and picks by ray, pixel and region.
 
 mod pixels;
 mod projection;

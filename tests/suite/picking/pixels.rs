@@ -5,7 +5,9 @@ use pleach::{
 };
 
 use super::{picked, view_from};
-use crate::scenes::{PROJECTIONS, at, cube, dot, line, place, put, soup, square, view_from_above};
+use crate::scenes::{
+    PROJECTIONS, add_uses, at, cube, dot, line, place, square, triangle_soup, view_from_above,
+};
 
 #[test]
 fn the_child_of_a_hidden_or_unpickable_group_takes_no_click_and_no_box() {
@@ -64,7 +66,8 @@ fn a_line_is_hit_on_a_face_and_all_across_its_width_but_not_behind_a_thin_wall()
     let behind = place(&mut scene, line([-40.0, 0.0, -2.0], [40.0, 0.0, -2.0]), DAffine3::IDENTITY);
     let mut broad = Material::default();
     broad.line_width = 20.0;
-    let broad = put(&mut scene, line([-9.0, -40.0, 0.0], [9.0, -40.0, 0.0]), broad, [DAffine3::IDENTITY]);
+    let broad =
+        add_uses(&mut scene, line([-9.0, -40.0, 0.0], [9.0, -40.0, 0.0]), broad, [DAffine3::IDENTITY]);
     let view = view_from_above(100, Projection::Orthographic);
     assert_eq!(picked(&view, &scene, [50.0, 43.0]), Some(on_top));
     assert_eq!(picked(&view, &scene, [50.0, 50.0]).as_ref(), Some(&wall));
@@ -102,7 +105,7 @@ fn what_is_clipped_takes_no_hit_and_what_lies_behind_an_orthographic_eye_does() 
 
 #[test]
 fn a_click_prefers_a_vertex_to_an_edge_to_a_face_and_finds_no_hidden_one() {
-    for (projection, mesh) in PROJECTIONS.into_iter().zip([cube(2.0), soup(&cube(2.0))]) {
+    for (projection, mesh) in PROJECTIONS.into_iter().zip([cube(2.0), triangle_soup(&cube(2.0))]) {
         let mut scene = Scene::new();
         place(&mut scene, mesh, DAffine3::IDENTITY);
         let view = view_from([5.0, 3.0, 2.0], projection);
@@ -138,7 +141,7 @@ fn picks_give_the_ids_that_the_application_chose() {
     let click =
         |pixel: [f64; 2]| view.lens().pick(&scene, pixel, &options).unwrap().unwrap().subshape.unwrap();
     let subshape = |kind, id| Subshape { body: 0, kind, id };
-    // The border is not among the edges that it was given.
+    // The border is not among the edges that the mesh was given.
     assert_eq!(
         [[50.0, 21.0], [52.0, 50.0], [82.0, 82.0]].map(click),
         [subshape(Face, 70), subshape(Edge, 71), subshape(Vertex, 72)]
@@ -170,7 +173,7 @@ fn a_crowd_behind_a_wall_does_not_hide_a_line_on_it() {
     let mut scene = Scene::new();
     place(&mut scene, square(60.0).build().unwrap(), DAffine3::IDENTITY);
     let on_top = place(&mut scene, line([-9.0, 3.0, 0.0], [9.0, 3.0, 0.0]), DAffine3::IDENTITY);
-    put(&mut scene, dot(), Material::default(), (20..5000).map(|depth| at(0.0, 0.0, -f64::from(depth))));
+    add_uses(&mut scene, dot(), Material::default(), (20..5000).map(|depth| at(0.0, 0.0, -f64::from(depth))));
     assert_eq!(picked(&view_from_above(100, Projection::Orthographic), &scene, [50.0; 2]), Some(on_top));
 }
 
@@ -181,9 +184,9 @@ fn a_wide_point_covers_a_line_and_a_line_that_is_cut_off_is_not_there() {
     let mut faint = Material::new(crate::scenes::RED.with_alpha(0.1));
     wide.point_size = 16.0;
     faint.alpha_mode = pleach::AlphaMode::Cutoff(0.5);
-    let point = put(&mut scene, dot(), wide, [at(0.0, 0.0, 9.0)]);
+    let point = add_uses(&mut scene, dot(), wide, [at(0.0, 0.0, 9.0)]);
     place(&mut scene, line([-40.0, 3.0, 0.0], [40.0, 3.0, 0.0]), DAffine3::IDENTITY);
-    put(&mut scene, line([-40.0, 30.0, 0.0], [40.0, 30.0, 0.0]), faint, [DAffine3::IDENTITY]);
+    add_uses(&mut scene, line([-40.0, 30.0, 0.0], [40.0, 30.0, 0.0]), faint, [DAffine3::IDENTITY]);
     let view = view_from_above(100, Projection::Orthographic);
     let top = Region::rectangle([0.0; 2], [100.0, 30.0]).unwrap();
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Picks in random scenes, against looking at every instance and every pixel.
+//! Picks in random scenes, compared with a brute-force search of every instance and every pixel.
 
 use std::collections::HashSet;
 
@@ -56,8 +56,8 @@ fn view(random: &mut fastrand::Rng, round: u64) -> View {
     view
 }
 
-/// Points all over each visible part, in the world.
-fn dust(scene: &Scene) -> Vec<(Instance, Vec<DVec3>)> {
+/// Sample points all over each visible part, in world coordinates.
+fn sample_points(scene: &Scene) -> Vec<(Instance, Vec<DVec3>)> {
     let mut cursor = scene.walk(scene.root_instance()).unwrap();
     let mut all = Vec::new();
     while cursor.advance() {
@@ -112,7 +112,7 @@ fn regions_agree_with_points_all_over_each_part_and_with_a_ray_at_each_pixel() {
         assert!(enclosed.is_subset(&touching) && visible.is_subset(&touching), "{round}");
         assert_eq!(find(Containment::Enclosed, Occlusion::VisibleOnly), &enclosed & &visible, "{round}");
 
-        for (instance, points) in dust(&scene) {
+        for (instance, points) in sample_points(&scene) {
             let is_inside = |point: DVec3| {
                 lens.project(point).is_some_and(|seen| seen.is_visible && region.contains(seen.pixel))
             };
@@ -155,7 +155,7 @@ fn a_picked_vertex_is_as_near_as_any_in_sight() {
         let lens = view.lens();
         let mut vertices = Vec::new();
         let mut radii = Vec::new();
-        for (instance, _) in dust(&scene) {
+        for (instance, _) in sample_points(&scene) {
             let mesh = scene.node(instance.node()).unwrap().bodies()[0].mesh().unwrap();
             let world = scene.world_transform(&instance).unwrap();
             let placed = |vertex: &pleach::Vertex| {

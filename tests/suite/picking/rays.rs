@@ -12,7 +12,7 @@ fn a_ray_gives_all_its_hits_in_order_within_a_range_and_some_layers() {
     let mut scene = Scene::new();
     let cubes = [0.0, 200.0, 50.0].map(|z| place(&mut scene, cube(10.0), at(0.0, 0.0, z)));
     scene.edit(|edit| edit.set_layers(cubes[2].link(), 0b10)).unwrap();
-    // It runs through the diagonals that divide the faces, and counts each face once.
+    // The ray runs through the diagonals that divide the faces, and hits each face once.
     let hits = |options: RayOptions| -> Vec<_> {
         let all = scene.pick_all(&down_through(0.0, 0.0), &options).unwrap();
         assert_eq!(all.first(), scene.pick_with(&down_through(0.0, 0.0), &options).unwrap().as_ref());

@@ -5,7 +5,7 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{Instance, PickOptions, Plane, Projection, Region, Scene, SceneError, View, ViewError};
 
 use super::view_from;
-use crate::scenes::{PROJECTIONS, at, cube, dot, line, place, soup, square, view_from_above};
+use crate::scenes::{PROJECTIONS, at, cube, dot, line, place, square, triangle_soup, view_from_above};
 
 fn counts(view: &View, scene: &Scene, region: &Region, options: PickOptions) -> [usize; 3] {
     let found =
@@ -13,7 +13,7 @@ fn counts(view: &View, scene: &Scene, region: &Region, options: PickOptions) -> 
     [Face, Edge, Vertex].map(|kind| found.iter().filter(|(_, subshape)| subshape.kind == kind).count())
 }
 
-/// The indices of those that are found.
+/// The indices of the instances that an area pick finds.
 fn found(view: &View, scene: &Scene, all: &[Instance], region: &Region, options: PickOptions) -> Vec<usize> {
     let found = view.lens().instances_in(scene, region, &options).unwrap();
     assert!(found.iter().all(|each| all.contains(each)));
@@ -29,7 +29,7 @@ fn a_cube_seen_corner_on_shows_three_faces_nine_edges_and_seven_vertices() {
     let regions =
         [Region::rectangle([0.0; 2], [400.0; 2]).unwrap(), Region::circle([200.0; 2], 199.0).unwrap()];
     let turns = [DAffine3::IDENTITY, DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0))];
-    for (mesh, turn) in [cube(2.0), soup(&cube(2.0))].into_iter().zip(turns) {
+    for (mesh, turn) in [cube(2.0), triangle_soup(&cube(2.0))].into_iter().zip(turns) {
         let mut scene = Scene::new();
         place(&mut scene, mesh, turn);
         for (projection, region) in
@@ -72,7 +72,7 @@ fn boxes_and_lassos_go_by_the_geometry_and_by_what_is_in_sight() {
         place(&mut scene, cube(0.01), at(20.2, 20.2, 0.0)),
         // Only a strip peeps out.
         place(&mut scene, square(20.0).build().unwrap(), at(-22.0, 20.0, -0.001)),
-        // Its box reaches the middle, and it does not.
+        // The part's bounding box reaches the middle, and its geometry does not.
         place(&mut scene, line([45.0, 5.0, 0.0], [-5.0, -45.0, 0.0]), DAffine3::IDENTITY),
         place(&mut scene, dot(), at(-20.0, 25.0, -9.0)),
     ];
@@ -176,7 +176,7 @@ fn a_face_in_two_pieces_is_enclosed_only_with_both() {
 }
 
 #[test]
-fn a_speck_is_in_sight_though_it_hides_most_of_itself() {
+fn a_tiny_part_is_visible_though_it_hides_most_of_itself() {
     let layer = |depth: i32| {
         square(0.3)
             .build()
@@ -188,10 +188,16 @@ fn a_speck_is_in_sight_though_it_hides_most_of_itself() {
     let corners: Vec<_> = (0..100).flat_map(layer).collect();
     let mut scene = Scene::new();
     let mesh = pleach::MeshBuilder::from_f64(pleach::Topology::Triangles, &corners).build().unwrap();
-    let speck = [place(&mut scene, mesh, DAffine3::IDENTITY)];
+    let tiny_part = [place(&mut scene, mesh, DAffine3::IDENTITY)];
     let all = Region::rectangle([0.0; 2], [100.0; 2]).unwrap();
     assert_eq!(
-        found(&view_from_above(100, Projection::Orthographic), &scene, &speck, &all, PickOptions::default()),
+        found(
+            &view_from_above(100, Projection::Orthographic),
+            &scene,
+            &tiny_part,
+            &all,
+            PickOptions::default()
+        ),
         [0]
     );
 }

@@ -1,4 +1,4 @@
-//! Both backends in the applications of the examples.
+//! Both backends, drawing inside the hosts of the examples.
 
 mod opengl;
 mod vulkan;
@@ -14,10 +14,10 @@ const ORIGIN: UVec2 = UVec2::new(20, 10);
 const INNER: UVec2 = UVec2::new(128, 96);
 const BLUE: [f32; 3] = [0.0, 0.0, 1.0];
 const YELLOW: [f32; 3] = [1.0, 1.0, 0.0];
-/// The host's bar covers so many rows from the top.
+/// The host's bar covers this many rows from the top.
 const BAR: u32 = 30;
 
-/// The car, with lines, textures and a weighted pass, and nothing behind it.
+/// The car, with lines, textures and order-independent transparency, on a clear background.
 fn frame() -> Frame {
     let car = pleach::sample::car();
     let mut view = View::new(INNER);
@@ -48,7 +48,7 @@ fn assert_composed(bytes: Vec<u8>, alone: &Image) {
             _ if at.y < BAR => (0, [255, 255, 0, 255]),
             [.., 0] => (1, [0, 0, 255, 255]),
             [.., 255] => (2, own),
-            // Formats differ in whether they blend light or its encoding.
+            // Some formats blend in linear light, and others blend the encoded values.
             _ => {
                 assert!(
                     found[2] >= own[2].saturating_sub(2)

@@ -18,7 +18,7 @@ fn hosted(host: &Host, options: &RendererOptions) -> Result<OpenGlRenderer, Rend
     unsafe { OpenGlRenderer::hosted(|name| host.function(name), options) }
 }
 
-/// Every parameter that the driver answers for, whether or not anyone has thought of it.
+/// Every parameter that the driver can be queried for, so that none is overlooked.
 fn state(gl: &glow::Context) -> Vec<(u32, u32, Vec<u32>)> {
     let mut state = Vec::new();
     // SAFETY: no parameter has this many values.
@@ -67,8 +67,8 @@ fn state(gl: &glow::Context) -> Vec<(u32, u32, Vec<u32>)> {
     state
 }
 
-/// Each of these alone would spoil a picture.
-fn disturb(host: &Host) {
+/// Sets OpenGL state of which each item alone would spoil a picture.
+fn set_hostile_state(host: &Host) {
     let gl = &host.gl;
     // SAFETY: the context is current, and this is plain state.
     unsafe {
@@ -136,7 +136,7 @@ fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it()
 
         let host = Host::new(SIZE.as_ivec2().into()).unwrap();
         host.fill([0, 0, SIZE.x as i32, SIZE.y as i32], BLUE);
-        disturb(&host);
+        set_hostile_state(&host);
         let before = state(&host.gl);
         let assert_kept = |after: &str| {
             let changed = Vec::from_iter(state(&host.gl).into_iter().filter(|entry| !before.contains(entry)));
