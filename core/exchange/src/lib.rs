@@ -17,24 +17,16 @@
 )]
 
 mod export;
-mod format;
-#[cfg(feature = "gltf")]
-mod gltf;
+mod file_format;
+mod formats;
 mod import;
-mod note;
-#[cfg(feature = "obj")]
-mod obj;
-#[cfg(feature = "ply")]
-mod ply;
 mod progress;
-#[cfg(feature = "step")]
-mod step;
-#[cfg(feature = "stl")]
-mod stl;
-#[cfg(feature = "3mf")]
-mod three_mf;
+mod reader;
 mod warnings;
+mod writer;
 
-pub use export::{ExportError, ExportErrorKind, ExportOptions, Exported, export, export_with};
-pub use format::Format;
-pub use import::{ImportError, ImportErrorKind, ImportOptions, Imported, import, import_bytes, import_with};
+pub use export::{Exported, export, export_with};
+pub use file_format::Format;
+pub use import::{Imported, import, import_bytes, import_with};
+pub use reader::{ImportError, ImportErrorKind, ImportOptions};
+pub use writer::{ExportError, ExportErrorKind, ExportOptions};

@@ -1,0 +1,65 @@
+//! The entry points for writing a file of any format.
+
+use std::path::{Path, PathBuf};
+
+use pleach_scene::Scene;
+
+use crate::file_format::Format;
+use crate::progress::Progress;
+use crate::warnings::Warnings;
+use crate::writer::{ExportError, ExportErrorKind, ExportOptions, Failure, Files, Job, Model};
+
+/// What [`export()`] has written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The file that was asked for, and then any that go with it.
+    pub files: Vec<PathBuf>,
+    /// A sentence for each thing that was left out or changed.
+    pub warnings: Vec<String>,
+}
+
+/// Writes a scene as it shows: with its overrides applied, and without what is hidden. The extension names the
+/// [`Format`]. The file is replaced atomically. STL and 3MF are in millimetres with z up, as slicers take them.
+///
+/// To export a selection or any other instances, pass their [`copy`](Scene::copy).
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let (car, path) = (pleach::sample::car(), folder.path().join("car.stl"));
+/// pleach::export(&car, &path)?;
+/// let read = pleach::import(&path)?.scene;
+/// assert_eq!(read.counts(read.root())?.triangles, car.counts(car.root())?.triangles);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn export(scene: &Scene, path: impl AsRef<Path>) -> Result<Exported, ExportError> {
+    export_with(scene, path, &ExportOptions::default())
+}
+
+/// Like [`export()`], with a unit, an up axis, a subset, a budget, or progress and cancellation.
+pub fn export_with(
+    scene: &Scene,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<Exported, ExportError> {
+    let path = path.as_ref();
+    let write = || {
+        let writer = Format::of(path).and_then(Format::writer).ok_or_else(|| Failure {
+            kind: ExportErrorKind::Unsupported,
+            message: format!(
+                "its extension is none of those that can be written: {}",
+                Format::listed(Format::can_export)
+            ),
+        })?;
+        let progress = Progress::new(options.watcher.clone());
+        let mut job = Job { files: Files::new(path), warnings: Warnings::default(), progress };
+        writer(&Model::new(scene, options, &mut job.warnings)?, &mut job)?;
+        if let ([loss], true) = (job.warnings.first(1), options.is_strict) {
+            let message = format!("it is left as it was, since something would be lost: {loss}");
+            return Err(Failure { kind: ExportErrorKind::Lossy, message });
+        }
+        job.progress.finish()?;
+        Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() })
+    };
+    write().map_err(|failure: Failure| failure.in_file(path))
+}

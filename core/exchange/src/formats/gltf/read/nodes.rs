@@ -1,0 +1,277 @@
+use petgraph::graph::{DiGraph, NodeIndex};
+use pleach_geometry::glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use pleach_scene::metadata::PART_NUMBER;
+use pleach_scene::{Edit, NodeId};
+use rustc_hash::FxHashMap;
+
+use super::accessors::Accessor;
+use super::json::{self, Int};
+use super::meshes::Meshes;
+use super::pose::Pose;
+use super::{Source, cameras_and_lights};
+use crate::reader::{Fault, Locate};
+
+/// What a link costs against a file's budget, in values.
+const LINK_COST: usize = 4;
+
+/// A glTF node is both a thing and its one use, so it becomes a node and a link.
+#[derive(Clone, Copy)]
+struct Use<'a> {
+    node: NodeId,
+    transform: DAffine3,
+    /// Only where the node is shared, and so cannot carry the name itself.
+    link_name: Option<&'a str>,
+    /// The same, and only if the node has another.
+    link_number: Option<&'a str>,
+}
+
+struct Builder<'a, 'b, 'c> {
+    source: &'b mut Source<'a>,
+    edit: &'b mut Edit<'c>,
+    meshes: Meshes,
+    /// Cameras and lights, or `None` for those that are left out.
+    staged: FxHashMap<(&'static str, Int), Option<NodeId>>,
+    uses: Vec<Option<Use<'a>>>,
+    /// The transform of each node in the scene, if the file has skins.
+    worlds: Vec<DAffine3>,
+}
+
+pub(super) fn add_default_scene(
+    source: &mut Source<'_>,
+    meshes: Meshes,
+    edit: &mut Edit<'_>,
+) -> Result<(), Fault> {
+    let file = source.file;
+    let order = parents_first(&file.nodes)?;
+    let roots = roots(source, edit)?;
+    let mut use_counts = vec![0_usize; file.nodes.len()];
+    roots.iter().for_each(|root| use_counts[root.0] += 1);
+    for &index in &order {
+        if use_counts[index] > 0 {
+            file.nodes[index].children.iter().for_each(|child| use_counts[child.0] += 1);
+        }
+    }
+    if let Some(index) = use_counts.iter().position(|&count| count > 1) {
+        source
+            .warnings
+            .add(format!("node {index} has several parents, which glTF forbids; it is shared by them"));
+    }
+
+    let worlds = if file.skins.is_empty() { Vec::new() } else { worlds(&file.nodes, &order)? };
+    let uses = vec![None; file.nodes.len()];
+    let mut builder = Builder { source, edit, meshes, staged: FxHashMap::default(), uses, worlds };
+    for index in order.into_iter().rev().filter(|&index| use_counts[index] > 0) {
+        builder.meshes.advance(builder.source, 1)?;
+        builder.uses[index] = Some(builder.add(index).at("node", index)?);
+    }
+    builder.link_all(builder.edit.root(), &roots)
+}
+
+fn parents_first(nodes: &[json::Node]) -> Result<Vec<usize>, Fault> {
+    let mut graph = DiGraph::<(), (), usize>::default();
+    nodes.iter().for_each(|_| _ = graph.add_node(()));
+    for (parent, node) in nodes.iter().enumerate() {
+        for child in &node.children {
+            child.of(nodes, "node").at("node", parent)?;
+            graph.add_edge(NodeIndex::new(parent), NodeIndex::new(child.0), ());
+        }
+    }
+    match petgraph::algo::toposort(&graph, None) {
+        Ok(order) => Ok(order.into_iter().map(NodeIndex::index).collect()),
+        Err(cycle) => {
+            Err(Fault::malformed(format!("the nodes form a cycle at node {}", cycle.node_id().index())))
+        }
+    }
+}
+
+fn worlds(nodes: &[json::Node], parents_first: &[usize]) -> Result<Vec<DAffine3>, Fault> {
+    let mut worlds = vec![DAffine3::IDENTITY; nodes.len()];
+    for &index in parents_first {
+        let world = worlds[index] * transform(&nodes[index]).at("node", index)?;
+        worlds[index] = world;
+        nodes[index].children.iter().for_each(|child| worlds[child.0] = world);
+    }
+    Ok(worlds)
+}
+
+fn roots(source: &mut Source<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault> {
+    let file = source.file;
+    if file.scenes.is_empty() && file.scene.is_none() {
+        source.warnings.add("the file has no scene, so its nodes are shown as they are");
+        let mut is_root = vec![true; file.nodes.len()];
+        file.nodes.iter().flat_map(|node| &node.children).for_each(|child| is_root[child.0] = false);
+        return Ok((0..file.nodes.len()).filter(|&index| is_root[index]).map(Int).collect());
+    }
+    let index = file.scene.unwrap_or_default();
+    let scene = index.of(&file.scenes, "scene")?;
+    if file.scenes.len() > 1 {
+        source.warnings.add(format!("of {} scenes, only the default one is read", file.scenes.len()));
+    }
+    for root in &scene.nodes {
+        root.of(&file.nodes, "node").at("scene", index)?;
+    }
+    if let Some(name) = &scene.name {
+        edit.rename_node(edit.root(), name)?;
+    }
+    if let Some(number) = &scene.extras.part_number {
+        edit.set_attribute(edit.root(), PART_NUMBER.key(), number.as_str())?;
+    }
+    Ok(scene.nodes.clone())
+}
+
+impl<'a> Builder<'a, '_, '_> {
+    fn add(&mut self, index: usize) -> Result<Use<'a>, Fault> {
+        let from = &self.source.file.nodes[index];
+        let name = from.name.as_deref();
+        let transform = transform(from)?;
+        let mut part = from.mesh.map(|mesh| self.part(index, mesh)).transpose()?;
+        let instanced =
+            from.extensions.instancing.as_ref().and_then(|instancing| Some((part.take()?, instancing)));
+        let contents =
+            [part, self.camera(from)?, self.light(from)?].into_iter().flatten().collect::<Vec<_>>();
+        if let ([node], [], None) = (&contents[..], &from.children[..], instanced) {
+            return Ok(Use {
+                node: *node,
+                transform,
+                link_name: name,
+                link_number: self.number(*node, from)?,
+            });
+        }
+
+        let group = self.edit.add_group(name.unwrap_or_default())?;
+        if let Some((part, instancing)) = instanced {
+            self.link_instances(group, part, instancing)?;
+        }
+        for node in contents {
+            self.edit.add_child(group, node, DAffine3::IDENTITY)?;
+        }
+        self.link_all(group, &from.children)?;
+        Ok(Use { node: group, transform, link_name: None, link_number: self.number(group, from)? })
+    }
+
+    fn part(&mut self, node: usize, mesh: Int) -> Result<NodeId, Fault> {
+        let file = self.source.file;
+        let world = self.worlds.get(node).copied().unwrap_or_default();
+        let pose =
+            Pose::of(self.source, &file.nodes[node], mesh.of(&file.meshes, "mesh")?, (&self.worlds, world))?;
+        self.meshes.part(self.source, self.edit, mesh, &pose)
+    }
+
+    /// Gives the node its part number, or returns that for the link if the node is shared under another.
+    fn number(&mut self, node: NodeId, from: &'a json::Node) -> Result<Option<&'a str>, Fault> {
+        let Some(number) = from.extras.part_number.as_deref() else { return Ok(None) };
+        match self.edit.attribute(node, PART_NUMBER.key())? {
+            Some(own) => Ok((own.as_str() != Some(number)).then_some(number)),
+            None => Ok(self.edit.set_attribute(node, PART_NUMBER.key(), number).map(|()| None)?),
+        }
+    }
+
+    fn link_all(&mut self, group: NodeId, children: &[Int]) -> Result<(), Fault> {
+        for child in children {
+            let Use { node, transform, link_name, link_number } =
+                self.uses[child.0].expect("children are added first");
+            let link = self.edit.add_child(group, node, transform)?;
+            if let Some(name) = link_name {
+                self.source.buffers.spend(name.len())?;
+                self.edit.rename_link(link, name)?;
+            }
+            if let Some(number) = link_number {
+                self.source.buffers.spend(number.len())?;
+                self.edit.set_attribute(link, PART_NUMBER.key(), number)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn link_instances(
+        &mut self,
+        group: NodeId,
+        part: NodeId,
+        instancing: &json::Instancing,
+    ) -> Result<(), Fault> {
+        let Source { file, buffers, warnings, .. } = &mut *self.source;
+        let mut count = None;
+        let mut arrays = [None, None, None];
+        for (name, &index) in &instancing.attributes {
+            let found = index.of(&file.accessors, "accessor")?.count.0;
+            if *count.get_or_insert(found) != found {
+                return Err(Fault::malformed("the attributes of its instances differ in length"));
+            }
+            match name.as_str() {
+                "TRANSLATION" => arrays[0] = Some(Accessor::open(file, buffers, index, 3..=3)?),
+                "ROTATION" => arrays[1] = Some(Accessor::open(file, buffers, index, 4..=4)?),
+                "SCALE" => arrays[2] = Some(Accessor::open(file, buffers, index, 3..=3)?),
+                other => warnings.add(format!("the attribute {other:?} of instances is left out")),
+            }
+        }
+        let count = count.ok_or_else(|| Fault::malformed("its instances have no attributes"))?;
+        buffers.spend(count.saturating_mul(LINK_COST))?;
+        for index in 0..count {
+            let [translation, rotation, scale] =
+                arrays.each_ref().map(|array| Some(array.as_ref()?.get(index)));
+            let transform = compose(translation.map(DVec4::truncate), rotation, scale.map(DVec4::truncate));
+            self.edit.add_child(group, part, transform.at("instance", index)?).at("instance", index)?;
+        }
+        Ok(())
+    }
+
+    fn camera(&mut self, from: &json::Node) -> Result<Option<NodeId>, Fault> {
+        let Some(index) = from.camera else { return Ok(None) };
+        let camera = index.of(&self.source.file.cameras, "camera")?;
+        Ok(self.stage("camera", index, |edit| cameras_and_lights::add_camera(edit, camera)))
+    }
+
+    fn light(&mut self, from: &json::Node) -> Result<Option<NodeId>, Fault> {
+        let Some(json::NodeLight { light: index }) = from.extensions.punctual else { return Ok(None) };
+        let light = index.of(&self.source.file.extensions.punctual.lights, "light")?;
+        Ok(self.stage("light", index, |edit| cameras_and_lights::add_light(edit, light)))
+    }
+
+    /// Adds a camera or a light once. One with impossible values is not worth refusing the model for.
+    fn stage(
+        &mut self,
+        what: &'static str,
+        index: Int,
+        add: impl FnOnce(&mut Edit<'_>) -> Result<NodeId, Fault>,
+    ) -> Option<NodeId> {
+        *self.staged.entry((what, index)).or_insert_with(|| {
+            let warn = |fault: &Fault| {
+                self.source.warnings.add(format!("{what} {index} is left out: {}", fault.message))
+            };
+            add(self.edit).inspect_err(warn).ok()
+        })
+    }
+}
+
+fn transform(node: &json::Node) -> Result<DAffine3, Fault> {
+    let parts = compose(
+        node.translation.map(DVec3::from),
+        node.rotation.map(DVec4::from),
+        node.scale.map(DVec3::from),
+    )?;
+    match node.matrix.as_ref().map(DMat4::from_cols_array).filter(|matrix| *matrix != DMat4::IDENTITY) {
+        None => Ok(parts),
+        Some(matrix) if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-6) => {
+            Err(Fault::malformed("the last row of its matrix is not 0 0 0 1"))
+        }
+        Some(_) if parts != DAffine3::IDENTITY => {
+            Err(Fault::malformed("it has both a matrix and a translation, rotation or scale"))
+        }
+        Some(matrix) => Ok(DAffine3::from_mat4(matrix)),
+    }
+}
+
+fn compose(
+    translation: Option<DVec3>,
+    rotation: Option<DVec4>,
+    scale: Option<DVec3>,
+) -> Result<DAffine3, Fault> {
+    let rotation = rotation.unwrap_or(DVec4::W).try_normalize();
+    let rotation =
+        DQuat::from_vec4(rotation.ok_or_else(|| Fault::malformed("its rotation is not a unit quaternion"))?);
+    Ok(DAffine3::from_scale_rotation_translation(
+        scale.unwrap_or(DVec3::ONE),
+        rotation,
+        translation.unwrap_or_default(),
+    ))
+}

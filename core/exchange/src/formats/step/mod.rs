@@ -1,0 +1,5 @@
+//! STEP (ISO 10303-21).
+
+mod read;
+
+pub(crate) use read::read;

@@ -1,0 +1,191 @@
+//! STEP's references point from the detail to the whole. This turns those of the product structure round.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::formats::step::read::syntax::{Entity, File};
+use crate::reader::Fault;
+use crate::warnings::Warnings;
+
+type ById<T> = FxHashMap<u64, Vec<T>>;
+
+#[derive(Default)]
+pub(super) struct Index<'a> {
+    /// The product definitions.
+    pub(super) products: Vec<Entity<'a>>,
+    /// The representations of each product and usage.
+    shapes: ById<Entity<'a>>,
+    /// The first product or usage that each representation belongs to.
+    pub(super) owners: FxHashMap<u64, Entity<'a>>,
+    /// The representations that share each one's space.
+    bridges: ById<Entity<'a>>,
+    /// The usages in each assembly.
+    usages: ById<Entity<'a>>,
+    /// The relationship that places each usage.
+    pub(super) placements: FxHashMap<u64, Entity<'a>>,
+    /// The relationships that place a representation in each one, without being a usage.
+    inlays: ById<Entity<'a>>,
+    /// The usage that each instance which helps to describe one stands for.
+    aliases: FxHashMap<u64, Entity<'a>>,
+    /// The files of each product.
+    documents: ById<Entity<'a>>,
+    locations: FxHashMap<u64, Entity<'a>>,
+}
+
+impl<'a> Index<'a> {
+    pub(super) fn new(file: &'a File, warnings: &mut Warnings) -> Self {
+        let mut index = Self::default();
+        let mut relationships = Vec::new();
+        for entity in file.entities() {
+            if entity.is("SHAPE_REPRESENTATION_RELATIONSHIP") || is_transforming(entity) {
+                relationships.push(entity);
+            } else if let Err(fault) = index.add(entity) {
+                warnings.add(format!("a piece of the product structure is left out: {}", fault.message));
+            }
+        }
+        let of_usages = FxHashSet::from_iter(index.placements.values().map(|relationship| relationship.id()));
+        for relationship in relationships.into_iter().filter(|each| !of_usages.contains(&each.id())) {
+            match related(relationship) {
+                Ok([_, outer]) if is_transforming(relationship) => {
+                    push(&mut index.inlays, outer, relationship)
+                }
+                Ok([a, b]) => {
+                    [(a, b), (b, a)].into_iter().for_each(|(from, to)| push(&mut index.bridges, from, to))
+                }
+                Err(fault) => warnings.add(format!("a shape is left out: {}", fault.message)),
+            }
+        }
+        index
+    }
+
+    pub(super) fn usages(&self, assembly: Entity<'_>) -> &[Entity<'a>] {
+        listed(&self.usages, assembly)
+    }
+
+    pub(super) fn inlays(&self, representation: Entity<'_>) -> &[Entity<'a>] {
+        listed(&self.inlays, representation)
+    }
+
+    pub(super) fn own_shapes(&self, owner: Entity<'_>) -> &[Entity<'a>] {
+        listed(&self.shapes, owner)
+    }
+
+    /// The representations of a product, or a representation itself, and all that share their space without
+    /// belonging to another product.
+    pub(super) fn shapes(&self, owner: Entity<'a>) -> Result<Vec<Entity<'a>>, Fault> {
+        let mut found = if is_product(owner) { self.own_shapes(owner).to_vec() } else { vec![owner] };
+        let mut seen = FxHashSet::default();
+        let mut done = 0;
+        found.retain(|shape| seen.insert(shape.id()));
+        while let Some(&shape) = found.get(done) {
+            let bridges = listed(&self.bridges, shape);
+            owner.file().spend(1 + bridges.len())?;
+            found.extend(
+                bridges
+                    .iter()
+                    .filter(|other| !self.owners.contains_key(&other.id()) && seen.insert(other.id())),
+            );
+            done += 1;
+        }
+        Ok(found)
+    }
+
+    /// The usage or mapped item that a style's context stands for.
+    pub(super) fn usage_named_by(&self, context: Entity<'a>) -> Option<Entity<'a>> {
+        let is_own = is_usage(context)
+            || matches!(context.kind(), "SPECIFIED_HIGHER_USAGE_OCCURRENCE" | "MAPPED_ITEM");
+        if is_own { Some(context) } else { self.aliases.get(&context.id()).copied() }
+    }
+
+    /// The names of the files that a product refers to.
+    pub(super) fn documents(&self, product: Entity<'a>) -> Vec<String> {
+        let associated = product.as_a("PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS", 4).get(0).entities();
+        let all = listed(&self.documents, product).iter().copied().chain(associated);
+        let name = |document: Entity<'a>| {
+            let location = self.locations.get(&document.id());
+            let source =
+                location.and_then(|location| location.entity(2).ok()).map_or("", |source| source.text(0));
+            let given =
+                [location.map_or("", |location| location.text(0)), document.text(0), document.text(1)];
+            match given.into_iter().find(|name| !name.is_empty()) {
+                // The source is a folder, or in older files the name itself.
+                Some(name) if source.is_empty() || source.ends_with(name) => name.to_owned(),
+                Some(name) => format!("{source}/{name}"),
+                None => source.to_owned(),
+            }
+        };
+        all.filter(|document| document.is("DOCUMENT_FILE")).map(name).collect()
+    }
+
+    fn add(&mut self, entity: Entity<'a>) -> Result<(), Fault> {
+        match entity.kind() {
+            _ if is_product(entity) => self.products.push(entity),
+            _ if is_usage(entity) => push(&mut self.usages, ends_of(entity)?[0], entity),
+            "SHAPE_DEFINITION_REPRESENTATION" => {
+                let mut owner = entity.entity(0)?.entity(2)?;
+                let shape = entity.entity(1)?;
+                // Older files hang further bodies on an aspect of the product's shape.
+                let is_aspect = owner.kind() == "SHAPE_ASPECT";
+                if is_aspect {
+                    owner = owner.entity(2)?.entity(2)?;
+                }
+                push(&mut self.shapes, owner, shape);
+                if is_product(owner) && !is_aspect {
+                    self.owners.entry(shape.id()).or_insert(owner);
+                } else if !is_aspect && self.usage_named_by(owner).is_some() {
+                    self.aliases.insert(shape.id(), owner);
+                }
+            }
+            "CONTEXT_DEPENDENT_SHAPE_REPRESENTATION" => {
+                let relationship = entity.entity(0)?;
+                let shape = entity.entity(1)?;
+                let usage = shape.entity(2)?;
+                self.placements.insert(usage.id(), relationship);
+                self.aliases.extend([entity, relationship, shape].map(|alias| (alias.id(), usage)));
+            }
+            "APPLIED_DOCUMENT_REFERENCE" | "CC_DESIGN_SPECIFICATION_REFERENCE" => {
+                if let Ok(document) = entity.entity(0) {
+                    entity.get(2).entities().for_each(|item| push(&mut self.documents, item, document));
+                }
+            }
+            "APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT" => {
+                self.locations.extend(entity.get(3).entities().map(|document| (document.id(), entity)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_product(entity: Entity<'_>) -> bool {
+    entity
+        .types()
+        .any(|kind| matches!(kind, "PRODUCT_DEFINITION" | "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS"))
+}
+
+fn is_usage(entity: Entity<'_>) -> bool {
+    entity.is("NEXT_ASSEMBLY_USAGE_OCCURRENCE")
+}
+
+pub(super) fn is_transforming(relationship: Entity<'_>) -> bool {
+    relationship.is("REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION")
+}
+
+/// The assembly and the component of a usage.
+pub(super) fn ends_of(usage: Entity<'_>) -> Result<[Entity<'_>; 2], Fault> {
+    let own = usage.as_a("PRODUCT_DEFINITION_RELATIONSHIP", 0);
+    Ok([own.entity(3)?, own.entity(4)?])
+}
+
+/// The two representations of a relationship. The first should be the one that is placed.
+pub(super) fn related(relationship: Entity<'_>) -> Result<[Entity<'_>; 2], Fault> {
+    let own = relationship.as_a("REPRESENTATION_RELATIONSHIP", 0);
+    Ok([own.entity(2)?, own.entity(3)?])
+}
+
+fn push<'a>(lists: &mut ById<Entity<'a>>, key: Entity<'_>, value: Entity<'a>) {
+    lists.entry(key.id()).or_default().push(value);
+}
+
+fn listed<'a, T>(lists: &'a ById<T>, key: Entity<'_>) -> &'a [T] {
+    lists.get(&key.id()).map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,7 @@
+//! Builds the scene from the model: first the meshes, then the nodes.
+
+mod meshes;
+mod nodes;
+
+pub(super) use meshes::mesh_all;
+pub(super) use nodes::build;

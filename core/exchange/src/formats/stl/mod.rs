@@ -1,0 +1,9 @@
+//! STL, as ASCII or binary.
+
+mod read;
+mod write;
+
+pub(crate) use read::read;
+pub(crate) use write::write;
+
+const HEADER: usize = 80;

@@ -1,0 +1,9 @@
+//! What PrusaSlicer, Bambu Studio and OrcaSlicer add to a package: names, filaments, and volumes that are not printed.
+
+mod filaments;
+mod overlap;
+mod settings;
+
+pub(super) use filaments::{filament_colors, painted_filament};
+pub(super) use overlap::cuts;
+pub(super) use settings::{Purpose, Settings, Volume};

@@ -1,0 +1,224 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use pleach_geometry::glam::DAffine3;
+use pleach_geometry::{Material, Mesh};
+use pleach_scene::materials::material_or_default;
+use pleach_scene::metadata::{NOTICES, PART_NUMBER};
+use pleach_scene::resolved::{Child, Variant, resolve};
+use pleach_scene::{Attribute, MaterialId, Scene, Target, Unit, UpAxis};
+
+use super::{ExportOptions, Failure};
+use crate::warnings::Warnings;
+
+/// A scene as it shows, with what it expands to.
+pub(crate) struct Model<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) options: &'a ExportOptions,
+    /// Each after its children, so the root is the last.
+    pub(crate) variants: Vec<Variant<'a>>,
+    /// For each variant.
+    pub(crate) tallies: Vec<Tally>,
+}
+
+/// What a variant expands to, itself included. Counts saturate.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub(crate) instances: u64,
+    pub(crate) triangles: u64,
+    /// Triangles, lines and points.
+    pub(crate) elements: u64,
+}
+
+/// One instance of a part.
+pub(crate) struct Placed<'a> {
+    pub(crate) variant: usize,
+    pub(crate) name: &'a str,
+    pub(crate) transform: DAffine3,
+}
+
+/// What the readers of a format take its numbers to mean.
+#[derive(Clone, Copy)]
+pub(crate) enum Convention {
+    /// Nothing, so the scene's own numbers are written.
+    None,
+    /// Millimetres with z up, although the format does not say so.
+    Slicers,
+    /// z up, and a unit that the file names, though slicers cope only with millimetres.
+    ThreeMf,
+    /// Metres with y up.
+    Gltf,
+}
+
+/// Where the numbers of a file stand.
+pub(crate) struct Space {
+    pub(crate) unit: Option<Unit>,
+    pub(crate) up_axis: UpAxis,
+    pub(crate) scale: f64,
+    pub(crate) from_scene: DAffine3,
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn new(
+        scene: &'a Scene,
+        options: &'a ExportOptions,
+        warnings: &mut Warnings,
+    ) -> Result<Self, Failure> {
+        scene.bounds(scene.root())?;
+        let resolved = resolve(scene, options.subset)?;
+        if resolved.has_hidden {
+            warnings.add("what is hidden is left out");
+        }
+        if resolved.has_excluded {
+            warnings.add("construction geometry (such as a slicer's modifiers) and annotations, or whatever the subset excludes, are left out");
+        }
+        let mut model = Self { scene, options, variants: resolved.variants, tallies: Vec::new() };
+        for (index, variant) in model.variants.iter().enumerate() {
+            let [triangles, elements] =
+                [Mesh::triangle_count, Mesh::element_count].map(|count| model.own(index, count));
+            let below = variant.children.iter().map(|child| model.tallies[child.variant]);
+            model.tallies.push(below.fold(Tally { instances: 1, triangles, elements }, |sum, more| Tally {
+                instances: sum.instances.saturating_add(more.instances),
+                triangles: sum.triangles.saturating_add(more.triangles),
+                elements: sum.elements.saturating_add(more.elements),
+            }));
+        }
+        if model.total().elements == 0 {
+            warnings.add("there is no geometry to write");
+        }
+        Ok(model)
+    }
+
+    pub(crate) fn root(&self) -> usize {
+        self.variants.len() - 1
+    }
+
+    pub(crate) fn total(&self) -> Tally {
+        self.tallies[self.root()]
+    }
+
+    /// The sum over a variant's own meshes.
+    pub(crate) fn own(&self, variant: usize, count: fn(&Mesh) -> usize) -> u64 {
+        self.bodies(variant).map(|(mesh, _)| count(mesh) as u64).sum()
+    }
+
+    /// Each mesh of a part, with the material that it shows.
+    pub(crate) fn bodies(
+        &self,
+        variant: usize,
+    ) -> impl Iterator<Item = (&'a Arc<Mesh>, Option<MaterialId>)> + Clone + use<'a> {
+        let Variant { node, material, .. } = self.variants[variant];
+        node.bodies().iter().filter_map(move |body| Some((body.mesh()?, material.or(body.material()))))
+    }
+
+    pub(crate) fn material(&self, id: Option<MaterialId>) -> &'a Material {
+        material_or_default(self.scene, id)
+    }
+
+    pub(crate) fn name(&self, Child { link, variant, .. }: Child<'a>) -> &'a str {
+        if link.name().is_empty() { self.variants[variant].node.name() } else { link.name() }
+    }
+
+    /// That of a node or a link itself.
+    pub(crate) fn part_number(&self, target: impl Into<Target>) -> Option<&'a str> {
+        self.text(target.into(), PART_NUMBER)
+    }
+
+    /// The author, copyright or licence of all that is written, each different one once.
+    pub(crate) fn notice(&self, key: Attribute<String>) -> Option<String> {
+        let below = self.variants.iter().rev().flat_map(|variant| {
+            [Target::from(variant.id)].into_iter().chain(variant.children.iter().map(|child| child.id.into()))
+        });
+        let mut seen = HashSet::new();
+        let all = [Target::Document].into_iter().chain(below).filter_map(|target| self.text(target, key));
+        let all = Vec::from_iter(all.filter(|text| seen.insert(*text)));
+        (!all.is_empty()).then(|| all.join("; "))
+    }
+
+    pub(crate) fn has_notices(&self) -> bool {
+        NOTICES.into_iter().any(|key| self.notice(key).is_some())
+    }
+
+    fn text(&self, target: Target, key: Attribute<String>) -> Option<&'a str> {
+        self.scene.attribute(target, key.key()).ok()??.as_str().filter(|text| !text.is_empty())
+    }
+
+    /// Refuses to write so many instances and triangles, if that is past the budget.
+    pub(crate) fn afford(&self, instances: u64, triangles: u64) -> Result<(), Failure> {
+        let ExportOptions { max_instances, max_triangles, .. } = *self.options;
+        for (what, count, most) in
+            [("triangles", triangles, max_triangles), ("instances", instances, max_instances)]
+        {
+            if count > most {
+                let more = if count == u64::MAX { " or more" } else { "" };
+                return Err(Failure::too_large(format!(
+                    "in this format the scene expands to {count}{more} {what}, and the budget is {most}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The space of the file: as the format demands, or else as the options ask, or else as is usual.
+    pub(crate) fn space(&self, convention: Convention, warnings: &mut Warnings) -> Space {
+        let ExportOptions { unit: asked_unit, up_axis: asked_axis, .. } = *self.options;
+        let own_unit = self.scene.unit();
+        let own_axis = self.scene.up_axis();
+        let (unit, up_axis) = match convention {
+            Convention::None => (asked_unit.or(own_unit), asked_axis.unwrap_or(own_axis)),
+            Convention::Slicers => {
+                (asked_unit.or(own_unit.and(Some(Unit::Millimeter))), asked_axis.unwrap_or(UpAxis::Z))
+            }
+            Convention::ThreeMf => (asked_unit.or(Some(Unit::Millimeter)), UpAxis::Z),
+            Convention::Gltf => (Some(Unit::Meter), UpAxis::Y),
+        };
+        if asked_unit.is_some_and(|asked| Some(asked) != unit)
+            || asked_axis.is_some_and(|asked| asked != up_axis)
+        {
+            warnings.add("the format has its own unit or up axis, so the one that was asked for is not used");
+        }
+        if let (None, Some(unit)) = (own_unit, unit) {
+            warnings.add(format!(
+                "the scene has no unit, so its numbers are written as they are, and will be taken as {unit}"
+            ));
+        }
+        let scale = own_unit.zip(unit).map_or(1.0, |(from, to)| from.length_in(to));
+        Space {
+            unit,
+            up_axis,
+            scale,
+            from_scene: DAffine3::from_mat3(self.scene.up_axis().rotation_to(up_axis) * scale),
+        }
+    }
+
+    /// Every instance of a part that has anything to draw, in order. Call [`afford`](Self::afford) first.
+    pub(crate) fn placed(&self, space: &Space) -> impl Iterator<Item = Placed<'a>> {
+        let mut way = vec![(self.variants[self.root()].children.iter(), space.from_scene)];
+        std::iter::from_fn(move || {
+            loop {
+                let (children, outer) = way.last_mut()?;
+                let Some(&child @ Child { link, variant, .. }) =
+                    children.find(|child| self.tallies[child.variant].elements > 0)
+                else {
+                    way.pop();
+                    continue;
+                };
+                let transform = *outer * link.transform();
+                if self.variants[variant].node.is_part() {
+                    return Some(Placed { variant, name: self.name(child), transform });
+                }
+                way.push((self.variants[variant].children.iter(), transform));
+            }
+        })
+    }
+
+    /// Says what a format of meshes alone, or of triangles alone, cannot hold.
+    pub(crate) fn warn_of_the_rest(&self, has_strokes: bool, warnings: &mut Warnings) {
+        if !has_strokes && self.total().elements > self.total().triangles {
+            warnings.add("lines and points are left out, since the format has none");
+        }
+        if self.variants.iter().any(|variant| !variant.node.is_part() && !variant.node.is_group()) {
+            warnings.add("cameras and lights are left out, since the format has none");
+        }
+    }
+}
