@@ -7,20 +7,22 @@ use pleach_scene::Scene;
 use crate::file_format::Format;
 use crate::progress::Progress;
 use crate::warnings::Warnings;
-use crate::writer::{ExportError, ExportErrorKind, ExportOptions, Failure, Files, Job, Model};
+use crate::writer::{
+    ExportError, ExportErrorKind, ExportJob, ExportModel, ExportOptions, OutputFiles, WriteError,
+};
 
-/// What [`export()`] has written.
+/// The result of [`export()`]: the files written and the warnings.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Exported {
-    /// The file that was asked for, and then any that go with it.
+    /// The requested file, followed by any side files, such as the MTL file and textures of OBJ.
     pub files: Vec<PathBuf>,
     /// A sentence for each thing that was left out or changed.
     pub warnings: Vec<String>,
 }
 
-/// Writes a scene as it shows: with its overrides applied, and without what is hidden. The extension names the
-/// [`Format`]. The file is replaced atomically. STL and 3MF are in millimetres with z up, as slicers take them.
+/// Exports a scene as it is displayed: overrides are applied, and hidden instances are left out. The extension chooses
+/// the [`Format`]. The file is replaced atomically. STL and 3MF are in millimetres with z up, as slicers expect.
 ///
 /// To export a selection or any other instances, pass their [`copy`](Scene::copy).
 ///
@@ -32,6 +34,7 @@ pub struct Exported {
 /// assert_eq!(read.counts(read.root())?.triangles, car.counts(car.root())?.triangles);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("RWGltf_CafWriter", "StlAPI_Writer", "GLTFExporter", "STLExporter"))]
 pub fn export(scene: &Scene, path: impl AsRef<Path>) -> Result<Exported, ExportError> {
     export_with(scene, path, &ExportOptions::default())
 }
@@ -44,22 +47,24 @@ pub fn export_with(
 ) -> Result<Exported, ExportError> {
     let path = path.as_ref();
     let write = || {
-        let writer = Format::of(path).and_then(Format::writer).ok_or_else(|| Failure {
+        let writer = Format::of(path).and_then(Format::writer).ok_or_else(|| WriteError {
             kind: ExportErrorKind::Unsupported,
             message: format!(
                 "its extension is none of those that can be written: {}",
-                Format::listed(Format::can_export)
+                Format::list_extensions(Format::can_export)
             ),
         })?;
-        let progress = Progress::new(options.watcher.clone());
-        let mut job = Job { files: Files::new(path), warnings: Warnings::default(), progress };
-        writer(&Model::new(scene, options, &mut job.warnings)?, &mut job)?;
-        if let ([loss], true) = (job.warnings.first(1), options.is_strict) {
+        let progress = Progress::new(options.on_progress.clone());
+        let mut job = ExportJob { files: OutputFiles::new(path), warnings: Warnings::default(), progress };
+        writer(&ExportModel::new(scene, options, &mut job.warnings)?, &mut job)?;
+        if options.is_strict
+            && let [loss] = job.warnings.first(1)
+        {
             let message = format!("it is left as it was, since something would be lost: {loss}");
-            return Err(Failure { kind: ExportErrorKind::Lossy, message });
+            return Err(WriteError { kind: ExportErrorKind::Lossy, message });
         }
         job.progress.finish()?;
         Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() })
     };
-    write().map_err(|failure: Failure| failure.in_file(path))
+    write().map_err(|error: WriteError| error.in_file(path))
 }

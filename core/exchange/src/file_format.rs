@@ -1,6 +1,6 @@
 use std::path::Path;
 
-/// A kind of file. What a build can do with each depends on its features.
+/// A file format. The features of a build decide which formats it can import and export.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -18,7 +18,8 @@ pub enum Format {
     Obj,
     /// Stanford PLY.
     Ply,
-    /// A document. Its scene can be imported, and [`Document`](pleach_scene::Document) opens and saves it whole.
+    /// Pleach's own document format. Import reads only its scene; [`Document`](pleach_scene::Document) opens and saves
+    /// the whole document.
     Pleach,
 }
 
@@ -27,7 +28,7 @@ impl Format {
     pub const ALL: &[Self] =
         &[Self::Step, Self::Gltf, Self::Glb, Self::ThreeMf, Self::Stl, Self::Obj, Self::Ply, Self::Pleach];
 
-    /// The format that a file's extension names, in either case.
+    /// The format that a file's extension names, ignoring case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
         let is_named =
@@ -35,7 +36,7 @@ impl Format {
         Self::ALL.iter().copied().find(is_named)
     }
 
-    /// Its extensions, in lower case and without the dot. The first is the usual one.
+    /// The format's extensions, in lower case and without the dot. The first is the usual one.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Step => &["step", "stp", "stpz"],
@@ -49,8 +50,8 @@ impl Format {
         }
     }
 
-    /// Whether the format leaves open what its numbers measure and which way is up.
-    pub(crate) fn is_bare(self) -> bool {
+    /// Whether the format specifies neither a unit nor an up axis.
+    pub(crate) fn is_unitless(self) -> bool {
         matches!(self, Self::Stl | Self::Obj | Self::Ply)
     }
 }

@@ -6,9 +6,11 @@ use std::path::Path;
 use pleach_scene::Scene;
 
 use crate::file_format::Format;
-use crate::reader::{FETCHED, Fault, ImportError, ImportOptions, Job, PARSED, Reader, read_all};
+use crate::reader::{
+    FETCH_END, ImportError, ImportJob, ImportOptions, PARSE_END, ReadError, ReadFn, read_all,
+};
 
-/// What [`import()`] has read.
+/// The result of [`import()`]: a scene and the warnings about it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
@@ -16,15 +18,16 @@ pub struct Imported {
     pub scene: Scene,
     /// A sentence for each thing that was left out or repaired.
     pub warnings: Vec<String>,
-    /// Whether the scene is known to hold all that the file does, so that it can take the file's place. That can be
-    /// told of STL without a name or colours, and of 3MF and PLY that Pleach has written.
+    /// Whether the import is known to be lossless, so that the scene can replace the file. Only three kinds of file can
+    /// be complete: STL without a name or colours, and 3MF and PLY that Pleach wrote.
     pub is_complete: bool,
 }
 
-/// Reads a model into a scene of its own, which [`Edit::insert`](pleach_scene::Edit::insert) can add to a document.
-/// The extension names the [`Format`].
+/// Imports a model file into a new scene, which [`Edit::insert`](pleach_scene::Edit::insert) can add to a document. The
+/// extension chooses the [`Format`].
 ///
-/// Files that it refers to are read only from its own folder and below, and never from a network.
+/// Side files, such as textures, are read only from the model's folder and below, and never from a network.
+#[doc(alias("load", "STEPCAFControl_Reader", "GLTFLoader", "STLLoader", "OBJLoader"))]
 pub fn import(path: impl AsRef<Path>) -> Result<Imported, ImportError> {
     import_with(path, &ImportOptions::default())
 }
@@ -33,26 +36,26 @@ pub fn import(path: impl AsRef<Path>) -> Result<Imported, ImportError> {
 pub fn import_with(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Imported, ImportError> {
     let path = path.as_ref();
     let read = || {
-        // A mistyped name is more often missing than in another format.
-        let metadata = path.metadata().map_err(Fault::unreadable)?;
+        // Report a missing file before an unknown extension, since a mistyped name is the likelier cause.
+        let metadata = path.metadata().map_err(ReadError::unreadable)?;
         if metadata.is_dir() {
-            return Err(Fault::unreadable("it is a folder"));
+            return Err(ReadError::unreadable("it is a folder"));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let format = format_of(path)?;
-        let job = Job::new(path, Some(folder), options);
-        job.progress.stage(0.0..FETCHED);
-        let file = File::open(path).map_err(Fault::unreadable)?;
+        let (format, reader) = format_of(path)?;
+        let job = ImportJob::new(path, Some(folder), options);
+        job.progress.begin_phase(0.0..FETCH_END);
+        let file = File::open(path).map_err(ReadError::unreadable)?;
         let size = metadata.len() as usize;
-        let bytes = read_all(file, |done| Ok(job.progress.step(done, size)?), Fault::unreadable)?;
-        job.run(format, &bytes, options)
+        let bytes = read_all(file, |done| Ok(job.progress.report(done, size)?), ReadError::unreadable)?;
+        job.run(format, reader, &bytes, options)
     };
-    read().map_err(|fault| fault.in_file(path))
+    read().map_err(|error| error.in_file(path))
 }
 
-/// Reads a model from memory. `name` gives the format by its extension, and is never opened.
+/// Imports a model from memory. The extension of `name` chooses the format; no file of that name is opened.
 ///
-/// It gets no side files unless the options allow a folder. It is then taken to lie in the first of those.
+/// Side files are read only if the options allow a folder. The model is then taken to lie in the first allowed folder.
 ///
 /// ```
 /// use pleach::{ImportOptions, Unit};
@@ -68,40 +71,44 @@ pub fn import_bytes(
     options: &ImportOptions,
 ) -> Result<Imported, ImportError> {
     let name = name.as_ref();
-    let read = || Job::new(name, None, options).run(format_of(name)?, bytes, options);
-    read().map_err(|fault| fault.in_file(name))
+    let read = || {
+        let (format, reader) = format_of(name)?;
+        ImportJob::new(name, None, options).run(format, reader, bytes, options)
+    };
+    read().map_err(|error| error.in_file(name))
 }
 
-fn format_of(path: &Path) -> Result<(Format, Reader), Fault> {
+fn format_of(path: &Path) -> Result<(Format, ReadFn), ReadError> {
     Format::of(path).and_then(|format| Some((format, format.reader()?))).ok_or_else(|| {
-        let known = Format::listed(Format::can_import);
-        Fault::unsupported(format!("its extension is none of those that can be read: {known}"))
+        let known = Format::list_extensions(Format::can_import);
+        ReadError::unsupported(format!("its extension is none of those that can be read: {known}"))
     })
 }
 
-impl Job {
+impl ImportJob {
     fn run(
         mut self,
-        (format, reader): (Format, Reader),
+        format: Format,
+        reader: ReadFn,
         bytes: &[u8],
         options: &ImportOptions,
-    ) -> Result<Imported, Fault> {
+    ) -> Result<Imported, ReadError> {
         if bytes.is_empty() {
-            return Err(Fault::malformed("the file is empty"));
+            return Err(ReadError::malformed("the file is empty"));
         }
-        // Binary STL without a header or triangles looks like that too.
+        // A binary STL file with an empty header and no triangles is 84 zero bytes, and is valid.
         if bytes.len() != 84 && bytes.iter().all(|&byte| byte == 0) {
-            return Err(Fault::malformed("the file is damaged: it has only zero bytes"));
+            return Err(ReadError::malformed("the file is damaged: it has only zero bytes"));
         }
-        self.progress.stage(FETCHED..PARSED);
+        self.progress.begin_phase(FETCH_END..PARSE_END);
         let mut scene = reader(bytes, &mut self)?;
         // Coordinates that overflow should fail the import, not the first query.
         if scene.bounds(scene.root())?.is_empty() && format != Format::Pleach {
-            self.explain_emptiness(&scene)?;
+            self.report_empty_scene(&scene)?;
         }
         let unit = options.unit.or(scene.unit());
         let up_axis = options.up_axis.unwrap_or(scene.up_axis());
-        if format.is_bare() {
+        if format.is_unitless() {
             scene = scene.with_unit(unit).with_up_axis(up_axis);
         } else if format == Format::Step {
             let unit = scene.unit().or(unit);
@@ -115,7 +122,7 @@ impl Job {
         Ok(Imported { scene, is_complete: self.has_read_all && warnings.is_empty(), warnings })
     }
 
-    fn explain_emptiness(&mut self, scene: &Scene) -> Result<(), Fault> {
+    fn report_empty_scene(&mut self, scene: &Scene) -> Result<(), ReadError> {
         if scene.nodes_below(scene.root())?.any(|(_, node)| !node.bodies().is_empty()) {
             self.warnings.add("all that the file places is hidden");
         } else if self.has_geometry {
@@ -123,7 +130,7 @@ impl Job {
                 [] => "none of it is of a kind that is read, or placed in the model".to_owned(),
                 first => first.join("; "),
             };
-            return Err(Fault::unsupported(format!("it has geometry, but none could be read: {cause}")));
+            return Err(ReadError::unsupported(format!("it has geometry, but none could be read: {cause}")));
         } else {
             self.warnings.add("the file places no geometry");
         }

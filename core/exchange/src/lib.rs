@@ -1,7 +1,9 @@
 //! Reads and writes the files of other programs. Each format is a feature.
 //!
-//! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
-//! stable.
+//! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is stable.
+//!
+//! From the top down: `import` and `export` are the entry points, `formats` has the code for each format, and `reader`
+//! and `writer` have what the formats share.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(

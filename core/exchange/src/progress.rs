@@ -1,63 +1,75 @@
+//! Progress reports and cancellation.
+
 use std::cell::Cell;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-/// The caller's function, which hears what share of the work is done.
+/// The caller's callback, which gets the fraction of the work that is done.
 #[derive(Clone)]
-pub(crate) struct Watcher(pub(crate) Arc<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>);
+pub(crate) struct ProgressCallback(pub(crate) Arc<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>);
 
 #[derive(Debug)]
 pub(crate) struct Cancelled;
 
-/// Turns steps within stages into one rising share, and tells the watcher of each thousandth.
+/// Maps the progress of each phase to one rising fraction, and calls the callback at most once per thousandth.
 pub(crate) struct Progress {
-    watcher: Option<Watcher>,
-    stage: Cell<[f64; 2]>,
-    told: Cell<f64>,
-    /// It stays set, so that a cancellation cannot end as a warning about a side file.
+    callback: Option<ProgressCallback>,
+    phase: Cell<[f64; 2]>,
+    reported: Cell<f64>,
+    /// Stays set, so that a cancellation is not swallowed as a warning about a side file.
     is_cancelled: Cell<bool>,
 }
 
 impl Progress {
-    pub(crate) fn new(watcher: Option<Watcher>) -> Self {
-        Self { watcher, stage: Cell::new([0.0, 1.0]), told: Cell::new(-1.0), is_cancelled: Cell::new(false) }
+    pub(crate) fn new(callback: Option<ProgressCallback>) -> Self {
+        Self {
+            callback,
+            phase: Cell::new([0.0, 1.0]),
+            reported: Cell::new(-1.0),
+            is_cancelled: Cell::new(false),
+        }
     }
 
-    /// The steps that follow make up this part of the whole.
-    pub(crate) fn stage(&self, part: Range<f64>) {
-        self.stage.set([part.start, part.end]);
+    /// The reports that follow cover this range of the whole.
+    pub(crate) fn begin_phase(&self, range: Range<f64>) {
+        self.phase.set([range.start, range.end]);
     }
 
     /// Cheap enough to call for each line or triangle.
     #[inline]
-    pub(crate) fn step(&self, done: usize, all: usize) -> Result<(), Cancelled> {
-        let Some(watcher) = &self.watcher else { return Ok(()) };
-        let [start, end] = self.stage.get();
-        let share = start + (end - start) * (done as f64 / all.max(1) as f64).min(1.0);
-        if !self.is_cancelled.get() && share >= (self.told.get() + 0.001).min(1.0) && share > self.told.get()
+    pub(crate) fn report(&self, done: usize, total: usize) -> Result<(), Cancelled> {
+        let Some(callback) = &self.callback else { return Ok(()) };
+        let [start, end] = self.phase.get();
+        let fraction = start + (end - start) * (done as f64 / total.max(1) as f64).min(1.0);
+        if !self.is_cancelled.get()
+            && fraction >= (self.reported.get() + 0.001).min(1.0)
+            && fraction > self.reported.get()
         {
-            self.told.set(share);
-            self.is_cancelled.set(watcher.0(share).is_break());
+            self.reported.set(fraction);
+            self.is_cancelled.set(callback.0(fraction).is_break());
         }
         if self.is_cancelled.get() { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// Tells the last share again, so that the watcher can cancel work that does not move it. The next step fails then.
-    pub(crate) fn repeat(&self) {
-        if let Some(watcher) = self.watcher.as_ref().filter(|_| !self.is_cancelled.get()) {
-            self.is_cancelled.set(watcher.0(self.told.get().max(0.0)).is_break());
+    /// Repeats the last fraction, so that the callback can cancel work that reports no progress. The next report then
+    /// fails.
+    pub(crate) fn poll(&self) {
+        if let Some(callback) = &self.callback
+            && !self.is_cancelled.get()
+        {
+            self.is_cancelled.set(callback.0(self.reported.get().max(0.0)).is_break());
         }
     }
 
     pub(crate) fn finish(&self) -> Result<(), Cancelled> {
-        self.stage(1.0..1.0);
-        self.step(1, 1)
+        self.begin_phase(1.0..1.0);
+        self.report(1, 1)
     }
 }
 
-impl fmt::Debug for Watcher {
+impl fmt::Debug for ProgressCallback {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Watcher")
+        f.write_str("ProgressCallback")
     }
 }

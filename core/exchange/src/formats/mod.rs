@@ -15,21 +15,21 @@ mod stl;
 mod three_mf;
 
 use crate::file_format::Format;
-use crate::reader::Reader;
-use crate::writer::Writer;
+use crate::reader::ReadFn;
+use crate::writer::WriteFn;
 
 impl Format {
-    /// Whether [`import`](crate::import()) reads it.
+    /// Whether [`import`](crate::import()) reads this format in this build.
     pub fn can_import(self) -> bool {
         self.reader().is_some()
     }
 
-    /// Whether [`export`](crate::export()) writes it.
+    /// Whether [`export`](crate::export()) writes this format in this build.
     pub fn can_export(self) -> bool {
         self.writer().is_some()
     }
 
-    pub(crate) fn reader(self) -> Option<Reader> {
+    pub(crate) fn reader(self) -> Option<ReadFn> {
         match self {
             #[cfg(feature = "step")]
             Self::Step => Some(step::read),
@@ -49,7 +49,7 @@ impl Format {
         }
     }
 
-    pub(crate) fn writer(self) -> Option<Writer> {
+    pub(crate) fn writer(self) -> Option<WriteFn> {
         match self {
             #[cfg(feature = "gltf")]
             Self::Gltf => Some(gltf::write_text),
@@ -67,8 +67,8 @@ impl Format {
         }
     }
 
-    /// The extensions of some formats, for a message.
-    pub(crate) fn listed(which: fn(Self) -> bool) -> String {
+    /// The extensions of the formats that pass the filter, for an error message.
+    pub(crate) fn list_extensions(which: fn(Self) -> bool) -> String {
         let formats = Self::ALL.iter().filter(|&&format| which(format));
         formats.flat_map(|format| format.extensions()).copied().collect::<Vec<_>>().join(", ")
     }

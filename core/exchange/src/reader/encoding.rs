@@ -1,4 +1,4 @@
-//! The one place where bytes become text.
+//! Decodes text: UTF-8, UTF-16, or a legacy code page that is guessed.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -9,24 +9,24 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::warnings::Warnings;
 
-/// The detector is slow, and gains nothing from more.
-const SAMPLE_BYTES: usize = 1 << 16;
+/// The detector is slow, and a larger sample does not improve its guess.
+const MAX_SAMPLE_BYTES: usize = 1 << 16;
 
 /// Decodes the text of one model. Its files share one guess at a code page, so that their names match each other.
 #[derive(Clone, Default)]
-pub(crate) struct Decoder(Rc<OnceCell<&'static Encoding>>);
+pub(crate) struct TextDecoder(Rc<OnceCell<&'static Encoding>>);
 
-impl Decoder {
+impl TextDecoder {
     pub(crate) fn decode<'a>(&self, bytes: &'a [u8], warnings: &mut Warnings) -> Cow<'a, str> {
-        let (text, _, is_garbled) = self.encoding_of(bytes).decode(bytes);
-        if is_garbled {
+        let (text, _, has_errors) = self.encoding_of(bytes).decode(bytes);
+        if has_errors {
             warnings
                 .add("some text is in no known encoding, and has U+FFFD in place of what could not be read");
         }
         text
     }
 
-    /// For the name of a file, in which a wrong guess only means that it is not found.
+    /// Decodes a file name without a warning, since a wrong guess only means that the file is not found.
     pub(crate) fn decode_name<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
         self.encoding_of(bytes).decode(bytes).0
     }
@@ -43,7 +43,7 @@ impl Decoder {
                 detector.feed(piece, false);
                 detector.feed(b"\n", false);
                 fed += piece.len();
-                if fed > SAMPLE_BYTES {
+                if fed > MAX_SAMPLE_BYTES {
                     break;
                 }
             }
@@ -52,10 +52,11 @@ impl Decoder {
     }
 }
 
-/// For formats that may be text or binary: the bytes without a byte order mark, and as UTF-8 if that named UTF-16.
-pub(crate) fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
+/// Removes the byte order mark, and converts UTF-16 to UTF-8. Other bytes are unchanged, so binary files may pass
+/// through.
+pub(crate) fn strip_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) if encoding == UTF_8 => bytes[mark..].into(),
+        Some((encoding, bom_length)) if encoding == UTF_8 => bytes[bom_length..].into(),
         Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
         None => bytes.into(),
     }

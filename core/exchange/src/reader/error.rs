@@ -6,33 +6,33 @@ use pleach_scene::{FileError, FileErrorKind, SceneError};
 
 use crate::progress::Cancelled;
 
-/// Why a file could not be imported. Its message names the file, the place in it and the cause.
+/// An import error. Its message names the file, the location in the file and the cause.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {}", path.display(), fault.message)]
+#[error("{}: {}", path.display(), error.message)]
 pub struct ImportError {
     path: PathBuf,
-    fault: Fault,
+    error: ReadError,
 }
 
-/// What sort of [`ImportError`] it is.
+/// The category of an [`ImportError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ImportErrorKind {
-    /// The file, or one that it needs, cannot or may not be read.
+    /// The file, or a side file that it needs, cannot or may not be read.
     Unreadable,
-    /// It is damaged, or breaks the rules of its format.
+    /// The file is damaged, or breaks the rules of its format.
     Malformed,
-    /// It is in a format, or needs a part of one, that this build does not read.
+    /// This build does not read the file's format, or a feature of the format that the file needs.
     Unsupported,
-    /// It is past one of the stated limits.
+    /// The file exceeds one of the documented limits.
     TooLarge,
-    /// The function that hears of the progress has stopped it.
+    /// The progress callback cancelled the import.
     Cancelled,
 }
 
-/// An error that does not know its file yet.
+/// An [`ImportError`] without the file's path, which the entry point adds.
 #[derive(Debug, Clone)]
-pub(crate) struct Fault {
+pub(crate) struct ReadError {
     kind: ImportErrorKind,
     pub(crate) message: String,
 }
@@ -43,13 +43,13 @@ impl ImportError {
         &self.path
     }
 
-    /// What sort of error it is.
+    /// The error's category.
     pub fn kind(&self) -> ImportErrorKind {
-        self.fault.kind
+        self.error.kind
     }
 }
 
-impl Fault {
+impl ReadError {
     pub(crate) fn unreadable(message: impl Display) -> Self {
         Self { kind: ImportErrorKind::Unreadable, message: message.to_string() }
     }
@@ -67,24 +67,24 @@ impl Fault {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> ImportError {
-        ImportError { path: path.to_owned(), fault: self }
+        ImportError { path: path.to_owned(), error: self }
     }
 }
 
-impl From<Cancelled> for Fault {
+impl From<Cancelled> for ReadError {
     fn from(_: Cancelled) -> Self {
         Self { kind: ImportErrorKind::Cancelled, message: "the import was cancelled".to_owned() }
     }
 }
 
-impl From<GeometryError> for Fault {
+impl From<GeometryError> for ReadError {
     fn from(error: GeometryError) -> Self {
         Self::malformed(error)
     }
 }
 
 #[cfg(feature = "step")]
-impl From<pleach_nurbs::NurbsError> for Fault {
+impl From<pleach_nurbs::NurbsError> for ReadError {
     fn from(error: pleach_nurbs::NurbsError) -> Self {
         match error {
             pleach_nurbs::NurbsError::TooManyPoints { .. } => Self::too_large(error),
@@ -93,7 +93,7 @@ impl From<pleach_nurbs::NurbsError> for Fault {
     }
 }
 
-impl From<SceneError> for Fault {
+impl From<SceneError> for ReadError {
     fn from(error: SceneError) -> Self {
         match error {
             SceneError::TooDeep | SceneError::Overflow => Self::too_large(error),
@@ -102,24 +102,27 @@ impl From<SceneError> for Fault {
     }
 }
 
-impl From<FileError> for Fault {
+impl From<FileError> for ReadError {
     fn from(error: FileError) -> Self {
         if error.kind() == FileErrorKind::TooNew { Self::unsupported(error) } else { Self::malformed(error) }
     }
 }
 
-/// Says where in a file a fault lies, as in "mesh 3: accessor 7: …".
-pub(crate) trait Locate<T> {
-    fn at(self, what: &str, which: impl Display) -> Result<T, Fault>;
+/// Prefixes an error with its location in the file, as in "mesh 3: accessor 7: …".
+pub(crate) trait WithLocation<T> {
+    fn at(self, what: &str, which: impl Display) -> Result<T, ReadError>;
 }
 
-impl<T, E: Into<Fault>> Locate<T> for Result<T, E> {
+impl<T, E: Into<ReadError>> WithLocation<T> for Result<T, E> {
     #[inline]
-    fn at(self, what: &str, which: impl Display) -> Result<T, Fault> {
+    fn at(self, what: &str, which: impl Display) -> Result<T, ReadError> {
         self.map_err(|error| {
-            let Fault { kind, message } = error.into();
+            let ReadError { kind, message } = error.into();
             let is_cancelled = kind == ImportErrorKind::Cancelled;
-            Fault { kind, message: if is_cancelled { message } else { format!("{what} {which}: {message}") } }
+            ReadError {
+                kind,
+                message: if is_cancelled { message } else { format!("{what} {which}: {message}") },
+            }
         })
     }
 }

@@ -1,87 +1,89 @@
+//! Turns the materials and vertex colours of STL, OBJ, PLY and 3MF files into the scene's materials.
+
 use pleach_geometry::glam::{Affine2, Vec2};
 use pleach_geometry::{AlphaMode, Color, Material};
 use pleach_scene::{Edit, MaterialId};
 use rustc_hash::FxHashMap;
 
-use super::Fault;
+use super::ReadError;
 
-/// Several programs write an opacity of zero where they mean none.
-pub(crate) const INVISIBLE: &str = "colours that are wholly transparent are taken as opaque";
+/// Several programs write an opacity of zero where they mean no transparency.
+pub(crate) const ZERO_OPACITY_WARNING: &str = "colours that are wholly transparent are taken as opaque";
 
-/// A file's material, and how its texture lies.
-pub(crate) struct Paint {
+/// A material as the file defines it, with its texture transform.
+pub(crate) struct SourceMaterial {
     pub(crate) material: Material,
-    /// From the file's texture coordinates, with v upward, to the same on the image.
+    /// Maps the file's texture coordinates to coordinates on the image. Both have v upward.
     pub(crate) uv_transform: Affine2,
 }
 
-/// What the vertex colours of a body come to.
+/// A summary of a body's vertex colours. A uniform colour is folded into the material.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Tint {
+pub(crate) enum VertexColors {
     None,
-    Even([u8; 4]),
-    Varied { is_opaque: bool },
+    Uniform([u8; 4]),
+    Varying { is_opaque: bool },
 }
 
-/// Adds the materials of one file when they are first used.
+/// The source materials of one file, by index. Each is added to the scene when it is first used.
 #[derive(Default)]
-pub(crate) struct Palette {
-    paints: Vec<Paint>,
-    added: FxHashMap<(Option<usize>, Tint), MaterialId>,
+pub(crate) struct MaterialTable {
+    sources: Vec<SourceMaterial>,
+    added: FxHashMap<(Option<usize>, VertexColors), MaterialId>,
 }
 
-impl From<Material> for Paint {
+impl From<Material> for SourceMaterial {
     fn from(material: Material) -> Self {
         Self { material, uv_transform: Affine2::IDENTITY }
     }
 }
 
-impl Palette {
-    pub(crate) fn add(&mut self, paint: impl Into<Paint>) -> usize {
-        self.paints.push(paint.into());
-        self.paints.len() - 1
+impl MaterialTable {
+    pub(crate) fn add(&mut self, source: impl Into<SourceMaterial>) -> usize {
+        self.sources.push(source.into());
+        self.sources.len() - 1
     }
 
     /// From the file's texture coordinates to Pleach's.
-    pub(super) fn uv_transform(&self, paint: Option<usize>) -> Affine2 {
+    pub(super) fn uv_transform(&self, material_index: Option<usize>) -> Affine2 {
         let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
-        paint.map_or(flip, |paint| flip * self.paints[paint].uv_transform)
+        material_index.map_or(flip, |material_index| flip * self.sources[material_index].uv_transform)
     }
 
-    /// The material for what has this paint or this colour all over.
-    pub(crate) fn plain(
+    /// The scene's material for geometry with this source material and at most one colour.
+    pub(crate) fn uniform(
         &mut self,
-        paint: Option<usize>,
+        material_index: Option<usize>,
         color: Option<[u8; 4]>,
         edit: &mut Edit<'_>,
-    ) -> Result<MaterialId, Fault> {
-        self.material(paint, color.map_or(Tint::None, Tint::Even), edit)
+    ) -> Result<MaterialId, ReadError> {
+        self.material(material_index, color.map_or(VertexColors::None, VertexColors::Uniform), edit)
     }
 
     pub(super) fn material(
         &mut self,
-        paint: Option<usize>,
-        tint: Tint,
+        material_index: Option<usize>,
+        vertex_colors: VertexColors,
         edit: &mut Edit<'_>,
-    ) -> Result<MaterialId, Fault> {
-        if let Some(&id) = self.added.get(&(paint, tint)) {
+    ) -> Result<MaterialId, ReadError> {
+        if let Some(&id) = self.added.get(&(material_index, vertex_colors)) {
             return Ok(id);
         }
-        let mut material = match (paint, tint) {
-            (Some(paint), _) => self.paints[paint].material.clone(),
-            (None, Tint::None) => Material::default(),
+        let mut material = match (material_index, vertex_colors) {
+            (Some(material_index), _) => self.sources[material_index].material.clone(),
+            (None, VertexColors::None) => Material::default(),
             (None, _) => Material::new(Color::WHITE),
         };
-        if let Tint::Even(color) = tint {
+        if let VertexColors::Uniform(color) = vertex_colors {
             material.color = material.color.tinted(Color::from_srgb8(color));
         }
-        if material.color.a < 1.0 || tint == (Tint::Varied { is_opaque: false }) {
+        if material.color.a < 1.0 || vertex_colors == (VertexColors::Varying { is_opaque: false }) {
             material.alpha_mode = AlphaMode::Blend;
         }
         // These formats are full of open surfaces and flipped triangles, which other programs show.
         material.two_sided = true;
         let id = edit.add_material(material)?;
-        self.added.insert((paint, tint), id);
+        self.added.insert((material_index, vertex_colors), id);
         Ok(id)
     }
 }

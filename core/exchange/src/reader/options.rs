@@ -6,48 +6,53 @@ use std::sync::Arc;
 use pleach_nurbs::Tolerance;
 use pleach_scene::{Unit, UpAxis};
 
-use crate::progress::Watcher;
+use crate::progress::ProgressCallback;
 
-/// How [`import_with`](crate::import_with) and [`import_bytes`](crate::import_bytes) read a model.
+/// Options for [`import_with`](crate::import_with) and [`import_bytes`](crate::import_bytes).
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct ImportOptions {
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: Option<UpAxis>,
     pub(super) folders: Vec<PathBuf>,
-    pub(super) watcher: Option<Watcher>,
+    pub(super) on_progress: Option<ProgressCallback>,
     #[cfg(feature = "step")]
     pub(super) tolerance: (Tolerance, Option<Unit>),
 }
 
 impl ImportOptions {
-    /// What the numbers measure in a file that does not say: STL, OBJ, PLY, or STEP without units. Nothing is scaled.
+    /// The unit of length for a file that states none: STL, OBJ, PLY, or STEP without units. Coordinates are not
+    /// scaled.
     pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
         Self { unit: unit.into(), ..self }
     }
 
-    /// Which way is up in STL, OBJ, PLY or STEP, if not y in OBJ and z in the others. Nothing is turned.
+    /// The up axis of an STL, OBJ, PLY or STEP file. The default is y for OBJ and z for the others. The model is not
+    /// rotated.
     pub fn with_up_axis(self, up_axis: impl Into<Option<UpAxis>>) -> Self {
         Self { up_axis: up_axis.into(), ..self }
     }
 
-    /// How closely the triangles of a STEP file follow its surfaces. An absolute tolerance is in `unit`, or without one
-    /// in the file's.
+    /// The tessellation tolerance (deflection) for STEP: how closely the triangles follow the surfaces. An absolute
+    /// tolerance is in `unit`, or in the file's unit if `unit` is `None`.
+    #[doc(alias("deflection", "tessellation"))]
     #[cfg(feature = "step")]
     pub fn with_tolerance(self, tolerance: Tolerance, unit: impl Into<Option<Unit>>) -> Self {
         Self { tolerance: (tolerance, unit.into()), ..self }
     }
 
-    /// Lets the model refer to files in this folder and below, as well as to those that were allowed already.
+    /// Allows side files, such as textures, to be read from this folder and below, in addition to the folders already
+    /// allowed.
     pub fn allowing_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
         self
     }
 
-    /// Has the importing thread call `watch` with the share that is done, which rises from 0 to 1 in at most about a
-    /// thousand steps. During a long step it may hear the same share again. If it breaks, the import ends as
-    /// [`Cancelled`](crate::ImportErrorKind::Cancelled).
+    /// Sets a progress callback. The importing thread calls `watch` with the fraction that is done, which rises from 0
+    /// to 1 in at most about a thousand steps. During a long step the same fraction may be repeated. If `watch` returns
+    /// `Break`, the import ends as [`Cancelled`](crate::ImportErrorKind::Cancelled).
+    #[doc(alias("cancel", "Message_ProgressIndicator"))]
     pub fn with_progress(self, watch: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
-        Self { watcher: Some(Watcher(Arc::new(watch))), ..self }
+        Self { on_progress: Some(ProgressCallback(Arc::new(watch))), ..self }
     }
 }

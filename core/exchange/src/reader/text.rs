@@ -1,15 +1,16 @@
-//! Lines, words and numbers. They stay bytes, which are quicker to scan, and which binary PLY has among its text.
+//! Splits text into lines, words and numbers. The text stays bytes, which are quicker to scan, and binary PLY mixes
+//! both.
 
-use super::{Fault, Locate};
+use super::{ReadError, WithLocation};
 use crate::warnings::Warnings;
 
-/// No writer pads with so many zero bytes, and a lost sector has more.
-const HOLE: usize = 128;
-/// More zero bytes than end a string or fill a word.
-const PADDING: usize = 8;
+/// A run of this many zero bytes means damage: no writer pads with so many, and a lost sector has more.
+const MIN_ZERO_RUN: usize = 128;
+/// More zero bytes than a string terminator or word alignment accounts for.
+const MIN_ZERO_TAIL: usize = 8;
 
-/// Files that were joined have a byte order mark at the start of a later line.
-pub(crate) fn without_mark(line: &[u8]) -> &[u8] {
+/// Concatenated files have a byte order mark at the start of a later line.
+pub(crate) fn strip_line_bom(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
@@ -17,7 +18,7 @@ pub(crate) fn without_mark(line: &[u8]) -> &[u8] {
 #[derive(Clone)]
 pub(crate) struct Lines<'a> {
     pub(crate) rest: &'a [u8],
-    /// That of the line which was given last, from 1.
+    /// The number of the line that was returned last, counted from 1.
     pub(crate) number: usize,
 }
 
@@ -47,16 +48,16 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// All that is left, without space around it.
+    /// The remaining text, trimmed.
     pub(crate) fn rest(&self) -> &'a [u8] {
         let start = self.0.iter().position(|&byte| byte > b' ').unwrap_or(self.0.len());
         &self.0[start..self.0.iter().rposition(|&byte| byte > b' ').map_or(start, |last| last + 1)]
     }
 
     /// The next word, which must be a finite number.
-    pub(crate) fn coordinate(&mut self) -> Result<f64, Fault> {
+    pub(crate) fn coordinate(&mut self) -> Result<f64, ReadError> {
         let word =
-            self.next().ok_or_else(|| Fault::malformed("a number is missing: the line is truncated"))?;
+            self.next().ok_or_else(|| ReadError::malformed("a number is missing: the line is truncated"))?;
         finite(word)
     }
 }
@@ -73,49 +74,49 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
-/// A keyword in lower case, to match on. One that is too long for any format is cut short.
-pub(crate) fn lower<'a>(word: &[u8], buffer: &'a mut [u8; 24]) -> &'a [u8] {
+/// A keyword in lower case, for matching. A word longer than any format's keywords is truncated.
+pub(crate) fn lowercase<'a>(word: &[u8], buffer: &'a mut [u8; 24]) -> &'a [u8] {
     let length = word.len().min(buffer.len());
-    buffer.iter_mut().zip(word).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+    for (to, from) in buffer.iter_mut().zip(word) {
+        *to = from.to_ascii_lowercase();
+    }
     &buffer[..length]
 }
 
-/// It may have a decimal comma, and be infinite or NaN, also as C libraries print those.
+/// Parses a number. It may have a decimal comma, or be infinite or NaN, also in the forms that C libraries print.
 #[inline]
-pub(crate) fn number(word: &[u8]) -> Result<f64, Fault> {
-    str::from_utf8(word).ok().and_then(|word| word.parse().ok()).map_or_else(|| odd_number(word), Ok)
+pub(crate) fn number(word: &[u8]) -> Result<f64, ReadError> {
+    str::from_utf8(word).ok().and_then(|word| word.parse().ok()).map_or_else(|| unusual_number(word), Ok)
 }
 
 #[inline]
-pub(crate) fn finite(word: &[u8]) -> Result<f64, Fault> {
+pub(crate) fn finite(word: &[u8]) -> Result<f64, ReadError> {
     let value = number(word)?;
     if value.is_finite() {
         Ok(value)
     } else {
-        Err(Fault::malformed(format!("{} is not finite", quoted(word))))
+        Err(ReadError::malformed(format!("{} is not finite", quoted(word))))
     }
 }
 
 #[cold]
-fn odd_number(word: &[u8]) -> Result<f64, Fault> {
+fn unusual_number(word: &[u8]) -> Result<f64, ReadError> {
     let text = String::from_utf8_lossy(word).to_ascii_lowercase();
     if ["nan(", "1.#"].iter().any(|start| text.trim_start_matches(['+', '-']).starts_with(start)) {
         return Ok(f64::NAN);
     }
-    let with_point = Some(&text).filter(|text| !text.ends_with(',')).map(|text| text.replacen(',', ".", 1));
-    with_point
-        .and_then(|text| text.parse().ok())
-        .ok_or_else(|| Fault::malformed(format!("{} is not a number", quoted(word))))
+    let value = if text.ends_with(',') { None } else { text.replacen(',', ".", 1).parse().ok() };
+    value.ok_or_else(|| ReadError::malformed(format!("{} is not a number", quoted(word))))
 }
 
-/// Refuses a text whose commas may all part thousands, as in `1,250`. One number such as `0,5` shows that they are
-/// decimal commas. `has_numbers` tells the lines that count by their first word.
-pub(crate) fn check_commas(text: &[u8], has_numbers: fn(&[u8]) -> bool) -> Result<(), Fault> {
+/// Rejects a text whose commas could all be thousands separators, as in `1,250`. A single number such as `0,5` proves
+/// that they are decimal commas. `has_numbers` selects the lines to check by their first word.
+pub(crate) fn check_commas(text: &[u8], has_numbers: fn(&[u8]) -> bool) -> Result<(), ReadError> {
     if memchr::memchr(b',', text).is_none() {
         return Ok(());
     }
     let mut lines = Lines::new(text);
-    let mut doubtful = None;
+    let mut ambiguous = None;
     while let Some(line) = lines.next() {
         if !(line.contains(&b',') && Words(line).next().is_some_and(has_numbers)) {
             continue;
@@ -127,37 +128,37 @@ pub(crate) fn check_commas(text: &[u8], has_numbers: fn(&[u8]) -> bool) -> Resul
                 [b'1'..=b'9', more @ .., b',', _, _, _]
                     if more.len() < 3 && !digits.iter().any(u8::is_ascii_alphabetic) =>
                 {
-                    doubtful.get_or_insert((lines.number, word));
+                    ambiguous.get_or_insert((lines.number, word));
                 }
                 _ => return Ok(()),
             }
         }
     }
-    let Some((line, word)) = doubtful else { return Ok(()) };
+    let Some((line, word)) = ambiguous else { return Ok(()) };
     let cause =
         "has a comma that may part thousands or decimals. Write it with a point, or without the comma";
-    Err(Fault::malformed(format!("{} {cause}", quoted(word)))).at("line", line)
+    Err(ReadError::malformed(format!("{} {cause}", quoted(word)))).at("line", line)
 }
 
-/// Refuses a text in the middle of which a stretch has been lost.
-pub(crate) fn check_holes(text: &[u8]) -> Result<(), Fault> {
+/// Rejects a text that has a long run of zero bytes in the middle, where data was lost.
+pub(crate) fn check_zero_runs(text: &[u8]) -> Result<(), ReadError> {
     let text = &text[..text.len() - trailing_zeros(text)];
-    let Some(at) = memchr::memmem::find(text, &[0; HOLE]) else { return Ok(()) };
-    let fault = Fault::malformed("the file is damaged: it has a run of zero bytes in place of text");
-    Err(fault).at("line", Lines::new(&text[..=at]).count())
+    let Some(at) = memchr::memmem::find(text, &[0; MIN_ZERO_RUN]) else { return Ok(()) };
+    let error = ReadError::malformed("the file is damaged: it has a run of zero bytes in place of text");
+    Err(error).at("line", Lines::new(&text[..=at]).count())
 }
 
-/// The text up to the zero bytes that a crash or a broken transfer has left in place of its end.
-pub(crate) fn before_zeros<'a>(text: &'a [u8], warnings: &mut Warnings) -> Result<&'a [u8], Fault> {
-    check_holes(text)?;
+/// Removes the zero bytes that a crash or a broken transfer left in place of the text's end.
+pub(crate) fn trim_zero_tail<'a>(text: &'a [u8], warnings: &mut Warnings) -> Result<&'a [u8], ReadError> {
+    check_zero_runs(text)?;
     let zeros = trailing_zeros(text);
     let text = &text[..text.len() - zeros];
     let whole_lines = memchr::memrchr2(b'\n', b'\r', text).map_or(0, |at| at + 1);
-    if zeros < 2 || (zeros < PADDING && whole_lines == text.len()) {
+    if zeros < 2 || (zeros < MIN_ZERO_TAIL && whole_lines == text.len()) {
         return Ok(text);
     }
-    warnings.add(zero_tail(zeros));
-    // Its last number may have lost digits.
+    warnings.add(zero_tail_warning(zeros));
+    // Drop the last line too, since its last number may have lost digits.
     Ok(&text[..whole_lines])
 }
 
@@ -166,13 +167,13 @@ pub(crate) fn trailing_zeros(bytes: &[u8]) -> usize {
     bytes.iter().rev().take_while(|&&byte| byte == 0).count()
 }
 
-pub(crate) fn zero_tail(zeros: usize) -> String {
+pub(crate) fn zero_tail_warning(zeros: usize) -> String {
     format!("the file is probably damaged: it ends in {zeros} zero bytes, and whatever was there is missing")
 }
 
-/// Some of the file's text, fit for a message.
+/// Quotes and shortens text from the file for a message.
 pub(crate) fn quoted(text: &[u8]) -> String {
-    const LONGEST: usize = 60;
-    let more = if text.len() > LONGEST { "…" } else { "" };
-    format!("{:?}{more}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
+    const MAX_BYTES: usize = 60;
+    let more = if text.len() > MAX_BYTES { "…" } else { "" };
+    format!("{:?}{more}", String::from_utf8_lossy(&text[..text.len().min(MAX_BYTES)]))
 }

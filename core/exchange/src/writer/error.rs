@@ -5,33 +5,33 @@ use pleach_scene::SceneError;
 
 use crate::progress::Cancelled;
 
-/// Why a scene could not be exported. Its message names the file and the cause. The file is as it was.
+/// An export error. Its message names the file and the cause. An existing file is left unchanged.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {}", path.display(), failure.message)]
+#[error("{}: {}", path.display(), error.message)]
 pub struct ExportError {
     path: PathBuf,
-    failure: Failure,
+    error: WriteError,
 }
 
-/// What sort of [`ExportError`] it is.
+/// The category of an [`ExportError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ExportErrorKind {
-    /// The file, or one that goes with it, cannot be written.
+    /// The file, or one of its side files, cannot be written.
     Unwritable,
-    /// Its extension names no format that this build writes.
+    /// The file's extension names no format that this build writes.
     Unsupported,
-    /// The scene expands past the budget, or past what the format can hold.
+    /// The scene exceeds the export's budget of instances or triangles, or a limit of the format.
     TooLarge,
-    /// There would be a warning, and the options are [strict](crate::ExportOptions::with_strict).
+    /// The export would give a warning, and the options are [strict](crate::ExportOptions::with_strict).
     Lossy,
-    /// The function that hears of the progress has stopped it.
+    /// The progress callback cancelled the export.
     Cancelled,
 }
 
-/// An error that does not know its file yet.
+/// An [`ExportError`] without the file's path, which the entry point adds.
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub(crate) struct WriteError {
     pub(crate) kind: ExportErrorKind,
     pub(crate) message: String,
 }
@@ -42,36 +42,36 @@ impl ExportError {
         &self.path
     }
 
-    /// What sort of error it is.
+    /// The error's category.
     pub fn kind(&self) -> ExportErrorKind {
-        self.failure.kind
+        self.error.kind
     }
 }
 
-impl Failure {
+impl WriteError {
     pub(crate) fn too_large(message: impl ToString) -> Self {
         Self { kind: ExportErrorKind::TooLarge, message: message.to_string() }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> ExportError {
-        ExportError { path: path.to_owned(), failure: self }
+        ExportError { path: path.to_owned(), error: self }
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for WriteError {
     fn from(error: io::Error) -> Self {
         Self { kind: ExportErrorKind::Unwritable, message: format!("it cannot be written: {error}") }
     }
 }
 
-impl From<SceneError> for Failure {
-    /// A whole scene can only be over a budget, or overflow.
+impl From<SceneError> for WriteError {
+    /// Queries on a whole scene fail only by exceeding a budget or by overflow.
     fn from(error: SceneError) -> Self {
         Self::too_large(error)
     }
 }
 
-impl From<Cancelled> for Failure {
+impl From<Cancelled> for WriteError {
     fn from(_: Cancelled) -> Self {
         Self { kind: ExportErrorKind::Cancelled, message: "the export was cancelled".to_owned() }
     }

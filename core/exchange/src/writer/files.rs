@@ -1,3 +1,5 @@
+//! Replaces files atomically.
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -5,63 +7,67 @@ use std::path::{Path, PathBuf};
 use pleach_scene::copy_access;
 use tempfile::NamedTempFile;
 
-use super::Failure;
+use super::WriteError;
 
 pub(crate) type Output<'a> = BufWriter<&'a mut File>;
 
-/// The files of an export. None replaces anything until all are written.
-pub(crate) struct Files {
+/// The files of an export. No existing file is replaced until all new files are written.
+pub(crate) struct OutputFiles {
     pub(crate) main: PathBuf,
     written: Vec<(PathBuf, Replacement)>,
 }
 
-/// A hidden file, which is removed unless it is renamed to its destination.
+/// A hidden temporary file, which is removed unless it is renamed to its destination.
 struct Replacement {
     file: NamedTempFile,
     destination: PathBuf,
 }
 
-impl Files {
+impl OutputFiles {
     pub(crate) fn new(main: &Path) -> Self {
         Self { main: main.to_owned(), written: Vec::new() }
     }
 
-    /// Writes the main file, or one with this name beside it.
+    /// Writes the main file, or a side file of this name in the same folder.
     pub(crate) fn write(
         &mut self,
-        beside: Option<&str>,
-        write: impl FnOnce(&mut Output<'_>) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        let path = beside.map_or(self.main.clone(), |name| self.main.with_file_name(name));
-        let named = |error: io::Error| match beside {
+        side_file: Option<&str>,
+        write: impl FnOnce(&mut Output<'_>) -> Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
+        let path = side_file.map_or(self.main.clone(), |name| self.main.with_file_name(name));
+        let with_name = |error: io::Error| match side_file {
             Some(name) => io::Error::new(error.kind(), format!("the file {name:?}: {error}")),
             None => error,
         };
-        let mut replacement = open(&path).map_err(named)?;
+        let mut replacement = create_replacement(&path).map_err(with_name)?;
         let mut out = BufWriter::with_capacity(1 << 16, replacement.file.as_file_mut());
         write(&mut out)?;
-        out.flush().map_err(named)?;
+        out.flush().map_err(with_name)?;
         drop(out);
         self.written.push((path, replacement));
         Ok(())
     }
 
-    /// The main file goes last, so that it never refers to one that is not there yet.
-    pub(crate) fn commit(mut self) -> Result<Vec<PathBuf>, Failure> {
+    /// Renames the files into place. The main file goes last, so that it never refers to a side file that is not there
+    /// yet.
+    pub(crate) fn commit(mut self) -> Result<Vec<PathBuf>, WriteError> {
         self.written.sort_by_key(|(path, _)| *path != self.main);
         let paths = self.written.iter().map(|(path, _)| path.clone()).collect();
-        self.written.iter().try_for_each(|(_, written)| written.file.as_file().sync_all())?;
+        for (_, written) in &self.written {
+            written.file.as_file().sync_all()?;
+        }
         for (_, Replacement { file, destination }) in self.written.into_iter().rev() {
             file.persist(&destination).map_err(io::Error::from)?;
-            // The export has worked, also where folders cannot be synced.
+            // Syncing the folder is best effort, since not every file system supports it.
             _ = destination.parent().map(|folder| File::open(folder)?.sync_all());
         }
         Ok(paths)
     }
 }
 
-/// Renaming would replace a symbolic link, a device or a protected file, none of which the user means.
-fn open(path: &Path) -> io::Result<Replacement> {
+/// Creates the temporary file. A plain rename would replace a symbolic link, a device or a read-only file, so a link is
+/// followed and the others are refused.
+fn create_replacement(path: &Path) -> io::Result<Replacement> {
     let (destination, exists) = match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("it is not a regular file")),
         Ok(metadata) if metadata.permissions().readonly() => return Err(io::Error::other("it is read-only")),
@@ -70,7 +76,7 @@ fn open(path: &Path) -> io::Result<Replacement> {
     };
     let mut options = File::options();
     options.read(true).write(true).create_new(true);
-    // Nobody else may open it before it has the old file's permissions.
+    // Keep the new file private until it has the old file's permissions.
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if exists { 0o600 } else { 0o666 });
     let folder = destination.parent().unwrap_or(&destination);

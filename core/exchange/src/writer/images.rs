@@ -1,9 +1,9 @@
 use image::ImageEncoder;
 use pleach_geometry::Texture;
 
-use super::Failure;
+use super::WriteError;
 
-pub(crate) fn png(texture: &Texture) -> Result<Vec<u8>, Failure> {
+pub(crate) fn encode_png(texture: &Texture) -> Result<Vec<u8>, WriteError> {
     let image = texture.image();
     let mut bytes = Vec::new();
     let encoder = image::codecs::png::PngEncoder::new(&mut bytes);

@@ -9,23 +9,23 @@ mod options;
 pub(crate) mod text;
 mod weld;
 
-pub(crate) use error::Failure;
+pub(crate) use error::WriteError;
 pub use error::{ExportError, ExportErrorKind};
-pub(crate) use files::{Files, Output};
+pub(crate) use files::{Output, OutputFiles};
 #[cfg(feature = "images")]
-pub(crate) use images::png;
-pub(crate) use model::{Convention, Model, Placed, Space};
+pub(crate) use images::encode_png;
+pub(crate) use model::{Convention, CoordinateSystem, ExportModel, PartInstance};
 pub use options::ExportOptions;
-pub(crate) use weld::Welded;
+pub(crate) use weld::WeldedVertices;
 
 use crate::progress::Progress;
 use crate::warnings::Warnings;
 
-pub(crate) type Writer = fn(&Model<'_>, &mut Job) -> Result<(), Failure>;
+pub(crate) type WriteFn = fn(&ExportModel<'_>, &mut ExportJob) -> Result<(), WriteError>;
 
-/// What a writer has besides the model.
-pub(crate) struct Job {
-    pub(crate) files: Files,
+/// The state of one export, which every format's writer gets.
+pub(crate) struct ExportJob {
+    pub(crate) files: OutputFiles,
     pub(crate) warnings: Warnings,
     pub(crate) progress: Progress,
 }

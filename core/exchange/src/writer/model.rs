@@ -1,3 +1,5 @@
+//! The scene as writers see it.
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -8,22 +10,22 @@ use pleach_scene::metadata::{NOTICES, PART_NUMBER};
 use pleach_scene::resolved::{Child, Variant, resolve};
 use pleach_scene::{Attribute, MaterialId, Scene, Target, Unit, UpAxis};
 
-use super::{ExportOptions, Failure};
+use super::{ExportOptions, WriteError};
 use crate::warnings::Warnings;
 
-/// A scene as it shows, with what it expands to.
-pub(crate) struct Model<'a> {
+/// A scene with its overrides applied and hidden instances removed. A variant is a node under one set of overrides.
+pub(crate) struct ExportModel<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) options: &'a ExportOptions,
-    /// Each after its children, so the root is the last.
+    /// Children come before their parents, so the root is last.
     pub(crate) variants: Vec<Variant<'a>>,
-    /// For each variant.
-    pub(crate) tallies: Vec<Tally>,
+    /// The counts of each variant.
+    pub(crate) counts: Vec<Counts>,
 }
 
-/// What a variant expands to, itself included. Counts saturate.
+/// The totals of a variant's expanded subtree, itself included. Counts saturate.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counts {
     pub(crate) instances: u64,
     pub(crate) triangles: u64,
     /// Triangles, lines and points.
@@ -31,16 +33,16 @@ pub(crate) struct Tally {
 }
 
 /// One instance of a part.
-pub(crate) struct Placed<'a> {
+pub(crate) struct PartInstance<'a> {
     pub(crate) variant: usize,
     pub(crate) name: &'a str,
     pub(crate) transform: DAffine3,
 }
 
-/// What the readers of a format take its numbers to mean.
+/// The unit and up axis that programs assume when they read a format.
 #[derive(Clone, Copy)]
 pub(crate) enum Convention {
-    /// Nothing, so the scene's own numbers are written.
+    /// No convention, so the scene's own coordinates are written.
     None,
     /// Millimetres with z up, although the format does not say so.
     Slicers,
@@ -50,20 +52,20 @@ pub(crate) enum Convention {
     Gltf,
 }
 
-/// Where the numbers of a file stand.
-pub(crate) struct Space {
+/// The unit and up axis of a file, and the transform into them.
+pub(crate) struct CoordinateSystem {
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: UpAxis,
     pub(crate) scale: f64,
     pub(crate) from_scene: DAffine3,
 }
 
-impl<'a> Model<'a> {
+impl<'a> ExportModel<'a> {
     pub(crate) fn new(
         scene: &'a Scene,
         options: &'a ExportOptions,
         warnings: &mut Warnings,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, WriteError> {
         scene.bounds(scene.root())?;
         let resolved = resolve(scene, options.subset)?;
         if resolved.has_hidden {
@@ -72,12 +74,12 @@ impl<'a> Model<'a> {
         if resolved.has_excluded {
             warnings.add("construction geometry (such as a slicer's modifiers) and annotations, or whatever the subset excludes, are left out");
         }
-        let mut model = Self { scene, options, variants: resolved.variants, tallies: Vec::new() };
+        let mut model = Self { scene, options, variants: resolved.variants, counts: Vec::new() };
         for (index, variant) in model.variants.iter().enumerate() {
             let [triangles, elements] =
-                [Mesh::triangle_count, Mesh::element_count].map(|count| model.own(index, count));
-            let below = variant.children.iter().map(|child| model.tallies[child.variant]);
-            model.tallies.push(below.fold(Tally { instances: 1, triangles, elements }, |sum, more| Tally {
+                [Mesh::triangle_count, Mesh::element_count].map(|count| model.sum_over_meshes(index, count));
+            let below = variant.children.iter().map(|child| model.counts[child.variant]);
+            model.counts.push(below.fold(Counts { instances: 1, triangles, elements }, |sum, more| Counts {
                 instances: sum.instances.saturating_add(more.instances),
                 triangles: sum.triangles.saturating_add(more.triangles),
                 elements: sum.elements.saturating_add(more.elements),
@@ -93,16 +95,16 @@ impl<'a> Model<'a> {
         self.variants.len() - 1
     }
 
-    pub(crate) fn total(&self) -> Tally {
-        self.tallies[self.root()]
+    pub(crate) fn total(&self) -> Counts {
+        self.counts[self.root()]
     }
 
-    /// The sum over a variant's own meshes.
-    pub(crate) fn own(&self, variant: usize, count: fn(&Mesh) -> usize) -> u64 {
+    /// Sums a count over a variant's own meshes, without its children.
+    pub(crate) fn sum_over_meshes(&self, variant: usize, count: fn(&Mesh) -> usize) -> u64 {
         self.bodies(variant).map(|(mesh, _)| count(mesh) as u64).sum()
     }
 
-    /// Each mesh of a part, with the material that it shows.
+    /// Each mesh of a part, with its effective material.
     pub(crate) fn bodies(
         &self,
         variant: usize,
@@ -119,18 +121,19 @@ impl<'a> Model<'a> {
         if link.name().is_empty() { self.variants[variant].node.name() } else { link.name() }
     }
 
-    /// That of a node or a link itself.
+    /// The part number set on this node or link itself.
     pub(crate) fn part_number(&self, target: impl Into<Target>) -> Option<&'a str> {
-        self.text(target.into(), PART_NUMBER)
+        self.text_attribute(target.into(), PART_NUMBER)
     }
 
-    /// The author, copyright or licence of all that is written, each different one once.
+    /// The distinct authors, copyrights or licences of everything that is exported, joined into one string.
     pub(crate) fn notice(&self, key: Attribute<String>) -> Option<String> {
         let below = self.variants.iter().rev().flat_map(|variant| {
             [Target::from(variant.id)].into_iter().chain(variant.children.iter().map(|child| child.id.into()))
         });
         let mut seen = HashSet::new();
-        let all = [Target::Document].into_iter().chain(below).filter_map(|target| self.text(target, key));
+        let all =
+            [Target::Document].into_iter().chain(below).filter_map(|target| self.text_attribute(target, key));
         let all = Vec::from_iter(all.filter(|text| seen.insert(*text)));
         (!all.is_empty()).then(|| all.join("; "))
     }
@@ -139,28 +142,33 @@ impl<'a> Model<'a> {
         NOTICES.into_iter().any(|key| self.notice(key).is_some())
     }
 
-    fn text(&self, target: Target, key: Attribute<String>) -> Option<&'a str> {
+    fn text_attribute(&self, target: Target, key: Attribute<String>) -> Option<&'a str> {
         self.scene.attribute(target, key.key()).ok()??.as_str().filter(|text| !text.is_empty())
     }
 
-    /// Refuses to write so many instances and triangles, if that is past the budget.
-    pub(crate) fn afford(&self, instances: u64, triangles: u64) -> Result<(), Failure> {
+    /// Fails if these numbers of instances and triangles exceed the budget in the options.
+    pub(crate) fn check_budget(&self, instances: u64, triangles: u64) -> Result<(), WriteError> {
         let ExportOptions { max_instances, max_triangles, .. } = *self.options;
-        for (what, count, most) in
+        for (what, count, max) in
             [("triangles", triangles, max_triangles), ("instances", instances, max_instances)]
         {
-            if count > most {
+            if count > max {
                 let more = if count == u64::MAX { " or more" } else { "" };
-                return Err(Failure::too_large(format!(
-                    "in this format the scene expands to {count}{more} {what}, and the budget is {most}"
+                return Err(WriteError::too_large(format!(
+                    "in this format the scene expands to {count}{more} {what}, and the budget is {max}"
                 )));
             }
         }
         Ok(())
     }
 
-    /// The space of the file: as the format demands, or else as the options ask, or else as is usual.
-    pub(crate) fn space(&self, convention: Convention, warnings: &mut Warnings) -> Space {
+    /// The file's coordinate system. The format's requirements come first, then the options, then the format's
+    /// convention.
+    pub(crate) fn coordinate_system(
+        &self,
+        convention: Convention,
+        warnings: &mut Warnings,
+    ) -> CoordinateSystem {
         let ExportOptions { unit: asked_unit, up_axis: asked_axis, .. } = *self.options;
         let own_unit = self.scene.unit();
         let own_axis = self.scene.up_axis();
@@ -183,7 +191,7 @@ impl<'a> Model<'a> {
             ));
         }
         let scale = own_unit.zip(unit).map_or(1.0, |(from, to)| from.length_in(to));
-        Space {
+        CoordinateSystem {
             unit,
             up_axis,
             scale,
@@ -191,30 +199,30 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Every instance of a part that has anything to draw, in order. Call [`afford`](Self::afford) first.
-    pub(crate) fn placed(&self, space: &Space) -> impl Iterator<Item = Placed<'a>> {
-        let mut way = vec![(self.variants[self.root()].children.iter(), space.from_scene)];
+    /// Every instance of a part that has anything to draw, in order. Call [`check_budget`](Self::check_budget) first.
+    pub(crate) fn part_instances(&self, system: &CoordinateSystem) -> impl Iterator<Item = PartInstance<'a>> {
+        let mut stack = vec![(self.variants[self.root()].children.iter(), system.from_scene)];
         std::iter::from_fn(move || {
             loop {
-                let (children, outer) = way.last_mut()?;
+                let (children, parent_transform) = stack.last_mut()?;
                 let Some(&child @ Child { link, variant, .. }) =
-                    children.find(|child| self.tallies[child.variant].elements > 0)
+                    children.find(|child| self.counts[child.variant].elements > 0)
                 else {
-                    way.pop();
+                    stack.pop();
                     continue;
                 };
-                let transform = *outer * link.transform();
+                let transform = *parent_transform * link.transform();
                 if self.variants[variant].node.is_part() {
-                    return Some(Placed { variant, name: self.name(child), transform });
+                    return Some(PartInstance { variant, name: self.name(child), transform });
                 }
-                way.push((self.variants[variant].children.iter(), transform));
+                stack.push((self.variants[variant].children.iter(), transform));
             }
         })
     }
 
-    /// Says what a format of meshes alone, or of triangles alone, cannot hold.
-    pub(crate) fn warn_of_the_rest(&self, has_strokes: bool, warnings: &mut Warnings) {
-        if !has_strokes && self.total().elements > self.total().triangles {
+    /// Warns of content that a format for meshes only, or for triangles only, cannot hold.
+    pub(crate) fn warn_of_unsupported(&self, has_lines_and_points: bool, warnings: &mut Warnings) {
+        if !has_lines_and_points && self.total().elements > self.total().triangles {
             warnings.add("lines and points are left out, since the format has none");
         }
         if self.variants.iter().any(|variant| !variant.node.is_part() && !variant.node.is_group()) {

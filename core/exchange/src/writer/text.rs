@@ -1,9 +1,9 @@
-//! Numbers and names for formats that are text.
+//! Numbers and names for text formats.
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Aabb, Mesh};
 
-/// Rounds the coordinates of one part to as many digits as its meshes are good for, wherever it lies.
+/// Rounds the coordinates of one part to the digits that its meshes resolve, however far it lies from the origin.
 #[derive(Clone, Copy)]
 pub(crate) struct Rounding(f64);
 
@@ -26,7 +26,7 @@ pub(crate) fn bounds_of<'a>(meshes: impl Iterator<Item = &'a Mesh>, transform: &
     meshes.map(|mesh| mesh.bounds().aabb().transformed(transform)).fold(Aabb::EMPTY, Aabb::union)
 }
 
-/// Whether f32 keeps a part in this box to a 10,000th of its size.
+/// Whether f32 coordinates resolve a part with these bounds to a 10,000th of its size.
 pub(crate) fn fits_f32(aabb: Aabb) -> bool {
     let farthest = aabb.min.abs().max(aabb.max.abs()).max_element();
     aabb.is_empty()
@@ -34,9 +34,9 @@ pub(crate) fn fits_f32(aabb: Aabb) -> bool {
             && farthest * f64::from(f32::EPSILON) / 2.0 <= aabb.size().max_element() * 1e-4)
 }
 
-/// For formats in which a name is the rest of a line, and nothing can be escaped. What would end the line, go on with
-/// the next or begin a comment becomes an underscore.
-pub(crate) fn one_line(name: &str) -> String {
+/// Makes a name safe for formats in which it is the rest of a line and cannot be escaped. Line breaks, line
+/// continuations and comment markers are defused with an underscore.
+pub(crate) fn single_line(name: &str) -> String {
     let is_break = |each: char| each.is_control() || matches!(each, '\u{2028}' | '\u{2029}');
     let mut line =
         format!("{} ", name.replace(is_break, "_").trim()).replace("# ", "#_").trim_end().to_owned();
@@ -44,4 +44,10 @@ pub(crate) fn one_line(name: &str) -> String {
         line.push('_');
     }
     line
+}
+
+/// Like [`single_line`], with a fallback for a name that is empty.
+pub(crate) fn single_line_or(name: &str, fallback: &str) -> String {
+    let line = single_line(name);
+    if line.is_empty() { fallback.to_owned() } else { line }
 }

@@ -1,4 +1,4 @@
-//! Writes all placed parts as one mesh. Colours go to the vertices, which is where most programs look for them.
+//! Writes all instances of parts as one mesh. Colours are written per vertex, where most programs expect them.
 
 use std::io::Write;
 
@@ -10,48 +10,53 @@ use pleach_scene::MaterialId;
 use crate::formats::header_comment;
 use crate::warnings::Warnings;
 use crate::writer::text::{Rounding, bounds_of, fits_f32};
-use crate::writer::{Convention, Failure, Job, Model, Output, Welded};
+use crate::writer::{Convention, ExportJob, ExportModel, Output, WeldedVertices, WriteError};
 
-/// What each placement of a part adds to the file.
+/// The data that each instance of a part adds to the file.
 #[derive(Default)]
 struct Part {
-    /// With their colours, in sRGB.
+    /// Positions with their sRGB colours.
     vertices: Vec<(DVec3, [u8; 4])>,
     triangles: Vec<[u32; 3]>,
     lines: Vec<[u32; 2]>,
 }
 
-/// How the numbers of a row are written.
-struct Rows<'a, 'b> {
+/// Writes the header and the rows, as ASCII or binary.
+struct RowWriter<'a, 'b> {
     out: &'a mut Output<'b>,
     is_text: bool,
     is_double: bool,
-    /// 0, 3 or 4.
+    /// The number of colour channels: 0, 3 or 4.
     channels: usize,
 }
 
-pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut Job) -> Result<(), Failure> {
+pub(crate) fn write(
+    model: &ExportModel<'_>,
+    ExportJob { files, warnings, progress }: &mut ExportJob,
+) -> Result<(), WriteError> {
     let total = model.total();
-    model.afford(total.instances - 1, total.elements)?;
-    model.warn_of_the_rest(true, warnings);
-    let space = model.space(Convention::None, warnings);
+    model.check_budget(total.instances - 1, total.elements)?;
+    model.warn_of_unsupported(true, warnings);
+    let system = model.coordinate_system(Convention::None, warnings);
     let bodies = || (0..model.variants.len()).flat_map(|variant| model.bodies(variant));
-    let is_cloud = bodies().all(|(mesh, _)| mesh.topology() == Topology::Points);
+    let is_point_cloud = bodies().all(|(mesh, _)| mesh.topology() == Topology::Points);
     let parts = Vec::from_iter(
-        (0..model.variants.len()).map(|variant| Part::new(model, variant, is_cloud, warnings)),
+        (0..model.variants.len()).map(|variant| Part::new(model, variant, is_point_cloud, warnings)),
     );
 
     let mut counts = [0; 3];
     let mut is_double = false;
-    for placed in model.placed(&space) {
-        let part = &parts[placed.variant];
+    for instance in model.part_instances(&system) {
+        let part = &parts[instance.variant];
         let own = [part.vertices.len(), part.triangles.len(), part.lines.len()];
         counts = [0, 1, 2].map(|kind| counts[kind] + own[kind]);
-        is_double |=
-            !fits_f32(bounds_of(model.bodies(placed.variant).map(|(mesh, _)| &**mesh), &placed.transform));
+        is_double |= !fits_f32(bounds_of(
+            model.bodies(instance.variant).map(|(mesh, _)| &**mesh),
+            &instance.transform,
+        ));
     }
     if counts[0] > i32::MAX as usize {
-        return Err(Failure::too_large("PLY holds fewer than 2³¹ vertices"));
+        return Err(WriteError::too_large("PLY holds fewer than 2³¹ vertices"));
     }
     let channels = if !bodies().any(|(mesh, material)| material.is_some() || mesh.colors().is_some()) {
         0
@@ -62,29 +67,29 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
     };
 
     files.write(None, |out| {
-        let mut rows = Rows { out, is_text: model.options.is_text, is_double, channels };
-        rows.header(&header_comment::comments("comment", model, &space), counts)?;
+        let mut rows = RowWriter { out, is_text: model.options.is_text, is_double, channels };
+        rows.header(&header_comment::comments("comment", model, &system), counts)?;
         let mut done = 0;
         let all = counts.iter().sum();
         let mut step = || {
             done += 1;
-            progress.step(done, all)
+            progress.report(done, all)
         };
-        for placed in model.placed(&space) {
-            let meshes = model.bodies(placed.variant).map(|(mesh, _)| &**mesh);
-            let rounding = Rounding::of(bounds_of(meshes, &placed.transform));
-            for &(position, color) in &parts[placed.variant].vertices {
-                rows.vertex(placed.transform.transform_point3(position), rounding, color)?;
+        for instance in model.part_instances(&system) {
+            let meshes = model.bodies(instance.variant).map(|(mesh, _)| &**mesh);
+            let rounding = Rounding::of(bounds_of(meshes, &instance.transform));
+            for &(position, color) in &parts[instance.variant].vertices {
+                rows.vertex(instance.transform.transform_point3(position), rounding, color)?;
                 step()?;
             }
         }
-        // Each placed part, with the number of its first vertex.
+        // Each instance, with the index of its first vertex.
         let numbered = || {
-            model.placed(&space).scan(0, |next, placed| {
-                let part = &parts[placed.variant];
+            model.part_instances(&system).scan(0, |next, instance| {
+                let part = &parts[instance.variant];
                 let first = *next;
                 *next += part.vertices.len() as u32;
-                Some((part, first, placed.transform))
+                Some((part, first, instance.transform))
             })
         };
         for (part, first, transform) in numbered() {
@@ -95,15 +100,17 @@ pub(crate) fn write(model: &Model<'_>, Job { files, warnings, progress }: &mut J
             }
         }
         for (part, first, _) in numbered() {
-            part.lines.iter().try_for_each(|line| rows.indices(first, line))?;
+            for line in &part.lines {
+                rows.indices(first, line)?;
+            }
         }
         Ok(())
     })
 }
 
 impl Part {
-    /// Points are only written as a cloud, since a vertex that no face uses does not show.
-    fn new(model: &Model<'_>, variant: usize, is_cloud: bool, warnings: &mut Warnings) -> Self {
+    /// Points are written only in a pure point cloud, since readers do not show unused vertices beside faces.
+    fn new(model: &ExportModel<'_>, variant: usize, is_point_cloud: bool, warnings: &mut Warnings) -> Self {
         let mut part = Self::default();
         for (mesh, material) in model.bodies(variant) {
             if model.material(material).texture.is_some() && mesh.uvs().is_some() {
@@ -111,7 +118,7 @@ impl Part {
             }
             let color = |vertex: usize| color_of(model, mesh, material, vertex);
             if mesh.topology() == Topology::Points {
-                if is_cloud {
+                if is_point_cloud {
                     part.vertices.extend(
                         mesh.corners().zip(mesh.indices()).map(|(at, &index)| (at, color(index as usize))),
                     );
@@ -122,13 +129,14 @@ impl Part {
                 }
                 continue;
             }
-            let Welded { positions, numbers } =
-                Welded::new([&**mesh].into_iter(), |mesh| mesh.colors().is_some());
+            let WeldedVertices { positions, vertex_maps } =
+                WeldedVertices::new([&**mesh].into_iter(), |mesh| mesh.colors().is_some());
             let first = part.vertices.len() as u32;
-            // Without colours of its own all vertices have the same, and with them none is welded.
+            // Indexing by the welded vertex is safe: a mesh with vertex colours is not welded, and any other has one
+            // colour.
             part.vertices.extend(positions.into_iter().enumerate().map(|(vertex, at)| (at, color(vertex))));
             let indices =
-                Vec::from_iter(mesh.indices().iter().map(|&index| first + numbers[0][index as usize]));
+                Vec::from_iter(mesh.indices().iter().map(|&index| first + vertex_maps[0][index as usize]));
             match mesh.topology() {
                 Topology::Triangles => part.triangles.extend(indices.as_chunks().0),
                 _ => part.lines.extend(indices.as_chunks().0),
@@ -138,13 +146,13 @@ impl Part {
     }
 }
 
-fn color_of(model: &Model<'_>, mesh: &Mesh, material: Option<MaterialId>, vertex: usize) -> [u8; 4] {
+fn color_of(model: &ExportModel<'_>, mesh: &Mesh, material: Option<MaterialId>, vertex: usize) -> [u8; 4] {
     let material = model.material(material);
     let color = mesh.colors().map_or(material.color, |colors| material.color.tinted(colors[vertex]));
     if material.alpha_mode == AlphaMode::Blend { color } else { color.with_alpha(1.0) }.to_srgb8()
 }
 
-impl Rows<'_, '_> {
+impl RowWriter<'_, '_> {
     fn header(&mut self, comments: &str, [vertices, faces, edges]: [usize; 3]) -> std::io::Result<()> {
         let format = if self.is_text { "ascii" } else { "binary_little_endian" };
         writeln!(self.out, "ply\nformat {format} 1.0\n{comments}element vertex {vertices}")?;
@@ -168,24 +176,30 @@ impl Rows<'_, '_> {
         if self.is_text {
             let [x, y, z] = rounding.apply(position);
             write!(self.out, "{x} {y} {z}")?;
-            color.iter().try_for_each(|channel| write!(self.out, " {channel}"))?;
+            for channel in color {
+                write!(self.out, " {channel}")?;
+            }
             return writeln!(self.out);
         }
-        match self.is_double {
-            true => self.out.write_all(position.to_array().map(f64::to_le_bytes).as_flattened()),
-            false => self.out.write_all(position.as_vec3().to_array().map(f32::to_le_bytes).as_flattened()),
-        }?;
+        if self.is_double {
+            self.out.write_all(position.to_array().map(f64::to_le_bytes).as_flattened())?;
+        } else {
+            self.out.write_all(position.as_vec3().to_array().map(f32::to_le_bytes).as_flattened())?;
+        }
         self.out.write_all(color)
     }
 
-    /// Those of a face are a list, with its length. Those of an edge are two properties.
+    /// A face's indices are a list with a length. An edge's indices are two scalar properties.
     fn indices(&mut self, first: u32, indices: &[u32]) -> std::io::Result<()> {
         match (self.is_text, indices) {
             (true, [a, b]) => writeln!(self.out, "{} {}", first + a, first + b),
             (true, [a, b, c]) => writeln!(self.out, "3 {} {} {}", first + a, first + b, first + c),
             _ => {
                 self.out.write_all(if indices.len() == 3 { &[3] } else { &[] })?;
-                indices.iter().try_for_each(|index| self.out.write_all(&(first + index).to_le_bytes()))
+                for index in indices {
+                    self.out.write_all(&(first + index).to_le_bytes())?;
+                }
+                Ok(())
             }
         }
     }

@@ -6,4 +6,4 @@ mod write;
 pub(crate) use read::read;
 pub(crate) use write::write;
 
-const HEADER: usize = 80;
+const HEADER_BYTES: usize = 80;

@@ -9,14 +9,14 @@ use pleach_scene::{Attribute, Unit};
 pub(crate) use read::read;
 pub(crate) use write::write;
 
-const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
-const MATERIALS: &str = "http://schemas.microsoft.com/3dmanufacturing/material/2015/02";
-const PRODUCTION: &str = "http://schemas.microsoft.com/3dmanufacturing/production/2015/06";
-const START_PART: &str = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel";
+const CORE_NAMESPACE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
+const MATERIALS_NAMESPACE: &str = "http://schemas.microsoft.com/3dmanufacturing/material/2015/02";
+const PRODUCTION_NAMESPACE: &str = "http://schemas.microsoft.com/3dmanufacturing/production/2015/06";
+const START_PART_RELATIONSHIP: &str = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel";
 
 /// What Pleach calls itself in the files that it writes.
 const APPLICATION: &str = "Pleach";
-/// The names that the format gives these.
+/// The 3MF metadata name of each notice.
 const NOTICES: [(Attribute<String>, &str); 3] =
     [(AUTHOR, "Designer"), (COPYRIGHT, "Copyright"), (LICENSE, "LicenseTerms")];
 
@@ -28,5 +28,5 @@ const UNITS: [(Unit, &str); 6] = [
     (Unit::Foot, "foot"),
     (Unit::Meter, "meter"),
 ];
-/// The metadata for the part number of the whole model, which is no object.
-const ROOT_NUMBER: &str = "pleach:PartNumber";
+/// The metadata name for the root's part number. The root is not a 3MF object, so it has no `partnumber` attribute.
+const ROOT_PART_NUMBER: &str = "pleach:PartNumber";

@@ -4,36 +4,36 @@ use pleach_geometry::glam::{DMat4, DVec4};
 
 use super::buffers::Buffers;
 use super::json::{self, Int};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
-/// An accessor whose bounds have been checked. Elements are decoded one at a time, so that a primitive pays
-/// only for those that it uses.
+/// An accessor whose bounds have been checked. Elements are decoded on demand, so that a primitive pays only for the
+/// elements that it uses.
 pub(super) struct Accessor<'a> {
     pub(super) count: usize,
-    pub(super) width: usize,
-    component: Component,
+    pub(super) components: usize,
+    component: ComponentType,
     normalized: bool,
-    /// Without it, elements are zero.
+    /// The buffer view's data. Without a buffer view, elements are zero.
     dense: Option<Elements<'a>>,
-    /// The elements that are replaced, in rising order, and their values.
+    /// The indices of the sparse elements, in rising order, and their values.
     sparse: Option<(Vec<usize>, Elements<'a>)>,
 }
 
-/// What a compressed primitive holds.
-pub(super) struct Unpacked {
+/// The decoded contents of a Draco-compressed primitive.
+pub(super) struct DecodedPrimitive {
     pub(super) indices: Vec<u32>,
-    pub(super) arrays: Vec<Option<UnpackedArray>>,
+    pub(super) attributes: Vec<Option<DecodedAttribute>>,
 }
 
-pub(super) struct UnpackedArray {
+pub(super) struct DecodedAttribute {
     pub(super) bytes: Vec<u8>,
     pub(super) component_type: Int,
-    pub(super) width: usize,
+    pub(super) components: usize,
     pub(super) count: usize,
 }
 
 #[derive(Clone, Copy)]
-enum Component {
+enum ComponentType {
     I8,
     U8,
     I16,
@@ -48,24 +48,24 @@ struct Elements<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    /// For an accessor whose elements were compressed with the rest of their primitive.
-    pub(super) fn unpacked(
+    /// Opens an accessor whose elements were decoded from a Draco stream.
+    pub(super) fn from_decoded(
         file: &json::File,
-        array: &'a UnpackedArray,
+        array: &'a DecodedAttribute,
         index: Int,
-        widths: RangeInclusive<usize>,
-    ) -> Result<Self, Fault> {
-        let UnpackedArray { ref bytes, component_type, width, count } = *array;
-        let component = Component::new(component_type)?;
+        allowed_components: RangeInclusive<usize>,
+    ) -> Result<Self, ReadError> {
+        let DecodedAttribute { ref bytes, component_type, components, count } = *array;
+        let component = ComponentType::new(component_type)?;
         let normalized = index.of(&file.accessors, "accessor")?.normalized;
-        let stride = width * component.size();
-        if !widths.contains(&width) || bytes.len() != stride * count {
-            return Err(Fault::malformed(format!("{width} components do not fit its use")))
+        let stride = components * component.size();
+        if !allowed_components.contains(&components) || bytes.len() != stride * count {
+            return Err(ReadError::malformed(format!("{components} components do not fit its use")))
                 .at("accessor", index);
         }
         Ok(Self {
             count,
-            width,
+            components,
             component,
             normalized,
             dense: Some(Elements { bytes, stride }),
@@ -73,49 +73,50 @@ impl<'a> Accessor<'a> {
         })
     }
 
-    /// `widths` are the numbers of components that the caller can use.
+    /// `allowed_components` are the numbers of components per element that the caller accepts.
     pub(super) fn open(
         file: &json::File,
         buffers: &'a Buffers<'_>,
         index: Int,
-        widths: RangeInclusive<usize>,
-    ) -> Result<Self, Fault> {
-        Self::check(index.of(&file.accessors, "accessor")?, buffers, widths).at("accessor", index)
+        allowed_components: RangeInclusive<usize>,
+    ) -> Result<Self, ReadError> {
+        Self::validate(index.of(&file.accessors, "accessor")?, buffers, allowed_components)
+            .at("accessor", index)
     }
 
-    fn check(
+    fn validate(
         accessor: &json::Accessor,
         buffers: &'a Buffers<'_>,
-        widths: RangeInclusive<usize>,
-    ) -> Result<Self, Fault> {
-        let json::Accessor { count: Int(count), shape, normalized, .. } = accessor;
-        let width = [1, 2, 3, 4, 16]
+        allowed_components: RangeInclusive<usize>,
+    ) -> Result<Self, ReadError> {
+        let json::Accessor { count: Int(count), element_type, normalized, .. } = accessor;
+        let components = [1, 2, 3, 4, 16]
             .into_iter()
             .zip(["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"])
-            .find(|(width, name)| name == shape && widths.contains(width));
-        let (width, _) =
-            width.ok_or_else(|| Fault::malformed(format!("the type {shape:?} does not fit its use")))?;
-        let component = Component::new(accessor.component_type)?;
-        let size = width * component.size();
+            .find(|(components, name)| name == element_type && allowed_components.contains(components));
+        let (components, _) = components
+            .ok_or_else(|| ReadError::malformed(format!("the type {element_type:?} does not fit its use")))?;
+        let component = ComponentType::new(accessor.component_type)?;
+        let size = components * component.size();
         let dense =
             accessor.buffer_view.map(|view| Elements::new(buffers, view, accessor.byte_offset, *count, size));
         let sparse = accessor.sparse.as_ref().map(|sparse| open_sparse(buffers, sparse, *count, size));
         let dense = dense.transpose()?;
         let sparse = sparse.transpose()?;
-        Ok(Self { count: *count, width, component, normalized: *normalized, dense, sparse })
+        Ok(Self { count: *count, components, component, normalized: *normalized, dense, sparse })
     }
 
-    /// `index` is its own, for the message.
-    pub(super) fn expect_count(&self, index: Int, vertices: usize) -> Result<(), Fault> {
+    /// Checks that there is one element per vertex. `index` is the accessor's own, for the message.
+    pub(super) fn expect_count(&self, index: Int, vertices: usize) -> Result<(), ReadError> {
         match self.count {
             count if count == vertices => Ok(()),
-            count => Err(Fault::malformed(format!(
+            count => Err(ReadError::malformed(format!(
                 "accessor {index} has {count} elements for {vertices} vertices"
             ))),
         }
     }
 
-    /// An element below `count`, with zero for the components that it lacks.
+    /// The element at an index below `count`. Missing components are zero.
     pub(super) fn get(&self, index: usize) -> DVec4 {
         self.column(index, 0)
     }
@@ -125,7 +126,7 @@ impl<'a> Accessor<'a> {
         DMat4::from_cols_array_2d(&[0, 1, 2, 3].map(|column| self.column(index, column).to_array()))
     }
 
-    /// Whether its last three elements are all zero, which those of no sound mesh are.
+    /// Whether the last three elements are all zero, which does not happen in an undamaged mesh.
     pub(super) fn ends_in_zeros(&self) -> bool {
         self.dense.is_some()
             && self.count >= 3
@@ -138,19 +139,19 @@ impl<'a> Accessor<'a> {
             self.sparse.as_ref().and_then(|(at, values)| Some(values.get(at.binary_search(&index).ok()?)));
         let mut element = DVec4::ZERO;
         if let Some(bytes) = replaced.or_else(|| self.dense.as_ref().map(|dense| dense.get(index))) {
-            for lane in 0..self.width.min(4) {
-                element[lane] = self.component.read(&bytes[(4 * column + lane) * self.component.size()..]);
+            for axis in 0..self.components.min(4) {
+                element[axis] = self.component.read(&bytes[(4 * column + axis) * self.component.size()..]);
             }
         }
-        match self.component.largest().filter(|_| self.normalized) {
-            Some(largest) => (element / largest).max(DVec4::NEG_ONE),
-            None => element,
+        match self.component.max_value() {
+            Some(max_value) if self.normalized => (element / max_value).max(DVec4::NEG_ONE),
+            _ => element,
         }
     }
 
-    pub(super) fn indices(&self) -> Result<impl Iterator<Item = u32>, Fault> {
+    pub(super) fn indices(&self) -> Result<impl Iterator<Item = u32>, ReadError> {
         if self.normalized || !self.component.is_unsigned() {
-            return Err(Fault::malformed("its indices are not unsigned whole numbers"));
+            return Err(ReadError::malformed("its indices are not unsigned whole numbers"));
         }
         Ok((0..self.count).map(|index| self.get(index).x as u32))
     }
@@ -161,14 +162,14 @@ fn open_sparse<'a>(
     json::Sparse { count: Int(count), indices, values }: &json::Sparse,
     dense_count: usize,
     size: usize,
-) -> Result<(Vec<usize>, Elements<'a>), Fault> {
-    let component = Component::new(indices.component_type)?;
+) -> Result<(Vec<usize>, Elements<'a>), ReadError> {
+    let component = ComponentType::new(indices.component_type)?;
     let indices = Elements::new(buffers, indices.buffer_view, indices.byte_offset, *count, component.size())?;
-    buffers.spend(*count)?;
+    buffers.charge(*count)?;
     let indices: Vec<_> = (0..*count).map(|index| component.read(indices.get(index)) as usize).collect();
     let in_range = indices.last().is_none_or(|&last| last < dense_count);
     if !(component.is_unsigned() && in_range && indices.is_sorted_by(|a, b| a < b)) {
-        return Err(Fault::malformed(format!(
+        return Err(ReadError::malformed(format!(
             "its sparse indices do not rise from 0 to below {dense_count}"
         )));
     }
@@ -182,17 +183,17 @@ impl<'a> Elements<'a> {
         offset: Int,
         count: usize,
         size: usize,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, ReadError> {
         let (bytes, stride) = buffers.view(view)?;
         let stride = stride.unwrap_or(size);
         if stride < size {
-            return Err(Fault::malformed(format!(
+            return Err(ReadError::malformed(format!(
                 "the stride of buffer view {view} is less than one element"
             )));
         }
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let overrun =
-            || Fault::malformed(format!("its {count} elements run past the end of buffer view {view}"));
+            || ReadError::malformed(format!("its {count} elements run past the end of buffer view {view}"));
         Ok(Self {
             bytes: bytes.get(offset.0..).and_then(|rest| rest.get(..length)).ok_or_else(overrun)?,
             stride,
@@ -204,8 +205,8 @@ impl<'a> Elements<'a> {
     }
 }
 
-impl Component {
-    fn new(code: Int) -> Result<Self, Fault> {
+impl ComponentType {
+    fn new(code: Int) -> Result<Self, ReadError> {
         Ok(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -213,7 +214,7 @@ impl Component {
             5123 => Self::U16,
             5125 => Self::U32,
             5126 => Self::F32,
-            _ => return Err(Fault::malformed(format!("there is no component type {code}"))),
+            _ => return Err(ReadError::malformed(format!("there is no component type {code}"))),
         })
     }
 
@@ -229,8 +230,8 @@ impl Component {
         matches!(self, Self::U8 | Self::U16 | Self::U32)
     }
 
-    /// What stands for 1 when it is normalised.
-    fn largest(self) -> Option<f64> {
+    /// The value that maps to 1 in a normalised accessor.
+    fn max_value(self) -> Option<f64> {
         match self {
             Self::I8 => Some(i8::MAX.into()),
             Self::U8 => Some(u8::MAX.into()),

@@ -7,25 +7,31 @@ use pleach_geometry::{Camera, Color, Projection};
 use pleach_scene::{Edit, Light, LightKind, NodeId};
 
 use super::json;
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-pub(super) fn add_camera(edit: &mut Edit<'_>, from: &json::Camera) -> Result<NodeId, Fault> {
+pub(super) fn add_camera(edit: &mut Edit<'_>, from: &json::Camera) -> Result<NodeId, ReadError> {
     let (camera, near, far) = match (&from.perspective, &from.orthographic) {
-        (Some(lens), _) => (Camera::default().with_field_of_view(lens.yfov)?, lens.znear, lens.zfar),
-        (None, Some(lens)) => {
+        (Some(projection), _) => {
+            (Camera::default().with_field_of_view(projection.yfov)?, projection.znear, projection.zfar)
+        }
+        (None, Some(projection)) => {
             let sized = Camera::default()
                 .with_projection(Projection::Orthographic)
-                .with_height(2.0 * lens.ymag.abs())?;
-            (sized.looking_at(DVec3::ZERO, DVec3::NEG_Z * sized.distance(), DVec3::Y)?, lens.znear, lens.zfar)
+                .with_height(2.0 * projection.ymag.abs())?;
+            (
+                sized.looking_at(DVec3::ZERO, DVec3::NEG_Z * sized.distance(), DVec3::Y)?,
+                projection.znear,
+                projection.zfar,
+            )
         }
-        (None, None) => return Err(Fault::malformed("it has no projection")),
+        (None, None) => return Err(ReadError::malformed("it has no projection")),
     };
-    // Planes at the eye or at infinity cut nothing off, which is what fitted ones do.
+    // Clipping planes at the eye or at infinity clip nothing, so they become automatically fitted planes.
     let camera = camera.with_depth_range(near.filter(|&near| near > 0.0).zip(far))?;
     Ok(edit.add_camera(from.name.clone().unwrap_or_default(), camera)?)
 }
 
-pub(super) fn add_light(edit: &mut Edit<'_>, from: &json::Light) -> Result<NodeId, Fault> {
+pub(super) fn add_light(edit: &mut Edit<'_>, from: &json::Light) -> Result<NodeId, ReadError> {
     let mut light = Light::new(match from.kind.as_str() {
         "directional" => LightKind::Directional,
         "point" => LightKind::Point,
@@ -33,7 +39,7 @@ pub(super) fn add_light(edit: &mut Edit<'_>, from: &json::Light) -> Result<NodeI
             inner: from.spot.inner_cone_angle.unwrap_or(0.0),
             outer: from.spot.outer_cone_angle.unwrap_or(FRAC_PI_4),
         },
-        other => return Err(Fault::malformed(format!("there is no type {other:?}"))),
+        other => return Err(ReadError::malformed(format!("there is no type {other:?}"))),
     });
     let [r, g, b] = from.color.unwrap_or([1.0; 3]);
     light.color = Color::linear(r, g, b);

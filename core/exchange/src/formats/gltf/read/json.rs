@@ -1,4 +1,5 @@
-//! The parts of glTF's JSON that are read. Transforms are f64, so that far-off nodes keep their place.
+//! The parts of glTF's JSON that are read. Transforms are f64, so that nodes far from the origin keep their precision.
+//! Serde's error messages show the names of these types.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,11 +9,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
     serde_json::from_str(text).map_err(|error| {
-        Fault::malformed(if error.is_eof() {
+        ReadError::malformed(if error.is_eof() {
             format!("the file is truncated: its JSON breaks off at line {}", error.line())
         } else {
             format!("it is not valid glTF: {error}")
@@ -20,15 +21,16 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     })
 }
 
-/// An index, count or size. The format lets `3.0` and `3e0` stand for 3.
+/// An index, count or size. glTF allows `3.0` and `3e0` for 3.
 #[derive(Deserialize, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[serde(try_from = "f64")]
 pub(super) struct Int(pub(super) usize);
 
 impl Int {
     /// The item that this index refers to.
-    pub(super) fn of<'a, T>(self, items: &'a [T], what: &str) -> Result<&'a T, Fault> {
-        let missing = || Fault::malformed(format!("there is no {what} {self}; the file has {}", items.len()));
+    pub(super) fn of<'a, T>(self, items: &'a [T], what: &str) -> Result<&'a T, ReadError> {
+        let missing =
+            || ReadError::malformed(format!("there is no {what} {self}; the file has {}", items.len()));
         items.get(self.0).ok_or_else(missing)
     }
 }
@@ -38,8 +40,11 @@ impl TryFrom<f64> for Int {
 
     fn try_from(number: f64) -> Result<Self, String> {
         let fits = number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
-        fits.then_some(Self(number as usize))
-            .ok_or_else(|| format!("{number:?} is not a whole number from 0 to 2³² − 1"))
+        if fits {
+            Ok(Self(number as usize))
+        } else {
+            Err(format!("{number:?} is not a whole number from 0 to 2³² − 1"))
+        }
     }
 }
 
@@ -49,7 +54,7 @@ impl fmt::Display for Int {
     }
 }
 
-/// Read first, since a file that fails these checks may have any shape.
+/// The version and extensions. They are parsed first, since an unsupported file may have any other structure.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a JSON object")]
 pub(super) struct Header {
@@ -123,8 +128,8 @@ pub(super) struct Extras {
 
 impl From<Value> for Extras {
     fn from(extras: Value) -> Self {
-        let is_it = |key: &str| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case("partnumber");
-        let found = extras.as_object().and_then(|all| all.iter().find(|(key, _)| is_it(key)));
+        let is_match = |key: &str| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case("partnumber");
+        let found = extras.as_object().and_then(|all| all.iter().find(|(key, _)| is_match(key)));
         let part_number = match found {
             Some((_, Value::String(text))) if !text.is_empty() => Some(text.clone()),
             Some((_, Value::Number(number))) => Some(number.to_string()),
@@ -201,7 +206,7 @@ pub(super) struct PrimitiveExtensions {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
     pub(super) buffer_view: Int,
-    /// The id of each in the stream.
+    /// The id of each attribute in the Draco stream.
     pub(super) attributes: BTreeMap<String, Int>,
 }
 
@@ -216,7 +221,7 @@ pub(super) struct Accessor {
     pub(super) normalized: bool,
     pub(super) count: Int,
     #[serde(rename = "type")]
-    pub(super) shape: String,
+    pub(super) element_type: String,
     pub(super) sparse: Option<Sparse>,
 }
 
@@ -233,7 +238,7 @@ pub(super) struct SparseArray {
     pub(super) buffer_view: Int,
     #[serde(default)]
     pub(super) byte_offset: Int,
-    /// Only the indices have one.
+    /// Present only for the indices.
     #[serde(default)]
     pub(super) component_type: Int,
 }
@@ -297,14 +302,14 @@ pub(super) struct Material {
 }
 
 impl Material {
-    /// The material's own model, or else the nearest thing to its specular-glossiness one.
+    /// The metallic-roughness parameters, or else an approximation from the specular-glossiness extension.
     pub(super) fn pbr(&self) -> Pbr {
-        self.pbr_metallic_roughness.unwrap_or_else(|| match &self.extensions.glossy {
-            Some(glossy) => Pbr {
-                base_color_factor: glossy.diffuse_factor,
-                base_color_texture: glossy.diffuse_texture,
+        self.pbr_metallic_roughness.unwrap_or_else(|| match &self.extensions.specular_glossiness {
+            Some(specular_glossiness) => Pbr {
+                base_color_factor: specular_glossiness.diffuse_factor,
+                base_color_texture: specular_glossiness.diffuse_texture,
                 metallic_factor: Some(0.0),
-                roughness_factor: Some(1.0 - glossy.glossiness_factor.unwrap_or(1.0)),
+                roughness_factor: Some(1.0 - specular_glossiness.glossiness_factor.unwrap_or(1.0)),
                 metallic_roughness_texture: None,
             },
             None => Pbr::default(),
@@ -317,7 +322,7 @@ pub(super) struct MaterialExtensions {
     #[serde(rename = "KHR_materials_unlit")]
     pub(super) unlit: Option<IgnoredAny>,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub(super) glossy: Option<Glossy>,
+    pub(super) specular_glossiness: Option<Glossy>,
 }
 
 #[derive(Deserialize)]
@@ -374,7 +379,7 @@ struct TextureTransform {
 }
 
 impl TextureUse {
-    /// Which set of coordinates it takes.
+    /// The index of the `TEXCOORD` set that the texture uses.
     pub(super) fn set(self) -> Int {
         self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
     }

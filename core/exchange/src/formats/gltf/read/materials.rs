@@ -2,10 +2,10 @@ use pleach_geometry::{AlphaMode, Color, Material};
 use pleach_scene::{Edit, MaterialId};
 use rustc_hash::FxHashMap;
 
-use super::Source;
+use super::Context;
 use super::json::{self, Int};
 use super::textures::Textures;
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
 /// Adds each material when it is first used.
 pub(super) struct Materials {
@@ -21,31 +21,31 @@ impl Materials {
 
     pub(super) fn get(
         &mut self,
-        source: &mut Source<'_>,
+        context: &mut Context<'_>,
         edit: &mut Edit<'_>,
         index: Int,
-    ) -> Result<MaterialId, Fault> {
+    ) -> Result<MaterialId, ReadError> {
         if let Some(&id) = self.added.get(&index) {
             return Ok(id);
         }
-        let material = self.convert(source, index.of(&source.file.materials, "material")?);
+        let material = self.convert(context, index.of(&context.file.materials, "material")?);
         let id = edit.add_material(material).at("material", index)?;
         self.added.insert(index, id);
         Ok(id)
     }
 
     /// For vertex colours without a material, which the default grey would darken.
-    pub(super) fn white(&mut self, edit: &mut Edit<'_>) -> Result<MaterialId, Fault> {
+    pub(super) fn white(&mut self, edit: &mut Edit<'_>) -> Result<MaterialId, ReadError> {
         match self.white {
             Some(id) => Ok(id),
             None => Ok(*self.white.insert(edit.add_material(Material::new(Color::WHITE))?)),
         }
     }
 
-    fn convert(&mut self, source: &mut Source<'_>, from: &json::Material) -> Material {
+    fn convert(&mut self, context: &mut Context<'_>, from: &json::Material) -> Material {
         let pbr = from.pbr();
-        if from.extensions.glossy.is_some() {
-            source.warnings.add("specular colours are left out");
+        if from.extensions.specular_glossiness.is_some() {
+            context.warnings.add("specular colours are left out");
         }
         let maps = [
             ("normal", &from.normal_texture),
@@ -53,12 +53,14 @@ impl Materials {
             ("emissive", &from.emissive_texture),
             ("metallic-roughness", &pbr.metallic_roughness_texture),
         ];
-        for (kind, _) in maps.into_iter().filter(|(_, map)| map.is_some()) {
-            source.warnings.add(format!("{kind} textures are left out"));
+        for (kind, map) in maps {
+            if map.is_some() {
+                context.warnings.add(format!("{kind} textures are left out"));
+            }
         }
         let mut fraction = |value: f32| {
             if !(0.0..=1.0).contains(&value) {
-                source.warnings.add("factors of materials that lie outside 0 to 1 are clamped");
+                context.warnings.add("factors of materials that lie outside 0 to 1 are clamped");
             }
             value.clamp(0.0, 1.0)
         };
@@ -83,7 +85,7 @@ impl Materials {
         material.two_sided = from.double_sided;
         material.unlit = from.extensions.unlit.is_some();
         material.texture =
-            pbr.base_color_texture.as_ref().and_then(|used| self.textures.get(source, used.index));
+            pbr.base_color_texture.as_ref().and_then(|used| self.textures.get(context, used.index));
         material
     }
 }

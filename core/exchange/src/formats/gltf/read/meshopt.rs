@@ -3,9 +3,9 @@
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 
 use super::json::{Int, Meshopt};
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-/// The library takes the stride from a type.
+/// The meshopt library takes the stride from the element type.
 #[derive(Clone)]
 struct Element<const WORDS: usize>([u32; WORDS]);
 
@@ -15,23 +15,23 @@ impl<const WORDS: usize> Default for Element<WORDS> {
     }
 }
 
-/// The library asserts what is checked here, and would end the process.
-pub(super) fn unpack(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
+/// Validates the parameters before decoding, since the meshopt library aborts the process on invalid ones.
+pub(super) fn decode(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, ReadError> {
     let Int(count) = view.count;
     let Int(stride) = view.byte_stride;
-    let unpacked = match (view.mode.as_str(), stride) {
+    let decoded = match (view.mode.as_str(), stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => attributes(bytes, count, stride / 4),
         ("TRIANGLES", 2) if count % 3 == 0 => meshopt::decode_index_buffer::<u16>(bytes, count).map(as_bytes),
         ("TRIANGLES", 4) if count % 3 == 0 => meshopt::decode_index_buffer::<u32>(bytes, count).map(as_bytes),
         ("INDICES", 2) => meshopt::decode_index_sequence::<u16>(bytes, count).map(as_bytes),
         ("INDICES", 4) => meshopt::decode_index_sequence::<u32>(bytes, count).map(as_bytes),
         (mode, _) => {
-            return Err(Fault::malformed(format!(
+            return Err(ReadError::malformed(format!(
                 "the mode {mode:?} does not fit {count} elements of {stride} bytes"
             )));
         }
     };
-    let bytes = unpacked.map_err(|_| Fault::malformed("its meshopt stream is damaged"))?;
+    let bytes = decoded.map_err(|_| ReadError::malformed("its meshopt stream is damaged"))?;
     Ok(match (view.filter.as_deref().unwrap_or("NONE"), stride) {
         ("NONE", _) => bytes,
         ("OCTAHEDRAL", 4) => filtered(&bytes, meshopt::decode_filter_oct::<i8>),
@@ -41,7 +41,7 @@ pub(super) fn unpack(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
         ("COLOR", 8) => filtered(&bytes, meshopt::decode_filter_color::<u16>),
         ("EXPONENTIAL", 4..) => filtered(&bytes, meshopt::decode_filter_exp::<1>),
         (filter, _) => {
-            return Err(Fault::malformed(format!(
+            return Err(ReadError::malformed(format!(
                 "the filter {filter:?} does not fit elements of {stride} bytes"
             )));
         }

@@ -20,14 +20,14 @@ use pleach_scene::metadata::{AUTHOR, COPYRIGHT, LICENSE};
 use pleach_scene::{Scene, Target, Unit, UpAxis};
 
 use crate::progress::Progress;
-use crate::reader::{FETCHED, Fault, Job, SideFiles, filled};
+use crate::reader::{FETCH_END, ImportJob, ReadError, SideFiles, build_scene};
 use crate::warnings::Warnings;
 use buffers::Buffers;
 use materials::Materials;
 use meshes::Meshes;
 use textures::Textures;
 
-const EXTENSIONS: [&str; 6] = [
+const SUPPORTED_EXTENSIONS: [&str; 6] = [
     "EXT_mesh_gpu_instancing",
     "KHR_lights_punctual",
     "KHR_materials_pbrSpecularGlossiness",
@@ -36,8 +36,8 @@ const EXTENSIONS: [&str; 6] = [
     "KHR_texture_transform",
 ];
 
-/// Extensions with these in their names change no geometry, so a model that requires one is still worth having.
-const LOOKS: [&str; 9] = [
+/// Extensions with these words in their names change no geometry, so a file that requires one is still imported.
+const APPEARANCE_KEYWORDS: [&str; 9] = [
     "_animation_",
     "_blend",
     "_light",
@@ -49,7 +49,7 @@ const LOOKS: [&str; 9] = [
     "_xmp",
 ];
 
-const COMPRESSIONS: &[&str] = &[
+const COMPRESSION_EXTENSIONS: &[&str] = &[
     #[cfg(feature = "draco")]
     "KHR_draco_mesh_compression",
     #[cfg(feature = "meshopt")]
@@ -58,8 +58,8 @@ const COMPRESSIONS: &[&str] = &[
     "KHR_meshopt_compression",
 ];
 
-/// What every step of the import works with.
-struct Source<'a> {
+/// The parsed file and the state that every step of the import uses.
+struct Context<'a> {
     file: &'a json::File,
     buffers: Buffers<'a>,
     side_files: &'a mut SideFiles,
@@ -67,8 +67,8 @@ struct Source<'a> {
     progress: &'a Progress,
 }
 
-pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
-    let Job { side_files, decoder, warnings, progress, has_geometry, .. } = job;
+pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError> {
+    let ImportJob { side_files, decoder, warnings, progress, has_geometry, .. } = job;
     let glb::Chunks { json, binary } = glb::split(bytes)?;
     let text = decoder.decode(json, warnings);
     // Some writers pad with zeros where the format asks for spaces.
@@ -76,16 +76,17 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
     let header = json::parse(text)?;
     check_header(&header, warnings)?;
     let file: json::File = json::parse(text)?;
-    warn_of_motion(&file, warnings);
+    warn_of_animation(&file, warnings);
     *has_geometry = file.meshes.iter().any(|mesh| !mesh.primitives.is_empty());
 
-    let is_compressed = header.extensions_used.iter().any(|name| COMPRESSIONS.contains(&name.as_str()));
+    let is_compressed =
+        header.extensions_used.iter().any(|name| COMPRESSION_EXTENSIONS.contains(&name.as_str()));
     let buffers = Buffers::load(&file, binary, bytes.len(), is_compressed, side_files);
-    progress.stage(2.0 * FETCHED..1.0);
+    progress.begin_phase(2.0 * FETCH_END..1.0);
     let meshes = Meshes::new(&file, Materials::new(Textures::default()));
-    let mut source = Source { file: &file, buffers, side_files, warnings, progress };
+    let mut context = Context { file: &file, buffers, side_files, warnings, progress };
     let scene = Scene::new().with_unit(Unit::Meter).with_up_axis(UpAxis::Y);
-    filled(scene, |edit| {
+    build_scene(scene, |edit| {
         let json::Asset { copyright, extras, .. } = &header.asset;
         let notices = [(AUTHOR, &extras["author"]), (COPYRIGHT, copyright), (LICENSE, &extras["license"])];
         for (key, notice) in notices {
@@ -93,21 +94,26 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
                 edit.set_attribute(Target::Document, key.key(), notice)?;
             }
         }
-        nodes::add_default_scene(&mut source, meshes, edit)
+        nodes::add_default_scene(&mut context, meshes, edit)
     })
 }
 
-fn check_header(header: &json::Header, warnings: &mut Warnings) -> Result<(), Fault> {
+fn check_header(header: &json::Header, warnings: &mut Warnings) -> Result<(), ReadError> {
     let json::Asset { version, min_version, .. } = &header.asset;
     if version.split('.').next() != Some("2") || min_version.as_ref().is_some_and(|least| least != "2.0") {
         let needed = min_version.as_ref().unwrap_or(version);
-        return Err(Fault::unsupported(format!("it is glTF {needed:?}, and only 2.0 can be read")));
+        return Err(ReadError::unsupported(format!("it is glTF {needed:?}, and only 2.0 can be read")));
     }
-    let is_unknown = |name: &&String| !EXTENSIONS.iter().chain(COMPRESSIONS).any(|known| known == name);
-    let is_only_look = |name: &&String| LOOKS.iter().any(|word| name.contains(word));
-    if let Some(name) = header.extensions_required.iter().filter(is_unknown).find(|name| !is_only_look(name))
+    let is_unknown = |name: &&String| {
+        !SUPPORTED_EXTENSIONS.iter().chain(COMPRESSION_EXTENSIONS).any(|known| known == name)
+    };
+    let is_appearance_only = |name: &&String| APPEARANCE_KEYWORDS.iter().any(|word| name.contains(word));
+    if let Some(name) =
+        header.extensions_required.iter().filter(is_unknown).find(|name| !is_appearance_only(name))
     {
-        return Err(Fault::unsupported(format!("it needs the extension {name:?}, which is not supported")));
+        return Err(ReadError::unsupported(format!(
+            "it needs the extension {name:?}, which is not supported"
+        )));
     }
     for name in header.extensions_used.iter().chain(&header.extensions_required).filter(is_unknown) {
         warnings.add(format!("the extension {name:?} is not supported, and is ignored"));
@@ -115,7 +121,7 @@ fn check_header(header: &json::Header, warnings: &mut Warnings) -> Result<(), Fa
     Ok(())
 }
 
-fn warn_of_motion(file: &json::File, warnings: &mut Warnings) {
+fn warn_of_animation(file: &json::File, warnings: &mut Warnings) {
     let morphs =
         file.meshes.iter().flat_map(|mesh| &mesh.primitives).any(|primitive| !primitive.targets.is_empty());
     let found = [
@@ -123,7 +129,9 @@ fn warn_of_motion(file: &json::File, warnings: &mut Warnings) {
         ("skins", !file.skins.is_empty()),
         ("morph targets", morphs),
     ];
-    for (what, _) in found.into_iter().filter(|&(_, is_found)| is_found) {
-        warnings.add(format!("{what} are not kept, and the model stands in its default pose"));
+    for (what, is_found) in found {
+        if is_found {
+            warnings.add(format!("{what} are not kept, and the model stands in its default pose"));
+        }
     }
 }

@@ -8,68 +8,82 @@ use super::accessors::Accessor;
 use super::json::{self, Int};
 use super::meshes::Meshes;
 use super::pose::Pose;
-use super::{Source, cameras_and_lights};
-use crate::reader::{Fault, Locate};
+use super::{Context, cameras_and_lights};
+use crate::reader::{ReadError, WithLocation};
 
 /// What a link costs against a file's budget, in values.
 const LINK_COST: usize = 4;
 
-/// A glTF node is both a thing and its one use, so it becomes a node and a link.
+/// A glTF node combines content with its placement, so it becomes a scene node and a link to that node.
 #[derive(Clone, Copy)]
-struct Use<'a> {
+struct Placement<'a> {
     node: NodeId,
     transform: DAffine3,
-    /// Only where the node is shared, and so cannot carry the name itself.
+    /// Set only where the node is shared, and so cannot carry the name itself.
     link_name: Option<&'a str>,
-    /// The same, and only if the node has another.
-    link_number: Option<&'a str>,
+    /// Set only where the shared node has a different part number.
+    link_part_number: Option<&'a str>,
 }
 
 struct Builder<'a, 'b, 'c> {
-    source: &'b mut Source<'a>,
+    context: &'b mut Context<'a>,
     edit: &'b mut Edit<'c>,
     meshes: Meshes,
     /// Cameras and lights, or `None` for those that are left out.
-    staged: FxHashMap<(&'static str, Int), Option<NodeId>>,
-    uses: Vec<Option<Use<'a>>>,
-    /// The transform of each node in the scene, if the file has skins.
-    worlds: Vec<DAffine3>,
+    cameras_and_lights: FxHashMap<(&'static str, Int), Option<NodeId>>,
+    placements: Vec<Option<Placement<'a>>>,
+    /// The world transform of each node. Empty unless the file has skins.
+    world_transforms: Vec<DAffine3>,
 }
 
 pub(super) fn add_default_scene(
-    source: &mut Source<'_>,
+    context: &mut Context<'_>,
     meshes: Meshes,
     edit: &mut Edit<'_>,
-) -> Result<(), Fault> {
-    let file = source.file;
-    let order = parents_first(&file.nodes)?;
-    let roots = roots(source, edit)?;
-    let mut use_counts = vec![0_usize; file.nodes.len()];
-    roots.iter().for_each(|root| use_counts[root.0] += 1);
+) -> Result<(), ReadError> {
+    let file = context.file;
+    let order = topological_order(&file.nodes)?;
+    let roots = roots(context, edit)?;
+    let mut parent_counts = vec![0_usize; file.nodes.len()];
+    for root in &roots {
+        parent_counts[root.0] += 1;
+    }
     for &index in &order {
-        if use_counts[index] > 0 {
-            file.nodes[index].children.iter().for_each(|child| use_counts[child.0] += 1);
+        if parent_counts[index] > 0 {
+            for child in &file.nodes[index].children {
+                parent_counts[child.0] += 1;
+            }
         }
     }
-    if let Some(index) = use_counts.iter().position(|&count| count > 1) {
-        source
+    if let Some(index) = parent_counts.iter().position(|&count| count > 1) {
+        context
             .warnings
             .add(format!("node {index} has several parents, which glTF forbids; it is shared by them"));
     }
 
-    let worlds = if file.skins.is_empty() { Vec::new() } else { worlds(&file.nodes, &order)? };
-    let uses = vec![None; file.nodes.len()];
-    let mut builder = Builder { source, edit, meshes, staged: FxHashMap::default(), uses, worlds };
-    for index in order.into_iter().rev().filter(|&index| use_counts[index] > 0) {
-        builder.meshes.advance(builder.source, 1)?;
-        builder.uses[index] = Some(builder.add(index).at("node", index)?);
+    let world_transforms =
+        if file.skins.is_empty() { Vec::new() } else { world_transforms(&file.nodes, &order)? };
+    let placements = vec![None; file.nodes.len()];
+    let mut builder = Builder {
+        context,
+        edit,
+        meshes,
+        cameras_and_lights: FxHashMap::default(),
+        placements,
+        world_transforms,
+    };
+    for index in order.into_iter().rev().filter(|&index| parent_counts[index] > 0) {
+        builder.meshes.advance(builder.context, 1)?;
+        builder.placements[index] = Some(builder.add(index).at("node", index)?);
     }
     builder.link_all(builder.edit.root(), &roots)
 }
 
-fn parents_first(nodes: &[json::Node]) -> Result<Vec<usize>, Fault> {
+fn topological_order(nodes: &[json::Node]) -> Result<Vec<usize>, ReadError> {
     let mut graph = DiGraph::<(), (), usize>::default();
-    nodes.iter().for_each(|_| _ = graph.add_node(()));
+    for _ in nodes {
+        graph.add_node(());
+    }
     for (parent, node) in nodes.iter().enumerate() {
         for child in &node.children {
             child.of(nodes, "node").at("node", parent)?;
@@ -79,33 +93,37 @@ fn parents_first(nodes: &[json::Node]) -> Result<Vec<usize>, Fault> {
     match petgraph::algo::toposort(&graph, None) {
         Ok(order) => Ok(order.into_iter().map(NodeIndex::index).collect()),
         Err(cycle) => {
-            Err(Fault::malformed(format!("the nodes form a cycle at node {}", cycle.node_id().index())))
+            Err(ReadError::malformed(format!("the nodes form a cycle at node {}", cycle.node_id().index())))
         }
     }
 }
 
-fn worlds(nodes: &[json::Node], parents_first: &[usize]) -> Result<Vec<DAffine3>, Fault> {
-    let mut worlds = vec![DAffine3::IDENTITY; nodes.len()];
+fn world_transforms(nodes: &[json::Node], parents_first: &[usize]) -> Result<Vec<DAffine3>, ReadError> {
+    let mut world_transforms = vec![DAffine3::IDENTITY; nodes.len()];
     for &index in parents_first {
-        let world = worlds[index] * transform(&nodes[index]).at("node", index)?;
-        worlds[index] = world;
-        nodes[index].children.iter().for_each(|child| worlds[child.0] = world);
+        let world = world_transforms[index] * transform(&nodes[index]).at("node", index)?;
+        world_transforms[index] = world;
+        for child in &nodes[index].children {
+            world_transforms[child.0] = world;
+        }
     }
-    Ok(worlds)
+    Ok(world_transforms)
 }
 
-fn roots(source: &mut Source<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault> {
-    let file = source.file;
+fn roots(context: &mut Context<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, ReadError> {
+    let file = context.file;
     if file.scenes.is_empty() && file.scene.is_none() {
-        source.warnings.add("the file has no scene, so its nodes are shown as they are");
+        context.warnings.add("the file has no scene, so its nodes are shown as they are");
         let mut is_root = vec![true; file.nodes.len()];
-        file.nodes.iter().flat_map(|node| &node.children).for_each(|child| is_root[child.0] = false);
+        for child in file.nodes.iter().flat_map(|node| &node.children) {
+            is_root[child.0] = false;
+        }
         return Ok((0..file.nodes.len()).filter(|&index| is_root[index]).map(Int).collect());
     }
     let index = file.scene.unwrap_or_default();
     let scene = index.of(&file.scenes, "scene")?;
     if file.scenes.len() > 1 {
-        source.warnings.add(format!("of {} scenes, only the default one is read", file.scenes.len()));
+        context.warnings.add(format!("of {} scenes, only the default one is read", file.scenes.len()));
     }
     for root in &scene.nodes {
         root.of(&file.nodes, "node").at("scene", index)?;
@@ -120,8 +138,8 @@ fn roots(source: &mut Source<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Fault
 }
 
 impl<'a> Builder<'a, '_, '_> {
-    fn add(&mut self, index: usize) -> Result<Use<'a>, Fault> {
-        let from = &self.source.file.nodes[index];
+    fn add(&mut self, index: usize) -> Result<Placement<'a>, ReadError> {
+        let from = &self.context.file.nodes[index];
         let name = from.name.as_deref();
         let transform = transform(from)?;
         let mut part = from.mesh.map(|mesh| self.part(index, mesh)).transpose()?;
@@ -130,11 +148,11 @@ impl<'a> Builder<'a, '_, '_> {
         let contents =
             [part, self.camera(from)?, self.light(from)?].into_iter().flatten().collect::<Vec<_>>();
         if let ([node], [], None) = (&contents[..], &from.children[..], instanced) {
-            return Ok(Use {
+            return Ok(Placement {
                 node: *node,
                 transform,
                 link_name: name,
-                link_number: self.number(*node, from)?,
+                link_part_number: self.assign_part_number(*node, from)?,
             });
         }
 
@@ -146,19 +164,33 @@ impl<'a> Builder<'a, '_, '_> {
             self.edit.add_child(group, node, DAffine3::IDENTITY)?;
         }
         self.link_all(group, &from.children)?;
-        Ok(Use { node: group, transform, link_name: None, link_number: self.number(group, from)? })
+        Ok(Placement {
+            node: group,
+            transform,
+            link_name: None,
+            link_part_number: self.assign_part_number(group, from)?,
+        })
     }
 
-    fn part(&mut self, node: usize, mesh: Int) -> Result<NodeId, Fault> {
-        let file = self.source.file;
-        let world = self.worlds.get(node).copied().unwrap_or_default();
-        let pose =
-            Pose::of(self.source, &file.nodes[node], mesh.of(&file.meshes, "mesh")?, (&self.worlds, world))?;
-        self.meshes.part(self.source, self.edit, mesh, &pose)
+    fn part(&mut self, node: usize, mesh: Int) -> Result<NodeId, ReadError> {
+        let file = self.context.file;
+        let world = self.world_transforms.get(node).copied().unwrap_or_default();
+        let pose = Pose::of(
+            self.context,
+            &file.nodes[node],
+            mesh.of(&file.meshes, "mesh")?,
+            &self.world_transforms,
+            world,
+        )?;
+        self.meshes.part(self.context, self.edit, mesh, &pose)
     }
 
-    /// Gives the node its part number, or returns that for the link if the node is shared under another.
-    fn number(&mut self, node: NodeId, from: &'a json::Node) -> Result<Option<&'a str>, Fault> {
+    /// Sets the node's part number. If the node already has a different one, returns the number for the link instead.
+    fn assign_part_number(
+        &mut self,
+        node: NodeId,
+        from: &'a json::Node,
+    ) -> Result<Option<&'a str>, ReadError> {
         let Some(number) = from.extras.part_number.as_deref() else { return Ok(None) };
         match self.edit.attribute(node, PART_NUMBER.key())? {
             Some(own) => Ok((own.as_str() != Some(number)).then_some(number)),
@@ -166,17 +198,17 @@ impl<'a> Builder<'a, '_, '_> {
         }
     }
 
-    fn link_all(&mut self, group: NodeId, children: &[Int]) -> Result<(), Fault> {
+    fn link_all(&mut self, group: NodeId, children: &[Int]) -> Result<(), ReadError> {
         for child in children {
-            let Use { node, transform, link_name, link_number } =
-                self.uses[child.0].expect("children are added first");
+            let Placement { node, transform, link_name, link_part_number } =
+                self.placements[child.0].expect("children are added first");
             let link = self.edit.add_child(group, node, transform)?;
             if let Some(name) = link_name {
-                self.source.buffers.spend(name.len())?;
+                self.context.buffers.charge(name.len())?;
                 self.edit.rename_link(link, name)?;
             }
-            if let Some(number) = link_number {
-                self.source.buffers.spend(number.len())?;
+            if let Some(number) = link_part_number {
+                self.context.buffers.charge(number.len())?;
                 self.edit.set_attribute(link, PART_NUMBER.key(), number)?;
             }
         }
@@ -188,14 +220,14 @@ impl<'a> Builder<'a, '_, '_> {
         group: NodeId,
         part: NodeId,
         instancing: &json::Instancing,
-    ) -> Result<(), Fault> {
-        let Source { file, buffers, warnings, .. } = &mut *self.source;
+    ) -> Result<(), ReadError> {
+        let Context { file, buffers, warnings, .. } = &mut *self.context;
         let mut count = None;
         let mut arrays = [None, None, None];
         for (name, &index) in &instancing.attributes {
             let found = index.of(&file.accessors, "accessor")?.count.0;
             if *count.get_or_insert(found) != found {
-                return Err(Fault::malformed("the attributes of its instances differ in length"));
+                return Err(ReadError::malformed("the attributes of its instances differ in length"));
             }
             match name.as_str() {
                 "TRANSLATION" => arrays[0] = Some(Accessor::open(file, buffers, index, 3..=3)?),
@@ -204,8 +236,8 @@ impl<'a> Builder<'a, '_, '_> {
                 other => warnings.add(format!("the attribute {other:?} of instances is left out")),
             }
         }
-        let count = count.ok_or_else(|| Fault::malformed("its instances have no attributes"))?;
-        buffers.spend(count.saturating_mul(LINK_COST))?;
+        let count = count.ok_or_else(|| ReadError::malformed("its instances have no attributes"))?;
+        buffers.charge(count.saturating_mul(LINK_COST))?;
         for index in 0..count {
             let [translation, rotation, scale] =
                 arrays.each_ref().map(|array| Some(array.as_ref()?.get(index)));
@@ -215,35 +247,35 @@ impl<'a> Builder<'a, '_, '_> {
         Ok(())
     }
 
-    fn camera(&mut self, from: &json::Node) -> Result<Option<NodeId>, Fault> {
+    fn camera(&mut self, from: &json::Node) -> Result<Option<NodeId>, ReadError> {
         let Some(index) = from.camera else { return Ok(None) };
-        let camera = index.of(&self.source.file.cameras, "camera")?;
-        Ok(self.stage("camera", index, |edit| cameras_and_lights::add_camera(edit, camera)))
+        let camera = index.of(&self.context.file.cameras, "camera")?;
+        Ok(self.add_once("camera", index, |edit| cameras_and_lights::add_camera(edit, camera)))
     }
 
-    fn light(&mut self, from: &json::Node) -> Result<Option<NodeId>, Fault> {
+    fn light(&mut self, from: &json::Node) -> Result<Option<NodeId>, ReadError> {
         let Some(json::NodeLight { light: index }) = from.extensions.punctual else { return Ok(None) };
-        let light = index.of(&self.source.file.extensions.punctual.lights, "light")?;
-        Ok(self.stage("light", index, |edit| cameras_and_lights::add_light(edit, light)))
+        let light = index.of(&self.context.file.extensions.punctual.lights, "light")?;
+        Ok(self.add_once("light", index, |edit| cameras_and_lights::add_light(edit, light)))
     }
 
-    /// Adds a camera or a light once. One with impossible values is not worth refusing the model for.
-    fn stage(
+    /// Adds a camera or a light once. Invalid values are only a warning.
+    fn add_once(
         &mut self,
         what: &'static str,
         index: Int,
-        add: impl FnOnce(&mut Edit<'_>) -> Result<NodeId, Fault>,
+        add: impl FnOnce(&mut Edit<'_>) -> Result<NodeId, ReadError>,
     ) -> Option<NodeId> {
-        *self.staged.entry((what, index)).or_insert_with(|| {
-            let warn = |fault: &Fault| {
-                self.source.warnings.add(format!("{what} {index} is left out: {}", fault.message))
+        *self.cameras_and_lights.entry((what, index)).or_insert_with(|| {
+            let warn = |error: &ReadError| {
+                self.context.warnings.add(format!("{what} {index} is left out: {}", error.message))
             };
             add(self.edit).inspect_err(warn).ok()
         })
     }
 }
 
-fn transform(node: &json::Node) -> Result<DAffine3, Fault> {
+fn transform(node: &json::Node) -> Result<DAffine3, ReadError> {
     let parts = compose(
         node.translation.map(DVec3::from),
         node.rotation.map(DVec4::from),
@@ -252,10 +284,10 @@ fn transform(node: &json::Node) -> Result<DAffine3, Fault> {
     match node.matrix.as_ref().map(DMat4::from_cols_array).filter(|matrix| *matrix != DMat4::IDENTITY) {
         None => Ok(parts),
         Some(matrix) if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-6) => {
-            Err(Fault::malformed("the last row of its matrix is not 0 0 0 1"))
+            Err(ReadError::malformed("the last row of its matrix is not 0 0 0 1"))
         }
         Some(_) if parts != DAffine3::IDENTITY => {
-            Err(Fault::malformed("it has both a matrix and a translation, rotation or scale"))
+            Err(ReadError::malformed("it has both a matrix and a translation, rotation or scale"))
         }
         Some(matrix) => Ok(DAffine3::from_mat4(matrix)),
     }
@@ -265,10 +297,11 @@ fn compose(
     translation: Option<DVec3>,
     rotation: Option<DVec4>,
     scale: Option<DVec3>,
-) -> Result<DAffine3, Fault> {
+) -> Result<DAffine3, ReadError> {
     let rotation = rotation.unwrap_or(DVec4::W).try_normalize();
-    let rotation =
-        DQuat::from_vec4(rotation.ok_or_else(|| Fault::malformed("its rotation is not a unit quaternion"))?);
+    let rotation = DQuat::from_vec4(
+        rotation.ok_or_else(|| ReadError::malformed("its rotation is not a unit quaternion"))?,
+    );
     Ok(DAffine3::from_scale_rotation_translation(
         scale.unwrap_or(DVec3::ONE),
         rotation,

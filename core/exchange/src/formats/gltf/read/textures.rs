@@ -4,10 +4,10 @@ use pleach_geometry::{Filter, Sampler, Texture, Wrap};
 use rustc_hash::FxHashMap;
 
 use super::json::{self, Int};
-use super::{Source, buffers};
-use crate::reader::{Fault, Images, Locate};
+use super::{Context, buffers};
+use crate::reader::{Images, ReadError, WithLocation};
 
-/// Decodes each image when it is first used. One that fails is a warning, since the geometry is still right.
+/// Decodes each image when it is first used. A failure is only a warning, since the geometry is still right.
 #[derive(Default)]
 pub(super) struct Textures {
     decoded: FxHashMap<(Int, Sampler), Option<Arc<Texture>>>,
@@ -15,37 +15,37 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    pub(super) fn get(&mut self, source: &mut Source<'_>, index: Int) -> Option<Arc<Texture>> {
-        self.load(source, index).unwrap_or_else(|fault| {
-            source.warnings.add(format!("texture {index} is left out: {}", fault.message));
+    pub(super) fn get(&mut self, context: &mut Context<'_>, index: Int) -> Option<Arc<Texture>> {
+        self.load(context, index).unwrap_or_else(|error| {
+            context.warnings.add(format!("texture {index} is left out: {}", error.message));
             None
         })
     }
 
-    fn load(&mut self, source: &mut Source<'_>, index: Int) -> Result<Option<Arc<Texture>>, Fault> {
-        let file = source.file;
+    fn load(&mut self, context: &mut Context<'_>, index: Int) -> Result<Option<Arc<Texture>>, ReadError> {
+        let file = context.file;
         let texture = index.of(&file.textures, "texture")?;
-        let image = texture.source.ok_or_else(|| Fault::unsupported("it has no PNG or JPEG image"))?;
+        let image = texture.source.ok_or_else(|| ReadError::unsupported("it has no PNG or JPEG image"))?;
         let sampler = texture.sampler.map(|sampler| sampler.of(&file.samplers, "sampler")).transpose()?;
         let sampler = sampler.map(convert_sampler).unwrap_or_default();
         if let Some(known) = self.decoded.get(&(image, sampler)) {
             return Ok(known.clone());
         }
-        let decoded = self.read(source, image.of(&file.images, "image")?, sampler).at("image", image);
+        let decoded = self.read(context, image.of(&file.images, "image")?, sampler).at("image", image);
         self.decoded.insert((image, sampler), decoded.as_ref().ok().cloned());
         decoded.map(Some)
     }
 
     fn read(
         &mut self,
-        source: &mut Source<'_>,
+        context: &mut Context<'_>,
         image: &json::Image,
         sampler: Sampler,
-    ) -> Result<Arc<Texture>, Fault> {
+    ) -> Result<Arc<Texture>, ReadError> {
         match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => self.images.decode(&buffers::fetch(uri, source.side_files)?, None, sampler),
-            (None, Some(view)) => self.images.decode(source.buffers.view(view)?.0, None, sampler),
-            (None, None) => Err(Fault::malformed("it has neither a URI nor a buffer view")),
+            (Some(uri), _) => self.images.decode(&buffers::fetch(uri, context.side_files)?, None, sampler),
+            (None, Some(view)) => self.images.decode(context.buffers.view(view)?.0, None, sampler),
+            (None, None) => Err(ReadError::malformed("it has neither a URI nor a buffer view")),
         }
     }
 }

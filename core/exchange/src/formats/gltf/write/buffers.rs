@@ -2,8 +2,8 @@ use serde_json::{Value, json};
 
 use super::File;
 
-const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 impl File<'_> {
     /// Returns the index of the buffer view.
@@ -18,7 +18,7 @@ impl File<'_> {
         self.push("bufferViews", view)
     }
 
-    /// Returns the index of the accessor. It has the least and greatest values, which positions need.
+    /// Returns the index of the accessor. It includes `min` and `max`, which glTF requires for positions.
     pub(super) fn add_floats<const N: usize>(
         &mut self,
         elements: impl ExactSizeIterator<Item = [f32; N]>,
@@ -27,11 +27,12 @@ impl File<'_> {
         let mut min = [f32::INFINITY; N];
         let mut max = [f32::NEG_INFINITY; N];
         let measured = elements.inspect(|element| {
-            (0..N).for_each(|lane| {
-                (min[lane], max[lane]) = (min[lane].min(element[lane]), max[lane].max(element[lane]))
-            });
+            for axis in 0..N {
+                min[axis] = min[axis].min(element[axis]);
+                max[axis] = max[axis].max(element[axis]);
+            }
         });
-        let view = self.add_view(measured.flatten().flat_map(f32::to_le_bytes), Some(VERTICES));
+        let view = self.add_view(measured.flatten().flat_map(f32::to_le_bytes), Some(ARRAY_BUFFER));
         let mut accessor = accessor(view, 5126, &format!("VEC{N}"), count);
         accessor["min"] = min.as_slice().into();
         accessor["max"] = max.as_slice().into();
@@ -39,16 +40,16 @@ impl File<'_> {
     }
 
     pub(super) fn add_indices(&mut self, indices: &[u32], vertices: usize) -> usize {
-        // The greatest value of a type would restart a primitive.
+        // The largest value of an index type is reserved for primitive restart.
         let (size, component) = if vertices <= u16::MAX.into() { (2, 5123) } else { (4, 5125) };
         let view = self.add_view(
             indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)),
-            Some(INDICES),
+            Some(ELEMENT_ARRAY_BUFFER),
         );
         self.push("accessors", accessor(view, component, "SCALAR", indices.len()))
     }
 }
 
-fn accessor(view: usize, component: u32, shape: &str, count: usize) -> Value {
-    json!({ "bufferView": view, "componentType": component, "type": shape, "count": count })
+fn accessor(view: usize, component: u32, element_type: &str, count: usize) -> Value {
+    json!({ "bufferView": view, "componentType": component, "type": element_type, "count": count })
 }

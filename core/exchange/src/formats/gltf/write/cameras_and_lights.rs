@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 
 pub(super) fn camera(from: &Camera, scale: f64) -> Value {
-    // The format has no planes that fit themselves to the model.
+    // glTF has no automatically fitted clipping planes.
     let (near, far) = from.depth_range().unwrap_or((from.distance() / 1000.0, from.distance() * 1000.0));
     let near = near * scale;
     let far = far * scale;
@@ -17,11 +17,11 @@ pub(super) fn camera(from: &Camera, scale: f64) -> Value {
     if from.projection() == Projection::Orthographic {
         json!({ "type": "orthographic", "orthographic": { "xmag": half, "ymag": half, "znear": near, "zfar": far } })
     } else {
-        let mut lens = json!({ "yfov": from.field_of_view(), "znear": near });
+        let mut projection = json!({ "yfov": from.field_of_view(), "znear": near });
         if from.depth_range().is_some() {
-            lens["zfar"] = far.into();
+            projection["zfar"] = far.into();
         }
-        json!({ "type": "perspective", "perspective": lens })
+        json!({ "type": "perspective", "perspective": projection })
     }
 }
 
@@ -29,7 +29,7 @@ pub(super) fn light(from: &Light, scale: f64) -> Value {
     let mut light = match from.kind {
         LightKind::Directional => json!({ "type": "directional" }),
         LightKind::Spot { inner, outer } => {
-            // The inner angle must be strictly less.
+            // glTF requires the inner angle to be strictly less than the outer.
             let outer = outer.clamp(1e-6, FRAC_PI_2);
             json!({ "type": "spot", "spot": { "innerConeAngle": inner.min(outer * 0.999_999), "outerConeAngle": outer } })
         }
@@ -37,7 +37,9 @@ pub(super) fn light(from: &Light, scale: f64) -> Value {
     };
     light["color"] = from.color.to_array().map(|value| value.clamp(0.0, 1.0))[..3].into();
     light["intensity"] = from.intensity.into();
-    if let Some(range) = from.range.filter(|_| from.kind != LightKind::Directional) {
+    if from.kind != LightKind::Directional
+        && let Some(range) = from.range
+    {
         light["range"] = (range * scale).into();
     }
     light

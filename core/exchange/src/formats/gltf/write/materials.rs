@@ -6,14 +6,14 @@ use pleach_scene::MaterialId;
 use serde_json::json;
 
 use super::{File, named};
-use crate::writer::{Failure, png};
+use crate::writer::{WriteError, encode_png};
 
 const UNLIT: &str = "KHR_materials_unlit";
 
 /// Adds each material and texture when it is first used.
 #[derive(Default)]
 pub(super) struct Materials {
-    /// With its texture, and without it for meshes that have no coordinates.
+    /// Keyed by the material and whether it is textured. Meshes without texture coordinates get an untextured copy.
     added: HashMap<(Option<MaterialId>, bool), usize>,
     textures: HashMap<Stamp, usize>,
 }
@@ -25,7 +25,7 @@ impl Materials {
         from: &Material,
         has_uvs: bool,
         file: &mut File<'_>,
-    ) -> Result<usize, Failure> {
+    ) -> Result<usize, WriteError> {
         let texture = from.texture.as_ref().filter(|_| has_uvs);
         if let Some(&known) = self.added.get(&(id, texture.is_some())) {
             return Ok(known);
@@ -39,7 +39,8 @@ impl Materials {
         });
         match from.alpha_mode {
             AlphaMode::Cutoff(cutoff) => {
-                (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.max(0.0).into())
+                material["alphaMode"] = "MASK".into();
+                material["alphaCutoff"] = cutoff.max(0.0).into();
             }
             AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
             _ => {}
@@ -57,8 +58,8 @@ impl Materials {
         Ok(index)
     }
 
-    fn texture(&mut self, from: &Texture, file: &mut File<'_>) -> Result<usize, Failure> {
-        if let Entry::Vacant(unknown) = self.textures.entry(from.stamp()) {
+    fn texture(&mut self, from: &Texture, file: &mut File<'_>) -> Result<usize, WriteError> {
+        if let Entry::Vacant(entry) = self.textures.entry(from.stamp()) {
             let [u, v] = from.sampler().wrap.map(|wrap| match wrap {
                 Wrap::Repeat => 10497,
                 Wrap::Mirror => 33648,
@@ -67,9 +68,9 @@ impl Materials {
             let filter = if from.sampler().filter == Filter::Nearest { 9728 } else { 9729 };
             let sampler = file
                 .push("samplers", json!({ "wrapS": u, "wrapT": v, "magFilter": filter, "minFilter": 9987 }));
-            let view = file.add_view(png(from)?, None);
+            let view = file.add_view(encode_png(from)?, None);
             let image = file.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            unknown.insert(file.push("textures", json!({ "source": image, "sampler": sampler })));
+            entry.insert(file.push("textures", json!({ "source": image, "sampler": sampler })));
         }
         Ok(self.textures[&from.stamp()])
     }

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use super::materials::Materials;
 use super::{File, named};
 use crate::progress::Progress;
-use crate::writer::{Failure, Model};
+use crate::writer::{ExportModel, WriteError};
 
 /// Makes a glTF mesh of each part. Parts that differ only in their materials share their accessors.
 pub(super) struct Meshes<'a> {
-    model: &'a Model<'a>,
+    model: &'a ExportModel<'a>,
     materials: Materials,
-    /// Without a material, by the mesh and the bits of the origin that it is written around.
+    /// Primitives without their material, keyed by the mesh and the bits of the origin that it is written relative to.
     primitives: HashMap<(Stamp, [u64; 3]), Value>,
     is_exact: HashMap<Stamp, bool>,
     progress: &'a Progress,
@@ -23,9 +23,16 @@ pub(super) struct Meshes<'a> {
 }
 
 impl<'a> Meshes<'a> {
-    pub(super) fn new(model: &'a Model<'a>, progress: &'a Progress, elements: usize) -> Self {
-        let (materials, primitives, is_exact) = Default::default();
-        Self { model, materials, primitives, is_exact, progress, elements, done: 0 }
+    pub(super) fn new(model: &'a ExportModel<'a>, progress: &'a Progress, elements: usize) -> Self {
+        Self {
+            model,
+            materials: Materials::default(),
+            primitives: HashMap::new(),
+            is_exact: HashMap::new(),
+            progress,
+            elements,
+            done: 0,
+        }
     }
 
     /// The index of the mesh, unless the part has no bodies, and the origin of its positions in the part's space.
@@ -33,27 +40,30 @@ impl<'a> Meshes<'a> {
         &mut self,
         variant: usize,
         file: &mut File<'_>,
-    ) -> Result<Option<(usize, DVec3)>, Failure> {
+    ) -> Result<Option<(usize, DVec3)>, WriteError> {
         let origin = self.origin(variant);
         let mut primitives = Vec::new();
         for (mesh, id) in self.model.bodies(variant) {
             let key = (mesh.stamp(), origin.to_array().map(f64::to_bits));
-            if let Entry::Vacant(unknown) = self.primitives.entry(key) {
-                unknown.insert(primitive(mesh, origin, file)?);
+            if let Entry::Vacant(entry) = self.primitives.entry(key) {
+                entry.insert(primitive(mesh, origin, file)?);
                 self.done += mesh.element_count();
-                self.progress.step(self.done, self.elements)?;
+                self.progress.report(self.done, self.elements)?;
             }
             let mut primitive = self.primitives[&key].clone();
             primitive["material"] =
                 self.materials.get(id, self.model.material(id), mesh.uvs().is_some(), file)?.into();
             primitives.push(primitive);
         }
+        if primitives.is_empty() {
+            return Ok(None);
+        }
         let name = self.model.variants[variant].node.name();
-        Ok((!primitives.is_empty())
-            .then(|| (file.push("meshes", named(json!({ "primitives": primitives }), name)), origin)))
+        let index = file.push("meshes", named(json!({ "primitives": primitives }), name));
+        Ok(Some((index, origin)))
     }
 
-    /// Positions are f32, so a part that lies far out is written around its middle, unless it needs no more.
+    /// Positions are f32, so a part far from the origin is written relative to its centre, unless f32 holds it exactly.
     fn origin(&mut self, variant: usize) -> DVec3 {
         let is_exact = |mesh: &Mesh| mesh.corners().all(|corner| corner.as_vec3().as_dvec3() == corner);
         let meshes = self.model.bodies(variant).map(|(mesh, _)| mesh);
@@ -64,11 +74,11 @@ impl<'a> Meshes<'a> {
     }
 }
 
-fn primitive(mesh: &Mesh, origin: DVec3, file: &mut File<'_>) -> Result<Value, Failure> {
+fn primitive(mesh: &Mesh, origin: DVec3, file: &mut File<'_>) -> Result<Value, WriteError> {
     let positions =
         mesh.offsets().iter().map(|offset| (mesh.origin() - origin + offset.as_dvec3()).as_vec3());
     if !positions.clone().all(Vec3::is_finite) {
-        return Err(Failure::too_large("a part is too large for the coordinates of glTF"));
+        return Err(WriteError::too_large("a part is too large for the coordinates of glTF"));
     }
     let mut attributes = json!({ "POSITION": file.add_floats(positions.map(<[f32; 3]>::from)) });
     if let Some(normals) = normals(mesh) {
@@ -87,12 +97,11 @@ fn primitive(mesh: &Mesh, origin: DVec3, file: &mut File<'_>) -> Result<Value, F
         Topology::Lines => 1,
         Topology::Triangles => 4,
     };
-    Ok(
-        json!({ "attributes": attributes, "indices": file.add_indices(mesh.indices(), mesh.offsets().len()), "mode": mode }),
-    )
+    let indices = file.add_indices(mesh.indices(), mesh.offsets().len());
+    Ok(json!({ "attributes": attributes, "indices": indices, "mode": mode }))
 }
 
-/// They must have unit length. A zero normal stands for that of its triangle.
+/// glTF requires normals of unit length. A zero normal is replaced by its triangle's normal.
 fn normals(mesh: &Mesh) -> Option<Vec<Vec3>> {
     let mut normals: Vec<_> =
         mesh.normals()?.iter().map(|normal| normal.as_dvec3().normalize_or_zero().as_vec3()).collect();
@@ -106,6 +115,10 @@ fn normals(mesh: &Mesh) -> Option<Vec<Vec3>> {
             }
         }
     }
-    normals.iter_mut().filter(|normal| **normal == Vec3::ZERO).for_each(|normal| *normal = Vec3::Z);
+    for normal in &mut normals {
+        if *normal == Vec3::ZERO {
+            *normal = Vec3::Z;
+        }
+    }
     Some(normals)
 }

@@ -1,4 +1,4 @@
-//! Writes one self-contained file. Nodes are spelled out, since glTF gives each one parent. Meshes stay shared.
+//! Writes one self-contained file. Shared nodes are expanded, since a glTF node has one parent. Meshes stay shared.
 
 mod buffers;
 mod cameras_and_lights;
@@ -15,9 +15,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::writer::{Convention, Failure, Job, Model};
+use crate::writer::{Convention, ExportJob, ExportModel, WriteError};
 
-/// The JSON. The format forbids empty lists.
+/// The JSON document and its binary buffer. glTF forbids empty arrays.
 #[derive(Serialize, Default)]
 #[serde(rename_all = "camelCase")]
 struct File<'a> {
@@ -35,7 +35,7 @@ struct File<'a> {
     binary: Vec<u8>,
 }
 
-pub(crate) fn write_binary(model: &Model<'_>, job: &mut Job) -> Result<(), Failure> {
+pub(crate) fn write_binary(model: &ExportModel<'_>, job: &mut ExportJob) -> Result<(), WriteError> {
     let mut file = File::new(model, job)?;
     if !file.binary.is_empty() {
         file.push("buffers", json!({ "byteLength": file.binary.len() }));
@@ -44,7 +44,7 @@ pub(crate) fn write_binary(model: &Model<'_>, job: &mut Job) -> Result<(), Failu
     text.resize(text.len().next_multiple_of(4), b' ');
     let chunks =
         [(b"JSON", &text), (b"BIN\0", &file.binary)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
-    let length = fitting(chunks.clone().fold(12, |sum, (_, bytes)| sum + 8 + bytes.len()))?;
+    let length = checked_length(chunks.clone().fold(12, |sum, (_, bytes)| sum + 8 + bytes.len()))?;
     job.files.write(None, |out| {
         out.write_all([*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
         for (kind, bytes) in chunks {
@@ -56,26 +56,26 @@ pub(crate) fn write_binary(model: &Model<'_>, job: &mut Job) -> Result<(), Failu
 }
 
 /// The buffer is a data URI, so that one rename replaces the whole model.
-pub(crate) fn write_text(model: &Model<'_>, job: &mut Job) -> Result<(), Failure> {
+pub(crate) fn write_text(model: &ExportModel<'_>, job: &mut ExportJob) -> Result<(), WriteError> {
     let mut file = File::new(model, job)?;
     if !file.binary.is_empty() {
         let mut uri = "data:application/octet-stream;base64,".to_owned();
         BASE64_STANDARD.encode_string(&file.binary, &mut uri);
-        let buffer = file.push("buffers", json!({ "byteLength": fitting(file.binary.len())? }));
+        let buffer = file.push("buffers", json!({ "byteLength": checked_length(file.binary.len())? }));
         file.lists.entry("buffers").or_default()[buffer]["uri"] = uri.into();
     }
     job.files.write(None, |out| Ok(serde_json::to_writer(out, &file).map_err(std::io::Error::from)?))
 }
 
 impl<'a> File<'a> {
-    fn new(model: &Model<'a>, job: &mut Job) -> Result<Self, Failure> {
+    fn new(model: &ExportModel<'a>, job: &mut ExportJob) -> Result<Self, WriteError> {
         let mut seen = FxHashSet::default();
         let meshes = (0..model.variants.len()).flat_map(|variant| model.bodies(variant));
         let elements =
             meshes.filter(|(mesh, _)| seen.insert(mesh.stamp())).map(|(mesh, _)| mesh.element_count()).sum();
-        model.afford(model.total().instances - 1, elements as u64)?;
+        model.check_budget(model.total().instances - 1, elements as u64)?;
 
-        let space = model.space(Convention::Gltf, &mut job.warnings);
+        let system = model.coordinate_system(Convention::Gltf, &mut job.warnings);
         let mut file = Self { asset: json!({ "version": "2.0", "generator": "Pleach" }), ..Self::default() };
         if let Some(copyright) = model.notice(COPYRIGHT) {
             file.asset["copyright"] = copyright.into();
@@ -86,13 +86,13 @@ impl<'a> File<'a> {
                 file.asset["extras"][name] = notice.into();
             }
         }
-        job.progress.stage(0.0..0.6);
+        job.progress.begin_phase(0.0..0.6);
         let mut meshes = meshes::Meshes::new(model, &job.progress, elements);
         let contents = (0..model.variants.len())
-            .map(|variant| nodes::Content::new(model, variant, &space, &mut meshes, &mut file));
+            .map(|variant| nodes::Content::new(model, variant, &system, &mut meshes, &mut file));
         let contents = contents.collect::<Result<Vec<_>, _>>()?;
-        job.progress.stage(0.6..0.8);
-        nodes::add_scene(model, &contents, &space, &job.progress, &mut file)?;
+        job.progress.begin_phase(0.6..0.8);
+        nodes::add_scene(model, &contents, &system, &job.progress, &mut file)?;
         if let Some(lights) = file.lists.remove("lights") {
             file.extensions = json!({ cameras_and_lights::LIGHTS: { "lights": lights } });
         }
@@ -114,7 +114,7 @@ fn named(mut item: Value, name: &str) -> Value {
     item
 }
 
-fn fitting(bytes: usize) -> Result<u32, Failure> {
+fn checked_length(bytes: usize) -> Result<u32, WriteError> {
     u32::try_from(bytes)
-        .map_err(|_| Failure::too_large(format!("it would have {bytes} bytes, and the limit is 4 GiB")))
+        .map_err(|_| WriteError::too_large(format!("it would have {bytes} bytes, and the limit is 4 GiB")))
 }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::meshes::Meshes;
 use super::{File, cameras_and_lights, named};
 use crate::progress::Progress;
-use crate::writer::{Failure, Model, Space};
+use crate::writer::{CoordinateSystem, ExportModel, WriteError};
 
-/// A file may have millions, so unlike the rest they are not JSON values.
+/// A file may have millions of nodes, so they are structs and not JSON values like the rest.
 #[derive(Serialize, Default)]
 pub(super) struct Node<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -23,7 +23,7 @@ pub(super) struct Node<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     children: Vec<usize>,
     #[serde(flatten)]
-    holds: Option<Holds>,
+    attachment: Option<Attachment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     extras: Option<Extras<'a>>,
 }
@@ -36,74 +36,79 @@ struct Extras<'a> {
 
 #[derive(Serialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
-enum Holds {
+enum Attachment {
     Mesh(usize),
     Camera(usize),
     #[serde(serialize_with = "light_extension")]
     Extensions(usize),
 }
 
-/// What the nodes of one variant hold, and where that lies in the variant's space.
+/// The mesh, camera or light that the nodes of one variant refer to, and its transform in the variant's space.
 #[derive(Default)]
 pub(super) struct Content {
-    holds: Option<Holds>,
-    pose: DAffine3,
+    attachment: Option<Attachment>,
+    content_transform: DAffine3,
 }
 
 impl Content {
     pub(super) fn new(
-        model: &Model<'_>,
+        model: &ExportModel<'_>,
         variant: usize,
-        space: &Space,
+        system: &CoordinateSystem,
         meshes: &mut Meshes<'_>,
         file: &mut File<'_>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, WriteError> {
         let node = model.variants[variant].node;
-        let unscale = DAffine3::from_scale(DVec3::splat(space.scale.recip()));
+        let unscale = DAffine3::from_scale(DVec3::splat(system.scale.recip()));
         Ok(match node.content() {
             pleach_scene::Content::Camera(camera) => {
-                let index =
-                    file.push("cameras", named(cameras_and_lights::camera(camera, space.scale), node.name()));
-                Self { holds: Some(Holds::Camera(index)), pose: camera.world_to_view().inverse() * unscale }
+                let index = file
+                    .push("cameras", named(cameras_and_lights::camera(camera, system.scale), node.name()));
+                Self {
+                    attachment: Some(Attachment::Camera(index)),
+                    content_transform: camera.world_to_view().inverse() * unscale,
+                }
             }
             pleach_scene::Content::Light(light) => {
                 file.extensions_used.insert(cameras_and_lights::LIGHTS);
                 let index =
-                    file.push("lights", named(cameras_and_lights::light(light, space.scale), node.name()));
-                Self { holds: Some(Holds::Extensions(index)), pose: unscale }
+                    file.push("lights", named(cameras_and_lights::light(light, system.scale), node.name()));
+                Self { attachment: Some(Attachment::Extensions(index)), content_transform: unscale }
             }
             _ => meshes.add(variant, file)?.map_or_else(Self::default, |(index, origin)| Self {
-                holds: Some(Holds::Mesh(index)),
-                pose: DAffine3::from_translation(origin),
+                attachment: Some(Attachment::Mesh(index)),
+                content_transform: DAffine3::from_translation(origin),
             }),
         })
     }
 }
 
 pub(super) fn add_scene<'a>(
-    model: &Model<'a>,
+    model: &ExportModel<'a>,
     contents: &[Content],
-    space: &Space,
+    system: &CoordinateSystem,
     progress: &Progress,
     file: &mut File<'a>,
-) -> Result<(), Failure> {
+) -> Result<(), WriteError> {
     let root = &model.variants[model.root()];
     let nodes = &mut file.nodes;
     let mut roots = Vec::new();
-    let mut way = vec![(root.children.iter(), None::<usize>)];
-    while let Some((children, parent)) = way.last_mut() {
-        let (Some(&child @ Child { link, variant, .. }), parent) = (children.next(), *parent) else {
-            way.pop();
+    let mut stack = vec![(root.children.iter(), None::<usize>)];
+    while let Some((children, parent)) = stack.last_mut() {
+        let parent = *parent;
+        let Some(&child @ Child { link, variant, .. }) = children.next() else {
+            stack.pop();
             continue;
         };
-        progress.step(nodes.len(), model.total().instances as usize)?;
-        let Content { holds, pose } = &contents[variant];
+        progress.report(nodes.len(), model.total().instances as usize)?;
+        let Content { attachment, content_transform } = &contents[variant];
         let index = nodes.len();
         parent.map_or(&mut roots, |parent| &mut nodes[parent].children).push(index);
 
-        let transform =
-            if parent.is_none() { space.from_scene } else { DAffine3::IDENTITY } * link.transform() * *pose;
-        let (rotation, scale, first_turn) = factor(&transform.matrix3);
+        let transform = if parent.is_none() { system.from_scene } else { DAffine3::IDENTITY }
+            * link.transform()
+            * *content_transform;
+        let (rotation, scale, inner_rotation) = factor(&transform.matrix3);
         let part_number =
             model.part_number(child.id).or_else(|| model.part_number(model.variants[variant].id));
         nodes.push(Node {
@@ -111,16 +116,16 @@ pub(super) fn add_scene<'a>(
             extras: part_number.map(|part_number| Extras { part_number }),
             translation: (transform.translation != DVec3::ZERO).then_some(transform.translation.into()),
             scale: (!scale.abs_diff_eq(DVec3::ONE, 1e-15)).then_some(scale.into()),
-            ..Node::turned(rotation)
+            ..Node::with_rotation(rotation)
         });
-        // One node cannot shear, but a turned one in a stretched one does.
-        if let Some(turn) = first_turn {
+        // A glTF node cannot shear, but a rotated node inside a scaled node can.
+        if let Some(inner_rotation) = inner_rotation {
             nodes[index].children.push(index + 1);
-            nodes.push(Node::turned(turn));
+            nodes.push(Node::with_rotation(inner_rotation));
         }
         let innermost = nodes.len() - 1;
-        nodes[innermost].holds = *holds;
-        way.push((model.variants[variant].children.iter(), Some(innermost)));
+        nodes[innermost].attachment = *attachment;
+        stack.push((model.variants[variant].children.iter(), Some(innermost)));
     }
     let mut scene = if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) };
     if let Some(part_number) = model.part_number(root.id) {
@@ -131,7 +136,7 @@ pub(super) fn add_scene<'a>(
 }
 
 impl Node<'_> {
-    fn turned(rotation: DQuat) -> Self {
+    fn with_rotation(rotation: DQuat) -> Self {
         let rotation =
             (rotation.xyz() != DVec3::ZERO).then(|| rotation.to_array().map(|value| value.clamp(-1.0, 1.0)));
         Self { rotation, ..Self::default() }

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use pleach_geometry::glam::DAffine3;
 use pleach_scene::{Body, Edit};
 
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
 /// Makes parts of `o` and `g` statements. An object with several groups becomes a group of parts.
 #[derive(Default)]
@@ -13,21 +13,22 @@ pub(super) struct Groups {
     /// How many objects have begun.
     objects: usize,
     parts: Vec<Part>,
-    /// A group may go on after others. An object with a name that was seen before is a new one.
+    /// The part of each object and group name. A group may resume after other groups, but a repeated object name starts
+    /// a new object.
     known: HashMap<(usize, Vec<u8>), usize>,
     current: Option<usize>,
 }
 
 struct Part {
     object: usize,
-    /// Only the first part of an object has it.
+    /// Set only in the first part of an object.
     object_name: Vec<u8>,
     name: Vec<u8>,
 }
 
 impl Groups {
     pub(super) fn begin_object(&mut self, name: &[u8]) {
-        // A group that has nothing yet is meant for this object.
+        // A group without elements so far belongs to the new object.
         if self.current.take().is_some() {
             self.group.clear();
         }
@@ -55,7 +56,12 @@ impl Groups {
         self.parts.len()
     }
 
-    pub(super) fn place(self, bodies: Vec<Vec<Body>>, stem: &str, edit: &mut Edit<'_>) -> Result<(), Fault> {
+    pub(super) fn add_nodes(
+        self,
+        bodies: Vec<Vec<Body>>,
+        stem: &str,
+        edit: &mut Edit<'_>,
+    ) -> Result<(), ReadError> {
         let mut bodies = bodies.into_iter();
         for parts in self.parts.chunk_by(|a, b| a.object == b.object) {
             let object = String::from_utf8_lossy(&parts[0].object_name);

@@ -6,64 +6,67 @@ use pleach_geometry::glam::{DVec3, Vec2, Vec3};
 use pleach_scene::{Scene, UpAxis};
 
 use crate::formats::header_comment;
-use crate::reader::text::{before_zeros, check_commas, finite, number, quoted};
-use crate::reader::{Corner, FETCHED, Fault, Job, PARSED, Parts, Place, filled};
+use crate::reader::text::{check_commas, finite, number, quoted, trim_zero_tail};
+use crate::reader::{
+    Assignment, Corner, FETCH_END, ImportJob, PARSE_END, PolygonSoup, ReadError, build_scene,
+};
 use groups::Groups;
 use materials::Materials;
 use statements::Statement;
 
 #[derive(Default)]
 struct Reader {
-    parts: Parts,
-    /// One for each position up to the last that has a colour.
+    soup: PolygonSoup,
+    /// The colour of each position, up to the last position that has one.
     colors: Vec<Option<[f32; 4]>>,
-    /// What stands for a full colour, and for full opacity. Some programs write bytes, and most write fractions.
-    full: [f32; 2],
+    /// The value of a full colour channel, and of full opacity. Some programs write 0 to 255, and most write 0 to 1.
+    full_scale: [f32; 2],
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
-    /// How many positions, texture coordinates and normals lie behind. Negative indices count from there.
-    behind: [usize; 3],
+    /// How many positions, texture coordinates and normals precede the statement. Negative indices are relative to
+    /// these.
+    counts_so_far: [usize; 3],
     materials: Materials,
-    paint: Option<usize>,
+    material_index: Option<usize>,
     groups: Groups,
     corners: Vec<Corner>,
 }
 
-pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
+pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError> {
     let text = job.decoder.decode(bytes, &mut job.warnings);
-    let text = before_zeros(text.as_bytes(), &mut job.warnings)?;
+    let text = trim_zero_tail(text.as_bytes(), &mut job.warnings)?;
     check_commas(text, |keyword| matches!(keyword, [b'v' | b'V'] | [b'v' | b'V', _]))?;
-    let mut reader = Reader { full: [1.0; 2], ..Reader::default() };
-    // Twice through, since an element may come before its vertices and materials.
-    let halfway = FETCHED.midpoint(PARSED);
+    let mut reader = Reader { full_scale: [1.0; 2], ..Reader::default() };
+    // Two passes, since an element may precede its vertices and materials.
+    let halfway = FETCH_END.midpoint(PARSE_END);
     let passes = [
-        (FETCHED..halfway, Reader::define as fn(&mut _, Statement<'_>, &mut _) -> _),
-        (halfway..PARSED, Reader::apply),
+        (FETCH_END..halfway, Reader::read_definition as fn(&mut _, Statement<'_>, &mut _) -> _),
+        (halfway..PARSE_END, Reader::read_statement),
     ];
-    for (stage, pass) in passes {
-        job.progress.stage(stage);
+    for (phase, pass) in passes {
+        job.progress.begin_phase(phase);
         statements::for_each(text, |statement| {
-            job.progress.step(statement.end, text.len())?;
+            job.progress.report(statement.end, text.len())?;
             pass(&mut reader, statement, job)
         })?;
     }
     let scene = header_comment::read(text).unwrap_or_else(|| Scene::new().with_up_axis(UpAxis::Y));
-    if reader.parts.is_empty() {
-        reader.show_vertices(text, job)?;
+    if reader.soup.is_empty() {
+        reader.add_vertices_as_points(text, job)?;
     }
-    let Reader { parts, mut materials, groups, .. } = reader;
-    filled(scene, |edit| {
-        let bodies = parts.finish(groups.count(), PARSED..1.0, &mut materials.palette, job, edit)?;
-        groups.place(bodies, &job.stem, edit)
+    let Reader { soup, mut materials, groups, .. } = reader;
+    build_scene(scene, |edit| {
+        let bodies = soup.finish(groups.count(), PARSE_END..1.0, &mut materials.material_table, job, edit)?;
+        groups.add_nodes(bodies, &job.stem, edit)
     })
 }
 
 impl Reader {
-    fn define(&mut self, statement: Statement<'_>, job: &mut Job) -> Result<(), Fault> {
+    fn read_definition(&mut self, statement: Statement<'_>, job: &mut ImportJob) -> Result<(), ReadError> {
         let mut values = statement.values();
         match statement.keyword {
             b"v" => {
-                self.parts.positions.push(DVec3::new(
+                self.soup.positions.push(DVec3::new(
                     values.coordinate()?,
                     values.coordinate()?,
                     values.coordinate()?,
@@ -78,7 +81,7 @@ impl Reader {
                     // A fourth number is a weight, which only curves use.
                     0 | 1 => {}
                     3 | 4 => self.add_color(color),
-                    _ => return Err(Fault::malformed(format!("a vertex has {} numbers", count + 3))),
+                    _ => return Err(ReadError::malformed(format!("a vertex has {} numbers", count + 3))),
                 }
             }
             b"vt" | b"vn" => {
@@ -90,8 +93,8 @@ impl Reader {
                     count += 1;
                 }
                 if count < if is_normal { 3 } else { 1 } {
-                    if statement.is_unended {
-                        return Err(Fault::malformed("a number is missing: the line is truncated"));
+                    if statement.is_unterminated {
+                        return Err(ReadError::malformed("a number is missing: the line is truncated"));
                     }
                     all = [f32::NAN; 3];
                 }
@@ -107,29 +110,31 @@ impl Reader {
                     self.uvs.push(Vec2::new(all[0], all[1]))
                 }
             }
-            b"mtllib" => self.materials.load(statement.name(), job),
+            b"mtllib" => self.materials.load_libraries(statement.name(), job),
             _ => {}
         }
         Ok(())
     }
 
     fn add_color(&mut self, color: [f32; 4]) {
-        for (at, _) in color.iter().enumerate().filter(|(_, channel)| **channel >= 2.0) {
-            self.full[at / 3] = 255.0;
+        for (at, &channel) in color.iter().enumerate() {
+            if channel >= 2.0 {
+                self.full_scale[at / 3] = 255.0;
+            }
         }
-        self.colors.resize(self.parts.positions.len() - 1, None);
+        self.colors.resize(self.soup.positions.len() - 1, None);
         self.colors.push(Some(color));
     }
 
-    fn apply(&mut self, statement: Statement<'_>, job: &mut Job) -> Result<(), Fault> {
+    fn read_statement(&mut self, statement: Statement<'_>, job: &mut ImportJob) -> Result<(), ReadError> {
         match statement.keyword {
-            b"v" => self.behind[0] += 1,
-            b"vt" => self.behind[1] += 1,
-            b"vn" => self.behind[2] += 1,
+            b"v" => self.counts_so_far[0] += 1,
+            b"vt" => self.counts_so_far[1] += 1,
+            b"vn" => self.counts_so_far[2] += 1,
             b"f" | b"fo" | b"l" | b"p" => self.add_element(&statement, job)?,
             b"o" => self.groups.begin_object(statement.name()),
             b"g" => self.groups.begin_group(statement.name()),
-            b"usemtl" => self.paint = self.materials.paint(statement.name(), job),
+            b"usemtl" => self.material_index = self.materials.index_of(statement.name(), job),
             // Creases take the place of smoothing groups.
             b"mtllib" | b"s" => {}
             b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"curv" | b"curv2" | b"surf" | b"parm"
@@ -138,7 +143,7 @@ impl Reader {
             }
             // A damaged vertex would shift every index after it.
             [b'v' | b'f', next, ..] if !next.is_ascii_alphabetic() => {
-                return Err(Fault::malformed(format!("{} is not a keyword", quoted(statement.keyword))));
+                return Err(ReadError::malformed(format!("{} is not a keyword", quoted(statement.keyword))));
             }
             other => job
                 .warnings
@@ -147,11 +152,11 @@ impl Reader {
         Ok(())
     }
 
-    fn add_element(&mut self, statement: &Statement<'_>, job: &mut Job) -> Result<(), Fault> {
+    fn add_element(&mut self, statement: &Statement<'_>, job: &mut ImportJob) -> Result<(), ReadError> {
         self.corners.clear();
         for word in statement.values() {
-            let (corner, lacking) = self.corner(word)?;
-            if let Some(what) = lacking {
+            let (corner, missing) = self.corner(word)?;
+            if let Some(what) = missing {
                 job.warnings.add_at_line(
                     statement.line,
                     format!("faces name {what} that the file lacks, and do without"),
@@ -159,60 +164,68 @@ impl Reader {
             }
             self.corners.push(corner);
         }
-        let (what, least) = match statement.keyword {
+        let (what, min_corners) = match statement.keyword {
             b"p" => ("point statement", 1),
             b"l" => ("line", 2),
             _ => ("face", 3),
         };
-        if self.corners.len() < least {
-            if statement.is_unended {
+        if self.corners.len() < min_corners {
+            if statement.is_unterminated {
                 let count = self.corners.len();
-                return Err(Fault::malformed(format!(
+                return Err(ReadError::malformed(format!(
                     "a {what} has only {count} vertices: the file is truncated"
                 )));
             }
             job.warnings.add_at_line(statement.line, format!("a {what} with too few vertices is left out"));
             return Ok(());
         }
-        let place = Place { part: self.groups.part(), paint: self.paint };
-        match least {
-            1 => self.corners.iter().try_for_each(|&corner| self.parts.add_point(place, corner)),
-            2 => self.parts.add_polyline(place, &self.corners),
-            _ => self.parts.add_polygon(place, &self.corners),
+        let assignment = Assignment { part: self.groups.part(), material_index: self.material_index };
+        match min_corners {
+            1 => {
+                for &corner in &self.corners {
+                    self.soup.add_point(assignment, corner)?;
+                }
+                Ok(())
+            }
+            2 => self.soup.add_polyline(assignment, &self.corners),
+            _ => self.soup.add_polygon(assignment, &self.corners),
         }
     }
 
-    /// It also tells what the corner names beside its position, if the file lacks that.
-    fn corner(&self, word: &[u8]) -> Result<(Corner, Option<&'static str>), Fault> {
-        let wrong = || {
-            Fault::malformed(format!("{} is not a vertex of the form 1, 1/2, 1//3 or 1/2/3", quoted(word)))
+    /// Parses a corner. Also returns the name of an attribute whose index is out of range, if there is one.
+    fn corner(&self, word: &[u8]) -> Result<(Corner, Option<&'static str>), ReadError> {
+        let invalid = || {
+            ReadError::malformed(format!(
+                "{} is not a vertex of the form 1, 1/2, 1//3 or 1/2/3",
+                quoted(word)
+            ))
         };
         let lists = [
-            ("vertices", self.parts.positions.len()),
+            ("vertices", self.soup.positions.len()),
             ("texture coordinates", self.uvs.len()),
             ("normals", self.normals.len()),
         ];
         let mut indices = [None; 3];
-        let mut lacking = None;
+        let mut missing = None;
         for (slot, field) in
             word.split(|&byte| byte == b'/').enumerate().filter(|(_, field)| !field.is_empty())
         {
             let given: i64 =
-                str::from_utf8(field).ok().and_then(|field| field.parse().ok()).ok_or_else(wrong)?;
-            let (what, count) = *lists.get(slot).ok_or_else(wrong)?;
+                str::from_utf8(field).ok().and_then(|field| field.parse().ok()).ok_or_else(invalid)?;
+            let (what, count) = *lists.get(slot).ok_or_else(invalid)?;
             // Some programs write zero for none.
             if slot > 0 && given == 0 {
                 continue;
             }
-            let index = if given < 0 { given + self.behind[slot] as i64 } else { given - 1 };
+            let index = if given < 0 { given + self.counts_so_far[slot] as i64 } else { given - 1 };
             indices[slot] = usize::try_from(index).ok().filter(|&index| index < count);
             match (slot, indices[slot]) {
                 (0, None) => {
-                    return Err(Fault::malformed(format!(
+                    return Err(ReadError::malformed(format!(
                         "the index {given} is out of range for {count} {what}"
                     )));
                 }
-                (_, None) => lacking = Some(what),
+                (_, None) => missing = Some(what),
                 _ => {}
             }
         }
@@ -220,33 +233,37 @@ impl Reader {
         let corner = Corner {
             uv: uv.map(|index| self.uvs[index]),
             normal: normal.map_or(Vec3::ZERO, |index| self.normals[index]),
-            ..self.vertex(position.ok_or_else(wrong)?)
+            ..self.vertex(position.ok_or_else(invalid)?)
         };
-        Ok((corner, lacking))
+        Ok((corner, missing))
     }
 
     fn vertex(&self, index: usize) -> Corner {
         // An opacity that is not given is negative.
         let byte = |at: usize, channel: f32| match (at, channel) {
             (3, ..0.0) => u8::MAX,
-            _ => (channel / self.full[at / 3] * 255.0).round() as u8,
+            _ => (channel / self.full_scale[at / 3] * 255.0).round() as u8,
         };
         let bytes = |color: [f32; 4]| std::array::from_fn(|at| byte(at, color[at]));
         Corner { color: self.colors.get(index).copied().flatten().map(bytes), ..Corner::at(index as u32) }
     }
 
-    /// For a file without elements.
-    fn show_vertices(&mut self, text: &[u8], job: &mut Job) -> Result<(), Fault> {
-        if self.parts.positions.is_empty() {
+    /// Makes a point cloud of a file that has no elements.
+    fn add_vertices_as_points(&mut self, text: &[u8], job: &mut ImportJob) -> Result<(), ReadError> {
+        if self.soup.positions.is_empty() {
             return statements::for_each(text, |statement| match statement.keyword {
                 b"o" | b"g" | b"s" | b"mtllib" | b"usemtl" => Ok(()),
-                other => {
-                    Err(Fault::malformed(format!("it is not OBJ: it has no vertices, and {}", quoted(other))))
-                }
+                other => Err(ReadError::malformed(format!(
+                    "it is not OBJ: it has no vertices, and {}",
+                    quoted(other)
+                ))),
             });
         }
         job.warnings.add("the file has no faces or lines, so its vertices are shown as points");
-        let place = Place { part: self.groups.part(), paint: None };
-        (0..self.parts.positions.len()).try_for_each(|index| self.parts.add_point(place, self.vertex(index)))
+        let assignment = Assignment { part: self.groups.part(), material_index: None };
+        for index in 0..self.soup.positions.len() {
+            self.soup.add_point(assignment, self.vertex(index))?;
+        }
+        Ok(())
     }
 }

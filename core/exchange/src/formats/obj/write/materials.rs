@@ -7,17 +7,17 @@ use std::io::Write;
 use pleach_geometry::{AlphaMode, Color, Wrap};
 use pleach_scene::MaterialId;
 
-use super::side_files::SideNames;
-use crate::writer::text::one_line;
-use crate::writer::{Failure, Job, Model, png};
+use super::side_files::SideFileNames;
+use crate::writer::text::single_line_or;
+use crate::writer::{ExportJob, ExportModel, WriteError, encode_png};
 
-/// Returns the file's name, and a name for each material that no other has.
+/// Returns the MTL file's name, and a unique name for each material.
 pub(super) fn write(
-    model: &Model<'_>,
-    job: &mut Job,
-) -> Result<(String, HashMap<Option<MaterialId>, String>), Failure> {
+    model: &ExportModel<'_>,
+    job: &mut ExportJob,
+) -> Result<(String, HashMap<Option<MaterialId>, String>), WriteError> {
     let main = job.files.main.clone();
-    let mut side_names = SideNames::beside(&main);
+    let mut side_names = SideFileNames::beside(&main);
     let library = side_names.library();
     let mut text = Vec::new();
     let mut names = HashMap::new();
@@ -28,14 +28,18 @@ pub(super) fn write(
             continue;
         }
         let material = model.material(id);
-        let mut name =
-            Some(one_line(&material.name)).filter(|name| !name.is_empty()).unwrap_or("Material".to_owned());
+        let mut name = single_line_or(&material.name, "Material");
         while !taken.insert(name.clone()) {
             name += &format!("_{}", names.len());
         }
         let opacity = if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { material.color.a };
         let exponent = (2.0 / material.roughness.powi(4) - 2.0).min(1000.0);
-        writeln!(text, "newmtl {name}\nKd {}\nKe {}", channels(material.color), channels(material.emissive))?;
+        writeln!(
+            text,
+            "newmtl {name}\nKd {}\nKe {}",
+            format_rgb(material.color),
+            format_rgb(material.emissive)
+        )?;
         writeln!(
             text,
             "Ks 0.2 0.2 0.2\nNs {exponent:.1}\nd {opacity}\nPr {}\nPm {}",
@@ -44,7 +48,7 @@ pub(super) fn write(
         if let Some(texture) = &material.texture {
             if let Entry::Vacant(unwritten) = images.entry(texture.stamp()) {
                 let file = unwritten.insert(side_names.texture());
-                job.files.write(Some(file), |out| Ok(out.write_all(&png(texture)?)?))?;
+                job.files.write(Some(file), |out| Ok(out.write_all(&encode_png(texture)?)?))?;
             }
             let file = &images[&texture.stamp()];
             let clamp = if texture.sampler().wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
@@ -63,7 +67,7 @@ pub(super) fn write(
     Ok((library, names))
 }
 
-pub(super) fn channels(color: Color) -> String {
+pub(super) fn format_rgb(color: Color) -> String {
     let [red, green, blue, _] = color.to_srgb8().map(|byte| f32::from(byte) / 255.0);
     format!("{red:.4} {green:.4} {blue:.4}")
 }

@@ -9,47 +9,43 @@ use pleach_geometry::glam::DMat3;
 use pleach_geometry::{Mesh, Topology};
 
 use crate::formats::header_comment;
-use crate::writer::text::{Rounding, bounds_of, one_line};
-use crate::writer::{Convention, Failure, Job, Model, Output, Placed, Welded};
-use materials::channels;
+use crate::writer::text::{Rounding, bounds_of, single_line_or};
+use crate::writer::{Convention, ExportJob, ExportModel, Output, PartInstance, WeldedVertices, WriteError};
+use materials::format_rgb;
 
-/// The numbers of the next position, texture coordinate and normal.
-type Next = [u64; 3];
+/// The indices of the next position, texture coordinate and normal.
+type NextIndices = [u64; 3];
 
-/// An object for each placed part.
-pub(crate) fn write(model: &Model<'_>, job: &mut Job) -> Result<(), Failure> {
+/// Writes an object for each instance of a part.
+pub(crate) fn write(model: &ExportModel<'_>, job: &mut ExportJob) -> Result<(), WriteError> {
     let total = model.total();
-    model.afford(total.instances - 1, total.elements)?;
-    model.warn_of_the_rest(true, &mut job.warnings);
-    let space = model.space(Convention::None, &mut job.warnings);
+    model.check_budget(total.instances - 1, total.elements)?;
+    model.warn_of_unsupported(true, &mut job.warnings);
+    let system = model.coordinate_system(Convention::None, &mut job.warnings);
     let (library, names) = materials::write(model, job)?;
 
-    let Job { files, warnings, progress } = job;
+    let ExportJob { files, warnings, progress } = job;
     files.write(None, |out| {
-        writeln!(out, "{}mtllib {library}", header_comment::comments("#", model, &space))?;
+        writeln!(out, "{}mtllib {library}", header_comment::comments("#", model, &system))?;
         let mut welded = HashMap::new();
         let mut next = [1; 3];
         let mut done = 0;
-        for placed in model.placed(&space) {
-            let meshes = || model.bodies(placed.variant).map(|(mesh, _)| &**mesh);
-            // Colours belong to positions here.
+        for instance in model.part_instances(&system) {
+            let meshes = || model.bodies(instance.variant).map(|(mesh, _)| &**mesh);
+            // OBJ stores colours with positions, so coloured meshes are not welded.
             let welded = welded
-                .entry(placed.variant)
-                .or_insert_with(|| Welded::new(meshes(), |mesh| mesh.colors().is_some()));
-            writeln!(
-                out,
-                "o {}",
-                Some(one_line(placed.name)).filter(|name| !name.is_empty()).unwrap_or("Part".to_owned())
-            )?;
-            positions(out, welded, meshes(), &placed)?;
-            for ((mesh, material), numbers) in model.bodies(placed.variant).zip(&welded.numbers) {
+                .entry(instance.variant)
+                .or_insert_with(|| WeldedVertices::new(meshes(), |mesh| mesh.colors().is_some()));
+            writeln!(out, "o {}", single_line_or(instance.name, "Part"))?;
+            write_positions(out, welded, meshes(), &instance)?;
+            for ((mesh, material), vertex_map) in model.bodies(instance.variant).zip(&welded.vertex_maps) {
                 if !mesh.is_opaque() {
                     warnings.add("the opacity of vertex colours is left out");
                 }
                 writeln!(out, "usemtl {}", names[&material])?;
-                body(out, mesh, numbers, &placed.transform.matrix3, &mut next, || {
+                write_body(out, mesh, vertex_map, &instance.transform.matrix3, &mut next, || {
                     done += 1;
-                    Ok(progress.step(done, total.elements as usize)?)
+                    Ok(progress.report(done, total.elements as usize)?)
                 })?;
             }
             next[0] += welded.positions.len() as u64;
@@ -58,40 +54,39 @@ pub(crate) fn write(model: &Model<'_>, job: &mut Job) -> Result<(), Failure> {
     })
 }
 
-fn positions<'a>(
+fn write_positions<'a>(
     out: &mut Output<'_>,
-    welded: &Welded,
+    welded: &WeldedVertices,
     meshes: impl Iterator<Item = &'a Mesh> + Clone,
-    placed: &Placed<'_>,
-) -> Result<(), Failure> {
-    let rounding = Rounding::of(bounds_of(meshes.clone(), &placed.transform));
+    instance: &PartInstance<'_>,
+) -> Result<(), WriteError> {
+    let rounding = Rounding::of(bounds_of(meshes.clone(), &instance.transform));
     let mut colors = vec![None; welded.positions.len()];
-    for (mesh, numbers) in meshes.zip(&welded.numbers) {
-        numbers
-            .iter()
-            .zip(mesh.colors().unwrap_or_default())
-            .for_each(|(&number, &color)| colors[number as usize] = Some(color));
+    for (mesh, vertex_map) in meshes.zip(&welded.vertex_maps) {
+        for (&index, &color) in vertex_map.iter().zip(mesh.colors().unwrap_or_default()) {
+            colors[index as usize] = Some(color);
+        }
     }
     for (&position, color) in welded.positions.iter().zip(colors) {
-        let [x, y, z] = rounding.apply(placed.transform.transform_point3(position));
+        let [x, y, z] = rounding.apply(instance.transform.transform_point3(position));
         match color {
-            Some(color) => writeln!(out, "v {x} {y} {z} {}", channels(color))?,
+            Some(color) => writeln!(out, "v {x} {y} {z} {}", format_rgb(color))?,
             None => writeln!(out, "v {x} {y} {z}")?,
         }
     }
     Ok(())
 }
 
-fn body(
+fn write_body(
     out: &mut Output<'_>,
     mesh: &Mesh,
-    numbers: &[u32],
-    map: &DMat3,
-    next: &mut Next,
-    mut step: impl FnMut() -> Result<(), Failure>,
-) -> Result<(), Failure> {
+    vertex_map: &[u32],
+    linear: &DMat3,
+    next: &mut NextIndices,
+    mut on_element: impl FnMut() -> Result<(), WriteError>,
+) -> Result<(), WriteError> {
     let (keyword, order): (_, &[usize]) = match mesh.topology() {
-        Topology::Triangles => ("f", if mirrors(map) { &[0, 2, 1] } else { &[0, 1, 2] }),
+        Topology::Triangles => ("f", if mirrors(linear) { &[0, 2, 1] } else { &[0, 1, 2] }),
         Topology::Lines => ("l", &[0, 1]),
         Topology::Points => ("p", &[0]),
     };
@@ -101,16 +96,16 @@ fn body(
     for uv in uvs.unwrap_or_default() {
         writeln!(out, "vt {} {}", uv.x, 1.0 - uv.y)?;
     }
-    let carry = cofactor(map) * if mirrors(map) { -1.0 } else { 1.0 };
+    let normal_matrix = cofactor(linear) * if mirrors(linear) { -1.0 } else { 1.0 };
     for normal in normals.unwrap_or_default() {
         let [x, y, z] =
-            (((carry * normal.as_dvec3()).normalize_or_zero() * 1e6).round() / 1e6 + 0.0).to_array();
+            (((normal_matrix * normal.as_dvec3()).normalize_or_zero() * 1e6).round() / 1e6 + 0.0).to_array();
         writeln!(out, "vn {x} {y} {z}")?;
     }
     for element in mesh.indices().chunks(order.len()) {
         out.write_all(keyword.as_bytes())?;
         for index in order.iter().map(|&corner| element[corner]) {
-            let [position, uv, normal] = [(0, numbers[index as usize]), (1, index), (2, index)]
+            let [position, uv, normal] = [(0, vertex_map[index as usize]), (1, index), (2, index)]
                 .map(|(list, at)| next[list] + u64::from(at));
             match (uvs, normals) {
                 (None, None) => write!(out, " {position}"),
@@ -120,7 +115,7 @@ fn body(
             }?;
         }
         writeln!(out)?;
-        step()?;
+        on_element()?;
     }
     next[1] += uvs.unwrap_or_default().len() as u64;
     next[2] += normals.unwrap_or_default().len() as u64;

@@ -1,4 +1,5 @@
-//! Names for the files that go with an OBJ file. The user has named none of them, so none may replace a stranger.
+//! Chooses names for the MTL file and textures. The user did not choose them, so they must not overwrite unrelated
+//! files.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -7,38 +8,38 @@ use std::path::Path;
 
 use crate::formats::header_comment;
 use crate::reader::text::Words;
-use crate::writer::text::one_line;
+use crate::writer::text::single_line;
 
-pub(super) struct SideNames<'a> {
+pub(super) struct SideFileNames<'a> {
     main: &'a Path,
     stem: String,
     /// The files that the old OBJ file and its materials refer to, if Pleach wrote it.
-    referred: HashSet<Vec<u8>>,
+    referenced: HashSet<Vec<u8>>,
     textures: usize,
 }
 
-impl<'a> SideNames<'a> {
+impl<'a> SideFileNames<'a> {
     pub(super) fn beside(main: &'a Path) -> Self {
-        let stem = one_line(&main.file_stem().unwrap_or_default().to_string_lossy());
+        let stem = single_line(&main.file_stem().unwrap_or_default().to_string_lossy());
         let stem = stem
             .replace(['\\', '"', '#'], "_")
             .replace(".mtl", "_mtl")
             .replace('-', if stem.starts_with('-') { "_" } else { "-" });
-        let mut names = Self { main, stem, referred: HashSet::new(), textures: 0 };
+        let mut names = Self { main, stem, referenced: HashSet::new(), textures: 0 };
         // Other programs' material files hold more than Pleach writes, and other models may share them.
         let first_line = lines_of(main).next().unwrap_or_default();
         if header_comment::read(&first_line).is_some() {
-            names.note_references(main, b"mtllib");
+            names.collect_references(main, b"mtllib");
         }
         names
     }
 
-    /// Call it first, since the old material file tells which textures may be replaced.
+    /// The MTL file's name. Call this before `texture`, since the old MTL file tells which textures may be replaced.
     pub(super) fn library(&mut self) -> String {
         let numbered = (2..).map(|number| format!("{}-{number}.mtl", self.stem));
         let mut names = [format!("{}.mtl", self.stem)].into_iter().chain(numbered);
         let name = names.find(|name| self.is_free(name)).expect("the names never run out");
-        self.note_references(&self.main.with_file_name(&name), b"map_");
+        self.collect_references(&self.main.with_file_name(&name), b"map_");
         name
     }
 
@@ -53,10 +54,11 @@ impl<'a> SideNames<'a> {
     }
 
     fn is_free(&self, name: &str) -> bool {
-        self.referred.contains(name.as_bytes()) || self.main.with_file_name(name).symlink_metadata().is_err()
+        self.referenced.contains(name.as_bytes())
+            || self.main.with_file_name(name).symlink_metadata().is_err()
     }
 
-    fn note_references(&mut self, path: &Path, keyword: &[u8]) {
+    fn collect_references(&mut self, path: &Path, keyword: &[u8]) {
         for line in lines_of(path) {
             let mut words = Words(&line);
             if !words.next().is_some_and(|first| first.starts_with(keyword)) {
@@ -65,12 +67,12 @@ impl<'a> SideNames<'a> {
             // Options come before the name of a texture, and names may have spaces.
             while words.clone().next().is_some_and(|word| word[0] == b'-') && words.nth(1).is_some() {}
             let name = words.rest();
-            self.referred.insert(name.strip_prefix(b"./").unwrap_or(name).to_vec());
+            self.referenced.insert(name.strip_prefix(b"./").unwrap_or(name).to_vec());
         }
     }
 }
 
 fn lines_of(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let file = Some(path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+    let file = if path.is_file() { File::open(path).ok() } else { None };
     file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok))
 }

@@ -1,15 +1,15 @@
-use crate::reader::text::{Lines, Words, lower, quoted};
-use crate::reader::{Fault, Locate};
+use crate::reader::text::{Lines, Words, lowercase, quoted};
+use crate::reader::{ReadError, WithLocation};
 
 #[derive(Default)]
 pub(super) struct Header {
-    /// `None` for text.
+    /// `None` for ASCII.
     pub(super) is_big_endian: Option<bool>,
     pub(super) elements: Vec<Element>,
     pub(super) texture_files: Vec<Vec<u8>>,
 }
 
-/// Names are in lower case.
+/// An element declared in the header. Its name and those of its properties are in lower case.
 pub(super) struct Element {
     pub(super) name: String,
     pub(super) count: usize,
@@ -18,33 +18,33 @@ pub(super) struct Element {
 
 pub(super) struct Property {
     pub(super) name: String,
-    pub(super) value: Scalar,
-    /// The type of its length, if it is a list.
-    pub(super) length: Option<Scalar>,
+    pub(super) value: ScalarType,
+    /// The type of the list's length, for a list property.
+    pub(super) length: Option<ScalarType>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scalar {
+pub(super) enum ScalarType {
     Signed(usize),
     Unsigned(usize),
     Float(usize),
 }
 
 impl Header {
-    /// Leaves the lines at the start of the data.
-    pub(super) fn read(lines: &mut Lines<'_>) -> Result<Self, Fault> {
+    /// Reads the header, and leaves `lines` at the start of the data.
+    pub(super) fn read(lines: &mut Lines<'_>) -> Result<Self, ReadError> {
         let first = lines.by_ref().find_map(|line| Words(line).next().filter(|word| word[0] != b'#'));
         if !first.is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
-            return Err(Fault::malformed("it is not PLY: it does not begin with \"ply\""));
+            return Err(ReadError::malformed("it is not PLY: it does not begin with \"ply\""));
         }
         let mut header = Self::default();
         let mut has_format = false;
         while let Some(line) = lines.next() {
             let mut words = Words(line);
             let mut buffer = Default::default();
-            match lower(words.next().unwrap_or_default(), &mut buffer) {
+            match lowercase(words.next().unwrap_or_default(), &mut buffer) {
                 b"end_header" if has_format => return Ok(header),
-                b"end_header" => return Err(Fault::malformed("its header names no format")),
+                b"end_header" => return Err(ReadError::malformed("its header names no format")),
                 _ if lines.rest.is_empty() => break,
                 keyword => {
                     has_format |= keyword == b"format";
@@ -52,10 +52,10 @@ impl Header {
                 }
             }
         }
-        Err(Fault::malformed("the file is truncated: its header has no end"))
+        Err(ReadError::malformed("the file is truncated: its header has no end"))
     }
 
-    fn apply(&mut self, keyword: &[u8], mut words: Words<'_>) -> Result<(), Fault> {
+    fn apply(&mut self, keyword: &[u8], mut words: Words<'_>) -> Result<(), ReadError> {
         let mut next = || String::from_utf8_lossy(words.next().unwrap_or_default()).to_ascii_lowercase();
         match keyword {
             b"format" => {
@@ -64,7 +64,7 @@ impl Header {
                     "binary_little_endian" => Some(false),
                     "binary_big_endian" => Some(true),
                     other => {
-                        return Err(Fault::unsupported(format!(
+                        return Err(ReadError::unsupported(format!(
                             "there is no format {}",
                             quoted(other.as_bytes())
                         )));
@@ -74,17 +74,19 @@ impl Header {
             b"element" => {
                 let name = next();
                 let count = next();
-                let count = count
-                    .parse()
-                    .map_err(|_| Fault::malformed(format!("{} is not a count", quoted(count.as_bytes()))))?;
+                let count = count.parse().map_err(|_| {
+                    ReadError::malformed(format!("{} is not a count", quoted(count.as_bytes())))
+                })?;
                 self.elements.push(Element { name, count, properties: Vec::new() });
             }
             b"property" => {
                 let first = next();
-                let length = (first == "list").then(|| Scalar::named(&next())).transpose()?;
-                let value = Scalar::named(&if length.is_some() { next() } else { first })?;
-                let element =
-                    self.elements.last_mut().ok_or_else(|| Fault::malformed("a property has no element"))?;
+                let length = if first == "list" { Some(ScalarType::named(&next())?) } else { None };
+                let value = ScalarType::named(&if length.is_some() { next() } else { first })?;
+                let element = self
+                    .elements
+                    .last_mut()
+                    .ok_or_else(|| ReadError::malformed("a property has no element"))?;
                 element.properties.push(Property { name: next(), value, length });
             }
             b"comment" if next() == "texturefile" => self.texture_files.push(words.rest().to_vec()),
@@ -92,15 +94,15 @@ impl Header {
             // Blender once wrote this comment without the keyword.
             b"created" => {}
             other => {
-                return Err(Fault::malformed(format!("{} does not belong in the header", quoted(other))));
+                return Err(ReadError::malformed(format!("{} does not belong in the header", quoted(other))));
             }
         }
         Ok(())
     }
 }
 
-impl Scalar {
-    fn named(name: &str) -> Result<Self, Fault> {
+impl ScalarType {
+    fn named(name: &str) -> Result<Self, ReadError> {
         Ok(match name {
             "char" | "int8" => Self::Signed(1),
             "short" | "int16" => Self::Signed(2),
@@ -112,7 +114,7 @@ impl Scalar {
             "uint64" => Self::Unsigned(8),
             "float" | "float32" => Self::Float(4),
             "double" | "float64" => Self::Float(8),
-            _ => return Err(Fault::malformed(format!("there is no type {}", quoted(name.as_bytes())))),
+            _ => return Err(ReadError::malformed(format!("there is no type {}", quoted(name.as_bytes())))),
         })
     }
 }

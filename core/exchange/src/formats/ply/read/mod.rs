@@ -7,51 +7,54 @@ use pleach_geometry::{Color, Material, Sampler};
 use pleach_scene::{Scene, UpAxis};
 
 use crate::formats::header_comment;
-use crate::reader::text::{Lines, before_zeros, check_commas, quoted, trailing_zeros, zero_tail};
-use crate::reader::{Corner, Fault, Images, Job, PARSED, Palette, Parts, Place, filled, unmarked};
+use crate::reader::text::{Lines, check_commas, quoted, trailing_zeros, trim_zero_tail, zero_tail_warning};
+use crate::reader::{
+    Assignment, Corner, Images, ImportJob, MaterialTable, PARSE_END, PolygonSoup, ReadError, build_scene,
+    strip_bom,
+};
 use header::{Element, Header};
-use properties::Columns;
-use rows::{Rows, whole};
+use properties::PropertyFinder;
+use rows::{Rows, to_u32};
 
-/// More zero bytes than the last face or point has.
-const ZERO_TAIL: usize = 64;
+/// More zero bytes than a valid last face or point can have.
+const MIN_ZERO_TAIL: usize = 64;
 
 #[derive(Default)]
 struct Reader {
-    parts: Parts,
-    /// Each is empty, or has an entry for every position.
+    soup: PolygonSoup,
+    /// Each of these three lists is empty, or has an entry for every position.
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
     colors: Vec<[u8; 4]>,
-    /// For each texture file.
-    paints: Vec<Option<usize>>,
+    /// The material index of each texture file.
+    texture_materials: Vec<Option<usize>>,
 }
 
-pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
-    let bytes = unmarked(bytes);
+pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError> {
+    let bytes = strip_bom(bytes);
     let mut lines = Lines::new(&bytes);
     let header = Header::read(&mut lines)?;
     if header.is_big_endian.is_none() {
         check_commas(&bytes, |first| !first[0].is_ascii_alphabetic())?;
-        lines.rest = before_zeros(lines.rest, &mut job.warnings)?;
+        lines.rest = trim_zero_tail(lines.rest, &mut job.warnings)?;
     }
     let zeros = trailing_zeros(lines.rest);
     let mut reader = Reader::default();
-    let mut palette = Palette::default();
+    let mut material_table = MaterialTable::default();
     let mut images = Images::default();
     for file in &header.texture_files {
         let mut material = Material::new(Color::WHITE);
         material.texture = images.find(&job.decoder.decode_name(file), Sampler::default(), job);
-        reader.paints.push(material.texture.is_some().then(|| palette.add(material)));
+        reader.texture_materials.push(material.texture.is_some().then(|| material_table.add(material)));
     }
 
     let mut rows = Rows::new(lines, header.is_big_endian);
-    let mut early = Vec::new();
+    let mut before_vertices = Vec::new();
     let vertices = header.elements.iter().position(|element| element.name == "vertex");
-    let vertices = vertices.ok_or_else(|| Fault::malformed("it has no vertex element"))?;
+    let vertices = vertices.ok_or_else(|| ReadError::malformed("it has no vertex element"))?;
     for (index, element) in header.elements.iter().enumerate() {
         if index < vertices {
-            early.push((element, rows.clone()));
+            before_vertices.push((element, rows.clone()));
             rows.visit(element, &job.progress, |_| Ok(()))?;
         } else if index == vertices {
             reader.read_vertices(element, &mut rows, job)?;
@@ -59,28 +62,32 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
             reader.read_element(element, &mut rows, job)?;
         }
     }
-    early.into_iter().try_for_each(|(element, mut rows)| reader.read_element(element, &mut rows, job))?;
+    for (element, mut rows) in before_vertices {
+        reader.read_element(element, &mut rows, job)?;
+    }
     let extra = rows.extra_bytes();
     let points = header.elements[vertices].count;
-    // With a wrong header every number is wrong, which only the indices of faces would have shown.
-    if extra >= points.max(16) && reader.parts.is_empty() && header.is_big_endian.is_some() {
-        return Err(Fault::malformed("it has more data than its header declares"));
+    // A wrong header makes every number wrong, and a point cloud has no face indices that would reveal it.
+    if extra >= points.max(16) && reader.soup.is_empty() && header.is_big_endian.is_some() {
+        return Err(ReadError::malformed("it has more data than its header declares"));
     } else if extra > 0 {
         job.warnings.add(format!("{extra} bytes after the data that the header declares are left out"));
-    } else if zeros >= rows.unread_bytes() + ZERO_TAIL {
-        job.warnings.add(zero_tail(zeros));
+    } else if zeros >= rows.unread_bytes() + MIN_ZERO_TAIL {
+        job.warnings.add(zero_tail_warning(zeros));
     }
-    if reader.parts.is_empty() {
+    if reader.soup.is_empty() {
         reader.add_points(job)?;
     }
 
-    let Reader { parts, .. } = reader;
-    let noted = header_comment::read(&bytes);
-    job.has_read_all = noted.is_some();
-    job.has_geometry = !parts.positions.is_empty() || extra > 0;
-    filled(noted.unwrap_or_else(|| Scene::new().with_up_axis(UpAxis::Z)), |edit| {
-        for bodies in
-            parts.finish(1, PARSED..1.0, &mut palette, job, edit)?.into_iter().filter(|all| !all.is_empty())
+    let Reader { soup, .. } = reader;
+    let from_comment = header_comment::read(&bytes);
+    job.has_read_all = from_comment.is_some();
+    job.has_geometry = !soup.positions.is_empty() || extra > 0;
+    build_scene(from_comment.unwrap_or_else(|| Scene::new().with_up_axis(UpAxis::Z)), |edit| {
+        for bodies in soup
+            .finish(1, PARSE_END..1.0, &mut material_table, job, edit)?
+            .into_iter()
+            .filter(|all| !all.is_empty())
         {
             let part = edit.add_part(&job.stem, bodies)?;
             edit.add_child(edit.root(), part, DAffine3::IDENTITY)?;
@@ -90,27 +97,41 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
 }
 
 impl Reader {
-    fn read_vertices(&mut self, element: &Element, rows: &mut Rows<'_>, job: &mut Job) -> Result<(), Fault> {
-        let mut columns = Columns::new(element);
-        let position = columns
+    fn read_vertices(
+        &mut self,
+        element: &Element,
+        rows: &mut Rows<'_>,
+        job: &mut ImportJob,
+    ) -> Result<(), ReadError> {
+        let mut properties = PropertyFinder::new(element);
+        let position = properties
             .values(&[["x", "y", "z"]])
-            .ok_or_else(|| Fault::malformed("its vertices have no x, y and z"))?;
-        let normal = columns.values(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
-        let uv =
-            columns.values(&[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]]);
-        let color = columns.color(rows);
-        columns.warn_of_the_rest(&mut job.warnings);
+            .ok_or_else(|| ReadError::malformed("its vertices have no x, y and z"))?;
+        let normal = properties.values(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
+        let uv = properties.values(&[
+            ["s", "t"],
+            ["u", "v"],
+            ["texture_u", "texture_v"],
+            ["texture_s", "texture_t"],
+        ]);
+        let color = properties.color(rows);
+        properties.warn_of_unused(&mut job.warnings);
         rows.visit(element, &job.progress, |row| {
-            let vector = |columns: [usize; 3]| DVec3::from(columns.map(|column| row.value(column)));
-            self.parts.positions.push(vector(position));
-            self.normals.extend(normal.map(|columns| vector(columns).as_vec3()));
+            let vector = |properties: [usize; 3]| DVec3::from(properties.map(|property| row.value(property)));
+            self.soup.positions.push(vector(position));
+            self.normals.extend(normal.map(|properties| vector(properties).as_vec3()));
             self.uvs.extend(uv.map(|[u, v]| DVec2::new(row.value(u), row.value(v)).as_vec2()));
-            self.colors.extend(color.as_ref().map(|columns| columns.of(row)));
+            self.colors.extend(color.as_ref().map(|properties| properties.of(row)));
             Ok(())
         })
     }
 
-    fn read_element(&mut self, element: &Element, rows: &mut Rows<'_>, job: &mut Job) -> Result<(), Fault> {
+    fn read_element(
+        &mut self,
+        element: &Element,
+        rows: &mut Rows<'_>,
+        job: &mut ImportJob,
+    ) -> Result<(), ReadError> {
         match element.name.as_str() {
             _ if element.count == 0 => Ok(()),
             "face" | "tristrips" => self.read_faces(element, rows, job),
@@ -122,34 +143,43 @@ impl Reader {
         }
     }
 
-    fn read_faces(&mut self, element: &Element, rows: &mut Rows<'_>, job: &mut Job) -> Result<(), Fault> {
-        let mut columns = Columns::new(element);
-        let indices = columns.list(&["vertex_indices", "vertex_index"]);
-        let indices = indices.ok_or_else(|| Fault::malformed("its faces have no vertex_indices"))?;
-        let uvs = columns.list(&["texcoord"]);
-        let texture = columns.values(&[["texnumber"]]);
-        // Where both have colours, those of the vertices say more, unless they are all alike.
-        let color = self.colors.array_windows().all(|[a, b]| a == b).then(|| columns.color(rows)).flatten();
-        columns.warn_of_the_rest(&mut job.warnings);
+    fn read_faces(
+        &mut self,
+        element: &Element,
+        rows: &mut Rows<'_>,
+        job: &mut ImportJob,
+    ) -> Result<(), ReadError> {
+        let mut properties = PropertyFinder::new(element);
+        let indices = properties.list(&["vertex_indices", "vertex_index"]);
+        let indices = indices.ok_or_else(|| ReadError::malformed("its faces have no vertex_indices"))?;
+        let uvs = properties.list(&["texcoord"]);
+        let texture = properties.values(&[["texnumber"]]);
+        // Vertex colours take precedence over face colours, unless they are all equal.
+        let is_uniform = self.colors.array_windows().all(|[a, b]| a == b);
+        let color = if is_uniform { properties.color(rows) } else { None };
+        properties.warn_of_unused(&mut job.warnings);
 
         let is_strips = element.name == "tristrips";
         let mut corners = Vec::new();
         rows.visit(element, &job.progress, |row| {
-            let texture = texture.map_or(0, |[column]| row.value(column) as i64 as usize);
-            let place = Place { part: 0, paint: self.paints.get(texture).copied().flatten() };
-            let uvs = uvs.map_or(&[][..], |column| row.list(column)).as_chunks::<2>().0;
-            let color = color.as_ref().map(|columns| columns.of(row));
+            let texture = texture.map_or(0, |[property]| row.value(property) as i64 as usize);
+            let assignment = Assignment {
+                part: 0,
+                material_index: self.texture_materials.get(texture).copied().flatten(),
+            };
+            let uvs = uvs.map_or(&[][..], |property| row.list(property)).as_chunks::<2>().0;
+            let color = color.as_ref().map(|properties| properties.of(row));
             for run in row.list(indices).split(|&index| is_strips && index == -1.0) {
                 corners.clear();
                 for (number, &index) in run.iter().enumerate() {
-                    let own = self.corner(whole(index, "an index")?);
+                    let own = self.corner(to_u32(index, "an index")?);
                     let uv = uvs.get(number).map(|&uv| DVec2::from(uv).as_vec2());
                     corners.push(Corner { uv: uv.or(own.uv), color: color.or(own.color), ..own });
                 }
                 if is_strips {
-                    self.add_strip(place, &corners)?;
+                    self.add_strip(assignment, &corners)?;
                 } else if corners.len() >= 3 {
-                    self.parts.add_polygon(place, &corners)?;
+                    self.soup.add_polygon(assignment, &corners)?;
                 } else {
                     job.warnings.add("faces with fewer than three vertices are left out");
                 }
@@ -158,32 +188,40 @@ impl Reader {
         })
     }
 
-    fn add_strip(&mut self, place: Place, corners: &[Corner]) -> Result<(), Fault> {
-        corners.array_windows().enumerate().try_for_each(|(index, &[a, b, c])| {
-            self.parts.add_polygon(place, &if index % 2 == 0 { [a, b, c] } else { [b, a, c] })
-        })
+    fn add_strip(&mut self, assignment: Assignment, corners: &[Corner]) -> Result<(), ReadError> {
+        for (index, &[a, b, c]) in corners.array_windows().enumerate() {
+            self.soup.add_polygon(assignment, &if index % 2 == 0 { [a, b, c] } else { [b, a, c] })?;
+        }
+        Ok(())
     }
 
-    fn read_edges(&mut self, element: &Element, rows: &mut Rows<'_>, job: &mut Job) -> Result<(), Fault> {
-        let mut columns = Columns::new(element);
-        let ends = columns.values(&[["vertex1", "vertex2"]]);
-        let color = columns.color(rows);
-        columns.warn_of_the_rest(&mut job.warnings);
+    fn read_edges(
+        &mut self,
+        element: &Element,
+        rows: &mut Rows<'_>,
+        job: &mut ImportJob,
+    ) -> Result<(), ReadError> {
+        let mut properties = PropertyFinder::new(element);
+        let ends = properties.values(&[["vertex1", "vertex2"]]);
+        let color = properties.color(rows);
+        properties.warn_of_unused(&mut job.warnings);
         rows.visit(element, &job.progress, |row| {
             let Some([start, end]) = ends else { return Ok(()) };
-            let ends = [whole(row.value(start), "an index")?, whole(row.value(end), "an index")?]
+            let ends = [to_u32(row.value(start), "an index")?, to_u32(row.value(end), "an index")?]
                 .map(|index| self.corner(index));
-            let color = color.as_ref().map(|columns| columns.of(row));
-            self.parts
-                .add_polyline(Place::default(), &ends.map(|own| Corner { color: color.or(own.color), ..own }))
+            let color = color.as_ref().map(|properties| properties.of(row));
+            self.soup.add_polyline(
+                Assignment::default(),
+                &ends.map(|own| Corner { color: color.or(own.color), ..own }),
+            )
         })
     }
 
-    fn add_points(&mut self, job: &mut Job) -> Result<(), Fault> {
-        for index in 0..self.parts.positions.len() {
-            // Scanners mark the rays that met nothing in this way.
-            if self.parts.positions[index].is_finite() {
-                self.parts.add_point(Place::default(), self.corner(index as u32))?;
+    fn add_points(&mut self, job: &mut ImportJob) -> Result<(), ReadError> {
+        for index in 0..self.soup.positions.len() {
+            // Scanners write non-finite points for rays that hit nothing.
+            if self.soup.positions[index].is_finite() {
+                self.soup.add_point(Assignment::default(), self.corner(index as u32))?;
             } else {
                 job.warnings.add("points that are not finite are left out");
             }

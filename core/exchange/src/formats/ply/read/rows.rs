@@ -1,11 +1,11 @@
-//! The data of a file, as numbers, whichever way they are written.
+//! Reads the data section as numbers, from ASCII or binary.
 
 use std::ops::Range;
 
-use super::header::{Element, Scalar};
+use super::header::{Element, ScalarType};
 use crate::progress::Progress;
 use crate::reader::text::{Lines, Words, number, quoted};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
 #[derive(Clone)]
 pub(super) struct Rows<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Rows<'a> {
 #[derive(Default)]
 pub(super) struct Row {
     values: Vec<f64>,
-    /// For each property.
+    /// The range in `values` of each property.
     spans: Vec<Range<usize>>,
 }
 
@@ -39,17 +39,17 @@ impl<'a> Rows<'a> {
         Self { size: lines.rest.len(), lines, words: Words::default(), is_big_endian }
     }
 
-    /// Reads all items of the element that comes next, and says in which a fault lies.
+    /// Reads all items of the next element, and adds the item's index to errors.
     pub(super) fn visit(
         &mut self,
         element: &Element,
         progress: &Progress,
-        mut visit: impl FnMut(&Row) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        mut visit: impl FnMut(&Row) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
         let mut row = Row::default();
         let what = element.name.escape_debug().to_string();
         for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
-            progress.step(self.size - self.lines.rest.len(), self.size)?;
+            progress.report(self.size - self.lines.rest.len(), self.size)?;
             let result = self.read(element, &mut row).and_then(|()| visit(&row));
             let result = result.at(&what, format_args!("{index} of {}", element.count));
             if self.is_big_endian.is_some() { result? } else { result.at("line", self.lines.number)? }
@@ -71,11 +71,11 @@ impl<'a> Rows<'a> {
         if has_more { self.unread_bytes() } else { 0 }
     }
 
-    fn read(&mut self, element: &Element, row: &mut Row) -> Result<(), Fault> {
+    fn read(&mut self, element: &Element, row: &mut Row) -> Result<(), ReadError> {
         row.values.clear();
         row.spans.clear();
         for property in &element.properties {
-            let length = property.length.map_or(Ok(1), |scalar| whole(self.value(scalar)?, "a length"))?;
+            let length = property.length.map_or(Ok(1), |scalar| to_u32(self.value(scalar)?, "a length"))?;
             let start = row.values.len();
             for _ in 0..length {
                 row.values.push(self.value(property.value)?);
@@ -83,7 +83,9 @@ impl<'a> Rows<'a> {
             row.spans.push(start..row.values.len());
         }
         match self.words.next().filter(|word| !is_comment(word)) {
-            Some(word) => Err(Fault::malformed(format!("{} is more than the header declares", quoted(word)))),
+            Some(word) => {
+                Err(ReadError::malformed(format!("{} is more than the header declares", quoted(word))))
+            }
             None => {
                 self.words = Words::default();
                 Ok(())
@@ -92,22 +94,22 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn value(&mut self, scalar: Scalar) -> Result<f64, Fault> {
-        let truncated = || Fault::malformed("the file is truncated");
+    fn value(&mut self, scalar: ScalarType) -> Result<f64, ReadError> {
+        let truncated = || ReadError::malformed("the file is truncated");
         // Text is read at full precision, also where the header says "float".
         let Some(is_big_endian) = self.is_big_endian else {
             return number(self.word().ok_or_else(truncated)?);
         };
-        let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = scalar;
+        let (ScalarType::Signed(size) | ScalarType::Unsigned(size) | ScalarType::Float(size)) = scalar;
         let bytes = self.lines.rest.split_off(..size).ok_or_else(truncated)?;
         let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits =
             if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) };
         Ok(match scalar {
-            Scalar::Signed(_) => ((bits << (64 - 8 * size)).cast_signed() >> (64 - 8 * size)) as f64,
-            Scalar::Unsigned(_) => bits as f64,
-            Scalar::Float(4) => f32::from_bits(bits as u32).into(),
-            Scalar::Float(_) => f64::from_bits(bits),
+            ScalarType::Signed(_) => ((bits << (64 - 8 * size)).cast_signed() >> (64 - 8 * size)) as f64,
+            ScalarType::Unsigned(_) => bits as f64,
+            ScalarType::Float(4) => f32::from_bits(bits as u32).into(),
+            ScalarType::Float(_) => f64::from_bits(bits),
         })
     }
 
@@ -121,11 +123,13 @@ impl<'a> Rows<'a> {
     }
 }
 
-pub(super) fn whole(value: f64, what: &str) -> Result<u32, Fault> {
+pub(super) fn to_u32(value: f64, what: &str) -> Result<u32, ReadError> {
     let is_whole = f64::from(value as u32) == value;
-    is_whole
-        .then_some(value as u32)
-        .ok_or_else(|| Fault::malformed(format!("{value} is out of range for {what}")))
+    if is_whole {
+        Ok(value as u32)
+    } else {
+        Err(ReadError::malformed(format!("{value} is out of range for {what}")))
+    }
 }
 
 fn is_comment(word: &[u8]) -> bool {

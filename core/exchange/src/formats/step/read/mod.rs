@@ -1,6 +1,6 @@
-//! STEP. Each file is parsed and turned into definitions, all their bodies are meshed at once, and then the scene is
-//! built. step-io reads the syntax. Its typed model is not used, since that drops what it does not know and forgets
-//! the numbers by which warnings and meshes name faces.
+//! Parses each file into a model of definitions, tessellates all their bodies in parallel, and builds the scene.
+//! step-io parses the syntax. Its typed model is not used, since that drops unknown entities and forgets the instance
+//! ids by which warnings and meshes name faces.
 
 mod geometry;
 mod model;
@@ -12,21 +12,21 @@ mod topology;
 
 use pleach_scene::{Scene, UpAxis};
 
-use crate::reader::{FETCHED, Fault, Job, filled};
+use crate::reader::{FETCH_END, ImportJob, ReadError, build_scene};
 
-/// The shares of the progress after which the files are read, and the bodies meshed.
-const READ: f64 = 0.4;
-const MESHED: f64 = 0.97;
+/// The fractions of the progress at which the files are read, and at which the bodies are tessellated.
+const STRUCTURE_END: f64 = 0.4;
+const MESHING_END: f64 = 0.97;
 
-pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
-    job.progress.stage(FETCHED..READ);
-    let mut model = product::gather(bytes, job)?;
+pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError> {
+    job.progress.begin_phase(FETCH_END..STRUCTURE_END);
+    let mut model = product::read_model(bytes, job)?;
     let (tolerance, unit) = job.tolerance;
     let tolerance = tolerance.scaled(unit.zip(model.unit).map_or(1.0, |(from, to)| from.length_in(to)))?;
-    job.progress.stage(READ..MESHED);
+    job.progress.begin_phase(STRUCTURE_END..MESHING_END);
     let meshed = scene::mesh_all(std::mem::take(&mut model.bodies), tolerance, &job.progress)?;
-    job.progress.stage(MESHED..1.0);
-    filled(Scene::new().with_unit(model.unit).with_up_axis(UpAxis::Z), |edit| {
+    job.progress.begin_phase(MESHING_END..1.0);
+    build_scene(Scene::new().with_unit(model.unit).with_up_axis(UpAxis::Z), |edit| {
         scene::build(&model, &meshed, job, edit)
     })
 }

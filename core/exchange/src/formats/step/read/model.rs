@@ -1,4 +1,4 @@
-//! What the files say, as plain data in the scene's unit.
+//! The contents of the files, as plain data in the scene's unit.
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_nurbs::Brep;
@@ -8,69 +8,70 @@ use rustc_hash::FxHashMap;
 use crate::reader::text::quoted;
 
 /// sRGB and opacity.
-pub(crate) type Paint = [u8; 4];
+pub(crate) type Rgba = [u8; 4];
 
 #[derive(Default)]
-pub(crate) struct Model {
+pub(crate) struct StepModel {
     pub(crate) unit: Option<Unit>,
     pub(crate) definitions: Vec<Definition>,
     pub(crate) bodies: Vec<Body>,
-    /// The definitions that nothing uses.
+    /// The definitions that are not a component of another.
     pub(crate) roots: Vec<usize>,
-    pub(crate) occurrences: Vec<Occurrence>,
+    pub(crate) occurrence_styles: Vec<OccurrenceStyle>,
 }
 
 /// A product, or a shape that is mapped into others.
 #[derive(Default)]
 pub(crate) struct Definition {
     pub(crate) name: String,
-    /// The part number, by which another file knows it.
-    pub(crate) number: String,
+    /// The part number, by which other files refer to the product.
+    pub(crate) part_number: String,
     pub(crate) bodies: Vec<usize>,
-    pub(crate) uses: Vec<Use>,
-    /// The files that are said to hold its shape.
+    pub(crate) components: Vec<Component>,
+    /// The external files that hold the product's shape.
     pub(crate) documents: Vec<String>,
     pub(crate) is_hidden: bool,
 }
 
+/// One placement of a definition in an assembly.
 #[derive(Clone)]
-pub(crate) struct Use {
+pub(crate) struct Component {
     pub(crate) definition: usize,
     pub(crate) name: String,
     pub(crate) transform: DAffine3,
 }
 
-/// How one use appears, or one use within uses.
-pub(crate) struct Occurrence {
-    /// Each step is a definition and the index of one of its uses, outermost first.
+/// The style of one occurrence: a component, or a component within components.
+pub(crate) struct OccurrenceStyle {
+    /// Each step is a definition and the index of one of its components, outermost first.
     pub(crate) path: Vec<(usize, usize)>,
-    pub(crate) paint: Option<Paint>,
+    pub(crate) color: Option<Rgba>,
     pub(crate) is_hidden: bool,
 }
 
 /// A solid or a sheet.
 #[derive(Default)]
 pub(crate) struct Body {
-    /// Its number in the file.
+    /// The instance id in the file.
     pub(crate) id: u64,
-    /// Whether the file says that it is closed.
+    /// Whether the file declares the body as a solid.
     pub(crate) is_solid: bool,
     pub(crate) brep: Brep,
     /// Faces that come as triangles, three corners each.
-    pub(crate) facets: Vec<(u64, Vec<DVec3>)>,
-    /// Every face, also those that could not be read.
-    pub(crate) paints: FxHashMap<u64, Option<Paint>>,
+    pub(crate) triangulated_faces: Vec<(u64, Vec<DVec3>)>,
+    /// The colour of every face, including faces that could not be read.
+    pub(crate) face_colors: FxHashMap<u64, Option<Rgba>>,
     /// The faces that could not be read, and why.
-    pub(crate) faults: Vec<(u64, String)>,
+    pub(crate) face_errors: Vec<(u64, String)>,
 }
 
 impl Definition {
-    /// Whether it has no shape, here or in another file.
+    /// Whether the definition has no shape, in this file or in another.
     pub(crate) fn is_empty(&self) -> bool {
-        self.uses.is_empty() && self.bodies.is_empty() && self.documents.is_empty()
+        self.components.is_empty() && self.bodies.is_empty() && self.documents.is_empty()
     }
 
-    /// For a message.
+    /// The quoted name, for a message.
     pub(crate) fn label(&self) -> String {
         if self.name.is_empty() { "a nameless product".to_owned() } else { quoted(self.name.as_bytes()) }
     }

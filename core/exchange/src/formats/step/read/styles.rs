@@ -1,37 +1,41 @@
-//! Colours, opacity and what is hidden.
+//! Presentation styles: colours, opacity and invisibility.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::Paint;
+use super::model::Rgba;
 use super::syntax::{Entity, File};
 use crate::warnings::Warnings;
 
-/// What a style without a colour makes translucent.
-const PLAIN: [u8; 3] = [0xb8, 0xbd, 0xc6];
+/// The colour for a style that has transparency but no colour.
+const DEFAULT_COLOR: [u8; 3] = [0xb8, 0xbd, 0xc6];
 
 #[derive(Default)]
 pub(crate) struct Styles<'a> {
-    paints: FxHashMap<u64, Paint>,
+    colors: FxHashMap<u64, Rgba>,
     hidden: FxHashSet<u64>,
-    /// The styles that hold only where their item is used in a certain way.
-    pub(crate) conditional: Vec<Conditional<'a>>,
+    /// The context-dependent styles, which apply only to certain occurrences of their item.
+    pub(crate) context_styles: Vec<ContextStyle<'a>>,
 }
 
-pub(crate) struct Conditional<'a> {
+pub(crate) struct ContextStyle<'a> {
     pub(crate) item: Entity<'a>,
     pub(crate) context: Vec<Entity<'a>>,
-    pub(crate) paint: Option<Paint>,
+    pub(crate) color: Option<Rgba>,
     pub(crate) is_hidden: bool,
 }
 
 impl<'a> Styles<'a> {
-    /// `is_use` tells the contexts that stand for a use of a product.
-    pub(crate) fn read(file: &'a File, is_use: impl Fn(Entity<'a>) -> bool, warnings: &mut Warnings) -> Self {
+    /// `is_usage` tells whether a style's context identifies a usage of a product.
+    pub(crate) fn read(
+        file: &'a File,
+        is_usage: impl Fn(Entity<'a>) -> bool,
+        warnings: &mut Warnings,
+    ) -> Self {
         let mut styles = Self::default();
-        let invisibilities = file.entities().filter(|entity| entity.kind() == "INVISIBILITY");
+        let invisibilities = file.entities().filter(|entity| entity.type_name() == "INVISIBILITY");
         for item in invisibilities.flat_map(|invisibility| invisibility.get(0).entities()) {
             styles.hidden.insert(item.id());
-            if item.kind() == "PRESENTATION_LAYER_ASSIGNMENT" {
+            if item.type_name() == "PRESENTATION_LAYER_ASSIGNMENT" {
                 styles.hidden.extend(item.get(2).entities().map(Entity::id));
             }
         }
@@ -40,34 +44,40 @@ impl<'a> Styles<'a> {
         );
         styled.sort_by_key(|entity| !entity.types().any(|kind| kind.contains("OVER_RIDING")));
         for entity in styled {
-            let own = entity.as_a("STYLED_ITEM", 1);
+            let own = entity.attributes_of("STYLED_ITEM", 1);
             let Ok(item) = own.entity(1) else { continue };
             let is_hidden = styles.hidden.contains(&entity.id());
-            let shared =
-                Vec::from_iter(entity.as_a("CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM", 4).get(0).entities());
+            let shared = Vec::from_iter(
+                entity.attributes_of("CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM", 4).get(0).entities(),
+            );
             let assignments = own.get(0).entities().map(Some);
-            for assignment in
-                assignments.chain(is_hidden.then_some(None).filter(|_| own.get(0).item(0).is_none()))
-            {
-                let paint = assignment.and_then(|assignment| paint_of(assignment, warnings));
+            // A hidden item without any style assignment is visited once, so that it is still hidden.
+            let is_only_hidden = is_hidden && own.get(0).item(0).is_none();
+            for assignment in assignments.chain(is_only_hidden.then_some(None)) {
+                let color = assignment.and_then(|assignment| color_of(assignment, warnings));
                 let context = assignment.and_then(|assignment| assignment.entity(1).ok());
                 let context = if shared.is_empty() { Vec::from_iter(context) } else { shared.clone() };
-                if file.spend(context.len()).is_err() {
+                if file.charge(context.len()).is_err() {
                     break;
-                } else if context.iter().any(|&each| is_use(each)) || item.kind() == "MAPPED_ITEM" {
-                    let context = if context.iter().any(|&each| is_use(each)) { context } else { vec![item] };
-                    styles.conditional.push(Conditional { item, context, paint, is_hidden });
+                } else if context.iter().any(|&each| is_usage(each)) || item.type_name() == "MAPPED_ITEM" {
+                    let context =
+                        if context.iter().any(|&each| is_usage(each)) { context } else { vec![item] };
+                    styles.context_styles.push(ContextStyle { item, context, color, is_hidden });
                 } else {
-                    paint.map(|paint| styles.paints.entry(item.id()).or_insert(paint));
-                    styles.hidden.extend(is_hidden.then_some(item.id()));
+                    if let Some(color) = color {
+                        styles.colors.entry(item.id()).or_insert(color);
+                    }
+                    if is_hidden {
+                        styles.hidden.insert(item.id());
+                    }
                 }
             }
         }
         styles
     }
 
-    pub(crate) fn paint(&self, item: Entity<'_>) -> Option<Paint> {
-        self.paints.get(&item.id()).copied()
+    pub(crate) fn color(&self, item: Entity<'_>) -> Option<Rgba> {
+        self.colors.get(&item.id()).copied()
     }
 
     pub(crate) fn is_hidden(&self, item: Entity<'_>) -> bool {
@@ -75,36 +85,37 @@ impl<'a> Styles<'a> {
     }
 }
 
-/// That of the front, or else of the back.
-fn paint_of(assignment: Entity<'_>, warnings: &mut Warnings) -> Option<Paint> {
-    let usages = assignment.get(0).entities().filter(|style| style.kind() == "SURFACE_STYLE_USAGE");
+/// The colour of the surface's front side, or else of its back.
+fn color_of(assignment: Entity<'_>, warnings: &mut Warnings) -> Option<Rgba> {
+    let usages = assignment.get(0).entities().filter(|style| style.type_name() == "SURFACE_STYLE_USAGE");
     let usage = usages.min_by_key(|usage| usage.text(0).eq_ignore_ascii_case("NEGATIVE"))?;
     let mut fill = None;
     let mut rendering = None;
     let mut opacity = None;
     for element in usage.entity(1).ok()?.get(1).entities() {
-        if element.kind() == "SURFACE_STYLE_FILL_AREA" {
+        if element.type_name() == "SURFACE_STYLE_FILL_AREA" {
             let mut fills = element.entity(0).into_iter().flat_map(|area| area.get(1).entities());
             fill = fills
-                .find(|each| each.kind() == "FILL_AREA_STYLE_COLOUR")
+                .find(|each| each.type_name() == "FILL_AREA_STYLE_COLOUR")
                 .and_then(|each| each.entity(1).ok());
-        } else if element.kind().starts_with("SURFACE_STYLE_RENDERING") {
+        } else if element.type_name().starts_with("SURFACE_STYLE_RENDERING") {
             rendering = element.entity(1).ok();
             let transparent =
-                element.get(2).entities().find(|each| each.kind() == "SURFACE_STYLE_TRANSPARENT");
-            opacity = transparent.and_then(|each| each.get(0).real().ok()).map(|share| byte(1.0 - share));
+                element.get(2).entities().find(|each| each.type_name() == "SURFACE_STYLE_TRANSPARENT");
+            opacity =
+                transparent.and_then(|each| each.get(0).real().ok()).map(|fraction| byte(1.0 - fraction));
         }
     }
     let colour = fill.or(rendering).and_then(|colour| rgb(colour, warnings));
     if opacity == Some(0) {
-        warnings.add(crate::reader::INVISIBLE);
+        warnings.add(crate::reader::ZERO_OPACITY_WARNING);
     }
-    let [red, green, blue] = colour.or(opacity.map(|_| PLAIN))?;
+    let [red, green, blue] = colour.or(opacity.map(|_| DEFAULT_COLOR))?;
     Some([red, green, blue, opacity.filter(|&opacity| opacity > 0).unwrap_or(255)])
 }
 
 fn rgb(colour: Entity<'_>, warnings: &mut Warnings) -> Option<[u8; 3]> {
-    let shares = match (colour.kind(), colour.text(0).to_ascii_lowercase().as_str()) {
+    let shares = match (colour.type_name(), colour.text(0).to_ascii_lowercase().as_str()) {
         ("COLOUR_RGB", _) => [1, 2, 3].map(|index| colour.get(index).real().unwrap_or(0.0)),
         ("COLOUR", _) => return None,
         (_, "black") => [0.0, 0.0, 0.0],
@@ -123,6 +134,6 @@ fn rgb(colour: Entity<'_>, warnings: &mut Warnings) -> Option<[u8; 3]> {
     Some(shares.map(byte))
 }
 
-fn byte(share: f64) -> u8 {
-    (share * 255.0).round() as u8
+fn byte(fraction: f64) -> u8 {
+    (fraction * 255.0).round() as u8
 }

@@ -6,27 +6,32 @@ mod solids;
 
 use pleach_scene::Scene;
 
-use super::HEADER;
-use crate::reader::{Fault, Job};
+use super::HEADER_BYTES;
+use crate::reader::{ImportJob, ReadError};
 
 /// The header and the number of triangles.
-const PREAMBLE: usize = HEADER + 4;
-const RECORD: usize = 50;
+const PREAMBLE_BYTES: usize = HEADER_BYTES + 4;
+const RECORD_BYTES: usize = 50;
 
-pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Scene, Fault> {
+pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError> {
     // Many binary files begin with "solid" too, so the first word says nothing.
-    let count =
-        bytes.get(HEADER..).and_then(<[u8]>::first_chunk).map(|count| u32::from_le_bytes(*count) as usize);
-    let has_its_size = count.is_some_and(|count| count.checked_mul(RECORD) == Some(bytes.len() - PREAMBLE));
+    let count = bytes
+        .get(HEADER_BYTES..)
+        .and_then(<[u8]>::first_chunk)
+        .map(|count| u32::from_le_bytes(*count) as usize);
+    let size_matches =
+        count.is_some_and(|count| count.checked_mul(RECORD_BYTES) == Some(bytes.len() - PREAMBLE_BYTES));
     let is_binary =
-        |text: &[u8]| text.trim_ascii_end().iter().skip(HEADER).take(1024).any(|&byte| byte < b'\t');
+        |text: &[u8]| text.trim_ascii_end().iter().skip(HEADER_BYTES).take(1024).any(|&byte| byte < b'\t');
     match count {
-        Some(count) if has_its_size => binary::read(bytes, count, job),
+        Some(count) if size_matches => binary::read(bytes, count, job),
         _ => {
-            let text = crate::reader::unmarked(bytes);
-            match count.filter(|_| is_binary(&text) && !ascii::has_keywords(&text)) {
-                Some(count) => binary::read(bytes, count, job),
-                None => ascii::read(job.decoder.decode(bytes, &mut job.warnings).as_bytes(), job),
+            let text = crate::reader::strip_bom(bytes);
+            match count {
+                Some(count) if is_binary(&text) && !ascii::has_keywords(&text) => {
+                    binary::read(bytes, count, job)
+                }
+                _ => ascii::read(job.decoder.decode(bytes, &mut job.warnings).as_bytes(), job),
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Walks over the elements of an XML part as they come, without building a tree.
+//! A streaming reader for the elements of an XML part.
 
 use std::borrow::Cow;
 
@@ -7,53 +7,53 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::{QName, ResolveResult};
 use quick_xml::{NsReader, XmlVersion};
 
-use crate::formats::three_mf::{CORE, MATERIALS};
+use crate::formats::three_mf::{CORE_NAMESPACE, MATERIALS_NAMESPACE};
 use crate::progress::Progress;
 use crate::reader::text::{finite, quoted};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 use crate::warnings::Warnings;
 
-const DEEPEST: usize = 256;
+const MAX_DEPTH: usize = 256;
 
-pub(super) struct Xml<'a> {
+pub(super) struct XmlReader<'a> {
     reader: NsReader<&'a [u8]>,
     text: &'a str,
     depth: usize,
     progress: &'a Progress,
 }
 
-pub(super) struct Tag<'a> {
+pub(super) struct Element<'a> {
     start: BytesStart<'a>,
-    /// The depth of its children, if it can have any.
-    inside: Option<usize>,
-    /// Whether it is in the namespace of the core or of materials.
+    /// The depth of the element's children, or `None` for an empty-element tag.
+    child_depth: Option<usize>,
+    /// Whether the element is in the core or the materials namespace.
     is_known: bool,
 }
 
-/// Hands the root element to `read`, and says where in the text a fault lies.
+/// Passes the root element to `read`, and adds the line and column to errors.
 pub(super) fn parse<T>(
     text: &str,
     progress: &Progress,
-    read: impl for<'a> FnOnce(&mut Xml<'a>, Tag<'a>) -> Result<T, Fault>,
-) -> Result<T, Fault> {
-    let mut xml = Xml { reader: NsReader::from_str(text), text, depth: 0, progress };
+    read: impl for<'a> FnOnce(&mut XmlReader<'a>, Element<'a>) -> Result<T, ReadError>,
+) -> Result<T, ReadError> {
+    let mut xml = XmlReader { reader: NsReader::from_str(text), text, depth: 0, progress };
     let root = xml.next_at(0).and_then(|root| root.ok_or_else(truncated));
-    root.and_then(|root| read(&mut xml, root)).or_else(|fault| {
-        let behind = &text.as_bytes()[..text.len().min(xml.reader.buffer_position() as usize)];
-        let column = behind.iter().rev().take_while(|&&byte| byte != b'\n').count();
-        Err(fault)
-            .at("line", format_args!("{}, column {column}", memchr::memchr_iter(b'\n', behind).count() + 1))
+    root.and_then(|root| read(&mut xml, root)).or_else(|error| {
+        let consumed = &text.as_bytes()[..text.len().min(xml.reader.buffer_position() as usize)];
+        let column = consumed.iter().rev().take_while(|&&byte| byte != b'\n').count();
+        Err(error)
+            .at("line", format_args!("{}, column {column}", memchr::memchr_iter(b'\n', consumed).count() + 1))
     })
 }
 
-impl<'a> Xml<'a> {
-    /// The next child, past whatever is left of the one before.
-    pub(super) fn child_of(&mut self, parent: &Tag<'_>) -> Result<Option<Tag<'a>>, Fault> {
-        parent.inside.map_or(Ok(None), |depth| self.next_at(depth))
+impl<'a> XmlReader<'a> {
+    /// The next child of `parent`. Whatever is left of the previous child is skipped.
+    pub(super) fn child_of(&mut self, parent: &Element<'_>) -> Result<Option<Element<'a>>, ReadError> {
+        parent.child_depth.map_or(Ok(None), |depth| self.next_at(depth))
     }
 
-    pub(super) fn text_of(&mut self, tag: &Tag<'_>) -> Result<String, Fault> {
-        if tag.inside.is_none() {
+    pub(super) fn text_of(&mut self, tag: &Element<'_>) -> Result<String, ReadError> {
+        if tag.child_depth.is_none() {
             return Ok(String::new());
         }
         let raw = self.reader.read_text(tag.start.name()).map_err(malformed)?.into_inner();
@@ -73,28 +73,27 @@ impl<'a> Xml<'a> {
         }
     }
 
-    fn next_at(&mut self, depth: usize) -> Result<Option<Tag<'a>>, Fault> {
+    fn next_at(&mut self, depth: usize) -> Result<Option<Element<'a>>, ReadError> {
         while self.depth >= depth {
-            self.progress.step(self.reader.buffer_position() as usize, self.text.len())?;
+            self.progress.report(self.reader.buffer_position() as usize, self.text.len())?;
             let (namespace, event) = self.reader.read_resolved_event().map_err(malformed)?;
-            let is_known =
-                !matches!(namespace, ResolveResult::Bound(own) if own.0 != CORE && own.0 != MATERIALS);
+            let is_known = !matches!(namespace, ResolveResult::Bound(own) if own.0 != CORE_NAMESPACE && own.0 != MATERIALS_NAMESPACE);
             match event {
                 Event::Start(start) => {
                     self.depth += 1;
-                    if self.depth > DEEPEST {
-                        return Err(Fault::too_large(format!(
-                            "its elements are nested more than {DEEPEST} deep"
+                    if self.depth > MAX_DEPTH {
+                        return Err(ReadError::too_large(format!(
+                            "its elements are nested more than {MAX_DEPTH} deep"
                         )));
                     } else if self.depth == depth + 1 {
-                        return Ok(Some(Tag { start, inside: Some(self.depth), is_known }));
+                        return Ok(Some(Element { start, child_depth: Some(self.depth), is_known }));
                     }
                 }
                 Event::Empty(start) if self.depth == depth => {
-                    return Ok(Some(Tag { start, inside: None, is_known }));
+                    return Ok(Some(Element { start, child_depth: None, is_known }));
                 }
                 Event::End(_) => self.depth -= 1,
-                Event::DocType(_) => return Err(Fault::malformed("it has a DTD, which 3MF forbids")),
+                Event::DocType(_) => return Err(ReadError::malformed("it has a DTD, which 3MF forbids")),
                 Event::Eof => return Err(truncated()),
                 _ => {}
             }
@@ -103,24 +102,24 @@ impl<'a> Xml<'a> {
     }
 }
 
-impl Tag<'_> {
-    /// Its name without the prefix, or nothing if it belongs to an extension that is not read.
+impl Element<'_> {
+    /// The local name, or an empty string for an element of an unsupported extension.
     pub(super) fn name(&self) -> &str {
         if self.is_known { self.start.local_name().into_inner() } else { "" }
     }
 
-    pub(super) fn leave_out(&self, warnings: &mut Warnings) {
+    pub(super) fn warn_ignored(&self, warnings: &mut Warnings) {
         warnings.add(format!("the element {} is left out", quoted(self.start.name().0.as_bytes())));
     }
 
-    pub(super) fn attributes(&self) -> impl Iterator<Item = Result<Attribute<'_>, Fault>> {
+    pub(super) fn attributes(&self) -> impl Iterator<Item = Result<Attribute<'_>, ReadError>> {
         let mut all = self.start.attributes();
         all.with_checks(false);
-        all.map(|attribute| attribute.map_err(Fault::malformed))
+        all.map(|attribute| attribute.map_err(ReadError::malformed))
     }
 
-    /// A name that begins with a colon is found under any prefix.
-    pub(super) fn text(&self, name: &str) -> Result<Option<Cow<'_, str>>, Fault> {
+    /// The value of an attribute. A name that begins with a colon matches under any prefix.
+    pub(super) fn text(&self, name: &str) -> Result<Option<Cow<'_, str>>, ReadError> {
         for attribute in self.attributes() {
             let attribute = attribute?;
             if attribute.key.0 == name || (name.starts_with(':') && attribute.key.0.ends_with(name)) {
@@ -133,33 +132,33 @@ impl Tag<'_> {
         Ok(None)
     }
 
-    pub(super) fn required(&self, name: &str) -> Result<Cow<'_, str>, Fault> {
-        self.text(name)?.ok_or_else(|| self.lacks(name))
+    pub(super) fn required(&self, name: &str) -> Result<Cow<'_, str>, ReadError> {
+        self.text(name)?.ok_or_else(|| self.missing(name))
     }
 
-    pub(super) fn id(&self, name: &str) -> Result<u32, Fault> {
+    pub(super) fn id(&self, name: &str) -> Result<u32, ReadError> {
         index(&self.required(name)?)
     }
 
-    pub(super) fn index(&self, name: &str) -> Result<Option<u32>, Fault> {
+    pub(super) fn index(&self, name: &str) -> Result<Option<u32>, ReadError> {
         self.text(name)?.as_deref().map(index).transpose()
     }
 
-    pub(super) fn lacks(&self, name: &str) -> Fault {
-        Fault::malformed(format!("a {} has no {name}", self.name()))
+    pub(super) fn missing(&self, name: &str) -> ReadError {
+        ReadError::malformed(format!("a {} has no {name}", self.name()))
     }
 }
 
-pub(super) fn index(text: &str) -> Result<u32, Fault> {
+pub(super) fn index(text: &str) -> Result<u32, ReadError> {
     text.trim_ascii()
         .parse()
-        .map_err(|_| Fault::malformed(format!("{} is not an index", quoted(text.as_bytes()))))
+        .map_err(|_| ReadError::malformed(format!("{} is not an index", quoted(text.as_bytes()))))
 }
 
-pub(super) fn number(text: &str) -> Result<f64, Fault> {
+pub(super) fn number(text: &str) -> Result<f64, ReadError> {
     let word = text.trim_ascii().as_bytes();
     match finite(word)? {
-        _ if word.contains(&b',') => Err(Fault::malformed(format!(
+        _ if word.contains(&b',') => Err(ReadError::malformed(format!(
             "{} has a decimal comma, where the format needs a point",
             quoted(word)
         ))),
@@ -167,12 +166,12 @@ pub(super) fn number(text: &str) -> Result<f64, Fault> {
     }
 }
 
-fn truncated() -> Fault {
-    Fault::malformed("it is truncated")
+fn truncated() -> ReadError {
+    ReadError::malformed("it is truncated")
 }
 
-fn malformed(error: quick_xml::Error) -> Fault {
-    Fault::malformed(format!(
+fn malformed(error: quick_xml::Error) -> ReadError {
+    ReadError::malformed(format!(
         "it is not valid XML: {}",
         error.to_string().escape_debug().take(200).collect::<String>()
     ))

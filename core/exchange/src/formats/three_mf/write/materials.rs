@@ -8,20 +8,20 @@ use pleach_scene::MaterialId;
 
 use super::{escaped, texture_part};
 use crate::progress::Progress;
-use crate::writer::{Failure, Model};
+use crate::writer::{ExportModel, WriteError};
 
 /// The id of the one group of base materials.
-pub(super) const BASES: u32 = 1;
+pub(super) const BASE_MATERIALS_ID: u32 = 1;
 
 pub(super) struct Resources<'a> {
-    pub(super) model: &'a Model<'a>,
+    pub(super) model: &'a ExportModel<'a>,
     /// From the scene's unit to the file's.
     pub(super) scale: f64,
     last_id: u32,
     bases: HashMap<Option<MaterialId>, u32>,
     texture_ids: HashMap<Stamp, u32>,
     pub(super) textures: Vec<&'a Texture>,
-    pub(super) losses: BTreeSet<&'static str>,
+    pub(super) warnings: BTreeSet<&'static str>,
     progress: &'a Progress,
     triangles: usize,
     done: usize,
@@ -30,21 +30,25 @@ pub(super) struct Resources<'a> {
 /// What the triangles of a body refer to.
 pub(super) enum Properties {
     Base(u32),
-    /// A group, with the index in it of each vertex.
+    /// The id of a property group, and each vertex's index in the group.
     ByVertex(u32, Vec<u32>),
 }
 
 impl<'a> Resources<'a> {
-    pub(super) fn new(model: &'a Model<'a>, scale: f64, progress: &'a Progress, triangles: usize) -> Self {
-        let (bases, texture_ids, textures, losses) = Default::default();
+    pub(super) fn new(
+        model: &'a ExportModel<'a>,
+        scale: f64,
+        progress: &'a Progress,
+        triangles: usize,
+    ) -> Self {
         Self {
             model,
             scale,
-            last_id: BASES,
-            bases,
-            texture_ids,
-            textures,
-            losses,
+            last_id: BASE_MATERIALS_ID,
+            bases: HashMap::new(),
+            texture_ids: HashMap::new(),
+            textures: Vec::new(),
+            warnings: BTreeSet::new(),
             progress,
             triangles,
             done: 0,
@@ -76,7 +80,7 @@ impl<'a> Resources<'a> {
         if lines.is_empty() {
             Ok(())
         } else {
-            writeln!(out, "<basematerials id=\"{BASES}\">\n{lines}</basematerials>")
+            writeln!(out, "<basematerials id=\"{BASE_MATERIALS_ID}\">\n{lines}</basematerials>")
         }
     }
 
@@ -85,10 +89,10 @@ impl<'a> Resources<'a> {
         self.bases[&material]
     }
 
-    /// Counts so many triangles as written.
-    pub(super) fn advance(&mut self, triangles: usize) -> Result<(), Failure> {
+    /// Advances the progress by this many triangles.
+    pub(super) fn advance(&mut self, triangles: usize) -> Result<(), WriteError> {
         self.done += triangles;
-        Ok(self.progress.step(self.done, self.triangles)?)
+        Ok(self.progress.report(self.done, self.triangles)?)
     }
 
     pub(super) fn write_properties(
@@ -100,13 +104,14 @@ impl<'a> Resources<'a> {
         let material = self.model.material(id);
         if let Some((texture, uvs)) = material.texture.as_deref().zip(mesh.uvs()) {
             if mesh.colors().is_some() || material.color != Color::WHITE {
-                self.losses.insert("colours that tint a texture are left out");
+                self.warnings.insert("colours that tint a texture are left out");
             }
             let texture = self.write_texture(out, texture)?;
             let group = self.new_id();
             writeln!(out, r#"<m:texture2dgroup id="{group}" texid="{texture}">"#)?;
-            uvs.iter()
-                .try_for_each(|uv| writeln!(out, r#"<m:tex2coord u="{}" v="{}"/>"#, uv.x, 1.0 - uv.y))?;
+            for uv in uvs {
+                writeln!(out, r#"<m:tex2coord u="{}" v="{}"/>"#, uv.x, 1.0 - uv.y)?;
+            }
             writeln!(out, "</m:texture2dgroup>")?;
             return Ok(Properties::ByVertex(group, (0..uvs.len() as u32).collect()));
         }

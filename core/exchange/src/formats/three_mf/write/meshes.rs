@@ -5,26 +5,26 @@ use std::io::Write;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Mesh, Shells, Topology};
 
-use super::materials::{BASES, Properties, Resources};
-use super::{Label, write_group};
-use crate::writer::Failure;
+use super::materials::{BASE_MATERIALS_ID, Properties, Resources};
+use super::{Label, write_components_object};
+use crate::writer::WriteError;
 use crate::writer::text::{Rounding, bounds_of};
 
 struct Part<'a> {
     bodies: Vec<(&'a Mesh, Properties)>,
     shells: Shells,
     rounding: Rounding,
-    /// The base material of triangles that name none.
-    usual: u32,
+    /// The object's default base material, for triangles without a property of their own.
+    default_base: u32,
 }
 
-/// Returns the id of its object, unless it has no triangle with an area.
+/// Returns the id of the part's object, or `None` if the part has no triangle with an area.
 pub(super) fn write_part(
     out: &mut impl Write,
     resources: &mut Resources<'_>,
     variant: usize,
     label: Label<'_>,
-) -> Result<Option<u32>, Failure> {
+) -> Result<Option<u32>, WriteError> {
     let surfaces = resources.model.bodies(variant).filter(|(mesh, _)| mesh.topology() == Topology::Triangles);
     let Some((_, material)) = surfaces.clone().next() else { return Ok(None) };
     let meshes = Vec::from_iter(surfaces.clone().map(|(mesh, _)| &**mesh));
@@ -37,24 +37,29 @@ pub(super) fn write_part(
             meshes.into_iter(),
             &DAffine3::from_scale(DVec3::splat(resources.scale)),
         )),
-        usual: resources.base(material),
+        default_base: resources.base(material),
     };
     let has = |is_closed| part.shells.triangles.iter().flatten().any(|own| own.is_closed == is_closed);
     let has_closed = has(true);
     let has_open = has(false);
     if has_open {
         resources
-            .losses
+            .warnings
             .insert("shells that are not closed are written as surfaces, which slicers may leave out");
     }
     Ok(match (has_closed, has_open) {
         (false, false) => None,
         (true, false) | (false, true) => Some(part.write(out, resources, label, has_closed)?),
         (true, true) => {
-            let plain = Label { number: None, ..label };
+            let plain = Label { part_number: None, ..label };
             let halves =
                 [part.write(out, resources, plain, true)?, part.write(out, resources, plain, false)?];
-            Some(write_group(out, resources.new_id(), label, &halves.map(|id| (id, DAffine3::IDENTITY)))?)
+            Some(write_components_object(
+                out,
+                resources.new_id(),
+                label,
+                &halves.map(|id| (id, DAffine3::IDENTITY)),
+            )?)
         }
     })
 }
@@ -67,7 +72,7 @@ impl Part<'_> {
         resources: &mut Resources<'_>,
         label: Label<'_>,
         is_closed: bool,
-    ) -> Result<u32, Failure> {
+    ) -> Result<u32, WriteError> {
         let in_bodies = self.bodies.iter().flat_map(|(mesh, properties)| {
             mesh.indices().as_chunks::<3>().0.iter().map(move |own| (own, properties))
         });
@@ -82,16 +87,16 @@ impl Part<'_> {
 
         let id = resources.new_id();
         let kind = if is_closed { "model" } else { "surface" };
-        let usual = self.usual;
+        let default_base = self.default_base;
         writeln!(
             out,
-            r#"<object id="{id}" type="{kind}" {label} pid="{BASES}" pindex="{usual}"><mesh><vertices>"#
+            r#"<object id="{id}" type="{kind}" {label} pid="{BASE_MATERIALS_ID}" pindex="{default_base}"><mesh><vertices>"#
         )?;
-        let mut numbers = vec![u32::MAX; self.shells.positions.len()];
+        let mut file_indices = vec![u32::MAX; self.shells.positions.len()];
         let mut count = 0;
         for vertex in triangles.clone().flat_map(|(vertices, _)| vertices).map(|vertex| vertex as usize) {
-            if numbers[vertex] == u32::MAX {
-                numbers[vertex] = count;
+            if file_indices[vertex] == u32::MAX {
+                file_indices[vertex] = count;
                 count += 1;
                 let [x, y, z] = self.rounding.apply(self.shells.positions[vertex] * resources.scale);
                 writeln!(out, r#"<vertex x="{x}" y="{y}" z="{z}"/>"#)?;
@@ -100,11 +105,11 @@ impl Part<'_> {
         }
         writeln!(out, "</vertices><triangles>")?;
         for (vertices, (own, properties)) in triangles {
-            let [a, b, c] = vertices.map(|vertex| numbers[vertex as usize]);
+            let [a, b, c] = vertices.map(|vertex| file_indices[vertex as usize]);
             write!(out, r#"<triangle v1="{a}" v2="{b}" v3="{c}""#)?;
             match properties {
-                Properties::Base(index) if *index == usual => writeln!(out, "/>"),
-                Properties::Base(index) => writeln!(out, r#" pid="{BASES}" p1="{index}"/>"#),
+                Properties::Base(index) if *index == default_base => writeln!(out, "/>"),
+                Properties::Base(index) => writeln!(out, r#" pid="{BASE_MATERIALS_ID}" p1="{index}"/>"#),
                 Properties::ByVertex(group, indices) => {
                     let [a, b, c] = own.map(|vertex| indices[vertex as usize]);
                     writeln!(out, r#" pid="{group}" p1="{a}" p2="{b}" p3="{c}"/>"#)

@@ -3,80 +3,85 @@ use pleach_nurbs::{Curve, cost_of};
 
 use super::splines::{is_spline, knots};
 use super::units::Scale;
-use super::{DEEPEST, Geometry};
+use super::{GeometryReader, MAX_DEPTH};
 use crate::formats::step::read::syntax::{Entity, Value};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
-impl Geometry {
-    pub(crate) fn curve(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
+impl GeometryReader {
+    pub(crate) fn curve(&mut self, entity: Entity<'_>) -> Result<Curve, ReadError> {
         if let Some(known) = self.curves.get(&entity.id()) {
             return Ok(known.clone());
         }
         let curve = self.nested(entity, Self::read_curve)?;
-        entity.file().spend(cost_of(&curve) / 2)?;
+        entity.file().charge(cost_of(&curve) / 2)?;
         self.curves.insert(entity.id(), curve.clone());
         Ok(curve)
     }
 
-    /// The whole of the curve that an edge is a piece of, and whether it runs the same way.
-    pub(crate) fn carrier(&mut self, mut entity: Entity<'_>) -> Result<(Curve, bool), Fault> {
-        let mut agrees = true;
-        for _ in 0..DEEPEST {
-            if entity.kind() == "TRIMMED_CURVE" {
-                agrees ^= !entity.get(4).flag();
+    /// The untrimmed curve that an edge lies on, and whether it has the same sense as the edge's curve.
+    pub(crate) fn basis_curve(&mut self, mut entity: Entity<'_>) -> Result<(Curve, bool), ReadError> {
+        let mut same_sense = true;
+        for _ in 0..MAX_DEPTH {
+            if entity.type_name() == "TRIMMED_CURVE" {
+                same_sense ^= !entity.get(4).flag();
                 entity = entity.entity(1)?;
             } else if is_surface_curve(entity) {
-                entity = entity.as_a("SURFACE_CURVE", 1).entity(0)?;
+                entity = entity.attributes_of("SURFACE_CURVE", 1).entity(0)?;
             }
         }
-        Ok((self.curve(entity)?, agrees))
+        Ok((self.curve(entity)?, same_sense))
     }
 
-    /// What a curve's own parameter is multiplied by.
+    /// The factor that converts the file's parameter on this curve.
     pub(crate) fn parameter_scale(&self, curve: Entity<'_>) -> f64 {
-        if matches!(curve.kind(), "CIRCLE" | "ELLIPSE") { self.scale.angle } else { 1.0 }
+        if matches!(curve.type_name(), "CIRCLE" | "ELLIPSE") { self.scale.angle } else { 1.0 }
     }
 
-    fn read_curve(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
+    fn read_curve(&mut self, entity: Entity<'_>) -> Result<Curve, ReadError> {
         let scale = self.scale;
-        let frame = || scale.frame(entity.entity(1)?);
+        let placement = || scale.placement(entity.entity(1)?);
         let length = |index: usize| entity.get(index).real().map(|length| length * scale.length);
         let points = |list: Value<'_>| list.map(|point| scale.point(point.entity()?));
-        let made = match entity.kind() {
+        let result = match entity.type_name() {
             "LINE" => Curve::line(scale.point(entity.entity(1)?)?, scale.vector(entity.entity(2)?)?),
-            "CIRCLE" => Curve::circle(frame()?, length(2)?),
-            "ELLIPSE" => Curve::ellipse(frame()?, [length(2)?, length(3)?]),
-            "HYPERBOLA" => Curve::hyperbola(frame()?, [length(2)?, length(3)?]),
-            "PARABOLA" => Curve::parabola(frame()?, length(2)?),
+            "CIRCLE" => Curve::circle(placement()?, length(2)?),
+            "ELLIPSE" => Curve::ellipse(placement()?, [length(2)?, length(3)?]),
+            "HYPERBOLA" => Curve::hyperbola(placement()?, [length(2)?, length(3)?]),
+            "PARABOLA" => Curve::parabola(placement()?, length(2)?),
             "POLYLINE" => Curve::polyline(&points(entity.get(1))?),
             "TRIMMED_CURVE" => return self.trimmed(entity),
-            "PCURVE" | "BOUNDED_PCURVE" => return self.in_parameters(entity),
-            _ if is_surface_curve(entity) => return self.curve(entity.as_a("SURFACE_CURVE", 1).entity(0)?),
+            "PCURVE" | "BOUNDED_PCURVE" => return self.pcurve(entity),
+            _ if is_surface_curve(entity) => {
+                return self.curve(entity.attributes_of("SURFACE_CURVE", 1).entity(0)?);
+            }
             _ if entity
                 .types()
                 .any(|kind| kind.starts_with("COMPOSITE_CURVE") || kind.ends_with("BOUNDARY_CURVE")) =>
             {
                 Curve::chain(
-                    entity.as_a("COMPOSITE_CURVE", 1).get(0).map(|piece| self.segment(piece.entity()?))?,
+                    entity
+                        .attributes_of("COMPOSITE_CURVE", 1)
+                        .get(0)
+                        .map(|piece| self.segment(piece.entity()?))?,
                 )
             }
             _ if is_spline(entity, "CURVE") => {
-                let spline = entity.as_a("B_SPLINE_CURVE", 1);
-                let listed = entity.as_a("B_SPLINE_CURVE_WITH_KNOTS", 6);
+                let spline = entity.attributes_of("B_SPLINE_CURVE", 1);
+                let listed = entity.attributes_of("B_SPLINE_CURVE_WITH_KNOTS", 6);
                 let points = points(spline.get(1))?;
-                let weights = entity.as_a("RATIONAL_B_SPLINE_CURVE", 6).get(0);
+                let weights = entity.attributes_of("RATIONAL_B_SPLINE_CURVE", 6).get(0);
                 let weights =
-                    entity.is("RATIONAL_B_SPLINE_CURVE").then(|| weights.map(Value::real)).transpose()?;
+                    if entity.is("RATIONAL_B_SPLINE_CURVE") { Some(weights.map(Value::real)?) } else { None };
                 let knots =
                     knots(entity, spline.get(0).count()?, points.len(), [listed.get(0), listed.get(1)])?;
                 Curve::spline(knots, &points, weights.as_deref())
             }
-            _ => return Err(entity.unknown("a curve")),
+            _ => return Err(entity.unsupported_as("a curve")),
         };
-        made.at("the curve", format_args!("#{}", entity.id()))
+        result.at("the curve", format_args!("#{}", entity.id()))
     }
 
-    fn segment(&mut self, segment: Entity<'_>) -> Result<Curve, Fault> {
+    fn segment(&mut self, segment: Entity<'_>) -> Result<Curve, ReadError> {
         let curve = self.curve(segment.entity(2)?)?;
         Ok(if segment.get(1).flag() {
             curve
@@ -85,19 +90,19 @@ impl Geometry {
         })
     }
 
-    fn trimmed(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
+    fn trimmed(&mut self, entity: Entity<'_>) -> Result<Curve, ReadError> {
         let basis = entity.entity(1)?;
         let is_forward = entity.get(4).flag();
         let curve = self.curve(basis)?;
-        entity.file().spend(cost_of(&curve))?;
-        // A point leaves no doubt about units, so it goes before a parameter.
+        entity.file().charge(cost_of(&curve))?;
+        // A trimming point does not depend on angle units, so it is preferred to a parameter.
         let end = |trim: Value<'_>| match trim.entities().next() {
             Some(point) => Ok(curve.parameter_of(self.scale.point(point)?)),
             None => {
                 let value = trim.list()?.find_map(|value| value.real().ok());
                 value
                     .map(|value| value * self.parameter_scale(basis))
-                    .ok_or_else(|| entity.fault("lacks an end"))
+                    .ok_or_else(|| entity.error("lacks an end"))
             }
         };
         let from = end(entity.get(2))?;
@@ -110,12 +115,12 @@ impl Geometry {
         curve.trimmed(from, to).at("the curve", format_args!("#{}", entity.id()))
     }
 
-    /// A curve that is given only by a surface's parameters.
-    fn in_parameters(&mut self, entity: Entity<'_>) -> Result<Curve, Fault> {
+    /// A p-curve: a curve in the parameter space of a surface.
+    fn pcurve(&mut self, entity: Entity<'_>) -> Result<Curve, ReadError> {
         let basis = entity.entity(1)?;
         let listed = entity.entity(2)?.get(1).entities().next();
-        let mut flat = Self { depth: self.depth, ..Self::new(Scale { length: 1.0, ..self.scale }) };
-        let mut path = flat.curve(listed.ok_or_else(|| entity.fault("lacks a curve"))?)?;
+        let mut reader_2d = Self { depth: self.depth, ..Self::new(Scale { length: 1.0, ..self.scale }) };
+        let mut path = reader_2d.curve(listed.ok_or_else(|| entity.error("lacks a curve"))?)?;
         let factors = self.parameter_scales(basis)?;
         let surface = self.surface(basis)?;
         if factors != DVec2::ONE && path.range().end().is_finite() {

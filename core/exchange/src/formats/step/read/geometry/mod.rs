@@ -1,4 +1,5 @@
-//! Units, placements, curves and surfaces.
+//! Units, placements, curves and surfaces. Curves and surfaces are defined in terms of each other, so one reader has
+//! methods for both.
 
 mod curves;
 mod placement;
@@ -11,23 +12,23 @@ use rustc_hash::FxHashMap;
 
 pub(super) use placement::axes;
 pub(super) use splines::is_spline;
-pub(super) use units::{Declared, Scale};
+pub(super) use units::{DeclaredUnits, Scale};
 
 use super::syntax::Entity;
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-/// Curves and surfaces may be made of each other, and in a faulty file of themselves.
-const DEEPEST: usize = 16;
+/// Curves and surfaces refer to each other, and in a faulty file to themselves.
+const MAX_DEPTH: usize = 16;
 
-/// Reads the geometry of one representation.
-pub(crate) struct Geometry {
+/// Reads and caches curves and surfaces, for representations that have the same units.
+pub(crate) struct GeometryReader {
     pub(crate) scale: Scale,
     curves: FxHashMap<u64, Curve>,
     surfaces: FxHashMap<u64, Surface>,
     depth: usize,
 }
 
-impl Geometry {
+impl GeometryReader {
     pub(crate) fn new(scale: Scale) -> Self {
         Self { scale, curves: FxHashMap::default(), surfaces: FxHashMap::default(), depth: 0 }
     }
@@ -35,10 +36,10 @@ impl Geometry {
     fn nested<T>(
         &mut self,
         entity: Entity<'_>,
-        read: fn(&mut Self, Entity<'_>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        if self.depth == DEEPEST {
-            return Err(entity.fault("is made of itself, or nested too deeply"));
+        read: fn(&mut Self, Entity<'_>) -> Result<T, ReadError>,
+    ) -> Result<T, ReadError> {
+        if self.depth == MAX_DEPTH {
+            return Err(entity.error("is made of itself, or nested too deeply"));
         }
         self.depth += 1;
         let result = read(self, entity);

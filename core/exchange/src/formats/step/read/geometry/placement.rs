@@ -1,38 +1,38 @@
-//! Points, directions, frames and transformations.
+//! Points, directions, axis placements and transformation operators.
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec3};
 
 use super::units::Scale;
 use crate::formats::step::read::syntax::{Entity, Value};
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
 impl Scale {
-    pub(crate) fn point(self, point: Entity<'_>) -> Result<DVec3, Fault> {
+    pub(crate) fn point(self, point: Entity<'_>) -> Result<DVec3, ReadError> {
         if !point.is("CARTESIAN_POINT") {
-            return Err(point.unknown("a point"));
+            return Err(point.unsupported_as("a point"));
         }
-        Ok(point.as_a("CARTESIAN_POINT", 1).get(0).vector()? * self.length)
+        Ok(point.attributes_of("CARTESIAN_POINT", 1).get(0).vector()? * self.length)
     }
 
-    pub(crate) fn vector(self, vector: Entity<'_>) -> Result<DVec3, Fault> {
+    pub(crate) fn vector(self, vector: Entity<'_>) -> Result<DVec3, ReadError> {
         Ok(direction(vector.entity(1)?)? * vector.get(2).real()? * self.length)
     }
 
-    pub(crate) fn frame(self, placement: Entity<'_>) -> Result<DAffine3, Fault> {
-        let (z, towards_x) = match placement.kind() {
+    pub(crate) fn placement(self, placement: Entity<'_>) -> Result<DAffine3, ReadError> {
+        let (z, towards_x) = match placement.type_name() {
             "AXIS2_PLACEMENT_3D" | "AXIS1_PLACEMENT" => {
                 (optional(placement.get(2))?, optional(placement.get(3))?)
             }
             "AXIS2_PLACEMENT_2D" => (None, optional(placement.get(2))?),
-            _ => return Err(placement.unknown("a placement")),
+            _ => return Err(placement.unsupported_as("a placement")),
         };
         Ok(DAffine3::from_mat3_translation(axes(z, towards_x), self.point(placement.entity(1)?)?))
     }
 
-    /// A frame, or an operator, which can scale and mirror too.
-    pub(crate) fn transformation(self, item: Entity<'_>) -> Result<DAffine3, Fault> {
-        if item.kind() != "CARTESIAN_TRANSFORMATION_OPERATOR_3D" {
-            return self.frame(item);
+    /// An axis placement, or a Cartesian transformation operator, which can also scale and mirror.
+    pub(crate) fn transformation(self, item: Entity<'_>) -> Result<DAffine3, ReadError> {
+        if item.type_name() != "CARTESIAN_TRANSFORMATION_OPERATOR_3D" {
+            return self.placement(item);
         }
         // Writers differ in how many names and descriptions they put first.
         let first = (1..=3)
@@ -48,15 +48,15 @@ impl Scale {
     }
 }
 
-fn direction(direction: Entity<'_>) -> Result<DVec3, Fault> {
-    direction.get(1).vector()?.try_normalize().ok_or_else(|| direction.fault("is a direction of no length"))
+fn direction(direction: Entity<'_>) -> Result<DVec3, ReadError> {
+    direction.get(1).vector()?.try_normalize().ok_or_else(|| direction.error("is a direction of no length"))
 }
 
-fn optional(value: Value<'_>) -> Result<Option<DVec3>, Fault> {
-    value.is_set().then(|| direction(value.entity()?)).transpose()
+fn optional(value: Value<'_>) -> Result<Option<DVec3>, ReadError> {
+    if value.is_set() { direction(value.entity()?).map(Some) } else { Ok(None) }
 }
 
-/// x is as near to what is wanted as a right angle to z allows.
+/// Orthonormal axes. x is the reference direction, made perpendicular to z.
 pub(crate) fn axes(z: Option<DVec3>, towards_x: Option<DVec3>) -> DMat3 {
     let z = z.unwrap_or(DVec3::Z);
     let mut across = towards_x.into_iter().chain([DVec3::X, DVec3::Y]).map(|x| x.reject_from_normalized(z));

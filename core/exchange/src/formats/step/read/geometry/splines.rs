@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use pleach_nurbs::Knots;
 
 use crate::formats::step::read::syntax::{Entity, Value};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
 /// `noun` is `CURVE` or `SURFACE`.
 pub(crate) fn is_spline(entity: Entity<'_>, noun: &str) -> bool {
@@ -19,10 +19,10 @@ pub(crate) fn knots(
     degree: usize,
     points: usize,
     [counts, values]: [Value<'_>; 2],
-) -> Result<Knots, Fault> {
+) -> Result<Knots, ReadError> {
     let is = |form: &str| spline.types().any(|kind| kind.starts_with(form));
     if degree == 0 || degree >= points {
-        return Err(spline.fault(format_args!("has the degree {degree} with {points} control points")));
+        return Err(spline.error(format_args!("has the degree {degree} with {points} control points")));
     }
     let all = 0..=points + degree;
     let last = points - degree;
@@ -36,7 +36,7 @@ pub(crate) fn knots(
         let counts = counts.map(Value::count)?;
         let values = values.map(Value::real)?;
         if counts.len() != values.len() || counts.iter().sum::<usize>() != points + degree + 1 {
-            return Err(spline.fault("has knots that do not match its control points"));
+            return Err(spline.error("has knots that do not match its control points"));
         }
         values.into_iter().zip(counts).flat_map(|(value, count)| repeat_n(value, count)).collect()
     };

@@ -1,13 +1,13 @@
 use pleach_geometry::glam::DVec2;
 use pleach_nurbs::Surface;
 
-use super::Geometry;
+use super::GeometryReader;
 use super::splines::{is_spline, knots};
 use crate::formats::step::read::syntax::{Entity, Value};
-use crate::reader::{Fault, Locate};
+use crate::reader::{ReadError, WithLocation};
 
-impl Geometry {
-    pub(crate) fn surface(&mut self, entity: Entity<'_>) -> Result<Surface, Fault> {
+impl GeometryReader {
+    pub(crate) fn surface(&mut self, entity: Entity<'_>) -> Result<Surface, ReadError> {
         if let Some(known) = self.surfaces.get(&entity.id()) {
             return Ok(known.clone());
         }
@@ -16,11 +16,11 @@ impl Geometry {
         Ok(surface)
     }
 
-    /// What a surface's own u and v are multiplied by.
-    pub(crate) fn parameter_scales(&mut self, surface: Entity<'_>) -> Result<DVec2, Fault> {
+    /// The factors that convert the file's u and v on this surface.
+    pub(crate) fn parameter_scales(&mut self, surface: Entity<'_>) -> Result<DVec2, ReadError> {
         let length = self.scale.length;
         let angle = self.scale.angle;
-        Ok(match surface.kind() {
+        Ok(match surface.type_name() {
             "PLANE" => DVec2::splat(length),
             "CYLINDRICAL_SURFACE" | "CONICAL_SURFACE" => DVec2::new(angle, length),
             "SPHERICAL_SURFACE" | "TOROIDAL_SURFACE" | "DEGENERATE_TOROIDAL_SURFACE" => DVec2::splat(angle),
@@ -31,20 +31,22 @@ impl Geometry {
         })
     }
 
-    fn read_surface(&mut self, entity: Entity<'_>) -> Result<Surface, Fault> {
+    fn read_surface(&mut self, entity: Entity<'_>) -> Result<Surface, ReadError> {
         let scale = self.scale;
-        let frame = |index: usize| scale.frame(entity.entity(index)?);
+        let placement = |index: usize| scale.placement(entity.entity(index)?);
         let length = |index: usize| entity.get(index).real().map(|length| length * scale.length);
-        let made = match entity.kind() {
-            "PLANE" => Surface::plane(frame(1)?),
-            "CYLINDRICAL_SURFACE" => Surface::cylinder(frame(1)?, length(2)?),
-            "CONICAL_SURFACE" => Surface::cone(frame(1)?, length(2)?, entity.get(3).real()? * scale.angle),
-            "SPHERICAL_SURFACE" => Surface::sphere(frame(1)?, length(2)?),
+        let result = match entity.type_name() {
+            "PLANE" => Surface::plane(placement(1)?),
+            "CYLINDRICAL_SURFACE" => Surface::cylinder(placement(1)?, length(2)?),
+            "CONICAL_SURFACE" => {
+                Surface::cone(placement(1)?, length(2)?, entity.get(3).real()? * scale.angle)
+            }
+            "SPHERICAL_SURFACE" => Surface::sphere(placement(1)?, length(2)?),
             "TOROIDAL_SURFACE" | "DEGENERATE_TOROIDAL_SURFACE" => {
-                Surface::torus(frame(1)?, length(2)?, length(3)?)
+                Surface::torus(placement(1)?, length(2)?, length(3)?)
             }
             "SURFACE_OF_REVOLUTION" => {
-                let axis = frame(2)?;
+                let axis = placement(2)?;
                 Surface::revolution(&self.curve(entity.entity(1)?)?, axis.translation, axis.z_axis)
             }
             "SURFACE_OF_LINEAR_EXTRUSION" => {
@@ -57,22 +59,25 @@ impl Geometry {
                 Ok(if entity.get(6).flag() == entity.get(7).flag() { basis } else { basis.reversed() })
             }
             _ if is_spline(entity, "SURFACE") => return self.spline_surface(entity),
-            _ => return Err(entity.unknown("a surface")),
+            _ => return Err(entity.unsupported_as("a surface")),
         };
-        made.at("the surface", format_args!("#{}", entity.id()))
+        result.at("the surface", format_args!("#{}", entity.id()))
     }
 
-    fn spline_surface(&self, entity: Entity<'_>) -> Result<Surface, Fault> {
-        let spline = entity.as_a("B_SPLINE_SURFACE", 1);
-        let listed = entity.as_a("B_SPLINE_SURFACE_WITH_KNOTS", 8);
+    fn spline_surface(&self, entity: Entity<'_>) -> Result<Surface, ReadError> {
+        let spline = entity.attributes_of("B_SPLINE_SURFACE", 1);
+        let listed = entity.attributes_of("B_SPLINE_SURFACE_WITH_KNOTS", 8);
         let rows = spline.get(2).map(|row| row.map(|point| self.scale.point(point.entity()?)))?;
         let counts = [rows.len(), rows.first().map_or(0, Vec::len)];
         if rows.iter().any(|row| row.len() != counts[1]) {
-            return Err(entity.fault("has rows of different lengths"));
+            return Err(entity.error("has rows of different lengths"));
         }
-        let weights = entity.as_a("RATIONAL_B_SPLINE_SURFACE", 8).get(0);
-        let weights = entity.is("RATIONAL_B_SPLINE_SURFACE").then(|| weights.map(|row| row.map(Value::real)));
-        let weights = weights.transpose()?.map(|rows| rows.concat());
+        let weights = entity.attributes_of("RATIONAL_B_SPLINE_SURFACE", 8).get(0);
+        let weights = if entity.is("RATIONAL_B_SPLINE_SURFACE") {
+            Some(weights.map(|row| row.map(Value::real))?.concat())
+        } else {
+            None
+        };
         let [u, v] = [0, 1].map(|axis| {
             knots(entity, spline.get(axis).count()?, counts[axis], [listed.get(axis), listed.get(2 + axis)])
         });

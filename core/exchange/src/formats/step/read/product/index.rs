@@ -1,9 +1,9 @@
-//! STEP's references point from the detail to the whole. This turns those of the product structure round.
+//! A reverse index of the product structure, since STEP's references point from the detail to the whole.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::step::read::syntax::{Entity, File};
-use crate::reader::Fault;
+use crate::reader::ReadError;
 use crate::warnings::Warnings;
 
 type ById<T> = FxHashMap<u64, Vec<T>>;
@@ -16,17 +16,17 @@ pub(super) struct Index<'a> {
     shapes: ById<Entity<'a>>,
     /// The first product or usage that each representation belongs to.
     pub(super) owners: FxHashMap<u64, Entity<'a>>,
-    /// The representations that share each one's space.
-    bridges: ById<Entity<'a>>,
+    /// For each representation, those related to it without a transformation, which share its coordinate system.
+    same_space: ById<Entity<'a>>,
     /// The usages in each assembly.
     usages: ById<Entity<'a>>,
     /// The relationship that places each usage.
     pub(super) placements: FxHashMap<u64, Entity<'a>>,
-    /// The relationships that place a representation in each one, without being a usage.
-    inlays: ById<Entity<'a>>,
-    /// The usage that each instance which helps to describe one stands for.
+    /// For each representation, the relationships that place another in it and belong to no usage.
+    nested_shapes: ById<Entity<'a>>,
+    /// For each instance that helps to describe a usage, that usage.
     aliases: FxHashMap<u64, Entity<'a>>,
-    /// The files of each product.
+    /// The external documents of each product.
     documents: ById<Entity<'a>>,
     locations: FxHashMap<u64, Entity<'a>>,
 }
@@ -38,20 +38,21 @@ impl<'a> Index<'a> {
         for entity in file.entities() {
             if entity.is("SHAPE_REPRESENTATION_RELATIONSHIP") || is_transforming(entity) {
                 relationships.push(entity);
-            } else if let Err(fault) = index.add(entity) {
-                warnings.add(format!("a piece of the product structure is left out: {}", fault.message));
+            } else if let Err(error) = index.add(entity) {
+                warnings.add(format!("a piece of the product structure is left out: {}", error.message));
             }
         }
         let of_usages = FxHashSet::from_iter(index.placements.values().map(|relationship| relationship.id()));
         for relationship in relationships.into_iter().filter(|each| !of_usages.contains(&each.id())) {
-            match related(relationship) {
+            match related_representations(relationship) {
                 Ok([_, outer]) if is_transforming(relationship) => {
-                    push(&mut index.inlays, outer, relationship)
+                    push(&mut index.nested_shapes, outer, relationship)
                 }
                 Ok([a, b]) => {
-                    [(a, b), (b, a)].into_iter().for_each(|(from, to)| push(&mut index.bridges, from, to))
+                    push(&mut index.same_space, a, b);
+                    push(&mut index.same_space, b, a);
                 }
-                Err(fault) => warnings.add(format!("a shape is left out: {}", fault.message)),
+                Err(error) => warnings.add(format!("a shape is left out: {}", error.message)),
             }
         }
         index
@@ -61,26 +62,26 @@ impl<'a> Index<'a> {
         listed(&self.usages, assembly)
     }
 
-    pub(super) fn inlays(&self, representation: Entity<'_>) -> &[Entity<'a>] {
-        listed(&self.inlays, representation)
+    pub(super) fn nested_shapes(&self, representation: Entity<'_>) -> &[Entity<'a>] {
+        listed(&self.nested_shapes, representation)
     }
 
     pub(super) fn own_shapes(&self, owner: Entity<'_>) -> &[Entity<'a>] {
         listed(&self.shapes, owner)
     }
 
-    /// The representations of a product, or a representation itself, and all that share their space without
-    /// belonging to another product.
-    pub(super) fn shapes(&self, owner: Entity<'a>) -> Result<Vec<Entity<'a>>, Fault> {
+    /// The representations of a product, or a representation itself, with all that share their coordinate system and
+    /// belong to no other product.
+    pub(super) fn shapes(&self, owner: Entity<'a>) -> Result<Vec<Entity<'a>>, ReadError> {
         let mut found = if is_product(owner) { self.own_shapes(owner).to_vec() } else { vec![owner] };
         let mut seen = FxHashSet::default();
         let mut done = 0;
         found.retain(|shape| seen.insert(shape.id()));
         while let Some(&shape) = found.get(done) {
-            let bridges = listed(&self.bridges, shape);
-            owner.file().spend(1 + bridges.len())?;
+            let same_space = listed(&self.same_space, shape);
+            owner.file().charge(1 + same_space.len())?;
             found.extend(
-                bridges
+                same_space
                     .iter()
                     .filter(|other| !self.owners.contains_key(&other.id()) && seen.insert(other.id())),
             );
@@ -89,16 +90,17 @@ impl<'a> Index<'a> {
         Ok(found)
     }
 
-    /// The usage or mapped item that a style's context stands for.
+    /// The usage or mapped item that a style's context identifies.
     pub(super) fn usage_named_by(&self, context: Entity<'a>) -> Option<Entity<'a>> {
         let is_own = is_usage(context)
-            || matches!(context.kind(), "SPECIFIED_HIGHER_USAGE_OCCURRENCE" | "MAPPED_ITEM");
+            || matches!(context.type_name(), "SPECIFIED_HIGHER_USAGE_OCCURRENCE" | "MAPPED_ITEM");
         if is_own { Some(context) } else { self.aliases.get(&context.id()).copied() }
     }
 
     /// The names of the files that a product refers to.
     pub(super) fn documents(&self, product: Entity<'a>) -> Vec<String> {
-        let associated = product.as_a("PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS", 4).get(0).entities();
+        let associated =
+            product.attributes_of("PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS", 4).get(0).entities();
         let all = listed(&self.documents, product).iter().copied().chain(associated);
         let name = |document: Entity<'a>| {
             let location = self.locations.get(&document.id());
@@ -116,15 +118,15 @@ impl<'a> Index<'a> {
         all.filter(|document| document.is("DOCUMENT_FILE")).map(name).collect()
     }
 
-    fn add(&mut self, entity: Entity<'a>) -> Result<(), Fault> {
-        match entity.kind() {
+    fn add(&mut self, entity: Entity<'a>) -> Result<(), ReadError> {
+        match entity.type_name() {
             _ if is_product(entity) => self.products.push(entity),
-            _ if is_usage(entity) => push(&mut self.usages, ends_of(entity)?[0], entity),
+            _ if is_usage(entity) => push(&mut self.usages, assembly_and_component(entity)?[0], entity),
             "SHAPE_DEFINITION_REPRESENTATION" => {
                 let mut owner = entity.entity(0)?.entity(2)?;
                 let shape = entity.entity(1)?;
-                // Older files hang further bodies on an aspect of the product's shape.
-                let is_aspect = owner.kind() == "SHAPE_ASPECT";
+                // Older files attach further bodies to a `SHAPE_ASPECT` of the product's shape.
+                let is_aspect = owner.type_name() == "SHAPE_ASPECT";
                 if is_aspect {
                     owner = owner.entity(2)?.entity(2)?;
                 }
@@ -144,7 +146,9 @@ impl<'a> Index<'a> {
             }
             "APPLIED_DOCUMENT_REFERENCE" | "CC_DESIGN_SPECIFICATION_REFERENCE" => {
                 if let Ok(document) = entity.entity(0) {
-                    entity.get(2).entities().for_each(|item| push(&mut self.documents, item, document));
+                    for item in entity.get(2).entities() {
+                        push(&mut self.documents, item, document);
+                    }
                 }
             }
             "APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT" => {
@@ -171,14 +175,14 @@ pub(super) fn is_transforming(relationship: Entity<'_>) -> bool {
 }
 
 /// The assembly and the component of a usage.
-pub(super) fn ends_of(usage: Entity<'_>) -> Result<[Entity<'_>; 2], Fault> {
-    let own = usage.as_a("PRODUCT_DEFINITION_RELATIONSHIP", 0);
+pub(super) fn assembly_and_component(usage: Entity<'_>) -> Result<[Entity<'_>; 2], ReadError> {
+    let own = usage.attributes_of("PRODUCT_DEFINITION_RELATIONSHIP", 0);
     Ok([own.entity(3)?, own.entity(4)?])
 }
 
 /// The two representations of a relationship. The first should be the one that is placed.
-pub(super) fn related(relationship: Entity<'_>) -> Result<[Entity<'_>; 2], Fault> {
-    let own = relationship.as_a("REPRESENTATION_RELATIONSHIP", 0);
+pub(super) fn related_representations(relationship: Entity<'_>) -> Result<[Entity<'_>; 2], ReadError> {
+    let own = relationship.attributes_of("REPRESENTATION_RELATIONSHIP", 0);
     Ok([own.entity(2)?, own.entity(3)?])
 }
 

@@ -1,4 +1,4 @@
-//! Adds the definitions of one file to the model.
+//! Product structure: adds the product definitions of a file, with their bodies and components, to the model.
 
 mod bodies;
 mod components;
@@ -8,62 +8,65 @@ mod occurrences;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::geometry::{Declared, Geometry, Scale};
-use super::model::{Definition, Model};
+use super::geometry::{DeclaredUnits, GeometryReader, Scale};
+use super::model::{Definition, StepModel};
 use super::styles::Styles;
 use super::syntax::{Entity, File};
-use super::topology::{is_solid, rank};
-use crate::reader::{Fault, Job};
-pub(super) use external_references::gather;
-use index::{Index, ends_of, is_product};
+use super::topology::{is_solid, item_kind};
+use crate::reader::{ImportJob, ReadError};
+pub(super) use external_references::read_model;
+use index::{Index, assembly_and_component, is_product};
 
-struct Reader<'a> {
+struct ProductReader<'a> {
     index: &'a Index<'a>,
     styles: &'a Styles<'a>,
-    model: &'a mut Model,
-    job: &'a mut Job,
+    model: &'a mut StepModel,
+    job: &'a mut ImportJob,
     /// The index in the model of each product and mapped representation.
     definitions: FxHashMap<u64, usize>,
-    /// Those that are yet to be filled in.
+    /// The products and representations whose definitions are not filled in yet.
     pending: Vec<Entity<'a>>,
-    /// The definition and the index of the use that each usage and mapped item has become.
-    uses: FxHashMap<u64, (usize, usize)>,
-    /// By the bits of the scale, since that is all that they depend on.
-    geometries: FxHashMap<[u64; 2], Geometry>,
-    /// The items with faces that some definition has come across, and the body of each that is whole.
+    /// For each usage and mapped item: the parent definition, and the index of the component in it.
+    components_by_id: FxHashMap<u64, (usize, usize)>,
+    /// Keyed by the bits of the scale, since the geometry depends on nothing else.
+    geometries: FxHashMap<[u64; 2], GeometryReader>,
+    /// The items with faces that have been read, each with its body if no face was left to an earlier body.
     items: FxHashMap<u64, Option<usize>>,
     /// The items that each representation lists.
-    members: FxHashMap<u64, FxHashSet<u64>>,
+    representation_items: FxHashMap<u64, FxHashSet<u64>>,
 }
 
-/// Gives the definitions that nothing in the file uses. The first file decides the model's unit.
-fn read(file: &File, model: &mut Model, job: &mut Job) -> Result<Vec<usize>, Fault> {
+/// Returns the file's top-level definitions. The first file decides the model's unit.
+fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<usize>, ReadError> {
     let index = Index::new(file, &mut job.warnings);
     let styles = Styles::read(file, |context| index.usage_named_by(context).is_some(), &mut job.warnings);
-    let tops = tops(file, &index)?;
+    let top_level = top_level_products(file, &index)?;
     job.has_geometry |= has_geometry(file);
     if model.unit.is_none() {
-        let shapes = tops.iter().chain(&index.products).flat_map(|&top| index.shapes(top)).flatten();
-        model.unit = shapes.filter_map(|shape| Declared::by(shape).ok()).find_map(|declared| declared.unit());
+        let shapes = top_level.iter().chain(&index.products).flat_map(|&top| index.shapes(top)).flatten();
+        model.unit =
+            shapes.filter_map(|shape| DeclaredUnits::of(shape).ok()).find_map(|declared| declared.unit());
     }
-    let mut reader = Reader {
+    let mut reader = ProductReader {
         index: &index,
         styles: &styles,
         model,
         job,
         definitions: FxHashMap::default(),
         pending: Vec::new(),
-        uses: FxHashMap::default(),
+        components_by_id: FxHashMap::default(),
         geometries: FxHashMap::default(),
         items: FxHashMap::default(),
-        members: FxHashMap::default(),
+        representation_items: FxHashMap::default(),
     };
-    let mut roots = Vec::from_iter(tops.iter().map(|&top| reader.definition(top)));
-    // Products that no top reaches use each other in a circle, which the model's own check names.
-    index.products.iter().for_each(|&product| _ = reader.definition(product));
+    let mut roots = Vec::from_iter(top_level.iter().map(|&top| reader.definition(top)));
+    // Products that no top-level product reaches form a cycle, which is reported when the scene is built.
+    for &product in &index.products {
+        reader.definition(product);
+    }
     reader.fill_all()?;
     if reader.items.is_empty() && reader.model.definitions.iter().all(|each| each.documents.is_empty()) {
-        roots.extend(loose_shapes(file, &index)?.into_iter().map(|shape| reader.definition(shape)));
+        roots.extend(orphan_shapes(file, &index)?.into_iter().map(|shape| reader.definition(shape)));
         reader.fill_all()?;
     }
     let mut unplaced =
@@ -75,92 +78,103 @@ fn read(file: &File, model: &mut Model, job: &mut Job) -> Result<Vec<usize>, Fau
             .warnings
             .add(format!("solids that belong to no product are left out: {count}, first #{}", first.id()));
     }
-    reader.add_occurrences();
-    file.spend(1)?;
+    reader.add_occurrence_styles();
+    file.charge(1)?;
     let used = FxHashSet::from_iter(
-        reader.uses.values().map(|&(parent, at)| reader.model.definitions[parent].uses[at].definition),
+        reader
+            .components_by_id
+            .values()
+            .map(|&(parent, at)| reader.model.definitions[parent].components[at].definition),
     );
     roots.retain(|root| !used.contains(root));
     Ok(roots)
 }
 
-/// Whether it has any shape, of whatever kind. A product without one still has the point of its placement.
+/// Whether the file has a shape of any kind. A product without a shape still has the point of its axis placement.
 fn has_geometry(file: &File) -> bool {
-    let count = |is_it: fn(&str) -> bool| file.entities().filter(|entity| entity.types().any(is_it)).count();
-    file.entities().any(|entity| rank(entity).is_some() || bodies::is_unread_solid(entity))
+    let count =
+        |matches: fn(&str) -> bool| file.entities().filter(|entity| entity.types().any(matches)).count();
+    file.entities().any(|entity| item_kind(entity).is_some() || bodies::is_unsupported_solid(entity))
         || count(|kind| kind == "CARTESIAN_POINT") > count(|kind| kind.starts_with("AXIS"))
 }
 
-fn tops<'a>(file: &File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
-    file.spend(1)?;
+fn top_level_products<'a>(file: &File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, ReadError> {
+    file.charge(1)?;
     let usages = index.products.iter().flat_map(|&product| index.usages(product));
-    let used = FxHashSet::from_iter(usages.filter_map(|&usage| Some(ends_of(usage).ok()?[1].id())));
+    let used =
+        FxHashSet::from_iter(usages.filter_map(|&usage| Some(assembly_and_component(usage).ok()?[1].id())));
     Ok(index.products.iter().copied().filter(|product| !used.contains(&product.id())).collect())
 }
 
-/// The representations with faces, for a file whose products have none. Several may list the same.
-fn loose_shapes<'a>(file: &'a File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, Fault> {
-    let mut loose = Vec::new();
+/// The representations with faces, for a file whose products have none. Several representations may list the same item.
+fn orphan_shapes<'a>(file: &'a File, index: &Index<'a>) -> Result<Vec<Entity<'a>>, ReadError> {
+    let mut orphans = Vec::new();
     let mut seen = FxHashSet::default();
     let items =
-        |shape: Entity<'a>| shape.get(1).entities().filter(|&item| rank(item).is_some()).map(Entity::id);
-    for shape in file.entities().filter(|entity| entity.kind().ends_with("SHAPE_REPRESENTATION")) {
+        |shape: Entity<'a>| shape.get(1).entities().filter(|&item| item_kind(item).is_some()).map(Entity::id);
+    for shape in file.entities().filter(|entity| entity.type_name().ends_with("SHAPE_REPRESENTATION")) {
         if items(shape).any(|item| !seen.contains(&item)) {
             seen.extend(index.shapes(shape)?.into_iter().flat_map(items));
-            loose.push(shape);
+            orphans.push(shape);
         }
     }
-    Ok(loose)
+    Ok(orphans)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ProductReader<'a> {
     /// The index of the definition for a product or a representation, which is filled in later if it is new.
     fn definition(&mut self, entity: Entity<'a>) -> usize {
         *self.definitions.entry(entity.id()).or_insert_with(|| {
             let product =
-                entity.as_a("PRODUCT_DEFINITION", 0).entity(2).and_then(|version| version.entity(2));
-            let [number, name] = match product {
+                entity.attributes_of("PRODUCT_DEFINITION", 0).entity(2).and_then(|version| version.entity(2));
+            let [part_number, name] = match product {
                 Ok(product) if is_product(entity) => [product.text(0), product.text(1)],
-                _ => ["", entity.as_a("REPRESENTATION", 0).text(0)],
+                _ => ["", entity.attributes_of("REPRESENTATION", 0).text(0)],
             };
-            let name = if name.is_empty() { number } else { name };
+            let name = if name.is_empty() { part_number } else { name };
             self.pending.push(entity);
             self.model.definitions.push(Definition {
                 name: name.into(),
-                number: number.into(),
+                part_number: part_number.into(),
                 ..Definition::default()
             });
             self.model.definitions.len() - 1
         })
     }
 
-    fn fill_all(&mut self) -> Result<(), Fault> {
+    fn fill_all(&mut self) -> Result<(), ReadError> {
         while let Some(entity) = self.pending.pop() {
             let at = self.definitions[&entity.id()];
             let shapes = self.index.shapes(entity)?;
             if self.model.unit.is_none() {
-                self.model.unit = shapes.iter().find_map(|&shape| Declared::by(shape).ok()?.unit());
+                self.model.unit = shapes.iter().find_map(|&shape| DeclaredUnits::of(shape).ok()?.unit());
             }
             self.add_bodies(at, &shapes, !self.index.usages(entity).is_empty())?;
-            self.add_uses(at, entity, &shapes)?;
+            self.add_components(at, entity, &shapes)?;
             let definition = &mut self.model.definitions[at];
-            if definition.bodies.is_empty() && definition.uses.is_empty() {
+            if definition.bodies.is_empty() && definition.components.is_empty() {
                 definition.documents = self.index.documents(entity);
             }
         }
         Ok(())
     }
 
-    fn scale(&self, representation: Entity<'_>) -> Result<Scale, Fault> {
-        Ok(Declared::by(representation)?.scale_to(self.model.unit))
+    fn scale(&self, representation: Entity<'_>) -> Result<Scale, ReadError> {
+        Ok(DeclaredUnits::of(representation)?.scale_to(self.model.unit))
     }
 
-    /// What is wrong with one piece of a definition does not stop the others, unless the whole import is to end.
-    fn tolerate(&mut self, at: usize, piece: Entity<'_>, result: Result<(), Fault>) -> Result<(), Fault> {
-        piece.file().spend(1)?;
-        self.job.progress.step(1, 1)?;
-        if let Err(fault) = result {
-            self.warn(at, format_args!("#{} is left out: {}", piece.id(), fault.message));
+    /// Turns an error in one piece of a definition into a warning. Cancellation and an exhausted budget still end the
+    /// import.
+    fn warn_on_error(
+        &mut self,
+        at: usize,
+        piece: Entity<'_>,
+        result: Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        piece.file().charge(1)?;
+        self.job.progress.report(1, 1)?;
+        if let Err(error) = result {
+            self.warn(at, format_args!("#{} is left out: {}", piece.id(), error.message));
         }
         Ok(())
     }

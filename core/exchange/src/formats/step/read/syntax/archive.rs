@@ -9,19 +9,19 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use crate::file_format::Format;
-use crate::reader::{Fault, Job, read_all, unpack_limit};
+use crate::reader::{ImportJob, ReadError, read_all, unpack_limit};
 
-/// What the standard calls the file that an archive begins with.
-const ROOT: &str = "ISO-10303.p21";
+/// The name that ISO 10303-21 gives to an archive's root file.
+const ROOT_NAME: &str = "ISO-10303.p21";
 
 /// The text in an archive, or else the bytes as they are.
-pub(crate) fn unpack<'a>(bytes: &'a [u8], job: &Job) -> Result<Cow<'a, [u8]>, Fault> {
+pub(crate) fn unpack<'a>(bytes: &'a [u8], job: &ImportJob) -> Result<Cow<'a, [u8]>, ReadError> {
     let limit = unpack_limit(bytes.len());
     match bytes {
         [0x1f, 0x8b, ..] => read(MultiGzDecoder::new(bytes), limit, job).map(Cow::Owned),
         [b'P', b'K', ..] => {
             let (mut archive, names) = open(bytes, job)?;
-            read(archive.by_index(root_among(&names, &job.stem)?).map_err(damaged)?, limit, job)
+            read(archive.by_index(find_root(&names, &job.stem)?).map_err(damaged)?, limit, job)
                 .map(Cow::Owned)
         }
         _ => Ok(bytes.into()),
@@ -29,60 +29,61 @@ pub(crate) fn unpack<'a>(bytes: &'a [u8], job: &Job) -> Result<Cow<'a, [u8]>, Fa
 }
 
 /// The STEP files in a ZIP archive, to which its assembly may refer.
-pub(crate) struct Members(FxHashMap<String, Rc<Vec<u8>>>);
+pub(crate) struct ArchiveMembers(FxHashMap<String, Rc<Vec<u8>>>);
 
-impl Members {
-    pub(crate) fn of(bytes: &[u8], job: &Job) -> Result<Self, Fault> {
+impl ArchiveMembers {
+    pub(crate) fn of(bytes: &[u8], job: &ImportJob) -> Result<Self, ReadError> {
         let mut members = FxHashMap::default();
-        let mut room = unpack_limit(bytes.len());
+        let mut budget = unpack_limit(bytes.len());
         if bytes.starts_with(b"PK") {
             let (mut archive, names) = open(bytes, job)?;
             for (index, name) in
                 names.iter().enumerate().filter(|(_, name)| Format::of(name) == Some(Format::Step))
             {
-                let text = read(archive.by_index(index).map_err(damaged)?, room, job)?;
-                room -= text.len() as u64;
+                let text = read(archive.by_index(index).map_err(damaged)?, budget, job)?;
+                budget -= text.len() as u64;
                 members.insert(name.replace('\\', "/").to_lowercase(), Rc::new(text));
             }
         }
         Ok(Self(members))
     }
 
-    /// The one whose path is this, or else the only one of this name in any folder.
+    /// The member with this path, or else the only member with this file name in any folder.
     pub(crate) fn get(&self, path: &str) -> Option<Rc<Vec<u8>>> {
         let path = path.replace('\\', "/").to_lowercase();
-        let mut namesakes =
+        let mut same_name =
             self.0.iter().filter(|(own, _)| own.rsplit('/').next() == path.rsplit('/').next());
-        let sole = || namesakes.next().filter(|_| namesakes.next().is_none()).map(|(_, text)| text);
+        let sole = || same_name.next().filter(|_| same_name.next().is_none()).map(|(_, text)| text);
         self.0.get(&path).or_else(sole).cloned()
     }
 }
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-fn open<'a>(bytes: &'a [u8], job: &Job) -> Result<(Archive<'a>, Vec<String>), Fault> {
+fn open<'a>(bytes: &'a [u8], job: &ImportJob) -> Result<(Archive<'a>, Vec<String>), ReadError> {
     let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let names = archive.file_names_raw().map(|name| job.decoder.decode_name(name).into_owned()).collect();
     Ok((archive, names))
 }
 
-fn read(source: impl Read, limit: u64, job: &Job) -> Result<Vec<u8>, Fault> {
-    let watch = |done: usize| {
-        job.progress.repeat();
-        job.progress.step(0, 1)?;
-        match done as u64 > limit {
-            true => {
-                Err(Fault::too_large(format!("the file unpacks to more than its limit of {limit} bytes")))
-            }
-            false => Ok(()),
+fn read(source: impl Read, limit: u64, job: &ImportJob) -> Result<Vec<u8>, ReadError> {
+    let on_progress = |done: usize| {
+        job.progress.poll();
+        job.progress.report(0, 1)?;
+        if done as u64 > limit {
+            return Err(ReadError::too_large(format!(
+                "the file unpacks to more than its limit of {limit} bytes"
+            )));
         }
+        Ok(())
     };
-    read_all(source, watch, damaged)
+    read_all(source, on_progress, damaged)
 }
 
-/// The one that the standard names, the only one, or the one that is named as the archive is.
-fn root_among(names: &[String], stem: &str) -> Result<usize, Fault> {
-    // macOS adds a hidden twin of each file.
+/// The index of the root file: the member with the standard's name, the only candidate, or the member named like the
+/// archive.
+fn find_root(names: &[String], stem: &str) -> Result<usize, ReadError> {
+    // macOS adds a hidden resource file for each file.
     let file_name = |index: usize| names[index].rsplit(['/', '\\']).next().unwrap_or_default();
     let files = Vec::from_iter(
         (0..names.len()).filter(|&index| !matches!(file_name(index).as_bytes(), [] | [b'.', ..])),
@@ -91,11 +92,12 @@ fn root_among(names: &[String], stem: &str) -> Result<usize, Fault> {
         files.iter().copied().filter(|&index| Format::of(file_name(index)) == Some(Format::Step)),
     );
     let sole = |all: &[usize]| all.first().copied().filter(|_| all.len() == 1);
-    let is_namesake = |index: &usize| file_name(*index).rsplit_once('.').is_some_and(|(own, _)| own == stem);
-    let standard = files.iter().copied().find(|&index| names[index].eq_ignore_ascii_case(ROOT));
-    standard.or(sole(&models)).or(sole(&files)).or(models.iter().copied().find(is_namesake)).ok_or_else(
+    let has_archive_name =
+        |index: &usize| file_name(*index).rsplit_once('.').is_some_and(|(own, _)| own == stem);
+    let standard = files.iter().copied().find(|&index| names[index].eq_ignore_ascii_case(ROOT_NAME));
+    standard.or(sole(&models)).or(sole(&files)).or(models.iter().copied().find(has_archive_name)).ok_or_else(
         || {
-            Fault::unsupported(format!(
+            ReadError::unsupported(format!(
                 "it is an archive of {} STEP files, and not of one. Unpack it first",
                 models.len()
             ))
@@ -103,6 +105,6 @@ fn root_among(names: &[String], stem: &str) -> Result<usize, Fault> {
     )
 }
 
-fn damaged(error: impl std::fmt::Display) -> Fault {
-    Fault::malformed(format!("the archive is truncated or damaged: {error}"))
+fn damaged(error: impl std::fmt::Display) -> ReadError {
+    ReadError::malformed(format!("the archive is truncated or damaged: {error}"))
 }

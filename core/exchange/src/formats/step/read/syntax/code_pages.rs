@@ -6,27 +6,31 @@ use encoding_rs::{
 };
 use step_io::parser::Attribute;
 
-/// Parts 2 to 9 of ISO 8859, which `\PB\` to `\PI\` choose. The last is the same as that of Windows where it counts.
-const PAGES: [&Encoding; 8] =
+/// Parts 2 to 9 of ISO 8859, which `\PB\` to `\PI\` select. Windows-1254 equals part 9 in the range that is used.
+const CODE_PAGES: [&Encoding; 8] =
     [ISO_8859_2, ISO_8859_3, ISO_8859_4, ISO_8859_5, ISO_8859_6, ISO_8859_7, ISO_8859_8, WINDOWS_1254];
 
 pub(super) fn decode_strings(attribute: &mut Attribute) {
     match attribute {
         Attribute::String(text) => *text = decode_pages(text),
-        Attribute::List(items) => items.iter_mut().for_each(decode_strings),
+        Attribute::List(items) => {
+            for item in items {
+                decode_strings(item);
+            }
+        }
         Attribute::Typed { value, .. } => decode_strings(value),
         _ => {}
     }
 }
 
-/// `\S\` and a character stand for the byte 128 above that, in the page that was last chosen.
+/// `\S\` and a character encode that character's byte plus 128, in the code page that was last selected.
 fn decode_pages(mut text: &str) -> String {
     let mut decoded = String::new();
     let mut page = None;
     while let Some(first) = text.chars().next() {
         let length = match (text.as_bytes(), page) {
             ([b'\\', b'P', letter @ b'B'..=b'I', b'\\', ..], _) => {
-                page = Some(PAGES[usize::from(letter - b'B')]);
+                page = Some(CODE_PAGES[usize::from(letter - b'B')]);
                 4
             }
             (&[b'\\', b'S', b'\\', low @ b' '..=b'~', ..], Some(page)) => {

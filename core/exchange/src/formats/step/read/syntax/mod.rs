@@ -6,5 +6,5 @@ mod entity;
 mod repair;
 mod short_names;
 
-pub(super) use archive::Members;
+pub(super) use archive::ArchiveMembers;
 pub(super) use entity::{Entity, File, Value};

@@ -1,4 +1,5 @@
-/// The standard gives each entity a name of at most six letters. These are the ones that the reader asks for by name.
+/// Expands the short name of an entity type, which has at most six letters. Only the types that the reader asks for by
+/// name are listed.
 pub(super) fn long_name(short: &str) -> Option<&'static str> {
     Some(match short {
         "A2PL2D" => "AXIS2_PLACEMENT_2D",

@@ -1,35 +1,35 @@
-//! The items of a representation that have faces.
+//! Reads a body from each representation item that has faces.
 
 use rustc_hash::FxHashSet;
 
-use super::brep::Topology;
+use super::brep::BrepBuilder;
 use super::tessellated;
-use crate::formats::step::read::geometry::{Geometry, Scale, is_spline};
-use crate::formats::step::read::model::{Body, Paint};
+use crate::formats::step::read::geometry::{GeometryReader, Scale, is_spline};
+use crate::formats::step::read::model::{Body, Rgba};
 use crate::formats::step::read::styles::Styles;
 use crate::formats::step::read::syntax::Entity;
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-/// What an item is, in the order in which they are read. A face that comes again later is only being pointed at.
+/// The kind of a representation item, in reading order. A face that appears again in a later item is only a reference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rank {
+pub(crate) enum ItemKind {
     Solid,
     Sheet,
     Face,
     /// Triangles, which are often a copy of exact geometry.
-    Facets,
+    Tessellated,
 }
 
-pub(crate) fn rank(item: Entity<'_>) -> Option<Rank> {
-    Some(match item.kind() {
-        _ if is_solid(item) => Rank::Solid,
+pub(crate) fn item_kind(item: Entity<'_>) -> Option<ItemKind> {
+    Some(match item.type_name() {
+        _ if is_solid(item) => ItemKind::Solid,
         "SHELL_BASED_SURFACE_MODEL" | "FACE_BASED_SURFACE_MODEL" | "CLOSED_SHELL" | "OPEN_SHELL" => {
-            Rank::Sheet
+            ItemKind::Sheet
         }
-        "GEOMETRIC_SET" if item.get(1).entities().any(is_bounded_surface) => Rank::Sheet,
-        "ADVANCED_FACE" | "FACE_SURFACE" => Rank::Face,
-        "TESSELLATED_SOLID" | "TESSELLATED_SHELL" => Rank::Facets,
-        _ if tessellated::is_triangulated(item) => Rank::Facets,
+        "GEOMETRIC_SET" if item.get(1).entities().any(is_bounded_surface) => ItemKind::Sheet,
+        "ADVANCED_FACE" | "FACE_SURFACE" => ItemKind::Face,
+        "TESSELLATED_SOLID" | "TESSELLATED_SHELL" => ItemKind::Tessellated,
+        _ if tessellated::is_triangulated(item) => ItemKind::Tessellated,
         _ => return None,
     })
 }
@@ -39,87 +39,97 @@ pub(crate) fn is_solid(item: Entity<'_>) -> bool {
 }
 
 /// Reads one item, without the faces that are `taken` already.
-pub(crate) struct Reader<'a> {
+pub(crate) struct BodyReader<'a> {
     styles: &'a Styles<'a>,
     taken: &'a FxHashSet<u64>,
-    topology: Topology<'a>,
+    builder: BrepBuilder<'a>,
     scale: Scale,
     body: Body,
 }
 
-impl<'a> Reader<'a> {
-    pub(crate) fn new(geometry: &'a mut Geometry, styles: &'a Styles<'a>, taken: &'a FxHashSet<u64>) -> Self {
+impl<'a> BodyReader<'a> {
+    pub(crate) fn new(
+        geometry: &'a mut GeometryReader,
+        styles: &'a Styles<'a>,
+        taken: &'a FxHashSet<u64>,
+    ) -> Self {
         Self {
             styles,
             taken,
             scale: geometry.scale,
-            topology: Topology::new(geometry),
+            builder: BrepBuilder::new(geometry),
             body: Body::default(),
         }
     }
 
-    /// `paint` is for faces that get none from themselves, their shell or the item.
-    pub(crate) fn read(mut self, item: Entity<'_>, paint: Option<Paint>) -> Result<Body, Fault> {
-        let paint = self.styles.paint(item).or(paint);
-        match item.kind() {
+    /// `color` is for faces that get none from their own style, their shell or the item.
+    pub(crate) fn read(mut self, item: Entity<'_>, color: Option<Rgba>) -> Result<Body, ReadError> {
+        let color = self.styles.color(item).or(color);
+        match item.type_name() {
             _ if is_solid(item) => {
-                self.add_shell(item.as_a("MANIFOLD_SOLID_BREP", 1).entity(0)?, paint)?;
-                let voids = item.as_a("BREP_WITH_VOIDS", 2).get(0);
+                self.add_shell(item.attributes_of("MANIFOLD_SOLID_BREP", 1).entity(0)?, color)?;
+                let voids = item.attributes_of("BREP_WITH_VOIDS", 2).get(0);
                 for void in if voids.is_set() { voids.map(|void| void.entity())? } else { Vec::new() } {
-                    self.topology.brep.begin_void();
-                    self.add_shell(void, paint)?;
+                    self.builder.brep.begin_void();
+                    self.add_shell(void, color)?;
                 }
             }
             "SHELL_BASED_SURFACE_MODEL" | "FACE_BASED_SURFACE_MODEL" => {
-                item.get(1).map(|shell| self.add_shell(shell.entity()?, paint))?;
+                item.get(1).map(|shell| self.add_shell(shell.entity()?, color))?;
             }
-            "CLOSED_SHELL" | "OPEN_SHELL" => self.add_shell(item, paint)?,
+            "CLOSED_SHELL" | "OPEN_SHELL" => self.add_shell(item, color)?,
             "GEOMETRIC_SET" | "TESSELLATED_SOLID" | "TESSELLATED_SHELL" => {
-                let faces = item.get(1).map(|face| face.entity())?.into_iter();
-                let is_face = |face: &Entity<'_>| is_bounded_surface(*face) || face.kind().ends_with("_FACE");
-                faces.filter(is_face).for_each(|face| self.add_face(face, true, paint));
+                for face in item.get(1).map(|face| face.entity())? {
+                    if is_bounded_surface(face) || face.type_name().ends_with("_FACE") {
+                        self.add_face(face, true, color);
+                    }
+                }
             }
-            _ => self.add_face(item, true, paint),
+            _ => self.add_face(item, true, color),
         }
-        let is_solid = is_solid(item) || item.kind() == "TESSELLATED_SOLID";
-        Ok(Body { id: item.id(), is_solid, brep: self.topology.brep, ..self.body })
+        let is_solid = is_solid(item) || item.type_name() == "TESSELLATED_SOLID";
+        Ok(Body { id: item.id(), is_solid, brep: self.builder.brep, ..self.body })
     }
 
-    fn add_shell(&mut self, mut shell: Entity<'_>, paint: Option<Paint>) -> Result<(), Fault> {
+    fn add_shell(&mut self, mut shell: Entity<'_>, color: Option<Rgba>) -> Result<(), ReadError> {
         let mut is_forward = true;
-        let mut own = self.styles.paint(shell);
-        while shell.kind().starts_with("ORIENTED_") {
-            (is_forward, shell) = (is_forward == shell.get(3).flag(), shell.entity(2)?);
-            own = own.or(self.styles.paint(shell));
+        let mut own = self.styles.color(shell);
+        while shell.type_name().starts_with("ORIENTED_") {
+            is_forward = is_forward == shell.get(3).flag();
+            shell = shell.entity(2)?;
+            own = own.or(self.styles.color(shell));
         }
         for listed in shell.get(1).list()? {
             match listed.entity() {
-                Ok(face) if face.kind() == "ORIENTED_FACE" => {
-                    let paint = self.styles.paint(face).or(own).or(paint);
-                    self.add_face(face.entity(2)?, is_forward == face.get(3).flag(), paint);
+                Ok(face) if face.type_name() == "ORIENTED_FACE" => {
+                    let color = self.styles.color(face).or(own).or(color);
+                    self.add_face(face.entity(2)?, is_forward == face.get(3).flag(), color);
                 }
-                Ok(face) => self.add_face(face, is_forward, own.or(paint)),
-                Err(fault) => self.body.faults.push((listed.id().unwrap_or(shell.id()), fault.message)),
+                Ok(face) => self.add_face(face, is_forward, own.or(color)),
+                Err(error) => self.body.face_errors.push((listed.id().unwrap_or(shell.id()), error.message)),
             }
         }
         Ok(())
     }
 
-    fn add_face(&mut self, face: Entity<'_>, is_forward: bool, paint: Option<Paint>) {
-        let paint = self.styles.paint(face).or(paint);
-        if self.taken.contains(&face.id()) || self.body.paints.insert(face.id(), paint).is_some() {
+    fn add_face(&mut self, face: Entity<'_>, is_forward: bool, color: Option<Rgba>) {
+        let color = self.styles.color(face).or(color);
+        if self.taken.contains(&face.id()) || self.body.face_colors.insert(face.id(), color).is_some() {
             return;
         }
-        let added = match tessellated::is_triangulated(face) {
-            true => tessellated::corners(face, self.scale)
-                .map(|corners| self.body.facets.push((face.id(), corners))),
-            false => self.topology.add_face(face, is_forward),
+        let added = if tessellated::is_triangulated(face) {
+            tessellated::corners(face, self.scale)
+                .map(|corners| self.body.triangulated_faces.push((face.id(), corners)))
+        } else {
+            self.builder.add_face(face, is_forward)
         };
-        self.body.faults.extend(added.err().map(|fault| (face.id(), fault.message)));
+        if let Err(error) = added {
+            self.body.face_errors.push((face.id(), error.message));
+        }
     }
 }
 
 fn is_bounded_surface(item: Entity<'_>) -> bool {
-    matches!(item.kind(), "CURVE_BOUNDED_SURFACE" | "RECTANGULAR_TRIMMED_SURFACE")
+    matches!(item.type_name(), "CURVE_BOUNDED_SURFACE" | "RECTANGULAR_TRIMMED_SURFACE")
         || is_spline(item, "SURFACE")
 }

@@ -5,52 +5,54 @@ use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_nurbs::{Brep, Curve, EdgeUse, Surface};
 use rustc_hash::FxHashMap;
 
-use crate::formats::step::read::geometry::{Geometry, axes};
+use crate::formats::step::read::geometry::{GeometryReader, axes};
 use crate::formats::step::read::syntax::Entity;
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
-/// Fills one B-rep. Faces, edges and vertices keep their numbers as ids.
-pub(crate) struct Topology<'a> {
-    geometry: &'a mut Geometry,
+/// Builds one B-rep. Faces, edges and vertices keep their instance ids.
+pub(crate) struct BrepBuilder<'a> {
+    geometry: &'a mut GeometryReader,
     pub(crate) brep: Brep,
-    /// How each edge is run along from its start to its end, which may be against its curve.
+    /// The use of each edge from its start to its end, which may be against the sense of its curve.
     edges: FxHashMap<u64, EdgeUse>,
-    /// The sides of polygons have no numbers, so they are known by those of their corners.
-    sides: FxHashMap<[u64; 2], u64>,
+    /// The edges of a `POLY_LOOP` have no ids, so they are keyed by the ids of their points.
+    polygon_edges: FxHashMap<[u64; 2], u64>,
 }
 
-impl<'a> Topology<'a> {
-    pub(crate) fn new(geometry: &'a mut Geometry) -> Self {
-        Self { geometry, brep: Brep::new(), edges: FxHashMap::default(), sides: FxHashMap::default() }
+impl<'a> BrepBuilder<'a> {
+    pub(crate) fn new(geometry: &'a mut GeometryReader) -> Self {
+        Self { geometry, brep: Brep::new(), edges: FxHashMap::default(), polygon_edges: FxHashMap::default() }
     }
 
-    /// A face, or a bounded surface that stands for one.
-    pub(crate) fn add_face(&mut self, face: Entity<'_>, is_forward: bool) -> Result<(), Fault> {
-        let (surface, mut loops) = match face.kind() {
+    /// Adds a face, or a bounded surface as a face.
+    pub(crate) fn add_face(&mut self, face: Entity<'_>, is_forward: bool) -> Result<(), ReadError> {
+        let (surface, mut loops) = match face.type_name() {
             "ADVANCED_FACE" | "FACE_SURFACE" => {
                 let surface = self.geometry.surface(face.entity(2)?)?;
                 (if face.get(3).flag() { surface } else { surface.reversed() }, self.bounds(face)?)
             }
             "FACE" => (self.plane_of(face)?, self.bounds(face)?),
-            "CURVE_BOUNDED_SURFACE" => self.within_curves(face)?,
-            "RECTANGULAR_TRIMMED_SURFACE" => self.within_rectangle(face)?,
+            "CURVE_BOUNDED_SURFACE" => self.curve_bounded(face)?,
+            "RECTANGULAR_TRIMMED_SURFACE" => self.rectangular_trimmed(face)?,
             _ => (self.geometry.surface(face)?, Vec::new()),
         };
         if !is_forward {
-            loops.iter_mut().for_each(|uses| reverse(uses));
+            for uses in &mut loops {
+                reverse(uses);
+            }
         }
         Ok(self.brep.add_face(face.id(), &if is_forward { surface } else { surface.reversed() }, loops)?)
     }
 
-    fn bounds(&mut self, face: Entity<'_>) -> Result<Vec<Vec<EdgeUse>>, Fault> {
+    fn bounds(&mut self, face: Entity<'_>) -> Result<Vec<Vec<EdgeUse>>, ReadError> {
         face.get(1).map(|bound| {
             let bound = bound.entity()?;
             let path = bound.entity(1)?;
-            let mut uses = match path.kind() {
+            let mut uses = match path.type_name() {
                 "EDGE_LOOP" => path.get(1).map(|edge| self.edge_use(edge.entity()?))?,
                 "POLY_LOOP" => self.polygon(path)?,
                 "VERTEX_LOOP" => Vec::new(),
-                _ => return Err(path.unknown("a loop")),
+                _ => return Err(path.unsupported_as("a loop")),
             };
             if !bound.get(2).flag() {
                 reverse(&mut uses);
@@ -59,42 +61,44 @@ impl<'a> Topology<'a> {
         })
     }
 
-    fn edge_use(&mut self, mut edge: Entity<'_>) -> Result<EdgeUse, Fault> {
+    fn edge_use(&mut self, mut edge: Entity<'_>) -> Result<EdgeUse, ReadError> {
         let mut is_forward = true;
-        while edge.kind() == "ORIENTED_EDGE" {
-            (is_forward, edge) = (is_forward == edge.get(4).flag(), edge.entity(3)?);
+        while edge.type_name() == "ORIENTED_EDGE" {
+            is_forward = is_forward == edge.get(4).flag();
+            edge = edge.entity(3)?;
         }
         let own = self.edges.get(&edge.id()).copied().map_or_else(|| self.add_edge(edge), Ok)?;
         Ok(if is_forward { own } else { own.reversed() })
     }
 
-    fn add_edge(&mut self, edge: Entity<'_>) -> Result<EdgeUse, Fault> {
-        if edge.kind() != "EDGE_CURVE" {
-            return Err(edge.unknown("an edge"));
+    fn add_edge(&mut self, edge: Entity<'_>) -> Result<EdgeUse, ReadError> {
+        if edge.type_name() != "EDGE_CURVE" {
+            return Err(edge.unsupported_as("an edge"));
         }
         let [start, end] = [1, 2].map(|index| {
             let vertex = edge.entity(index)?;
             self.vertex(vertex.id(), vertex.entity(1)?)
         });
         let [start, end] = [start?, end?];
-        let (curve, agrees) = self.geometry.carrier(edge.entity(3)?)?;
-        let (ends, own) = match agrees == edge.get(4).flag() {
-            true => ([start, end], EdgeUse::forward(edge.id())),
-            false => ([end, start], EdgeUse::backward(edge.id())),
+        let (curve, same_sense) = self.geometry.basis_curve(edge.entity(3)?)?;
+        let (ends, own) = if same_sense == edge.get(4).flag() {
+            ([start, end], EdgeUse::forward(edge.id()))
+        } else {
+            ([end, start], EdgeUse::backward(edge.id()))
         };
         self.brep.add_edge(edge.id(), &curve, ends)?;
         self.edges.insert(edge.id(), own);
         Ok(own)
     }
 
-    fn vertex(&mut self, id: u64, point: Entity<'_>) -> Result<u64, Fault> {
+    fn vertex(&mut self, id: u64, point: Entity<'_>) -> Result<u64, ReadError> {
         if !self.brep.contains(SubshapeKind::Vertex, id) {
             self.brep.add_vertex(id, self.geometry.scale.point(point)?)?;
         }
         Ok(id)
     }
 
-    fn polygon(&mut self, path: Entity<'_>) -> Result<Vec<EdgeUse>, Fault> {
+    fn polygon(&mut self, path: Entity<'_>) -> Result<Vec<EdgeUse>, ReadError> {
         let corners = path.get(1).map(|corner| corner.entity())?;
         let mut uses = Vec::new();
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
@@ -105,9 +109,9 @@ impl<'a> Topology<'a> {
                 continue;
             }
             let ends = [self.vertex(low.id(), low)?, self.vertex(high.id(), high)?];
-            let fresh = u64::MAX - self.sides.len() as u64;
-            let id = *self.sides.entry(ends).or_insert(fresh);
-            if id == fresh {
+            let new_id = u64::MAX - self.polygon_edges.len() as u64;
+            let id = *self.polygon_edges.entry(ends).or_insert(new_id);
+            if id == new_id {
                 self.brep.add_edge(id, &Curve::line(start, end - start)?, ends)?;
             }
             uses.push(if from.id() < to.id() { EdgeUse::forward(id) } else { EdgeUse::backward(id) });
@@ -116,7 +120,7 @@ impl<'a> Topology<'a> {
     }
 
     /// The plane of a face's largest polygon.
-    fn plane_of(&self, face: Entity<'_>) -> Result<Surface, Fault> {
+    fn plane_of(&self, face: Entity<'_>) -> Result<Surface, ReadError> {
         let planes = face.get(1).map(|bound| {
             let bound = bound.entity()?;
             let corners =
@@ -130,10 +134,10 @@ impl<'a> Topology<'a> {
         Ok(Surface::plane(DAffine3::from_mat3_translation(axes(normal.try_normalize(), None), origin))?)
     }
 
-    fn within_curves(&mut self, face: Entity<'_>) -> Result<(Surface, Vec<Vec<EdgeUse>>), Fault> {
+    fn curve_bounded(&mut self, face: Entity<'_>) -> Result<(Surface, Vec<Vec<EdgeUse>>), ReadError> {
         let basis = face.entity(1)?;
         let (surface, mut loops) = match face.get(3).flag() {
-            true if basis.kind() == "RECTANGULAR_TRIMMED_SURFACE" => self.within_rectangle(basis)?,
+            true if basis.type_name() == "RECTANGULAR_TRIMMED_SURFACE" => self.rectangular_trimmed(basis)?,
             true => {
                 let surface = self.geometry.surface(basis)?;
                 let ends = surface.ranges().map(|range| [*range.start(), *range.end()]);
@@ -143,12 +147,12 @@ impl<'a> Topology<'a> {
         };
         for boundary in face.get(2).map(|boundary| boundary.entity())? {
             let curve = self.geometry.curve(boundary)?;
-            loops.push(self.closed(boundary.id(), &curve)?);
+            loops.push(self.closed_loop(boundary.id(), &curve)?);
         }
         Ok((surface, loops))
     }
 
-    fn within_rectangle(&mut self, face: Entity<'_>) -> Result<(Surface, Vec<Vec<EdgeUse>>), Fault> {
+    fn rectangular_trimmed(&mut self, face: Entity<'_>) -> Result<(Surface, Vec<Vec<EdgeUse>>), ReadError> {
         let basis = face.entity(1)?;
         let surface = self.geometry.surface(face)?;
         let factors = self.geometry.parameter_scales(basis)?;
@@ -158,10 +162,11 @@ impl<'a> Topology<'a> {
             let from = from?;
             let to = to?;
             let is_forward = face.get(6 + axis).flag();
-            // Ends in the wrong order mean that it passes the seam.
+            // Limits in the wrong order mean that the range crosses the seam.
             let (start, end) = surface.ranges()[axis].clone().into_inner();
-            let lap = if (from < to) != is_forward && (end - start).is_finite() { end - start } else { 0.0 };
-            Ok::<_, Fault>([from, to + if is_forward { lap } else { -lap }])
+            let period =
+                if (from < to) != is_forward && (end - start).is_finite() { end - start } else { 0.0 };
+            Ok::<_, ReadError>([from, to + if is_forward { period } else { -period }])
         });
         let outline = self.rectangle(face.id(), &surface, [u?, v?])?;
         Ok((surface, vec![outline]))
@@ -172,13 +177,13 @@ impl<'a> Topology<'a> {
         id: u64,
         surface: &Surface,
         [u, v]: [[f64; 2]; 2],
-    ) -> Result<Vec<EdgeUse>, Fault> {
+    ) -> Result<Vec<EdgeUse>, ReadError> {
         let corners =
             [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)].map(|(right, top)| DVec3::new(u[right], v[top], 0.0));
-        self.closed(id, &Curve::on_surface(surface, &Curve::polyline(&corners)?)?)
+        self.closed_loop(id, &Curve::on_surface(surface, &Curve::polyline(&corners)?)?)
     }
 
-    fn closed(&mut self, id: u64, curve: &Curve) -> Result<Vec<EdgeUse>, Fault> {
+    fn closed_loop(&mut self, id: u64, curve: &Curve) -> Result<Vec<EdgeUse>, ReadError> {
         if !self.brep.contains(SubshapeKind::Edge, id) {
             self.brep.add_closed_edge(id, curve)?;
         }
@@ -188,5 +193,7 @@ impl<'a> Topology<'a> {
 
 fn reverse(uses: &mut [EdgeUse]) {
     uses.reverse();
-    uses.iter_mut().for_each(|each| *each = each.reversed());
+    for each in uses {
+        *each = each.reversed();
+    }
 }

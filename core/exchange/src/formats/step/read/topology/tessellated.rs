@@ -1,19 +1,22 @@
-//! The faces of AP242 that come as triangles.
+//! The tessellated faces of AP242.
 
 use pleach_geometry::glam::DVec3;
 
 use crate::formats::step::read::geometry::Scale;
 use crate::formats::step::read::syntax::{Entity, Value};
-use crate::reader::Fault;
+use crate::reader::ReadError;
 
 pub(crate) fn is_triangulated(face: Entity<'_>) -> bool {
-    matches!(face.kind().trim_start_matches("COMPLEX_"), "TRIANGULATED_FACE" | "TRIANGULATED_SURFACE_SET")
+    matches!(
+        face.type_name().trim_start_matches("COMPLEX_"),
+        "TRIANGULATED_FACE" | "TRIANGULATED_SURFACE_SET"
+    )
 }
 
-/// Three for each triangle.
-pub(crate) fn corners(face: Entity<'_>, scale: Scale) -> Result<Vec<DVec3>, Fault> {
-    // A face has a link to exact geometry where a set has none.
-    let get = |index: usize| face.get(index + if face.kind().ends_with("FACE") { 5 } else { 4 });
+/// The corners of the face's triangles, three for each.
+pub(crate) fn corners(face: Entity<'_>, scale: Scale) -> Result<Vec<DVec3>, ReadError> {
+    // A tessellated face has one more attribute than a surface set: its link to exact geometry.
+    let get = |index: usize| face.get(index + if face.type_name().ends_with("FACE") { 5 } else { 4 });
     let coordinates = face.entity(1)?.get(2);
     let selection = get(0).map(Value::count)?;
     let point = |number: Value<'_>| {
@@ -21,7 +24,7 @@ pub(crate) fn corners(face: Entity<'_>, scale: Scale) -> Result<Vec<DVec3>, Faul
         let chosen =
             if selection.is_empty() { Some(number) } else { selection.get(number.wrapping_sub(1)).copied() };
         let listed = chosen.and_then(|chosen| coordinates.item(chosen.wrapping_sub(1)));
-        Ok(listed.ok_or_else(|| face.fault(format_args!("has no point {number}")))?.vector()? * scale.length)
+        Ok(listed.ok_or_else(|| face.error(format_args!("has no point {number}")))?.vector()? * scale.length)
     };
     let mut corners = Vec::new();
     // A plain triangle is a strip of one.
@@ -32,5 +35,5 @@ pub(crate) fn corners(face: Entity<'_>, scale: Scale) -> Result<Vec<DVec3>, Faul
     for fan in if get(2).is_set() { get(2).map(|fan| fan.map(point))? } else { Vec::new() } {
         corners.extend(fan.windows(2).skip(1).flat_map(|pair| [fan[0], pair[0], pair[1]]));
     }
-    if corners.is_empty() { Err(face.fault("has no triangles")) } else { Ok(corners) }
+    if corners.is_empty() { Err(face.error("has no triangles")) } else { Ok(corners) }
 }

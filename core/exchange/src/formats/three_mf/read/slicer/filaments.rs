@@ -2,29 +2,31 @@
 
 use crate::formats::three_mf::read::materials::color;
 use crate::formats::three_mf::read::package::Package;
-use crate::reader::{Fault, Job};
+use crate::reader::{ImportJob, ReadError};
 use crate::warnings::Warnings;
 
 /// The JSON of Bambu Studio and OrcaSlicer.
-const PROJECT: &str = "metadata/project_settings.config";
-/// The lines of PrusaSlicer, each as in `; filament_colour = #FF8000;#0000FF`.
-const PRINT: &str = "metadata/slic3r_pe.config";
+const BAMBU_CONFIG: &str = "metadata/project_settings.config";
+/// The settings of PrusaSlicer, with lines such as `; filament_colour = #FF8000;#0000FF`.
+const PRUSA_CONFIG: &str = "metadata/slic3r_pe.config";
 
 /// The colour of each filament, where the project gives one.
-pub(crate) fn filament_colors(package: &mut Package<'_>, job: &mut Job) -> Vec<Option<[u8; 4]>> {
-    let Some(part) = [PROJECT, PRINT].into_iter().find(|part| package.has(part)) else { return Vec::new() };
+pub(crate) fn filament_colors(package: &mut Package<'_>, job: &mut ImportJob) -> Vec<Option<[u8; 4]>> {
+    let Some(part) = [BAMBU_CONFIG, PRUSA_CONFIG].into_iter().find(|part| package.has(part)) else {
+        return Vec::new();
+    };
     let colors = package.unpack(part, |_, _| Ok(())).and_then(|bytes| {
         let text = job.decoder.decode_name(&bytes);
-        if part == PROJECT { from_json(&text) } else { Ok(from_lines(&text)) }
+        if part == BAMBU_CONFIG { from_json(&text) } else { Ok(from_lines(&text)) }
     });
-    colors.unwrap_or_else(|fault| {
-        job.warnings.add(format!("the colours of the filaments are left out: {}", fault.message));
+    colors.unwrap_or_else(|error| {
+        job.warnings.add(format!("the colours of the filaments are left out: {}", error.message));
         Vec::new()
     })
 }
 
-fn from_json(text: &str) -> Result<Vec<Option<[u8; 4]>>, Fault> {
-    let settings: serde_json::Value = serde_json::from_str(text).map_err(Fault::malformed)?;
+fn from_json(text: &str) -> Result<Vec<Option<[u8; 4]>>, ReadError> {
+    let settings: serde_json::Value = serde_json::from_str(text).map_err(ReadError::malformed)?;
     let listed = settings["filament_colour"].as_array().into_iter().flatten();
     Ok(listed.map(|each| color(each.as_str()?).ok()).collect())
 }
@@ -42,11 +44,11 @@ fn from_lines(text: &str) -> Vec<Option<[u8; 4]>> {
         .collect()
 }
 
-/// The filament that covers most of a painted triangle, from 1, or 0 for that of its volume.
+/// The filament that covers most of a painted triangle, counted from 1, or 0 for its volume's filament.
 ///
-/// The code is a tree of ever smaller triangles, in hexadecimal digits from the last to the first. The low two bits of
-/// a digit tell how many sides are split. Without any, the high two are the filament, unless they are 3: then the next
-/// digit is added, and the one after each 15.
+/// The code is a subdivision tree in hexadecimal digits, read from last to first. The low two bits of a digit give the
+/// number of split edges. In a leaf, the high two bits are the filament. If they are 3, the next digit is added, and so
+/// is the digit after each 15.
 pub(crate) fn painted_filament(code: &str, warnings: &mut Warnings) -> u8 {
     let mut digits = code.chars().rev().filter_map(|digit| digit.to_digit(16));
     let mut pending = vec![1.0];

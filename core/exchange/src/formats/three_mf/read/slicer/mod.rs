@@ -5,5 +5,5 @@ mod overlap;
 mod settings;
 
 pub(super) use filaments::{filament_colors, painted_filament};
-pub(super) use overlap::cuts;
-pub(super) use settings::{Purpose, Settings, Volume};
+pub(super) use overlap::overlaps;
+pub(super) use settings::{Settings, Volume, VolumeType};
