@@ -1,16 +1,16 @@
 //! Import and export, on files that the tests write themselves.
 
+mod damaged_files;
 mod encodings;
 mod export;
-mod flaws;
 mod gltf;
-mod habits;
 mod obj;
 mod options;
+mod other_programs;
 mod ply;
 mod real_models;
+mod robustness;
 mod slicers;
-mod stand;
 mod step;
 mod stl;
 mod three_mf;

@@ -14,7 +14,7 @@ pub(super) fn all(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn the_stand_comes_back_from_every_format() {
-    assert_come_back(&super::stand::folder());
+    assert_come_back(&super::other_programs::folder());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod files;
 mod geometry;
-mod looks;
+mod materials;
 mod notices;
 mod printing;
 

@@ -1,9 +1,9 @@
 //! glTF import, on files that the tests write themselves.
 
 mod compression;
-mod faults;
+mod errors;
 mod geometry;
-mod looks;
+mod materials;
 mod pose;
 mod structure;
 

@@ -1,8 +1,8 @@
-mod faults;
+mod errors;
 mod geometry;
-mod looks;
-mod spelling;
 mod structure;
+mod styles;
+mod syntax;
 mod writer;
 
 use pleach::glam::{DAffine3, DVec3};

@@ -2,7 +2,7 @@
 
 use pleach::ImportErrorKind::Malformed;
 
-use super::habits::texts;
+use super::robustness::texts;
 use super::{assert_refused, clean, figures, obj, ply, read, stl, warned};
 
 #[test]

@@ -4,8 +4,8 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{ImportErrorKind, ImportOptions, View, import_bytes};
 
 use super::{Step, assembly};
-use crate::formats::habits::utf16;
 use crate::formats::options::watcher;
+use crate::formats::robustness::utf16;
 use crate::formats::{assert_refused, bodies, clean, figures, import_files, paths, read, warned};
 use crate::scenes::rounds;
 
