@@ -1,16 +1,16 @@
-//! Flaws in STL, OBJ and PLY: those that cost nothing, and those that mean a file is damaged.
+//! Flaws in STL, OBJ and PLY: harmless ones, and those that mean a file is damaged.
 
 use pleach::ImportErrorKind::Malformed;
 
 use super::robustness::texts;
-use super::{assert_refused, clean, figures, obj, ply, read, stl, warned};
+use super::{assert_refused, clean, measures, obj, ply, read, stl, warned};
 
 #[test]
 fn decimal_commas_are_read_where_nothing_else_can_be_meant() {
     let with_commas = |text: String| text.replace('.', ",").replace("ascii 1,0", "ascii 1.0");
     for (extension, text) in texts(|at| at * 1.5) {
         let scene = clean(read(&format!("a.{extension}"), with_commas(text)));
-        assert_eq!(figures(&scene), (12, 13.5, 3.375), "{extension}");
+        assert_eq!(measures(&scene), (12, 13.5, 3.375), "{extension}");
     }
     assert_refused(
         read("a.obj", with_commas(obj::cube(|at| at * 1.125))),
@@ -41,7 +41,7 @@ fn a_harmless_flaw_is_a_warning() {
         ("a.stl", format!("{text}Exported on Monday").into(), "follows the last solid"),
         ("a.ply", [ply::binary_cube(false), b"extra".into()].concat(), "5 bytes after the data"),
     ] {
-        assert_eq!(figures(&warned(read(name, bytes), &[warning])), (12, 6.0, 1.0), "{warning}");
+        assert_eq!(measures(&warned(read(name, bytes), &[warning])), (12, 6.0, 1.0), "{warning}");
     }
 }
 
@@ -68,5 +68,5 @@ fn a_file_whose_tail_is_zeros_is_said_to_be_damaged() {
 #[test]
 fn vertices_that_differ_only_by_rounding_enclose_a_volume() {
     let text = stl::text("", |at| at).replacen("vertex 0e0 0e0", "vertex 3e-10 -1e-17", 1);
-    assert_eq!(figures(&clean(read("a.stl", text))), (12, 6.0, 1.0));
+    assert_eq!(measures(&clean(read("a.stl", text))), (12, 6.0, 1.0));
 }

@@ -1,4 +1,4 @@
-//! Names as programs write them that know no UTF-8.
+//! Names in legacy code pages.
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 

@@ -74,14 +74,14 @@ fn assert_refused(result: Result<Imported, ImportError>, kind: ImportErrorKind, 
 }
 
 /// Triangles, area and volume, the last two to six decimals.
-fn figures(scene: &Scene) -> (u64, f64, f64) {
+fn measures(scene: &Scene) -> (u64, f64, f64) {
     let root = scene.root_instance();
     let [area, volume] =
         [scene.area(root), scene.volume(root)].map(|value| (value.unwrap() * 1e6).round() / 1e6);
     (scene.counts(scene.root()).unwrap().triangles, area, volume)
 }
 
-/// That of each placed part.
+/// The path of each instance of a part.
 fn paths(scene: &Scene) -> Vec<String> {
     let mut cursor = scene.walk(scene.root_instance()).unwrap();
     let mut all = Vec::new();
@@ -91,7 +91,7 @@ fn paths(scene: &Scene) -> Vec<String> {
     all
 }
 
-/// Each placed mesh, with the material that it shows.
+/// Each instance of a mesh, with its effective material.
 fn bodies(scene: &Scene) -> Vec<(&Mesh, Material)> {
     let of_part = |path: &String| {
         let instance = scene.find(path).unwrap();
@@ -105,7 +105,7 @@ fn bodies(scene: &Scene) -> Vec<(&Mesh, Material)> {
     paths(scene).iter().flat_map(of_part).collect()
 }
 
-/// That of each placed body's material, as `0xRRGGBBAA`.
+/// The material colour of each instance of a body, as `0xRRGGBBAA`.
 fn colors(scene: &Scene) -> Vec<u32> {
     bodies(scene).iter().map(|(_, material)| u32::from_be_bytes(material.color.to_srgb8())).collect()
 }

@@ -3,7 +3,7 @@ use pleach::glam::{DQuat, DVec2, DVec3, Vec2, Vec3};
 use pleach::{AlphaMode, Topology, UpAxis, Wrap};
 
 use super::{
-    CUBE, assert_refused, bodies, clean, colors, corner_lines, figures, import_files, paths, png, read,
+    CUBE, assert_refused, bodies, clean, colors, corner_lines, import_files, measures, paths, png, read,
     warned,
 };
 use crate::scenes::rounds;
@@ -16,7 +16,7 @@ pub(super) fn cube(place: impl Fn(DVec3) -> DVec3) -> String {
         + &CUBE.map(|face| format!("f {}\n", face.map(|number| (number + 1).to_string()).join(" "))).concat()
 }
 
-/// A prism of height 1 on this outline, turned about.
+/// A prism of height 1 on this outline, rotated by `turn`.
 fn prism(outline: &[DVec2], turn: DQuat) -> String {
     let count = outline.len();
     let points = [0.0, 1.0].into_iter().flat_map(|z| outline.iter().map(move |point| turn * point.extend(z)));
@@ -47,7 +47,7 @@ fn concave_polygons_are_covered_once_and_keep_their_solid_closed() {
         let count = outline.len();
         let floor = heights.iter().sum::<f64>();
         let around: f64 = (0..count).map(|at| outline[at].distance(outline[(at + 1) % count])).sum();
-        let (triangles, area, volume) = figures(&clean(read("a.obj", prism(&outline, turn))));
+        let (triangles, area, volume) = measures(&clean(read("a.obj", prism(&outline, turn))));
         assert_eq!(triangles, 4 * count as u64 - 4, "{seed}");
         assert!(
             (area - 2.0 * floor - around).abs() < 1e-3 && (volume - floor).abs() < 1e-3,
@@ -63,7 +63,7 @@ fn a_polygon_that_crosses_itself_is_a_warning_and_a_huge_concave_one_is_refused(
         let point = |at: u32| DVec2::from_angle(f64::from(at) * 3e-4) * (1.0 + wobble * f64::from(at % 2));
         read("a.obj", prism(&(0..20_000).map(point).collect::<Vec<_>>(), DQuat::IDENTITY))
     };
-    assert_eq!(figures(&clean(ring(0.0))).0, 79_996);
+    assert_eq!(measures(&clean(ring(0.0))).0, 79_996);
     assert_refused(ring(0.1), TooLarge, "not strictly convex has 20000 corners");
 }
 
@@ -75,7 +75,7 @@ fn objects_and_groups_become_parts() {
         statements.split('|').map(|line| if line == "f" { "f 1 2 3\n".into() } else { format!("{line}\n") });
     let scene = clean(read("plant.obj", TRIANGLE.to_owned() + &text.collect::<String>()));
     assert_eq!(paths(&scene), ["/plant", "/Pump/Body", "/Pump/Bolt #2", "/Nut[1]", "/Nut[2]", "/Lid"]);
-    assert_eq!((figures(&scene).0, scene.up_axis(), scene.unit()), (8, UpAxis::Y, None));
+    assert_eq!((measures(&scene).0, scene.up_axis(), scene.unit()), (8, UpAxis::Y, None));
 }
 
 #[test]
@@ -157,11 +157,11 @@ fn what_is_missing_or_skipped_is_a_warning_and_the_geometry_loads() {
         level,
     ];
     assert_eq!(
-        figures(&warned(import_files(&[("a.obj", model.as_bytes()), ("a.mtl", library)]), &phrases)).0,
+        measures(&warned(import_files(&[("a.obj", model.as_bytes()), ("a.mtl", library)]), &phrases)).0,
         1
     );
     assert_eq!(
-        figures(&warned(
+        measures(&warned(
             import_files(&[("a.obj", model.as_bytes())]),
             &["\"a.mtl\": No such file", curves, level]
         ))
@@ -194,9 +194,9 @@ fn each_fault_is_named_with_its_place() {
 #[test]
 fn no_statement_is_lost_to_a_name_in_shift_jis_or_to_a_mark_in_mid_file() {
     let joined = [b"o \x90\xab\x94\x5c\n", TRIANGLE.as_bytes(), b"v 9 9 9\nf 1 2 3\n"].concat();
-    assert_eq!(figures(&clean(read("a.obj", joined))), (1, 1.0, 0.0));
+    assert_eq!(measures(&clean(read("a.obj", joined))), (1, 1.0, 0.0));
     let marked = format!("# A header\n\u{feff}{TRIANGLE}v 9 9 9\nf 1 2 3\n");
-    assert_eq!(figures(&clean(read("a.obj", marked))), (1, 1.0, 0.0));
+    assert_eq!(measures(&clean(read("a.obj", marked))), (1, 1.0, 0.0));
 }
 
 #[test]
@@ -205,10 +205,10 @@ fn what_cannot_be_kept_exactly_is_a_warning() {
     let far = "v 5000000.01 0 0\nv 5000000.11 0 0\nv 5000000.01 0.1 0\n";
     warned(read("a.obj", format!("{TRIANGLE}{far}f 1 2 3\nf 4 5 6\n")), &["distorted"]);
 
-    let mut dice = fastrand::Rng::with_seed(1);
-    let tangle: String = (0..300).map(|_| format!("v {} {} 0\n", dice.f32(), dice.f32())).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let tangle: String = (0..300).map(|_| format!("v {} {} 0\n", rng.f32(), rng.f32())).collect();
     let face: String = (1..=300).map(|number| format!(" {number}")).collect();
-    assert_eq!(figures(&warned(read("a.obj", tangle + "f" + &face), &["cross themselves"])).0, 298);
+    assert_eq!(measures(&warned(read("a.obj", tangle + "f" + &face), &["cross themselves"])).0, 298);
 }
 
 #[test]

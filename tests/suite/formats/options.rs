@@ -9,8 +9,8 @@ use pleach::{
 
 use super::{assert_refused, clean, colors, obj, three_mf, warned};
 
-/// Notes each share, and stops at the first that reaches `stop`.
-pub(super) fn watcher(stop: f64) -> (Arc<Mutex<Vec<f64>>>, impl Fn(f64) -> ControlFlow<()>) {
+/// A progress callback that records each fraction, and cancels at the first that reaches `stop`.
+pub(super) fn progress_recorder(stop: f64) -> (Arc<Mutex<Vec<f64>>>, impl Fn(f64) -> ControlFlow<()>) {
     let shares = Arc::<Mutex<Vec<_>>>::default();
     (shares.clone(), move |share| {
         shares.lock().unwrap().push(share);
@@ -70,11 +70,11 @@ fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
     };
     for format in Format::ALL.iter().filter(|format| format.can_export()) {
         let path = folder.path().join("wheel").with_extension(format.extensions()[0]);
-        let (shares, watch) = watcher(2.0);
-        pleach::export_with(&wheel, &path, &ExportOptions::default().with_progress(watch)).unwrap();
+        let (shares, on_progress) = progress_recorder(2.0);
+        pleach::export_with(&wheel, &path, &ExportOptions::default().with_progress(on_progress)).unwrap();
         assert_rises(shares);
-        let (shares, watch) = watcher(2.0);
-        import_with(&path, &ImportOptions::default().with_progress(watch)).unwrap();
+        let (shares, on_progress) = progress_recorder(2.0);
+        import_with(&path, &ImportOptions::default().with_progress(on_progress)).unwrap();
         assert_rises(shares);
 
         let listing = || {
@@ -84,16 +84,19 @@ fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
         };
         let before = listing();
         for stop in [0.0, 0.3, 0.7, 1.0] {
-            let (shares, watch) = watcher(stop);
-            let result = import_with(&path, &ImportOptions::default().with_progress(watch));
+            let (shares, on_progress) = progress_recorder(stop);
+            let result = import_with(&path, &ImportOptions::default().with_progress(on_progress));
             assert_refused(
                 result,
                 ImportErrorKind::Cancelled,
                 &format!("{}: the import was cancelled", format.extensions()[0]),
             );
             assert_eq!(shares.lock().unwrap().iter().filter(|&&share| share >= stop).count(), 1);
-            let result =
-                pleach::export_with(&car, &path, &ExportOptions::default().with_progress(watcher(stop).1));
+            let result = pleach::export_with(
+                &car,
+                &path,
+                &ExportOptions::default().with_progress(progress_recorder(stop).1),
+            );
             assert_eq!(result.unwrap_err().kind(), ExportErrorKind::Cancelled);
             assert!(listing() == before, "{format:?} at {stop}");
         }

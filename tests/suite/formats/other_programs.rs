@@ -10,7 +10,7 @@ use pleach::glam::DVec3;
 use pleach::{Aabb, Scene, Unit, UpAxis};
 
 use super::export::conversion;
-use super::{clean, colors, figures, paths};
+use super::{clean, colors, measures, paths};
 
 pub(super) fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models")
@@ -27,7 +27,7 @@ fn each_importer_gives_its_solids_sharing_colours_and_size() {
         let to_mm = conversion(&scene, &Scene::new().with_unit(Unit::Millimeter).with_up_axis(UpAxis::Z));
         let found = scene.volume(scene.root_instance()).unwrap() * to_mm.matrix3.determinant();
         assert!((found - volume).abs() < within, "{name}: {found}");
-        assert!(name == "stand.step" || figures(&scene).0 == 352, "{name}");
+        assert!(name == "stand.step" || measures(&scene).0 == 352, "{name}");
 
         let Aabb { min, max } = scene.tight_bounds(scene.root_instance()).unwrap().transformed(&to_mm);
         let [low, high] = [DVec3::new(0.0, -18.0, -1.5), DVec3::new(40.0, 20.0, 23.0)];

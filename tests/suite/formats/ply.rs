@@ -3,7 +3,7 @@ use pleach::Topology;
 use pleach::glam::{DVec3, Vec2, Vec3};
 
 use super::{
-    CUBE, assert_refused, bodies, clean, colors, corner, corner_lines, figures, import_files, png, read,
+    CUBE, assert_refused, bodies, clean, colors, corner, corner_lines, import_files, measures, png, read,
     warned,
 };
 
@@ -22,7 +22,7 @@ pub(super) fn cube(place: impl Fn(DVec3) -> DVec3) -> String {
     )
 }
 
-/// From −1 to 0, with a type of each size, and its faces first.
+/// A cube from −1 to 0, with a property type of each size, and its faces before its vertices.
 pub(super) fn binary_cube(is_big_endian: bool) -> Vec<u8> {
     let header = "element face 6\nproperty list uint8 uint32 vertex_index\nelement vertex 8\nproperty double z\nproperty short y\n\
         property float x\nproperty uchar red\nproperty ushort green\nproperty float blue\n";
@@ -54,9 +54,9 @@ pub(super) fn binary_cube(is_big_endian: bool) -> Vec<u8> {
 
 #[test]
 fn text_and_both_byte_orders_give_the_same_cube() {
-    assert_eq!(figures(&clean(read("a.ply", cube(|at| at)))), (12, 6.0, 1.0));
+    assert_eq!(measures(&clean(read("a.ply", cube(|at| at)))), (12, 6.0, 1.0));
     for scene in [false, true].map(|is_big_endian| clean(read("a.ply", binary_cube(is_big_endian)))) {
-        assert_eq!((figures(&scene), colors(&scene)), ((12, 6.0, 1.0), vec![0x0a2033ff]));
+        assert_eq!((measures(&scene), colors(&scene)), ((12, 6.0, 1.0), vec![0x0a2033ff]));
         assert_eq!(scene.tight_bounds(scene.root_instance()).unwrap().min, DVec3::NEG_ONE);
     }
 }

@@ -27,7 +27,7 @@ fn assert_come_back(models: &Path) {
     let models = all(models);
     let folder = tempfile::tempdir().unwrap();
     assert!(!models.is_empty());
-    let figures = |triangles: Vec<[DVec3; 3]>| {
+    let measures = |triangles: Vec<[DVec3; 3]>| {
         let area: f64 = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
         (triangles.len(), area, Aabb::around(triangles.into_iter().flatten()))
     };
@@ -35,7 +35,7 @@ fn assert_come_back(models: &Path) {
         let scene = pleach::import(&model).unwrap().scene;
         let placed = triangles(&scene, DAffine3::IDENTITY);
         let collapsed = placed.iter().filter(|[a, b, c]| a == b || b == c || c == a).count();
-        let (all, area, aabb) = figures(placed);
+        let (all, area, aabb) = measures(placed);
         for extension in FORMATS {
             // 3MF forbids triangles with two corners in one place.
             let count = if extension == "3mf" { all - collapsed } else { all };
@@ -46,7 +46,7 @@ fn assert_come_back(models: &Path) {
             let is_near = |a: Aabb, b: Aabb| {
                 a == b || (a.min - b.min).length().max((a.max - b.max).length()) <= a.size().length() * 1e-6
             };
-            let found = figures(triangles(&other, back));
+            let found = measures(triangles(&other, back));
             assert!(
                 found.0 == count && (found.1 - area).abs() <= area * 1e-5 && is_near(aabb, found.2),
                 "{model:?} in {extension}: {found:?}"

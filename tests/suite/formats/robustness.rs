@@ -1,9 +1,9 @@
-//! What holds for every format: files as people save them, far from the origin, and damaged at random.
+//! Checks for every format: variations in text, coordinates far from the origin, and random damage.
 
 use pleach::glam::DVec3;
 use pleach::{Ray, Scene, View};
 
-use super::{bodies, clean, figures, import_files, obj, ply, read, stl, three_mf};
+use super::{bodies, clean, import_files, measures, obj, ply, read, stl, three_mf};
 use crate::scenes::rounds;
 
 pub(super) fn texts(place: impl Fn(DVec3) -> DVec3 + Copy) -> [(&'static str, String); 3] {
@@ -16,7 +16,7 @@ pub(super) fn utf16(text: &str) -> Vec<u8> {
 
 #[test]
 fn text_as_people_save_it_gives_the_same_mesh() {
-    let habits: [fn(&str) -> Vec<u8>; 11] = [
+    let variants: [fn(&str) -> Vec<u8>; 11] = [
         |text| text.to_uppercase().into(),
         |text| format!("\u{feff}{text}").into(),
         utf16,
@@ -31,10 +31,10 @@ fn text_as_people_save_it_gives_the_same_mesh() {
     ];
     for (extension, text) in texts(|at| at * 1.5) {
         let expected = clean(read(&format!("a.{extension}"), &text));
-        for (number, habit) in habits.iter().enumerate() {
+        for (number, variant) in variants.iter().enumerate() {
             let scene = clean(import_files(&[(
                 &format!("Мои детали/部品 1.{}", extension.to_uppercase()),
-                &habit(&text),
+                &variant(&text),
             )]));
             assert_eq!(bodies(&scene), bodies(&expected), "habit {number} in {extension}");
         }
@@ -44,7 +44,7 @@ fn text_as_people_save_it_gives_the_same_mesh() {
         utf16(&model),
         format!("\u{feff}<?xml version=\"1.0\"?>\r\n<!-- <a> -->{}", model.replace(' ', "\r\n\t")).into(),
     ] {
-        assert_eq!(figures(&clean(read("a.3MF", three_mf::package(&bytes, &[])))), (12, 6.0, 1.0));
+        assert_eq!(measures(&clean(read("a.3MF", three_mf::package(&bytes, &[])))), (12, 6.0, 1.0));
     }
 }
 
@@ -61,7 +61,7 @@ fn a_small_cube_written_far_from_the_origin_keeps_its_shape() {
     for scene in scenes {
         let ray = Ray::new(far + DVec3::new(-50.0, 3.0, 4.0), DVec3::X).unwrap();
         assert!(scene.pick(&ray).unwrap().unwrap().point.abs_diff_eq(far + DVec3::new(0.0, 3.0, 4.0), 1e-5));
-        assert!((figures(&scene).2 - 1000.0).abs() < 1e-2);
+        assert!((measures(&scene).2 - 1000.0).abs() < 1e-2);
     }
 }
 
@@ -81,7 +81,7 @@ fn no_damage_anywhere_causes_a_panic() {
             let mut bytes = whole.clone();
             for _ in 0..random.u8(1..3) {
                 let at = random.usize(..bytes.len() - 1);
-                let splinters: [&[u8]; 12] = [
+                let fragments: [&[u8]; 12] = [
                     b"",
                     b"0",
                     b"7",
@@ -95,9 +95,9 @@ fn no_damage_anywhere_causes_a_panic() {
                     b"\\\n",
                     b"\xff\x7f",
                 ];
-                let splinter = *random.choice(&splinters).unwrap();
+                let fragment = *random.choice(&fragments).unwrap();
                 bytes
-                    .splice(at..(at + splinter.len().clamp(1, 2)).min(bytes.len()), splinter.iter().copied());
+                    .splice(at..(at + fragment.len().clamp(1, 2)).min(bytes.len()), fragment.iter().copied());
             }
             let bytes = if extension == "3mf" { three_mf::package(&bytes, &[]) } else { bytes };
             let result = read(&format!("a.{extension}"), bytes);

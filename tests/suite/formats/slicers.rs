@@ -4,7 +4,7 @@ use pleach::glam::DVec3;
 use pleach::{ImportError, Imported, Role, Scene, View};
 
 use super::three_mf::{cube, model, package};
-use super::{clean, colors, corner_lines, cube_triangles, figures, paths, read, warned};
+use super::{clean, colors, corner_lines, cube_triangles, measures, paths, read, warned};
 
 /// A unit cube for each volume: its name, type, filament and place along x.
 type Volumes<'a> = &'a [(&'a str, &'a str, u8, f64)];
@@ -80,7 +80,7 @@ fn parts_keep_their_names_and_filament_colours_without_a_warning() {
     .map(clean)
     {
         assert_eq!(paths(&scene), ["/Clip/Body", "/Clip/Label"]);
-        assert_eq!((colors(&scene), figures(&scene)), (vec![0xff8000ff, 0x0000ffff], (24, 12.0, 2.0)));
+        assert_eq!((colors(&scene), measures(&scene)), (vec![0xff8000ff, 0x0000ffff], (24, 12.0, 2.0)));
     }
 }
 
@@ -89,7 +89,7 @@ fn painted_triangles_take_their_filament() {
     let scene = clean(bambu(&[("Body", "normal_part", 0, 0.0)], r#"paint_color="8""#));
     let mut found = colors(&scene);
     found.sort();
-    assert_eq!((found, figures(&scene)), (vec![0x0000ffff, 0xff8000ff], (12, 6.0, 1.0)));
+    assert_eq!((found, measures(&scene)), (vec![0x0000ffff, 0xff8000ff], (12, 6.0, 1.0)));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn helpers_are_construction_geometry_that_is_neither_counted_fitted_nor_exported
             assert_eq!(scene.tight_bounds(scene.root_instance()).unwrap().max, DVec3::ONE);
             assert!(fitted(&scene).abs_diff_eq(fitted(&alone), 1e-9));
             let written = &pleach::export(&scene, folder.path().join("a.stl")).unwrap().files[0];
-            assert_eq!([figures(&scene), figures(&clean(pleach::import(written)))], [(12, 6.0, 1.0); 2]);
+            assert_eq!([measures(&scene), measures(&clean(pleach::import(written)))], [(12, 6.0, 1.0); 2]);
         }
     }
 }

@@ -1,7 +1,7 @@
 use pleach::ImportErrorKind::Malformed;
 use pleach::glam::{DVec3, Vec3};
 
-use super::{assert_refused, bodies, clean, colors, corner, cube_triangles, figures, paths, read, warned};
+use super::{assert_refused, bodies, clean, colors, corner, cube_triangles, measures, paths, read, warned};
 
 pub(super) fn text(name: &str, place: impl Fn(DVec3) -> DVec3) -> String {
     let facet = |triangle: [usize; 3]| {
@@ -41,7 +41,7 @@ fn text_and_binary_are_told_apart_whatever_they_begin_with() {
     ] {
         let scene = clean(read("cube.stl", bytes));
         assert_eq!(
-            (figures(&scene), paths(&scene), scene.unit()),
+            (measures(&scene), paths(&scene), scene.unit()),
             ((12, 6.0, 1.0), vec![path.to_owned()], None)
         );
     }
@@ -68,7 +68,7 @@ fn each_solid_is_a_part() {
         [text("a", |at| at), "solid none\nendsolid\n".into(), text("b c", |at| at * 2.0), text("", |at| at)];
     let scene = warned(read("set.stl", solids.concat()), &["the solid \"none\" is empty"]);
     assert_eq!(
-        (paths(&scene), figures(&scene)),
+        (paths(&scene), measures(&scene)),
         (["/a", "/b c", "/set"].map(String::from).into(), (36, 36.0, 10.0))
     );
 }
@@ -80,7 +80,7 @@ fn both_conventions_for_colours_are_read() {
     assert_eq!(colors(&clean(read("a.stl", binary(b"COLOR=\x10\x20\x30\xff", |_| 0x8000)))), [0x102030ff]);
     let scene = clean(read("a.stl", binary(b"", |index| if index < 2 { 0xfc00 } else { 0x83e0 })));
     let found = bodies(&scene)[0].0.colors().unwrap().iter().filter(|color| color.r == 1.0).count();
-    assert_eq!((found, figures(&scene)), (4, (12, 6.0, 1.0)));
+    assert_eq!((found, measures(&scene)), (4, (12, 6.0, 1.0)));
 }
 
 #[test]
@@ -101,11 +101,14 @@ fn a_count_that_disagrees_with_the_size_loses_nothing_in_silence() {
         bytes[80..84].copy_from_slice(&count.to_le_bytes());
         read("a.stl", bytes)
     };
-    assert_eq!(figures(&warned(with_count(0), &["all 12 that follow are read"])).0, 12);
-    assert_eq!(figures(&warned(with_count(u32::MAX), &["counts 4294967295 triangles, and 12 follow"])).0, 12);
+    assert_eq!(measures(&warned(with_count(0), &["all 12 that follow are read"])).0, 12);
+    assert_eq!(
+        measures(&warned(with_count(u32::MAX), &["counts 4294967295 triangles, and 12 follow"])).0,
+        12
+    );
     for (filler, warnings) in [(0, &[][..]), (b'x', &["128 bytes after"])] {
         let padded = [binary(b"solid", |_| 0), vec![filler; 128]].concat();
-        assert_eq!(figures(&warned(read("a.stl", padded), warnings)).0, 12);
+        assert_eq!(measures(&warned(read("a.stl", padded), warnings)).0, 12);
     }
 }
 

@@ -5,7 +5,7 @@ use pleach::glam::{DVec3, Vec2};
 use pleach::{ImportError, Imported, Target, Unit, Value, Wrap};
 
 use super::{
-    assert_refused, bodies, clean, colors, corner_lines, cube_triangles, figures, paths, png, read, warned,
+    assert_refused, bodies, clean, colors, corner_lines, cube_triangles, measures, paths, png, read, warned,
 };
 
 const RELATIONS: &str = r#"<Relationships><Relationship Type="thumbnail" Target="/a.png"/>
@@ -31,7 +31,7 @@ pub(super) fn model(attributes: &str, resources: &str, items: &str) -> String {
     )
 }
 
-/// Object 1.
+/// A cube as object 1.
 pub(super) fn cube(
     attributes: &str,
     place: impl Fn(DVec3) -> DVec3,
@@ -74,7 +74,7 @@ fn components_are_shared_subtrees() {
         ["/Pair[1]/A & B[1]", "/Pair[1]/A & B[2]", "/Pair[2]/A & B[1]", "/Pair[2]/A & B[2]"]
     );
     assert_eq!(
-        (scene.nodes().len(), figures(&scene), scene.unit()),
+        (scene.nodes().len(), measures(&scene), scene.unit()),
         (3, (48, 32.0, 6.0), Some(Unit::Millimeter))
     );
     let last = scene.world_transform(&scene.find("/Pair[2]/A & B[2]").unwrap()).unwrap();
@@ -92,7 +92,7 @@ fn objects_in_other_parts_have_their_own_ids_and_units() {
     let others = [("3D/Objects/B.model", other.as_bytes()), ("Metadata/model_settings.config", names)];
     let scene = clean(read("a.3mf", package(root.as_bytes(), &others)));
     assert_eq!(
-        (scene.unit(), scene.nodes().len(), figures(&scene).2.round()),
+        (scene.unit(), scene.nodes().len(), measures(&scene).2.round()),
         (Some(Unit::Micrometer), 3, 17.0)
     );
     assert_eq!(paths(&scene), ["/A & B", "/Clip[1]", "/Clip[2]"]);
@@ -112,7 +112,7 @@ fn materials_colours_and_textures_reach_their_triangles() {
     );
     let scene = clean(read("a.3mf", bytes));
     assert_eq!(
-        (colors(&scene), figures(&scene)),
+        (colors(&scene), measures(&scene)),
         (vec![0xff0000ff, 0x0000ff80, 0xffffffff, 0xffffffff], (12, 6.0, 1.0))
     );
     let [(red, material), _, (colored, _), (mapped, texture)] = &bodies(&scene)[..] else { panic!() };
@@ -150,7 +150,7 @@ fn what_is_missing_or_skipped_is_a_warning_and_the_geometry_loads() {
         "resource 4",
         "painting with filaments",
     ];
-    assert_eq!(figures(&warned(open(&model("", &resources, ITEM)), &phrases)), (12, 6.0, 1.0));
+    assert_eq!(measures(&warned(open(&model("", &resources, ITEM)), &phrases)), (12, 6.0, 1.0));
 }
 
 #[test]
@@ -205,7 +205,7 @@ fn sharing_is_not_expanded_and_nesting_and_unpacking_have_limits() {
     assert_eq!(scene.counts(scene.root()).unwrap().placed_parts, 1 << 40);
     assert_refused(nested(3000), TooLarge, "1,024 levels");
 
-    // The size stands 24 bytes into the last entry of the directory.
+    // The size is 24 bytes into the last entry of the ZIP directory.
     for (size, kind, cause) in
         [(1_u32 << 30, TooLarge, "the file unpacks to"), (100, Malformed, "3d/my model.model")]
     {

@@ -2,8 +2,8 @@ use std::fs;
 
 use pleach::{ExportErrorKind, ExportOptions, Scene, Unit};
 
-use super::{FORMATS, medley};
-use crate::formats::{bodies, clean, figures, read, stl, warned};
+use super::{FORMATS, mixed_scene};
+use crate::formats::{bodies, clean, measures, read, stl, warned};
 
 #[test]
 fn the_same_scene_gives_the_same_bytes_and_an_empty_one_a_valid_file() {
@@ -11,7 +11,11 @@ fn the_same_scene_gives_the_same_bytes_and_an_empty_one_a_valid_file() {
     for path in FORMATS.map(|extension| folder.path().join("a").with_extension(extension.to_uppercase())) {
         let bytes = || {
             Vec::from_iter(
-                pleach::export(&medley(), &path).unwrap().files.iter().map(|file| fs::read(file).unwrap()),
+                pleach::export(&mixed_scene(), &path)
+                    .unwrap()
+                    .files
+                    .iter()
+                    .map(|file| fs::read(file).unwrap()),
             )
         };
         assert!(bytes() == bytes(), "{path:?}");
@@ -19,14 +23,14 @@ fn the_same_scene_gives_the_same_bytes_and_an_empty_one_a_valid_file() {
             pleach::export(&Scene::new(), &path).unwrap().warnings[0],
             "there is no geometry to write"
         );
-        assert_eq!(figures(&warned(pleach::import(&path), &["places no geometry"])).0, 0);
+        assert_eq!(measures(&warned(pleach::import(&path), &["places no geometry"])).0, 0);
     }
 }
 
 #[test]
 fn a_failure_leaves_every_file_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
-    let scene = medley();
+    let scene = mixed_scene();
     let at = |name: &str| folder.path().join(name);
     fs::create_dir(at("a.obj")).unwrap();
     ["a.mtl", "b.stl"].into_iter().for_each(|name| fs::write(at(name), "old").unwrap());
@@ -58,7 +62,7 @@ fn a_replaced_file_keeps_its_permissions_and_the_links_to_it() {
     symlink(&file, &link).unwrap();
     xattr::set(&file, "user.project", b"Gearbox").unwrap();
     let reader = fs::File::open(&file).unwrap();
-    pleach::export(&medley(), &link).unwrap();
+    pleach::export(&mixed_scene(), &link).unwrap();
     assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
     let metadata = fs::metadata(&file).unwrap();
     assert!(link.is_symlink() && metadata.len() > 84 && metadata.permissions().mode() & 0o777 == 0o640);
@@ -72,13 +76,13 @@ fn an_obj_replaces_only_the_side_files_that_the_old_one_refers_to() {
     let strangers = ["o.mtl", "o-1.png"];
     strangers.into_iter().for_each(|name| fs::write(at(name), "someone else's").unwrap());
     for _ in 0..2 {
-        let mut files = pleach::export(&medley(), at("o.obj")).unwrap().files;
+        let mut files = pleach::export(&mixed_scene(), at("o.obj")).unwrap().files;
         files.sort();
         assert_eq!(files, ["o-2.mtl", "o-2.png", "o.obj"].map(at));
     }
     assert_eq!(strangers.map(|name| fs::read_to_string(at(name)).unwrap()), ["someone else's"; 2]);
     fs::write(at("o.obj"), "mtllib o.mtl\n").unwrap();
-    pleach::export(&medley(), at("o.obj")).unwrap();
+    pleach::export(&mixed_scene(), at("o.obj")).unwrap();
     assert_eq!(fs::read_to_string(at("o.mtl")).unwrap(), "someone else's");
     assert!(bodies(&clean(pleach::import(at("o.obj")))).iter().any(|(_, look)| look.texture.is_some()));
 }
@@ -88,7 +92,7 @@ fn a_strict_export_refuses_to_lose_anything() {
     let folder = tempfile::tempdir().unwrap();
     let strict = ExportOptions::default().with_strict(true);
     let path = folder.path().join("a.stl");
-    let error = pleach::export_with(&medley(), &path, &strict).unwrap_err();
+    let error = pleach::export_with(&mixed_scene(), &path, &strict).unwrap_err();
     assert_eq!((error.kind(), folder.path().read_dir().unwrap().count()), (ExportErrorKind::Lossy, 0));
     let cube = clean(read("a.stl", stl::binary(b"", |_| 0))).with_unit(Unit::Millimeter);
     pleach::export_with(&cube, &path, &strict).unwrap();

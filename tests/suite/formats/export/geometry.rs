@@ -4,8 +4,8 @@ use pleach::{
     sample,
 };
 
-use super::{FORMATS, back, conversion, medley, through, triangles};
-use crate::formats::{bodies, figures, paths};
+use super::{FORMATS, conversion, mixed_scene, round_trip, round_trip_with, triangles};
+use crate::formats::{bodies, measures, paths};
 use crate::scenes::{at, rounds};
 
 #[track_caller]
@@ -42,7 +42,7 @@ fn nested(levels: &[Vec<DAffine3>]) -> Scene {
 fn the_car_comes_back_from_every_format() {
     let car = sample::car();
     for extension in FORMATS {
-        let (other, warnings) = through(&car, extension, &ExportOptions::default());
+        let (other, warnings) = round_trip_with(&car, extension, &ExportOptions::default());
         let space = if extension.starts_with("gl") {
             (Unit::Meter, UpAxis::Y)
         } else {
@@ -52,7 +52,7 @@ fn the_car_comes_back_from_every_format() {
         assert_same_triangles(&car, &other, 1e-3);
         let volume =
             other.volume(other.root_instance()).unwrap() * space.0.length_in(Unit::Millimeter).powi(3);
-        assert!((volume / figures(&car).2 - 1.0).abs() < 1e-5, "{extension}");
+        assert!((volume / measures(&car).2 - 1.0).abs() < 1e-5, "{extension}");
         if !matches!(extension, "stl" | "obj" | "ply") {
             assert_eq!(parts(&other), parts(&car));
             assert_eq!(paths(&other), paths(&car));
@@ -66,7 +66,7 @@ fn a_thousand_bolts_are_one_mesh() {
         &[1.0, 10.0, 100.0].map(|step| (0..10).map(|index| at(f64::from(index) * step, 0.0, 0.0)).collect()),
     );
     for (extension, nodes) in [("glb", 113), ("3mf", 5)] {
-        let other = back(&scene, extension);
+        let other = round_trip(&scene, extension);
         assert_eq!((paths(&other).len(), parts(&other), other.nodes().len()), (1000, 1, nodes));
     }
 }
@@ -78,10 +78,10 @@ fn sheared_and_mirrored_instances_keep_their_world_vertices_and_their_outsides()
         let mut any = |_| DAffine3::from_cols_array(&[0; 12].map(|_| random.f64() * 2.0 - 1.0));
         let scene = nested(&[(0..3).map(&mut any).collect(), (0..3).map(&mut any).collect()]);
         for (extension, tolerance) in FORMATS.into_iter().zip([1e-12, 1e-12, 1e-12, 1e-6, 1e-6, 1e-6]) {
-            assert_same_triangles(&scene, &back(&scene, extension), tolerance);
+            assert_same_triangles(&scene, &round_trip(&scene, extension), tolerance);
         }
-        assert_eq!(parts(&back(&scene, "glb")), 1);
-        let flat = back(&scene, "obj");
+        assert_eq!(parts(&round_trip(&scene, "glb")), 1);
+        let flat = round_trip(&scene, "obj");
         for (mesh, _) in bodies(&flat) {
             let [a, b, c] = mesh.corners().take(3).collect::<Vec<_>>()[..] else { panic!() };
             assert!(
@@ -107,11 +107,17 @@ fn a_part_far_from_the_origin_keeps_its_shape_or_is_warned_of() {
         })
         .unwrap();
     for extension in ["glb", "3mf", "obj"] {
-        assert_same_triangles(&scene, &back(&scene, extension), 1e-5);
+        assert_same_triangles(&scene, &round_trip(&scene, extension), 1e-5);
     }
     let one = scene.copy([&scene.find("/Far").unwrap()]).unwrap();
-    assert_same_triangles(&one, &through(&one, "stl", &ExportOptions::default().with_text(true)).0, 1e-5);
-    assert!(through(&one, "stl", &ExportOptions::default()).1[0].contains("binary STL distorts them"));
+    assert_same_triangles(
+        &one,
+        &round_trip_with(&one, "stl", &ExportOptions::default().with_text(true)).0,
+        1e-5,
+    );
+    assert!(
+        round_trip_with(&one, "stl", &ExportOptions::default()).1[0].contains("binary STL distorts them")
+    );
 }
 
 #[test]
@@ -125,21 +131,22 @@ fn units_and_axes_are_converted_as_the_format_or_the_caller_says() {
         ("3mf", [0.1, 0.2, 0.3], 1),
         ("glb", [1e-3, 3e-3, 2e-3], 1),
     ] {
-        let (other, found) = through(&scene, extension, &options);
+        let (other, found) = round_trip_with(&scene, extension, &options);
         assert!(
             size(&other).abs_diff_eq(expected.into(), 1e-7) && found.len() == warnings,
             "{extension}: {found:?}"
         );
     }
     for (extension, unit) in [("glb", "m"), ("3mf", "mm")] {
-        let (other, warnings) = through(&nested(&[]).with_unit(None), extension, &ExportOptions::default());
+        let (other, warnings) =
+            round_trip_with(&nested(&[]).with_unit(None), extension, &ExportOptions::default());
         assert!((size(&other).x - 1.0).abs() < 1e-9 && warnings[0].ends_with(&format!("taken as {unit}")));
     }
 }
 
 #[test]
 fn what_a_format_cannot_hold_is_a_warning() {
-    let scene = medley();
+    let scene = mixed_scene();
     for (extension, lost) in FORMATS.into_iter().zip([
         &[][..],
         &[],
@@ -148,16 +155,16 @@ fn what_a_format_cannot_hold_is_a_warning() {
         &["cameras"],
         &["cameras", "textures", "points"],
     ]) {
-        let (other, warnings) = through(&scene, extension, &ExportOptions::default());
+        let (other, warnings) = round_trip_with(&scene, extension, &ExportOptions::default());
         assert_eq!(
             Vec::from_iter(warnings.iter().map(|warning| warning.split(' ').next().unwrap())),
             lost,
             "{extension}"
         );
         // 3MF forbids the triangle that has two corners in one place.
-        assert_eq!(figures(&other).0, figures(&scene).0 - u64::from(extension == "3mf"), "{extension}");
+        assert_eq!(measures(&other).0, measures(&scene).0 - u64::from(extension == "3mf"), "{extension}");
     }
-    let other = back(&scene, "glb");
+    let other = round_trip(&scene, "glb");
     let eye = other.find("/Eye").unwrap();
     let spot = other.find("/Spot").unwrap();
     let [Content::Camera(camera), Content::Light(light)] =
@@ -191,6 +198,6 @@ fn an_export_past_the_budget_is_refused_with_the_count() {
         assert!(error.kind() == ExportErrorKind::TooLarge && error.to_string().contains(count), "{error}");
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    let other = back(&huge, "3mf");
+    let other = round_trip(&huge, "3mf");
     assert_eq!(other.counts(other.root()).unwrap().placed_parts, 1 << 40);
 }

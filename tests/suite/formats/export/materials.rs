@@ -1,8 +1,8 @@
 use pleach::glam::{DAffine3, DVec3, Vec2};
 use pleach::{Body, Color, ExportOptions, Material, Role, Scene, Subset, Target, Unit, primitives, sample};
 
-use super::{FORMATS, back, conversion, medley, through, triangles};
-use crate::formats::{bodies, colors, figures, paths};
+use super::{FORMATS, conversion, mixed_scene, round_trip, round_trip_with, triangles};
+use crate::formats::{bodies, colors, measures, paths};
 
 #[test]
 fn overrides_are_applied_and_the_rest_stays_shared() {
@@ -29,7 +29,7 @@ fn overrides_are_applied_and_the_rest_stays_shared() {
     // Bodies of one part and material come back as one.
     expected.dedup();
     for extension in ["glb", "3mf", "obj"] {
-        let (other, warnings) = through(&car, extension, &ExportOptions::default());
+        let (other, warnings) = round_trip_with(&car, extension, &ExportOptions::default());
         let mut found = colors(&other);
         found.dedup();
         assert_eq!(
@@ -38,7 +38,7 @@ fn overrides_are_applied_and_the_rest_stays_shared() {
             "{extension}"
         );
     }
-    let other = back(&car, "glb");
+    let other = round_trip(&car, "glb");
     let bolts = paths(&other)
         .into_iter()
         .filter(|path| path.contains("Bolt"))
@@ -53,7 +53,7 @@ fn a_selection_is_written_where_it_stands_and_other_roles_only_when_asked() {
     let bolts = ["/Front axle/Left wheel/Bolt[1]", "/Rear axle/Right wheel/Bolt[4]"]
         .map(|path| car.find(path).unwrap());
     car.selection_mut().set(&bolts).unwrap();
-    let other = back(&car.copy(car.selection()).unwrap(), "glb");
+    let other = round_trip(&car.copy(car.selection()).unwrap(), "glb");
     let expected =
         bolts.iter().map(|bolt| car.tight_bounds(bolt).unwrap()).reduce(|a, b| a.union(b)).unwrap();
     let found = triangles(&other, conversion(&other, &car));
@@ -66,14 +66,17 @@ fn a_selection_is_written_where_it_stands_and_other_roles_only_when_asked() {
 
     let all = paths(&car).len();
     car.edit(|edit| edit.set_role(bolts[0].link(), Role::Construction)).unwrap();
-    assert_eq!(paths(&back(&car, "glb")).len(), all - 4);
-    assert_eq!(paths(&through(&car, "glb", &ExportOptions::default().with_subset(Subset::ALL)).0).len(), all);
+    assert_eq!(paths(&round_trip(&car, "glb")).len(), all - 4);
+    assert_eq!(
+        paths(&round_trip_with(&car, "glb", &ExportOptions::default().with_subset(Subset::ALL)).0).len(),
+        all
+    );
 }
 
 #[test]
 fn textures_vertex_colours_and_opacity_survive() {
     for extension in ["glb", "3mf", "obj"] {
-        let other = back(&medley(), extension);
+        let other = round_trip(&mixed_scene(), extension);
         let [(mapped, material), _, (colored, _), ..] = &bodies(&other)[..] else { panic!() };
         assert_eq!(material.texture.as_ref().unwrap().image().rgba, [1, 2, 3, 255, 4, 5, 6, 0]);
         assert_eq!(mapped.uvs().unwrap(), [Vec2::ZERO, Vec2::X, Vec2::splat(0.25)]);
@@ -118,10 +121,10 @@ fn no_name_can_break_a_file() {
         });
         built.unwrap();
         for extension in FORMATS {
-            let other = through(&scene, extension, &options).0;
-            assert_eq!(figures(&other), (24, 12.0, 2.0), "{name:?} in {extension}");
+            let other = round_trip_with(&scene, extension, &options).0;
+            assert_eq!(measures(&other), (24, 12.0, 2.0), "{name:?} in {extension}");
             let expected = match extension {
-                // It has no names.
+                // PLY has no names.
                 "ply" => continue,
                 "stl" => line.replace(' ', "_"),
                 "obj" => line.to_owned(),

@@ -18,9 +18,9 @@ use super::clean;
 
 pub(super) const FORMATS: [&str; 6] = ["glb", "gltf", "3mf", "stl", "obj", "ply"];
 
-/// The scene as it comes back, and the warnings of the export.
+/// Exports and imports a scene. Returns the imported scene, and the warnings of the export.
 #[track_caller]
-fn through(scene: &Scene, extension: &str, options: &ExportOptions) -> (Scene, Vec<String>) {
+fn round_trip_with(scene: &Scene, extension: &str, options: &ExportOptions) -> (Scene, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my #1 模型").with_extension(extension);
     let exported = pleach::export_with(scene, &path, options).unwrap();
@@ -32,11 +32,11 @@ fn through(scene: &Scene, extension: &str, options: &ExportOptions) -> (Scene, V
 }
 
 #[track_caller]
-fn back(scene: &Scene, extension: &str) -> Scene {
-    through(scene, extension, &ExportOptions::default()).0
+fn round_trip(scene: &Scene, extension: &str) -> Scene {
+    round_trip_with(scene, extension, &ExportOptions::default()).0
 }
 
-/// From the numbers of one scene to those of another.
+/// The transform from the unit and up axis of one scene to those of another.
 pub(super) fn conversion(from: &Scene, to: &Scene) -> DAffine3 {
     let scale = from.unit().zip(to.unit()).map_or(1.0, |(from, to)| from.length_in(to));
     DAffine3::from_mat3(from.up_axis().rotation_to(to.up_axis()) * scale)
@@ -65,8 +65,8 @@ pub(super) fn triangles(scene: &Scene, outer: DAffine3) -> Vec<[DVec3; 3]> {
     all
 }
 
-/// One of everything, and much of it awkward.
-fn medley() -> Scene {
+/// A scene with every kind of content, including awkward cases.
+fn mixed_scene() -> Scene {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
         let corners = || MeshBuilder::new(Topology::Triangles, vec![Vec3::ZERO, Vec3::X, Vec3::Y]);
@@ -129,7 +129,8 @@ fn the_khronos_validator_accepts_what_is_exported() {
     let mut paths = Vec::new();
     let real = std::env::var_os("PLEACH_MODELS").map(|folder| super::real_models::all(Path::new(&folder)));
     let real = real.into_iter().flatten().map(|path| pleach::import(path).unwrap().scene);
-    for (number, scene) in [medley(), Scene::new(), pleach::sample::car()].into_iter().chain(real).enumerate()
+    for (number, scene) in
+        [mixed_scene(), Scene::new(), pleach::sample::car()].into_iter().chain(real).enumerate()
     {
         for extension in ["glb", "gltf"] {
             paths.extend(

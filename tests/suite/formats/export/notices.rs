@@ -1,7 +1,7 @@
 use pleach::metadata::{AUTHOR, COPYRIGHT, LICENSE, PART_NUMBER};
 use pleach::{ExportOptions, Scene, Scope, Target, sample};
 
-use super::{back, through};
+use super::{round_trip, round_trip_with};
 
 const BOLT: &str = "/Front axle/Right wheel/Bolt[2]";
 const NOTICES: [&str; 3] = ["Müller & <Söhne>", "© 2026 \"Works\"", "CC BY 4.0"];
@@ -26,9 +26,9 @@ fn notices(scene: &Scene) -> [String; 3] {
 #[test]
 fn author_copyright_and_licence_come_back_or_are_said_to_be_lost() {
     for extension in ["glb", "gltf", "3mf", "obj", "ply"] {
-        assert_eq!(notices(&back(&signed_car(), extension)), NOTICES, "{extension}");
+        assert_eq!(notices(&round_trip(&signed_car(), extension)), NOTICES, "{extension}");
     }
-    let (_, warnings) = through(&signed_car(), "stl", &ExportOptions::default());
+    let (_, warnings) = round_trip_with(&signed_car(), "stl", &ExportOptions::default());
     assert!(warnings.iter().any(|warning| warning.contains("copyright and licence are left out")));
 }
 
@@ -38,14 +38,14 @@ fn notices_go_along_with_a_selection_and_with_an_inserted_model() {
     let mut other = Scene::new();
     other.edit(|edit| edit.insert(&car, &edit.root_instance(), Scope::AllUses)).unwrap();
     for scene in [car.copy([&car.find(BOLT).unwrap()]).unwrap(), other] {
-        assert_eq!(notices(&back(&scene, "glb")), NOTICES);
+        assert_eq!(notices(&round_trip(&scene, "glb")), NOTICES);
     }
 }
 
 #[test]
 fn part_numbers_come_back() {
     for extension in ["glb", "3mf"] {
-        let scene = back(&signed_car(), extension);
+        let scene = round_trip(&signed_car(), extension);
         let bolt = scene.nodes().find(|(_, node)| node.name() == "Bolt").unwrap().0;
         assert_eq!(PART_NUMBER.get(&scene, scene.root()).unwrap().as_deref(), Some("CAR-1"), "{extension}");
         assert_eq!(PART_NUMBER.get(&scene, bolt).unwrap().as_deref(), Some("M12-40"), "{extension}");

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use pleach::glam::DVec3;
 use pleach::{ExportOptions, Scene, Unit, UpAxis};
 
-use super::{back, through};
-use crate::formats::{clean, figures, obj, read, stl};
+use super::{round_trip, round_trip_with};
+use crate::formats::{clean, measures, obj, read, stl};
 
-/// The type of each mesh object, and whether each of its edges is run along once in each direction.
+/// The type of each mesh object, and whether each of its edges is used once in each direction.
 fn objects(scene: &Scene) -> Vec<(String, bool)> {
     let folder = tempfile::tempdir().unwrap();
     let path = &pleach::export(scene, folder.path().join("a.3mf")).unwrap().files[0];
@@ -45,7 +45,7 @@ fn cubes(places: &[[f64; 3]], facets: &str) -> Scene {
 fn solids_that_touch_are_manifold_in_3mf() {
     let scene = cubes(&[[0., 0., 0.], [1., 1., 0.], [1., 1., 1.], [2., 2., 2.]], "");
     assert_eq!(objects(&scene), [("model".to_owned(), true)]);
-    assert_eq!(figures(&back(&scene, "3mf")), (48, 24.0, 4.0));
+    assert_eq!(measures(&round_trip(&scene, "3mf")), (48, 24.0, 4.0));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn an_open_shell_is_a_surface_in_3mf_and_the_solid_beside_it_a_model() {
         "facet normal 0 0 0\nouter loop\nvertex 5 0 0\nvertex 6 0 0\nvertex 5 1 0\nendloop\nendfacet\n";
     let scene = cubes(&[[0.0; 3]], flap).with_unit(Unit::Millimeter);
     assert_eq!(objects(&scene), [("model".to_owned(), true), ("surface".to_owned(), false)]);
-    assert!(through(&scene, "3mf", &ExportOptions::default()).1[0].contains("not closed"));
+    assert!(round_trip_with(&scene, "3mf", &ExportOptions::default()).1[0].contains("not closed"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn stl_and_3mf_are_in_millimetres_with_z_up_unless_the_caller_says_otherwise() {
         ("stl", asked.with_up_axis(UpAxis::Y), [1.0, 3.0, 2.0]),
         ("ply", ExportOptions::default().with_text(true), [1.0, 3.0, 2.0]),
     ] {
-        let (scene, warnings) = through(&tower, extension, &options);
+        let (scene, warnings) = round_trip_with(&tower, extension, &options);
         let found = scene.tight_bounds(scene.root_instance()).unwrap().size();
         assert!(
             found.abs_diff_eq(size.into(), 1e-4) && warnings.is_empty(),

@@ -6,7 +6,7 @@ use pleach::glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::{Gltf, data_uri, float_bytes, mesh};
-use crate::formats::{assert_refused, corner, cube_triangles, figures, png};
+use crate::formats::{assert_refused, corner, cube_triangles, measures, png};
 use crate::scenes::rounds;
 
 fn positions() -> Vec<[f32; 3]> {
@@ -17,7 +17,7 @@ fn indices() -> Vec<u32> {
     cube_triangles().flatten().map(|index| index as u32).collect()
 }
 
-/// A cube whose corners are red as far as they are right.
+/// A Draco-compressed cube whose red channel rises with x.
 fn draco() -> Gltf {
     let mut cube = draco_core::Mesh::new();
     cube.set_num_points(8);
@@ -93,7 +93,7 @@ fn requiring(mut gltf: Gltf, extension: &str) -> Gltf {
 #[test]
 fn draco_and_meshopt_are_unpacked() {
     let scene = draco().scene();
-    assert_eq!(figures(&scene), (12, 6.0, 1.0));
+    assert_eq!(measures(&scene), (12, 6.0, 1.0));
     assert!(
         mesh(&scene)
             .offsets()
@@ -103,7 +103,7 @@ fn draco_and_meshopt_are_unpacked() {
     );
     for scene in ["EXT_meshopt_compression", "KHR_meshopt_compression"].map(|name| meshopt(name).scene()) {
         assert_eq!(
-            (figures(&scene), mesh(&scene).normals().unwrap()),
+            (measures(&scene), mesh(&scene).normals().unwrap()),
             ((12, 6.0, 1.0), &[Vec3::NEG_Z; 8][..])
         );
     }

@@ -79,8 +79,8 @@ fn side_files_come_only_from_the_models_folder() {
 
 #[test]
 fn each_fault_is_named_with_its_place() {
-    type Spoiler = fn(&mut Gltf);
-    let faults: [(Spoiler, _, _); 14] = [
+    type Corruption = fn(&mut Gltf);
+    let faults: [(Corruption, _, _); 14] = [
         (|gltf| gltf.json["asset"]["version"] = "1.0".into(), Unsupported, "glTF \"1.0\""),
         (
             |gltf| gltf.json["extensionsRequired"] = json!(["ACME_zip"]),

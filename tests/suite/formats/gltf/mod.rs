@@ -92,7 +92,7 @@ impl Gltf {
         import_files(&[("model.glb", &self.glb())])
     }
 
-    /// For a file that must give no warning.
+    /// Imports the file, and asserts that there is no warning.
     #[track_caller]
     fn scene(&self) -> Scene {
         let imported = self.import().unwrap();

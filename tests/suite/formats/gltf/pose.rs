@@ -4,14 +4,15 @@ use pleach::glam::{DVec3, Mat4, Vec3};
 use serde_json::json;
 
 use super::{Gltf, corners, float_bytes};
-use crate::formats::{assert_refused, figures, warned};
+use crate::formats::{assert_refused, measures, warned};
 
 fn spans(scene: &Scene) -> [DVec3; 2] {
     let bounds = scene.tight_bounds(scene.root_instance()).unwrap();
     [bounds.min, bounds.max].map(|corner| (corner * 1e4).round() / 1e4)
 }
 
-/// Its last corner is shared between two joints, of which the second has moved 4 along z since the bind.
+/// A skinned triangle. Its last corner is weighted between two joints, and the second joint has moved 4 along z since
+/// binding.
 fn skinned() -> Gltf {
     let mut gltf = Gltf::triangle();
     let joints = gltf.accessor(&[0, 1, 0, 0].repeat(3), 5121, "VEC4", 3);
@@ -61,7 +62,7 @@ fn a_required_extension_costs_the_model_only_if_it_is_about_more_than_the_look()
         gltf.import()
     };
     for name in ["EXT_texture_webp", "KHR_texture_basisu", "KHR_materials_clearcoat"] {
-        assert_eq!(figures(&warned(requiring(name), &[name])).0, 1);
+        assert_eq!(measures(&warned(requiring(name), &[name])).0, 1);
     }
     assert_refused(requiring("XYZ_mesh_packing"), Unsupported, "XYZ_mesh_packing");
 }

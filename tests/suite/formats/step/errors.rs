@@ -4,9 +4,9 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{ImportErrorKind, ImportOptions, View, import_bytes};
 
 use super::{Step, assembly};
-use crate::formats::options::watcher;
+use crate::formats::options::progress_recorder;
 use crate::formats::robustness::utf16;
-use crate::formats::{assert_refused, bodies, clean, figures, import_files, paths, read, warned};
+use crate::formats::{assert_refused, bodies, clean, import_files, measures, paths, read, warned};
 use crate::scenes::rounds;
 
 #[test]
@@ -15,7 +15,7 @@ fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
     let spoilers: [(Side, &str); 4] = [
         (|step, _| step.add("SEWN_SURFACE('')"), "is SEWN_SURFACE, which is not read as a surface"),
         (|_, _| "#9999".into(), "refers to #9999, which is missing"),
-        (|step, frame| step.add(format!("CYLINDRICAL_SURFACE('',{frame},0.)")), "radius"),
+        (|step, placement| step.add(format!("CYLINDRICAL_SURFACE('',{placement},0.)")), "radius"),
         (
             |step, _| {
                 let id = step.add("");
@@ -27,7 +27,7 @@ fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
     ];
     for (side, cause) in spoilers {
         let mut step = Step::new();
-        let faces = step.drum([1.0; 2], 1.0, side);
+        let faces = step.revolved_solid([1.0; 2], 1.0, side);
         step.part("Can", |_| faces.to_vec());
         step.block("Block");
         let named = format!("Can\": these faces could not be meshed: {} (", faces[0]);
@@ -36,7 +36,7 @@ fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
             step.import(),
             &["add no volume: 1", "could not be meshed are left out: 1", &named, "is not closed"],
         );
-        assert_eq!((bodies(&scene)[0].0.listed_faces().len(), figures(&scene).2), (2, 1.0));
+        assert_eq!((bodies(&scene)[0].0.listed_faces().len(), measures(&scene).2), (2, 1.0));
     }
 }
 
@@ -50,7 +50,7 @@ fn whatever_else_is_left_out_or_guessed_is_said() {
         ),
         (
             |step| {
-                let faces = step.can(1.0, 1.0);
+                let faces = step.cylinder(1.0, 1.0);
                 step.solid(&faces);
             },
             &["solids that belong to no product are left out: 1"],
@@ -97,9 +97,9 @@ fn whatever_else_is_left_out_or_guessed_is_said() {
 #[test]
 fn a_small_file_cannot_stand_for_endless_work() {
     let mut step = Step::new();
-    let frame = step.frame(DAffine3::IDENTITY);
-    let plane = step.add(format!("PLANE('',{frame})"));
-    let circle = step.add(format!("CIRCLE('',{frame},1.)"));
+    let placement = step.placement(DAffine3::IDENTITY);
+    let plane = step.add(format!("PLANE('',{placement})"));
+    let circle = step.add(format!("CIRCLE('',{placement},1.)"));
     let curve = (0..6).fold(circle, |curve, _| {
         let piece = step.add(format!("COMPOSITE_CURVE_SEGMENT(.CONTINUOUS.,.T.,{curve})"));
         step.add(format!("COMPOSITE_CURVE('',({}),.F.)", vec![piece; 100].join(",")))
@@ -118,7 +118,7 @@ fn a_small_file_cannot_stand_for_endless_work() {
 
 #[test]
 fn text_as_people_save_it_gives_the_same_scene() {
-    let habits: [fn(&str) -> Vec<u8>; 9] = [
+    let variants: [fn(&str) -> Vec<u8>; 9] = [
         |text| format!("\u{feff}{text}").into(),
         utf16,
         |text| text.replace('\n', "\r\n").into(),
@@ -131,8 +131,8 @@ fn text_as_people_save_it_gives_the_same_scene() {
     ];
     let text = assembly().text();
     let expected = clean(assembly().import());
-    for (number, habit) in habits.iter().enumerate() {
-        let scene = clean(import_files(&[("Мои детали/部品 1.STP", &habit(&text))]));
+    for (number, variant) in variants.iter().enumerate() {
+        let scene = clean(import_files(&[("Мои детали/部品 1.STP", &variant(&text))]));
         assert_eq!((paths(&scene), bodies(&scene)), (paths(&expected), bodies(&expected)), "habit {number}");
     }
 }
@@ -181,16 +181,16 @@ fn no_wrong_reference_number_or_flag_causes_a_panic() {
 #[test]
 fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
     let text = assembly().text();
-    let import = |watch: Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>| {
-        import_bytes("a.stp", text.as_bytes(), &ImportOptions::default().with_progress(watch))
+    let import = |on_progress: Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>| {
+        import_bytes("a.stp", text.as_bytes(), &ImportOptions::default().with_progress(on_progress))
     };
-    let (shares, watch) = watcher(2.0);
-    clean(import(Box::new(watch)));
+    let (shares, on_progress) = progress_recorder(2.0);
+    clean(import(Box::new(on_progress)));
     let shares = shares.lock().unwrap();
     assert!(shares.is_sorted() && shares.len() > 4 && shares.last() == Some(&1.0), "{shares:?}");
     for stop in [0.0, 0.2, 0.4, 0.5, 0.98, 1.0] {
         assert_refused(
-            import(Box::new(watcher(stop).1)),
+            import(Box::new(progress_recorder(stop).1)),
             ImportErrorKind::Cancelled,
             "the import was cancelled",
         );

@@ -5,11 +5,11 @@ use pleach::nurbs::Tolerance;
 use pleach::{ImportOptions, Scene, Unit, import_bytes};
 
 use super::Step;
-use crate::formats::{CUBE, bodies, clean, corner, cube_triangles, figures, paths};
+use crate::formats::{CUBE, bodies, clean, corner, cube_triangles, measures, paths};
 
 #[track_caller]
 fn assert_measures(scene: &Scene, area: f64, volume: f64) {
-    let found = figures(scene);
+    let found = measures(scene);
     assert!(
         (found.1 - area).abs() <= area * 0.01 && (found.2 - volume).abs() <= volume * 0.01,
         "{found:?}, not {area}, {volume}"
@@ -19,7 +19,7 @@ fn assert_measures(scene: &Scene, area: f64, volume: f64) {
 #[test]
 fn faces_keep_their_numbers_and_a_closed_solid_has_no_back() {
     let mut step = Step::new();
-    let faces = step.can(2.0, 5.0);
+    let faces = step.cylinder(2.0, 5.0);
     step.part("Can", |_| faces.to_vec());
     let scene = clean(step.import());
     assert_measures(&scene, 28.0 * PI, 20.0 * PI);
@@ -31,7 +31,7 @@ fn faces_keep_their_numbers_and_a_closed_solid_has_no_back() {
 #[test]
 fn every_way_to_write_a_cone_gives_that_cone() {
     let ways: [fn(&mut Step, &str) -> String; 3] = [
-        |step, frame| step.add(format!("CONICAL_SURFACE('',{frame},1.,45.)")),
+        |step, placement| step.add(format!("CONICAL_SURFACE('',{placement},1.,45.)")),
         |step, _| {
             let origin = step.point(DVec3::ZERO);
             let line = step.line(DVec3::X, DVec3::new(2.0, 0.0, 1.0));
@@ -60,27 +60,27 @@ fn every_way_to_write_a_cone_gives_that_cone() {
     for side in ways {
         let mut step = Step::new();
         step.use_inches_and_degrees();
-        step.part("Cone", |step| step.drum([1.0, 2.0], 1.0, side).into());
+        step.part("Cone", |step| step.revolved_solid([1.0, 2.0], 1.0, side).into());
         let scene = clean(step.import());
         assert_eq!(scene.unit(), Some(Unit::Inch));
         assert_measures(&scene, PI * (5.0 + 3.0 * SQRT_2), PI * 7.0 / 3.0);
     }
 }
 
-/// Elsewhere a wrong sense is mended. Here both sides of the loop could be the face.
+/// Elsewhere a wrong sense is repaired. Here the face could lie on either side of the loop.
 #[test]
 fn the_senses_of_face_and_loop_choose_the_part_of_a_sphere() {
     for (agrees, along, height) in
         [(true, true, 2.0), (true, false, 8.0), (false, true, 8.0), (false, false, 2.0)]
     {
         let mut step = Step::new();
-        let centre = step.frame(DAffine3::IDENTITY);
+        let centre = step.placement(DAffine3::IDENTITY);
         let sphere = step.add(format!("SPHERICAL_SURFACE('',{centre},5.)"));
-        let (_, rim) = step.rim(4.0, 3.0);
+        let (_, rim) = step.circular_edge(4.0, 3.0);
         let face = step.face(&sphere, agrees, &[&[(rim, along)]]);
         let sheet = step.sheet(&[face]);
         step.product("Cap", &[sheet]);
-        let area = figures(&clean(step.import())).1;
+        let area = measures(&clean(step.import())).1;
         assert!((area / (10.0 * PI * height) - 1.0).abs() < 0.01, "{area} for {agrees}, {along}");
     }
 }
@@ -99,9 +99,9 @@ fn a_product_may_have_solids_with_voids_and_open_shells() {
     ];
     step.product("Many", &items);
     // A solid of two colours is two meshes, neither of them closed.
-    step.paint(&other[0], 0xff0000ff);
+    step.add_color(&other[0], 0xff0000ff);
     let scene = clean(step.import());
-    assert_eq!((paths(&scene).len(), figures(&scene)), (1, (46, 131.0, 57.0)));
+    assert_eq!((paths(&scene).len(), measures(&scene)), (1, (46, 131.0, 57.0)));
     assert_eq!(
         Vec::from_iter(bodies(&scene).iter().map(|(_, material)| material.two_sided)),
         [false, false, false, true]
@@ -120,7 +120,7 @@ fn a_faceted_solid_needs_no_surfaces() {
     let shell = step.shell(&faces);
     let solid = step.add(format!("FACETED_BREP('',{shell})"));
     step.product("Cube", &[solid]);
-    assert_eq!(figures(&clean(step.import())), (12, 6.0, 1.0));
+    assert_eq!(measures(&clean(step.import())), (12, 6.0, 1.0));
 }
 
 #[test]
@@ -135,20 +135,20 @@ fn triangles_are_read_where_there_is_nothing_exact() {
     let face = step.add(format!("TRIANGULATED_FACE('',{points},8,(),$,(),({}))", triangles.join(",")));
     let solid = step.add(format!("TESSELLATED_SOLID('',({face}),$)"));
     let product = step.product("Cube", &[solid]);
-    assert_eq!(figures(&clean(step.import())), (12, 24.0, 8.0));
+    assert_eq!(measures(&clean(step.import())), (12, 24.0, 8.0));
 
     let faces = step.cube(DVec3::ZERO, 1.0);
     let exact = step.solid(&faces);
     step.add_item(&product, &exact);
-    assert_eq!(figures(&clean(step.import())), (12, 6.0, 1.0));
+    assert_eq!(measures(&clean(step.import())), (12, 6.0, 1.0));
 }
 
 #[test]
 fn a_surface_may_be_bounded_by_its_parameters_alone() {
     let mut step = Step::new();
     step.use_inches_and_degrees();
-    let frame = step.frame(DAffine3::IDENTITY);
-    let cylinder = step.add(format!("CYLINDRICAL_SURFACE('',{frame},2.)"));
+    let placement = step.placement(DAffine3::IDENTITY);
+    let cylinder = step.add(format!("CYLINDRICAL_SURFACE('',{placement},2.)"));
     let across_the_seam =
         step.add(format!("RECTANGULAR_TRIMMED_SURFACE('',{cylinder},315.,45.,0.,3.,.T.,.T.)"));
     let corners = ["0.,5.", "180.,5.", "0.,6."].map(|at| step.add(format!("CARTESIAN_POINT('',({at}))")));
@@ -167,7 +167,7 @@ fn a_surface_may_be_bounded_by_its_parameters_alone() {
 fn a_tolerance_is_met_in_the_unit_that_it_is_given_in() {
     let mut step = Step::new();
     step.use_inches_and_degrees();
-    step.part("Can", |step| step.can(1.0, 1.0).into());
+    step.part("Can", |step| step.cylinder(1.0, 1.0).into());
     for (given, unit, inches) in
         [(0.01, None, 0.01), (0.0254, Some(Unit::Millimeter), 0.001), (1e-4, Some(Unit::Inch), 1e-4)]
     {
@@ -175,7 +175,7 @@ fn a_tolerance_is_met_in_the_unit_that_it_is_given_in() {
         let options = ImportOptions::default().with_tolerance(tolerance, unit);
         let scene = clean(import_bytes("a.stp", step.text().as_bytes(), &options));
         // The chords leave out two thirds of their height all round the rim.
-        let height = (PI - figures(&scene).2) / (2.0 * PI) * 1.5;
+        let height = (PI - measures(&scene).2) / (2.0 * PI) * 1.5;
         assert!((inches * 0.25..=inches).contains(&height), "{height} for {inches}");
     }
 }

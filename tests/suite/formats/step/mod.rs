@@ -36,17 +36,17 @@ fn assert_spans(scene: &Scene, path: &str, [min, max]: [[f64; 3]; 2]) {
     );
 }
 
-/// A frame with a plate and two uses of a bracket, each with two pins.
+/// An assembly named Frame, with a plate and two occurrences of a bracket, each with two pins.
 fn assembly() -> Step {
     let mut step = Step::new();
     let [frame, bracket] = ["Frame", "Bracket"].map(|name| step.product(name, &[]));
     let plate = step.block("Plate");
-    let pin = step.part("Pin", |step| step.can(0.25, 2.0).into());
+    let pin = step.part("Pin", |step| step.cylinder(0.25, 2.0).into());
     step.place(&frame, &plate, "", DAffine3::IDENTITY);
     for (name, x) in [("Left", -10.0), ("Right", 10.0)] {
         step.place(&frame, &bracket, name, along_x(x));
         step.place(&bracket, &pin, "NAUO7", along_x(x / 10.0));
     }
-    step.paint(&pin.shape, 0x336699ff);
+    step.add_color(&pin.shape, 0x336699ff);
     step
 }

@@ -4,11 +4,11 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{DisplayMode, Highlight, ImportErrorKind, Scene, Unit, UpAxis, View};
 
 use super::{Step, along_x, assembly, assert_spans};
-use crate::formats::{assert_refused, clean, figures, import_files, paths, read, warned};
+use crate::formats::{assert_refused, clean, import_files, measures, paths, read, warned};
 use crate::scenes::{line_draws, origins};
 
-/// How many placed meshes the highlight lights, with this selected.
-fn lit(scene: &mut Scene, path: &str) -> usize {
+/// The number of mesh instances that are highlighted when this path is selected.
+fn highlighted_meshes(scene: &mut Scene, path: &str) -> usize {
     let instance = scene.find(path).unwrap();
     let mut view = View::new([400, 300]);
     scene.selection_mut().set([instance]).unwrap();
@@ -29,7 +29,7 @@ fn an_assembly_keeps_its_sharing_names_and_placements() {
     assert_eq!((node("/Left"), node("/Left/Pin[1]")), (node("/Right"), node("/Right/Pin[2]")));
     let pin = scene.tight_bounds(&scene.find("/Right/Pin[1]").unwrap()).unwrap();
     assert!(pin.center().abs_diff_eq(DVec3::new(9.0, 0.0, 1.0), 0.01), "{pin:?}");
-    assert_eq!(lit(&mut scene, "/Right/Pin[1]"), 1);
+    assert_eq!(highlighted_meshes(&mut scene, "/Right/Pin[1]"), 1);
 }
 
 #[test]
@@ -45,12 +45,12 @@ fn the_bracket_of_as1_is_one_node_and_each_of_its_bolts_is_lit_alone() {
     brackets.dedup();
     assert_eq!((bolts.len(), brackets.len()), (6, 2));
     assert_eq!(brackets[0].node(), brackets[1].node());
-    bolts.iter().for_each(|bolt| assert_eq!(lit(&mut scene, bolt), 1, "{bolt}"));
+    bolts.iter().for_each(|bolt| assert_eq!(highlighted_meshes(&mut scene, bolt), 1, "{bolt}"));
 }
 
 #[test]
 fn a_placement_is_the_same_in_whichever_order_its_ends_are_written() {
-    for (swaps_shapes, swaps_frames) in [(false, false), (true, true), (true, false), (false, true)] {
+    for (swaps_shapes, swaps_placements) in [(false, false), (true, true), (true, false), (false, true)] {
         let mut step = Step::new();
         let frame = step.product("Frame", &[]);
         let block = step.block("Block");
@@ -58,7 +58,7 @@ fn a_placement_is_the_same_in_whichever_order_its_ends_are_written() {
             step.place(&frame, &block, "", along_x(5.0) * DAffine3::from_rotation_z(FRAC_PI_2));
         let transformation = format!("#{}", relationship[1..].parse::<u64>().unwrap() - 1);
         for (id, _) in
-            [(relationship, swaps_shapes), (transformation, swaps_frames)].iter().filter(|each| each.1)
+            [(relationship, swaps_shapes), (transformation, swaps_placements)].iter().filter(|each| each.1)
         {
             let text = step.get(id);
             let pair = text[text.find('#').unwrap()..text.find(')').unwrap()].to_owned();
@@ -73,18 +73,18 @@ fn mapped_items_place_products_with_and_without_a_usage() {
     let mut step = Step::new();
     let frame = step.product("Frame", &[]);
     let block = step.block("Block");
-    let source = step.frame(along_x(1.0));
+    let source = step.placement(along_x(1.0));
     let map = step.add(format!("REPRESENTATION_MAP({source},{})", block.shape));
     let origin = step.point(DVec3::X * 20.0);
     let down = step.direction(-DVec3::Y);
     let mirror = step.add(format!("CARTESIAN_TRANSFORMATION_OPERATOR_3D('','','',$,{down},{origin},2.,$)"));
-    for (name, target) in [("Mirrored", mirror), ("", step.frame(along_x(5.0)))] {
+    for (name, target) in [("Mirrored", mirror), ("", step.placement(along_x(5.0)))] {
         let item = step.add(format!("MAPPED_ITEM('{name}',{map},{target})"));
         step.add_item(&frame, &item);
     }
     step.usage(&frame, &block, "Used");
     let scene = clean(step.import());
-    assert_eq!((paths(&scene).len(), figures(&scene).2), (2, 9.0));
+    assert_eq!((paths(&scene).len(), measures(&scene).2), (2, 9.0));
     assert_spans(&scene, "/Used", [[4.0, 0.0, 0.0], [5.0, 1.0, 1.0]]);
     assert_spans(&scene, "/Mirrored", [[18.0, -2.0, 0.0], [20.0, 0.0, 2.0]]);
 }
@@ -209,7 +209,7 @@ fn a_missing_piece_of_the_structure_doubles_nothing() {
     let solid = [step.solid(&faces)];
     ["Once", "Again"].into_iter().for_each(|name| _ = step.product(name, &solid));
     assert_eq!(
-        figures(&warned(read("a.stp", without(&step, "PRODUCT")), &["a piece of the product structure"; 2])),
+        measures(&warned(read("a.stp", without(&step, "PRODUCT")), &["a piece of the product structure"; 2])),
         (12, 6.0, 1.0)
     );
 }

@@ -13,8 +13,8 @@ fn both_colours_of_a_part_reach_gltf_with_no_window_or_renderer() {
     let faces = step.cube(DVec3::ZERO, 10.0);
     let solid = step.solid(&faces);
     step.product("Cube", std::slice::from_ref(&solid));
-    step.paint(&solid, RED);
-    step.paint(&faces[1], BLUE);
+    step.add_color(&solid, RED);
+    step.add_color(&faces[1], BLUE);
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cube.gltf");
@@ -30,9 +30,9 @@ fn the_nearest_colour_wins_and_may_be_named_or_translucent() {
     let [first, second] = [0.0, 5.0].map(|low| step.cube(DVec3::splat(low), 1.0));
     let solids = [&first, &second].map(|faces| step.solid(faces));
     let product = step.product("Pair", &solids);
-    step.paint(&product.shape, RED);
-    step.paint(&solids[1], 0x22aa4466);
-    let styled = step.paint(&second[5], BLUE);
+    step.add_color(&product.shape, RED);
+    step.add_color(&solids[1], 0x22aa4466);
+    let styled = step.add_color(&second[5], BLUE);
     let style = step.style(0x000000ff);
     step.add(format!("OVER_RIDING_STYLED_ITEM('',({style}),{},{styled})", second[5]));
     let text = step
@@ -52,10 +52,10 @@ fn an_occurrence_has_its_own_colour_and_visibility_and_still_shares_its_part() {
         [("A", 0.0), ("B", 2.0)].map(|(name, x)| step.place(&pair, &block, name, along_x(x)));
     let [[_, left], [_, right]] =
         ["Left", "Right"].map(|name| step.place(&frame, &pair, name, DAffine3::IDENTITY));
-    step.paint(&solid, RED);
-    step.paint_within(&solid, &[&a], GREEN);
-    step.paint_within(&solid, &[&right, &b], BLUE);
-    let hidden = step.paint_within(&solid, &[&right, &a], GREEN);
+    step.add_color(&solid, RED);
+    step.add_occurrence_color(&solid, &[&a], GREEN);
+    step.add_occurrence_color(&solid, &[&right, &b], BLUE);
+    let hidden = step.add_occurrence_color(&solid, &[&right, &a], GREEN);
     step.add(format!("INVISIBILITY(({hidden}))"));
 
     let scene = clean(step.import());
@@ -67,7 +67,7 @@ fn an_occurrence_has_its_own_colour_and_visibility_and_still_shares_its_part() {
         [true, true, false, true]
     );
 
-    step.paint_within(&faces[0], &[&left, &b], BLUE);
+    step.add_occurrence_color(&faces[0], &[&left, &b], BLUE);
     assert_eq!(colors(&warned(step.import(), &["only some of the faces of one occurrence"]))[1], RED);
 }
 

@@ -1,4 +1,4 @@
-//! The ways in which one model can be written down.
+//! Variations of syntax that describe the same model.
 
 use std::io::{Cursor, Write};
 

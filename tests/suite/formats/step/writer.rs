@@ -82,10 +82,10 @@ impl Step {
         self.add(format!("LINE('',{start},{vector})"))
     }
 
-    pub(super) fn frame(&mut self, frame: DAffine3) -> String {
-        let origin = self.point(frame.translation);
-        let z = self.direction(frame.z_axis);
-        let x = self.direction(frame.x_axis);
+    pub(super) fn placement(&mut self, placement: DAffine3) -> String {
+        let origin = self.point(placement.translation);
+        let z = self.direction(placement.z_axis);
+        let x = self.direction(placement.x_axis);
         self.add(format!("AXIS2_PLACEMENT_3D('',{origin},{z},{x})"))
     }
 
@@ -94,15 +94,15 @@ impl Step {
         self.add(format!("VERTEX_POINT('',{point})"))
     }
 
-    /// A level frame at this height, and an edge that runs anticlockwise round its axis.
-    pub(super) fn rim(&mut self, radius: f64, z: f64) -> (String, String) {
-        let frame = self.frame(DAffine3::from_translation(DVec3::Z * z));
+    /// A horizontal axis placement at this height, and a circular edge that runs anticlockwise round its axis.
+    pub(super) fn circular_edge(&mut self, radius: f64, z: f64) -> (String, String) {
+        let placement = self.placement(DAffine3::from_translation(DVec3::Z * z));
         let vertex = self.vertex(DVec3::new(radius, 0.0, z));
-        let circle = self.add(format!("CIRCLE('',{frame},{radius:.15})"));
-        (frame, self.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)")))
+        let circle = self.add(format!("CIRCLE('',{placement},{radius:.15})"));
+        (placement, self.add(format!("EDGE_CURVE('',{vertex},{vertex},{circle},.T.)")))
     }
 
-    /// Each loop lists edges, and whether it runs along them.
+    /// Each loop lists its edges, each with whether the loop follows the edge's direction.
     pub(super) fn face(&mut self, surface: &str, agrees: bool, loops: &[&[(String, bool)]]) -> String {
         let bounds = Vec::from_iter(loops.iter().map(|edges| {
             let uses = edges
@@ -133,32 +133,33 @@ impl Step {
                 (edge.clone(), from < to)
             });
             let [x, y] = [1, 3].map(|index| corner(corners[index]) - corner(corners[0]));
-            let frame = self.frame(DAffine3::from_cols(x, y, x.cross(y), at(corners[0])));
-            let plane = self.add(format!("PLANE('',{frame})"));
+            let placement = self.placement(DAffine3::from_cols(x, y, x.cross(y), at(corners[0])));
+            let plane = self.add(format!("PLANE('',{placement})"));
             self.face(&plane, true, &[&uses])
         })
     }
 
-    /// The side, bottom and top of a solid round the z axis. `side` makes its surface from the frame of the bottom.
-    pub(super) fn drum(
+    /// The side, bottom and top of a solid round the z axis. `side` makes the side's surface from the bottom's axis
+    /// placement.
+    pub(super) fn revolved_solid(
         &mut self,
         radii: [f64; 2],
         height: f64,
         side: impl FnOnce(&mut Self, &str) -> String,
     ) -> [String; 3] {
-        let [(frame, low, bottom), (_, high, top)] =
+        let [(placement, low, bottom), (_, high, top)] =
             [(radii[0], 0.0), (radii[1], height)].map(|(radius, z)| {
-                let (frame, rim) = self.rim(radius, z);
-                let plane = self.add(format!("PLANE('',{frame})"));
-                (frame, rim.clone(), self.face(&plane, z > 0.0, &[&[(rim, z > 0.0)]]))
+                let (placement, rim) = self.circular_edge(radius, z);
+                let plane = self.add(format!("PLANE('',{placement})"));
+                (placement, rim.clone(), self.face(&plane, z > 0.0, &[&[(rim, z > 0.0)]]))
             });
-        let surface = side(self, &frame);
+        let surface = side(self, &placement);
         [self.face(&surface, true, &[&[(low, true)], &[(high, false)]]), bottom, top]
     }
 
-    pub(super) fn can(&mut self, radius: f64, height: f64) -> [String; 3] {
-        self.drum([radius; 2], height, |step, frame| {
-            step.add(format!("CYLINDRICAL_SURFACE('',{frame},{radius:.15})"))
+    pub(super) fn cylinder(&mut self, radius: f64, height: f64) -> [String; 3] {
+        self.revolved_solid([radius; 2], height, |step, placement| {
+            step.add(format!("CYLINDRICAL_SURFACE('',{placement},{radius:.15})"))
         })
     }
 
@@ -180,7 +181,7 @@ impl Step {
         let product = self.add(format!("PRODUCT('{name}','{name}','',())"));
         let version = self.add(format!("PRODUCT_DEFINITION_FORMATION('','',{product})"));
         let definition = self.add(format!("PRODUCT_DEFINITION('design','',{version},$)"));
-        let origin = self.frame(DAffine3::IDENTITY);
+        let origin = self.placement(DAffine3::IDENTITY);
         let items = [std::slice::from_ref(&origin), items].concat().join(",");
         let shape = self.add(format!("SHAPE_REPRESENTATION('',({items}),{})", self.context));
         let property = self.add(format!("PRODUCT_DEFINITION_SHAPE('','',{definition})"));
@@ -212,7 +213,7 @@ impl Step {
         ))
     }
 
-    /// Gives the usage, and the relationship that places it.
+    /// Returns the usage, and the relationship that places it.
     pub(super) fn place(
         &mut self,
         parent: &Product,
@@ -221,9 +222,10 @@ impl Step {
         at: DAffine3,
     ) -> [String; 2] {
         let usage = self.usage(parent, child, name);
-        let frame = self.frame(at);
-        self.add_item(parent, &frame);
-        let transformation = self.add(format!("ITEM_DEFINED_TRANSFORMATION('','',{},{frame})", child.origin));
+        let placement = self.placement(at);
+        self.add_item(parent, &placement);
+        let transformation =
+            self.add(format!("ITEM_DEFINED_TRANSFORMATION('','',{},{placement})", child.origin));
         let relationship = self.add(format!(
             "(REPRESENTATION_RELATIONSHIP('','',{},{})REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION({transformation})\
              SHAPE_REPRESENTATION_RELATIONSHIP())",
@@ -260,13 +262,13 @@ impl Step {
         self.add(format!("PRESENTATION_STYLE_ASSIGNMENT(({usage}))"))
     }
 
-    pub(super) fn paint(&mut self, item: &str, color: u32) -> String {
+    pub(super) fn add_color(&mut self, item: &str, color: u32) -> String {
         let style = self.style(color);
         self.add(format!("STYLED_ITEM('',({style}),{item})"))
     }
 
-    /// Only where the item is reached through these relationships.
-    pub(super) fn paint_within(&mut self, item: &str, context: &[&str], color: u32) -> String {
+    /// Colours the item only where it is reached through these relationships.
+    pub(super) fn add_occurrence_color(&mut self, item: &str, context: &[&str], color: u32) -> String {
         let style = self.style(color);
         self.add(format!(
             "CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM('',({style}),{item},$,({}))",
