@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use crate::Stamp;
+use crate::stamp::Stamp;
 
 /// An immutable array of instance transforms, which a backend uploads once and draws by range.
 pub struct Block {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::Pod;
 use twox_hash::XxHash3_128;
 
-use crate::GeometryError;
+use crate::error::GeometryError;
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are packed as they lie in memory");
 

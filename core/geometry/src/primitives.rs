@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3, dvec2};
 
 use crate::error::{GeometryError, require, require_positive};
-use crate::{Face, Mesh, MeshBuilder, Topology};
+use crate::mesh::{Face, Mesh, MeshBuilder, Topology};
 
 /// A box with these side lengths, centred on the origin. Faces 0 to 5 look along −x, +x, −y, +y, −z and +z.
 pub fn cuboid(size: DVec3) -> Result<Arc<Mesh>, GeometryError> {

@@ -3,9 +3,11 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{Edge, Face, Mesh, Topology, Vertex, crease};
+use super::{Edge, Face, Mesh, Topology, Vertex, normals};
 use crate::error::{GeometryError, require, require_finite};
-use crate::{Aabb, Bounds, Color, Sphere, Stamp};
+use crate::material::Color;
+use crate::spatial::{Aabb, Bounds, Sphere};
+use crate::stamp::Stamp;
 
 /// Collects the arrays of a [`Mesh`], and checks them in [`build`](Self::build).
 ///
@@ -213,7 +215,7 @@ pub fn build_with_progress<E: From<GeometryError>>(
     let mut mesh = builder.checked()?;
     if let Some(angle) = crease_angle {
         require_finite(angle.is_finite(), "a crease angle")?;
-        crease::add_normals(&mut mesh, angle, watch)?;
+        normals::add_normals(&mut mesh, angle, watch)?;
     }
     Ok(Arc::new(mesh))
 }

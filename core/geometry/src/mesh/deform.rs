@@ -3,9 +3,10 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::weld::Welder;
+use super::topology::Welder;
 use super::{Mesh, MeshBuilder, Topology};
-use crate::{GeometryError, affine};
+use crate::error::GeometryError;
+use crate::spatial::affine;
 
 impl Mesh {
     /// A copy of all of it in another place. Under a mirror, its outside stays outside. Listed ids stay as they are.

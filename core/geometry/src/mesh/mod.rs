@@ -1,21 +1,14 @@
+//! The mesh, and all that is derived from it: topology, edge lines, levels of detail and picking indices.
+
 mod builder;
-mod coverage;
-mod crease;
 mod deform;
-mod detail;
-mod excerpt;
-mod heal;
-mod intersect;
-mod linework;
-mod measure;
-mod orient;
+mod edges;
+mod lod;
+mod normals;
 mod pack;
-mod pieces;
-mod seal;
-mod shells;
-mod subshapes;
-mod trace;
-mod weld;
+mod query;
+mod submesh;
+mod topology;
 
 use std::fmt;
 use std::ops::Range;
@@ -23,20 +16,20 @@ use std::sync::OnceLock;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::{Bounds, Color, Digest, Packed, Stamp};
+use crate::material::Color;
+use crate::packed::{Digest, Packed};
+use crate::spatial::Bounds;
+use crate::stamp::Stamp;
 
 pub use builder::{MeshBuilder, build_with_progress, choose_origin};
-pub use coverage::{is_drawn, passes_alpha_test};
-pub use detail::{Impostor, OnMissingLod, impostor, impostor_mesh, is_patch, patches, simplified};
-pub use excerpt::submesh;
-pub use intersect::{MeshHit, intersect_mesh};
-pub use linework::LineKind;
-pub use measure::{enclosed_volume, volume_of_closed_sets};
-pub use pieces::{PickElement, PickElementKind, PickElements};
-pub use shells::{ShellTriangle, Shells};
-pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
-pub use trace::CREASE_COSINE;
-pub use weld::Welder;
+pub use edges::LineKind;
+pub use lod::{Impostor, OnMissingLod, impostor, impostor_mesh, is_patch, patches, simplified};
+pub use query::{
+    MeshHit, PickElement, PickElementKind, PickElements, enclosed_volume, intersect_mesh, is_drawn,
+    passes_alpha_test, volume_of_closed_sets,
+};
+pub use submesh::submesh;
+pub use topology::{CREASE_COSINE, Edge, ShellTriangle, Shells, SubshapeKind, Subshapes, Vertex, Welder};
 
 /// What a mesh's indices make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,12 +82,12 @@ pub struct Mesh {
     wings: Vec<[Vec3; 2]>,
     is_contours: bool,
     speck_sides: Vec<[f32; 2]>,
-    proxies: detail::Proxies,
+    proxies: lod::Proxies,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
     /// One for each [`PickElementKind`].
-    piece_indices: [OnceLock<Option<Box<pieces::PieceIndex>>>; 4],
-    tracery: OnceLock<Box<linework::Tracery>>,
+    piece_indices: [OnceLock<Option<Box<query::PieceIndex>>>; 4],
+    tracery: OnceLock<Box<edges::Tracery>>,
     area: OnceLock<f64>,
     digest: OnceLock<Digest>,
 }

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
 use super::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex};
-use crate::error::require;
-use crate::packed::{Unpacker, choose};
-use crate::{Color, Digest, GeometryError, Packed};
+use crate::error::{GeometryError, require};
+use crate::material::Color;
+use crate::packed::{Digest, Packed, Unpacker, choose};
 
 const NORMALS: u32 = 1;
 const COLORS: u32 = 2;

@@ -1,0 +1,243 @@
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::Color;
+use crate::error::{GeometryError, require};
+use crate::packed::{Digest, Packed, Unpacker, choose};
+use crate::stamp::Stamp;
+
+/// What lies outside texture coordinates 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Wrap {
+    /// The image again.
+    #[default]
+    Repeat,
+    /// The image again, mirrored every other time.
+    Mirror,
+    /// The nearest edge of the image.
+    Clamp,
+}
+
+/// How a magnified texture looks. A shrunken one is always smoothed through its mipmaps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    Linear,
+    /// Square texels.
+    Nearest,
+}
+
+/// How a texture is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub struct Sampler {
+    /// The wrapping along u and along v.
+    pub wrap: [Wrap; 2],
+    /// The filter for magnification.
+    pub filter: Filter,
+}
+
+/// One image of a texture's mipmap chain.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct TextureLevel {
+    /// Width and height in texels.
+    pub size: UVec2,
+    /// Red, green, blue and alpha bytes in sRGB, row by row from v = 0.
+    pub rgba: Vec<u8>,
+}
+
+/// An immutable sRGB image with its sampler. Two textures are equal if they hold the same bits.
+///
+/// ```
+/// use pleach::{Material, Sampler, Texture};
+///
+/// let mut material = Material::default();
+/// material.texture = Some(Texture::new([2, 1].into(), vec![255, 0, 0, 255, 0, 0, 255, 255], Sampler::default())?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Texture {
+    stamp: Stamp,
+    sampler: Sampler,
+    image: TextureLevel,
+    is_opaque: bool,
+    mipmaps: OnceLock<Vec<TextureLevel>>,
+    digest: OnceLock<Digest>,
+}
+
+impl Texture {
+    /// A texture from red, green, blue and alpha bytes in sRGB, row by row from v = 0.
+    pub fn new(size: UVec2, rgba: Vec<u8>, sampler: Sampler) -> Result<Arc<Self>, GeometryError> {
+        require(
+            size.min_element() > 0 && size.max_element() <= 16_384,
+            "a texture's side",
+            "from 1 to 16,384",
+        )?;
+        let expected = size.element_product() as usize * 4;
+        if rgba.len() != expected {
+            return Err(GeometryError::WrongLength { what: "bytes of texels", expected, found: rgba.len() });
+        }
+        let is_opaque = rgba.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX);
+        let image = TextureLevel { size, rgba };
+        let (mipmaps, digest) = Default::default();
+        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, is_opaque, mipmaps, digest }))
+    }
+
+    /// What tells this texture from every other.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// How it is read.
+    pub fn sampler(&self) -> Sampler {
+        self.sampler
+    }
+
+    /// The image at full size.
+    pub fn image(&self) -> &TextureLevel {
+        &self.image
+    }
+
+    /// Whether every texel is fully opaque.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
+    }
+
+    /// What a device reads from the full-size image.
+    pub(crate) fn opacity_at(&self, uv: Vec2) -> f32 {
+        let TextureLevel { size, rgba } = &self.image;
+        let texel = |at: Vec2| {
+            let [x, y] =
+                [0, 1].map(|axis| self.sampler.wrap[axis].apply(at[axis].floor() as i64, size[axis].into()));
+            f32::from(rgba[(y * size.x as usize + x) * 4 + 3]) / 255.0
+        };
+        let at = uv * size.as_vec2();
+        if self.sampler.filter == Filter::Nearest {
+            return texel(at);
+        }
+        let first = at - 0.5;
+        let beyond = (at - 0.5).fract_gl();
+        let row = |at: Vec2| texel(at) * (1.0 - beyond.x) + texel(at + Vec2::X) * beyond.x;
+        row(first) * (1.0 - beyond.y) + row(first + Vec2::Y) * beyond.y
+    }
+
+    /// The image and then its mipmaps down to one texel, which are computed on first use.
+    pub fn levels(&self) -> impl Iterator<Item = &TextureLevel> {
+        let mipmaps = || std::iter::successors(self.image.halved(), TextureLevel::halved).collect();
+        std::iter::once(&self.image).chain(self.mipmaps.get_or_init(mipmaps))
+    }
+}
+
+impl Wrap {
+    fn apply(self, texel: i64, side: i64) -> usize {
+        let there_and_back = texel.rem_euclid(2 * side);
+        (match self {
+            Self::Repeat => texel.rem_euclid(side),
+            Self::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
+            Self::Clamp => texel.clamp(0, side - 1),
+        }) as usize
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp || self.digest() == other.digest()
+    }
+}
+
+impl Packed for Texture {
+    fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
+        let UVec2 { x, y } = self.image.size;
+        let Sampler { wrap: [u, v], filter } = self.sampler;
+        let head = [x, y, u as u32, v as u32, filter as u32];
+        vec![head.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
+    }
+
+    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
+        let mut unpacker = Unpacker(bytes);
+        let [x, y, u, v, filter] = unpacker.one::<[u32; 5]>()?;
+        let wrap = |code| choose(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
+        let filter = choose(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
+        Self::new(UVec2 { x, y }, unpacker.0.to_vec(), Sampler { wrap: [wrap(u)?, wrap(v)?], filter })
+    }
+
+    fn known_digest(&self) -> &OnceLock<Digest> {
+        &self.digest
+    }
+
+    fn weight(&self) -> usize {
+        self.image.rgba.len()
+    }
+}
+
+impl TextureLevel {
+    /// Averages in linear light, and by opacity so that the colour of holes does not bleed into their rims.
+    fn halved(&self) -> Option<Self> {
+        if self.size == UVec2::ONE {
+            return None;
+        }
+        let linear: [f32; 256] = std::array::from_fn(|byte| Color::from_srgb8([byte as u8; 4]).r);
+        let size = (self.size / 2).max(UVec2::ONE);
+        let covered =
+            |at: u32, from: u32, to: u32| -> Range<u32> { at * from / to..((at + 1) * from).div_ceil(to) };
+        let (texels, _) = self.rgba.as_chunks::<4>();
+        let mut rgba = Vec::with_capacity(size.element_product() as usize * 4);
+        for y in 0..size.y {
+            for x in 0..size.x {
+                let mut light = Vec3::ZERO;
+                let mut weights = 0.0;
+                let mut opacity = 0.0;
+                let mut count = 0.0;
+                for row in covered(y, self.size.y, size.y) {
+                    for column in covered(x, self.size.x, size.x) {
+                        let [r, g, b, a] = texels[(row * self.size.x + column) as usize];
+                        let weight = f32::from(a) + 0.01;
+                        light += Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])) * weight;
+                        weights += weight;
+                        opacity += f32::from(a) / 255.0;
+                        count += 1.0;
+                    }
+                }
+                let [r, g, b] = (light / weights).into();
+                rgba.extend(Color { r, g, b, a: opacity / count }.to_srgb8());
+            }
+        }
+        Some(Self { size, rgba })
+    }
+}
+
+impl fmt::Debug for TextureLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TextureLevel").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn smallest(texels: [[u8; 4]; 2]) -> Vec<u8> {
+        let texture = Texture::new(UVec2::new(2, 1), texels.concat(), Sampler::default()).unwrap();
+        texture.levels().last().unwrap().rgba.clone()
+    }
+
+    #[test]
+    fn mipmaps_average_light_and_ignore_the_colour_of_holes() {
+        assert_eq!(smallest([[0, 0, 0, 255], [255; 4]]), [188, 188, 188, 255]);
+        assert_eq!(smallest([[255, 0, 0, 255], [0, 255, 0, 0]]), [255, 0, 0, 128]);
+    }
+
+    #[test]
+    fn odd_sizes_halve_down_to_one_texel() {
+        let texture = Texture::new(UVec2::new(13, 3), vec![9; 13 * 3 * 4], Sampler::default()).unwrap();
+        let sizes: Vec<_> = texture.levels().map(|level| level.size.to_array()).collect();
+        assert_eq!(sizes, [[13, 3], [6, 1], [3, 1], [1, 1]]);
+        assert!(texture.levels().all(|level| level.rgba.iter().all(|&byte| byte == 9)));
+    }
+}

@@ -1,0 +1,94 @@
+use glam::{DMat3, DVec3, Vec3};
+
+use super::pick_elements::{PIECES_PER_LEAF, PickElementKind};
+use crate::mesh::Mesh;
+use crate::spatial::LocalRay;
+use crate::spatial::bvh::{RayStack, RayWalk};
+
+/// Where a ray meets a mesh.
+#[derive(Debug, Clone, Copy)]
+pub struct MeshHit {
+    /// The world distance along the ray.
+    pub distance: f64,
+    /// The index of the triangle.
+    pub triangle: u32,
+    /// The triangle's outward normal in the mesh's space, not normalised.
+    pub normal: DVec3,
+    /// Whether the ray meets the triangle's back.
+    pub is_back: bool,
+    /// How much of the point each corner makes up.
+    pub weights: DVec3,
+}
+
+/// The nearest hit on a triangle, from either side and before the world distance `limit`, that `accept` lets count.
+///
+/// No ray slips between triangles that share an edge or a corner. The first call builds the mesh's BVH.
+pub fn intersect_mesh(
+    mesh: &Mesh,
+    ray: &LocalRay,
+    mut limit: f64,
+    stack: &mut RayStack,
+    mut accept: impl FnMut(&MeshHit) -> bool,
+) -> Option<MeshHit> {
+    let triangles = Some(mesh.triangles()).filter(|triangles| !triangles.is_empty())?;
+    let index = mesh.piece_index(PickElementKind::Elements)?;
+    let ray = LocalRay { origin: ray.origin - mesh.origin, direction: ray.direction };
+    let sight = Sight::new(&ray, mesh.bounds.sphere().center - mesh.origin);
+    let walk = RayWalk::new(&index.bvh, &ray, stack);
+    let mut nearest = None;
+    while let Some(ranks) = walk.next_leaf(limit, stack) {
+        // Fetched before any is tested, so that they come from memory side by side.
+        let leaf = &index.piece_of_rank[ranks.start as usize..ranks.end as usize];
+        let mut fetched = [[Vec3::ZERO; 3]; PIECES_PER_LEAF as usize];
+        for (corners, &triangle) in fetched.iter_mut().zip(leaf) {
+            *corners = triangles[triangle as usize].map(|index| mesh.offsets[index as usize]);
+        }
+        for (corners, &triangle) in fetched.iter().zip(leaf) {
+            if let Some((distance, weights)) = sight.meet(corners.map(|corner| corner.as_dvec3()))
+                && (0.0..limit).contains(&distance)
+            {
+                let normal = mesh.area_normal(triangles[triangle as usize]);
+                let hit =
+                    MeshHit { distance, triangle, normal, is_back: normal.dot(ray.direction) > 0.0, weights };
+                if accept(&hit) {
+                    limit = distance;
+                    nearest = Some(hit);
+                }
+            }
+        }
+    }
+    nearest
+}
+
+/// The space in which the ray is the z axis. A corner lands on the same point for all of its triangles, so
+/// their edge tests agree to the bit.
+struct Sight {
+    eye: DVec3,
+    eye_distance: f64,
+    to_ray_space: DMat3,
+}
+
+impl Sight {
+    fn new(ray: &LocalRay, near: DVec3) -> Self {
+        let (eye_distance, offset) = ray.closest_approach(near);
+        let (x, y) = ray.direction.normalize_or(DVec3::Z).any_orthonormal_pair();
+        let to_ray_space = DMat3::from_cols(x, y, ray.direction / ray.direction.length_squared()).transpose();
+        Self { eye: near + offset, eye_distance, to_ray_space }
+    }
+
+    #[inline]
+    fn meet(&self, corners: [DVec3; 3]) -> Option<(f64, DVec3)> {
+        let [a, b, c] = corners.map(|corner| self.to_ray_space * (corner - self.eye));
+        let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
+        let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
+        if weights.min_element() < 0.0 && weights.max_element() > 0.0 {
+            return None;
+        }
+        // A triangle without area, or seen edge-on, has weights that are only rounding.
+        let total = weights.element_sum();
+        let noise =
+            a.truncate().abs().max(b.truncate().abs()).max(c.truncate().abs()).length_squared() * 1e-14;
+        (total.abs() > noise)
+            .then(|| (self.eye_distance + weights.dot(DVec3::new(a.z, b.z, c.z)) / total, weights / total))
+    }
+}

@@ -1,0 +1,20 @@
+//! How a mesh's triangles connect: welding, half-edges, shells, and the faces, edges and vertices of its solid.
+
+mod detect;
+mod disjoint_sets;
+mod half_edge;
+mod heal;
+mod orient;
+mod sew;
+mod shells;
+mod subshapes;
+mod weld;
+
+pub use detect::CREASE_COSINE;
+pub(super) use disjoint_sets::DisjointSets;
+pub(super) use half_edge::{Side, for_each_edge, has_sides, is_balanced};
+pub(super) use sew::Sealed;
+pub use shells::{ShellTriangle, Shells};
+pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
+pub use weld::Welder;
+pub(super) use weld::renumbered;
