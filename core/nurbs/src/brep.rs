@@ -2,8 +2,8 @@ use pleach_geometry::SubshapeKind;
 use pleach_geometry::glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use crate::error::{require, require_point};
-use crate::{Curve, Meter, NurbsError, Surface, Tessellation, Tolerance, tessellate_metered};
+use crate::error::{NurbsError, require, require_point};
+use crate::geometry::{Curve, Surface};
 
 /// One solid or sheet, given by its boundary: vertices, edges between them, and faces within loops of edges.
 ///
@@ -120,12 +120,6 @@ impl Brep {
     /// Whether a face, edge or vertex has this id.
     pub fn contains(&self, kind: SubshapeKind, id: u64) -> bool {
         self.indices.contains_key(&(kind, id))
-    }
-
-    /// Makes triangles of the faces, on all cores. A face that fails is left out and
-    /// [named](Tessellation::defects). The only error is that all together need more than 30 million points.
-    pub fn tessellate(&self, tolerance: Tolerance) -> Result<Tessellation, NurbsError> {
-        tessellate_metered(self, tolerance, &Meter::default())
     }
 
     fn index(&self, kind: SubshapeKind, id: u64) -> Result<usize, NurbsError> {

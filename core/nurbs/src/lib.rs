@@ -6,26 +6,15 @@
 #![forbid(unsafe_code)]
 
 mod brep;
-mod curve;
-mod division;
 mod error;
-mod face;
-mod knots;
-mod meter;
-mod span;
-mod surface;
+mod geometry;
 mod tessellation;
-mod tolerance;
 mod vectors;
 
 pub use brep::{Brep, EdgeUse};
-pub use curve::{Curve, cost_of};
 pub use error::{Defect, NurbsError};
-pub use knots::Knots;
-pub use meter::Meter;
-pub use surface::Surface;
-pub use tessellation::{Tessellation, tessellate_metered};
-pub use tolerance::Tolerance;
+pub use geometry::{Curve, Knots, Surface, cost_of};
+pub use tessellation::{Meter, Tessellation, Tolerance, tessellate_metered};
 
 #[cfg(test)]
 mod tests;

@@ -1,18 +1,16 @@
-mod evaluate;
-mod nearest;
-
+use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3, DVec4};
 
+use super::interval::{CLOSING_GAP, Span};
+use super::knots::{Knots, unweighted_slope, weighted};
+use super::surface::Surface;
 use crate::error::{
-    require, require_direction, require_number, require_point, require_positive, require_rigid,
+    NurbsError, require, require_direction, require_number, require_point, require_positive, require_rigid,
 };
-use crate::knots::weighted;
-use crate::span::{CLOSING_GAP, Span};
 use crate::vectors::{extent, steps};
-use crate::{Knots, NurbsError, Surface};
 
 /// How deeply curves and surfaces may be made of each other.
 const DEEPEST: usize = 12;
@@ -23,19 +21,19 @@ const MAX_STATIONS: usize = 1 << 20;
 ///
 /// A `frame` is a rotation and a translation. Conics lie in its xy plane.
 #[derive(Debug, Clone)]
-pub struct Curve(Arc<Data>);
+pub struct Curve(pub(super) Arc<Data>);
 
 #[derive(Debug)]
-struct Data {
-    shape: Shape,
+pub(super) struct Data {
+    pub(super) shape: Shape,
     span: Span,
     depth: usize,
     /// Those of a spline or of what is made of other curves. Lines and conics work theirs out.
-    stations: Vec<f64>,
+    pub(super) stations: Vec<f64>,
 }
 
 #[derive(Debug)]
-enum Shape {
+pub(super) enum Shape {
     Line {
         origin: DVec3,
         direction: DVec3,
@@ -58,7 +56,7 @@ enum Shape {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Conic {
+pub(super) enum Conic {
     Ellipse,
     Hyperbola,
     Parabola,
@@ -201,6 +199,69 @@ impl Curve {
         let size = extent(stations.iter().copied().map(point));
         let span = Span { ends, is_closed: point(ends[0]).distance(point(ends[1])) < size * CLOSING_GAP };
         Ok(Self(Arc::new(Data { shape, span, depth, stations })))
+    }
+}
+
+impl Curve {
+    /// The point at a parameter. Past its range, a closed curve goes on round and an open one stays at its end.
+    pub fn point(&self, at: f64) -> DVec3 {
+        self.evaluate(at)[0]
+    }
+
+    /// The derivative at a parameter.
+    pub fn tangent(&self, at: f64) -> DVec3 {
+        self.evaluate(at)[1]
+    }
+
+    /// The point and the derivative.
+    pub(crate) fn evaluate(&self, at: f64) -> [DVec3; 2] {
+        self.0.shape.evaluate(self.span().fold(at))
+    }
+
+    /// Ascending parameters from one finite end to the other, so close that no bend hides between two. Corners are
+    /// among them.
+    pub(crate) fn stations(&self, ends: [f64; 2]) -> Vec<f64> {
+        match self.0.shape {
+            Shape::Line { .. } => ends.to_vec(),
+            Shape::Conic { .. } => {
+                steps(ends, ((ends[1] - ends[0]) * 8.0 / PI).ceil().clamp(2.0, 16_384.0) as usize).collect()
+            }
+            _ => self.span().marks_within(&self.0.stations, ends),
+        }
+    }
+}
+
+impl Shape {
+    fn evaluate(&self, at: f64) -> [DVec3; 2] {
+        match self {
+            &Self::Line { origin, direction } => [origin + direction * at, direction],
+            &Self::Conic { kind, origin, axes: [x, y] } => {
+                let [a, b, slope_a, slope_b] = match kind {
+                    Conic::Ellipse => {
+                        let (sin, cos) = at.sin_cos();
+                        [cos, sin, -sin, cos]
+                    }
+                    Conic::Hyperbola => [at.cosh(), at.sinh(), at.sinh(), at.cosh()],
+                    Conic::Parabola => [at * at, at, 2.0 * at, 1.0],
+                };
+                [origin + x * a + y * b, x * slope_a + y * slope_b]
+            }
+            Self::Spline { knots, points } => {
+                let [sum, change] = knots.basis(at).blend(points);
+                [sum.truncate() / sum.w, unweighted_slope(sum, change)]
+            }
+            Self::Chain(pieces) => {
+                let index = (at as usize).min(pieces.len() - 1);
+                let (piece, [from, to]) = &pieces[index];
+                let [point, tangent] = piece.evaluate(from + (to - from) * (at - index as f64));
+                [point, tangent * (to - from)]
+            }
+            Self::OnSurface { surface, path } => {
+                let [uv, change] = path.evaluate(at);
+                let sample = surface.evaluate(uv.truncate());
+                [sample.point, sample.along(change.truncate())]
+            }
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 use pleach_geometry::glam::{DVec3, DVec4};
 
-use crate::NurbsError;
-use crate::error::{require, require_length, require_number, require_point, require_positive};
+use crate::error::{NurbsError, require, require_length, require_number, require_point, require_positive};
 use crate::vectors::steps;
 
 const HIGHEST_DEGREE: usize = 31;

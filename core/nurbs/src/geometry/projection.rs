@@ -1,7 +1,7 @@
 use pleach_geometry::Aabb;
 use pleach_geometry::glam::DVec3;
 
-use super::{Conic, Curve, Shape};
+use super::curve::{Conic, Curve, Shape};
 
 /// How many of the most promising stretches are searched. A curve may pass a point closely several times.
 const TRIES: usize = 6;

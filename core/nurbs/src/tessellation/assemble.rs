@@ -6,9 +6,9 @@ use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex, choose_origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::polyline::Polyline;
-use crate::Brep;
-use crate::face::FaceMesh;
+use super::edge::Polyline;
+use super::face::FaceMesh;
+use crate::brep::Brep;
 use crate::vectors::key;
 
 /// All that meshes are made from.

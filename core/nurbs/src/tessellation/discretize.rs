@@ -3,9 +3,10 @@
 use pleach_geometry::glam::DVec3;
 use smallvec::SmallVec;
 
-use crate::tolerance::Limits;
+use super::progress::Meter;
+use super::tolerance::Limits;
+use crate::error::Defect;
 use crate::vectors::{distance_to_segment, turn};
-use crate::{Defect, Meter};
 
 const MAX_SAMPLES: usize = 1 << 19;
 const MAX_HALVINGS: u32 = 30;

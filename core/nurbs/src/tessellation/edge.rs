@@ -3,11 +3,13 @@
 use pleach_geometry::glam::DVec3;
 use smallvec::smallvec;
 
+use super::discretize::{Probe, divide};
+use super::progress::Meter;
+use super::tolerance::{Limits, is_far};
 use crate::brep::Side;
-use crate::division::{Probe, divide};
-use crate::tolerance::{Limits, is_far};
+use crate::error::Defect;
+use crate::geometry::Curve;
 use crate::vectors::{distance_to_segment, extent, steps};
-use crate::{Curve, Defect, Meter};
 
 /// An edge's points, from its start to its end. One without any length has a single point.
 pub(crate) struct Polyline {

@@ -1,8 +1,12 @@
 //! From a B-rep to meshes: edges first, then the faces between them.
 
 mod assemble;
+mod discretize;
+mod edge;
+mod face;
 mod orient;
-pub(crate) mod polyline;
+mod progress;
+mod tolerance;
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -13,11 +17,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assemble::Skin;
-use self::polyline::Polyline;
-use crate::brep::Side;
-use crate::face::{Chart, FaceMesh, Job, Outcome, Split};
+use self::edge::Polyline;
+use self::face::{Chart, FaceMesh, Job, Outcome, Split};
+pub use self::progress::Meter;
+pub use self::tolerance::Tolerance;
+use crate::brep::{Brep, Side};
+use crate::error::{Defect, NurbsError};
+use crate::geometry::cost_of;
 use crate::vectors::{distance_to_segment, extent};
-use crate::{Brep, Defect, Meter, NurbsError, Tolerance, cost_of};
 
 /// How often faces may ask for finer edges.
 const ROUNDS: usize = 8;
@@ -64,6 +71,14 @@ impl Tessellation {
     /// The ids of the faces that something is wrong with, in the order in which they were added.
     pub fn defects(&self) -> &[(u64, Defect)] {
         &self.defects
+    }
+}
+
+impl Brep {
+    /// Makes triangles of the faces, on all cores. A face that fails is left out and
+    /// [named](Tessellation::defects). The only error is that all together need more than 30 million points.
+    pub fn tessellate(&self, tolerance: Tolerance) -> Result<Tessellation, NurbsError> {
+        tessellate_metered(self, tolerance, &Meter::default())
     }
 }
 

@@ -3,7 +3,7 @@
 use pleach_geometry::Aabb;
 use smallvec::SmallVec;
 
-use crate::face::FaceMesh;
+use super::face::FaceMesh;
 
 /// Makes neighbours run along their common edge in opposite directions. The majority keeps its side.
 pub(super) fn agree(faces: &mut [(u64, FaceMesh)], edge_count: usize) {

@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::{Defect, NurbsError};
+use crate::error::{Defect, NurbsError};
 
 /// Lets another thread follow and stop tessellations, and holds them together to one number of points.
 #[derive(Debug)]

@@ -1,5 +1,4 @@
-use crate::NurbsError;
-use crate::error::{require, require_positive};
+use crate::error::{NurbsError, require, require_positive};
 
 /// A mesh's f32 positions cannot hold much less than this share of its size.
 const FINEST: f64 = 1e-6;

@@ -3,12 +3,13 @@
 use pleach_geometry::glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
-use super::ring::{Ring, bounds};
+use super::uv_loop::{Ring, bounds};
 use super::{Chart, MAX_POINTS};
-use crate::division::{Division, Probe, divide};
-use crate::surface::{Form, parameters};
-use crate::tolerance::Limits;
-use crate::{Defect, Meter};
+use crate::error::Defect;
+use crate::geometry::{Form, parameters};
+use crate::tessellation::discretize::{Division, Probe, divide};
+use crate::tessellation::progress::Meter;
+use crate::tessellation::tolerance::Limits;
 
 /// How many curves across the face have a say in where the lines go.
 const MAX_TRACKS: usize = 24;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use pleach_geometry::glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::ring::Ring;
+use super::uv_loop::Ring;
 use super::{Chart, FaceMesh};
-use crate::Defect;
+use crate::error::Defect;
 use crate::vectors::{Key, key, width};
 
 /// Closing a gap costs the square of its points.

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ring::Node;
-use crate::Defect;
+use super::uv_loop::Node;
 use crate::brep::Side;
-use crate::tessellation::polyline::{Chord, Polyline};
+use crate::error::Defect;
+use crate::tessellation::edge::{Chord, Polyline};
 use crate::vectors::{Key, key};
 
 /// The closed loops, and whether there was a seam: an edge that the face uses twice. Some modellers write seams and

@@ -1,10 +1,10 @@
 use pleach_geometry::glam::{DVec2, DVec3, Vec3};
 
-use super::ring::{Node, Ring};
 use super::triangulation::Triangulation;
-use crate::Defect;
+use super::uv_loop::{Node, Ring};
 use crate::brep::Side;
-use crate::tolerance::Limits;
+use crate::error::Defect;
+use crate::tessellation::tolerance::Limits;
 use crate::vectors::turn;
 
 /// The triangles of one face. Each point is a corner of one.

@@ -1,30 +1,32 @@
 //! Meshes one face. Its loops are laid into the surface's parameters and cut open there, and what they enclose is
 //! triangulated and refined. Parameters only decide what is joined to what: the border's points are the edges' own.
 
-mod arrange;
-mod chart;
-mod cut;
 mod grid;
-mod locate;
+mod heal;
 mod loops;
-mod mend;
 mod mesh;
+mod projection;
 mod refine;
-mod ring;
+mod seam;
+mod sheet;
 mod triangulation;
+mod trim;
+mod uv_domain;
+mod uv_loop;
 
 use pleach_geometry::glam::DVec2;
 
-pub(crate) use self::chart::Chart;
 use self::grid::Grid;
 pub(crate) use self::mesh::FaceMesh;
-use self::ring::{Node, Ring};
 use self::triangulation::Triangulation;
+pub(crate) use self::uv_domain::Chart;
+use self::uv_loop::{Node, Ring};
 use crate::brep::Side;
-use crate::tessellation::polyline::{Chord, Polyline};
-use crate::tolerance::{Limits, is_far};
+use crate::error::Defect;
+use crate::tessellation::edge::{Chord, Polyline};
+use crate::tessellation::progress::Meter;
+use crate::tessellation::tolerance::{Limits, Tolerance, is_far};
 use crate::vectors::{distance_to_segment, extent, turn};
-use crate::{Defect, Meter, Tolerance};
 
 /// The most points that one face may have.
 const MAX_POINTS: usize = 1 << 21;
@@ -90,7 +92,7 @@ impl Job<'_> {
     }
 
     fn fill(&self, rings: &[Ring]) -> Result<Outcome, Defect> {
-        let limits = self.limits_within(ring::bounds(rings));
+        let limits = self.limits_within(uv_loop::bounds(rings));
         let grid = Grid::new(self.chart, rings, limits.for_lines(), self.meter)?;
         let mut triangulation = Triangulation::new(self.chart, rings, &grid, self.meter)?;
         if self.may_ask
@@ -102,7 +104,7 @@ impl Job<'_> {
         let is_rough = !self.chart.is_plane() && !refine::refine(&mut triangulation, limits, self.meter)?;
         let mut mesh = FaceMesh::new(&triangulation, rings, limits, is_rough);
         if triangulation.is_irregular {
-            mend::mend(&mut mesh, self.chart, rings, self.slack.max(limits.chord))?;
+            heal::mend(&mut mesh, self.chart, rings, self.slack.max(limits.chord))?;
         }
         mesh.checked().map(Outcome::Done)
     }
@@ -126,7 +128,8 @@ impl Job<'_> {
             if self.chart.is_plane() || length < (limits.chord / 8.0).min(self.chart.size / 256.0) {
                 return None;
             }
-            let [start, end] = ring::path(from, &Node { uv: self.chart.nearest_copy(to.uv, from.uv), ..*to });
+            let [start, end] =
+                uv_loop::path(from, &Node { uv: self.chart.nearest_copy(to.uv, from.uv), ..*to });
             let feet = [start, end].map(|uv| surface.point(uv));
             let stray = |share| distance_to_segment(surface.point(start.lerp(end, share)), feet);
             let allowed = (limits.chord * 0.6).min(length * limits.angle / 3.0);

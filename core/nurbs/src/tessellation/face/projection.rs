@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use pleach_geometry::glam::{DMat2, DVec2, DVec3};
 
 use super::Chart;
-use super::ring::Node;
-use crate::Surface;
-use crate::surface::{Form, parameters};
+use super::uv_loop::Node;
+use crate::geometry::{Form, Surface, parameters};
 use crate::vectors::steps;
 
 /// How many of the nearest seeds a search may start from. A spring's next coil can be nearer than its own seeds.

@@ -3,12 +3,14 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::ring::{Node, path};
 use super::triangulation::Triangulation;
+use super::uv_loop::{Node, path};
 use super::{MAX_POINTS, mesh};
-use crate::tolerance::Limits;
+use crate::error::Defect;
+use crate::geometry::Surface;
+use crate::tessellation::progress::Meter;
+use crate::tessellation::tolerance::Limits;
 use crate::vectors::{distance_to_segment, turn, width};
-use crate::{Defect, Meter, Surface};
 
 const ROUNDS: usize = 24;
 /// The share of the tolerance that holds at the few points that are looked at, so that all of it holds between them.

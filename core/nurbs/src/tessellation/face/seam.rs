@@ -5,12 +5,13 @@ use pleach_geometry::glam::DVec2;
 use smallvec::smallvec;
 
 use super::Chart;
-use super::ring::{Node, Ring, bounds};
-use crate::division::{Probe, divide};
-use crate::surface::parameters;
-use crate::tolerance::Limits;
+use super::uv_loop::{Node, Ring, bounds};
+use crate::error::Defect;
+use crate::geometry::parameters;
+use crate::tessellation::discretize::{Probe, divide};
+use crate::tessellation::progress::Meter;
+use crate::tessellation::tolerance::Limits;
 use crate::vectors::steps;
-use crate::{Defect, Meter};
 
 /// Draws lines on the surface that are no edges.
 pub(super) struct Pen<'a> {
@@ -259,7 +260,7 @@ impl Band<'_> {
     }
 
     /// A ring that runs to the right on one level.
-    fn circuit(&self, level: f64, start: f64, pole: Option<super::chart::Pole>) -> Result<Ring, Defect> {
+    fn circuit(&self, level: f64, start: f64, pole: Option<super::uv_domain::Pole>) -> Result<Ring, Defect> {
         let chart = self.pen.chart;
         let period = self.pen.chart.spans[self.axis].length();
         let node = |along: f64| {

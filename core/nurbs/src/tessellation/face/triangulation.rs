@@ -6,11 +6,12 @@ use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, Triangulation as _};
 
 use super::grid::Grid;
-use super::ring::{Node, Ring, bounds};
+use super::uv_loop::{Node, Ring, bounds};
 use super::{Chart, MAX_POINTS};
-use crate::tessellation::polyline::Chord;
+use crate::error::Defect;
+use crate::tessellation::edge::Chord;
+use crate::tessellation::progress::Meter;
 use crate::vectors::distance_to_segment;
-use crate::{Defect, Meter};
 
 /// Places are rounded to this share of the face, so that those which differ by rounding errors alone become one.
 const GRAIN: f64 = 1.0 / (1u64 << 34) as f64;

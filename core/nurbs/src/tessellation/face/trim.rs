@@ -3,9 +3,9 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 
 use super::Job;
-use super::cut::{Band, Pen};
-use super::ring::{Node, Ring, bounds};
-use crate::Defect;
+use super::seam::{Band, Pen};
+use super::uv_loop::{Node, Ring, bounds};
+use crate::error::Defect;
 use crate::vectors::steps;
 
 impl Job<'_> {

@@ -3,8 +3,8 @@
 use pleach_geometry::glam::{DVec2, DVec3};
 
 use super::Chart;
-use super::chart::Pole;
-use crate::tessellation::polyline::Chord;
+use super::uv_domain::Pole;
+use crate::tessellation::edge::Chord;
 
 /// A corner of a polygon. Several may stand for one point: along a pole, and on the two sides of a cut.
 #[derive(Debug, Clone, Copy)]
