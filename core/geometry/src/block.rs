@@ -5,23 +5,24 @@ use glam::DAffine3;
 
 use crate::stamp::Stamp;
 
-/// An immutable array of instance transforms, which a backend uploads once and draws by range.
+/// An instance buffer: an immutable array of transforms, which a backend uploads once and draws by range.
+#[doc(alias("instance buffer", "InstancedMesh"))]
 pub struct Block {
     stamp: Stamp,
     rows: Box<[[[f32; 4]; 3]]>,
 }
 
 impl Block {
-    /// Narrows the transforms to f32. Keep their translations small beside the meshes that they place.
+    /// Converts the transforms to f32. Keep their translations small compared with the meshes that they place.
     pub fn new(transforms: impl IntoIterator<Item = DAffine3>) -> Arc<Self> {
-        let narrow = |transform: DAffine3| {
+        let to_rows = |transform: DAffine3| {
             [0, 1, 2]
                 .map(|row| transform.matrix3.row(row).extend(transform.translation[row]).as_vec4().to_array())
         };
-        Arc::new(Self { stamp: Stamp::fresh(), rows: transforms.into_iter().map(narrow).collect() })
+        Arc::new(Self { stamp: Stamp::fresh(), rows: transforms.into_iter().map(to_rows).collect() })
     }
 
-    /// What tells this block from every other.
+    /// The block's unique identity, for keying caches.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }

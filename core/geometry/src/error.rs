@@ -13,7 +13,7 @@ pub enum GeometryError {
     OutOfRange {
         /// The value concerned.
         what: &'static str,
-        /// What is allowed.
+        /// The allowed range.
         expected: &'static str,
     },
     /// An array has the wrong length.
@@ -21,9 +21,9 @@ pub enum GeometryError {
     WrongLength {
         /// What the array holds.
         what: &'static str,
-        /// The length it needs.
+        /// The required length.
         expected: usize,
-        /// The length it has.
+        /// The actual length.
         found: usize,
     },
     /// An index names no vertex.
@@ -39,7 +39,7 @@ pub enum GeometryError {
     PartialElement {
         /// How many indices there are.
         indices: usize,
-        /// How many one element takes.
+        /// How many indices one element takes.
         per_element: usize,
     },
     /// The mesh has no triangle, line or point.

@@ -1,4 +1,4 @@
-//! Immutable meshes, materials, textures and blocks; the camera; boxes, rays and the BVH.
+//! Immutable meshes, materials, textures and blocks; the camera; bounding volumes, rays and the BVH.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.

@@ -1,4 +1,4 @@
-//! Bulk data as the bytes that `docs/file-format.md` specifies, and the digests that name it by content.
+//! Serialisation of bulk data to the bytes that `docs/file-format.md` specifies, and content hashes of those bytes.
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
@@ -21,25 +21,27 @@ impl Digest {
     }
 }
 
-/// An immutable value with exactly one form as bytes.
+/// An immutable value with exactly one serialised form.
 pub trait Packed {
-    /// The bytes, in pieces so that large arrays need no copy.
+    /// The serialised bytes, in chunks so that large arrays need no copy.
     fn chunks(&self) -> Vec<Cow<'_, [u8]>>;
 
-    /// The value whose joined chunks these are.
+    /// Deserialises a value from its concatenated [`chunks`](Self::chunks).
     fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError>;
 
-    /// Where the digest is kept once it has been computed.
+    /// The cache for [`digest`](Self::digest).
     fn known_digest(&self) -> &OnceLock<Digest>;
 
-    /// About how much memory its arrays take.
+    /// The approximate size of the value's arrays in memory, in bytes.
     fn weight(&self) -> usize;
 
-    /// The digest of the bytes.
+    /// The digest of the serialised bytes.
     fn digest(&self) -> Digest {
         *self.known_digest().get_or_init(|| {
             let mut hasher = XxHash3_128::new();
-            self.chunks().iter().for_each(|chunk| hasher.write(chunk));
+            for chunk in &self.chunks() {
+                hasher.write(chunk);
+            }
             Digest(hasher.finish_128().to_le_bytes())
         })
     }
@@ -49,11 +51,11 @@ pub trait Packed {
 pub(crate) struct Unpacker<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Unpacker<'a> {
-    pub(crate) fn one<T: Pod>(&mut self) -> Result<T, GeometryError> {
+    pub(crate) fn read<T: Pod>(&mut self) -> Result<T, GeometryError> {
         self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
-    pub(crate) fn many<T: Pod>(&mut self, count: u32) -> Result<Vec<T>, GeometryError> {
+    pub(crate) fn read_array<T: Pod>(&mut self, count: u32) -> Result<Vec<T>, GeometryError> {
         self.take(size_of::<T>().saturating_mul(count as usize)).map(bytemuck::pod_collect_to_vec)
     }
 
@@ -63,7 +65,7 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-/// The choice with this number.
-pub(crate) fn choose<T: Copy>(code: u32, choices: &[T], what: &'static str) -> Result<T, GeometryError> {
+/// Decodes an enum from its index in `choices`.
+pub(crate) fn decode_enum<T: Copy>(code: u32, choices: &[T], what: &'static str) -> Result<T, GeometryError> {
     choices.get(code as usize).copied().ok_or(GeometryError::OutOfRange { what, expected: "a known one" })
 }

@@ -1,7 +1,7 @@
 //! Closed meshes of simple solids, with outward normals and numbered faces.
 //!
-//! Round solids have z as their axis and are cut into `slices` around it, from 3 to 4,096.
-//! [`Mesh::transformed`] puts one elsewhere.
+//! Round solids have z as their axis and are divided into `slices` around it, from 3 to 4,096.
+//! [`Mesh::transformed`] moves a solid elsewhere.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
@@ -11,10 +11,11 @@ use glam::{DVec2, DVec3, Vec3, dvec2};
 use crate::error::{GeometryError, require, require_positive};
 use crate::mesh::{Face, Mesh, MeshBuilder, Topology};
 
-/// A box with these side lengths, centred on the origin. Faces 0 to 5 look along −x, +x, −y, +y, −z and +z.
+/// A box with these side lengths, centred on the origin. Faces 0 to 5 have the normals −x, +x, −y, +y, −z and +z.
+#[doc(alias("box", "BoxGeometry", "BRepPrimAPI_MakeBox", "SoCube"))]
 pub fn cuboid(size: DVec3) -> Result<Arc<Mesh>, GeometryError> {
     size.to_array().into_iter().try_for_each(|side| require_positive(side, "a box's side"))?;
-    let mut solid = Solid::default();
+    let mut solid = SolidBuilder::default();
     for axis in 0..3 {
         for sign in [-1.0, 1.0] {
             let [normal, u, v] = [0, 1, 2].map(|step| DVec3::AXES[(axis + step) % 3]);
@@ -29,6 +30,7 @@ pub fn cuboid(size: DVec3) -> Result<Arc<Mesh>, GeometryError> {
 }
 
 /// A cylinder about z, centred on the origin.
+#[doc(alias("CylinderGeometry", "BRepPrimAPI_MakeCylinder", "SoCylinder"))]
 pub fn cylinder(radius: f64, height: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a cylinder's radius")?;
     require_positive(height, "a cylinder's height")?;
@@ -37,13 +39,15 @@ pub fn cylinder(radius: f64, height: f64, slices: u32) -> Result<Arc<Mesh>, Geom
 }
 
 /// A cone with its base on the origin and its tip at z = `height`.
+#[doc(alias("ConeGeometry", "BRepPrimAPI_MakeCone", "SoCone"))]
 pub fn cone(radius: f64, height: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a cone's radius")?;
     require_positive(height, "a cone's height")?;
-    sweep(&flat_faces(&[DVec2::ZERO, dvec2(radius, 0.0), dvec2(0.0, height)]), slices)
+    revolve_faces(&flat_faces(&[DVec2::ZERO, dvec2(radius, 0.0), dvec2(0.0, height)]), slices)
 }
 
 /// A sphere centred on the origin.
+#[doc(alias("SphereGeometry", "BRepPrimAPI_MakeSphere", "SoSphere"))]
 pub fn sphere(radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(radius, "a sphere's radius")?;
     check_slices(slices)?;
@@ -55,10 +59,11 @@ pub fn sphere(radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
         }
         ProfilePoint { position: normal * radius, normal }
     });
-    sweep(&[meridian.collect()], slices)
+    revolve_faces(&[meridian.collect()], slices)
 }
 
-/// A ring about z, centred on the origin: a tube of `tube_radius` around a circle of `radius`.
+/// A torus about z, centred on the origin: a tube of `tube_radius` around a circle of `radius`.
+#[doc(alias("TorusGeometry", "BRepPrimAPI_MakeTorus"))]
 pub fn torus(radius: f64, tube_radius: f64, slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     require_positive(tube_radius, "a torus's tube radius")?;
     require_positive(radius - tube_radius, "the radius of a torus's hole")?;
@@ -68,7 +73,7 @@ pub fn torus(radius: f64, tube_radius: f64, slices: u32) -> Result<Arc<Mesh>, Ge
         let normal = direction(side, sides);
         ProfilePoint { position: dvec2(radius, 0.0) + normal * tube_radius, normal }
     });
-    sweep(&[tube.collect()], slices)
+    revolve_faces(&[tube.collect()], slices)
 }
 
 /// An arrow from the origin to z = `length`. Its head is three times as wide as its shaft.
@@ -78,30 +83,31 @@ pub fn arrow(length: f64, shaft_radius: f64, slices: u32) -> Result<Arc<Mesh>, G
     let neck = length - (9.0 * shaft_radius).min(length / 2.0);
     let outline =
         [(0.0, 0.0), (shaft_radius, 0.0), (shaft_radius, neck), (3.0 * shaft_radius, neck), (0.0, length)];
-    sweep(&flat_faces(&outline.map(DVec2::from)), slices)
+    revolve_faces(&flat_faces(&outline.map(DVec2::from)), slices)
 }
 
-/// The surface that a profile of (radius, z) points sweeps around the z axis.
+/// A surface of revolution: a profile of (radius, z) points revolved around the z axis.
 ///
 /// The profile runs counter-clockwise round the material: upward on the outside. The result is closed if the
 /// profile ends where it starts, or starts and ends on the axis. A turn of more than 30° begins a new face,
 /// and lesser ones are shaded smoothly.
+#[doc(alias("lathe", "LatheGeometry", "BRepPrimAPI_MakeRevol"))]
 pub fn revolve(profile: &[DVec2], slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     let valid = |point: &DVec2| point.is_finite() && point.x >= 0.0;
     require(profile.iter().all(valid), "a profile's points", "finite, with no negative radius")?;
     let mut faces: Vec<Vec<ProfilePoint>> = Vec::new();
-    for piece in flat_faces(profile) {
+    for segment in flat_faces(profile) {
         if let Some(face) = faces.last_mut()
             && let Some(joint) = face.last_mut()
-            && joint.normal.dot(piece[0].normal) > (PI / 6.0).cos()
+            && joint.normal.dot(segment[0].normal) > (PI / 6.0).cos()
         {
-            joint.normal = (joint.normal + piece[0].normal).normalize();
-            face.push(piece[1]);
+            joint.normal = (joint.normal + segment[0].normal).normalize();
+            face.push(segment[1]);
         } else {
-            faces.push(piece);
+            faces.push(segment);
         }
     }
-    sweep(&faces, slices)
+    revolve_faces(&faces, slices)
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +116,7 @@ struct ProfilePoint {
     normal: DVec2,
 }
 
-/// One face for each stretch of the outline.
+/// One face for each segment of the outline.
 fn flat_faces(outline: &[DVec2]) -> Vec<Vec<ProfilePoint>> {
     let face = |ends: &[DVec2]| {
         let normal = -(ends[1] - ends[0]).try_normalize()?.perp();
@@ -119,17 +125,17 @@ fn flat_faces(outline: &[DVec2]) -> Vec<Vec<ProfilePoint>> {
     outline.windows(2).filter_map(face).collect()
 }
 
-fn sweep(faces: &[Vec<ProfilePoint>], slices: u32) -> Result<Arc<Mesh>, GeometryError> {
+fn revolve_faces(faces: &[Vec<ProfilePoint>], slices: u32) -> Result<Arc<Mesh>, GeometryError> {
     check_slices(slices)?;
     let quads = faces.iter().map(|face| face.len() as u64 - 1).sum::<u64>() * u64::from(slices);
     require(quads * 6 < 1 << 30, "the number of a mesh's indices", "below 2³⁰")?;
-    let mut solid = Solid::default();
+    let mut solid = SolidBuilder::default();
     for face in faces {
         let first = solid.positions.len() as u32;
         for point in face {
             for slice in 0..slices {
-                let turn = |flat: DVec2| (direction(slice, slices) * flat.x).extend(flat.y);
-                solid.vertex(turn(point.position), turn(point.normal));
+                let rotate = |flat: DVec2| (direction(slice, slices) * flat.x).extend(flat.y);
+                solid.vertex(rotate(point.position), rotate(point.normal));
             }
         }
         for (ring, ends) in (0..).zip(face.windows(2)) {
@@ -159,14 +165,14 @@ fn check_slices(slices: u32) -> Result<(), GeometryError> {
 }
 
 #[derive(Default)]
-struct Solid {
+struct SolidBuilder {
     positions: Vec<DVec3>,
     normals: Vec<Vec3>,
     indices: Vec<u32>,
     faces: Vec<Face>,
 }
 
-impl Solid {
+impl SolidBuilder {
     fn vertex(&mut self, position: DVec3, normal: DVec3) -> u32 {
         self.positions.push(position);
         self.normals.push(normal.as_vec3());

@@ -1,7 +1,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Names one immutable value, uniquely in this process. Backends key their caches by it.
+/// A cache key: the identity of one immutable value, unique in this process. Backends key their caches by it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias = "cache key")]
 pub struct Stamp(u64);
 
 impl Stamp {

@@ -1,11 +1,13 @@
+//! Frustum culling.
+
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
 use super::{Camera, Projection};
 use crate::spatial::{Aabb, affine};
 
-/// What a camera can see: four side planes, and for a perspective camera the plane through the eye.
+/// A view frustum: four side planes, and for a perspective camera the plane through the eye.
 ///
-/// There are no near and far planes, since those are fitted to whatever survives culling.
+/// There are no near and far planes, since those are fitted to the objects that survive culling.
 #[derive(Debug, Clone, Copy)]
 pub struct Frustum {
     /// A point is inside where `plane.dot(point.extend(1.0)) >= 0` for every plane.
@@ -13,10 +15,10 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// The frustum in world space. `reach` is the half width and half height of the picture, in units of
-    /// the half height that the camera shows.
-    pub fn new(camera: &Camera, reach: DVec2) -> Self {
-        let half = reach * camera.height() * 0.5;
+    /// The frustum in world space. `half_size` is the half width and half height of the picture, in units of the
+    /// half height that the camera shows.
+    pub fn new(camera: &Camera, half_size: DVec2) -> Self {
+        let half = half_size * camera.height() * 0.5;
         let planes = match camera.projection() {
             Projection::Perspective => {
                 let slope = half / camera.distance();
@@ -39,7 +41,7 @@ impl Frustum {
         Self { planes }.inside(&camera.world_to_view())
     }
 
-    /// The same frustum in the space that `placement` maps into this one.
+    /// Transforms the frustum into the local space of `placement`.
     #[inline]
     pub fn inside(&self, placement: &DAffine3) -> Self {
         Self { planes: self.planes.map(|plane| affine::plane_inside(plane, placement)) }

@@ -13,17 +13,17 @@ use crate::spatial::{Bounds, Ray};
 pub use frustum::Frustum;
 pub use screen_space_error::ScreenSpaceError;
 
-/// How a camera maps space onto the picture.
+/// Perspective or orthographic projection.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Projection {
-    /// Farther things are smaller.
+    /// Farther objects appear smaller.
     #[default]
     Perspective,
-    /// Parallel lines stay parallel, and things behind the eye are seen too.
+    /// Parallel lines stay parallel, and objects behind the eye are visible too.
     Orthographic,
 }
 
-/// A point of view: a target, an orientation and a distance.
+/// A camera, given by a target point, an orientation and a distance from the target.
 ///
 /// In view space the camera looks along −z, with +y up and +x to the right. Both projections show the same
 /// [`height`](Self::height) at the target, so switching between them keeps the apparent size.
@@ -37,6 +37,7 @@ pub enum Projection {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("Graphic3d_Camera", "SoCamera", "PerspectiveCamera", "OrthographicCamera"))]
 pub struct Camera {
     target: DVec3,
     rotation: DQuat,
@@ -62,6 +63,7 @@ impl Default for Camera {
 
 impl Camera {
     /// Moves the camera to `eye` and turns it to `target`, with `up` as nearly upward as it can be.
+    #[doc(alias = "lookAt")]
     pub fn looking_at(self, eye: DVec3, target: DVec3, up: DVec3) -> Result<Self, GeometryError> {
         require_finite(eye.is_finite() && target.is_finite() && up.is_finite(), "a camera's pose")?;
         let distance = eye.distance(target);
@@ -81,7 +83,7 @@ impl Camera {
         Ok(Self { rotation, ..self })
     }
 
-    /// Sets what [`target`](Self::target), [`rotation`](Self::rotation) and [`distance`](Self::distance) give.
+    /// Sets the [`target`](Self::target), [`rotation`](Self::rotation) and [`distance`](Self::distance).
     pub fn with_pose(self, target: DVec3, rotation: DQuat, distance: f64) -> Result<Self, GeometryError> {
         require_finite(target.is_finite(), "a camera's pose")?;
         require((rotation.length() - 1.0).abs() < 1e-6, "a camera's rotation", "a unit quaternion")?;
@@ -103,13 +105,13 @@ impl Camera {
 
     /// Moves the eye along the line of sight until the picture is `height` high at the target.
     pub fn with_height(self, height: f64) -> Result<Self, GeometryError> {
-        let distance = height * 0.5 / self.slope();
+        let distance = height * 0.5 / self.tan_half_fov();
         require_positive(distance, "the height that a camera shows")?;
         Ok(Self { distance, ..self })
     }
 
-    /// Fixes the near and far planes, as distances in front of the eye. `None`, the default, fits them to
-    /// what each frame shows.
+    /// Fixes the near and far clipping planes, as distances in front of the eye. `None`, the default, fits them to
+    /// the contents of each frame.
     pub fn with_depth_range(self, range: Option<(f64, f64)>) -> Result<Self, GeometryError> {
         if let Some((near, far)) = range {
             require(0.0 < near && near < far && far.is_finite(), "a depth range", "0 < near < far < ∞")?;
@@ -117,41 +119,43 @@ impl Camera {
         Ok(Self { depth_range: range, ..self })
     }
 
-    /// Keeps the orientation and moves the camera so that `bounds` just fill a picture of this width to
-    /// height ratio, with a small margin. Empty bounds change nothing, and a single point is only centred.
+    /// Zooms to fit: keeps the orientation and moves the camera so that `bounds` fill the picture, with a small
+    /// margin. `aspect` is the picture's width divided by its height. Empty bounds change nothing, and a single
+    /// point is only centred.
+    #[doc(alias("zoom to fit", "FitAll", "viewAll"))]
     #[must_use]
     pub fn fitted(self, bounds: &Bounds, aspect: f64) -> Self {
         self.fitted_to_shape(|direction| bounds.extent_along(direction), aspect)
     }
 
-    /// The same for any shape, given as the greatest `direction.dot(point)` among its points. It is asked for
-    /// six directions.
+    /// [`fitted`](Self::fitted) for any shape, given by its support function: the greatest `direction.dot(point)`
+    /// among its points. The function is called for six directions.
     #[doc(hidden)]
     #[must_use]
     pub fn fitted_to_shape(self, mut extent_along: impl FnMut(DVec3) -> f64, aspect: f64) -> Self {
         const FILL: f64 = 0.9;
-        let slope = DVec2::new(aspect, 1.0) * self.slope() * FILL;
-        let perspective = self.projection == Projection::Perspective;
-        // The middle between two opposite planes that touch the shape, and half of what lies between them.
-        let mut squeeze = |axis: DVec3, lean: f64| {
-            let lean = DVec3::Z * if perspective { lean } else { 0.0 };
-            let [above, below] = [axis, -axis].map(|side| extent_along(self.rotation * (side + lean)));
+        let slope = DVec2::new(aspect, 1.0) * self.tan_half_fov() * FILL;
+        let is_perspective = self.projection == Projection::Perspective;
+        // The midpoint between two opposite planes that touch the shape, and half the distance between them.
+        let mut fit_axis = |axis: DVec3, tilt: f64| {
+            let tilt = DVec3::Z * if is_perspective { tilt } else { 0.0 };
+            let [above, below] = [axis, -axis].map(|side| extent_along(self.rotation * (side + tilt)));
             ((above - below) * 0.5, (above + below) * 0.5)
         };
         let [(x, half_width), (y, half_height), (z, half_depth)] =
-            [squeeze(DVec3::X, slope.x), squeeze(DVec3::Y, slope.y), squeeze(DVec3::Z, 0.0)];
+            [fit_axis(DVec3::X, slope.x), fit_axis(DVec3::Y, slope.y), fit_axis(DVec3::Z, 0.0)];
         let target = self.rotation * DVec3::new(x, y, z);
         if !(target.is_finite() && aspect > 0.0) {
             return self;
         }
         let needed = (DVec2::new(half_width, half_height) / slope).max_element();
-        let distance = if perspective { (needed - z).max(half_depth / FILL) } else { needed };
-        // Rounding leaves a point with a trace of size.
+        let distance = if is_perspective { (needed - z).max(half_depth / FILL) } else { needed };
+        // Rounding gives a single point a tiny size.
         let has_size = distance > target.length() * 1e-13 && distance.is_normal();
         Self { target, distance: if has_size { distance } else { self.distance }, ..self }
     }
 
-    /// Where the camera is.
+    /// The camera's position.
     pub fn eye(&self) -> DVec3 {
         self.target + self.rotation * DVec3::Z * self.distance
     }
@@ -186,9 +190,9 @@ impl Camera {
         self.depth_range
     }
 
-    /// How high the picture is at the target, in world units.
+    /// The height of the picture at the target, in world units.
     pub fn height(&self) -> f64 {
-        2.0 * self.distance * self.slope()
+        2.0 * self.distance * self.tan_half_fov()
     }
 
     /// The transform from the world to view space.
@@ -197,8 +201,8 @@ impl Camera {
         DAffine3::from_mat3_translation(rotation, -(rotation * self.target) - DVec3::Z * self.distance)
     }
 
-    /// The ray through a point of the picture, starting in the plane of the eye. An orthographic view also
-    /// shows what lies behind that plane.
+    /// The ray through a point of the picture, starting in the plane of the eye. An orthographic view also shows
+    /// objects behind that plane.
     ///
     /// The picture's middle is (0, 0), its top edge is y = 1 and its right edge is x = width / height.
     pub fn ray_through(&self, point: DVec2) -> Result<Ray, GeometryError> {
@@ -210,7 +214,7 @@ impl Camera {
         }
     }
 
-    fn slope(&self) -> f64 {
+    fn tan_half_fov(&self) -> f64 {
         (self.field_of_view * 0.5).tan()
     }
 }
@@ -220,11 +224,11 @@ mod tests {
     use super::*;
     use crate::Aabb;
 
-    fn in_picture(camera: &Camera, point: DVec3) -> DVec2 {
-        let seen = camera.world_to_view().transform_point3(point);
+    fn project(camera: &Camera, point: DVec3) -> DVec2 {
+        let in_view = camera.world_to_view().transform_point3(point);
         let shrink =
-            if camera.projection == Projection::Perspective { camera.distance / -seen.z } else { 1.0 };
-        seen.truncate() * shrink / (camera.height() * 0.5)
+            if camera.projection == Projection::Perspective { camera.distance / -in_view.z } else { 1.0 };
+        in_view.truncate() * shrink / (camera.height() * 0.5)
     }
 
     fn oblique(projection: Projection) -> Camera {
@@ -238,8 +242,7 @@ mod tests {
         for projection in [Projection::Perspective, Projection::Orthographic] {
             for aspect in [0.4, 1.0, 2.5] {
                 let camera = oblique(projection).fitted(&aabb.into(), aspect);
-                let edge =
-                    |corner| (in_picture(&camera, corner).abs() / DVec2::new(aspect, 1.0)).max_element();
+                let edge = |corner| (project(&camera, corner).abs() / DVec2::new(aspect, 1.0)).max_element();
                 let outermost = aabb.corners().map(edge).into_iter().fold(0.0, f64::max);
                 assert!((outermost - 0.9).abs() < 1e-9, "{projection:?} {aspect}: {outermost}");
             }
@@ -261,7 +264,7 @@ mod tests {
             let camera = oblique(projection);
             let point = DVec2::new(0.7, -0.3);
             let ray = camera.ray_through(point).unwrap();
-            assert!(in_picture(&camera, ray.at(9.0)).abs_diff_eq(point, 1e-12));
+            assert!(project(&camera, ray.at(9.0)).abs_diff_eq(point, 1e-12));
         }
     }
 

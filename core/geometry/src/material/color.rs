@@ -1,12 +1,13 @@
 use std::sync::LazyLock;
 
-/// A colour in linear light with sRGB primaries, and an opacity that is not multiplied in.
+/// A colour in linear light with sRGB primaries, and straight (not premultiplied) alpha.
 ///
 /// ```
 /// let orange = pleach::Color::hex(0xff8000).with_alpha(0.5);
 /// assert_eq!(orange.to_srgb8(), [255, 128, 0, 128]);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[doc(alias("Quantity_ColorRGBA", "SbColor"))]
 pub struct Color {
     /// Red, from 0 to 1.
     pub r: f32,
@@ -62,21 +63,22 @@ impl Color {
         Self { a, ..self }
     }
 
-    /// The colour this share of the way to another, in linear light.
+    /// Interpolates towards `other` in linear light. A `share` of 0 gives this colour, and 1 gives `other`.
+    #[doc(alias = "lerp")]
     #[must_use]
     pub fn mixed(self, other: Self, share: f32) -> Self {
         let [r, g, b, a] = glam::Vec4::from(self.to_array()).lerp(other.to_array().into(), share).into();
         Self { r, g, b, a }
     }
 
-    /// Each component times that of another colour, as a vertex colour acts on a material's.
+    /// Multiplies by another colour, component by component, as a vertex colour multiplies a material's.
     #[doc(hidden)]
     #[must_use]
     pub fn tinted(self, by: Self) -> Self {
         Self { r: self.r * by.r, g: self.g * by.g, b: self.b * by.b, a: self.a * by.a }
     }
 
-    /// Whether black stands out from it more than white does.
+    /// Whether black has more contrast against this colour than white has.
     pub fn is_light(self) -> bool {
         0.2126 * self.r + 0.7152 * self.g + 0.0722 * self.b > 0.18
     }

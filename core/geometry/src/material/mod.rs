@@ -10,20 +10,23 @@ use crate::error::{GeometryError, require, require_finite};
 pub use color::Color;
 pub use texture::{Filter, Sampler, Texture, TextureLevel, Wrap};
 
-/// What the opacity of a surface does.
+/// How a material uses its alpha (opacity).
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
+#[doc(alias("transparency", "Graphic3d_AlphaMode"))]
 pub enum AlphaMode {
-    /// It is ignored.
+    /// Alpha is ignored.
     #[default]
     Opaque,
-    /// The surface is opaque where its opacity reaches this value, and absent elsewhere.
+    /// Alpha test: the surface is opaque where its alpha reaches this value, and absent elsewhere.
+    #[doc(alias("alpha test", "alphaTest", "mask"))]
     Cutoff(f32),
-    /// What lies behind shows through. If nothing makes the surface translucent, it is drawn as an opaque one.
+    /// Alpha blending: objects behind the surface show through. If nothing makes the surface translucent, it is
+    /// drawn as an opaque surface.
     Blend,
 }
 
-/// How a mesh looks, in the metallic-roughness model.
+/// A physically based (PBR) material, in the metallic-roughness model.
 ///
 /// ```
 /// use pleach::{Color, Material};
@@ -37,8 +40,9 @@ pub enum AlphaMode {
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("PBR", "MeshStandardMaterial", "XCAFDoc_VisMaterial", "SoMaterial"))]
 pub struct Material {
-    /// A name for people.
+    /// The name that is shown to users.
     pub name: String,
     /// The base colour. The texture and the mesh's vertex colours multiply it.
     pub color: Color,
@@ -48,17 +52,18 @@ pub struct Material {
     pub metallic: f32,
     /// From 0 for polished to 1 for matt.
     pub roughness: f32,
-    /// Light that the surface gives off.
+    /// The light that the surface emits.
     pub emissive: Color,
-    /// What opacity does.
+    /// How alpha is used.
     pub alpha_mode: AlphaMode,
-    /// Whether triangles are drawn from behind too.
+    /// Whether back faces are drawn too.
+    #[doc(alias("double-sided", "DoubleSide", "back-face culling"))]
     pub two_sided: bool,
-    /// Whether the colour is shown as it is, whatever the lights. Lines and points always are.
+    /// Whether the colour is shown without lighting. Lines and points are always unlit.
     pub unlit: bool,
     /// The width of lines, in logical pixels.
     pub line_width: f32,
-    /// The side of the square that shows a point, in logical pixels.
+    /// The side of the square that is drawn for a point, in logical pixels.
     pub point_size: f32,
 }
 
@@ -70,7 +75,7 @@ impl Default for Material {
 }
 
 impl Material {
-    /// The most that [`line_width`](Self::line_width) and [`point_size`](Self::point_size) can be.
+    /// The upper limit of [`line_width`](Self::line_width) and [`point_size`](Self::point_size).
     pub const MAX_STROKE_WIDTH: f32 = 32.0;
 
     /// Satin paint of this colour, translucent if the colour is.
@@ -90,7 +95,8 @@ impl Material {
         }
     }
 
-    /// A colour that is shown as it is, whatever the lights.
+    /// A material that shows this colour without lighting.
+    #[doc(alias = "MeshBasicMaterial")]
     pub fn unlit(color: Color) -> Self {
         Self { unlit: true, ..Self::new(color) }
     }
@@ -100,7 +106,7 @@ impl Material {
         Self { metallic: 1.0, roughness: 0.35, ..Self::new(color) }
     }
 
-    /// Checks that every number is finite, and in its range if it has one. A scene does this when it is given a material.
+    /// Checks that every number is finite and within its range. A scene does this when it is given a material.
     pub fn validate(&self) -> Result<(), GeometryError> {
         let fraction = |value: f32, what| require((0.0..=1.0).contains(&value), what, "from 0 to 1");
         let stroke = |pixels: f32, what| {

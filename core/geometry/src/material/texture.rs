@@ -7,36 +7,36 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::Color;
 use crate::error::{GeometryError, require};
-use crate::packed::{Digest, Packed, Unpacker, choose};
+use crate::packed::{Digest, Packed, Unpacker, decode_enum};
 use crate::stamp::Stamp;
 
-/// What lies outside texture coordinates 0 to 1.
+/// The wrap mode: how texture coordinates outside 0 to 1 are sampled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Wrap {
-    /// The image again.
+    /// The image repeats.
     #[default]
     Repeat,
-    /// The image again, mirrored every other time.
+    /// The image repeats, mirrored every other time.
     Mirror,
-    /// The nearest edge of the image.
+    /// The nearest edge texel is used.
     Clamp,
 }
 
-/// How a magnified texture looks. A shrunken one is always smoothed through its mipmaps.
+/// The magnification filter. A minified texture is always filtered through its mipmaps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Filter {
-    /// Smooth.
+    /// Bilinear interpolation.
     #[default]
     Linear,
-    /// Square texels.
+    /// The nearest texel, so texels appear as squares.
     Nearest,
 }
 
-/// How a texture is read.
+/// A texture's wrap modes and filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub struct Sampler {
-    /// The wrapping along u and along v.
+    /// The wrap modes along u and along v.
     pub wrap: [Wrap; 2],
     /// The filter for magnification.
     pub filter: Filter,
@@ -52,7 +52,7 @@ pub struct TextureLevel {
     pub rgba: Vec<u8>,
 }
 
-/// An immutable sRGB image with its sampler. Two textures are equal if they hold the same bits.
+/// A texture: an immutable sRGB image with its sampler. Two textures are equal if they hold the same bits.
 ///
 /// ```
 /// use pleach::{Material, Sampler, Texture};
@@ -62,6 +62,7 @@ pub struct TextureLevel {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias("DataTexture", "Graphic3d_Texture2D", "SoTexture2"))]
 pub struct Texture {
     stamp: Stamp,
     sampler: Sampler,
@@ -85,16 +86,22 @@ impl Texture {
         }
         let is_opaque = rgba.as_chunks().0.iter().all(|&[_, _, _, alpha]| alpha == u8::MAX);
         let image = TextureLevel { size, rgba };
-        let (mipmaps, digest) = Default::default();
-        Ok(Arc::new(Self { stamp: Stamp::fresh(), sampler, image, is_opaque, mipmaps, digest }))
+        Ok(Arc::new(Self {
+            stamp: Stamp::fresh(),
+            sampler,
+            image,
+            is_opaque,
+            mipmaps: OnceLock::new(),
+            digest: OnceLock::new(),
+        }))
     }
 
-    /// What tells this texture from every other.
+    /// The texture's unique identity, for keying caches.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
 
-    /// How it is read.
+    /// The wrap modes and the filter.
     pub fn sampler(&self) -> Sampler {
         self.sampler
     }
@@ -109,8 +116,8 @@ impl Texture {
         self.is_opaque
     }
 
-    /// What a device reads from the full-size image.
-    pub(crate) fn opacity_at(&self, uv: Vec2) -> f32 {
+    /// Samples the alpha of the full-size image, as a GPU does.
+    pub(crate) fn sample_alpha(&self, uv: Vec2) -> f32 {
         let TextureLevel { size, rgba } = &self.image;
         let texel = |at: Vec2| {
             let [x, y] =
@@ -122,24 +129,24 @@ impl Texture {
             return texel(at);
         }
         let first = at - 0.5;
-        let beyond = (at - 0.5).fract_gl();
-        let row = |at: Vec2| texel(at) * (1.0 - beyond.x) + texel(at + Vec2::X) * beyond.x;
-        row(first) * (1.0 - beyond.y) + row(first + Vec2::Y) * beyond.y
+        let fraction = (at - 0.5).fract_gl();
+        let row = |at: Vec2| texel(at) * (1.0 - fraction.x) + texel(at + Vec2::X) * fraction.x;
+        row(first) * (1.0 - fraction.y) + row(first + Vec2::Y) * fraction.y
     }
 
     /// The image and then its mipmaps down to one texel, which are computed on first use.
     pub fn levels(&self) -> impl Iterator<Item = &TextureLevel> {
-        let mipmaps = || std::iter::successors(self.image.halved(), TextureLevel::halved).collect();
+        let mipmaps = || std::iter::successors(self.image.downsampled(), TextureLevel::downsampled).collect();
         std::iter::once(&self.image).chain(self.mipmaps.get_or_init(mipmaps))
     }
 }
 
 impl Wrap {
     fn apply(self, texel: i64, side: i64) -> usize {
-        let there_and_back = texel.rem_euclid(2 * side);
+        let in_double_period = texel.rem_euclid(2 * side);
         (match self {
             Self::Repeat => texel.rem_euclid(side),
-            Self::Mirror => there_and_back.min(2 * side - 1 - there_and_back),
+            Self::Mirror => in_double_period.min(2 * side - 1 - in_double_period),
             Self::Clamp => texel.clamp(0, side - 1),
         }) as usize
     }
@@ -155,15 +162,16 @@ impl Packed for Texture {
     fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
         let UVec2 { x, y } = self.image.size;
         let Sampler { wrap: [u, v], filter } = self.sampler;
-        let head = [x, y, u as u32, v as u32, filter as u32];
-        vec![head.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
+        let header = [x, y, u as u32, v as u32, filter as u32];
+        vec![header.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
     }
 
     fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
         let mut unpacker = Unpacker(bytes);
-        let [x, y, u, v, filter] = unpacker.one::<[u32; 5]>()?;
-        let wrap = |code| choose(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
-        let filter = choose(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
+        let [x, y, u, v, filter] = unpacker.read::<[u32; 5]>()?;
+        let wrap =
+            |code| decode_enum(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
+        let filter = decode_enum(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
         Self::new(UVec2 { x, y }, unpacker.0.to_vec(), Sampler { wrap: [wrap(u)?, wrap(v)?], filter })
     }
 
@@ -177,14 +185,15 @@ impl Packed for Texture {
 }
 
 impl TextureLevel {
-    /// Averages in linear light, and by opacity so that the colour of holes does not bleed into their rims.
-    fn halved(&self) -> Option<Self> {
+    /// The next mipmap level. Texels are averaged in linear light, and weighted by alpha so that the colour of
+    /// transparent texels does not bleed into their neighbours.
+    fn downsampled(&self) -> Option<Self> {
         if self.size == UVec2::ONE {
             return None;
         }
         let linear: [f32; 256] = std::array::from_fn(|byte| Color::from_srgb8([byte as u8; 4]).r);
         let size = (self.size / 2).max(UVec2::ONE);
-        let covered =
+        let footprint =
             |at: u32, from: u32, to: u32| -> Range<u32> { at * from / to..((at + 1) * from).div_ceil(to) };
         let (texels, _) = self.rgba.as_chunks::<4>();
         let mut rgba = Vec::with_capacity(size.element_product() as usize * 4);
@@ -194,8 +203,8 @@ impl TextureLevel {
                 let mut weights = 0.0;
                 let mut opacity = 0.0;
                 let mut count = 0.0;
-                for row in covered(y, self.size.y, size.y) {
-                    for column in covered(x, self.size.x, size.x) {
+                for row in footprint(y, self.size.y, size.y) {
+                    for column in footprint(x, self.size.x, size.x) {
                         let [r, g, b, a] = texels[(row * self.size.x + column) as usize];
                         let weight = f32::from(a) + 0.01;
                         light += Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])) * weight;

@@ -9,7 +9,7 @@ use crate::material::Color;
 use crate::spatial::{Aabb, Bounds, Sphere};
 use crate::stamp::Stamp;
 
-/// Collects the arrays of a [`Mesh`], and checks them in [`build`](Self::build).
+/// Builds a [`Mesh`] from vertex and index arrays, which [`build`](Self::build) validates.
 ///
 /// ```
 /// use pleach::{Face, MeshBuilder, Topology, glam::Vec3};
@@ -41,7 +41,9 @@ impl MeshBuilder {
     /// Starts from f32 positions, which are kept exactly.
     pub fn new(topology: Topology, mut positions: Vec<Vec3>) -> Self {
         let origin = choose_origin(positions.iter().map(|position| position.as_dvec3())).as_vec3();
-        positions.iter_mut().for_each(|position| *position -= origin);
+        for position in &mut positions {
+            *position -= origin;
+        }
         Self::from_offsets(topology, origin.as_dvec3(), positions)
     }
 
@@ -55,7 +57,8 @@ impl MeshBuilder {
         )
     }
 
-    /// Starts from offsets around an origin of the caller's choice. Meshes that share one meet without gaps.
+    /// Starts from offsets relative to an origin of the caller's choice. Meshes that share an origin meet without
+    /// gaps.
     pub fn from_offsets(topology: Topology, origin: DVec3, offsets: Vec<Vec3>) -> Self {
         Self {
             topology,
@@ -72,7 +75,7 @@ impl MeshBuilder {
         }
     }
 
-    /// Each of the arrays that is there, as it is.
+    /// Sets the optional vertex attributes all at once.
     pub(super) fn attributes(
         self,
         normals: Option<Vec<Vec3>>,
@@ -82,7 +85,7 @@ impl MeshBuilder {
         Self { normals, colors, uvs, ..self }
     }
 
-    /// The vertices of each element. By default every vertex is used once, in order.
+    /// The vertex indices of each element. By default every vertex is used once, in order.
     pub fn indices(self, indices: Vec<u32>) -> Self {
         Self { indices: Some(indices), ..self }
     }
@@ -94,6 +97,7 @@ impl MeshBuilder {
 
     /// Computes normals that are smooth except where triangles meet at more than this angle, in radians.
     /// Vertices on such creases are split; the triangles keep their order.
+    #[doc(alias("creaseAngle", "toCreasedNormals", "computeVertexNormals"))]
     pub fn creased_normals(self, angle: f64) -> Self {
         Self { normals: None, crease_angle: Some(angle), ..self }
     }
@@ -108,35 +112,36 @@ impl MeshBuilder {
         Self { uvs: Some(uvs), ..self }
     }
 
-    /// The faces of the solid, in the order of their triangles.
+    /// The B-rep faces of the solid, in the order of their triangles.
     pub fn faces(self, faces: Vec<Face>) -> Self {
         Self { faces, ..self }
     }
 
-    /// The edges of the solid. Their points must be corners of elements.
+    /// The B-rep edges of the solid. Their points must be corners of elements.
     pub fn edges(self, edges: Vec<Edge>) -> Self {
         Self { edges, ..self }
     }
 
-    /// The vertices of the solid. Their points must be corners of elements.
+    /// The B-rep vertices of the solid. Their points must be corners of elements.
     pub fn vertices(self, vertices: Vec<Vertex>) -> Self {
         Self { vertices, ..self }
     }
 
-    /// Checks everything and makes the mesh.
+    /// Validates the arrays and builds the mesh.
     pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
         build_with_progress(self, |_| Ok(()))
     }
 
-    /// For arrays that come from a mesh, and so are sound. `finish` sets what a builder cannot.
+    /// Builds from arrays that were derived from a mesh, and so are valid. `finish` sets the fields that a builder
+    /// cannot.
     pub(super) fn build_with(self, finish: impl FnOnce(&mut Mesh)) -> Arc<Mesh> {
-        let mut mesh = self.checked().expect("what is derived from a mesh is one");
+        let mut mesh = self.validated().expect("what is derived from a mesh is one");
         finish(&mut mesh);
         Arc::new(mesh)
     }
 
-    /// The mesh without the normals that are yet to be computed.
-    fn checked(self) -> Result<Mesh, GeometryError> {
+    /// The mesh before its creased normals are computed.
+    fn validated(self) -> Result<Mesh, GeometryError> {
         let Self {
             topology,
             origin,
@@ -150,8 +155,8 @@ impl MeshBuilder {
             vertices,
             crease_angle: _,
         } = self;
-        let longest = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
-        require(longest < 1 << 30, "the number of vertices and of indices", "below 2³⁰")?;
+        let max_len = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
+        require(max_len < 1 << 30, "the number of vertices and of indices", "below 2³⁰")?;
         let indices = indices.unwrap_or_else(|| (0..offsets.len() as u32).collect());
         require_finite(
             origin.is_finite() && offsets.iter().all(|offset| offset.is_finite()),
@@ -169,7 +174,9 @@ impl MeshBuilder {
         )?;
 
         let mut in_use = vec![false; offsets.len()];
-        indices.iter().for_each(|&index| in_use[index as usize] = true);
+        for &index in &indices {
+            in_use[index as usize] = true;
+        }
         let mesh = Mesh {
             stamp: Stamp::fresh(),
             bounds: bounds_of(
@@ -190,13 +197,13 @@ impl MeshBuilder {
             faces,
             edges,
             vertices,
-            wings: Vec::new(),
-            is_contours: false,
-            speck_sides: Vec::new(),
-            proxies: Default::default(),
+            adjacent_faces: Vec::new(),
+            is_silhouettes: false,
+            impostor_sizes: Vec::new(),
+            lod: Default::default(),
             subshapes: OnceLock::new(),
-            piece_indices: Default::default(),
-            tracery: OnceLock::new(),
+            pick_indices: Default::default(),
+            edge_cache: OnceLock::new(),
             area: OnceLock::new(),
             digest: OnceLock::new(),
         };
@@ -206,22 +213,24 @@ impl MeshBuilder {
     }
 }
 
-/// Builds the mesh, and meanwhile tells `watch` what share is done. An error from that stops it.
+/// Builds the mesh, and reports the finished fraction to `on_progress`. An error from that callback stops the
+/// build.
 pub fn build_with_progress<E: From<GeometryError>>(
     builder: MeshBuilder,
-    watch: impl FnMut(f64) -> Result<(), E>,
+    on_progress: impl FnMut(f64) -> Result<(), E>,
 ) -> Result<Arc<Mesh>, E> {
     let crease_angle = builder.crease_angle.filter(|_| builder.topology == Topology::Triangles);
-    let mut mesh = builder.checked()?;
+    let mut mesh = builder.validated()?;
     if let Some(angle) = crease_angle {
         require_finite(angle.is_finite(), "a crease angle")?;
-        normals::add_normals(&mut mesh, angle, watch)?;
+        normals::add_normals(&mut mesh, angle, on_progress)?;
     }
     Ok(Arc::new(mesh))
 }
 
-/// The middle along each axis on which all coordinates are within a factor of two, and zero on the others.
-/// Subtracting such a middle is exact (Sterbenz's lemma), and elsewhere there is nothing to gain.
+/// Chooses a mesh's origin: the centre on each axis along which all coordinates are within a factor of two, and
+/// zero on the others. Subtracting such a centre is exact (Sterbenz's lemma), and on the other axes it gains no
+/// precision.
 pub fn choose_origin(positions: impl Iterator<Item = DVec3>) -> DVec3 {
     let aabb = Aabb::around(positions);
     let far_out = aabb.min.max(-aabb.max).cmpge(aabb.size());
@@ -263,13 +272,13 @@ fn check_attribute<T: Copy>(
 
 fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
     let mut ids = FxHashSet::default();
-    let mut taken = 0;
+    let mut previous_end = 0;
     for Face { id, triangles } in &mesh.faces {
-        let fits = taken <= triangles.start && triangles.end as usize <= mesh.triangle_count();
+        let fits = previous_end <= triangles.start && triangles.end as usize <= mesh.triangle_count();
         if !fits || triangles.is_empty() || !ids.insert(id) {
             return Err(GeometryError::InvalidFace { id: *id });
         }
-        taken = triangles.end;
+        previous_end = triangles.end;
     }
     Ok(())
 }

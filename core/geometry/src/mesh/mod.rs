@@ -31,14 +31,15 @@ pub use query::{
 pub use submesh::submesh;
 pub use topology::{CREASE_COSINE, Edge, ShellTriangle, Shells, SubshapeKind, Subshapes, Vertex, Welder};
 
-/// What a mesh's indices make.
+/// The primitive type of a mesh: triangles, lines or points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(alias("primitive type", "Graphic3d_TypeOfPrimitiveArray"))]
 pub enum Topology {
-    /// A triangle from every three, counter-clockwise when seen from outside.
+    /// Every three indices make a triangle, counter-clockwise when seen from outside.
     Triangles,
-    /// A line from every two.
+    /// Every two indices make a line.
     Lines,
-    /// A point from each.
+    /// Each index makes a point.
     Points,
 }
 
@@ -53,19 +54,22 @@ impl Topology {
     }
 }
 
-/// A face of the solid that a mesh approximates.
+/// A B-rep face of the solid that a mesh approximates.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(alias = "TopoDS_Face")]
 pub struct Face {
-    /// Chosen by the application, and unique in the mesh.
+    /// The face's id, chosen by the application and unique among the mesh's faces.
     pub id: u64,
     /// The triangles that make the face.
     pub triangles: Range<u32>,
 }
 
-/// Immutable triangles, lines or points. Make one with [`MeshBuilder`] or [`primitives`](crate::primitives).
+/// An immutable indexed mesh of triangles, lines or points. Make one with [`MeshBuilder`] or
+/// [`primitives`](crate::primitives).
 ///
 /// Vertices are f32 offsets from an f64 origin, so a small part keeps its shape far from the origin of its
 /// model. Two meshes are equal if they hold the same bits.
+#[doc(alias("BufferGeometry", "Poly_Triangulation", "SoIndexedFaceSet"))]
 pub struct Mesh {
     stamp: Stamp,
     topology: Topology,
@@ -79,26 +83,28 @@ pub struct Mesh {
     faces: Vec<Face>,
     edges: Vec<Edge>,
     vertices: Vec<Vertex>,
-    wings: Vec<[Vec3; 2]>,
-    is_contours: bool,
-    speck_sides: Vec<[f32; 2]>,
-    proxies: lod::Proxies,
+    /// See [`wings`](Self::wings).
+    adjacent_faces: Vec<[Vec3; 2]>,
+    is_silhouettes: bool,
+    /// See [`speck_sides`](Self::speck_sides).
+    impostor_sizes: Vec<[f32; 2]>,
+    lod: lod::LodCache,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
     /// One for each [`PickElementKind`].
-    piece_indices: [OnceLock<Option<Box<query::PieceIndex>>>; 4],
-    tracery: OnceLock<Box<edges::Tracery>>,
+    pick_indices: [OnceLock<Option<Box<query::PickIndex>>>; 4],
+    edge_cache: OnceLock<Box<edges::EdgeCache>>,
     area: OnceLock<f64>,
     digest: OnceLock<Digest>,
 }
 
 impl Mesh {
-    /// What tells this mesh from every other.
+    /// The mesh's unique identity, for keying caches.
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
 
-    /// What the indices make.
+    /// Whether the indices make triangles, lines or points.
     pub fn topology(&self) -> Topology {
         self.topology
     }
@@ -108,7 +114,7 @@ impl Mesh {
         self.origin
     }
 
-    /// Each vertex, relative to the [`origin`](Self::origin).
+    /// The position of each vertex, relative to the [`origin`](Self::origin).
     pub fn offsets(&self) -> &[Vec3] {
         &self.offsets
     }
@@ -118,12 +124,12 @@ impl Mesh {
         self.indices.iter().map(|&index| self.origin + self.offset(index))
     }
 
-    /// Where the vertex with this index is, if there is one.
+    /// The position of the vertex with this index, if there is one.
     pub fn position(&self, index: u32) -> Option<DVec3> {
         self.offsets.get(index as usize).map(|offset| self.origin + offset.as_dvec3())
     }
 
-    /// The vertices of each element.
+    /// The vertex indices of each element: a triangle, a line or a point.
     pub fn indices(&self) -> &[u32] {
         &self.indices
     }
@@ -148,22 +154,22 @@ impl Mesh {
         self.uvs.as_deref()
     }
 
-    /// The faces, in the order of their triangles. Empty for a mesh that does not know them.
+    /// The faces that the builder was given, in the order of their triangles. Empty if it was given none.
     pub fn listed_faces(&self) -> &[Face] {
         &self.faces
     }
 
-    /// The edges that it was given. [`subshapes`](Self::subshapes) traces them where there are none.
+    /// The edges that the builder was given. [`subshapes`](Self::subshapes) detects edges if there are none.
     pub fn listed_edges(&self) -> &[Edge] {
         &self.edges
     }
 
-    /// The vertices of the solid that it was given.
+    /// The B-rep vertices that the builder was given.
     pub fn listed_vertices(&self) -> &[Vertex] {
         &self.vertices
     }
 
-    /// The face that this triangle belongs to.
+    /// The listed face that this triangle belongs to.
     pub fn listed_face_of(&self, triangle: u32) -> Option<&Face> {
         let face = self.faces.get(self.faces.partition_point(|face| face.triangles.end <= triangle))?;
         face.triangles.contains(&triangle).then_some(face)
@@ -200,12 +206,13 @@ impl Mesh {
         (b - a).cross(c - a)
     }
 
-    /// What each corner adds to the normal of its vertex: the triangle's, weighted by the angle there.
+    /// Each corner's contribution to its vertex normal: the triangle's normal, weighted by the angle at that
+    /// corner.
     fn corner_normals(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         let Some(normal) = self.area_normal(triangle).try_normalize() else { return [DVec3::ZERO; 3] };
         [0, 1, 2].map(|corner| {
-            let [here, next, last] = [0, 1, 2].map(|step| self.offset(triangle[(corner + step) % 3]));
-            normal * (next - here).angle_between(last - here)
+            let [here, next, previous] = [0, 1, 2].map(|step| self.offset(triangle[(corner + step) % 3]));
+            normal * (next - here).angle_between(previous - here)
         })
     }
 }

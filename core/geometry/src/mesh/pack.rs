@@ -1,3 +1,5 @@
+//! Serialises a mesh as `docs/file-format.md` specifies.
+
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -6,7 +8,7 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use super::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex};
 use crate::error::{GeometryError, require};
 use crate::material::Color;
-use crate::packed::{Digest, Packed, Unpacker, choose};
+use crate::packed::{Digest, Packed, Unpacker, decode_enum};
 
 const NORMALS: u32 = 1;
 const COLORS: u32 = 2;
@@ -23,12 +25,14 @@ impl Packed for Mesh {
             | self.vertices.first().map_or(0, |_| VERTICES);
         let counts = [self.offsets.len(), self.indices.len(), self.faces.len()].map(|count| count as u32);
         let colors: Vec<_> = self.colors.iter().flatten().map(|color| color.to_array()).collect();
-        let faces =
-            self.faces.iter().flat_map(|face| record(face.id, [face.triangles.start, face.triangles.end]));
+        let faces = self
+            .faces
+            .iter()
+            .flat_map(|face| id_and_words(face.id, [face.triangles.start, face.triangles.end]));
         let edges = self.edges.iter().flat_map(|Edge { id, indices }| {
-            record(*id, [indices.len() as u32]).chain(indices.iter().copied())
+            id_and_words(*id, [indices.len() as u32]).chain(indices.iter().copied())
         });
-        let vertices = self.vertices.iter().flat_map(|vertex| record(vertex.id, [vertex.index]));
+        let vertices = self.vertices.iter().flat_map(|vertex| id_and_words(vertex.id, [vertex.index]));
         let count = |count: usize| (count > 0).then_some(count as u32);
         let subshapes: Vec<_> = faces
             .chain(count(self.edges.len()))
@@ -51,29 +55,29 @@ impl Packed for Mesh {
 
     fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
         let mut unpacker = Unpacker(bytes);
-        let [topology, flags, vertices, indices, faces] = unpacker.one::<[u32; 5]>()?;
+        let [topology, flags, vertices, indices, faces] = unpacker.read::<[u32; 5]>()?;
         let topologies = [Topology::Triangles, Topology::Lines, Topology::Points];
-        let topology = choose(topology, &topologies, "a mesh's topology")?;
+        let topology = decode_enum(topology, &topologies, "a mesh's topology")?;
         require(flags <= NORMALS | COLORS | UVS | EDGES | VERTICES, "a mesh's arrays", "known ones")?;
-        let builder = MeshBuilder::from_offsets(topology, unpacker.one()?, unpacker.many(vertices)?)
-            .indices(unpacker.many(indices)?);
+        let builder = MeshBuilder::from_offsets(topology, unpacker.read()?, unpacker.read_array(vertices)?)
+            .indices(unpacker.read_array(indices)?);
 
         let has = |array: u32| flags & array != 0;
-        let normals = has(NORMALS).then(|| unpacker.many(vertices)).transpose()?;
-        let colors = has(COLORS).then(|| unpacker.many::<[f32; 4]>(vertices)).transpose()?;
+        let normals = has(NORMALS).then(|| unpacker.read_array(vertices)).transpose()?;
+        let colors = has(COLORS).then(|| unpacker.read_array::<[f32; 4]>(vertices)).transpose()?;
         let colors = colors.map(|all| all.into_iter().map(|[r, g, b, a]| Color { r, g, b, a }).collect());
-        let uvs = has(UVS).then(|| unpacker.many(vertices)).transpose()?;
+        let uvs = has(UVS).then(|| unpacker.read_array(vertices)).transpose()?;
         let face = |unpacker: &mut Unpacker<'_>| {
-            Ok(Face { id: unpacker.one()?, triangles: unpacker.one()?..unpacker.one()? })
+            Ok(Face { id: unpacker.read()?, triangles: unpacker.read()?..unpacker.read()? })
         };
         let faces = (0..faces).map(|_| face(&mut unpacker)).collect::<Result<_, _>>()?;
-        let edges = list(&mut unpacker, has(EDGES), |unpacker| {
-            let id = unpacker.one()?;
-            let count = unpacker.one()?;
-            Ok(Edge { id, indices: unpacker.many(count)? })
+        let edges = read_list(&mut unpacker, has(EDGES), |unpacker| {
+            let id = unpacker.read()?;
+            let count = unpacker.read()?;
+            Ok(Edge { id, indices: unpacker.read_array(count)? })
         })?;
-        let vertices = list(&mut unpacker, has(VERTICES), |unpacker| {
-            Ok(Vertex { id: unpacker.one()?, index: unpacker.one()? })
+        let vertices = read_list(&mut unpacker, has(VERTICES), |unpacker| {
+            Ok(Vertex { id: unpacker.read()?, index: unpacker.read()? })
         })?;
         require(unpacker.0.is_empty(), "the length of a mesh", "that of its arrays")?;
         builder.attributes(normals, colors, uvs).faces(faces).edges(edges).vertices(vertices).build()
@@ -95,17 +99,17 @@ impl Packed for Mesh {
     }
 }
 
-fn record<const N: usize>(id: u64, rest: [u32; N]) -> impl Iterator<Item = u32> {
+fn id_and_words<const N: usize>(id: u64, rest: [u32; N]) -> impl Iterator<Item = u32> {
     [id as u32, (id >> 32) as u32].into_iter().chain(rest)
 }
 
-/// An empty list is left out, so that a mesh has only one form.
-fn list<T>(
+/// An empty list is omitted, so that a mesh has only one serialised form.
+fn read_list<T>(
     unpacker: &mut Unpacker<'_>,
     is_present: bool,
     item: impl Fn(&mut Unpacker<'_>) -> Result<T, GeometryError>,
 ) -> Result<Vec<T>, GeometryError> {
-    let count: u32 = if is_present { unpacker.one()? } else { 0 };
+    let count: u32 = if is_present { unpacker.read()? } else { 0 };
     require(is_present == (count > 0), "a mesh's list of edges or vertices", "absent if it is empty")?;
     (0..count).map(|_| item(unpacker)).collect()
 }

@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use super::{Mesh, MeshBuilder, SubshapeKind, Topology};
 
-/// Some faces, edges or vertices of a mesh, as a mesh of their own. The ids must be in ascending order.
+/// Extracts some faces, edges or vertices of a mesh as a mesh of their own. The ids must be in ascending order.
 ///
-/// It has the same origin and offsets, so in the same place it has the same depth to the bit.
+/// The result has the same origin and offsets, so under the same transform it has bit-identical depth and does not
+/// z-fight.
 pub fn submesh(mesh: &Mesh, kind: SubshapeKind, ids: &[u64]) -> Option<Arc<Mesh>> {
     let subshapes = mesh.subshapes();
     let is_wanted = |id: &u64| ids.binary_search(id).is_ok();
@@ -15,8 +16,8 @@ pub fn submesh(mesh: &Mesh, kind: SubshapeKind, ids: &[u64]) -> Option<Arc<Mesh>
             (Topology::Triangles, wanted.flat_map(|(&triangle, _)| triangle).collect())
         }
         SubshapeKind::Edge if mesh.topology == Topology::Triangles => {
-            let wanted = mesh.tracery().stretches.iter().filter(|(id, _)| is_wanted(id));
-            return mesh.drawn(wanted.map(|&(_, line)| line).collect(), false);
+            let wanted = mesh.edge_cache().segments.iter().filter(|(id, _)| is_wanted(id));
+            return mesh.line_mesh(wanted.map(|&(_, line)| line).collect(), false);
         }
         SubshapeKind::Edge => {
             let edges = ids.iter().filter_map(|&id| subshapes.edge(id));

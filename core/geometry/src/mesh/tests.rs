@@ -82,9 +82,9 @@ fn a_wireframe_leaves_out_the_diagonals_of_flat_faces() {
 #[test]
 fn only_closed_surfaces_have_a_volume() {
     let corners = soup(&primitives::cuboid(DVec3::new(1.0, 2.0, 3.0)).unwrap());
-    let piece = |corners| MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap();
-    let lid = piece(&corners[..6]);
-    let tub = piece(&corners[6..]);
+    let part = |corners| MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap();
+    let lid = part(&corners[..6]);
+    let tub = part(&corners[6..]);
     assert_eq!(enclosed_volume(&[&tub]), None);
     assert_eq!(enclosed_volume(&[&tub, &lid]), Some(6.0));
 }
@@ -111,7 +111,7 @@ fn a_packed_mesh_comes_back_equal_and_any_other_length_is_refused() {
 #[test]
 fn moving_one_edge_of_a_cube_keeps_it_closed_and_its_creases_sharp() {
     let cube = primitives::cuboid(DVec3::splat(2.0)).unwrap();
-    let vertex_at = |place| cube.offsets().iter().position(|&offset| offset == place).unwrap() as u32;
+    let vertex_at = |position| cube.offsets().iter().position(|&offset| offset == position).unwrap() as u32;
     let edge = [Vec3::ONE, Vec3::new(1.0, -1.0, 1.0)].map(vertex_at);
     let wedge = cube.with_moved_vertices(edge, glam::DAffine3::from_translation(DVec3::Z * 2.0)).unwrap();
     assert_eq!((enclosed_volume(&[&wedge]), wedge.listed_faces()), (Some(12.0), cube.listed_faces()));
@@ -131,17 +131,17 @@ fn counts(mesh: &Mesh) -> [usize; 3] {
 }
 
 #[test]
-fn faces_edges_and_vertices_are_traced_where_a_mesh_has_none() {
+fn faces_edges_and_vertices_are_detected_where_a_mesh_has_none() {
     let bare = |mesh: &Mesh| MeshBuilder::from_f64(Topology::Triangles, &soup(mesh)).build().unwrap();
     let prism = |sides| primitives::cylinder(1.0, 2.0, sides).unwrap();
-    for (mesh, given, traced) in [
+    for (mesh, given, detected) in [
         (primitives::cuboid(DVec3::ONE).unwrap(), [6, 12, 8], [6, 12, 8]),
         (prism(12), [3, 2, 0], [3, 2, 0]),
         (prism(6), [3, 2, 0], [8, 18, 12]),
         (primitives::sphere(1.0, 32).unwrap(), [1, 0, 0], [1, 0, 0]),
         (triangle().build().unwrap(), [1, 3, 3], [1, 3, 3]),
     ] {
-        assert_eq!([counts(&mesh), counts(&bare(&mesh))], [given, traced]);
+        assert_eq!([counts(&mesh), counts(&bare(&mesh))], [given, detected]);
     }
     let rim = prism(12).subshapes().edges()[0].indices.clone();
     assert_eq!((rim.len(), rim[0]), (13, rim[12]));
@@ -183,7 +183,7 @@ fn given_edges_and_vertices_outlast_creasing_moving_and_packing() {
 
 #[test]
 fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
-    let traced =
+    let detected =
         |corners: &[DVec3]| counts(&MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap());
     let mut corners = soup(&primitives::cuboid(DVec3::splat(2.0)).unwrap());
     let [a, b, c] = [corners[0], corners[1], corners[2]];
@@ -191,14 +191,18 @@ fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
     for [a, b, c] in [[a, b, c], [b, c, a]] {
         let middle = a.midpoint(c);
         assert_eq!(
-            traced(&[&[a, b, middle, middle, b, c, a, middle, c, a, a, b], &corners[3..]].concat()),
+            detected(&[&[a, b, middle, middle, b, c, a, middle, c, a, a, b], &corners[3..]].concat()),
             [6, 12, 8]
         );
     }
-    corners[..6].iter_mut().for_each(|corner| corner.x -= 1e-4);
-    assert_eq!(traced(&corners), [6, 12, 8]);
-    corners[..6].iter_mut().for_each(|corner| corner.x -= 1e-2);
-    assert_eq!(traced(&corners), [6, 16, 12]);
+    for corner in corners[..6].iter_mut() {
+        corner.x -= 1e-4;
+    }
+    assert_eq!(detected(&corners), [6, 12, 8]);
+    for corner in corners[..6].iter_mut() {
+        corner.x -= 1e-2;
+    }
+    assert_eq!(detected(&corners), [6, 16, 12]);
 }
 
 #[test]
@@ -217,9 +221,9 @@ fn a_transformed_solid_stays_closed_with_its_normals_outward_even_in_a_mirror() 
 }
 
 #[test]
-fn a_wing_is_short_only_where_its_face_is_hollow_across_the_edge() {
+fn an_adjacent_face_vector_is_short_only_where_the_face_is_concave_across_the_edge() {
     // A square with a sliver along its side on the x axis. The normals lean toward y by the given amounts.
-    let wing_with = |leans: [f32; 5]| {
+    let face_vector_with = |leans: [f32; 5]| {
         let corners = [[0.0, 0.0], [10.0, 0.0], [10.0, 0.01], [10.0, 10.0], [0.0, 10.0]];
         let mesh = MeshBuilder::new(Topology::Triangles, corners.map(|[x, y]| Vec3::new(x, y, 0.0)).into())
             .indices(vec![0, 1, 2, 0, 2, 3, 0, 3, 4])
@@ -237,6 +241,6 @@ fn a_wing_is_short_only_where_its_face_is_hollow_across_the_edge() {
         ("noisy", [0.0, 0.0, -1e-4, 0.0, 0.0], 5.0),
         ("hollow, with a radius of 1", [0.0, 0.0, -0.01, 0.0, 0.0], 0.0625),
     ] {
-        assert!((wing_with(leans) - length).abs() < 1e-3, "{case}: {}", wing_with(leans));
+        assert!((face_vector_with(leans) - length).abs() < 1e-3, "{case}: {}", face_vector_with(leans));
     }
 }

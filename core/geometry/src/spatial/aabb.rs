@@ -1,7 +1,11 @@
 use glam::{BVec3, DAffine3, DVec3};
 
-/// An axis-aligned box. Use [`EMPTY`](Self::EMPTY) for none, since a [`union`](Self::union) heeds the corners of any other.
+/// An axis-aligned bounding box.
+///
+/// Use [`EMPTY`](Self::EMPTY) for an empty box: [`union`](Self::union) would include the corners of any other empty
+/// box.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("bounding box", "Box3", "Bnd_Box", "SbBox3d"))]
 pub struct Aabb {
     /// The corner with the lowest coordinates.
     pub min: DVec3,
@@ -10,7 +14,7 @@ pub struct Aabb {
 }
 
 impl Aabb {
-    /// The box around nothing.
+    /// The empty box.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
     /// The smallest box around the points, which must be finite.
@@ -25,7 +29,7 @@ impl Aabb {
         !self.min.cmple(self.max).all()
     }
 
-    /// The middle of the box.
+    /// The centre of the box.
     #[inline]
     pub fn center(&self) -> DVec3 {
         (self.min + self.max) * 0.5
@@ -44,7 +48,7 @@ impl Aabb {
         })
     }
 
-    /// The smallest box around both.
+    /// The smallest box around both boxes.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
@@ -63,7 +67,7 @@ impl Aabb {
             return Self::EMPTY;
         }
         let center = transform.transform_point3(self.center());
-        let reach = transform.matrix3.abs() * (self.size() * 0.5);
-        Self { min: center - reach, max: center + reach }
+        let half_size = transform.matrix3.abs() * (self.size() * 0.5);
+        Self { min: center - half_size, max: center + half_size }
     }
 }

@@ -1,19 +1,19 @@
-//! What Pleach needs to know about a linear map that may shear, mirror or flatten.
+//! Functions of linear and affine maps that may shear, mirror or be singular.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
-/// The share of its size that a map which flattens is given back.
-const THICKNESS: f64 = 1e-9;
+/// The thickness that [`invertible`] gives to a singular map, relative to the map's size.
+const SINGULAR_THICKNESS: f64 = 1e-9;
 
-/// The matrix that carries cross products: `cofactor(m) * a.cross(b) == (m * a).cross(m * b)`.
+/// The cofactor matrix, which transforms normals: `cofactor(m) * a.cross(b) == (m * a).cross(m * b)`.
 ///
-/// Unlike the inverse transpose it exists for a map that flattens.
+/// Unlike the inverse transpose, it exists for a singular map.
 #[inline]
 pub fn cofactor(m: &DMat3) -> DMat3 {
     DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
 }
 
-/// The equation of a plane in the space that `placement` maps into the plane's own.
+/// Transforms a plane's equation into the local space of `placement`.
 #[inline]
 pub fn plane_inside(plane: DVec4, placement: &DAffine3) -> DVec4 {
     placement
@@ -48,16 +48,16 @@ pub fn uniform_area_scale(m: &DMat3) -> Option<f64> {
     gram.abs_diff_eq(DMat3::IDENTITY * scale, scale * 1e-12).then_some(scale)
 }
 
-/// The cofactors, the determinant, and whether that is large enough to divide by.
+/// The cofactor matrix, the determinant, and whether the determinant is large enough to divide by.
 #[inline(always)]
 pub(crate) fn adjugate(m: &DMat3) -> (DMat3, f64, bool) {
-    let across = cofactor(m);
-    let determinant = m.z_axis.dot(across.z_axis);
+    let cofactors = cofactor(m);
+    let determinant = m.z_axis.dot(cofactors.z_axis);
     let sum = |m: &DMat3| (m.x_axis.abs() + m.y_axis.abs() + m.z_axis.abs()).element_sum();
-    (across, determinant, determinant.abs() > sum(m) * sum(&across) * THICKNESS * 1e-4)
+    (cofactors, determinant, determinant.abs() > sum(m) * sum(&cofactors) * SINGULAR_THICKNESS * 1e-4)
 }
 
-/// The map itself, or for one that flattens space onto a plane, a close one that can be inverted.
+/// The transform itself, or an invertible approximation if it flattens space onto a plane.
 ///
 /// A flattened part is still drawn, so rays must be able to reach it. A map onto a line or a point leaves
 /// no surface and gives `None`.
@@ -65,49 +65,49 @@ pub(crate) fn adjugate(m: &DMat3) -> (DMat3, f64, bool) {
 pub fn invertible(transform: &DAffine3) -> Option<DAffine3> {
     let m = &transform.matrix3;
     // For a map of rank two the cofactors take the lost direction to the normal of the plane.
-    let (across, _, false) = adjugate(m) else { return Some(*transform) };
-    let thickened = *m + across * (largest_entry(m) * THICKNESS / largest_entry(&across));
+    let (cofactors, _, false) = adjugate(m) else { return Some(*transform) };
+    let thickened = *m + cofactors * (largest_entry(m) * SINGULAR_THICKNESS / largest_entry(&cofactors));
     thickened.is_finite().then(|| DAffine3::from_mat3_translation(thickened, transform.translation))
 }
 
-/// Takes any map apart into a rotation, a scale and a rotation, which act from the last to the first. The last is
-/// `None` unless the map shears by more than a millionth.
+/// The singular value decomposition of any map: a rotation, a scale and a rotation, which act from the last to the
+/// first. The last is `None` unless the map shears by more than a millionth.
 pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
     const PAIRS: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];
     let size = largest_entry(m).max(f64::MIN_POSITIVE);
-    let mut squared = *m / size;
-    let mut turn = DMat3::IDENTITY;
-    let leans = |m: &DMat3, [a, b]: [usize; 2], by: f64| {
-        m.col(a).dot(m.col(b)).abs() > by * m.col(a).length() * m.col(b).length()
+    let mut columns = *m / size;
+    let mut inner = DMat3::IDENTITY;
+    let is_oblique = |m: &DMat3, [a, b]: [usize; 2], tolerance: f64| {
+        m.col(a).dot(m.col(b)).abs() > tolerance * m.col(a).length() * m.col(b).length()
     };
-    let shears = PAIRS.iter().any(|&pair| leans(&squared, pair, 1e-6));
-    // One-sided Jacobi: each step turns two columns until they are at right angles.
+    let shears = PAIRS.iter().any(|&pair| is_oblique(&columns, pair, 1e-6));
+    // One-sided Jacobi: each step rotates two columns until they are orthogonal.
     for [a, b] in PAIRS.into_iter().cycle().take(if shears { 36 } else { 0 }) {
-        if leans(&squared, [a, b], 1e-16) {
-            let first = squared.col(a);
-            let second = squared.col(b);
+        if is_oblique(&columns, [a, b], 1e-16) {
+            let first = columns.col(a);
+            let second = columns.col(b);
             let slope = 2.0 * first.dot(second) / (first.length_squared() - second.length_squared());
             let step = DMat3::from_axis_angle(DVec3::AXES[a].cross(DVec3::AXES[b]), slope.atan() / 2.0);
-            squared *= step;
-            turn *= step;
+            columns *= step;
+            inner *= step;
         }
     }
 
-    // Short columns have no direction to trust, so the frame starts from the longest.
+    // The directions of short columns are unreliable, so the basis starts from the longest.
     let mut order = [0, 1, 2];
-    order.sort_by(|&a, &b| squared.col(b).length_squared().total_cmp(&squared.col(a).length_squared()));
+    order.sort_by(|&a, &b| columns.col(b).length_squared().total_cmp(&columns.col(a).length_squared()));
     let [long, middle, short] = order;
-    let mut frame = DMat3::IDENTITY;
-    let first = squared.col(long).normalize_or(DVec3::AXES[long]);
-    let second = first.cross(squared.col(middle)).cross(first);
+    let mut basis = DMat3::IDENTITY;
+    let first = columns.col(long).normalize_or(DVec3::AXES[long]);
+    let second = first.cross(columns.col(middle)).cross(first);
     let second = second.try_normalize().filter(|second| second.dot(first).abs() < 1e-9);
-    (*frame.col_mut(long), *frame.col_mut(middle)) =
-        (first, second.unwrap_or(first.any_orthonormal_vector()));
-    *frame.col_mut(short) = frame.col((short + 1) % 3).cross(frame.col((short + 2) % 3));
+    *basis.col_mut(long) = first;
+    *basis.col_mut(middle) = second.unwrap_or(first.any_orthonormal_vector());
+    *basis.col_mut(short) = basis.col((short + 1) % 3).cross(basis.col((short + 2) % 3));
 
-    let scale = DVec3::from([0, 1, 2].map(|axis| frame.col(axis).dot(squared.col(axis)) * size));
+    let scale = DVec3::from([0, 1, 2].map(|axis| basis.col(axis).dot(columns.col(axis)) * size));
     let rotation = |m: &DMat3| DQuat::from_mat3(m).normalize();
-    (rotation(&frame), scale, shears.then(|| rotation(&turn.transpose())))
+    (rotation(&basis), scale, shears.then(|| rotation(&inner.transpose())))
 }
 
 #[cfg(test)]

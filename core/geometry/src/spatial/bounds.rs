@@ -2,26 +2,28 @@ use glam::{DAffine3, DVec3};
 
 use super::{Aabb, affine};
 
-/// A ball.
+/// A bounding sphere.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("bounding sphere", "SbSphere"))]
 pub struct Sphere {
-    /// Its middle.
+    /// The centre.
     pub center: DVec3,
-    /// Its radius.
+    /// The radius.
     pub radius: f64,
 }
 
-/// A box and a sphere that each contain the same geometry, to within rounding.
+/// A bounding volume: a box and a sphere that each contain the same geometry, to within rounding.
 ///
-/// Boxes alone swell at every level of nested rotations; clipping them to the sphere stops that.
+/// A box alone grows at every level of nested rotations. Clipping it to the sphere stops that.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "bounding volume")]
 pub struct Bounds {
     aabb: Aabb,
     sphere: Sphere,
 }
 
 impl Bounds {
-    /// The bounds of nothing.
+    /// Empty bounds.
     pub const EMPTY: Self = Self { aabb: Aabb::EMPTY, sphere: Sphere { center: DVec3::ZERO, radius: 0.0 } };
 
     /// Bounds from a box and a sphere that both contain the geometry.
@@ -52,13 +54,13 @@ impl Bounds {
         Self::new(aabb, Sphere { center, radius })
     }
 
-    /// The box.
+    /// The bounding box.
     #[inline]
     pub fn aabb(&self) -> Aabb {
         self.aabb
     }
 
-    /// The sphere.
+    /// The bounding sphere.
     #[inline]
     pub fn sphere(&self) -> Sphere {
         self.sphere
@@ -70,7 +72,8 @@ impl Bounds {
         self.aabb.is_empty()
     }
 
-    /// What `direction.dot(point)` is at most for a point inside. It is −∞ for empty bounds.
+    /// The support function: an upper bound on `direction.dot(point)` for the points inside. It is −∞ for empty
+    /// bounds.
     #[inline]
     pub fn extent_along(&self, direction: DVec3) -> f64 {
         if self.is_empty() {
@@ -98,7 +101,7 @@ impl Bounds {
         self.stretched(transform, affine::largest_stretch(&transform.matrix3))
     }
 
-    /// The same, for a caller that has the transform's `largest_stretch` already.
+    /// [`transformed`](Self::transformed), for a caller that already has the transform's `largest_stretch`.
     #[doc(hidden)]
     #[inline(always)]
     pub fn stretched(&self, transform: &DAffine3, stretch: f64) -> Self {

@@ -2,8 +2,9 @@ use glam::{DAffine3, DVec3, DVec4};
 
 use crate::error::{GeometryError, require_finite};
 
-/// A plane with a front: the side to which its normal points.
+/// An oriented plane. Its front is the side to which its normal points.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("gp_Pln", "SbPlane"))]
 pub struct Plane {
     point: DVec3,
     normal: DVec3,
@@ -19,23 +20,23 @@ impl Plane {
         Ok(Self { point, normal })
     }
 
-    /// The point that it was given.
+    /// The point that was given to [`new`](Self::new).
     pub fn point(&self) -> DVec3 {
         self.point
     }
 
-    /// Its normal, of length one.
+    /// The unit normal.
     pub fn normal(&self) -> DVec3 {
         self.normal
     }
 
-    /// How far a point lies in front of it. Behind it, that is negative.
+    /// The signed distance to a point: positive in front of the plane and negative behind it.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         self.normal.dot(point - self.point)
     }
 
-    /// What gives that distance by a dot product with `point.extend(1.0)`, after a transform that only turns,
-    /// moves and scales evenly.
+    /// The plane's equation after a transform that only rotates, translates and scales uniformly. Its dot product
+    /// with `point.extend(1.0)` is the signed distance.
     #[doc(hidden)]
     pub fn equation_after(&self, transform: &DAffine3) -> DVec4 {
         let normal = transform.transform_vector3(self.normal).normalize();

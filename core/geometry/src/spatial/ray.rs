@@ -3,7 +3,7 @@ use glam::{DAffine3, DVec3};
 use super::{Sphere, affine};
 use crate::error::{GeometryError, require_finite};
 
-/// A half-line with a unit direction.
+/// A ray: an origin and a unit direction.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ray {
     origin: DVec3,
@@ -26,7 +26,7 @@ impl Ray {
         self.origin
     }
 
-    /// Its direction, of length one.
+    /// The unit direction.
     pub fn direction(&self) -> DVec3 {
         self.direction
     }
@@ -37,7 +37,7 @@ impl Ray {
     }
 }
 
-/// A ray carried into some node's space. Its direction is not normalised, so that `origin + t * direction`
+/// A ray transformed into a node's local space. Its direction is not normalised, so that `origin + t * direction`
 /// still lies at the world distance `t`.
 #[derive(Debug, Clone, Copy)]
 pub struct LocalRay {
@@ -48,20 +48,23 @@ pub struct LocalRay {
 }
 
 impl LocalRay {
-    /// The same ray in the space that `placement` maps into this one, if that is [invertible](affine::invertible).
+    /// Transforms the ray into the local space of `placement`, if that is [invertible](affine::invertible).
     #[inline(always)]
     pub fn inside(&self, placement: &DAffine3) -> Option<Self> {
-        let (mut across, mut determinant, is_sound) = affine::adjugate(&placement.matrix3);
-        if !is_sound {
-            (across, determinant, _) = affine::adjugate(&affine::invertible(placement)?.matrix3);
+        let (mut cofactors, mut determinant, is_invertible) = affine::adjugate(&placement.matrix3);
+        if !is_invertible {
+            (cofactors, determinant, _) = affine::adjugate(&affine::invertible(placement)?.matrix3);
         }
-        let carry = |vector: DVec3| across.transpose_mul_vec3(vector) * determinant.recip();
-        Some(Self { origin: carry(self.origin - placement.translation), direction: carry(self.direction) })
+        let to_local = |vector: DVec3| cofactors.transpose_mul_vec3(vector) * determinant.recip();
+        Some(Self {
+            origin: to_local(self.origin - placement.translation),
+            direction: to_local(self.direction),
+        })
     }
 
     /// The distance at which the line passes closest to `point`, and the offset from `point` there.
     ///
-    /// Working from that place keeps numbers as small as the object, however far away the ray began.
+    /// Computing from that point keeps numbers as small as the object, however far away the ray began.
     #[inline]
     pub(crate) fn closest_approach(&self, point: DVec3) -> (f64, DVec3) {
         let offset = self.origin - point;
@@ -73,8 +76,8 @@ impl LocalRay {
     #[inline]
     pub fn may_reach(&self, sphere: &Sphere, limit: f64) -> bool {
         let (distance, offset) = self.closest_approach(sphere.center);
-        let radius = sphere.radius * (1.0 + 1e-9) + self.rounding(sphere.center);
-        // How far the middle of the chord is outside the range, which half the chord must make up for.
+        let radius = sphere.radius * (1.0 + 1e-9) + self.rounding_error(sphere.center);
+        // How far the chord's midpoint lies outside `0..=limit`. Half the chord must be at least that long.
         let outside = if distance < 0.0 {
             distance
         } else if distance > limit {
@@ -87,7 +90,7 @@ impl LocalRay {
 
     /// An upper bound on the error of [`closest_approach`](Self::closest_approach).
     #[inline]
-    pub(crate) fn rounding(&self, point: DVec3) -> f64 {
+    pub(crate) fn rounding_error(&self, point: DVec3) -> f64 {
         self.origin.abs().max(point.abs()).max_element() * (16.0 * f64::EPSILON)
     }
 }

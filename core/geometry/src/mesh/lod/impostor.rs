@@ -1,3 +1,5 @@
+//! Point impostors: one point that is drawn instead of an object that is too small to see.
+
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -6,16 +8,17 @@ use glam::{DVec3, Vec4};
 use crate::material::Color;
 use crate::mesh::{Mesh, MeshBuilder, Topology};
 
-/// A point that stands for something too small to draw.
+/// A point impostor, which is drawn instead of an object that is too small to see.
 #[derive(Debug, Clone, Copy)]
 pub struct Impostor {
-    /// Where it is.
+    /// The object's centre.
     pub position: DVec3,
-    /// The side of the square that covers as much as the thing does, on average over all directions.
+    /// The side of a square with the object's projected area, averaged over all directions.
     pub side: f64,
-    /// Whether it is drawn as a whole pixel, however small it is. If not, one beside it is.
+    /// Whether the point covers at least one pixel, however small the object is. If not, a neighbouring impostor
+    /// does.
     pub is_marked: bool,
-    /// The mean of its vertex colours.
+    /// The mean of the object's vertex colours.
     pub color: Vec4,
 }
 
@@ -23,16 +26,17 @@ impl Impostor {
     pub(super) fn of(mesh: &Mesh) -> Self {
         let size = mesh.bounds.aabb().size();
         let sphere = mesh.bounds.sphere();
-        // A convex body casts a mean shadow of a quarter of its area, and no other casts more than its hull.
-        let of_hull = (size.dot(DVec3::new(size.y, size.z, size.x)) / 2.0).min(PI * sphere.radius.powi(2));
+        // A convex body's mean projected area is a quarter of its surface area, and no body projects more than its
+        // hull.
+        let hull_area = (size.dot(DVec3::new(size.y, size.z, size.x)) / 2.0).min(PI * sphere.radius.powi(2));
         let area = if mesh.topology == Topology::Triangles {
-            (mesh.area() / 4.0).min(of_hull)
+            (mesh.area() / 4.0).min(hull_area)
         } else {
             sphere.radius.powi(2)
         };
         let mean = |colors: &[Color]| {
             let sum = colors.iter().map(|color| Vec4::from(color.to_array()).as_dvec4()).sum::<glam::DVec4>();
-            // Clouds take differences of these.
+            // Merged impostors take differences of these colours, so they are clamped.
             (sum / colors.len() as f64).as_vec4().clamp(Vec4::ZERO, Vec4::splat(1e6))
         };
         Self {
@@ -44,25 +48,31 @@ impl Impostor {
     }
 }
 
-/// A mesh of some specks, of which there must be at least one.
-pub fn impostor_mesh(origin: DVec3, specks: &[Impostor]) -> Arc<Mesh> {
-    let narrow = |value: f64| value.clamp(-1e37, 1e37) as f32;
+/// A point mesh of the impostors, of which there must be at least one.
+pub fn impostor_mesh(origin: DVec3, impostors: &[Impostor]) -> Arc<Mesh> {
+    let to_f32 = |value: f64| value.clamp(-1e37, 1e37) as f32;
     let offsets =
-        specks.iter().map(|speck| (speck.position - origin).to_array().map(narrow).into()).collect();
-    let color =
-        |speck: &Impostor| Color { r: speck.color.x, g: speck.color.y, b: speck.color.z, a: speck.color.w };
-    let colors =
-        specks.iter().any(|speck| speck.color != Vec4::ONE).then(|| specks.iter().map(color).collect());
+        impostors.iter().map(|impostor| (impostor.position - origin).to_array().map(to_f32).into()).collect();
+    let color = |&Impostor { color, .. }: &Impostor| Color { r: color.x, g: color.y, b: color.z, a: color.w };
+    let colors = impostors
+        .iter()
+        .any(|impostor| impostor.color != Vec4::ONE)
+        .then(|| impostors.iter().map(color).collect());
     let builder = MeshBuilder::from_offsets(Topology::Points, origin, offsets).attributes(None, colors, None);
     builder.build_with(|mesh| {
-        mesh.speck_sides = specks.iter().map(|speck| [narrow(speck.side), speck.is_marked.into()]).collect()
+        mesh.impostor_sizes =
+            impostors.iter().map(|impostor| [to_f32(impostor.side), impostor.is_marked.into()]).collect()
     })
 }
 
 impl Mesh {
-    /// For points that a view draws in place of things too small to see: the side of the square that each covers, in
-    /// the mesh's own units, and the least that it has in pixels. They are lit as surfaces are.
+    /// The sizes of point impostors, which a view draws instead of objects that are too small to see. `None` for
+    /// any other mesh.
+    ///
+    /// Each point has the side of the square that it covers, in the mesh's own units, and the minimum side in
+    /// pixels. Impostors are lit as surfaces are.
+    #[doc(alias("impostor", "point impostor", "splat"))]
     pub fn speck_sides(&self) -> Option<&[[f32; 2]]> {
-        Some(&self.speck_sides[..]).filter(|sides| !sides.is_empty())
+        Some(&self.impostor_sizes[..]).filter(|sizes| !sizes.is_empty())
     }
 }

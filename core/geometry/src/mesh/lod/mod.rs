@@ -1,4 +1,6 @@
-//! What can be drawn in place of a mesh. All of it has the mesh's origin, so the blocks made for that place it too.
+//! Level of detail (LOD): simplified meshes, patches and point impostors that are drawn instead of a mesh.
+//!
+//! All of them have the mesh's origin, so they can be drawn with the mesh's own blocks of transforms.
 
 mod collapse;
 mod fan;
@@ -15,111 +17,119 @@ use super::Mesh;
 
 pub use impostor::{Impostor, impostor_mesh};
 
-/// A mesh of no more triangles has nothing worth taking away.
-const FEWEST: usize = 16;
-/// A mesh of more is cut into patches, which are culled and simplified each by itself.
-const MAX_WHOLE: usize = 1 << 15;
-/// From this share of its radius on, the error is large enough to draw such a mesh as one again.
-const PATCHES_MERGE: f64 = 1.0 / 128.0;
+/// A mesh with no more triangles is not worth simplifying.
+const MAX_UNSIMPLIFIED_TRIANGLES: usize = 16;
+/// A mesh with more triangles is split into patches, which are culled and simplified separately.
+const MAX_UNPATCHED_TRIANGLES: usize = 1 << 15;
+/// From this error on, relative to its radius, a mesh with patches is drawn as one merged LOD mesh.
+const MIN_MERGED_ERROR: f64 = 1.0 / 128.0;
 
-/// What to do about something that has not been simplified yet.
+/// What to do when a mesh's levels of detail have not been built yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnMissingLod {
-    /// It is simplified at once.
+    /// Build them at once, on the calling thread.
     Wait,
-    /// It is drawn as it is, and simplified on another thread for later frames.
+    /// Draw the full mesh, and build them on another thread for later frames.
     Defer,
 }
 
+/// The levels of detail of one mesh, each built on first use.
 #[derive(Default)]
-pub(super) struct Proxies {
-    /// The border of a patch must stay as it is, to meet its neighbours.
+pub(super) struct LodCache {
+    /// A patch's border is locked, so that it meets its neighbours without cracks.
     is_patch: bool,
-    patches: Later<Vec<Arc<Mesh>>>,
-    /// Each is coarser than the one before.
-    levels: Later<Vec<Level>>,
-    speck: OnceLock<(Impostor, Arc<Mesh>)>,
+    patches: Deferred<Vec<Arc<Mesh>>>,
+    /// Ordered from fine to coarse.
+    levels: Deferred<Vec<LodMesh>>,
+    impostor: OnceLock<(Impostor, Arc<Mesh>)>,
 }
 
-struct Level {
+/// One level of detail.
+struct LodMesh {
     mesh: Arc<Mesh>,
-    /// How far it is from the mesh that it stands for.
+    /// The geometric error: the greatest distance from the full mesh.
     error: f64,
 }
 
+/// A value that may be built on a worker thread.
 #[derive(Default)]
-struct Later<T> {
+struct Deferred<T> {
     value: OnceLock<T>,
-    is_ordered: AtomicBool,
+    is_queued: AtomicBool,
 }
 
-/// The coarsest mesh that is within `error` of this one, which may be itself.
+/// The coarsest LOD mesh whose geometric error is at most `error`, or else the mesh itself.
 #[inline]
 pub fn simplified(mesh: &Arc<Mesh>, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
     let count = mesh.triangle_count();
-    if count <= FEWEST || (count > MAX_WHOLE && error < mesh.bounds.sphere().radius * PATCHES_MERGE) {
+    if count <= MAX_UNSIMPLIFIED_TRIANGLES
+        || (count > MAX_UNPATCHED_TRIANGLES && error < mesh.bounds.sphere().radius * MIN_MERGED_ERROR)
+    {
         return mesh;
     }
-    let levels = mesh.proxies.levels.get(mesh, on_missing, |mesh| _ = mesh.levels());
+    let levels = mesh.lod.levels.get(mesh, on_missing, |mesh| _ = mesh.levels());
     levels.iter().rev().find(|level| level.error <= error).map_or(mesh, |level| &level.mesh)
 }
 
-/// Meshes that together are a large one. A small one has none.
+/// The patches into which a large mesh is split. A small mesh has none.
 #[inline]
 pub fn patches(mesh: &Arc<Mesh>, on_missing: OnMissingLod) -> &[Arc<Mesh>] {
-    if mesh.triangle_count() <= MAX_WHOLE {
+    if mesh.triangle_count() <= MAX_UNPATCHED_TRIANGLES {
         return &[];
     }
-    mesh.proxies.patches.get(mesh, on_missing, |mesh| _ = mesh.patches())
+    mesh.lod.patches.get(mesh, on_missing, |mesh| _ = mesh.patches())
 }
 
-/// Whether it is a patch, or stands for one.
+/// Whether the mesh is a patch, or an LOD mesh of a patch.
 pub fn is_patch(mesh: &Mesh) -> bool {
-    mesh.proxies.is_patch
+    mesh.lod.is_patch
 }
 
-/// The mesh as one point, and a mesh of that point.
+/// The mesh's point impostor, and a mesh that holds only that point.
 pub fn impostor(mesh: &Mesh) -> &(Impostor, Arc<Mesh>) {
-    mesh.proxies.speck.get_or_init(|| {
-        let speck = Impostor::of(mesh);
-        (speck, impostor_mesh(mesh.origin, &[speck]))
+    mesh.lod.impostor.get_or_init(|| {
+        let impostor = Impostor::of(mesh);
+        (impostor, impostor_mesh(mesh.origin, &[impostor]))
     })
 }
 
 impl Mesh {
-    /// Makes the simpler meshes that a moving view draws in its place. A view has that done on another thread when it
-    /// first wants them, so this is only for frames that must not depend on timing.
+    /// Builds the mesh's levels of detail (LOD): the simplified meshes that interactive frames draw instead of it.
+    ///
+    /// A view builds them on another thread when it first needs them. Call this only if frames must not depend on
+    /// timing.
+    #[doc(alias("LOD", "level of detail", "simplify", "decimate"))]
     pub fn prepare_detail(&self) {
-        if self.triangle_count() > FEWEST {
+        if self.triangle_count() > MAX_UNSIMPLIFIED_TRIANGLES {
             self.levels();
         }
     }
 
     fn patches(&self) -> &[Arc<Self>] {
-        self.proxies.patches.value.get_or_init(|| patches::split(self))
+        self.lod.patches.value.get_or_init(|| patches::split(self))
     }
 
-    fn levels(&self) -> &[Level] {
-        self.proxies.levels.value.get_or_init(|| {
-            if self.triangle_count() <= MAX_WHOLE {
-                return levels::of(self, 0.0);
+    fn levels(&self) -> &[LodMesh] {
+        self.lod.levels.value.get_or_init(|| {
+            if self.triangle_count() <= MAX_UNPATCHED_TRIANGLES {
+                return levels::build(self, 0.0);
             }
-            let merged = patches::merge(self, self.bounds.sphere().radius * PATCHES_MERGE);
-            let coarser = levels::of(&merged.mesh, merged.error);
+            let merged = patches::merge(self, self.bounds.sphere().radius * MIN_MERGED_ERROR);
+            let coarser = levels::build(&merged.mesh, merged.error);
             [merged].into_iter().chain(coarser).collect()
         })
     }
 }
 
-impl<T> Later<Vec<T>> {
-    /// `make` fills it in. Until then it is empty.
+impl<T> Deferred<Vec<T>> {
+    /// `build` sets the value. The result is empty until it has run.
     #[inline]
-    fn get(&self, mesh: &Arc<Mesh>, on_missing: OnMissingLod, make: fn(&Mesh)) -> &[T] {
+    fn get(&self, mesh: &Arc<Mesh>, on_missing: OnMissingLod, build: fn(&Mesh)) -> &[T] {
         match (self.value.get(), on_missing) {
             (Some(value), _) => return value,
-            (None, OnMissingLod::Wait) => make(mesh),
-            (None, OnMissingLod::Defer) if self.is_ordered.swap(true, Ordering::Relaxed) => {}
-            (None, OnMissingLod::Defer) => worker::order(mesh, make),
+            (None, OnMissingLod::Wait) => build(mesh),
+            (None, OnMissingLod::Defer) if self.is_queued.swap(true, Ordering::Relaxed) => {}
+            (None, OnMissingLod::Defer) => worker::enqueue(mesh, build),
         }
         self.value.get().map_or(&[], Vec::as_slice)
     }

@@ -1,25 +1,27 @@
+//! Splits a large mesh into patches that are culled and simplified separately, and merges them for coarse levels.
+
 use std::sync::Arc;
 
-use super::Level;
-use super::levels::Gatherer;
+use super::LodMesh;
+use super::levels::VertexCompactor;
 use crate::mesh::{Mesh, MeshBuilder, PickElementKind};
 
-const MAX_IN_A_PATCH: usize = 1 << 14;
+const MAX_PATCH_TRIANGLES: usize = 1 << 14;
 
-/// It follows the hierarchy that picks use.
+/// The patches are subtrees of the picking BVH.
 pub(super) fn split(mesh: &Mesh) -> Vec<Arc<Mesh>> {
-    let Some(index) = mesh.piece_index(PickElementKind::Elements) else { return Vec::new() };
-    let mut gatherer = Gatherer::new(mesh);
+    let Some(index) = mesh.pick_index(PickElementKind::Elements) else { return Vec::new() };
+    let mut compactor = VertexCompactor::new(mesh);
     let patch = |ranks: std::ops::Range<u32>| {
-        let triangles = index.piece_of_rank[ranks.start as usize..ranks.end as usize].iter();
+        let triangles = index.element_of_rank[ranks.start as usize..ranks.end as usize].iter();
         let corners = triangles.flat_map(|&triangle| mesh.triangles()[triangle as usize]);
-        gatherer.gather(corners).build_with(|patch| patch.proxies.is_patch = true)
+        compactor.compact(corners).build_with(|patch| patch.lod.is_patch = true)
     };
-    index.bvh.clusters(|ranks| ranks.len() <= MAX_IN_A_PATCH).into_iter().map(patch).collect()
+    index.bvh.clusters(|ranks| ranks.len() <= MAX_PATCH_TRIANGLES).into_iter().map(patch).collect()
 }
 
-/// All patches as one mesh again, each as coarse as `error` allows.
-pub(super) fn merge(mesh: &Mesh, error: f64) -> Level {
+/// Merges all patches into one mesh, each at the coarsest level that `error` allows.
+pub(super) fn merge(mesh: &Mesh, error: f64) -> LodMesh {
     let coarse = Vec::from_iter(mesh.patches().iter().map(|patch| {
         let level = patch.levels().iter().rev().find(|level| level.error <= error);
         level.map_or((&**patch, 0.0), |level| (&*level.mesh, level.error))
@@ -27,19 +29,19 @@ pub(super) fn merge(mesh: &Mesh, error: f64) -> Level {
     let (meshes, errors): (Vec<&Mesh>, Vec<f64>) = coarse.into_iter().unzip();
     let mut offsets = Vec::new();
     let mut indices = Vec::new();
-    for each in &meshes {
-        indices.extend(each.indices.iter().map(|index| index + offsets.len() as u32));
-        offsets.extend(&each.offsets);
+    for patch in &meshes {
+        indices.extend(patch.indices.iter().map(|index| index + offsets.len() as u32));
+        offsets.extend(&patch.offsets);
     }
     let builder = MeshBuilder::from_offsets(mesh.topology, mesh.origin, offsets).indices(indices);
     let builder = builder.attributes(
-        joined(&meshes, Mesh::normals),
-        joined(&meshes, Mesh::colors),
-        joined(&meshes, Mesh::uvs),
+        concatenated(&meshes, Mesh::normals),
+        concatenated(&meshes, Mesh::colors),
+        concatenated(&meshes, Mesh::uvs),
     );
-    Level { mesh: builder.build_with(|_| ()), error: errors.into_iter().fold(0.0, f64::max) }
+    LodMesh { mesh: builder.build_with(|_| ()), error: errors.into_iter().fold(0.0, f64::max) }
 }
 
-fn joined<T: Clone>(meshes: &[&Mesh], array: fn(&Mesh) -> Option<&[T]>) -> Option<Vec<T>> {
+fn concatenated<T: Clone>(meshes: &[&Mesh], array: fn(&Mesh) -> Option<&[T]>) -> Option<Vec<T>> {
     Some(meshes.iter().map(|mesh| array(mesh)).collect::<Option<Vec<_>>>()?.concat())
 }

@@ -2,22 +2,22 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec3A};
 
-use super::fit::nearest_on;
+use super::fit::closest_on_triangle;
 use super::*;
 use crate::{Color, MeshBuilder, Sphere, Topology, enclosed_volume, primitives};
 
 /// A surface over the unit square of its parameters.
 fn grid([wide, high]: [u32; 2], at: impl Fn(f64, f64) -> DVec3) -> MeshBuilder {
-    let places = (0..=wide).flat_map(|i| {
+    let parameters = (0..=wide).flat_map(|i| {
         (0..=high).map(move |j| [f64::from(i) / f64::from(wide), f64::from(j) / f64::from(high)])
     });
     let corners = (0..wide).flat_map(|i| (0..high).map(move |j| i * (high + 1) + j));
     let indices = corners.flat_map(|a| [a, a + high + 1, a + high + 2, a, a + high + 2, a + 1]);
-    MeshBuilder::from_f64(Topology::Triangles, &Vec::from_iter(places.map(|[u, v]| at(u, v))))
+    MeshBuilder::from_f64(Topology::Triangles, &Vec::from_iter(parameters.map(|[u, v]| at(u, v))))
         .indices(indices.collect())
 }
 
-fn ring(steps: [u32; 2], tube: f64, ripple: f64) -> Arc<Mesh> {
+fn torus(steps: [u32; 2], tube: f64, ripple: f64) -> Arc<Mesh> {
     let at = |u: f64, v: f64| {
         let [u, v] = [u, v].map(|share| share.fract() * TAU);
         let tube = tube * (1.0 + ripple * (7.0 * u).sin() * (3.0 * v).cos());
@@ -27,7 +27,7 @@ fn ring(steps: [u32; 2], tube: f64, ripple: f64) -> Arc<Mesh> {
 }
 
 /// From some random points of one mesh to all of another.
-fn farthest(from: &Mesh, to: &Mesh) -> f64 {
+fn sampled_distance(from: &Mesh, to: &Mesh) -> f64 {
     let Sphere { center, radius } = from.bounds.sphere();
     let triangles =
         |mesh: &Mesh| Vec::from_iter(mesh.corners().map(|corner| ((corner - center) / radius).as_vec3a()));
@@ -41,7 +41,7 @@ fn farthest(from: &Mesh, to: &Mesh) -> f64 {
             .as_chunks::<3>()
             .0
             .iter()
-            .map(|triangle| nearest_on(triangle.map(|corner: Vec3A| corner - point)).length());
+            .map(|triangle| closest_on_triangle(triangle.map(|corner: Vec3A| corner - point)).length());
         gaps.fold(f32::INFINITY, f32::min)
     };
     f64::from((0..300).map(distance).fold(0.0, f32::max)) * radius
@@ -54,15 +54,15 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
         far + DVec3::new(u, v * (1.0 + u * u), 0.1 * (9.0 * u).sin() * (5.0 * v).cos())
     });
     let meshes = [
-        ("ring", ring([10, 5], 0.6, 0.0), 30),
-        ("rippled", ring([56, 24], 0.4, 0.2), 40),
-        ("wire", ring([100, 8], 0.002, 0.0), 400),
+        ("ring", torus([10, 5], 0.6, 0.0), 30),
+        ("rippled", torus([56, 24], 0.4, 0.2), 40),
+        ("wire", torus([100, 8], 0.002, 0.0), 400),
         ("ball", primitives::sphere(1e-9, 40).unwrap(), 24),
         ("rod", primitives::cylinder(1e7, 4e8, 64).unwrap(), 24),
         ("spike", primitives::cone(0.01, 1.0, 24).unwrap(), 24),
         ("hills", hills.build().unwrap(), 24),
     ];
-    for (name, mesh, fewest) in meshes {
+    for (name, mesh, max_triangles) in meshes {
         let levels = mesh.levels();
         let rounding = mesh.bounds.sphere().radius * 1e-5;
         assert!(
@@ -70,8 +70,8 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
                 .is_sorted_by(|a, b| a.mesh.triangle_count() > b.mesh.triangle_count() && a.error < b.error),
             "{name}"
         );
-        for Level { mesh: level, error } in levels {
-            let found = farthest(level, &mesh).max(farthest(&mesh, level));
+        for LodMesh { mesh: level, error } in levels {
+            let found = sampled_distance(level, &mesh).max(sampled_distance(&mesh, level));
             assert!(
                 found <= error + rounding,
                 "{name} with {}: {found} is more than {error}",
@@ -79,7 +79,7 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
             );
             assert_eq!(enclosed_volume(&[level]).is_some(), enclosed_volume(&[&mesh]).is_some(), "{name}");
         }
-        assert!(levels.last().unwrap().mesh.triangle_count() <= fewest, "{name}");
+        assert!(levels.last().unwrap().mesh.triangle_count() <= max_triangles, "{name}");
     }
 }
 
@@ -97,7 +97,7 @@ fn a_flat_grid_loses_its_inner_points_for_nothing_unless_they_have_colours() {
 
 #[test]
 fn the_patches_of_a_large_mesh_close_up_at_any_mix_of_levels() {
-    let mesh = ring([200, 90], 0.4, 0.1);
+    let mesh = torus([200, 90], 0.4, 0.1);
     let all = patches(&mesh, OnMissingLod::Wait);
     assert!(
         all.len() > 2
@@ -112,14 +112,14 @@ fn the_patches_of_a_large_mesh_close_up_at_any_mix_of_levels() {
     assert!((enclosed_volume(&mixed).unwrap() / enclosed_volume(&[&mesh]).unwrap() - 1.0).abs() < 0.05);
 
     let whole = simplified(&mesh, 0.1, OnMissingLod::Wait);
-    assert!(whole.triangle_count() < 600 && farthest(&mesh, whole) <= 0.1, "{whole:?}");
+    assert!(whole.triangle_count() < 600 && sampled_distance(&mesh, whole) <= 0.1, "{whole:?}");
 }
 
 #[test]
 fn a_deferred_mesh_is_drawn_as_it_is_until_another_thread_has_simplified_it() {
-    let mesh = ring([40, 20], 0.4, 0.0);
+    let mesh = torus([40, 20], 0.4, 0.0);
     assert_eq!(simplified(&mesh, 0.0, OnMissingLod::Defer).stamp(), mesh.stamp());
-    mesh.proxies.levels.value.wait();
+    mesh.lod.levels.value.wait();
     assert!(simplified(&mesh, 0.1, OnMissingLod::Defer).triangle_count() < 400);
 }
 

@@ -1,4 +1,4 @@
-//! The threads that simplify. They start with the first order, and sleep while there is none.
+//! The threads that build levels of detail. They start with the first job, and sleep while the queue is empty.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
@@ -8,27 +8,29 @@ use super::Mesh;
 
 const MAX_THREADS: usize = 4;
 
-/// It does not keep a mesh alive that nothing else wants any more.
-type Order = (Weak<Mesh>, fn(&Mesh));
+/// The reference is weak, so that a queued job does not keep its mesh alive.
+type Job = (Weak<Mesh>, fn(&Mesh));
 
-static ORDERS: LazyLock<Sender<Order>> = LazyLock::new(|| {
-    let (sender, orders) = channel();
+static QUEUE: LazyLock<Sender<Job>> = LazyLock::new(|| {
+    let (sender, jobs) = channel();
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    // If none starts, the receiver is dropped, and sending fails.
-    for orders in std::iter::repeat_n(Arc::new(Mutex::new(orders)), threads) {
-        _ = thread::Builder::new().name("pleach-detail".into()).spawn(move || work(&orders));
+    // If no thread starts, the receiver is dropped and sending fails.
+    for jobs in std::iter::repeat_n(Arc::new(Mutex::new(jobs)), threads) {
+        _ = thread::Builder::new().name("pleach-detail".into()).spawn(move || work(&jobs));
     }
     sender
 });
 
-pub(super) fn order(mesh: &Arc<Mesh>, make: fn(&Mesh)) {
-    if ORDERS.send((Arc::downgrade(mesh), make)).is_err() {
-        make(mesh);
+pub(super) fn enqueue(mesh: &Arc<Mesh>, build: fn(&Mesh)) {
+    if QUEUE.send((Arc::downgrade(mesh), build)).is_err() {
+        build(mesh);
     }
 }
 
-fn work(orders: &Mutex<Receiver<Order>>) {
-    for (mesh, make) in std::iter::from_fn(|| orders.lock().ok()?.recv().ok()) {
-        mesh.upgrade().into_iter().for_each(|mesh| make(&mesh));
+fn work(jobs: &Mutex<Receiver<Job>>) {
+    for (mesh, build) in std::iter::from_fn(|| jobs.lock().ok()?.recv().ok()) {
+        if let Some(mesh) = mesh.upgrade() {
+            build(&mesh);
+        }
     }
 }

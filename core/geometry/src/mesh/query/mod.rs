@@ -7,6 +7,6 @@ mod raycast;
 
 pub use alpha_test::{is_drawn, passes_alpha_test};
 pub use measure::{enclosed_volume, volume_of_closed_sets};
-pub(super) use pick_elements::PieceIndex;
+pub(super) use pick_elements::PickIndex;
 pub use pick_elements::{PickElement, PickElementKind, PickElements};
 pub use raycast::{MeshHit, intersect_mesh};

@@ -1,3 +1,5 @@
+//! The BVHs over a mesh's elements, edges and vertices, which picking searches.
+
 use std::fmt;
 
 use glam::{DVec3, Vec3A};
@@ -7,16 +9,16 @@ use crate::mesh::{Edge, Mesh, SubshapeKind};
 use crate::spatial::Aabb;
 use crate::spatial::bvh::Bvh;
 
-pub(crate) const PIECES_PER_LEAF: u32 = 6;
+pub(crate) const MAX_ELEMENTS_PER_LEAF: u32 = 6;
 
 /// Which [`PickElements`] of a mesh to search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PickElementKind {
-    /// Its triangles, lines or points, each numbered by its place.
+    /// The mesh's triangles, lines or points, each numbered by its index.
     Elements,
-    /// The straight stretches of its edges, each with the id of its edge.
+    /// The straight segments of the mesh's edges, each with the id of its edge.
     Edges,
-    /// Its vertices, with their ids.
+    /// The mesh's B-rep vertices, with their ids.
     Vertices,
     /// The point halfway along each edge, with the id of that edge.
     Midpoints,
@@ -32,48 +34,52 @@ impl From<SubshapeKind> for PickElementKind {
     }
 }
 
-/// Triangles, lines or points of one mesh in a hierarchy, measured from the mesh's origin.
+/// Triangles, lines or points of one mesh in a BVH, with coordinates relative to the mesh's origin.
 #[derive(Clone, Copy)]
 pub struct PickElements<'a> {
     mesh: &'a Mesh,
     kind: PickElementKind,
-    index: &'a PieceIndex,
+    index: &'a PickIndex,
 }
 
 /// A triangle, a line or a point.
 #[derive(Debug, Clone)]
 pub struct PickElement {
-    /// Its three, two or one corners.
+    /// The three, two or one corners.
     pub corners: SmallVec<[DVec3; 3]>,
-    /// What its [`PickElementKind`] says.
+    /// An index or an id, depending on the [`PickElementKind`].
     pub number: u64,
 }
 
-pub(crate) struct PieceIndex {
+pub(crate) struct PickIndex {
     pub(crate) bvh: Bvh,
-    pub(crate) piece_of_rank: Vec<u32>,
-    /// Empty for elements, which the mesh has already. A point has its corner twice.
-    listed: Vec<([DVec3; 2], u64)>,
+    pub(crate) element_of_rank: Vec<u32>,
+    /// The ends and the id of each segment or point. A point has two equal ends. Empty for
+    /// [`PickElementKind::Elements`], which the mesh stores itself.
+    subshape_elements: Vec<([DVec3; 2], u64)>,
 }
 
 impl<'a> PickElements<'a> {
-    /// `None` if the mesh has none of this kind. The first call for a kind builds its hierarchy.
+    /// `None` if the mesh has no elements of this kind. The first call for a kind builds its BVH.
     pub fn of(mesh: &'a Mesh, kind: PickElementKind) -> Option<Self> {
-        Some(Self { mesh, kind, index: mesh.piece_index(kind)? })
+        Some(Self { mesh, kind, index: mesh.pick_index(kind)? })
     }
 
-    /// The hierarchy.
+    /// The BVH over the elements.
     pub fn bvh(&self) -> &'a Bvh {
         &self.index.bvh
     }
 
-    /// The piece of this rank.
+    /// The element of this rank.
     pub fn get(&self, rank: u32) -> PickElement {
-        let piece = self.index.piece_of_rank[rank as usize];
+        let element = self.index.element_of_rank[rank as usize];
         if self.kind == PickElementKind::Elements {
-            return PickElement { corners: self.mesh.element(piece).collect(), number: piece.into() };
+            return PickElement {
+                corners: self.mesh.element_corners(element).collect(),
+                number: element.into(),
+            };
         }
-        let (ends, number) = self.index.listed[piece as usize];
+        let (ends, number) = self.index.subshape_elements[element as usize];
         PickElement {
             corners: ends[..if self.kind == PickElementKind::Edges { 2 } else { 1 }].into(),
             number,
@@ -82,51 +88,57 @@ impl<'a> PickElements<'a> {
 }
 
 impl Mesh {
-    pub(crate) fn piece_index(&self, kind: PickElementKind) -> Option<&PieceIndex> {
+    pub(crate) fn pick_index(&self, kind: PickElementKind) -> Option<&PickIndex> {
         let build = || {
-            let listed = self.list(kind);
-            let count = if kind == PickElementKind::Elements { self.element_count() } else { listed.len() };
-            let box_of = |piece: u32| match kind {
-                PickElementKind::Elements => self.box_of(piece),
-                _ => Aabb::around(listed[piece as usize].0),
+            let subshape_elements = self.subshape_elements(kind);
+            let count = if kind == PickElementKind::Elements {
+                self.element_count()
+            } else {
+                subshape_elements.len()
+            };
+            let box_of = |element: u32| match kind {
+                PickElementKind::Elements => self.box_of(element),
+                _ => Aabb::around(subshape_elements[element as usize].0),
             };
             let Aabb { min, max } = self.bounds.aabb();
             let whole = Aabb { min: min - self.origin, max: max - self.origin };
-            let (bvh, order) =
-                (count > 0).then(|| Bvh::build(count as u32, PIECES_PER_LEAF, whole, box_of))?;
-            let mut piece_of_rank = Vec::from_iter(order);
-            piece_of_rank.shrink_to_fit();
-            Some(Box::new(PieceIndex { bvh, piece_of_rank, listed }))
+            if count == 0 {
+                return None;
+            }
+            let (bvh, order) = Bvh::build(count as u32, MAX_ELEMENTS_PER_LEAF, whole, box_of);
+            let mut element_of_rank = Vec::from_iter(order);
+            element_of_rank.shrink_to_fit();
+            Some(Box::new(PickIndex { bvh, element_of_rank, subshape_elements }))
         };
-        self.piece_indices[kind as usize].get_or_init(build).as_deref()
+        self.pick_indices[kind as usize].get_or_init(build).as_deref()
     }
 
     #[inline]
     fn box_of(&self, element: u32) -> Aabb {
         let Some(triangle) = self.triangles().get(element as usize) else {
-            return Aabb::around(self.element(element));
+            return Aabb::around(self.element_corners(element));
         };
         let [a, b, c] = triangle.map(|index| Vec3A::from(self.offsets[index as usize]));
         Aabb { min: a.min(b).min(c).as_dvec3(), max: a.max(b).max(c).as_dvec3() }
     }
 
-    fn element(&self, element: u32) -> impl Iterator<Item = DVec3> {
+    fn element_corners(&self, element: u32) -> impl Iterator<Item = DVec3> {
         let count = self.topology.indices_per_element();
         self.indices[element as usize * count..][..count].iter().map(|&index| self.offset(index))
     }
 
-    fn list(&self, kind: PickElementKind) -> Vec<([DVec3; 2], u64)> {
+    fn subshape_elements(&self, kind: PickElementKind) -> Vec<([DVec3; 2], u64)> {
         let edges = || self.subshapes().edges().iter();
         match kind {
             PickElementKind::Elements => Vec::new(),
             PickElementKind::Edges => {
-                edges().flat_map(|edge| self.stretches(edge).map(|ends| (ends, edge.id))).collect()
+                edges().flat_map(|edge| self.edge_segments(edge).map(|ends| (ends, edge.id))).collect()
             }
             PickElementKind::Vertices => self
                 .subshapes()
                 .vertices()
                 .iter()
-                .map(|each| ([self.offset(each.index); 2], each.id))
+                .map(|vertex| ([self.offset(vertex.index); 2], vertex.id))
                 .collect(),
             PickElementKind::Midpoints => {
                 edges().filter_map(|edge| Some(([self.midpoint(edge)?; 2], edge.id))).collect()
@@ -134,15 +146,15 @@ impl Mesh {
         }
     }
 
-    fn stretches(&self, edge: &Edge) -> impl Iterator<Item = [DVec3; 2]> {
+    fn edge_segments(&self, edge: &Edge) -> impl Iterator<Item = [DVec3; 2]> {
         edge.indices.array_windows().map(|ends| ends.map(|index| self.offset(index)))
     }
 
     fn midpoint(&self, edge: &Edge) -> Option<DVec3> {
-        let mut left = self.stretches(edge).map(|[a, b]| a.distance(b)).sum::<f64>() * 0.5;
-        self.stretches(edge).find_map(|[a, b]| {
-            left -= a.distance(b);
-            (left < 0.0).then(|| b.move_towards(a, -left))
+        let mut remaining = self.edge_segments(edge).map(|[a, b]| a.distance(b)).sum::<f64>() * 0.5;
+        self.edge_segments(edge).find_map(|[a, b]| {
+            remaining -= a.distance(b);
+            (remaining < 0.0).then(|| b.move_towards(a, -remaining))
         })
     }
 }

@@ -1,11 +1,13 @@
+//! Watertight ray-triangle intersection.
+
 use glam::{DMat3, DVec3, Vec3};
 
-use super::pick_elements::{PIECES_PER_LEAF, PickElementKind};
+use super::pick_elements::{MAX_ELEMENTS_PER_LEAF, PickElementKind};
 use crate::mesh::Mesh;
 use crate::spatial::LocalRay;
 use crate::spatial::bvh::{RayStack, RayWalk};
 
-/// Where a ray meets a mesh.
+/// An intersection of a ray with a mesh.
 #[derive(Debug, Clone, Copy)]
 pub struct MeshHit {
     /// The world distance along the ray.
@@ -14,13 +16,14 @@ pub struct MeshHit {
     pub triangle: u32,
     /// The triangle's outward normal in the mesh's space, not normalised.
     pub normal: DVec3,
-    /// Whether the ray meets the triangle's back.
+    /// Whether the ray hits the triangle's back face.
     pub is_back: bool,
-    /// How much of the point each corner makes up.
+    /// The barycentric coordinates of the hit.
     pub weights: DVec3,
 }
 
-/// The nearest hit on a triangle, from either side and before the world distance `limit`, that `accept` lets count.
+/// The nearest hit that `accept` returns true for, on either side of a triangle and before the world distance
+/// `limit`.
 ///
 /// No ray slips between triangles that share an edge or a corner. The first call builds the mesh's BVH.
 pub fn intersect_mesh(
@@ -30,21 +33,24 @@ pub fn intersect_mesh(
     stack: &mut RayStack,
     mut accept: impl FnMut(&MeshHit) -> bool,
 ) -> Option<MeshHit> {
-    let triangles = Some(mesh.triangles()).filter(|triangles| !triangles.is_empty())?;
-    let index = mesh.piece_index(PickElementKind::Elements)?;
+    let triangles = mesh.triangles();
+    if triangles.is_empty() {
+        return None;
+    }
+    let index = mesh.pick_index(PickElementKind::Elements)?;
     let ray = LocalRay { origin: ray.origin - mesh.origin, direction: ray.direction };
-    let sight = Sight::new(&ray, mesh.bounds.sphere().center - mesh.origin);
-    let walk = RayWalk::new(&index.bvh, &ray, stack);
+    let ray_space = RaySpace::new(&ray, mesh.bounds.sphere().center - mesh.origin);
+    let traversal = RayWalk::new(&index.bvh, &ray, stack);
     let mut nearest = None;
-    while let Some(ranks) = walk.next_leaf(limit, stack) {
-        // Fetched before any is tested, so that they come from memory side by side.
-        let leaf = &index.piece_of_rank[ranks.start as usize..ranks.end as usize];
-        let mut fetched = [[Vec3::ZERO; 3]; PIECES_PER_LEAF as usize];
+    while let Some(ranks) = traversal.next_leaf(limit, stack) {
+        // All triangles are fetched before any is tested, so that their cache misses overlap.
+        let leaf = &index.element_of_rank[ranks.start as usize..ranks.end as usize];
+        let mut fetched = [[Vec3::ZERO; 3]; MAX_ELEMENTS_PER_LEAF as usize];
         for (corners, &triangle) in fetched.iter_mut().zip(leaf) {
             *corners = triangles[triangle as usize].map(|index| mesh.offsets[index as usize]);
         }
         for (corners, &triangle) in fetched.iter().zip(leaf) {
-            if let Some((distance, weights)) = sight.meet(corners.map(|corner| corner.as_dvec3()))
+            if let Some((distance, weights)) = ray_space.intersect(corners.map(|corner| corner.as_dvec3()))
                 && (0.0..limit).contains(&distance)
             {
                 let normal = mesh.area_normal(triangles[triangle as usize]);
@@ -60,35 +66,36 @@ pub fn intersect_mesh(
     nearest
 }
 
-/// The space in which the ray is the z axis. A corner lands on the same point for all of its triangles, so
-/// their edge tests agree to the bit.
-struct Sight {
-    eye: DVec3,
-    eye_distance: f64,
+/// The space in which the ray is the z axis. A vertex maps to the same point for all of its triangles, so their
+/// edge tests agree bit for bit.
+struct RaySpace {
+    origin: DVec3,
+    origin_distance: f64,
     to_ray_space: DMat3,
 }
 
-impl Sight {
+impl RaySpace {
     fn new(ray: &LocalRay, near: DVec3) -> Self {
-        let (eye_distance, offset) = ray.closest_approach(near);
+        let (origin_distance, offset) = ray.closest_approach(near);
         let (x, y) = ray.direction.normalize_or(DVec3::Z).any_orthonormal_pair();
         let to_ray_space = DMat3::from_cols(x, y, ray.direction / ray.direction.length_squared()).transpose();
-        Self { eye: near + offset, eye_distance, to_ray_space }
+        Self { origin: near + offset, origin_distance, to_ray_space }
     }
 
+    /// The world distance and the barycentric coordinates.
     #[inline]
-    fn meet(&self, corners: [DVec3; 3]) -> Option<(f64, DVec3)> {
-        let [a, b, c] = corners.map(|corner| self.to_ray_space * (corner - self.eye));
+    fn intersect(&self, corners: [DVec3; 3]) -> Option<(f64, DVec3)> {
+        let [a, b, c] = corners.map(|corner| self.to_ray_space * (corner - self.origin));
         let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
         let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
         if weights.min_element() < 0.0 && weights.max_element() > 0.0 {
             return None;
         }
-        // A triangle without area, or seen edge-on, has weights that are only rounding.
+        // A triangle that is degenerate or seen edge-on has weights that are only rounding noise.
         let total = weights.element_sum();
         let noise =
             a.truncate().abs().max(b.truncate().abs()).max(c.truncate().abs()).length_squared() * 1e-14;
         (total.abs() > noise)
-            .then(|| (self.eye_distance + weights.dot(DVec3::new(a.z, b.z, c.z)) / total, weights / total))
+            .then(|| (self.origin_distance + weights.dot(DVec3::new(a.z, b.z, c.z)) / total, weights / total))
     }
 }

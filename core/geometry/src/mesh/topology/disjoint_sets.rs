@@ -1,4 +1,4 @@
-/// Sets of the numbers from zero up. Each points towards the lowest of its set.
+/// A union-find structure over the numbers from zero up. The root of each set is its lowest member.
 pub(crate) struct DisjointSets(Vec<u32>);
 
 impl DisjointSets {
@@ -6,13 +6,13 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
-    pub(crate) fn find(&mut self, mut number: u32) -> u32 {
-        while self.0[number as usize] != number {
-            let grandparent = self.0[self.0[number as usize] as usize];
-            self.0[number as usize] = grandparent;
-            number = grandparent;
+    pub(crate) fn find(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            let grandparent = self.0[self.0[member as usize] as usize];
+            self.0[member as usize] = grandparent;
+            member = grandparent;
         }
-        number
+        member
     }
 
     pub(crate) fn join(&mut self, a: u32, b: u32) {
@@ -21,13 +21,14 @@ impl DisjointSets {
         self.0[a.max(b) as usize] = a.min(b);
     }
 
-    /// The set of each number, counted from zero in the order of their lowest, and how many sets there are.
+    /// The set of each member, and how many sets there are. Sets are numbered from zero in the order of their
+    /// lowest members.
     pub(crate) fn numbered(mut self) -> (Vec<u32>, usize) {
         let mut count = 0;
-        for number in 0..self.0.len() {
-            let lower = self.0[number] as usize;
-            self.0[number] = if lower == number { count } else { self.0[lower] };
-            count += u32::from(lower == number);
+        for member in 0..self.0.len() {
+            let parent = self.0[member] as usize;
+            self.0[member] = if parent == member { count } else { self.0[parent] };
+            count += u32::from(parent == member);
         }
         (self.0, count as usize)
     }

@@ -12,9 +12,9 @@ mod weld;
 
 pub use detect::CREASE_COSINE;
 pub(super) use disjoint_sets::DisjointSets;
-pub(super) use half_edge::{Side, for_each_edge, has_sides, is_balanced};
-pub(super) use sew::Sealed;
+pub(super) use half_edge::{HalfEdge, for_each_edge, has_distinct_corners, is_balanced};
+pub(super) use sew::SewnMesh;
 pub use shells::{ShellTriangle, Shells};
 pub use subshapes::{Edge, SubshapeKind, Subshapes, Vertex};
 pub use weld::Welder;
-pub(super) use weld::renumbered;
+pub(super) use weld::remap_indices;

@@ -1,30 +1,30 @@
 //! Sorts triangles into manifold shells, as 3MF demands.
 //!
-//! Welding by position joins solids that merely touch. So each side of a triangle is paired with one that runs the
-//! other way, and only corners that are joined through such pairs share a vertex.
+//! Welding by position joins solids that merely touch. So each half-edge is paired with an opposite one, and only
+//! corners that are joined through such pairs share a vertex.
 
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disjoint_sets::DisjointSets;
-use super::half_edge::{Side, for_each_edge, has_sides};
+use super::half_edge::{HalfEdge, for_each_edge, has_distinct_corners};
 use super::orient::orient;
-use super::sew::Sealed;
+use super::sew::SewnMesh;
 use crate::mesh::Mesh;
 
-/// Each round parts at least one pinch at each vertex.
-const MAX_ROUNDS: usize = 32;
-/// A side looks at this many others for a partner, so that a crowded edge costs no more than its sides.
-const LOOK_BACK: usize = 8;
-/// No fewer triangles enclose anything.
-const TETRAHEDRON: usize = 4;
+/// Each round splits at least one non-manifold edge at each vertex.
+const MAX_SPLIT_ROUNDS: usize = 32;
+/// How many half-edges are searched for a partner, so that an edge with many triangles takes linear time.
+const MAX_PARTNER_CANDIDATES: usize = 8;
+/// A tetrahedron is the smallest closed shell.
+const MIN_SHELL_TRIANGLES: usize = 4;
 
-/// The triangles of some meshes, on shared vertices.
+/// The triangles of some meshes, sorted into manifold shells with shared vertices.
 #[derive(Debug)]
 pub struct Shells {
     /// The vertices. Where shells touch, each has its own.
     pub positions: Vec<DVec3>,
-    /// For the triangles of all meshes in a row. One with two corners in one place has none.
+    /// One entry for each triangle of the concatenated meshes. A triangle with two coincident corners gives `None`.
     pub triangles: Vec<Option<ShellTriangle>>,
 }
 
@@ -33,40 +33,44 @@ pub struct Shells {
 pub struct ShellTriangle {
     /// Indices of the positions.
     pub vertices: [u32; 3],
-    /// Whether each edge of its shell is run along once in each direction.
+    /// Whether each edge of the triangle's shell has exactly one half-edge in each direction.
     pub is_closed: bool,
-    /// Whether its last two corners are swapped, so that it faces outward as its neighbours do.
+    /// Whether the last two corners are swapped, so that the triangle faces outward as its neighbours do.
     pub is_flipped: bool,
 }
 
-/// Two sides on one edge, the ascending one first.
-type Pair = [Side; 2];
+/// Two opposite half-edges, the ascending one first.
+type Pair = [HalfEdge; 2];
 
 impl Shells {
-    /// Those of the meshes together.
+    /// The shells of all the meshes together.
     pub fn of(meshes: &[&Mesh]) -> Self {
-        let Sealed { mut positions, mut triangles, is_closed } = Sealed::new(meshes);
+        let SewnMesh { mut positions, mut triangles, is_closed } = SewnMesh::new(meshes);
         let flipped =
             if is_closed { vec![false; triangles.len()] } else { orient(&mut triangles, &mut positions) };
-        let (mut pairs, plain) = pair_sides(&triangles);
+        let (mut pairs, manifold_count) = pair_half_edges(&triangles);
         let mut round = 0;
-        let (vertices, pinches) = loop {
+        let (vertices, non_manifold) = loop {
             let vertices = vertices_of(triangles.len(), &pairs);
-            let pinches = pinches(&pairs, plain, &vertices);
-            if pinches.is_empty() || round == MAX_ROUNDS {
-                break (vertices, pinches);
+            let non_manifold = non_manifold_pairs(&pairs, manifold_count, &vertices);
+            if non_manifold.is_empty() || round == MAX_SPLIT_ROUNDS {
+                break (vertices, non_manifold);
             }
-            part_pinches(&mut pairs, &pinches, &vertices);
+            split_non_manifold(&mut pairs, &non_manifold, &vertices);
             round += 1;
         };
 
-        let (shell_of, count) = connected(triangles.len(), &pairs).numbered();
+        let (shell_of, count) = connected_components(triangles.len(), &pairs).numbered();
         let mut sizes = vec![0; count];
-        let mut paired_sides = vec![0; count];
-        shell_of.iter().for_each(|&shell| sizes[shell as usize] += 1);
-        pairs.iter().for_each(|pair| paired_sides[shell_of[pair[0].triangle()] as usize] += 2);
-        for [pair, _] in pinches {
-            paired_sides[shell_of[pairs[pair][0].triangle()] as usize] = 0;
+        let mut paired_half_edges = vec![0; count];
+        for &shell in &shell_of {
+            sizes[shell as usize] += 1;
+        }
+        for pair in &pairs {
+            paired_half_edges[shell_of[pair[0].triangle()] as usize] += 2;
+        }
+        for [pair, _] in non_manifold {
+            paired_half_edges[shell_of[pairs[pair][0].triangle()] as usize] = 0;
         }
 
         let mut shells = Self { positions: Vec::new(), triangles: Vec::new() };
@@ -74,14 +78,14 @@ impl Shells {
         let all = triangles.into_iter().zip(vertices.as_chunks::<3>().0).zip(shell_of).zip(flipped);
         for (((welded, own), shell), is_flipped) in all {
             let size = sizes[shell as usize];
-            let is_closed = size >= TETRAHEDRON && paired_sides[shell as usize] == 3 * size;
+            let is_closed = size >= MIN_SHELL_TRIANGLES && paired_half_edges[shell as usize] == 3 * size;
             let number = |corner: usize| {
                 *numbers[own[corner] as usize].get_or_insert_with(|| {
                     shells.positions.push(positions[welded[corner] as usize]);
                     shells.positions.len() as u32 - 1
                 })
             };
-            let triangle = has_sides(welded).then(|| ShellTriangle {
+            let triangle = has_distinct_corners(welded).then(|| ShellTriangle {
                 vertices: [0, 1, 2].map(number),
                 is_closed,
                 is_flipped,
@@ -92,15 +96,16 @@ impl Shells {
         shells
     }
 
-    /// Turns the closed shells over if they are inside out as a whole. One alone may be a void in another.
+    /// Flips the closed shells if their total volume is negative. A single inward shell may be a void in another.
     fn face_outward(&mut self) {
         let origin = self.positions.first().copied().unwrap_or_default();
         let volume = |triangle: &ShellTriangle| {
             let [a, b, c] = triangle.vertices.map(|vertex| self.positions[vertex as usize] - origin);
             a.dot(b.cross(c))
         };
-        if self.triangles.iter().flatten().filter(|each| each.is_closed).map(volume).sum::<f64>() < 0.0 {
-            for triangle in self.triangles.iter_mut().flatten().filter(|each| each.is_closed) {
+        let closed = self.triangles.iter().flatten().filter(|triangle| triangle.is_closed);
+        if closed.map(volume).sum::<f64>() < 0.0 {
+            for triangle in self.triangles.iter_mut().flatten().filter(|triangle| triangle.is_closed) {
                 triangle.vertices.swap(1, 2);
                 triangle.is_flipped ^= true;
             }
@@ -108,52 +113,62 @@ impl Shells {
     }
 }
 
-/// The pairs, and how many of them, at the start, are alone on their edge.
-fn pair_sides(triangles: &[[u32; 3]]) -> (Vec<Pair>, usize) {
+/// The pairs, and how many of them lie on manifold edges. Those come first.
+fn pair_half_edges(triangles: &[[u32; 3]]) -> (Vec<Pair>, usize) {
     let mut pairs = Vec::new();
-    let mut crowded = Vec::new();
-    for_each_edge(triangles, |sides| match *sides {
+    let mut non_manifold_edges = Vec::new();
+    for_each_edge(triangles, |half_edges| match *half_edges {
         [a, b] if a.ascending != b.ascending => pairs.push(ordered(a, b)),
         [_] | [_, _] => {}
-        _ => crowded.push(sides.to_vec()),
+        _ => non_manifold_edges.push(half_edges.to_vec()),
     });
-    let plain = pairs.len();
-    let mut patches = connected(triangles.len(), &pairs);
-    let apex = |side: &Side| triangles[side.triangle()][(side.corners[0] as usize + 2) % 3];
-    for mut sides in crowded {
-        // Where two solids share a triangle, its twins go first, each with another. Together they would enclose nothing.
-        let apexes = FxHashSet::from_iter(sides.iter().map(|side| (apex(side), side.ascending)));
-        let has_twin = |side: &Side| apexes.contains(&(apex(side), !side.ascending));
-        // Sides of one patch belong together. So, as a rule, do neighbours in the list, since solids come one by one.
-        for (is_by_patch, takes_twins) in [(true, false), (false, false), (false, true)] {
-            let mut patch = |side: &Side| if is_by_patch { patches.find(side.triangle() as u32) } else { 0 };
-            sides.sort_by_cached_key(|side| (patch(side), !has_twin(side), side.triangle()));
-            let mut single = Vec::<Side>::new();
-            for side in sides {
-                let partner = (0..single.len()).rev().take(LOOK_BACK).filter(|&at| {
-                    let other = &single[at];
-                    other.ascending != side.ascending
-                        && patch(other) == patch(&side)
-                        && (takes_twins || apex(other) != apex(&side))
+    let manifold_count = pairs.len();
+    let mut components = connected_components(triangles.len(), &pairs);
+    let apex =
+        |half_edge: &HalfEdge| triangles[half_edge.triangle()][(half_edge.corners[0] as usize + 2) % 3];
+    for mut half_edges in non_manifold_edges {
+        // Where two solids share a triangle, its two copies are paired first, each with another triangle. Paired
+        // with each other they would enclose nothing.
+        let apexes =
+            FxHashSet::from_iter(half_edges.iter().map(|half_edge| (apex(half_edge), half_edge.ascending)));
+        let has_twin = |half_edge: &HalfEdge| apexes.contains(&(apex(half_edge), !half_edge.ascending));
+        // Half-edges of one connected component belong together. So, as a rule, do neighbours in the list, since
+        // files list solids one by one.
+        for (is_by_component, takes_twins) in [(true, false), (false, false), (false, true)] {
+            let mut component = |half_edge: &HalfEdge| {
+                if is_by_component { components.find(half_edge.triangle() as u32) } else { 0 }
+            };
+            half_edges.sort_by_cached_key(|half_edge| {
+                (component(half_edge), !has_twin(half_edge), half_edge.triangle())
+            });
+            let mut unpaired = Vec::<HalfEdge>::new();
+            for half_edge in half_edges {
+                let partner = (0..unpaired.len()).rev().take(MAX_PARTNER_CANDIDATES).filter(|&at| {
+                    let other = &unpaired[at];
+                    other.ascending != half_edge.ascending
+                        && component(other) == component(&half_edge)
+                        && (takes_twins || apex(other) != apex(&half_edge))
                 });
-                match partner.min_by_key(|&at| !has_twin(&single[at])) {
-                    Some(at) => pairs.push(ordered(single.remove(at), side)),
-                    None => single.push(side),
+                match partner.min_by_key(|&at| !has_twin(&unpaired[at])) {
+                    Some(at) => pairs.push(ordered(unpaired.remove(at), half_edge)),
+                    None => unpaired.push(half_edge),
                 }
             }
-            sides = single;
+            half_edges = unpaired;
         }
     }
-    (pairs, plain)
+    (pairs, manifold_count)
 }
 
-fn ordered(a: Side, b: Side) -> Pair {
+fn ordered(a: HalfEdge, b: HalfEdge) -> Pair {
     if a.ascending { [a, b] } else { [b, a] }
 }
 
-fn connected(triangles: usize, pairs: &[Pair]) -> DisjointSets {
+fn connected_components(triangles: usize, pairs: &[Pair]) -> DisjointSets {
     let mut sets = DisjointSets::new(triangles);
-    pairs.iter().for_each(|[a, b]| sets.join(a.triangle() as u32, b.triangle() as u32));
+    for [a, b] in pairs {
+        sets.join(a.triangle() as u32, b.triangle() as u32);
+    }
     sets
 }
 
@@ -167,22 +182,22 @@ fn vertices_of(triangles: usize, pairs: &[Pair]) -> Vec<u32> {
     sets.numbered().0
 }
 
-fn ends_of([side, _]: &Pair, vertices: &[u32]) -> [u32; 2] {
-    side.corners.map(|corner| vertices[corner as usize])
+fn ends_of([half_edge, _]: &Pair, vertices: &[u32]) -> [u32; 2] {
+    half_edge.corners.map(|corner| vertices[corner as usize])
 }
 
-/// The pairs that still have the same two vertices, where a shell touches itself along an edge.
-fn pinches(pairs: &[Pair], plain: usize, vertices: &[u32]) -> Vec<[usize; 2]> {
-    let mut first_with = FxHashMap::default();
+/// The pairs that still share both vertices with another pair, where a shell touches itself along an edge.
+fn non_manifold_pairs(pairs: &[Pair], manifold_count: usize, vertices: &[u32]) -> Vec<[usize; 2]> {
+    let mut pair_at_edge = FxHashMap::default();
     let with_earlier =
-        |index: usize| Some([first_with.insert(ends_of(&pairs[index], vertices), index)?, index]);
-    (plain..pairs.len()).filter_map(with_earlier).collect()
+        |index: usize| Some([pair_at_edge.insert(ends_of(&pairs[index], vertices), index)?, index]);
+    (manifold_count..pairs.len()).filter_map(with_earlier).collect()
 }
 
 /// Swapping partners splits the vertex at each end in two. A second swap at the same vertex could join them again.
-fn part_pinches(pairs: &mut [Pair], pinches: &[[usize; 2]], vertices: &[u32]) {
+fn split_non_manifold(pairs: &mut [Pair], non_manifold: &[[usize; 2]], vertices: &[u32]) {
     let mut split = FxHashSet::default();
-    for &[first, second] in pinches {
+    for &[first, second] in non_manifold {
         let ends = ends_of(&pairs[first], vertices);
         if ends.iter().all(|end| !split.contains(end)) {
             split.extend(ends);
@@ -234,16 +249,19 @@ mod tests {
                 triangles.retain(|&[a, b, c]| !is_filled((a + b + c) / 3.0 + (b - a).cross(c - a) / 4.0));
             }
             let shells = Shells::of(&[&mesh(&triangles)]);
-            let mut sides = FxHashSet::default();
+            let mut half_edges = FxHashSet::default();
             let mut volume = 0.0;
             for &ShellTriangle { vertices: [a, b, c], is_closed, .. } in shells.triangles.iter().flatten() {
                 // Where four cubes meet, two triangles between them may be left back to back.
                 flat += usize::from(!is_closed);
-                assert!([(a, b), (b, c), (c, a)].into_iter().all(|side| sides.insert(side)), "seed {seed}");
+                assert!(
+                    [(a, b), (b, c), (c, a)].into_iter().all(|half_edge| half_edges.insert(half_edge)),
+                    "seed {seed}"
+                );
                 let [a, b, c] = [a, b, c].map(|vertex| shells.positions[vertex as usize]);
                 volume += a.dot(b.cross(c)) / 6.0;
             }
-            assert!(sides.iter().all(|&(from, to)| sides.contains(&(to, from))), "seed {seed}");
+            assert!(half_edges.iter().all(|&(from, to)| half_edges.contains(&(to, from))), "seed {seed}");
             assert!((volume - cells.len() as f64).abs() < 1e-9, "seed {seed}");
         }
         assert!(flat < 50, "{flat} of about 70,000");
@@ -254,7 +272,9 @@ mod tests {
         for seed in 0..100 {
             let mut random = fastrand::Rng::with_seed(seed);
             let mut triangles = soup(&[IVec3::ZERO], &mut random);
-            triangles.iter_mut().take(seed as usize % 13).for_each(|triangle| triangle.swap(0, 1));
+            for triangle in triangles.iter_mut().take(seed as usize % 13) {
+                triangle.swap(0, 1);
+            }
             triangles.extend_from_within(12 - seed as usize % 2..);
             let shells = Shells::of(&[&mesh(&triangles)]);
             assert!(shells.triangles[12..].iter().all(|repeat| !repeat.unwrap().is_closed), "seed {seed}");
@@ -274,7 +294,7 @@ mod tests {
         let mut triangles = soup(&[IVec3::ZERO], &mut fastrand::Rng::with_seed(1)).repeat(2);
         triangles.push([DVec3::X, DVec3::Y, DVec3::Z]);
         let shells = Shells::of(&[&mesh(&triangles)]);
-        assert_eq!(shells.triangles.iter().flatten().filter(|each| each.is_closed).count(), 24);
+        assert_eq!(shells.triangles.iter().flatten().filter(|triangle| triangle.is_closed).count(), 24);
     }
 
     #[test]
@@ -282,12 +302,17 @@ mod tests {
         for (gap, volume, is_closed) in [(1e-10, 1.0, true), (1e-3, 0.0, false)] {
             let mut triangles = soup(&[IVec3::ZERO], &mut fastrand::Rng::with_seed(1));
             // Only beside zero can such coordinates differ.
-            triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += 0.5);
+            for corner in triangles.as_flattened_mut() {
+                *corner += 0.5;
+            }
             triangles[0] = triangles[0].map(|corner| corner + gap);
             let mesh = mesh(&triangles);
             assert!((enclosed_volume(&[&mesh]).unwrap_or(0.0) - volume).abs() < 1e-6, "{gap}");
             assert!(
-                Shells::of(&[&mesh]).triangles.iter().all(|each| each.unwrap().is_closed == is_closed),
+                Shells::of(&[&mesh])
+                    .triangles
+                    .iter()
+                    .all(|triangle| triangle.unwrap().is_closed == is_closed),
                 "{gap}"
             );
         }

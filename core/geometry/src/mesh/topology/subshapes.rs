@@ -1,7 +1,8 @@
 //! The faces, edges and vertices of the solid that a mesh approximates.
 
-/// The faces, edges or vertices of a solid.
+/// The kind of a B-rep subshape: face, edge or vertex.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[doc(alias = "TopAbs_ShapeEnum")]
 pub enum SubshapeKind {
     /// A face.
     Face,
@@ -11,38 +12,43 @@ pub enum SubshapeKind {
     Vertex,
 }
 
-/// An edge of the solid that a mesh approximates.
+/// A B-rep edge of the solid that a mesh approximates.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(alias("TopoDS_Edge", "Poly_PolygonOnTriangulation"))]
 pub struct Edge {
-    /// Chosen by the application, and unique among the mesh's edges.
+    /// The edge's id, chosen by the application and unique among the mesh's edges.
     pub id: u64,
-    /// The indices of the points along it, at least two. A closed edge ends where it starts.
+    /// The indices of the mesh's points along the edge, at least two. A closed edge ends where it starts.
     pub indices: Vec<u32>,
 }
 
-/// A vertex of the solid that a mesh approximates: a corner, where edges end.
+/// A B-rep vertex of the solid that a mesh approximates: a corner, where edges end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "TopoDS_Vertex")]
 pub struct Vertex {
-    /// Chosen by the application, and unique among the mesh's vertices.
+    /// The vertex's id, chosen by the application and unique among the mesh's vertices.
     pub id: u64,
-    /// The index of its point.
+    /// The index of the mesh's point at this vertex.
     pub index: u32,
 }
 
-/// The faces, edges and vertices of a mesh. Each kind is the application's if the mesh has any, and traced if not.
+/// The B-rep faces, edges and vertices of a mesh. For each kind, they are those that the application listed, or are
+/// detected from the mesh if it listed none.
 ///
-/// Traced edges run where faces meet, along open borders and along lines. Traced faces end at creases of more than
-/// 30°, and traced vertices are the ends of edges. Their ids come from the mesh's indices, so they last as long as
-/// those and the creases do.
+/// Detected edges run where faces meet, along open borders and along lines. Detected faces end at creases of more
+/// than 30°, and detected vertices are the ends of edges. Their ids come from the mesh's indices, so the ids are
+/// stable while the indices and the creases are unchanged.
 #[derive(Debug)]
+#[doc(alias("feature edges", "TopExp_Explorer"))]
 pub struct Subshapes {
     /// The id of each triangle's face.
     pub(crate) faces: Vec<Option<u64>>,
     pub(super) face_ids: Vec<u64>,
     pub(super) edges: Vec<Edge>,
     pub(super) vertices: Vec<Vertex>,
-    /// For each point, the lowest index of one in the same place or just across a crack.
-    pub(crate) places: Vec<u32>,
+    /// The *representative* of each of the mesh's vertices: the lowest index of a vertex at the same position or
+    /// just across a crack.
+    pub(crate) representatives: Vec<u32>,
 }
 
 impl Subshapes {
@@ -76,7 +82,7 @@ impl Subshapes {
         self.vertices.binary_search_by_key(&id, |vertex| vertex.id).ok().map(|at| &self.vertices[at])
     }
 
-    /// Whether there is one of this kind with this id.
+    /// Whether there is a subshape of this kind with this id.
     pub fn contains(&self, kind: SubshapeKind, id: u64) -> bool {
         match kind {
             SubshapeKind::Face => self.face_ids.binary_search(&id).is_ok(),

@@ -1,19 +1,22 @@
+//! Builds the BVH by splitting along a Morton curve.
+
 use std::ops::Range;
 use std::thread;
 
 use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Bvh, LEAF, NarrowBox, Node, Space};
+use super::{Bvh, LEAF, Node, Normalization, NormalizedBox};
 use crate::spatial::Aabb;
 
-/// With more items, the work is shared among up to four threads.
-const MAX_ALONE: usize = 1 << 17;
+/// With more items, the build uses up to four threads.
+const MAX_SERIAL_ITEMS: usize = 1 << 17;
 
 impl Bvh {
     /// Builds the hierarchy over the items `0..len`, with at most `leaf_size` of them in a leaf.
     ///
-    /// `whole` is a box around them all. It also returns the item of each rank. Those with empty boxes come last.
+    /// `whole` is a box around all items. The iterator gives the item of each rank. Items with empty boxes come
+    /// last.
     pub fn build(
         len: u32,
         leaf_size: u32,
@@ -21,26 +24,27 @@ impl Bvh {
         box_of: impl Fn(u32) -> Aabb + Sync,
     ) -> (Self, impl Iterator<Item = u32>) {
         let mut keys = Vec::from_iter(0..u64::from(len));
-        let space = Space::around(&whole);
-        let builder = Builder { space, leaf_size: leaf_size as usize, box_of };
+        let normalization = Normalization::around(&whole);
+        let builder = Builder { normalization, leaf_size: leaf_size as usize, box_of };
         builder.sort(&mut keys, &whole);
-        let mut nodes = builder.room_for(&keys);
-        let reach = builder.add_node(&mut keys, 0, &mut nodes, len as usize > MAX_ALONE).reach();
+        let mut nodes = builder.allocate_nodes(&keys);
+        let max_coordinate =
+            builder.add_node(&mut keys, 0, &mut nodes, len as usize > MAX_SERIAL_ITEMS).max_coordinate();
         nodes.shrink_to_fit();
-        (Self { nodes, space, len, reach }, keys.into_iter().map(item))
+        (Self { nodes, normalization, len, max_coordinate }, keys.into_iter().map(item))
     }
 }
 
-/// It works on *keys*, each with a Morton code in its high half and an item in its low half.
+/// Works on *keys*, each with a Morton code in its high half and an item in its low half.
 struct Builder<F> {
-    space: Space,
+    normalization: Normalization,
     leaf_size: usize,
     box_of: F,
 }
 
 impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
-    /// Growing would leave holes in the heap, and room that is never touched costs nothing.
-    fn room_for(&self, keys: &[u64]) -> Vec<Node> {
+    /// Reserves generously: growing would fragment the heap, and capacity that is never touched costs nothing.
+    fn allocate_nodes(&self, keys: &[u64]) -> Vec<Node> {
         Vec::with_capacity(keys.len() / self.leaf_size / 2)
     }
 
@@ -51,47 +55,50 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
         first_rank: usize,
         nodes: &mut Vec<Node>,
         uses_threads: bool,
-    ) -> NarrowBox {
+    ) -> NormalizedBox {
         let index = nodes.len();
         let lanes = self.lanes(keys);
         nodes.push(Node::EMPTY);
-        let mut apart = uses_threads.then(|| self.build_apart(keys, &lanes).into_iter());
+        let mut subtrees = uses_threads.then(|| self.build_in_parallel(keys, &lanes).into_iter());
         for (lane, ranks) in lanes.into_iter().enumerate() {
             let first_rank = first_rank + ranks.start;
             let keys = &mut keys[ranks];
             let next = nodes.len() as u32;
-            let (target, narrow) = match apart.as_mut().and_then(Iterator::next).flatten() {
-                Some((narrow, below)) => {
-                    nodes.extend(below.into_iter().map(|node| node.moved_by(next)));
-                    (next, narrow)
+            let (child, normalized) = match subtrees.as_mut().and_then(Iterator::next).flatten() {
+                Some((normalized, subtree)) => {
+                    nodes.extend(subtree.into_iter().map(|node| node.offset_by(next)));
+                    (next, normalized)
                 }
                 None if keys.len() > self.leaf_size => (next, self.add_node(keys, first_rank, nodes, false)),
                 None => {
                     let boxes = keys.iter().map(|&key| (self.box_of)(item(key)));
-                    (LEAF | keys.len() as u32, self.space.narrow(&boxes.fold(Aabb::EMPTY, Aabb::union)))
+                    (
+                        LEAF | keys.len() as u32,
+                        self.normalization.normalize(&boxes.fold(Aabb::EMPTY, Aabb::union)),
+                    )
                 }
             };
             let node = &mut nodes[index];
-            node.set_box(lane, narrow);
+            node.set_box(lane, normalized);
             node.first_rank[lane] = first_rank as u32;
-            node.target[lane] = target;
+            node.child[lane] = child;
         }
         nodes[index].enclosing_box()
     }
 
-    /// The subtrees of the root's lanes, unless they are leaves.
-    fn build_apart(
+    /// Builds the subtree of each of the root's lanes on its own thread. A leaf gives `None`.
+    fn build_in_parallel(
         &self,
         mut keys: &mut [u64],
         lanes: &[Range<usize>],
-    ) -> Vec<Option<(NarrowBox, Vec<Node>)>> {
+    ) -> Vec<Option<(NormalizedBox, Vec<Node>)>> {
         let mut subtrees = vec![None; lanes.len()];
         let jobs = lanes
             .iter()
             .zip(&mut subtrees)
             .filter_map(|(ranks, subtree)| Some((keys.split_off_mut(..ranks.len())?, ranks.start, subtree)));
         in_parallel(jobs.filter(|(keys, ..)| keys.len() > self.leaf_size), |(keys, first_rank, subtree)| {
-            let mut nodes = self.room_for(keys);
+            let mut nodes = self.allocate_nodes(keys);
             *subtree = Some((self.add_node(keys, first_rank, &mut nodes, false), nodes));
         });
         subtrees
@@ -111,17 +118,19 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
         lanes
     }
 
-    /// Up to four single items fill one node, and are split only if they then need none.
+    /// Up to four single items fit in one node. They are split only if they fit in the free lanes and so need no
+    /// node.
     fn is_worth_splitting(&self, lanes: &[Range<usize>], lane: usize) -> bool {
         let items = lanes[lane].len();
         items > self.leaf_size && (self.leaf_size > 1 || items > 4 || lanes.len() - 1 + items <= 4)
     }
 
-    /// Where the highest differing bit of the codes changes.
+    /// The index at which the highest differing bit of the Morton codes changes.
     fn split(&self, keys: &mut [u64]) -> usize {
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
         if differing(keys) == 0 {
-            // One far outlier puts everything else into a single cell, so look closer.
+            // One far outlier puts all other items into a single cell, so recompute the codes for this smaller
+            // region.
             self.sort(keys, &Aabb::around(keys.iter().map(|&key| (self.box_of)(item(key)).center())));
         }
         match differing(keys).checked_ilog2() {
@@ -145,35 +154,37 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
             }
             keys.sort_unstable();
         };
-        if keys.len() <= MAX_ALONE {
+        if keys.len() <= MAX_SERIAL_ITEMS {
             return sort(keys);
         }
         let quarter = keys.len().div_ceil(4);
         in_parallel(keys.chunks_mut(quarter), sort);
-        // This sort merges the runs that it finds.
+        // The stable sort merges the sorted runs that it finds.
         keys.sort();
     }
 }
 
 impl Node {
-    /// For when it and all below it lie this much later in the list.
-    fn moved_by(self, offset: u32) -> Self {
-        Self {
-            target: self.target.map(|target| if target & LEAF == 0 { target + offset } else { target }),
-            ..self
-        }
+    /// Adjusts the child indices for a subtree that is stored `offset` nodes later.
+    fn offset_by(self, offset: u32) -> Self {
+        Self { child: self.child.map(|child| if child & LEAF == 0 { child + offset } else { child }), ..self }
     }
 }
 
-/// The calling thread takes part, and does it all if no other can start.
+/// The calling thread takes part, and runs all jobs if no other thread can start.
 fn in_parallel<T: Send>(jobs: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
     let jobs = std::sync::Mutex::new(Vec::from_iter(jobs));
-    let take_all = || std::iter::from_fn(|| jobs.lock().ok()?.pop()).for_each(&work);
+    let next_job = || jobs.lock().ok()?.pop();
+    let run_jobs = || {
+        while let Some(job) = next_job() {
+            work(job);
+        }
+    };
     thread::scope(|scope| {
         for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(4) {
-            _ = thread::Builder::new().spawn_scoped(scope, take_all);
+            _ = thread::Builder::new().spawn_scoped(scope, run_jobs);
         }
-        take_all();
+        run_jobs();
     });
 }
 

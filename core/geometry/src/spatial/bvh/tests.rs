@@ -1,6 +1,5 @@
-use std::ops::Range;
-
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -24,15 +23,15 @@ fn build(boxes: &[Aabb]) -> (Bvh, Vec<u32>) {
     (bvh, order.collect())
 }
 
-fn ranks_met(bvh: &Bvh, ray: &LocalRay) -> BTreeSet<u32> {
+fn ranks_hit(bvh: &Bvh, ray: &LocalRay) -> BTreeSet<u32> {
     let mut stack = RayStack::default();
     let walk = RayWalk::new(bvh, ray, &mut stack);
     std::iter::from_fn(|| walk.next_leaf(f64::INFINITY, &mut stack)).flatten().collect()
 }
 
-fn depth(bvh: &Bvh, target: u32) -> usize {
-    match target & LEAF {
-        0 => 1 + bvh.nodes[target as usize].target.iter().map(|&below| depth(bvh, below)).max().unwrap(),
+fn depth(bvh: &Bvh, child: u32) -> usize {
+    match child & LEAF {
+        0 => 1 + bvh.nodes[child as usize].child.iter().map(|&below| depth(bvh, below)).max().unwrap(),
         _ => 0,
     }
 }
@@ -51,8 +50,8 @@ fn a_ray_through_a_corner_finds_its_box_from_any_distance_and_after_refits() {
         }
         let direction = if round % 3 == 0 { DVec3::AXES[round % 9 / 3] } else { point(&mut rng) };
         let origin = aabb.corners()[rng.usize(0..8)] - direction * 10f64.powi(rng.i32(0..10));
-        let met = ranks_met(&bvh, &LocalRay { origin, direction });
-        assert!(met.contains(&rank) && met.len() < 20, "round {round}: {met:?}");
+        let hits = ranks_hit(&bvh, &LocalRay { origin, direction });
+        assert!(hits.contains(&rank) && hits.len() < 20, "round {round}: {hits:?}");
     }
     assert!(boxes.iter().all(|aabb| bvh.aabb().contains(aabb)));
 }
@@ -96,10 +95,10 @@ fn a_hierarchy_from_several_threads_finds_each_box() {
     assert!(bvh.clusters(|ranks| ranks.len() <= 100).into_iter().flatten().eq(0..140_000));
     for rank in (0..140_000).step_by(499) {
         let direction = point(&mut rng);
-        let met = ranks_met(
+        let hits = ranks_hit(
             &bvh,
             &LocalRay { origin: boxes[order[rank as usize] as usize].min - direction, direction },
         );
-        assert!(met.contains(&rank) && met.len() < 5, "{rank}: {met:?}");
+        assert!(hits.contains(&rank) && hits.len() < 5, "{rank}: {hits:?}");
     }
 }
