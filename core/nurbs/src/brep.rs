@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::error::{NurbsError, require, require_point};
 use crate::geometry::{Curve, Surface};
 
-/// One solid or sheet, given by its boundary: vertices, edges between them, and faces within loops of edges.
+/// A boundary representation (B-rep) of one solid or sheet: vertices, edges between them, and faces trimmed by
+/// loops of edges.
 ///
-/// The application chooses the ids, which are those of the mesh's faces, edges and vertices too. Faces that use the
+/// The application chooses the ids, and the mesh's faces, edges and vertices get the same ids. Faces that use the
 /// same edge meet without a crack.
 ///
 /// ```
@@ -22,6 +23,7 @@ use crate::geometry::{Curve, Surface};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
+#[doc(alias("boundary representation", "TopoDS_Shape", "TopoDS_Solid"))]
 pub struct Brep {
     pub(crate) vertices: Vec<(u64, DVec3)>,
     pub(crate) edges: Vec<Edge>,
@@ -31,8 +33,9 @@ pub struct Brep {
     pub(crate) voids: usize,
 }
 
-/// An edge as a loop runs along it.
+/// An oriented edge (coedge): an edge and the direction in which a trimming loop runs along it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias("coedge", "oriented edge", "half-edge"))]
 pub struct EdgeUse {
     id: u64,
     is_forward: bool,
@@ -49,37 +52,37 @@ pub(crate) struct Edge {
 pub(crate) struct Face {
     pub(crate) id: u64,
     pub(crate) surface: Surface,
-    pub(crate) loops: Vec<Vec<Side>>,
-    /// Zero for the outside, or the number of a void.
+    pub(crate) loops: Vec<Vec<Coedge>>,
+    /// Zero for the outer shell, or the number of a void.
     pub(crate) shell: usize,
 }
 
-/// An [`EdgeUse`] with the edge's index.
+/// An [`EdgeUse`] with the edge's index instead of its id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Side {
+pub(crate) struct Coedge {
     pub(crate) edge: usize,
     pub(crate) is_forward: bool,
 }
 
 impl Brep {
-    /// One with nothing in it.
+    /// An empty B-rep.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a point at which edges may end.
+    /// Adds a vertex, at which edges may end.
     pub fn add_vertex(&mut self, id: u64, point: DVec3) -> Result<(), NurbsError> {
         require_point(point)?;
-        self.claim(SubshapeKind::Vertex, id, self.vertices.len())?;
+        self.register_id(SubshapeKind::Vertex, id, self.vertices.len())?;
         self.vertices.push((id, point));
         Ok(())
     }
 
-    /// Adds the piece of a curve from one vertex to another. On a closed curve it goes the way of the parameter, and
-    /// right round if the two are the same.
+    /// Adds an edge: the segment of a curve from one vertex to another. On a closed curve the edge runs in the
+    /// direction of increasing parameter, and all the way round if both vertices are the same.
     pub fn add_edge(&mut self, id: u64, curve: &Curve, [start, end]: [u64; 2]) -> Result<(), NurbsError> {
         let vertices = [self.index(SubshapeKind::Vertex, start)?, self.index(SubshapeKind::Vertex, end)?];
-        self.claim(SubshapeKind::Edge, id, self.edges.len())?;
+        self.register_id(SubshapeKind::Edge, id, self.edges.len())?;
         self.edges.push(Edge { id, curve: curve.clone(), vertices });
         Ok(())
     }
@@ -88,31 +91,33 @@ impl Brep {
     pub fn add_closed_edge(&mut self, id: u64, curve: &Curve) -> Result<(), NurbsError> {
         require(curve.is_closed(), "the curve of a closed edge", "closed")?;
         self.require_free(SubshapeKind::Edge, id)?;
-        self.add_vertex(id, curve.point(curve.span().ends[0]))?;
+        self.add_vertex(id, curve.point(curve.interval().ends[0]))?;
         self.add_edge(id, curve, [id; 2])
     }
 
-    /// Adds the piece of a surface that lies to the left of its loops, seen from the front. So an outline runs
-    /// anticlockwise and a hole clockwise. Without loops it is the whole surface.
+    /// Adds a trimmed face: the region of a surface that lies to the left of its trimming loops, seen from the
+    /// front. So the outer loop runs anticlockwise and a hole clockwise. Without loops the face is the whole
+    /// surface.
     ///
-    /// A loop may wind round a closed surface, which needs no seam, and a pole needs no edge.
+    /// A loop may wind round a closed surface. No seam edge is needed there, and no degenerate edge at a pole.
+    #[doc(alias("trimmed surface", "wire", "BRepBuilderAPI_MakeFace"))]
     pub fn add_face(
         &mut self,
         id: u64,
         surface: &Surface,
         loops: impl IntoIterator<Item: IntoIterator<Item = EdgeUse>>,
     ) -> Result<(), NurbsError> {
-        let side = |EdgeUse { id, is_forward }| {
-            self.index(SubshapeKind::Edge, id).map(|edge| Side { edge, is_forward })
+        let coedge = |EdgeUse { id, is_forward }| {
+            self.index(SubshapeKind::Edge, id).map(|edge| Coedge { edge, is_forward })
         };
         let loops =
-            loops.into_iter().map(|uses| uses.into_iter().map(side).collect()).collect::<Result<_, _>>()?;
-        self.claim(SubshapeKind::Face, id, self.faces.len())?;
+            loops.into_iter().map(|uses| uses.into_iter().map(coedge).collect()).collect::<Result<_, _>>()?;
+        self.register_id(SubshapeKind::Face, id, self.faces.len())?;
         self.faces.push(Face { id, surface: surface.clone(), loops, shell: self.voids });
         Ok(())
     }
 
-    /// The faces that are added from now on enclose a further void within the solid.
+    /// Begins an inner shell: the faces that are added after this call enclose a further void within the solid.
     pub fn begin_void(&mut self) {
         self.voids += 1;
     }
@@ -130,7 +135,7 @@ impl Brep {
         if self.contains(kind, id) { Err(NurbsError::RepeatedId { kind, id }) } else { Ok(()) }
     }
 
-    fn claim(&mut self, kind: SubshapeKind, id: u64, index: usize) -> Result<(), NurbsError> {
+    fn register_id(&mut self, kind: SubshapeKind, id: u64, index: usize) -> Result<(), NurbsError> {
         self.require_free(kind, id)?;
         self.indices.insert((kind, id), index);
         Ok(())
@@ -138,24 +143,24 @@ impl Brep {
 }
 
 impl EdgeUse {
-    /// From the edge's start to its end.
+    /// Runs from the edge's start to its end.
     pub fn forward(id: u64) -> Self {
         Self { id, is_forward: true }
     }
 
-    /// From its end to its start.
+    /// Runs from the edge's end to its start.
     pub fn backward(id: u64) -> Self {
         Self { id, is_forward: false }
     }
 
-    /// The other way.
+    /// The same edge in the opposite direction.
     #[must_use]
     pub fn reversed(self) -> Self {
         Self { is_forward: !self.is_forward, ..self }
     }
 }
 
-impl Side {
+impl Coedge {
     pub(crate) fn reversed(self) -> Self {
         Self { is_forward: !self.is_forward, ..self }
     }

@@ -1,17 +1,17 @@
-/// The values of one parameter.
+/// The range of one parameter.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     pub(crate) ends: [f64; 2],
-    /// Whether the ends meet, so that the values go on round.
+    /// Whether the ends meet, so that the parameter is periodic.
     pub(crate) is_closed: bool,
 }
 
-/// Ends that miss each other by less than this share of the whole are taken to meet.
-pub(crate) const CLOSING_GAP: f64 = 1e-3;
+/// Ends count as meeting if their gap is below this fraction of the curve's or surface's size.
+pub(crate) const MAX_CLOSING_GAP: f64 = 1e-3;
 
-impl Span {
-    pub(crate) const ENDLESS: Self = Self::open([f64::NEG_INFINITY, f64::INFINITY]);
-    pub(crate) const TURN: Self = Self { ends: [0.0, std::f64::consts::TAU], is_closed: true };
+impl Interval {
+    pub(crate) const UNBOUNDED: Self = Self::open([f64::NEG_INFINITY, f64::INFINITY]);
+    pub(crate) const FULL_TURN: Self = Self { ends: [0.0, std::f64::consts::TAU], is_closed: true };
 
     pub(crate) const fn open(ends: [f64; 2]) -> Self {
         Self { ends, is_closed: false }
@@ -29,8 +29,8 @@ impl Span {
         self.is_closed.then(|| self.length())
     }
 
-    /// The value between the ends that stands for this one.
-    pub(crate) fn fold(self, value: f64) -> f64 {
+    /// The equivalent value between the ends: wrapped if the interval is closed, and clamped if it is open.
+    pub(crate) fn wrap(self, value: f64) -> f64 {
         let [start, end] = self.ends;
         match self.period() {
             Some(period) if value < start || value > end => start + (value - start).rem_euclid(period),
@@ -38,32 +38,36 @@ impl Span {
         }
     }
 
-    /// Clamps, unless the values go on round.
-    pub(crate) fn confine(self, value: f64) -> f64 {
-        if self.is_closed { value } else { self.fold(value) }
+    /// Clamps the value, unless the parameter is periodic.
+    pub(crate) fn clamp_if_open(self, value: f64) -> f64 {
+        if self.is_closed { value } else { self.wrap(value) }
     }
 
-    /// The whole periods that bring `value` nearest to `target`.
+    /// The multiple of the period that brings `value` nearest to `target`.
     pub(crate) fn shift_towards(self, value: f64, target: f64) -> f64 {
         self.period().map_or(0.0, |period| ((target - value) / period).round() * period)
     }
 
-    /// `from`, `to` and those of the ascending `marks` that lie between them, in any period.
-    pub(crate) fn marks_within(self, marks: &[f64], [from, to]: [f64; 2]) -> Vec<f64> {
+    /// `from`, `to` and those of the ascending `samples` that lie between them, in any period.
+    pub(crate) fn samples_within(self, samples: &[f64], [from, to]: [f64; 2]) -> Vec<f64> {
         let period = self.period().unwrap_or(0.0);
-        let lap =
+        let period_index =
             |value: f64| if self.is_closed { ((value - self.ends[0]) / period).floor() as i64 } else { 0 };
         let mut found = vec![from];
         let margin = (to - from) * 1e-9;
-        for shift in (lap(from)..=lap(to)).take(MAX_LAPS).map(|lap| lap as f64 * period) {
-            let later =
-                &marks[marks.partition_point(|mark| mark + shift <= found[found.len() - 1] + margin)..];
-            found.extend(later.iter().map(|mark| mark + shift).take_while(|&mark| mark < to - margin));
+        for shift in (period_index(from)..=period_index(to))
+            .take(MAX_PERIODS)
+            .map(|period_index| period_index as f64 * period)
+        {
+            let later = &samples
+                [samples.partition_point(|sample| sample + shift <= found[found.len() - 1] + margin)..];
+            found
+                .extend(later.iter().map(|sample| sample + shift).take_while(|&sample| sample < to - margin));
         }
         found.push(to);
         found
     }
 }
 
-/// Past this many turns of a thread, only refinement finds the rest.
-const MAX_LAPS: usize = 1 << 10;
+/// Past this many periods, as on a long screw thread, only refinement finds the remaining bends.
+const MAX_PERIODS: usize = 1 << 10;

@@ -1,12 +1,13 @@
 use pleach_geometry::glam::{DVec3, DVec4};
 
 use crate::error::{NurbsError, require, require_length, require_number, require_point, require_positive};
-use crate::vectors::steps;
+use crate::vectors::linspace;
 
-const HIGHEST_DEGREE: usize = 31;
+const MAX_DEGREE: usize = 31;
 
-/// The degree and the knots of a B-spline, in one direction.
+/// The knot vector and the degree of a B-spline, in one parameter direction.
 #[derive(Debug, Clone, PartialEq)]
+#[doc(alias = "knot vector")]
 pub struct Knots {
     degree: usize,
     values: Vec<f64>,
@@ -14,16 +15,16 @@ pub struct Knots {
 
 /// The basis functions that are not zero at one parameter.
 pub(crate) struct Basis {
-    /// The control point that the first belongs to.
+    /// The index of the control point that the first function belongs to.
     pub(crate) first: usize,
     count: usize,
-    values: [f64; HIGHEST_DEGREE + 1],
-    slopes: [f64; HIGHEST_DEGREE + 1],
+    values: [f64; MAX_DEGREE + 1],
+    derivatives: [f64; MAX_DEGREE + 1],
 }
 
 impl Knots {
-    /// Each knot is listed as often as it counts, so there are `degree + 1` more than control points. The degree is
-    /// from 1 to 31.
+    /// A knot vector in which each knot is repeated by its multiplicity, so there are `degree + 1` more knots than
+    /// control points. The degree is from 1 to 31.
     pub fn new(degree: usize, values: Vec<f64>) -> Result<Self, NurbsError> {
         require_degree(degree, values.len().saturating_sub(degree).saturating_sub(1))?;
         values.iter().try_for_each(|&knot| require_number(knot, "a knot"))?;
@@ -34,13 +35,14 @@ impl Knots {
         Ok(knots)
     }
 
-    /// Even knots from 0 to 1 for this many control points, with which a spline starts and ends in a control point.
+    /// A clamped uniform knot vector from 0 to 1 for this many control points. The spline starts and ends at a
+    /// control point.
     pub fn clamped(degree: usize, points: usize) -> Result<Self, NurbsError> {
         require_degree(degree, points)?;
         let repeated = |end| std::iter::repeat_n(end, degree);
         Self::new(
             degree,
-            repeated(0.0).chain(steps([0.0, 1.0], points - degree)).chain(repeated(1.0)).collect(),
+            repeated(0.0).chain(linspace([0.0, 1.0], points - degree)).chain(repeated(1.0)).collect(),
         )
     }
 
@@ -52,13 +54,14 @@ impl Knots {
         [self.values[self.degree], self.values[self.point_count()]]
     }
 
-    /// The knots, and enough values between them that no bend hides between two.
-    pub(crate) fn stations(&self) -> Vec<f64> {
-        let spans = self.values[self.degree..=self.point_count()].windows(2);
-        let mut stations =
-            Vec::from_iter(spans.flat_map(|span| steps([span[0], span[1]], self.degree.min(8))));
-        stations.dedup();
-        stations
+    /// The knots, and enough values between them that no bend is missed between two samples.
+    pub(crate) fn samples(&self) -> Vec<f64> {
+        let knot_spans = self.values[self.degree..=self.point_count()].windows(2);
+        let mut samples = Vec::from_iter(
+            knot_spans.flat_map(|knot_span| linspace([knot_span[0], knot_span[1]], self.degree.min(8))),
+        );
+        samples.dedup();
+        samples
     }
 
     /// `at` must lie between the ends.
@@ -66,47 +69,47 @@ impl Knots {
         let degree = self.degree;
         let knots = &self.values;
         let end = self.ends()[1];
-        let span = degree + knots[degree + 1..].partition_point(|&knot| knot <= at && knot < end);
-        let mut values = [0.0; HIGHEST_DEGREE + 1];
-        let mut slopes = [0.0; HIGHEST_DEGREE + 1];
+        let knot_span = degree + knots[degree + 1..].partition_point(|&knot| knot <= at && knot < end);
+        let mut values = [0.0; MAX_DEGREE + 1];
+        let mut derivatives = [0.0; MAX_DEGREE + 1];
         values[0] = 1.0;
-        // Each function of one degree is shared out between two of the next.
+        // The Cox-de Boor recursion: each function of one degree contributes to two of the next.
         for level in 1..=degree {
             let mut carried = 0.0;
-            let mut carried_slope = 0.0;
+            let mut carried_derivative = 0.0;
             for index in 0..level {
-                let low = knots[span + index + 1 - level];
-                let high = knots[span + index + 1];
+                let low = knots[knot_span + index + 1 - level];
+                let high = knots[knot_span + index + 1];
                 let rate = values[index] / (high - low);
                 values[index] = carried + (high - at) * rate;
                 carried = (at - low) * rate;
-                slopes[index] = carried_slope - level as f64 * rate;
-                carried_slope = level as f64 * rate;
+                derivatives[index] = carried_derivative - level as f64 * rate;
+                carried_derivative = level as f64 * rate;
             }
             values[level] = carried;
-            slopes[level] = carried_slope;
+            derivatives[level] = carried_derivative;
         }
-        Basis { first: span - degree, count: degree + 1, values, slopes }
+        Basis { first: knot_span - degree, count: degree + 1, values, derivatives }
     }
 }
 
 impl Basis {
-    /// The value and the slope of each function.
+    /// The value and the derivative of each function.
     pub(crate) fn terms(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.values.iter().copied().zip(self.slopes.iter().copied()).take(self.count)
+        self.values.iter().copied().zip(self.derivatives.iter().copied()).take(self.count)
     }
 
     /// The blend of a row of control points, and its derivative.
     pub(crate) fn blend(&self, row: &[DVec4]) -> [DVec4; 2] {
-        let add = |[sum, change]: [DVec4; 2], ((value, slope), &point): ((f64, f64), &DVec4)| {
-            [sum + point * value, change + point * slope]
+        let add = |[sum, d_sum]: [DVec4; 2], ((value, derivative), &point): ((f64, f64), &DVec4)| {
+            [sum + point * value, d_sum + point * derivative]
         };
         self.terms().zip(&row[self.first..]).fold([DVec4::ZERO; 2], add)
     }
 }
 
 fn require_degree(degree: usize, points: usize) -> Result<(), NurbsError> {
-    require((1..=HIGHEST_DEGREE).contains(&degree), "a spline's degree", "from 1 to 31")?;
+    require((1..=MAX_DEGREE).contains(&degree), "a spline's degree", "from 1 to 31")?;
     require(
         degree < points && points < 1 << 24,
         "the number of control points",
@@ -115,7 +118,7 @@ fn require_degree(degree: usize, points: usize) -> Result<(), NurbsError> {
 }
 
 /// Control points in homogeneous form.
-pub(crate) fn weighted(
+pub(crate) fn homogeneous(
     count: usize,
     points: &[DVec3],
     weights: Option<&[f64]>,
@@ -131,7 +134,7 @@ pub(crate) fn weighted(
     points.iter().enumerate().map(weigh).collect()
 }
 
-/// The derivative of a point, from that of its homogeneous form.
-pub(crate) fn unweighted_slope(sum: DVec4, change: DVec4) -> DVec3 {
-    (change.truncate() - sum.truncate() * (change.w / sum.w)) / sum.w
+/// The derivative of a point, from its homogeneous form and the derivative of that.
+pub(crate) fn rational_derivative(sum: DVec4, d_sum: DVec4) -> DVec3 {
+    (d_sum.truncate() - sum.truncate() * (d_sum.w / sum.w)) / sum.w
 }

@@ -7,7 +7,7 @@ mod projection;
 mod surface;
 
 pub use curve::{Curve, cost_of};
-pub(crate) use interval::{CLOSING_GAP, Span};
+pub(crate) use interval::{Interval, MAX_CLOSING_GAP};
 pub use knots::Knots;
 pub use surface::Surface;
-pub(crate) use surface::{Form, parameters};
+pub(crate) use surface::{SurfaceKind, uv_by_axis};

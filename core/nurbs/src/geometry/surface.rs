@@ -4,31 +4,36 @@ use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3, DVec4};
 
-use super::curve::{Curve, require_shallow};
-use super::interval::{CLOSING_GAP, Span};
-use super::knots::{Knots, unweighted_slope, weighted};
+use super::curve::{Curve, require_max_depth};
+use super::interval::{Interval, MAX_CLOSING_GAP};
+use super::knots::{Knots, homogeneous, rational_derivative};
 use crate::error::{
     NurbsError, require, require_direction, require_number, require_point, require_positive, require_rigid,
 };
-use crate::vectors::{extent, steps};
+use crate::vectors::{box_diagonal, linspace};
 
-/// A surface with the parameters u and v. Clones share their data.
+/// A parametric surface in u and v: a plane, a quadric, a torus, a swept surface or a NURBS surface. Clones share
+/// their data.
 ///
-/// Its front is the side from which u turns to v anticlockwise. A `frame` is a rotation and a translation. On what
-/// is round, u is the angle about the frame's z axis from its x axis, and the front is the outside.
+/// The front is the side from which u turns to v anticlockwise. A `frame` is a local coordinate system: a rotation
+/// and a translation. On surfaces of revolution, u is the angle about the frame's z axis from its x axis, and the
+/// front is the outside.
 #[derive(Debug, Clone)]
+#[doc(alias("Geom_Surface", "NURBSSurface", "SoNurbsSurface"))]
 pub struct Surface {
-    form: Arc<Form>,
-    spans: [Span; 2],
-    /// Along the normal that the form has.
+    kind: Arc<SurfaceKind>,
+    intervals: [Interval; 2],
+    /// The distance from the basis surface, along that surface's unreversed normal.
     offset: f64,
     is_reversed: bool,
 }
 
+/// The basis surface: the geometry before any offset or reversal.
 #[derive(Debug)]
-pub(crate) enum Form {
+pub(crate) enum SurfaceKind {
     Plane(DAffine3),
-    /// The axis is a point and a direction of length one. A sphere knows its radius, since any axis will do for it.
+    /// The axis is a point and a unit direction. A sphere also stores its radius, since it can be rebuilt about any
+    /// axis.
     Revolution {
         profile: Curve,
         axis: [DVec3; 2],
@@ -39,11 +44,12 @@ pub(crate) enum Form {
         direction: DVec3,
     },
     Spline {
-        /// The points are measured from here, or far from the world's origin rounding would decide the normals at a pole.
+        /// The control points are relative to this point. Otherwise, far from the world's origin, rounding would
+        /// decide the normals at a pole.
         origin: DVec3,
         knots: [Knots; 2],
         points: Vec<DVec4>,
-        stations: [Vec<f64>; 2],
+        samples: [Vec<f64>; 2],
         seeds: OnceLock<Vec<(DVec2, DVec3)>>,
     },
 }
@@ -52,16 +58,16 @@ impl Surface {
     /// The frame's xy plane.
     pub fn plane(frame: DAffine3) -> Result<Self, NurbsError> {
         require_rigid(frame)?;
-        Ok(Self::new(Form::Plane(frame), [Span::ENDLESS; 2]))
+        Ok(Self::new(SurfaceKind::Plane(frame), [Interval::UNBOUNDED; 2]))
     }
 
-    /// v is the height.
+    /// A cylinder. v is the height.
     pub fn cylinder(frame: DAffine3, radius: f64) -> Result<Self, NurbsError> {
         require_positive(radius, "a radius")?;
         Self::cone(frame, radius, 0.0)
     }
 
-    /// v is the height. It has `radius` at zero, and widens upward by `half_angle`, in radians.
+    /// A cone. v is the height. The cone has `radius` at v = 0, and widens upward by `half_angle`, in radians.
     pub fn cone(frame: DAffine3, radius: f64, half_angle: f64) -> Result<Self, NurbsError> {
         require_rigid(frame)?;
         require(half_angle.abs() < FRAC_PI_2, "a cone's half angle", "less than a right angle")?;
@@ -70,16 +76,19 @@ impl Surface {
         Self::revolution(&side, frame.translation, frame.z_axis)
     }
 
-    /// v is the latitude.
+    /// A sphere. v is the latitude.
     pub fn sphere(frame: DAffine3, radius: f64) -> Result<Self, NurbsError> {
         let profile = Curve::circle(meridian(frame, 0.0), radius)?;
-        let form =
-            Form::Revolution { profile, axis: [frame.translation, frame.z_axis], sphere: Some(radius) };
-        Ok(Self::new(form, [Span::TURN, Span::open([-FRAC_PI_2, FRAC_PI_2])]))
+        let kind = SurfaceKind::Revolution {
+            profile,
+            axis: [frame.translation, frame.z_axis],
+            sphere: Some(radius),
+        };
+        Ok(Self::new(kind, [Interval::FULL_TURN, Interval::open([-FRAC_PI_2, FRAC_PI_2])]))
     }
 
-    /// v is the angle round the tube, upward from its outer equator. If the tube is too thick for the ring, a face
-    /// lies on the outer or the inner sheet, whichever its edges are on.
+    /// A torus. v is the angle round the tube, upward from its outer equator. If the tube is so thick that the
+    /// torus intersects itself, a face lies on the outer or the inner sheet, whichever its edges are on.
     pub fn torus(frame: DAffine3, ring_radius: f64, tube_radius: f64) -> Result<Self, NurbsError> {
         Self::revolution(
             &Curve::circle(meridian(frame, ring_radius), tube_radius)?,
@@ -88,45 +97,55 @@ impl Surface {
         )
     }
 
-    /// A curve turned about an axis through `origin`. u is the angle, and v the curve's parameter.
+    /// A surface of revolution: a curve revolved about an axis through `origin`. u is the angle, and v is the
+    /// curve's parameter.
+    #[doc(alias("lathe", "Geom_SurfaceOfRevolution"))]
     pub fn revolution(profile: &Curve, origin: DVec3, axis: DVec3) -> Result<Self, NurbsError> {
         require_point(origin)?;
         require_direction(axis)?;
-        require_shallow(profile.depth() + 1)?;
-        let form =
-            Form::Revolution { profile: profile.clone(), axis: [origin, axis.normalize()], sphere: None };
-        Ok(Self::new(form, [Span::TURN, profile.span()]))
+        require_max_depth(profile.depth() + 1)?;
+        let kind = SurfaceKind::Revolution {
+            profile: profile.clone(),
+            axis: [origin, axis.normalize()],
+            sphere: None,
+        };
+        Ok(Self::new(kind, [Interval::FULL_TURN, profile.interval()]))
     }
 
-    /// A curve moved by v times `direction`. u is the curve's parameter.
+    /// A surface of linear extrusion: a curve translated by v times `direction`. u is the curve's parameter.
+    #[doc(alias = "Geom_SurfaceOfLinearExtrusion")]
     pub fn extrusion(profile: &Curve, direction: DVec3) -> Result<Self, NurbsError> {
         require_direction(direction)?;
-        require_shallow(profile.depth() + 1)?;
+        require_max_depth(profile.depth() + 1)?;
         Ok(Self::new(
-            Form::Extrusion { profile: profile.clone(), direction },
-            [profile.span(), Span::ENDLESS],
+            SurfaceKind::Extrusion { profile: profile.clone(), direction },
+            [profile.interval(), Interval::UNBOUNDED],
         ))
     }
 
-    /// A B-spline with knots for u and for v. The control points come in rows, each of which runs along v. It is
-    /// rational if it has a weight for each.
+    /// A B-spline surface with knots for u and for v. The control points come in rows, each of which runs along v.
+    /// With a weight for each control point it is rational: a NURBS surface.
+    #[doc(alias("NURBS", "B-spline", "Geom_BSplineSurface"))]
     pub fn spline(knots: [Knots; 2], points: &[DVec3], weights: Option<&[f64]>) -> Result<Self, NurbsError> {
         let origin = points.first().copied().unwrap_or_default();
         require_point(origin)?;
         let offsets = Vec::from_iter(points.iter().map(|&point| point - origin));
         let points =
-            weighted(knots[0].point_count().saturating_mul(knots[1].point_count()), &offsets, weights)?;
-        let spans = knots.each_ref().map(|knots| Span::open(knots.ends()));
-        let stations = knots.each_ref().map(Knots::stations);
-        let mut surface =
-            Self::new(Form::Spline { origin, knots, points, stations, seeds: OnceLock::new() }, spans);
+            homogeneous(knots[0].point_count().saturating_mul(knots[1].point_count()), &offsets, weights)?;
+        let intervals = knots.each_ref().map(|knots| Interval::open(knots.ends()));
+        let samples = knots.each_ref().map(Knots::samples);
+        let mut surface = Self::new(
+            SurfaceKind::Spline { origin, knots, points, samples, seeds: OnceLock::new() },
+            intervals,
+        );
         for axis in 0..2 {
-            surface.spans[axis].is_closed = surface.meets_itself(axis);
+            surface.intervals[axis].is_closed = surface.is_closed_along(axis);
         }
         Ok(surface)
     }
 
-    /// The surface at this distance in front, with the same parameters.
+    /// The offset surface at this distance in front, with the same parameters.
+    #[doc(alias = "Geom_OffsetSurface")]
     pub fn offset(&self, distance: f64) -> Result<Self, NurbsError> {
         let offset = self.offset + if self.is_reversed { -distance } else { distance };
         require_number(offset, "an offset")?;
@@ -139,17 +158,17 @@ impl Surface {
         Self { is_reversed: !self.is_reversed, ..self.clone() }
     }
 
-    /// The values of u and of v, which are infinite where it is endless.
+    /// The ranges of u and of v, which are infinite where the surface is unbounded.
     pub fn ranges(&self) -> [RangeInclusive<f64>; 2] {
-        self.spans.map(|span| span.ends[0]..=span.ends[1])
+        self.intervals.map(|interval| interval.ends[0]..=interval.ends[1])
     }
 
-    pub(crate) fn form(&self) -> &Form {
-        &self.form
+    pub(crate) fn kind(&self) -> &SurfaceKind {
+        &self.kind
     }
 
-    pub(crate) fn spans(&self) -> [Span; 2] {
-        self.spans
+    pub(crate) fn intervals(&self) -> [Interval; 2] {
+        self.intervals
     }
 
     pub(crate) fn is_reversed(&self) -> bool {
@@ -157,54 +176,56 @@ impl Surface {
     }
 
     pub(crate) fn depth(&self) -> usize {
-        match self.form() {
-            Form::Revolution { profile, .. } | Form::Extrusion { profile, .. } => profile.depth() + 1,
+        match self.kind() {
+            SurfaceKind::Revolution { profile, .. } | SurfaceKind::Extrusion { profile, .. } => {
+                profile.depth() + 1
+            }
             _ => 0,
         }
     }
 
-    /// This with another form of the same shape.
-    pub(crate) fn reshaped(&self, other: Self) -> Self {
+    /// This surface's offset and orientation, on another parameterisation of the same basis surface.
+    pub(crate) fn with_basis(&self, other: Self) -> Self {
         Self { offset: self.offset, is_reversed: self.is_reversed, ..other }
     }
 
-    /// The form itself, to which an offset's nearest points have the same parameters.
+    /// The basis surface. A point projects to the same parameters on it as on the offset surface.
     pub(crate) fn without_offset(&self) -> Self {
         Self { offset: 0.0, ..self.clone() }
     }
 
-    fn new(form: Form, spans: [Span; 2]) -> Self {
-        Self { form: Arc::new(form), spans, offset: 0.0, is_reversed: false }
+    fn new(kind: SurfaceKind, intervals: [Interval; 2]) -> Self {
+        Self { kind: Arc::new(kind), intervals, offset: 0.0, is_reversed: false }
     }
 
-    fn meets_itself(&self, axis: usize) -> bool {
-        let ends = self.spans[axis].ends;
+    fn is_closed_along(&self, axis: usize) -> bool {
+        let ends = self.intervals[axis].ends;
         let mut gap = 0.0f64;
         let mut size = 0.0f64;
-        for across in steps(self.spans[1 - axis].ends, 6) {
-            let point = |along| self.point(parameters(axis, along, across));
+        for across in linspace(self.intervals[1 - axis].ends, 6) {
+            let point = |along| self.point(uv_by_axis(axis, along, across));
             gap = gap.max(point(ends[0]).distance(point(ends[1])));
-            size = size.max(extent(steps(ends, 7).map(point)));
+            size = size.max(box_diagonal(linspace(ends, 7).map(point)));
         }
-        gap < size * CLOSING_GAP
+        gap < size * MAX_CLOSING_GAP
     }
 }
 
-/// A point of a surface, with its derivatives by u and v.
+/// A point of a surface, with the partial derivatives by u and v.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Sample {
+pub(crate) struct SurfacePoint {
     pub(crate) point: DVec3,
-    pub(crate) slopes: [DVec3; 2],
+    pub(crate) derivatives: [DVec3; 2],
 }
 
-impl Sample {
+impl SurfacePoint {
     pub(crate) fn along(&self, step: DVec2) -> DVec3 {
-        self.slopes[0] * step.x + self.slopes[1] * step.y
+        self.derivatives[0] * step.x + self.derivatives[1] * step.y
     }
 
-    /// Of length one, unless the derivatives are too poor to give one.
+    /// The unit normal, unless the derivatives are degenerate.
     pub(crate) fn normal(&self) -> Option<DVec3> {
-        let [u, v] = self.slopes;
+        let [u, v] = self.derivatives;
         let normal = u.cross(v);
         let longer = u.length_squared().max(v.length_squared());
         normal.try_normalize().filter(|_| normal.length() > longer * 1e-11)
@@ -212,98 +233,104 @@ impl Sample {
 }
 
 impl Surface {
-    /// The point at some parameters. Past their range, a closed surface goes on round and an open one stays at its
-    /// border.
+    /// The point at these parameters. Outside their ranges, a closed surface wraps round and an open surface stays
+    /// at its boundary.
     pub fn point(&self, uv: DVec2) -> DVec3 {
-        let point = self.evaluate_form(uv).point;
-        if self.offset == 0.0 { point } else { point + self.form_normal(uv) * self.offset }
+        let point = self.evaluate_basis(uv).point;
+        if self.offset == 0.0 { point } else { point + self.basis_normal(uv) * self.offset }
     }
 
-    /// The direction in which the front faces, of length one. It is zero where the surface has no area.
+    /// The unit normal, which points to the front. It is zero where the surface is degenerate.
     pub fn normal(&self, uv: DVec2) -> DVec3 {
-        self.form_normal(uv) * if self.is_reversed { -1.0 } else { 1.0 }
+        self.basis_normal(uv) * if self.is_reversed { -1.0 } else { 1.0 }
     }
 
-    pub(crate) fn evaluate(&self, uv: DVec2) -> Sample {
-        let mut sample = self.evaluate_form(uv);
+    pub(crate) fn evaluate(&self, uv: DVec2) -> SurfacePoint {
+        let mut evaluated = self.evaluate_basis(uv);
         if self.offset != 0.0 {
-            sample.point += self.form_normal(uv) * self.offset;
-            for (axis, span) in self.spans.into_iter().enumerate().filter(|(_, span)| span.is_bounded()) {
-                let [before, after] = [-1e-5, 1e-5].map(|step| span.confine(uv[axis] + step * span.length()));
-                let normal = |at| self.form_normal(parameters(axis, at, uv[1 - axis]));
+            evaluated.point += self.basis_normal(uv) * self.offset;
+            for (axis, interval) in
+                self.intervals.into_iter().enumerate().filter(|(_, interval)| interval.is_bounded())
+            {
+                let [before, after] =
+                    [-1e-5, 1e-5].map(|step| interval.clamp_if_open(uv[axis] + step * interval.length()));
+                let normal = |at| self.basis_normal(uv_by_axis(axis, at, uv[1 - axis]));
                 let change = (normal(after) - normal(before)) / (after - before).max(f64::MIN_POSITIVE);
-                sample.slopes[axis] += change * self.offset;
+                evaluated.derivatives[axis] += change * self.offset;
             }
         }
-        sample
+        evaluated
     }
 
-    /// Like [`Curve::stations`](crate::Curve::stations), for u or v.
-    pub(crate) fn stations(&self, axis: usize, ends: [f64; 2]) -> Vec<f64> {
-        match (self.form(), axis) {
-            (Form::Revolution { profile, .. }, 1) | (Form::Extrusion { profile, .. }, 0) => {
-                profile.stations(ends)
+    /// Like [`Curve::samples`], for u or v.
+    pub(crate) fn samples(&self, axis: usize, ends: [f64; 2]) -> Vec<f64> {
+        match (self.kind(), axis) {
+            (SurfaceKind::Revolution { profile, .. }, 1) | (SurfaceKind::Extrusion { profile, .. }, 0) => {
+                profile.samples(ends)
             }
-            (Form::Revolution { .. }, _) => {
-                steps(ends, ((ends[1] - ends[0]) * 8.0 / PI).ceil().clamp(1.0, 16_384.0) as usize).collect()
+            (SurfaceKind::Revolution { .. }, _) => {
+                linspace(ends, ((ends[1] - ends[0]) * 8.0 / PI).ceil().clamp(1.0, 16_384.0) as usize)
+                    .collect()
             }
-            (Form::Spline { stations, .. }, _) => self.spans[axis].marks_within(&stations[axis], ends),
+            (SurfaceKind::Spline { samples, .. }, _) => {
+                self.intervals[axis].samples_within(&samples[axis], ends)
+            }
             _ => ends.to_vec(),
         }
     }
 
-    /// At a pole, it is taken from just beside.
-    fn form_normal(&self, uv: DVec2) -> DVec3 {
-        let middle = DVec2::from(self.spans.map(|span| span.ends[0].midpoint(span.ends[1])));
+    /// At a pole, the normal is taken from a point just beside it.
+    fn basis_normal(&self, uv: DVec2) -> DVec3 {
+        let middle = DVec2::from(self.intervals.map(|interval| interval.ends[0].midpoint(interval.ends[1])));
         let middle = DVec2::select(middle.is_finite_mask(), middle, uv + 1.0);
-        let normal_at = |share: f64| self.evaluate_form(uv.lerp(middle, share)).normal();
+        let normal_at = |share: f64| self.evaluate_basis(uv.lerp(middle, share)).normal();
         [0.0, 1e-6, 1e-3].into_iter().find_map(normal_at).unwrap_or_default()
     }
 
-    fn evaluate_form(&self, uv: DVec2) -> Sample {
-        let [u, v] = [0, 1].map(|axis| self.spans[axis].fold(uv[axis]));
-        match self.form() {
-            Form::Plane(frame) => Sample {
+    fn evaluate_basis(&self, uv: DVec2) -> SurfacePoint {
+        let [u, v] = [0, 1].map(|axis| self.intervals[axis].wrap(uv[axis]));
+        match self.kind() {
+            SurfaceKind::Plane(frame) => SurfacePoint {
                 point: frame.translation + frame.x_axis * u + frame.y_axis * v,
-                slopes: [frame.x_axis, frame.y_axis],
+                derivatives: [frame.x_axis, frame.y_axis],
             },
-            &Form::Revolution { ref profile, axis: [origin, axis], .. } => {
+            &SurfaceKind::Revolution { ref profile, axis: [origin, axis], .. } => {
                 let [point, tangent] = profile.evaluate(v);
                 let (sin, cos) = u.sin_cos();
-                let [arm, tangent] = [point - origin, tangent].map(|vector| {
+                let [radial, tangent] = [point - origin, tangent].map(|vector| {
                     let out = vector.reject_from_normalized(axis);
                     vector + out * (cos - 1.0) + axis.cross(out) * sin
                 });
-                Sample { point: origin + arm, slopes: [axis.cross(arm), tangent] }
+                SurfacePoint { point: origin + radial, derivatives: [axis.cross(radial), tangent] }
             }
-            &Form::Extrusion { ref profile, direction } => {
+            &SurfaceKind::Extrusion { ref profile, direction } => {
                 let [point, tangent] = profile.evaluate(u);
-                Sample { point: point + direction * v, slopes: [tangent, direction] }
+                SurfacePoint { point: point + direction * v, derivatives: [tangent, direction] }
             }
-            Form::Spline { origin, knots, points, .. } => {
-                let down = knots[0].basis(u);
-                let along = knots[1].basis(v);
-                let rows = points.chunks_exact(knots[1].point_count()).skip(down.first);
+            SurfaceKind::Spline { origin, knots, points, .. } => {
+                let basis_u = knots[0].basis(u);
+                let basis_v = knots[1].basis(v);
+                let rows = points.chunks_exact(knots[1].point_count()).skip(basis_u.first);
                 let [mut sum, mut by_u, mut by_v] = [DVec4::ZERO; 3];
-                for ((value, slope), row) in down.terms().zip(rows) {
-                    let [blend, change] = along.blend(row);
+                for ((value, derivative), row) in basis_u.terms().zip(rows) {
+                    let [blend, change] = basis_v.blend(row);
                     sum += blend * value;
-                    by_u += blend * slope;
+                    by_u += blend * derivative;
                     by_v += change * value;
                 }
-                let slopes = [by_u, by_v].map(|change| unweighted_slope(sum, change));
-                Sample { point: origin + sum.truncate() / sum.w, slopes }
+                let derivatives = [by_u, by_v].map(|change| rational_derivative(sum, change));
+                SurfacePoint { point: origin + sum.truncate() / sum.w, derivatives }
             }
         }
     }
 }
 
-/// u and v, of which the one that `axis` names is `along`.
-pub(crate) fn parameters(axis: usize, along: f64, across: f64) -> DVec2 {
+/// The parameters with `along` on `axis` (0 for u, 1 for v) and `across` on the other axis.
+pub(crate) fn uv_by_axis(axis: usize, along: f64, across: f64) -> DVec2 {
     if axis == 0 { DVec2::new(along, across) } else { DVec2::new(across, along) }
 }
 
-/// The frame of a circle that stands upright in the xz plane, this far out.
+/// The coordinate system of a circle in the xz plane, whose centre is `out` from the z axis.
 fn meridian(frame: DAffine3, out: f64) -> DAffine3 {
     frame * DAffine3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y, DVec3::X * out)
 }

@@ -6,30 +6,30 @@ use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex, choose_origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edge::Polyline;
+use super::edge::EdgePolyline;
 use super::face::FaceMesh;
 use crate::brep::Brep;
-use crate::vectors::key;
+use crate::vectors::point_key;
 
-/// All that meshes are made from.
+/// The tessellated faces and edges of a B-rep, from which meshes are built.
 #[derive(Debug)]
-pub(super) struct Skin {
+pub(super) struct MeshedBrep {
     pub(super) faces: Vec<(u64, FaceMesh)>,
-    edges: Vec<Seam>,
-    /// All meshes share it, so that equal points round alike.
+    edges: Vec<MeshedEdge>,
+    /// All meshes share this origin, so that equal points round to equal f32 offsets.
     origin: DVec3,
 }
 
 #[derive(Debug)]
-struct Seam {
+struct MeshedEdge {
     id: u64,
     points: Vec<DVec3>,
     vertices: [u64; 2],
 }
 
-impl Skin {
-    pub(super) fn new(brep: &Brep, polylines: Vec<Polyline>, faces: Vec<(u64, FaceMesh)>) -> Self {
-        let edges = brep.edges.iter().zip(polylines).map(|(edge, polyline)| Seam {
+impl MeshedBrep {
+    pub(super) fn new(brep: &Brep, polylines: Vec<EdgePolyline>, faces: Vec<(u64, FaceMesh)>) -> Self {
+        let edges = brep.edges.iter().zip(polylines).map(|(edge, polyline)| MeshedEdge {
             id: edge.id,
             points: polyline.points,
             vertices: edge.vertices.map(|index| brep.vertices[index].0),
@@ -58,10 +58,10 @@ impl Skin {
             indices.extend(face.triangles.iter().flatten().map(|index| first + index));
             faces.push(Face { id, triangles: start..(indices.len() / 3) as u32 });
 
-            let index_of: FxHashMap<_, _> = face.points.iter().copied().map(key).zip(first..).collect();
-            for edge in face.sides.iter().map(|side| &self.edges[side.edge]) {
+            let index_of: FxHashMap<_, _> = face.points.iter().copied().map(point_key).zip(first..).collect();
+            for edge in face.coedges.iter().map(|coedge| &self.edges[coedge.edge]) {
                 let along = Vec::from_iter(
-                    edge.points.iter().filter_map(|&point| index_of.get(&key(point)).copied()),
+                    edge.points.iter().filter_map(|&point| index_of.get(&point_key(point)).copied()),
                 );
                 if along.len() == edge.points.len() && has_edge.insert(edge.id) {
                     let ends = edge.vertices.into_iter().zip([along[0], along[along.len() - 1]]);
@@ -73,7 +73,7 @@ impl Skin {
             }
         }
         let builder = MeshBuilder::from_offsets(Topology::Triangles, self.origin, offsets).indices(indices);
-        // Each face has checked its numbers, so only the lack of any face can fail here.
+        // Each face has validated its points, so the build fails only if there is no face.
         builder.normals(normals).faces(faces).edges(edges).vertices(vertices).build().ok()
     }
 }

@@ -1,84 +1,96 @@
-//! The points of an edge, which all its faces share.
+//! Discretises an edge into a polyline, which all its faces share.
 
 use pleach_geometry::glam::DVec3;
 use smallvec::smallvec;
 
-use super::discretize::{Probe, divide};
-use super::progress::Meter;
-use super::tolerance::{Limits, is_far};
-use crate::brep::Side;
+use super::discretize::{CurvePoint, discretize};
+use super::progress::TessellationProgress;
+use super::tolerance::{DeviationLimits, is_detached};
+use crate::brep::Coedge;
 use crate::error::Defect;
 use crate::geometry::Curve;
-use crate::vectors::{distance_to_segment, extent, steps};
+use crate::vectors::{box_diagonal, distance_to_segment, linspace};
 
-/// An edge's points, from its start to its end. One without any length has a single point.
-pub(crate) struct Polyline {
+/// An edge's points, from its start to its end. A degenerate edge has a single point.
+pub(crate) struct EdgePolyline {
     curve: Curve,
     values: Vec<f64>,
     pub(crate) points: Vec<DVec3>,
-    /// How far a vertex is from the curve.
-    pub(crate) miss: f64,
+    /// The larger distance from one of the edge's vertices to the curve.
+    pub(crate) gap: f64,
     pub(crate) defect: Option<Defect>,
 }
 
 /// One chord of an edge, as a loop runs along it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Chord {
-    pub(crate) side: Side,
-    /// That of the point at which it starts, going the edge's own way.
+    pub(crate) coedge: Coedge,
+    /// The index of the chord's first point, in the edge's own direction.
     pub(crate) index: usize,
 }
 
-impl Polyline {
-    /// Enough points to tell where the edge lies, before there is a tolerance.
-    pub(crate) fn sketch(curve: &Curve, ends: [DVec3; 2]) -> Self {
+impl EdgePolyline {
+    /// A coarse polyline that shows where the edge lies, before the tolerance is known.
+    pub(crate) fn coarse(curve: &Curve, ends: [DVec3; 2]) -> Self {
         let range = range_between(curve, ends);
-        let values = Vec::from_iter(steps(range, if curve.as_line().is_some() { 1 } else { 16 }));
-        let mut sketch =
-            Self { curve: curve.clone(), values: Vec::new(), points: ends.to_vec(), miss: 0.0, defect: None };
-        sketch.resample(values);
-        if !sketch.points.iter().all(|point| point.abs().max_element() < 1e31) {
-            sketch.resample(vec![range[0], range[1]]);
-            sketch.defect = Some(Defect::VertexOffEdge);
+        let values = Vec::from_iter(linspace(range, if curve.as_line().is_some() { 1 } else { 16 }));
+        let mut coarse =
+            Self { curve: curve.clone(), values: Vec::new(), points: ends.to_vec(), gap: 0.0, defect: None };
+        coarse.resample(values);
+        if !coarse.points.iter().all(|point| point.abs().max_element() < 1e31) {
+            coarse.resample(vec![range[0], range[1]]);
+            coarse.defect = Some(Defect::VertexOffEdge);
         }
-        sketch
+        coarse
     }
 
-    /// Replaces the sketch. The edge gets a point at each of the `poles` that it runs over.
-    pub(crate) fn draw(&mut self, poles: &[DVec3], limits: Limits, slack: f64, meter: &Meter) {
+    /// Replaces the coarse polyline by one within the tolerance. The edge gets a point at each of the `poles` that
+    /// it crosses.
+    pub(crate) fn refine(
+        &mut self,
+        poles: &[DVec3],
+        limits: DeviationLimits,
+        max_gap: f64,
+        progress: &TessellationProgress,
+    ) {
         let [from, to] = self.range();
-        let size = extent(self.points.iter().copied());
+        let size = box_diagonal(self.points.iter().copied());
         let [start, end] = self.ends();
-        self.miss = self.curve.point(from).distance(start).max(self.curve.point(to).distance(end));
-        if is_far(self.miss, slack, size) {
+        self.gap = self.curve.point(from).distance(start).max(self.curve.point(to).distance(end));
+        if is_detached(self.gap, max_gap, size) {
             self.defect = Some(Defect::VertexOffEdge);
         }
         if self.defect.is_some() {
             return;
         }
-        if start == end && size < slack * 1e-6 {
-            return self.points.truncate(1);
+        if start == end && size < max_gap * 1e-6 {
+            self.points.truncate(1);
+            return;
         }
         let [low, high] = [from.min(to), from.max(to)];
         let is_inside = |pole: &&DVec3| self.ends().iter().all(|end| end.distance(**pole) > size * 1e-3);
-        let passing = |&pole: &DVec3| {
+        let crossing = |&pole: &DVec3| {
             let at = self.curve.parameter_of(pole);
-            let at = at + self.curve.span().shift_towards(at, low.midpoint(high));
+            let at = at + self.curve.interval().shift_towards(at, low.midpoint(high));
             (low < at && at < high && self.curve.point(at).distance(pole) < size * 1e-4).then_some(at)
         };
-        let mut stops = Vec::from_iter(poles.iter().filter(is_inside).filter_map(passing).chain([low, high]));
-        stops.sort_by(f64::total_cmp);
-        stops.dedup_by(|a, b| *a - *b < (high - low) * 1e-6);
+        let mut breakpoints =
+            Vec::from_iter(poles.iter().filter(is_inside).filter_map(crossing).chain([low, high]));
+        breakpoints.sort_by(f64::total_cmp);
+        breakpoints.dedup_by(|a, b| *a - *b < (high - low) * 1e-6);
 
-        let probe = |at: f64| {
+        let evaluate = |at: f64| {
             let [point, tangent] = self.curve.evaluate(at);
-            smallvec![Probe { point, tangent, normal: DVec3::ZERO }]
+            smallvec![CurvePoint { point, tangent, normal: DVec3::ZERO }]
         };
         let mut values = vec![low];
-        for pair in stops.windows(2) {
-            match divide(&self.curve.stations([pair[0], pair[1]]), &probe, limits, meter) {
-                Ok(division) => values.extend(&division.values[1..]),
-                Err(defect) => return self.defect = Some(defect),
+        for pair in breakpoints.windows(2) {
+            match discretize(&self.curve.samples([pair[0], pair[1]]), &evaluate, limits, progress) {
+                Ok(discretization) => values.extend(&discretization.values[1..]),
+                Err(defect) => {
+                    self.defect = Some(defect);
+                    return;
+                }
             }
         }
         if from > to {
@@ -87,19 +99,21 @@ impl Polyline {
         self.resample(values);
     }
 
-    /// Cuts each of these chords, which are in ascending order, into that many.
-    pub(crate) fn split(&mut self, cuts: impl Iterator<Item = (usize, usize)>) {
+    /// Splits chords, each given as its index and a number of pieces. The indices must be in ascending order.
+    pub(crate) fn split(&mut self, splits: impl Iterator<Item = (usize, usize)>) {
         let mut values = vec![self.values[0]];
-        let mut cuts = cuts.peekable();
+        let mut splits = splits.peekable();
         for (index, pair) in self.values.windows(2).enumerate() {
-            let asked = std::iter::from_fn(|| cuts.next_if(|cut| cut.0 == index));
-            values.extend(steps([pair[0], pair[1]], asked.map(|cut| cut.1).max().unwrap_or(1)).skip(1));
+            let requested = std::iter::from_fn(|| splits.next_if(|split| split.0 == index));
+            values.extend(
+                linspace([pair[0], pair[1]], requested.map(|split| split.1).max().unwrap_or(1)).skip(1),
+            );
         }
         self.resample(values);
     }
 
-    /// How far the curve strays from a chord.
-    pub(crate) fn sag(&self, index: usize) -> f64 {
+    /// How far the curve deviates from a chord, at its middle.
+    pub(crate) fn chordal_deviation(&self, index: usize) -> f64 {
         let [from, to] = [self.values[index], self.values[index + 1]];
         distance_to_segment(self.curve.point(from.midpoint(to)), [from, to].map(|at| self.curve.point(at)))
     }
@@ -116,7 +130,7 @@ impl Polyline {
         [self.values[0], self.values[self.values.len() - 1]]
     }
 
-    /// The ends stay the vertices, wherever the curve ends.
+    /// The first and last points stay at the vertices, even if the curve ends elsewhere.
     fn resample(&mut self, values: Vec<f64>) {
         let [start, end] = self.ends();
         let inner = values.iter().take(values.len() - 1).skip(1).map(|&at| self.curve.point(at));
@@ -126,16 +140,16 @@ impl Polyline {
 }
 
 fn range_between(curve: &Curve, ends: [DVec3; 2]) -> [f64; 2] {
-    let span = curve.span();
+    let interval = curve.interval();
     let [from, to] = ends.map(|end| curve.parameter_of(end));
-    match span.period() {
+    match interval.period() {
         Some(period) if ends[0] == ends[1] => [from, from + period],
         Some(period) => [from, if to > from { to } else { to + period }],
-        // A loop that misses its start by more than a closed curve may.
-        None if ends[0] == ends[1] && span.is_bounded() => {
-            let size = extent(steps(span.ends, 8).map(|at| curve.point(at)));
-            let is_loop = span.ends.iter().all(|&at| curve.point(at).distance(ends[0]) < size / 8.0);
-            if is_loop { span.ends } else { [from, to] }
+        // A curve that forms a loop, but whose ends are too far apart for it to count as closed.
+        None if ends[0] == ends[1] && interval.is_bounded() => {
+            let size = box_diagonal(linspace(interval.ends, 8).map(|at| curve.point(at)));
+            let is_loop = interval.ends.iter().all(|&at| curve.point(at).distance(ends[0]) < size / 8.0);
+            if is_loop { interval.ends } else { [from, to] }
         }
         None => [from, to],
     }

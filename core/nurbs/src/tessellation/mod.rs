@@ -1,4 +1,4 @@
-//! From a B-rep to meshes: edges first, then the faces between them.
+//! Tessellates a B-rep: first its edges, then the faces between them.
 
 mod assemble;
 mod discretize;
@@ -16,42 +16,45 @@ use pleach_geometry::{Mesh, enclosed_volume};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::assemble::Skin;
-use self::edge::Polyline;
-use self::face::{Chart, FaceMesh, Job, Outcome, Split};
-pub use self::progress::Meter;
+use self::assemble::MeshedBrep;
+use self::edge::EdgePolyline;
+use self::face::{ChordSplit, FaceMesh, FaceMesher, Outcome, UvDomain};
+pub use self::progress::TessellationProgress;
 pub use self::tolerance::Tolerance;
-use crate::brep::{Brep, Side};
+use crate::brep::{Brep, Coedge};
 use crate::error::{Defect, NurbsError};
 use crate::geometry::cost_of;
-use crate::vectors::{distance_to_segment, extent};
+use crate::vectors::{box_diagonal, distance_to_segment};
 
-/// How often faces may ask for finer edges.
-const ROUNDS: usize = 8;
-/// Modellers let edges miss their vertices and surfaces a little. This share of a solid's size is still taken as that.
-const SLACK: f64 = 2e-3;
+/// How many times faces may ask for finer edges.
+const MAX_SPLIT_ROUNDS: usize = 8;
+/// Modellers leave small gaps between edges and their vertices and surfaces. Gaps up to this fraction of a solid's
+/// size are accepted.
+const MAX_RELATIVE_GAP: f64 = 2e-3;
 
-/// The triangles of a [`Brep`], and what went wrong.
+/// The result of tessellating a [`Brep`]: its triangle mesh, and the defects of its faces.
 #[derive(Debug)]
+#[doc(alias = "triangulation")]
 pub struct Tessellation {
-    skin: Skin,
+    meshed: MeshedBrep,
     mesh: Option<Arc<Mesh>>,
     is_closed: bool,
     defects: Vec<(u64, Defect)>,
 }
 
 impl Tessellation {
-    /// All faces with their normals, edges and vertices, unless not one has triangles. A seam, which only parts a
-    /// face from itself, is not among the edges.
+    /// The mesh of all faces, with normals, edges and vertices. `None` if no face has triangles. A seam, which has
+    /// the same face on both sides, is not among the edges.
     pub fn mesh(&self) -> Option<&Arc<Mesh>> {
         self.mesh.as_ref()
     }
 
-    /// A mesh for each value that `sort` gives to the ids of the faces, such as a colour. They meet without cracks.
+    /// Splits the faces into one mesh for each key, such as a colour, that `sort` returns for their ids. The meshes
+    /// meet without cracks.
     pub fn meshes_by<K: Clone + Eq + Hash>(&self, mut sort: impl FnMut(u64) -> K) -> Vec<(K, Arc<Mesh>)> {
         let mut groups = Vec::<(K, Vec<_>)>::new();
         let mut numbers = FxHashMap::default();
-        for face in &self.skin.faces {
+        for face in &self.meshed.faces {
             let number = *numbers.entry(sort(face.0)).or_insert_with_key(|key| {
                 groups.push((key.clone(), Vec::new()));
                 groups.len() - 1
@@ -59,100 +62,123 @@ impl Tessellation {
             groups[number].1.push(face);
         }
         let is_whole = groups.len() == 1;
-        let mesh = |faces: Vec<_>| if is_whole { self.mesh.clone() } else { self.skin.mesh_of(faces) };
+        let mesh = |faces: Vec<_>| if is_whole { self.mesh.clone() } else { self.meshed.mesh_of(faces) };
         groups.into_iter().filter_map(|(key, faces)| Some((key, mesh(faces)?))).collect()
     }
 
-    /// Whether the mesh is watertight. If so it faces outward, whichever way the faces were given.
+    /// Whether the mesh is watertight. If so, it faces outward, however the faces were oriented.
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
 
-    /// The ids of the faces that something is wrong with, in the order in which they were added.
+    /// The ids of the defective faces with their defects, in the order in which the faces were added.
     pub fn defects(&self) -> &[(u64, Defect)] {
         &self.defects
     }
 }
 
 impl Brep {
-    /// Makes triangles of the faces, on all cores. A face that fails is left out and
-    /// [named](Tessellation::defects). The only error is that all together need more than 30 million points.
+    /// Tessellates the faces into triangles, on all cores. A face that fails is left out and listed in
+    /// [`Tessellation::defects`]. The only error is that all faces together need more than 30 million points.
+    #[doc(alias("triangulate", "BRepMesh_IncrementalMesh"))]
     pub fn tessellate(&self, tolerance: Tolerance) -> Result<Tessellation, NurbsError> {
-        tessellate_metered(self, tolerance, &Meter::default())
+        tessellate_metered(self, tolerance, &TessellationProgress::default())
     }
 }
 
-/// [`Brep::tessellate`] on the current thread pool, with a meter that others may share.
+/// [`Brep::tessellate`] on the current thread pool, with a `progress` that other tessellations may share.
 pub fn tessellate_metered(
     brep: &Brep,
     tolerance: Tolerance,
-    meter: &Meter,
+    progress: &TessellationProgress,
 ) -> Result<Tessellation, NurbsError> {
-    _ = meter.spend(brep.edges.iter().map(|edge| cost_of(&edge.curve) / 8).sum());
-    meter.check()?;
-    let sketch =
-        |edge: &crate::brep::Edge| Polyline::sketch(&edge.curve, edge.vertices.map(|at| brep.vertices[at].1));
-    let mut edges: Vec<_> = brep.edges.par_iter().map(sketch).collect();
-    let size = extent(edges.iter().flat_map(|edge| edge.points.iter().copied()));
-    let charts: Vec<_> = (brep.faces.par_iter())
+    _ = progress.spend(brep.edges.iter().map(|edge| cost_of(&edge.curve) / 8).sum());
+    progress.check()?;
+    let coarse = |edge: &crate::brep::Edge| {
+        EdgePolyline::coarse(&edge.curve, edge.vertices.map(|at| brep.vertices[at].1))
+    };
+    let mut edges: Vec<_> = brep.edges.par_iter().map(coarse).collect();
+    let size = box_diagonal(edges.iter().flat_map(|edge| edge.points.iter().copied()));
+    let domains: Vec<_> = (brep.faces.par_iter())
         .map(|face| {
-            let border = face.loops.iter().flatten().flat_map(|side| edges[side.edge].points.iter().copied());
-            meter.check().map(|()| Chart::new(&face.surface, &Vec::from_iter(border)))
+            let boundary =
+                face.loops.iter().flatten().flat_map(|coedge| edges[coedge.edge].points.iter().copied());
+            progress.check().map(|()| UvDomain::new(&face.surface, &Vec::from_iter(boundary)))
         })
         .collect::<Result<_, _>>()?;
 
-    let mut users = vec![Vec::new(); edges.len()];
-    let slack = size * SLACK;
+    let mut edge_faces = vec![Vec::new(); edges.len()];
+    let max_gap = size * MAX_RELATIVE_GAP;
     for (index, face) in brep.faces.iter().enumerate() {
-        face.loops.iter().flatten().for_each(|side| users[side.edge].push(index));
+        for coedge in face.loops.iter().flatten() {
+            edge_faces[coedge.edge].push(index);
+        }
     }
-    edges.par_iter_mut().zip(&users).for_each(|(edge, users)| {
+    edges.par_iter_mut().zip(&edge_faces).for_each(|(edge, faces)| {
         let poles: Vec<DVec3> =
-            users.iter().flat_map(|&face| &charts[face].poles).map(|pole| pole.point).collect();
-        edge.draw(&poles, tolerance.limits(size).for_lines(), slack, meter);
+            faces.iter().flat_map(|&face| &domains[face].poles).map(|pole| pole.point).collect();
+        edge.refine(&poles, tolerance.limits(size).for_lines(), max_gap, progress);
     });
 
     let mut outcomes: Vec<Result<FaceMesh, Defect>> =
         brep.faces.iter().map(|_| Err(Defect::Unbounded)).collect();
-    let mut due = vec![true; brep.faces.len()];
-    for round in 0..=ROUNDS {
+    let mut is_pending = vec![true; brep.faces.len()];
+    for round in 0..=MAX_SPLIT_ROUNDS {
         let run = |(index, outcome): (usize, &mut Result<_, _>)| {
             let face = &brep.faces[index];
-            let chart = &charts[index];
-            let job = Job { chart, edges: &edges, tolerance, size, slack, meter, may_ask: round < ROUNDS };
-            match job.run(&face.loops) {
-                Ok(Outcome::Finer(splits)) => return splits,
+            let domain = &domains[index];
+            let mesher = FaceMesher {
+                domain,
+                edges: &edges,
+                tolerance,
+                size,
+                max_gap,
+                progress,
+                may_split_edges: round < MAX_SPLIT_ROUNDS,
+            };
+            match mesher.run(&face.loops) {
+                Ok(Outcome::NeedsFinerEdges(splits)) => return splits,
                 Ok(Outcome::Done(mesh)) => *outcome = Ok(mesh),
                 Err(defect) => *outcome = Err(defect),
             }
-            (round == 0).then(|| meter.count_face());
+            if round == 0 {
+                progress.count_face();
+            }
             Vec::new()
         };
-        let mut splits: Vec<Split> =
-            outcomes.par_iter_mut().enumerate().filter(|(index, _)| due[*index]).flat_map_iter(run).collect();
-        meter.check()?;
+        let mut splits: Vec<ChordSplit> = outcomes
+            .par_iter_mut()
+            .enumerate()
+            .filter(|(index, _)| is_pending[*index])
+            .flat_map_iter(run)
+            .collect();
+        progress.check()?;
         if splits.is_empty() {
             break;
         }
-        splits.sort_unstable_by_key(|split| (split.chord.side.edge, split.chord.index));
-        due.fill(false);
-        for own in splits.chunk_by(|a, b| a.chord.side.edge == b.chord.side.edge) {
-            let edge = own[0].chord.side.edge;
-            edges[edge].split(own.iter().map(|split| (split.chord.index, split.pieces)));
-            users[edge].iter().for_each(|&face| due[face] = true);
+        splits.sort_unstable_by_key(|split| (split.chord.coedge.edge, split.chord.index));
+        is_pending.fill(false);
+        for edge_splits in splits.chunk_by(|a, b| a.chord.coedge.edge == b.chord.coedge.edge) {
+            let edge = edge_splits[0].chord.coedge.edge;
+            edges[edge].split(edge_splits.iter().map(|split| (split.chord.index, split.pieces)));
+            for &face in &edge_faces[edge] {
+                is_pending[face] = true;
+            }
         }
     }
     Ok(finish(brep, edges, outcomes))
 }
 
-fn finish(brep: &Brep, edges: Vec<Polyline>, outcomes: Vec<Result<FaceMesh, Defect>>) -> Tessellation {
+fn finish(brep: &Brep, edges: Vec<EdgePolyline>, outcomes: Vec<Result<FaceMesh, Defect>>) -> Tessellation {
     let mut faces = Vec::new();
     let mut shells = Vec::new();
     let mut defects = Vec::new();
     for (face, outcome) in brep.faces.iter().zip(outcomes) {
         match outcome {
             Ok(mesh) => {
-                defects.extend(mesh.is_rough.then_some((face.id, Defect::Rough)));
+                if mesh.is_rough {
+                    defects.push((face.id, Defect::Rough));
+                }
                 faces.push((face.id, mesh));
                 shells.push(face.shell);
             }
@@ -160,24 +186,24 @@ fn finish(brep: &Brep, edges: Vec<Polyline>, outcomes: Vec<Result<FaceMesh, Defe
             Err(defect) => defects.push((face.id, defect)),
         }
     }
-    orient::agree(&mut faces, edges.len());
-    let mut skin = Skin::new(brep, edges, faces);
-    let mut mesh = skin.mesh_of(&skin.faces);
+    orient::make_consistent(&mut faces, edges.len());
+    let mut meshed = MeshedBrep::new(brep, edges, faces);
+    let mut mesh = meshed.mesh_of(&meshed.faces);
     let is_closed = mesh.as_ref().is_some_and(|mesh| enclosed_volume(&[mesh]).is_some());
-    if is_closed && orient::face_outward(&mut skin.faces, &shells) {
-        mesh = skin.mesh_of(&skin.faces);
+    if is_closed && orient::face_outward(&mut meshed.faces, &shells) {
+        mesh = meshed.mesh_of(&meshed.faces);
     }
-    Tessellation { skin, mesh, is_closed, defects }
+    Tessellation { meshed, mesh, is_closed, defects }
 }
 
-/// Whether a face's border lies on one line. Some modellers write such faces, and nothing is lost without them.
-fn has_no_area(loops: &[Vec<Side>], edges: &[Polyline]) -> bool {
+/// Whether a face's boundary lies on one line. Some modellers write such faces, and nothing is lost without them.
+fn has_no_area(loops: &[Vec<Coedge>], edges: &[EdgePolyline]) -> bool {
     let mut used = FxHashSet::default();
-    // A seam stands for a whole turn of the surface.
-    if !loops.iter().flatten().all(|side| used.insert(side.edge) && edges[side.edge].defect.is_none()) {
+    // An edge that is used twice is a seam, so the face covers a whole turn of the surface.
+    if !loops.iter().flatten().all(|coedge| used.insert(coedge.edge) && edges[coedge.edge].defect.is_none()) {
         return false;
     }
-    let points = || loops.iter().flatten().flat_map(|side| edges[side.edge].points.iter().copied());
+    let points = || loops.iter().flatten().flat_map(|coedge| edges[coedge.edge].points.iter().copied());
     let farthest =
         |from: DVec3| points().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)));
     let Some(start) = points().next().and_then(farthest) else { return false };

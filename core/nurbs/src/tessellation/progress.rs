@@ -3,33 +3,33 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use crate::error::{Defect, NurbsError};
 
-/// Lets another thread follow and stop tessellations, and holds them together to one number of points.
+/// Lets another thread follow and cancel tessellations, and limits the total number of points in all that share it.
 #[derive(Debug)]
-pub struct Meter {
+pub struct TessellationProgress {
     limit: usize,
     points: AtomicUsize,
     faces: AtomicUsize,
     is_stopped: AtomicBool,
 }
 
-impl Default for Meter {
+impl Default for TessellationProgress {
     fn default() -> Self {
         Self::new(30_000_000)
     }
 }
 
-impl Meter {
-    /// Every point that is tried counts towards `limit`, also on a face that is begun again or given up.
+impl TessellationProgress {
+    /// Every point that is tried counts towards `limit`, even on a face that is restarted or abandoned.
     pub fn new(limit: usize) -> Self {
         Self { limit, points: 0.into(), faces: 0.into(), is_stopped: false.into() }
     }
 
-    /// How many faces have been tessellated or given up.
+    /// How many faces have been tessellated or abandoned.
     pub fn faces_done(&self) -> usize {
         self.faces.load(Relaxed)
     }
 
-    /// Makes the tessellations fail soon, as if they had passed the limit.
+    /// Cancels the tessellations: they fail soon, as if they had passed the limit.
     pub fn stop(&self) {
         self.is_stopped.store(true, Relaxed);
     }

@@ -1,21 +1,23 @@
 use crate::error::{NurbsError, require, require_positive};
 
-/// A mesh's f32 positions cannot hold much less than this share of its size.
-const FINEST: f64 = 1e-6;
+/// A mesh's f32 positions cannot resolve much less than this fraction of its size.
+const MIN_RELATIVE_CHORD: f64 = 1e-6;
 
-/// How closely triangles follow curves and surfaces. The default is a thousandth of each solid's size, and 15°.
+/// The tessellation tolerance: the largest chordal deviation (linear deflection) and angular deviation of the
+/// triangles from curves and surfaces. The default is a thousandth of each solid's size, and 15°.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("deflection", "chordal deviation", "sag", "IMeshTools_Parameters"))]
 pub struct Tolerance {
     chord: f64,
     is_relative: bool,
     angle: f64,
 }
 
-/// A tolerance for something of a known size.
+/// A tolerance in absolute terms, for a solid of known size.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
-    pub(crate) chord: f64,
-    pub(crate) angle: f64,
+pub(crate) struct DeviationLimits {
+    pub(crate) chordal: f64,
+    pub(crate) angular: f64,
 }
 
 impl Default for Tolerance {
@@ -25,19 +27,21 @@ impl Default for Tolerance {
 }
 
 impl Tolerance {
-    /// Triangles stay within this distance of the surface. Less than a millionth of a solid's size counts as that.
+    /// An absolute chordal deviation: triangles stay within this distance of the surface. A value below a millionth
+    /// of a solid's size is raised to that.
     pub fn absolute(chord: f64) -> Result<Self, NurbsError> {
         require_positive(chord, "a tolerance")?;
         Ok(Self { chord, is_relative: false, ..Self::default() })
     }
 
-    /// The same, as a share of the diagonal of each solid's box.
+    /// A chordal deviation relative to the diagonal of each solid's bounding box.
     pub fn relative(share: f64) -> Result<Self, NurbsError> {
         Ok(Self { is_relative: true, ..Self::absolute(share)? })
     }
 
-    /// How far a curve or a surface may turn from one point to the next, in radians, from 0.5° to 90°. This is what
-    /// keeps small holes round.
+    /// Sets the angular deviation: how far a curve or a surface may turn from one point to the next, in radians,
+    /// from 0.5° to 90°. It keeps small holes round.
+    #[doc(alias = "angular deflection")]
     pub fn with_angle(self, angle: f64) -> Result<Self, NurbsError> {
         let allowed = 0.5f64.to_radians()..=90f64.to_radians();
         require(allowed.contains(&angle), "an angle tolerance", "from 0.5° to 90°")?;
@@ -51,21 +55,21 @@ impl Tolerance {
         Ok(Self { chord, ..self })
     }
 
-    pub(crate) fn limits(self, size: f64) -> Limits {
+    pub(crate) fn limits(self, size: f64) -> DeviationLimits {
         let chord = if self.is_relative { self.chord * size } else { self.chord };
-        Limits { chord: chord.max(size * FINEST).max(1e-100), angle: self.angle }
+        DeviationLimits { chordal: chord.max(size * MIN_RELATIVE_CHORD).max(1e-100), angular: self.angle }
     }
 }
 
-impl Limits {
-    /// For edges and the lines of a grid. A triangle between them strays by as much as two together.
+impl DeviationLimits {
+    /// The limits for edges and grid lines. A triangle between two such lines deviates by as much as both together.
     pub(crate) fn for_lines(self) -> Self {
-        Self { chord: self.chord * 0.48, ..self }
+        Self { chordal: self.chordal * 0.48, ..self }
     }
 }
 
-/// Whether a point is so far from the curve or surface that it should lie on that the two cannot belong together.
-/// `size` is that of the edge or face.
-pub(crate) fn is_far(miss: f64, slack: f64, size: f64) -> bool {
-    miss.is_nan() || miss > (5.0 * slack).max(size / 10.0)
+/// Whether a point is so far from its curve or surface that the two cannot belong together. `size` is the size of
+/// the edge or face.
+pub(crate) fn is_detached(gap: f64, max_gap: f64, size: f64) -> bool {
+    gap.is_nan() || gap > (5.0 * max_gap).max(size / 10.0)
 }

@@ -2,7 +2,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 
-use super::samples;
+use super::fixtures;
 use crate::{Curve, Knots, Surface};
 
 /// The recursive definition of a basis function.
@@ -17,16 +17,16 @@ fn basis(knots: &[f64], degree: usize, at: f64) -> f64 {
 
 #[test]
 fn a_rational_spline_follows_the_definition() {
-    for mut sample in samples() {
-        let degree = sample.random.usize(1..7);
-        let count = degree + sample.random.usize(2..9);
-        let mut knots = Vec::from_iter((0..=count + degree).map(|_| sample.between(-3.0, 8.0)));
+    for mut fixture in fixtures() {
+        let degree = fixture.random.usize(1..7);
+        let count = degree + fixture.random.usize(2..9);
+        let mut knots = Vec::from_iter((0..=count + degree).map(|_| fixture.random_between(-3.0, 8.0)));
         knots[0] = knots[1];
         knots.sort_by(f64::total_cmp);
         let points = Vec::from_iter(
-            (0..count).map(|at| DVec3::new(at as f64 * 2.0, sample.random.f64(), sample.random.f64())),
+            (0..count).map(|at| DVec3::new(at as f64 * 2.0, fixture.random.f64(), fixture.random.f64())),
         );
-        let weights = Vec::from_iter((0..count).map(|_| sample.between(0.3, 3.0)));
+        let weights = Vec::from_iter((0..count).map(|_| fixture.random_between(0.3, 3.0)));
         let defined = |at: f64| {
             let sum = (0..count)
                 .map(|index| points[index].extend(1.0) * weights[index] * basis(&knots[index..], degree, at));
@@ -36,14 +36,14 @@ fn a_rational_spline_follows_the_definition() {
             Curve::spline(Knots::new(degree, knots.clone()).unwrap(), &points, Some(&weights)).unwrap();
         assert_eq!(curve.range(), knots[degree]..=knots[count]);
         for _ in 0..20 {
-            let at = sample.between(knots[degree] + 1e-6, knots[count] - 1e-6);
+            let at = fixture.random_between(knots[degree] + 1e-6, knots[count] - 1e-6);
             let slope = (defined(at + 1e-7) - defined(at - 1e-7)) / 2e-7;
-            assert!(curve.point(at).abs_diff_eq(defined(at), 1e-12), "{}", sample.seed);
-            assert!(curve.tangent(at).normalize().abs_diff_eq(slope.normalize(), 1e-5), "{}", sample.seed);
+            assert!(curve.point(at).abs_diff_eq(defined(at), 1e-12), "{}", fixture.seed);
+            assert!(curve.tangent(at).normalize().abs_diff_eq(slope.normalize(), 1e-5), "{}", fixture.seed);
             assert!(
                 curve.point(curve.parameter_of(defined(at))).abs_diff_eq(defined(at), 1e-6),
                 "{}",
-                sample.seed
+                fixture.seed
             );
         }
     }

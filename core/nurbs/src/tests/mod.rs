@@ -1,4 +1,4 @@
-//! Meshes against closed forms, in random places and at random tolerances.
+//! Checks meshes against closed forms, at random placements and tolerances.
 
 mod faults;
 mod geometry;
@@ -11,76 +11,77 @@ use fastrand::Rng;
 use pleach_geometry::glam::{DAffine3, DQuat, DVec3};
 use pleach_geometry::{Mesh, enclosed_volume};
 
-use crate::vectors::width;
+use crate::vectors::triangle_width;
 use crate::{Brep, Curve, EdgeUse, Surface, Tessellation, Tolerance};
 
-/// How far a point is in front of a surface, worked out without the code under test.
-type Distance = Box<dyn Fn(DVec3) -> f64>;
+/// A point's signed distance from a surface, computed without the code under test.
+type SignedDistance = Box<dyn Fn(DVec3) -> f64>;
 
-/// A B-rep of a size near ten, whose faces are numbered from zero. Tests give coordinates within its frame.
-struct Sample {
+/// A B-rep of a size near ten, whose faces are numbered from zero. Tests give coordinates relative to its
+/// placement.
+struct Fixture {
     seed: u64,
     random: Rng,
-    frame: DAffine3,
+    placement: DAffine3,
     brep: Brep,
-    distances: Vec<Distance>,
+    distances: Vec<SignedDistance>,
     last_id: u64,
 }
 
-fn samples() -> impl Iterator<Item = Sample> {
+fn fixtures() -> impl Iterator<Item = Fixture> {
     let rounds = std::env::var("PLEACH_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    (0..8 * rounds).map(Sample::new)
+    (0..8 * rounds).map(Fixture::new)
 }
 
-fn lifted(z: f64) -> DAffine3 {
+fn at_height(z: f64) -> DAffine3 {
     DAffine3::from_translation(DVec3::Z * z)
 }
 
-fn from_axis(point: DVec3) -> f64 {
+fn axis_distance(point: DVec3) -> f64 {
     point.truncate().length()
 }
 
-fn from_tube(point: DVec3, ring: f64) -> f64 {
-    (from_axis(point) - ring).hypot(point.z)
+fn ring_distance(point: DVec3, ring_radius: f64) -> f64 {
+    (axis_distance(point) - ring_radius).hypot(point.z)
 }
 
-impl Sample {
-    /// The first stands at the origin, where seams and poles meet the axes exactly.
+impl Fixture {
+    /// Seed zero stands at the origin, where seams and poles meet the axes exactly.
     fn new(seed: u64) -> Self {
-        let mut sample = Self {
+        let mut fixture = Self {
             seed,
             random: Rng::with_seed(seed),
-            frame: DAffine3::IDENTITY,
+            placement: DAffine3::IDENTITY,
             brep: Brep::new(),
             distances: Vec::new(),
             last_id: 0,
         };
-        sample.frame = sample.turn();
-        sample.frame.translation = DVec3::new(1.0, -0.7, 0.3) * [0.0, 30.0, 5e6][seed as usize % 3];
-        sample
+        fixture.placement = fixture.random_rotation();
+        fixture.placement.translation = DVec3::new(1.0, -0.7, 0.3) * [0.0, 30.0, 5e6][seed as usize % 3];
+        fixture
     }
 
-    fn between(&mut self, low: f64, high: f64) -> f64 {
+    fn random_between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.random.f64()
     }
 
-    fn turn(&mut self) -> DAffine3 {
-        let axis = DVec3::from([0; 3].map(|_| self.between(-3.0, 3.0))) * self.seed.min(1) as f64;
+    fn random_rotation(&mut self) -> DAffine3 {
+        let axis = DVec3::from([0; 3].map(|_| self.random_between(-3.0, 3.0))) * self.seed.min(1) as f64;
         DAffine3::from_quat(DQuat::from_scaled_axis(axis))
     }
 
-    /// The frame, with its seam anywhere.
-    fn spun(&mut self) -> DAffine3 {
-        self.frame * DAffine3::from_rotation_z(self.between(0.0, TAU) * self.seed.min(1) as f64)
+    /// The placement, rotated about its z axis.
+    fn placement_with_random_seam(&mut self) -> DAffine3 {
+        self.placement * DAffine3::from_rotation_z(self.random_between(0.0, TAU) * self.seed.min(1) as f64)
     }
 
-    fn placed(&self, point: [f64; 3]) -> DVec3 {
-        self.frame.transform_point3(point.into())
+    fn to_world(&self, point: [f64; 3]) -> DVec3 {
+        self.placement.transform_point3(point.into())
     }
 
     fn vertex(&mut self, point: [f64; 3]) -> u64 {
         self.last_id += 1;
-        self.brep.add_vertex(self.last_id, self.placed(point)).unwrap();
+        self.brep.add_vertex(self.last_id, self.to_world(point)).unwrap();
         self.last_id
     }
 
@@ -90,22 +91,22 @@ impl Sample {
         EdgeUse::forward(self.last_id)
     }
 
-    fn closed(&mut self, curve: &Curve) -> EdgeUse {
+    fn closed_edge(&mut self, curve: &Curve) -> EdgeUse {
         self.last_id += 1;
         self.brep.add_closed_edge(self.last_id, curve).unwrap();
         EdgeUse::forward(self.last_id)
     }
 
     /// Anticlockwise about the z axis.
-    fn ring(&mut self, radius: f64, z: f64) -> EdgeUse {
-        let circle = Curve::circle(self.spun() * lifted(z), radius).unwrap();
-        self.closed(&circle)
+    fn circle_edge(&mut self, radius: f64, z: f64) -> EdgeUse {
+        let circle = Curve::circle(self.placement_with_random_seam() * at_height(z), radius).unwrap();
+        self.closed_edge(&circle)
     }
 
     /// An anticlockwise rectangle in a surface's parameters.
-    fn window(&mut self, surface: &Surface, [u0, u1]: [f64; 2], [v0, v1]: [f64; 2]) -> EdgeUse {
+    fn uv_rectangle(&mut self, surface: &Surface, [u0, u1]: [f64; 2], [v0, v1]: [f64; 2]) -> EdgeUse {
         let corners = [[u0, v0], [u1, v0], [u1, v1], [u0, v1], [u0, v0]].map(|[u, v]| DVec3::new(u, v, 0.0));
-        self.closed(&Curve::on_surface(surface, &Curve::polyline(&corners).unwrap()).unwrap())
+        self.closed_edge(&Curve::on_surface(surface, &Curve::polyline(&corners).unwrap()).unwrap())
     }
 
     fn face(&mut self, surface: &Surface, loops: &[&[EdgeUse]], distance: impl Fn(DVec3) -> f64 + 'static) {
@@ -115,21 +116,21 @@ impl Sample {
     }
 
     /// A face at a height, whose front is up or down by the sign of `up`.
-    fn level(&mut self, z: f64, up: f64, loops: &[&[EdgeUse]]) {
-        let plane = Surface::plane(self.spun() * lifted(z)).unwrap();
+    fn horizontal_face(&mut self, z: f64, up: f64, loops: &[&[EdgeUse]]) {
+        let plane = Surface::plane(self.placement_with_random_seam() * at_height(z)).unwrap();
         self.face(&if up > 0.0 { plane } else { plane.reversed() }, loops, move |point| (point.z - z) * up);
     }
 
-    /// Without a volume it must be open.
+    /// If `volume` is `None`, the mesh must be open.
     #[track_caller]
     fn assert_measures(mut self, area: f64, volume: Option<f64>) -> Tessellation {
         let seed = self.seed;
-        let chord = 10f64.powf(self.between(-2.7, -1.3));
+        let chord = 10f64.powf(self.random_between(-2.7, -1.3));
         let tessellation = self.brep.tessellate(Tolerance::absolute(chord).unwrap()).unwrap();
         assert_eq!((tessellation.defects(), tessellation.is_closed()), (&[][..], volume.is_some()), "{seed}");
         let mesh = tessellation.mesh().unwrap();
         assert!(mesh.listed_faces().iter().map(|face| face.id).eq(0..self.distances.len() as u64), "{seed}");
-        self.assert_follows(mesh, chord);
+        self.assert_within_tolerance(mesh, chord);
 
         // Chords of 15° lose 1.2% of a circle's area, and the tolerance may be the stricter bound.
         assert!(
@@ -146,9 +147,9 @@ impl Sample {
     }
 
     #[track_caller]
-    fn assert_follows(&self, mesh: &Mesh, chord: f64) {
+    fn assert_within_tolerance(&self, mesh: &Mesh, chord: f64) {
         let seed = self.seed;
-        let back = self.frame.inverse();
+        let back = self.placement.inverse();
         for (number, triangle) in (0..).zip(mesh.indices().as_chunks::<3>().0) {
             let distance = &self.distances[mesh.listed_face_of(number).unwrap().id as usize];
             let front = |at: DVec3| {
@@ -161,19 +162,19 @@ impl Sample {
             for [i, j] in
                 (0..=4).flat_map(|i| (0..=4 - i).map(move |j| [i, j].map(|step| f64::from(step) / 4.0)))
             {
-                let stray = distance(a + (b - a) * i + (c - a) * j).abs();
-                assert!(stray <= chord, "{seed}: {stray} is more than {chord} at {middle}");
+                let deviation = distance(a + (b - a) * i + (c - a) * j).abs();
+                assert!(deviation <= chord, "{seed}: {deviation} is more than {chord} at {middle}");
             }
-            // A sliver between a pole and two points of one meridian stands on edge, and has no front to speak of.
+            // A sliver between a pole and two points of one meridian stands on edge, so its normal is meaningless.
             let facing = (b - a).cross(c - a).normalize().dot(front(middle));
             assert!(
-                facing > 0.0 || (facing > -0.5 && width(corners) < chord),
+                facing > 0.0 || (facing > -0.5 && triangle_width(corners) < chord),
                 "{seed}: {corners:?} is flipped"
             );
             for (corner, &index) in corners.into_iter().zip(triangle) {
                 let normal = back.transform_vector3(mesh.normals().unwrap()[index as usize].as_dvec3());
                 // The tip of a cone has a normal for each side.
-                let least = if from_axis(corner) < 1e-4 { 0.95 } else { 0.9999 };
+                let least = if axis_distance(corner) < 1e-4 { 0.95 } else { 0.9999 };
                 assert!(distance(corner).abs() < 1e-4, "{seed}: {corner} is off the surface");
                 assert!(
                     normal.dot(front(corner.lerp(middle, 1e-3))) > least,

@@ -3,27 +3,28 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 use pleach_geometry::enclosed_volume;
 use pleach_geometry::glam::{DAffine3, DVec3};
 
-use super::{Sample, from_axis, from_tube, lifted, samples};
+use super::{Fixture, at_height, axis_distance, fixtures, ring_distance};
 use crate::{Curve, Knots, Surface, Tolerance};
 
-fn tube(sample: &mut Sample, [inner, outer]: [f64; 2], height: f64) {
-    let [[a, b], [c, d]] = [0.0, height].map(|z| [inner, outer].map(|radius| sample.ring(radius, z)));
-    let [bore, wall] = [inner, outer].map(|radius| Surface::cylinder(sample.spun(), radius).unwrap());
-    sample.face(&wall, &[&[b], &[d.reversed()]], move |point| from_axis(point) - outer);
-    sample.face(&bore.reversed(), &[&[a.reversed()], &[c]], move |point| inner - from_axis(point));
-    sample.level(0.0, -1.0, &[&[a], &[b.reversed()]]);
-    sample.level(height, 1.0, &[&[d], &[c.reversed()]]);
+fn tube(fixture: &mut Fixture, [inner, outer]: [f64; 2], height: f64) {
+    let [[a, b], [c, d]] = [0.0, height].map(|z| [inner, outer].map(|radius| fixture.circle_edge(radius, z)));
+    let [bore, wall] =
+        [inner, outer].map(|radius| Surface::cylinder(fixture.placement_with_random_seam(), radius).unwrap());
+    fixture.face(&wall, &[&[b], &[d.reversed()]], move |point| axis_distance(point) - outer);
+    fixture.face(&bore.reversed(), &[&[a.reversed()], &[c]], move |point| inner - axis_distance(point));
+    fixture.horizontal_face(0.0, -1.0, &[&[a], &[b.reversed()]]);
+    fixture.horizontal_face(height, 1.0, &[&[d], &[c.reversed()]]);
 }
 
 #[test]
 fn a_tube_has_holes_a_reversed_face_and_loops_that_wind() {
-    for mut sample in samples() {
-        let inner = sample.between(0.5, 4.99);
-        let height = sample.between(0.1, 20.0);
-        tube(&mut sample, [inner, 5.0], height);
+    for mut fixture in fixtures() {
+        let inner = fixture.random_between(0.5, 4.99);
+        let height = fixture.random_between(0.1, 20.0);
+        tube(&mut fixture, [inner, 5.0], height);
         let end = PI * (25.0 - inner * inner);
         let tessellation =
-            sample.assert_measures(2.0 * end + TAU * (5.0 + inner) * height, Some(end * height));
+            fixture.assert_measures(2.0 * end + TAU * (5.0 + inner) * height, Some(end * height));
 
         let mesh = tessellation.mesh().unwrap();
         assert_eq!((mesh.listed_edges().len(), mesh.listed_vertices().len()), (4, 4));
@@ -42,20 +43,23 @@ fn a_tube_has_holes_a_reversed_face_and_loops_that_wind() {
 
 #[test]
 fn a_seam_is_no_edge_of_the_mesh() {
-    for mut sample in samples() {
-        let [foot, top] = [0.0, 8.0].map(|z| sample.vertex([3.0, 0.0, z]));
-        let [lower, upper] = [(foot, 0.0), (top, 8.0)]
-            .map(|(end, z)| sample.edge(&Curve::circle(sample.frame * lifted(z), 3.0).unwrap(), [end; 2]));
-        let seam = sample
-            .edge(&Curve::line(sample.placed([3.0, 0.0, 0.0]), sample.frame.z_axis).unwrap(), [foot, top]);
-        let wall = Surface::cylinder(sample.spun(), 3.0).unwrap();
-        sample.face(&wall, &[&[lower, seam, upper.reversed(), seam.reversed()]], |point| {
-            from_axis(point) - 3.0
+    for mut fixture in fixtures() {
+        let [foot, top] = [0.0, 8.0].map(|z| fixture.vertex([3.0, 0.0, z]));
+        let [lower, upper] = [(foot, 0.0), (top, 8.0)].map(|(end, z)| {
+            fixture.edge(&Curve::circle(fixture.placement * at_height(z), 3.0).unwrap(), [end; 2])
         });
-        sample.level(0.0, -1.0, &[&[lower.reversed()]]);
-        sample.level(8.0, 1.0, &[&[upper]]);
+        let seam = fixture.edge(
+            &Curve::line(fixture.to_world([3.0, 0.0, 0.0]), fixture.placement.z_axis).unwrap(),
+            [foot, top],
+        );
+        let wall = Surface::cylinder(fixture.placement_with_random_seam(), 3.0).unwrap();
+        fixture.face(&wall, &[&[lower, seam, upper.reversed(), seam.reversed()]], |point| {
+            axis_distance(point) - 3.0
+        });
+        fixture.horizontal_face(0.0, -1.0, &[&[lower.reversed()]]);
+        fixture.horizontal_face(8.0, 1.0, &[&[upper]]);
         assert_eq!(
-            sample.assert_measures(66.0 * PI, Some(72.0 * PI)).mesh().unwrap().listed_edges().len(),
+            fixture.assert_measures(66.0 * PI, Some(72.0 * PI)).mesh().unwrap().listed_edges().len(),
             2
         );
     }
@@ -63,34 +67,35 @@ fn a_seam_is_no_edge_of_the_mesh() {
 
 #[test]
 fn a_cone_ends_in_its_tip() {
-    for mut sample in samples() {
-        let height = sample.between(1.0, 30.0);
-        let rim = sample.ring(4.0, 0.0);
+    for mut fixture in fixtures() {
+        let height = fixture.random_between(1.0, 30.0);
+        let rim = fixture.circle_edge(4.0, 0.0);
         let slant = height.hypot(4.0);
-        let side = Surface::cone(sample.spun(), 4.0, -(4.0 / height).atan()).unwrap();
-        sample
-            .face(&side, &[&[rim]], move |point| ((from_axis(point) - 4.0) * height + point.z * 4.0) / slant);
-        sample.level(0.0, -1.0, &[&[rim.reversed()]]);
-        sample.assert_measures(4.0 * PI * (4.0 + slant), Some(16.0 * PI * height / 3.0));
+        let side = Surface::cone(fixture.placement_with_random_seam(), 4.0, -(4.0 / height).atan()).unwrap();
+        fixture.face(&side, &[&[rim]], move |point| {
+            ((axis_distance(point) - 4.0) * height + point.z * 4.0) / slant
+        });
+        fixture.horizontal_face(0.0, -1.0, &[&[rim.reversed()]]);
+        fixture.assert_measures(4.0 * PI * (4.0 + slant), Some(16.0 * PI * height / 3.0));
     }
 }
 
 #[test]
 fn a_ball_is_cut_anywhere_across_its_poles_and_seam() {
-    for mut sample in samples() {
+    for mut fixture in fixtures() {
         // Every other cut runs through both poles.
-        let (z, axes) = if sample.seed % 2 == 0 {
+        let (z, axes) = if fixture.seed % 2 == 0 {
             (0.0, DAffine3::from_rotation_x(FRAC_PI_2))
         } else {
-            (sample.between(-4.9, 4.9), sample.turn())
+            (fixture.random_between(-4.9, 4.9), fixture.random_rotation())
         };
-        let rim = sample.ring((25.0 - z * z).sqrt(), z);
+        let rim = fixture.circle_edge((25.0 - z * z).sqrt(), z);
         let height = 5.0 - z;
-        sample.face(&Surface::sphere(sample.frame * axes, 5.0).unwrap(), &[&[rim]], |point| {
+        fixture.face(&Surface::sphere(fixture.placement * axes, 5.0).unwrap(), &[&[rim]], |point| {
             point.length() - 5.0
         });
-        sample.level(z, -1.0, &[&[rim.reversed()]]);
-        sample.assert_measures(
+        fixture.horizontal_face(z, -1.0, &[&[rim.reversed()]]);
+        fixture.assert_measures(
             PI * (10.0 * height + 25.0 - z * z),
             Some(PI * height * height * (15.0 - height) / 3.0),
         );
@@ -99,69 +104,69 @@ fn a_ball_is_cut_anywhere_across_its_poles_and_seam() {
 
 #[test]
 fn a_void_faces_inward_whichever_way_the_faces_are_given() {
-    for mut sample in samples() {
+    for mut fixture in fixtures() {
         for (radius, outward) in [(5.0, 1.0), (3.0, -1.0)] {
-            let sphere = Surface::sphere(sample.frame * sample.turn(), radius).unwrap();
-            let sphere = if sample.random.bool() { sphere.reversed() } else { sphere };
-            sample.face(&sphere, &[], move |point| (point.length() - radius) * outward);
-            sample.brep.begin_void();
+            let sphere = Surface::sphere(fixture.placement * fixture.random_rotation(), radius).unwrap();
+            let sphere = if fixture.random.bool() { sphere.reversed() } else { sphere };
+            fixture.face(&sphere, &[], move |point| (point.length() - radius) * outward);
+            fixture.brep.begin_void();
         }
-        sample.assert_measures(4.0 * PI * 34.0, Some(4.0 * PI * 98.0 / 3.0));
+        fixture.assert_measures(4.0 * PI * 34.0, Some(4.0 * PI * 98.0 / 3.0));
     }
 }
 
 #[test]
 fn a_face_that_is_given_back_to_front_is_turned_over() {
-    for mut sample in samples() {
-        let [lower, upper] = [0.0, 2.0].map(|z| sample.ring(3.0, z));
-        sample.face(
-            &Surface::cylinder(sample.frame, 3.0).unwrap(),
+    for mut fixture in fixtures() {
+        let [lower, upper] = [0.0, 2.0].map(|z| fixture.circle_edge(3.0, z));
+        fixture.face(
+            &Surface::cylinder(fixture.placement, 3.0).unwrap(),
             &[&[lower], &[upper.reversed()]],
-            |point| from_axis(point) - 3.0,
+            |point| axis_distance(point) - 3.0,
         );
-        sample.face(&Surface::plane(sample.frame).unwrap(), &[&[lower]], |point| -point.z);
-        sample.level(2.0, 1.0, &[&[upper]]);
-        sample.assert_measures(30.0 * PI, Some(18.0 * PI));
+        fixture.face(&Surface::plane(fixture.placement).unwrap(), &[&[lower]], |point| -point.z);
+        fixture.horizontal_face(2.0, 1.0, &[&[upper]]);
+        fixture.assert_measures(30.0 * PI, Some(18.0 * PI));
     }
 }
 
 #[test]
 fn a_whole_torus_needs_no_edge() {
-    for mut sample in samples() {
-        let tube = sample.between(0.5, 3.9);
-        sample.face(&Surface::torus(sample.frame, 4.0, tube).unwrap(), &[], move |point| {
-            from_tube(point, 4.0) - tube
+    for mut fixture in fixtures() {
+        let tube = fixture.random_between(0.5, 3.9);
+        fixture.face(&Surface::torus(fixture.placement, 4.0, tube).unwrap(), &[], move |point| {
+            ring_distance(point, 4.0) - tube
         });
-        sample.assert_measures(TAU * 4.0 * TAU * tube, Some(TAU * 4.0 * PI * tube * tube));
+        fixture.assert_measures(TAU * 4.0 * TAU * tube, Some(TAU * 4.0 * PI * tube * tube));
     }
 }
 
 #[test]
 fn a_bend_of_a_pipe_winds_round_the_tube() {
-    for mut sample in samples() {
-        let angle = sample.between(0.2, 6.1);
+    for mut fixture in fixtures() {
+        let angle = fixture.random_between(0.2, 6.1);
         let [start, end] = [(0.0, 1.0), (angle, -1.0)].map(|(angle, out)| {
             let local = DAffine3::from_rotation_z(angle)
                 * DAffine3::from_translation(DVec3::X * 4.0)
                 * DAffine3::from_rotation_x(FRAC_PI_2 * out);
-            let rim = sample.closed(&Curve::circle(sample.frame * local, 1.5).unwrap());
-            sample.face(&Surface::plane(sample.frame * local).unwrap(), &[&[rim]], move |point| {
+            let rim = fixture.closed_edge(&Curve::circle(fixture.placement * local, 1.5).unwrap());
+            fixture.face(&Surface::plane(fixture.placement * local).unwrap(), &[&[rim]], move |point| {
                 point.dot(local.z_axis)
             });
             rim.reversed()
         });
-        let torus = Surface::torus(sample.spun(), 4.0, 1.5).unwrap();
-        sample.face(&torus, &[&[start], &[end]], |point| from_tube(point, 4.0) - 1.5);
-        sample.assert_measures(12.0 * PI * angle + 4.5 * PI, Some(9.0 * PI * angle));
+        let torus = Surface::torus(fixture.placement_with_random_seam(), 4.0, 1.5).unwrap();
+        fixture.face(&torus, &[&[start], &[end]], |point| ring_distance(point, 4.0) - 1.5);
+        fixture.assert_measures(12.0 * PI * angle + 4.5 * PI, Some(9.0 * PI * angle));
     }
 }
 
 #[test]
 fn what_two_crossing_cylinders_share_has_faces_that_end_in_points() {
-    for mut sample in samples() {
-        let ends = [-3.0, 3.0].map(|z| sample.vertex([0.0, 0.0, z]));
+    for mut fixture in fixtures() {
+        let ends = [-3.0, 3.0].map(|z| fixture.vertex([0.0, 0.0, z]));
         let about = |quarters: usize, more: f64| {
-            sample.frame * DAffine3::from_rotation_z(quarters as f64 * FRAC_PI_2 + more)
+            fixture.placement * DAffine3::from_rotation_z(quarters as f64 * FRAC_PI_2 + more)
         };
         let ribs = [0, 1, 2, 3].map(|at| {
             Curve::ellipse(about(at, -FRAC_PI_4) * DAffine3::from_rotation_x(FRAC_PI_2), [3.0 * SQRT_2, 3.0])
@@ -169,13 +174,13 @@ fn what_two_crossing_cylinders_share_has_faces_that_end_in_points() {
         });
         let walls = [0, 1, 2, 3]
             .map(|at| Surface::cylinder(about(at, 0.0) * DAffine3::from_rotation_x(FRAC_PI_2), 3.0).unwrap());
-        let ribs = ribs.map(|rib| sample.edge(&rib, ends));
+        let ribs = ribs.map(|rib| fixture.edge(&rib, ends));
         for (at, wall) in walls.iter().enumerate() {
-            sample.face(wall, &[&[ribs[(at + 1) % 4], ribs[at].reversed()]], move |point| {
+            fixture.face(wall, &[&[ribs[(at + 1) % 4], ribs[at].reversed()]], move |point| {
                 point[at % 2].hypot(point.z) - 3.0
             });
         }
-        sample.assert_measures(16.0 * 9.0, Some(16.0 * 27.0 / 3.0));
+        fixture.assert_measures(16.0 * 9.0, Some(16.0 * 27.0 / 3.0));
     }
 }
 
@@ -187,11 +192,12 @@ fn a_rational_spline_that_closes_and_has_poles_is_a_ball() {
     let weights = Vec::from_iter((0..45).map(|at| FRAC_1_SQRT_2.powi(at / 5 % 2 + at % 5 % 2)));
     let knots = [vec![0., 0., 0., 1., 1., 2., 2., 3., 3., 4., 4., 4.], vec![0., 0., 0., 1., 1., 2., 2., 2.]]
         .map(|values| Knots::new(2, values).unwrap());
-    for mut sample in samples() {
-        let axes = sample.turn();
-        let offset = [0.0, -1.0][sample.seed as usize / 2 % 2];
+    for mut fixture in fixtures() {
+        let axes = fixture.random_rotation();
+        let offset = [0.0, -1.0][fixture.seed as usize / 2 % 2];
         let net = square.map(|[x, y]| {
-            meridian.map(|[out, z]| (sample.frame * axes).transform_point3(DVec3::new(x * out, y * out, z)))
+            meridian
+                .map(|[out, z]| (fixture.placement * axes).transform_point3(DVec3::new(x * out, y * out, z)))
         });
         let ball = Surface::spline(knots.clone(), net.as_flattened(), Some(&weights))
             .unwrap()
@@ -200,39 +206,40 @@ fn a_rational_spline_that_closes_and_has_poles_is_a_ball() {
         let radius = 5.0 + offset;
         let distance = move |point: DVec3| point.length() - radius;
         let great = PI * radius * radius;
-        if sample.seed % 2 == 0 {
-            sample.face(&ball, &[], distance);
-            sample.assert_measures(4.0 * great, Some(great * radius * 4.0 / 3.0));
+        if fixture.seed % 2 == 0 {
+            fixture.face(&ball, &[], distance);
+            fixture.assert_measures(4.0 * great, Some(great * radius * 4.0 / 3.0));
         } else {
-            let rim = sample.ring(radius, 0.0);
-            sample.face(&ball, &[&[rim]], distance);
-            sample.level(0.0, -1.0, &[&[rim.reversed()]]);
-            sample.assert_measures(3.0 * great, Some(great * radius * 2.0 / 3.0));
+            let rim = fixture.circle_edge(radius, 0.0);
+            fixture.face(&ball, &[&[rim]], distance);
+            fixture.horizontal_face(0.0, -1.0, &[&[rim.reversed()]]);
+            fixture.assert_measures(3.0 * great, Some(great * radius * 2.0 / 3.0));
         }
     }
 }
 
 #[test]
 fn a_turned_parabola_is_a_bowl() {
-    for mut sample in samples() {
-        let profile = [[4., 0., 0.], [2., 0., 8.], [0., 0., 8.]].map(|point| sample.placed(point));
+    for mut fixture in fixtures() {
+        let profile = [[4., 0., 0.], [2., 0., 8.], [0., 0., 8.]].map(|point| fixture.to_world(point));
         let profile = Curve::spline(Knots::clamped(2, 3).unwrap(), &profile, None).unwrap();
-        let rim = sample.ring(4.0, 0.0);
-        let dome = Surface::revolution(&profile, sample.frame.translation, sample.frame.z_axis).unwrap();
-        sample.face(&dome, &[&[rim]], |point| {
-            (point.z - 8.0 + from_axis(point).powi(2) / 2.0) / from_axis(point).hypot(1.0)
+        let rim = fixture.circle_edge(4.0, 0.0);
+        let dome =
+            Surface::revolution(&profile, fixture.placement.translation, fixture.placement.z_axis).unwrap();
+        fixture.face(&dome, &[&[rim]], |point| {
+            (point.z - 8.0 + axis_distance(point).powi(2) / 2.0) / axis_distance(point).hypot(1.0)
         });
-        sample.level(0.0, -1.0, &[&[rim.reversed()]]);
-        sample.assert_measures(TAU / 3.0 * (17f64.powf(1.5) - 1.0) + 16.0 * PI, Some(64.0 * PI));
+        fixture.horizontal_face(0.0, -1.0, &[&[rim.reversed()]]);
+        fixture.assert_measures(TAU / 3.0 * (17f64.powf(1.5) - 1.0) + 16.0 * PI, Some(64.0 * PI));
     }
 }
 
 #[test]
 fn the_angle_keeps_a_small_hole_round_and_a_share_fits_every_size() {
     let chords = |size: f64, tolerance: Tolerance| {
-        let mut sample = Sample::new(0);
-        tube(&mut sample, [size / 1000.0, size], size);
-        let tessellation = sample.brep.tessellate(tolerance).unwrap();
+        let mut fixture = Fixture::new(0);
+        tube(&mut fixture, [size / 1000.0, size], size);
+        let tessellation = fixture.brep.tessellate(tolerance).unwrap();
         let mut edges = tessellation.mesh().unwrap().listed_edges().to_vec();
         edges.sort_by_key(|edge| edge.id);
         [0, 1].map(|at| edges[at].indices.len() - 1)

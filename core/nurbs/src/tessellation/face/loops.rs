@@ -1,90 +1,96 @@
-//! Puts a face's edges in order, without its seams.
+//! Chains a face's edges into closed trimming loops, without its seams.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::uv_loop::Node;
-use crate::brep::Side;
+use super::uv_loop::UvVertex;
+use crate::brep::Coedge;
 use crate::error::Defect;
-use crate::tessellation::edge::{Chord, Polyline};
-use crate::vectors::{Key, key};
+use crate::tessellation::edge::{Chord, EdgePolyline};
+use crate::vectors::{PointKey, point_key};
 
 /// The closed loops, and whether there was a seam: an edge that the face uses twice. Some modellers write seams and
-/// some do not, so all are dropped here, and a face is cut open in one way later.
+/// some do not, so all seams are dropped here, and the face gets its own seam later.
 pub(super) fn chain(
-    loops: &[Vec<Side>],
-    edges: &[Polyline],
-    slack: f64,
-) -> Result<(Vec<Vec<Side>>, bool), Defect> {
+    loops: &[Vec<Coedge>],
+    edges: &[EdgePolyline],
+    max_gap: f64,
+) -> Result<(Vec<Vec<Coedge>>, bool), Defect> {
     let mut uses = FxHashMap::<usize, usize>::default();
-    loops.iter().flatten().for_each(|side| *uses.entry(side.edge).or_default() += 1);
-    let is_seam = |side: &Side| uses[&side.edge].is_multiple_of(2);
-    // Each side, and the index of the one that is listed after it.
-    let mut sides = Vec::<(Side, usize)>::new();
-    for listed in loops {
-        let first = sides.len();
-        let kept =
-            Vec::from_iter(listed.iter().filter(|side| !is_seam(side) && !edges[side.edge].is_point()));
-        sides.extend(kept.iter().enumerate().map(|(index, &&side)| (side, first + (index + 1) % kept.len())));
+    for coedge in loops.iter().flatten() {
+        *uses.entry(coedge.edge).or_default() += 1;
     }
-    if let Some(defect) = sides.iter().find_map(|(side, _)| edges[side.edge].defect) {
+    let is_seam = |coedge: &Coedge| uses[&coedge.edge].is_multiple_of(2);
+    // Each coedge, and the index of the coedge that is listed after it.
+    let mut coedges = Vec::<(Coedge, usize)>::new();
+    for listed in loops {
+        let first = coedges.len();
+        let kept =
+            Vec::from_iter(listed.iter().filter(|coedge| !is_seam(coedge) && !edges[coedge.edge].is_point()));
+        coedges.extend(
+            kept.iter().enumerate().map(|(index, &&coedge)| (coedge, first + (index + 1) % kept.len())),
+        );
+    }
+    if let Some(defect) = coedges.iter().find_map(|(coedge, _)| edges[coedge.edge].defect) {
         return Err(defect);
     }
-    let start = |side: Side| edges[side.edge].ends()[usize::from(!side.is_forward)];
-    let end = |side: Side| start(side.reversed());
-    let mut meeting = FxHashMap::<Key, SmallVec<[usize; 2]>>::default();
-    for (index, &(side, _)) in sides.iter().enumerate() {
-        [start(side), end(side)]
-            .into_iter()
-            .for_each(|point| meeting.entry(key(point)).or_default().push(index));
+    let start = |coedge: Coedge| edges[coedge.edge].ends()[usize::from(!coedge.is_forward)];
+    let end = |coedge: Coedge| start(coedge.reversed());
+    let mut coedges_at = FxHashMap::<PointKey, SmallVec<[usize; 2]>>::default();
+    for (index, &(coedge, _)) in coedges.iter().enumerate() {
+        for point in [start(coedge), end(coedge)] {
+            coedges_at.entry(point_key(point)).or_default().push(index);
+        }
     }
 
     let mut chained = Vec::new();
-    let mut is_taken = vec![false; sides.len()];
-    for first in 0..sides.len() {
+    let mut is_taken = vec![false; coedges.len()];
+    for first in 0..coedges.len() {
         let mut chain = Vec::new();
-        let mut next = (!is_taken[first]).then_some((first, sides[first].0));
-        while let Some((index, side)) = next {
+        let mut next = (!is_taken[first]).then_some((first, coedges[first].0));
+        while let Some((index, coedge)) = next {
             is_taken[index] = true;
-            chain.push(side);
-            let here = end(side);
-            let listed = sides[index].1;
-            let free = |index: usize| (!is_taken[index]).then_some((index, sides[index].0));
-            let starts_here = |(_, side): &(usize, Side)| start(*side) == here;
+            chain.push(coedge);
+            let here = end(coedge);
+            let listed = coedges[index].1;
+            let free = |index: usize| (!is_taken[index]).then_some((index, coedges[index].0));
+            let starts_here = |(_, coedge): &(usize, Coedge)| start(*coedge) == here;
             let gap = here.distance(start(chain[0]));
             next = free(listed).filter(starts_here);
             if next.is_none() && gap > 0.0 {
-                let around = || meeting[&key(here)].iter().filter_map(|&index| free(index));
+                let around = || coedges_at[&point_key(here)].iter().filter_map(|&index| free(index));
                 next = (around().find(starts_here))
-                    .or_else(|| around().next().map(|(index, side)| (index, side.reversed())))
+                    .or_else(|| around().next().map(|(index, coedge)| (index, coedge.reversed())))
                     .or_else(|| {
-                        free(listed).filter(|(_, side)| start(*side).distance(here) < gap.min(slack))
+                        free(listed).filter(|(_, coedge)| start(*coedge).distance(here) < gap.min(max_gap))
                     });
-                if next.is_none() && gap > slack {
+                if next.is_none() && gap > max_gap {
                     return Err(Defect::OpenLoop);
                 }
             }
         }
-        chained.extend((!chain.is_empty()).then_some(chain));
+        if !chain.is_empty() {
+            chained.push(chain);
+        }
     }
     Ok((chained, loops.iter().flatten().any(is_seam)))
 }
 
-/// The points round a loop, each once, still without their parameters.
-pub(super) fn nodes(sides: &[Side], edges: &[Polyline]) -> Vec<Node> {
-    let mut nodes = Vec::<Node>::new();
-    for &side in sides {
-        let points = &edges[side.edge].points;
+/// The vertices round a loop, each once, still without their parameters.
+pub(super) fn vertices(coedges: &[Coedge], edges: &[EdgePolyline]) -> Vec<UvVertex> {
+    let mut vertices = Vec::<UvVertex>::new();
+    for &coedge in coedges {
+        let points = &edges[coedge.edge].points;
         for step in 0..points.len() {
-            let at = if side.is_forward { step } else { points.len() - 1 - step };
-            let chord =
-                (step + 1 < points.len()).then(|| Chord { side, index: at - usize::from(!side.is_forward) });
-            nodes.pop_if(|last| last.point == points[at]);
-            nodes.push(Node { chord, ..Node::at(points[at]) });
+            let at = if coedge.is_forward { step } else { points.len() - 1 - step };
+            let chord = (step + 1 < points.len())
+                .then(|| Chord { coedge, index: at - usize::from(!coedge.is_forward) });
+            vertices.pop_if(|last| last.point == points[at]);
+            vertices.push(UvVertex { chord, ..UvVertex::at(points[at]) });
         }
     }
-    if nodes.len() > 1 && nodes[0].point == nodes[nodes.len() - 1].point {
-        nodes.pop();
+    if vertices.len() > 1 && vertices[0].point == vertices[vertices.len() - 1].point {
+        vertices.pop();
     }
-    nodes
+    vertices
 }

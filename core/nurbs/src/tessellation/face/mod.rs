@@ -1,5 +1,11 @@
-//! Meshes one face. Its loops are laid into the surface's parameters and cut open there, and what they enclose is
-//! triangulated and refined. Parameters only decide what is joined to what: the border's points are the edges' own.
+//! Tessellates one trimmed face.
+//!
+//! The trimming loops are put in order (`loops`) and projected into the surface's parameter space (`projection`).
+//! There they are arranged as an outer loop with holes (`trim`), with a seam where the face wraps round (`seam`).
+//! The enclosed region is seeded with points (`grid`), triangulated (`triangulation`) and refined (`refine`).
+//!
+//! The parameters decide only which points are connected. The boundary's points are those of the edges, so adjacent
+//! faces meet exactly.
 
 mod grid;
 mod heal;
@@ -19,139 +25,148 @@ use pleach_geometry::glam::DVec2;
 use self::grid::Grid;
 pub(crate) use self::mesh::FaceMesh;
 use self::triangulation::Triangulation;
-pub(crate) use self::uv_domain::Chart;
-use self::uv_loop::{Node, Ring};
-use crate::brep::Side;
+pub(crate) use self::uv_domain::UvDomain;
+use self::uv_loop::{UvLoop, UvVertex};
+use crate::brep::Coedge;
 use crate::error::Defect;
-use crate::tessellation::edge::{Chord, Polyline};
-use crate::tessellation::progress::Meter;
-use crate::tessellation::tolerance::{Limits, Tolerance, is_far};
-use crate::vectors::{distance_to_segment, extent, turn};
+use crate::tessellation::edge::{Chord, EdgePolyline};
+use crate::tessellation::progress::TessellationProgress;
+use crate::tessellation::tolerance::{DeviationLimits, Tolerance, is_detached};
+use crate::vectors::{angle_between, box_diagonal, distance_to_segment};
 
 /// The most points that one face may have.
 const MAX_POINTS: usize = 1 << 21;
 
-/// One attempt at one face.
-pub(crate) struct Job<'a> {
-    pub(crate) chart: &'a Chart,
-    pub(crate) edges: &'a [Polyline],
+/// One attempt at tessellating one face.
+pub(crate) struct FaceMesher<'a> {
+    pub(crate) domain: &'a UvDomain,
+    pub(crate) edges: &'a [EdgePolyline],
     pub(crate) tolerance: Tolerance,
-    /// That of the solid, as far as its edges tell.
+    /// The size of the solid, estimated from its edges.
     pub(crate) size: f64,
-    /// How far things that should meet may miss each other.
-    pub(crate) slack: f64,
-    pub(crate) meter: &'a Meter,
-    /// Whether the answer may be [`Outcome::Finer`].
-    pub(crate) may_ask: bool,
+    /// The largest gap that is accepted between geometry that should meet.
+    pub(crate) max_gap: f64,
+    pub(crate) progress: &'a TessellationProgress,
+    /// Whether the result may be [`Outcome::NeedsFinerEdges`].
+    pub(crate) may_split_edges: bool,
 }
 
 pub(crate) enum Outcome {
     Done(FaceMesh),
-    /// The edges must be finer first, for this face and its neighbours alike.
-    Finer(Vec<Split>),
+    /// These chords must be split first, for this face and its neighbours alike.
+    NeedsFinerEdges(Vec<ChordSplit>),
 }
 
-pub(crate) struct Split {
+pub(crate) struct ChordSplit {
     pub(crate) chord: Chord,
     pub(crate) pieces: usize,
 }
 
-impl Job<'_> {
-    pub(crate) fn run(&self, loops: &[Vec<Side>]) -> Result<Outcome, Defect> {
-        let (chained, has_seam) = loops::chain(loops, self.edges, self.slack)?;
-        let mut loops = Vec::from_iter(chained.iter().map(|sides| loops::nodes(sides, self.edges)));
-        let seeds = self.chart.seeds();
-        self.meter.spend(loops.iter().map(|nodes| nodes.len() + seeds.len() / 128).sum())?;
-        let miss = loops.iter_mut().map(|nodes| self.chart.locate_all(nodes, &seeds)).fold(0.0, f64::max);
-        if is_far(miss, self.slack, self.chart.size) {
+impl FaceMesher<'_> {
+    pub(crate) fn run(&self, loops: &[Vec<Coedge>]) -> Result<Outcome, Defect> {
+        let (chained, has_seam) = loops::chain(loops, self.edges, self.max_gap)?;
+        let mut loops = Vec::from_iter(chained.iter().map(|coedges| loops::vertices(coedges, self.edges)));
+        let seeds = self.domain.seeds();
+        self.progress.spend(loops.iter().map(|vertices| vertices.len() + seeds.len() / 128).sum())?;
+        let gap =
+            loops.iter_mut().map(|vertices| self.domain.project_loop(vertices, &seeds)).fold(0.0, f64::max);
+        if is_detached(gap, self.max_gap, self.domain.size) {
             return Err(Defect::EdgeOffSurface);
         }
-        if self.may_ask
-            && let splits = Vec::from_iter(loops.iter().flat_map(|nodes| self.too_coarse(nodes)))
+        if self.may_split_edges
+            && let splits =
+                Vec::from_iter(loops.iter().flat_map(|vertices| self.splits_for_surface(vertices)))
             && !splits.is_empty()
         {
-            return Ok(Outcome::Finer(splits));
+            return Ok(Outcome::NeedsFinerEdges(splits));
         }
 
-        // The loops may run the wrong way, which shows unless the surface is closed all round.
-        let is_reversed = self.chart.is_reversed;
+        // The loops may be reversed. That can be detected unless the surface has no boundary.
+        let is_reversed = self.domain.is_reversed;
         let arranged = [is_reversed, !is_reversed].into_iter().find_map(|backwards| {
-            let unroll = |nodes: &Vec<Node>| Ring::unroll(self.chart, nodes.clone(), backwards);
+            let unroll = |vertices: &Vec<UvVertex>| UvLoop::unroll(self.domain, vertices.clone(), backwards);
             self.arrange(loops.iter().map(unroll).collect(), has_seam).transpose()
         });
-        let mut outcome = self.fill(&arranged.ok_or(Defect::Unbounded)??)?;
+        let mut outcome = self.triangulate(&arranged.ok_or(Defect::Unbounded)??)?;
         if let Outcome::Done(mesh) = &mut outcome {
-            let misses = mesh.sides.iter().map(|side| self.edges[side.edge].miss);
+            let gaps = mesh.coedges.iter().map(|coedge| self.edges[coedge.edge].gap);
             mesh.is_rough |=
-                misses.fold(miss, f64::max) > self.slack.max(self.tolerance.limits(self.size).chord);
+                gaps.fold(gap, f64::max) > self.max_gap.max(self.tolerance.limits(self.size).chordal);
             if is_reversed {
-                mesh.turn_over();
+                mesh.flip();
             }
         }
         Ok(outcome)
     }
 
-    fn fill(&self, rings: &[Ring]) -> Result<Outcome, Defect> {
-        let limits = self.limits_within(uv_loop::bounds(rings));
-        let grid = Grid::new(self.chart, rings, limits.for_lines(), self.meter)?;
-        let mut triangulation = Triangulation::new(self.chart, rings, &grid, self.meter)?;
-        if self.may_ask
-            && let splits = self.untangling(&triangulation, rings, limits)
+    fn triangulate(&self, uv_loops: &[UvLoop]) -> Result<Outcome, Defect> {
+        let limits = self.limits_within(uv_loop::bounds(uv_loops));
+        let grid = Grid::new(self.domain, uv_loops, limits.for_lines(), self.progress)?;
+        let mut triangulation = Triangulation::new(self.domain, uv_loops, &grid, self.progress)?;
+        if self.may_split_edges
+            && let splits = self.splits_for_crossings(&triangulation, uv_loops, limits)
             && !splits.is_empty()
         {
-            return Ok(Outcome::Finer(splits));
+            return Ok(Outcome::NeedsFinerEdges(splits));
         }
-        let is_rough = !self.chart.is_plane() && !refine::refine(&mut triangulation, limits, self.meter)?;
-        let mut mesh = FaceMesh::new(&triangulation, rings, limits, is_rough);
+        let is_rough = !self.domain.is_plane() && !refine::refine(&mut triangulation, limits, self.progress)?;
+        let mut mesh = FaceMesh::new(&triangulation, uv_loops, limits, is_rough);
         if triangulation.is_irregular {
-            heal::mend(&mut mesh, self.chart, rings, self.slack.max(limits.chord))?;
+            heal::close_gaps(&mut mesh, self.domain, uv_loops, self.max_gap.max(limits.chordal))?;
         }
-        mesh.checked().map(Outcome::Done)
+        mesh.validated().map(Outcome::Done)
     }
 
     /// A face can be far larger than all edges together, such as a sphere with a small hole.
-    fn limits_within(&self, bounds: [DVec2; 2]) -> Limits {
-        self.tolerance.limits(self.size.max(extent(self.chart.spread_over(bounds)) / 1.5))
+    fn limits_within(&self, bounds: [DVec2; 2]) -> DeviationLimits {
+        self.tolerance.limits(self.size.max(box_diagonal(self.domain.sample_points(bounds)) / 1.5))
     }
 
-    /// The chords that follow their curve well enough, but not the surface.
-    fn too_coarse<'a>(&'a self, nodes: &'a [Node]) -> impl Iterator<Item = Split> + 'a {
+    /// Splits for the chords that are close enough to their curve, but not to the surface.
+    fn splits_for_surface<'a>(&'a self, vertices: &'a [UvVertex]) -> impl Iterator<Item = ChordSplit> + 'a {
         let limits = self.tolerance.limits(self.size);
-        let surface = &self.chart.surface;
-        let next = nodes.iter().cycle().skip(1);
-        nodes.iter().zip(next).filter_map(move |(from, to)| {
+        let surface = &self.domain.surface;
+        let next = vertices.iter().cycle().skip(1);
+        vertices.iter().zip(next).filter_map(move |(from, to)| {
             let chord = from.chord?;
-            if nodes.len() < 3 || (from.pole.is_some() && to.pole.is_some() && from.pole != to.pole) {
-                return Some(Split { chord, pieces: 2 });
+            if vertices.len() < 3 || (from.pole.is_some() && to.pole.is_some() && from.pole != to.pole) {
+                return Some(ChordSplit { chord, pieces: 2 });
             }
             let length = from.point.distance(to.point);
-            if self.chart.is_plane() || length < (limits.chord / 8.0).min(self.chart.size / 256.0) {
+            if self.domain.is_plane() || length < (limits.chordal / 8.0).min(self.domain.size / 256.0) {
                 return None;
             }
-            let [start, end] =
-                uv_loop::path(from, &Node { uv: self.chart.nearest_copy(to.uv, from.uv), ..*to });
-            let feet = [start, end].map(|uv| surface.point(uv));
-            let stray = |share| distance_to_segment(surface.point(start.lerp(end, share)), feet);
-            let allowed = (limits.chord * 0.6).min(length * limits.angle / 3.0);
-            let by_stray = ([0.25, 0.5, 0.75].map(stray).into_iter().fold(0.0, f64::max) / allowed).sqrt();
+            let unwrapped = UvVertex { uv: self.domain.nearest_equivalent(to.uv, from.uv), ..*to };
+            let [start, end] = uv_loop::uv_segment(from, &unwrapped);
+            let on_surface = [start, end].map(|uv| surface.point(uv));
+            let deviation = |share| distance_to_segment(surface.point(start.lerp(end, share)), on_surface);
+            let allowed = (limits.chordal * 0.6).min(length * limits.angular / 3.0);
+            let by_deviation =
+                ([0.25, 0.5, 0.75].map(deviation).into_iter().fold(0.0, f64::max) / allowed).sqrt();
             let [a, b] = [0.01, 0.99].map(|share| surface.normal(start.lerp(end, share)));
-            let need = by_stray.max(turn(a, b) / (limits.angle * 1.25));
-            (need > 1.0).then(|| Split { chord, pieces: (need * 1.1).ceil().min(8.0) as usize })
+            let chords_needed = by_deviation.max(angle_between(a, b) / (limits.angular * 1.25));
+            (chords_needed > 1.0)
+                .then(|| ChordSplit { chord, pieces: (chords_needed * 1.1).ceil().min(8.0) as usize })
         })
     }
 
-    /// Loops that come close may cross only because chords cut corners.
-    fn untangling(&self, triangulation: &Triangulation<'_>, rings: &[Ring], limits: Limits) -> Vec<Split> {
-        let sag = |chord: &Chord| self.edges[chord.side.edge].sag(chord.index);
-        let slacker = |pair: &[Option<Chord>; 2]| {
-            pair.iter().flatten().copied().max_by(|a, b| sag(a).total_cmp(&sag(b)))
+    /// Splits for loops that may cross only because their chords cut corners.
+    fn splits_for_crossings(
+        &self,
+        triangulation: &Triangulation<'_>,
+        uv_loops: &[UvLoop],
+        limits: DeviationLimits,
+    ) -> Vec<ChordSplit> {
+        let deviation = |chord: &Chord| self.edges[chord.coedge.edge].chordal_deviation(chord.index);
+        let coarser = |pair: &[Option<Chord>; 2]| {
+            pair.iter().flatten().copied().max_by(|a, b| deviation(a).total_cmp(&deviation(b)))
         };
-        let mut chords = Vec::from_iter(triangulation.crossings.iter().filter_map(slacker));
+        let mut chords = Vec::from_iter(triangulation.crossings.iter().filter_map(coarser));
         if triangulation.crossings.is_empty() && triangulation.has_stray_hole() {
-            let all = rings.iter().flat_map(|ring| &ring.nodes).filter_map(|node| node.chord);
-            chords.extend(all.filter(|chord| sag(chord) > limits.chord / 64.0));
+            let all = uv_loops.iter().flat_map(|uv_loop| &uv_loop.vertices).filter_map(|vertex| vertex.chord);
+            chords.extend(all.filter(|chord| deviation(chord) > limits.chordal / 64.0));
         }
-        let worthwhile = chords.into_iter().filter(|chord| sag(chord) > limits.chord * 1e-3);
-        worthwhile.map(|chord| Split { chord, pieces: 2 }).collect()
+        let worthwhile = chords.into_iter().filter(|chord| deviation(chord) > limits.chordal * 1e-3);
+        worthwhile.map(|chord| ChordSplit { chord, pieces: 2 }).collect()
     }
 }

@@ -1,86 +1,91 @@
-//! Finds the parameters of points. Files may hold curves in parameters too, but not all do, and not all are right.
+//! Projects the points of edges onto a surface, which gives the face's pcurves. Files may hold pcurves too, but not
+//! all do, and not all of those are right.
 
 use std::borrow::Cow;
 
 use pleach_geometry::glam::{DMat2, DVec2, DVec3};
 
-use super::Chart;
-use super::uv_loop::Node;
-use crate::geometry::{Form, Surface, parameters};
-use crate::vectors::steps;
+use super::UvDomain;
+use super::uv_loop::UvVertex;
+use crate::geometry::{Surface, SurfaceKind, uv_by_axis};
+use crate::vectors::linspace;
 
-/// How many of the nearest seeds a search may start from. A spring's next coil can be nearer than its own seeds.
-const TRIES: usize = 12;
+/// How many of the nearest seeds a projection may start from. On a spring, the seeds of the next coil can be the
+/// nearest.
+const MAX_CANDIDATES: usize = 12;
 const MAX_SEEDS: usize = 1 << 16;
 
 type Seeds<'a> = Cow<'a, [(DVec2, DVec3)]>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Found {
+pub(super) struct Projection {
     uv: DVec2,
-    pub(super) miss: f64,
+    pub(super) gap: f64,
 }
 
-impl Chart {
-    /// Gives the nodes of a loop their parameters and poles, and says how far the worst is from the surface.
-    pub(super) fn locate_all(&self, nodes: &mut [Node], seeds: &[(DVec2, DVec3)]) -> f64 {
-        self.mark_poles(nodes);
-        let form = self.surface.without_offset();
+impl UvDomain {
+    /// Sets the parameters and poles of a loop's vertices. Returns the largest distance of a vertex from the
+    /// surface.
+    pub(super) fn project_loop(&self, vertices: &mut [UvVertex], seeds: &[(DVec2, DVec3)]) -> f64 {
+        self.mark_poles(vertices);
+        let basis = self.surface.without_offset();
         let mut hint = None;
-        let mut usual = self.size * 1e-5;
-        let mut misses = vec![0.0; nodes.len()];
-        // Each point follows from the one before. The first had none, so the walk goes on until it meets its own track.
-        for step in 0..2 * nodes.len() {
-            let index = step % nodes.len();
-            let is_again = step >= nodes.len();
-            let node = &mut nodes[index];
-            if node.pole.is_some() {
+        let mut typical_gap = self.size * 1e-5;
+        let mut gaps = vec![0.0; vertices.len()];
+        // Each projection starts from the previous result. The first had none, so a second lap goes on until its
+        // results agree with those of the first.
+        for step in 0..2 * vertices.len() {
+            let index = step % vertices.len();
+            let is_second_lap = step >= vertices.len();
+            let vertex = &mut vertices[index];
+            if vertex.pole.is_some() {
                 hint = None;
                 continue;
             }
-            let found = match hint.map(|uv| self.descend(&form, node.point, uv)) {
-                Some(near) if near.miss <= usual => near,
-                None if is_again => break,
+            let found = match hint.map(|uv| self.gauss_newton(&basis, vertex.point, uv)) {
+                Some(near) if near.gap <= typical_gap => near,
+                None if is_second_lap => break,
                 near => {
-                    let anywhere = self.search(node.point, seeds);
-                    usual = usual.max(anywhere.miss * 1.5);
-                    near.filter(|near| near.miss <= usual).unwrap_or(anywhere)
+                    let global = self.project(vertex.point, seeds);
+                    typical_gap = typical_gap.max(global.gap * 1.5);
+                    near.filter(|near| near.gap <= typical_gap).unwrap_or(global)
                 }
             };
-            let moved = (self.nearest_copy(found.uv, node.uv) - node.uv).abs();
-            if is_again
-                && (0..2).all(|axis| moved[axis] <= (self.windows[axis][1] - self.windows[axis][0]) * 1e-4)
+            let moved = (self.nearest_equivalent(found.uv, vertex.uv) - vertex.uv).abs();
+            if is_second_lap
+                && (0..2).all(|axis| {
+                    moved[axis] <= (self.finite_ranges[axis][1] - self.finite_ranges[axis][0]) * 1e-4
+                })
             {
                 break;
             }
-            node.uv = found.uv;
+            vertex.uv = found.uv;
             hint = Some(found.uv);
-            misses[index] = found.miss;
+            gaps[index] = found.gap;
         }
-        misses
-            .into_iter()
-            .fold(0.0, |worst, miss| if miss.is_nan() { f64::INFINITY } else { miss.max(worst) })
+        gaps.into_iter().fold(0.0, |worst, gap| if gap.is_nan() { f64::INFINITY } else { gap.max(worst) })
     }
 
-    /// Points to start a search from. Those of a swept surface lie on its profile.
+    /// Points to start a projection from. The seeds of a swept surface lie on its profile.
     pub(super) fn seeds(&self) -> Seeds<'_> {
-        let form = self.surface.without_offset();
-        // Between the stations, so that none is on a pole or a crease.
+        let basis = self.surface.without_offset();
+        // Between the samples, so that no seed is on a pole or a crease.
         let middles = |axis: usize| {
-            let stations = form.stations(axis, self.windows[axis]);
-            let pieces = 8usize.div_ceil(stations.len());
-            let each =
-                stations.windows(2).flat_map(|pair| steps([pair[0], pair[1]], 2 * pieces).skip(1).step_by(2));
+            let samples = basis.samples(axis, self.finite_ranges[axis]);
+            let pieces = 8usize.div_ceil(samples.len());
+            let each = samples
+                .windows(2)
+                .flat_map(|pair| linspace([pair[0], pair[1]], 2 * pieces).skip(1).step_by(2));
             Vec::from_iter(each)
         };
-        let seed = |uv: DVec2| (uv, form.point(uv));
+        let seed = |uv: DVec2| (uv, basis.point(uv));
         let along =
-            |axis: usize| middles(axis).into_iter().map(|at| seed(parameters(axis, at, 0.0))).collect();
-        match self.surface.form() {
-            Form::Plane(_) => vec![seed(DVec2::ZERO)].into(),
-            Form::Revolution { .. } => along(1),
-            Form::Extrusion { .. } => along(0),
-            Form::Spline { seeds, .. } => Cow::Borrowed(seeds.get_or_init(|| {
+            |axis: usize| middles(axis).into_iter().map(|at| seed(uv_by_axis(axis, at, 0.0))).collect();
+        match self.surface.kind() {
+            SurfaceKind::Plane(_) => vec![seed(DVec2::ZERO)].into(),
+            SurfaceKind::Revolution { .. } => along(1),
+            SurfaceKind::Extrusion { .. } => along(0),
+            SurfaceKind::Spline { seeds, .. } => Cow::Borrowed(seeds.get_or_init(|| {
                 let mut lines = [0, 1].map(middles);
                 while lines[0].len() * lines[1].len() > MAX_SEEDS {
                     let longer = &mut lines[usize::from(lines[1].len() > lines[0].len())];
@@ -95,83 +100,86 @@ impl Chart {
         }
     }
 
-    pub(super) fn search(&self, point: DVec3, seeds: &[(DVec2, DVec3)]) -> Found {
-        // The squared distance and the parameters, once the seed has been swept as near as it gets.
-        let swept = |&(uv, seed): &(DVec2, DVec3)| match *self.surface.form() {
-            Form::Revolution { axis: [origin, axis], .. } => {
+    pub(super) fn project(&self, point: DVec3, seeds: &[(DVec2, DVec3)]) -> Projection {
+        // The squared distance and the parameters, once the seed has been swept to its closest position.
+        let swept = |&(uv, seed): &(DVec2, DVec3)| match *self.surface.kind() {
+            SurfaceKind::Revolution { axis: [origin, axis], .. } => {
                 let [from, to] = [seed, point].map(|each| (each - origin).reject_from_normalized(axis));
                 let apart = DVec2::new(to.length() - from.length(), (point - seed).dot(axis));
                 (apart.length_squared(), DVec2::new(from.cross(to).dot(axis).atan2(from.dot(to)), uv.y))
             }
-            Form::Extrusion { direction, .. } => {
+            SurfaceKind::Extrusion { direction, .. } => {
                 let v = (point - seed).dot(direction) / direction.length_squared();
                 (point.distance_squared(seed + direction * v), DVec2::new(uv.x, v))
             }
             _ => (point.distance_squared(seed), uv),
         };
-        let (mut starts, by_distance) =
-            (Vec::from_iter(seeds.iter().map(swept)), |a: &(f64, _), b: &(f64, _)| a.0.total_cmp(&b.0));
-        if starts.len() > TRIES {
-            starts.select_nth_unstable_by(TRIES, by_distance);
-            starts.truncate(TRIES);
+        let mut starts = Vec::from_iter(seeds.iter().map(swept));
+        let by_distance = |a: &(f64, _), b: &(f64, _)| a.0.total_cmp(&b.0);
+        if starts.len() > MAX_CANDIDATES {
+            starts.select_nth_unstable_by(MAX_CANDIDATES, by_distance);
+            starts.truncate(MAX_CANDIDATES);
         }
         starts.sort_by(by_distance);
-        let form = self.surface.without_offset();
-        let mut best = Found { uv: DVec2::ZERO, miss: f64::INFINITY };
+        let basis = self.surface.without_offset();
+        let mut best = Projection { uv: DVec2::ZERO, gap: f64::INFINITY };
         for (_, start) in starts {
-            let found = self.descend(&form, point, start);
-            best = if found.miss < best.miss { found } else { best };
-            if best.miss <= self.size * 1e-6 {
+            let found = self.gauss_newton(&basis, point, start);
+            if found.gap < best.gap {
+                best = found;
+            }
+            if best.gap <= self.size * 1e-6 {
                 break;
             }
         }
         best
     }
 
-    /// Gauss and Newton's method, within the spans.
-    fn descend(&self, form: &Surface, point: DVec3, mut uv: DVec2) -> Found {
-        let confine = |uv: DVec2| DVec2::from([0, 1].map(|axis| self.spans[axis].confine(uv[axis])));
-        let longest = DVec2::from(self.spans.map(|span| span.length() / 8.0));
-        let mut here = form.evaluate(uv);
+    /// The Gauss-Newton method, within the parameter ranges.
+    fn gauss_newton(&self, basis: &Surface, point: DVec3, mut uv: DVec2) -> Projection {
+        let clamp_if_open =
+            |uv: DVec2| DVec2::from([0, 1].map(|axis| self.intervals[axis].clamp_if_open(uv[axis])));
+        let max_step = DVec2::from(self.intervals.map(|interval| interval.length() / 8.0));
+        let mut here = basis.evaluate(uv);
         for _ in 0..48 {
-            let [du, dv] = here.slopes;
-            let rest = point - here.point;
+            let [du, dv] = here.derivatives;
+            let residual = point - here.point;
             let squares = DVec2::new(du.dot(du), dv.dot(dv));
-            let pull = DVec2::new(du.dot(rest), dv.dot(rest));
+            let gradient = DVec2::new(du.dot(residual), dv.dot(residual));
             let metric = DMat2::from_cols_array(&[squares.x, du.dot(dv), du.dot(dv), squares.y]);
-            let alone = pull / squares.max(DVec2::splat(f64::MIN_POSITIVE));
+            let separate_steps = gradient / squares.max(DVec2::splat(f64::MIN_POSITIVE));
             let is_regular = metric.determinant() > squares.element_product() * 1e-12;
-            let mut step = if is_regular { metric.inverse() * pull } else { alone / 2.0 };
-            // Against a border, only the other parameter can still move.
+            let mut step = if is_regular { metric.inverse() * gradient } else { separate_steps / 2.0 };
+            // At the boundary, only the other parameter can still move.
             let is_stuck =
-                |axis: usize, step: DVec2| step[axis] != 0.0 && confine(uv + step)[axis] == uv[axis];
+                |axis: usize, step: DVec2| step[axis] != 0.0 && clamp_if_open(uv + step)[axis] == uv[axis];
             if let Some(axis) = (0..2).find(|&axis| is_stuck(axis, step)) {
-                step = parameters(
+                step = uv_by_axis(
                     axis,
-                    if is_stuck(axis, alone) { 0.0 } else { alone[axis] / 2.0 },
-                    alone[1 - axis],
+                    if is_stuck(axis, separate_steps) { 0.0 } else { separate_steps[axis] / 2.0 },
+                    separate_steps[1 - axis],
                 );
             }
-            step /= (step.abs() / longest).max_element().max(1.0);
-            if here.along(step).length() <= self.size * 1e-11 + rest.length() * 1e-6 {
+            step /= (step.abs() / max_step).max_element().max(1.0);
+            if here.along(step).length() <= self.size * 1e-11 + residual.length() * 1e-6 {
                 break;
             }
-            let tried = (0..10).map(|halvings| confine(uv + step / f64::from(1 << halvings)));
-            let mut samples = tried.map(|uv| (uv, form.evaluate(uv)));
-            match samples.find(|(_, there)| there.point.distance_squared(point) < rest.length_squared()) {
+            let tried = (0..10).map(|halvings| clamp_if_open(uv + step / f64::from(1 << halvings)));
+            let mut samples = tried.map(|uv| (uv, basis.evaluate(uv)));
+            match samples.find(|(_, there)| there.point.distance_squared(point) < residual.length_squared()) {
                 Some(better) => (uv, here) = better,
                 None => break,
             }
         }
-        Found { uv, miss: self.surface.point(uv).distance(point) }
+        Projection { uv, gap: self.surface.point(uv).distance(point) }
     }
 
-    /// A point is on a pole if it is far nearer to it than its neighbours are.
-    fn mark_poles(&self, nodes: &mut [Node]) {
-        for index in 0..nodes.len() {
+    /// A vertex is on a pole if it is far nearer to the pole than its neighbours are.
+    fn mark_poles(&self, vertices: &mut [UvVertex]) {
+        for index in 0..vertices.len() {
             let [before, here, after] =
-                [nodes.len() - 1, 0, 1].map(|step| nodes[(index + step) % nodes.len()].point);
-            nodes[index].pole = self.poles.iter().copied().find(|pole| {
+                [vertices.len() - 1, 0, 1].map(|step| vertices[(index + step) % vertices.len()].point);
+            vertices[index].pole = self.poles.iter().copied().find(|pole| {
                 let beside = before.distance(pole.point).min(after.distance(pole.point));
                 here.distance(pole.point) <= (beside * 0.02).clamp(self.size * 1e-4, self.size * 2e-3)
             });

@@ -1,120 +1,142 @@
-//! Adds points until the triangles keep to the tolerance.
+//! Inserts points until the triangles are within the tolerance.
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::triangulation::Triangulation;
-use super::uv_loop::{Node, path};
+use super::uv_loop::{UvVertex, uv_segment};
 use super::{MAX_POINTS, mesh};
 use crate::error::Defect;
 use crate::geometry::Surface;
-use crate::tessellation::progress::Meter;
-use crate::tessellation::tolerance::Limits;
-use crate::vectors::{distance_to_segment, turn, width};
+use crate::tessellation::progress::TessellationProgress;
+use crate::tessellation::tolerance::DeviationLimits;
+use crate::vectors::{angle_between, distance_to_segment, triangle_width};
 
-const ROUNDS: usize = 24;
-/// The share of the tolerance that holds at the few points that are looked at, so that all of it holds between them.
-const SAMPLED: f64 = 0.92;
-/// For this many rounds, triangles are split for their tilt too. Next to a border that need not ever end.
-const TILT_ROUNDS: usize = 5;
+const MAX_ROUNDS: usize = 24;
+/// The fraction of the tolerance that must hold at the few sampled points, so that the whole tolerance holds
+/// between them.
+const SAFETY_FACTOR: f64 = 0.92;
+/// For this many rounds, triangles are also split if they tilt against the surface. Next to a boundary, that might
+/// never end.
+const MAX_TILT_ROUNDS: usize = 5;
 
-/// The point of the surface at a node's parameters, which an edge's own point may miss a little, and its normal.
-type Foot = [DVec3; 2];
+/// The surface's point and normal at a vertex's parameters. An edge's own point may miss the surface a little.
+#[derive(Clone, Copy)]
+struct OnSurface {
+    point: DVec3,
+    normal: DVec3,
+}
 
-/// Says whether it has succeeded.
+/// Returns whether the worst deviation is below twice the chordal limit.
 pub(super) fn refine(
     triangulation: &mut Triangulation<'_>,
-    limits: Limits,
-    meter: &Meter,
+    limits: DeviationLimits,
+    progress: &TessellationProgress,
 ) -> Result<bool, Defect> {
-    let surface = &triangulation.chart.surface;
-    let mut feet = Vec::<Foot>::new();
-    let mut passed = FxHashSet::default();
+    let surface = &triangulation.domain.surface;
+    let mut on_surface = Vec::<OnSurface>::new();
+    let mut accepted = FxHashSet::default();
     let mut worst = 0.0f64;
-    let most = MAX_POINTS.min(triangulation.nodes.len().pow(2).max(1 << 14));
-    for round in 0..=ROUNDS {
-        let nodes = &triangulation.nodes;
-        feet.extend(nodes[feet.len()..].iter().map(|node| [surface.point(node.uv), surface.normal(node.uv)]));
-        let mut additions = Vec::new();
+    let max_points = MAX_POINTS.min(triangulation.vertices.len().pow(2).max(1 << 14));
+    for round in 0..=MAX_ROUNDS {
+        let vertices = &triangulation.vertices;
+        on_surface.extend(
+            vertices[on_surface.len()..].iter().map(|vertex| OnSurface {
+                point: surface.point(vertex.uv),
+                normal: surface.normal(vertex.uv),
+            }),
+        );
+        let mut insertions = Vec::new();
         let mut is_split = FxHashSet::default();
         worst = 0.0;
         for triangle in triangulation.triangles() {
-            let corners = triangle.map(|index| &nodes[index]);
-            let mut name = triangle;
-            name.sort_unstable();
-            if mesh::is_collapsed(corners) || passed.contains(&name) {
+            let corners = triangle.map(|index| &vertices[index]);
+            let mut sorted = triangle;
+            sorted.sort_unstable();
+            if mesh::is_collapsed(corners) || accepted.contains(&sorted) {
                 continue;
             }
-            let sides = [[name[0], name[1]], [name[0], name[2]], [name[1], name[2]]];
-            let free = || sides.into_iter().filter(|&[a, b]| !triangulation.is_border(a, b));
-            let measured =
-                free().map(|side| (side, stray(surface, side.map(|at| (&nodes[at], feet[at])), limits)));
-            let centre = mesh::centre(corners);
-            let [point, normal] = [surface.point(centre), surface.normal(centre)];
-            let bulge =
-                (point - triangle.iter().map(|&at| feet[at][0]).sum::<DVec3>() / 3.0).dot(normal).abs();
-            let length = |&[a, b]: &[usize; 2]| feet[a][0].distance(feet[b][0]);
-            let longest = free().max_by(|a, b| length(a).total_cmp(&length(b)));
+            let sides = [[sorted[0], sorted[1]], [sorted[0], sorted[2]], [sorted[1], sorted[2]]];
+            let inner_sides = || sides.into_iter().filter(|&[a, b]| !triangulation.is_boundary(a, b));
+            let measured = inner_sides().map(|side| {
+                (side, side_deviation(surface, side.map(|at| (&vertices[at], on_surface[at])), limits))
+            });
+            let centroid = mesh::centroid(corners);
+            let point = surface.point(centroid);
+            let normal = surface.normal(centroid);
+            let flat_centroid = triangle.iter().map(|&at| on_surface[at].point).sum::<DVec3>() / 3.0;
+            let centroid_deviation = (point - flat_centroid).dot(normal).abs();
+            let length = |&[a, b]: &[usize; 2]| on_surface[a].point.distance(on_surface[b].point);
+            let longest = inner_sides().max_by(|a, b| length(a).total_cmp(&length(b)));
 
             let side = match measured.max_by(|a, b| a.1.total_cmp(&b.1)) {
-                Some((side, stray)) if stray > limits.chord * SAMPLED => {
-                    worst = worst.max(stray);
+                Some((side, deviation)) if deviation > limits.chordal * SAFETY_FACTOR => {
+                    worst = worst.max(deviation);
                     Some(side)
                 }
-                _ if bulge > limits.chord * SAMPLED => {
-                    worst = worst.max(bulge);
+                _ if centroid_deviation > limits.chordal * SAFETY_FACTOR => {
+                    worst = worst.max(centroid_deviation);
                     None
                 }
-                _ if round < TILT_ROUNDS
+                _ if round < MAX_TILT_ROUNDS
                     && longest.is_some()
-                    && is_tilted(triangle.map(|at| feet[at][0]), normal, limits) =>
+                    && is_tilted(triangle.map(|at| on_surface[at].point), normal, limits) =>
                 {
                     longest
                 }
                 _ => {
-                    passed.insert(name);
+                    accepted.insert(sorted);
                     continue;
                 }
             };
             match side {
-                Some([a, b]) if is_split.insert([a, b]) => additions.push((middle(&nodes[a], &nodes[b]), a)),
+                Some([a, b]) if is_split.insert([a, b]) => {
+                    insertions.push((middle(&vertices[a], &vertices[b]), a))
+                }
                 Some(_) => {}
-                None => additions.push((centre, triangle[0])),
+                None => insertions.push((centroid, triangle[0])),
             }
         }
-        let before = nodes.len();
-        if round == ROUNDS || before + additions.len() > most {
+        let before = vertices.len();
+        if round == MAX_ROUNDS || before + insertions.len() > max_points {
             break;
         }
-        meter.spend(additions.len())?;
-        additions.into_iter().for_each(|(uv, near)| triangulation.insert(uv, near));
-        if triangulation.nodes.len() == before {
+        progress.spend(insertions.len())?;
+        for (uv, near) in insertions {
+            triangulation.insert(uv, near);
+        }
+        if triangulation.vertices.len() == before {
             break;
         }
     }
-    Ok(worst < 2.0 * limits.chord)
+    Ok(worst < 2.0 * limits.chordal)
 }
 
-fn middle(a: &Node, b: &Node) -> DVec2 {
-    let [from, to] = path(a, b);
+fn middle(a: &UvVertex, b: &UvVertex) -> DVec2 {
+    let [from, to] = uv_segment(a, b);
     from.midpoint(to)
 }
 
-/// How far the surface is from the middle of a side. Less is allowed if the surface turns far along it. A path that
-/// swerves within the surface counts too, since triangles between such paths fold over.
-fn stray(surface: &Surface, [(a, foot_a), (b, foot_b)]: [(&Node, Foot); 2], limits: Limits) -> f64 {
+/// The surface's deviation from the middle of a triangle's side. It counts double if the normal turns far along the
+/// side. Sideways deviation within the surface counts too, since triangles between such sides fold over.
+fn side_deviation(
+    surface: &Surface,
+    [(a, at_a), (b, at_b)]: [(&UvVertex, OnSurface); 2],
+    limits: DeviationLimits,
+) -> f64 {
     let uv = middle(a, b);
-    let ends = [foot_a[0], foot_b[0]];
+    let ends = [at_a.point, at_b.point];
     let point = surface.point(uv);
     let normal = surface.normal(uv);
     let along = (ends[1] - ends[0]).normalize_or_zero();
-    let apart = (point - ends[0]).reject_from_normalized(along);
-    let swerve = distance_to_segment(point, ends) - ends[0].distance(ends[1]) * 0.1;
-    let turns_far = a.pole.or(b.pole).is_none() && turn(foot_a[1], foot_b[1]) > 2.0 * limits.angle;
-    (apart.dot(normal).abs() * if turns_far { 2.0 } else { 1.0 }).max(swerve)
+    let offset = (point - ends[0]).reject_from_normalized(along);
+    let sideways = distance_to_segment(point, ends) - ends[0].distance(ends[1]) * 0.1;
+    let turns_far =
+        a.pole.or(b.pole).is_none() && angle_between(at_a.normal, at_b.normal) > 2.0 * limits.angular;
+    (offset.dot(normal).abs() * if turns_far { 2.0 } else { 1.0 }).max(sideways)
 }
 
-fn is_tilted(corners @ [a, b, c]: [DVec3; 3], normal: DVec3, limits: Limits) -> bool {
-    turn((b - a).cross(c - a), normal) > (3.0 * limits.angle).clamp(0.7, 1.5)
-        && width(corners) > limits.chord * 0.01
+fn is_tilted(corners @ [a, b, c]: [DVec3; 3], normal: DVec3, limits: DeviationLimits) -> bool {
+    angle_between((b - a).cross(c - a), normal) > (3.0 * limits.angular).clamp(0.7, 1.5)
+        && triangle_width(corners) > limits.chordal * 0.01
 }
