@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Face, Mesh, MeshBuilder, Topology, choose_origin, enclosed_volume};
-use pleach_nurbs::{Meter, Tolerance, tessellate_metered};
+use pleach_nurbs::{TessellationProgress, Tolerance, tessellate_metered};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -35,7 +35,7 @@ pub(crate) fn mesh_all(
 ) -> Result<Vec<MeshedBody>, ReadError> {
     // Use a separate thread pool, since the caller may be blocking the threads of the global pool.
     let pool = rayon::ThreadPoolBuilder::new().build().map_err(ReadError::too_large)?;
-    let meter = &Meter::default();
+    let meter = &TessellationProgress::default();
     let faces = bodies.iter().map(|body| body.face_colors.len()).sum();
     pool.in_place_scope(|scope| {
         let (sender, receiver) = channel();
@@ -53,7 +53,7 @@ pub(crate) fn mesh_all(
     })
 }
 
-fn mesh(body: Body, tolerance: Tolerance, meter: &Meter) -> Result<MeshedBody, ReadError> {
+fn mesh(body: Body, tolerance: Tolerance, meter: &TessellationProgress) -> Result<MeshedBody, ReadError> {
     let tessellation = tessellate_metered(&body.brep, tolerance, meter)?;
     let mut meshes = tessellation.meshes_by(|face| body.face_colors[&face]);
     let mut failed_faces = body.face_errors.clone();
