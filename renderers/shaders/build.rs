@@ -10,7 +10,7 @@ use naga::{Binding, BuiltIn, EntryPoint, GlobalVariable, Handle, Module, TypeInn
 
 /// They are compiled as one module.
 const SOURCES: [&str; 9] =
-    ["common", "light", "surfaces", "strokes", "drafts", "wings", "weights", "ids", "copies"];
+    ["common", "lighting", "surfaces", "strokes", "vertex_lit", "edges", "oit", "id_buffer", "blit"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");

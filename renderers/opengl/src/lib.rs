@@ -7,25 +7,14 @@
 //! before it touches or drops anything that holds a `Context`, and none of those can leave the thread. The comments
 //! at each call state only what is needed beyond that.
 
-mod buffer;
-mod context;
-mod debug;
-mod draw;
-mod egl;
+mod device;
 mod error;
-mod framebuffer;
-mod host_state;
-mod ids;
 mod painter;
-mod program;
+mod passes;
+mod present;
 mod renderer;
-mod target;
-mod texture;
-mod vertex_array;
-mod weights;
-#[cfg(feature = "window")]
-mod window;
+mod resources;
 
-pub use renderer::OpenGlRenderer;
 #[cfg(feature = "window")]
-pub use window::presenter;
+pub use present::window::presenter;
+pub use renderer::OpenGlRenderer;

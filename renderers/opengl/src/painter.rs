@@ -6,14 +6,14 @@ use pleach_frame::gpu::{Canvas, Device, IdRequest, Output, Plan, Planner, Progra
 use pleach_frame::{DrawStats, Frame, Image, RenderError};
 use pleach_geometry::Stamp;
 
-use crate::buffer::Buffer;
-use crate::context::Context;
-use crate::draw::Drawer;
-use crate::ids::IdReadback;
-use crate::program::Programs;
-use crate::target::Target;
-use crate::texture::Texture;
-use crate::vertex_array::VertexArray;
+use crate::device::context::Context;
+use crate::passes::encoder::Drawer;
+use crate::passes::id_buffer::IdReadback;
+use crate::passes::render_target::Target;
+use crate::resources::buffer::Buffer;
+use crate::resources::program::Programs;
+use crate::resources::texture::Texture;
+use crate::resources::vertex_input::VertexArray;
 
 /// Everything that lives in an OpenGL context, whoever has made that context.
 pub(crate) struct Painter {

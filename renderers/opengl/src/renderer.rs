@@ -6,9 +6,9 @@ use pleach_frame::gpu::{ids_from, require_no_validation};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 use pleach_geometry::Stamp;
 
-use crate::context::Context;
-use crate::egl::OwnContext;
-use crate::host_state::HostState;
+use crate::device::context::Context;
+use crate::device::egl::OwnContext;
+use crate::device::host_state::HostState;
 use crate::painter::Painter;
 
 /// Draws frames with OpenGL 3.3 core, and with what newer drivers add to it.

@@ -7,31 +7,15 @@
 //! long as they can be named. And each command buffer has one submission in flight at most: the renderer waits
 //! for it before it records into that buffer, or changes or drops anything that it uses.
 
-mod attachment;
-mod buffer;
-mod context;
-mod debug;
-mod descriptors;
-mod draw;
-mod driver;
+mod device;
 mod error;
-mod flushes;
-mod host_image;
-mod image;
-mod lane;
-mod program;
-mod queue;
+mod passes;
+mod present;
 mod renderer;
-mod show;
-mod target;
-mod texture;
-mod upload;
-mod weights;
-#[cfg(feature = "window")]
-mod window;
+mod resources;
 
 pub use ash;
-pub use host_image::HostImage;
-pub use renderer::VulkanRenderer;
+pub use present::host_image::HostImage;
 #[cfg(feature = "window")]
-pub use window::presenter;
+pub use present::window::presenter;
+pub use renderer::VulkanRenderer;

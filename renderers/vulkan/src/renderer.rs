@@ -7,14 +7,14 @@ use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo,
 use pleach_geometry::Stamp;
 
 use crate::HostImage;
-use crate::buffer::Buffer;
-use crate::context::Context;
-use crate::driver::{Adapter, Driver};
-use crate::lane::{Lane, Supplies};
-use crate::program::Programs;
-use crate::show::Copier;
-use crate::target::Target;
-use crate::texture::Samplers;
+use crate::device::context::Context;
+use crate::device::instance::{Adapter, Driver};
+use crate::passes::render_target::Target;
+use crate::passes::submission::{Lane, Supplies};
+use crate::present::blit::Copier;
+use crate::resources::buffer::Buffer;
+use crate::resources::program::Programs;
+use crate::resources::texture::Samplers;
 
 /// Draws frames with Vulkan 1.3.
 pub struct VulkanRenderer {

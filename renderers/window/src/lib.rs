@@ -5,9 +5,9 @@
 
 #![forbid(unsafe_code)]
 
+mod backend;
 mod error;
 mod events;
-mod output;
 mod tick;
 mod viewer;
 mod window;

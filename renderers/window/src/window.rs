@@ -10,8 +10,8 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowAttributes;
 
 use crate::WindowError;
+use crate::backend::Output;
 use crate::events::Translator;
-use crate::output::Output;
 
 /// A winit window that shows frames, for an application that runs winit's loop itself. For one that does not, there is
 /// [`Viewer`](crate::Viewer).

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{AlphaMode, Block, Color, Mesh, Sampler, Texture, Topology};
 
-use super::check::{LARGEST_BUFFER, check, within};
 use super::uniforms::{DepthRange, DrawUniforms, PassUniforms};
+use super::validate::{LARGEST_BUFFER, check, within};
 use super::{Attachments, DRAW_UNIFORM_BYTES, MeshData, PASS_UNIFORM_BYTES, Program, Shape};
 use crate::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, RenderError, Samples};
 

@@ -1,0 +1,133 @@
+use std::ffi::{CStr, c_void};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use glow::HasContext;
+use pleach_frame::gpu::{DepthRange, Limits};
+use pleach_frame::{RenderError, RendererInfo, RendererOptions};
+
+use crate::device::debug;
+use crate::error::failed;
+
+type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
+type GetString = unsafe extern "system" fn(name: u32) -> *const u8;
+type GetBooleans = unsafe extern "system" fn(parameter: u32, index: u32, values: *mut u8);
+
+/// The functions of an OpenGL context, and what it offers beyond 3.3.
+pub(crate) struct Context {
+    functions: glow::Context,
+    /// Also at the baseline, since a host may have used it.
+    pub(crate) clip_control: Option<ClipControl>,
+    /// Drawing from the middle of a block, without pointing the attributes at it.
+    pub(crate) has_base_instance: bool,
+    /// glow asks for only one value by index.
+    get_booleans: GetBooleans,
+    is_baseline: bool,
+}
+
+impl Context {
+    /// # Safety
+    /// The loader belongs to a context that is current now, and whenever the result is used or dropped.
+    pub(crate) unsafe fn new(
+        loader: impl Fn(&CStr) -> *const c_void,
+        options: &RendererOptions,
+    ) -> Result<Rc<Self>, RenderError> {
+        let no_context = || {
+            RenderError::Unavailable(
+                "The loader does not give the functions of a current OpenGL context.".into(),
+            )
+        };
+        // SAFETY: the caller vouches for the loader, and this is the function's signature. glow panics without a version.
+        unsafe {
+            let get_string = std::mem::transmute::<*const c_void, Option<GetString>>(loader(c"glGetString"));
+            get_string.filter(|get_string| !get_string(glow::VERSION).is_null()).ok_or_else(no_context)?;
+        }
+        // SAFETY: the caller vouches for the loader.
+        let mut functions = unsafe { glow::Context::from_loader_function_cstr(&loader) };
+        if let version @ glow::Version { major, minor, is_embedded, .. } = functions.version()
+            && (*is_embedded || (*major, *minor) < (3, 3))
+        {
+            let api = if version.is_embedded { "OpenGL ES" } else { "OpenGL" };
+            return Err(RenderError::Unavailable(format!(
+                "The context is {api} {major}.{minor}, and not OpenGL 3.3 or later."
+            )));
+        }
+        if let Some(log) = &options.validation {
+            debug::report_to(&mut functions, log)?;
+        }
+        let offers = |extension: &str| functions.supported_extensions().contains(extension);
+        // SAFETY: this is the function's signature, and a null pointer becomes `None`.
+        let clip_control =
+            unsafe { std::mem::transmute::<*const c_void, Option<ClipControl>>(loader(c"glClipControl")) };
+        // SAFETY: the same.
+        let get_booleans =
+            unsafe { std::mem::transmute::<*const c_void, Option<GetBooleans>>(loader(c"glGetBooleani_v")) };
+        Ok(Rc::new(Self {
+            get_booleans: get_booleans.ok_or_else(no_context)?,
+            clip_control: clip_control.filter(|_| offers("GL_ARB_clip_control")),
+            has_base_instance: !options.baseline && offers("GL_ARB_base_instance"),
+            is_baseline: options.baseline,
+            functions,
+        }))
+    }
+
+    /// Without depth from 0 to 1, reversing it gains no precision.
+    pub(crate) fn depth_range(&self) -> DepthRange {
+        if self.clip_control.is_some() && !self.is_baseline {
+            DepthRange::ZeroToOne
+        } else {
+            DepthRange::MinusOneToOne
+        }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        // SAFETY: each of these parameters is one integer.
+        let get = |parameter| unsafe { self.get_parameter_i32(parameter) } as u32;
+        Limits {
+            picture_side: get(glow::MAX_RENDERBUFFER_SIZE),
+            texture_side: get(glow::MAX_TEXTURE_SIZE),
+            uniform_alignment: get(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize,
+            depth_range: self.depth_range(),
+            counts_from_first_slot: false,
+            is_software: self.info().is_software,
+        }
+    }
+
+    pub(crate) fn info(&self) -> RendererInfo {
+        let version = self.version();
+        let (major, minor) = if self.is_baseline { (3, 3) } else { (version.major, version.minor) };
+        // SAFETY: the parameter is a string.
+        let device = unsafe { self.get_parameter_string(glow::RENDERER) };
+        let is_software = ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| device.contains(name));
+        RendererInfo::new(format!("OpenGL {major}.{minor}"), device).with_software(is_software)
+    }
+
+    pub(crate) fn color_mask_of(&self, draw_buffer: u32) -> [bool; 4] {
+        let mut mask = [0; 4];
+        // SAFETY: the parameter is four values.
+        unsafe { (self.get_booleans)(glow::COLOR_WRITEMASK, draw_buffer, mask.as_mut_ptr()) };
+        mask.map(|channel| channel != 0)
+    }
+
+    pub(crate) fn set_enabled(&self, capability: u32, is_on: bool) {
+        // SAFETY: this is plain state.
+        unsafe { if is_on { self.enable(capability) } else { self.disable(capability) } }
+    }
+
+    /// Fails if a call has failed since the last check.
+    pub(crate) fn check(&self) -> Result<(), RenderError> {
+        // SAFETY: the call has no preconditions.
+        match unsafe { self.get_error() } {
+            glow::NO_ERROR => Ok(()),
+            code => Err(failed(code)),
+        }
+    }
+}
+
+impl Deref for Context {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.functions
+    }
+}

@@ -1,0 +1,66 @@
+use std::rc::Rc;
+
+use glow::{HasContext, PIXEL_PACK_BUFFER, PixelPackData};
+use pleach_frame::RenderError;
+use pleach_geometry::glam::UVec2;
+
+use crate::device::context::Context;
+use crate::resources::buffer::Buffer;
+
+/// Ids on their way into a buffer, so that nobody waits for them before they are wanted.
+pub(crate) struct IdReadback {
+    buffer: Buffer,
+    bytes: usize,
+    fence: glow::Fence,
+    gl: Rc<Context>,
+}
+
+impl IdReadback {
+    /// Starts to copy the framebuffer that is bound for reading, which has this size.
+    pub(crate) fn start(gl: &Rc<Context>, size: UVec2) -> Result<Self, RenderError> {
+        let bytes = size.element_product() as usize * 4;
+        let buffer = Buffer::for_reading(gl, bytes)?;
+        let [width, height] = size.to_array().map(|side| side as i32);
+        // SAFETY: with a pack buffer bound, the offset is into it, and it has four bytes for each pixel.
+        let fence = unsafe {
+            gl.bind_buffer(PIXEL_PACK_BUFFER, Some(buffer.name));
+            gl.read_pixels(
+                0,
+                0,
+                width,
+                height,
+                glow::RED_INTEGER,
+                glow::UNSIGNED_INT,
+                PixelPackData::BufferOffset(0),
+            );
+            gl.bind_buffer(PIXEL_PACK_BUFFER, None);
+            let fence = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0).map_err(RenderError::Driver)?;
+            gl.flush();
+            fence
+        };
+        Ok(Self { buffer, bytes, fence, gl: gl.clone() })
+    }
+
+    pub(crate) fn is_ready(&self) -> Result<bool, RenderError> {
+        // SAFETY: the fence is alive, and a timeout of zero only asks.
+        let status = unsafe { self.gl.client_wait_sync(self.fence, 0, 0) };
+        self.gl.check().map(|()| status != glow::TIMEOUT_EXPIRED)
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<u8>, RenderError> {
+        let mut bytes = vec![0; self.bytes];
+        // SAFETY: the slice is as long as the buffer.
+        unsafe {
+            self.gl.bind_buffer(glow::COPY_READ_BUFFER, Some(self.buffer.name));
+            self.gl.get_buffer_sub_data(glow::COPY_READ_BUFFER, 0, &mut bytes);
+        }
+        self.gl.check().map(|()| bytes)
+    }
+}
+
+impl Drop for IdReadback {
+    fn drop(&mut self) {
+        // SAFETY: the driver keeps a fence until it has been reached.
+        unsafe { self.gl.delete_sync(self.fence) }
+    }
+}

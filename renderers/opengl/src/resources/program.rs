@@ -1,0 +1,69 @@
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use glow::HasContext;
+use pleach_frame::RenderError;
+use pleach_frame::gpu::Program;
+
+use crate::device::context::Context;
+
+/// The programs, each linked when it is first needed.
+#[derive(Default)]
+pub(crate) struct Programs(HashMap<Program, Linked>);
+
+struct Linked {
+    name: glow::Program,
+    gl: Rc<Context>,
+}
+
+impl Programs {
+    pub(crate) fn get(&mut self, gl: &Rc<Context>, program: Program) -> Result<glow::Program, RenderError> {
+        Ok(match self.0.entry(program) {
+            Entry::Occupied(entry) => entry.get().name,
+            Entry::Vacant(entry) => entry.insert(Linked::new(gl, program).map_err(RenderError::Driver)?).name,
+        })
+    }
+}
+
+impl Linked {
+    fn new(gl: &Rc<Context>, program: Program) -> Result<Self, String> {
+        let stages = pleach_shaders::stages(program);
+        // SAFETY: every name is used only after it is made, and a deleted shader lives while it is attached.
+        unsafe {
+            let linked = Self { name: gl.create_program()?, gl: gl.clone() };
+            for (kind, stage) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(stages) {
+                let shader = gl.create_shader(kind)?;
+                gl.shader_source(shader, stage.glsl);
+                gl.compile_shader(shader);
+                gl.attach_shader(linked.name, shader);
+                gl.delete_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(format!("a shader does not compile: {}", gl.get_shader_info_log(shader)));
+                }
+            }
+            gl.link_program(linked.name);
+            if !gl.get_program_link_status(linked.name) {
+                return Err(format!("a program does not link: {}", gl.get_program_info_log(linked.name)));
+            }
+            for &(block, binding) in stages.iter().flat_map(|stage| stage.glsl_blocks) {
+                // A driver may drop a block that the stage does not read.
+                if let Some(index) = gl.get_uniform_block_index(linked.name, block) {
+                    gl.uniform_block_binding(linked.name, index, binding);
+                }
+            }
+            gl.use_program(Some(linked.name));
+            for &(texture, unit) in stages.iter().flat_map(|stage| stage.glsl_textures) {
+                gl.uniform_1_i32(gl.get_uniform_location(linked.name, texture).as_ref(), unit as i32);
+            }
+            Ok(linked)
+        }
+    }
+}
+
+impl Drop for Linked {
+    fn drop(&mut self) {
+        // SAFETY: the driver keeps a program for as long as it is in use.
+        unsafe { self.gl.delete_program(self.name) }
+    }
+}

@@ -1,0 +1,81 @@
+use std::rc::Rc;
+
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+use pleach_frame::RenderError;
+use pleach_geometry::glam::UVec2;
+use pleach_geometry::{Filter, Wrap};
+
+use crate::device::context::Context;
+
+pub(crate) struct Texture {
+    pub(crate) name: glow::Texture,
+    gl: Rc<Context>,
+}
+
+impl Texture {
+    pub(crate) fn new(gl: &Rc<Context>, source: &pleach_geometry::Texture) -> Result<Self, RenderError> {
+        let sampler = source.sampler();
+        let [wrap_s, wrap_t] = sampler.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => glow::REPEAT,
+            Wrap::Mirror => glow::MIRRORED_REPEAT,
+            Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        });
+        let magnify = match sampler.filter {
+            Filter::Linear => glow::LINEAR,
+            Filter::Nearest => glow::NEAREST,
+        };
+        let parameters = [
+            (glow::TEXTURE_WRAP_S, wrap_s),
+            (glow::TEXTURE_WRAP_T, wrap_t),
+            (glow::TEXTURE_MAG_FILTER, magnify),
+            (glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR),
+        ];
+        // SAFETY: a level has four bytes for each texel, and the unpack state is the default.
+        let texture = unsafe {
+            let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
+            gl.bind_texture(TEXTURE_2D, Some(texture.name));
+            for (parameter, value) in parameters {
+                gl.tex_parameter_i32(TEXTURE_2D, parameter, value as i32);
+            }
+            for (index, level) in (0..).zip(source.levels()) {
+                gl.tex_image_2d(
+                    TEXTURE_2D,
+                    index,
+                    glow::SRGB8_ALPHA8 as i32,
+                    level.size.x as i32,
+                    level.size.y as i32,
+                    0,
+                    glow::RGBA,
+                    glow::UNSIGNED_BYTE,
+                    PixelUnpackData::Slice(Some(&level.rgba)),
+                );
+            }
+            texture
+        };
+        gl.check().map(|()| texture)
+    }
+
+    /// One level to draw into, and to read afterwards.
+    pub(crate) fn blank(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
+        let [width, height] = size.as_ivec2().into();
+        let nothing = PixelUnpackData::Slice(None);
+        // SAFETY: no texels are read, and the planner has checked the size.
+        unsafe {
+            let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
+            gl.bind_texture(TEXTURE_2D, Some(texture.name));
+            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
+            for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+                gl.tex_parameter_i32(TEXTURE_2D, axis, glow::CLAMP_TO_EDGE as i32);
+            }
+            gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::FLOAT, nothing);
+            gl.check().map(|()| texture)
+        }
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: the driver keeps the data for as long as earlier draws need it.
+        unsafe { self.gl.delete_texture(self.name) }
+    }
+}

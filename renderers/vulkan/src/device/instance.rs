@@ -1,0 +1,98 @@
+use std::ffi::{CStr, c_char};
+
+use ash::vk;
+use pleach_frame::{RenderError, RendererOptions};
+
+use crate::device::debug::{self, Messenger};
+use crate::error::{failed, unavailable};
+
+/// The loader and an instance.
+pub(crate) struct Driver {
+    pub(crate) instance: ash::Instance,
+    messenger: Option<Messenger>,
+    /// Keeps the library loaded.
+    pub(crate) entry: ash::Entry,
+}
+
+/// A physical device that can draw frames.
+#[derive(Clone, Copy)]
+pub(crate) struct Adapter {
+    pub(crate) handle: vk::PhysicalDevice,
+    pub(crate) properties: vk::PhysicalDeviceProperties,
+    pub(crate) queue_family: u32,
+}
+
+impl Driver {
+    pub(crate) fn load(options: &RendererOptions, extensions: &[*const c_char]) -> Result<Self, RenderError> {
+        // SAFETY: the system's Vulkan loader is trusted, and `entry` outlives all that is made from it.
+        let entry = unsafe { ash::Entry::load() }.map_err(unavailable)?;
+        let application =
+            vk::ApplicationInfo::default().engine_name(c"Pleach").api_version(vk::API_VERSION_1_3);
+        let layers = [debug::LAYER.as_ptr()];
+        let mut extensions = extensions.to_vec();
+        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&debug::FEATURES);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        if options.validation.is_some() {
+            debug::require_layer(&entry)?;
+            extensions.extend(debug::EXTENSIONS.map(CStr::as_ptr));
+            info = info.enabled_layer_names(&layers).push_next(&mut features);
+        }
+        let info = info.enabled_extension_names(&extensions);
+        // SAFETY: all that `info` points to is alive.
+        let instance = unsafe { entry.create_instance(&info, None) }
+            .map_err(|result| unavailable(format_args!("no driver answers ({result:?})")))?;
+
+        let mut driver = Self { instance, messenger: None, entry };
+        if let Some(log) = &options.validation {
+            // SAFETY: the extensions were enabled above, and `drop` destroys the messenger first.
+            driver.messenger = Some(unsafe { Messenger::new(&driver.entry, &driver.instance, log) }?);
+        }
+        Ok(driver)
+    }
+
+    /// A discrete GPU if there is one, and a software rasteriser last. `suits` is asked about each queue family.
+    pub(crate) fn best_adapter(
+        &self,
+        suits: impl Fn(vk::PhysicalDevice, u32) -> bool,
+    ) -> Result<Adapter, RenderError> {
+        let rank = |adapter: &Adapter| match adapter.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+            vk::PhysicalDeviceType::CPU => 3,
+            _ => 2,
+        };
+        // SAFETY: the instance is alive.
+        let handles = match unsafe { self.instance.enumerate_physical_devices() } {
+            // The loader's way to say that no driver found a device.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            result => result.map_err(failed)?,
+        };
+        let adapters = handles.into_iter().filter_map(|handle| self.adapter(handle, &suits));
+        adapters.min_by_key(rank).ok_or_else(|| unavailable("no suitable device has version 1.3"))
+    }
+
+    fn adapter(
+        &self,
+        handle: vk::PhysicalDevice,
+        suits: impl Fn(vk::PhysicalDevice, u32) -> bool,
+    ) -> Option<Adapter> {
+        // SAFETY: the handle is from this instance.
+        let (properties, families) = unsafe {
+            let properties = self.instance.get_physical_device_properties(handle);
+            (properties, self.instance.get_physical_device_queue_family_properties(handle))
+        };
+        let (queue_family, _) = (0..).zip(families).find(|(index, family)| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && suits(handle, *index)
+        })?;
+        let adapter = Adapter { handle, properties, queue_family };
+        (properties.api_version >= vk::API_VERSION_1_3).then_some(adapter)
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.messenger = None;
+        // SAFETY: each device and surface keeps this alive, so they are gone.
+        unsafe { self.instance.destroy_instance(None) }
+    }
+}

@@ -1,0 +1,7 @@
+//! Draws the passes of a plan into a render target.
+
+pub(crate) mod encoder;
+pub(crate) mod flush;
+pub(crate) mod oit;
+pub(crate) mod render_target;
+pub(crate) mod submission;

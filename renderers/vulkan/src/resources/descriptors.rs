@@ -1,0 +1,66 @@
+use std::sync::Arc;
+
+use ash::vk;
+use pleach_frame::RenderError;
+
+use crate::device::context::{Context, Owned};
+use crate::error::failed;
+
+/// The binding and type of the two descriptors that each of our sets has.
+type Bindings = [(u32, vk::DescriptorType); 2];
+
+pub(crate) struct SetLayout {
+    pub(crate) layout: Owned<vk::DescriptorSetLayout>,
+    bindings: Bindings,
+}
+
+/// A set in a pool of its own, so that it can be dropped alone.
+pub(crate) struct DescriptorSet {
+    pub(crate) handle: vk::DescriptorSet,
+    bindings: Bindings,
+    _pool: Owned<vk::DescriptorPool>,
+}
+
+impl SetLayout {
+    pub(crate) fn new(context: &Arc<Context>, bindings: Bindings) -> Result<Self, RenderError> {
+        let described = bindings.map(|(binding, kind)| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(binding)
+                .descriptor_type(kind)
+                .descriptor_count(1)
+                .stage_flags(vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT)
+        });
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&described);
+        // SAFETY: two descriptors are within every device's limits.
+        let layout = unsafe {
+            let made = context.device.create_descriptor_set_layout(&info, None);
+            context.own(made, ash::Device::destroy_descriptor_set_layout)?
+        };
+        Ok(Self { layout, bindings })
+    }
+}
+
+impl DescriptorSet {
+    pub(crate) fn new(context: &Arc<Context>, layout: &SetLayout) -> Result<Self, RenderError> {
+        let sizes = layout.bindings.map(|(_, ty)| vk::DescriptorPoolSize { ty, descriptor_count: 1 });
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        let device = &context.device;
+        let layouts = [layout.layout.handle];
+        // SAFETY: the pool is sized for exactly this set.
+        unsafe {
+            let pool = context
+                .own(device.create_descriptor_pool(&info, None), ash::Device::destroy_descriptor_pool)?;
+            let one =
+                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.handle).set_layouts(&layouts);
+            let handle = device.allocate_descriptor_sets(&one).map_err(failed)?[0];
+            Ok(Self { handle, bindings: layout.bindings, _pool: pool })
+        }
+    }
+
+    /// A write to one binding, which lacks only its contents.
+    pub(crate) fn write<'a>(&self, binding: u32) -> vk::WriteDescriptorSet<'a> {
+        let (_, kind) =
+            self.bindings.iter().find(|(known, _)| *known == binding).expect("a binding of this set");
+        vk::WriteDescriptorSet::default().dst_set(self.handle).dst_binding(binding).descriptor_type(*kind)
+    }
+}
