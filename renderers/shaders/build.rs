@@ -8,7 +8,7 @@ use naga::back::{glsl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Binding, BuiltIn, EntryPoint, GlobalVariable, Handle, Module, TypeInner};
 
-/// They are compiled as one module.
+/// The files in `src`, which are compiled as one module.
 const SOURCES: [&str; 9] =
     ["common", "lighting", "surfaces", "strokes", "vertex_lit", "edges", "oit", "id_buffer", "blit"];
 
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)
 }
 
-/// WGSL has no built-in for the size of a point, though both targets have.
+/// WGSL has no built-in for the size of a point, though SPIR-V and GLSL have.
 fn bind_point_sizes(module: &mut Module) {
     for (handle, mut ty) in Vec::from_iter(module.types.iter().map(|(handle, ty)| (handle, ty.clone()))) {
         if let TypeInner::Struct { members, .. } = &mut ty.inner
@@ -72,7 +72,7 @@ struct Glsl {
     text: String,
     /// The name that each uniform block got, with its binding.
     blocks: Vec<(String, u32)>,
-    /// The same for each texture.
+    /// The name that each texture got, with its binding.
     textures: Vec<(String, u32)>,
 }
 

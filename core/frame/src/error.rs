@@ -8,35 +8,35 @@ pub enum RenderError {
         /// What is missing and what to install.
         String,
     ),
-    /// The frame contradicts itself. A view makes no such frame.
+    /// The frame contradicts itself. A view never makes such a frame.
     #[error("the frame is invalid: {0}")]
     InvalidFrame(String),
-    /// Something in the frame is more than the renderer or its device can take.
+    /// Something in the frame exceeds a limit of the renderer or its device.
     #[error("{what} is {found}, and the limit is {limit}")]
     TooLarge {
-        /// What is measured.
+        /// The name of the quantity.
         what: &'static str,
-        /// How much of it there is.
+        /// The quantity in the frame.
         found: u64,
-        /// How much there may be.
+        /// The largest quantity allowed.
         limit: u64,
     },
     /// There is no picture, since no frame was drawn or the last one failed.
     #[error("no frame has been drawn")]
     NothingDrawn,
-    /// The renderer does not draw ids.
+    /// The renderer cannot draw an ID buffer.
     #[error("this renderer does not draw ids")]
     NoIds,
-    /// The ticket is not that of the renderer's latest request for ids.
+    /// The ticket is not that of the renderer's latest request for an ID buffer.
     #[error("these ids were asked of another renderer, or a later request has replaced them")]
     Superseded,
-    /// The device or the host is out of memory.
+    /// Device memory or system memory has run out.
     #[error("the graphics device is out of memory")]
     OutOfMemory,
     /// The device was reset or removed. A new renderer can draw the same frame.
     #[error("the graphics device was lost")]
     DeviceLost,
-    /// The driver refused something else.
+    /// The driver reported another error.
     #[error("the graphics driver failed: {0}")]
     Driver(String),
 }

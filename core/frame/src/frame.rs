@@ -5,47 +5,54 @@ use std::time::Instant;
 use pleach_geometry::glam::{DAffine3, DMat4, DVec4, UVec2};
 use pleach_geometry::{AlphaMode, Block, Color, Material, Mesh, Texture, Topology};
 
-use crate::Lighting;
+use crate::lighting::Lighting;
 
-/// One picture, as plain data. It holds all that it needs, so any renderer on any thread can draw it.
+/// The draw list of one picture, as plain data. A frame holds all that it needs, so any renderer on any thread can draw
+/// it.
 ///
 /// ```
-/// let (car, mut view) = (pleach::sample::car(), pleach::View::new([800, 600]));
+/// let car = pleach::sample::car();
+/// let mut view = pleach::View::new([800, 600]);
 /// view.fit_all(&car)?;
 /// let triangles = view.frame(&car)?.draws().map(|draw| draw.slots.len() * draw.mesh.triangle_count()).sum::<usize>();
 /// assert_eq!(triangles as u64, car.counts(car.root())?.triangles);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("draw list", "render list", "display list"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Frame {
     /// Width and height in pixels.
     pub size: UVec2,
-    /// How edges are smoothed.
+    /// The multisample anti-aliasing.
     pub samples: Samples,
-    /// What shows where nothing is drawn. It may be translucent.
+    /// The clear colour, which shows where nothing is drawn. It may be translucent.
+    #[doc(alias = "clear color")]
     pub background: Color,
     /// Drawn in order, into one colour buffer and one depth buffer.
     pub passes: Vec<Pass>,
-    /// Whether it is a quick picture of something that changes, which a better one will follow. A slow device may then
-    /// light corners instead of pixels.
+    /// Whether this is an interactive frame: a quick picture of a changing view, which an exact frame will follow. A
+    /// software rasteriser may then light vertices instead of pixels.
     pub is_interactive: bool,
-    /// The time of the oldest input whose effect it is the first to show. Renderers ignore it.
+    /// The time of the oldest input whose effect this frame is the first to show, for measuring latency. Renderers
+    /// ignore it.
     pub input_time: Option<Instant>,
 }
 
-/// How many samples make a pixel.
+/// Multisample anti-aliasing (MSAA): the number of samples in a pixel.
+#[doc(alias("MSAA", "antialias", "multisampling"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Samples {
-    /// Edges are jagged.
+    /// No anti-aliasing.
     One,
     /// 4× multisample anti-aliasing.
     #[default]
     Four,
 }
 
-/// Draws that share a projection, lights and a use of the depth buffer.
+/// A render pass: draws that share a projection, lights and a use of the depth buffer.
+#[doc(alias("render pass", "Graphic3d_ZLayerSettings"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Pass {
@@ -58,49 +65,55 @@ pub struct Pass {
     pub projection: DMat4,
     /// The lights, in view space.
     pub lighting: Lighting,
-    /// In view space, and at most [`MAX_CLIP_PLANES`](Self::MAX_CLIP_PLANES). A point of a
-    /// [`clipped`](Draw::clipped) draw is left out where `plane.dot(point.extend(1.0))` is negative for any of them.
+    /// The clip planes in view space, at most [`MAX_CLIP_PLANES`](Self::MAX_CLIP_PLANES). A point of a
+    /// [`clipped`](Draw::clipped) draw is discarded if `plane.dot(point.extend(1.0))` is negative for any plane.
     pub clip_planes: Vec<DVec4>,
-    /// How many pixels make one of those in which materials give the width of lines and points.
+    /// The device pixel ratio. It multiplies the line widths and point sizes of materials.
+    #[doc(alias = "devicePixelRatio")]
     pub pixel_ratio: f32,
-    /// What hides the draws.
+    /// The depth test of the draws.
     pub depth: DepthPolicy,
     /// Multiplies the opacity of every draw.
     pub opacity: f32,
-    /// How its draws mix with each other.
+    /// How the draws blend with each other.
     pub blending: Blending,
     /// Drawn in order.
     pub draws: Vec<Draw>,
 }
 
-/// How the draws of a [`Pass`] mix with each other.
+/// The transparency method of a [`Pass`]: how its draws blend with each other.
+#[doc(alias("transparency", "Graphic3d_RenderTransparentMethod", "SoTransparencyType"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Blending {
-    /// Each goes over those before it.
+    /// Ordinary alpha blending. Each draw goes over the draws before it.
     #[default]
     InOrder,
-    /// They go over the picture all at once, so their order does not matter. Together they are as opaque as they would
-    /// be in order. Their colour is an average, weighted by opacity and nearness. None writes depth.
+    /// Weighted blended order-independent transparency. The draws go over the picture all at once, and together are as
+    /// opaque as they would be in order. Their colour is an average, weighted by opacity and nearness. They write no
+    /// depth.
+    #[doc(alias("OIT", "order-independent transparency"))]
     Weighted,
 }
 
-/// How a [`Pass`] uses the depth buffer. Translucent draws never write to it.
+/// The depth test of a [`Pass`]. Translucent draws never write depth.
+#[doc(alias("depth test", "depthTest", "SoDepthBuffer"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum DepthPolicy {
     /// Nearer things hide farther ones, whichever pass drew them.
     #[default]
     Test,
-    /// The same, after forgetting the depth of earlier passes inside the scissor.
+    /// As [`Test`](Self::Test), after clearing the depth of earlier passes inside the scissor.
     ClearFirst,
-    /// Only what earlier passes hide is drawn, and it hides nothing.
+    /// Draws only the fragments that earlier passes hide, and writes no depth.
     WhereHidden,
-    /// Everything is drawn, and hides nothing.
+    /// No depth is tested or written.
     Off,
 }
 
-/// One mesh in one material, drawn once for each of some slots of a block.
+/// An instanced draw call: one mesh in one material, drawn once for each slot in a range of a block.
+#[doc(alias("draw call", "InstancedMesh"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Draw {
@@ -108,19 +121,20 @@ pub struct Draw {
     pub mesh: Arc<Mesh>,
     /// The material.
     pub material: Arc<Material>,
-    /// Its transforms apply to the mesh's [`offsets`](Mesh::offsets), and take account of its origin.
+    /// The instance transforms. They apply to the mesh's [`offsets`](Mesh::offsets), and include its origin.
     pub block: Arc<Block>,
     /// Which of the block's transforms to use.
     pub slots: Range<u32>,
-    /// From where the block puts the mesh to view space.
+    /// The model-view transform, applied after the block's transforms.
     pub to_view: DAffine3,
     /// Whether the block's transforms and `to_view` together mirror, which makes front faces clockwise.
     pub mirrored: bool,
     /// Whether the mesh's vertex colours multiply the material's.
     pub vertex_colors: bool,
-    /// Whether the pass's clip planes cut it.
+    /// Whether the pass's clip planes apply.
     pub clipped: bool,
-    /// Whether it hides what is drawn later, if it is opaque. If not, it is blended, and its lines have soft borders.
+    /// Whether the draw, if opaque, writes depth and so hides later draws. If this is false, the draw is blended and
+    /// its lines are anti-aliased.
     pub occludes: bool,
 }
 
@@ -199,14 +213,14 @@ impl Draw {
         }
     }
 
-    /// The material's texture, if the mesh can show one.
+    /// The material's texture, if the mesh has triangles with texture coordinates.
     pub fn texture(&self) -> Option<&Arc<Texture>> {
-        let is_mapped = self.mesh.topology() == Topology::Triangles && self.mesh.uvs().is_some();
-        self.material.texture.as_ref().filter(|_| is_mapped)
+        let has_uvs = self.mesh.topology() == Topology::Triangles && self.mesh.uvs().is_some();
+        if has_uvs { self.material.texture.as_ref() } else { None }
     }
 
-    /// Whether anything can show through it. Exporters often ask for blending on solid parts, which must still
-    /// hide their own far sides.
+    /// Whether anything can show through the draw. A blending alpha mode is not enough: exporters often set it on solid
+    /// parts, which must still hide their own far sides.
     pub fn is_translucent(&self) -> bool {
         let is_opaque = self.material.color.a >= 1.0
             && (self.mesh.is_opaque() || !self.vertex_colors)

@@ -3,7 +3,8 @@ use std::fmt;
 use pleach_geometry::Color;
 use pleach_geometry::glam::UVec2;
 
-/// A picture in sRGB, with an opacity that is not multiplied in.
+/// An 8-bit RGBA image in sRGB, with straight (not premultiplied) alpha.
+#[doc(alias("screenshot", "bitmap", "Image_PixMap"))]
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     size: UVec2,
@@ -11,14 +12,14 @@ pub struct Image {
 }
 
 impl Image {
-    /// A picture from red, green, blue and alpha bytes, row by row from the top. `None` if their number does
-    /// not match the size.
+    /// An image from red, green, blue and alpha bytes, row by row from the top. `None` if the number of bytes does not
+    /// match the size.
     pub fn new(size: UVec2, rgba: Vec<u8>) -> Option<Self> {
         let pixels = u64::from(size.x) * u64::from(size.y);
         (pixels.checked_mul(4) == Some(rgba.len() as u64)).then_some(Self { size, rgba })
     }
 
-    /// Divides out the opacity that blending leaves multiplied in.
+    /// Converts from the premultiplied alpha that blending leaves.
     pub(crate) fn from_premultiplied(size: UVec2, mut rgba: Vec<u8>) -> Self {
         for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| matches!(pixel[3], 1..=254)) {
             let Color { r, g, b, a } = Color::from_srgb8(*pixel);
@@ -39,7 +40,11 @@ impl Image {
 
     /// The pixel in this column and row, counted from the top left, if there is one.
     pub fn pixel(&self, at: UVec2) -> Option<[u8; 4]> {
-        at.cmplt(self.size).all().then(|| self.pixels()[at.y as usize * self.size.x as usize + at.x as usize])
+        if at.cmplt(self.size).all() {
+            Some(self.pixels()[at.y as usize * self.size.x as usize + at.x as usize])
+        } else {
+            None
+        }
     }
 
     /// The same bytes as [`pixels`](Self::pixels).

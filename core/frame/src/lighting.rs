@@ -1,7 +1,7 @@
 use pleach_geometry::glam::Vec3;
 use pleach_geometry::{Color, GeometryError};
 
-/// The light in a pass, given in view space so that it moves with the camera.
+/// The lights of a pass, given in view space so that they move with the camera.
 ///
 /// Colours are scaled so that white light, falling squarely on a matt surface, shows that surface's own colour.
 ///
@@ -13,52 +13,57 @@ use pleach_geometry::{Color, GeometryError};
 /// View::new([800, 600]).set_lighting(headlight)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("headlight", "light rig", "Graphic3d_LightSet"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {
-    /// These and the lamps are at most [`MAX_LIGHTS`](Self::MAX_LIGHTS).
+    /// The directional lights. Together with the lamps, there are at most [`MAX_LIGHTS`](Self::MAX_LIGHTS).
     pub lights: Vec<DirectionalLight>,
-    /// Lights that have a place. In the view space of a view, the camera's target is 1 away.
+    /// The point and spot lights. In the view space of a view, the camera's target is at a distance of 1.
     pub lamps: Vec<Lamp>,
-    /// The surroundings toward +y. Surfaces are lit by them and reflect them.
+    /// The ambient (hemisphere) light from +y. Surfaces are lit by the hemisphere and reflect it.
+    #[doc(alias("ambient", "HemisphereLight"))]
     pub sky: Color,
-    /// The surroundings toward −y.
+    /// The ambient (hemisphere) light from −y.
     pub ground: Color,
 }
 
-/// A light infinitely far away.
+/// A directional light, which is infinitely far away.
+#[doc(alias("V3d_DirectionalLight", "SoDirectionalLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct DirectionalLight {
-    /// The direction in which the light lies, of any length but zero.
+    /// The direction toward the light, of any length but zero.
     pub toward: Vec3,
-    /// Its colour and strength.
+    /// The colour and intensity.
     pub color: Color,
 }
 
-/// A light at a point, which weakens with the square of the distance.
+/// A point light, or with a [`Beam`] a spot light. Its intensity falls with the square of the distance.
+#[doc(alias("PointLight", "V3d_PositionalLight", "SoPointLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Lamp {
-    /// Where it is.
+    /// The position, in view space.
     pub position: Vec3,
-    /// Its colour and strength, at a distance of 1.
+    /// The colour and intensity, at a distance of 1.
     pub color: Color,
-    /// The distance by which it has faded out.
+    /// The distance at which the light has faded to nothing.
     pub range: Option<f32>,
-    /// Without one, it shines equally in all directions.
+    /// The cone of a spot light. A lamp without a beam shines equally in all directions.
     pub beam: Option<Beam>,
 }
 
 /// The cone of a spot light.
+#[doc(alias("SpotLight", "V3d_SpotLight", "SoSpotLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Beam {
-    /// The direction in which it shines, of any length but zero.
+    /// The direction in which the light shines, of any length but zero.
     pub axis: Vec3,
-    /// The angle from the axis at which it starts to fade, in radians.
+    /// The angle from the axis at which the light starts to fade, in radians.
     pub inner: f32,
-    /// The angle from the axis at which it ends.
+    /// The angle from the axis at which the light has faded to nothing, in radians.
     pub outer: f32,
 }
 
@@ -66,10 +71,10 @@ impl Lighting {
     /// The most lights that a pass can have.
     pub const MAX_LIGHTS: usize = 8;
 
-    /// Checks that it can be drawn with. Views and renderers do this when they are given one.
+    /// Checks the number of lights and their values. Views and renderers call this on the lighting that they are given.
     pub fn validate(&self) -> Result<(), GeometryError> {
         let require = |holds: bool, what, expected| {
-            holds.then_some(()).ok_or(GeometryError::OutOfRange { what, expected })
+            if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }) }
         };
         let Self { lights, lamps, sky, ground } = self;
         require(lights.len() + lamps.len() <= Self::MAX_LIGHTS, "the number of lights", "at most 8")?;
@@ -81,21 +86,21 @@ impl Lighting {
         require(lamps.iter().all(|lamp| lamp.position.is_finite()), "a lamp's position", "finite")?;
         let mut ranges = lamps.iter().filter_map(|lamp| lamp.range);
         require(ranges.all(|range| range > 0.0), "a lamp's range", "positive")?;
-        let of_lamps = lamps.iter().map(|lamp| &lamp.color);
-        let mut colors = lights.iter().map(|light| &light.color).chain(of_lamps).chain([sky, ground]);
+        let lamp_colors = lamps.iter().map(|lamp| &lamp.color);
+        let mut colors = lights.iter().map(|light| &light.color).chain(lamp_colors).chain([sky, ground]);
         require(colors.all(|color| color.is_finite()), "a light's colour", "finite")
     }
 }
 
 impl DirectionalLight {
-    /// A light that lies in this direction.
+    /// A light that shines from this direction.
     pub fn new(toward: Vec3, color: Color) -> Self {
         Self { toward, color }
     }
 }
 
 impl Lamp {
-    /// A lamp that shines in all directions, and never fades out.
+    /// A point light with no limit to its range.
     pub fn new(position: Vec3, color: Color) -> Self {
         Self { position, color, range: None, beam: None }
     }

@@ -24,10 +24,12 @@ impl fmt::Display for Backend {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct RendererOptions {
-    /// Which to start, where there is a choice. Without one, a GPU comes before software, and then Vulkan before OpenGL.
+    /// The backend to start, where there is a choice. By default a GPU comes before a software rasteriser, and then
+    /// Vulkan before OpenGL.
     pub backend: Option<Backend>,
-    /// Turns on Vulkan's validation layer, with synchronisation checks, or OpenGL's debug output. It is slow,
-    /// and a backend that cannot do it does not start. None can on a host's device or in its context.
+    /// Turns on Vulkan's validation layer, with synchronisation checks, or OpenGL's debug output. Validation is slow,
+    /// and a backend that cannot validate does not start. No backend can validate on a host's device or in a host's
+    /// context.
     pub validation: Option<ValidationLog>,
     /// Uses only what the oldest supported version of the API has, whatever the driver offers.
     pub baseline: bool,
@@ -53,7 +55,8 @@ impl RendererOptions {
     }
 }
 
-/// Collects a driver's complaints. Clones share the list, so it can be read after the renderer is dropped.
+/// Collects a driver's validation messages. Clones share the list, so it can be read after the renderer is dropped.
+#[doc(alias = "debug output")]
 #[derive(Debug, Clone, Default)]
 pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
 

@@ -2,11 +2,14 @@ use std::fmt;
 
 use pleach_geometry::Stamp;
 
-use crate::{Frame, Image, RenderError};
+use crate::error::RenderError;
+use crate::frame::Frame;
+use crate::image::Image;
 
-/// Draws frames. It knows nothing of scenes, and keeps nothing that the next frame does not also hold.
+/// Draws frames. A renderer knows nothing of scenes, and keeps nothing that the next frame does not also hold.
+#[doc(alias("WebGLRenderer", "Graphic3d_GraphicDriver", "SoGLRenderAction"))]
 pub trait Renderer {
-    /// What is drawing.
+    /// The graphics API and the device in use.
     fn info(&self) -> &RendererInfo;
 
     /// Draws a frame. The device may still be at work when this returns.
@@ -24,17 +27,20 @@ pub trait Renderer {
     fn read_image(&mut self) -> Result<Image, RenderError>;
 
     /// Draws a frame and reads it back.
+    #[doc(alias("screenshot", "offscreen", "ToPixMap"))]
     fn render(&mut self, frame: &Frame) -> Result<Image, RenderError> {
         self.draw(frame)?;
         self.read_image()
     }
 
-    /// Starts to draw a frame as ids, and returns a ticket for them. The last picture stays as it is.
+    /// Starts to draw a frame into an ID buffer, and returns a ticket for the result. The last picture stays as it is.
     ///
-    /// Placed meshes are numbered from 1, draw by draw and slot by slot. Each pixel gets the number of what covers
-    /// its centre, or 0. Alpha cut-offs and clip planes apply, and what is translucent counts as opaque.
+    /// Instances are numbered from 1, draw by draw and slot by slot. Each pixel gets the ID of the instance that covers
+    /// its centre, or 0. Alpha tests and clip planes apply, and translucent draws count as opaque.
     ///
-    /// It does not wait for a picture. It replaces any earlier request for ids, and may wait for that.
+    /// The call does not wait for the last picture. It replaces any earlier request for an ID buffer, and may wait for
+    /// that request.
+    #[doc(alias("ID buffer", "GPU picking"))]
     fn draw_ids(&mut self, _frame: &Frame) -> Result<Stamp, RenderError> {
         Err(RenderError::NoIds)
     }
@@ -44,13 +50,13 @@ pub trait Renderer {
         Err(RenderError::NoIds)
     }
 
-    /// Waits for ids, and reads them back row by row from the top.
+    /// Waits for the ID buffer, and reads it back row by row from the top.
     fn read_ids(&mut self, _ticket: Stamp) -> Result<Vec<u32>, RenderError> {
         Err(RenderError::NoIds)
     }
 }
 
-/// Names a [`Renderer`] for people. It is displayed as "Vulkan 1.3 on llvmpipe".
+/// The graphics API and the device of a [`Renderer`]. It is displayed as "Vulkan 1.3 on llvmpipe".
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RendererInfo {
@@ -58,25 +64,27 @@ pub struct RendererInfo {
     pub api: String,
     /// The device, as its driver names it.
     pub device: String,
-    /// Whether the device is known to be the CPU.
+    /// Whether the device is known to be a software rasteriser.
     pub is_software: bool,
 }
 
-/// What drawing one frame took.
+/// Statistics of drawing one frame.
+#[doc(alias("render statistics", "Graphic3d_FrameStats"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct DrawStats {
     /// Draw calls.
     pub draws: u64,
-    /// Placed meshes.
+    /// Instances, summed over the draw calls.
     pub instances: u64,
-    /// Their triangles, without those that make lines and points.
+    /// The triangles of those instances. The quads that make lines and points do not count.
     pub triangles: u64,
-    /// What was uploaded for this frame. Its bytes include matrices and materials.
+    /// The data that was uploaded for this frame. Its bytes include matrices and materials.
     pub uploaded: ResourceCounts,
-    /// What the device holds afterwards, apart from the picture itself.
+    /// The data that the device holds afterwards, apart from the render target.
     pub resident: ResourceCounts,
-    /// The size of the picture, its depth and its sums, before any padding or compression by the device.
+    /// The size in bytes of the colour, depth and transparency buffers, before any padding or compression by the
+    /// device.
     pub target_bytes: u64,
 }
 
@@ -90,7 +98,7 @@ pub struct ResourceCounts {
     pub blocks: u64,
     /// Textures.
     pub textures: u64,
-    /// The size of it all.
+    /// The total size in bytes.
     pub bytes: u64,
 }
 
@@ -100,7 +108,7 @@ impl RendererInfo {
         Self { api: api.into(), device: device.into(), is_software: false }
     }
 
-    /// Says whether the device is the CPU.
+    /// Sets [`is_software`](Self::is_software).
     #[must_use]
     pub fn with_software(self, is_software: bool) -> Self {
         Self { is_software, ..self }

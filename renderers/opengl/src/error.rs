@@ -1,6 +1,8 @@
+//! Turns the API's errors into [`RenderError`]s.
+
 use pleach_frame::RenderError;
 
-pub(crate) fn failed(code: u32) -> RenderError {
+pub(crate) fn render_error(code: u32) -> RenderError {
     match code {
         glow::OUT_OF_MEMORY => RenderError::OutOfMemory,
         glow::CONTEXT_LOST => RenderError::DeviceLost,

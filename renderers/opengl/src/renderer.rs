@@ -1,37 +1,64 @@
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
+#[cfg(feature = "window")]
+use std::sync::Arc;
 
-use pleach_frame::gpu::{ids_from, require_no_validation};
+use glow::HasContext;
+#[cfg(feature = "window")]
+use pleach_frame::gpu::Presenter;
+use pleach_frame::gpu::{IdRequest, Output, Planner, RenderTargetCache, require_no_validation};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 use pleach_geometry::Stamp;
+#[cfg(feature = "window")]
+use pleach_geometry::glam::UVec2;
+#[cfg(feature = "window")]
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::device::context::Context;
-use crate::device::egl::OwnContext;
+use crate::device::egl::EglContext;
 use crate::device::host_state::HostState;
-use crate::painter::Painter;
+use crate::passes::id_buffer::IdReadback;
+use crate::passes::render_target::RenderTarget;
+use crate::passes::submission::submit;
+use crate::present::blit::Blitter;
+#[cfg(feature = "window")]
+use crate::present::window::WindowSurface;
+use crate::resources::Resources;
 
 /// Draws frames with OpenGL 3.3 core, and with what newer drivers add to it.
 ///
-/// It stays on the thread that made it. If it has a context of its own, drawing, reading and dropping make that the
-/// current one.
+/// The renderer stays on the thread that made it. If it has a context of its own, drawing, reading and dropping make
+/// that context current.
+#[doc(alias = "OpenGl_GraphicDriver")]
 pub struct OpenGlRenderer {
-    painter: ManuallyDrop<Painter>,
-    /// `None` in a host's.
-    pub(crate) context: Option<OwnContext>,
+    objects: ManuallyDrop<ContextObjects>,
+    /// `None` in a host's context.
+    egl: Option<Rc<EglContext>>,
     info: RendererInfo,
+}
+
+/// The part of a renderer that may be used or dropped only while its OpenGL context is current.
+struct ContextObjects {
+    resources: Resources,
+    planner: Planner,
+    blitter: Blitter,
+    target_cache: RenderTargetCache<RenderTarget>,
+    id_request: IdRequest<IdReadback>,
 }
 
 impl OpenGlRenderer {
     /// A renderer that needs no window and no display, on a hardware device if there is one.
+    #[doc(alias = "offscreen")]
     pub fn headless(options: &RendererOptions) -> Result<Self, RenderError> {
-        Self::in_own(OwnContext::headless(options.validation.is_some())?, options)
+        Self::in_own_context(Rc::new(EglContext::headless(options.validation.is_some())?), options)
     }
 
-    /// A renderer in the context that is current, whose functions the loader finds by name. It draws into buffers of its
-    /// own, and [`show_in`](Self::show_in) puts the result into the host's.
+    /// A renderer in the host's current context, whose functions the loader finds by name. It draws into buffers of its
+    /// own, and [`show_in`](Self::show_in) blits the result into the host's framebuffer.
     ///
-    /// No call depends on the state of the context, and each leaves that as it was. There are two exceptions. Errors that
+    /// No call depends on the state of the context, and each call restores that state, with two exceptions. Errors that
     /// `glGetError` has not yet reported are discarded, and all viewports of an array get the values of the first.
     ///
     /// # Safety
@@ -44,35 +71,57 @@ impl OpenGlRenderer {
         require_no_validation(options)?;
         // SAFETY: the caller promises the same.
         let gl = unsafe { Context::new(loader, options) }?;
-        let _state = HostState::set_aside(&gl)?;
-        Ok(Self { info: gl.info(), painter: ManuallyDrop::new(Painter::new(gl)?), context: None })
+        let _state = HostState::save(&gl)?;
+        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl)?), egl: None })
     }
 
-    /// Lays the last picture over a framebuffer, of which 0 is the window's. It is stretched over the viewport, which is
-    /// x, y, width and height from the bottom left, as for `glViewport`.
+    /// Blits the last picture over a framebuffer, of which 0 is the window's. The picture is stretched over the
+    /// viewport, which is x, y, width and height from the bottom left, as for `glViewport`.
     ///
-    /// The colours are written as sRGB, whatever the format, and the host's show where the picture is translucent. The
-    /// framebuffer may have several samples. Its depth and stencil are left alone.
+    /// The colours are written as sRGB, whatever the format, and the host's colours show where the picture is
+    /// translucent. The framebuffer may be multisampled. Its depth and stencil are left alone.
+    #[doc(alias("blit", "present"))]
     pub fn show_in(&mut self, framebuffer: u32, viewport: [i32; 4]) -> Result<(), RenderError> {
-        self.paint(|painter| painter.show(framebuffer, viewport, true))
+        self.blit(framebuffer, viewport, true)
     }
 
-    pub(crate) fn in_own(context: OwnContext, options: &RendererOptions) -> Result<Self, RenderError> {
-        context.make_current()?;
-        // SAFETY: the context is current, and the painter is only reached after making it so again.
-        let gl = unsafe { Context::new(|name| context.function(name), options) }?;
-        Ok(Self { info: gl.info(), painter: ManuallyDrop::new(Painter::new(gl)?), context: Some(context) })
+    fn in_own_context(egl: Rc<EglContext>, options: &RendererOptions) -> Result<Self, RenderError> {
+        egl.make_current()?;
+        // SAFETY: the context is current, and the objects are only reached after making it current again.
+        let gl = unsafe { Context::new(|name| egl.proc_address(name), options) }?;
+        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl)?), egl: Some(egl) })
     }
 
-    pub(crate) fn paint<T>(
+    /// Makes the renderer's own context current for the work, or saves and restores a host's state around it.
+    fn with_context<T>(
         &mut self,
-        work: impl FnOnce(&mut Painter) -> Result<T, RenderError>,
+        work: impl FnOnce(&mut ContextObjects) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
-        let _state = match &self.context {
-            Some(own) => own.make_current().map(|()| None)?,
-            None => Some(HostState::set_aside(&self.painter.supplies.gl)?),
+        let _state = match &self.egl {
+            Some(egl) => egl.make_current().map(|()| None)?,
+            None => Some(HostState::save(&self.objects.resources.gl)?),
         };
-        work(&mut self.painter)
+        work(&mut self.objects)
+    }
+
+    fn blit(&mut self, framebuffer: u32, viewport: [i32; 4], blend: bool) -> Result<(), RenderError> {
+        self.with_context(|ContextObjects { resources, blitter, target_cache, .. }| {
+            blitter.blit(target_cache.last_drawn()?.color(), framebuffer, viewport, blend, resources)
+        })
+    }
+}
+
+impl ContextObjects {
+    fn new(gl: Rc<Context>) -> Result<Self, RenderError> {
+        let planner = Planner::new(gl.limits());
+        let resources = Resources::new(gl)?;
+        Ok(Self {
+            blitter: Blitter::new(&resources)?,
+            target_cache: RenderTargetCache::default(),
+            id_request: IdRequest::default(),
+            resources,
+            planner,
+        })
     }
 }
 
@@ -82,36 +131,51 @@ impl Renderer for OpenGlRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        self.paint(|painter| painter.draw(frame))
+        self.with_context(|ContextObjects { resources, planner, target_cache, .. }| {
+            target_cache.begin();
+            let plan = planner.plan(frame, Output::Color)?;
+            let target = target_cache.get_or_create(&plan, || RenderTarget::new(resources, &plan))?;
+            let stats = submit(&plan, target, resources)?;
+            Ok(target_cache.finish(stats))
+        })
     }
 
     fn wait(&mut self) -> Result<(), RenderError> {
-        self.paint(|painter| painter.wait())
+        self.with_context(|ContextObjects { resources, .. }| {
+            // SAFETY: the call has no preconditions.
+            unsafe { resources.gl.finish() };
+            resources.gl.check()
+        })
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {
-        self.paint(|painter| painter.read_image())
+        self.with_context(|objects| objects.target_cache.read_image(RenderTarget::read))
     }
 
     fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {
-        self.paint(|painter| painter.draw_ids(frame))
+        self.with_context(|ContextObjects { resources, planner, id_request, .. }| {
+            let plan = planner.plan(frame, Output::IdBuffer)?;
+            let target = RenderTarget::new(resources, &plan)?;
+            submit(&plan, &target, resources)?;
+            Ok(id_request.replace(IdReadback::new(&resources.gl, &target)?))
+        })
     }
 
     fn ids_are_ready(&mut self, ticket: Stamp) -> Result<bool, RenderError> {
-        self.paint(|painter| painter.request.get(ticket)?.is_ready())
+        self.with_context(|objects| objects.id_request.get(ticket)?.is_ready())
     }
 
     fn read_ids(&mut self, ticket: Stamp) -> Result<Vec<u32>, RenderError> {
-        self.paint(|painter| Ok(ids_from(&painter.request.get(ticket)?.read()?)))
+        self.with_context(|objects| objects.id_request.get(ticket)?.read())
     }
 }
 
 impl Drop for OpenGlRenderer {
     fn drop(&mut self) {
-        // In another context the same names mean other objects. Left alone, ours go with their context.
-        if self.context.as_ref().is_none_or(|own| own.make_current().is_ok()) {
-            // SAFETY: the painter is not used again.
-            unsafe { ManuallyDrop::drop(&mut self.painter) }
+        // In another context the same names mean other objects. If ours are not deleted, they go with their context.
+        if self.egl.as_ref().is_none_or(|egl| egl.make_current().is_ok()) {
+            // SAFETY: the objects are not used again.
+            unsafe { ManuallyDrop::drop(&mut self.objects) }
         }
     }
 }
@@ -122,9 +186,39 @@ impl fmt::Debug for OpenGlRenderer {
     }
 }
 
+/// The fields are in the order in which they must be dropped.
+#[cfg(feature = "window")]
+struct WindowPresenter<W> {
+    surface: WindowSurface,
+    renderer: OpenGlRenderer,
+    _window: Arc<W>,
+}
+
+/// A renderer with a context for this window. The window must have no other renderer.
+#[cfg(feature = "window")]
+pub fn presenter<W: HasDisplayHandle + HasWindowHandle + 'static>(
+    window: Arc<W>,
+    options: &RendererOptions,
+) -> Result<Box<dyn Presenter>, RenderError> {
+    // SAFETY: the presenter drops the window last.
+    let surface = unsafe { WindowSurface::new(&*window, options) }?;
+    let renderer = OpenGlRenderer::in_own_context(surface.context.clone(), options)?;
+    Ok(Box::new(WindowPresenter { surface, renderer, _window: window }))
+}
+
+#[cfg(feature = "window")]
+impl<W> Presenter for WindowPresenter<W> {
+    fn renderer(&mut self) -> &mut dyn Renderer {
+        &mut self.renderer
+    }
+
+    fn present(&mut self, size: UVec2, vsync: bool) -> Result<(), RenderError> {
+        self.surface.present(size, vsync, |viewport| self.renderer.blit(0, viewport, false))
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use glow::HasContext;
     use pleach_frame::ValidationLog;
     use pleach_frame::gpu::DepthRange;
 
@@ -135,7 +229,7 @@ mod tests {
     fn validation_reports_a_wrong_call() {
         let log = ValidationLog::default();
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
-        let gl = &renderer.painter.supplies.gl;
+        let gl = &renderer.objects.resources.gl;
         assert_eq!(log.take(), [""; 0]);
 
         // SAFETY: the driver refuses the value.
@@ -148,7 +242,7 @@ mod tests {
     fn the_baseline_uses_nothing_newer_than_3_3() {
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_baseline(true)).unwrap();
         assert_eq!(renderer.info().api, "OpenGL 3.3");
-        let gl = &renderer.painter.supplies.gl;
+        let gl = &renderer.objects.resources.gl;
         assert!(matches!(gl.depth_range(), DepthRange::MinusOneToOne) && !gl.has_base_instance);
     }
 }

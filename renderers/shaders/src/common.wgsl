@@ -1,6 +1,6 @@
-// What all shaders share. Colours are linear, and the attachment encodes them as sRGB.
+// Uniforms and helpers that all shaders share. Colours are linear, and the attachment encodes them as sRGB.
 
-// The two uniform blocks mirror those in pleach-frame's `gpu` module.
+// The two uniform blocks mirror those in pleach-frame's `gpu::uniforms`.
 struct Pass {
     // Depth is 1 at the near plane and 0 at the far one.
     projection: mat4x4f,
@@ -16,14 +16,14 @@ struct Pass {
 }
 
 struct Light {
-    place: vec4f,
+    position: vec4f,
     color: vec3f,
     inverse_range: f32,
-    beam: vec4f,
+    cone: vec4f,
 }
 
 struct Draw {
-    // These two hold rows, so vectors multiply them from the left.
+    // Both matrices hold rows, so vectors multiply them from the left.
     to_view: mat3x4f,
     normal_to_view: mat3x4f,
     color: vec4f,
@@ -39,8 +39,8 @@ struct Draw {
 const UNLIT = 1u;
 const TRANSLUCENT = 2u;
 const VERTEX_COLORS = 4u;
-const SOFT = 8u;
-const CONTOURS = 16u;
+const ANTIALIASED = 8u;
+const SILHOUETTES = 16u;
 const TWO_SIDED = 32u;
 const CLIPPED = 64u;
 
@@ -49,47 +49,50 @@ const CLIPPED = 64u;
 @group(1) @binding(0) var base_texture: texture_2d<f32>;
 @group(1) @binding(1) var base_sampler: sampler;
 
-struct Slot {
+struct InstanceRows {
     @location(4) x: vec4f,
     @location(5) y: vec4f,
     @location(6) z: vec4f,
 }
 
-fn to_view(offset: vec3f, slot: Slot) -> vec3f {
-    // The translation goes first and alone. Added to the offset, it would round the mesh's detail away.
-    let origin = vec4f(slot.x.w, slot.y.w, slot.z.w, 1.0) * draw.to_view;
-    return origin + vec4f(offset * mat3x3f(slot.x.xyz, slot.y.xyz, slot.z.xyz), 0.0) * draw.to_view;
+fn to_view(offset: vec3f, instance: InstanceRows) -> vec3f {
+    // The translation is transformed apart from the offset. Added to the offset first, it would round the mesh's detail
+    // away.
+    let origin = vec4f(instance.x.w, instance.y.w, instance.z.w, 1.0) * draw.to_view;
+    return origin + vec4f(offset * mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz), 0.0) * draw.to_view;
 }
 
-fn to_device(clip: vec4f) -> vec4f {
+fn to_device_depth(clip: vec4f) -> vec4f {
     return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
 }
 
 fn project(position: vec3f) -> vec4f {
-    return to_device(this_pass.projection * vec4f(position, 1.0));
+    return to_device_depth(this_pass.projection * vec4f(position, 1.0));
 }
 
-// The corners of one triangle around the viewport.
-fn covering(corner: u32) -> vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.5, 1.0);
+// The vertices of one triangle that covers the viewport.
+fn fullscreen_triangle(vertex_index: u32) -> vec4f {
+    return vec4f(f32(vertex_index & 1u) * 4.0 - 1.0, f32(vertex_index & 2u) * 2.0 - 1.0, 0.5, 1.0);
 }
 
-fn base_color(of_vertex: vec4f) -> vec4f {
-    return select(draw.color, draw.color * of_vertex, (draw.flags & VERTEX_COLORS) != 0u);
+fn base_color(vertex_color: vec4f) -> vec4f {
+    return select(draw.color, draw.color * vertex_color, (draw.flags & VERTEX_COLORS) != 0u);
 }
 
-// llvmpipe scales what it interpolates at a centroid by a slightly wrong factor, which does a homogeneous point no
-// harm. Its w is 1, written so that no linker takes it for a constant and leaves it out of the interpolation.
+// llvmpipe scales a centroid-interpolated value by a slightly wrong factor, which does not change a homogeneous point.
+// The w is 1, written so that no linker takes it for a constant and leaves it out of the interpolation.
 fn homogeneous(position: vec3f) -> vec4f {
     return vec4f(position, 1.0 + position.x * 1e-30);
 }
 
-// It has no loop, for which lavapipe would compile a vertex shader anew at each draw. Planes that a pass lacks are zero.
-fn is_left_out(position: vec4f, opacity: f32) -> bool {
+// The alpha test and the clip planes. Planes that a pass lacks are zero. There is no loop, since lavapipe would
+// recompile a vertex shader with one at each draw.
+fn is_discarded(position: vec4f, opacity: f32) -> bool {
     let planes = &this_pass.clip_planes;
-    let first = min(min(dot(planes[0], position), dot(planes[1], position)), dot(planes[2], position));
-    let least = min(min(first, dot(planes[3], position)), min(dot(planes[4], position), dot(planes[5], position)));
-    return (opacity < draw.cutoff) | (((draw.flags & CLIPPED) != 0u) & (least < 0.0));
+    let first_three = min(min(dot(planes[0], position), dot(planes[1], position)), dot(planes[2], position));
+    let min_distance =
+        min(min(first_three, dot(planes[3], position)), min(dot(planes[4], position), dot(planes[5], position)));
+    return (opacity < draw.cutoff) | (((draw.flags & CLIPPED) != 0u) & (min_distance < 0.0));
 }
 
 fn premultiplied(color: vec4f) -> vec4f {
@@ -97,12 +100,12 @@ fn premultiplied(color: vec4f) -> vec4f {
     return vec4f(saturate(color.rgb) * alpha, alpha);
 }
 
-fn largest(v: vec3f) -> f32 {
+fn max_abs(v: vec3f) -> f32 {
     return max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
 }
 
-// Survives any length, and leaves zero as it is.
-fn direction(v: vec3f) -> vec3f {
-    let scaled = v / largest(v);
+// Normalises a vector of any length without overflow, and leaves zero as it is.
+fn safe_normalize(v: vec3f) -> vec3f {
+    let scaled = v / max_abs(v);
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }

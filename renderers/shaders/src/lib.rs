@@ -1,4 +1,4 @@
-//! The shaders of both backends: one WGSL source, compiled at build time to SPIR-V and to GLSL 3.30.
+//! The shaders of all backends: one WGSL source, compiled at build time to SPIR-V and to GLSL 3.30.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
@@ -7,7 +7,7 @@
 
 use std::ffi::CStr;
 
-use pleach_frame::gpu::{Attachments, Program, Shape};
+use pleach_frame::gpu::{Attachments, Program, ProgramKind};
 
 /// The binding of a pass's uniforms, in descriptor set 0.
 pub const PASS_BINDING: u32 = 0;
@@ -17,8 +17,8 @@ pub const DRAW_BINDING: u32 = 1;
 pub const TEXTURE_BINDING: u32 = 0;
 /// The binding of its sampler, in descriptor set 1.
 pub const SAMPLER_BINDING: u32 = 1;
-/// The bindings of the summed colours and weights, in descriptor set 2.
-pub const SUM_BINDINGS: [u32; 2] = [0, 1];
+/// The bindings of the summed colours and weights of order-independent transparency, in descriptor set 2.
+pub const OIT_BINDINGS: [u32; 2] = [0, 1];
 
 /// One stage, in both languages.
 #[derive(Debug)]
@@ -31,38 +31,39 @@ pub struct Shader {
     pub glsl: &'static str,
     /// The name and binding of each uniform block, since GLSL 3.30 cannot state bindings.
     pub glsl_blocks: &'static [(&'static str, u32)],
-    /// The same for each texture.
+    /// The name and binding of each texture.
     pub glsl_textures: &'static [(&'static str, u32)],
 }
 
 /// The vertex and the fragment shader of a program.
 pub fn stages(program: Program) -> [&'static Shader; 2] {
-    use Attachments::{Ids, Picture, Weights};
-    match (program.shape, program.attachments) {
-        (Shape::Sums, _) => [&SUMS_VERTEX, &SUMS_FRAGMENT],
-        (Shape::Copy { flips, encodes }, _) => [
-            if flips { &FLIPPED_COPY_VERTEX } else { &COPY_VERTEX },
-            if encodes { &ENCODED_COPY_FRAGMENT } else { &COPY_FRAGMENT },
+    use Attachments::{Color, IdBuffer, Oit};
+    match (program.kind, program.attachments) {
+        (ProgramKind::OitComposite, _) => [&OIT_COMPOSITE_VERTEX, &OIT_COMPOSITE_FRAGMENT],
+        (ProgramKind::Blit { flip_y, encode_srgb }, _) => [
+            if flip_y { &FLIPPED_BLIT_VERTEX } else { &BLIT_VERTEX },
+            if encode_srgb { &SRGB_BLIT_FRAGMENT } else { &BLIT_FRAGMENT },
         ],
-        (Shape::Surface, Picture) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
-        (Shape::Textured, Picture) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
-        (Shape::Unlit, Picture) => [&SURFACE_VERTEX, &UNLIT_FRAGMENT],
-        (Shape::Tinted, Picture) => [&TINTED_VERTEX, &TINTED_FRAGMENT],
-        (Shape::Specks, Picture) => [&SPECK_VERTEX, &TINTED_FRAGMENT],
-        (Shape::Specks, Weights) => [&SPECK_VERTEX, &WEIGHTED_SPECK_FRAGMENT],
-        (Shape::Specks, Ids) => [&SPECK_ID_VERTEX, &SPECK_ID_FRAGMENT],
-        (Shape::Stroke, Picture) => [&STROKE_VERTEX, &STROKE_FRAGMENT],
-        (Shape::Winged, Picture) => [&WINGED_VERTEX, &STROKE_FRAGMENT],
-        (Shape::Surface | Shape::Textured | Shape::Unlit | Shape::Tinted, Weights) => {
-            [&SURFACE_VERTEX, &WEIGHTED_SURFACE_FRAGMENT]
+        (ProgramKind::Surface, Color) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
+        (ProgramKind::Textured, Color) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
+        (ProgramKind::Unlit, Color) => [&SURFACE_VERTEX, &UNLIT_FRAGMENT],
+        (ProgramKind::VertexLit, Color) => [&VERTEX_LIT_VERTEX, &VERTEX_LIT_FRAGMENT],
+        (ProgramKind::Impostor, Color) => [&IMPOSTOR_VERTEX, &VERTEX_LIT_FRAGMENT],
+        (ProgramKind::Impostor, Oit) => [&IMPOSTOR_VERTEX, &OIT_IMPOSTOR_FRAGMENT],
+        (ProgramKind::Impostor, IdBuffer) => [&IMPOSTOR_ID_VERTEX, &IMPOSTOR_ID_FRAGMENT],
+        (ProgramKind::Stroke, Color) => [&STROKE_VERTEX, &STROKE_FRAGMENT],
+        (ProgramKind::Edge, Color) => [&EDGE_VERTEX, &STROKE_FRAGMENT],
+        (ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit, Oit) => {
+            [&SURFACE_VERTEX, &OIT_SURFACE_FRAGMENT]
         }
-        (Shape::Stroke, Weights) => [&STROKE_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
-        (Shape::Winged, Weights) => [&WINGED_VERTEX, &WEIGHTED_STROKE_FRAGMENT],
-        (Shape::Surface | Shape::Textured | Shape::Unlit | Shape::Tinted, Ids) => {
-            [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT]
-        }
-        (Shape::Stroke, Ids) => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
-        (Shape::Winged, Ids) => [&WINGED_ID_VERTEX, &STROKE_ID_FRAGMENT],
+        (ProgramKind::Stroke, Oit) => [&STROKE_VERTEX, &OIT_STROKE_FRAGMENT],
+        (ProgramKind::Edge, Oit) => [&EDGE_VERTEX, &OIT_STROKE_FRAGMENT],
+        (
+            ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit,
+            IdBuffer,
+        ) => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
+        (ProgramKind::Stroke, IdBuffer) => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
+        (ProgramKind::Edge, IdBuffer) => [&EDGE_ID_VERTEX, &STROKE_ID_FRAGMENT],
     }
 }
 

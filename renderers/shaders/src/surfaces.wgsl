@@ -1,18 +1,19 @@
-// Triangles.
+// Triangles with per-pixel lighting.
 
 struct Surface {
-    // A tint is drawn at the very depth of its surface, perhaps by another program.
+    // A highlight is drawn at exactly the depth of its surface, perhaps by another program.
     @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
-    // At the centroid, since values from outside a thin triangle sparkle.
+    // Sampled at the centroid, since values extrapolated outside a thin triangle sparkle.
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) color: vec4f,
-    // The position again. Outside a triangle that ends in a clip plane, it would seem to be kept.
-    @location(4) @interpolate(perspective, centroid) inside: vec4f,
+    // The position at the centroid. Extrapolated outside a triangle that ends in a clip plane, it would pass the clip
+    // test.
+    @location(4) @interpolate(perspective, centroid) clip_test_position: vec4f,
 }
 
-struct SurfaceCorner {
+struct SurfaceVertex {
     @location(0) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
@@ -20,20 +21,20 @@ struct SurfaceCorner {
 }
 
 @vertex
-fn surface_vertex(corner: SurfaceCorner, slot: Slot) -> Surface {
-    let position = to_view(corner.offset, slot);
-    let normal = normal_in_view(corner.normal, slot);
-    return Surface(project(position), position, normal, corner.uv, base_color(corner.color), homogeneous(position));
+fn surface_vertex(vertex: SurfaceVertex, instance: InstanceRows) -> Surface {
+    let position = to_view(vertex.offset, instance);
+    let normal = normal_in_view(vertex.normal, instance);
+    return Surface(project(position), position, normal, vertex.uv, base_color(vertex.color), homogeneous(position));
 }
 
-fn normal_in_view(normal: vec3f, slot: Slot) -> vec3f {
-    // The cofactors carry normals under shear and uneven scale.
-    let shrink = 1.0 / largest(max(max(abs(slot.x.xyz), abs(slot.y.xyz)), abs(slot.z.xyz)));
-    let x = slot.x.xyz * shrink;
-    let y = slot.y.xyz * shrink;
-    let z = slot.z.xyz * shrink;
-    let placed = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
-    return direction(vec4f(placed, 0.0) * draw.normal_to_view);
+fn normal_in_view(normal: vec3f, instance: InstanceRows) -> vec3f {
+    // The cofactor matrix transforms normals correctly under shear and non-uniform scale.
+    let inverse_scale = 1.0 / max_abs(max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz)));
+    let x = instance.x.xyz * inverse_scale;
+    let y = instance.y.xyz * inverse_scale;
+    let z = instance.z.xyz * inverse_scale;
+    let transformed = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    return safe_normalize(vec4f(transformed, 0.0) * draw.normal_to_view);
 }
 
 @fragment
@@ -49,7 +50,7 @@ fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @l
 @fragment
 fn unlit_fragment(surface: Surface) -> @location(0) vec4f {
     let base = surface.color * textureSample(base_texture, base_sampler, surface.uv);
-    if is_left_out(surface.inside, base.a) {
+    if is_discarded(surface.clip_test_position, base.a) {
         discard;
     }
     return premultiplied(base);
@@ -58,20 +59,20 @@ fn unlit_fragment(surface: Surface) -> @location(0) vec4f {
 fn textured_color(surface: Surface, front: bool) -> vec4f {
     let base = surface.color * textureSample(base_texture, base_sampler, surface.uv);
     let shaded = shade(surface, front, base.rgb);
-    if is_left_out(surface.inside, base.a) {
+    if is_discarded(surface.clip_test_position, base.a) {
         discard;
     }
     return premultiplied(vec4f(shaded, base.a));
 }
 
 fn shade(surface: Surface, front: bool, base: vec3f) -> vec3f {
-    let facet = cross(direction(dpdx(surface.position)), direction(dpdy(surface.position)));
+    let facet = cross(safe_normalize(dpdx(surface.position)), safe_normalize(dpdy(surface.position)));
     if (draw.flags & UNLIT) != 0u {
         return base;
     }
     let eye = toward_eye(surface.position);
-    let given = select(-surface.normal, surface.normal, front);
-    let flat = select(-facet, facet, dot(facet, eye) >= 0.0);
-    let normal = direction(select(flat, given, dot(given, given) > 1e-6));
-    return reflected(surface.position, normal, eye, base) + draw.emissive;
+    let smooth_normal = select(-surface.normal, surface.normal, front);
+    let flat_normal = select(-facet, facet, dot(facet, eye) >= 0.0);
+    let normal = safe_normalize(select(flat_normal, smooth_normal, dot(smooth_normal, smooth_normal) > 1e-6));
+    return pixel_lighting(surface.position, normal, eye, base) + draw.emissive;
 }

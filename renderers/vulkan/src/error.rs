@@ -1,8 +1,10 @@
+//! Turns the API's errors into [`RenderError`]s.
+
 use ash::vk;
 use gpu_allocator::AllocationError;
 use pleach_frame::RenderError;
 
-pub(crate) fn failed(result: vk::Result) -> RenderError {
+pub(crate) fn render_error(result: vk::Result) -> RenderError {
     match result {
         vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
             RenderError::OutOfMemory
@@ -13,7 +15,7 @@ pub(crate) fn failed(result: vk::Result) -> RenderError {
     }
 }
 
-pub(crate) fn not_allocated(error: AllocationError) -> RenderError {
+pub(crate) fn allocation_error(error: AllocationError) -> RenderError {
     match error {
         AllocationError::OutOfMemory => RenderError::OutOfMemory,
         other => RenderError::Driver(other.to_string()),

@@ -3,9 +3,9 @@
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
 //!
-//! Two rules make its unsafe calls sound. Every object keeps its `Context` alive, so handles are valid for as
-//! long as they can be named. And each command buffer has one submission in flight at most: the renderer waits
-//! for it before it records into that buffer, or changes or drops anything that it uses.
+//! Two rules make this crate's unsafe calls sound. Every object keeps its `Context` alive, so handles are valid for as
+//! long as they can be named. And each command buffer has at most one submission in flight: the renderer waits for that
+//! submission before it records into the buffer, or changes or drops anything that the submission uses.
 
 mod device;
 mod error;
@@ -16,6 +16,6 @@ mod resources;
 
 pub use ash;
 pub use present::host_image::HostImage;
-#[cfg(feature = "window")]
-pub use present::window::presenter;
 pub use renderer::VulkanRenderer;
+#[cfg(feature = "window")]
+pub use renderer::presenter;

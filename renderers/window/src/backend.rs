@@ -2,44 +2,57 @@ use pleach_frame::gpu::{Presenter, start_best};
 use pleach_frame::{Backend, DrawStats, Frame, RenderError, RendererOptions};
 use pleach_geometry::glam::UVec2;
 
-type Start = Box<dyn FnMut(Backend) -> Result<Box<dyn Presenter>, RenderError>>;
+type PresenterFactory = Box<dyn FnMut(Backend) -> Result<Box<dyn Presenter>, RenderError>>;
 
-/// The one backend of a window, which is replaced when another is asked for or its device is lost.
-pub(crate) struct Output {
-    /// `None` after a failure to start it again.
+/// The running backend of a window. It is replaced when another backend is asked for, or its device is lost.
+pub(crate) struct ActiveBackend {
+    /// `None` after a lost device or a failed start, until the next use starts the backend again.
     presenter: Option<Box<dyn Presenter>>,
     pub(crate) backend: Backend,
-    start: Start,
+    create_presenter: PresenterFactory,
 }
 
-impl Output {
-    pub(crate) fn new(options: &RendererOptions, mut start: Start) -> Result<Self, RenderError> {
+impl ActiveBackend {
+    pub(crate) fn new(
+        options: &RendererOptions,
+        mut create_presenter: PresenterFactory,
+    ) -> Result<Self, RenderError> {
         let (backend, presenter) =
-            start_best(options, &mut start, |started| started.renderer().info().is_software)?;
-        Ok(Self { presenter: Some(presenter), backend, start })
+            start_best(options, &mut create_presenter, |started| started.renderer().info().is_software)?;
+        Ok(Self { presenter: Some(presenter), backend, create_presenter })
     }
 
     pub(crate) fn presenter(&mut self) -> Result<&mut dyn Presenter, RenderError> {
-        let presenter = self.presenter.take().map_or_else(|| (self.start)(self.backend), Ok)?;
+        let presenter = match self.presenter.take() {
+            Some(presenter) => presenter,
+            None => (self.create_presenter)(self.backend)?,
+        };
         Ok(&mut **self.presenter.insert(presenter))
     }
 
     pub(crate) fn set_backend(&mut self, backend: Backend) -> Result<(), RenderError> {
         self.presenter = None;
-        self.presenter = Some((self.start)(backend)?);
+        self.presenter = Some((self.create_presenter)(backend)?);
         self.backend = backend;
         Ok(())
     }
 
-    pub(crate) fn show(&mut self, frame: &Frame, size: UVec2, vsync: bool) -> Result<DrawStats, RenderError> {
+    pub(crate) fn present(
+        &mut self,
+        frame: &Frame,
+        size: UVec2,
+        vsync: bool,
+    ) -> Result<DrawStats, RenderError> {
         let mut attempt = || {
             let presenter = self.presenter()?;
-            let shown = presenter
+            let presented = presenter
                 .renderer()
                 .draw(frame)
                 .and_then(|stats| presenter.present(size, vsync).map(|()| stats));
-            self.presenter.take_if(|_| shown == Err(RenderError::DeviceLost));
-            shown
+            if presented == Err(RenderError::DeviceLost) {
+                self.presenter = None;
+            }
+            presented
         };
         match attempt() {
             Err(RenderError::DeviceLost) => attempt(),
@@ -59,17 +72,17 @@ mod tests {
     use super::*;
 
     #[derive(Default)]
-    struct Machine {
+    struct FakeDriver {
         /// How many of the next presentations lose the device.
-        losses: u32,
+        device_losses: u32,
         lacks_opengl: bool,
         alive: u32,
         presented: Vec<String>,
     }
 
-    struct Fake(Rc<RefCell<Machine>>, RendererInfo);
+    struct FakePresenter(Rc<RefCell<FakeDriver>>, RendererInfo);
 
-    impl Renderer for Fake {
+    impl Renderer for FakePresenter {
         fn info(&self) -> &RendererInfo {
             &self.1
         }
@@ -83,33 +96,33 @@ mod tests {
         }
     }
 
-    impl Presenter for Fake {
+    impl Presenter for FakePresenter {
         fn renderer(&mut self) -> &mut dyn Renderer {
             self
         }
 
         fn present(&mut self, _: UVec2, _: bool) -> Result<(), RenderError> {
-            let machine = &mut *self.0.borrow_mut();
-            if let Some(fewer) = machine.losses.checked_sub(1) {
-                machine.losses = fewer;
+            let driver = &mut *self.0.borrow_mut();
+            if let Some(remaining) = driver.device_losses.checked_sub(1) {
+                driver.device_losses = remaining;
                 return Err(RenderError::DeviceLost);
             }
-            machine.presented.push(self.1.to_string());
+            driver.presented.push(self.1.to_string());
             Ok(())
         }
     }
 
-    impl Drop for Fake {
+    impl Drop for FakePresenter {
         fn drop(&mut self) {
             self.0.borrow_mut().alive -= 1;
         }
     }
 
-    fn output() -> (Rc<RefCell<Machine>>, Output) {
-        let machine = Rc::<RefCell<Machine>>::default();
+    fn active_backend() -> (Rc<RefCell<FakeDriver>>, ActiveBackend) {
+        let driver = Rc::<RefCell<FakeDriver>>::default();
         let mut starts = 0;
-        let shared = Rc::clone(&machine);
-        let start = move |backend: Backend| {
+        let shared = Rc::clone(&driver);
+        let create_presenter = move |backend: Backend| {
             if backend == Backend::OpenGl && shared.borrow().lacks_opengl {
                 return Err(RenderError::Unavailable("no driver".into()));
             }
@@ -119,36 +132,38 @@ mod tests {
                 "a window has one backend at a time"
             );
             starts += 1;
-            Ok(Box::new(Fake(
+            Ok(Box::new(FakePresenter(
                 Rc::clone(&shared),
                 RendererInfo::new(backend.to_string(), format!("device {starts}")),
             )) as _)
         };
-        (machine, Output::new(&RendererOptions::default(), Box::new(start)).unwrap())
+        (driver, ActiveBackend::new(&RendererOptions::default(), Box::new(create_presenter)).unwrap())
     }
 
-    fn show(output: &mut Output) -> Result<(), RenderError> {
-        output.show(&Frame::new(UVec2::ONE, Color::BLACK), UVec2::ONE, true).map(drop)
+    fn present(active_backend: &mut ActiveBackend) -> Result<(), RenderError> {
+        active_backend.present(&Frame::new(UVec2::ONE, Color::BLACK), UVec2::ONE, true).map(drop)
     }
 
     #[test]
     fn a_lost_device_is_replaced_once_for_each_frame() {
-        let (machine, mut output) = output();
-        for (losses, expected) in [(0, Ok(())), (1, Ok(())), (2, Err(RenderError::DeviceLost)), (0, Ok(()))] {
-            machine.borrow_mut().losses = losses;
-            assert_eq!(show(&mut output), expected);
+        let (driver, mut active_backend) = active_backend();
+        for (device_losses, expected) in
+            [(0, Ok(())), (1, Ok(())), (2, Err(RenderError::DeviceLost)), (0, Ok(()))]
+        {
+            driver.borrow_mut().device_losses = device_losses;
+            assert_eq!(present(&mut active_backend), expected);
         }
-        assert_eq!(machine.borrow().presented, [1, 2, 4].map(|number| format!("Vulkan on device {number}")));
+        assert_eq!(driver.borrow().presented, [1, 2, 4].map(|number| format!("Vulkan on device {number}")));
     }
 
     #[test]
     fn a_swap_that_fails_leaves_the_old_backend() {
-        let (machine, mut output) = output();
+        let (driver, mut active_backend) = active_backend();
         for lacks_opengl in [true, false] {
-            machine.borrow_mut().lacks_opengl = lacks_opengl;
-            assert_eq!(output.set_backend(Backend::OpenGl).is_err(), lacks_opengl);
-            show(&mut output).unwrap();
+            driver.borrow_mut().lacks_opengl = lacks_opengl;
+            assert_eq!(active_backend.set_backend(Backend::OpenGl).is_err(), lacks_opengl);
+            present(&mut active_backend).unwrap();
         }
-        assert_eq!(machine.borrow().presented, ["Vulkan on device 2", "OpenGL on device 3"]);
+        assert_eq!(driver.borrow().presented, ["Vulkan on device 2", "OpenGL on device 3"]);
     }
 }

@@ -2,7 +2,8 @@ use pleach_frame::RenderError;
 use pleach_view::ViewError;
 use winit::error::{EventLoopError, OsError};
 
-use crate::TickError;
+/// Any error that an application returns from a [`Tick`](crate::Tick).
+pub type TickError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a window could not be opened or kept going.
 #[derive(Debug, thiserror::Error)]
@@ -17,14 +18,14 @@ pub enum WindowError {
     /// The view failed.
     #[error(transparent)]
     View(#[from] ViewError),
-    /// The application's own call after a tick failed.
+    /// The application's callback after a tick failed.
     #[error(transparent)]
     Application(TickError),
 }
 
 impl From<OsError> for WindowError {
     fn from(error: OsError) -> Self {
-        // winit begins with the place in its own source.
+        // winit's message begins with a location in its own source.
         let message = error.to_string();
         Self::Display(message.split_once(": ").map_or(&*message, |(_, cause)| cause).to_owned())
     }

@@ -4,19 +4,19 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-/// How much of a touchpad's pinch is one notch of the wheel.
-const PINCH_A_LINE: f64 = 0.12;
+/// The touchpad pinch that counts as one notch of the wheel.
+const PINCH_PER_WHEEL_LINE: f64 = 0.12;
 
-/// Remembers what winit tells only once.
+/// Translates winit's events into a view's. It keeps the state that winit reports only when it changes.
 #[derive(Debug)]
-pub(crate) struct Translator {
+pub(crate) struct EventTranslator {
     pub(crate) size: UVec2,
     pub(crate) scale_factor: f64,
-    /// In the device's pixels, so that it outlasts a change of scale.
+    /// In physical pixels, so that it stays right when the scale factor changes.
     pub(crate) mouse: PhysicalPosition<f64>,
 }
 
-impl Translator {
+impl EventTranslator {
     pub(crate) fn resized(&self) -> Event {
         Event::Resized { size: self.size, scale_factor: self.scale_factor }
     }
@@ -46,7 +46,7 @@ impl Translator {
                 MouseScrollDelta::PixelDelta(pixels) => Wheel::Pixels(self.logical(pixels)),
             }),
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
-                Event::Wheel(Wheel::Lines(DVec2::Y * delta / PINCH_A_LINE))
+                Event::Wheel(Wheel::Lines(DVec2::Y * delta / PINCH_PER_WHEEL_LINE))
             }
             WindowEvent::Touch(Touch { phase, location, id, .. }) => {
                 let finger = Pointer::touch(id, self.logical(location));
@@ -60,7 +60,7 @@ impl Translator {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 let key = key_of(event.physical_key)?;
                 match event.state.is_pressed() {
-                    // A key that was down before the window had the focus was meant for another.
+                    // A key that was down before the window had the focus was meant for another window.
                     true if is_synthetic && key.modifier() == Default::default() => return None,
                     true => Event::KeyDown(key),
                     false => Event::KeyUp(key),
@@ -80,7 +80,7 @@ fn button_of(button: MouseButton) -> Button {
         MouseButton::Left => Button::Primary,
         MouseButton::Right => Button::Secondary,
         MouseButton::Middle => Button::Middle,
-        // Their numbers in X11.
+        // The numbers of these buttons in X11.
         MouseButton::Back => Button::Other(8),
         MouseButton::Forward => Button::Other(9),
         MouseButton::Other(number) => Button::Other(number),
@@ -91,7 +91,7 @@ fn key_of(key: PhysicalKey) -> Option<Key> {
     match key {
         PhysicalKey::Code(KeyCode::SuperLeft) => Some(Key::MetaLeft),
         PhysicalKey::Code(KeyCode::SuperRight) => Some(Key::MetaRight),
-        // Both take their names from the W3C.
+        // winit and Pleach both name keys by their W3C codes.
         PhysicalKey::Code(code) => Key::from_code(&format!("{code:?}")),
         PhysicalKey::Unidentified(_) => None,
     }
@@ -105,7 +105,8 @@ mod tests {
 
     #[test]
     fn positions_become_logical_and_a_press_is_where_the_mouse_was() {
-        let mut translator = Translator { size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
+        let mut translator =
+            EventTranslator { size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
         let device_id = DeviceId::dummy();
         let position = PhysicalPosition::new(30.0, 50.0);
         let mouse = Pointer::mouse([15.0, 25.0]);

@@ -12,8 +12,8 @@ mod tick;
 mod viewer;
 mod window;
 
-pub use error::WindowError;
-pub use tick::{Tick, TickError};
+pub use error::{TickError, WindowError};
+pub use tick::Tick;
 pub use viewer::Viewer;
 pub use window::Window;
 pub use winit;

@@ -2,12 +2,9 @@ use pleach_scene::Document;
 use pleach_view::{PointerEvent, View};
 use winit::event_loop::ActiveEventLoop;
 
-use crate::Window;
+use crate::window::Window;
 
-/// Whatever error an application has to report from a [`Tick`].
-pub type TickError = Box<dyn std::error::Error + Send + Sync>;
-
-/// What [`Viewer::run_with`](crate::Viewer::run_with) hands to the application after each tick.
+/// The argument of the callback that [`Viewer::run_with`](crate::Viewer::run_with) calls after each tick.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tick<'a> {
@@ -32,7 +29,7 @@ impl Tick<'_> {
         }
     }
 
-    /// Closes the window, once the call has returned.
+    /// Closes the window, once the callback has returned.
     pub fn close(&mut self) {
         self.event_loop.exit();
     }

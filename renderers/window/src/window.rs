@@ -9,16 +9,17 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowAttributes;
 
-use crate::WindowError;
-use crate::backend::Output;
-use crate::events::Translator;
+use crate::backend::ActiveBackend;
+use crate::error::WindowError;
+use crate::events::EventTranslator;
 
-/// A winit window that shows frames, for an application that runs winit's loop itself. For one that does not, there is
-/// [`Viewer`](crate::Viewer).
+/// A winit window that shows frames, for an application that runs winit's event loop itself. [`Viewer`](crate::Viewer)
+/// is a window with an event loop of its own.
+#[doc(alias("Aspect_Window", "canvas"))]
 pub struct Window {
-    output: Output,
+    active_backend: ActiveBackend,
     native: Arc<winit::window::Window>,
-    translator: Translator,
+    translator: EventTranslator,
     vsync: bool,
 }
 
@@ -31,14 +32,17 @@ impl Window {
     ) -> Result<Self, WindowError> {
         let native = Arc::new(event_loop.create_window(attributes)?);
         let shared = Arc::clone(&native);
-        let kept = options.clone();
-        let output = Output::new(options, Box::new(move |backend| start(backend, &shared, &kept)))?;
-        let translator = Translator {
-            size: size_of(&native),
+        let owned_options = options.clone();
+        let active_backend = ActiveBackend::new(
+            options,
+            Box::new(move |backend| create_presenter(backend, &shared, &owned_options)),
+        )?;
+        let translator = EventTranslator {
+            size: inner_size(&native),
             scale_factor: native.scale_factor(),
             mouse: Default::default(),
         };
-        Ok(Self { output, native, translator, vsync: true })
+        Ok(Self { active_backend, native, translator, vsync: true })
     }
 
     /// winit's window, for its title, its id and to ask for a redraw.
@@ -51,31 +55,33 @@ impl Window {
         self.translator.resized()
     }
 
-    /// What one of its events means to a view, if anything. Give it all of them, in order.
+    /// Translates one of the window's events into a view's event, if it means anything to a view. Pass all of the
+    /// window's events, in order.
     pub fn translate(&mut self, event: &WindowEvent) -> Option<Event> {
         self.translator.translate(event)
     }
 
-    /// Draws a frame and stretches it over the window. If the window has no pixels, it does nothing.
+    /// Draws a frame and presents it, stretched over the window. If the window has no pixels, nothing happens.
     ///
     /// A swapchain that is out of date is replaced, and so is a lost device, once for each call.
+    #[doc(alias("present", "swap buffers"))]
     pub fn show(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        let size = size_of(&self.native);
+        let size = inner_size(&self.native);
         if size.min_element() == 0 {
             return Ok(DrawStats::default());
         }
         self.native.pre_present_notify();
-        self.output.show(frame, size, self.vsync)
+        self.active_backend.present(frame, size, self.vsync)
     }
 
-    /// What draws, for screenshots and id picks. What it draws by itself does not reach the window.
+    /// The window's renderer, for screenshots and ID-buffer picks. Frames drawn through it do not reach the window.
     pub fn renderer(&mut self) -> Result<&mut dyn Renderer, RenderError> {
-        Ok(self.output.presenter()?.renderer())
+        Ok(self.active_backend.presenter()?.renderer())
     }
 
     /// The backend in use.
     pub fn backend(&self) -> Backend {
-        self.output.backend
+        self.active_backend.backend
     }
 
     /// Replaces the backend, and asks for a redraw. If the new one does not start, the old one comes back.
@@ -83,21 +89,21 @@ impl Window {
     /// A window system that ties a window to its first API needs a new window instead.
     pub fn set_backend(&mut self, backend: Backend) -> Result<(), RenderError> {
         self.native.request_redraw();
-        self.output.set_backend(backend)
+        self.active_backend.set_backend(backend)
     }
 
-    /// Whether frames wait for the display's refresh, as they do by default. The driver has the last word.
+    /// Sets whether frames wait for the display's refresh, as they do by default. The driver may override this.
     pub fn set_vsync(&mut self, vsync: bool) {
         self.vsync = vsync;
     }
 }
 
-fn size_of(window: &winit::window::Window) -> UVec2 {
+fn inner_size(window: &winit::window::Window) -> UVec2 {
     <[u32; 2]>::from(window.inner_size()).into()
 }
 
 #[cfg_attr(not(any(feature = "opengl", feature = "vulkan")), expect(unused_variables))]
-fn start(
+fn create_presenter(
     backend: Backend,
     window: &Arc<winit::window::Window>,
     options: &RendererOptions,

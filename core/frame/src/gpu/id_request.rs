@@ -1,8 +1,8 @@
 use pleach_geometry::Stamp;
 
-use crate::RenderError;
+use crate::error::RenderError;
 
-/// What a backend keeps of its latest request for ids, until another replaces it.
+/// A backend's latest request for an ID buffer, kept until another request replaces it.
 #[derive(Debug)]
 pub struct IdRequest<T>(Option<(Stamp, T)>);
 
@@ -14,11 +14,10 @@ impl<T> IdRequest<T> {
 
     /// The request with this ticket.
     pub fn get(&mut self, ticket: Stamp) -> Result<&mut T, RenderError> {
-        self.0
-            .as_mut()
-            .filter(|(kept, _)| *kept == ticket)
-            .map(|(_, request)| request)
-            .ok_or(RenderError::Superseded)
+        match &mut self.0 {
+            Some((latest, request)) if *latest == ticket => Ok(request),
+            _ => Err(RenderError::Superseded),
+        }
     }
 }
 
@@ -28,7 +27,7 @@ impl<T> Default for IdRequest<T> {
     }
 }
 
-/// The ids in the bytes of a target.
-pub fn ids_from(bytes: &[u8]) -> Vec<u32> {
+/// Converts the bytes of an ID buffer.
+pub fn ids_from_bytes(bytes: &[u8]) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(bytes)
 }

@@ -1,78 +1,80 @@
 use pleach_geometry::Topology;
 
-use crate::Draw;
+use crate::frame::Draw;
 
-/// A pair of shaders.
+/// Names a vertex shader and a fragment shader that are used together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Program {
-    /// What it draws.
-    pub shape: Shape,
-    /// What it draws into.
+    /// The primitives and their shading.
+    pub kind: ProgramKind,
+    /// The colour attachments that it writes.
     pub attachments: Attachments,
 }
 
-/// What a [`Program`] draws.
+/// The primitives that a [`Program`] draws, and how it shades them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Shape {
-    /// Triangles. It never discards, so devices can test depth early.
+pub enum ProgramKind {
+    /// Triangles with per-pixel lighting. The shader never discards, so devices can test depth early.
     Surface,
-    /// Triangles with a texture, an alpha cut-off or clip planes.
+    /// Lit triangles with a texture, an alpha test or clip planes.
     Textured,
-    /// The same without light.
+    /// As [`Textured`](Self::Textured), without lighting.
     Unlit,
-    /// Triangles without a texture whose colour is worked out at their corners, with at most three far lights.
-    Tinted,
-    /// Points with sides of their own. They are the only ones that are drawn as points, and not as triangles.
-    Specks,
-    /// Other points, and lines.
+    /// Untextured triangles with Gouraud shading, from at most three directional lights. Unlit triangles use it too.
+    VertexLit,
+    /// Point impostors. No other kind is drawn as point primitives.
+    Impostor,
+    /// Lines and ordinary points, widened to quads.
     Stroke,
-    /// Lines with wings.
-    Winged,
-    /// What a weighted pass has summed up, as one triangle without attributes that fills the viewport.
-    Sums,
-    /// The finished picture, in the same way, for a window or a host. Its target has no depth.
-    Copy {
+    /// Edges and silhouettes, which are laid on their adjacent faces.
+    Edge,
+    /// The composite step of order-independent transparency: one full-screen triangle without attributes.
+    OitComposite,
+    /// Copies the finished picture to a window or a host's target, which has no depth, with one full-screen triangle.
+    Blit {
         /// Whether the target has its bottom row first.
-        flips: bool,
+        flip_y: bool,
         /// Whether the shader encodes sRGB, since the target does not.
-        encodes: bool,
+        encode_srgb: bool,
     },
 }
 
-/// What a [`Program`] draws into, besides depth.
+/// The colour attachments that a [`Program`] writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Attachments {
-    /// The picture. Blending puts a colour, which has opacity multiplied in, over what is there.
-    Picture,
-    /// Sums of colours in four half floats, and of weights in one. Both start as (0, 0, 0, 1). Blending adds the
-    /// colours, and multiplies alpha by one minus the fragment's.
-    Weights,
-    /// Ids.
-    Ids,
+    /// The colour buffer. Blending is premultiplied "over".
+    Color,
+    /// The buffers of order-independent transparency: summed colours in four half floats, and summed weights in one.
+    /// Both are cleared to (0, 0, 0, 1). Blending adds the colours, and multiplies alpha by one minus the fragment's.
+    Oit,
+    /// The ID buffer.
+    IdBuffer,
 }
 
 impl Program {
-    /// What ends a weighted pass.
-    pub const SUMS: Self = Self { shape: Shape::Sums, attachments: Attachments::Picture };
+    /// The program that ends a pass with order-independent transparency.
+    pub const OIT_COMPOSITE: Self = Self { kind: ProgramKind::OitComposite, attachments: Attachments::Color };
 
-    /// What shows a picture elsewhere.
-    pub const fn copy(flips: bool, encodes: bool) -> Self {
-        Self { shape: Shape::Copy { flips, encodes }, attachments: Attachments::Picture }
+    /// The program that copies a picture to a window or a host's target.
+    pub const fn blit(flip_y: bool, encode_srgb: bool) -> Self {
+        Self { kind: ProgramKind::Blit { flip_y, encode_srgb }, attachments: Attachments::Color }
     }
 }
 
-impl Shape {
-    /// `may_tint` says that the light may be worked out at the corners.
-    pub(super) fn of(draw: &Draw, is_textured: bool, may_tint: bool) -> Self {
+impl ProgramKind {
+    /// `may_light_vertices` allows Gouraud shading.
+    pub(super) fn of(draw: &Draw, is_textured: bool, may_light_vertices: bool) -> Self {
         let mesh = &draw.mesh;
         let is_unlit = draw.material.unlit;
         match mesh.topology() {
             Topology::Triangles if is_textured && is_unlit => Self::Unlit,
             Topology::Triangles if is_textured => Self::Textured,
-            Topology::Triangles if is_unlit || (may_tint && mesh.normals().is_some()) => Self::Tinted,
+            Topology::Triangles if is_unlit || (may_light_vertices && mesh.normals().is_some()) => {
+                Self::VertexLit
+            }
             Topology::Triangles => Self::Surface,
-            _ if mesh.speck_sides().is_some() => Self::Specks,
-            _ if mesh.wings().is_some() => Self::Winged,
+            _ if mesh.speck_sides().is_some() => Self::Impostor,
+            _ if mesh.wings().is_some() => Self::Edge,
             _ => Self::Stroke,
         }
     }

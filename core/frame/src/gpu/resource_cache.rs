@@ -5,11 +5,13 @@ use std::sync::{Arc, Weak};
 use pleach_geometry::{Block, Mesh, Stamp, Texture};
 use rustc_hash::FxHashMap;
 
-use super::{MeshData, Plan};
-use crate::{DrawStats, RenderError, ResourceCounts};
+use super::plan::Plan;
+use super::vertices::MeshData;
+use crate::error::RenderError;
+use crate::renderer::{DrawStats, ResourceCounts};
 
-/// A backend's way to put data on its device. Dropping what it returns frees that data.
-pub trait Device {
+/// Uploads data to a backend's device. Dropping a returned value frees its data.
+pub trait Upload {
     /// A buffer that can hold vertices, indices and uniforms.
     type Buffer;
     /// A texture with its mipmaps and sampler.
@@ -22,34 +24,35 @@ pub trait Device {
     fn upload_texture(&mut self, texture: &Texture) -> Result<Self::Texture, RenderError>;
 }
 
-/// The buffers and textures on a device, by content stamp. Each is kept for as long as anything else keeps its
-/// source, since until then a frame can show it again.
-pub struct Store<Buffer, Image> {
-    /// With the offset of the indices.
-    meshes: Shelf<Mesh, (Buffer, u32)>,
-    blocks: Shelf<Block, Buffer>,
-    textures: Shelf<Texture, Image>,
-    /// For each [`Output`](super::Output).
+/// The buffers and textures on a device, by content stamp. An entry stays while its source has a strong reference,
+/// since until then a frame can draw it again.
+pub struct ResourceCache<Buffer, Image> {
+    /// Each buffer comes with the offset of its indices.
+    meshes: Cache<Mesh, (Buffer, u32)>,
+    blocks: Cache<Block, Buffer>,
+    textures: Cache<Texture, Image>,
+    /// The last uniforms of each [`Output`](super::Output), and their buffer.
     uniforms: [Option<(Vec<u8>, Buffer)>; 2],
 }
 
-struct Shelf<Source, Resident> {
-    entries: FxHashMap<Stamp, Stored<Source, Resident>>,
+struct Cache<Source, Resident> {
+    entries: FxHashMap<Stamp, CacheEntry<Source, Resident>>,
     bytes: u64,
 }
 
-struct Stored<Source, Resident> {
+struct CacheEntry<Source, Resident> {
     source: Weak<Source>,
     resident: Resident,
     bytes: u64,
 }
 
-impl<Buffer, Image> Store<Buffer, Image> {
-    /// Frees what no frame can show again. The device must be done with all plans, or defer freeing by itself.
-    pub fn sweep(&mut self) {
-        self.meshes.sweep();
-        self.blocks.sweep();
-        self.textures.sweep();
+impl<Buffer, Image> ResourceCache<Buffer, Image> {
+    /// Frees the entries whose sources were dropped. The device must be done with all plans, or defer freeing by
+    /// itself.
+    pub fn evict_unused(&mut self) {
+        self.meshes.evict_unused();
+        self.blocks.evict_unused();
+        self.textures.evict_unused();
     }
 
     /// Uploads what the plan needs and the device lacks. The device must be done with the last plan of the same
@@ -57,34 +60,34 @@ impl<Buffer, Image> Store<Buffer, Image> {
     pub fn prepare(
         &mut self,
         plan: &Plan<'_>,
-        device: &mut impl Device<Buffer = Buffer, Texture = Image>,
+        uploader: &mut impl Upload<Buffer = Buffer, Texture = Image>,
     ) -> Result<DrawStats, RenderError> {
-        let before = self.shelved();
+        let before = self.resident_counts();
 
         let mut stats = DrawStats::default();
         for call in plan.calls() {
             stats.draws += 1;
             stats.instances += call.slots.len() as u64;
             stats.triangles += call.slots.len() as u64 * call.mesh.triangle_count() as u64;
-            self.meshes.keep(call.mesh.stamp(), call.mesh, || {
+            self.meshes.upload_if_absent(call.mesh.stamp(), call.mesh, || {
                 let MeshData { bytes, index_offset } = MeshData::new(call.mesh);
-                Ok(((device.upload_buffer(&bytes)?, index_offset), bytes.len()))
+                Ok(((uploader.upload_buffer(&bytes)?, index_offset), bytes.len()))
             })?;
-            self.blocks.keep(call.block.stamp(), call.block, || {
+            self.blocks.upload_if_absent(call.block.stamp(), call.block, || {
                 let bytes = bytemuck::cast_slice(call.block.rows());
-                Ok((device.upload_buffer(bytes)?, bytes.len()))
+                Ok((uploader.upload_buffer(bytes)?, bytes.len()))
             })?;
             if let Some(texture) = call.texture {
-                self.textures.keep(texture.stamp(), texture, || {
+                self.textures.upload_if_absent(texture.stamp(), texture, || {
                     Ok((
-                        device.upload_texture(texture)?,
+                        uploader.upload_texture(texture)?,
                         texture.levels().map(|level| level.rgba.len()).sum(),
                     ))
                 })?;
             }
         }
 
-        stats.resident = self.shelved();
+        stats.resident = self.resident_counts();
         stats.uploaded = ResourceCounts {
             meshes: stats.resident.meshes - before.meshes,
             blocks: stats.resident.blocks - before.blocks,
@@ -95,7 +98,7 @@ impl<Buffer, Image> Store<Buffer, Image> {
         let uniforms = &mut self.uniforms[plan.output as usize];
         uniforms.take_if(|(bytes, _)| *bytes != plan.uniforms);
         if uniforms.is_none() && !plan.uniforms.is_empty() {
-            *uniforms = Some((plan.uniforms.clone(), device.upload_buffer(&plan.uniforms)?));
+            *uniforms = Some((plan.uniforms.clone(), uploader.upload_buffer(&plan.uniforms)?));
             stats.uploaded.bytes += plan.uniforms.len() as u64;
         }
         Ok(stats)
@@ -122,7 +125,7 @@ impl<Buffer, Image> Store<Buffer, Image> {
         self.uniforms[plan.output as usize].as_ref().map(|(_, buffer)| buffer)
     }
 
-    fn shelved(&self) -> ResourceCounts {
+    fn resident_counts(&self) -> ResourceCounts {
         ResourceCounts {
             meshes: self.meshes.entries.len() as u64,
             blocks: self.blocks.entries.len() as u64,
@@ -132,17 +135,17 @@ impl<Buffer, Image> Store<Buffer, Image> {
     }
 }
 
-impl<Source, Resident> Shelf<Source, Resident> {
+impl<Source, Resident> Cache<Source, Resident> {
     fn new() -> Self {
         Self { entries: FxHashMap::default(), bytes: 0 }
     }
 
-    fn sweep(&mut self) {
-        let dropped = self.entries.extract_if(|_, stored| stored.source.strong_count() == 0);
-        self.bytes -= dropped.map(|(_, stored)| stored.bytes).sum::<u64>();
+    fn evict_unused(&mut self) {
+        let dropped = self.entries.extract_if(|_, entry| entry.source.strong_count() == 0);
+        self.bytes -= dropped.map(|(_, entry)| entry.bytes).sum::<u64>();
     }
 
-    fn keep(
+    fn upload_if_absent(
         &mut self,
         stamp: Stamp,
         source: &Arc<Source>,
@@ -150,21 +153,22 @@ impl<Source, Resident> Shelf<Source, Resident> {
     ) -> Result<(), RenderError> {
         if let Entry::Vacant(vacant) = self.entries.entry(stamp) {
             let (resident, bytes) = upload()?;
-            self.bytes +=
-                vacant.insert(Stored { source: Arc::downgrade(source), resident, bytes: bytes as u64 }).bytes;
+            self.bytes += vacant
+                .insert(CacheEntry { source: Arc::downgrade(source), resident, bytes: bytes as u64 })
+                .bytes;
         }
         Ok(())
     }
 }
 
-impl<Buffer, Image> Default for Store<Buffer, Image> {
+impl<Buffer, Image> Default for ResourceCache<Buffer, Image> {
     fn default() -> Self {
-        Self { meshes: Shelf::new(), blocks: Shelf::new(), textures: Shelf::new(), uniforms: [None, None] }
+        Self { meshes: Cache::new(), blocks: Cache::new(), textures: Cache::new(), uniforms: [None, None] }
     }
 }
 
-impl<Buffer, Image> fmt::Debug for Store<Buffer, Image> {
+impl<Buffer, Image> fmt::Debug for ResourceCache<Buffer, Image> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Store").field(&self.shelved()).finish()
+        f.debug_tuple("ResourceCache").field(&self.resident_counts()).finish()
     }
 }

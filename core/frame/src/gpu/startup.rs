@@ -1,21 +1,11 @@
 //! How a backend is chosen and started, with or without a window.
 
-use pleach_geometry::glam::UVec2;
-
-use crate::{Backend, RenderError, Renderer, RendererOptions};
-
-/// A renderer that is tied to a window.
-pub trait Presenter {
-    /// What draws the pictures.
-    fn renderer(&mut self) -> &mut dyn Renderer;
-
-    /// Stretches the last picture over the window, which has this size and some pixels.
-    fn present(&mut self, size: UVec2, vsync: bool) -> Result<(), RenderError>;
-}
+use crate::error::RenderError;
+use crate::options::{Backend, RendererOptions};
 
 /// Starts the backend that the options ask for, or else the best. If none works, the error gives the cause for each.
 ///
-/// Only one exists at a time, since a window cannot have two.
+/// Only one backend is alive at a time, since a window cannot have two.
 pub fn start_best<T>(
     options: &RendererOptions,
     mut start: impl FnMut(Backend) -> Result<T, RenderError>,
@@ -25,9 +15,13 @@ pub fn start_best<T>(
     let mut causes = Vec::new();
     if chosen.is_none() {
         for backend in [Backend::Vulkan, Backend::OpenGl] {
-            match start(backend).map(|mut started| (is_software(&mut started), started)) {
-                Ok((false, started)) => return Ok((backend, started)),
-                Ok((true, _)) => _ = chosen.get_or_insert(backend),
+            match start(backend) {
+                Ok(mut started) => {
+                    if !is_software(&mut started) {
+                        return Ok((backend, started));
+                    }
+                    chosen.get_or_insert(backend);
+                }
                 Err(error) => causes.push(error.to_string()),
             }
         }
@@ -42,11 +36,14 @@ pub fn not_built(backend: Backend) -> RenderError {
     RenderError::Unavailable(format!("Pleach was built without its `{feature}` feature."))
 }
 
-/// A host has set up its own validation, and ours would replace it.
+/// Refuses validation on a host's device, where Pleach's callback would replace the host's own.
 pub fn require_no_validation(options: &RendererOptions) -> Result<(), RenderError> {
-    let refusal =
-        || RenderError::Unavailable("Only the host can turn on validation for its device or context.".into());
-    options.validation.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    if options.validation.is_some() {
+        return Err(RenderError::Unavailable(
+            "Only the host can turn on validation for its device or context.".into(),
+        ));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -4,21 +4,14 @@ use bytemuck::{Pod, Zeroable};
 use pleach_geometry::glam::{DMat4, DVec3, Mat4, Vec4};
 use pleach_geometry::{AlphaMode, Color, Topology, affine};
 
-use crate::{Beam, DirectionalLight, Draw, Lamp, Lighting, Pass};
+use super::limits::DepthRange;
+use crate::frame::{Draw, Pass};
+use crate::lighting::{Beam, DirectionalLight, Lamp, Lighting};
 
 /// The size of a pass's uniform block.
 pub const PASS_UNIFORM_BYTES: usize = size_of::<PassUniforms>();
 /// The size of a draw's uniform block.
 pub const DRAW_UNIFORM_BYTES: usize = size_of::<DrawUniforms>();
-
-/// The depth of a device's clip space.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DepthRange {
-    /// As in Vulkan. Reversed depth is then precise at every distance.
-    ZeroToOne,
-    /// As in OpenGL without clip control, where depth has 24 bits in effect.
-    MinusOneToOne,
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -38,12 +31,12 @@ pub(super) struct PassUniforms {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct LightUniforms {
-    /// A point, or with zero last a direction.
-    place: [f32; 4],
+    /// In view space. If w is zero, it is the direction toward a directional light.
+    position: [f32; 4],
     color: [f32; 3],
     inverse_range: f32,
-    /// Gives how much of the light goes in a direction, by a dot product with that and 1.
-    beam: [f32; 4],
+    /// The spot light's falloff in a direction is the dot product of this with `(direction, 1)`.
+    cone: [f32; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -58,7 +51,7 @@ pub(super) struct DrawUniforms {
     roughness: f32,
     stroke_width: f32,
     flags: u32,
-    /// What the shaders add to their instance index to get an id.
+    /// The shaders add this to their instance index to get an ID.
     id_offset: u32,
     padding: [u32; 3],
 }
@@ -66,8 +59,8 @@ pub(super) struct DrawUniforms {
 const UNLIT: u32 = 1;
 const TRANSLUCENT: u32 = 2;
 const VERTEX_COLORS: u32 = 4;
-const SOFT: u32 = 8;
-const CONTOURS: u32 = 16;
+const ANTIALIASED: u32 = 8;
+const SILHOUETTES: u32 = 16;
 const TWO_SIDED: u32 = 32;
 const CLIPPED: u32 = 64;
 
@@ -78,9 +71,9 @@ impl PassUniforms {
             DepthRange::ZeroToOne => (1.0, 0.0),
             DepthRange::MinusOneToOne => (2.0, -1.0),
         };
-        let top_row_first = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0));
+        let flip_y = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0));
         let mut uniforms = Self {
-            projection: (top_row_first * pass.projection).as_mat4(),
+            projection: (flip_y * pass.projection).as_mat4(),
             viewport: pass.viewport.size.as_vec2().into(),
             depth_scale,
             depth_offset,
@@ -90,8 +83,11 @@ impl PassUniforms {
             light_count: (lights.len() + lamps.len()) as u32,
             ..Self::zeroed()
         };
-        let all = lights.iter().map(LightUniforms::far).chain(lamps.iter().map(LightUniforms::near));
-        uniforms.lights.iter_mut().zip(all).for_each(|(uniform, light)| *uniform = light);
+        let all =
+            lights.iter().map(LightUniforms::directional).chain(lamps.iter().map(LightUniforms::positional));
+        for (uniform, light) in uniforms.lights.iter_mut().zip(all) {
+            *uniform = light;
+        }
         for (uniform, plane) in uniforms.clip_planes.iter_mut().zip(&pass.clip_planes) {
             *uniform = plane.as_vec4().into();
         }
@@ -100,27 +96,27 @@ impl PassUniforms {
 }
 
 impl LightUniforms {
-    fn far(&DirectionalLight { toward, color }: &DirectionalLight) -> Self {
-        let place = toward.normalize().extend(0.0).into();
+    fn directional(&DirectionalLight { toward, color }: &DirectionalLight) -> Self {
+        let position = toward.normalize().extend(0.0).into();
         let color = [color.r, color.g, color.b];
-        Self { place, color, ..Self::zeroed() }
+        Self { position, color, ..Self::zeroed() }
     }
 
-    fn near(&Lamp { position, color, range, beam }: &Lamp) -> Self {
-        let equation = |Beam { axis, inner, outer }| {
+    fn positional(&Lamp { position, color, range, beam }: &Lamp) -> Self {
+        let cone_equation = |Beam { axis, inner, outer }| {
             axis.normalize().extend(-outer.cos()) / (inner.cos() - outer.cos()).max(1e-3)
         };
         Self {
-            place: position.extend(1.0).into(),
+            position: position.extend(1.0).into(),
             color: [color.r, color.g, color.b],
             inverse_range: range.map_or(0.0, f32::recip),
-            beam: beam.map_or(Vec4::W, equation).into(),
+            cone: beam.map_or(Vec4::W, cone_equation).into(),
         }
     }
 }
 
 impl DrawUniforms {
-    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32, is_soft: bool) -> Self {
+    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32, is_antialiased: bool) -> Self {
         let Draw { material, to_view, .. } = draw;
         // Only the direction of a normal matters, and its length must not leave the range of f32.
         let linear = to_view.matrix3 / affine::largest_entry(&to_view.matrix3).max(f64::MIN_POSITIVE);
@@ -143,19 +139,22 @@ impl DrawUniforms {
             flags: flag(material.unlit, UNLIT)
                 | flag(draw.is_translucent(), TRANSLUCENT)
                 | flag(draw.vertex_colors, VERTEX_COLORS)
-                | flag(is_soft, SOFT)
+                | flag(is_antialiased, ANTIALIASED)
                 | flag(draw.clipped, CLIPPED)
                 | flag(material.two_sided, TWO_SIDED)
-                | flag(draw.mesh.is_contours(), CONTOURS),
+                | flag(draw.mesh.is_contours(), SILHOUETTES),
             id_offset,
             padding: [0; 3],
         }
     }
 }
 
-/// What a texture comes to on specks. On all else it is white.
+/// The texture's average colour for point impostors, which do not sample it. White for any other mesh.
 fn mean_texel(draw: &Draw) -> Vec4 {
-    let texture = draw.material.texture.as_ref().filter(|_| draw.mesh.speck_sides().is_some());
-    let texel = texture.and_then(|texture| texture.levels().last()?.rgba.first_chunk());
+    if draw.mesh.speck_sides().is_none() {
+        return Vec4::ONE;
+    }
+    let texel =
+        draw.material.texture.as_ref().and_then(|texture| texture.levels().last()?.rgba.first_chunk());
     texel.map_or(Vec4::ONE, |&texel| Color::from_srgb8(texel).to_array().into())
 }

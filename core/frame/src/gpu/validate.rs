@@ -3,25 +3,34 @@
 use pleach_geometry::GeometryError;
 use pleach_geometry::glam::UVec2;
 
-use super::{Limits, MeshData};
-use crate::{Blending, Draw, Frame, Pass, Rect, RenderError};
+use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
+use super::vertices::MeshData;
+use crate::error::RenderError;
+use crate::frame::{Blending, Draw, Frame, Pass, Rect};
 
-/// Sizes and offsets in OpenGL are 32-bit and signed.
-pub(super) const LARGEST_BUFFER: u64 = i32::MAX as u64;
-
-pub(super) fn check(frame: &Frame, limits: &Limits) -> Result<(), RenderError> {
+pub(super) fn validate_frame(frame: &Frame, limits: &DeviceLimits) -> Result<(), RenderError> {
     require(frame.size.min_element() > 0, "it has no pixels")?;
     require(frame.background.is_finite(), "its background is not finite")?;
-    within("the picture's longer side", frame.size.max_element().into(), limits.picture_side.into())?;
+    require_at_most(
+        "the picture's longer side",
+        frame.size.max_element().into(),
+        limits.max_target_side.into(),
+    )?;
     let samples = u64::from(frame.size.x) * u64::from(frame.size.y) * u64::from(frame.samples.count());
-    let bytes = if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };
-    // Drivers promise each side alone, and some crash on a buffer that 32-bit offsets cannot reach.
-    within("the picture's number of samples", samples, LARGEST_BUFFER / bytes)?;
-    frame.passes.iter().try_for_each(|pass| check_pass(pass, frame.size))?;
-    frame.draws().try_for_each(|draw| check_draw(draw, limits))
+    let sample_bytes =
+        if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };
+    // Drivers limit only each side, and some crash on a buffer that 32-bit offsets cannot reach.
+    require_at_most("the picture's number of samples", samples, MAX_BUFFER_BYTES / sample_bytes)?;
+    for pass in &frame.passes {
+        validate_pass(pass, frame.size)?;
+    }
+    for draw in frame.draws() {
+        validate_draw(draw, limits)?;
+    }
+    Ok(())
 }
 
-fn check_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
+fn validate_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     let fits =
         |rect: Rect| rect.size.min_element() > 0 && rect.origin.saturating_add(rect.size).cmple(size).all();
     require(
@@ -39,14 +48,14 @@ fn check_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     pass.lighting.validate().map_err(invalid)
 }
 
-fn check_draw(draw: &Draw, limits: &Limits) -> Result<(), RenderError> {
+fn validate_draw(draw: &Draw, limits: &DeviceLimits) -> Result<(), RenderError> {
     require(draw.slots.end as usize <= draw.block.rows().len(), "a draw's slots end past its block")?;
     require(draw.to_view.is_finite(), "a draw's transform is not finite")?;
     draw.material.validate().map_err(invalid)?;
-    within("a mesh's size in bytes", MeshData::bytes_for(&draw.mesh), LARGEST_BUFFER)?;
-    within("a block's size in bytes", size_of_val(draw.block.rows()) as u64, LARGEST_BUFFER)?;
+    require_at_most("a mesh's size in bytes", MeshData::byte_size(&draw.mesh), MAX_BUFFER_BYTES)?;
+    require_at_most("a block's size in bytes", size_of_val(draw.block.rows()) as u64, MAX_BUFFER_BYTES)?;
     let texture_side = draw.material.texture.as_ref().map_or(0, |texture| texture.image().size.max_element());
-    within("a texture's longer side", texture_side.into(), limits.texture_side.into())
+    require_at_most("a texture's longer side", texture_side.into(), limits.max_texture_side.into())
 }
 
 fn invalid(error: GeometryError) -> RenderError {
@@ -57,6 +66,6 @@ fn require(holds: bool, otherwise: &str) -> Result<(), RenderError> {
     if holds { Ok(()) } else { Err(RenderError::InvalidFrame(otherwise.into())) }
 }
 
-pub(super) fn within(what: &'static str, found: u64, limit: u64) -> Result<(), RenderError> {
+pub(super) fn require_at_most(what: &'static str, found: u64, limit: u64) -> Result<(), RenderError> {
     if found <= limit { Ok(()) } else { Err(RenderError::TooLarge { what, found, limit }) }
 }

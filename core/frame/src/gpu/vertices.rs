@@ -8,23 +8,23 @@ use pleach_geometry::glam::{Vec2, Vec3};
 use pleach_geometry::{Color, Mesh, Topology};
 use rustc_hash::FxBuildHasher;
 
-/// The attributes that one buffer feeds.
+/// The vertex attributes that one buffer feeds.
 #[derive(Debug)]
-pub struct Layout {
+pub struct BufferLayout {
     /// The bytes from one vertex or instance to the next.
     pub stride: u32,
     /// The attributes.
-    pub attributes: &'static [Attribute],
+    pub attributes: &'static [VertexAttribute],
 }
 
 /// One input of the vertex shaders.
 #[derive(Debug)]
-pub struct Attribute {
+pub struct VertexAttribute {
     /// Its location in the shaders.
     pub location: u32,
     /// Its type in the buffer.
     pub format: AttributeFormat,
-    /// Its place in the vertex or instance.
+    /// Its offset in the vertex or instance, in bytes.
     pub offset: u32,
 }
 
@@ -39,7 +39,7 @@ pub enum AttributeFormat {
 }
 
 /// The layout of the vertices in [`MeshData`].
-pub const VERTEX_LAYOUT: Layout = Layout {
+pub const VERTEX_LAYOUT: BufferLayout = BufferLayout {
     stride: size_of::<Vertex>() as u32,
     attributes: &[
         attribute(0, AttributeFormat::Float3, offset_of!(Vertex, position)),
@@ -50,7 +50,7 @@ pub const VERTEX_LAYOUT: Layout = Layout {
 };
 
 /// The layout of a block's rows, which advance by instance.
-pub const INSTANCE_LAYOUT: Layout = Layout {
+pub const INSTANCE_LAYOUT: BufferLayout = BufferLayout {
     stride: 48,
     attributes: &[
         attribute(4, AttributeFormat::Float4, 0),
@@ -59,26 +59,27 @@ pub const INSTANCE_LAYOUT: Layout = Layout {
     ],
 };
 
-const fn attribute(location: u32, format: AttributeFormat, offset: usize) -> Attribute {
-    Attribute { location, format, offset: offset as u32 }
+const fn attribute(location: u32, format: AttributeFormat, offset: usize) -> VertexAttribute {
+    VertexAttribute { location, format, offset: offset as u32 }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Vertex {
-    /// For a stroke, where it starts.
+    /// For a line or a point, the start.
     position: Vec3,
-    /// Zero for flat shading. For a stroke, where it ends. That of a speck is in view space.
+    /// Zero for flat shading. For a line or a point, the end. A point impostor's normal is in view space.
     normal: Vec3,
-    /// For a stroke, which corner of its quad this is: −1 or 1 along it, and across it. With wings, their
-    /// lengths. For a speck, its two sides.
+    /// For a line or a point, the corner of its quad: −1 or 1 along it, and across it. For an edge, the extents of its
+    /// adjacent faces. For a point impostor, its size and its minimum size in pixels.
     uv: Vec2,
-    /// With wings, their directions.
+    /// For an edge, the directions of its adjacent faces.
     color: [u16; 4],
 }
 
-/// A mesh as the contents of one buffer: vertices, then 32-bit indices of triangles. Each line and point is a
-/// quad, which the vertex shader widens. A line with wings is two, side by side. A speck stays a point.
+/// A mesh as the contents of one buffer: vertices, then 32-bit indices of triangles. Each line and point becomes a
+/// quad, which the vertex shader widens. An edge with adjacent faces becomes two quads, side by side. A point impostor
+/// stays a point.
 #[derive(Debug)]
 pub struct MeshData {
     /// The buffer's contents.
@@ -90,14 +91,14 @@ pub struct MeshData {
 const QUAD_CORNERS: [Vec2; 4] =
     [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
-/// Three vertices lie across each end, and the shader tells them apart by their index.
-const WINGED_INDICES: [u32; 12] = [0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4];
+/// Three vertices lie across each end of an edge, and the shader tells them apart by their index.
+const EDGE_INDICES: [u32; 12] = [0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4];
 
 impl MeshData {
     pub(super) fn new(mesh: &Mesh) -> Self {
-        let mut bytes = Vec::with_capacity(Self::bytes_for(mesh) as usize);
+        let mut bytes = Vec::with_capacity(Self::byte_size(mesh) as usize);
         let mut push = |vertex: Vertex| bytes.extend_from_slice(bytemuck::bytes_of(&vertex));
-        let color = |vertex: usize| mesh.colors().map_or([u16::MAX; 4], |colors| quantized(colors[vertex]));
+        let color = |vertex: usize| mesh.colors().map_or([u16::MAX; 4], |colors| to_unorm16(colors[vertex]));
         if mesh.topology() == Topology::Triangles {
             for (vertex, &position) in mesh.offsets().iter().enumerate() {
                 let normal = mesh.normals().map_or(Vec3::ZERO, |normals| normals[vertex]);
@@ -111,7 +112,7 @@ impl MeshData {
             for (vertex, (&position, &side)) in mesh.offsets().iter().zip(sides).enumerate() {
                 push(Vertex {
                     position,
-                    normal: if sides.len() > 1 { facing_the_eye(position) } else { Vec3::Z },
+                    normal: if sides.len() > 1 { impostor_normal(position) } else { Vec3::Z },
                     uv: side.into(),
                     color: color(vertex),
                 });
@@ -119,11 +120,13 @@ impl MeshData {
             bytes.extend_from_slice(bytemuck::cast_slice(mesh.indices()));
             return Self::indexed(mesh, bytes);
         }
-        if let Some(wings) = mesh.wings() {
-            for (&[position, normal], wings) in mesh.offsets().as_chunks().0.iter().zip(wings) {
-                let uv = Vec2::from(wings.map(|wing| wing.as_dvec3().length() as f32));
-                let color = bytemuck::cast(wings.map(octahedral));
-                (0..6).for_each(|_| push(Vertex { position, normal, uv, color }));
+        if let Some(adjacent_faces) = mesh.wings() {
+            for (&[position, normal], faces) in mesh.offsets().as_chunks().0.iter().zip(adjacent_faces) {
+                let uv = Vec2::from(faces.map(|face| face.as_dvec3().length() as f32));
+                let color = bytemuck::cast(faces.map(octahedral));
+                for _ in 0..6 {
+                    push(Vertex { position, normal, uv, color });
+                }
             }
         } else {
             for element in mesh.indices().chunks(mesh.topology().indices_per_element()) {
@@ -140,7 +143,7 @@ impl MeshData {
                 }
             }
         }
-        let (vertices, indices) = pattern(mesh);
+        let (vertices, indices) = quad_pattern(mesh);
         for first in (0..mesh.element_count() as u32).map(|element| element * vertices) {
             bytes.extend(indices.iter().flat_map(|corner| (first + corner).to_ne_bytes()));
         }
@@ -151,48 +154,53 @@ impl MeshData {
         Self { bytes, index_offset: Self::vertex_count(mesh) as u32 * VERTEX_LAYOUT.stride }
     }
 
-    pub(super) fn bytes_for(mesh: &Mesh) -> u64 {
+    pub(super) fn byte_size(mesh: &Mesh) -> u64 {
         Self::vertex_count(mesh) * u64::from(VERTEX_LAYOUT.stride) + Self::index_count(mesh) * 4
     }
 
     pub(super) fn index_count(mesh: &Mesh) -> u64 {
-        (if is_widened(mesh) { mesh.element_count() * pattern(mesh).1.len() } else { mesh.indices().len() })
-            as u64
+        (if is_drawn_as_quads(mesh) {
+            mesh.element_count() * quad_pattern(mesh).1.len()
+        } else {
+            mesh.indices().len()
+        }) as u64
     }
 
     fn vertex_count(mesh: &Mesh) -> u64 {
-        if is_widened(mesh) {
-            mesh.element_count() as u64 * u64::from(pattern(mesh).0)
+        if is_drawn_as_quads(mesh) {
+            mesh.element_count() as u64 * u64::from(quad_pattern(mesh).0)
         } else {
             mesh.offsets().len() as u64
         }
     }
 }
 
-fn is_widened(mesh: &Mesh) -> bool {
+fn is_drawn_as_quads(mesh: &Mesh) -> bool {
     mesh.topology() != Topology::Triangles && mesh.speck_sides().is_none()
 }
 
-/// The normal at some point of a ball's near side. Those for many positions are spread evenly over its outline.
-fn facing_the_eye(position: Vec3) -> Vec3 {
+/// A pseudo-random normal of a sphere's visible half. Over many positions, the normals cover its disc evenly.
+fn impostor_normal(position: Vec3) -> Vec3 {
     let hash = FxBuildHasher.hash_one(position.to_array().map(f32::to_bits));
-    let [turn, squared] = [48, 32].map(|shift| f32::from((hash >> shift) as u16) / 65_536.0);
-    (Vec2::from_angle(turn * std::f32::consts::TAU) * squared.sqrt()).extend((1.0 - squared).sqrt())
+    let [turn, radius_squared] = [48, 32].map(|shift| f32::from((hash >> shift) as u16) / 65_536.0);
+    (Vec2::from_angle(turn * std::f32::consts::TAU) * radius_squared.sqrt())
+        .extend((1.0 - radius_squared).sqrt())
 }
 
 /// The number of vertices of one line or point, and its indices.
-fn pattern(mesh: &Mesh) -> (u32, &'static [u32]) {
-    if mesh.wings().is_some() { (6, &WINGED_INDICES) } else { (4, &QUAD_INDICES) }
+fn quad_pattern(mesh: &Mesh) -> (u32, &'static [u32]) {
+    if mesh.wings().is_some() { (6, &EDGE_INDICES) } else { (4, &QUAD_INDICES) }
 }
 
-/// A direction as a point on an octahedron whose lower half is folded outward.
+/// The octahedral encoding of a direction: a point on an octahedron whose lower half is folded outward.
 fn octahedral(vector: Vec3) -> [u16; 2] {
-    let on_it = vector / vector.abs().element_sum().max(f32::MIN_POSITIVE);
-    let flat = on_it.truncate();
-    let flat = if on_it.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
+    let on_octahedron = vector / vector.abs().element_sum().max(f32::MIN_POSITIVE);
+    let flat = on_octahedron.truncate();
+    let flat =
+        if on_octahedron.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
     flat.to_array().map(|part| ((part * 0.5 + 0.5) * f32::from(u16::MAX)).round() as u16)
 }
 
-fn quantized(color: Color) -> [u16; 4] {
+fn to_unorm16(color: Color) -> [u16; 4] {
     color.to_array().map(|component| (component * f32::from(u16::MAX)).round() as u16)
 }

@@ -3,11 +3,11 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use glow::HasContext;
-use pleach_frame::gpu::{DepthRange, Limits};
+use pleach_frame::gpu::{DepthRange, DeviceLimits};
 use pleach_frame::{RenderError, RendererInfo, RendererOptions};
 
 use crate::device::debug;
-use crate::error::failed;
+use crate::error::render_error;
 
 type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 type GetString = unsafe extern "system" fn(name: u32) -> *const u8;
@@ -16,11 +16,11 @@ type GetBooleans = unsafe extern "system" fn(parameter: u32, index: u32, values:
 /// The functions of an OpenGL context, and what it offers beyond 3.3.
 pub(crate) struct Context {
     functions: glow::Context,
-    /// Also at the baseline, since a host may have used it.
+    /// Loaded at the baseline too, since a host may have changed the clip control.
     pub(crate) clip_control: Option<ClipControl>,
-    /// Drawing from the middle of a block, without pointing the attributes at it.
+    /// Whether a draw can start in the middle of a block without moving the attribute pointers.
     pub(crate) has_base_instance: bool,
-    /// glow asks for only one value by index.
+    /// glow's indexed queries return only one value.
     get_booleans: GetBooleans,
     is_baseline: bool,
 }
@@ -40,7 +40,9 @@ impl Context {
         // SAFETY: the caller vouches for the loader, and this is the function's signature. glow panics without a version.
         unsafe {
             let get_string = std::mem::transmute::<*const c_void, Option<GetString>>(loader(c"glGetString"));
-            get_string.filter(|get_string| !get_string(glow::VERSION).is_null()).ok_or_else(no_context)?;
+            if get_string.is_none_or(|get_string| get_string(glow::VERSION).is_null()) {
+                return Err(no_context());
+            }
         }
         // SAFETY: the caller vouches for the loader.
         let mut functions = unsafe { glow::Context::from_loader_function_cstr(&loader) };
@@ -53,9 +55,9 @@ impl Context {
             )));
         }
         if let Some(log) = &options.validation {
-            debug::report_to(&mut functions, log)?;
+            debug::enable_validation(&mut functions, log)?;
         }
-        let offers = |extension: &str| functions.supported_extensions().contains(extension);
+        let has_extension = |extension: &str| functions.supported_extensions().contains(extension);
         // SAFETY: this is the function's signature, and a null pointer becomes `None`.
         let clip_control =
             unsafe { std::mem::transmute::<*const c_void, Option<ClipControl>>(loader(c"glClipControl")) };
@@ -64,14 +66,14 @@ impl Context {
             unsafe { std::mem::transmute::<*const c_void, Option<GetBooleans>>(loader(c"glGetBooleani_v")) };
         Ok(Rc::new(Self {
             get_booleans: get_booleans.ok_or_else(no_context)?,
-            clip_control: clip_control.filter(|_| offers("GL_ARB_clip_control")),
-            has_base_instance: !options.baseline && offers("GL_ARB_base_instance"),
+            clip_control: if has_extension("GL_ARB_clip_control") { clip_control } else { None },
+            has_base_instance: !options.baseline && has_extension("GL_ARB_base_instance"),
             is_baseline: options.baseline,
             functions,
         }))
     }
 
-    /// Without depth from 0 to 1, reversing it gains no precision.
+    /// Reversed depth gains precision only with a range from 0 to 1.
     pub(crate) fn depth_range(&self) -> DepthRange {
         if self.clip_control.is_some() && !self.is_baseline {
             DepthRange::ZeroToOne
@@ -80,15 +82,15 @@ impl Context {
         }
     }
 
-    pub(crate) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> DeviceLimits {
         // SAFETY: each of these parameters is one integer.
         let get = |parameter| unsafe { self.get_parameter_i32(parameter) } as u32;
-        Limits {
-            picture_side: get(glow::MAX_RENDERBUFFER_SIZE),
-            texture_side: get(glow::MAX_TEXTURE_SIZE),
+        DeviceLimits {
+            max_target_side: get(glow::MAX_RENDERBUFFER_SIZE),
+            max_texture_side: get(glow::MAX_TEXTURE_SIZE),
             uniform_alignment: get(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize,
             depth_range: self.depth_range(),
-            counts_from_first_slot: false,
+            instance_index_includes_base: false,
             is_software: self.info().is_software,
         }
     }
@@ -102,7 +104,7 @@ impl Context {
         RendererInfo::new(format!("OpenGL {major}.{minor}"), device).with_software(is_software)
     }
 
-    pub(crate) fn color_mask_of(&self, draw_buffer: u32) -> [bool; 4] {
+    pub(crate) fn color_mask_indexed(&self, draw_buffer: u32) -> [bool; 4] {
         let mut mask = [0; 4];
         // SAFETY: the parameter is four values.
         unsafe { (self.get_booleans)(glow::COLOR_WRITEMASK, draw_buffer, mask.as_mut_ptr()) };
@@ -119,7 +121,7 @@ impl Context {
         // SAFETY: the call has no preconditions.
         match unsafe { self.get_error() } {
             glow::NO_ERROR => Ok(()),
-            code => Err(failed(code)),
+            code => Err(render_error(code)),
         }
     }
 }

@@ -1,8 +1,10 @@
+//! Sends the API's validation messages to a [`ValidationLog`].
+
 use glow::HasContext;
 use pleach_frame::{RenderError, ValidationLog};
 
-/// Sends the driver's complaints to a log.
-pub(crate) fn report_to(gl: &mut glow::Context, log: &ValidationLog) -> Result<(), RenderError> {
+/// Turns on debug output, into this log.
+pub(crate) fn enable_validation(gl: &mut glow::Context, log: &ValidationLog) -> Result<(), RenderError> {
     if !gl.supports_debug() {
         return Err(RenderError::Unavailable(
             "This OpenGL driver cannot validate: it lacks KHR_debug.".into(),

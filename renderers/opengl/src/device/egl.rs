@@ -16,13 +16,13 @@ use pleach_frame::RenderError;
 use crate::error::unavailable;
 
 /// An OpenGL context of Pleach's own.
-pub(crate) struct OwnContext {
+pub(crate) struct EglContext {
     pub(crate) surface: Option<Surface<WindowSurface>>,
     pub(crate) context: PossiblyCurrentContext,
 }
 
-impl OwnContext {
-    /// One that needs no display, on hardware before software.
+impl EglContext {
+    /// A context that needs no display. A GPU comes before a software rasteriser.
     pub(crate) fn headless(debug: bool) -> Result<Self, RenderError> {
         let mut devices: Vec<_> = Device::query_devices()
             .map_err(|error| unavailable(format!("EGL has no driver ({error})")))?
@@ -52,15 +52,15 @@ impl OwnContext {
             Some(surface) => self.context.make_current(surface),
             None => self.context.make_current_surfaceless(),
         }
-        .map_err(failed)
+        .map_err(egl_error)
     }
 
-    pub(crate) fn function(&self, name: &CStr) -> *const c_void {
+    pub(crate) fn proc_address(&self, name: &CStr) -> *const c_void {
         self.context.display().get_proc_address(name)
     }
 }
 
-/// Where the driver can, the context reports a reset of the device instead of drawing nothing from then on.
+/// Asks for a robust context, which reports a reset of the device instead of silently drawing nothing.
 pub(crate) fn create_context(config: &Config, debug: bool) -> Result<NotCurrentContext, Error> {
     let create = |robustness| {
         let attributes = ContextAttributesBuilder::new()
@@ -74,14 +74,14 @@ pub(crate) fn create_context(config: &Config, debug: bool) -> Result<NotCurrentC
     create(Robustness::RobustLoseContextOnReset).or_else(|_| create(Robustness::NotRobust))
 }
 
-pub(crate) fn failed(error: Error) -> RenderError {
+pub(crate) fn egl_error(error: Error) -> RenderError {
     match error.error_kind() {
         ErrorKind::ContextLost => RenderError::DeviceLost,
         _ => RenderError::Driver(format!("EGL reports {error}")),
     }
 }
 
-impl Drop for OwnContext {
+impl Drop for EglContext {
     fn drop(&mut self) {
         // EGL does not destroy a context while it is current. If this fails, nothing more can be done.
         let _ = self.context.make_not_current_in_place();

@@ -1,11 +1,11 @@
-//! Keeps a host's state and Pleach's drawing from disturbing each other.
+//! Saves and restores a host's OpenGL state, so that it and Pleach's drawing do not disturb each other.
 
 use std::num::NonZero;
 use std::rc::Rc;
 
 use glow::HasContext;
 use pleach_frame::RenderError;
-use pleach_shaders::{DRAW_BINDING, PASS_BINDING, SUM_BINDINGS};
+use pleach_shaders::{DRAW_BINDING, OIT_BINDINGS, PASS_BINDING};
 
 use crate::device::context::Context;
 
@@ -31,7 +31,7 @@ const CAPABILITIES: [u32; 18] = [
     glow::STENCIL_TEST,
 ];
 
-/// With their defaults.
+/// The pixel store parameters, with their defaults.
 const PIXEL_STORE: [(u32, i32); 10] = [
     (glow::PACK_ALIGNMENT, 4),
     (glow::PACK_ROW_LENGTH, 0),
@@ -45,7 +45,7 @@ const PIXEL_STORE: [(u32, i32); 10] = [
     (glow::UNPACK_SWAP_BYTES, 0),
 ];
 
-/// Each target with the parameter that tells what is bound to it.
+/// Each buffer target, with the parameter that queries its binding.
 const BUFFERS: [(u32, u32); 5] = [
     (glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING),
     (glow::COPY_READ_BUFFER, glow::COPY_READ_BUFFER_BINDING),
@@ -58,7 +58,7 @@ const BLEND_FACTORS: [u32; 4] =
     [glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_SRC_ALPHA, glow::BLEND_DST_ALPHA];
 const BLEND_EQUATIONS: [u32; 2] = [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA];
 
-/// While it lives, the context has the defaults that drawing relies on. Dropping it brings the host's state back.
+/// A guard. While it lives, the context has the defaults that drawing relies on. Dropping it restores the host's state.
 pub(crate) struct HostState {
     gl: Rc<Context>,
     /// Run from last to first.
@@ -68,7 +68,7 @@ pub(crate) struct HostState {
 type Restorer = Box<dyn FnOnce(&Context)>;
 
 impl HostState {
-    pub(crate) fn set_aside(gl: &Rc<Context>) -> Result<Self, RenderError> {
+    pub(crate) fn save(gl: &Rc<Context>) -> Result<Self, RenderError> {
         // The host's errors would be taken for ours. A driver keeps at most one of each kind.
         for error in (0..8).map_while(|_| gl.check().err()) {
             if error == RenderError::DeviceLost {
@@ -76,23 +76,23 @@ impl HostState {
             }
         }
         let mut state = Self { gl: gl.clone(), restorers: Vec::new() };
-        state.set_aside_bindings(gl);
-        state.set_aside_textures(gl);
-        state.set_aside_rasterising(gl);
-        state.set_aside_blending(gl);
+        state.save_bindings(gl);
+        state.save_textures(gl);
+        state.save_rasterizer(gl);
+        state.save_blending(gl);
         Ok(state)
     }
 
-    fn finally(&mut self, restore: impl FnOnce(&Context) + 'static) {
+    fn on_restore(&mut self, restore: impl FnOnce(&Context) + 'static) {
         self.restorers.push(Box::new(restore));
     }
 
-    fn set_aside_bindings(&mut self, gl: &Context) {
+    fn save_bindings(&mut self, gl: &Context) {
         // SAFETY: each parameter is one integer, and what is bound again is what the host had bound.
         unsafe {
             for (target, binding) in BUFFERS {
                 let buffer = gl.get_parameter_buffer(binding);
-                self.finally(move |gl| gl.bind_buffer(target, buffer));
+                self.on_restore(move |gl| gl.bind_buffer(target, buffer));
                 gl.bind_buffer(target, None);
             }
             for index in [PASS_BINDING, DRAW_BINDING] {
@@ -100,40 +100,40 @@ impl HostState {
                     [glow::UNIFORM_BUFFER_BINDING, glow::UNIFORM_BUFFER_START, glow::UNIFORM_BUFFER_SIZE]
                         .map(|parameter| gl.get_parameter_indexed_i32(parameter, index));
                 let buffer = NonZero::new(name as u32).map(glow::NativeBuffer);
-                self.finally(move |gl| match size {
+                self.on_restore(move |gl| match size {
                     1.. if buffer.is_some() => {
                         gl.bind_buffer_range(glow::UNIFORM_BUFFER, index, buffer, start, size)
                     }
                     _ => gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, buffer),
                 });
             }
-            let drawn = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
-            let read = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
+            let draw_framebuffer = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
+            let read_framebuffer = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
             let renderbuffer = gl.get_parameter_renderbuffer(glow::RENDERBUFFER_BINDING);
             let vertex_array = gl.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING);
             let program = gl.get_parameter_program(glow::CURRENT_PROGRAM);
-            self.finally(move |gl| {
-                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, drawn);
-                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, read);
+            self.on_restore(move |gl| {
+                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, draw_framebuffer);
+                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, read_framebuffer);
                 gl.bind_renderbuffer(glow::RENDERBUFFER, renderbuffer);
                 gl.bind_vertex_array(vertex_array);
-                // One that the host had deleted went when it was no longer in use.
+                // A program that the host had deleted was destroyed when it went out of use.
                 gl.use_program(program.filter(|&program| gl.is_program(program)));
             });
         }
     }
 
-    fn set_aside_textures(&mut self, gl: &Context) {
+    fn save_textures(&mut self, gl: &Context) {
         // SAFETY: as for the other bindings.
         unsafe {
             let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
-            self.finally(move |gl| gl.active_texture(active));
-            // The sums take the most units. The first is left active.
-            for unit in SUM_BINDINGS.into_iter().rev() {
+            self.on_restore(move |gl| gl.active_texture(active));
+            // The OIT composite uses the most texture units. The first unit is left active.
+            for unit in OIT_BINDINGS.into_iter().rev() {
                 gl.active_texture(glow::TEXTURE0 + unit);
                 let texture = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
                 let sampler = gl.get_parameter_sampler(glow::SAMPLER_BINDING);
-                self.finally(move |gl| {
+                self.on_restore(move |gl| {
                     gl.active_texture(glow::TEXTURE0 + unit);
                     gl.bind_texture(glow::TEXTURE_2D, texture);
                     gl.bind_sampler(unit, sampler);
@@ -142,91 +142,89 @@ impl HostState {
             }
             for (parameter, default) in PIXEL_STORE {
                 let value = gl.get_parameter_i32(parameter);
-                self.finally(move |gl| gl.pixel_store_i32(parameter, value));
+                self.on_restore(move |gl| gl.pixel_store_i32(parameter, value));
                 gl.pixel_store_i32(parameter, default);
             }
         }
     }
 
-    fn set_aside_rasterising(&mut self, gl: &Context) {
+    fn save_rasterizer(&mut self, gl: &Context) {
         // SAFETY: this is plain state, and each array has room for its parameter.
         unsafe {
             for capability in CAPABILITIES.into_iter().chain(glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7) {
                 let is_on = gl.is_enabled(capability);
-                self.finally(move |gl| gl.set_enabled(capability, is_on));
+                self.on_restore(move |gl| gl.set_enabled(capability, is_on));
                 gl.set_enabled(capability, capability == glow::MULTISAMPLE);
             }
-            let [viewport, scissor, [polygon_mode, ..], [front, ..], [culled, ..], [compare, ..]] = [
-                glow::VIEWPORT,
-                glow::SCISSOR_BOX,
-                glow::POLYGON_MODE,
-                glow::FRONT_FACE,
-                glow::CULL_FACE_MODE,
-                glow::DEPTH_FUNC,
-            ]
-            .map(|parameter| {
+            let get = |parameter| {
                 let mut values = [0; 4];
                 gl.get_parameter_i32_slice(parameter, &mut values);
                 values
-            });
+            };
+            let viewport = get(glow::VIEWPORT);
+            let scissor = get(glow::SCISSOR_BOX);
+            let polygon_mode = get(glow::POLYGON_MODE)[0];
+            let front_face = get(glow::FRONT_FACE)[0];
+            let cull_face = get(glow::CULL_FACE_MODE)[0];
+            let depth_func = get(glow::DEPTH_FUNC)[0];
             let writes_depth = gl.get_parameter_bool(glow::DEPTH_WRITEMASK);
-            let mut depths = [0.0; 2];
+            let mut depth_range = [0.0; 2];
             let clear_depth = gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE);
-            gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depths);
-            self.finally(move |gl| {
+            gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depth_range);
+            self.on_restore(move |gl| {
                 gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
                 gl.scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
                 gl.polygon_mode(glow::FRONT_AND_BACK, polygon_mode as u32);
-                gl.front_face(front as u32);
-                gl.cull_face(culled as u32);
-                gl.depth_func(compare as u32);
+                gl.front_face(front_face as u32);
+                gl.cull_face(cull_face as u32);
+                gl.depth_func(depth_func as u32);
                 gl.depth_mask(writes_depth);
                 gl.clear_depth_f64(clear_depth.into());
-                gl.depth_range_f64(depths[0].into(), depths[1].into());
+                gl.depth_range_f64(depth_range[0].into(), depth_range[1].into());
             });
             gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
             gl.cull_face(glow::BACK);
             gl.depth_range_f64(0.0, 1.0);
 
             if let Some(clip_control) = gl.clip_control {
-                let [origin, depth] =
-                    [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE].map(|each| gl.get_parameter_i32(each) as u32);
-                self.finally(move |_| clip_control(origin, depth));
+                let [origin, depth] = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE]
+                    .map(|parameter| gl.get_parameter_i32(parameter) as u32);
+                self.on_restore(move |_| clip_control(origin, depth));
                 clip_control(glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE);
             }
         }
     }
 
-    /// Each draw buffer has a switch and a mask, and from 4.0 on a function of its own.
-    fn set_aside_blending(&mut self, gl: &Context) {
-        let is_each_apart = gl.version().major >= 4;
+    /// Each draw buffer has its own blend enable and colour mask, and from 4.0 on its own blend function.
+    fn save_blending(&mut self, gl: &Context) {
+        let has_indexed_blending = gl.version().major >= 4;
         // SAFETY: this is plain state, and the indices are below the driver's limit.
         unsafe {
             for index in 0..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) as u32 {
                 let get = |parameter| {
-                    (if is_each_apart {
+                    (if has_indexed_blending {
                         gl.get_parameter_indexed_i32(parameter, index)
                     } else {
                         gl.get_parameter_i32(parameter)
                     }) as u32
                 };
-                let [a, b, c, d] = BLEND_FACTORS.map(get);
-                let [colors, alpha] = BLEND_EQUATIONS.map(get);
+                let [src_rgb, dst_rgb, src_alpha, dst_alpha] = BLEND_FACTORS.map(get);
+                let [rgb_equation, alpha_equation] = BLEND_EQUATIONS.map(get);
                 let blends = gl.get_parameter_indexed_i32(glow::BLEND, index) != 0;
-                let [red, green, blue, opacity] = gl.color_mask_of(index);
-                self.finally(move |gl| {
+                let [red, green, blue, alpha] = gl.color_mask_indexed(index);
+                self.on_restore(move |gl| {
                     if blends {
                         gl.enable_draw_buffer(glow::BLEND, index)
                     } else {
                         gl.disable_draw_buffer(glow::BLEND, index)
                     }
-                    gl.color_mask_draw_buffer(index, red, green, blue, opacity);
-                    if is_each_apart {
-                        gl.blend_func_separate_draw_buffer(index, a, b, c, d);
-                        gl.blend_equation_separate_draw_buffer(index, colors, alpha);
+                    gl.color_mask_draw_buffer(index, red, green, blue, alpha);
+                    if has_indexed_blending {
+                        gl.blend_func_separate_draw_buffer(index, src_rgb, dst_rgb, src_alpha, dst_alpha);
+                        gl.blend_equation_separate_draw_buffer(index, rgb_equation, alpha_equation);
                     } else {
-                        gl.blend_func_separate(a, b, c, d);
-                        gl.blend_equation_separate(colors, alpha);
+                        gl.blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha);
+                        gl.blend_equation_separate(rgb_equation, alpha_equation);
                     }
                 });
             }
@@ -238,6 +236,8 @@ impl HostState {
 
 impl Drop for HostState {
     fn drop(&mut self) {
-        self.restorers.drain(..).rev().for_each(|restore| restore(&self.gl));
+        for restore in self.restorers.drain(..).rev() {
+            restore(&self.gl);
+        }
     }
 }

@@ -1,67 +1,70 @@
+//! Turns the passes of a plan into the API's commands.
+
 use std::rc::Rc;
 
 use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
 use pleach_frame::gpu::{
-    AttributeFormat, Call, DRAW_UNIFORM_BYTES, DepthRange, DepthTest, INSTANCE_LAYOUT, Layout,
-    PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Shape, Store, VERTEX_LAYOUT,
+    DRAW_UNIFORM_BYTES, DepthRange, DepthTest, DrawCall, INSTANCE_LAYOUT, PASS_UNIFORM_BYTES, PassPlan, Plan,
+    Program, ProgramKind, ResourceCache, VERTEX_LAYOUT,
 };
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::device::context::Context;
-use crate::passes::render_target::Target;
+use crate::passes::render_target::RenderTarget;
 use crate::resources::buffer::Buffer;
-use crate::resources::program::Programs;
+use crate::resources::program::ProgramCache;
 use crate::resources::texture::Texture;
-use crate::resources::vertex_input::VertexArray;
+use crate::resources::vertex_input::{VertexArray, set_attribute_pointers};
 
-/// Issues the passes of a plan that the store is prepared for, into a target that has begun.
-pub(crate) struct Drawer<'a> {
+/// Issues the passes of a plan. The cache must be prepared for the plan, and the render target must have begun.
+pub(crate) struct PassEncoder<'a> {
     pub(crate) gl: &'a Rc<Context>,
     pub(crate) vertex_array: &'a VertexArray,
-    pub(crate) programs: &'a mut Programs,
-    pub(crate) store: &'a Store<Buffer, Texture>,
+    pub(crate) programs: &'a mut ProgramCache,
+    pub(crate) cache: &'a ResourceCache<Buffer, Texture>,
     pub(crate) plan: &'a Plan<'a>,
-    pub(crate) target: &'a Target,
+    pub(crate) target: &'a RenderTarget,
 }
 
-/// What the last call bound, since drivers do not skip a binding that changes nothing.
+/// The state that the last call bound, since drivers do not skip a redundant binding.
 #[derive(Default)]
-struct Bound {
+struct BoundState {
     program: Option<Program>,
-    uniforms: Option<u32>,
+    uniform_offset: Option<u32>,
     /// Blending, culling, the front face and the writing of depth.
-    switches: Option<[bool; 4]>,
+    raster_state: Option<[bool; 4]>,
     mesh: Option<glow::Buffer>,
-    /// With the slot that the attributes point at.
+    /// The block's buffer, and the slot that the attribute pointers start at.
     block: Option<(glow::Buffer, u32)>,
 }
 
-impl Drawer<'_> {
-    pub(crate) fn draw(mut self) -> Result<(), RenderError> {
+impl PassEncoder<'_> {
+    pub(crate) fn encode(mut self) -> Result<(), RenderError> {
         self.set_common_state();
-        let mut bound = Bound::default();
+        let mut bound = BoundState::default();
         for pass in &self.plan.passes {
             self.begin_pass(pass);
-            bound.switches = None;
-            let weights = pass.is_weighted.then(|| self.target.weights());
-            weights.iter().for_each(|weights| weights.begin());
+            bound.raster_state = None;
+            if pass.is_oit {
+                self.target.oit().begin();
+            }
             for call in &pass.calls {
                 self.use_program(call.program, &mut bound)?;
                 self.set_call_state(call, &mut bound);
                 self.draw_call(call, &mut bound);
             }
-            if let Some(weights) = weights {
-                weights.end();
-                self.target.resume();
-                self.use_program(Program::SUMS, &mut bound)?;
-                self.draw_sums();
+            if pass.is_oit {
+                self.target.oit().end();
+                self.target.bind();
+                self.use_program(Program::OIT_COMPOSITE, &mut bound)?;
+                self.composite_oit();
             }
         }
         Ok(())
     }
 
-    fn use_program(&mut self, program: Program, bound: &mut Bound) -> Result<(), RenderError> {
+    fn use_program(&mut self, program: Program, bound: &mut BoundState) -> Result<(), RenderError> {
         if bound.program.replace(program) != Some(program) {
             let name = self.programs.get(self.gl, program)?;
             // SAFETY: the program is linked.
@@ -70,8 +73,8 @@ impl Drawer<'_> {
         Ok(())
     }
 
-    /// The weighted calls have left blending on, and the writing of depth off.
-    fn draw_sums(&self) {
+    /// The pass's calls have left blending on and depth writes off.
+    fn composite_oit(&self) {
         // SAFETY: the program reads no attributes.
         unsafe {
             self.gl.disable(glow::CULL_FACE);
@@ -105,7 +108,7 @@ impl Drawer<'_> {
             DepthTest::Less => glow::LESS,
             DepthTest::Always => glow::ALWAYS,
         };
-        self.bind_uniforms(PASS_BINDING, pass.uniforms, PASS_UNIFORM_BYTES);
+        self.bind_uniforms(PASS_BINDING, pass.uniform_offset, PASS_UNIFORM_BYTES);
         // SAFETY: this is plain state.
         unsafe {
             let [x, y, width, height] = rect(pass.viewport);
@@ -120,15 +123,15 @@ impl Drawer<'_> {
         }
     }
 
-    fn set_call_state(&self, call: &Call<'_>, bound: &mut Bound) {
+    fn set_call_state(&self, call: &DrawCall<'_>, bound: &mut BoundState) {
         let gl = self.gl;
-        let switches = [call.blend, call.cull, call.clockwise, call.write_depth];
-        if bound.uniforms.replace(call.uniforms) != Some(call.uniforms) {
-            self.bind_uniforms(DRAW_BINDING, call.uniforms, DRAW_UNIFORM_BYTES);
+        let raster_state = [call.blend, call.cull, call.clockwise, call.write_depth];
+        if bound.uniform_offset.replace(call.uniform_offset) != Some(call.uniform_offset) {
+            self.bind_uniforms(DRAW_BINDING, call.uniform_offset, DRAW_UNIFORM_BYTES);
         }
-        // SAFETY: the texture is in the store, and the rest is plain state.
+        // SAFETY: the texture is in the cache, and the rest is plain state.
         unsafe {
-            if bound.switches.replace(switches) != Some(switches) {
+            if bound.raster_state.replace(raster_state) != Some(raster_state) {
                 gl.set_enabled(glow::BLEND, call.blend);
                 gl.set_enabled(glow::CULL_FACE, call.cull);
                 // The picture is stored top row first, which to OpenGL is upside down.
@@ -136,17 +139,17 @@ impl Drawer<'_> {
                 gl.depth_mask(call.write_depth);
             }
             if let Some(texture) = call.texture {
-                gl.bind_texture(glow::TEXTURE_2D, Some(self.store.texture(texture).name));
+                gl.bind_texture(glow::TEXTURE_2D, Some(self.cache.texture(texture).name));
             }
         }
     }
 
-    fn draw_call(&self, call: &Call<'_>, bound: &mut Bound) {
+    fn draw_call(&self, call: &DrawCall<'_>, bound: &mut BoundState) {
         let gl = self.gl;
-        let (mesh, index_offset) = self.store.mesh(call.mesh);
-        let block = self.store.block(call.block);
-        let mode = if call.program.shape == Shape::Specks { glow::POINTS } else { TRIANGLES };
-        let pointed_slot = if gl.has_base_instance { 0 } else { call.slots.start };
+        let (mesh, index_offset) = self.cache.mesh(call.mesh);
+        let block = self.cache.block(call.block);
+        let mode = if call.program.kind == ProgramKind::Impostor { glow::POINTS } else { TRIANGLES };
+        let pointer_slot = if gl.has_base_instance { 0 } else { call.slots.start };
         let indices = call.index_count as i32;
         let offset = index_offset as i32;
         let instances = call.slots.len() as i32;
@@ -154,12 +157,12 @@ impl Drawer<'_> {
         unsafe {
             if bound.mesh.replace(mesh.name) != Some(mesh.name) {
                 gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(mesh.name));
-                self.point_attributes(&VERTEX_LAYOUT, mesh, 0);
+                set_attribute_pointers(gl, &VERTEX_LAYOUT, mesh, 0);
             }
-            if bound.block.replace((block.name, pointed_slot)) != Some((block.name, pointed_slot)) {
-                self.point_attributes(&INSTANCE_LAYOUT, block, pointed_slot);
+            if bound.block.replace((block.name, pointer_slot)) != Some((block.name, pointer_slot)) {
+                set_attribute_pointers(gl, &INSTANCE_LAYOUT, block, pointer_slot);
             }
-            match call.slots.start - pointed_slot {
+            match call.slots.start - pointer_slot {
                 0 => gl.draw_elements_instanced(mode, indices, UNSIGNED_INT, offset, instances),
                 first => gl.draw_elements_instanced_base_vertex_base_instance(
                     mode,
@@ -171,35 +174,17 @@ impl Drawer<'_> {
                     first,
                 ),
             }
-            if call.then_flush {
+            if call.flush_after {
                 gl.flush();
             }
         }
     }
 
     fn bind_uniforms(&self, binding: u32, offset: u32, size: usize) {
-        let buffer = self.store.uniforms(self.plan).expect("a plan with passes has uniforms").name;
+        let buffer = self.cache.uniforms(self.plan).expect("a plan with passes has uniforms").name;
         // SAFETY: the planner has laid out the uniforms at the device's alignment.
         unsafe {
             self.gl.bind_buffer_range(glow::UNIFORM_BUFFER, binding, Some(buffer), offset as i32, size as i32)
-        }
-    }
-
-    fn point_attributes(&self, layout: &Layout, buffer: &Buffer, first: u32) {
-        // SAFETY: with a buffer bound, the offsets are into it and not into memory.
-        unsafe {
-            self.gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
-            for attribute in layout.attributes {
-                let (size, kind, normalized) = match attribute.format {
-                    AttributeFormat::Float2 => (2, glow::FLOAT, false),
-                    AttributeFormat::Float3 => (3, glow::FLOAT, false),
-                    AttributeFormat::Float4 => (4, glow::FLOAT, false),
-                    AttributeFormat::Unorm16x4 => (4, glow::UNSIGNED_SHORT, true),
-                };
-                let stride = layout.stride as i32;
-                let offset = (first * layout.stride + attribute.offset) as i32;
-                self.gl.vertex_attrib_pointer_f32(attribute.location, size, kind, normalized, stride, offset);
-            }
         }
     }
 }

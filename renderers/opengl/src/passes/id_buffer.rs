@@ -2,12 +2,13 @@ use std::rc::Rc;
 
 use glow::{HasContext, PIXEL_PACK_BUFFER, PixelPackData};
 use pleach_frame::RenderError;
-use pleach_geometry::glam::UVec2;
+use pleach_frame::gpu::ids_from_bytes;
 
 use crate::device::context::Context;
+use crate::passes::render_target::RenderTarget;
 use crate::resources::buffer::Buffer;
 
-/// Ids on their way into a buffer, so that nobody waits for them before they are wanted.
+/// An asynchronous readback of an ID buffer, so that nothing waits for the IDs before they are needed.
 pub(crate) struct IdReadback {
     buffer: Buffer,
     bytes: usize,
@@ -16,10 +17,12 @@ pub(crate) struct IdReadback {
 }
 
 impl IdReadback {
-    /// Starts to copy the framebuffer that is bound for reading, which has this size.
-    pub(crate) fn start(gl: &Rc<Context>, size: UVec2) -> Result<Self, RenderError> {
+    /// Starts to copy the target's IDs into a pixel buffer.
+    pub(crate) fn new(gl: &Rc<Context>, target: &RenderTarget) -> Result<Self, RenderError> {
+        target.bind_for_reading();
+        let size = target.size;
         let bytes = size.element_product() as usize * 4;
-        let buffer = Buffer::for_reading(gl, bytes)?;
+        let buffer = Buffer::for_readback(gl, bytes)?;
         let [width, height] = size.to_array().map(|side| side as i32);
         // SAFETY: with a pack buffer bound, the offset is into it, and it has four bytes for each pixel.
         let fence = unsafe {
@@ -47,14 +50,14 @@ impl IdReadback {
         self.gl.check().map(|()| status != glow::TIMEOUT_EXPIRED)
     }
 
-    pub(crate) fn read(&self) -> Result<Vec<u8>, RenderError> {
+    pub(crate) fn read(&self) -> Result<Vec<u32>, RenderError> {
         let mut bytes = vec![0; self.bytes];
         // SAFETY: the slice is as long as the buffer.
         unsafe {
             self.gl.bind_buffer(glow::COPY_READ_BUFFER, Some(self.buffer.name));
             self.gl.get_buffer_sub_data(glow::COPY_READ_BUFFER, 0, &mut bytes);
         }
-        self.gl.check().map(|()| bytes)
+        self.gl.check().map(|()| ids_from_bytes(&bytes))
     }
 }
 

@@ -4,3 +4,4 @@ pub(crate) mod encoder;
 pub(crate) mod id_buffer;
 pub(crate) mod oit;
 pub(crate) mod render_target;
+pub(crate) mod submission;

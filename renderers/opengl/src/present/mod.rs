@@ -1,4 +1,5 @@
 //! Takes a finished picture to a window or to a host's target.
 
+pub(crate) mod blit;
 #[cfg(feature = "window")]
 pub(crate) mod window;

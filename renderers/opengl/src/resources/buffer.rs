@@ -16,20 +16,20 @@ impl Buffer {
         Self::allocate(gl, |target| unsafe { gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW) })
     }
 
-    /// One that the device fills and the host reads.
-    pub(crate) fn for_reading(gl: &Rc<Context>, bytes: usize) -> Result<Self, RenderError> {
-        // SAFETY: no memory of the host is involved.
+    /// A buffer that the device fills and the CPU reads.
+    pub(crate) fn for_readback(gl: &Rc<Context>, bytes: usize) -> Result<Self, RenderError> {
+        // SAFETY: no client memory is involved.
         Self::allocate(gl, |target| unsafe { gl.buffer_data_size(target, bytes as i32, glow::STREAM_READ) })
     }
 
-    fn allocate(gl: &Rc<Context>, give_storage: impl FnOnce(u32)) -> Result<Self, RenderError> {
+    fn allocate(gl: &Rc<Context>, allocate_storage: impl FnOnce(u32)) -> Result<Self, RenderError> {
         // SAFETY: the name is bound only after it is made.
         let buffer = unsafe {
             let buffer = Self { name: gl.create_buffer().map_err(RenderError::Driver)?, gl: gl.clone() };
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
             buffer
         };
-        give_storage(glow::ARRAY_BUFFER);
+        allocate_storage(glow::ARRAY_BUFFER);
         // A buffer that got no memory must never be used.
         gl.check().map(|()| buffer)
     }

@@ -10,13 +10,13 @@ use crate::resources::texture::Texture;
 pub(crate) struct Framebuffer {
     pub(crate) name: glow::Framebuffer,
     size: UVec2,
-    /// Those that it owns.
+    /// The renderbuffers that this framebuffer owns.
     renderbuffers: Vec<glow::Renderbuffer>,
     pub(crate) gl: Rc<Context>,
 }
 
 impl Framebuffer {
-    /// It has no attachments yet, and stays bound for drawing so that it can be given some.
+    /// The framebuffer has no attachments yet, and stays bound for drawing so that it can be given some.
     pub(crate) fn new(gl: &Rc<Context>, size: UVec2) -> Result<Self, RenderError> {
         // SAFETY: the name is used only after it is made.
         unsafe {
@@ -26,8 +26,8 @@ impl Framebuffer {
         }
     }
 
-    /// To OpenGL, one sample still means multisampling, and none means a plain image.
-    pub(crate) fn attach_new(
+    /// Attaches a new renderbuffer. To OpenGL, one sample still means multisampling, and zero means a plain image.
+    pub(crate) fn attach_renderbuffer(
         &mut self,
         attachment: u32,
         format: u32,
@@ -46,8 +46,8 @@ impl Framebuffer {
         }
     }
 
-    /// The texture has its size, and outlives it.
-    pub(crate) fn attach(&mut self, attachment: u32, texture: &Texture) {
+    /// The texture must have the framebuffer's size, and outlive it.
+    pub(crate) fn attach_texture(&mut self, attachment: u32, texture: &Texture) {
         // SAFETY: the framebuffer is still bound.
         unsafe {
             self.gl.framebuffer_texture_2d(
@@ -60,8 +60,8 @@ impl Framebuffer {
         };
     }
 
-    /// Comes after the last attachment.
-    pub(crate) fn complete(self) -> Result<Self, RenderError> {
+    /// Call this after the last attachment.
+    pub(crate) fn check_complete(self) -> Result<Self, RenderError> {
         // SAFETY: the call only asks.
         let status = unsafe { self.gl.check_framebuffer_status(DRAW_FRAMEBUFFER) };
         self.gl.check()?;
@@ -105,7 +105,9 @@ impl Drop for Framebuffer {
         // SAFETY: the driver keeps the data for as long as earlier draws need it.
         unsafe {
             self.gl.delete_framebuffer(self.name);
-            self.renderbuffers.iter().for_each(|&storage| self.gl.delete_renderbuffer(storage));
+            for &storage in &self.renderbuffers {
+                self.gl.delete_renderbuffer(storage);
+            }
         }
     }
 }

@@ -10,23 +10,25 @@ use crate::device::context::Context;
 
 /// The programs, each linked when it is first needed.
 #[derive(Default)]
-pub(crate) struct Programs(HashMap<Program, Linked>);
+pub(crate) struct ProgramCache(HashMap<Program, LinkedProgram>);
 
-struct Linked {
+struct LinkedProgram {
     name: glow::Program,
     gl: Rc<Context>,
 }
 
-impl Programs {
+impl ProgramCache {
     pub(crate) fn get(&mut self, gl: &Rc<Context>, program: Program) -> Result<glow::Program, RenderError> {
         Ok(match self.0.entry(program) {
             Entry::Occupied(entry) => entry.get().name,
-            Entry::Vacant(entry) => entry.insert(Linked::new(gl, program).map_err(RenderError::Driver)?).name,
+            Entry::Vacant(entry) => {
+                entry.insert(LinkedProgram::new(gl, program).map_err(RenderError::Driver)?).name
+            }
         })
     }
 }
 
-impl Linked {
+impl LinkedProgram {
     fn new(gl: &Rc<Context>, program: Program) -> Result<Self, String> {
         let stages = pleach_shaders::stages(program);
         // SAFETY: every name is used only after it is made, and a deleted shader lives while it is attached.
@@ -61,7 +63,7 @@ impl Linked {
     }
 }
 
-impl Drop for Linked {
+impl Drop for LinkedProgram {
     fn drop(&mut self) {
         // SAFETY: the driver keeps a program for as long as it is in use.
         unsafe { self.gl.delete_program(self.name) }

@@ -55,10 +55,10 @@ impl Texture {
         gl.check().map(|()| texture)
     }
 
-    /// One level to draw into, and to read afterwards.
-    pub(crate) fn blank(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
+    /// An empty texture of one level, to draw into and then sample.
+    pub(crate) fn for_attachment(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
         let [width, height] = size.as_ivec2().into();
-        let nothing = PixelUnpackData::Slice(None);
+        let no_pixels = PixelUnpackData::Slice(None);
         // SAFETY: no texels are read, and the planner has checked the size.
         unsafe {
             let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
@@ -67,7 +67,17 @@ impl Texture {
             for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
                 gl.tex_parameter_i32(TEXTURE_2D, axis, glow::CLAMP_TO_EDGE as i32);
             }
-            gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::FLOAT, nothing);
+            gl.tex_image_2d(
+                TEXTURE_2D,
+                0,
+                format as i32,
+                width,
+                height,
+                0,
+                glow::RGBA,
+                glow::FLOAT,
+                no_pixels,
+            );
             gl.check().map(|()| texture)
         }
     }

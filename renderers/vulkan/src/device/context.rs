@@ -8,11 +8,11 @@ use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 use gpu_allocator::{AllocationSizes, MemoryLocation};
-use pleach_frame::gpu::{DepthRange, Limits};
+use pleach_frame::gpu::{DepthRange, DeviceLimits};
 use pleach_frame::{RenderError, RendererInfo};
 
-use crate::device::instance::{Adapter, Driver};
-use crate::error::{failed, not_allocated};
+use crate::device::instance::{Adapter, Instance};
+use crate::error::{allocation_error, render_error};
 
 /// A logical device and its memory.
 pub(crate) struct Context {
@@ -20,8 +20,8 @@ pub(crate) struct Context {
     pub(crate) queue: vk::Queue,
     pub(crate) adapter: Adapter,
     allocator: ManuallyDrop<Mutex<Allocator>>,
-    /// `None` if the device is a host's.
-    driver: Option<Arc<Driver>>,
+    /// `None` if the device is a host's, which Pleach must not destroy.
+    instance: Option<Arc<Instance>>,
 }
 
 /// A handle that is destroyed when dropped.
@@ -42,7 +42,7 @@ pub(crate) struct Memory {
 impl Context {
     /// Makes a device of Pleach's own.
     pub(crate) fn new(
-        driver: Arc<Driver>,
+        instance: Arc<Instance>,
         adapter: Adapter,
         extensions: &[*const c_char],
     ) -> Result<Arc<Self>, RenderError> {
@@ -54,23 +54,27 @@ impl Context {
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(extensions);
         // SAFETY: the adapter has version 1.3, of which both features are part. A failure leaves nothing on the device.
         unsafe {
-            let offered = driver.instance.get_physical_device_features(adapter.handle);
-            let wanted =
-                vk::PhysicalDeviceFeatures { large_points: offered.large_points, ..Default::default() };
-            let device = driver
-                .instance
-                .create_device(adapter.handle, &info.enabled_features(&wanted).push_next(&mut features), None)
-                .map_err(failed)?;
+            let supported = instance.handle.get_physical_device_features(adapter.handle);
+            let enabled =
+                vk::PhysicalDeviceFeatures { large_points: supported.large_points, ..Default::default() };
+            let device = instance
+                .handle
+                .create_device(
+                    adapter.handle,
+                    &info.enabled_features(&enabled).push_next(&mut features),
+                    None,
+                )
+                .map_err(render_error)?;
             let queue = device.get_device_queue(adapter.queue_family, 0);
-            let mut context = Self::on(&driver.instance, adapter, &device, queue)
+            let mut context = Self::on_device(&instance.handle, adapter, &device, queue)
                 .inspect_err(|_| device.destroy_device(None))?;
-            context.driver = Some(driver);
+            context.instance = Some(instance);
             Ok(Arc::new(context))
         }
     }
 
     /// Uses a device without owning it.
-    pub(crate) fn on(
+    pub(crate) fn on_device(
         instance: &ash::Instance,
         adapter: Adapter,
         device: &ash::Device,
@@ -86,8 +90,8 @@ impl Context {
             allocation_sizes: AllocationSizes::new(32 * MIB, 16 * MIB)
                 .with_max_device_memblock_size(256 * MIB),
         });
-        let allocator = ManuallyDrop::new(Mutex::new(allocator.map_err(not_allocated)?));
-        Ok(Self { device: device.clone(), queue, adapter, allocator, driver: None })
+        let allocator = ManuallyDrop::new(Mutex::new(allocator.map_err(allocation_error)?));
+        Ok(Self { device: device.clone(), queue, adapter, allocator, instance: None })
     }
 
     pub(crate) fn info(&self) -> RendererInfo {
@@ -96,14 +100,14 @@ impl Context {
             .with_software(self.adapter.properties.device_type == vk::PhysicalDeviceType::CPU)
     }
 
-    pub(crate) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> DeviceLimits {
         let limits = &self.adapter.properties.limits;
-        Limits {
-            picture_side: limits.max_framebuffer_width.min(limits.max_framebuffer_height),
-            texture_side: limits.max_image_dimension2_d,
+        DeviceLimits {
+            max_target_side: limits.max_framebuffer_width.min(limits.max_framebuffer_height),
+            max_texture_side: limits.max_image_dimension2_d,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             depth_range: DepthRange::ZeroToOne,
-            counts_from_first_slot: true,
+            instance_index_includes_base: true,
             is_software: self.info().is_software,
         }
     }
@@ -112,10 +116,10 @@ impl Context {
     /// The handle was just made on this device, and `destroy` is the function for its type.
     pub(crate) unsafe fn own<T: Copy>(
         self: &Arc<Self>,
-        made: VkResult<T>,
+        created: VkResult<T>,
         destroy: Destroy<T>,
     ) -> Result<Owned<T>, RenderError> {
-        Ok(Owned { handle: made.map_err(failed)?, destroy, context: Arc::clone(self) })
+        Ok(Owned { handle: created.map_err(render_error)?, destroy, context: Arc::clone(self) })
     }
 
     /// `linear` is true for a buffer and false for an image.
@@ -127,7 +131,7 @@ impl Context {
     ) -> Result<Memory, RenderError> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
-        let allocation = self.allocator().allocate(&request).map_err(not_allocated)?;
+        let allocation = self.allocator().allocate(&request).map_err(allocation_error)?;
         Ok(Memory { allocation, context: Arc::clone(self) })
     }
 
@@ -141,7 +145,7 @@ impl Drop for Context {
         // SAFETY: every object held a reference to this, so only the allocator's blocks are left.
         unsafe {
             ManuallyDrop::drop(&mut self.allocator);
-            if self.driver.is_some() {
+            if self.instance.is_some() {
                 self.device.destroy_device(None);
             }
         }

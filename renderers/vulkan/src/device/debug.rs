@@ -1,9 +1,11 @@
+//! Sends the API's validation messages to a [`ValidationLog`].
+
 use std::ffi::{CStr, c_void};
 
 use ash::vk;
 use pleach_frame::{RenderError, ValidationLog};
 
-use crate::error::failed;
+use crate::error::render_error;
 
 pub(crate) const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub(crate) const EXTENSIONS: [&CStr; 2] = [ash::ext::debug_utils::NAME, ash::ext::validation_features::NAME];
@@ -12,7 +14,7 @@ pub(crate) const FEATURES: [vk::ValidationFeatureEnableEXT; 1] =
 
 pub(crate) fn require_layer(entry: &ash::Entry) -> Result<(), RenderError> {
     // SAFETY: the call has no preconditions.
-    let layers = unsafe { entry.enumerate_instance_layer_properties() }.map_err(failed)?;
+    let layers = unsafe { entry.enumerate_instance_layer_properties() }.map_err(render_error)?;
     if layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(LAYER)) {
         return Ok(());
     }
@@ -47,7 +49,7 @@ impl Messenger {
             .user_data((&raw const *log).cast_mut().cast());
         let functions = ash::ext::debug_utils::Instance::new(entry, instance);
         // SAFETY: the boxed log stays in place until the messenger is destroyed.
-        let handle = unsafe { functions.create_debug_utils_messenger(&info, None) }.map_err(failed)?;
+        let handle = unsafe { functions.create_debug_utils_messenger(&info, None) }.map_err(render_error)?;
         Ok(Self { functions, handle, _log: log })
     }
 }

@@ -4,11 +4,11 @@ use ash::vk;
 use pleach_frame::{RenderError, RendererOptions};
 
 use crate::device::debug::{self, Messenger};
-use crate::error::{failed, unavailable};
+use crate::error::{render_error, unavailable};
 
-/// The loader and an instance.
-pub(crate) struct Driver {
-    pub(crate) instance: ash::Instance,
+/// A Vulkan instance, and the loader that it came from.
+pub(crate) struct Instance {
+    pub(crate) handle: ash::Instance,
     messenger: Option<Messenger>,
     /// Keeps the library loaded.
     pub(crate) entry: ash::Entry,
@@ -22,7 +22,7 @@ pub(crate) struct Adapter {
     pub(crate) queue_family: u32,
 }
 
-impl Driver {
+impl Instance {
     pub(crate) fn load(options: &RendererOptions, extensions: &[*const c_char]) -> Result<Self, RenderError> {
         // SAFETY: the system's Vulkan loader is trusted, and `entry` outlives all that is made from it.
         let entry = unsafe { ash::Entry::load() }.map_err(unavailable)?;
@@ -39,21 +39,21 @@ impl Driver {
         }
         let info = info.enabled_extension_names(&extensions);
         // SAFETY: all that `info` points to is alive.
-        let instance = unsafe { entry.create_instance(&info, None) }
+        let handle = unsafe { entry.create_instance(&info, None) }
             .map_err(|result| unavailable(format_args!("no driver answers ({result:?})")))?;
 
-        let mut driver = Self { instance, messenger: None, entry };
+        let mut instance = Self { handle, messenger: None, entry };
         if let Some(log) = &options.validation {
             // SAFETY: the extensions were enabled above, and `drop` destroys the messenger first.
-            driver.messenger = Some(unsafe { Messenger::new(&driver.entry, &driver.instance, log) }?);
+            instance.messenger = Some(unsafe { Messenger::new(&instance.entry, &instance.handle, log) }?);
         }
-        Ok(driver)
+        Ok(instance)
     }
 
-    /// A discrete GPU if there is one, and a software rasteriser last. `suits` is asked about each queue family.
+    /// A discrete GPU if there is one, and a software rasteriser last. `is_suitable` is asked about each queue family.
     pub(crate) fn best_adapter(
         &self,
-        suits: impl Fn(vk::PhysicalDevice, u32) -> bool,
+        is_suitable: impl Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Adapter, RenderError> {
         let rank = |adapter: &Adapter| match adapter.properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
@@ -62,37 +62,38 @@ impl Driver {
             _ => 2,
         };
         // SAFETY: the instance is alive.
-        let handles = match unsafe { self.instance.enumerate_physical_devices() } {
+        let handles = match unsafe { self.handle.enumerate_physical_devices() } {
             // The loader's way to say that no driver found a device.
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
-            result => result.map_err(failed)?,
+            result => result.map_err(render_error)?,
         };
-        let adapters = handles.into_iter().filter_map(|handle| self.adapter(handle, &suits));
+        let adapters = handles.into_iter().filter_map(|handle| self.adapter(handle, &is_suitable));
         adapters.min_by_key(rank).ok_or_else(|| unavailable("no suitable device has version 1.3"))
     }
 
     fn adapter(
         &self,
         handle: vk::PhysicalDevice,
-        suits: impl Fn(vk::PhysicalDevice, u32) -> bool,
+        is_suitable: impl Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Option<Adapter> {
         // SAFETY: the handle is from this instance.
-        let (properties, families) = unsafe {
-            let properties = self.instance.get_physical_device_properties(handle);
-            (properties, self.instance.get_physical_device_queue_family_properties(handle))
-        };
+        let properties = unsafe { self.handle.get_physical_device_properties(handle) };
+        // SAFETY: the same.
+        let families = unsafe { self.handle.get_physical_device_queue_family_properties(handle) };
         let (queue_family, _) = (0..).zip(families).find(|(index, family)| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && suits(handle, *index)
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && is_suitable(handle, *index)
         })?;
-        let adapter = Adapter { handle, properties, queue_family };
-        (properties.api_version >= vk::API_VERSION_1_3).then_some(adapter)
+        if properties.api_version < vk::API_VERSION_1_3 {
+            return None;
+        }
+        Some(Adapter { handle, properties, queue_family })
     }
 }
 
-impl Drop for Driver {
+impl Drop for Instance {
     fn drop(&mut self) {
         self.messenger = None;
         // SAFETY: each device and surface keeps this alive, so they are gone.
-        unsafe { self.instance.destroy_instance(None) }
+        unsafe { self.handle.destroy_instance(None) }
     }
 }

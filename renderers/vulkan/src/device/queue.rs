@@ -4,13 +4,13 @@ use ash::vk;
 use pleach_frame::RenderError;
 
 use crate::device::context::{Context, Owned};
-use crate::error::failed;
+use crate::error::render_error;
 
 /// The graphics queue with one command buffer, so that at most one submission is in flight.
 pub(crate) struct Queue {
     buffer: vk::CommandBuffer,
     pool: Owned<vk::CommandPool>,
-    done: Owned<vk::Fence>,
+    fence: Owned<vk::Fence>,
     in_flight: bool,
     context: Arc<Context>,
 }
@@ -31,12 +31,12 @@ impl Queue {
             let pool = device
                 .create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None);
             let pool = context.own(pool, ash::Device::destroy_command_pool)?;
-            let one =
+            let allocate_info =
                 vk::CommandBufferAllocateInfo::default().command_pool(pool.handle).command_buffer_count(1);
             Ok(Self {
-                buffer: device.allocate_command_buffers(&one).map_err(failed)?[0],
+                buffer: device.allocate_command_buffers(&allocate_info).map_err(render_error)?[0],
                 pool,
-                done: context
+                fence: context
                     .own(device.create_fence(&Default::default(), None), ash::Device::destroy_fence)?,
                 in_flight: false,
                 context: Arc::clone(context),
@@ -49,11 +49,11 @@ impl Queue {
         &mut self,
         record: impl FnOnce(Commands<'_>) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
-        self.submit_between(None, None, record)
+        self.submit_with_semaphores(None, None, record)
     }
 
-    /// The same, after one semaphore and before another.
-    pub(crate) fn submit_between<T>(
+    /// As [`submit`](Self::submit), with a semaphore to wait for and one to signal.
+    pub(crate) fn submit_with_semaphores<T>(
         &mut self,
         wait: Option<vk::Semaphore>,
         signal: Option<vk::Semaphore>,
@@ -62,23 +62,26 @@ impl Queue {
         self.wait()?;
         let device = &self.context.device;
         let buffers = [self.buffer];
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: this lane's last submission is done.
+        let begin_info =
+            vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: this queue's last submission is done.
         unsafe {
-            device.reset_fences(&[self.done.handle]).map_err(failed)?;
-            device.reset_command_pool(self.pool.handle, Default::default()).map_err(failed)?;
-            device.begin_command_buffer(self.buffer, &once).map_err(failed)?;
+            device.reset_fences(&[self.fence.handle]).map_err(render_error)?;
+            device.reset_command_pool(self.pool.handle, Default::default()).map_err(render_error)?;
+            device.begin_command_buffer(self.buffer, &begin_info).map_err(render_error)?;
         }
         let value = record(Commands { device, buffer: self.buffer })?;
         // SAFETY: the buffer is recording, and the fence is reset.
         unsafe {
-            device.end_command_buffer(self.buffer).map_err(failed)?;
+            device.end_command_buffer(self.buffer).map_err(render_error)?;
             let submission = vk::SubmitInfo::default()
                 .command_buffers(&buffers)
                 .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS])
                 .wait_semaphores(wait.as_slice())
                 .signal_semaphores(signal.as_slice());
-            device.queue_submit(self.context.queue, &[submission], self.done.handle).map_err(failed)?;
+            device
+                .queue_submit(self.context.queue, &[submission], self.fence.handle)
+                .map_err(render_error)?;
         }
         self.in_flight = true;
         Ok(value)
@@ -87,14 +90,14 @@ impl Queue {
     pub(crate) fn is_idle(&self) -> Result<bool, RenderError> {
         // SAFETY: the fence is alive.
         Ok(!self.in_flight
-            || unsafe { self.context.device.get_fence_status(self.done.handle) }.map_err(failed)?)
+            || unsafe { self.context.device.get_fence_status(self.fence.handle) }.map_err(render_error)?)
     }
 
     pub(crate) fn wait(&mut self) -> Result<(), RenderError> {
         if self.in_flight {
             // SAFETY: the fence was submitted.
-            unsafe { self.context.device.wait_for_fences(&[self.done.handle], true, u64::MAX) }
-                .map_err(failed)?;
+            unsafe { self.context.device.wait_for_fences(&[self.fence.handle], true, u64::MAX) }
+                .map_err(render_error)?;
             self.in_flight = false;
         }
         Ok(())
@@ -115,7 +118,7 @@ impl Commands<'_> {
     }
 
     /// Makes all copies so far visible to these later accesses.
-    pub(crate) fn finish_copies(self, stage: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
+    pub(crate) fn barrier_after_copies(self, stage: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
         let barriers = [vk::MemoryBarrier2::default()
             .src_stage_mask(vk::PipelineStageFlags2::COPY)
             .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE)

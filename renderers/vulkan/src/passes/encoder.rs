@@ -1,84 +1,86 @@
+//! Turns the passes of a plan into the API's commands.
+
 use ash::vk;
 use pleach_frame::RenderError;
 use pleach_frame::gpu::{
-    Call, DRAW_UNIFORM_BYTES, DepthTest, PASS_UNIFORM_BYTES, PassPlan, Plan, Program, Store,
+    DRAW_UNIFORM_BYTES, DepthTest, DrawCall, PASS_UNIFORM_BYTES, PassPlan, Plan, Program, ResourceCache,
 };
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::device::queue::Commands;
-use crate::passes::flush::Flushes;
-use crate::passes::render_target::Target;
+use crate::passes::flush::TimestampFlusher;
+use crate::passes::render_target::RenderTarget;
 use crate::resources::buffer::Buffer;
 use crate::resources::descriptors::DescriptorSet;
 use crate::resources::image::{rect, viewport};
-use crate::resources::program::{
-    BLOCK_BUFFER, MESH_BUFFER, Programs, SUM_SET, TEXTURE_SET, UNIFORM_SET, Variant,
-};
+use crate::resources::program::{OIT_SET, PipelineKey, ProgramCache, TEXTURE_SET, UNIFORM_SET};
 use crate::resources::texture::Texture;
+use crate::resources::vertex_input::{BLOCK_BUFFER, MESH_BUFFER};
 
-/// Records the passes of a plan that the store is prepared for, into a target that has begun.
-pub(crate) struct Drawer<'a> {
+/// Records the passes of a plan. The cache must be prepared for the plan, and the render target must have begun.
+pub(crate) struct PassEncoder<'a> {
     pub(crate) commands: Commands<'a>,
-    pub(crate) programs: &'a mut Programs,
-    pub(crate) store: &'a Store<Buffer, Texture>,
+    pub(crate) programs: &'a mut ProgramCache,
+    pub(crate) cache: &'a ResourceCache<Buffer, Texture>,
     pub(crate) uniforms: &'a DescriptorSet,
-    pub(crate) flushes: Option<&'a mut Flushes>,
+    pub(crate) flusher: Option<&'a mut TimestampFlusher>,
     pub(crate) plan: &'a Plan<'a>,
-    pub(crate) target: &'a Target,
+    pub(crate) target: &'a RenderTarget,
 }
 
-impl Drawer<'_> {
-    pub(crate) fn draw(mut self) -> Result<(), RenderError> {
+impl PassEncoder<'_> {
+    pub(crate) fn encode(mut self) -> Result<(), RenderError> {
         let plan = self.plan;
         if plan.calls().next().is_none() {
             return Ok(());
         }
-        self.point_at_uniforms();
+        self.write_uniform_descriptors();
         let mut bound = None;
-        let mut summed = 0;
-        let to_sum = plan.passes.iter().filter(|pass| pass.is_weighted).count();
+        let mut oit_passes_done = 0;
+        let oit_pass_count = plan.passes.iter().filter(|pass| pass.is_oit).count();
         for pass in &plan.passes {
             self.begin_pass(pass);
-            if pass.is_weighted {
-                self.target.begin_weights(self.commands, rect(pass.scissor), summed == 0);
+            if pass.is_oit {
+                self.target.begin_oit(self.commands, rect(pass.scissor), oit_passes_done == 0);
             }
             let mut last = None;
             for call in &pass.calls {
-                self.bind(call.program, call.blend, &mut bound)?;
+                self.use_program(call.program, call.blend, &mut bound)?;
                 self.draw_call(pass, call, last.replace(call));
-                self.flushes
-                    .iter_mut()
-                    .filter(|_| call.then_flush)
-                    .for_each(|flushes| flushes.flush(self.commands));
+                if call.flush_after
+                    && let Some(flusher) = &mut self.flusher
+                {
+                    flusher.flush(self.commands);
+                }
             }
-            if pass.is_weighted {
-                summed += 1;
-                let sums = self.target.end_weights(self.commands, summed == to_sum);
-                self.bind(Program::SUMS, true, &mut bound)?;
-                self.draw_sums(sums);
+            if pass.is_oit {
+                oit_passes_done += 1;
+                let sums = self.target.end_oit(self.commands, oit_passes_done == oit_pass_count);
+                self.use_program(Program::OIT_COMPOSITE, true, &mut bound)?;
+                self.composite_oit(sums);
             }
         }
         Ok(())
     }
 
-    fn bind(
+    fn use_program(
         &mut self,
         program: Program,
         blend: bool,
-        bound: &mut Option<Variant>,
+        bound: &mut Option<PipelineKey>,
     ) -> Result<(), RenderError> {
-        let variant = Variant { program, blend, samples: self.plan.samples, foreign_format: None };
-        if bound.replace(variant) != Some(variant) {
+        let key = PipelineKey { program, blend, samples: self.plan.samples, external_format: None };
+        if bound.replace(key) != Some(key) {
             let Commands { device, buffer } = self.commands;
-            let pipeline = self.programs.get(variant)?;
+            let pipeline = self.programs.get(key)?;
             // SAFETY: the pipeline is made for the formats and samples of what is being drawn into.
             unsafe { device.cmd_bind_pipeline(buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         }
         Ok(())
     }
 
-    /// The weighted calls have left the writing of depth off.
-    fn draw_sums(&self, sums: vk::DescriptorSet) {
+    /// The pass's calls have left depth writes off.
+    fn composite_oit(&self, sums: vk::DescriptorSet) {
         let Commands { device, buffer } = self.commands;
         let layout = self.programs.layout.handle;
         // SAFETY: the pipeline reads this set alone, and no attributes.
@@ -89,7 +91,7 @@ impl Drawer<'_> {
                 buffer,
                 vk::PipelineBindPoint::GRAPHICS,
                 layout,
-                SUM_SET,
+                OIT_SET,
                 &[sums],
                 &[],
             );
@@ -97,15 +99,15 @@ impl Drawer<'_> {
         }
     }
 
-    fn point_at_uniforms(&self) {
-        let buffer = self.store.uniforms(self.plan).expect("a plan with calls has uniforms").handle();
+    fn write_uniform_descriptors(&self) {
+        let buffer = self.cache.uniforms(self.plan).expect("a plan with calls has uniforms").handle();
         let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES]
             .map(|size| [vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 }]);
         let writes = [
             self.uniforms.write(PASS_BINDING).buffer_info(&pass),
             self.uniforms.write(DRAW_BINDING).buffer_info(&draw),
         ];
-        // SAFETY: the set is this lane's, whose last submission is done, and this recording has not bound the set yet.
+        // SAFETY: the set's last submission is done, and this recording has not bound the set yet.
         unsafe { self.commands.device.update_descriptor_sets(&writes, &[]) };
     }
 
@@ -129,15 +131,16 @@ impl Drawer<'_> {
         }
     }
 
-    /// What `last` has set is not set again, since a software device drains its pipeline at each change of state.
-    fn draw_call(&self, pass: &PassPlan<'_>, call: &Call<'_>, last: Option<&Call<'_>>) {
+    /// State that `last` has set is not set again, since a software rasteriser drains its pipeline at each change of
+    /// state.
+    fn draw_call(&self, pass: &PassPlan<'_>, call: &DrawCall<'_>, last: Option<&DrawCall<'_>>) {
         let Commands { device, buffer } = self.commands;
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         let layout = self.programs.layout.handle;
-        let (mesh, index_offset) = self.store.mesh(call.mesh);
+        let (mesh, index_offset) = self.cache.mesh(call.mesh);
         let cull = if call.cull { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front = if call.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
-        let raster = |call: &Call<'_>| (call.cull, call.clockwise, call.write_depth);
+        let raster = |call: &DrawCall<'_>| (call.cull, call.clockwise, call.write_depth);
         // SAFETY: a mesh's indices are in range, and the planner has checked the slots and laid out the uniforms.
         unsafe {
             if last.map(raster) != Some(raster(call)) {
@@ -145,20 +148,20 @@ impl Drawer<'_> {
                 device.cmd_set_front_face(buffer, front);
                 device.cmd_set_depth_write_enable(buffer, call.write_depth);
             }
-            if last.is_none_or(|last| last.uniforms != call.uniforms) {
+            if last.is_none_or(|last| last.uniform_offset != call.uniform_offset) {
                 let sets = [self.uniforms.handle];
-                let offsets = [pass.uniforms, call.uniforms];
+                let offsets = [pass.uniform_offset, call.uniform_offset];
                 device.cmd_bind_descriptor_sets(buffer, graphics, layout, UNIFORM_SET, &sets, &offsets);
             }
             if let Some(texture) = call.texture {
-                let set = self.store.texture(texture).descriptors.handle;
+                let set = self.cache.texture(texture).descriptors.handle;
                 device.cmd_bind_descriptor_sets(buffer, graphics, layout, TEXTURE_SET, &[set], &[]);
             }
             device.cmd_bind_vertex_buffers(buffer, MESH_BUFFER, &[mesh.handle()], &[0]);
             device.cmd_bind_vertex_buffers(
                 buffer,
                 BLOCK_BUFFER,
-                &[self.store.block(call.block).handle()],
+                &[self.cache.block(call.block).handle()],
                 &[0],
             );
             device.cmd_bind_index_buffer(buffer, mesh.handle(), index_offset.into(), vk::IndexType::UINT32);

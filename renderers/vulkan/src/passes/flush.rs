@@ -1,4 +1,4 @@
-//! Vulkan has no flush within a command buffer, but lavapipe starts on what it has been given at each timestamp.
+//! Vulkan has no flush within a command buffer, but lavapipe starts to rasterise at each timestamp.
 
 use std::sync::Arc;
 
@@ -9,13 +9,13 @@ use pleach_frame::gpu::MAX_FLUSHES;
 use crate::device::context::{Context, Owned};
 use crate::device::queue::Commands;
 
-pub(crate) struct Flushes {
+pub(crate) struct TimestampFlusher {
     pool: Owned<vk::QueryPool>,
     used: u32,
 }
 
-impl Flushes {
-    /// `None` on a device that never needs them, or has no timestamps.
+impl TimestampFlusher {
+    /// `None` on a device that needs no flushes, or has no timestamps.
     pub(crate) fn new(context: &Arc<Context>) -> Result<Option<Self>, RenderError> {
         if !context.info().is_software
             || context.adapter.properties.limits.timestamp_compute_and_graphics == vk::FALSE
@@ -31,9 +31,9 @@ impl Flushes {
         Ok(Some(Self { pool, used: MAX_FLUSHES }))
     }
 
-    /// Comes before rendering begins.
+    /// Call this before rendering begins.
     pub(crate) fn reset(&mut self, Commands { device, buffer }: Commands<'_>) {
-        // SAFETY: the lane's last submission is done.
+        // SAFETY: the pool's last submission is done.
         unsafe { device.cmd_reset_query_pool(buffer, self.pool.handle, 0, MAX_FLUSHES) };
         self.used = 0;
     }

@@ -1,23 +1,25 @@
+//! The buffers of weighted blended order-independent transparency.
+
 use std::sync::Arc;
 
 use ash::vk;
 use pleach_frame::RenderError;
 use pleach_frame::gpu::{Attachments, Plan};
-use pleach_shaders::SUM_BINDINGS;
+use pleach_shaders::OIT_BINDINGS;
 
 use crate::device::context::Context;
 use crate::device::queue::Commands;
 use crate::resources::attachment::ColorAttachment;
 use crate::resources::descriptors::{DescriptorSet, SetLayout};
-use crate::resources::image::{Role, formats_of};
+use crate::resources::image::{ImageState, color_formats};
 
-/// What a weighted pass is summed up in, and the descriptor set that reads it.
-pub(crate) struct Weights {
+/// The accumulation buffers of a pass: summed colours, and summed weights. The descriptor set reads both.
+pub(crate) struct OitBuffers {
     pub(crate) descriptors: DescriptorSet,
     sums: [ColorAttachment; 2],
 }
 
-impl Weights {
+impl OitBuffers {
     pub(crate) fn new(
         context: &Arc<Context>,
         plan: &Plan<'_>,
@@ -27,15 +29,15 @@ impl Weights {
             ColorAttachment::new(
                 context,
                 plan,
-                formats_of(Attachments::Weights)[index],
+                color_formats(Attachments::Oit)[index],
                 vk::ImageUsageFlags::SAMPLED,
             )
         };
         let sums = [sum(0)?, sum(1)?];
         let descriptors = DescriptorSet::new(context, layout)?;
-        for (binding, sum) in SUM_BINDINGS.into_iter().zip(&sums) {
-            let info = vk::DescriptorImageInfo::default().image_layout(Role::Sampled.layout());
-            let info = [info.image_view(sum.result.view.handle)];
+        for (binding, sum) in OIT_BINDINGS.into_iter().zip(&sums) {
+            let info = vk::DescriptorImageInfo::default().image_layout(ImageState::Sampled.layout());
+            let info = [info.image_view(sum.resolved.view.handle)];
             // SAFETY: the set is new, and is dropped before the images.
             unsafe {
                 context.device.update_descriptor_sets(&[descriptors.write(binding).image_info(&info)], &[])
@@ -51,15 +53,15 @@ impl Weights {
         is_first: bool,
     ) -> [vk::RenderingAttachmentInfo<'a>; 2] {
         self.sums.each_ref().map(|sum| {
-            sum.prepare(commands, if is_first { Role::Discarded } else { Role::Sampled });
+            sum.prepare(commands, if is_first { ImageState::Undefined } else { ImageState::Sampled });
             sum.info(Some([0.0, 0.0, 0.0, 1.0]), true)
         })
     }
 
-    /// Lets the next draw read the sums.
+    /// Makes the sums readable by the composite draw.
     pub(crate) fn end(&self, commands: Commands<'_>) {
-        self.sums
-            .iter()
-            .for_each(|sum| sum.result.change_role(commands, Role::ColorAttachment, Role::Sampled));
+        for sum in &self.sums {
+            sum.resolved.transition(commands, ImageState::ColorAttachment, ImageState::Sampled);
+        }
     }
 }

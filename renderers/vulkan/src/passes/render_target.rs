@@ -8,33 +8,33 @@ use pleach_geometry::glam::UVec2;
 
 use crate::device::context::Context;
 use crate::device::queue::Commands;
-use crate::passes::oit::Weights;
-use crate::passes::submission::Supplies;
+use crate::passes::oit::OitBuffers;
+use crate::resources::Resources;
 use crate::resources::attachment::ColorAttachment;
 use crate::resources::buffer::Buffer;
-use crate::resources::image::{DEPTH_FORMAT, Image, Role, extent, formats_of, level_copy};
+use crate::resources::image::{DEPTH_FORMAT, Image, ImageState, color_formats, extent, level_copy};
 
-/// The images that a frame is drawn into. Each weighted pass interrupts the rendering into the picture.
-pub(crate) struct Target {
+/// The images that a frame is drawn into. Each OIT pass interrupts the rendering into the colour buffer.
+pub(crate) struct RenderTarget {
     size: UVec2,
-    picture: ColorAttachment,
+    color: ColorAttachment,
     depth: Image,
-    weights: Option<Weights>,
+    oit: Option<OitBuffers>,
 }
 
-impl Target {
+impl RenderTarget {
     pub(crate) fn new(
-        Supplies { context, programs, .. }: &Supplies,
+        Resources { context, programs, .. }: &Resources,
         plan: &Plan<'_>,
     ) -> Result<Self, RenderError> {
-        let attachments = if plan.output == Output::Ids { Attachments::Ids } else { Attachments::Picture };
-        let weights = || Weights::new(context, plan, &programs.sum_layout);
+        let attachments =
+            if plan.output == Output::IdBuffer { Attachments::IdBuffer } else { Attachments::Color };
         Ok(Self {
             size: plan.size,
-            picture: ColorAttachment::new(
+            color: ColorAttachment::new(
                 context,
                 plan,
-                formats_of(attachments)[0],
+                color_formats(attachments)[0],
                 Usage::TRANSFER_SRC | Usage::SAMPLED,
             )?,
             depth: Image::new(
@@ -45,64 +45,80 @@ impl Target {
                 DEPTH_FORMAT,
                 Usage::DEPTH_STENCIL_ATTACHMENT,
             )?,
-            weights: plan.needs_weights().then(weights).transpose()?,
+            oit: if plan.needs_oit() {
+                Some(OitBuffers::new(context, plan, &programs.oit_layout)?)
+            } else {
+                None
+            },
         })
     }
 
     /// Clears the images, and starts rendering into them.
     pub(crate) fn begin(&self, commands: Commands<'_>, plan: &Plan<'_>) {
-        let is_last = !plan.needs_weights();
-        self.picture.prepare(commands, Role::Discarded);
-        let colors = [self.picture.info(Some(plan.clear_color), is_last)];
-        self.render(commands, &colors, extent(self.size).into(), Role::Discarded, is_last);
+        let is_last = !plan.needs_oit();
+        self.color.prepare(commands, ImageState::Undefined);
+        let colors = [self.color.info(Some(plan.clear_color), is_last)];
+        self.begin_rendering(commands, &colors, extent(self.size).into(), ImageState::Undefined, is_last);
     }
 
-    /// Turns from the picture to the sums of a weighted pass.
-    pub(crate) fn begin_weights(&self, commands: Commands<'_>, area: vk::Rect2D, is_first: bool) {
+    /// Switches from the colour buffer to the OIT buffers.
+    pub(crate) fn begin_oit(&self, commands: Commands<'_>, area: vk::Rect2D, is_first: bool) {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
-        self.render(commands, &self.weights().begin(commands, is_first), area, Role::DepthAttachment, false);
+        self.begin_rendering(
+            commands,
+            &self.oit().begin(commands, is_first),
+            area,
+            ImageState::DepthAttachment,
+            false,
+        );
     }
 
-    /// Turns back to the picture. Returns the set that reads the sums.
-    pub(crate) fn end_weights(&self, commands: Commands<'_>, is_last: bool) -> vk::DescriptorSet {
-        // SAFETY: this follows `begin_weights`.
+    /// Switches back to the colour buffer. Returns the descriptor set that reads the OIT buffers.
+    pub(crate) fn end_oit(&self, commands: Commands<'_>, is_last: bool) -> vk::DescriptorSet {
+        // SAFETY: this follows `begin_oit`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
-        self.weights().end(commands);
-        self.picture.prepare(commands, Role::ColorAttachment);
-        let colors = [self.picture.info(None, is_last)];
-        self.render(commands, &colors, extent(self.size).into(), Role::DepthAttachment, is_last);
-        self.weights().descriptors.handle
+        self.oit().end(commands);
+        self.color.prepare(commands, ImageState::ColorAttachment);
+        let colors = [self.color.info(None, is_last)];
+        self.begin_rendering(
+            commands,
+            &colors,
+            extent(self.size).into(),
+            ImageState::DepthAttachment,
+            is_last,
+        );
+        self.oit().descriptors.handle
     }
 
     pub(crate) fn end(&self, commands: Commands<'_>) {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
-        self.picture.result.change_role(commands, Role::ColorAttachment, Role::CopySource);
+        self.color.resolved.transition(commands, ImageState::ColorAttachment, ImageState::CopySource);
     }
 
-    /// Once it has been drawn, it is the source of copies.
-    pub(crate) fn picture(&self) -> &Image {
-        &self.picture.result
+    /// The colour buffer. After `end`, it is in the state `CopySource`.
+    pub(crate) fn color(&self) -> &Image {
+        &self.color.resolved
     }
 
-    fn weights(&self) -> &Weights {
-        self.weights.as_ref().expect("the canvas gives a weighted plan a target with weights")
+    fn oit(&self) -> &OitBuffers {
+        self.oit.as_ref().expect("a plan with OIT gets a target with OIT buffers")
     }
 
-    fn render(
+    fn begin_rendering(
         &self,
         commands: Commands<'_>,
         colors: &[vk::RenderingAttachmentInfo<'_>],
         area: vk::Rect2D,
-        depth_was: Role,
+        depth_state: ImageState,
         is_last: bool,
     ) {
-        self.depth.change_role(commands, depth_was, Role::DepthAttachment);
+        self.depth.transition(commands, depth_state, ImageState::DepthAttachment);
         let depth = vk::RenderingAttachmentInfo::default()
             .image_view(self.depth.view.handle)
-            .image_layout(Role::DepthAttachment.layout())
-            .load_op(if matches!(depth_was, Role::Discarded) {
+            .image_layout(ImageState::DepthAttachment.layout())
+            .load_op(if matches!(depth_state, ImageState::Undefined) {
                 AttachmentLoadOp::CLEAR
             } else {
                 AttachmentLoadOp::LOAD
@@ -117,21 +133,21 @@ impl Target {
         unsafe { commands.device.cmd_begin_rendering(commands.buffer, &info) }
     }
 
-    /// A buffer that the host can read, with room for the picture.
+    /// A buffer that the CPU can read, with room for the colour buffer.
     pub(crate) fn readback_buffer(&self, context: &Arc<Context>) -> Result<Buffer, RenderError> {
         let size = self.size.element_product() as usize * 4;
         Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
     }
 
-    /// Copies the picture, once it has been drawn, into such a buffer.
-    pub(crate) fn copy(&self, commands: Commands<'_>, into: &Buffer) {
-        let image = self.picture.result.image.handle;
-        let layout = Role::CopySource.layout();
+    /// Copies the colour buffer, once it has been drawn, into a readback buffer.
+    pub(crate) fn copy_to_buffer(&self, commands: Commands<'_>, into: &Buffer) {
+        let image = self.color.resolved.image.handle;
+        let layout = ImageState::CopySource.layout();
         let regions = [level_copy(0, self.size, 0)];
-        // SAFETY: `end` left the picture in this layout, and the buffer holds all of it.
+        // SAFETY: `end` left the image in this layout, and the buffer holds all of it.
         unsafe {
             commands.device.cmd_copy_image_to_buffer(commands.buffer, image, layout, into.handle(), &regions)
         };
-        commands.finish_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+        commands.barrier_after_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
     }
 }

@@ -1,68 +1,58 @@
-use std::sync::Arc;
-
-use pleach_frame::gpu::{Plan, Store};
+use pleach_frame::gpu::Plan;
 use pleach_frame::{DrawStats, RenderError};
 
-use crate::device::context::Context;
 use crate::device::queue::{Commands, Queue};
-use crate::passes::encoder::Drawer;
-use crate::passes::flush::Flushes;
-use crate::passes::render_target::Target;
-use crate::resources::buffer::Buffer;
+use crate::passes::encoder::PassEncoder;
+use crate::passes::flush::TimestampFlusher;
+use crate::passes::render_target::RenderTarget;
+use crate::resources::Resources;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::program::Programs;
-use crate::resources::texture::{Samplers, Texture};
 use crate::resources::upload::{Staging, Uploader};
 
-/// What one submission in flight needs for itself. Pictures and ids each have one, so that asking for ids does not
-/// wait for a picture.
-pub(crate) struct Lane {
+/// The objects that one submission in flight needs for itself. Pictures and ID buffers each have a set, so that a
+/// request for IDs does not wait for a picture.
+pub(crate) struct Submission {
     /// First, so that dropping waits for the device before it destroys anything else.
     pub(crate) queue: Queue,
     staging: Staging,
     uniforms: DescriptorSet,
-    flushes: Option<Flushes>,
+    flusher: Option<TimestampFlusher>,
 }
 
-/// What all submissions draw with.
-pub(crate) struct Supplies {
-    pub(crate) store: Store<Buffer, Texture>,
-    pub(crate) samplers: Samplers,
-    pub(crate) programs: Programs,
-    pub(crate) context: Arc<Context>,
-}
-
-impl Lane {
-    pub(crate) fn new(Supplies { context, programs, .. }: &Supplies) -> Result<Self, RenderError> {
+impl Submission {
+    pub(crate) fn new(Resources { context, programs, .. }: &Resources) -> Result<Self, RenderError> {
         Ok(Self {
             queue: Queue::new(context)?,
             staging: Staging::default(),
             uniforms: DescriptorSet::new(context, &programs.uniform_layout)?,
-            flushes: Flushes::new(context)?,
+            flusher: TimestampFlusher::new(context)?,
         })
     }
 
-    /// Submits the uploads and the calls of a plan, and then whatever `finally` records.
+    /// Submits the uploads and the draw calls of a plan, followed by the commands that `record_after` records.
     pub(crate) fn submit(
         &mut self,
         plan: &Plan<'_>,
-        target: &Target,
-        Supplies { store, samplers, programs, context }: &mut Supplies,
-        finally: impl FnOnce(Commands<'_>),
+        target: &RenderTarget,
+        Resources { cache, samplers, programs, context }: &mut Resources,
+        record_after: impl FnOnce(Commands<'_>),
     ) -> Result<DrawStats, RenderError> {
-        let Self { queue, staging, uniforms, flushes } = self;
+        let Self { queue, staging, uniforms, flusher } = self;
         queue.submit(|commands| {
             staging.recycle();
             let texture_layout = &programs.texture_layout;
             let mut uploader = Uploader { context, commands, staging, samplers, texture_layout };
-            let stats = store.prepare(plan, &mut uploader)?;
+            let stats = cache.prepare(plan, &mut uploader)?;
             uploader.finish();
-            let mut flushes = flushes.as_mut().filter(|_| plan.calls().any(|call| call.then_flush));
-            flushes.iter_mut().for_each(|flushes| flushes.reset(commands));
+            let needs_flushes = flusher.is_some() && plan.calls().any(|call| call.flush_after);
+            let mut flusher = if needs_flushes { flusher.as_mut() } else { None };
+            if let Some(flusher) = &mut flusher {
+                flusher.reset(commands);
+            }
             target.begin(commands, plan);
-            Drawer { commands, programs, store, uniforms, flushes, plan, target }.draw()?;
+            PassEncoder { commands, programs, cache, uniforms, flusher, plan, target }.encode()?;
             target.end(commands);
-            finally(commands);
+            record_after(commands);
             Ok(stats)
         })
     }

@@ -3,62 +3,67 @@ use pleach_frame::gpu::Program;
 use pleach_frame::{RenderError, Samples};
 use pleach_geometry::{Sampler, Wrap};
 
-use crate::HostImage;
 use crate::device::queue::{Commands, Queue};
-use crate::passes::submission::Supplies;
+use crate::present::host_image::HostImage;
+use crate::resources::Resources;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{FIRST_COLOR_LEVEL, Image, Role, rect, viewport};
-use crate::resources::program::{TEXTURE_SET, Variant};
+use crate::resources::image::{FIRST_COLOR_LEVEL, Image, ImageState, rect, viewport};
+use crate::resources::program::{PipelineKey, TEXTURE_SET};
 
 /// Draws finished pictures into the images of a host or a window. It has a command buffer of its own, so that it need
 /// not wait for the picture.
-pub(crate) struct Copier {
+pub(crate) struct Blitter {
     /// First, so that dropping waits for the device before it destroys anything else.
     pub(crate) queue: Queue,
-    picture: DescriptorSet,
+    descriptors: DescriptorSet,
 }
 
-impl Copier {
-    pub(crate) fn new(Supplies { context, programs, .. }: &Supplies) -> Result<Self, RenderError> {
+impl Blitter {
+    pub(crate) fn new(Resources { context, programs, .. }: &Resources) -> Result<Self, RenderError> {
         Ok(Self {
             queue: Queue::new(context)?,
-            picture: DescriptorSet::new(context, &programs.texture_layout)?,
+            descriptors: DescriptorSet::new(context, &programs.texture_layout)?,
         })
     }
 
     /// # Safety
     /// As for [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in).
-    pub(crate) unsafe fn show(
+    pub(crate) unsafe fn blit(
         &mut self,
-        picture: &Image,
-        into: &HostImage,
-        Supplies { samplers, programs, context, .. }: &mut Supplies,
+        source: &Image,
+        destination: &HostImage,
+        Resources { samplers, programs, context, .. }: &mut Resources,
     ) -> Result<(), RenderError> {
-        let [before, after] = into.layouts;
+        let [before, after] = destination.layouts;
         let mut sampler = Sampler::default();
-        let program = Program::copy(false, !into.encodes());
+        sampler.wrap = [Wrap::Clamp; 2];
+        let program = Program::blit(false, !destination.is_srgb());
         let blend = before != vk::ImageLayout::UNDEFINED;
-        let pipeline = programs.get(Variant {
+        let pipeline = programs.get(PipelineKey {
             program,
             blend,
             samples: Samples::One,
-            foreign_format: Some(into.format),
+            external_format: Some(destination.format),
         })?;
         let colors = [vk::RenderingAttachmentInfo::default()
-            .image_view(into.view)
-            .image_layout(Role::ColorAttachment.layout())];
+            .image_view(destination.view)
+            .image_layout(ImageState::ColorAttachment.layout())];
         let rendering = vk::RenderingInfo::default()
-            .render_area(rect(into.area))
+            .render_area(rect(destination.area))
             .layer_count(1)
             .color_attachments(&colors);
-        sampler.wrap = [Wrap::Clamp; 2];
 
-        self.queue.submit_between(into.wait, into.signal, |commands| {
+        self.queue.submit_with_semaphores(destination.wait, destination.signal, |commands| {
             let Commands { device, buffer } = commands;
             let graphics = vk::PipelineBindPoint::GRAPHICS;
-            samplers.bind(context, &self.picture, picture, sampler)?;
-            picture.change_role(commands, Role::CopySource, Role::Sampled);
-            Role::Foreign(before).change(commands, into.image, FIRST_COLOR_LEVEL, Role::ColorAttachment);
+            samplers.write_descriptors(context, &self.descriptors, source, sampler)?;
+            source.transition(commands, ImageState::CopySource, ImageState::Sampled);
+            ImageState::External(before).transition(
+                commands,
+                destination.image,
+                FIRST_COLOR_LEVEL,
+                ImageState::ColorAttachment,
+            );
             // SAFETY: the caller vouches for the image, and the pipeline is made for its format and reads no attributes.
             unsafe {
                 device.cmd_begin_rendering(buffer, &rendering);
@@ -68,11 +73,11 @@ impl Copier {
                     graphics,
                     programs.layout.handle,
                     TEXTURE_SET,
-                    &[self.picture.handle],
+                    &[self.descriptors.handle],
                     &[],
                 );
-                device.cmd_set_viewport(buffer, 0, &[viewport(into.area)]);
-                device.cmd_set_scissor(buffer, 0, &[rect(into.area)]);
+                device.cmd_set_viewport(buffer, 0, &[viewport(destination.area)]);
+                device.cmd_set_scissor(buffer, 0, &[rect(destination.area)]);
                 device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
                 device.cmd_set_front_face(buffer, vk::FrontFace::CLOCKWISE);
                 device.cmd_set_depth_write_enable(buffer, false);
@@ -80,8 +85,13 @@ impl Copier {
                 device.cmd_draw(buffer, 3, 1, 0, 0);
                 device.cmd_end_rendering(buffer);
             }
-            Role::ColorAttachment.change(commands, into.image, FIRST_COLOR_LEVEL, Role::Foreign(after));
-            picture.change_role(commands, Role::Sampled, Role::CopySource);
+            ImageState::ColorAttachment.transition(
+                commands,
+                destination.image,
+                FIRST_COLOR_LEVEL,
+                ImageState::External(after),
+            );
+            source.transition(commands, ImageState::Sampled, ImageState::CopySource);
             Ok(())
         })
     }

@@ -1,8 +1,9 @@
 use ash::vk;
 use pleach_frame::Rect;
 
-/// Where [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in) puts a picture: the first level and layer of a
-/// 2D image with one sample.
+/// The host's image that [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in) blits a picture into: the first
+/// level and layer of a 2D image with one sample.
+#[doc(alias("swapchain image", "external image"))]
 #[derive(Debug, Clone, Copy)]
 pub struct HostImage {
     pub(crate) image: vk::Image,
@@ -17,15 +18,15 @@ pub struct HostImage {
 impl HostImage {
     /// An image, a view of it in this format, and the pixels that the picture is stretched over.
     ///
-    /// They get sRGB: an `_SRGB` format encodes that itself, and for any other the shader does.
+    /// The pixels are written as sRGB. An `_SRGB` format encodes that itself, and for any other format the shader does.
     pub fn new(image: vk::Image, view: vk::ImageView, format: vk::Format, area: Rect) -> Self {
         let layouts = [vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL; 2];
         Self { image, view, format, area, layouts, wait: None, signal: None }
     }
 
-    /// The layout in which it is found, and that in which it is left. Both are `COLOR_ATTACHMENT_OPTIMAL` by default.
+    /// The image's layouts before and after the blit. Both are `COLOR_ATTACHMENT_OPTIMAL` by default.
     ///
-    /// If it is found `UNDEFINED`, the picture replaces what is in the area instead of going over it.
+    /// If `before` is `UNDEFINED`, the picture replaces the area's pixels instead of blending over them.
     #[must_use]
     pub fn with_layouts(self, before: vk::ImageLayout, after: vk::ImageLayout) -> Self {
         Self { layouts: [before, after], ..self }
@@ -41,8 +42,8 @@ impl HostImage {
         Self { wait: wait.into(), signal: signal.into(), ..self }
     }
 
-    /// Whether the format is one of those that can be drawn into and that encode sRGB.
-    pub(crate) fn encodes(&self) -> bool {
+    /// Whether the format is a renderable one that encodes sRGB.
+    pub(crate) fn is_srgb(&self) -> bool {
         use vk::Format as F;
         [
             F::R8_SRGB,

@@ -6,18 +6,18 @@ use pleach_frame::{RenderError, Samples};
 
 use crate::device::context::Context;
 use crate::device::queue::Commands;
-use crate::resources::image::{Image, Role};
+use crate::resources::image::{Image, ImageState};
 
-/// Somewhere to draw colours, with any number of samples.
+/// A colour attachment with any number of samples.
 pub(crate) struct ColorAttachment {
-    /// It has one sample.
-    pub(crate) result: Image,
-    /// Resolved into the result.
+    /// The image with one sample.
+    pub(crate) resolved: Image,
+    /// With more than one sample, the image that is drawn into.
     multisampled: Option<Image>,
 }
 
 impl ColorAttachment {
-    /// `usage` is what the result is for.
+    /// `usage` is that of the resolved image.
     pub(crate) fn new(
         context: &Arc<Context>,
         plan: &Plan<'_>,
@@ -28,25 +28,29 @@ impl ColorAttachment {
             Image::new(context, plan.size, 1, samples, format, usage | Usage::COLOR_ATTACHMENT)
         };
         Ok(Self {
-            result: image(Samples::One, usage)?,
-            multisampled: (plan.samples != Samples::One)
-                .then(|| image(plan.samples, Usage::empty()))
-                .transpose()?,
+            resolved: image(Samples::One, usage)?,
+            multisampled: if plan.samples == Samples::One {
+                None
+            } else {
+                Some(image(plan.samples, Usage::empty())?)
+            },
         })
     }
 
-    /// Makes it ready to be drawn into, given what the result was last used for.
-    pub(crate) fn prepare(&self, commands: Commands<'_>, last: Role) {
-        self.result.change_role(commands, last, Role::ColorAttachment);
-        let last = if matches!(last, Role::Discarded) { last } else { Role::ColorAttachment };
-        self.multisampled.iter().for_each(|image| image.change_role(commands, last, Role::ColorAttachment));
+    /// Transitions the images for drawing. `last` is the state of the resolved image.
+    pub(crate) fn prepare(&self, commands: Commands<'_>, last: ImageState) {
+        self.resolved.transition(commands, last, ImageState::ColorAttachment);
+        let last = if matches!(last, ImageState::Undefined) { last } else { ImageState::ColorAttachment };
+        if let Some(image) = &self.multisampled {
+            image.transition(commands, last, ImageState::ColorAttachment);
+        }
     }
 
-    /// Without a colour to clear it to, it keeps what it has. Only the last rendering into it gives the result.
+    /// Without a clear colour, the attachment keeps its contents. Only the last rendering into it resolves the samples.
     pub(crate) fn info<'a>(&self, clear: Option<[f32; 4]>, is_last: bool) -> vk::RenderingAttachmentInfo<'a> {
-        let layout = Role::ColorAttachment.layout();
+        let layout = ImageState::ColorAttachment.layout();
         let info = vk::RenderingAttachmentInfo::default()
-            .image_view(self.multisampled.as_ref().unwrap_or(&self.result).view.handle)
+            .image_view(self.multisampled.as_ref().unwrap_or(&self.resolved).view.handle)
             .image_layout(layout)
             .load_op(if clear.is_some() { AttachmentLoadOp::CLEAR } else { AttachmentLoadOp::LOAD })
             .clear_value(vk::ClearValue {
@@ -57,7 +61,7 @@ impl ColorAttachment {
         }
         info.store_op(AttachmentStoreOp::DONT_CARE)
             .resolve_mode(vk::ResolveModeFlags::AVERAGE)
-            .resolve_image_view(self.result.view.handle)
+            .resolve_image_view(self.resolved.view.handle)
             .resolve_image_layout(layout)
     }
 }

@@ -5,7 +5,7 @@ use gpu_allocator::MemoryLocation;
 use pleach_frame::RenderError;
 
 use crate::device::context::{Context, Memory, Owned};
-use crate::error::failed;
+use crate::error::render_error;
 
 pub(crate) struct Buffer {
     buffer: Owned<vk::Buffer>,
@@ -30,7 +30,7 @@ impl Buffer {
             let allocation = &memory.allocation;
             device
                 .bind_buffer_memory(buffer.handle, allocation.memory(), allocation.offset())
-                .map_err(failed)?;
+                .map_err(render_error)?;
             Ok(Self { buffer, memory, size })
         }
     }

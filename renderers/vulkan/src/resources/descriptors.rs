@@ -4,7 +4,7 @@ use ash::vk;
 use pleach_frame::RenderError;
 
 use crate::device::context::{Context, Owned};
-use crate::error::failed;
+use crate::error::render_error;
 
 /// The binding and type of the two descriptors that each of our sets has.
 type Bindings = [(u32, vk::DescriptorType); 2];
@@ -33,8 +33,8 @@ impl SetLayout {
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&described);
         // SAFETY: two descriptors are within every device's limits.
         let layout = unsafe {
-            let made = context.device.create_descriptor_set_layout(&info, None);
-            context.own(made, ash::Device::destroy_descriptor_set_layout)?
+            let created = context.device.create_descriptor_set_layout(&info, None);
+            context.own(created, ash::Device::destroy_descriptor_set_layout)?
         };
         Ok(Self { layout, bindings })
     }
@@ -50,14 +50,14 @@ impl DescriptorSet {
         unsafe {
             let pool = context
                 .own(device.create_descriptor_pool(&info, None), ash::Device::destroy_descriptor_pool)?;
-            let one =
+            let allocate_info =
                 vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.handle).set_layouts(&layouts);
-            let handle = device.allocate_descriptor_sets(&one).map_err(failed)?[0];
+            let handle = device.allocate_descriptor_sets(&allocate_info).map_err(render_error)?[0];
             Ok(Self { handle, bindings: layout.bindings, _pool: pool })
         }
     }
 
-    /// A write to one binding, which lacks only its contents.
+    /// A write to one binding. The caller adds the buffer or image info.
     pub(crate) fn write<'a>(&self, binding: u32) -> vk::WriteDescriptorSet<'a> {
         let (_, kind) =
             self.bindings.iter().find(|(known, _)| *known == binding).expect("a binding of this set");

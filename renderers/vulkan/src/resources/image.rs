@@ -8,7 +8,7 @@ use pleach_geometry::glam::UVec2;
 
 use crate::device::context::{Context, Memory, Owned};
 use crate::device::queue::Commands;
-use crate::error::failed;
+use crate::error::render_error;
 
 pub(crate) const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
@@ -24,22 +24,22 @@ pub(crate) const FIRST_COLOR_LEVEL: vk::ImageSubresourceRange = vk::ImageSubreso
 pub(crate) struct Image {
     pub(crate) view: Owned<vk::ImageView>,
     pub(crate) image: Owned<vk::Image>,
-    whole: vk::ImageSubresourceRange,
+    all_levels: vk::ImageSubresourceRange,
     _memory: Memory,
 }
 
-/// What an image is used for between two barriers.
+/// The use of an image between two barriers, which gives its layout, stages and accesses.
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
-    /// Its contents do not matter, and the host has waited for its last use.
-    Discarded,
+pub(crate) enum ImageState {
+    /// The contents do not matter, and the CPU has waited for the image's last use.
+    Undefined,
     ColorAttachment,
     DepthAttachment,
     CopySource,
-    CopyTarget,
+    CopyDestination,
     Sampled,
-    /// Whatever a host or a window does with it, in this layout.
-    Foreign(Layout),
+    /// Any use by a host or a window, in this layout.
+    External(Layout),
 }
 
 impl Image {
@@ -53,7 +53,7 @@ impl Image {
     ) -> Result<Self, RenderError> {
         let aspect =
             if format == DEPTH_FORMAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let whole =
+        let all_levels =
             vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(1);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -73,24 +73,25 @@ impl Image {
             let allocation = &memory.allocation;
             device
                 .bind_image_memory(image.handle, allocation.memory(), allocation.offset())
-                .map_err(failed)?;
-            let view = device.create_image_view(&view.image(image.handle).subresource_range(whole), None);
+                .map_err(render_error)?;
+            let view =
+                device.create_image_view(&view.image(image.handle).subresource_range(all_levels), None);
             Ok(Self {
                 view: context.own(view, ash::Device::destroy_image_view)?,
                 image,
-                whole,
+                all_levels,
                 _memory: memory,
             })
         }
     }
 
-    pub(crate) fn change_role(&self, commands: Commands<'_>, from: Role, to: Role) {
-        from.change(commands, self.image.handle, self.whole, to);
+    pub(crate) fn transition(&self, commands: Commands<'_>, from: ImageState, to: ImageState) {
+        from.transition(commands, self.image.handle, self.all_levels, to);
     }
 }
 
-impl Role {
-    pub(crate) fn change(
+impl ImageState {
+    pub(crate) fn transition(
         self,
         commands: Commands<'_>,
         image: vk::Image,
@@ -117,7 +118,7 @@ impl Role {
 
     fn scope(self) -> (Stage, Access, Layout) {
         match self {
-            Self::Discarded => (Stage::NONE, Access::NONE, Layout::UNDEFINED),
+            Self::Undefined => (Stage::NONE, Access::NONE, Layout::UNDEFINED),
             Self::ColorAttachment => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
                 Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,
@@ -128,11 +129,11 @@ impl Role {
                 Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
-            Self::Foreign(layout) => {
+            Self::External(layout) => {
                 (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE, layout)
             }
             Self::CopySource => (Stage::COPY, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
-            Self::CopyTarget => (Stage::COPY, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
+            Self::CopyDestination => (Stage::COPY, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
         }
     }
@@ -148,11 +149,11 @@ pub(crate) fn level_copy(level: u32, size: UVec2, buffer_offset: u64) -> vk::Buf
         .image_extent(extent(size).into())
 }
 
-pub(crate) fn formats_of(attachments: Attachments) -> &'static [vk::Format] {
+pub(crate) fn color_formats(attachments: Attachments) -> &'static [vk::Format] {
     match attachments {
-        Attachments::Picture => &[COLOR_FORMAT],
-        Attachments::Weights => &[vk::Format::R16G16B16A16_SFLOAT, vk::Format::R16_SFLOAT],
-        Attachments::Ids => &[vk::Format::R32_UINT],
+        Attachments::Color => &[COLOR_FORMAT],
+        Attachments::Oit => &[vk::Format::R16G16B16A16_SFLOAT, vk::Format::R16_SFLOAT],
+        Attachments::IdBuffer => &[vk::Format::R32_UINT],
     }
 }
 

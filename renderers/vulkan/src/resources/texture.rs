@@ -7,7 +7,7 @@ use pleach_shaders::{SAMPLER_BINDING, TEXTURE_BINDING};
 
 use crate::device::context::{Context, Owned};
 use crate::resources::descriptors::{DescriptorSet, SetLayout};
-use crate::resources::image::{COLOR_FORMAT, Image, Role};
+use crate::resources::image::{COLOR_FORMAT, Image, ImageState};
 
 /// An image, and the descriptor set that binds it with its sampler.
 pub(crate) struct Texture {
@@ -37,14 +37,14 @@ impl Texture {
             usage,
         )?;
         let descriptors = DescriptorSet::new(context, layout)?;
-        samplers.bind(context, &descriptors, &image, source.sampler())?;
+        samplers.write_descriptors(context, &descriptors, &image, source.sampler())?;
         Ok(Self { descriptors, image })
     }
 }
 
 impl Samplers {
     /// Points a set that is not in flight at an image.
-    pub(crate) fn bind(
+    pub(crate) fn write_descriptors(
         &mut self,
         context: &Arc<Context>,
         set: &DescriptorSet,
@@ -54,7 +54,7 @@ impl Samplers {
         let info = [vk::DescriptorImageInfo {
             sampler: self.get(context, sampler)?,
             image_view: image.view.handle,
-            image_layout: Role::Sampled.layout(),
+            image_layout: ImageState::Sampled.layout(),
         }];
         let writes = [TEXTURE_BINDING, SAMPLER_BINDING].map(|binding| set.write(binding).image_info(&info));
         // SAFETY: the renderer drops its samplers after its sets.
@@ -82,8 +82,8 @@ impl Samplers {
             .address_mode_u(u)
             .address_mode_v(v);
         // SAFETY: the sampler uses no optional feature.
-        let made =
+        let created =
             unsafe { context.own(context.device.create_sampler(&info, None), ash::Device::destroy_sampler) }?;
-        Ok(self.0.push_mut((sampler, made)).1.handle)
+        Ok(self.0.push_mut((sampler, created)).1.handle)
     }
 }

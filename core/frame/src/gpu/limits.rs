@@ -1,0 +1,28 @@
+/// Sizes and offsets in OpenGL are 32-bit and signed.
+pub(super) const MAX_BUFFER_BYTES: u64 = i32::MAX as u64;
+
+/// The limits and conventions of a device that a plan depends on.
+#[derive(Debug, Clone, Copy)]
+pub struct DeviceLimits {
+    /// The longest side of a render target, in pixels.
+    pub max_target_side: u32,
+    /// The longest side of a texture, in texels.
+    pub max_texture_side: u32,
+    /// The alignment of offsets into a uniform buffer, in bytes.
+    pub uniform_alignment: usize,
+    /// The depth range of clip space.
+    pub depth_range: DepthRange,
+    /// Whether the shaders' instance index starts at a call's first slot, instead of at zero.
+    pub instance_index_includes_base: bool,
+    /// Whether the device is a software rasteriser, on which per-pixel lighting is too slow for interactive frames.
+    pub is_software: bool,
+}
+
+/// The depth range of a device's clip space.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DepthRange {
+    /// As in Vulkan. Reversed depth is then precise at every distance.
+    ZeroToOne,
+    /// As in OpenGL without clip control, where depth has 24 bits in effect.
+    MinusOneToOne,
+}
