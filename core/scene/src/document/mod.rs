@@ -1,9 +1,9 @@
 //! A scene with a history, and what keeps both safe.
 
-mod commit;
 mod deleted;
 mod gesture;
 mod opening;
+mod recording;
 mod refine;
 mod replay;
 mod replica;

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::container::{ASSET_TAGS, Encoded, Entry, Section, Tag, read_table};
 use super::decode::{Assets, Decoder, StoredSelection};
 use super::error::FileError;
-use super::ledger::IdLedger;
+use super::id_validator::IdLedger;
 use super::{codec, decode, encode, v1};
 use crate::error::SceneError;
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};

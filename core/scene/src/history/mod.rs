@@ -2,7 +2,7 @@
 
 mod describe;
 mod limit;
-mod squash;
+mod merge;
 mod step;
 
 use std::collections::VecDeque;
@@ -15,7 +15,7 @@ use crate::model::MaterialId;
 use crate::scene::Selection;
 
 pub use limit::HistoryLimit;
-pub(crate) use squash::{Squash, is_squashable};
+pub(crate) use merge::{Squash, is_squashable};
 pub use step::{Step, StepId};
 
 #[derive(Debug, Clone)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pleach_geometry::{Material, Packed, Sampler, Texture};
 
 use super::files::occurrences;
-use super::hostile::{FIXTURE, seal, unseal};
+use super::malformed::{FIXTURE, seal, unseal};
 use crate::attribute::Value;
 use crate::document::Document;
 use crate::edit::Scope;

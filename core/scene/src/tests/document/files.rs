@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pleach_geometry::{Material, Packed};
 
-use super::hostile::{FIXTURE, seal, unseal};
+use super::malformed::{FIXTURE, seal, unseal};
 use crate::attribute::Blob;
 use crate::document::{Document, Recovery};
 use crate::edit::Scope;

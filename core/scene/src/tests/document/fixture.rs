@@ -10,7 +10,7 @@ use pleach_geometry::{
 
 use crate::Scope::{AllUses, ThisInstance};
 
-use super::hostile::FIXTURE;
+use super::malformed::FIXTURE;
 use crate::attribute::{Blob, Ref, Value};
 use crate::document::{Document, Refinement};
 use crate::edit::{Edit, Space};

@@ -5,7 +5,7 @@ mod deleted;
 mod files;
 mod fixture;
 mod history;
-mod hostile;
+mod malformed;
 mod recovery;
 mod replicas;
 mod steps;

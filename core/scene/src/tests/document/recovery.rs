@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::crashes::{disk_with_a_car, slide};
-use super::hostile::FIXTURE;
+use super::malformed::FIXTURE;
 use crate::document::Document;
 use crate::document::storage::Storage;
 use crate::file::{FileError, FileErrorKind, JournalHeader, preamble};
