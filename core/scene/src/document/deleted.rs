@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Document, run};
+use super::{Document, run_atomically};
 use crate::edit::Edit;
 use crate::error::SceneError;
 use crate::file::Operation;
@@ -60,7 +60,7 @@ impl Document {
         let released = self.history.released_materials();
         self.trim(HistoryLimit::NONE);
         if released.iter().any(|&id| self.scene.is_material_unused(id)) {
-            self.edit_for_good(|edit| edit.remove_unused_materials(released));
+            self.edit_without_undo(|edit| edit.remove_unused_materials(released));
         }
     }
 
@@ -69,14 +69,15 @@ impl Document {
     /// that until it is saved.
     pub fn clear_deleted(&mut self) {
         self.trim(HistoryLimit::NONE);
-        self.edit_for_good(|edit| edit.purge());
+        self.edit_without_undo(|edit| edit.purge());
         lock(&self.binding).forget_saved_state();
     }
 
     /// There must be no step, which the edit would otherwise join.
-    fn edit_for_good(&mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) {
+    fn edit_without_undo(&mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) {
         self.interrupt_gesture();
-        let ((), changes) = run(&mut self.scene, remove).expect("what nothing uses can be removed");
+        let ((), changes) =
+            run_atomically(&mut self.scene, remove).expect("what nothing uses can be removed");
         self.add_step(Operation::Amend { changes });
     }
 }

@@ -1,11 +1,11 @@
 use std::sync::{Arc, Weak};
 
-use super::{Document, run};
+use super::{Document, run_atomically};
 use crate::edit::Edit;
 use crate::error::SceneError;
 use crate::file::{Operation, bytes_of};
 use crate::graph::{Change, ChangeBatch};
-use crate::history::{Squash, is_squashable};
+use crate::history::{ChangeMerger, is_mergeable};
 use crate::scene::{Selection, SelectionHistory};
 
 /// The token of an open gesture, such as a drag. Dropping it cancels the gesture when the document is next used
@@ -16,7 +16,8 @@ use crate::scene::{Selection, SelectionHistory};
 /// use pleach::{Document, Scope, Space};
 ///
 /// let mut document = Document::new(pleach::sample::car());
-/// let (axle, nudge) = (document.scene().find("/Front axle")?, DAffine3::from_translation(DVec3::X));
+/// let axle = document.scene().find("/Front axle")?;
+/// let nudge = DAffine3::from_translation(DVec3::X);
 /// let gesture = document.begin_gesture("Lengthen")?;
 /// for _ in 0..50 {
 ///     document.update_gesture(&gesture, |edit| edit.transform([&axle], nudge, Space::World, Scope::AllUses))?;
@@ -34,9 +35,9 @@ pub(super) struct OpenGesture {
     token: Weak<()>,
     name: Arc<str>,
     changes: Vec<Change>,
-    squash: Squash,
+    merger: ChangeMerger,
     pub(super) selection_before: Selection,
-    trail_before: SelectionHistory,
+    selection_history_before: SelectionHistory,
 }
 
 impl OpenGesture {
@@ -59,9 +60,9 @@ impl Document {
             token: Arc::downgrade(&gesture.0),
             name: name.into().into(),
             changes: Vec::new(),
-            squash: Squash::default(),
+            merger: ChangeMerger::default(),
             selection_before: self.scene.selection.clone(),
-            trail_before: self.scene.selection_history.clone(),
+            selection_history_before: self.scene.selection_history.clone(),
         });
         Ok(gesture)
     }
@@ -83,18 +84,18 @@ impl Document {
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let open =
-            self.gesture.as_mut().filter(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
-        let (value, changes) = run(&mut self.scene, edit)?;
-        open.squash.extend(&mut open.changes, &changes);
+            self.gesture.as_mut().filter(|open| gesture.is_token_of(open)).ok_or(SceneError::GestureOver)?;
+        let (value, changes) = run_atomically(&mut self.scene, edit)?;
+        open.merger.extend(&mut open.changes, &changes);
         Ok(value)
     }
 
     /// Makes the gesture one step, unless it only set values and they ended where they began. If an undo has
     /// cancelled it, the error is [`SceneError::GestureOver`].
     pub fn end_gesture(&mut self, gesture: Gesture) -> Result<(), SceneError> {
-        let open = self.gesture.take_if(|open| gesture.opened(open)).ok_or(SceneError::GestureOver)?;
+        let open = self.gesture.take_if(|open| gesture.is_token_of(open)).ok_or(SceneError::GestureOver)?;
         let OpenGesture { name, mut changes, selection_before, .. } = open;
-        changes.retain(|change| !is_void(change));
+        changes.retain(|change| !is_no_op(change));
         self.add_step(Operation::Commit { name, changes: changes.into(), selection_before });
         Ok(())
     }
@@ -112,7 +113,7 @@ impl Document {
 
     /// Whether this one still is. An undo may have cancelled it.
     pub fn is_open(&self, gesture: &Gesture) -> bool {
-        self.gesture.as_ref().is_some_and(|open| gesture.opened(open))
+        self.gesture.as_ref().is_some_and(|open| gesture.is_token_of(open))
     }
 
     pub(super) fn require_no_gesture(&mut self) -> Result<(), SceneError> {
@@ -134,7 +135,7 @@ impl Document {
             self.has_gesture() || self.gesture.as_ref().is_some_and(|open| !open.changes.is_empty());
         if let Some(open) = self.gesture.take() {
             self.scene.travel(&open.inverses(), &open.selection_before);
-            self.scene.selection_history = open.trail_before;
+            self.scene.selection_history = open.selection_history_before;
         }
         was_live
     }
@@ -146,14 +147,14 @@ impl Document {
 }
 
 impl Gesture {
-    fn opened(&self, open: &OpenGesture) -> bool {
+    fn is_token_of(&self, open: &OpenGesture) -> bool {
         open.token.as_ptr() == Arc::as_ptr(&self.0)
     }
 }
 
 /// Whether the change leaves its value as it was, to the bit: a replica never gets such a change, and must stay identical.
-fn is_void(change: &Change) -> bool {
-    if !is_squashable(change) {
+fn is_no_op(change: &Change) -> bool {
+    if !is_mergeable(change) {
         return false;
     }
     let inverse = change.inverse();

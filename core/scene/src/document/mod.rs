@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use crate::edit::{Edit, Transaction};
 use crate::error::SceneError;
-use crate::file::{Operation, Position, Section};
+use crate::file::{ChainPosition, Operation, Section};
 use crate::graph::{AssetRefCounts, Change, ChangeBatch};
 use crate::history::{History, HistoryLimit, Step, StepId};
 use crate::model::DocumentId;
@@ -61,7 +61,7 @@ pub struct Document {
     /// What a later version wrote into the file.
     unknown_sections: Arc<[Section]>,
     /// Which file and records it was made from, until it is edited otherwise.
-    position: Option<Position>,
+    position: Option<ChainPosition>,
     /// As of the last step. Records leave out the assets in it.
     asset_counts: AssetRefCounts,
     feeds: Vec<Weak<Mutex<replica::Outbox>>>,
@@ -139,7 +139,7 @@ impl Document {
         self.require_no_gesture()?;
         let name = name.into().into();
         let selection_before = self.scene.selection.clone();
-        let (value, changes) = run(&mut self.scene, edit)?;
+        let (value, changes) = run_atomically(&mut self.scene, edit)?;
         self.add_step(Operation::Commit { name, changes, selection_before });
         Ok(value)
     }
@@ -165,7 +165,7 @@ impl Document {
         if self.history.undone().len() > 0 {
             return Err(SceneError::StepSuperseded.into());
         }
-        let (value, changes) = run(&mut self.scene, edit)?;
+        let (value, changes) = run_atomically(&mut self.scene, edit)?;
         self.add_step(Operation::Amend { changes });
         Ok(value)
     }
@@ -214,7 +214,7 @@ impl Document {
         let step = self.history.done().next_back()?;
         let changes = Arc::new(Change::inverses(&step.changes).collect());
         self.scene.travel(&changes, &step.selection_before);
-        self.settle(&Operation::Undo, &changes);
+        self.record_operation(&Operation::Undo, &changes);
         self.history.undone().next()
     }
 
@@ -229,7 +229,7 @@ impl Document {
         let step = self.history.undone().next()?;
         let changes = Arc::clone(&step.changes);
         self.scene.travel(&changes, &step.selection_after);
-        self.settle(&Operation::Redo, &changes);
+        self.record_operation(&Operation::Redo, &changes);
         self.history.done().next_back()
     }
 
@@ -283,20 +283,20 @@ impl Document {
             && !changes.is_empty()
         {
             self.highest_id = self.scene.ids.highest;
-            self.settle(&operation, changes);
+            self.record_operation(&operation, changes);
             self.trim(self.history_limit);
         }
     }
 
     fn trim(&mut self, limit: HistoryLimit) {
-        if let Some((done, undone)) = self.history.within(limit) {
-            self.settle(&Operation::Trim { done, undone }, &[]);
+        if let Some((done, undone)) = self.history.steps_to_keep(limit) {
+            self.record_operation(&Operation::Trim { done, undone }, &[]);
         }
     }
 }
 
 /// Runs an edit whole or not at all, and returns its changes too.
-fn run<T, E>(
+fn run_atomically<T, E>(
     scene: &mut Scene,
     edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
 ) -> Result<(T, ChangeBatch), E> {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use pleach_geometry::Digest;
 
 use super::Document;
-use super::replay::{Replay, Work};
+use super::replay::{RecoveredWork, Replay};
 use super::storage::{DocumentFile, Recovery};
-use crate::file::{Encoded, FileError, FileErrorKind, Loaded, Position, expect_end, load};
+use crate::file::{ChainPosition, EncodedFile, FileError, FileErrorKind, LoadedFile, expect_end, load};
 use crate::sync::lock;
 
 /// A document that has been locked and read, before the choice between its file and any work that was never saved
@@ -18,28 +18,28 @@ use crate::sync::lock;
 pub struct Opening {
     recovery: Recovery,
     file: Arc<DocumentFile>,
-    saved: Result<Box<Saved>, FileError>,
+    saved: Result<Box<SavedFile>, FileError>,
     /// The journal whose work is on offer. If the file cannot be read, there is one.
     offered: Option<Box<Replay>>,
     /// The journals that add nothing to the file.
-    spent: Vec<Replay>,
+    obsolete: Vec<Replay>,
     journal_error: Option<FileError>,
 }
 
 /// What the file holds.
 #[derive(Debug)]
-struct Saved {
+struct SavedFile {
     document: Document,
     checksum: Digest,
     /// A journal builds on this, whatever has become of the file by the first edit.
-    encoded: Encoded,
+    encoded: EncodedFile,
 }
 
 /// # Opening
 impl Document {
     /// Reads the bytes of a `.pleach` file, and checks all of them, the history included.
     pub fn read(mut input: impl Read) -> Result<Self, FileError> {
-        let document = Self::read_part(&mut input)?;
+        let document = Self::read_prefix(&mut input)?;
         expect_end(&mut input)?;
         Ok(document)
     }
@@ -71,17 +71,17 @@ impl Document {
         Ok(documents)
     }
 
-    pub(super) fn read_part(input: &mut dyn Read) -> Result<Self, FileError> {
+    pub(super) fn read_prefix(input: &mut dyn Read) -> Result<Self, FileError> {
         load(input).map(|(loaded, _)| Self::from_loaded(loaded))
     }
 
-    fn from_loaded(Loaded { id, scene, history, unknown_sections, checksum }: Loaded) -> Self {
-        let position = Some(Position::after_file(checksum));
+    fn from_loaded(LoadedFile { id, scene, history, unknown_sections, checksum }: LoadedFile) -> Self {
+        let position = Some(ChainPosition::after_file(checksum));
         Self { unknown_sections: unknown_sections.into(), position, ..Self::assemble(id, scene, history) }
     }
 }
 
-impl Saved {
+impl SavedFile {
     fn read(input: &mut dyn Read) -> Result<Box<Self>, FileError> {
         let (loaded, contents) = load(input)?;
         expect_end(input)?;
@@ -98,48 +98,50 @@ impl Recovery {
     /// Like [`Document::open`], with the journal in this folder.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Opening, FileError> {
         let path = path.as_ref();
-        let file = DocumentFile::take_to_open(&self.storage, path)?;
+        let file = DocumentFile::acquire_to_open(&self.storage, path)?;
         let saved = self.storage.open(file.path()).map_err(FileError::from);
-        let saved = saved.and_then(|mut input| Saved::read(&mut input)).map_err(|error| error.in_file(path));
-        let sound = saved.as_deref().ok();
-        let checksum = sound.map(|saved| saved.checksum);
+        let saved =
+            saved.and_then(|mut input| SavedFile::read(&mut input)).map_err(|error| error.in_file(path));
+        let readable = saved.as_deref().ok();
+        let checksum = readable.map(|saved| saved.checksum);
 
         let (journals, folder_error) = self.journals_of(&file, checksum);
         let replays = journals.into_iter().filter_map(|files| {
             let is_beside = files.stem() == file.path();
-            Replay::of(files, is_beside, sound.map(|saved| &saved.encoded))
+            Replay::of(files, is_beside, readable.map(|saved| &saved.encoded))
         });
         let replays: Vec<_> = replays.collect();
         // What cannot be read just now, or not by this version, may be newer than all else.
-        let may_be_sound = |error: &&FileError| match error.kind() {
+        let may_hide_newer_work = |error: &&FileError| match error.kind() {
             FileErrorKind::Io(_) => !error.is_not_found(),
             kind => kind == FileErrorKind::TooNew,
         };
         let journal_errors = replays.iter().filter_map(|replay| replay.error.as_ref());
-        if let Some(error) = saved.as_ref().err().into_iter().chain(journal_errors).find(may_be_sound) {
+        if let Some(error) = saved.as_ref().err().into_iter().chain(journal_errors).find(may_hide_newer_work)
+        {
             return Err(error.clone());
         }
 
-        let adds = |work: &Work| sound.is_none_or(|saved| work.adds_to(&saved.document));
-        let (unsaved, spent): (Vec<_>, Vec<_>) =
-            replays.into_iter().partition(|replay| replay.work.as_ref().is_some_and(adds));
+        let is_new = |work: &RecoveredWork| readable.is_none_or(|saved| work.adds_to(&saved.document));
+        let (unsaved, obsolete): (Vec<_>, Vec<_>) =
+            replays.into_iter().partition(|replay| replay.work.as_ref().is_some_and(is_new));
         // The others stay, and are offered in their turn.
         let builds_on_file =
-            |replay: &Replay| replay.work.iter().any(|work| work.base_given(checksum) == checksum);
+            |replay: &Replay| replay.work.iter().any(|work| work.expected_file(checksum) == checksum);
         let offered = unsaved.into_iter().max_by_key(builds_on_file).map(Box::new);
         let journal_error =
-            offered.as_deref().into_iter().chain(&spent).find_map(|replay| replay.error.clone());
+            offered.as_deref().into_iter().chain(&obsolete).find_map(|replay| replay.error.clone());
         if let (Err(error), None) = (&saved, &offered) {
             return Err(match journal_error.filter(|_| error.is_not_found()) {
                 Some(journal_error) => {
-                    spent.into_iter().for_each(Replay::remove);
+                    remove_journals(obsolete);
                     journal_error
                 }
                 None => error.clone(),
             });
         }
         let journal_error = journal_error.or(folder_error);
-        Ok(Opening { recovery: self.clone(), file, saved, offered, spent, journal_error })
+        Ok(Opening { recovery: self.clone(), file, saved, offered, obsolete, journal_error })
     }
 }
 
@@ -156,7 +158,7 @@ impl Opening {
 
     /// Whether the [`unsaved_work`](Self::unsaved_work) is that of a document which never had a file.
     pub fn is_untitled(&self) -> bool {
-        self.work().is_some_and(|work| work.base_given(None).is_none())
+        self.work().is_some_and(|work| work.expected_file(None).is_none())
     }
 
     /// Why the file cannot be read, where only the [`unsaved_work`](Self::unsaved_work) can. An untitled document
@@ -170,7 +172,7 @@ impl Opening {
     /// [`save`](Document::save) is then refused with [`FileErrorKind::Changed`].
     pub fn file_has_changed(&self) -> bool {
         let checksum = self.checksum();
-        checksum.is_some() && self.work().is_some_and(|work| work.base_given(checksum) != checksum)
+        checksum.is_some() && self.work().is_some_and(|work| work.expected_file(checksum) != checksum)
     }
 
     /// What ended the journal early, as a step that was torn by the crash does. All before it was recovered. If sound
@@ -189,18 +191,18 @@ impl Opening {
                 .last_saved()
                 .expect("without unsaved work, a file that cannot be read is not opened");
         };
-        self.spent.into_iter().for_each(Replay::remove);
-        let base = work.base_given(checksum);
-        let Work { mut document, source, .. } = work;
+        remove_journals(self.obsolete);
+        let expected = work.expected_file(checksum);
+        let RecoveredWork { mut document, source, .. } = work;
         document.set_recovery(self.recovery);
         let mut binding = lock(&document.binding);
         binding.forget_saved_state();
         binding.source = source;
-        if let Some(checksum) = base {
+        if let Some(checksum) = expected {
             binding.attach(self.file, checksum);
         }
-        if replay.secure_unread_records() {
-            binding.inherit(replay.files);
+        if replay.back_up_unread_records() {
+            binding.adopt_journal_files(replay.files);
         }
         // A journal that cannot be written is no reason to keep a document closed.
         _ = binding.restart(&document.snapshot().encode());
@@ -210,26 +212,34 @@ impl Opening {
 
     /// The file. Any unsaved work is given up, unless the file cannot be read.
     pub fn last_saved(self) -> Result<Document, FileError> {
-        let Saved { mut document, checksum, encoded } = *self.saved?;
-        self.offered.map(|replay| *replay).into_iter().chain(self.spent).for_each(Replay::remove);
+        let SavedFile { mut document, checksum, encoded } = *self.saved?;
+        remove_journals(self.offered.map(|replay| *replay));
+        remove_journals(self.obsolete);
         document.set_recovery(self.recovery);
         let mut binding = lock(&document.binding);
         binding.attach(self.file, checksum);
-        binding.await_edit(Arc::new(encoded));
+        binding.defer_journal(Arc::new(encoded));
         drop(binding);
         Ok(document)
     }
 
     /// Gives up the unsaved work that is on offer, and opens nothing. It is how to decline an untitled document.
     pub fn discard(self) {
-        self.offered.map(|replay| *replay).into_iter().chain(self.spent).for_each(Replay::remove);
+        remove_journals(self.offered.map(|replay| *replay));
+        remove_journals(self.obsolete);
     }
 
-    fn work(&self) -> Option<&Work> {
+    fn work(&self) -> Option<&RecoveredWork> {
         self.offered.as_ref()?.work.as_ref()
     }
 
     fn checksum(&self) -> Option<Digest> {
         self.saved.as_ref().ok().map(|saved| saved.checksum)
+    }
+}
+
+fn remove_journals(replays: impl IntoIterator<Item = Replay>) {
+    for replay in replays {
+        replay.remove();
     }
 }

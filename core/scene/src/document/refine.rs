@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use pleach_geometry::{Mesh, Packed};
 
-use super::{Document, run};
+use super::{Document, run_atomically};
 use crate::error::SceneError;
-use crate::file::{Operation, Substitutions};
+use crate::file::{MeshReplacements, Operation};
 use crate::model::NodeId;
 
 /// A better mesh for the same shape.
@@ -35,21 +35,23 @@ impl Document {
     pub fn refine(&mut self, refinements: impl IntoIterator<Item = Refinement>) -> Result<(), SceneError> {
         self.require_no_gesture()?;
         let entry = |Refinement { part, coarse, fine }| ((part, coarse.digest()), fine);
-        self.substitute(Substitutions(refinements.into_iter().map(entry).collect()))
+        self.replace_meshes(MeshReplacements(refinements.into_iter().map(entry).collect()))
     }
 
-    pub(super) fn substitute(&mut self, substitutions: Substitutions) -> Result<(), SceneError> {
-        let mut parts: Vec<_> = substitutions.0.keys().map(|&(part, _)| part).collect();
+    pub(super) fn replace_meshes(&mut self, replacements: MeshReplacements) -> Result<(), SceneError> {
+        let mut parts: Vec<_> = replacements.0.keys().map(|&(part, _)| part).collect();
         parts.dedup();
-        let ((), changes) = run(&mut self.scene, |edit| {
-            parts.into_iter().try_for_each(|part| {
-                match edit.node(part).ok().and_then(|node| substitutions.in_node(part, node)) {
-                    Some(refined) => edit.set_bodies(part, refined.bodies().to_vec()),
-                    None => Ok(()),
+        let ((), changes) = run_atomically(&mut self.scene, |edit| {
+            for part in parts {
+                if let Some(refined) =
+                    edit.node(part).ok().and_then(|node| replacements.apply_to_node(part, node))
+                {
+                    edit.set_bodies(part, refined.bodies().to_vec())?;
                 }
-            })
+            }
+            Ok::<_, SceneError>(())
         })?;
-        self.settle(&Operation::Refine(substitutions), &changes);
+        self.record_operation(&Operation::Refine(replacements), &changes);
         Ok(())
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use pleach_geometry::Digest;
 
 use super::Document;
-use super::replica::Applied;
+use super::replica::AppliedRecord;
 use super::storage::JournalFiles;
-use crate::file::{Encoded, Envelope, FileError, JournalHeader};
+use crate::file::{EncodedFile, Envelope, FileError, JournalHeader};
 use crate::scene::Selection;
 use crate::sync::lock;
 
@@ -17,7 +17,7 @@ use crate::sync::lock;
 #[derive(Debug)]
 pub(super) struct Replay {
     pub(super) files: Arc<JournalFiles>,
-    pub(super) work: Option<Work>,
+    pub(super) work: Option<RecoveredWork>,
     /// What stopped the reading.
     pub(super) error: Option<FileError>,
     /// Whether sound records lie beyond that, so that the journal must not go without a copy.
@@ -25,7 +25,7 @@ pub(super) struct Replay {
 }
 
 #[derive(Debug)]
-pub(super) struct Work {
+pub(super) struct RecoveredWork {
     pub(super) document: Document,
     /// The checksum of the file that it began with, unless it is untitled.
     file: Option<Digest>,
@@ -36,10 +36,41 @@ pub(super) struct Work {
     pub(super) source: Option<PathBuf>,
 }
 
+/// A journal file, split into its parts as far as any damage allows.
+struct JournalParts<'a> {
+    header: Result<JournalHeader, FileError>,
+    /// The base that follows the header in a journal of Pleach 0.1.
+    embedded_base: Option<Result<Document, FileError>>,
+    records: &'a [u8],
+}
+
+impl<'a> JournalParts<'a> {
+    fn split(bytes: &'a [u8]) -> Self {
+        let mut records = bytes;
+        let header = JournalHeader::read(&mut records);
+        let embedded_base = match &header {
+            Ok(JournalHeader { base: None, .. }) => Some(Document::read_prefix(&mut records)),
+            _ => None,
+        };
+        if header.is_err() || matches!(embedded_base, Some(Err(_))) {
+            // The search starts at the second byte, to skip the header's own envelope.
+            records = Envelope::skip_to_valid(bytes.get(1..).unwrap_or_default());
+        }
+        Self { header, embedded_base, records }
+    }
+
+    /// The checksum of the base, from the header or else from the envelope of the first record.
+    fn base_checksum(&self) -> Option<Digest> {
+        let first_record = Envelope::read(&mut &self.records[..]).ok().flatten();
+        let in_header = self.header.as_ref().ok().and_then(|header| header.base);
+        in_header.or(first_record.map(|record| record.before.digest))
+    }
+}
+
 impl Replay {
     /// `None` if there is no such journal. `saved` is the file that is being opened, which stands in for a base that
     /// is damaged or was never written.
-    pub(super) fn of(files: Arc<JournalFiles>, is_beside: bool, saved: Option<&Encoded>) -> Option<Self> {
+    pub(super) fn of(files: Arc<JournalFiles>, is_beside: bool, saved: Option<&EncodedFile>) -> Option<Self> {
         let mut replay = Self { files, work: None, error: None, has_unread_records: false };
         let read = match replay.files.read_journal() {
             Ok(bytes) => replay.read(&bytes, is_beside, saved),
@@ -48,112 +79,125 @@ impl Replay {
         };
         replay.error = read.err().map(|error| {
             let error = error.in_file(&replay.files.journal());
-            match replay.has_unread_records {
-                true => error
-                    .and(format_args!("The later steps are kept in {}", replay.files.kept_path().display())),
-                false => error,
+            if replay.has_unread_records {
+                error.with_note(format_args!(
+                    "The later steps are kept in {}",
+                    replay.files.kept_path().display()
+                ))
+            } else {
+                error
             }
         });
         Some(replay)
     }
 
-    fn read(&mut self, bytes: &[u8], is_beside: bool, saved: Option<&Encoded>) -> Result<(), FileError> {
-        let mut rest = bytes;
-        let header = JournalHeader::read(&mut rest);
-        let embedded = match &header {
-            Ok(JournalHeader { base: None, .. }) => Some(Document::read_part(&mut rest)),
-            _ => None,
-        };
-        if header.is_err() || matches!(embedded, Some(Err(_))) {
-            rest = Envelope::find(bytes.get(1..).unwrap_or_default());
-        }
-        // As after a recovery. Version 0.1, which has no base file, called every untitled document unsaved.
-        let has_work_in_base = header.as_ref().is_ok_and(|header| header.is_unsaved && header.base.is_some());
-        self.has_unread_records = has_work_in_base || !Envelope::find(rest).is_empty();
-        let first_record = Envelope::read(&mut { rest }).ok().flatten();
-        let checksum = header.as_ref().ok().and_then(|header| header.base);
-        let checksum = checksum.or(first_record.map(|record| record.before.digest));
-        // Nothing but the base may be left. Its work is offered, and the damage is told.
-        if checksum.is_none() && embedded.is_none() {
-            let base = self.files.any_base().and_then(|checksum| self.read_base(checksum, saved).ok());
-            let file = saved.map(Encoded::checksum);
-            self.work = base.map(|document| Work {
-                document,
-                file,
-                later_files: Vec::new(),
-                is_unsaved: true,
-                source: None,
-            });
-        }
+    /// Replays the records onto the base. After an error, `self.work` holds everything that was recovered before it.
+    fn read(&mut self, bytes: &[u8], is_beside: bool, saved: Option<&EncodedFile>) -> Result<(), FileError> {
+        let parts = JournalParts::split(bytes);
+        let base_checksum = parts.base_checksum();
+        let JournalParts { header, embedded_base, mut records } = parts;
+        self.has_unread_records = header.as_ref().is_ok_and(has_work_in_base) || has_valid_record(records);
 
-        let base = match (embedded, checksum) {
+        let base = match (embedded_base, base_checksum) {
             (Some(Ok(document)), _) => document,
-            (Some(Err(error)), None) => return Err(error),
-            (_, None) => return header.map(drop),
             (_, Some(checksum)) => {
                 self.read_base(checksum, saved).map_err(|error| header.clone().err().unwrap_or(error))?
             }
+            (Some(Err(error)), None) => return Err(error),
+            (None, None) => {
+                // Only the base may be left. Offer the work in the base, and report the damaged header.
+                self.work = self.salvage_base(saved);
+                return header.map(drop);
+            }
         };
         let work = self.work.insert(match header {
-            // A journal in the recovery folder that is opened by its own name has no file there.
-            Ok(header) => {
-                let file = header.file.filter(|_| !is_beside || header.base.is_none());
-                if has_work_in_base {
-                    lock(&base.binding).forget_saved_state();
-                }
-                let source = header.path.filter(|_| file.is_none());
-                Work { document: base, file, later_files: Vec::new(), is_unsaved: header.is_unsaved, source }
-            }
+            Ok(header) => RecoveredWork::with_header(base, header, is_beside),
             Err(_) => {
-                let file = checksum.filter(|_| !is_beside || saved.is_some());
-                Work { document: base, file, later_files: Vec::new(), is_unsaved: true, source: None }
+                RecoveredWork::without_header(base, base_checksum.filter(|_| !is_beside || saved.is_some()))
             }
         });
-        loop {
-            let unread = rest;
-            match work.document.apply_next(&mut rest) {
-                Ok(Some(Applied::Operation)) => work.is_unsaved = true,
-                Ok(Some(Applied::Saving(checksum))) => work.later_files.push(checksum),
-                ended => {
-                    self.has_unread_records = !Envelope::find(unread).is_empty();
-                    return ended.map(drop);
-                }
-            }
-        }
+
+        let replayed = work.apply_records(&mut records);
+        self.has_unread_records = has_valid_record(records);
+        replayed
     }
 
-    fn read_base(&self, checksum: Digest, saved: Option<&Encoded>) -> Result<Document, FileError> {
+    /// Reads whichever base file exists, for a journal in which neither the header nor a record names the base.
+    fn salvage_base(&self, saved: Option<&EncodedFile>) -> Option<RecoveredWork> {
+        let base = self.read_base(self.files.any_base()?, saved).ok()?;
+        Some(RecoveredWork::without_header(base, saved.map(EncodedFile::checksum)))
+    }
+
+    fn read_base(&self, checksum: Digest, saved: Option<&EncodedFile>) -> Result<Document, FileError> {
         let copy = self.files.open_base(checksum).map_err(FileError::from).and_then(Document::read);
         copy.or_else(|error| match saved.filter(|saved| saved.checksum() == checksum) {
             Some(saved) => Document::read(&saved.to_bytes()[..]),
             None if error.is_not_found() => {
                 Err(FileError::invalid("the document that its steps build on is gone"))
             }
-            None => Err(error.within("the document that its steps build on")),
+            None => Err(error.context("the document that its steps build on")),
         })
     }
 
     /// Keeps a copy of what could not be read. Returns whether the journal itself may go.
-    pub(super) fn secure_unread_records(&self) -> bool {
+    pub(super) fn back_up_unread_records(&self) -> bool {
         !self.has_unread_records || self.files.keep_copy().is_ok()
     }
 
     pub(super) fn remove(self) {
-        if self.secure_unread_records() {
+        if self.back_up_unread_records() {
             self.files.remove();
         }
     }
 }
 
-impl Work {
+impl RecoveredWork {
+    fn with_header(base: Document, header: JournalHeader, is_beside: bool) -> Self {
+        if has_work_in_base(&header) {
+            lock(&base.binding).forget_saved_state();
+        }
+        // A journal in the recovery folder can be opened by its own stem. That path is not the document's file.
+        let file = header.file.filter(|_| !is_beside || header.base.is_none());
+        let source = header.path.filter(|_| file.is_none());
+        Self { document: base, file, later_files: Vec::new(), is_unsaved: header.is_unsaved, source }
+    }
+
+    /// Assumes that the base holds unsaved work, because no header says otherwise.
+    fn without_header(base: Document, file: Option<Digest>) -> Self {
+        Self { document: base, file, later_files: Vec::new(), is_unsaved: true, source: None }
+    }
+
+    /// Applies records until the end or the first error, and leaves `records` at the first record that was not applied.
+    fn apply_records(&mut self, records: &mut &[u8]) -> Result<(), FileError> {
+        let mut input = *records;
+        while let Some(applied) = self.document.apply_next(&mut input)? {
+            *records = input;
+            match applied {
+                AppliedRecord::Operation => self.is_unsaved = true,
+                AppliedRecord::Saving(checksum) => self.later_files.push(checksum),
+            }
+        }
+        Ok(())
+    }
+
     /// The file that the work builds on: this one, if the journal has all that it holds.
-    pub(super) fn base_given(&self, file: Option<Digest>) -> Option<Digest> {
+    pub(super) fn expected_file(&self, file: Option<Digest>) -> Option<Digest> {
         self.file.map(|first| file.filter(|file| self.later_files.contains(file)).unwrap_or(first))
     }
 
     pub(super) fn adds_to(&self, file: &Document) -> bool {
         self.is_unsaved && fingerprint(&self.document) != fingerprint(file)
     }
+}
+
+/// Whether the base itself holds unsaved work, as it does after a recovery. Pleach 0.1, which has no base file, marked
+/// every untitled document as unsaved, so its flag does not count.
+fn has_work_in_base(header: &JournalHeader) -> bool {
+    header.is_unsaved && header.base.is_some()
+}
+
+fn has_valid_record(bytes: &[u8]) -> bool {
+    !Envelope::skip_to_valid(bytes).is_empty()
 }
 
 /// Tells documents apart by all but their selection.

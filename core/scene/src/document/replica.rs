@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use pleach_geometry::Digest;
 
-use super::{Document, run};
+use super::{Document, run_atomically};
 use crate::error::SceneError;
 use crate::file::{
-    Envelope, FileError, FileErrorKind, IdLedger, Operation, Position, Received, decode_record, select_record,
+    ChainPosition, DecodedOperation, Envelope, FileError, FileErrorKind, IdValidator, Operation,
+    decode_record, select_record,
 };
 use crate::scene::Selection;
 use crate::sync::lock;
@@ -32,7 +33,7 @@ use crate::sync::lock;
 #[derive(Debug)]
 pub struct Feed {
     outbox: Arc<Mutex<Outbox>>,
-    position: Position,
+    position: ChainPosition,
 }
 
 #[derive(Debug)]
@@ -43,7 +44,7 @@ pub(super) struct Outbox {
 }
 
 /// What a record has turned out to be.
-pub(super) enum Applied {
+pub(super) enum AppliedRecord {
     Operation,
     /// A note that the file with this checksum holds nothing that the records up to here lack.
     Saving(Digest),
@@ -67,7 +68,7 @@ impl Feed {
         if is_source && outbox.selection != *selection {
             outbox.push(&select_record(selection).into(), Some(selection));
         }
-        outbox.bodies.drain(..).map(|body| self.position.frame(&body)).collect()
+        outbox.bodies.drain(..).map(|body| self.position.wrap(&body)).collect()
     }
 }
 
@@ -79,7 +80,7 @@ impl Document {
         let file = snapshot.encode();
         let outbox = Arc::new(Mutex::new(Outbox { bodies: Vec::new(), selection: snapshot.selection }));
         self.feeds.push(Arc::downgrade(&outbox));
-        (file.to_bytes(), Feed { outbox, position: Position::after_file(file.checksum()) })
+        (file.to_bytes(), Feed { outbox, position: ChainPosition::after_file(file.checksum()) })
     }
 
     /// Applies one whole record of a [`Feed`], or several in a row, to this copy. It cancels any gesture.
@@ -92,13 +93,13 @@ impl Document {
     }
 
     /// Returns `None` at the end.
-    pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<Option<Applied>, FileError> {
-        let Some(frame) = Envelope::read(input)? else { return Ok(None) };
-        let number = frame.after.sequence;
-        if self.position != Some(frame.before) {
+    pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<Option<AppliedRecord>, FileError> {
+        let Some(envelope) = Envelope::read(input)? else { return Ok(None) };
+        let number = envelope.after.sequence;
+        if self.position != Some(envelope.before) {
             let cause = match self.position {
                 None => "the copy has been edited, or was not read from bytes".to_owned(),
-                Some(at) if at.sequence == frame.before.sequence => {
+                Some(at) if at.sequence == envelope.before.sequence => {
                     "it was made on another document".to_owned()
                 }
                 Some(at) => format!("the next for this copy is record {}", at.sequence + 1),
@@ -109,24 +110,26 @@ impl Document {
             ));
         }
         self.interrupt_gesture();
-        let received = decode_record(&frame.body, &self.asset_counts);
-        let applied = received
-            .and_then(|received| self.perform(received))
-            .map_err(|error| error.within(format_args!("record {number}")))?;
-        self.position = Some(frame.after);
+        let decoded = decode_record(&envelope.body, &self.asset_counts);
+        let applied = decoded
+            .and_then(|decoded| self.apply_operation(decoded))
+            .map_err(|error| error.context(format_args!("record {number}")))?;
+        self.position = Some(envelope.after);
         Ok(Some(applied))
     }
 
-    fn perform(&mut self, received: Received<'_>) -> Result<Applied, FileError> {
+    fn apply_operation(&mut self, decoded: DecodedOperation<'_>) -> Result<AppliedRecord, FileError> {
         let missing = |what| FileError::invalid(format!("there is no step to {what}"));
-        match received {
-            Received::Step { name, highest_id, changes, selections: [before, after] } => {
-                IdLedger::new(self.highest_id, highest_id)?
-                    .admit(changes.iter().filter_map(|change| change.new_id()))?;
-                let selection_before = before.resolve(&self.scene)?.unwrap_or(self.history.selection());
-                let ((), changes) = run(&mut self.scene, |edit| {
+        match decoded {
+            DecodedOperation::Step { name, highest_id, changes, selections: [before, after] } => {
+                IdValidator::new(self.highest_id, highest_id)?
+                    .register(changes.iter().filter_map(|change| change.new_id()))?;
+                let selection_before = before.resolve(&self.scene)?.unwrap_or(self.history.last_selection());
+                let ((), changes) = run_atomically(&mut self.scene, |edit| {
                     edit.transaction.scene.selection.clone_from(&selection_before);
-                    changes.into_iter().try_for_each(|change| edit.transaction.apply(change))?;
+                    for change in changes {
+                        edit.transaction.apply(change)?;
+                    }
                     if let Some(selection) = after.resolve(edit)? {
                         edit.transaction.scene.selection = selection;
                     }
@@ -140,18 +143,20 @@ impl Document {
                     }
                     None => Operation::Amend { changes: changes.clone() },
                 };
-                self.settle(&operation, &changes);
+                self.record_operation(&operation, &changes);
             }
-            Received::Undo => _ = self.undo().ok_or_else(|| missing("undo"))?,
-            Received::Redo => _ = self.redo().ok_or_else(|| missing("redo"))?,
-            Received::Trim { done, undone } => self.settle(&Operation::Trim { done, undone }, &[]),
-            Received::Refine(substitutions) => self.substitute(substitutions)?,
-            Received::Select(selection) => {
+            DecodedOperation::Undo => _ = self.undo().ok_or_else(|| missing("undo"))?,
+            DecodedOperation::Redo => _ = self.redo().ok_or_else(|| missing("redo"))?,
+            DecodedOperation::Trim { done, undone } => {
+                self.record_operation(&Operation::Trim { done, undone }, &[])
+            }
+            DecodedOperation::Refine(replacements) => self.replace_meshes(replacements)?,
+            DecodedOperation::Select(selection) => {
                 let selection = selection.resolve(&self.scene)?.unwrap_or_default();
                 self.scene.selection_mut().replace(selection);
             }
-            Received::Saving(checksum) => return Ok(Applied::Saving(checksum)),
+            DecodedOperation::Saving(checksum) => return Ok(AppliedRecord::Saving(checksum)),
         }
-        Ok(Applied::Operation)
+        Ok(AppliedRecord::Operation)
     }
 }

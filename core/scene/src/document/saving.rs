@@ -78,11 +78,11 @@ impl Document {
             up_axis: self.scene.up_axis(),
             highest_id: self.highest_id,
             contents: self.scene.graph.contents().into(),
-            retraction: self.gesture.as_ref().map(|open| open.inverses()).unwrap_or_default(),
+            gesture_rollback: self.gesture.as_ref().map(|open| open.inverses()).unwrap_or_default(),
             selection: self.committed_selection().clone(),
             history: self.history.clone(),
             unknown_sections: Arc::clone(&self.unknown_sections),
-            is_purged: false,
+            needs_purge: false,
         }
     }
 
@@ -102,7 +102,7 @@ impl Document {
         if binding.has_journal() && binding.journal_error().is_none() {
             return binding.sync_journal();
         }
-        binding.journal_in(folder.as_ref());
+        binding.set_untitled_folder(folder.as_ref());
         binding.restart(&self.snapshot().encode())
     }
 
@@ -157,8 +157,8 @@ impl Save {
     /// is followed. It is refused if the file is read-only or open as another document, or if another save is under way.
     pub fn finish(self) -> Result<(), FileError> {
         let binding = self.binding.as_ref().ok_or_else(save_under_way)?;
-        let own = lock(binding).file();
-        let destination = match (&self.path, own) {
+        let current = lock(binding).file();
+        let (file, expected) = match (&self.path, current) {
             (None, Some((file, checksum))) => (file, Some(checksum)),
             (None, None) => {
                 return Err(FileError::new(FileErrorKind::Untitled, "the document has no file yet"));
@@ -166,12 +166,12 @@ impl Save {
             (Some(path), Some((file, _))) if file.is_at(path) => (file, None),
             (Some(path), _) => {
                 let storage = Arc::clone(&lock(binding).recovery.storage);
-                (DocumentFile::take(&storage, path)?, None)
+                (DocumentFile::acquire(&storage, path)?, None)
             }
         };
-        let is_bounded = self.snapshot.history.within(self.history).is_some();
-        let bounded = is_bounded.then(|| self.snapshot.clone().with_history(self.history).encode());
-        FileBinding::save(binding, destination, self.state, Arc::new(self.snapshot.encode()), bounded)
+        let is_trimmed = self.snapshot.history.steps_to_keep(self.history).is_some();
+        let trimmed = is_trimmed.then(|| self.snapshot.clone().with_history(self.history).encode());
+        FileBinding::save(binding, file, expected, self.state, Arc::new(self.snapshot.encode()), trimmed)
     }
 }
 

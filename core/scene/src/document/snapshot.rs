@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::storage::{Disk, DocumentFile, Storage};
 use crate::edit::Edit;
 use crate::error::SceneError;
-use crate::file::{Encoded, FileError, Snapshot};
+use crate::file::{EncodedFile, FileError, Snapshot};
 use crate::graph::ChangeBatch;
 use crate::history::HistoryLimit;
 
@@ -16,25 +16,29 @@ impl Snapshot {
     /// materials that [`Document::clear_history`](crate::Document::clear_history) would remove.
     #[must_use]
     pub fn with_history(mut self, limit: HistoryLimit) -> Self {
-        let Some((done, undone)) = self.history.within(limit) else { return self };
+        let Some((done, undone)) = self.history.steps_to_keep(limit) else { return self };
         let released = if done + undone == 0 { self.history.released_materials() } else { Vec::new() };
-        self.history.keep(done, undone);
-        if released.is_empty() { self } else { self.without(|edit| edit.remove_unused_materials(released)) }
+        self.history.trim(done, undone);
+        if released.is_empty() {
+            self
+        } else {
+            self.after_removal(|edit| edit.remove_unused_materials(released))
+        }
     }
 
     /// Only what the scene uses.
     pub(crate) fn stripped(mut self) -> Self {
-        self.history.keep(0, 0);
+        self.history.trim(0, 0);
         // There is no telling what these hold.
-        Self { unknown_sections: Arc::default(), is_purged: true, ..self }
+        Self { unknown_sections: Arc::default(), needs_purge: true, ..self }
     }
 
     /// It must have no history, which could need what is removed.
-    fn without(mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) -> Self {
+    fn after_removal(mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) -> Self {
         let mut scene = self.committed_scene();
         scene.edit(remove).expect("what nothing uses can be removed");
         self.contents = scene.graph.contents().into();
-        self.retraction = ChangeBatch::default();
+        self.gesture_rollback = ChangeBatch::default();
         self
     }
 
@@ -51,15 +55,15 @@ impl Snapshot {
 
     /// Saves a copy, as safely as [`Save::finish`](crate::Save::finish) does.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let file = DocumentFile::take(&(Arc::new(Disk) as Arc<dyn Storage>), path.as_ref())?;
+        let file = DocumentFile::acquire(&(Arc::new(Disk) as Arc<dyn Storage>), path.as_ref())?;
         file.publish(file.stage(&self.encode())?)?;
         file.sync_folder();
         Ok(())
     }
 
-    pub(crate) fn encode(&self) -> Encoded {
-        if self.is_purged {
-            return Self { is_purged: false, ..self.clone() }.without(|edit| edit.purge()).encode();
+    pub(crate) fn encode(&self) -> EncodedFile {
+        if self.needs_purge {
+            return Self { needs_purge: false, ..self.clone() }.after_removal(|edit| edit.purge()).encode();
         }
         self.encode_sections()
     }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::error::FileError;
 
-pub(super) fn put(bytes: &mut Vec<u8>, record: &impl Serialize) {
-    bincode::serde::encode_into_std_write(record, bytes, standard())
+pub(super) fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    bincode::serde::encode_into_std_write(value, bytes, standard())
         .expect("records are plain data, and a Vec takes any");
 }
 
@@ -16,7 +16,7 @@ pub(super) fn put(bytes: &mut Vec<u8>, record: &impl Serialize) {
 /// Records borrow their text and are not recursive, and serde reserves little for a list before its items come. So
 /// no length that the bytes merely claim costs memory or stack.
 pub(super) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, FileError> {
-    let (record, length) = bincode::serde::borrow_decode_from_slice(bytes, standard()).map_err(|error| {
+    let (value, length) = bincode::serde::borrow_decode_from_slice(bytes, standard()).map_err(|error| {
         FileError::invalid(match error {
             DecodeError::UnexpectedEnd { .. } => "a value runs past the end".to_owned(),
             DecodeError::Utf8 { .. } => "some text is not UTF-8".to_owned(),
@@ -25,7 +25,7 @@ pub(super) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Fi
         })
     })?;
     *bytes = &bytes[length..];
-    Ok(record)
+    Ok(value)
 }
 
 pub(super) fn expect_no_more(bytes: &[u8]) -> Result<(), FileError> {

@@ -12,9 +12,9 @@ use crate::graph::{Asset, AssetKind};
 
 /// The first byte and the line feed show up a transfer that took the file for text.
 const MAGIC: &[u8; 8] = b"\x89PLEACH\n";
-const PREAMBLE: usize = 24;
-const ENTRY: usize = 32;
-const REQUIRED: u32 = 1;
+const PREAMBLE_BYTES: usize = 24;
+const ENTRY_BYTES: usize = 32;
+const REQUIRED_FLAG: u32 = 1;
 
 pub(super) type Tag = [u8; 4];
 
@@ -29,7 +29,7 @@ pub(crate) struct Section {
 }
 
 /// A file that is ready to be written. Its assets are not copied until then.
-pub(crate) struct Encoded {
+pub(crate) struct EncodedFile {
     /// The preamble and the table, with its checksum.
     head: Vec<u8>,
     sections: Vec<Section>,
@@ -37,7 +37,7 @@ pub(crate) struct Encoded {
 }
 
 /// One row of the table.
-pub(crate) struct Entry {
+pub(crate) struct TableEntry {
     pub(crate) tag: Tag,
     pub(crate) flags: u32,
     length: u64,
@@ -46,11 +46,11 @@ pub(crate) struct Entry {
 
 impl Section {
     pub(super) fn required(tag: Tag, bytes: Vec<u8>) -> Self {
-        Self { tag, flags: REQUIRED, bytes }
+        Self { tag, flags: REQUIRED_FLAG, bytes }
     }
 }
 
-impl Encoded {
+impl EncodedFile {
     pub(crate) fn new(sections: Vec<Section>, assets: Vec<Asset>) -> Self {
         let mut head = preamble(VERSION, (sections.len() + assets.len()) as u32);
         let mut add = |tag: Tag, flags: u32, length: usize, digest: Digest| {
@@ -63,7 +63,7 @@ impl Encoded {
             let (kind, digest) = asset.key();
             add(
                 ASSET_TAGS[kind as usize].1,
-                REQUIRED,
+                REQUIRED_FLAG,
                 asset.chunks().iter().map(|chunk| chunk.len()).sum(),
                 digest,
             );
@@ -91,7 +91,7 @@ impl Encoded {
     }
 }
 
-impl fmt::Debug for Encoded {
+impl fmt::Debug for EncodedFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Encoded").field("checksum", &self.checksum()).finish_non_exhaustive()
     }
@@ -105,29 +105,30 @@ pub(crate) fn preamble(version: u32, sections: u32) -> Vec<u8> {
 }
 
 /// The rows of the table, and the file's checksum.
-pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<Entry>, Digest), FileError> {
-    let mut head = read_up_to(input, PREAMBLE as u64)?;
+pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<TableEntry>, Digest), FileError> {
+    let mut head = read_up_to(input, PREAMBLE_BYTES as u64)?;
     let foreign = |cause| FileError::new(FileErrorKind::Foreign, cause);
-    let starts_right = head.iter().zip(MAGIC).all(|(found, expected)| found == expected);
+    let has_magic = head.iter().zip(MAGIC).all(|(found, expected)| found == expected);
     match head.len() {
         0 => return Err(FileError::new(FileErrorKind::Truncated, "it is empty")),
-        PREAMBLE => {}
-        _ if starts_right => return Err(FileError::truncated()),
+        PREAMBLE_BYTES => {}
+        _ if has_magic => return Err(FileError::truncated()),
         _ => return Err(foreign("it is not a Pleach document")),
     }
-    let [version, count] = [8, 12].map(|at| u32::from_le_bytes(array_at(&head, at)));
-    match (starts_right, head[MAGIC.len()..] == preamble(version, count)[MAGIC.len()..]) {
+    let version = u32::from_le_bytes(array_at(&head, 8));
+    let count = u32::from_le_bytes(array_at(&head, 12));
+    match (has_magic, head[MAGIC.len()..] == preamble(version, count)[MAGIC.len()..]) {
         (true, true) => check_version(version)?,
         (false, false) => return Err(foreign("it is not a Pleach document")),
         _ => return Err(FileError::damaged("its preamble")),
     }
 
-    head.extend(read_exactly(input, u64::from(count) * ENTRY as u64)?);
+    head.extend(read_exactly(input, u64::from(count) * ENTRY_BYTES as u64)?);
     let checksum = Digest::of(&head);
     if read_exactly(input, 16)? != checksum.0 {
         return Err(FileError::damaged("its table of sections"));
     }
-    let entries = head[PREAMBLE..].chunks_exact(ENTRY).map(|row| Entry {
+    let entries = head[PREAMBLE_BYTES..].chunks_exact(ENTRY_BYTES).map(|row| TableEntry {
         tag: array_at(row, 0),
         flags: u32::from_le_bytes(array_at(row, 4)),
         length: u64::from_le_bytes(array_at(row, 8)),
@@ -136,9 +137,9 @@ pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<Entry>, Digest), F
     Ok((entries.collect(), checksum))
 }
 
-impl Entry {
+impl TableEntry {
     pub(super) fn is_required(&self) -> bool {
-        self.flags & REQUIRED != 0
+        self.flags & REQUIRED_FLAG != 0
     }
 
     /// For messages, which must not pass on whatever bytes a file holds.
@@ -160,9 +161,8 @@ pub(crate) fn expect_end(input: &mut dyn Read) -> Result<(), FileError> {
 }
 
 pub(super) fn read_exactly(input: &mut dyn Read, length: u64) -> Result<Vec<u8>, FileError> {
-    Some(read_up_to(input, length)?)
-        .filter(|bytes| bytes.len() as u64 == length)
-        .ok_or_else(FileError::truncated)
+    let bytes = read_up_to(input, length)?;
+    if bytes.len() as u64 == length { Ok(bytes) } else { Err(FileError::truncated()) }
 }
 
 /// MemoryDisk grows with what is really there, whatever length is claimed.

@@ -24,8 +24,8 @@ use crate::scene::{Scene, Selection};
 /// The assets that records can name: those that came with them, and those that the scene has.
 #[derive(Default)]
 pub(super) struct Assets<'a> {
-    pub(super) enclosed: FxHashMap<AssetKey, Asset>,
-    pub(super) present: Option<&'a AssetRefCounts>,
+    pub(super) embedded: FxHashMap<AssetKey, Asset>,
+    pub(super) in_scene: Option<&'a AssetRefCounts>,
 }
 
 pub(super) struct Decoder<'a, 'b> {
@@ -60,7 +60,7 @@ impl<'a> Decoder<'a, '_> {
     pub(super) fn take_changes(
         &mut self,
     ) -> Result<impl Iterator<Item = Result<Change, FileError>>, FileError> {
-        Ok((0..self.take::<u64>()?).map(|_| self.take().and_then(|record| self.change(record))))
+        Ok((0..self.take::<u64>()?).map(|_| self.take().and_then(|stored| self.change(stored))))
     }
 
     pub(super) fn take_step(&mut self) -> Result<(Vec<Change>, [StoredSelection; 2]), FileError> {
@@ -77,15 +77,15 @@ impl<'a> Decoder<'a, '_> {
 
     fn asset(&self, kind: AssetKind, digest: v1::Digest) -> Option<Asset> {
         let key = (kind, Digest(digest));
-        self.assets.enclosed.get(&key).or_else(|| self.assets.present?.get(&key)).cloned()
+        self.assets.embedded.get(&key).or_else(|| self.assets.in_scene?.get(&key)).cloned()
     }
 
-    fn change(&self, record: v1::Change<'_>) -> Result<Change, FileError> {
+    fn change(&self, stored: v1::Change<'_>) -> Result<Change, FileError> {
         let view = |view: Option<(&str, v1::Camera)>| {
-            view.map(|(name, own)| camera(own).map(|camera| Box::new(SavedView::new(name, camera))))
+            view.map(|(name, stored)| camera(stored).map(|camera| Box::new(SavedView::new(name, camera))))
                 .transpose()
         };
-        Ok(match record {
+        Ok(match stored {
             v1::Change::NodeAdded(id, node) => Change::NodeAdded { id: NodeId(id), node: self.node(node)? },
             v1::Change::NodeRemoved(id, node) => {
                 Change::NodeRemoved { id: NodeId(id), node: self.node(node)? }
@@ -129,8 +129,8 @@ impl<'a> Decoder<'a, '_> {
                 before: override_of(before),
                 after: override_of(after),
             },
-            v1::Change::AttributeChanged(of, key, before, after) => Change::AttributeChanged {
-                holder: holder(of),
+            v1::Change::AttributeChanged(owner, key, before, after) => Change::AttributeChanged {
+                holder: holder(owner),
                 key: key.into(),
                 before: self.attribute(before)?,
                 after: self.attribute(after)?,
@@ -141,49 +141,49 @@ impl<'a> Decoder<'a, '_> {
         })
     }
 
-    fn node(&self, record: v1::Node<'_>) -> Result<Node, FileError> {
-        let content = match record.content {
+    fn node(&self, stored: v1::Node<'_>) -> Result<Node, FileError> {
+        let content = match stored.content {
             v1::Content::Group => Content::Group,
             v1::Content::Part(bodies) => {
-                let body = |(mesh, material, own): (_, Option<_>, Option<_>)| {
+                let body = |(mesh, material, stored): (_, Option<_>, Option<_>)| {
                     Ok(Body::new(self.mesh(mesh)?, material.map(MaterialId))
-                        .with_collider(own.map(collider).transpose()?))
+                        .with_collider(stored.map(collider).transpose()?))
                 };
                 Content::Part(bodies.into_iter().map(body).collect::<Result<_, FileError>>()?)
             }
-            v1::Content::Camera(own) => Content::Camera(camera(own)?),
-            v1::Content::Light { kind, color: own, intensity, range } => {
+            v1::Content::Camera(stored) => Content::Camera(camera(stored)?),
+            v1::Content::Light { kind, color: stored, intensity, range } => {
                 let kind = match kind {
                     v1::LightKind::Directional => LightKind::Directional,
                     v1::LightKind::Point => LightKind::Point,
                     v1::LightKind::Spot(inner, outer) => LightKind::Spot { inner, outer },
                 };
-                Content::Light(Light { kind, color: color(own), intensity, range })
+                Content::Light(Light { kind, color: color(stored), intensity, range })
             }
         };
-        Ok(Node { name: record.name.into(), content, look: look(record.look) })
+        Ok(Node { name: stored.name.into(), content, look: look(stored.look) })
     }
 
-    fn material(&self, record: v1::Material<'_>) -> Result<Arc<Material>, FileError> {
-        let mut material = Material::new(color(record.color));
-        material.texture = match record.texture.map(|digest| self.asset(AssetKind::Texture, digest)) {
+    fn material(&self, stored: v1::Material<'_>) -> Result<Arc<Material>, FileError> {
+        let mut material = Material::new(color(stored.color));
+        material.texture = match stored.texture.map(|digest| self.asset(AssetKind::Texture, digest)) {
             Some(Some(Asset::Texture(texture))) => Some(texture),
             Some(_) => return Err(missing("texture")),
             None => None,
         };
-        material.alpha_mode = match record.alpha_mode {
+        material.alpha_mode = match stored.alpha_mode {
             v1::AlphaMode::Opaque => AlphaMode::Opaque,
             v1::AlphaMode::Cutoff(cutoff) => AlphaMode::Cutoff(cutoff),
             v1::AlphaMode::Blend => AlphaMode::Blend,
         };
-        material.name = record.name.into();
-        material.emissive = color(record.emissive);
-        material.metallic = record.metallic;
-        material.roughness = record.roughness;
-        material.two_sided = record.two_sided;
-        material.unlit = record.unlit;
-        material.line_width = record.line_width;
-        material.point_size = record.point_size;
+        material.name = stored.name.into();
+        material.emissive = color(stored.emissive);
+        material.metallic = stored.metallic;
+        material.roughness = stored.roughness;
+        material.two_sided = stored.two_sided;
+        material.unlit = stored.unlit;
+        material.line_width = stored.line_width;
+        material.point_size = stored.point_size;
         Ok(Arc::new(material))
     }
 
@@ -227,7 +227,7 @@ impl<'a> Decoder<'a, '_> {
             },
             v1::Token::Node(id) => Ref::Node(NodeId(id)).into(),
             v1::Token::Instance(links) => Ref::Instance(path(links)).into(),
-            v1::Token::Subshape(links, own) => Ref::Subshape(path(links), subshape(own)).into(),
+            v1::Token::Subshape(links, stored) => Ref::Subshape(path(links), subshape(stored)).into(),
         })
     }
 }
@@ -251,8 +251,8 @@ fn path(links: v1::Path) -> LinkPath {
     links.into_iter().map(LinkId).collect()
 }
 
-fn collider(record: v1::Collider) -> Result<Collider, GeometryError> {
-    match record {
+fn collider(stored: v1::Collider) -> Result<Collider, GeometryError> {
+    match stored {
         v1::Collider::Box(min, max) => Collider::cuboid(Aabb { min: min.into(), max: max.into() }),
         v1::Collider::Capsule(start, end, radius) => Collider::capsule(start.into(), end.into(), radius),
     }
@@ -262,17 +262,19 @@ fn color([r, g, b, a]: [f32; 4]) -> Color {
     Color { r, g, b, a }
 }
 
-fn link(record: v1::Link<'_>) -> Link {
-    let role = match record.role {
+fn link(stored: v1::Link<'_>) -> Link {
+    let role = match stored.role {
         v1::Role::Model => Role::Model,
         v1::Role::Construction => Role::Construction,
         v1::Role::Annotation => Role::Annotation,
     };
     let mut link =
-        Link::new(NodeId(record.parent), NodeId(record.child), DAffine3::from_cols_array(&record.transform));
-    link.look = look(record.look);
+        Link::new(NodeId(stored.parent), NodeId(stored.child), DAffine3::from_cols_array(&stored.transform));
+    link.look = look(stored.look);
     link.relabel(|labels| {
-        (labels.name, labels.layers, labels.role) = (record.name.into(), record.layers, role)
+        labels.name = stored.name.into();
+        labels.layers = stored.layers;
+        labels.role = role;
     });
     link
 }
@@ -285,17 +287,17 @@ fn override_of(v1::Override(visible, pickable, material): v1::Override) -> Overr
     Override { visible, pickable, material: material.map(MaterialId) }
 }
 
-fn camera(record: v1::Camera) -> Result<Camera, FileError> {
-    let projection = if record.is_orthographic { Projection::Orthographic } else { Projection::Perspective };
+fn camera(stored: v1::Camera) -> Result<Camera, FileError> {
+    let projection = if stored.is_orthographic { Projection::Orthographic } else { Projection::Perspective };
     Ok(Camera::default()
         .with_projection(projection)
-        .with_pose(record.target.into(), DQuat::from_array(record.rotation), record.distance)?
-        .with_field_of_view(record.field_of_view)?
-        .with_depth_range(record.depth_range)?)
+        .with_pose(stored.target.into(), DQuat::from_array(stored.rotation), stored.distance)?
+        .with_field_of_view(stored.field_of_view)?
+        .with_depth_range(stored.depth_range)?)
 }
 
-fn holder(record: v1::Holder) -> Holder {
-    match record {
+fn holder(stored: v1::Holder) -> Holder {
+    match stored {
         v1::Holder::Document => Holder::Document,
         v1::Holder::Node(id) => Holder::Node(NodeId(id)),
         v1::Holder::Link(id) => Holder::Link(LinkId(id)),

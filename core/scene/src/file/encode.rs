@@ -20,15 +20,15 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub(super) fn put(&mut self, record: &impl Serialize) {
-        codec::put(&mut self.bytes, record);
+    pub(super) fn put(&mut self, value: &impl Serialize) {
+        codec::put(&mut self.bytes, value);
     }
 
     pub(super) fn put_changes(&mut self, changes: &[Change]) {
         self.put(&(changes.len() as u64));
         for change in changes {
-            let record = self.change(change);
-            self.put(&record);
+            let stored = self.change(change);
+            self.put(&stored);
         }
     }
 
@@ -40,7 +40,7 @@ impl Encoder {
         }
     }
 
-    pub(super) fn name(&mut self, asset: Asset) -> v1::Digest {
+    pub(super) fn register_asset(&mut self, asset: Asset) -> v1::Digest {
         let key = asset.key();
         self.assets.insert(key, asset);
         key.1.0
@@ -83,8 +83,8 @@ impl Encoder {
             Change::OverrideChanged { path: links, before, after } => {
                 v1::Change::OverrideChanged(path(links), override_of(before), override_of(after))
             }
-            Change::AttributeChanged { holder: of, key, before, after } => v1::Change::AttributeChanged(
-                holder(of),
+            Change::AttributeChanged { holder: owner, key, before, after } => v1::Change::AttributeChanged(
+                holder(owner),
                 key,
                 self.tokens(before.as_deref()),
                 self.tokens(after.as_deref()),
@@ -104,14 +104,14 @@ impl Encoder {
                     .iter()
                     .map(|body| {
                         (
-                            self.name(Asset::Mesh(body.mesh.clone())),
+                            self.register_asset(Asset::Mesh(body.mesh.clone())),
                             body.material.map(|id| id.0),
                             body.collider().map(collider),
                         )
                     })
                     .collect(),
             ),
-            Content::Camera(own) => v1::Content::Camera(camera(own)),
+            Content::Camera(value) => v1::Content::Camera(camera(value)),
             Content::Light(light) => v1::Content::Light {
                 kind: match light.kind {
                     LightKind::Directional => v1::LightKind::Directional,
@@ -130,7 +130,7 @@ impl Encoder {
         v1::Material {
             name: &material.name,
             color: material.color.to_array(),
-            texture: material.texture.clone().map(|texture| self.name(Asset::Texture(texture))),
+            texture: material.texture.clone().map(|texture| self.register_asset(Asset::Texture(texture))),
             metallic: material.metallic,
             roughness: material.roughness,
             emissive: material.emissive.to_array(),
@@ -155,10 +155,10 @@ impl Encoder {
             Value::Text(text) => v1::Token::Text(text),
             Value::List(items) => v1::Token::List(items.len() as u64),
             Value::Map(items) => v1::Token::Map(items.keys().map(String::as_str).collect()),
-            Value::Blob(blob) => v1::Token::Blob(self.name(Asset::Blob(blob.clone()))),
+            Value::Blob(blob) => v1::Token::Blob(self.register_asset(Asset::Blob(blob.clone()))),
             Value::Ref(Ref::Node(id)) => v1::Token::Node(id.0),
             Value::Ref(Ref::Instance(links)) => v1::Token::Instance(path(links)),
-            Value::Ref(Ref::Subshape(links, own)) => v1::Token::Subshape(path(links), subshape(*own)),
+            Value::Ref(Ref::Subshape(links, value)) => v1::Token::Subshape(path(links), subshape(*value)),
         };
         value.into_iter().flat_map(Value::walk).map(token).collect()
     }
@@ -172,20 +172,20 @@ pub(crate) fn bytes_of(change: &Change) -> Vec<u8> {
 
 pub(crate) fn bytes_of_material(material: &Material) -> Vec<u8> {
     let mut encoder = Encoder::default();
-    let record = encoder.material(material);
-    encoder.put(&record);
+    let stored = encoder.material(material);
+    encoder.put(&stored);
     encoder.bytes
 }
 
 pub(super) fn selection(selection: &Selection) -> v1::Selection {
-    let way = |item: &Instance| path(&item.links());
-    let narrowing = |(index, item)| {
+    let path_of = |item: &Instance| path(&item.links());
+    let subshapes_of = |(index, item)| {
         selection.subshapes(item).map(subshape).map(move |(body, kind, id)| (index, body, kind, id))
     };
     v1::Selection {
-        items: selection.iter().map(way).collect(),
-        active: selection.active().map(way),
-        subshapes: (0..).zip(selection).flat_map(narrowing).collect(),
+        items: selection.iter().map(path_of).collect(),
+        active: selection.active().map(path_of),
+        subshapes: (0..).zip(selection).flat_map(subshapes_of).collect(),
     }
 }
 

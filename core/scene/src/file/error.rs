@@ -73,12 +73,12 @@ impl FileError {
         Self::new(FileErrorKind::TooNew, format_args!("it was written by a newer version of Pleach: {cause}"))
     }
 
-    pub(crate) fn within(self, place: impl Display) -> Self {
+    pub(crate) fn context(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     /// Adds a sentence to the message.
-    pub(crate) fn and(self, sentence: impl Display) -> Self {
+    pub(crate) fn with_note(self, sentence: impl Display) -> Self {
         Self { message: format!("{}. {sentence}", self.message), ..self }
     }
 
@@ -93,7 +93,9 @@ impl FileError {
 
 impl Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.iter().try_for_each(|path| write!(f, "{}: ", path.display()))?;
+        if let Some(path) = &self.path {
+            write!(f, "{}: ", path.display())?;
+        }
         if self.kind == FileErrorKind::Invalid {
             f.write_str("its contents are invalid: ")?;
         }

@@ -6,25 +6,25 @@ use super::error::FileError;
 use crate::model::IdSource;
 
 /// Checks that ids from outside are given out once. A handle could otherwise come to mean another object.
-pub(crate) struct IdLedger {
+pub(crate) struct IdValidator {
     above: u64,
     highest: u64,
-    given: FxHashSet<NonZeroU64>,
+    seen: FxHashSet<NonZeroU64>,
 }
 
-impl IdLedger {
+impl IdValidator {
     /// For ids greater than `above`, and at most `highest`.
     pub(crate) fn new(above: u64, highest: u64) -> Result<Self, FileError> {
         if !(above..=IdSource::LIMIT).contains(&highest) {
             return Err(FileError::invalid(format_args!("{highest} cannot be its highest id")));
         }
-        Ok(Self { above, highest, given: FxHashSet::default() })
+        Ok(Self { above, highest, seen: FxHashSet::default() })
     }
 
-    pub(crate) fn admit(&mut self, ids: impl IntoIterator<Item = NonZeroU64>) -> Result<(), FileError> {
-        let is_wrong =
-            |&id: &NonZeroU64| id.get() <= self.above || id.get() > self.highest || !self.given.insert(id);
-        match ids.into_iter().find(is_wrong) {
+    pub(crate) fn register(&mut self, ids: impl IntoIterator<Item = NonZeroU64>) -> Result<(), FileError> {
+        let is_invalid =
+            |&id: &NonZeroU64| id.get() <= self.above || id.get() > self.highest || !self.seen.insert(id);
+        match ids.into_iter().find(is_invalid) {
             Some(id) => Err(FileError::invalid(format_args!("id {id} is used twice or out of turn"))),
             None => Ok(()),
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use pleach_geometry::Digest;
 
 use super::codec;
-use super::envelope::{Envelope, Position};
+use super::envelope::{ChainPosition, Envelope};
 use super::error::FileError;
 
 /// What a journal builds on, and whose it is.
@@ -30,11 +30,11 @@ type Details<'a> = ([u8; 16], Option<&'a str>, Option<u64>);
 
 impl JournalHeader {
     pub(crate) fn read(input: &mut dyn Read) -> Result<Self, FileError> {
-        let frame = Envelope::read(input)?.ok_or_else(FileError::truncated)?;
-        let mut body = &frame.body[..];
+        let envelope = Envelope::read(input)?.ok_or_else(FileError::truncated)?;
+        let mut body = &envelope.body[..];
         let mut decode = || {
-            let (is_titled, is_unsaved): (bool, bool) = codec::take(&mut body)?;
-            let file = is_titled.then_some(frame.before.digest);
+            let (has_file, is_unsaved): (bool, bool) = codec::take(&mut body)?;
+            let file = has_file.then_some(envelope.before.digest);
             if body.is_empty() {
                 return Ok(Self { file, is_unsaved, base: None, path: None, modified: None });
             }
@@ -54,11 +54,11 @@ impl JournalHeader {
         let details: Details<'_> = (self.start().digest.0, path.as_deref(), modified);
         let mut body = Vec::new();
         codec::put(&mut body, &(self.file.is_some(), self.is_unsaved, details));
-        Position::after_file(self.file.unwrap_or_default()).frame(&body)
+        ChainPosition::after_file(self.file.unwrap_or_default()).wrap(&body)
     }
 
     /// Where its first record goes on from.
-    pub(crate) fn start(&self) -> Position {
-        Position::after_file(self.base.unwrap_or_default())
+    pub(crate) fn start(&self) -> ChainPosition {
+        ChainPosition::after_file(self.base.unwrap_or_default())
     }
 }

@@ -4,10 +4,10 @@ use pleach_geometry::Digest;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
-use super::container::{ASSET_TAGS, Encoded, Entry, Section, Tag, read_table};
+use super::container::{ASSET_TAGS, EncodedFile, Section, TableEntry, Tag, read_table};
 use super::decode::{Assets, Decoder, StoredSelection};
 use super::error::FileError;
-use super::id_validator::IdLedger;
+use super::id_validator::IdValidator;
 use super::{codec, decode, encode, v1};
 use crate::error::SceneError;
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
@@ -16,9 +16,9 @@ use crate::instance::{Forwarding, Instance};
 use crate::model::{DocumentId, LinkId, UpAxis};
 use crate::scene::{Scene, Selection};
 
-const KNOWN: [Tag; 5] = [v1::HEAD, v1::GRAPH, v1::SELECTION, v1::HISTORY, v1::INDEX];
+const KNOWN_TAGS: [Tag; 5] = [v1::HEAD, v1::GRAPH, v1::SELECTION, v1::HISTORY, v1::INDEX];
 
-pub(crate) struct Loaded {
+pub(crate) struct LoadedFile {
     pub(crate) id: DocumentId,
     pub(crate) scene: Scene,
     pub(crate) history: History,
@@ -30,20 +30,24 @@ pub(crate) struct Loaded {
 #[derive(Default)]
 pub(crate) struct Sections {
     /// All but the assets, in the file's order.
-    plain: Vec<Section>,
+    non_assets: Vec<Section>,
     assets: Assets<'static>,
     /// What the index must say.
     index: Vec<v1::IndexEntry>,
 }
 
 /// Reads one document, and leaves the input at its end.
-pub(crate) fn load(input: &mut dyn Read) -> Result<(Loaded, Sections), FileError> {
+pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileError> {
     let (table, checksum) = read_table(input)?;
     let sections = Sections::read(&table, input)?;
     let head: v1::Head = sections.decode(v1::HEAD, |decoder| decoder.take())?;
-    sections.decode(v1::INDEX, |decoder| match decoder.take::<Vec<v1::IndexEntry>>()? == sections.index {
-        true => Ok(()),
-        false => Err(FileError::invalid("it does not agree with the meshes")),
+    sections.decode(v1::INDEX, |decoder| {
+        let index: Vec<v1::IndexEntry> = decoder.take()?;
+        if index == sections.index {
+            Ok(())
+        } else {
+            Err(FileError::invalid("it does not agree with the meshes"))
+        }
     })?;
 
     let up_axis = if head.z_is_up { UpAxis::Z } else { UpAxis::Y };
@@ -59,25 +63,25 @@ pub(crate) fn load(input: &mut dyn Read) -> Result<(Loaded, Sections), FileError
     // No handle is old enough to need what checking the history has left there.
     scene.graph.forwarding = Forwarding::default();
     let unknown_sections =
-        sections.plain.iter().filter(|section| !KNOWN.contains(&section.tag)).cloned().collect();
+        sections.non_assets.iter().filter(|section| !KNOWN_TAGS.contains(&section.tag)).cloned().collect();
     let id = DocumentId(Uuid::from_bytes(head.id));
-    Ok((Loaded { id, scene, history, unknown_sections, checksum }, sections))
+    Ok((LoadedFile { id, scene, history, unknown_sections, checksum }, sections))
 }
 
 impl Sections {
     /// The file again, with the same checksum if Pleach wrote it. It shares its assets with the scene.
-    pub(crate) fn into_encoded(self) -> Encoded {
-        let mut assets: Vec<_> = self.assets.enclosed.into_values().collect();
+    pub(crate) fn into_encoded(self) -> EncodedFile {
+        let mut assets: Vec<_> = self.assets.embedded.into_values().collect();
         assets.sort_unstable_by_key(Asset::key);
-        Encoded::new(self.plain, assets)
+        EncodedFile::new(self.non_assets, assets)
     }
 
     fn find(&self, tag: Tag) -> Option<&[u8]> {
-        self.plain.iter().find(|section| section.tag == tag).map(|section| &section.bytes[..])
+        self.non_assets.iter().find(|section| section.tag == tag).map(|section| &section.bytes[..])
     }
 
-    fn read(table: &[Entry], input: &mut dyn Read) -> Result<Self, FileError> {
-        let is_known = |entry: &Entry| KNOWN.contains(&entry.tag) || asset_kind(entry).is_some();
+    fn read(table: &[TableEntry], input: &mut dyn Read) -> Result<Self, FileError> {
+        let is_known = |entry: &TableEntry| KNOWN_TAGS.contains(&entry.tag) || asset_kind(entry).is_some();
         if let Some(entry) = table.iter().find(|entry| entry.is_required() && !is_known(entry)) {
             return Err(FileError::too_new(format_args!("it cannot be read without its {}", entry.name())));
         }
@@ -86,15 +90,15 @@ impl Sections {
             let bytes = entry.read(input)?;
             if let Some(kind) = asset_kind(entry) {
                 let asset = Asset::unpack(kind, bytes.into(), entry.digest)
-                    .map_err(|error| FileError::from(error).within(entry.name()))?;
+                    .map_err(|error| FileError::from(error).context(entry.name()))?;
                 if let Asset::Mesh(mesh) = &asset {
                     sections.index.push(encode::index_entry(mesh));
                 }
-                sections.assets.enclosed.insert((kind, entry.digest), asset);
+                sections.assets.embedded.insert((kind, entry.digest), asset);
             } else if is_known(entry) && sections.find(entry.tag).is_some() {
-                return Err(FileError::invalid("it is there twice").within(entry.name()));
+                return Err(FileError::invalid("it is there twice").context(entry.name()));
             } else {
-                sections.plain.push(Section { tag: entry.tag, flags: entry.flags, bytes });
+                sections.non_assets.push(Section { tag: entry.tag, flags: entry.flags, bytes });
             }
         }
         Ok(sections)
@@ -110,11 +114,11 @@ impl Sections {
             let mut decoder = Decoder { bytes, assets: &self.assets };
             decode(&mut decoder).and_then(|value| codec::expect_no_more(decoder.bytes).map(|()| value))
         });
-        decoded.map_err(|error| error.within(format_args!("section {}", tag.escape_ascii())))
+        decoded.map_err(|error| error.context(format_args!("section {}", tag.escape_ascii())))
     }
 }
 
-fn asset_kind(entry: &Entry) -> Option<AssetKind> {
+fn asset_kind(entry: &TableEntry) -> Option<AssetKind> {
     ASSET_TAGS.iter().find(|(_, tag)| *tag == entry.tag).map(|&(kind, _)| kind)
 }
 
@@ -125,19 +129,23 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
     let steps = (0..done.saturating_add(undone)).map(|_| Ok((decoder.take::<&str>()?, decoder.take_step()?)));
     let steps = steps.collect::<Result<Vec<_>, FileError>>()?;
     for (_, (changes, _)) in steps[..done as usize].iter().rev() {
-        Change::inverses(changes).try_for_each(|change| scene.apply(&change))?;
+        for change in Change::inverses(changes) {
+            scene.apply(&change)?;
+        }
     }
 
-    let mut ledger = IdLedger::new(0, scene.ids.highest)?;
-    ledger.admit(scene.graph.ids())?;
+    let mut validator = IdValidator::new(0, scene.ids.highest)?;
+    validator.register(scene.graph.ids())?;
     let mut history = History::new();
-    let mut selected = Selected::default();
+    let mut running = RunningSelection::default();
     let mut asset_counts = AssetRefCounts::of(&scene.graph);
     for (name, (changes, [before, after])) in steps {
-        ledger.admit(changes.iter().filter_map(Change::new_id))?;
-        let before = selected.update(before, scene, &[])?;
-        changes.iter().try_for_each(|change| scene.apply(change))?;
-        let after = selected.update(after, scene, &changes)?;
+        validator.register(changes.iter().filter_map(Change::new_id))?;
+        let before = running.update(before, scene, &[])?;
+        for change in &changes {
+            scene.apply(change)?;
+        }
+        let after = running.update(after, scene, &changes)?;
         let asset_delta = asset_counts.update(&changes);
         history.push(name.into(), changes.into(), [before, after], asset_delta);
     }
@@ -151,24 +159,27 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
 
 /// The latest selection in a history, with the links that it needs.
 #[derive(Default)]
-struct Selected(Selection, FxHashSet<LinkId>);
+struct RunningSelection {
+    selection: Selection,
+    links: FxHashSet<LinkId>,
+}
 
-impl Selected {
+impl RunningSelection {
     fn update(
         &mut self,
         stored: StoredSelection,
         scene: &Scene,
-        since: &[Change],
+        changes: &[Change],
     ) -> Result<Selection, SceneError> {
         if let Some(selection) = stored.resolve(scene)? {
-            self.1 = selection.iter().flat_map(Instance::links_upward).collect();
-            self.0 = selection;
-        } else if let Some(Change::LinkRemoved { id, .. }) = since
+            self.links = selection.iter().flat_map(Instance::links_upward).collect();
+            self.selection = selection;
+        } else if let Some(Change::LinkRemoved { id, .. }) = changes
             .iter()
-            .find(|change| matches!(change, Change::LinkRemoved { id, .. } if self.1.contains(id)))
+            .find(|change| matches!(change, Change::LinkRemoved { id, .. } if self.links.contains(id)))
         {
             return Err(SceneError::DeadInstance(*id));
         }
-        Ok(self.0.clone())
+        Ok(self.selection.clone())
     }
 }

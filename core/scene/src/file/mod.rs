@@ -16,15 +16,15 @@ mod v1;
 
 #[cfg(test)]
 pub(crate) use container::preamble;
-pub(crate) use container::{Encoded, Section, expect_end, read_table};
+pub(crate) use container::{EncodedFile, Section, expect_end, read_table};
 pub(crate) use encode::{bytes_of, bytes_of_material};
-pub(crate) use envelope::{Envelope, Position};
+pub(crate) use envelope::{ChainPosition, Envelope};
 pub use error::{FileError, FileErrorKind};
-pub(crate) use id_validator::IdLedger;
+pub(crate) use id_validator::IdValidator;
 pub(crate) use journal_header::JournalHeader;
-pub(crate) use load::{Loaded, load};
-pub(crate) use operation::{Operation, Substitutions};
-pub(crate) use record::{Received, decode_record, encode_record, saving_record, select_record};
+pub(crate) use load::{LoadedFile, load};
+pub(crate) use operation::{MeshReplacements, Operation};
+pub(crate) use record::{DecodedOperation, decode_record, encode_record, saving_record, select_record};
 pub use snapshot::Snapshot;
 
 /// The format version that this build writes, and the newest that it reads.

@@ -1,6 +1,7 @@
-use pleach_geometry::{Digest, Mesh, Packed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use pleach_geometry::{Digest, Mesh, Packed};
 
 use crate::graph::{Change, ChangeBatch};
 use crate::model::{Body, Content, Node, NodeId};
@@ -24,25 +25,25 @@ pub(crate) enum Operation {
         done: usize,
         undone: usize,
     },
-    Refine(Substitutions),
+    Refine(MeshReplacements),
 }
 
 /// The new meshes, by part and by the digest of the old.
 #[derive(Default)]
-pub(crate) struct Substitutions(pub(crate) BTreeMap<(NodeId, Digest), Arc<Mesh>>);
+pub(crate) struct MeshReplacements(pub(crate) BTreeMap<(NodeId, Digest), Arc<Mesh>>);
 
-impl Substitutions {
+impl MeshReplacements {
     /// The change with the new meshes, if it has any of the old.
-    pub(crate) fn in_change(&self, change: &Change) -> Option<Change> {
+    pub(crate) fn apply_to_change(&self, change: &Change) -> Option<Change> {
         match *change {
             Change::NodeAdded { id, ref node } => {
-                Some(Change::NodeAdded { id, node: self.in_node(id, node)? })
+                Some(Change::NodeAdded { id, node: self.apply_to_node(id, node)? })
             }
             Change::NodeRemoved { id, ref node } => {
-                Some(Change::NodeRemoved { id, node: self.in_node(id, node)? })
+                Some(Change::NodeRemoved { id, node: self.apply_to_node(id, node)? })
             }
             Change::NodeChanged { id, ref before, ref after } => {
-                match [before, after].map(|node| self.in_node(id, node)) {
+                match [before, after].map(|node| self.apply_to_node(id, node)) {
                     [None, None] => None,
                     [new_before, new_after] => Some(Change::NodeChanged {
                         id,
@@ -55,10 +56,15 @@ impl Substitutions {
         }
     }
 
-    pub(crate) fn in_node(&self, id: NodeId, node: &Node) -> Option<Node> {
-        self.0.range((id, Digest::default())..).next().filter(|((part, _), _)| *part == id)?;
+    pub(crate) fn apply_to_node(&self, id: NodeId, node: &Node) -> Option<Node> {
+        let ((next_part, _), _) = self.0.range((id, Digest::default())..).next()?;
+        if *next_part != id {
+            return None;
+        }
         let fine = |body: &Body| self.0.get(&(id, body.mesh.digest()));
-        node.bodies().iter().find_map(fine)?;
+        if node.bodies().iter().all(|body| fine(body).is_none()) {
+            return None;
+        }
         let bodies = node
             .bodies()
             .iter()

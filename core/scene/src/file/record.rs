@@ -5,14 +5,14 @@ use pleach_geometry::Digest;
 use super::decode::{Assets, Decoder, StoredSelection};
 use super::encode::Encoder;
 use super::error::FileError;
-use super::operation::{Operation, Substitutions};
+use super::operation::{MeshReplacements, Operation};
 use super::{codec, encode, v1};
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::model::NodeId;
 use crate::scene::Selection;
 
 /// An [`Operation`] that is yet to be checked against a document.
-pub(crate) enum Received<'a> {
+pub(crate) enum DecodedOperation<'a> {
     /// A new step, or without a name an addition to the last.
     Step {
         name: Option<&'a str>,
@@ -26,7 +26,7 @@ pub(crate) enum Received<'a> {
         done: usize,
         undone: usize,
     },
-    Refine(Substitutions),
+    Refine(MeshReplacements),
     Select(StoredSelection),
     Saving(Digest),
 }
@@ -35,34 +35,35 @@ pub(crate) enum Received<'a> {
 pub(crate) fn encode_record(
     operation: &Operation,
     highest_id: u64,
-    [last, now]: [&Selection; 2],
-    present: &AssetRefCounts,
+    last_selection: &Selection,
+    selection_after: &Selection,
+    scene_assets: &AssetRefCounts,
 ) -> Vec<u8> {
     let mut encoder = Encoder::default();
     match operation {
         Operation::Commit { name, changes, selection_before } => {
             encoder.put(&v1::Operation::Commit { highest_id, name });
-            encoder.put_step(changes, [last, selection_before, now]);
+            encoder.put_step(changes, [last_selection, selection_before, selection_after]);
         }
         Operation::Amend { changes } => {
             encoder.put(&v1::Operation::Amend { highest_id });
-            encoder.put_step(changes, [last, last, now]);
+            encoder.put_step(changes, [last_selection, last_selection, selection_after]);
         }
         Operation::Undo => encoder.put(&v1::Operation::Undo),
         Operation::Redo => encoder.put(&v1::Operation::Redo),
         &Operation::Trim { done, undone } => {
             encoder.put(&v1::Operation::Trim { done: done as u64, undone: undone as u64 })
         }
-        Operation::Refine(Substitutions(meshes)) => {
+        Operation::Refine(MeshReplacements(meshes)) => {
             let triples = meshes
                 .iter()
-                .map(|((part, old), new)| (part.0, old.0, encoder.name(Asset::Mesh(new.clone()))));
+                .map(|((part, old), new)| (part.0, old.0, encoder.register_asset(Asset::Mesh(new.clone()))));
             let refine = v1::Operation::Refine(triples.collect());
             encoder.put(&refine);
         }
     }
 
-    encoder.assets.retain(|key, _| present.get(key).is_none());
+    encoder.assets.retain(|key, _| scene_assets.get(key).is_none());
     let mut body = Vec::new();
     codec::put(&mut body, &(encoder.assets.len() as u64));
     for ((kind, _), asset) in &encoder.assets {
@@ -73,7 +74,9 @@ pub(crate) fn encode_record(
         };
         let chunks = asset.chunks();
         codec::put(&mut body, &(kind, chunks.iter().map(|chunk| chunk.len() as u64).sum::<u64>()));
-        chunks.iter().for_each(|chunk| body.extend_from_slice(chunk));
+        for chunk in &chunks {
+            body.extend_from_slice(chunk);
+        }
     }
     body.append(&mut encoder.bytes);
     body
@@ -97,9 +100,9 @@ fn without_assets(operation: v1::Operation<'_>) -> Vec<u8> {
 
 pub(crate) fn decode_record<'a>(
     mut bytes: &'a [u8],
-    present: &AssetRefCounts,
-) -> Result<Received<'a>, FileError> {
-    let mut assets = Assets { present: Some(present), ..Assets::default() };
+    scene_assets: &AssetRefCounts,
+) -> Result<DecodedOperation<'a>, FileError> {
+    let mut assets = Assets { in_scene: Some(scene_assets), ..Assets::default() };
     for _ in 0..codec::take::<u64>(&mut bytes)? {
         let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;
         let kind = match kind {
@@ -108,12 +111,12 @@ pub(crate) fn decode_record<'a>(
             v1::AssetKind::Blob => AssetKind::Blob,
         };
         let asset = Asset::unpack(kind, packed.into(), Digest::of(packed))?;
-        assets.enclosed.insert(asset.key(), asset);
+        assets.embedded.insert(asset.key(), asset);
     }
 
     let mut decoder = Decoder { bytes, assets: &assets };
     let step = |decoder: &mut Decoder<'_, '_>, name, highest_id| {
-        decoder.take_step().map(|(changes, selections)| Received::Step {
+        decoder.take_step().map(|(changes, selections)| DecodedOperation::Step {
             name,
             highest_id,
             changes,
@@ -121,19 +124,23 @@ pub(crate) fn decode_record<'a>(
         })
     };
     let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
-    let received = match decoder.take()? {
+    let decoded = match decoder.take()? {
         v1::Operation::Commit { highest_id, name } => step(&mut decoder, Some(name), highest_id)?,
         v1::Operation::Amend { highest_id } => step(&mut decoder, None, highest_id)?,
-        v1::Operation::Undo => Received::Undo,
-        v1::Operation::Redo => Received::Redo,
-        v1::Operation::Trim { done, undone } => Received::Trim { done: count(done), undone: count(undone) },
+        v1::Operation::Undo => DecodedOperation::Undo,
+        v1::Operation::Redo => DecodedOperation::Redo,
+        v1::Operation::Trim { done, undone } => {
+            DecodedOperation::Trim { done: count(done), undone: count(undone) }
+        }
         v1::Operation::Refine(triples) => {
             let entry = |(part, old, new)| Ok(((NodeId(part), Digest(old)), decoder.mesh(new)?));
-            Received::Refine(Substitutions(triples.into_iter().map(entry).collect::<Result<_, FileError>>()?))
+            DecodedOperation::Refine(MeshReplacements(
+                triples.into_iter().map(entry).collect::<Result<_, FileError>>()?,
+            ))
         }
-        v1::Operation::Saving(checksum) => Received::Saving(Digest(checksum)),
-        v1::Operation::Select(selection) => Received::Select(StoredSelection(Some(selection))),
+        v1::Operation::Saving(checksum) => DecodedOperation::Saving(Digest(checksum)),
+        v1::Operation::Select(selection) => DecodedOperation::Select(StoredSelection(Some(selection))),
     };
     codec::expect_no_more(decoder.bytes)?;
-    Ok(received)
+    Ok(decoded)
 }

@@ -2,7 +2,7 @@ use std::fmt;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::container::{Encoded, Section};
+use super::container::{EncodedFile, Section};
 use super::encode::Encoder;
 use super::{encode, v1};
 use crate::graph::{Asset, ChangeBatch};
@@ -20,17 +20,17 @@ pub struct Snapshot {
     pub(crate) highest_id: u64,
     pub(crate) contents: ChangeBatch,
     /// What takes an open gesture out of the contents.
-    pub(crate) retraction: ChangeBatch,
+    pub(crate) gesture_rollback: ChangeBatch,
     pub(crate) selection: Selection,
     pub(crate) history: History,
     pub(crate) unknown_sections: Arc<[Section]>,
     /// Whether what the scene does not use is left out. That is done by the thread that writes.
-    pub(crate) is_purged: bool,
+    pub(crate) needs_purge: bool,
 }
 
 impl Snapshot {
     /// Encodes the snapshot as it is, without purging it.
-    pub(crate) fn encode_sections(&self) -> Encoded {
+    pub(crate) fn encode_sections(&self) -> EncodedFile {
         let mut encoder = Encoder::default();
         let mut sections = Vec::new();
         let mut section = |tag, write: &dyn Fn(&mut Encoder)| {
@@ -57,11 +57,11 @@ impl Snapshot {
             encoder.put(&encoder.assets.values().filter_map(entry).collect::<Vec<_>>());
         });
         sections.extend_from_slice(&self.unknown_sections);
-        Encoded::new(sections, encoder.assets.into_values().collect())
+        EncodedFile::new(sections, encoder.assets.into_values().collect())
     }
 
     fn committed_contents(&self) -> ChangeBatch {
-        if self.retraction.is_empty() {
+        if self.gesture_rollback.is_empty() {
             return Arc::clone(&self.contents);
         }
         self.committed_scene().graph.contents().into()
@@ -69,7 +69,7 @@ impl Snapshot {
 
     pub(crate) fn committed_scene(&self) -> Scene {
         let mut scene = Scene::new();
-        scene.retrace(self.contents.iter().chain(&*self.retraction));
+        scene.retrace(self.contents.iter().chain(&*self.gesture_rollback));
         scene
     }
 

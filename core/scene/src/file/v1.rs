@@ -17,11 +17,11 @@ pub(super) type Id = NonZeroU64;
 pub(super) type Path = Vec<Id>;
 pub(super) type Digest = [u8; 16];
 
-macro_rules! records {
+macro_rules! serializable {
     ($($item:item)*) => { $(#[derive(Serialize, Deserialize)] $item)* };
 }
 
-records! {
+serializable! {
     pub(super) struct Head {
         pub(super) id: [u8; 16],
         pub(super) unit: Option<Unit>,

@@ -18,13 +18,13 @@ impl Scene {
                 || item.link().is_some_and(|link| touched.contains(&Subject::Link(link)))
         };
         let selection = &step.selection_after;
-        let now = |item| self.follow(item).ok();
+        let follow = |item| self.follow(item).ok();
         let count = selection.iter().filter(is_touched).count();
-        let selected = selection.active().into_iter().chain(selection).find(is_touched).and_then(now);
+        let selected = selection.active().into_iter().chain(selection).find(is_touched).and_then(follow);
         // What comes before the last change may only have made room for it.
         let subject = selected.or_else(|| self.instance_in(step.changes.last()?));
         match subject.and_then(|instance| self.describe(&instance).ok()) {
-            Some(words) => format!("{name}: {words}{}.", and_more(count.saturating_sub(1))),
+            Some(description) => format!("{name}: {description}{}.", and_more(count.saturating_sub(1))),
             None => name + ".",
         }
     }
@@ -38,9 +38,11 @@ impl Scene {
             (_, Subject::Link(link)) => links.push(link),
             (_, Subject::Node(node)) => links.push(first_use(node)?),
         }
-        while let Some(parent) =
-            Some(self.link(*links.last()?).ok()?.parent()).filter(|&parent| parent != self.root())
-        {
+        loop {
+            let parent = self.link(*links.last()?).ok()?.parent();
+            if parent == self.root() {
+                break;
+            }
             links.push(first_use(parent)?);
         }
         self.instance(links.into_iter().rev()).ok()

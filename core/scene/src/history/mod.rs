@@ -15,7 +15,7 @@ use crate::model::MaterialId;
 use crate::scene::Selection;
 
 pub use limit::HistoryLimit;
-pub(crate) use merge::{Squash, is_squashable};
+pub(crate) use merge::{ChangeMerger, is_mergeable};
 pub use step::{Step, StepId};
 
 #[derive(Debug, Clone)]
@@ -26,10 +26,10 @@ pub(crate) struct History {
     /// Whether the last move was backward.
     has_just_undone: bool,
     /// Names the state before the first step.
-    start: Stamp,
+    initial_state: Stamp,
     bytes: usize,
     /// For the step that ends in this state, so that amending it again does not go through all its changes.
-    amending: Option<(Stamp, Squash)>,
+    amend_merger: Option<(Stamp, ChangeMerger)>,
 }
 
 impl History {
@@ -38,9 +38,9 @@ impl History {
             steps: VecDeque::new(),
             done: 0,
             has_just_undone: false,
-            start: Stamp::fresh(),
+            initial_state: Stamp::fresh(),
             bytes: 0,
-            amending: None,
+            amend_merger: None,
         }
     }
 
@@ -63,11 +63,11 @@ impl History {
 
     /// Names the present state. Undo and redo come back to the same names.
     pub(crate) fn state(&self) -> Stamp {
-        self.done().next_back().map_or(self.start, |step| step.state)
+        self.done().next_back().map_or(self.initial_state, |step| step.state)
     }
 
     /// The selection with which the last step ended.
-    pub(crate) fn selection(&self) -> Selection {
+    pub(crate) fn last_selection(&self) -> Selection {
         self.done().next_back().map(|step| step.selection_after.clone()).unwrap_or_default()
     }
 
@@ -78,8 +78,8 @@ impl History {
         selections: [Selection; 2],
         asset_delta: AssetDelta,
     ) {
-        self.keep(self.done, 0);
-        let step = Step::new(name, changes, selections, asset_delta, &self.selection());
+        self.trim(self.done, 0);
+        let step = Step::new(name, changes, selections, asset_delta, &self.last_selection());
         self.bytes += step.bytes();
         self.steps.push_back(step);
         self.done += 1;
@@ -88,50 +88,51 @@ impl History {
 
     /// Without a step to amend, the changes become part of the start.
     pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection, asset_delta: AssetDelta) {
-        self.keep(self.done, 0);
+        self.trim(self.done, 0);
         let state = Stamp::fresh();
         let Some(last) = self.done.checked_sub(1) else {
-            self.start = state;
+            self.initial_state = state;
             return;
         };
-        let kept = self.amending.take().filter(|(state, _)| *state == self.state());
-        let mut squash = kept.map_or_else(|| Squash::after(&self.steps[last].changes), |(_, squash)| squash);
-        self.alter(last, |step| {
-            let growth = squash.extend(Arc::make_mut(&mut step.changes), changes);
+        let cached = self.amend_merger.take().filter(|(state, _)| *state == self.state());
+        let mut merger =
+            cached.map_or_else(|| ChangeMerger::resume(&self.steps[last].changes), |(_, merger)| merger);
+        self.update_step(last, |step| {
+            let growth = merger.extend(Arc::make_mut(&mut step.changes), changes);
             step.own_bytes = step.own_bytes.saturating_add_signed(growth);
             step.asset_delta.append(asset_delta);
-            step.selects |= selection != step.selection_after;
+            step.changes_selection |= selection != step.selection_after;
             step.selection_after = selection;
             step.state = state;
         });
-        self.amending = Some((state, squash));
+        self.amend_merger = Some((state, merger));
     }
 
     pub(crate) fn step_back(&mut self) {
         self.done -= 1;
         self.has_just_undone = true;
-        self.alter(self.done, |step| step.is_done = false);
+        self.update_step(self.done, |step| step.is_done = false);
     }
 
     pub(crate) fn step_forward(&mut self) {
-        self.alter(self.done, |step| step.is_done = true);
+        self.update_step(self.done, |step| step.is_done = true);
         self.done += 1;
         self.has_just_undone = false;
     }
 
     /// Drops all but the nearest steps on either side.
-    pub(crate) fn keep(&mut self, done: usize, undone: usize) {
+    pub(crate) fn trim(&mut self, done: usize, undone: usize) {
         let end = self.steps.len().min(self.done.saturating_add(undone));
         self.bytes -= self.steps.drain(end..).map(|step| step.bytes()).sum::<usize>();
         for step in self.steps.drain(..self.done.saturating_sub(done)) {
-            self.start = step.state;
+            self.initial_state = step.state;
             self.bytes -= step.bytes();
         }
         self.done = self.done.min(done);
     }
 
     /// How many steps on either side fit in the limit, unless all do.
-    pub(crate) fn within(&self, limit: HistoryLimit) -> Option<(usize, usize)> {
+    pub(crate) fn steps_to_keep(&self, limit: HistoryLimit) -> Option<(usize, usize)> {
         let mut done = self.done;
         let mut undone = self.steps.len() - self.done;
         let mut bytes = self.bytes;
@@ -176,10 +177,10 @@ impl History {
         }
     }
 
-    fn alter(&mut self, index: usize, alter: impl FnOnce(&mut Step)) {
+    fn update_step(&mut self, index: usize, update: impl FnOnce(&mut Step)) {
         let step = &mut self.steps[index];
         self.bytes -= step.bytes();
-        alter(step);
+        update(step);
         self.bytes += step.bytes();
     }
 }

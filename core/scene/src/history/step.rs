@@ -8,7 +8,7 @@ use crate::model::{Body, Link, Node};
 use crate::scene::Selection;
 
 /// What a selected item takes, with its handle.
-const ITEM_BYTES: usize = 96;
+const BYTES_PER_INSTANCE: usize = 96;
 
 /// Names one [`Step`] while its document is open. Amending, undoing and redoing the step leave it as it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ pub struct Step {
     pub(crate) is_done: bool,
     /// All but the assets and the selection after.
     pub(super) own_bytes: usize,
-    pub(super) selects: bool,
+    pub(super) changes_selection: bool,
     pub(super) asset_delta: AssetDelta,
 }
 
@@ -43,10 +43,10 @@ impl Step {
         let new_items = if selection_before == *previous { 0 } else { selection_before.len() };
         let own_bytes = size_of::<Self>()
             + name.len()
-            + new_items * ITEM_BYTES
-            + changes.iter().map(weight_of).sum::<usize>();
+            + new_items * BYTES_PER_INSTANCE
+            + changes.iter().map(change_bytes).sum::<usize>();
         let state = Stamp::fresh();
-        let selects = selection_before != selection_after;
+        let changes_selection = selection_before != selection_after;
         Self {
             id: StepId(state),
             name,
@@ -56,7 +56,7 @@ impl Step {
             state,
             is_done: true,
             own_bytes,
-            selects,
+            changes_selection,
             asset_delta,
         }
     }
@@ -80,26 +80,30 @@ impl Step {
     /// or redoing it would bring back into the scene.
     pub fn bytes(&self) -> usize {
         let assets = if self.is_done { self.asset_delta.dropped_bytes } else { self.asset_delta.added_bytes };
-        self.own_bytes + assets + if self.selects { self.selection_after.len() * ITEM_BYTES } else { 0 }
+        self.own_bytes
+            + assets
+            + if self.changes_selection { self.selection_after.len() * BYTES_PER_INSTANCE } else { 0 }
     }
 }
 
 /// Without its assets.
-pub(super) fn weight_of(change: &Change) -> usize {
-    let of_node = |node: &Node| node.name.len() + size_of_val::<[Body]>(node.bodies());
-    let of_item = |(_, item): (_, &Value)| size_of::<Value>() + item.as_str().map_or(0, str::len);
-    let on_the_heap = match change {
-        Change::NodeAdded { node, .. } | Change::NodeRemoved { node, .. } => of_node(node),
-        Change::NodeChanged { before, after, .. } => 2 * size_of::<Node>() + of_node(before) + of_node(after),
+pub(super) fn change_bytes(change: &Change) -> usize {
+    let node_bytes = |node: &Node| node.name.len() + size_of_val::<[Body]>(node.bodies());
+    let item_bytes = |(_, item): (_, &Value)| size_of::<Value>() + item.as_str().map_or(0, str::len);
+    let heap_bytes = match change {
+        Change::NodeAdded { node, .. } | Change::NodeRemoved { node, .. } => node_bytes(node),
+        Change::NodeChanged { before, after, .. } => {
+            2 * size_of::<Node>() + node_bytes(before) + node_bytes(after)
+        }
         Change::LinkAdded { link, .. } | Change::LinkRemoved { link, .. } => link.name().len(),
         Change::LinkChanged { before, after, .. } => {
             2 * size_of::<Link>() + before.name().len() + after.name().len()
         }
-        Change::Redirected { redirects } => redirects.len() * ITEM_BYTES,
+        Change::Redirected { redirects } => redirects.len() * BYTES_PER_INSTANCE,
         Change::AttributeChanged { before, after, .. } => {
-            before.iter().chain(after).flat_map(|value| value.walk()).map(of_item).sum()
+            before.iter().chain(after).flat_map(|value| value.walk()).map(item_bytes).sum()
         }
         _ => 0,
     };
-    size_of::<Change>() + on_the_heap
+    size_of::<Change>() + heap_bytes
 }

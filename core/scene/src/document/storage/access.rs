@@ -19,14 +19,16 @@ pub fn copy_access(from: &Path, to: &File) -> io::Result<()> {
     _ = fchown(to, None, Some(old.gid())).and_then(|()| fchown(to, Some(old.uid()), None));
     copy_extended_attributes(from, to)?;
     let new = to.metadata()?;
-    let lost = [(old.uid(), new.uid()), (old.gid(), new.gid())].map(|(old, new)| (old != new).then_some(old));
+    let lost_owner = (old.uid() != new.uid()).then_some(old.uid());
+    let lost_group = (old.gid() != new.gid()).then_some(old.gid());
     if let Ok(Some(list)) = xattr::get_deref(from, acl::NAME) {
         // It sets the mode too.
-        return xattr::FileExt::set_xattr(to, acl::NAME, &acl::for_new_owners(&list, lost))
+        return xattr::FileExt::set_xattr(to, acl::NAME, &acl::for_new_owners(&list, lost_owner, lost_group))
             .map_err(|error| io::Error::new(error.kind(), format!("its ACL: {error}")));
     }
     // Another group gets no more than everybody has.
-    let mode = if lost[1].is_some() { old.mode() & (!0o070 | (old.mode() & 0o007) << 3) } else { old.mode() };
+    let mode =
+        if lost_group.is_some() { old.mode() & (!0o070 | (old.mode() & 0o007) << 3) } else { old.mode() };
     // File systems without modes refuse this, and decide access by other means.
     _ = to.set_permissions(PermissionsExt::from_mode(mode));
     Ok(())

@@ -15,20 +15,24 @@ const MASK: Key = (0x10, u32::MAX);
 const OTHERS: Key = (0x20, u32::MAX);
 
 /// The list that gives everybody the same rights to a file which no longer belongs to this user, or to this group.
-pub(super) fn for_new_owners(list: &[u8], [user, group]: [Option<u32>; 2]) -> Vec<u8> {
-    if (user, group) == (None, None) {
+pub(super) fn for_new_owners(list: &[u8], user: Option<u32>, group: Option<u32>) -> Vec<u8> {
+    if user.is_none() && group.is_none() {
         return list.to_vec();
     }
     let mut entries = decode(list);
     // The mask may have to widen, which must give nobody more.
     let mask = entries.remove(&MASK).unwrap_or(0o7);
-    entries.range_mut((NAMED_USER, 0)..MASK).for_each(|(_, rights)| *rights &= mask);
-    let [of_owner, of_group, of_others] =
+    for (_, rights) in entries.range_mut((NAMED_USER, 0)..MASK) {
+        *rights &= mask;
+    }
+    let [owner_rights, group_rights, other_rights] =
         [OWNER, GROUP, OTHERS].map(|key| entries.get(&key).copied().unwrap_or(0));
-    entries.extend(user.map(|user| ((NAMED_USER, user), of_owner)));
+    if let Some(user) = user {
+        entries.insert((NAMED_USER, user), owner_rights);
+    }
     if let Some(group) = group {
-        *entries.entry((NAMED_GROUP, group)).or_default() |= of_group;
-        entries.insert(GROUP, of_group & of_others);
+        *entries.entry((NAMED_GROUP, group)).or_default() |= group_rights;
+        entries.insert(GROUP, group_rights & other_rights);
     }
     let mask = entries.range((NAMED_USER, 0)..MASK).fold(0, |mask, (_, rights)| mask | rights);
     entries.insert(MASK, mask);
@@ -56,7 +60,8 @@ mod tests {
 
     #[test]
     fn a_save_by_a_colleague_leaves_everybody_their_rights_and_no_more() {
-        let [owner, colleague] = [(NAMED_USER, 1), (NAMED_USER, 2)];
+        let owner = (NAMED_USER, 1);
+        let colleague = (NAMED_USER, 2);
         let old = [(OWNER, 0o7), (colleague, 0o7), (GROUP, 0o4), (MASK, 0o6), (OTHERS, 0)];
         let new = [
             (OWNER, 0o7),
@@ -67,6 +72,6 @@ mod tests {
             (MASK, 0o7),
             (OTHERS, 0),
         ];
-        assert_eq!(decode(&for_new_owners(&encode(&old.into()), [Some(1), Some(9)])), new.into());
+        assert_eq!(decode(&for_new_owners(&encode(&old.into()), Some(1), Some(9))), new.into());
     }
 }

@@ -8,12 +8,12 @@ use std::time::{Duration, SystemTime};
 use same_file::Handle;
 
 use super::access::copy_access;
-use super::{Access, Lock, Output, Repeating, Storage, unless_unsupported};
+use super::{Access, BackgroundTask, Lock, OutputFile, Storage, ignore_unsupported};
 
 /// As many as Linux follows.
 const MAX_SYMBOLIC_LINKS: usize = 40;
 /// A lock file's last holder may remove it just as it is being locked.
-const LOCK_ATTEMPTS: usize = 8;
+const MAX_LOCK_ATTEMPTS: usize = 8;
 
 /// The real file system, and real threads.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub(crate) struct Disk;
 
 /// The system releases the lock when its process dies, so a file that is left over locks nothing.
 #[derive(Debug)]
-struct HeldFile {
+struct LockedFile {
     path: PathBuf,
     file: Handle,
 }
@@ -54,11 +54,11 @@ impl Storage for Disk {
     }
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>> {
-        for _ in 0..LOCK_ATTEMPTS {
+        for _ in 0..MAX_LOCK_ATTEMPTS {
             let file = Handle::from_file(open_lock_file(path)?)?;
             match file.as_file().try_lock() {
                 Ok(()) if metadata_at(path, &file).is_some() => {
-                    return Ok(Box::new(HeldFile { path: path.to_owned(), file }));
+                    return Ok(Box::new(LockedFile { path: path.to_owned(), file }));
                 }
                 Ok(()) => {}
                 Err(fs::TryLockError::WouldBlock) => return Err(io::ErrorKind::WouldBlock.into()),
@@ -75,7 +75,7 @@ impl Storage for Disk {
         Ok(Box::new(BufReader::new(File::open(path)?)))
     }
 
-    fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn Output>> {
+    fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>> {
         let mut options = File::options();
         options.read(true).append(true).create_new(true);
         let like = match access {
@@ -89,7 +89,9 @@ impl Storage for Disk {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.open(path)?;
-        like.map_or(Ok(()), |like| copy_access(like, &file))?;
+        if let Some(like) = like {
+            copy_access(like, &file)?;
+        }
         Ok(Box::new(Handle::from_file(file)?))
     }
 
@@ -121,15 +123,21 @@ impl Storage for Disk {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        let mut parents = folder.ancestors().skip(1).take(missing);
-        parents.try_for_each(|parent| unless_unsupported(self.sync_folder(parent)))
+        for parent in folder.ancestors().skip(1).take(missing) {
+            ignore_unsupported(self.sync_folder(parent))?;
+        }
+        Ok(())
     }
 
     fn sync_folder(&self, folder: &Path) -> io::Result<()> {
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
     }
 
-    fn repeat(&self, interval: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<Repeating> {
+    fn spawn_periodic(
+        &self,
+        interval: Duration,
+        task: Box<dyn Fn() + Send + Sync>,
+    ) -> io::Result<BackgroundTask> {
         let (stop, stopped) = mpsc::sync_channel(1);
         let thread = thread::Builder::new().name("pleach-storage".into()).spawn(move || {
             task();
@@ -173,13 +181,13 @@ fn metadata_at(path: &Path, file: &Handle) -> Option<Metadata> {
     is_same.then_some(metadata)
 }
 
-impl Output for Handle {
+impl OutputFile for Handle {
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
         self.as_file().write_all(bytes)
     }
 
     fn sync(&self) -> io::Result<()> {
-        unless_unsupported(self.as_file().sync_all())
+        ignore_unsupported(self.as_file().sync_all())
     }
 
     fn length_at(&self, path: &Path) -> Option<u64> {
@@ -192,13 +200,13 @@ impl Output for Handle {
     }
 }
 
-impl Lock for HeldFile {
+impl Lock for LockedFile {
     fn is_in_place(&self) -> bool {
         metadata_at(&self.path, &self.file).is_some()
     }
 }
 
-impl Drop for HeldFile {
+impl Drop for LockedFile {
     fn drop(&mut self) {
         // Otherwise it is somebody else's by now.
         if self.is_in_place() {
@@ -210,7 +218,9 @@ impl Drop for HeldFile {
 impl Drop for Worker {
     fn drop(&mut self) {
         _ = self.stop.send(());
-        _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
@@ -231,9 +241,9 @@ mod tests {
     fn a_repeated_task_runs_on_another_thread_until_it_is_dropped() {
         let (sender, runs) = mpsc::channel();
         let task = Box::new(move || sender.send(thread::current().id()).unwrap());
-        let repeating = Disk.repeat(Duration::from_millis(1), task).unwrap();
+        let background = Disk.spawn_periodic(Duration::from_millis(1), task).unwrap();
         assert_eq!(runs.iter().take(3).filter(|&id| id != thread::current().id()).count(), 3);
-        drop(repeating);
+        drop(background);
         runs.try_iter().for_each(drop);
         assert_eq!(runs.try_recv(), Err(mpsc::TryRecvError::Disconnected));
     }

@@ -7,54 +7,58 @@ use pleach_geometry::Digest;
 use uuid::Uuid;
 
 use super::file_lock::FileLock;
-use super::staged::Staged;
-use super::{Access, Repeating, Storage};
-use crate::file::{Encoded, FileError, FileErrorKind, read_table};
+use super::staged::StagedFile;
+use super::{Access, BackgroundTask, Storage};
+use crate::file::{EncodedFile, FileError, FileErrorKind, read_table};
 
-const STAGED: &str = "saving";
+const STAGED_EXTENSION: &str = "saving";
 /// How often an open document checks that its lock file is still there.
-const LOCK_INTERVAL: Duration = Duration::from_secs(1);
+const LOCK_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The place of a `.pleach` file, and the lock that keeps other writers out of it.
 #[derive(Debug)]
 pub(crate) struct DocumentFile {
     /// It is dropped first, so that the lock is released when this is.
-    renewing: OnceLock<io::Result<Repeating>>,
+    renewal_task: OnceLock<io::Result<BackgroundTask>>,
     pub(super) storage: Arc<dyn Storage>,
     pub(super) lock: Arc<FileLock>,
     path: PathBuf,
 }
 
 impl DocumentFile {
-    pub(crate) fn take(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
-        Self::take_resolved(storage, storage.resolve(path)).map_err(|error| error.in_file(path))
+    pub(crate) fn acquire(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
+        Self::acquire_resolved(storage, storage.resolve(path)).map_err(|error| error.in_file(path))
     }
 
     /// The same, but its folder may be gone, since unsaved work outlasts that.
-    pub(crate) fn take_to_open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
+    pub(crate) fn acquire_to_open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
         let resolved = storage.resolve(path).or_else(|error| match error.kind() {
             io::ErrorKind::NotFound => std::path::absolute(path),
             _ => Err(error),
         });
-        Self::take_resolved(storage, resolved).map_err(|error| error.in_file(path))
+        Self::acquire_resolved(storage, resolved).map_err(|error| error.in_file(path))
     }
 
-    fn take_resolved(storage: &Arc<dyn Storage>, path: io::Result<PathBuf>) -> Result<Arc<Self>, FileError> {
+    fn acquire_resolved(
+        storage: &Arc<dyn Storage>,
+        path: io::Result<PathBuf>,
+    ) -> Result<Arc<Self>, FileError> {
         let path = path?;
         let lock = FileLock::beside(storage, &path)?;
         if lock.error().is_none() {
             // A crash may have left one.
-            _ = storage.remove(&path.with_added_extension(STAGED));
+            _ = storage.remove(&path.with_added_extension(STAGED_EXTENSION));
         }
-        Ok(Arc::new(Self { renewing: OnceLock::new(), storage: Arc::clone(storage), lock, path }))
+        Ok(Arc::new(Self { renewal_task: OnceLock::new(), storage: Arc::clone(storage), lock, path }))
     }
 
     /// From now on, a lock file that is deleted is made again. Where there never was one, only a save tries again.
     pub(super) fn keep_locked(&self) {
         if self.lock.error().is_none() {
             let lock = Arc::clone(&self.lock);
-            self.renewing
-                .get_or_init(|| self.storage.repeat(LOCK_INTERVAL, Box::new(move || _ = lock.renew())));
+            self.renewal_task.get_or_init(|| {
+                self.storage.spawn_periodic(LOCK_CHECK_INTERVAL, Box::new(move || _ = lock.renew()))
+            });
         }
     }
 
@@ -75,27 +79,27 @@ impl DocumentFile {
     }
 
     /// Writes and syncs the next version of the file, under a temporary name.
-    pub(crate) fn stage(&self, file: &Encoded) -> Result<Staged, FileError> {
+    pub(crate) fn stage(&self, file: &EncodedFile) -> Result<StagedFile, FileError> {
         self.lock.renew().map_err(|error| error.in_file(&self.path))?;
         let stage = || {
             if self.storage.is_read_only(&self.path) {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
             }
             let temporary = match self.lock.error() {
-                None => self.path.with_added_extension(STAGED),
+                None => self.path.with_added_extension(STAGED_EXTENSION),
                 // Without a lock, someone else may be saving too.
-                Some(_) => {
-                    self.path.with_added_extension(format!("{:08x}.{STAGED}", Uuid::new_v4().as_fields().0))
-                }
+                Some(_) => self
+                    .path
+                    .with_added_extension(format!("{:08x}.{STAGED_EXTENSION}", Uuid::new_v4().as_fields().0)),
             };
-            let mut staged = Staged::create(&self.storage, temporary, Access::Like(&self.path))?;
-            staged.fill(|output| file.write(output)).map(|()| staged)
+            let mut staged = StagedFile::create(&self.storage, temporary, Access::Like(&self.path))?;
+            staged.write_and_sync(|output| file.write(output)).map(|()| staged)
         };
         stage().map_err(|error| self.save_error(error))
     }
 
     /// Refuses to go on if the file is no longer the one with this checksum. One that is gone or ruined is no loss.
-    pub(crate) fn expect(&self, checksum: Digest) -> Result<(), FileError> {
+    pub(crate) fn check_unchanged(&self, checksum: Digest) -> Result<(), FileError> {
         let found =
             self.storage.open(&self.path).map_err(FileError::from).and_then(|mut file| read_table(&mut file));
         let has_changed = match found {
@@ -104,7 +108,7 @@ impl DocumentFile {
                 FileErrorKind::Io(io::ErrorKind::NotFound)
                 | FileErrorKind::Truncated
                 | FileErrorKind::Damaged => false,
-                FileErrorKind::Io(_) => return Err(error.within("it cannot be saved").in_file(&self.path)),
+                FileErrorKind::Io(_) => return Err(error.context("it cannot be saved").in_file(&self.path)),
                 _ => true,
             },
         };
@@ -115,7 +119,7 @@ impl DocumentFile {
         Ok(())
     }
 
-    pub(crate) fn publish(&self, staged: Staged) -> Result<(), FileError> {
+    pub(crate) fn publish(&self, staged: StagedFile) -> Result<(), FileError> {
         staged.publish(&self.path).map(drop).map_err(|error| self.save_error(error))
     }
 
@@ -125,6 +129,6 @@ impl DocumentFile {
     }
 
     fn save_error(&self, error: io::Error) -> FileError {
-        FileError::from(error).within("it cannot be saved").in_file(&self.path)
+        FileError::from(error).context("it cannot be saved").in_file(&self.path)
     }
 }

@@ -22,9 +22,9 @@ impl FileLock {
     /// Fails only if something else holds it.
     pub(super) fn beside(storage: &Arc<dyn Storage>, owner: &Path) -> Result<Arc<Self>, FileError> {
         let path = owner.with_added_extension(Self::EXTENSION);
-        let held = Mutex::new(take(&**storage, &path));
-        let taken = Self { storage: Arc::clone(storage), path, held };
-        taken.refuse_if_lost().map(|()| Arc::new(taken))
+        let held = Mutex::new(try_lock(&**storage, &path));
+        let file_lock = Self { storage: Arc::clone(storage), path, held };
+        file_lock.refuse_if_held_elsewhere().map(|()| Arc::new(file_lock))
     }
 
     /// Why it holds nothing, as of the last look.
@@ -38,21 +38,24 @@ impl FileLock {
         if !held.as_ref().is_ok_and(|held| held.is_in_place()) {
             // A lock that only seems to be gone, as on a share that is out of reach, would keep out its own renewal.
             *held = Err(open_elsewhere());
-            *held = take(&*self.storage, &self.path);
+            *held = try_lock(&*self.storage, &self.path);
         }
         drop(held);
-        self.refuse_if_lost()
+        self.refuse_if_held_elsewhere()
     }
 
-    fn refuse_if_lost(&self) -> Result<(), FileError> {
-        self.error().filter(|error| error.kind() == FileErrorKind::Locked).map_or(Ok(()), Err)
+    fn refuse_if_held_elsewhere(&self) -> Result<(), FileError> {
+        match self.error() {
+            Some(error) if error.kind() == FileErrorKind::Locked => Err(error),
+            _ => Ok(()),
+        }
     }
 }
 
-fn take(storage: &dyn Storage, path: &Path) -> Result<Box<dyn Lock>, FileError> {
+fn try_lock(storage: &dyn Storage, path: &Path) -> Result<Box<dyn Lock>, FileError> {
     storage.lock(path).map_err(|error| match error.kind() {
         io::ErrorKind::WouldBlock => open_elsewhere(),
-        _ => FileError::from(error).within("it cannot be locked"),
+        _ => FileError::from(error).context("it cannot be locked"),
     })
 }
 

@@ -7,37 +7,37 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Repeating;
+use super::BackgroundTask;
 use super::journal_files::JournalFiles;
-use super::staged::{Published, Staged};
-use crate::file::{Encoded, FileError, JournalHeader, Position};
+use super::staged::{PublishedFile, StagedFile};
+use crate::file::{ChainPosition, EncodedFile, FileError, JournalHeader};
 use crate::sync::lock;
 
 /// This leaves three quarters of the promised second for the sync itself.
 pub(crate) const SYNC_INTERVAL: Duration = Duration::from_millis(250);
 /// A large base is synced in pieces, and the records between them, so that they never wait for all of it.
-const BASE_PIECE: usize = 8 << 20;
+const BASE_SYNC_BYTES: usize = 8 << 20;
 
 #[derive(Debug)]
 pub(super) struct Journal {
     /// It is dropped first, so that nothing touches the files afterwards.
-    _syncing: Repeating,
+    _sync_task: BackgroundTask,
     shared: Arc<Shared>,
 }
 
 #[derive(Debug)]
 pub(super) enum Base {
     /// Until it is written, the document's own file stands in for it.
-    Pending(Arc<Encoded>),
-    Written(Published),
+    Pending(Arc<EncodedFile>),
+    Written(PublishedFile),
 }
 
 /// A journal that has not replaced the old one yet.
 pub(super) struct PreparedJournal {
     files: Arc<JournalFiles>,
-    staged: Staged,
+    staged: StagedFile,
     base: Base,
-    position: Position,
+    position: ChainPosition,
 }
 
 #[derive(Debug)]
@@ -50,9 +50,9 @@ struct Shared {
 
 #[derive(Debug)]
 struct State {
-    records: Published,
+    records: PublishedFile,
     base: Base,
-    position: Position,
+    position: ChainPosition,
     has_unsynced_records: bool,
     has_unsynced_names: bool,
     /// After one failure nothing more is appended, since nothing could be read beyond a torn record.
@@ -61,7 +61,7 @@ struct State {
 
 impl Base {
     /// Writes it now, so that a journal on it needs no other file.
-    pub(super) fn write(files: &JournalFiles, document: &Encoded) -> Result<Self, FileError> {
+    pub(super) fn write(files: &JournalFiles, document: &EncodedFile) -> Result<Self, FileError> {
         let written =
             write_base(files, document, || Ok(())).and_then(|base| files.sync_folder().map(|()| base));
         written.map(Self::Written).map_err(|error| files.write_error(error))
@@ -79,14 +79,17 @@ impl PreparedJournal {
         let mut position = header.start();
         let mut write = |output: &mut dyn Write| {
             output.write_all(&header.to_bytes())?;
-            bodies.iter().try_for_each(|body| output.write_all(&position.frame(body)))
+            for body in bodies {
+                output.write_all(&position.wrap(body))?;
+            }
+            Ok(())
         };
         let staged = files.stage().and_then(|mut staged| {
             match base {
                 // This is the first edit, which must not wait for the disk.
                 Base::Pending(_) => write(&mut staged)?,
                 // The journal that it replaces may have had all this safe already.
-                Base::Written(_) => staged.fill(write)?,
+                Base::Written(_) => staged.write_and_sync(write)?,
             }
             Ok(staged)
         });
@@ -103,8 +106,8 @@ impl PreparedJournal {
             State { records, base, position, has_unsynced_records, has_unsynced_names: true, error: None };
         let shared = Arc::new(Shared { files, syncing: Mutex::default(), state: Mutex::new(state) });
         let task = Arc::clone(&shared);
-        let syncing = shared.files.storage.repeat(SYNC_INTERVAL, Box::new(move || _ = task.sync()));
-        Ok(Journal { _syncing: syncing.map_err(|error| shared.files.write_error(error))?, shared })
+        let syncing = shared.files.storage.spawn_periodic(SYNC_INTERVAL, Box::new(move || _ = task.sync()));
+        Ok(Journal { _sync_task: syncing.map_err(|error| shared.files.write_error(error))?, shared })
     }
 }
 
@@ -126,7 +129,7 @@ impl Journal {
         lock(&self.shared.state).error.clone()
     }
 
-    pub(super) fn needs_its_file(&self) -> bool {
+    pub(super) fn depends_on_document_file(&self) -> bool {
         let state = lock(&self.shared.state);
         state.error.is_none() && matches!(state.base, Base::Pending(_))
     }
@@ -138,19 +141,19 @@ impl Shared {
         if let Some(error) = &lock(&self.state).error {
             return Err(error.clone());
         }
-        let synced = match self.write_out() {
+        let synced = match self.sync_once() {
             // The folder was deleted just then, and is made again.
-            Err(error) if error.is_not_found() => self.write_out(),
+            Err(error) if error.is_not_found() => self.sync_once(),
             other => other,
         };
         synced.map_err(|error| lock(&self.state).error.insert(self.files.write_error(error)).clone())
     }
 
-    fn write_out(&self) -> Result<(), FileError> {
+    fn sync_once(&self) -> Result<(), FileError> {
         self.files.renew_lock()?;
         let pending = {
             let mut state = lock(&self.state);
-            state.restore(&self.files)?;
+            state.restore_deleted_files(&self.files)?;
             if let Base::Pending(document) = &state.base { Some(Arc::clone(document)) } else { None }
         };
         if let Some(document) = pending {
@@ -168,7 +171,9 @@ impl Shared {
             std::mem::take(&mut state.has_unsynced_records).then(|| Arc::clone(&state.records.output));
         let has_unsynced_names = std::mem::take(&mut state.has_unsynced_names);
         drop(state);
-        records.map_or(Ok(()), |records| records.sync())?;
+        if let Some(records) = records {
+            records.sync()?;
+        }
         if has_unsynced_names { self.files.sync_folder() } else { Ok(()) }
     }
 }
@@ -176,9 +181,9 @@ impl Shared {
 impl State {
     fn append(&mut self, files: &JournalFiles, body: &[u8]) -> Result<(), FileError> {
         if !is_in_place(&self.records)? {
-            self.restore(files)?;
+            self.restore_deleted_files(files)?;
         }
-        let record = self.position.frame(body);
+        let record = self.position.wrap(body);
         self.records.output.append(&record)?;
         self.records.length += record.len() as u64;
         self.has_unsynced_records = true;
@@ -186,7 +191,7 @@ impl State {
     }
 
     /// Copies the files whose names are gone from their open handles.
-    fn restore(&mut self, files: &JournalFiles) -> Result<(), FileError> {
+    fn restore_deleted_files(&mut self, files: &JournalFiles) -> Result<(), FileError> {
         let base = if let Base::Written(base) = &mut self.base { Some(base) } else { None };
         for file in base.into_iter().chain([&mut self.records]) {
             if is_in_place(file)? {
@@ -194,7 +199,7 @@ impl State {
             }
             files.renew()?;
             let mut staged = files.stage()?;
-            staged.fill(|output| match io::copy(&mut file.output.read_back()?, output)? {
+            staged.write_and_sync(|output| match io::copy(&mut file.output.read_back()?, output)? {
                 length if length == file.length => Ok(()),
                 _ => Err(tampered()),
             })?;
@@ -205,7 +210,7 @@ impl State {
     }
 }
 
-fn is_in_place(file: &Published) -> io::Result<bool> {
+fn is_in_place(file: &PublishedFile) -> io::Result<bool> {
     match file.output.length_at(&file.path) {
         Some(length) if length != file.length => Err(tampered()),
         found => Ok(found.is_some()),
@@ -218,18 +223,18 @@ fn tampered() -> io::Error {
 
 fn write_base(
     files: &JournalFiles,
-    document: &Encoded,
+    document: &EncodedFile,
     between_pieces: impl Fn() -> io::Result<()>,
-) -> io::Result<Published> {
+) -> io::Result<PublishedFile> {
     let mut staged = files.stage()?;
     let output = Arc::clone(&staged.output);
     let mut unsynced = 0;
-    staged.fill(|buffer| {
+    staged.write_and_sync(|buffer| {
         for chunk in document.chunks() {
-            for piece in chunk.chunks(BASE_PIECE) {
+            for piece in chunk.chunks(BASE_SYNC_BYTES) {
                 buffer.write_all(piece)?;
                 unsynced += piece.len();
-                if unsynced >= BASE_PIECE {
+                if unsynced >= BASE_SYNC_BYTES {
                     unsynced = 0;
                     output.sync().and_then(|()| between_pieces())?;
                 }

@@ -16,8 +16,8 @@ use uuid::Uuid;
 
 use super::document_file::DocumentFile;
 use super::file_lock::FileLock;
-use super::staged::Staged;
-use super::{Access, Storage, unless_unsupported};
+use super::staged::StagedFile;
+use super::{Access, Storage, ignore_unsupported};
 use crate::file::{FileError, JournalHeader};
 
 const JOURNAL: &str = "journal";
@@ -37,10 +37,14 @@ impl JournalFiles {
     pub(super) fn create(
         storage: &Arc<dyn Storage>,
         folder: &Path,
-        subject: Option<&Path>,
+        document_path: Option<&Path>,
     ) -> Result<Arc<Self>, FileError> {
         storage.create_folder(folder).map_err(|error| unwritable(error.into(), folder))?;
-        let name = format!("{}-{}.pleach", key_of(subject.unwrap_or(Path::new(""))), Uuid::new_v4().simple());
+        let name = format!(
+            "{}-{}.pleach",
+            path_hash(document_path.unwrap_or(Path::new(""))),
+            Uuid::new_v4().simple()
+        );
         Self::claim(storage, folder.join(name))
     }
 
@@ -65,15 +69,16 @@ impl JournalFiles {
     pub(super) fn stem_of_side_file(path: &Path) -> Option<PathBuf> {
         let numbered = path.with_extension("");
         let number = numbered.extension()?.as_encoded_bytes();
-        let is_own = [BASE, PART].iter().any(|own| path.extension() == Some(own.as_ref()));
-        (is_own && number.len() == 32 && number.iter().all(u8::is_ascii_hexdigit))
+        let is_side_file = [BASE, PART].iter().any(|extension| path.extension() == Some(extension.as_ref()));
+        (is_side_file && number.len() == 32 && number.iter().all(u8::is_ascii_hexdigit))
             .then(|| numbered.with_extension(""))
             .filter(|stem| stem.extension() == Some("pleach".as_ref()))
     }
 
     /// Whether a stem was made for the document or the model at this path. That holds even if the header is damaged.
-    pub(super) fn is_stem_for(stem: &Path, subject: &Path) -> bool {
-        stem.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(key_of(subject).as_bytes()))
+    pub(super) fn is_stem_for(stem: &Path, document_path: &Path) -> bool {
+        stem.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(path_hash(document_path).as_bytes()))
     }
 
     pub(super) fn header_at(storage: &dyn Storage, stem: &Path) -> Result<JournalHeader, FileError> {
@@ -123,17 +128,17 @@ impl JournalFiles {
         if self.lock.error().is_some() { Ok(()) } else { self.renew() }
     }
 
-    pub(super) fn stage(&self) -> io::Result<Staged> {
+    pub(super) fn stage(&self) -> io::Result<StagedFile> {
         let temporary = self.stem.with_added_extension(format!("{}.{PART}", Uuid::new_v4().simple()));
-        Staged::create(&self.storage, temporary, Access::Private)
+        StagedFile::create(&self.storage, temporary, Access::Private)
     }
 
     pub(super) fn sync_folder(&self) -> io::Result<()> {
-        unless_unsupported(self.storage.sync_folder(self.folder()))
+        ignore_unsupported(self.storage.sync_folder(self.folder()))
     }
 
     /// Removes what earlier journals of this stem have left.
-    pub(super) fn remove_bases_but(&self, current: Option<Digest>) {
+    pub(super) fn remove_side_files_except(&self, current: Option<Digest>) {
         let current = current.map(|checksum| self.base(checksum));
         for path in self.side_files().filter(|path| Some(path) != current.as_ref()) {
             _ = self.storage.remove(&path);
@@ -145,7 +150,7 @@ impl JournalFiles {
         let removed = self.storage.remove(&self.journal()).and_then(|()| self.sync_folder());
         let is_gone = !removed.is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
         if is_gone {
-            self.remove_bases_but(None);
+            self.remove_side_files_except(None);
         }
         is_gone
     }
@@ -167,7 +172,7 @@ impl JournalFiles {
         let bases = self.bases().map(|path| (path.with_added_extension(KEPT), path));
         for (to, from) in [(self.kept_path(), self.journal())].into_iter().chain(bases) {
             let mut staged = self.stage()?;
-            staged.fill(|output| io::copy(&mut self.storage.open(&from)?, output).map(drop))?;
+            staged.write_and_sync(|output| io::copy(&mut self.storage.open(&from)?, output).map(drop))?;
             staged.publish(&to)?;
         }
         self.sync_folder()
@@ -188,11 +193,11 @@ impl JournalFiles {
 }
 
 fn unwritable(error: FileError, path: &Path) -> FileError {
-    error.within("the journal cannot be written").in_file(path)
+    error.context("the journal cannot be written").in_file(path)
 }
 
 /// Stands for a path in a name, without giving it away.
-fn key_of(path: &Path) -> String {
+fn path_hash(path: &Path) -> String {
     hex(Digest::of(path.as_os_str().as_encoded_bytes()))
 }
 

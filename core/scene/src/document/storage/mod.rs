@@ -37,7 +37,7 @@ pub(crate) trait Storage: Debug + Send + Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
 
     /// Makes a file that is not there yet.
-    fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn Output>>;
+    fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>>;
 
     fn is_read_only(&self, path: &Path) -> bool;
 
@@ -56,11 +56,15 @@ pub(crate) trait Storage: Debug + Send + Sync {
     fn sync_folder(&self, folder: &Path) -> io::Result<()>;
 
     /// Runs a task in the background, at once and then after each interval.
-    fn repeat(&self, interval: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<Repeating>;
+    fn spawn_periodic(
+        &self,
+        interval: Duration,
+        task: Box<dyn Fn() + Send + Sync>,
+    ) -> io::Result<BackgroundTask>;
 }
 
 /// Dropping it ends the task, and waits for a run that is under way.
-pub(crate) type Repeating = Box<dyn Debug + Send + Sync>;
+pub(crate) type BackgroundTask = Box<dyn Debug + Send + Sync>;
 
 /// Who may use a new file.
 #[derive(Debug, Clone, Copy)]
@@ -77,7 +81,7 @@ pub(crate) trait Lock: Debug + Send + Sync {
 }
 
 /// A file that is being written from its start. One thread may sync it while another appends.
-pub(crate) trait Output: Debug + Send + Sync {
+pub(crate) trait OutputFile: Debug + Send + Sync {
     fn append(&self, bytes: &[u8]) -> io::Result<()>;
 
     /// Makes its bytes outlast a power cut.
@@ -91,7 +95,7 @@ pub(crate) trait Output: Debug + Send + Sync {
 }
 
 /// Some file systems cannot sync a folder, or anything. They are as durable as they get without it.
-fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+fn ignore_unsupported(synced: io::Result<()>) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match synced {
         Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),

@@ -13,9 +13,10 @@ use super::journal_files::JournalFiles;
 use crate::file::{FileError, FileErrorKind, JournalHeader};
 
 /// File systems round dates to as much as this.
-const DATE_STEP: Duration = Duration::from_secs(2);
-/// Listing the abandoned journals locks each for a moment, so opening waits for it so often and so long.
-const CLAIM_RETRIES: (usize, Duration) = (40, Duration::from_millis(5));
+const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
+/// Listing the abandoned journals locks each journal for a moment, so opening a document retries a refused lock.
+const MAX_LOCK_RETRIES: usize = 40;
+const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
 /// The folder that holds the journals of a user's documents, from which unsaved work is recovered.
 ///
@@ -27,7 +28,8 @@ const CLAIM_RETRIES: (usize, Duration) = (40, Duration::from_millis(5));
 /// use pleach::{Document, Recovery};
 ///
 /// # let folder = tempfile::tempdir()?;
-/// # let (state, path) = (folder.path().join("state"), folder.path().join("car.pleach"));
+/// # let state = folder.path().join("state");
+/// # let path = folder.path().join("car.pleach");
 /// let recovery = Recovery::in_folder(state);
 /// let mut document = Document::new(pleach::sample::car());
 /// document.set_recovery(recovery.clone());
@@ -69,7 +71,7 @@ impl Recovery {
         }
         let folders = etcetera::choose_base_strategy().map_err(|error| {
             FileError::new(FileErrorKind::Io(io::ErrorKind::NotFound), error)
-                .within("there is no recovery folder")
+                .context("there is no recovery folder")
         })?;
         // Windows has no state folder. What etcetera calls its cache is the local data, which does not roam.
         Ok(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("pleach").join("recovery"))
@@ -78,7 +80,7 @@ impl Recovery {
     /// The documents that have a journal here and that nobody has open, to [`open`](Self::open) and recover. The
     /// untitled among them have no file at their path.
     pub fn abandoned(&self) -> Result<Vec<PathBuf>, FileError> {
-        self.sweep();
+        self.remove_orphaned_bases();
         self.abandoned_where(|_| true)
     }
 
@@ -126,31 +128,32 @@ impl Recovery {
         };
         // A move keeps a file's date, which tells it from a copy with the same contents.
         let has_moved_here = |header: JournalHeader| {
-            header.file.is_some_and(|own| Some(own) == checksum)
+            header.file.is_some_and(|recorded| Some(recorded) == checksum)
                 && header.modified.zip(file.modified()).is_some_and(|(then, now)| {
-                    then.max(now).duration_since(then.min(now)).is_ok_and(|apart| apart <= DATE_STEP)
+                    then.max(now).duration_since(then.min(now)).is_ok_and(|apart| apart <= MTIME_RESOLUTION)
                 })
                 && header.path.is_some_and(|path| self.storage.modified(&path).is_err())
         };
-        let is_own = |stem: &PathBuf| {
+        let belongs_to_file = |stem: &PathBuf| {
             JournalFiles::is_stem_for(stem, file.path())
                 || JournalFiles::header_at(&*self.storage, stem).is_ok_and(has_moved_here)
         };
         let mut failure = None;
-        for stem in stems.into_iter().filter(is_own) {
-            match self.claim_patiently(stem) {
+        for stem in stems.into_iter().filter(belongs_to_file) {
+            match self.claim_with_retries(stem) {
                 Ok(files) => journals.push(files),
-                Err(error) => failure = Some(error.within("a journal of it cannot be read")),
+                Err(error) => failure = Some(error.context("a journal of it cannot be read")),
             }
         }
         (journals, failure)
     }
 
-    fn claim_patiently(&self, stem: PathBuf) -> Result<Arc<JournalFiles>, FileError> {
-        let (retries, pause) = CLAIM_RETRIES;
-        for _ in 0..retries {
+    fn claim_with_retries(&self, stem: PathBuf) -> Result<Arc<JournalFiles>, FileError> {
+        for _ in 0..MAX_LOCK_RETRIES {
             match JournalFiles::claim(&self.storage, stem.clone()) {
-                Err(error) if error.kind() == FileErrorKind::Locked => std::thread::sleep(pause),
+                Err(error) if error.kind() == FileErrorKind::Locked => {
+                    std::thread::sleep(LOCK_RETRY_INTERVAL)
+                }
                 claimed => return claimed,
             }
         }
@@ -164,13 +167,13 @@ impl Recovery {
     }
 
     /// Removes the bases that a crash has left without a journal.
-    fn sweep(&self) {
+    fn remove_orphaned_bases(&self) {
         let paths = self.list().unwrap_or_default();
         let stems = paths.iter().filter_map(|path| JournalFiles::stem_of_side_file(path));
         for files in stems.flat_map(|stem| JournalFiles::claim(&self.storage, stem)) {
             if self.storage.open(&files.journal()).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
             {
-                files.remove_bases_but(None);
+                files.remove_side_files_except(None);
             }
         }
     }

@@ -105,7 +105,9 @@ impl Run {
         let index = self.states.len() - 1;
         let file = self.document().snapshot().with_history(history).to_bytes();
         let save = self.document().begin_save().with_history(history);
-        slides_meanwhile.iter().for_each(|&x| self.step(|document| slide(document, x)));
+        for &x in slides_meanwhile {
+            self.step(|document| slide(document, x));
+        }
         if save.finish().is_ok() {
             self.durable = index;
             self.journalled = self.journalled.max(index);
@@ -149,7 +151,9 @@ fn whichever_operation_fails_or_is_the_last_reopening_loses_nothing_that_was_rep
     for fault in (1..=operations + 1).flat_map(|number| [Fault::At(number), Fault::From(number)]) {
         let run = Run::new(&start, fault);
         run.assert_recovers(&run.disk.after_kill(), run.journalled, fault);
-        run.disk.after_power_cuts().iter().for_each(|disk| run.assert_recovers(disk, run.durable, fault));
+        for disk in &run.disk.after_power_cuts() {
+            run.assert_recovers(disk, run.durable, fault);
+        }
     }
 }
 
@@ -160,7 +164,9 @@ fn a_power_cut_takes_only_the_steps_since_the_background_last_ran_and_no_edit_wa
     let mut titled = disk.open_document().unwrap().latest();
     for round in 0..3 {
         let syncs = disk.syncs();
-        (0..20).for_each(|x| slide(&mut titled, f64::from(20 * round + x)));
+        for x in 0..20 {
+            slide(&mut titled, f64::from(20 * round + x));
+        }
         assert_eq!(disk.syncs(), syncs);
         let recovered =
             |disk: &MemoryDisk| bytes_of(&disk.open_document().unwrap().latest()) == bytes_of(&titled);
@@ -195,7 +201,7 @@ fn a_disk_that_fills_at_any_offset_gives_an_error_and_leaves_the_old_file_and_th
     disk.run_background();
     let new = bytes_of(&document);
     for room in 0..new.len() {
-        disk.set_fault(Fault::Room(room));
+        disk.set_fault(Fault::FreeBytes(room));
         assert_eq!(document.save().unwrap_err().kind(), FileErrorKind::Io(ErrorKind::StorageFull));
         assert!(disk.get(FILE).unwrap() == old && document.is_modified() && disk.names().len() == 3);
         assert!(document.snapshot().write(&mut vec![0; room][..]).is_err());
@@ -204,7 +210,7 @@ fn a_disk_that_fills_at_any_offset_gives_an_error_and_leaves_the_old_file_and_th
     disk.set_fault(Fault::None);
     let save = document.begin_save();
     slide(&mut document, 2.0);
-    disk.set_fault(Fault::Room(new.len() + 100));
+    disk.set_fault(Fault::FreeBytes(new.len() + 100));
     save.finish().unwrap();
     assert!(disk.get(FILE).unwrap() == new && document.journal_error().is_none());
     assert!(bytes_of(&disk.after_kill().open_document().unwrap().latest()) == bytes_of(&document));
@@ -212,11 +218,13 @@ fn a_disk_that_fills_at_any_offset_gives_an_error_and_leaves_the_old_file_and_th
 
 #[test]
 fn a_journal_that_cannot_be_written_says_so_and_starts_anew_with_the_next_save_or_sync() {
-    for start_anew in [Document::save, Document::sync_journal] {
+    for restart in [Document::save, Document::sync_journal] {
         let disk = disk_with_a_car();
         let mut document = disk.open_document().unwrap().latest();
-        disk.set_fault(Fault::Room(10));
-        [1.0, 2.0].into_iter().for_each(|x| slide(&mut document, x));
+        disk.set_fault(Fault::FreeBytes(10));
+        for x in [1.0, 2.0] {
+            slide(&mut document, x);
+        }
         for error in [document.journal_error().unwrap(), document.sync_journal().unwrap_err()] {
             assert!(
                 error.to_string().ends_with(".journal: the journal cannot be written: no storage space"),
@@ -224,7 +232,7 @@ fn a_journal_that_cannot_be_written_says_so_and_starts_anew_with_the_next_save_o
             );
         }
         disk.set_fault(Fault::None);
-        start_anew(&mut document).unwrap();
+        restart(&mut document).unwrap();
         slide(&mut document, 3.0);
         assert!(bytes_of(&disk.after_kill().open_document().unwrap().latest()) == bytes_of(&document));
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pleach_geometry::{Material, Packed, Sampler, Texture};
 
 use super::files::occurrences;
-use super::malformed::{FIXTURE, seal, unseal};
+use super::malformed::{FIXTURE, file_of, sections_of};
 use crate::attribute::Value;
 use crate::document::Document;
 use crate::edit::Scope;
@@ -58,7 +58,7 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
             Value::Blob(blob) => Some(blob.digest()),
             _ => None,
         });
-    assert_eq!(unseal(&bytes).len(), 5 + BTreeSet::from_iter(meshes.chain(textures).chain(blobs)).len());
+    assert_eq!(sections_of(&bytes).len(), 5 + BTreeSet::from_iter(meshes.chain(textures).chain(blobs)).len());
 }
 
 /// A car with a material for later, into which a textured part was inserted, and deleted again.
@@ -124,9 +124,9 @@ fn a_document_lists_what_it_holds_of_deleted_things_until_they_are_cleared() {
 
 #[test]
 fn a_copy_has_neither_an_open_gesture_nor_sections_whose_contents_are_unknown() {
-    let mut sections = unseal(FIXTURE);
+    let mut sections = sections_of(FIXTURE);
     sections.push(Section { tag: *b"XTRA", flags: 0, bytes: b"secret".to_vec() });
-    let mut document = Document::read(&seal(sections)[..]).unwrap();
+    let mut document = Document::read(&file_of(sections)[..]).unwrap();
     let gesture = document.begin_gesture("Rename").unwrap();
     document.update_gesture(&gesture, |edit| edit.rename_node(edit.root(), "secret")).unwrap();
     assert_eq!(traces(&document.shared_copy().to_bytes()), [0, 0]);

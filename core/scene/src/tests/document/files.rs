@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pleach_geometry::{Material, Packed};
 
-use super::malformed::{FIXTURE, seal, unseal};
+use super::malformed::{FIXTURE, file_of, sections_of};
 use crate::attribute::Blob;
 use crate::document::{Document, Recovery};
 use crate::edit::Scope;
@@ -70,7 +70,9 @@ fn history_in_the_file_is_bounded_and_without_it_nothing_deleted_remains() {
         edit.set_attribute(part, "test:solid", Blob::new("secret blob")).map(|()| instance)
     });
     let link = car.axle_links[0];
-    (2..50).for_each(|x| car.edit(|edit| edit.set_transform(link, at(x.into(), 0.0, 0.0))));
+    for x in 2..50 {
+        car.edit(|edit| edit.set_transform(link, at(x.into(), 0.0, 0.0)));
+    }
     car.edit(|edit| edit.delete([&secret], Scope::AllUses));
 
     for (keep, traces) in [(50, true), (10, true), (0, false)] {
@@ -116,20 +118,22 @@ fn the_same_document_gives_the_same_bytes_however_it_came_about() {
 
 #[test]
 fn what_the_application_does_not_know_survives_a_save_unless_it_is_required() {
-    let mut sections = unseal(FIXTURE);
+    let mut sections = sections_of(FIXTURE);
     sections.push(Section { tag: *b"XTRA", flags: 0, bytes: b"from the future".to_vec() });
-    let mut document = Document::read(&seal(sections.clone())[..]).unwrap();
+    let mut document = Document::read(&file_of(sections.clone())[..]).unwrap();
     let attributes = |scene: &Scene| format!("{:?}", scene.all_attributes().collect::<Vec<_>>());
     let before = attributes(document.scene());
     document.transaction("Edit", |edit| edit.add_group("New")).unwrap();
     let bytes = document.snapshot().with_history(HistoryLimit::NONE).to_bytes();
     assert!(
-        unseal(&bytes).iter().any(|section| section.tag == *b"XTRA" && section.bytes == b"from the future")
+        sections_of(&bytes)
+            .iter()
+            .any(|section| section.tag == *b"XTRA" && section.bytes == b"from the future")
     );
     assert!(before.contains("Blob") && before == attributes(Document::read(&bytes[..]).unwrap().scene()));
 
     sections.last_mut().unwrap().flags = 1;
-    let error = Document::read(&seal(sections)[..]).unwrap_err();
+    let error = Document::read(&file_of(sections)[..]).unwrap_err();
     assert!(error.kind() == FileErrorKind::TooNew && error.to_string().contains("section XTRA"), "{error}");
 }
 

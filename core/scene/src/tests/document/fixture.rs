@@ -8,11 +8,10 @@ use pleach_geometry::{
     SubshapeKind, Texture, Topology, Vertex, Wrap,
 };
 
-use crate::Scope::{AllUses, ThisInstance};
-
 use super::malformed::FIXTURE;
 use crate::attribute::{Blob, Ref, Value};
 use crate::document::{Document, Refinement};
+use crate::edit::Scope::{AllUses, ThisInstance};
 use crate::edit::{Edit, Space};
 use crate::error::SceneError;
 use crate::history::Step;
@@ -28,12 +27,12 @@ const STEPS: [(&str, Action); 9] = [
     ("Build", |edit| {
         let wheel = edit.add_group("Wheel Ø17")?;
         let bolt = add_cube(edit, "Bolt")?;
-        [0.0, 2.0, 4.0]
-            .into_iter()
-            .try_for_each(|z| edit.add_child(wheel, bolt, at(0.0, 0.0, z)).map(drop))?;
-        [0.0, 10.0]
-            .into_iter()
-            .try_for_each(|y| edit.add_child(edit.root(), wheel, at(0.0, y, 0.0)).map(drop))?;
+        for z in [0.0, 2.0, 4.0] {
+            edit.add_child(wheel, bolt, at(0.0, 0.0, z))?;
+        }
+        for y in [0.0, 10.0] {
+            edit.add_child(edit.root(), wheel, at(0.0, y, 0.0))?;
+        }
         edit.add_camera("Unplaced", camera()?)?;
         for kind in [LightKind::Directional, LightKind::Point, LightKind::Spot { inner: 0.25, outer: 0.5 }] {
             let light = edit.add_light("Lamp", Light { range: Some(9.0), ..Light::new(kind) })?;
@@ -125,7 +124,9 @@ fn camera() -> Result<Camera, SceneError> {
 pub(super) fn build(document: &mut Document) {
     document.transaction("Forgotten", |edit| edit.rename_node(edit.root(), "Fixture")).unwrap();
     document.clear_history();
-    STEPS.iter().for_each(|&(name, action)| document.transaction(name, action).unwrap());
+    for (name, action) in STEPS {
+        document.transaction(name, action).unwrap();
+    }
     document.amend(|edit| edit.set_visible([edit.find("Sketch")?.node()], false)).unwrap();
     let part = document.scene().find("Wheel Ø17[2]/Bolt[1]").unwrap().node();
     document.refine([Refinement::new(part, cube_of(2.0), cube_of(2.5))]).unwrap();

@@ -123,7 +123,7 @@ fn each_listener_reads_each_change_once_with_its_values() {
 }
 
 #[test]
-fn listeners_hear_edits_that_have_no_history() {
+fn listeners_receive_edits_that_have_no_history() {
     let mut scene = Scene::new();
     let mut listener = listen(&scene);
     let outcome = scene.edit(|edit| {
@@ -135,7 +135,7 @@ fn listeners_hear_edits_that_have_no_history() {
 }
 
 #[test]
-fn a_listener_resynchronises_when_records_cannot_tell_it_what_happened() {
+fn a_listener_resynchronises_when_the_change_log_cannot_bring_it_up_to_date() {
     let mut car = Car::new();
     let mut listener = listen(car.scene());
     let bolts = car.bolts();

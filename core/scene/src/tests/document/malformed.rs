@@ -9,7 +9,7 @@ use pleach_geometry::{Camera, Frustum, Material, Ray};
 use crate::batching::{Culler, DrawCost, InstanceRanges};
 use crate::document::Document;
 use crate::edit::Scope;
-use crate::file::{Encoded, Envelope, FileErrorKind, Section, Snapshot, preamble, read_table};
+use crate::file::{EncodedFile, Envelope, FileErrorKind, Section, Snapshot, preamble, read_table};
 use crate::graph::Change;
 use crate::history::HistoryLimit;
 use crate::instance::Target;
@@ -18,7 +18,7 @@ use crate::tests::{Car, bytes_of, rounds};
 
 pub(super) const FIXTURE: &[u8] = include_bytes!("../../../fixtures/version-1.pleach");
 
-pub(super) fn unseal(mut bytes: &[u8]) -> Vec<Section> {
+pub(super) fn sections_of(mut bytes: &[u8]) -> Vec<Section> {
     let (table, _) = read_table(&mut bytes).unwrap();
     table
         .iter()
@@ -27,8 +27,8 @@ pub(super) fn unseal(mut bytes: &[u8]) -> Vec<Section> {
 }
 
 /// With all checksums right.
-pub(super) fn seal(sections: Vec<Section>) -> Vec<u8> {
-    Encoded::new(sections, Vec::new()).to_bytes()
+pub(super) fn file_of(sections: Vec<Section>) -> Vec<u8> {
+    EncodedFile::new(sections, Vec::new()).to_bytes()
 }
 
 #[track_caller]
@@ -38,10 +38,11 @@ fn assert_refused(bytes: &[u8], kind: FileErrorKind, cause: &str) {
 }
 
 #[test]
-fn every_truncation_and_every_flipped_bit_is_called_what_it_is() {
+fn every_truncation_and_every_flipped_bit_gives_the_right_error() {
     assert_refused(&[], FileErrorKind::Truncated, "empty");
-    (1..FIXTURE.len())
-        .for_each(|length| assert_refused(&FIXTURE[..length], FileErrorKind::Truncated, "truncated"));
+    for length in 1..FIXTURE.len() {
+        assert_refused(&FIXTURE[..length], FileErrorKind::Truncated, "truncated");
+    }
     for (at, bit) in (0..FIXTURE.len())
         .flat_map(|at| (0..8).map(move |bit| (at, bit)))
         .filter(|(at, bit)| *at < 64 || at % 8 == *bit)
@@ -61,20 +62,20 @@ fn foreign_and_newer_files_are_told_apart_and_no_claimed_length_is_believed() {
     assert_eq!(Document::read(std::io::repeat(0)).unwrap_err().kind(), FileErrorKind::Foreign);
     assert_refused(&preamble(2, 0), FileErrorKind::TooNew, "format version 2");
     assert_refused(&preamble(1, u32::MAX), FileErrorKind::Truncated, "truncated");
-    assert_refused(&seal(Vec::new()), FileErrorKind::Invalid, "section HEAD: it is missing");
+    assert_refused(&file_of(Vec::new()), FileErrorKind::Invalid, "section HEAD: it is missing");
 
     let huge = [253, 0, 0, 0, 0, 0, 0, 0, 0x10];
-    let lies: [(&[u8; 4], &[&[u8]]); 5] = [
+    let false_lengths: [(&[u8; 4], &[&[u8]]); 5] = [
         (b"GRPH", &[&huge]),
         (b"GRPH", &[&[1, 0, 2], &huge]),
         (b"SLCT", &[&huge, &huge]),
         (b"HIST", &[&huge, &huge]),
         (b"MESH", &[&[0; 8], &[0xff; 36]]),
     ];
-    for (tag, lie) in lies {
-        let mut sections = unseal(FIXTURE);
-        sections.iter_mut().find(|section| section.tag == *tag).unwrap().bytes = lie.concat();
-        assert_refused(&seal(sections), FileErrorKind::Invalid, std::str::from_utf8(tag).unwrap());
+    for (tag, bytes) in false_lengths {
+        let mut sections = sections_of(FIXTURE);
+        sections.iter_mut().find(|section| section.tag == *tag).unwrap().bytes = bytes.concat();
+        assert_refused(&file_of(sections), FileErrorKind::Invalid, std::str::from_utf8(tag).unwrap());
     }
 }
 
@@ -111,7 +112,7 @@ fn a_cycle_or_a_history_that_does_not_fit_is_refused() {
 }
 
 #[test]
-fn nothing_can_be_removed_from_under_what_needs_it_or_come_back_under_its_old_id() {
+fn a_file_that_removes_an_object_in_use_or_reuses_an_id_is_refused() {
     let mut car = Car::new();
     let bolts = car.bolts();
     let [first, second, ..] = car.bolt_links;
@@ -175,7 +176,9 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
             ),
             3 => {
                 let number = rng.choice([f64::NAN, f64::MAX, -1e200, 1e-320, 0.0]).unwrap();
-                bytes[at..].iter_mut().zip(number.to_le_bytes()).for_each(|(old, new)| *old = new);
+                for (old, new) in bytes[at..].iter_mut().zip(number.to_le_bytes()) {
+                    *old = new;
+                }
             }
             4..7 => bytes[at] ^= 1 << rng.u32(..8),
             // Most ids, counts and variants are small.
@@ -191,13 +194,13 @@ fn exercise(mut document: Document) {
     document.jump_to(usize::MAX);
     loop {
         let scene = document.scene();
-        let mut visitor = Culler::new(
+        let mut culler = Culler::new(
             Frustum::new(&Camera::default(), DVec2::ONE),
             None,
             DrawCost::max_for(document.scene()),
         );
-        _ = visitor.visit_scene(scene, drop);
-        _ = visitor.visit_instances(
+        _ = culler.visit_scene(scene, drop);
+        _ = culler.visit_instances(
             scene,
             &InstanceRanges::new(scene.selection().iter().cloned().collect()),
             drop,
@@ -224,8 +227,8 @@ fn exercise(mut document: Document) {
 }
 
 #[test]
-fn hostile_contents_under_a_valid_checksum_are_refused_or_work() {
-    let sections = unseal(FIXTURE);
+fn fuzzed_contents_under_a_valid_checksum_are_refused_or_work() {
+    let sections = sections_of(FIXTURE);
     let mut outcomes = BTreeMap::<_, u64>::new();
     for seed in 0..rounds(4000) {
         let mut sections = sections.clone();
@@ -233,7 +236,7 @@ fn hostile_contents_under_a_valid_checksum_are_refused_or_work() {
         let index =
             if rng.u32(..4) > 0 { rng.choice([1, 3, 3]).unwrap() } else { rng.usize(..sections.len()) };
         mutate(&mut sections[index].bytes, &mut rng);
-        let outcome = Document::read(&seal(sections)[..]).map(exercise);
+        let outcome = Document::read(&file_of(sections)[..]).map(exercise);
         assert!(outcome.as_ref().err().is_none_or(|error| error.kind() == FileErrorKind::Invalid));
         *outcomes.entry(outcome.is_ok()).or_default() += 1;
     }
@@ -241,7 +244,7 @@ fn hostile_contents_under_a_valid_checksum_are_refused_or_work() {
 }
 
 #[test]
-fn hostile_records_under_a_valid_checksum_are_refused_without_a_trace_or_work() {
+fn fuzzed_records_under_a_valid_checksum_are_refused_without_a_trace_or_work() {
     let mut source = Document::default();
     let (start, mut feed) = source.feed();
     super::fixture::build(&mut source);
@@ -256,7 +259,7 @@ fn hostile_records_under_a_valid_checksum_are_refused_without_a_trace_or_work() 
             Envelope::read(&mut &records[index][..]).unwrap().unwrap();
         mutate(&mut body, &mut rng);
         let bytes = bytes_of(&copy);
-        let is_accepted = copy.apply_records(&before.frame(&body)).is_ok();
+        let is_accepted = copy.apply_records(&before.wrap(&body)).is_ok();
         if is_accepted {
             exercise(copy)
         } else {

@@ -57,18 +57,22 @@ fn opening_writes_nothing_and_editing_writes_nothing_beside_the_file() {
 
 #[test]
 fn deleting_the_journal_its_base_its_lock_or_their_folder_ends_no_protection() {
-    for (victim, waits) in (0..4).flat_map(|victim| [(victim, true), (victim, false)]) {
+    for (deleted, waits) in (0..4).flat_map(|deleted| [(deleted, true), (deleted, false)]) {
         let (disk, mut document) = edited();
-        let victims =
+        let paths =
             [disk.journal(), disk.names_ending(".base").remove(0), disk.journal().with_extension("lock")];
-        disk.delete(victims.get(victim).map_or(Path::new(RECOVERY), PathBuf::as_path));
+        disk.delete(paths.get(deleted).map_or(Path::new(RECOVERY), PathBuf::as_path));
         if waits {
             disk.run_background();
             assert!(disk.recovery().abandoned().unwrap().is_empty());
             disk.delete(FILE);
-            disk.after_power_cuts().iter().for_each(|disk| assert_recovers(disk, &document));
+            for disk in &disk.after_power_cuts() {
+                assert_recovers(disk, &document);
+            }
         }
-        (2..52).for_each(|x| slide(&mut document, x.into()));
+        for x in 2..52 {
+            slide(&mut document, x.into());
+        }
         assert_recovers(&disk, &document);
         assert_eq!(document.sync_journal(), Ok(()));
     }
@@ -100,7 +104,9 @@ fn a_deleted_lock_is_made_again_and_one_that_was_taken_meanwhile_stops_a_save() 
     assert_eq!(document.lock_error().map(|error| error.kind()), Some(FileErrorKind::Locked));
     assert_eq!(kind_of(document.save()), Some(FileErrorKind::Locked));
     drop(second);
-    (2..52).for_each(|x| slide(&mut document, x.into()));
+    for x in 2..52 {
+        slide(&mut document, x.into());
+    }
     assert_recovers(&disk, &document);
     assert!(document.save().is_ok() && document.lock_error().is_none());
 }
@@ -185,9 +191,11 @@ fn saving_another_document_to_its_place_leaves_the_work_of_a_crash_on_offer() {
 }
 
 #[test]
-fn a_damaged_or_missing_base_costs_no_step_while_the_file_is_sound() {
+fn a_damaged_or_missing_base_costs_no_step_while_the_file_is_intact() {
     let (disk, mut document) = edited();
-    (2..203).for_each(|x| slide(&mut document, x.into()));
+    for x in 2..203 {
+        slide(&mut document, x.into());
+    }
     let [path] = &disk.names_ending(".base")[..] else { panic!("there is not one base") };
     let base = disk.get(path).unwrap();
     for at in (0..base.len()).step_by(97) {
@@ -238,8 +246,8 @@ fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touche
         let is_header = !is_torn && at < header;
         let whole = if is_header { ends.last() } else { ends.iter().rfind(|(end, _)| *end <= at) };
         let opening = crashed.open_document().unwrap();
-        let is_sound = is_header || (is_torn && whole.is_some_and(|(end, _)| *end == at));
-        assert_eq!(opening.journal_error().is_none(), is_sound, "at {at}");
+        let is_intact = is_header || (is_torn && whole.is_some_and(|(end, _)| *end == at));
+        assert_eq!(opening.journal_error().is_none(), is_intact, "at {at}");
         assert!(bytes_of(&opening.latest()) == *whole.map_or(&file, |(_, state)| state), "at {at}");
         assert!(crashed.get(FILE).unwrap() == file);
         let has_later_steps = !is_torn && (header..ends[2].0).contains(&at);
@@ -326,10 +334,10 @@ fn work_on_a_model_comes_back_under_the_models_name() {
 fn a_base_that_a_crash_has_left_without_its_journal_is_removed() {
     let crashed = edited().0.after_kill();
     crashed.delete(crashed.journal());
-    let stranger = format!("{RECOVERY}/film.mp4.{}.part", "0".repeat(32));
-    crashed.put(&stranger, b"");
+    let unrelated = format!("{RECOVERY}/film.mp4.{}.part", "0".repeat(32));
+    crashed.put(&unrelated, b"");
     assert!(crashed.recovery().abandoned().unwrap().is_empty());
-    assert_eq!(crashed.names(), [stranger.as_ref(), Path::new(FILE)]);
+    assert_eq!(crashed.names(), [unrelated.as_ref(), Path::new(FILE)]);
 }
 
 #[test]
@@ -352,7 +360,7 @@ fn recovered_work_outlasts_a_damaged_header_and_is_kept_if_its_base_is_damaged()
 }
 
 #[test]
-fn a_journal_that_another_holds_is_told_of() {
+fn a_journal_that_is_locked_elsewhere_is_reported() {
     let crashed = edited().0.after_kill();
     let _held = Storage::lock(&crashed, &crashed.journal().with_extension("lock")).unwrap();
     assert_eq!(
@@ -366,7 +374,9 @@ fn a_journal_of_version_0_1_recovers_also_with_a_damaged_copy_and_moves_to_the_r
     for damage in [None, Some(20), Some(90), Some(5000)] {
         let disk = MemoryDisk::default();
         let mut journal = OLD_JOURNAL.to_vec();
-        damage.inspect(|&at| journal[at] ^= 4);
+        if let Some(at) = damage {
+            journal[at] ^= 4;
+        }
         disk.put(FILE, FIXTURE);
         disk.put(BESIDE, &journal);
         let mut recovered = disk.open_document().unwrap().latest();

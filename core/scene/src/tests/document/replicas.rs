@@ -11,7 +11,9 @@ fn three_moves() -> (Car, Vec<u8>, Vec<Vec<u8>>) {
     let mut car = Car::new();
     let (start, mut feed) = car.document.feed();
     let links = car.bolt_links;
-    links[..3].iter().for_each(|&link| car.edit(|edit| edit.set_transform(link, at(1.0, 0.0, 0.0))));
+    for &link in &links[..3] {
+        car.edit(|edit| edit.set_transform(link, at(1.0, 0.0, 0.0)));
+    }
     let records = feed.read(&car.document);
     (car, start, records)
 }
@@ -31,20 +33,20 @@ fn the_journals_own_records_are_those_of_a_feed() {
     let mut listener = Listener::new();
     let mut records = &journal[..];
     JournalHeader::read(&mut records).unwrap();
-    let mut copy = Document::read(&disk.get(FILE).unwrap()[..]).unwrap();
-    listener.read(copy.scene());
-    copy.apply_records(records).unwrap();
-    assert!(bytes_of(&copy) == bytes_of(&car.document) && records == feed.read(&car.document).concat());
-    assert!(listener.read(copy.scene()).iter().count() > 10);
+    let mut replica = Document::read(&disk.get(FILE).unwrap()[..]).unwrap();
+    listener.read(replica.scene());
+    replica.apply_records(records).unwrap();
+    assert!(bytes_of(&replica) == bytes_of(&car.document) && records == feed.read(&car.document).concat());
+    assert!(listener.read(replica.scene()).iter().count() > 10);
 }
 
 #[test]
 fn a_record_that_is_skipped_repeated_foreign_or_damaged_is_refused_and_changes_nothing() {
     let (car, start, records) = three_moves();
     let (_, _, foreign) = three_moves();
-    let mut copy = Document::read(&start[..]).unwrap();
-    copy.apply_records(&records[0]).unwrap();
-    let before = bytes_of(&copy);
+    let mut replica = Document::read(&start[..]).unwrap();
+    replica.apply_records(&records[0]).unwrap();
+    let before = bytes_of(&replica);
     let mut damaged = records[1].clone();
     damaged[60] ^= 4;
     for (record, kind, cause) in [
@@ -55,22 +57,22 @@ fn a_record_that_is_skipped_repeated_foreign_or_damaged_is_refused_and_changes_n
         (&records[1][..99], FileErrorKind::Truncated, "truncated"),
         (&start, FileErrorKind::Foreign, "other than a record"),
     ] {
-        let error = copy.apply_records(record).unwrap_err();
+        let error = replica.apply_records(record).unwrap_err();
         assert!(
-            error.kind() == kind && error.to_string().contains(cause) && bytes_of(&copy) == before,
+            error.kind() == kind && error.to_string().contains(cause) && bytes_of(&replica) == before,
             "{error}"
         );
     }
-    copy.apply_records(&records[1..].concat()).unwrap();
-    assert!(bytes_of(&copy) == bytes_of(&car.document));
+    replica.apply_records(&records[1..].concat()).unwrap();
+    assert!(bytes_of(&replica) == bytes_of(&car.document));
 }
 
 #[test]
-fn a_copy_that_has_been_edited_refuses_even_a_record_that_would_apply() {
+fn an_edited_replica_refuses_even_a_record_that_would_apply() {
     let (_, start, records) = three_moves();
-    let mut copy = Document::read(&start[..]).unwrap();
-    copy.transaction("Own", |edit| edit.rename_node(edit.root(), "Mine")).unwrap();
-    assert!(copy.apply_records(&records[0]).unwrap_err().to_string().contains("has been edited"));
+    let mut replica = Document::read(&start[..]).unwrap();
+    replica.transaction("Own", |edit| edit.rename_node(edit.root(), "Mine")).unwrap();
+    assert!(replica.apply_records(&records[0]).unwrap_err().to_string().contains("has been edited"));
 }
 
 #[test]
@@ -78,7 +80,8 @@ fn a_feed_takes_the_selection_only_from_its_own_document() {
     let mut car = Car::new();
     let mut other = Car::new();
     let (_, mut feed) = car.document.feed();
-    [&mut car, &mut other].into_iter().for_each(|each| each.document.selection_mut().invert().unwrap());
+    car.document.selection_mut().invert().unwrap();
+    other.document.selection_mut().invert().unwrap();
     assert_eq!([&other, &car, &car].map(|each| feed.read(&each.document).len()), [0, 1, 0]);
 }
 

@@ -94,7 +94,7 @@ fn a_regeneration_is_undone_with_the_parameter_that_caused_it() {
 }
 
 #[test]
-fn late_work_lands_in_its_own_step_or_nowhere() {
+fn amend_step_is_refused_unless_its_step_is_the_last() {
     let mut car = Car::new();
     let add = |edit: &mut Edit<'_>| edit.add_group("Late").map(drop);
     let [first, second] = [1.0, 2.0].map(|x| {
@@ -111,7 +111,9 @@ fn late_work_lands_in_its_own_step_or_nowhere() {
     assert!(bytes_of(&car.document) == before && car.steps() == [1, 1]);
 
     car.document.redo();
-    (0..2).for_each(|_| car.document.amend_step(second, add).unwrap());
+    for _ in 0..2 {
+        car.document.amend_step(second, add).unwrap();
+    }
     assert!(car.document.undo_steps().map(|step| step.changes().len()).eq([3, 1]));
     // Another step in the same place is another step.
     car.document.undo();
@@ -140,7 +142,9 @@ fn a_finer_mesh_adds_no_step_keeps_redo_and_is_there_after_redo() {
 fn the_modified_flag_clears_when_undo_or_redo_returns_to_the_saved_state() {
     let mut car = Car::new();
     car.document = MemoryDisk::default().keep(car.document);
-    (1..=3).for_each(|x| car.slide(x.into()));
+    for x in 1..=3 {
+        car.slide(x.into());
+    }
     car.document.jump_to(2);
     car.document.save_as(FILE).unwrap();
     for steps in [0, 3, 2, 1, 2] {
@@ -162,7 +166,9 @@ fn the_modified_flag_clears_when_undo_or_redo_returns_to_the_saved_state() {
 fn the_history_keeps_to_its_limit_in_steps_and_in_bytes() {
     let mut car = Car::new();
     car.document.set_history_limit(HistoryLimit::ALL.with_steps(3));
-    (1..=5).for_each(|x| car.slide(x.into()));
+    for x in 1..=5 {
+        car.slide(x.into());
+    }
     assert!(car.document.undo_steps().map(Step::name).eq(["5", "4", "3"]));
 
     car.document.set_history_limit(HistoryLimit::ALL.with_bytes(25_000));
@@ -194,7 +200,7 @@ fn a_deleted_mesh_is_freed_once_the_history_cannot_reach_it() {
 }
 
 #[test]
-fn a_step_weighs_only_the_assets_that_it_alone_could_bring_back() {
+fn a_steps_bytes_count_only_the_assets_that_it_alone_could_bring_back() {
     let mut car = Car::new();
     let bolts = car.bolts();
     let root = car.scene().root_instance().clone();
@@ -205,9 +211,9 @@ fn a_step_weighs_only_the_assets_that_it_alone_could_bring_back() {
     car.edit(|edit| edit.delete(&bolts[1..3], Scope::ThisInstance));
     assert_eq!(blobs(&car), 0);
     car.edit(|edit| edit.purge().and(edit.set_attribute(&bolts[0], "test:solid", solid(1))));
-    (2..6).for_each(|fill| {
-        car.document.amend(|edit| edit.set_attribute(&bolts[0], "test:solid", solid(fill))).unwrap()
-    });
+    for fill in 2..6 {
+        car.document.amend(|edit| edit.set_attribute(&bolts[0], "test:solid", solid(fill))).unwrap();
+    }
     assert_eq!(blobs(&car), 1);
 
     car.document.jump_to(0);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, SystemTime};
 
-use crate::document::storage::{Access, Lock, Output, Repeating, Storage};
+use crate::document::storage::{Access, BackgroundTask, Lock, OutputFile, Storage};
 use crate::document::{Document, Opening, Recovery};
 use crate::file::FileError;
 use crate::sync::lock;
@@ -28,7 +28,7 @@ pub(crate) enum Fault {
     /// So does every one after it, as if the process had died.
     From(usize),
     /// Only this many more bytes fit.
-    Room(usize),
+    FreeBytes(usize),
     NoLocks,
     NoFolderSyncs,
     /// Nothing can be made beside [`FILE`].
@@ -49,13 +49,30 @@ struct State {
     fault: Fault,
 }
 
+/// What a power cut does to the bytes of a file that were not synced.
+#[derive(Clone, Copy)]
+enum UnsyncedTail {
+    Lost,
+    HalfWritten,
+    Zeroed,
+}
+
 struct Task(Box<dyn Fn() + Send + Sync>);
 
 #[derive(Debug)]
-struct Writer(MemoryDisk, usize);
+struct Writer {
+    disk: MemoryDisk,
+    /// An index into `State::files`.
+    file: usize,
+}
 
 #[derive(Debug)]
-struct Held(MemoryDisk, PathBuf, usize);
+struct HeldLock {
+    disk: MemoryDisk,
+    path: PathBuf,
+    /// The number of the operation that took the lock.
+    number: usize,
+}
 
 impl MemoryDisk {
     pub(crate) fn recovery(&self) -> Recovery {
@@ -91,7 +108,9 @@ impl MemoryDisk {
     /// Runs each background task once.
     pub(crate) fn run_background(&self) {
         let tasks: Vec<_> = lock(&self.0).tasks.iter().filter_map(Weak::upgrade).collect();
-        tasks.iter().for_each(|task| task.0());
+        for task in &tasks {
+            task.0();
+        }
     }
 
     /// Without those of locks.
@@ -139,7 +158,9 @@ impl MemoryDisk {
     /// What another process finds if this one is killed now.
     pub(crate) fn after_kill(&self) -> Self {
         let after = Self::default();
-        self.names().iter().for_each(|name| after.put(name, &self.get(name).unwrap()));
+        for name in &self.names() {
+            after.put(name, &self.get(name).unwrap());
+        }
         after
     }
 
@@ -147,27 +168,26 @@ impl MemoryDisk {
     /// synced none, half, or zeros in their place.
     pub(crate) fn after_power_cuts(&self) -> Vec<Self> {
         let state = lock(&self.0);
-        let is_read = |name: &&PathBuf| !name.extension().is_some_and(|own| own == "part" || own == "saving");
+        let is_read = |name: &&PathBuf| {
+            !name.extension().is_some_and(|extension| extension == "part" || extension == "saving")
+        };
         let names = BTreeSet::from_iter(state.names.keys().chain(state.synced_names.keys()).filter(is_read));
         let unsynced = Vec::from_iter(
             names.iter().filter(|&&name| state.names.get(name) != state.synced_names.get(name)),
         );
         let mut outcomes = Vec::new();
-        for (current, loss) in
-            (0..1 << unsynced.len()).flat_map(|current| (0..3).map(move |loss| (current, loss)))
-        {
-            let after = outcomes.push_mut(Self::default());
-            for name in &names {
-                let is_current =
-                    unsynced.iter().position(|each| *each == name).is_some_and(|bit| current >> bit & 1 == 1);
-                let names = if is_current { &state.names } else { &state.synced_names };
-                let Some(&(ref bytes, synced)) = names.get(*name).map(|&file| &state.files[file]) else {
-                    continue;
-                };
-                let mut kept =
-                    bytes[..if loss == 1 { synced.midpoint(bytes.len()) } else { synced }].to_vec();
-                kept.resize(if loss == 2 { bytes.len() } else { kept.len() }, 0);
-                after.put(name, &kept);
+        // Each bit of `current_mask` chooses between the current and the synced state of one unsynced name.
+        for current_mask in 0..1 << unsynced.len() {
+            for tail in [UnsyncedTail::Lost, UnsyncedTail::HalfWritten, UnsyncedTail::Zeroed] {
+                let after = outcomes.push_mut(Self::default());
+                for name in &names {
+                    let bit = unsynced.iter().position(|each| *each == name);
+                    let is_current = bit.is_some_and(|bit| current_mask >> bit & 1 == 1);
+                    let names = if is_current { &state.names } else { &state.synced_names };
+                    if let Some((bytes, synced)) = names.get(*name).map(|&file| &state.files[file]) {
+                        after.put(name, &tail.surviving_bytes(bytes, *synced));
+                    }
+                }
             }
         }
         outcomes
@@ -184,8 +204,18 @@ impl MemoryDisk {
     }
 }
 
+impl UnsyncedTail {
+    fn surviving_bytes(self, bytes: &[u8], synced: usize) -> Vec<u8> {
+        match self {
+            Self::Lost => bytes[..synced].to_vec(),
+            Self::HalfWritten => bytes[..synced.midpoint(bytes.len())].to_vec(),
+            Self::Zeroed => [&bytes[..synced], &vec![0; bytes.len() - synced]].concat(),
+        }
+    }
+}
+
 impl State {
-    fn allow_new(&self, path: &Path) -> io::Result<()> {
+    fn check_writable(&self, path: &Path) -> io::Result<()> {
         let is_refused = self.fault == Fault::ReadOnlyFolder && path.parent() == Path::new(FILE).parent();
         if is_refused { Err(io::ErrorKind::ReadOnlyFilesystem.into()) } else { Ok(()) }
     }
@@ -198,14 +228,14 @@ impl Storage for MemoryDisk {
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>> {
         let number = self.operate(|state| {
-            state.allow_new(path)?;
+            state.check_writable(path)?;
             match state.fault {
                 Fault::NoLocks => Err(io::ErrorKind::Unsupported.into()),
                 _ if state.locks.contains_key(path) => Err(io::ErrorKind::WouldBlock.into()),
                 _ => Ok(*state.locks.entry(path.to_owned()).or_insert(state.operations)),
             }
         })?;
-        Ok(Box::new(Held(self.clone(), path.to_owned(), number)))
+        Ok(Box::new(HeldLock { disk: self.clone(), path: path.to_owned(), number }))
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
@@ -213,15 +243,15 @@ impl Storage for MemoryDisk {
         Ok(Box::new(io::Cursor::new(self.get(path).ok_or(io::ErrorKind::NotFound)?)))
     }
 
-    fn create(&self, path: &Path, _: Access<'_>) -> io::Result<Box<dyn Output>> {
+    fn create(&self, path: &Path, _: Access<'_>) -> io::Result<Box<dyn OutputFile>> {
         self.operate(|state| {
-            state.allow_new(path)?;
+            state.check_writable(path)?;
             if state.names.contains_key(path) {
                 return Err(io::ErrorKind::AlreadyExists.into());
             }
             state.names.insert(path.to_owned(), state.files.len());
             state.files.push(Default::default());
-            Ok(Box::new(Writer(self.clone(), state.files.len() - 1)) as _)
+            Ok(Box::new(Writer { disk: self.clone(), file: state.files.len() - 1 }) as _)
         })
     }
 
@@ -268,26 +298,27 @@ impl Storage for MemoryDisk {
         })
     }
 
-    fn repeat(&self, _: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<Repeating> {
+    fn spawn_periodic(&self, _: Duration, task: Box<dyn Fn() + Send + Sync>) -> io::Result<BackgroundTask> {
         let task = Arc::new(Task(task));
         lock(&self.0).tasks.push(Arc::downgrade(&task));
         Ok(Box::new(task))
     }
 }
 
-impl Output for Writer {
+impl OutputFile for Writer {
     /// Takes a long write in parts, so that a fault can fall in the middle.
     fn append(&self, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
-            self.0.operate(|state| {
+            self.disk.operate(|state| {
                 let mut length = if bytes.len() > 100 { bytes.len() * 3 / 4 } else { bytes.len() };
-                if let Fault::Room(room) = &mut state.fault {
-                    length = Some(length.min(*room))
-                        .filter(|&length| length > 0)
-                        .ok_or(io::ErrorKind::StorageFull)?;
-                    *room -= length;
+                if let Fault::FreeBytes(free) = &mut state.fault {
+                    length = length.min(*free);
+                    if length == 0 {
+                        return Err(io::ErrorKind::StorageFull.into());
+                    }
+                    *free -= length;
                 }
-                state.files[self.1].0.extend_from_slice(bytes.split_off(..length).unwrap());
+                state.files[self.file].0.extend_from_slice(bytes.split_off(..length).unwrap());
                 Ok(())
             })?;
         }
@@ -295,34 +326,34 @@ impl Output for Writer {
     }
 
     fn sync(&self) -> io::Result<()> {
-        self.0.operate(|state| {
+        self.disk.operate(|state| {
             state.syncs += 1;
-            let (bytes, synced) = &mut state.files[self.1];
+            let (bytes, synced) = &mut state.files[self.file];
             *synced = bytes.len();
             Ok(())
         })
     }
 
     fn length_at(&self, path: &Path) -> Option<u64> {
-        let state = lock(&self.0.0);
-        (state.names.get(path) == Some(&self.1)).then(|| state.files[self.1].0.len() as u64)
+        let state = lock(&self.disk.0);
+        (state.names.get(path) == Some(&self.file)).then(|| state.files[self.file].0.len() as u64)
     }
 
     fn read_back(&self) -> io::Result<Box<dyn Read + '_>> {
-        self.0.operate(|state| Ok(Box::new(io::Cursor::new(state.files[self.1].0.clone())) as _))
+        self.disk.operate(|state| Ok(Box::new(io::Cursor::new(state.files[self.file].0.clone())) as _))
     }
 }
 
-impl Lock for Held {
+impl Lock for HeldLock {
     fn is_in_place(&self) -> bool {
-        lock(&self.0.0).locks.get(&self.1) == Some(&self.2)
+        lock(&self.disk.0).locks.get(&self.path) == Some(&self.number)
     }
 }
 
-impl Drop for Held {
+impl Drop for HeldLock {
     fn drop(&mut self) {
         if self.is_in_place() {
-            lock(&self.0.0).locks.remove(&self.1);
+            lock(&self.disk.0).locks.remove(&self.path);
         }
     }
 }
