@@ -1,4 +1,4 @@
-//! What a document still holds of things that were deleted, and how to be rid of it.
+//! Lists and clears the deleted data that a document still holds.
 
 use std::collections::BTreeMap;
 
@@ -10,21 +10,21 @@ use crate::graph::Change;
 use crate::history::HistoryLimit;
 use crate::sync::lock;
 
-/// What a document holds although its scene does not use it: in its history, or among its unused nodes and
-/// materials. Saving writes all of this, and [`Document::shared_copy`] none.
+/// The parts and materials that a document holds but its scene does not use. They are in the history, or among the
+/// unused nodes and materials. A save writes all of them, and [`Document::shared_copy`] omits all of them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Deleted {
-    /// The name of each such part, oldest first.
+    /// The names of the parts, oldest first.
     pub parts: Vec<String>,
-    /// The name of each such material, oldest first.
+    /// The names of the materials, oldest first.
     pub materials: Vec<String>,
 }
 
-/// # Deleted things
+/// # Deleted data
 impl Document {
-    /// The parts and materials that the document holds and its scene does not use. It looks through the whole
-    /// history and all nodes.
+    /// Lists the parts and materials that the document holds but its scene does not use. This scans the whole history
+    /// and all nodes.
     pub fn deleted(&self) -> Deleted {
         let scene = &self.scene;
         let unplaced = scene.unplaced_nodes();
@@ -54,8 +54,9 @@ impl Document {
         }
     }
 
-    /// Forgets all steps, which frees whatever only they kept. That includes the materials which those steps took out
-    /// of use. Materials and nodes that were added and never used stay, for the application to use later.
+    /// Drops all undo and redo steps, and frees the data that only they kept alive. That includes the materials which
+    /// those steps left unused. Nodes and materials that were added but never used stay, so that the application can
+    /// use them later.
     pub fn clear_history(&mut self) {
         let released = self.history.released_materials();
         self.trim(HistoryLimit::NONE);
@@ -64,16 +65,17 @@ impl Document {
         }
     }
 
-    /// Forgets all steps and [purges](Edit::purge) the scene, so that nothing is [`deleted`](Self::deleted) any more.
-    /// It cannot be undone, and cancels any gesture. The document counts as modified, since its file still holds all
-    /// that until it is saved.
+    /// Drops all undo and redo steps and [purges](Edit::purge) the scene, so that [`deleted`](Self::deleted) is empty.
+    ///
+    /// This cannot be undone, and cancels any gesture. The document then counts as modified, because its file holds the
+    /// deleted data until the next save.
     pub fn clear_deleted(&mut self) {
         self.trim(HistoryLimit::NONE);
         self.edit_without_undo(|edit| edit.purge());
         lock(&self.binding).forget_saved_state();
     }
 
-    /// There must be no step, which the edit would otherwise join.
+    /// The history must be empty, because the edit would otherwise amend the last step.
     fn edit_without_undo(&mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) {
         self.interrupt_gesture();
         let ((), changes) =

@@ -8,8 +8,9 @@ use crate::graph::{Change, ChangeBatch};
 use crate::history::{ChangeMerger, is_mergeable};
 use crate::scene::{Selection, SelectionHistory};
 
-/// The token of an open gesture, such as a drag. Dropping it cancels the gesture when the document is next used
-/// for a change.
+/// The token of an open gesture: a series of edits, such as a drag, that becomes one undo step.
+///
+/// If the token is dropped, the document cancels the gesture before its next change.
 ///
 /// ```
 /// use pleach::glam::{DAffine3, DVec3};
@@ -29,6 +30,7 @@ use crate::scene::{Selection, SelectionHistory};
 /// ```
 #[derive(Debug)]
 #[must_use = "a gesture is cancelled unless it is ended"]
+#[doc(alias = "drag", alias = "coalesce", alias = "interactive edit")]
 pub struct Gesture(Arc<()>);
 
 pub(super) struct OpenGesture {
@@ -41,7 +43,7 @@ pub(super) struct OpenGesture {
 }
 
 impl OpenGesture {
-    /// What takes the scene back to its last step.
+    /// The changes that roll the gesture back.
     pub(super) fn inverses(&self) -> ChangeBatch {
         Arc::new(Change::inverses(&self.changes).collect())
     }
@@ -49,10 +51,11 @@ impl OpenGesture {
 
 /// # Gestures
 ///
-/// A gesture is many edits that show at once and become one step. Until it ends, saves, the journal and feeds know
-/// nothing of it, and other edits are refused.
+/// A gesture is a series of edits that are visible at once and become a single undo step at the end. While a gesture is
+/// open, the document refuses other edits, and saves, the journal and feeds see the state from before the gesture.
 impl Document {
-    /// Opens a gesture.
+    /// Opens a gesture. `name` becomes the name of its undo step. Fails with [`SceneError::GestureOpen`] if another
+    /// gesture is open.
     pub fn begin_gesture(&mut self, name: impl Into<String>) -> Result<Gesture, SceneError> {
         self.require_no_gesture()?;
         let gesture = Gesture(Arc::default());
@@ -67,8 +70,8 @@ impl Document {
         Ok(gesture)
     }
 
-    /// Adds an edit to the gesture, whole or not at all. Of the values that it sets again and again, only the first
-    /// and the last are kept.
+    /// Adds an atomic edit to the gesture. If the gesture sets a value repeatedly, its step stores only the original
+    /// value and the last value.
     pub fn update_gesture<T>(
         &mut self,
         gesture: &Gesture,
@@ -77,7 +80,7 @@ impl Document {
         self.try_update_gesture(gesture, edit)
     }
 
-    /// An [`update_gesture`](Self::update_gesture) that can fail with an error of the application's own.
+    /// Like [`update_gesture`](Self::update_gesture), for a closure that fails with your own error type.
     pub fn try_update_gesture<T, E: From<SceneError>>(
         &mut self,
         gesture: &Gesture,
@@ -90,8 +93,9 @@ impl Document {
         Ok(value)
     }
 
-    /// Makes the gesture one step, unless it only set values and they ended where they began. If an undo has
-    /// cancelled it, the error is [`SceneError::GestureOver`].
+    /// Commits the gesture as one undo step. A gesture that only set values, and left them as they began, adds no step.
+    ///
+    /// Fails with [`SceneError::GestureOver`] if the gesture has been cancelled, for example by an undo.
     pub fn end_gesture(&mut self, gesture: Gesture) -> Result<(), SceneError> {
         let open = self.gesture.take_if(|open| gesture.is_token_of(open)).ok_or(SceneError::GestureOver)?;
         let OpenGesture { name, mut changes, selection_before, .. } = open;
@@ -100,18 +104,18 @@ impl Document {
         Ok(())
     }
 
-    /// Takes the gesture back without a trace. One that is over already is left at that.
+    /// Rolls the gesture back, and adds no step. Does nothing if the gesture has already been cancelled.
     pub fn cancel_gesture(&mut self, gesture: Gesture) {
         drop(gesture);
         self.cancel_dropped_gesture();
     }
 
-    /// Whether a gesture is open.
+    /// Whether any gesture is open.
     pub fn has_gesture(&self) -> bool {
         self.gesture.as_ref().is_some_and(|open| open.token.strong_count() > 0)
     }
 
-    /// Whether this one still is. An undo may have cancelled it.
+    /// Whether the given gesture is still open. An undo may have cancelled it.
     pub fn is_open(&self, gesture: &Gesture) -> bool {
         self.gesture.as_ref().is_some_and(|open| gesture.is_token_of(open))
     }
@@ -121,7 +125,8 @@ impl Document {
         if self.gesture.is_some() { Err(SceneError::GestureOpen) } else { Ok(()) }
     }
 
-    /// Takes back a gesture whose token was dropped, without waiting for the next change. Each tick of a view does.
+    /// Rolls back a gesture whose token was dropped, without waiting for the next change. A view calls this at each
+    /// tick.
     #[doc(hidden)]
     pub fn cancel_dropped_gesture(&mut self) {
         if !self.has_gesture() {
@@ -129,7 +134,8 @@ impl Document {
         }
     }
 
-    /// Cancels any gesture. Returns whether one was going on, or was dropped but still showing.
+    /// Rolls back any gesture. Returns true if a gesture was open, or if a dropped gesture still had changes in the
+    /// scene.
     pub(super) fn interrupt_gesture(&mut self) -> bool {
         let was_live =
             self.has_gesture() || self.gesture.as_ref().is_some_and(|open| !open.changes.is_empty());
@@ -140,7 +146,7 @@ impl Document {
         was_live
     }
 
-    /// The selection as saves and feeds see it.
+    /// The selection that saves and feeds see. During a gesture, that is the selection from before the gesture.
     pub(super) fn committed_selection(&self) -> &Selection {
         self.gesture.as_ref().map_or(&self.scene.selection, |open| &open.selection_before)
     }
@@ -152,7 +158,8 @@ impl Gesture {
     }
 }
 
-/// Whether the change leaves its value as it was, to the bit: a replica never gets such a change, and must stay identical.
+/// Whether the change leaves its value the same bit for bit. `==` is not enough, because a replica never receives a
+/// dropped change and must stay identical.
 fn is_no_op(change: &Change) -> bool {
     if !is_mergeable(change) {
         return false;

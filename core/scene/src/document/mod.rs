@@ -1,4 +1,4 @@
-//! A scene with a history, and what keeps both safe.
+//! `Document`: a scene with undo, saving, crash recovery and replicas.
 
 mod deleted;
 mod gesture;
@@ -32,10 +32,10 @@ pub use saving::Save;
 use storage::FileBinding;
 pub use storage::{Recovery, copy_access};
 
-/// A scene and its history.
+/// A document: a scene with its undo history and its file.
 ///
-/// Once it has been [opened](Self::open) or [saved](Self::save_as), or [given a folder](Self::start_journal), a
-/// journal makes each step recoverable.
+/// After [`open`](Self::open), [`save_as`](Self::save_as) or [`start_journal`](Self::start_journal), a write-ahead
+/// journal records each step, so that unsaved work survives a crash.
 ///
 /// ```
 /// let mut document = pleach::Document::new(pleach::sample::car());
@@ -50,32 +50,35 @@ pub use storage::{Recovery, copy_access};
 /// assert_eq!(copy.scene().node(copy.scene().root())?.name(), "Saloon");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "TDocStd_Document", alias = "OCAF")]
 pub struct Document {
     id: DocumentId,
     pub(crate) scene: Scene,
     history: History,
     history_limit: HistoryLimit,
-    /// As of the last step, so that an edit that was taken back leaves no trace in the file.
+    /// The highest id as of the last step. The scene's own counter also counts edits that were rolled back, which must
+    /// leave no trace in the file.
     highest_id: u64,
     gesture: Option<gesture::OpenGesture>,
-    /// What a later version wrote into the file.
+    /// Optional sections that a newer version of Pleach wrote. Saving preserves them.
     unknown_sections: Arc<[Section]>,
-    /// Which file and records it was made from, until it is edited otherwise.
+    /// The position in the hash chain of the file and the records that this document was built from. Any other
+    /// operation on the document resets it to `None`.
     position: Option<ChainPosition>,
-    /// As of the last step. Records leave out the assets in it.
+    /// The scene's assets as of the last step. Records omit these assets.
     asset_counts: AssetRefCounts,
     feeds: Vec<Weak<Mutex<replica::Outbox>>>,
-    /// Shared with a save that is under way.
+    /// Shared with any save that is in progress.
     binding: Arc<Mutex<FileBinding>>,
 }
 
 impl Document {
-    /// A document whose history starts at this scene.
+    /// Creates an untitled document with a random id. Its history starts at `scene`.
     pub fn new(scene: Scene) -> Self {
         Self::with_id(scene, DocumentId::random())
     }
 
-    /// The same with a given id.
+    /// Like [`new`](Self::new), with the given id.
     pub fn with_id(scene: Scene, id: DocumentId) -> Self {
         Self::assemble(id, scene, History::new())
     }
@@ -96,32 +99,35 @@ impl Document {
         }
     }
 
-    /// Its UUID.
+    /// The document's UUID.
     pub fn id(&self) -> DocumentId {
         self.id
     }
 
-    /// The scene as it is now.
+    /// The current scene, including the edits of an open gesture.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// The scene as of the last step, without the history. The document is closed as if it were dropped.
+    /// Returns the scene as of the last step, without the history. The document is closed as if it were dropped.
     pub fn into_scene(mut self) -> Scene {
         self.interrupt_gesture();
         self.scene
     }
 
-    /// Changes what is selected. That is not a step, but each step restores the selection that went with it.
+    /// Gives access to change the selection. Changing the selection adds no undo step, but undo and redo restore the
+    /// selection that belongs to each step.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
         self.cancel_dropped_gesture();
         self.scene.selection_mut()
     }
 
-    /// Runs `edit` as one step that can be undone.
+    /// Runs `edit` as an atomic transaction, which becomes one undo step.
     ///
-    /// If it returns an error or panics, nothing has happened: not to the scene, the selection, the history
-    /// or any listener. If it leaves the graph alone, there is no step and redo stays possible.
+    /// If `edit` returns an error or panics, the transaction is rolled back: the scene, the selection and the history
+    /// are unchanged, and no listener sees a change. If `edit` does not change the graph, no step is added and the redo
+    /// steps stay.
+    #[doc(alias = "command", alias = "OpenCommand", alias = "CommitCommand")]
     pub fn transaction<T>(
         &mut self,
         name: impl Into<String>,
@@ -130,7 +136,7 @@ impl Document {
         self.try_transaction(name, edit)
     }
 
-    /// A [`transaction`](Self::transaction) that can fail with an error of the application's own.
+    /// Like [`transaction`](Self::transaction), for a closure that fails with your own error type.
     pub fn try_transaction<T, E: From<SceneError>>(
         &mut self,
         name: impl Into<String>,
@@ -144,11 +150,11 @@ impl Document {
         Ok(value)
     }
 
-    /// A [`transaction`](Self::transaction) that becomes part of the last step, as when parts are regenerated
-    /// right after a change to their parameters. If there is no step, it cannot be undone.
+    /// Runs a [`transaction`](Self::transaction) that becomes part of the last undo step, for example to regenerate
+    /// parts right after their parameters have changed. If there is no undo step, the edit cannot be undone.
     ///
-    /// While there are steps to redo, it is refused with [`SceneError::StepSuperseded`]. Work that ends after the user
-    /// has had a turn belongs in [`amend_step`](Self::amend_step).
+    /// Fails with [`SceneError::StepSuperseded`] while there are steps to redo. If the user may have made another step
+    /// in the meantime, use [`amend_step`](Self::amend_step).
     pub fn amend<T>(
         &mut self,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
@@ -156,7 +162,7 @@ impl Document {
         self.try_amend(edit)
     }
 
-    /// An [`amend`](Self::amend) that can fail with an error of the application's own.
+    /// Like [`amend`](Self::amend), for a closure that fails with your own error type.
     pub fn try_amend<T, E: From<SceneError>>(
         &mut self,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
@@ -170,8 +176,8 @@ impl Document {
         Ok(value)
     }
 
-    /// An [`amend`](Self::amend) for late work, such as that of another thread. It is refused with
-    /// [`SceneError::StepSuperseded`] unless this step is still the last, with none to redo after it.
+    /// Like [`amend`](Self::amend), for a late result such as geometry from another thread. Fails with
+    /// [`SceneError::StepSuperseded`] unless `step` is still the last undo step and there is no step to redo.
     ///
     /// ```
     /// use pleach::{Document, SceneError};
@@ -192,7 +198,7 @@ impl Document {
         self.try_amend_step(step, edit)
     }
 
-    /// An [`amend_step`](Self::amend_step) that can fail with an error of the application's own.
+    /// Like [`amend_step`](Self::amend_step), for a closure that fails with your own error type.
     pub fn try_amend_step<T, E: From<SceneError>>(
         &mut self,
         step: StepId,
@@ -204,9 +210,10 @@ impl Document {
         self.try_amend(edit)
     }
 
-    /// Takes back the last step, exactly. Returns that step, or `None` if there is none.
+    /// Undoes the last step, and restores the scene bit for bit. Returns that step, or `None` if there is nothing to
+    /// undo.
     ///
-    /// During a gesture it cancels that instead.
+    /// If a gesture is open, `undo` cancels the gesture instead and returns `None`.
     pub fn undo(&mut self) -> Option<&Step> {
         if self.interrupt_gesture() {
             return None;
@@ -218,9 +225,9 @@ impl Document {
         self.history.undone().next()
     }
 
-    /// Does the last undone step again. Returns that step, or `None` if there is none.
+    /// Redoes the last undone step. Returns that step, or `None` if there is nothing to redo.
     ///
-    /// During a gesture it cancels that instead.
+    /// If a gesture is open, `redo` cancels the gesture instead and returns `None`.
     pub fn redo(&mut self) -> Option<&Step> {
         self.cancel_dropped_gesture();
         if self.interrupt_gesture() {
@@ -233,25 +240,28 @@ impl Document {
         self.history.done().next_back()
     }
 
-    /// Cancels any gesture, and undoes or redoes until this many steps can be undone, or as near as it gets.
+    /// Cancels any gesture, and then undoes or redoes until `undo_steps` steps can be undone or no step is left to
+    /// redo.
     pub fn jump_to(&mut self, undo_steps: usize) {
         self.interrupt_gesture();
         while self.history.done().len() > undo_steps && self.undo().is_some() {}
         while self.history.done().len() < undo_steps && self.redo().is_some() {}
     }
 
-    /// The steps that can be undone, starting with the next.
+    /// The steps that can be undone, starting with the next to undo.
     pub fn undo_steps(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
         self.history.done().rev()
     }
 
-    /// The steps that can be redone, starting with the next.
+    /// The steps that can be redone, starting with the next to redo.
     pub fn redo_steps(&self) -> impl ExactSizeIterator<Item = &Step> + DoubleEndedIterator {
         self.history.undone()
     }
 
-    /// The step that was last made, undone or redone, in words for a status line or a screen reader: "Undid Move: Left
-    /// wheel in Rear axle, at x -1300, y 780, z 330 mm." It says where what the step changed is now.
+    /// Describes the step that was last committed, undone or redone, for a status line or a screen reader.
+    ///
+    /// The text gives the current position of an instance that the step changed: "Undid Move: Left wheel in Rear axle,
+    /// at x -1300, y 780, z 330 mm."
     pub fn describe_last_edit(&self) -> Option<String> {
         self.history.latest().map(|step| self.scene.describe_step(step))
     }
@@ -261,23 +271,28 @@ impl Document {
         self.history.bytes()
     }
 
-    /// How much history is kept.
+    /// The limit on the size of the undo history.
     pub fn history_limit(&self) -> HistoryLimit {
         self.history_limit
     }
 
-    /// Drops the steps beyond a limit, now and after each new one. The limit itself is not saved.
+    /// Limits the size of the undo history. Steps beyond the limit are dropped at once and after each new step. The
+    /// limit is not saved in the file.
     pub fn set_history_limit(&mut self, limit: HistoryLimit) {
         self.history_limit = limit;
         self.trim(limit);
     }
 
-    /// Whether it differs from what was last saved or opened, or for a new document from its start. Undo or redo
-    /// back to that state clears it. The selection, an open gesture and refined meshes do not count.
+    /// Whether the document has unsaved changes.
+    ///
+    /// The document is compared with the state in which it was last saved, opened or created, so an undo or redo back
+    /// to that state clears the flag. The selection, an open gesture and refined meshes do not count as changes.
+    #[doc(alias = "dirty")]
     pub fn is_modified(&self) -> bool {
         lock(&self.binding).is_modified()
     }
 
+    /// Records a `Commit` or an `Amend`, unless it has no changes, and then enforces the history limit.
     fn add_step(&mut self, operation: Operation) {
         if let Operation::Commit { changes, .. } | Operation::Amend { changes } = &operation
             && !changes.is_empty()
@@ -295,7 +310,7 @@ impl Document {
     }
 }
 
-/// Runs an edit whole or not at all, and returns its changes too.
+/// Runs an edit, and rolls it back if it fails. Returns the edit's value and its changes.
 fn run_atomically<T, E>(
     scene: &mut Scene,
     edit: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,

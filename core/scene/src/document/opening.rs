@@ -1,3 +1,5 @@
+//! Reading and opening documents, and the choice between a file and unsaved work from a crash.
+
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -11,55 +13,56 @@ use super::storage::{DocumentFile, Recovery};
 use crate::file::{ChainPosition, EncodedFile, FileError, FileErrorKind, LoadedFile, expect_end, load};
 use crate::sync::lock;
 
-/// A document that has been locked and read, before the choice between its file and any work that was never saved
-/// to it. Dropping this changes nothing on the disk.
+/// A document that has been locked and read, and offers the choice between its file and any unsaved work from a crash.
+///
+/// Dropping an `Opening` releases the file lock, and changes nothing else on disk.
 #[derive(Debug)]
 #[must_use = "choose `latest` or `last_saved`"]
 pub struct Opening {
     recovery: Recovery,
     file: Arc<DocumentFile>,
     saved: Result<Box<SavedFile>, FileError>,
-    /// The journal whose work is on offer. If the file cannot be read, there is one.
+    /// The journal whose work is offered. It is always present if the file cannot be read.
     offered: Option<Box<Replay>>,
     /// The journals that add nothing to the file.
     obsolete: Vec<Replay>,
     journal_error: Option<FileError>,
 }
 
-/// What the file holds.
+/// The contents of the document's file.
 #[derive(Debug)]
 struct SavedFile {
     document: Document,
     checksum: Digest,
-    /// A journal builds on this, whatever has become of the file by the first edit.
+    /// The base for the next journal. It is kept in memory, because the file may change before the first edit.
     encoded: EncodedFile,
 }
 
 /// # Opening
 impl Document {
-    /// Reads the bytes of a `.pleach` file, and checks all of them, the history included.
+    /// Reads a document from the bytes of a `.pleach` file, and validates all of them, including the history.
     pub fn read(mut input: impl Read) -> Result<Self, FileError> {
         let document = Self::read_prefix(&mut input)?;
         expect_end(&mut input)?;
         Ok(document)
     }
 
-    /// Reads a `.pleach` file as an untitled document. It takes no lock, writes nothing and ignores any journal.
+    /// Reads a `.pleach` file as an untitled document. This takes no file lock, writes nothing and ignores any journal.
     pub fn open_copy(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let file = File::open(&path).map_err(FileError::from);
         file.and_then(|file| Self::read(BufReader::new(file))).map_err(|error| error.in_file(path.as_ref()))
     }
 
-    /// Opens a `.pleach` file to edit it, and looks in the user's [`Recovery`] folder for work that was never saved.
+    /// Opens a `.pleach` file for editing, and looks for unsaved work in the user's [`Recovery`] folder.
     ///
-    /// It writes only a lock beside the file. That stays until the document is dropped, so a second attempt, from any
-    /// process, is refused with [`FileErrorKind::Locked`]. Where no lock can be made, the document opens without one,
-    /// and [`lock_error`](Self::lock_error) says why.
+    /// The only file that this writes is a lock file beside the document's file. Until the document is dropped, a
+    /// second `open` from any process fails with [`FileErrorKind::Locked`]. If the file lock cannot be created, the
+    /// document opens unlocked, and [`lock_error`](Self::lock_error) gives the reason.
     pub fn open(path: impl AsRef<Path>) -> Result<Opening, FileError> {
         Recovery::default().open(path)
     }
 
-    /// The [abandoned](Recovery::abandoned) documents whose journal or whose file lies in a folder.
+    /// Lists the [abandoned](Recovery::abandoned) documents that have their journal or their file in `folder`.
     pub fn abandoned_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
         let mut documents = Recovery::in_folder(folder.as_ref()).abandoned()?;
         if let Ok(folder) = folder.as_ref().canonicalize() {
@@ -71,6 +74,7 @@ impl Document {
         Ok(documents)
     }
 
+    /// Reads a document that other data may follow.
     pub(super) fn read_prefix(input: &mut dyn Read) -> Result<Self, FileError> {
         load(input).map(|(loaded, _)| Self::from_loaded(loaded))
     }
@@ -95,7 +99,7 @@ impl SavedFile {
 }
 
 impl Recovery {
-    /// Like [`Document::open`], with the journal in this folder.
+    /// Like [`Document::open`], with the journals in this recovery folder.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Opening, FileError> {
         let path = path.as_ref();
         let file = DocumentFile::acquire_to_open(&self.storage, path)?;
@@ -111,7 +115,7 @@ impl Recovery {
             Replay::of(files, is_beside, readable.map(|saved| &saved.encoded))
         });
         let replays: Vec<_> = replays.collect();
-        // What cannot be read just now, or not by this version, may be newer than all else.
+        // A file or journal that is unreadable for the moment, or needs a newer Pleach, may hold the newest work.
         let may_hide_newer_work = |error: &&FileError| match error.kind() {
             FileErrorKind::Io(_) => !error.is_not_found(),
             kind => kind == FileErrorKind::TooNew,
@@ -125,7 +129,7 @@ impl Recovery {
         let is_new = |work: &RecoveredWork| readable.is_none_or(|saved| work.adds_to(&saved.document));
         let (unsaved, obsolete): (Vec<_>, Vec<_>) =
             replays.into_iter().partition(|replay| replay.work.as_ref().is_some_and(is_new));
-        // The others stay, and are offered in their turn.
+        // Other journals with unsaved work stay on disk, and later calls offer them in turn.
         let builds_on_file =
             |replay: &Replay| replay.work.iter().any(|work| work.expected_file(checksum) == checksum);
         let offered = unsaved.into_iter().max_by_key(builds_on_file).map(Box::new);
@@ -146,42 +150,47 @@ impl Recovery {
 }
 
 impl Opening {
-    /// The document as its journal has it, if that differs from the file or the file cannot be read.
+    /// The document as recovered from its journal, if that differs from the file or the file cannot be read.
     pub fn unsaved_work(&self) -> Option<&Document> {
         self.work().map(|work| &work.document)
     }
 
-    /// The model that the [`unsaved_work`](Self::unsaved_work) of an untitled document was made from.
+    /// The path of the model that the [`unsaved_work`](Self::unsaved_work) of an untitled document was imported from.
     pub fn source(&self) -> Option<&Path> {
         self.work()?.source.as_deref()
     }
 
-    /// Whether the [`unsaved_work`](Self::unsaved_work) is that of a document which never had a file.
+    /// Whether the [`unsaved_work`](Self::unsaved_work) belongs to a document that never had a file.
     pub fn is_untitled(&self) -> bool {
         self.work().is_some_and(|work| work.expected_file(None).is_none())
     }
 
-    /// Why the file cannot be read, where only the [`unsaved_work`](Self::unsaved_work) can. An untitled document
-    /// has no file, and so no such error.
+    /// The reason why the file cannot be read, if only the [`unsaved_work`](Self::unsaved_work) is available. Returns
+    /// `None` for an untitled document, which has no file.
     pub fn file_error(&self) -> Option<&FileError> {
         self.saved.as_ref().err().filter(|_| !self.is_untitled())
     }
 
-    /// Whether something else has replaced the file that the [`unsaved_work`](Self::unsaved_work) builds on, so
-    /// that each may hold what the other lacks. Contents decide this, never dates. The recovered document's
-    /// [`save`](Document::save) is then refused with [`FileErrorKind::Changed`].
+    /// Whether the file has been replaced since the [`unsaved_work`](Self::unsaved_work) began, so that each may hold
+    /// changes that the other lacks.
+    ///
+    /// The test compares contents, not modification times. If the file has changed, [`save`](Document::save) on the
+    /// recovered document fails with [`FileErrorKind::Changed`].
     pub fn file_has_changed(&self) -> bool {
         let checksum = self.checksum();
         checksum.is_some() && self.work().is_some_and(|work| work.expected_file(checksum) != checksum)
     }
 
-    /// What ended the journal early, as a step that was torn by the crash does. All before it was recovered. If sound
-    /// steps lie beyond it, the error names the file in which they are kept.
+    /// The error that stopped the journal's replay, such as a record that the crash left incomplete.
+    ///
+    /// All steps before the error were recovered. If valid records follow the damage, the error names the file that
+    /// keeps them.
     pub fn journal_error(&self) -> Option<&FileError> {
         self.journal_error.as_ref()
     }
 
-    /// The unsaved work if there is any, marked as modified, and otherwise the file. Only a save changes the file.
+    /// Returns the unsaved work, marked as modified, or else the document from the file. The file changes only at the
+    /// next save.
     pub fn latest(mut self) -> Document {
         let checksum = self.checksum();
         let Some((work, replay)) =
@@ -204,13 +213,14 @@ impl Opening {
         if replay.back_up_unread_records() {
             binding.adopt_journal_files(replay.files);
         }
-        // A journal that cannot be written is no reason to keep a document closed.
+        // The document opens even if its journal cannot be written. `Document::journal_error` reports the failure.
         _ = binding.restart(&document.snapshot().encode());
         drop(binding);
         document
     }
 
-    /// The file. Any unsaved work is given up, unless the file cannot be read.
+    /// Returns the document from the file, and discards the offered unsaved work. If the file cannot be read, this
+    /// fails and the unsaved work stays.
     pub fn last_saved(self) -> Result<Document, FileError> {
         let SavedFile { mut document, checksum, encoded } = *self.saved?;
         remove_journals(self.offered.map(|replay| *replay));
@@ -223,7 +233,7 @@ impl Opening {
         Ok(document)
     }
 
-    /// Gives up the unsaved work that is on offer, and opens nothing. It is how to decline an untitled document.
+    /// Discards the offered unsaved work, and opens nothing. Use this to decline the recovery of an untitled document.
     pub fn discard(self) {
         remove_journals(self.offered.map(|replay| *replay));
         remove_journals(self.obsolete);

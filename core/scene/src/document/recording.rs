@@ -1,3 +1,5 @@
+//! Records each operation in the undo history, the journal and the feeds.
+
 use std::sync::Arc;
 
 use super::Document;
@@ -6,8 +8,7 @@ use crate::graph::Change;
 use crate::sync::lock;
 
 impl Document {
-    /// Brings the history, the journal and the feeds up to date with an operation that has just made these changes
-    /// to the scene.
+    /// Updates the history, the journal and the feeds for an operation that has just applied `changes` to the scene.
     pub(super) fn record_operation(&mut self, operation: &Operation, changes: &[Change]) {
         self.feeds.retain(|feed| feed.strong_count() > 0);
         let needs_record = !self.feeds.is_empty() || lock(&self.binding).wants_records();

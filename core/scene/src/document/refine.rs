@@ -7,31 +7,31 @@ use crate::error::SceneError;
 use crate::file::{MeshReplacements, Operation};
 use crate::model::NodeId;
 
-/// A better mesh for the same shape.
+/// The replacement of a part's coarse mesh by a finer mesh of the same shape, for [`Document::refine`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Refinement {
-    /// The part that has the mesh, or had it.
+    /// The part that has the coarse mesh, or had it in an earlier or later step.
     pub part: NodeId,
-    /// The mesh that was made first.
+    /// The mesh to replace.
     pub coarse: Arc<Mesh>,
-    /// The one to take its place.
+    /// The mesh that replaces `coarse`.
     pub fine: Arc<Mesh>,
 }
 
 impl Refinement {
-    /// Says that `fine` is to replace `coarse` in the part.
+    /// Creates a refinement that replaces `coarse` by `fine` in `part`.
     pub fn new(part: NodeId, coarse: Arc<Mesh>, fine: Arc<Mesh>) -> Self {
         Self { part, coarse, fine }
     }
 }
 
 impl Document {
-    /// Replaces derived meshes by finer ones, in the scene and throughout the history, as if they had been there
-    /// all along. It adds no step, keeps redo, and does not mark the document as modified.
+    /// Replaces coarse meshes by finer meshes, both in the scene and in every step of the history. This adds no undo
+    /// step, keeps the redo steps, and does not mark the document as modified.
     ///
-    /// A result that arrives after its part has been edited again therefore does no harm. Each call looks through
-    /// the whole history, so pass all that are ready at once.
+    /// A fine mesh may therefore arrive after its part has been edited again. Each call scans the whole history, so
+    /// pass all refinements that are ready in one call.
     pub fn refine(&mut self, refinements: impl IntoIterator<Item = Refinement>) -> Result<(), SceneError> {
         self.require_no_gesture()?;
         let entry = |Refinement { part, coarse, fine }| ((part, coarse.digest()), fine);

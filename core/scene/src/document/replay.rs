@@ -1,4 +1,4 @@
-//! Reading a journal back, as far as it is sound.
+//! Recovers a document by replaying its journal, up to the first damaged record.
 
 use std::io;
 use std::path::PathBuf;
@@ -13,26 +13,29 @@ use crate::file::{EncodedFile, Envelope, FileError, JournalHeader};
 use crate::scene::Selection;
 use crate::sync::lock;
 
-/// What a journal has turned out to hold.
+/// The result of replaying one journal.
 #[derive(Debug)]
 pub(super) struct Replay {
     pub(super) files: Arc<JournalFiles>,
     pub(super) work: Option<RecoveredWork>,
-    /// What stopped the reading.
+    /// The error that stopped the replay.
     pub(super) error: Option<FileError>,
-    /// Whether sound records lie beyond that, so that the journal must not go without a copy.
+    /// Whether the journal holds work that the replay could not reach. If so, the journal must be copied before it is
+    /// removed.
     has_unread_records: bool,
 }
 
+/// A document that was recovered from a journal, and its relation to the document's file.
 #[derive(Debug)]
 pub(super) struct RecoveredWork {
     pub(super) document: Document,
-    /// The checksum of the file that it began with, unless it is untitled.
+    /// The checksum of the document's file when the journal began, or `None` for an untitled document.
     file: Option<Digest>,
-    /// The checksums of the files that were being saved while it went on.
+    /// The checksums in the journal's `Saving` records. Each of those saves may or may not have completed.
     later_files: Vec<Digest>,
+    /// Whether the base or the records may hold work that the file lacks.
     is_unsaved: bool,
-    /// The model that an untitled document was made from.
+    /// The path of the model that an untitled document was imported from.
     pub(super) source: Option<PathBuf>,
 }
 
@@ -68,8 +71,10 @@ impl<'a> JournalParts<'a> {
 }
 
 impl Replay {
-    /// `None` if there is no such journal. `saved` is the file that is being opened, which stands in for a base that
-    /// is damaged or was never written.
+    /// Replays a journal, or returns `None` if the journal file does not exist.
+    ///
+    /// `is_beside` is true if the journal's stem is the path that is being opened. `saved` is the file at that path,
+    /// which replaces a base that is damaged or was never written.
     pub(super) fn of(files: Arc<JournalFiles>, is_beside: bool, saved: Option<&EncodedFile>) -> Option<Self> {
         let mut replay = Self { files, work: None, error: None, has_unread_records: false };
         let read = match replay.files.read_journal() {
@@ -128,6 +133,7 @@ impl Replay {
         Some(RecoveredWork::without_header(base, saved.map(EncodedFile::checksum)))
     }
 
+    /// Reads the base file. If that fails, falls back on the document's file, provided that it has the same checksum.
     fn read_base(&self, checksum: Digest, saved: Option<&EncodedFile>) -> Result<Document, FileError> {
         let copy = self.files.open_base(checksum).map_err(FileError::from).and_then(Document::read);
         copy.or_else(|error| match saved.filter(|saved| saved.checksum() == checksum) {
@@ -139,7 +145,7 @@ impl Replay {
         })
     }
 
-    /// Keeps a copy of what could not be read. Returns whether the journal itself may go.
+    /// Copies the journal if it holds work that could not be replayed. Returns whether the journal may be removed.
     pub(super) fn back_up_unread_records(&self) -> bool {
         !self.has_unread_records || self.files.keep_copy().is_ok()
     }
@@ -180,11 +186,14 @@ impl RecoveredWork {
         Ok(())
     }
 
-    /// The file that the work builds on: this one, if the journal has all that it holds.
+    /// The checksum that the recovered document expects its file to have, or `None` for an untitled document. That is
+    /// the actual checksum `file` if the journal recorded a save of that file, and otherwise the checksum at the
+    /// journal's start.
     pub(super) fn expected_file(&self, file: Option<Digest>) -> Option<Digest> {
         self.file.map(|first| file.filter(|file| self.later_files.contains(file)).unwrap_or(first))
     }
 
+    /// Whether the work is unsaved and differs from the document in the file.
     pub(super) fn adds_to(&self, file: &Document) -> bool {
         self.is_unsaved && fingerprint(&self.document) != fingerprint(file)
     }
@@ -200,7 +209,7 @@ fn has_valid_record(bytes: &[u8]) -> bool {
     !Envelope::skip_to_valid(bytes).is_empty()
 }
 
-/// Tells documents apart by all but their selection.
+/// A checksum of everything in a document except its selection.
 fn fingerprint(document: &Document) -> Digest {
     let mut snapshot = document.snapshot();
     snapshot.selection = Selection::default();

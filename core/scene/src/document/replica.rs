@@ -1,4 +1,5 @@
-//! Records on their way out of one document and into another. Recovery replays a journal in the same way.
+//! Replication: a feed yields a document's records, and a replica applies them. Recovery applies a journal's records
+//! with the same code.
 
 use std::io::Read;
 use std::sync::{Arc, Mutex};
@@ -14,8 +15,10 @@ use crate::file::{
 use crate::scene::Selection;
 use crate::sync::lock;
 
-/// The records of all that happens to a document, for a copy of it in another thread, process or machine. They
-/// are the journal's own, and pile up until they are [read](Self::read) or the feed is dropped.
+/// A replication feed: the stream of a document's records, for a replica in another thread, process or machine.
+///
+/// The records are the same as those in the journal. They accumulate in memory until they are [read](Self::read) or the
+/// feed is dropped.
 ///
 /// ```
 /// use pleach::Document;
@@ -31,22 +34,25 @@ use crate::sync::lock;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias = "replication", alias = "change stream")]
 pub struct Feed {
     outbox: Arc<Mutex<Outbox>>,
     position: ChainPosition,
 }
 
+/// The record bodies that a feed has not yielded yet.
 #[derive(Debug)]
 pub(super) struct Outbox {
     bodies: Vec<Arc<[u8]>>,
-    /// What the copy will have selected once it has applied them.
+    /// The selection that the replica will have after applying `bodies`.
     selection: Selection,
 }
 
-/// What a record has turned out to be.
+/// The kind of a record that has been applied.
 pub(super) enum AppliedRecord {
     Operation,
-    /// A note that the file with this checksum holds nothing that the records up to here lack.
+    /// A note that a file with this checksum was about to be saved, and that the earlier records cover all its
+    /// contents.
     Saving(Digest),
 }
 
@@ -60,7 +66,7 @@ impl Outbox {
 }
 
 impl Feed {
-    /// Takes the records that are new since the last call, and adds one if the document's selection has changed.
+    /// Returns the records since the last call, and a further record if the document's selection has changed.
     pub fn read(&mut self, document: &Document) -> Vec<Vec<u8>> {
         let mut outbox = lock(&self.outbox);
         let is_source = document.feeds.iter().any(|feed| feed.as_ptr() == Arc::as_ptr(&self.outbox));
@@ -74,7 +80,7 @@ impl Feed {
 
 /// # Replicas
 impl Document {
-    /// Starts a feed. Returns the bytes from which to [`read`](Self::read) the copy too.
+    /// Starts a feed. Also returns the bytes from which [`read`](Self::read) creates the replica.
     pub fn feed(&mut self) -> (Vec<u8>, Feed) {
         let snapshot = self.snapshot();
         let file = snapshot.encode();
@@ -83,16 +89,17 @@ impl Document {
         (file.to_bytes(), Feed { outbox, position: ChainPosition::after_file(file.checksum()) })
     }
 
-    /// Applies one whole record of a [`Feed`], or several in a row, to this copy. It cancels any gesture.
+    /// Applies one or more complete records of a [`Feed`] to this replica. Applying a record cancels any gesture.
     ///
-    /// A record is refused, and changes nothing, unless it is the next for the bytes that the copy was read from.
-    /// After an edit, undo or redo of the copy's own, none is. Those before a refused one stay applied.
+    /// A record is refused, and changes nothing, unless it is the next record after the bytes and the records that the
+    /// replica was built from. The records before a refused record stay applied. After a direct edit, undo or redo, the
+    /// replica refuses all records.
     pub fn apply_records(&mut self, mut records: &[u8]) -> Result<(), FileError> {
         while self.apply_next(&mut records)?.is_some() {}
         Ok(())
     }
 
-    /// Returns `None` at the end.
+    /// Reads and applies one record. Returns `None` at the end of the input.
     pub(super) fn apply_next(&mut self, input: &mut dyn Read) -> Result<Option<AppliedRecord>, FileError> {
         let Some(envelope) = Envelope::read(input)? else { return Ok(None) };
         let number = envelope.after.sequence;

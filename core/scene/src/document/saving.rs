@@ -1,3 +1,5 @@
+//! Saving a document, and controlling its journal.
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -9,8 +11,8 @@ use crate::file::{FileError, FileErrorKind, Snapshot};
 use crate::history::HistoryLimit;
 use crate::sync::lock;
 
-/// A save that has its snapshot but has written nothing yet. It can be sent to another thread and
-/// [finished](Self::finish) there, while the document goes on being edited.
+/// A pending save, which has its snapshot but has written nothing yet. Another thread can [finish](Self::finish) the
+/// save while editing continues.
 #[derive(Debug)]
 #[must_use = "nothing is written until it is finished"]
 pub struct Save {
@@ -18,50 +20,51 @@ pub struct Save {
     state: Stamp,
     path: Option<PathBuf>,
     history: HistoryLimit,
-    /// `None` if another save was under way.
+    /// `None` if another save was in progress when this save began.
     binding: Option<Arc<Mutex<FileBinding>>>,
 }
 
 /// # Saving
 impl Document {
-    /// The file that it was opened from or saved to, with symbolic links followed.
+    /// The path of the document's file, with symbolic links resolved. Returns `None` for an untitled document.
     pub fn path(&self) -> Option<PathBuf> {
         let (file, _) = lock(&self.binding).file()?;
         Some(file.path().to_owned())
     }
 
-    /// The model that an untitled document was made from, if [`set_source`](Self::set_source) has said.
+    /// The path of the model that an untitled document was imported from, as given to [`set_source`](Self::set_source).
     pub fn source(&self) -> Option<PathBuf> {
         lock(&self.binding).source.clone()
     }
 
-    /// Says which model an untitled document was made from, so that its work is [found](Recovery::abandoned_from) and
-    /// offered under that name after a crash. Call it before [`start_journal`](Self::start_journal).
+    /// Sets the path of the model that an untitled document was imported from. After a crash,
+    /// [`Recovery::abandoned_from`] finds the unsaved work by that path. Call this before
+    /// [`start_journal`](Self::start_journal).
     pub fn set_source(&mut self, model: impl AsRef<Path>) {
         let mut binding = lock(&self.binding);
         binding.source = Some(binding.recovery.resolve_source(model.as_ref()));
     }
 
-    /// Chooses where the journal lies once the document has a file. Call it before the first save.
+    /// Sets the recovery folder, which holds the journal once the document has a file. Call this before the first save.
     pub fn set_recovery(&mut self, recovery: Recovery) {
         lock(&self.binding).recovery = recovery;
     }
 
-    /// Saves to its [`path`](Self::path), with all its history. See [`Save::finish`].
+    /// Saves the document and all its history to its [`path`](Self::path). See [`Save::finish`] for the guarantees.
     ///
-    /// If something else has replaced the file meanwhile, it is refused with [`FileErrorKind::Changed`].
-    /// [`save_as`](Self::save_as) overwrites that.
+    /// Fails with [`FileErrorKind::Changed`] if the file has been replaced since the document last opened or saved it.
+    /// [`save_as`](Self::save_as) overwrites such a file.
     pub fn save(&mut self) -> Result<(), FileError> {
         self.begin_save().finish()
     }
 
-    /// Saves to a file, which is its [`path`](Self::path) from then on.
+    /// Saves the document to `path`, which becomes the document's [`path`](Self::path).
     pub fn save_as(&mut self, path: impl Into<PathBuf>) -> Result<(), FileError> {
         self.begin_save().with_path(path).finish()
     }
 
-    /// Starts a save that has options or runs on another thread. This part costs what a
-    /// [`snapshot`](Self::snapshot) does.
+    /// Begins a save that takes options or finishes on another thread. This call costs as much as a
+    /// [`snapshot`](Self::snapshot).
     pub fn begin_save(&mut self) -> Save {
         let snapshot = self.snapshot();
         let state = self.history.state();
@@ -69,8 +72,8 @@ impl Document {
         Save { snapshot, state, path: None, history: HistoryLimit::ALL, binding }
     }
 
-    /// The document as of its last step, to write elsewhere. It copies the nodes and links, and shares the meshes
-    /// and the history.
+    /// Takes a snapshot of the document as of its last step. The snapshot copies the nodes and links, and shares the
+    /// meshes and the history.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             id: self.id,
@@ -86,14 +89,16 @@ impl Document {
         }
     }
 
-    /// A copy for someone else. It has no history, and no node, material, attribute or asset that the scene does not
-    /// use. It costs what a [`snapshot`](Self::snapshot) does.
+    /// Takes a snapshot to send to someone else. The snapshot has no history, and no node, material, attribute or asset
+    /// that the scene does not use. This call costs as much as a [`snapshot`](Self::snapshot).
     pub fn shared_copy(&self) -> Snapshot {
         self.snapshot().stripped()
     }
 
-    /// Keeps a journal for an untitled document in a folder, such as [`Recovery::folder`], until it is first saved.
-    /// [`abandoned_in`](Self::abandoned_in) finds it after a crash. A document that has one already keeps that.
+    /// Starts a journal for an untitled document in `folder`, such as [`Recovery::folder`]. The journal stays there
+    /// until the document is first saved, and [`abandoned_in`](Self::abandoned_in) finds it after a crash.
+    ///
+    /// A document that already has a working journal keeps that journal.
     pub fn start_journal(&mut self, folder: impl AsRef<Path>) -> Result<(), FileError> {
         let mut binding = lock(&self.binding);
         if binding.is_saving() {
@@ -106,8 +111,11 @@ impl Document {
         binding.restart(&self.snapshot().encode())
     }
 
-    /// Waits until all steps so far are on the disk itself, where they outlast a power cut. That happens by itself
-    /// within a second. A journal that has stopped is started anew, and the error is why that failed.
+    /// Syncs the journal to disk, so that all steps so far survive a power failure. Without this call, a background
+    /// thread syncs each step within a second.
+    ///
+    /// If the journal has stopped, this restarts it, and an error tells why the restart failed.
+    #[doc(alias = "fsync", alias = "flush")]
     pub fn sync_journal(&mut self) -> Result<(), FileError> {
         let mut binding = lock(&self.binding);
         match binding.sync_journal() {
@@ -118,43 +126,47 @@ impl Document {
         }
     }
 
-    /// Why steps are not being journalled, such as a full disk. Editing goes on regardless. An edit tries to start a
-    /// new journal at most every 30 seconds, and so do each save and [`sync_journal`](Self::sync_journal).
+    /// The reason why the journal has stopped, such as a full disk. Editing continues without a journal.
+    ///
+    /// Each save and each [`sync_journal`](Self::sync_journal) tries to restart the journal, and so does an edit, at
+    /// most every 30 seconds.
     pub fn journal_error(&self) -> Option<FileError> {
         lock(&self.binding).journal_error()
     }
 
-    /// Why nothing keeps others from opening the file too: its folder is read-only, its file system has no locks, or
-    /// the lock was deleted and someone else has taken it. [`save`](Self::save) still notices a replaced file.
+    /// The reason why the document holds no file lock: the folder is read-only, the file system has no locks, or the
+    /// lock file was deleted and someone else has taken the lock. Even without the lock, [`save`](Self::save) detects a
+    /// replaced file.
     pub fn lock_error(&self) -> Option<FileError> {
         let (file, _) = lock(&self.binding).file()?;
         file.lock_error()
     }
 
-    /// Closes the document and gives up its unsaved work. A modified document that is merely dropped leaves its
-    /// journal behind, and the work is offered when it is next opened.
+    /// Closes the document, and discards its unsaved work. In contrast, dropping a modified document leaves its journal
+    /// on disk, and the next [`open`](Self::open) offers the work.
     pub fn discard(self) {
         lock(&self.binding).discard();
     }
 }
 
 impl Save {
-    /// Saves to this file, which is the document's own from then on.
+    /// Saves to `path`, which becomes the document's [`path`](Document::path).
     pub fn with_path(mut self, path: impl Into<PathBuf>) -> Self {
         self.path = Some(path.into());
         self
     }
 
-    /// Bounds the history in the file. The document keeps all of its own.
+    /// Limits the history that is written to the file. The document keeps its whole history.
     pub fn with_history(mut self, limit: HistoryLimit) -> Self {
         self.history = limit;
         self
     }
 
-    /// Writes the file, and marks the state that it holds as saved.
+    /// Writes the file, and marks the snapshot's state as saved.
     ///
-    /// The file is replaced whole or not at all, and keeps its permissions, ACL and extended attributes. A symbolic link
-    /// is followed. It is refused if the file is read-only or open as another document, or if another save is under way.
+    /// The file is replaced atomically, and keeps its permissions, ACL and extended attributes. A symbolic link is
+    /// followed. The save fails if the file is read-only, if another document has the file open, or if another save was
+    /// in progress.
     pub fn finish(self) -> Result<(), FileError> {
         let binding = self.binding.as_ref().ok_or_else(save_under_way)?;
         let current = lock(binding).file();

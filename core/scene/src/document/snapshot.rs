@@ -12,8 +12,8 @@ use crate::graph::ChangeBatch;
 use crate::history::HistoryLimit;
 
 impl Snapshot {
-    /// Bounds its history. Nothing that only the other steps hold is written. If no step stays, neither do the
-    /// materials that [`Document::clear_history`](crate::Document::clear_history) would remove.
+    /// Limits the snapshot's history. Data that only the dropped steps held is not written. If no step remains, the
+    /// snapshot also omits the materials that [`Document::clear_history`](crate::Document::clear_history) would remove.
     #[must_use]
     pub fn with_history(mut self, limit: HistoryLimit) -> Self {
         let Some((done, undone)) = self.history.steps_to_keep(limit) else { return self };
@@ -26,14 +26,14 @@ impl Snapshot {
         }
     }
 
-    /// Only what the scene uses.
+    /// Drops the history and everything else that the scene does not use.
     pub(crate) fn stripped(mut self) -> Self {
         self.history.trim(0, 0);
-        // There is no telling what these hold.
+        // Unknown sections could hold anything, including deleted data.
         Self { unknown_sections: Arc::default(), needs_purge: true, ..self }
     }
 
-    /// It must have no history, which could need what is removed.
+    /// Applies an edit that removes unused objects. The history must be empty, because a step could need those objects.
     fn after_removal(mut self, remove: impl FnOnce(&mut Edit<'_>) -> Result<(), SceneError>) -> Self {
         let mut scene = self.committed_scene();
         scene.edit(remove).expect("what nothing uses can be removed");
@@ -42,18 +42,18 @@ impl Snapshot {
         self
     }
 
-    /// The bytes of the file.
+    /// Encodes the snapshot as the bytes of a `.pleach` file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encode().to_bytes()
     }
 
-    /// Writes the bytes of the file, in many small pieces and a few large ones.
+    /// Writes the snapshot as a `.pleach` file, in many small writes and a few large ones.
     pub fn write(&self, mut output: impl Write) -> io::Result<()> {
         self.encode().write(&mut output)?;
         output.flush()
     }
 
-    /// Saves a copy, as safely as [`Save::finish`](crate::Save::finish) does.
+    /// Saves the snapshot to `path`, with the same atomic replace as [`Save::finish`](crate::Save::finish).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let file = DocumentFile::acquire(&(Arc::new(Disk) as Arc<dyn Storage>), path.as_ref())?;
         file.publish(file.stage(&self.encode())?)?;

@@ -1,4 +1,4 @@
-//! The only place that knows bincode.
+//! Encodes and decodes single values. No other module uses bincode.
 
 use bincode::config::standard;
 use bincode::error::DecodeError;
@@ -11,10 +11,10 @@ pub(super) fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
         .expect("records are plain data, and a Vec takes any");
 }
 
-/// Takes one record off the front.
+/// Decodes one value, and advances `bytes` past it.
 ///
-/// Records borrow their text and are not recursive, and serde reserves little for a list before its items come. So
-/// no length that the bytes merely claim costs memory or stack.
+/// The format's types borrow their text and are not recursive, and serde reserves little for a list before its items
+/// arrive. A false length therefore costs neither memory nor stack.
 pub(super) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, FileError> {
     let (value, length) = bincode::serde::borrow_decode_from_slice(bytes, standard()).map_err(|error| {
         FileError::invalid(match error {

@@ -1,4 +1,4 @@
-//! The outside of a file: a preamble, a table of sections, and the sections, each under a checksum.
+//! The container of a `.pleach` file: a preamble, a section table and the sections, each with a checksum.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,7 +10,7 @@ use super::error::{FileError, FileErrorKind};
 use super::{VERSION, check_version};
 use crate::graph::{Asset, AssetKind};
 
-/// The first byte and the line feed show up a transfer that took the file for text.
+/// The first byte and the line feed reveal a transfer that treated the file as text.
 const MAGIC: &[u8; 8] = b"\x89PLEACH\n";
 const PREAMBLE_BYTES: usize = 24;
 const ENTRY_BYTES: usize = 32;
@@ -28,15 +28,15 @@ pub(crate) struct Section {
     pub(crate) bytes: Vec<u8>,
 }
 
-/// A file that is ready to be written. Its assets are not copied until then.
+/// A file that is ready to be written. It shares its assets with the scene, and copies their bytes only while writing.
 pub(crate) struct EncodedFile {
-    /// The preamble and the table, with its checksum.
+    /// The preamble, the section table and the checksum of both.
     head: Vec<u8>,
     sections: Vec<Section>,
     assets: Vec<Asset>,
 }
 
-/// One row of the table.
+/// One entry of the section table.
 pub(crate) struct TableEntry {
     pub(crate) tag: Tag,
     pub(crate) flags: u32,
@@ -72,7 +72,7 @@ impl EncodedFile {
         Self { head, sections, assets }
     }
 
-    /// The table's checksum, which stands for the whole file.
+    /// The checksum of the file. It covers the table, and through the table's digests every section.
     pub(crate) fn checksum(&self) -> Digest {
         Digest(*self.head.last_chunk().expect("the head ends in its checksum"))
     }
@@ -97,14 +97,15 @@ impl fmt::Debug for EncodedFile {
     }
 }
 
-/// It has a check of its own, so that a damaged version or count is not taken for a newer or a truncated file.
+/// Encodes the preamble. The preamble has its own checksum, so that a damaged version or section count is not mistaken
+/// for a newer or a truncated file.
 pub(crate) fn preamble(version: u32, sections: u32) -> Vec<u8> {
     let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &sections.to_le_bytes()].concat();
     bytes.extend_from_slice(&Digest::of(&bytes).0[..8]);
     bytes
 }
 
-/// The rows of the table, and the file's checksum.
+/// Reads the preamble and the section table. Returns the table's entries and the file's checksum.
 pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<TableEntry>, Digest), FileError> {
     let mut head = read_up_to(input, PREAMBLE_BYTES as u64)?;
     let foreign = |cause| FileError::new(FileErrorKind::Foreign, cause);
@@ -142,7 +143,7 @@ impl TableEntry {
         self.flags & REQUIRED_FLAG != 0
     }
 
-    /// For messages, which must not pass on whatever bytes a file holds.
+    /// The section's name for error messages. The tag is escaped, because a file can hold any bytes there.
     pub(super) fn name(&self) -> String {
         format!("section {}", self.tag.escape_ascii())
     }
@@ -165,7 +166,8 @@ pub(super) fn read_exactly(input: &mut dyn Read, length: u64) -> Result<Vec<u8>,
     if bytes.len() as u64 == length { Ok(bytes) } else { Err(FileError::truncated()) }
 }
 
-/// MemoryDisk grows with what is really there, whatever length is claimed.
+/// Reads at most `length` bytes. The buffer grows with the bytes that arrive, so a false length cannot cause a large
+/// allocation.
 pub(super) fn read_up_to(input: &mut dyn Read, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
     input.take(length).read_to_end(&mut bytes)?;

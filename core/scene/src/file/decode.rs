@@ -1,4 +1,5 @@
-//! From records to the types in memory. Whether the result fits a scene is for the graph to check.
+//! Converts the stored types of the file format to the types in memory. The graph checks whether the result fits a
+//! scene.
 
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ use crate::model::{
 };
 use crate::scene::{Scene, Selection};
 
-/// The assets that records can name: those that came with them, and those that the scene has.
+/// The assets that a digest can refer to: those embedded in the file or record, and those already in the scene.
 #[derive(Default)]
 pub(super) struct Assets<'a> {
     pub(super) embedded: FxHashMap<AssetKey, Asset>,
@@ -33,7 +34,8 @@ pub(super) struct Decoder<'a, 'b> {
     pub(super) assets: &'b Assets<'b>,
 }
 
-/// A selection that waits for the state of the scene in which its items are alive. Empty if it is as it was.
+/// A decoded selection, to be resolved once the scene is in the state in which the selected instances exist. `None`
+/// means that the selection is unchanged.
 pub(crate) struct StoredSelection(pub(super) Option<v1::Selection>);
 
 impl StoredSelection {
@@ -42,7 +44,7 @@ impl StoredSelection {
         let instance = |links: v1::Path| scene.instance(links.into_iter().map(LinkId));
         let items: Vec<_> = items.into_iter().map(instance).collect::<Result<_, _>>()?;
         let mut selection = Selection::new(items.clone(), active.map(instance).transpose()?);
-        // Ids go unchecked, since refining a mesh can leave those in the history dangling.
+        // Subshape ids are not checked, because refining a mesh can leave dangling ids in the history's selections.
         for (item, body, kind, id) in subshapes {
             let item = items.get(item as usize).ok_or(SceneError::Misfit("a subshape belongs to no item"))?;
             selection.insert_subshape(item.clone(), subshape((body, kind, id)));
@@ -56,7 +58,7 @@ impl<'a> Decoder<'a, '_> {
         codec::take(&mut self.bytes)
     }
 
-    /// A list of changes, one by one, so that it need never be whole in memory.
+    /// Decodes a list of changes lazily, so that the whole list need not be in memory.
     pub(super) fn take_changes(
         &mut self,
     ) -> Result<impl Iterator<Item = Result<Change, FileError>>, FileError> {

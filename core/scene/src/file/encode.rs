@@ -1,4 +1,4 @@
-//! From the types in memory to records.
+//! Converts the types in memory to the stored types of the file format.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::scene::Selection;
 #[derive(Default)]
 pub(super) struct Encoder {
     pub(super) bytes: Vec<u8>,
-    /// All that the records so far have named.
+    /// Every asset that the encoded values refer to.
     pub(super) assets: BTreeMap<AssetKey, Asset>,
 }
 
@@ -32,7 +32,8 @@ impl Encoder {
         }
     }
 
-    /// The changes of a step, and the selections before and after, each unless it is the same as the one before it.
+    /// Encodes a step's changes, its selection before and its selection after. `selections` starts with the previous
+    /// step's selection. A selection that equals its predecessor is omitted.
     pub(super) fn put_step(&mut self, changes: &[Change], selections: [&Selection; 3]) {
         self.put_changes(changes);
         for pair in selections.windows(2) {
@@ -40,6 +41,7 @@ impl Encoder {
         }
     }
 
+    /// Notes that the output refers to an asset, and returns the asset's digest.
     pub(super) fn register_asset(&mut self, asset: Asset) -> v1::Digest {
         let key = asset.key();
         self.assets.insert(key, asset);
@@ -164,6 +166,7 @@ impl Encoder {
     }
 }
 
+/// The encoding of a change. Unlike `==`, comparing encodings compares numbers bit for bit.
 pub(crate) fn bytes_of(change: &Change) -> Vec<u8> {
     let mut encoder = Encoder::default();
     encoder.put_changes(std::slice::from_ref(change));

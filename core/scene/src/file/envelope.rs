@@ -1,5 +1,5 @@
-//! The outside of a record. Each names the checksum of the one before it, and the first that of its file, so a
-//! record fits only the state that it was made on.
+//! The envelope around a record. Each envelope holds the digest of the previous envelope, and the first holds the
+//! checksum of a file. This hash chain lets a record apply only to the state that it was made on.
 
 use std::io::Read;
 
@@ -10,13 +10,15 @@ use super::error::{FileError, FileErrorKind};
 use super::{VERSION, check_version};
 
 const MAGIC: &[u8; 4] = b"PLRC";
+/// The length of the fields before the body.
 const PREFIX_BYTES: usize = 40;
 
-/// A place in a chain of records.
+/// A position in a hash chain of records.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ChainPosition {
-    /// How many records lie behind.
+    /// The number of earlier records.
     pub(crate) sequence: u64,
+    /// The digest of the previous envelope or, at the start of the chain, the checksum of the file.
     pub(crate) digest: Digest,
 }
 
@@ -31,7 +33,7 @@ impl ChainPosition {
         Self { sequence: 0, digest: checksum }
     }
 
-    /// Makes the next record, and moves past it.
+    /// Wraps a body in the next envelope of the chain, and advances the position past that envelope.
     pub(crate) fn wrap(&mut self, body: &[u8]) -> Vec<u8> {
         let length = (body.len() as u64).to_le_bytes();
         let sequence = self.sequence.to_le_bytes();
@@ -46,13 +48,13 @@ impl ChainPosition {
 }
 
 impl Envelope {
-    /// The bytes from the first sound frame on, or none.
+    /// Returns the bytes from the first valid envelope on, or an empty slice if there is no valid envelope.
     pub(crate) fn skip_to_valid(bytes: &[u8]) -> &[u8] {
         let mut starts = (0..bytes.len()).map(|at| &bytes[at..]).filter(|rest| rest.starts_with(MAGIC));
         starts.find(|rest| Self::read(&mut &**rest).is_ok()).unwrap_or_default()
     }
 
-    /// `None` if the input ends before it.
+    /// Reads one envelope. Returns `None` at the end of the input.
     pub(crate) fn read(input: &mut dyn Read) -> Result<Option<Self>, FileError> {
         let mut bytes = read_up_to(input, PREFIX_BYTES as u64)?;
         if !bytes.iter().zip(MAGIC).all(|(found, expected)| found == expected) {

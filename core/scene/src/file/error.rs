@@ -6,7 +6,8 @@ use pleach_geometry::GeometryError;
 
 use crate::error::SceneError;
 
-/// Why a document or a record could not be read or written. Its message names the file, if any, and the cause.
+/// An error in reading or writing a document or a record. The message gives the cause, and names the file if there is
+/// one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FileError {
     kind: FileErrorKind,
@@ -14,41 +15,42 @@ pub struct FileError {
     message: String,
 }
 
-/// What sort of [`FileError`] it is.
+/// The category of a [`FileError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FileErrorKind {
-    /// The system refused, as with a missing file or a full disk.
+    /// The operating system reported an error, such as a missing file or a full disk.
     Io(io::ErrorKind),
-    /// The document is open elsewhere.
+    /// Another document, in this process or another, holds the file lock.
     Locked,
-    /// Something else has replaced the file since the document opened or saved it.
+    /// Another program or document has replaced the file since this document opened or saved it.
     Changed,
-    /// Another save of the document is under way.
+    /// Another save of the document is in progress.
     Busy,
     /// The document has no file or no journal yet.
     Untitled,
-    /// It is not Pleach's at all.
+    /// The data has another format.
     Foreign,
-    /// It ends too early.
+    /// The data ends too early.
     Truncated,
-    /// Its bytes are not those that were written.
+    /// The data is corrupt: its bytes differ from the bytes that were written.
     Damaged,
-    /// Its checksums are right, but what it holds breaks the rules, as a cycle does.
+    /// The checksums are correct, but the contents break a rule of the format. A cycle in the graph is an example.
     Invalid,
-    /// It needs a later version of Pleach.
+    /// The data needs a newer version of Pleach.
     TooNew,
-    /// The record is not the next for this copy.
+    /// A record is out of order or belongs to another document, or the replica has been edited directly.
+    #[doc(alias = "out of order")]
     Misfit,
 }
 
 impl FileError {
-    /// What sort of error it is.
+    /// The category of the error.
     pub fn kind(&self) -> FileErrorKind {
         self.kind
     }
 
-    /// The file concerned.
+    /// The path of the file that the error concerns, if any.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -73,11 +75,12 @@ impl FileError {
         Self::new(FileErrorKind::TooNew, format_args!("it was written by a newer version of Pleach: {cause}"))
     }
 
+    /// Prefixes the message with the place in which the error occurred.
     pub(crate) fn context(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    /// Adds a sentence to the message.
+    /// Appends a sentence to the message.
     pub(crate) fn with_note(self, sentence: impl Display) -> Self {
         Self { message: format!("{}. {sentence}", self.message), ..self }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::error::FileError;
 use crate::model::IdSource;
 
-/// Checks that ids from outside are given out once. A handle could otherwise come to mean another object.
+/// Checks that a file or a record issues each id only once. Otherwise a handle could come to refer to another object.
 pub(crate) struct IdValidator {
     above: u64,
     highest: u64,
@@ -13,7 +13,7 @@ pub(crate) struct IdValidator {
 }
 
 impl IdValidator {
-    /// For ids greater than `above`, and at most `highest`.
+    /// Accepts ids that are greater than `above` and at most `highest`.
     pub(crate) fn new(above: u64, highest: u64) -> Result<Self, FileError> {
         if !(above..=IdSource::LIMIT).contains(&highest) {
             return Err(FileError::invalid(format_args!("{highest} cannot be its highest id")));
@@ -21,6 +21,7 @@ impl IdValidator {
         Ok(Self { above, highest, seen: FxHashSet::default() })
     }
 
+    /// Marks the ids as used. Fails if an id is out of range or was registered before.
     pub(crate) fn register(&mut self, ids: impl IntoIterator<Item = NonZeroU64>) -> Result<(), FileError> {
         let is_invalid =
             |&id: &NonZeroU64| id.get() <= self.above || id.get() > self.highest || !self.seen.insert(id);

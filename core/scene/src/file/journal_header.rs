@@ -1,4 +1,4 @@
-//! The first frame of a journal, which is outside the chain of its records.
+//! The header of a journal file. It has an envelope, but is not part of the hash chain of records.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -10,22 +10,23 @@ use super::codec;
 use super::envelope::{ChainPosition, Envelope};
 use super::error::FileError;
 
-/// What a journal builds on, and whose it is.
+/// Identifies a journal's base and its document.
 #[derive(Debug, Clone)]
 pub(crate) struct JournalHeader {
-    /// The checksum of the document's file, unless it is untitled.
+    /// The checksum of the document's file, or `None` for an untitled document.
     pub(crate) file: Option<Digest>,
     /// Whether the base may hold work that the file lacks, even before any record.
     pub(crate) is_unsaved: bool,
-    /// The checksum of the base. Pleach 0.1 wrote none, and put the base itself after the header.
+    /// The checksum of the base. It is `None` in a journal of Pleach 0.1, where the base itself follows the header.
     pub(crate) base: Option<Digest>,
-    /// The document's file, or the model that an untitled one was made from.
+    /// The path of the document's file, or of the model that an untitled document was imported from.
     pub(crate) path: Option<PathBuf>,
-    /// When the document's file was last written.
+    /// The modification time of the document's file.
     pub(crate) modified: Option<SystemTime>,
 }
 
-/// The base's checksum, the path, and the date in nanoseconds since 1970.
+/// The fields that Pleach 0.1 did not write: the base's checksum, the path, and the modification time in nanoseconds
+/// since 1970.
 type Details<'a> = ([u8; 16], Option<&'a str>, Option<u64>);
 
 impl JournalHeader {
@@ -57,7 +58,7 @@ impl JournalHeader {
         ChainPosition::after_file(self.file.unwrap_or_default()).wrap(&body)
     }
 
-    /// Where its first record goes on from.
+    /// The position in the hash chain before the journal's first record.
     pub(crate) fn start(&self) -> ChainPosition {
         ChainPosition::after_file(self.base.unwrap_or_default())
     }

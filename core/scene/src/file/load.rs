@@ -1,3 +1,5 @@
+//! Reads a `.pleach` file into a scene and its history, and validates both.
+
 use std::io::Read;
 
 use pleach_geometry::Digest;
@@ -26,17 +28,17 @@ pub(crate) struct LoadedFile {
     pub(crate) checksum: Digest,
 }
 
-/// The contents of a file.
+/// The sections of a file.
 #[derive(Default)]
 pub(crate) struct Sections {
-    /// All but the assets, in the file's order.
+    /// The sections that are not assets, in the file's order.
     non_assets: Vec<Section>,
     assets: Assets<'static>,
-    /// What the index must say.
+    /// The index as computed from the meshes. The file's own index must equal it.
     index: Vec<v1::IndexEntry>,
 }
 
-/// Reads one document, and leaves the input at its end.
+/// Reads one document, and leaves `input` just after the document's last section.
 pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileError> {
     let (table, checksum) = read_table(input)?;
     let sections = Sections::read(&table, input)?;
@@ -60,7 +62,7 @@ pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileE
     let selection = sections
         .decode(v1::SELECTION, |decoder| Ok(StoredSelection(Some(decoder.take()?)).resolve(&scene)?))?;
     scene.selection = selection.unwrap_or_default();
-    // No handle is old enough to need what checking the history has left there.
+    // Validating the history has left forwarding entries behind. No handle is old enough to need them.
     scene.graph.forwarding = Forwarding::default();
     let unknown_sections =
         sections.non_assets.iter().filter(|section| !KNOWN_TAGS.contains(&section.tag)).cloned().collect();
@@ -69,7 +71,8 @@ pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileE
 }
 
 impl Sections {
-    /// The file again, with the same checksum if Pleach wrote it. It shares its assets with the scene.
+    /// Reassembles the file, which has its original checksum if Pleach wrote it. The result shares its assets with the
+    /// scene.
     pub(crate) fn into_encoded(self) -> EncodedFile {
         let mut assets: Vec<_> = self.assets.embedded.into_values().collect();
         assets.sort_unstable_by_key(Asset::key);
@@ -122,8 +125,8 @@ fn asset_kind(entry: &TableEntry) -> Option<AssetKind> {
     ASSET_TAGS.iter().find(|(_, tag)| *tag == entry.tag).map(|&(kind, _)| kind)
 }
 
-/// Takes the scene back to the first step, forward to the last and back to the present. No undo or redo can fail
-/// after that, and each selection is read in the state that it belongs to.
+/// Decodes and validates the history: undoes all steps, redoes all steps, and returns to the current state. After that
+/// no undo or redo can fail. Each selection is resolved in the state that it belongs to.
 fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<History, FileError> {
     let [done, undone]: [u64; 2] = decoder.take()?;
     let steps = (0..done.saturating_add(undone)).map(|_| Ok((decoder.take::<&str>()?, decoder.take_step()?)));
@@ -157,7 +160,7 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
     Ok(history)
 }
 
-/// The latest selection in a history, with the links that it needs.
+/// The most recent selection while a history is replayed, and the links on the paths of its instances.
 #[derive(Default)]
 struct RunningSelection {
     selection: Selection,
@@ -165,6 +168,8 @@ struct RunningSelection {
 }
 
 impl RunningSelection {
+    /// Resolves the next selection. If the file omits that selection, the previous selection continues, and `changes`
+    /// must not have removed any of its links.
     fn update(
         &mut self,
         stored: StoredSelection,

@@ -1,4 +1,4 @@
-//! Documents and records as bytes. `docs/file-format.md` specifies them.
+//! Encodes and decodes `.pleach` files and journal records, as `docs/file-format.md` specifies them.
 
 mod codec;
 mod container;

@@ -7,9 +7,9 @@ use crate::graph::{Change, ChangeBatch};
 use crate::model::{Body, Content, Node, NodeId};
 use crate::scene::Selection;
 
-/// All that can happen to a document. Each is one record in the journal and in feeds.
+/// An operation on a document. Each operation is one record in the journal and in feeds.
 pub(crate) enum Operation {
-    /// It ends with the scene's selection, as the next does.
+    /// Adds a step. For `Commit` and `Amend`, the selection after the step is the scene's current selection.
     Commit {
         name: Arc<str>,
         changes: ChangeBatch,
@@ -20,7 +20,7 @@ pub(crate) enum Operation {
     },
     Undo,
     Redo,
-    /// The numbers of steps that stay.
+    /// Drops steps from the history, and keeps these numbers of undo steps and redo steps.
     Trim {
         done: usize,
         undone: usize,
@@ -28,12 +28,12 @@ pub(crate) enum Operation {
     Refine(MeshReplacements),
 }
 
-/// The new meshes, by part and by the digest of the old.
+/// The fine meshes of a refinement, keyed by the part and the digest of the coarse mesh.
 #[derive(Default)]
 pub(crate) struct MeshReplacements(pub(crate) BTreeMap<(NodeId, Digest), Arc<Mesh>>);
 
 impl MeshReplacements {
-    /// The change with the new meshes, if it has any of the old.
+    /// Returns the change with its meshes replaced, or `None` if it has no mesh to replace.
     pub(crate) fn apply_to_change(&self, change: &Change) -> Option<Change> {
         match *change {
             Change::NodeAdded { id, ref node } => {
@@ -56,6 +56,7 @@ impl MeshReplacements {
         }
     }
 
+    /// Returns the node with its meshes replaced, or `None` if it has no mesh to replace.
     pub(crate) fn apply_to_node(&self, id: NodeId, node: &Node) -> Option<Node> {
         let ((next_part, _), _) = self.0.range((id, Digest::default())..).next()?;
         if *next_part != id {

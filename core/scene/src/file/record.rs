@@ -1,4 +1,4 @@
-//! The inside of a record: the assets that the scene did not have before, and one operation.
+//! The body of a record: the assets that the scene did not contain before, and one operation.
 
 use pleach_geometry::Digest;
 
@@ -11,9 +11,9 @@ use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::model::NodeId;
 use crate::scene::Selection;
 
-/// An [`Operation`] that is yet to be checked against a document.
+/// The operation of a record, before it has been checked against a document.
 pub(crate) enum DecodedOperation<'a> {
-    /// A new step, or without a name an addition to the last.
+    /// A new step or, if `name` is `None`, an amendment of the last step.
     Step {
         name: Option<&'a str>,
         highest_id: u64,
@@ -31,7 +31,8 @@ pub(crate) enum DecodedOperation<'a> {
     Saving(Digest),
 }
 
-/// `last` is the selection with which the last step ended, and `present` the assets before the operation.
+/// Encodes the body of a record. `last_selection` is the selection at the end of the last undo step. `scene_assets` are
+/// the scene's assets before the operation, which the record omits.
 pub(crate) fn encode_record(
     operation: &Operation,
     highest_id: u64,
@@ -82,12 +83,12 @@ pub(crate) fn encode_record(
     body
 }
 
-/// The note that a file with this checksum is about to replace the document's.
+/// The body of a record which notes that a file with this checksum is about to replace the document's file.
 pub(crate) fn saving_record(checksum: Digest) -> Vec<u8> {
     without_assets(v1::Operation::Saving(checksum.0))
 }
 
-/// What a feed adds when the selection has changed without a step.
+/// The body of the record that a feed adds when the selection has changed without a step.
 pub(crate) fn select_record(selection: &Selection) -> Vec<u8> {
     without_assets(v1::Operation::Select(encode::selection(selection)))
 }

@@ -10,21 +10,24 @@ use crate::history::History;
 use crate::model::{DocumentId, Unit, UpAxis};
 use crate::scene::{Scene, Selection};
 
-/// A document at one moment, which any thread can write in the `.pleach` format. The same document always gives the
-/// same bytes. Writing one leaves the document as it is: untitled or modified if it was.
+/// An immutable copy of a document at one moment, which any thread can write in the `.pleach` format.
+///
+/// The same document always gives the same bytes. Writing a snapshot does not affect the document, so an untitled
+/// document stays untitled and a modified document stays modified.
 #[derive(Clone)]
+#[doc(alias = "checkpoint", alias = "backup", alias = "serialize")]
 pub struct Snapshot {
     pub(crate) id: DocumentId,
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: UpAxis,
     pub(crate) highest_id: u64,
     pub(crate) contents: ChangeBatch,
-    /// What takes an open gesture out of the contents.
+    /// The changes that remove an open gesture from `contents`.
     pub(crate) gesture_rollback: ChangeBatch,
     pub(crate) selection: Selection,
     pub(crate) history: History,
     pub(crate) unknown_sections: Arc<[Section]>,
-    /// Whether what the scene does not use is left out. That is done by the thread that writes.
+    /// Whether to omit everything that the scene does not use. The thread that writes the snapshot does the purging.
     pub(crate) needs_purge: bool,
 }
 
@@ -67,6 +70,7 @@ impl Snapshot {
         self.committed_scene().graph.contents().into()
     }
 
+    /// Rebuilds the scene as of the last step, without any open gesture.
     pub(crate) fn committed_scene(&self) -> Scene {
         let mut scene = Scene::new();
         scene.retrace(self.contents.iter().chain(&*self.gesture_rollback));

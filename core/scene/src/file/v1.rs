@@ -1,5 +1,5 @@
-//! The records of format version 1. They are apart from the types in memory, so that those can change and these
-//! never do. The order of fields and variants is the format.
+//! The stored types of format version 1. They are separate from the types in memory, so that those can change while
+//! these never do. The order of fields and variants defines the format.
 
 use std::num::NonZeroU64;
 
@@ -44,7 +44,7 @@ serializable! {
     pub(super) struct Selection {
         pub(super) items: Vec<Path>,
         pub(super) active: Option<Path>,
-        /// The index of the item, that of the body, and the id.
+        /// For each subshape: the index of its item, the index of its body, its kind and its id.
         pub(super) subshapes: Vec<(u64, u64, SubshapeKind, u64)>,
     }
 
@@ -127,7 +127,7 @@ serializable! {
 
     pub(super) enum Holder { Document, Node(Id), Link(Id), Instance(Path), Material(Id), SavedView(Id) }
 
-    /// A value is a list of these, each list or map before its items. No value is an empty list.
+    /// An attribute's value is a list of tokens in pre-order. An empty list means that the attribute is absent.
     pub(super) enum Token<'a> {
         Null,
         Bool(bool),
@@ -144,7 +144,7 @@ serializable! {
 
     pub(super) enum AssetKind { Mesh, Texture, Blob }
 
-    /// After the first two come a list of changes and two selections, as in the history.
+    /// `Commit` and `Amend` are followed by a list of changes and two selections, like a step in the history.
     pub(super) enum Operation<'a> {
         Commit { highest_id: u64, name: &'a str },
         Amend { highest_id: u64 },

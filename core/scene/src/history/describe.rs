@@ -1,4 +1,4 @@
-//! A step in English, for status lines and screen readers.
+//! Describes a step in English, for status lines and screen readers.
 
 use rustc_hash::FxHashSet;
 
@@ -21,7 +21,7 @@ impl Scene {
         let follow = |item| self.follow(item).ok();
         let count = selection.iter().filter(is_touched).count();
         let selected = selection.active().into_iter().chain(selection).find(is_touched).and_then(follow);
-        // What comes before the last change may only have made room for it.
+        // The last change is the best guess. Earlier changes may only have prepared for it, as by making a node unique.
         let subject = selected.or_else(|| self.instance_in(step.changes.last()?));
         match subject.and_then(|instance| self.describe(&instance).ok()) {
             Some(description) => format!("{name}: {description}{}.", and_more(count.saturating_sub(1))),
@@ -29,7 +29,7 @@ impl Scene {
         }
     }
 
-    /// One of the instances that a change concerns, if any is still there.
+    /// Finds one instance that the change affects, if such an instance still exists.
     fn instance_in(&self, change: &Change) -> Option<Instance> {
         let mut links = Vec::new();
         let first_use = |node| self.uses(node).ok()?.next().map(|(link, _)| link);

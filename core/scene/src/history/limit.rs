@@ -1,24 +1,28 @@
-/// How much history to keep, in a document or in its file. The farthest steps to redo go first, then the oldest.
+/// A limit on the size of the undo history, in a document or in its file.
+///
+/// Steps beyond the limit are dropped: first the redo steps that are farthest from the current state, and then the
+/// oldest undo steps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(alias = "undo limit", alias = "SetUndoLimit")]
 pub struct HistoryLimit {
     steps: usize,
     bytes: usize,
 }
 
 impl HistoryLimit {
-    /// Every step.
+    /// Keeps every step.
     pub const ALL: Self = Self { steps: usize::MAX, bytes: usize::MAX };
-    /// No step.
+    /// Keeps no step.
     pub const NONE: Self = Self::ALL.with_steps(0);
 
-    /// At most this many steps, to undo and to redo together.
+    /// Limits the number of steps, counting undo steps and redo steps together.
     #[must_use]
     pub const fn with_steps(self, steps: usize) -> Self {
         Self { steps, ..self }
     }
 
-    /// At most this much, as [`Step::bytes`](crate::Step::bytes) counts. A single step may be larger, so that the
-    /// last edit can always be undone.
+    /// Limits the history's memory, as [`Step::bytes`](crate::Step::bytes) counts it. A single step may exceed the
+    /// limit, so that the last edit can always be undone.
     #[must_use]
     pub const fn with_bytes(self, bytes: usize) -> Self {
         Self { bytes, ..self }

@@ -1,3 +1,5 @@
+//! Merges repeated changes to the same value, so that a gesture or an amended step stays small.
+
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -7,15 +9,17 @@ use super::step::change_bytes;
 use crate::graph::Change;
 use crate::instance::{Holder, LinkPath};
 
-/// Adds to a list of changes, and keeps only the first value before and the last value after for each thing.
+/// Appends to a list of changes, and keeps only the first `before` and the last `after` of each value.
 ///
-/// Values are merged only while nothing is added or removed. Until then no change depends on another, so their
-/// order does not matter.
+/// Changes merge only within a run in which nothing is added or removed. In such a run no change depends on another, so
+/// their order does not matter.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ChangeMerger {
+    /// For each value that the current run changes, the index of its change in the list.
     mergeable: FxHashMap<Subject, usize>,
 }
 
+/// The value that a change replaces.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 enum Subject {
     Object(Holder),
@@ -24,14 +28,14 @@ enum Subject {
 }
 
 impl ChangeMerger {
-    /// One that goes on with this list.
+    /// Creates a merger that continues an existing list.
     pub(super) fn resume(changes: &[Change]) -> Self {
         let mergeable_tail =
             changes.iter().enumerate().rev().map_while(|(index, change)| Some((subject_of(change)?, index)));
         Self { mergeable: mergeable_tail.collect::<Vec<_>>().into_iter().rev().collect() }
     }
 
-    /// Returns by how many bytes the list has grown.
+    /// Merges `more` into `changes`, and returns the number of bytes by which the list has grown.
     pub(crate) fn extend(&mut self, changes: &mut Vec<Change>, more: &[Change]) -> isize {
         let mut growth = 0;
         for change in more {
@@ -49,14 +53,14 @@ impl ChangeMerger {
                 return change_bytes(earlier) as isize - old_bytes as isize;
             }
             Some(Entry::Vacant(new)) => _ = new.insert(changes.len()),
-            // A new map, since clearing one costs as much as it once held.
+            // The run ends here. A new map is cheaper than `clear`, whose cost depends on the old map's capacity.
             None => self.mergeable = FxHashMap::default(),
         }
         change_bytes(changes.push_mut(change)) as isize
     }
 }
 
-/// Whether the change replaces one value by another, so that two in a row can become one.
+/// Whether the change replaces a value, so that a later change to the same value can merge into it.
 pub(crate) fn is_mergeable(change: &Change) -> bool {
     subject_of(change).is_some()
 }

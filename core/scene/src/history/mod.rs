@@ -1,4 +1,4 @@
-//! The steps of a document. It only keeps them; the document applies them to its scene.
+//! The undo history. It only stores steps, and the document applies them to its scene.
 
 mod describe;
 mod limit;
@@ -20,15 +20,17 @@ pub use step::{Step, StepId};
 
 #[derive(Debug, Clone)]
 pub(crate) struct History {
-    /// Oldest first: those that can be undone, and then those that can be redone.
+    /// The undo steps and then the redo steps, oldest first.
     steps: VecDeque<Step>,
+    /// The number of undo steps.
     done: usize,
-    /// Whether the last move was backward.
+    /// Whether the last operation was an undo.
     has_just_undone: bool,
-    /// Names the state before the first step.
+    /// Identifies the state before the first step.
     initial_state: Stamp,
     bytes: usize,
-    /// For the step that ends in this state, so that amending it again does not go through all its changes.
+    /// The merger of the last amended step, with the state in which that step ends. It spares a further amendment a
+    /// pass over all the step's changes.
     amend_merger: Option<(Stamp, ChangeMerger)>,
 }
 
@@ -52,7 +54,7 @@ impl History {
         self.steps.range(self.done..)
     }
 
-    /// The step that was last made, undone or redone.
+    /// The step that was last committed, undone or redone.
     pub(crate) fn latest(&self) -> Option<&Step> {
         self.undone().next().filter(|_| self.has_just_undone).or(self.done().next_back())
     }
@@ -61,16 +63,17 @@ impl History {
         self.bytes
     }
 
-    /// Names the present state. Undo and redo come back to the same names.
+    /// Identifies the current state. Undo and redo return to the same stamps.
     pub(crate) fn state(&self) -> Stamp {
         self.done().next_back().map_or(self.initial_state, |step| step.state)
     }
 
-    /// The selection with which the last step ended.
+    /// The selection at the end of the last undo step.
     pub(crate) fn last_selection(&self) -> Selection {
         self.done().next_back().map(|step| step.selection_after.clone()).unwrap_or_default()
     }
 
+    /// Drops all redo steps, and appends a step. `selections` holds the selection before the step and after it.
     pub(crate) fn push(
         &mut self,
         name: Arc<str>,
@@ -86,7 +89,8 @@ impl History {
         self.has_just_undone = false;
     }
 
-    /// Without a step to amend, the changes become part of the start.
+    /// Drops all redo steps, and merges changes into the last undo step. Without such a step, the changes become part
+    /// of the initial state.
     pub(crate) fn amend(&mut self, changes: &[Change], selection: Selection, asset_delta: AssetDelta) {
         self.trim(self.done, 0);
         let state = Stamp::fresh();
@@ -120,7 +124,7 @@ impl History {
         self.has_just_undone = false;
     }
 
-    /// Drops all but the nearest steps on either side.
+    /// Keeps only the `done` undo steps and the `undone` redo steps that are nearest to the current state.
     pub(crate) fn trim(&mut self, done: usize, undone: usize) {
         let end = self.steps.len().min(self.done.saturating_add(undone));
         self.bytes -= self.steps.drain(end..).map(|step| step.bytes()).sum::<usize>();
@@ -131,7 +135,7 @@ impl History {
         self.done = self.done.min(done);
     }
 
-    /// How many steps on either side fit in the limit, unless all do.
+    /// The numbers of undo steps and of redo steps that fit in the limit, or `None` if all steps fit.
     pub(crate) fn steps_to_keep(&self, limit: HistoryLimit) -> Option<(usize, usize)> {
         let mut done = self.done;
         let mut undone = self.steps.len() - self.done;
@@ -148,7 +152,7 @@ impl History {
         (done + undone < self.steps.len()).then_some((done, undone))
     }
 
-    /// The materials that lost a user in a step that is done, in order. They may have others.
+    /// The materials that lost a user in any undo step, sorted by id. They may still have other users.
     pub(crate) fn released_materials(&self) -> Vec<MaterialId> {
         let mut released = Vec::new();
         for change in self.done().flat_map(Step::changes) {
@@ -166,7 +170,7 @@ impl History {
         released
     }
 
-    /// Replaces the changes for which `rewrite` gives another, in every step.
+    /// In every step, replaces each change for which `rewrite` returns a replacement.
     pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&Change) -> Option<Change>) {
         for step in &mut self.steps {
             for index in 0..step.changes.len() {
@@ -177,6 +181,7 @@ impl History {
         }
     }
 
+    /// Modifies a step, and keeps the total of bytes correct.
     fn update_step(&mut self, index: usize, update: impl FnOnce(&mut Step)) {
         let step = &mut self.steps[index];
         self.bytes -= step.bytes();

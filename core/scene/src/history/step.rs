@@ -7,32 +7,33 @@ use crate::graph::{AssetDelta, Change, ChangeBatch};
 use crate::model::{Body, Link, Node};
 use crate::scene::Selection;
 
-/// What a selected item takes, with its handle.
+/// The estimated memory of a selected instance with its handle, and also of a redirect.
 const BYTES_PER_INSTANCE: usize = 96;
 
-/// Names one [`Step`] while its document is open. Amending, undoing and redoing the step leave it as it is.
+/// Identifies a [`Step`] while its document is open. The id stays the same when the step is amended, undone or redone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StepId(Stamp);
 
-/// One transaction or gesture in a document's history.
+/// An undo step: one transaction or gesture in a document's history.
 #[derive(Debug, Clone)]
+#[doc(alias = "undo step", alias = "delta", alias = "TDF_Delta")]
 pub struct Step {
     id: StepId,
     pub(crate) name: Arc<str>,
     pub(crate) changes: ChangeBatch,
     pub(crate) selection_before: Selection,
     pub(crate) selection_after: Selection,
-    /// Names the state after it.
+    /// Identifies the document's state after this step.
     pub(super) state: Stamp,
     pub(crate) is_done: bool,
-    /// All but the assets and the selection after.
+    /// The step's memory, without its assets and `selection_after`.
     pub(super) own_bytes: usize,
     pub(super) changes_selection: bool,
     pub(super) asset_delta: AssetDelta,
 }
 
 impl Step {
-    /// `previous` is the selection with which the step before ended.
+    /// `previous` is the selection at the end of the previous step.
     pub(super) fn new(
         name: Arc<str>,
         changes: ChangeBatch,
@@ -61,23 +62,23 @@ impl Step {
         }
     }
 
-    /// What [`Document::amend_step`](crate::Document::amend_step) knows it by.
+    /// The id to pass to [`Document::amend_step`](crate::Document::amend_step).
     pub fn id(&self) -> StepId {
         self.id
     }
 
-    /// The name that it was given.
+    /// The name of the transaction or gesture that made the step.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it did to the graph, in order.
+    /// The step's changes to the graph, in order.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
 
-    /// About how much memory it keeps: its changes, its selections, and the meshes, textures and blobs that undoing
-    /// or redoing it would bring back into the scene.
+    /// An estimate of the memory that the step keeps alive: its changes, its selections, and the meshes, textures and
+    /// blobs that undoing or redoing the step would bring back into the scene.
     pub fn bytes(&self) -> usize {
         let assets = if self.is_done { self.asset_delta.dropped_bytes } else { self.asset_delta.added_bytes };
         self.own_bytes
@@ -86,7 +87,7 @@ impl Step {
     }
 }
 
-/// Without its assets.
+/// An estimate of a change's memory, without its assets.
 pub(super) fn change_bytes(change: &Change) -> usize {
     let node_bytes = |node: &Node| node.name.len() + size_of_val::<[Body]>(node.bodies());
     let item_bytes = |(_, item): (_, &Value)| size_of::<Value>() + item.as_str().map_or(0, str::len);

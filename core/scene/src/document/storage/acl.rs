@@ -1,10 +1,10 @@
-//! A POSIX ACL, as Linux keeps it in an extended attribute: a version, and then a tag, rights and an id for each entry.
+//! A POSIX ACL as Linux stores it in an extended attribute: a version, and then each entry's tag, rights and id.
 
 use std::collections::BTreeMap;
 
 pub(super) const NAME: &str = "system.posix_acl_access";
 
-/// The tag and the id. Entries are stored in this order.
+/// An entry's tag and id. Entries are sorted by this key.
 type Key = (u16, u32);
 
 const OWNER: Key = (0x01, u32::MAX);
@@ -14,13 +14,14 @@ const NAMED_GROUP: u16 = 0x08;
 const MASK: Key = (0x10, u32::MAX);
 const OTHERS: Key = (0x20, u32::MAX);
 
-/// The list that gives everybody the same rights to a file which no longer belongs to this user, or to this group.
+/// Rewrites an ACL so that everybody keeps their rights when the file changes hands. `user` is the previous owner and
+/// `group` is the previous group, each given only if it has changed.
 pub(super) fn for_new_owners(list: &[u8], user: Option<u32>, group: Option<u32>) -> Vec<u8> {
     if user.is_none() && group.is_none() {
         return list.to_vec();
     }
     let mut entries = decode(list);
-    // The mask may have to widen, which must give nobody more.
+    // The mask may have to widen. Apply the old mask to the entries first, so that nobody gains rights.
     let mask = entries.remove(&MASK).unwrap_or(0o7);
     for (_, rights) in entries.range_mut((NAMED_USER, 0)..MASK) {
         *rights &= mask;

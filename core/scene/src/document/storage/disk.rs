@@ -10,16 +10,16 @@ use same_file::Handle;
 use super::access::copy_access;
 use super::{Access, BackgroundTask, Lock, OutputFile, Storage, ignore_unsupported};
 
-/// As many as Linux follows.
+/// The same limit as Linux has.
 const MAX_SYMBOLIC_LINKS: usize = 40;
-/// A lock file's last holder may remove it just as it is being locked.
+/// Locking is retried, because the previous holder may remove the lock file just as it is being locked.
 const MAX_LOCK_ATTEMPTS: usize = 8;
 
 /// The real file system, and real threads.
 #[derive(Debug)]
 pub(crate) struct Disk;
 
-/// The system releases the lock when its process dies, so a file that is left over locks nothing.
+/// The operating system releases a lock when its process dies, so a lock file that a crash leaves behind blocks nobody.
 #[derive(Debug)]
 struct LockedFile {
     path: PathBuf,
@@ -37,7 +37,7 @@ impl Storage for Disk {
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
         }
-        // A link may lead to a file that is yet to be made, which `canonicalize` alone would refuse.
+        // A symbolic link may point to a file that does not exist yet, which `canonicalize` alone would refuse.
         let mut path = std::path::absolute(path)?;
         for _ in 0..MAX_SYMBOLIC_LINKS {
             let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
@@ -85,7 +85,7 @@ impl Storage for Disk {
             Access::Like(like) => Some(like),
             Access::Private => None,
         };
-        // Nobody else may open it before it has its permissions.
+        // Nobody else may open the file before it has its final permissions.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.open(path)?;
@@ -149,12 +149,13 @@ impl Storage for Disk {
     }
 }
 
-/// Windows locks no file that is open only for appending. Another user's lock file may be only readable, which is
-/// enough.
+/// Opens the lock file for writing, because Windows cannot lock a file that is open only for appending. Falls back on
+/// read-only access, which is enough to lock another user's lock file.
 fn open_lock_file(path: &Path) -> io::Result<File> {
     let writable = File::options().read(true).write(true).create(true).truncate(false).open(path);
     let file = writable.or_else(|error| File::open(path).or(Err(error)))?;
-    // A second person must be able to see the lock, whatever the first one's umask is. The file is empty.
+    // Other users must be able to open the lock file, whatever its creator's umask is. The file is empty, so this
+    // reveals nothing.
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
@@ -167,10 +168,10 @@ fn open_lock_file(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// That of the open file, if the path still leads to it.
+/// The metadata of an open file, if `path` still refers to that file.
 fn metadata_at(path: &Path, file: &Handle) -> Option<Metadata> {
     let metadata = fs::metadata(path).ok()?;
-    // Each step comes here, and this way takes one system call instead of four.
+    // This runs for every record. Comparing inodes takes one system call instead of four.
     #[cfg(unix)]
     let is_same = {
         use std::os::unix::fs::MetadataExt;
@@ -208,7 +209,7 @@ impl Lock for LockedFile {
 
 impl Drop for LockedFile {
     fn drop(&mut self) {
-        // Otherwise it is somebody else's by now.
+        // If the path refers to another file, that lock file belongs to someone else.
         if self.is_in_place() {
             _ = fs::remove_file(&self.path);
         }

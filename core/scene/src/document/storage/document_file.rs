@@ -15,10 +15,10 @@ const STAGED_EXTENSION: &str = "saving";
 /// How often an open document checks that its lock file is still there.
 const LOCK_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The place of a `.pleach` file, and the lock that keeps other writers out of it.
+/// The path of a `.pleach` file, and the file lock that keeps other writers out.
 #[derive(Debug)]
 pub(crate) struct DocumentFile {
-    /// It is dropped first, so that the lock is released when this is.
+    /// The task shares the lock. This field is dropped first, so that dropping the `DocumentFile` releases the lock.
     renewal_task: OnceLock<io::Result<BackgroundTask>>,
     pub(super) storage: Arc<dyn Storage>,
     pub(super) lock: Arc<FileLock>,
@@ -26,11 +26,13 @@ pub(crate) struct DocumentFile {
 }
 
 impl DocumentFile {
+    /// Resolves the path and takes the file lock.
     pub(crate) fn acquire(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
         Self::acquire_resolved(storage, storage.resolve(path)).map_err(|error| error.in_file(path))
     }
 
-    /// The same, but its folder may be gone, since unsaved work outlasts that.
+    /// Like [`acquire`](Self::acquire), but accepts a missing folder, because the journal may still hold the document's
+    /// work.
     pub(crate) fn acquire_to_open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Arc<Self>, FileError> {
         let resolved = storage.resolve(path).or_else(|error| match error.kind() {
             io::ErrorKind::NotFound => std::path::absolute(path),
@@ -46,13 +48,14 @@ impl DocumentFile {
         let path = path?;
         let lock = FileLock::beside(storage, &path)?;
         if lock.error().is_none() {
-            // A crash may have left one.
+            // A crash during a save may have left a temporary file.
             _ = storage.remove(&path.with_added_extension(STAGED_EXTENSION));
         }
         Ok(Arc::new(Self { renewal_task: OnceLock::new(), storage: Arc::clone(storage), lock, path }))
     }
 
-    /// From now on, a lock file that is deleted is made again. Where there never was one, only a save tries again.
+    /// Starts a task that recreates the lock file if it is deleted. If the lock could not be taken at all, no task
+    /// starts, and only a save tries again.
     pub(super) fn keep_locked(&self) {
         if self.lock.error().is_none() {
             let lock = Arc::clone(&self.lock);
@@ -98,7 +101,8 @@ impl DocumentFile {
         stage().map_err(|error| self.save_error(error))
     }
 
-    /// Refuses to go on if the file is no longer the one with this checksum. One that is gone or ruined is no loss.
+    /// Fails if the file has been replaced by a file with another checksum or format. A missing, truncated or damaged
+    /// file may be overwritten.
     pub(crate) fn check_unchanged(&self, checksum: Digest) -> Result<(), FileError> {
         let found =
             self.storage.open(&self.path).map_err(FileError::from).and_then(|mut file| read_table(&mut file));
@@ -119,11 +123,12 @@ impl DocumentFile {
         Ok(())
     }
 
+    /// Atomically replaces the file by its staged version.
     pub(crate) fn publish(&self, staged: StagedFile) -> Result<(), FileError> {
         staged.publish(&self.path).map(drop).map_err(|error| self.save_error(error))
     }
 
-    /// Returns whether the last rename is now sure to outlast a power cut. The save has worked either way.
+    /// Returns whether the last rename is certain to survive a power failure. The save has succeeded either way.
     pub(crate) fn sync_folder(&self) -> bool {
         self.path.parent().is_some_and(|folder| self.storage.sync_folder(folder).is_ok())
     }

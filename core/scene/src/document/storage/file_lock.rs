@@ -6,9 +6,11 @@ use super::{Lock, Storage};
 use crate::file::{FileError, FileErrorKind};
 use crate::sync::lock;
 
-/// The lock of a document or a journal. It is on a file of its own, since those get replaced.
+/// The file lock of a document or a journal. It locks a separate lock file, because the protected files are replaced by
+/// renaming.
 ///
-/// Where the folder is read-only or the file system has no locks, it holds nothing and says why.
+/// In a read-only folder, or on a file system without locks, no lock is held, and [`error`](Self::error) gives the
+/// reason.
 #[derive(Debug)]
 pub(crate) struct FileLock {
     storage: Arc<dyn Storage>,
@@ -19,7 +21,7 @@ pub(crate) struct FileLock {
 impl FileLock {
     pub(super) const EXTENSION: &str = "lock";
 
-    /// Fails only if something else holds it.
+    /// Takes the lock for the file `owner`. Fails only if the lock is held elsewhere.
     pub(super) fn beside(storage: &Arc<dyn Storage>, owner: &Path) -> Result<Arc<Self>, FileError> {
         let path = owner.with_added_extension(Self::EXTENSION);
         let held = Mutex::new(try_lock(&**storage, &path));
@@ -27,16 +29,17 @@ impl FileLock {
         file_lock.refuse_if_held_elsewhere().map(|()| Arc::new(file_lock))
     }
 
-    /// Why it holds nothing, as of the last look.
+    /// The reason why no lock is held, as of the last attempt to take it.
     pub(super) fn error(&self) -> Option<FileError> {
         lock(&self.held).as_ref().err().cloned()
     }
 
-    /// Takes it again if its file has been deleted or replaced. Fails only if something else holds it now.
+    /// Takes the lock again if the lock file has been deleted or replaced. Fails only if the lock is held elsewhere.
     pub(super) fn renew(&self) -> Result<(), FileError> {
         let mut held = lock(&self.held);
         if !held.as_ref().is_ok_and(|held| held.is_in_place()) {
-            // A lock that only seems to be gone, as on a share that is out of reach, would keep out its own renewal.
+            // Release the old lock first. If it only seems to be gone, as on an unreachable network share, it would
+            // block its own renewal.
             *held = Err(open_elsewhere());
             *held = try_lock(&*self.storage, &self.path);
         }

@@ -1,7 +1,7 @@
-//! A journal that is being written: its records, and the copy of the document that they build on.
+//! The write-ahead journal of an open document: its records, and the base that they apply to.
 //!
-//! A record is appended before its edit returns, so it outlasts the process. A background task writes the base, syncs
-//! both, and puts back whatever has been deleted. No edit waits for that task.
+//! A record is appended before its edit returns, so the record survives a crash of the process. A background task
+//! writes the base, syncs both files, and restores them if they are deleted. No edit waits for that task.
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
@@ -13,26 +13,28 @@ use super::staged::{PublishedFile, StagedFile};
 use crate::file::{ChainPosition, EncodedFile, FileError, JournalHeader};
 use crate::sync::lock;
 
-/// This leaves three quarters of the promised second for the sync itself.
+/// A step must be on disk within a second. This interval leaves three quarters of that second for the sync itself.
 pub(crate) const SYNC_INTERVAL: Duration = Duration::from_millis(250);
-/// A large base is synced in pieces, and the records between them, so that they never wait for all of it.
+/// A large base is synced in pieces of this size. The records are synced between pieces, so they never wait for the
+/// whole base.
 const BASE_SYNC_BYTES: usize = 8 << 20;
 
 #[derive(Debug)]
 pub(super) struct Journal {
-    /// It is dropped first, so that nothing touches the files afterwards.
+    /// This field is dropped first, so that the task cannot touch the files after the journal is gone.
     _sync_task: BackgroundTask,
     shared: Arc<Shared>,
 }
 
+/// The checkpoint that a journal's records apply to.
 #[derive(Debug)]
 pub(super) enum Base {
-    /// Until it is written, the document's own file stands in for it.
+    /// The base is not on disk yet, so recovery would use the document's file instead.
     Pending(Arc<EncodedFile>),
     Written(PublishedFile),
 }
 
-/// A journal that has not replaced the old one yet.
+/// A new journal under a temporary name, which has not replaced the old journal yet.
 pub(super) struct PreparedJournal {
     files: Arc<JournalFiles>,
     staged: StagedFile,
@@ -40,10 +42,11 @@ pub(super) struct PreparedJournal {
     position: ChainPosition,
 }
 
+/// The part of a journal that the background task shares.
 #[derive(Debug)]
 struct Shared {
     files: Arc<JournalFiles>,
-    /// Held for a whole sync, which `state` never is.
+    /// Held for a whole sync. `state` is held only briefly, so that edits can append meanwhile.
     syncing: Mutex<()>,
     state: Mutex<State>,
 }
@@ -54,13 +57,14 @@ struct State {
     base: Base,
     position: ChainPosition,
     has_unsynced_records: bool,
+    /// Whether the folder needs a sync, because a file has been renamed into it.
     has_unsynced_names: bool,
-    /// After one failure nothing more is appended, since nothing could be read beyond a torn record.
+    /// After a failure nothing more is appended, because a reader stops at an incomplete record.
     error: Option<FileError>,
 }
 
 impl Base {
-    /// Writes it now, so that a journal on it needs no other file.
+    /// Writes and syncs a base at once, so that its journal does not depend on the document's file.
     pub(super) fn write(files: &JournalFiles, document: &EncodedFile) -> Result<Self, FileError> {
         let written =
             write_base(files, document, || Ok(())).and_then(|base| files.sync_folder().map(|()| base));
@@ -86,9 +90,9 @@ impl PreparedJournal {
         };
         let staged = files.stage().and_then(|mut staged| {
             match base {
-                // This is the first edit, which must not wait for the disk.
+                // This is the first edit, which must not wait for a sync.
                 Base::Pending(_) => write(&mut staged)?,
-                // The journal that it replaces may have had all this safe already.
+                // These records may already be durable in the old journal, so sync them before replacing it.
                 Base::Written(_) => staged.write_and_sync(write)?,
             }
             Ok(staged)
@@ -97,7 +101,8 @@ impl PreparedJournal {
         Ok(Self { files: Arc::clone(files), staged, base, position })
     }
 
-    /// Any older journal of the same files must have been dropped.
+    /// Renames the journal into place, and starts its background task. Any older journal that uses the same files must
+    /// have been dropped.
     pub(super) fn publish(self) -> Result<Journal, FileError> {
         let Self { files, staged, base, position } = self;
         let records = staged.publish(&files.journal()).map_err(|error| files.write_error(error))?;
@@ -120,7 +125,7 @@ impl Journal {
         }
     }
 
-    /// Waits until the base and all records so far outlast a power cut.
+    /// Syncs the base and all records so far, so that they survive a power failure.
     pub(super) fn sync(&self) -> Result<(), FileError> {
         self.shared.sync()
     }
@@ -129,6 +134,7 @@ impl Journal {
         lock(&self.shared.state).error.clone()
     }
 
+    /// Whether recovery would need the document's file, because the base is not written yet.
     pub(super) fn depends_on_document_file(&self) -> bool {
         let state = lock(&self.shared.state);
         state.error.is_none() && matches!(state.base, Base::Pending(_))
@@ -142,7 +148,7 @@ impl Shared {
             return Err(error.clone());
         }
         let synced = match self.sync_once() {
-            // The folder was deleted just then, and is made again.
+            // The folder was deleted during the attempt. A second attempt creates it again.
             Err(error) if error.is_not_found() => self.sync_once(),
             other => other,
         };
@@ -190,7 +196,7 @@ impl State {
         Ok(())
     }
 
-    /// Copies the files whose names are gone from their open handles.
+    /// Recreates the base and the journal file from their open handles, if they have been deleted.
     fn restore_deleted_files(&mut self, files: &JournalFiles) -> Result<(), FileError> {
         let base = if let Base::Written(base) = &mut self.base { Some(base) } else { None };
         for file in base.into_iter().chain([&mut self.records]) {
@@ -210,6 +216,7 @@ impl State {
     }
 }
 
+/// Whether the file still exists under its path. Fails if something else has changed the file's length.
 fn is_in_place(file: &PublishedFile) -> io::Result<bool> {
     match file.output.length_at(&file.path) {
         Some(length) if length != file.length => Err(tampered()),

@@ -1,11 +1,12 @@
-//! The files of one journal. Their names all begin with its stem, such as `3f…9a-7c…e1.pleach`:
+//! The files of one journal. All their names begin with the journal's *stem*, such as `3f…9a-7c…e1.pleach`. Bases and
+//! partly written files are called *side files*.
 //!
 //! | Ending | Holds |
 //! |---|---|
 //! | `.journal` | The header and the records |
-//! | `.CHECKSUM.base` | The document that the records build on |
-//! | `.RANDOM.part` | Either of those, while it is being written |
-//! | `.lock` | Nothing. It is locked while the document is open |
+//! | `.CHECKSUM.base` | The base: the document that the records apply to |
+//! | `.RANDOM.part` | A journal or a base that is still being written |
+//! | `.lock` | Nothing. This file is locked while the document is open |
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -33,7 +34,8 @@ pub(crate) struct JournalFiles {
 }
 
 impl JournalFiles {
-    /// Those of a new journal, for the document or the model at `subject`.
+    /// Chooses and locks a stem for a new journal. `document_path` is the document's file, or the model that an
+    /// untitled document was imported from.
     pub(super) fn create(
         storage: &Arc<dyn Storage>,
         folder: &Path,
@@ -48,13 +50,13 @@ impl JournalFiles {
         Self::claim(storage, folder.join(name))
     }
 
-    /// Fails if the journal's document is open.
+    /// Locks the files of an existing journal. Fails if the journal's document is open.
     pub(super) fn claim(storage: &Arc<dyn Storage>, stem: PathBuf) -> Result<Arc<Self>, FileError> {
         Ok(Arc::new(Self { lock: FileLock::beside(storage, &stem)?, storage: Arc::clone(storage), stem }))
     }
 
-    /// Those whose stem is the path that is being opened: an untitled document's, or those of Pleach 0.1, which kept
-    /// journals beside their files.
+    /// The journal files whose stem is the path that is being opened. They belong to an untitled document, or to Pleach
+    /// 0.1, which kept a journal beside its document's file.
     pub(super) fn beside(file: &DocumentFile) -> Arc<Self> {
         let stem = file.path().to_owned();
         Arc::new(Self { storage: Arc::clone(&file.storage), stem, lock: Arc::clone(&file.lock) })
@@ -65,7 +67,7 @@ impl JournalFiles {
         (path.extension()? == JOURNAL).then(|| path.with_extension(""))
     }
 
-    /// The stem of a base or of a half-written file.
+    /// The stem of a side file, or `None` if `path` is not a side file.
     pub(super) fn stem_of_side_file(path: &Path) -> Option<PathBuf> {
         let numbered = path.with_extension("");
         let number = numbered.extension()?.as_encoded_bytes();
@@ -75,7 +77,8 @@ impl JournalFiles {
             .filter(|stem| stem.extension() == Some("pleach".as_ref()))
     }
 
-    /// Whether a stem was made for the document or the model at this path. That holds even if the header is damaged.
+    /// Whether a stem was created for the document or the model at this path. The test uses only the name, so it works
+    /// even if the header is damaged.
     pub(super) fn is_stem_for(stem: &Path, document_path: &Path) -> bool {
         stem.file_name()
             .is_some_and(|name| name.as_encoded_bytes().starts_with(path_hash(document_path).as_bytes()))
@@ -110,20 +113,20 @@ impl JournalFiles {
         self.storage.open(&self.base(checksum))
     }
 
-    /// The checksum of a base that is there, for a journal that no longer says which it builds on.
+    /// The checksum of any base file that exists, for a journal that is too damaged to name its base.
     pub(crate) fn any_base(&self) -> Option<Digest> {
         let number =
             |path: PathBuf| u128::from_str_radix(path.with_extension("").extension()?.to_str()?, 16).ok();
         self.bases().find_map(number).map(|number| Digest(number.to_be_bytes()))
     }
 
-    /// Makes the folder and the lock again, if they have been deleted.
+    /// Recreates the folder and the lock file, if they have been deleted.
     pub(super) fn renew(&self) -> Result<(), FileError> {
         self.storage.create_folder(self.folder())?;
         self.lock.renew()
     }
 
-    /// Whether the lock is there, where the file system has locks at all.
+    /// Like [`renew`](Self::renew), but does nothing if no lock is held, as on a file system without locks.
     pub(super) fn renew_lock(&self) -> Result<(), FileError> {
         if self.lock.error().is_some() { Ok(()) } else { self.renew() }
     }
@@ -137,7 +140,8 @@ impl JournalFiles {
         ignore_unsupported(self.storage.sync_folder(self.folder()))
     }
 
-    /// Removes what earlier journals of this stem have left.
+    /// Removes the side files that earlier journals with this stem have left. Keeps the base with the checksum
+    /// `current`.
     pub(super) fn remove_side_files_except(&self, current: Option<Digest>) {
         let current = current.map(|checksum| self.base(checksum));
         for path in self.side_files().filter(|path| Some(path) != current.as_ref()) {
@@ -145,7 +149,8 @@ impl JournalFiles {
         }
     }
 
-    /// Returns whether the journal is gone. If not, the worst is that work is offered which the user no longer wants.
+    /// Removes the journal and its side files, and returns whether the journal is gone. At worst, a journal that
+    /// remains offers work that the user no longer wants.
     pub(crate) fn remove(&self) -> bool {
         let removed = self.storage.remove(&self.journal()).and_then(|()| self.sync_folder());
         let is_gone = !removed.is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
@@ -196,7 +201,7 @@ fn unwritable(error: FileError, path: &Path) -> FileError {
     error.context("the journal cannot be written").in_file(path)
 }
 
-/// Stands for a path in a name, without giving it away.
+/// Identifies a path in a file name, without revealing the path.
 fn path_hash(path: &Path) -> String {
     hex(Digest::of(path.as_os_str().as_encoded_bytes()))
 }

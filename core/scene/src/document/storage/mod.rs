@@ -1,4 +1,4 @@
-//! A document's files: the lock, the journal, and how each is replaced without a moment in which work could be lost.
+//! A document's files on disk: the file lock, the write-ahead journal and the atomic replace of each file.
 
 mod access;
 #[cfg(unix)]
@@ -26,17 +26,18 @@ pub(crate) use journal::SYNC_INTERVAL;
 pub(crate) use journal_files::JournalFiles;
 pub use recovery::Recovery;
 
-/// All that is asked of the system, so that tests can make each operation fail or forget.
+/// The file system and background threads. Tests substitute a simulated disk, on which any operation can fail and
+/// unsynced data can be lost.
 pub(crate) trait Storage: Debug + Send + Sync {
-    /// The absolute path of the regular file that a path leads to, or would lead to if it existed.
+    /// Resolves symbolic links, and returns the absolute path of a regular file. The file need not exist.
     fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
 
-    /// Holds the file at this path until the result is dropped. Fails with `WouldBlock` if anything else does.
+    /// Takes an exclusive file lock until the result is dropped. Fails with `WouldBlock` if the lock is already held.
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>>;
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
 
-    /// Makes a file that is not there yet.
+    /// Creates a file. Fails if the file exists.
     fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>>;
 
     fn is_read_only(&self, path: &Path) -> bool;
@@ -49,13 +50,13 @@ pub(crate) trait Storage: Debug + Send + Sync {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
-    /// Makes whatever is missing of a folder, for its owner alone.
+    /// Creates a folder and any missing parents, accessible only to their owner.
     fn create_folder(&self, folder: &Path) -> io::Result<()>;
 
-    /// Makes the names in the folder outlast a power cut.
+    /// Syncs a folder (fsync), so that its entries survive a power failure.
     fn sync_folder(&self, folder: &Path) -> io::Result<()>;
 
-    /// Runs a task in the background, at once and then after each interval.
+    /// Runs a task on a background thread, at once and then after each interval.
     fn spawn_periodic(
         &self,
         interval: Duration,
@@ -63,38 +64,39 @@ pub(crate) trait Storage: Debug + Send + Sync {
     ) -> io::Result<BackgroundTask>;
 }
 
-/// Dropping it ends the task, and waits for a run that is under way.
+/// The handle of a periodic task. Dropping the handle stops the task, and waits for a run that is in progress.
 pub(crate) type BackgroundTask = Box<dyn Debug + Send + Sync>;
 
-/// Who may use a new file.
+/// The permissions of a new file.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Access<'a> {
-    /// Its owner alone.
+    /// Only the owner has access.
     Private,
-    /// Whoever may use this file or, if that does not exist, any new file in its folder.
+    /// The permissions of the file at this path or, if that file does not exist, the default permissions in its folder.
     Like(&'a Path),
 }
 
 pub(crate) trait Lock: Debug + Send + Sync {
-    /// Whether its path still leads to the file that is held.
+    /// Whether the lock's path still refers to the locked file.
     fn is_in_place(&self) -> bool;
 }
 
-/// A file that is being written from its start. One thread may sync it while another appends.
+/// An append-only file. One thread may sync the file while another appends.
 pub(crate) trait OutputFile: Debug + Send + Sync {
     fn append(&self, bytes: &[u8]) -> io::Result<()>;
 
-    /// Makes its bytes outlast a power cut.
+    /// Syncs the file (fsync), so that its bytes survive a power failure.
     fn sync(&self) -> io::Result<()>;
 
-    /// Its length, if this path leads to it.
+    /// The file's length, or `None` if `path` does not refer to this file.
     fn length_at(&self, path: &Path) -> Option<u64>;
 
-    /// Its bytes, also after its name has been deleted.
+    /// Reads the file from its start through the open handle, which works even after the file has been deleted.
     fn read_back(&self) -> io::Result<Box<dyn Read + '_>>;
 }
 
-/// Some file systems cannot sync a folder, or anything. They are as durable as they get without it.
+/// Some file systems cannot sync folders, or cannot sync at all. Nothing can make them more durable, so their refusal
+/// is not an error.
 fn ignore_unsupported(synced: io::Result<()>) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match synced {

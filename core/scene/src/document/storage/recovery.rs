@@ -12,17 +12,17 @@ use super::document_file::DocumentFile;
 use super::journal_files::JournalFiles;
 use crate::file::{FileError, FileErrorKind, JournalHeader};
 
-/// File systems round dates to as much as this.
+/// File systems round modification times by up to this much.
 const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 /// Listing the abandoned journals locks each journal for a moment, so opening a document retries a refused lock.
 const MAX_LOCK_RETRIES: usize = 40;
 const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
-/// The folder that holds the journals of a user's documents, from which unsaved work is recovered.
+/// Crash recovery: the folder that holds the write-ahead journals of a user's documents.
 ///
-/// The default is `pleach/recovery` in the user's state folder: `$XDG_STATE_HOME`, which is usually
-/// `~/.local/state`. An application that wants its own passes the same `Recovery` wherever it
-/// [opens](Self::open) a document or [makes](crate::Document::set_recovery) one.
+/// The default is `pleach/recovery` in the user's state folder, `$XDG_STATE_HOME`, which is usually `~/.local/state`.
+/// To use another folder, open every document with [`Recovery::open`], and give the same `Recovery` to each new
+/// document with [`Document::set_recovery`](crate::Document::set_recovery).
 ///
 /// ```
 /// use pleach::{Document, Recovery};
@@ -44,9 +44,10 @@ const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
+#[doc(alias = "autosave", alias = "crash recovery", alias = "journal", alias = "write-ahead log")]
 pub struct Recovery {
     pub(crate) storage: Arc<dyn Storage>,
-    /// `None` for the user's own.
+    /// `None` selects the default folder.
     pub(crate) folder: Option<PathBuf>,
 }
 
@@ -57,14 +58,14 @@ impl Default for Recovery {
 }
 
 impl Recovery {
-    /// Keeps journals in this folder, which is made when it is first needed. It should be on a local disk, and not be
-    /// shared or synced.
+    /// Keeps journals in `folder`, which is created when it is first needed. The folder should be on a local disk, and
+    /// should not be shared or synchronised with other machines.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         Self { folder: Some(std::path::absolute(&folder).unwrap_or(folder)), ..Self::default() }
     }
 
-    /// The folder. The default one cannot be had if the user has no home.
+    /// The path of the recovery folder. For the default folder, this fails if the user has no home directory.
     pub fn folder(&self) -> Result<PathBuf, FileError> {
         if let Some(folder) = &self.folder {
             return Ok(folder.clone());
@@ -73,23 +74,24 @@ impl Recovery {
             FileError::new(FileErrorKind::Io(io::ErrorKind::NotFound), error)
                 .context("there is no recovery folder")
         })?;
-        // Windows has no state folder. What etcetera calls its cache is the local data, which does not roam.
+        // Windows has no state folder. There, etcetera's cache folder is the local application data, which does not
+        // roam.
         Ok(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("pleach").join("recovery"))
     }
 
-    /// The documents that have a journal here and that nobody has open, to [`open`](Self::open) and recover. The
-    /// untitled among them have no file at their path.
+    /// Lists the documents that have a journal in this folder and are not open, as after a crash. Pass each path to
+    /// [`open`](Self::open) to recover the document. For an untitled document, no file exists at the path.
     pub fn abandoned(&self) -> Result<Vec<PathBuf>, FileError> {
         self.remove_orphaned_bases();
         self.abandoned_where(|_| true)
     }
 
-    /// Those among the [`abandoned`](Self::abandoned) documents that were made from this model, as
-    /// [`Document::set_source`](crate::Document::set_source) has said.
+    /// Lists the [`abandoned`](Self::abandoned) untitled documents that were imported from the model at `source`, as
+    /// given to [`Document::set_source`](crate::Document::set_source).
     pub fn abandoned_from(&self, source: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
         let source = self.resolve_source(source.as_ref());
         let mut documents = self.abandoned_where(|stem| JournalFiles::is_stem_for(stem, &source))?;
-        // The journal of a document that has this file is named in the same way.
+        // A document whose own file is `source` has a stem with the same prefix.
         documents.retain(|document| *document != source);
         Ok(documents)
     }
@@ -115,7 +117,8 @@ impl Recovery {
         Ok(documents)
     }
 
-    /// The journals that may hold work for a file with this checksum. The error tells of any that cannot be had.
+    /// Finds and locks the journals that may hold work for a file with this checksum. Also returns an error if the
+    /// folder cannot be listed or a journal cannot be locked.
     pub(crate) fn journals_of(
         &self,
         file: &DocumentFile,
@@ -126,7 +129,7 @@ impl Recovery {
             Ok(stems) => stems,
             Err(error) => return (journals, Some(error)),
         };
-        // A move keeps a file's date, which tells it from a copy with the same contents.
+        // A move keeps the modification time, which distinguishes the moved file from a copy with the same contents.
         let has_moved_here = |header: JournalHeader| {
             header.file.is_some_and(|recorded| Some(recorded) == checksum)
                 && header.modified.zip(file.modified()).is_some_and(|(then, now)| {

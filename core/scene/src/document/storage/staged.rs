@@ -1,20 +1,22 @@
+//! Atomic replace: write a file under a temporary name, sync it, and rename it over its destination.
+
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Access, OutputFile, Storage};
 
-/// A file under a temporary name, which is removed unless it is published.
+/// A file under a temporary name. Dropping it removes the file, unless the file has been published.
 #[derive(Debug)]
 pub(crate) struct StagedFile {
     storage: Arc<dyn Storage>,
-    /// `None` once it is published.
+    /// `None` once the file is published.
     temporary: Option<PathBuf>,
     pub(super) output: Arc<dyn OutputFile>,
     length: u64,
 }
 
-/// A file that is still open, so that it can be put back if it is deleted.
+/// A file under its final name. It stays open, so that it can be restored if it is deleted.
 #[derive(Debug)]
 pub(crate) struct PublishedFile {
     pub(super) output: Arc<dyn OutputFile>,
@@ -51,7 +53,7 @@ impl StagedFile {
         buffered.into_inner()?.output.sync()
     }
 
-    /// Puts it in place of its destination, in one step. The folder is not synced.
+    /// Atomically renames the file over `destination`. This does not sync the folder.
     pub(crate) fn publish(mut self, destination: &Path) -> io::Result<PublishedFile> {
         if let Some(temporary) = &self.temporary {
             self.storage.rename(temporary, destination)?;

@@ -11,17 +11,18 @@ use crate::history::HistoryLimit;
 use crate::tests::support::{FILE, Fault, MemoryDisk};
 use crate::tests::{Car, at, bytes_of, cube_of};
 
-/// One run of the same work, and what may be expected of the disk after it.
+/// One run of a fixed series of edits and saves, and the expectations for the disk afterwards.
 struct Run {
     disk: MemoryDisk,
     document: Option<Document>,
-    /// The document after each operation on it.
+    /// The document's bytes after each edit, undo and redo.
     states: Vec<Vec<u8>>,
-    /// The last of those that was reported as journalled, and as safe from a power cut.
+    /// The index of the last state that was reported as journalled.
     journalled: usize,
+    /// The index of the last state that was reported as safe from a power cut.
     durable: usize,
     journal_broke: bool,
-    /// What the file may hold.
+    /// The contents that the document's file may have.
     files: Vec<Vec<u8>>,
 }
 
@@ -111,7 +112,8 @@ impl Run {
         if save.finish().is_ok() {
             self.durable = index;
             self.journalled = self.journalled.max(index);
-            // A folder that cannot be synced fails no save. The journal must then make up for the old file.
+            // A failed folder sync does not fail the save. The old file may then return, and the journal must cover
+            // that.
             if self.disk.is_name_synced(FILE) {
                 self.files.clear();
             }
@@ -123,7 +125,7 @@ impl Run {
         self.journal_broke |= self.document().journal_error().is_some();
     }
 
-    /// The file is whole, and reopening gives a state no older than the one with this index.
+    /// Asserts that the file is intact, and that reopening gives the state with the index `oldest` or a later state.
     #[track_caller]
     fn assert_recovers(&self, disk: &MemoryDisk, oldest: usize, fault: Fault) {
         assert!(self.files.contains(&disk.get(FILE).unwrap()), "{fault:?}: the file is neither old nor new");

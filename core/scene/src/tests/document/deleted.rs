@@ -1,4 +1,4 @@
-//! Copies for other people, and clearing what was deleted.
+//! Shared copies, and clearing deleted data.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ use crate::scene::Scene;
 use crate::tests::support::{FILE, MemoryDisk, NaiveScene};
 use crate::tests::{Car, add_cube, at, bytes_of, cube_of};
 
-/// Holds the copy against a walk over every instance: it has all that they use, and nothing else.
+/// Compares the shared copy with a traversal of every instance. The copy must have all that they use, and nothing else.
 pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
     let bytes = document.shared_copy().to_bytes();
     let copy = Document::read(&bytes[..]).unwrap();
@@ -61,7 +61,7 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
     assert_eq!(sections_of(&bytes).len(), 5 + BTreeSet::from_iter(meshes.chain(textures).chain(blobs)).len());
 }
 
-/// A car with a material for later, into which a textured part was inserted, and deleted again.
+/// A car with a spare material and a spare part, into which a textured part was inserted and then deleted.
 fn car_with_a_deleted_secret() -> Car {
     let mut secret = Scene::new();
     let built = secret.edit(|edit| {
@@ -113,7 +113,7 @@ fn a_document_lists_what_it_holds_of_deleted_things_until_they_are_cleared() {
             deleted.parts == ["spare part", "secret part"]
                 && deleted.materials == ["spare paint", "secret paint"]
         );
-        // What only redo would bring back is held just the same.
+        // Objects that only a redo would restore are listed too.
         document.jump_to(0);
     }
     document.jump_to(usize::MAX);

@@ -1,3 +1,5 @@
+//! The contents of saved files, and saving and recovery on the real file system.
+
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -19,7 +21,7 @@ pub(super) fn occurrences(bytes: &[u8], part: &[u8]) -> usize {
     bytes.windows(part.len()).filter(|window| *window == part).count()
 }
 
-/// A car whose journal lies in a folder of the test's own.
+/// A car whose journal is in the test's own recovery folder.
 fn car_with(recovery: &Recovery) -> Car {
     let mut car = Car::new();
     car.document.set_recovery(recovery.clone());
@@ -145,7 +147,7 @@ mod access {
 
     const ACL: &str = "system.posix_acl_access";
 
-    /// The owner and user 4321 may read and write, and nobody else, as Linux stores that.
+    /// An ACL in Linux's encoding that lets only the owner and user 4321 read and write.
     fn acl() -> Vec<u8> {
         let entries =
             [(1_u16, 6_u16, u32::MAX), (2, 6, 4321), (4, 0, u32::MAX), (16, 6, u32::MAX), (32, 0, u32::MAX)];
@@ -325,7 +327,7 @@ fn work_follows_a_file_that_is_moved_after_a_crash_and_not_a_copy_of_it() {
     fs::File::options().write(true).open(&copy).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
 
     assert!(recovery.open(&copy).unwrap().unsaved_work().is_none());
-    // It is offered under its old name too, although that folder is gone.
+    // The work is also offered under the old path, although that folder is gone.
     let [listed] = &recovery.abandoned().unwrap()[..] else { panic!("not exactly one is offered") };
     assert!(
         recovery

@@ -1,4 +1,4 @@
-//! A file of format version 1 with every kind of record in it, which every later build must open.
+//! A file of format version 1 with every kind of change in it. Every later version must open this file.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ use crate::tests::{add_cube, at, bytes_of, cube_of, face};
 
 type Action = fn(&mut Edit<'_>) -> Result<(), SceneError>;
 
-/// Only exact arithmetic, so that it builds the same on every platform.
+/// The steps use only exact arithmetic, so that they give the same bytes on every platform.
 const STEPS: [(&str, Action); 9] = [
     ("Build", |edit| {
         let wheel = edit.add_group("Wheel Ø17")?;
@@ -111,7 +111,7 @@ const STEPS: [(&str, Action); 9] = [
     }),
 ];
 
-/// The edge and the vertex are traced, so their ids hold the rules of tracing to what they were.
+/// The edge and the vertex are traced, so their ids pin the rules of tracing.
 const SUBSHAPES: [(SubshapeKind, u64); 3] =
     [(SubshapeKind::Vertex, 3), (SubshapeKind::Face, 5), (SubshapeKind::Edge, 10)];
 
@@ -120,7 +120,7 @@ fn camera() -> Result<Camera, SceneError> {
     Ok(camera.with_pose(DVec3::X, DQuat::from_array([0.5; 4]), 30.0)?.with_depth_range(Some((1.0, 99.0)))?)
 }
 
-/// Makes every kind of journal record too.
+/// Builds the fixture's document, which also produces every kind of record in a feed.
 pub(super) fn build(document: &mut Document) {
     document.transaction("Forgotten", |edit| edit.rename_node(edit.root(), "Fixture")).unwrap();
     document.clear_history();

@@ -1,3 +1,5 @@
+//! Transactions, undo and redo, and the changes that listeners receive.
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 

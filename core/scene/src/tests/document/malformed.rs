@@ -1,4 +1,4 @@
-//! Files and records that are damaged, or were made to do harm.
+//! Files and records that are damaged, invalid or fuzzed.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ pub(super) fn sections_of(mut bytes: &[u8]) -> Vec<Section> {
         .collect()
 }
 
-/// With all checksums right.
+/// Assembles a file with valid checksums.
 pub(super) fn file_of(sections: Vec<Section>) -> Vec<u8> {
     EncodedFile::new(sections, Vec::new()).to_bytes()
 }
@@ -187,7 +187,7 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     }
 }
 
-/// Whatever was accepted must work: every step both ways, every query, an edit, and saving.
+/// Checks that an accepted document works: undo and redo of every step, queries, an edit and saving.
 fn exercise(mut document: Document) {
     let bytes = bytes_of(&document);
     assert!(bytes_of(&Document::read(&bytes[..]).unwrap()) == bytes);

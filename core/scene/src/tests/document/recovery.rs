@@ -1,4 +1,4 @@
-//! What is offered after a crash, whatever other programs and poor file systems have done to the files.
+//! Recovery after a crash, when files have been deleted, replaced or damaged, or the file system lacks features.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::instance::Target;
 use crate::tests::support::{FILE, Fault, MemoryDisk, RECOVERY};
 use crate::tests::{Car, bytes_of};
 
-/// Pleach 0.1 left this beside the fixture of version 1. It is never rewritten.
+/// A journal that Pleach 0.1 wrote for the fixture of version 1. Never regenerate it.
 const OLD_JOURNAL: &[u8] = include_bytes!("../../../fixtures/version-1.pleach.journal");
 const BESIDE: &str = "/work/car.pleach.journal";
 const LOCK: &str = "/work/car.pleach.lock";
@@ -46,7 +46,7 @@ fn opening_writes_nothing_and_editing_writes_nothing_beside_the_file() {
     disk.run_background();
     assert!(disk.names() == [Path::new(FILE)] && document.sync_journal().is_ok());
     slide(&mut document, 1.0);
-    // Until the base is written, the file stands in for it.
+    // Until the base is written, recovery uses the document's file.
     assert_recovers(&disk, &document);
     disk.run_background();
     assert_eq!(disk.names().iter().filter(|name| !name.starts_with(RECOVERY)).count(), 1);
@@ -95,7 +95,7 @@ fn a_deleted_lock_is_made_again_and_one_that_was_taken_meanwhile_stops_a_save() 
     disk.run_background();
     assert_eq!(kind_of(disk.open_document()), Some(FileErrorKind::Locked));
 
-    // As a second machine does in a synced folder, which neither sees nor touches the first one's journal.
+    // This mimics a second machine in a synchronised folder, which cannot see the first machine's journal.
     disk.delete(LOCK);
     let second = disk.open_document().unwrap();
     assert!(second.unsaved_work().is_none());
@@ -209,7 +209,7 @@ fn a_damaged_or_missing_base_costs_no_step_while_the_file_is_intact() {
     crashed.delete(path);
     assert_recovers(&crashed, &document);
 
-    // Without the file too, the steps are announced and kept.
+    // If the file is replaced too, the error reports the steps and a copy keeps them.
     crashed.put(FILE, &bytes_of(&Document::default()));
     let opening = crashed.open_document().unwrap();
     let error = opening.journal_error().unwrap().to_string();
@@ -242,7 +242,7 @@ fn a_torn_or_damaged_journal_loses_only_the_steps_from_there_on_and_never_touche
             bad[at] ^= 1 << (at % 8)
         }
         crashed.put(&path, &bad);
-        // The records tell what they build on, so a damaged header costs none of them.
+        // The first record names the base, so a damaged header loses no record.
         let is_header = !is_torn && at < header;
         let whole = if is_header { ends.last() } else { ends.iter().rfind(|(end, _)| *end <= at) };
         let opening = crashed.open_document().unwrap();

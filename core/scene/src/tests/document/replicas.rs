@@ -1,3 +1,5 @@
+//! Feeds, and the records that a replica accepts and refuses.
+
 use crate::attribute::Blob;
 use crate::document::Document;
 use crate::edit::{Duplicate, Scope};

@@ -115,7 +115,7 @@ fn amend_step_is_refused_unless_its_step_is_the_last() {
         car.document.amend_step(second, add).unwrap();
     }
     assert!(car.document.undo_steps().map(|step| step.changes().len()).eq([3, 1]));
-    // Another step in the same place is another step.
+    // A new step at the same position in the history has another id.
     car.document.undo();
     car.slide(2.0);
     assert_eq!(car.document.amend_step(second, add), Err(SceneError::StepSuperseded));

@@ -1,5 +1,5 @@
-//! A file system in memory that can fail at any operation, and forget whatever was not synced. Its background tasks
-//! run only when a test says so.
+//! A simulated file system that can fail at any operation, and can lose whatever was not synced. Its background tasks
+//! run only when a test calls `run_background`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -25,13 +25,13 @@ pub(crate) enum Fault {
     None,
     /// The operation with this number fails.
     At(usize),
-    /// So does every one after it, as if the process had died.
+    /// The operation with this number and all later operations fail, as if the process had died.
     From(usize),
-    /// Only this many more bytes fit.
+    /// The disk is full after this many more bytes.
     FreeBytes(usize),
     NoLocks,
     NoFolderSyncs,
-    /// Nothing can be made beside [`FILE`].
+    /// No file can be created in the folder of [`FILE`].
     ReadOnlyFolder,
 }
 
@@ -83,6 +83,7 @@ impl MemoryDisk {
         self.recovery().open(FILE)
     }
 
+    /// Makes the document store its file and its journal on this disk.
     pub(crate) fn keep(&self, mut document: Document) -> Document {
         document.set_recovery(self.recovery());
         document
@@ -113,7 +114,7 @@ impl MemoryDisk {
         }
     }
 
-    /// Without those of locks.
+    /// The paths of all files except lock files.
     pub(crate) fn names(&self) -> Vec<PathBuf> {
         lock(&self.0).names.keys().cloned().collect()
     }
@@ -155,7 +156,7 @@ impl MemoryDisk {
         }
     }
 
-    /// What another process finds if this one is killed now.
+    /// The disk as another process would find it if this process were killed now.
     pub(crate) fn after_kill(&self) -> Self {
         let after = Self::default();
         for name in &self.names() {
@@ -164,8 +165,8 @@ impl MemoryDisk {
         after
     }
 
-    /// All that a power cut now may leave: each name as it was synced or as it is, and of the bytes that are not
-    /// synced none, half, or zeros in their place.
+    /// Every state that a power cut could leave now. Each name is either in its current or its synced state, and the
+    /// unsynced bytes of files are lost, half written or zeroed.
     pub(crate) fn after_power_cuts(&self) -> Vec<Self> {
         let state = lock(&self.0);
         let is_read = |name: &&PathBuf| {
@@ -306,7 +307,7 @@ impl Storage for MemoryDisk {
 }
 
 impl OutputFile for Writer {
-    /// Takes a long write in parts, so that a fault can fall in the middle.
+    /// Splits a long write into several operations, so that a fault can interrupt it.
     fn append(&self, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
             self.disk.operate(|state| {

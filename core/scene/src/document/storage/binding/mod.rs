@@ -1,3 +1,5 @@
+//! Binds a document to its file and its journal, and tracks whether it has unsaved changes.
+
 mod save;
 
 use std::path::{Path, PathBuf};
@@ -12,26 +14,26 @@ use super::journal_files::JournalFiles;
 use super::recovery::Recovery;
 use crate::file::{EncodedFile, FileError, FileErrorKind, JournalHeader};
 
-/// Starting a journal anew writes the whole document, which is too much for each edit while a disk stays full.
+/// Restarting a journal writes the whole document, which is too slow to try at each edit while a disk stays full.
 const RESTART_INTERVAL: Duration = Duration::from_secs(30);
 
-/// Where a document is kept, and how much of it is. The document and a save on another thread share it.
+/// A document's file, its journal and its saved state. The document shares the binding with a save on another thread.
 #[derive(Debug)]
 pub(crate) struct FileBinding {
     pub(crate) recovery: Recovery,
-    /// The model that an untitled document was made from.
+    /// The path of the model that an untitled document was imported from.
     pub(crate) source: Option<PathBuf>,
     journal: JournalState,
-    /// They may hold a journal that has stopped, or one from before a crash.
+    /// The journal's files. They may also belong to a journal that has stopped, or to a journal from before a crash.
     journal_files: Option<Arc<JournalFiles>>,
-    /// Where the journal lies while the document is untitled.
+    /// The folder of the journal while the document is untitled.
     untitled_folder: Option<PathBuf>,
     next_restart: Option<Instant>,
     file: Option<BoundFile>,
     state: Stamp,
     /// The state that the file holds, if that is known.
     saved_state: Option<Stamp>,
-    /// While a save is under way, the records that came after its snapshot.
+    /// While a save is in progress, the records that came after the save's snapshot.
     records_since_snapshot: Option<Vec<Arc<[u8]>>>,
     /// Whether that snapshot differs from the document in a way that `state` does not show.
     is_snapshot_outdated: bool,
@@ -41,7 +43,7 @@ pub(crate) struct FileBinding {
 #[derive(Debug)]
 struct BoundFile {
     file: Arc<DocumentFile>,
-    /// That of the file which the document builds on. Something else may have replaced it since.
+    /// The file's checksum when the document opened or saved it. Another program may have replaced the file since.
     checksum: Digest,
     modified: Option<SystemTime>,
 }
@@ -49,7 +51,7 @@ struct BoundFile {
 #[derive(Debug)]
 enum JournalState {
     Off,
-    /// Nothing has happened since the file was opened or saved. This is what it holds.
+    /// Nothing has happened since the file was opened or saved. The first edit starts a journal on this base.
     Ready(Arc<EncodedFile>),
     Running(Arc<Journal>),
     Failed(FileError),
@@ -86,6 +88,7 @@ impl FileBinding {
         self.records_since_snapshot.is_some()
     }
 
+    /// Marks the document as modified in every state of its history, until a save that begins later.
     pub(crate) fn forget_saved_state(&mut self) {
         self.saved_state = None;
         self.is_snapshot_outdated = self.is_saving();
@@ -95,19 +98,20 @@ impl FileBinding {
         self.is_discarded = true;
     }
 
+    /// Makes `file`, which has this checksum, the document's file.
     pub(crate) fn attach(&mut self, file: Arc<DocumentFile>, checksum: Digest) {
         file.keep_locked();
         self.file = Some(BoundFile { modified: file.modified(), file, checksum });
         self.source = None;
     }
 
-    /// The first edit starts a journal on this.
+    /// Removes the current journal, and lets the next edit start a journal on `base`.
     pub(crate) fn defer_journal(&mut self, base: Arc<EncodedFile>) {
         self.journal = JournalState::Ready(base);
         self.remove_journal_files();
     }
 
-    /// The next journal takes the place of this one, from before a crash.
+    /// Takes over the files of a journal from before a crash, so that the next journal replaces that journal.
     pub(crate) fn adopt_journal_files(&mut self, files: Arc<JournalFiles>) {
         self.untitled_folder = Some(files.folder().to_owned());
         self.journal_files = Some(files);
@@ -133,6 +137,7 @@ impl FileBinding {
         self.is_saving() || (self.has_journal() && self.journal_error().is_none())
     }
 
+    /// Notes the document's new state, and appends the operation's record to the journal.
     pub(crate) fn on_operation(&mut self, state: Stamp, record: Option<&Arc<[u8]>>) {
         self.state = state;
         let Some(record) = record else { return };
@@ -169,7 +174,7 @@ impl FileBinding {
         is_due
     }
 
-    /// Starts a journal on the whole document as it is now, and waits for the disk.
+    /// Starts a journal with the current document as its base, and syncs both to disk.
     pub(crate) fn restart(&mut self, document: &EncodedFile) -> Result<(), FileError> {
         let header = self.header(document, self.file.is_some() || self.is_modified());
         let started = self.files_for_journal().and_then(|files| {
@@ -206,7 +211,8 @@ impl FileBinding {
         }
     }
 
-    /// The present ones if they lie where they will be looked for, so that one rename replaces the journal.
+    /// The files for a new journal. The current files are reused if recovery would find them, so that a single rename
+    /// replaces the journal.
     fn files_for_journal(&self) -> Result<Arc<JournalFiles>, FileError> {
         let untitled_folder = self.untitled_folder.clone().filter(|_| self.file.is_none());
         let folder = untitled_folder.map_or_else(|| self.recovery.folder(), Ok)?;
@@ -224,7 +230,8 @@ impl FileBinding {
         }
     }
 
-    /// Puts a journal on a written base in place of the old one, which stays until the new one outlasts a power cut.
+    /// Replaces the journal by a new journal whose base is already written. The old journal stays on disk until the new
+    /// journal is synced.
     fn rebase(
         &mut self,
         files: &Arc<JournalFiles>,
@@ -253,7 +260,8 @@ impl FileBinding {
     }
 
     fn replace_journal(&mut self, files: &Arc<JournalFiles>, new: PreparedJournal) -> Result<(), FileError> {
-        // The old one's task would take the new file for a stranger's, and put its own back.
+        // Stop the old journal first. Its background task would take the new file for tampering, and restore the old
+        // file.
         self.journal = JournalState::Off;
         self.journal_files = Some(Arc::clone(files));
         self.journal = match new.publish() {
@@ -263,7 +271,8 @@ impl FileBinding {
         self.journal_error().map_or(Ok(()), Err)
     }
 
-    /// One that cannot be removed is replaced by the next, so that it does not come to look like unsaved work.
+    /// If the journal cannot be removed, its files stay in the binding and the next journal replaces them. Otherwise
+    /// the leftover journal could later be offered as unsaved work.
     fn remove_journal_files(&mut self) {
         self.journal_files.take_if(|files| files.remove());
     }

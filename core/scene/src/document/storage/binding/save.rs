@@ -11,7 +11,7 @@ use crate::file::{EncodedFile, FileError, saving_record};
 use crate::sync::lock;
 
 impl FileBinding {
-    /// Returns false if another save is under way.
+    /// Returns false if another save is in progress.
     pub(crate) fn begin_save(&mut self) -> bool {
         let is_free = !self.is_saving();
         self.records_since_snapshot.get_or_insert_default();
@@ -23,10 +23,12 @@ impl FileBinding {
         self.is_snapshot_outdated = false;
     }
 
-    /// Writes a snapshot of the document in this state to a file, and moves the journal on to it. `bounded` is what
-    /// the file gets if that has less history than `whole`. With `expected`, the old file must have that checksum.
+    /// Saves a snapshot of the document in `state` to `file`, and rebases the journal on that snapshot.
     ///
-    /// The binding is not held while a document is written, so that editing goes on.
+    /// `full` is the whole snapshot. If the file is to have less history, `trimmed` is written instead. If `expected`
+    /// is given, the old file must have that checksum.
+    ///
+    /// The binding's mutex is not held while a document is being written, so editing can continue.
     pub(crate) fn save(
         binding: &Mutex<Self>,
         file: Arc<DocumentFile>,
@@ -45,8 +47,8 @@ impl FileBinding {
         let replaced =
             locked.file().filter(|(current, _)| Arc::ptr_eq(current, &file)).map(|(_, checksum)| checksum);
         if let Some(journal) = locked.running().filter(|_| replaced.is_some()) {
-            // A journal that outlasts a crash must be no older than the file, and must know that file. If this fails,
-            // the journal is removed once the file is safe.
+            // A journal that survives a crash must be no older than the file, and must know the file's checksum. If the
+            // sync fails, the journal is removed once the file is durable.
             journal.append(&saving_record(saved.checksum()));
             _ = journal.sync();
         }
@@ -67,19 +69,21 @@ impl FileBinding {
             locked.defer_journal(full);
             return Ok(());
         }
-        // The file cannot stand in for the base, or there are steps that it lacks.
+        // The file cannot serve as the base, or lacks the latest steps, so the journal needs a base of its own.
         let header = locked.header(&full, !is_durable);
         let files = locked.files_for_journal();
         drop(locked);
         let base = files.and_then(|files| Ok((Base::write(&files, &full)?, files)));
 
         let mut locked = lock(binding);
-        // A power cut may yet bring back the old file.
+        // If the rename is not durable, a power failure may bring back the old file, so the journal must know that file
+        // too.
         let old_file = replaced.filter(|_| !is_durable).map(|checksum| Arc::from(saving_record(checksum)));
         let records: Vec<_> =
             old_file.into_iter().chain(locked.records_since_snapshot.iter().flatten().cloned()).collect();
         if let Err(error) = base.and_then(|(base, files)| locked.rebase(&files, &header, base, &records)) {
-            // The old journal needs no file, so it is as good as before if it is found under this one's name.
+            // The old journal has its own base. It stays usable if it is still running and recovery finds it under this
+            // file's path.
             let has_stopped = locked.running().is_none_or(|journal| journal.error().is_some());
             if has_stopped || replaced.is_none() {
                 locked.journal = JournalState::Failed(error);
@@ -91,7 +95,7 @@ impl FileBinding {
         Ok(())
     }
 
-    /// Locks the binding at a moment when the journal can do without the file that is about to be replaced.
+    /// Locks the binding once the journal no longer relies on the document's file, which is about to be replaced.
     fn lock_once_base_is_written(binding: &Mutex<Self>) -> MutexGuard<'_, Self> {
         loop {
             let locked = lock(binding);
