@@ -4,6 +4,8 @@
 //! alone: `navigate` orbits under a budget of 30 ms for each frame, `tour` picks, edits and orbits in one process and
 //! gives its peak of memory, and `nested-9` has a billion instances.
 
+#![forbid(unsafe_code)]
+
 mod frames;
 mod queries;
 mod scenes;
