@@ -43,7 +43,7 @@ fn edit_and_undo<T>(
     edit: fn(&mut Edit<'_>, &[Instance]) -> Result<T, SceneError>,
 ) {
     bencher.with_inputs(|| grid(count)).bench_local_refs(|(document, cubes)| {
-        document.transaction("Edit", |open| edit(open, cubes)).unwrap();
+        document.transaction("Edit", |transaction| edit(transaction, cubes)).unwrap();
         assert!(document.undo().is_some());
     });
 }
@@ -63,7 +63,10 @@ fn delete_all_and_undo(bencher: Bencher, count: u32) {
 #[divan::bench(args = SIZES, sample_count = 5, sample_size = 1)]
 fn delete_one_by_one_and_undo(bencher: Bencher, count: u32) {
     edit_and_undo(bencher, count, |edit, cubes| {
-        cubes.iter().try_for_each(|cube| edit.delete([cube], Scope::AllUses))
+        for cube in cubes {
+            edit.delete([cube], Scope::AllUses)?;
+        }
+        Ok(())
     });
 }
 
@@ -98,7 +101,7 @@ fn amend_once_for_each(bencher: Bencher, count: u32) {
     });
 }
 
-/// All of a background save that holds up editing.
+/// The snapshot is the only part of a background save that holds up editing.
 #[divan::bench(args = SIZES, sample_count = 10, sample_size = 1)]
 fn take_a_snapshot(bencher: Bencher, count: u32) {
     let (document, _) = grid(count);

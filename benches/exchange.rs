@@ -18,16 +18,16 @@ fn main() {
 #[divan::bench(consts = [1, 3, 10], args = ["a.stl", "text.stl", "a.obj", "a.ply", "a.3mf", "a.glb"], sample_count = 3, sample_size = 1)]
 fn import_millions<const MILLIONS: u32>(bencher: Bencher, name: &str) {
     let folder = tempfile::tempdir().unwrap();
-    let ball = ball(MILLIONS);
+    let sphere = sphere(MILLIONS);
     let path = folder.path().join(name);
-    export(&scene(ball), &path);
+    export(&scene(sphere), &path);
     bencher.bench_local(|| pleach::import(&path).unwrap());
 }
 
 #[divan::bench(args = ["a.stl", "text.stl", "a.obj", "a.ply", "a.3mf", "a.glb"], sample_count = 3, sample_size = 1)]
 fn export_a_million(bencher: Bencher, name: &str) {
     let folder = tempfile::tempdir().unwrap();
-    let scene = scene(ball(1));
+    let scene = scene(sphere(1));
     bencher.bench_local(|| export(&scene, &folder.path().join(name)));
 }
 
@@ -46,14 +46,14 @@ fn drilled_disc(holes: u64) -> Result<Brep, NurbsError> {
         let is_rim = circle == 0;
         let centre = DAffine3::from_rotation_z(2.4 * circle as f64)
             .transform_point3(DVec3::X * (circle as f64).sqrt());
-        let frames = [centre, centre + DVec3::Z].map(DAffine3::from_translation);
+        let placements = [centre, centre + DVec3::Z].map(DAffine3::from_translation);
         let uses = [EdgeUse::forward(2 * circle), EdgeUse::backward(2 * circle + 1)]
             .map(|each| if is_rim { each } else { each.reversed() });
         for end in 0..2 {
-            brep.add_closed_edge(2 * circle + end as u64, &Curve::circle(frames[end], radius)?)?;
+            brep.add_closed_edge(2 * circle + end as u64, &Curve::circle(placements[end], radius)?)?;
             loops[end].push([uses[end].reversed()]);
         }
-        let wall = Surface::cylinder(frames[0], radius)?;
+        let wall = Surface::cylinder(placements[0], radius)?;
         brep.add_face(circle, &if is_rim { wall } else { wall.reversed() }, uses.map(|each| [each]))?;
     }
     let [bottom, top] = loops;
@@ -62,10 +62,10 @@ fn drilled_disc(holes: u64) -> Result<Brep, NurbsError> {
     Ok(brep)
 }
 
-fn ball(millions: u32) -> Arc<Mesh> {
-    let ball = primitives::sphere(100.0, (1004.0 * f64::from(millions).sqrt()) as u32).unwrap();
-    assert_eq!(ball.triangle_count() / 1_000_000, millions as usize);
-    ball
+fn sphere(millions: u32) -> Arc<Mesh> {
+    let sphere = primitives::sphere(100.0, (1004.0 * f64::from(millions).sqrt()) as u32).unwrap();
+    assert_eq!(sphere.triangle_count() / 1_000_000, millions as usize);
+    sphere
 }
 
 fn scene(mesh: Arc<Mesh>) -> Scene {

@@ -38,7 +38,7 @@ macro_rules! on_both_backends {
 
             #[divan::bench(sample_count = 15, sample_size = 1)]
             fn car_with_augmentations(bencher: Bencher) {
-                draw(bencher, $backend, &car_with_a_wheel_selected(), furnish);
+                draw(bencher, $backend, &car_with_a_wheel_selected(), add_augmentations);
             }
 
             #[divan::bench(args = MODES[..2].to_vec(), sample_count = 5, sample_size = 1)]
@@ -57,7 +57,7 @@ fn renderer(backend: Backend) -> Box<dyn pleach::Renderer> {
 
 /// One step of an orbit, from building the frame to holding its pixels.
 fn draw(bencher: Bencher, backend: Backend, scene: &Scene, prepare: impl FnOnce(&mut View)) {
-    let mut view = fitted(scene);
+    let mut view = fitted_view(scene);
     let mut renderer = renderer(backend);
     prepare(&mut view);
     let mut step = || {
@@ -71,11 +71,13 @@ fn draw(bencher: Bencher, backend: Backend, scene: &Scene, prepare: impl FnOnce(
 #[divan::bench(args = [false, true])]
 fn build_a_frame_with_augmentations_while_orbiting(bencher: Bencher, is_orbiting: bool) {
     let scene = car_with_a_wheel_selected();
-    let mut view = fitted(&scene);
-    furnish(&mut view);
+    let mut view = fitted_view(&scene);
+    add_augmentations(&mut view);
     view.frame(&scene).unwrap();
     bencher.bench_local(|| {
-        is_orbiting.then(|| orbit(&mut view));
+        if is_orbiting {
+            orbit(&mut view);
+        }
         view.frame(&scene).unwrap()
     });
 }
@@ -83,7 +85,7 @@ fn build_a_frame_with_augmentations_while_orbiting(bencher: Bencher, is_orbiting
 #[divan::bench(sample_count = 20)]
 fn orbit_1000_labels(bencher: Bencher) {
     let scene = lattice(cube(), [10; 3]);
-    let mut view = fitted(&scene);
+    let mut view = fitted_view(&scene);
     let parts = scene.child_instances(scene.root_instance()).unwrap();
     let labels = parts
         .enumerate()
@@ -100,7 +102,7 @@ fn orbit_1000_labels(bencher: Bencher) {
 #[divan::bench(sample_count = 50)]
 fn drag_one_of_100_000_by_its_gizmo(bencher: Bencher) {
     let mut document = Document::new(lattice(cube(), [50, 50, 40]));
-    let mut view = fitted(document.scene());
+    let mut view = fitted_view(document.scene());
     let part = document.scene().find("/Part[50000]").unwrap();
     let mut pixel =
         view.lens().project(document.scene().world_transform(&part).unwrap().translation).unwrap().pixel;
@@ -122,9 +124,9 @@ fn move_a_section(bencher: Bencher, model: &str) {
     let scene = match model {
         "car" => sample::car(),
         "100,000 cubes" => lattice(cube(), [50, 50, 40]),
-        _ => lattice(ball(), [1; 3]),
+        _ => lattice(sphere(), [1; 3]),
     };
-    let mut view = fitted(&scene);
+    let mut view = fitted_view(&scene);
     let normal = DVec3::new(0.1, 1.0, 0.2);
     let mut point = scene.bounds(scene.root()).unwrap().aabb().center();
     let id = view.augmentations_mut().add(Section::new(Plane::new(point, normal).unwrap()));
@@ -139,21 +141,20 @@ fn move_a_section(bencher: Bencher, model: &str) {
 #[divan::bench(sample_count = 3, sample_size = 1)]
 fn first_frame_with_the_edges_of_a_million_triangles(bencher: Bencher) {
     let input = || {
-        let scene = lattice(ball(), [1; 3]);
-        (fitted(&scene), scene)
+        let scene = lattice(sphere(), [1; 3]);
+        (fitted_view(&scene), scene)
     };
     bencher.with_inputs(input).bench_local_refs(|(view, scene)| view.frame(scene).unwrap());
 }
 
-fn furnish(view: &mut View) {
-    let all = view.augmentations_mut();
-    _ = (
-        all.add(Highlight::default()),
-        all.add(Grid::default()),
-        all.add(Axes::default()),
-        all.add(ViewCube::default()),
-    );
-    _ = (all.add(Statistics::default()), all.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses)));
+fn add_augmentations(view: &mut View) {
+    let augmentations = view.augmentations_mut();
+    augmentations.add(Highlight::default());
+    augmentations.add(Grid::default());
+    augmentations.add(Axes::default());
+    augmentations.add(ViewCube::default());
+    augmentations.add(Statistics::default());
+    augmentations.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
 }
 
 fn car_with_a_wheel_selected() -> Scene {
@@ -169,7 +170,7 @@ fn orbit(view: &mut View) {
     view.set_camera(camera.with_pose(camera.target(), turn * camera.rotation(), camera.distance()).unwrap());
 }
 
-fn fitted(scene: &Scene) -> View {
+fn fitted_view(scene: &Scene) -> View {
     let mut view = View::new([1280, 800]);
     view.look_from(StandardView::Isometric, scene.up_axis());
     view.fit_all(scene).unwrap();
@@ -180,21 +181,22 @@ fn cube() -> Arc<Mesh> {
     primitives::cuboid(DVec3::ONE).unwrap()
 }
 
-fn ball() -> Arc<Mesh> {
-    let ball = primitives::sphere(1.0, 1004).unwrap();
-    assert_eq!(ball.triangle_count() / 100_000, 10);
-    ball
+fn sphere() -> Arc<Mesh> {
+    let sphere = primitives::sphere(1.0, 1004).unwrap();
+    assert_eq!(sphere.triangle_count() / 100_000, 10);
+    sphere
 }
 
 fn lattice(mesh: Arc<Mesh>, [wide, deep, high]: [u32; 3]) -> Scene {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
         let part = edit.add_part("Part", [Body::new(mesh, None)])?;
-        (0..wide * deep * high).try_for_each(|index| {
+        for index in 0..wide * deep * high {
             let place =
                 DVec3::from([index % wide, index / wide % deep, index / wide / deep].map(f64::from)) * 1.5;
-            edit.add_child(edit.root(), part, DAffine3::from_translation(place)).map(drop)
-        })
+            edit.add_child(edit.root(), part, DAffine3::from_translation(place))?;
+        }
+        Ok(())
     });
     built.unwrap();
     scene

@@ -1,4 +1,4 @@
-//! What must grow no faster than its job, from 10⁴ to 10⁶. `cargo bench --bench scale` runs it, in about 3 GB.
+//! How operations scale from 10⁴ to 10⁶ parts. `cargo bench --bench scale` runs it, in about 3 GB.
 
 use std::time::Instant;
 
@@ -31,7 +31,7 @@ impl Grid {
         let mut scene = Scene::new();
         let built = scene.edit(|edit| {
             let mut part = None;
-            (0..count).try_for_each(|index| {
+            for index in 0..count {
                 let cube = match part.filter(|_| !are_distinct) {
                     Some(cube) => cube,
                     None => edit.add_part(
@@ -39,9 +39,9 @@ impl Grid {
                         [Body::new(primitives::cuboid(DVec3::splat(1.0 + f64::from(index) * 1e-7))?, None)],
                     )?,
                 };
-                edit.add_child(edit.root(), *part.insert(cube), DAffine3::from_translation(place(index)))
-                    .map(drop)
-            })
+                edit.add_child(edit.root(), *part.insert(cube), DAffine3::from_translation(place(index)))?;
+            }
+            Ok(())
         });
         built.unwrap();
         let cubes = scene.child_instances(scene.root_instance()).unwrap().collect();
@@ -53,7 +53,7 @@ impl Grid {
     }
 
     fn edit<T>(&mut self, edit: impl FnOnce(&mut Edit<'_>, &[Instance]) -> Result<T, SceneError>) -> T {
-        self.document.transaction("Edit", |open| edit(open, &self.cubes)).unwrap()
+        self.document.transaction("Edit", |transaction| edit(transaction, &self.cubes)).unwrap()
     }
 
     fn frame(&mut self) -> pleach::Frame {
@@ -70,13 +70,13 @@ impl Grid {
     }
 }
 
-fn once_on_each<T>(bencher: Bencher, grid: impl Fn() -> Grid, job: impl Fn(&mut Grid) -> T) {
+fn bench_on_fresh_grids<T>(bencher: Bencher, grid: impl Fn() -> Grid, job: impl Fn(&mut Grid) -> T) {
     bencher.with_inputs(grid).bench_local_refs(job);
 }
 
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn select_all(bencher: Bencher, count: u32) {
-    once_on_each(
+    bench_on_fresh_grids(
         bencher,
         || Grid::new(count),
         |grid| grid.document.selection_mut().set(&grid.cubes).unwrap(),
@@ -85,7 +85,7 @@ fn select_all(bencher: Bencher, count: u32) {
 
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn highlight_all(bencher: Bencher, count: u32) {
-    once_on_each(bencher, || selected(count), Grid::frame);
+    bench_on_fresh_grids(bencher, || selected(count), Grid::frame);
 }
 
 fn selected(count: u32) -> Grid {
@@ -100,12 +100,12 @@ fn move_up(edit: &mut Edit<'_>, cubes: &[Instance]) -> Result<(), SceneError> {
 
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn move_all_and_pick(bencher: Bencher, count: u32) {
-    once_on_each(bencher, || selected(count), |grid| (grid.edit(move_up), grid.pick(2.0, 2.0)));
+    bench_on_fresh_grids(bencher, || selected(count), |grid| (grid.edit(move_up), grid.pick(2.0, 2.0)));
 }
 
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn delete_all(bencher: Bencher, count: u32) {
-    once_on_each(
+    bench_on_fresh_grids(
         bencher,
         || selected(count),
         |grid| grid.edit(|edit, cubes| edit.delete(cubes, Scope::ThisInstance)),
@@ -119,7 +119,7 @@ fn undo_deleting_all_and_pick(bencher: Bencher, count: u32) {
         grid.edit(|edit, cubes| edit.delete(cubes, Scope::ThisInstance));
         grid
     };
-    once_on_each(bencher, deleted, |grid| (grid.document.undo().is_some(), grid.pick(2.0, 2.0)));
+    bench_on_fresh_grids(bencher, deleted, |grid| (grid.document.undo().is_some(), grid.pick(2.0, 2.0)));
 }
 
 /// A move of the pointer, its tick, the frame, and handing that to the device with its uploads. The device's own
@@ -161,12 +161,15 @@ fn add_one_child_and_pick(bencher: Bencher, count: u32) {
 /// A hundredth of the cubes are hidden one by one.
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn override_a_hundredth_and_build_the_frame(bencher: Bencher, count: u32) {
-    once_on_each(
+    bench_on_fresh_grids(
         bencher,
         || Grid::new(count),
         |grid| {
             grid.edit(|edit, cubes| {
-                cubes.iter().step_by(100).try_for_each(|cube| edit.set_visible([cube], false))
+                for cube in cubes.iter().step_by(100) {
+                    edit.set_visible([cube], false)?;
+                }
+                Ok(())
             });
             grid.frame()
         },
@@ -176,7 +179,9 @@ fn override_a_hundredth_and_build_the_frame(bencher: Bencher, count: u32) {
 #[divan::bench(args = SIZES, sample_count = 3, sample_size = 1)]
 fn save_and_load_10_000_steps(bencher: Bencher, count: u32) {
     let mut grid = Grid::new(count);
-    (0..10_000).for_each(|step| grid.edit(|edit, cubes| move_up(edit, &cubes[step..=step])));
+    for step in 0..10_000 {
+        grid.edit(|edit, cubes| move_up(edit, &cubes[step..=step]));
+    }
     bencher.bench_local(|| {
         let loaded = Document::read(&grid.document.snapshot().to_bytes()[..]).unwrap();
         assert_eq!(loaded.undo_steps().len(), 10_000);

@@ -14,26 +14,26 @@ fn main() {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Sought {
+enum Hovered {
     Cubes,
     Lines,
     Edges,
 }
 
 /// 100 moves and the tick that handles them, with 100,000 instances in 10 pixels.
-#[divan::bench(args = [Sought::Cubes, Sought::Lines, Sought::Edges], sample_count = 1000)]
-fn hover_over_a_speck(bencher: Bencher, sought: Sought) {
-    let mut document = Document::new(lattice(sought));
-    let mut view = fitted(document.scene());
+#[divan::bench(args = [Hovered::Cubes, Hovered::Lines, Hovered::Edges], sample_count = 1000)]
+fn hover_over_a_dense_cluster(bencher: Bencher, hovered: Hovered) {
+    let mut document = Document::new(lattice(hovered));
+    let mut view = fitted_view(document.scene());
     view.set_camera(view.camera().with_height(view.camera().height() * 72.0).unwrap());
     let picking =
-        PickOptions::default().with_subshapes((sought == Sought::Edges).then_some(SubshapeKind::Edge));
+        PickOptions::default().with_subshapes((hovered == Hovered::Edges).then_some(SubshapeKind::Edge));
     view.set_selector(Selector::default().with_picking(picking)).unwrap();
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut rng = fastrand::Rng::with_seed(1);
     let center = view.lens().center();
     let mut hover = || {
         for _ in 0..100 {
-            let position = center + (DVec2::new(random.f64(), random.f64()) - 0.5) * 6.0;
+            let position = center + (DVec2::new(rng.f64(), rng.f64()) - 0.5) * 6.0;
             view.push(Event::PointerMoved(Pointer::mouse(position))).unwrap();
         }
         view.tick(&mut document, Instant::now()).unwrap()
@@ -43,17 +43,17 @@ fn hover_over_a_speck(bencher: Bencher, sought: Sought) {
 }
 
 #[divan::bench(args = [Occlusion::Through, Occlusion::VisibleOnly], sample_count = 5)]
-fn box_100_000_cubes(bencher: Bencher, occlusion: Occlusion) {
+fn box_select_100_000_cubes(bencher: Bencher, occlusion: Occlusion) {
     select(
         bencher,
-        &lattice(Sought::Cubes),
+        &lattice(Hovered::Cubes),
         &Region::rectangle([0.0; 2], [1280.0, 800.0]).unwrap(),
         occlusion,
     );
 }
 
 #[divan::bench(args = [Occlusion::Through, Occlusion::VisibleOnly], sample_count = 5)]
-fn box_the_car(bencher: Bencher, occlusion: Occlusion) {
+fn box_select_the_car(bencher: Bencher, occlusion: Occlusion) {
     select(bencher, &sample::car(), &Region::rectangle([0.0; 2], [1280.0, 800.0]).unwrap(), occlusion);
 }
 
@@ -65,19 +65,19 @@ fn lasso_of_1000_corners_through_100_000_cubes(bencher: Bencher) {
     };
     select(
         bencher,
-        &lattice(Sought::Cubes),
+        &lattice(Hovered::Cubes),
         &Region::polygon((0..1000).map(corner)).unwrap(),
         Occlusion::Through,
     );
 }
 
 fn select(bencher: Bencher, scene: &Scene, region: &Region, occlusion: Occlusion) {
-    let view = fitted(scene);
+    let view = fitted_view(scene);
     let options = PickOptions::default().with_occlusion(occlusion);
     bencher.bench_local(|| view.lens().instances_in(scene, region, &options).unwrap());
 }
 
-fn fitted(scene: &Scene) -> View {
+fn fitted_view(scene: &Scene) -> View {
     let mut view = View::new([1280, 800]);
     view.look_from(StandardView::Isometric, scene.up_axis());
     view.fit_all(scene).unwrap();
@@ -85,18 +85,19 @@ fn fitted(scene: &Scene) -> View {
 }
 
 /// 50 by 50 by 40 in one group.
-fn lattice(sought: Sought) -> Scene {
-    let mesh = match sought {
-        Sought::Lines => MeshBuilder::from_f64(Topology::Lines, &[DVec3::ZERO, DVec3::X]).build(),
+fn lattice(hovered: Hovered) -> Scene {
+    let mesh = match hovered {
+        Hovered::Lines => MeshBuilder::from_f64(Topology::Lines, &[DVec3::ZERO, DVec3::X]).build(),
         _ => primitives::cuboid(DVec3::ONE),
     };
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
         let part = edit.add_part("Part", [Body::new(mesh?, None)])?;
-        (0..100_000).try_for_each(|index| {
+        for index in 0..100_000 {
             let place = DVec3::from([index % 50, index / 50 % 50, index / 2500].map(f64::from)) * 1.5;
-            edit.add_child(edit.root(), part, DAffine3::from_translation(place)).map(drop)
-        })
+            edit.add_child(edit.root(), part, DAffine3::from_translation(place))?;
+        }
+        Ok(())
     });
     built.unwrap();
     scene
