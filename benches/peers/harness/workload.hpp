@@ -1,16 +1,18 @@
-// The scenes, cameras and rays that README.md defines. Mirrored by workload.mjs.
+// Reads a scene's file, whose layout scenes/generate.py defines, and places the cameras.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace bench {
 
-constexpr int WIDTH = 1280, HEIGHT = 720, RAYS = 128 * 128;
+constexpr int WIDTH = 1280, HEIGHT = 720;
 constexpr double FOV_Y = 40 * M_PI / 180, ASPECT = double(WIDTH) / HEIGHT;
 
 struct Vec {
@@ -43,93 +45,28 @@ struct Pose {
 };
 
 using Float3 = std::array<float, 3>;
+using Indices = std::vector<uint32_t>;
 inline Float3 toFloat(Vec v) { return {float(v.x), float(v.y), float(v.z)}; }
+
+struct Ray {
+  Float3 origin, direction;
+};
 
 struct Mesh {
   std::vector<Float3> positions, normals;
-  std::vector<uint32_t> indices;
+  Indices indices;
 };
 
-// Placement i of a level uses item (i mod count) of what lies below it: the meshes for
-// levels[0], the one shared group for the others. Without levels, meshes[0] is the root.
+struct Group {
+  Indices children;  // Numbered through the meshes and on through the groups.
+  std::vector<Pose> poses;
+};
+
+// A group comes after its children, and the last node is the root. The edit moves link 0 of group 0.
 struct Scene {
   std::vector<Mesh> meshes;
-  std::vector<std::vector<Pose>> levels;
-  double radius;
-  Vec focus;
-  double focusDistance;
+  std::vector<Group> groups;
 };
-
-inline Mesh torus(uint32_t nu, uint32_t nv, double r, double ripple) {
-  Mesh mesh;
-  mesh.positions.reserve(nu * nv + 1);  // Embree reads 16 bytes at the last vertex.
-  mesh.normals.reserve(nu * nv);
-  mesh.indices.reserve(nu * nv * 6);
-  auto at = [&](uint32_t i, uint32_t j) { return i % nu * nv + j % nv; };
-  for (uint32_t i = 0; i < nu; i++) {
-    for (uint32_t j = 0; j < nv; j++) {
-      double u = 2 * M_PI * i / nu, v = 2 * M_PI * j / nv;
-      Vec normal{cos(v) * cos(u), cos(v) * sin(u), sin(v)};
-      Vec ring = Vec{cos(u), sin(u), 0} * (1 - r * (1 + ripple));
-      double tube = r * (1 + ripple * sin(23 * u) * cos(11 * v));
-      mesh.positions.push_back(toFloat(ring + normal * tube));
-      mesh.normals.push_back(toFloat(normal));
-      uint32_t a = at(i, j), b = at(i + 1, j), c = at(i + 1, j + 1), d = at(i, j + 1);
-      mesh.indices.insert(mesh.indices.end(), {a, b, c, a, c, d});
-    }
-  }
-  return mesh;
-}
-
-inline Mesh part(int m) { return torus(10, 5, 0.4 - 0.0015 * m, 0); }
-
-inline Pose place(int n, Vec t) {
-  double half = (0.7 * n + 0.3) / 2;
-  return {Vec{sin(n + 1), cos(2 * n + 1), 0.5}.unit() * sin(half), cos(half), t};
-}
-
-// The world pose of the leaf reached through placement 0 of every level.
-inline Pose firstLeaf(const Scene& scene) {
-  Pose pose;
-  for (const auto& level : scene.levels) pose = level[0] * pose;
-  return pose;
-}
-
-inline Scene nested(int depth) {
-  Scene scene{{part(0)}, {}, 1, {}, 30};
-  for (int k = 1; k <= depth; k++, scene.radius *= 2.9) {
-    auto& level = scene.levels.emplace_back();
-    for (int i = 0; i < 10; i++) {
-      double z = (i < 2 ? 1 : 0.42) * (i % 2 ? -1 : 1), s = sqrt(1 - z * z), a = i * M_PI / 4;
-      const Vec direction{s * cos(a), s * sin(a), z};
-      level.push_back(place(10 * k + i, direction * (1.9 * scene.radius)));
-    }
-  }
-  scene.focus = firstLeaf(scene).t;
-  return scene;
-}
-
-inline Scene flat() {
-  Scene scene{{}, {{}}, 102, {0, 0, 50}, 30};
-  for (int m = 0; m < 100; m++) scene.meshes.push_back(part(m));
-  scene.levels[0].reserve(100000);
-  for (int i = 0; i < 100000; i++) {
-    int c = i * 7919 % 100000;
-    Vec cell{c % 50 - 24.5, c / 50 % 50 - 24.5, c / 2500 - 19.5};
-    scene.levels[0].push_back(place(i, cell * 2.5 + Vec{sin(3 * i), sin(5 * i), sin(7 * i)} * 0.2));
-  }
-  return scene;
-}
-
-inline Scene makeScene(const std::string& name) {
-  if (name == "nested-5") return nested(5);
-  if (name == "nested-6") return nested(6);
-  if (name == "flat-100000") return flat();
-  if (name != "scan") throw std::runtime_error("unknown scene " + name);
-  Scene scene{{}, {}, 1, {0.7, 0, 0.2}, 0.6};
-  scene.meshes.push_back(torus(1000, 500, 0.35, 0.1));
-  return scene;
-}
 
 struct Camera {
   Vec eye, forward, right, up;
@@ -141,38 +78,68 @@ struct Camera {
   }
 };
 
-inline Camera orbit(const Scene& scene, const Vec& target, double distance, int frame) {
-  double a = 0.6 + 0.02 * frame, e = 0.4;
-  Vec back{cos(e) * cos(a), cos(e) * sin(a), sin(e)}, right{-sin(a), cos(a), 0};
-  return {target + back * distance, back * -1,     right,
-          back.cross(right),        distance / 10, distance + 2 * scene.radius};
-}
-inline Camera overview(const Scene& s, int frame) { return orbit(s, {0, 0, 0}, 3 * s.radius, frame); }
-inline Camera closeup(const Scene& s, int frame) { return orbit(s, s.focus, s.focusDistance, frame); }
+// The cameras, rays and edit of a scene.
+struct Workload {
+  double radius = 0;
+  Vec closeupTarget{};
+  double closeupDistance = 0, editOffset = 0;
+  size_t meshCount = 0, groupCount = 0;
+  std::vector<Ray> rays, warmUpRays;
+  std::vector<Ray> probes;  // At the edited part in its first place, and in its moved place.
 
-struct Ray {
-  Float3 origin, direction;
+  Camera camera(bool isCloseup, int frame) const {
+    Vec target = isCloseup ? closeupTarget : Vec{};
+    double distance = isCloseup ? closeupDistance : 3 * radius;
+    double turn = 0.6 + 0.02 * frame;
+    Vec back{cos(0.4) * cos(turn), cos(0.4) * sin(turn), sin(0.4)};
+    Vec right{-sin(turn), cos(turn), 0};
+    return {target + back * distance, back * -1, right, back.cross(right), distance / 10, distance + 2 * radius};
+  }
 };
 
-inline Ray gridRay(const Camera& camera, int n) {
-  int c = n * 9441 % RAYS;
-  double x = (c % 128 + 0.5) / 64 - 1, y = (c / 128 + 0.5) / 64 - 1;
-  return {toFloat(camera.eye), toFloat(camera.through(x / ASPECT, y))};
+class ArrayFile {
+ public:
+  explicit ArrayFile(const std::string& path) : file(path, std::ios::binary) {
+    file.exceptions(std::ios::failbit | std::ios::badbit);
+  }
+
+  template <class T> std::vector<T> read() {
+    uint64_t bytes = 0;
+    file.read(reinterpret_cast<char*>(&bytes), sizeof bytes);
+    std::vector<T> array;
+    array.reserve(bytes / sizeof(T) + 1);  // Embree reads 16 bytes at the last vertex.
+    array.resize(bytes / sizeof(T));
+    file.read(reinterpret_cast<char*>(array.data()), bytes);
+    file.ignore(-bytes % 8);
+    return array;
+  }
+
+ private:
+  std::ifstream file;
+};
+
+inline Workload readWorkload(ArrayFile& file) {
+  std::vector<double> head = file.read<double>();
+  Workload workload{head[0], {head[1], head[2], head[3]}, head[4], head[5], size_t(head[6]), size_t(head[7]),
+                    file.read<Ray>(), file.read<Ray>(), file.read<Ray>()};
+  file.read<Ray>();  // Only Pleach needs the rays at each mesh.
+  return workload;
 }
 
-// The ray that ends `build` and `load`. It hits in every scene.
-inline Ray firstRay(const Scene& scene) { return gridRay(overview(scene, 0), 2); }
-
-// A short ray at the part that `edit` moves.
-inline Ray probeRay(const Scene& scene) {
-  Pose leaf = firstLeaf(scene);
-  return {toFloat(leaf.apply({0.6, 0.05, 0.7})), toFloat(leaf.rotate({0, 0, -1}))};
+// The scene follows the workload in the file.
+inline Scene readScene(ArrayFile& file, const Workload& workload) {
+  Scene scene{std::vector<Mesh>(workload.meshCount), std::vector<Group>(workload.groupCount)};
+  for (Mesh& mesh : scene.meshes) mesh = {file.read<Float3>(), file.read<Float3>(), file.read<uint32_t>()};
+  for (Group& group : scene.groups) group = {file.read<uint32_t>(), file.read<Pose>()};
+  return scene;
 }
 
-inline Pose editedPose(const Scene& scene, int step) {
-  Pose pose = scene.levels[0][0];
-  pose.t.z += 0.02 * (1 + step % 2);
-  return pose;
+// The places of group 0 and of the groups above it among the scene's groups.
+inline std::vector<size_t> editedAncestors(const Scene& scene) {
+  std::vector<size_t> ancestors{0};
+  for (size_t i = 1; i < scene.groups.size(); i++)
+    if (std::ranges::count(scene.groups[i].children, scene.meshes.size() + ancestors.back())) ancestors.push_back(i);
+  return ancestors;
 }
 
 // A point p is inside where normal . p >= offset.
@@ -182,15 +149,40 @@ struct Plane {
 };
 using Frustum = std::array<Plane, 4>;
 
-inline Frustum centralQuarter(const Camera& camera) {
-  Vec corner[] = {camera.through(-0.5, -0.5), camera.through(-0.5, 0.5), camera.through(0.5, 0.5),
-                  camera.through(0.5, -0.5)};
+// The box that is selected: a quarter as wide and as high as the picture, in its middle.
+inline Frustum selectionBox(const Camera& camera) {
+  Vec corner[] = {camera.through(-0.25, -0.25), camera.through(-0.25, 0.25), camera.through(0.25, 0.25),
+                  camera.through(0.25, -0.25)};
   Frustum frustum;
   for (int i = 0; i < 4; i++) {
     Vec normal = corner[i].cross(corner[(i + 1) % 4]).unit();
     frustum[i] = {normal, normal.dot(camera.eye)};
   }
   return frustum;
+}
+
+// Whether any of a triangle lies inside a frustum. Only a triangle that crosses a plane is clipped.
+inline bool touches(const Frustum& frustum, const Float3& a, const Float3& b, const Float3& c) {
+  std::array<Vec, 8> polygon{Vec{a[0], a[1], a[2]}, Vec{b[0], b[1], b[2]}, Vec{c[0], c[1], c[2]}};
+  int count = 3;
+  for (const Plane& plane : frustum) {
+    std::array<double, 8> height;
+    int inside = 0;
+    for (int i = 0; i < count; i++) inside += (height[i] = plane.normal.dot(polygon[i]) - plane.offset) >= 0;
+    if (inside == 0) return false;
+    if (inside == count) continue;
+    std::array<Vec, 8> clipped;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int next = (i + 1) % count;
+      if (height[i] >= 0) clipped[kept++] = polygon[i];
+      if ((height[i] >= 0) != (height[next] >= 0))
+        clipped[kept++] = polygon[i] + (polygon[next] - polygon[i]) * (height[i] / (height[i] - height[next]));
+    }
+    polygon = clipped;
+    count = kept;
+  }
+  return true;
 }
 
 }  // namespace bench
