@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Edit;
-use super::graft::with_refs;
+use super::renumbering::with_refs;
 use super::scope::Scope;
 use crate::attribute::Ref;
 use crate::error::SceneError;

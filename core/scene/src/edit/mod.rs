@@ -1,17 +1,17 @@
 //! Every edit. This file has those that name nodes and links directly; the others are built on them.
 
 mod attributes;
+mod copy_paste;
 mod duplicate;
-mod follow;
-mod graft;
 mod grouping;
 mod looks;
 mod meshes;
 mod pose;
+mod redirects;
 mod removal;
+mod renumbering;
 mod scope;
 mod transaction;
-mod transfer;
 
 use std::num::NonZeroU64;
 use std::ops::Deref;

@@ -6,8 +6,8 @@ use std::mem::discriminant;
 use pleach_geometry::Material;
 
 use super::Graph;
+use super::bit_eq::Identical;
 use super::change::Change;
-use super::identical::Identical;
 use crate::attribute::check_key;
 use crate::error::SceneError;
 use crate::instance::Holder;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Graph;
 use super::change::Change;
-use super::order::post_order;
+use super::post_order::post_order;
 use crate::instance::{Holder, LinkPath};
 use crate::model::{MaterialId, Node, NodeId, NodeKey, Override};
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::order::post_order;
+use super::post_order::post_order;
 use super::{Graph, LinkEntry};
 use crate::error::SceneError;
 use crate::instance::LinkPath;

@@ -5,14 +5,14 @@
 
 mod apply;
 mod asset;
+mod bit_eq;
 mod cache;
 mod change;
 mod check;
 mod contents;
-mod identical;
+mod heights;
 mod inherited_look;
-mod nesting;
-mod order;
+mod post_order;
 mod side_tables;
 
 use std::collections::BTreeMap;
@@ -39,7 +39,7 @@ pub(crate) use change::ChangeBatch;
 pub use change::{Change, ChangeKind};
 pub(crate) use inherited_look::InheritedLook;
 use inherited_look::TowardOverrides;
-pub(crate) use order::post_order;
+pub(crate) use post_order::post_order;
 use side_tables::SideTables;
 
 pub(crate) struct Graph {

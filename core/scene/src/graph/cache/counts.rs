@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
 use crate::graph::change::Change;
-use crate::graph::order::post_order;
+use crate::graph::post_order::post_order;
 use crate::model::{Link, Node, NodeKey, Subset};
 
 /// What a node expands to, hidden things included. Every count stops at `u64::MAX`.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::previous::{Earlier, SelectionHistory};
+use super::history::{Earlier, SelectionHistory};
 use super::{Selection, Spot};
 use crate::error::SceneError;
 use crate::graph::Change;

@@ -1,5 +1,5 @@
 mod editing;
-mod previous;
+mod history;
 mod subshapes;
 mod tracker;
 
@@ -13,7 +13,7 @@ use crate::graph::Change;
 use crate::instance::Instance;
 
 pub use editing::SelectionMut;
-pub(crate) use previous::SelectionHistory;
+pub(crate) use history::SelectionHistory;
 use subshapes::Narrowing;
 pub(crate) use tracker::SelectionTracker;
 

@@ -1,14 +1,14 @@
 //! The naive scene that serves as the oracle, a simulated disk, and random values.
 
 mod compare;
-mod facts;
 mod memory_disk;
 mod naive;
+mod observed;
 mod rng;
 mod runs;
 
-pub(crate) use facts::Facts;
 pub(crate) use memory_disk::{FILE, Fault, MemoryDisk, RECOVERY};
 pub(crate) use naive::{NaiveInstance, NaiveLink, NaiveScene};
+pub(crate) use observed::Facts;
 pub(crate) use rng::TestRng;
 pub(crate) use runs::{blocks, covered_runs, from_above, placements, runs};

@@ -6,8 +6,8 @@ use pleach_geometry::glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::Edit;
-use super::graft::{Renumbering, with_refs};
 use super::pose::seen_from;
+use super::renumbering::{Renumbering, with_refs};
 use super::scope::Scope;
 use crate::attribute::{Attribute, NOTICES, Ref};
 use crate::error::SceneError;
