@@ -2,20 +2,20 @@ use pleach_geometry::GeometryError;
 
 use crate::model::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
-/// Why an edit or a query was refused.
+/// The reason why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SceneError {
-    /// The node was removed, or no such id was ever given out here.
+    /// The node was removed, or this scene never assigned the id.
     #[error("{0} is not in the scene")]
     UnknownNode(NodeId),
-    /// The link was removed, or no such id was ever given out here.
+    /// The link was removed, or this scene never assigned the id.
     #[error("{0} is not in the scene")]
     UnknownLink(LinkId),
-    /// The material was removed, or no such id was ever given out here.
+    /// The material was removed, or this scene never assigned the id.
     #[error("{0} is not in the scene")]
     UnknownMaterial(MaterialId),
-    /// The saved view was removed, or no such id was ever given out here.
+    /// The saved view was removed, or this scene never assigned the id.
     #[error("{0} is not in the scene")]
     UnknownSavedView(SavedViewId),
     /// The part has no body with this index.
@@ -31,10 +31,10 @@ pub enum SceneError {
     UnknownSubshape {
         /// The part.
         part: NodeId,
-        /// What was asked for.
+        /// The face, edge or vertex that was asked for.
         subshape: Subshape,
     },
-    /// A body, node, link or override still names the material.
+    /// A body, node, link or override still uses the material.
     #[error("{0} is in use")]
     MaterialInUse(MaterialId),
     /// Only a group has children.
@@ -51,13 +51,13 @@ pub enum SceneError {
         /// The node of the instance.
         node: NodeId,
     },
-    /// The group of a [`Target::Within`](crate::Target::Within) does not contain its instance.
+    /// The group of a [`Target::Within`](crate::Target::Within) is not an ancestor of the target's instance.
     #[error("{0} is not on the way to the instance")]
     NotOnTheWay(NodeId),
-    /// The document, a material or a saved view was to be given a look.
+    /// The target is the document, a material or a saved view, and those have no look.
     #[error("only nodes, links and instances have a look")]
     HasNoLook,
-    /// No link places the root, and none can.
+    /// The edit would move or remove the root, or make it a child. The root has no link.
     #[error("the root cannot be moved, removed or made a child")]
     RootIsFixed,
     /// The link would make a node contain itself.
@@ -74,13 +74,14 @@ pub enum SceneError {
     /// A transform holds an infinity or a NaN.
     #[error("a transform is not finite")]
     NonFiniteTransform,
-    /// A pose was to be kept or set inside a group whose own transform flattens it.
+    /// A pose cannot be kept or set inside this group, because the group's transform is singular: it flattens its
+    /// contents.
     #[error("{0} is flattened, so a place in the world has no counterpart in it")]
     Flattened(NodeId),
-    /// Nested transforms multiply up to coordinates that cannot be worked with.
+    /// Nested transforms multiply up to coordinates that are too large to compute with.
     #[error("the transforms place geometry more than 1e100 from the origin")]
     Overflow,
-    /// A link on the instance's path was removed. Undoing that revives the instance.
+    /// A link on the instance's path was removed. Undoing the removal revives the instance.
     #[error(
         "the instance is dead, since {0} on its path was removed; if it was only moved, `follow` finds it"
     )]
@@ -93,7 +94,7 @@ pub enum SceneError {
     NoSuchPath {
         /// The part of the path that exists.
         found: String,
-        /// The name after it.
+        /// The first name that was not found.
         missing: String,
     },
     /// Several siblings have the name that a path gives without a number.
@@ -101,13 +102,13 @@ pub enum SceneError {
     AmbiguousPath {
         /// The path up to and including that name.
         path: String,
-        /// How many siblings share it.
+        /// How many siblings have that name.
         count: u32,
     },
-    /// The shared subtrees expand to more than this query may visit.
+    /// The shared subtrees expand to more instances or triangles than this query may visit.
     #[error("the scene expands to too many instances or triangles for {what}")]
     OverBudget {
-        /// The query.
+        /// The name of the query.
         what: &'static str,
     },
     /// The key of an attribute has no namespace, or is too long.
@@ -116,16 +117,16 @@ pub enum SceneError {
     /// The value cannot be an attribute, or is not of the type that was asked for.
     #[error("the value does not fit: {0}")]
     InvalidValue(String),
-    /// The document cannot be edited otherwise until its gesture has ended.
+    /// The document accepts no other edit until its open gesture has ended.
     #[error("a gesture is still open")]
     GestureOpen,
     /// The gesture was cancelled by an undo, or belongs to another document.
     #[error("the gesture is over")]
     GestureOver,
-    /// The step that was to be amended has been undone, or another has come after it.
+    /// The step that was to be amended has been undone, or is not the last step.
     #[error("the step to amend is no longer the last")]
     StepSuperseded,
-    /// A change from a file or a record was not made on this state of the scene.
+    /// A change from a file or a journal record was made on another state of the scene.
     #[error("a change does not fit the scene, since {0}")]
     Misfit(&'static str),
     /// A mesh, material, camera or light is invalid.

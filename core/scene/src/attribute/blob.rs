@@ -6,13 +6,13 @@ use pleach_geometry::Digest;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Immutable bytes, such as a kernel's own form of a solid. Cloning and comparing take constant time, and a file
+/// Immutable bytes, such as a modelling kernel's B-rep of a solid. Cloning and comparing take constant time, and a file
 /// holds equal blobs once.
 #[derive(Clone)]
 pub struct Blob(Arc<(Digest, Vec<u8>)>);
 
 impl Blob {
-    /// Takes the bytes.
+    /// A blob that owns these bytes.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
         let digest = Digest::of(&bytes);

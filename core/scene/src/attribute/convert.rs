@@ -1,4 +1,4 @@
-//! Between values and an application's own types.
+//! Converts between attribute values and an application's own types, through serde.
 
 use std::fmt::Display;
 
@@ -12,17 +12,17 @@ use super::value::Value;
 use crate::error::SceneError;
 
 impl Value {
-    /// The value of one of the application's types, which may hold [`Ref`]s and [`Blob`]s.
+    /// Converts one of the application's types to a value. The type may hold [`Ref`]s and [`Blob`]s.
     ///
-    /// Structs become maps, so the type can gain fields that have a default. The keys of maps must be text.
-    /// A bare id becomes a plain number, which neither follows nor dangles as a `Ref` does.
+    /// Structs become maps, so the type can gain fields that have a default. The keys of maps must be text. A bare id
+    /// becomes a plain number: unlike a `Ref`, it is not updated by edits, and cannot be checked for dangling.
     pub fn serialized(value: &impl Serialize) -> Result<Self, SceneError> {
         let value = from_serde(serde_value::to_value(value).map_err(invalid)?)?;
         value.validate()?;
         Ok(value)
     }
 
-    /// The value as one of the application's types.
+    /// Converts the value to one of the application's types.
     pub fn deserialized<T: DeserializeOwned>(&self) -> Result<T, SceneError> {
         self.validate()?;
         to_serde(self)?.deserialize_into().map_err(invalid)
@@ -52,7 +52,7 @@ fn from_serde(value: Serde) -> Result<Value, SceneError> {
         Serde::String(text) => text.into(),
         Serde::Bytes(bytes) => Blob::new(bytes).into(),
         Serde::Seq(items) => items.into_iter().map(from_serde).collect::<Result<_, _>>()?,
-        Serde::Map(ref items) if items.len() == 1 && items.keys().all(names_a_ref) => {
+        Serde::Map(ref items) if items.len() == 1 && items.keys().all(is_ref_tag) => {
             value.deserialize_into::<Ref>().map_err(invalid)?.into()
         }
         Serde::Map(items) => {
@@ -65,7 +65,7 @@ fn from_serde(value: Serde) -> Result<Value, SceneError> {
     })
 }
 
-fn names_a_ref(key: &Serde) -> bool {
+fn is_ref_tag(key: &Serde) -> bool {
     matches!(key, Serde::String(name) if ["pleach:node", "pleach:instance", "pleach:subshape"].contains(&&**name))
 }
 

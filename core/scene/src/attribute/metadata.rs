@@ -1,4 +1,4 @@
-//! The attributes that importers set and exporters write, so that they outlast a conversion.
+//! The attributes that importers set and exporters write, so that they survive a conversion.
 //!
 //! ```
 //! use pleach::{Target, metadata};
@@ -14,15 +14,16 @@
 
 use super::typed::Attribute;
 
-/// Who made the model. It is on the document, or on the group or link that an inserted or pasted model has become.
+/// The author of the model. It is set on the document, or on the group or link that an inserted or pasted model has
+/// become.
 pub const AUTHOR: Attribute<String> = Attribute::new("pleach:author");
-/// The copyright notice, where [`AUTHOR`] is.
+/// The copyright notice. It is set in the same places as [`AUTHOR`].
 pub const COPYRIGHT: Attribute<String> = Attribute::new("pleach:copyright");
-/// The terms of use, where [`AUTHOR`] is.
+/// The terms of use. It is set in the same places as [`AUTHOR`].
 pub const LICENSE: Attribute<String> = Attribute::new("pleach:license");
 /// The part number of a node, or of one link to it.
 pub const PART_NUMBER: Attribute<String> = Attribute::new("pleach:part_number");
 
-/// Those that hold for all below them, and so go along with any piece of a model.
+/// The attributes that apply to all below their holder, and so are copied with any piece of a model.
 #[doc(hidden)]
 pub const NOTICES: [Attribute<String>; 3] = [AUTHOR, COPYRIGHT, LICENSE];

@@ -1,4 +1,4 @@
-//! An application's own data, which takes part in undo and saving like everything else.
+//! Attributes: an application's own data, which is undone and saved with the rest of the document.
 
 mod blob;
 mod convert;

@@ -3,10 +3,11 @@ use serde::{Deserialize, Serialize};
 use crate::instance::{Instance, LinkPath};
 use crate::model::{NodeId, Subshape};
 
-/// An attribute's reference to something else in its document.
+/// A reference from an attribute to a node, an instance or a subshape in the same document.
 ///
-/// It follows when that is reparented, made unique or pasted along. After a delete it dangles, which
-/// [`Scene::check_ref`](crate::Scene::check_ref) tells, until the delete is undone. It holds ids, which mean nothing in another document.
+/// The scene updates a reference when its referent is reparented, made unique, or pasted together with it. After the
+/// referent is deleted the reference dangles, until the delete is undone; [`Scene::check_ref`](crate::Scene::check_ref)
+/// detects that. A reference holds ids, which mean nothing in another document.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ref {
@@ -16,7 +17,8 @@ pub enum Ref {
     /// An instance.
     #[serde(rename = "pleach:instance")]
     Instance(LinkPath),
-    /// A face, an edge or a vertex of an instance of a part. It outlives a change of mesh as long as its id does.
+    /// A face, an edge or a vertex of an instance of a part. It stays valid after a change of mesh if the new mesh has
+    /// the same id.
     #[serde(rename = "pleach:subshape")]
     Subshape(LinkPath, Subshape),
 }
@@ -32,7 +34,7 @@ impl Ref {
         Self::Subshape(instance.into(), subshape)
     }
 
-    /// The way to the instance, unless it refers to a node.
+    /// The path to the instance, or `None` for a reference to a node.
     pub fn path(&self) -> Option<&LinkPath> {
         match self {
             Self::Node(_) => None,
@@ -40,8 +42,8 @@ impl Ref {
         }
     }
 
-    /// The same with another way to its instance.
-    pub(crate) fn rerouted(&self, route: impl FnOnce(&LinkPath) -> LinkPath) -> Self {
+    /// The same reference, with `route` applied to its path.
+    pub(crate) fn map_path(&self, route: impl FnOnce(&LinkPath) -> LinkPath) -> Self {
         match self {
             Self::Node(id) => Self::Node(*id),
             Self::Instance(path) => Self::Instance(route(path)),

@@ -15,28 +15,29 @@ use crate::error::SceneError;
 /// document.transaction("Inflate", |edit| PRESSURE.set(edit, wheel.node(), &2.4))?;
 /// assert_eq!(PRESSURE.get(document.scene(), wheel.node())?, Some(2.4));
 ///
-/// // A click gives a part, while the data is often that of a group above it.
+/// // A click gives a part, but the data is often on a group above the part.
 /// let bolt = document.scene().find("/Front axle/Right wheel/Bolt[2]")?;
 /// assert_eq!(PRESSURE.nearest(document.scene(), &bolt)?, Some((wheel, 2.4)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("property", "user data", "userData", "TDF_Attribute"))]
 pub struct Attribute<T> {
     key: &'static str,
     kind: PhantomData<fn() -> T>,
 }
 
 impl<T> Attribute<T> {
-    /// The key has the form `namespace:name`. Any other is refused where it is used.
+    /// An attribute with a key of the form `namespace:name`. Any other key gives an error when the attribute is used.
     pub const fn new(key: &'static str) -> Self {
         Self { key, kind: PhantomData }
     }
 
-    /// Its key.
+    /// The attribute's key.
     pub const fn key(self) -> &'static str {
         self.key
     }
 
-    pub(crate) fn named(self, error: SceneError) -> SceneError {
+    pub(crate) fn add_key_to_error(self, error: SceneError) -> SceneError {
         match error {
             SceneError::InvalidValue(cause) => {
                 SceneError::InvalidValue(format!("{cause}, in {:?}", self.key))
@@ -46,7 +47,7 @@ impl<T> Attribute<T> {
     }
 }
 
-// Written out, since deriving these would demand them of `T` too.
+// Implemented by hand, since deriving these traits would require them of `T` too.
 impl<T> Copy for Attribute<T> {}
 
 impl<T> Clone for Attribute<T> {

@@ -5,8 +5,8 @@ use super::reference::Ref;
 use crate::error::SceneError;
 use crate::instance::MAX_DEPTH;
 
-/// The value of an attribute. It describes itself, so it can be listed, searched and saved by an application that
-/// does not know what it means.
+/// The value of an attribute. Values are self-describing, so an application can list, search and save them without
+/// knowing what they mean.
 ///
 /// ```
 /// use pleach::Value;
@@ -35,15 +35,15 @@ pub enum Value {
     Map(BTreeMap<String, Value>),
     /// Bytes.
     Blob(Blob),
-    /// A node, an instance or a face.
+    /// A reference to a node, an instance or a subshape.
     Ref(Ref),
 }
 
 impl Value {
-    /// How many lists and maps can lie inside each other.
+    /// The greatest depth to which lists and maps can be nested.
     pub const MAX_DEPTH: usize = 32;
 
-    /// The number, also if it is a whole one.
+    /// The value as an `f64`, if it is a number or an integer.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {
             Self::Number(number) => Some(number),
@@ -52,13 +52,13 @@ impl Value {
         }
     }
 
-    /// The text, if it is text.
+    /// The value as a string, if it is text.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// This value and all inside it, each before its items and with the number of lists and maps around it.
-    pub(crate) fn walk(&self) -> impl Iterator<Item = (usize, &Self)> {
+    /// This value and all the values inside it, in pre-order, each with its depth.
+    pub(crate) fn depth_first(&self) -> impl Iterator<Item = (usize, &Self)> {
         let mut pending = vec![(0, self)];
         std::iter::from_fn(move || {
             let (depth, value) = pending.pop()?;
@@ -72,23 +72,24 @@ impl Value {
     }
 
     pub(crate) fn refs(&self) -> impl Iterator<Item = &Ref> {
-        self.walk().filter_map(|(_, value)| if let Self::Ref(to) = value { Some(to) } else { None })
+        self.depth_first().filter_map(|(_, value)| if let Self::Ref(to) = value { Some(to) } else { None })
     }
 
-    /// Only for a validated value, whose depth is limited.
-    pub(crate) fn with_refs(&self, map: &mut impl FnMut(&Ref) -> Ref) -> Self {
+    /// Replaces every reference in the value. This recurses, so the value must have been validated, which limits its
+    /// depth.
+    pub(crate) fn map_refs(&self, map: &mut impl FnMut(&Ref) -> Ref) -> Self {
         match self {
             Self::Ref(to) => Self::Ref(map(to)),
-            Self::List(items) => Self::List(items.iter().map(|item| item.with_refs(map)).collect()),
+            Self::List(items) => Self::List(items.iter().map(|item| item.map_refs(map)).collect()),
             Self::Map(items) => {
-                Self::Map(items.iter().map(|(name, item)| (name.clone(), item.with_refs(map))).collect())
+                Self::Map(items.iter().map(|(name, item)| (name.clone(), item.map_refs(map))).collect())
             }
             other => other.clone(),
         }
     }
 
     pub(crate) fn validate(&self) -> Result<(), SceneError> {
-        self.walk().try_for_each(|(depth, value)| match value {
+        self.depth_first().try_for_each(|(depth, value)| match value {
             Self::List(_) | Self::Map(_) if depth >= Self::MAX_DEPTH => Err(Self::too_deep()),
             Self::Number(number) if !number.is_finite() => {
                 Err(SceneError::InvalidValue("a number in it is not finite".into()))

@@ -1,3 +1,5 @@
+//! Cuts a group's children into spatial chunks, and computes each chunk's data on first use.
+
 use std::ops::Range;
 
 use pleach_geometry::Aabb;
@@ -7,14 +9,15 @@ use crate::graph::{
 };
 use crate::model::{LinkKey, NodeKey};
 
-/// In a group too large for one block, a child group that would fill more than this fraction of a block is nested.
+/// In a group too large for one block, a child group that would fill more than one block divided by this number is
+/// nested.
 const MAX_FLATTENED_FRACTION: u64 = 16;
 
-/// A chunk holds at most this many nested children, so that culling a chunk spares a fair number of them. A vacancy,
-/// which may be filled by anything, weighs as much as a nested child.
+/// A chunk holds at most this many nested children, so that culling one chunk rules out a fair number of them. A
+/// vacancy may be filled by any child, and so weighs as much as a nested child.
 const MAX_NESTED_PER_CHUNK: u64 = 64;
 
-/// A group that shows something, with everything that drawing it needs.
+/// A group that shows something, with its child index and its chunks.
 #[derive(Clone, Copy)]
 pub(super) struct ChunkedGroup<'a> {
     pub(super) graph: &'a Graph,
@@ -68,7 +71,7 @@ impl<'a> ChunkedGroup<'a> {
         self.layout.may_nest && is_nestable(self.graph, self.graph.derived(link.child))
     }
 
-    /// The chunk that a child is in, and how many of that chunk's slots are listed before its own.
+    /// The chunk that holds a child, and the index of the child's first leaf in that chunk.
     pub(super) fn locate(self, rank: u32) -> (usize, usize) {
         let chunk = self.layout.chunk_of(rank);
         (chunk, self.slots_before(chunk)[(rank - self.layout.chunks[chunk].ranks.start) as usize])
@@ -83,15 +86,12 @@ impl<'a> ChunkedGroup<'a> {
         slots_before.get_or_init(|| {
             let mut before = vec![0];
             for rank in ranks.clone() {
-                let link = self
-                    .graph
-                    .links
-                    .get(self.index.link_of_rank[rank as usize])
-                    .filter(|link| !self.is_nested(link));
-                before.push(
-                    before[before.len() - 1]
-                        + link.map_or(0, |link| self.graph.derived(link.child).slots as usize),
-                );
+                let link = self.graph.links.get(self.index.link_of_rank[rank as usize]);
+                let slots = match link {
+                    Some(link) if !self.is_nested(link) => self.graph.derived(link.child).slots as usize,
+                    _ => 0,
+                };
+                before.push(before[before.len() - 1] + slots);
             }
             before
         })
@@ -99,13 +99,13 @@ impl<'a> ChunkedGroup<'a> {
 
     pub(super) fn bounds(self, chunk: usize) -> &'a ChunkBounds {
         self.layout.chunks[chunk].bounds.get_or_init(|| {
-            let all = self
-                .children(chunk, false)
-                .chain(self.children(chunk, true))
-                .map(|link| link.placed(self.graph));
-            let (aabb, largest_body) = all.fold((Aabb::EMPTY, 0f64), |so_far, (bounds, body)| {
-                (so_far.0.union(bounds.aabb()), so_far.1.max(body))
-            });
+            let mut aabb = Aabb::EMPTY;
+            let mut largest_body = 0f64;
+            for link in self.children(chunk, false).chain(self.children(chunk, true)) {
+                let (bounds, body) = link.child_bounds(self.graph);
+                aabb = aabb.union(bounds.aabb());
+                largest_body = largest_body.max(body);
+            }
             ChunkBounds { aabb, largest_body, has_nested: self.children(chunk, true).next().is_some() }
         })
     }
@@ -124,7 +124,7 @@ impl<'a> ChunkedGroup<'a> {
         self.layout.chunks[chunk].impostors.get_or_init(Box::default)
     }
 
-    /// Those of a chunk that are nested, or those that are flattened.
+    /// The chunk's nested children, or its flattened children.
     pub(super) fn children(
         self,
         chunk: usize,

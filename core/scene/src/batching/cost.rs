@@ -3,20 +3,22 @@ use pleach_geometry::{Mesh, Topology};
 use crate::error::SceneError;
 use crate::scene::Scene;
 
-/// How much there is to draw, or may be.
+/// The cost of drawing, or a limit on that cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct DrawCost {
-    /// In triangles. All else counts as the triangles that a software rasteriser draws in the same time.
+    /// The work, in triangles. Draws, instances, lines and points count as the triangles that a software rasteriser
+    /// draws in the same time.
     pub work: u64,
-    /// Each draw takes memory too.
+    /// The number of draws. It is limited separately, since each draw also takes memory.
     pub draws: u64,
 }
 
 impl DrawCost {
-    const INSTANCE: u64 = 12;
-    const DRAW: u64 = 128;
+    const WORK_PER_INSTANCE: u64 = 12;
+    const WORK_PER_DRAW: u64 = 128;
 
-    /// The max_cost that one frame of a scene may hold. Without sharing, no number of parts needs more draws.
+    /// The highest cost that one frame of the scene may have. A scene without sharing never needs more draws than this,
+    /// however many parts it has.
     pub fn max_for(scene: &Scene) -> Self {
         Self { work: 1 << 30, draws: (1 << 17) + 4 * scene.graph.links.len() as u64 }
     }
@@ -24,7 +26,7 @@ impl DrawCost {
     #[inline]
     pub(super) fn of(mesh: &Mesh, instances: usize) -> Self {
         let each = mesh.element_count() as u64 * if mesh.topology() == Topology::Triangles { 1 } else { 2 };
-        Self { work: Self::DRAW + instances as u64 * (Self::INSTANCE + each), draws: 1 }
+        Self { work: Self::WORK_PER_DRAW + instances as u64 * (Self::WORK_PER_INSTANCE + each), draws: 1 }
     }
 
     #[inline]

@@ -54,7 +54,7 @@ pub struct Culler {
     lod: Option<LodParams>,
     cost: DrawCost,
     max_cost: DrawCost,
-    /// For the work of the traversal itself.
+    /// Limits the work of the traversal itself.
     budget: Budget,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
 }
 
 impl Culler {
-    /// A culler for a frustum in the world. Without `lod`, it finds the runs of an exact frame.
+    /// A culler for a frustum in the world. Without `lod`, the culler finds the runs of an exact frame.
     pub fn new(frustum: Frustum, lod: Option<LodParams>, max_cost: DrawCost) -> Self {
         Self { frustum, lod, cost: DrawCost::default(), max_cost, budget: Budget::new("one frame") }
     }
@@ -121,30 +121,30 @@ impl Culler {
     ) -> Result<(), SceneError> {
         let resolved = ranges.resolve(scene);
         let mut overrides_by_owner = FxHashMap::default();
-        for part in &resolved.parts {
-            let instance = &resolved.owners[part.owner];
+        for block in &resolved.blocks {
+            let instance = &resolved.owners[block.owner];
             let Some(group) = ChunkedGroup::of(&scene.graph, instance.state.node) else { continue };
             let view = self.view_inside(instance);
-            if !view.frustum.may_see(&group.bounds(part.chunk).aabb) {
+            if !view.frustum.may_see(&group.bounds(block.chunk).aabb) {
                 continue;
             }
-            let overrides = match overrides_by_owner.entry(part.owner) {
+            let overrides = match overrides_by_owner.entry(block.owner) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     new.insert(OverrideRanges::of(&scene.graph, instance, group, &mut self.budget)?)
                 }
             };
             let owner = GroupInView { instance, group, view, overrides };
-            if part.is_whole(group) && self.visit_impostors(&owner, part.chunk, &mut visit)? {
+            if block.is_whole(group) && self.visit_impostors(&owner, block.chunk, &mut visit)? {
                 continue;
             }
-            let chunk = owner.chunk(part.chunk);
-            for (batch, slots) in part.runs(chunk.flat) {
+            let chunk = owner.chunk(block.chunk);
+            for (batch, slots) in block.runs(chunk.flat) {
                 self.visit_slots(&chunk, &chunk.flat.batches[*batch], slots.clone(), &mut visit)?;
             }
         }
-        let wholes = resolved.wholes.iter().map(|&owner| resolved.owners[owner].clone());
-        self.visit_groups(&scene.graph, wholes.collect(), &mut visit)
+        let whole_owners = resolved.whole_owners.iter().map(|&owner| resolved.owners[owner].clone());
+        self.visit_groups(&scene.graph, whole_owners.collect(), &mut visit)
     }
 
     fn view_inside(&self, instance: &GroupInstance) -> LocalView {
@@ -193,7 +193,7 @@ impl Culler {
         Ok(())
     }
 
-    /// Visits the chunk as merged impostors, if the level of detail allows that. Returns whether it does.
+    /// Visits the chunk as merged impostors, if the level of detail allows that. Returns whether it did.
     fn visit_impostors<'a>(
         &mut self,
         GroupInView { instance, group, view, overrides }: &GroupInView<'a, '_>,
@@ -287,8 +287,8 @@ impl Culler {
 }
 
 impl<'a> GroupInView<'a, '_> {
-    /// Nearest first in an interactive frame. An exact frame keeps one order, or else the camera would decide which of
-    /// two coincident faces shows.
+    /// The chunks that the frustum may contain, nearest first in an interactive frame. An exact frame keeps a fixed
+    /// order, or else the camera would decide which of two coincident faces shows.
     fn chunks_in_frustum(&self) -> SmallVec<[usize; 8]> {
         let aabb = |chunk: usize| &self.group.bounds(chunk).aabb;
         let mut chunks: SmallVec<_> =

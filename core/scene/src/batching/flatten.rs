@@ -1,3 +1,5 @@
+//! Flattens a chunk's children into a block of transforms, sorted into batches.
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
@@ -6,19 +8,20 @@ use pleach_geometry::{Aabb, Block, Mesh, affine};
 use crate::graph::{Batch, BatchKey, FlatChunk, Graph, LinkEntry};
 use crate::model::{Body, LinkKey, MaterialId};
 
-/// How many slots of a batch are culled and simplified alike.
+/// The number of slots in a cell. The slots of one cell are culled together, and get the same level of detail.
 pub(super) const CELL_SLOTS: u32 = 12;
-/// Batches share the middle of their block as their origin if it lies within this many times their size. Their draws
-/// then have one matrix, and lose a few millionths of that size.
-const SHARED_REACH: f64 = 64.0;
+/// A batch uses the centre of its block as its origin, if that centre lies within this many times the size of its
+/// meshes. Such batches share one matrix, and lose precision of a few millionths of that size.
+const MAX_SHARED_ORIGIN_DISTANCE: f64 = 64.0;
 
 pub(super) struct Leaf<'a> {
     pub(super) key: BatchKey,
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) placement: DAffine3,
-    /// Where that puts the mesh's origin.
+    /// The position of the mesh's origin after the placement.
     position: DVec3,
-    cell: Aabb,
+    /// The batch's origin must lie in this box, for the translation to keep its precision.
+    origin_cell: Aabb,
 }
 
 impl FlatChunk {
@@ -29,11 +32,13 @@ impl FlatChunk {
     ) -> Self {
         let leaves = list_leaves(graph, flattened);
         let mut order: Vec<u32> = (0..leaves.len() as u32).collect();
-        order.sort_by_key(|&listed| &leaves[listed as usize].key);
+        order.sort_by_key(|&leaf| &leaves[leaf as usize].key);
         let mut slot_of = vec![0; leaves.len()];
-        (0..).zip(&order).for_each(|(slot, &listed)| slot_of[listed as usize] = slot);
+        for (slot, &leaf) in (0..).zip(&order) {
+            slot_of[leaf as usize] = slot;
+        }
 
-        let sorted: Vec<_> = order.iter().map(|&listed| &leaves[listed as usize]).collect();
+        let sorted: Vec<_> = order.iter().map(|&leaf| &leaves[leaf as usize]).collect();
         let mut batches = Vec::new();
         let mut transforms = Vec::with_capacity(sorted.len());
         let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
@@ -54,23 +59,30 @@ impl Batch {
     fn new(leaves: &[&Leaf<'_>], first_slot: u32, shared: DVec3) -> Self {
         let mut aabb = Aabb::EMPTY;
         let mut size = 0f64;
-        let mut least = f64::INFINITY;
+        let mut min_size = f64::INFINITY;
         let mut cells = Vec::new();
         for cell in leaves.chunks(CELL_SLOTS as usize) {
-            let placed = cell.iter().map(|leaf| leaf.mesh.bounds().transformed(&leaf.placement).aabb());
-            let measured = placed.inspect(|each| {
-                (size, least) = (size.max(each.size().max_element()), least.min(each.size().max_element()))
-            });
-            aabb = aabb.union(*cells.push_mut(measured.fold(Aabb::EMPTY, Aabb::union)));
+            let mut cell_aabb = Aabb::EMPTY;
+            for leaf in cell {
+                let placed = leaf.mesh.bounds().transformed(&leaf.placement).aabb();
+                size = size.max(placed.size().max_element());
+                min_size = min_size.min(placed.size().max_element());
+                cell_aabb = cell_aabb.union(placed);
+            }
+            cells.push(cell_aabb);
+            aabb = aabb.union(cell_aabb);
         }
-        // Cells with one middle differ in size where the parts do, and the smallest needs the nearest origin.
+        // Origin cells with the same centre differ in size where their parts do, and the smallest part needs the
+        // nearest origin.
         let own = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
-        let middle = if own.distance(shared) <= least * SHARED_REACH { shared } else { own };
+        let middle = if own.distance(shared) <= min_size * MAX_SHARED_ORIGIN_DISTANCE { shared } else { own };
         Self {
             mesh: Arc::clone(leaves[0].mesh),
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
-            origin: leaves.iter().fold(middle, |origin, leaf| origin.max(leaf.cell.min).min(leaf.cell.max)),
+            origin: leaves
+                .iter()
+                .fold(middle, |origin, leaf| origin.max(leaf.origin_cell.min).min(leaf.origin_cell.max)),
             aabb,
             size,
             stretch: leaves
@@ -107,23 +119,30 @@ impl<'a> Leaf<'a> {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
         let position = placement.transform_point3(mesh.origin());
-        let (middle, reach) = cell_of(position, size);
+        let (middle, reach) = origin_cell_of(position, size);
         let key = BatchKey {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
             mirrored: affine::mirrors(&placement.matrix3),
             is_first_body,
-            cell: middle.to_array().map(f64::to_bits),
+            origin_cell: middle.to_array().map(f64::to_bits),
         };
-        Self { key, mesh, placement, position, cell: Aabb { min: middle - reach, max: middle + reach } }
+        Self {
+            key,
+            mesh,
+            placement,
+            position,
+            origin_cell: Aabb { min: middle - reach, max: middle + reach },
+        }
     }
 }
 
-/// The middle and half the side of a grid cell, within which an f32 translation is off by less than a 2,000th of
-/// `size`. A batch stays in one cell, so a part that is far from its namesakes keeps its precision.
-fn cell_of(position: DVec3, size: f64) -> (DVec3, f64) {
-    // A single point has no size, and is placed as well as one a millionth as large as its distance.
+/// The centre and half the side of a grid cell, within which an f32 translation is off by less than a 2,000th of
+/// `size`. A batch stays in one cell, so a part that is far from the other uses of its mesh keeps its precision.
+fn origin_cell_of(position: DVec3, size: f64) -> (DVec3, f64) {
+    // A single point has no size. It gets the precision of a part whose size is a millionth of its distance from the
+    // origin.
     let size = if size.is_normal() { size } else { position.abs().max_element() * 1e-6 };
     let spacing = f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()) * 16_384.0;
     let middle = (position / spacing).round() * spacing;

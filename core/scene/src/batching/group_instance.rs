@@ -9,7 +9,7 @@ use crate::query::{Traversal, TraversalState};
 /// An instance of a group that is drawn from the group's own blocks: the root, or a nested child.
 #[derive(Debug, Clone)]
 pub(super) struct GroupInstance {
-    /// It carries the world transform.
+    /// The state carries the world transform.
     pub(super) state: TraversalState<DAffine3>,
     pub(super) path_hash: u64,
 }

@@ -1,6 +1,7 @@
-//! A chunk, with all that is nested in it, as impostors. Those that share a cell of a grid are one.
+//! Merged impostors: a chunk and its nested children, drawn as point impostors. Impostors in the same cell of a grid
+//! merge.
 //!
-//! The grid's *level* says how many cells lie along the chunk's longest side: twice as many for every two levels.
+//! The grid's *level* says how many cells lie along the chunk's longest side: the number doubles every two levels.
 
 use pleach_geometry::glam::{DAffine3, DVec3, IVec3, Vec4};
 use pleach_geometry::{Block, Impostor, affine, impostor, impostor_mesh};
@@ -12,7 +13,7 @@ use crate::graph::{LinkEntry, MAX_NESTED_LEVEL, MergedImpostors, Splat, UNMERGED
 use crate::model::MaterialId;
 
 impl<'a> ChunkedGroup<'a> {
-    /// The chunk as impostors, unless that would be off by more than `error`.
+    /// The chunk as merged impostors, unless their geometric error would exceed `error`.
     pub(super) fn merged_impostors(self, chunk: usize, error: f64) -> Option<&'a MergedImpostors> {
         let bounds = self.bounds(chunk);
         let level = self.level(chunk, error);
@@ -20,9 +21,9 @@ impl<'a> ChunkedGroup<'a> {
         if bounds.largest_body > error || is_ruled_out {
             return None;
         }
-        Some(self.impostors(chunk).drawn[level].get_or_init(|| {
+        Some(self.impostors(chunk).merged[level].get_or_init(|| {
             self.prepare_nested(chunk, level);
-            self.draw(chunk, level)
+            self.build_merged(chunk, level)
         }))
     }
 
@@ -31,11 +32,15 @@ impl<'a> ChunkedGroup<'a> {
     }
 
     fn spacing(self, chunk: usize, level: usize) -> f64 {
-        self.bounds(chunk).aabb.size().max_element() / cells(level)
+        self.bounds(chunk).aabb.size().max_element() / cells_per_side(level)
     }
 
     /// Each chunk of each nested child, with the level that makes its grid as fine as this one.
-    fn inner(self, chunk: usize, level: usize) -> impl Iterator<Item = (&'a LinkEntry, Self, usize, usize)> {
+    fn nested_chunks(
+        self,
+        chunk: usize,
+        level: usize,
+    ) -> impl Iterator<Item = (&'a LinkEntry, Self, usize, usize)> {
         let spacing = self.spacing(chunk, level);
         self.children(chunk, true)
             .filter_map(move |link| Some((link, Self::of(self.graph, link.child)?)))
@@ -46,10 +51,10 @@ impl<'a> ChunkedGroup<'a> {
             })
     }
 
-    /// Makes the splats of all that is below, deepest first.
+    /// Computes the splats of all nested chunks, deepest first.
     fn prepare_nested(self, chunk: usize, level: usize) {
         let below = |group: Self, chunk, level| {
-            group.inner(chunk, level).map(|(_, group, chunk, level)| (group, chunk, level, false))
+            group.nested_chunks(chunk, level).map(|(_, group, chunk, level)| (group, chunk, level, false))
         };
         let mut pending = Vec::from_iter(below(self, chunk, level));
         while let Some((group, chunk, level, is_prepared)) = pending.pop() {
@@ -71,12 +76,12 @@ impl<'a> ChunkedGroup<'a> {
                 area: impostor.side * impostor.side,
                 materials: [leaf.key.assigned, leaf.key.own],
             }
-            .placed(&leaf.placement, stretch(&leaf.placement), None)
+            .placed(&leaf.placement, mean_stretch(&leaf.placement), None)
         });
-        let nested = self.inner(chunk, level).flat_map(|(link, group, chunk, level)| {
+        let nested = self.nested_chunks(chunk, level).flat_map(|(link, group, chunk, level)| {
             let splats = group.impostors(chunk).splats[level].get().into_iter().flatten();
             let placement = &link.link.transform;
-            let stretch = stretch(placement);
+            let stretch = mean_stretch(placement);
             let assigned = link.look(self.graph).material;
             splats.map(move |splat| splat.placed(placement, stretch, assigned))
         });
@@ -85,14 +90,14 @@ impl<'a> ChunkedGroup<'a> {
         }
         let corner = self.bounds(chunk).aabb.min;
         let spacing = self.spacing(chunk, level);
-        let last = IVec3::splat(cells(level) as i32 - 1);
+        let last = IVec3::splat(cells_per_side(level) as i32 - 1);
         let mut splats = Vec::<Splat>::new();
         let mut in_cell = FxHashMap::default();
         for splat in own.chain(nested) {
             let cell = ((splat.impostor.position - corner) / spacing).as_ivec3().min(last);
             let index = *in_cell.entry(cell).or_insert(splats.len());
             match splats.get_mut(index) {
-                Some(earlier) => earlier.absorb(&splat),
+                Some(earlier) => earlier.merge(&splat),
                 None => splats.push(splat),
             }
         }
@@ -100,18 +105,22 @@ impl<'a> ChunkedGroup<'a> {
         splats
     }
 
-    fn draw(self, chunk: usize, level: usize) -> MergedImpostors {
+    fn build_merged(self, chunk: usize, level: usize) -> MergedImpostors {
         let mut splats = self.splats(chunk, level);
         let spacing = self.spacing(chunk, level);
-        // Nothing may vanish for being small, and yet a crowd must not cover more than it would.
+        // Mark one impostor in each cell of twice the spacing. Small parts then do not vanish, and a dense cluster
+        // still covers no more pixels than its meshes would.
         let corner = self.bounds(chunk).aabb.min;
         let mut marked = FxHashSet::default();
-        for Splat { impostor, .. } in splats.iter_mut().filter(|_| level < UNMERGED_LEVEL) {
-            impostor.is_marked = marked.insert(((impostor.position - corner) / (2.0 * spacing)).as_ivec3());
+        if level < UNMERGED_LEVEL {
+            for Splat { impostor, .. } in &mut splats {
+                impostor.is_marked =
+                    marked.insert(((impostor.position - corner) / (2.0 * spacing)).as_ivec3());
+            }
         }
         splats.sort_by_key(|splat| splat.materials);
         let mesh = |alike: &[Splat]| {
-            let impostors = Vec::from_iter(alike.iter().map(|splat| splat.seen(spacing)));
+            let impostors = Vec::from_iter(alike.iter().map(|splat| splat.drawn_impostor(spacing)));
             (alike[0].materials, impostor_mesh(self.bounds(chunk).aabb.center(), &impostors))
         };
         let children = self.children(chunk, false).chain(self.children(chunk, true));
@@ -125,12 +134,12 @@ impl<'a> ChunkedGroup<'a> {
     }
 }
 
-fn cells(level: usize) -> f64 {
+fn cells_per_side(level: usize) -> f64 {
     (level as f64 / 2.0).exp2().ceil()
 }
 
-/// About what it does to the side of a shadow.
-fn stretch(placement: &DAffine3) -> f64 {
+/// The approximate factor by which the placement scales the side of a projected outline.
+fn mean_stretch(placement: &DAffine3) -> f64 {
     let [x, y, z] = [placement.x_axis, placement.y_axis, placement.z_axis].map(DVec3::length);
     ((x * y + y * z + z * x) / 3.0).sqrt()
 }
@@ -149,20 +158,21 @@ impl Splat {
         }
     }
 
-    fn absorb(&mut self, other: &Self) {
+    fn merge(&mut self, other: &Self) {
         // Coincident uses at every level can add up to more than an f64 holds.
         self.area = (self.area + other.area).min(1e250);
-        let share = (other.area / self.area.max(f64::MIN_POSITIVE)).min(1.0);
-        self.impostor.position = self.impostor.position.lerp(other.impostor.position, share);
-        self.impostor.color += (other.impostor.color - self.impostor.color) * Vec4::splat(share as f32);
+        let weight = (other.area / self.area.max(f64::MIN_POSITIVE)).min(1.0);
+        self.impostor.position = self.impostor.position.lerp(other.impostor.position, weight);
+        self.impostor.color += (other.impostor.color - self.impostor.color) * Vec4::splat(weight as f32);
         if other.impostor.side > self.impostor.side {
             self.impostor.side = other.impostor.side;
             self.materials = other.materials;
         }
     }
 
-    /// The bodies hide each other as if they were strewn over their cell.
-    fn seen(&self, spacing: f64) -> Impostor {
+    /// The impostor to draw. Its size assumes that the bodies are scattered at random over their cell, and so partly
+    /// hide each other.
+    fn drawn_impostor(&self, spacing: f64) -> Impostor {
         let cell = (1.25 * spacing + self.impostor.side).powi(2);
         Impostor {
             side: (cell * -(-self.area / cell).exp_m1()).sqrt().max(self.impostor.side),

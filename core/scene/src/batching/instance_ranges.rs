@@ -1,3 +1,5 @@
+//! Finds the slots of some instances in the scene's own blocks, so that a highlight needs no blocks of its own.
+
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -11,18 +13,18 @@ use crate::instance::Instance;
 use crate::scene::Scene;
 use crate::sync::lock;
 
-/// Some instances, and where in their scene's blocks they lie.
+/// A set of instances, with the ranges of slots that they occupy in their scene's blocks.
 ///
-/// The cost follows the number of instances given, not what lies below them. Whatever several of them contain
-/// is covered once, and those that are dead, hidden or foreign cover nothing.
+/// The cost depends on the number of instances given, not on what lies below them. A slot that lies below several of
+/// the instances is covered once. Dead, hidden and foreign instances cover nothing.
 #[derive(Debug)]
 pub struct InstanceRanges {
     stamp: Stamp,
     instances: Vec<Instance>,
     set: OnceLock<FxHashSet<Instance>>,
-    /// For the other ranges that it was last held to.
+    /// The last result of [`overlap`](Self::overlap), with the stamp of the other ranges.
     overlap: Mutex<Option<(Stamp, Arc<Self>)>>,
-    /// For the revision of the scene that it was last used with.
+    /// The last result of [`resolve`](Self::resolve), with the scene's revision.
     resolved: Mutex<Option<(Stamp, Arc<ResolvedRanges>)>>,
 }
 
@@ -30,52 +32,58 @@ pub struct InstanceRanges {
 pub(super) struct ResolvedRanges {
     pub(super) owners: Vec<GroupInstance>,
     /// The indices of the owners that are covered whole.
-    pub(super) wholes: Vec<usize>,
-    pub(super) parts: Vec<BlockRanges>,
-    /// The chunks that the ways to the instances lead through, each with the path_hash to its owner.
-    pub(super) passed: FxHashSet<(u64, usize)>,
+    pub(super) whole_owners: Vec<usize>,
+    pub(super) blocks: Vec<BlockRanges>,
+    /// The chunks that the instances' paths pass through, each with the path hash of its group instance.
+    pub(super) chunks_on_paths: FxHashSet<(u64, usize)>,
 }
 
-/// Some of the slots of one block, as one owner draws it.
+/// The covered slots of one block, as one group instance draws it.
 #[derive(Debug)]
 pub(super) struct BlockRanges {
     pub(super) owner: usize,
     pub(super) chunk: usize,
-    /// Ranges of the list in [`FlatChunk::slot_of`].
-    listed: Vec<Range<usize>>,
+    /// Ranges of leaves in [`FlatChunk::slot_of`].
+    leaf_ranges: Vec<Range<usize>>,
     runs: OnceLock<Vec<(usize, Range<u32>)>>,
 }
 
-/// Where an instance is drawn from.
+/// The blocks from which an instance is drawn.
 #[derive(Clone, Copy)]
 enum Location {
-    /// From nowhere: it is dead, hidden or empty.
+    /// The instance is dead, hidden or empty.
     None,
-    /// From blocks of its own, as the owner with this index.
+    /// The instance has blocks of its own, and this index among the owners.
     GroupInstance(usize),
-    /// From a block of an ancestor: the index of the part, and where its bodies start in the list.
-    Listed(usize, usize),
+    /// The instance is flattened into an ancestor's block: the index of the [`BlockRanges`], and the index of the
+    /// instance's first leaf.
+    InBlock(usize, usize),
 }
 
 impl InstanceRanges {
     /// The ranges of these instances.
     pub fn new(instances: Vec<Instance>) -> Self {
-        let (set, overlap, resolved) = Default::default();
-        Self { stamp: Stamp::fresh(), instances, set, overlap, resolved }
+        Self {
+            stamp: Stamp::fresh(),
+            instances,
+            set: OnceLock::new(),
+            overlap: Mutex::default(),
+            resolved: Mutex::default(),
+        }
     }
 
-    /// The instances that it was given.
+    /// The instances that were given to [`new`](Self::new).
     pub fn instances(&self) -> &[Instance] {
         &self.instances
     }
 
-    /// Whether this is one of them or lies below one.
+    /// Whether the instance is in the set, or lies below an instance that is.
     pub fn covers(&self, instance: &Instance) -> bool {
         let set = self.set.get_or_init(|| self.instances.iter().cloned().collect());
         instance.ancestors().any(|each| set.contains(each))
     }
 
-    /// What both cover.
+    /// The intersection of two sets.
     pub fn overlap(&self, other: &Self) -> Arc<Self> {
         let inside = |one: &Self, other: &Self| {
             Vec::from_iter(one.instances.iter().filter(|each| other.covers(each)).cloned())
@@ -95,7 +103,7 @@ impl InstanceRanges {
 }
 
 impl BlockRanges {
-    /// Whether it is all that its chunk shows.
+    /// Whether the ranges cover all that the chunk shows.
     pub(super) fn is_whole(&self, group: ChunkedGroup<'_>) -> bool {
         let covered =
             || self.runs(group.flat(self.chunk)).iter().map(|(_, slots)| slots.len()).sum::<usize>();
@@ -106,7 +114,7 @@ impl BlockRanges {
     pub(super) fn runs(&self, flat: &FlatChunk) -> &[(usize, Range<u32>)] {
         self.runs.get_or_init(|| {
             let mut covered = vec![false; flat.slot_of.len()];
-            for &slot in self.listed.iter().flat_map(|listed| &flat.slot_of[listed.clone()]) {
+            for &slot in self.leaf_ranges.iter().flat_map(|leaves| &flat.slot_of[leaves.clone()]) {
                 covered[slot as usize] = true;
             }
             let mut runs = Vec::<(usize, Range<u32>)>::new();
@@ -126,11 +134,11 @@ impl BlockRanges {
 struct Resolver<'a> {
     graph: &'a Graph,
     owners: Vec<GroupInstance>,
-    /// The locations of the ancestors met so far, which siblings share.
+    /// The locations of the ancestors visited so far, which siblings share.
     locations: FxHashMap<&'a Instance, Location>,
-    part_of_chunk: FxHashMap<(usize, usize), usize>,
-    parts: Vec<BlockRanges>,
-    passed: FxHashSet<(u64, usize)>,
+    block_of_chunk: FxHashMap<(usize, usize), usize>,
+    blocks: Vec<BlockRanges>,
+    chunks_on_paths: FxHashSet<(u64, usize)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -139,52 +147,53 @@ impl<'a> Resolver<'a> {
             graph: &scene.graph,
             owners: vec![GroupInstance::root(&scene.graph)],
             locations: FxHashMap::from_iter([(scene.root_instance(), Location::GroupInstance(0))]),
-            part_of_chunk: FxHashMap::default(),
-            parts: Vec::new(),
-            passed: FxHashSet::default(),
+            block_of_chunk: FxHashMap::default(),
+            blocks: Vec::new(),
+            chunks_on_paths: FxHashSet::default(),
         };
 
-        let mut listed = Vec::new();
-        let mut owners = Vec::new();
+        let mut in_blocks = Vec::new();
+        let mut with_own_blocks = Vec::new();
         for instance in instances {
             match resolver.locate(instance) {
                 Location::None => {}
-                Location::GroupInstance(owner) => owners.push((instance, owner)),
-                Location::Listed(part, start) => listed.push((instance, part, start)),
+                Location::GroupInstance(owner) => with_own_blocks.push((instance, owner)),
+                Location::InBlock(block, start) => in_blocks.push((instance, block, start)),
             }
         }
         let mut covered = FxHashSet::default();
-        owners.retain(|&(instance, _)| covered.insert(instance));
+        with_own_blocks.retain(|&(instance, _)| covered.insert(instance));
         let is_outermost =
             |instance: &Instance| !instance.ancestors().skip(1).any(|ancestor| covered.contains(ancestor));
-        for (instance, part, start) in listed.into_iter().filter(|(instance, ..)| is_outermost(instance)) {
+        for (instance, block, start) in in_blocks.into_iter().filter(|(instance, ..)| is_outermost(instance))
+        {
             let slots =
                 scene.graph.node_key(instance.node()).map_or(0, |node| scene.graph.derived(node).slots);
-            resolver.parts[part].listed.push(start..start + slots as usize);
+            resolver.blocks[block].leaf_ranges.push(start..start + slots as usize);
         }
-        resolver.parts.retain(|part| !part.listed.is_empty());
-        let wholes = owners.iter().filter(|(instance, _)| is_outermost(instance));
+        resolver.blocks.retain(|block| !block.leaf_ranges.is_empty());
+        let whole_owners = with_own_blocks.iter().filter(|(instance, _)| is_outermost(instance));
         ResolvedRanges {
-            wholes: wholes.map(|&(_, owner)| owner).collect(),
+            whole_owners: whole_owners.map(|&(_, owner)| owner).collect(),
             owners: resolver.owners,
-            parts: resolver.parts,
-            passed: resolver.passed,
+            blocks: resolver.blocks,
+            chunks_on_paths: resolver.chunks_on_paths,
         }
     }
 
     fn locate(&mut self, instance: &'a Instance) -> Location {
-        let mut unplaced = smallvec::SmallVec::<[&Instance; 16]>::new();
+        let mut unlocated = smallvec::SmallVec::<[&Instance; 16]>::new();
         let mut location = Location::None;
         for ancestor in instance.ancestors() {
             if let Some(&known) = self.locations.get(ancestor) {
                 location = known;
                 break;
             }
-            unplaced.push(ancestor);
+            unlocated.push(ancestor);
         }
-        while let Some(next) = unplaced.pop() {
+        while let Some(next) = unlocated.pop() {
             location = self.step_down(location, next).unwrap_or(Location::None);
-            if !unplaced.is_empty() {
+            if !unlocated.is_empty() {
                 self.locations.insert(next, location);
             }
         }
@@ -198,21 +207,26 @@ impl<'a> Resolver<'a> {
         Some(match from {
             Location::None => Location::None,
             Location::GroupInstance(owner) if group.is_nested(link) => {
-                self.passed.insert((self.owners[owner].path_hash, group.locate(rank).0));
+                self.chunks_on_paths.insert((self.owners[owner].path_hash, group.locate(rank).0));
                 self.owners.push(self.owners[owner].nested(self.graph, link)?);
                 Location::GroupInstance(self.owners.len() - 1)
             }
             Location::GroupInstance(owner) => {
                 let (chunk, start) = group.locate(rank);
-                let part = *self.part_of_chunk.entry((owner, chunk)).or_insert_with(|| {
-                    self.passed.insert((self.owners[owner].path_hash, chunk));
-                    self.parts.push(BlockRanges { owner, chunk, listed: Vec::new(), runs: OnceLock::new() });
-                    self.parts.len() - 1
+                let block = *self.block_of_chunk.entry((owner, chunk)).or_insert_with(|| {
+                    self.chunks_on_paths.insert((self.owners[owner].path_hash, chunk));
+                    self.blocks.push(BlockRanges {
+                        owner,
+                        chunk,
+                        leaf_ranges: Vec::new(),
+                        runs: OnceLock::new(),
+                    });
+                    self.blocks.len() - 1
                 });
-                Location::Listed(part, start)
+                Location::InBlock(block, start)
             }
             // A group that was flattened into another's block is small enough to be a single chunk.
-            Location::Listed(part, start) => Location::Listed(part, start + group.locate(rank).1),
+            Location::InBlock(block, start) => Location::InBlock(block, start + group.locate(rank).1),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Chooses the level of detail for the slots of a batch.
 //!
-//! The choice depends only on the slot and the screen-space error, never on the run that the slot is asked for in. So a
+//! The choice depends only on the slot and the screen-space error, never on the run that contains the slot. So a
 //! highlight uses the same mesh as its part, and does not z-fight.
 
 use std::ops::Range;
@@ -16,10 +16,11 @@ use super::instance_ranges::InstanceRanges;
 use crate::graph::Batch;
 use crate::scene::Scene;
 
-/// Simplifying would not make a draw of fewer triangles cheaper by enough.
+/// Below this many triangles in a draw, simplifying saves too little.
 const MIN_TRIANGLES_TO_SIMPLIFY: usize = 256;
 
-/// A mesh of so few lines or points never becomes an impostor, since their width in pixels does not shrink with distance.
+/// A mesh of at most this many lines or points never becomes an impostor, since their width in pixels does not shrink
+/// with distance.
 const MAX_EXACT_STROKES: usize = 64;
 
 /// One LOD mesh, or those patches of a large mesh that are in the frustum.
@@ -56,7 +57,7 @@ impl LodParams {
     /// Keeps these instances out of merged impostors, so that they can look different from their neighbours.
     #[must_use]
     pub fn keeping_unmerged(mut self, scene: &Scene, ranges: &InstanceRanges) -> Self {
-        Arc::make_mut(&mut self.unmerged).extend(&ranges.resolve(scene).passed);
+        Arc::make_mut(&mut self.unmerged).extend(&ranges.resolve(scene).chunks_on_paths);
         self
     }
 }
@@ -70,8 +71,8 @@ impl LocalView {
         }
     }
 
-    /// The meshes to draw for the first of these slots, and the end of the slots that get the same meshes. A slot outside
-    /// the frustum gets none.
+    /// The meshes to draw for the first of these slots, and the end of the slots that get the same meshes. A slot
+    /// outside the frustum gets none.
     #[inline]
     pub(super) fn choose_lod<'a>(
         &self,
@@ -123,7 +124,8 @@ impl LocalView {
     }
 }
 
-/// The coarsest version of the batch's whole mesh that is within the error: an impostor, a simplified mesh, or the mesh.
+/// The coarsest version of the batch's whole mesh that is within the error: an impostor, a simplified mesh, or the
+/// mesh.
 #[inline]
 fn lod_mesh(Batch { mesh, slots, .. }: &Batch, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
     if mesh.bounds().sphere().radius <= error

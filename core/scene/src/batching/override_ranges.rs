@@ -1,4 +1,5 @@
-//! Where overrides make one use of a block differ from the others. They split its runs and leave the block alone.
+//! The slots in which overrides make one use of a block differ from the others. Overrides split the runs, and do not
+//! change the block.
 
 use std::ops::Range;
 
@@ -17,15 +18,15 @@ pub(super) enum SlotOverride {
     Material(MaterialId),
 }
 
-/// For each chunk of one owner, the ranges of the list in [`FlatChunk::slot_of`] that overrides affect.
+/// For each chunk of one group instance, the ranges of leaves in [`FlatChunk::slot_of`] that overrides affect.
 #[derive(Default)]
 pub(super) struct OverrideRanges(FxHashMap<usize, Vec<(Range<usize>, SlotOverride)>>);
 
-/// The same for one chunk, slot by slot in order.
+/// The overridden slots of one chunk, in ascending order.
 pub(super) struct SlotOverrides(Vec<(u32, SlotOverride)>);
 
 impl OverrideRanges {
-    /// Visits only the ways to overrides, and what lies below those that give a material.
+    /// Visits only the paths that lead to overrides, and the subtrees of the overrides that assign a material.
     pub(super) fn of(
         graph: &Graph,
         owner: &GroupInstance,
@@ -37,11 +38,11 @@ impl OverrideRanges {
         if links.is_empty() {
             return Ok(overrides);
         }
-        // What the owner inherits needs no exception.
+        // A material that the group instance inherits applies to all its runs, and needs no range.
         let mut inherited = owner.state.inherited.clone();
-        inherited.is_repainted = false;
+        inherited.has_override_material = false;
         let mut pending = vec![(group, links, inherited, None::<(usize, usize)>)];
-        while let Some((group, links, above, listed_at)) = pending.pop() {
+        while let Some((group, links, above, flattened_at)) = pending.pop() {
             budget.spend(links.len(), Budget::INSTANCE)?;
             for link in links.into_iter().map(|key: LinkKey| &graph.links[key]) {
                 let Some(rank) = link.rank() else { continue };
@@ -51,37 +52,40 @@ impl OverrideRanges {
                     continue;
                 }
                 let (chunk, start) =
-                    listed_at.map_or((chunk, offset), |(chunk, start)| (chunk, start + offset));
+                    flattened_at.map_or((chunk, offset), |(chunk, start)| (chunk, start + offset));
                 let inherited = above.through(graph, link);
                 let slot_override = match (ChunkedGroup::of(graph, link.child), inherited.look.material) {
                     _ if !inherited.look.visible => SlotOverride::Hidden,
-                    (None, Some(material)) if inherited.is_repainted => SlotOverride::Material(material),
+                    (None, Some(material)) if inherited.has_override_material => {
+                        SlotOverride::Material(material)
+                    }
                     (None, _) => continue,
                     (Some(inner), _) => {
-                        let links = match inherited.is_repainted {
-                            true => inner.shown_links().to_vec(),
-                            false => inherited.overridden_links(graph, link.child),
+                        let links = if inherited.has_override_material {
+                            inner.shown_links().to_vec()
+                        } else {
+                            inherited.overridden_links(graph, link.child)
                         };
                         pending.push((inner, links, inherited, Some((chunk, start))));
                         continue;
                     }
                 };
-                let listed = start..start + graph.derived(link.child).slots as usize;
-                overrides.0.entry(chunk).or_default().push((listed, slot_override));
+                let leaves = start..start + graph.derived(link.child).slots as usize;
+                overrides.0.entry(chunk).or_default().push((leaves, slot_override));
             }
         }
         Ok(overrides)
     }
 
-    /// Whether they may affect anything in the chunk, or nested in it.
+    /// Whether an override may affect anything in the chunk or in its nested children.
     pub(super) fn affect(&self, chunk: usize) -> bool {
         self.0.contains_key(&chunk)
     }
 
     pub(super) fn in_block(&self, chunk: usize, flat: &FlatChunk) -> SlotOverrides {
         let mut overrides = Vec::new();
-        for (listed, slot_override) in self.0.get(&chunk).into_iter().flatten() {
-            overrides.extend(flat.slot_of[listed.clone()].iter().map(|&slot| (slot, *slot_override)));
+        for (leaves, slot_override) in self.0.get(&chunk).into_iter().flatten() {
+            overrides.extend(flat.slot_of[leaves.clone()].iter().map(|&slot| (slot, *slot_override)));
         }
         overrides.sort_unstable_by_key(|&(slot, _)| slot);
         SlotOverrides(overrides)
@@ -89,14 +93,17 @@ impl OverrideRanges {
 }
 
 impl SlotOverrides {
-    /// The longest runs of these slots that are painted alike.
+    /// Splits the slots into the longest runs that have the same override.
     pub(super) fn split(
         &self,
         mut slots: Range<u32>,
     ) -> impl Iterator<Item = (Range<u32>, Option<SlotOverride>)> {
         let mut ahead = &self.0[self.0.partition_point(|&(slot, _)| slot < slots.start)..];
         std::iter::from_fn(move || {
-            let start = Some(slots.start).filter(|_| !slots.is_empty())?;
+            if slots.is_empty() {
+                return None;
+            }
+            let start = slots.start;
             let (end, slot_override) = match ahead.first() {
                 Some(&(slot, slot_override)) if slot == start => {
                     let alike = slots

@@ -1,5 +1,6 @@
-use serde::Serialize;
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::Edit;
 use crate::attribute::{Attribute, Value, check_key};
@@ -9,7 +10,8 @@ use crate::instance::{Holder, Target};
 
 /// # Attributes
 impl Edit<'_> {
-    /// Sets an attribute. Its key has the form `namespace:name`, so that applications keep out of each other's way.
+    /// Sets an attribute. Its key has the form `namespace:name`, so that the keys of different applications do not
+    /// collide.
     pub fn set_attribute(
         &mut self,
         target: impl Into<Target>,
@@ -22,11 +24,14 @@ impl Edit<'_> {
         self.put_attribute(holder, key.into(), Some(self.with_refs_followed(&value).into()))
     }
 
-    /// Removes an attribute, if it is there. An instance keeps one that it has [`Target::Within`] a shared group.
+    /// Removes an attribute, if the target has it. An instance keeps an attribute that was set [`Target::Within`] a
+    /// shared group.
     pub fn remove_attribute(&mut self, target: impl Into<Target>, key: &str) -> Result<(), SceneError> {
         check_key(key)?;
         let holders = match self.holder_of(target.into())? {
-            Holder::Instance(path) => self.synonyms(&path)?.into_iter().map(Holder::Instance).collect(),
+            Holder::Instance(path) => {
+                self.equivalent_paths(&path)?.into_iter().map(Holder::Instance).collect()
+            }
             other => vec![other],
         };
         holders.into_iter().try_for_each(|holder| self.put_attribute(holder, key.into(), None))
@@ -51,13 +56,17 @@ impl Edit<'_> {
     }
 
     pub(super) fn copy_attributes(&mut self, from: &Holder, to: Holder) -> Result<(), SceneError> {
-        self.absorb(self.graph.attribute_additions(from, to))
+        self.apply_additions(self.graph.attribute_additions(from, to))
     }
 }
 
 impl<T: Serialize> Attribute<T> {
-    /// Gives the target this value, as [`Value::serialized`] makes it.
+    /// Sets the attribute on the target. [`Value::serialized`] converts the value.
     pub fn set(self, edit: &mut Edit<'_>, target: impl Into<Target>, value: &T) -> Result<(), SceneError> {
-        edit.set_attribute(target, self.key(), Value::serialized(value).map_err(|error| self.named(error))?)
+        edit.set_attribute(
+            target,
+            self.key(),
+            Value::serialized(value).map_err(|error| self.add_key_to_error(error))?,
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! Copying between scenes.
+//! Copy, paste and insert between scenes.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +6,8 @@ use pleach_geometry::glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::Edit;
-use super::pose::seen_from;
-use super::renumbering::{Renumbering, with_refs};
+use super::pose::relative_to;
+use super::renumbering::{Renumbering, map_refs};
 use super::scope::Scope;
 use crate::attribute::{Attribute, NOTICES, Ref};
 use crate::error::SceneError;
@@ -18,52 +18,55 @@ use crate::model::{Link, LinkId, MaterialId, NodeId};
 use crate::scene::Scene;
 
 impl Scene {
-    /// A new scene that holds the instances and all below them, where they are in the world and in the materials
-    /// that they show. It is the clipboard for [`Edit::paste`], and it can be saved or drawn like any other. The
-    /// author, copyright and licence of what lies above them go to their new links.
+    /// Copies the instances and all below them to a new scene, with their world transforms and their effective
+    /// materials.
+    ///
+    /// The new scene is the clipboard for [`Edit::paste`], and can be saved or drawn like any other. The author,
+    /// copyright and licence attributes of the instances' ancestors are set on the new top-level links.
     pub fn copy(&self, instances: impl Instances) -> Result<Self, SceneError> {
-        let mut items = self.items(instances, Scope::ThisInstance)?;
+        let mut items = self.outermost_items(instances, Scope::ThisInstance)?;
         if items.contains(&self.root_instance) {
             items = self.child_instances(&self.root_instance)?.collect();
         }
-        // Ids stay the same, so references to what is left behind dangle, and are whole again if pasted back.
+        // Ids stay the same, so references to objects that were not copied dangle, and are valid again if pasted back.
         let mut copy = Self::new().with_unit(self.unit()).with_up_axis(self.up_axis());
         copy.ids = self.ids;
         copy.source = Some(self.root_instance.clone());
 
         let nodes = items.iter().map(|item| self.node_of(item)).collect::<Result<Vec<_>, _>>()?;
         let mut additions = self.graph.contents_below(nodes);
-        let mut tops = FxHashMap::default();
+        let mut top_links = FxHashMap::default();
         for item in &items {
             let top = LinkId(copy.ids.next());
-            additions.extend(self.placed_in_root(item, top)?);
-            tops.insert(LinkPath::from(item), top);
+            additions.extend(self.top_level_additions(item, top)?);
+            top_links.insert(LinkPath::from(item), top);
         }
-        let mut refer = |to: &Ref| {
-            to.rerouted(|path| {
-                let inside = |end| Some(LinkPath::joined(&[&[*tops.get(&path[..end])?], &path[end..]]));
+        let mut map_ref = |to: &Ref| {
+            to.map_path(|path| {
+                let inside = |end| Some(LinkPath::joined(&[&[*top_links.get(&path[..end])?], &path[end..]]));
                 (1..=path.len()).find_map(inside).unwrap_or(path.clone())
             })
         };
         let materials = materials_in(&additions);
         let additions = self.graph.materials_with_attributes(materials.clone()).into_iter().chain(additions);
         copy.edit(|edit| {
-            edit.absorb(additions.map(|addition| with_refs(addition, &mut refer)))?;
-            // Overrides from several levels have become one, in which only the strongest is left.
+            edit.apply_additions(additions.map(|addition| map_refs(addition, &mut map_ref)))?;
+            // Overrides from several levels have been merged, which can leave the weaker ones' materials unused.
             edit.remove_unused_materials(materials.into_iter().collect())
         })?;
         Ok(copy)
     }
 
-    /// The materials that the root and all below it name.
+    /// The materials that the root and all below it use.
     pub(crate) fn placed_materials(&self) -> BTreeSet<MaterialId> {
         materials_in(&self.graph.contents_below([self.graph.root]))
     }
 
-    /// What would make the instance a child of the root under a new link, with all that it has from further up.
-    fn placed_in_root(&self, instance: &Instance, id: LinkId) -> Result<Vec<Change>, SceneError> {
-        let (parent, old) = instance.placement()?;
-        let way = instance.links();
+    /// The changes that would make the instance a child of the root under a new link, with the transform, material,
+    /// overrides and notices that it has from its ancestors.
+    fn top_level_additions(&self, instance: &Instance, id: LinkId) -> Result<Vec<Change>, SceneError> {
+        let (parent, old) = instance.parent_and_link()?;
+        let links = instance.links();
         let mut link = Link {
             parent: self.root(),
             transform: self.world_transform(instance)?,
@@ -74,13 +77,13 @@ impl Scene {
         }
         let mut additions = vec![Change::LinkAdded { id, link, next: None }];
         additions.extend(self.graph.attribute_additions(&Holder::Link(old), Holder::Link(id)));
-        for start in (0..way.len()).map(|start| &way[start..]) {
-            for path in self.graph.side_tables.annotated_starting_with(start) {
+        for start in (0..links.len()).map(|start| &links[start..]) {
+            for path in self.graph.side_tables.paths_starting_with(start) {
                 let moved = LinkPath::joined(&[&[id], &path[start.len()..]]);
-                additions.extend(self.graph.annotation_additions(path, &moved));
+                additions.extend(self.graph.instance_data_additions(path, &moved));
             }
         }
-        // The nearest of each comes first, and wins.
+        // For each notice, the nearest ancestor's value comes first, and wins.
         let above = parent
             .ancestors()
             .flat_map(|each| each.link().map(Holder::Link).into_iter().chain([Holder::Node(each.node())]));
@@ -103,33 +106,33 @@ impl Scene {
 
 /// # Other scenes
 ///
-/// These add copies, with their materials, overrides and attributes. A material that this scene has already is not
-/// added again. The copies are turned to this scene's up axis and, if both scenes have a unit, scaled to this one's.
-/// That is done by the transforms of their links, and leaves meshes alone.
+/// These methods add copies, with their materials, overrides and attributes. A material that this scene already has is
+/// not added again. The copies are rotated to this scene's up axis and, if both scenes have a unit, scaled to this
+/// scene's unit. The transforms of their links do that conversion, and meshes are not changed.
 impl Edit<'_> {
-    /// Adds another scene, such as an imported file or another document's, as one new group at the origin of
-    /// `group`. The attributes of its document go to the new group, and its saved views and unplaced nodes are left
-    /// out. Returns the new instance.
+    /// Adds another scene, such as an imported file or another document's, as one new group at the origin of `group`.
+    /// The other scene's document attributes go to the new group, and its saved views and unplaced nodes are left out.
+    /// Returns the new instance.
     pub fn insert(&mut self, other: &Scene, group: &Instance, scope: Scope) -> Result<Instance, SceneError> {
         self.check_group(group)?;
-        self.whole(|edit| {
-            let group = edit.scoped(group, scope)?;
+        self.atomically(|edit| {
+            let group = edit.scoped_instance(group, scope)?;
             let link = LinkId(edit.new_id());
             let mut additions = other.graph.contents_below([other.graph.root]);
             additions.extend(other.graph.attribute_additions(&Holder::Document, Holder::Node(NodeId::ROOT)));
-            let way = LinkPath::joined(&[&group.links(), &[link]]);
-            let top = edit.graft(other, additions, None, &way)?.node(NodeId::ROOT);
+            let root_path = LinkPath::joined(&[&group.links(), &[link]]);
+            let top = edit.add_copies(other, additions, None, &root_path)?.node(NodeId::ROOT);
             let placement = Link::new(group.node(), top, edit.conversion_from(other));
             edit.apply(Change::LinkAdded { id: link, link: placement, next: None })?;
             edit.child(&group, link)
         })
     }
 
-    /// Adds the children of another scene's root, such as a [`copy`](Scene::copy), to `group`. They keep their
-    /// places in the world. Returns the new instances.
+    /// Adds the children of another scene's root, such as a [`copy`](Scene::copy), to `group`. They keep their world
+    /// transforms. Returns the new instances.
     ///
-    /// They share no node with their originals. For that, [`duplicate`](Self::duplicate) and
-    /// [`reparent`](Self::reparent) within a document.
+    /// The copies share no node with their originals. To share nodes, use [`duplicate`](Self::duplicate) and
+    /// [`reparent`](Self::reparent) within one document.
     pub fn paste(
         &mut self,
         other: &Scene,
@@ -137,9 +140,9 @@ impl Edit<'_> {
         scope: Scope,
     ) -> Result<Vec<Instance>, SceneError> {
         self.check_group(group)?;
-        self.whole(|edit| {
-            let group = edit.scoped(group, scope)?;
-            let frame = edit.world_transform(&group)?;
+        self.atomically(|edit| {
+            let group = edit.scoped_instance(group, scope)?;
+            let group_world = edit.world_transform(&group)?;
             let conversion = edit.conversion_from(other);
             let mut additions = other.graph.contents_below([other.graph.root]);
             additions.retain(|addition| {
@@ -151,10 +154,10 @@ impl Edit<'_> {
             });
             for addition in &mut additions {
                 if let Change::LinkAdded { link: link @ Link { parent: NodeId::ROOT, .. }, .. } = addition {
-                    link.transform = seen_from(&frame, &(conversion * link.transform), group.node())?;
+                    link.transform = relative_to(&group_world, &(conversion * link.transform), group.node())?;
                 }
             }
-            let copies = edit.graft(other, additions, Some(group.node()), &LinkPath::from(&group))?;
+            let copies = edit.add_copies(other, additions, Some(group.node()), &LinkPath::from(&group))?;
             other.children(NodeId::ROOT)?.map(|(link, _)| edit.child(&group, copies.link(link))).collect()
         })
     }
@@ -164,13 +167,14 @@ impl Edit<'_> {
         DAffine3::from_mat3(other.up_axis().rotation_to(self.up_axis()) * scale)
     }
 
-    /// Adds contents of the other scene, whose root is `root` here if given, and lies at the end of `way`.
-    fn graft(
+    /// Adds contents of the other scene under new ids. That scene's root lies at the end of `root_path`, and maps to
+    /// `root` if that is given.
+    fn add_copies(
         &mut self,
         other: &Scene,
         additions: Vec<Change>,
         root: Option<NodeId>,
-        way: &[LinkId],
+        root_path: &[LinkId],
     ) -> Result<Renumbering, SceneError> {
         let mut missing = materials_in(&additions);
         let present = self.equal_materials(other, &missing);
@@ -180,26 +184,30 @@ impl Edit<'_> {
         let mut copies = self.renumber(&additions);
         copies.0.extend(present.0.into_iter().chain(root.map(|root| (NodeId::ROOT.0, root.0))));
 
-        // An id that nothing will ever have makes a reference dangle instead of meaning something else.
-        let is_home = other.source.as_ref() == Some(&self.root_instance);
-        let nothing = self.new_id();
-        let mut refer = |to: &Ref| match to {
-            Ref::Node(NodeId::ROOT) if is_home => to.clone(),
+        // A reference that cannot be resolved gets an unused id, so that it dangles instead of pointing at something
+        // else.
+        let is_source_scene = other.source.as_ref() == Some(&self.root_instance);
+        let unused_id = self.new_id();
+        let mut map_ref = |to: &Ref| match to {
+            Ref::Node(NodeId::ROOT) if is_source_scene => to.clone(),
             Ref::Node(id) if other.node(*id).is_ok() && copies.has(id.0) => Ref::Node(copies.node(*id)),
-            Ref::Node(_) if !is_home => Ref::Node(NodeId(nothing)),
-            _ => to.rerouted(|path| match other.instance(&**path) {
-                Ok(_) if !(is_home && path.is_empty()) => LinkPath::joined(&[way, &copies.path(path)]),
-                _ if is_home => self.graph.forwarding.follow(path),
-                _ => [LinkId(nothing)].into_iter().collect(),
+            Ref::Node(_) if !is_source_scene => Ref::Node(NodeId(unused_id)),
+            _ => to.map_path(|path| match other.instance(&**path) {
+                Ok(_) if !(is_source_scene && path.is_empty()) => {
+                    LinkPath::joined(&[root_path, &copies.path(path)])
+                }
+                _ if is_source_scene => self.graph.redirects.follow(path),
+                _ => [LinkId(unused_id)].into_iter().collect(),
             }),
         };
         let additions: Vec<_> =
-            additions.into_iter().map(|addition| copies.addition(addition, &mut refer)).collect();
-        self.absorb(additions)?;
+            additions.into_iter().map(|addition| copies.addition(addition, &mut map_ref)).collect();
+        self.apply_additions(additions)?;
         Ok(copies)
     }
 
-    /// For those of the other scene's materials that have an equal here, attributes included, its id.
+    /// Maps each of the other scene's materials to an equal material of this scene, if there is one. Attributes must be
+    /// equal too.
     fn equal_materials(&self, other: &Scene, ids: &BTreeSet<MaterialId>) -> Renumbering {
         let describe = |scene: &Scene, id: MaterialId| -> Vec<u8> {
             let attributes = scene.graph.attribute_additions(&Holder::Material(id), Holder::Document);
@@ -210,7 +218,9 @@ impl Edit<'_> {
                 .collect()
         };
         let mut equals = FxHashMap::<_, BTreeSet<_>>::default();
-        self.materials().for_each(|(id, _)| _ = equals.entry(describe(self, id)).or_default().insert(id));
+        for (id, _) in self.materials() {
+            equals.entry(describe(self, id)).or_default().insert(id);
+        }
         let equal_of = |theirs: &MaterialId| {
             let equals = equals.get(&describe(other, *theirs))?;
             Some((theirs.0, equals.get(theirs).or(equals.first())?.0))

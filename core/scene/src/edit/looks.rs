@@ -10,8 +10,9 @@ use crate::model::{Look, MaterialId, Override};
 
 /// # Looks and materials
 ///
-/// A [`Target`] is a node, a link or one instance, and that is the scope. [`Scene::look`](crate::Scene::look) says
-/// how the three combine: none of them can show or make pickable what another has hidden or made unpickable.
+/// These edits need no scope, since a [`Target`] already chooses a node, a link or one instance.
+/// [`Scene::look`](crate::Scene::look) says how the three combine: none of them can show or make pickable what another
+/// has hidden or made unpickable.
 impl Edit<'_> {
     /// Shows or hides the targets and all below them.
     pub fn set_visible(
@@ -38,7 +39,7 @@ impl Edit<'_> {
         let hidden = Vec::from_iter(nodes.chain(links));
         let overrides = self.graph.side_tables.overrides.iter().filter(|(_, own)| own.visible.is_some());
         let paths = Vec::from_iter(overrides.map(|(path, _)| path.clone()));
-        self.whole(|edit| {
+        self.atomically(|edit| {
             edit.set_visible(hidden, true)?;
             paths
                 .into_iter()
@@ -46,7 +47,7 @@ impl Edit<'_> {
         })
     }
 
-    /// Says whether the targets and all below them take picks.
+    /// Sets whether the targets and all below them can be picked.
     pub fn set_pickable(
         &mut self,
         targets: impl IntoIterator<Item: Into<Target>>,
@@ -59,7 +60,7 @@ impl Edit<'_> {
         )
     }
 
-    /// Assigns a material to the targets and all below them, or with `None` takes that assignment away.
+    /// Assigns a material to the targets and all below them, or with `None` removes that assignment.
     pub fn assign_material(
         &mut self,
         targets: impl IntoIterator<Item: Into<Target>>,
@@ -70,7 +71,7 @@ impl Edit<'_> {
             targets,
             |look| look.material = material,
             |edit, path| {
-                let paths = if material.is_some() { vec![path] } else { edit.synonyms(&path)? };
+                let paths = if material.is_some() { vec![path] } else { edit.equivalent_paths(&path)? };
                 paths
                     .into_iter()
                     .try_for_each(|path| edit.change_override(path, |old| Override { material, ..old }))
@@ -104,8 +105,8 @@ impl Edit<'_> {
         if before == after { Ok(()) } else { self.apply(Change::OverrideChanged { path, before, after }) }
     }
 
-    /// The path, and its ends that name the same instances because no group in between is shared.
-    pub(super) fn synonyms(&self, path: &LinkPath) -> Result<Vec<LinkPath>, SceneError> {
+    /// The path, and those of its suffixes that identify the same instances because no group in between is shared.
+    pub(super) fn equivalent_paths(&self, path: &LinkPath) -> Result<Vec<LinkPath>, SceneError> {
         let mut paths = vec![path.clone()];
         for start in 1..path.len() {
             if self.uses(self.link(path[start])?.parent)?.len() > 1 {
@@ -116,7 +117,8 @@ impl Edit<'_> {
         Ok(paths)
     }
 
-    /// Stores nothing where the groups further in already say the same.
+    /// Sets one flag of an override. The flag stays unset if the overrides of groups further in already give the same
+    /// value.
     fn set_flag(
         &mut self,
         path: LinkPath,
@@ -136,7 +138,7 @@ impl Edit<'_> {
         change: impl Fn(&mut Look),
         change_instance: impl Fn(&mut Self, LinkPath) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
-        self.whole(|edit| {
+        self.atomically(|edit| {
             targets.into_iter().try_for_each(|target| match edit.holder_of(target.into())? {
                 Holder::Node(id) => edit.change_node(id, |node| change(&mut node.look)),
                 Holder::Link(id) => edit.change_link(id, |link| change(&mut link.look)),

@@ -24,7 +24,7 @@ impl Edit<'_> {
         self.change_node(part, |node| node.content = Content::Part(bodies.into_iter().collect()))
     }
 
-    /// Replaces the mesh of one body of a part, which keeps its material.
+    /// Replaces the mesh of one body of a part. The body keeps its material.
     pub fn replace_mesh(
         &mut self,
         part: &Instance,
@@ -35,8 +35,8 @@ impl Edit<'_> {
         if *self.mesh_of(&self.follow(part)?, body)? == mesh {
             return Ok(());
         }
-        self.whole(|edit| {
-            let part = edit.scoped(part, scope)?.node();
+        self.atomically(|edit| {
+            let part = edit.scoped_instance(part, scope)?.node();
             let mut bodies = edit.node(part)?.bodies().to_vec();
             bodies[body].mesh = mesh;
             edit.set_bodies(part, bodies)
@@ -57,7 +57,7 @@ impl Edit<'_> {
         let mesh = self.mesh_of(part, body)?;
         let motion = match space {
             Space::Local => by,
-            Space::Parent => motion_in(&self.link(part.placement()?.1)?.transform, &by, part.node())?,
+            Space::Parent => motion_in(&self.link(part.parent_and_link()?.1)?.transform, &by, part.node())?,
             Space::World => self.world_motion_in(part, &by)?,
         };
         self.replace_mesh(part, body, mesh.with_moved_vertices(vertices, motion)?, scope)

@@ -1,4 +1,4 @@
-//! Every edit. This file has those that name nodes and links directly; the others are built on them.
+//! The editing API. This file has the edits that take nodes and links by id, and the other files build on those.
 
 mod attributes;
 mod copy_paste;
@@ -32,9 +32,9 @@ pub(crate) use transaction::Transaction;
 
 /// Writes to a scene, inside [`Document::transaction`](crate::Document::transaction) or [`Scene::edit`].
 ///
-/// It dereferences to the [`Scene`], which shows its writes at once. Each call is done whole or refused. A change
-/// to a node or a link is a change to all of its instances, and a call that takes instances takes a [`Scope`].
-/// It [follows](Scene::follow) an instance whose path has changed since the handle was made.
+/// An `Edit` dereferences to the [`Scene`], which shows its writes at once. Each call is atomic: it succeeds or changes
+/// nothing. A change to a node or a link affects all of its instances, and a call that takes instances also takes a
+/// [`Scope`]. An edit [follows](Scene::follow) any instance whose path has changed since the handle was made.
 ///
 /// ```
 /// use pleach::{Document, Duplicate, Scope};
@@ -42,7 +42,7 @@ pub(crate) use transaction::Transaction;
 /// let mut document = Document::new(pleach::sample::car());
 /// document.transaction("Add an axle", |edit| {
 ///     let axles = edit.duplicate([edit.find("/Rear axle")?], Duplicate::NewUse, Scope::AllUses)?;
-///     // It reads its own writes.
+///     // The edit sees its own writes.
 ///     assert_eq!(edit.instance_count(axles[0].node())?, 3);
 ///     edit.selection_mut().set(axles)
 /// })?;
@@ -56,8 +56,8 @@ pub struct Edit<'a> {
 impl Scene {
     /// Edits the scene without history, as an importer or an augmentation does.
     ///
-    /// Each call on the [`Edit`] is done whole or refused, but an error does not take back the calls before
-    /// it. [`Document::transaction`](crate::Document::transaction) does.
+    /// Each call on the [`Edit`] is atomic, but an error does not roll back the calls before it.
+    /// [`Document::transaction`](crate::Document::transaction) does roll them back.
     pub fn edit<T>(
         &mut self,
         edit: impl FnOnce(&mut Edit<'_>) -> Result<T, SceneError>,
@@ -110,7 +110,7 @@ impl Edit<'_> {
         self.change_node(id, |node| node.name = name.into())
     }
 
-    /// Places `child` in `group`, after its other children. Placing a node again shares it.
+    /// Places `child` in `group`, after its other children. Placing a node a second time shares the node.
     pub fn add_child(
         &mut self,
         group: NodeId,
@@ -120,43 +120,43 @@ impl Edit<'_> {
         self.add_link(Link::new(group, child, transform), None)
     }
 
-    /// Names one use of a node.
+    /// Renames a link, which is one use of a node.
     pub fn rename_link(&mut self, id: LinkId, name: impl Into<String>) -> Result<(), SceneError> {
-        self.change_link(id, |link| link.relabel(|labels| labels.name = name.into()))
+        self.change_link(id, |link| link.change_properties(|properties| properties.name = name.into()))
     }
 
-    /// Sets where a link places its child, in the space of its parent.
+    /// Sets a link's transform, which places the child in the space of the parent.
     pub fn set_transform(&mut self, id: LinkId, transform: DAffine3) -> Result<(), SceneError> {
         self.change_link(id, |link| link.transform = transform)
     }
 
-    /// Puts links on the layers of a mask, which has one bit for each.
+    /// Sets the layer mask of links. The mask has one bit for each layer.
     pub fn set_layers(
         &mut self,
         links: impl IntoIterator<Item = LinkId>,
         layers: u64,
     ) -> Result<(), SceneError> {
-        self.whole(|edit| {
-            links
-                .into_iter()
-                .try_for_each(|id| edit.change_link(id, |link| link.relabel(|labels| labels.layers = layers)))
+        self.atomically(|edit| {
+            links.into_iter().try_for_each(|id| {
+                edit.change_link(id, |link| link.change_properties(|properties| properties.layers = layers))
+            })
         })
     }
 
-    /// Says what the children of links are there for.
+    /// Sets the role of links.
     pub fn set_role(
         &mut self,
         links: impl IntoIterator<Item = LinkId>,
         role: Role,
     ) -> Result<(), SceneError> {
-        self.whole(|edit| {
-            links
-                .into_iter()
-                .try_for_each(|id| edit.change_link(id, |link| link.relabel(|labels| labels.role = role)))
+        self.atomically(|edit| {
+            links.into_iter().try_for_each(|id| {
+                edit.change_link(id, |link| link.change_properties(|properties| properties.role = role))
+            })
         })
     }
 
-    /// Keeps a point of view in the document.
+    /// Adds a saved view to the document.
     pub fn add_saved_view(&mut self, view: SavedView) -> Result<SavedViewId, SceneError> {
         let id = SavedViewId(self.new_id());
         self.apply(Change::SavedViewChanged { id, before: None, after: Some(view.into()) })?;
@@ -176,24 +176,28 @@ impl Edit<'_> {
         self.apply(Change::SavedViewChanged { id, before, after: None })
     }
 
-    /// What is selected now. Unlike the scene's, it borrows nothing, so it can be passed to an edit.
+    /// The current selection. Unlike [`Scene::selection`], this returns an owned value, which can be passed to an edit.
     pub fn selection(&self) -> Selection {
         self.selection.clone()
     }
 
-    /// The instance of the root. Unlike the scene's, it borrows nothing, so it can be passed to an edit.
+    /// The instance of the root. Unlike [`Scene::root_instance`], this returns an owned value, which can be passed to
+    /// an edit.
     pub fn root_instance(&self) -> Instance {
         self.root_instance.clone()
     }
 
-    /// Changes what is selected, as part of this edit.
+    /// Gives access to change the selection, as part of this edit.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
         self.transaction.selection_mut()
     }
 
-    /// Runs an edit of many changes, so that it is done whole or not at all, and lets references and the selection
-    /// follow the instances that it moves.
-    fn whole<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T, SceneError>) -> Result<T, SceneError> {
+    /// Runs an edit of many changes, and rolls all of them back on an error. Afterward, references and the selection
+    /// follow the instances that the edit moved.
+    fn atomically<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Self) -> Result<T, SceneError>,
+    ) -> Result<T, SceneError> {
         let savepoint = self.transaction.savepoint();
         let outcome = edit(self).and_then(|value| self.update_refs(&savepoint).map(|()| value));
         self.transaction.release(savepoint, outcome.is_ok());
@@ -202,14 +206,15 @@ impl Edit<'_> {
     }
 
     fn apply(&mut self, mut change: Change) -> Result<(), SceneError> {
-        // Adding zero turns −0 into 0, so that a drag that comes back to its start has changed no bit.
-        let tidy = |link: &mut Link| {
+        // Adding zero turns −0 into 0, so that a drag that comes back to its start leaves the transform bit for bit the
+        // same.
+        let clear_negative_zeros = |link: &mut Link| {
             link.transform =
                 DAffine3::from_cols_array(&link.transform.to_cols_array().map(|entry| entry + 0.0))
         };
         match &mut change {
-            Change::LinkAdded { link, .. } => tidy(link),
-            Change::LinkChanged { after, .. } => tidy(after),
+            Change::LinkAdded { link, .. } => clear_negative_zeros(link),
+            Change::LinkChanged { after, .. } => clear_negative_zeros(after),
             _ => {}
         }
         self.transaction.apply(change)

@@ -7,21 +7,23 @@ use crate::error::SceneError;
 use crate::instance::{Instance, Instances};
 use crate::model::NodeId;
 
-/// The coordinates in which a transform is given.
+/// The coordinate system in which a transform is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(alias("coordinate system"))]
 pub enum Space {
-    /// Those of the instance's own node, as it is now placed.
+    /// The coordinate system of the instance's own node, as it is currently placed.
     Local,
-    /// Those of the group that holds it.
+    /// The coordinate system of the instance's parent group.
     Parent,
-    /// Those of the root.
+    /// The coordinate system of the root.
     World,
 }
 
 /// # Poses
 impl Edit<'_> {
-    /// Puts the instances at a pose. In [`Space::Local`] that is measured from where each is now. Otherwise it
-    /// replaces any scale too, such as the one that converts what was inserted or pasted from another unit.
+    /// Sets the pose of the instances. In [`Space::Local`], the pose is relative to each instance's current placement.
+    /// In the other spaces the pose also replaces any scale, such as the unit conversion of an inserted or pasted
+    /// model.
     pub fn set_pose(
         &mut self,
         instances: impl Instances,
@@ -32,11 +34,11 @@ impl Edit<'_> {
         self.change_transforms(instances, scope, |edit, parent, old| match space {
             Space::Local => Ok(old * pose),
             Space::Parent => Ok(pose),
-            Space::World => seen_from(&edit.world_transform(parent)?, &pose, parent.node()),
+            Space::World => relative_to(&edit.world_transform(parent)?, &pose, parent.node()),
         })
     }
 
-    /// Moves, turns, scales or shears the instances from where they are.
+    /// Moves, rotates, scales or shears the instances, relative to their current placement.
     pub fn transform(
         &mut self,
         instances: impl Instances,
@@ -51,22 +53,22 @@ impl Edit<'_> {
         })
     }
 
-    /// Nothing is made unique for an instance that stays where it is, as it does for a click without a drag.
+    /// Nothing is made unique for an instance that stays where it is, as happens on a click without a drag.
     fn change_transforms(
         &mut self,
         instances: impl Instances,
         scope: Scope,
         change: impl Fn(&Self, &Instance, DAffine3) -> Result<DAffine3, SceneError>,
     ) -> Result<(), SceneError> {
-        let items = self.items(instances, scope)?;
-        self.whole(|edit| {
+        let items = self.outermost_items(instances, scope)?;
+        self.atomically(|edit| {
             for item in items {
                 let item = edit.follow(&item)?;
-                let (parent, link) = item.placement()?;
+                let (parent, link) = item.parent_and_link()?;
                 let old = edit.link(link)?.transform;
                 let new = change(edit, parent, old)?;
                 if new != old {
-                    let (_, link) = edit.placed(&item, scope)?;
+                    let (_, link) = edit.scoped_parent_and_link(&item, scope)?;
                     edit.set_transform(link, new)?;
                 }
             }
@@ -83,27 +85,28 @@ impl Edit<'_> {
     }
 }
 
-/// What does inside `frame` what `motion` does outside it.
-pub(super) fn motion_in(frame: &DAffine3, motion: &DAffine3, node: NodeId) -> Result<DAffine3, SceneError> {
-    // Only the difference from the identity is carried over, so a plain move leaves a rotation as it is, to the bit.
-    let inverse = inverse_of(frame, node)?;
-    let bend = motion.matrix3 - DMat3::IDENTITY;
+/// Converts a motion that is given outside the coordinate system `system` to the same motion inside it.
+pub(super) fn motion_in(system: &DAffine3, motion: &DAffine3, node: NodeId) -> Result<DAffine3, SceneError> {
+    // Only the difference from the identity is carried over, so a pure translation leaves a rotation bit for bit the
+    // same.
+    let inverse = inverse_of(system, node)?;
+    let delta = motion.matrix3 - DMat3::IDENTITY;
     Ok(DAffine3 {
-        matrix3: DMat3::IDENTITY + inverse * bend * frame.matrix3,
-        translation: inverse * (bend * frame.translation + motion.translation),
+        matrix3: DMat3::IDENTITY + inverse * delta * system.matrix3,
+        translation: inverse * (delta * system.translation + motion.translation),
     })
 }
 
-/// The pose in the coordinates of `frame`, which is that of `node`.
-pub(super) fn seen_from(frame: &DAffine3, pose: &DAffine3, node: NodeId) -> Result<DAffine3, SceneError> {
-    let inverse = inverse_of(frame, node)?;
+/// The pose relative to `system`, which is the coordinate system of `node`.
+pub(super) fn relative_to(system: &DAffine3, pose: &DAffine3, node: NodeId) -> Result<DAffine3, SceneError> {
+    let inverse = inverse_of(system, node)?;
     Ok(DAffine3 {
         matrix3: inverse * pose.matrix3,
-        translation: inverse * (pose.translation - frame.translation),
+        translation: inverse * (pose.translation - system.translation),
     })
 }
 
-fn inverse_of(frame: &DAffine3, node: NodeId) -> Result<DMat3, SceneError> {
-    let is_solid = affine::invertible(frame) == Some(*frame);
-    is_solid.then(|| frame.matrix3.inverse()).ok_or(SceneError::Flattened(node))
+fn inverse_of(system: &DAffine3, node: NodeId) -> Result<DMat3, SceneError> {
+    let is_invertible = affine::invertible(system) == Some(*system);
+    if is_invertible { Ok(system.matrix3.inverse()) } else { Err(SceneError::Flattened(node)) }
 }

@@ -1,4 +1,4 @@
-//! Takes overrides, attributes and references along when instances get other paths.
+//! Moves overrides, attributes and references to the new paths of instances whose paths change.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::instance::{Holder, LinkPath, Redirect};
 use crate::model::{Link, LinkId};
 
 impl Edit<'_> {
-    /// Adds a link with the attributes of another.
+    /// Adds a link with the attributes of the link `of`.
     pub(super) fn copy_link(
         &mut self,
         of: LinkId,
@@ -24,23 +24,25 @@ impl Edit<'_> {
         Ok(id)
     }
 
-    /// Call it while both the old and the new links are there. Longer redirects must come first.
+    /// Records the redirects, and moves overrides and attributes to the new paths. Both the old and the new links must
+    /// be in the graph, and longer redirects must come first.
     pub(super) fn redirect(&mut self, redirects: Arc<[Redirect]>) -> Result<(), SceneError> {
         self.apply(Change::Redirected { redirects: Arc::clone(&redirects) })?;
         for redirect @ Redirect { from, to } in &*redirects {
-            for path in self.graph.side_tables.annotated_through.candidates(from) {
+            for path in self.graph.side_tables.paths_by_link.candidates(from) {
                 if let Some(moved) = redirect.apply(&path) {
-                    self.copy_annotations(&path, &moved)?;
-                    self.clear_annotations(path)?;
+                    self.copy_instance_data(&path, &moved)?;
+                    self.clear_instance_data(path)?;
                 }
             }
-            // Groups along the old links have a say too. They keep it for their other uses.
+            // Groups along the old links may have overrides and attributes for these instances too. Those are copied,
+            // not moved, since the groups' other uses keep them.
             for start in 1..from.len() {
                 let new_start = if start + 1 == from.len() { &to[to.len() - 1..] } else { to };
                 let paths: Vec<_> =
-                    self.graph.side_tables.annotated_starting_with(&from[start..]).cloned().collect();
+                    self.graph.side_tables.paths_starting_with(&from[start..]).cloned().collect();
                 for path in paths {
-                    self.copy_annotations(
+                    self.copy_instance_data(
                         &path,
                         &LinkPath::joined(&[new_start, &path[from.len() - start..]]),
                     )?;
@@ -50,16 +52,17 @@ impl Edit<'_> {
         Ok(())
     }
 
-    pub(super) fn copy_annotations(&mut self, from: &LinkPath, to: &LinkPath) -> Result<(), SceneError> {
-        self.absorb(self.graph.annotation_additions(from, to))
+    pub(super) fn copy_instance_data(&mut self, from: &LinkPath, to: &LinkPath) -> Result<(), SceneError> {
+        self.apply_additions(self.graph.instance_data_additions(from, to))
     }
 
-    /// Done once for a whole edit, since one value may refer to thousands of the instances that it moves.
+    /// Updates the references to redirected instances. This runs once for a whole edit, since one value may refer to
+    /// thousands of the instances that the edit moves.
     pub(super) fn update_refs(&mut self, savepoint: &Savepoint) -> Result<(), SceneError> {
         let mut referrers = BTreeSet::new();
         for change in self.transaction.since(savepoint) {
             let Change::Redirected { redirects } = change else { continue };
-            let through = &self.graph.side_tables.referring_through;
+            let through = &self.graph.side_tables.refs_by_link;
             referrers.extend(redirects.iter().flat_map(|redirect| through.candidates(&redirect.from)));
         }
         for (holder, key) in referrers {
@@ -71,6 +74,6 @@ impl Edit<'_> {
     }
 
     pub(super) fn with_refs_followed(&self, value: &Value) -> Value {
-        value.with_refs(&mut |to| to.rerouted(|path| self.graph.forwarding.follow(path)))
+        value.map_refs(&mut |to| to.map_path(|path| self.graph.redirects.follow(path)))
     }
 }

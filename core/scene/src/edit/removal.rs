@@ -27,15 +27,15 @@ impl Scene {
 
 /// # Removing
 ///
-/// Overrides and attributes go with what they belong to. What is removed lives on in the history until its step
-/// is dropped, and is then freed.
+/// Overrides and attributes are removed with their owner. Removed data stays in the history until its step is dropped,
+/// and is then freed.
 impl Edit<'_> {
-    /// Deletes the instances, and the nodes whose last use that was.
+    /// Deletes the instances, and every node that is then unused.
     pub fn delete(&mut self, instances: impl Instances, scope: Scope) -> Result<(), SceneError> {
-        self.each_item(instances, scope, |edit, _, link| edit.delete_link(link)).map(drop)
+        self.for_each_item(instances, scope, |edit, _, link| edit.delete_link(link)).map(drop)
     }
 
-    /// Removes a node from wherever it is used, and with it the nodes that only it used.
+    /// Removes a node from wherever it is used, and with it the nodes that were used only below it.
     pub fn remove_node(&mut self, id: NodeId) -> Result<(), SceneError> {
         if id == self.root() {
             return Err(SceneError::RootIsFixed);
@@ -45,13 +45,13 @@ impl Edit<'_> {
         self.remove_if_unused(vec![id])
     }
 
-    /// Removes a link alone. Its child stays in the scene, to be placed again or [purged](Self::purge), and its
+    /// Removes only the link. The child stays in the scene, to be placed again or [purged](Self::purge), and its
     /// instances leave the selection when the edit ends.
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), SceneError> {
         let change =
             Change::LinkRemoved { id, link: self.link(id)?.clone(), next: self.graph.next_sibling(id)? };
-        let paths = self.graph.side_tables.annotated_through.candidates(&[id]);
-        paths.into_iter().try_for_each(|path| self.clear_annotations(path))?;
+        let paths = self.graph.side_tables.paths_by_link.candidates(&[id]);
+        paths.into_iter().try_for_each(|path| self.clear_instance_data(path))?;
         self.clear_attributes(&Holder::Link(id))?;
         self.apply(change)
     }
@@ -59,7 +59,7 @@ impl Edit<'_> {
     /// Removes a material, unless something uses it.
     pub fn remove_material(&mut self, id: MaterialId) -> Result<(), SceneError> {
         let material = Arc::clone(self.material(id)?);
-        self.whole(|edit| {
+        self.atomically(|edit| {
             edit.clear_attributes(&Holder::Material(id))?;
             edit.apply(Change::MaterialRemoved { id, material })
         })
@@ -85,7 +85,7 @@ impl Edit<'_> {
         self.remove_if_unused(vec![child])
     }
 
-    pub(super) fn clear_annotations(&mut self, path: LinkPath) -> Result<(), SceneError> {
+    pub(super) fn clear_instance_data(&mut self, path: LinkPath) -> Result<(), SceneError> {
         self.clear_attributes(&Holder::Instance(path.clone()))?;
         self.change_override(path, |_| Override::default())
     }

@@ -12,7 +12,7 @@ use crate::graph::Change;
 use crate::instance::{Holder, LinkPath};
 use crate::model::{Content, LinkId, MaterialId, NodeId};
 
-/// The ids of the copies, by those of their originals. Whatever has no copy keeps its id.
+/// The ids of the copies, by those of their originals. An id that has no copy maps to itself.
 pub(super) struct Renumbering(pub(super) FxHashMap<NonZeroU64, NonZeroU64>);
 
 impl Renumbering {
@@ -33,14 +33,16 @@ impl Renumbering {
     }
 
     /// Renumbers one of the additions that a graph's contents consist of.
-    pub(super) fn addition(&self, mut change: Change, refer: &mut impl FnMut(&Ref) -> Ref) -> Change {
+    pub(super) fn addition(&self, mut change: Change, map_ref: &mut impl FnMut(&Ref) -> Ref) -> Change {
         let material = |id: &mut Option<MaterialId>| *id = id.map(|id| MaterialId(self.number(id.0)));
         match &mut change {
             Change::NodeAdded { id, node } => {
                 *id = self.node(*id);
                 material(&mut node.look.material);
                 if let Content::Part(bodies) = &mut node.content {
-                    bodies.iter_mut().for_each(|body| material(&mut body.material));
+                    for body in bodies {
+                        material(&mut body.material);
+                    }
                 }
             }
             Change::LinkAdded { id, link, .. } => {
@@ -63,7 +65,7 @@ impl Renumbering {
             },
             _ => {}
         }
-        with_refs(change, refer)
+        map_refs(change, map_ref)
     }
 
     fn number(&self, id: NonZeroU64) -> NonZeroU64 {
@@ -71,24 +73,27 @@ impl Renumbering {
     }
 }
 
-/// The addition with other references in its value.
-pub(super) fn with_refs(mut addition: Change, refer: &mut impl FnMut(&Ref) -> Ref) -> Change {
+/// The addition, with `map_ref` applied to each reference in its attribute value.
+pub(super) fn map_refs(mut addition: Change, map_ref: &mut impl FnMut(&Ref) -> Ref) -> Change {
     if let Change::AttributeChanged { after: Some(value), .. } = &mut addition
         && value.refs().next().is_some()
     {
-        *value = Arc::new(value.with_refs(refer));
+        *value = Arc::new(value.map_refs(map_ref));
     }
     addition
 }
 
 impl Edit<'_> {
-    /// Gives all that these additions would make an id of this scene.
+    /// Allocates an id in this scene for everything that these additions would create.
     pub(super) fn renumber(&mut self, additions: &[Change]) -> Renumbering {
         Renumbering(additions.iter().filter_map(Change::new_id).map(|old| (old, self.new_id())).collect())
     }
 
-    /// Applies additions. An override or an attribute that is there already wins.
-    pub(super) fn absorb(&mut self, additions: impl IntoIterator<Item = Change>) -> Result<(), SceneError> {
+    /// Applies additions. An override or an attribute that already exists wins.
+    pub(super) fn apply_additions(
+        &mut self,
+        additions: impl IntoIterator<Item = Change>,
+    ) -> Result<(), SceneError> {
         additions.into_iter().try_for_each(|addition| match addition {
             Change::OverrideChanged { path, after, .. } => self.change_override(path, |old| old.or(after)),
             Change::AttributeChanged { ref holder, ref key, .. }

@@ -8,7 +8,7 @@ use crate::instance::{Holder, Instance, Instances, Redirect};
 use crate::model::{Link, LinkId, NodeId};
 use crate::scene::Scene;
 
-/// Which instances an edit through one of them affects, where that one lies in something shared.
+/// Which instances an edit affects, when the edited instance lies inside a shared node.
 ///
 /// ```
 /// use pleach::{Document, Scope};
@@ -25,28 +25,32 @@ use crate::scene::Scene;
 pub enum Scope {
     /// The shared link or node changes: moving one bolt of a wheel moves it on all four wheels.
     AllUses,
-    /// Only this instance changes. The shared nodes on its way are made unique first.
+    /// Only this instance changes. The shared nodes on its path are made unique first.
     ThisInstance,
 }
 
 impl Scene {
-    /// How many instances would be moved, deleted or reparented along with these, themselves included. For an
-    /// edit to a node, such as a new mesh, see [`instance_count`](Self::instance_count).
+    /// How many instances would be moved, deleted or reparented by an edit of these instances, themselves included. For
+    /// an edit to a node, such as a new mesh, see [`instance_count`](Self::instance_count).
     pub fn affected_count(&self, instances: impl Instances, scope: Scope) -> Result<u64, SceneError> {
-        let items = self.items(instances, scope)?;
+        let items = self.outermost_items(instances, scope)?;
         if scope == Scope::ThisInstance {
             return Ok(items.len() as u64);
         }
-        let parents = items.iter().map(|item| self.graph.node_key(item.placement()?.0.node()));
+        let parents = items.iter().map(|item| self.graph.node_key(item.parent_and_link()?.0.node()));
         let parents = parents.collect::<Result<Vec<_>, _>>()?;
         let counts = self.instance_counts(parents.iter().copied());
         Ok(parents.iter().map(|parent| counts[parent]).fold(0, u64::saturating_add))
     }
 
-    /// The instances, in order, without any that an edit to another of them already takes along.
-    pub(crate) fn items(&self, instances: impl Instances, scope: Scope) -> Result<Vec<Instance>, SceneError> {
-        let instances = self.followed(instances)?;
-        // Highest first, so that whatever could take an instance along has been decided before it.
+    /// The instances, in order, without those that an edit of another one already affects.
+    pub(crate) fn outermost_items(
+        &self,
+        instances: impl Instances,
+        scope: Scope,
+    ) -> Result<Vec<Instance>, SceneError> {
+        let instances = self.follow_all(instances)?;
+        // Highest first, so that any instance that could contain another is decided before it.
         let height = |instance: &Instance| {
             instance
                 .entry(&self.graph)
@@ -59,12 +63,14 @@ impl Scene {
         let mut edited = FxHashSet::default();
         order.retain(|&index| {
             let instance = &instances[index];
-            let mut way = instances[index].ancestors();
+            let mut ancestors = instance.ancestors();
             match scope {
                 Scope::AllUses => {
-                    !way.any(|each| links.contains(&each.link())) && links.insert(instance.link())
+                    !ancestors.any(|each| links.contains(&each.link())) && links.insert(instance.link())
                 }
-                Scope::ThisInstance => !way.any(|each| edited.contains(each)) && edited.insert(instance),
+                Scope::ThisInstance => {
+                    !ancestors.any(|each| edited.contains(each)) && edited.insert(instance)
+                }
             }
         });
         order.sort_unstable();
@@ -74,52 +80,57 @@ impl Scene {
 
 /// # Scope
 ///
-/// An edit that takes instances changes each once: it skips one that lies inside another, and with
-/// [`Scope::AllUses`] a second instance of the same link.
+/// An edit that takes instances changes each of them once. It skips an instance that lies inside another, and with
+/// [`Scope::AllUses`] it skips a second instance of the same link.
 impl Edit<'_> {
-    /// Gives each instance a node of its own, and so for every group on its way. What lies below stays shared, and
-    /// so do meshes. Returns what the instances have become.
+    /// Gives each instance, and every group on its path, a node of its own. The nodes below the instance stay shared,
+    /// and so do meshes. Returns the new instances.
     pub fn make_unique(&mut self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
-        let instances = self.followed(instances)?;
-        self.whole(|edit| {
-            instances.iter().map(|instance| edit.scoped(instance, Scope::ThisInstance)).collect()
+        let instances = self.follow_all(instances)?;
+        self.atomically(|edit| {
+            instances.iter().map(|instance| edit.scoped_instance(instance, Scope::ThisInstance)).collect()
         })
     }
 
-    /// The link of each instance, for an edit of links that is to have this scope. For [`Scope::ThisInstance`], the
-    /// groups on its way are made unique first.
+    /// The link of each instance, ready for an edit by `LinkId` with this scope. For [`Scope::ThisInstance`], the
+    /// groups on its path are made unique first.
     pub fn scoped_links(
         &mut self,
         instances: impl Instances,
         scope: Scope,
     ) -> Result<Vec<LinkId>, SceneError> {
-        let instances = self.followed(instances)?;
-        self.whole(|edit| {
-            // One may lie inside another, whose link is replaced when the way to the inner one is made unique.
-            instances.iter().try_for_each(|instance| edit.placed(instance, scope).map(drop))?;
-            instances.iter().map(|instance| Ok(edit.follow(instance)?.placement()?.1)).collect()
+        let instances = self.follow_all(instances)?;
+        self.atomically(|edit| {
+            // One instance may lie inside another. Making the inner one's path unique replaces the outer one's link, so
+            // the links are read afterward.
+            instances
+                .iter()
+                .try_for_each(|instance| edit.scoped_parent_and_link(instance, scope).map(drop))?;
+            instances.iter().map(|instance| Ok(edit.follow(instance)?.parent_and_link()?.1)).collect()
         })
     }
 
-    /// The node of each instance, for an edit of nodes that is to have this scope. For [`Scope::ThisInstance`], it is
-    /// [made unique](Self::make_unique) first.
+    /// The node of each instance, ready for an edit by `NodeId` with this scope. For [`Scope::ThisInstance`], the node
+    /// is [made unique](Self::make_unique) first.
     pub fn scoped_nodes(
         &mut self,
         instances: impl Instances,
         scope: Scope,
     ) -> Result<Vec<NodeId>, SceneError> {
-        let instances = self.followed(instances)?;
-        self.whole(|edit| instances.iter().map(|instance| Ok(edit.scoped(instance, scope)?.node())).collect())
+        let instances = self.follow_all(instances)?;
+        self.atomically(|edit| {
+            instances.iter().map(|instance| Ok(edit.scoped_instance(instance, scope)?.node())).collect()
+        })
     }
 
-    /// The instance's node, for an edit of it and of any node below it that is to have this scope, as when a
+    /// The instance's node, ready for edits with this scope of that node and of any node below it, as when a
     /// subassembly is regenerated.
     ///
     /// For [`Scope::ThisInstance`], each of those nodes that is also used elsewhere is copied first, once. So two
-    /// brackets that were one node are still one.
+    /// brackets in the subtree that shared a node still share one.
     pub fn scoped_subtree(&mut self, instance: &Instance, scope: Scope) -> Result<NodeId, SceneError> {
-        self.whole(|edit| {
-            let top = edit.scoped(instance, scope)?.node();
+        self.atomically(|edit| {
+            let top = edit.scoped_instance(instance, scope)?.node();
             if scope == Scope::AllUses {
                 return Ok(top);
             }
@@ -139,32 +150,39 @@ impl Edit<'_> {
         })
     }
 
-    /// Calls `action` with the parent and the link of each item, once that link may be changed.
-    pub(super) fn each_item<T>(
+    /// Calls `action` with the parent and the link of each item, after making the parent unique if the scope requires
+    /// it.
+    pub(super) fn for_each_item<T>(
         &mut self,
         instances: impl Instances,
         scope: Scope,
         mut action: impl FnMut(&mut Self, Instance, LinkId) -> Result<T, SceneError>,
     ) -> Result<Vec<T>, SceneError> {
-        let items = self.items(instances, scope)?;
-        self.whole(|edit| {
-            let act = |item| edit.placed(item, scope).and_then(|(parent, link)| action(edit, parent, link));
+        let items = self.outermost_items(instances, scope)?;
+        self.atomically(|edit| {
+            let act = |item| {
+                edit.scoped_parent_and_link(item, scope).and_then(|(parent, link)| action(edit, parent, link))
+            };
             items.iter().map(act).collect()
         })
     }
 
-    /// The parent and the link of the instance, once that link may be changed.
-    pub(super) fn placed(
+    /// The parent and the link of the instance, after making the parent unique if the scope requires it.
+    pub(super) fn scoped_parent_and_link(
         &mut self,
         instance: &Instance,
         scope: Scope,
     ) -> Result<(Instance, LinkId), SceneError> {
-        let parent = self.scoped(self.follow(instance)?.placement()?.0, scope)?;
-        Ok((parent, self.follow(instance)?.placement()?.1))
+        let parent = self.scoped_instance(self.follow(instance)?.parent_and_link()?.0, scope)?;
+        Ok((parent, self.follow(instance)?.parent_and_link()?.1))
     }
 
-    /// The instance, once its node may be changed.
-    pub(super) fn scoped(&mut self, instance: &Instance, scope: Scope) -> Result<Instance, SceneError> {
+    /// The instance, after making it unique if the scope requires it.
+    pub(super) fn scoped_instance(
+        &mut self,
+        instance: &Instance,
+        scope: Scope,
+    ) -> Result<Instance, SceneError> {
         let mut instance = self.follow(instance)?;
         while scope == Scope::ThisInstance
             && let Some(shared) = self.outermost_shared(&instance)
@@ -175,7 +193,7 @@ impl Edit<'_> {
         Ok(instance)
     }
 
-    /// Asked before anything is made unique, so that an error names the node that the caller knows.
+    /// Called before anything is made unique, so that an error names the node that the caller knows.
     pub(super) fn check_group(&self, instance: &Instance) -> Result<(), SceneError> {
         self.graph.check_group(self.follow(instance)?.node())
     }
@@ -185,7 +203,7 @@ impl Edit<'_> {
         instance.ancestors().filter(is_shared).last()?.link()
     }
 
-    /// Replaces some links to a node by ones to a copy of it, which it returns.
+    /// Copies a node, replaces these links by links to the copy, and returns the copy.
     fn unshare(&mut self, original: NodeId, links: &[LinkId]) -> Result<NodeId, SceneError> {
         let copy = self.add_node(self.node(original)?.clone())?;
         self.copy_attributes(&Holder::Node(original), Holder::Node(copy))?;

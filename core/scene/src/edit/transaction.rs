@@ -2,21 +2,22 @@ use crate::error::SceneError;
 use crate::graph::{Change, ChangeBatch};
 use crate::scene::{Scene, Selection, SelectionHistory, SelectionMut, SelectionTracker};
 
-/// The bookkeeping of one open edit. However it ends, even by a panic, it leaves the scene consistent and its
-/// listeners informed.
+/// The bookkeeping of one open edit. However it ends, even by a panic, it leaves the scene consistent and its listeners
+/// notified.
 #[derive(Debug)]
 pub(crate) struct Transaction<'a> {
     pub(crate) scene: &'a mut Scene,
-    /// `None` while neither a history, a listener nor a savepoint wants them.
-    records: Option<Vec<Change>>,
+    /// The changes so far. `None` while no history, listener or savepoint needs them.
+    recorded: Option<Vec<Change>>,
     selection_before: Selection,
     tracker: SelectionTracker,
     on_drop: OnDrop,
 }
 
-/// A state within a transaction that it can go back to.
+/// A state that a transaction can roll back to.
 pub(crate) struct Savepoint {
-    records: Option<usize>,
+    /// How many changes came before the savepoint. `None` if changes were not being recorded.
+    change_count: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -27,23 +28,23 @@ enum OnDrop {
 }
 
 impl<'a> Transaction<'a> {
-    /// One that is taken back unless it is committed.
+    /// A transaction that is rolled back unless it is committed.
     pub(crate) fn atomic(scene: &'a mut Scene) -> Self {
         Self::open(scene, Some(Vec::new()), OnDrop::RollBack)
     }
 
-    /// One whose changes stay, whatever happens.
+    /// A transaction whose changes stay, even after an error or a panic.
     pub(crate) fn without_history(scene: &'a mut Scene) -> Self {
-        let records = scene.listeners.is_listening().then(Vec::new);
-        Self::open(scene, records, OnDrop::Commit)
+        let recorded = scene.listeners.is_listening().then(Vec::new);
+        Self::open(scene, recorded, OnDrop::Commit)
     }
 
-    fn open(scene: &'a mut Scene, records: Option<Vec<Change>>, on_drop: OnDrop) -> Self {
+    fn open(scene: &'a mut Scene, recorded: Option<Vec<Change>>, on_drop: OnDrop) -> Self {
         scene.listeners.edit_is_open = true;
         Self {
             selection_before: scene.selection.clone(),
             scene,
-            records,
+            recorded,
             tracker: SelectionTracker::default(),
             on_drop,
         }
@@ -51,40 +52,43 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn apply(&mut self, change: Change) -> Result<(), SceneError> {
         self.scene.apply(&change)?;
-        self.tracker.note(&change);
-        if let Some(records) = &mut self.records {
-            records.push(change);
+        self.tracker.record(&change);
+        if let Some(recorded) = &mut self.recorded {
+            recorded.push(change);
         }
         Ok(())
     }
 
     pub(crate) fn savepoint(&mut self) -> Savepoint {
-        let records = self.records.as_ref().map(Vec::len);
-        self.records.get_or_insert_default();
-        Savepoint { records }
+        let change_count = self.recorded.as_ref().map(Vec::len);
+        self.recorded.get_or_insert_default();
+        Savepoint { change_count }
     }
 
     pub(crate) fn since(&self, savepoint: &Savepoint) -> &[Change] {
-        &self.records.as_deref().unwrap_or_default()[savepoint.records.unwrap_or(0)..]
+        &self.recorded.as_deref().unwrap_or_default()[savepoint.change_count.unwrap_or(0)..]
     }
 
-    /// Keeps the changes since the savepoint, or takes them back.
+    /// Keeps the changes since the savepoint, or rolls them back.
     pub(crate) fn release(&mut self, savepoint: Savepoint, keep: bool) {
-        let Some(records) = &mut self.records else { return };
+        let Some(recorded) = &mut self.recorded else { return };
         if !keep {
-            self.scene.retrace(Change::inverses(&records.split_off(savepoint.records.unwrap_or(0))));
+            self.scene
+                .apply_recorded(Change::inverses(&recorded.split_off(savepoint.change_count.unwrap_or(0))));
         }
-        self.records.take_if(|_| savepoint.records.is_none());
+        if savepoint.change_count.is_none() {
+            self.recorded = None;
+        }
     }
 
-    /// Moves the selection along with its instances, and drops those that are gone.
+    /// Makes the selection follow its instances, and drops the deleted ones.
     pub(crate) fn update_selection(&mut self) {
         self.tracker.update(self.scene);
     }
 
     pub(crate) fn selection_mut(&mut self) -> SelectionMut<'_> {
         self.update_selection();
-        self.tracker.note_new_selection();
+        self.tracker.invalidate_index();
         self.scene.selection_mut()
     }
 
@@ -93,11 +97,11 @@ impl<'a> Transaction<'a> {
         self.on_drop = OnDrop::Nothing;
         self.update_selection();
         self.tracker.prune(self.scene);
-        let mut changes = self.records.take().unwrap_or_default();
+        let mut changes = self.recorded.take().unwrap_or_default();
         changes.shrink_to_fit();
         let changes = changes.into();
-        self.scene.announce(&changes, &self.selection_before);
-        SelectionHistory::note_replacement(self.scene, &self.selection_before);
+        self.scene.notify_listeners(&changes, &self.selection_before);
+        SelectionHistory::record_replacement(self.scene, &self.selection_before);
         changes
     }
 }
@@ -107,7 +111,7 @@ impl Drop for Transaction<'_> {
         match self.on_drop {
             OnDrop::Commit => drop(self.commit()),
             OnDrop::RollBack => {
-                self.release(Savepoint { records: Some(0) }, false);
+                self.release(Savepoint { change_count: Some(0) }, false);
                 self.scene.selection = self.selection_before.clone();
             }
             OnDrop::Nothing => {}

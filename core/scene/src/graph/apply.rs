@@ -1,3 +1,5 @@
+//! Applies one change to the graph, and marks the caches that it makes out of date.
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
@@ -8,26 +10,27 @@ use crate::error::SceneError;
 use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeKey};
 
 impl Graph {
-    /// Makes the change, or refuses it and changes nothing. Edits, undo, redo, loading and replicas all come here.
+    /// Applies the change, or refuses it and changes nothing. Edits, undo, redo, loading and replicas all go through
+    /// this method.
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
         self.check(change)?;
-        self.note_for_counts(change);
+        self.invalidate_model_counts(change);
         match change {
             Change::NodeAdded { id, node } => {
                 self.node_keys.insert(*id, self.nodes.insert(NodeEntry::new(*id, node.clone())));
-                self.count_users([], node.materials());
+                self.update_material_users([], node.materials());
             }
             Change::NodeRemoved { id, node } => {
                 self.nodes.remove(self.node_key(*id)?);
                 self.node_keys.remove(id);
-                self.count_users(node.materials(), []);
+                self.update_material_users(node.materials(), []);
             }
             Change::NodeChanged { id, before, after } => {
                 let key = self.node_key(*id)?;
                 self.nodes[key].node.clone_from(after);
-                self.count_users(before.materials(), after.materials());
-                let shown = |node: &Node| (node.look.visible, node.look.material);
-                if shown(before) != shown(after) || before.content != after.content {
+                self.update_material_users(before.materials(), after.materials());
+                let cached_inputs = |node: &Node| (node.look.visible, node.look.material);
+                if cached_inputs(before) != cached_inputs(after) || before.content != after.content {
                     self.discard_cache(key);
                 }
             }
@@ -36,19 +39,19 @@ impl Graph {
             Change::LinkChanged { id, before, after } => {
                 let key = self.link_key(*id)?;
                 self.links[key].link.clone_from(after);
-                self.count_users(before.look.material, after.look.material);
-                let shown = |link: &Link| (link.transform, link.look.visible, link.look.material);
-                if shown(before) != shown(after) {
-                    self.touch(key);
+                self.update_material_users(before.look.material, after.look.material);
+                let cached_inputs = |link: &Link| (link.transform, link.look.visible, link.look.material);
+                if cached_inputs(before) != cached_inputs(after) {
+                    self.mark_link_dirty(key);
                 }
             }
             Change::LinkReordered { id, after, .. } => {
                 let key = self.link_key(*id)?;
                 let next = after.map(|next| self.link_key(next)).transpose()?;
-                self.leave_siblings(key);
-                self.join_siblings(key, next);
+                self.remove_from_siblings(key);
+                self.insert_among_siblings(key, next);
             }
-            Change::Redirected { redirects } => self.forwarding.record(redirects),
+            Change::Redirected { redirects } => self.redirects.record(redirects),
             Change::MaterialAdded { id, material } | Change::MaterialChanged { id, after: material, .. } => {
                 let users = self.materials.get(id).map_or(0, |entry| entry.users);
                 self.materials.insert(*id, MaterialEntry { material: Arc::clone(material), users });
@@ -57,8 +60,8 @@ impl Graph {
             Change::MaterialRemoved { id, .. } => drop(self.materials.remove(id)),
             Change::OverrideChanged { path, before, after } => {
                 self.side_tables.set_override(path, *after);
-                self.count_users(before.material, after.material);
-                self.toward_overrides.take();
+                self.update_material_users(before.material, after.material);
+                self.links_to_overrides.take();
             }
             Change::AttributeChanged { holder, key, after, .. } => {
                 self.side_tables.set_attribute(holder, key, after.as_ref());
@@ -72,20 +75,24 @@ impl Graph {
         Ok(())
     }
 
-    fn count_users(
+    fn update_material_users(
         &mut self,
-        fewer: impl IntoIterator<Item = MaterialId>,
-        more: impl IntoIterator<Item = MaterialId>,
+        removed: impl IntoIterator<Item = MaterialId>,
+        added: impl IntoIterator<Item = MaterialId>,
     ) {
-        fewer.into_iter().for_each(|id| _ = self.materials.entry(id).and_modify(|entry| entry.users -= 1));
-        more.into_iter().for_each(|id| _ = self.materials.entry(id).and_modify(|entry| entry.users += 1));
+        for id in removed {
+            self.materials.entry(id).and_modify(|entry| entry.users -= 1);
+        }
+        for id in added {
+            self.materials.entry(id).and_modify(|entry| entry.users += 1);
+        }
     }
 
     fn attach(&mut self, id: LinkId, link: &Link, next: Option<LinkId>) -> Result<(), SceneError> {
         let parent = self.node_key(link.parent)?;
         let child = self.node_key(link.child)?;
         let next = next.map(|next| self.link_key(next)).transpose()?;
-        self.make_room(parent, child)?;
+        self.update_heights(parent, child)?;
 
         let key = self.links.insert_with_key(|key| LinkEntry {
             key,
@@ -98,19 +105,19 @@ impl Graph {
             use_index: self.nodes[child].uses.len() as u32,
             rank: AtomicU32::new(UNRANKED),
         });
-        self.join_siblings(key, next);
+        self.insert_among_siblings(key, next);
         self.nodes[child].uses.push(key);
         self.link_keys.insert(id, key);
-        self.count_users([], link.look.material);
-        self.touch_new(key);
-        self.toward_overrides.take();
+        self.update_material_users([], link.look.material);
+        self.mark_new_link_dirty(key);
+        self.links_to_overrides.take();
         Ok(())
     }
 
     fn detach(&mut self, key: LinkKey) {
         let LinkEntry { id, child, use_index, link: Link { look, .. }, .. } = self.links[key];
-        self.touch(key);
-        self.leave_siblings(key);
+        self.mark_link_dirty(key);
+        self.remove_from_siblings(key);
         let uses = &mut self.nodes[child].uses;
         uses.swap_remove(use_index as usize);
         if let Some(&moved) = uses.get(use_index as usize) {
@@ -118,33 +125,34 @@ impl Graph {
         }
         self.links.remove(key);
         self.link_keys.remove(&id);
-        self.count_users(look.material, []);
-        self.toward_overrides.take();
+        self.update_material_users(look.material, []);
+        self.links_to_overrides.take();
     }
 
-    fn join_siblings(&mut self, key: LinkKey, next: Option<LinkKey>) {
+    fn insert_among_siblings(&mut self, key: LinkKey, next: Option<LinkKey>) {
         let parent = self.links[key].parent;
-        let previous = self.slot_before(parent, next).replace(key);
-        *self.slot_after(parent, previous) = Some(key);
-        (self.links[key].previous, self.links[key].next) = (previous, next);
+        let previous = self.previous_pointer(parent, next).replace(key);
+        *self.next_pointer(parent, previous) = Some(key);
+        self.links[key].previous = previous;
+        self.links[key].next = next;
     }
 
-    fn leave_siblings(&mut self, key: LinkKey) {
+    fn remove_from_siblings(&mut self, key: LinkKey) {
         let LinkEntry { parent, previous, next, .. } = self.links[key];
-        *self.slot_after(parent, previous) = next;
-        *self.slot_before(parent, next) = previous;
+        *self.next_pointer(parent, previous) = next;
+        *self.previous_pointer(parent, next) = previous;
     }
 
-    /// What points to the link after `sibling`, or to the first one.
-    fn slot_after(&mut self, parent: NodeKey, sibling: Option<LinkKey>) -> &mut Option<LinkKey> {
+    /// The `next` pointer of `sibling`, or for `None` the parent's pointer to its first child.
+    fn next_pointer(&mut self, parent: NodeKey, sibling: Option<LinkKey>) -> &mut Option<LinkKey> {
         match sibling {
             Some(sibling) => &mut self.links[sibling].next,
             None => &mut self.nodes[parent].first_child,
         }
     }
 
-    /// What points to the link before `sibling`, or to the last one.
-    fn slot_before(&mut self, parent: NodeKey, sibling: Option<LinkKey>) -> &mut Option<LinkKey> {
+    /// The `previous` pointer of `sibling`, or for `None` the parent's pointer to its last child.
+    fn previous_pointer(&mut self, parent: NodeKey, sibling: Option<LinkKey>) -> &mut Option<LinkKey> {
         match sibling {
             Some(sibling) => &mut self.links[sibling].previous,
             None => &mut self.nodes[parent].last_child,

@@ -1,4 +1,4 @@
-//! Meshes, textures and blobs: the bulk data, which files and records hold once and name by digest.
+//! Meshes, textures and blobs: the bulk data, which files and records store once and refer to by digest.
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
@@ -32,17 +32,17 @@ pub(crate) type AssetKey = (AssetKind, Digest);
 #[derive(Debug, Default)]
 pub(crate) struct AssetRefCounts(FxHashMap<AssetKey, (Asset, usize)>);
 
-/// The assets that some changes brought into a scene, and those that they took out of it altogether.
+/// The assets that some changes added to a scene, and the assets whose last use they removed.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct AssetDelta {
-    /// The weight of each, and whether it was added.
+    /// The size of each asset in bytes, and whether it was added or dropped.
     assets: FxHashMap<AssetKey, (usize, bool)>,
     pub(crate) added_bytes: usize,
     pub(crate) dropped_bytes: usize,
 }
 
 impl Asset {
-    /// `digest` must be that of the bytes.
+    /// `digest` must be the digest of the bytes.
     pub(crate) fn unpack(
         kind: AssetKind,
         bytes: Cow<'_, [u8]>,
@@ -74,7 +74,7 @@ impl Asset {
         }
     }
 
-    fn weight(&self) -> usize {
+    fn bytes(&self) -> usize {
         match self {
             Self::Mesh(mesh) => mesh.weight(),
             Self::Texture(texture) => texture.weight(),
@@ -84,9 +84,9 @@ impl Asset {
 }
 
 impl Change {
-    /// The assets in its value before, and those in its value after.
+    /// The assets in the change's old value, and those in its new value.
     fn assets(&self) -> [Vec<Asset>; 2] {
-        let in_either = |value: &Option<Arc<Value>>| value.as_deref().map(blobs).unwrap_or_default();
+        let blobs_in = |value: &Option<Arc<Value>>| value.as_deref().map(blobs).unwrap_or_default();
         match self {
             Self::NodeAdded { node, .. } => [Vec::new(), meshes(node)],
             Self::NodeRemoved { node, .. } => [meshes(node), Vec::new()],
@@ -94,7 +94,7 @@ impl Change {
             Self::MaterialAdded { material, .. } => [Vec::new(), textures(material)],
             Self::MaterialRemoved { material, .. } => [textures(material), Vec::new()],
             Self::MaterialChanged { before, after, .. } => [textures(before), textures(after)],
-            Self::AttributeChanged { before, after, .. } => [in_either(before), in_either(after)],
+            Self::AttributeChanged { before, after, .. } => [blobs_in(before), blobs_in(after)],
             _ => Default::default(),
         }
     }
@@ -112,7 +112,7 @@ fn blobs(value: &Value) -> Vec<Asset> {
     let blob = |(_, item): (_, &Value)| {
         if let Value::Blob(blob) = item { Some(Asset::Blob(blob.clone())) } else { None }
     };
-    value.walk().filter_map(blob).collect()
+    value.depth_first().filter_map(blob).collect()
 }
 
 impl AssetRefCounts {
@@ -120,9 +120,11 @@ impl AssetRefCounts {
         let meshes = graph.nodes.values().flat_map(|entry| meshes(&entry.node));
         let textures = graph.materials.values().flat_map(|entry| textures(&entry.material));
         let blobs = graph.side_tables.all_attributes().flat_map(|(.., value)| blobs(value));
-        let mut asset_counts = Self::default();
-        meshes.chain(textures).chain(blobs).for_each(|asset| _ = asset_counts.add(asset));
-        asset_counts
+        let mut counts = Self::default();
+        for asset in meshes.chain(textures).chain(blobs) {
+            counts.add(asset);
+        }
+        counts
     }
 
     pub(crate) fn get(&self, key: &AssetKey) -> Option<&Asset> {
@@ -130,48 +132,54 @@ impl AssetRefCounts {
     }
 
     pub(crate) fn update(&mut self, changes: &[Change]) -> AssetDelta {
-        let mut asset_delta = AssetDelta::default();
+        let mut delta = AssetDelta::default();
         for [before, after] in changes.iter().map(Change::assets) {
             for asset in after.into_iter().filter(|asset| self.add(asset.clone())) {
-                asset_delta.note(asset.key(), (asset.weight(), true));
+                delta.record(asset.key(), asset.bytes(), true);
             }
             for asset in before.into_iter().filter(|asset| self.remove(asset)) {
-                asset_delta.note(asset.key(), (asset.weight(), false));
+                delta.record(asset.key(), asset.bytes(), false);
             }
         }
-        asset_delta
+        delta
     }
 
-    /// Returns whether that was its first use.
+    /// Returns whether this is the asset's first use.
     fn add(&mut self, asset: Asset) -> bool {
         let (_, uses) = self.0.entry(asset.key()).or_insert((asset, 0));
         *uses += 1;
         *uses == 1
     }
 
-    /// Returns whether that was its last use.
+    /// Returns whether this was the asset's last use.
     fn remove(&mut self, asset: &Asset) -> bool {
         let Entry::Occupied(mut entry) = self.0.entry(asset.key()) else { return false };
         entry.get_mut().1 -= 1;
-        (entry.get().1 == 0).then(|| entry.remove()).is_some()
+        let is_last = entry.get().1 == 0;
+        if is_last {
+            entry.remove();
+        }
+        is_last
     }
 }
 
 impl AssetDelta {
     pub(crate) fn append(&mut self, later: Self) {
-        later.assets.into_iter().for_each(|(key, asset)| self.note(key, asset));
+        for (key, (bytes, is_added)) in later.assets {
+            self.record(key, bytes, is_added);
+        }
     }
 
-    /// What comes and goes again, or goes and comes back, is neither.
-    fn note(&mut self, key: AssetKey, (weight, is_added): (usize, bool)) {
-        let same = &mut self.added_bytes;
-        let opposite = &mut self.dropped_bytes;
-        let (same, opposite) = if is_added { (same, opposite) } else { (opposite, same) };
+    /// An addition and a drop of the same asset cancel out, in either order.
+    fn record(&mut self, key: AssetKey, bytes: usize, is_added: bool) {
+        let added = &mut self.added_bytes;
+        let dropped = &mut self.dropped_bytes;
+        let (same, opposite) = if is_added { (added, dropped) } else { (dropped, added) };
         match self.assets.entry(key) {
             Entry::Occupied(earlier) if earlier.get().1 != is_added => *opposite -= earlier.remove().0,
-            // Refining can take away what a step added.
+            // An asset can be added twice, since refining can remove a mesh that a step added.
             Entry::Occupied(_) => {}
-            Entry::Vacant(new) => *same += new.insert((weight, is_added)).0,
+            Entry::Vacant(new) => *same += new.insert((bytes, is_added)).0,
         }
     }
 }

@@ -3,39 +3,40 @@ use pleach_geometry::Material;
 use crate::attribute::Value;
 use crate::model::{Content, Link, LinkId, Node, Override, SavedView};
 
-/// Equality to the bit. Plain equality takes −0 for 0, so taking back a change would not be exact.
-pub(super) trait Identical: PartialEq {
-    /// Asked only of equal values.
+/// Bitwise equality. `PartialEq` treats −0 as 0, which would let an undo restore a value that is not exactly the old
+/// one.
+pub(super) trait BitEq: PartialEq {
+    /// Whether the zeros have the same signs. It is called only for values that are `==`.
     fn has_same_zeros(&self, _other: &Self) -> bool {
         true
     }
 }
 
-impl Identical for LinkId {}
+impl BitEq for LinkId {}
 
-impl Identical for Override {}
+impl BitEq for Override {}
 
-impl Identical for Link {
+impl BitEq for Link {
     fn has_same_zeros(&self, other: &Self) -> bool {
         let [own, other] = [self, other].map(|link| link.transform.to_cols_array().map(f64::to_bits));
         own == other
     }
 }
 
-impl Identical for Node {
+impl BitEq for Node {
     fn has_same_zeros(&self, other: &Self) -> bool {
         matches!(self.content, Content::Group | Content::Part(_))
             || format!("{self:?}") == format!("{other:?}")
     }
 }
 
-impl Identical for SavedView {
+impl BitEq for SavedView {
     fn has_same_zeros(&self, other: &Self) -> bool {
         format!("{self:?}") == format!("{other:?}")
     }
 }
 
-impl Identical for Material {
+impl BitEq for Material {
     fn has_same_zeros(&self, other: &Self) -> bool {
         let describe = |material: &Self| {
             let mut numbers = material.clone();
@@ -46,14 +47,14 @@ impl Identical for Material {
     }
 }
 
-impl Identical for Value {
+impl BitEq for Value {
     fn has_same_zeros(&self, other: &Self) -> bool {
         let bits = |(_, item): (_, &Self)| item.as_f64().map(f64::to_bits);
-        self.walk().map(bits).eq(other.walk().map(bits))
+        self.depth_first().map(bits).eq(other.depth_first().map(bits))
     }
 }
 
-impl<T: Identical> Identical for Option<&T> {
+impl<T: BitEq> BitEq for Option<&T> {
     fn has_same_zeros(&self, other: &Self) -> bool {
         self.zip(*other).is_none_or(|(own, other)| own.has_same_zeros(other))
     }

@@ -15,7 +15,7 @@ pub(crate) type ChangeBatch = Arc<Vec<Change>>;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the same few words in every variant")]
 pub enum Change {
-    /// A node was made. It has no links yet.
+    /// A node was made. The node has no links yet.
     #[non_exhaustive]
     NodeAdded { id: NodeId, node: Node },
     /// A node was removed, after all its links and attributes.
@@ -33,10 +33,10 @@ pub enum Change {
     /// A link's transform, name, look, layers or role changed.
     #[non_exhaustive]
     LinkChanged { id: LinkId, before: Box<Link>, after: Box<Link> },
-    /// A link moved among its siblings. The values are the one that follows it, or `None` at the end.
+    /// A link moved among its siblings. `before` and `after` are its next sibling, or `None` at the end.
     #[non_exhaustive]
     LinkReordered { id: LinkId, before: Option<LinkId>, after: Option<LinkId> },
-    /// Instances got other paths. [`Scene::follow`](crate::Scene::follow) applies this to a handle.
+    /// Instances got other paths. [`Scene::follow`](crate::Scene::follow) updates an old handle.
     #[non_exhaustive]
     Redirected { redirects: Arc<[Redirect]> },
     /// A material was made.
@@ -48,7 +48,7 @@ pub enum Change {
     /// A material was replaced.
     #[non_exhaustive]
     MaterialChanged { id: MaterialId, before: Arc<Material>, after: Arc<Material> },
-    /// The override of the instances whose way ends in `path` changed.
+    /// The override of the instances whose path ends in `path` changed.
     #[non_exhaustive]
     OverrideChanged { path: LinkPath, before: Override, after: Override },
     /// An attribute was set, replaced or removed.
@@ -62,13 +62,13 @@ pub enum Change {
     SelectionChanged { added: Vec<Instance>, removed: Vec<Instance> },
 }
 
-/// What a [`Change`] is about, for listeners that need no more detail.
+/// The category of a [`Change`], for listeners that need no more detail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// Which nodes and links there are, their names and order, and the bodies of parts.
+    /// Nodes and links, their names and order, and the bodies of parts.
     Structure,
-    /// Where a link places its child.
+    /// The transforms of links.
     Transform,
     /// Materials, looks, overrides, layers and roles.
     Appearance,
@@ -76,12 +76,12 @@ pub enum ChangeKind {
     Attribute,
     /// Saved views.
     SavedView,
-    /// What is selected.
+    /// The selection.
     Selection,
 }
 
 impl Change {
-    /// Whether the change is of this kind. One to a node or a link can be of several.
+    /// Whether the change is of this kind. A change to a node or a link can be of several kinds.
     pub fn is(&self, kind: ChangeKind) -> bool {
         match self {
             Self::LinkChanged { before, after, .. } => match kind {
@@ -114,7 +114,7 @@ impl Change {
         }
     }
 
-    /// The number of the id that it brings into the scene.
+    /// The number of the id that the change adds to the scene.
     pub(crate) fn new_id(&self) -> Option<NonZeroU64> {
         match self {
             Self::NodeAdded { id, .. } => Some(id.0),
@@ -125,7 +125,7 @@ impl Change {
         }
     }
 
-    /// The changes that take these back.
+    /// The changes that undo these, in the order in which to apply them.
     pub(crate) fn inverses(changes: &[Self]) -> impl Iterator<Item = Self> {
         changes.iter().rev().map(Self::inverse)
     }

@@ -1,12 +1,12 @@
-//! Whether a change fits the graph. Files and replicas bring changes from outside, so nothing is taken on trust:
-//! a change that passes can be undone, and leaves no id that names nothing.
+//! Validates a change before it is applied. Changes also come from files and replicas, so none is trusted. A change
+//! that passes can be undone, and leaves no dangling id.
 
 use std::mem::discriminant;
 
 use pleach_geometry::Material;
 
 use super::Graph;
-use super::bit_eq::Identical;
+use super::bit_eq::BitEq;
 use super::change::Change;
 use crate::attribute::check_key;
 use crate::error::SceneError;
@@ -14,9 +14,9 @@ use crate::instance::Holder;
 use crate::model::{Content, IdSource, Link, LinkId, MaterialId, Node, NodeId};
 
 impl Graph {
-    /// Cycles and depth are checked as the link is made.
+    /// Cycles and depth are not checked here, but by [`update_heights`](Self::update_heights) when the link is added.
     pub(super) fn check(&self, change: &Change) -> Result<(), SceneError> {
-        require(change.new_id().is_none_or(|id| id.get() <= IdSource::LIMIT), "the ids are used up")?;
+        require(change.new_id().is_none_or(|id| id.get() <= IdSource::MAX_ID), "the ids are used up")?;
         let side_tables = &self.side_tables;
         match change {
             Change::NodeAdded { id, node } => {
@@ -29,8 +29,11 @@ impl Graph {
                 if key == self.root {
                     return Err(SceneError::RootIsFixed);
                 }
-                let is_bare = entry.uses.is_empty() && entry.first_child.is_none();
-                require(is_bare && !side_tables.has_attributes(&Holder::Node(*id)), "its node is in use")?;
+                let is_unlinked = entry.uses.is_empty() && entry.first_child.is_none();
+                require(
+                    is_unlinked && !side_tables.has_attributes(&Holder::Node(*id)),
+                    "its node is in use",
+                )?;
                 require_same(&entry.node, node)
             }
             Change::NodeChanged { id, before, after } => {
@@ -52,7 +55,7 @@ impl Graph {
             }
             Change::LinkRemoved { id, link, next } => {
                 let is_in_use =
-                    side_tables.annotated_through.has(*id) || side_tables.has_attributes(&Holder::Link(*id));
+                    side_tables.paths_by_link.has(*id) || side_tables.has_attributes(&Holder::Link(*id));
                 require(!is_in_use, "its link is in use")?;
                 require_same(&self.next_sibling(*id)?.as_ref(), &next.as_ref())?;
                 require_same(self.link(*id)?, link)
@@ -169,7 +172,7 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), SceneError> {
     if holds { Ok(()) } else { Err(SceneError::Misfit(otherwise)) }
 }
 
-fn require_same<T: Identical>(present: &T, recorded: &T) -> Result<(), SceneError> {
+fn require_same<T: BitEq>(present: &T, recorded: &T) -> Result<(), SceneError> {
     require(
         present == recorded && present.has_same_zeros(recorded),
         "the value that it replaces is not the present one",

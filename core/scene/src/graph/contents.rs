@@ -1,6 +1,6 @@
-//! A graph, or a piece of it, as the changes that would build it. Saving and copying both start here.
+//! A graph, or a piece of it, as the changes that would build it. Saving and copying both use this form.
 //!
-//! The order depends on ids and on the order of siblings, but not on how the graph came about.
+//! The order depends on ids and on the order of siblings, but not on the graph's edit history.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::instance::{Holder, LinkPath};
 use crate::model::{MaterialId, Node, NodeId, NodeKey, Override};
 
 impl Graph {
-    /// What turns a new graph into this one.
+    /// The changes that turn a new graph into this one.
     pub(crate) fn contents(&self) -> Vec<Change> {
         let mut nodes: Vec<_> = self.nodes.keys().collect();
         nodes.sort_unstable_by_key(|&key| self.nodes[key].id);
@@ -45,19 +45,19 @@ impl Graph {
         changes
     }
 
-    /// What would add these nodes and all below them, without the materials that they use.
-    pub(crate) fn contents_below(&self, tops: impl IntoIterator<Item = NodeKey>) -> Vec<Change> {
+    /// The changes that would add these nodes and all below them, without the materials that they use.
+    pub(crate) fn contents_below(&self, roots: impl IntoIterator<Item = NodeKey>) -> Vec<Change> {
         let mut changes = Vec::new();
         let mut entries = Vec::new();
-        for key in self.in_building_order(tops) {
+        for key in self.in_building_order(roots) {
             let id = self.nodes[key].id;
             changes.push(Change::NodeAdded { id, node: self.nodes[key].node.clone() });
             changes.extend(self.link_additions(key));
             entries.extend(self.attribute_additions(&Holder::Node(id), Holder::Node(id)));
             for (_, link) in self.children(key) {
                 entries.extend(self.attribute_additions(&Holder::Link(link.id), Holder::Link(link.id)));
-                for path in self.side_tables.annotated_starting_with(&[link.id]) {
-                    entries.extend(self.annotation_additions(path, path));
+                for path in self.side_tables.paths_starting_with(&[link.id]) {
+                    entries.extend(self.instance_data_additions(path, path));
                 }
             }
         }
@@ -65,7 +65,7 @@ impl Graph {
         changes
     }
 
-    /// What would add these materials, with their attributes.
+    /// The changes that would add these materials, with their attributes.
     pub(crate) fn materials_with_attributes(&self, ids: BTreeSet<MaterialId>) -> Vec<Change> {
         let holders = ids.iter().map(|&id| Holder::Material(id));
         let attributes: Vec<_> =
@@ -73,15 +73,15 @@ impl Graph {
         [self.material_additions(ids), attributes].concat()
     }
 
-    /// What would give `to` the override and the attributes of `from`.
-    pub(crate) fn annotation_additions(&self, from: &LinkPath, to: &LinkPath) -> Vec<Change> {
+    /// The changes that would give `to` the override and the attributes of `from`.
+    pub(crate) fn instance_data_additions(&self, from: &LinkPath, to: &LinkPath) -> Vec<Change> {
         let mut changes =
             self.attribute_additions(&Holder::Instance(from.clone()), Holder::Instance(to.clone()));
         changes.extend(self.side_tables.overrides.get(from).map(|&value| override_addition(to, value)));
         changes
     }
 
-    /// What would give `to` the attributes of `from`.
+    /// The changes that would give `to` the attributes of `from`.
     pub(crate) fn attribute_additions(&self, from: &Holder, to: Holder) -> Vec<Change> {
         let addition = |(key, value): (&Arc<str>, &Arc<_>)| Change::AttributeChanged {
             holder: to.clone(),
@@ -105,7 +105,7 @@ impl Graph {
         })
     }
 
-    /// Children come first, so that no link has ancestors to raise.
+    /// Children come first, so that adding a link never has to raise the height of an ancestor.
     fn in_building_order(&self, nodes: impl IntoIterator<Item = NodeKey>) -> impl Iterator<Item = NodeKey> {
         post_order(nodes, |node| self.children(node).map(|(_, link)| link.child))
     }

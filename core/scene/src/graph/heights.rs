@@ -1,7 +1,7 @@
-//! Keeps the graph free of cycles and within the nesting limit.
+//! Keeps the graph free of cycles and within the depth limit, by giving each node a height.
 //!
-//! Every parent is higher than its children, so a link from a higher node to a lower one needs no search.
-//! Removing links leaves heights too great, which matters only once one reaches the limit.
+//! Every parent is higher than its children, so a link from a higher node to a lower one needs no search. Removing
+//! links leaves heights too large, which matters only when a height reaches the limit.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -11,25 +11,28 @@ use crate::instance::MAX_DEPTH;
 use crate::model::NodeKey;
 
 impl Graph {
-    /// Checks that `parent` may hold `child`, and makes it the higher of the two.
-    pub(super) fn make_room(&mut self, parent: NodeKey, child: NodeKey) -> Result<(), SceneError> {
-        if self.raise(parent, child).is_ok() {
+    /// Checks that a link from `parent` to `child` makes no cycle and no path that is too long, and raises `parent`
+    /// above `child`.
+    pub(super) fn update_heights(&mut self, parent: NodeKey, child: NodeKey) -> Result<(), SceneError> {
+        if self.raise_heights(parent, child).is_ok() {
             return Ok(());
         }
         if self.nodes_above(parent).any(|node| node == child) {
             return Err(SceneError::Cycle { parent: self.nodes[parent].id, child: self.nodes[child].id });
         }
         self.recompute_heights_below(child);
-        self.raise(parent, child).or(Err(SceneError::TooDeep))
+        self.raise_heights(parent, child).or(Err(SceneError::TooDeep))
     }
 
-    /// Fails, and changes nothing, if a node would pass the limit or the child would have to rise above itself.
-    fn raise(&mut self, parent: NodeKey, child: NodeKey) -> Result<(), ()> {
+    /// Fails, and changes nothing, if a node would exceed the depth limit or the child would have to rise above itself.
+    fn raise_heights(&mut self, parent: NodeKey, child: NodeKey) -> Result<(), ()> {
         let mut pending: SmallVec<[_; 8]> = smallvec![(parent, self.nodes[child].height + 1)];
         let mut raised = SmallVec::<[_; 8]>::new();
         while let Some((node, height)) = pending.pop() {
             if height > MAX_DEPTH || node == child {
-                raised.into_iter().rev().for_each(|(node, height)| self.nodes[node].height = height);
+                for (node, height) in raised.into_iter().rev() {
+                    self.nodes[node].height = height;
+                }
                 return Err(());
             }
             let entry = &mut self.nodes[node];

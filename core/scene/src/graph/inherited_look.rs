@@ -1,4 +1,4 @@
-//! Works out looks on the way down through the instance tree. Picking, measuring and drawing all ask here.
+//! Computes effective looks from the root downward. Picking, measuring and drawing all use this.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -9,39 +9,45 @@ use crate::error::SceneError;
 use crate::instance::LinkPath;
 use crate::model::{LinkId, LinkKey, Look, NodeKey, Override};
 
-/// The look of one instance, and the overrides that are still to come below it.
+/// The effective look of one instance, and the overrides that apply further down.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct InheritedLook {
     pub(crate) look: Look,
     /// Whether the material is from an override rather than from a link or a node.
-    pub(crate) is_repainted: bool,
-    /// For each group above that has overrides further down, outermost first: one of their paths, and how many
-    /// of its links lie behind.
-    open: Vec<(LinkPath, usize)>,
+    pub(crate) has_override_material: bool,
+    /// One entry for each ancestor group that has overrides further down, outermost first: the path of one such
+    /// override, and how many of that path's links have been matched so far.
+    overrides_below: Vec<(LinkPath, usize)>,
 }
 
-/// For each group, the links at which an override starts or below which one does.
-pub(super) type TowardOverrides = FxHashMap<NodeKey, Vec<LinkKey>>;
+/// For each group, the links at which or below which the path of an override starts.
+pub(super) type LinksToOverrides = FxHashMap<NodeKey, Vec<LinkKey>>;
 
 impl InheritedLook {
     pub(crate) fn root(graph: &Graph) -> Self {
-        Self { look: graph.nodes[graph.root].node.look, is_repainted: false, open: Vec::new() }
+        Self {
+            look: graph.nodes[graph.root].node.look,
+            has_override_material: false,
+            overrides_below: Vec::new(),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn through(&self, graph: &Graph, link: &LinkEntry) -> Self {
         let own = link.look(graph);
-        let is_repainted = self.is_repainted && own.material.is_none();
-        let mut next = Self { look: own.inside(self.look), is_repainted, open: Vec::new() };
-        if !graph.side_tables.overrides.is_empty() && graph.side_tables.annotated_through.has(link.id) {
-            next.take_overrides(graph, self, link.id);
+        let has_override_material = self.has_override_material && own.material.is_none();
+        let mut next =
+            Self { look: own.inside(self.look), has_override_material, overrides_below: Vec::new() };
+        if !graph.side_tables.overrides.is_empty() && graph.side_tables.paths_by_link.has(link.id) {
+            next.apply_overrides(graph, self, link.id);
         }
         next
     }
 
-    /// Whether all that is below looks as it would in any other use of the node.
-    pub(crate) fn is_plain_below(&self) -> bool {
-        self.open.is_empty()
+    /// Whether all below the instance looks as it would in any other use of the node, since no override from above
+    /// reaches into it.
+    pub(crate) fn is_uniform_below(&self) -> bool {
+        self.overrides_below.is_empty()
     }
 
     /// The node's links that have an override on or below them, each once.
@@ -49,11 +55,11 @@ impl InheritedLook {
         if graph.side_tables.overrides.is_empty() {
             return Vec::new();
         }
-        let toward = graph.toward_overrides.get_or_init(|| toward_overrides(graph));
-        let mut links = toward.get(&node).cloned().unwrap_or_default();
-        for (path, behind) in &self.open {
-            let onward = graph.side_tables.overrides.range(LinkPath::from(&path[..*behind])..);
-            let below = onward.map_while(|(other, _)| other.strip_prefix(&path[..*behind]));
+        let by_group = graph.links_to_overrides.get_or_init(|| links_to_overrides(graph));
+        let mut links = by_group.get(&node).cloned().unwrap_or_default();
+        for (path, matched) in &self.overrides_below {
+            let onward = graph.side_tables.overrides.range(LinkPath::from(&path[..*matched])..);
+            let below = onward.map_while(|(other, _)| other.strip_prefix(&path[..*matched]));
             links.extend(below.filter_map(|rest| graph.link_key(*rest.first()?).ok()));
         }
         links.sort_unstable();
@@ -61,33 +67,37 @@ impl InheritedLook {
         links
     }
 
-    fn take_overrides(&mut self, graph: &Graph, above: &Self, link: LinkId) {
+    fn apply_overrides(&mut self, graph: &Graph, above: &Self, link: LinkId) {
         let mut merged = Override::default();
-        for behind in above.open.iter().map(|(path, behind)| &path[..*behind]).chain([&[][..]]) {
-            let here: SmallVec<[_; 16]> = behind.iter().copied().chain([link]).collect();
-            let found = graph.side_tables.override_from(&here);
-            if let Some((path, value)) = found.filter(|(path, _)| path.starts_with(&here)) {
-                merged = if path.len() == here.len() { merged.or(*value) } else { merged };
-                self.open.push((path.clone(), here.len()));
+        for prefix in above.overrides_below.iter().map(|(path, matched)| &path[..*matched]).chain([&[][..]]) {
+            let so_far: SmallVec<[_; 16]> = prefix.iter().copied().chain([link]).collect();
+            let found = graph.side_tables.first_override_from(&so_far);
+            if let Some((path, value)) = found.filter(|(path, _)| path.starts_with(&so_far)) {
+                if path.len() == so_far.len() {
+                    merged = merged.or(*value);
+                }
+                self.overrides_below.push((path.clone(), so_far.len()));
             }
         }
         self.look = merged.look().inside(self.look);
-        self.is_repainted |= merged.material.is_some();
+        self.has_override_material |= merged.material.is_some();
     }
 }
 
-fn toward_overrides(graph: &Graph) -> TowardOverrides {
+fn links_to_overrides(graph: &Graph) -> LinksToOverrides {
     let starts = graph.side_tables.overrides.keys().filter_map(|path| graph.link_key(path[0]).ok());
     let mut links: FxHashSet<_> = starts.collect();
-    let owners: Vec<_> = links.iter().map(|&link| graph.links[link].parent).collect();
-    links.extend(post_order(owners, |node| graph.parents(node)).flat_map(|node| &graph.nodes[node].uses));
-    let mut toward = TowardOverrides::default();
-    links.into_iter().for_each(|link| toward.entry(graph.links[link].parent).or_default().push(link));
-    toward
+    let groups: Vec<_> = links.iter().map(|&link| graph.links[link].parent).collect();
+    links.extend(post_order(groups, |node| graph.parents(node)).flat_map(|node| &graph.nodes[node].uses));
+    let mut by_group = LinksToOverrides::default();
+    for link in links {
+        by_group.entry(graph.links[link].parent).or_default().push(link);
+    }
+    by_group
 }
 
 impl LinkEntry {
-    /// What the link and its child say together.
+    /// The link's look combined with its child's.
     #[inline]
     pub(crate) fn look(&self, graph: &Graph) -> Look {
         self.link.look.inside(graph.nodes[self.child].node.look)
@@ -95,7 +105,7 @@ impl LinkEntry {
 }
 
 impl Graph {
-    /// What the link and its child say together.
+    /// The link's look combined with its child's.
     pub(crate) fn look_through(&self, link: LinkId) -> Result<Look, SceneError> {
         Ok(self.links[self.link_key(link)?].look(self))
     }

@@ -1,7 +1,7 @@
-//! The storage of all that a document holds, but for the selection.
+//! The scene graph's storage: nodes, links, materials, side tables and caches, but not the selection.
 //!
-//! Callers hold persistent ids. Inside, everything refers to everything else by slot-map key, which is quicker
-//! to follow but changes when undo brings something back. Only [`Graph::apply`] writes.
+//! Callers hold persistent ids. Inside the graph, entries refer to each other by slot-map key, which is quicker to look
+//! up but changes when undo restores an entry. Only [`Graph::apply`] changes the graph.
 
 mod apply;
 mod asset;
@@ -26,7 +26,7 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use crate::error::SceneError;
-use crate::instance::{Forwarding, Instance};
+use crate::instance::{Instance, RedirectTable};
 use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, SavedView, SavedViewId};
 
 pub(crate) use asset::{Asset, AssetDelta, AssetKey, AssetKind, AssetRefCounts};
@@ -38,7 +38,7 @@ pub(crate) use cache::{
 pub(crate) use change::ChangeBatch;
 pub use change::{Change, ChangeKind};
 pub(crate) use inherited_look::InheritedLook;
-use inherited_look::TowardOverrides;
+use inherited_look::LinksToOverrides;
 pub(crate) use post_order::post_order;
 use side_tables::SideTables;
 
@@ -48,22 +48,22 @@ pub(crate) struct Graph {
     pub(crate) materials: FxHashMap<MaterialId, MaterialEntry>,
     pub(crate) saved_views: BTreeMap<SavedViewId, SavedView>,
     pub(crate) side_tables: SideTables,
-    pub(crate) forwarding: Forwarding,
+    pub(crate) redirects: RedirectTable,
     pub(crate) root: NodeKey,
     /// [`BLOCK_SLOTS`]. Some tests lower it, so that small random graphs have chunks and nesting too.
     pub(crate) block_slots: u64,
     pub(crate) widest_stroke: OnceLock<f32>,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
-    toward_overrides: OnceLock<TowardOverrides>,
-    /// How many links have another role than the model's. Without any, the cached counts are the model's too.
+    links_to_overrides: OnceLock<LinksToOverrides>,
+    /// How many links have a role other than `Model`. If none has, the cached counts are the model's counts too.
     pub(crate) links_outside_model: usize,
     pub(crate) model_counts: OnceLock<FxHashMap<NodeKey, Counts>>,
 }
 
 pub(crate) struct MaterialEntry {
     pub(crate) material: Arc<Material>,
-    /// How many bodies, nodes, links and overrides name it.
+    /// How many bodies, nodes, links and overrides use the material.
     pub(crate) users: usize,
 }
 
@@ -74,12 +74,12 @@ pub(crate) struct NodeEntry {
     last_child: Option<LinkKey>,
     /// The links that place this node, in no order.
     pub(crate) uses: SmallVec<[LinkKey; 2]>,
-    /// At least the number of links on the longest way down, and greater than that of every child.
+    /// At least the number of links on the longest path down from the node, and greater than the height of every child.
     pub(crate) height: usize,
     pub(crate) cache: NodeCache,
 }
 
-/// Siblings are a doubly linked list, so that removing one of a million costs no more than adding it.
+/// Siblings form a doubly linked list, so that removing one of a million costs no more than adding one.
 pub(crate) struct LinkEntry {
     pub(crate) id: LinkId,
     pub(crate) key: LinkKey,
@@ -88,9 +88,9 @@ pub(crate) struct LinkEntry {
     pub(crate) child: NodeKey,
     previous: Option<LinkKey>,
     pub(crate) next: Option<LinkKey>,
-    /// Where the child's `uses` hold this link.
+    /// The index of this link in the child's `uses`.
     use_index: u32,
-    /// Belongs to the parent's cache, and is valid while that is.
+    /// The link's position in the parent's [`ChildIndex`]. It is valid while the parent's cache is.
     pub(crate) rank: AtomicU32,
 }
 
@@ -104,13 +104,13 @@ impl Graph {
             materials: FxHashMap::default(),
             saved_views: BTreeMap::new(),
             side_tables: SideTables::default(),
-            forwarding: Forwarding::default(),
+            redirects: RedirectTable::default(),
             root,
             node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
             block_slots: BLOCK_SLOTS,
             widest_stroke: OnceLock::new(),
-            toward_overrides: OnceLock::new(),
+            links_to_overrides: OnceLock::new(),
             links_outside_model: 0,
             model_counts: OnceLock::new(),
         }
@@ -194,7 +194,7 @@ impl Instance {
         self.child(link.id, link.key, link.link.child)
     }
 
-    /// The last link on the way, or `None` for the root.
+    /// The last link on the path, or `None` for the root.
     #[inline]
     pub(crate) fn entry<'a>(&self, graph: &'a Graph) -> Option<Result<&'a LinkEntry, SceneError>> {
         let id = self.link()?;

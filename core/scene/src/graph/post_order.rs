@@ -3,7 +3,8 @@ use rustc_hash::FxHashSet;
 
 use crate::model::NodeKey;
 
-/// Every node that `neighbors` leads to from `starts`, once, and after all that it leads to.
+/// Every node that can be reached from `starts` through `neighbors`, once, and after all the nodes that can be reached
+/// from it.
 pub(crate) fn post_order<I: Iterator<Item = NodeKey>>(
     starts: impl IntoIterator<Item = NodeKey>,
     neighbors: impl Fn(NodeKey) -> I + Copy,
@@ -14,7 +15,7 @@ pub(crate) fn post_order<I: Iterator<Item = NodeKey>>(
     std::iter::from_fn(move || search.next(graph))
 }
 
-/// Shows petgraph the graph, in either direction or in part, without a copy.
+/// Adapts a neighbour function to petgraph, so that it can search the graph upward, downward or in part without a copy.
 #[derive(Clone, Copy)]
 struct Adjacency<F>(F);
 

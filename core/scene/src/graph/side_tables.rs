@@ -1,7 +1,7 @@
 //! Overrides and attributes, and an index of the links that they mention.
 //!
-//! The links of a path tell which group it starts at, so the overrides of all groups share one map. Its order makes
-//! it a trie: the paths that start alike lie side by side.
+//! A path's first link determines the group at which the path starts, so the overrides of all groups share one map. The
+//! map is sorted, and so works as a trie: paths with the same prefix are adjacent.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Included, Unbounded};
@@ -20,10 +20,11 @@ pub(crate) struct SideTables {
     pub(crate) overrides: BTreeMap<LinkPath, Override>,
     attributes: BTreeMap<Holder, Attributes>,
     /// The paths that have an override or an attribute.
-    annotated: BTreeSet<LinkPath>,
-    pub(crate) annotated_through: ByLink<LinkPath>,
-    /// The attributes that refer to an instance whose way has the link, or had it until it was removed.
-    pub(crate) referring_through: ByLink<(Holder, Arc<str>)>,
+    paths: BTreeSet<LinkPath>,
+    pub(crate) paths_by_link: ByLink<LinkPath>,
+    /// For each link, the attributes that refer to an instance whose path contains it. The link may have been removed
+    /// since.
+    pub(crate) refs_by_link: ByLink<(Holder, Arc<str>)>,
 }
 
 /// A set for each link.
@@ -34,13 +35,13 @@ impl SideTables {
         self.overrides.get(path).copied().unwrap_or_default()
     }
 
-    /// What the overrides of all groups along the path say about its end.
+    /// The overrides of all groups along the path, merged for the instance at its end. The outermost wins.
     pub(crate) fn merged_override(&self, path: &[LinkId]) -> Override {
         (0..path.len()).map(|start| self.override_of(&path[start..])).fold(Override::default(), Override::or)
     }
 
     /// The first override whose path is not less than this one.
-    pub(crate) fn override_from(&self, path: &[LinkId]) -> Option<(&LinkPath, &Override)> {
+    pub(crate) fn first_override_from(&self, path: &[LinkId]) -> Option<(&LinkPath, &Override)> {
         self.overrides.range::<[_], _>((Included(path), Unbounded)).next()
     }
 
@@ -69,11 +70,11 @@ impl SideTables {
         self.attributes.contains_key(holder)
     }
 
-    pub(crate) fn annotated_starting_with<'a>(
+    pub(crate) fn paths_starting_with<'a>(
         &'a self,
         start: &'a [LinkId],
     ) -> impl Iterator<Item = &'a LinkPath> {
-        let onward = self.annotated.range::<[_], _>((Included(start), Unbounded));
+        let onward = self.paths.range::<[_], _>((Included(start), Unbounded));
         onward.take_while(|path| path.starts_with(start))
     }
 
@@ -96,9 +97,9 @@ impl SideTables {
             self.attributes.remove(holder);
         }
         let referrer = (holder.clone(), Arc::clone(key));
-        for (value, is_there) in [(old.as_ref(), false), (value, true)] {
+        for (value, is_present) in [(old.as_ref(), false), (value, true)] {
             for path in value.iter().flat_map(|value| value.refs()).filter_map(Ref::path) {
-                self.referring_through.set(path, &referrer, is_there);
+                self.refs_by_link.set(path, &referrer, is_present);
             }
         }
         if let Holder::Instance(path) = holder {
@@ -107,10 +108,11 @@ impl SideTables {
     }
 
     fn index(&mut self, path: &LinkPath) {
-        let is_annotated =
+        let has_data =
             self.overrides.contains_key(path) || self.has_attributes(&Holder::Instance(path.clone()));
-        if if is_annotated { self.annotated.insert(path.clone()) } else { self.annotated.remove(path) } {
-            self.annotated_through.set(path, path, is_annotated);
+        let has_changed = if has_data { self.paths.insert(path.clone()) } else { self.paths.remove(path) };
+        if has_changed {
+            self.paths_by_link.set(path, path, has_data);
         }
     }
 }
@@ -120,16 +122,16 @@ impl<T: Ord + Clone> ByLink<T> {
         self.0.contains_key(&link)
     }
 
-    /// Whatever is in the sets of all these links, and maybe more: the smallest of those sets.
+    /// A superset of the intersection of these links' sets: the smallest of the sets.
     pub(crate) fn candidates(&self, links: &[LinkId]) -> Vec<T> {
         let smallest = links.iter().map(|link| self.0.get(link)).min_by_key(|set| set.map(BTreeSet::len));
         smallest.flatten().into_iter().flatten().cloned().collect()
     }
 
-    fn set(&mut self, links: &[LinkId], item: &T, is_there: bool) {
+    fn set(&mut self, links: &[LinkId], item: &T, is_present: bool) {
         for &link in links {
             let set = self.0.entry(link).or_default();
-            if is_there {
+            if is_present {
                 set.insert(item.clone());
             } else {
                 set.remove(item);

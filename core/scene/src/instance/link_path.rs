@@ -10,9 +10,9 @@ use crate::model::LinkId;
 /// The most links on any path through the graph.
 pub(crate) const MAX_DEPTH: usize = 1024;
 
-/// A way down through the graph, as link ids. It is how a document stores an instance.
+/// A path down through the graph, as link ids. A document stores an instance in this form.
 ///
-/// [`Scene::instance`](crate::Scene::instance) turns one that starts at the root back into an [`Instance`].
+/// [`Scene::instance`](crate::Scene::instance) turns a path that starts at the root back into an [`Instance`].
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LinkPath(Arc<[LinkId]>);

@@ -1,4 +1,4 @@
-//! The names of instances: handles, paths of links, and targets of edits. None of them holds on to a scene.
+//! Instance handles, paths of links, and targets of edits. None of them borrows a scene.
 
 mod link_path;
 mod redirect;
@@ -16,15 +16,15 @@ use crate::model::{LinkId, LinkKey, NodeId};
 
 pub use link_path::LinkPath;
 pub(crate) use link_path::MAX_DEPTH;
-pub(crate) use redirect::Forwarding;
 pub use redirect::Redirect;
+pub(crate) use redirect::RedirectTable;
 pub use target::{Holder, Target};
 
-/// One use of a node: the way to it from the root, link by link.
+/// An occurrence of a node: one path of links from the root to the node.
 ///
-/// Instances are made on demand and are cheap to clone, hash and compare; two with the same way are equal.
-/// One is alive while every link on its way is in the scene, so undoing a removal revives it. Reparenting and
-/// making unique give it another way, which [`Scene::follow`](crate::Scene::follow) finds.
+/// Instances are made on demand and are cheap to clone, hash and compare. Two instances with the same path are equal.
+/// An instance is alive while every link on its path is in the scene, so undoing a removal revives it. Reparenting and
+/// making unique give an instance another path, which [`Scene::follow`](crate::Scene::follow) finds.
 ///
 /// ```
 /// let car = pleach::sample::car();
@@ -34,12 +34,14 @@ pub use target::{Holder, Target};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Instance(Arc<Chain>);
+#[doc(alias("occurrence", "SoPath", "XCAFPrs_DocumentNode", "XCAFDoc_AssemblyItemId"))]
+pub struct Instance(Arc<InstanceData>);
 
-struct Chain {
+struct InstanceData {
     /// `None` for the root.
-    from: Option<(Instance, LinkId)>,
-    /// Where the link was stored, which spares a lookup by id unless undo has since brought it back elsewhere.
+    parent_and_link: Option<(Instance, LinkId)>,
+    /// The link's key when the handle was made. It saves a lookup by id, unless undo has since restored the link under
+    /// another key.
     link_hint: LinkKey,
     node: NodeId,
     scene: Stamp,
@@ -49,8 +51,8 @@ struct Chain {
 impl Instance {
     pub(crate) fn root() -> Self {
         let scene = Stamp::fresh();
-        Self(Arc::new(Chain {
-            from: None,
+        Self(Arc::new(InstanceData {
+            parent_and_link: None,
             link_hint: LinkKey::default(),
             node: NodeId::ROOT,
             scene,
@@ -59,8 +61,8 @@ impl Instance {
     }
 
     pub(crate) fn child(&self, link: LinkId, link_hint: LinkKey, node: NodeId) -> Self {
-        Self(Arc::new(Chain {
-            from: Some((self.clone(), link)),
+        Self(Arc::new(InstanceData {
+            parent_and_link: Some((self.clone(), link)),
             link_hint,
             node,
             scene: self.0.scene,
@@ -76,19 +78,19 @@ impl Instance {
         self.0.scene == other.0.scene
     }
 
-    /// The node of which this is a use.
+    /// The node of which this is an occurrence.
     pub fn node(&self) -> NodeId {
         self.0.node
     }
 
-    /// The last link on the way. The root has none.
+    /// The last link on the path. The root has none.
     pub fn link(&self) -> Option<LinkId> {
-        self.0.from.as_ref().map(|&(_, link)| link)
+        self.0.parent_and_link.as_ref().map(|&(_, link)| link)
     }
 
     /// The instance that contains this one. The root has none.
     pub fn parent(&self) -> Option<&Self> {
-        self.0.from.as_ref().map(|(parent, _)| parent)
+        self.0.parent_and_link.as_ref().map(|(parent, _)| parent)
     }
 
     /// This instance, its parent, and so on up to the root.
@@ -96,16 +98,16 @@ impl Instance {
         std::iter::successors(Some(self), |instance| instance.parent())
     }
 
-    /// The links on the way, starting at the root.
+    /// The links on the path, starting at the root.
     pub fn links(&self) -> Vec<LinkId> {
         let mut links: Vec<_> = self.links_upward().collect();
         links.reverse();
         links
     }
 
-    /// The link that places it, and the instance that holds that link.
-    pub(crate) fn placement(&self) -> Result<(&Self, LinkId), SceneError> {
-        self.0.from.as_ref().map(|(parent, link)| (parent, *link)).ok_or(SceneError::RootIsFixed)
+    /// The parent instance and the last link. The root gives an error.
+    pub(crate) fn parent_and_link(&self) -> Result<(&Self, LinkId), SceneError> {
+        self.0.parent_and_link.as_ref().map(|(parent, link)| (parent, *link)).ok_or(SceneError::RootIsFixed)
     }
 
     pub(crate) fn links_upward(&self) -> impl Iterator<Item = LinkId> {

@@ -1,4 +1,4 @@
-//! Where instances went when their paths changed.
+//! Maps old instance paths to new ones, after reparenting, grouping or making unique.
 
 use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
@@ -6,10 +6,9 @@ use std::ops::Bound::{Included, Unbounded};
 use super::link_path::{LinkPath, MAX_DEPTH};
 use crate::model::LinkId;
 
-/// Says that the instances whose way ran through some links now run through others.
+/// A change of path: the instances whose path contained the links `from` have the links `to` in their place.
 ///
-/// Both runs start at the same group. One of the old links is removed in the same step, and one of the new is
-/// made in it.
+/// Both lists start at the same group. The same step removes one of the old links, and adds one of the new links.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Redirect {
@@ -21,12 +20,12 @@ pub struct Redirect {
 
 /// Every redirect that has been made and not reversed, numbered in order.
 ///
-/// Link ids are never reused, so a way can match only those that were made after it. It is brought up to date by
-/// taking the earliest that matches, again and again.
+/// Link ids are never reused, so a path can match only the redirects that were made after it. A path is brought up to
+/// date by repeatedly applying the earliest redirect that matches.
 #[derive(Default)]
-pub(crate) struct Forwarding {
+pub(crate) struct RedirectTable {
     by_old_links: BTreeMap<LinkPath, (u64, LinkPath)>,
-    latest: u64,
+    last_sequence: u64,
 }
 
 impl Redirect {
@@ -38,46 +37,50 @@ impl Redirect {
         Self { from: self.to.clone(), to: self.from.clone() }
     }
 
-    /// The new form of a way that runs through all the old links.
+    /// The redirected path, or `None` if the path does not contain all the old links.
     pub(crate) fn apply(&self, path: &[LinkId]) -> Option<LinkPath> {
         let start = path.iter().position(|link| *link == self.from[0])?;
         Some(LinkPath::joined(&[&path[..start], &self.to, path[start..].strip_prefix(&*self.from)?]))
     }
 }
 
-impl Forwarding {
-    /// Adds redirects that hold at once. Of those that match a way, the longest applies.
+impl RedirectTable {
+    /// Adds redirects that take effect together. If several of them match a path, the longest applies.
     pub(crate) fn record(&mut self, redirects: &[Redirect]) {
-        self.latest += 1;
+        self.last_sequence += 1;
         for Redirect { from, to } in redirects {
             self.by_old_links.remove(to);
-            self.by_old_links.insert(from.clone(), (self.latest, to.clone()));
+            self.by_old_links.insert(from.clone(), (self.last_sequence, to.clone()));
         }
     }
 
     pub(crate) fn follow(&self, path: &LinkPath) -> LinkPath {
         let mut path = path.clone();
         let mut applied = 0;
-        while let Some((number, next)) = self.step(&path, applied).filter(|(_, next)| next.len() <= MAX_DEPTH)
+        while let Some((sequence, next)) =
+            self.apply_earliest(&path, applied).filter(|(_, next)| next.len() <= MAX_DEPTH)
         {
             path = next;
-            applied = number;
+            applied = sequence;
         }
         path
     }
 
-    fn step(&self, path: &[LinkId], applied: u64) -> Option<(u64, LinkPath)> {
+    fn apply_earliest(&self, path: &[LinkId], applied: u64) -> Option<(u64, LinkPath)> {
         let first_from =
-            |run: &[LinkId]| self.by_old_links.range::<[_], _>((Included(run), Unbounded)).next();
+            |links: &[LinkId]| self.by_old_links.range::<[_], _>((Included(links), Unbounded)).next();
         let matches_at = |start: usize| {
-            let runs = (start + 1..=path.len()).map(move |end| &path[start..end]);
-            runs.map_while(move |run| Some((run, first_from(run).filter(|(old, _)| old.starts_with(run))?)))
-                .filter(|(run, (old, (number, _)))| run.len() == old.len() && *number > applied)
-                .map(move |(run, (_, (number, to)))| (*number, start, start + run.len(), to))
+            let sublists = (start + 1..=path.len()).map(move |end| &path[start..end]);
+            sublists
+                .map_while(move |links| {
+                    Some((links, first_from(links).filter(|(old, _)| old.starts_with(links))?))
+                })
+                .filter(|(links, (old, (sequence, _)))| links.len() == old.len() && *sequence > applied)
+                .map(move |(links, (_, (sequence, to)))| (*sequence, start, start + links.len(), to))
         };
         let matches = (0..path.len()).flat_map(matches_at);
-        let (number, start, end, to) =
-            matches.min_by_key(|&(number, _, end, _)| (number, usize::MAX - end))?;
-        Some((number, LinkPath::joined(&[&path[..start], to, &path[end..]])))
+        let (sequence, start, end, to) =
+            matches.min_by_key(|&(sequence, _, end, _)| (sequence, usize::MAX - end))?;
+        Some((sequence, LinkPath::joined(&[&path[..start], to, &path[end..]])))
     }
 }

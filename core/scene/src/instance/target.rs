@@ -2,13 +2,15 @@ use super::Instance;
 use super::link_path::LinkPath;
 use crate::model::{LinkId, MaterialId, NodeId, SavedViewId};
 
-/// What is to get a look or an attribute. Ids and instances convert to it, and it says which uses are affected.
+/// The object that gets a look or an attribute. Ids and instances convert to a target, and the variant decides which
+/// uses are affected.
 ///
 /// ```
 /// use pleach::Target;
 ///
 /// let mut car = pleach::sample::car();
-/// let (axle, wheel) = (car.find("/Front axle")?, car.find("/Front axle/Left wheel")?);
+/// let axle = car.find("/Front axle")?;
+/// let wheel = car.find("/Front axle/Left wheel")?;
 /// car.edit(|edit| edit.set_visible([&wheel], false))?;
 /// assert!(car.look(&car.find("/Rear axle/Left wheel")?)?.visible);
 ///
@@ -26,10 +28,10 @@ pub enum Target {
     Node(NodeId),
     /// A link, in all uses of the group that holds it.
     Link(LinkId),
-    /// One instance alone. Nothing is made unique for it.
+    /// One instance alone. No shared node is made unique for it.
     Instance(Instance),
-    /// The same instance in every use of a group that lies on its way: say, the first bolt of the left wheel
-    /// of each axle.
+    /// The same instance in every use of a group on its path: for example, the first bolt of the left wheel of each
+    /// axle.
     Within(NodeId, Instance),
     /// A material. It has no look.
     Material(MaterialId),
@@ -37,7 +39,7 @@ pub enum Target {
     SavedView(SavedViewId),
 }
 
-/// Where a scene keeps attributes.
+/// The owner of attributes, in the form in which the scene stores it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Holder {
@@ -47,8 +49,8 @@ pub enum Holder {
     Node(NodeId),
     /// A link.
     Link(LinkId),
-    /// The instances whose way ends in these links: one if they start at the root, or else one in each use of
-    /// the group at which they start.
+    /// The instances whose path ends in these links. If the links start at the root, that is one instance. Otherwise it
+    /// is one instance in each use of the group at which the links start.
     Instance(LinkPath),
     /// A material.
     Material(MaterialId),

@@ -9,8 +9,8 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident, $noun:literal) => {
         $(#[$doc])*
         ///
-        /// It has a meaning only in the document that gave it out, which never gives it to anything else, not
-        /// even after undo. It is the same after saving and opening.
+        /// The id has a meaning only in the document that assigned it. That document never reuses the id, not even
+        /// after undo, and the id is the same after saving and opening.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(pub(crate) NonZeroU64);
@@ -24,19 +24,19 @@ macro_rules! id {
 }
 
 id! {
-    /// Names a [`Node`](crate::Node).
+    /// Identifies a [`Node`](crate::Node).
     NodeId, "node"
 }
 id! {
-    /// Names a [`Link`](crate::Link).
+    /// Identifies a [`Link`](crate::Link).
     LinkId, "link"
 }
 id! {
-    /// Names a material.
+    /// Identifies a material.
     MaterialId, "material"
 }
 id! {
-    /// Names a [`SavedView`](crate::SavedView).
+    /// Identifies a [`SavedView`](crate::SavedView).
     SavedViewId, "saved view"
 }
 
@@ -44,34 +44,34 @@ impl NodeId {
     pub(crate) const ROOT: Self = Self(NonZeroU64::MIN);
 }
 
-/// Gives out the numbers of all kinds of id. Undo and rollback leave it alone.
+/// Allocates the numbers of all kinds of id. Undo and rollback do not reset the counter.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct IdSource {
     pub(crate) highest: u64,
 }
 
 impl IdSource {
-    /// More than any document can use up. The graph refuses an id beyond it.
-    pub(crate) const LIMIT: u64 = 1 << 62;
+    /// The graph refuses a larger id. No real document can use up this many.
+    pub(crate) const MAX_ID: u64 = 1 << 62;
 
     pub(crate) fn next(&mut self) -> NonZeroU64 {
         let number = NonZeroU64::MIN.saturating_add(self.highest);
-        self.highest = number.get().min(Self::LIMIT);
+        self.highest = number.get().min(Self::MAX_ID);
         number
     }
 }
 
-/// The UUID of a document. Copies of its file and its replicas have the same one.
+/// The UUID of a document. Copies of the document's file and its replicas have the same UUID.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DocumentId(pub(crate) Uuid);
 
 impl DocumentId {
-    /// One that no other document has.
+    /// A random id, which no other document has.
     pub fn random() -> Self {
         Self(Uuid::new_v4())
     }
 
-    /// One that depends only on these bytes, for a conversion that must give the same file every time.
+    /// An id that depends only on these bytes, for a conversion that must give the same file every time.
     pub fn derived_from(bytes: &[u8]) -> Self {
         Self(uuid::Builder::from_custom_bytes(Digest::of(bytes).0).into_uuid())
     }
@@ -88,7 +88,7 @@ impl fmt::Display for DocumentId {
     }
 }
 
-// Where the graph stores a node or a link. A key is quicker to follow than an id, but changes when undo brings its item back.
+// Slot-map keys of nodes and links. A key is quicker to look up than an id, but changes when undo restores its item.
 slotmap::new_key_type! {
     pub(crate) struct NodeKey;
     pub(crate) struct LinkKey;

@@ -2,33 +2,34 @@ use std::f64::consts::FRAC_PI_2;
 
 use pleach_geometry::{Color, GeometryError};
 
-/// A light at the origin of its node. One that has a direction shines along −z.
+/// A light source at the origin of its node. Directional and spot lights shine along −z.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("SoLight", "V3d_Light"))]
 pub struct Light {
-    /// How it spreads.
+    /// The type of light.
     pub kind: LightKind,
-    /// Its colour.
+    /// The colour of the light.
     pub color: Color,
-    /// In lux for a directional light, and in candela for the others.
+    /// The intensity: in lux for a directional light, and in candela for point and spot lights.
     pub intensity: f64,
-    /// The distance beyond which it gives no light.
+    /// The distance beyond which the light has no effect. `None` is unlimited.
     pub range: Option<f64>,
 }
 
-/// How a [`Light`] spreads.
+/// The type of a [`Light`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum LightKind {
-    /// In parallel, from infinitely far away.
+    /// Parallel rays from infinitely far away, like sunlight.
     Directional,
-    /// Equally in all directions.
+    /// A point that shines equally in all directions.
     Point,
-    /// In a cone.
+    /// A point that shines in a cone.
     Spot {
-        /// The angle from the axis at which it starts to fade, in radians.
+        /// The angle from the axis at which the light starts to fade, in radians.
         inner: f64,
-        /// The angle from the axis at which it ends, in radians.
+        /// The angle from the axis at which the light ends, in radians.
         outer: f64,
     },
 }
@@ -50,7 +51,7 @@ impl Light {
         if self.range.is_some_and(|range| !(range > 0.0 && range.is_finite())) {
             return refuse("a light's range", "positive and finite");
         }
-        // A right angle that was once an f32 is a little wider than one.
+        // π/2 rounded to f32 is slightly larger than π/2, and must still be accepted.
         let widest = f64::from(FRAC_PI_2 as f32);
         match self.kind {
             LightKind::Spot { inner, outer } if !(0.0 <= inner && inner <= outer && outer <= widest) => {

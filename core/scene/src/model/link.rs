@@ -3,36 +3,40 @@ use pleach_geometry::glam::DAffine3;
 use super::ids::NodeId;
 use super::look::Look;
 
-/// One placement of a child node in a group. Its parent and child never change.
+/// A component: one placement of a child node in a group, with a transform. A link's parent and child never change.
 #[derive(Debug, Clone, PartialEq)]
+#[doc(alias("component", "placement", "TopLoc_Location", "NAUO", "SoTransform"))]
 pub struct Link {
     pub(crate) parent: NodeId,
     pub(crate) child: NodeId,
     pub(crate) transform: DAffine3,
     pub(crate) look: Look,
     /// `None` for the defaults, which most links of a large scene have.
-    pub(crate) labels: Option<Box<Labels>>,
+    pub(crate) properties: Option<Box<LinkProperties>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Labels {
+pub(crate) struct LinkProperties {
     pub(crate) name: String,
     pub(crate) layers: u64,
     pub(crate) role: Role,
 }
 
-static PLAIN: Labels = Labels { name: String::new(), layers: Link::ALL_LAYERS, role: Role::Model };
+static DEFAULT_PROPERTIES: LinkProperties =
+    LinkProperties { name: String::new(), layers: Link::ALL_LAYERS, role: Role::Model };
 
-/// What a link's child is there for. A [`Subset`](crate::Subset) filters on it.
+/// The purpose of a link's child: model, construction geometry or annotation. A [`Subset`](crate::Subset) filters by
+/// role.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
+#[doc(alias("purpose", "PMI"))]
 pub enum Role {
-    /// It is part of the product.
+    /// Part of the product.
     #[default]
     Model,
-    /// It helps to build the product, as a datum plane or a sketch does.
+    /// Construction geometry, such as a datum plane or a sketch.
     Construction,
-    /// It describes the product, as a dimension or a note does.
+    /// An annotation of the product (PMI), such as a dimension or a note.
     Annotation,
 }
 
@@ -41,18 +45,19 @@ impl Link {
     pub const ALL_LAYERS: u64 = u64::MAX;
 
     pub(crate) fn new(parent: NodeId, child: NodeId, transform: DAffine3) -> Self {
-        Self { parent, child, transform, look: Look::default(), labels: None }
+        Self { parent, child, transform, look: Look::default(), properties: None }
     }
 
-    pub(crate) fn relabel(&mut self, change: impl FnOnce(&mut Labels)) {
-        let mut labels = self.labels.take().map_or_else(|| PLAIN.clone(), |labels| *labels);
-        change(&mut labels);
-        self.labels = (labels != PLAIN).then(|| Box::new(labels));
+    pub(crate) fn change_properties(&mut self, change: impl FnOnce(&mut LinkProperties)) {
+        let mut properties =
+            self.properties.take().map_or_else(|| DEFAULT_PROPERTIES.clone(), |properties| *properties);
+        change(&mut properties);
+        self.properties = (properties != DEFAULT_PROPERTIES).then(|| Box::new(properties));
     }
 
     #[inline]
-    fn labels(&self) -> &Labels {
-        self.labels.as_deref().unwrap_or(&PLAIN)
+    fn properties(&self) -> &LinkProperties {
+        self.properties.as_deref().unwrap_or(&DEFAULT_PROPERTIES)
     }
 
     /// The group that holds the link.
@@ -60,33 +65,33 @@ impl Link {
         self.parent
     }
 
-    /// The node that it places.
+    /// The node that the link places.
     pub fn child(&self) -> NodeId {
         self.child
     }
 
-    /// From the child's space to the parent's. It may shear, mirror or flatten.
+    /// The transform from the child's space to the parent's. It may shear, mirror or flatten.
     pub fn transform(&self) -> DAffine3 {
         self.transform
     }
 
-    /// The name of this use of the child. If it is empty, the child's own name stands in.
+    /// The name of this use of the child. If the name is empty, paths and descriptions use the child's own name.
     pub fn name(&self) -> &str {
-        &self.labels().name
+        &self.properties().name
     }
 
-    /// What the link itself says about how its child appears.
+    /// The display attributes that are set on this link, without any that are inherited.
     pub fn look(&self) -> Look {
         self.look
     }
 
-    /// The layers that it is on, one bit for each.
+    /// The mask of the layers that the link is on, with one bit for each layer.
     pub fn layers(&self) -> u64 {
-        self.labels().layers
+        self.properties().layers
     }
 
-    /// What its child is there for.
+    /// The purpose of the link's child.
     pub fn role(&self) -> Role {
-        self.labels().role
+        self.properties().role
     }
 }

@@ -1,28 +1,32 @@
 use super::ids::MaterialId;
 
-/// How something appears: as set on a node or a link, or as it [comes out](crate::Scene::look) for an instance.
+/// Display attributes: visibility, pickability and material. A look is set on a node or a link, and
+/// [`Scene::look`](crate::Scene::look) gives the effective look of an instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias("display attributes", "style", "visibility", "XCAFPrs_Style", "Prs3d_Drawer"))]
 pub struct Look {
-    /// Whether it is shown. What is hidden is still counted and measured, but not drawn or picked.
+    /// Whether the object is shown. A hidden object is still counted and measured, but is not drawn or picked.
     pub visible: bool,
-    /// Whether it takes picks. If not, rays pass through to what lies behind.
+    /// Whether the object can be picked. If not, rays pass through to what lies behind.
     pub pickable: bool,
     /// The material that replaces those of the bodies.
     pub material: Option<MaterialId>,
 }
 
-/// What one instance says about its own [`Look`]. `None` leaves the matter to others.
+/// Display attributes for one instance of a shared node, which adjust its [`Look`]. A field that is `None` has no
+/// effect.
 ///
-/// It cannot show what a link or a node hides, only what the override of a group further in does.
+/// An override cannot show what a link or a node hides. It can only show what the override of a group further in hides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
+#[doc(alias("instance style", "SHUO"))]
 pub struct Override {
-    /// Whether it is shown.
+    /// Whether the instance is shown.
     pub visible: Option<bool>,
-    /// Whether it takes picks.
+    /// Whether the instance can be picked.
     pub pickable: Option<bool>,
-    /// Its material.
+    /// The instance's material.
     pub material: Option<MaterialId>,
 }
 
@@ -34,7 +38,7 @@ impl Default for Look {
 }
 
 impl Look {
-    /// The look of something that lies inside `outer`.
+    /// The effective look of an object with this look, below an ancestor whose effective look is `outer`.
     #[inline]
     pub(crate) fn inside(self, outer: Self) -> Self {
         Self {
@@ -46,7 +50,7 @@ impl Look {
 }
 
 impl Override {
-    /// This, and `weaker` wherever this says nothing.
+    /// This override, with its unset fields taken from `weaker`.
     pub(crate) fn or(self, weaker: Self) -> Self {
         Self {
             visible: self.visible.or(weaker.visible),

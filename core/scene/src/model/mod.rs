@@ -1,4 +1,4 @@
-//! The plain values that a scene is made of. They know nothing of the graph that stores them.
+//! The plain values that a scene is made of: ids, nodes, links, looks and units. They do not depend on the graph.
 
 mod ids;
 mod light;

@@ -6,23 +6,24 @@ use super::ids::MaterialId;
 use super::light::Light;
 use super::look::Look;
 
-/// A definition, which [`Link`](crate::Link)s may place any number of times.
+/// The definition of a group, a part, a camera or a light. [`Link`](crate::Link)s may place a node any number of times.
 #[derive(Debug, Clone, PartialEq)]
+#[doc(alias("prototype", "product", "assembly", "TDF_Label", "SoNode", "Object3D"))]
 pub struct Node {
     pub(crate) name: String,
     pub(crate) content: Content,
     pub(crate) look: Look,
 }
 
-/// What a [`Node`] is.
+/// The kind of a [`Node`], with the data of that kind.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Content {
-    /// It holds links to other nodes.
+    /// An assembly, which holds links to other nodes.
     Group,
-    /// Meshes with materials.
+    /// A part: meshes with materials.
     Part(Vec<Body>),
-    /// A point of view, given in the node's own space.
+    /// A camera, given in the node's own space.
     Camera(Camera),
     /// A light at the node's origin.
     Light(Light),
@@ -30,6 +31,7 @@ pub enum Content {
 
 /// One mesh of a part, with its material.
 #[derive(Debug, Clone, PartialEq)]
+#[doc(alias("solid", "primitive", "SoShape"))]
 pub struct Body {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) material: Option<MaterialId>,
@@ -42,17 +44,17 @@ impl Node {
         Self { name: String::new(), content: Content::Group, look: Look::default() }
     }
 
-    /// A name for people. It may be empty, and need not be unique.
+    /// The display name. It may be empty, and need not be unique.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What the node is.
+    /// The node's kind and data.
     pub fn content(&self) -> &Content {
         &self.content
     }
 
-    /// What the node itself says about how all its uses appear.
+    /// The display attributes that are set on this node, for all its uses.
     pub fn look(&self) -> Look {
         self.look
     }
@@ -86,23 +88,24 @@ impl Body {
         Self { mesh, material: material.into(), collider: None }
     }
 
-    /// Lets a collider take rays in place of the mesh. It is not drawn, and boxes and lassos go by the mesh.
+    /// Makes ray picks test a collider in place of the mesh. The collider is not drawn, and box and lasso selection
+    /// still use the mesh.
     #[must_use]
     pub fn with_collider(self, collider: impl Into<Option<Collider>>) -> Self {
         Self { collider: collider.into().map(Box::new), ..self }
     }
 
-    /// What takes rays in place of the mesh, if anything does.
+    /// The shape that ray picks test in place of the mesh, if there is one.
     pub fn collider(&self) -> Option<Collider> {
         self.collider.as_deref().copied()
     }
 
-    /// The mesh. `None` is reserved for one that is not loaded yet; today every mesh is.
+    /// The mesh. `None` is reserved for a mesh that is not loaded yet. At present every mesh is loaded.
     pub fn mesh(&self) -> Option<&Arc<Mesh>> {
         Some(&self.mesh)
     }
 
-    /// The body's own material, which one in the [`Look`] of its instance replaces.
+    /// The body's own material. A material in the [`Look`] of the instance replaces it.
     pub fn material(&self) -> Option<MaterialId> {
         self.material
     }

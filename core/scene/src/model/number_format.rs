@@ -1,14 +1,14 @@
-//! Numbers as people read them.
+//! Formats numbers and lengths for display.
 
 use super::units::Unit;
 
-/// A length to six significant digits, which is what a mesh holds, with its unit: "12.5 mm".
+/// Formats a length with its unit, as in "12.5 mm". It gives six significant digits, which is the precision of a mesh.
 pub fn format_length(length: f64, unit: Option<Unit>) -> String {
     let number = format_number(length, 6);
     unit.map_or(number.clone(), |unit| format!("{number} {unit}"))
 }
 
-/// A number to so many significant digits, from 1 to 17, without zeros after the point.
+/// Formats a number to 1 to 17 significant digits, without trailing zeros after the point.
 pub fn format_number(number: f64, digits: usize) -> String {
     // Adding zero turns −0 into 0.
     let number = format!("{number:.*e}", digits.clamp(1, 17) - 1).parse().unwrap_or(number) + 0.0;

@@ -1,12 +1,13 @@
 use pleach_geometry::Camera;
 
-/// A named point of view that is kept in the document.
+/// A named camera that is saved in the document.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("named view", "viewpoint", "bookmark"))]
 pub struct SavedView {
-    /// A name for people.
+    /// The display name.
     pub name: String,
-    /// The camera, in the world.
+    /// The camera, in world space.
     pub camera: Camera,
 }
 

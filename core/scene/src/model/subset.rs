@@ -1,7 +1,8 @@
 use super::link::{Link, Role};
 
-/// Which links a query goes through, by their layers and roles. What lies below any other link is left out.
+/// A filter by layer and role. A query enters only the links that pass, and leaves out all that lies below the others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(alias("layer filter", "layers", "XCAFDoc_LayerTool"))]
 pub struct Subset {
     layers: u64,
     roles: u8,
@@ -11,7 +12,8 @@ impl Subset {
     /// Every link.
     pub const ALL: Self = Self { layers: Link::ALL_LAYERS, roles: u8::MAX };
 
-    /// The links with [`Role::Model`], on any layer: the product itself. Totals, fitting and exports count only these.
+    /// The links with [`Role::Model`], on any layer: the product itself. Totals, fitting and exports count only these
+    /// links.
     pub const MODEL: Self = Self { roles: 1 << Role::Model as u8, ..Self::ALL };
 
     /// Only links that are on at least one of the layers of this mask.
@@ -20,13 +22,13 @@ impl Subset {
         Self { layers, ..self }
     }
 
-    /// Only links with one of these roles. Groups are usually [`Role::Model`], whatever they hold.
+    /// Only links with one of these roles. Groups are usually [`Role::Model`], whatever their children are.
     #[must_use]
     pub fn with_roles(self, roles: impl IntoIterator<Item = Role>) -> Self {
         Self { roles: roles.into_iter().fold(0, |bits, role| bits | 1 << role as u8), ..self }
     }
 
-    /// Whether a query goes through this link.
+    /// Whether the link passes the filter.
     #[inline]
     pub fn contains(self, link: &Link) -> bool {
         (self.layers == Link::ALL_LAYERS || self.layers & link.layers() != 0)

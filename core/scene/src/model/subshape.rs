@@ -4,7 +4,8 @@ use pleach_geometry::SubshapeKind;
 
 use super::node::Node;
 
-/// One face, edge or vertex of a part. It outlives a change of mesh as long as its id does.
+/// One face, edge or vertex of a part. A subshape stays valid after a change of mesh if the new mesh has the same id
+/// for it.
 ///
 /// ```
 /// use pleach::{Subshape, SubshapeKind};
@@ -18,12 +19,13 @@ use super::node::Node;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[doc(alias("face", "edge", "vertex", "TopoDS_Face", "TopoDS_Edge", "TopoDS_Vertex"))]
 pub struct Subshape {
     /// The index of the body in the part.
     pub body: usize,
-    /// Whether it is a face, an edge or a vertex.
+    /// Whether the subshape is a face, an edge or a vertex.
     pub kind: SubshapeKind,
-    /// Its id among the [`Subshapes`](pleach_geometry::Subshapes) of that body's mesh.
+    /// The subshape's id among the [`Subshapes`](pleach_geometry::Subshapes) of that body's mesh.
     pub id: u64,
 }
 
@@ -39,7 +41,7 @@ impl fmt::Display for Subshape {
 }
 
 impl Node {
-    /// Whether it is a part with this face, edge or vertex.
+    /// Whether the node is a part with this face, edge or vertex.
     pub fn has_subshape(&self, Subshape { body, kind, id }: Subshape) -> bool {
         self.bodies().get(body).is_some_and(|body| body.mesh.subshapes().contains(kind, id))
     }

@@ -2,9 +2,10 @@ use std::fmt;
 
 use pleach_geometry::glam::{DMat3, DVec3};
 
-/// The length that one unit of a scene's coordinates stands for. It is displayed as its symbol.
+/// The unit of length of a scene's coordinates. `Display` writes its symbol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("units", "length unit", "UnitsMethods_LengthUnit"))]
 pub enum Unit {
     /// `mm`
     Millimeter,
@@ -25,13 +26,13 @@ impl Unit {
     pub const ALL: &[Self] =
         &[Self::Micrometer, Self::Millimeter, Self::Centimeter, Self::Inch, Self::Foot, Self::Meter];
 
-    /// The unit with this symbol, in either case. `um` stands for `µm`.
+    /// The unit with this symbol, in upper or lower case. `um` is accepted for `µm`.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
         let symbol = symbol.replace(['u', 'U', 'μ'], "µ");
         Self::ALL.iter().copied().find(|unit| unit.to_string().eq_ignore_ascii_case(&symbol))
     }
 
-    /// How many of another unit make one of this.
+    /// The length of this unit, measured in `other`: an inch is 25.4 millimetres.
     pub fn length_in(self, other: Self) -> f64 {
         // Whole numbers of micrometres, so that the quotient is rounded only once.
         let length = |unit| match unit {
@@ -59,7 +60,7 @@ impl fmt::Display for Unit {
     }
 }
 
-/// Which way is up in a scene. Both conventions are right-handed, with +x to the right in the front view.
+/// The axis that points up in a scene. Both conventions are right-handed, with +x to the right in the front view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum UpAxis {
     /// As in glTF: +y is up, and the front looks along +z.
@@ -78,7 +79,7 @@ impl UpAxis {
         }
     }
 
-    /// The direction from a model to someone who sees its front.
+    /// The direction from a model toward the camera of the front view.
     pub fn front(self) -> DVec3 {
         DVec3::X.cross(self.up())
     }

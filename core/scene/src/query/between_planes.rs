@@ -23,14 +23,14 @@ pub struct PlacedPart<'a> {
     link: &'a LinkEntry,
 }
 
-/// A group that the query is in.
+/// One group on the traversal's stack.
 struct Level<'a> {
     /// `None` at the root.
     link: Option<&'a LinkEntry>,
     index: &'a ChildIndex,
-    /// It carries the planes that may cut the group.
+    /// The state carries the planes that may cut the group.
     state: TraversalState<Planes>,
-    /// Where its children start among the pending ones.
+    /// The index at which the group's entries start in [`Pending`].
     base: usize,
 }
 
@@ -38,10 +38,10 @@ struct Level<'a> {
 type Pending = Vec<(Range<u32>, u32)>;
 
 impl Scene {
-    /// Visits each visible instance of a part whose placed bounding box is not wholly behind any of the planes. There may
-    /// be 32 planes, and the order of the parts is not defined.
+    /// Visits each visible instance of a part whose placed bounding box is not wholly behind any of the planes. There
+    /// may be 32 planes, and the order of the parts is not defined.
     ///
-    /// The query gives an error once it has come to about 16 million instances. Box selection in a view tests triangles
+    /// The query gives an error after visiting about 16 million instances. Box selection in a view tests triangles
     /// instead of bounding boxes.
     pub fn parts_within(
         &self,
@@ -127,7 +127,7 @@ impl PlacedPart<'_> {
         self.links().fold(DAffine3::IDENTITY, |world, link| world * *traversal.transform(link))
     }
 
-    /// A handle to keep.
+    /// The instance, as a handle that outlives the query.
     pub fn instance(&self) -> Instance {
         self.links().fold(self.scene.root_instance.clone(), |parent, link| parent.through(link))
     }

@@ -10,14 +10,16 @@ use crate::instance::Instance;
 use crate::model::{LinkId, Node, NodeId, Subset};
 use crate::scene::{PathWriter, Scene};
 
-/// Walks over an instance and all below it, parents first and siblings in order, hidden ones included.
+/// A depth-first traversal of an instance and all below it: parents first, siblings in order, and hidden instances
+/// included.
 ///
-/// It allocates only for the handles and paths that are asked for. A small graph can expand to billions of
+/// A cursor allocates only for the handles and paths that are asked for. A small graph can expand to billions of
 /// instances, so look at [`Scene::counts_in`] first, or [`skip_children`](Self::skip_children).
 ///
 /// ```
 /// let car = pleach::sample::car();
-/// let (mut cursor, mut bolts) = (car.walk(car.root_instance())?, Vec::new());
+/// let mut cursor = car.walk(car.root_instance())?;
+/// let mut bolts = Vec::new();
 /// while cursor.advance() {
 ///     if cursor.node().name() == "Bolt" {
 ///         bolts.push(cursor.world_transform().translation);
@@ -29,7 +31,7 @@ use crate::scene::{PathWriter, Scene};
 #[doc(alias("traverse", "iterator", "TopExp_Explorer", "SoCallbackAction"))]
 pub struct Cursor<'a> {
     traversal: Traversal<'a>,
-    /// From the start down to the current instance.
+    /// The path from the start down to the current instance.
     levels: Vec<Level<'a>>,
     /// Handles for the first few levels; always at least the start.
     handles: Vec<Instance>,
@@ -71,7 +73,7 @@ impl Scene {
 }
 
 impl<'a> Cursor<'a> {
-    /// Moves to the next instance. Returns false at the end, and is then back on the start.
+    /// Moves to the next instance. Returns false at the end, and the cursor is then back on the start.
     pub fn advance(&mut self) -> bool {
         let graph = self.traversal.graph;
         let mut next = match self.next {
@@ -102,7 +104,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Makes the next [`advance`](Self::advance) pass over what lies below the current instance.
+    /// Makes the next [`advance`](Self::advance) skip all that lies below the current instance.
     pub fn skip_children(&mut self) {
         if self.next == Next::Child {
             self.next = Next::Sibling;
@@ -142,7 +144,7 @@ impl<'a> Cursor<'a> {
         self.handles[self.depth()].clone()
     }
 
-    /// The current instance's [`path`](Scene::path), at a cost that does not grow with its siblings.
+    /// The current instance's [`path`](Scene::path), at a cost that does not grow with the number of its siblings.
     pub fn path(&mut self) -> &str {
         let links =
             self.links_to_start.iter().copied().chain(self.levels.iter().filter_map(|level| level.link));

@@ -1,13 +1,13 @@
-//! Instances, selections and edits in English, for status lines and screen readers.
+//! Describes instances and selections in English, for status lines and screen readers.
 
 use std::fmt::Write;
 
 use crate::error::SceneError;
 use crate::instance::Instance;
 use crate::model::format_number;
-use crate::scene::{Scene, label};
+use crate::scene::{Scene, display_name};
 
-/// Of those, the rest are only counted.
+/// How many subshapes a description names. The rest are only counted.
 const MAX_NAMED: usize = 3;
 const DIGITS: usize = 9;
 
@@ -15,15 +15,18 @@ const DIGITS: usize = 9;
 ///
 /// The wording is for people, and may improve from one release to the next.
 impl Scene {
-    /// An instance and the place of its origin: "Bolt 2 in Right wheel in Front axle, at x 1350, y -870, z 390 mm".
+    /// Describes an instance and the position of its origin: "Bolt 2 in Right wheel in Front axle, at x 1350, y -870, z
+    /// 390 mm".
     pub fn describe(&self, instance: &Instance) -> Result<String, SceneError> {
         let links = Vec::from_iter(self.entries_of(instance)?);
         let names = links.iter().rev().map(|link| {
-            let name = label(&self.graph, link);
-            let mut namesakes =
-                self.graph.children(link.parent).filter(|(_, other)| label(&self.graph, other) == name);
-            let earlier = namesakes.by_ref().take_while(|(_, other)| other.id != link.id).count();
-            if earlier > 0 || namesakes.next().is_some() {
+            let name = display_name(&self.graph, link);
+            let mut same_name = self
+                .graph
+                .children(link.parent)
+                .filter(|(_, other)| display_name(&self.graph, other) == name);
+            let earlier = same_name.by_ref().take_while(|(_, other)| other.id != link.id).count();
+            if earlier > 0 || same_name.next().is_some() {
                 format!("{name} {}", earlier + 1)
             } else {
                 name.to_owned()
@@ -40,7 +43,7 @@ impl Scene {
         Ok(format!("{name}, at x {x}, y {y}, z {z}{unit}{hidden}"))
     }
 
-    /// The selection, by its size and its active item, with any faces, edges and vertices that this is narrowed to.
+    /// Describes the selection: its size, its active item, and any selected faces, edges and vertices of that item.
     pub fn describe_selection(&self) -> String {
         let selection = self.selection();
         let Some((active, whole)) =

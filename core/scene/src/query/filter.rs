@@ -1,4 +1,4 @@
-//! Which instances a traversal enters.
+//! The filter that decides which instances a traversal enters.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(crate) struct Filter {
 /// What a filter demands of an instance's look.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Needs {
-    /// Looks are then not even worked out.
+    /// Any look. The traversal then does not compute looks.
     Nothing,
     Visible,
     /// Visible and pickable.
@@ -35,7 +35,7 @@ pub(crate) struct PathTrie {
     children: FxHashMap<(TrieNode, LinkId), TrieNode>,
 }
 
-/// How far down a [`PathTrie`] a traversal has come.
+/// A traversal's position in a [`PathTrie`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TrieNode(usize);
 
@@ -72,7 +72,7 @@ impl Filter {
 }
 
 impl TrieNode {
-    /// In one of the instances, where every link leads on.
+    /// At or below one of the instances, where every link passes.
     pub(super) const INSIDE: Self = Self(usize::MAX);
 }
 

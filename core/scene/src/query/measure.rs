@@ -12,12 +12,12 @@ use crate::scene::{Budget, Scene};
 
 /// # Measures
 ///
-/// These are exact and in world units, and leave out construction geometry and side_tables: inside the instance they
-/// go only through links with [`Role::Model`](crate::Role::Model). They do the work for a shared node once where its
-/// placements allow it. Where they must visit more than about 16 million instances or a thousand million triangles,
-/// they refuse.
+/// These measures are exact and in world units. They leave out construction geometry and annotations: inside the
+/// instance they enter only links with [`Role::Model`](crate::Role::Model). They measure a shared node once where its
+/// placements allow that. They give an error if they must visit more than about 16 million instances or a thousand
+/// million triangles.
 impl Scene {
-    /// The smallest box around the visible vertices inside the instance.
+    /// The smallest axis-aligned box around the visible vertices inside the instance.
     pub fn tight_bounds(&self, instance: &Instance) -> Result<Aabb, SceneError> {
         self.tight_bounds_in(instance, Subset::MODEL)
     }
@@ -35,7 +35,7 @@ impl Scene {
         Ok(aabb)
     }
 
-    /// The greatest `direction.dot(vertex)` among the visible vertices inside the instance, or −∞ without any.
+    /// The greatest `direction.dot(vertex)` among the visible vertices inside the instance, or −∞ if there are none.
     pub fn extent_along(&self, instance: &Instance, direction: DVec3) -> Result<f64, SceneError> {
         self.extent_along_in(instance, direction, Subset::MODEL)
     }
@@ -66,7 +66,7 @@ impl Scene {
         if self.bounds(instance.node())?.is_empty() {
             return Ok(None);
         }
-        // What matters is what is hidden inside the instance, not whether it is itself.
+        // Only what is hidden inside the instance is left out. The instance is measured even if it is hidden itself.
         let mut inherited = self.inherited_look_of(instance)?;
         inherited.look.visible = true;
         let filter = Filter::new(Needs::Visible, subset);
@@ -101,7 +101,8 @@ impl Scene {
 
     /// The volume of the closed bodies inside the instance, hidden ones included.
     ///
-    /// Bodies of one part that close only together, as the differently coloured faces of a solid do, count too.
+    /// Open bodies of one part count too if together they form a closed surface, as the differently coloured faces of a
+    /// solid do.
     pub fn volume(&self, instance: &Instance) -> Result<f64, SceneError> {
         let graph = &self.graph;
         let start = self.node_of(instance)?;
@@ -150,7 +151,8 @@ fn farthest_along(
     start: TraversalState<Axis>,
     budget: &mut Budget,
 ) -> Result<Option<f64>, SceneError> {
-    // The bounds of rotated parts are too loose to rule out any part of an array, but one result serves for all of them.
+    // The bounds of rotated parts are too loose to rule out any part of an array, but one result serves for all of
+    // them.
     const MIN_ELEMENTS_TO_MEMOIZE: usize = 512;
     let graph = traversal.graph;
     let mut known = FxHashMap::default();
@@ -204,7 +206,7 @@ struct Areas<'a> {
 }
 
 impl Areas<'_> {
-    /// Only a map that stretches unevenly needs a look at the triangles.
+    /// The node's area under a linear map. Only a non-uniform scale needs a pass over the triangles.
     fn under(&mut self, node: NodeKey, map: DMat3) -> Result<f64, SceneError> {
         let mut area = 0.0;
         let traversal = self.traversal;
@@ -228,7 +230,8 @@ impl Areas<'_> {
     }
 }
 
-/// A body that faces inward is a void in the others, but a whole part that does is only inside out.
+/// An inward-facing body is a void in the other bodies. If the whole part faces inward, it is only inside out, and its
+/// volume is positive.
 fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f64 {
     let mut volume = 0.0;
     let mut open = Vec::<&Mesh>::new();

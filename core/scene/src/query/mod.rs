@@ -1,4 +1,4 @@
-//! What a scene can be asked. Every query that visits instances takes its steps through a `Traversal`.
+//! Read-only queries: ray picks, measures, cursors and descriptions, and the traversal that they share.
 
 mod between_planes;
 mod cursor;

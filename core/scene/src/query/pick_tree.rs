@@ -1,4 +1,4 @@
-//! The pickable instances as one lazily expanded tree of bounding boxes, which a view opens in the order of its choice.
+//! The pickable instances as one lazily expanded tree of bounding boxes, which a view can open in any order.
 //! Applications do not need this.
 
 use std::rc::Rc;
@@ -34,7 +34,7 @@ pub struct Cell {
     branch: Option<Branch>,
 }
 
-/// The instance that some cells belong to.
+/// The instance that a cell belongs to. All the cells of one group's BVH share it.
 #[derive(Debug)]
 struct Owner {
     instance: Instance,
@@ -42,12 +42,12 @@ struct Owner {
     state: TraversalState<DAffine3>,
 }
 
-/// Options for rays that meet only these living instances and what lies below them.
+/// Options for rays that hit only these living instances and what lies below them.
 pub fn rays_within<'a>(instances: impl IntoIterator<Item = &'a Instance>) -> RayOptions {
     RayOptions::within(instances)
 }
 
-/// A hit on something without a surface, at a point on or near the ray.
+/// A hit on a line, a point, an edge or a vertex, at a point on or near the ray.
 pub fn hit_at(instance: Instance, body: usize, point: DVec3, ray: &Ray) -> Hit {
     Hit {
         instance,
@@ -76,7 +76,8 @@ impl<'a> PickTree<'a> {
         Self { only_strokes: true, ..self }
     }
 
-    /// The cell of everything, unless that is nothing. The transforms of all cells end with `from_world`.
+    /// The root cell, or `None` if nothing can be picked. Every cell's transform is its world transform followed by
+    /// `from_world`.
     pub fn root(&self, from_world: DAffine3) -> Option<Cell> {
         let root = self.traversal().root(from_world);
         if !self.traversal().admits(&root) {
@@ -85,7 +86,7 @@ impl<'a> PickTree<'a> {
         self.cell(|| self.scene.root_instance.clone(), root)
     }
 
-    /// The cells inside one. A part has none.
+    /// The children of a cell. A part has none.
     pub fn open(&mut self, cell: &Cell) -> Result<SmallVec<[Cell; 4]>, SceneError> {
         let graph = &self.scene.graph;
         let owner = &cell.owner;
@@ -116,12 +117,12 @@ impl<'a> PickTree<'a> {
         bodies.map(move |(index, body)| (index, body, material_or_default(scene, assigned.or(body.material))))
     }
 
-    /// Pays for looking at triangles, lines or points, of which there may be about a thousand million.
+    /// Spends budget on testing triangles, lines or points. The budget covers about a thousand million.
     pub fn spend(&mut self, elements: usize) -> Result<(), SceneError> {
         self.elements.spend(elements, 1)
     }
 
-    /// Pays for a subshape in the result, of which there may be about 16 million.
+    /// Spends budget on one subshape in the result. The budget covers about 16 million.
     pub fn keep(&mut self) -> Result<(), SceneError> {
         self.elements.spend(1, Budget::INSTANCE)
     }
@@ -146,12 +147,12 @@ impl Cell {
         self.branch.is_none().then_some(&self.owner.instance)
     }
 
-    /// A box around it, in its own space.
+    /// The cell's bounding box, in the cell's own space.
     pub fn aabb(&self) -> &Aabb {
         self.branch.as_ref().map_or(&self.owner.aabb, |branch| &branch.aabb)
     }
 
-    /// From its own space to the one that the root was given.
+    /// The transform from the cell's space to the space that was given to [`PickTree::root`].
     pub fn transform(&self) -> &DAffine3 {
         &self.owner.state.carried
     }

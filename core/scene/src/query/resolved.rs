@@ -1,4 +1,4 @@
-//! The graph with its looks worked in, for formats that have no overrides. Applications do not need this.
+//! The graph with its looks resolved, for export to formats that have no overrides. Applications do not need this.
 
 use rustc_hash::FxHashMap;
 
@@ -7,10 +7,10 @@ use crate::graph::{InheritedLook, LinkEntry};
 use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, Subset};
 use crate::scene::{Budget, Scene};
 
-/// What a scene shows. Subtrees stay shared wherever they look alike.
+/// The visible contents of a scene. Subtrees stay shared wherever they look alike.
 #[derive(Debug, Default)]
 pub struct Resolved<'a> {
-    /// Each after its children, so the root is the last.
+    /// The variants, each after its children, so that the root is the last.
     pub variants: Vec<Variant<'a>>,
     /// Whether anything is left out for being hidden.
     pub has_hidden: bool,
@@ -18,7 +18,7 @@ pub struct Resolved<'a> {
     pub has_excluded: bool,
 }
 
-/// A node as some of its instances appear.
+/// A node with the look that some of its instances have.
 #[derive(Debug)]
 pub struct Variant<'a> {
     /// The node's id.
@@ -27,7 +27,7 @@ pub struct Variant<'a> {
     pub node: &'a Node,
     /// The material that replaces those of its bodies.
     pub material: Option<MaterialId>,
-    /// Its visible links.
+    /// The node's visible links.
     pub children: Vec<Child<'a>>,
 }
 
@@ -38,7 +38,7 @@ pub struct Child<'a> {
     pub id: LinkId,
     /// The link.
     pub link: &'a Link,
-    /// The index of the variant that it places.
+    /// The index of the variant that the link places.
     pub variant: usize,
 }
 
@@ -51,7 +51,7 @@ struct OpenVariant<'a> {
     children: Vec<Child<'a>>,
 }
 
-/// Resolves the scene. That costs its links, and again those of each group that appears in a further path.
+/// Resolves the scene's looks. That visits each link once, and once more for each further variant of its group.
 pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError> {
     let graph = &scene.graph;
     let mut budget = Budget::new("an export");
@@ -60,7 +60,7 @@ pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError
         OpenVariant { link, node, inherited, next, children: Vec::new() }
     };
     let key = |node: NodeKey, inherited: &InheritedLook| {
-        (inherited.is_plain_below() || graph.nodes[node].first_child.is_none())
+        (inherited.is_uniform_below() || graph.nodes[node].first_child.is_none())
             .then_some((node, inherited.look.material))
     };
     let mut known = FxHashMap::default();
@@ -82,7 +82,9 @@ pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError
             }
         } else if let Some(OpenVariant { link, node, inherited, children, .. }) = path.pop() {
             let index = resolved.variants.len();
-            known.extend(key(node, &inherited).map(|key| (key, index)));
+            if let Some(key) = key(node, &inherited) {
+                known.insert(key, index);
+            }
             resolved.variants.push(Variant {
                 id: graph.nodes[node].id,
                 node: &graph.nodes[node].node,

@@ -1,8 +1,8 @@
-//! The one step from an instance down to its child, on which every query and the culler stand.
+//! The step from an instance down to its child, which picks, measures, cursors and the culler share.
 //!
-//! A step applies the filter, inherits looks and overrides, and hands the link's transform to the caller. Queries differ
-//! only in the order of their steps, and in the value that they carry into each node's space: a world transform, a ray,
-//! some planes or a direction.
+//! A step applies the filter, inherits looks and overrides, and hands the link's transform to the caller. Queries
+//! differ only in the order of their steps, and in the value that they carry into each node's space: a world transform,
+//! a ray, some planes or a direction.
 
 use pleach_geometry::glam::DAffine3;
 
@@ -17,13 +17,13 @@ pub(crate) struct Traversal<'a> {
     filter: &'a Filter,
 }
 
-/// What a traversal knows at one instance.
+/// The state of a traversal at one instance.
 #[derive(Debug, Clone)]
 pub(crate) struct TraversalState<T> {
     pub(crate) node: NodeKey,
-    /// It is valid unless the filter needs nothing of looks.
+    /// Not computed if the filter has [`Needs::Nothing`].
     pub(crate) inherited: InheritedLook,
-    /// The query's own value, for the node's space.
+    /// The query's own value, in the node's space.
     pub(crate) carried: T,
     trie_node: TrieNode,
 }
@@ -33,7 +33,7 @@ impl<'a> Traversal<'a> {
         Self { graph, filter }
     }
 
-    /// Through all that is drawn.
+    /// A traversal of every visible instance.
     pub(crate) fn visible(graph: &'a Graph) -> Self {
         static VISIBLE: Filter = Filter::new(Needs::Visible, Subset::ALL);
         Self::new(graph, &VISIBLE)
@@ -94,8 +94,8 @@ impl<'a> Traversal<'a> {
 }
 
 impl<T> TraversalState<T> {
-    /// Whether the traversal finds the same below this instance as below any other use of the node with this look.
-    pub(crate) fn is_plain_below(&self) -> bool {
-        self.inherited.is_plain_below() && self.trie_node == TrieNode::INSIDE
+    /// Whether the traversal finds the same below this instance as below any other use of the node that has this look.
+    pub(crate) fn is_uniform_below(&self) -> bool {
+        self.inherited.is_uniform_below() && self.trie_node == TrieNode::INSIDE
     }
 }

@@ -10,8 +10,8 @@ use crate::model::NodeId;
 
 /// # Attributes
 ///
-/// An instance has its own attributes and those that it was given [`Target::Within`] a group on its way, where
-/// the outermost wins. It does not inherit those of its link or its node.
+/// An instance has its own attributes, and those that were set [`Target::Within`] a group on its path. The outermost
+/// group wins. An instance does not inherit the attributes of its link or its node.
 impl Scene {
     /// One attribute of the target.
     pub fn attribute(&self, target: impl Into<Target>, key: &str) -> Result<Option<&Value>, SceneError> {
@@ -37,15 +37,18 @@ impl Scene {
         self.graph.side_tables.all_attributes().map(|(holder, key, value)| (holder, &**key, &**value))
     }
 
-    /// Succeeds if what the reference names is there, and otherwise says what is gone.
+    /// Succeeds if the referent exists. Otherwise the error says what is missing.
     pub fn check_ref(&self, reference: &Ref) -> Result<(), SceneError> {
         match reference {
             Ref::Node(id) => self.node(*id).map(drop),
             Ref::Instance(path) => self.instance(&**path).map(drop),
             &Ref::Subshape(ref path, subshape) => {
                 let part = self.instance(&**path)?.node();
-                let is_there = self.node(part)?.has_subshape(subshape);
-                is_there.then_some(()).ok_or(SceneError::UnknownSubshape { part, subshape })
+                if self.node(part)?.has_subshape(subshape) {
+                    Ok(())
+                } else {
+                    Err(SceneError::UnknownSubshape { part, subshape })
+                }
             }
         }
     }
@@ -76,17 +79,17 @@ impl Scene {
 }
 
 impl<T: DeserializeOwned> Attribute<T> {
-    /// The target's own value. One of another type is an error.
+    /// The target's own value. A value of another type gives an error.
     pub fn get(self, scene: &Scene, target: impl Into<Target>) -> Result<Option<T>, SceneError> {
         scene
             .attribute(target, self.key())?
             .map(Value::deserialized)
             .transpose()
-            .map_err(|error| self.named(error))
+            .map_err(|error| self.add_key_to_error(error))
     }
 
-    /// The first value on the way from an instance to the root, and the instance that it was found at. At each, the
-    /// instance's own comes before its link's, and that before its node's.
+    /// Searches from an instance up to the root, and returns the first value with the instance at which it was found.
+    /// At each level, the instance's own value comes first, then its link's, then its node's.
     pub fn nearest(self, scene: &Scene, instance: &Instance) -> Result<Option<(Instance, T)>, SceneError> {
         for each in instance.ancestors() {
             let placed = each.link().into_iter().flat_map(|link| [Target::from(each), link.into()]);
@@ -100,7 +103,7 @@ impl<T: DeserializeOwned> Attribute<T> {
     }
 }
 
-/// All whose attributes the holder shows, strongest first.
+/// The holders whose attributes apply to this holder, strongest first.
 fn holders_for(holder: Holder) -> Vec<Holder> {
     match holder {
         Holder::Instance(path) => {

@@ -1,8 +1,8 @@
 use crate::error::SceneError;
 use crate::graph::Graph;
 
-/// The work that a query may still do. Sharing lets a small graph expand beyond any patience, so whatever
-/// visits instances one by one pays here first.
+/// The work that a query may still do. Sharing lets a small graph expand to an astronomical number of instances, so
+/// every query that visits instances one by one spends from a budget.
 #[derive(Debug)]
 pub(crate) struct Budget {
     steps: u64,
@@ -10,9 +10,9 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// What visiting one instance costs, where visiting one triangle costs one.
+    /// The cost of visiting one instance. Visiting one triangle costs one.
     pub(crate) const INSTANCE: u64 = 64;
-    /// What keeping a handle costs.
+    /// The cost of keeping one handle.
     pub(crate) const ALLOCATION: u64 = 1024;
 
     /// 2³⁰ steps: about a thousand million triangles, 16 million instances or a million handles.

@@ -1,7 +1,8 @@
+use std::borrow::Borrow;
+
 use pleach_geometry::Bounds;
 use pleach_geometry::glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::borrow::Borrow;
 
 use super::Scene;
 use super::budget::Budget;
@@ -12,8 +13,8 @@ use crate::model::{LinkId, Look, NodeId, NodeKey};
 
 /// # Instances
 ///
-/// Unless stated, these cost as much as the instance is deep. They refuse one that is dead or belongs to
-/// another scene.
+/// Unless stated otherwise, these methods take time in proportion to the depth of the instance. They refuse an instance
+/// that is dead or belongs to another scene.
 impl Scene {
     /// The only instance of the root.
     pub fn root_instance(&self) -> &Instance {
@@ -42,8 +43,8 @@ impl Scene {
         Ok(self.graph.children(node).map(move |(_, link)| parent.through(link)))
     }
 
-    /// Every instance of the node, ordered by when the links on its way were made. More than about a million,
-    /// counting their ancestors, are refused.
+    /// Every instance of the node, ordered by when the links on its path were made. The method refuses to list more
+    /// than about a million instances, counting their ancestors.
     pub fn instances_of(&self, node: NodeId) -> Result<Vec<Instance>, SceneError> {
         self.instances_among([node])
     }
@@ -60,7 +61,9 @@ impl Scene {
         for link in above.flat_map(|node| &graph.nodes[node].uses) {
             toward_target.entry(graph.links[*link].parent).or_default().push(&graph.links[*link]);
         }
-        toward_target.values_mut().for_each(|links| links.sort_unstable_by_key(|link| link.id));
+        for links in toward_target.values_mut() {
+            links.sort_unstable_by_key(|link| link.id);
+        }
 
         let mut budget = Budget::new("a list of instances");
         let mut found = Vec::new();
@@ -79,42 +82,43 @@ impl Scene {
 
     /// The transform from the space of the instance's node to the world.
     pub fn world_transform(&self, instance: &Instance) -> Result<DAffine3, SceneError> {
-        // From the root downward, so that it agrees to the bit with what a cursor reports.
+        // Multiply from the root downward, so that the result is bit for bit what a cursor reports.
         let links = self.entries_of(instance)?;
         let world = links.iter().fold(DAffine3::IDENTITY, |world, entry| world * entry.link.transform);
         world.is_finite().then_some(world).ok_or(SceneError::Overflow)
     }
 
-    /// Bounds in the world around what is visible inside the instance. They are cached and may be loose.
+    /// The world-space bounds of the visible geometry inside the instance. They are cached and may be loose.
     pub fn world_bounds(&self, instance: &Instance) -> Result<Bounds, SceneError> {
         let world = self.world_transform(instance)?;
         Ok(self.bounds(instance.node())?.transformed(&world))
     }
 
-    /// How the instance appears, given every node, link and override on its way.
+    /// The effective look of the instance, from every node, link and override on its path.
     ///
-    /// Whatever is hidden or unpickable makes all below it so. The material is that of the deepest instance on the
-    /// way that has one: from its override, or else its link, or else its node.
+    /// A hidden or unpickable instance makes all below it hidden or unpickable. The material comes from the deepest
+    /// instance on the path that has one: from that instance's override, or else its link, or else its node.
     pub fn look(&self, instance: &Instance) -> Result<Look, SceneError> {
         Ok(self.inherited_look_of(instance)?.look)
     }
 
-    /// The instance that this one has become by being reparented, grouped, ungrouped or made unique, or by the
-    /// undoing of any of these. One that is alive is itself, and one that was deleted gives an error.
+    /// Updates a handle after the instance was reparented, grouped, ungrouped or made unique, or after any of these was
+    /// undone. A living instance is returned as it is, and a deleted instance gives an error.
     ///
-    /// The selection, overrides and attributes follow by themselves. So do the instances that are
-    /// given to an edit or to the selection. This is for other uses of a handle, however old it is.
+    /// The selection, overrides and attributes are updated automatically, and so are the instances that are given to an
+    /// edit or to the selection. Call this method before any other use of a handle that you have kept, however old it
+    /// is.
     pub fn follow(&self, instance: &Instance) -> Result<Instance, SceneError> {
         match self.check_alive(instance) {
             Ok(()) => Ok(instance.clone()),
             Err(dead @ SceneError::DeadInstance(_)) => {
-                self.instance(&*self.graph.forwarding.follow(&instance.into())).or(Err(dead))
+                self.instance(&*self.graph.redirects.follow(&instance.into())).or(Err(dead))
             }
             Err(other) => Err(other),
         }
     }
 
-    /// How many instances the node has, without listing them. The count stops at `u64::MAX`.
+    /// How many instances the node has, without listing them. The count saturates at `u64::MAX`.
     pub fn instance_count(&self, node: NodeId) -> Result<u64, SceneError> {
         let key = self.graph.node_key(node)?;
         Ok(self.instance_counts([key])[&key])
@@ -141,8 +145,8 @@ impl Scene {
         Ok(parent.through(entry))
     }
 
-    /// What the instances have become, if all are alive.
-    pub(crate) fn followed(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
+    /// Follows each instance. It fails if any of them was deleted.
+    pub(crate) fn follow_all(&self, instances: impl Instances) -> Result<Vec<Instance>, SceneError> {
         let mut instances: Vec<Instance> = instances.into_iter().map(Into::into).collect();
         for instance in instances.iter_mut().filter(|instance| !self.is_alive(instance)) {
             *instance = self.follow(instance)?;
@@ -164,7 +168,7 @@ impl Scene {
         self.graph.node_key(instance.node())
     }
 
-    /// The links on the instance's way, starting at the root.
+    /// The links on the instance's path, starting at the root.
     pub(crate) fn entries_of(&self, instance: &Instance) -> Result<Entries<'_>, SceneError> {
         let mut entries: Entries<'_> = self.entries_upward(instance)?.collect::<Result<_, _>>()?;
         entries.reverse();

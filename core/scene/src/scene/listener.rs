@@ -5,16 +5,17 @@ use crate::graph::{Change, ChangeBatch, ChangeKind};
 use crate::instance::Instance;
 use crate::sync::lock;
 
-/// How many records and selection items may wait for one listener, beyond those of the oldest edit.
-const BACKLOG: usize = 1 << 18;
+/// How many changes and selection items may wait for one listener, beyond those of the oldest edit.
+const MAX_BACKLOG: usize = 1 << 18;
 
-/// Reads what has changed in a scene since it last looked. Nothing is called back, and nothing is kept for a
-/// scene that has no listener.
+/// An observer that polls a scene for the changes since its last read. There are no callbacks, and a scene that has no
+/// listener keeps no changes.
 ///
 /// ```
 /// use pleach::{ChangeKind, Listener};
 ///
-/// let (mut car, mut listener) = (pleach::sample::car(), Listener::new());
+/// let mut car = pleach::sample::car();
+/// let mut listener = Listener::new();
 /// assert!(listener.read(&car).needs_resync());
 /// let axle = car.find("/Front axle")?;
 /// car.selection_mut().set([axle])?;
@@ -23,12 +24,13 @@ const BACKLOG: usize = 1 << 18;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
+#[doc(alias("observer", "sensor", "notification", "SoNodeSensor"))]
 pub struct Listener {
-    /// The root instance tells one scene from another.
+    /// The root instance identifies the scene.
     subscription: Option<(Instance, Arc<Inbox>)>,
 }
 
-/// What a [`Listener`] has read.
+/// The changes that one call of [`Listener::read`] returns.
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     batches: Vec<ChangeBatch>,
@@ -42,7 +44,7 @@ type Inbox = Mutex<Changes>;
 #[derive(Default)]
 pub(crate) struct Listeners {
     inboxes: Mutex<Vec<Weak<Inbox>>>,
-    /// While an edit is open the scene is ahead of what listeners have been told, and may yet go back.
+    /// While an edit is open, the scene has changes that listeners have not been sent, and that may yet be rolled back.
     pub(crate) edit_is_open: bool,
 }
 
@@ -73,10 +75,10 @@ impl Listener {
 }
 
 impl Changes {
-    /// Whether the listener must read the scene afresh, since there are no records to tell it what happened.
+    /// Whether the caller must read the whole scene again, since there is no list of what changed.
     ///
-    /// So it is on its first look at a scene, after it has fallen about 250,000 records behind, and when it
-    /// looks, or last looked, from inside an edit.
+    /// That happens on a listener's first read of a scene, after the listener has fallen about 250,000 changes behind,
+    /// and when this read or the previous one was made inside an edit.
     pub fn needs_resync(&self) -> bool {
         self.resync
     }
@@ -91,14 +93,14 @@ impl Changes {
         self.resync || self.iter().any(|change| change.is(kind))
     }
 
-    /// Whether anything may have moved, changed its shape or its look, come or gone.
+    /// Whether any object may have been moved, added or removed, or have changed its shape or its look.
     pub fn affect_geometry(&self) -> bool {
         [ChangeKind::Transform, ChangeKind::Structure, ChangeKind::Appearance]
             .into_iter()
             .any(|kind| self.includes(kind))
     }
 
-    /// The records, oldest first.
+    /// The changes, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
         self.batches.iter().flat_map(|batch| batch.iter())
     }
@@ -115,7 +117,7 @@ impl Changes {
         if !self.batches.is_empty() {
             self.backlog += batch.iter().map(weight).sum::<usize>();
         }
-        if self.resync || self.backlog > BACKLOG {
+        if self.resync || self.backlog > MAX_BACKLOG {
             *self = Self::resync();
         } else {
             self.batches.push(Arc::clone(batch));
@@ -128,9 +130,11 @@ impl Listeners {
         lock(&self.inboxes).iter().any(|inbox| inbox.strong_count() > 0)
     }
 
-    pub(crate) fn tell(&self, batch: &ChangeBatch) {
+    pub(crate) fn notify(&self, batch: &ChangeBatch) {
         if !batch.is_empty() {
-            lock(&self.inboxes).iter().filter_map(Weak::upgrade).for_each(|inbox| lock(&inbox).push(batch));
+            for inbox in lock(&self.inboxes).iter().filter_map(Weak::upgrade) {
+                lock(&inbox).push(batch);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a view must know of a scene's materials. Applications do not need this.
+//! Material lookups for views. Applications do not need this.
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,12 +9,12 @@ use crate::model::MaterialId;
 
 static DEFAULT_MATERIAL: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
 
-/// The material with this id, or the one for bodies that have none.
+/// The material with this id, or the default material for bodies that have none.
 pub fn material_or_default(scene: &Scene, id: Option<MaterialId>) -> &Arc<Material> {
     id.and_then(|id| scene.material(id).ok()).unwrap_or(&DEFAULT_MATERIAL)
 }
 
-/// The most pixels that any material lets a line or a point reach to each side.
+/// Half the largest line width or point size of any material, in pixels.
 pub fn widest_radius(scene: &Scene) -> f64 {
     let widest = scene.graph.widest_stroke.get_or_init(|| {
         let materials = scene.materials().map(|(_, material)| material).chain([&*DEFAULT_MATERIAL]);

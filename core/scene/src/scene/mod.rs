@@ -25,15 +25,15 @@ pub(crate) use budget::Budget;
 use listener::Listeners;
 pub use listener::{Changes, Listener};
 pub(crate) use materials::material_or_default;
-pub(crate) use name_path::{PathWriter, label};
+pub(crate) use name_path::{PathWriter, display_name};
 pub use selection::{Selection, SelectionIter, SelectionMut};
 pub(crate) use selection::{SelectionHistory, SelectionTracker};
 
-/// A graph of nodes and links with one root, and its materials, overrides, attributes, saved views and selection.
+/// A scene graph of nodes and links with one root, with its materials, overrides, attributes, saved views and
+/// selection.
 ///
-/// A node may be linked any number of times, and everything derived from it is shared by those uses. Queries
-/// take `&Scene` and may run on many threads at once. For undo, put the scene in a
-/// [`Document`](crate::Document).
+/// A node may be linked any number of times, and all its uses share its cached data. Queries take `&Scene` and may run
+/// on many threads at once. For undo, put the scene in a [`Document`](crate::Document).
 ///
 /// ```
 /// use pleach::glam::{DAffine3, DVec3};
@@ -48,6 +48,7 @@ pub(crate) use selection::{SelectionHistory, SelectionTracker};
 /// assert_eq!(scene.world_transform(&scene.find("/Pin[2]")?)?.translation.x, 15.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("scene graph", "XCAFDoc_ShapeTool", "SoSeparator"))]
 pub struct Scene {
     pub(crate) graph: Graph,
     pub(crate) ids: IdSource,
@@ -60,20 +61,20 @@ pub struct Scene {
     /// Differs for every state of every graph.
     pub(crate) revision: Stamp,
     /// Counts changes of the selection.
-    pub(crate) selections: u64,
+    pub(crate) selection_revision: u64,
     unit: Option<Unit>,
     up_axis: UpAxis,
 }
 
-/// Names one state of one scene and its selection.
+/// Identifies one state of one scene and its selection.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Revision(Stamp, u64);
 
 impl Scene {
-    /// The most links that a way down through the graph can have.
+    /// The most links that a path down through the graph can have.
     pub const MAX_DEPTH: usize = MAX_DEPTH;
 
-    /// A scene with an empty root group, no unit, and z upward.
+    /// A scene with an empty root group, no unit, and +z up.
     pub fn new() -> Self {
         Self {
             graph: Graph::new(),
@@ -84,19 +85,19 @@ impl Scene {
             source: None,
             listeners: Listeners::default(),
             revision: Stamp::fresh(),
-            selections: 0,
+            selection_revision: 0,
             unit: None,
             up_axis: UpAxis::default(),
         }
     }
 
-    /// Says what the coordinates mean. Nothing is rescaled.
+    /// Sets the unit of the coordinates. Nothing is rescaled.
     #[must_use]
     pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
         Self { unit: unit.into(), revision: Stamp::fresh(), ..self }
     }
 
-    /// Says which way is up. Nothing is turned.
+    /// Sets the up axis. Nothing is rotated.
     #[must_use]
     pub fn with_up_axis(self, up_axis: UpAxis) -> Self {
         Self { up_axis, revision: Stamp::fresh(), ..self }
@@ -107,12 +108,12 @@ impl Scene {
         self.unit
     }
 
-    /// Which way is up.
+    /// The axis that points up.
     pub fn up_axis(&self) -> UpAxis {
         self.up_axis
     }
 
-    /// The group whose space is the world. Only what can be reached from it has instances.
+    /// The group whose space is the world. Only the nodes that can be reached from the root have instances.
     pub fn root(&self) -> NodeId {
         self.root_instance.node()
     }
@@ -169,37 +170,38 @@ impl Scene {
         Ok(below.map(|key| &self.graph.nodes[key]).map(|entry| (entry.id, &entry.node)))
     }
 
-    /// What the node expands to through links with [`Role::Model`](crate::Role::Model). It is cached, so the cost does
-    /// not follow the answer.
+    /// Counts the instances, parts, triangles and faces below the node, through links with
+    /// [`Role::Model`](crate::Role::Model). The counts are cached, so the cost does not grow with the number of
+    /// instances.
     pub fn counts(&self, node: NodeId) -> Result<Counts, SceneError> {
         self.counts_in(node, Subset::MODEL)
     }
 
-    /// The [`counts`](Self::counts) of some layers and roles. Those of [`Subset::ALL`] are cached too, and any others
-    /// cost what the links below the node do.
+    /// The [`counts`](Self::counts) for some layers and roles. The counts for [`Subset::ALL`] are cached too. Any other
+    /// subset takes time in proportion to the links below the node.
     pub fn counts_in(&self, node: NodeId, subset: Subset) -> Result<Counts, SceneError> {
         Ok(self.graph.counts(self.graph.node_key(node)?, subset))
     }
 
-    /// Bounds around what is visible in the node, in its own space. They are cached and may be loose, and
-    /// take in colliders and what only an override hides; see [`tight_bounds`](Self::tight_bounds).
+    /// The bounds of the visible geometry in the node, in the node's own space. They are cached and may be loose: they
+    /// include colliders, and instances that only an override hides. See [`tight_bounds`](Self::tight_bounds).
     pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
         let derived = self.graph.derived(self.graph.node_key(node)?);
         if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
     }
 
-    /// While this stays the same, nothing has changed. It tells that more cheaply than a
-    /// [`Listener`](crate::Listener) does.
+    /// A value that changes whenever the scene or its selection does. Comparing revisions is cheaper than reading a
+    /// [`Listener`](crate::Listener).
     pub fn revision(&self) -> Revision {
-        Revision(self.revision, self.selections)
+        Revision(self.revision, self.selection_revision)
     }
 
-    /// What is selected.
+    /// The selection.
     pub fn selection(&self) -> &Selection {
         &self.selection
     }
 
-    /// Changes what is selected.
+    /// Gives access to change the selection.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
         SelectionMut { scene: self }
     }
@@ -210,29 +212,30 @@ impl Scene {
         Ok(())
     }
 
-    /// Tells listeners of these changes to the graph, and of how the selection differs from an earlier one.
-    pub(crate) fn announce(&mut self, changes: &ChangeBatch, selection_before: &Selection) {
-        self.selections += u64::from(self.selection != *selection_before);
+    /// Sends listeners these changes to the graph, and the difference between `selection_before` and the selection.
+    pub(crate) fn notify_listeners(&mut self, changes: &ChangeBatch, selection_before: &Selection) {
+        self.selection_revision += u64::from(self.selection != *selection_before);
         if self.listeners.is_listening() {
-            self.listeners.tell(changes);
+            self.listeners.notify(changes);
             self.listeners
-                .tell(&Arc::new(self.selection.change_since(selection_before).into_iter().collect()));
+                .notify(&Arc::new(self.selection.change_since(selection_before).into_iter().collect()));
         }
     }
 
-    /// Applies changes that are known to fit, since they retrace earlier ones from the same state.
-    pub(crate) fn retrace(&mut self, changes: impl IntoIterator<Item: Borrow<Change>>) {
+    /// Applies changes that cannot fail, since they were recorded from the same state.
+    pub(crate) fn apply_recorded(&mut self, changes: impl IntoIterator<Item: Borrow<Change>>) {
         for change in changes {
             self.apply(change.borrow()).expect("a recorded change fits the state that it was recorded in");
         }
     }
 
-    /// Retraces changes, restores the selection that goes with them, and tells listeners.
-    pub(crate) fn travel(&mut self, changes: &ChangeBatch, selection: &Selection) {
-        self.retrace(&**changes);
+    /// Applies recorded changes, restores the selection that goes with them, and notifies listeners. Undo and redo use
+    /// this.
+    pub(crate) fn restore_state(&mut self, changes: &ChangeBatch, selection: &Selection) {
+        self.apply_recorded(&**changes);
         let before = std::mem::replace(&mut self.selection, selection.clone());
-        self.announce(changes, &before);
-        SelectionHistory::note_replacement(self, &before);
+        self.notify_listeners(changes, &before);
+        SelectionHistory::record_replacement(self, &before);
     }
 }
 

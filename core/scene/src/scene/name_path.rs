@@ -13,20 +13,20 @@ use crate::model::{Content, LinkId, NodeKey};
 
 /// # Paths
 impl Scene {
-    /// A one-line path for people, such as `/Front axle/Wheel[2]/Bolt[5]`, which [`find`](Self::find) reads.
+    /// A readable one-line path, such as `/Front axle/Wheel[2]/Bolt[5]`, which [`find`](Self::find) reads.
     ///
-    /// Each step is the link's name, or else the node's, or else its kind. Siblings with the same name are
-    /// numbered from 1. The characters `/`, `[` and `%`, invisible ones and spaces at either end of a name are
-    /// percent-encoded. Renaming and removing change paths, so keep an [`Instance`] rather than its path.
+    /// Each component of the path is the link's name, or else the node's, or else its kind. Siblings with the same name
+    /// are numbered from 1. The characters `/`, `[` and `%`, invisible characters and spaces at either end of a name
+    /// are percent-encoded. Renaming and removing change paths, so keep an [`Instance`] rather than its path.
     pub fn path(&self, instance: &Instance) -> Result<String, SceneError> {
         let mut writer = PathWriter::default();
         writer.write(&self.graph, self.entries_of(instance)?);
         Ok(writer.path)
     }
 
-    /// What people call a link: its name, or else its node's, or else that node's kind.
+    /// The display name of a link: its own name, or else its node's name, or else the node's kind.
     pub fn name_of(&self, link: LinkId) -> Result<&str, SceneError> {
-        Ok(label(&self.graph, &self.graph.links[self.graph.link_key(link)?]))
+        Ok(display_name(&self.graph, &self.graph.links[self.graph.link_key(link)?]))
     }
 
     /// The instance with this [`path`](Self::path). The first slash may be left out.
@@ -41,13 +41,13 @@ impl Scene {
             let (name, number) = numbered.unwrap_or((step, None));
             let name = percent_decode_str(name).decode_utf8_lossy();
             let children = self.graph.children(node).map(|(_, link)| link);
-            let namesakes: Vec<_> = children.filter(|link| label(&self.graph, link) == name).collect();
-            if number.is_none() && namesakes.len() > 1 {
+            let same_name: Vec<_> = children.filter(|link| display_name(&self.graph, link) == name).collect();
+            if number.is_none() && same_name.len() > 1 {
                 let path = format!("{found}/{step}");
-                let count = namesakes.len() as u32;
+                let count = same_name.len() as u32;
                 return Err(SceneError::AmbiguousPath { path, count });
             }
-            let Some(link) = namesakes.get(number.unwrap_or(1).wrapping_sub(1)) else {
+            let Some(link) = same_name.get(number.unwrap_or(1).wrapping_sub(1)) else {
                 let found = if found.is_empty() { "/".into() } else { found };
                 return Err(SceneError::NoSuchPath { found, missing: step.into() });
             };
@@ -62,7 +62,7 @@ impl Scene {
 /// Writes paths, and numbers the children of each group only once.
 #[derive(Default)]
 pub(crate) struct PathWriter {
-    /// For each group met, the numbers of those links that share their name with a sibling.
+    /// For each group visited, the numbers of those links that share their name with a sibling.
     numbers: FxHashMap<NodeKey, FxHashMap<LinkId, usize>>,
     path: String,
 }
@@ -76,9 +76,9 @@ impl PathWriter {
         self.path.clear();
         for link in links {
             self.path.push('/');
-            push_escaped(&mut self.path, label(graph, link));
+            push_escaped(&mut self.path, display_name(graph, link));
             let numbers =
-                self.numbers.entry(link.parent).or_insert_with(|| number_namesakes(graph, link.parent));
+                self.numbers.entry(link.parent).or_insert_with(|| number_same_names(graph, link.parent));
             if let Some(number) = numbers.get(&link.id) {
                 write!(self.path, "[{number}]").expect("a string takes any text");
             }
@@ -90,10 +90,10 @@ impl PathWriter {
     }
 }
 
-fn number_namesakes(graph: &Graph, group: NodeKey) -> FxHashMap<LinkId, usize> {
+fn number_same_names(graph: &Graph, group: NodeKey) -> FxHashMap<LinkId, usize> {
     let mut by_name = FxHashMap::<&str, Vec<LinkId>>::default();
     for (_, link) in graph.children(group) {
-        by_name.entry(label(graph, link)).or_default().push(link.id);
+        by_name.entry(display_name(graph, link)).or_default().push(link.id);
     }
     by_name
         .into_values()
@@ -102,7 +102,7 @@ fn number_namesakes(graph: &Graph, group: NodeKey) -> FxHashMap<LinkId, usize> {
         .collect()
 }
 
-pub(crate) fn label<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
+pub(crate) fn display_name<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
     let node = &graph.nodes[link.child].node;
     let kind = match node.content {
         Content::Group => "Group",
@@ -116,10 +116,10 @@ pub(crate) fn label<'a>(graph: &'a Graph, link: &'a LinkEntry) -> &'a str {
 fn push_escaped(path: &mut String, name: &str) {
     for (at, character) in name.char_indices() {
         let at_an_end = at == 0 || at + character.len_utf8() == name.len();
-        // Line separators, and the marks that reorder a terminal's line.
-        let rearranges = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        // Line separators, and the bidirectional marks that reorder a terminal's line.
+        let disrupts_line = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let syntax = matches!(character, '/' | '[' | '%');
-        if syntax || rearranges || character.is_control() || (at_an_end && character.is_whitespace()) {
+        if syntax || disrupts_line || character.is_control() || (at_an_end && character.is_whitespace()) {
             path.extend(character.encode_utf8(&mut [0; 4]).bytes().map(percent_encode_byte));
         } else {
             path.push(character);

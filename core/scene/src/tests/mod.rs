@@ -1,3 +1,5 @@
+//! The crate's tests, and the small scenes that they share.
+
 mod document;
 mod edit;
 mod graph;

@@ -1,4 +1,4 @@
-//! What a group's cache keeps for drawing. The module `batching` fills it in when the group is first drawn.
+//! The data that a group's cache keeps for drawing. The module `batching` fills it in when the group is first drawn.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -11,24 +11,25 @@ use crate::model::{LinkKey, MaterialId};
 /// The most slots in a block, unless one part has more bodies than that.
 pub(crate) const BLOCK_SLOTS: u64 = 4096;
 
-/// How one group's children are shared out among chunks.
+/// The partition of one group's children into chunks.
 pub(crate) struct ChunkLayout {
     /// Whether the group is too large for one block.
     pub(crate) may_nest: bool,
     pub(crate) chunks: Vec<Chunk>,
 }
 
-/// Children that lie near each other. What it holds is computed when first needed, and again after a move.
+/// Children that lie near each other. The chunk's data is computed on first use, and again after one of the children
+/// changes.
 pub(crate) struct Chunk {
     pub(crate) ranks: Range<u32>,
-    /// For each rank and one more, the slots of the flattened children before it.
+    /// Prefix sums: for each rank and for the end, how many slots the flattened children before it have.
     pub(crate) slots_before: OnceLock<Vec<usize>>,
     pub(crate) bounds: OnceLock<ChunkBounds>,
     pub(crate) flat: OnceLock<FlatChunk>,
     pub(crate) impostors: OnceLock<Box<ImpostorCache>>,
 }
 
-/// What is known of a chunk without flattening it.
+/// The bounds of a chunk, which are known without flattening it.
 pub(crate) struct ChunkBounds {
     pub(crate) aabb: Aabb,
     /// At least the radius of the largest body.
@@ -36,82 +37,84 @@ pub(crate) struct ChunkBounds {
     pub(crate) has_nested: bool,
 }
 
-/// A chunk's block, and what is needed to draw it.
+/// A flattened chunk: its block of transforms, and the batches that draw the block.
 pub(crate) struct FlatChunk {
     pub(crate) block: Arc<Block>,
-    /// In the order of their slots.
+    /// The batches, in the order of their slots.
     pub(crate) batches: Vec<Batch>,
-    /// The slot of each body, listed depth first and by rank. What lies below one instance is one run here.
+    /// The slot of each leaf. Leaves are the bodies, listed depth first and by rank, so the leaves below one instance
+    /// are one range of this list.
     pub(crate) slot_of: Vec<u32>,
     pub(crate) nested: Vec<LinkKey>,
 }
 
-/// Slots that one draw can take.
+/// Consecutive slots that one instanced draw can take.
 pub(crate) struct Batch {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) key: BatchKey,
     pub(crate) slots: Range<u32>,
     /// The point of the group's space from which the block measures these slots' translations.
     pub(crate) origin: DVec3,
-    /// Around the placed meshes, in the group's space.
+    /// A box around the placed meshes, in the group's space.
     pub(crate) aabb: Aabb,
-    /// The longest side of the box around any one of them.
+    /// The longest side of the box around any one placed mesh.
     pub(crate) size: f64,
-    /// The most that any slot lengthens the mesh.
+    /// The largest factor by which any slot's transform stretches the mesh.
     pub(crate) stretch: f64,
-    /// A box around each cell of slots in turn, unless that is all of them.
+    /// A box around each cell of consecutive slots. The list is empty if the batch has only one cell.
     pub(crate) cells: Vec<Aabb>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BatchKey {
     pub(crate) mesh: Stamp,
-    /// From a link or node inside the block, so that none above it can replace it.
+    /// The material that a link or node inside the block assigns. No material from above the block can replace it.
     pub(crate) assigned: Option<MaterialId>,
     pub(crate) own: Option<MaterialId>,
     pub(crate) mirrored: bool,
     pub(crate) is_first_body: bool,
-    pub(crate) cell: [u64; 3],
+    /// The bits of the middle of the grid cell that keeps the f32 translations precise.
+    pub(crate) origin_cell: [u64; 3],
 }
 
-/// What is nested can expand to anything, so its grid has at most 16 cells a side. For a finer one, its children are
-/// drawn instead.
+/// The finest impostor grid for a chunk with nested children: 16 cells a side. Nested children can expand to any number
+/// of bodies, so where a finer grid is needed, the children are drawn instead.
 pub(crate) const MAX_NESTED_LEVEL: usize = 8;
-/// At this level, there is no grid.
+/// The level at which there is no grid, and each body is an impostor of its own.
 pub(crate) const UNMERGED_LEVEL: usize = 14;
 
-/// By level.
+/// A chunk's merged impostors, for each level of the grid.
 #[derive(Default)]
 pub(crate) struct ImpostorCache {
     pub(crate) splats: [OnceLock<Vec<Splat>>; MAX_NESTED_LEVEL + 1],
-    pub(crate) drawn: [OnceLock<MergedImpostors>; UNMERGED_LEVEL + 1],
+    pub(crate) merged: [OnceLock<MergedImpostors>; UNMERGED_LEVEL + 1],
 }
 
 pub(crate) struct MergedImpostors {
-    /// Of one slot, which leaves a mesh's offsets as they are. Its stamp tells the cloud from all others.
+    /// A block with one identity transform. Its stamp distinguishes these merged impostors from all others.
     pub(crate) block: Arc<Block>,
-    /// They have the middle of the chunk as their origin.
+    /// One mesh of impostors for each pair of materials. Their origin is the centre of the chunk.
     pub(crate) meshes: Vec<(ImpostorMaterials, Arc<Mesh>)>,
     pub(crate) parts: u64,
 }
 
-/// The one that is assigned inside the chunk, and the body's own.
+/// The material that is assigned inside the chunk, and the body's own material.
 pub(crate) type ImpostorMaterials = [Option<MaterialId>; 2];
 
-/// Some bodies, in the chunk's space.
+/// The impostors of one or more bodies, merged, in the chunk's space.
 #[derive(Clone, Copy)]
 pub(crate) struct Splat {
-    /// Their mean position and colour, and the side of the largest.
+    /// The bodies' mean position and colour, and the side of the largest body.
     pub(crate) impostor: Impostor,
-    /// The sum of the squares of their sides.
+    /// The sum of the squares of the bodies' sides.
     pub(crate) area: f64,
-    /// Those of the largest.
+    /// The materials of the largest body.
     pub(crate) materials: ImpostorMaterials,
 }
 
 impl ChunkLayout {
-    /// Forgets what was computed for the chunk that holds this child.
-    pub(crate) fn outdate(&mut self, rank: u32) {
+    /// Discards the cached data of the chunk that holds this rank.
+    pub(crate) fn invalidate_chunk(&mut self, rank: u32) {
         let chunk = self.chunk_of(rank);
         self.chunks[chunk] = Chunk::new(self.chunks[chunk].ranks.clone());
     }

@@ -1,3 +1,5 @@
+//! Totals of instances, parts, triangles and faces.
+
 use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
@@ -5,11 +7,11 @@ use crate::graph::change::Change;
 use crate::graph::post_order::post_order;
 use crate::model::{Link, Node, NodeKey, Subset};
 
-/// What a node expands to, hidden things included. Every count stops at `u64::MAX`.
+/// Totals for all the instances below a node, hidden ones included. Every count saturates at `u64::MAX`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Instances of all kinds of node, with that of the node itself.
+    /// Instances of all kinds of node, including the node itself.
     pub instances: u64,
     /// Instances of parts.
     pub placed_parts: u64,
@@ -19,13 +21,13 @@ pub struct Counts {
     pub faces: u64,
 }
 
-/// A sum with one of its terms replaced, unless it has stopped at its limit and so forgotten them.
-pub(super) fn replaced(sum: u64, old: u64, new: u64) -> Option<u64> {
+/// The sum with one term replaced. `None` if the sum has saturated, since its true value is then lost.
+pub(super) fn replace_term(sum: u64, old: u64, new: u64) -> Option<u64> {
     (sum < u64::MAX).then(|| (sum - old).saturating_add(new))
 }
 
 impl Counts {
-    /// Those of the node alone, without its children.
+    /// The counts of the node alone, without its children.
     pub(super) fn of(node: &Node) -> Self {
         let mut counts = Self { instances: 1, placed_parts: node.is_part().into(), ..Self::default() };
         for body in node.bodies() {
@@ -36,10 +38,10 @@ impl Counts {
     }
 
     pub(super) fn replace(&mut self, old: Self, new: Self) -> Option<()> {
-        self.instances = replaced(self.instances, old.instances, new.instances)?;
-        self.placed_parts = replaced(self.placed_parts, old.placed_parts, new.placed_parts)?;
-        self.triangles = replaced(self.triangles, old.triangles, new.triangles)?;
-        self.faces = replaced(self.faces, old.faces, new.faces)?;
+        self.instances = replace_term(self.instances, old.instances, new.instances)?;
+        self.placed_parts = replace_term(self.placed_parts, old.placed_parts, new.placed_parts)?;
+        self.triangles = replace_term(self.triangles, old.triangles, new.triangles)?;
+        self.faces = replace_term(self.faces, old.faces, new.faces)?;
         Some(())
     }
 
@@ -63,8 +65,8 @@ impl Graph {
         }
     }
 
-    /// Only a change of structure or of a role outdates the model's counts.
-    pub(crate) fn note_for_counts(&mut self, change: &Change) {
+    /// Only a change of structure or of a role invalidates the model's counts.
+    pub(crate) fn invalidate_model_counts(&mut self, change: &Change) {
         let outside = |link: &Link| usize::from(!Subset::MODEL.contains(link));
         match change {
             Change::LinkAdded { link, .. } => self.links_outside_model += outside(link),
@@ -80,7 +82,7 @@ impl Graph {
 
     fn count_below(
         &self,
-        tops: impl IntoIterator<Item = NodeKey>,
+        roots: impl IntoIterator<Item = NodeKey>,
         subset: Subset,
     ) -> FxHashMap<NodeKey, Counts> {
         let children = |node| {
@@ -89,9 +91,11 @@ impl Graph {
                 .map(|(_, link)| link.child)
         };
         let mut all = FxHashMap::default();
-        for node in post_order(tops, children) {
+        for node in post_order(roots, children) {
             let mut counts = Counts::of(&self.nodes[node].node);
-            children(node).for_each(|child| counts.add(all[&child]));
+            for child in children(node) {
+                counts.add(all[&child]);
+            }
             all.insert(node, counts);
         }
         all

@@ -1,3 +1,5 @@
+//! A node's cached data, and how it is built from scratch.
+
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
@@ -5,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use pleach_geometry::bvh::Bvh;
 use pleach_geometry::{Aabb, Bounds, Sphere, Stamp, Topology, affine};
-
 use slotmap::{Key, KeyData};
 
 use super::blocks::ChunkLayout;
@@ -17,62 +18,63 @@ use crate::model::{LinkKey, NodeKey};
 pub(crate) const UNRANKED: u32 = u32::MAX;
 
 pub(crate) struct Derived {
-    /// Around the meshes and colliders that no node or link hides, in the node's own space.
+    /// The bounds of the meshes and colliders that no node or link hides, in the node's own space.
     pub(crate) bounds: Bounds,
-    /// It changes with the bounds and the largest body.
-    pub(super) edition: Stamp,
+    /// Changes whenever `bounds` or `largest_body` does.
+    pub(super) bounds_version: Stamp,
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
     pub(crate) slots: u64,
-    /// At least the radius of the largest of them.
+    /// At least the radius of the largest visible body.
     pub(crate) largest_body: f64,
-    /// Whether any of those bodies is lines or points.
+    /// Whether any visible body consists of strokes: lines or points.
     pub(crate) has_strokes: bool,
     /// Whether something visible was left out because its coordinates are too large to square.
     pub(crate) overflows: bool,
-    /// Since it was last up to date: the links that have come, gone or changed, or whose child has.
-    pub(super) touched: Vec<Touch>,
+    /// The links that were added, removed or changed, or whose child changed, since the cache was last up to date.
+    pub(super) dirty_links: Vec<DirtyLink>,
     /// Present for a group that shows anything.
     pub(crate) index: Option<ChildIndex>,
 }
 
-/// The links of a group that show anything, sorted by where they do.
+/// A BVH over the links of a group that show anything. A link's *rank* is its position in the BVH's order.
 pub(crate) struct ChildIndex {
     pub(crate) bvh: Bvh,
     pub(crate) link_of_rank: Vec<LinkKey>,
     /// The ranks with lines or points below them, in order.
-    pub(super) stroked: Vec<u32>,
-    /// Only a large group has any. Their boxes are empty, and their keys null.
+    pub(super) stroke_ranks: Vec<u32>,
+    /// Only a large group has vacancies. Their boxes are empty, and their link keys are null.
     pub(super) vacancies: Option<Vacancies>,
-    /// Only groups that get drawn pay for this.
+    /// Built on first use, so that only groups that are drawn pay for it.
     pub(crate) layout: OnceLock<ChunkLayout>,
 }
 
-/// A link, and what it was in its group's cache before it was first touched. It may since have gone.
+/// A dirty link, with the values that it had in its group's cache before the first change. The link may have been
+/// removed since.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(super) struct DirtyLink {
     pub(super) link: LinkKey,
     pub(super) rank: Option<u32>,
-    /// That of its child. A new link had none.
-    pub(super) share: Share,
-    /// That of its child, unless the link itself has changed.
-    pub(super) edition: Option<Stamp>,
+    /// The child's old contribution. It is zero for a new link.
+    pub(super) contribution: Contribution,
+    /// The child's old bounds version, or `None` if the link itself has changed.
+    pub(super) bounds_version: Option<Stamp>,
 }
 
-/// What a node adds to a group that shows it.
+/// The amounts that a node adds to the totals of a group that shows it.
 #[derive(Clone, Copy, PartialEq, Default)]
-pub(super) struct Share {
+pub(super) struct Contribution {
     pub(super) counts: Counts,
     pub(super) slots: u64,
     pub(super) has_strokes: bool,
 }
 
-/// Ranks without a link, which let a few come and go without a rebuild.
+/// Ranks without a link. They let a few links be added and removed without rebuilding the BVH.
 pub(super) struct Vacancies {
-    /// Those at the end that have not been given out.
+    /// The ranks at the end that have never been assigned.
     pub(super) spare: Range<u32>,
-    /// How many have been left by their link.
-    pub(super) left: usize,
+    /// How many ranks have lost their link.
+    pub(super) vacated: usize,
 }
 
 impl Derived {
@@ -80,18 +82,18 @@ impl Derived {
         let node = &graph.nodes[key].node;
         let mut derived = Self {
             bounds: Bounds::EMPTY,
-            edition: Stamp::fresh(),
+            bounds_version: Stamp::fresh(),
             counts: Counts::of(node),
             slots: 0,
             largest_body: 0.0,
             has_strokes: false,
             overflows: false,
-            touched: Vec::new(),
+            dirty_links: Vec::new(),
             index: None,
         };
         let mut shown = Vec::new();
         let mut bounds = Vec::new();
-        let mut whole = Aabb::EMPTY;
+        let mut aabb = Aabb::EMPTY;
         for body in node.bodies() {
             if node.look.visible {
                 derived.slots += 1;
@@ -110,13 +112,13 @@ impl Derived {
             if !is_visible || child.slots == 0 {
                 continue;
             }
-            let (placed, largest_body) = link.placed(graph);
-            if is_workable(&placed) {
+            let (placed, largest_body) = link.child_bounds(graph);
+            if is_in_range(&placed) {
                 derived.slots = derived.slots.saturating_add(child.slots);
                 derived.has_strokes |= child.has_strokes;
                 derived.largest_body = derived.largest_body.max(largest_body);
                 shown.push(key);
-                whole = whole.union(placed.aabb());
+                aabb = aabb.union(placed.aabb());
             } else {
                 derived.overflows = true;
             }
@@ -124,8 +126,8 @@ impl Derived {
         if shown.is_empty() {
             derived.bounds = Bounds::enclosing(&bounds);
         } else {
-            let (index, radius) = ChildIndex::build(graph, shown, whole, derived.has_strokes);
-            derived.bounds = Bounds::new(whole, Sphere { center: whole.center(), radius });
+            let (index, radius) = ChildIndex::build(graph, shown, aabb, derived.has_strokes);
+            derived.bounds = Bounds::new(aabb, Sphere { center: aabb.center(), radius });
             derived.index = Some(index);
         }
         derived
@@ -133,39 +135,43 @@ impl Derived {
 }
 
 impl ChildIndex {
-    /// It also gives how far they reach from the middle of `whole`. Their bounds are worked out again as they are
-    /// needed, since a list of them would be a fifth of the peak of memory.
-    fn build(graph: &Graph, mut links: Vec<LinkKey>, whole: Aabb, has_strokes: bool) -> (Self, f64) {
+    /// Returns the index, and the radius of the children around the centre of `aabb`. The children's bounds are
+    /// computed again where they are needed, since a list of them would be a fifth of peak memory.
+    fn build(graph: &Graph, mut links: Vec<LinkKey>, aabb: Aabb, has_strokes: bool) -> (Self, f64) {
         let radius = AtomicU64::new(0);
         let count = links.len() as u32;
-        // Spare ranks are in no order, so more of them would slow every query, and fewer would bring rebuilds sooner.
+        // Spare ranks are not sorted spatially. More of them would slow every query, and fewer would cause rebuilds
+        // sooner.
         let vacancies = (u64::from(count) > graph.block_slots)
-            .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), left: 0 });
+            .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), vacated: 0 });
         let (bvh, order) =
-            Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, whole, |item| {
-                let placed =
-                    links.get(item as usize).map_or(Bounds::EMPTY, |&link| graph.links[link].placed(graph).0);
-                // The bits of lengths are in the order of the lengths.
-                let reach = placed.reach_from(whole.center()).to_bits();
+            Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, aabb, |item| {
+                let placed = links
+                    .get(item as usize)
+                    .map_or(Bounds::EMPTY, |&link| graph.links[link].child_bounds(graph).0);
+                // The bit patterns of non-negative floats sort as the floats do.
+                let reach = placed.reach_from(aabb.center()).to_bits();
                 if reach > radius.load(Relaxed) {
                     radius.fetch_max(reach, Relaxed);
                 }
                 placed.aabb()
             });
-        // By way of numbers, which take the place of the order's own, so that no third list is needed.
+        // The keys are collected as integers, which reuse the allocation of `order`, so that no third list is needed.
         let ranked: Vec<u64> =
             order.map(|item| links.get(item as usize).unwrap_or(&LinkKey::null()).data().as_ffi()).collect();
         links.clear();
         links.extend(ranked.into_iter().map(|bits| LinkKey::from(KeyData::from_ffi(bits))));
         let link_of_rank = links;
-        let mut stroked = Vec::new();
+        let mut stroke_ranks = Vec::new();
         for (rank, &link) in (0..count).zip(&link_of_rank) {
             let link = &graph.links[link];
             link.rank.store(rank, Relaxed);
-            stroked.extend((has_strokes && graph.derived(link.child).has_strokes).then_some(rank));
+            if has_strokes && graph.derived(link.child).has_strokes {
+                stroke_ranks.push(rank);
+            }
         }
         (
-            Self { bvh, link_of_rank, stroked, vacancies, layout: OnceLock::new() },
+            Self { bvh, link_of_rank, stroke_ranks, vacancies, layout: OnceLock::new() },
             f64::from_bits(radius.into_inner()),
         )
     }
@@ -179,21 +185,22 @@ impl ChildIndex {
             .filter(|link| !link.is_null())
     }
 
-    /// A group with vacancies must not become mostly those, nor so small that another could flatten it.
+    /// Whether the vacancies may stay: they must not outnumber the links, and the group must be too large to be
+    /// flattened into another group's block.
     pub(super) fn is_still_large(&self, graph: &Graph) -> bool {
-        self.vacancies.as_ref().is_none_or(|Vacancies { spare, left }| {
-            (spare.start as usize - left) as u64 > graph.block_slots.max(*left as u64)
+        self.vacancies.as_ref().is_none_or(|Vacancies { spare, vacated }| {
+            (spare.start as usize - vacated) as u64 > graph.block_slots.max(*vacated as u64)
         })
     }
 
     pub(crate) fn has_strokes_in(&self, ranks: &Range<u32>) -> bool {
-        let first = self.stroked.partition_point(|&rank| rank < ranks.start);
-        self.stroked.get(first).is_some_and(|rank| ranks.contains(rank))
+        let first = self.stroke_ranks.partition_point(|&rank| rank < ranks.start);
+        self.stroke_ranks.get(first).is_some_and(|rank| ranks.contains(rank))
     }
 }
 
 impl LinkEntry {
-    /// The link's place in its parent's [`ChildIndex`], which must be up to date.
+    /// The link's position in its parent's [`ChildIndex`], which must be up to date.
     #[inline]
     pub(crate) fn rank(&self) -> Option<u32> {
         Some(self.rank.load(Relaxed)).filter(|&rank| rank != UNRANKED)
@@ -201,7 +208,7 @@ impl LinkEntry {
 
     /// The child's bounds and the radius of its largest body, in the parent's space.
     #[inline(always)]
-    pub(crate) fn placed(&self, graph: &Graph) -> (Bounds, f64) {
+    pub(crate) fn child_bounds(&self, graph: &Graph) -> (Bounds, f64) {
         let child = graph.derived(self.child);
         let transform = &self.link.transform;
         let stretch = affine::largest_stretch(&transform.matrix3);
@@ -209,8 +216,8 @@ impl LinkEntry {
     }
 }
 
-/// False for NaN too, which makes bounds empty.
-pub(super) fn is_workable(bounds: &Bounds) -> bool {
+/// Whether the coordinates are small enough to square. False for NaN too, which makes bounds empty.
+pub(super) fn is_in_range(bounds: &Bounds) -> bool {
     let aabb = bounds.aabb();
     !aabb.is_empty() && aabb.min.abs().max(aabb.max.abs()).max_element() <= 1e100
 }

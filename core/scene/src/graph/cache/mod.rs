@@ -1,7 +1,7 @@
-//! What is derived from each node, and so shared by all its uses.
+//! Per-node caches of bounds, counts, child BVHs and blocks, which all uses of the node share.
 //!
-//! Edits only mark caches as outdated, and the next query brings them up to date, children first. A node is
-//! outdated only if all its ancestors are, so marking stops at the first one that already knows.
+//! Edits only mark caches as dirty, and the next query updates them, children first. All ancestors of a dirty node are
+//! dirty too, so marking stops at the first node that is already dirty.
 
 mod blocks;
 mod counts;
@@ -23,18 +23,18 @@ pub(crate) use blocks::{
 };
 pub use counts::Counts;
 pub(crate) use derived::{ChildIndex, Derived, UNRANKED};
-use derived::{Share, Touch};
+use derived::{Contribution, DirtyLink};
 
 #[derive(Default)]
 pub(crate) struct NodeCache {
     current: OnceLock<Box<Derived>>,
-    /// While `current` is empty: one that is right except for the links that it lists as touched, if there is one.
-    salvage: Mutex<Option<Box<Derived>>>,
+    /// While `current` is empty: the previous value, if it can be refitted. It is correct except for its `dirty_links`.
+    stale: Mutex<Option<Box<Derived>>>,
 }
 
 impl NodeCache {
-    fn salvage(&self) -> MutexGuard<'_, Option<Box<Derived>>> {
-        lock(&self.salvage)
+    fn stale(&self) -> MutexGuard<'_, Option<Box<Derived>>> {
+        lock(&self.stale)
     }
 }
 
@@ -50,81 +50,91 @@ impl Graph {
 
     #[cold]
     fn refresh(&self, start: NodeKey) -> &Derived {
-        // A node is met twice: to list its outdated children, and once those are done.
+        // A node is popped twice: first to push its dirty children, and again when they are done.
         let mut pending: SmallVec<[(NodeKey, bool); 16]> = smallvec![(start, false)];
         while let Some((node, is_ready)) = pending.pop() {
             if is_ready {
-                self.renew(node);
+                self.recompute(node);
             } else if self.nodes[node].cache.current.get().is_none() {
                 pending.push((node, true));
-                self.for_outdated_children(node, |child| {
+                self.for_each_dirty_child(node, |child| {
                     if pending.last() != Some(&(child, false)) {
                         pending.push((child, false));
                     }
                 });
             }
         }
-        self.renew(start)
+        self.recompute(start)
     }
 
-    /// Its children must be up to date.
-    fn renew(&self, node: NodeKey) -> &Derived {
+    /// The node's children must be up to date.
+    fn recompute(&self, node: NodeKey) -> &Derived {
         let cache = &self.nodes[node].cache;
         cache.current.get_or_init(|| {
-            let salvage = cache.salvage().take();
-            salvage
+            let stale = cache.stale().take();
+            stale
                 .and_then(|previous| previous.refitted(self))
                 .unwrap_or_else(|| Box::new(Derived::build(self, node)))
         })
     }
 
-    fn for_outdated_children(&self, node: NodeKey, visit: impl FnMut(NodeKey)) {
-        let outdated = |&child: &NodeKey| self.nodes[child].cache.current.get().is_none();
-        match &*self.nodes[node].cache.salvage() {
-            Some(salvage) => salvage
-                .touched
+    fn for_each_dirty_child(&self, node: NodeKey, visit: impl FnMut(NodeKey)) {
+        let is_dirty = |&child: &NodeKey| self.nodes[child].cache.current.get().is_none();
+        match &*self.nodes[node].cache.stale() {
+            Some(stale) => stale
+                .dirty_links
                 .iter()
-                .filter_map(|touch| Some(self.links.get(touch.link)?.child))
-                .filter(outdated)
+                .filter_map(|dirty| Some(self.links.get(dirty.link)?.child))
+                .filter(is_dirty)
                 .for_each(visit),
-            None => self.children(node).map(|(_, link)| link.child).filter(outdated).for_each(visit),
+            None => self.children(node).map(|(_, link)| link.child).filter(is_dirty).for_each(visit),
         }
     }
 
-    /// Notes that the node's bodies or its look have changed.
+    /// Discards the node's cache after its bodies or its look have changed, and marks its ancestors as dirty.
     pub(crate) fn discard_cache(&mut self, node: NodeKey) {
         let entry = &mut self.nodes[node];
-        *entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner) = None;
+        *entry.cache.stale.get_mut().unwrap_or_else(PoisonError::into_inner) = None;
         if let Some(previous) = entry.cache.current.take() {
-            let pending =
-                entry.uses.iter().map(|&link| (link, previous.share(), Some(previous.edition))).collect();
-            self.touch_all(pending);
+            let pending = entry
+                .uses
+                .iter()
+                .map(|&link| (link, previous.contribution(), Some(previous.bounds_version)))
+                .collect();
+            self.propagate_dirty(pending);
         }
     }
 
-    /// Notes that the link has changed, or is about to go.
-    pub(crate) fn touch(&mut self, link: LinkKey) {
-        // If the child is outdated, an earlier touch has its share, and only the first counts.
-        let share = self.nodes[self.links[link].child].cache.current.get().map(|child| child.share());
-        self.touch_all(smallvec![(link, share.unwrap_or_default(), None)]);
+    /// Marks a link that has changed or is about to be removed, and all its ancestors, as dirty.
+    pub(crate) fn mark_link_dirty(&mut self, link: LinkKey) {
+        // If the child is dirty, an earlier `DirtyLink` holds its contribution, and only the first entry for a link
+        // counts.
+        let contribution =
+            self.nodes[self.links[link].child].cache.current.get().map(|child| child.contribution());
+        self.propagate_dirty(smallvec![(link, contribution.unwrap_or_default(), None)]);
     }
 
-    pub(crate) fn touch_new(&mut self, link: LinkKey) {
-        self.touch_all(smallvec![(link, Share::default(), None)]);
+    pub(crate) fn mark_new_link_dirty(&mut self, link: LinkKey) {
+        self.propagate_dirty(smallvec![(link, Contribution::default(), None)]);
     }
 
-    fn touch_all(&mut self, mut pending: SmallVec<[(LinkKey, Share, Option<Stamp>); 16]>) {
-        while let Some((link, share, edition)) = pending.pop() {
+    fn propagate_dirty(&mut self, mut pending: SmallVec<[(LinkKey, Contribution, Option<Stamp>); 16]>) {
+        while let Some((link, contribution, bounds_version)) = pending.pop() {
             let entry = &mut self.nodes[self.links[link].parent];
             let rank = self.links[link].rank();
-            let salvage = entry.cache.salvage.get_mut().unwrap_or_else(PoisonError::into_inner);
+            let stale = entry.cache.stale.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(previous) = entry.cache.current.take() {
                 pending.extend(
-                    entry.uses.iter().map(|&above| (above, previous.share(), Some(previous.edition))),
+                    entry
+                        .uses
+                        .iter()
+                        .map(|&above| (above, previous.contribution(), Some(previous.bounds_version))),
                 );
-                *salvage = Some(previous);
+                *stale = Some(previous);
             }
-            salvage.take_if(|previous| !previous.note(Touch { link, rank, share, edition }));
+            stale.take_if(|previous| {
+                !previous.record_dirty_link(DirtyLink { link, rank, contribution, bounds_version })
+            });
         }
     }
 }

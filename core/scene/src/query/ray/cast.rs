@@ -1,3 +1,5 @@
+//! Casts one ray through the BVHs of groups and meshes.
+
 use pleach_geometry::bvh::{RayStack, RayWalk};
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{
@@ -14,11 +16,11 @@ use crate::model::{Body, LinkKey, MaterialId, NodeKey};
 use crate::query::traversal::{Traversal, TraversalState};
 use crate::scene::{Budget, Scene, material_or_default};
 
-/// After entering this many instances, a pick starts to remember them.
+/// After entering this many instances, a pick starts to memoize the groups that it enters.
 const MIN_ENTERED_TO_MEMOIZE: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wanted {
+pub(super) enum HitMode {
     Nearest,
     All,
 }
@@ -27,15 +29,15 @@ pub(super) struct RayCast<'a> {
     scene: &'a Scene,
     traversal: Traversal<'a>,
     options: &'a RayOptions,
-    wanted: Wanted,
+    mode: HitMode,
     /// The groups that the ray is in, from the root down.
     levels: SmallVec<[Level<'a>; 10]>,
     stack: RayStack,
     found: SmallVec<[PathHit<'a>; 1]>,
     limit: f64,
     entered: usize,
-    /// Groups with the rays that entered them. The same ray again cannot find anything nearer, and without
-    /// this, coincident uses at every level would double the work at every level.
+    /// The groups that have been entered, each with its material and its local ray. Entering one again with the same
+    /// ray cannot find a nearer hit. Without this set, coincident uses would double the work at every level.
     seen: FxHashSet<(NodeKey, Option<MaterialId>, [u64; 6])>,
 }
 
@@ -54,7 +56,7 @@ struct PathHit<'a> {
     hit: BodyHit,
 }
 
-/// Where the ray meets a body, in the part's space.
+/// The intersection of the ray with a body, in the part's space.
 struct BodyHit {
     distance: f64,
     outward: DVec3,
@@ -66,7 +68,7 @@ impl<'a> RayCast<'a> {
         scene: &'a Scene,
         ray: &Ray,
         options: &'a RayOptions,
-        wanted: Wanted,
+        mode: HitMode,
     ) -> Result<SmallVec<[Hit; 1]>, SceneError> {
         let graph = &scene.graph;
         let (mut start, end) = options.range().into_inner();
@@ -79,11 +81,11 @@ impl<'a> RayCast<'a> {
         if start > end || start.is_infinite() {
             return Ok(SmallVec::new());
         }
-        let mut search = Self {
+        let mut cast = Self {
             scene,
             traversal: Traversal::new(graph, &options.filter),
             options,
-            wanted,
+            mode,
             levels: SmallVec::new(),
             stack: RayStack::default(),
             found: SmallVec::new(),
@@ -91,11 +93,11 @@ impl<'a> RayCast<'a> {
             entered: 0,
             seen: FxHashSet::default(),
         };
-        search.descend(LocalRay { origin: ray.at(start), direction: ray.direction() })?;
-        Ok(search.found.iter().map(|found| search.to_hit(found, ray, start)).collect())
+        cast.traverse(LocalRay { origin: ray.at(start), direction: ray.direction() })?;
+        Ok(cast.found.iter().map(|found| cast.to_hit(found, ray, start)).collect())
     }
 
-    fn descend(&mut self, ray: LocalRay) -> Result<(), SceneError> {
+    fn traverse(&mut self, ray: LocalRay) -> Result<(), SceneError> {
         let graph = self.traversal.graph;
         let mut budget = Budget::of_instances(graph, "a pick");
         let root = self.traversal.root(ray);
@@ -117,7 +119,7 @@ impl<'a> RayCast<'a> {
             if let Some(state) = state {
                 self.enter(Some(link), derived, state);
             }
-            // The price of entering a solid covers two hits: one going in, and one coming out.
+            // The cost of entering a solid covers two hits: one going in, and one coming out.
             budget.spend((self.found.len() - before).saturating_sub(1).max(1), 1)?;
         }
         Ok(())
@@ -131,8 +133,8 @@ impl<'a> RayCast<'a> {
             return self.intersect_part(link, state.node, material, &state.carried);
         };
         if self.entered <= MIN_ENTERED_TO_MEMOIZE
-            || self.wanted == Wanted::All
-            || !state.is_plain_below()
+            || self.mode == HitMode::All
+            || !state.is_uniform_below()
             || self.seen.insert((state.node, material, bits(&state.carried)))
         {
             let walk = RayWalk::new(&index.bvh, &state.carried, &mut self.stack);
@@ -149,7 +151,7 @@ impl<'a> RayCast<'a> {
     ) {
         for (index, body) in self.scene.graph.nodes[node].node.bodies().iter().enumerate() {
             for hit in self.intersect_body(body, assigned, ray) {
-                if self.wanted == Wanted::Nearest {
+                if self.mode == HitMode::Nearest {
                     self.found.clear();
                     self.limit = hit.distance;
                 }
@@ -179,35 +181,37 @@ impl<'a> RayCast<'a> {
         if !ray.may_reach(&mesh.bounds().sphere(), self.limit) {
             return SmallVec::new();
         }
-        let counts = |hit: &MeshHit| {
+        let accepts = |hit: &MeshHit| {
             !self.options.only_drawn
                 || is_drawn(mesh, material_or_default(self.scene, assigned.or(*material)), hit)
         };
-        if self.wanted == Wanted::Nearest {
-            return intersect_mesh(mesh, ray, self.limit, &mut self.stack, counts)
+        if self.mode == HitMode::Nearest {
+            return intersect_mesh(mesh, ray, self.limit, &mut self.stack, accepts)
                 .map(BodyHit::from)
                 .into_iter()
                 .collect();
         }
         let mut hits = Vec::new();
         intersect_mesh(mesh, ray, self.limit, &mut self.stack, |hit| {
-            hits.extend(counts(hit).then_some(*hit));
+            if accepts(hit) {
+                hits.push(*hit);
+            }
             false
         });
-        // A ray through an edge or a corner meets each triangle there.
+        // A ray through an edge or a corner hits every triangle there, and those hits count once.
         let rounding = mesh.bounds().sphere().radius / ray.direction.length() * 1e-9;
         hits.sort_by(|a, b| a.is_back.cmp(&b.is_back).then(a.distance.total_cmp(&b.distance)));
         hits.dedup_by(|far, near| far.is_back == near.is_back && far.distance - near.distance <= rounding);
         hits.into_iter().map(BodyHit::from).collect()
     }
 
-    /// The search began at the distance `start`.
+    /// Converts a hit to world space. The cast began at the distance `start` along the ray.
     fn to_hit(&self, found: &PathHit<'a>, ray: &Ray, start: f64) -> Hit {
         let carry = |normal: DVec3, link: &&'a LinkEntry| {
             let map = &self.traversal.transform(link).matrix3;
-            let across = affine::cofactor(map);
-            let carried = across * if map.z_axis.dot(across.z_axis) < 0.0 { -normal } else { normal };
-            // Its length does not matter, as long as it stays in range.
+            let cofactor = affine::cofactor(map);
+            let carried = cofactor * if map.z_axis.dot(cofactor.z_axis) < 0.0 { -normal } else { normal };
+            // The normal's length does not matter, as long as it neither overflows nor underflows.
             if (1e-20..1e20).contains(&carried.length_squared()) {
                 carried
             } else {

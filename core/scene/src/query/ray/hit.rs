@@ -3,7 +3,7 @@ use pleach_geometry::glam::DVec3;
 use crate::instance::Instance;
 use crate::model::Subshape;
 
-/// Where a pick meets a part.
+/// The intersection of a pick with a part.
 ///
 /// ```
 /// use pleach::{Ray, glam::DVec3};
@@ -17,12 +17,12 @@ use crate::model::Subshape;
 #[non_exhaustive]
 #[doc(alias("intersection", "SoPickedPoint"))]
 pub struct Hit {
-    /// The use of the part that was hit.
+    /// The instance of the part that was hit.
     pub instance: Instance,
-    /// The point, in the world.
+    /// The point of intersection, in world space.
     pub point: DVec3,
-    /// The surface's unit normal in the world, on the side from which the ray came. On a line, a point, an edge or
-    /// a vertex, it points back along the ray.
+    /// The surface's unit normal in world space, on the side from which the ray came. On a line, a point, an edge or a
+    /// vertex, it points back along the ray.
     pub normal: DVec3,
     /// Whether that side is the surface's back: the inside of a solid.
     pub back_face: bool,
@@ -34,6 +34,6 @@ pub struct Hit {
     pub element: Option<u32>,
     /// The id of the triangle's face, if the mesh was given faces.
     pub listed_face: Option<u64>,
-    /// The face, edge or vertex, if a pick by pixel asked for its kind.
+    /// The face, edge or vertex, if a pick in a view asked for that kind of subshape.
     pub subshape: Option<Subshape>,
 }

@@ -1,3 +1,5 @@
+//! Ray picking.
+
 mod cast;
 mod hit;
 mod options;
@@ -7,19 +9,19 @@ use pleach_geometry::Ray;
 use crate::error::SceneError;
 use crate::scene::Scene;
 
-use cast::{RayCast, Wanted};
+use cast::{HitMode, RayCast};
 pub use hit::Hit;
 pub use options::RayOptions;
 
 /// # Picking
 ///
-/// Rays meet the triangles and colliders of what is visible and pickable. Lines and points are as wide as a view
-/// draws them, so only a view can pick them.
+/// Rays hit the triangles and colliders of visible, pickable instances. Lines and points have a width in pixels, so
+/// only a view can pick them.
 ///
-/// The cost follows what lies near the ray, not the size of the scene. A ray that passes through the bounds of a
-/// million more instances than the scene has links is refused.
+/// The cost depends on the geometry near the ray, not on the size of the scene. A ray that passes through the bounds of
+/// a million more instances than the scene has links is refused.
 impl Scene {
-    /// The nearest hit, from either side.
+    /// The nearest hit, on the front or the back of a surface.
     #[doc(alias("raycast", "SoRayPickAction"))]
     pub fn pick(&self, ray: &Ray) -> Result<Option<Hit>, SceneError> {
         self.pick_with(ray, &RayOptions::default())
@@ -27,13 +29,13 @@ impl Scene {
 
     /// The nearest hit that the options allow.
     pub fn pick_with(&self, ray: &Ray, options: &RayOptions) -> Result<Option<Hit>, SceneError> {
-        Ok(RayCast::run(self, ray, options, Wanted::Nearest)?.pop())
+        Ok(RayCast::run(self, ray, options, HitMode::Nearest)?.pop())
     }
 
-    /// Every hit that the options allow, nearest first. A ray through a closed mesh has one on the way in and one on
-    /// the way out, and a collider gives only the first. More than about a million are refused.
+    /// Every hit that the options allow, nearest first. A ray through a closed mesh has one hit where it enters and one
+    /// where it leaves. A collider gives only the first. More than about a million hits give an error.
     pub fn pick_all(&self, ray: &Ray, options: &RayOptions) -> Result<Vec<Hit>, SceneError> {
-        let mut hits = RayCast::run(self, ray, options, Wanted::All)?.into_vec();
+        let mut hits = RayCast::run(self, ray, options, HitMode::All)?.into_vec();
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(hits)
     }

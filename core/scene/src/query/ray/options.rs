@@ -5,7 +5,7 @@ use crate::instance::Instance;
 use crate::model::{LinkId, Subset};
 use crate::query::filter::{Filter, Needs, PathTrie};
 
-/// What a ray can hit. By default, that is all that lies ahead of it, from either side.
+/// Limits what a ray can hit. By default, a ray hits the front and the back of all that lies ahead of its origin.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RayOptions {
     pub(crate) filter: Filter,
@@ -46,7 +46,7 @@ impl RayOptions {
         Self { uses_colliders: false, ..self }
     }
 
-    /// The distances at which it can hit.
+    /// The distances at which the ray can hit.
     #[doc(hidden)]
     pub fn range(&self) -> RangeInclusive<f64> {
         self.range.clone()

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::history::{Earlier, SelectionHistory};
-use super::{Selection, Spot};
+use super::history::{HistoryEntry, SelectionHistory};
+use super::{ItemState, Selection};
 use crate::error::SceneError;
 use crate::graph::Change;
 use crate::instance::{Instance, Instances};
@@ -12,8 +12,9 @@ use crate::scene::budget::Budget;
 
 /// Changes a scene's [`Selection`].
 ///
-/// Each call tells listeners once, however many instances it is given. What adds refuses deleted and foreign instances,
-/// and then changes nothing. One that finds instances by itself refuses about a million more than there are links.
+/// Each call notifies listeners once, however many instances it is given. A method that adds instances refuses deleted
+/// and foreign ones, and then changes nothing. A method that finds instances by itself refuses to find about a million
+/// more than the scene has links.
 #[derive(Debug)]
 pub struct SelectionMut<'a> {
     pub(crate) scene: &'a mut Scene,
@@ -22,26 +23,27 @@ pub struct SelectionMut<'a> {
 impl SelectionMut<'_> {
     /// Selects these instances and nothing else.
     pub fn set(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let instances = self.scene.followed(instances)?;
+        let instances = self.scene.follow_all(instances)?;
         let active = instances.last().cloned();
         self.replace(Selection::new(instances, active));
         Ok(())
     }
 
-    /// Adds these instances at the end. Those already selected keep their places, and become whole.
+    /// Adds these instances at the end. Instances that are already selected keep their positions, and are selected
+    /// whole instead of by their subshapes.
     pub fn add(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let instances = self.scene.followed(instances)?;
+        let instances = self.scene.follow_all(instances)?;
         let selection = &self.scene.selection;
         if instances.iter().any(|item| selection.subshapes(item).next().is_some()) {
             let old = selection.items.iter();
             let active = instances.last().cloned();
-            let old = old.map(|(item, narrowing)| (item.clone(), narrowing.clone()));
-            self.replace(Selection::narrowed(
+            let old = old.map(|(item, subshapes)| (item.clone(), subshapes.clone()));
+            self.replace(Selection::with_subshapes(
                 old.chain(instances.into_iter().map(|item| (item, None))),
                 active,
             ));
         } else {
-            self.adjust(instances, Vec::new());
+            self.add_and_remove(instances, Vec::new());
         }
         Ok(())
     }
@@ -49,14 +51,14 @@ impl SelectionMut<'_> {
     /// Deselects those of these instances that are selected.
     pub fn remove(&mut self, instances: impl Instances) {
         let removed = instances.into_iter().filter_map(|instance| self.scene.follow(&instance.into()).ok());
-        self.adjust(Vec::new(), removed.collect());
+        self.add_and_remove(Vec::new(), removed.collect());
     }
 
     /// Deselects those of these instances that are selected, and adds the others.
     pub fn toggle(&mut self, instances: impl Instances) -> Result<(), SceneError> {
-        let instances = self.scene.followed(instances)?.into_iter();
+        let instances = self.scene.follow_all(instances)?.into_iter();
         let (removed, added) = instances.partition(|instance| self.scene.selection.contains(instance));
-        self.adjust(added, removed);
+        self.add_and_remove(added, removed);
         Ok(())
     }
 
@@ -65,12 +67,12 @@ impl SelectionMut<'_> {
         self.replace(Selection::default());
     }
 
-    /// Selects all that neither lies in a selected item nor holds one, in as few items as can be: beside a bolt,
-    /// its fellows, the other wheel and the other axle.
+    /// Selects every instance that is neither inside a selected item nor an ancestor of one, in as few items as
+    /// possible. For one bolt of a car, that is the wheel's other bolts, the other wheel and the other axle.
     pub fn invert(&mut self) -> Result<(), SceneError> {
         let scene = &*self.scene;
         let mut budget = Budget::of_instances(&self.scene.graph, "a selection");
-        let holders: FxHashSet<_> =
+        let ancestors: FxHashSet<_> =
             scene.selection.iter().flat_map(|item| item.ancestors().skip(1)).collect();
         let mut others = Vec::new();
         let mut pending = vec![scene.root_instance.clone()];
@@ -78,7 +80,7 @@ impl SelectionMut<'_> {
             if scene.selection.contains(&instance) {
                 continue;
             }
-            if holders.contains(&instance) || instance.parent().is_none() {
+            if ancestors.contains(&instance) || instance.parent().is_none() {
                 let first = pending.len();
                 pending.extend(scene.child_instances(&instance)?);
                 budget.spend(pending.len() - first, 1)?;
@@ -108,7 +110,7 @@ impl SelectionMut<'_> {
         self.replace(Selection::new(selection.iter().map(up).collect(), selection.active().map(up)));
     }
 
-    /// Replaces each item by its children. One that has none stays.
+    /// Replaces each item by its children. An item without children stays.
     pub fn select_children(&mut self) -> Result<(), SceneError> {
         let mut children = Vec::new();
         let mut budget = Budget::of_instances(&self.scene.graph, "a selection");
@@ -116,13 +118,15 @@ impl SelectionMut<'_> {
             let before = children.len();
             children.extend(self.scene.child_instances(item)?);
             budget.spend(children.len() - before, 1)?;
-            children.extend((children.len() == before).then(|| item.clone()));
+            if children.len() == before {
+                children.push(item.clone());
+            }
         }
         self.set(children)
     }
 
-    /// Goes back to what was selected before the last change, without what has been deleted since. The last 32
-    /// changes are remembered, and are not saved. Returns false if there is no earlier selection.
+    /// Restores the selection from before the last change, without the instances that have been deleted since. The last
+    /// 32 changes are remembered, and are not saved. Returns false if there is no earlier selection.
     pub fn go_back(&mut self) -> bool {
         let Some((length, selection)) = self.scene.selection_history.previous(self.scene) else {
             return false;
@@ -137,40 +141,42 @@ impl SelectionMut<'_> {
     pub(crate) fn replace(&mut self, selection: Selection) {
         let before = self.swap(selection);
         if !self.is_in_edit() {
-            SelectionHistory::note_replacement(self.scene, &before);
+            SelectionHistory::record_replacement(self.scene, &before);
         }
     }
 
     fn swap(&mut self, selection: Selection) -> Selection {
         let before = std::mem::replace(&mut self.scene.selection, selection);
         if !self.is_in_edit() {
-            self.scene.announce(&Arc::default(), &before);
+            self.scene.notify_listeners(&Arc::default(), &before);
         }
         before
     }
 
-    fn adjust(&mut self, mut added: Vec<Instance>, removed: Vec<Instance>) {
+    fn add_and_remove(&mut self, mut added: Vec<Instance>, removed: Vec<Instance>) {
         let selection = &mut self.scene.selection;
         let active = selection.active.clone();
         let new_active = added.last().cloned().or(active.clone());
-        let removed: Vec<_> =
-            removed.into_iter().filter_map(|item| selection.remove(&item).map(|spot| (item, spot))).collect();
-        added.retain(|item| selection.insert(item, Spot::default()));
+        let removed: Vec<_> = removed
+            .into_iter()
+            .filter_map(|item| selection.remove(&item).map(|state| (item, state)))
+            .collect();
+        added.retain(|item| selection.insert(item, ItemState::default()));
         selection.activate(new_active);
         if (added.is_empty() && removed.is_empty() && selection.active == active) || self.is_in_edit() {
             return;
         }
-        self.scene.selections += 1;
+        self.scene.selection_revision += 1;
         if self.scene.listeners.is_listening() {
             let removed = removed.iter().map(|(item, _)| item.clone()).collect();
             self.scene
                 .listeners
-                .tell(&Arc::new(vec![Change::SelectionChanged { added: added.clone(), removed }]));
+                .notify(&Arc::new(vec![Change::SelectionChanged { added: added.clone(), removed }]));
         }
-        self.scene.selection_history.push(Earlier::Difference { added, removed, active });
+        self.scene.selection_history.push(HistoryEntry::Difference { added, removed, active });
     }
 
-    /// An edit tells and remembers its net change when it ends.
+    /// Inside an edit, the net change is sent to listeners and added to the history when the edit ends.
     fn is_in_edit(&self) -> bool {
         self.scene.listeners.edit_is_open
     }

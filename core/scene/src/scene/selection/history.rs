@@ -1,47 +1,47 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Selection, Spot};
+use super::{ItemState, Selection};
 use crate::instance::Instance;
 use crate::scene::Scene;
 
-const LENGTH: usize = 32;
+const MAX_ENTRIES: usize = 32;
 
-/// The latest changes of selection, newest last, to go back through.
+/// The latest changes of the selection, newest last, for [`go_back`](super::SelectionMut::go_back).
 #[derive(Debug, Clone, Default)]
-pub(crate) struct SelectionHistory(VecDeque<Arc<Earlier>>);
+pub(crate) struct SelectionHistory(VecDeque<Arc<HistoryEntry>>);
 
-/// How to get the selection before a change from the one after it.
+/// The data that restores the selection before a change from the selection after it.
 #[derive(Debug)]
-pub(super) enum Earlier {
-    Whole(Selection),
+pub(super) enum HistoryEntry {
+    Full(Selection),
     /// Keeping the whole selection would make each click copy it.
     Difference {
         added: Vec<Instance>,
-        removed: Vec<(Instance, Spot)>,
+        removed: Vec<(Instance, ItemState)>,
         active: Option<Instance>,
     },
 }
 
 impl SelectionHistory {
-    pub(crate) fn note_replacement(scene: &mut Scene, before: &Selection) {
+    pub(crate) fn record_replacement(scene: &mut Scene, before: &Selection) {
         if scene.selection != *before {
-            scene.selection_history.push(Earlier::Whole(before.clone()));
+            scene.selection_history.push(HistoryEntry::Full(before.clone()));
         }
     }
 
-    pub(super) fn push(&mut self, earlier: Earlier) {
-        if self.0.len() == LENGTH {
+    pub(super) fn push(&mut self, entry: HistoryEntry) {
+        if self.0.len() == MAX_ENTRIES {
             self.0.pop_front();
         }
-        self.0.push_back(Arc::new(earlier));
+        self.0.push_back(Arc::new(entry));
     }
 
-    /// The latest selection that differs from the present one, and how much of the trail lies before it.
+    /// The latest selection that differs from the present one, and how many entries of the history come before it.
     pub(super) fn previous(&self, scene: &Scene) -> Option<(usize, Selection)> {
         let mut selection = scene.selection.clone();
-        self.0.iter().enumerate().rev().find_map(|(index, earlier)| {
-            earlier.restore(&mut selection, scene);
+        self.0.iter().enumerate().rev().find_map(|(index, entry)| {
+            entry.restore(&mut selection, scene);
             let alive = selection.pruned(scene, |_| true);
             (alive != scene.selection).then_some((index, alive))
         })
@@ -52,24 +52,26 @@ impl SelectionHistory {
     }
 }
 
-impl Earlier {
+impl HistoryEntry {
     fn restore(&self, selection: &mut Selection, scene: &Scene) {
         let follow = |item: &Instance| scene.follow(item).ok();
         match self {
-            Self::Whole(whole) => {
+            Self::Full(whole) => {
                 let items = whole
                     .items
                     .iter()
-                    .filter_map(|(item, narrowing)| Some((follow(item)?, narrowing.clone())));
-                *selection = Selection::narrowed(items, whole.active().and_then(follow));
+                    .filter_map(|(item, subshapes)| Some((follow(item)?, subshapes.clone())));
+                *selection = Selection::with_subshapes(items, whole.active().and_then(follow));
             }
             Self::Difference { added, removed, active } => {
-                added.iter().filter_map(follow).for_each(|item| _ = selection.remove(&item));
-                for (item, Spot { narrowing, next }) in removed.iter().rev() {
+                for item in added.iter().filter_map(follow) {
+                    selection.remove(&item);
+                }
+                for (item, ItemState { subshapes, next }) in removed.iter().rev() {
                     if let Some(item) = follow(item) {
                         selection.insert(
                             &item,
-                            Spot { narrowing: narrowing.clone(), next: next.as_ref().and_then(follow) },
+                            ItemState { subshapes: subshapes.clone(), next: next.as_ref().and_then(follow) },
                         );
                     }
                 }

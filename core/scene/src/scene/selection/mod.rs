@@ -1,3 +1,5 @@
+//! The selection: its items and subshapes, the methods that change it, and its history.
+
 mod editing;
 mod history;
 mod subshapes;
@@ -14,13 +16,13 @@ use crate::instance::Instance;
 
 pub use editing::SelectionMut;
 pub(crate) use history::SelectionHistory;
-use subshapes::Narrowing;
+use subshapes::SubshapeSet;
 pub(crate) use tracker::SelectionTracker;
 
-/// An ordered list of instances, without repeats. Selecting an assembly is one item, whatever lies below it. A part
-/// can be narrowed to some of its [faces, edges and vertices](Self::subshapes).
+/// An ordered list of selected instances, without repeats. A selected assembly is one item, whatever lies below it. An
+/// item that is a part can be narrowed to some of its [faces, edges and vertices](Self::subshapes).
 ///
-/// Cloning it and testing membership take constant time.
+/// Cloning a selection and testing membership take constant time.
 ///
 /// ```
 /// let mut car = pleach::sample::car();
@@ -32,33 +34,34 @@ pub(crate) use tracker::SelectionTracker;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
+#[doc(alias("selection set", "AIS_Selection", "SoSelection"))]
 pub struct Selection {
-    items: Arc<LinkedHashMap<Instance, Narrowing, FxBuildHasher>>,
+    items: Arc<LinkedHashMap<Instance, SubshapeSet, FxBuildHasher>>,
     active: Option<Instance>,
 }
 
 /// The items of a [`Selection`], in order.
 #[derive(Debug, Clone)]
-pub struct SelectionIter<'a>(Keys<'a, Instance, Narrowing>);
+pub struct SelectionIter<'a>(Keys<'a, Instance, SubshapeSet>);
 
-/// All that is needed to put an item back.
+/// An item's subshapes and position, which are enough to put the item back.
 #[derive(Debug, Clone, Default)]
-struct Spot {
-    narrowing: Narrowing,
-    /// The item in front of which it goes. If that is none, it goes last.
+struct ItemState {
+    subshapes: SubshapeSet,
+    /// The item that follows this one, or `None` at the end.
     next: Option<Instance>,
 }
 
 impl Selection {
-    /// The items must be alive. Unless `active` is one of them, the last is.
+    /// The items must be alive. Unless `active` is one of them, the last item becomes active.
     pub(crate) fn new(instances: Vec<Instance>, active: Option<Instance>) -> Self {
-        Self::narrowed(instances.into_iter().map(|instance| (instance, None)), active)
+        Self::with_subshapes(instances.into_iter().map(|instance| (instance, None)), active)
     }
 
-    fn narrowed(all: impl Iterator<Item = (Instance, Narrowing)>, active: Option<Instance>) -> Self {
+    fn with_subshapes(all: impl Iterator<Item = (Instance, SubshapeSet)>, active: Option<Instance>) -> Self {
         let mut items = LinkedHashMap::with_capacity_and_hasher(all.size_hint().0, FxBuildHasher);
-        for (instance, narrowing) in all {
-            items.replace(instance, narrowing);
+        for (instance, subshapes) in all {
+            items.replace(instance, subshapes);
         }
         let mut selection = Self { items: Arc::new(items), active: None };
         selection.activate(active);
@@ -75,7 +78,7 @@ impl Selection {
         self.items.is_empty()
     }
 
-    /// Whether this very instance is an item. One inside a selected assembly is not.
+    /// Whether this exact instance is an item. An instance inside a selected assembly is not.
     pub fn contains(&self, instance: &Instance) -> bool {
         self.items.contains_key(instance)
     }
@@ -85,13 +88,13 @@ impl Selection {
         SelectionIter(self.items.keys())
     }
 
-    /// The item that was added last, even if it was already selected then. If that has been removed, the last
-    /// in order.
+    /// The item that was added most recently, even if it was already selected then. If that item has been removed, the
+    /// last item in order is active.
     pub fn active(&self) -> Option<&Instance> {
         self.active.as_ref()
     }
 
-    /// The record of the step from `before` to this selection, if they differ.
+    /// The change from `before` to this selection, if they differ.
     pub(crate) fn change_since(&self, before: &Self) -> Option<Change> {
         let only_in =
             |one: &Self, other: &Self| one.iter().filter(|item| !other.contains(item)).cloned().collect();
@@ -105,27 +108,27 @@ impl Selection {
         self.active = item.filter(|item| self.contains(item)).or_else(|| self.iter().next_back().cloned());
     }
 
-    /// Returns false for an old item.
-    fn insert(&mut self, item: &Instance, Spot { narrowing, next }: Spot) -> bool {
+    /// Returns false if the item is already selected.
+    fn insert(&mut self, item: &Instance, ItemState { subshapes, next }: ItemState) -> bool {
         if self.contains(item) {
             return false;
         }
         let items = Arc::make_mut(&mut self.items);
         match next.map(|next| items.entry(next)) {
-            Some(Entry::Occupied(next)) => next.cursor_mut().insert_before(item.clone(), narrowing),
-            _ => items.insert(item.clone(), narrowing),
+            Some(Entry::Occupied(next)) => next.cursor_mut().insert_before(item.clone(), subshapes),
+            _ => items.insert(item.clone(), subshapes),
         };
         true
     }
 
-    fn remove(&mut self, item: &Instance) -> Option<Spot> {
+    fn remove(&mut self, item: &Instance) -> Option<ItemState> {
         if !self.contains(item) {
             return None;
         }
         let items = Arc::make_mut(&mut self.items);
         let Entry::Occupied(entry) = items.entry(item.clone()) else { return None };
         let next = entry.cursor_mut().peek_next().map(|(next, _)| next.clone());
-        Some(Spot { narrowing: items.remove(item)?, next })
+        Some(ItemState { subshapes: items.remove(item)?, next })
     }
 }
 

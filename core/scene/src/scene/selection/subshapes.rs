@@ -12,8 +12,9 @@ use crate::instance::Instance;
 use crate::model::{NodeId, Subshape};
 use crate::scene::Scene;
 
-/// The subshapes of one item, in the order in which they were selected. `None` for a whole item; never empty.
-pub(crate) type Narrowing = Option<Arc<LinkedHashSet<Subshape, FxBuildHasher>>>;
+/// The subshapes of one item, in the order in which they were selected. It is `None` for a whole item, and never an
+/// empty set.
+pub(crate) type SubshapeSet = Option<Arc<LinkedHashSet<Subshape, FxBuildHasher>>>;
 
 impl Selection {
     /// The faces, edges and vertices to which an item is narrowed, in the order in which they were selected. A
@@ -22,7 +23,7 @@ impl Selection {
         self.items.get(item).into_iter().flatten().flat_map(|subshapes| subshapes.iter().copied())
     }
 
-    /// Whether the instance is an item that is narrowed to this subshape, among others perhaps.
+    /// Whether the instance is an item that is narrowed to this subshape, and perhaps to others too.
     pub fn contains_subshape(&self, item: &Instance, subshape: Subshape) -> bool {
         self.items.get(item).and_then(Option::as_ref).is_some_and(|subshapes| subshapes.contains(&subshape))
     }
@@ -35,7 +36,7 @@ impl Selection {
         Arc::make_mut(items[&item].get_or_insert_default()).replace(subshape);
     }
 
-    /// An item goes with its last subshape.
+    /// Removing an item's last subshape removes the item.
     fn remove_subshape(&mut self, item: &Instance, subshape: Subshape) {
         if self.contains_subshape(item, subshape) {
             let items = Arc::make_mut(&mut self.items);
@@ -47,13 +48,19 @@ impl Selection {
         }
     }
 
-    /// Drops the subshapes that some parts no longer have.
-    pub(super) fn pruned(&self, scene: &Scene, is_suspect: impl Fn(NodeId) -> bool) -> Self {
+    /// The selection without the subshapes that their parts have lost. Only the parts that `may_have_changed` accepts
+    /// are checked.
+    pub(super) fn pruned(&self, scene: &Scene, may_have_changed: impl Fn(NodeId) -> bool) -> Self {
         let mut pruned = self.clone();
         for (item, subshapes) in self.items.iter().filter_map(|(item, each)| Some((item, each.as_ref()?))) {
-            if let Some(part) = scene.node(item.node()).ok().filter(|_| is_suspect(item.node())) {
-                let gone = subshapes.iter().filter(|&&subshape| !part.has_subshape(subshape));
-                gone.for_each(|&subshape| pruned.remove_subshape(item, subshape));
+            if let Ok(part) = scene.node(item.node())
+                && may_have_changed(item.node())
+            {
+                for &subshape in subshapes.iter() {
+                    if !part.has_subshape(subshape) {
+                        pruned.remove_subshape(item, subshape);
+                    }
+                }
             }
         }
         pruned.activate(self.active.clone());
@@ -63,15 +70,15 @@ impl Selection {
 
 /// # Faces, edges and vertices
 ///
-/// These narrow items, and refuse a subshape that its part does not have. A narrowed item is still an item, so an
-/// edit that is given the selection acts on the whole instance.
+/// These methods narrow items, and refuse a subshape that its part does not have. A narrowed item is still an item, so
+/// an edit that is given the selection acts on the whole instance.
 impl SelectionMut<'_> {
     /// Selects these subshapes and nothing else.
     pub fn set_subshapes(
         &mut self,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
     ) -> Result<(), SceneError> {
-        self.narrow(Selection::default(), subshapes, |_| true)
+        self.change_subshapes(Selection::default(), subshapes, |_| true)
     }
 
     /// Adds these subshapes. An item that was whole is narrowed to them.
@@ -79,7 +86,7 @@ impl SelectionMut<'_> {
         &mut self,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
     ) -> Result<(), SceneError> {
-        self.narrow(self.scene.selection.clone(), subshapes, |_| true)
+        self.change_subshapes(self.scene.selection.clone(), subshapes, |_| true)
     }
 
     /// Deselects these subshapes, and each item that has none left.
@@ -87,7 +94,7 @@ impl SelectionMut<'_> {
         &mut self,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
     ) -> Result<(), SceneError> {
-        self.narrow(self.scene.selection.clone(), subshapes, |_| false)
+        self.change_subshapes(self.scene.selection.clone(), subshapes, |_| false)
     }
 
     /// Deselects those of these subshapes that are selected, and adds the others.
@@ -95,10 +102,10 @@ impl SelectionMut<'_> {
         &mut self,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,
     ) -> Result<(), SceneError> {
-        self.narrow(self.scene.selection.clone(), subshapes, |was_selected| !was_selected)
+        self.change_subshapes(self.scene.selection.clone(), subshapes, |was_selected| !was_selected)
     }
 
-    fn narrow(
+    fn change_subshapes(
         &mut self,
         mut selection: Selection,
         subshapes: impl IntoIterator<Item = (Instance, Subshape)>,

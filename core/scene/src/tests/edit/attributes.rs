@@ -4,11 +4,10 @@ use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Color, Face, Material, MeshBuilder, Topology};
 use serde::{Deserialize, Serialize};
 
-use crate::Scope::{AllUses, ThisInstance};
-
 use crate::attribute::{Blob, Ref, Value};
 use crate::document::Document;
 use crate::edit::Duplicate;
+use crate::edit::Scope::{AllUses, ThisInstance};
 use crate::error::SceneError;
 use crate::instance::{Instance, Target};
 use crate::model::{Unit, UpAxis};

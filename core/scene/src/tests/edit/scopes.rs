@@ -5,10 +5,9 @@ use std::f64::consts::FRAC_PI_4;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Color, Material, Ray};
 
-use crate::Scope::{AllUses, ThisInstance};
-
 use crate::attribute::Ref;
 use crate::document::Document;
+use crate::edit::Scope::{AllUses, ThisInstance};
 use crate::edit::{Edit, Scope, Space};
 use crate::error::SceneError;
 use crate::instance::{Instance, Target};
@@ -33,7 +32,9 @@ fn lift(picked: impl Fn(&[Instance]) -> Vec<Instance>, scope: Scope) -> Vec<f64>
 
 fn ones_at(indices: impl IntoIterator<Item = usize>) -> Vec<f64> {
     let mut lifts = vec![0.0; 20];
-    indices.into_iter().for_each(|index| lifts[index] = 1.0);
+    for index in indices {
+        lifts[index] = 1.0;
+    }
     lifts
 }
 
@@ -173,7 +174,7 @@ fn a_world_pose_inside_a_flattened_group_is_refused() {
 }
 
 #[test]
-fn one_of_a_billion_instances_is_edited_at_the_cost_of_its_way() {
+fn one_of_a_billion_instances_is_edited_at_the_cost_of_its_path() {
     let mut document = Document::new(doubling(30, lattice));
     let ray = Ray::new(DVec3::new(1000.0, 600.0, 5000.0), DVec3::NEG_Z).unwrap();
     let mut top = 2046.5;

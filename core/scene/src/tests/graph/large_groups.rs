@@ -1,4 +1,4 @@
-//! A large group's cache is patched instead of rebuilt, whatever comes, goes or changes in it.
+//! A large group's cache is refitted instead of rebuilt, whichever child is added, removed or changed.
 
 use crate::document::Document;
 use crate::edit::Edit;
@@ -7,24 +7,24 @@ use crate::graph::BLOCK_SLOTS;
 use crate::instance::Target;
 use crate::model::{Body, LinkId, NodeId};
 use crate::scene::Scene;
-use crate::tests::support::{NaiveScene, TestRng};
-use crate::tests::support::{blocks, runs};
+use crate::tests::support::{NaiveScene, TestRng, blocks, runs};
 use crate::tests::{add_cube, at, cube_of, rounds, with_small_blocks};
 
-fn crowd() -> (Document, [NodeId; 4]) {
-    crowd_in(with_small_blocks(Scene::new()), 100)
+fn two_large_groups() -> (Document, [NodeId; 4]) {
+    two_large_groups_in(with_small_blocks(Scene::new()), 100)
 }
 
-/// The root and a group in it have so many children each. Some are a small group, and one is a part used only once.
-fn crowd_in(mut scene: Scene, children: i32) -> (Document, [NodeId; 4]) {
+/// The root and a group in it each have `children` children. Some children are a small group, and one is a part that is
+/// used only once.
+fn two_large_groups_in(mut scene: Scene, children: i32) -> (Document, [NodeId; 4]) {
     let nodes = scene.edit(|edit| {
         let cube = add_cube(edit, "Cube")?;
-        let odd = add_cube(edit, "Odd")?;
+        let single_use = add_cube(edit, "Odd")?;
         let large = edit.add_group("Large")?;
         let small = edit.add_group("Small")?;
         edit.add_child(small, cube, at(0.0, 0.0, 1.0))?;
         for index in 0..2 * children {
-            let child = [(0, large), (1, odd), (2, small), (3, small)]
+            let child = [(0, large), (1, single_use), (2, small), (3, small)]
                 .iter()
                 .find(|each| each.0 == index)
                 .map_or(cube, |each| each.1);
@@ -35,14 +35,14 @@ fn crowd_in(mut scene: Scene, children: i32) -> (Document, [NodeId; 4]) {
                 at(f64::from(index % 14) * 1.5 - 10.0, f64::from(index / 14) * 1.5 - 10.0, 0.0),
             )?;
         }
-        Ok([cube, odd, large, small])
+        Ok([cube, single_use, large, small])
     });
     (Document::new(scene), nodes.unwrap())
 }
 
 fn edit_at_random(
     edit: &mut Edit<'_>,
-    [cube, odd, large, small]: [NodeId; 4],
+    [cube, single_use, large, small]: [NodeId; 4],
     rng: &mut TestRng,
 ) -> Result<(), SceneError> {
     let group = *rng.choice(&[edit.root(), edit.root(), large, large, small]).unwrap();
@@ -52,10 +52,10 @@ fn edit_at_random(
         (0 | 1, Some(link)) => edit.remove_link(link),
         (2, Some(link)) => edit.set_visible([Target::Link(link)], rng.bool()),
         (3, Some(link)) => edit.set_transform(link, rng.transform()),
-        (4, _) => edit.set_bodies(odd, rng.bodies(&[None])),
-        (5, _) => edit.set_visible([Target::Node(*rng.choice(&[odd, small]).unwrap())], rng.bool()),
+        (4, _) => edit.set_bodies(single_use, rng.bodies(&[None])),
+        (5, _) => edit.set_visible([Target::Node(*rng.choice(&[single_use, small]).unwrap())], rng.bool()),
         _ => {
-            let child = *rng.choice(&[cube, odd, if group == small { cube } else { small }]).unwrap();
+            let child = *rng.choice(&[cube, single_use, if group == small { cube } else { small }]).unwrap();
             edit.add_child(group, child, rng.transform()).map(drop)
         }
     }
@@ -64,7 +64,7 @@ fn edit_at_random(
 #[test]
 fn random_changes_agree_with_a_fully_expanded_tree() {
     for seed in 0..rounds(4) {
-        let (document, nodes) = crowd();
+        let (document, nodes) = two_large_groups();
         change_at_random(document, nodes, seed, 80);
     }
 }
@@ -72,7 +72,7 @@ fn random_changes_agree_with_a_fully_expanded_tree() {
 #[test]
 fn random_changes_agree_with_it_in_blocks_of_the_shipped_size() {
     for seed in 0..rounds(1) {
-        let (document, nodes) = crowd_in(Scene::new(), BLOCK_SLOTS as i32 + 100);
+        let (document, nodes) = two_large_groups_in(Scene::new(), BLOCK_SLOTS as i32 + 100);
         assert!(blocks(&runs(document.scene())).len() > 2);
         change_at_random(document, nodes, seed, 12);
     }
@@ -94,7 +94,7 @@ fn change_at_random(mut document: Document, nodes: [NodeId; 4], seed: u64, steps
                 })
                 .unwrap(),
         }
-        // Asking only a child leaves its parents outdated.
+        // Querying only a child leaves its parents dirty.
         match rng.u32(..4) {
             0 => _ = document.scene().bounds(*rng.choice(&nodes).unwrap()),
             _ => _ = NaiveScene::of(document.scene()).compare(document.scene(), &mut rng),
@@ -109,12 +109,12 @@ fn adding_removing_hiding_or_reshaping_one_child_leaves_the_other_blocks() {
         |edit, [cube, ..], _| edit.add_child(edit.root(), cube, at(3.0, 3.0, 3.0)).map(drop),
         |edit, _, link| edit.remove_link(link),
         |edit, _, link| edit.set_visible([Target::Link(link)], false),
-        |edit, [_, odd, ..], _| {
-            edit.set_bodies(odd, [Body::new(cube_of(2.0), None), Body::new(cube_of(3.0), None)])
+        |edit, [_, single_use, ..], _| {
+            edit.set_bodies(single_use, [Body::new(cube_of(2.0), None), Body::new(cube_of(3.0), None)])
         },
     ];
     for (number, change) in changes.into_iter().enumerate() {
-        let (mut document, nodes) = crowd();
+        let (mut document, nodes) = two_large_groups();
         let (link, _) = document.scene().children(nodes[2]).unwrap().last().unwrap();
         let before = blocks(&runs(document.scene()));
         document.transaction("Change", |edit| change(edit, nodes, link)).unwrap();
@@ -128,7 +128,7 @@ fn adding_removing_hiding_or_reshaping_one_child_leaves_the_other_blocks() {
 
 #[test]
 fn a_group_outlasts_its_spare_ranks_and_can_be_emptied() {
-    let (mut document, [cube, ..]) = crowd();
+    let (mut document, [cube, ..]) = two_large_groups();
     let mut rng = TestRng::new(0);
     for step in 0..220 {
         let changed = document.transaction("Change", |edit| {

@@ -9,7 +9,7 @@ use crate::query::RayOptions;
 use crate::scene::Scene;
 use crate::tests::{Car, bytes_of};
 
-/// From the side, at the bolt and at the one across the axle.
+/// Picks from the side, along a ray through the bolt and the matching bolt of the other wheel.
 fn pick_at(scene: &Scene, bolt: &Instance, subset: Subset) -> Option<Instance> {
     let ray = Ray::new(scene.world_transform(bolt).unwrap().translation.with_y(-99.0), DVec3::Y).unwrap();
     scene.pick_with(&ray, &RayOptions::default().with_subset(subset)).unwrap().map(|hit| hit.instance)

@@ -7,7 +7,7 @@ use crate::instance::Instance;
 use crate::scene::{Scene, SelectionMut};
 use crate::tests::{Car, add_cube, at};
 
-fn after(car: &mut Car, change: impl FnOnce(&mut SelectionMut<'_>)) -> Vec<String> {
+fn paths_after(car: &mut Car, change: impl FnOnce(&mut SelectionMut<'_>)) -> Vec<String> {
     change(&mut car.document.selection_mut());
     car.scene()
         .selection()
@@ -27,7 +27,9 @@ fn a_misclick_can_be_gone_back_from_and_a_recolouring_undone() {
         edit.instances_of(cube)
     });
     let cubes = built.unwrap();
-    cubes[..30].iter().for_each(|cube| document.selection_mut().add([cube]).unwrap());
+    for cube in &cubes[..30] {
+        document.selection_mut().add([cube]).unwrap();
+    }
     document.selection_mut().set([&cubes[30]]).unwrap();
     assert!(document.selection_mut().go_back());
     assert!(document.scene().selection().iter().eq(&cubes[..30]));
@@ -74,9 +76,9 @@ fn going_back_restores_order_and_the_active_item_after_each_kind_of_change() {
 fn an_earlier_selection_follows_edits_and_loses_what_was_deleted() {
     let mut car = Car::new();
     let bolts = car.bolts();
-    after(&mut car, |selection| selection.set(&bolts[..2]).map(|()| selection.clear()).unwrap());
+    paths_after(&mut car, |selection| selection.set(&bolts[..2]).map(|()| selection.clear()).unwrap());
     car.edit(|edit| edit.delete(&bolts[..1], Scope::ThisInstance));
-    assert_eq!(after(&mut car, |selection| assert!(selection.go_back())), ["/[1]/[1]/[1]"]);
+    assert_eq!(paths_after(&mut car, |selection| assert!(selection.go_back())), ["/[1]/[1]/[1]"]);
     assert_eq!(car.scene().selection().active(), car.scene().follow(&bolts[1]).ok().as_ref());
 }
 
@@ -84,29 +86,34 @@ fn an_earlier_selection_follows_edits_and_loses_what_was_deleted() {
 fn the_selection_moves_up_down_and_across_the_tree() {
     let mut car = Car::new();
     let bolts = car.bolts();
-    assert_eq!(after(&mut car, |selection| selection.invert().unwrap()), ["/[1]", "/[2]"]);
-    assert!(after(&mut car, |selection| selection.invert().unwrap()).is_empty());
-    after(&mut car, |selection| selection.set(&bolts[..3]).unwrap());
+    assert_eq!(paths_after(&mut car, |selection| selection.invert().unwrap()), ["/[1]", "/[2]"]);
+    assert!(paths_after(&mut car, |selection| selection.invert().unwrap()).is_empty());
+    paths_after(&mut car, |selection| selection.set(&bolts[..3]).unwrap());
     assert_eq!(
-        after(&mut car, |selection| selection.invert().unwrap()),
+        paths_after(&mut car, |selection| selection.invert().unwrap()),
         ["/[1]/[1]/[4]", "/[1]/[1]/[5]", "/[1]/[2]", "/[2]"]
     );
-    assert_eq!(after(&mut car, |selection| selection.select_parents()), ["/[1]/[1]", "/[1]", "/[2]"]);
+    assert_eq!(paths_after(&mut car, |selection| selection.select_parents()), ["/[1]/[1]", "/[1]", "/[2]"]);
     assert_eq!(
-        after(&mut car, |selection| selection.toggle([bolts[0].parent().unwrap(), &bolts[9]]).unwrap()),
+        paths_after(&mut car, |selection| selection.toggle([bolts[0].parent().unwrap(), &bolts[9]]).unwrap()),
         ["/[1]", "/[2]", "/[1]/[2]/[5]"]
     );
-    assert_eq!(after(&mut car, |selection| selection.select_children().unwrap()).len(), 5);
-    assert_eq!(after(&mut car, |selection| selection.select_all_uses().unwrap()).len(), 24);
+    assert_eq!(paths_after(&mut car, |selection| selection.select_children().unwrap()).len(), 5);
+    assert_eq!(paths_after(&mut car, |selection| selection.select_all_uses().unwrap()).len(), 24);
 }
 
 #[test]
 fn going_back_click_by_click_works_after_a_reparent() {
     let mut car = Car::new();
     let bolts = car.bolts();
-    bolts[..3].iter().for_each(|bolt| car.document.selection_mut().add([bolt]).unwrap());
+    for bolt in &bolts[..3] {
+        car.document.selection_mut().add([bolt]).unwrap();
+    }
     car.edit(|edit| edit.reparent(&edit.selection(), &edit.root_instance(), Scope::ThisInstance));
-    assert_eq!([(); 3].map(|()| after(&mut car, |selection| assert!(selection.go_back())).len()), [2, 1, 0]);
+    assert_eq!(
+        [(); 3].map(|()| paths_after(&mut car, |selection| assert!(selection.go_back())).len()),
+        [2, 1, 0]
+    );
 }
 
 #[test]

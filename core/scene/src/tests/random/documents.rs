@@ -17,51 +17,56 @@ use crate::tests::document::assert_shares_only_what_is_used;
 use crate::tests::support::{FILE, MemoryDisk, NaiveInstance, NaiveScene, TestRng};
 use crate::tests::{bytes_of, cube_of, rounds, use_small_blocks};
 
-/// A scene to the bit, and its selection.
+/// The encoded bytes of a scene, and its selection.
 #[derive(Clone, PartialEq)]
 struct State(Vec<u8>, Vec<(Vec<LinkId>, Vec<Subshape>)>);
 
-/// What the history must hold: for each step, the states around it and the ways of some instances in both.
-struct Expected {
+/// One step that the history must hold: the states before and after it, and the paths of some instances in both.
+struct ExpectedStep {
     states: [State; 2],
-    ways: Vec<[Vec<LinkId>; 2]>,
+    paths: Vec<[Vec<LinkId>; 2]>,
 }
 
-struct Trial {
+struct Harness {
     rng: TestRng,
     disk: MemoryDisk,
     document: Document,
-    steps: Vec<Expected>,
+    steps: Vec<ExpectedStep>,
     replica: (Document, Feed),
     save: Option<Save>,
-    made: BTreeMap<&'static str, usize>,
+    edit_counts: BTreeMap<&'static str, usize>,
 }
 
 #[test]
 fn every_edit_keeps_its_promises_and_survives_undo_saving_crashes_and_replication() {
-    let mut made = BTreeMap::<_, usize>::new();
+    let mut edit_counts = BTreeMap::<_, usize>::new();
     let mut hits = 0;
     for seed in 0..rounds(16) {
         println!("seed {seed}");
-        let mut trial = Trial::new(seed);
+        let mut harness = Harness::new(seed);
         for _ in 0..150 {
-            trial.act();
+            harness.random_action();
             // Reopening and recovering make a new scene.
-            use_small_blocks(&mut trial.document.scene);
-            if trial.rng.bool() {
-                let scene = trial.document.scene();
-                hits += NaiveScene::of(scene).compare(scene, &mut trial.rng);
-                trial.check_replica();
+            use_small_blocks(&mut harness.document.scene);
+            if harness.rng.bool() {
+                let scene = harness.document.scene();
+                hits += NaiveScene::of(scene).compare(scene, &mut harness.rng);
+                harness.check_replica();
             }
         }
-        assert_shares_only_what_is_used(&trial.document);
-        trial.reopen();
-        trial.check_whole_history();
-        trial.made.iter().for_each(|(kind, count)| *made.entry(*kind).or_default() += count);
+        assert_shares_only_what_is_used(&harness.document);
+        harness.reopen();
+        harness.check_whole_history();
+        for (kind, count) in &harness.edit_counts {
+            *edit_counts.entry(*kind).or_default() += count;
+        }
     }
     let kinds: BTreeSet<_> =
         KINDS.iter().map(|(kind, _)| *kind).chain(["crash", "gesture", "amend", "refine"]).collect();
-    assert!(kinds.iter().all(|kind| made[kind] >= 20) && hits > 1000, "too tame: {made:?}, {hits} hits");
+    assert!(
+        kinds.iter().all(|kind| edit_counts[kind] >= 20) && hits > 1000,
+        "too tame: {edit_counts:?}, {hits} hits"
+    );
 }
 
 impl State {
@@ -74,7 +79,7 @@ impl State {
     }
 }
 
-impl Trial {
+impl Harness {
     fn new(seed: u64) -> Self {
         let disk = MemoryDisk::default();
         let mut document = disk.keep(Document::new(Scene::new().with_unit(Unit::Centimeter)));
@@ -87,19 +92,19 @@ impl Trial {
             steps: Vec::new(),
             replica,
             save: None,
-            made: BTreeMap::new(),
+            edit_counts: BTreeMap::new(),
         }
     }
 
-    fn act(&mut self) {
+    fn random_action(&mut self) {
         let done = self.document.undo_steps().len();
         match self.rng.u32(..55) {
-            0..4 if done > 0 => self.travel(done - 1, 1),
-            4..7 if done < self.steps.len() => self.travel(done, 0),
+            0..4 if done > 0 => self.undo_or_redo(done - 1, 1),
+            4..7 if done < self.steps.len() => self.undo_or_redo(done, 0),
             7 => self.document.jump_to(self.rng.usize(done.saturating_sub(4)..done + 9)),
             8 | 9 => match self.save.take() {
                 Some(save) => save.finish().unwrap(),
-                None => self.save = Some(self.document.begin_save().with_history(self.some_limit())),
+                None => self.save = Some(self.document.begin_save().with_history(self.random_limit())),
             },
             10 => self.reopen(),
             25 => assert_shares_only_what_is_used(&self.document),
@@ -109,23 +114,23 @@ impl Trial {
             15..19 => self.step(Self::gesture),
             19..21 if done > 0 => self.amend(),
             21..25 => self.disk.run_background(),
-            _ => self.step(|trial| {
-                let rng = &mut trial.rng;
-                let made = &mut trial.made;
-                trial.document.transaction("Random", |edit| some_edits(edit, rng, made)).is_ok()
+            _ => self.step(|harness| {
+                let rng = &mut harness.rng;
+                let edit_counts = &mut harness.edit_counts;
+                harness.document.transaction("Random", |edit| random_edits(edit, rng, edit_counts)).is_ok()
             }),
         }
         assert_eq!(self.document.undo_steps().len() + self.document.redo_steps().len(), self.steps.len());
     }
 
-    /// `make` returns false if nothing may have happened.
+    /// Runs `make`, which returns false if it must have left the document unchanged.
     fn step(&mut self, make: impl FnOnce(&mut Self) -> bool) {
         let scene = self.document.scene();
         let done = self.document.undo_steps().len();
         let before = State::of(scene);
         let bytes = bytes_of(&self.document);
-        let ways = NaiveScene::of(scene).expand(scene.root()).into_iter().step_by(3);
-        let held: Vec<_> = ways.map(|naive| scene.instance(naive.links).unwrap()).collect();
+        let paths = NaiveScene::of(scene).expand(scene.root()).into_iter().step_by(3);
+        let handles: Vec<_> = paths.map(|naive| scene.instance(naive.links).unwrap()).collect();
         if !make(self) {
             assert!(bytes_of(&self.document) == bytes, "what was taken back left a trace");
         }
@@ -133,10 +138,10 @@ impl Trial {
         if self.document.undo_steps().len() == done {
             return assert!(State::of(scene).0 == before.0);
         }
-        let ways =
-            held.iter().filter_map(|old| Some([old.links(), scene.follow(old).ok()?.links()])).collect();
+        let paths =
+            handles.iter().filter_map(|old| Some([old.links(), scene.follow(old).ok()?.links()])).collect();
         self.steps.truncate(done);
-        self.steps.push(Expected { states: [before, State::of(scene)], ways });
+        self.steps.push(ExpectedStep { states: [before, State::of(scene)], paths });
     }
 
     fn gesture(&mut self) -> bool {
@@ -145,7 +150,7 @@ impl Trial {
         for _ in 0..self.rng.u32(..4) {
             _ = self
                 .document
-                .update_gesture(&gesture, |edit| some_edits(edit, &mut self.rng, &mut self.made));
+                .update_gesture(&gesture, |edit| random_edits(edit, &mut self.rng, &mut self.edit_counts));
         }
         assert!(bytes_of(&self.document) == before, "a save saw an open gesture");
         self.check_replica();
@@ -162,28 +167,29 @@ impl Trial {
         let done = self.document.undo_steps().len();
         let changes = |document: &Document| document.undo_steps().next().unwrap().changes.clone();
         let before = changes(&self.document);
-        let amended = self.document.amend(|edit| some_edits(edit, &mut self.rng, &mut self.made));
+        let amended = self.document.amend(|edit| random_edits(edit, &mut self.rng, &mut self.edit_counts));
         assert_eq!(amended == Err(SceneError::StepSuperseded), done < self.steps.len());
         if !Arc::ptr_eq(&changes(&self.document), &before) {
             let last = self.steps.last_mut().unwrap();
             last.states[1] = State::of(self.document.scene());
-            last.ways = Vec::new();
+            last.paths = Vec::new();
             self.count("amend");
         }
     }
 
     /// Undoes or redoes the step with this index, starting on its side `from`.
-    fn travel(&mut self, index: usize, from: usize) {
-        let Expected { states, ways } = &self.steps[index];
-        let held: Vec<_> =
-            ways.iter().map(|ways| self.document.scene().instance(&ways[from]).unwrap()).collect();
+    fn undo_or_redo(&mut self, index: usize, from: usize) {
+        let ExpectedStep { states, paths } = &self.steps[index];
+        let handles: Vec<_> =
+            paths.iter().map(|paths| self.document.scene().instance(&paths[from]).unwrap()).collect();
         assert!(if from == 1 { self.document.undo() } else { self.document.redo() }.is_some());
         let scene = self.document.scene();
         assert!(State::of(scene) == states[1 - from], "step {index} does not lead back exactly");
         assert!(
-            held.iter()
-                .zip(ways)
-                .all(|(handle, ways)| scene.follow(handle).unwrap().links() == ways[1 - from])
+            handles
+                .iter()
+                .zip(paths)
+                .all(|(handle, paths)| scene.follow(handle).unwrap().links() == paths[1 - from])
         );
     }
 
@@ -196,7 +202,7 @@ impl Trial {
         self.steps.truncate(steps);
     }
 
-    /// There and back again, so that the expected states still hold.
+    /// Refines a mesh and restores it, so that the expected states still hold.
     fn refine(&mut self) {
         let parts = self
             .document
@@ -222,16 +228,16 @@ impl Trial {
             self.disk.names() == [FILE].map(std::path::PathBuf::from)
                 && self.disk.get(FILE).unwrap() == before
         );
-        self.go_on_with(self.disk.open_document().unwrap().latest());
+        self.continue_with(self.disk.open_document().unwrap().latest());
         assert!(bytes_of(&self.document) == before && !self.document.is_modified());
     }
 
     fn crash(&mut self) {
         // Selecting is not journalled, and a file may have been saved with less history than there was.
-        self.step(|trial| {
+        self.step(|harness| {
             let mark =
-                |edit: &mut Edit<'_>| edit.rename_node(edit.root(), format!("Root {}", trial.rng.u64(..)));
-            trial.document.transaction("Last", mark).is_ok()
+                |edit: &mut Edit<'_>| edit.rename_node(edit.root(), format!("Root {}", harness.rng.u64(..)));
+            harness.document.transaction("Last", mark).is_ok()
         });
         let before = bytes_of(&self.document);
         self.disk = self.disk.after_kill();
@@ -242,37 +248,43 @@ impl Trial {
                 && opening.journal_error().is_none()
                 && !opening.file_has_changed()
         );
-        self.go_on_with(opening.latest());
+        self.continue_with(opening.latest());
         assert!(bytes_of(&self.document) == before && self.document.is_modified());
         self.count("crash");
     }
 
-    fn go_on_with(&mut self, document: Document) {
+    fn continue_with(&mut self, document: Document) {
         self.document = document;
         self.replica = replicate(&mut self.document);
     }
 
     fn check_replica(&mut self) {
         let (copy, feed) = &mut self.replica;
-        feed.read(&self.document).iter().for_each(|record| copy.apply_records(record).unwrap());
+        for record in feed.read(&self.document).iter() {
+            copy.apply_records(record).unwrap();
+        }
         assert!(bytes_of(copy) == bytes_of(&self.document), "the replica differs");
     }
 
     fn check_whole_history(&mut self) {
         self.document.jump_to(usize::MAX);
-        (0..self.steps.len()).rev().for_each(|index| self.travel(index, 1));
+        for index in (0..self.steps.len()).rev() {
+            self.undo_or_redo(index, 1);
+        }
         assert!(self.document.undo().is_none());
-        (0..self.steps.len()).for_each(|index| self.travel(index, 0));
+        for index in 0..self.steps.len() {
+            self.undo_or_redo(index, 0);
+        }
         assert!(self.document.redo().is_none());
         self.check_replica();
     }
 
-    fn some_limit(&mut self) -> HistoryLimit {
+    fn random_limit(&mut self) -> HistoryLimit {
         self.rng.choice([HistoryLimit::ALL, HistoryLimit::NONE, HistoryLimit::ALL.with_steps(3)]).unwrap()
     }
 
     fn count(&mut self, kind: &'static str) {
-        *self.made.entry(kind).or_default() += 1;
+        *self.edit_counts.entry(kind).or_default() += 1;
     }
 }
 
@@ -281,15 +293,17 @@ fn replicate(document: &mut Document) -> (Document, Feed) {
     (Document::read(&bytes[..]).unwrap(), feed)
 }
 
-/// Now and then it fails in the end.
-fn some_edits(
+/// Makes a few random edits, and sometimes fails after them.
+fn random_edits(
     edit: &mut Edit<'_>,
     rng: &mut TestRng,
-    made: &mut BTreeMap<&'static str, usize>,
+    edit_counts: &mut BTreeMap<&'static str, usize>,
 ) -> Result<(), SceneError> {
     for _ in 0..rng.u32(1..4) {
-        random_edit(edit, rng).into_iter().for_each(|kind| *made.entry(kind).or_default() += 1);
-        // Copies of copies run off to where f64 itself is coarser than the comparisons.
+        if let Some(kind) = random_edit(edit, rng) {
+            *edit_counts.entry(kind).or_default() += 1;
+        }
+        // Copies of copies drift so far away that f64 rounding exceeds the tolerance of the comparisons.
         let is_far = |each: &NaiveInstance| !each.world.abs_diff_eq(DAffine3::ZERO, 1e4);
         if NaiveScene::of(edit).expand(edit.root()).iter().any(is_far) {
             return Err(SceneError::Overflow);

@@ -17,7 +17,7 @@ use crate::tests::with_small_blocks;
 /// Keeps the naive scene quick.
 const MAX_INSTANCES: usize = 600;
 
-struct Trial {
+struct Harness {
     rng: TestRng,
     materials: Vec<Option<MaterialId>>,
     naive: NaiveScene,
@@ -28,41 +28,41 @@ fn random_edits_undos_and_redos_agree_with_a_fully_expanded_tree() {
     let mut hits = 0;
     let mut largest = 0;
     for seed in 0..24 {
-        let (mut trial, mut document) = Trial::new(seed);
+        let (mut harness, mut document) = Harness::new(seed);
         let mut done = Vec::<[NaiveScene; 2]>::new();
         let mut undone = Vec::new();
         let mut listener = Listener::new();
-        let mut heard = HashSet::new();
+        let mut mirrored = HashSet::new();
         assert!(listener.read(document.scene()).needs_resync());
         for _ in 0..120 {
-            match trial.rng.u32(..10) {
+            match harness.rng.u32(..10) {
                 0 => {
                     assert_eq!(document.undo().is_some(), !done.is_empty());
-                    undone.extend(done.pop().inspect(|[before, _]| trial.naive = before.clone()));
+                    undone.extend(done.pop().inspect(|[before, _]| harness.naive = before.clone()));
                 }
                 1 => {
                     assert_eq!(document.redo().is_some(), !undone.is_empty());
-                    done.extend(undone.pop().inspect(|[_, after]| trial.naive = after.clone()));
+                    done.extend(undone.pop().inspect(|[_, after]| harness.naive = after.clone()));
                 }
                 2 => {
-                    let instances = trial.some_instances(document.scene());
-                    trial.select(document.selection_mut(), instances);
+                    let instances = harness.random_instances(document.scene());
+                    harness.select(document.selection_mut(), instances);
                 }
                 _ => {
-                    let before = trial.naive.clone();
+                    let before = harness.naive.clone();
                     let steps = document.undo_steps().len();
-                    trial.transact(&mut document);
+                    harness.transact(&mut document);
                     if document.undo_steps().len() > steps {
-                        done.push([before, trial.naive.clone()]);
+                        done.push([before, harness.naive.clone()]);
                         undone.clear();
                     }
                 }
             }
-            // Leaving some states unseen lets outdated caches pile up.
-            if trial.rng.u32(..3) > 0 {
-                hits += trial.naive.compare(document.scene(), &mut trial.rng);
-                follow_selection(&mut listener, document.scene(), &mut heard);
-                largest = largest.max(document.scene().counts(trial.naive.root).unwrap().placed_parts);
+            // Skipping some comparisons lets dirty caches pile up.
+            if harness.rng.u32(..3) > 0 {
+                hits += harness.naive.compare(document.scene(), &mut harness.rng);
+                mirror_selection(&mut listener, document.scene(), &mut mirrored);
+                largest = largest.max(document.scene().counts(harness.naive.root).unwrap().placed_parts);
             }
         }
         while document.undo().is_some() {}
@@ -71,17 +71,17 @@ fn random_edits_undos_and_redos_agree_with_a_fully_expanded_tree() {
     assert!(hits > 2000 && largest > 300, "the scenes were too plain: {hits} hits, {largest} parts");
 }
 
-fn follow_selection(listener: &mut Listener, scene: &Scene, heard: &mut HashSet<Instance>) {
+fn mirror_selection(listener: &mut Listener, scene: &Scene, mirrored: &mut HashSet<Instance>) {
     for change in listener.read(scene).iter() {
         if let Change::SelectionChanged { added, removed } = change {
-            assert!(removed.iter().all(|item| heard.remove(item)));
-            assert!(added.iter().all(|item| heard.insert(item.clone())));
+            assert!(removed.iter().all(|item| mirrored.remove(item)));
+            assert!(added.iter().all(|item| mirrored.insert(item.clone())));
         }
     }
-    assert_eq!(*heard, scene.selection().iter().cloned().collect());
+    assert_eq!(*mirrored, scene.selection().iter().cloned().collect());
 }
 
-impl Trial {
+impl Harness {
     fn new(seed: u64) -> (Self, Document) {
         let mut scene = with_small_blocks(Scene::new());
         let mut add = || scene.edit(|edit| edit.add_material(Material::default())).ok();
@@ -142,7 +142,7 @@ impl Trial {
                 edit.assign_material([link.id], link.look.material)?;
             }
             (21, _) => {
-                let instances = self.some_instances(edit);
+                let instances = self.random_instances(edit);
                 self.select(edit.selection_mut(), instances);
             }
             _ => self.add_link(edit, node),
@@ -194,7 +194,7 @@ impl Trial {
         }
     }
 
-    fn some_instances(&mut self, scene: &Scene) -> Vec<Instance> {
+    fn random_instances(&mut self, scene: &Scene) -> Vec<Instance> {
         let all = self.naive.expand(self.naive.root);
         (0..self.rng.u32(..5))
             .map(|_| scene.instance(self.rng.choice(&all).unwrap().links.clone()).unwrap())

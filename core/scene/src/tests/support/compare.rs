@@ -1,4 +1,4 @@
-//! Holds all that a scene answers from its caches against the naive scene.
+//! Compares every answer that a scene gives from its caches with the naive scene's.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -134,7 +134,7 @@ fn compare_pick(scene: &Scene, bodies: &[PlacedBody], rng: &mut TestRng) -> bool
         (hit.distance - distance).abs() < 1e-9 && hit.point.abs_diff_eq(ray.at(distance), 1e-9),
         "{hit:?}, not {distance}"
     );
-    // Duplicates lie in the same place, so any of those may be the one.
+    // Duplicates lie in the same place, so the hit may name any of them.
     let is_as_near = |body: &&PlacedBody| {
         let mut distances = body.triangles().iter().filter_map(|&corners| distance_to(corners, &ray));
         body.instance.links == hit.instance.links() && distances.any(|own| (own - distance).abs() < 1e-9)

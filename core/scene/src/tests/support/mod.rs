@@ -9,6 +9,6 @@ mod runs;
 
 pub(crate) use memory_disk::{FILE, Fault, MemoryDisk, RECOVERY};
 pub(crate) use naive::{NaiveInstance, NaiveLink, NaiveScene};
-pub(crate) use observed::Facts;
+pub(crate) use observed::ObservedInstance;
 pub(crate) use rng::TestRng;
 pub(crate) use runs::{blocks, covered_runs, from_above, placements, runs};

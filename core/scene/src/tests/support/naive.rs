@@ -36,10 +36,10 @@ pub(crate) struct NaiveInstance {
     pub(crate) links: Vec<LinkId>,
     pub(crate) node: NodeId,
     pub(crate) world: DAffine3,
-    /// What its node, its link and its overrides say.
+    /// The look from the instance's own node, link and overrides.
     pub(crate) own_look: Look,
     pub(crate) look: Look,
-    /// Whether no node or link hides it. Cached bounds know nothing of overrides.
+    /// Whether no node or link hides the instance. Cached bounds ignore overrides.
     pub(crate) is_in_bounds: bool,
 }
 

@@ -1,4 +1,4 @@
-//! All that a user could see of each instance, to say what an edit must keep and what it must change.
+//! All that a user can observe of each instance, so that tests can assert what an edit keeps and what it changes.
 
 use std::sync::Arc;
 
@@ -12,20 +12,20 @@ use crate::model::{Look, Role};
 use crate::scene::Scene;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Facts {
+pub(crate) struct ObservedInstance {
     pub(crate) instance: Instance,
     pub(crate) world: DAffine3,
-    /// What its node, its link and its overrides say.
-    pub(crate) own_look: Appearance,
-    /// The same with what it inherits.
-    pub(crate) look: Appearance,
+    /// The look from the instance's own node, link and overrides.
+    pub(crate) own_look: ObservedLook,
+    /// The effective look, including what the instance inherits.
+    pub(crate) look: ObservedLook,
     pub(crate) identity: Identity,
     pub(crate) layers: Option<(u64, Role)>,
 }
 
-/// With the material itself, since another scene gives it another id.
+/// A look that holds the material itself, since another scene gives the material another id.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Appearance {
+pub(crate) struct ObservedLook {
     pub(crate) visible: bool,
     pub(crate) pickable: bool,
     pub(crate) material: Option<Arc<Material>>,
@@ -35,15 +35,15 @@ pub(crate) struct Appearance {
 pub(crate) struct Identity {
     names: [String; 2],
     pub(crate) bodies: Vec<(Arc<Mesh>, Option<Arc<Material>>)>,
-    /// The plain attributes of its node, its link and itself.
+    /// The attributes without references, of the node, the link and the instance.
     attributes: Vec<Vec<(String, Value)>>,
 }
 
-impl Facts {
-    /// Of every instance, parents first.
+impl ObservedInstance {
+    /// Observes every instance, parents first.
     pub(crate) fn all(scene: &Scene) -> Vec<Self> {
         let material = |id: Option<_>| id.map(|id| scene.material(id).unwrap().clone());
-        let appearance = |look: Look| Appearance {
+        let appearance = |look: Look| ObservedLook {
             visible: look.visible,
             pickable: look.pickable,
             material: material(look.material),
@@ -53,7 +53,7 @@ impl Facts {
             plain.map(|(key, value)| (key.to_owned(), value.clone())).collect()
         };
         let expanded = NaiveScene::of(scene).expand(scene.root()).into_iter();
-        let facts = expanded.map(|naive| {
+        let observed = expanded.map(|naive| {
             let instance = scene.instance(&naive.links).unwrap();
             let node = scene.node(naive.node).unwrap();
             let link = instance.link().map(|id| scene.link(id).unwrap());
@@ -76,15 +76,15 @@ impl Facts {
                 instance,
             }
         });
-        facts.collect()
+        observed.collect()
     }
 
     pub(crate) fn is_in(&self, instance: &Instance) -> bool {
         self.instance.ancestors().any(|ancestor| ancestor == instance)
     }
 
-    /// Whether its way has the instance's link.
-    pub(crate) fn is_through(&self, instance: &Instance) -> bool {
+    /// Whether this instance's path contains the other instance's link.
+    pub(crate) fn uses_link_of(&self, instance: &Instance) -> bool {
         self.instance.ancestors().any(|ancestor| ancestor.link() == instance.link())
     }
 
@@ -94,7 +94,7 @@ impl Facts {
         assert!(self.world.abs_diff_eq(world, size * 1e-7), "{self:?} is not at {world}");
     }
 
-    /// Asserts that it is the same thing as `other`, whatever either inherits.
+    /// Asserts that this and `other` are the same object, whatever either inherits.
     #[track_caller]
     pub(crate) fn assert_like(&self, other: &Self) {
         assert_eq!(

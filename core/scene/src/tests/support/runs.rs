@@ -1,15 +1,16 @@
 //! The runs that the culler finds, and their comparison with the naive scene.
 
+use std::collections::HashSet;
+
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2};
 use pleach_geometry::{Aabb, Camera, Frustum, Projection, Stamp, affine};
-use std::collections::HashSet;
 
 use super::naive::PlacedBody;
 use crate::batching::{Culler, DrawCost, InstanceRanges, Run};
 use crate::model::LinkId;
 use crate::scene::Scene;
 
-/// Looks down on the square of this half width around the origin.
+/// A culler that looks down on the square of this half width around the origin.
 pub(crate) fn from_above(half_width: f64) -> Culler {
     let camera = Camera::default().with_projection(Projection::Orthographic).with_height(2.0 * half_width);
     Culler::new(Frustum::new(&camera.unwrap(), DVec2::ONE), None, DrawCost::max_for(&Scene::new()))

@@ -11,13 +11,13 @@ use crate::error::SceneError;
 use crate::instance::{Instance, Target};
 use crate::model::MaterialId;
 use crate::scene::Scene;
-use crate::tests::support::{Facts, TestRng};
+use crate::tests::support::{ObservedInstance, TestRng};
 
 /// Keeps the expanded tree quick.
 const MAX_INSTANCES: u64 = 150;
 
 type Outcome = Result<(), SceneError>;
-type Kind = (&'static str, fn(&mut Attempt<'_, '_>) -> Outcome);
+type Kind = (&'static str, fn(&mut EditCase<'_, '_>) -> Outcome);
 
 pub(super) const KINDS: &[Kind] = &[
     ("add", structure::add),
@@ -44,18 +44,18 @@ pub(super) const KINDS: &[Kind] = &[
     ("select", values::select),
 ];
 
-pub(super) struct Attempt<'a, 'b> {
+pub(super) struct EditCase<'a, 'b> {
     edit: &'a mut Edit<'b>,
     rng: &'a mut TestRng,
-    before: Vec<Facts>,
-    /// What the user has picked: perhaps twice, or one inside another.
+    before: Vec<ObservedInstance>,
+    /// The instances that the user has picked. They may repeat, or lie inside one another.
     items: Vec<Instance>,
     scope: Scope,
 }
 
-/// Returns its kind, unless it was rightly refused.
+/// Makes and checks one random edit. Returns its kind, or `None` if it was rightly refused.
 pub(super) fn random_edit(edit: &mut Edit<'_>, rng: &mut TestRng) -> Option<&'static str> {
-    let before = Facts::all(edit);
+    let before = ObservedInstance::all(edit);
     let items: Vec<_> =
         (0..rng.u32(1..4)).filter_map(|_| Some(rng.choice(&before[1..])?.instance.clone())).collect();
     let (name, run) = match before.len() as u64 {
@@ -68,7 +68,7 @@ pub(super) fn random_edit(edit: &mut Edit<'_>, rng: &mut TestRng) -> Option<&'st
     let selection = edit.selection();
     let referred = refs_of(edit).into_iter().map(|to| edit.instance(&**to.path()?).ok()).collect::<Vec<_>>();
 
-    if let Err(error) = run(&mut Attempt { edit, rng, before, items, scope }) {
+    if let Err(error) = run(&mut EditCase { edit, rng, before, items, scope }) {
         assert!(matches!(error, SceneError::Cycle { .. } | SceneError::NotAGroup(_)), "{name}: {error}");
         assert!(edit.graph.contents() == contents && edit.selection() == selection, "{name} left a trace");
         return None;
@@ -101,29 +101,31 @@ fn refs_of(scene: &Scene) -> Vec<Ref> {
         .collect()
 }
 
-impl Attempt<'_, '_> {
-    /// Calls `check` with the facts of each old instance, and with those of what it has become.
-    fn each(&self, mut check: impl FnMut(&Facts, Option<&Facts>)) {
-        let after: HashMap<_, _> =
-            Facts::all(self.edit).into_iter().map(|facts| (facts.instance.clone(), facts)).collect();
+impl EditCase<'_, '_> {
+    /// Calls `check` with each instance as it was before the edit, and as it is afterward unless it was deleted.
+    fn compare_each(&self, mut check: impl FnMut(&ObservedInstance, Option<&ObservedInstance>)) {
+        let after: HashMap<_, _> = ObservedInstance::all(self.edit)
+            .into_iter()
+            .map(|observed| (observed.instance.clone(), observed))
+            .collect();
         for old in &self.before {
             check(old, self.edit.follow(&old.instance).ok().map(|instance| &after[&instance]));
         }
     }
 
     fn assert_all_same(&self) {
-        self.each(|old, new| new.unwrap().assert_same(old));
+        self.compare_each(|old, new| new.unwrap().assert_same(old));
     }
 
-    /// Whether the edit may affect it.
-    fn reaches(&self, facts: &Facts) -> bool {
-        self.items
-            .iter()
-            .any(|item| if self.scope == Scope::AllUses { facts.is_through(item) } else { facts.is_in(item) })
+    /// Whether the edit may affect the instance.
+    fn may_affect(&self, observed: &ObservedInstance) -> bool {
+        self.items.iter().any(|item| {
+            if self.scope == Scope::AllUses { observed.uses_link_of(item) } else { observed.is_in(item) }
+        })
     }
 
-    /// Picks one item alone where the scope is wide, since which of several is edited then depends on their order.
-    fn narrow(&mut self) {
+    /// Keeps only one item for `Scope::AllUses`, since which of several items is edited then depends on their order.
+    fn limit_items(&mut self) {
         self.items.truncate(if self.scope == Scope::AllUses { 1 } else { 3 });
     }
 
@@ -135,8 +137,8 @@ impl Attempt<'_, '_> {
         self.items.iter().filter(is_outermost).filter(|item| seen.insert(*item)).cloned().collect()
     }
 
-    fn some_group(&mut self) -> Instance {
-        let groups = self.before.iter().map(|facts| &facts.instance);
+    fn random_group(&mut self) -> Instance {
+        let groups = self.before.iter().map(|observed| &observed.instance);
         let groups: Vec<_> = groups.filter(|each| self.edit.node(each.node()).unwrap().is_group()).collect();
         self.rng.choice(groups).unwrap().clone()
     }
@@ -147,7 +149,7 @@ impl Attempt<'_, '_> {
         all
     }
 
-    fn some_target(&mut self) -> Target {
+    fn random_target(&mut self) -> Target {
         let item = self.items[0].clone();
         match self.rng.u32(..6) {
             0 => item.node().into(),
@@ -159,10 +161,16 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// The facts of an instance and of all below it, paired with those of its copy.
-    fn with_copy(&self, all: &[Facts], original: &Instance, copy: &Instance) -> Vec<(Facts, Facts)> {
-        let originals: Vec<_> = all.iter().filter(|facts| facts.is_in(original)).cloned().collect();
-        let copies: Vec<_> = Facts::all(self.edit).into_iter().filter(|facts| facts.is_in(copy)).collect();
+    /// An instance and all below it, each paired with its counterpart in the copy.
+    fn pair_with_copy(
+        &self,
+        all: &[ObservedInstance],
+        original: &Instance,
+        copy: &Instance,
+    ) -> Vec<(ObservedInstance, ObservedInstance)> {
+        let originals: Vec<_> = all.iter().filter(|observed| observed.is_in(original)).cloned().collect();
+        let copies: Vec<_> =
+            ObservedInstance::all(self.edit).into_iter().filter(|observed| observed.is_in(copy)).collect();
         assert_eq!(originals.len(), copies.len());
         originals.into_iter().zip(copies).collect()
     }
