@@ -140,7 +140,7 @@ impl Document {
         let was_live =
             self.has_gesture() || self.gesture.as_ref().is_some_and(|open| !open.changes.is_empty());
         if let Some(open) = self.gesture.take() {
-            self.scene.travel(&open.inverses(), &open.selection_before);
+            self.scene.restore_state(&open.inverses(), &open.selection_before);
             self.scene.selection_history = open.selection_history_before;
         }
         was_live

@@ -220,7 +220,7 @@ impl Document {
         }
         let step = self.history.done().next_back()?;
         let changes = Arc::new(Change::inverses(&step.changes).collect());
-        self.scene.travel(&changes, &step.selection_before);
+        self.scene.restore_state(&changes, &step.selection_before);
         self.record_operation(&Operation::Undo, &changes);
         self.history.undone().next()
     }
@@ -235,7 +235,7 @@ impl Document {
         }
         let step = self.history.undone().next()?;
         let changes = Arc::clone(&step.changes);
-        self.scene.travel(&changes, &step.selection_after);
+        self.scene.restore_state(&changes, &step.selection_after);
         self.record_operation(&Operation::Redo, &changes);
         self.history.done().next_back()
     }

@@ -273,7 +273,7 @@ fn link(stored: v1::Link<'_>) -> Link {
     let mut link =
         Link::new(NodeId(stored.parent), NodeId(stored.child), DAffine3::from_cols_array(&stored.transform));
     link.look = look(stored.look);
-    link.relabel(|labels| {
+    link.change_properties(|labels| {
         labels.name = stored.name.into();
         labels.layers = stored.layers;
         labels.role = role;

@@ -162,7 +162,7 @@ impl Encoder {
             Value::Ref(Ref::Instance(links)) => v1::Token::Instance(path(links)),
             Value::Ref(Ref::Subshape(links, value)) => v1::Token::Subshape(path(links), subshape(*value)),
         };
-        value.into_iter().flat_map(Value::walk).map(token).collect()
+        value.into_iter().flat_map(Value::depth_first).map(token).collect()
     }
 }
 

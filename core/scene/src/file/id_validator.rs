@@ -15,7 +15,7 @@ pub(crate) struct IdValidator {
 impl IdValidator {
     /// Accepts ids that are greater than `above` and at most `highest`.
     pub(crate) fn new(above: u64, highest: u64) -> Result<Self, FileError> {
-        if !(above..=IdSource::LIMIT).contains(&highest) {
+        if !(above..=IdSource::MAX_ID).contains(&highest) {
             return Err(FileError::invalid(format_args!("{highest} cannot be its highest id")));
         }
         Ok(Self { above, highest, seen: FxHashSet::default() })

@@ -14,7 +14,7 @@ use super::{codec, decode, encode, v1};
 use crate::error::SceneError;
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::history::History;
-use crate::instance::{Forwarding, Instance};
+use crate::instance::{Instance, RedirectTable};
 use crate::model::{DocumentId, LinkId, UpAxis};
 use crate::scene::{Scene, Selection};
 
@@ -63,7 +63,7 @@ pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileE
         .decode(v1::SELECTION, |decoder| Ok(StoredSelection(Some(decoder.take()?)).resolve(&scene)?))?;
     scene.selection = selection.unwrap_or_default();
     // Validating the history has left forwarding entries behind. No handle is old enough to need them.
-    scene.graph.forwarding = Forwarding::default();
+    scene.graph.redirects = RedirectTable::default();
     let unknown_sections =
         sections.non_assets.iter().filter(|section| !KNOWN_TAGS.contains(&section.tag)).cloned().collect();
     let id = DocumentId(Uuid::from_bytes(head.id));
@@ -153,8 +153,9 @@ fn take_history(decoder: &mut Decoder<'_, '_>, scene: &mut Scene) -> Result<Hist
         history.push(name.into(), changes.into(), [before, after], asset_delta);
     }
     for _ in 0..undone {
-        scene
-            .retrace(history.done().next_back().into_iter().flat_map(|step| Change::inverses(&step.changes)));
+        scene.apply_recorded(
+            history.done().next_back().into_iter().flat_map(|step| Change::inverses(&step.changes)),
+        );
         history.step_back();
     }
     Ok(history)

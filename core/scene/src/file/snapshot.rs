@@ -73,7 +73,7 @@ impl Snapshot {
     /// Rebuilds the scene as of the last step, without any open gesture.
     pub(crate) fn committed_scene(&self) -> Scene {
         let mut scene = Scene::new();
-        scene.retrace(self.contents.iter().chain(&*self.gesture_rollback));
+        scene.apply_recorded(self.contents.iter().chain(&*self.gesture_rollback));
         scene
     }
 

@@ -102,7 +102,7 @@ pub(super) fn change_bytes(change: &Change) -> usize {
         }
         Change::Redirected { redirects } => redirects.len() * BYTES_PER_INSTANCE,
         Change::AttributeChanged { before, after, .. } => {
-            before.iter().chain(after).flat_map(|value| value.walk()).map(item_bytes).sum()
+            before.iter().chain(after).flat_map(|value| value.depth_first()).map(item_bytes).sum()
         }
         _ => 0,
     };

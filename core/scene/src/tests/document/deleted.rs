@@ -54,10 +54,12 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
     let meshes = scene.nodes().flat_map(|(_, node)| node.bodies()).map(|body| body.mesh.digest());
     let textures = scene.materials().filter_map(|(_, material)| Some(material.texture.as_ref()?.digest()));
     let blobs =
-        scene.all_attributes().flat_map(|(.., value)| value.walk()).filter_map(|(_, item)| match item {
-            Value::Blob(blob) => Some(blob.digest()),
-            _ => None,
-        });
+        scene.all_attributes().flat_map(|(.., value)| value.depth_first()).filter_map(
+            |(_, item)| match item {
+                Value::Blob(blob) => Some(blob.digest()),
+                _ => None,
+            },
+        );
     assert_eq!(sections_of(&bytes).len(), 5 + BTreeSet::from_iter(meshes.chain(textures).chain(blobs)).len());
 }
 

@@ -55,7 +55,7 @@ const STEPS: [(&str, Action); 9] = [
         edit.set_attribute(brass, "demo:density", 8.5)?;
         let bolt = edit.find("Wheel Ø17[1]/Bolt[2]")?;
         edit.assign_material([&bolt], brass)?;
-        edit.set_pickable([Target::Within(bolt.placement()?.0.node(), bolt.clone())], false)?;
+        edit.set_pickable([Target::Within(bolt.parent_and_link()?.0.node(), bolt.clone())], false)?;
         edit.selection_mut().set([bolt])
     }),
     ("Annotate", |edit| {
@@ -72,7 +72,7 @@ const STEPS: [(&str, Action); 9] = [
             Value::Map(BTreeMap::from([("plain".into(), plain), ("refs".into(), refs)])),
         )?;
         edit.set_attribute(bolt.node(), "demo:width", 1)?;
-        edit.set_attribute(bolt.placement()?.1, "demo:position", "B")?;
+        edit.set_attribute(bolt.parent_and_link()?.1, "demo:position", "B")?;
         edit.set_attribute(&bolt, "demo:serial", "0042")?;
         let view = edit.add_saved_view(SavedView::new("Front", camera()?))?;
         edit.set_attribute(view, "demo:mode", "wire")
