@@ -72,6 +72,7 @@ impl Lighting {
     pub const MAX_LIGHTS: usize = 8;
 
     /// Checks the number of lights and their values. Views and renderers call this on the lighting that they are given.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), GeometryError> {
         let require = |holds: bool, what, expected| {
             if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }) }

@@ -32,6 +32,7 @@ pub struct RendererOptions {
     /// context.
     pub validation: Option<ValidationLog>,
     /// Uses only what the oldest supported version of the API has, whatever the driver offers.
+    #[doc(hidden)]
     pub baseline: bool,
 }
 
@@ -50,6 +51,7 @@ impl RendererOptions {
 
     /// Sets [`baseline`](Self::baseline).
     #[must_use]
+    #[doc(hidden)]
     pub fn with_baseline(self, baseline: bool) -> Self {
         Self { baseline, ..self }
     }

@@ -7,6 +7,7 @@ pub struct Stamp(u64);
 
 impl Stamp {
     /// A stamp that differs from every earlier one.
+    #[doc(hidden)]
     pub fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))

@@ -112,6 +112,7 @@ impl Texture {
     }
 
     /// Whether every texel is fully opaque.
+    #[doc(hidden)]
     pub fn is_opaque(&self) -> bool {
         self.is_opaque
     }

@@ -145,6 +145,7 @@ impl Mesh {
     }
 
     /// Whether no vertex has a translucent colour.
+    #[doc(hidden)]
     pub fn is_opaque(&self) -> bool {
         self.is_opaque
     }
@@ -159,7 +160,7 @@ impl Mesh {
         &self.faces
     }
 
-    /// The edges that the builder was given. [`subshapes`](Self::subshapes) detects edges if there are none.
+    /// The edges that the builder was given. [`subshapes`](Self::subshapes) traces edges if there are none.
     pub fn listed_edges(&self) -> &[Edge] {
         &self.edges
     }
@@ -170,6 +171,7 @@ impl Mesh {
     }
 
     /// The listed face that this triangle belongs to.
+    #[doc(hidden)]
     pub fn listed_face_of(&self, triangle: u32) -> Option<&Face> {
         let face = self.faces.get(self.faces.partition_point(|face| face.triangles.end <= triangle))?;
         face.triangles.contains(&triangle).then_some(face)

@@ -131,17 +131,17 @@ fn counts(mesh: &Mesh) -> [usize; 3] {
 }
 
 #[test]
-fn faces_edges_and_vertices_are_detected_where_a_mesh_has_none() {
+fn faces_edges_and_vertices_are_traced_where_a_mesh_has_none() {
     let bare = |mesh: &Mesh| MeshBuilder::from_f64(Topology::Triangles, &soup(mesh)).build().unwrap();
     let prism = |sides| primitives::cylinder(1.0, 2.0, sides).unwrap();
-    for (mesh, given, detected) in [
+    for (mesh, given, traced) in [
         (primitives::cuboid(DVec3::ONE).unwrap(), [6, 12, 8], [6, 12, 8]),
         (prism(12), [3, 2, 0], [3, 2, 0]),
         (prism(6), [3, 2, 0], [8, 18, 12]),
         (primitives::sphere(1.0, 32).unwrap(), [1, 0, 0], [1, 0, 0]),
         (triangle().build().unwrap(), [1, 3, 3], [1, 3, 3]),
     ] {
-        assert_eq!([counts(&mesh), counts(&bare(&mesh))], [given, detected]);
+        assert_eq!([counts(&mesh), counts(&bare(&mesh))], [given, traced]);
     }
     let rim = prism(12).subshapes().edges()[0].indices.clone();
     assert_eq!((rim.len(), rim[0]), (13, rim[12]));
@@ -183,7 +183,7 @@ fn given_edges_and_vertices_outlast_creasing_moving_and_packing() {
 
 #[test]
 fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
-    let detected =
+    let traced =
         |corners: &[DVec3]| counts(&MeshBuilder::from_f64(Topology::Triangles, corners).build().unwrap());
     let mut corners = soup(&primitives::cuboid(DVec3::splat(2.0)).unwrap());
     let [a, b, c] = [corners[0], corners[1], corners[2]];
@@ -191,18 +191,18 @@ fn slivers_collapsed_triangles_and_cracks_make_no_faces_or_edges() {
     for [a, b, c] in [[a, b, c], [b, c, a]] {
         let middle = a.midpoint(c);
         assert_eq!(
-            detected(&[&[a, b, middle, middle, b, c, a, middle, c, a, a, b], &corners[3..]].concat()),
+            traced(&[&[a, b, middle, middle, b, c, a, middle, c, a, a, b], &corners[3..]].concat()),
             [6, 12, 8]
         );
     }
     for corner in corners[..6].iter_mut() {
         corner.x -= 1e-4;
     }
-    assert_eq!(detected(&corners), [6, 12, 8]);
+    assert_eq!(traced(&corners), [6, 12, 8]);
     for corner in corners[..6].iter_mut() {
         corner.x -= 1e-2;
     }
-    assert_eq!(detected(&corners), [6, 16, 12]);
+    assert_eq!(traced(&corners), [6, 16, 12]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Works around the cracks and slivers that exporters leave in meshes. It serves only the detection of faces and
+//! Works around the cracks and slivers that exporters leave in meshes. It serves only the tracing of faces and
 //! edges, and leaves the mesh unchanged.
 
 use glam::{DVec3, IVec3};

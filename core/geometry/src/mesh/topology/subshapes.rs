@@ -33,10 +33,10 @@ pub struct Vertex {
 }
 
 /// The B-rep faces, edges and vertices of a mesh. For each kind, they are those that the application listed, or are
-/// detected from the mesh if it listed none.
+/// traced from the mesh if it listed none.
 ///
-/// Detected edges run where faces meet, along open borders and along lines. Detected faces end at creases of more
-/// than 30°, and detected vertices are the ends of edges. Their ids come from the mesh's indices, so the ids are
+/// Traced edges run where faces meet, along open borders and along lines. Traced faces end at creases of more
+/// than 30°, and traced vertices are the ends of edges. Their ids come from the mesh's indices, so the ids are
 /// stable while the indices and the creases are unchanged.
 #[derive(Debug)]
 #[doc(alias("feature edges", "TopExp_Explorer"))]

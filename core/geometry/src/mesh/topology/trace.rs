@@ -1,4 +1,4 @@
-//! Detects the faces, feature edges and vertices that a mesh was not given. Saved selections hold their ids, so the
+//! Traces the faces, feature edges and vertices that a mesh was not given. Saved selections hold their ids, so the
 //! rules are part of the file format.
 
 use rustc_hash::FxHashMap;
