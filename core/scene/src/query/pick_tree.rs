@@ -7,7 +7,6 @@ use std::sync::Arc;
 use pleach_geometry::bvh::Branch;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Aabb, Material, Ray};
-use smallvec::SmallVec;
 
 use super::ray::{Hit, RayOptions};
 use super::traversal::{Traversal, TraversalState};
@@ -86,24 +85,28 @@ impl<'a> PickTree<'a> {
         self.cell(|| self.scene.root_instance.clone(), root)
     }
 
-    /// The children of a cell. A part has none.
-    pub fn open(&mut self, cell: &Cell) -> Result<SmallVec<[Cell; 4]>, SceneError> {
+    /// Hands each child of a cell to `visit`. A part has none.
+    pub fn open(&mut self, cell: &Cell, mut visit: impl FnMut(Cell)) -> Result<(), SceneError> {
         let graph = &self.scene.graph;
         let owner = &cell.owner;
-        let Some((index, branch)) = graph.derived(owner.state.node).index.as_ref().zip(cell.branch.as_ref())
-        else {
-            return Ok(SmallVec::new());
-        };
+        let Some(branch) = &cell.branch else { return Ok(()) };
+        let Some(index) = &graph.derived(owner.state.node).index else { return Ok(()) };
         if !branch.is_leaf() {
-            let inner = index.bvh.open(branch).filter(|inner| {
-                !inner.aabb.is_empty() && (!self.only_strokes || index.has_strokes_in(&inner.ranks))
-            });
-            return Ok(inner.map(|inner| Cell { owner: Rc::clone(owner), branch: Some(inner) }).collect());
+            for inner in index.bvh.open(branch) {
+                if !inner.aabb.is_empty() && (!self.only_strokes || index.has_strokes_in(&inner.ranks)) {
+                    visit(Cell { owner: Rc::clone(owner), branch: Some(inner) });
+                }
+            }
+            return Ok(());
         }
         self.instances.spend(1, 1)?;
         let link = &graph.links[index.link_of_rank[branch.ranks.start as usize]];
-        let child = self.traversal().step_placed(&owner.state, link);
-        Ok(child.and_then(|state| self.cell(|| owner.instance.through(link), state)).into_iter().collect())
+        if let Some(state) = self.traversal().step_placed(&owner.state, link)
+            && let Some(child) = self.cell(|| owner.instance.through(link), state)
+        {
+            visit(child);
+        }
+        Ok(())
     }
 
     /// The bodies of a cell that is a part, each with its index and the material that it is drawn in.

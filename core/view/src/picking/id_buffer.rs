@@ -204,7 +204,7 @@ fn batches<'a>(
             continue;
         }
         let Some(instance) = cell.part() else {
-            pending.extend(tree.open(&cell)?);
+            tree.open(&cell, |child| pending.push(child))?;
             continue;
         };
         let Some(instance) = picker.owner(instance) else { continue };

@@ -163,8 +163,10 @@ impl<'a> ProximitySearch<'a> {
     fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
         let picker = self.picker;
         let Some(instance) = cell.part() else {
-            for inner in self.tree.open(cell)? {
-                self.push_cell(inner);
+            let mut children = Vec::new();
+            self.tree.open(cell, |child| children.push(child))?;
+            for child in children {
+                self.push_cell(child);
             }
             return Ok(());
         };

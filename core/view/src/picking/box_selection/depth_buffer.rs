@@ -70,10 +70,10 @@ impl<'a> DepthBuffer<'a> {
                     tree.spend(self.draw_body(&frustum, &body, instance, wants_faces))?;
                 }
             }
-            let mut inner = tree.open(&cell)?;
+            let first_child = pending.len();
+            tree.open(&cell, |child| pending.push(child))?;
             let depth = |cell: &Cell| -cell.transform().transform_point3(cell.aabb().center()).z;
-            inner.sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
-            pending.extend(inner);
+            pending[first_child..].sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
         }
         Ok(())
     }

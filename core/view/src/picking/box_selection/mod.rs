@@ -86,9 +86,7 @@ impl<'a> AreaPick<'a> {
                 (None | Some(Overlap::Outside), _) => {}
                 _ if self.visibility.as_ref().is_some_and(is_hidden) => {}
                 (Some(overlap), Some(instance)) => visit(self, &cell, instance, overlap)?,
-                (Some(overlap), None) => {
-                    pending.extend(self.tree.open(&cell)?.into_iter().map(|inner| (inner, overlap)))
-                }
+                (Some(overlap), None) => self.tree.open(&cell, |child| pending.push((child, overlap)))?,
             }
         }
         Ok(())
