@@ -14,6 +14,7 @@ use pleach_geometry::{Aabb, PickElement, PickElementKind, PickElements, Subshape
 use pleach_scene::materials::widest_radius;
 use pleach_scene::pick_tree::{Cell, PickTree, hit_at};
 use pleach_scene::{Hit, Instance, Subshape};
+use smallvec::SmallVec;
 
 use super::body::ViewBody;
 use super::frustum::{OrientedBox, PickFrustum};
@@ -163,7 +164,7 @@ impl<'a> ProximitySearch<'a> {
     fn open_cell(&mut self, cell: &Cell) -> Result<(), ViewError> {
         let picker = self.picker;
         let Some(instance) = cell.part() else {
-            let mut children = Vec::new();
+            let mut children = SmallVec::<[Cell; 4]>::new();
             self.tree.open(cell, |child| children.push(child))?;
             for child in children {
                 self.push_cell(child);
