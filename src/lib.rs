@@ -103,7 +103,7 @@ pub mod document {
 
 /// Viewports: the camera and its navigation, display modes, level of detail, and picking.
 ///
-/// A [`View`] turns a scene into a [`Frame`](crate::Frame). Its [`Lens`] projects and picks.
+/// A [`View`] turns a scene into a [`Frame`]. Its [`Lens`] projects and picks.
 pub mod view {
     pub use pleach_view::{
         Appearance, Coloring, Containment, Detail, DisplayMode, DisplayStyle, Drawn, Exposure, FixedStep,
@@ -114,7 +114,7 @@ pub mod view {
 
 /// Mouse, pen, touch and keys: raw events, bindings, and pointer events on instances.
 ///
-/// A view turns each [`Event`] into [`Signal`]s, and offers those to its handlers. [`actions`](crate::actions) has the
+/// A view turns each [`Event`] into [`Signal`]s, and offers those to its handlers. [`actions`] has the
 /// names for [`Bindings`].
 pub mod input {
     pub use pleach_view::{
@@ -151,7 +151,7 @@ pub mod io {
 
 /// Renderers, and the frames that they draw.
 ///
-/// A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`](crate::frame) has the insides of a frame.
+/// A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`] has the insides of a frame.
 pub mod render {
     pub use crate::backend::headless_renderer;
     pub use pleach_frame::{
