@@ -23,7 +23,6 @@ const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 /// their instances.
 ///
 /// Esc discards the points of an unfinished measurement. Measurements are not part of the document.
-#[doc(alias("dimension", "ruler", "distance", "PrsDim_LengthDimension", "PrsDim_AngleDimension"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Measure {

@@ -11,7 +11,6 @@ const MAX_SHAPES: usize = 4096;
 
 /// Draws proxy geometry of a constant screen size for a scene's cameras and lights. The shapes are picked and
 /// highlighted like parts.
-#[doc(alias("CameraHelper", "PointLightHelper", "AIS_CameraFrustum", "AIS_LightSource"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct NodeShapes {

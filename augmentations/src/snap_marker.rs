@@ -6,7 +6,6 @@ use crate::common::style::SHADOW;
 
 /// Marks the point that any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an
 /// hourglass and a face with a diamond.
-#[doc(alias("object snap", "osnap"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct SnapMarker {

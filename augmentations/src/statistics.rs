@@ -23,7 +23,6 @@ const SIXTY_HERTZ: f64 = 1.0 / 60.0;
 /// [reported](pleach_view::View::note_drawn) it to the view.
 ///
 /// Each frame shows the figures of the previous frame. The overlay never asks for a frame, so an idle view stays idle.
-#[doc(alias("FPS", "frame rate", "HUD", "Graphic3d_FrameStats"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Statistics {

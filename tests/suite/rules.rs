@@ -70,7 +70,15 @@ fn the_augmentations_name_only_what_an_application_could() {
             text.split(|each: char| !each.is_alphanumeric() && each != '_').map(str::to_owned),
         )
     };
-    let offered = words(&read_to_string(root.join("src/lib.rs")).unwrap());
+    let mut offered = BTreeSet::new();
+    for entry in root.join("src").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_file() {
+            for rest in read_to_string(path).unwrap().split("pub use ").skip(1) {
+                offered.extend(words(&rest[..rest.find(';').unwrap()]));
+            }
+        }
+    }
     let mut pending = vec![root.join("augmentations/src")];
     let mut named = BTreeSet::new();
     while let Some(path) = pending.pop() {

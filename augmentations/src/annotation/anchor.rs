@@ -3,7 +3,6 @@ use pleach_geometry::glam::DVec3;
 use pleach_scene::{Hit, Instance, Scene, SceneError, Subshape};
 
 /// A point attached to one instance. The anchor follows the instance when it moves, also through reparenting and undo.
-#[doc(alias = "attachment point")]
 #[derive(Debug, Clone, PartialEq)]
 pub struct Anchor {
     instance: Instance,

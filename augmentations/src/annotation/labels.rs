@@ -20,7 +20,6 @@ const MAX_LABELS: usize = 1000;
 /// View::new([800, 600]).augmentations_mut().add(Labels::new([Label::new(hub, "120 Nm")]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("annotation", "callout", "PMI", "AIS_TextLabel", "SoText2", "CSS2DObject"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Labels {

@@ -12,7 +12,6 @@ const OFFSET: DVec2 = DVec2::new(14.0, 20.0);
 /// press.
 ///
 /// A tooltip stays where it appeared, so moving over one part draws no frames. It is hidden while a button is held.
-#[doc(alias("hover text", "hint"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tooltips {

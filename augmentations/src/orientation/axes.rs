@@ -11,7 +11,6 @@ const ARROW_LENGTH: f64 = 0.7;
 const LETTER_DISTANCE: f64 = 0.86;
 
 /// An axis triad (trihedron) in a corner of the view. It shows the world's axes as the camera sees them.
-#[doc(alias("trihedron", "triad", "axis cross", "V3d_Trihedron", "AIS_Trihedron", "AxesHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Axes {

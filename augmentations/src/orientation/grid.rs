@@ -18,7 +18,6 @@ const FADE_STEPS: u32 = 12;
 
 /// A ground grid through the origin. Its spacing is a power of ten that follows the zoom, and a caption in a corner
 /// gives it. In an orthographic view along an axis, the grid faces the camera from behind the model.
-#[doc(alias("ground plane", "V3d_RectangularGrid", "GridHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Grid {

@@ -18,7 +18,6 @@ const SIDES: [StandardView; 6] = {
 
 /// A navigation cube that turns with the camera. A click on one of its faces, edges or corners flies the camera to look
 /// from that side.
-#[doc(alias("navigation cube", "NaviCube", "AIS_ViewCube", "ViewHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ViewCube {

@@ -35,14 +35,6 @@ const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)
 /// assert_eq!(view.lens().clip_planes().len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias(
-    "clipping plane",
-    "cross-section",
-    "cutting plane",
-    "capping",
-    "Graphic3d_ClipPlane",
-    "SoClipPlane"
-))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Section {

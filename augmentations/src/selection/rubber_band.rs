@@ -7,7 +7,6 @@ use crate::common::polygons::triangulate;
 use crate::common::style::SHADOW;
 
 /// Draws the rectangle of a box selection, or the outline of a lasso selection, while the user drags it.
-#[doc(alias("box selection", "lasso", "marquee", "AIS_RubberBand", "SoExtSelection", "SelectionHelper"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RubberBand {

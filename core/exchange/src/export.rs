@@ -34,7 +34,6 @@ pub struct Exported {
 /// assert_eq!(read.counts(read.root())?.triangles, car.counts(car.root())?.triangles);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("RWGltf_CafWriter", "StlAPI_Writer", "GLTFExporter", "STLExporter"))]
 pub fn export(scene: &Scene, path: impl AsRef<Path>) -> Result<Exported, ExportError> {
     export_with(scene, path, &ExportOptions::default())
 }

@@ -27,7 +27,6 @@ pub struct Imported {
 /// extension chooses the [`Format`].
 ///
 /// Side files, such as textures, are read only from the model's folder and below, and never from a network.
-#[doc(alias("load", "STEPCAFControl_Reader", "GLTFLoader", "STLLoader", "OBJLoader"))]
 pub fn import(path: impl AsRef<Path>) -> Result<Imported, ImportError> {
     import_with(path, &ImportOptions::default())
 }

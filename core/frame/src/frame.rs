@@ -18,7 +18,6 @@ use crate::lighting::Lighting;
 /// assert_eq!(triangles as u64, car.counts(car.root())?.triangles);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("draw list", "render list", "display list"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Frame {
@@ -40,7 +39,6 @@ pub struct Frame {
 }
 
 /// Multisample anti-aliasing (MSAA): the number of samples in a pixel.
-#[doc(alias("MSAA", "antialias", "multisampling"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Samples {
@@ -52,7 +50,6 @@ pub enum Samples {
 }
 
 /// A render pass: draws that share a projection, lights and a use of the depth buffer.
-#[doc(alias("render pass", "Graphic3d_ZLayerSettings"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Pass {
@@ -82,7 +79,6 @@ pub struct Pass {
 }
 
 /// The transparency method of a [`Pass`]: how its draws blend with each other.
-#[doc(alias("transparency", "Graphic3d_RenderTransparentMethod", "SoTransparencyType"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Blending {
@@ -97,7 +93,6 @@ pub enum Blending {
 }
 
 /// The depth test of a [`Pass`]. Translucent draws never write depth.
-#[doc(alias("depth test", "depthTest", "SoDepthBuffer"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum DepthPolicy {
@@ -113,7 +108,6 @@ pub enum DepthPolicy {
 }
 
 /// An instanced draw call: one mesh in one material, drawn once for each slot in a range of a block.
-#[doc(alias("draw call", "InstancedMesh"))]
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Draw {

@@ -4,7 +4,6 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::UVec2;
 
 /// An 8-bit RGBA image in sRGB, with straight (not premultiplied) alpha.
-#[doc(alias("screenshot", "bitmap", "Image_PixMap"))]
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     size: UVec2,

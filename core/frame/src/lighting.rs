@@ -13,7 +13,6 @@ use pleach_geometry::{Color, GeometryError};
 /// View::new([800, 600]).set_lighting(headlight)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("headlight", "light rig", "Graphic3d_LightSet"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {
@@ -29,7 +28,6 @@ pub struct Lighting {
 }
 
 /// A directional light, which is infinitely far away.
-#[doc(alias("V3d_DirectionalLight", "SoDirectionalLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct DirectionalLight {
@@ -40,7 +38,6 @@ pub struct DirectionalLight {
 }
 
 /// A point light, or with a [`Beam`] a spot light. Its intensity falls with the square of the distance.
-#[doc(alias("PointLight", "V3d_PositionalLight", "SoPointLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Lamp {
@@ -55,7 +52,6 @@ pub struct Lamp {
 }
 
 /// The cone of a spot light.
-#[doc(alias("SpotLight", "V3d_SpotLight", "SoSpotLight"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Beam {

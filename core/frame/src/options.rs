@@ -58,7 +58,6 @@ impl RendererOptions {
 }
 
 /// Collects a driver's validation messages. Clones share the list, so it can be read after the renderer is dropped.
-#[doc(alias = "debug output")]
 #[derive(Debug, Clone, Default)]
 pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
 

@@ -7,7 +7,6 @@ use crate::frame::Frame;
 use crate::image::Image;
 
 /// Draws frames. A renderer knows nothing of scenes, and keeps nothing that the next frame does not also hold.
-#[doc(alias("WebGLRenderer", "Graphic3d_GraphicDriver", "SoGLRenderAction"))]
 pub trait Renderer {
     /// The graphics API and the device in use.
     fn info(&self) -> &RendererInfo;
@@ -69,7 +68,6 @@ pub struct RendererInfo {
 }
 
 /// Statistics of drawing one frame.
-#[doc(alias("render statistics", "Graphic3d_FrameStats"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct DrawStats {

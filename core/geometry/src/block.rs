@@ -6,7 +6,6 @@ use glam::DAffine3;
 use crate::stamp::Stamp;
 
 /// An instance buffer: an immutable array of transforms, which a backend uploads once and draws by range.
-#[doc(alias("instance buffer", "InstancedMesh"))]
 pub struct Block {
     stamp: Stamp,
     rows: Box<[[[f32; 4]; 3]]>,

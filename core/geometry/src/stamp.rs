@@ -2,7 +2,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A cache key: the identity of one immutable value, unique in this process. Backends key their caches by it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[doc(alias = "cache key")]
 pub struct Stamp(u64);
 
 impl Stamp {

@@ -23,7 +23,6 @@ use crate::geometry::{Curve, Surface};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-#[doc(alias("boundary representation", "TopoDS_Shape", "TopoDS_Solid"))]
 pub struct Brep {
     pub(crate) vertices: Vec<(u64, DVec3)>,
     pub(crate) edges: Vec<Edge>,
@@ -35,7 +34,6 @@ pub struct Brep {
 
 /// An oriented edge (coedge): an edge and the direction in which a trimming loop runs along it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[doc(alias("coedge", "oriented edge", "half-edge"))]
 pub struct EdgeUse {
     id: u64,
     is_forward: bool,

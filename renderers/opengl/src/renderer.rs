@@ -31,7 +31,6 @@ use crate::resources::Resources;
 ///
 /// The renderer stays on the thread that made it. If it has a context of its own, drawing, reading and dropping make
 /// that context current.
-#[doc(alias = "OpenGl_GraphicDriver")]
 pub struct OpenGlRenderer {
     objects: ManuallyDrop<ContextObjects>,
     /// `None` in a host's context.

@@ -28,7 +28,6 @@ const IDLE_TICK_INTERVAL: Duration = Duration::from_millis(20);
 /// pleach::window::Viewer::new("Car").with_options(options).run(&mut document, &mut view)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("event loop", "render loop", "SoQtExaminerViewer"))]
 #[derive(Debug, Clone)]
 pub struct Viewer {
     title: String,

@@ -15,7 +15,6 @@ use crate::events::EventTranslator;
 
 /// A winit window that shows frames, for an application that runs winit's event loop itself. [`Viewer`](crate::Viewer)
 /// is a window with an event loop of its own.
-#[doc(alias("Aspect_Window", "canvas"))]
 pub struct Window {
     active_backend: ActiveBackend,
     native: Arc<winit::window::Window>,

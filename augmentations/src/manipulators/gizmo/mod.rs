@@ -33,7 +33,6 @@ type ReviewFn = dyn FnMut(&Proposal<'_>) -> Option<Motion> + Send;
 /// view.augmentations_mut().get_mut(id).ok_or("it is gone")?.kind = GizmoKind::Rotate;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("manipulator", "dragger", "TransformControls", "AIS_Manipulator", "SoTransformManip"))]
 #[non_exhaustive]
 pub struct Gizmo {
     /// Whether the gizmo translates, rotates or scales.

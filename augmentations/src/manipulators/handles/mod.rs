@@ -27,7 +27,6 @@ const TOUCH_PICK_TOLERANCE: f64 = 16.0;
 
 /// A draggable part of a manipulator. The numbers 0, 1 and 2 name the x, y and z axes of the manipulator's own
 /// coordinate system.
-#[doc(alias("grip", "AIS_ManipulatorMode"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Handle {

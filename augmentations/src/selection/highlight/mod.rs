@@ -17,7 +17,6 @@ use boxes::Boxes;
 /// let style = HighlightStyle::default().with_shape(HighlightShape::Box).with_color(Color::hex(0x30c0ff));
 /// View::new([800, 600]).augmentations_mut().add(Highlight::new(style));
 /// ```
-#[doc(alias("selection highlight", "preselection", "hover", "SoLocateHighlight", "OutlinePass"))]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Highlight {

@@ -37,7 +37,6 @@ pub enum Projection {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("Graphic3d_Camera", "SoCamera", "PerspectiveCamera", "OrthographicCamera"))]
 pub struct Camera {
     target: DVec3,
     rotation: DQuat,

@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 /// assert_eq!(orange.to_srgb8(), [255, 128, 0, 128]);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-#[doc(alias("Quantity_ColorRGBA", "SbColor"))]
 pub struct Color {
     /// Red, from 0 to 1.
     pub r: f32,

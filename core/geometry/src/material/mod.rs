@@ -13,7 +13,6 @@ pub use texture::{Filter, Sampler, Texture, TextureLevel, Wrap};
 /// How a material uses its alpha (opacity).
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
-#[doc(alias("transparency", "Graphic3d_AlphaMode"))]
 pub enum AlphaMode {
     /// Alpha is ignored.
     #[default]
@@ -40,7 +39,6 @@ pub enum AlphaMode {
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[doc(alias("PBR", "MeshStandardMaterial", "XCAFDoc_VisMaterial", "SoMaterial"))]
 pub struct Material {
     /// The name that is shown to users.
     pub name: String,

@@ -62,7 +62,6 @@ pub struct TextureLevel {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-#[doc(alias("DataTexture", "Graphic3d_Texture2D", "SoTexture2"))]
 pub struct Texture {
     stamp: Stamp,
     sampler: Sampler,

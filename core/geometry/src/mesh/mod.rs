@@ -33,7 +33,6 @@ pub use topology::{CREASE_COSINE, Edge, ShellTriangle, Shells, SubshapeKind, Sub
 
 /// The primitive type of a mesh: triangles, lines or points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[doc(alias("primitive type", "Graphic3d_TypeOfPrimitiveArray"))]
 pub enum Topology {
     /// Every three indices make a triangle, counter-clockwise when seen from outside.
     Triangles,
@@ -56,7 +55,6 @@ impl Topology {
 
 /// A B-rep face of the solid that a mesh approximates.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[doc(alias = "TopoDS_Face")]
 pub struct Face {
     /// The face's id, chosen by the application and unique among the mesh's faces.
     pub id: u64,
@@ -69,7 +67,6 @@ pub struct Face {
 ///
 /// Vertices are f32 offsets from an f64 origin, so a small part keeps its shape far from the origin of its
 /// model. Two meshes are equal if they hold the same bits.
-#[doc(alias("BufferGeometry", "Poly_Triangulation", "SoIndexedFaceSet"))]
 pub struct Mesh {
     stamp: Stamp,
     topology: Topology,

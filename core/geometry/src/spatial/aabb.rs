@@ -5,7 +5,6 @@ use glam::{BVec3, DAffine3, DVec3};
 /// Use [`EMPTY`](Self::EMPTY) for an empty box: [`union`](Self::union) would include the corners of any other empty
 /// box.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("bounding box", "Box3", "Bnd_Box", "SbBox3d"))]
 pub struct Aabb {
     /// The corner with the lowest coordinates.
     pub min: DVec3,

@@ -4,7 +4,6 @@ use super::{Aabb, affine};
 
 /// A bounding sphere.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("bounding sphere", "SbSphere"))]
 pub struct Sphere {
     /// The centre.
     pub center: DVec3,
@@ -16,7 +15,6 @@ pub struct Sphere {
 ///
 /// A box alone grows at every level of nested rotations. Clipping it to the sphere stops that.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias = "bounding volume")]
 pub struct Bounds {
     aabb: Aabb,
     sphere: Sphere,

@@ -6,7 +6,6 @@ use crate::error::{GeometryError, require, require_finite, require_positive};
 /// A picking proxy: a simple solid that rays are tested against instead of a mesh, such as a thick handle around a
 /// thin line or a box around a costly shape. Its coordinates are in the part's space.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("picking proxy", "hit shape", "Select3D_SensitiveEntity"))]
 pub struct Collider(ColliderShape);
 
 /// The shape of a [`Collider`].

@@ -4,7 +4,6 @@ use crate::error::{GeometryError, require_finite};
 
 /// An oriented plane. Its front is the side to which its normal points.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("gp_Pln", "SbPlane"))]
 pub struct Plane {
     point: DVec3,
     normal: DVec3,

@@ -22,7 +22,6 @@ const MAX_SAMPLES: usize = 1 << 20;
 ///
 /// A `frame` is a local coordinate system: a rotation and a translation. Conics lie in its xy plane.
 #[derive(Debug, Clone)]
-#[doc(alias("Geom_Curve", "NURBSCurve", "SoNurbsCurve"))]
 pub struct Curve(pub(super) Arc<CurveData>);
 
 #[derive(Debug)]

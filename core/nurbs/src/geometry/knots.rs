@@ -7,7 +7,6 @@ const MAX_DEGREE: usize = 31;
 
 /// The knot vector and the degree of a B-spline, in one parameter direction.
 #[derive(Debug, Clone, PartialEq)]
-#[doc(alias = "knot vector")]
 pub struct Knots {
     degree: usize,
     values: Vec<f64>,

@@ -19,7 +19,6 @@ use crate::vectors::{box_diagonal, linspace};
 /// and a translation. On surfaces of revolution, u is the angle about the frame's z axis from its x axis, and the
 /// front is the outside.
 #[derive(Debug, Clone)]
-#[doc(alias("Geom_Surface", "NURBSSurface", "SoNurbsSurface"))]
 pub struct Surface {
     kind: Arc<SurfaceKind>,
     intervals: [Interval; 2],

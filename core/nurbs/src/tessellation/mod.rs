@@ -34,7 +34,6 @@ const MAX_RELATIVE_GAP: f64 = 2e-3;
 
 /// The result of tessellating a [`Brep`]: its triangle mesh, and the defects of its faces.
 #[derive(Debug)]
-#[doc(alias = "triangulation")]
 pub struct Tessellation {
     meshed: MeshedBrep,
     mesh: Option<Arc<Mesh>>,

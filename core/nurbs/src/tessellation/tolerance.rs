@@ -6,7 +6,6 @@ const MIN_RELATIVE_CHORD: f64 = 1e-6;
 /// The tessellation tolerance: the largest chordal deviation (linear deflection) and angular deviation of the
 /// triangles from curves and surfaces. The default is a thousandth of each solid's size, and 15°.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[doc(alias("deflection", "chordal deviation", "sag", "IMeshTools_Parameters"))]
 pub struct Tolerance {
     chord: f64,
     is_relative: bool,

@@ -20,7 +20,6 @@ use crate::error::SceneError;
 /// assert_eq!(PRESSURE.nearest(document.scene(), &bolt)?, Some((wheel, 2.4)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("property", "user data", "userData", "TDF_Attribute"))]
 pub struct Attribute<T> {
     key: &'static str,
     kind: PhantomData<fn() -> T>,

@@ -30,7 +30,6 @@ use crate::scene::{Selection, SelectionHistory};
 /// ```
 #[derive(Debug)]
 #[must_use = "a gesture is cancelled unless it is ended"]
-#[doc(alias = "drag", alias = "coalesce", alias = "interactive edit")]
 pub struct Gesture(Arc<()>);
 
 pub(super) struct OpenGesture {

@@ -50,7 +50,6 @@ pub use storage::{Recovery, copy_access};
 /// assert_eq!(copy.scene().node(copy.scene().root())?.name(), "Saloon");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias = "TDocStd_Document", alias = "OCAF")]
 pub struct Document {
     id: DocumentId,
     pub(crate) scene: Scene,

@@ -34,7 +34,6 @@ use crate::sync::lock;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-#[doc(alias = "replication", alias = "change stream")]
 pub struct Feed {
     outbox: Arc<Mutex<Outbox>>,
     position: ChainPosition,

@@ -9,7 +9,6 @@ use crate::model::NodeId;
 
 /// The coordinate system in which a transform is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[doc(alias("coordinate system"))]
 pub enum Space {
     /// The coordinate system of the instance's own node, as it is currently placed.
     Local,

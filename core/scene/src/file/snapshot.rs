@@ -15,7 +15,6 @@ use crate::scene::{Scene, Selection};
 /// The same document always gives the same bytes. Writing a snapshot does not affect the document, so an untitled
 /// document stays untitled and a modified document stays modified.
 #[derive(Clone)]
-#[doc(alias = "checkpoint", alias = "backup", alias = "serialize")]
 pub struct Snapshot {
     pub(crate) id: DocumentId,
     pub(crate) unit: Option<Unit>,

@@ -3,7 +3,6 @@
 /// Steps beyond the limit are dropped: first the redo steps that are farthest from the current state, and then the
 /// oldest undo steps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[doc(alias = "undo limit", alias = "SetUndoLimit")]
 pub struct HistoryLimit {
     steps: usize,
     bytes: usize,

@@ -16,7 +16,6 @@ pub struct StepId(Stamp);
 
 /// An undo step: one transaction or gesture in a document's history.
 #[derive(Debug, Clone)]
-#[doc(alias = "undo step", alias = "delta", alias = "TDF_Delta")]
 pub struct Step {
     id: StepId,
     pub(crate) name: Arc<str>,

@@ -34,7 +34,6 @@ pub use target::{Holder, Target};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-#[doc(alias("occurrence", "SoPath", "XCAFPrs_DocumentNode", "XCAFDoc_AssemblyItemId"))]
 pub struct Instance(Arc<InstanceData>);
 
 struct InstanceData {

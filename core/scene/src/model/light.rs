@@ -5,7 +5,6 @@ use pleach_geometry::{Color, GeometryError};
 /// A light source at the origin of its node. Directional and spot lights shine along −z.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-#[doc(alias("SoLight", "V3d_Light"))]
 pub struct Light {
     /// The type of light.
     pub kind: LightKind,

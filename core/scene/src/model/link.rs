@@ -5,7 +5,6 @@ use super::look::Look;
 
 /// A component: one placement of a child node in a group, with a transform. A link's parent and child never change.
 #[derive(Debug, Clone, PartialEq)]
-#[doc(alias("component", "placement", "TopLoc_Location", "NAUO", "SoTransform"))]
 pub struct Link {
     pub(crate) parent: NodeId,
     pub(crate) child: NodeId,
@@ -29,7 +28,6 @@ static DEFAULT_PROPERTIES: LinkProperties =
 /// role.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
-#[doc(alias("purpose", "PMI"))]
 pub enum Role {
     /// Part of the product.
     #[default]

@@ -4,7 +4,6 @@ use super::ids::MaterialId;
 /// [`Scene::look`](crate::Scene::look) gives the effective look of an instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(alias("display attributes", "style", "visibility", "XCAFPrs_Style", "Prs3d_Drawer"))]
 pub struct Look {
     /// Whether the object is shown. A hidden object is still counted and measured, but is not drawn or picked.
     pub visible: bool,
@@ -20,7 +19,6 @@ pub struct Look {
 /// An override cannot show what a link or a node hides. It can only show what the override of a group further in hides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
-#[doc(alias("instance style", "SHUO"))]
 pub struct Override {
     /// Whether the instance is shown.
     pub visible: Option<bool>,

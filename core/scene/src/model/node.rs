@@ -8,7 +8,6 @@ use super::look::Look;
 
 /// The definition of a group, a part, a camera or a light. [`Link`](crate::Link)s may place a node any number of times.
 #[derive(Debug, Clone, PartialEq)]
-#[doc(alias("prototype", "product", "assembly", "TDF_Label", "SoNode", "Object3D"))]
 pub struct Node {
     pub(crate) name: String,
     pub(crate) content: Content,
@@ -31,7 +30,6 @@ pub enum Content {
 
 /// One mesh of a part, with its material.
 #[derive(Debug, Clone, PartialEq)]
-#[doc(alias("solid", "primitive", "SoShape"))]
 pub struct Body {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) material: Option<MaterialId>,

@@ -3,7 +3,6 @@ use pleach_geometry::Camera;
 /// A named camera that is saved in the document.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[doc(alias("named view", "viewpoint", "bookmark"))]
 pub struct SavedView {
     /// The display name.
     pub name: String,

@@ -2,7 +2,6 @@ use super::link::{Link, Role};
 
 /// A filter by layer and role. A query enters only the links that pass, and leaves out all that lies below the others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[doc(alias("layer filter", "layers", "XCAFDoc_LayerTool"))]
 pub struct Subset {
     layers: u64,
     roles: u8,

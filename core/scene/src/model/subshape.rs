@@ -19,7 +19,6 @@ use super::node::Node;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-#[doc(alias("face", "edge", "vertex", "TopoDS_Face", "TopoDS_Edge", "TopoDS_Vertex"))]
 pub struct Subshape {
     /// The index of the body in the part.
     pub body: usize,

@@ -5,7 +5,6 @@ use pleach_geometry::glam::{DMat3, DVec3};
 /// The unit of length of a scene's coordinates. `Display` writes its symbol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[doc(alias("units", "length unit", "UnitsMethods_LengthUnit"))]
 pub enum Unit {
     /// `mm`
     Millimeter,

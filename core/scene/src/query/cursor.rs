@@ -28,7 +28,6 @@ use crate::scene::{PathWriter, Scene};
 /// assert_eq!(bolts.len(), 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("traverse", "iterator", "TopExp_Explorer", "SoCallbackAction"))]
 pub struct Cursor<'a> {
     traversal: Traversal<'a>,
     /// The path from the start down to the current instance.

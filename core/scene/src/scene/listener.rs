@@ -24,7 +24,6 @@ const MAX_BACKLOG: usize = 1 << 18;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
-#[doc(alias("observer", "sensor", "notification", "SoNodeSensor"))]
 pub struct Listener {
     /// The root instance identifies the scene.
     subscription: Option<(Instance, Arc<Inbox>)>,

@@ -48,7 +48,6 @@ pub(crate) use selection::{SelectionHistory, SelectionTracker};
 /// assert_eq!(scene.world_transform(&scene.find("/Pin[2]")?)?.translation.x, 15.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("scene graph", "XCAFDoc_ShapeTool", "SoSeparator"))]
 pub struct Scene {
     pub(crate) graph: Graph,
     pub(crate) ids: IdSource,

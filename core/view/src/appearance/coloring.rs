@@ -20,7 +20,6 @@ type PaletteFn = dyn Fn(&Value) -> Option<Color> + Send + Sync;
 /// Colour by attribute: colours parts by an attribute of their nodes, links or instances. The deepest holder of the
 /// attribute on a part's path decides, and a part with none is grey. At most about a million instances may have the
 /// attribute.
-#[doc(alias("colormap", "color by attribute"))]
 #[derive(Clone)]
 pub struct Coloring {
     key: Arc<str>,

@@ -28,7 +28,6 @@ pub use proxy_geometry::{StandIn, StandIns};
 /// assert!(!view.lens().shows(&car, &car.find("/Rear axle")?));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("isolation", "isolate", "ghosting"))]
 #[derive(Debug, Clone, Default)]
 pub struct Appearance {
     isolated: Option<Arc<[Instance]>>,

@@ -17,7 +17,6 @@ const MAX_DEPTH_BIAS: f64 = 3.0;
 ///
 /// A stand-in is hidden, ghosted, highlighted and picked with that instance, and can be snapped to. Its hits have no
 /// element and no subshape. Clip planes do not cut it.
-#[doc(alias("proxy", "proxy geometry", "section cap"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct StandIn {
@@ -37,7 +36,6 @@ pub struct StandIn {
 /// ones are seen and picked.
 ///
 /// Cloning is cheap. A list is equal only to its clones.
-#[doc(alias = "proxy geometry")]
 #[derive(Debug, Clone, Default)]
 pub struct StandIns(Arc<Shared>);
 

@@ -16,7 +16,6 @@ const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 16;
 /// The cost of an echo depends on the number of listed instances, however much lies below them, and the echo follows
 /// their edits by itself. A part that several of the instances contain is drawn once. Hidden and dead instances are not
 /// drawn.
-#[doc(alias("highlight", "outline", "Prs3d_Drawer"))]
 #[derive(Debug)]
 pub struct Echo {
     pub(crate) batches: Vec<(InstanceRanges, EchoKind)>,

@@ -18,7 +18,6 @@ pub enum Corner {
 
 /// A square viewport in a corner of the picture, as for a view cube or an axis triad. It shows what lies within a
 /// distance of 1 from its own origin, in orthographic projection and from the camera's direction.
-#[doc(alias = "corner viewport")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Inset {

@@ -66,7 +66,6 @@ pub use watch::Watch;
 /// assert!(view.frame(&pleach::Scene::new())?.draws().count() > 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("overlay", "tool", "AIS_InteractiveObject"))]
 pub trait Augmentation: Any + Send {
     /// Brings the segments up to date. The view calls it before each frame in which the augmentation is visible.
     ///

@@ -37,7 +37,6 @@ static UNIT_DISC: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 /// ones, and all sizes are in pixels.
 ///
 /// Keep the old segment until the new one is finished: text that both have is then not rendered again.
-#[doc(alias("HUD", "2D overlay"))]
 #[derive(Debug)]
 #[must_use = "it shows nothing until it is finished"]
 pub struct Painter<'a> {

@@ -25,7 +25,6 @@ use crate::appearance::StandIns;
 /// segment.echoes.push(Echo::edges([car.find("/Front axle")?], red));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("overlay", "overlay geometry", "Prs3d_Presentation"))]
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Segment {
@@ -46,7 +45,6 @@ pub struct Segment {
 }
 
 /// How a [`Segment`] is combined with the view's scene.
-#[doc(alias("Graphic3d_ZLayerId", "SoAnnotation"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Placement {

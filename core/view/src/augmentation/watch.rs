@@ -4,7 +4,6 @@ use super::update::Update;
 
 /// A change detector: remembers what an augmentation's segments were built from, so that the augmentation rebuilds them
 /// only when that changes.
-#[doc(alias = "change detector")]
 #[derive(Debug)]
 pub struct Watch<T>(Option<T>);
 

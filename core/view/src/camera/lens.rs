@@ -30,7 +30,6 @@ const CLIP_TOLERANCE_PIXELS: f64 = 0.01;
 /// assert!(lens.project(hit.point).is_some_and(|point| point.pixel.distance(lens.center()) < 0.01));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("viewport", "picker", "raycaster", "SoRayPickAction", "SelectMgr_ViewerSelector"))]
 #[derive(Debug, Clone)]
 pub struct Lens {
     camera: Camera,

@@ -22,7 +22,6 @@ pub struct DisplayStyle {
 }
 
 /// What a view draws of each part. Lines and points are drawn in all modes.
-#[doc(alias("draw style", "SoDrawStyle", "AIS_DisplayMode"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum DisplayMode {

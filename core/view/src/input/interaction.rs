@@ -12,7 +12,6 @@ use super::signal::Press;
 ///
 /// An interaction is stored as the node's attribute `pleach:interaction`, so it is undone, copied and saved with the
 /// node.
-#[doc(alias("event handler", "SoEventCallback"))]
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

@@ -15,7 +15,6 @@ use crate::error::{ViewError, require};
 /// pleach::View::new([800, 600]).set_detail(thirty_a_second)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("lod", "level of detail", "frame budget", "screen-space error"))]
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Detail {

@@ -29,7 +29,6 @@ pub(crate) use zoom_to_fit::zoom_to_fit;
 /// View::new([800, 600]).set_navigation(Navigation::default().with_orbit(Orbit::Arcball).with_pivot(Pivot::Pointer))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("OrbitControls", "camera controls", "AIS_ViewController"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Navigation {
@@ -54,7 +53,6 @@ pub struct Navigation {
 }
 
 /// How a drag orbits.
-#[doc(alias("trackball", "TrackballControls", "ArcballControls"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Orbit {

@@ -3,7 +3,6 @@ use pleach_geometry::glam::DVec3;
 use pleach_scene::UpAxis;
 
 /// A standard view orientation: a side from which to look at a model.
-#[doc(alias("view orientation", "V3d_TypeOfOrientation"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum StandardView {

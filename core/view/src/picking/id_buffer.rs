@@ -20,7 +20,6 @@ use crate::error::ViewError;
 /// An ID-buffer pick, which a renderer makes by drawing ids in place of colours. It is exact to the frame's pixels.
 ///
 /// The pick holds all that it needs, so it can go to the thread that draws, and the scene may change meanwhile.
-#[doc(alias("ID buffer", "GPU picking"))]
 #[derive(Debug)]
 #[must_use = "nothing is picked until it is started"]
 pub struct IdPick {

@@ -6,7 +6,6 @@ use pleach_scene::{LinkId, RayOptions, Subset};
 use crate::error::{ViewError, require};
 
 /// The filter and tolerance of picking: what a pick by pixel or by region looks for.
-#[doc(alias("selection filter", "pick filter"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct PickOptions {
@@ -29,7 +28,6 @@ pub struct PickOptions {
 }
 
 /// Whether a region must touch or enclose an item to select it. Geometry that is clipped away is no part of the item.
-#[doc(alias("crossing selection", "window selection"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Containment {
     /// Any part of the item is in the region: crossing selection.

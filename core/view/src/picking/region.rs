@@ -22,7 +22,6 @@ const MAX_BANDS: usize = 256;
 /// assert_eq!(view.lens().instances_in(&car, &all, &through)?.len() as u64, car.counts(car.root())?.placed_parts);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("lasso", "marquee"))]
 #[derive(Debug, Clone, PartialEq)]
 pub struct Region {
     shape: Shape,

@@ -20,7 +20,6 @@ use crate::view::View;
 /// The pointer belongs to the last drawn view that lies under it. The pointer passes through a view only where the view
 /// has a translucent background and nothing to hit. A view keeps the pointer while a button is held, and keys go to the
 /// view that had the pointer last.
-#[doc(alias("viewports", "split view"))]
 #[derive(Debug)]
 pub struct ViewStack {
     size: UVec2,

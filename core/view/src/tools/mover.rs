@@ -11,7 +11,6 @@ use crate::picking::{PickOptions, Snap, SnapKind};
 /// A tool that moves the selection when a selected part is dragged. It draws nothing itself.
 ///
 /// A drag is one undo step named "Move". Each pose is computed from the first, so nothing drifts.
-#[doc(alias = "DragControls")]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Mover {

@@ -20,7 +20,6 @@ const SELECTION_MODES: [(&str, SelectionMode); 3] = [
 
 /// The selection settings of a view: selection by click, box and lasso. The view's [`Bindings`](crate::Bindings) say
 /// with which input.
-#[doc(alias("box selection", "lasso selection", "SoExtSelection", "SelectionBox"))]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Selector {
@@ -34,7 +33,6 @@ pub struct Selector {
 }
 
 /// The rubber band: the outline that a drag draws to select.
-#[doc(alias("rubber band", "marquee"))]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Band {

@@ -13,7 +13,6 @@ use crate::picking::{PickOptions, Picker, Snap, SnapKind};
 /// let snapping = pleach::Snapping::default().with_grid(5.0).with_scale(0.25);
 /// assert_eq!((snapping.snap_length(13.0), snapping.snap_scale(1.3)), (15.0, 1.25));
 /// ```
-#[doc(alias = "object snap")]
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Snapping {

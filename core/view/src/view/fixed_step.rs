@@ -16,7 +16,6 @@ pub(crate) const MAX_TICK_TIME: Duration = Duration::from_millis(250);
 /// assert_eq!(clock.interpolation(), 0.5);
 /// # Ok::<(), pleach_view::ViewError>(())
 /// ```
-#[doc(alias = "fixed timestep")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FixedStep {
     step: Duration,

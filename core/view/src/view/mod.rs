@@ -52,7 +52,6 @@ use ticks::TickState;
 /// assert!(frame.size == view.size() && !view.needs_frame(document.scene()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias("viewer", "viewport", "V3d_View"))]
 #[derive(Debug)]
 pub struct View {
     lens: Lens,

@@ -3,7 +3,6 @@ use pleach_frame::Rect;
 
 /// The host's image that [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in) blits a picture into: the first
 /// level and layer of a 2D image with one sample.
-#[doc(alias("swapchain image", "external image"))]
 #[derive(Debug, Clone, Copy)]
 pub struct HostImage {
     pub(crate) image: vk::Image,

@@ -2,7 +2,6 @@
 
 /// The kind of a B-rep subshape: face, edge or vertex.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-#[doc(alias = "TopAbs_ShapeEnum")]
 pub enum SubshapeKind {
     /// A face.
     Face,
@@ -14,7 +13,6 @@ pub enum SubshapeKind {
 
 /// A B-rep edge of the solid that a mesh approximates.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[doc(alias("TopoDS_Edge", "Poly_PolygonOnTriangulation"))]
 pub struct Edge {
     /// The edge's id, chosen by the application and unique among the mesh's edges.
     pub id: u64,
@@ -24,7 +22,6 @@ pub struct Edge {
 
 /// A B-rep vertex of the solid that a mesh approximates: a corner, where edges end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[doc(alias = "TopoDS_Vertex")]
 pub struct Vertex {
     /// The vertex's id, chosen by the application and unique among the mesh's vertices.
     pub id: u64,
@@ -39,7 +36,6 @@ pub struct Vertex {
 /// than 30°, and traced vertices are the ends of edges. Their ids come from the mesh's indices, so the ids are
 /// stable while the indices and the creases are unchanged.
 #[derive(Debug)]
-#[doc(alias("feature edges", "TopExp_Explorer"))]
 pub struct Subshapes {
     /// The id of each triangle's face.
     pub(crate) faces: Vec<Option<u64>>,

@@ -44,7 +44,6 @@ const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-#[doc(alias = "autosave", alias = "crash recovery", alias = "journal", alias = "write-ahead log")]
 pub struct Recovery {
     pub(crate) storage: Arc<dyn Storage>,
     /// `None` selects the default folder.

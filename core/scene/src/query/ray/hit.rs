@@ -15,7 +15,6 @@ use crate::model::Subshape;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[doc(alias("intersection", "SoPickedPoint"))]
 pub struct Hit {
     /// The instance of the part that was hit.
     pub instance: Instance,

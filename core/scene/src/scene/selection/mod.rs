@@ -34,7 +34,6 @@ pub(crate) use tracker::SelectionTracker;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
-#[doc(alias("selection set", "AIS_Selection", "SoSelection"))]
 pub struct Selection {
     items: Arc<LinkedHashMap<Instance, SubshapeSet, FxBuildHasher>>,
     active: Option<Instance>,

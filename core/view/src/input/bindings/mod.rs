@@ -57,7 +57,6 @@ pub struct Binding {
 /// bindings.bind(actions::ORBIT, Binding::new(Button::Middle).with_modifiers(Modifiers::SHIFT));
 /// assert_eq!(bindings.of(actions::ORBIT).len(), 1);
 /// ```
-#[doc(alias("keymap", "input map", "shortcuts"))]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bindings(BTreeMap<String, Vec<Binding>>);
 

@@ -1,0 +1,18 @@
+//! What a [`Frame`](crate::Frame) is made of, for those who write a [`Renderer`](crate::Renderer) or build frames
+//! without a [`View`](crate::View).
+
+pub use pleach_frame::Rect;
+pub use pleach_geometry::TextureLevel;
+
+#[doc(alias("transparency", "Graphic3d_RenderTransparentMethod", "SoTransparencyType"))]
+pub use pleach_frame::Blending;
+#[doc(alias("depth test", "depthTest", "SoDepthBuffer"))]
+pub use pleach_frame::DepthPolicy;
+#[doc(alias("draw call", "InstancedMesh"))]
+pub use pleach_frame::Draw;
+#[doc(alias("render pass", "Graphic3d_ZLayerSettings"))]
+pub use pleach_frame::Pass;
+#[doc(alias("instance buffer", "InstancedMesh"))]
+pub use pleach_geometry::Block;
+#[doc(alias = "cache key")]
+pub use pleach_geometry::Stamp;

@@ -1,0 +1,3 @@
+//! The attributes that importers set and exporters write, so that they outlast a conversion.
+
+pub use pleach_scene::metadata::{AUTHOR, COPYRIGHT, LICENSE, PART_NUMBER};
