@@ -1,5 +1,5 @@
 use pleach_geometry::glam::Vec3;
-use pleach_geometry::{Color, GeometryError};
+use pleach_geometry::{Color, GeometryError, require};
 
 /// The lights of a pass, given in view space so that they move with the camera.
 ///
@@ -70,9 +70,6 @@ impl Lighting {
     /// Checks the number of lights and their values. Views and renderers call this on the lighting that they are given.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), GeometryError> {
-        let require = |holds: bool, what, expected| {
-            if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }) }
-        };
         let Self { lights, lamps, sky, ground } = self;
         require(lights.len() + lamps.len() <= Self::MAX_LIGHTS, "the number of lights", "at most 8")?;
         let beams = || lamps.iter().filter_map(|lamp| lamp.beam);

@@ -69,10 +69,12 @@ pub(crate) fn require_finite(finite: bool, what: &'static str) -> Result<(), Geo
     if finite { Ok(()) } else { Err(GeometryError::NotFinite { what }) }
 }
 
-pub(crate) fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), GeometryError> {
+/// An [`OutOfRange`](GeometryError::OutOfRange) error, unless the condition holds.
+pub fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), GeometryError> {
     if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }) }
 }
 
-pub(crate) fn require_positive(value: f64, what: &'static str) -> Result<(), GeometryError> {
+/// An [`OutOfRange`](GeometryError::OutOfRange) error, unless the value is positive and finite.
+pub fn require_positive(value: f64, what: &'static str) -> Result<(), GeometryError> {
     require(value > 0.0 && value.is_finite(), what, "positive and finite")
 }

@@ -19,7 +19,7 @@ pub use glam;
 
 pub use block::Block;
 pub use camera::{Camera, Frustum, Projection, ScreenSpaceError};
-pub use error::GeometryError;
+pub use error::{GeometryError, require, require_positive};
 pub use material::{AlphaMode, Color, Filter, Material, Sampler, Texture, TextureLevel, Wrap};
 pub use mesh::{
     CREASE_COSINE, Edge, Face, Impostor, LineKind, Mesh, MeshBuilder, MeshHit, OnMissingLod, PickElement,

@@ -72,7 +72,7 @@ fn noun(kind: SubshapeKind) -> &'static str {
 }
 
 pub(crate) fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), NurbsError> {
-    if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }.into()) }
+    Ok(pleach_geometry::require(holds, what, expected)?)
 }
 
 pub(crate) fn require_length(what: &'static str, expected: usize, found: usize) -> Result<(), NurbsError> {

@@ -37,11 +37,11 @@ pub enum ViewError {
 }
 
 pub(crate) fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), ViewError> {
-    if holds { Ok(()) } else { Err(GeometryError::OutOfRange { what, expected }.into()) }
+    Ok(pleach_geometry::require(holds, what, expected)?)
 }
 
 pub(crate) fn require_positive(value: f64, what: &'static str) -> Result<(), ViewError> {
-    require(value > 0.0 && value.is_finite(), what, "positive and finite")
+    Ok(pleach_geometry::require_positive(value, what)?)
 }
 
 pub(crate) fn require_scale_factor(value: f64, what: &'static str) -> Result<(), ViewError> {
