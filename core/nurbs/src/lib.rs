@@ -14,7 +14,7 @@ mod vectors;
 pub use brep::{Brep, EdgeUse};
 pub use error::{Defect, NurbsError};
 pub use geometry::{Curve, Knots, Surface, cost_of};
-pub use tessellation::{Tessellation, TessellationProgress, Tolerance, tessellate_metered};
+pub use tessellation::{Tessellation, TessellationProgress, Tolerance, tessellate_with_progress};
 
 #[cfg(test)]
 mod tests;

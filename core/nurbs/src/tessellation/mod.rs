@@ -81,12 +81,12 @@ impl Brep {
     /// [`Tessellation::defects`]. The only error is that all faces together need more than 30 million points.
     #[doc(alias("triangulate", "BRepMesh_IncrementalMesh"))]
     pub fn tessellate(&self, tolerance: Tolerance) -> Result<Tessellation, NurbsError> {
-        tessellate_metered(self, tolerance, &TessellationProgress::default())
+        tessellate_with_progress(self, tolerance, &TessellationProgress::default())
     }
 }
 
 /// [`Brep::tessellate`] on the current thread pool, with a `progress` that other tessellations may share.
-pub fn tessellate_metered(
+pub fn tessellate_with_progress(
     brep: &Brep,
     tolerance: Tolerance,
     progress: &TessellationProgress,

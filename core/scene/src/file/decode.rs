@@ -273,10 +273,10 @@ fn link(stored: v1::Link<'_>) -> Link {
     let mut link =
         Link::new(NodeId(stored.parent), NodeId(stored.child), DAffine3::from_cols_array(&stored.transform));
     link.look = look(stored.look);
-    link.change_properties(|labels| {
-        labels.name = stored.name.into();
-        labels.layers = stored.layers;
-        labels.role = role;
+    link.change_properties(|properties| {
+        properties.name = stored.name.into();
+        properties.layers = stored.layers;
+        properties.role = role;
     });
     link
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Face, Mesh, MeshBuilder, Topology, choose_origin, enclosed_volume};
-use pleach_nurbs::{TessellationProgress, Tolerance, tessellate_metered};
+use pleach_nurbs::{TessellationProgress, Tolerance, tessellate_with_progress};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -35,15 +35,19 @@ pub(crate) fn mesh_all(
 ) -> Result<Vec<MeshedBody>, ReadError> {
     // Use a separate thread pool, since the caller may be blocking the threads of the global pool.
     let pool = rayon::ThreadPoolBuilder::new().build().map_err(ReadError::too_large)?;
-    let meter = &TessellationProgress::default();
+    let tessellation_progress = &TessellationProgress::default();
     let faces = bodies.iter().map(|body| body.face_colors.len()).sum();
     pool.in_place_scope(|scope| {
         let (sender, receiver) = channel();
         scope.spawn(move |_| {
-            _ = sender.send(bodies.into_par_iter().map(|body| mesh(body, tolerance, meter)).collect())
+            _ = sender.send(
+                bodies.into_par_iter().map(|body| mesh(body, tolerance, tessellation_progress)).collect(),
+            )
         });
         loop {
-            progress.report(meter.faces_done(), faces).inspect_err(|_| meter.stop())?;
+            progress
+                .report(tessellation_progress.faces_done(), faces)
+                .inspect_err(|_| tessellation_progress.stop())?;
             match receiver.recv_timeout(Duration::from_millis(50)) {
                 Err(RecvTimeoutError::Timeout) => progress.poll(),
                 // The sender is dropped early only in a panic, which the scope propagates.
@@ -53,8 +57,12 @@ pub(crate) fn mesh_all(
     })
 }
 
-fn mesh(body: Body, tolerance: Tolerance, meter: &TessellationProgress) -> Result<MeshedBody, ReadError> {
-    let tessellation = tessellate_metered(&body.brep, tolerance, meter)?;
+fn mesh(
+    body: Body,
+    tolerance: Tolerance,
+    tessellation_progress: &TessellationProgress,
+) -> Result<MeshedBody, ReadError> {
+    let tessellation = tessellate_with_progress(&body.brep, tolerance, tessellation_progress)?;
     let mut meshes = tessellation.meshes_by(|face| body.face_colors[&face]);
     let mut failed_faces = body.face_errors.clone();
     let (rough_faces, failed): (Vec<_>, Vec<_>) =
