@@ -3,7 +3,9 @@
 //! All are plain values or immutable, and belong to no scene. [`MeshBuilder`] takes a modelling kernel's triangles
 //! together with its ids of faces, edges and vertices.
 
-pub use pleach_geometry::{Filter, GeometryError, MeshBuilder, Projection, Ray, Sampler, Wrap};
+pub use pleach_geometry::{
+    EdgeGeometry, FaceGeometry, Filter, GeometryError, MeshBuilder, Projection, Ray, Sampler, Wrap,
+};
 
 #[doc(alias("bounding box", "Box3", "Bnd_Box", "SbBox3d"))]
 pub use pleach_geometry::Aabb;
@@ -19,8 +21,16 @@ pub use pleach_geometry::Collider;
 pub use pleach_geometry::Color;
 #[doc(alias("TopoDS_Edge", "Poly_PolygonOnTriangulation"))]
 pub use pleach_geometry::Edge;
+#[doc(alias("curve type", "GeomAbs_CurveType"))]
+pub use pleach_geometry::EdgeShape;
+#[doc(alias("B-rep", "solid"))]
+pub use pleach_geometry::ExactGeometry;
 #[doc(alias = "TopoDS_Face")]
 pub use pleach_geometry::Face;
+#[doc(alias("surface type", "GeomAbs_SurfaceType"))]
+pub use pleach_geometry::FaceShape;
+#[doc(alias("GProp_GProps", "inertia", "centre of gravity"))]
+pub use pleach_geometry::MassProperties;
 #[doc(alias("PBR", "MeshStandardMaterial", "XCAFDoc_VisMaterial", "SoMaterial"))]
 pub use pleach_geometry::Material;
 #[doc(alias("BufferGeometry", "Poly_Triangulation", "SoIndexedFaceSet"))]

@@ -29,6 +29,10 @@ struct EmbeddingExamples;
 #[doc = include_str!("../docs/formats.md")]
 struct FormatExamples;
 
+#[cfg(feature = "step")]
+#[doc = include_str!("../docs/solids.md")]
+struct SolidExamples;
+
 #[cfg(feature = "nurbs")]
 #[doc = include_str!("../docs/surfaces.md")]
 struct SurfaceExamples;

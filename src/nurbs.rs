@@ -1,6 +1,8 @@
 //! Curves and surfaces, and meshes of the solids that they bound.
 
-pub use pleach_nurbs::{Defect, NurbsError};
+#[cfg(feature = "step")]
+pub use pleach_exchange::{RemeshError, refinements};
+pub use pleach_nurbs::{Defect, NurbsError, remesh};
 
 #[doc(alias("boundary representation", "TopoDS_Shape", "TopoDS_Solid"))]
 pub use pleach_nurbs::Brep;

@@ -16,6 +16,7 @@ use crate::common::style::SHADOW;
 
 /// The radius of an angle's arc, in pixels.
 const ARC_RADIUS: f64 = 42.0;
+const BROKEN_COLOR: u32 = 0xff5c5c;
 /// A second click at the same place within this time adds no point.
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 
@@ -46,7 +47,8 @@ pub struct Measure {
     segment: [Segment; 1],
 }
 
-type RedrawKey = (Vec<Vec<DVec3>>, Option<Lens>, Color, TextStyle);
+/// Each list of points comes with whether it is broken.
+type RedrawKey = (Vec<(Vec<DVec3>, bool)>, Option<Lens>, Color, TextStyle);
 
 /// The quantity that a [`Measure`] measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,10 +71,15 @@ pub enum Measurement {
 }
 
 impl Measurement {
-    /// The distance in the scene's unit, or the angle in radians. `None` while one of the instances is deleted, or a
-    /// leg of the angle has no length.
+    /// The distance in the scene's unit, or the angle in radians. `None` while one of the instances is deleted, the
+    /// measurement is broken, or a leg of the angle has no length.
     pub fn value(&self, scene: &Scene) -> Option<f64> {
         value_of(&self.anchors().iter().map(|anchor| anchor.position(scene)).collect::<Option<Vec<_>>>()?)
+    }
+
+    /// Whether one of the anchors [is broken](Anchor::is_broken). The tool then draws the word "broken" for the value.
+    pub fn is_broken(&self, scene: &Scene) -> bool {
+        self.anchors().iter().any(|anchor| anchor.is_broken(scene))
     }
 
     /// The measured points.
@@ -104,7 +111,7 @@ impl Measure {
         self.points.clear();
     }
 
-    fn draw(&self, painter: &mut Painter<'_>, update: &Update<'_>, points: &[DVec3]) {
+    fn draw(&self, painter: &mut Painter<'_>, update: &Update<'_>, points: &[DVec3], is_broken: bool) {
         let lens = update.lens;
         let pixel = |point: DVec3| Some(update.lens.project(point)?.pixel);
         let mut lines: Vec<_> =
@@ -130,7 +137,9 @@ impl Measure {
             }
             _ => None,
         };
-        for (color, extra_width) in [(SHADOW, 2.0), (self.color, 0.0)] {
+        for (color, extra_width) in
+            [(SHADOW, 2.0), (if is_broken { Color::hex(BROKEN_COLOR) } else { self.color }, 0.0)]
+        {
             for line in &lines {
                 painter.line(line.iter().copied(), color, 1.5 + extra_width);
             }
@@ -139,7 +148,7 @@ impl Measure {
             }
         }
         if let Some((at, text)) = label {
-            painter.text(&text, at, [0.5; 2], &self.text);
+            painter.text(if is_broken { "broken" } else { &text }, at, [0.5; 2], &self.text);
         }
     }
 }
@@ -173,19 +182,20 @@ impl Augmentation for Measure {
         let positions_of = |anchors: &[Anchor]| {
             anchors.iter().map(|anchor| anchor.visible_position(update)).collect::<Option<Vec<_>>>()
         };
-        let mut point_lists: Vec<_> =
-            self.measurements.iter().filter_map(|measurement| positions_of(measurement.anchors())).collect();
+        let located =
+            |each: &Measurement| Some((positions_of(each.anchors())?, each.is_broken(update.scene)));
+        let mut point_lists: Vec<_> = self.measurements.iter().filter_map(located).collect();
         if let Some(mut unfinished) = positions_of(&self.points).filter(|points| !points.is_empty()) {
             unfinished.extend(
                 self.snap().map(|snap| snap.hit.point).filter(|next| unfinished.last() != Some(next)),
             );
-            point_lists.push(unfinished);
+            point_lists.push((unfinished, false));
         }
         let lens = Some(update.lens.clone()).filter(|_| !point_lists.is_empty());
         if self.watch.has_changed(update, (point_lists.clone(), lens, self.color, self.text)) {
             let mut painter = Painter::new(update);
-            for points in &point_lists {
-                self.draw(&mut painter, update, points);
+            for (points, is_broken) in &point_lists {
+                self.draw(&mut painter, update, points, *is_broken);
             }
             self.segment = [painter.finish()?];
         }

@@ -12,4 +12,5 @@ mod picking;
 mod rules;
 mod sample_car;
 mod scenes;
+mod solids;
 mod view;

@@ -1,29 +1,61 @@
-use pleach_geometry::SubshapeKind;
+use std::sync::Arc;
+
 use pleach_geometry::glam::DVec3;
+use pleach_geometry::{Mesh, SubshapeKind};
 use pleach_scene::{Hit, Instance, Scene, SceneError, Subshape};
 
+use super::attachment::Attachment;
+
 /// A point attached to one instance. The anchor follows the instance when it moves, also through reparenting and undo.
+///
+/// An anchor that was made [at a hit](Self::at) or [on a subshape](Self::on) also follows its face, edge or vertex through a regeneration. If the
+/// new mesh lacks that subshape, the anchor is [broken](Self::is_broken).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Anchor {
     instance: Instance,
     point: DVec3,
-    /// The anchor stays on this vertex for as long as the part has it.
-    vertex: Option<Subshape>,
+    /// The subshape that the point lies on, and the mesh that the point was taken from.
+    support: Option<(Subshape, Arc<Mesh>, Attachment)>,
 }
 
 impl Anchor {
     /// An anchor at a point in the local coordinates of the instance's node.
     pub fn new(instance: Instance, point: DVec3) -> Self {
-        Self { instance, point, vertex: None }
+        Self { instance, point, support: None }
     }
 
-    /// An anchor at the point of a hit. If the hit is a vertex, the anchor follows that vertex too.
+    /// An anchor at the point of a hit, on the vertex, edge or face that was hit.
     pub fn at(scene: &Scene, hit: &Hit) -> Result<Self, SceneError> {
         let world = scene.world_transform(&hit.instance)?;
         let point = world.matrix3.inverse() * (hit.point - world.translation);
-        let vertex = hit.subshape.filter(|subshape| subshape.kind == SubshapeKind::Vertex);
-        let anchor = Self { instance: hit.instance.clone(), point, vertex };
+        let part = scene.node(hit.instance.node())?;
+        let support = || {
+            let body = part.bodies().get(hit.body)?;
+            let mesh = body.mesh()?;
+            let face = || {
+                Some(Subshape {
+                    body: body.id(),
+                    kind: SubshapeKind::Face,
+                    id: mesh.subshapes().face_of(hit.element?)?,
+                })
+            };
+            let subshape = hit.subshape.or_else(face)?;
+            Some((subshape, mesh.clone(), Attachment::new(mesh, subshape, point)?))
+        };
+        let anchor = Self { instance: hit.instance.clone(), point, support: support() };
         point.is_finite().then_some(anchor).ok_or(SceneError::Flattened(hit.instance.node()))
+    }
+
+    /// An anchor on a vertex, an edge or a face of a part, close to a point in the local coordinates of the part.
+    pub fn on(scene: &Scene, part: Instance, subshape: Subshape, near: DVec3) -> Result<Self, SceneError> {
+        let body = scene.node(part.node())?.body(subshape.body);
+        let locate = || {
+            let mesh = body?.mesh()?;
+            let attachment = Attachment::new(mesh, subshape, near)?;
+            Some((attachment.point_on(mesh, subshape.id)?, (subshape, mesh.clone(), attachment)))
+        };
+        let (point, support) = locate().ok_or(SceneError::UnknownSubshape { part: part.node(), subshape })?;
+        Ok(Self { instance: part, point, support: Some(support) })
     }
 
     /// The instance that the anchor was created with.
@@ -31,27 +63,38 @@ impl Anchor {
         &self.instance
     }
 
-    /// The position in world coordinates, or `None` if the instance has been deleted.
+    /// The position in world coordinates, or `None` if the instance has been deleted or the anchor is broken.
     pub fn position(&self, scene: &Scene) -> Option<DVec3> {
-        let instance = scene.follow(&self.instance).ok()?;
-        let vertex_position = |Subshape { body, id, .. }| {
-            let mesh = scene.node(instance.node()).ok()?.bodies().get(body)?.mesh()?;
-            let subshapes = mesh.subshapes();
-            let is_here = |point: DVec3| point.distance(self.point) <= mesh.bounds().sphere().radius * 1e-6;
-            let point = mesh.position(subshapes.vertex(id)?.index)?;
-            // The id of a traced vertex is only an index, so another mesh of the same shape may give it to another
-            // corner.
-            let is_renumbered =
-                || subshapes.vertices().iter().filter_map(|vertex| mesh.position(vertex.index)).any(is_here);
-            (is_here(point) || !mesh.listed_vertices().is_empty() || !is_renumbered()).then_some(point)
-        };
-        let point = self.vertex.and_then(vertex_position).unwrap_or(self.point);
-        Some(scene.world_transform(&instance).ok()?.transform_point3(point)).filter(|point| point.is_finite())
+        self.locate(scene).filter(|&(_, is_broken)| !is_broken).map(|(point, _)| point)
     }
 
-    /// The position, or `None` if the view hides the instance.
+    /// Whether the instance is there, but has lost the face, edge or vertex that the anchor was on.
+    pub fn is_broken(&self, scene: &Scene) -> bool {
+        self.locate(scene).is_some_and(|(_, is_broken)| is_broken)
+    }
+
+    /// The position, or `None` if the view hides the instance. A broken anchor stays where it was made.
     pub(crate) fn visible_position(&self, update: &pleach_view::Update<'_>) -> Option<DVec3> {
         let instance = update.scene.follow(&self.instance).ok()?;
-        self.position(update.scene).filter(|_| update.lens.shows(update.scene, &instance))
+        self.locate(update.scene)
+            .filter(|_| update.lens.shows(update.scene, &instance))
+            .map(|(point, _)| point)
+    }
+
+    /// The position in world coordinates, and whether the anchor is broken.
+    fn locate(&self, scene: &Scene) -> Option<(DVec3, bool)> {
+        let instance = scene.follow(&self.instance).ok()?;
+        let part = scene.node(instance.node()).ok()?;
+        let followed = self.support.as_ref().map_or(Some(self.point), |(subshape, original, attachment)| {
+            let mesh = part.body(subshape.body)?.mesh()?;
+            // Traced ids say little about another mesh, but a new mesh of the same shape still has the point.
+            let has_listed_id = mesh.lists(subshape.kind) && original.lists(subshape.kind);
+            if mesh == original || (!has_listed_id && attachment.is_on_any(mesh, self.point)) {
+                return Some(self.point);
+            }
+            attachment.point_on(mesh, subshape.id).filter(|_| mesh.shares_ids_with(original, subshape.kind))
+        });
+        let point = scene.world_transform(&instance).ok()?.transform_point3(followed.unwrap_or(self.point));
+        point.is_finite().then_some((point, followed.is_none()))
     }
 }

@@ -98,14 +98,19 @@ impl Augmentation for Labels {
                 .filter(|projected| projected.is_visible)
         };
         let mut shown: Vec<_> =
-            self.labels.iter().filter_map(|label| Some((project_label(label)?, &label.text))).collect();
+            self.labels.iter().filter_map(|label| Some((project_label(label)?, label))).collect();
         shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
         shown.truncate(MAX_LABELS);
 
         let mut painter = Painter::new(update);
         let offset = self.offset;
         let align = if offset.x == 0.0 { 0.5 } else { f64::from(offset.x < 0.0) };
-        for (projected, text) in shown.into_iter().rev() {
+        for (projected, label) in shown.into_iter().rev() {
+            let text = &if label.anchor.is_broken(update.scene) {
+                format!("{} (broken)", label.text)
+            } else {
+                label.text.clone()
+            };
             if offset != DVec2::ZERO {
                 for (color, extra_width) in [(SHADOW, 1.5), (self.text.color, 0.0)] {
                     painter.line([projected.pixel, projected.pixel + offset], color, 1.0 + extra_width);

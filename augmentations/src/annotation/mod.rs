@@ -1,5 +1,6 @@
 //! Text that is attached to instances.
 
 pub(crate) mod anchor;
+mod attachment;
 pub(crate) mod labels;
 pub(crate) mod tooltips;

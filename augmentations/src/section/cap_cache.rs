@@ -51,7 +51,11 @@ impl CapCache {
                 cursor.skip_children();
                 continue;
             };
-            let meshes: Vec<_> = cursor.node().bodies().iter().filter_map(|body| body.mesh()).collect();
+            let shown = cursor
+                .node()
+                .visible_bodies()
+                .filter_map(|(index, body)| Some((index, lens.finest(body.mesh()?))));
+            let (indices, meshes): (Vec<_>, Vec<_>) = shown.unzip();
             if meshes.is_empty() {
                 continue;
             }
@@ -66,7 +70,9 @@ impl CapCache {
                 for (mesh, material) in [(surface, None), (outline, outline_material.clone())] {
                     let Some(mesh) = mesh else { continue };
                     stand_ins
-                        .push_mut(StandIn::new(cursor.instance(), mesh.clone(), world).with_body(*body))
+                        .push_mut(
+                            StandIn::new(cursor.instance(), mesh.clone(), world).with_body(indices[*body]),
+                        )
                         .material = material;
                 }
             }

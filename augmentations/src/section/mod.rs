@@ -5,7 +5,7 @@ mod caps;
 mod polylines;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
-use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Topology};
+use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Stamp, Topology};
 use pleach_scene::Scene;
 use pleach_view::{
     Appearance, Augmentation, AugmentationError, Context, Response, Segment, Signal, Snap, Snapping,
@@ -18,6 +18,8 @@ use crate::manipulators::handles::{
 use cap_cache::CapCache;
 
 const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)];
+
+type CapsKey = (Plane, Vec<Plane>, Option<Color>, Appearance, Option<Stamp>);
 
 /// A clipping plane for a section view. It cuts away everything behind the plane, and closes the cut solids with caps
 /// in their own colours.
@@ -54,7 +56,7 @@ pub struct Section {
     /// The plane as it was when a handle was grabbed.
     initial_plane: Option<Plane>,
     cap_cache: CapCache,
-    caps_watch: Watch<(Plane, Vec<Plane>, Option<Color>, Appearance)>,
+    caps_watch: Watch<CapsKey>,
     border_watch: Watch<Option<([DVec3; 4], Color)>>,
     handles_watch: Watch<RedrawKey>,
     /// One segment each for the caps, the border and the handles.
@@ -125,7 +127,13 @@ impl Augmentation for Section {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let others: Vec<_> =
             update.lens.clip_planes().iter().copied().filter(|other| *other != self.plane).collect();
-        let key = (self.plane, others.clone(), self.outline_color, update.lens.appearance().clone());
+        let key = (
+            self.plane,
+            others.clone(),
+            self.outline_color,
+            update.lens.appearance().clone(),
+            update.lens.fine_meshes_stamp(),
+        );
         if self.caps_watch.has_changed(update, key) || update.changes.affect_geometry() {
             let stand_ins = self.cap_cache.update(update, self.plane, &others, self.outline_color)?;
             // Most edits leave the caps unchanged, and picking then keeps its caches.

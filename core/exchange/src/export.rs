@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pleach_scene::Scene;
+use pleach_scene::{Refinement, Scene};
 
 use crate::file_format::Format;
 use crate::progress::Progress;
@@ -55,7 +55,8 @@ pub fn export_with(
         })?;
         let progress = Progress::new(options.on_progress.clone());
         let mut job = ExportJob { files: OutputFiles::new(path), warnings: Warnings::default(), progress };
-        writer(&ExportModel::new(scene, options, &mut job.warnings)?, &mut job)?;
+        let refinements = refinements(scene, options, &job.progress)?;
+        writer(&ExportModel::new(scene, options, refinements, &mut job.warnings)?, &mut job)?;
         if options.is_strict
             && let [loss] = job.warnings.first(1)
         {
@@ -66,4 +67,24 @@ pub fn export_with(
         Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() })
     };
     write().map_err(|error: WriteError| error.in_file(path))
+}
+
+/// The meshes at the tolerance of the options, if they have one.
+#[cfg_attr(not(feature = "step"), expect(unused_variables, reason = "only STEP brings a tessellator"))]
+fn refinements(
+    scene: &Scene,
+    options: &ExportOptions,
+    progress: &Progress,
+) -> Result<Vec<Refinement>, WriteError> {
+    #[cfg(feature = "step")]
+    if let Some(tolerance) = options.tolerance {
+        const MESHING_END: f64 = 0.8;
+        progress.begin_phase(0.0..MESHING_END);
+        let made = crate::remeshing::refinements_with_progress(scene, tolerance, |done, all| {
+            Ok(progress.report(done, all)?)
+        });
+        progress.begin_phase(MESHING_END..1.0);
+        return made;
+    }
+    Ok(Vec::new())
 }

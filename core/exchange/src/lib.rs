@@ -22,8 +22,11 @@ mod export;
 mod file_format;
 mod formats;
 mod import;
+mod product_data;
 mod progress;
 mod reader;
+#[cfg(feature = "step")]
+mod remeshing;
 mod warnings;
 mod writer;
 
@@ -31,4 +34,6 @@ pub use export::{Exported, export, export_with};
 pub use file_format::Format;
 pub use import::{Imported, import, import_bytes, import_with};
 pub use reader::{ImportError, ImportErrorKind, ImportOptions};
+#[cfg(feature = "step")]
+pub use remeshing::{RemeshError, refinements};
 pub use writer::{ExportError, ExportErrorKind, ExportOptions};

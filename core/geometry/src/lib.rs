@@ -8,6 +8,7 @@
 mod block;
 mod camera;
 mod error;
+mod exact;
 mod material;
 mod mesh;
 mod packed;
@@ -20,14 +21,18 @@ pub use glam;
 pub use block::Block;
 pub use camera::{Camera, Frustum, Projection, ScreenSpaceError};
 pub use error::{GeometryError, require, require_positive};
+pub use exact::{
+    EdgeGeometry, EdgeShape, ExactGeometry, FaceGeometry, FaceShape, FitTolerance, MassProperties, Moments,
+    SurfaceSample, fit_curve, fit_surface,
+};
 pub use material::{AlphaMode, Color, Filter, Material, Sampler, Texture, TextureLevel, Wrap};
 pub use mesh::{
     CREASE_COSINE, Edge, Face, Impostor, LineKind, Mesh, MeshBuilder, MeshHit, OnMissingLod, PickElement,
     PickElementKind, PickElements, ShellTriangle, Shells, SubshapeKind, Subshapes, Topology, Vertex, Welder,
-    build_with_progress, choose_origin, enclosed_volume, impostor, impostor_mesh, intersect_mesh, is_drawn,
-    is_patch, passes_alpha_test, patches, simplified, submesh, volume_of_closed_sets,
+    build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes, impostor,
+    impostor_mesh, intersect_mesh, is_drawn, is_patch, passes_alpha_test, patches, simplified, submesh,
 };
-pub use packed::{Digest, Packed};
+pub use packed::{Digest, Packed, Unpacker};
 pub use spatial::{
     Aabb, Bounds, Collider, ColliderShape, LocalRay, Plane, Ray, Sphere, affine, bvh, intersect_collider,
 };

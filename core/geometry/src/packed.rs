@@ -1,7 +1,7 @@
 //! Serialisation of bulk data to the bytes that `docs/file-format.md` specifies, and content hashes of those bytes.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use bytemuck::Pod;
 use twox_hash::XxHash3_128;
@@ -26,9 +26,6 @@ pub trait Packed {
     /// The serialised bytes, in chunks so that large arrays need no copy.
     fn chunks(&self) -> Vec<Cow<'_, [u8]>>;
 
-    /// Deserialises a value from its concatenated [`chunks`](Self::chunks).
-    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError>;
-
     /// The cache for [`digest`](Self::digest).
     fn known_digest(&self) -> &OnceLock<Digest>;
 
@@ -48,14 +45,17 @@ pub trait Packed {
 }
 
 /// The bytes that are still to be read.
-pub(crate) struct Unpacker<'a>(pub(crate) &'a [u8]);
+#[derive(Debug)]
+pub struct Unpacker<'a>(pub &'a [u8]);
 
 impl<'a> Unpacker<'a> {
-    pub(crate) fn read<T: Pod>(&mut self) -> Result<T, GeometryError> {
+    /// Reads one value.
+    pub fn read<T: Pod>(&mut self) -> Result<T, GeometryError> {
         self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
-    pub(crate) fn read_array<T: Pod>(&mut self, count: u32) -> Result<Vec<T>, GeometryError> {
+    /// Reads this many values. A false count costs no memory.
+    pub fn read_array<T: Pod>(&mut self, count: u32) -> Result<Vec<T>, GeometryError> {
         self.take(size_of::<T>().saturating_mul(count as usize)).map(bytemuck::pod_collect_to_vec)
     }
 

@@ -27,6 +27,14 @@ pub enum NurbsError {
         /// The unknown id.
         id: u64,
     },
+    /// A face that was meshed before cannot be meshed at another tolerance.
+    #[error("face {id} cannot be meshed at this tolerance: {defect}")]
+    DefectiveFace {
+        /// The face's id.
+        id: u64,
+        /// The cause.
+        defect: Defect,
+    },
     /// The tolerance needs more points than the limit allows.
     #[error("the tolerance asks for more than {limit} points")]
     TooManyPoints {

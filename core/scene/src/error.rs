@@ -1,6 +1,6 @@
 use pleach_geometry::GeometryError;
 
-use crate::model::{LinkId, MaterialId, NodeId, SavedViewId, Subshape};
+use crate::model::{BodyId, LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
 /// The reason why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -19,12 +19,20 @@ pub enum SceneError {
     #[error("{0} is not in the scene")]
     UnknownSavedView(SavedViewId),
     /// The part has no body with this index.
-    #[error("{part} has no body {body}")]
+    #[error("{part} has no body with the index {body}")]
     UnknownBody {
         /// The part.
         part: NodeId,
         /// The index.
         body: usize,
+    },
+    /// The body was removed, or the part never had it.
+    #[error("{part} has no body with the id {body}")]
+    UnknownBodyId {
+        /// The part.
+        part: NodeId,
+        /// The id.
+        body: BodyId,
     },
     /// The part has no such face, edge or vertex.
     #[error("{part} has no {subshape}")]
@@ -54,8 +62,10 @@ pub enum SceneError {
     /// The group of a [`Target::Within`](crate::Target::Within) is not an ancestor of the target's instance.
     #[error("{0} is not on the way to the instance")]
     NotOnTheWay(NodeId),
-    /// The target is the document, a material or a saved view, and those have no look.
-    #[error("only nodes, links and instances have a look")]
+    /// The target lacks the setting: only nodes, links and instances have a whole look.
+    #[error(
+        "only nodes, links and instances have a look; a body has a visibility and a material, and a face a material"
+    )]
     HasNoLook,
     /// The edit would move or remove the root, or make it a child. The root has no link.
     #[error("the root cannot be moved, removed or made a child")]
@@ -111,6 +121,17 @@ pub enum SceneError {
         /// The name of the query.
         what: &'static str,
     },
+    /// A mass was asked for, but a solid has no [density](crate::metadata::DENSITY), or one that is not a number.
+    #[error("the part {name:?} has no density")]
+    NoDensity {
+        /// The part.
+        part: NodeId,
+        /// The part's name.
+        name: String,
+    },
+    /// A mass was asked for, but the scene has no unit of length.
+    #[error("the scene has no unit of length, so its volumes have no mass")]
+    NoUnit,
     /// The key of an attribute has no namespace, or is too long.
     #[error("the attribute key {0:?} must have the form \"namespace:name\", in at most 255 bytes")]
     InvalidKey(String),

@@ -29,8 +29,9 @@ pub use graph::{Change, ChangeKind, Counts};
 pub use history::{HistoryLimit, Step, StepId};
 pub use instance::{Holder, Instance, Instances, LinkPath, Redirect, Target};
 pub use model::{
-    Body, Content, DocumentId, Light, LightKind, Link, LinkId, Look, MaterialId, Node, NodeId, Override,
-    Role, SavedView, SavedViewId, Subset, Subshape, Unit, UpAxis, format_length, format_number,
+    Body, BodyId, Content, DocumentId, FaceGroup, Light, LightKind, Link, LinkId, Look, MaterialId, Node,
+    NodeId, Override, Role, SavedView, SavedViewId, Subset, Subshape, Unit, UpAxis, format_length,
+    format_number,
 };
 pub use query::{Cursor, Hit, PlacedPart, RayOptions};
 pub use query::{pick_tree, resolved};

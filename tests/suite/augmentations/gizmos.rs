@@ -396,7 +396,7 @@ fn the_host_can_constrain_or_refuse_a_drag() {
 }
 
 #[test]
-fn selected_vertices_move_alone() {
+fn a_selected_vertex_moves_its_part_unless_the_gizmo_deforms() {
     let (mut host, child) = under_a_parent(-2.0);
     let mesh = |host: &TestHost| host.scene().node(child.node()).unwrap().bodies()[0].mesh().unwrap().clone();
     let first = mesh(&host);
@@ -405,6 +405,11 @@ fn selected_vertices_move_alone() {
     let subshape = Subshape { body: 0, kind: SubshapeKind::Vertex, id: vertex.id };
     host.document.selection_mut().set_subshapes([(child.clone(), subshape)]).unwrap();
     let id = host.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
+    host.drag_handle(id, Handle::Arrow(0), [20.0, 0.0]);
+    assert!(mesh(&host) == first && host.pose_of(&child) != world);
+    host.document.undo();
+
+    host.get_mut(id).deforms = true;
     let corner = world.transform_point3(first.position(vertex.index).unwrap());
     assert_near(host.gizmo_position(id), corner);
 

@@ -12,19 +12,24 @@ pub(super) fn all(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(below).filter(|path| Format::of(path).is_some_and(Format::can_import)).collect()
 }
 
+/// The models in the folders that `PLEACH_MODELS` and `PLEACH_SOLIDS` name.
+pub(super) fn listed() -> Vec<PathBuf> {
+    let folders = ["PLEACH_MODELS", "PLEACH_SOLIDS"].into_iter().filter_map(std::env::var_os);
+    folders.flat_map(|folder| all(Path::new(&folder))).collect()
+}
+
 #[test]
 fn the_stand_comes_back_from_every_format() {
-    assert_come_back(&super::other_programs::folder());
+    assert_come_back(all(&super::other_programs::folder()));
 }
 
 #[test]
 #[ignore = "it needs the folder of real models that PLEACH_MODELS names"]
 fn real_models_come_back_from_every_format() {
-    assert_come_back(Path::new(&std::env::var_os("PLEACH_MODELS").unwrap()));
+    assert_come_back(listed());
 }
 
-fn assert_come_back(models: &Path) {
-    let models = all(models);
+fn assert_come_back(models: Vec<PathBuf>) {
     let folder = tempfile::tempdir().unwrap();
     assert!(!models.is_empty());
     let measures = |triangles: Vec<[DVec3; 3]>| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Mesh, SubshapeKind};
-use pleach_scene::{Edit, Instance, Scene, SceneError, Scope, Space, Subshape};
+use pleach_scene::{BodyId, Edit, Instance, Scene, SceneError, Scope, Space, Subshape};
 use pleach_view::Lens;
 use rustc_hash::FxHashSet;
 
@@ -27,11 +27,11 @@ struct DeformedBody {
 }
 
 impl DragSet {
-    pub(super) fn new(scene: &Scene, lens: &Lens, scope: Scope) -> Self {
+    pub(super) fn new(scene: &Scene, lens: &Lens, scope: Scope, deforms: bool) -> Self {
         let items = Vec::from_iter(movable_items(scene, lens).cloned());
         let selection = scene.selection();
         let (with_subshapes, without_subshapes): (Vec<_>, Vec<_>) =
-            items.iter().partition(|item| selection.subshapes(item).next().is_some());
+            items.iter().partition(|item| deforms && selection.subshapes(item).next().is_some());
         let with_transform =
             |item: &&Instance| Some(((*item).clone(), scene.link(item.link()?).ok()?.transform()));
         let mut bodies = Vec::new();
@@ -99,8 +99,10 @@ pub(super) fn subshape_vertices<'a>(
     for Subshape { body, kind, id } in subshapes {
         by_body.entry(body).or_default().insert((kind, id));
     }
-    let vertices_of = |(body, wanted): (usize, BTreeSet<(SubshapeKind, u64)>)| {
-        let mesh = scene.node(part.node()).ok()?.bodies().get(body)?.mesh()?;
+    let vertices_of = |(body, wanted): (BodyId, BTreeSet<(SubshapeKind, u64)>)| {
+        let node = scene.node(part.node()).ok()?;
+        let body = node.body_index(body)?;
+        let mesh = node.bodies()[body].mesh()?;
         let all = mesh.subshapes();
         let mut indices = BTreeSet::new();
         for &(kind, id) in &wanted {

@@ -49,6 +49,9 @@ pub struct Gizmo {
     pub snapping: Snapping,
     /// The style of the handles.
     pub style: HandleStyle,
+    /// Whether dragging selected faces, edges or vertices moves just those, which deforms the mesh and drops its exact
+    /// geometry. By default the whole part moves.
+    pub deforms: bool,
     /// Whether the gizmo is drawn.
     pub is_visible: bool,
     review: Option<Box<ReviewFn>>,
@@ -134,6 +137,7 @@ impl Gizmo {
             axes: [true; 3],
             snapping: Snapping::default(),
             style: HandleStyle::default(),
+            deforms: false,
             is_visible: true,
             review: None,
             handles: HandleState::default(),
@@ -224,7 +228,7 @@ impl Gizmo {
                     Motion::Rotation { .. } => "Rotate",
                     Motion::Scale(_) => "Scale",
                 };
-                let drag_set = DragSet::new(context.document.scene(), context.lens, self.scope);
+                let drag_set = DragSet::new(context.document.scene(), context.lens, self.scope, self.deforms);
                 none.insert((drag_set, context.document.begin_gesture(name)?, DAffine3::IDENTITY))
             }
         };

@@ -51,6 +51,8 @@ impl Format {
 
     pub(crate) fn writer(self) -> Option<WriteFn> {
         match self {
+            #[cfg(feature = "step")]
+            Self::Step => Some(step::write),
             #[cfg(feature = "gltf")]
             Self::Gltf => Some(gltf::write_text),
             #[cfg(feature = "gltf")]

@@ -23,6 +23,8 @@ pub enum ExportErrorKind {
     Unsupported,
     /// The scene exceeds the export's budget of instances or triangles, or a limit of the format.
     TooLarge,
+    /// The exact geometry of a part is damaged, or cannot be meshed at the tolerance.
+    Geometry,
     /// The export would give a warning, and the options are [strict](crate::ExportOptions::with_strict).
     Lossy,
     /// The progress callback cancelled the export.
@@ -53,6 +55,10 @@ impl WriteError {
         Self { kind: ExportErrorKind::TooLarge, message: message.to_string() }
     }
 
+    pub(crate) fn geometry(message: impl ToString) -> Self {
+        Self { kind: ExportErrorKind::Geometry, message: message.to_string() }
+    }
+
     pub(crate) fn in_file(self, path: &Path) -> ExportError {
         ExportError { path: path.to_owned(), error: self }
     }
@@ -68,6 +74,13 @@ impl From<SceneError> for WriteError {
     /// Queries on a whole scene fail only by exceeding a budget or by overflow.
     fn from(error: SceneError) -> Self {
         Self::too_large(error)
+    }
+}
+
+#[cfg(feature = "step")]
+impl From<crate::remeshing::RemeshError> for WriteError {
+    fn from(error: crate::remeshing::RemeshError) -> Self {
+        Self::geometry(error)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The scene as writers see it.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
@@ -8,9 +9,10 @@ use pleach_geometry::{Material, Mesh};
 use pleach_scene::materials::material_or_default;
 use pleach_scene::metadata::{NOTICES, PART_NUMBER};
 use pleach_scene::resolved::{Child, Variant, resolve};
-use pleach_scene::{Attribute, MaterialId, Scene, Target, Unit, UpAxis};
+use pleach_scene::{Attribute, Body, FaceGroup, MaterialId, Refinement, Scene, Target, Unit, UpAxis};
 
 use super::{ExportOptions, WriteError};
+use crate::product_data::ProductData;
 use crate::warnings::Warnings;
 
 /// A scene with its overrides applied and hidden instances removed. A variant is a node under one set of overrides.
@@ -21,6 +23,8 @@ pub(crate) struct ExportModel<'a> {
     pub(crate) variants: Vec<Variant<'a>>,
     /// The counts of each variant.
     pub(crate) counts: Vec<Counts>,
+    bodies: Vec<Vec<Body>>,
+    face_groups: Vec<OnceCell<Vec<FaceGroup>>>,
 }
 
 /// The totals of a variant's expanded subtree, itself included. Counts saturate.
@@ -48,6 +52,8 @@ pub(crate) enum Convention {
     Slicers,
     /// z up, and a unit that the file names, though slicers cope only with millimetres.
     ThreeMf,
+    /// z up, and any unit, which the file names.
+    Step,
     /// Metres with y up.
     Gltf,
 }
@@ -64,6 +70,7 @@ impl<'a> ExportModel<'a> {
     pub(crate) fn new(
         scene: &'a Scene,
         options: &'a ExportOptions,
+        refinements: Vec<Refinement>,
         warnings: &mut Warnings,
     ) -> Result<Self, WriteError> {
         scene.bounds(scene.root())?;
@@ -74,7 +81,23 @@ impl<'a> ExportModel<'a> {
         if resolved.has_excluded {
             warnings.add("construction geometry (such as a slicer's modifiers) and annotations, or whatever the subset excludes, are left out");
         }
-        let mut model = Self { scene, options, variants: resolved.variants, counts: Vec::new() };
+        let fine = HashMap::<_, _>::from_iter(
+            refinements.into_iter().map(|each| ((each.part, each.coarse.stamp()), each.fine)),
+        );
+        let bodies_of = |variant: &Variant<'_>| {
+            let refined = |(_, body): (_, &Body)| match body
+                .mesh()
+                .and_then(|mesh| fine.get(&(variant.id, mesh.stamp())))
+            {
+                Some(mesh) => body.clone().with_mesh(mesh.clone()),
+                None => body.clone(),
+            };
+            variant.node.visible_bodies().map(refined).collect()
+        };
+        let bodies = Vec::from_iter(resolved.variants.iter().map(bodies_of));
+        let face_groups = vec![OnceCell::new(); bodies.len()];
+        let mut model =
+            Self { scene, options, variants: resolved.variants, counts: Vec::new(), bodies, face_groups };
         for (index, variant) in model.variants.iter().enumerate() {
             let [triangles, elements] =
                 [Mesh::triangle_count, Mesh::element_count].map(|count| model.sum_over_meshes(index, count));
@@ -101,16 +124,31 @@ impl<'a> ExportModel<'a> {
 
     /// Sums a count over a variant's own meshes, without its children.
     pub(crate) fn sum_over_meshes(&self, variant: usize, count: fn(&Mesh) -> usize) -> u64 {
-        self.bodies(variant).map(|(mesh, _)| count(mesh) as u64).sum()
+        self.bodies(variant).iter().filter_map(Body::mesh).map(|mesh| count(mesh) as u64).sum()
     }
 
-    /// Each mesh of a part, with its effective material.
-    pub(crate) fn bodies(
+    /// The visible bodies of a part, with their own materials.
+    pub(crate) fn bodies(&self, variant: usize) -> &[Body] {
+        &self.bodies[variant]
+    }
+
+    /// The meshes of a part, one for each material of each body, with their effective materials.
+    pub(crate) fn meshes(
         &self,
         variant: usize,
-    ) -> impl Iterator<Item = (&'a Arc<Mesh>, Option<MaterialId>)> + Clone + use<'a> {
-        let Variant { node, material, .. } = self.variants[variant];
-        node.bodies().iter().filter_map(move |body| Some((body.mesh()?, material.or(body.material()))))
+    ) -> impl Iterator<Item = (&Arc<Mesh>, Option<MaterialId>)> + Clone {
+        let groups_of = |body: &Body| match self.variants[variant].material {
+            None => body.face_groups(),
+            material => Vec::from_iter(body.mesh().map(|mesh| FaceGroup { mesh: mesh.clone(), material })),
+        };
+        let groups = self.face_groups[variant]
+            .get_or_init(|| self.bodies(variant).iter().flat_map(groups_of).collect());
+        groups.iter().map(|group| (&group.mesh, group.material))
+    }
+
+    /// The product data that is set on the target itself.
+    pub(crate) fn product_data(&self, target: impl Into<Target>, warnings: &mut Warnings) -> ProductData {
+        ProductData::of(self.scene, target.into(), self.options.has_attributes, warnings)
     }
 
     pub(crate) fn material(&self, id: Option<MaterialId>) -> &'a Material {
@@ -178,6 +216,9 @@ impl<'a> ExportModel<'a> {
                 (asked_unit.or(own_unit.and(Some(Unit::Millimeter))), asked_axis.unwrap_or(UpAxis::Z))
             }
             Convention::ThreeMf => (asked_unit.or(Some(Unit::Millimeter)), UpAxis::Z),
+            Convention::Step => {
+                (asked_unit.or(own_unit).or(Some(Unit::Millimeter)), asked_axis.unwrap_or(UpAxis::Z))
+            }
             Convention::Gltf => (Some(Unit::Meter), UpAxis::Y),
         };
         if asked_unit.is_some_and(|asked| Some(asked) != unit)

@@ -1,6 +1,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+#[cfg(feature = "step")]
+use pleach_nurbs::Tolerance;
 use pleach_scene::{Subset, Unit, UpAxis};
 
 use crate::progress::ProgressCallback;
@@ -14,6 +16,9 @@ pub struct ExportOptions {
     pub(super) up_axis: Option<UpAxis>,
     pub(crate) is_text: bool,
     pub(crate) is_strict: bool,
+    pub(super) has_attributes: bool,
+    #[cfg(feature = "step")]
+    pub(crate) tolerance: Option<Tolerance>,
     pub(super) max_instances: u64,
     pub(super) max_triangles: u64,
     pub(crate) on_progress: Option<ProgressCallback>,
@@ -27,6 +32,9 @@ impl Default for ExportOptions {
             up_axis: None,
             is_text: false,
             is_strict: false,
+            has_attributes: false,
+            #[cfg(feature = "step")]
+            tolerance: None,
             max_instances: 2_000_000,
             max_triangles: 50_000_000,
             on_progress: None,
@@ -41,13 +49,13 @@ impl ExportOptions {
         Self { subset, ..self }
     }
 
-    /// Scales the model to this unit of length. By default STL and 3MF are in millimetres, and OBJ and PLY in the
-    /// scene's unit. glTF is always in metres.
+    /// Scales the model to this unit of length. By default STL and 3MF are in millimetres, and STEP, OBJ and PLY in
+    /// the scene's unit. glTF is always in metres.
     pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
         Self { unit: unit.into(), ..self }
     }
 
-    /// Rotates the model so that this axis is up. By default STL has z up, and OBJ and PLY keep the scene's up axis.
+    /// Rotates the model so that this axis is up. By default STEP and STL have z up, and OBJ and PLY keep the scene's up axis.
     /// glTF always has y up, and 3MF z.
     pub fn with_up_axis(self, up_axis: impl Into<Option<UpAxis>>) -> Self {
         Self { up_axis: up_axis.into(), ..self }
@@ -58,6 +66,19 @@ impl ExportOptions {
     #[doc(alias("ascii"))]
     pub fn with_text(self, is_text: bool) -> Self {
         Self { is_text, ..self }
+    }
+
+    /// Meshes the solids that have a B-rep again, at this tolerance. An absolute tolerance is in the scene's unit. By
+    /// default the scene's own meshes are written.
+    #[cfg(feature = "step")]
+    pub fn with_tolerance(self, tolerance: impl Into<Option<Tolerance>>) -> Self {
+        Self { tolerance: tolerance.into(), ..self }
+    }
+
+    /// Writes the application's own attributes too, as user-defined properties in STEP and as `extras` in glTF. By
+    /// default only the keys of [`metadata`](pleach_scene::metadata) leave the document.
+    pub fn with_attributes(self, has_attributes: bool) -> Self {
+        Self { has_attributes, ..self }
     }
 
     /// Makes an export that would give a warning fail as [`Lossy`](crate::ExportErrorKind::Lossy).

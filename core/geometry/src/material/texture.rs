@@ -158,21 +158,25 @@ impl PartialEq for Texture {
     }
 }
 
-impl Packed for Texture {
-    fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
-        let UVec2 { x, y } = self.image.size;
-        let Sampler { wrap: [u, v], filter } = self.sampler;
-        let header = [x, y, u as u32, v as u32, filter as u32];
-        vec![header.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
-    }
-
-    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
+impl Texture {
+    /// Deserialises and validates the concatenated [`chunks`](Packed::chunks).
+    #[doc(hidden)]
+    pub fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
         let mut unpacker = Unpacker(bytes);
         let [x, y, u, v, filter] = unpacker.read::<[u32; 5]>()?;
         let wrap =
             |code| decode_enum(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
         let filter = decode_enum(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
         Self::new(UVec2 { x, y }, unpacker.0.to_vec(), Sampler { wrap: [wrap(u)?, wrap(v)?], filter })
+    }
+}
+
+impl Packed for Texture {
+    fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
+        let UVec2 { x, y } = self.image.size;
+        let Sampler { wrap: [u, v], filter } = self.sampler;
+        let header = [x, y, u as u32, v as u32, filter as u32];
+        vec![header.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
     }
 
     fn known_digest(&self) -> &OnceLock<Digest> {

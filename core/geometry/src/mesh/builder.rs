@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Edge, Face, Mesh, Topology, Vertex, normals};
 use crate::error::{GeometryError, require, require_finite};
+use crate::exact::ExactGeometry;
 use crate::material::Color;
 use crate::spatial::{Aabb, Bounds, Sphere};
 use crate::stamp::Stamp;
@@ -34,6 +35,7 @@ pub struct MeshBuilder {
     faces: Vec<Face>,
     edges: Vec<Edge>,
     vertices: Vec<Vertex>,
+    exact: Option<Arc<ExactGeometry>>,
     crease_angle: Option<f64>,
 }
 
@@ -71,6 +73,7 @@ impl MeshBuilder {
             faces: Vec::new(),
             edges: Vec::new(),
             vertices: Vec::new(),
+            exact: None,
             crease_angle: None,
         }
     }
@@ -127,6 +130,11 @@ impl MeshBuilder {
         Self { vertices, ..self }
     }
 
+    /// The exact geometry that the mesh approximates. It must describe each of the [`faces`](Self::faces).
+    pub fn exact(self, exact: impl Into<Option<Arc<ExactGeometry>>>) -> Self {
+        Self { exact: exact.into(), ..self }
+    }
+
     /// Validates the arrays and builds the mesh.
     pub fn build(self) -> Result<Arc<Mesh>, GeometryError> {
         build_with_progress(self, |_| Ok(()))
@@ -153,6 +161,7 @@ impl MeshBuilder {
             faces,
             edges,
             vertices,
+            exact,
             crease_angle: _,
         } = self;
         let max_len = offsets.len().max(indices.as_ref().map_or(0, Vec::len));
@@ -197,6 +206,7 @@ impl MeshBuilder {
             faces,
             edges,
             vertices,
+            exact,
             adjacent_faces: Vec::new(),
             is_silhouettes: false,
             impostor_sizes: Vec::new(),
@@ -205,6 +215,9 @@ impl MeshBuilder {
             pick_indices: Default::default(),
             edge_cache: OnceLock::new(),
             area: OnceLock::new(),
+            enclosed: OnceLock::new(),
+            deviation: OnceLock::new(),
+            fitted: OnceLock::new(),
             digest: OnceLock::new(),
         };
         check_faces(&mesh)?;
@@ -280,7 +293,14 @@ fn check_faces(mesh: &Mesh) -> Result<(), GeometryError> {
         }
         previous_end = triangles.end;
     }
-    Ok(())
+    let describes_all = |exact: &Arc<ExactGeometry>| {
+        !mesh.faces.is_empty() && mesh.faces.iter().all(|face| exact.face(face.id).is_some())
+    };
+    require(
+        mesh.exact().is_none_or(describes_all),
+        "a mesh with exact geometry",
+        "given faces that the geometry has",
+    )
 }
 
 fn check_edges_and_vertices(mesh: &Mesh, in_use: &[bool]) -> Result<(), GeometryError> {

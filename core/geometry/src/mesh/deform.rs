@@ -12,7 +12,8 @@ use crate::spatial::affine;
 
 impl Mesh {
     /// A transformed copy of the mesh. A mirroring transform keeps the triangles facing outward. The ids of listed
-    /// faces, edges and vertices are unchanged.
+    /// faces, edges and vertices are unchanged. The copy has no [exact geometry](Self::exact), so place a solid with
+    /// the transform of a link instead.
     ///
     /// ```
     /// use pleach::glam::{DAffine3, DVec3};
@@ -66,7 +67,7 @@ impl Mesh {
     ///
     /// The vertices are given as in [`indices`](Self::indices), so a [`Vertex`](crate::Vertex) by its `index` and
     /// not its `id`. Normals are recomputed around the moved vertices. Creases stay sharp, and all indices and ids
-    /// are unchanged.
+    /// are unchanged. The copy has no [exact geometry](Self::exact).
     pub fn with_moved_vertices(
         &self,
         vertices: impl IntoIterator<Item = u32>,

@@ -12,10 +12,11 @@ mod topology;
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3};
 
+use crate::exact::{ExactGeometry, MassProperties};
 use crate::material::Color;
 use crate::packed::{Digest, Packed};
 use crate::spatial::Bounds;
@@ -25,10 +26,10 @@ pub use builder::{MeshBuilder, build_with_progress, choose_origin};
 pub use edges::LineKind;
 pub use lod::{Impostor, OnMissingLod, impostor, impostor_mesh, is_patch, patches, simplified};
 pub use query::{
-    MeshHit, PickElement, PickElementKind, PickElements, enclosed_volume, intersect_mesh, is_drawn,
-    passes_alpha_test, volume_of_closed_sets,
+    MeshHit, PickElement, PickElementKind, PickElements, closed_sets, enclosed_volume, intersect_mesh,
+    is_drawn, passes_alpha_test,
 };
-pub use submesh::submesh;
+pub use submesh::{face_submeshes, submesh};
 pub use topology::{CREASE_COSINE, Edge, ShellTriangle, Shells, SubshapeKind, Subshapes, Vertex, Welder};
 
 /// The primitive type of a mesh: triangles, lines or points.
@@ -80,6 +81,7 @@ pub struct Mesh {
     faces: Vec<Face>,
     edges: Vec<Edge>,
     vertices: Vec<Vertex>,
+    exact: Option<Arc<ExactGeometry>>,
     /// See [`wings`](Self::wings).
     adjacent_faces: Vec<[Vec3; 2]>,
     is_silhouettes: bool,
@@ -92,6 +94,9 @@ pub struct Mesh {
     pick_indices: [OnceLock<Option<Box<query::PickIndex>>>; 4],
     edge_cache: OnceLock<Box<edges::EdgeCache>>,
     area: OnceLock<f64>,
+    enclosed: OnceLock<Option<Box<MassProperties>>>,
+    deviation: OnceLock<f64>,
+    fitted: OnceLock<Box<query::FittedShapes>>,
     digest: OnceLock<Digest>,
 }
 
@@ -165,6 +170,28 @@ impl Mesh {
     /// The B-rep vertices that the builder was given.
     pub fn listed_vertices(&self) -> &[Vertex] {
         &self.vertices
+    }
+
+    /// The exact geometry that the mesh approximates, if the builder was given any.
+    pub fn exact(&self) -> Option<&Arc<ExactGeometry>> {
+        self.exact.as_ref()
+    }
+
+    /// Whether an id of this kind means the same subshape here as in `other`, a mesh that this one replaces. That
+    /// holds for ids that both meshes list, and for traced ids only while the indices are the same.
+    #[doc(hidden)]
+    pub fn shares_ids_with(&self, other: &Self, kind: SubshapeKind) -> bool {
+        self.lists(kind) == other.lists(kind) && (self.lists(kind) || self.indices == other.indices)
+    }
+
+    /// Whether the subshapes of this kind are listed, and so not traced.
+    #[doc(hidden)]
+    pub fn lists(&self, kind: SubshapeKind) -> bool {
+        match kind {
+            SubshapeKind::Face => !self.faces.is_empty(),
+            SubshapeKind::Edge => !self.edges.is_empty(),
+            SubshapeKind::Vertex => !self.vertices.is_empty(),
+        }
     }
 
     /// The listed face that this triangle belongs to.

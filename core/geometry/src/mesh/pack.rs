@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 
 use super::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex};
 use crate::error::{GeometryError, require};
+use crate::exact::ExactGeometry;
 use crate::material::Color;
 use crate::packed::{Digest, Packed, Unpacker, decode_enum};
 
@@ -15,6 +16,7 @@ const COLORS: u32 = 2;
 const UVS: u32 = 4;
 const EDGES: u32 = 8;
 const VERTICES: u32 = 16;
+const EXACT: u32 = 32;
 
 impl Packed for Mesh {
     fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
@@ -22,7 +24,8 @@ impl Packed for Mesh {
             | self.colors().map_or(0, |_| COLORS)
             | self.uvs().map_or(0, |_| UVS)
             | self.edges.first().map_or(0, |_| EDGES)
-            | self.vertices.first().map_or(0, |_| VERTICES);
+            | self.vertices.first().map_or(0, |_| VERTICES)
+            | self.exact().map_or(0, |_| EXACT);
         let counts = [self.offsets.len(), self.indices.len(), self.faces.len()].map(|count| count as u32);
         let colors: Vec<_> = self.colors.iter().flatten().map(|color| color.to_array()).collect();
         let faces = self
@@ -50,15 +53,39 @@ impl Packed for Mesh {
             pod_collect_to_vec(&colors).into(),
             cast_slice(self.uvs().unwrap_or_default()).into(),
             pod_collect_to_vec(&subshapes).into(),
+            self.exact().map_or(Vec::new(), |exact| exact.digest().0.to_vec()).into(),
         ]
     }
 
-    fn from_chunks(bytes: &[u8]) -> Result<Arc<Self>, GeometryError> {
+    fn known_digest(&self) -> &OnceLock<Digest> {
+        &self.digest
+    }
+
+    fn weight(&self) -> usize {
+        size_of_val(self.offsets())
+            + size_of_val(self.indices())
+            + self.normals().map_or(0, size_of_val)
+            + self.colors().map_or(0, size_of_val)
+            + self.uvs().map_or(0, size_of_val)
+            + size_of_val(self.listed_faces())
+            + self.edges.iter().map(|edge| size_of::<Edge>() + size_of_val(&*edge.indices)).sum::<usize>()
+            + size_of_val(self.listed_vertices())
+    }
+}
+
+impl Mesh {
+    /// Deserialises and validates the concatenated [`chunks`](Packed::chunks). They name any exact geometry by its
+    /// digest, which `find_exact` looks up.
+    #[doc(hidden)]
+    pub fn from_chunks(
+        bytes: &[u8],
+        find_exact: impl FnOnce(Digest) -> Option<Arc<ExactGeometry>>,
+    ) -> Result<Arc<Self>, GeometryError> {
         let mut unpacker = Unpacker(bytes);
         let [topology, flags, vertices, indices, faces] = unpacker.read::<[u32; 5]>()?;
         let topologies = [Topology::Triangles, Topology::Lines, Topology::Points];
         let topology = decode_enum(topology, &topologies, "a mesh's topology")?;
-        require(flags <= NORMALS | COLORS | UVS | EDGES | VERTICES, "a mesh's arrays", "known ones")?;
+        require(flags <= NORMALS | COLORS | UVS | EDGES | VERTICES | EXACT, "a mesh's arrays", "known ones")?;
         let builder = MeshBuilder::from_offsets(topology, unpacker.read()?, unpacker.read_array(vertices)?)
             .indices(unpacker.read_array(indices)?);
 
@@ -79,23 +106,16 @@ impl Packed for Mesh {
         let vertices = read_list(&mut unpacker, has(VERTICES), |unpacker| {
             Ok(Vertex { id: unpacker.read()?, index: unpacker.read()? })
         })?;
+        let exact = has(EXACT).then(|| unpacker.read().map(Digest)).transpose()?.and_then(find_exact);
+        require(has(EXACT) == exact.is_some(), "the exact geometry that a mesh names", "present")?;
         require(unpacker.0.is_empty(), "the length of a mesh", "that of its arrays")?;
-        builder.attributes(normals, colors, uvs).faces(faces).edges(edges).vertices(vertices).build()
-    }
-
-    fn known_digest(&self) -> &OnceLock<Digest> {
-        &self.digest
-    }
-
-    fn weight(&self) -> usize {
-        size_of_val(self.offsets())
-            + size_of_val(self.indices())
-            + self.normals().map_or(0, size_of_val)
-            + self.colors().map_or(0, size_of_val)
-            + self.uvs().map_or(0, size_of_val)
-            + size_of_val(self.listed_faces())
-            + self.edges.iter().map(|edge| size_of::<Edge>() + size_of_val(&*edge.indices)).sum::<usize>()
-            + size_of_val(self.listed_vertices())
+        builder
+            .attributes(normals, colors, uvs)
+            .faces(faces)
+            .edges(edges)
+            .vertices(vertices)
+            .exact(exact)
+            .build()
     }
 }
 

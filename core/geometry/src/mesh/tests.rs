@@ -98,14 +98,14 @@ fn a_packed_mesh_comes_back_equal_and_any_other_length_is_refused() {
         .faces(vec![Face { id: u64::MAX - 1, triangles: 0..1 }]);
     let mesh = mesh.build().unwrap();
     let bytes = mesh.chunks().concat();
-    let unpacked = Mesh::from_chunks(&bytes).unwrap();
+    let unpacked = Mesh::from_chunks(&bytes, |_| None).unwrap();
     assert_eq!(
         (&unpacked, unpacked.listed_faces(), unpacked.digest()),
         (&mesh, mesh.listed_faces(), Digest::of(&bytes))
     );
     assert_ne!(mesh, triangle().build().unwrap());
-    assert!((0..bytes.len()).all(|length| Mesh::from_chunks(&bytes[..length]).is_err()));
-    assert!(Mesh::from_chunks(&[&bytes[..], &[0]].concat()).is_err());
+    assert!((0..bytes.len()).all(|length| Mesh::from_chunks(&bytes[..length], |_| None).is_err()));
+    assert!(Mesh::from_chunks(&[&bytes[..], &[0]].concat(), |_| None).is_err());
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn given_edges_and_vertices_outlast_creasing_moving_and_packing() {
         builder.clone().edges(vec![edge(u64::MAX, &[0, 1, 3])]).vertices(vec![Vertex { id: 9, index: 3 }]);
     let creased = given.creased_normals(0.1).build().unwrap();
     let moved = creased.with_moved_vertices([0], glam::DAffine3::IDENTITY).unwrap();
-    for mesh in [&creased, &Mesh::from_chunks(&moved.chunks().concat()).unwrap()] {
+    for mesh in [&creased, &Mesh::from_chunks(&moved.chunks().concat(), |_| None).unwrap()] {
         let at = |index: &u32| mesh.offsets()[*index as usize];
         assert!(mesh.subshapes().edge(u64::MAX).unwrap().indices.iter().map(at).eq([
             Vec3::ZERO,

@@ -57,6 +57,15 @@ pub(crate) fn adjugate(m: &DMat3) -> (DMat3, f64, bool) {
     (cofactors, determinant, determinant.abs() > sum(m) * sum(&cofactors) * SINGULAR_THICKNESS * 1e-4)
 }
 
+/// The factor by which the map scales every length, if there is one. A rotation gives exactly one, even if it was
+/// rounded to f32.
+pub fn uniform_scale(m: &DMat3) -> Option<f64> {
+    let gram = m.transpose() * *m;
+    let square = gram.x_axis.x;
+    let scale = if (square - 1.0).abs() < 1e-6 { 1.0 } else { square.sqrt() };
+    gram.abs_diff_eq(DMat3::IDENTITY * square, square * 1e-6).then_some(scale)
+}
+
 /// The transform itself, or an invertible approximation if it flattens space onto a plane.
 ///
 /// A flattened part is still drawn, so rays must be able to reach it. A map onto a line or a point leaves

@@ -42,7 +42,9 @@ pub(super) enum CurveKind {
     Conic {
         kind: Conic,
         origin: DVec3,
+        /// As long as the radii.
         axes: [DVec3; 2],
+        radii: [f64; 2],
     },
     Spline {
         knots: Knots,
@@ -56,8 +58,10 @@ pub(super) enum CurveKind {
     },
 }
 
+/// The kind of a conic.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Conic {
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Conic {
     Ellipse,
     Hyperbola,
     Parabola,
@@ -152,6 +156,12 @@ impl Curve {
         self.0.interval
     }
 
+    /// Identifies the data that clones share.
+    #[doc(hidden)]
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn depth(&self) -> usize {
         self.0.depth
     }
@@ -169,13 +179,14 @@ impl Curve {
         Self(Arc::new(CurveData { shape, interval, depth: 0, samples: Vec::new() }))
     }
 
-    fn conic(kind: Conic, frame: DAffine3, radii: [f64; 2]) -> Result<Self, NurbsError> {
+    pub(super) fn conic(kind: Conic, frame: DAffine3, radii: [f64; 2]) -> Result<Self, NurbsError> {
         require_rigid(frame)?;
         radii.into_iter().try_for_each(|radius| require_positive(radius, "a radius"))?;
         let shape = CurveKind::Conic {
             kind,
             origin: frame.translation,
             axes: [frame.x_axis * radii[0], frame.y_axis * radii[1]],
+            radii,
         };
         Ok(Self::analytic(
             shape,
@@ -183,7 +194,7 @@ impl Curve {
         ))
     }
 
-    fn composite(pieces: Vec<(Self, [f64; 2])>) -> Result<Self, NurbsError> {
+    pub(super) fn composite(pieces: Vec<(Self, [f64; 2])>) -> Result<Self, NurbsError> {
         require(!pieces.is_empty(), "a chain", "of at least one curve")?;
         let mut samples = Vec::new();
         for (index, &(ref segment, [from, to])) in pieces.iter().enumerate() {
@@ -252,7 +263,7 @@ impl CurveKind {
     fn evaluate(&self, at: f64) -> [DVec3; 2] {
         match self {
             &Self::Line { origin, direction } => [origin + direction * at, direction],
-            &Self::Conic { kind, origin, axes: [x, y] } => {
+            &Self::Conic { kind, origin, axes: [x, y], .. } => {
                 let [a, b, da, db] = match kind {
                     Conic::Ellipse => {
                         let (sin, cos) = at.sin_cos();

@@ -45,6 +45,16 @@ impl Knots {
         )
     }
 
+    /// The degree.
+    pub fn degree(&self) -> usize {
+        self.degree
+    }
+
+    /// The knots, each repeated by its multiplicity.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
     pub(crate) fn point_count(&self) -> usize {
         self.values.len() - self.degree - 1
     }
@@ -61,6 +71,11 @@ impl Knots {
         );
         samples.dedup();
         samples
+    }
+
+    /// The knots at which the spline's derivative may jump.
+    pub(crate) fn kinks(&self) -> Vec<f64> {
+        self.values.chunk_by(|a, b| a == b).filter(|run| run.len() >= self.degree).map(|run| run[0]).collect()
     }
 
     /// `at` must lie between the ends.

@@ -4,7 +4,7 @@ use pleach_geometry::Aabb;
 use pleach_geometry::glam::DVec3;
 
 use super::curve::{Conic, Curve, CurveKind};
-use crate::vectors::distance_to_segment;
+use crate::vectors::{box_diagonal, distance_to_segment, linspace};
 
 /// How many of the most promising segments are searched. A curve may pass close to a point several times.
 const MAX_CANDIDATES: usize = 6;
@@ -16,7 +16,7 @@ impl Curve {
         let coordinate = |offset: DVec3, axis: DVec3| offset.dot(axis) / axis.length_squared();
         match self.0.shape {
             CurveKind::Line { origin, direction } => coordinate(point - origin, direction),
-            CurveKind::Conic { kind, origin, axes } => {
+            CurveKind::Conic { kind, origin, axes, .. } => {
                 let [x, y] = axes.map(|axis| coordinate(point - origin, axis));
                 match kind {
                     Conic::Ellipse => self.interval().wrap(y.atan2(x)),
@@ -32,6 +32,24 @@ impl Curve {
                 let approaches = closest_approaches(&self.0.samples, offset, MAX_CANDIDATES);
                 approaches.into_iter().min_by(|a, b| a[1].total_cmp(&b[1])).map_or(0.0, |[at, _]| at)
             }
+        }
+    }
+
+    /// The parameters at which an edge between these points starts and ends. On a closed curve they ascend.
+    #[doc(hidden)]
+    pub fn range_between(&self, ends: [DVec3; 2]) -> [f64; 2] {
+        let interval = self.interval();
+        let [from, to] = ends.map(|end| self.parameter_of(end));
+        match interval.period() {
+            Some(period) if ends[0] == ends[1] => [from, from + period],
+            Some(period) => [from, if to > from { to } else { to + period }],
+            // A curve that forms a loop, but whose ends are too far apart for it to count as closed.
+            None if ends[0] == ends[1] && interval.is_bounded() => {
+                let size = box_diagonal(linspace(interval.ends, 8).map(|at| self.point(at)));
+                let is_loop = interval.ends.iter().all(|&at| self.point(at).distance(ends[0]) < size / 8.0);
+                if is_loop { interval.ends } else { [from, to] }
+            }
+            None => [from, to],
         }
     }
 

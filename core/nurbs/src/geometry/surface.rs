@@ -31,12 +31,12 @@ pub struct Surface {
 #[derive(Debug)]
 pub(crate) enum SurfaceKind {
     Plane(DAffine3),
-    /// The axis is a point and a unit direction. A sphere also stores its radius, since it can be rebuilt about any
-    /// axis.
+    /// The axis is a point and a unit direction. An elementary surface also keeps the frame and the sizes that it was
+    /// given.
     Revolution {
         profile: Curve,
         axis: [DVec3; 2],
-        sphere: Option<f64>,
+        elementary: Option<(DAffine3, Elementary)>,
     },
     Extrusion {
         profile: Curve,
@@ -53,6 +53,29 @@ pub(crate) enum SurfaceKind {
     },
 }
 
+/// The sizes of a round elementary surface, as its constructor takes them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[expect(missing_docs, reason = "the constructors document them")]
+pub enum Elementary {
+    Cylinder { radius: f64 },
+    Cone { radius: f64, half_angle: f64 },
+    Sphere { radius: f64 },
+    Torus { radius: f64, tube_radius: f64 },
+}
+
+impl Elementary {
+    pub(crate) fn scaled(self, scale: f64) -> Self {
+        match self {
+            Self::Cylinder { radius } => Self::Cylinder { radius: radius * scale },
+            Self::Cone { radius, half_angle } => Self::Cone { radius: radius * scale, half_angle },
+            Self::Sphere { radius } => Self::Sphere { radius: radius * scale },
+            Self::Torus { radius, tube_radius } => {
+                Self::Torus { radius: radius * scale, tube_radius: tube_radius * scale }
+            }
+        }
+    }
+}
+
 impl Surface {
     /// The frame's xy plane.
     pub fn plane(frame: DAffine3) -> Result<Self, NurbsError> {
@@ -62,38 +85,23 @@ impl Surface {
 
     /// A cylinder. v is the height.
     pub fn cylinder(frame: DAffine3, radius: f64) -> Result<Self, NurbsError> {
-        require_positive(radius, "a radius")?;
-        Self::cone(frame, radius, 0.0)
+        Self::elementary(frame, Elementary::Cylinder { radius })
     }
 
     /// A cone. v is the height. The cone has `radius` at v = 0, and widens upward by `half_angle`, in radians.
     pub fn cone(frame: DAffine3, radius: f64, half_angle: f64) -> Result<Self, NurbsError> {
-        require_rigid(frame)?;
-        require(half_angle.abs() < FRAC_PI_2, "a cone's half angle", "less than a right angle")?;
-        let start = frame.transform_point3(DVec3::X * radius);
-        let side = Curve::line(start, frame.z_axis + frame.x_axis * half_angle.tan())?;
-        Self::revolution(&side, frame.translation, frame.z_axis)
+        Self::elementary(frame, Elementary::Cone { radius, half_angle })
     }
 
     /// A sphere. v is the latitude.
     pub fn sphere(frame: DAffine3, radius: f64) -> Result<Self, NurbsError> {
-        let profile = Curve::circle(meridian(frame, 0.0), radius)?;
-        let kind = SurfaceKind::Revolution {
-            profile,
-            axis: [frame.translation, frame.z_axis],
-            sphere: Some(radius),
-        };
-        Ok(Self::new(kind, [Interval::FULL_TURN, Interval::open([-FRAC_PI_2, FRAC_PI_2])]))
+        Self::elementary(frame, Elementary::Sphere { radius })
     }
 
     /// A torus. v is the angle round the tube, upward from its outer equator. If the tube is so thick that the
     /// torus intersects itself, a face lies on the outer or the inner sheet, whichever its edges are on.
     pub fn torus(frame: DAffine3, ring_radius: f64, tube_radius: f64) -> Result<Self, NurbsError> {
-        Self::revolution(
-            &Curve::circle(meridian(frame, ring_radius), tube_radius)?,
-            frame.translation,
-            frame.z_axis,
-        )
+        Self::elementary(frame, Elementary::Torus { radius: ring_radius, tube_radius })
     }
 
     /// A surface of revolution: a curve revolved about an axis through `origin`. u is the angle, and v is the
@@ -106,7 +114,7 @@ impl Surface {
         let kind = SurfaceKind::Revolution {
             profile: profile.clone(),
             axis: [origin, axis.normalize()],
-            sphere: None,
+            elementary: None,
         };
         Ok(Self::new(kind, [Interval::FULL_TURN, profile.interval()]))
     }
@@ -170,7 +178,21 @@ impl Surface {
         self.intervals
     }
 
-    pub(crate) fn is_reversed(&self) -> bool {
+    /// Identifies the basis surface, which clones share.
+    #[doc(hidden)]
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.kind).addr()
+    }
+
+    /// The distance from the basis surface, along that surface's unreversed normal.
+    #[doc(hidden)]
+    pub fn basis_offset(&self) -> f64 {
+        self.offset
+    }
+
+    /// Whether the front is the back of the basis surface.
+    #[doc(hidden)]
+    pub fn is_reversed(&self) -> bool {
         self.is_reversed
     }
 
@@ -191,6 +213,29 @@ impl Surface {
     /// The basis surface. A point projects to the same parameters on it as on the offset surface.
     pub(crate) fn without_offset(&self) -> Self {
         Self { offset: 0.0, ..self.clone() }
+    }
+
+    pub(super) fn elementary(frame: DAffine3, shape: Elementary) -> Result<Self, NurbsError> {
+        require_rigid(frame)?;
+        let side = |radius: f64, slope: f64| {
+            Curve::line(frame.transform_point3(DVec3::X * radius), frame.z_axis + frame.x_axis * slope)
+        };
+        let profile = match shape {
+            Elementary::Cylinder { radius } => {
+                require_positive(radius, "a radius").and_then(|()| side(radius, 0.0))
+            }
+            Elementary::Cone { radius, half_angle } => {
+                require(half_angle.abs() < FRAC_PI_2, "a cone's half angle", "less than a right angle")?;
+                side(radius, half_angle.tan())
+            }
+            Elementary::Sphere { radius } => Curve::circle(meridian(frame, 0.0), radius),
+            Elementary::Torus { radius, tube_radius } => Curve::circle(meridian(frame, radius), tube_radius),
+        }?;
+        let is_sphere = matches!(shape, Elementary::Sphere { .. });
+        let along = if is_sphere { Interval::open([-FRAC_PI_2, FRAC_PI_2]) } else { profile.interval() };
+        let axis = [frame.translation, frame.z_axis.normalize()];
+        let kind = SurfaceKind::Revolution { profile, axis, elementary: Some((frame, shape)) };
+        Ok(Self::new(kind, [Interval::FULL_TURN, along]))
     }
 
     fn new(kind: SurfaceKind, intervals: [Interval; 2]) -> Self {
@@ -276,6 +321,14 @@ impl Surface {
             }
             _ => ends.to_vec(),
         }
+    }
+
+    /// Values of u or v between which the surface is smooth. On a spline, they are fewer than the samples.
+    pub(crate) fn breakpoints(&self, axis: usize, ends: [f64; 2]) -> Vec<f64> {
+        let SurfaceKind::Spline { knots, .. } = self.kind() else { return self.samples(axis, ends) };
+        let mut breakpoints = self.intervals[axis].samples_within(knots[axis].values(), ends);
+        breakpoints.dedup();
+        breakpoints
     }
 
     /// At a pole, the normal is taken from a point just beside it.

@@ -45,23 +45,26 @@ struct Discretizer<'a> {
     limits: DeviationLimits,
     /// Bends that are shorter than this are noise or corners.
     min_length: f64,
+    min_chord: f64,
     samples: Vec<Sample>,
 }
 
 /// Samples the curves finely, spaces the values so that all chords span equal bending, and adds a value wherever a
 /// chord still deviates too far. Any curve that bends gets at least two chords, so that it encloses an area with a
-/// straight edge.
+/// straight edge. The angular limit asks for no chord shorter than `min_chord`.
 pub(crate) fn discretize(
     initial: &[f64],
     evaluate: &dyn Fn(f64) -> CurvePoints,
     limits: DeviationLimits,
+    min_chord: f64,
     progress: &TessellationProgress,
 ) -> Result<Discretization, Defect> {
     let sample = |&at: &f64| Sample { at, points: evaluate(at), chords_needed: 0.0, is_corner: false };
     let coarse = Vec::from_iter(initial.iter().map(sample));
     let length: f64 = coarse.windows(2).map(|pair| distance(&pair[0].points, &pair[1].points)).sum();
     let min_length = (limits.chordal / 8.0).min(length / 1024.0);
-    let mut discretizer = Discretizer { evaluate, limits, min_length, samples: Vec::new() };
+    let min_chord = min_chord.max(min_length);
+    let mut discretizer = Discretizer { evaluate, limits, min_length, min_chord, samples: Vec::new() };
     for next in coarse {
         discretizer.sample_up_to(next, 0, true)?;
     }
@@ -107,7 +110,7 @@ impl Discretizer<'_> {
                 return self.sample_up_to(next, bisections + 1, is_initial);
             }
             next.chords_needed =
-                next.chords_needed.min(distance(&last.points, &next.points) / self.min_length);
+                next.chords_needed.min(distance(&last.points, &next.points) / self.min_chord);
         }
         self.samples.push(next);
         Ok(())

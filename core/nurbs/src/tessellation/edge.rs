@@ -1,17 +1,22 @@
 //! Discretises an edge into a polyline, which all its faces share.
 
 use pleach_geometry::glam::DVec3;
+use pleach_geometry::{EdgeGeometry, EdgeShape, fit_curve};
 use smallvec::smallvec;
 
 use super::discretize::{CurvePoint, discretize};
 use super::progress::TessellationProgress;
-use super::tolerance::{DeviationLimits, is_detached};
+use super::tolerance::{DeviationLimits, Tolerance, is_detached};
 use crate::brep::Coedge;
 use crate::error::Defect;
-use crate::geometry::Curve;
+use crate::geometry::{Conic, Curve, CurveDefinition};
 use crate::vectors::{box_diagonal, distance_to_segment, linspace};
 
+/// A curve is a line or a circle if it stays within this fraction of its size from one.
+const MAX_RELATIVE_FIT_ERROR: f64 = 1e-5;
+
 /// An edge's points, from its start to its end. A degenerate edge has a single point.
+#[derive(Clone)]
 pub(crate) struct EdgePolyline {
     curve: Curve,
     values: Vec<f64>,
@@ -32,7 +37,7 @@ pub(crate) struct Chord {
 impl EdgePolyline {
     /// A coarse polyline that shows where the edge lies, before the tolerance is known.
     pub(crate) fn coarse(curve: &Curve, ends: [DVec3; 2]) -> Self {
-        let range = range_between(curve, ends);
+        let range = curve.range_between(ends);
         let values = Vec::from_iter(linspace(range, if curve.as_line().is_some() { 1 } else { 16 }));
         let mut coarse =
             Self { curve: curve.clone(), values: Vec::new(), points: ends.to_vec(), gap: 0.0, defect: None };
@@ -85,7 +90,7 @@ impl EdgePolyline {
         };
         let mut values = vec![low];
         for pair in breakpoints.windows(2) {
-            match discretize(&self.curve.samples([pair[0], pair[1]]), &evaluate, limits, progress) {
+            match discretize(&self.curve.samples([pair[0], pair[1]]), &evaluate, limits, 0.0, progress) {
                 Ok(discretization) => values.extend(&discretization.values[1..]),
                 Err(defect) => {
                     self.defect = Some(defect);
@@ -118,6 +123,39 @@ impl EdgePolyline {
         distance_to_segment(self.curve.point(from.midpoint(to)), [from, to].map(|at| self.curve.point(at)))
     }
 
+    /// The point of the curve at a share of one chord. The curve is bent to end at the edge's vertices.
+    pub(crate) fn point_on_chord(&self, index: usize, share: f64) -> DVec3 {
+        let [from, to] = [self.values[index], self.values[index + 1]];
+        let point = self.curve.point(from + (to - from) * share);
+        if index > 0 && index + 2 < self.points.len() {
+            return point;
+        }
+        let [start_gap, end_gap] =
+            [index, index + 1].map(|at| self.points[at] - self.curve.point(self.values[at]));
+        point + start_gap.lerp(end_gap, share)
+    }
+
+    /// The exact shape and length.
+    pub(crate) fn geometry(&self) -> EdgeGeometry {
+        let range @ [from, to] = self.range();
+        let length = self.curve.length_between(range);
+        let [start, end] = self.ends();
+        let shape = match self.curve.definition() {
+            CurveDefinition::Line { .. } => EdgeShape::Line { start, end },
+            CurveDefinition::Conic { kind: Conic::Ellipse, frame, radii: [radius, other] }
+                if radius == other =>
+            {
+                EdgeShape::Circle { center: frame.translation, axis: frame.z_axis, radius }
+            }
+            _ => {
+                let count = 11.max(2 * self.points.len() + 1);
+                let points = Vec::from_iter(linspace([from, to], count).map(|at| self.curve.point(at)));
+                fit_curve(&points, box_diagonal(points.iter().copied()) * MAX_RELATIVE_FIT_ERROR)
+            }
+        };
+        EdgeGeometry::new(shape, length)
+    }
+
     pub(crate) fn ends(&self) -> [DVec3; 2] {
         [self.points[0], self.points[self.points.len() - 1]]
     }
@@ -139,18 +177,18 @@ impl EdgePolyline {
     }
 }
 
-fn range_between(curve: &Curve, ends: [DVec3; 2]) -> [f64; 2] {
-    let interval = curve.interval();
-    let [from, to] = ends.map(|end| curve.parameter_of(end));
-    match interval.period() {
-        Some(period) if ends[0] == ends[1] => [from, from + period],
-        Some(period) => [from, if to > from { to } else { to + period }],
-        // A curve that forms a loop, but whose ends are too far apart for it to count as closed.
-        None if ends[0] == ends[1] && interval.is_bounded() => {
-            let size = box_diagonal(linspace(interval.ends, 8).map(|at| curve.point(at)));
-            let is_loop = interval.ends.iter().all(|&at| curve.point(at).distance(ends[0]) < size / 8.0);
-            if is_loop { interval.ends } else { [from, to] }
+impl Curve {
+    /// Points along the whole curve, within the tolerance. An endless curve has none.
+    #[doc(hidden)]
+    pub fn discretize(&self, tolerance: Tolerance) -> Vec<DVec3> {
+        if !self.interval().is_bounded() {
+            return Vec::new();
         }
-        None => [from, to],
+        let values = Vec::from_iter(linspace(self.interval().ends, 16));
+        let points = Vec::from_iter(values.iter().map(|&at| self.point(at)));
+        let size = box_diagonal(points.iter().copied());
+        let mut polyline = EdgePolyline { curve: self.clone(), values, points, gap: 0.0, defect: None };
+        polyline.refine(&[], tolerance.limits(size), size, &TessellationProgress::default());
+        polyline.points
     }
 }

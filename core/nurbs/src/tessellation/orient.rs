@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::face::FaceMesh;
 
 /// Makes adjacent faces run along their shared edge in opposite directions. The majority keeps its orientation.
-pub(super) fn make_consistent(faces: &mut [(u64, FaceMesh)], edge_count: usize) {
+pub(super) fn make_consistent(faces: &mut [FaceMesh], edge_count: usize) {
     let mut edge_faces = vec![SmallVec::<[(usize, bool); 2]>::new(); edge_count];
-    for (index, (_, face)) in faces.iter().enumerate() {
+    for (index, face) in faces.iter().enumerate() {
         for coedge in &face.coedges {
             edge_faces[coedge.edge].push((index, coedge.is_forward));
         }
@@ -23,7 +23,7 @@ pub(super) fn make_consistent(faces: &mut [(u64, FaceMesh)], edge_count: usize) 
         let mut done = 0;
         while let Some(&face) = reached.get(done) {
             done += 1;
-            for coedge in &faces[face].1.coedges {
+            for coedge in &faces[face].coedges {
                 let [a, b] = edge_faces[coedge.edge][..] else { continue };
                 let other = if a.0 == face { b.0 } else { a.0 };
                 if differs_from_first[other].is_none() {
@@ -35,7 +35,7 @@ pub(super) fn make_consistent(faces: &mut [(u64, FaceMesh)], edge_count: usize) 
         let is_minority = reached.iter().filter(|&&face| differs_from_first[face] == Some(true)).count() * 2
             <= reached.len();
         for face in reached.into_iter().filter(|&face| differs_from_first[face] == Some(is_minority)) {
-            faces[face].1.flip();
+            faces[face].flip();
         }
     }
 }
@@ -44,10 +44,10 @@ pub(super) fn make_consistent(faces: &mut [(u64, FaceMesh)], edge_count: usize) 
 ///
 /// Some exporters list a solid's further lumps as voids, so a void that reaches outside the outer shell faces
 /// outward.
-pub(super) fn face_outward(faces: &mut [(u64, FaceMesh)], shells: &[usize]) -> bool {
+pub(super) fn face_outward(faces: &mut [FaceMesh], shells: &[usize]) -> bool {
     let mut measures = vec![(0.0, Aabb::EMPTY); shells.last().map_or(0, |last| last + 1)];
-    let apex = faces[0].1.points[0];
-    for ((_, face), &shell) in faces.iter().zip(shells) {
+    let apex = faces[0].points[0];
+    for (face, &shell) in faces.iter().zip(shells) {
         let (volume, aabb) = &mut measures[shell];
         let corners =
             face.triangles.iter().map(|triangle| triangle.map(|at| face.points[at as usize] - apex));
@@ -58,7 +58,7 @@ pub(super) fn face_outward(faces: &mut [(u64, FaceMesh)], shells: &[usize]) -> b
     let outside = Aabb { min: min - (max - min) * 0.01, max: max + (max - min) * 0.01 };
     let is_wrong =
         |shell: usize| (measures[shell].0 < 0.0) != (shell > 0 && outside.contains(&measures[shell].1));
-    for ((_, face), _) in faces.iter_mut().zip(shells).filter(|(_, shell)| is_wrong(**shell)) {
+    for (face, _) in faces.iter_mut().zip(shells).filter(|(_, shell)| is_wrong(**shell)) {
         face.flip();
     }
     shells.iter().copied().any(is_wrong)

@@ -10,6 +10,8 @@ pub struct Tolerance {
     chord: f64,
     is_relative: bool,
     angle: f64,
+    /// An absolute bound on the chordal deviation, for a face that needs more than the tolerance.
+    max_chord: f64,
 }
 
 /// A tolerance in absolute terms, for a solid of known size.
@@ -21,7 +23,7 @@ pub(crate) struct DeviationLimits {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self { chord: 1e-3, is_relative: true, angle: 15f64.to_radians() }
+        Self { chord: 1e-3, is_relative: true, angle: 15f64.to_radians(), max_chord: f64::INFINITY }
     }
 }
 
@@ -54,9 +56,22 @@ impl Tolerance {
         Ok(Self { chord, ..self })
     }
 
+    pub(crate) fn at_most(self, chord: f64) -> Self {
+        Self { max_chord: self.max_chord.min(chord), ..self }
+    }
+
+    /// The fraction by which a mesh's volume may be off: just under 2%, and more at a tolerance coarser than the default.
+    pub(crate) fn max_volume_error(self, size: f64) -> f64 {
+        let [own, default] = [self, Self::default()].map(|tolerance| tolerance.limits(size));
+        0.019 * (own.chordal / default.chordal).max((own.angular / default.angular).powi(2)).max(1.0)
+    }
+
     pub(crate) fn limits(self, size: f64) -> DeviationLimits {
         let chord = if self.is_relative { self.chord * size } else { self.chord };
-        DeviationLimits { chordal: chord.max(size * MIN_RELATIVE_CHORD).max(1e-100), angular: self.angle }
+        DeviationLimits {
+            chordal: chord.min(self.max_chord).max(size * MIN_RELATIVE_CHORD).max(1e-100),
+            angular: self.angle,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checks meshes against closed forms, at random placements and tolerances.
 
+mod exact;
 mod faults;
 mod geometry;
 mod sheets;
@@ -12,7 +13,7 @@ use pleach_geometry::glam::{DAffine3, DQuat, DVec3};
 use pleach_geometry::{Mesh, enclosed_volume};
 
 use crate::vectors::triangle_width;
-use crate::{Brep, Curve, EdgeUse, Surface, Tessellation, Tolerance};
+use crate::{Brep, Curve, EdgeUse, Surface, Tessellation, Tolerance, remesh};
 
 /// A point's signed distance from a surface, computed without the code under test.
 type SignedDistance = Box<dyn Fn(DVec3) -> f64>;
@@ -142,6 +143,21 @@ impl Fixture {
         assert!(
             found.zip(volume).is_none_or(|(found, volume)| (found - volume).abs() < area * chord),
             "{seed}: {found:?} is not {volume:?}"
+        );
+
+        let exact = mesh.exact().unwrap();
+        let found = exact.volume_properties().map(|solid| solid.mass());
+        assert!((exact.area() / area - 1.0).abs() < 1e-6, "{seed}: the exact area is {}", exact.area());
+        assert_eq!(
+            found.map(|found| (found / volume.unwrap() - 1.0).abs() < 1e-6),
+            volume.map(|_| true),
+            "{seed}: {found:?}"
+        );
+        let finer = remesh(mesh, Tolerance::absolute(chord / 2.0).unwrap()).unwrap().unwrap();
+        self.assert_within_tolerance(&finer, chord / 2.0);
+        assert!(
+            finer.exact().is_some() && enclosed_volume(&[&finer]).is_some() == volume.is_some(),
+            "{seed}"
         );
         tessellation
     }

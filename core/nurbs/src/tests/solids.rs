@@ -1,12 +1,11 @@
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
-use pleach_geometry::enclosed_volume;
 use pleach_geometry::glam::{DAffine3, DVec3};
 
 use super::{Fixture, at_height, axis_distance, fixtures, ring_distance};
 use crate::{Curve, Knots, Surface, Tolerance};
 
-fn tube(fixture: &mut Fixture, [inner, outer]: [f64; 2], height: f64) {
+pub(super) fn tube(fixture: &mut Fixture, [inner, outer]: [f64; 2], height: f64) {
     let [[a, b], [c, d]] = [0.0, height].map(|z| [inner, outer].map(|radius| fixture.circle_edge(radius, z)));
     let [bore, wall] =
         [inner, outer].map(|radius| Surface::cylinder(fixture.placement_with_random_seam(), radius).unwrap());
@@ -32,12 +31,6 @@ fn a_tube_has_holes_a_reversed_face_and_loops_that_wind() {
             edge.indices.len() > 24
                 && mesh.position(edge.indices[0]) == mesh.position(*edge.indices.last().unwrap())
         }));
-        let halves = tessellation.meshes_by(|face| face % 2);
-        let [(0, even), (1, odd)] = &halves[..] else { panic!("{halves:?}") };
-        assert_eq!(enclosed_volume(&[even]), None);
-        assert!(
-            (enclosed_volume(&[even, odd]).unwrap() / enclosed_volume(&[mesh]).unwrap() - 1.0).abs() < 1e-6
-        );
     }
 }
 

@@ -4,6 +4,7 @@ mod blob;
 mod convert;
 pub mod metadata;
 mod reference;
+mod serializer;
 mod typed;
 mod value;
 

@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::instance::{Instance, LinkPath};
 use crate::model::{NodeId, Subshape};
@@ -9,6 +9,7 @@ use crate::model::{NodeId, Subshape};
 /// referent is deleted the reference dangles, until the delete is undone; [`Scene::check_ref`](crate::Scene::check_ref)
 /// detects that. A reference holds ids, which mean nothing in another document.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename = "pleach:ref")]
 #[non_exhaustive]
 pub enum Ref {
     /// A node.
@@ -19,11 +20,18 @@ pub enum Ref {
     Instance(LinkPath),
     /// A face, an edge or a vertex of an instance of a part. It stays valid after a change of mesh if the new mesh has
     /// the same id.
-    #[serde(rename = "pleach:subshape")]
+    #[serde(rename = "pleach:subshape", serialize_with = "as_pair")]
     Subshape(LinkPath, Subshape),
 }
 
+/// One value is easier for the attribute serializer to recognise than the fields of a tuple variant.
+fn as_pair<S: Serializer>(path: &LinkPath, subshape: &Subshape, serializer: S) -> Result<S::Ok, S::Error> {
+    (path, subshape).serialize(serializer)
+}
+
 impl Ref {
+    pub(super) const SERDE_NAME: &str = "pleach:ref";
+
     /// A reference to the instance.
     pub fn instance(instance: &Instance) -> Self {
         Self::Instance(instance.into())

@@ -17,15 +17,19 @@ use super::lod::{LocalView, LodMeshes, LodParams};
 use super::override_ranges::{OverrideRanges, SlotOverride, SlotOverrides};
 use crate::error::SceneError;
 use crate::graph::{Batch, FlatChunk, Graph, MergedImpostors};
-use crate::model::MaterialId;
+use crate::model::{FaceGroup, MaterialId};
 use crate::scene::{Budget, Scene};
 
 /// Consecutive slots of a block that show one mesh in one material.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Run<'a> {
     /// The body's own mesh.
     pub mesh: &'a Arc<Mesh>,
-    /// The meshes that are drawn at the chosen level of detail. In an exact frame, that is `mesh` alone.
+    /// The faces that have the run's material: `mesh` itself, or one of the body's face groups.
+    pub surface: &'a Arc<Mesh>,
+    /// Whether the run stands for its body's edges. Of a body's face groups, only the first does.
+    pub has_edges: bool,
+    /// The meshes that are drawn at the chosen level of detail. In an exact frame, that is `surface` alone.
     pub shown: LodMeshes<'a>,
     /// The material that wins, or `None` for the default.
     pub material: Option<MaterialId>,
@@ -74,15 +78,27 @@ struct ChunkInView<'a, 'b> {
     mirrors: bool,
 }
 
+/// The faces of a batch's body that are drawn in one material.
+#[derive(Clone, Copy)]
+struct Surface<'a> {
+    mesh: &'a Arc<Mesh>,
+    material: Option<MaterialId>,
+    is_first: bool,
+}
+
 impl<'a> Run<'a> {
-    /// The one mesh that is drawn or, where patches are drawn, the mesh that they were cut from.
+    /// The one mesh that is drawn or, where patches or face groups are drawn, the mesh that they were cut from.
     pub fn whole(&self) -> &'a Arc<Mesh> {
-        if is_patch(self.shown[0]) { self.mesh } else { self.shown[0] }
+        if is_patch(self.shown[0]) || !Arc::ptr_eq(self.surface, self.mesh) {
+            self.mesh
+        } else {
+            self.shown[0]
+        }
     }
 
     /// Whether the mesh is drawn at full detail.
     pub fn is_exact(&self) -> bool {
-        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.mesh)) && !self.is_impostors()
+        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.surface)) && !self.is_impostors()
     }
 
     /// Whether point impostors are drawn in place of the mesh.
@@ -220,6 +236,8 @@ impl Culler {
             self.cost.add(DrawCost::of(mesh, 1), self.max_cost)?;
             visit(Run {
                 mesh,
+                surface: mesh,
+                has_edges: true,
                 shown: smallvec![mesh],
                 material: assigned.or(instance.material()).or(*own),
                 block,
@@ -238,49 +256,74 @@ impl Culler {
     #[inline]
     fn visit_slots<'a>(
         &mut self,
-        ChunkInView { owner, flat, overrides, mirrors }: &ChunkInView<'a, '_>,
+        chunk: &ChunkInView<'a, '_>,
         batch: &'a Batch,
         slots: Range<u32>,
         visit: &mut impl FnMut(Run<'a>),
     ) -> Result<(), SceneError> {
-        let GroupInView { instance, view, .. } = owner;
+        let GroupInView { instance, view, .. } = chunk.owner;
         self.budget.spend(1, Budget::INSTANCE)?;
         if !view.frustum.may_see(&batch.aabb) {
             return Ok(());
         }
-        let world = instance.world();
-        let origin = batch.origin;
-        for (mut rest, slot_override) in overrides.split(slots) {
-            let material = match slot_override {
+        for (slots, slot_override) in chunk.overrides.split(slots) {
+            let assigned = match slot_override {
                 Some(SlotOverride::Hidden) => continue,
                 Some(SlotOverride::Material(material)) => Some(material),
-                None => batch.key.assigned.or(instance.material()).or(batch.key.own),
+                None => batch.key.assigned.or(instance.material()),
             };
-            while !rest.is_empty() {
-                let (shown, end) = view.choose_lod(batch, &flat.block, &rest);
-                let slots = rest.start..end;
-                rest.start = end;
-                self.budget.spend(1, Budget::INSTANCE)?;
-                for mesh in &shown {
-                    self.cost.add(DrawCost::of(mesh, slots.len()), self.max_cost)?;
-                }
-                if shown.is_empty() {
-                    continue;
-                }
-                visit(Run {
-                    mesh: &batch.mesh,
-                    shown,
-                    material,
-                    block: &flat.block,
-                    slots,
-                    world: DAffine3 { translation: world.transform_point3(origin), ..*world },
-                    aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
-                    size: batch.size,
-                    parts_per_slot: batch.key.is_first_body.into(),
-                    path_hash: instance.path_hash,
-                    mirrored: batch.key.mirrored != *mirrors,
-                });
+            let Some(face_groups) = batch.face_groups.as_ref().filter(|_| assigned.is_none()) else {
+                let surface =
+                    Surface { mesh: &batch.mesh, material: assigned.or(batch.key.own), is_first: true };
+                self.visit_surface(chunk, batch, surface, slots, visit)?;
+                continue;
+            };
+            for (index, FaceGroup { mesh, material }) in face_groups.iter().enumerate() {
+                let surface = Surface { mesh, material: *material, is_first: index == 0 };
+                self.visit_surface(chunk, batch, surface, slots.clone(), visit)?;
             }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn visit_surface<'a>(
+        &mut self,
+        ChunkInView { owner, flat, mirrors, .. }: &ChunkInView<'a, '_>,
+        batch: &'a Batch,
+        surface: Surface<'a>,
+        mut rest: Range<u32>,
+        visit: &mut impl FnMut(Run<'a>),
+    ) -> Result<(), SceneError> {
+        let GroupInView { instance, view, .. } = owner;
+        let world = instance.world();
+        let origin = batch.origin;
+        while !rest.is_empty() {
+            let (shown, end) = view.choose_lod(batch, surface.mesh, &flat.block, &rest);
+            let slots = rest.start..end;
+            rest.start = end;
+            self.budget.spend(1, Budget::INSTANCE)?;
+            for mesh in &shown {
+                self.cost.add(DrawCost::of(mesh, slots.len()), self.max_cost)?;
+            }
+            if shown.is_empty() {
+                continue;
+            }
+            visit(Run {
+                mesh: &batch.mesh,
+                surface: surface.mesh,
+                has_edges: surface.is_first,
+                shown,
+                material: surface.material,
+                block: &flat.block,
+                slots,
+                world: DAffine3 { translation: world.transform_point3(origin), ..*world },
+                aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
+                size: batch.size,
+                parts_per_slot: (batch.key.is_first_body && surface.is_first).into(),
+                path_hash: instance.path_hash,
+                mirrored: batch.key.mirrored != *mirrors,
+            });
         }
         Ok(())
     }

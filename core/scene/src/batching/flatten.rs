@@ -6,7 +6,7 @@ use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Aabb, Block, Mesh, affine};
 
 use crate::graph::{Batch, BatchKey, FlatChunk, Graph, LinkEntry};
-use crate::model::{Body, LinkKey, MaterialId};
+use crate::model::{Body, FaceGroup, LinkKey, MaterialId};
 
 /// The number of slots in a cell. The slots of one cell are culled together, and get the same level of detail.
 pub(super) const CELL_SLOTS: u32 = 12;
@@ -17,6 +17,7 @@ const MAX_SHARED_ORIGIN_DISTANCE: f64 = 64.0;
 pub(super) struct Leaf<'a> {
     pub(super) key: BatchKey,
     pub(super) mesh: &'a Arc<Mesh>,
+    face_groups: Option<&'a Arc<[FaceGroup]>>,
     pub(super) placement: DAffine3,
     /// The position of the mesh's origin after the placement.
     position: DVec3,
@@ -78,6 +79,7 @@ impl Batch {
         let middle = if own.distance(shared) <= min_size * MAX_SHARED_ORIGIN_DISTANCE { shared } else { own };
         Self {
             mesh: Arc::clone(leaves[0].mesh),
+            face_groups: leaves[0].face_groups.cloned(),
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
             origin: leaves
@@ -102,8 +104,10 @@ pub(super) fn list_leaves<'a>(
     let mut pending: Vec<_> =
         links.rev().map(|link| (link.child, link.link.transform, link.look(graph).material)).collect();
     while let Some((node, placement, assigned)) = pending.pop() {
-        let bodies = graph.nodes[node].node.bodies().iter().enumerate();
-        leaves.extend(bodies.map(|(index, body)| Leaf::new(body, index == 0, placement, assigned)));
+        for (shown, (index, body)) in graph.nodes[node].node.visible_bodies().enumerate() {
+            let face_groups = if assigned.is_none() { graph.face_groups(node, index) } else { None };
+            leaves.push(Leaf::new(body, face_groups, shown == 0, placement, assigned));
+        }
         if let Some(index) = &graph.derived(node).index {
             let links = index.link_of_rank.iter().rev().map(|&key| &graph.links[key]);
             pending.extend(links.map(|link| {
@@ -115,7 +119,13 @@ pub(super) fn list_leaves<'a>(
 }
 
 impl<'a> Leaf<'a> {
-    fn new(body: &'a Body, is_first_body: bool, placement: DAffine3, assigned: Option<MaterialId>) -> Self {
+    fn new(
+        body: &'a Body,
+        face_groups: Option<&'a Arc<[FaceGroup]>>,
+        is_first_body: bool,
+        placement: DAffine3,
+        assigned: Option<MaterialId>,
+    ) -> Self {
         let mesh = &body.mesh;
         let size = mesh.bounds().sphere().radius * affine::largest_entry(&placement.matrix3);
         let position = placement.transform_point3(mesh.origin());
@@ -124,6 +134,7 @@ impl<'a> Leaf<'a> {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
+            first_face_group: face_groups.map(|groups| (groups[0].mesh.stamp(), groups[0].material)),
             mirrored: affine::mirrors(&placement.matrix3),
             is_first_body,
             origin_cell: middle.to_array().map(f64::to_bits),
@@ -131,6 +142,7 @@ impl<'a> Leaf<'a> {
         Self {
             key,
             mesh,
+            face_groups,
             placement,
             position,
             origin_cell: Aabb { min: middle - reach, max: middle + reach },

@@ -71,32 +71,33 @@ impl LocalView {
         }
     }
 
-    /// The meshes to draw for the first of these slots, and the end of the slots that get the same meshes. A slot
-    /// outside the frustum gets none.
+    /// The meshes to draw for `mesh` in the first of these slots, and the end of the slots that get the same meshes. A
+    /// slot outside the frustum gets none.
     #[inline]
     pub(super) fn choose_lod<'a>(
         &self,
-        batch: &'a Batch,
+        batch: &Batch,
+        mesh: &'a Arc<Mesh>,
         block: &Block,
         slots: &Range<u32>,
     ) -> (LodMeshes<'a>, u32) {
-        let Some(lod) = &self.lod else { return (smallvec![&batch.mesh], slots.end) };
+        let Some(lod) = &self.lod else { return (smallvec![mesh], slots.end) };
         let for_cell = |cell: u32| {
             let own = batch.cells.get(cell as usize);
             if own.is_some_and(|aabb| !self.frustum.may_see(aabb)) {
                 return None;
             }
             let error = lod.error.within(own.unwrap_or(&batch.aabb)) / batch.stretch;
-            Some(lod_mesh(batch, error, lod.on_missing))
+            Some(lod_mesh(mesh, batch.slots.len(), error, lod.on_missing))
         };
         let mut cell = (slots.start - batch.slots.start) / CELL_SLOTS;
         let chosen = for_cell(cell);
-        if chosen.is_some_and(|mesh| Arc::ptr_eq(mesh, &batch.mesh))
-            && let all @ [_, ..] = patches(&batch.mesh, lod.on_missing)
+        if chosen.is_some_and(|chosen| Arc::ptr_eq(chosen, mesh))
+            && let all @ [_, ..] = patches(mesh, lod.on_missing)
         {
             let placement = DAffine3::from_translation(batch.origin)
                 * block.transform(slots.start)
-                * DAffine3::from_translation(-batch.mesh.origin());
+                * DAffine3::from_translation(-mesh.origin());
             return (self.inside(&placement).choose_patches(all), slots.start + 1);
         }
         let end_of = |cell: u32| {
@@ -124,16 +125,15 @@ impl LocalView {
     }
 }
 
-/// The coarsest version of the batch's whole mesh that is within the error: an impostor, a simplified mesh, or the
-/// mesh.
+/// The coarsest version of a whole mesh that is within the error: an impostor, a simplified mesh, or the mesh.
 #[inline]
-fn lod_mesh(Batch { mesh, slots, .. }: &Batch, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
+fn lod_mesh(mesh: &Arc<Mesh>, slots: usize, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
     if mesh.bounds().sphere().radius <= error
         && (mesh.triangle_count() > 0 || mesh.element_count() > MAX_EXACT_STROKES)
     {
         return &impostor(mesh).1;
     }
-    if slots.len() * mesh.triangle_count() < MIN_TRIANGLES_TO_SIMPLIFY {
+    if slots * mesh.triangle_count() < MIN_TRIANGLES_TO_SIMPLIFY {
         mesh
     } else {
         simplified(mesh, error, on_missing)

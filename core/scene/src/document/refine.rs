@@ -46,7 +46,7 @@ impl Document {
                 if let Some(refined) =
                     edit.node(part).ok().and_then(|node| replacements.apply_to_node(part, node))
                 {
-                    edit.set_bodies(part, refined.bodies().to_vec())?;
+                    edit.change_node(part, |node| *node = refined)?;
                 }
             }
             Ok::<_, SceneError>(())

@@ -136,6 +136,7 @@ impl Document {
                     for change in changes {
                         edit.transaction.apply(change)?;
                     }
+                    edit.transaction.keep_selected_subshapes();
                     if let Some(selection) = after.resolve(edit)? {
                         edit.transaction.scene.selection = selection;
                     }

@@ -1,16 +1,18 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pleach_geometry::Material;
+use pleach_geometry::{Material, SubshapeKind};
 
 use super::Edit;
 use crate::error::SceneError;
 use crate::graph::Change;
 use crate::instance::{Holder, LinkPath, Target};
-use crate::model::{Look, MaterialId, Override};
+use crate::model::{Body, Look, MaterialId, Override, Subshape};
 
 /// # Looks and materials
 ///
-/// These edits need no scope, since a [`Target`] already chooses a node, a link or one instance.
+/// These edits need no scope, since a [`Target`] already chooses a node, a link or one instance, or a body or
+/// a face of a node.
 /// [`Scene::look`](crate::Scene::look) says how the three combine: none of them can show or make pickable what another
 /// has hidden or made unpickable.
 impl Edit<'_> {
@@ -24,10 +26,11 @@ impl Edit<'_> {
             targets,
             |look| look.visible = visible,
             |edit, path| edit.set_flag(path, |flags| &mut flags.visible, visible),
+            |body, face| face.is_none().then(|| body.is_visible = visible),
         )
     }
 
-    /// Shows everything, whatever node, link or override hides it.
+    /// Shows everything, whatever body, node, link or override hides it.
     pub fn show_all(&mut self) -> Result<(), SceneError> {
         let nodes = self.nodes().filter(|(_, node)| !node.look.visible).map(|(id, _)| Target::Node(id));
         let links = self
@@ -36,7 +39,10 @@ impl Edit<'_> {
             .values()
             .filter(|entry| !entry.link.look.visible)
             .map(|entry| Target::Link(entry.id));
-        let hidden = Vec::from_iter(nodes.chain(links));
+        let bodies = self.nodes().flat_map(|(id, node)| {
+            node.bodies().iter().filter(|body| !body.is_visible).map(move |body| Target::Body(id, body.id))
+        });
+        let hidden = Vec::from_iter(nodes.chain(links).chain(bodies));
         let overrides = self.graph.side_tables.overrides.iter().filter(|(_, own)| own.visible.is_some());
         let paths = Vec::from_iter(overrides.map(|(path, _)| path.clone()));
         self.atomically(|edit| {
@@ -57,6 +63,7 @@ impl Edit<'_> {
             targets,
             |look| look.pickable = pickable,
             |edit, path| edit.set_flag(path, |flags| &mut flags.pickable, pickable),
+            |_, _| None,
         )
     }
 
@@ -75,6 +82,13 @@ impl Edit<'_> {
                 paths
                     .into_iter()
                     .try_for_each(|path| edit.change_override(path, |old| Override { material, ..old }))
+            },
+            |body, face| {
+                match face {
+                    Some(face) => body.set_face_material(face, material),
+                    None => body.material = material,
+                }
+                Some(())
             },
         )
     }
@@ -132,19 +146,39 @@ impl Edit<'_> {
         })
     }
 
+    /// `change_body` gets a body, and the id of a face if that is the target. It returns `None` if the target has no such
+    /// setting.
     fn change_looks(
         &mut self,
         targets: impl IntoIterator<Item: Into<Target>>,
         change: impl Fn(&mut Look),
         change_instance: impl Fn(&mut Self, LinkPath) -> Result<(), SceneError>,
+        change_body: impl Fn(&mut Body, Option<u64>) -> Option<()>,
     ) -> Result<(), SceneError> {
         self.atomically(|edit| {
-            targets.into_iter().try_for_each(|target| match edit.holder_of(target.into())? {
-                Holder::Node(id) => edit.change_node(id, |node| change(&mut node.look)),
-                Holder::Link(id) => edit.change_link(id, |link| change(&mut link.look)),
-                Holder::Instance(path) => change_instance(edit, path),
-                Holder::Document | Holder::Material(_) | Holder::SavedView(_) => Err(SceneError::HasNoLook),
-            })
+            // A change holds its whole part, so all bodies and faces of one part make one change.
+            let mut in_parts = BTreeMap::<_, Vec<_>>::new();
+            for target in targets {
+                match edit.holder_of(target.into())? {
+                    Holder::Node(id) => edit.change_node(id, |node| change(&mut node.look))?,
+                    Holder::Link(id) => edit.change_link(id, |link| change(&mut link.look))?,
+                    Holder::Instance(path) => change_instance(edit, path)?,
+                    Holder::Body(part, body) => in_parts.entry(part).or_default().push((body, None)),
+                    Holder::Subshape(part, Subshape { body, kind: SubshapeKind::Face, id }) => {
+                        in_parts.entry(part).or_default().push((body, Some(id)));
+                    }
+                    _ => return Err(SceneError::HasNoLook),
+                }
+            }
+            for (part, targets) in in_parts {
+                let mut changed = edit.node(part)?.clone();
+                for (body, face) in targets {
+                    let body = &mut changed.bodies_mut()[edit.body_index(part, body)?];
+                    change_body(body, face).ok_or(SceneError::HasNoLook)?;
+                }
+                edit.change_node(part, |node| *node = changed)?;
+            }
+            Ok(())
         })
     }
 }

@@ -1,11 +1,11 @@
 //! The editing API. This file has the edits that take nodes and links by id, and the other files build on those.
 
 mod attributes;
+mod bodies;
 mod copy_paste;
 mod duplicate;
 mod grouping;
 mod looks;
-mod meshes;
 mod pose;
 mod redirects;
 mod removal;
@@ -22,7 +22,7 @@ use pleach_geometry::glam::DAffine3;
 use crate::error::SceneError;
 use crate::graph::Change;
 use crate::instance::{Holder, Instance};
-use crate::model::{Body, Content, Light, Link, LinkId, Look, Node, NodeId, Role, SavedView, SavedViewId};
+use crate::model::{Body, Content, Light, Link, LinkId, Node, NodeId, Role, SavedView, SavedViewId};
 use crate::scene::{Scene, Selection, SelectionMut};
 
 pub use duplicate::Duplicate;
@@ -92,7 +92,9 @@ impl Edit<'_> {
         name: impl Into<String>,
         bodies: impl IntoIterator<Item = Body>,
     ) -> Result<NodeId, SceneError> {
-        self.add_content(name.into(), Content::Part(bodies.into_iter().collect()))
+        let mut part = Node::new(name.into(), Content::Part(Vec::new()));
+        part.set_bodies(bodies.into_iter().collect());
+        self.add_node(part)
     }
 
     /// Makes a camera node.
@@ -225,7 +227,7 @@ impl Edit<'_> {
     }
 
     fn add_content(&mut self, name: String, content: Content) -> Result<NodeId, SceneError> {
-        self.add_node(Node { name, content, look: Look::default() })
+        self.add_node(Node::new(name, content))
     }
 
     fn add_node(&mut self, node: Node) -> Result<NodeId, SceneError> {
@@ -240,7 +242,11 @@ impl Edit<'_> {
         Ok(id)
     }
 
-    fn change_node(&mut self, id: NodeId, change: impl FnOnce(&mut Node)) -> Result<(), SceneError> {
+    pub(crate) fn change_node(
+        &mut self,
+        id: NodeId,
+        change: impl FnOnce(&mut Node),
+    ) -> Result<(), SceneError> {
         let Some((before, after)) = changed(self.node(id)?, change) else { return Ok(()) };
         self.apply(Change::NodeChanged { id, before, after })
     }

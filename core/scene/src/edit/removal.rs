@@ -100,7 +100,9 @@ impl Edit<'_> {
                 self.remove_link(link)?;
                 pending.push(child);
             }
-            self.clear_attributes(&Holder::Node(id))?;
+            for holder in Vec::from_iter(self.graph.side_tables.holders_in(id)) {
+                self.clear_attributes(&holder)?;
+            }
             self.apply(Change::NodeRemoved { id, node: self.node(id)?.clone() })?;
         }
         Ok(())

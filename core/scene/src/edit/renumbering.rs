@@ -10,7 +10,7 @@ use crate::attribute::Ref;
 use crate::error::SceneError;
 use crate::graph::Change;
 use crate::instance::{Holder, LinkPath};
-use crate::model::{Content, LinkId, MaterialId, NodeId};
+use crate::model::{LinkId, MaterialId, NodeId};
 
 /// The ids of the copies, by those of their originals. An id that has no copy maps to itself.
 pub(super) struct Renumbering(pub(super) FxHashMap<NonZeroU64, NonZeroU64>);
@@ -39,9 +39,10 @@ impl Renumbering {
             Change::NodeAdded { id, node } => {
                 *id = self.node(*id);
                 material(&mut node.look.material);
-                if let Content::Part(bodies) = &mut node.content {
-                    for body in bodies {
-                        material(&mut body.material);
+                for body in node.bodies_mut() {
+                    material(&mut body.material);
+                    for id in body.face_materials.iter_mut().flat_map(|all| Arc::make_mut(all).values_mut()) {
+                        id.0 = self.number(id.0);
                     }
                 }
             }
@@ -57,9 +58,8 @@ impl Renumbering {
                 material(&mut after.material);
             }
             Change::AttributeChanged { holder, .. } => match holder {
-                Holder::Node(NodeId(id)) | Holder::Link(LinkId(id)) | Holder::Material(MaterialId(id)) => {
-                    *id = self.number(*id);
-                }
+                Holder::Node(id) | Holder::Body(id, _) | Holder::Subshape(id, _) => *id = self.node(*id),
+                Holder::Link(LinkId(id)) | Holder::Material(MaterialId(id)) => *id = self.number(*id),
                 Holder::Instance(path) => *path = self.path(path),
                 Holder::Document | Holder::SavedView(_) => {}
             },

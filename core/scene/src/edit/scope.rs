@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Edit;
 use crate::error::SceneError;
-use crate::instance::{Holder, Instance, Instances, Redirect};
+use crate::instance::{Instance, Instances, Redirect};
 use crate::model::{Link, LinkId, NodeId};
 use crate::scene::Scene;
 
@@ -206,7 +206,7 @@ impl Edit<'_> {
     /// Copies a node, replaces these links by links to the copy, and returns the copy.
     fn unshare(&mut self, original: NodeId, links: &[LinkId]) -> Result<NodeId, SceneError> {
         let copy = self.add_node(self.node(original)?.clone())?;
-        self.copy_attributes(&Holder::Node(original), Holder::Node(copy))?;
+        self.apply_additions(self.graph.node_attribute_additions(original, copy))?;
         let children: Vec<_> = self.children(original)?.map(|(id, link)| (id, link.clone())).collect();
         let children = children.into_iter().map(|(id, link)| {
             self.copy_link(id, Link { parent: copy, ..link }, None).map(|copied| (id, copied))

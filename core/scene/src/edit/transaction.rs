@@ -88,8 +88,14 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn selection_mut(&mut self) -> SelectionMut<'_> {
         self.update_selection();
+        self.tracker.prune(self.scene);
         self.tracker.invalidate_index();
         self.scene.selection_mut()
+    }
+
+    /// Declares that the selection's subshapes are meant for the meshes as they are now.
+    pub(crate) fn keep_selected_subshapes(&mut self) {
+        self.tracker.skip_pruning();
     }
 
     /// Ends the edit, and returns its changes to the graph.

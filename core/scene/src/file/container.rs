@@ -6,8 +6,8 @@ use std::io::{self, Read, Write};
 
 use pleach_geometry::Digest;
 
+use super::check_version;
 use super::error::{FileError, FileErrorKind};
-use super::{VERSION, check_version};
 use crate::graph::{Asset, AssetKind};
 
 /// The first byte and the line feed reveal a transfer that treated the file as text.
@@ -18,8 +18,12 @@ const REQUIRED_FLAG: u32 = 1;
 
 pub(super) type Tag = [u8; 4];
 
-pub(super) const ASSET_TAGS: [(AssetKind, Tag); 3] =
-    [(AssetKind::Mesh, *b"MESH"), (AssetKind::Texture, *b"TXTR"), (AssetKind::Blob, *b"BLOB")];
+pub(super) const ASSET_TAGS: [(AssetKind, Tag); 4] = [
+    (AssetKind::Exact, *b"XACT"),
+    (AssetKind::Mesh, *b"MESH"),
+    (AssetKind::Texture, *b"TXTR"),
+    (AssetKind::Blob, *b"BLOB"),
+];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Section {
@@ -34,6 +38,13 @@ pub(crate) struct EncodedFile {
     head: Vec<u8>,
     sections: Vec<Section>,
     assets: Vec<Asset>,
+}
+
+/// The head of a file.
+pub(crate) struct Table {
+    pub(super) version: u32,
+    pub(crate) entries: Vec<TableEntry>,
+    pub(crate) checksum: Digest,
 }
 
 /// One entry of the section table.
@@ -51,8 +62,8 @@ impl Section {
 }
 
 impl EncodedFile {
-    pub(crate) fn new(sections: Vec<Section>, assets: Vec<Asset>) -> Self {
-        let mut head = preamble(VERSION, (sections.len() + assets.len()) as u32);
+    pub(crate) fn new(version: u32, sections: Vec<Section>, assets: Vec<Asset>) -> Self {
+        let mut head = preamble(version, (sections.len() + assets.len()) as u32);
         let mut add = |tag: Tag, flags: u32, length: usize, digest: Digest| {
             head.extend([&tag[..], &flags.to_le_bytes(), &(length as u64).to_le_bytes(), &digest.0].concat());
         };
@@ -105,8 +116,8 @@ pub(crate) fn preamble(version: u32, sections: u32) -> Vec<u8> {
     bytes
 }
 
-/// Reads the preamble and the section table. Returns the table's entries and the file's checksum.
-pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<TableEntry>, Digest), FileError> {
+/// Reads the preamble and the section table.
+pub(crate) fn read_table(input: &mut dyn Read) -> Result<Table, FileError> {
     let mut head = read_up_to(input, PREAMBLE_BYTES as u64)?;
     let foreign = |cause| FileError::new(FileErrorKind::Foreign, cause);
     let has_magic = head.iter().zip(MAGIC).all(|(found, expected)| found == expected);
@@ -135,7 +146,7 @@ pub(crate) fn read_table(input: &mut dyn Read) -> Result<(Vec<TableEntry>, Diges
         length: u64::from_le_bytes(array_at(row, 8)),
         digest: Digest(array_at(row, 16)),
     });
-    Ok((entries.collect(), checksum))
+    Ok(Table { version, entries: entries.collect(), checksum })
 }
 
 impl TableEntry {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::error::FileError;
-use super::{codec, v1};
+use super::{codec, stored};
 use crate::attribute::{Ref, Value};
 use crate::error::SceneError;
 use crate::graph::{Asset, AssetKey, AssetKind, AssetRefCounts, Change};
@@ -36,12 +36,18 @@ pub(super) struct Decoder<'a, 'b> {
 
 /// A decoded selection, to be resolved once the scene is in the state in which the selected instances exist. `None`
 /// means that the selection is unchanged.
-pub(crate) struct StoredSelection(pub(super) Option<v1::Selection>);
+pub(crate) struct StoredSelection(pub(super) Option<stored::Selection>);
+
+impl Assets<'_> {
+    pub(super) fn get(&self, key: AssetKey) -> Option<Asset> {
+        self.embedded.get(&key).or_else(|| self.in_scene?.get(&key)).cloned()
+    }
+}
 
 impl StoredSelection {
     pub(crate) fn resolve(self, scene: &Scene) -> Result<Option<Selection>, SceneError> {
-        let Some(v1::Selection { items, active, subshapes }) = self.0 else { return Ok(None) };
-        let instance = |links: v1::Path| scene.instance(links.into_iter().map(LinkId));
+        let Some(stored::Selection { items, active, subshapes }) = self.0 else { return Ok(None) };
+        let instance = |links: stored::Path| scene.instance(links.into_iter().map(LinkId));
         let items: Vec<_> = items.into_iter().map(instance).collect::<Result<_, _>>()?;
         let mut selection = Selection::new(items.clone(), active.map(instance).transpose()?);
         // Subshape ids are not checked, because refining a mesh can leave dangling ids in the history's selections.
@@ -70,103 +76,130 @@ impl<'a> Decoder<'a, '_> {
         Ok((changes, self.take::<[_; 2]>()?.map(StoredSelection)))
     }
 
-    pub(super) fn mesh(&self, digest: v1::Digest) -> Result<Arc<Mesh>, FileError> {
+    pub(super) fn mesh(&self, digest: stored::Digest) -> Result<Arc<Mesh>, FileError> {
         let Some(Asset::Mesh(mesh)) = self.asset(AssetKind::Mesh, digest) else {
             return Err(missing("mesh"));
         };
         Ok(mesh)
     }
 
-    fn asset(&self, kind: AssetKind, digest: v1::Digest) -> Option<Asset> {
-        let key = (kind, Digest(digest));
-        self.assets.embedded.get(&key).or_else(|| self.assets.in_scene?.get(&key)).cloned()
+    fn asset(&self, kind: AssetKind, digest: stored::Digest) -> Option<Asset> {
+        self.assets.get((kind, Digest(digest)))
     }
 
-    fn change(&self, stored: v1::Change<'_>) -> Result<Change, FileError> {
-        let view = |view: Option<(&str, v1::Camera)>| {
+    fn change(&self, stored: stored::Change<'_>) -> Result<Change, FileError> {
+        let view = |view: Option<(&str, stored::Camera)>| {
             view.map(|(name, stored)| camera(stored).map(|camera| Box::new(SavedView::new(name, camera))))
                 .transpose()
         };
         Ok(match stored {
-            v1::Change::NodeAdded(id, node) => Change::NodeAdded { id: NodeId(id), node: self.node(node)? },
-            v1::Change::NodeRemoved(id, node) => {
+            stored::Change::NodeAdded(id, node) => {
+                Change::NodeAdded { id: NodeId(id), node: self.node(node)? }
+            }
+            stored::Change::NodeRemoved(id, node) => {
                 Change::NodeRemoved { id: NodeId(id), node: self.node(node)? }
             }
-            v1::Change::NodeChanged(id, before, after) => Change::NodeChanged {
+            stored::Change::NodeChanged(id, before, after) => Change::NodeChanged {
                 id: NodeId(id),
                 before: self.node(before)?.into(),
                 after: self.node(after)?.into(),
             },
-            v1::Change::LinkAdded(id, new, next) => {
+            stored::Change::LinkAdded(id, new, next) => {
                 Change::LinkAdded { id: LinkId(id), link: link(new), next: next.map(LinkId) }
             }
-            v1::Change::LinkRemoved(id, old, next) => {
+            stored::Change::LinkRemoved(id, old, next) => {
                 Change::LinkRemoved { id: LinkId(id), link: link(old), next: next.map(LinkId) }
             }
-            v1::Change::LinkChanged(id, before, after) => {
+            stored::Change::LinkChanged(id, before, after) => {
                 Change::LinkChanged { id: LinkId(id), before: link(before).into(), after: link(after).into() }
             }
-            v1::Change::LinkReordered(id, before, after) => {
+            stored::Change::LinkReordered(id, before, after) => {
                 Change::LinkReordered { id: LinkId(id), before: before.map(LinkId), after: after.map(LinkId) }
             }
-            v1::Change::Redirected(pairs) => Change::Redirected {
+            stored::Change::Redirected(pairs) => Change::Redirected {
                 redirects: pairs
                     .into_iter()
                     .map(|(from, to)| Redirect { from: path(from), to: path(to) })
                     .collect(),
             },
-            v1::Change::MaterialAdded(id, new) => {
+            stored::Change::MaterialAdded(id, new) => {
                 Change::MaterialAdded { id: MaterialId(id), material: self.material(new)? }
             }
-            v1::Change::MaterialRemoved(id, old) => {
+            stored::Change::MaterialRemoved(id, old) => {
                 Change::MaterialRemoved { id: MaterialId(id), material: self.material(old)? }
             }
-            v1::Change::MaterialChanged(id, before, after) => Change::MaterialChanged {
+            stored::Change::MaterialChanged(id, before, after) => Change::MaterialChanged {
                 id: MaterialId(id),
                 before: self.material(before)?,
                 after: self.material(after)?,
             },
-            v1::Change::OverrideChanged(links, before, after) => Change::OverrideChanged {
+            stored::Change::OverrideChanged(links, before, after) => Change::OverrideChanged {
                 path: path(links),
                 before: override_of(before),
                 after: override_of(after),
             },
-            v1::Change::AttributeChanged(owner, key, before, after) => Change::AttributeChanged {
+            stored::Change::AttributeChanged(owner, key, before, after) => Change::AttributeChanged {
                 holder: holder(owner),
                 key: key.into(),
                 before: self.attribute(before)?,
                 after: self.attribute(after)?,
             },
-            v1::Change::SavedViewChanged(id, before, after) => {
+            stored::Change::SavedViewChanged(id, before, after) => {
                 Change::SavedViewChanged { id: SavedViewId(id), before: view(before)?, after: view(after)? }
             }
         })
     }
 
-    fn node(&self, stored: v1::Node<'_>) -> Result<Node, FileError> {
+    fn node(&self, stored: stored::Node<'_>) -> Result<Node, FileError> {
+        let mut next_body_id = 0;
         let content = match stored.content {
-            v1::Content::Group => Content::Group,
-            v1::Content::Part(bodies) => {
-                let body = |(mesh, material, stored): (_, Option<_>, Option<_>)| {
-                    Ok(Body::new(self.mesh(mesh)?, material.map(MaterialId))
-                        .with_collider(stored.map(collider).transpose()?))
+            stored::Content::Group => Content::Group,
+            stored::Content::NumberedPart(bodies) => {
+                next_body_id = bodies.len() as u64;
+                let migrated = |(id, (mesh, material, collider))| {
+                    let face_materials = Vec::new();
+                    self.body(stored::Body {
+                        id,
+                        name: "",
+                        is_visible: true,
+                        mesh,
+                        material,
+                        face_materials,
+                        collider,
+                    })
                 };
-                Content::Part(bodies.into_iter().map(body).collect::<Result<_, FileError>>()?)
+                Content::Part((0..).zip(bodies).map(migrated).collect::<Result<_, _>>()?)
             }
-            v1::Content::Camera(stored) => Content::Camera(camera(stored)?),
-            v1::Content::Light { kind, color: stored, intensity, range } => {
+            stored::Content::Part { next_body_id: next, bodies } => {
+                next_body_id = next;
+                Content::Part(bodies.into_iter().map(|body| self.body(body)).collect::<Result<_, _>>()?)
+            }
+            stored::Content::Camera(stored) => Content::Camera(camera(stored)?),
+            stored::Content::Light { kind, color: stored, intensity, range } => {
                 let kind = match kind {
-                    v1::LightKind::Directional => LightKind::Directional,
-                    v1::LightKind::Point => LightKind::Point,
-                    v1::LightKind::Spot(inner, outer) => LightKind::Spot { inner, outer },
+                    stored::LightKind::Directional => LightKind::Directional,
+                    stored::LightKind::Point => LightKind::Point,
+                    stored::LightKind::Spot(inner, outer) => LightKind::Spot { inner, outer },
                 };
                 Content::Light(Light { kind, color: color(stored), intensity, range })
             }
         };
-        Ok(Node { name: stored.name.into(), content, look: look(stored.look) })
+        Ok(Node { name: stored.name.into(), content, look: look(stored.look), next_body_id })
     }
 
-    fn material(&self, stored: v1::Material<'_>) -> Result<Arc<Material>, FileError> {
+    fn body(&self, stored: stored::Body<'_>) -> Result<Body, FileError> {
+        if !stored.face_materials.is_sorted_by(|a, b| a.0 < b.0) {
+            return Err(FileError::invalid("the materials of faces are not in order"));
+        }
+        Ok(Body::new(self.mesh(stored.mesh)?, stored.material.map(MaterialId))
+            .with_id(stored.id)
+            .with_name(stored.name)
+            .with_visible(stored.is_visible)
+            .with_face_materials(stored.face_materials.into_iter().map(|(face, id)| (face, MaterialId(id))))
+            .with_collider(stored.collider.map(collider).transpose()?))
+    }
+
+    fn material(&self, stored: stored::Material<'_>) -> Result<Arc<Material>, FileError> {
         let mut material = Material::new(color(stored.color));
         material.texture = match stored.texture.map(|digest| self.asset(AssetKind::Texture, digest)) {
             Some(Some(Asset::Texture(texture))) => Some(texture),
@@ -174,9 +207,9 @@ impl<'a> Decoder<'a, '_> {
             None => None,
         };
         material.alpha_mode = match stored.alpha_mode {
-            v1::AlphaMode::Opaque => AlphaMode::Opaque,
-            v1::AlphaMode::Cutoff(cutoff) => AlphaMode::Cutoff(cutoff),
-            v1::AlphaMode::Blend => AlphaMode::Blend,
+            stored::AlphaMode::Opaque => AlphaMode::Opaque,
+            stored::AlphaMode::Cutoff(cutoff) => AlphaMode::Cutoff(cutoff),
+            stored::AlphaMode::Blend => AlphaMode::Blend,
         };
         material.name = stored.name.into();
         material.emissive = color(stored.emissive);
@@ -189,7 +222,7 @@ impl<'a> Decoder<'a, '_> {
         Ok(Arc::new(material))
     }
 
-    fn attribute(&self, tokens: Vec<v1::Token<'_>>) -> Result<Option<Arc<Value>>, FileError> {
+    fn attribute(&self, tokens: Vec<stored::Token<'_>>) -> Result<Option<Arc<Value>>, FileError> {
         let mut tokens = tokens.into_iter();
         let value = (tokens.len() > 0).then(|| self.value(&mut tokens, 0)).transpose()?;
         if tokens.len() > 0 {
@@ -200,48 +233,48 @@ impl<'a> Decoder<'a, '_> {
 
     fn value(
         &self,
-        tokens: &mut std::vec::IntoIter<v1::Token<'_>>,
+        tokens: &mut std::vec::IntoIter<stored::Token<'_>>,
         depth: usize,
     ) -> Result<Value, FileError> {
         let token =
             tokens.next().ok_or_else(|| FileError::invalid("a value has fewer items than it says"))?;
         let mut item = || self.value(tokens, depth + 1);
         Ok(match token {
-            v1::Token::List(_) | v1::Token::Map(_) if depth >= Value::MAX_DEPTH => {
+            stored::Token::List(_) | stored::Token::Map(_) if depth >= Value::MAX_DEPTH => {
                 return Err(Value::too_deep().into());
             }
-            v1::Token::List(length) => (0..length).map(|_| item()).collect::<Result<_, _>>()?,
-            v1::Token::Map(names) if names.is_sorted_by(|a, b| a < b) => Value::Map(
+            stored::Token::List(length) => (0..length).map(|_| item()).collect::<Result<_, _>>()?,
+            stored::Token::Map(names) if names.is_sorted_by(|a, b| a < b) => Value::Map(
                 names
                     .into_iter()
                     .map(|name| item().map(|item| (name.into(), item)))
                     .collect::<Result<_, _>>()?,
             ),
-            v1::Token::Map(_) => return Err(FileError::invalid("the keys of a map are not in order")),
-            v1::Token::Null => Value::Null,
-            v1::Token::Bool(flag) => flag.into(),
-            v1::Token::Integer(integer) => Value::Integer(integer),
-            v1::Token::Number(number) => number.into(),
-            v1::Token::Text(text) => text.into(),
-            v1::Token::Blob(digest) => match self.asset(AssetKind::Blob, digest) {
+            stored::Token::Map(_) => return Err(FileError::invalid("the keys of a map are not in order")),
+            stored::Token::Null => Value::Null,
+            stored::Token::Bool(flag) => flag.into(),
+            stored::Token::Integer(integer) => Value::Integer(integer),
+            stored::Token::Number(number) => number.into(),
+            stored::Token::Text(text) => text.into(),
+            stored::Token::Blob(digest) => match self.asset(AssetKind::Blob, digest) {
                 Some(Asset::Blob(blob)) => blob.into(),
                 _ => return Err(missing("blob")),
             },
-            v1::Token::Node(id) => Ref::Node(NodeId(id)).into(),
-            v1::Token::Instance(links) => Ref::Instance(path(links)).into(),
-            v1::Token::Subshape(links, stored) => Ref::Subshape(path(links), subshape(stored)).into(),
+            stored::Token::Node(id) => Ref::Node(NodeId(id)).into(),
+            stored::Token::Instance(links) => Ref::Instance(path(links)).into(),
+            stored::Token::Subshape(links, stored) => Ref::Subshape(path(links), subshape(stored)).into(),
         })
     }
 }
 
-pub(super) fn unit(unit: v1::Unit) -> Unit {
+pub(super) fn unit(unit: stored::Unit) -> Unit {
     match unit {
-        v1::Unit::Millimeter => Unit::Millimeter,
-        v1::Unit::Centimeter => Unit::Centimeter,
-        v1::Unit::Meter => Unit::Meter,
-        v1::Unit::Inch => Unit::Inch,
-        v1::Unit::Foot => Unit::Foot,
-        v1::Unit::Micrometer => Unit::Micrometer,
+        stored::Unit::Millimeter => Unit::Millimeter,
+        stored::Unit::Centimeter => Unit::Centimeter,
+        stored::Unit::Meter => Unit::Meter,
+        stored::Unit::Inch => Unit::Inch,
+        stored::Unit::Foot => Unit::Foot,
+        stored::Unit::Micrometer => Unit::Micrometer,
     }
 }
 
@@ -249,14 +282,14 @@ fn missing(what: &str) -> FileError {
     FileError::invalid(format_args!("a {what} that it names is missing"))
 }
 
-fn path(links: v1::Path) -> LinkPath {
+fn path(links: stored::Path) -> LinkPath {
     links.into_iter().map(LinkId).collect()
 }
 
-fn collider(stored: v1::Collider) -> Result<Collider, GeometryError> {
+fn collider(stored: stored::Collider) -> Result<Collider, GeometryError> {
     match stored {
-        v1::Collider::Box(min, max) => Collider::cuboid(Aabb { min: min.into(), max: max.into() }),
-        v1::Collider::Capsule(start, end, radius) => Collider::capsule(start.into(), end.into(), radius),
+        stored::Collider::Box(min, max) => Collider::cuboid(Aabb { min: min.into(), max: max.into() }),
+        stored::Collider::Capsule(start, end, radius) => Collider::capsule(start.into(), end.into(), radius),
     }
 }
 
@@ -264,11 +297,11 @@ fn color([r, g, b, a]: [f32; 4]) -> Color {
     Color { r, g, b, a }
 }
 
-fn link(stored: v1::Link<'_>) -> Link {
+fn link(stored: stored::Link<'_>) -> Link {
     let role = match stored.role {
-        v1::Role::Model => Role::Model,
-        v1::Role::Construction => Role::Construction,
-        v1::Role::Annotation => Role::Annotation,
+        stored::Role::Model => Role::Model,
+        stored::Role::Construction => Role::Construction,
+        stored::Role::Annotation => Role::Annotation,
     };
     let mut link =
         Link::new(NodeId(stored.parent), NodeId(stored.child), DAffine3::from_cols_array(&stored.transform));
@@ -281,15 +314,15 @@ fn link(stored: v1::Link<'_>) -> Link {
     link
 }
 
-fn look(v1::Look(visible, pickable, material): v1::Look) -> Look {
+fn look(stored::Look(visible, pickable, material): stored::Look) -> Look {
     Look { visible, pickable, material: material.map(MaterialId) }
 }
 
-fn override_of(v1::Override(visible, pickable, material): v1::Override) -> Override {
+fn override_of(stored::Override(visible, pickable, material): stored::Override) -> Override {
     Override { visible, pickable, material: material.map(MaterialId) }
 }
 
-fn camera(stored: v1::Camera) -> Result<Camera, FileError> {
+fn camera(stored: stored::Camera) -> Result<Camera, FileError> {
     let projection = if stored.is_orthographic { Projection::Orthographic } else { Projection::Perspective };
     Ok(Camera::default()
         .with_projection(projection)
@@ -298,22 +331,24 @@ fn camera(stored: v1::Camera) -> Result<Camera, FileError> {
         .with_depth_range(stored.depth_range)?)
 }
 
-fn holder(stored: v1::Holder) -> Holder {
+fn holder(stored: stored::Holder) -> Holder {
     match stored {
-        v1::Holder::Document => Holder::Document,
-        v1::Holder::Node(id) => Holder::Node(NodeId(id)),
-        v1::Holder::Link(id) => Holder::Link(LinkId(id)),
-        v1::Holder::Instance(links) => Holder::Instance(path(links)),
-        v1::Holder::Material(id) => Holder::Material(MaterialId(id)),
-        v1::Holder::SavedView(id) => Holder::SavedView(SavedViewId(id)),
+        stored::Holder::Document => Holder::Document,
+        stored::Holder::Node(id) => Holder::Node(NodeId(id)),
+        stored::Holder::Link(id) => Holder::Link(LinkId(id)),
+        stored::Holder::Instance(links) => Holder::Instance(path(links)),
+        stored::Holder::Material(id) => Holder::Material(MaterialId(id)),
+        stored::Holder::SavedView(id) => Holder::SavedView(SavedViewId(id)),
+        stored::Holder::Body(part, body) => Holder::Body(NodeId(part), body),
+        stored::Holder::Subshape(part, own) => Holder::Subshape(NodeId(part), subshape(own)),
     }
 }
 
-fn subshape((body, kind, id): (u64, v1::SubshapeKind, u64)) -> Subshape {
+fn subshape((body, kind, id): (u64, stored::SubshapeKind, u64)) -> Subshape {
     let kind = match kind {
-        v1::SubshapeKind::Face => SubshapeKind::Face,
-        v1::SubshapeKind::Edge => SubshapeKind::Edge,
-        v1::SubshapeKind::Vertex => SubshapeKind::Vertex,
+        stored::SubshapeKind::Face => SubshapeKind::Face,
+        stored::SubshapeKind::Edge => SubshapeKind::Edge,
+        stored::SubshapeKind::Vertex => SubshapeKind::Vertex,
     };
-    Subshape { body: body as usize, kind, id }
+    Subshape { body, kind, id }
 }

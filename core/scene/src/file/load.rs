@@ -6,11 +6,11 @@ use pleach_geometry::Digest;
 use rustc_hash::FxHashSet;
 use uuid::Uuid;
 
-use super::container::{ASSET_TAGS, EncodedFile, Section, TableEntry, Tag, read_table};
+use super::container::{ASSET_TAGS, EncodedFile, Section, Table, TableEntry, Tag, read_table};
 use super::decode::{Assets, Decoder, StoredSelection};
 use super::error::FileError;
 use super::id_validator::IdValidator;
-use super::{codec, decode, encode, v1};
+use super::{codec, decode, encode, stored};
 use crate::error::SceneError;
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::history::History;
@@ -18,7 +18,7 @@ use crate::instance::{Instance, RedirectTable};
 use crate::model::{DocumentId, LinkId, UpAxis};
 use crate::scene::{Scene, Selection};
 
-const KNOWN_TAGS: [Tag; 5] = [v1::HEAD, v1::GRAPH, v1::SELECTION, v1::HISTORY, v1::INDEX];
+const KNOWN_TAGS: [Tag; 5] = [stored::HEAD, stored::GRAPH, stored::SELECTION, stored::HISTORY, stored::INDEX];
 
 pub(crate) struct LoadedFile {
     pub(crate) id: DocumentId,
@@ -31,20 +31,21 @@ pub(crate) struct LoadedFile {
 /// The sections of a file.
 #[derive(Default)]
 pub(crate) struct Sections {
+    version: u32,
     /// The sections that are not assets, in the file's order.
     non_assets: Vec<Section>,
     assets: Assets<'static>,
     /// The index as computed from the meshes. The file's own index must equal it.
-    index: Vec<v1::IndexEntry>,
+    index: Vec<stored::IndexEntry>,
 }
 
 /// Reads one document, and leaves `input` just after the document's last section.
 pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileError> {
-    let (table, checksum) = read_table(input)?;
-    let sections = Sections::read(&table, input)?;
-    let head: v1::Head = sections.decode(v1::HEAD, |decoder| decoder.take())?;
-    sections.decode(v1::INDEX, |decoder| {
-        let index: Vec<v1::IndexEntry> = decoder.take()?;
+    let Table { version, entries, checksum } = read_table(input)?;
+    let sections = Sections { version, ..Sections::read(&entries, input)? };
+    let head: stored::Head = sections.decode(stored::HEAD, |decoder| decoder.take())?;
+    sections.decode(stored::INDEX, |decoder| {
+        let index: Vec<stored::IndexEntry> = decoder.take()?;
         if index == sections.index {
             Ok(())
         } else {
@@ -55,12 +56,12 @@ pub(crate) fn load(input: &mut dyn Read) -> Result<(LoadedFile, Sections), FileE
     let up_axis = if head.z_is_up { UpAxis::Z } else { UpAxis::Y };
     let mut scene = Scene::new().with_unit(head.unit.map(decode::unit)).with_up_axis(up_axis);
     scene.ids.highest = head.highest_id;
-    sections.decode(v1::GRAPH, |decoder| {
+    sections.decode(stored::GRAPH, |decoder| {
         decoder.take_changes()?.try_for_each(|change| Ok(scene.apply(&change?)?))
     })?;
-    let history = sections.decode(v1::HISTORY, |decoder| take_history(decoder, &mut scene))?;
+    let history = sections.decode(stored::HISTORY, |decoder| take_history(decoder, &mut scene))?;
     let selection = sections
-        .decode(v1::SELECTION, |decoder| Ok(StoredSelection(Some(decoder.take()?)).resolve(&scene)?))?;
+        .decode(stored::SELECTION, |decoder| Ok(StoredSelection(Some(decoder.take()?)).resolve(&scene)?))?;
     scene.selection = selection.unwrap_or_default();
     // Validating the history has left forwarding entries behind. No handle is old enough to need them.
     scene.graph.redirects = RedirectTable::default();
@@ -76,7 +77,7 @@ impl Sections {
     pub(crate) fn into_encoded(self) -> EncodedFile {
         let mut assets: Vec<_> = self.assets.embedded.into_values().collect();
         assets.sort_unstable_by_key(Asset::key);
-        EncodedFile::new(self.non_assets, assets)
+        EncodedFile::new(self.version, self.non_assets, assets)
     }
 
     fn find(&self, tag: Tag) -> Option<&[u8]> {
@@ -92,7 +93,7 @@ impl Sections {
         for entry in table {
             let bytes = entry.read(input)?;
             if let Some(kind) = asset_kind(entry) {
-                let asset = Asset::unpack(kind, bytes.into(), entry.digest)
+                let asset = Asset::unpack(kind, bytes.into(), entry.digest, |key| sections.assets.get(key))
                     .map_err(|error| FileError::from(error).context(entry.name()))?;
                 if let Asset::Mesh(mesh) = &asset {
                     sections.index.push(encode::index_entry(mesh));

@@ -12,7 +12,7 @@ mod load;
 mod operation;
 mod record;
 mod snapshot;
-mod v1;
+mod stored;
 
 #[cfg(test)]
 pub(crate) use container::preamble;
@@ -28,11 +28,11 @@ pub(crate) use record::{DecodedOperation, decode_record, encode_record, saving_r
 pub use snapshot::Snapshot;
 
 /// The format version that this build writes, and the newest that it reads.
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 fn check_version(version: u32) -> Result<(), FileError> {
     match version {
-        VERSION => Ok(()),
+        1..=VERSION => Ok(()),
         0 => Err(FileError::invalid("there is no format version 0")),
         _ => Err(FileError::too_new(format_args!(
             "it has format version {version}, and this one reads up to {VERSION}"

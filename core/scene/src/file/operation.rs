@@ -4,7 +4,7 @@ use std::sync::Arc;
 use pleach_geometry::{Digest, Mesh, Packed};
 
 use crate::graph::{Change, ChangeBatch};
-use crate::model::{Body, Content, Node, NodeId};
+use crate::model::{Body, Node, NodeId};
 use crate::scene::Selection;
 
 /// An operation on a document. Each operation is one record in the journal and in feeds.
@@ -66,10 +66,12 @@ impl MeshReplacements {
         if node.bodies().iter().all(|body| fine(body).is_none()) {
             return None;
         }
-        let bodies = node
-            .bodies()
-            .iter()
-            .map(|body| Body { mesh: fine(body).unwrap_or(&body.mesh).clone(), ..body.clone() });
-        Some(Node { name: node.name.clone(), content: Content::Part(bodies.collect()), look: node.look })
+        let mut refined = node.clone();
+        for body in refined.bodies_mut() {
+            if let Some(fine) = fine(body) {
+                *body = body.clone().with_mesh(fine.clone());
+            }
+        }
+        Some(refined)
     }
 }

@@ -6,7 +6,7 @@ use super::decode::{Assets, Decoder, StoredSelection};
 use super::encode::Encoder;
 use super::error::FileError;
 use super::operation::{MeshReplacements, Operation};
-use super::{codec, encode, v1};
+use super::{codec, encode, stored};
 use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
 use crate::model::NodeId;
 use crate::scene::Selection;
@@ -43,23 +43,21 @@ pub(crate) fn encode_record(
     let mut encoder = Encoder::default();
     match operation {
         Operation::Commit { name, changes, selection_before } => {
-            encoder.put(&v1::Operation::Commit { highest_id, name });
+            encoder.put(&stored::Operation::Commit { highest_id, name });
             encoder.put_step(changes, [last_selection, selection_before, selection_after]);
         }
         Operation::Amend { changes } => {
-            encoder.put(&v1::Operation::Amend { highest_id });
+            encoder.put(&stored::Operation::Amend { highest_id });
             encoder.put_step(changes, [last_selection, last_selection, selection_after]);
         }
-        Operation::Undo => encoder.put(&v1::Operation::Undo),
-        Operation::Redo => encoder.put(&v1::Operation::Redo),
+        Operation::Undo => encoder.put(&stored::Operation::Undo),
+        Operation::Redo => encoder.put(&stored::Operation::Redo),
         &Operation::Trim { done, undone } => {
-            encoder.put(&v1::Operation::Trim { done: done as u64, undone: undone as u64 })
+            encoder.put(&stored::Operation::Trim { done: done as u64, undone: undone as u64 })
         }
         Operation::Refine(MeshReplacements(meshes)) => {
-            let triples = meshes
-                .iter()
-                .map(|((part, old), new)| (part.0, old.0, encoder.register_asset(Asset::Mesh(new.clone()))));
-            let refine = v1::Operation::Refine(triples.collect());
+            let triples = meshes.iter().map(|((part, old), new)| (part.0, old.0, encoder.register_mesh(new)));
+            let refine = stored::Operation::Refine(triples.collect());
             encoder.put(&refine);
         }
     }
@@ -69,9 +67,10 @@ pub(crate) fn encode_record(
     codec::put(&mut body, &(encoder.assets.len() as u64));
     for ((kind, _), asset) in &encoder.assets {
         let kind = match kind {
-            AssetKind::Mesh => v1::AssetKind::Mesh,
-            AssetKind::Texture => v1::AssetKind::Texture,
-            AssetKind::Blob => v1::AssetKind::Blob,
+            AssetKind::Exact => stored::AssetKind::Exact,
+            AssetKind::Mesh => stored::AssetKind::Mesh,
+            AssetKind::Texture => stored::AssetKind::Texture,
+            AssetKind::Blob => stored::AssetKind::Blob,
         };
         let chunks = asset.chunks();
         codec::put(&mut body, &(kind, chunks.iter().map(|chunk| chunk.len() as u64).sum::<u64>()));
@@ -85,15 +84,15 @@ pub(crate) fn encode_record(
 
 /// The body of a record which notes that a file with this checksum is about to replace the document's file.
 pub(crate) fn saving_record(checksum: Digest) -> Vec<u8> {
-    without_assets(v1::Operation::Saving(checksum.0))
+    without_assets(stored::Operation::Saving(checksum.0))
 }
 
 /// The body of the record that a feed adds when the selection has changed without a step.
 pub(crate) fn select_record(selection: &Selection) -> Vec<u8> {
-    without_assets(v1::Operation::Select(encode::selection(selection)))
+    without_assets(stored::Operation::Select(encode::selection(selection)))
 }
 
-fn without_assets(operation: v1::Operation<'_>) -> Vec<u8> {
+fn without_assets(operation: stored::Operation<'_>) -> Vec<u8> {
     let mut body = Vec::new();
     codec::put(&mut body, &(0_u64, operation));
     body
@@ -107,11 +106,12 @@ pub(crate) fn decode_record<'a>(
     for _ in 0..codec::take::<u64>(&mut bytes)? {
         let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;
         let kind = match kind {
-            v1::AssetKind::Mesh => AssetKind::Mesh,
-            v1::AssetKind::Texture => AssetKind::Texture,
-            v1::AssetKind::Blob => AssetKind::Blob,
+            stored::AssetKind::Exact => AssetKind::Exact,
+            stored::AssetKind::Mesh => AssetKind::Mesh,
+            stored::AssetKind::Texture => AssetKind::Texture,
+            stored::AssetKind::Blob => AssetKind::Blob,
         };
-        let asset = Asset::unpack(kind, packed.into(), Digest::of(packed))?;
+        let asset = Asset::unpack(kind, packed.into(), Digest::of(packed), |key| assets.get(key))?;
         assets.embedded.insert(asset.key(), asset);
     }
 
@@ -126,21 +126,21 @@ pub(crate) fn decode_record<'a>(
     };
     let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
     let decoded = match decoder.take()? {
-        v1::Operation::Commit { highest_id, name } => step(&mut decoder, Some(name), highest_id)?,
-        v1::Operation::Amend { highest_id } => step(&mut decoder, None, highest_id)?,
-        v1::Operation::Undo => DecodedOperation::Undo,
-        v1::Operation::Redo => DecodedOperation::Redo,
-        v1::Operation::Trim { done, undone } => {
+        stored::Operation::Commit { highest_id, name } => step(&mut decoder, Some(name), highest_id)?,
+        stored::Operation::Amend { highest_id } => step(&mut decoder, None, highest_id)?,
+        stored::Operation::Undo => DecodedOperation::Undo,
+        stored::Operation::Redo => DecodedOperation::Redo,
+        stored::Operation::Trim { done, undone } => {
             DecodedOperation::Trim { done: count(done), undone: count(undone) }
         }
-        v1::Operation::Refine(triples) => {
+        stored::Operation::Refine(triples) => {
             let entry = |(part, old, new)| Ok(((NodeId(part), Digest(old)), decoder.mesh(new)?));
             DecodedOperation::Refine(MeshReplacements(
                 triples.into_iter().map(entry).collect::<Result<_, FileError>>()?,
             ))
         }
-        v1::Operation::Saving(checksum) => DecodedOperation::Saving(Digest(checksum)),
-        v1::Operation::Select(selection) => DecodedOperation::Select(StoredSelection(Some(selection))),
+        stored::Operation::Saving(checksum) => DecodedOperation::Saving(Digest(checksum)),
+        stored::Operation::Select(selection) => DecodedOperation::Select(StoredSelection(Some(selection))),
     };
     codec::expect_no_more(decoder.bytes)?;
     Ok(decoded)

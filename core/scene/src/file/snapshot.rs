@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::container::{EncodedFile, Section};
 use super::encode::Encoder;
-use super::{encode, v1};
+use super::{VERSION, encode, stored};
 use crate::graph::{Asset, ChangeBatch};
 use crate::history::History;
 use crate::model::{DocumentId, Unit, UpAxis};
@@ -39,27 +39,27 @@ impl Snapshot {
             write(&mut encoder);
             sections.push(Section::required(tag, take(&mut encoder.bytes)));
         };
-        section(v1::HEAD, &|encoder| {
+        section(stored::HEAD, &|encoder| {
             let id = self.id.to_bytes();
             let unit = self.unit.map(encode::unit);
-            encoder.put(&v1::Head {
+            encoder.put(&stored::Head {
                 id,
                 unit,
                 z_is_up: self.up_axis == UpAxis::Z,
                 highest_id: self.highest_id,
             });
         });
-        section(v1::GRAPH, &|encoder| encoder.put_changes(&self.committed_contents()));
-        section(v1::SELECTION, &|encoder| encoder.put(&encode::selection(&self.selection)));
-        section(v1::HISTORY, &|encoder| self.put_history(encoder));
-        section(v1::INDEX, &|encoder| {
+        section(stored::GRAPH, &|encoder| encoder.put_changes(&self.committed_contents()));
+        section(stored::SELECTION, &|encoder| encoder.put(&encode::selection(&self.selection)));
+        section(stored::HISTORY, &|encoder| self.put_history(encoder));
+        section(stored::INDEX, &|encoder| {
             let entry = |asset: &Asset| {
                 if let Asset::Mesh(mesh) = asset { Some(encode::index_entry(mesh)) } else { None }
             };
             encoder.put(&encoder.assets.values().filter_map(entry).collect::<Vec<_>>());
         });
         sections.extend_from_slice(&self.unknown_sections);
-        EncodedFile::new(sections, encoder.assets.into_values().collect())
+        EncodedFile::new(VERSION, sections, encoder.assets.into_values().collect())
     }
 
     fn committed_contents(&self) -> ChangeBatch {

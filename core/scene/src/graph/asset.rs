@@ -1,10 +1,11 @@
-//! Meshes, textures and blobs: the bulk data, which files and records store once and refer to by digest.
+//! Meshes, exact geometry, textures and blobs: the bulk data, which files and records store once and refer to by
+//! digest.
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use pleach_geometry::{Digest, GeometryError, Material, Mesh, Packed, Texture};
+use pleach_geometry::{Digest, ExactGeometry, GeometryError, Material, Mesh, Packed, Texture};
 use rustc_hash::FxHashMap;
 
 use super::Graph;
@@ -14,13 +15,16 @@ use crate::model::Node;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Asset {
+    Exact(Arc<ExactGeometry>),
     Mesh(Arc<Mesh>),
     Texture(Arc<Texture>),
     Blob(Blob),
 }
 
+/// Assets are stored in this order, so that exact geometry comes before the meshes that name it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum AssetKind {
+    Exact,
     Mesh,
     Texture,
     Blob,
@@ -42,24 +46,36 @@ pub(crate) struct AssetDelta {
 }
 
 impl Asset {
-    /// `digest` must be the digest of the bytes.
+    /// `digest` must be the digest of the bytes. `find` looks up the other assets that this one names.
     pub(crate) fn unpack(
         kind: AssetKind,
         bytes: Cow<'_, [u8]>,
         digest: Digest,
+        find: impl FnOnce(AssetKey) -> Option<Self>,
     ) -> Result<Self, GeometryError> {
-        fn unpack<T: Packed>(bytes: &[u8], digest: Digest) -> Result<Arc<T>, GeometryError> {
-            T::from_chunks(bytes).inspect(|value| _ = value.known_digest().set(digest))
+        fn with_digest<T: Packed>(value: Arc<T>, digest: Digest) -> Arc<T> {
+            _ = value.known_digest().set(digest);
+            value
         }
+        let find_exact = |digest| {
+            if let Self::Exact(exact) = find((AssetKind::Exact, digest))? { Some(exact) } else { None }
+        };
         Ok(match kind {
-            AssetKind::Mesh => Self::Mesh(unpack(&bytes, digest)?),
-            AssetKind::Texture => Self::Texture(unpack(&bytes, digest)?),
+            AssetKind::Exact => Self::Exact(with_digest(ExactGeometry::from_chunks(&bytes)?, digest)),
+            AssetKind::Mesh => Self::Mesh(with_digest(Mesh::from_chunks(&bytes, find_exact)?, digest)),
+            AssetKind::Texture => Self::Texture(with_digest(Texture::from_chunks(&bytes)?, digest)),
             AssetKind::Blob => Self::Blob(Blob::with_digest(bytes.into_owned(), digest)),
         })
     }
 
+    /// The mesh, and its exact geometry.
+    pub(crate) fn of_mesh(mesh: &Arc<Mesh>) -> impl Iterator<Item = Self> + use<> {
+        mesh.exact().cloned().map(Self::Exact).into_iter().chain([Self::Mesh(mesh.clone())])
+    }
+
     pub(crate) fn key(&self) -> AssetKey {
         match self {
+            Self::Exact(exact) => (AssetKind::Exact, exact.digest()),
             Self::Mesh(mesh) => (AssetKind::Mesh, mesh.digest()),
             Self::Texture(texture) => (AssetKind::Texture, texture.digest()),
             Self::Blob(blob) => (AssetKind::Blob, blob.digest()),
@@ -68,6 +84,7 @@ impl Asset {
 
     pub(crate) fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
         match self {
+            Self::Exact(exact) => exact.chunks(),
             Self::Mesh(mesh) => mesh.chunks(),
             Self::Texture(texture) => texture.chunks(),
             Self::Blob(blob) => vec![Cow::Borrowed(blob)],
@@ -76,6 +93,7 @@ impl Asset {
 
     fn bytes(&self) -> usize {
         match self {
+            Self::Exact(exact) => exact.weight(),
             Self::Mesh(mesh) => mesh.weight(),
             Self::Texture(texture) => texture.weight(),
             Self::Blob(blob) => blob.len(),
@@ -101,7 +119,7 @@ impl Change {
 }
 
 fn meshes(node: &Node) -> Vec<Asset> {
-    node.bodies().iter().map(|body| Asset::Mesh(body.mesh.clone())).collect()
+    node.bodies().iter().flat_map(|body| Asset::of_mesh(&body.mesh)).collect()
 }
 
 fn textures(material: &Material) -> Vec<Asset> {

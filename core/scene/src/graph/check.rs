@@ -4,6 +4,7 @@
 use std::mem::discriminant;
 
 use pleach_geometry::Material;
+use rustc_hash::FxHashSet;
 
 use super::Graph;
 use super::bit_eq::BitEq;
@@ -30,10 +31,7 @@ impl Graph {
                     return Err(SceneError::RootIsFixed);
                 }
                 let is_unlinked = entry.uses.is_empty() && entry.first_child.is_none();
-                require(
-                    is_unlinked && !side_tables.has_attributes(&Holder::Node(*id)),
-                    "its node is in use",
-                )?;
+                require(is_unlinked && side_tables.holders_in(*id).next().is_none(), "its node is in use")?;
                 require_same(&entry.node, node)
             }
             Change::NodeChanged { id, before, after } => {
@@ -115,7 +113,8 @@ impl Graph {
     pub(crate) fn check_holder(&self, holder: &Holder) -> Result<(), SceneError> {
         match holder {
             Holder::Document => Ok(()),
-            Holder::Node(id) => self.node_key(*id).map(drop),
+            // A body or a subshape need not exist, since changes to a part and to its attributes merge in any order.
+            Holder::Node(id) | Holder::Body(id, _) | Holder::Subshape(id, _) => self.node_key(*id).map(drop),
             Holder::Link(id) => self.link_key(*id).map(drop),
             Holder::Instance(path) => self.check_path(path),
             Holder::Material(id) => self.material(*id).map(drop),
@@ -153,6 +152,12 @@ impl Graph {
         if let Content::Light(light) = &node.content {
             light.validate()?;
         }
+        let mut ids = FxHashSet::default();
+        let bodies = node.bodies();
+        let are_unique =
+            bodies.is_sorted_by(|a, b| a.id < b.id) || bodies.iter().all(|body| ids.insert(body.id));
+        let are_assigned = bodies.iter().all(|body| body.id < node.next_body_id);
+        require(are_unique && are_assigned, "the ids of a part's bodies are repeated or out of turn")?;
         self.check_materials(node.materials())
     }
 

@@ -53,7 +53,7 @@ impl Graph {
             let id = self.nodes[key].id;
             changes.push(Change::NodeAdded { id, node: self.nodes[key].node.clone() });
             changes.extend(self.link_additions(key));
-            entries.extend(self.attribute_additions(&Holder::Node(id), Holder::Node(id)));
+            entries.extend(self.node_attribute_additions(id, id));
             for (_, link) in self.children(key) {
                 entries.extend(self.attribute_additions(&Holder::Link(link.id), Holder::Link(link.id)));
                 for path in self.side_tables.paths_starting_with(&[link.id]) {
@@ -79,6 +79,12 @@ impl Graph {
             self.attribute_additions(&Holder::Instance(from.clone()), Holder::Instance(to.clone()));
         changes.extend(self.side_tables.overrides.get(from).map(|&value| override_addition(to, value)));
         changes
+    }
+
+    /// The changes that would give `to` the attributes of the node `from`, of its bodies and of their subshapes.
+    pub(crate) fn node_attribute_additions(&self, from: NodeId, to: NodeId) -> Vec<Change> {
+        let holders = self.side_tables.holders_in(from);
+        holders.flat_map(|holder| self.attribute_additions(&holder, holder.map_node(|_| to))).collect()
     }
 
     /// The changes that would give `to` the attributes of `from`.

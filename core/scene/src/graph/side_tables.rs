@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Included, Unbounded};
 use std::sync::Arc;
 
+use pleach_geometry::SubshapeKind;
 use rustc_hash::FxHashMap;
 
 use crate::attribute::{Ref, Value};
 use crate::instance::{Holder, LinkPath};
-use crate::model::{LinkId, Override};
+use crate::model::{LinkId, NodeId, Override, Subshape};
 
 type Attributes = BTreeMap<Arc<str>, Arc<Value>>;
 
@@ -68,6 +69,18 @@ impl SideTables {
 
     pub(crate) fn has_attributes(&self, holder: &Holder) -> bool {
         self.attributes.contains_key(holder)
+    }
+
+    /// Those that have attributes among the node, its bodies and their subshapes.
+    pub(crate) fn holders_in(&self, node: NodeId) -> impl Iterator<Item = Holder> {
+        let first = Subshape { body: 0, kind: SubshapeKind::Face, id: 0 };
+        let last = Subshape { body: u64::MAX, kind: SubshapeKind::Vertex, id: u64::MAX };
+        let ranges = [
+            Holder::Node(node)..=Holder::Node(node),
+            Holder::Body(node, first.body)..=Holder::Body(node, last.body),
+            Holder::Subshape(node, first)..=Holder::Subshape(node, last),
+        ];
+        ranges.into_iter().flat_map(|range| self.attributes.range(range)).map(|(holder, _)| holder.clone())
     }
 
     pub(crate) fn paths_starting_with<'a>(

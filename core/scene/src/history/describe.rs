@@ -62,9 +62,11 @@ fn subject_of(change: &Change) -> Option<Subject> {
         | Change::LinkChanged { id, .. }
         | Change::LinkReordered { id, .. }
         | Change::AttributeChanged { holder: Holder::Link(id), .. } => Some(Subject::Link(*id)),
-        Change::NodeChanged { id, .. } | Change::AttributeChanged { holder: Holder::Node(id), .. } => {
-            Some(Subject::Node(*id))
-        }
+        Change::NodeChanged { id, .. }
+        | Change::AttributeChanged {
+            holder: Holder::Node(id) | Holder::Body(id, _) | Holder::Subshape(id, _),
+            ..
+        } => Some(Subject::Node(*id)),
         Change::OverrideChanged { path, .. }
         | Change::AttributeChanged { holder: Holder::Instance(path), .. } => {
             path.last().copied().map(Subject::Link)

@@ -4,7 +4,7 @@ use pleach_geometry::Stamp;
 
 use crate::attribute::Value;
 use crate::graph::{AssetDelta, Change, ChangeBatch};
-use crate::model::{Body, Link, Node};
+use crate::model::{Body, Link, MaterialId, Node};
 use crate::scene::Selection;
 
 /// The estimated memory of a selected instance with its handle, and also of a redirect.
@@ -88,7 +88,11 @@ impl Step {
 
 /// An estimate of a change's memory, without its assets.
 pub(super) fn change_bytes(change: &Change) -> usize {
-    let node_bytes = |node: &Node| node.name.len() + size_of_val::<[Body]>(node.bodies());
+    let body_bytes = |body: &Body| {
+        size_of::<Body>()
+            + body.face_materials.as_ref().map_or(0, |all| all.len() * size_of::<(u64, MaterialId)>())
+    };
+    let node_bytes = |node: &Node| node.name.len() + node.bodies().iter().map(body_bytes).sum::<usize>();
     let item_bytes = |(_, item): (_, &Value)| size_of::<Value>() + item.as_str().map_or(0, str::len);
     let heap_bytes = match change {
         Change::NodeAdded { node, .. } | Change::NodeRemoved { node, .. } => node_bytes(node),

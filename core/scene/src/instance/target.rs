@@ -1,6 +1,6 @@
 use super::Instance;
 use super::link_path::LinkPath;
-use crate::model::{LinkId, MaterialId, NodeId, SavedViewId};
+use crate::model::{BodyId, LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
 /// The object that gets a look or an attribute. Ids and instances convert to a target, and the variant decides which
 /// uses are affected.
@@ -37,6 +37,10 @@ pub enum Target {
     Material(MaterialId),
     /// A saved view. It has no look.
     SavedView(SavedViewId),
+    /// One body of a part, in all the part's uses. It has a visibility and a material.
+    Body(NodeId, BodyId),
+    /// A face, an edge or a vertex of a part, in all the part's uses. A face has a material.
+    Subshape(NodeId, Subshape),
 }
 
 /// The owner of attributes, in the form in which the scene stores it.
@@ -56,6 +60,22 @@ pub enum Holder {
     Material(MaterialId),
     /// A saved view.
     SavedView(SavedViewId),
+    /// One body of a part.
+    Body(NodeId, BodyId),
+    /// A face, an edge or a vertex of a part.
+    Subshape(NodeId, Subshape),
+}
+
+impl Holder {
+    /// The same piece of another node, if the holder is a node or a piece of one.
+    pub(crate) fn map_node(&self, map: impl FnOnce(NodeId) -> NodeId) -> Self {
+        match *self {
+            Self::Node(node) => Self::Node(map(node)),
+            Self::Body(node, body) => Self::Body(map(node), body),
+            Self::Subshape(node, subshape) => Self::Subshape(map(node), subshape),
+            _ => self.clone(),
+        }
+    }
 }
 
 macro_rules! target_from {

@@ -2,7 +2,8 @@ use std::fmt;
 use std::num::NonZeroU64;
 
 use pleach_geometry::Digest;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
 macro_rules! id {
@@ -11,9 +12,25 @@ macro_rules! id {
         ///
         /// The id has a meaning only in the document that assigned it. That document never reuses the id, not even
         /// after undo, and the id is the same after saving and opening.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(transparent)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub(crate) NonZeroU64);
+
+        impl $name {
+            /// Attributes know an id by this name. Other formats write only its number.
+            pub(crate) const SERDE_NAME: &str = concat!("pleach:", $noun);
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_newtype_struct(Self::SERDE_NAME, &self.0)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_newtype_struct(Self::SERDE_NAME, IdVisitor(Self::SERDE_NAME)).map(Self)
+            }
+        }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,6 +55,36 @@ id! {
 id! {
     /// Identifies a [`SavedView`](crate::SavedView).
     SavedViewId, "saved view"
+}
+
+/// Reads the id that has this serde name: a number or, from an attribute, a reference that holds the number.
+struct IdVisitor(&'static str);
+
+impl<'de> Visitor<'de> for IdVisitor {
+    type Value = NonZeroU64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an id")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<NonZeroU64, D::Error> {
+        inner.deserialize_u64(self)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<NonZeroU64, E> {
+        NonZeroU64::new(number).ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(number), &self))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<NonZeroU64, E> {
+        self.visit_u64(number.try_into().unwrap_or(0))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut reference: A) -> Result<NonZeroU64, A::Error> {
+        match reference.next_key::<String>()? {
+            Some(kind) if kind == self.0 => reference.next_value().map(|NodeId(number)| number),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
+        }
+    }
 }
 
 impl NodeId {

@@ -1,7 +1,6 @@
-use std::sync::Arc;
+use pleach_geometry::Camera;
 
-use pleach_geometry::{Camera, Collider, Mesh};
-
+use super::body::{Body, BodyId};
 use super::ids::MaterialId;
 use super::light::Light;
 use super::look::Look;
@@ -12,6 +11,8 @@ pub struct Node {
     pub(crate) name: String,
     pub(crate) content: Content,
     pub(crate) look: Look,
+    /// Above every id that a body of the part has had, so that a reference to a removed body stays dangling.
+    pub(crate) next_body_id: u64,
 }
 
 /// The kind of a [`Node`], with the data of that kind.
@@ -20,7 +21,7 @@ pub struct Node {
 pub enum Content {
     /// An assembly, which holds links to other nodes.
     Group,
-    /// A part: meshes with materials.
+    /// A part, which holds solids and sheets.
     Part(Vec<Body>),
     /// A camera, given in the node's own space.
     Camera(Camera),
@@ -28,18 +29,14 @@ pub enum Content {
     Light(Light),
 }
 
-/// One mesh of a part, with its material.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Body {
-    pub(crate) mesh: Arc<Mesh>,
-    pub(crate) material: Option<MaterialId>,
-    pub(crate) collider: Option<Box<Collider>>,
-}
-
 impl Node {
     /// The root of a new scene.
     pub(crate) fn root() -> Self {
-        Self { name: String::new(), content: Content::Group, look: Look::default() }
+        Self::new(String::new(), Content::Group)
+    }
+
+    pub(crate) fn new(name: String, content: Content) -> Self {
+        Self { name, content, look: Look::default(), next_body_id: 0 }
     }
 
     /// The display name. It may be empty, and need not be unique.
@@ -75,36 +72,34 @@ impl Node {
         }
     }
 
+    /// The body with this id.
+    pub fn body(&self, id: BodyId) -> Option<&Body> {
+        self.body_index(id).map(|index| &self.bodies()[index])
+    }
+
+    /// The index among the [`bodies`](Self::bodies) of the body with this id.
+    pub fn body_index(&self, id: BodyId) -> Option<usize> {
+        // The ids ascend unless the application has reordered the bodies.
+        let bodies = self.bodies();
+        bodies
+            .binary_search_by_key(&id, Body::id)
+            .ok()
+            .or_else(|| bodies.iter().position(|body| body.id == id))
+    }
+
+    /// The bodies that are not hidden, each with its index.
+    pub fn visible_bodies(&self) -> impl Iterator<Item = (usize, &Body)> + Clone {
+        self.bodies().iter().enumerate().filter(|(_, body)| body.is_visible)
+    }
+
+    pub(crate) fn bodies_mut(&mut self) -> &mut [Body] {
+        match &mut self.content {
+            Content::Part(bodies) => bodies,
+            _ => &mut [],
+        }
+    }
+
     pub(crate) fn materials(&self) -> impl Iterator<Item = MaterialId> {
-        self.bodies().iter().filter_map(|body| body.material).chain(self.look.material)
-    }
-}
-
-impl Body {
-    /// A mesh with a material of the scene, or with `None` the default material.
-    pub fn new(mesh: Arc<Mesh>, material: impl Into<Option<MaterialId>>) -> Self {
-        Self { mesh, material: material.into(), collider: None }
-    }
-
-    /// Makes ray picks test a collider in place of the mesh. The collider is not drawn, and box and lasso selection
-    /// still use the mesh.
-    #[must_use]
-    pub fn with_collider(self, collider: impl Into<Option<Collider>>) -> Self {
-        Self { collider: collider.into().map(Box::new), ..self }
-    }
-
-    /// The shape that ray picks test in place of the mesh, if there is one.
-    pub fn collider(&self) -> Option<Collider> {
-        self.collider.as_deref().copied()
-    }
-
-    /// The mesh. `None` is reserved for a mesh that is not loaded yet. At present every mesh is loaded.
-    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
-        Some(&self.mesh)
-    }
-
-    /// The body's own material. A material in the [`Look`] of the instance replaces it.
-    pub fn material(&self) -> Option<MaterialId> {
-        self.material
+        self.bodies().iter().flat_map(Body::materials).chain(self.look.material)
     }
 }

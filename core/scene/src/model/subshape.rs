@@ -2,6 +2,7 @@ use std::fmt;
 
 use pleach_geometry::SubshapeKind;
 
+use super::body::BodyId;
 use super::node::Node;
 
 /// One face, edge or vertex of a part. A subshape stays valid after a change of mesh if the new mesh has the same id
@@ -20,8 +21,8 @@ use super::node::Node;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Subshape {
-    /// The index of the body in the part.
-    pub body: usize,
+    /// The [id](crate::Body::id) of the body in the part.
+    pub body: BodyId,
     /// Whether the subshape is a face, an edge or a vertex.
     pub kind: SubshapeKind,
     /// The subshape's id among the [`Subshapes`](pleach_geometry::Subshapes) of that body's mesh.
@@ -42,6 +43,15 @@ impl fmt::Display for Subshape {
 impl Node {
     /// Whether the node is a part with this face, edge or vertex.
     pub fn has_subshape(&self, Subshape { body, kind, id }: Subshape) -> bool {
-        self.bodies().get(body).is_some_and(|body| body.mesh.subshapes().contains(kind, id))
+        self.body(body).is_some_and(|body| body.mesh.subshapes().contains(kind, id))
+    }
+
+    /// Whether the subshape's id means the same here as in an earlier state of the part. It need not exist in either.
+    pub(crate) fn shares_id_with(&self, earlier: &Self, Subshape { body, kind, .. }: Subshape) -> bool {
+        self.body(body).is_some_and(|now| {
+            earlier.body(body).is_none_or(|then| {
+                now.mesh.stamp() == then.mesh.stamp() || now.mesh.shares_ids_with(&then.mesh, kind)
+            })
+        })
     }
 }

@@ -1,5 +1,5 @@
 use pleach_geometry::glam::{DAffine3, DMat3, DVec3};
-use pleach_geometry::{Aabb, GeometryError, Mesh, Stamp, affine, enclosed_volume, volume_of_closed_sets};
+use pleach_geometry::{Aabb, GeometryError, Mesh, affine};
 use rustc_hash::FxHashMap;
 
 use super::filter::{Filter, Needs};
@@ -12,7 +12,7 @@ use crate::scene::{Budget, Scene};
 
 /// # Measures
 ///
-/// These measures are exact and in world units. They leave out construction geometry and annotations: inside the
+/// These measures are in world units. They leave out construction geometry and annotations: inside the
 /// instance they enter only links with [`Role::Model`](crate::Role::Model). They measure a shared node once where its
 /// placements allow that. They give an error if they must visit more than about 16 million instances or a thousand
 /// million triangles.
@@ -77,7 +77,9 @@ impl Scene {
         finite(extent.is_none_or(f64::is_finite), extent)
     }
 
-    /// The area of all triangles inside the instance, hidden ones included.
+    /// The area of all faces inside the instance, hidden ones included. A body with [exact geometry](Mesh::exact) is
+    /// measured by its surfaces, and any other by its triangles. Under a scale that differs by direction, an exact area
+    /// grows as its triangles do.
     pub fn area(&self, instance: &Instance) -> Result<f64, SceneError> {
         let graph = &self.graph;
         let start = self.node_of(instance)?;
@@ -89,7 +91,7 @@ impl Scene {
         };
         for node in graph.nodes_below(start) {
             let mut area =
-                graph.nodes[node].node.bodies().iter().fold(0.0, |sum, body| sum + body.mesh.area());
+                graph.nodes[node].node.bodies().iter().fold(0.0, |sum, body| sum + area_of(&body.mesh));
             for link in model_links(graph, node) {
                 area += areas.under(link.child, link.link.transform.matrix3)?;
             }
@@ -98,33 +100,13 @@ impl Scene {
         let area = areas.under(start, self.world_transform(instance)?.matrix3)?;
         finite(area.is_finite(), area)
     }
-
-    /// The volume of the closed bodies inside the instance, hidden ones included.
-    ///
-    /// Open bodies of one part count too if together they form a closed surface, as the differently coloured faces of a
-    /// solid do.
-    pub fn volume(&self, instance: &Instance) -> Result<f64, SceneError> {
-        let graph = &self.graph;
-        let start = self.node_of(instance)?;
-        let mut volumes = FxHashMap::<NodeKey, f64>::default();
-        let mut of_meshes = FxHashMap::default();
-        for node in graph.nodes_below(start) {
-            let own = part_volume(graph.nodes[node].node.bodies(), &mut of_meshes);
-            let volume = model_links(graph, node).fold(own, |sum, link| {
-                sum + volumes[&link.child] * link.link.transform.matrix3.determinant().abs()
-            });
-            volumes.insert(node, volume);
-        }
-        let volume = volumes[&start] * self.world_transform(instance)?.matrix3.determinant().abs();
-        finite(volume.is_finite(), volume)
-    }
 }
 
-fn model_links(graph: &Graph, node: NodeKey) -> impl Iterator<Item = &LinkEntry> {
+pub(super) fn model_links(graph: &Graph, node: NodeKey) -> impl Iterator<Item = &LinkEntry> {
     graph.children(node).map(|(_, link)| link).filter(|link| Subset::MODEL.contains(&link.link))
 }
 
-fn finite<T>(is_finite: bool, value: T) -> Result<T, SceneError> {
+pub(super) fn finite<T>(is_finite: bool, value: T) -> Result<T, SceneError> {
     if is_finite { Ok(value) } else { Err(SceneError::Overflow) }
 }
 
@@ -167,7 +149,7 @@ fn farthest_along(
         if farthest.is_some_and(|farthest| at_most <= farthest + rounding) {
             continue;
         }
-        for Body { mesh, .. } in graph.nodes[node].node.bodies() {
+        for (_, Body { mesh, .. }) in graph.nodes[node].node.visible_bodies() {
             let key = (mesh.stamp(), direction.to_array().map(f64::to_bits));
             let extent = match known.get(&key) {
                 Some(&extent) => extent,
@@ -220,7 +202,8 @@ impl Areas<'_> {
             }
             for body in traversal.graph.nodes[node].node.bodies() {
                 self.budget.spend(body.mesh.triangle_count(), 1)?;
-                area += body.mesh.area_under(&map);
+                area += body.mesh.area_under(&map) * area_of(&body.mesh)
+                    / body.mesh.area().max(f64::MIN_POSITIVE);
             }
             for (_, link) in traversal.graph.children(node) {
                 pending.extend(traversal.step(&state, link, |map, transform| Some(*map * transform.matrix3)));
@@ -230,19 +213,6 @@ impl Areas<'_> {
     }
 }
 
-/// An inward-facing body is a void in the other bodies. If the whole part faces inward, it is only inside out, and its
-/// volume is positive.
-fn part_volume(bodies: &[Body], known: &mut FxHashMap<Stamp, Option<f64>>) -> f64 {
-    let mut volume = 0.0;
-    let mut open = Vec::<&Mesh>::new();
-    for Body { mesh, .. } in bodies {
-        match known.entry(mesh.stamp()).or_insert_with(|| enclosed_volume(&[mesh])) {
-            Some(enclosed) => volume += *enclosed,
-            None => open.push(mesh),
-        }
-    }
-    if open.len() > 1 {
-        volume += volume_of_closed_sets(&open);
-    }
-    volume.abs()
+fn area_of(mesh: &Mesh) -> f64 {
+    mesh.exact().map_or_else(|| mesh.area(), |exact| exact.area())
 }

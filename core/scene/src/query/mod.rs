@@ -4,10 +4,12 @@ mod between_planes;
 mod cursor;
 mod describe;
 mod filter;
+mod mass;
 mod measure;
 pub mod pick_tree;
 mod ray;
 pub mod resolved;
+mod shapes;
 mod traversal;
 
 pub use between_planes::PlacedPart;

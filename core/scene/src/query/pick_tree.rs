@@ -109,14 +109,14 @@ impl<'a> PickTree<'a> {
         Ok(())
     }
 
-    /// The bodies of a cell that is a part, each with its index and the material that it is drawn in.
+    /// The visible bodies of a cell that is a part, each with its index and the material that it is drawn in.
     pub fn bodies(
         &self,
         cell: &Cell,
     ) -> impl Iterator<Item = (usize, &'a Body, &'a Arc<Material>)> + use<'a> {
         let scene = self.scene;
         let assigned = cell.owner.state.inherited.look.material;
-        let bodies = scene.graph.nodes[cell.owner.state.node].node.bodies().iter().enumerate();
+        let bodies = scene.graph.nodes[cell.owner.state.node].node.visible_bodies();
         bodies.map(move |(index, body)| (index, body, material_or_default(scene, assigned.or(body.material))))
     }
 

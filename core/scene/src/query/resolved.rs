@@ -82,6 +82,7 @@ pub fn resolve(scene: &Scene, subset: Subset) -> Result<Resolved<'_>, SceneError
             }
         } else if let Some(OpenVariant { link, node, inherited, children, .. }) = path.pop() {
             let index = resolved.variants.len();
+            resolved.has_hidden |= graph.nodes[node].node.bodies().iter().any(|body| !body.is_visible);
             if let Some(key) = key(node, &inherited) {
                 known.insert(key, index);
             }

@@ -6,7 +6,7 @@ use super::Scene;
 use crate::attribute::{Attribute, Ref, Value, check_key};
 use crate::error::SceneError;
 use crate::instance::{Holder, Instance, Target};
-use crate::model::NodeId;
+use crate::model::{BodyId, Node, NodeId, Subshape};
 
 /// # Attributes
 ///
@@ -42,15 +42,24 @@ impl Scene {
         match reference {
             Ref::Node(id) => self.node(*id).map(drop),
             Ref::Instance(path) => self.instance(&**path).map(drop),
-            &Ref::Subshape(ref path, subshape) => {
-                let part = self.instance(&**path)?.node();
-                if self.node(part)?.has_subshape(subshape) {
-                    Ok(())
-                } else {
-                    Err(SceneError::UnknownSubshape { part, subshape })
-                }
-            }
+            Ref::Subshape(path, subshape) => self.check_subshape(self.instance(&**path)?.node(), *subshape),
         }
+    }
+
+    pub(crate) fn check_subshape(&self, part: NodeId, subshape: Subshape) -> Result<(), SceneError> {
+        if self.node(part)?.has_subshape(subshape) {
+            Ok(())
+        } else {
+            Err(SceneError::UnknownSubshape { part, subshape })
+        }
+    }
+
+    pub(crate) fn part(&self, id: NodeId) -> Result<&Node, SceneError> {
+        Some(self.node(id)?).filter(|node| node.is_part()).ok_or(SceneError::NotAPart(id))
+    }
+
+    pub(crate) fn body_index(&self, part: NodeId, body: BodyId) -> Result<usize, SceneError> {
+        self.part(part)?.body_index(body).ok_or(SceneError::UnknownBodyId { part, body })
     }
 
     pub(crate) fn holder_of(&self, target: Target) -> Result<Holder, SceneError> {
@@ -60,6 +69,10 @@ impl Scene {
             Target::Link(id) => Holder::Link(id),
             Target::Material(id) => Holder::Material(id),
             Target::SavedView(id) => Holder::SavedView(id),
+            Target::Body(part, body) => self.body_index(part, body).map(|_| Holder::Body(part, body))?,
+            Target::Subshape(part, subshape) => {
+                self.check_subshape(part, subshape).map(|()| Holder::Subshape(part, subshape))?
+            }
             Target::Instance(instance) => return self.holder_within(self.root(), &instance),
             Target::Within(group, instance) => return self.holder_within(group, &instance),
         };

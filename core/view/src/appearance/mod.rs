@@ -1,6 +1,7 @@
 //! What one view changes about how a scene looks: isolation, ghosting, colouring and proxy geometry.
 
 mod coloring;
+mod fine_meshes;
 mod isolation;
 mod proxy_geometry;
 
@@ -11,6 +12,7 @@ use pleach_scene::{ChangeKind, Instance, Listener, Scene, SceneError};
 
 pub use coloring::Coloring;
 pub(crate) use coloring::InstanceColors;
+pub(crate) use fine_meshes::{FineMesh, FineMeshes};
 pub(crate) use isolation::InstanceFilter;
 pub use proxy_geometry::{StandIn, StandIns};
 

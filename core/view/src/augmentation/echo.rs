@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashlink::LinkedHashMap;
-use pleach_geometry::{LineKind, Material, Mesh, Stamp, Topology, submesh};
+use pleach_geometry::{LineKind, Material, Mesh, Stamp, SubshapeKind, Topology, submesh};
 use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Instance, Scene, Subshape};
+
+use crate::appearance::FineMesh;
 
 /// The silhouette of a larger mesh would cost too much for a hover highlight.
 const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 16;
@@ -28,7 +30,13 @@ pub struct Echo {
 pub(crate) enum EchoKind {
     Whole,
     Lines(LineKind),
-    Submesh { of: Stamp, mesh: Arc<Mesh> },
+    /// Some subshapes of the mesh with the stamp `of`.
+    Submesh {
+        of: Stamp,
+        kind: SubshapeKind,
+        ids: Arc<[u64]>,
+        mesh: Arc<Mesh>,
+    },
 }
 
 impl Echo {
@@ -68,14 +76,17 @@ impl Echo {
         for (instance, all) in of_instance {
             for ((body, kind), mut ids) in all {
                 let part = scene.node(instance.node()).ok();
-                let Some(mesh) = part.and_then(|part| part.bodies().get(body)?.mesh()) else { continue };
+                let Some(mesh) = part.and_then(|part| part.body(body)?.mesh()) else { continue };
                 ids.sort_unstable();
                 let (_, uses) = alike.entry((mesh.stamp(), kind, ids)).or_insert_with(|| (mesh, Vec::new()));
                 uses.push(instance.clone());
             }
         }
         let batches = alike.into_iter().filter_map(|((of, kind, ids), (mesh, uses))| {
-            Some((InstanceRanges::new(uses), EchoKind::Submesh { of, mesh: submesh(mesh, kind, &ids)? }))
+            Some((
+                InstanceRanges::new(uses),
+                EchoKind::Submesh { of, kind, mesh: submesh(mesh, kind, &ids)?, ids: ids.into() },
+            ))
         });
         Self { batches: batches.collect(), material: Arc::new(material), edges: None }
     }
@@ -115,11 +126,19 @@ impl Echo {
 }
 
 impl EchoKind {
+    /// The same subshapes of a fine mesh, if this echo has subshapes of the mesh that it replaces.
+    pub(crate) fn refined(&self, fine: &FineMesh) -> Option<Self> {
+        let &Self::Submesh { of, kind, ref ids, ref mesh } = self else { return None };
+        fine.coarse.upgrade().filter(|coarse| coarse.stamp() == of)?;
+        let mesh = fine.submesh(mesh, kind, || ids.to_vec())?;
+        Some(Self::Submesh { of: fine.mesh()?.stamp(), kind, ids: ids.clone(), mesh })
+    }
+
     fn of<'a>(&'a self, mesh: &'a Arc<Mesh>) -> Option<&'a Arc<Mesh>> {
         match self {
             Self::Lines(linework) if mesh.topology() == Topology::Triangles => linework.of(mesh),
             Self::Whole | Self::Lines(_) => Some(mesh),
-            Self::Submesh { of, mesh: submesh } => (*of == mesh.stamp()).then_some(submesh),
+            Self::Submesh { of, mesh: submesh, .. } => (*of == mesh.stamp()).then_some(submesh),
         }
     }
 }

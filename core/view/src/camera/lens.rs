@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{Camera, GeometryError, Plane, Projection, Ray};
+use pleach_geometry::{Camera, GeometryError, Mesh, Plane, Projection, Ray, Stamp};
 use pleach_scene::{Instance, Scene};
 
 use super::viewport::Viewport;
-use crate::appearance::{Appearance, StandIns};
+use crate::appearance::{Appearance, FineMesh, FineMeshes, StandIns};
 
 /// A point this many pixels behind a clip plane is not yet clipped, since rounding puts the points of a section cap on
 /// either side.
@@ -37,6 +37,7 @@ pub struct Lens {
     pub(crate) appearance: Appearance,
     /// The proxy geometry of the last frame. None of the sets is empty.
     pub(crate) stand_ins: Arc<[StandIns]>,
+    pub(crate) fine_meshes: FineMeshes,
     viewport: Viewport,
     /// The picture's top left and bottom right corners.
     corners: [DVec2; 2],
@@ -63,12 +64,25 @@ impl Lens {
             clip_planes: Arc::default(),
             appearance: Appearance::default(),
             stand_ins: Arc::default(),
+            fine_meshes: FineMeshes::default(),
             viewport,
             corners: [DVec2::ZERO; 2],
             pixel_at_target: 0.0,
         };
         lens.set_viewport(viewport);
         lens
+    }
+
+    /// The mesh that the view draws for this one in a close-up: a finer one, if the view has made any.
+    #[doc(hidden)]
+    pub fn finest<'a>(&'a self, mesh: &'a Arc<Mesh>) -> &'a Arc<Mesh> {
+        self.fine_meshes.get(mesh).and_then(FineMesh::mesh).unwrap_or(mesh)
+    }
+
+    /// Changes whenever [`finest`](Self::finest) gives other meshes.
+    #[doc(hidden)]
+    pub fn fine_meshes_stamp(&self) -> Option<Stamp> {
+        self.fine_meshes.stamp
     }
 
     /// The camera.

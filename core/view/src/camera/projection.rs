@@ -43,6 +43,11 @@ impl<'a> ViewProjection<'a> {
         ScreenSpaceError::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
     }
 
+    /// The size of a pixel in the world, at a fraction of the target's depth.
+    pub(crate) fn pixel_size_at(&self, fraction: f64) -> f64 {
+        self.lens.pixel_size(self.lens.camera().distance() * fraction)
+    }
+
     /// An empty pass whose near and far planes enclose `depth_range`, unless the camera fixes its own.
     pub(crate) fn pass(&self, viewport: Rect, depth_range: DepthRange) -> Pass {
         let mut pass = Pass::new(viewport, self.matrix(depth_range));

@@ -14,11 +14,11 @@ use super::appearance::{InstanceStyle, StyleRanges};
 use super::draw_lists::{DrawLists, draw_of};
 use super::materials::MaterialOverrides;
 use super::screen::IDENTITY_BLOCK;
-use crate::appearance::{StandIn, StandIns};
+use crate::appearance::{FineMesh, FineMeshes, StandIn, StandIns};
 use crate::augmentation::{Echo, EchoKind};
 use crate::camera::{DepthRange, ViewProjection};
 use crate::display::EdgeLines;
-use crate::lod::{FrameStats, LodLevel, cull_shown};
+use crate::lod::{CoarseMeshes, FrameStats, LodLevel, cull_shown};
 
 /// Collects the draws of the view's scene, its proxy geometry and its highlights.
 pub(super) struct Collector<'a> {
@@ -30,6 +30,8 @@ pub(super) struct Collector<'a> {
     stand_ins: Vec<ShownStandIn<'a>>,
     /// Echoes have a budget of their own, since a highlight may draw the whole scene again.
     echo_culler: Culler,
+    fine_meshes: &'a FineMeshes,
+    pub(super) too_coarse: CoarseMeshes,
     pub(super) stats: FrameStats,
 }
 
@@ -81,6 +83,8 @@ impl<'a> Collector<'a> {
             styles,
             materials: MaterialOverrides::new(view.display, view.background, colors),
             echo_culler: lod.culler(projection),
+            fine_meshes: &view.lens.fine_meshes,
+            too_coarse: CoarseMeshes::default(),
             stats: FrameStats { error: lod.error, ..FrameStats::default() },
         })
     }
@@ -89,9 +93,16 @@ impl<'a> Collector<'a> {
         let mut draws = DrawLists::EMPTY;
         let filter = self.styles.filter.clone();
         let mut culler = self.lod.culler(self.projection);
-        let scene = self.scene;
-        let visit = |run: Run<'_>| self.add_run(&run, &mut draws);
-        cull_shown(&mut culler, scene, filter.as_deref(), visit)?;
+        let Self { projection, scene, lod, fine_meshes, .. } = *self;
+        let mut too_coarse = CoarseMeshes::default();
+        cull_shown(&mut culler, scene, filter.as_deref(), |run| {
+            fine_meshes.split(&run, projection, lod.error, &mut too_coarse, |run, fine| {
+                self.stats.work +=
+                    fine.map_or(0, |_| (run.surface.triangle_count() * run.slots.len()) as u64);
+                self.add_run(run, &mut draws);
+            });
+        })?;
+        self.too_coarse = too_coarse;
         self.stats.work += culler.cost().work;
 
         for shown @ &ShownStandIn { stand_in, material, style, to_view } in &self.stand_ins {
@@ -149,7 +160,8 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn echoes(&mut self, echoes: &[Echo], draws: &mut DrawLists) -> Result<(), SceneError> {
-        let Self { projection, scene, lod, styles, stand_ins, echo_culler, .. } = self;
+        let Self { projection, scene, lod, styles, stand_ins, echo_culler, fine_meshes, too_coarse, .. } =
+            self;
         let mut add = |mut draw: Draw| {
             draw.vertex_colors = false;
             draw.occludes = draw.mesh.topology() == Topology::Triangles && !draw.is_translucent();
@@ -162,21 +174,24 @@ impl<'a> Collector<'a> {
             }
             for (ranges, kind) in &echo.batches {
                 let isolated = styles.filter.as_ref().and_then(|filter| filter.isolated_part_of(ranges));
-                echo_culler.visit_instances(scene, isolated.as_deref().unwrap_or(ranges), |run| {
-                    for (mesh, material) in
-                        echo.shown(kind, if run.is_impostors() { run.shown[0] } else { run.mesh })
-                    {
-                        let mut draw = draw_of(projection, &run, mesh, material);
+                let mut add_run = |run: &Run<'_>, fine: Option<&FineMesh>| {
+                    let refined = fine.and_then(|fine| kind.refined(fine));
+                    let source = if run.is_impostors() { run.shown[0] } else { run.mesh };
+                    for (mesh, material) in echo.shown(refined.as_ref().unwrap_or(kind), source) {
+                        let mut draw = draw_of(projection, run, mesh, material);
                         draws.depth_range = draws.depth_range.union(DepthRange::of(&run.aabb, &draw.to_view));
                         if Arc::ptr_eq(mesh, run.mesh) {
-                            for draw in lod_draws(&run, draw) {
+                            for draw in lod_draws(run, draw) {
                                 add(draw);
                             }
-                        } else {
-                            draw.to_view = surface_bias(projection, &run, lod.error) * draw.to_view;
+                        } else if run.has_edges || run.is_impostors() {
+                            draw.to_view = surface_bias(projection, run, lod.error) * draw.to_view;
                             add(draw);
                         }
                     }
+                };
+                echo_culler.visit_instances(scene, isolated.as_deref().unwrap_or(ranges), |run| {
+                    fine_meshes.split(&run, projection, lod.error, too_coarse, &mut add_run);
                 })?;
                 if matches!(kind, EchoKind::Submesh { .. }) {
                     continue;
@@ -204,7 +219,12 @@ fn lod_draws<'a>(run: &'a Run<'_>, draw: Draw) -> impl Iterator<Item = Draw> + '
 
 /// A depth bias that keeps lines and faces of the exact mesh from sinking into the LOD mesh.
 fn surface_bias(projection: &ViewProjection<'_>, run: &Run<'_>, error: f64) -> DAffine3 {
-    if run.is_exact() { DAffine3::IDENTITY } else { projection.depth_bias(error) }
+    // The other face groups of a body may be simplified even if the first is not.
+    if error == 0.0 || (run.is_exact() && Arc::ptr_eq(run.surface, run.mesh)) {
+        DAffine3::IDENTITY
+    } else {
+        projection.depth_bias(error)
+    }
 }
 
 impl ShownStandIn<'_> {

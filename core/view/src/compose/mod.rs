@@ -13,7 +13,7 @@ use pleach_scene::{Scene, SceneError};
 use crate::augmentation::{Placement, Segment};
 use crate::camera::{DepthRange, Lens, ViewProjection};
 use crate::display::DisplayStyle;
-use crate::lod::{FrameBudget, FrameStats, LodLevel, LodSearch};
+use crate::lod::{CoarseMeshes, FrameBudget, FrameStats, LodLevel, LodSearch};
 
 use collector::Collector;
 use draw_lists::DrawLists;
@@ -35,12 +35,15 @@ pub(crate) struct Composition<'a> {
     pub(crate) budget: FrameBudget,
 }
 
+/// The passes of a frame, and what composing them found.
+pub(crate) struct Composed {
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) stats: FrameStats,
+    pub(crate) too_coarse: CoarseMeshes,
+}
+
 impl Composition<'_> {
-    pub(crate) fn passes(
-        &self,
-        scene: &Scene,
-        segments: &[&Segment],
-    ) -> Result<(Vec<Pass>, FrameStats), SceneError> {
+    pub(crate) fn passes(&self, scene: &Scene, segments: &[&Segment]) -> Result<Composed, SceneError> {
         let projection = &ViewProjection::new(self.lens, DepthRange::limits(self.lens, scene));
         // Segments come first, since no level of detail of the scene would help a segment that is over its own budget.
         let in_world = segments
@@ -51,7 +54,8 @@ impl Composition<'_> {
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
         let search =
             LodSearch { budget: self.budget, projection, lens: self.lens, mode: self.display.mode, scene };
-        let (mut passes, stats) = search.run(|lod| self.scene_passes(projection, scene, lod, &in_world))?;
+        let Composed { mut passes, stats, too_coarse } =
+            search.run(|lod| self.scene_passes(projection, scene, lod, &in_world))?;
         for segment in segments {
             if segment.placement == Placement::Screen {
                 passes.extend(screen_passes(segment, &self.lens.viewport())?);
@@ -67,7 +71,7 @@ impl Composition<'_> {
             }
         }
         passes.retain(|pass| !pass.draws.is_empty());
-        Ok((passes, stats))
+        Ok(Composed { passes, stats, too_coarse })
     }
 
     /// The passes of the scene and of the segments that can highlight it. Each segment comes with the draws of its own
@@ -78,7 +82,7 @@ impl Composition<'_> {
         scene: &Scene,
         lod: &LodLevel,
         segments: &[(&Segment, DrawLists)],
-    ) -> Result<(Vec<Pass>, FrameStats), SceneError> {
+    ) -> Result<Composed, SceneError> {
         let mut collector = Collector::new(self, projection, scene, lod)?;
         let mut passes = self.world_passes(&mut collector, projection, segments)?;
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop) {
@@ -86,7 +90,7 @@ impl Composition<'_> {
             collector.echoes(&segment.echoes, &mut draws)?;
             passes.push(self.overlay_pass(projection, self.lens.viewport().picture(), draws));
         }
-        Ok((passes, collector.stats))
+        Ok(Composed { passes, stats: collector.stats, too_coarse: collector.too_coarse })
     }
 
     /// The passes of the scene and of the segments that share its depth buffer.

@@ -64,7 +64,7 @@ pub(crate) fn screen_bodies(
         let around = instance.ancestors().filter_map(|above| clips.get(&above.link()?));
         let clip =
             around.fold([DVec2::MIN, DVec2::MAX], |[from, to], own| [from.max(own[0]), to.min(own[1])]);
-        bodies.extend(cursor.node().bodies().iter().enumerate().map(|(index, body)| ScreenBody {
+        bodies.extend(cursor.node().visible_bodies().map(|(index, body)| ScreenBody {
             instance: instance.clone(),
             index,
             body,

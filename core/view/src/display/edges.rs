@@ -27,6 +27,7 @@ impl<'a> EdgeLines<'a> {
     #[inline]
     pub(crate) fn of(run: &Run<'a>, projection: &ViewProjection<'_>, mode: DisplayMode, error: f64) -> Self {
         if mode == DisplayMode::Shaded
+            || !run.has_edges
             || run.is_impostors()
             || (error > MAX_ERROR_WITH_EDGES && !mode.is_line_drawing())
         {

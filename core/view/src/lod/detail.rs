@@ -8,7 +8,8 @@ use crate::error::{ViewError, require};
 /// the exact meshes.
 ///
 /// While the view moves, it draws LOD meshes, and point impostors for parts that are smaller than the screen-space
-/// error. Once the view rests, it draws an exact frame, or as near to that as the limits allow.
+/// error. Once the view rests, it draws an exact frame, or as near to that as the limits allow. In a close-up of a
+/// solid with exact geometry, it draws a finer mesh than the document's.
 ///
 /// ```
 /// let thirty_a_second = pleach::Detail::default().with_frame_time(std::time::Duration::from_millis(30));

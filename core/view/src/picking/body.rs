@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Material, Mesh, PickElement, Topology, affine, passes_alpha_test};
+use pleach_scene::BodyId;
 use pleach_scene::pick_tree::{Cell, PickTree};
 
 use crate::camera::Lens;
@@ -14,6 +15,7 @@ const EDGE_ON_SINE: f64 = 1e-6;
 /// One body of one instance, in view space.
 pub(super) struct ViewBody<'a> {
     pub(super) index: usize,
+    pub(super) id: BodyId,
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) material: &'a Arc<Material>,
     pub(super) has_collider: bool,
@@ -31,7 +33,7 @@ impl<'a> ViewBody<'a> {
             let mesh = body.mesh()?;
             let has_collider = body.collider().is_some();
             let to_view = to_view * DAffine3::from_translation(mesh.origin());
-            Some(Self { index, mesh, material, has_collider, to_view, is_mirrored })
+            Some(Self { index, id: body.id(), mesh, material, has_collider, to_view, is_mirrored })
         })
     }
 

@@ -118,9 +118,10 @@ impl<'a> Picker<'a> {
     /// Adds the face that was hit, if the options ask for faces.
     pub(super) fn with_face(&self, mut hit: Hit) -> Hit {
         let face = || {
-            let mesh = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?.mesh()?;
+            let body = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?;
+            let mesh = body.mesh()?;
             let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
-            Some(Subshape { body: hit.body, kind: SubshapeKind::Face, id })
+            Some(Subshape { body: body.id(), kind: SubshapeKind::Face, id })
         };
         hit.subshape = if self.asks_for(SubshapeKind::Face) { face() } else { None };
         hit

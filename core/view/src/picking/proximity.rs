@@ -140,7 +140,7 @@ impl<'a> ProximitySearch<'a> {
             lens.to_world(*view_point),
             &lens.ray(self.pixel)?,
         );
-        let subshape = |kind| Some(Subshape { body: body.placed.index, kind, id: *number });
+        let subshape = |kind| Some(Subshape { body: body.placed.id, kind, id: *number });
         match self.kind {
             PickElementKind::Elements => hit.element = Some(*number as u32),
             PickElementKind::Edges | PickElementKind::Midpoints => {

@@ -92,14 +92,22 @@ impl View {
         let composition =
             Composition { lens, lighting, view_lighting, display, background: *background, budget };
         let mut frame = Frame::new(lens.viewport().frame_size(), *background);
-        (frame.passes, self.frames.frame_stats) =
-            composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
+        let composed = composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
+        self.refiner.too_coarse = composed.too_coarse;
+        // A view that is never ticked makes single pictures, and has no later frame to show a fine mesh in.
+        if self.has_ticked() {
+            self.poll_refiner();
+        } else if self.refiner.finish(&mut self.lens.fine_meshes) {
+            return self.budgeted_frame(scene, is_idle);
+        }
+        frame.passes = composed.passes;
+        self.frames.frame_stats = composed.stats;
         let (is_interactive, skips_multisampling) =
             self.budget_controller.note_frame(self.frames.frame_stats, prefers_speed);
         frame.is_interactive = is_interactive;
         frame.input_time = self.frames.oldest_input.take();
         frame.samples = if skips_multisampling { Samples::One } else { self.samples };
-        self.frames.drawn = Some(lens.clone());
+        self.frames.drawn = Some(self.lens.clone());
         Ok(frame)
     }
 

@@ -29,6 +29,13 @@ impl View {
         self.budget_controller.last_error()
     }
 
+    /// Takes over the fine meshes that are ready, and asks for those that the last frame lacked.
+    pub(super) fn poll_refiner(&mut self) {
+        let before = self.lens.fine_meshes.stamp;
+        self.refiner.poll(&mut self.lens.fine_meshes);
+        self.is_stale |= self.lens.fine_meshes.stamp != before;
+    }
+
     pub(crate) fn is_busy(&self) -> bool {
         self.budget_controller.is_busy()
     }

@@ -21,7 +21,7 @@ use crate::camera::{Lens, Viewport};
 use crate::display::DisplayStyle;
 use crate::error::{ViewError, require, require_positive, require_scale_factor};
 use crate::input::{Bindings, EventQueue, Input, MultiTouch, Trigger};
-use crate::lod::BudgetController;
+use crate::lod::{BudgetController, Refiner};
 use crate::navigation::{Flight, Navigation, Navigator};
 use crate::picking::{PickCache, Region};
 use crate::tools::{SelectionTool, Selector};
@@ -77,6 +77,7 @@ pub struct View {
     ticks: TickState,
     frames: FrameState,
     budget_controller: BudgetController,
+    refiner: Refiner,
     /// Whether a frame is needed for a change that shows neither in the scene's revision nor in the lens.
     is_stale: bool,
     /// `None` if hover must be found again.
@@ -111,6 +112,7 @@ impl View {
             ticks: TickState::default(),
             frames: FrameState::default(),
             budget_controller: BudgetController::default(),
+            refiner: Refiner::default(),
             is_stale: false,
             hover_key: None,
             tick_error: None,

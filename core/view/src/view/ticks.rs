@@ -43,6 +43,7 @@ impl View {
             || self.is_moving()
             || self.is_continuous()
             || self.budget_controller.is_waiting()
+            || self.refiner.is_working()
     }
 
     /// Handles the queued events in order, moves the camera up to the time `now`, and finds what the pointer is over.
@@ -71,6 +72,7 @@ impl View {
         // A tool may have been removed in the middle of a drag.
         document.cancel_dropped_gesture();
         self.sync_lens();
+        self.poll_refiner();
         self.pointer_tracker.tick += 1;
         self.input.begin_tick();
         self.ticks.spent = Duration::ZERO;
@@ -125,6 +127,10 @@ impl View {
             self.frames.oldest_input.get_or_insert(input);
         }
         self.tick_error.take().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn has_ticked(&self) -> bool {
+        self.ticks.clock.is_some()
     }
 
     pub(crate) fn take_log(&mut self) -> Vec<PointerEvent> {

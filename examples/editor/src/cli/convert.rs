@@ -18,7 +18,7 @@ pub(crate) struct Arguments {
     /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The .pleach, glTF, GLB, 3MF, STL, OBJ or PLY file to write. It may be IN if nothing is lost by that
+    /// The .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to write. It may be IN if nothing is lost by that
     #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output_path))]
     output: PathBuf,
     /// Write only a path from `info --paths`, or the group at the start of one; may be repeated
@@ -27,15 +27,18 @@ pub(crate) struct Arguments {
     /// Write only what is selected in the document
     #[arg(long, conflicts_with = "select")]
     selection: bool,
-    /// Scale to this unit [default: mm in STL and 3MF, the model's own in OBJ and PLY]
+    /// Scale to this unit [default: mm in STL and 3MF, the model's own in STEP, OBJ and PLY]
     #[arg(long, value_name = "UNIT", value_parser = parse_unit)]
     to_unit: Option<Unit>,
-    /// Turn the model so that this axis is up [default: z in STL, the model's own in OBJ and PLY]
+    /// Turn the model so that this axis is up [default: z in STEP and STL, the model's own in OBJ and PLY]
     #[arg(long, value_name = "AXIS", ignore_case = true)]
     to_up: Option<Axis>,
     /// Write STL or PLY as text
     #[arg(long)]
     text: bool,
+    /// Write an application's own attributes into STEP or glTF too [default: only product data]
+    #[arg(long)]
+    attributes: bool,
     /// Keep a document's undo and redo steps, and with them all that was deleted [default: only if OUT is IN]
     #[arg(long, conflicts_with_all = ["select", "selection", "no_history"])]
     history: bool,
@@ -79,6 +82,7 @@ fn export(arguments: &Arguments, scene: &Scene, is_in_place: bool, interrupt: In
         .with_unit(arguments.to_unit)
         .with_up_axis(arguments.to_up.map(UpAxis::from))
         .with_text(arguments.text)
+        .with_attributes(arguments.attributes)
         .with_strict(is_in_place)
         .with_progress(move |fraction| {
             interrupt.check()?;
@@ -105,6 +109,11 @@ impl Arguments {
         let refuse = |message| clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
         if self.text && !matches!(Format::of(&self.output), Some(Format::Stl | Format::Ply)) {
             refuse("--text is only for STL and PLY\n");
+        }
+        if self.attributes
+            && !matches!(Format::of(&self.output), Some(Format::Step | Format::Gltf | Format::Glb))
+        {
+            refuse("--attributes is only for STEP and glTF\n");
         }
         if self.history && !is_document(&self.output) {
             refuse("only a .pleach document has a history\n");

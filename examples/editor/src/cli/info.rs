@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::listing;
 use super::model::Model;
 use super::summary::Summary;
+use super::{faces, listing};
 use crate::common::import::ImportArguments;
 
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ pub(crate) struct Arguments {
     /// Print a path for each placed part, as `render --select` takes it
     #[arg(long, group = "form")]
     paths: bool,
+    /// Print a line of JSON for each face of each distinct part, with its kind, area, radius and axis
+    #[arg(long, group = "form")]
+    faces: bool,
     #[command(flatten)]
     import: ImportArguments,
 }
@@ -33,10 +36,14 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
 }
 
 fn describe(arguments: &Arguments, model: &mut Model, out: &mut impl Write) -> Result<()> {
-    if arguments.tree || arguments.paths {
+    if arguments.tree || arguments.paths || arguments.faces {
         model.report_warnings();
         let scene = model.document.scene();
-        return if arguments.tree { listing::tree(scene, out) } else { listing::paths(scene, out) };
+        return match arguments {
+            Arguments { tree: true, .. } => listing::tree(scene, out),
+            Arguments { paths: true, .. } => listing::paths(scene, out),
+            _ => faces::list(scene, out),
+        };
     }
     let summary = Summary::new(&model.document, std::mem::take(&mut model.warnings))?;
     if arguments.json {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use pleach::{Content, Cursor, Role, Scene, Subset};
+use pleach::{Body, Content, Cursor, Role, Scene, Subset, Topology};
 
+use crate::common::bodies;
 use crate::common::messages::printable;
 
 const MAX_PATHS: u64 = 10_000_000;
@@ -36,19 +37,47 @@ pub(crate) fn paths(scene: &Scene, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-/// One line for each link, however many instances that makes.
+/// One line for each link, however many instances that makes, and the bodies of each part once.
 pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
     let mut cursor = scene.walk(scene.root_instance())?;
     let mut shown = HashSet::new();
     while cursor.advance() {
-        let is_repeat = cursor.node().is_group() && !shown.insert(cursor.node_id());
+        let bodies = bodies::listed(cursor.node());
+        let is_repeat = (cursor.node().is_group() || !bodies.is_empty()) && !shown.insert(cursor.node_id());
         let line = describe(scene, &cursor, is_repeat)?;
         writeln!(out, "{:indent$}{}", "", printable(&line), indent = 2 * cursor.depth())?;
         if is_repeat {
             cursor.skip_children();
+            continue;
+        }
+        for body in bodies {
+            writeln!(
+                out,
+                "{:indent$}{}",
+                "",
+                printable(&describe_body(body)),
+                indent = 2 * cursor.depth() + 2
+            )?;
         }
     }
     Ok(())
+}
+
+fn describe_body(body: &Body) -> String {
+    let elements = body.mesh().map_or_else(String::new, |mesh| {
+        let noun = match mesh.topology() {
+            Topology::Lines => "line",
+            Topology::Points => "point",
+            _ => "triangle",
+        };
+        format!(", {}", counted(mesh.element_count() as u64, noun))
+    });
+    let hidden = if body.is_visible() { "" } else { ", hidden" };
+    format!("{} (body{elements}{hidden})", bodies::label(body))
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {
@@ -60,10 +89,7 @@ fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<Strin
     names.dedup();
 
     let mut notes = match node.content() {
-        Content::Part(_) => match scene.counts(id)?.triangles {
-            1 => "part, 1 triangle".to_owned(),
-            triangles => format!("part, {triangles} triangles"),
-        },
+        Content::Part(_) => format!("part, {}", counted(scene.counts(id)?.triangles, "triangle")),
         Content::Camera(_) => "camera".to_owned(),
         Content::Light(_) => "light".to_owned(),
         _ => "group".to_owned(),

@@ -2,6 +2,7 @@
 
 pub(crate) mod convert;
 mod display_options;
+mod faces;
 pub(crate) mod info;
 mod interrupt;
 mod listing;

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use pleach::nurbs::refinements;
 use pleach::{Document, Imported};
 
 use super::progress;
@@ -26,7 +27,11 @@ impl Model {
                 pleach::import_with(file, &import.options()?.with_progress(progress::bar("Reading")))?;
             return Ok(Self { name, document: Document::new(scene), warnings, is_complete });
         }
-        let document = file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::open_copy)?;
+        let mut document =
+            file.map_or_else(|| Ok(Document::new(pleach::sample::car())), Document::open_copy)?;
+        if let Some(tolerance) = import.tolerance_in(document.scene().unit())? {
+            document.refine(refinements(document.scene(), tolerance).with_context(|| name.clone())?)?;
+        }
         let unused = import.has_unit_or_up_axis().then(|| {
             "a document has its own unit and up axis, so those that were given are not used".to_owned()
         });

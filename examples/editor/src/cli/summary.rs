@@ -15,6 +15,9 @@ pub(crate) struct Summary {
     triangles: u64,
     area: Option<f64>,
     volume: Option<f64>,
+    centroid: Option<[f64; 3]>,
+    /// In kilograms, if every solid has a density.
+    mass: Option<f64>,
     bbox: Option<[[f64; 3]; 2]>,
     faces: u64,
     undo_steps: usize,
@@ -28,13 +31,20 @@ impl Summary {
         let root = scene.root_instance();
         let counts = scene.counts(scene.root())?;
         let bounds = within_budget(scene.tight_bounds(root), &mut warnings)?;
+        let solids = within_budget(scene.volume_properties(root), &mut warnings)?;
+        let mass = match scene.mass_properties(root) {
+            Err(SceneError::NoDensity { .. } | SceneError::NoUnit) => None,
+            mass => within_budget(mass, &mut warnings)?,
+        };
         Ok(Self {
             unit: scene.unit().map(|unit| unit.to_string()),
             instances: counts.placed_parts,
             parts: distinct_parts(scene)?,
             triangles: counts.triangles,
             area: within_budget(scene.area(root), &mut warnings)?,
-            volume: within_budget(scene.volume(root), &mut warnings)?,
+            volume: solids.map(|solids| solids.mass()),
+            centroid: solids.and_then(|solids| solids.centroid()).map(Into::into),
+            mass: mass.map(|mass| mass.mass()).filter(|&mass| mass > 0.0),
             bbox: bounds.filter(|aabb| !aabb.is_empty()).map(|aabb| [aabb.min.into(), aabb.max.into()]),
             faces: counts.faces,
             undo_steps: document.undo_steps().len(),
@@ -85,7 +95,10 @@ impl fmt::Display for Summary {
             writeln!(f, "area       {}{}", rounded(area), unit("²"))?;
         }
         if let Some(volume) = self.volume {
-            writeln!(f, "volume     {}{} in closed bodies", rounded(volume), unit("³"))?;
+            writeln!(f, "volume     {}{} in solids", rounded(volume), unit("³"))?;
+        }
+        if let Some(mass) = self.mass {
+            writeln!(f, "mass       {} kg", rounded(mass))?;
         }
         if self.undo_steps + self.redo_steps > 0 {
             writeln!(f, "history    {} to undo, {} to redo", self.undo_steps, self.redo_steps)?;

@@ -16,11 +16,11 @@ pub(crate) struct ImportArguments {
     /// Which way is up in such a file, or in STEP [default: y in OBJ, z in the others]
     #[arg(long, ignore_case = true, value_name = "AXIS")]
     up: Option<Axis>,
-    /// How far the triangles of a STEP file may be from its surfaces: a length such as 0.05mm, a number in the file's
-    /// unit, or a share of each solid's size [default: 0.1%]
+    /// How far the triangles of exact solids may be from their surfaces: a length such as 0.05mm, a number in the
+    /// file's unit, or a share of each solid's size [default: 0.1% in STEP, a document's own meshes]
     #[arg(long, value_parser = parse_tolerance, value_name = "LENGTH", allow_hyphen_values = true)]
     tolerance: Option<(Tolerance, Option<Unit>)>,
-    /// How far its curves may turn from one point to the next, from 0.5 to 90 [default: 15]
+    /// How far their curves may turn from one point to the next, from 0.5 to 90 [default: 15]
     #[arg(long, value_parser = parse_angle, value_name = "DEGREES", allow_hyphen_values = true)]
     angle_tolerance: Option<f64>,
     /// Let the model refer to files in this folder too; may be repeated
@@ -41,15 +41,24 @@ impl ImportArguments {
 
     pub(crate) fn options(&self) -> Result<ImportOptions> {
         let options = ImportOptions::default().with_unit(self.unit).with_up_axis(self.up.map(UpAxis::from));
-        let (tolerance, unit) = self.tolerance.unwrap_or_default();
-        let options = options.with_tolerance(
-            self.angle_tolerance.map_or(Ok(tolerance), |angle| tolerance.with_angle(angle))?,
-            unit,
-        );
+        let (tolerance, unit) = self.tolerance()?;
+        let options = options.with_tolerance(tolerance, unit);
         self.allow_folder.iter().try_fold(options, |options, folder| {
             ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
             Ok(options.allowing_folder(folder))
         })
+    }
+
+    /// The tolerance in the unit of a document, if one was given.
+    pub(crate) fn tolerance_in(&self, own: Option<Unit>) -> Result<Option<Tolerance>> {
+        let (tolerance, unit) = self.tolerance()?;
+        let tolerance = tolerance.scaled(unit.zip(own).map_or(1.0, |(from, to)| from.length_in(to)))?;
+        Ok((self.tolerance.is_some() || self.angle_tolerance.is_some()).then_some(tolerance))
+    }
+
+    fn tolerance(&self) -> Result<(Tolerance, Option<Unit>)> {
+        let (tolerance, unit) = self.tolerance.unwrap_or_default();
+        Ok((self.angle_tolerance.map_or(Ok(tolerance), |angle| tolerance.with_angle(angle))?, unit))
     }
 }
 

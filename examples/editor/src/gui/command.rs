@@ -72,6 +72,7 @@ commands! {
     MoveBy "Move by a number…", SHIFT + G;
     TurnBy "Rotate by a number…", SHIFT + R;
     ScaleBy "Scale by a number…", SHIFT + T;
+    Deform "Deform meshes by their faces, edges and vertices";
     MeasureSelection "Measure between what is selected", SHIFT + M;
     ClearMeasurements "Clear the measurements";
     Section "Section", NONE + X;

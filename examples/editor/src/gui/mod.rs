@@ -1,5 +1,6 @@
 //! The graphical editor. [`editor::Editor`] holds all of it but the window, which is in [`window`].
 
+mod bodies;
 mod command;
 mod editor;
 mod files;

@@ -109,7 +109,7 @@ fn info_prints_the_figures_as_text_and_as_json() {
         "{text}"
     );
     let expected = json!({
-        "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0,
+        "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0, "centroid": null, "mass": null,
         "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0, "undo_steps": 0, "redo_steps": 0, "warnings": [],
     });
     assert_eq!(folder.info_json("model.gltf"), expected);
@@ -288,7 +288,8 @@ fn wrong_usage_has_status_2() {
         (&format!("render -o out.png{}", " --section x".repeat(7)), "at most six"),
         ("render -o out.png --show grid --plain", "cannot be used with"),
         ("render -o out.png --backend metal", "vulkan, opengl"),
-        ("convert model.gltf out.step", ".obj, .ply, .pleach"),
+        ("convert model.gltf out.iges", ".obj, .ply, .pleach"),
+        ("convert model.gltf out.stl --attributes", "only for STEP"),
         ("convert model.gltf out.stl --history", "only a .pleach"),
         ("convert model.gltf out.obj --text", "only for STL"),
         ("info model.gltf --unit yard", "um, mm"),

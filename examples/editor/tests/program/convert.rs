@@ -130,3 +130,32 @@ fn an_interrupted_conversion_leaves_nothing_behind() {
         assert_eq!((child.wait().unwrap().signal(), entries()), (Some(number), 2));
     }
 }
+
+#[test]
+fn a_document_keeps_its_solids_exact_and_meshes_them_again_at_any_tolerance() {
+    let folder = Folder::new();
+    std::fs::write(
+        folder.0.path().join("ball.step"),
+        include_str!("../ball.step").replace("'',#7", "'Core',#7"),
+    )
+    .unwrap();
+    for files in
+        ["ball.step a.pleach --tolerance 5%", "a.pleach out.step", "a.pleach out.ply --tolerance 0.01mm"]
+    {
+        succeeds(&mut folder.pleach(&format!("convert {files}")));
+    }
+    let error = |name| {
+        folder.info_json(name)["volume"].as_f64().unwrap() / (4000.0 / 3.0 * std::f64::consts::PI) - 1.0
+    };
+    assert!(
+        error("a.pleach").abs() < 1e-9
+            && error("out.step").abs() < 1e-9
+            && (-3e-4..0.0).contains(&error("out.ply"))
+    );
+
+    let face: serde_json::Value =
+        serde_json::from_str(&succeeds(&mut folder.pleach("info a.pleach --faces"))).unwrap();
+    let fields = ["part", "id", "kind", "radius", "approximate"].map(|key| face[key].clone());
+    assert_eq!(fields, [json!("Ball"), json!(6), json!("sphere"), json!(10.0), json!(false)]);
+    assert!(succeeds(&mut folder.pleach("info out.step --tree")).contains("\n    Core (body, "));
+}

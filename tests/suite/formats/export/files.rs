@@ -41,7 +41,11 @@ fn a_failure_leaves_every_file_as_it_was() {
         ("a.obj", ExportErrorKind::Unwritable, "a.obj: it cannot be written: it is not a regular file"),
         ("b.stl", ExportErrorKind::Unwritable, "it is read-only"),
         ("lost/c.glb", ExportErrorKind::Unwritable, "No such file"),
-        ("d.step", ExportErrorKind::Unsupported, "can be written: gltf, glb, 3mf, stl, obj, ply"),
+        (
+            "d.iges",
+            ExportErrorKind::Unsupported,
+            "can be written: step, stp, stpz, gltf, glb, 3mf, stl, obj, ply",
+        ),
     ] {
         let error = pleach::export(&scene, at(name)).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(cause), "{error}");

@@ -6,8 +6,6 @@ mod materials;
 mod notices;
 mod printing;
 
-use std::path::Path;
-
 use pleach::glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 use pleach::{
     AlphaMode, Body, Camera, Color, ExportOptions, Light, LightKind, Material, MeshBuilder, Projection,
@@ -20,7 +18,11 @@ pub(super) const FORMATS: [&str; 6] = ["glb", "gltf", "3mf", "stl", "obj", "ply"
 
 /// Exports and imports a scene. Returns the imported scene, and the warnings of the export.
 #[track_caller]
-fn round_trip_with(scene: &Scene, extension: &str, options: &ExportOptions) -> (Scene, Vec<String>) {
+pub(super) fn round_trip_with(
+    scene: &Scene,
+    extension: &str,
+    options: &ExportOptions,
+) -> (Scene, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my #1 模型").with_extension(extension);
     let exported = pleach::export_with(scene, &path, options).unwrap();
@@ -32,7 +34,7 @@ fn round_trip_with(scene: &Scene, extension: &str, options: &ExportOptions) -> (
 }
 
 #[track_caller]
-fn round_trip(scene: &Scene, extension: &str) -> Scene {
+pub(super) fn round_trip(scene: &Scene, extension: &str) -> Scene {
     round_trip_with(scene, extension, &ExportOptions::default()).0
 }
 
@@ -66,7 +68,7 @@ pub(super) fn triangles(scene: &Scene, outer: DAffine3) -> Vec<[DVec3; 3]> {
 }
 
 /// A scene with every kind of content, including awkward cases.
-fn mixed_scene() -> Scene {
+pub(super) fn mixed_scene() -> Scene {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
         let corners = || MeshBuilder::new(Topology::Triangles, vec![Vec3::ZERO, Vec3::X, Vec3::Y]);
@@ -127,8 +129,7 @@ fn the_khronos_validator_accepts_what_is_exported() {
         console.log(issues.numErrors + issues.numWarnings ? file + JSON.stringify(issues.messages.slice(0, 9)) : 'valid'))";
     let folder = tempfile::tempdir().unwrap();
     let mut paths = Vec::new();
-    let real = std::env::var_os("PLEACH_MODELS").map(|folder| super::real_models::all(Path::new(&folder)));
-    let real = real.into_iter().flatten().map(|path| pleach::import(path).unwrap().scene);
+    let real = super::real_models::listed().into_iter().map(|path| pleach::import(path).unwrap().scene);
     for (number, scene) in
         [mixed_scene(), Scene::new(), pleach::sample::car()].into_iter().chain(real).enumerate()
     {

@@ -43,7 +43,7 @@ fn a_face_that_cannot_be_meshed_is_counted_and_named_and_the_rest_loads() {
 #[test]
 fn whatever_else_is_left_out_or_guessed_is_said() {
     type Addition = fn(&mut Step);
-    let cases: [(Addition, &[&str]); 6] = [
+    let cases: [(Addition, &[&str]); 5] = [
         (
             |step| _ = step.part("Box", |step| step.cube(DVec3::ZERO, 1.0)[1..].into()),
             &["add no volume: 1", "Box\": the solid #"],
@@ -61,14 +61,6 @@ fn whatever_else_is_left_out_or_guessed_is_said() {
                 step.product("Ball", &[solid]);
             },
             &["is CSG_SOLID, which is not read as a solid"],
-        ),
-        (
-            |step| {
-                let line = step.line(DVec3::ZERO, DVec3::X);
-                let set = step.add(format!("GEOMETRIC_CURVE_SET('',({line}))"));
-                step.product("Sketch", &[set]);
-            },
-            &["Sketch\": it has curves but no faces"],
         ),
         (
             |step| {

@@ -98,13 +98,12 @@ fn a_product_may_have_solids_with_voids_and_open_shells() {
         step.sheet(&open[..5]),
     ];
     step.product("Many", &items);
-    // A solid of two colours is two meshes, neither of them closed.
     step.add_color(&other[0], 0xff0000ff);
     let scene = clean(step.import());
     assert_eq!((paths(&scene).len(), measures(&scene)), (1, (46, 131.0, 57.0)));
     assert_eq!(
         Vec::from_iter(bodies(&scene).iter().map(|(_, material)| material.two_sided)),
-        [false, false, false, true]
+        [false, false, true]
     );
 }
 
@@ -174,8 +173,54 @@ fn a_tolerance_is_met_in_the_unit_that_it_is_given_in() {
         let tolerance = Tolerance::absolute(given).unwrap().with_angle(1.5).unwrap();
         let options = ImportOptions::default().with_tolerance(tolerance, unit);
         let scene = clean(import_bytes("a.stp", step.text().as_bytes(), &options));
-        // The chords leave out two thirds of their height all round the rim.
-        let height = (PI - measures(&scene).2) / (2.0 * PI) * 1.5;
+        let mesh = bodies(&scene)[0].0;
+        let rim =
+            mesh.listed_edges()[0].indices.iter().map(|&index| mesh.position(index).unwrap().truncate());
+        let heights = Vec::from_iter(rim)
+            .windows(2)
+            .map(|ends| 1.0 - ends[0].midpoint(ends[1]).length())
+            .reduce(f64::max);
+        let height = heights.unwrap();
         assert!((inches * 0.25..=inches).contains(&height), "{height} for {inches}");
     }
+}
+
+#[test]
+fn a_hole_tells_its_diameter_after_saving_also_where_it_is_written_as_a_spline() {
+    let mut step = Step::new();
+    step.part("Plain", |step| step.cylinder(17.5, 2.0).into());
+    step.part("Spline", |step| {
+        let side = |step: &mut Step, _: &str| {
+            let square = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1], [1, 0]];
+            let rows = square.map(|[x, y]| {
+                let ends = [0.0, 2.0].map(|z| step.point(DVec3::new(f64::from(x * 5), f64::from(y * 5), z)));
+                format!("({})", ends.join(","))
+            });
+            let weights = Vec::from_iter((0..9).map(|at| format!("({0:.9},{0:.9})", 0.5f64.sqrt().powi(at % 2))));
+            step.add(format!(
+                "(BOUNDED_SURFACE()B_SPLINE_SURFACE(2,1,({}),.UNSPECIFIED.,.T.,.F.,.F.)\
+                 B_SPLINE_SURFACE_WITH_KNOTS((3,2,2,2,3),(2,2),(0.,1.,2.,3.,4.),(0.,1.),.UNSPECIFIED.)\
+                 GEOMETRIC_REPRESENTATION_ITEM()RATIONAL_B_SPLINE_SURFACE(({}))REPRESENTATION_ITEM('')SURFACE())",
+                rows.join(","),
+                weights.join(",")
+            ))
+        };
+        step.revolved_solid([5.0; 2], 2.0, side).into()
+    });
+    let saved = pleach::Document::new(clean(step.import())).snapshot().to_bytes();
+    let scene = pleach::Document::read(&saved[..]).unwrap().into_scene();
+    let sides = bodies(&scene).into_iter().map(|(mesh, _)| {
+        let side = mesh.face_geometry(mesh.listed_faces()[0].id).unwrap();
+        (side.shape.name(), side.shape.radius(), side.is_approximate)
+    });
+    assert_eq!(Vec::from_iter(sides), [17.5, 5.0].map(|radius| ("cylinder", Some(radius), false)));
+}
+
+#[test]
+fn a_shell_that_is_declared_open_has_area_and_no_volume_although_it_is_closed() {
+    let mut step = Step::new();
+    let faces = step.cube(DVec3::ZERO, 2.0);
+    let sheet = step.sheet(&faces);
+    step.product("Skin", &[sheet]);
+    assert_eq!(measures(&clean(step.import())), (12, 24.0, 0.0));
 }

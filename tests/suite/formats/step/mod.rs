@@ -1,12 +1,15 @@
 mod errors;
+mod export;
 mod geometry;
+mod open_cascade;
+mod product_data;
 mod structure;
 mod styles;
 mod syntax;
 mod writer;
 
 use pleach::glam::{DAffine3, DVec3};
-use pleach::{ImportError, Imported, Scene};
+use pleach::{Body, ImportError, Imported, Scene};
 
 use super::read;
 use writer::Step;
@@ -21,6 +24,13 @@ pub(super) fn block_named(name: &str) -> String {
     let mut step = Step::new();
     step.block(name);
     step.text()
+}
+
+/// The id and the colour of each placed face that has a material of its own.
+fn face_colors(scene: &Scene) -> Vec<(u64, u32)> {
+    let parts = super::paths(scene).into_iter().map(|path| scene.find(&path).unwrap().node());
+    let faces = parts.flat_map(|part| scene.node(part).unwrap().bodies()).flat_map(Body::face_materials);
+    faces.map(|(face, id)| (face, u32::from_be_bytes(scene.material(id).unwrap().color.to_srgb8()))).collect()
 }
 
 fn along_x(distance: f64) -> DAffine3 {

@@ -1,6 +1,6 @@
 use pleach::glam::{DAffine3, DVec3};
 
-use super::{Step, along_x};
+use super::{Step, along_x, face_colors};
 use crate::formats::{bodies, clean, colors, paths, warned};
 
 const RED: u32 = 0xcc2211ff;
@@ -38,7 +38,9 @@ fn the_nearest_colour_wins_and_may_be_named_or_translucent() {
     let text = step
         .text()
         .replace("COLOUR_RGB('',0.000000,0.000000,0.000000)", "DRAUGHTING_PRE_DEFINED_COLOUR('yellow')");
-    assert_eq!(colors(&clean(crate::formats::read("a.stp", text))), [RED, 0x22aa4466, 0xffff00ff]);
+    let scene = clean(crate::formats::read("a.stp", text));
+    assert_eq!(colors(&scene), [RED, 0x22aa4466]);
+    assert_eq!(face_colors(&scene), [(second[5][1..].parse().unwrap(), 0xffff00ff)]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! glTF 2.0, as JSON or as GLB.
 
+mod extras;
 mod read;
 mod write;
 

@@ -38,7 +38,7 @@ pub(crate) fn write(
     model.check_budget(total.instances - 1, total.elements)?;
     model.warn_of_unsupported(true, warnings);
     let system = model.coordinate_system(Convention::None, warnings);
-    let bodies = || (0..model.variants.len()).flat_map(|variant| model.bodies(variant));
+    let bodies = || (0..model.variants.len()).flat_map(|variant| model.meshes(variant));
     let is_point_cloud = bodies().all(|(mesh, _)| mesh.topology() == Topology::Points);
     let parts = Vec::from_iter(
         (0..model.variants.len()).map(|variant| Part::new(model, variant, is_point_cloud, warnings)),
@@ -51,7 +51,7 @@ pub(crate) fn write(
         let own = [part.vertices.len(), part.triangles.len(), part.lines.len()];
         counts = [0, 1, 2].map(|kind| counts[kind] + own[kind]);
         is_double |= !fits_f32(bounds_of(
-            model.bodies(instance.variant).map(|(mesh, _)| &**mesh),
+            model.meshes(instance.variant).map(|(mesh, _)| &**mesh),
             &instance.transform,
         ));
     }
@@ -76,7 +76,7 @@ pub(crate) fn write(
             progress.report(done, all)
         };
         for instance in model.part_instances(&system) {
-            let meshes = model.bodies(instance.variant).map(|(mesh, _)| &**mesh);
+            let meshes = model.meshes(instance.variant).map(|(mesh, _)| &**mesh);
             let rounding = Rounding::of(bounds_of(meshes, &instance.transform));
             for &(position, color) in &parts[instance.variant].vertices {
                 rows.vertex(instance.transform.transform_point3(position), rounding, color)?;
@@ -112,7 +112,7 @@ impl Part {
     /// Points are written only in a pure point cloud, since readers do not show unused vertices beside faces.
     fn new(model: &ExportModel<'_>, variant: usize, is_point_cloud: bool, warnings: &mut Warnings) -> Self {
         let mut part = Self::default();
-        for (mesh, material) in model.bodies(variant) {
+        for (mesh, material) in model.meshes(variant) {
             if model.material(material).texture.is_some() && mesh.uvs().is_some() {
                 warnings.add("textures are left out");
             }

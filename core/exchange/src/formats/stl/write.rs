@@ -35,7 +35,7 @@ pub(crate) fn write(
         }
         let mut done = 0;
         for instance in model.part_instances(&system) {
-            let meshes = model.bodies(instance.variant).map(|(mesh, _)| &**mesh);
+            let meshes = model.meshes(instance.variant).map(|(mesh, _)| &**mesh);
             let meshes = meshes.filter(|mesh| mesh.topology() == Topology::Triangles);
             let aabb = bounds_of(meshes.clone(), &instance.transform);
             if !is_text && !fits_binary(aabb)? {

@@ -3,6 +3,7 @@
 use super::LodMesh;
 use super::collapse::Simplifier;
 use super::fit::fitted;
+use crate::mesh::submesh::gathered;
 use crate::mesh::{Mesh, MeshBuilder};
 
 /// The first error that is tried, relative to the radius. A mesh's f32 positions resolve little less.
@@ -83,9 +84,6 @@ impl<'a> VertexCompactor<'a> {
     }
 
     pub(super) fn compact(&mut self, corners: impl Iterator<Item = u32>) -> MeshBuilder {
-        fn gather<T: Copy>(all: &[T], used: &[u32]) -> Vec<T> {
-            used.iter().map(|&vertex| all[vertex as usize]).collect()
-        }
         let mut used = Vec::new();
         let indices = Vec::from_iter(corners.map(|vertex| {
             let index = &mut self.indices[vertex as usize];
@@ -98,11 +96,6 @@ impl<'a> VertexCompactor<'a> {
         for &vertex in &used {
             self.indices[vertex as usize] = Self::NONE;
         }
-        let Mesh { topology, origin, offsets, normals, colors, uvs, .. } = self.source;
-        MeshBuilder::from_offsets(*topology, *origin, gather(offsets, &used)).indices(indices).attributes(
-            normals.as_ref().map(|all| gather(all, &used)),
-            colors.as_ref().map(|all| gather(all, &used)),
-            uvs.as_ref().map(|all| gather(all, &used)),
-        )
+        gathered(self.source, &used).indices(indices)
     }
 }

@@ -1,14 +1,15 @@
-//! Surface area and enclosed volume.
+//! Surface area, enclosed volume, and the deviation of a mesh from its surface.
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
+use crate::exact::{MassProperties, Moments};
 use crate::mesh::Mesh;
 use crate::mesh::topology::{DisjointSets, SewnMesh, Welder, for_each_edge, is_balanced};
 use crate::spatial::affine;
 
 impl Mesh {
-    /// The surface area: the sum over all triangles. Computed on first use.
+    /// The area of the triangles, which is computed on first use. [`exact`](Self::exact) has that of the surfaces.
     pub fn area(&self) -> f64 {
         *self.area.get_or_init(|| self.area_under(&DMat3::IDENTITY))
     }
@@ -22,25 +23,54 @@ impl Mesh {
             .fold(0.0, |sum, &triangle| sum + (cofactors * self.area_normal(triangle)).length())
             / 2.0
     }
+
+    /// The properties of the volume inside the triangles, if they are closed, as [`enclosed_volume`] finds it. Computed
+    /// on first use.
+    #[doc(hidden)]
+    pub fn enclosed(&self) -> Option<MassProperties> {
+        self.enclosed.get_or_init(|| enclosed(&[self]).map(Box::new)).as_deref().copied()
+    }
+
+    /// An estimate of the chordal deviation, from how the normals and the listed edges turn. An arc strays from its
+    /// chord by an eighth of its length times its turning angle. Computed on first use.
+    #[doc(hidden)]
+    pub fn deviation(&self) -> f64 {
+        *self.deviation.get_or_init(|| {
+            let normal =
+                |index: u32| self.normals().map_or(DVec3::ZERO, |all| all[index as usize].as_dvec3());
+            let of_side =
+                |[a, b]: [u32; 2]| (normal(b) - normal(a)).dot(self.offset(b) - self.offset(a)).abs();
+            let of_bend = |&indices: &[u32; 3]| {
+                let [a, b, c] = indices.map(|index| self.offset(index));
+                (b - a).normalize_or_zero().distance((c - b).normalize_or_zero())
+                    * a.distance(b).min(b.distance(c))
+            };
+            let sides = self.triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).map(of_side);
+            let bends = self.edges.iter().flat_map(|edge| edge.indices.array_windows()).map(of_bend);
+            sides.chain(bends).fold(0.0, f64::max) / 8.0
+        })
+    }
 }
 
 /// The volume inside the meshes, if together they are closed (watertight): every edge has equally many half-edges
 /// in both directions, after vertices that differ only by rounding are welded. The volume is negative for a surface
 /// that faces inward, such as a void.
 pub fn enclosed_volume(meshes: &[&Mesh]) -> Option<f64> {
-    let is_closed = SewnMesh::new(meshes).is_closed;
-    let apex = meshes.first()?.bounds.aabb().center();
-    let tetrahedra = meshes.iter().flat_map(|mesh| {
-        let shift = mesh.origin - apex;
-        mesh.triangles()
-            .iter()
-            .map(move |&triangle| (mesh.offset(triangle[0]) + shift).dot(mesh.area_normal(triangle)))
-    });
-    is_closed.then(|| tetrahedra.fold(0.0, |sum, tetrahedron| sum + tetrahedron) / 6.0)
+    enclosed(meshes).map(|volume| volume.mass())
 }
 
-/// Groups the meshes that share open edges, and sums the volumes of the groups that are closed.
-pub fn volume_of_closed_sets(meshes: &[&Mesh]) -> f64 {
+fn enclosed(meshes: &[&Mesh]) -> Option<MassProperties> {
+    let apex = meshes.first().filter(|_| SewnMesh::new(meshes).is_closed)?.bounds.aabb().center();
+    let triangles = meshes.iter().flat_map(|mesh| {
+        let shift = mesh.origin - apex;
+        mesh.triangles().iter().map(move |triangle| triangle.map(|index| mesh.offset(index) + shift))
+    });
+    Some(Moments::of_tetrahedra(triangles).about(apex).approximate())
+}
+
+/// Groups the meshes that share open edges. For each group that is closed, returns the index of its first mesh and the
+/// properties of its volume.
+pub fn closed_sets(meshes: &[&Mesh]) -> Vec<(usize, MassProperties)> {
     let mut welder = Welder::default();
     let mut sets = DisjointSets::new(meshes.len());
     let mut mesh_at_edge = FxHashMap::default();
@@ -56,8 +86,10 @@ pub fn volume_of_closed_sets(meshes: &[&Mesh]) -> f64 {
     }
     let (numbers, count) = sets.numbered();
     let mut members = vec![Vec::new(); count];
-    for (set, &mesh) in numbers.into_iter().zip(meshes) {
-        members[set as usize].push(mesh);
+    for (index, set) in numbers.into_iter().enumerate() {
+        members[set as usize].push(index);
     }
-    members.iter().filter_map(|set| enclosed_volume(set)).fold(0.0, |sum, volume| sum + volume)
+    let measure =
+        |set: &Vec<usize>| Some((set[0], enclosed(&Vec::from_iter(set.iter().map(|&index| meshes[index])))?));
+    members.iter().filter_map(measure).collect()
 }

@@ -36,7 +36,7 @@ impl Grid {
         if domain.is_plane() || (max - min).min_element() <= 0.0 {
             return Ok(Self { lines: ends.map(Vec::from), scale: DVec2::ONE });
         }
-        let [u, v] = [0, 1].map(|axis| grid_lines(domain, axis, ends, limits, progress));
+        let [u, v] = [0, 1].map(|axis| grid_lines(domain, uv_loops, axis, ends, limits, progress));
         let u = u?;
         let v = v?;
         let longer = u.length.max(v.length).max(f64::MIN_POSITIVE);
@@ -99,6 +99,7 @@ impl Grid {
 
 fn grid_lines(
     domain: &UvDomain,
+    uv_loops: &[UvLoop],
     axis: usize,
     ends: [[f64; 2]; 2],
     limits: DeviationLimits,
@@ -119,10 +120,15 @@ fn grid_lines(
             isocurves
         }
     };
-    let [from, to] = ends[axis];
+    let is_spline = matches!(surface.kind(), SurfaceKind::Spline { .. });
+    let range_of = |index: usize| {
+        let band = [isocurves[index.saturating_sub(1)], *isocurves.get(index + 1).unwrap_or(&high)];
+        range_within(uv_loops, axis, band).filter(|_| is_spline).unwrap_or(ends[axis])
+    };
+    let ranges = Vec::from_iter((0..isocurves.len()).map(range_of));
     let margin = (ends[axis][1] - ends[axis][0]) * 1e-5;
     let evaluate = |at: f64| {
-        let on = |&isocurve: &f64| {
+        let on = |(&isocurve, &[from, to]): (&f64, &[f64; 2])| {
             let uv = uv_by_axis(axis, at.max(from + margin).min(to - margin), isocurve);
             let evaluated = surface.evaluate(uv);
             CurvePoint {
@@ -131,7 +137,20 @@ fn grid_lines(
                 normal: evaluated.normal().unwrap_or_default(),
             }
         };
-        isocurves.iter().map(on).collect()
+        isocurves.iter().zip(&ranges).map(on).collect()
     };
-    discretize(&surface.samples(axis, ends[axis]), &evaluate, limits, progress)
+    // A patch that fills a corner ripples all over. Ripples that are small on their face and within the tolerance get
+    // no lines.
+    let min_chord =
+        if is_spline { (domain.size * limits.angular / 4.0).min(2.0 * limits.chordal) } else { 0.0 };
+    discretize(&surface.samples(axis, ends[axis]), &evaluate, limits, min_chord, progress)
+}
+
+/// The range of one parameter that the loops cover, within a band of the other. A spline may swing wildly outside it.
+fn range_within(uv_loops: &[UvLoop], axis: usize, [low, high]: [f64; 2]) -> Option<[f64; 2]> {
+    let segments = uv_loops.iter().flat_map(UvLoop::segments);
+    let in_band =
+        segments.filter(|[from, to]| from.min(*to)[1 - axis] <= high && from.max(*to)[1 - axis] >= low);
+    let ranges = in_band.map(|[from, to]| [from.min(to)[axis], from.max(to)[axis]]);
+    ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }

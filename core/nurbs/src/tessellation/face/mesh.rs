@@ -16,6 +16,12 @@ pub(crate) struct FaceMesh {
     /// The face's edges, oriented as the triangles run along them.
     pub(crate) coedges: Vec<Coedge>,
     pub(crate) is_rough: bool,
+    /// Whether the triangles face away from the front of the face's surface.
+    pub(crate) is_flipped: bool,
+    /// Whether the loops had to be reversed to enclose the face.
+    pub(crate) has_reversed_loops: bool,
+    /// An estimate of the greatest distance between the triangles and the surface.
+    pub(crate) deviation: f64,
 }
 
 impl FaceMesh {
@@ -55,10 +61,25 @@ impl FaceMesh {
             });
             mesh.triangles.push(mesh_indices);
         }
-        mesh
+        // An arc strays from its chord by an eighth of its length times its turning angle.
+        let sides = mesh
+            .triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]].map(|side| side.map(|at| at as usize)));
+        let bend = |[a, b]: [usize; 2]| {
+            (mesh.normals[b] - mesh.normals[a]).as_dvec3().dot(mesh.points[b] - mesh.points[a])
+        };
+        let deviation = sides.map(|side| bend(side).abs() / 8.0).fold(0.0, f64::max);
+        Self { deviation: if deviation > limits.chordal * 1e-4 { deviation } else { 0.0 }, ..mesh }
+    }
+
+    pub(super) fn area(&self) -> f64 {
+        let corners = self.triangles.iter().map(|triangle| triangle.map(|at| self.points[at as usize]));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
     pub(crate) fn flip(&mut self) {
+        self.is_flipped ^= true;
         for triangle in &mut self.triangles {
             triangle.swap(1, 2);
         }

@@ -3,29 +3,38 @@
 //! The trimming loops are put in order (`loops`) and projected into the surface's parameter space (`projection`).
 //! There they are arranged as an outer loop with holes (`trim`), with a seam where the face wraps round (`seam`).
 //! The enclosed region is seeded with points (`grid`), triangulated (`triangulation`) and refined (`refine`).
+//! The same region is then measured (`integrate`), and its shape is named (`recognize`).
 //!
 //! The parameters decide only which points are connected. The boundary's points are those of the edges, so adjacent
 //! faces meet exactly.
 
 mod grid;
 mod heal;
+mod integrate;
 mod loops;
+mod measures;
 mod mesh;
 mod projection;
+mod recognize;
 mod refine;
 mod seam;
 mod sheet;
+mod threads;
 mod triangulation;
 mod trim;
 mod uv_domain;
 mod uv_loop;
 
+use std::sync::OnceLock;
+
 use pleach_geometry::glam::DVec2;
 
 use self::grid::Grid;
+pub(crate) use self::measures::FaceMeasures;
 pub(crate) use self::mesh::FaceMesh;
+pub(crate) use self::threads::misrouted_cuts;
 use self::triangulation::Triangulation;
-pub(crate) use self::uv_domain::UvDomain;
+pub(crate) use self::uv_domain::{SolidSize, UvDomain};
 use self::uv_loop::{UvLoop, UvVertex};
 use crate::brep::Coedge;
 use crate::error::Defect;
@@ -42,10 +51,9 @@ pub(crate) struct FaceMesher<'a> {
     pub(crate) domain: &'a UvDomain,
     pub(crate) edges: &'a [EdgePolyline],
     pub(crate) tolerance: Tolerance,
-    /// The size of the solid, estimated from its edges.
-    pub(crate) size: f64,
-    /// The largest gap that is accepted between geometry that should meet.
-    pub(crate) max_gap: f64,
+    pub(crate) solid: SolidSize,
+    /// Where the face's measures go, if they are wanted.
+    pub(crate) measures: Option<&'a OnceLock<FaceMeasures>>,
     pub(crate) progress: &'a TessellationProgress,
     /// Whether the result may be [`Outcome::NeedsFinerEdges`].
     pub(crate) may_split_edges: bool,
@@ -64,13 +72,13 @@ pub(crate) struct ChordSplit {
 
 impl FaceMesher<'_> {
     pub(crate) fn run(&self, loops: &[Vec<Coedge>]) -> Result<Outcome, Defect> {
-        let (chained, has_seam) = loops::chain(loops, self.edges, self.max_gap)?;
+        let (chained, seam_ends) = loops::chain(loops, self.edges, self.solid.max_gap())?;
         let mut loops = Vec::from_iter(chained.iter().map(|coedges| loops::vertices(coedges, self.edges)));
         let seeds = self.domain.seeds();
         self.progress.spend(loops.iter().map(|vertices| vertices.len() + seeds.len() / 128).sum())?;
         let gap =
             loops.iter_mut().map(|vertices| self.domain.project_loop(vertices, &seeds)).fold(0.0, f64::max);
-        if is_detached(gap, self.max_gap, self.domain.size) {
+        if is_detached(gap, self.solid.max_gap(), self.domain.size) {
             return Err(Defect::EdgeOffSurface);
         }
         if self.may_split_edges
@@ -85,16 +93,22 @@ impl FaceMesher<'_> {
         let is_reversed = self.domain.is_reversed;
         let arranged = [is_reversed, !is_reversed].into_iter().find_map(|backwards| {
             let unroll = |vertices: &Vec<UvVertex>| UvLoop::unroll(self.domain, vertices.clone(), backwards);
-            self.arrange(loops.iter().map(unroll).collect(), has_seam).transpose()
+            Some((self.arrange(loops.iter().map(unroll).collect(), &seam_ends).transpose()?, backwards))
         });
-        let mut outcome = self.triangulate(&arranged.ok_or(Defect::Unbounded)??)?;
+        let (uv_loops, backwards) = arranged.ok_or(Defect::Unbounded)?;
+        let uv_loops = uv_loops?;
+        let mut outcome = self.triangulate(&uv_loops)?;
         if let Outcome::Done(mesh) = &mut outcome {
-            let gaps = mesh.coedges.iter().map(|coedge| self.edges[coedge.edge].gap);
-            mesh.is_rough |=
-                gaps.fold(gap, f64::max) > self.max_gap.max(self.tolerance.limits(self.size).chordal);
+            let gap = mesh.coedges.iter().map(|coedge| self.edges[coedge.edge].gap).fold(gap, f64::max);
+            mesh.is_rough |= gap > self.solid.max_gap().max(self.tolerance.limits(self.solid.size).chordal);
+            if let Some(measures) = self.measures.filter(|measures| measures.get().is_none()) {
+                _ = measures.set(self.measure(&uv_loops, mesh, gap)?.flipped_if(is_reversed));
+            }
             if is_reversed {
                 mesh.flip();
             }
+            mesh.is_flipped = false;
+            mesh.has_reversed_loops = backwards != is_reversed;
         }
         Ok(outcome)
     }
@@ -112,19 +126,19 @@ impl FaceMesher<'_> {
         let is_rough = !self.domain.is_plane() && !refine::refine(&mut triangulation, limits, self.progress)?;
         let mut mesh = FaceMesh::new(&triangulation, uv_loops, limits, is_rough);
         if triangulation.is_irregular {
-            heal::close_gaps(&mut mesh, self.domain, uv_loops, self.max_gap.max(limits.chordal))?;
+            heal::close_gaps(&mut mesh, self.domain, uv_loops, self.solid.max_gap().max(limits.chordal))?;
         }
         mesh.validated().map(Outcome::Done)
     }
 
     /// A face can be far larger than all edges together, such as a sphere with a small hole.
     fn limits_within(&self, bounds: [DVec2; 2]) -> DeviationLimits {
-        self.tolerance.limits(self.size.max(box_diagonal(self.domain.sample_points(bounds)) / 1.5))
+        self.tolerance.limits(self.solid.size.max(box_diagonal(self.domain.sample_points(bounds)) / 1.5))
     }
 
     /// Splits for the chords that are close enough to their curve, but not to the surface.
     fn splits_for_surface<'a>(&'a self, vertices: &'a [UvVertex]) -> impl Iterator<Item = ChordSplit> + 'a {
-        let limits = self.tolerance.limits(self.size);
+        let limits = self.tolerance.limits(self.solid.size);
         let surface = &self.domain.surface;
         let next = vertices.iter().cycle().skip(1);
         vertices.iter().zip(next).filter_map(move |(from, to)| {

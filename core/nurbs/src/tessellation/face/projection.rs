@@ -19,7 +19,7 @@ type Seeds<'a> = Cow<'a, [(DVec2, DVec3)]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Projection {
-    uv: DVec2,
+    pub(super) uv: DVec2,
     pub(super) gap: f64,
 }
 
@@ -42,7 +42,7 @@ impl UvDomain {
                 hint = None;
                 continue;
             }
-            let found = match hint.map(|uv| self.gauss_newton(&basis, vertex.point, uv)) {
+            let found = match hint.map(|uv| self.project_from(&basis, vertex.point, uv)) {
                 Some(near) if near.gap <= typical_gap => near,
                 None if is_second_lap => break,
                 near => {
@@ -124,7 +124,7 @@ impl UvDomain {
         let basis = self.surface.without_offset();
         let mut best = Projection { uv: DVec2::ZERO, gap: f64::INFINITY };
         for (_, start) in starts {
-            let found = self.gauss_newton(&basis, point, start);
+            let found = self.project_from(&basis, point, start);
             if found.gap < best.gap {
                 best = found;
             }
@@ -135,8 +135,13 @@ impl UvDomain {
         best
     }
 
+    fn project_from(&self, basis: &Surface, point: DVec3, start: DVec2) -> Projection {
+        let uv = self.gauss_newton(basis, point, start);
+        Projection { uv, gap: self.surface.point(uv).distance(point) }
+    }
+
     /// The Gauss-Newton method, within the parameter ranges.
-    fn gauss_newton(&self, basis: &Surface, point: DVec3, mut uv: DVec2) -> Projection {
+    pub(super) fn gauss_newton(&self, basis: &Surface, point: DVec3, mut uv: DVec2) -> DVec2 {
         let clamp_if_open =
             |uv: DVec2| DVec2::from([0, 1].map(|axis| self.intervals[axis].clamp_if_open(uv[axis])));
         let max_step = DVec2::from(self.intervals.map(|interval| interval.length() / 8.0));
@@ -171,7 +176,7 @@ impl UvDomain {
                 None => break,
             }
         }
-        Projection { uv, gap: self.surface.point(uv).distance(point) }
+        uv
     }
 
     /// A vertex is on a pole if it is far nearer to the pole than its neighbours are.

@@ -1,7 +1,7 @@
 //! Cuts a seam into a face that wraps round a periodic surface. The seam runs between points that the boundary
 //! already has, so adjacent faces are not affected.
 
-use pleach_geometry::glam::DVec2;
+use pleach_geometry::glam::{DVec2, DVec3};
 use smallvec::smallvec;
 
 use super::uv_domain::{Pole, UvDomain};
@@ -66,7 +66,7 @@ impl UvLineSampler<'_> {
             let tangent = surface.evaluate(inside).along(direction);
             smallvec![CurvePoint { point: surface.point(uv), tangent, normal: surface.normal(inside) }]
         };
-        let values = discretize(&samples, &evaluate, self.limits, self.progress)?.values;
+        let values = discretize(&samples, &evaluate, self.limits, 0.0, self.progress)?.values;
         let vertex = |uv: DVec2| UvVertex { uv, ..UvVertex::at(surface.point(uv)) };
         Ok(values[1..values.len() - 1]
             .iter()
@@ -105,16 +105,22 @@ impl SeamCutter<'_> {
         self.join_with_seam([lower, upper], holes).map(Some)
     }
 
-    /// The outer loop of the region between two winding loops, or between one and a pole. `None` if the loops are
-    /// reversed.
+    /// The outer loop of the region between two winding loops, or between one and a pole or the end of the face's own
+    /// seam. `None` if the loops are reversed.
     pub(super) fn outer_loop_between(
         &self,
         mut winding: Vec<UvLoop>,
         holes: &mut Vec<UvLoop>,
+        seam_ends: &[DVec3],
     ) -> Result<Option<UvLoop>, Defect> {
         let is_lower = |uv_loop: &UvLoop| uv_loop.winding[self.axis] > 0.0;
         let is_closed_across = self.sampler.domain.intervals[1 - self.axis].is_closed;
-        if let [only] = &winding[..] {
+        if let [only] = &winding[..]
+            && self.sampler.domain.poles.is_empty()
+            && !is_closed_across
+        {
+            winding.extend(self.missing_rim(only, seam_ends)?);
+        } else if let [only] = &winding[..] {
             let sign = if is_lower(only) { 1.0 } else { -1.0 };
             let nearest = only.vertex(self.highest(only, sign));
             let has_pole =
@@ -144,6 +150,25 @@ impl SeamCutter<'_> {
             return Ok(None);
         }
         self.join_with_seam(pair, holes).map(Some)
+    }
+
+    /// The rim that an exporter has left out, where the face's seam runs out from its only loop and straight back.
+    fn missing_rim(&self, only: &UvLoop, seam_ends: &[DVec3]) -> Result<Option<UvLoop>, Defect> {
+        let domain = self.sampler.domain;
+        let sign = only.winding[self.axis].signum();
+        let is_on_loop = |end: &&DVec3| only.vertices.iter().any(|vertex| vertex.point == **end);
+        let (feet, tips): (Vec<_>, Vec<_>) = seam_ends.iter().partition(is_on_loop);
+        let rise = |end: &DVec3| self.height(domain.project(*end, &domain.seeds()).uv) * sign;
+        let [foot, tip] = [feet, tips].map(|ends| ends.into_iter().map(rise).max_by(f64::total_cmp));
+        let Some((foot, tip)) = foot.zip(tip).filter(|(foot, tip)| tip > foot) else { return Ok(None) };
+        let peak = only.vertex(self.highest(only, sign)).uv;
+        let rise = tip.max(self.height(peak) * sign + (tip - foot) * 1e-3);
+        let level = (self.upward() * rise * sign)[1 - self.axis];
+        let mut rim = self.isoparametric_loop(level, peak[self.axis], None)?;
+        if sign > 0.0 {
+            rim.reverse();
+        }
+        Ok(Some(rim))
     }
 
     /// Cuts upward from the top of the lower loop, and onward from the top of each hole in its path. The outer loop

@@ -6,7 +6,7 @@ use pleach_geometry::Aabb;
 use pleach_geometry::glam::{DAffine3, DQuat, DVec2, DVec3};
 
 use super::uv_domain::{Pole, UvDomain};
-use crate::geometry::{Interval, MAX_CLOSING_GAP, Surface, SurfaceKind, uv_by_axis};
+use crate::geometry::{Elementary, Interval, MAX_CLOSING_GAP, Surface, SurfaceKind, uv_by_axis};
 use crate::vectors::{box_diagonal, linspace};
 
 impl UvDomain {
@@ -23,9 +23,9 @@ impl UvDomain {
             Self { surface, is_reversed, intervals, finite_ranges, poles: Vec::new(), size }
         };
         let mut domain = match *surface.kind() {
-            SurfaceKind::Revolution { axis, sphere: Some(radius), .. } => {
-                whole(reoriented_sphere(surface, axis, radius, boundary), [None; 2])
-            }
+            SurfaceKind::Revolution {
+                axis, elementary: Some((_, Elementary::Sphere { radius })), ..
+            } => whole(reoriented_sphere(surface, axis, radius, boundary), [None; 2]),
             SurfaceKind::Revolution { ref profile, axis, .. } => {
                 let margin = size + 2.0 * around.center().distance(axis[0]);
                 // A slender cone's apex is far from its only edge.

@@ -13,19 +13,19 @@ impl FaceMesher<'_> {
     pub(super) fn arrange(
         &self,
         uv_loops: Vec<UvLoop>,
-        has_seam: bool,
+        seam_ends: &[DVec3],
     ) -> Result<Option<Vec<UvLoop>>, Defect> {
         let (winding, mut holes): (Vec<_>, Vec<_>) = uv_loops.into_iter().partition(UvLoop::winds);
         let largest =
             (0..holes.len()).max_by(|&a, &b| holes[a].area().abs().total_cmp(&holes[b].area().abs()));
         let outer = match largest.filter(|_| winding.is_empty()) {
             Some(index) if holes[index].area() >= 0.0 => holes.swap_remove(index),
-            Some(0) if holes.len() == 1 && !has_seam && self.is_sliver(&holes[0]) => {
+            Some(0) if holes.len() == 1 && seam_ends.is_empty() && self.is_sliver(&holes[0]) => {
                 holes[0].reverse();
                 holes.swap_remove(0)
             }
             Some(_) if !self.domain.has_no_boundary() => return Ok(None),
-            _ => match self.build_outer_loop(winding, &mut holes)? {
+            _ => match self.build_outer_loop(winding, &mut holes, seam_ends)? {
                 Some(outer) => outer,
                 None => return Ok(None),
             },
@@ -49,7 +49,7 @@ impl FaceMesher<'_> {
             du.cross(dv).length()
         };
         let area = uv_loop.area().abs() * uv_loop.test_points().map(scale).into_iter().fold(0.0, f64::max);
-        area / length < (self.tolerance.limits(self.size).chordal / 2.0).min(length / 200.0)
+        area / length < (self.tolerance.limits(self.solid.size).chordal / 2.0).min(length / 200.0)
     }
 
     /// The outer loop of a face that wraps round the surface or reaches its natural boundary. Holes that the seam
@@ -58,6 +58,7 @@ impl FaceMesher<'_> {
         &self,
         winding: Vec<UvLoop>,
         holes: &mut Vec<UvLoop>,
+        seam_ends: &[DVec3],
     ) -> Result<Option<UvLoop>, Defect> {
         let intervals = self.domain.intervals;
         let uv_bounds = if intervals.iter().all(|interval| interval.is_bounded()) && winding.len() < 2 {
@@ -91,7 +92,7 @@ impl FaceMesher<'_> {
         if winding.len() > 2 || !winding.iter().all(winds_once) {
             return Ok(None);
         }
-        cutter(axis).outer_loop_between(winding, holes)
+        cutter(axis).outer_loop_between(winding, holes, seam_ends)
     }
 
     /// Shifts a hole by whole periods until it lies inside the outer loop. Returns whether that succeeded.

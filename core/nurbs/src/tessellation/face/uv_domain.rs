@@ -1,5 +1,6 @@
-//! The parameter domain of one face.
+//! The parameter domain of one face, and the size of its solid.
 
+use pleach_geometry::Aabb;
 use pleach_geometry::glam::{DVec2, DVec3};
 
 use crate::geometry::{Interval, Surface, SurfaceKind, uv_by_axis};
@@ -28,6 +29,35 @@ pub(crate) struct Pole {
     pub(super) is_upper: bool,
     pub(super) value: f64,
     pub(crate) point: DVec3,
+}
+
+/// The place and the size of the solid that a face belongs to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SolidSize {
+    /// The diagonal of the box around the solid's edges, to which tolerances are relative.
+    pub(crate) size: f64,
+    /// A point in or near the solid, about which moments are taken.
+    pub(crate) center: DVec3,
+    /// Roughly how far the faces reach from the centre. Unlike `size`, it is not zero for a ball.
+    pub(super) reach: f64,
+}
+
+impl SolidSize {
+    pub(crate) fn new(of_edges: Aabb, domains: &[UvDomain]) -> Self {
+        let diagonal = |aabb: Aabb| if aabb.is_empty() { 0.0 } else { aabb.size().length() };
+        let unbounded = domains.iter().filter(|domain| domain.size == 0.0);
+        let whole_surfaces = unbounded.flat_map(|domain| {
+            domain.sample_points([0, 1].map(|end| DVec2::from(domain.finite_ranges.map(|range| range[end]))))
+        });
+        let all = of_edges.union(Aabb::around(whole_surfaces));
+        let center = if all.is_empty() { DVec3::ZERO } else { all.center() };
+        Self { size: diagonal(of_edges), center, reach: diagonal(all).max(f64::MIN_POSITIVE) }
+    }
+
+    /// Modellers leave small gaps between edges and their vertices and surfaces. Gaps up to this are accepted.
+    pub(crate) fn max_gap(self) -> f64 {
+        self.size * 2e-3
+    }
 }
 
 impl UvDomain {

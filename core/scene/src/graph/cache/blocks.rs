@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Aabb, Block, Impostor, Mesh, Stamp};
 
-use crate::model::{LinkKey, MaterialId};
+use crate::model::{FaceGroup, LinkKey, MaterialId};
 
 /// The most slots in a block, unless one part has more bodies than that.
 pub(crate) const BLOCK_SLOTS: u64 = 4096;
@@ -51,6 +51,8 @@ pub(crate) struct FlatChunk {
 /// Consecutive slots that one instanced draw can take.
 pub(crate) struct Batch {
     pub(crate) mesh: Arc<Mesh>,
+    /// What is drawn in place of `mesh` while no material is assigned, if faces have materials of their own.
+    pub(crate) face_groups: Option<Arc<[FaceGroup]>>,
     pub(crate) key: BatchKey,
     pub(crate) slots: Range<u32>,
     /// The point of the group's space from which the block measures these slots' translations.
@@ -71,6 +73,8 @@ pub(crate) struct BatchKey {
     /// The material that a link or node inside the block assigns. No material from above the block can replace it.
     pub(crate) assigned: Option<MaterialId>,
     pub(crate) own: Option<MaterialId>,
+    /// Identifies the [`Batch::face_groups`].
+    pub(crate) first_face_group: Option<(Stamp, Option<MaterialId>)>,
     pub(crate) mirrored: bool,
     pub(crate) is_first_body: bool,
     /// The bits of the middle of the grid cell that keeps the f32 translations precise.

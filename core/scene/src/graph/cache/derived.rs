@@ -1,9 +1,9 @@
 //! A node's cached data, and how it is built from scratch.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::bvh::Bvh;
 use pleach_geometry::{Aabb, Bounds, Sphere, Stamp, Topology, affine};
@@ -12,7 +12,7 @@ use slotmap::{Key, KeyData};
 use super::blocks::ChunkLayout;
 use super::counts::Counts;
 use crate::graph::{Graph, LinkEntry};
-use crate::model::{LinkKey, NodeKey};
+use crate::model::{Body, FaceGroup, LinkKey, NodeKey};
 
 /// The rank of a link that shows nothing.
 pub(crate) const UNRANKED: u32 = u32::MAX;
@@ -35,6 +35,8 @@ pub(crate) struct Derived {
     pub(super) dirty_links: Vec<DirtyLink>,
     /// Present for a group that shows anything.
     pub(crate) index: Option<ChildIndex>,
+    /// See [`Graph::face_groups`].
+    face_groups: OnceLock<Box<[Option<Arc<[FaceGroup]>>]>>,
 }
 
 /// A BVH over the links of a group that show anything. A link's *rank* is its position in the BVH's order.
@@ -90,11 +92,12 @@ impl Derived {
             overflows: false,
             dirty_links: Vec::new(),
             index: None,
+            face_groups: OnceLock::new(),
         };
         let mut shown = Vec::new();
         let mut bounds = Vec::new();
         let mut aabb = Aabb::EMPTY;
-        for body in node.bodies() {
+        for (_, body) in node.visible_bodies() {
             if node.look.visible {
                 derived.slots += 1;
                 derived.largest_body = derived.largest_body.max(body.mesh.bounds().sphere().radius);
@@ -131,6 +134,17 @@ impl Derived {
             derived.index = Some(index);
         }
         derived
+    }
+}
+
+impl Graph {
+    /// The face groups of a body, if any of its faces has a material of its own. They are cached here and not in the
+    /// body, where the history would keep a copy of the mesh for each step.
+    pub(crate) fn face_groups(&self, part: NodeKey, body: usize) -> Option<&Arc<[FaceGroup]>> {
+        let bodies = self.nodes[part].node.bodies();
+        let split = |body: &Body| body.face_materials.as_ref().map(|_| body.face_groups().into());
+        bodies[body].face_materials.as_ref()?;
+        self.derived(part).face_groups.get_or_init(|| bodies.iter().map(split).collect())[body].as_ref()
     }
 }
 

@@ -149,7 +149,7 @@ impl<'a> RayCast<'a> {
         assigned: Option<MaterialId>,
         ray: &LocalRay,
     ) {
-        for (index, body) in self.scene.graph.nodes[node].node.bodies().iter().enumerate() {
+        for (index, body) in self.scene.graph.nodes[node].node.visible_bodies() {
             for hit in self.intersect_body(body, assigned, ray) {
                 if self.mode == HitMode::Nearest {
                     self.found.clear();
@@ -177,13 +177,20 @@ impl<'a> RayCast<'a> {
                 .into_iter()
                 .collect();
         }
-        let Body { mesh, material, .. } = body;
+        let mesh = &body.mesh;
         if !ray.may_reach(&mesh.bounds().sphere(), self.limit) {
             return SmallVec::new();
         }
         let accepts = |hit: &MeshHit| {
             !self.options.only_drawn
-                || is_drawn(mesh, material_or_default(self.scene, assigned.or(*material)), hit)
+                || is_drawn(
+                    mesh,
+                    material_or_default(
+                        self.scene,
+                        assigned.or_else(|| body.triangle_material(hit.triangle)),
+                    ),
+                    hit,
+                )
         };
         if self.mode == HitMode::Nearest {
             return intersect_mesh(mesh, ray, self.limit, &mut self.stack, accepts)

@@ -42,7 +42,7 @@ impl SelectionHistory {
         let mut selection = scene.selection.clone();
         self.0.iter().enumerate().rev().find_map(|(index, entry)| {
             entry.restore(&mut selection, scene);
-            let alive = selection.pruned(scene, |_| true);
+            let alive = selection.pruned(scene, |_, part, subshape| part.has_subshape(subshape));
             (alive != scene.selection).then_some((index, alive))
         })
     }

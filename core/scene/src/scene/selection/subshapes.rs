@@ -9,7 +9,7 @@ use super::Selection;
 use super::editing::SelectionMut;
 use crate::error::SceneError;
 use crate::instance::Instance;
-use crate::model::{NodeId, Subshape};
+use crate::model::{Node, NodeId, Subshape};
 use crate::scene::Scene;
 
 /// The subshapes of one item, in the order in which they were selected. It is `None` for a whole item, and never an
@@ -48,18 +48,14 @@ impl Selection {
         }
     }
 
-    /// The selection without the subshapes that their parts have lost. Only the parts that `may_have_changed` accepts
-    /// are checked.
-    pub(super) fn pruned(&self, scene: &Scene, may_have_changed: impl Fn(NodeId) -> bool) -> Self {
+    /// The selection with only the subshapes that `keeps` accepts. It gets each with its part's id and its part.
+    pub(super) fn pruned(&self, scene: &Scene, keeps: impl Fn(NodeId, &Node, Subshape) -> bool) -> Self {
         let mut pruned = self.clone();
         for (item, subshapes) in self.items.iter().filter_map(|(item, each)| Some((item, each.as_ref()?))) {
-            if let Ok(part) = scene.node(item.node())
-                && may_have_changed(item.node())
-            {
-                for &subshape in subshapes.iter() {
-                    if !part.has_subshape(subshape) {
-                        pruned.remove_subshape(item, subshape);
-                    }
+            let Ok(part) = scene.node(item.node()) else { continue };
+            for &subshape in subshapes.iter() {
+                if !keeps(item.node(), part, subshape) {
+                    pruned.remove_subshape(item, subshape);
                 }
             }
         }
@@ -115,9 +111,7 @@ impl SelectionMut<'_> {
         let mut handled = FxHashSet::default();
         for (instance, subshape) in subshapes {
             let item = self.scene.follow(&instance)?;
-            if !self.scene.node(item.node())?.has_subshape(subshape) {
-                return Err(SceneError::UnknownSubshape { part: item.node(), subshape });
-            }
+            self.scene.check_subshape(item.node(), subshape)?;
             if !handled.insert((item.clone(), subshape)) {
                 continue;
             }

@@ -1,10 +1,10 @@
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Selection;
 use crate::graph::Change;
 use crate::instance::Instance;
-use crate::model::{LinkId, NodeId};
+use crate::model::{LinkId, Node, NodeId};
 use crate::scene::Scene;
 
 /// Keeps the selection up to date during one edit, at a cost that is proportional to the items affected. Checking every
@@ -12,7 +12,8 @@ use crate::scene::Scene;
 #[derive(Debug, Default)]
 pub(crate) struct SelectionTracker {
     removed: Vec<LinkId>,
-    reshaped: FxHashSet<NodeId>,
+    /// The parts whose bodies have changed, as they were when the selection was last pruned.
+    reshaped: FxHashMap<NodeId, Node>,
     /// For each link, the items whose path contains it. Some of them may have been deselected since.
     items_by_link: Option<ItemsByLink>,
 }
@@ -24,17 +25,27 @@ impl SelectionTracker {
         match change {
             Change::LinkRemoved { id, .. } => self.removed.push(*id),
             Change::NodeChanged { id, before, after } if before.bodies() != after.bodies() => {
-                _ = self.reshaped.insert(*id)
+                self.reshaped.entry(*id).or_insert_with(|| (**before).clone());
             }
             _ => {}
         }
     }
 
-    /// Drops the subshapes that new meshes lack. This checks every item, so it runs only at the end of the edit.
-    pub(crate) fn prune(&self, scene: &mut Scene) {
+    /// Drops the subshapes that new meshes lack, or number differently. This checks every item, so it runs only at the
+    /// end of the edit, and before the edit selects anything of the new meshes.
+    pub(crate) fn prune(&mut self, scene: &mut Scene) {
         if !self.reshaped.is_empty() {
-            scene.selection = scene.selection.pruned(scene, |part| self.reshaped.contains(&part));
+            scene.selection = scene.selection.pruned(scene, |id, part, subshape| {
+                self.reshaped
+                    .get(&id)
+                    .is_none_or(|before| part.has_subshape(subshape) && part.shares_id_with(before, subshape))
+            });
         }
+        self.skip_pruning();
+    }
+
+    pub(crate) fn skip_pruning(&mut self) {
+        self.reshaped.clear();
     }
 
     pub(crate) fn invalidate_index(&mut self) {

@@ -43,7 +43,7 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
     assert_eq!(BTreeSet::from_iter(scene.materials().map(|(id, _)| id)), materials);
 
     let attributes = original.all_attributes().filter(|(holder, ..)| match holder {
-        Holder::Node(id) => nodes.contains(id),
+        Holder::Node(id) | Holder::Body(id, _) | Holder::Subshape(id, _) => nodes.contains(id),
         Holder::Link(id) => links.contains(id),
         Holder::Instance(path) => links.contains(&path[0]),
         Holder::Material(id) => materials.contains(id),
@@ -52,6 +52,11 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
     assert!(attributes.eq(scene.all_attributes()));
 
     let meshes = scene.nodes().flat_map(|(_, node)| node.bodies()).map(|body| body.mesh.digest());
+    let exact = scene
+        .nodes()
+        .flat_map(|(_, node)| node.bodies())
+        .filter_map(|body| Some(body.mesh.exact()?.digest()));
+    let meshes = meshes.chain(exact);
     let textures = scene.materials().filter_map(|(_, material)| Some(material.texture.as_ref()?.digest()));
     let blobs =
         scene.all_attributes().flat_map(|(.., value)| value.depth_first()).filter_map(

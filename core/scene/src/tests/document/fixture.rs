@@ -1,10 +1,11 @@
-//! A file of format version 1 with every kind of change in it. Every later version must open this file.
+//! A file of each format version, with every kind of change in it. Every later version must open these files.
 
 use std::collections::BTreeMap;
 
-use pleach_geometry::glam::{DAffine3, DQuat, DVec3, UVec2, Vec2, Vec3};
+use pleach_geometry::glam::{DAffine3, DMat3, DQuat, DVec3, UVec2, Vec2, Vec3};
 use pleach_geometry::{
-    Aabb, AlphaMode, Camera, Collider, Color, Edge, Filter, Material, MeshBuilder, Projection, Sampler,
+    Aabb, AlphaMode, Camera, Collider, Color, Edge, EdgeGeometry, EdgeShape, ExactGeometry, Face,
+    FaceGeometry, FaceShape, Filter, MassProperties, Material, MeshBuilder, Projection, Sampler,
     SubshapeKind, Texture, Topology, Vertex, Wrap,
 };
 
@@ -19,6 +20,8 @@ use crate::instance::{Instance, Target};
 use crate::model::{Body, DocumentId, Light, LightKind, Role, SavedView, Subshape, Unit, UpAxis};
 use crate::scene::Scene;
 use crate::tests::{add_cube, at, bytes_of, cube_of, face};
+
+pub(super) const VERSION_1: &[u8] = include_bytes!("../../../fixtures/version-1.pleach");
 
 type Action = fn(&mut Edit<'_>) -> Result<(), SceneError>;
 
@@ -111,6 +114,44 @@ const STEPS: [(&str, Action); 9] = [
     }),
 ];
 
+/// What format version 2 can hold besides.
+fn add_solids(edit: &mut Edit<'_>) -> Result<(), SceneError> {
+    let shapes = [
+        FaceShape::Plane { origin: DVec3::ZERO, normal: DVec3::Z },
+        FaceShape::Cylinder { origin: DVec3::ONE, axis: DVec3::X, radius: 17.5 },
+        FaceShape::Cone { apex: DVec3::X, axis: DVec3::Y, half_angle: 0.5, radii: [1.0, 2.0] },
+        FaceShape::Sphere { center: DVec3::Y, radius: 3.0 },
+        FaceShape::Torus { center: DVec3::Z, axis: DVec3::Z, radius: 4.0, tube_radius: 0.25 },
+        FaceShape::Other,
+    ];
+    let curves = [
+        EdgeShape::Line { start: DVec3::ZERO, end: DVec3::X },
+        EdgeShape::Circle { center: DVec3::Y, axis: DVec3::Z, radius: 0.5 },
+        EdgeShape::Other,
+    ];
+    let exact = ExactGeometry::with_brep(
+        (0..)
+            .zip(shapes.map(|shape| FaceGeometry::new(shape, 1.5).with_concave(shape.radius() == Some(17.5))))
+            .collect(),
+        (0..).zip(curves.map(|shape| EdgeGeometry::new(shape, 2.0))).collect(),
+        Some(MassProperties::new(8.0, DVec3::ONE, DMat3::IDENTITY)),
+        b"opaque".to_vec(),
+    )?;
+    let solid = MeshBuilder::new(Topology::Triangles, [Vec3::ZERO, Vec3::X, Vec3::Y].repeat(6))
+        .faces((0..6).map(|at| Face { id: at.into(), triangles: at..at + 1 }).collect())
+        .edges((0..3).map(|at| Edge { id: at.into(), indices: vec![at, at + 1] }).collect())
+        .exact(exact);
+    let paint = edit.add_material(Material::unlit(Color::WHITE))?;
+    let bodies = [
+        Body::new(cube_of(1.0), None).with_name("Spacer").with_visible(false),
+        Body::new(solid.build()?, None).with_id(40).with_face_materials([(1, paint)]),
+    ];
+    let part = edit.add_part("Weldment", bodies)?;
+    edit.add_child(edit.root(), part, DAffine3::IDENTITY)?;
+    edit.set_attribute(Target::Body(part, 40), "demo:alloy", "6061")?;
+    edit.set_attribute(Target::Subshape(part, Subshape { body: 40, ..face(1) }), "demo:fit", "H7")
+}
+
 /// The edge and the vertex are traced, so their ids pin the rules of tracing.
 const SUBSHAPES: [(SubshapeKind, u64); 3] =
     [(SubshapeKind::Vertex, 3), (SubshapeKind::Face, 5), (SubshapeKind::Edge, 10)];
@@ -121,16 +162,20 @@ fn camera() -> Result<Camera, SceneError> {
 }
 
 /// Builds the fixture's document, which also produces every kind of record in a feed.
-pub(super) fn build(document: &mut Document) {
+pub(super) fn build(document: &mut Document, version: u32) {
     document.transaction("Forgotten", |edit| edit.rename_node(edit.root(), "Fixture")).unwrap();
     document.clear_history();
+    if version >= 2 {
+        document.transaction("Solids", add_solids).unwrap();
+    }
+    let first = document.undo_steps().len();
     for (name, action) in STEPS {
         document.transaction(name, action).unwrap();
     }
     document.amend(|edit| edit.set_visible([edit.find("Sketch")?.node()], false)).unwrap();
     let part = document.scene().find("Wheel Ø17[2]/Bolt[1]").unwrap().node();
     document.refine([Refinement::new(part, cube_of(2.0), cube_of(2.5))]).unwrap();
-    document.jump_to(6);
+    document.jump_to(first + 6);
     document.redo();
     let wheel = document.scene().find("Wheel Ø17[2]").unwrap();
     let bolt = document.scene().find("Wheel Ø17[1]/Bolt[2]").unwrap();
@@ -139,19 +184,37 @@ pub(super) fn build(document: &mut Document) {
     document.selection_mut().add([wheel]).unwrap();
 }
 
-fn built() -> Document {
+fn built(version: u32) -> Document {
     let scene = Scene::new().with_unit(Unit::Millimeter).with_up_axis(UpAxis::Y);
     let mut document = Document::with_id(scene, DocumentId::derived_from(b"fixture"));
-    build(&mut document);
+    build(&mut document, version);
     document
 }
 
 #[test]
-fn the_file_of_version_1_opens_whole_with_its_history() {
-    let mut opened = Document::read(FIXTURE).unwrap();
-    let mut expected = built();
-    assert!(bytes_of(&opened) == FIXTURE, "version 1 is no longer written as it was");
-    assert!(opened.redo_steps().map(Step::name).eq(["Group", "Purge"]) && opened.undo_steps().len() == 7);
+fn the_file_of_version_1_opens_whole_with_its_history_and_again_after_it_is_saved() {
+    assert_opens_whole(VERSION_1, 1);
+    assert_opens_whole(&bytes_of(&Document::read(VERSION_1).unwrap()), 1);
+}
+
+#[test]
+fn the_file_of_version_2_opens_whole_with_its_history() {
+    assert_opens_whole(FIXTURE, 2);
+    let opened = Document::read(FIXTURE).unwrap();
+    assert!(bytes_of(&opened) == FIXTURE, "version 2 is no longer written as it was");
+    let part = opened.scene().find("Weldment").unwrap();
+    let hole = opened.scene().face_geometry(&part, Subshape { body: 40, ..face(1) }).unwrap();
+    assert_eq!(
+        (hole.shape.radius(), hole.is_concave, opened.scene().volume(&part)),
+        (Some(17.5), true, Ok(9.0))
+    );
+}
+
+fn assert_opens_whole(bytes: &[u8], version: u32) {
+    let mut opened = Document::read(bytes).unwrap();
+    let mut expected = built(version);
+    assert!(opened.redo_steps().map(Step::name).eq(["Group", "Purge"]));
+    assert_eq!(opened.undo_steps().len(), 6 + version as usize);
 
     let scene = opened.scene();
     assert_eq!(
@@ -161,10 +224,8 @@ fn the_file_of_version_1_opens_whole_with_its_history() {
     let selected: Vec<_> = scene.selection().iter().map(|item| scene.path(item).unwrap()).collect();
     assert_eq!(selected, ["/Wheel Ø17[1]/Bolt[2]", "/Wheel Ø17[2]"]);
     let bolt = scene.find(&selected[0]).unwrap();
-    assert_eq!(
-        (bolt.node().to_string(), scene.world_transform(&bolt)),
-        ("node 3".into(), Ok(at(3.0, 0.0, 2.0)))
-    );
+    assert_eq!(bolt.node().to_string(), if version == 1 { "node 3" } else { "node 6" });
+    assert_eq!(scene.world_transform(&bolt), Ok(at(3.0, 0.0, 2.0)));
     assert!(scene.selection().subshapes(&bolt).map(|each| (each.kind, each.id)).eq(SUBSHAPES));
     assert_eq!(scene.material(scene.look(&bolt).unwrap().material.unwrap()).unwrap().name, "Brass");
     assert_eq!(
@@ -172,7 +233,7 @@ fn the_file_of_version_1_opens_whole_with_its_history() {
         (Ok(Some(&"0042".into())), Ok(15.625))
     );
 
-    for steps in (0..=9).rev() {
+    for steps in (0..=8 + version as usize).rev() {
         opened.jump_to(steps);
         expected.jump_to(steps);
         assert_eq!(opened.scene().graph.contents(), expected.scene().graph.contents(), "after {steps} steps");

@@ -9,18 +9,19 @@ use pleach_geometry::{Camera, Frustum, Material, Ray};
 use crate::batching::{Culler, DrawCost, InstanceRanges};
 use crate::document::Document;
 use crate::edit::Scope;
-use crate::file::{EncodedFile, Envelope, FileErrorKind, Section, Snapshot, preamble, read_table};
+use crate::file::{EncodedFile, Envelope, FileErrorKind, Section, Snapshot, VERSION, preamble, read_table};
 use crate::graph::Change;
 use crate::history::HistoryLimit;
 use crate::instance::Target;
 use crate::model::{Link, LinkId, SavedView};
 use crate::tests::{Car, bytes_of, rounds};
 
-pub(super) const FIXTURE: &[u8] = include_bytes!("../../../fixtures/version-1.pleach");
+pub(super) const FIXTURE: &[u8] = include_bytes!("../../../fixtures/version-2.pleach");
 
 pub(super) fn sections_of(mut bytes: &[u8]) -> Vec<Section> {
-    let (table, _) = read_table(&mut bytes).unwrap();
-    table
+    read_table(&mut bytes)
+        .unwrap()
+        .entries
         .iter()
         .map(|entry| Section { tag: entry.tag, flags: entry.flags, bytes: entry.read(&mut bytes).unwrap() })
         .collect()
@@ -28,7 +29,7 @@ pub(super) fn sections_of(mut bytes: &[u8]) -> Vec<Section> {
 
 /// Assembles a file with valid checksums.
 pub(super) fn file_of(sections: Vec<Section>) -> Vec<u8> {
-    EncodedFile::new(sections, Vec::new()).to_bytes()
+    EncodedFile::new(VERSION, sections, Vec::new()).to_bytes()
 }
 
 #[track_caller]
@@ -60,17 +61,18 @@ fn foreign_and_newer_files_are_told_apart_and_no_claimed_length_is_believed() {
         assert_refused(foreign, FileErrorKind::Foreign, "not a Pleach document");
     }
     assert_eq!(Document::read(std::io::repeat(0)).unwrap_err().kind(), FileErrorKind::Foreign);
-    assert_refused(&preamble(2, 0), FileErrorKind::TooNew, "format version 2");
+    assert_refused(&preamble(3, 0), FileErrorKind::TooNew, "format version 3");
     assert_refused(&preamble(1, u32::MAX), FileErrorKind::Truncated, "truncated");
     assert_refused(&file_of(Vec::new()), FileErrorKind::Invalid, "section HEAD: it is missing");
 
     let huge = [253, 0, 0, 0, 0, 0, 0, 0, 0x10];
-    let false_lengths: [(&[u8; 4], &[&[u8]]); 5] = [
+    let false_lengths: [(&[u8; 4], &[&[u8]]); 6] = [
         (b"GRPH", &[&huge]),
         (b"GRPH", &[&[1, 0, 2], &huge]),
         (b"SLCT", &[&huge, &huge]),
         (b"HIST", &[&huge, &huge]),
         (b"MESH", &[&[0; 8], &[0xff; 36]]),
+        (b"XACT", &[&[0xff; 64]]),
     ];
     for (tag, bytes) in false_lengths {
         let mut sections = sections_of(FIXTURE);
@@ -247,7 +249,7 @@ fn fuzzed_contents_under_a_valid_checksum_are_refused_or_work() {
 fn fuzzed_records_under_a_valid_checksum_are_refused_without_a_trace_or_work() {
     let mut source = Document::default();
     let (start, mut feed) = source.feed();
-    super::fixture::build(&mut source);
+    super::fixture::build(&mut source, VERSION);
     let records = feed.read(&source);
     let mut outcomes = BTreeMap::<_, u64>::new();
     for seed in 0..rounds(1000) {

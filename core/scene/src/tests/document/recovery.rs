@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::crashes::{disk_with_a_car, slide};
-use super::malformed::FIXTURE;
+use super::fixture::VERSION_1;
 use crate::document::Document;
 use crate::document::storage::Storage;
 use crate::file::{FileError, FileErrorKind, JournalHeader, preamble};
@@ -276,7 +276,7 @@ fn unsaved_work_is_offered_until_it_is_declined_and_never_beside_a_file_that_is_
     assert_eq!(kind_of(disk.open_document()), Some(FileErrorKind::Locked));
     drop(document);
     let too_new = disk.after_kill();
-    too_new.put(FILE, &preamble(2, 0));
+    too_new.put(FILE, &preamble(3, 0));
     assert_eq!(kind_of(too_new.open_document()), Some(FileErrorKind::TooNew));
 
     assert!(
@@ -377,7 +377,7 @@ fn a_journal_of_version_0_1_recovers_also_with_a_damaged_copy_and_moves_to_the_r
         if let Some(at) = damage {
             journal[at] ^= 4;
         }
-        disk.put(FILE, FIXTURE);
+        disk.put(FILE, VERSION_1);
         disk.put(BESIDE, &journal);
         let mut recovered = disk.open_document().unwrap().latest();
         let scene = recovered.scene();

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Color, Face, Material, MeshBuilder, Topology};
 use serde::{Deserialize, Serialize};
@@ -80,7 +78,6 @@ fn bad_keys_and_values_are_refused() {
         Ok(())
     });
     assert!(Document::read(&bytes_of(&car.document)[..]).is_ok());
-    assert!(Value::serialized(&BTreeMap::from([(1, 2)])).unwrap_err().to_string().contains("must be text"));
 }
 
 #[test]

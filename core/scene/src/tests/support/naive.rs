@@ -46,7 +46,8 @@ pub(crate) struct NaiveInstance {
 pub(crate) struct PlacedBody {
     pub(crate) instance: NaiveInstance,
     pub(crate) mesh: Arc<Mesh>,
-    pub(crate) material: Option<MaterialId>,
+    /// The material of each triangle, line or point.
+    pub(crate) materials: Vec<Option<MaterialId>>,
     pub(crate) corners: Vec<DVec3>,
 }
 
@@ -153,9 +154,16 @@ impl NaiveScene {
         for instance in self.expand(node) {
             placed.extend(self.nodes[&instance.node].iter().flatten().map(|body| PlacedBody {
                 mesh: Arc::clone(&body.mesh),
-                material: instance.look.material.or(body.material),
+                materials: Vec::from_iter((0..body.mesh.element_count() as u32).map(|element| {
+                    let face = body.mesh.subshapes().face_of(element);
+                    instance.look.material.or(face.map_or(body.material, |face| body.face_material(face)))
+                })),
                 corners: body.mesh.corners().map(|corner| instance.world.transform_point3(corner)).collect(),
-                instance: instance.clone(),
+                instance: NaiveInstance {
+                    look: Look { visible: instance.look.visible && body.is_visible, ..instance.look },
+                    is_in_bounds: instance.is_in_bounds && body.is_visible,
+                    ..instance.clone()
+                },
             }));
         }
         placed

@@ -8,8 +8,10 @@ use pleach_geometry::{Material, Mesh};
 use super::naive::NaiveScene;
 use crate::attribute::Value;
 use crate::instance::{Instance, Target};
+use crate::model::{Body, BodyId, Subshape};
 use crate::model::{Look, Role};
 use crate::scene::Scene;
+use crate::tests::face;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ObservedInstance {
@@ -35,7 +37,9 @@ pub(crate) struct ObservedLook {
 pub(crate) struct Identity {
     names: [String; 2],
     pub(crate) bodies: Vec<(Arc<Mesh>, Option<Arc<Material>>)>,
-    /// The attributes without references, of the node, the link and the instance.
+    /// The id, name and visibility of each body, and the materials of its faces.
+    body_looks: Vec<(BodyId, String, bool, Vec<(u64, Arc<Material>)>)>,
+    /// The attributes without references: of the node, the link, the instance, and each body and its first face.
     attributes: Vec<Vec<(String, Value)>>,
 }
 
@@ -59,6 +63,16 @@ impl ObservedInstance {
             let link = instance.link().map(|id| scene.link(id).unwrap());
             let targets =
                 [naive.node.into(), (&instance).into()].into_iter().chain(instance.link().map(Target::from));
+            let first_faces = node.bodies().iter().map(|body| Subshape { body: body.id, ..face(0) });
+            let first_faces = first_faces.filter(|&face| node.has_subshape(face));
+            let targets = targets
+                .chain(node.bodies().iter().map(|body| Target::Body(naive.node, body.id)))
+                .chain(first_faces.map(|face| Target::Subshape(naive.node, face)));
+            let look_of = |body: &Body| {
+                let faces =
+                    body.face_materials().map(|(face, id)| (face, scene.material(id).unwrap().clone()));
+                (body.id, body.name().to_owned(), body.is_visible, faces.collect())
+            };
             Self {
                 world: naive.world,
                 own_look: appearance(naive.own_look),
@@ -71,6 +85,7 @@ impl ObservedInstance {
                         .iter()
                         .map(|body| (body.mesh.clone(), material(body.material)))
                         .collect(),
+                    body_looks: node.bodies().iter().map(look_of).collect(),
                     attributes: targets.map(attributes).collect(),
                 },
                 instance,

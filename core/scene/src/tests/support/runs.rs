@@ -47,7 +47,9 @@ pub(crate) fn assert_runs_show(scene: &Scene, bodies: &[PlacedBody], selection: 
     assert!(blocks(&covered).is_subset(&blocks(&all)));
 }
 
-fn assert_same_bodies(runs: &[Run<'_>], mut expected: Vec<&PlacedBody>) {
+fn assert_same_bodies(runs: &[Run<'_>], expected: Vec<&PlacedBody>) {
+    // The materials of the elements that no run has shown yet.
+    let mut expected = Vec::from_iter(expected.into_iter().map(|body| (body, body.materials.clone())));
     for run in runs {
         for placement in placements(run) {
             // A large part may be off by a 2,000th of its size.
@@ -59,12 +61,29 @@ fn assert_same_bodies(runs: &[Run<'_>], mut expected: Vec<&PlacedBody>) {
             assert!(padded.contains(&Aabb::around(offsets)));
             let world = run.world * placement * DAffine3::from_translation(-run.mesh.origin());
             assert_eq!(run.mirrored, world.matrix3.determinant() < 0.0);
-            let found = expected.iter().position(|body| {
+            let candidates = expected.iter().enumerate().filter(|(_, (body, _))| {
                 body.mesh == *run.mesh
-                    && body.material == run.material
                     && body.instance.world.abs_diff_eq(world, (size(&world.matrix3) / 2000.0).max(1e-3))
             });
-            expected.swap_remove(found.expect("a slot shows a body that is not there, or shows one twice"));
+            // Bodies may coincide, so the one that fits best is taken.
+            let surplus = |materials: &[_]| {
+                materials
+                    .iter()
+                    .filter(|&&each| each == run.material)
+                    .count()
+                    .checked_sub(run.surface.element_count())
+            };
+            let best =
+                candidates.filter_map(|(index, (_, materials))| Some((surplus(materials)?, index))).min();
+            let (_, found) = best.expect("a slot shows a body that is not there, or shows one twice");
+            let materials = &mut expected[found].1;
+            materials
+                .extract_if(.., |each| *each == run.material)
+                .take(run.surface.element_count())
+                .for_each(drop);
+            if materials.is_empty() {
+                expected.swap_remove(found);
+            }
         }
     }
     assert_eq!(expected.len(), 0, "some bodies are in no run");

@@ -142,7 +142,7 @@ impl<'a> DepthBuffer<'a> {
             {
                 let id =
                     if wants_faces { body.mesh.subshapes().face_of(element.number as u32) } else { None };
-                let face = id.map(|id| Subshape { body: body.index, kind: SubshapeKind::Face, id });
+                let face = id.map(|id| Subshape { body: body.id, kind: SubshapeKind::Face, id });
                 let is_new = self.owners.last().is_none_or(|last| (&last.0, last.1) != (instance, face));
                 let owner = self.owners.len() - usize::from(!is_new);
                 if self.draw_triangle(frustum, body, &element, owner as u32) && is_new {

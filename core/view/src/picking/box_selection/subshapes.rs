@@ -16,7 +16,7 @@ impl AreaPick<'_> {
             for body in ViewBody::all(&pick.tree, cell) {
                 for kind in kinds.into_iter().filter(|&kind| picker.asks_for(kind)) {
                     for (id, findings) in pick.findings(&body, kind)? {
-                        let subshape = Subshape { body: body.index, kind, id };
+                        let subshape = Subshape { body: body.id, kind, id };
                         if pick.meets_containment(&findings)
                             && pick.is_subshape_visible(&findings, instance, subshape)?
                         {

@@ -5,6 +5,7 @@ use egui::Context;
 use pleach::{Anchor, Duplicate, Measurement, Scene, Scope, Subshape, SubshapeKind};
 
 use super::{Clipboard, Editor, Request};
+use crate::gui::bodies;
 use crate::gui::command::Command;
 use crate::gui::files::{FileOperation, PendingAction};
 use crate::gui::inspector::TransformKind;
@@ -21,6 +22,8 @@ impl Editor {
         let Self { workspace, viewport, files, notifications, .. } = self;
         let focus = |id| context.memory_mut(|memory| memory.request_focus(id));
         let selected = |workspace: &Workspace| Vec::from_iter(workspace.scene().selection().iter().cloned());
+        let bodies =
+            if matches!(command, Delete | Hide) { bodies::selected(workspace.scene()) } else { Vec::new() };
         match command {
             New => files.start_empty(),
             Open => files.choose(FileOperation::Open, workspace),
@@ -54,6 +57,7 @@ impl Editor {
                 edit.selection_mut().set(added)
             })?,
             MakeUnique => _ = workspace.edit("Make unique", |edit, _| edit.make_unique(&edit.selection()))?,
+            Delete if !bodies.is_empty() => workspace.delete_bodies(&bodies)?,
             Delete => {
                 let name = match &selected(workspace)[..] {
                     [only] => format!("Delete {}", workspace.label(only)),
@@ -70,6 +74,10 @@ impl Editor {
                 let freed = edit.ungroup(&edit.selection(), scope)?;
                 edit.selection_mut().set(freed)
             })?,
+            Hide if let Some(last) = bodies.last() => {
+                let is_hidden = bodies::find(workspace.scene(), last).is_some_and(|body| !body.is_visible());
+                workspace.set_bodies_visible(&bodies, is_hidden)?;
+            }
             Hide => {
                 let is_hidden = |active| workspace.scene().look(&active).is_ok_and(|look| !look.visible);
                 workspace.set_visible(&selected(workspace), workspace.active().is_some_and(is_hidden))?;
@@ -115,6 +123,7 @@ impl Editor {
             MoveBy => focus(self.inspector.reveal(TransformKind::Move)),
             TurnBy => focus(self.inspector.reveal(TransformKind::Rotate)),
             ScaleBy => focus(self.inspector.reveal(TransformKind::Scale)),
+            Deform => viewport.settings.deforms ^= true,
             MeasureSelection => {
                 let measurement = measure_selection(workspace.scene())?;
                 let value = measurement.value(workspace.scene()).unwrap_or_default();
@@ -201,17 +210,17 @@ impl Editor {
 
 fn select_next_subshape(workspace: &mut Workspace, kind: SubshapeKind, keeps_others: bool) -> Result<()> {
     let (Some(part), scene) = (workspace.active(), workspace.scene()) else { return Ok(()) };
-    let bodies = scene.node(part.node())?.bodies().iter().enumerate();
-    let all = Vec::from_iter(
-        bodies.filter_map(|(index, body)| Some((index, body.mesh()?.subshapes()))).flat_map(|(body, all)| {
+    let bodies = scene.node(part.node())?.bodies().iter();
+    let all = Vec::from_iter(bodies.filter_map(|body| Some((body.id(), body.mesh()?.subshapes()))).flat_map(
+        |(body, all)| {
             let ids: Vec<u64> = match kind {
                 SubshapeKind::Edge => all.edges().iter().map(|edge| edge.id).collect(),
                 SubshapeKind::Vertex => all.vertices().iter().map(|vertex| vertex.id).collect(),
                 _ => all.face_ids().to_vec(),
             };
             ids.into_iter().map(move |id| Subshape { body, kind, id })
-        }),
-    );
+        },
+    ));
     ensure!(!all.is_empty(), "The active item has no faces, edges or vertices of that kind. Select a part.");
     let last = all.iter().rposition(|&subshape| scene.selection().contains_subshape(&part, subshape));
     let next = [(part, all[last.map_or(0, |last| (last + 1) % all.len())])];
@@ -223,16 +232,15 @@ fn select_next_subshape(workspace: &mut Workspace, kind: SubshapeKind, keeps_oth
 fn measure_selection(scene: &Scene) -> Result<Measurement> {
     let mut anchors = Vec::new();
     for item in scene.selection().iter().take(4) {
-        let bodies = scene.node(item.node())?.bodies();
+        let first = anchors.len();
         let vertices =
             scene.selection().subshapes(item).filter(|subshape| subshape.kind == SubshapeKind::Vertex);
-        let points = vertices.take(4).filter_map(|Subshape { body, id, .. }| {
-            let mesh = bodies.get(body)?.mesh()?;
-            mesh.position(mesh.subshapes().vertex(id)?.index)
-        });
-        let points = Vec::from_iter(points);
-        let points = if points.is_empty() { vec![Default::default()] } else { points };
-        anchors.extend(points.into_iter().map(|point| Anchor::new(item.clone(), point)));
+        for vertex in vertices.take(4) {
+            anchors.push(Anchor::on(scene, item.clone(), vertex, Default::default())?);
+        }
+        if anchors.len() == first {
+            anchors.push(Anchor::new(item.clone(), Default::default()));
+        }
     }
     Ok(match &anchors[..] {
         [a, b] => Measurement::Distance([a, b].map(Anchor::clone)),

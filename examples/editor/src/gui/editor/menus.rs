@@ -36,7 +36,7 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
             &[NextPicking, NextSubshape, AddSubshape],
         ],
     ),
-    ("Tools", &[&TOOLS, &[MoveBy, TurnBy, ScaleBy], &[Section, MeasureSelection, ClearMeasurements]]),
+    ("Tools", &[&TOOLS, &[MoveBy, TurnBy, ScaleBy, Deform], &[Section, MeasureSelection, ClearMeasurements]]),
     (
         "View",
         &[
@@ -80,9 +80,9 @@ impl Editor {
     }
 
     fn show_toolbar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        // These commands hide parts of the model, so the toolbar shows them while they are on.
-        let isolations = [Isolate, Ghost].into_iter().filter(|&command| self.is_checked(command));
-        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(isolations) {
+        // These modes are easily forgotten, so the toolbar shows them while they are on.
+        let modes = [Isolate, Ghost, Deform].into_iter().filter(|&command| self.is_checked(command));
+        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(modes) {
             if command == Section {
                 ui.separator();
             }
@@ -131,6 +131,7 @@ impl Editor {
             Ghost => matches!(settings.isolation, Some((Isolation::GhostOthers, _))),
             LabelSelection => !settings.labelled.is_empty(),
             FourViews => self.viewport.is_split(),
+            Deform => settings.deforms,
             Statistics => settings.shows_statistics,
             Vsync => self.vsync,
             tool => Tool::of(tool) == Some(settings.tool),

@@ -280,7 +280,7 @@ impl FileChooser {
     }
 }
 
-/// An extension that looks like a format's, as in `car.step` and not in `car v1.2`.
+/// An extension that looks like a format's, as in `car.iges` and not in `car v1.2`.
 fn format_like_extension(path: &Path) -> Option<&str> {
     let extension = path.extension()?.to_str()?;
     ((3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)).then_some(extension)

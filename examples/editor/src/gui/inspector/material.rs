@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use egui::{Button, Color32, ComboBox, Ui};
-use pleach::{AlphaMode, Color, Edit, Material, MaterialId, SceneError, Scope};
+use pleach::{
+    AlphaMode, Body, Color, Edit, Instance, Material, MaterialId, Scene, SceneError, Scope, Subshape,
+    SubshapeKind, Target,
+};
 
 use super::row;
 use crate::common::messages::printable;
@@ -21,11 +24,18 @@ const SWATCHES: [(&str, u32); 8] = [
 ];
 const MAX_LISTED: usize = 200;
 
-/// Shows the active item's material. A change gives the selection a new material of its own.
+/// Shows the material of the active item, or of its last selected face. A change gives the selection a new material of
+/// its own.
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
     let (Some(active), scene) = (workspace.active(), workspace.scene()) else { return Ok(()) };
-    let assigned = scene.look(&active)?.material;
-    let id = assigned.or_else(|| scene.node(active.node()).ok()?.bodies().first()?.material());
+    let part = scene.node(active.node())?;
+    let face = scene.selection().subshapes(&active).rfind(is_face);
+    let body = face.map_or(part.bodies().first(), |face| part.body(face.body));
+    let own = body.and_then(|body| face.map_or(body.material(), |face| body.face_material(face.id)));
+    let of_look = scene.look(&active)?.material;
+    let id = of_look.or(own);
+    let assigned =
+        if face.is_some() { own.filter(|_| own != body.and_then(Body::material)) } else { of_look };
     let current = id
         .map(|id| scene.material(id))
         .transpose()?
@@ -54,6 +64,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
         combo.response.accessible_name("Assigned material");
     });
     let edited = show_fields(ui, &current);
+    let is_changed = chosen != assigned || edited.as_ref().is_ok_and(|edited| *edited != current);
+    ensure!(
+        !(is_changed && face.and(of_look).is_some()),
+        "A material is assigned to the whole item, and covers its faces. Select the item, and assign none first."
+    );
     if chosen != assigned {
         return workspace.edit("Assign a material", |edit, scope| assign(edit, chosen, scope));
     }
@@ -109,13 +124,38 @@ fn show_fields(ui: &mut Ui, current: &Material) -> Result<Material> {
 }
 
 fn assign(edit: &mut Edit<'_>, material: Option<MaterialId>, scope: Scope) -> Result<(), SceneError> {
-    let selection = edit.selection();
+    let mut whole = Vec::new();
+    for item in &edit.selection() {
+        let item = edit.follow(item)?;
+        let faces = Vec::from_iter(Scene::selection(edit).subshapes(&item).filter(is_face));
+        if faces.is_empty() {
+            whole.push(item);
+            continue;
+        }
+        for part in edit.scoped_nodes([&item], scope)? {
+            edit.assign_material(faces.iter().map(|&face| Target::Subshape(part, face)), material)?;
+        }
+    }
+    let whole = whole.iter().map(|item| edit.follow(item)).collect::<Result<Vec<_>, _>>()?;
+    assign_to_items(edit, &whole, material, scope)
+}
+
+fn assign_to_items(
+    edit: &mut Edit<'_>,
+    selection: &[Instance],
+    material: Option<MaterialId>,
+    scope: Scope,
+) -> Result<(), SceneError> {
     if scope == Scope::ThisInstance {
-        return edit.assign_material(&selection, material);
+        return edit.assign_material(selection, material);
     }
     // An override would take precedence over the link's material, so it is cleared.
-    edit.assign_material(&selection, None)?;
+    edit.assign_material(selection, None)?;
     edit.assign_material(selection.iter().filter_map(|item| item.link()), material)
+}
+
+fn is_face(subshape: &Subshape) -> bool {
+    subshape.kind == SubshapeKind::Face
 }
 
 fn hex(color: Color) -> String {

@@ -5,14 +5,17 @@ mod row_index;
 mod scroll;
 mod search;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use egui::{Event, EventFilter, Id, Key, Modifiers, Rect, Role, Sense, TextEdit, Ui, UiBuilder, WidgetInfo};
 use pleach::{ChangeKind, Instance, Listener, Scene};
 
+use super::bodies;
 use super::command::Command;
 use super::workspace::Workspace;
 use row::Dragged;
-use row_index::RowIndex;
+use row_index::{Entry, RowIndex};
 use scroll::{ROW_HEIGHT, Scroll};
 use search::SearchResults;
 
@@ -25,11 +28,11 @@ pub(crate) struct Outliner {
     /// While there is a query, its results replace the tree's rows.
     search_results: Option<SearchResults>,
     /// The row from which the arrow keys move.
-    cursor: Option<Instance>,
+    cursor: Option<Entry>,
     /// The row at which a range selection starts.
-    anchor: Option<Instance>,
-    /// The instance that is being renamed, and whether its field has been given the keyboard focus.
-    renaming: Option<(Instance, bool)>,
+    anchor: Option<Entry>,
+    /// The row that is being renamed, and whether its field has been given the keyboard focus.
+    renaming: Option<(Entry, bool)>,
 }
 
 impl Outliner {
@@ -42,9 +45,11 @@ impl Outliner {
     }
 
     pub(crate) fn begin_renaming(&mut self, workspace: &Workspace) {
-        self.renaming = workspace.active().map(|active| (active, false));
+        self.renaming = active_entry(workspace.scene()).map(|active| (active, false));
         if self.search_results.as_ref().is_some_and(|search_results| {
-            !workspace.active().is_some_and(|active| search_results.listed.contains(&active))
+            !self.renaming.as_ref().is_some_and(|(active, _)| {
+                active.body.is_none() && search_results.listed.contains(&active.instance)
+            })
         }) {
             self.query.clear();
             self.search_results = None;
@@ -96,19 +101,19 @@ impl Outliner {
         let (content_rect, rows) = self.scroll.show(ui, rect, self.len());
         let mut list = ui.new_child(UiBuilder::new().max_rect(content_rect).accessibility_parent(Self::id()));
         list.shrink_clip_rect(content_rect);
-        let instances = Vec::from_iter(rows.clone().map_while(|row| self.instance(workspace.scene(), row)));
+        let entries = Vec::from_iter(rows.clone().map_while(|row| self.entry(workspace.scene(), row)));
         let revision = workspace.scene().revision();
-        for (index, instance) in instances.iter().enumerate() {
+        for (index, entry) in entries.iter().enumerate() {
             // An edit in an earlier row may have moved this instance.
-            if workspace.scene().revision() == revision || workspace.scene().is_alive(instance) {
+            if workspace.scene().revision() == revision || workspace.scene().is_alive(&entry.instance) {
                 let rect = Rect::from_min_size(
                     content_rect.min + [0.0, index as f32 * ROW_HEIGHT].into(),
                     [content_rect.width(), ROW_HEIGHT].into(),
                 );
-                self.show_row(&mut list, rect, rows.start + index, instance, workspace, commands)?;
+                self.show_row(&mut list, rect, rows.start + index, entry, workspace, commands)?;
             }
         }
-        self.renaming.take_if(|(renamed, _)| !instances.contains(renamed));
+        self.renaming.take_if(|(renamed, _)| !entries.contains(renamed));
         ui.advance_cursor_after_rect(rect);
         if tree.clicked_by(egui::PointerButton::Primary) {
             workspace.document.selection_mut().clear();
@@ -143,9 +148,7 @@ impl Outliner {
         if has_new_query {
             self.scroll.reveal(0);
         }
-        if has_new_query
-            || (changes.includes(ChangeKind::Selection) && scene.selection().active() != self.cursor.as_ref())
-        {
+        if has_new_query || (changes.includes(ChangeKind::Selection) && active_entry(scene) != self.cursor) {
             self.reveal_active(scene);
         }
         self.rows.update(scene);
@@ -153,16 +156,16 @@ impl Outliner {
     }
 
     fn reveal_active(&mut self, scene: &Scene) {
-        let Some(active) = scene.selection().active() else { return };
-        for group in active.ancestors().skip(1) {
+        let Some(active) = active_entry(scene) else { return };
+        for group in active.parent().into_iter().flat_map(Instance::ancestors) {
             self.rows.set_expanded(group, true);
         }
         self.rows.update(scene);
-        if let Some(row) = self.row_of(active) {
+        if let Some(row) = self.row_of(&active) {
             self.scroll.reveal(row);
         }
         self.cursor = Some(active.clone());
-        self.anchor = Some(active.clone());
+        self.anchor = Some(active);
     }
 
     fn handle_key(
@@ -176,10 +179,8 @@ impl Outliner {
         let row = cursor_row.as_ref().map(|(row, _)| *row);
         let last = self.len().saturating_sub(1);
         let page = self.scroll.page.max(1);
-        let is_group = |cursor: &Instance| {
-            self.search_results.is_none()
-                && workspace.scene().node(cursor.node()).is_ok_and(|node| node.is_group())
-        };
+        let can_expand =
+            |cursor: &Entry| self.search_results.is_none() && cursor.can_expand(workspace.scene());
         let target = match (key, &cursor_row) {
             (Key::ArrowDown | Key::PageDown, _) => {
                 row.map_or(0, |row| row + if key == Key::PageDown { page } else { 1 })
@@ -190,15 +191,16 @@ impl Outliner {
             (Key::Home, _) => 0,
             (Key::End, _) => last,
             (Key::ArrowLeft | Key::ArrowRight, Some((_, cursor)))
-                if is_group(cursor) && self.rows.is_expanded(cursor) == (key == Key::ArrowLeft) =>
+                if can_expand(cursor)
+                    && self.rows.is_expanded(&cursor.instance) == (key == Key::ArrowLeft) =>
             {
-                self.rows.set_expanded(cursor, key == Key::ArrowRight);
+                self.rows.set_expanded(&cursor.instance, key == Key::ArrowRight);
                 self.rows.update(workspace.scene());
                 return Ok(());
             }
-            (Key::ArrowRight, Some((row, cursor))) if is_group(cursor) => row + 1,
+            (Key::ArrowRight, Some((row, cursor))) if can_expand(cursor) => row + 1,
             (Key::ArrowLeft, Some((row, cursor))) => {
-                cursor.parent().and_then(|parent| self.row_of(parent)).unwrap_or(*row)
+                cursor.parent().and_then(|parent| self.row_of(&parent.clone().into())).unwrap_or(*row)
             }
             (Key::Space, Some((row, _))) => return self.select_row(workspace, *row, Modifiers::COMMAND),
             (Key::Enter, _) => {
@@ -209,7 +211,7 @@ impl Outliner {
         };
         self.scroll.reveal(target.min(last));
         if modifiers.command {
-            self.cursor = self.instance(workspace.scene(), target.min(last));
+            self.cursor = self.entry(workspace.scene(), target.min(last));
             return Ok(());
         }
         self.select_row(workspace, target.min(last), modifiers)
@@ -217,20 +219,19 @@ impl Outliner {
 
     /// Selects a row, toggles it with Ctrl, or selects the range up to it with Shift.
     fn select_row(&mut self, workspace: &mut Workspace, row: usize, modifiers: Modifiers) -> Result<()> {
-        let Some(instance) = self.instance(workspace.scene(), row) else { return Ok(()) };
+        let Some(entry) = self.entry(workspace.scene(), row) else { return Ok(()) };
         if let Some(start) =
             self.anchor.as_ref().filter(|_| modifiers.shift).and_then(|anchor| self.row_of(anchor))
         {
             let toward_row =
                 (0..=start.abs_diff(row)).map(|step| if row < start { start - step } else { start + step });
-            let range = Vec::from_iter(toward_row.filter_map(|row| self.instance(workspace.scene(), row)));
-            workspace.document.selection_mut().set(range)?;
+            let range = Vec::from_iter(toward_row.filter_map(|row| self.entry(workspace.scene(), row)));
+            select(workspace, &range, false)?;
         } else {
-            let mut selection = workspace.document.selection_mut();
-            if modifiers.command { selection.toggle([&instance]) } else { selection.set([&instance]) }?;
-            self.anchor = Some(instance.clone());
+            select(workspace, std::slice::from_ref(&entry), modifiers.command)?;
+            self.anchor = Some(entry.clone());
         }
-        self.cursor = Some(instance);
+        self.cursor = Some(entry);
         // A selection that the outliner has made must not move the cursor or expand anything.
         if self.listener.read(workspace.scene()).includes(ChangeKind::Structure) {
             self.rows.invalidate(workspace.scene());
@@ -242,19 +243,53 @@ impl Outliner {
         self.search_results.as_ref().map_or(self.rows.len(), |search_results| search_results.listed.len())
     }
 
-    fn instance(&self, scene: &Scene, row: usize) -> Option<Instance> {
+    fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
         self.search_results.as_ref().map_or_else(
-            || self.rows.instance(scene, row),
-            |search_results| search_results.listed.get(row).cloned(),
+            || self.rows.entry(scene, row),
+            |search_results| search_results.listed.get(row).cloned().map(Entry::from),
         )
     }
 
-    fn row_of(&self, instance: &Instance) -> Option<usize> {
+    fn row_of(&self, entry: &Entry) -> Option<usize> {
         self.search_results.as_ref().map_or_else(
-            || self.rows.row_of(instance),
-            |search_results| search_results.listed.iter().position(|other| other == instance),
+            || self.rows.row_of(entry),
+            |search_results| search_results.listed.iter().position(|other| *other == entry.instance),
         )
     }
+}
+
+/// The row of the last selected body, or else of the active item.
+fn active_entry(scene: &Scene) -> Option<Entry> {
+    let instance = scene.selection().active()?.clone();
+    let body = bodies::selected(scene).into_iter().rfind(|(part, _)| *part == instance).map(|(_, body)| body);
+    Some(Entry { instance, body })
+}
+
+/// Selects or toggles rows. A body is selected by its faces, unless its part is among the rows too.
+fn select(workspace: &mut Workspace, entries: &[Entry], toggles: bool) -> Result<()> {
+    let scene = workspace.scene();
+    let mut whole = Vec::new();
+    let mut faces = Vec::new();
+    let parts = HashSet::<_>::from_iter(
+        entries.iter().filter(|entry| entry.body.is_none()).map(|entry| &entry.instance),
+    );
+    for Entry { instance, body } in entries {
+        let before = faces.len();
+        if let Some(body) = body.filter(|_| !parts.contains(instance)) {
+            let own = bodies::find(scene, &(instance.clone(), body)).into_iter().flat_map(bodies::faces_of);
+            faces.extend(own.map(|face| (instance.clone(), face)));
+        }
+        if faces.len() == before {
+            whole.push(instance);
+        }
+    }
+    let mut selection = workspace.document.selection_mut();
+    Ok(match (toggles, faces.is_empty()) {
+        (true, true) => selection.toggle(whole),
+        (true, false) => selection.toggle_subshapes(faces),
+        (false, true) => selection.set(whole),
+        (false, false) => selection.set(whole).and_then(|()| selection.add_subshapes(faces)),
+    }?)
 }
 
 fn pressed(event: &Event) -> Option<(Key, Modifiers)> {

@@ -8,8 +8,11 @@ use egui::{
 use pleach::Instance;
 
 use super::Outliner;
+use super::row_index::Entry;
 use super::scroll::ROW_HEIGHT;
+use crate::common::bodies::label;
 use crate::common::messages::printable;
+use crate::gui::bodies;
 use crate::gui::command::Command;
 use crate::gui::widgets::Field;
 use crate::gui::widgets::theme::{FOCUS, WARNING};
@@ -21,24 +24,54 @@ const INDENT: f32 = 14.0;
 /// The instances that are being dragged to another parent.
 pub(super) struct Dragged(pub(super) Vec<Instance>);
 
+/// What a row shows of its instance or body.
+struct Facts {
+    label: String,
+    is_selected: bool,
+    is_visible: bool,
+    uses: usize,
+}
+
+impl Facts {
+    /// `None` for a body that has just been deleted.
+    fn of(Entry { instance, body }: &Entry, workspace: &Workspace) -> Result<Option<Self>> {
+        let scene = workspace.scene();
+        let Some(body) = *body else {
+            return Ok(Some(Self {
+                label: workspace.label(instance).to_owned(),
+                is_selected: scene.selection().contains(instance),
+                is_visible: scene.look(instance)?.visible,
+                uses: scene.uses(instance.node())?.len(),
+            }));
+        };
+        Ok(scene.node(instance.node())?.body(body).map(|body| Self {
+            label: label(body),
+            is_selected: bodies::is_selected(scene, instance, body),
+            is_visible: body.is_visible(),
+            uses: 1,
+        }))
+    }
+}
+
 impl Outliner {
     pub(super) fn show_row(
         &mut self,
         ui: &mut Ui,
         rect: Rect,
         row: usize,
-        instance: &Instance,
+        entry: &Entry,
         workspace: &mut Workspace,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
         let scene = workspace.scene();
-        let id = Self::id().with(instance);
-        let name = printable(workspace.label(instance));
-        let is_selected = scene.selection().contains(instance);
-        let is_visible = scene.look(instance)?.visible;
-        let uses = scene.uses(instance.node())?.len();
-        let can_expand = self.search_results.is_none() && scene.children(instance.node())?.next().is_some();
-        let depth = instance.ancestors().count() - 1;
+        let id = Self::id().with(entry);
+        let instance = &entry.instance;
+        let Some(Facts { label, is_selected, is_visible, uses }) = Facts::of(entry, workspace)? else {
+            return Ok(());
+        };
+        let name = printable(&label);
+        let can_expand = self.search_results.is_none() && entry.can_expand(scene);
+        let depth = entry.parent().map_or(0, |parent| parent.ancestors().count());
         let is_expanded = self.rows.is_expanded(instance);
 
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
@@ -64,7 +97,7 @@ impl Outliner {
                 if is_selected { visuals.selection.bg_fill } else { visuals.widgets.inactive.weak_bg_fill },
             );
         }
-        if self.cursor.as_ref() == Some(instance) && ui.memory(|memory| memory.has_focus(Self::id())) {
+        if self.cursor.as_ref() == Some(entry) && ui.memory(|memory| memory.has_focus(Self::id())) {
             painter.rect_stroke(rect, 2.0, (1.0, FOCUS), StrokeKind::Inside);
             ui.ctx().accesskit_node_builder(Self::id(), |node| node.set_active_descendant(id.accesskit_id()));
         }
@@ -159,7 +192,10 @@ impl Outliner {
             self.rows.set_expanded(instance, !is_expanded);
         }
         if is_clicked(eye, if is_visible { "Hide" } else { "Show" }) {
-            workspace.set_visible(std::slice::from_ref(instance), !is_visible)?;
+            match entry.body {
+                Some(body) => workspace.set_bodies_visible(&[(instance.clone(), body)], !is_visible)?,
+                None => workspace.set_visible(std::slice::from_ref(instance), !is_visible)?,
+            }
         }
         if response.clicked() || (response.secondary_clicked() && !is_selected) {
             let held = if response.clicked() { ui.input(|input| input.modifiers) } else { Modifiers::NONE };
@@ -169,7 +205,7 @@ impl Outliner {
         if response.double_clicked() {
             commands.push(Command::FitSelection);
         }
-        if response.drag_started() {
+        if response.drag_started() && entry.body.is_none() {
             let dragged = if is_selected {
                 workspace.scene().selection().iter().cloned().collect()
             } else {
@@ -184,36 +220,42 @@ impl Outliner {
         }
         response.context_menu(|ui| {
             use Command::*;
-            let offered = [FitSelection, Isolate, Hide, Rename, SelectUses, MakeUnique, AddUse, Delete];
-            for command in offered {
+            let offered: &[_] = match entry.body {
+                Some(_) => &[Hide, Rename, Delete],
+                None => &[FitSelection, Isolate, Hide, Rename, SelectUses, MakeUnique, AddUse, Delete],
+            };
+            for &command in offered {
                 if ui.add(Button::new(command.label())).clicked() {
                     commands.push(command);
                 }
             }
         });
-        self.show_renaming(ui, content_rect, instance, workspace)
+        self.show_renaming(ui, content_rect, entry, &label, workspace)
     }
 
     fn show_renaming(
         &mut self,
         ui: &mut Ui,
         content_rect: Rect,
-        instance: &Instance,
+        entry: &Entry,
+        label: &str,
         workspace: &mut Workspace,
     ) -> Result<()> {
-        let Some((_, has_begun)) = self.renaming.as_mut().filter(|(renamed, _)| renamed == instance) else {
+        let Some((_, has_begun)) = self.renaming.as_mut().filter(|(renamed, _)| renamed == entry) else {
             return Ok(());
         };
         let field = Field::new(NAME_FIELD, content_rect.width());
         if !std::mem::replace(has_begun, true) {
             ui.memory_mut(|memory| memory.request_focus(field.id));
         }
-        let typed =
-            field.show(&mut ui.new_child(UiBuilder::new().max_rect(content_rect)), workspace.label(instance));
+        let typed = field.show(&mut ui.new_child(UiBuilder::new().max_rect(content_rect)), label);
         if !ui.memory(|memory| memory.has_focus(field.id)) {
             self.renaming = None;
             ui.memory_mut(|memory| memory.request_focus(memory.focused().unwrap_or(Self::id())));
         }
-        typed.map_or(Ok(()), |name| workspace.rename(instance, name.trim()))
+        typed.map_or(Ok(()), |name| match entry.body {
+            Some(body) => workspace.rename_body(&(entry.instance.clone(), body), name.trim()),
+            None => workspace.rename(&entry.instance, name.trim()),
+        })
     }
 }

@@ -1,27 +1,59 @@
-//! Maps rows to instances and back. The cost depends on the links of the expanded groups, and an instance is
-//! made only for a row that is asked for.
+//! Maps row numbers to instances and bodies, and back. The cost depends on the links of the expanded groups, and an
+//! instance is made only for a row that is asked for.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use pleach::{Instance, LinkId, NodeId, Scene};
+use pleach::{BodyId, Instance, LinkId, NodeId, Scene};
+
+use crate::common::bodies;
+
+/// What a row stands for: an instance, or one of its bodies.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Entry {
+    pub(super) instance: Instance,
+    pub(super) body: Option<BodyId>,
+}
 
 #[derive(Default)]
 pub(super) struct RowIndex {
     /// Deleted instances stay in this set, so that an undo brings a group back expanded.
     expanded: HashSet<Instance>,
-    children: HashMap<NodeId, Rc<[LinkId]>>,
+    children: HashMap<NodeId, Rc<[Child]>>,
     runs: Vec<Run>,
     are_runs_current: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Child {
+    Link(LinkId),
+    Body(BodyId),
 }
 
 /// Siblings in successive rows.
 struct Run {
     parent: Instance,
-    links: Rc<[LinkId]>,
+    children: Rc<[Child]>,
     range: Range<usize>,
     first_row: usize,
+}
+
+impl Entry {
+    /// The instance under whose row this one stands.
+    pub(super) fn parent(&self) -> Option<&Instance> {
+        if self.body.is_some() { Some(&self.instance) } else { self.instance.parent() }
+    }
+
+    pub(super) fn can_expand(&self, scene: &Scene) -> bool {
+        self.body.is_none() && children_of(scene, self.instance.node()).next().is_some()
+    }
+}
+
+impl From<Instance> for Entry {
+    fn from(instance: Instance) -> Self {
+        Self { instance, body: None }
+    }
 }
 
 impl RowIndex {
@@ -43,36 +75,34 @@ impl RowIndex {
         self.are_runs_current &= !has_changed;
     }
 
-    /// Rebuilds the runs. Call this before `len`, `instance` and `row_of`.
+    /// Rebuilds the runs. Call this before `len`, `entry` and `row_of`.
     pub(super) fn update(&mut self, scene: &Scene) {
         if std::mem::replace(&mut self.are_runs_current, true) {
             return;
         }
-        let mut open = HashMap::<&Instance, HashMap<LinkId, &Instance>>::new();
+        let mut open = HashMap::<&Instance, HashMap<Child, &Instance>>::new();
         for (instance, (parent, link)) in self
             .expanded
             .iter()
             .filter_map(|instance| Some((instance, instance.parent().zip(instance.link())?)))
         {
-            open.entry(parent).or_default().insert(link, instance);
+            open.entry(parent).or_default().insert(Child::Link(link), instance);
         }
         let mut pending = vec![(scene.root_instance(), 0)];
         let mut first_row = 0;
         self.runs.clear();
         while let Some((parent, start)) = pending.pop() {
-            let links = self.children.entry(parent.node()).or_insert_with(|| {
-                scene.children(parent.node()).into_iter().flatten().map(|(link, _)| link).collect()
-            });
+            let children = self
+                .children
+                .entry(parent.node())
+                .or_insert_with(|| children_of(scene, parent.node()).collect());
             let next = open.get(parent).and_then(|open| {
-                (start..links.len()).find_map(|index| Some((index + 1, *open.get(&links[index])?)))
+                (start..children.len()).find_map(|index| Some((index + 1, *open.get(&children[index])?)))
             });
-            let range = start..next.map_or(links.len(), |(end, _)| end);
+            let range = start..next.map_or(children.len(), |(end, _)| end);
             pending.extend(next.into_iter().flat_map(|(end, child)| [(parent, end), (child, 0)]));
-            first_row += self
-                .runs
-                .push_mut(Run { parent: parent.clone(), links: Rc::clone(links), range, first_row })
-                .range
-                .len();
+            let run = Run { parent: parent.clone(), children: Rc::clone(children), range, first_row };
+            first_row += self.runs.push_mut(run).range.len();
         }
     }
 
@@ -80,17 +110,25 @@ impl RowIndex {
         self.runs.last().map_or(0, |run| run.first_row + run.range.len())
     }
 
-    pub(super) fn instance(&self, scene: &Scene, row: usize) -> Option<Instance> {
+    pub(super) fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
         let run = &self.runs[self.runs.partition_point(|run| run.first_row <= row).checked_sub(1)?];
-        let link = run.links[run.range.clone()].get(row - run.first_row)?;
-        scene.instance(run.parent.links().iter().chain([link])).ok()
-    }
-
-    pub(super) fn row_of(&self, instance: &Instance) -> Option<usize> {
-        let (parent, link) = instance.parent().zip(instance.link())?;
-        let mut runs = self.runs.iter().filter(|run| run.parent == *parent);
-        runs.find_map(|run| {
-            Some(run.first_row + run.links[run.range.clone()].iter().position(|&other| other == link)?)
+        Some(match run.children[run.range.clone()].get(row - run.first_row)? {
+            Child::Link(link) => scene.instance(run.parent.links().iter().chain([link])).ok()?.into(),
+            Child::Body(body) => Entry { instance: run.parent.clone(), body: Some(*body) },
         })
     }
+
+    pub(super) fn row_of(&self, entry: &Entry) -> Option<usize> {
+        let child = entry.body.map(Child::Body).or(entry.instance.link().map(Child::Link))?;
+        let mut runs = self.runs.iter().filter(|run| Some(&run.parent) == entry.parent());
+        runs.find_map(|run| {
+            Some(run.first_row + run.children[run.range.clone()].iter().position(|&other| other == child)?)
+        })
+    }
+}
+
+fn children_of(scene: &Scene, node: NodeId) -> impl Iterator<Item = Child> {
+    let links = scene.children(node).into_iter().flatten().map(|(link, _)| Child::Link(link));
+    let bodies = scene.node(node).into_iter().flat_map(bodies::listed);
+    links.chain(bodies.map(|body| Child::Body(body.id())))
 }

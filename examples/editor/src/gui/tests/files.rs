@@ -128,8 +128,8 @@ fn an_export_asks_before_it_replaces_a_file_and_is_no_save() {
     assert_eq!(triangles(&app), app.scene().counts(shaft).unwrap().triangles);
     assert_eq!(app.title(), "Untitled* - Pleach - Vulkan");
     std::fs::write(app.path("other.mtl"), "").unwrap();
-    app.choose("Ctrl+E", "other.step");
-    assert!(app.shows("does not write .step"));
+    app.choose("Ctrl+E", "other.iges");
+    assert!(app.shows("does not write .iges"));
     app.enter(app.path("other.obj").to_str().unwrap());
     assert!(app.path("other.obj").exists() && std::fs::read(app.path("other.mtl")).unwrap().is_empty());
 }

@@ -109,3 +109,31 @@ fn reparenting_out_of_all_uses_of_a_group_warns_that_parts_have_gone() {
     app.press("Ctrl+X Ctrl+V");
     assert!(app.shows("the number of parts from 68 to 65"));
 }
+
+#[test]
+fn a_body_has_a_row_by_which_it_is_hidden_renamed_coloured_and_deleted() {
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let body = Body::new(primitives::cuboid(DVec3::ONE)?, None);
+        let part = edit.add_part("Weldment", [body.clone().with_name("Flange"), body])?;
+        edit.add_child(edit.root(), part, DAffine3::IDENTITY).map(|_| part)
+    });
+    let part = built.unwrap();
+    let mut app = TestEditor::with_scene(scene);
+    app.click("Unfold Weldment");
+    assert_eq!(app.rows(), ["Weldment", "Flange", "Body 2"]);
+    app.click("Hide Flange");
+    app.click("Body 2");
+    assert_eq!(selected_rows(&app), ["Weldment", "Body 2"]);
+    app.press("F2");
+    app.enter("Rib");
+    assert_eq!(app.rows(), ["Weldment", "Flange, hidden", "Rib"]);
+    app.click("Red");
+    let coloured = app.scene().node(part).unwrap().bodies().iter().map(|body| body.face_materials().count());
+    assert!(coloured.eq([0, 6]));
+
+    app.click("Rib");
+    app.press("Up H Delete");
+    assert_eq!(app.rows(), ["Weldment", "Rib"]);
+    assert_eq!(app.steps(), ["Hide", "Rename", "Change the material", "Show", "Delete a body"]);
+}

@@ -148,6 +148,7 @@ impl Pane {
         gizmo.scope = settings.scope;
         gizmo.orientation = settings.orientation;
         gizmo.pivot = settings.pivot;
+        gizmo.deforms = settings.deforms;
         let [length, angle] = settings.steps.map(|step| (step > 0.0).then_some(step));
         gizmo.snapping.grid = length;
         gizmo.snapping.angle = angle.map(f64::to_radians);

@@ -30,6 +30,8 @@ pub(crate) struct Settings {
     pub(crate) pivot: GizmoPivot,
     /// The gizmo's snap increments, in the document's unit and in degrees. With 0, the gizmo moves freely.
     pub(crate) steps: [f64; 2],
+    /// Whether the gizmo moves the selected faces, edges and vertices instead of their parts.
+    pub(crate) deforms: bool,
     pub(crate) picking: Option<SubshapeKind>,
     pub(crate) selects_through: bool,
     pub(crate) mode: DisplayMode,
@@ -70,6 +72,7 @@ impl Default for Settings {
             orientation: GizmoOrientation::World,
             pivot: GizmoPivot::Center,
             steps: [0.0; 2],
+            deforms: false,
             picking: None,
             selects_through: false,
             mode: DisplayMode::default(),

@@ -9,6 +9,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+use crate::formats::gltf::extras;
+use crate::product_data::ProductData;
 use crate::reader::ReadError;
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
@@ -122,20 +124,11 @@ pub(super) struct Skin {
 /// What is read of an object's `extras`, which may hold anything.
 #[derive(Deserialize, Default)]
 #[serde(from = "Value")]
-pub(super) struct Extras {
-    pub(super) part_number: Option<String>,
-}
+pub(super) struct Extras(pub(super) Option<Box<ProductData>>);
 
 impl From<Value> for Extras {
-    fn from(extras: Value) -> Self {
-        let is_match = |key: &str| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case("partnumber");
-        let found = extras.as_object().and_then(|all| all.iter().find(|(key, _)| is_match(key)));
-        let part_number = match found {
-            Some((_, Value::String(text))) if !text.is_empty() => Some(text.clone()),
-            Some((_, Value::Number(number))) => Some(number.to_string()),
-            _ => None,
-        };
-        Self { part_number }
+    fn from(value: Value) -> Self {
+        Self(Some(extras::read(&value)).filter(|data| !data.is_empty()).map(Box::new))
     }
 }
 

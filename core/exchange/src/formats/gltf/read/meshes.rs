@@ -2,7 +2,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use pleach_geometry::Mesh;
-use pleach_scene::metadata::PART_NUMBER;
 use pleach_scene::{Body, Edit, NodeId};
 use rustc_hash::FxHashMap;
 
@@ -82,8 +81,8 @@ impl Meshes {
             context.warnings.add(format!("mesh {index}: primitive {number} has nothing to draw"));
         }
         let part = edit.add_part(from.name.clone().unwrap_or_default(), bodies)?;
-        if let Some(number) = &from.extras.part_number {
-            edit.set_attribute(part, PART_NUMBER.key(), number.as_str())?;
+        if let Some(data) = &from.extras.0 {
+            data.set_on(edit, part)?;
         }
         if !pose.has_skin() {
             self.parts.insert(cache_key, part);

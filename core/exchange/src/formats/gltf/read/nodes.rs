@@ -1,6 +1,5 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use pleach_geometry::glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
-use pleach_scene::metadata::PART_NUMBER;
 use pleach_scene::{Edit, NodeId};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +8,9 @@ use super::json::{self, Int};
 use super::meshes::Meshes;
 use super::pose::Pose;
 use super::{Context, cameras_and_lights};
+use crate::product_data::ProductData;
 use crate::reader::{ReadError, WithLocation};
+use crate::warnings::Warnings;
 
 /// What a link costs against a file's budget, in values.
 const LINK_COST: usize = 4;
@@ -21,8 +22,8 @@ struct Placement<'a> {
     transform: DAffine3,
     /// Set only where the node is shared, and so cannot carry the name itself.
     link_name: Option<&'a str>,
-    /// Set only where the shared node has a different part number.
-    link_part_number: Option<&'a str>,
+    /// Set only where the shared node has product data already.
+    link_data: Option<&'a ProductData>,
 }
 
 struct Builder<'a, 'b, 'c> {
@@ -131,8 +132,8 @@ fn roots(context: &mut Context<'_>, edit: &mut Edit<'_>) -> Result<Vec<Int>, Rea
     if let Some(name) = &scene.name {
         edit.rename_node(edit.root(), name)?;
     }
-    if let Some(number) = &scene.extras.part_number {
-        edit.set_attribute(edit.root(), PART_NUMBER.key(), number.as_str())?;
+    if let Some(data) = &scene.extras.0 {
+        data.set_on(edit, edit.root())?;
     }
     Ok(scene.nodes.clone())
 }
@@ -152,7 +153,7 @@ impl<'a> Builder<'a, '_, '_> {
                 node: *node,
                 transform,
                 link_name: name,
-                link_part_number: self.assign_part_number(*node, from)?,
+                link_data: self.assign_data(*node, from)?,
             });
         }
 
@@ -164,12 +165,7 @@ impl<'a> Builder<'a, '_, '_> {
             self.edit.add_child(group, node, DAffine3::IDENTITY)?;
         }
         self.link_all(group, &from.children)?;
-        Ok(Placement {
-            node: group,
-            transform,
-            link_name: None,
-            link_part_number: self.assign_part_number(group, from)?,
-        })
+        Ok(Placement { node: group, transform, link_name: None, link_data: self.assign_data(group, from)? })
     }
 
     fn part(&mut self, node: usize, mesh: Int) -> Result<NodeId, ReadError> {
@@ -185,31 +181,34 @@ impl<'a> Builder<'a, '_, '_> {
         self.meshes.part(self.context, self.edit, mesh, &pose)
     }
 
-    /// Sets the node's part number. If the node already has a different one, returns the number for the link instead.
-    fn assign_part_number(
+    /// Gives the node its product data. If it has some already, returns the data for the link to carry what differs.
+    fn assign_data(
         &mut self,
         node: NodeId,
         from: &'a json::Node,
-    ) -> Result<Option<&'a str>, ReadError> {
-        let Some(number) = from.extras.part_number.as_deref() else { return Ok(None) };
-        match self.edit.attribute(node, PART_NUMBER.key())? {
-            Some(own) => Ok((own.as_str() != Some(number)).then_some(number)),
-            None => Ok(self.edit.set_attribute(node, PART_NUMBER.key(), number).map(|()| None)?),
+    ) -> Result<Option<&'a ProductData>, ReadError> {
+        let Some(data) = from.extras.0.as_deref() else { return Ok(None) };
+        let own = ProductData::of(self.edit, node.into(), false, &mut Warnings::default());
+        self.context.buffers.charge(own.size())?;
+        if own.is_empty() {
+            data.set_on(self.edit, node)?;
         }
+        Ok(Some(data).filter(|_| !own.is_empty()))
     }
 
     fn link_all(&mut self, group: NodeId, children: &[Int]) -> Result<(), ReadError> {
         for child in children {
-            let Placement { node, transform, link_name, link_part_number } =
+            let Placement { node, transform, link_name, link_data } =
                 self.placements[child.0].expect("children are added first");
             let link = self.edit.add_child(group, node, transform)?;
             if let Some(name) = link_name {
                 self.context.buffers.charge(name.len())?;
                 self.edit.rename_link(link, name)?;
             }
-            if let Some(number) = link_part_number {
-                self.context.buffers.charge(number.len())?;
-                self.edit.set_attribute(link, PART_NUMBER.key(), number)?;
+            if let Some(data) = link_data {
+                let own = ProductData::of(self.edit, node.into(), false, &mut Warnings::default());
+                self.context.buffers.charge(data.size() + own.size())?;
+                data.clone().without(&own).set_on(self.edit, link)?;
             }
         }
         Ok(())

@@ -43,7 +43,7 @@ impl<'a> Meshes<'a> {
     ) -> Result<Option<(usize, DVec3)>, WriteError> {
         let origin = self.origin(variant);
         let mut primitives = Vec::new();
-        for (mesh, id) in self.model.bodies(variant) {
+        for (mesh, id) in self.model.meshes(variant) {
             let key = (mesh.stamp(), origin.to_array().map(f64::to_bits));
             if let Entry::Vacant(entry) = self.primitives.entry(key) {
                 entry.insert(primitive(mesh, origin, file)?);
@@ -66,7 +66,7 @@ impl<'a> Meshes<'a> {
     /// Positions are f32, so a part far from the origin is written relative to its centre, unless f32 holds it exactly.
     fn origin(&mut self, variant: usize) -> DVec3 {
         let is_exact = |mesh: &Mesh| mesh.corners().all(|corner| corner.as_vec3().as_dvec3() == corner);
-        let meshes = self.model.bodies(variant).map(|(mesh, _)| mesh);
+        let meshes = self.model.meshes(variant).map(|(mesh, _)| mesh);
         if meshes.clone().all(|mesh| *self.is_exact.entry(mesh.stamp()).or_insert_with(|| is_exact(mesh))) {
             return DVec3::ZERO;
         }

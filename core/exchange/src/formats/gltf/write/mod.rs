@@ -70,7 +70,7 @@ pub(crate) fn write_text(model: &ExportModel<'_>, job: &mut ExportJob) -> Result
 impl<'a> File<'a> {
     fn new(model: &ExportModel<'a>, job: &mut ExportJob) -> Result<Self, WriteError> {
         let mut seen = FxHashSet::default();
-        let meshes = (0..model.variants.len()).flat_map(|variant| model.bodies(variant));
+        let meshes = (0..model.variants.len()).flat_map(|variant| model.meshes(variant));
         let elements =
             meshes.filter(|(mesh, _)| seen.insert(mesh.stamp())).map(|(mesh, _)| mesh.element_count()).sum();
         model.check_budget(model.total().instances - 1, elements as u64)?;
@@ -92,7 +92,7 @@ impl<'a> File<'a> {
             .map(|variant| nodes::Content::new(model, variant, &system, &mut meshes, &mut file));
         let contents = contents.collect::<Result<Vec<_>, _>>()?;
         job.progress.begin_phase(0.6..0.8);
-        nodes::add_scene(model, &contents, &system, &job.progress, &mut file)?;
+        nodes::add_scene(model, &contents, &system, &job.progress, &mut job.warnings, &mut file)?;
         if let Some(lights) = file.lists.remove("lights") {
             file.extensions = json!({ cameras_and_lights::LIGHTS: { "lights": lights } });
         }

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::meshes::Meshes;
 use super::{File, cameras_and_lights, named};
+use crate::formats::gltf::extras;
 use crate::progress::Progress;
+use crate::warnings::Warnings;
 use crate::writer::{CoordinateSystem, ExportModel, WriteError};
 
 /// A file may have millions of nodes, so they are structs and not JSON values like the rest.
@@ -25,13 +27,7 @@ pub(super) struct Node<'a> {
     #[serde(flatten)]
     attachment: Option<Attachment>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    extras: Option<Extras<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Extras<'a> {
-    part_number: &'a str,
+    extras: Option<Box<Value>>,
 }
 
 #[derive(Serialize, Clone, Copy)]
@@ -88,9 +84,12 @@ pub(super) fn add_scene<'a>(
     contents: &[Content],
     system: &CoordinateSystem,
     progress: &Progress,
+    warnings: &mut Warnings,
     file: &mut File<'a>,
 ) -> Result<(), WriteError> {
     let root = &model.variants[model.root()];
+    let node_data =
+        Vec::from_iter(model.variants.iter().map(|variant| model.product_data(variant.id, warnings)));
     let nodes = &mut file.nodes;
     let mut roots = Vec::new();
     let mut stack = vec![(root.children.iter(), None::<usize>)];
@@ -109,11 +108,10 @@ pub(super) fn add_scene<'a>(
             * link.transform()
             * *content_transform;
         let (rotation, scale, inner_rotation) = factor(&transform.matrix3);
-        let part_number =
-            model.part_number(child.id).or_else(|| model.part_number(model.variants[variant].id));
+        let data = model.product_data(child.id, warnings).or(&node_data[variant]);
         nodes.push(Node {
             name: model.name(child),
-            extras: part_number.map(|part_number| Extras { part_number }),
+            extras: extras::write(&data).map(Box::new),
             translation: (transform.translation != DVec3::ZERO).then_some(transform.translation.into()),
             scale: (!scale.abs_diff_eq(DVec3::ONE, 1e-15)).then_some(scale.into()),
             ..Node::with_rotation(rotation)
@@ -128,8 +126,8 @@ pub(super) fn add_scene<'a>(
         stack.push((model.variants[variant].children.iter(), Some(innermost)));
     }
     let mut scene = if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) };
-    if let Some(part_number) = model.part_number(root.id) {
-        scene["extras"] = json!(Extras { part_number });
+    if let Some(extras) = extras::write(&node_data[model.root()]) {
+        scene["extras"] = extras;
     }
     file.push("scenes", named(scene, root.node.name()));
     Ok(())

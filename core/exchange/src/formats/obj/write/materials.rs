@@ -23,7 +23,7 @@ pub(super) fn write(
     let mut names = HashMap::new();
     let mut taken = HashSet::new();
     let mut images = HashMap::new();
-    for (_, id) in (0..model.variants.len()).flat_map(|variant| model.bodies(variant)) {
+    for (_, id) in (0..model.variants.len()).flat_map(|variant| model.meshes(variant)) {
         if names.contains_key(&id) {
             continue;
         }

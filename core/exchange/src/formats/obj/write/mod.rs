@@ -31,14 +31,14 @@ pub(crate) fn write(model: &ExportModel<'_>, job: &mut ExportJob) -> Result<(), 
         let mut next = [1; 3];
         let mut done = 0;
         for instance in model.part_instances(&system) {
-            let meshes = || model.bodies(instance.variant).map(|(mesh, _)| &**mesh);
+            let meshes = || model.meshes(instance.variant).map(|(mesh, _)| &**mesh);
             // OBJ stores colours with positions, so coloured meshes are not welded.
             let welded = welded
                 .entry(instance.variant)
                 .or_insert_with(|| WeldedVertices::new(meshes(), |mesh| mesh.colors().is_some()));
             writeln!(out, "o {}", single_line_or(instance.name, "Part"))?;
             write_positions(out, welded, meshes(), &instance)?;
-            for ((mesh, material), vertex_map) in model.bodies(instance.variant).zip(&welded.vertex_maps) {
+            for ((mesh, material), vertex_map) in model.meshes(instance.variant).zip(&welded.vertex_maps) {
                 if !mesh.is_opaque() {
                     warnings.add("the opacity of vertex colours is left out");
                 }

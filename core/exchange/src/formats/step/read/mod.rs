@@ -1,6 +1,4 @@
 //! Parses each file into a model of definitions, tessellates all their bodies in parallel, and builds the scene.
-//! step-io parses the syntax. Its typed model is not used, since that drops unknown entities and forgets the instance
-//! ids by which warnings and meshes name faces.
 
 mod geometry;
 mod model;
@@ -24,9 +22,10 @@ pub(crate) fn read(bytes: &[u8], job: &mut ImportJob) -> Result<Scene, ReadError
     let (tolerance, unit) = job.tolerance;
     let tolerance = tolerance.scaled(unit.zip(model.unit).map_or(1.0, |(from, to)| from.length_in(to)))?;
     job.progress.begin_phase(STRUCTURE_END..MESHING_END);
-    let meshed = scene::mesh_all(std::mem::take(&mut model.bodies), tolerance, &job.progress)?;
+    let meshed =
+        scene::mesh_all(std::mem::take(&mut model.bodies), tolerance, model.file_bytes, &job.progress)?;
     job.progress.begin_phase(MESHING_END..1.0);
     build_scene(Scene::new().with_unit(model.unit).with_up_axis(UpAxis::Z), |edit| {
-        scene::build(&model, &meshed, job, edit)
+        scene::build(&model, &meshed, tolerance, job, edit)
     })
 }

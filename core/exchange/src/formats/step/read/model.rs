@@ -1,10 +1,11 @@
 //! The contents of the files, as plain data in the scene's unit.
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_nurbs::Brep;
+use pleach_nurbs::{Brep, Curve};
 use pleach_scene::Unit;
 use rustc_hash::FxHashMap;
 
+use crate::product_data::ProductData;
 use crate::reader::text::quoted;
 
 /// sRGB and opacity.
@@ -18,15 +19,20 @@ pub(crate) struct StepModel {
     /// The definitions that are not a component of another.
     pub(crate) roots: Vec<usize>,
     pub(crate) occurrence_styles: Vec<OccurrenceStyle>,
+    /// The lines of the first file's description.
+    pub(crate) description: Vec<String>,
+    /// The length of the text of all files.
+    pub(crate) file_bytes: usize,
 }
 
 /// A product, or a shape that is mapped into others.
 #[derive(Default)]
 pub(crate) struct Definition {
     pub(crate) name: String,
-    /// The part number, by which other files refer to the product.
-    pub(crate) part_number: String,
+    /// Other files refer to the product by its part number.
+    pub(crate) data: ProductData,
     pub(crate) bodies: Vec<usize>,
+    pub(crate) construction: Vec<Construction>,
     pub(crate) components: Vec<Component>,
     /// The external files that hold the product's shape.
     pub(crate) documents: Vec<String>,
@@ -39,6 +45,23 @@ pub(crate) struct Component {
     pub(crate) definition: usize,
     pub(crate) name: String,
     pub(crate) transform: DAffine3,
+    pub(crate) data: Option<Box<ProductData>>,
+}
+
+/// A curve, an axis or a point.
+pub(crate) struct Construction {
+    pub(crate) name: String,
+    pub(crate) is_hidden: bool,
+    pub(crate) shape: ConstructionShape,
+}
+
+pub(crate) enum ConstructionShape {
+    Point(DVec3),
+    /// An endless line through a point, in a direction.
+    Axis(DVec3, DVec3),
+    /// A coordinate system.
+    Axes(DAffine3),
+    Curve(Curve),
 }
 
 /// The style of one occurrence: a component, or a component within components.
@@ -56,11 +79,15 @@ pub(crate) struct Body {
     pub(crate) id: u64,
     /// Whether the file declares the body as a solid.
     pub(crate) is_solid: bool,
+    pub(crate) name: String,
+    pub(crate) data: ProductData,
     pub(crate) brep: Brep,
     /// Faces that come as triangles, three corners each.
     pub(crate) triangulated_faces: Vec<(u64, Vec<DVec3>)>,
     /// The colour of every face, including faces that could not be read.
     pub(crate) face_colors: FxHashMap<u64, Option<Rgba>>,
+    /// The layers of those faces that are on any.
+    pub(crate) face_layers: Vec<(u64, Vec<String>)>,
     /// The faces that could not be read, and why.
     pub(crate) face_errors: Vec<(u64, String)>,
 }
@@ -68,7 +95,10 @@ pub(crate) struct Body {
 impl Definition {
     /// Whether the definition has no shape, in this file or in another.
     pub(crate) fn is_empty(&self) -> bool {
-        self.components.is_empty() && self.bodies.is_empty() && self.documents.is_empty()
+        self.components.is_empty()
+            && self.bodies.is_empty()
+            && self.construction.is_empty()
+            && self.documents.is_empty()
     }
 
     /// The quoted name, for a message.

@@ -1,9 +1,11 @@
-//! Presentation styles: colours, opacity and invisibility.
+//! Presentation styles: colours, opacity, invisibility and layers.
+
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Rgba;
-use super::syntax::{Entity, File};
+use super::syntax::{Entity, File, unless_placeholder};
 use crate::warnings::Warnings;
 
 /// The colour for a style that has transparency but no colour.
@@ -13,6 +15,8 @@ const DEFAULT_COLOR: [u8; 3] = [0xb8, 0xbd, 0xc6];
 pub(crate) struct Styles<'a> {
     colors: FxHashMap<u64, Rgba>,
     hidden: FxHashSet<u64>,
+    /// The names of the layers of each item.
+    layers: FxHashMap<u64, Vec<&'a str>>,
     /// The context-dependent styles, which apply only to certain occurrences of their item.
     pub(crate) context_styles: Vec<ContextStyle<'a>>,
 }
@@ -32,16 +36,28 @@ impl<'a> Styles<'a> {
         warnings: &mut Warnings,
     ) -> Self {
         let mut styles = Self::default();
-        let invisibilities = file.entities().filter(|entity| entity.type_name() == "INVISIBILITY");
+        let invisibilities = file.entities_of(|kind| kind == "INVISIBILITY");
         for item in invisibilities.flat_map(|invisibility| invisibility.get(0).entities()) {
             styles.hidden.insert(item.id());
             if item.type_name() == "PRESENTATION_LAYER_ASSIGNMENT" {
                 styles.hidden.extend(item.get(2).entities().map(Entity::id));
             }
         }
-        let mut styled = Vec::from_iter(
-            file.entities().filter(|entity| entity.types().any(|kind| kind.ends_with("STYLED_ITEM"))),
-        );
+        for layer in file.entities_of(|kind| kind == "PRESENTATION_LAYER_ASSIGNMENT") {
+            for item in layer.get(2).entities() {
+                let is_styled = item.types().any(|kind| kind.ends_with("STYLED_ITEM"));
+                let id = if is_styled {
+                    item.attributes_of("STYLED_ITEM", 1).get(1).id()
+                } else {
+                    Some(item.id())
+                };
+                let name = unless_placeholder(layer.text(0));
+                if let Some(id) = id.filter(|_| !name.is_empty()) {
+                    styles.layers.entry(id).or_default().push(name);
+                }
+            }
+        }
+        let mut styled = Vec::from_iter(file.entities_of(|kind| kind.ends_with("STYLED_ITEM")));
         styled.sort_by_key(|entity| !entity.types().any(|kind| kind.contains("OVER_RIDING")));
         for entity in styled {
             let own = entity.attributes_of("STYLED_ITEM", 1);
@@ -52,7 +68,7 @@ impl<'a> Styles<'a> {
             );
             let assignments = own.get(0).entities().map(Some);
             // A hidden item without any style assignment is visited once, so that it is still hidden.
-            let is_only_hidden = is_hidden && own.get(0).item(0).is_none();
+            let is_only_hidden = is_hidden && own.get(0).entities().next().is_none();
             for assignment in assignments.chain(is_only_hidden.then_some(None)) {
                 let color = assignment.and_then(|assignment| color_of(assignment, warnings));
                 let context = assignment.and_then(|assignment| assignment.entity(1).ok());
@@ -78,6 +94,12 @@ impl<'a> Styles<'a> {
 
     pub(crate) fn color(&self, item: Entity<'_>) -> Option<Rgba> {
         self.colors.get(&item.id()).copied()
+    }
+
+    /// The distinct layers of these items, in alphabetical order.
+    pub(crate) fn layers(&self, items: &[Entity<'_>]) -> Vec<String> {
+        let all = items.iter().filter_map(|item| self.layers.get(&item.id())).flatten();
+        BTreeSet::from_iter(all).into_iter().map(|&name| name.to_owned()).collect()
     }
 
     pub(crate) fn is_hidden(&self, item: Entity<'_>) -> bool {

@@ -62,7 +62,7 @@ impl<'a> Resources<'a> {
 
     pub(super) fn write_bases(&mut self, out: &mut impl Write) -> std::io::Result<()> {
         let mut lines = String::new();
-        for (_, id) in (0..self.model.variants.len()).flat_map(|variant| self.model.bodies(variant)) {
+        for (_, id) in (0..self.model.variants.len()).flat_map(|variant| self.model.meshes(variant)) {
             let material = self.model.material(id);
             let next = self.bases.len() as u32;
             if *self.bases.entry(id).or_insert(next) == next {

@@ -25,7 +25,7 @@ pub(super) fn write_part(
     variant: usize,
     label: Label<'_>,
 ) -> Result<Option<u32>, WriteError> {
-    let surfaces = resources.model.bodies(variant).filter(|(mesh, _)| mesh.topology() == Topology::Triangles);
+    let surfaces = resources.model.meshes(variant).filter(|(mesh, _)| mesh.topology() == Topology::Triangles);
     let Some((_, material)) = surfaces.clone().next() else { return Ok(None) };
     let meshes = Vec::from_iter(surfaces.clone().map(|(mesh, _)| &**mesh));
     let bodies =

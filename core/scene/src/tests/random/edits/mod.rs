@@ -33,6 +33,7 @@ pub(super) const KINDS: &[Kind] = &[
     ("paste", structure::paste),
     ("insert", structure::insert),
     ("reshape", values::reshape),
+    ("bodies", values::bodies),
     ("look", values::look),
     ("look", values::look),
     ("look", values::look),

@@ -10,7 +10,7 @@ use super::{EditCase, Outcome};
 use crate::attribute::{Blob, Ref, Value};
 use crate::edit::{Scope, Space};
 use crate::instance::{Instance, Target};
-use crate::model::{Role, SavedView, Subshape};
+use crate::model::{Body, Role, SavedView, Subshape};
 use crate::tests::{cube_of, face};
 
 pub(super) fn rename(case: &mut EditCase<'_, '_>) -> Outcome {
@@ -99,6 +99,36 @@ pub(super) fn reshape(case: &mut EditCase<'_, '_>) -> Outcome {
         let is_meant = old.instance == *instance
             || (case.scope == Scope::AllUses && old.instance.node() == instance.node());
         assert_eq!(new.unwrap().identity != old.identity, is_meant);
+    });
+    Ok(())
+}
+
+/// The other kinds of edit check that they keep what this one sets.
+pub(super) fn bodies(case: &mut EditCase<'_, '_>) -> Outcome {
+    let parts: Vec<_> = case.before.iter().filter(|observed| !observed.identity.bodies.is_empty()).collect();
+    let Some(chosen) = case.rng.choice(parts).map(|part| part.instance.clone()) else { return Ok(()) };
+    let part = case.edit.scoped_nodes([&chosen], case.scope)?[0];
+    let mut bodies = case.edit.node(part)?.bodies().to_vec();
+    let body = bodies[case.rng.usize(..bodies.len())].id();
+    let face = Subshape { body, ..face(0) };
+    let has_face = case.edit.node(part)?.has_subshape(face);
+    let target =
+        if has_face && case.rng.bool() { Target::Subshape(part, face) } else { Target::Body(part, body) };
+    let materials = case.materials();
+    match case.rng.u32(..6) {
+        0 if bodies.len() > 1 => case.edit.remove_body(part, body)?,
+        0 | 1 => {
+            bodies.insert(0, Body::new(cube_of(case.rng.f64() + 0.5), None).with_name("Added"));
+            case.edit.set_bodies(part, bodies)?;
+        }
+        2 => case.edit.set_visible([Target::Body(part, body)], case.rng.bool())?,
+        3 => case.edit.set_attribute(target, "test:finish", case.rng.u64(..9))?,
+        _ => case.edit.assign_material([target], case.rng.choice(materials).unwrap())?,
+    }
+    case.compare_each(|old, new| {
+        if old.instance != chosen && (case.scope == Scope::ThisInstance || old.instance.node() != part) {
+            new.unwrap().assert_same(old);
+        }
     });
     Ok(())
 }

@@ -32,6 +32,16 @@ impl GeometryReader {
         Ok((self.curve(entity)?, same_sense))
     }
 
+    /// The piece of its curve that an edge of a wireframe covers.
+    pub(crate) fn edge(&mut self, edge: Entity<'_>) -> Result<Curve, ReadError> {
+        let (curve, same_sense) = self.basis_curve(edge.entity(3)?)?;
+        let [start, end] = [1, 2].map(|index| self.scale.point(edge.entity(index)?.entity(1)?));
+        let ends = if same_sense == edge.get(4).flag() { [start?, end?] } else { [end?, start?] };
+        edge.file().charge(cost_of(&curve))?;
+        let [from, to] = curve.range_between(ends);
+        Ok(curve.trimmed(from, to)?)
+    }
+
     /// The factor that converts the file's parameter on this curve.
     pub(crate) fn parameter_scale(&self, curve: Entity<'_>) -> f64 {
         if matches!(curve.type_name(), "CIRCLE" | "ELLIPSE") { self.scale.angle } else { 1.0 }

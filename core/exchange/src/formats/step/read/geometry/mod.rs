@@ -7,12 +7,13 @@ mod splines;
 mod surfaces;
 mod units;
 
+use pleach_geometry::glam::DVec3;
 use pleach_nurbs::{Curve, Surface};
 use rustc_hash::FxHashMap;
 
 pub(super) use placement::axes;
 pub(super) use splines::is_spline;
-pub(super) use units::{DeclaredUnits, Scale};
+pub(super) use units::{DeclaredUnits, Scale, si_size};
 
 use super::syntax::Entity;
 use crate::reader::ReadError;
@@ -25,12 +26,20 @@ pub(crate) struct GeometryReader {
     pub(crate) scale: Scale,
     curves: FxHashMap<u64, Curve>,
     surfaces: FxHashMap<u64, Surface>,
+    /// The points of tessellated faces, by the id of their list.
+    pub(crate) coordinates: FxHashMap<u64, Vec<DVec3>>,
     depth: usize,
 }
 
 impl GeometryReader {
     pub(crate) fn new(scale: Scale) -> Self {
-        Self { scale, curves: FxHashMap::default(), surfaces: FxHashMap::default(), depth: 0 }
+        Self {
+            scale,
+            curves: FxHashMap::default(),
+            surfaces: FxHashMap::default(),
+            coordinates: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     fn nested<T>(

@@ -2,6 +2,7 @@
 
 use pleach_scene::Unit;
 
+use crate::formats::step::named_units::PREFIXES;
 use crate::formats::step::read::syntax::Entity;
 use crate::reader::ReadError;
 
@@ -27,9 +28,9 @@ impl DeclaredUnits {
         let units = context.attributes_of("GLOBAL_UNIT_ASSIGNED_CONTEXT", 2).get(0);
         for unit in if units.is_set() { units.map(|unit| unit.entity())? } else { Vec::new() } {
             if unit.is("LENGTH_UNIT") {
-                declared.length = Some(si_factor(unit)?);
+                declared.length = Some(si_size(unit)?.1);
             } else if unit.is("PLANE_ANGLE_UNIT") {
-                declared.angle = Some(si_factor(unit)?);
+                declared.angle = Some(si_size(unit)?.1);
             }
         }
         Ok(declared)
@@ -52,7 +53,8 @@ impl DeclaredUnits {
     }
 }
 
-fn si_factor(first: Entity<'_>) -> Result<f64, ReadError> {
+/// The SI unit that a unit is defined by, and the unit's size in it.
+pub(crate) fn si_size(first: Entity<'_>) -> Result<(&str, f64), ReadError> {
     let mut unit = first;
     let mut size = 1.0;
     while unit.is("CONVERSION_BASED_UNIT") {
@@ -61,19 +63,17 @@ fn si_factor(first: Entity<'_>) -> Result<f64, ReadError> {
         unit = measure.entity(1)?;
         size *= measure.get(0).real()?;
     }
-    let power = match unit.attributes_of("SI_UNIT", 1).text(0).to_ascii_uppercase().as_str() {
-        _ if !unit.is("SI_UNIT") => return Err(unit.unsupported_as("a unit")),
-        "NANO" => -9,
-        "MICRO" => -6,
-        "MILLI" => -3,
-        "CENTI" => -2,
-        "DECI" => -1,
-        "" => 0,
-        "DECA" => 1,
-        "HECTO" => 2,
-        "KILO" => 3,
-        other => return Err(unit.error(format_args!("has the prefix {other:.20}, which is not read"))),
-    };
-    size *= 10f64.powi(power);
-    if (1e-12..1e12).contains(&size) { Ok(size) } else { Err(first.error("is a unit without a size")) }
+    if !unit.is("SI_UNIT") {
+        return Err(unit.unsupported_as("a unit"));
+    }
+    let [prefix, name] = [0, 1].map(|index| unit.attributes_of("SI_UNIT", 1).text(index));
+    let known = PREFIXES.iter().find(|&&(own, _)| own == prefix);
+    let (_, power) =
+        known.ok_or_else(|| unit.error(format_args!("has the prefix {prefix:.20}, which is not read")))?;
+    size *= 10f64.powi(*power);
+    if (1e-12..1e12).contains(&size) {
+        Ok((name, size))
+    } else {
+        Err(first.error("is a unit without a size"))
+    }
 }

@@ -3,21 +3,16 @@
 use rustc_hash::FxHashSet;
 
 use super::ProductReader;
-use crate::formats::step::read::geometry::{DeclaredUnits, GeometryReader};
+use crate::formats::step::MESH_BODIES;
+use crate::formats::step::read::geometry::DeclaredUnits;
 use crate::formats::step::read::syntax::Entity;
 use crate::formats::step::read::topology::{self, ItemKind, item_kind};
 use crate::reader::ReadError;
 
 impl<'a> ProductReader<'a> {
-    pub(super) fn add_bodies(
-        &mut self,
-        at: usize,
-        shapes: &[Entity<'a>],
-        is_assembly: bool,
-    ) -> Result<(), ReadError> {
+    pub(super) fn add_bodies(&mut self, at: usize, shapes: &[Entity<'a>]) -> Result<(), ReadError> {
         let mut found = Vec::new();
         let mut seen = FxHashSet::default();
-        let mut has_curves = false;
         let mut hidden = FxHashSet::default();
         for &shape in shapes {
             if self.styles.is_hidden(shape) {
@@ -30,30 +25,25 @@ impl<'a> ProductReader<'a> {
                     Ok(item) if is_unsupported_solid(item) => {
                         self.warn_on_error(at, item, Err(item.unsupported_as("a solid")))?
                     }
-                    Ok(item) => {
-                        has_curves |= item.type_name().ends_with("CURVE_SET")
-                            || item.type_name().ends_with("WIREFRAME_MODEL")
-                    }
+                    Ok(_) => {}
                     Err(error) => self.warn(at, format_args!("an item is left out: {}", error.message)),
                 }
             }
         }
         found.sort_by_key(|&(kind, ..)| kind);
         let has_exact = found.first().is_some_and(|first| first.0 < Some(ItemKind::Tessellated));
-        found.retain(|&(kind, ..)| !has_exact || kind < Some(ItemKind::Tessellated));
-        if found.is_empty() && has_curves && !is_assembly {
-            self.warn(at, "it has curves but no faces, and curves are not read");
-        }
+        found.retain(|&(kind, _, shape)| {
+            !has_exact || kind < Some(ItemKind::Tessellated) || shape.text(0) == MESH_BODIES
+        });
 
         let mut taken = FxHashSet::default();
         for &(kind, item, shape) in &found {
             let added = self.add_body(at, item, shape, kind == Some(ItemKind::Solid), &mut taken);
             self.warn_on_error(at, item, added)?;
         }
-        let is_hidden = |&(_, item, _): &(_, Entity<'a>, Entity<'a>)| {
-            self.styles.is_hidden(item) || hidden.contains(&item.id())
-        };
-        self.model.definitions[at].is_hidden = !found.is_empty() && found.iter().all(is_hidden);
+        let is_hidden = |item: Entity<'_>| self.styles.is_hidden(item) || hidden.contains(&item.id());
+        self.model.definitions[at].is_hidden |=
+            !found.is_empty() && found.iter().all(|&(_, item, _)| is_hidden(item));
         Ok(())
     }
 
@@ -71,18 +61,13 @@ impl<'a> ProductReader<'a> {
         let body = match *self.items.entry(item.id()).or_default() {
             Some(known) if left_out.is_empty() => known,
             _ => {
-                let declared = DeclaredUnits::of(shape)?;
-                if declared.length.is_none() && self.model.unit.is_some() {
+                if DeclaredUnits::of(shape)?.length.is_none() && self.model.unit.is_some() {
                     self.warn(at, "it has no unit of length, and is taken to have that of the rest");
                 }
-                let scale = declared.scale_to(self.model.unit);
-                let geometry = self.geometries.entry([scale.length, scale.angle].map(f64::to_bits));
-                let reader = topology::BodyReader::new(
-                    geometry.or_insert_with(|| GeometryReader::new(scale)),
-                    self.styles,
-                    left_out,
-                );
-                let body = reader.read(item, self.styles.color(shape))?;
+                let styles = self.styles;
+                let reader = topology::BodyReader::new(self.geometry_in(shape)?, styles, left_out);
+                let mut body = reader.read(item, styles.color(shape))?;
+                body.data = body.data.or(&self.properties.data_of(item).with_identity_from_properties());
                 if body.face_colors.is_empty() && body.face_errors.is_empty() {
                     return if is_solid { Err(item.error("has no faces")) } else { Ok(()) };
                 }
@@ -100,10 +85,13 @@ impl<'a> ProductReader<'a> {
 
 /// Whether the item is a solid that is not read, such as a CSG or swept solid. The common protocols allow these, but
 /// modellers hardly write them.
-pub(super) fn is_unsupported_solid(item: Entity<'_>) -> bool {
-    item.types().any(|kind| {
-        (kind.contains("SOLID") && !kind.contains("SOLID_ANGLE"))
-            || (kind.contains("BREP") && !kind.ends_with("REPRESENTATION"))
-            || kind.starts_with("RIGHT_")
-    }) || matches!(item.type_name(), "BLOCK" | "SPHERE" | "TORUS" | "BOOLEAN_RESULT")
+fn is_unsupported_solid(item: Entity<'_>) -> bool {
+    item.types().any(is_any_solid_type)
+}
+
+pub(super) fn is_any_solid_type(kind: &str) -> bool {
+    (kind.contains("SOLID") && !kind.contains("SOLID_ANGLE"))
+        || (kind.contains("BREP") && !kind.ends_with("REPRESENTATION"))
+        || kind.starts_with("RIGHT_")
+        || matches!(kind, "BLOCK" | "SPHERE" | "TORUS" | "BOOLEAN_RESULT")
 }

@@ -143,10 +143,12 @@ impl<'a> ProductReader<'a> {
         }
         let definition = self.definition(placed);
         let name = if name == self.model.definitions[definition].name { "" } else { name };
+        let data = entities[0].map(|usage| self.properties.data_of(usage).with_identity_from_properties());
+        let data = data.filter(|data| !data.is_empty()).map(Box::new);
         let components = &mut self.model.definitions[at].components;
         self.components_by_id
             .extend(entities.into_iter().flatten().map(|entity| (entity.id(), (at, components.len()))));
-        components.push(Component { definition, name: name.into(), transform });
+        components.push(Component { definition, name: name.into(), transform, data });
         Ok(())
     }
 

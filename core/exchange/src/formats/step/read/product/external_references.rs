@@ -88,7 +88,8 @@ fn fetch(
 /// Returns the external root that is the referring product, if there is one. Otherwise the product becomes a group of
 /// all the roots.
 fn attach_roots(model: &mut StepModel, at: usize, roots: &[usize]) -> Option<usize> {
-    let is_same = |&&root: &&usize| model.definitions[root].part_number == model.definitions[at].part_number;
+    let is_same =
+        |&&root: &&usize| model.definitions[root].data.part_number == model.definitions[at].data.part_number;
     let same = roots.iter().find(is_same).or(roots.first().filter(|_| roots.len() == 1)).copied();
     match same {
         Some(root) if model.definitions[root].name.is_empty() => {
@@ -100,6 +101,7 @@ fn attach_roots(model: &mut StepModel, at: usize, roots: &[usize]) -> Option<usi
                 definition,
                 name: String::new(),
                 transform: DAffine3::IDENTITY,
+                data: None,
             };
             model.definitions[at].components = roots.iter().map(to_component).collect();
         }

@@ -6,6 +6,16 @@ use crate::formats::step::read::syntax::{Entity, File};
 use crate::reader::ReadError;
 use crate::warnings::Warnings;
 
+/// Every type that the index holds has one of these in its name.
+const STRUCTURE_WORDS: [&str; 6] = [
+    "PRODUCT_DEFINITION",
+    "REPRESENTATION_RELATIONSHIP",
+    "_REPRESENTATION",
+    "_OCCURRENCE",
+    "_REFERENCE",
+    "_ASSIGNMENT",
+];
+
 type ById<T> = FxHashMap<u64, Vec<T>>;
 
 #[derive(Default)]
@@ -18,6 +28,8 @@ pub(super) struct Index<'a> {
     pub(super) owners: FxHashMap<u64, Entity<'a>>,
     /// For each representation, those related to it without a transformation, which share its coordinate system.
     same_space: ById<Entity<'a>>,
+    /// For each representation, those that hold its datum axes and points.
+    supplements: ById<Entity<'a>>,
     /// The usages in each assembly.
     usages: ById<Entity<'a>>,
     /// The relationship that places each usage.
@@ -35,7 +47,7 @@ impl<'a> Index<'a> {
     pub(super) fn new(file: &'a File, warnings: &mut Warnings) -> Self {
         let mut index = Self::default();
         let mut relationships = Vec::new();
-        for entity in file.entities() {
+        for entity in file.entities_of(|kind| STRUCTURE_WORDS.iter().any(|word| kind.contains(word))) {
             if entity.is("SHAPE_REPRESENTATION_RELATIONSHIP") || is_transforming(entity) {
                 relationships.push(entity);
             } else if let Err(error) = index.add(entity) {
@@ -64,6 +76,10 @@ impl<'a> Index<'a> {
 
     pub(super) fn nested_shapes(&self, representation: Entity<'_>) -> &[Entity<'a>] {
         listed(&self.nested_shapes, representation)
+    }
+
+    pub(super) fn supplements(&self, representation: Entity<'_>) -> &[Entity<'a>] {
+        listed(&self.supplements, representation)
     }
 
     pub(super) fn own_shapes(&self, owner: Entity<'_>) -> &[Entity<'a>] {
@@ -143,6 +159,10 @@ impl<'a> Index<'a> {
                 let usage = shape.entity(2)?;
                 self.placements.insert(usage.id(), relationship);
                 self.aliases.extend([entity, relationship, shape].map(|alias| (alias.id(), usage)));
+            }
+            "CONSTRUCTIVE_GEOMETRY_REPRESENTATION_RELATIONSHIP" => {
+                let [shape, supplement] = related_representations(entity)?;
+                push(&mut self.supplements, shape, supplement);
             }
             "APPLIED_DOCUMENT_REFERENCE" | "CC_DESIGN_SPECIFICATION_REFERENCE" => {
                 if let Ok(document) = entity.entity(0) {

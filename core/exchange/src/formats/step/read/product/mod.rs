@@ -2,9 +2,11 @@
 
 mod bodies;
 mod components;
+mod construction;
 mod external_references;
 mod index;
 mod occurrences;
+mod properties;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,14 +14,16 @@ use super::geometry::{DeclaredUnits, GeometryReader, Scale};
 use super::model::{Definition, StepModel};
 use super::styles::Styles;
 use super::syntax::{Entity, File};
-use super::topology::{is_solid, item_kind};
+use super::topology::{is_solid_type, item_kind};
 use crate::reader::{ImportJob, ReadError};
 pub(super) use external_references::read_model;
-use index::{Index, assembly_and_component, is_product};
+use index::{Index, assembly_and_component};
+use properties::{PropertyIndex, product_of};
 
 struct ProductReader<'a> {
     index: &'a Index<'a>,
     styles: &'a Styles<'a>,
+    properties: PropertyIndex<'a>,
     model: &'a mut StepModel,
     job: &'a mut ImportJob,
     /// The index in the model of each product and mapped representation.
@@ -41,6 +45,12 @@ fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<u
     let index = Index::new(file, &mut job.warnings);
     let styles = Styles::read(file, |context| index.usage_named_by(context).is_some(), &mut job.warnings);
     let top_level = top_level_products(file, &index)?;
+    if model.file_bytes == 0 {
+        let description = file.header().find(|entity| entity.type_name() == "FILE_DESCRIPTION");
+        let lines = description.into_iter().flat_map(|own| own.get(0).list()).flatten();
+        model.description = lines.map(|line| line.text().to_owned()).collect();
+    }
+    model.file_bytes += file.bytes;
     job.has_geometry |= has_geometry(file);
     if model.unit.is_none() {
         let shapes = top_level.iter().chain(&index.products).flat_map(|&top| index.shapes(top)).flatten();
@@ -50,6 +60,7 @@ fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<u
     let mut reader = ProductReader {
         index: &index,
         styles: &styles,
+        properties: PropertyIndex::new(file),
         model,
         job,
         definitions: FxHashMap::default(),
@@ -70,7 +81,7 @@ fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<u
         reader.fill_all()?;
     }
     let mut unplaced =
-        file.entities().filter(|&entity| is_solid(entity) && !reader.items.contains_key(&entity.id()));
+        file.entities_of(is_solid_type).filter(|entity| !reader.items.contains_key(&entity.id()));
     if let Some(first) = unplaced.next() {
         let count = 1 + unplaced.count();
         reader
@@ -92,9 +103,10 @@ fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<u
 
 /// Whether the file has a shape of any kind. A product without a shape still has the point of its axis placement.
 fn has_geometry(file: &File) -> bool {
-    let count =
-        |matches: fn(&str) -> bool| file.entities().filter(|entity| entity.types().any(matches)).count();
-    file.entities().any(|entity| item_kind(entity).is_some() || bodies::is_unsupported_solid(entity))
+    let count = |matches: fn(&str) -> bool| file.entities_of(matches).count();
+    let may_have_faces = |kind: &str| ["FACE", "SHELL", "SET"].iter().any(|word| kind.contains(word));
+    file.entities_of(bodies::is_any_solid_type).next().is_some()
+        || file.entities_of(may_have_faces).any(|entity| item_kind(entity).is_some())
         || count(|kind| kind == "CARTESIAN_POINT") > count(|kind| kind.starts_with("AXIS"))
 }
 
@@ -112,7 +124,7 @@ fn orphan_shapes<'a>(file: &'a File, index: &Index<'a>) -> Result<Vec<Entity<'a>
     let mut seen = FxHashSet::default();
     let items =
         |shape: Entity<'a>| shape.get(1).entities().filter(|&item| item_kind(item).is_some()).map(Entity::id);
-    for shape in file.entities().filter(|entity| entity.type_name().ends_with("SHAPE_REPRESENTATION")) {
+    for shape in file.entities_of(|kind| kind.ends_with("SHAPE_REPRESENTATION")) {
         if items(shape).any(|item| !seen.contains(&item)) {
             seen.extend(index.shapes(shape)?.into_iter().flat_map(items));
             orphans.push(shape);
@@ -125,19 +137,14 @@ impl<'a> ProductReader<'a> {
     /// The index of the definition for a product or a representation, which is filled in later if it is new.
     fn definition(&mut self, entity: Entity<'a>) -> usize {
         *self.definitions.entry(entity.id()).or_insert_with(|| {
-            let product =
-                entity.attributes_of("PRODUCT_DEFINITION", 0).entity(2).and_then(|version| version.entity(2));
-            let [part_number, name] = match product {
-                Ok(product) if is_product(entity) => [product.text(0), product.text(1)],
-                _ => ["", entity.attributes_of("REPRESENTATION", 0).text(0)],
+            let data = self.properties.data_of(entity);
+            let name = match product_of(entity) {
+                Some([product, _]) => product.text(1),
+                None => entity.attributes_of("REPRESENTATION", 0).text(0),
             };
-            let name = if name.is_empty() { part_number } else { name };
+            let name = if name.is_empty() { &data.part_number } else { name };
             self.pending.push(entity);
-            self.model.definitions.push(Definition {
-                name: name.into(),
-                part_number: part_number.into(),
-                ..Definition::default()
-            });
+            self.model.definitions.push(Definition { name: name.into(), data, ..Definition::default() });
             self.model.definitions.len() - 1
         })
     }
@@ -149,9 +156,11 @@ impl<'a> ProductReader<'a> {
             if self.model.unit.is_none() {
                 self.model.unit = shapes.iter().find_map(|&shape| DeclaredUnits::of(shape).ok()?.unit());
             }
-            self.add_bodies(at, &shapes, !self.index.usages(entity).is_empty())?;
+            self.add_bodies(at, &shapes)?;
+            self.add_construction(at, &shapes)?;
             self.add_components(at, entity, &shapes)?;
             let definition = &mut self.model.definitions[at];
+            definition.data.layers = self.styles.layers(&shapes);
             if definition.bodies.is_empty() && definition.components.is_empty() {
                 definition.documents = self.index.documents(entity);
             }
@@ -161,6 +170,13 @@ impl<'a> ProductReader<'a> {
 
     fn scale(&self, representation: Entity<'_>) -> Result<Scale, ReadError> {
         Ok(DeclaredUnits::of(representation)?.scale_to(self.model.unit))
+    }
+
+    /// The reader for the geometry of a representation.
+    fn geometry_in(&mut self, representation: Entity<'_>) -> Result<&mut GeometryReader, ReadError> {
+        let scale = self.scale(representation)?;
+        let known = self.geometries.entry([scale.length, scale.angle].map(f64::to_bits));
+        Ok(known.or_insert_with(|| GeometryReader::new(scale)))
     }
 
     /// Turns an error in one piece of a definition into a warning. Cancellation and an exhausted budget still end the

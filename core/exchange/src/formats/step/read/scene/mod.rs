@@ -1,5 +1,7 @@
 //! Builds the scene from the model: first the meshes, then the nodes.
 
+mod bodies;
+mod construction;
 mod meshes;
 mod nodes;
 

@@ -4,23 +4,31 @@ use petgraph::graph::DiGraph;
 use petgraph::visit::{DfsPostOrder, Walker};
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Color, Material};
-use pleach_scene::metadata::PART_NUMBER;
-use pleach_scene::{Body, Edit, LinkId, MaterialId, NodeId, Target};
+use pleach_nurbs::Tolerance;
+use pleach_scene::{Edit, LinkId, MaterialId, NodeId, Role, Target};
 use rustc_hash::FxHashMap;
 
+use super::bodies::{Materials, add_part};
+use super::construction;
 use super::meshes::MeshedBody;
-use crate::formats::step::read::model::{Definition, OccurrenceStyle, Rgba, StepModel};
+use crate::formats::header_comment;
+use crate::formats::step::read::model::{Definition, OccurrenceStyle, StepModel};
+use crate::product_data::ProductData;
 use crate::reader::{ImportJob, ReadError};
 use crate::warnings::Warnings;
 
 /// How many faces one warning names.
 const MAX_FACES_PER_WARNING: usize = 10;
+const CONSTRUCTION_COLOR: u32 = 0xc08a3e;
 
 struct Builder<'a, 'b> {
     edit: &'a mut Edit<'b>,
     meshed: &'a [MeshedBody],
-    /// Keyed by the colour, and whether the material is two-sided.
-    materials: FxHashMap<(Option<Rgba>, bool), MaterialId>,
+    materials: Materials,
+    construction_material: Option<MaterialId>,
+    tolerance: Tolerance,
+    /// The size of the largest body.
+    model_size: f64,
     /// The node of each definition, and the link of each of its components.
     built: FxHashMap<usize, (NodeId, Vec<LinkId>)>,
     /// One link to each node, for finding an instance of it.
@@ -30,6 +38,7 @@ struct Builder<'a, 'b> {
 pub(crate) fn build(
     model: &StepModel,
     meshed: &[MeshedBody],
+    tolerance: Tolerance,
     job: &mut ImportJob,
     edit: &mut Edit<'_>,
 ) -> Result<(), ReadError> {
@@ -39,11 +48,15 @@ pub(crate) fn build(
     let order = children_first(model, &roots)?;
     warn_of_defects(order.iter().map(|&at| &model.definitions[at]), meshed, &mut job.warnings);
 
+    header_comment::read_notices(model.description.iter().map(String::as_str), edit)?;
     let root = edit.root();
     let mut builder = Builder {
         edit,
         meshed,
-        materials: FxHashMap::default(),
+        materials: Materials::default(),
+        construction_material: None,
+        tolerance,
+        model_size: largest_size(meshed.iter()).unwrap_or(1.0),
         built: FxHashMap::default(),
         parent_link: FxHashMap::default(),
     };
@@ -52,15 +65,8 @@ pub(crate) fn build(
         let definition = &model.definitions[at];
         let name =
             if definition.name.is_empty() && roots.contains(&at) { &job.stem } else { &definition.name };
-        // A single top-level assembly becomes the scene's root.
-        let built = builder.add(
-            definition,
-            name,
-            (roots == [at] && !definition.components.is_empty()).then_some(root),
-        )?;
-        if !definition.part_number.is_empty() {
-            builder.edit.set_attribute(built.0, PART_NUMBER.key(), definition.part_number.as_str())?;
-        }
+        // The group of a single top-level product is the scene's root.
+        let built = builder.add(definition, name, (roots == [at]).then_some(root))?;
         builder.built.insert(at, built);
     }
     for node in Vec::from_iter(roots.iter().map(|at| builder.built[at].0).filter(|&node| node != root)) {
@@ -70,6 +76,10 @@ pub(crate) fn build(
         builder.apply_style(occurrence)?;
     }
     Ok(())
+}
+
+fn largest_size<'a>(bodies: impl Iterator<Item = &'a MeshedBody>) -> Option<f64> {
+    bodies.flat_map(|body| &body.meshes).map(|mesh| mesh.bounds().aabb().size().length()).reduce(f64::max)
 }
 
 /// The definitions that the roots reach, children before their parents.
@@ -112,7 +122,7 @@ fn warn_of_defects<'a>(
     };
     for definition in definitions {
         let name = definition.label();
-        for MeshedBody { id, is_open_solid, failed_faces, rough_faces, .. } in
+        for MeshedBody { body, is_open_solid, failed_faces, rough_faces, .. } in
             definition.bodies.iter().map(|&body| &meshed[body])
         {
             if !failed_faces.is_empty() {
@@ -125,7 +135,7 @@ fn warn_of_defects<'a>(
                 warnings.add(format!("{name}: these faces are not within the tolerance: {faces}"));
             }
             if *is_open_solid {
-                warnings.add(format!("{name}: the solid #{id} is not closed"));
+                warnings.add(format!("{name}: the solid #{} is not closed", body.id));
             }
         }
     }
@@ -138,16 +148,16 @@ impl Builder<'_, '_> {
         name: &str,
         group: Option<NodeId>,
     ) -> Result<(NodeId, Vec<LinkId>), ReadError> {
-        let mut bodies = Vec::new();
-        for body in definition.bodies.iter().map(|&body| &self.meshed[body]) {
-            for (color, mesh) in &body.meshes {
-                bodies.push(Body::new(mesh.clone(), self.material(*color, !body.is_closed)?));
+        let part = add_part(self.edit, &mut self.materials, definition, name, self.meshed)?;
+        let construction = self.add_construction(definition)?;
+        let is_assembly = !definition.components.is_empty();
+        if let Some(part) = part {
+            let ProductData { material, density, .. } = definition.data.clone();
+            let of_solids = ProductData { material, density, ..ProductData::default() };
+            if is_assembly { &of_solids } else { &definition.data }.set_on(self.edit, part)?;
+            if !is_assembly && construction.is_none() {
+                return Ok((part, Vec::new()));
             }
-        }
-        let part = if bodies.is_empty() { None } else { Some(self.edit.add_part(name, bodies)?) };
-        self.edit.set_visible(part.filter(|_| definition.is_hidden), false)?;
-        if let (Some(part), []) = (part, &definition.components[..]) {
-            return Ok((part, Vec::new()));
         }
         let group = match group {
             Some(root) => self.edit.rename_node(root, name).map(|()| root)?,
@@ -156,15 +166,49 @@ impl Builder<'_, '_> {
         if let Some(part) = part {
             self.link(group, part, DAffine3::IDENTITY)?;
         }
+        if is_assembly || part.is_none() {
+            definition.data.set_on(self.edit, group)?;
+        }
         let mut links = Vec::new();
         for each in &definition.components {
             let link = self.link(group, self.built[&each.definition].0, each.transform)?;
             if !each.name.is_empty() {
                 self.edit.rename_link(link, &each.name)?;
             }
+            if let Some(data) = &each.data {
+                data.set_on(self.edit, link)?;
+            }
             links.push(link);
         }
+        if let Some(construction) = construction {
+            let link = self.link(group, construction, DAffine3::IDENTITY)?;
+            self.edit.set_role([link], Role::Construction)?;
+        }
         Ok((group, links))
+    }
+
+    /// The part that holds a definition's curves, axes and points, if it has any.
+    fn add_construction(&mut self, definition: &Definition) -> Result<Option<NodeId>, ReadError> {
+        if definition.construction.is_empty() {
+            return Ok(None);
+        }
+        let own = largest_size(definition.bodies.iter().map(|&body| &self.meshed[body]));
+        let material = match self.construction_material {
+            Some(known) => known,
+            None => *self
+                .construction_material
+                .insert(self.edit.add_material(Material::unlit(Color::hex(CONSTRUCTION_COLOR)))?),
+        };
+        let bodies = construction::bodies(
+            &definition.construction,
+            own.unwrap_or(self.model_size),
+            self.tolerance,
+            material,
+        )?;
+        let part =
+            (!bodies.is_empty()).then(|| self.edit.add_part("Construction geometry", bodies)).transpose()?;
+        self.edit.set_visible(part.filter(|_| definition.is_hidden), false)?;
+        Ok(part)
     }
 
     fn link(&mut self, group: NodeId, child: NodeId, transform: DAffine3) -> Result<LinkId, ReadError> {
@@ -190,21 +234,9 @@ impl Builder<'_, '_> {
             }
         };
         if color.is_some() {
-            let material = self.material(*color, true)?;
+            let material = self.materials.get(self.edit, *color, true)?;
             self.edit.assign_material([target.clone()], material)?;
         }
         Ok(self.edit.set_visible(is_hidden.then_some(target), false)?)
-    }
-
-    fn material(&mut self, color: Option<Rgba>, is_two_sided: bool) -> Result<MaterialId, ReadError> {
-        if let Some(&known) = self.materials.get(&(color, is_two_sided)) {
-            return Ok(known);
-        }
-        let mut material =
-            color.map_or_else(Material::default, |color| Material::new(Color::from_srgb8(color)));
-        material.two_sided = is_two_sided;
-        let id = self.edit.add_material(material)?;
-        self.materials.insert((color, is_two_sided), id);
-        Ok(id)
     }
 }

@@ -1,17 +1,18 @@
 //! Checked access to the entity instances of one file.
 
 use std::cell::Cell;
-use std::io::{self, Read};
 
 use pleach_geometry::glam::DVec3;
-use step_io::parser::{Attribute, Graph, RawEntity};
 
-use super::{archive, code_pages, repair, short_names};
-use crate::progress::Progress;
+use super::parser::{SIGNATURE, parse};
+use super::tape::{Instance, PackedToken, Tape, Token, values};
+use super::{archive, repair};
 use crate::reader::{ImportJob, ReadError};
 
 pub(crate) struct File {
-    graph: Graph,
+    tape: Tape,
+    /// The length of the text.
+    pub(crate) bytes: usize,
     /// The remaining budget of look-ups. References can form cycles, so a small file could otherwise cause unbounded
     /// work.
     budget: Cell<usize>,
@@ -20,59 +21,50 @@ pub(crate) struct File {
 #[derive(Clone, Copy)]
 pub(crate) struct Entity<'a> {
     file: &'a File,
-    raw: &'a RawEntity,
+    instance: &'a Instance,
     /// All attributes of a simple instance, or only the attributes that one entity type adds.
-    attributes: &'a [Attribute],
+    attributes: &'a [PackedToken],
 }
 
 /// An attribute, or an item of a list.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
     owner: Entity<'a>,
-    attribute: &'a Attribute,
-}
-
-/// Feeds text to the parser, while reporting progress and allowing cancellation.
-struct ProgressReader<'a> {
-    text: &'a [u8],
-    done: usize,
-    progress: &'a Progress,
+    /// Never empty.
+    tokens: &'a [PackedToken],
 }
 
 impl File {
     pub(crate) fn parse(bytes: &[u8], job: &mut ImportJob) -> Result<Self, ReadError> {
-        const END: &str = "END-ISO-10303-21;";
         let bytes = archive::unpack(bytes, job)?;
         let text = job.decoder.decode(&bytes, &mut job.warnings);
-        // Padding, an end-of-file mark or a signature may follow.
-        let text = &text[..text.rfind(END).map_or(text.len(), |at| at + END.len())];
-        let parse =
-            |text: &[u8]| step_io::parser::parse(ProgressReader { text, done: 0, progress: &job.progress });
-        let parsed = parse(text.as_bytes()).or_else(|error| {
-            if text.ends_with(END) && job.progress.report(0, 1).is_ok() {
-                parse(&repair::repaired(text))
-            } else {
-                Err(error)
-            }
-        });
-        job.progress.report(1, 1)?;
-        let has_signature = || {
-            text.as_bytes().windows(12).take(1 << 16).any(|word| word.eq_ignore_ascii_case(b"ISO-10303-21"))
-        };
-        let mut graph = parsed.map_err(|error| {
-            if has_signature() {
-                ReadError::malformed(error)
-            } else {
-                ReadError::malformed("it is not STEP, which begins with ISO-10303-21")
-            }
+        let mut start = text.as_bytes().windows(SIGNATURE.len()).take(1 << 16);
+        if !start.any(|word| word.eq_ignore_ascii_case(SIGNATURE.as_bytes())) {
+            return Err(ReadError::malformed("it is not STEP, which begins with ISO-10303-21"));
+        }
+        let tape = parse(&text, &job.progress).or_else(|_| {
+            job.progress.report(0, 1)?;
+            parse(&repair::repaired(&text), &job.progress)
         })?;
-        expand(&mut graph, text.contains("\\P"));
-        Ok(Self { graph, budget: Cell::new((1 << 22) + 4 * text.len()) })
+        job.progress.report(1, 1)?;
+        Ok(Self { tape, bytes: text.len(), budget: Cell::new((1 << 22) + 4 * text.len()) })
     }
 
-    /// All instances, in the order of their ids.
-    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity<'_>> {
-        self.graph.entities.values().map(|raw| Entity::new(self, raw))
+    /// The instances of these types, in the order of their ids. `is_wanted` is asked once for each name.
+    pub(crate) fn entities_of(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Entity<'_>> {
+        let mut known = vec![None; self.tape.texts.len()];
+        let has_type = move |instance: &&Instance| match known.get_mut(instance.type_name as usize) {
+            Some(known) => {
+                *known.get_or_insert_with(|| is_wanted(&self.tape.texts[instance.type_name as usize]))
+            }
+            None => Entity::new(self, instance).types().any(&is_wanted),
+        };
+        self.tape.instances.iter().filter(has_type).map(|instance| Entity::new(self, instance))
+    }
+
+    /// The entities of the header section.
+    pub(crate) fn header(&self) -> impl Iterator<Item = Entity<'_>> {
+        self.tape.header.iter().map(|instance| Entity::new(self, instance))
     }
 
     pub(crate) fn charge(&self, cost: usize) -> Result<(), ReadError> {
@@ -87,13 +79,13 @@ impl File {
 }
 
 impl<'a> Entity<'a> {
-    fn new(file: &'a File, raw: &'a RawEntity) -> Self {
-        let attributes = if let RawEntity::Simple { attributes, .. } = raw { &attributes[..] } else { &[] };
-        Self { file, raw, attributes }
+    fn new(file: &'a File, instance: &'a Instance) -> Self {
+        let is_simple = instance.type_name != Instance::COMPLEX;
+        Self { file, instance, attributes: if is_simple { file.tape.contents(instance) } else { &[] } }
     }
 
     pub(crate) fn id(self) -> u64 {
-        self.raw.id()
+        self.instance.id
     }
 
     pub(crate) fn file(self) -> &'a File {
@@ -102,16 +94,24 @@ impl<'a> Entity<'a> {
 
     /// The one type of a simple instance, or all those of a complex one.
     pub(crate) fn types(self) -> impl Iterator<Item = &'a str> {
-        let (name, parts) = match self.raw {
-            RawEntity::Simple { name, .. } => (Some(name), &[][..]),
-            RawEntity::Complex { parts, .. } => (None, &parts[..]),
-        };
-        name.into_iter().chain(parts.iter().map(|part| &part.name)).map(String::as_str)
+        let simple = Some(self.type_name()).filter(|name| !name.is_empty());
+        simple.into_iter().chain(self.parts().map(|(name, _)| name))
     }
 
     /// The type of a simple instance, or an empty string for a complex instance.
     pub(crate) fn type_name(self) -> &'a str {
-        if let RawEntity::Simple { name, .. } = self.raw { name } else { "" }
+        self.file.tape.texts.get(self.instance.type_name as usize).map_or("", |name| name)
+    }
+
+    /// The name and the attributes of each type of a complex instance.
+    fn parts(self) -> impl Iterator<Item = (&'a str, &'a [PackedToken])> {
+        let tape = &self.file.tape;
+        let is_complex = self.instance.type_name == Instance::COMPLEX;
+        values(if is_complex { tape.contents(self.instance) } else { &[] }).filter_map(move |part| {
+            _ = self.file.charge(1);
+            let Token::Typed(name) = part[0].get() else { return None };
+            Some((&*tape.texts[name as usize], &part[2..]))
+        })
     }
 
     pub(crate) fn is(self, kind: &str) -> bool {
@@ -121,18 +121,17 @@ impl<'a> Entity<'a> {
     /// Narrows the instance to the attributes that one entity type adds. A simple instance lists them after its
     /// `inherited` attributes.
     pub(crate) fn attributes_of(self, kind: &str, inherited: usize) -> Self {
-        let attributes = match self.raw {
-            RawEntity::Simple { attributes, .. } => attributes.get(inherited..),
-            RawEntity::Complex { parts, .. } => {
-                parts.iter().find(|part| part.name == kind).map(|part| &part.attributes[..])
-            }
-        };
-        Self { attributes: attributes.unwrap_or_default(), ..self }
+        if self.instance.type_name == Instance::COMPLEX {
+            let own = self.parts().find(|&(name, _)| name == kind);
+            return Self { attributes: own.map_or(&[], |(_, attributes)| attributes), ..self };
+        }
+        let all = self.file.tape.contents(self.instance);
+        Self { attributes: &all[values(all).take(inherited).map(<[_]>::len).sum()..], ..self }
     }
 
     /// The attribute at this index. A missing attribute counts as unset.
     pub(crate) fn get(self, index: usize) -> Value<'a> {
-        Value { owner: self, attribute: self.attributes.get(index).unwrap_or(&Attribute::Unset) }
+        Value { owner: self, tokens: values(self.attributes).nth(index).unwrap_or(&[PackedToken::UNSET]) }
     }
 
     pub(crate) fn entity(self, index: usize) -> Result<Self, ReadError> {
@@ -156,29 +155,28 @@ impl<'a> Entity<'a> {
 
 impl<'a> Value<'a> {
     pub(crate) fn is_set(self) -> bool {
-        !matches!(self.attribute, Attribute::Unset | Attribute::Derived)
+        !matches!(self.tokens[0].get(), Token::Unset)
     }
 
     /// The id of the referenced instance, whether or not that instance exists.
     pub(crate) fn id(self) -> Option<u64> {
-        if let Attribute::EntityRef(id) = *self.attribute { Some(id) } else { None }
+        if let Token::Reference(id) = self.tokens[0].get() { Some(id) } else { None }
     }
 
     pub(crate) fn entity(self) -> Result<Entity<'a>, ReadError> {
         let file = self.owner.file;
         let id = self.id().ok_or_else(|| self.owner.error("lacks a reference"))?;
         file.charge(1)?;
-        let raw = file
-            .graph
-            .get(id)
+        let instance = file
+            .tape
+            .find(id)
             .ok_or_else(|| self.owner.error(format_args!("refers to #{id}, which is missing")))?;
-        Ok(Entity::new(file, raw))
+        Ok(Entity::new(file, instance))
     }
 
     pub(crate) fn real(self) -> Result<f64, ReadError> {
-        match *self.untyped() {
-            Attribute::Real(value) if value.is_finite() => Ok(value),
-            Attribute::Integer(value) => Ok(value as f64),
+        match self.untyped()[0].get() {
+            Token::Number(value) if value.is_finite() => Ok(value),
             _ => Err(self.owner.error("lacks a number")),
         }
     }
@@ -192,8 +190,9 @@ impl<'a> Value<'a> {
     /// Two or three coordinates. A missing third is zero.
     pub(crate) fn vector(self) -> Result<DVec3, ReadError> {
         let mut items = self.list()?;
-        if !(2..=3).contains(&items.len()) {
-            return Err(self.owner.error(format_args!("has {} coordinates", items.len())));
+        let count = items.clone().count();
+        if !(2..=3).contains(&count) {
+            return Err(self.owner.error(format_args!("has {count} coordinates")));
         }
         let mut next = || items.next().map_or(Ok(0.0), Self::real);
         Ok(DVec3::new(next()?, next()?, next()?))
@@ -206,8 +205,9 @@ impl<'a> Value<'a> {
 
     /// A string or a name from an enumeration.
     pub(crate) fn text(self) -> &'a str {
-        match self.untyped() {
-            Attribute::String(text) | Attribute::Enum(text) => {
+        match self.untyped()[0].get() {
+            Token::Text(index) => {
+                let text = &self.owner.file.tape.texts[index as usize];
                 _ = self.owner.file.charge(text.len() / 8);
                 text.trim()
             }
@@ -215,15 +215,11 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(crate) fn list(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone, ReadError> {
-        let Attribute::List(items) = self.untyped() else { return Err(self.owner.error("lacks a list")) };
-        self.owner.file.charge(items.len())?;
-        Ok(items.iter().map(move |attribute| Self { attribute, ..self }))
-    }
-
-    pub(crate) fn item(self, index: usize) -> Option<Self> {
-        let Attribute::List(items) = self.attribute else { return None };
-        Some(Self { attribute: items.get(index)?, ..self })
+    pub(crate) fn list(self) -> Result<impl Iterator<Item = Self> + Clone, ReadError> {
+        let list = self.untyped();
+        let Token::List(length) = list[0].get() else { return Err(self.owner.error("lacks a list")) };
+        self.owner.file.charge(length as usize)?;
+        Ok(values(&list[1..]).map(move |tokens| Self { tokens, ..self }))
     }
 
     pub(crate) fn map<T>(self, read: impl FnMut(Self) -> Result<T, ReadError>) -> Result<Vec<T>, ReadError> {
@@ -236,40 +232,12 @@ impl<'a> Value<'a> {
     }
 
     /// The value inside a typed parameter such as `LENGTH_MEASURE(1.)`.
-    fn untyped(self) -> &'a Attribute {
-        if let Attribute::Typed { value, .. } = self.attribute { value } else { self.attribute }
-    }
-}
-
-impl Read for ProgressReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.progress.report(self.done, self.text.len()).map_err(|_| io::Error::other("cancelled"))?;
-        let count = (&self.text[self.done..]).read(buffer)?;
-        self.done += count;
-        Ok(count)
-    }
-}
-
-/// Expands short names, and decodes code pages in strings. `has_pages` says whether any string may have a `\P`.
-fn expand(graph: &mut Graph, has_pages: bool) {
-    let expand_one = |name: &mut String, attributes: &mut Vec<Attribute>| {
-        if let Some(long) = short_names::long_name(name) {
-            *name = long.to_owned();
-        }
-        if has_pages {
-            for attribute in attributes {
-                code_pages::decode_strings(attribute);
+    fn untyped(self) -> &'a [PackedToken] {
+        match self.tokens {
+            [first, _, inside @ ..] if matches!(first.get(), Token::Typed(_)) => {
+                values(inside).next().unwrap_or(self.tokens)
             }
-        }
-    };
-    for entity in graph.entities.values_mut() {
-        match entity {
-            RawEntity::Simple { name, attributes, .. } => expand_one(name, attributes),
-            RawEntity::Complex { parts, .. } => {
-                for part in parts {
-                    expand_one(&mut part.name, &mut part.attributes);
-                }
-            }
+            plain => plain,
         }
     }
 }

@@ -1,38 +1,26 @@
-//! Repairs common syntax errors that can mean only one thing. It runs only after parsing has failed, so a valid file is
-//! never changed. Line numbers are preserved.
+//! Doubles the lone apostrophes in strings, where they can mean only one thing. It runs only after parsing has failed,
+//! so a valid file is never changed. Line numbers are preserved.
 
-/// The text with lone apostrophes in strings doubled, and with reals such as `1E-07` and `.5` written in full.
-pub(crate) fn repaired(text: &str) -> Vec<u8> {
+pub(crate) fn repaired(text: &str) -> String {
     let mut rest = text.as_bytes();
     let mut repaired = Vec::with_capacity(text.len());
-    while let Some(&first) = rest.first() {
-        let is_value = matches!(repaired.trim_ascii_end().last(), Some(b'(' | b',' | b'+' | b'-' | b'/'));
-        let digits = if is_value { rest.iter().take_while(|byte| byte.is_ascii_digit()).count() } else { 0 };
-        let taken = match (first, &rest[digits..]) {
-            (b'\'', _) => {
-                let length = push_string(rest, &mut repaired);
-                rest = &rest[length..];
-                continue;
+    while !rest.is_empty() {
+        let length = match rest {
+            [b'\'', ..] => push_string(rest, &mut repaired),
+            _ => {
+                let length = match rest {
+                    [b'/', b'*', inside @ ..] => {
+                        memchr::memmem::find(inside, b"*/").map_or(rest.len(), |end| end + 4)
+                    }
+                    _ => 1,
+                };
+                repaired.extend(&rest[..length]);
+                length
             }
-            (b'/', [_, b'*', inside @ ..]) => {
-                memchr::memmem::find(inside, b"*/").map_or(rest.len(), |end| end + 4)
-            }
-            (b'0'..=b'9', [b'E' | b'e', b'+' | b'-' | b'0'..=b'9', ..]) if is_value => {
-                repaired.extend([&rest[..digits], b"."].concat());
-                rest = &rest[digits..];
-                continue;
-            }
-            (b'.', [_, b'0'..=b'9', ..]) if is_value => {
-                repaired.push(b'0');
-                1
-            }
-            // Copy a whole run of white space at once, or the look back would be quadratic.
-            _ => rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count().max(1),
         };
-        repaired.extend(&rest[..taken]);
-        rest = &rest[taken..];
+        rest = &rest[length..];
     }
-    repaired
+    String::from_utf8(repaired).expect("only apostrophes were added")
 }
 
 /// Copies the string that the text begins with, and returns how long it was.

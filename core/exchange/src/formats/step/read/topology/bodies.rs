@@ -7,7 +7,7 @@ use super::tessellated;
 use crate::formats::step::read::geometry::{GeometryReader, Scale, is_spline};
 use crate::formats::step::read::model::{Body, Rgba};
 use crate::formats::step::read::styles::Styles;
-use crate::formats::step::read::syntax::Entity;
+use crate::formats::step::read::syntax::{Entity, unless_placeholder};
 use crate::reader::ReadError;
 
 /// The kind of a representation item, in reading order. A face that appears again in a later item is only a reference.
@@ -35,7 +35,11 @@ pub(crate) fn item_kind(item: Entity<'_>) -> Option<ItemKind> {
 }
 
 pub(crate) fn is_solid(item: Entity<'_>) -> bool {
-    item.types().any(|kind| matches!(kind, "MANIFOLD_SOLID_BREP" | "BREP_WITH_VOIDS" | "FACETED_BREP"))
+    item.types().any(is_solid_type)
+}
+
+pub(crate) fn is_solid_type(kind: &str) -> bool {
+    matches!(kind, "MANIFOLD_SOLID_BREP" | "BREP_WITH_VOIDS" | "FACETED_BREP")
 }
 
 /// Reads one item, without the faces that are `taken` already.
@@ -44,6 +48,7 @@ pub(crate) struct BodyReader<'a> {
     taken: &'a FxHashSet<u64>,
     builder: BrepBuilder<'a>,
     scale: Scale,
+    shells: Vec<Entity<'a>>,
     body: Body,
 }
 
@@ -58,12 +63,13 @@ impl<'a> BodyReader<'a> {
             taken,
             scale: geometry.scale,
             builder: BrepBuilder::new(geometry),
+            shells: Vec::new(),
             body: Body::default(),
         }
     }
 
     /// `color` is for faces that get none from their own style, their shell or the item.
-    pub(crate) fn read(mut self, item: Entity<'_>, color: Option<Rgba>) -> Result<Body, ReadError> {
+    pub(crate) fn read(mut self, item: Entity<'a>, color: Option<Rgba>) -> Result<Body, ReadError> {
         let color = self.styles.color(item).or(color);
         match item.type_name() {
             _ if is_solid(item) => {
@@ -88,10 +94,25 @@ impl<'a> BodyReader<'a> {
             _ => self.add_face(item, true, color),
         }
         let is_solid = is_solid(item) || item.type_name() == "TESSELLATED_SOLID";
-        Ok(Body { id: item.id(), is_solid, brep: self.builder.brep, ..self.body })
+        if !is_solid {
+            self.builder.brep.declare_sheet();
+        }
+        self.shells.push(item);
+        self.body.data.layers = self.styles.layers(&self.shells);
+        // Many writers put each face of a solid on the solid's layer.
+        let face_layers = &mut self.body.face_layers;
+        if face_layers.len() == self.body.face_colors.len()
+            && let Some((_, first)) = face_layers.first()
+            && (self.body.data.layers.is_empty() || self.body.data.layers == *first)
+            && face_layers.iter().all(|(_, layers)| layers == first)
+        {
+            self.body.data.layers = std::mem::take(face_layers).swap_remove(0).1;
+        }
+        let name = unless_placeholder(item.attributes_of("REPRESENTATION_ITEM", 0).text(0)).to_owned();
+        Ok(Body { id: item.id(), is_solid, name, brep: self.builder.brep, ..self.body })
     }
 
-    fn add_shell(&mut self, mut shell: Entity<'_>, color: Option<Rgba>) -> Result<(), ReadError> {
+    fn add_shell(&mut self, mut shell: Entity<'a>, color: Option<Rgba>) -> Result<(), ReadError> {
         let mut is_forward = true;
         let mut own = self.styles.color(shell);
         while shell.type_name().starts_with("ORIENTED_") {
@@ -99,6 +120,7 @@ impl<'a> BodyReader<'a> {
             shell = shell.entity(2)?;
             own = own.or(self.styles.color(shell));
         }
+        self.shells.push(shell);
         for listed in shell.get(1).list()? {
             match listed.entity() {
                 Ok(face) if face.type_name() == "ORIENTED_FACE" => {
@@ -117,8 +139,11 @@ impl<'a> BodyReader<'a> {
         if self.taken.contains(&face.id()) || self.body.face_colors.insert(face.id(), color).is_some() {
             return;
         }
+        self.body
+            .face_layers
+            .extend(Some((face.id(), self.styles.layers(&[face]))).filter(|(_, all)| !all.is_empty()));
         let added = if tessellated::is_triangulated(face) {
-            tessellated::corners(face, self.scale)
+            tessellated::corners(face, self.scale, &mut self.builder.geometry.coordinates)
                 .map(|corners| self.body.triangulated_faces.push((face.id(), corners)))
         } else {
             self.builder.add_face(face, is_forward)

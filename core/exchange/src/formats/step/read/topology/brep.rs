@@ -11,7 +11,7 @@ use crate::reader::ReadError;
 
 /// Builds one B-rep. Faces, edges and vertices keep their instance ids.
 pub(crate) struct BrepBuilder<'a> {
-    geometry: &'a mut GeometryReader,
+    pub(crate) geometry: &'a mut GeometryReader,
     pub(crate) brep: Brep,
     /// The use of each edge from its start to its end, which may be against the sense of its curve.
     edges: FxHashMap<u64, EdgeUse>,
@@ -41,7 +41,16 @@ impl<'a> BrepBuilder<'a> {
                 reverse(uses);
             }
         }
-        Ok(self.brep.add_face(face.id(), &if is_forward { surface } else { surface.reversed() }, loops)?)
+        loops.retain(|uses| !uses.is_empty());
+        self.brep.add_face(face.id(), &if is_forward { surface } else { surface.reversed() }, loops)?;
+        let paths = face.get(1).entities().filter_map(|bound| bound.entity(1).ok());
+        for vertex in paths.filter(|path| path.type_name() == "VERTEX_LOOP").flat_map(|path| path.entity(1)) {
+            // The face is whole without such a loop.
+            if let Ok(id) = vertex.entity(1).and_then(|point| self.vertex(vertex.id(), point)) {
+                self.brep.add_vertex_loop(face.id(), id)?;
+            }
+        }
+        Ok(())
     }
 
     fn bounds(&mut self, face: Entity<'_>) -> Result<Vec<Vec<EdgeUse>>, ReadError> {

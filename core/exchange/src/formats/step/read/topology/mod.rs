@@ -4,4 +4,4 @@ mod bodies;
 mod brep;
 mod tessellated;
 
-pub(super) use bodies::{BodyReader, ItemKind, is_solid, item_kind};
+pub(super) use bodies::{BodyReader, ItemKind, is_solid_type, item_kind};

@@ -1,5 +1,5 @@
-//! The stored types of format version 1. They are separate from the types in memory, so that those can change while
-//! these never do. The order of fields and variants defines the format.
+//! The stored types of the file format. They are separate from the types in memory, so that those can change freely.
+//! The order of fields and variants defines the format, so a new version may only append variants.
 
 use std::num::NonZeroU64;
 
@@ -44,7 +44,7 @@ serializable! {
     pub(super) struct Selection {
         pub(super) items: Vec<Path>,
         pub(super) active: Option<Path>,
-        /// For each subshape: the index of its item, the index of its body, its kind and its id.
+        /// For each subshape: the index of its item, the id of its body, its kind and its id.
         pub(super) subshapes: Vec<(u64, u64, SubshapeKind, u64)>,
     }
 
@@ -70,14 +70,28 @@ serializable! {
     pub(super) struct Node<'a> {
         pub(super) name: &'a str,
         pub(super) look: Look,
-        pub(super) content: Content,
+        #[serde(borrow)]
+        pub(super) content: Content<'a>,
     }
 
-    pub(super) enum Content {
+    pub(super) enum Content<'a> {
         Group,
-        Part(Vec<(Digest, Option<Id>, Option<Collider>)>),
+        /// A part as version 1 wrote it. The id of each body is its index.
+        NumberedPart(Vec<(Digest, Option<Id>, Option<Collider>)>),
         Camera(Camera),
         Light { kind: LightKind, color: [f32; 4], intensity: f64, range: Option<f64> },
+        Part { next_body_id: u64, #[serde(borrow)] bodies: Vec<Body<'a>> },
+    }
+
+    pub(super) struct Body<'a> {
+        pub(super) id: u64,
+        pub(super) name: &'a str,
+        pub(super) is_visible: bool,
+        pub(super) mesh: Digest,
+        pub(super) material: Option<Id>,
+        /// In the order of the faces' ids.
+        pub(super) face_materials: Vec<(u64, Id)>,
+        pub(super) collider: Option<Collider>,
     }
 
     pub(super) enum Collider { Box([f64; 3], [f64; 3]), Capsule([f64; 3], [f64; 3], f64) }
@@ -125,7 +139,16 @@ serializable! {
 
     pub(super) enum AlphaMode { Opaque, Cutoff(f32), Blend }
 
-    pub(super) enum Holder { Document, Node(Id), Link(Id), Instance(Path), Material(Id), SavedView(Id) }
+    pub(super) enum Holder {
+        Document,
+        Node(Id),
+        Link(Id),
+        Instance(Path),
+        Material(Id),
+        SavedView(Id),
+        Body(Id, u64),
+        Subshape(Id, (u64, SubshapeKind, u64)),
+    }
 
     /// An attribute's value is a list of tokens in pre-order. An empty list means that the attribute is absent.
     pub(super) enum Token<'a> {
@@ -142,7 +165,7 @@ serializable! {
         Subshape(Path, (u64, SubshapeKind, u64)),
     }
 
-    pub(super) enum AssetKind { Mesh, Texture, Blob }
+    pub(super) enum AssetKind { Mesh, Texture, Blob, Exact }
 
     /// `Commit` and `Amend` are followed by a list of changes and two selections, like a step in the history.
     pub(super) enum Operation<'a> {

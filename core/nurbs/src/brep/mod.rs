@@ -1,3 +1,8 @@
+//! The boundary representation of a solid or a sheet.
+
+mod codec;
+mod transform;
+
 use pleach_geometry::SubshapeKind;
 use pleach_geometry::glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -25,11 +30,12 @@ use crate::geometry::{Curve, Surface};
 #[derive(Debug, Clone, Default)]
 pub struct Brep {
     pub(crate) vertices: Vec<(u64, DVec3)>,
-    pub(crate) edges: Vec<Edge>,
-    pub(crate) faces: Vec<Face>,
+    pub(crate) edges: Vec<BrepEdge>,
+    pub(crate) faces: Vec<BrepFace>,
     indices: FxHashMap<(SubshapeKind, u64), usize>,
     /// How many voids have been begun.
-    pub(crate) voids: usize,
+    voids: usize,
+    pub(crate) is_sheet: bool,
 }
 
 /// An oriented edge (coedge): an edge and the direction in which a trimming loop runs along it.
@@ -39,27 +45,39 @@ pub struct EdgeUse {
     is_forward: bool,
 }
 
+/// An edge of a [`Brep`].
 #[derive(Debug, Clone)]
-pub(crate) struct Edge {
-    pub(crate) id: u64,
-    pub(crate) curve: Curve,
-    pub(crate) vertices: [usize; 2],
+pub struct BrepEdge {
+    /// The application's id.
+    pub id: u64,
+    /// The curve that the edge lies on.
+    pub curve: Curve,
+    /// The indices of its start and its end.
+    pub vertices: [usize; 2],
 }
 
+/// A face of a [`Brep`].
 #[derive(Debug, Clone)]
-pub(crate) struct Face {
-    pub(crate) id: u64,
-    pub(crate) surface: Surface,
-    pub(crate) loops: Vec<Vec<Coedge>>,
+pub struct BrepFace {
+    /// The application's id.
+    pub id: u64,
+    /// The surface that the face lies on, with the face's front.
+    pub surface: Surface,
+    /// The trimming loops.
+    pub loops: Vec<Vec<Coedge>>,
+    /// The indices of the vertices that are loops by themselves.
+    pub vertex_loops: Vec<usize>,
     /// Zero for the outer shell, or the number of a void.
-    pub(crate) shell: usize,
+    pub shell: usize,
 }
 
 /// An [`EdgeUse`] with the edge's index instead of its id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Coedge {
-    pub(crate) edge: usize,
-    pub(crate) is_forward: bool,
+pub struct Coedge {
+    /// The index of the edge.
+    pub edge: usize,
+    /// Whether the loop runs from the edge's start to its end.
+    pub is_forward: bool,
 }
 
 impl Brep {
@@ -81,7 +99,7 @@ impl Brep {
     pub fn add_edge(&mut self, id: u64, curve: &Curve, [start, end]: [u64; 2]) -> Result<(), NurbsError> {
         let vertices = [self.index(SubshapeKind::Vertex, start)?, self.index(SubshapeKind::Vertex, end)?];
         self.register_id(SubshapeKind::Edge, id, self.edges.len())?;
-        self.edges.push(Edge { id, curve: curve.clone(), vertices });
+        self.edges.push(BrepEdge { id, curve: curve.clone(), vertices });
         Ok(())
     }
 
@@ -111,13 +129,63 @@ impl Brep {
         let loops =
             loops.into_iter().map(|uses| uses.into_iter().map(coedge).collect()).collect::<Result<_, _>>()?;
         self.register_id(SubshapeKind::Face, id, self.faces.len())?;
-        self.faces.push(Face { id, surface: surface.clone(), loops, shell: self.voids });
+        self.faces.push(BrepFace {
+            id,
+            surface: surface.clone(),
+            loops,
+            vertex_loops: Vec::new(),
+            shell: self.voids,
+        });
         Ok(())
     }
 
     /// Begins an inner shell: the faces that are added after this call enclose a further void within the solid.
     pub fn begin_void(&mut self) {
         self.voids += 1;
+    }
+
+    /// Declares the faces to be a sheet, which has no volume even if it is closed.
+    pub fn declare_sheet(&mut self) {
+        self.is_sheet = true;
+    }
+
+    /// Notes that a face has a loop of one vertex, such as a cone's apex. Only an export needs it.
+    #[doc(hidden)]
+    pub fn add_vertex_loop(&mut self, face: u64, vertex: u64) -> Result<(), NurbsError> {
+        let face = self.index(SubshapeKind::Face, face)?;
+        let vertex = self.index(SubshapeKind::Vertex, vertex)?;
+        self.faces[face].vertex_loops.push(vertex);
+        Ok(())
+    }
+
+    /// The id and the point of each vertex.
+    #[doc(hidden)]
+    pub fn vertices(&self) -> &[(u64, DVec3)] {
+        &self.vertices
+    }
+
+    /// The edges, in the order in which they were added.
+    #[doc(hidden)]
+    pub fn edges(&self) -> &[BrepEdge] {
+        &self.edges
+    }
+
+    /// The faces, in the order in which they were added.
+    #[doc(hidden)]
+    pub fn faces(&self) -> &[BrepFace] {
+        &self.faces
+    }
+
+    /// Whether the faces were [declared a sheet](Self::declare_sheet).
+    #[doc(hidden)]
+    pub fn is_sheet(&self) -> bool {
+        self.is_sheet
+    }
+
+    /// The parameters on its curve at which an edge starts and ends.
+    #[doc(hidden)]
+    pub fn range_of(&self, edge: &BrepEdge) -> [f64; 2] {
+        edge.curve.range_between(edge.vertices.map(|index| self.vertices[index].1))
     }
 
     /// Whether a face, edge or vertex has this id.
@@ -155,6 +223,15 @@ impl EdgeUse {
     #[must_use]
     pub fn reversed(self) -> Self {
         Self { is_forward: !self.is_forward, ..self }
+    }
+}
+
+impl BrepFace {
+    /// Reverses the direction of every loop.
+    pub fn reverse_loops(&mut self) {
+        for coedges in &mut self.loops {
+            *coedges = coedges.iter().rev().map(|coedge| coedge.reversed()).collect();
+        }
     }
 }
 
