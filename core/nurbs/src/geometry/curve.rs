@@ -275,7 +275,7 @@ impl CurveKind {
                 [origin + x * a + y * b, x * da + y * db]
             }
             Self::Spline { knots, points } => {
-                let [sum, derivative] = knots.basis(at).blend(points);
+                let [sum, derivative] = knots.curve_point(points, at);
                 [sum.truncate() / sum.w, rational_derivative(sum, derivative)]
             }
             Self::Chain(pieces) => {

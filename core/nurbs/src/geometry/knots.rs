@@ -12,13 +12,14 @@ pub struct Knots {
     values: Vec<f64>,
 }
 
-/// The basis functions that are not zero at one parameter.
-pub(crate) struct Basis {
+/// The basis functions that are not zero at one parameter. There is room for `N` of them, and a small `N` lets the
+/// loops be unrolled.
+struct Basis<const N: usize> {
     /// The index of the control point that the first function belongs to.
-    pub(crate) first: usize,
+    first: usize,
     count: usize,
-    values: [f64; MAX_DEGREE + 1],
-    derivatives: [f64; MAX_DEGREE + 1],
+    values: [f64; N],
+    derivatives: [f64; N],
 }
 
 impl Knots {
@@ -78,17 +79,49 @@ impl Knots {
         self.values.chunk_by(|a, b| a == b).filter(|run| run.len() >= self.degree).map(|run| run[0]).collect()
     }
 
-    /// `at` must lie between the ends.
-    pub(crate) fn basis(&self, at: f64) -> Basis {
+    /// The homogeneous point of a curve and its derivative. `at` must lie between the ends.
+    pub(crate) fn curve_point(&self, points: &[DVec4], at: f64) -> [DVec4; 2] {
+        match self.degree {
+            ..4 => self.basis::<4>(at).blend(points),
+            4..10 => self.basis::<10>(at).blend(points),
+            _ => self.basis::<{ MAX_DEGREE + 1 }>(at).blend(points),
+        }
+    }
+
+    /// The homogeneous point of a surface and its derivatives by u and v.
+    pub(crate) fn surface_point(knots: &[Self; 2], points: &[DVec4], uv: [f64; 2]) -> [DVec4; 3] {
+        match knots[0].degree.max(knots[1].degree) {
+            ..4 => Self::blend_rows::<4>(knots, points, uv),
+            4..10 => Self::blend_rows::<10>(knots, points, uv),
+            _ => Self::blend_rows::<{ MAX_DEGREE + 1 }>(knots, points, uv),
+        }
+    }
+
+    fn blend_rows<const N: usize>(knots: &[Self; 2], points: &[DVec4], [u, v]: [f64; 2]) -> [DVec4; 3] {
+        let basis_u = knots[0].basis::<N>(u);
+        let basis_v = knots[1].basis::<N>(v);
+        let row = knots[1].point_count();
+        let [mut sum, mut by_u, mut by_v] = [DVec4::ZERO; 3];
+        for index in 0..basis_u.count.min(N) {
+            let [blend, change] = basis_v.blend(&points[(basis_u.first + index) * row..]);
+            sum += blend * basis_u.values[index];
+            by_u += blend * basis_u.derivatives[index];
+            by_v += change * basis_u.values[index];
+        }
+        [sum, by_u, by_v]
+    }
+
+    #[inline(always)]
+    fn basis<const N: usize>(&self, at: f64) -> Basis<N> {
         let degree = self.degree;
         let knots = &self.values;
         let end = self.ends()[1];
         let knot_span = degree + knots[degree + 1..].partition_point(|&knot| knot <= at && knot < end);
-        let mut values = [0.0; MAX_DEGREE + 1];
-        let mut derivatives = [0.0; MAX_DEGREE + 1];
+        let mut values = [0.0; N];
+        let mut derivatives = [0.0; N];
         values[0] = 1.0;
         // The Cox-de Boor recursion: each function of one degree contributes to two of the next.
-        for level in 1..=degree {
+        for level in 1..N.min(degree + 1) {
             let mut carried = 0.0;
             let mut carried_derivative = 0.0;
             for index in 0..level {
@@ -107,18 +140,16 @@ impl Knots {
     }
 }
 
-impl Basis {
-    /// The value and the derivative of each function.
-    pub(crate) fn terms(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.values.iter().copied().zip(self.derivatives.iter().copied()).take(self.count)
-    }
-
+impl<const N: usize> Basis<N> {
     /// The blend of a row of control points, and its derivative.
-    pub(crate) fn blend(&self, row: &[DVec4]) -> [DVec4; 2] {
-        let add = |[sum, d_sum]: [DVec4; 2], ((value, derivative), &point): ((f64, f64), &DVec4)| {
-            [sum + point * value, d_sum + point * derivative]
-        };
-        self.terms().zip(&row[self.first..]).fold([DVec4::ZERO; 2], add)
+    #[inline(always)]
+    fn blend(&self, row: &[DVec4]) -> [DVec4; 2] {
+        let [mut sum, mut change] = [DVec4::ZERO; 2];
+        for (index, &point) in row[self.first..][..self.count.min(N)].iter().enumerate() {
+            sum += point * self.values[index];
+            change += point * self.derivatives[index];
+        }
+        [sum, change]
     }
 }
 

@@ -333,14 +333,19 @@ impl Surface {
 
     /// At a pole, the normal is taken from a point just beside it.
     fn basis_normal(&self, uv: DVec2) -> DVec3 {
+        if let Some(normal) = self.evaluate_basis(uv).normal() {
+            return normal;
+        }
         let middle = DVec2::from(self.intervals.map(|interval| interval.ends[0].midpoint(interval.ends[1])));
         let middle = DVec2::select(middle.is_finite_mask(), middle, uv + 1.0);
         let normal_at = |share: f64| self.evaluate_basis(uv.lerp(middle, share)).normal();
-        [0.0, 1e-6, 1e-3].into_iter().find_map(normal_at).unwrap_or_default()
+        [1e-6, 1e-3].into_iter().find_map(normal_at).unwrap_or_default()
     }
 
     fn evaluate_basis(&self, uv: DVec2) -> SurfacePoint {
-        let [u, v] = [0, 1].map(|axis| self.intervals[axis].wrap(uv[axis]));
+        // The compiler does not inline `array::map` here, which costs a twentieth of an import.
+        let u = self.intervals[0].wrap(uv.x);
+        let v = self.intervals[1].wrap(uv.y);
         match self.kind() {
             SurfaceKind::Plane(frame) => SurfacePoint {
                 point: frame.translation + frame.x_axis * u + frame.y_axis * v,
@@ -349,28 +354,20 @@ impl Surface {
             &SurfaceKind::Revolution { ref profile, axis: [origin, axis], .. } => {
                 let [point, tangent] = profile.evaluate(v);
                 let (sin, cos) = u.sin_cos();
-                let [radial, tangent] = [point - origin, tangent].map(|vector| {
+                let turned = |vector: DVec3| {
                     let out = vector.reject_from_normalized(axis);
                     vector + out * (cos - 1.0) + axis.cross(out) * sin
-                });
-                SurfacePoint { point: origin + radial, derivatives: [axis.cross(radial), tangent] }
+                };
+                let radial = turned(point - origin);
+                SurfacePoint { point: origin + radial, derivatives: [axis.cross(radial), turned(tangent)] }
             }
             &SurfaceKind::Extrusion { ref profile, direction } => {
                 let [point, tangent] = profile.evaluate(u);
                 SurfacePoint { point: point + direction * v, derivatives: [tangent, direction] }
             }
             SurfaceKind::Spline { origin, knots, points, .. } => {
-                let basis_u = knots[0].basis(u);
-                let basis_v = knots[1].basis(v);
-                let rows = points.chunks_exact(knots[1].point_count()).skip(basis_u.first);
-                let [mut sum, mut by_u, mut by_v] = [DVec4::ZERO; 3];
-                for ((value, derivative), row) in basis_u.terms().zip(rows) {
-                    let [blend, change] = basis_v.blend(row);
-                    sum += blend * value;
-                    by_u += blend * derivative;
-                    by_v += change * value;
-                }
-                let derivatives = [by_u, by_v].map(|change| rational_derivative(sum, change));
+                let [sum, by_u, by_v] = Knots::surface_point(knots, points, [u, v]);
+                let derivatives = [rational_derivative(sum, by_u), rational_derivative(sum, by_v)];
                 SurfacePoint { point: origin + sum.truncate() / sum.w, derivatives }
             }
         }

@@ -51,7 +51,7 @@ struct Discretizer<'a> {
 
 /// Samples the curves finely, spaces the values so that all chords span equal bending, and adds a value wherever a
 /// chord still deviates too far. Any curve that bends gets at least two chords, so that it encloses an area with a
-/// straight edge. The angular limit asks for no chord shorter than `min_chord`.
+/// straight edge. The angular limit and corners ask for no chord shorter than `min_chord`.
 pub(crate) fn discretize(
     initial: &[f64],
     evaluate: &dyn Fn(f64) -> CurvePoints,
@@ -120,8 +120,7 @@ impl Discretizer<'_> {
     fn breakpoints(&self) -> Vec<usize> {
         let samples = &self.samples;
         let mut breakpoints = Vec::new();
-        let is_clear =
-            |a: usize, b: usize| distance(&samples[a].points, &samples[b].points) > self.min_length;
+        let is_clear = |a: usize, b: usize| distance(&samples[a].points, &samples[b].points) > self.min_chord;
         for index in (0..samples.len()).filter(|&index| samples[index].is_corner) {
             if is_clear(breakpoints.last().copied().unwrap_or(0), index) && is_clear(index, samples.len() - 1)
             {

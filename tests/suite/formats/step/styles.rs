@@ -84,3 +84,15 @@ fn a_solid_is_hidden_by_any_representation_that_lists_it() {
     step.add(format!("INVISIBILITY(({other}))"));
     assert_eq!(paths(&warned(step.import(), &["all that the file places is hidden"])), ["/Block"]);
 }
+
+#[test]
+fn one_hidden_solid_of_a_part_is_a_hidden_body() {
+    let mut step = Step::new();
+    let solids = [0.0, 5.0].map(|low| step.cube(DVec3::splat(low), 1.0)).map(|faces| step.solid(&faces));
+    step.product("Pair", &solids);
+    let styled = step.add_color(&solids[1], RED);
+    step.add(format!("INVISIBILITY(({styled}))"));
+    let scene = clean(step.import());
+    let part = scene.node(scene.find("/Pair").unwrap().node()).unwrap();
+    assert!(part.bodies().iter().map(pleach::Body::is_visible).eq([true, false]));
+}

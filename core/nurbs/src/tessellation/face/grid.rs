@@ -151,6 +151,11 @@ fn range_within(uv_loops: &[UvLoop], axis: usize, [low, high]: [f64; 2]) -> Opti
     let segments = uv_loops.iter().flat_map(UvLoop::segments);
     let in_band =
         segments.filter(|[from, to]| from.min(*to)[1 - axis] <= high && from.max(*to)[1 - axis] >= low);
-    let ranges = in_band.map(|[from, to]| [from.min(to)[axis], from.max(to)[axis]]);
+    let ranges = in_band.map(|[from, to]| {
+        let rise = (to - from)[1 - axis];
+        let at = |level: f64| from.lerp(to, ((level - from[1 - axis]) / rise).clamp(0.0, 1.0))[axis];
+        let [a, b] = if rise == 0.0 { [from[axis], to[axis]] } else { [low, high].map(at) };
+        [a.min(b), a.max(b)]
+    });
     ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }

@@ -142,9 +142,9 @@ impl UvDomain {
 
     /// The Gauss-Newton method, within the parameter ranges.
     pub(super) fn gauss_newton(&self, basis: &Surface, point: DVec3, mut uv: DVec2) -> DVec2 {
-        let clamp_if_open =
-            |uv: DVec2| DVec2::from([0, 1].map(|axis| self.intervals[axis].clamp_if_open(uv[axis])));
-        let max_step = DVec2::from(self.intervals.map(|interval| interval.length() / 8.0));
+        let [along_u, along_v] = self.intervals;
+        let clamp_if_open = |uv: DVec2| DVec2::new(along_u.clamp_if_open(uv.x), along_v.clamp_if_open(uv.y));
+        let max_step = DVec2::new(along_u.length(), along_v.length()) / 8.0;
         let mut here = basis.evaluate(uv);
         for _ in 0..48 {
             let [du, dv] = here.derivatives;

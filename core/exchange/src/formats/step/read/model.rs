@@ -32,6 +32,8 @@ pub(crate) struct Definition {
     /// Other files refer to the product by its part number.
     pub(crate) data: ProductData,
     pub(crate) bodies: Vec<usize>,
+    /// The indices among `bodies` of the solids that are hidden, unless the whole definition is.
+    pub(crate) hidden_solids: Vec<usize>,
     pub(crate) construction: Vec<Construction>,
     pub(crate) components: Vec<Component>,
     /// The external files that hold the product's shape.

@@ -36,14 +36,21 @@ impl<'a> ProductReader<'a> {
             !has_exact || kind < Some(ItemKind::Tessellated) || shape.text(0) == MESH_BODIES
         });
 
-        let mut taken = FxHashSet::default();
-        for &(kind, item, shape) in &found {
-            let added = self.add_body(at, item, shape, kind == Some(ItemKind::Solid), &mut taken);
-            self.warn_on_error(at, item, added)?;
-        }
         let is_hidden = |item: Entity<'_>| self.styles.is_hidden(item) || hidden.contains(&item.id());
-        self.model.definitions[at].is_hidden |=
-            !found.is_empty() && found.iter().all(|&(_, item, _)| is_hidden(item));
+        let hidden = Vec::from_iter(found.iter().map(|&(_, item, _)| is_hidden(item)));
+        let are_all_hidden = !hidden.is_empty() && !hidden.contains(&false);
+        self.model.definitions[at].is_hidden |= are_all_hidden;
+        let mut taken = FxHashSet::default();
+        for ((kind, item, shape), is_hidden) in found.into_iter().zip(hidden) {
+            let index = self.model.definitions[at].bodies.len();
+            let is_solid = kind == Some(ItemKind::Solid);
+            let added = self.add_body(at, item, shape, is_solid, &mut taken);
+            self.warn_on_error(at, item, added)?;
+            let definition = &mut self.model.definitions[at];
+            if is_solid && is_hidden && !are_all_hidden && definition.bodies.len() > index {
+                definition.hidden_solids.push(index);
+            }
+        }
         Ok(())
     }
 

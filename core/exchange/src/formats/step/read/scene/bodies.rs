@@ -42,7 +42,7 @@ pub(super) fn add_part(
 ) -> Result<Option<NodeId>, ReadError> {
     let mut bodies = Vec::new();
     let mut sources = Vec::new();
-    for &at in &definition.bodies {
+    for (index, &at) in definition.bodies.iter().enumerate() {
         let MeshedBody { body: source, meshes, is_closed, .. } = &meshed[at];
         for mesh in meshes {
             let colors = mesh.listed_faces().iter().map(|face| (face.id, source.face_colors[&face.id]));
@@ -53,7 +53,8 @@ pub(super) fn add_part(
                 .filter(|&(_, color)| color != main_color)
                 .map(|(id, color)| Ok((id, material(color)?)));
             let body = body.with_face_materials(others.collect::<Result<Vec<_>, ReadError>>()?);
-            bodies.push(body.with_name(&source.name));
+            let is_visible = definition.hidden_solids.binary_search(&index).is_err();
+            bodies.push(body.with_name(&source.name).with_visible(is_visible));
             sources.push((source, mesh));
         }
     }
