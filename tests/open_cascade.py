@@ -36,23 +36,28 @@ def subshapes(shape: Any, kind: Any) -> Iterator[Any]:
 
 def name_of(label: Any) -> str:
     name = TDataStd_Name()
-    return str(name.Get().ToExtString()) if label.FindAttribute(TDataStd_Name.GetID_s(), name) else ""
+    is_named = label.IsAttribute(name.ID()) and label.FindAttribute(name.ID(), name)
+    return str(name.Get().ToExtString()) if is_named else ""
 
 
 def is_exact(solid: Any) -> bool:
     return all(BRep_Tool.IsGeometric_s(TopoDS.Face(face)) for face in subshapes(solid, TopAbs_FACE))
 
 
-def measure(shape: Any) -> tuple[Any, int]:
-    """The properties of the solids, and how many of the exact ones are not valid."""
-    total = GProp_GProps()
+def measure(shape: Any) -> tuple[list[Any], int]:
+    """The properties of the solids, and how many of the exact ones are not valid.
+
+    The plain and the adaptive integration are each off on some free-form solids, so both are given.
+    """
+    totals = [GProp_GProps(), GProp_GProps()]
     invalid = 0
     for solid in subshapes(shape, TopAbs_SOLID):
-        own = GProp_GProps()
-        BRepGProp.VolumeProperties_s(solid, own)
-        total.Add(own)
+        for total, accuracy in zip(totals, [(), (1e-6,)]):
+            own = GProp_GProps()
+            BRepGProp.VolumeProperties_s(solid, own, *accuracy)
+            total.Add(own)
         invalid += is_exact(solid) and not BRepCheck_Analyzer(solid).IsValid()
-    return total, invalid
+    return totals, invalid
 
 
 def parts(path: str) -> Iterator[dict[str, Any]]:
@@ -61,24 +66,28 @@ def parts(path: str) -> Iterator[dict[str, Any]]:
     document = TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
     if reader.ReadFile(path) != IFSelect_RetDone or not reader.Transfer(document):
         raise SystemExit(f"{path}: Open CASCADE cannot read it")
-    known: dict[int, tuple[Any, int]] = {}
+    known: dict[int, tuple[list[Any], int]] = {}
+    seen = set()
     explorer = XCAFPrs_DocumentExplorer(document, XCAFPrs_DocumentExplorerFlags_OnlyLeafNodes)
     while explorer.More():
-        node = explorer.Current()
+        nodes = [explorer.Current(depth) for depth in range(explorer.CurrentDepth() + 1)]
+        # Open CASCADE makes an assembly of a product that has several kinds of shape, and names the pieces by kind.
+        if len(nodes) > 1 and name_of(nodes[-1].RefLabel) in ("COMPOUND", "SHELL", "SOLID"):
+            nodes.pop()
+        node = nodes[-1]
         shape = XCAFDoc_ShapeTool.GetShape_s(node.RefLabel).Located(TopLoc_Location())
-        if faces := sum(1 for _ in subshapes(shape, TopAbs_FACE)):
+        if node.Id.ToCString() not in seen and any(True for _ in subshapes(shape, TopAbs_FACE)):
+            seen.add(node.Id.ToCString())
             product = node.RefLabel.Tag()
             if product not in known:
                 known[product] = measure(shape)
-            solids, invalid = known[product]
+            integrals, invalid = known[product]
+            placement = node.Location.Transformation()
             color: Any = node.Style.GetColorSurf() if node.Style.IsSetColorSurf() else Quantity_Color()
-            above = [explorer.Current(depth).RefLabel for depth in range(explorer.CurrentDepth())]
             yield {
-                "path": [name_of(label) for label in [*above, node.RefLabel]],
+                "path": [name_of(each.RefLabel) for each in nodes],
                 "product": product,
-                "faces": faces,
-                "volume": solids.Mass(),
-                "centroid": solids.CentreOfMass().Transformed(node.Location.Transformation()).Coord(),
+                "integrals": [(own.Mass(), own.CentreOfMass().Transformed(placement).Coord()) for own in integrals],
                 "invalid": invalid,
                 "color": [round(255 * channel) for channel in color.Values(Quantity_TOC_sRGB)],
             }

@@ -61,7 +61,7 @@ impl EdgePolyline {
         let [from, to] = self.range();
         let size = box_diagonal(self.points.iter().copied());
         let [start, end] = self.ends();
-        self.gap = self.curve.point(from).distance(start).max(self.curve.point(to).distance(end));
+        self.gap = self.vertex_gap();
         if is_detached(self.gap, max_gap, size) {
             self.defect = Some(Defect::VertexOffEdge);
         }
@@ -154,6 +154,12 @@ impl EdgePolyline {
             }
         };
         EdgeGeometry::new(shape, length)
+    }
+
+    pub(crate) fn vertex_gap(&self) -> f64 {
+        let [from, to] = self.range();
+        let [start, end] = self.ends();
+        self.curve.point(from).distance(start).max(self.curve.point(to).distance(end))
     }
 
     pub(crate) fn ends(&self) -> [DVec3; 2] {

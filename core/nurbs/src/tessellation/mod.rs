@@ -59,6 +59,12 @@ impl Brep {
     pub fn tessellate(&self, tolerance: Tolerance) -> Result<Tessellation, NurbsError> {
         tessellate_with_progress(self, tolerance, &TessellationProgress::default())
     }
+
+    /// How far apart the vertices, edges and faces lie where they should meet.
+    #[doc(hidden)]
+    pub fn largest_gap(&self) -> Result<f64, NurbsError> {
+        Ok(Tessellator::new(self, false, &TessellationProgress::default())?.largest_gap())
+    }
 }
 
 /// [`Brep::tessellate`] on the current thread pool, with a `progress` that other tessellations may share.

@@ -81,6 +81,18 @@ impl<'a> Tessellator<'a> {
         })
     }
 
+    /// The largest distance of a vertex from its curves, or of an edge from its surfaces. Gaps so large that they are
+    /// defects do not count.
+    pub(super) fn largest_gap(&self) -> f64 {
+        let of_faces = self.brep.faces.par_iter().zip(&self.domains).map(|(face, domain)| {
+            domain.largest_gap(
+                face.loops.iter().flatten().map(|coedge| &self.coarse_edges[coedge.edge].points[..]),
+            )
+        });
+        let gaps = of_faces.chain(self.coarse_edges.par_iter().map(EdgePolyline::vertex_gap));
+        gaps.filter(|&gap| gap <= self.solid.max_gap()).reduce(|| 0.0, f64::max)
+    }
+
     /// Each face has a tolerance of its own, and an edge takes the finest among its faces.
     pub(super) fn run(&self, tolerances: &[Tolerance]) -> Result<Pass, NurbsError> {
         let mut edges = self.coarse_edges.clone();

@@ -17,8 +17,8 @@ use crate::formats::{other_programs, real_models};
 struct Part {
     path: Vec<String>,
     product: u32,
-    volume: f64,
-    centroid: [f64; 3],
+    /// The volume and the centroid, by each of two methods.
+    integrals: [(f64, [f64; 3]); 2],
     invalid: u32,
     color: [u8; 3],
 }
@@ -63,14 +63,19 @@ fn assert_same(name: &str, scene: &Scene, found: &[Part], source: &[Part]) {
         assert_eq!(names, found_names, "{name}");
 
         let own = scene.volume_properties(part).unwrap().transformed(&to_file);
-        let is_near = |volume: f64| (found.volume - volume).abs() <= volume.abs() * 1e-3;
-        if let Some(centroid) = own.centroid().filter(|_| is_near(own.mass())) {
-            let error = centroid.distance(DVec3::from(found.centroid));
-            assert!(error < own.mass().cbrt() * 1e-2, "{name}: {found:?} is not at {centroid}");
-        } else {
-            let is_as_before = source.iter().any(|part| is_near(part.volume));
-            assert!(is_near(own.mass()) || is_as_before, "{name}: {found:?} lacks the volume {}", own.mass());
-        }
+        let is_near = |a: f64, b: f64| (a - b).abs() <= b.abs() * 1e-3;
+        let agrees = |&(volume, centroid): &(f64, [f64; 3])| {
+            is_near(volume, own.mass())
+                && own.centroid().is_none_or(|own| own.distance(DVec3::from(centroid)) < volume.cbrt() * 1e-2)
+        };
+        let is_as_before = |before: &Part| {
+            !is_near(before.integrals[0].0, own.mass())
+                && is_near(before.integrals[0].0, found.integrals[0].0)
+        };
+        assert!(
+            found.integrals.iter().any(agrees) || source.iter().any(is_as_before),
+            "{name}: {found:?} is not {own:?}"
+        );
     }
 }
 

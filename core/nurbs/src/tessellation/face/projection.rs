@@ -66,6 +66,15 @@ impl UvDomain {
         gaps.into_iter().fold(0.0, |worst, gap| if gap.is_nan() { f64::INFINITY } else { gap.max(worst) })
     }
 
+    /// The largest distance from the surface of any point of these polylines.
+    pub(crate) fn largest_gap<'a>(&self, polylines: impl Iterator<Item = &'a [DVec3]>) -> f64 {
+        let seeds = self.seeds();
+        let gap = |points: &[DVec3]| {
+            self.project_loop(&mut Vec::from_iter(points.iter().copied().map(UvVertex::at)), &seeds)
+        };
+        polylines.map(gap).fold(0.0, f64::max)
+    }
+
     /// Points to start a projection from. The seeds of a swept surface lie on its profile.
     pub(super) fn seeds(&self) -> Seeds<'_> {
         let basis = self.surface.without_offset();

@@ -39,7 +39,12 @@ pub(super) fn write(
     };
     let is_solid = has_volume || (is_closed && !brep.is_sheet());
     let id = if is_solid { writer.solid(name)? } else { writer.sheet(name)? };
-    Ok(Item { id, kind: if is_solid { ItemKind::Solid } else { ItemKind::Sheet }, faces: writer.faces })
+    Ok(Item {
+        id,
+        kind: if is_solid { ItemKind::Solid } else { ItemKind::Sheet },
+        faces: writer.faces,
+        gap: brep.largest_gap()?,
+    })
 }
 
 impl BrepWriter<'_, '_> {

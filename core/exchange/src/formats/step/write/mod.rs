@@ -28,7 +28,7 @@ use crate::warnings::Warnings;
 use crate::writer::{Convention, ExportJob, ExportModel, WriteError};
 
 const SCHEMA: &str = "AP242_MANAGED_MODEL_BASED_3D_ENGINEERING_MIM_LF { 1 0 10303 442 1 1 4 }";
-/// The distance within which points count as one, in millimetres. Readers raise it for edges that need more.
+/// The distance within which points count as one, in millimetres, unless a solid has wider gaps.
 const ACCURACY: f64 = 1e-5;
 
 pub(crate) fn write(model: &ExportModel<'_>, job: &mut ExportJob) -> Result<(), WriteError> {

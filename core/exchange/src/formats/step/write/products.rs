@@ -23,11 +23,35 @@ pub(super) struct ProductWriter<'a, 'b> {
     presentation: Presentation,
     /// The contexts of products, of their definitions, and of properties and styles.
     contexts: [Id; 3],
-    /// The units and the accuracy, as a context lists them.
-    context_attributes: String,
+    space: Space,
     /// The faces that have attributes, by their part.
     described_faces: FxHashMap<NodeId, Vec<Subshape>>,
     written: Vec<WrittenProduct>,
+}
+
+/// What all geometric contexts share.
+struct Space {
+    /// Those of length, of angle and of solid angle.
+    units: [Id; 3],
+    accuracy: f64,
+}
+
+impl Space {
+    /// A solid is valid to a reader only if the context's accuracy spans the solid's largest gap.
+    fn write(&self, out: &mut Instances<'_>, gap: f64) -> Id {
+        let accuracy = Real(self.accuracy.max(2.0 * gap));
+        let length = self.units[0];
+        let accuracy = add!(
+            out,
+            "UNCERTAINTY_MEASURE_WITH_UNIT(LENGTH_MEASURE({accuracy}),{length},'distance_accuracy_value','')"
+        );
+        add!(
+            out,
+            "(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNCERTAINTY_ASSIGNED_CONTEXT(({accuracy}))\
+             GLOBAL_UNIT_ASSIGNED_CONTEXT({})REPRESENTATION_CONTEXT('','3D'))",
+            List(self.units)
+        )
+    }
 }
 
 struct WrittenProduct {
@@ -57,19 +81,11 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
         let mut units = Units::default();
         let [length, angle] = [unit, "rad"].map(|symbol| units.get(&mut out, symbol));
         let solid_angle = add!(out, "(NAMED_UNIT(*)SI_UNIT($,.STERADIAN.)SOLID_ANGLE_UNIT())");
-        let accuracy = add!(
-            out,
-            "UNCERTAINTY_MEASURE_WITH_UNIT(LENGTH_MEASURE({}),{length},'distance_accuracy_value','')",
-            Real(accuracy)
-        );
-        let context_attributes = format!(
-            "GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNCERTAINTY_ASSIGNED_CONTEXT(({accuracy}))\
-             GLOBAL_UNIT_ASSIGNED_CONTEXT(({length},{angle},{solid_angle}))REPRESENTATION_CONTEXT('','3D')"
-        );
+        let space = Space { units: [length, angle, solid_angle], accuracy };
         let contexts = [
             add!(out, "PRODUCT_CONTEXT('',{application},'mechanical')"),
             add!(out, "PRODUCT_DEFINITION_CONTEXT('part definition',{application},'design')"),
-            add!(out, "({context_attributes})"),
+            space.write(&mut out, 0.0),
         ];
         let mut described_faces = FxHashMap::<_, Vec<_>>::default();
         for (holder, ..) in model.scene.all_attributes() {
@@ -87,7 +103,7 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
             units,
             presentation,
             contexts,
-            context_attributes,
+            space,
             described_faces,
             written: Vec::new(),
         }
@@ -120,7 +136,7 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
             .chain(product.components.iter().map(|&(_, placement)| placement));
         let placements = Vec::from_iter(frames.map(|frame| out.placement(frame)));
         // Each product has its own coordinate system, which is what a context stands for.
-        let space = add!(out, "({})", self.context_attributes);
+        let space = self.space.write(out, bodies.iter().map(|(item, ..)| item.gap).fold(0.0, f64::max));
         let shape = Shape::write(
             out,
             name,

@@ -28,7 +28,7 @@ pub(super) fn write(
             _ => points,
         };
         let id = add!(out, "GEOMETRIC_CURVE_SET({name},{})", List(&elements));
-        return Item { id, kind: ItemKind::Wireframe, faces: Vec::new() };
+        return Item { id, kind: ItemKind::Wireframe, faces: Vec::new(), gap: 0.0 };
     }
     let listed = mesh.listed_faces();
     let ids: Vec<u64> =
@@ -43,7 +43,7 @@ pub(super) fn write(
     let is_solid = mesh.enclosed().is_some_and(|volume| volume.mass() > 0.0);
     let id = add!(out, "TESSELLATED_{}({name},{all},$)", if is_solid { "SOLID" } else { "SHELL" });
     let faces = ids.into_iter().zip(written).filter_map(|(id, face)| Some((id, face?))).collect();
-    Item { id, kind: ItemKind::Tessellated, faces }
+    Item { id, kind: ItemKind::Tessellated, faces, gap: 0.0 }
 }
 
 fn face(out: &mut Instances<'_>, mesh: &Mesh, rounding: Rounding) -> Id {
