@@ -3,11 +3,11 @@
 use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
-use pleach_geometry::glam::{DMat3, DVec2, DVec3};
+use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{EdgeShape, FaceShape, enclosed_volume};
 
 use super::solids::tube;
-use super::{Fixture, at_height, axis_distance, fixtures};
+use super::{Fixture, at_height, axis_distance, fixtures, ring_distance};
 use crate::{Brep, Curve, EdgeUse, Surface, TessellationProgress, Tolerance, tessellate_with_progress};
 
 #[test]
@@ -130,4 +130,28 @@ fn a_damaged_stored_brep_is_refused_or_meshed() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn the_seam_of_a_fillet_tells_which_side_of_the_torus_it_is_whichever_way_its_loop_runs() {
+    for mut fixture in fixtures() {
+        let rims = [(5.0, 0.0), (4.0, 1.0)].map(|(radius, z)| {
+            let vertex = fixture.vertex([radius, 0.0, z]);
+            (
+                vertex,
+                fixture.edge(&Curve::circle(fixture.placement * at_height(z), radius).unwrap(), [vertex; 2]),
+            )
+        });
+        let meridian = DAffine3::from_translation(DVec3::X * 4.0) * DAffine3::from_rotation_x(PI / 2.0);
+        let seam =
+            fixture.edge(&Curve::circle(fixture.placement * meridian, 1.0).unwrap(), rims.map(|rim| rim.0));
+        let mut outline = [rims[0].1, seam, rims[1].1.reversed(), seam.reversed()];
+        if fixture.seed % 2 == 1 {
+            outline = outline.map(EdgeUse::reversed);
+            outline.reverse();
+        }
+        let torus = Surface::torus(fixture.placement_with_random_seam(), 4.0, 1.0).unwrap();
+        fixture.face(&torus, &[&outline], |point| ring_distance(point, 4.0) - 1.0);
+        fixture.assert_measures(TAU * (TAU + 1.0), None);
+    }
 }

@@ -74,7 +74,7 @@ fn solids(bodies: &[Body]) -> Vec<(&Body, MassProperties)> {
     }
     if open.len() > 1 {
         let meshes = Vec::<&Mesh>::from_iter(open.iter().map(|body| &*body.mesh));
-        solids.extend(closed_sets(&meshes).into_iter().map(|(first, volume)| (open[first], volume)));
+        solids.extend(closed_sets(&meshes).into_iter().map(|(set, volume)| (open[set[0]], volume)));
     }
     // A mesh that faces inward is a void in the others. If they all add up to less than nothing, they are inside out.
     if solids.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0 {

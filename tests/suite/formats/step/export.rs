@@ -5,7 +5,7 @@ use pleach::{
     Body, Color, Duplicate, ExportOptions, Material, Scene, Scope, Space, Target, Unit, primitives,
 };
 
-use super::{along_x, assembly, face_colors};
+use super::{Step, along_x, assembly, face_colors};
 use crate::formats::export::{mixed_scene, round_trip, round_trip_with};
 use crate::formats::{clean, colors, other_programs, paths};
 use crate::solids::{assert_close, face};
@@ -110,4 +110,20 @@ fn every_kind_of_content_is_written_or_named_in_a_warning_and_the_file_is_always
     );
     let back = pleach::import(&path).unwrap().scene;
     assert_close(back.volume(back.root_instance()).unwrap(), 1.0);
+}
+
+#[test]
+fn a_solid_that_a_mesh_format_has_split_by_colour_is_one_solid_again() {
+    let mut step = Step::new();
+    let faces = step.cube(DVec3::splat(0.1), 10.0);
+    step.part("Cube", |_| faces.to_vec());
+    step.add_color(&faces[1], 0x0000ffff);
+    let split = round_trip(&clean(step.import()), "glb");
+    assert_eq!(crate::formats::bodies(&split).len(), 2);
+    let back = round_trip(&split, "step");
+    assert_eq!(crate::formats::bodies(&back).len(), 1);
+    assert_close(back.volume(back.root_instance()).unwrap(), 1e-6);
+    assert!(
+        face_colors(&back).iter().map(|face| face.1).chain(colors(&back)).any(|color| color == 0x0000ffff)
+    );
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use pleach::glam::DVec3;
-use pleach::{Format, Instance, Role, Scene, Unit, UpAxis};
+use pleach::{Color, Duplicate, Format, Instance, Material, Role, Scene, Scope, Unit, UpAxis};
 use serde::Deserialize;
 
 use super::export::rearranged;
@@ -45,8 +45,8 @@ fn written_parts(scene: &Scene) -> Vec<Instance> {
     parts
 }
 
-/// Checks the names, the places and the volumes. Open CASCADE's integrals are off on some real solids, so a volume may
-/// also be one of those that it gives for the `source`.
+/// Checks the names, the places and the volumes. Where Open CASCADE gives another volume for the `source` too, as for
+/// a solid with wide gaps, the export's volume may be as far off.
 #[track_caller]
 fn assert_same(name: &str, scene: &Scene, found: &[Part], source: &[Part]) {
     let to_file = conversion(scene, &Scene::new().with_unit(Unit::Millimeter).with_up_axis(UpAxis::Z));
@@ -68,14 +68,11 @@ fn assert_same(name: &str, scene: &Scene, found: &[Part], source: &[Part]) {
             is_near(volume, own.mass())
                 && own.centroid().is_none_or(|own| own.distance(DVec3::from(centroid)) < volume.cbrt() * 1e-2)
         };
-        let is_as_before = |before: &Part| {
-            !is_near(before.integrals[0].0, own.mass())
-                && is_near(before.integrals[0].0, found.integrals[0].0)
-        };
-        assert!(
-            found.integrals.iter().any(agrees) || source.iter().any(is_as_before),
-            "{name}: {found:?} is not {own:?}"
-        );
+        let distance = |part: &&Part| DVec3::from(part.integrals[0].1).distance(found.integrals[0].1.into());
+        let error = |part: &Part| (part.integrals[0].0 - own.mass()).abs();
+        let before = source.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let is_as_before = before.is_some_and(|before| error(found) <= error(before) * 1.01);
+        assert!(found.integrals.iter().any(agrees) || is_as_before, "{name}: {found:?} is not {own:?}");
     }
 }
 
@@ -84,15 +81,22 @@ fn assert_same(name: &str, scene: &Scene, found: &[Part], source: &[Part]) {
 fn open_cascade_reads_a_rearranged_assembly_with_its_sharing_and_colours() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("exported.step");
-    let scene = rearranged();
+    let mut scene = rearranged();
+    // Open CASCADE shows the colour of a component, but not that of an occurrence deeper down.
+    let coloured = scene.edit(|edit| {
+        let green = edit.add_material(Material::new(Color::hex(0x00ff00)))?;
+        let spare = edit.duplicate([&edit.find("/Base")?], Duplicate::NewUse, Scope::AllUses)?;
+        edit.assign_material(&spare, green)
+    });
+    coloured.unwrap();
     pleach::export(&scene, &path).unwrap();
     let found = read(&[&path]).remove(0);
     assert_same("rearranged", &scene, &found, &[]);
     assert!(found.iter().all(|part| part.invalid == 0), "{found:?}");
     assert_eq!(HashSet::<_>::from_iter(found.iter().map(|part| part.product)).len(), 10);
     let [grey, red, green, blue] = [[128; 3], [255, 0, 0], [0, 255, 0], [0, 0, 255]];
-    let colors = [grey, red, blue, red, blue, red, blue, red, blue, green, blue];
-    assert!(found.iter().map(|part| part.color).take(11).eq(colors), "{found:?}");
+    let colors = [grey, green, red, blue];
+    assert!(found.iter().map(|part| part.color).take(4).eq(colors), "{found:?}");
 }
 
 #[test]

@@ -68,9 +68,9 @@ fn enclosed(meshes: &[&Mesh]) -> Option<MassProperties> {
     Some(Moments::of_tetrahedra(triangles).about(apex).approximate())
 }
 
-/// Groups the meshes that share open edges. For each group that is closed, returns the index of its first mesh and the
+/// Groups the meshes that share open edges. For each group that is closed, returns the indices of its meshes and the
 /// properties of its volume.
-pub fn closed_sets(meshes: &[&Mesh]) -> Vec<(usize, MassProperties)> {
+pub fn closed_sets(meshes: &[&Mesh]) -> Vec<(Vec<usize>, MassProperties)> {
     let mut welder = Welder::default();
     let mut sets = DisjointSets::new(meshes.len());
     let mut mesh_at_edge = FxHashMap::default();
@@ -89,7 +89,8 @@ pub fn closed_sets(meshes: &[&Mesh]) -> Vec<(usize, MassProperties)> {
     for (index, set) in numbers.into_iter().enumerate() {
         members[set as usize].push(index);
     }
-    let measure =
-        |set: &Vec<usize>| Some((set[0], enclosed(&Vec::from_iter(set.iter().map(|&index| meshes[index])))?));
-    members.iter().filter_map(measure).collect()
+    let measure = |set: Vec<usize>| {
+        enclosed(&Vec::from_iter(set.iter().map(|&index| meshes[index]))).map(|volume| (set, volume))
+    };
+    members.into_iter().filter_map(measure).collect()
 }

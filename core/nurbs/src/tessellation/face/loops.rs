@@ -1,6 +1,5 @@
 //! Chains a face's edges into closed trimming loops, without its seams.
 
-use pleach_geometry::glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,13 +9,13 @@ use crate::error::Defect;
 use crate::tessellation::edge::{Chord, EdgePolyline};
 use crate::vectors::{PointKey, point_key};
 
-/// The closed loops, and the ends of the seams: the edges that the face uses twice. Some modellers write seams and
+/// The closed loops, and the seams: the edges that the face uses twice. Some modellers write seams and
 /// some do not, so all seams are dropped here, and the face gets its own seam later.
 pub(super) fn chain(
     loops: &[Vec<Coedge>],
     edges: &[EdgePolyline],
     max_gap: f64,
-) -> Result<(Vec<Vec<Coedge>>, Vec<DVec3>), Defect> {
+) -> Result<(Vec<Vec<Coedge>>, Vec<Coedge>), Defect> {
     let mut uses = FxHashMap::<usize, usize>::default();
     for coedge in loops.iter().flatten() {
         *uses.entry(coedge.edge).or_default() += 1;
@@ -74,7 +73,7 @@ pub(super) fn chain(
             chained.push(chain);
         }
     }
-    Ok((chained, loops.iter().flatten().copied().filter(is_seam).map(start).collect()))
+    Ok((chained, loops.iter().flatten().copied().filter(is_seam).collect()))
 }
 
 /// The vertices round a loop, each once, still without their parameters.

@@ -72,7 +72,7 @@ pub(crate) struct ChordSplit {
 
 impl FaceMesher<'_> {
     pub(crate) fn run(&self, loops: &[Vec<Coedge>]) -> Result<Outcome, Defect> {
-        let (chained, seam_ends) = loops::chain(loops, self.edges, self.solid.max_gap())?;
+        let (chained, seams) = loops::chain(loops, self.edges, self.solid.max_gap())?;
         let mut loops = Vec::from_iter(chained.iter().map(|coedges| loops::vertices(coedges, self.edges)));
         let seeds = self.domain.seeds();
         self.progress.spend(loops.iter().map(|vertices| vertices.len() + seeds.len() / 128).sum())?;
@@ -89,14 +89,8 @@ impl FaceMesher<'_> {
             return Ok(Outcome::NeedsFinerEdges(splits));
         }
 
-        // The loops may be reversed. That can be detected unless the surface has no boundary.
         let is_reversed = self.domain.is_reversed;
-        let arranged = [is_reversed, !is_reversed].into_iter().find_map(|backwards| {
-            let unroll = |vertices: &Vec<UvVertex>| UvLoop::unroll(self.domain, vertices.clone(), backwards);
-            Some((self.arrange(loops.iter().map(unroll).collect(), &seam_ends).transpose()?, backwards))
-        });
-        let (uv_loops, backwards) = arranged.ok_or(Defect::Unbounded)?;
-        let uv_loops = uv_loops?;
+        let (uv_loops, backwards) = self.enclose(&loops, &seams)?;
         let mut outcome = self.triangulate(&uv_loops)?;
         if let Outcome::Done(mesh) = &mut outcome {
             let gap = mesh.coedges.iter().map(|coedge| self.edges[coedge.edge].gap).fold(gap, f64::max);

@@ -11,8 +11,9 @@ use crate::geometry::{Surface, SurfaceKind, uv_by_axis};
 use crate::vectors::linspace;
 
 /// How many of the nearest seeds a projection may start from. On a spring, the seeds of the next coil can be the
-/// nearest.
-const MAX_CANDIDATES: usize = 12;
+/// nearest, so more are tried while the point still lies far from the surface.
+const USUAL_CANDIDATES: usize = 12;
+const MAX_CANDIDATES: usize = 128;
 const MAX_SEEDS: usize = 1 << 16;
 
 type Seeds<'a> = Cow<'a, [(DVec2, DVec3)]>;
@@ -132,12 +133,12 @@ impl UvDomain {
         starts.sort_by(by_distance);
         let basis = self.surface.without_offset();
         let mut best = Projection { uv: DVec2::ZERO, gap: f64::INFINITY };
-        for (_, start) in starts {
+        for (tried, (_, start)) in (1..).zip(starts) {
             let found = self.project_from(&basis, point, start);
             if found.gap < best.gap {
                 best = found;
             }
-            if best.gap <= self.size * 1e-6 {
+            if best.gap <= self.size * if tried < USUAL_CANDIDATES { 1e-6 } else { 1e-3 } {
                 break;
             }
         }

@@ -11,6 +11,8 @@ use crate::vectors::box_diagonal;
 const SAMPLES: u32 = 6;
 /// A surface has a shape if it stays within this fraction of the face's size from it.
 const MAX_RELATIVE_DISTANCE: f64 = 1e-5;
+/// A cylinder must also stay within this fraction of its radius.
+const MAX_OVALITY: f64 = 1e-4;
 const MAX_ANGLE: f64 = 1e-3;
 
 /// The shape of the face within `bounds`, with the front of the unreversed surface. `gap` is how far the points of
@@ -49,7 +51,16 @@ pub(super) fn recognize(
             // The mesh has points on any bump that the samples missed.
             let holds =
                 mesh.points.iter().all(|&point| shape.distance_to(point).0.abs() <= 2.0 * distance + gap);
-            if holds { shape } else { FaceShape::Other }
+            // On a long face, the distance alone would hide that a bore is oval.
+            let is_round = |radius: f64| {
+                points.iter().all(|&point| shape.distance_to(point).0.abs() <= radius * MAX_OVALITY)
+            };
+            let is_cylinder = matches!(shape, FaceShape::Cylinder { .. });
+            if holds && shape.radius().filter(|_| is_cylinder).is_none_or(is_round) {
+                shape
+            } else {
+                FaceShape::Other
+            }
         }
     };
     let is_concave = away_from_center(shape, &middle) < 0.0;

@@ -5,16 +5,54 @@ use pleach_geometry::glam::{DVec2, DVec3};
 use super::FaceMesher;
 use super::seam::{SeamCutter, UvLineSampler};
 use super::uv_loop::{UvLoop, UvVertex, bounds};
+use crate::brep::Coedge;
 use crate::error::Defect;
 use crate::vectors::linspace;
 
 impl FaceMesher<'_> {
-    /// The outer loop and then the holes. `None` if the loops enclose nothing in their present direction.
-    pub(super) fn arrange(
+    /// The outer loop and then the holes, and whether the loops were run backwards for that.
+    ///
+    /// The loops may have been given in reverse. They then enclose nothing, unless the surface has no boundary. On such
+    /// a surface only a seam can tell, since it lies within its face.
+    pub(super) fn enclose(
         &self,
-        uv_loops: Vec<UvLoop>,
-        seam_ends: &[DVec3],
-    ) -> Result<Option<Vec<UvLoop>>, Defect> {
+        loops: &[Vec<UvVertex>],
+        seams: &[Coedge],
+    ) -> Result<(Vec<UvLoop>, bool), Defect> {
+        let polylines = || seams.iter().map(|seam| &self.edges[seam.edge]).filter(|edge| !edge.is_point());
+        let seam_ends = Vec::from_iter(seams.iter().flat_map(|seam| self.edges[seam.edge].ends()));
+        let is_reversed = self.domain.is_reversed;
+        let mut arrangements = [is_reversed, !is_reversed].into_iter().filter_map(|backwards| {
+            let unroll = |vertices: &Vec<UvVertex>| UvLoop::unroll(self.domain, vertices.clone(), backwards);
+            let arranged = self.arrange(loops.iter().map(unroll).collect(), &seam_ends).transpose()?;
+            Some(arranged.map(|uv_loops| (uv_loops, backwards)))
+        });
+        let first = arrangements.next().ok_or(Defect::Unbounded)??;
+        let holds_a_seam = |(uv_loops, _): &(Vec<UvLoop>, bool)| {
+            polylines()
+                .any(|seam| self.reaches(uv_loops, seam.point_on_chord((seam.points.len() - 1) / 2, 0.5)))
+        };
+        if !self.domain.has_no_boundary() || polylines().next().is_none() || holds_a_seam(&first) {
+            return Ok(first);
+        }
+        Ok(arrangements.flatten().find(holds_a_seam).unwrap_or(first))
+    }
+
+    /// Whether a point of the surface lies in the region that the loops enclose, or close to its boundary.
+    fn reaches(&self, uv_loops: &[UvLoop], point: DVec3) -> bool {
+        let [min, max] = bounds(uv_loops);
+        let uv = self.domain.project(point, &self.domain.seeds()).uv;
+        let margin = DVec2::from(self.domain.intervals.map(|interval| interval.length() * 1e-3));
+        [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().any(|corner| {
+            [min, min.midpoint(max), max].into_iter().any(|near| {
+                let uv = self.domain.nearest_equivalent(uv + margin * DVec2::from(corner), near);
+                uv_loops.iter().filter(|uv_loop| uv_loop.encloses(uv)).count() % 2 == 1
+            })
+        })
+    }
+
+    /// The outer loop and then the holes. `None` if the loops enclose nothing in their present direction.
+    fn arrange(&self, uv_loops: Vec<UvLoop>, seam_ends: &[DVec3]) -> Result<Option<Vec<UvLoop>>, Defect> {
         let (winding, mut holes): (Vec<_>, Vec<_>) = uv_loops.into_iter().partition(UvLoop::winds);
         let largest =
             (0..holes.len()).max_by(|&a, &b| holes[a].area().abs().total_cmp(&holes[b].area().abs()));

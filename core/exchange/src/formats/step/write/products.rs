@@ -1,10 +1,11 @@
 //! Writes the products, the usages that join them, and the styles of their occurrences.
 
-use pleach_geometry::SubshapeKind;
 use pleach_geometry::glam::DAffine3;
-use pleach_scene::{Body, Holder, NodeId, Subshape, Target};
+use pleach_geometry::{Material, SubshapeKind};
+use pleach_scene::{Body, Holder, MaterialId, NodeId, Subshape, Target};
 use rustc_hash::FxHashMap;
 
+use super::joining::with_solids_joined;
 use super::part21::{Id, Instances, List, Real, Text, add};
 use super::properties::Units;
 use super::shape::{Item, ItemKind, Shape, write_body};
@@ -116,7 +117,9 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
         let name = if variant.node.name().is_empty() { fallback_name } else { variant.node.name() };
         let mut data = self.model.product_data(variant.id, self.warnings);
         let mut bodies = Vec::new();
-        for body in self.model.bodies(class.variants[0]) {
+        for body in
+            &with_solids_joined(self.model.bodies(class.variants[0])).map_err(WriteError::too_large)?
+        {
             let mut own = self.model.product_data(Target::Body(variant.id, body.id()), self.warnings);
             let materials = class.material.into_iter().chain(body.material());
             let of_material =
@@ -200,7 +203,10 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
             return Ok(None);
         };
 
-        let material = class.material.or(body.material()).filter(|_| item.kind != ItemKind::Wireframe);
+        let material = class.material.or(body.material());
+        // A body that came without a colour goes without one.
+        let has_color = |id: &MaterialId| self.model.material(Some(*id)).color != Material::default().color;
+        let material = material.filter(has_color).filter(|_| item.kind != ItemKind::Wireframe);
         let styled = material
             .map(|id| self.presentation.style(&mut self.out, item.id, self.model.material(Some(id)), None));
         let face_items = FxHashMap::from_iter(item.faces.iter().copied());
@@ -251,7 +257,7 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
                 add!(out, "CONTEXT_DEPENDENT_SHAPE_REPRESENTATION({relationship},{usage_shape})");
                 let data = self.model.product_data(child.id, self.warnings).with_identity_as_properties();
                 self.units.write_properties(out, usage, &data, self.contexts[2]);
-                own.push(relationship);
+                own.push([relationship, usage_shape]);
             }
             relationships.push(own);
         }
@@ -265,17 +271,30 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
         Ok(self.out.check()?)
     }
 
-    /// `relationships` has the one that places each component of each product.
-    fn style_occurrences(&mut self, relationships: &[Vec<Id>]) {
+    /// `relationships` has the one that places each component of each product, and the shape of that usage.
+    fn style_occurrences(&mut self, relationships: &[Vec<[Id; 2]>]) {
         let Structure { products, classes } = self.structure;
         for (index, product) in products.iter().enumerate() {
             for (path, material) in &classes[product.class].styles {
                 let mut placed = index;
                 let mut context = Vec::new();
                 for &at in path {
-                    context.push(relationships[placed][at]);
+                    context.push(relationships[placed][at][0]);
                     placed = products[placed].components[at].0;
                 }
+                // Open CASCADE ignores the styles of the recommended practice, so a component also gets one in its way.
+                let usage = if let [at] = path[..] {
+                    let placement = self.written[index].placements[1 + at];
+                    let shape = add!(self.out, "SHAPE_REPRESENTATION('',({placement}),{})", self.contexts[2]);
+                    add!(
+                        self.out,
+                        "SHAPE_DEFINITION_REPRESENTATION({},{shape})",
+                        relationships[index][at][1]
+                    );
+                    Some(shape)
+                } else {
+                    None
+                };
                 let WrittenProduct { shape, bodies, .. } = &mut self.written[placed];
                 // An assembly is styled as a whole.
                 if bodies.is_empty() {
@@ -286,6 +305,9 @@ impl<'a, 'b> ProductWriter<'a, 'b> {
                         *styled.get_or_insert_with(|| self.presentation.unstyled(&mut self.out, *item));
                     let material = self.model.material(Some(*material));
                     self.presentation.style_occurrence(&mut self.out, [*item, base], material, &context);
+                    if let Some(usage) = usage {
+                        self.presentation.style_usage(&mut self.out, *item, material, usage);
+                    }
                 }
             }
         }

@@ -10,8 +10,8 @@ use super::part21::{Id, Instances, List, Real, Text, add};
 /// Collects what the end of the file lists.
 #[derive(Default)]
 pub(super) struct Presentation {
-    /// The style assignment of each colour.
-    assignments: FxHashMap<[u8; 4], Id>,
+    /// The style assignment of each colour, and the surface style in it.
+    styles: FxHashMap<[u8; 4], [Id; 2]>,
     styled_items: Vec<Id>,
     layers: BTreeMap<String, Vec<Id>>,
 }
@@ -25,7 +25,7 @@ impl Presentation {
         material: &Material,
         base: Option<Id>,
     ) -> Id {
-        let style = self.assignment(out, material);
+        let [style, _] = self.styles(out, material);
         *self.styled_items.push_mut(match base {
             Some(base) => add!(out, "OVER_RIDING_STYLED_ITEM('color',({style}),{item},{base})"),
             None => add!(out, "STYLED_ITEM('color',({style}),{item})"),
@@ -40,13 +40,20 @@ impl Presentation {
         material: &Material,
         path: &[Id],
     ) {
-        let style = self.assignment(out, material);
+        let [style, _] = self.styles(out, material);
         let styled = add!(
             out,
             "CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM('color',({style}),{item},{base},{})",
             List(path)
         );
         self.styled_items.push(styled);
+    }
+
+    /// Colours an item in the one usage that has this representation.
+    pub(super) fn style_usage(&mut self, out: &mut Instances<'_>, item: Id, material: &Material, usage: Id) {
+        let [_, surface] = self.styles(out, material);
+        let style = add!(out, "PRESENTATION_STYLE_BY_CONTEXT(({surface}),{usage})");
+        self.styled_items.push(add!(out, "STYLED_ITEM('color',({style}),{item})"));
     }
 
     /// A styled item without a style, for the styles of occurrences to override.
@@ -71,13 +78,13 @@ impl Presentation {
         }
     }
 
-    fn assignment(&mut self, out: &mut Instances<'_>, material: &Material) -> Id {
+    fn styles(&mut self, out: &mut Instances<'_>, material: &Material) -> [Id; 2] {
         let color = if material.alpha_mode == AlphaMode::Blend {
             material.color
         } else {
             material.color.with_alpha(1.0)
         };
-        *self.assignments.entry(color.to_srgb8()).or_insert_with_key(|&rgba| {
+        *self.styles.entry(color.to_srgb8()).or_insert_with_key(|&rgba| {
             let [red, green, blue, _] = rgba.map(|byte| Real(f64::from(byte) / 255.0));
             let colour = add!(out, "COLOUR_RGB('',{red},{green},{blue})");
             let fill = add!(out, "FILL_AREA_STYLE_COLOUR('',{colour})");
@@ -93,7 +100,7 @@ impl Presentation {
             }
             let side = add!(out, "SURFACE_SIDE_STYLE('',{})", List(&elements));
             let usage = add!(out, "SURFACE_STYLE_USAGE(.BOTH.,{side})");
-            add!(out, "PRESENTATION_STYLE_ASSIGNMENT(({usage}))")
+            [add!(out, "PRESENTATION_STYLE_ASSIGNMENT(({usage}))"), usage]
         })
     }
 }
