@@ -21,9 +21,11 @@ pub(crate) struct FineMesh {
     pub(crate) mesh: Option<Arc<Mesh>>,
     /// The deviation that was asked for, or zero if asking for less would gain nothing.
     pub(crate) tolerance: f64,
-    /// Pieces of the coarse mesh, each with the same piece of this mesh.
-    pub(crate) submeshes: Mutex<Vec<(Weak<Mesh>, Option<Arc<Mesh>>)>>,
+    pub(crate) submeshes: Mutex<Vec<SubmeshPair>>,
 }
+
+/// A piece of the coarse mesh, and the same piece of the fine mesh.
+type SubmeshPair = (Weak<Mesh>, Option<Arc<Mesh>>);
 
 impl FineMeshes {
     pub(crate) fn get(&self, mesh: &Mesh) -> Option<&FineMesh> {

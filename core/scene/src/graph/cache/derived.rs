@@ -36,8 +36,11 @@ pub(crate) struct Derived {
     /// Present for a group that shows anything.
     pub(crate) index: Option<ChildIndex>,
     /// See [`Graph::face_groups`].
-    face_groups: OnceLock<Box<[Option<Arc<[FaceGroup]>>]>>,
+    face_groups: OnceLock<Box<[FaceGroups]>>,
 }
+
+/// Those of one body, or `None` if all its faces have one material.
+type FaceGroups = Option<Arc<[FaceGroup]>>;
 
 /// A BVH over the links of a group that show anything. A link's *rank* is its position in the BVH's order.
 pub(crate) struct ChildIndex {

@@ -37,11 +37,13 @@ pub(crate) struct ObservedLook {
 pub(crate) struct Identity {
     names: [String; 2],
     pub(crate) bodies: Vec<(Arc<Mesh>, Option<Arc<Material>>)>,
-    /// The id, name and visibility of each body, and the materials of its faces.
-    body_looks: Vec<(BodyId, String, bool, Vec<(u64, Arc<Material>)>)>,
+    body_looks: Vec<BodyLook>,
     /// The attributes without references: of the node, the link, the instance, and each body and its first face.
     attributes: Vec<Vec<(String, Value)>>,
 }
+
+/// The id, name and visibility of a body, and the materials of its faces.
+type BodyLook = (BodyId, String, bool, Vec<(u64, Arc<Material>)>);
 
 impl ObservedInstance {
     /// Observes every instance, parents first.

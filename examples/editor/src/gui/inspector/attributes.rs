@@ -1,7 +1,10 @@
 //! The inspector's section for attributes.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use egui::{Key, Label, TextEdit, Ui};
+use pleach::metadata::{PROPERTIES, Property};
 use pleach::{Edit, Scene, SceneError, Scope, Target, Value};
 
 use crate::common::messages::printable;
@@ -13,8 +16,8 @@ const MAX_LISTED: usize = 200;
 /// The namespace of a key that is typed without one.
 const NAMESPACE: &str = "user:";
 
-/// Shows the attributes of the active item, its link and its node, or else those of the document. `node_instances` is
-/// the number of instances of that node.
+/// Shows the attributes of the active item, its link, its node and its last selected body and subshape, or else those
+/// of the document. `node_instances` is the number of instances of that node.
 pub(super) fn show(
     ui: &mut Ui,
     workspace: &mut Workspace,
@@ -22,11 +25,19 @@ pub(super) fn show(
     [new_key, new_value]: &mut [String; 2],
 ) -> Result<()> {
     let targets = match workspace.active().and_then(|active| Some((active.link()?, active))) {
-        Some((link, active)) => vec![
-            ("node", Target::Node(active.node())),
-            ("link", Target::Link(link)),
-            ("instance", Target::Instance(active)),
-        ],
+        Some((link, active)) => {
+            let node = active.node();
+            let scene = workspace.scene();
+            let subshape = scene.selection().subshapes(&active).next_back();
+            let only_body = if let [only] = scene.node(node)?.bodies() { Some(only.id()) } else { None };
+            let mut targets = vec![("node", Target::Node(node))];
+            targets.extend(
+                subshape.map(|each| each.body).or(only_body).map(|body| ("body", Target::Body(node, body))),
+            );
+            targets.extend(subshape.map(|each| ("face, edge or vertex", Target::Subshape(node, each))));
+            targets.extend([("link", Target::Link(link)), ("instance", Target::Instance(active))]);
+            targets
+        }
         None => vec![("document", Target::Document)],
     };
     let mut change = None;
@@ -56,6 +67,9 @@ pub(super) fn show(
                     change = Some((target.clone(), key.to_owned(), None));
                 }
             });
+            if key == PROPERTIES.key() {
+                show_properties(ui, value);
+            }
         }
         if let more @ 1.. = attributes.count() {
             ui.weak(format!("{more} more are not listed."));
@@ -94,11 +108,32 @@ pub(super) fn show(
     }
 }
 
+fn show_properties(ui: &mut Ui, properties: &Value) {
+    let properties: BTreeMap<String, Property> = properties.deserialized().unwrap_or_default();
+    for (name, property) in properties.into_iter().take(MAX_LISTED) {
+        let value = match property {
+            Property::Bool(flag) => flag.to_string(),
+            Property::Integer(number) => number.to_string(),
+            Property::Number(number) => number.to_string(),
+            Property::Text(text) => text,
+            Property::Quantity { value, unit } => format!("{value} {unit}"),
+            _ => continue,
+        };
+        ui.add(Label::new(printable(&format!("    {name}: {value}"))).truncate());
+    }
+}
+
 /// The active item's node or link, made unique first if the scope asks for that.
 fn scoped_target(scope: Scope, target: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
     let active = Vec::from_iter(Scene::selection(edit).active().cloned());
     Ok(match target {
         Target::Node(node) => Target::Node(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node)),
+        Target::Body(node, body) => {
+            Target::Body(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node), body)
+        }
+        Target::Subshape(node, subshape) => {
+            Target::Subshape(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node), subshape)
+        }
         Target::Link(link) => Target::Link(edit.scoped_links(&active, scope)?.pop().unwrap_or(link)),
         other => other,
     })

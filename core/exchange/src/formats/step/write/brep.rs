@@ -5,8 +5,8 @@ use pleach_geometry::glam::DVec2;
 use pleach_nurbs::{Brep, BrepFace, NurbsError};
 use rustc_hash::FxHashMap;
 
+use super::item::{Item, ItemKind};
 use super::part21::{Flag, Id, Instances, List, Text, add};
-use super::shape::{Item, ItemKind};
 
 /// Writes each vertex, edge, curve and surface of one B-rep when it is first used.
 struct BrepWriter<'a, 'b> {

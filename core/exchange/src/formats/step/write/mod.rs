@@ -2,6 +2,7 @@
 
 mod brep;
 mod geometry;
+mod item;
 mod joining;
 mod part21;
 mod products;

@@ -5,10 +5,11 @@ use pleach_geometry::{Material, SubshapeKind};
 use pleach_scene::{Body, Holder, MaterialId, NodeId, Subshape, Target};
 use rustc_hash::FxHashMap;
 
+use super::item::{Item, ItemKind};
 use super::joining::with_solids_joined;
 use super::part21::{Id, Instances, List, Real, Text, add};
 use super::properties::Units;
-use super::shape::{Item, ItemKind, Shape, write_body};
+use super::shape::{Shape, write_body};
 use super::structure::{Product, Structure};
 use super::styles::Presentation;
 use crate::product_data::ProductData;

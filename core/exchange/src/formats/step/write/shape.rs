@@ -4,30 +4,12 @@ use pleach_geometry::glam::{DAffine3, DMat3};
 use pleach_nurbs::{Brep, NurbsError};
 use pleach_scene::Body;
 
+use super::item::{Item, ItemKind};
 use super::part21::{Id, Instances, List, Text, add};
 use super::{brep, tessellated};
 use crate::formats::step::MESH_BODIES;
 use crate::warnings::Warnings;
 use crate::writer::WriteError;
-
-/// The representation item of one body.
-pub(super) struct Item {
-    pub(super) id: Id,
-    pub(super) kind: ItemKind,
-    /// The instance of each face, by the face's id.
-    pub(super) faces: Vec<(u64, Id)>,
-    /// How far apart its vertices, edges and faces lie where they should meet.
-    pub(super) gap: f64,
-}
-
-/// Each kind of item has its own kind of representation.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum ItemKind {
-    Solid,
-    Sheet,
-    Tessellated,
-    Wireframe,
-}
 
 /// The representations of one product.
 pub(super) struct Shape {

@@ -5,8 +5,8 @@ use pleach_geometry::{Mesh, Topology, face_submeshes};
 use rustc_hash::FxHashMap;
 
 use super::geometry::reals;
+use super::item::{Item, ItemKind};
 use super::part21::{Id, Instances, List, Real, Text, add};
-use super::shape::{Item, ItemKind};
 use crate::writer::text::Rounding;
 
 /// `own_faces` are the traced faces that need an instance of their own, to have a style or a layer.

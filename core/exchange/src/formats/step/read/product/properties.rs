@@ -157,9 +157,11 @@ fn quantity(item: Entity<'_>) -> Option<Property> {
         symbols.push(if power == 1.0 { symbol } else { format!("{symbol}^{power}") });
     }
     let unit = symbols.join(" ");
-    value
-        .is_finite()
-        .then(|| if unit.is_empty() { Property::Number(value) } else { Property::Quantity { value, unit } })
+    value.is_finite().then_some(if unit.is_empty() {
+        Property::Number(value)
+    } else {
+        Property::Quantity { value, unit }
+    })
 }
 
 /// In kilograms per cubic metre. The powers are ignored, since Open CASCADE writes wrong ones.
