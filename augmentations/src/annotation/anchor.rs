@@ -8,8 +8,8 @@ use super::attachment::Attachment;
 
 /// A point attached to one instance. The anchor follows the instance when it moves, also through reparenting and undo.
 ///
-/// An anchor that was made [at a hit](Self::at) or [on a subshape](Self::on) also follows its face, edge or vertex through a regeneration. If the
-/// new mesh lacks that subshape, the anchor is [broken](Self::is_broken).
+/// An anchor that was made [at a hit](Self::at) or [on a subshape](Self::on) also follows its face, edge or vertex
+/// through a regeneration. If the new mesh lacks that subshape, the anchor is [broken](Self::is_broken).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Anchor {
     instance: Instance,

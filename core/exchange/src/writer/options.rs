@@ -55,8 +55,8 @@ impl ExportOptions {
         Self { unit: unit.into(), ..self }
     }
 
-    /// Rotates the model so that this axis is up. By default STEP and STL have z up, and OBJ and PLY keep the scene's up axis.
-    /// glTF always has y up, and 3MF z.
+    /// Rotates the model so that this axis is up. By default STEP and STL have z up, and OBJ and PLY keep the scene's
+    /// up axis. glTF always has y up, and 3MF z.
     pub fn with_up_axis(self, up_axis: impl Into<Option<UpAxis>>) -> Self {
         Self { up_axis: up_axis.into(), ..self }
     }

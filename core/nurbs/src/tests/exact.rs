@@ -8,7 +8,9 @@ use pleach_geometry::{EdgeShape, FaceShape, enclosed_volume};
 
 use super::solids::tube;
 use super::{Fixture, at_height, axis_distance, fixtures, ring_distance};
-use crate::{Brep, Curve, EdgeUse, Surface, TessellationProgress, Tolerance, tessellate_with_progress};
+use crate::{
+    Brep, Curve, EdgeUse, Knots, Surface, TessellationProgress, Tolerance, tessellate_with_progress,
+};
 
 #[test]
 fn a_tube_tells_its_shapes_and_its_inertia_at_the_coarsest_tolerance() {
@@ -154,4 +156,25 @@ fn the_seam_of_a_fillet_tells_which_side_of_the_torus_it_is_whichever_way_its_lo
         fixture.face(&torus, &[&outline], |point| ring_distance(point, 4.0) - 1.0);
         fixture.assert_measures(TAU * (TAU + 1.0), None);
     }
+}
+
+#[test]
+fn the_ends_of_a_tight_spring_are_found_on_their_own_coils() {
+    let mut fixture = Fixture::new(0);
+    let [round, along] = [13, 91];
+    let point = |index: usize| {
+        let ring = DVec2::from_angle(TAU * (index / along % (round - 1)) as f64 / (round - 1) as f64) * 0.4;
+        let turns = (index % along) as f64 / 6.0;
+        (DVec2::from_angle(TAU * turns) * (5.0 + ring.x)).extend(ring.y + turns * 0.9)
+    };
+    let knots = [round, along].map(|count| Knots::clamped(3, count).unwrap());
+    let wire = Surface::spline(knots, &Vec::from_iter((0..round * along).map(point)), None).unwrap();
+    let [start, end] = [0.0, 1.0].map(|v| {
+        let path = Curve::polyline(&[DVec3::Y * v, DVec3::new(1.0, v, 0.0)]).unwrap();
+        fixture.closed_edge(&Curve::on_surface(&wire, &path).unwrap())
+    });
+    fixture.face(&wire, &[&[start], &[end.reversed()]], axis_distance);
+    let tessellation = fixture.brep.tessellate(Tolerance::default()).unwrap();
+    assert_eq!(tessellation.defects(), []);
+    assert!(tessellation.mesh().unwrap().bounds().aabb().size().z > 14.0);
 }

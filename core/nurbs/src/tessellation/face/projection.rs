@@ -11,9 +11,10 @@ use crate::geometry::{Surface, SurfaceKind, uv_by_axis};
 use crate::vectors::linspace;
 
 /// How many of the nearest seeds a projection may start from. On a spring, the seeds of the next coil can be the
-/// nearest, so more are tried while the point still lies far from the surface.
-const USUAL_CANDIDATES: usize = 12;
+/// nearest, so a surface with many seeds gets one candidate for each `SEEDS_PER_CANDIDATE`.
+const MIN_CANDIDATES: usize = 12;
 const MAX_CANDIDATES: usize = 128;
+const SEEDS_PER_CANDIDATE: usize = 32;
 const MAX_SEEDS: usize = 1 << 16;
 
 type Seeds<'a> = Cow<'a, [(DVec2, DVec3)]>;
@@ -126,9 +127,10 @@ impl UvDomain {
         };
         let mut starts = Vec::from_iter(seeds.iter().map(swept));
         let by_distance = |a: &(f64, _), b: &(f64, _)| a.0.total_cmp(&b.0);
-        if starts.len() > MAX_CANDIDATES {
-            starts.select_nth_unstable_by(MAX_CANDIDATES, by_distance);
-            starts.truncate(MAX_CANDIDATES);
+        let candidates = (starts.len() / SEEDS_PER_CANDIDATE).clamp(MIN_CANDIDATES, MAX_CANDIDATES);
+        if starts.len() > candidates {
+            starts.select_nth_unstable_by(candidates, by_distance);
+            starts.truncate(candidates);
         }
         starts.sort_by(by_distance);
         let basis = self.surface.without_offset();
@@ -138,7 +140,7 @@ impl UvDomain {
             if found.gap < best.gap {
                 best = found;
             }
-            if best.gap <= self.size * if tried < USUAL_CANDIDATES { 1e-6 } else { 1e-3 } {
+            if best.gap <= self.size * if tried < MIN_CANDIDATES { 1e-6 } else { 1e-3 } {
                 break;
             }
         }
