@@ -341,6 +341,17 @@ fn step_is_opened_and_inserted_in_the_documents_unit() {
 }
 
 #[test]
+fn step_is_exported_with_its_exact_solids() {
+    let mut app = TestEditor::new();
+    std::fs::write(app.path("ball.step"), include_str!("../../../tests/ball.step")).unwrap();
+    app.choose("Ctrl+O", "ball.step");
+    app.choose("Ctrl+E", "sent.step");
+    let scene = pleach::import(app.path("sent.step")).unwrap().scene;
+    let volume = scene.volume(scene.root_instance()).unwrap();
+    assert!((volume / (4000.0 / 3.0 * std::f64::consts::PI) - 1.0).abs() < 1e-6, "{volume}");
+}
+
+#[test]
 fn a_document_that_is_opened_after_a_crash_is_offered_once_and_opens_without_its_work_too() {
     let mut app = TestEditor::edited();
     app.choose("Ctrl+S", "car");

@@ -1,4 +1,5 @@
 use pleach::glam::{DAffine3, DVec3};
+use pleach::metadata::{PROPERTIES, Property};
 use pleach::{Scope, Space, Value};
 
 use super::{BOLT, TestEditor};
@@ -125,4 +126,14 @@ fn an_attribute_of_a_shared_node_is_edited_within_the_scope() {
         let node = app.scene().find(path).unwrap().node();
         assert_eq!(app.scene().attribute(node, "user:size").unwrap(), Some(&Value::Text(size.into())));
     }
+}
+
+#[test]
+fn the_properties_of_a_part_are_listed_with_their_units() {
+    let mut app = TestEditor::new();
+    let bolt = app.scene().find(BOLT).unwrap().node();
+    let properties = [("Length".to_owned(), Property::Quantity { value: 40.0, unit: "mm".into() })].into();
+    app.editor().workspace.edit("Describe", |edit, _| PROPERTIES.set(edit, bolt, &properties)).unwrap();
+    app.select(BOLT);
+    assert!(app.shows("Length: 40 mm"));
 }
