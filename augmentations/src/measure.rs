@@ -179,13 +179,14 @@ impl Augmentation for Measure {
             self.points.clear();
         }
         self.snap.take_if(|snap| !update.lens.shows(update.scene, &snap.hit.instance));
-        let positions_of = |anchors: &[Anchor]| {
-            anchors.iter().map(|anchor| anchor.visible_position(update)).collect::<Option<Vec<_>>>()
+        let locate = |anchors: &[Anchor]| {
+            let (points, broken): (Vec<_>, Vec<_>) =
+                anchors.iter().map(|anchor| anchor.locate_if_shown(update)).collect::<Option<_>>()?;
+            Some((points, broken.contains(&true)))
         };
-        let located =
-            |each: &Measurement| Some((positions_of(each.anchors())?, each.is_broken(update.scene)));
-        let mut point_lists: Vec<_> = self.measurements.iter().filter_map(located).collect();
-        if let Some(mut unfinished) = positions_of(&self.points).filter(|points| !points.is_empty()) {
+        let mut point_lists: Vec<_> =
+            self.measurements.iter().filter_map(|each| locate(each.anchors())).collect();
+        if let Some((mut unfinished, _)) = locate(&self.points).filter(|(points, _)| !points.is_empty()) {
             unfinished.extend(
                 self.snap().map(|snap| snap.hit.point).filter(|next| unfinished.last() != Some(next)),
             );

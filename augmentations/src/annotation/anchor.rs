@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
+use pleach_geometry::Mesh;
 use pleach_geometry::glam::DVec3;
-use pleach_geometry::{Mesh, SubshapeKind};
 use pleach_scene::{Hit, Instance, Scene, SceneError, Subshape};
 
 use super::attachment::Attachment;
@@ -30,16 +30,8 @@ impl Anchor {
         let point = world.matrix3.inverse() * (hit.point - world.translation);
         let part = scene.node(hit.instance.node())?;
         let support = || {
-            let body = part.bodies().get(hit.body)?;
-            let mesh = body.mesh()?;
-            let face = || {
-                Some(Subshape {
-                    body: body.id(),
-                    kind: SubshapeKind::Face,
-                    id: mesh.subshapes().face_of(hit.element?)?,
-                })
-            };
-            let subshape = hit.subshape.or_else(face)?;
+            let mesh = part.bodies().get(hit.body)?.mesh()?;
+            let subshape = hit.subshape.or_else(|| hit.face(part))?;
             Some((subshape, mesh.clone(), Attachment::new(mesh, subshape, point)?))
         };
         let anchor = Self { instance: hit.instance.clone(), point, support: support() };
@@ -73,12 +65,11 @@ impl Anchor {
         self.locate(scene).is_some_and(|(_, is_broken)| is_broken)
     }
 
-    /// The position, or `None` if the view hides the instance. A broken anchor stays where it was made.
-    pub(crate) fn visible_position(&self, update: &pleach_view::Update<'_>) -> Option<DVec3> {
+    /// The position and whether the anchor is broken, or `None` if the view hides the instance. A broken anchor stays
+    /// where it was made.
+    pub(crate) fn locate_if_shown(&self, update: &pleach_view::Update<'_>) -> Option<(DVec3, bool)> {
         let instance = update.scene.follow(&self.instance).ok()?;
-        self.locate(update.scene)
-            .filter(|_| update.lens.shows(update.scene, &instance))
-            .map(|(point, _)| point)
+        update.lens.shows(update.scene, &instance).then(|| self.locate(update.scene))?
     }
 
     /// The position in world coordinates, and whether the anchor is broken.

@@ -92,25 +92,19 @@ impl Augmentation for Labels {
             return Ok(());
         }
         let project_label = |label: &Label| {
-            update
-                .lens
-                .project(label.anchor.visible_position(update)?)
-                .filter(|projected| projected.is_visible)
+            let (point, is_broken) = label.anchor.locate_if_shown(update)?;
+            Some((update.lens.project(point).filter(|projected| projected.is_visible)?, is_broken))
         };
         let mut shown: Vec<_> =
-            self.labels.iter().filter_map(|label| Some((project_label(label)?, label))).collect();
-        shown.sort_by(|(a, _), (b, _)| a.depth.total_cmp(&b.depth));
+            self.labels.iter().filter_map(|label| Some((project_label(label)?, &label.text))).collect();
+        shown.sort_by(|((a, _), _), ((b, _), _)| a.depth.total_cmp(&b.depth));
         shown.truncate(MAX_LABELS);
 
         let mut painter = Painter::new(update);
         let offset = self.offset;
         let align = if offset.x == 0.0 { 0.5 } else { f64::from(offset.x < 0.0) };
-        for (projected, label) in shown.into_iter().rev() {
-            let text = &if label.anchor.is_broken(update.scene) {
-                format!("{} (broken)", label.text)
-            } else {
-                label.text.clone()
-            };
+        for ((projected, is_broken), text) in shown.into_iter().rev() {
+            let text = if is_broken { &format!("{text} (broken)") } else { text };
             if offset != DVec2::ZERO {
                 for (color, extra_width) in [(SHADOW, 1.5), (self.text.color, 0.0)] {
                     painter.line([projected.pixel, projected.pixel + offset], color, 1.0 + extra_width);

@@ -179,13 +179,11 @@ impl Mesh {
 
     /// Whether an id of this kind means the same subshape here as in `other`, a mesh that this one replaces. That
     /// holds for ids that both meshes list, and for traced ids only while the indices are the same.
-    #[doc(hidden)]
     pub fn shares_ids_with(&self, other: &Self, kind: SubshapeKind) -> bool {
         self.lists(kind) == other.lists(kind) && (self.lists(kind) || self.indices == other.indices)
     }
 
     /// Whether the subshapes of this kind are listed, and so not traced.
-    #[doc(hidden)]
     pub fn lists(&self, kind: SubshapeKind) -> bool {
         match kind {
             SubshapeKind::Face => !self.faces.is_empty(),

@@ -137,12 +137,12 @@ impl ser::Serializer for Serializer {
 
     fn serialize_struct_variant(
         self,
-        _: &str,
-        _: u32,
+        name: &'static str,
+        index: u32,
         variant: &'static str,
-        _: usize,
+        length: usize,
     ) -> Result<Items, Error> {
-        Ok(Items { variant: Some(variant), values: Vec::new() })
+        self.serialize_tuple_variant(name, index, variant, length)
     }
 }
 

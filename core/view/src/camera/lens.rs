@@ -74,13 +74,11 @@ impl Lens {
     }
 
     /// The mesh that the view draws for this one in a close-up: a finer one, if the view has made any.
-    #[doc(hidden)]
     pub fn finest<'a>(&'a self, mesh: &'a Arc<Mesh>) -> &'a Arc<Mesh> {
         self.fine_meshes.get(mesh).and_then(FineMesh::mesh).unwrap_or(mesh)
     }
 
     /// Changes whenever [`finest`](Self::finest) gives other meshes.
-    #[doc(hidden)]
     pub fn fine_meshes_stamp(&self) -> Option<Stamp> {
         self.fine_meshes.stamp
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_geometry::{Plane, Ray, SubshapeKind};
-use pleach_scene::{Hit, Instance, RayOptions, Scene, Subshape};
+use pleach_scene::{Hit, Instance, RayOptions, Scene};
 
 use super::options::PickOptions;
 use super::region::Region;
@@ -117,12 +117,7 @@ impl<'a> Picker<'a> {
 
     /// Adds the face that was hit, if the options ask for faces.
     pub(super) fn with_face(&self, mut hit: Hit) -> Hit {
-        let face = || {
-            let body = self.scene.node(hit.instance.node()).ok()?.bodies().get(hit.body)?;
-            let mesh = body.mesh()?;
-            let id = hit.listed_face.or_else(|| mesh.subshapes().face_of(hit.element?))?;
-            Some(Subshape { body: body.id(), kind: SubshapeKind::Face, id })
-        };
+        let face = || hit.face(self.scene.node(hit.instance.node()).ok()?);
         hit.subshape = if self.asks_for(SubshapeKind::Face) { face() } else { None };
         hit
     }

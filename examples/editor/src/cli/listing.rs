@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use pleach::{Body, Content, Cursor, Role, Scene, Subset, Topology};
 
 use crate::common::bodies;
-use crate::common::messages::printable;
+use crate::common::messages::{counted, printable};
 
 const MAX_PATHS: u64 = 10_000_000;
 /// Groups, cameras and lights have no line of their own, but traversing them takes time too.
@@ -74,10 +74,6 @@ fn describe_body(body: &Body) -> String {
     });
     let hidden = if body.is_visible() { "" } else { ", hidden" };
     format!("{} (body{elements}{hidden})", bodies::label(body))
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {

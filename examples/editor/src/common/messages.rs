@@ -13,6 +13,11 @@ pub(crate) fn warn(file: &str, warnings: &[String]) {
     }
 }
 
+/// A number and a noun with a regular plural, as in "2 lines".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Escapes control and bidirectional characters, so that a name cannot break or reorder its line, or command the
 /// terminal.
 pub(crate) fn printable(text: &str) -> String {

@@ -16,6 +16,25 @@ fn assert_measures(scene: &Scene, area: f64, volume: f64) {
     );
 }
 
+/// The side of a cone or a cylinder as a rational spline, whose weights have this many decimals.
+fn spline_side(step: &mut Step, radii: [f64; 2], height: f64, decimals: usize) -> String {
+    let square = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0)];
+    let rows = square.map(|(x, y)| {
+        let [low, high] = [(radii[0], 0.0), (radii[1], height)]
+            .map(|(radius, z)| step.point(DVec3::new(f64::from(x) * radius, f64::from(y) * radius, z)));
+        format!("({low},{high})")
+    });
+    let weights = square
+        .map(|(x, y)| format!("({0:.decimals$},{0:.decimals$})", 1.0 / f64::from(x).hypot(f64::from(y))));
+    step.add(format!(
+        "(BOUNDED_SURFACE()B_SPLINE_SURFACE(2,1,({}),.UNSPECIFIED.,.T.,.F.,.F.)\
+         B_SPLINE_SURFACE_WITH_KNOTS((3,2,2,2,3),(2,2),(0.,1.,2.,3.,4.),(0.,1.),.UNSPECIFIED.)\
+         GEOMETRIC_REPRESENTATION_ITEM()RATIONAL_B_SPLINE_SURFACE(({}))REPRESENTATION_ITEM('')SURFACE())",
+        rows.join(","),
+        weights.join(",")
+    ))
+}
+
 #[test]
 fn faces_keep_their_numbers_and_a_closed_solid_has_no_back() {
     let mut step = Step::new();
@@ -38,24 +57,7 @@ fn every_way_to_write_a_cone_gives_that_cone() {
             let axis = step.add(format!("AXIS1_PLACEMENT('',{origin},$)"));
             step.add(format!("SURFACE_OF_REVOLUTION('',{line},{axis})"))
         },
-        |step, _| {
-            let square = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0)];
-            let rows = square.map(|(x, y)| {
-                let [low, high] = [1.0, 2.0].map(|radius| {
-                    step.point(DVec3::new(f64::from(x) * radius, f64::from(y) * radius, radius - 1.0))
-                });
-                format!("({low},{high})")
-            });
-            let weights =
-                square.map(|(x, y)| format!("({0:.15},{0:.15})", 1.0 / f64::from(x).hypot(f64::from(y))));
-            step.add(format!(
-                "(BOUNDED_SURFACE()B_SPLINE_SURFACE(2,1,({}),.UNSPECIFIED.,.T.,.F.,.F.)\
-                 B_SPLINE_SURFACE_WITH_KNOTS((3,2,2,2,3),(2,2),(0.,1.,2.,3.,4.),(0.,1.),.UNSPECIFIED.)\
-                 GEOMETRIC_REPRESENTATION_ITEM()RATIONAL_B_SPLINE_SURFACE(({}))REPRESENTATION_ITEM('')SURFACE())",
-                rows.join(","),
-                weights.join(",")
-            ))
-        },
+        |step, _| spline_side(step, [1.0, 2.0], 1.0, 15),
     ];
     for side in ways {
         let mut step = Step::new();
@@ -190,22 +192,7 @@ fn a_hole_tells_its_diameter_after_saving_also_where_it_is_written_as_a_spline()
     let mut step = Step::new();
     step.part("Plain", |step| step.cylinder(17.5, 2.0).into());
     step.part("Spline", |step| {
-        let side = |step: &mut Step, _: &str| {
-            let square = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1], [1, 0]];
-            let rows = square.map(|[x, y]| {
-                let ends = [0.0, 2.0].map(|z| step.point(DVec3::new(f64::from(x * 5), f64::from(y * 5), z)));
-                format!("({})", ends.join(","))
-            });
-            let weights = Vec::from_iter((0..9).map(|at| format!("({0:.9},{0:.9})", 0.5f64.sqrt().powi(at % 2))));
-            step.add(format!(
-                "(BOUNDED_SURFACE()B_SPLINE_SURFACE(2,1,({}),.UNSPECIFIED.,.T.,.F.,.F.)\
-                 B_SPLINE_SURFACE_WITH_KNOTS((3,2,2,2,3),(2,2),(0.,1.,2.,3.,4.),(0.,1.),.UNSPECIFIED.)\
-                 GEOMETRIC_REPRESENTATION_ITEM()RATIONAL_B_SPLINE_SURFACE(({}))REPRESENTATION_ITEM('')SURFACE())",
-                rows.join(","),
-                weights.join(",")
-            ))
-        };
-        step.revolved_solid([5.0; 2], 2.0, side).into()
+        step.revolved_solid([5.0; 2], 2.0, |step, _| spline_side(step, [5.0; 2], 2.0, 9)).into()
     });
     let saved = pleach::Document::new(clean(step.import())).snapshot().to_bytes();
     let scene = pleach::Document::read(&saved[..]).unwrap().into_scene();

@@ -1,7 +1,8 @@
+use pleach_geometry::SubshapeKind;
 use pleach_geometry::glam::DVec3;
 
 use crate::instance::Instance;
-use crate::model::Subshape;
+use crate::model::{Node, Subshape};
 
 /// The intersection of a pick with a part.
 ///
@@ -35,4 +36,13 @@ pub struct Hit {
     pub listed_face: Option<u64>,
     /// The face, edge or vertex, if a pick in a view asked for that kind of subshape.
     pub subshape: Option<Subshape>,
+}
+
+impl Hit {
+    /// The listed or traced face that was hit. `part` is the node of the hit's instance.
+    pub fn face(&self, part: &Node) -> Option<Subshape> {
+        let body = part.bodies().get(self.body)?;
+        let id = self.listed_face.or_else(|| body.mesh.subshapes().face_of(self.element?))?;
+        Some(Subshape { body: body.id, kind: SubshapeKind::Face, id })
+    }
 }

@@ -126,14 +126,11 @@ fn show_properties(ui: &mut Ui, properties: &Value) {
 /// The active item's node or link, made unique first if the scope asks for that.
 fn scoped_target(scope: Scope, target: Target, edit: &mut Edit<'_>) -> Result<Target, SceneError> {
     let active = Vec::from_iter(Scene::selection(edit).active().cloned());
+    let mut scoped = |node| edit.scoped_nodes(&active, scope).map(|mut nodes| nodes.pop().unwrap_or(node));
     Ok(match target {
-        Target::Node(node) => Target::Node(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node)),
-        Target::Body(node, body) => {
-            Target::Body(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node), body)
-        }
-        Target::Subshape(node, subshape) => {
-            Target::Subshape(edit.scoped_nodes(&active, scope)?.pop().unwrap_or(node), subshape)
-        }
+        Target::Node(node) => Target::Node(scoped(node)?),
+        Target::Body(node, body) => Target::Body(scoped(node)?, body),
+        Target::Subshape(node, subshape) => Target::Subshape(scoped(node)?, subshape),
         Target::Link(link) => Target::Link(edit.scoped_links(&active, scope)?.pop().unwrap_or(link)),
         other => other,
     })

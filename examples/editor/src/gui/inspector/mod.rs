@@ -16,6 +16,7 @@ use super::viewport::Viewport;
 use super::widgets::Field;
 use super::widgets::theme::WARNING;
 use super::workspace::Workspace;
+use crate::common::messages::counted;
 pub(crate) use transform::TransformKind;
 
 /// The width of the label at the start of a row.
@@ -137,8 +138,7 @@ impl Inspector {
         let instance_counts = self.instance_counts(workspace)?;
         let count = instance_counts.affected;
         let selected = workspace.scene().selection().len() as u64;
-        let text =
-            RichText::new(format!("An edit affects {count} instance{}", if count == 1 { "" } else { "s" }));
+        let text = RichText::new(format!("An edit affects {}", counted(count, "instance")));
         row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));
         Ok(instance_counts)
     }
