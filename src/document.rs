@@ -2,8 +2,11 @@
 //!
 //! A [`Document`] owns a scene. Each [transaction](Document::transaction) on the document is one undo [`Step`].
 
+pub use pleach_geometry::AssetError;
 pub use pleach_scene::{Deleted, DocumentId, FileError, FileErrorKind, Opening, Refinement, Save, StepId};
 
+#[doc(alias = "range request", alias = "streaming", alias = "out of core")]
+pub use pleach_geometry::ByteSource;
 #[doc(alias = "TDocStd_Document", alias = "OCAF")]
 pub use pleach_scene::Document;
 #[doc(alias = "replication", alias = "change stream")]

@@ -1,11 +1,13 @@
 //! What a [`Frame`](crate::Frame) is made of, for those who write a [`Renderer`](crate::Renderer) or build frames
 //! without a [`View`](crate::View).
 
-pub use pleach_frame::Rect;
+pub use pleach_frame::{DrawItem, Draws, PlacedBundle, Progression, Rect};
 pub use pleach_geometry::TextureLevel;
 
 #[doc(alias("transparency", "Graphic3d_RenderTransparentMethod", "SoTransparencyType"))]
 pub use pleach_frame::Blending;
+#[doc(alias("BatchedMesh", "display list", "render bundle"))]
+pub use pleach_frame::Bundle;
 #[doc(alias("depth test", "depthTest", "SoDepthBuffer"))]
 pub use pleach_frame::DepthPolicy;
 #[doc(alias("draw call", "InstancedMesh"))]

@@ -3,7 +3,7 @@
 //! A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`](crate::frame) has the insides of a frame.
 
 pub use crate::backend::headless_renderer;
-pub use pleach_frame::{Backend, RenderError, RendererInfo, RendererOptions, ResourceCounts};
+pub use pleach_frame::{Backend, DeviceTime, RenderError, RendererInfo, RendererOptions, ResourceCounts};
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::VulkanRenderer;
 

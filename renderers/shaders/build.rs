@@ -1,4 +1,5 @@
-//! Compiles each entry point of the WGSL source to SPIR-V and GLSL, as a constant named after it.
+//! Compiles each entry point of the WGSL source to SPIR-V and GLSL, as a constant named after it. A vertex
+//! shader that pulls vertices becomes an array, with one variant for each value of `IS_MERGED` and `IS_WIDE`.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -6,35 +7,46 @@ use std::path::Path;
 
 use naga::back::{glsl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Binding, BuiltIn, EntryPoint, GlobalVariable, Handle, Module, TypeInner};
+use naga::{Binding, BuiltIn, EntryPoint, FunctionArgument, GlobalVariable, Handle, Module, TypeInner};
 
 /// The files in `src`, which are compiled as one module.
-const SOURCES: [&str; 9] =
-    ["common", "lighting", "surfaces", "strokes", "vertex_lit", "edges", "oit", "id_buffer", "blit"];
+const SOURCES: [&str; 10] = [
+    "common",
+    "vertices",
+    "lighting",
+    "surfaces",
+    "strokes",
+    "vertex_lit",
+    "edges",
+    "oit",
+    "id_buffer",
+    "blit",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");
     let sources = SOURCES.iter().map(|name| std::fs::read_to_string(format!("src/{name}.wgsl")));
     let source: String = sources.collect::<Result<_, _>>()?;
-    let mut module = naga::front::wgsl::parse_str(&source)
-        .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
-    bind_point_sizes(&mut module);
-    let info = Validator::new(ValidationFlags::all(), Capabilities::LINEAR_INTERPOLATION)
-        .validate(&module)
-        .inspect_err(|error| eprintln!("{}", error.emit_to_string(&source)))?;
+    let variants =
+        [[false, false], [false, true], [true, false], [true, true]].map(|[is_merged, is_wide]| {
+            parse(&format!("{source}const IS_MERGED = {is_merged};\nconst IS_WIDE = {is_wide};"))
+        });
+    let variants = variants.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (module, _) = &variants[0];
 
-    let mut rust = String::new();
-    for entry in &module.entry_points {
-        let spirv = spirv(&module, &info, entry)?;
-        let Glsl { text, blocks, textures } = glsl(&module, &info, entry)?;
-        let name = &entry.name;
+    let mut rust = "const _: () = assert!(pleach_frame::gpu::ARENA_WIDTH == 4096);\n".to_owned();
+    for (index, entry) in module.entry_points.iter().enumerate() {
         let constant = entry.name.to_uppercase();
-        writeln!(
-            rust,
-            "const {constant}: Shader = \
-             Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_blocks: &{blocks:?}, \
-             glsl_textures: &{textures:?} }};"
-        )?;
+        let compile =
+            |(module, info): &(Module, ModuleInfo)| shader(module, info, &module.entry_points[index]);
+        let takes_ids =
+            |argument: &FunctionArgument| module.types[argument.ty].name.as_deref() == Some("VertexIds");
+        if entry.function.arguments.iter().any(takes_ids) {
+            let all = variants.iter().map(compile).collect::<Result<Vec<_>, _>>()?.join(", ");
+            writeln!(rust, "static {constant}: [Shader; 4] = [{all}];")?;
+        } else {
+            writeln!(rust, "static {constant}: Shader = {};", compile(&variants[0])?)?;
+        }
     }
     for (_, ty) in module.types.iter().filter(|(_, ty)| matches!(ty.name.as_deref(), Some("Pass" | "Draw"))) {
         let name = ty.name.as_deref().unwrap_or_default().to_uppercase();
@@ -42,6 +54,27 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(rust, "const _: () = assert!(pleach_frame::gpu::{name}_UNIFORM_BYTES == {size});")?;
     }
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)
+}
+
+fn parse(source: &str) -> Result<(Module, ModuleInfo), Box<dyn Error>> {
+    let mut module = naga::front::wgsl::parse_str(source)
+        .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
+    bind_point_sizes(&mut module);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::LINEAR_INTERPOLATION)
+        .validate(&module)
+        .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
+    Ok((module, info))
+}
+
+/// The Rust expression for one stage.
+fn shader(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<String, Box<dyn Error>> {
+    let spirv = spirv(module, info, entry)?;
+    let Glsl { text, blocks, textures } = glsl(module, info, entry)?;
+    let name = &entry.name;
+    Ok(format!(
+        "Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_blocks: &{blocks:?}, \
+         glsl_textures: &{textures:?} }}"
+    ))
 }
 
 /// WGSL has no built-in for the size of a point, though SPIR-V and GLSL have.

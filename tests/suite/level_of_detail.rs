@@ -345,5 +345,7 @@ fn coincident_uses_around_the_eye_end_in_a_frame() {
         edit.add_child(edit.root(), node, DAffine3::IDENTITY)
     });
     built.unwrap();
-    assert_eq!(impostors(&shaded_view([64; 2]).frame(&scene).unwrap()), 1);
+    // As an impostor, the cube would be a square that fills the picture.
+    let mut view = shaded_view([64; 2]);
+    assert!(view.frame(&scene).unwrap().draws().count() == 0 && view.drawn_error() > 64.0);
 }

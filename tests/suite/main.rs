@@ -7,6 +7,7 @@ mod descriptions;
 mod formats;
 mod interaction;
 mod invalid_arguments;
+mod large_models;
 mod level_of_detail;
 mod picking;
 mod rules;

@@ -179,3 +179,68 @@ impl Augmentation for FixedSegment {
         std::slice::from_ref(&self.0)
     }
 }
+
+/// A small plant with z up: three decks of 40 by 40, each with a wall and 400 parts that all have meshes of their own,
+/// and with 100 bolts that share one. One part in twenty is glass, and some have lines.
+pub(crate) fn plant() -> Scene {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut scene = Scene::new();
+    let built = scene.edit(|edit| {
+        let mut paints = Vec::new();
+        for color in [RED, GREEN, BLUE, Color::WHITE] {
+            paints.push(edit.add_material(Material::new(color))?);
+        }
+        let glass = edit.add_material(Material::new(BLUE.with_alpha(0.4)))?;
+        let bolt = edit.add_part("Bolt", [Body::new(primitives::cylinder(0.15, 0.3, 6)?, paints[3])])?;
+        for level in 0..3 {
+            let deck = edit.add_group("Deck")?;
+            edit.add_child(edit.root(), deck, at(0.0, 0.0, 4.0 * f64::from(level)))?;
+            let mut placed = vec![
+                (primitives::cuboid(DVec3::new(40.0, 40.0, 0.2))?, paints[3], at(0.0, 0.0, 0.0)),
+                (
+                    primitives::cuboid(DVec3::new(30.0, 0.2, 3.8))?,
+                    if level == 2 { glass } else { paints[3] },
+                    at(0.0, -9.0, 2.0),
+                ),
+            ];
+            for index in 0..400 {
+                let [a, b] = [(); 2].map(|()| 0.3 + rng.f64());
+                let mesh = match index % 40 {
+                    0 => MeshBuilder::from_f64(Topology::Lines, &[DVec3::ZERO, DVec3::splat(a)]).build()?,
+                    1..20 => primitives::cylinder(a / 2.0, b, 24)?,
+                    _ => primitives::cuboid(DVec3::new(a, b, a))?,
+                };
+                let material = if index % 20 == 7 { glass } else { paints[index % 3] };
+                let position = at(38.0 * rng.f64() - 19.0, 38.0 * rng.f64() - 19.0, 0.1 + 2.0 * rng.f64());
+                placed.push((mesh, material, position * DAffine3::from_rotation_x(rng.f64())));
+            }
+            for (mesh, material, transform) in placed {
+                let part = edit.add_part("Part", [Body::new(mesh, material)])?;
+                edit.add_child(deck, part, transform)?;
+            }
+            for _ in 0..100 {
+                edit.add_child(deck, bolt, at(38.0 * rng.f64() - 19.0, 38.0 * rng.f64() - 19.0, 0.1))?;
+            }
+        }
+        Ok(())
+    });
+    built.map(|()| scene).unwrap()
+}
+
+/// Every placed part, depth first.
+pub(crate) fn parts_of(scene: &Scene) -> Vec<Instance> {
+    let mut cursor = scene.walk(scene.root_instance()).unwrap();
+    let mut parts = Vec::new();
+    while cursor.advance() {
+        parts.extend(cursor.node().is_part().then(|| cursor.instance()));
+    }
+    parts
+}
+
+/// The isometric view that fits a scene.
+pub(crate) fn fitted_view(scene: &Scene) -> View {
+    let mut view = View::new([240, 160]);
+    view.look_from(pleach::StandardView::Isometric, scene.up_axis());
+    view.fit_all(scene).unwrap();
+    view
+}

@@ -87,7 +87,7 @@ impl Section {
     }
 
     /// Whether every solid that was cut in the last frame got its cap. A section caps up to 20,000 parts and 50 million
-    /// triangles, and visits up to 2 million instances.
+    /// triangles, among up to 200,000 parts whose boxes reach the plane.
     pub fn is_complete(&self) -> bool {
         !self.cap_cache.is_over_limit
     }
@@ -134,7 +134,8 @@ impl Augmentation for Section {
             update.lens.appearance().clone(),
             update.lens.fine_meshes_stamp(),
         );
-        if self.caps_watch.has_changed(update, key) || update.changes.affect_geometry() {
+        let owes_caps = self.cap_cache.lacks_small_caps && update.allowed_error == 0.0;
+        if self.caps_watch.has_changed(update, key) || update.changes.affect_geometry() || owes_caps {
             let stand_ins = self.cap_cache.update(update, self.plane, &others, self.outline_color)?;
             // Most edits leave the caps unchanged, and picking then keeps its caches.
             if stand_ins != self.segments[0].stand_ins.as_slice() {

@@ -11,7 +11,7 @@ const MAX_ENDS_PER_CELL: usize = 16;
 #[derive(Debug, Clone)]
 pub(super) struct Polyline {
     /// In a closed polyline, the last point repeats the first.
-    pub(super) points: Vec<DVec2>,
+    pub(super) points: SmallVec<[DVec2; 2]>,
     /// The length that has the solid on its left, minus the length that has it on its right. Both occur when triangles
     /// are flipped.
     pub(super) signed_length: f64,
@@ -20,7 +20,7 @@ pub(super) struct Polyline {
 
 impl Polyline {
     pub(super) fn new(start: DVec2, end: DVec2) -> Self {
-        Self { points: vec![start, end], signed_length: start.distance(end), is_closed: false }
+        Self { points: [start, end].into(), signed_length: start.distance(end), is_closed: false }
     }
 
     fn reverse(&mut self) {
@@ -37,7 +37,7 @@ pub(super) fn join_polylines(polylines: Vec<Polyline>, gap: f64) -> Vec<Polyline
     // Open polylines are followed from a loose end first. After that, only loops are left.
     let loose = (0..partners.len()).filter(|&end| partners[end].is_none());
     for first in loose.chain((0..partners.len()).step_by(2)) {
-        let mut polyline = Polyline { points: Vec::new(), signed_length: 0.0, is_closed: false };
+        let mut polyline = Polyline { points: SmallVec::new(), signed_length: 0.0, is_closed: false };
         let mut next = Some(first);
         while let Some((end, mut piece)) = next.and_then(|end| Some((end, open[end / 2].take()?))) {
             if end % 2 == 1 {

@@ -42,6 +42,7 @@ class Mesh:
     positions: Sequence[float]
     normals: Sequence[float]
     indices: Sequence[int]
+    kind: str = "Part"
 
 
 @dataclass(eq=False)

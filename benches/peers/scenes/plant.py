@@ -1,4 +1,4 @@
-"""A process plant of 100,000 parts and 40,132 meshes, in metres.
+"""A process plant in metres. With 100,000 parts it has 40,132 meshes.
 
 An area has 4 decks, and a deck has a floor, 4 walls and 25 skids. Of a skid's 100 parts, 40 have a mesh of their own
 (pipes, beams, plates and a vessel, of 12 to 480 triangles), and 60 are bolts, flanges and valves that share 12 meshes.
@@ -8,7 +8,7 @@ Inside an area y is up.
 import math
 import random
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count, cycle, islice, pairwise
 from operator import mul
@@ -24,7 +24,8 @@ SKIDS_IN_ROW = 5
 DECK_SIDE = SKIDS_IN_ROW * SKID_SIDE
 DECK_HEIGHT = 4.0
 DECKS = 4
-AREAS_IN_ROW = 4
+AREA_PITCH = DECK_SIDE + 4
+PARTS_IN_AREA = 10_000
 HALF = math.sqrt(0.5)
 FROM_Z_TO_AXIS: list[Quaternion] = [(0, HALF, 0, HALF), (-HALF, 0, 0, HALF), (0, 0, 0, 1)]
 FROM_Y_TO_Z: Quaternion = (HALF, 0, 0, HALF)
@@ -79,13 +80,13 @@ FLANGE = lathe([(0, -0.2), (2, -0.2), (2, 0.2), (1.2, 0.2), (1.1, 0.8), (0, 0.8)
 VALVE = lathe([(0, -4), (2, -4), (2, -3.6), (1.1, -3.6), (1.7, -2), (1.1, -0.6), (2, -0.6), (2, -0.2), (0, -0.2)], 24)
 
 
-def scaled(shape: Mesh, *size: float) -> Mesh:
-    return Mesh(array("f", map(mul, shape.positions, cycle(size))), shape.normals, shape.indices)
+def scaled(kind: str, shape: Mesh, *size: float) -> Mesh:
+    return Mesh(array("f", map(mul, shape.positions, cycle(size))), shape.normals, shape.indices, kind)
 
 
 @cache
-def shared(shape: Mesh, size: float) -> Mesh:
-    return scaled(shape, size)
+def shared(kind: str, shape: Mesh, size: float) -> Mesh:
+    return scaled(kind, shape, size)
 
 
 def place(at: Sequence[float], axis: int = 2) -> Pose:
@@ -94,36 +95,36 @@ def place(at: Sequence[float], axis: int = 2) -> Pose:
 
 def skid_links(rng: random.Random) -> Iterator[Link]:
     size = rng.uniform(0.3, 0.65)
-    yield scaled(rng.choice(VESSELS), size), place((rng.uniform(1, 4), 0, rng.uniform(1, 4)), 1)
+    yield scaled("Vessel", rng.choice(VESSELS), size), place((rng.uniform(1, 4), 0, rng.uniform(1, 4)), 1)
     for _ in range(6):
         radius = rng.choice((0.025, 0.04, 0.05, 0.08))
         at = [rng.uniform(0.3, 1), rng.uniform(0.3, 0.8), rng.uniform(0.3, 1)]
-        yield shared(VALVE, radius), place(at)
-        yield shared(FLANGE, radius), place(at)
+        yield shared("Valve", VALVE, radius), place(at)
+        yield shared("Flange", FLANGE, radius), place(at)
         for angle in (bolt * math.tau / 8 for bolt in range(8)):
             hole = (at[0] + 1.6 * radius * math.cos(angle), at[1] + 1.6 * radius * math.sin(angle), at[2])
-            yield shared(BOLT, radius), place(hole)
+            yield shared("Bolt", BOLT, radius), place(hole)
         for axis, max_length in (2, 2.4), (1, 3.0), (0, 4.9), (2, 2.4):
             length = rng.uniform(0.2, max_length)
-            yield scaled(rng.choice(PIPES), radius, radius, length), place(at, axis)
+            yield scaled("Pipe", rng.choice(PIPES), radius, radius, length), place(at, axis)
             at[axis] += length
     for axis in [0, 1, 2] * 3 + [1]:
         at = [rng.uniform(0, SKID_SIDE), rng.uniform(0, 3.5), rng.uniform(0, SKID_SIDE)]
         at[axis] = 0
         width = rng.uniform(0.08, 0.25)
         length = rng.uniform(0.7, 0.95) * (DECK_HEIGHT if axis == 1 else SKID_SIDE)
-        yield scaled(BEAM, width, width, length), place(at, axis)
+        yield scaled("Beam", BEAM, width, width, length), place(at, axis)
     for _ in range(5):
-        plate = scaled(BOX, rng.uniform(0.2, 2), 0.01, rng.uniform(0.2, 2))
+        plate = scaled("Plate", BOX, rng.uniform(0.2, 2), 0.01, rng.uniform(0.2, 2))
         yield plate, place((rng.uniform(0, 4), rng.uniform(0, 3), rng.uniform(0, 4)))
 
 
 def floor_and_wall_links(has_roof: bool) -> Iterator[Link]:
     for y in (-0.1, DECK_HEIGHT - 0.1) if has_roof else (-0.1,):
-        yield scaled(BOX, DECK_SIDE, 0.1, DECK_SIDE), place((0, y, 0))
+        yield scaled("Floor", BOX, DECK_SIDE, 0.1, DECK_SIDE), place((0, y, 0))
     for at, height in (-0.1, DECK_HEIGHT - 0.1), (DECK_SIDE, 1.1):  # Two walls are parapets, to see in over.
-        yield scaled(BOX, 0.1, height, DECK_SIDE), place((at, 0, 0))
-        yield scaled(BOX, DECK_SIDE, height, 0.1), place((0, 0, at))
+        yield scaled("Wall", BOX, 0.1, height, DECK_SIDE), place((at, 0, 0))
+        yield scaled("Wall", BOX, DECK_SIDE, height, 0.1), place((0, 0, at))
 
 
 def add_group(parent: Group, pose: Pose) -> Group:
@@ -132,13 +133,11 @@ def add_group(parent: Group, pose: Pose) -> Group:
     return group
 
 
-def part_links(root: Group) -> Iterator[tuple[Group, Link]]:
+def part_links(root: Group, pose_of_area: Callable[[int], Pose]) -> Iterator[tuple[Group, Link]]:
     """Yields parts without end, each with its group. A group is added to the plant when its first part comes."""
     rng = random.Random(1)
     for number in count():
-        row, column = divmod(number, AREAS_IN_ROW)
-        corner = (column * (DECK_SIDE + 4) - 66, 49 - row * (DECK_SIDE + 4), -8)  # The plant's middle is the origin.
-        area = add_group(root, Pose(corner, FROM_Y_TO_Z))
+        area = add_group(root, pose_of_area(number))
         for level in range(DECKS):
             deck = add_group(area, Pose((0, level * DECK_HEIGHT, 0)))
             yield from ((deck, link) for link in floor_and_wall_links(has_roof=level == DECKS - 1))
@@ -147,9 +146,22 @@ def part_links(root: Group) -> Iterator[tuple[Group, Link]]:
                 yield from ((skid, link) for link in skid_links(rng))
 
 
-def plant() -> Scene:
+def plant_of(parts: int, pose_at: Callable[[float, float], Pose]) -> Group:
+    """The areas lie on a square grid. `pose_at` places one by its distances along and across the rows."""
+    areas_in_row = math.ceil(math.sqrt(parts / PARTS_IN_AREA))
+
+    def pose_of_area(number: int) -> Pose:
+        row, column = divmod(number, areas_in_row)
+        return pose_at(column * AREA_PITCH, row * AREA_PITCH)
+
     root = Group()
-    for group, link in islice(part_links(root), PARTS):
+    for group, link in islice(part_links(root, pose_of_area), parts):
         group.links.append(link)
+    return root
+
+
+def plant() -> Scene:
+    """With z up, and its middle at the origin."""
+    root = plant_of(PARTS, lambda along, across: Pose((along - 66, 49 - across, -8), FROM_Y_TO_Z))
     # The close-up stands on the top deck of an area in the middle row, and looks across the plant.
     return Scene(root, 84, (20, 3, 4.7), 6)

@@ -42,9 +42,10 @@ pub(crate) fn refinements_with_progress<E: From<RemeshError>>(
             let largest = stretches.entry(link.child()).or_default();
             *largest = largest.max(stretch * own);
         }
-        for coarse in
-            node.bodies().iter().filter_map(|body| body.mesh()).filter(|mesh| mesh.exact().is_some())
-        {
+        // A mesh that cannot be read stays as it is, and fails where it is needed.
+        let solids = node.bodies().iter().map(|body| body.handle()).filter(|mesh| mesh.exact().is_some());
+        for coarse in solids.filter_map(|mesh| mesh.load().ok()) {
+            let coarse = &*coarse;
             let make = || remesh(coarse, tolerance.scaled(stretch.recip()).unwrap_or(tolerance));
             let fine = made.entry((coarse.stamp(), stretch.to_bits())).or_insert_with(make).clone();
             let fine = fine.map_err(|cause| RemeshError { part: node.name().to_owned(), cause })?;

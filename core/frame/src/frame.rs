@@ -1,10 +1,11 @@
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use pleach_geometry::glam::{DAffine3, DMat4, DVec4, UVec2};
-use pleach_geometry::{AlphaMode, Block, Color, Material, Mesh, Texture, Topology};
+use pleach_geometry::Color;
+use pleach_geometry::glam::{DMat4, DVec4, UVec2};
 
+use crate::draw::Draw;
+use crate::draws::Draws;
 use crate::lighting::Lighting;
 
 /// The draw list of one picture, as plain data. A frame holds all that it needs, so any renderer on any thread can draw
@@ -31,11 +32,24 @@ pub struct Frame {
     /// Drawn in order, into one colour buffer and one depth buffer.
     pub passes: Vec<Pass>,
     /// Whether this is an interactive frame: a quick picture of a changing view, which an exact frame will follow. A
-    /// software rasteriser may then light vertices instead of pixels.
+    /// software rasteriser may then light vertices instead of pixels, and any renderer may leave out what it has no time
+    /// to upload.
     pub is_interactive: bool,
+    /// Lets a renderer draw the frame over several calls. A view sets this for its frame at rest, if it has a frame
+    /// time.
+    pub progression: Option<Arc<Progression>>,
     /// The time of the oldest input whose effect this frame is the first to show, for measuring latency. Renderers
     /// ignore it.
     pub input_time: Option<Instant>,
+}
+
+/// Progressive drawing. Each [`draw`](crate::Renderer::draw) of a frame with the same progression goes on where the last
+/// has stopped. Until the frame is finished, the renderer's picture is that of the frame before.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Progression {
+    /// About how many triangles one call draws.
+    pub triangles_per_call: u64,
 }
 
 /// Multisample anti-aliasing (MSAA): the number of samples in a pixel.
@@ -75,7 +89,7 @@ pub struct Pass {
     /// How the draws blend with each other.
     pub blending: Blending,
     /// Drawn in order.
-    pub draws: Vec<Draw>,
+    pub draws: Draws,
 }
 
 /// The transparency method of a [`Pass`]: how its draws blend with each other.
@@ -107,31 +121,6 @@ pub enum DepthPolicy {
     Off,
 }
 
-/// An instanced draw call: one mesh in one material, drawn once for each slot in a range of a block.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Draw {
-    /// The mesh.
-    pub mesh: Arc<Mesh>,
-    /// The material.
-    pub material: Arc<Material>,
-    /// The instance transforms. They apply to the mesh's [`offsets`](Mesh::offsets), and include its origin.
-    pub block: Arc<Block>,
-    /// Which of the block's transforms to use.
-    pub slots: Range<u32>,
-    /// The model-view transform, applied after the block's transforms.
-    pub to_view: DAffine3,
-    /// Whether the block's transforms and `to_view` together mirror, which makes front faces clockwise.
-    pub mirrored: bool,
-    /// Whether the mesh's vertex colours multiply the material's.
-    pub vertex_colors: bool,
-    /// Whether the pass's clip planes apply.
-    pub clipped: bool,
-    /// Whether the draw, if opaque, writes depth and so hides later draws. If this is false, the draw is blended and
-    /// its lines are anti-aliased.
-    pub occludes: bool,
-}
-
 /// A rectangle of pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rect {
@@ -150,6 +139,7 @@ impl Frame {
             background,
             passes: Vec::new(),
             is_interactive: false,
+            progression: None,
             input_time: None,
         }
     }
@@ -157,6 +147,13 @@ impl Frame {
     /// The draws of all passes, in order.
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
         self.passes.iter().flat_map(|pass| &pass.draws)
+    }
+}
+
+impl Progression {
+    /// A progression that has not started.
+    pub fn new(triangles_per_call: u64) -> Arc<Self> {
+        Arc::new(Self { triangles_per_call })
     }
 }
 
@@ -186,40 +183,8 @@ impl Pass {
             depth: DepthPolicy::default(),
             opacity: 1.0,
             blending: Blending::default(),
-            draws: Vec::new(),
+            draws: Draws::default(),
         }
-    }
-}
-
-impl Draw {
-    /// A draw of every slot of the block, with vertex colours, clipped, occluding and not mirrored.
-    pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, block: Arc<Block>, to_view: DAffine3) -> Self {
-        Self {
-            slots: 0..block.rows().len() as u32,
-            mesh,
-            material,
-            block,
-            to_view,
-            mirrored: false,
-            vertex_colors: true,
-            clipped: true,
-            occludes: true,
-        }
-    }
-
-    /// The material's texture, if the mesh has triangles with texture coordinates.
-    pub fn texture(&self) -> Option<&Arc<Texture>> {
-        let has_uvs = self.mesh.topology() == Topology::Triangles && self.mesh.uvs().is_some();
-        if has_uvs { self.material.texture.as_ref() } else { None }
-    }
-
-    /// Whether anything can show through the draw. A blending alpha mode is not enough: exporters often set it on solid
-    /// parts, which must still hide their own far sides.
-    pub fn is_translucent(&self) -> bool {
-        let is_opaque = self.material.color.a >= 1.0
-            && (self.mesh.is_opaque() || !self.vertex_colors)
-            && self.texture().is_none_or(|texture| texture.is_opaque());
-        self.material.alpha_mode == AlphaMode::Blend && !is_opaque
     }
 }
 

@@ -5,6 +5,8 @@
 
 #![forbid(unsafe_code)]
 
+mod draw;
+mod draws;
 mod error;
 mod frame;
 pub mod gpu;
@@ -13,9 +15,11 @@ mod lighting;
 mod options;
 mod renderer;
 
+pub use draw::Draw;
+pub use draws::{Bundle, DrawItem, Draws, PlacedBundle};
 pub use error::RenderError;
-pub use frame::{Blending, DepthPolicy, Draw, Frame, Pass, Rect, Samples};
+pub use frame::{Blending, DepthPolicy, Frame, Pass, Progression, Rect, Samples};
 pub use image::Image;
 pub use lighting::{Beam, DirectionalLight, Lamp, Lighting};
 pub use options::{Backend, RendererOptions, ValidationLog};
-pub use renderer::{DrawStats, Renderer, RendererInfo, ResourceCounts};
+pub use renderer::{DeviceTime, DrawStats, Renderer, RendererInfo, ResourceCounts};

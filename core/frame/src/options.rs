@@ -31,9 +31,15 @@ pub struct RendererOptions {
     /// and a backend that cannot validate does not start. No backend can validate on a host's device or in a host's
     /// context.
     pub validation: Option<ValidationLog>,
+    /// The bytes of meshes, transforms and textures that the device keeps, or `None` for 1 GiB. Past the budget, what
+    /// was drawn longest ago is freed. A frame that needs more is still drawn whole, with uploads in between.
+    pub memory_budget: Option<u64>,
     /// Uses only what the oldest supported version of the API has, whatever the driver offers.
     #[doc(hidden)]
     pub baseline: bool,
+    /// Uses indirect draws and timestamps on a software rasteriser too, as a GPU does.
+    #[doc(hidden)]
+    pub gpu_paths: bool,
 }
 
 impl RendererOptions {
@@ -47,6 +53,12 @@ impl RendererOptions {
     #[must_use]
     pub fn with_validation(self, log: &ValidationLog) -> Self {
         Self { validation: Some(log.clone()), ..self }
+    }
+
+    /// Sets [`memory_budget`](Self::memory_budget).
+    #[must_use]
+    pub fn with_memory_budget(self, bytes: u64) -> Self {
+        Self { memory_budget: Some(bytes), ..self }
     }
 
     /// Sets [`baseline`](Self::baseline).

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::time::Duration;
 
 use pleach_geometry::Stamp;
 
@@ -13,8 +14,11 @@ pub trait Renderer {
 
     /// Draws a frame. The device may still be at work when this returns.
     ///
-    /// Meshes, blocks and textures are uploaded when first drawn, and freed by the first draw after their last
-    /// `Arc` is dropped.
+    /// Meshes, blocks and textures are uploaded when first drawn. They are freed soon after their last `Arc` is
+    /// dropped, or to keep to the [memory budget](crate::RendererOptions::memory_budget).
+    ///
+    /// A frame that is [interactive](Frame::is_interactive) or [progressive](Frame::progression) may be left
+    /// [unfinished](DrawStats::is_unfinished).
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError>;
 
     /// Waits until the last frame is drawn, so that it can be timed.
@@ -25,10 +29,10 @@ pub trait Renderer {
     /// Waits for the last frame drawn, and reads it back.
     fn read_image(&mut self) -> Result<Image, RenderError>;
 
-    /// Draws a frame and reads it back.
+    /// Draws a frame until it is finished, and reads it back.
     #[doc(alias("screenshot", "offscreen", "ToPixMap"))]
     fn render(&mut self, frame: &Frame) -> Result<Image, RenderError> {
-        self.draw(frame)?;
+        while self.draw(frame)?.is_unfinished {}
         self.read_image()
     }
 
@@ -71,7 +75,7 @@ pub struct RendererInfo {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct DrawStats {
-    /// Draw calls.
+    /// Draw calls. A call that draws many merged draws counts once.
     pub draws: u64,
     /// Instances, summed over the draw calls.
     pub instances: u64,
@@ -84,6 +88,22 @@ pub struct DrawStats {
     /// The size in bytes of the colour, depth and transparency buffers, before any padding or compression by the
     /// device.
     pub target_bytes: u64,
+    /// Whether some of the frame is still to be drawn. Drawing it again adds more.
+    pub is_unfinished: bool,
+    /// Counts the renderer's calls of [`draw`](Renderer::draw), from 1.
+    pub number: u64,
+    /// The device's time for the latest call that it has finished, which is usually not this one. A software rasteriser
+    /// has none, since the caller's own clock tells more.
+    pub device_time: Option<DeviceTime>,
+}
+
+/// The time that a device has spent on one call of [`Renderer::draw`], without any waiting for the display.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DeviceTime {
+    /// The [`number`](DrawStats::number) of the call.
+    pub number: u64,
+    /// The time.
+    pub time: Duration,
 }
 
 /// Amounts of data on a device.

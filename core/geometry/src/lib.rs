@@ -22,17 +22,21 @@ pub use block::Block;
 pub use camera::{Camera, Frustum, Projection, ScreenSpaceError};
 pub use error::{GeometryError, require, require_positive};
 pub use exact::{
-    EdgeGeometry, EdgeShape, ExactGeometry, FaceGeometry, FaceShape, FitTolerance, MassProperties, Moments,
-    SurfaceSample, fit_curve, fit_surface,
+    EdgeGeometry, EdgeShape, ExactGeometry, ExactHandle, FaceGeometry, FaceShape, FitTolerance,
+    MassProperties, Moments, SurfaceSample, fit_curve, fit_surface,
 };
 pub use material::{AlphaMode, Color, Filter, Material, Sampler, Texture, TextureLevel, Wrap};
 pub use mesh::{
-    CREASE_COSINE, Edge, Face, Impostor, LineKind, Mesh, MeshBuilder, MeshHit, OnMissingLod, PickElement,
-    PickElementKind, PickElements, ShellTriangle, Shells, SubshapeKind, Subshapes, Topology, Vertex, Welder,
-    build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes, impostor,
-    impostor_mesh, intersect_mesh, is_drawn, is_patch, passes_alpha_test, patches, simplified, submesh,
+    CREASE_COSINE, Edge, Face, Fetcher, HeldMeshes, Impostor, LineKind, Mesh, MeshBuilder, MeshHandle,
+    MeshHit, MeshSummary, Occluder, PickElement, PickElementKind, PickElements, ShellTriangle, Shells,
+    Shortfall, StoredMesh, SubshapeKind, Subshapes, Topology, Usage, Vertex, Waiting, Welder, WorkerProgress,
+    build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes, impostor_mesh,
+    intersect_mesh, is_drawn, is_patch, passes_alpha_test, submesh,
 };
-pub use packed::{Digest, Packed, Unpacker};
+pub use packed::{
+    ArrayKind, AssetCache, AssetError, ByteSource, Digest, MAX_UNPACKED_BYTES, Packed, StoredBytes, Unpacker,
+    compress, decompress,
+};
 pub use spatial::{
     Aabb, Bounds, Collider, ColliderShape, LocalRay, Plane, Ray, Sphere, affine, bvh, intersect_collider,
 };

@@ -1,4 +1,4 @@
-use pleach_geometry::GeometryError;
+use pleach_geometry::{AssetError, GeometryError};
 
 use crate::model::{BodyId, LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
@@ -128,6 +128,26 @@ pub enum SceneError {
         part: NodeId,
         /// The part's name.
         name: String,
+    },
+    /// A mesh of the part cannot be read from the document's file.
+    #[error("the mesh of the part {name:?} cannot be read: {cause}")]
+    UnreadableMesh {
+        /// The part.
+        part: NodeId,
+        /// The part's name or, if it has none, that of one of its links.
+        name: String,
+        /// What is wrong.
+        cause: AssetError,
+    },
+    /// The texture of the material could not be read from the document's file.
+    #[error("the texture of the material {name:?} cannot be read: {cause}")]
+    UnreadableTexture {
+        /// The material.
+        material: MaterialId,
+        /// The material's name.
+        name: String,
+        /// What is wrong.
+        cause: AssetError,
     },
     /// A mass was asked for, but the scene has no unit of length.
     #[error("the scene has no unit of length, so its volumes have no mass")]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glow::HasContext;
 #[cfg(feature = "window")]
 use pleach_frame::gpu::Presenter;
-use pleach_frame::gpu::{IdRequest, Output, Planner, RenderTargetCache, require_no_validation};
+use pleach_frame::gpu::{IdRequest, Scheduler, require_no_validation};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 use pleach_geometry::Stamp;
 #[cfg(feature = "window")]
@@ -21,11 +21,10 @@ use crate::device::egl::EglContext;
 use crate::device::host_state::HostState;
 use crate::passes::id_buffer::IdReadback;
 use crate::passes::render_target::RenderTarget;
-use crate::passes::submission::submit;
-use crate::present::blit::Blitter;
+use crate::passes::submission::Submitter;
+use crate::present::blit::blit;
 #[cfg(feature = "window")]
 use crate::present::window::WindowSurface;
-use crate::resources::Resources;
 
 /// Draws frames with OpenGL 3.3 core, and with what newer drivers add to it.
 ///
@@ -40,10 +39,8 @@ pub struct OpenGlRenderer {
 
 /// The part of a renderer that may be used or dropped only while its OpenGL context is current.
 struct ContextObjects {
-    resources: Resources,
-    planner: Planner,
-    blitter: Blitter,
-    target_cache: RenderTargetCache<RenderTarget>,
+    submitter: Submitter,
+    scheduler: Scheduler<RenderTarget>,
     id_request: IdRequest<IdReadback>,
 }
 
@@ -71,7 +68,7 @@ impl OpenGlRenderer {
         // SAFETY: the caller promises the same.
         let gl = unsafe { Context::new(loader, options) }?;
         let _state = HostState::save(&gl)?;
-        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl)?), egl: None })
+        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl, options)?), egl: None })
     }
 
     /// Blits the last picture over a framebuffer, of which 0 is the window's. The picture is stretched over the
@@ -88,7 +85,11 @@ impl OpenGlRenderer {
         egl.make_current()?;
         // SAFETY: the context is current, and the objects are only reached after making it current again.
         let gl = unsafe { Context::new(|name| egl.proc_address(name), options) }?;
-        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl)?), egl: Some(egl) })
+        Ok(Self {
+            info: gl.info(),
+            objects: ManuallyDrop::new(ContextObjects::new(gl, options)?),
+            egl: Some(egl),
+        })
     }
 
     /// Makes the renderer's own context current for the work, or saves and restores a host's state around it.
@@ -98,29 +99,22 @@ impl OpenGlRenderer {
     ) -> Result<T, RenderError> {
         let _state = match &self.egl {
             Some(egl) => egl.make_current().map(|()| None)?,
-            None => Some(HostState::save(&self.objects.resources.gl)?),
+            None => Some(HostState::save(&self.objects.submitter.resources.gl)?),
         };
         work(&mut self.objects)
     }
 
     fn blit(&mut self, framebuffer: u32, viewport: [i32; 4], blend: bool) -> Result<(), RenderError> {
-        self.with_context(|ContextObjects { resources, blitter, target_cache, .. }| {
-            blitter.blit(target_cache.last_drawn()?.color(), framebuffer, viewport, blend, resources)
+        self.with_context(|ContextObjects { submitter, scheduler, .. }| {
+            blit(scheduler.last_drawn()?.color(), framebuffer, viewport, blend, &mut submitter.resources)
         })
     }
 }
 
 impl ContextObjects {
-    fn new(gl: Rc<Context>) -> Result<Self, RenderError> {
-        let planner = Planner::new(gl.limits());
-        let resources = Resources::new(gl)?;
-        Ok(Self {
-            blitter: Blitter::new(&resources)?,
-            target_cache: RenderTargetCache::default(),
-            id_request: IdRequest::default(),
-            resources,
-            planner,
-        })
+    fn new(gl: Rc<Context>, options: &RendererOptions) -> Result<Self, RenderError> {
+        let scheduler = Scheduler::new(gl.limits(), options);
+        Ok(Self { submitter: Submitter::new(gl)?, scheduler, id_request: IdRequest::default() })
     }
 }
 
@@ -130,17 +124,11 @@ impl Renderer for OpenGlRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        self.with_context(|ContextObjects { resources, planner, target_cache, .. }| {
-            target_cache.begin();
-            let plan = planner.plan(frame, Output::Color)?;
-            let target = target_cache.get_or_create(&plan, || RenderTarget::new(resources, &plan))?;
-            let stats = submit(&plan, target, resources)?;
-            Ok(target_cache.finish(stats))
-        })
+        self.with_context(|objects| objects.scheduler.draw(frame, &mut objects.submitter))
     }
 
     fn wait(&mut self) -> Result<(), RenderError> {
-        self.with_context(|ContextObjects { resources, .. }| {
+        self.with_context(|ContextObjects { submitter: Submitter { resources, .. }, .. }| {
             // SAFETY: the call has no preconditions.
             unsafe { resources.gl.finish() };
             resources.gl.check()
@@ -148,15 +136,13 @@ impl Renderer for OpenGlRenderer {
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {
-        self.with_context(|objects| objects.target_cache.read_image(RenderTarget::read))
+        self.with_context(|objects| objects.scheduler.read_image(RenderTarget::read))
     }
 
     fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {
-        self.with_context(|ContextObjects { resources, planner, id_request, .. }| {
-            let plan = planner.plan(frame, Output::IdBuffer)?;
-            let target = RenderTarget::new(resources, &plan)?;
-            submit(&plan, &target, resources)?;
-            Ok(id_request.replace(IdReadback::new(&resources.gl, &target)?))
+        self.with_context(|ContextObjects { submitter, scheduler, id_request }| {
+            let target = scheduler.draw_ids(frame, submitter)?;
+            Ok(id_request.replace(IdReadback::new(&submitter.resources.gl, &target)?))
         })
     }
 
@@ -228,7 +214,7 @@ mod tests {
     fn validation_reports_a_wrong_call() {
         let log = ValidationLog::default();
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
-        let gl = &renderer.objects.resources.gl;
+        let gl = &renderer.objects.submitter.resources.gl;
         assert_eq!(log.take(), [""; 0]);
 
         // SAFETY: the driver refuses the value.
@@ -241,7 +227,7 @@ mod tests {
     fn the_baseline_uses_nothing_newer_than_3_3() {
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_baseline(true)).unwrap();
         assert_eq!(renderer.info().api, "OpenGL 3.3");
-        let gl = &renderer.objects.resources.gl;
-        assert!(matches!(gl.depth_range(), DepthRange::MinusOneToOne) && !gl.has_base_instance);
+        let gl = &renderer.objects.submitter.resources.gl;
+        assert!(matches!(gl.depth_range(), DepthRange::MinusOneToOne) && gl.multi_draw.is_none());
     }
 }

@@ -34,6 +34,9 @@ struct Draw {
     stroke_width: f32,
     flags: u32,
     id_offset: u32,
+    first_record: u32,
+    first_vertex: u32,
+    vertex_bits: u32,
 }
 
 const UNLIT = 1u;
@@ -49,19 +52,6 @@ const CLIPPED = 64u;
 @group(1) @binding(0) var base_texture: texture_2d<f32>;
 @group(1) @binding(1) var base_sampler: sampler;
 
-struct InstanceRows {
-    @location(4) x: vec4f,
-    @location(5) y: vec4f,
-    @location(6) z: vec4f,
-}
-
-fn to_view(offset: vec3f, instance: InstanceRows) -> vec3f {
-    // The translation is transformed apart from the offset. Added to the offset first, it would round the mesh's detail
-    // away.
-    let origin = vec4f(instance.x.w, instance.y.w, instance.z.w, 1.0) * draw.to_view;
-    return origin + vec4f(offset * mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz), 0.0) * draw.to_view;
-}
-
 fn to_device_depth(clip: vec4f) -> vec4f {
     return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
 }
@@ -73,10 +63,6 @@ fn project(position: vec3f) -> vec4f {
 // The vertices of one triangle that covers the viewport.
 fn fullscreen_triangle(vertex_index: u32) -> vec4f {
     return vec4f(f32(vertex_index & 1u) * 4.0 - 1.0, f32(vertex_index & 2u) * 2.0 - 1.0, 0.5, 1.0);
-}
-
-fn base_color(vertex_color: vec4f) -> vec4f {
-    return select(draw.color, draw.color * vertex_color, (draw.flags & VERTEX_COLORS) != 0u);
 }
 
 // llvmpipe scales a centroid-interpolated value by a slightly wrong factor, which does not change a homogeneous point.

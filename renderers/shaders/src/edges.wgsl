@@ -2,22 +2,15 @@
 // face hides that half too, however thin the occluder. A half with no face under it slopes steeply away from the eye,
 // and shows only against what is far behind.
 
-struct EdgeVertex {
-    @location(0) start: vec3f,
-    @location(1) end: vec3f,
-    @location(2) face_extents: vec2f,
-    @location(3) face_directions: vec4f,
-}
-
 // In pixels of depth for each pixel across the line.
 const MAX_SLOPE = 6.0;
 // A face is seen edge-on below this sine, which is a few times the rounding error of its direction.
 const EDGE_ON_SINE = 2e-4;
+// How far a corner may slide out of its mesh's box, in pixels. Occlusion culling allows for that much.
+const MAX_OVERHANG = 0.25;
 
-fn face_vector_in_view(octahedral: vec2f, size: f32, instance: InstanceRows) -> vec3f {
-    let flat = octahedral * 2.0 - 1.0;
-    let z = 1.0 - abs(flat.x) - abs(flat.y);
-    let face = normalize(vec3f(flat - sign(flat) * saturate(-z), z)) * size;
+fn face_vector_in_view(direction: u32, extent: u32, instance: Instance) -> vec3f {
+    let face = normalize(unpack_direction(direction)) * bitcast<f32>(extent);
     return vec4f(face * mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz), 0.0) * draw.to_view;
 }
 
@@ -28,25 +21,38 @@ fn screen_velocity(direction: vec3f, endpoint: Endpoint) -> vec2f {
 }
 
 // Slides a face's vector along the line until it is perpendicular to the line on the screen. It stays in the face's
-// plane.
-fn perpendicular_on_screen(face: vec3f, endpoint: Endpoint) -> vec3f {
+// plane. `room` is how far the corner may move back and forth, in lengths of the line. Seen from nearly along the line,
+// it would otherwise go a long way toward the eye, and through a wall.
+fn perpendicular_on_screen(face: vec3f, endpoint: Endpoint, across: vec2f, side_offset: f32, room: vec2f) -> vec3f {
     let along = safe_normalize(endpoint.span);
-    let slide = dot(screen_velocity(face, endpoint), endpoint.along)
-        / max(dot(screen_velocity(along, endpoint), endpoint.along), 1e-20);
-    return face - along * clamp(slide, -MAX_SLOPE * max_abs(face), MAX_SLOPE * max_abs(face));
+    let velocity = screen_velocity(face, endpoint);
+    let slide = dot(velocity, endpoint.along) / max(dot(screen_velocity(along, endpoint), endpoint.along), 1e-20);
+    let face_widths = max(dot(velocity, across) / max(side_offset * endpoint.clip.w, 1e-20), 1.0);
+    let limits = min(
+        (room * dot(endpoint.span, along) + MAX_OVERHANG * endpoint.pixel_size) * face_widths,
+        vec2f(MAX_SLOPE * max_abs(face)),
+    );
+    return face - along * clamp(slide, -limits.y, limits.x);
 }
 
 @vertex
-fn edge_vertex(edge: EdgeVertex, instance: InstanceRows, @builtin(vertex_index) vertex_index: u32) -> Stroke {
-    return widen_edge(edge, instance, vertex_index);
+fn edge_vertex(ids: VertexIds) -> Stroke {
+    return widen_edge(ids);
 }
 
-fn widen_edge(edge: EdgeVertex, instance: InstanceRows, vertex_index: u32) -> Stroke {
-    let endpoint = project_endpoint(edge.start, edge.end, instance, vertex_index % 6u >= 3u);
-    let side = f32(vertex_index % 3u) - 1.0;
+fn widen_edge(ids: VertexIds) -> Stroke {
+    let instance = instance_of(ids);
+    // A software rasteriser has no quick division of integers. The quotient is exact for the vertices of one call.
+    let edge = u32(i32((f32(i32(instance.vertex)) + 0.5) * (1.0 / 6.0)));
+    let corner = instance.vertex - edge * 6u;
+    let start = texel(instance.mesh + edge * 3u);
+    let end = texel(instance.mesh + edge * 3u + 1u);
+    let directions = texel(instance.mesh + edge * 3u + 2u);
+    let endpoint = project_endpoint(bitcast<vec3f>(start.xyz), bitcast<vec3f>(end.xyz), instance, corner >= 3u);
+    let side = f32(i32(corner)) - select(1.0, 4.0, corner >= 3u);
     let across = vec2f(-endpoint.along.y, endpoint.along.x) * select(1.0, -1.0, side < 0.0);
-    let first = face_vector_in_view(edge.face_directions.xy, edge.face_extents.x, instance);
-    let second = face_vector_in_view(edge.face_directions.zw, edge.face_extents.y, instance);
+    let first = face_vector_in_view(directions.x, start.w, instance);
+    let second = face_vector_in_view(directions.y, end.w, instance);
 
     // The sine of the angle by which each face turns to this side. All vertices must agree on it to the bit, so it is
     // computed from values that they share.
@@ -78,14 +84,15 @@ fn widen_edge(edge: EdgeVertex, instance: InstanceRows, vertex_index: u32) -> St
         -vec2f(dot(safe_normalize(first), view_direction), dot(safe_normalize(second), view_direction));
     let takes_first = face_sines.x > EDGE_ON_SINE
         && (face_sines.y <= EDGE_ON_SINE || toward_eye_cosines.x * face_sines.y > toward_eye_cosines.y * face_sines.x);
-    let face = perpendicular_on_screen(select(second, first, takes_first), endpoint);
+    let room = bitcast<vec2f>(directions.zw) + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), corner >= 3u);
+    let face = perpendicular_on_screen(select(second, first, takes_first), endpoint, across, side_offset, room);
     let step = this_pass.projection * vec4f(face, 0.0);
     let velocity = screen_velocity(face, endpoint);
     let wanted_fraction =
         side_offset * clip.w / max(max(dot(velocity, across), length(velocity) / 3.0) - side_offset * step.w, 1e-20);
     let fraction = min(wanted_fraction, min(1.0, 0.5 * clip.w / max(-step.w, 1e-20)));
     let covered_pixels = fraction * dot(velocity, across) / (clip.w + fraction * step.w);
-    if edge.face_extents.x == 0.0 {
+    if start.w == 0u {
         // No triangle has this edge as a side, so it is an ordinary stroke.
         depth_bias = half_width();
     } else if covered_pixels > 0.35 * side_offset && !is_silhouette_only {
@@ -101,7 +108,7 @@ fn widen_edge(edge: EdgeVertex, instance: InstanceRows, vertex_index: u32) -> St
     return Stroke(
         offset_clip(clip, outward, depth_bias * endpoint.pixel_size),
         endpoint.position,
-        draw.color,
+        instance.color,
         (side_offset - shift) * select(1.0, -1.0, side < 0.0),
     );
 }

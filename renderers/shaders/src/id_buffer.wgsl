@@ -10,10 +10,11 @@ struct IdVaryings {
 }
 
 @vertex
-fn surface_id_vertex(vertex: SurfaceVertex, instance: InstanceRows, @builtin(instance_index) index: u32) -> IdVaryings {
+fn surface_id_vertex(ids: VertexIds) -> IdVaryings {
+    let instance = instance_of(ids);
+    let vertex = surface_vertex_of(instance);
     let position = to_view(vertex.offset, instance);
-    let opacity = base_color(vertex.color).a;
-    return IdVaryings(project(position), vec4f(position, 1.0), vertex.uv, opacity, draw.id_offset + index);
+    return IdVaryings(project(position), vec4f(position, 1.0), vertex.uv, vertex.color.a, draw.id_offset + ids.instance);
 }
 
 @fragment
@@ -25,18 +26,13 @@ fn surface_id_fragment(varyings: IdVaryings) -> @location(0) u32 {
 }
 
 @vertex
-fn stroke_id_vertex(vertex: StrokeVertex, instance: InstanceRows, @builtin(instance_index) index: u32) -> IdVaryings {
-    return stroke_id_varyings(widen_stroke(vertex, instance), index);
+fn stroke_id_vertex(ids: VertexIds) -> IdVaryings {
+    return stroke_id_varyings(widen_stroke(ids), ids.instance);
 }
 
 @vertex
-fn edge_id_vertex(
-    edge: EdgeVertex,
-    instance: InstanceRows,
-    @builtin(vertex_index) vertex_index: u32,
-    @builtin(instance_index) index: u32,
-) -> IdVaryings {
-    return stroke_id_varyings(widen_edge(edge, instance, vertex_index), index);
+fn edge_id_vertex(ids: VertexIds) -> IdVaryings {
+    return stroke_id_varyings(widen_edge(ids), ids.instance);
 }
 
 fn stroke_id_varyings(stroke: Stroke, index: u32) -> IdVaryings {
@@ -58,13 +54,9 @@ struct ImpostorIdVaryings {
 }
 
 @vertex
-fn impostor_id_vertex(
-    vertex: SurfaceVertex,
-    instance: InstanceRows,
-    @builtin(instance_index) index: u32,
-) -> ImpostorIdVaryings {
-    let impostor = project_impostor(vertex, instance);
-    return ImpostorIdVaryings(impostor.clip, draw.id_offset + index, impostor.point_size);
+fn impostor_id_vertex(ids: VertexIds) -> ImpostorIdVaryings {
+    let impostor = project_impostor(ids);
+    return ImpostorIdVaryings(impostor.clip, draw.id_offset + ids.instance, impostor.point_size);
 }
 
 @fragment

@@ -13,6 +13,8 @@ use pleach_frame::gpu::{Attachments, Program, ProgramKind};
 pub const PASS_BINDING: u32 = 0;
 /// The binding of a draw's uniforms, in descriptor set 0.
 pub const DRAW_BINDING: u32 = 1;
+/// The binding of the vertex arena, in descriptor set 0.
+pub const ARENA_BINDING: u32 = 2;
 /// The binding of the texture, in descriptor set 1. In GLSL, the binding of a texture is its unit.
 pub const TEXTURE_BINDING: u32 = 0;
 /// The binding of its sampler, in descriptor set 1.
@@ -38,32 +40,33 @@ pub struct Shader {
 /// The vertex and the fragment shader of a program.
 pub fn stages(program: Program) -> [&'static Shader; 2] {
     use Attachments::{Color, IdBuffer, Oit};
+    let variant = 2 * usize::from(program.is_merged) + usize::from(program.is_wide);
     match (program.kind, program.attachments) {
         (ProgramKind::OitComposite, _) => [&OIT_COMPOSITE_VERTEX, &OIT_COMPOSITE_FRAGMENT],
         (ProgramKind::Blit { flip_y, encode_srgb }, _) => [
             if flip_y { &FLIPPED_BLIT_VERTEX } else { &BLIT_VERTEX },
             if encode_srgb { &SRGB_BLIT_FRAGMENT } else { &BLIT_FRAGMENT },
         ],
-        (ProgramKind::Surface, Color) => [&SURFACE_VERTEX, &SURFACE_FRAGMENT],
-        (ProgramKind::Textured, Color) => [&SURFACE_VERTEX, &TEXTURED_FRAGMENT],
-        (ProgramKind::Unlit, Color) => [&SURFACE_VERTEX, &UNLIT_FRAGMENT],
-        (ProgramKind::VertexLit, Color) => [&VERTEX_LIT_VERTEX, &VERTEX_LIT_FRAGMENT],
-        (ProgramKind::Impostor, Color) => [&IMPOSTOR_VERTEX, &VERTEX_LIT_FRAGMENT],
-        (ProgramKind::Impostor, Oit) => [&IMPOSTOR_VERTEX, &OIT_IMPOSTOR_FRAGMENT],
-        (ProgramKind::Impostor, IdBuffer) => [&IMPOSTOR_ID_VERTEX, &IMPOSTOR_ID_FRAGMENT],
-        (ProgramKind::Stroke, Color) => [&STROKE_VERTEX, &STROKE_FRAGMENT],
-        (ProgramKind::Edge, Color) => [&EDGE_VERTEX, &STROKE_FRAGMENT],
+        (ProgramKind::Surface, Color) => [&SURFACE_VERTEX[variant], &SURFACE_FRAGMENT],
+        (ProgramKind::Textured, Color) => [&SURFACE_VERTEX[variant], &TEXTURED_FRAGMENT],
+        (ProgramKind::Unlit, Color) => [&SURFACE_VERTEX[variant], &UNLIT_FRAGMENT],
+        (ProgramKind::VertexLit, Color) => [&VERTEX_LIT_VERTEX[variant], &VERTEX_LIT_FRAGMENT],
+        (ProgramKind::Impostor, Color) => [&IMPOSTOR_VERTEX[variant], &VERTEX_LIT_FRAGMENT],
+        (ProgramKind::Impostor, Oit) => [&IMPOSTOR_VERTEX[variant], &OIT_IMPOSTOR_FRAGMENT],
+        (ProgramKind::Impostor, IdBuffer) => [&IMPOSTOR_ID_VERTEX[variant], &IMPOSTOR_ID_FRAGMENT],
+        (ProgramKind::Stroke, Color) => [&STROKE_VERTEX[variant], &STROKE_FRAGMENT],
+        (ProgramKind::Edge, Color) => [&EDGE_VERTEX[variant], &STROKE_FRAGMENT],
         (ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit, Oit) => {
-            [&SURFACE_VERTEX, &OIT_SURFACE_FRAGMENT]
+            [&SURFACE_VERTEX[variant], &OIT_SURFACE_FRAGMENT]
         }
-        (ProgramKind::Stroke, Oit) => [&STROKE_VERTEX, &OIT_STROKE_FRAGMENT],
-        (ProgramKind::Edge, Oit) => [&EDGE_VERTEX, &OIT_STROKE_FRAGMENT],
+        (ProgramKind::Stroke, Oit) => [&STROKE_VERTEX[variant], &OIT_STROKE_FRAGMENT],
+        (ProgramKind::Edge, Oit) => [&EDGE_VERTEX[variant], &OIT_STROKE_FRAGMENT],
         (
             ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit,
             IdBuffer,
-        ) => [&SURFACE_ID_VERTEX, &SURFACE_ID_FRAGMENT],
-        (ProgramKind::Stroke, IdBuffer) => [&STROKE_ID_VERTEX, &STROKE_ID_FRAGMENT],
-        (ProgramKind::Edge, IdBuffer) => [&EDGE_ID_VERTEX, &STROKE_ID_FRAGMENT],
+        ) => [&SURFACE_ID_VERTEX[variant], &SURFACE_ID_FRAGMENT],
+        (ProgramKind::Stroke, IdBuffer) => [&STROKE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
+        (ProgramKind::Edge, IdBuffer) => [&EDGE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
     }
 }
 

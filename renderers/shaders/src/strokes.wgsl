@@ -8,13 +8,6 @@ struct Stroke {
     @location(2) @interpolate(linear) side_offset: f32,
 }
 
-struct StrokeVertex {
-    @location(0) start: vec3f,
-    @location(1) end: vec3f,
-    @location(2) side: vec2f,
-    @location(3) color: vec4f,
-}
-
 // One end of a projected line.
 struct Endpoint {
     is_visible: bool,
@@ -33,7 +26,7 @@ struct Endpoint {
 
 const CULLED = Stroke(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(0.0), vec4f(0.0), 0.0);
 
-fn project_endpoint(start_offset: vec3f, end_offset: vec3f, instance: InstanceRows, is_end: bool) -> Endpoint {
+fn project_endpoint(start_offset: vec3f, end_offset: vec3f, instance: Instance, is_end: bool) -> Endpoint {
     var view_start = to_view(start_offset, instance);
     var view_end = to_view(end_offset, instance);
 
@@ -72,25 +65,36 @@ fn half_width() -> f32 {
 }
 
 @vertex
-fn stroke_vertex(vertex: StrokeVertex, instance: InstanceRows) -> Stroke {
-    return widen_stroke(vertex, instance);
+fn stroke_vertex(ids: VertexIds) -> Stroke {
+    return widen_stroke(ids);
 }
 
-fn widen_stroke(vertex: StrokeVertex, instance: InstanceRows) -> Stroke {
-    let endpoint = project_endpoint(vertex.start, vertex.end, instance, vertex.side.x > 0.0);
+fn widen_stroke(ids: VertexIds) -> Stroke {
+    let instance = instance_of(ids);
+    let address = instance.mesh + (instance.vertex >> 2u) * select(2u, 3u, IS_WIDE);
+    // The corners go round the quad, from the start's right side.
+    let is_end = ((instance.vertex + 1u) & 2u) != 0u;
+    let side = vec2f(select(-1.0, 1.0, is_end), select(-1.0, 1.0, (instance.vertex & 2u) != 0u));
+    var color = instance.color;
+    if IS_WIDE {
+        let colors = texel(address + 2u);
+        color = with_vertex_color(color, select(colors.xy, colors.zw, is_end));
+    }
+    let endpoint =
+        project_endpoint(bitcast<vec3f>(texel(address).xyz), bitcast<vec3f>(texel(address + 1u).xyz), instance, is_end);
     if !endpoint.is_visible {
         return CULLED;
     }
-    let side_offset = vertex.side.y * half_width();
+    let side_offset = side.y * half_width();
     // Where the caps of translucent lines overlap, they would show as beads.
     let has_caps = (draw.flags & (ANTIALIASED | TRANSLUCENT)) != (ANTIALIASED | TRANSLUCENT);
-    let cap = select(0.0, vertex.side.x * draw.stroke_width * 0.5, has_caps);
+    let cap = select(0.0, side.x * draw.stroke_width * 0.5, has_caps);
     let outward = endpoint.along * cap + vec2f(-endpoint.along.y, endpoint.along.x) * side_offset;
     // A stroke's depth bias is half its width, as for a round wire, so that a face in which it lies does not hide it.
     return Stroke(
         offset_clip(endpoint.clip, outward, half_width() * endpoint.pixel_size),
         endpoint.position,
-        base_color(vertex.color),
+        color,
         side_offset,
     );
 }

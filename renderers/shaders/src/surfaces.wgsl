@@ -13,21 +13,16 @@ struct Surface {
     @location(4) @interpolate(perspective, centroid) clip_test_position: vec4f,
 }
 
-struct SurfaceVertex {
-    @location(0) offset: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) color: vec4f,
-}
-
 @vertex
-fn surface_vertex(vertex: SurfaceVertex, instance: InstanceRows) -> Surface {
+fn surface_vertex(ids: VertexIds) -> Surface {
+    let instance = instance_of(ids);
+    let vertex = surface_vertex_of(instance);
     let position = to_view(vertex.offset, instance);
     let normal = normal_in_view(vertex.normal, instance);
-    return Surface(project(position), position, normal, vertex.uv, base_color(vertex.color), homogeneous(position));
+    return Surface(project(position), position, normal, vertex.uv, vertex.color, homogeneous(position));
 }
 
-fn normal_in_view(normal: vec3f, instance: InstanceRows) -> vec3f {
+fn normal_in_view(normal: vec3f, instance: Instance) -> vec3f {
     // The cofactor matrix transforms normals correctly under shear and non-uniform scale.
     let inverse_scale = 1.0 / max_abs(max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz)));
     let x = instance.x.xyz * inverse_scale;

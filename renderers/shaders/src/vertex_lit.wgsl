@@ -17,13 +17,15 @@ struct Impostor {
 const MAX_POINT_SIZE = 64.0;
 
 @vertex
-fn vertex_lit_vertex(vertex: SurfaceVertex, instance: InstanceRows) -> VertexLit {
+fn vertex_lit_vertex(ids: VertexIds) -> VertexLit {
+    let instance = instance_of(ids);
+    let vertex = surface_vertex_of(instance);
     let position = to_view(vertex.offset, instance);
     let eye = toward_eye(position);
     let normal = normal_in_view(vertex.normal, instance);
     // A vertex shader cannot know which side of its triangles is seen.
     let is_back = ((draw.flags & TWO_SIDED) != 0u) & (dot(normal, eye) < 0.0);
-    return VertexLit(project(position), light_vertex(base_color(vertex.color), select(normal, -normal, is_back), eye));
+    return VertexLit(project(position), light_vertex(vertex.color, select(normal, -normal, is_back), eye));
 }
 
 @fragment
@@ -37,12 +39,14 @@ fn light_vertex(base: vec4f, normal: vec3f, eye: vec3f) -> vec4f {
 }
 
 @vertex
-fn impostor_vertex(vertex: SurfaceVertex, instance: InstanceRows) -> Impostor {
-    return project_impostor(vertex, instance);
+fn impostor_vertex(ids: VertexIds) -> Impostor {
+    return project_impostor(ids);
 }
 
 // The texture coordinates hold the impostor's size and its minimum size in pixels. Its normal is in view space.
-fn project_impostor(vertex: SurfaceVertex, instance: InstanceRows) -> Impostor {
+fn project_impostor(ids: VertexIds) -> Impostor {
+    let instance = instance_of(ids);
+    let vertex = surface_vertex_of(instance);
     let position = to_view(vertex.offset, instance);
     let clip = project(position);
     let diagonal = vec4f(vec3f(vertex.uv.x * 0.57735) * mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz), 0.0)
@@ -51,8 +55,8 @@ fn project_impostor(vertex: SurfaceVertex, instance: InstanceRows) -> Impostor {
         dot(diagonal, safe_normalize(diagonal)) * this_pass.viewport.y * abs(this_pass.projection[1][1]) * 0.5 / clip.w;
     // Each instance of one impostor gets a different shade.
     let jitter = sin(vec2f(instance.x.w + instance.y.w, instance.y.w + instance.z.w) * (7.0 / max(vertex.uv.x, 1e-20)));
-    let normal = safe_normalize(vertex.normal + vec3f(clamp(jitter, vec2f(-1.0), vec2f(1.0)) * 0.7, 0.0));
-    let color = light_vertex(base_color(vertex.color), normal, vec3f(0.0, 0.0, 1.0));
+    let normal = safe_normalize(normalize(vertex.normal) + vec3f(clamp(jitter, vec2f(-1.0), vec2f(1.0)) * 0.7, 0.0));
+    let color = light_vertex(vertex.color, normal, vec3f(0.0, 0.0, 1.0));
     // A device draws no point smaller than a pixel, so an impostor that misses the pixel's centre is culled here.
     let from_center = abs(fract((clip.xy / clip.w * 0.5 + 0.5) * this_pass.viewport) - 0.5);
     let misses_center = 2.0 * max(from_center.x, from_center.y) > max(pixels, vertex.uv.y);

@@ -5,7 +5,8 @@
 //!
 //! Two rules make this crate's unsafe calls sound. Every object keeps its `Context` alive, so handles are valid for as
 //! long as they can be named. And each command buffer has at most one submission in flight: the renderer waits for that
-//! submission before it records into the buffer, or changes or drops anything that the submission uses.
+//! submission before it records into the buffer, or drops anything that the submission uses. Barriers order what
+//! two submissions do to the same memory.
 
 mod device;
 mod error;

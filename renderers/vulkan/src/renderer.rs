@@ -4,9 +4,7 @@ use std::sync::Arc;
 use ash::vk;
 #[cfg(feature = "window")]
 use pleach_frame::gpu::Presenter;
-use pleach_frame::gpu::{
-    IdRequest, Output, Planner, RenderTargetCache, ResourceCache, require_no_validation,
-};
+use pleach_frame::gpu::{Device, IdRequest, Scheduler, require_no_validation};
 use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
 use pleach_geometry::Stamp;
 #[cfg(feature = "window")]
@@ -18,23 +16,19 @@ use crate::device::context::Context;
 use crate::device::instance::{Adapter, Instance};
 use crate::passes::id_buffer::IdReadback;
 use crate::passes::render_target::RenderTarget;
-use crate::passes::submission::Submission;
+use crate::passes::submission::Submitter;
 use crate::present::blit::Blitter;
 use crate::present::host_image::HostImage;
 #[cfg(feature = "window")]
 use crate::present::window::WindowSurface;
-use crate::resources::Resources;
 
 /// Draws frames with Vulkan 1.3.
 pub struct VulkanRenderer {
-    /// These three fields are first, so that dropping waits for the device before it destroys anything else.
-    color_submission: Submission,
-    id_submission: Submission,
+    /// These three fields are first, so that dropping waits for the device before it destroys a render target.
     blitter: Blitter,
-    target_cache: RenderTargetCache<RenderTarget>,
     id_request: IdRequest<IdReadback>,
-    resources: Resources,
-    planner: Planner,
+    submitter: Submitter,
+    scheduler: Scheduler<RenderTarget>,
     info: RendererInfo,
 }
 
@@ -44,7 +38,7 @@ impl VulkanRenderer {
     pub fn headless(options: &RendererOptions) -> Result<Self, RenderError> {
         let instance = Arc::new(Instance::load(options, &[])?);
         let adapter = instance.best_adapter(|_, _| true)?;
-        Self::in_context(Context::new(instance, adapter, &[])?)
+        Self::in_context(Context::new(instance, adapter, &[])?, options)
     }
 
     /// A renderer on a host's device and queue. It draws into images of its own, and [`show_in`](Self::show_in) blits
@@ -72,7 +66,7 @@ impl VulkanRenderer {
             return Err(RenderError::Unavailable("The host's device does not have Vulkan 1.3.".into()));
         }
         let adapter = Adapter { handle: physical_device, properties, queue_family };
-        Self::in_context(Arc::new(Context::on_device(instance, adapter, device, queue)?))
+        Self::in_context(Arc::new(Context::on_device(instance, adapter, device, queue)?), options)
     }
 
     /// Blits the last picture over a host's image, whose own colours show where the picture is translucent.
@@ -90,33 +84,22 @@ impl VulkanRenderer {
         if image.area.size.min_element() == 0 {
             return Err(RenderError::InvalidFrame("the area to show it in has no pixels".into()));
         }
-        let target = self.target_cache.last_drawn()?;
+        let target = self.scheduler.last_drawn()?;
         // SAFETY: the caller promises the same.
-        unsafe { self.blitter.blit(target.color(), image, &mut self.resources) }
+        unsafe { self.blitter.blit(target.color(), image, &mut self.submitter.resources) }
     }
 
-    fn in_context(context: Arc<Context>) -> Result<Self, RenderError> {
-        let planner = Planner::new(context.limits());
+    fn in_context(context: Arc<Context>, options: &RendererOptions) -> Result<Self, RenderError> {
+        let limits = context.limits(options);
         let info = context.info();
-        let resources = Resources::new(context)?;
+        let submitter = Submitter::new(context, limits.has_timer)?;
         Ok(Self {
-            color_submission: Submission::new(&resources)?,
-            id_submission: Submission::new(&resources)?,
-            blitter: Blitter::new(&resources)?,
-            target_cache: RenderTargetCache::default(),
+            blitter: Blitter::new(&submitter.resources)?,
             id_request: IdRequest::default(),
-            resources,
-            planner,
+            scheduler: Scheduler::new(limits, options),
+            submitter,
             info,
         })
-    }
-
-    /// After a failed submission, the cache holds buffers whose copies never ran.
-    fn discard_uploads(&mut self) {
-        // A lost device runs nothing, so its objects can be destroyed all the same.
-        let _ = self.color_submission.queue.wait();
-        let _ = self.id_submission.queue.wait();
-        self.resources.cache = ResourceCache::default();
     }
 }
 
@@ -126,60 +109,35 @@ impl Renderer for VulkanRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
-        let Self { color_submission, id_submission, blitter, target_cache, resources, planner, .. } = self;
-        target_cache.begin();
-        blitter.queue.wait()?;
-        let plan = planner.plan(frame, Output::Color)?;
-        color_submission.queue.wait()?;
-        id_submission.queue.wait()?;
-        resources.cache.evict_unused();
-        let target = target_cache.get_or_create(&plan, || RenderTarget::new(resources, &plan))?;
-        let stats = color_submission
-            .submit(&plan, target, resources, |_| ())
-            .inspect_err(|_| self.discard_uploads())?;
-        Ok(self.target_cache.finish(stats))
+        let drawn = self.scheduler.draw(frame, &mut self.submitter);
+        // Only now, so that this frame is on the queue before the last one is shown.
+        self.blitter.queue.wait().and(drawn)
     }
 
     fn wait(&mut self) -> Result<(), RenderError> {
-        self.color_submission.queue.wait()
+        self.submitter.wait()
     }
 
     fn read_image(&mut self) -> Result<Image, RenderError> {
-        let queue = &mut self.color_submission.queue;
-        self.target_cache.read_image(|target| {
-            let mut bytes = target.readback_buffer(&self.resources.context)?;
-            queue.submit(|commands| {
-                target.copy_to_buffer(commands, &bytes);
-                Ok(())
-            })?;
-            queue.wait()?;
-            Ok(bytes.mapped().to_vec())
-        })
+        self.scheduler.read_image(|target| target.read(&self.submitter.resources.context))
     }
 
     fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {
-        let Self { color_submission, id_submission, resources, planner, .. } = self;
-        let plan = planner.plan(frame, Output::IdBuffer)?;
-        id_submission.queue.wait()?;
-        if color_submission.queue.is_idle()? {
-            resources.cache.evict_unused();
-        }
-        let readback = IdReadback::new(&resources.context, RenderTarget::new(resources, &plan)?)?;
-        let submitted = id_submission
-            .submit(&plan, &readback.target, resources, |commands| readback.record_copy(commands));
-        submitted.inspect_err(|_| self.discard_uploads())?;
+        let target = self.scheduler.draw_ids(frame, &mut self.submitter)?;
+        let readback =
+            IdReadback::new(&self.submitter.resources.context, target).map_err(|(error, target)| {
+                self.submitter.drop_target(*target);
+                error
+            })?;
         Ok(self.id_request.replace(readback))
     }
 
     fn ids_are_ready(&mut self, ticket: Stamp) -> Result<bool, RenderError> {
-        self.id_request.get(ticket)?;
-        self.id_submission.queue.is_idle()
+        self.id_request.get(ticket)?.is_ready()
     }
 
     fn read_ids(&mut self, ticket: Stamp) -> Result<Vec<u32>, RenderError> {
-        let readback = self.id_request.get(ticket)?;
-        self.id_submission.queue.wait()?;
-        Ok(readback.read())
+        self.id_request.get(ticket)?.read()
     }
 }
 
@@ -205,7 +163,7 @@ pub fn presenter<W: HasDisplayHandle + HasWindowHandle + 'static>(
 ) -> Result<Box<dyn Presenter>, RenderError> {
     // SAFETY: the presenter drops the window last.
     let surface = unsafe { WindowSurface::new(&*window, options) }?;
-    let renderer = VulkanRenderer::in_context(surface.context.clone())?;
+    let renderer = VulkanRenderer::in_context(surface.context.clone(), options)?;
     Ok(Box::new(WindowPresenter { surface, renderer, _window: window }))
 }
 
@@ -227,26 +185,28 @@ mod tests {
     use pleach_frame::ValidationLog;
 
     use super::*;
+    use crate::device::queue::Queue;
     use crate::resources::buffer::Buffer;
 
     /// Without this, a silent log would prove nothing.
     #[test]
     fn validation_reports_a_missing_barrier() {
         let log = ValidationLog::default();
-        let mut renderer =
-            VulkanRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
+        let renderer = VulkanRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
         let usage = vk::BufferUsageFlags::TRANSFER_DST;
-        let buffer = Buffer::new(&renderer.resources.context, 16, usage, MemoryLocation::GpuOnly).unwrap();
+        let buffer =
+            Buffer::new(&renderer.submitter.resources.context, 16, usage, MemoryLocation::GpuOnly).unwrap();
         assert_eq!(log.take(), [""; 0]);
 
-        let write_twice = renderer.color_submission.queue.submit(|commands| {
+        let mut queue = Queue::new(&renderer.submitter.resources.context).unwrap();
+        let write_twice = queue.submit(|commands| {
             for value in 0..2 {
                 // SAFETY: the range is the buffer, and nothing reads what the two writes leave.
                 unsafe { commands.device.cmd_fill_buffer(commands.buffer, buffer.handle(), 0, 16, value) };
             }
             Ok(())
         });
-        write_twice.and_then(|()| renderer.color_submission.queue.wait()).unwrap();
+        write_twice.and_then(|()| queue.wait()).unwrap();
         assert!(log.take().iter().any(|message| message.contains("SYNC-HAZARD-WRITE-AFTER-WRITE")));
     }
 }

@@ -1,10 +1,12 @@
-//! One suite for Vulkan, OpenGL, and OpenGL held to 3.3. Each test says what its picture must show. The harness
-//! adds that all three agree, and that no validation message appears. A missing driver fails.
+//! One suite for Vulkan and OpenGL, each as a GPU uses it and held to its baseline. Each test says what its picture must
+//! show. The harness adds that all four agree, that a frame looks the same with its draws bundled, and that no
+//! validation message appears. A missing driver fails.
 
 mod augmentations;
 mod display;
 mod hosts;
 mod id_buffer;
+mod large_models;
 mod level_of_detail;
 mod lines_and_points;
 mod overrides;
@@ -14,13 +16,18 @@ mod scenes;
 mod surfaces;
 mod view_layout;
 
-use pleach::glam::UVec2;
+use std::sync::Arc;
+
+use pleach::frame::{Bundle, DepthPolicy, Draw};
+use pleach::glam::{DAffine3, UVec2};
 use pleach::{Backend, Color, DrawStats, Frame, Image, Renderer, RendererOptions, Scene, ValidationLog};
 
 use crate::scenes::{SIDE, flat_view};
 
 struct Backends {
     renderers: Vec<Box<dyn Renderer>>,
+    /// One renderer for each way of merging. They draw the bundled frames, so that the others count only their own.
+    for_bundles: Vec<Box<dyn Renderer>>,
     log: ValidationLog,
 }
 
@@ -32,15 +39,25 @@ struct Pictures {
 
 impl Backends {
     fn new() -> Self {
+        Self::with(&RendererOptions::default())
+    }
+
+    fn with(options: &RendererOptions) -> Self {
         let log = ValidationLog::default();
         let start = |(backend, baseline): (Backend, bool)| {
-            let options = RendererOptions::default().with_validation(&log).with_baseline(baseline);
+            let mut options = options.clone().with_validation(&log).with_baseline(baseline);
+            options.gpu_paths = !baseline;
             pleach::headless_renderer(&options.with_backend(backend))
                 .unwrap_or_else(|error| panic!("{error}"))
         };
-        let renderers =
-            [(Backend::Vulkan, false), (Backend::OpenGl, false), (Backend::OpenGl, true)].map(start).into();
-        Self { renderers, log }
+        let renderers = [
+            (Backend::Vulkan, false),
+            (Backend::OpenGl, false),
+            (Backend::OpenGl, true),
+            (Backend::Vulkan, true),
+        ];
+        let for_bundles = [(Backend::Vulkan, false), (Backend::OpenGl, true)].map(start).into();
+        Self { renderers: renderers.map(start).into(), for_bundles, log }
     }
 
     #[track_caller]
@@ -52,7 +69,14 @@ impl Backends {
             images.push((renderer.info().to_string(), renderer.read_image().unwrap()));
             assert_eq!(self.log.take(), [""; 0], "{}", renderer.info());
         }
-        for (name, image) in &images {
+        let bundled = bundled(frame);
+        let mut of_bundles = Vec::new();
+        for renderer in &mut self.for_bundles {
+            of_bundles
+                .push((format!("{} with bundles", renderer.info()), renderer.render(&bundled).unwrap()));
+            assert_eq!(self.log.take(), [""; 0], "{}", renderer.info());
+        }
+        for (name, image) in images.iter().chain(&of_bundles) {
             assert_eq!(image.size(), frame.size);
             let differing = differing_pixels(image, &images[0].1);
             assert!(
@@ -60,7 +84,7 @@ impl Backends {
                 "{name} differs from Vulkan in {differing} pixels"
             );
         }
-        // Bytes are left out, since devices pad uniforms differently.
+        // Bytes are left out, since devices pad uniforms differently and merge in different ways.
         let counts = |stats: &DrawStats| {
             let held = [stats.uploaded, stats.resident]
                 .map(|all| (all.meshes, all.blocks, all.textures, all.bytes > 0));
@@ -71,9 +95,35 @@ impl Backends {
     }
 }
 
+/// The frame with each stretch of draws whose order cannot matter in a bundle. Each draw is cut in two, so that the
+/// instances of one draw get merged too.
+fn bundled(frame: &Frame) -> Frame {
+    let mut bundled = frame.clone();
+    for pass in bundled.passes.iter_mut().filter(|pass| pass.depth != DepthPolicy::Off) {
+        let draws = std::mem::take(&mut pass.draws);
+        let is_free = |draw: &Draw| draw.occludes && !draw.is_translucent() && pass.opacity == 1.0;
+        let may_swap = |a: &Draw, b: &Draw| {
+            (is_free(a) && is_free(b) && Arc::ptr_eq(&a.block, &b.block)) || a.material == b.material
+        };
+        for stretch in draws.chunk_by(may_swap) {
+            let halves = stretch.iter().flat_map(|draw| {
+                let middle = draw.slots.start.midpoint(draw.slots.end);
+                [draw.slots.start..middle, middle..draw.slots.end].map(|slots| {
+                    let mut half = draw.clone();
+                    half.slots = slots;
+                    half
+                })
+            });
+            pass.draws.push_bundle(Bundle::new(Vec::from_iter(halves)), DAffine3::IDENTITY);
+        }
+    }
+    bundled
+}
+
 impl Drop for Backends {
     fn drop(&mut self) {
         self.renderers.clear();
+        self.for_bundles.clear();
         if !std::thread::panicking() {
             assert_eq!(self.log.take(), [""; 0], "while shutting down");
         }
@@ -118,7 +168,7 @@ fn area(image: &Image, color: Color) -> usize {
     image.pixels().iter().filter(|&&pixel| difference(pixel, color.to_srgb8()) <= 2).count()
 }
 
-fn differing_pixels(a: &Image, b: &Image) -> usize {
+pub(crate) fn differing_pixels(a: &Image, b: &Image) -> usize {
     a.pixels().iter().zip(b.pixels()).filter(|&(&a, &b)| difference(a, b) > 3).count()
 }
 

@@ -1,10 +1,12 @@
 //! Pleach's side of the comparison that `benches/peers/README.md` describes, through the public API alone.
 //!
-//! `workload SCENE_FILE OUTPUT_STEM OPERATION...` prints a line of JSON for each operation.
+//! `workload SCENE_FILE OUTPUT_STEM OPERATION...` prints a line of JSON for each operation, and so does
+//! `workload large MODEL FOLDER OPERATION`.
 
 #![forbid(unsafe_code)]
 
 mod frames;
+mod large;
 mod measure;
 mod queries;
 mod workload;
@@ -18,6 +20,11 @@ use crate::workload::SceneFile;
 
 fn main() -> Outcome {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
+    if let [first, model, folder, operation] = &arguments[..]
+        && first == "large"
+    {
+        return large::Files { model: model.as_ref(), folder: folder.as_ref() }.run(operation);
+    }
     let [path, stem, operations @ ..] = &arguments[..] else {
         return Err("usage: workload SCENE_FILE OUTPUT_STEM OPERATION...".into());
     };

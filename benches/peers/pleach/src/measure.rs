@@ -26,13 +26,24 @@ impl Stopwatch {
     }
 }
 
+/// The CPU time of all the process's threads so far.
+pub(crate) fn cpu_time() -> Outcome<Duration> {
+    cpu_clock(false)
+}
+
+pub(crate) fn thread_cpu_time() -> Outcome<Duration> {
+    cpu_clock(true)
+}
+
 #[cfg(unix)]
-fn cpu_time() -> Outcome<Duration> {
-    Ok(rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into()?)
+fn cpu_clock(is_of_thread: bool) -> Outcome<Duration> {
+    use rustix::time::{ClockId, clock_gettime};
+    Ok(clock_gettime(if is_of_thread { ClockId::ThreadCPUTime } else { ClockId::ProcessCPUTime })
+        .try_into()?)
 }
 
 #[cfg(not(unix))]
-fn cpu_time() -> Outcome<Duration> {
+fn cpu_clock(_: bool) -> Outcome<Duration> {
     Err("the benchmark needs Linux".into())
 }
 
@@ -66,9 +77,18 @@ pub(crate) fn milliseconds(time: Duration) -> f64 {
 
 /// A field of the process's status, such as `VmRSS:`.
 pub(crate) fn mebibytes(field: &str) -> Outcome<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let kibibytes = status.split_whitespace().skip_while(|word| *word != field).nth(1);
-    Ok(kibibytes.ok_or("the process status lacks its memory")?.parse::<f64>()? / 1024.0)
+    Ok(process_field("/proc/self/status", field)? as f64 / 1024.0)
+}
+
+/// All that the process has written so far, to files and to its output.
+pub(crate) fn bytes_written() -> Outcome<u64> {
+    process_field("/proc/self/io", "wchar:")
+}
+
+fn process_field(path: &str, field: &str) -> Outcome<u64> {
+    let text = std::fs::read_to_string(path)?;
+    let number = text.split_whitespace().skip_while(|word| *word != field).nth(1);
+    Ok(number.ok_or_else(|| format!("{path} lacks {field}"))?.parse()?)
 }
 
 pub(crate) fn report(operation: &str, mut result: Value) {

@@ -47,6 +47,7 @@ impl Images {
     ) -> Result<Arc<Texture>, ReadError> {
         let reader = ImageReader::with_format(Cursor::new(bytes), format_hint.unwrap_or(ImageFormat::Png));
         let reader = reader.with_guessed_format().map_err(ReadError::unreadable)?;
+        let keeps_file = matches!(reader.format(), Some(ImageFormat::Png | ImageFormat::Jpeg));
         let decoder = reader.into_decoder().map_err(ReadError::malformed)?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > MAX_SIDE {
@@ -57,6 +58,9 @@ impl Images {
         self.texels += u64::from(width) * u64::from(height);
         if self.texels > MAX_TEXELS {
             return Err(ReadError::too_large("the file's images unpack to more than 2 GiB"));
+        }
+        if keeps_file {
+            return Texture::decode(bytes, sampler).map_err(ReadError::malformed);
         }
         let rgba = DynamicImage::from_decoder(decoder).map_err(ReadError::malformed)?.into_rgba8().into_raw();
         Ok(Texture::new([width, height].into(), rgba, sampler)?)

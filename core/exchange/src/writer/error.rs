@@ -71,9 +71,12 @@ impl From<io::Error> for WriteError {
 }
 
 impl From<SceneError> for WriteError {
-    /// Queries on a whole scene fail only by exceeding a budget or by overflow.
     fn from(error: SceneError) -> Self {
-        Self::too_large(error)
+        match error {
+            SceneError::UnreadableMesh { .. } | SceneError::UnreadableTexture { .. } => Self::geometry(error),
+            // Otherwise queries on a whole scene fail only by exceeding a budget or by overflow.
+            _ => Self::too_large(error),
+        }
     }
 }
 

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Material, Mesh};
-use pleach_scene::materials::material_or_default;
+use pleach_scene::materials::{check_texture, material_or_default};
 use pleach_scene::metadata::{NOTICES, PART_NUMBER};
 use pleach_scene::resolved::{Child, Variant, resolve};
-use pleach_scene::{Attribute, Body, FaceGroup, MaterialId, Refinement, Scene, Target, Unit, UpAxis};
+use pleach_scene::{
+    Attribute, Body, FaceGroup, MaterialId, Refinement, Scene, SceneError, Target, Unit, UpAxis,
+};
 
 use super::{ExportOptions, WriteError};
 use crate::product_data::ProductData;
@@ -85,16 +87,16 @@ impl<'a> ExportModel<'a> {
             refinements.into_iter().map(|each| ((each.part, each.coarse.stamp()), each.fine)),
         );
         let bodies_of = |variant: &Variant<'_>| {
-            let refined = |(_, body): (_, &Body)| match body
-                .mesh()
-                .and_then(|mesh| fine.get(&(variant.id, mesh.stamp())))
-            {
-                Some(mesh) => body.clone().with_mesh(mesh.clone()),
-                None => body.clone(),
+            let loaded = |(index, body): (_, &Body)| {
+                let own = body.face_materials().map(|(_, material)| material).chain(body.material());
+                let mut materials = own.filter(|_| variant.material.is_none()).chain(variant.material);
+                materials.try_for_each(|material| check_texture(scene, material))?;
+                let mesh = scene.load_mesh(variant.id, index)?;
+                Ok(body.clone().with_mesh(fine.get(&(variant.id, mesh.stamp())).cloned().unwrap_or(mesh)))
             };
-            variant.node.visible_bodies().map(refined).collect()
+            variant.node.visible_bodies().map(loaded).collect::<Result<Vec<_>, SceneError>>()
         };
-        let bodies = Vec::from_iter(resolved.variants.iter().map(bodies_of));
+        let bodies = resolved.variants.iter().map(bodies_of).collect::<Result<Vec<_>, _>>()?;
         let face_groups = vec![OnceCell::new(); bodies.len()];
         let mut model =
             Self { scene, options, variants: resolved.variants, counts: Vec::new(), bodies, face_groups };

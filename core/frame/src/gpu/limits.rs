@@ -12,8 +12,10 @@ pub struct DeviceLimits {
     pub uniform_alignment: usize,
     /// The depth range of clip space.
     pub depth_range: DepthRange,
-    /// Whether the shaders' instance index starts at a call's first slot, instead of at zero.
-    pub instance_index_includes_base: bool,
+    /// Whether merged draws become indirect draws of shared indices. Otherwise their indices are concatenated.
+    pub has_multi_draw: bool,
+    /// Whether the device times each submission.
+    pub has_timer: bool,
     /// Whether the device is a software rasteriser, on which per-pixel lighting is too slow for interactive frames.
     pub is_software: bool,
 }

@@ -1,8 +1,12 @@
 //! What all backends share, so that each decision and byte layout exists once. Applications do not need this.
 //!
-//! A [`Planner`] validates a frame and turns it into a [`Plan`] of state and draw calls. A [`ResourceCache`] keeps the
-//! buffers and textures of those calls on the device, through a backend's [`Upload`]. A [`RenderTargetCache`] keeps the
-//! render target, whose top row every backend puts first in memory.
+//! A [`Scheduler`] validates a frame, merges the draws of its bundles and turns it into [`Plan`]s, which a backend's
+//! [`Device`] submits one by one. A plan holds [`Transfers`] to the device's memory, and then state and draw calls. Every
+//! backend puts the top row of a render target first in memory.
+//!
+//! The device has two *arenas*. The vertex arena is a texture of integers, from which the shaders pull vertices and
+//! instance transforms, so there are no vertex attributes. The index arena is a buffer of indices and indirect commands.
+//! Only the indirect draws need more than OpenGL ES 3.0, and concatenated indices can take their place.
 //!
 //! OIT stands for order-independent transparency, which is weighted blended.
 //!
@@ -16,29 +20,29 @@
 //! | `present` | Takes a finished picture to a window or to a host's target |
 //! | `renderer` | Implements [`Renderer`](crate::Renderer) and [`Presenter`] |
 
+mod calls;
+mod device;
 mod id_request;
 mod limits;
+mod memory;
+mod merge;
 mod plan;
 mod planner;
-mod presenter;
 mod program;
-mod resource_cache;
+mod scheduler;
 mod startup;
+mod state;
 mod target_cache;
+mod timer;
 mod uniforms;
 mod validate;
-mod vertices;
 
+pub use device::{Device, Presenter};
 pub use id_request::{IdRequest, ids_from_bytes};
 pub use limits::{DepthRange, DeviceLimits};
-pub use plan::{DepthTest, DrawCall, Output, PassPlan, Plan};
-pub use planner::{MAX_FLUSHES, Planner};
-pub use presenter::Presenter;
+pub use memory::{ARENA_WIDTH, ArenaUpdate, INDIRECT_COMMAND_BYTES, Indices, Transfers};
+pub use plan::{DepthTest, DrawCall, MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
 pub use program::{Attachments, Program, ProgramKind};
-pub use resource_cache::{ResourceCache, Upload};
+pub use scheduler::Scheduler;
 pub use startup::{not_built, require_no_validation, start_best};
-pub use target_cache::RenderTargetCache;
 pub use uniforms::{DRAW_UNIFORM_BYTES, PASS_UNIFORM_BYTES};
-pub use vertices::{
-    AttributeFormat, BufferLayout, INSTANCE_LAYOUT, MeshData, VERTEX_LAYOUT, VertexAttribute,
-};

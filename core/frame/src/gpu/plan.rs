@@ -1,13 +1,14 @@
-//! The state and draw calls of one frame, in terms that every backend can issue.
+//! The transfers, state and draw calls of one submission, in terms that every backend can issue.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use pleach_geometry::Stamp;
 use pleach_geometry::glam::UVec2;
-use pleach_geometry::{Block, Mesh, Texture};
 
+use super::memory::{Indices, Transfers};
 use super::program::Program;
 use crate::frame::{Rect, Samples};
+
+/// The most flushes in one plan. Each flush costs a pass over the whole render target.
+pub const MAX_FLUSHES: u32 = 24;
 
 /// The kind of render target that a frame is drawn into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,26 +19,38 @@ pub enum Output {
     IdBuffer,
 }
 
-/// A validated frame, with every decision made.
-#[derive(Debug)]
-pub struct Plan<'a> {
+/// What a frame needs of its render target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TargetSpec {
     /// The kind of render target.
     pub output: Output,
     /// Width and height in pixels.
     pub size: UVec2,
     /// How many samples make a pixel.
     pub samples: Samples,
-    /// In linear light, with premultiplied alpha. Depth is cleared to zero.
-    pub clear_color: [f32; 4],
-    /// The contents of the one uniform buffer.
-    pub uniforms: Vec<u8>,
-    /// Drawn in order.
-    pub passes: Vec<PassPlan<'a>>,
+    /// Whether the target has the buffers for order-independent transparency.
+    pub has_oit: bool,
 }
 
-/// The draw calls of one pass, and the state that they share.
+/// One submission of a validated frame, with every decision made. Most frames take a single plan.
 #[derive(Debug)]
-pub struct PassPlan<'a> {
+pub struct Plan {
+    /// The render target.
+    pub target: TargetSpec,
+    /// Present in a frame's first plan: the clear colour in linear light, with premultiplied alpha. Depth is then
+    /// cleared to zero. Any other plan draws over what the plan before has left, samples and depth included.
+    pub clear_color: Option<[f32; 4]>,
+    /// Whether this is the frame's last plan, after which the samples are resolved.
+    pub is_last: bool,
+    /// Made before anything is drawn.
+    pub transfers: Transfers,
+    /// Drawn in order.
+    pub passes: Vec<PassPlan>,
+}
+
+/// The draw calls of one pass, or of its part in one plan, and the state that they share.
+#[derive(Debug)]
+pub struct PassPlan {
     /// The viewport.
     pub viewport: Rect,
     /// The scissor.
@@ -46,14 +59,22 @@ pub struct PassPlan<'a> {
     pub clear_depth: bool,
     /// Which fragments pass.
     pub depth_test: DepthTest,
-    /// Whether the pass uses order-independent transparency. Its calls then draw into
-    /// [`Attachments::Oit`](super::Attachments::Oit), and [`Program::OIT_COMPOSITE`] blends the result over the colour
-    /// buffer.
-    pub is_oit: bool,
-    /// The offset of the pass's uniforms in [`Plan::uniforms`].
+    /// Present if the pass uses order-independent transparency. Its calls then draw into
+    /// [`Attachments::Oit`](super::Attachments::Oit).
+    pub oit: Option<OitPart>,
+    /// The offset of the pass's uniforms in the uniform buffer.
     pub uniform_offset: u32,
     /// Drawn in order.
-    pub calls: Vec<DrawCall<'a>>,
+    pub calls: Vec<DrawCall>,
+}
+
+/// Which part of a pass with order-independent transparency a plan holds.
+#[derive(Debug, Clone, Copy)]
+pub struct OitPart {
+    /// Whether the sums are cleared first.
+    pub is_first: bool,
+    /// Whether [`Program::OIT_COMPOSITE`] then blends the sums over the colour buffer. If not, the plan ends here.
+    pub is_last: bool,
 }
 
 /// How a fragment's depth must compare with the buffer's. Greater is nearer.
@@ -65,24 +86,17 @@ pub enum DepthTest {
     Always,
 }
 
-/// One indexed, instanced draw of a triangle list. [`ProgramKind::Impostor`](super::ProgramKind::Impostor) draws a
-/// point list.
+/// One indexed draw of a triangle list. [`ProgramKind::Impostor`](super::ProgramKind::Impostor) draws a point list.
 #[derive(Debug)]
-pub struct DrawCall<'a> {
+pub struct DrawCall {
     /// The shaders.
     pub program: Program,
-    /// The mesh.
-    pub mesh: &'a Arc<Mesh>,
-    /// The number of indices in the mesh's [`MeshData`](super::MeshData).
-    pub index_count: u32,
-    /// The block of instance transforms.
-    pub block: &'a Arc<Block>,
-    /// The instances. Never empty.
-    pub slots: Range<u32>,
+    /// What is drawn from the index arena.
+    pub indices: Indices,
     /// Present exactly for [`ProgramKind::Textured`](super::ProgramKind::Textured) and
     /// [`ProgramKind::Unlit`](super::ProgramKind::Unlit).
-    pub texture: Option<&'a Arc<Texture>>,
-    /// The offset of the draw's uniforms in [`Plan::uniforms`].
+    pub texture: Option<Stamp>,
+    /// The offset of the draw's uniforms in the uniform buffer.
     pub uniform_offset: u32,
     /// Whether blending is on. The program's [`Attachments`](super::Attachments) give the blend function.
     pub blend: bool,
@@ -96,14 +110,9 @@ pub struct DrawCall<'a> {
     pub flush_after: bool,
 }
 
-impl<'a> Plan<'a> {
-    /// Whether any pass uses order-independent transparency.
-    pub fn needs_oit(&self) -> bool {
-        self.passes.iter().any(|pass| pass.is_oit)
-    }
-
+impl Plan {
     /// The calls of all passes, in order.
-    pub fn calls(&self) -> impl Iterator<Item = &DrawCall<'a>> {
+    pub fn calls(&self) -> impl Iterator<Item = &DrawCall> {
         self.passes.iter().flat_map(|pass| &pass.calls)
     }
 }

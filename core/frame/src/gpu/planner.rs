@@ -1,180 +1,342 @@
-//! Turns a frame into a plan: chooses the program and state of each draw call, and packs the uniforms.
+//! Cuts a frame into plans, so that no submission is too long and the device's memory keeps to its budget.
 
 use std::sync::Arc;
 
 use pleach_geometry::glam::UVec2;
-use pleach_geometry::{AlphaMode, Color, Sampler, Texture, Topology};
+use pleach_geometry::{Color, Sampler, Texture};
 
-use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
-use super::plan::{DepthTest, DrawCall, Output, PassPlan, Plan};
-use super::program::{Attachments, Program, ProgramKind};
-use super::uniforms::{DRAW_UNIFORM_BYTES, DrawUniforms, PASS_UNIFORM_BYTES, PassUniforms};
-use super::validate::{require_at_most, validate_frame};
-use super::vertices::MeshData;
+use super::calls::{Call, CallLister, attachments_of};
+use super::limits::DeviceLimits;
+use super::memory::{Addresses, Indices, MemoryFull, Primitive, ResourceCache, VertexFormat};
+use super::merge::MergeCache;
+use super::plan::{DepthTest, MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
+use super::program::Attachments;
+use super::uniforms::{DrawUniforms, PassUniforms};
+use super::validate::{require_at_most, validate_draw, validate_frame, validate_transform};
+use crate::draws::DrawItem;
 use crate::error::RenderError;
-use crate::frame::{Blending, DepthPolicy, Draw, Frame, Pass, Samples};
+use crate::frame::{DepthPolicy, Frame, Pass, Samples};
+use crate::renderer::DrawStats;
 
-/// The number of lights that the shaders' `vertex_lighting` reads.
-const MAX_VERTEX_LIGHTS: usize = 3;
-
+/// A slow GPU draws so many triangles in a few tenths of a second. Windows resets a device after two seconds.
+const MAX_PLAN_TRIANGLES: u64 = 1 << 24;
+const MAX_PLAN_CALLS: u64 = 1 << 16;
+/// A plan uploads about so many bytes at most, and so does each call of `draw` for an interactive or progressive frame.
+const MAX_UPLOAD_BYTES: u64 = 32 << 20;
 /// A software rasteriser shades vertices on one thread, and its other threads idle until a flush gives them triangles.
-const MIN_INDICES_PER_FLUSH: usize = 60_000;
-/// The most flushes in one plan. Each flush costs a pass over the whole render target.
-pub const MAX_FLUSHES: u32 = 24;
+const MIN_TRIANGLES_PER_FLUSH: u64 = 20_000;
 
 /// Turns frames into plans for one device.
 #[derive(Debug)]
-pub struct Planner {
+pub(super) struct Planner {
     limits: DeviceLimits,
+    memory_budget: u64,
+    memory: ResourceCache,
+    merges: MergeCache,
     /// Lets a draw without a texture use the textured program, for clip planes or an alpha test on vertex colours.
     white_texture: Arc<Texture>,
 }
 
-/// The planner's state during one frame.
-struct PlanState {
-    output: Output,
+/// What one call draws of a validated frame.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) frame: &'a Frame,
+    pub(super) target: TargetSpec,
+    /// Those of the whole frame, with the quads of its lines and points.
+    pub(super) triangles: u64,
+    pub(super) start: Position,
+    /// The triangles that a progressive frame may take in this call.
+    pub(super) allowed_triangles: Option<u64>,
+}
+
+/// A place in a frame: a pass, and the number of its calls that lie before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub(super) struct Position(usize, usize);
+
+/// Why a frame is not planned to its end.
+enum Stop {
+    Paused,
+    Failed(RenderError),
+}
+
+/// The planner's state during one job.
+struct PlanBuilder<'a> {
+    job: Job<'a>,
+    limits: &'a DeviceLimits,
+    memory: &'a mut ResourceCache,
+    white_texture: &'a Arc<Texture>,
+    submit: &'a mut dyn FnMut(&Plan) -> Result<(), RenderError>,
+    /// Whether uploads may be left to a later frame. After an eviction, that frame might never have all that it needs.
+    may_leave_out: bool,
+    /// Taken by the first plan.
+    clear_color: Option<[f32; 4]>,
+    passes: Vec<PassPlan>,
     uniforms: Vec<u8>,
-    next_id: u32,
-    /// An interactive frame on a software rasteriser gets vertex lighting and flushes.
-    is_software_interactive: bool,
-    /// The number of indices between two flushes.
-    indices_per_flush: usize,
-    /// The number of indices drawn since the last flush.
-    unflushed_indices: usize,
-    /// The last call's uniforms, and their offset. Calls from one block often have the same uniforms.
-    last_draw_uniforms: Option<(DrawUniforms, u32)>,
+    /// Whether the present pass has a call, in this plan or an earlier one.
+    has_pass_begun: bool,
+    stats: DrawStats,
+    triangles: u64,
+    last_flush: u64,
+    /// The triangles, calls and uploaded bytes at the start of this plan.
+    plan_start: [u64; 3],
 }
 
 impl Planner {
-    /// A planner for a device with these limits.
-    pub fn new(limits: DeviceLimits) -> Self {
+    pub(super) fn new(limits: DeviceLimits, memory_budget: u64) -> Self {
         let white_texture = Texture::new(UVec2::ONE, vec![u8::MAX; 4], Sampler::default());
-        Self { limits, white_texture: white_texture.expect("four bytes are one texel") }
+        Self {
+            limits,
+            memory_budget,
+            memory: ResourceCache::new(&limits, memory_budget),
+            merges: MergeCache::default(),
+            white_texture: white_texture.expect("four bytes are one texel"),
+        }
     }
 
-    /// Validates a frame and plans it.
-    pub fn plan<'a>(&'a self, frame: &'a Frame, output: Output) -> Result<Plan<'a>, RenderError> {
+    pub(super) fn forget_memory(&mut self) {
+        self.memory = ResourceCache::new(&self.limits, self.memory_budget);
+    }
+
+    /// Validates a frame and merges its bundles. Returns the job of drawing all of it.
+    pub(super) fn check<'a>(&mut self, frame: &'a Frame, output: Output) -> Result<Job<'a>, RenderError> {
         validate_frame(frame, &self.limits)?;
-        let padded = |bytes: usize| bytes.next_multiple_of(self.limits.uniform_alignment);
-        let pass_bytes =
-            |pass: &Pass| padded(PASS_UNIFORM_BYTES) + pass.draws.len() * padded(DRAW_UNIFORM_BYTES);
-        let bytes: usize = frame.passes.iter().map(pass_bytes).sum();
-        require_at_most("the size in bytes of a frame's draws", bytes as u64, MAX_BUFFER_BYTES)?;
-
-        let Color { r, g, b, a } = frame.background;
-        let (samples, clear_color) = match output {
-            Output::Color => (frame.samples, [r * a, g * a, b * a, a]),
-            Output::IdBuffer => {
-                let ids = frame.draws().map(|draw| draw.slots.len() as u64).sum();
-                require_at_most("the number of ids in a frame", ids, u64::from(u32::MAX) - 1)?;
-                (Samples::One, [0.0; 4])
+        self.merges.evict_dropped();
+        let mut instances = 0;
+        let mut triangles = 0;
+        let mut count = |format: VertexFormat, slots: usize, elements: usize| {
+            instances += slots as u64;
+            triangles += triangles_of(format.primitive, elements as u64);
+        };
+        for item in frame.passes.iter().flat_map(|pass| pass.draws.items()) {
+            match item {
+                DrawItem::Single(draw) => {
+                    validate_draw(draw, &self.limits)?;
+                    count(
+                        VertexFormat::of(&draw.mesh),
+                        draw.slots.len(),
+                        draw.slots.len() * draw.mesh.element_count(),
+                    );
+                }
+                DrawItem::Bundle(placed) => {
+                    validate_transform(&placed.to_view)?;
+                    for merge in self.merges.prepare(&placed.bundle, &self.limits)? {
+                        count(merge.state.format, merge.instances, merge.elements);
+                    }
+                }
             }
-        };
-        let indices: usize =
-            frame.draws().map(|draw| MeshData::index_count(&draw.mesh) as usize * draw.slots.len()).sum();
-        let mut state = PlanState {
-            output,
-            uniforms: Vec::with_capacity(bytes),
-            next_id: 1,
-            is_software_interactive: frame.is_interactive && self.limits.is_software,
-            indices_per_flush: indices.div_ceil(MAX_FLUSHES as usize).max(MIN_INDICES_PER_FLUSH),
-            unflushed_indices: 0,
-            last_draw_uniforms: None,
-        };
-        let passes = frame.passes.iter().map(|pass| self.plan_pass(pass, &mut state)).collect();
-        Ok(Plan { output, size: frame.size, samples, clear_color, uniforms: state.uniforms, passes })
+        }
+        if output == Output::IdBuffer {
+            require_at_most("the number of ids in a frame", instances, u64::from(u32::MAX) - 1)?;
+        }
+        let uses_oit =
+            |pass: &Pass| attachments_of(pass, output) == Attachments::Oit && !pass.draws.is_empty();
+        let samples = if output == Output::Color { frame.samples } else { Samples::One };
+        let target =
+            TargetSpec { output, size: frame.size, samples, has_oit: frame.passes.iter().any(uses_oit) };
+        Ok(Job { frame, target, triangles, start: Position::default(), allowed_triangles: None })
     }
 
-    fn plan_pass<'a>(&'a self, pass: &'a Pass, state: &mut PlanState) -> PassPlan<'a> {
-        let draws = pass.draws.iter().filter(|draw| !draw.slots.is_empty());
-        let attachments = match (state.output, pass.blending) {
-            (Output::IdBuffer, _) => Attachments::IdBuffer,
-            (Output::Color, Blending::InOrder) => Attachments::Color,
-            (Output::Color, Blending::Weighted) => Attachments::Oit,
+    /// Submits the plans of a job. Returns the position at which an unfinished progressive frame goes on.
+    pub(super) fn plan(
+        &mut self,
+        job @ Job { frame, target, start, .. }: Job<'_>,
+        submit: &mut dyn FnMut(&Plan) -> Result<(), RenderError>,
+    ) -> Result<(DrawStats, Position), RenderError> {
+        let Self { limits, memory, merges, white_texture, .. } = self;
+        memory.evict_dropped();
+        memory.uploaded = Default::default();
+        let Color { r, g, b, a } = frame.background;
+        let clear_color = if target.output == Output::Color { [r * a, g * a, b * a, a] } else { [0.0; 4] };
+        let uniforms = Vec::with_capacity(memory.uniform_bytes().next_power_of_two());
+        let mut builder = PlanBuilder {
+            job,
+            limits,
+            memory,
+            white_texture,
+            submit,
+            may_leave_out: frame.is_interactive && target.output == Output::Color,
+            clear_color: (start == Position::default()).then_some(clear_color),
+            passes: Vec::new(),
+            uniforms,
+            has_pass_begun: false,
+            stats: DrawStats::default(),
+            triangles: 0,
+            last_flush: 0,
+            plan_start: [0; 3],
         };
-        PassPlan {
-            is_oit: attachments == Attachments::Oit && draws.clone().next().is_some(),
+        let max_triangles = job.allowed_triangles.unwrap_or(u64::MAX).min(MAX_PLAN_TRIANGLES);
+        let mut lister =
+            CallLister { merges, output: target.output, max_indices: max_triangles as u32 * 3, next_id: 1 };
+        let mut position = start;
+        let planned = frame.passes.iter().enumerate().skip(start.0).try_for_each(|(index, pass)| {
+            position = Position(index, 0);
+            builder.has_pass_begun = position < start;
+            builder.open_pass(pass);
+            lister.visit(pass, |call| {
+                if position >= start {
+                    builder.add(pass, &call)?;
+                }
+                position.1 += 1;
+                Ok(())
+            })?;
+            builder.close_pass();
+            Ok(())
+        });
+        match planned {
+            Ok(()) => builder.submit(true)?,
+            Err(Stop::Paused) => builder.stats.is_unfinished = true,
+            Err(Stop::Failed(error)) => return Err(error),
+        }
+        Ok((
+            DrawStats {
+                uploaded: builder.memory.uploaded,
+                resident: builder.memory.resident(),
+                ..builder.stats
+            },
+            position,
+        ))
+    }
+}
+
+impl<'a> PlanBuilder<'a> {
+    fn open_pass(&mut self, pass: &Pass) {
+        let is_first = !self.has_pass_begun;
+        let is_oit = attachments_of(pass, self.job.target.output) == Attachments::Oit;
+        let uniform_offset = self.append_uniforms(&PassUniforms::new(pass, self.limits.depth_range));
+        self.passes.push(PassPlan {
             viewport: pass.viewport,
             scissor: pass.scissor,
-            clear_depth: pass.depth == DepthPolicy::ClearFirst,
+            clear_depth: is_first && pass.depth == DepthPolicy::ClearFirst,
             depth_test: match pass.depth {
                 DepthPolicy::Test | DepthPolicy::ClearFirst => DepthTest::GreaterOrEqual,
                 DepthPolicy::WhereHidden => DepthTest::Less,
                 DepthPolicy::Off => DepthTest::Always,
             },
-            uniform_offset: self
-                .append_uniforms(&mut state.uniforms, &PassUniforms::new(pass, self.limits.depth_range)),
-            calls: draws.map(|draw| self.plan_call(pass, draw, attachments, state)).collect(),
-        }
-    }
-
-    fn plan_call<'a>(
-        &'a self,
-        pass: &Pass,
-        draw: &'a Draw,
-        attachments: Attachments,
-        state: &mut PlanState,
-    ) -> DrawCall<'a> {
-        let Draw { mesh, material, block, .. } = draw;
-        let is_surface = mesh.topology() == Topology::Triangles;
-        let is_id_buffer = state.output == Output::IdBuffer;
-        let needs_texture = attachments != Attachments::Color
-            || matches!(material.alpha_mode, AlphaMode::Cutoff(_))
-            || (draw.clipped && !pass.clip_planes.is_empty());
-        let texture = match draw.texture() {
-            None if is_surface && needs_texture => Some(&self.white_texture),
-            texture => texture,
-        };
-        let blend = !is_id_buffer
-            && (draw.is_translucent()
-                || !draw.occludes
-                || pass.opacity < 1.0
-                || attachments == Attachments::Oit);
-        let is_antialiased = !is_id_buffer && !draw.occludes && mesh.topology() == Topology::Lines;
-        let first_index = if self.limits.instance_index_includes_base { draw.slots.start } else { 0 };
-        let id_offset = if is_id_buffer { state.next_id.wrapping_sub(first_index) } else { 0 };
-        state.next_id = state.next_id.wrapping_add(draw.slots.len() as u32);
-        let may_light_vertices = state.is_software_interactive
-            && pass.lighting.lamps.is_empty()
-            && pass.lighting.lights.len() <= MAX_VERTEX_LIGHTS;
-        let index_count = MeshData::index_count(mesh) as u32;
-        state.unflushed_indices += index_count as usize * draw.slots.len();
-        let flush_after = state.is_software_interactive && state.unflushed_indices >= state.indices_per_flush;
-        if flush_after {
-            state.unflushed_indices = 0;
-        }
-        let uniforms = DrawUniforms::new(pass, draw, id_offset, is_antialiased);
-        let uniform_offset = match &state.last_draw_uniforms {
-            Some((last, offset)) if bytemuck::bytes_of(last) == bytemuck::bytes_of(&uniforms) => *offset,
-            _ => {
-                let offset = self.append_uniforms(&mut state.uniforms, &uniforms);
-                state.last_draw_uniforms = Some((uniforms, offset));
-                offset
-            }
-        };
-        DrawCall {
-            program: Program {
-                kind: ProgramKind::of(draw, texture.is_some(), may_light_vertices),
-                attachments,
-            },
-            mesh,
-            index_count,
-            block,
-            slots: draw.slots.clone(),
-            texture,
+            oit: is_oit.then_some(OitPart { is_first, is_last: false }),
             uniform_offset,
-            blend,
-            write_depth: !blend && matches!(pass.depth, DepthPolicy::Test | DepthPolicy::ClearFirst),
-            cull: is_surface && !material.two_sided,
-            clockwise: draw.mirrored,
-            flush_after,
-        }
+            calls: Vec::new(),
+        });
     }
 
-    fn append_uniforms(&self, uniforms: &mut Vec<u8>, value: &impl bytemuck::Pod) -> u32 {
-        let start = uniforms.len();
-        uniforms.extend_from_slice(bytemuck::bytes_of(value));
-        uniforms.resize(uniforms.len().next_multiple_of(self.limits.uniform_alignment), 0);
+    fn close_pass(&mut self) {
+        let has_calls = self.has_pass_begun;
+        let PassPlan { oit, .. } = self.open();
+        *oit = oit.filter(|_| has_calls).map(|part| OitPart { is_last: true, ..part });
+    }
+
+    fn open(&mut self) -> &mut PassPlan {
+        self.passes.last_mut().expect("a pass is open")
+    }
+
+    fn add(&mut self, pass: &Pass, call: &Call<'a>) -> Result<(), Stop> {
+        let attachments = attachments_of(pass, self.job.target.output);
+        let texture = call.texture(pass, attachments, self.white_texture);
+        let triangles = triangles_of(call.state.format.primitive, call.element_count());
+        let is_held = self.memory.holds(call.geometry)
+            && texture.is_none_or(|texture| self.memory.holds_texture(texture));
+        let has_uploaded_enough = !is_held && self.memory.uploaded.bytes >= MAX_UPLOAD_BYTES;
+        if let Some(allowed) = self.job.allowed_triangles
+            && self.stats.draws > 0
+            && (has_uploaded_enough || self.triangles + triangles > allowed)
+        {
+            self.interrupt()?;
+            return Err(Stop::Paused);
+        }
+        // What is drawn without depth is text and panels, which are small and must not flicker.
+        if has_uploaded_enough
+            && self.may_leave_out
+            && pass.depth != DepthPolicy::Off
+            && !self.memory.is_over_budget()
+        {
+            self.stats.is_unfinished = true;
+            return Ok(());
+        }
+
+        let (addresses, indices) = self.make_room_and_locate(pass, call, triangles, is_held)?;
+        texture.into_iter().for_each(|texture| self.memory.upload_texture(texture));
+        let first_id = call.first_id.wrapping_add(call.piece.instances.start);
+        let uniforms = DrawUniforms::new(pass, &call.state, call.color, &call.to_view, addresses, first_id);
+        let prefers_speed = self.job.frame.is_interactive && self.limits.is_software;
+        let mut planned =
+            call.planned(pass, attachments, prefers_speed, texture, indices, self.append_uniforms(&uniforms));
+        self.triangles += triangles;
+        let per_flush = self.job.triangles.div_ceil(MAX_FLUSHES.into()).max(MIN_TRIANGLES_PER_FLUSH);
+        if prefers_speed && self.triangles - self.last_flush >= per_flush {
+            planned.flush_after = true;
+            self.last_flush = self.triangles;
+        }
+        self.open().calls.push(planned);
+        self.has_pass_begun = true;
+        self.stats.draws += 1;
+        // A large mesh takes several calls for the same instances.
+        self.stats.instances +=
+            if call.piece.elements.start == 0 { call.piece.instances.len() as u64 } else { 0 };
+        self.stats.triangles +=
+            if call.state.format.primitive == Primitive::Triangles { triangles } else { 0 };
+        Ok(())
+    }
+
+    /// Starts a new plan if this one is full, or if memory must be freed, and then finds the call's data.
+    fn make_room_and_locate(
+        &mut self,
+        pass: &Pass,
+        call: &Call<'a>,
+        triangles: u64,
+        is_held: bool,
+    ) -> Result<(Addresses, Indices), Stop> {
+        let must_evict = !is_held && self.memory.is_over_budget();
+        let [first_triangle, first_call, first_byte] = self.plan_start;
+        if must_evict
+            || (self.triangles > first_triangle
+                && self.triangles - first_triangle + triangles > MAX_PLAN_TRIANGLES)
+            || self.stats.draws - first_call >= MAX_PLAN_CALLS
+            || (!is_held && self.memory.uploaded.bytes - first_byte >= MAX_UPLOAD_BYTES)
+        {
+            self.interrupt()?;
+            self.open_pass(pass);
+        }
+        if must_evict {
+            self.memory.evict_oldest();
+            self.may_leave_out = false;
+        }
+        let locate =
+            |memory: &mut ResourceCache| memory.locate(call.geometry, call.state.format, &call.piece);
+        locate(self.memory).or_else(|MemoryFull| {
+            self.interrupt()?;
+            self.open_pass(pass);
+            self.memory.evict_all();
+            self.may_leave_out = false;
+            locate(self.memory).map_err(|MemoryFull| Stop::Failed(RenderError::OutOfMemory))
+        })
+    }
+
+    /// Submits the plan so far, in the middle of a pass.
+    fn interrupt(&mut self) -> Result<(), Stop> {
+        self.passes.pop_if(|pass| pass.calls.is_empty());
+        self.submit(false).map_err(Stop::Failed)
+    }
+
+    fn submit(&mut self, is_last: bool) -> Result<(), RenderError> {
+        let plan = Plan {
+            target: self.job.target,
+            clear_color: self.clear_color.take(),
+            is_last,
+            transfers: self.memory.take_transfers(std::mem::take(&mut self.uniforms)),
+            passes: std::mem::take(&mut self.passes),
+        };
+        self.plan_start = [self.triangles, self.stats.draws, self.memory.uploaded.bytes];
+        (self.submit)(&plan)
+    }
+
+    fn append_uniforms(&mut self, value: &impl bytemuck::Pod) -> u32 {
+        let start = self.uniforms.len();
+        self.uniforms.extend_from_slice(bytemuck::bytes_of(value));
+        self.uniforms.resize(self.uniforms.len().next_multiple_of(self.limits.uniform_alignment), 0);
         start as u32
     }
+}
+
+/// A point impostor counts as one triangle.
+fn triangles_of(primitive: Primitive, elements: u64) -> u64 {
+    elements * u64::from(primitive.indices_per_element().div_ceil(3))
 }

@@ -1,6 +1,5 @@
-use pleach_geometry::Topology;
-
-use crate::frame::Draw;
+use super::memory::Primitive;
+use super::state::DrawState;
 
 /// Names a vertex shader and a fragment shader that are used together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -9,6 +8,10 @@ pub struct Program {
     pub kind: ProgramKind,
     /// The colour attachments that it writes.
     pub attachments: Attachments,
+    /// Whether each instance has its own colour and mesh, as in merged draws.
+    pub is_merged: bool,
+    /// Whether the vertices have colours and texture coordinates.
+    pub is_wide: bool,
 }
 
 /// The primitives that a [`Program`] draws, and how it shades them.
@@ -28,7 +31,7 @@ pub enum ProgramKind {
     Stroke,
     /// Edges and silhouettes, which are laid on their adjacent faces.
     Edge,
-    /// The composite step of order-independent transparency: one full-screen triangle without attributes.
+    /// The composite step of order-independent transparency: one full-screen triangle.
     OitComposite,
     /// Copies the finished picture to a window or a host's target, which has no depth, with one full-screen triangle.
     Blit {
@@ -53,29 +56,31 @@ pub enum Attachments {
 
 impl Program {
     /// The program that ends a pass with order-independent transparency.
-    pub const OIT_COMPOSITE: Self = Self { kind: ProgramKind::OitComposite, attachments: Attachments::Color };
+    pub const OIT_COMPOSITE: Self = Self::full_screen(ProgramKind::OitComposite);
 
     /// The program that copies a picture to a window or a host's target.
     pub const fn blit(flip_y: bool, encode_srgb: bool) -> Self {
-        Self { kind: ProgramKind::Blit { flip_y, encode_srgb }, attachments: Attachments::Color }
+        Self::full_screen(ProgramKind::Blit { flip_y, encode_srgb })
+    }
+
+    const fn full_screen(kind: ProgramKind) -> Self {
+        Self { kind, attachments: Attachments::Color, is_merged: false, is_wide: false }
     }
 }
 
 impl ProgramKind {
     /// `may_light_vertices` allows Gouraud shading.
-    pub(super) fn of(draw: &Draw, is_textured: bool, may_light_vertices: bool) -> Self {
-        let mesh = &draw.mesh;
-        let is_unlit = draw.material.unlit;
-        match mesh.topology() {
-            Topology::Triangles if is_textured && is_unlit => Self::Unlit,
-            Topology::Triangles if is_textured => Self::Textured,
-            Topology::Triangles if is_unlit || (may_light_vertices && mesh.normals().is_some()) => {
+    pub(super) fn of(state: &DrawState, is_textured: bool, may_light_vertices: bool) -> Self {
+        match state.format.primitive {
+            Primitive::Triangles if is_textured && state.is_unlit => Self::Unlit,
+            Primitive::Triangles if is_textured => Self::Textured,
+            Primitive::Triangles if state.is_unlit || (may_light_vertices && state.has_normals) => {
                 Self::VertexLit
             }
-            Topology::Triangles => Self::Surface,
-            _ if mesh.speck_sides().is_some() => Self::Impostor,
-            _ if mesh.wings().is_some() => Self::Edge,
-            _ => Self::Stroke,
+            Primitive::Triangles => Self::Surface,
+            Primitive::Impostors => Self::Impostor,
+            Primitive::Edges => Self::Edge,
+            Primitive::Strokes => Self::Stroke,
         }
     }
 }

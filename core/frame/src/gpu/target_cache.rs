@@ -1,89 +1,112 @@
-use pleach_geometry::glam::UVec2;
+use std::sync::{Arc, Weak};
 
-use super::plan::Plan;
+use super::device::Device;
+use super::plan::TargetSpec;
+use super::planner::Position;
 use crate::error::RenderError;
-use crate::frame::Samples;
-use crate::image::Image;
-use crate::renderer::DrawStats;
+use crate::frame::Progression;
 
-/// Keeps a backend's render target from frame to frame, and knows whether it holds a complete picture.
+/// Keeps a backend's render targets from frame to frame: that of the last picture, and that of an unfinished one.
 #[derive(Debug)]
-pub struct RenderTargetCache<T> {
-    cached: Option<CachedTarget<T>>,
-    has_picture: bool,
+pub(super) struct RenderTargetCache<T> {
+    shown: Option<(TargetSpec, T)>,
+    /// Whether the shown target holds a picture.
+    pub(super) has_picture: bool,
+    unfinished: Option<Unfinished<T>>,
 }
 
+/// A progressive frame, as far as it has been drawn.
 #[derive(Debug)]
-struct CachedTarget<T> {
-    target: T,
-    size: UVec2,
-    samples: Samples,
-    /// Whether the target has the buffers for order-independent transparency.
-    has_oit: bool,
+pub(super) struct Unfinished<T> {
+    progression: Weak<Progression>,
+    spec: TargetSpec,
+    pub(super) target: T,
+    pub(super) position: Position,
 }
 
 impl<T> RenderTargetCache<T> {
-    /// Call this before any step of a draw that can fail, so that no older picture is read in place of a failed one.
-    pub fn begin(&mut self) {
-        self.has_picture = false;
-    }
-
-    /// The render target for a plan. A cached target that does not fit is dropped before the new one is created.
-    pub fn get_or_create(
+    /// The target for a frame that is drawn at once. One that does not fit is dropped before the new one is created.
+    pub(super) fn for_picture(
         &mut self,
-        plan: &Plan<'_>,
-        create: impl FnOnce() -> Result<T, RenderError>,
+        spec: TargetSpec,
+        device: &mut impl Device<Target = T>,
     ) -> Result<&T, RenderError> {
-        let needs_oit = plan.needs_oit();
-        self.cached.take_if(|cached| {
-            (needs_oit && !cached.has_oit) || cached.size != plan.size || cached.samples != plan.samples
-        });
-        let cached = match &mut self.cached {
-            Some(cached) => cached,
-            none => none.insert(CachedTarget {
-                target: create()?,
-                size: plan.size,
-                samples: plan.samples,
-                has_oit: needs_oit,
-            }),
-        };
-        Ok(&cached.target)
-    }
-
-    /// Call this after a successful draw. It adds the target's size to the statistics.
-    pub fn finish(&mut self, stats: DrawStats) -> DrawStats {
-        self.has_picture = true;
-        let Some(CachedTarget { size, samples, has_oit, .. }) = self.cached else { return stats };
-        let color_bytes = if has_oit { 4 + 8 + 2 } else { 4 };
-        let samples = u64::from(samples.count());
-        let pixel_bytes = (color_bytes + 4) * samples + if samples > 1 { color_bytes } else { 0 };
-        DrawStats { target_bytes: u64::from(size.x) * u64::from(size.y) * pixel_bytes, ..stats }
-    }
-
-    /// Reads back the last picture. `read` returns the bytes of the target's sRGB colour buffer.
-    pub fn read_image(
-        &self,
-        read: impl FnOnce(&T) -> Result<Vec<u8>, RenderError>,
-    ) -> Result<Image, RenderError> {
-        let cached = self.complete()?;
-        Ok(Image::from_premultiplied(cached.size, read(&cached.target)?))
-    }
-
-    /// The render target that holds the last picture.
-    pub fn last_drawn(&self) -> Result<&T, RenderError> {
-        Ok(&self.complete()?.target)
-    }
-
-    fn complete(&self) -> Result<&CachedTarget<T>, RenderError> {
-        match &self.cached {
-            Some(cached) if self.has_picture => Ok(cached),
-            _ => Err(RenderError::NothingDrawn),
+        let fits = |own: TargetSpec| own == spec || own == TargetSpec { has_oit: true, ..spec };
+        if let Some((_, target)) = self.shown.take_if(|(own, _)| !fits(*own)) {
+            device.drop_target(target);
         }
+        Ok(match &mut self.shown {
+            Some((_, target)) => target,
+            none => &none.insert((spec, device.create_target(&spec)?)).1,
+        })
+    }
+
+    /// What has been drawn of a progressive frame, or else a new target for it.
+    pub(super) fn take_unfinished(
+        &mut self,
+        progression: &Arc<Progression>,
+        spec: TargetSpec,
+        device: &mut impl Device<Target = T>,
+    ) -> Result<Unfinished<T>, RenderError> {
+        let progression = Arc::downgrade(progression);
+        match self.unfinished.take() {
+            Some(known) if known.progression.ptr_eq(&progression) && known.spec == spec => return Ok(known),
+            Some(other) => device.drop_target(other.target),
+            None => {}
+        }
+        Ok(Unfinished {
+            progression,
+            spec,
+            target: device.create_target(&spec)?,
+            position: Position::default(),
+        })
+    }
+
+    /// A frame that is finished becomes the picture.
+    pub(super) fn put_back(
+        &mut self,
+        frame: Unfinished<T>,
+        is_unfinished: bool,
+        device: &mut impl Device<Target = T>,
+    ) {
+        if is_unfinished {
+            self.unfinished = Some(frame);
+        } else if let Some((_, old)) = self.shown.replace((frame.spec, frame.target)) {
+            device.drop_target(old);
+        }
+    }
+
+    /// Drops an unfinished picture that no frame can go on with.
+    pub(super) fn drop_abandoned(&mut self, device: &mut impl Device<Target = T>) {
+        if let Some(abandoned) = self.unfinished.take_if(|frame| frame.progression.strong_count() == 0) {
+            device.drop_target(abandoned.target);
+        }
+    }
+
+    pub(super) fn picture(&self) -> Result<(TargetSpec, &T), RenderError> {
+        let (spec, target) =
+            self.shown.as_ref().filter(|_| self.has_picture).ok_or(RenderError::NothingDrawn)?;
+        Ok((*spec, target))
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let bytes = |TargetSpec { size, samples, has_oit, .. }| {
+            let color_bytes = if has_oit { 4 + 8 + 2 } else { 4 };
+            let samples = u64::from(samples.count());
+            let pixel_bytes = (color_bytes + 4) * samples + if samples > 1 { color_bytes } else { 0 };
+            u64::from(size.x) * u64::from(size.y) * pixel_bytes
+        };
+        self.shown
+            .iter()
+            .map(|(spec, _)| *spec)
+            .chain(self.unfinished.iter().map(|frame| frame.spec))
+            .map(bytes)
+            .sum()
     }
 }
 
 impl<T> Default for RenderTargetCache<T> {
     fn default() -> Self {
-        Self { cached: None, has_picture: false }
+        Self { shown: None, has_picture: false, unfinished: None }
     }
 }

@@ -1,11 +1,13 @@
 //! The bytes of the two uniform blocks. The shaders declare the same fields in the same order.
 
 use bytemuck::{Pod, Zeroable};
-use pleach_geometry::glam::{DMat4, DVec3, Mat4, Vec4};
-use pleach_geometry::{AlphaMode, Color, Topology, affine};
+use pleach_geometry::affine;
+use pleach_geometry::glam::{DAffine3, DMat4, DVec3, Mat4, Vec4};
 
 use super::limits::DepthRange;
-use crate::frame::{Draw, Pass};
+use super::memory::Addresses;
+use super::state::DrawState;
+use crate::frame::Pass;
 use crate::lighting::{Beam, DirectionalLight, Lamp, Lighting};
 
 /// The size of a pass's uniform block.
@@ -53,7 +55,9 @@ pub(super) struct DrawUniforms {
     flags: u32,
     /// The shaders add this to their instance index to get an ID.
     id_offset: u32,
-    padding: [u32; 3],
+    first_record: u32,
+    first_vertex: u32,
+    vertex_bits: u32,
 }
 
 const UNLIT: u32 = 1;
@@ -116,45 +120,39 @@ impl LightUniforms {
 }
 
 impl DrawUniforms {
-    pub(super) fn new(pass: &Pass, draw: &Draw, id_offset: u32, is_antialiased: bool) -> Self {
-        let Draw { material, to_view, .. } = draw;
+    pub(super) fn new(
+        pass: &Pass,
+        state: &DrawState,
+        color: Vec4,
+        to_view: &DAffine3,
+        Addresses { first_record, first_vertex, vertex_bits }: Addresses,
+        id_offset: u32,
+    ) -> Self {
         // Only the direction of a normal matters, and its length must not leave the range of f32.
         let linear = to_view.matrix3 / affine::largest_entry(&to_view.matrix3).max(f64::MIN_POSITIVE);
-        let normal_to_view = affine::cofactor(&linear) * if draw.mirrored { -1.0 } else { 1.0 };
+        let normal_to_view = affine::cofactor(&linear) * if state.mirrored { -1.0 } else { 1.0 };
         let flag = |set: bool, flag: u32| if set { flag } else { 0 };
         Self {
             to_view: [0, 1, 2]
                 .map(|row| to_view.matrix3.row(row).extend(to_view.translation[row]).as_vec4().into()),
             normal_to_view: [0, 1, 2].map(|row| normal_to_view.row(row).extend(0.0).as_vec4().into()),
-            color: (Vec4::from(material.color.to_array()) * mean_texel(draw)).into(),
-            emissive: [material.emissive.r, material.emissive.g, material.emissive.b],
-            cutoff: if let AlphaMode::Cutoff(cutoff) = material.alpha_mode { cutoff } else { f32::MIN },
-            metallic: material.metallic,
-            roughness: material.roughness,
-            stroke_width: pass.pixel_ratio
-                * match draw.mesh.topology() {
-                    Topology::Points => material.point_size,
-                    _ => material.line_width,
-                },
-            flags: flag(material.unlit, UNLIT)
-                | flag(draw.is_translucent(), TRANSLUCENT)
-                | flag(draw.vertex_colors, VERTEX_COLORS)
-                | flag(is_antialiased, ANTIALIASED)
-                | flag(draw.clipped, CLIPPED)
-                | flag(material.two_sided, TWO_SIDED)
-                | flag(draw.mesh.is_contours(), SILHOUETTES),
+            color: (color * Vec4::from(state.tint)).into(),
+            emissive: state.emissive,
+            cutoff: state.cutoff.unwrap_or(f32::MIN),
+            metallic: state.metallic,
+            roughness: state.roughness,
+            stroke_width: pass.pixel_ratio * state.stroke_width,
+            flags: flag(state.is_unlit, UNLIT)
+                | flag(state.is_translucent, TRANSLUCENT)
+                | flag(state.has_vertex_colors, VERTEX_COLORS)
+                | flag(state.is_antialiased, ANTIALIASED)
+                | flag(state.clipped, CLIPPED)
+                | flag(state.is_two_sided, TWO_SIDED)
+                | flag(state.is_silhouettes, SILHOUETTES),
             id_offset,
-            padding: [0; 3],
+            first_record,
+            first_vertex,
+            vertex_bits,
         }
     }
-}
-
-/// The texture's average colour for point impostors, which do not sample it. White for any other mesh.
-fn mean_texel(draw: &Draw) -> Vec4 {
-    if draw.mesh.speck_sides().is_none() {
-        return Vec4::ONE;
-    }
-    let texel =
-        draw.material.texture.as_ref().and_then(|texture| texture.levels().last()?.rgba.first_chunk());
-    texel.map_or(Vec4::ONE, |&texel| Color::from_srgb8(texel).to_array().into())
 }

@@ -1,13 +1,15 @@
 //! Refuses frames that would make a driver read out of bounds or draw nonsense.
 
 use pleach_geometry::GeometryError;
-use pleach_geometry::glam::UVec2;
+use pleach_geometry::glam::{DAffine3, UVec2};
 
 use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
-use super::vertices::MeshData;
+use super::memory::{VertexFormat, max_texels};
+use crate::draw::Draw;
 use crate::error::RenderError;
-use crate::frame::{Blending, Draw, Frame, Pass, Rect};
+use crate::frame::{Blending, Frame, Pass, Rect};
 
+/// Checks all but the draws.
 pub(super) fn validate_frame(frame: &Frame, limits: &DeviceLimits) -> Result<(), RenderError> {
     require(frame.size.min_element() > 0, "it has no pixels")?;
     require(frame.background.is_finite(), "its background is not finite")?;
@@ -21,13 +23,7 @@ pub(super) fn validate_frame(frame: &Frame, limits: &DeviceLimits) -> Result<(),
         if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };
     // Drivers limit only each side, and some crash on a buffer that 32-bit offsets cannot reach.
     require_at_most("the picture's number of samples", samples, MAX_BUFFER_BYTES / sample_bytes)?;
-    for pass in &frame.passes {
-        validate_pass(pass, frame.size)?;
-    }
-    for draw in frame.draws() {
-        validate_draw(draw, limits)?;
-    }
-    Ok(())
+    frame.passes.iter().try_for_each(|pass| validate_pass(pass, frame.size))
 }
 
 fn validate_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
@@ -48,12 +44,22 @@ fn validate_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     pass.lighting.validate().map_err(invalid)
 }
 
-fn validate_draw(draw: &Draw, limits: &DeviceLimits) -> Result<(), RenderError> {
+pub(super) fn validate_transform(to_view: &DAffine3) -> Result<(), RenderError> {
+    require(to_view.is_finite(), "a draw's transform is not finite")
+}
+
+pub(super) fn validate_draw(draw: &Draw, limits: &DeviceLimits) -> Result<(), RenderError> {
     require(draw.slots.end as usize <= draw.block.rows().len(), "a draw's slots end past its block")?;
-    require(draw.to_view.is_finite(), "a draw's transform is not finite")?;
+    validate_transform(&draw.to_view)?;
     draw.material.validate().map_err(invalid)?;
-    require_at_most("a mesh's size in bytes", MeshData::byte_size(&draw.mesh), MAX_BUFFER_BYTES)?;
-    require_at_most("a block's size in bytes", size_of_val(draw.block.rows()) as u64, MAX_BUFFER_BYTES)?;
+    let bytes =
+        VertexFormat::of(&draw.mesh).texel_count(&draw.mesh) * 16 + size_of_val(draw.block.rows()) as u64;
+    require_at_most("the size in bytes of a mesh with its block", bytes, u64::from(max_texels(limits)) * 16)?;
+    require_at_most(
+        "the size in bytes of a mesh's indices",
+        size_of_val(draw.mesh.indices()) as u64,
+        MAX_BUFFER_BYTES,
+    )?;
     let texture_side = draw.material.texture.as_ref().map_or(0, |texture| texture.image().size.max_element());
     require_at_most("a texture's longer side", texture_side.into(), limits.max_texture_side.into())
 }

@@ -1,6 +1,7 @@
 //! The exact geometry of a solid or a sheet: the shapes and measures that its mesh only approximates.
 
 mod fit;
+mod handle;
 mod mass;
 mod pack;
 mod shapes;
@@ -9,9 +10,10 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{GeometryError, require};
-use crate::packed::Digest;
+use crate::packed::{Digest, StoredBytes};
 
 pub use fit::{FitTolerance, SurfaceSample, fit_curve, fit_surface};
+pub use handle::ExactHandle;
 pub use mass::{MassProperties, Moments};
 pub use shapes::{EdgeGeometry, EdgeShape, FaceGeometry, FaceShape};
 
@@ -28,6 +30,7 @@ pub struct ExactGeometry {
     area: f64,
     brep: Vec<u8>,
     digest: OnceLock<Digest>,
+    storage: OnceLock<Box<StoredBytes>>,
 }
 
 impl ExactGeometry {
@@ -55,7 +58,15 @@ impl ExactGeometry {
         edges.iter().try_for_each(|(_, edge)| edge.validate())?;
         volume.as_ref().map(MassProperties::validate).transpose()?;
         let area = faces.iter().map(|(_, face)| face.area).sum();
-        Ok(Arc::new(Self { faces, edges, volume, area, brep, digest: OnceLock::new() }))
+        Ok(Arc::new(Self {
+            faces,
+            edges,
+            volume,
+            area,
+            brep,
+            digest: OnceLock::new(),
+            storage: OnceLock::new(),
+        }))
     }
 
     /// The face with this id.

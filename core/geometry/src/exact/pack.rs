@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::{EdgeGeometry, EdgeShape, ExactGeometry, FaceGeometry, FaceShape, MassProperties};
 use crate::error::{GeometryError, require};
-use crate::packed::{Digest, Packed, Unpacker, decode_enum};
+use crate::packed::{Digest, Packed, StoredBytes, Unpacker, decode_enum};
 
 const CONCAVE: u32 = 1;
 const APPROXIMATE: u32 = 2;
@@ -58,6 +58,10 @@ impl Packed for ExactGeometry {
             put_row(id, kind, flag(is_approximate, APPROXIMATE), length, &numbers);
         }
         vec![bytes.into(), Cow::Borrowed(&self.brep)]
+    }
+
+    fn known_storage(&self) -> &OnceLock<Box<StoredBytes>> {
+        &self.storage
     }
 
     fn known_digest(&self) -> &OnceLock<Digest> {

@@ -1,14 +1,18 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::io::Cursor;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2, Vec3};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::Color;
 use crate::error::{GeometryError, require};
-use crate::packed::{Digest, Packed, Unpacker, decode_enum};
+use crate::packed::{AssetError, Digest, Packed, StoredBytes, Unpacker, decode_enum};
 use crate::stamp::Stamp;
+
+const MAX_SIDE: u32 = 16_384;
 
 /// The wrap mode: how texture coordinates outside 0 to 1 are sampled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -61,24 +65,23 @@ pub struct TextureLevel {
 /// material.texture = Some(Texture::new([2, 1].into(), vec![255, 0, 0, 255, 0, 0, 255, 255], Sampler::default())?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
 pub struct Texture {
     stamp: Stamp,
     sampler: Sampler,
     image: TextureLevel,
     is_opaque: bool,
     mipmaps: OnceLock<Vec<TextureLevel>>,
+    /// The PNG or JPEG file that the image was decoded from.
+    file: Option<Box<[u8]>>,
+    failure: Option<AssetError>,
     digest: OnceLock<Digest>,
+    storage: OnceLock<Box<StoredBytes>>,
 }
 
 impl Texture {
     /// A texture from red, green, blue and alpha bytes in sRGB, row by row from v = 0.
     pub fn new(size: UVec2, rgba: Vec<u8>, sampler: Sampler) -> Result<Arc<Self>, GeometryError> {
-        require(
-            size.min_element() > 0 && size.max_element() <= 16_384,
-            "a texture's side",
-            "from 1 to 16,384",
-        )?;
+        check_size(size)?;
         let expected = size.element_product() as usize * 4;
         if rgba.len() != expected {
             return Err(GeometryError::WrongLength { what: "bytes of texels", expected, found: rgba.len() });
@@ -91,8 +94,44 @@ impl Texture {
             image,
             is_opaque,
             mipmaps: OnceLock::new(),
+            file: None,
+            failure: None,
             digest: OnceLock::new(),
+            storage: OnceLock::new(),
         }))
+    }
+
+    /// A texture from the bytes of a PNG or JPEG file. A document stores those bytes, which are far fewer than the
+    /// texels.
+    pub fn decode(file: &[u8], sampler: Sampler) -> Result<Arc<Self>, GeometryError> {
+        let invalid =
+            |_| GeometryError::OutOfRange { what: "an image", expected: "a whole PNG or JPEG file" };
+        let is_jpeg = image::guess_format(file).is_ok_and(|format| format == ImageFormat::Jpeg);
+        let format = if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png };
+        let decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(invalid)?;
+        let size = decoder.dimensions().into();
+        check_size(size)?;
+        let rgba = DynamicImage::from_decoder(decoder).map_err(invalid)?.into_rgba8().into_raw();
+        let mut texture = Self::new(size, rgba, sampler)?;
+        Arc::get_mut(&mut texture).expect("it was just made").file = Some(file.into());
+        Ok(texture)
+    }
+
+    /// A white texel in place of a texture that a file holds in a damaged form. A save copies those bytes.
+    #[doc(hidden)]
+    pub fn unreadable(digest: Digest, bytes: StoredBytes, failure: AssetError) -> Arc<Self> {
+        let mut texture =
+            Self::new(UVec2::ONE, vec![u8::MAX; 4], Sampler::default()).expect("it is one texel");
+        let new = Arc::get_mut(&mut texture).expect("it was just made");
+        new.failure = Some(failure);
+        new.digest = digest.into();
+        new.storage = Box::new(bytes).into();
+        texture
+    }
+
+    /// Why the texture could not be read from its document's file. It is then one white texel.
+    pub fn failure(&self) -> Option<&AssetError> {
+        self.failure.as_ref()
     }
 
     /// The texture's unique identity, for keying caches.
@@ -141,6 +180,10 @@ impl Texture {
     }
 }
 
+fn check_size(size: UVec2) -> Result<(), GeometryError> {
+    require(size.min_element() > 0 && size.max_element() <= MAX_SIDE, "a texture's side", "from 1 to 16,384")
+}
+
 impl Wrap {
     fn apply(self, texel: i64, side: i64) -> usize {
         let in_double_period = texel.rem_euclid(2 * side);
@@ -167,16 +210,27 @@ impl Texture {
         let wrap =
             |code| decode_enum(code, &[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp], "a texture's wrapping");
         let filter = decode_enum(filter, &[Filter::Linear, Filter::Nearest], "a texture's filter")?;
-        Self::new(UVec2 { x, y }, unpacker.0.to_vec(), Sampler { wrap: [wrap(u)?, wrap(v)?], filter })
+        let sampler = Sampler { wrap: [wrap(u)?, wrap(v)?], filter };
+        match [x, y] {
+            [0, 0] => Self::decode(unpacker.0, sampler),
+            size => Self::new(size.into(), unpacker.0.to_vec(), sampler),
+        }
     }
 }
 
 impl Packed for Texture {
     fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
-        let UVec2 { x, y } = self.image.size;
+        let UVec2 { x, y } = if self.file.is_some() { UVec2::ZERO } else { self.image.size };
         let Sampler { wrap: [u, v], filter } = self.sampler;
         let header = [x, y, u as u32, v as u32, filter as u32];
-        vec![header.map(u32::to_le_bytes).concat().into(), self.image.rgba.as_slice().into()]
+        vec![
+            header.map(u32::to_le_bytes).concat().into(),
+            self.file.as_deref().unwrap_or(&self.image.rgba).into(),
+        ]
+    }
+
+    fn known_storage(&self) -> &OnceLock<Box<StoredBytes>> {
+        &self.storage
     }
 
     fn known_digest(&self) -> &OnceLock<Digest> {
@@ -222,6 +276,15 @@ impl TextureLevel {
             }
         }
         Some(Self { size, rgba })
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Texture")
+            .field("size", &self.image.size)
+            .field("sampler", &self.sampler)
+            .finish_non_exhaustive()
     }
 }
 

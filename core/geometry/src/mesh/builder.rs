@@ -218,7 +218,10 @@ impl MeshBuilder {
             enclosed: OnceLock::new(),
             deviation: OnceLock::new(),
             fitted: OnceLock::new(),
+            occluders: OnceLock::new(),
+            queued: Default::default(),
             digest: OnceLock::new(),
+            storage: OnceLock::new(),
         };
         check_faces(&mesh)?;
         check_edges_and_vertices(&mesh, &in_use)?;

@@ -3,8 +3,11 @@
 mod builder;
 mod deform;
 mod edges;
+mod fetch;
+mod handle;
 mod lod;
 mod normals;
+mod occluders;
 mod pack;
 mod query;
 mod submesh;
@@ -12,19 +15,23 @@ mod topology;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::exact::{ExactGeometry, MassProperties};
 use crate::material::Color;
-use crate::packed::{Digest, Packed};
+use crate::packed::{Digest, Packed, StoredBytes};
 use crate::spatial::Bounds;
 use crate::stamp::Stamp;
 
 pub use builder::{MeshBuilder, build_with_progress, choose_origin};
 pub use edges::LineKind;
-pub use lod::{Impostor, OnMissingLod, impostor, impostor_mesh, is_patch, patches, simplified};
+pub use fetch::{Fetcher, HeldMeshes, Shortfall, Waiting, WorkerProgress};
+pub use handle::{MeshHandle, MeshSummary, StoredMesh};
+pub use lod::{Impostor, Usage, impostor_mesh, is_patch};
+pub use occluders::Occluder;
 pub use query::{
     MeshHit, PickElement, PickElementKind, PickElements, closed_sets, enclosed_volume, intersect_mesh,
     is_drawn, passes_alpha_test,
@@ -68,25 +75,26 @@ pub struct Face {
 ///
 /// Vertices are f32 offsets from an f64 origin, so a small part keeps its shape far from the origin of its
 /// model. Two meshes are equal if they hold the same bits.
+#[repr(C)] // What every draw reads lies together, which saves cache misses.
 pub struct Mesh {
     stamp: Stamp,
     topology: Topology,
-    origin: DVec3,
-    offsets: Vec<Vec3>,
-    indices: Vec<u32>,
-    normals: Option<Vec<Vec3>>,
-    colors: Option<Vec<Color>>,
     is_opaque: bool,
+    is_silhouettes: bool,
+    indices: Vec<u32>,
+    colors: Option<Vec<Color>>,
     uvs: Option<Vec<Vec2>>,
+    normals: Option<Vec<Vec3>>,
+    offsets: Vec<Vec3>,
+    /// See [`wings`](Self::wings).
+    adjacent_faces: Vec<[Vec3; 2]>,
+    /// See [`speck_sides`](Self::speck_sides).
+    impostor_sizes: Vec<[f32; 2]>,
+    origin: DVec3,
     faces: Vec<Face>,
     edges: Vec<Edge>,
     vertices: Vec<Vertex>,
     exact: Option<Arc<ExactGeometry>>,
-    /// See [`wings`](Self::wings).
-    adjacent_faces: Vec<[Vec3; 2]>,
-    is_silhouettes: bool,
-    /// See [`speck_sides`](Self::speck_sides).
-    impostor_sizes: Vec<[f32; 2]>,
     lod: lod::LodCache,
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
@@ -97,7 +105,11 @@ pub struct Mesh {
     enclosed: OnceLock<Option<Box<MassProperties>>>,
     deviation: OnceLock<f64>,
     fitted: OnceLock<Box<query::FittedShapes>>,
+    occluders: OnceLock<Box<[Occluder]>>,
+    /// A bit for each kind of derived data that a worker has been asked for.
+    queued: AtomicU8,
     digest: OnceLock<Digest>,
+    storage: OnceLock<Box<StoredBytes>>,
 }
 
 impl Mesh {

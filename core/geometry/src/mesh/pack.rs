@@ -9,7 +9,7 @@ use super::{Edge, Face, Mesh, MeshBuilder, Topology, Vertex};
 use crate::error::{GeometryError, require};
 use crate::exact::ExactGeometry;
 use crate::material::Color;
-use crate::packed::{Digest, Packed, Unpacker, decode_enum};
+use crate::packed::{ArrayKind, Digest, Packed, StoredBytes, Unpacker, decode_enum};
 
 const NORMALS: u32 = 1;
 const COLORS: u32 = 2;
@@ -55,6 +55,15 @@ impl Packed for Mesh {
             pod_collect_to_vec(&subshapes).into(),
             self.exact().map_or(Vec::new(), |exact| exact.digest().0.to_vec()).into(),
         ]
+    }
+
+    fn chunk_kinds(&self) -> &'static [ArrayKind] {
+        use ArrayKind::{Bytes, Floats2, Floats3, Floats4, Words};
+        &[Bytes, Bytes, Bytes, Floats3, Words, Floats3, Floats4, Floats2, Words]
+    }
+
+    fn known_storage(&self) -> &OnceLock<Box<StoredBytes>> {
+        &self.storage
     }
 
     fn known_digest(&self) -> &OnceLock<Digest> {

@@ -1,15 +1,22 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use pleach_geometry::Digest;
+use pleach_geometry::{Digest, Packed, StoredBytes};
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Immutable bytes, such as a modelling kernel's B-rep of a solid. Cloning and comparing take constant time, and a file
 /// holds equal blobs once.
 #[derive(Clone)]
-pub struct Blob(Arc<(Digest, Vec<u8>)>);
+pub struct Blob(Arc<BlobData>);
+
+struct BlobData {
+    bytes: Vec<u8>,
+    digest: OnceLock<Digest>,
+    storage: OnceLock<Box<StoredBytes>>,
+}
 
 impl Blob {
     /// A blob that owns these bytes.
@@ -20,11 +27,37 @@ impl Blob {
     }
 
     pub(crate) fn with_digest(bytes: Vec<u8>, digest: Digest) -> Self {
-        Self(Arc::new((digest, bytes)))
+        Self(Arc::new(BlobData { bytes, digest: digest.into(), storage: OnceLock::new() }))
     }
 
     pub(crate) fn digest(&self) -> Digest {
-        self.0.0
+        self.0.digest()
+    }
+
+    pub(crate) fn packed(&self) -> Arc<dyn Packed> {
+        Arc::clone(&self.0) as _
+    }
+
+    pub(crate) fn stored(&self) -> &StoredBytes {
+        self.0.stored()
+    }
+}
+
+impl Packed for BlobData {
+    fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
+        vec![Cow::Borrowed(&self.bytes)]
+    }
+
+    fn known_storage(&self) -> &OnceLock<Box<StoredBytes>> {
+        &self.storage
+    }
+
+    fn known_digest(&self) -> &OnceLock<Digest> {
+        &self.digest
+    }
+
+    fn weight(&self) -> usize {
+        self.bytes.len()
     }
 }
 
@@ -32,7 +65,7 @@ impl Deref for Blob {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.0.1
+        &self.0.bytes
     }
 }
 

@@ -5,13 +5,21 @@ use std::ops::Range;
 use pleach_geometry::Aabb;
 
 use crate::graph::{
-    ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FlatChunk, Graph, ImpostorCache, LinkEntry,
+    BLOCK_SLOTS, ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FlatChunk, Graph, ImpostorCache,
+    LinkEntry,
 };
 use crate::model::{LinkKey, NodeKey};
 
 /// In a group too large for one block, a child group that would fill more than one block divided by this number is
 /// nested.
 const MAX_FLATTENED_FRACTION: u64 = 16;
+
+/// A group with about 180 different meshes or more is *diverse*. Instancing gains little there, so its blocks are
+/// smaller by this factor, and are culled more finely.
+const DIVERSE_BLOCK_DIVISOR: u64 = 16;
+/// The bits of a group's sketch that so many meshes set.
+const MAX_UNIFORM_BITS: u64 = 96;
+const MAX_DIVERSE_FLATTENED_FRACTION: u64 = 2;
 
 /// A chunk holds at most this many nested children, so that culling one chunk rules out a fair number of them. A
 /// vacancy may be filled by any child, and so weighs as much as a nested child.
@@ -26,21 +34,28 @@ pub(super) struct ChunkedGroup<'a> {
 }
 
 impl ChunkLayout {
-    fn new(graph: &Graph, index: &ChildIndex, slots: u64) -> Self {
-        let may_nest = slots > graph.block_slots;
-        let nested_weight = graph.block_slots / MAX_NESTED_PER_CHUNK;
+    fn new(graph: &Graph, index: &ChildIndex, group: &Derived) -> Self {
+        // A child is diverse only if its parent is, so a child that is flattened always has a single chunk.
+        let is_diverse = group.meshes.bits() * BLOCK_SLOTS > MAX_UNIFORM_BITS * graph.block_slots;
+        let (block_slots, fraction) = if is_diverse {
+            (graph.block_slots / DIVERSE_BLOCK_DIVISOR, MAX_DIVERSE_FLATTENED_FRACTION)
+        } else {
+            (graph.block_slots, MAX_FLATTENED_FRACTION)
+        };
+        let max_flattened_slots = if group.slots > block_slots { block_slots / fraction } else { u64::MAX };
+        let nested_weight = block_slots.div_ceil(MAX_NESTED_PER_CHUNK);
         let mut weight_before = vec![0];
         for (rank, &link) in index.link_of_rank.iter().enumerate() {
             let child = graph.links.get(link).map(|link| graph.derived(link.child));
             let weight = child.map_or(nested_weight, |child| {
-                if may_nest && is_nestable(graph, child) { nested_weight } else { child.slots }
+                if is_nested(child, max_flattened_slots) { nested_weight } else { child.slots }
             });
             weight_before.push(weight_before[rank] + weight);
         }
         let weight =
             |ranks: &Range<u32>| weight_before[ranks.end as usize] - weight_before[ranks.start as usize];
-        let clusters = index.bvh.clusters(|ranks| weight(ranks) <= graph.block_slots);
-        Self { may_nest, chunks: clusters.into_iter().map(Chunk::new).collect() }
+        let clusters = index.bvh.clusters(|ranks| weight(ranks) <= block_slots);
+        Self { max_flattened_slots, chunks: clusters.into_iter().map(Chunk::new).collect() }
     }
 }
 
@@ -51,7 +66,7 @@ impl<'a> ChunkedGroup<'a> {
         Some(Self {
             graph,
             index,
-            layout: index.layout.get_or_init(|| ChunkLayout::new(graph, index, derived.slots)),
+            layout: index.layout.get_or_init(|| ChunkLayout::new(graph, index, derived)),
         })
     }
 
@@ -68,7 +83,7 @@ impl<'a> ChunkedGroup<'a> {
     }
 
     pub(super) fn is_nested(self, link: &LinkEntry) -> bool {
-        self.layout.may_nest && is_nestable(self.graph, self.graph.derived(link.child))
+        is_nested(self.graph.derived(link.child), self.layout.max_flattened_slots)
     }
 
     /// The chunk that holds a child, and the index of the child's first leaf in that chunk.
@@ -110,6 +125,10 @@ impl<'a> ChunkedGroup<'a> {
         })
     }
 
+    pub(super) fn is_flattened(self, chunk: usize) -> bool {
+        self.layout.chunks[chunk].flat.get().is_some()
+    }
+
     pub(super) fn flat(self, chunk: usize) -> &'a FlatChunk {
         self.layout.chunks[chunk].flat.get_or_init(|| {
             FlatChunk::new(
@@ -138,6 +157,6 @@ impl<'a> ChunkedGroup<'a> {
     }
 }
 
-fn is_nestable(graph: &Graph, child: &Derived) -> bool {
-    child.slots > graph.block_slots / MAX_FLATTENED_FRACTION && child.index.is_some()
+fn is_nested(child: &Derived, max_flattened_slots: u64) -> bool {
+    child.slots > max_flattened_slots && child.index.is_some()
 }

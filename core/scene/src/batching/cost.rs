@@ -16,6 +16,9 @@ pub struct DrawCost {
 impl DrawCost {
     const WORK_PER_INSTANCE: u64 = 12;
     const WORK_PER_DRAW: u64 = 128;
+    const MAX_MERGED_INSTANCES: usize = 256;
+    /// So many draws in a bundle count as one.
+    const BUNDLED_PER_DRAW: u64 = 16;
 
     /// The highest cost that one frame of the scene may have. A scene without sharing never needs more draws than this,
     /// however many parts it has.
@@ -23,10 +26,25 @@ impl DrawCost {
         Self { work: 1 << 30, draws: (1 << 17) + 4 * scene.graph.links.len() as u64 }
     }
 
+    /// The cost of a bundle of draws, which a backend merges.
+    pub(super) fn of_bundle(draws: u64, merged_work: u64) -> Self {
+        Self { work: Self::WORK_PER_DRAW + merged_work, draws: 1 + draws / Self::BUNDLED_PER_DRAW }
+    }
+
+    /// The work of a draw in a bundle. One with many instances is not merged, and pays for each of them.
+    #[inline]
+    pub(super) fn merged_work(mesh: &Mesh, instances: usize) -> u64 {
+        instances as u64
+            * (work_of(mesh)
+                + if instances > Self::MAX_MERGED_INSTANCES { Self::WORK_PER_INSTANCE } else { 1 })
+    }
+
     #[inline]
     pub(super) fn of(mesh: &Mesh, instances: usize) -> Self {
-        let each = mesh.element_count() as u64 * if mesh.topology() == Topology::Triangles { 1 } else { 2 };
-        Self { work: Self::WORK_PER_DRAW + instances as u64 * (Self::WORK_PER_INSTANCE + each), draws: 1 }
+        Self {
+            work: Self::WORK_PER_DRAW + instances as u64 * (Self::WORK_PER_INSTANCE + work_of(mesh)),
+            draws: 1,
+        }
     }
 
     #[inline]
@@ -39,4 +57,8 @@ impl DrawCost {
             Err(SceneError::OverBudget { what: "one frame" })
         }
     }
+}
+
+fn work_of(mesh: &Mesh) -> u64 {
+    mesh.element_count() as u64 * if mesh.topology() == Topology::Triangles { 1 } else { 2 }
 }

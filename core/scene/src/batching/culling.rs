@@ -1,65 +1,53 @@
-//! Frustum culling: finds the runs of slots that a camera may see.
+//! Frustum and occlusion culling: finds the chunks that a camera may see.
 
-use std::collections::hash_map::Entry;
-use std::ops::Range;
+use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Aabb, Block, Frustum, Mesh, affine, is_patch};
-use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use pleach_geometry::{Aabb, Fetcher, Frustum, ScreenSpaceError};
+use smallvec::SmallVec;
 
 use super::chunks::ChunkedGroup;
 use super::cost::DrawCost;
 use super::group_instance::GroupInstance;
-use super::instance_ranges::InstanceRanges;
-use super::lod::{LocalView, LodMeshes, LodParams};
-use super::override_ranges::{OverrideRanges, SlotOverride, SlotOverrides};
+use super::lod::{LocalView, LodParams, LodTolerance};
+use super::occlusion::{OcclusionBuffer, Reach};
+use super::subsets::{InstanceRanges, SlotSubset};
+use super::visible_chunk::{Content, CostMeter, Slots, VisibleChunk};
 use crate::error::SceneError;
-use crate::graph::{Batch, FlatChunk, Graph, MergedImpostors};
-use crate::model::{FaceGroup, MaterialId};
+use crate::graph::{FlatChunk, Graph, OverrideRanges};
 use crate::scene::{Budget, Scene};
+use crate::sync::lock;
 
-/// Consecutive slots of a block that show one mesh in one material.
-#[derive(Debug, Clone)]
-pub struct Run<'a> {
-    /// The body's own mesh.
-    pub mesh: &'a Arc<Mesh>,
-    /// The faces that have the run's material: `mesh` itself, or one of the body's face groups.
-    pub surface: &'a Arc<Mesh>,
-    /// Whether the run stands for its body's edges. Of a body's face groups, only the first does.
-    pub has_edges: bool,
-    /// The meshes that are drawn at the chosen level of detail. In an exact frame, that is `surface` alone.
-    pub shown: LodMeshes<'a>,
-    /// The material that wins, or `None` for the default.
-    pub material: Option<MaterialId>,
-    /// The block, whose transforms take the mesh's offsets into the run's space.
-    pub block: &'a Arc<Block>,
-    /// The slots.
-    pub slots: Range<u32>,
-    /// From the run's space to the world.
-    pub world: DAffine3,
-    /// A box around the placed meshes, in the run's space.
-    pub aabb: Aabb,
-    /// The longest side of the box around any one placed mesh, in the run's space.
-    pub size: f64,
-    /// How many parts each slot counts as. Only the first body of a part counts.
-    pub parts_per_slot: u64,
-    /// A hash of the path to the group that draws the block, which tells the uses of one block apart.
-    pub path_hash: u64,
-    /// Whether the block's transforms and `world` together mirror.
-    pub mirrored: bool,
-}
+/// A chunk with fewer batches gains nothing from a bundle, unless overrides split them.
+const MIN_BUNDLED_BATCHES: usize = 4;
+/// The cells of a larger chunk are tested for occlusion only where the chunk is too near to be bundled.
+const MAX_FINELY_CULLED_SLOTS: usize = 1024;
 
-/// Finds the runs that may lie in a frustum. All the runs that one culler finds share one limit of cost.
+/// Finds the chunks that may be seen. All the chunks that one culler finds share one limit of cost.
 #[derive(Debug)]
-pub struct Culler {
+pub struct Culler<'c> {
     frustum: Frustum,
     lod: Option<LodParams>,
-    cost: DrawCost,
-    max_cost: DrawCost,
+    fetcher: &'c Fetcher,
+    /// The error of one pixel, and the most pixels that a bundled chunk may span.
+    bundling: Option<(ScreenSpaceError, f64)>,
+    occlusion: Option<Occlusion<'c>>,
+    meter: CostMeter,
     /// Limits the work of the traversal itself.
     budget: Budget,
+}
+
+/// How a culler leaves out what is hidden.
+#[derive(Debug, Clone, Copy)]
+pub struct Occlusion<'c> {
+    /// The buffer, with the scene's occluders drawn.
+    pub buffer: &'c OcclusionBuffer,
+    /// How far the pixels of a body reach beyond its box.
+    pub reach: Reach,
+    /// Whether to leave out single parts of a bundled chunk. Its bundle then serves only while the camera stays.
+    pub is_fine: bool,
 }
 
 /// One instance of a group, with all that culling its chunks needs.
@@ -68,288 +56,257 @@ struct GroupInView<'a, 'b> {
     group: ChunkedGroup<'a>,
     view: LocalView,
     overrides: &'b OverrideRanges,
+    /// From the group's space to that of the occlusion buffer.
+    to_buffer: DAffine3,
 }
 
-/// One chunk of a [`GroupInView`].
-struct ChunkInView<'a, 'b> {
-    owner: &'b GroupInView<'a, 'b>,
-    flat: &'a FlatChunk,
-    overrides: SlotOverrides,
-    mirrors: bool,
-}
-
-/// The faces of a batch's body that are drawn in one material.
-#[derive(Clone, Copy)]
-struct Surface<'a> {
-    mesh: &'a Arc<Mesh>,
-    material: Option<MaterialId>,
-    is_first: bool,
-}
-
-impl<'a> Run<'a> {
-    /// The one mesh that is drawn or, where patches or face groups are drawn, the mesh that they were cut from.
-    pub fn whole(&self) -> &'a Arc<Mesh> {
-        if is_patch(self.shown[0]) || !Arc::ptr_eq(self.surface, self.mesh) {
-            self.mesh
-        } else {
-            self.shown[0]
+impl<'c> Culler<'c> {
+    /// A culler for a frustum in the world. Without `lod`, the culler finds the runs of an exact frame.
+    pub fn new(frustum: Frustum, lod: Option<LodParams>, max_cost: DrawCost, fetcher: &'c Fetcher) -> Self {
+        let meter = CostMeter { cost: Cell::default(), max_cost };
+        Self {
+            frustum,
+            lod,
+            fetcher,
+            bundling: None,
+            occlusion: None,
+            meter,
+            budget: Budget::new("one frame"),
         }
     }
 
-    /// Whether the mesh is drawn at full detail.
-    pub fn is_exact(&self) -> bool {
-        matches!(self.shown[..], [only] if Arc::ptr_eq(only, self.surface)) && !self.is_impostors()
+    /// Bundles the chunks that span at most `max_pixels`. `pixel` is the screen-space error of one pixel.
+    #[must_use]
+    pub fn with_bundling(self, pixel: ScreenSpaceError, max_pixels: f64) -> Self {
+        Self { bundling: Some((pixel, max_pixels)), ..self }
     }
 
-    /// Whether point impostors are drawn in place of the mesh.
-    pub fn is_impostors(&self) -> bool {
-        self.shown[0].speck_sides().is_some()
-    }
-}
-
-impl Culler {
-    /// A culler for a frustum in the world. Without `lod`, the culler finds the runs of an exact frame.
-    pub fn new(frustum: Frustum, lod: Option<LodParams>, max_cost: DrawCost) -> Self {
-        Self { frustum, lod, cost: DrawCost::default(), max_cost, budget: Budget::new("one frame") }
+    /// Makes [`visit_scene`](Self::visit_scene) leave out what is hidden.
+    #[must_use]
+    pub fn with_occlusion(self, occlusion: Option<Occlusion<'c>>) -> Self {
+        Self { occlusion, ..self }
     }
 
     /// The cost of drawing all the runs found so far.
     pub fn cost(&self) -> DrawCost {
-        self.cost
+        self.meter.cost.get()
     }
 
-    /// Visits the runs of all that is visible in the scene.
+    /// Visits the chunks of all that is visible in the scene.
     pub fn visit_scene<'a>(
         &mut self,
         scene: &'a Scene,
-        mut visit: impl FnMut(Run<'a>),
+        mut visit: impl FnMut(&VisibleChunk<'a, '_>) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
         scene.bounds(scene.root())?;
         self.visit_groups(&scene.graph, vec![GroupInstance::root(&scene.graph)], &mut visit)
     }
 
-    /// Visits the runs of all that is visible in some instances. The runs lie in the scene's own blocks.
+    /// Visits the chunks of all that is visible in some instances. They have the scene's own blocks.
     pub fn visit_instances<'a>(
         &mut self,
         scene: &'a Scene,
         ranges: &InstanceRanges,
-        mut visit: impl FnMut(Run<'a>),
+        mut visit: impl FnMut(&VisibleChunk<'a, '_>) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
+        let graph = &scene.graph;
         let resolved = ranges.resolve(scene);
-        let mut overrides_by_owner = FxHashMap::default();
         for block in &resolved.blocks {
             let instance = &resolved.owners[block.owner];
-            let Some(group) = ChunkedGroup::of(&scene.graph, instance.state.node) else { continue };
-            let view = self.view_inside(instance);
-            if !view.frustum.may_see(&group.bounds(block.chunk).aabb) {
+            let Some(group) = ChunkedGroup::of(graph, instance.state.node) else { continue };
+            let overrides = OverrideRanges::of(graph, instance, group, &mut self.budget)?;
+            let owner = self.group_in_view(instance, group, &overrides);
+            if !owner.view.may_see(&group.bounds(block.chunk).aabb)
+                || (owner.view.lod.is_some()
+                    && block.is_whole(group)
+                    && self.visit_as_a_whole(&owner, block.chunk, &mut visit)?)
+            {
                 continue;
             }
-            let overrides = match overrides_by_owner.entry(block.owner) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    new.insert(OverrideRanges::of(&scene.graph, instance, group, &mut self.budget)?)
-                }
-            };
-            let owner = GroupInView { instance, group, view, overrides };
-            if block.is_whole(group) && self.visit_impostors(&owner, block.chunk, &mut visit)? {
-                continue;
-            }
-            let chunk = owner.chunk(block.chunk);
-            for (batch, slots) in block.runs(chunk.flat) {
-                self.visit_slots(&chunk, &chunk.flat.batches[*batch], slots.clone(), &mut visit)?;
-            }
+            self.visit_block(&owner, block.chunk, Some(block.subset(group.flat(block.chunk))), &mut visit)?;
         }
         let whole_owners = resolved.whole_owners.iter().map(|&owner| resolved.owners[owner].clone());
-        self.visit_groups(&scene.graph, whole_owners.collect(), &mut visit)
+        self.visit_groups(graph, whole_owners.collect(), &mut visit)
     }
 
-    fn view_inside(&self, instance: &GroupInstance) -> LocalView {
-        LocalView { frustum: self.frustum, lod: self.lod.as_ref().map(|params| params.tolerance) }
-            .inside(instance.world())
+    fn group_in_view<'a, 'b>(
+        &self,
+        instance: &'b GroupInstance,
+        group: ChunkedGroup<'a>,
+        overrides: &'b OverrideRanges,
+    ) -> GroupInView<'a, 'b> {
+        let world = instance.world();
+        let lod = self.lod.as_ref().map(|params| params.tolerance);
+        let view = LocalView { frustum: Some(self.frustum), lod }.inside(world);
+        let to_buffer = self.occlusion.map_or(*world, |occlusion| occlusion.buffer.world_to_view() * *world);
+        GroupInView { instance, group, view, overrides, to_buffer }
+    }
+
+    fn is_hidden(&self, aabb: &Aabb, to_buffer: &DAffine3) -> bool {
+        self.occlusion.is_some_and(|Occlusion { buffer, reach, .. }| buffer.hides(aabb, to_buffer, reach))
     }
 
     fn visit_groups<'a>(
         &mut self,
         graph: &'a Graph,
         mut pending: Vec<GroupInstance>,
-        visit: &mut impl FnMut(Run<'a>),
+        visit: &mut impl FnMut(&VisibleChunk<'a, '_>) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
         while let Some(instance) = pending.pop() {
             let Some(group) = ChunkedGroup::of(graph, instance.state.node) else { continue };
             // A group that draws nothing costs time too.
             self.budget.spend(group.chunk_count() + 8, Budget::INSTANCE)?;
             let overrides = OverrideRanges::of(graph, &instance, group, &mut self.budget)?;
-            let owner = GroupInView {
-                instance: &instance,
-                group,
-                view: self.view_inside(&instance),
-                overrides: &overrides,
-            };
+            let owner = self.group_in_view(&instance, group, &overrides);
             let first_child = pending.len();
             for index in owner.chunks_in_frustum() {
-                if self.visit_impostors(&owner, index, visit)? {
+                let bounds = group.bounds(index);
+                if (group.chunk_count() > 1 && self.is_hidden(&bounds.aabb, &owner.to_buffer))
+                    || self.visit_as_a_whole(&owner, index, visit)?
+                {
                     continue;
                 }
-                let chunk = owner.chunk(index);
-                for batch in &chunk.flat.batches {
-                    self.visit_slots(&chunk, batch, batch.slots.clone(), visit)?;
+                // Until the occluders have been read, everything would seem to show, and would all be read.
+                let lacks_occluders = self.occlusion.is_some_and(|occlusion| !occlusion.buffer.is_complete());
+                if lacks_occluders && !bounds.has_nested && !group.is_flattened(index) {
+                    continue;
                 }
-                pending.extend(
-                    chunk.flat.nested.iter().filter_map(|&link| instance.nested(graph, &graph.links[link])),
-                );
+                self.visit_block(&owner, index, None, visit)?;
+                let nested = &group.flat(index).nested;
+                self.budget.spend(nested.len(), Budget::INSTANCE)?;
+                let shown = nested.iter().map(|&link| &graph.links[link]).filter(|link| {
+                    let aabb = graph.derived(link.child).bounds.aabb();
+                    self.occlusion.is_none()
+                        || !self.is_hidden(&aabb, &(owner.to_buffer * link.link.transform))
+                });
+                pending.extend(shown.filter_map(|link| instance.nested(graph, link)));
             }
             if let Some(params) = &self.lod {
-                let depth = |child: &GroupInstance| {
+                pending[first_child..].sort_by_cached_key(|child| {
                     let center = graph.derived(child.state.node).bounds.sphere().center;
-                    params.tolerance.error.depth_of(child.world().transform_point3(center))
-                };
-                pending[first_child..].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+                    let depth = params.tolerance.error.depth_of(child.world().transform_point3(center));
+                    std::cmp::Reverse(depth.max(0.0).to_bits())
+                });
             }
         }
         Ok(())
     }
 
-    /// Visits the chunk as merged impostors, if the level of detail allows that. Returns whether it did.
-    fn visit_impostors<'a>(
-        &mut self,
-        GroupInView { instance, group, view, overrides }: &GroupInView<'a, '_>,
-        chunk: usize,
-        visit: &mut impl FnMut(Run<'a>),
+    /// Visits the chunk as merged impostors, or leaves it out, if the level of detail allows that. Returns whether it
+    /// did either.
+    fn visit_as_a_whole<'a>(
+        &self,
+        GroupInView { instance, group, view, overrides, .. }: &GroupInView<'a, '_>,
+        index: usize,
+        visit: &mut impl FnMut(&VisibleChunk<'a, '_>) -> Result<(), SceneError>,
     ) -> Result<bool, SceneError> {
         let (Some(tolerance), Some(params)) = (&view.lod, &self.lod) else { return Ok(false) };
-        let bounds = group.bounds(chunk);
-        let aabb = bounds.aabb;
-        let error = tolerance.error.within(&aabb);
+        let bounds = group.bounds(index);
+        let error = tolerance.within(&bounds.aabb);
+        let max_radius = error * tolerance.impostor_fraction;
+        if bounds.largest_body > max_radius {
+            return Ok(bounds.largest_body < error * tolerance.left_out_fraction && bounds.has_nested);
+        }
         // Merged impostors ignore overrides. That is allowed only where the whole chunk is one point: there, overrides
         // could otherwise force a huge graph to be traversed.
-        let is_one_point = bounds.has_nested && aabb.size().max_element() <= error;
-        if (overrides.affect(chunk) && !is_one_point)
-            || params.unmerged.contains(&(instance.path_hash, chunk))
-        {
+        let is_one_point = bounds.has_nested && bounds.aabb.size().max_element() <= error;
+        if (overrides.affect(index) && !is_one_point) || !params.may_merge(instance.path_hash, index) {
             return Ok(false);
         }
-        let Some(MergedImpostors { block, meshes, parts }) = group.merged_impostors(chunk, error) else {
-            return Ok(false);
-        };
-        let world = instance.world();
-        for (index, ([assigned, own], mesh)) in meshes.iter().enumerate() {
-            self.cost.add(DrawCost::of(mesh, 1), self.max_cost)?;
-            visit(Run {
-                mesh,
-                surface: mesh,
-                has_edges: true,
-                shown: smallvec![mesh],
-                material: assigned.or(instance.material()).or(*own),
-                block,
-                slots: 0..1,
-                world: DAffine3 { translation: world.transform_point3(aabb.center()), ..*world },
-                aabb: Aabb { min: aabb.size() * -0.5, max: aabb.size() * 0.5 },
-                size: 0.0,
-                parts_per_slot: if index == 0 { *parts } else { 0 },
-                path_hash: instance.path_hash,
-                mirrored: affine::mirrors(&world.matrix3),
-            });
-        }
+        let Some(merged) = group.merged_impostors(index, error, max_radius) else { return Ok(false) };
+        let Self { fetcher, meter, .. } = self;
+        let content = Content::Impostors(merged, bounds.aabb);
+        visit(&VisibleChunk { owner: instance, index, content, fetcher, meter, pixel_size: error })?;
         Ok(true)
     }
 
-    #[inline]
-    fn visit_slots<'a>(
+    /// Visits the slots of a chunk's own block, or a subset of them.
+    fn visit_block<'a>(
         &mut self,
-        chunk: &ChunkInView<'a, '_>,
-        batch: &'a Batch,
-        slots: Range<u32>,
-        visit: &mut impl FnMut(Run<'a>),
+        owner: &GroupInView<'a, '_>,
+        index: usize,
+        subset: Option<&SlotSubset>,
+        visit: &mut impl FnMut(&VisibleChunk<'a, '_>) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
-        let GroupInView { instance, view, .. } = chunk.owner;
-        self.budget.spend(1, Budget::INSTANCE)?;
-        if !view.frustum.may_see(&batch.aabb) {
+        let flat = owner.group.flat(index);
+        if !owner.view.may_see(&flat.aabb) {
             return Ok(());
         }
-        for (slots, slot_override) in chunk.overrides.split(slots) {
-            let assigned = match slot_override {
-                Some(SlotOverride::Hidden) => continue,
-                Some(SlotOverride::Material(material)) => Some(material),
-                None => batch.key.assigned.or(instance.material()),
+        let overrides = owner.overrides.in_block(index, flat);
+        let (pixel_size, is_small) = self.bundling.map_or((1.0, false), |(pixel, max_pixels)| {
+            let pixel_size = pixel.inside(owner.instance.world()).within(&flat.aabb);
+            (pixel_size, flat.aabb.size().length() <= pixel_size * max_pixels)
+        });
+        let is_bundled = is_small && flat.batches.len() + overrides.list.len() >= MIN_BUNDLED_BATCHES;
+        let view = if is_bundled { &bundled_view(&owner.view, &flat.aabb) } else { &owner.view };
+        if !is_bundled {
+            self.budget.spend(flat.batches.len(), Budget::INSTANCE)?;
+        }
+
+        let mut unoccluded = None;
+        if let Some(occlusion) =
+            self.occlusion.filter(|occlusion| subset.is_none() && occlusion.buffer.may_hide())
+            && (!is_small || flat.slot_of.len() <= MAX_FINELY_CULLED_SLOTS)
+        {
+            let shows = if occlusion.is_fine || !is_bundled {
+                let mut known = lock(&occlusion.buffer.unoccluded);
+                let found = known
+                    .entry((owner.instance.path_hash, index))
+                    .or_insert_with(|| self.unoccluded_slots(flat, &owner.to_buffer).into());
+                !unoccluded.insert(Arc::clone(found)).runs.is_empty()
+            } else {
+                self.shows_any(flat, &owner.to_buffer)
             };
-            let Some(face_groups) = batch.face_groups.as_ref().filter(|_| assigned.is_none()) else {
-                let surface =
-                    Surface { mesh: &batch.mesh, material: assigned.or(batch.key.own), is_first: true };
-                self.visit_surface(chunk, batch, surface, slots, visit)?;
-                continue;
-            };
-            for (index, FaceGroup { mesh, material }) in face_groups.iter().enumerate() {
-                let surface = Surface { mesh, material: *material, is_first: index == 0 };
-                self.visit_surface(chunk, batch, surface, slots.clone(), visit)?;
+            if !shows {
+                return Ok(());
             }
         }
-        Ok(())
+        let content =
+            Content::Slots(Slots { flat, overrides, subset: subset.or(unoccluded.as_deref()), view });
+        let Self { fetcher, meter, .. } = self;
+        visit(&VisibleChunk { owner: owner.instance, index, content, fetcher, meter, pixel_size })
     }
 
-    #[inline]
-    fn visit_surface<'a>(
-        &mut self,
-        ChunkInView { owner, flat, mirrors, .. }: &ChunkInView<'a, '_>,
-        batch: &'a Batch,
-        surface: Surface<'a>,
-        mut rest: Range<u32>,
-        visit: &mut impl FnMut(Run<'a>),
-    ) -> Result<(), SceneError> {
-        let GroupInView { instance, view, .. } = owner;
-        let world = instance.world();
-        let origin = batch.origin;
-        while !rest.is_empty() {
-            let (shown, end) = view.choose_lod(batch, surface.mesh, &flat.block, &rest);
-            let slots = rest.start..end;
-            rest.start = end;
-            self.budget.spend(1, Budget::INSTANCE)?;
-            for mesh in &shown {
-                self.cost.add(DrawCost::of(mesh, slots.len()), self.max_cost)?;
+    fn unoccluded_slots(&self, flat: &FlatChunk, to_buffer: &DAffine3) -> SlotSubset {
+        let mut shown = Vec::new();
+        for (index, batch) in flat.batches.iter().enumerate() {
+            // One test may rule out all cells of a batch.
+            if batch.cells.is_empty() || !self.is_hidden(&batch.aabb, to_buffer) {
+                let cells = batch.each_cell().filter(|(_, aabb)| !self.is_hidden(aabb, to_buffer));
+                shown.extend(cells.map(|(slots, _)| (index, slots)));
             }
-            if shown.is_empty() {
-                continue;
-            }
-            visit(Run {
-                mesh: &batch.mesh,
-                surface: surface.mesh,
-                has_edges: surface.is_first,
-                shown,
-                material: surface.material,
-                block: &flat.block,
-                slots,
-                world: DAffine3 { translation: world.transform_point3(origin), ..*world },
-                aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },
-                size: batch.size,
-                parts_per_slot: (batch.key.is_first_body && surface.is_first).into(),
-                path_hash: instance.path_hash,
-                mirrored: batch.key.mirrored != *mirrors,
-            });
         }
-        Ok(())
+        SlotSubset::new(shown.into_iter())
+    }
+
+    fn shows_any(&self, flat: &FlatChunk, to_buffer: &DAffine3) -> bool {
+        let first = flat.last_shown.load(Relaxed);
+        let mut batches = (first..flat.batches.len()).chain(0..first);
+        let shown = batches.find(|&index| !self.is_hidden(&flat.batches[index].aabb, to_buffer));
+        shown.inspect(|&index| flat.last_shown.store(index, Relaxed)).is_some()
     }
 }
 
-impl<'a> GroupInView<'a, '_> {
+/// One error for the whole chunk, rounded down to a power of √2, so that a bundle serves for a range of distances.
+fn bundled_view(view: &LocalView, aabb: &Aabb) -> LocalView {
+    let uniform = |lod: &LodTolerance| LodTolerance {
+        uniform_error: Some(((lod.within(aabb).log2() * 2.0).floor() / 2.0).exp2()),
+        ..*lod
+    };
+    LocalView { frustum: None, lod: view.lod.as_ref().map(uniform) }
+}
+
+impl GroupInView<'_, '_> {
     /// The chunks that the frustum may contain, nearest first in an interactive frame. An exact frame keeps a fixed
     /// order, or else the camera would decide which of two coincident faces shows.
     fn chunks_in_frustum(&self) -> SmallVec<[usize; 8]> {
         let aabb = |chunk: usize| &self.group.bounds(chunk).aabb;
         let mut chunks: SmallVec<_> =
-            (0..self.group.chunk_count()).filter(|&chunk| self.view.frustum.may_see(aabb(chunk))).collect();
+            (0..self.group.chunk_count()).filter(|&chunk| self.view.may_see(aabb(chunk))).collect();
         if let Some(tolerance) = &self.view.lod {
             let depth = |&chunk: &usize| tolerance.error.depth_of(aabb(chunk).center());
             chunks.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         }
         chunks
-    }
-
-    fn chunk(&self, index: usize) -> ChunkInView<'a, '_> {
-        let flat = self.group.flat(index);
-        ChunkInView {
-            owner: self,
-            flat,
-            overrides: self.overrides.in_block(index, flat),
-            mirrors: affine::mirrors(&self.instance.world().matrix3),
-        }
     }
 }

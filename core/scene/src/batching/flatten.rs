@@ -1,23 +1,24 @@
 //! Flattens a chunk's children into a block of transforms, sorted into batches.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Aabb, Block, Mesh, affine};
+use pleach_geometry::{Aabb, Block, MeshHandle, affine};
 
-use crate::graph::{Batch, BatchKey, FlatChunk, Graph, LinkEntry};
-use crate::model::{Body, FaceGroup, LinkKey, MaterialId};
+use crate::graph::{Batch, BatchKey, FaceSplit, FlatChunk, Graph, LinkEntry};
+use crate::model::{Body, LinkKey, MaterialId};
 
 /// The number of slots in a cell. The slots of one cell are culled together, and get the same level of detail.
 pub(super) const CELL_SLOTS: u32 = 12;
 /// A batch uses the centre of its block as its origin, if that centre lies within this many times the size of its
-/// meshes. Such batches share one matrix, and lose precision of a few millionths of that size.
-const MAX_SHARED_ORIGIN_DISTANCE: f64 = 64.0;
+/// meshes. Such batches share one matrix and can be merged, and lose precision of a 10,000th of that size.
+const MAX_SHARED_ORIGIN_DISTANCE: f64 = 1024.0;
 
 pub(super) struct Leaf<'a> {
     pub(super) key: BatchKey,
-    pub(super) mesh: &'a Arc<Mesh>,
-    face_groups: Option<&'a Arc<[FaceGroup]>>,
+    pub(super) mesh: &'a MeshHandle,
+    face_split: Option<&'a Arc<FaceSplit>>,
     pub(super) placement: DAffine3,
     /// The position of the mesh's origin after the placement.
     position: DVec3,
@@ -40,7 +41,7 @@ impl FlatChunk {
         }
 
         let sorted: Vec<_> = order.iter().map(|&leaf| &leaves[leaf as usize]).collect();
-        let mut batches = Vec::new();
+        let mut batches = Vec::<Batch>::new();
         let mut transforms = Vec::with_capacity(sorted.len());
         let middle = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         for alike in sorted.chunk_by(|a, b| a.key == b.key) {
@@ -51,12 +52,34 @@ impl FlatChunk {
                     .map(|leaf| DAffine3 { translation: leaf.position - batch.origin, ..leaf.placement }),
             );
         }
-        let block = Block::new(transforms);
-        Self { block, batches, slot_of, nested }
+        batches.shrink_to_fit();
+        let aabb = batches.iter().map(|batch| batch.aabb).fold(Aabb::EMPTY, Aabb::union);
+        Self {
+            block: Block::new(transforms),
+            lifetime: Arc::default(),
+            aabb,
+            batches,
+            slot_of,
+            nested,
+            last_shown: 0.into(),
+        }
     }
 }
 
 impl Batch {
+    /// At least the second longest side of the box around any one placed mesh.
+    pub(super) fn breadth(&self) -> f64 {
+        let size = self.mesh.bounds().aabb().size();
+        (size.element_sum() - size.min_element() - size.max_element()) * self.stretch
+    }
+
+    /// The slots of each cell, with a box around them.
+    pub(super) fn each_cell(&self) -> impl Iterator<Item = (Range<u32>, &Aabb)> {
+        let boxes = if self.cells.is_empty() { std::slice::from_ref(&self.aabb) } else { &self.cells };
+        let starts = self.slots.clone().step_by(CELL_SLOTS as usize);
+        starts.map(|start| start..(start + CELL_SLOTS).min(self.slots.end)).zip(boxes)
+    }
+
     fn new(leaves: &[&Leaf<'_>], first_slot: u32, shared: DVec3) -> Self {
         let mut aabb = Aabb::EMPTY;
         let mut size = 0f64;
@@ -78,8 +101,8 @@ impl Batch {
         let own = Aabb::around(leaves.iter().map(|leaf| leaf.position)).center();
         let middle = if own.distance(shared) <= min_size * MAX_SHARED_ORIGIN_DISTANCE { shared } else { own };
         Self {
-            mesh: Arc::clone(leaves[0].mesh),
-            face_groups: leaves[0].face_groups.cloned(),
+            mesh: leaves[0].mesh.clone(),
+            face_split: leaves[0].face_split.cloned(),
             key: leaves[0].key,
             slots: first_slot..first_slot + leaves.len() as u32,
             origin: leaves
@@ -105,8 +128,8 @@ pub(super) fn list_leaves<'a>(
         links.rev().map(|link| (link.child, link.link.transform, link.look(graph).material)).collect();
     while let Some((node, placement, assigned)) = pending.pop() {
         for (shown, (index, body)) in graph.nodes[node].node.visible_bodies().enumerate() {
-            let face_groups = if assigned.is_none() { graph.face_groups(node, index) } else { None };
-            leaves.push(Leaf::new(body, face_groups, shown == 0, placement, assigned));
+            let face_split = if assigned.is_none() { graph.face_split(node, index) } else { None };
+            leaves.push(Leaf::new(body, face_split, shown == 0, placement, assigned));
         }
         if let Some(index) = &graph.derived(node).index {
             let links = index.link_of_rank.iter().rev().map(|&key| &graph.links[key]);
@@ -121,7 +144,7 @@ pub(super) fn list_leaves<'a>(
 impl<'a> Leaf<'a> {
     fn new(
         body: &'a Body,
-        face_groups: Option<&'a Arc<[FaceGroup]>>,
+        face_split: Option<&'a Arc<FaceSplit>>,
         is_first_body: bool,
         placement: DAffine3,
         assigned: Option<MaterialId>,
@@ -134,7 +157,7 @@ impl<'a> Leaf<'a> {
             mesh: mesh.stamp(),
             assigned,
             own: body.material.filter(|_| assigned.is_none()),
-            first_face_group: face_groups.map(|groups| (groups[0].mesh.stamp(), groups[0].material)),
+            face_split: face_split.map(|split| split.stamp),
             mirrored: affine::mirrors(&placement.matrix3),
             is_first_body,
             origin_cell: middle.to_array().map(f64::to_bits),
@@ -142,7 +165,7 @@ impl<'a> Leaf<'a> {
         Self {
             key,
             mesh,
-            face_groups,
+            face_split,
             placement,
             position,
             origin_cell: Aabb { min: middle - reach, max: middle + reach },

@@ -4,7 +4,7 @@
 //! The grid's *level* says how many cells lie along the chunk's longest side: the number doubles every two levels.
 
 use pleach_geometry::glam::{DAffine3, DVec3, IVec3, Vec4};
-use pleach_geometry::{Block, Impostor, affine, impostor, impostor_mesh};
+use pleach_geometry::{Block, Impostor, affine, impostor_mesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chunks::ChunkedGroup;
@@ -13,12 +13,18 @@ use crate::graph::{LinkEntry, MAX_NESTED_LEVEL, MergedImpostors, Splat, UNMERGED
 use crate::model::MaterialId;
 
 impl<'a> ChunkedGroup<'a> {
-    /// The chunk as merged impostors, unless their geometric error would exceed `error`.
-    pub(super) fn merged_impostors(self, chunk: usize, error: f64) -> Option<&'a MergedImpostors> {
+    /// The chunk as merged impostors, unless their geometric error would exceed `error`, or a body's radius
+    /// `max_radius`.
+    pub(super) fn merged_impostors(
+        self,
+        chunk: usize,
+        error: f64,
+        max_radius: f64,
+    ) -> Option<&'a MergedImpostors> {
         let bounds = self.bounds(chunk);
         let level = self.level(chunk, error);
         let is_ruled_out = if bounds.has_nested { level > MAX_NESTED_LEVEL } else { self.has_strokes(chunk) };
-        if bounds.largest_body > error || is_ruled_out {
+        if bounds.largest_body > max_radius || is_ruled_out {
             return None;
         }
         Some(self.impostors(chunk).merged[level].get_or_init(|| {
@@ -70,7 +76,7 @@ impl<'a> ChunkedGroup<'a> {
 
     fn splats(self, chunk: usize, level: usize) -> Vec<Splat> {
         let own = list_leaves(self.graph, self.children(chunk, false)).into_iter().map(|leaf| {
-            let impostor = impostor(leaf.mesh).0;
+            let impostor = leaf.mesh.impostor();
             Splat {
                 impostor,
                 area: impostor.side * impostor.side,
@@ -121,7 +127,7 @@ impl<'a> ChunkedGroup<'a> {
         splats.sort_by_key(|splat| splat.materials);
         let mesh = |alike: &[Splat]| {
             let impostors = Vec::from_iter(alike.iter().map(|splat| splat.drawn_impostor(spacing)));
-            (alike[0].materials, impostor_mesh(self.bounds(chunk).aabb.center(), &impostors))
+            (alike[0].materials, impostor_mesh(self.bounds(chunk).aabb.center(), &impostors).into())
         };
         let children = self.children(chunk, false).chain(self.children(chunk, true));
         MergedImpostors {

@@ -2,32 +2,45 @@
 //! change the block.
 
 use std::ops::Range;
-
-use rustc_hash::FxHashMap;
+use std::sync::{Arc, LazyLock};
 
 use super::chunks::ChunkedGroup;
-use super::group_instance::GroupInstance;
+use super::group_instance::{GroupInstance, strong_hash};
 use crate::error::SceneError;
-use crate::graph::{FlatChunk, Graph};
-use crate::model::{LinkKey, MaterialId};
+use crate::graph::{FlatChunk, Graph, OverrideRanges, SlotOverride, SlotOverrides};
+use crate::model::LinkKey;
 use crate::scene::Budget;
+use crate::sync::lock;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum SlotOverride {
-    Hidden,
-    Material(MaterialId),
-}
+/// The graph keeps the ranges of at most this many group instances.
+const MAX_CACHED: usize = 1 << 16;
 
-/// For each chunk of one group instance, the ranges of leaves in [`FlatChunk::slot_of`] that overrides affect.
-#[derive(Default)]
-pub(super) struct OverrideRanges(FxHashMap<usize, Vec<(Range<usize>, SlotOverride)>>);
-
-/// The overridden slots of one chunk, in ascending order.
-pub(super) struct SlotOverrides(Vec<(u32, SlotOverride)>);
+static NO_RANGES: LazyLock<Arc<OverrideRanges>> = LazyLock::new(Arc::default);
+static NO_SLOTS: SlotOverrides = SlotOverrides { list: Vec::new(), hash: 0 };
 
 impl OverrideRanges {
-    /// Visits only the paths that lead to overrides, and the subtrees of the overrides that assign a material.
     pub(super) fn of(
+        graph: &Graph,
+        owner: &GroupInstance,
+        group: ChunkedGroup<'_>,
+        budget: &mut Budget,
+    ) -> Result<Arc<Self>, SceneError> {
+        if graph.side_tables.overrides.is_empty() {
+            return Ok(Arc::clone(&NO_RANGES));
+        }
+        if let Some(known) = lock(&graph.override_ranges).get(&owner.path_hash) {
+            return Ok(Arc::clone(known));
+        }
+        let ranges = Arc::new(Self::find(graph, owner, group, budget)?);
+        let mut cache = lock(&graph.override_ranges);
+        if cache.len() < MAX_CACHED {
+            cache.insert(owner.path_hash, Arc::clone(&ranges));
+        }
+        Ok(ranges)
+    }
+
+    /// Visits only the paths that lead to overrides, and the subtrees of the overrides that assign a material.
+    fn find(
         graph: &Graph,
         owner: &GroupInstance,
         group: ChunkedGroup<'_>,
@@ -71,7 +84,7 @@ impl OverrideRanges {
                     }
                 };
                 let leaves = start..start + graph.derived(link.child).slots as usize;
-                overrides.0.entry(chunk).or_default().push((leaves, slot_override));
+                overrides.0.entry(chunk).or_default().leaves.push((leaves, slot_override));
             }
         }
         Ok(overrides)
@@ -82,13 +95,16 @@ impl OverrideRanges {
         self.0.contains_key(&chunk)
     }
 
-    pub(super) fn in_block(&self, chunk: usize, flat: &FlatChunk) -> SlotOverrides {
-        let mut overrides = Vec::new();
-        for (leaves, slot_override) in self.0.get(&chunk).into_iter().flatten() {
-            overrides.extend(flat.slot_of[leaves.clone()].iter().map(|&slot| (slot, *slot_override)));
-        }
-        overrides.sort_unstable_by_key(|&(slot, _)| slot);
-        SlotOverrides(overrides)
+    pub(super) fn in_block(&self, chunk: usize, flat: &FlatChunk) -> &SlotOverrides {
+        let Some(overrides) = self.0.get(&chunk) else { return &NO_SLOTS };
+        overrides.slots.get_or_init(|| {
+            let mut list = Vec::new();
+            for (leaves, slot_override) in &overrides.leaves {
+                list.extend(flat.slot_of[leaves.clone()].iter().map(|&slot| (slot, *slot_override)));
+            }
+            list.sort_unstable_by_key(|&(slot, _)| slot);
+            SlotOverrides { hash: strong_hash(&list), list }
+        })
     }
 }
 
@@ -98,7 +114,7 @@ impl SlotOverrides {
         &self,
         mut slots: Range<u32>,
     ) -> impl Iterator<Item = (Range<u32>, Option<SlotOverride>)> {
-        let mut ahead = &self.0[self.0.partition_point(|&(slot, _)| slot < slots.start)..];
+        let mut ahead = &self.list[self.list.partition_point(|&(slot, _)| slot < slots.start)..];
         std::iter::from_fn(move || {
             if slots.is_empty() {
                 return None;

@@ -2,6 +2,7 @@
 
 mod deleted;
 mod gesture;
+mod on_demand;
 mod opening;
 mod recording;
 mod refine;
@@ -61,6 +62,8 @@ pub struct Document {
     gesture: Option<gesture::OpenGesture>,
     /// Optional sections that a newer version of Pleach wrote. Saving preserves them.
     unknown_sections: Arc<[Section]>,
+    /// Holds the meshes that were read from the file.
+    asset_cache: Arc<pleach_geometry::AssetCache>,
     /// The position in the hash chain of the file and the records that this document was built from. Any other
     /// operation on the document resets it to `None`.
     position: Option<ChainPosition>,
@@ -93,6 +96,7 @@ impl Document {
             history_limit: HistoryLimit::default(),
             gesture: None,
             unknown_sections: Arc::default(),
+            asset_cache: Arc::default(),
             position: None,
             feeds: Vec::new(),
         }

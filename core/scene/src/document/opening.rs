@@ -1,17 +1,21 @@
 //! Reading and opening documents, and the choice between a file and unsaved work from a crash.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pleach_geometry::Digest;
+use pleach_geometry::{ByteSource, Digest};
 
 use super::Document;
 use super::replay::{RecoveredWork, Replay};
-use super::storage::{DocumentFile, Recovery};
-use crate::file::{ChainPosition, EncodedFile, FileError, FileErrorKind, LoadedFile, expect_end, load};
+use super::storage::{Disk, DocumentFile, Recovery, Storage};
+use crate::file::{
+    ChainPosition, EncodedFile, FileError, FileErrorKind, LoadedFile, expect_end, load, load_on_demand,
+};
 use crate::sync::lock;
+
+/// A file of up to this many bytes is read whole, so that nothing that happens to it later can affect the document.
+const MAX_WHOLE_FILE_BYTES: u64 = 4 << 20;
 
 /// A document that has been locked and read, and offers the choice between its file and any unsaved work from a crash.
 ///
@@ -34,23 +38,28 @@ pub struct Opening {
 struct SavedFile {
     document: Document,
     checksum: Digest,
-    /// The base for the next journal. It is kept in memory, because the file may change before the first edit.
+    /// The base for the next journal. It does not go by the file's path, which may name another file by the first edit.
     encoded: EncodedFile,
 }
 
 /// # Opening
 impl Document {
-    /// Reads a document from the bytes of a `.pleach` file, and validates all of them, including the history.
-    pub fn read(mut input: impl Read) -> Result<Self, FileError> {
-        let document = Self::read_prefix(&mut input)?;
-        expect_end(&mut input)?;
-        Ok(document)
+    /// Reads a document from the bytes of a `.pleach` file, and validates its structure and its history. Each mesh stays
+    /// compressed in memory, and is validated when it is first needed.
+    pub fn read(input: impl Read) -> Result<Self, FileError> {
+        Self::read_with_file(input).map(|(document, _)| document)
     }
 
-    /// Reads a `.pleach` file as an untitled document. This takes no file lock, writes nothing and ignores any journal.
+    /// Opens an untitled document from a source of bytes, such as a URL. This reads only the structure, the history
+    /// and the textures. Each mesh is read when it is first needed, so the source must stay as it is.
+    pub fn open_source(source: impl ByteSource) -> Result<Self, FileError> {
+        load_on_demand(Arc::new(source)).map(|(loaded, _)| Self::from_loaded(loaded))
+    }
+
+    /// Opens a `.pleach` file as an untitled document. This takes no file lock, writes nothing and ignores any journal.
     pub fn open_copy(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let file = File::open(&path).map_err(FileError::from);
-        file.and_then(|file| Self::read(BufReader::new(file))).map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        SavedFile::read(&Disk, path).map(|saved| saved.document).map_err(|error| error.in_file(path))
     }
 
     /// Opens a `.pleach` file for editing, and looks for unsaved work in the user's [`Recovery`] folder.
@@ -79,22 +88,31 @@ impl Document {
         load(input).map(|(loaded, _)| Self::from_loaded(loaded))
     }
 
-    fn from_loaded(LoadedFile { id, scene, history, unknown_sections, checksum }: LoadedFile) -> Self {
-        let position = Some(ChainPosition::after_file(checksum));
-        Self { unknown_sections: unknown_sections.into(), position, ..Self::assemble(id, scene, history) }
+    pub(super) fn read_with_file(mut input: impl Read) -> Result<(Self, EncodedFile), FileError> {
+        let (loaded, file) = load(&mut input)?;
+        expect_end(&mut input)?;
+        Ok((Self::from_loaded(loaded), file))
+    }
+
+    fn from_loaded(LoadedFile { id, scene, history, unknown_sections, checksum, cache }: LoadedFile) -> Self {
+        Self {
+            unknown_sections: unknown_sections.into(),
+            position: Some(ChainPosition::after_file(checksum)),
+            asset_cache: cache,
+            ..Self::assemble(id, scene, history)
+        }
     }
 }
 
 impl SavedFile {
-    fn read(input: &mut dyn Read) -> Result<Box<Self>, FileError> {
-        let (loaded, contents) = load(input)?;
-        expect_end(input)?;
-        let checksum = loaded.checksum;
-        Ok(Box::new(Self {
-            document: Document::from_loaded(loaded),
-            checksum,
-            encoded: contents.into_encoded(),
-        }))
+    fn read(storage: &dyn Storage, path: &Path) -> Result<Box<Self>, FileError> {
+        let (document, encoded) = match storage.open_source(path, MAX_WHOLE_FILE_BYTES)? {
+            Some(source) => {
+                load_on_demand(source).map(|(loaded, file)| (Document::from_loaded(loaded), file))?
+            }
+            None => Document::read_with_file(storage.open(path)?)?,
+        };
+        Ok(Box::new(Self { document, checksum: encoded.checksum(), encoded }))
     }
 }
 
@@ -103,9 +121,7 @@ impl Recovery {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Opening, FileError> {
         let path = path.as_ref();
         let file = DocumentFile::acquire_to_open(&self.storage, path)?;
-        let saved = self.storage.open(file.path()).map_err(FileError::from);
-        let saved =
-            saved.and_then(|mut input| SavedFile::read(&mut input)).map_err(|error| error.in_file(path));
+        let saved = SavedFile::read(&*self.storage, file.path()).map_err(|error| error.in_file(path));
         let readable = saved.as_deref().ok();
         let checksum = readable.map(|saved| saved.checksum);
 
@@ -214,7 +230,7 @@ impl Opening {
             binding.adopt_journal_files(replay.files);
         }
         // The document opens even if its journal cannot be written. `Document::journal_error` reports the failure.
-        _ = binding.restart(&document.snapshot().encode());
+        _ = binding.restart(&document.snapshot().encode_base());
         drop(binding);
         document
     }

@@ -38,7 +38,7 @@ impl Document {
         let mut binding = lock(&self.binding);
         binding.on_operation(self.history.state(), record.as_ref());
         if binding.is_restart_due() {
-            _ = binding.restart(&self.snapshot().encode());
+            _ = binding.restart(&self.snapshot().encode_base());
         }
         drop(binding);
         let changes_selection = !matches!(operation, Operation::Trim { .. } | Operation::Refine(_));

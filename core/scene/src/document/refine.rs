@@ -34,7 +34,7 @@ impl Document {
     /// pass all refinements that are ready in one call.
     pub fn refine(&mut self, refinements: impl IntoIterator<Item = Refinement>) -> Result<(), SceneError> {
         self.require_no_gesture()?;
-        let entry = |Refinement { part, coarse, fine }| ((part, coarse.digest()), fine);
+        let entry = |Refinement { part, coarse, fine }| ((part, coarse.digest()), fine.into());
         self.replace_meshes(MeshReplacements(refinements.into_iter().map(entry).collect()))
     }
 

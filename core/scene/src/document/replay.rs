@@ -134,15 +134,23 @@ impl Replay {
     }
 
     /// Reads the base file. If that fails, falls back on the document's file, provided that it has the same checksum.
+    /// A base in which only assets are damaged serves if nothing better does.
     fn read_base(&self, checksum: Digest, saved: Option<&EncodedFile>) -> Result<Document, FileError> {
-        let copy = self.files.open_base(checksum).map_err(FileError::from).and_then(Document::read);
-        copy.or_else(|error| match saved.filter(|saved| saved.checksum() == checksum) {
-            Some(saved) => Document::read(&saved.to_bytes()[..]),
-            None if error.is_not_found() => {
+        let copy = self.files.open_base(checksum).map_err(FileError::from).and_then(Document::read_with_file);
+        match (copy, saved.filter(|saved| saved.checksum() == checksum)) {
+            (Ok((document, file)), Some(saved))
+                if file.check_assets().is_ok() || saved.check_assets().is_err() =>
+            {
+                Ok(document)
+            }
+            (_, Some(saved)) => Document::read(&saved.to_bytes()[..]),
+            (Err(error), None) if error.is_not_found() => {
                 Err(FileError::invalid("the document that its steps build on is gone"))
             }
-            None => Err(error.context("the document that its steps build on")),
-        })
+            (copy, None) => copy
+                .map(|(document, _)| document)
+                .map_err(|error| error.context("the document that its steps build on")),
+        }
     }
 
     /// Copies the journal if it holds work that could not be replayed. Returns whether the journal may be removed.
@@ -213,5 +221,5 @@ fn has_valid_record(bytes: &[u8]) -> bool {
 fn fingerprint(document: &Document) -> Digest {
     let mut snapshot = document.snapshot();
     snapshot.selection = Selection::default();
-    snapshot.encode().checksum()
+    snapshot.fingerprint()
 }

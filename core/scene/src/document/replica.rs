@@ -82,7 +82,7 @@ impl Document {
     /// Starts a feed. Also returns the bytes from which [`read`](Self::read) creates the replica.
     pub fn feed(&mut self) -> (Vec<u8>, Feed) {
         let snapshot = self.snapshot();
-        let file = snapshot.encode();
+        let file = snapshot.encode_base();
         let outbox = Arc::new(Mutex::new(Outbox { bodies: Vec::new(), selection: snapshot.selection }));
         self.feeds.push(Arc::downgrade(&outbox));
         (file.to_bytes(), Feed { outbox, position: ChainPosition::after_file(file.checksum()) })

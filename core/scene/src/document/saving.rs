@@ -108,7 +108,7 @@ impl Document {
             return binding.sync_journal();
         }
         binding.set_untitled_folder(folder.as_ref());
-        binding.restart(&self.snapshot().encode())
+        binding.restart(&self.snapshot().encode_base())
     }
 
     /// Syncs the journal to disk, so that all steps so far survive a power failure. Without this call, a background
@@ -120,7 +120,7 @@ impl Document {
         let mut binding = lock(&self.binding);
         match binding.sync_journal() {
             Err(_) if binding.has_journal() && !binding.is_saving() => {
-                binding.restart(&self.snapshot().encode())
+                binding.restart(&self.snapshot().encode_base())
             }
             synced => synced,
         }

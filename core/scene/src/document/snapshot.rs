@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::storage::{Disk, DocumentFile, Storage};
 use crate::edit::Edit;
 use crate::error::SceneError;
-use crate::file::{EncodedFile, FileError, Snapshot};
+use crate::file::{EncodedFile, FileError, Levels, Snapshot};
 use crate::graph::ChangeBatch;
 use crate::history::HistoryLimit;
 
@@ -42,7 +42,8 @@ impl Snapshot {
         self
     }
 
-    /// Encodes the snapshot as the bytes of a `.pleach` file.
+    /// Encodes the snapshot as the bytes of a `.pleach` file. If the source of the document fails meanwhile, the meshes
+    /// that it could not give are damaged in the result. [`write`](Self::write) reports that as an error instead.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encode().to_bytes()
     }
@@ -65,6 +66,11 @@ impl Snapshot {
         if self.needs_purge {
             return Self { needs_purge: false, ..self.clone() }.after_removal(|edit| edit.purge()).encode();
         }
-        self.encode_sections()
+        self.encode_sections(Levels::Complete)
+    }
+
+    /// Encodes the start of a journal or a feed, without waiting for meshes to be simplified.
+    pub(crate) fn encode_base(&self) -> EncodedFile {
+        self.encode_sections(Levels::AsTheyAre)
     }
 }

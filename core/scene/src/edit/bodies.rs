@@ -1,8 +1,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use pleach_geometry::Mesh;
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Mesh, Packed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Edit;
@@ -64,7 +64,7 @@ impl Edit<'_> {
         mesh: Arc<Mesh>,
         scope: Scope,
     ) -> Result<(), SceneError> {
-        if *self.mesh_of(&self.follow(part)?, body)? == mesh {
+        if *self.mesh_of(&self.follow(part)?, body)? == *mesh {
             return Ok(());
         }
         self.atomically(|edit| {
@@ -99,14 +99,9 @@ impl Edit<'_> {
         self.replace_mesh(part, body, mesh.with_moved_vertices(vertices, motion)?, scope)
     }
 
-    fn mesh_of(&self, instance: &Instance, body: usize) -> Result<&Arc<Mesh>, SceneError> {
-        let part = instance.node();
+    fn mesh_of(&self, instance: &Instance, body: usize) -> Result<Arc<Mesh>, SceneError> {
         self.check_alive(instance)?;
-        self.part(part)?
-            .bodies()
-            .get(body)
-            .map(|body| &body.mesh)
-            .ok_or(SceneError::UnknownBody { part, body })
+        self.load_mesh(instance.node(), body)
     }
 }
 

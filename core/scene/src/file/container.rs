@@ -1,110 +1,108 @@
 //! The container of a `.pleach` file: a preamble, a section table and the sections, each with a checksum.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
-use pleach_geometry::Digest;
+use pleach_geometry::{ArrayKind, Digest, MAX_UNPACKED_BYTES, compress, decompress};
 
 use super::check_version;
 use super::error::{FileError, FileErrorKind};
-use crate::graph::{Asset, AssetKind};
 
 /// The first byte and the line feed reveal a transfer that treated the file as text.
 const MAGIC: &[u8; 8] = b"\x89PLEACH\n";
 const PREAMBLE_BYTES: usize = 24;
 const ENTRY_BYTES: usize = 32;
 const REQUIRED_FLAG: u32 = 1;
+const COMPRESSED_FLAG: u32 = 2;
 
 pub(super) type Tag = [u8; 4];
 
-pub(super) const ASSET_TAGS: [(AssetKind, Tag); 4] = [
-    (AssetKind::Exact, *b"XACT"),
-    (AssetKind::Mesh, *b"MESH"),
-    (AssetKind::Texture, *b"TXTR"),
-    (AssetKind::Blob, *b"BLOB"),
-];
+/// The section with the assets. It comes last and has no digest, since it is read piece by piece.
+pub(super) const DATA: Tag = *b"DATA";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Section {
     pub(crate) tag: Tag,
     pub(crate) flags: u32,
+    /// As they lie in the file.
     pub(crate) bytes: Vec<u8>,
-}
-
-/// A file that is ready to be written. It shares its assets with the scene, and copies their bytes only while writing.
-pub(crate) struct EncodedFile {
-    /// The preamble, the section table and the checksum of both.
-    head: Vec<u8>,
-    sections: Vec<Section>,
-    assets: Vec<Asset>,
 }
 
 /// The head of a file.
 pub(crate) struct Table {
     pub(super) version: u32,
     pub(crate) entries: Vec<TableEntry>,
-    pub(crate) checksum: Digest,
+    /// The preamble, the entries and the checksum of both.
+    pub(super) bytes: Vec<u8>,
 }
 
 /// One entry of the section table.
 pub(crate) struct TableEntry {
     pub(crate) tag: Tag,
     pub(crate) flags: u32,
-    length: u64,
+    pub(super) length: u64,
     pub(super) digest: Digest,
 }
 
 impl Section {
-    pub(super) fn required(tag: Tag, bytes: Vec<u8>) -> Self {
-        Self { tag, flags: REQUIRED_FLAG, bytes }
+    /// A required section with these contents.
+    pub(super) fn compressed(tag: Tag, contents: &[u8]) -> Self {
+        let length = (contents.len() as u64).to_le_bytes();
+        let bytes = [&length[..], &compress([(ArrayKind::Bytes, contents)])].concat();
+        Self { tag, flags: REQUIRED_FLAG | COMPRESSED_FLAG, bytes }
+    }
+
+    /// Version 1 had no compression, and ignored that flag.
+    pub(crate) fn contents(&self, version: u32) -> Result<Cow<'_, [u8]>, FileError> {
+        if version < 2 || self.flags & COMPRESSED_FLAG == 0 {
+            return Ok(Cow::Borrowed(&self.bytes));
+        }
+        let unpacked =
+            match self.bytes.split_first_chunk().map(|(length, rest)| (u64::from_le_bytes(*length), rest)) {
+                Some((length, _)) if length > MAX_UNPACKED_BYTES => return Err(too_large()),
+                parts => parts.and_then(|(length, compressed)| decompress(compressed, length)),
+            };
+        unpacked.map(Cow::Owned).ok_or_else(|| FileError::invalid("it does not unpack to its stated length"))
     }
 }
 
-impl EncodedFile {
-    pub(crate) fn new(version: u32, sections: Vec<Section>, assets: Vec<Asset>) -> Self {
-        let mut head = preamble(version, (sections.len() + assets.len()) as u32);
-        let mut add = |tag: Tag, flags: u32, length: usize, digest: Digest| {
-            head.extend([&tag[..], &flags.to_le_bytes(), &(length as u64).to_le_bytes(), &digest.0].concat());
+pub(super) fn too_large() -> FileError {
+    FileError::invalid("it unpacks to more than the limit of 4 GiB")
+}
+
+impl Table {
+    /// The table of these sections and, after them, of `data_length` bytes of assets.
+    pub(super) fn new(version: u32, sections: &[Section], data_length: Option<u64>) -> Self {
+        let entry = |Section { tag, flags, bytes }: &Section| TableEntry {
+            tag: *tag,
+            flags: *flags,
+            length: bytes.len() as u64,
+            digest: Digest::of(bytes),
         };
-        for Section { tag, flags, bytes } in &sections {
-            add(*tag, *flags, bytes.len(), Digest::of(bytes));
+        let data = |length| TableEntry { tag: DATA, flags: REQUIRED_FLAG, length, digest: Digest::default() };
+        let entries = Vec::from_iter(sections.iter().map(entry).chain(data_length.map(data)));
+        let mut bytes = preamble(version, entries.len() as u32);
+        for TableEntry { tag, flags, length, digest } in &entries {
+            bytes.extend([&tag[..], &flags.to_le_bytes(), &length.to_le_bytes(), &digest.0].concat());
         }
-        for asset in &assets {
-            let (kind, digest) = asset.key();
-            add(
-                ASSET_TAGS[kind as usize].1,
-                REQUIRED_FLAG,
-                asset.chunks().iter().map(|chunk| chunk.len()).sum(),
-                digest,
-            );
-        }
-        head.extend(Digest::of(&head).0);
-        Self { head, sections, assets }
+        bytes.extend(Digest::of(&bytes).0);
+        Self { version, entries, bytes }
     }
 
-    /// The checksum of the file. It covers the table, and through the table's digests every section.
+    /// The checksum of the file. It covers the table, through the table's digests every section, and through the index
+    /// every asset.
     pub(crate) fn checksum(&self) -> Digest {
-        Digest(*self.head.last_chunk().expect("the head ends in its checksum"))
+        Digest(*self.bytes.last_chunk().expect("the table ends in its checksum"))
     }
 
-    pub(crate) fn write(&self, output: &mut dyn Write) -> io::Result<()> {
-        self.chunks().try_for_each(|chunk| output.write_all(&chunk))
+    /// The length of the whole file.
+    pub(super) fn file_length(&self) -> u64 {
+        self.entries.iter().fold(self.bytes.len() as u64, |sum, entry| sum.saturating_add(entry.length))
     }
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        self.chunks().collect::<Vec<_>>().concat()
-    }
-
-    pub(crate) fn chunks(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
-        let plain = [&self.head].into_iter().chain(self.sections.iter().map(|section| &section.bytes));
-        plain.map(Cow::from).chain(self.assets.iter().flat_map(Asset::chunks))
-    }
-}
-
-impl fmt::Debug for EncodedFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Encoded").field("checksum", &self.checksum()).finish_non_exhaustive()
+    /// The entry of the section with the assets, which a file of version 1 lacks.
+    pub(super) fn data(&self) -> Option<&TableEntry> {
+        self.entries.last().filter(|entry| entry.tag == DATA && self.version >= 2)
     }
 }
 
@@ -118,35 +116,35 @@ pub(crate) fn preamble(version: u32, sections: u32) -> Vec<u8> {
 
 /// Reads the preamble and the section table.
 pub(crate) fn read_table(input: &mut dyn Read) -> Result<Table, FileError> {
-    let mut head = read_up_to(input, PREAMBLE_BYTES as u64)?;
+    let mut bytes = read_up_to(input, PREAMBLE_BYTES as u64)?;
     let foreign = |cause| FileError::new(FileErrorKind::Foreign, cause);
-    let has_magic = head.iter().zip(MAGIC).all(|(found, expected)| found == expected);
-    match head.len() {
+    let has_magic = bytes.iter().zip(MAGIC).all(|(found, expected)| found == expected);
+    match bytes.len() {
         0 => return Err(FileError::new(FileErrorKind::Truncated, "it is empty")),
         PREAMBLE_BYTES => {}
         _ if has_magic => return Err(FileError::truncated()),
         _ => return Err(foreign("it is not a Pleach document")),
     }
-    let version = u32::from_le_bytes(array_at(&head, 8));
-    let count = u32::from_le_bytes(array_at(&head, 12));
-    match (has_magic, head[MAGIC.len()..] == preamble(version, count)[MAGIC.len()..]) {
+    let version = u32::from_le_bytes(array_at(&bytes, 8));
+    let count = u32::from_le_bytes(array_at(&bytes, 12));
+    match (has_magic, bytes[MAGIC.len()..] == preamble(version, count)[MAGIC.len()..]) {
         (true, true) => check_version(version)?,
         (false, false) => return Err(foreign("it is not a Pleach document")),
         _ => return Err(FileError::damaged("its preamble")),
     }
 
-    head.extend(read_exactly(input, u64::from(count) * ENTRY_BYTES as u64)?);
-    let checksum = Digest::of(&head);
-    if read_exactly(input, 16)? != checksum.0 {
+    bytes.extend(read_exactly(input, u64::from(count) * ENTRY_BYTES as u64 + 16)?);
+    let (covered, checksum) = bytes.split_at(bytes.len() - 16);
+    if checksum != Digest::of(covered).0 {
         return Err(FileError::damaged("its table of sections"));
     }
-    let entries = head[PREAMBLE_BYTES..].chunks_exact(ENTRY_BYTES).map(|row| TableEntry {
+    let entries = covered[PREAMBLE_BYTES..].chunks_exact(ENTRY_BYTES).map(|row| TableEntry {
         tag: array_at(row, 0),
         flags: u32::from_le_bytes(array_at(row, 4)),
         length: u64::from_le_bytes(array_at(row, 8)),
         digest: Digest(array_at(row, 16)),
     });
-    Ok(Table { version, entries: entries.collect(), checksum })
+    Ok(Table { version, entries: entries.collect(), bytes })
 }
 
 impl TableEntry {
@@ -159,17 +157,22 @@ impl TableEntry {
         format!("section {}", self.tag.escape_ascii())
     }
 
+    pub(crate) fn read_unchecked(&self, input: &mut dyn Read) -> Result<Vec<u8>, FileError> {
+        read_exactly(input, self.length)
+    }
+
     pub(crate) fn read(&self, input: &mut dyn Read) -> Result<Vec<u8>, FileError> {
-        let bytes = read_exactly(input, self.length)?;
+        let bytes = self.read_unchecked(input)?;
         if Digest::of(&bytes) == self.digest { Ok(bytes) } else { Err(FileError::damaged(self.name())) }
     }
 }
 
 pub(crate) fn expect_end(input: &mut dyn Read) -> Result<(), FileError> {
-    match read_up_to(input, 1)?[..] {
-        [] => Ok(()),
-        _ => Err(FileError::new(FileErrorKind::Damaged, "it is damaged: it goes on after its last section")),
-    }
+    if read_up_to(input, 1)?.is_empty() { Ok(()) } else { Err(goes_on()) }
+}
+
+pub(super) fn goes_on() -> FileError {
+    FileError::new(FileErrorKind::Damaged, "it is damaged: it goes on after its last section")
 }
 
 pub(super) fn read_exactly(input: &mut dyn Read, length: u64) -> Result<Vec<u8>, FileError> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DQuat};
 use pleach_geometry::{
-    Aabb, AlphaMode, Camera, Collider, Color, Digest, GeometryError, Material, Mesh, Projection, SubshapeKind,
+    Aabb, AlphaMode, Camera, Collider, Color, Digest, GeometryError, Material, MeshHandle, Projection,
+    SubshapeKind,
 };
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -76,7 +77,7 @@ impl<'a> Decoder<'a, '_> {
         Ok((changes, self.take::<[_; 2]>()?.map(StoredSelection)))
     }
 
-    pub(super) fn mesh(&self, digest: stored::Digest) -> Result<Arc<Mesh>, FileError> {
+    pub(super) fn mesh(&self, digest: stored::Digest) -> Result<MeshHandle, FileError> {
         let Some(Asset::Mesh(mesh)) = self.asset(AssetKind::Mesh, digest) else {
             return Err(missing("mesh"));
         };
@@ -191,7 +192,7 @@ impl<'a> Decoder<'a, '_> {
         if !stored.face_materials.is_sorted_by(|a, b| a.0 < b.0) {
             return Err(FileError::invalid("the materials of faces are not in order"));
         }
-        Ok(Body::new(self.mesh(stored.mesh)?, stored.material.map(MaterialId))
+        Ok(Body::of_handle(self.mesh(stored.mesh)?, stored.material.map(MaterialId))
             .with_id(stored.id)
             .with_name(stored.name)
             .with_visible(stored.is_visible)

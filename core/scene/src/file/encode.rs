@@ -1,11 +1,10 @@
 //! Converts the types in memory to the stored types of the file format.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
+use hashlink::LinkedHashMap;
 use pleach_geometry::{
-    AlphaMode, Camera, Collider, ColliderShape, Material, Mesh, Packed, Projection, SubshapeKind,
+    AlphaMode, Camera, Collider, ColliderShape, Material, Mesh, MeshHandle, Projection, SubshapeKind,
 };
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::{codec, stored};
@@ -20,8 +19,8 @@ use crate::scene::Selection;
 #[derive(Default)]
 pub(super) struct Encoder {
     pub(super) bytes: Vec<u8>,
-    /// Every asset that the encoded values refer to.
-    pub(super) assets: BTreeMap<AssetKey, Asset>,
+    /// Every asset that the encoded values refer to, in the order of first use. Exact geometry comes before its mesh.
+    pub(super) assets: LinkedHashMap<AssetKey, Asset, FxBuildHasher>,
 }
 
 impl Encoder {
@@ -49,12 +48,14 @@ impl Encoder {
     /// Notes that the output refers to an asset, and returns the asset's digest.
     fn register_asset(&mut self, asset: Asset) -> stored::Digest {
         let key = asset.key();
-        self.assets.insert(key, asset);
+        self.assets.replace(key, asset);
         key.1.0
     }
 
-    pub(super) fn register_mesh(&mut self, mesh: &Arc<Mesh>) -> stored::Digest {
-        self.assets.extend(Asset::of_mesh(mesh).map(|asset| (asset.key(), asset)));
+    pub(super) fn register_mesh(&mut self, mesh: &MeshHandle) -> stored::Digest {
+        for asset in Asset::of_mesh(mesh) {
+            self.register_asset(asset);
+        }
         mesh.digest().0
     }
 
@@ -237,9 +238,9 @@ pub(super) fn unit(unit: Unit) -> stored::Unit {
     }
 }
 
-pub(super) fn index_entry(mesh: &Mesh) -> stored::IndexEntry {
+pub(super) fn bounds_entry(mesh: &Mesh) -> stored::BoundsEntry {
     let aabb = mesh.bounds().aabb();
-    stored::IndexEntry {
+    stored::BoundsEntry {
         min: aabb.min.into(),
         max: aabb.max.into(),
         vertices: mesh.offsets().len() as u64,

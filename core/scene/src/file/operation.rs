@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pleach_geometry::{Digest, Mesh, Packed};
+use pleach_geometry::{Digest, MeshHandle};
 
 use crate::graph::{Change, ChangeBatch};
 use crate::model::{Body, Node, NodeId};
@@ -30,7 +30,7 @@ pub(crate) enum Operation {
 
 /// The fine meshes of a refinement, keyed by the part and the digest of the coarse mesh.
 #[derive(Default)]
-pub(crate) struct MeshReplacements(pub(crate) BTreeMap<(NodeId, Digest), Arc<Mesh>>);
+pub(crate) struct MeshReplacements(pub(crate) BTreeMap<(NodeId, Digest), MeshHandle>);
 
 impl MeshReplacements {
     /// Returns the change with its meshes replaced, or `None` if it has no mesh to replace.
@@ -69,7 +69,7 @@ impl MeshReplacements {
         let mut refined = node.clone();
         for body in refined.bodies_mut() {
             if let Some(fine) = fine(body) {
-                *body = body.clone().with_mesh(fine.clone());
+                *body = body.clone().with_handle(fine.clone());
             }
         }
         Some(refined)

@@ -6,8 +6,8 @@ use super::decode::{Assets, Decoder, StoredSelection};
 use super::encode::Encoder;
 use super::error::FileError;
 use super::operation::{MeshReplacements, Operation};
-use super::{codec, encode, stored};
-use crate::graph::{Asset, AssetKind, AssetRefCounts, Change};
+use super::{codec, encode, index, stored};
+use crate::graph::{Asset, AssetRefCounts, Change};
 use crate::model::NodeId;
 use crate::scene::Selection;
 
@@ -65,15 +65,16 @@ pub(crate) fn encode_record(
     encoder.assets.retain(|key, _| scene_assets.get(key).is_none());
     let mut body = Vec::new();
     codec::put(&mut body, &(encoder.assets.len() as u64));
-    for ((kind, _), asset) in &encoder.assets {
-        let kind = match kind {
-            AssetKind::Exact => stored::AssetKind::Exact,
-            AssetKind::Mesh => stored::AssetKind::Mesh,
-            AssetKind::Texture => stored::AssetKind::Texture,
-            AssetKind::Blob => stored::AssetKind::Blob,
+    for (&(kind, _), asset) in &encoder.assets {
+        let Ok(value) = asset.load() else {
+            let mut entry = Vec::new();
+            codec::put(&mut entry, &index::unreadable_entry(asset));
+            codec::put(&mut body, &(stored::AssetKind::Unreadable, entry));
+            continue;
         };
-        let chunks = asset.chunks();
-        codec::put(&mut body, &(kind, chunks.iter().map(|chunk| chunk.len() as u64).sum::<u64>()));
+        let chunks = value.chunks();
+        let length: u64 = chunks.iter().map(|chunk| chunk.len() as u64).sum();
+        codec::put(&mut body, &(index::stored_kind(kind), length));
         for chunk in &chunks {
             body.extend_from_slice(chunk);
         }
@@ -104,14 +105,11 @@ pub(crate) fn decode_record<'a>(
 ) -> Result<DecodedOperation<'a>, FileError> {
     let mut assets = Assets { in_scene: Some(scene_assets), ..Assets::default() };
     for _ in 0..codec::take::<u64>(&mut bytes)? {
-        let (kind, packed): (_, &[u8]) = codec::take(&mut bytes)?;
-        let kind = match kind {
-            stored::AssetKind::Exact => AssetKind::Exact,
-            stored::AssetKind::Mesh => AssetKind::Mesh,
-            stored::AssetKind::Texture => AssetKind::Texture,
-            stored::AssetKind::Blob => AssetKind::Blob,
+        let (kind, mut packed): (_, &[u8]) = codec::take(&mut bytes)?;
+        let asset = match index::kind_of(&kind) {
+            Some(kind) => Asset::unpack(kind, packed.into(), Digest::of(packed), |key| assets.get(key))?,
+            None => index::unreadable_asset(&codec::take(&mut packed)?, &assets)?,
         };
-        let asset = Asset::unpack(kind, packed.into(), Digest::of(packed), |key| assets.get(key))?;
         assets.embedded.insert(asset.key(), asset);
     }
 

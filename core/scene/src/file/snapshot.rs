@@ -2,9 +2,13 @@ use std::fmt;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::container::{EncodedFile, Section};
+use pleach_geometry::{Digest, MAX_UNPACKED_BYTES};
+
+use super::container::{Section, Tag};
 use super::encode::Encoder;
-use super::{VERSION, encode, stored};
+use super::encoded::EncodedFile;
+use super::index::{self, Levels};
+use super::{VERSION, codec, encode, stored};
 use crate::graph::{Asset, ChangeBatch};
 use crate::history::History;
 use crate::model::{DocumentId, Unit, UpAxis};
@@ -32,12 +36,33 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Encodes the snapshot as it is, without purging it.
-    pub(crate) fn encode_sections(&self) -> EncodedFile {
+    pub(crate) fn encode_sections(&self, levels: Levels) -> EncodedFile {
+        let (mut contents, assets) = self.structure();
+        let (index, data) = index::encode(assets, levels);
+        codec::put(&mut contents.push_mut((stored::INDEX, Vec::new())).1, &index);
+        let is_too_large = contents.iter().any(|(_, bytes)| bytes.len() as u64 > MAX_UNPACKED_BYTES);
+        let sections = contents.into_iter().map(|(tag, bytes)| Section::compressed(tag, &bytes));
+        let sections = sections.chain(self.unknown_sections.iter().cloned()).collect();
+        let mut file = EncodedFile::new(VERSION, sections, Some(data));
+        file.is_too_large |= is_too_large;
+        file
+    }
+
+    /// Equal for equal documents. Unlike the checksum of a file, it needs no asset to be compressed.
+    pub(crate) fn fingerprint(&self) -> Digest {
+        let (contents, _) = self.structure();
+        let unknown = self.unknown_sections.iter().map(|section| &section.bytes);
+        let digests = contents.iter().map(|(_, bytes)| bytes).chain(unknown).map(|bytes| Digest::of(bytes).0);
+        Digest::of(Vec::from_iter(digests).as_flattened())
+    }
+
+    /// The contents of the sections before the index, and the assets that they name.
+    fn structure(&self) -> (Vec<(Tag, Vec<u8>)>, Vec<Asset>) {
         let mut encoder = Encoder::default();
         let mut sections = Vec::new();
         let mut section = |tag, write: &dyn Fn(&mut Encoder)| {
             write(&mut encoder);
-            sections.push(Section::required(tag, take(&mut encoder.bytes)));
+            sections.push((tag, take(&mut encoder.bytes)));
         };
         section(stored::HEAD, &|encoder| {
             let id = self.id.to_bytes();
@@ -52,14 +77,7 @@ impl Snapshot {
         section(stored::GRAPH, &|encoder| encoder.put_changes(&self.committed_contents()));
         section(stored::SELECTION, &|encoder| encoder.put(&encode::selection(&self.selection)));
         section(stored::HISTORY, &|encoder| self.put_history(encoder));
-        section(stored::INDEX, &|encoder| {
-            let entry = |asset: &Asset| {
-                if let Asset::Mesh(mesh) = asset { Some(encode::index_entry(mesh)) } else { None }
-            };
-            encoder.put(&encoder.assets.values().filter_map(entry).collect::<Vec<_>>());
-        });
-        sections.extend_from_slice(&self.unknown_sections);
-        EncodedFile::new(VERSION, sections, encoder.assets.into_values().collect())
+        (sections, encoder.assets.into_iter().map(|(_, asset)| asset).collect())
     }
 
     fn committed_contents(&self) -> ChangeBatch {

@@ -31,8 +31,39 @@ serializable! {
 
     pub(super) enum Unit { Millimeter, Centimeter, Meter, Inch, Foot, Micrometer }
 
-    #[derive(PartialEq)]
     pub(super) struct IndexEntry {
+        pub(super) kind: AssetKind,
+        pub(super) digest: Digest,
+        pub(super) bytes: Extent,
+        pub(super) mesh: Option<MeshEntry>,
+    }
+
+    pub(super) struct Extent {
+        pub(super) length: u64,
+        pub(super) unpacked_length: u64,
+        pub(super) checksum: [u8; 8],
+    }
+
+    pub(super) struct MeshEntry {
+        pub(super) topology: Topology,
+        pub(super) origin: [f64; 3],
+        pub(super) min: [f64; 3],
+        pub(super) max: [f64; 3],
+        pub(super) radius: f64,
+        pub(super) elements: u32,
+        pub(super) faces: u32,
+        pub(super) impostor_side: f32,
+        /// `None` for white.
+        pub(super) impostor_color: Option<[f32; 4]>,
+        pub(super) exact: Option<Digest>,
+        pub(super) levels: Option<Extent>,
+    }
+
+    pub(super) enum Topology { Triangles, Lines, Points }
+
+    /// An entry of the index of version 1.
+    #[derive(PartialEq)]
+    pub(super) struct BoundsEntry {
         pub(super) min: [f64; 3],
         pub(super) max: [f64; 3],
         pub(super) vertices: u64,
@@ -165,7 +196,8 @@ serializable! {
         Subshape(Path, (u64, SubshapeKind, u64)),
     }
 
-    pub(super) enum AssetKind { Mesh, Texture, Blob, Exact }
+    /// Only a record has `Unreadable`. Its bytes are an `IndexEntry`.
+    pub(super) enum AssetKind { Mesh, Texture, Blob, Exact, Unreadable }
 
     /// `Commit` and `Amend` are followed by a list of changes and two selections, like a step in the history.
     pub(super) enum Operation<'a> {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
+use pleach_geometry::Stamp;
+
 use super::cache::UNRANKED;
 use super::change::Change;
 use super::{Graph, LinkEntry, MaterialEntry, NodeEntry};
@@ -15,6 +17,7 @@ impl Graph {
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
         self.check(change)?;
         self.invalidate_model_counts(change);
+        self.override_ranges = Default::default();
         match change {
             Change::NodeAdded { id, node } => {
                 self.node_keys.insert(*id, self.nodes.insert(NodeEntry::new(*id, node.clone())));
@@ -56,8 +59,14 @@ impl Graph {
                 let users = self.materials.get(id).map_or(0, |entry| entry.users);
                 self.materials.insert(*id, MaterialEntry { material: Arc::clone(material), users });
                 self.widest_stroke.take();
+                if matches!(change, Change::MaterialChanged { .. }) {
+                    self.materials_version = Stamp::fresh();
+                }
             }
-            Change::MaterialRemoved { id, .. } => drop(self.materials.remove(id)),
+            Change::MaterialRemoved { id, .. } => {
+                self.materials.remove(id);
+                self.materials_version = Stamp::fresh();
+            }
             Change::OverrideChanged { path, before, after } => {
                 self.side_tables.set_override(path, *after);
                 self.update_material_users(before.material, after.material);

@@ -5,18 +5,22 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use pleach_geometry::{Digest, ExactGeometry, GeometryError, Material, Mesh, Packed, Texture};
+use pleach_geometry::{
+    AssetError, Digest, ExactGeometry, ExactHandle, GeometryError, Material, Mesh, MeshHandle, Packed,
+    StoredBytes, Texture,
+};
 use rustc_hash::FxHashMap;
 
 use super::Graph;
 use super::change::Change;
 use crate::attribute::{Blob, Value};
-use crate::model::Node;
+use crate::error::SceneError;
+use crate::model::{Body, Node, NodeKey};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Asset {
-    Exact(Arc<ExactGeometry>),
-    Mesh(Arc<Mesh>),
+    Exact(ExactHandle),
+    Mesh(MeshHandle),
     Texture(Arc<Texture>),
     Blob(Blob),
 }
@@ -58,19 +62,19 @@ impl Asset {
             value
         }
         let find_exact = |digest| {
-            if let Self::Exact(exact) = find((AssetKind::Exact, digest))? { Some(exact) } else { None }
+            if let Self::Exact(exact) = find((AssetKind::Exact, digest))? { exact.load().ok() } else { None }
         };
         Ok(match kind {
-            AssetKind::Exact => Self::Exact(with_digest(ExactGeometry::from_chunks(&bytes)?, digest)),
-            AssetKind::Mesh => Self::Mesh(with_digest(Mesh::from_chunks(&bytes, find_exact)?, digest)),
+            AssetKind::Exact => Self::Exact(with_digest(ExactGeometry::from_chunks(&bytes)?, digest).into()),
+            AssetKind::Mesh => Self::Mesh(with_digest(Mesh::from_chunks(&bytes, find_exact)?, digest).into()),
             AssetKind::Texture => Self::Texture(with_digest(Texture::from_chunks(&bytes)?, digest)),
             AssetKind::Blob => Self::Blob(Blob::with_digest(bytes.into_owned(), digest)),
         })
     }
 
     /// The mesh, and its exact geometry.
-    pub(crate) fn of_mesh(mesh: &Arc<Mesh>) -> impl Iterator<Item = Self> + use<> {
-        mesh.exact().cloned().map(Self::Exact).into_iter().chain([Self::Mesh(mesh.clone())])
+    pub(crate) fn of_mesh(mesh: &MeshHandle) -> impl Iterator<Item = Self> + use<> {
+        mesh.exact().map(Self::Exact).into_iter().chain([Self::Mesh(mesh.clone())])
     }
 
     pub(crate) fn key(&self) -> AssetKey {
@@ -82,22 +86,62 @@ impl Asset {
         }
     }
 
-    pub(crate) fn chunks(&self) -> Vec<Cow<'_, [u8]>> {
+    /// The value, which is read if need be.
+    pub(crate) fn load(&self) -> Result<Arc<dyn Packed>, AssetError> {
+        Ok(match self {
+            Self::Exact(exact) => exact.load()?,
+            Self::Mesh(mesh) => mesh.load()?.into_owned(),
+            Self::Texture(texture) => texture.failure().cloned().map_or(Ok(Arc::clone(texture)), Err)?,
+            Self::Blob(blob) => blob.packed(),
+        })
+    }
+
+    /// The value, if that needs no reading.
+    pub(crate) fn in_memory(&self) -> Option<Arc<dyn Packed>> {
         match self {
-            Self::Exact(exact) => exact.chunks(),
-            Self::Mesh(mesh) => mesh.chunks(),
-            Self::Texture(texture) => texture.chunks(),
-            Self::Blob(blob) => vec![Cow::Borrowed(blob)],
+            Self::Exact(exact) => Some(exact.in_memory()?),
+            Self::Mesh(mesh) => Some(mesh.in_memory()?),
+            Self::Texture(_) | Self::Blob(_) => self.load().ok(),
         }
     }
 
-    fn bytes(&self) -> usize {
+    /// The compressed bytes, which are made at the first call unless the asset came from a file.
+    pub(crate) fn stored(&self) -> &StoredBytes {
+        match self {
+            Self::Exact(exact) => exact.stored_bytes(),
+            Self::Mesh(mesh) => mesh.stored_bytes(),
+            Self::Texture(texture) => texture.stored(),
+            Self::Blob(blob) => blob.stored(),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Exact(exact) => exact.weight(),
             Self::Mesh(mesh) => mesh.weight(),
             Self::Texture(texture) => texture.weight(),
             Self::Blob(blob) => blob.len(),
         }
+    }
+}
+
+impl Graph {
+    /// The mesh of one of a part's bodies, which is read if need be.
+    #[inline]
+    pub(crate) fn load_mesh<'a>(
+        &self,
+        part: NodeKey,
+        body: &'a Body,
+    ) -> Result<Cow<'a, Arc<Mesh>>, SceneError> {
+        body.mesh.load().map_err(|cause| self.unreadable(part, cause))
+    }
+
+    #[cold]
+    pub(crate) fn unreadable(&self, part: NodeKey, cause: AssetError) -> SceneError {
+        let entry = &self.nodes[part];
+        let of_links = entry.uses.iter().map(|&link| self.links[link].link.name());
+        let name = [entry.node.name()].into_iter().chain(of_links).find(|name| !name.is_empty());
+        SceneError::UnreadableMesh { part: entry.id, name: name.unwrap_or_default().to_owned(), cause }
     }
 }
 
@@ -135,10 +179,11 @@ fn blobs(value: &Value) -> Vec<Asset> {
 
 impl AssetRefCounts {
     pub(crate) fn of(graph: &Graph) -> Self {
-        let meshes = graph.nodes.values().flat_map(|entry| meshes(&entry.node));
+        let bodies = graph.nodes.values().flat_map(|entry| entry.node.bodies());
+        let meshes = bodies.flat_map(|body| Asset::of_mesh(&body.mesh));
         let textures = graph.materials.values().flat_map(|entry| textures(&entry.material));
         let blobs = graph.side_tables.all_attributes().flat_map(|(.., value)| blobs(value));
-        let mut counts = Self::default();
+        let mut counts = Self(FxHashMap::with_capacity_and_hasher(graph.nodes.len(), Default::default()));
         for asset in meshes.chain(textures).chain(blobs) {
             counts.add(asset);
         }

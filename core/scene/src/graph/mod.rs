@@ -18,9 +18,9 @@ mod side_tables;
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use pleach_geometry::Material;
+use pleach_geometry::{Material, Stamp};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 use smallvec::SmallVec;
@@ -32,8 +32,9 @@ use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, Sav
 pub(crate) use asset::{Asset, AssetDelta, AssetKey, AssetKind, AssetRefCounts};
 pub use cache::Counts;
 pub(crate) use cache::{
-    BLOCK_SLOTS, Batch, BatchKey, ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FlatChunk,
-    ImpostorCache, MAX_NESTED_LEVEL, MergedImpostors, NodeCache, Splat, UNMERGED_LEVEL,
+    BLOCK_SLOTS, Batch, BatchKey, ChildIndex, Chunk, ChunkBounds, ChunkLayout, Derived, FaceSplit, FlatChunk,
+    ImpostorCache, MAX_NESTED_LEVEL, MergedImpostors, NodeCache, OverrideRanges, SlotOverride, SlotOverrides,
+    Splat, UNMERGED_LEVEL,
 };
 pub(crate) use change::ChangeBatch;
 pub use change::{Change, ChangeKind};
@@ -53,6 +54,10 @@ pub(crate) struct Graph {
     /// [`BLOCK_SLOTS`]. Some tests lower it, so that small random graphs have chunks and nesting too.
     pub(crate) block_slots: u64,
     pub(crate) widest_stroke: OnceLock<f32>,
+    /// Changes whenever a material does.
+    pub(crate) materials_version: Stamp,
+    /// By the path hash of a group's instance, since the last change.
+    pub(crate) override_ranges: Mutex<FxHashMap<u64, Arc<OverrideRanges>>>,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
     links_to_overrides: OnceLock<LinksToOverrides>,
@@ -110,10 +115,20 @@ impl Graph {
             link_keys: FxHashMap::default(),
             block_slots: BLOCK_SLOTS,
             widest_stroke: OnceLock::new(),
+            materials_version: Stamp::fresh(),
+            override_ranges: Mutex::default(),
             links_to_overrides: OnceLock::new(),
             links_outside_model: 0,
             model_counts: OnceLock::new(),
         }
+    }
+
+    /// Makes room for so many more nodes, and as many links.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.nodes.reserve(count);
+        self.links.reserve(count);
+        self.node_keys.reserve(count);
+        self.link_keys.reserve(count);
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pleach_geometry::{Collider, Mesh, SubshapeKind, face_submeshes};
+use pleach_geometry::{Collider, Mesh, MeshHandle, SubshapeKind, face_submeshes};
 
 use super::ids::MaterialId;
 
@@ -19,7 +19,7 @@ pub struct Body {
     pub(crate) id: BodyId,
     pub(crate) name: Option<Arc<str>>,
     pub(crate) is_visible: bool,
-    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) mesh: MeshHandle,
     pub(crate) material: Option<MaterialId>,
     /// By the id of the face. Never an empty map.
     pub(crate) face_materials: Option<Arc<BTreeMap<u64, MaterialId>>>,
@@ -38,12 +38,16 @@ pub struct FaceGroup {
 impl Body {
     /// A mesh with a material of the scene, or with `None` the default material.
     pub fn new(mesh: Arc<Mesh>, material: impl Into<Option<MaterialId>>) -> Self {
+        Self::of_handle(mesh.into(), material.into())
+    }
+
+    pub(crate) fn of_handle(mesh: MeshHandle, material: Option<MaterialId>) -> Self {
         Self {
             id: UNASSIGNED_BODY,
             name: None,
             is_visible: true,
             mesh,
-            material: material.into(),
+            material,
             face_materials: None,
             collider: None,
         }
@@ -58,8 +62,12 @@ impl Body {
     /// The same body with another mesh, as after a regeneration. Faces keep their materials, unless their ids were
     /// traced and the indices differ.
     #[must_use]
-    pub fn with_mesh(mut self, mesh: Arc<Mesh>) -> Self {
-        self.face_materials.take_if(|_| !mesh.shares_ids_with(&self.mesh, SubshapeKind::Face));
+    pub fn with_mesh(self, mesh: Arc<Mesh>) -> Self {
+        self.with_handle(mesh.into())
+    }
+
+    pub(crate) fn with_handle(mut self, mesh: MeshHandle) -> Self {
+        self.face_materials.take_if(|_| !share_ids(&mesh, &self.mesh, SubshapeKind::Face));
         Self { mesh, ..self }
     }
 
@@ -109,9 +117,18 @@ impl Body {
         self.collider.as_deref().copied()
     }
 
-    /// The mesh. `None` is reserved for a mesh that is not loaded yet. At present every mesh is loaded.
+    /// The mesh, or `None` if it cannot be read from the document's file.
+    ///
+    /// A mesh that this call reads stays in memory for as long as the body. [`Scene::load_mesh`](crate::Scene::load_mesh)
+    /// keeps to the memory budget instead, and tells why a mesh cannot be read.
     pub fn mesh(&self) -> Option<&Arc<Mesh>> {
-        Some(&self.mesh)
+        self.mesh.pin().ok()
+    }
+
+    /// The mesh, which need not be in memory.
+    #[doc(hidden)]
+    pub fn handle(&self) -> &MeshHandle {
+        &self.mesh
     }
 
     /// The body's own material. A material in the [`Look`](crate::Look) of the instance replaces it, and those of the
@@ -133,17 +150,22 @@ impl Body {
     /// Splits the mesh by the materials of its faces. If any face has one, that copies the mesh.
     #[doc(hidden)]
     pub fn face_groups(&self) -> Vec<FaceGroup> {
+        self.mesh.load().map_or(Vec::new(), |mesh| self.face_groups_of(&mesh))
+    }
+
+    /// `mesh` is the body's own.
+    pub(crate) fn face_groups_of(&self, mesh: &Arc<Mesh>) -> Vec<FaceGroup> {
         let mut materials = Vec::from_iter(self.face_materials().map(|(_, material)| Some(material)));
         materials.push(self.material);
         materials.sort_unstable();
         materials.dedup();
         if materials.len() == 1 || self.mesh.triangle_count() == 0 {
-            return vec![FaceGroup { mesh: self.mesh.clone(), material: self.material }];
+            return vec![FaceGroup { mesh: mesh.clone(), material: self.material }];
         }
         let group_of = |face: Option<u64>| {
             materials.binary_search(&face.map_or(self.material, |id| self.face_material(id))).ok()
         };
-        let meshes = face_submeshes(&self.mesh, materials.len(), group_of);
+        let meshes = face_submeshes(mesh, materials.len(), group_of);
         meshes
             .into_iter()
             .zip(materials)
@@ -151,8 +173,9 @@ impl Body {
             .collect()
     }
 
-    pub(crate) fn triangle_material(&self, triangle: u32) -> Option<MaterialId> {
-        let face = self.face_materials.as_ref().and_then(|_| self.mesh.subshapes().face_of(triangle));
+    /// `mesh` is the body's own.
+    pub(crate) fn triangle_material(&self, mesh: &Mesh, triangle: u32) -> Option<MaterialId> {
+        let face = self.face_materials.as_ref().and_then(|_| mesh.subshapes().face_of(triangle));
         face.map_or(self.material, |face| self.face_material(face))
     }
 
@@ -168,4 +191,14 @@ impl Body {
         };
         self.face_materials.take_if(|all| all.is_empty());
     }
+}
+
+/// As [`Mesh::shares_ids_with`]. A mesh that cannot be read shares its ids only with itself.
+pub(super) fn share_ids(one: &MeshHandle, other: &MeshHandle, kind: SubshapeKind) -> bool {
+    one.stamp() == other.stamp()
+        || one
+            .load()
+            .ok()
+            .zip(other.load().ok())
+            .is_some_and(|(one, other)| one.shares_ids_with(&other, kind))
 }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use pleach_geometry::SubshapeKind;
 
-use super::body::BodyId;
+use super::body::{BodyId, share_ids};
 use super::node::Node;
 
 /// One face, edge or vertex of a part. A subshape stays valid after a change of mesh if the new mesh has the same id
@@ -41,17 +41,15 @@ impl fmt::Display for Subshape {
 }
 
 impl Node {
-    /// Whether the node is a part with this face, edge or vertex.
+    /// Whether the node is a part with this face, edge or vertex. A mesh that cannot be read is taken to have it.
     pub fn has_subshape(&self, Subshape { body, kind, id }: Subshape) -> bool {
-        self.body(body).is_some_and(|body| body.mesh.subshapes().contains(kind, id))
+        self.body(body)
+            .is_some_and(|body| body.mesh.load().ok().is_none_or(|mesh| mesh.subshapes().contains(kind, id)))
     }
 
     /// Whether the subshape's id means the same here as in an earlier state of the part. It need not exist in either.
     pub(crate) fn shares_id_with(&self, earlier: &Self, Subshape { body, kind, .. }: Subshape) -> bool {
-        self.body(body).is_some_and(|now| {
-            earlier.body(body).is_none_or(|then| {
-                now.mesh.stamp() == then.mesh.stamp() || now.mesh.shares_ids_with(&then.mesh, kind)
-            })
-        })
+        self.body(body)
+            .is_some_and(|now| earlier.body(body).is_none_or(|then| share_ids(&now.mesh, &then.mesh, kind)))
     }
 }

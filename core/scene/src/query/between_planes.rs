@@ -121,6 +121,11 @@ impl PlacedPart<'_> {
         self.link.link.child
     }
 
+    /// The part's bounding box, in its own space.
+    pub fn aabb(&self) -> Aabb {
+        self.scene.graph.derived(self.link.child).bounds.aabb()
+    }
+
     /// The transform from the part's space to the world.
     pub fn world_transform(&self) -> DAffine3 {
         let traversal = Traversal::visible(&self.scene.graph);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::measure::{finite, model_links};
 use crate::attribute::metadata::DENSITY;
 use crate::error::SceneError;
-use crate::graph::InheritedLook;
+use crate::graph::{Graph, InheritedLook};
 use crate::instance::{Holder, Instance};
 use crate::model::{Body, MaterialId, NodeKey, Unit};
 use crate::scene::{Budget, Scene};
@@ -48,7 +48,7 @@ impl Scene {
         let start = self.node_of(instance)?;
         let mut volumes = FxHashMap::<NodeKey, MassProperties>::default();
         for node in graph.nodes_below(start) {
-            let own = solids(graph.nodes[node].node.bodies()).into_iter().map(|(_, volume)| volume);
+            let own = solids(graph, node)?.into_iter().map(|(_, volume)| volume);
             let placed =
                 model_links(graph, node).map(|link| volumes[&link.child].transformed(&link.link.transform));
             volumes.insert(node, own.chain(placed).sum());
@@ -63,18 +63,21 @@ fn checked(properties: MassProperties) -> Result<MassProperties, SceneError> {
 }
 
 /// The solids of a part, each with its body or the first of its bodies.
-fn solids(bodies: &[Body]) -> Vec<(&Body, MassProperties)> {
+fn solids(graph: &Graph, part: NodeKey) -> Result<Vec<(&Body, MassProperties)>, SceneError> {
+    let bodies = graph.nodes[part].node.bodies().iter().map(|body| Ok((body, graph.load_mesh(part, body)?)));
+    let bodies = bodies.collect::<Result<Vec<_>, SceneError>>()?;
     let mut solids = Vec::new();
     let mut open = Vec::new();
-    for body in bodies.iter().filter(|body| body.mesh.exact().is_none() && body.mesh.triangle_count() > 0) {
-        match body.mesh.enclosed() {
-            Some(volume) => solids.push((body, volume)),
-            None => open.push(body),
+    for (body, mesh) in bodies.iter().filter(|(_, mesh)| mesh.exact().is_none() && mesh.triangle_count() > 0)
+    {
+        match mesh.enclosed() {
+            Some(volume) => solids.push((*body, volume)),
+            None => open.push((*body, &***mesh)),
         }
     }
     if open.len() > 1 {
-        let meshes = Vec::<&Mesh>::from_iter(open.iter().map(|body| &*body.mesh));
-        solids.extend(closed_sets(&meshes).into_iter().map(|(set, volume)| (open[set[0]], volume)));
+        let meshes = Vec::<&Mesh>::from_iter(open.iter().map(|&(_, mesh)| mesh));
+        solids.extend(closed_sets(&meshes).into_iter().map(|(set, volume)| (open[set[0]].0, volume)));
     }
     // A mesh that faces inward is a void in the others. If they all add up to less than nothing, they are inside out.
     if solids.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0 {
@@ -82,8 +85,8 @@ fn solids(bodies: &[Body]) -> Vec<(&Body, MassProperties)> {
             *volume = *volume * -1.0;
         }
     }
-    solids.extend(bodies.iter().filter_map(|body| Some((body, body.mesh.exact()?.volume_properties()?))));
-    solids
+    solids.extend(bodies.iter().filter_map(|(body, mesh)| Some((*body, mesh.exact()?.volume_properties()?))));
+    Ok(solids)
 }
 
 /// Masses in kilograms per cubic metre times the scene's unit of volume.
@@ -126,6 +129,6 @@ impl Masses<'_> {
             let name = || graph.nodes[node].node.name.clone();
             Ok(volume * density.ok_or_else(|| SceneError::NoDensity { part, name: name() })?)
         };
-        solids(graph.nodes[node].node.bodies()).into_iter().map(mass_of).sum()
+        solids(graph, node)?.into_iter().map(mass_of).sum()
     }
 }

@@ -7,7 +7,7 @@ use super::traversal::{Traversal, TraversalState};
 use crate::error::SceneError;
 use crate::graph::{Graph, InheritedLook, LinkEntry};
 use crate::instance::Instance;
-use crate::model::{Body, NodeKey, Subset};
+use crate::model::{NodeKey, Subset};
 use crate::scene::{Budget, Scene};
 
 /// # Measures
@@ -90,8 +90,10 @@ impl Scene {
             budget: Budget::new("its area"),
         };
         for node in graph.nodes_below(start) {
-            let mut area =
-                graph.nodes[node].node.bodies().iter().fold(0.0, |sum, body| sum + area_of(&body.mesh));
+            let mut area = 0.0;
+            for body in graph.nodes[node].node.bodies() {
+                area += area_of(graph.load_mesh(node, body)?.as_ref());
+            }
             for link in model_links(graph, node) {
                 area += areas.under(link.child, link.link.transform.matrix3)?;
             }
@@ -149,12 +151,13 @@ fn farthest_along(
         if farthest.is_some_and(|farthest| at_most <= farthest + rounding) {
             continue;
         }
-        for (_, Body { mesh, .. }) in graph.nodes[node].node.visible_bodies() {
-            let key = (mesh.stamp(), direction.to_array().map(f64::to_bits));
+        for (_, body) in graph.nodes[node].node.visible_bodies() {
+            let key = (body.mesh.stamp(), direction.to_array().map(f64::to_bits));
             let extent = match known.get(&key) {
                 Some(&extent) => extent,
                 None => {
-                    budget.spend(mesh.element_count(), 1)?;
+                    budget.spend(body.mesh.element_count(), 1)?;
+                    let mesh = graph.load_mesh(node, body)?;
                     let extent =
                         mesh.corners().map(|corner| direction.dot(corner)).fold(f64::NEG_INFINITY, f64::max);
                     if mesh.element_count() >= MIN_ELEMENTS_TO_MEMOIZE {
@@ -202,8 +205,8 @@ impl Areas<'_> {
             }
             for body in traversal.graph.nodes[node].node.bodies() {
                 self.budget.spend(body.mesh.triangle_count(), 1)?;
-                area += body.mesh.area_under(&map) * area_of(&body.mesh)
-                    / body.mesh.area().max(f64::MIN_POSITIVE);
+                let mesh = traversal.graph.load_mesh(node, body)?;
+                area += mesh.area_under(&map) * area_of(&mesh) / mesh.area().max(f64::MIN_POSITIVE);
             }
             for (_, link) in traversal.graph.children(node) {
                 pending.extend(traversal.step(&state, link, |map, transform| Some(*map * transform.matrix3)));

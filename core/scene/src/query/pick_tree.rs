@@ -109,6 +109,35 @@ impl<'a> PickTree<'a> {
         Ok(())
     }
 
+    /// Hands every part in a cell to `visit`. That is far quicker than opening the cell all the way down, since it needs
+    /// no box and no transform.
+    pub fn for_each_part(&mut self, cell: &Cell, mut visit: impl FnMut(Instance)) -> Result<(), SceneError> {
+        let Some(branch) = &cell.branch else {
+            visit(cell.owner.instance.clone());
+            return Ok(());
+        };
+        let graph = &self.scene.graph;
+        let traversal = self.traversal();
+        let start = cell.owner.state.carrying(());
+        let mut pending = vec![(cell.owner.instance.clone(), start, branch.ranks.clone())];
+        let mut parts = Vec::new();
+        while let Some((instance, state, ranks)) = pending.pop() {
+            let Some(index) = &graph.derived(state.node).index else { continue };
+            self.instances.spend(ranks.len(), 1)?;
+            // Handles are made afterwards, since their atomic counts would keep these reads from overlapping.
+            for link in index.links(ranks).map(|key| &graph.links[key]) {
+                let Some(child) = traversal.step(&state, link, |(), _| Some(())) else { continue };
+                if graph.nodes[link.child].first_child.is_none() {
+                    parts.push(link);
+                } else if let Some(inner) = &graph.derived(link.child).index {
+                    pending.push((instance.through(link), child, 0..inner.link_of_rank.len() as u32));
+                }
+            }
+            parts.drain(..).for_each(|link| visit(instance.through(link)));
+        }
+        Ok(())
+    }
+
     /// The visible bodies of a cell that is a part, each with its index and the material that it is drawn in.
     pub fn bodies(
         &self,

@@ -30,8 +30,9 @@ impl Scene {
         geometry: fn(&Mesh, u64, &DAffine3) -> Option<T>,
     ) -> Result<T, SceneError> {
         let world = self.world_transform(part)?;
-        let body = self.part(part.node())?.body(subshape.body).filter(|_| subshape.kind == kind);
-        body.and_then(|body| geometry(&body.mesh, subshape.id, &world))
+        let body = self.part(part.node())?.body_index(subshape.body).filter(|_| subshape.kind == kind);
+        let mesh = body.map(|body| self.load_mesh(part.node(), body)).transpose()?;
+        mesh.and_then(|mesh| geometry(&mesh, subshape.id, &world))
             .ok_or(SceneError::UnknownSubshape { part: part.node(), subshape })
     }
 }

@@ -94,6 +94,16 @@ impl<'a> Traversal<'a> {
 }
 
 impl<T> TraversalState<T> {
+    /// The same state with another value.
+    pub(crate) fn carrying<U>(&self, carried: U) -> TraversalState<U> {
+        TraversalState {
+            node: self.node,
+            inherited: self.inherited.clone(),
+            carried,
+            trie_node: self.trie_node,
+        }
+    }
+
     /// Whether the traversal finds the same below this instance as below any other use of the node that has this look.
     pub(crate) fn is_uniform_below(&self) -> bool {
         self.inherited.is_uniform_below() && self.trie_node == TrieNode::INSIDE

@@ -5,6 +5,7 @@ mod budget;
 mod instances;
 mod listener;
 pub mod materials;
+mod meshes;
 mod name_path;
 mod selection;
 

@@ -1,10 +1,10 @@
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use pleach_geometry::{Color, Material};
-use pleach_scene::batching::InstanceRanges;
+use pleach_scene::batching::InstanceLabels;
 use pleach_scene::{Holder, Instance, LinkId, Scene, SceneError, Value};
 use rustc_hash::FxHashMap;
 
@@ -30,8 +30,8 @@ pub struct Coloring {
 #[derive(Debug)]
 pub(crate) struct InstanceColors {
     pub(crate) palette: Vec<Color>,
-    /// Instances with their index in the palette. A later entry overrides an earlier one.
-    pub(crate) color_ranges: Vec<(InstanceRanges, u32)>,
+    /// Instances with their index in the palette.
+    pub(crate) labels: InstanceLabels,
     of_instance: FxHashMap<Instance, u32>,
 }
 
@@ -93,15 +93,9 @@ impl InstanceColors {
             }
         }
 
-        let mut color_ranges = BTreeMap::<_, Vec<_>>::new();
-        for (instance, &index) in &of_instance {
-            color_ranges.entry((instance.ancestors().count(), index)).or_default().push(instance.clone());
-        }
-        let color_ranges = color_ranges
-            .into_iter()
-            .map(|((_, index), instances)| (InstanceRanges::new(instances), index))
-            .collect();
-        Ok(Self { palette, color_ranges, of_instance })
+        let labels =
+            InstanceLabels::new(of_instance.iter().map(|(instance, &index)| (instance.clone(), index)));
+        Ok(Self { palette, labels, of_instance })
     }
 
     pub(crate) fn index_of(&self, instance: &Instance) -> Option<u32> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pleach_scene::batching::InstanceRanges;
+use pleach_scene::batching::{InstanceLabels, InstanceRanges};
 use pleach_scene::pick_tree::rays_within;
 use pleach_scene::{Instance, RayOptions, Scene};
 use rustc_hash::FxHashSet;
@@ -21,6 +21,8 @@ pub(crate) struct InstanceFilter {
 #[derive(Debug)]
 pub(crate) struct InstanceSet {
     pub(crate) ranges: InstanceRanges,
+    /// Each instance has the label 0.
+    pub(crate) labels: InstanceLabels,
     ancestors: FxHashSet<Instance>,
 }
 
@@ -63,6 +65,7 @@ impl InstanceSet {
                 }
             }
         }
-        Self { ranges: InstanceRanges::new(alive), ancestors }
+        let labels = InstanceLabels::new(alive.iter().map(|instance| (instance.clone(), 0)));
+        Self { ranges: InstanceRanges::new(alive), labels, ancestors }
     }
 }

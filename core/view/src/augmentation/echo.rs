@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashlink::LinkedHashMap;
-use pleach_geometry::{LineKind, Material, Mesh, Stamp, SubshapeKind, Topology, submesh};
+use pleach_geometry::{Fetcher, LineKind, Material, Mesh, Stamp, SubshapeKind, Topology, submesh};
 use pleach_scene::batching::InstanceRanges;
 use pleach_scene::{Instance, Scene, Subshape};
 
@@ -76,7 +76,9 @@ impl Echo {
         for (instance, all) in of_instance {
             for ((body, kind), mut ids) in all {
                 let part = scene.node(instance.node()).ok();
-                let Some(mesh) = part.and_then(|part| part.body(body)?.mesh()) else { continue };
+                let Some(mesh) = part.and_then(|part| part.body(body)?.handle().load().ok()) else {
+                    continue;
+                };
                 ids.sort_unstable();
                 let (_, uses) = alike.entry((mesh.stamp(), kind, ids)).or_insert_with(|| (mesh, Vec::new()));
                 uses.push(instance.clone());
@@ -85,7 +87,7 @@ impl Echo {
         let batches = alike.into_iter().filter_map(|((of, kind, ids), (mesh, uses))| {
             Some((
                 InstanceRanges::new(uses),
-                EchoKind::Submesh { of, kind, mesh: submesh(mesh, kind, &ids)?, ids: ids.into() },
+                EchoKind::Submesh { of, kind, mesh: submesh(&mesh, kind, &ids)?, ids: ids.into() },
             ))
         });
         Self { batches: batches.collect(), material: Arc::new(material), edges: None }
@@ -108,15 +110,42 @@ impl Echo {
         &self.material
     }
 
-    /// The meshes and materials that the echo draws for one mesh of the scene.
-    pub(crate) fn shown<'a>(
+    /// The meshes and materials that the echo draws for one mesh of the scene, apart from the mesh itself.
+    pub(crate) fn derived<'a>(
         &'a self,
         kind: &'a EchoKind,
         mesh: &'a Arc<Mesh>,
-    ) -> impl Iterator<Item = (&'a Arc<Mesh>, &'a Arc<Material>)> {
-        let edges = self.edges.as_ref().and_then(|material| Some((outline(mesh)?, material)));
-        let is_covered = edges.is_some() && mesh.topology() != Topology::Triangles;
-        kind.of(mesh).filter(|_| !is_covered).map(|shown| (shown, &self.material)).into_iter().chain(edges)
+        fetcher: &Fetcher,
+    ) -> impl Iterator<Item = (&'a Arc<Mesh>, &'a Arc<Material>)> + use<'a> {
+        let is_surface = mesh.topology() == Topology::Triangles;
+        let own = match kind {
+            EchoKind::Lines(lines) if is_surface => fetcher.lines(mesh, *lines),
+            EchoKind::Submesh { of, mesh: submesh, .. } if is_surface || self.edges.is_none() => {
+                (*of == mesh.stamp()).then_some(submesh)
+            }
+            _ => None,
+        };
+        let edges = self
+            .edges
+            .as_ref()
+            .filter(|_| is_surface)
+            .and_then(|material| Some((outline(mesh, fetcher)?, material)));
+        own.map(|shown| (shown, &self.material)).into_iter().chain(edges)
+    }
+
+    /// Whether [`derived`](Self::derived) can give anything.
+    pub(crate) fn derives(&self, kind: &EchoKind) -> bool {
+        self.edges.is_some() || !matches!(kind, EchoKind::Whole)
+    }
+
+    /// The material in which the echo draws a mesh itself, if it does.
+    pub(crate) fn repainting(&self, kind: &EchoKind, topology: Topology) -> Option<&Arc<Material>> {
+        match (kind, topology) {
+            (EchoKind::Whole, Topology::Triangles) => Some(&self.material),
+            (_, Topology::Triangles) => None,
+            (EchoKind::Submesh { .. }, _) => self.edges.as_ref(),
+            _ => Some(self.edges.as_ref().unwrap_or(&self.material)),
+        }
     }
 
     fn of(instances: impl IntoIterator<Item = Instance>, kind: EchoKind, material: Material) -> Self {
@@ -134,18 +163,20 @@ impl EchoKind {
         Some(Self::Submesh { of: fine.mesh()?.stamp(), kind, ids: ids.clone(), mesh })
     }
 
-    fn of<'a>(&'a self, mesh: &'a Arc<Mesh>) -> Option<&'a Arc<Mesh>> {
+    /// Equal only for kinds that draw the same.
+    pub(crate) fn key(&self) -> (Option<LineKind>, Option<Stamp>) {
         match self {
-            Self::Lines(linework) if mesh.topology() == Topology::Triangles => linework.of(mesh),
-            Self::Whole | Self::Lines(_) => Some(mesh),
-            Self::Submesh { of, mesh: submesh, .. } => (*of == mesh.stamp()).then_some(submesh),
+            Self::Whole => (None, None),
+            Self::Lines(lines) => (Some(*lines), None),
+            Self::Submesh { mesh, .. } => (None, Some(mesh.stamp())),
         }
     }
 }
 
-fn outline(mesh: &Arc<Mesh>) -> Option<&Arc<Mesh>> {
-    let silhouettes = || {
-        if mesh.triangle_count() <= MAX_SILHOUETTE_TRIANGLES { LineKind::Silhouettes.of(mesh) } else { None }
-    };
-    EchoKind::Lines(LineKind::Edges).of(mesh).or_else(silhouettes)
+fn outline<'a>(mesh: &'a Arc<Mesh>, fetcher: &Fetcher) -> Option<&'a Arc<Mesh>> {
+    let before = fetcher.shortfall();
+    fetcher.lines(mesh, LineKind::Edges).or_else(|| {
+        let is_smooth = fetcher.shortfall() == before && mesh.triangle_count() <= MAX_SILHOUETTE_TRIANGLES;
+        is_smooth.then(|| fetcher.lines(mesh, LineKind::Silhouettes))?
+    })
 }

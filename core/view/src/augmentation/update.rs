@@ -37,6 +37,9 @@ pub struct Update<'a> {
     pub input_latency: Option<Duration>,
     /// As [`View::background`](crate::View::background).
     pub background: Color,
+    /// The screen-space error in pixels that a moving view allows itself, and 0 at rest. An augmentation may leave out
+    /// smaller details, since an update with 0 will follow.
+    pub allowed_error: f64,
     pub(crate) fonts: &'a Fonts,
 }
 

@@ -43,6 +43,11 @@ impl<'a> ViewProjection<'a> {
         ScreenSpaceError::new(&camera, self.lens.picture_size(), self.limits.near * camera.distance(), pixels)
     }
 
+    /// In pixels.
+    pub(crate) fn picture_height(&self) -> f64 {
+        self.lens.picture_size().y
+    }
+
     /// The size of a pixel in the world, at a fraction of the target's depth.
     pub(crate) fn pixel_size_at(&self, fraction: f64) -> f64 {
         self.lens.pixel_size(self.lens.camera().distance() * fraction)

@@ -3,12 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pleach_geometry::Stamp;
-use pleach_scene::batching::{Culler, Run};
+use pleach_scene::batching::{ResolvedLabels, SlotLabels, VisibleChunk};
 use pleach_scene::{Instance, Scene, SceneError};
-use rustc_hash::FxHashMap;
 
-use crate::appearance::{InstanceColors, InstanceFilter};
+use crate::appearance::{Appearance, InstanceColors, InstanceFilter};
 
 /// The ghosting and colouring of one shown instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,45 +16,36 @@ pub(super) struct InstanceStyle {
     pub(super) color: Option<u32>,
 }
 
-pub(super) struct StyleRanges {
+/// An appearance, resolved for one state of the scene.
+pub(super) struct Styles {
     pub(super) filter: Option<Arc<InstanceFilter>>,
-    colors: Option<Arc<InstanceColors>>,
-    /// The overrides for each instance of a block, in the order in which they apply.
-    overrides: FxHashMap<BlockInstance, Vec<(Range<u32>, StyleOverride)>>,
-    /// The style of every slot of one block instance. Runs arrive grouped by block, so only the last is kept.
-    expanded: Vec<InstanceStyle>,
-    expanded_for: Option<BlockInstance>,
+    pub(super) colors: Option<Arc<InstanceColors>>,
+    unghosted: Option<Arc<ResolvedLabels>>,
+    colored: Option<Arc<ResolvedLabels>>,
 }
 
-type BlockInstance = (u64, Stamp);
-
-#[derive(Clone, Copy)]
-enum StyleOverride {
-    Unghosted,
-    Color(u32),
+/// The styles of one chunk's slots.
+pub(super) struct SlotStyles<'a> {
+    /// `None` if nothing is ghosted.
+    unghosted: Option<SlotLabels<'a>>,
+    colors: SlotLabels<'a>,
 }
 
-impl StyleRanges {
-    pub(super) fn new(
-        scene: &Scene,
-        culler: impl Fn() -> Culler,
-        filter: Option<Arc<InstanceFilter>>,
-        colors: Option<Arc<InstanceColors>>,
-    ) -> Result<Self, SceneError> {
-        let unghosted =
-            filter.iter().flat_map(|all| &all.unghosted).map(|set| (&set.ranges, StyleOverride::Unghosted));
-        let colored = colors
-            .iter()
-            .flat_map(|all| &all.color_ranges)
-            .map(|(ranges, index)| (ranges, StyleOverride::Color(*index)));
-        let mut overrides = FxHashMap::<_, Vec<_>>::default();
-        for (ranges, change) in unghosted.chain(colored) {
-            let isolated = filter.as_ref().and_then(|filter| filter.isolated_part_of(ranges));
-            culler().visit_instances(scene, isolated.as_deref().unwrap_or(ranges), |run| {
-                overrides.entry((run.path_hash, run.block.stamp())).or_default().push((run.slots, change));
-            })?;
-        }
-        Ok(Self { filter, colors, overrides, expanded: Vec::new(), expanded_for: None })
+/// Equal only for equal [`SlotStyles`].
+pub(super) type SlotStylesKey = [Option<(Option<u32>, u64)>; 2];
+
+impl Styles {
+    pub(super) fn new(scene: &Scene, appearance: &Appearance) -> Result<Self, SceneError> {
+        let filter = appearance.instance_filter(scene);
+        let colors = appearance.colors(scene)?;
+        Ok(Self {
+            unghosted: filter
+                .as_ref()
+                .and_then(|filter| Some(filter.unghosted.as_ref()?.labels.resolve(scene))),
+            colored: colors.as_ref().map(|colors| colors.labels.resolve(scene)),
+            filter,
+            colors,
+        })
     }
 
     /// `None` if isolation hides the instance.
@@ -66,30 +55,33 @@ impl StyleRanges {
         filter.shows(instance).then(|| InstanceStyle { is_ghost: !filter.shows_unghosted(instance), color })
     }
 
-    /// Visits the longest ranges of a run whose slots have the same style.
-    pub(super) fn split(&mut self, run: &Run<'_>, mut visit: impl FnMut(Range<u32>, InstanceStyle)) {
-        let base = InstanceStyle {
-            is_ghost: self.filter.as_ref().is_some_and(|all| all.unghosted.is_some()),
-            color: None,
-        };
-        let key = (run.path_hash, run.block.stamp());
-        let Some(overrides) = self.overrides.get(&key) else { return visit(run.slots.clone(), base) };
-        let styles = &mut self.expanded;
-        if self.expanded_for.replace(key) != Some(key) {
-            *styles = vec![base; run.block.rows().len()];
-            for (slots, change) in overrides {
-                for style in &mut styles[slots.start as usize..slots.end as usize] {
-                    match *change {
-                        StyleOverride::Unghosted => style.is_ghost = false,
-                        StyleOverride::Color(index) => style.color = Some(index),
-                    }
-                }
-            }
+    pub(super) fn in_chunk(&self, chunk: &VisibleChunk<'_, '_>) -> SlotStyles<'_> {
+        SlotStyles {
+            unghosted: self.unghosted.as_deref().map(|labels| chunk.labels(labels)),
+            colors: self.colored.as_deref().map(|labels| chunk.labels(labels)).unwrap_or_default(),
         }
-        let mut start = run.slots.start;
-        for alike in styles[start as usize..run.slots.end as usize].chunk_by(|a, b| a == b) {
-            visit(start..start + alike.len() as u32, alike[0]);
-            start += alike.len() as u32;
-        }
+    }
+}
+
+impl SlotStyles<'_> {
+    pub(super) fn key(&self) -> SlotStylesKey {
+        [self.unghosted.map(|labels| labels.key()), Some(self.colors.key())]
+    }
+
+    /// The longest ranges of some slots that have the same style.
+    pub(super) fn split(&self, mut slots: Range<u32>) -> impl Iterator<Item = (Range<u32>, InstanceStyle)> {
+        let is_uniform = self.colors.is_uniform() && self.unghosted.is_none_or(|labels| labels.is_uniform());
+        std::iter::from_fn(move || {
+            let start = slots.clone().next()?;
+            let style = self.of(start);
+            let other = if is_uniform { None } else { slots.clone().find(|&slot| self.of(slot) != style) };
+            slots.start = other.unwrap_or(slots.end);
+            Some((start..slots.start, style))
+        })
+    }
+
+    fn of(&self, slot: u32) -> InstanceStyle {
+        let is_ghost = self.unghosted.is_some_and(|labels| labels.of(slot).is_none());
+        InstanceStyle { is_ghost, color: self.colors.of(slot) }
     }
 }

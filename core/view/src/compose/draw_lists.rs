@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use pleach_frame::Draw;
-use pleach_geometry::{AlphaMode, Material, Mesh, Topology};
+use pleach_frame::{Draw, Draws};
+use pleach_geometry::glam::DAffine3;
+use pleach_geometry::{AlphaMode, Fetcher, Material, Mesh, Topology, Waiting};
 use pleach_scene::batching::Run;
 use pleach_scene::materials::material_or_default;
 use pleach_scene::{Scene, SceneError};
@@ -14,78 +15,92 @@ use crate::lod::LodLevel;
 /// From this alpha up, a translucent texture or vertex colour counts as opaque.
 const OPAQUE_ALPHA: f32 = 0.998;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Opaque,
+    /// Antialiased lines, which are drawn before the translucent surfaces that may cover them.
+    Lines,
+    Translucent,
+    /// The edges of translucent surfaces, and the tints and lines that those surfaces must not cover.
+    AfterTranslucent,
+}
+
 /// The draws of one scene or segment, by stage.
 #[derive(Clone)]
 pub(super) struct DrawLists {
-    pub(super) opaque: Vec<Draw>,
-    /// Antialiased lines, which are drawn before the translucent surfaces that may cover them.
-    pub(super) lines: Vec<Draw>,
-    /// Each draw with the depth of its centre.
-    pub(super) translucent: Vec<(f64, Draw)>,
-    /// The edges of translucent surfaces, and the tints and lines that those surfaces must not cover.
-    pub(super) after_translucent: Vec<Draw>,
+    pub(super) stages: [Draws; 4],
     pub(super) depth_range: DepthRange,
 }
 
 impl DrawLists {
-    pub(super) const EMPTY: Self = Self {
-        opaque: Vec::new(),
-        lines: Vec::new(),
-        translucent: Vec::new(),
-        after_translucent: Vec::new(),
-        depth_range: DepthRange::EMPTY,
-    };
+    pub(super) fn new() -> Self {
+        Self { stages: Default::default(), depth_range: DepthRange::EMPTY }
+    }
 
-    /// The draws of a segment's own nodes.
+    /// The draws of a segment's own nodes, with the translucent ones from back to front.
     pub(super) fn of_segment(projection: &ViewProjection<'_>, scene: &Scene) -> Result<Self, SceneError> {
-        let mut draws = Self::EMPTY;
-        LodLevel::exact(scene).culler(projection).visit_scene(scene, |run| {
-            let mut draw = draw_of(projection, &run, run.mesh, material_or_default(scene, run.material));
-            let depths = DepthRange::of(&run.aabb, &draw.to_view);
-            draw.clipped = false;
-            draws.depth_range = draws.depth_range.union(depths);
-            draws.add_overlay(draw, depths);
-        })?;
+        let mut draws = Self::new();
+        let mut translucent = Vec::new();
+        LodLevel::exact(scene).culler(projection, &Fetcher::new(Waiting::Always)).visit_scene(
+            scene,
+            |chunk| {
+                let chunk_to_view = projection.world_to_view * *chunk.world();
+                chunk.draw_runs(|run| {
+                    let mut draw = draw_of(&run, &run.shown[0], material_or_default(scene, run.material));
+                    draw.to_view = chunk_to_view * draw.to_view;
+                    draw.clipped = false;
+                    let depths = DepthRange::of(&run.aabb, &draw.to_view);
+                    draws.depth_range = draws.depth_range.union(depths);
+                    stage_overlay(draw, |stage, draw| match stage {
+                        Stage::Translucent => translucent.push((depths.middle(), draw)),
+                        _ => draws.of(stage).push(draw),
+                    });
+                })
+            },
+        )?;
+        translucent.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        *draws.of(Stage::Translucent) = translucent.into_iter().map(|(_, draw)| draw).collect();
         Ok(draws)
     }
 
-    /// All draws in the order for a single pass, with the translucent ones from back to front.
-    pub(super) fn in_order(mut self) -> Vec<Draw> {
-        self.translucent.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        let translucent = self.translucent.into_iter().map(|(_, draw)| draw);
-        self.opaque.into_iter().chain(self.lines).chain(translucent).chain(self.after_translucent).collect()
+    pub(super) fn of(&mut self, stage: Stage) -> &mut Draws {
+        &mut self.stages[stage as usize]
     }
 
-    /// Adds a draw that an augmentation supplies. Its lines hide nothing.
-    pub(super) fn add_overlay(&mut self, mut draw: Draw, depths: DepthRange) {
-        draw.occludes = draw.mesh.topology() != Topology::Lines;
-        if draw.occludes { self.add(draw, depths) } else { self.lines.push(draw) }
-    }
-
-    pub(super) fn add(&mut self, draw: Draw, depths: DepthRange) {
-        if !draw.is_translucent() {
-            return self.opaque.push(draw);
-        }
-        // Weighted blended transparency would let the background show through the opaque parts of a decal.
-        if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
-            let mut solid = draw.clone();
-            let mut material = Material::clone(&draw.material);
-            material.alpha_mode = AlphaMode::Cutoff(OPAQUE_ALPHA);
-            solid.material = Arc::new(material);
-            self.opaque.push(solid);
-        }
-        self.translucent.push((depths.middle(), draw));
+    /// All draws in the order for a single pass.
+    pub(super) fn in_order(self) -> Draws {
+        let mut all = Draws::default();
+        self.stages.into_iter().for_each(|draws| all.join(draws));
+        all
     }
 }
 
-pub(super) fn draw_of(
-    projection: &ViewProjection<'_>,
-    run: &Run<'_>,
-    mesh: &Arc<Mesh>,
-    material: &Arc<Material>,
-) -> Draw {
+/// Hands on a draw that an augmentation supplies. Its lines hide nothing.
+pub(super) fn stage_overlay(mut draw: Draw, mut add: impl FnMut(Stage, Draw)) {
+    draw.occludes = draw.mesh.topology() != Topology::Lines;
+    if draw.occludes { stage_body(draw, add) } else { add(Stage::Lines, draw) }
+}
+
+/// Hands on the draw of a body with its stage.
+pub(super) fn stage_body(draw: Draw, mut add: impl FnMut(Stage, Draw)) {
+    if !draw.is_translucent() {
+        return add(Stage::Opaque, draw);
+    }
+    // Weighted blended transparency would let the background show through the opaque parts of a decal.
+    if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
+        let mut solid = draw.clone();
+        let mut material = Material::clone(&draw.material);
+        material.alpha_mode = AlphaMode::Cutoff(OPAQUE_ALPHA);
+        solid.material = Arc::new(material);
+        add(Stage::Opaque, solid);
+    }
+    add(Stage::Translucent, draw);
+}
+
+/// A draw into the space of the run's chunk.
+pub(super) fn draw_of(run: &Run<'_>, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Draw {
     let mut draw =
-        Draw::new(mesh.clone(), material.clone(), run.block.clone(), projection.world_to_view * run.world);
+        Draw::new(mesh.clone(), material.clone(), run.block.clone(), DAffine3::from_translation(run.origin));
     draw.slots = run.slots.clone();
     draw.mirrored = run.mirrored;
     draw

@@ -1,28 +1,44 @@
 //! Builds the passes of a frame from a scene and the augmentations' segments.
 
 mod appearance;
+mod bundles;
 mod collector;
 mod draw_lists;
+mod echoes;
 mod materials;
+mod occlusion;
+mod placer;
 mod screen;
 
-use pleach_frame::{Blending, DepthPolicy, Draw, Lighting, Pass, Rect};
-use pleach_geometry::Color;
+use pleach_frame::{Blending, DepthPolicy, Draws, Lighting, Pass, Rect};
+use pleach_geometry::{Color, Fetcher};
+use pleach_scene::batching::{OcclusionBuffer, enclose_scene};
+use pleach_scene::materials::materials_version;
 use pleach_scene::{Scene, SceneError};
 
 use crate::augmentation::{Placement, Segment};
 use crate::camera::{DepthRange, Lens, ViewProjection};
 use crate::display::DisplayStyle;
-use crate::lod::{CoarseMeshes, FrameBudget, FrameStats, LodLevel, LodSearch};
+use crate::lod::{CoarseMeshes, FrameBudget, FrameStats, LodSearch, SearchMemory};
 
-use collector::Collector;
-use draw_lists::DrawLists;
+use appearance::Styles;
+use bundles::{BundleCache, Look};
+use collector::{Collector, ShownStandIn};
+use draw_lists::{DrawLists, Stage};
+use materials::MaterialOverrides;
+use occlusion::{draw_occluders, may_cull};
+use placer::ChunkPlacer;
 use screen::screen_passes;
 pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 
 /// The nearest depth that a segment can pull the near plane to. A grid passes right under the eye, and would otherwise
 /// cost the model its depth precision.
 const MIN_SEGMENT_NEAR: f64 = 0.02;
+
+/// A software rasteriser fills so many pixels in the time of one triangle.
+const PIXELS_PER_WORK: u64 = 20;
+/// A device that draws a larger picture interactively is no such rasteriser.
+const MAX_SOFTWARE_PIXELS: u64 = 1 << 20;
 
 /// All settings of a view that affect its picture.
 pub(crate) struct Composition<'a> {
@@ -33,6 +49,18 @@ pub(crate) struct Composition<'a> {
     pub(crate) display: &'a DisplayStyle,
     pub(crate) background: Color,
     pub(crate) budget: FrameBudget,
+    pub(crate) fetcher: &'a Fetcher,
+    pub(crate) culls_occluded: bool,
+    /// Whether to cull single parts, at the price of bundles that serve only this camera.
+    pub(crate) culls_finely: bool,
+}
+
+/// What a view keeps from one composition to the next.
+#[derive(Debug, Default)]
+pub(crate) struct ComposeCache {
+    bundles: BundleCache,
+    occlusion: OcclusionBuffer,
+    search: SearchMemory,
 }
 
 /// The passes of a frame, and what composing them found.
@@ -43,7 +71,12 @@ pub(crate) struct Composed {
 }
 
 impl Composition<'_> {
-    pub(crate) fn passes(&self, scene: &Scene, segments: &[&Segment]) -> Result<Composed, SceneError> {
+    pub(crate) fn passes(
+        &self,
+        scene: &Scene,
+        segments: &[&Segment],
+        cache: &mut ComposeCache,
+    ) -> Result<Composed, SceneError> {
         let projection = &ViewProjection::new(self.lens, DepthRange::limits(self.lens, scene));
         // Segments come first, since no level of detail of the scene would help a segment that is over its own budget.
         let in_world = segments
@@ -52,10 +85,8 @@ impl Composition<'_> {
         let in_world =
             in_world.map(|&segment| Ok((segment, DrawLists::of_segment(projection, &segment.scene)?)));
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
-        let search =
-            LodSearch { budget: self.budget, projection, lens: self.lens, mode: self.display.mode, scene };
         let Composed { mut passes, stats, too_coarse } =
-            search.run(|lod| self.scene_passes(projection, scene, lod, &in_world))?;
+            self.scene_passes(projection, scene, &in_world, cache)?;
         for segment in segments {
             if segment.placement == Placement::Screen {
                 passes.extend(screen_passes(segment, &self.lens.viewport())?);
@@ -80,53 +111,110 @@ impl Composition<'_> {
         &self,
         projection: &ViewProjection<'_>,
         scene: &Scene,
-        lod: &LodLevel,
         segments: &[(&Segment, DrawLists)],
+        ComposeCache { bundles, occlusion, search }: &mut ComposeCache,
     ) -> Result<Composed, SceneError> {
-        let mut collector = Collector::new(self, projection, scene, lod)?;
-        let mut passes = self.world_passes(&mut collector, projection, segments)?;
-        for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop) {
-            let mut draws = own.clone();
-            collector.echoes(&segment.echoes, &mut draws)?;
-            passes.push(self.overlay_pass(projection, self.lens.viewport().picture(), draws));
-        }
-        Ok(Composed { passes, stats: collector.stats, too_coarse: collector.too_coarse })
+        let Self { lens, display, background, budget, fetcher, .. } = *self;
+        let styles = &Styles::new(scene, lens.appearance())?;
+        let stand_ins = &ShownStandIn::all(&lens.stand_ins, scene, styles, projection);
+        let palette = styles.colors.as_ref().map(|colors| colors.palette.clone());
+        bundles.begin_frame(Look {
+            materials: materials_version(scene),
+            display: *display,
+            background,
+            palette,
+        });
+
+        let may_cull = may_cull(scene, styles, display);
+        let occlusion = (may_cull && self.culls_occluded)
+            .then(|| draw_occluders(occlusion, scene, lens, display, fetcher, self.culls_finely))
+            .transpose()?;
+        let lacks_occluders = fetcher.shortfall().gaps > 0;
+        // The near and far planes must not depend on what is culled.
+        let depth_range = may_cull.then(|| {
+            let mut all = DepthRange::EMPTY;
+            enclose_scene(scene, &projection.frustum(), |aabb, world| {
+                all = all.union(DepthRange::of(aabb, &(projection.world_to_view * *world)));
+            });
+            all
+        });
+
+        // Pixels and occlusion culling take their time at any level of detail. To spend much less than that on the parts
+        // would ruin the picture and gain little.
+        let fixed_work = (lens.picture_size().element_product() as u64).min(MAX_SOFTWARE_PIXELS)
+            / PIXELS_PER_WORK
+            * (1 + u64::from(occlusion.is_some()));
+        let budget = FrameBudget { max_work: budget.max_work.map(|work| work.max(fixed_work)), ..budget };
+        LodSearch { budget, projection, lens, scene }.run(search, |lod| {
+            let gaps_before = fetcher.shortfall().gaps;
+            let mut collector = Collector {
+                scene,
+                lod,
+                styles,
+                stand_ins,
+                occlusion,
+                materials: MaterialOverrides::new(display, background, styles.colors.clone()),
+                placer: ChunkPlacer {
+                    projection,
+                    fetcher,
+                    fine_meshes: &lens.fine_meshes,
+                    cache: bundles,
+                    error: lod.error,
+                    is_finely_culled: occlusion.is_some_and(|occlusion| occlusion.is_fine),
+                    too_coarse: CoarseMeshes::default(),
+                },
+                echo_culler: lod.bundling_culler(projection, fetcher),
+                stats: FrameStats { error: lod.error, ..FrameStats::default() },
+            };
+            let mut draws = collector.scene()?;
+            draws.depth_range = depth_range.unwrap_or(draws.depth_range);
+            collector.add_stand_ins(&mut draws);
+            let mut passes = self.world_passes(&mut collector, draws, segments)?;
+            for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop)
+            {
+                let mut draws = own.clone();
+                collector.add_echoes(&segment.echoes, Some(&mut draws), None)?;
+                passes.push(self.overlay_pass(projection, lens.viewport().picture(), draws));
+            }
+            let stats = FrameStats {
+                has_gaps: lacks_occluders || fetcher.shortfall().gaps > gaps_before,
+                ..collector.stats
+            };
+            Ok((Composed { passes, stats, too_coarse: collector.placer.too_coarse }, stats))
+        })
     }
 
-    /// The passes of the scene and of the segments that share its depth buffer.
+    /// The passes of the scene's draws and of the segments that share its depth buffer.
     fn world_passes(
         &self,
         collector: &mut Collector<'_>,
-        projection: &ViewProjection<'_>,
+        mut draws: DrawLists,
         segments: &[(&Segment, DrawLists)],
     ) -> Result<Vec<Pass>, SceneError> {
-        let DrawLists { opaque, mut lines, mut translucent, mut after_translucent, mut depth_range } =
-            collector.scene()?;
-        let mut solids = Vec::new();
+        let projection = collector.placer.projection;
+        let opaque = std::mem::take(draws.of(Stage::Opaque));
+        let DrawLists { mut stages, mut depth_range } = draws;
         let mut hidden_draws = Vec::new();
         for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
-            let mut draws = own.clone();
             depth_range = depth_range.union(DepthRange {
-                near: projection.clamp_near(draws.depth_range.near, MIN_SEGMENT_NEAR),
-                ..draws.depth_range
+                near: projection.clamp_near(own.depth_range.near, MIN_SEGMENT_NEAR),
+                ..own.depth_range
             });
-            collector.echoes(&segment.echoes, &mut draws)?;
-            if segment.hidden_opacity > 0.0 {
-                hidden_draws.push((segment.hidden_opacity.min(1.0), draws.clone().in_order()));
-            }
-            solids.append(&mut draws.opaque);
-            lines.append(&mut draws.lines);
-            translucent.append(&mut draws.translucent);
-            after_translucent.append(&mut draws.after_translucent);
+            let mut visible = own.clone();
+            let mut hidden = (segment.hidden_opacity > 0.0).then(|| own.clone());
+            collector.add_echoes(&segment.echoes, hidden.as_mut(), Some(&mut visible))?;
+            hidden_draws.extend(hidden.map(|draws| (segment.hidden_opacity.min(1.0), draws.in_order())));
+            stages.iter_mut().zip(visible.stages).for_each(|(all, more)| all.join(more));
         }
+        let [solids, lines, translucent, after_translucent] = stages;
 
-        let pass = |lighting: &Lighting, draws: Vec<Draw>| {
+        let pass = |lighting: &Lighting, draws: Draws| {
             let mut pass = projection.pass(self.lens.viewport().picture(), depth_range);
             pass.lighting = lighting.clone();
             pass.draws = draws;
             pass
         };
-        let mut weighted = pass(self.lighting, translucent.into_iter().map(|(_, draw)| draw).collect());
+        let mut weighted = pass(self.lighting, translucent);
         weighted.blending = Blending::Weighted;
         let hidden_pass = |(opacity, draws)| {
             let mut hidden_pass = pass(self.view_lighting, draws);

@@ -105,7 +105,7 @@ pub(crate) fn backdrop(area: Rect, color: Color) -> Pass {
     let mut pass = screen_pass(area, DVec2::ONE);
     let draw = screen_draw(&FULL_SCREEN_TRIANGLE, Material::new(color.with_alpha(1.0)), DAffine3::IDENTITY);
     pass.opacity = color.a.clamp(0.0, 1.0);
-    pass.draws = vec![draw];
+    pass.draws = vec![draw].into();
     pass
 }
 

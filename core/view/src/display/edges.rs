@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pleach_geometry::{LineKind, Mesh};
+use pleach_geometry::glam::DAffine3;
+use pleach_geometry::{Fetcher, LineKind, Mesh, Topology};
 use pleach_scene::batching::Run;
 
 use super::style::DisplayMode;
@@ -16,48 +17,88 @@ const MAX_ERROR_WITH_EDGES: f64 = 4.0;
 /// A line takes as long to draw as this many triangles.
 const WORK_PER_LINE: usize = 6;
 
+/// How many pixels a unit of a run's space spans.
+#[derive(Clone, Copy)]
+pub(crate) enum RunScale<'a> {
+    /// The same for all runs of a bundle.
+    Fixed(f64),
+    /// With the transform from the run's space to view space.
+    Projected(&'a ViewProjection<'a>, &'a DAffine3),
+}
+
 /// The line meshes that are drawn over one run, and their opacity in quarters.
-pub(crate) struct EdgeLines<'a> {
-    lines: [Option<&'a Arc<Mesh>>; 2],
+#[derive(Default)]
+pub(crate) struct EdgeLines {
+    /// In a line drawing, the mesh that the lines are from.
+    pub(crate) source: Option<Arc<Mesh>>,
+    lines: [Option<Arc<Mesh>>; 2],
     pub(crate) opacity_quarters: usize,
 }
 
-impl<'a> EdgeLines<'a> {
+impl RunScale<'_> {
+    fn of(self, run: &Run<'_>) -> f64 {
+        match self {
+            Self::Fixed(scale) => scale,
+            Self::Projected(projection, to_view) => {
+                projection.max_pixel_size(1.0, &run.aabb, to_view, DepthRange::of(&run.aabb, to_view))
+            }
+        }
+    }
+}
+
+impl EdgeLines {
     /// `error` is the frame's screen-space error, in pixels.
     #[inline]
-    pub(crate) fn of(run: &Run<'a>, projection: &ViewProjection<'_>, mode: DisplayMode, error: f64) -> Self {
+    pub(crate) fn of(
+        run: &Run<'_>,
+        scale: RunScale<'_>,
+        mode: DisplayMode,
+        error: f64,
+        fetcher: &Fetcher,
+    ) -> Self {
         if mode == DisplayMode::Shaded
             || !run.has_edges
-            || run.is_impostors()
+            || run.shown[0].topology() != Topology::Triangles
             || (error > MAX_ERROR_WITH_EDGES && !mode.is_line_drawing())
         {
-            return Self { lines: [None; 2], opacity_quarters: 0 };
+            return Self::default();
         }
+        let lines_of = |source: &Option<Arc<Mesh>>, kind| fetcher.lines(source.as_ref()?, kind).cloned();
         if mode.is_line_drawing() {
             // Creases that simplification has made are not real edges, but a line drawing needs them as the LOD mesh's
             // outline.
-            let source = run.whole();
-            return Self {
-                lines: [LineKind::Edges, LineKind::Silhouettes].map(|kind| kind.of(source)),
-                opacity_quarters: 4,
-            };
+            let source = run.whole(fetcher);
+            let lines = [LineKind::Edges, LineKind::Silhouettes].map(|kind| lines_of(&source, kind));
+            return Self { source, lines, opacity_quarters: 4 };
         }
-        let to_view = projection.world_to_view * run.world;
         // Edges cost the same at any level of detail, so they fade sooner as the error grows.
-        let pixels =
-            projection.max_pixel_size(run.size, &run.aabb, &to_view, DepthRange::of(&run.aabb, &to_view))
-                / error.max(1.0).powi(2);
+        let pixels = run.size * scale.of(run) / error.max(1.0).powi(2);
         let opacity_quarters = FADE_STEP_PIXELS.iter().filter(|&&step| pixels >= step).count();
-        let edges = if opacity_quarters > 0 { LineKind::Edges.of(run.mesh) } else { None };
-        Self { lines: [edges, None], opacity_quarters }
+        if opacity_quarters == 0 || is_too_thin_for_lines(run, scale, error) {
+            return Self::default();
+        }
+        Self {
+            source: None,
+            lines: [lines_of(&fetcher.mesh(&run.mesh), LineKind::Edges), None],
+            opacity_quarters,
+        }
     }
 
-    pub(crate) fn meshes(&self) -> impl Iterator<Item = &'a Arc<Mesh>> + use<'a> {
-        self.lines.into_iter().flatten()
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        self.lines.iter().flatten()
     }
 
-    /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
     pub(crate) fn work(&self, run: &Run<'_>) -> u64 {
-        self.meshes().map(|mesh| (mesh.element_count() * run.slots.len() * WORK_PER_LINE) as u64).sum()
+        self.meshes().map(|mesh| work_of_lines(mesh, run)).sum()
     }
+}
+
+/// Whether the edges on both sides of the run's bodies lie within the frame's error of each other.
+pub(crate) fn is_too_thin_for_lines(run: &Run<'_>, scale: RunScale<'_>, error: f64) -> bool {
+    error > 0.0 && run.breadth * scale.of(run) < 2.0 * error * error.max(1.0)
+}
+
+/// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work).
+pub(crate) fn work_of_lines(lines: &Mesh, run: &Run<'_>) -> u64 {
+    (lines.element_count() * run.slots.len() * WORK_PER_LINE) as u64
 }

@@ -16,81 +16,95 @@ const MAX_DEVIATION_PIXELS: f64 = 1.0;
 /// The meshes that a frame found too coarse, each with the largest deviation that would not show.
 pub(crate) type CoarseMeshes = FxHashMap<Stamp, (Arc<Mesh>, f64)>;
 
-impl FineMeshes {
+/// Tells which meshes are too coarse for one frame.
+pub(crate) struct CloseUp<'a> {
+    projection: &'a ViewProjection<'a>,
+    /// The deviation in pixels that is allowed.
+    pixels: f64,
+}
+
+impl<'a> CloseUp<'a> {
+    /// `error` is the frame's own screen-space error.
+    pub(crate) fn new(projection: &'a ViewProjection<'a>, error: f64) -> Self {
+        Self { projection, pixels: error.max(MAX_DEVIATION_PIXELS) }
+    }
+
+    /// The deviation that does not show anywhere in a placed box.
+    pub(crate) fn allowance(&self, world: &DAffine3, aabb: &Aabb) -> f64 {
+        // The eye may be inside a large part's box, although all that it looks at is about as far as its target.
+        let least =
+            self.projection.pixel_size_at(0.5) * self.pixels / affine::largest_stretch(&world.matrix3);
+        self.projection.screen_error(self.pixels).inside(world).within(aabb).max(least)
+    }
+
     /// Visits the run in pieces. A piece that is too coarse shows a fine mesh if there is one, and is noted in
-    /// `too_coarse`. `error` is the frame's own screen-space error.
+    /// `too_coarse`. `world` places the run.
     #[inline]
     pub(crate) fn split(
         &self,
+        fine_meshes: &FineMeshes,
         run: &Run<'_>,
-        projection: &ViewProjection<'_>,
-        error: f64,
+        world: &DAffine3,
         too_coarse: &mut CoarseMeshes,
         mut visit: impl FnMut(&Run<'_>, Option<&FineMesh>),
     ) {
-        let can_refine =
-            cfg!(feature = "nurbs") && run.mesh.exact().is_some_and(|exact| exact.brep().is_some());
-        let allowances = if can_refine {
-            allowances(run, projection, error.max(MAX_DEVIATION_PIXELS))
-        } else {
-            Vec::new()
-        };
+        let deviation = refinable_deviation(run);
+        let is_near = deviation > 0.0 && deviation > self.allowance(world, &run.aabb);
+        let Some(coarse) = is_near.then(|| run.mesh.in_memory()).flatten() else { return visit(run, None) };
+        let allowances = self.allowances(run, &coarse, world);
         let Some(least) = allowances.iter().flatten().copied().reduce(f64::min) else {
             return visit(run, None);
         };
-        let noted = too_coarse.entry(run.mesh.stamp()).or_insert_with(|| (run.mesh.clone(), least));
+        let noted = too_coarse.entry(coarse.stamp()).or_insert_with(|| (coarse.clone(), least));
         noted.1 = noted.1.min(least);
 
-        let fine = self.get(run.mesh);
-        let Some((mesh, surface)) = fine.and_then(|fine| fine.meshes_for(run)) else {
-            return visit(run, None);
-        };
+        let fine = fine_meshes.get(&coarse);
+        let Some(refined) = fine.and_then(|fine| fine.in_place_of(run)) else { return visit(run, None) };
         let mut start = run.slots.start;
         for alike in allowances.chunk_by(|a, b| a.is_some() == b.is_some()) {
             let slots = start..start + alike.len() as u32;
             start = slots.end;
             match alike[0] {
-                Some(_) => {
-                    visit(&Run { mesh, surface: &surface, shown: [&surface].into(), slots, ..*run }, fine)
-                }
+                Some(_) => visit(&Run { slots, ..refined.clone() }, fine),
                 None => visit(&Run { slots, ..run.clone() }, None),
             }
         }
     }
+
+    /// For each slot whose mesh is too coarse, the deviation that would not show.
+    fn allowances(&self, run: &Run<'_>, mesh: &Mesh, world: &DAffine3) -> Vec<Option<f64>> {
+        let aabb = mesh.bounds().aabb();
+        let around_offsets = Aabb { min: aabb.min - mesh.origin(), max: aabb.max - mesh.origin() };
+        let frustum = self.projection.frustum();
+        let of_slot = |slot: u32| {
+            let placement = *world * run.block.transform(slot);
+            let allowed = self.allowance(&placement, &around_offsets);
+            (mesh.deviation() > allowed && frustum.inside(&placement).may_see(&around_offsets))
+                .then_some(allowed)
+        };
+        run.slots.clone().map(of_slot).collect()
+    }
 }
 
 impl FineMesh {
-    /// The replacements for a run's mesh and its surface.
-    fn meshes_for(&self, run: &Run<'_>) -> Option<(&Arc<Mesh>, Arc<Mesh>)> {
+    fn in_place_of<'a>(&self, run: &Run<'a>) -> Option<Run<'a>> {
         let mesh = self.mesh()?;
-        if Arc::ptr_eq(run.surface, run.mesh) {
-            return Some((mesh, mesh.clone()));
-        }
-        let ids = || run.surface.subshapes().face_ids().to_vec();
-        Some((mesh, self.submesh(run.surface, SubshapeKind::Face, ids)?))
+        let face_group = match &run.face_group {
+            Some(coarse) => {
+                Some(self.submesh(coarse, SubshapeKind::Face, || coarse.subshapes().face_ids().to_vec())?)
+            }
+            None => None,
+        };
+        let shown = [face_group.as_ref().unwrap_or(mesh).clone()].into();
+        Some(Run { mesh: mesh.clone().into(), face_group, shown, ..run.clone() })
     }
 }
 
-/// For each slot whose mesh is too coarse, the deviation that spans `pixels`. The list is empty if no slot is near.
-fn allowances(run: &Run<'_>, projection: &ViewProjection<'_>, pixels: f64) -> Vec<Option<f64>> {
-    let deviation = run.mesh.deviation();
-    let aabb = run.mesh.bounds().aabb();
-    let error = projection.screen_error(pixels);
-    // The eye may be inside a large part's box, although all that it looks at is about as far as its target.
-    let least = projection.pixel_size_at(0.5) * pixels;
-    let allowance = |placement: &DAffine3, aabb: &Aabb| {
-        error.inside(placement).within(aabb).max(least / affine::largest_stretch(&placement.matrix3))
-    };
-    let max_stretch = 2.0 * run.size / aabb.size().max_element();
-    if run.is_impostors() || deviation * max_stretch <= allowance(&run.world, &run.aabb) {
-        return Vec::new();
-    }
-    let around_offsets = Aabb { min: aabb.min - run.mesh.origin(), max: aabb.max - run.mesh.origin() };
-    let frustum = projection.frustum();
-    let of_slot = |slot: u32| {
-        let placement = run.world * run.block.transform(slot);
-        let allowed = allowance(&placement, &around_offsets);
-        (deviation > allowed && frustum.inside(&placement).may_see(&around_offsets)).then_some(allowed)
-    };
-    run.slots.clone().map(of_slot).collect()
+/// How far the run's placed meshes stray from their solid, or zero if they cannot be refined. A mesh that is not in
+/// memory is drawn coarser anyway.
+pub(crate) fn refinable_deviation(run: &Run<'_>) -> f64 {
+    let may_refine = cfg!(feature = "nurbs") && !run.is_impostors();
+    let mesh = run.mesh.exact().filter(|_| may_refine).and_then(|_| run.mesh.in_memory());
+    let solid = mesh.filter(|mesh| mesh.exact().is_some_and(|exact| exact.brep().is_some()));
+    solid.map_or(0.0, |mesh| mesh.deviation() * run.stretch)
 }

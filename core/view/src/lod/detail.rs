@@ -25,9 +25,14 @@ pub struct Detail {
     /// The frame budget: the time that a frame should take while anything changes. To keep to it, the view lets the
     /// error grow and leaves out multisampling. The view learns what frames take from
     /// [`note_drawn`](crate::View::note_drawn). The default is none.
+    ///
+    /// With a frame time, the view never waits for a mesh to be read: it shows what it has, and asks for frames as more
+    /// arrives. Its frame at rest is [progressive](pleach_frame::Frame::progression).
     pub frame_time: Option<Duration>,
-    /// With a frame time, about the longest that the frame at rest may take. The default is 3 s.
+    /// With a frame time, about the longest that the frame at rest may take in all its parts. The default is 3 s.
     pub resting_time: Duration,
+    /// Whether parts that large flat faces hide are left out. That changes no picture, and is on by default.
+    pub occlusion_culling: bool,
 }
 
 impl Detail {
@@ -49,6 +54,12 @@ impl Detail {
         Self { resting_time: time, ..self }
     }
 
+    /// Sets [`occlusion_culling`](Self::occlusion_culling).
+    #[must_use]
+    pub fn with_occlusion_culling(self, occlusion_culling: bool) -> Self {
+        Self { occlusion_culling, ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), ViewError> {
         require(
             (0.0..=64.0).contains(&self.moving_error),
@@ -61,6 +72,11 @@ impl Detail {
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { moving_error: 1.0, frame_time: None, resting_time: Duration::from_secs(3) }
+        Self {
+            moving_error: 1.0,
+            frame_time: None,
+            resting_time: Duration::from_secs(3),
+            occlusion_culling: true,
+        }
     }
 }

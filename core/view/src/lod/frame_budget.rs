@@ -1,9 +1,11 @@
 //! The frame budget: how much each frame may cost. Interactive frames get little, and the frame at rest gets what it
 //! needs to be exact.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use pleach_geometry::OnMissingLod;
+use pleach_frame::{DeviceTime, DrawStats};
+use pleach_geometry::Waiting;
 use pleach_scene::{Scene, Subset};
 
 use super::detail::Detail;
@@ -19,17 +21,26 @@ const MIN_WORK: f64 = 20_000.0;
 const TARGET_TIME_FRACTION: f64 = 0.85;
 /// About how many times as long the same triangles take with multisampling and per-pixel lighting.
 const FULL_QUALITY_COST: f64 = 2.5;
+/// The frame at rest is drawn in parts of about this time, between which the host handles input.
+const PROGRESSIVE_CALL_TIME: Duration = Duration::from_millis(100);
+/// The first frame of a large scene starts its search at this error, so that it reads the coarse meshes first.
+const FIRST_ERROR: f64 = 8.0;
+/// How many frames may wait for their device's time.
+const MAX_UNTIMED_FRAMES: usize = 8;
 
 /// The limits within which the level of detail of one frame is chosen.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FrameBudget {
     /// The smallest screen-space error to try, in pixels.
     pub(crate) min_error: f64,
-    /// The error of the previous frame if both frames prefer speed, and otherwise 0. The search resumes near it.
+    /// The error at which the search starts.
     pub(crate) last_error: f64,
     /// As [`DrawCost::work`](pleach_scene::batching::DrawCost::work). `None` if the view has no frame time.
     pub(crate) max_work: Option<u64>,
-    pub(crate) on_missing: OnMissingLod,
+    pub(crate) waiting: Waiting,
+    pub(crate) prefers_speed: bool,
+    /// Whether the frame also waits for the fine meshes of a close-up.
+    pub(crate) is_complete: bool,
 }
 
 /// Sets the budget of each frame of one view, and learns from the times that the frames take.
@@ -48,6 +59,10 @@ pub(crate) struct BudgetController {
     /// Whether frames in full quality have been taking too long.
     is_slow: bool,
     last: Option<LastFrame>,
+    /// The error of the last frame that preferred speed.
+    last_quick_error: Option<f64>,
+    /// The frames that have been drawn and not yet timed by the device, each with the renderer's number for it.
+    untimed: VecDeque<(u64, LastFrame)>,
 }
 
 /// How much of the view's scene a frame draws.
@@ -59,14 +74,27 @@ pub(crate) struct FrameStats {
     pub(crate) work: u64,
     /// The screen-space error, in pixels.
     pub(crate) error: f64,
+    /// Whether anything is left out, or coarser than the error, because it was not at hand.
+    pub(crate) has_gaps: bool,
 }
 
 /// What the controller remembers of the previous frame.
 #[derive(Debug, Clone, Copy)]
 struct LastFrame {
     stats: FrameStats,
-    prefers_speed: bool,
     is_interactive: bool,
+}
+
+impl FrameBudget {
+    /// For a single picture, which waits for all that it needs.
+    pub(crate) const COMPLETE: Self = Self {
+        min_error: 0.0,
+        last_error: 0.0,
+        max_work: None,
+        waiting: Waiting::Always,
+        prefers_speed: false,
+        is_complete: true,
+    };
 }
 
 impl Default for BudgetController {
@@ -80,6 +108,8 @@ impl Default for BudgetController {
             excessive_work: f64::INFINITY,
             is_slow: false,
             last: None,
+            last_quick_error: None,
+            untimed: VecDeque::new(),
         }
     }
 }
@@ -128,10 +158,10 @@ impl BudgetController {
         self.is_host_moving || self.is_held || self.settling.is_some_and(|(_, has_moved)| has_moved)
     }
 
-    /// The next frame's budget, and whether that frame prefers speed to quality. `is_idle` says that the frame is
+    /// The next frame's budget. `is_idle` says that the frame is
     /// needed only to replace an interactive one.
-    pub(crate) fn budget(&self, scene: &Scene, is_idle: bool) -> (FrameBudget, bool) {
-        let Detail { moving_error, frame_time, resting_time } = self.detail;
+    pub(crate) fn budget(&self, scene: &Scene, is_idle: bool) -> FrameBudget {
+        let Detail { moving_error, frame_time, resting_time, .. } = self.detail;
         let prefers_speed = self.is_moving() || (frame_time.is_some() && !is_idle);
         let is_small = scene.counts_in(scene.root(), Subset::ALL).is_ok_and(|counts| {
             counts.triangles <= MAX_SMALL_SCENE_COUNT && counts.placed_parts <= MAX_SMALL_SCENE_COUNT
@@ -143,23 +173,34 @@ impl BudgetController {
                 (resting_time.div_duration_f64(time) / FULL_QUALITY_COST).max(1.0)
             }
         };
-        let budget = FrameBudget {
+        let resumes = prefers_speed || frame_time.is_some();
+        let first_error = if frame_time.is_some() && !is_small { FIRST_ERROR } else { 0.0 };
+        FrameBudget {
             min_error: if self.is_moving() && !is_small { moving_error } else { 0.0 },
-            last_error: self
-                .last
-                .filter(|last| last.prefers_speed && prefers_speed)
-                .map_or(0.0, |last| last.stats.error),
+            last_error: if resumes { self.last_quick_error.unwrap_or(first_error) } else { 0.0 },
             max_work: frame_time.map(|time| (self.affordable_work * time_factor(time)) as u64),
-            on_missing: if prefers_speed { OnMissingLod::Defer } else { OnMissingLod::Wait },
-        };
-        (budget, prefers_speed)
+            waiting: match frame_time {
+                _ if prefers_speed => Waiting::Never,
+                Some(_) => Waiting::Briefly,
+                None => Waiting::Always,
+            },
+            prefers_speed,
+            is_complete: false,
+        }
+    }
+
+    /// How much of a frame at rest one call of the renderer should draw. `None` for all of it.
+    pub(crate) fn triangles_per_call(&self) -> Option<u64> {
+        let frames_per_call = PROGRESSIVE_CALL_TIME.div_duration_f64(self.detail.frame_time?);
+        Some((self.affordable_work * (frames_per_call / FULL_QUALITY_COST).max(1.0)) as u64)
     }
 
     /// Returns whether the frame is interactive, and whether it must go without multisampling.
     pub(crate) fn note_frame(&mut self, stats: FrameStats, prefers_speed: bool) -> (bool, bool) {
         let skips_multisampling = prefers_speed && self.is_slow;
-        let is_interactive = skips_multisampling || (prefers_speed && stats.error > 0.0);
-        self.last = Some(LastFrame { stats, prefers_speed, is_interactive });
+        let is_interactive = skips_multisampling || (prefers_speed && (stats.error > 0.0 || stats.has_gaps));
+        self.last_quick_error = if prefers_speed { Some(stats.error) } else { self.last_quick_error };
+        self.last = Some(LastFrame { stats, is_interactive });
         (is_interactive, skips_multisampling)
     }
 
@@ -168,12 +209,28 @@ impl BudgetController {
         self.last = None;
     }
 
-    pub(crate) fn note_time(&mut self, time: Duration) {
-        let Some((LastFrame { stats, is_interactive, .. }, frame_time)) =
-            self.last.zip(self.detail.frame_time)
-        else {
-            return;
-        };
+    /// Learns from the device's own time where there is one. The host's time includes waiting for the display, and may
+    /// be that of the frame before.
+    pub(crate) fn note_drawn(&mut self, drawn: DrawStats, time: Duration) {
+        let Some(last) = self.last else { return };
+        self.untimed.drain(..self.untimed.len().saturating_sub(MAX_UNTIMED_FRAMES));
+        self.untimed.retain(|&(number, _)| number < drawn.number);
+        self.untimed.push_back((drawn.number, last));
+        let DeviceTime { number, time } =
+            drawn.device_time.unwrap_or(DeviceTime { number: drawn.number, time });
+        if let Some(place) = self.untimed.iter().position(|&(own, _)| own == number) {
+            self.learn(self.untimed[place].1, time);
+            self.untimed.drain(..=place);
+        }
+    }
+
+    /// A frame at rest has taken several calls, so it is slow, and no one call tells its time.
+    pub(crate) fn note_part_drawn(&mut self) {
+        self.is_slow = true;
+    }
+
+    fn learn(&mut self, LastFrame { stats, is_interactive }: LastFrame, time: Duration) {
+        let Some(frame_time) = self.detail.frame_time else { return };
         let headroom = frame_time.div_duration_f64(time.max(Duration::from_micros(1)));
         // Some of the time does not depend on the work, so this estimate is low.
         let fitting = stats.work as f64 * headroom * TARGET_TIME_FRACTION;

@@ -1,7 +1,8 @@
-use pleach_scene::batching::{Culler, DrawCost, LodParams, Run};
+use pleach_geometry::Fetcher;
+use pleach_scene::batching::{Culler, DrawCost, LodParams};
 use pleach_scene::{Scene, SceneError};
 
-use crate::appearance::InstanceFilter;
+use super::frame_budget::FrameStats;
 use crate::camera::ViewProjection;
 
 /// The level of detail of one frame.
@@ -10,28 +11,34 @@ pub(crate) struct LodLevel {
     /// The screen-space error, in pixels.
     pub(crate) error: f64,
     pub(super) params: Option<LodParams>,
+    /// The limit for the scene's own meshes, and again for those of all echoes.
     pub(super) max_cost: DrawCost,
+    /// The frame budget, which covers edges and echoes too.
+    pub(super) max_work: u64,
 }
 
 impl LodLevel {
     pub(crate) fn exact(scene: &Scene) -> Self {
-        Self { error: 0.0, params: None, max_cost: DrawCost::max_for(scene) }
+        Self { error: 0.0, params: None, max_cost: DrawCost::max_for(scene), max_work: u64::MAX }
     }
 
-    pub(crate) fn culler(&self, projection: &ViewProjection<'_>) -> Culler {
-        Culler::new(projection.frustum(), self.params.clone(), self.max_cost)
+    pub(crate) fn culler<'a>(&self, projection: &ViewProjection<'_>, fetcher: &'a Fetcher) -> Culler<'a> {
+        Culler::new(projection.frustum(), self.params.clone(), self.max_cost, fetcher)
     }
-}
 
-/// Culls the scene, or only its isolated instances, and visits the runs that are left.
-pub(crate) fn cull_shown<'a>(
-    culler: &mut Culler,
-    scene: &'a Scene,
-    filter: Option<&InstanceFilter>,
-    visit: impl FnMut(Run<'a>),
-) -> Result<(), SceneError> {
-    match filter.and_then(|filter| filter.isolated.as_ref()) {
-        Some(isolated) => culler.visit_instances(scene, &isolated.ranges, visit),
-        None => culler.visit_scene(scene, visit),
+    /// A culler that bundles each chunk that would fit into the picture.
+    pub(crate) fn bundling_culler<'a>(
+        &self,
+        projection: &ViewProjection<'_>,
+        fetcher: &'a Fetcher,
+    ) -> Culler<'a> {
+        self.culler(projection, fetcher)
+            .with_bundling(projection.screen_error(1.0), projection.picture_height())
+    }
+
+    /// Adds to the work of a frame, and fails past the frame budget.
+    pub(crate) fn spend(&self, stats: &mut FrameStats, work: u64) -> Result<(), SceneError> {
+        stats.work += work;
+        if stats.work <= self.max_work { Ok(()) } else { Err(SceneError::OverBudget { what: "one frame" }) }
     }
 }

@@ -7,9 +7,9 @@ mod level;
 mod refiner;
 mod search;
 
-pub(crate) use close_up::CoarseMeshes;
+pub(crate) use close_up::{CloseUp, CoarseMeshes, refinable_deviation};
 pub use detail::Detail;
 pub(crate) use frame_budget::{BudgetController, FrameBudget, FrameStats};
-pub(crate) use level::{LodLevel, cull_shown};
+pub(crate) use level::LodLevel;
 pub(crate) use refiner::Refiner;
-pub(crate) use search::LodSearch;
+pub(crate) use search::{LodSearch, SearchMemory};

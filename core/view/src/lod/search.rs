@@ -1,16 +1,17 @@
 //! Searches for the smallest screen-space error at which a frame keeps to its budget.
+//!
+//! The errors that are tried form a *ladder*, so that bundles from earlier frames serve again. Each try composes the
+//! frame, and stops as soon as it is over the budget.
 
-use pleach_scene::batching::{DrawCost, LodParams, Run};
+use pleach_scene::batching::{DrawCost, LodParams};
 use pleach_scene::{Scene, SceneError};
 
-use super::frame_budget::FrameBudget;
-use super::level::{LodLevel, cull_shown};
+use super::frame_budget::{FrameBudget, FrameStats};
+use super::level::LodLevel;
 use crate::camera::{Lens, ViewProjection};
-use crate::display::{DisplayMode, EdgeLines};
 
 /// The smallest error that is tried, apart from zero.
 const MIN_ERROR: f64 = 0.25;
-const ERROR_STEP: f64 = std::f64::consts::SQRT_2;
 /// The frame budget never raises the error above this many pixels.
 const MAX_BUDGET_ERROR: f64 = 64.0;
 /// A larger error must save more than 1 / this of the work. Otherwise geometry that cannot be simplified, such as a
@@ -26,101 +27,142 @@ pub(crate) struct LodSearch<'a> {
     pub(crate) budget: FrameBudget,
     pub(crate) projection: &'a ViewProjection<'a>,
     pub(crate) lens: &'a Lens,
-    pub(crate) mode: DisplayMode,
     pub(crate) scene: &'a Scene,
 }
 
+/// What the search of one frame tells the next.
+#[derive(Debug, Default)]
+pub(crate) struct SearchMemory {
+    /// The last rung whose next finer one was over the budget, and the share of the budget that it took then. The finer
+    /// one is tried again once that share has fallen.
+    blocked: Option<(u32, f64)>,
+    /// The work of the coarsest frame, when even that was last over the budget. It shrinks with each frame, so that it
+    /// is found again now and then.
+    least_work: u64,
+}
+
+type Composed<T> = (T, FrameStats);
+
 impl LodSearch<'_> {
-    /// Calls `make` with the finest level of detail that the budget allows, and with coarser ones while it is over the
+    /// The result of `compose` at the finest level of detail that the budget allows, or else at the finest within the
     /// cost limit.
     pub(crate) fn run<T>(
         &self,
-        mut make: impl FnMut(&LodLevel) -> Result<T, SceneError>,
+        memory: &mut SearchMemory,
+        mut compose: impl FnMut(&LodLevel) -> Result<Composed<T>, SceneError>,
     ) -> Result<T, SceneError> {
-        let FrameBudget { min_error, max_work, .. } = self.budget;
         let limit = DrawCost::max_for(self.scene);
+        let mut attempt = |rung: u32, max_cost: DrawCost, max_work: u64| match compose(&self.level(
+            self.error_of(rung),
+            max_cost,
+            max_work,
+        )?) {
+            Err(SceneError::OverBudget { .. }) => Ok(None),
+            other => other.map(|composed| Some((rung, composed))),
+        };
+        let (found, next) = match self.budget.max_work {
+            None => (attempt(0, limit, u64::MAX)?, 1),
+            Some(max_work) => {
+                let last = self.rung_of(MAX_BUDGET_ERROR);
+                let with_least = |least: u64| max_work.max(least + least / MIN_SAVING_DIVISOR);
+                memory.least_work -= memory.least_work / 128;
+                let max_work = with_least(memory.least_work);
+                let mut found =
+                    self.descend(memory, max_work, last, |rung| attempt(rung, limit, max_work))?;
+                if found.is_none()
+                    && let Some((_, (_, coarsest))) = attempt(last, limit, u64::MAX)?
+                {
+                    memory.least_work = coarsest.work;
+                    let max_work = with_least(coarsest.work);
+                    found = self.descend(memory, max_work, last, |rung| attempt(rung, limit, max_work))?;
+                }
+                (found, last + 1)
+            }
+        };
+        if let Some((_, (composed, _))) = found {
+            return Ok(composed);
+        }
         let reduced = DrawCost {
             work: limit.work / OVER_LIMIT_DIVISORS.work,
             draws: limit.draws / OVER_LIMIT_DIVISORS.draws,
         };
-        let mut error = max_work.map_or(Ok(min_error), |work| self.error_for_work(work, limit))?;
-        loop {
-            match make(&self.level(error, limit)?) {
-                Err(over @ SceneError::OverBudget { .. }) => {
-                    error = self
-                        .min_error_within((error * ERROR_STEP).max(MIN_ERROR), MAX_ERROR, reduced)?
-                        .ok_or(over)?;
-                }
-                made => return made,
-            }
-        }
+        let first = next.max(self.rung_of(self.budget.last_error).saturating_sub(1));
+        let found = first_found(first..=self.rung_of(MAX_ERROR), |rung| attempt(rung, reduced, u64::MAX))?;
+        found.map(|(_, (composed, _))| composed).ok_or(SceneError::OverBudget { what: "one frame" })
     }
 
-    /// The smallest error that keeps to `work`, or else the smallest beyond which little more would be saved.
-    fn error_for_work(&self, work: u64, limit: DrawCost) -> Result<f64, SceneError> {
-        let within = |work: u64| {
-            self.min_error_within(
-                self.budget.min_error,
-                MAX_BUDGET_ERROR,
-                DrawCost { work: work.min(limit.work), ..limit },
-            )
-        };
-        if let Some(error) = within(work)? {
-            return Ok(error);
-        }
-        let Some(min_work) = self.work_at(MAX_BUDGET_ERROR, limit)? else { return Ok(MAX_BUDGET_ERROR) };
-        Ok(within(min_work + min_work / MIN_SAVING_DIVISOR)?.unwrap_or(MAX_BUDGET_ERROR))
-    }
-
-    /// The smallest error in a range at which the scene costs at most `max_cost`.
-    fn min_error_within(
+    /// Climbs from the last frame's rung until a frame fits, or descends for as long as frames do.
+    fn descend<T>(
         &self,
-        min_error: f64,
-        max_error: f64,
-        max_cost: DrawCost,
-    ) -> Result<Option<f64>, SceneError> {
-        let from = (self.budget.last_error / ERROR_STEP).max(min_error * ERROR_STEP).max(MIN_ERROR);
-        let coarser = std::iter::successors(Some(from), |error| Some(error * ERROR_STEP));
-        for error in [min_error].into_iter().chain(coarser).take_while(|&error| error <= max_error) {
-            if self.work_at(error, max_cost)?.is_some() {
-                return Ok(Some(error));
+        SearchMemory { blocked, .. }: &mut SearchMemory,
+        max_work: u64,
+        last: u32,
+        mut attempt: impl FnMut(u32) -> Result<Option<(u32, Composed<T>)>, SceneError>,
+    ) -> Result<Option<(u32, Composed<T>)>, SceneError> {
+        let start = self.rung_of(self.budget.last_error).min(last);
+        let Some(mut best) = first_found(start..=last, &mut attempt)? else { return Ok(None) };
+        // The rungs below this one are known to be over the budget.
+        let mut finest = if best.0 > start { best.0 } else { 0 };
+        loop {
+            let (rung, (_, FrameStats { work, has_gaps, .. })) = best;
+            let share = work as f64 / max_work as f64;
+            if rung == finest {
+                *blocked = (rung > 0).then_some((rung, share));
+                return Ok(Some(best));
+            }
+            if let Some((_, known)) =
+                blocked.as_mut().filter(|(own, known)| *own == rung && share > *known * 0.9)
+            {
+                *known *= 1.005;
+                return Ok(Some(best));
+            }
+            // The work of a frame with gaps is not known yet, and a finer one would only ask for more.
+            if has_gaps {
+                return Ok(Some(best));
+            }
+            // One rung at most doubles the work.
+            let finer = rung.saturating_sub(((-share.log2()) as u32).max(1)).max(finest);
+            match attempt(finer)? {
+                Some(found) => best = found,
+                None => finest = finer + 1,
             }
         }
-        Ok(None)
     }
 
-    /// The work of a frame at this error, or `None` if it costs more than `max_cost`.
-    fn work_at(&self, error: f64, max_cost: DrawCost) -> Result<Option<u64>, SceneError> {
-        let mut culler = self.level(error, max_cost)?.culler(self.projection);
-        let mut edge_work = 0;
-        let visit =
-            |run: Run<'_>| edge_work += EdgeLines::of(&run, self.projection, self.mode, error).work(&run);
-        let filter = self.lens.appearance().instance_filter(self.scene);
-        match cull_shown(&mut culler, self.scene, filter.as_deref(), visit) {
-            Err(SceneError::OverBudget { .. }) => Ok(None),
-            other => {
-                other.map(|()| Some(culler.cost().work + edge_work).filter(|&work| work <= max_cost.work))
-            }
-        }
+    /// Rung 0 is the smallest error that the budget allows. Each rung has √2 times the error of the one before.
+    fn error_of(&self, rung: u32) -> f64 {
+        let min_error = self.budget.min_error;
+        let base = min_error.max(MIN_ERROR / 2.0);
+        let steps = f64::from(rung) + if base > min_error { 1.0 } else { 0.0 };
+        if rung == 0 { min_error } else { base * (steps / 2.0).exp2() }
     }
 
-    fn level(&self, error: f64, max_cost: DrawCost) -> Result<LodLevel, SceneError> {
+    /// The highest rung whose error is not larger.
+    fn rung_of(&self, error: f64) -> u32 {
+        (1..).take_while(|&rung| self.error_of(rung) <= error * 1.001).count() as u32
+    }
+
+    fn level(&self, error: f64, max_cost: DrawCost, max_work: u64) -> Result<LodLevel, SceneError> {
         if error == 0.0 {
-            return Ok(LodLevel { error, params: None, max_cost });
+            return Ok(LodLevel { error, params: None, max_cost, max_work });
         }
         let scene = self.scene;
         let appearance = self.lens.appearance();
-        let filter = appearance.instance_filter(scene);
-        let colors = appearance.colors(scene)?;
-        let unghosted =
-            filter.iter().flat_map(|all| all.unghosted.iter().chain(&all.isolated)).map(|set| &set.ranges);
-        let unmerged =
-            unghosted.chain(colors.iter().flat_map(|all| &all.color_ranges).map(|(ranges, _)| ranges));
-        let plain = LodParams::new(self.projection.screen_error(error), self.budget.on_missing);
-        Ok(LodLevel {
-            error,
-            params: Some(unmerged.fold(plain, |all, ranges| all.keeping_unmerged(scene, ranges))),
-            max_cost,
-        })
+        let mut params = LodParams::new(self.projection.screen_error(error), error);
+        if let Some(filter) = appearance.instance_filter(scene) {
+            filter.unghosted.iter().for_each(|set| params.keep_labels(&set.labels.resolve(scene)));
+            filter.isolated.iter().for_each(|set| params.keep_unmerged(scene, &set.ranges));
+        }
+        if let Some(colors) = appearance.colors(scene)? {
+            params.keep_labels(&colors.labels.resolve(scene));
+        }
+        Ok(LodLevel { error, params: Some(params), max_cost, max_work })
     }
+}
+
+fn first_found<T>(
+    rungs: impl Iterator<Item = u32>,
+    attempt: impl FnMut(u32) -> Result<Option<T>, SceneError>,
+) -> Result<Option<T>, SceneError> {
+    rungs.map(attempt).find_map(Result::transpose).transpose()
 }

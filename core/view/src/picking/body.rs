@@ -1,5 +1,6 @@
 //! Bodies in view space, as picks test them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
@@ -16,7 +17,7 @@ const EDGE_ON_SINE: f64 = 1e-6;
 pub(super) struct ViewBody<'a> {
     pub(super) index: usize,
     pub(super) id: BodyId,
-    pub(super) mesh: &'a Arc<Mesh>,
+    pub(super) mesh: Cow<'a, Arc<Mesh>>,
     pub(super) material: &'a Arc<Material>,
     pub(super) has_collider: bool,
     /// The transform from the mesh's origin, to which its elements are relative, to view space.
@@ -25,12 +26,12 @@ pub(super) struct ViewBody<'a> {
 }
 
 impl<'a> ViewBody<'a> {
-    /// The bodies of a cell that is a part.
+    /// The bodies of a cell that is a part. A mesh that cannot be read is not drawn, and so is not picked.
     pub(super) fn all(tree: &PickTree<'a>, cell: &Cell) -> impl Iterator<Item = Self> + use<'a> {
         let to_view = *cell.transform();
         let is_mirrored = affine::mirrors(&cell.transform().matrix3);
         tree.bodies(cell).filter_map(move |(index, body, material)| {
-            let mesh = body.mesh()?;
+            let mesh = body.handle().load().ok()?;
             let has_collider = body.collider().is_some();
             let to_view = to_view * DAffine3::from_translation(mesh.origin());
             Some(Self { index, id: body.id(), mesh, material, has_collider, to_view, is_mirrored })
@@ -38,12 +39,12 @@ impl<'a> ViewBody<'a> {
     }
 
     pub(super) fn stroke_radius(&self) -> Option<f64> {
-        stroke_radius(self.mesh, self.material)
+        stroke_radius(&self.mesh, self.material)
     }
 
     /// Whether the centre of one of the body's lines or points passes the alpha test.
     pub(super) fn passes_alpha_test_at(&self, element: u64) -> bool {
-        passes_alpha_test(self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
+        passes_alpha_test(&self.mesh, self.material, element as u32, DVec3::new(0.5, 0.5, 0.0))
     }
 
     /// Whether a triangle survives back-face culling and is not edge-on.

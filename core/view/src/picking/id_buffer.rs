@@ -51,7 +51,7 @@ pub struct IdHits {
 
 /// The bodies that one draw takes.
 struct Batch<'a> {
-    mesh: &'a Arc<Mesh>,
+    mesh: Arc<Mesh>,
     material: &'a Arc<Material>,
     is_mirrored: bool,
     is_clipped: bool,
@@ -114,8 +114,7 @@ impl IdPick {
         pass.projection = crop(picture, area) * pass.projection;
         for Batch { mesh, material, is_mirrored, is_clipped, placed } in batches.into_iter().flatten() {
             let block = Block::new(placed.iter().map(|(_, to_view)| *to_view));
-            let draw =
-                pass.draws.push_mut(Draw::new(mesh.clone(), material.clone(), block, DAffine3::IDENTITY));
+            let draw = pass.draws.push_mut(Draw::new(mesh, material.clone(), block, DAffine3::IDENTITY));
             draw.mirrored = is_mirrored;
             draw.clipped = is_clipped;
             table.extend(placed.into_iter().map(|(instance, _)| instance));
@@ -212,7 +211,7 @@ fn batches<'a>(
             tree.spend(mesh.element_count())?;
             let key = (mesh.stamp(), Arc::as_ptr(material), is_mirrored);
             let batch = batches.entry(key).or_insert_with(|| Batch {
-                mesh,
+                mesh: mesh.into_owned(),
                 material,
                 is_mirrored,
                 is_clipped: picker.stand_in_set.is_none(),

@@ -51,8 +51,13 @@ pub(super) struct Candidate<'a> {
 struct CandidateBody<'a> {
     instance: Instance,
     placed: ViewBody<'a>,
-    elements: PickElements<'a>,
     radius: f64,
+}
+
+impl CandidateBody<'_> {
+    fn elements(&self, kind: PickElementKind) -> PickElements<'_> {
+        PickElements::of(&self.placed.mesh, kind).expect("a body without such elements is no candidate")
+    }
 }
 
 struct Ranked<'a> {
@@ -116,11 +121,11 @@ impl<'a> ProximitySearch<'a> {
                 Item::PickElements(body, branch) if branch.is_leaf() => {
                     self.tree.spend(branch.ranks.len())?;
                     for rank in branch.ranks {
-                        self.push_element(&body, &body.elements.get(rank));
+                        self.push_element(&body, &body.elements(self.kind).get(rank));
                     }
                 }
                 Item::PickElements(body, branch) => {
-                    for inner in body.elements.bvh().open(&branch) {
+                    for inner in body.elements(self.kind).bvh().open(&branch) {
                         self.push_branch(&body, inner);
                     }
                 }
@@ -178,14 +183,12 @@ impl<'a> ProximitySearch<'a> {
             let radius = placed.stroke_radius();
             let is_sought =
                 self.kind != PickElementKind::Elements || (radius.is_some() && !placed.has_collider);
-            if is_sought && let Some(elements) = PickElements::of(placed.mesh, self.kind) {
-                let body = CandidateBody {
-                    instance: instance.clone(),
-                    placed,
-                    elements,
-                    radius: radius.unwrap_or(0.0),
-                };
-                self.push_branch(&Rc::new(body), elements.bvh().root());
+            if is_sought
+                && let Some(root) = PickElements::of(&placed.mesh, self.kind).map(|all| all.bvh().root())
+            {
+                let body =
+                    CandidateBody { instance: instance.clone(), placed, radius: radius.unwrap_or(0.0) };
+                self.push_branch(&Rc::new(body), root);
             }
         }
         Ok(())

@@ -34,6 +34,7 @@ pub struct ViewStack {
     /// The scene's revision after the last tick, unless the views have been moved since.
     routed: Option<Revision>,
     is_rearranged: bool,
+    progressions: frames::Progressions,
 }
 
 /// Identifies one view in one [`ViewStack`].
@@ -61,6 +62,7 @@ impl ViewStack {
             last_move: None,
             routed: None,
             is_rearranged: true,
+            progressions: Default::default(),
         }
     }
 

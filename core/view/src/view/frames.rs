@@ -1,18 +1,23 @@
 use std::time::{Duration, Instant};
 
-use pleach_frame::{DrawStats, Frame, Samples};
+use pleach_frame::{DrawStats, Frame, Progression, Samples};
+use pleach_geometry::{Waiting, WorkerProgress};
 use pleach_scene::{Revision, Scene};
 
 use super::View;
+use super::completion::Completion;
 use crate::augmentation::{Augmentation, Drawn, Update};
 use crate::camera::Lens;
-use crate::compose::Composition;
+use crate::compose::{ComposeCache, Composition};
 use crate::display::SceneLights;
 use crate::error::ViewError;
-use crate::lod::FrameStats;
+use crate::lod::{FrameBudget, FrameStats};
 
 /// How many frames [`Update::drawn`] goes back.
 const MAX_HISTORY_FRAMES: usize = 120;
+
+/// Below this frame budget, drawing a part costs more than finding that it is hidden, even in a moving view.
+const MAX_WORK_FOR_FINE_CULLING: u64 = 1 << 20;
 
 /// The state of the last frame, and the input that waits for the next.
 #[derive(Debug, Default)]
@@ -26,6 +31,7 @@ pub(super) struct FrameState {
     frame_stats: FrameStats,
     history: Vec<Drawn>,
     lights: SceneLights,
+    compose_cache: ComposeCache,
     /// Whether a button was held. Hover highlights are suppressed meanwhile.
     pub(super) was_pressed: bool,
 }
@@ -48,6 +54,7 @@ impl View {
             && (*is_continuous
                 || self.is_stale
                 || !is_shown
+                || self.completion.has_more_to_show()
                 || self.is_moving()
                 || self.augmentations.need_frame())
     }
@@ -61,14 +68,55 @@ impl View {
     ///
     /// The cost depends on the blocks that survive culling, not on their instances. A picture of more than about a
     /// billion triangles is drawn at a lower [level of detail](crate::Detail), even at rest.
+    ///
+    /// The frame waits for the meshes that it needs, unless the view moves or has a
+    /// [frame time](crate::Detail::frame_time). A mesh that cannot be read is left out.
     pub fn frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
         self.budgeted_frame(scene, !self.is_outdated(scene) && !self.is_busy())
     }
 
+    /// As [`frame`](Self::frame), for a single picture such as a screenshot. The frame is exact and complete, even if the
+    /// view moves or has a frame time.
+    pub fn complete_frame(&mut self, scene: &Scene) -> Result<Frame, ViewError> {
+        let frame = self.frame_within(scene, FrameBudget::COMPLETE);
+        // This frame is not the one on the screen.
+        self.is_stale = true;
+        frame
+    }
+
     /// `is_idle` says that there is time for an exact frame.
     pub(crate) fn budgeted_frame(&mut self, scene: &Scene, is_idle: bool) -> Result<Frame, ViewError> {
-        let (budget, prefers_speed) = self.budget_controller.budget(scene, is_idle);
+        if let Some(frame) =
+            self.completion.progressive.as_ref().filter(|_| is_idle && self.completion.is_unfinished)
+        {
+            return Ok(frame.clone());
+        }
+        let budget = self.budget_controller.budget(scene, is_idle);
+        self.completion.awaits_workers &= budget.prefers_speed && !is_idle;
+        let mut frame =
+            self.frame_within(scene, budget).inspect_err(|_| self.completion.awaits_workers = false)?;
+        if budget.waiting != Waiting::Briefly {
+            return Ok(frame);
+        }
+        self.completion.awaits_workers = self.frames.frame_stats.has_gaps;
+        if self.completion.awaits_workers {
+            // It would take long to draw, and would soon be drawn again.
+            self.frames.oldest_input = frame.input_time;
+            return self.frame_within(scene, self.budget_controller.budget(scene, false));
+        }
+        // Only a host that reports what its renderer has drawn would draw the frame to its end.
+        if self.frames.history.last().is_some_and(|drawn| drawn.stats.number > 0) {
+            frame.progression = self.budget_controller.triangles_per_call().map(Progression::new);
+            self.completion.progressive = Some(frame.clone());
+        }
+        Ok(frame)
+    }
+
+    fn frame_within(&mut self, scene: &Scene, budget: FrameBudget) -> Result<Frame, ViewError> {
         self.budget_controller.forget_frame();
+        self.completion.progressive = None;
+        self.completion.is_unfinished = false;
+        self.completion.gaps_since = None;
         if self.lens.viewport().is_empty() {
             return Err(ViewError::NoPixels(self.size()));
         }
@@ -76,37 +124,58 @@ impl View {
         self.is_stale = false;
         self.frames.attempted = Some((scene.revision(), self.lens.clone()));
         self.frames.was_pressed = self.input.has_buttons_down();
-        self.update_augmentations(scene)?;
+        self.update_augmentations(
+            scene,
+            if budget.min_error > 0.0 { budget.min_error.max(budget.last_error) } else { 0.0 },
+        )?;
         self.sync_lens();
         self.check_clip_planes(self.clip_planes.len())?;
 
         let lens = &self.lens;
         let view_lighting = &self.lighting;
         let display = &self.display;
-        let background = &self.background;
         let scene_lighting = match display.scene_lights {
             Some(exposure) => self.frames.lights.lighting(scene, lens, exposure, view_lighting)?,
             None => None,
         };
-        let lighting = scene_lighting.as_ref().unwrap_or(view_lighting);
-        let composition =
-            Composition { lens, lighting, view_lighting, display, background: *background, budget };
-        let mut frame = Frame::new(lens.viewport().frame_size(), *background);
-        let composed = composition.passes(scene, &Vec::from_iter(self.augmentations.visible_segments()))?;
+        let is_camera_still = self.frames.drawn.as_ref().is_none_or(|drawn| drawn.camera() == lens.camera());
+        let progress = WorkerProgress::now();
+        let fetcher = self.completion.held.fetcher(budget.waiting);
+        let composition = Composition {
+            lens,
+            lighting: scene_lighting.as_ref().unwrap_or(view_lighting),
+            view_lighting,
+            display,
+            background: self.background,
+            budget,
+            fetcher: &fetcher,
+            culls_occluded: self.detail().occlusion_culling,
+            culls_finely: (is_camera_still && budget.min_error == 0.0)
+                || budget.max_work.is_some_and(|work| work < MAX_WORK_FOR_FINE_CULLING),
+        };
+        let mut frame = Frame::new(lens.viewport().frame_size(), self.background);
+        let segments = Vec::from_iter(self.augmentations.visible_segments());
+        let composed = composition.passes(scene, &segments, &mut self.frames.compose_cache)?;
+        self.completion.held.hold(fetcher);
+        self.completion.gaps_since = composed.stats.has_gaps.then_some(progress);
         self.refiner.too_coarse = composed.too_coarse;
         // A view that is never ticked makes single pictures, and has no later frame to show a fine mesh in.
-        if self.has_ticked() {
+        if self.has_ticked() && !budget.is_complete {
             self.poll_refiner();
         } else if self.refiner.finish(&mut self.lens.fine_meshes) {
-            return self.budgeted_frame(scene, is_idle);
+            return self.frame_within(scene, budget);
         }
         frame.passes = composed.passes;
         self.frames.frame_stats = composed.stats;
         let (is_interactive, skips_multisampling) =
-            self.budget_controller.note_frame(self.frames.frame_stats, prefers_speed);
+            self.budget_controller.note_frame(composed.stats, budget.prefers_speed);
         frame.is_interactive = is_interactive;
         frame.input_time = self.frames.oldest_input.take();
         frame.samples = if skips_multisampling { Samples::One } else { self.samples };
+        // The frames of one picture fill its gaps together, and each needs all that has been read for the others.
+        if self.frames.drawn.as_ref() != Some(&self.lens) || !(is_interactive || composed.stats.has_gaps) {
+            self.completion.held.release_arrivals();
+        }
         self.frames.drawn = Some(self.lens.clone());
         Ok(frame)
     }
@@ -123,9 +192,18 @@ impl View {
     }
 
     /// Tells the view what its last frame took, for [`Update::drawn`] and its [frame time](crate::Detail::frame_time).
-    /// This does not make the view need another frame.
+    /// The view then needs another frame only if the renderer has left this one [unfinished](DrawStats::is_unfinished).
     pub fn note_drawn(&mut self, stats: DrawStats, time: Duration) {
-        self.budget_controller.note_time(time);
+        let Completion { progressive, is_unfinished, .. } = &mut self.completion;
+        if progressive.is_some() && (stats.is_unfinished || *is_unfinished) {
+            self.budget_controller.note_part_drawn();
+        } else if stats.is_unfinished {
+            self.is_stale = true;
+        } else {
+            self.budget_controller.note_drawn(stats, time);
+        }
+        progressive.take_if(|_| !stats.is_unfinished);
+        *is_unfinished = progressive.is_some();
         let history = &mut self.frames.history;
         let FrameStats { parts, triangles, .. } = self.frames.frame_stats;
         history.drain(..history.len().saturating_sub(MAX_HISTORY_FRAMES - 1));
@@ -137,7 +215,7 @@ impl View {
         self.frames.latency
     }
 
-    fn update_augmentations(&mut self, scene: &Scene) -> Result<(), ViewError> {
+    fn update_augmentations(&mut self, scene: &Scene, allowed_error: f64) -> Result<(), ViewError> {
         let band = self.band();
         let snap = self.augmentations.visible().rev().find_map(Augmentation::snap).cloned();
         let Self { lens, pointer_tracker, input, frames, background, fonts, .. } = self;
@@ -156,6 +234,7 @@ impl View {
                 drawn: &frames.history,
                 input_latency: frames.latency,
                 background: *background,
+                allowed_error,
                 fonts,
             })
         })

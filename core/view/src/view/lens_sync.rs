@@ -25,13 +25,19 @@ impl View {
         require(all <= Pass::MAX_CLIP_PLANES, "the number of clip planes", "at most six")
     }
 
+    /// Whether a plane has moved since the lens got it.
+    pub(super) fn has_outdated_clip_planes(&self) -> bool {
+        !self.all_clip_planes().eq(self.lens.clip_planes.iter())
+    }
+
+    fn all_clip_planes(&self) -> impl Iterator<Item = &Plane> {
+        let of_augmentations = self.augmentations.visible().flat_map(Augmentation::clip_planes);
+        self.clip_planes.iter().chain(of_augmentations).take(Pass::MAX_CLIP_PLANES)
+    }
+
     pub(super) fn sync_lens(&mut self) {
-        let planes = || {
-            let of_augmentations = self.augmentations.visible().flat_map(Augmentation::clip_planes);
-            self.clip_planes.iter().chain(of_augmentations).take(Pass::MAX_CLIP_PLANES)
-        };
-        if !planes().eq(self.lens.clip_planes.iter()) {
-            self.lens.clip_planes = planes().copied().collect();
+        if self.has_outdated_clip_planes() {
+            self.lens.clip_planes = self.all_clip_planes().copied().collect();
         }
         let stand_ins = || {
             let all = self.augmentations.visible_segments().map(|segment| &segment.stand_ins);

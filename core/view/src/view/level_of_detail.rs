@@ -1,4 +1,5 @@
 use super::View;
+use super::completion::Completion;
 use crate::error::ViewError;
 use crate::lod::Detail;
 
@@ -29,6 +30,11 @@ impl View {
         self.budget_controller.last_error()
     }
 
+    /// Whether the picture still lacks meshes or edges that other threads are reading or deriving.
+    pub fn is_loading(&self) -> bool {
+        self.completion.is_loading()
+    }
+
     /// Takes over the fine meshes that are ready, and asks for those that the last frame lacked.
     pub(super) fn poll_refiner(&mut self) {
         let before = self.lens.fine_meshes.stamp;
@@ -37,7 +43,7 @@ impl View {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.budget_controller.is_busy()
+        self.budget_controller.is_busy() || self.completion.is_loading()
     }
 
     pub(crate) fn is_settling(&self) -> bool {
@@ -45,6 +51,8 @@ impl View {
     }
 
     pub(crate) fn owes_exact_frame(&self) -> bool {
-        self.budget_controller.owes_exact_frame() && !self.lens.viewport().is_empty()
+        let Completion { is_unfinished, awaits_workers, .. } = self.completion;
+        (self.budget_controller.owes_exact_frame() || is_unfinished || awaits_workers)
+            && !self.lens.viewport().is_empty()
     }
 }

@@ -1,6 +1,7 @@
 //! `View`, which ties the other modules together: events in, frames out.
 
 mod camera;
+mod completion;
 mod dispatch;
 mod fixed_step;
 mod frames;
@@ -26,6 +27,7 @@ use crate::navigation::{Flight, Navigation, Navigator};
 use crate::picking::{PickCache, Region};
 use crate::tools::{SelectionTool, Selector};
 
+use completion::Completion;
 use dispatch::Capture;
 pub use fixed_step::FixedStep;
 use frames::FrameState;
@@ -76,6 +78,7 @@ pub struct View {
     capture: Capture,
     ticks: TickState,
     frames: FrameState,
+    completion: Completion,
     budget_controller: BudgetController,
     refiner: Refiner,
     /// Whether a frame is needed for a change that shows neither in the scene's revision nor in the lens.
@@ -111,6 +114,7 @@ impl View {
             capture: Capture::default(),
             ticks: TickState::default(),
             frames: FrameState::default(),
+            completion: Completion::default(),
             budget_controller: BudgetController::default(),
             refiner: Refiner::default(),
             is_stale: false,

@@ -44,6 +44,7 @@ impl View {
             || self.is_continuous()
             || self.budget_controller.is_waiting()
             || self.refiner.is_working()
+            || self.completion.is_loading()
     }
 
     /// Handles the queued events in order, moves the camera up to the time `now`, and finds what the pointer is over.
@@ -114,7 +115,7 @@ impl View {
         self.deliver_element_events(now, document);
         let has_moved = self.ticks.began_with.is_some_and(|(camera, revision)| {
             camera != self.camera() || (document.has_gesture() && revision != document.scene().revision())
-        });
+        }) || (self.input.has_buttons_down() && self.has_outdated_clip_planes());
         self.budget_controller.note_tick(
             now,
             self.ticks.first_input.is_some(),

@@ -78,6 +78,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
             format!("it is too large to draw exactly, and may be off by {:.1} pixels", view.drawn_error());
         warn(&model.name, &[warning]);
     }
+    warn(&model.name, &Vec::from_iter(model.document.read_errors().iter().map(ToString::to_string)));
     let image = renderer.render(&frame).context(model.name)?;
     let output = printable(&arguments.output.display().to_string());
     image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;

@@ -15,6 +15,8 @@ pub(crate) struct Notifications {
     listener: Listener,
     /// The number of undo steps, the number of redo steps, and the history's size in bytes.
     history: [usize; 3],
+    /// How many meshes and textures of the document were unreadable when that was last reported.
+    read_errors: usize,
 }
 
 impl Notifications {
@@ -50,6 +52,19 @@ impl Notifications {
             self.status = document.describe_last_edit().unwrap_or_default();
         } else if changes.includes(ChangeKind::Selection) {
             self.status = document.scene().describe_selection();
+        }
+    }
+
+    /// Reports the parts that the views have had to leave out.
+    pub(crate) fn report_read_errors(&mut self, document: &Document) {
+        let errors = document.read_errors();
+        if std::mem::replace(&mut self.read_errors, errors.len()) < errors.len() {
+            let more = if errors.len() > 1 {
+                format!(" ({} more cannot be read)", errors.len() - 1)
+            } else {
+                String::new()
+            };
+            self.add(true, format!("{}{more}", errors[0]));
         }
     }
 

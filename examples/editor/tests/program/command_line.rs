@@ -66,6 +66,23 @@ impl Folder {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
+    /// Whether any section of a document holds the text, compressed or not.
+    pub(super) fn has_trace(&self, name: &str, text: &str) -> bool {
+        let mut bytes = self.bytes(name);
+        let number_at =
+            |bytes: &[u8], at: usize| u32::from_le_bytes(*bytes[at..].first_chunk().unwrap()) as usize;
+        let sections = number_at(&bytes, 12);
+        let mut start = 24 + 32 * sections + 16;
+        for entry in (0..sections).map(|index| 24 + 32 * index) {
+            let section = bytes[start..][..number_at(&bytes, entry + 8)].to_vec();
+            start += section.len();
+            if number_at(&bytes, entry + 4) & 2 != 0 {
+                std::io::copy(&mut flate2::read::DeflateDecoder::new(&section[8..]), &mut bytes).unwrap();
+            }
+        }
+        bytes.windows(text.len()).any(|window| window == text.as_bytes())
+    }
+
     pub(super) fn info_json(&self, name: &str) -> Value {
         serde_json::from_str(&succeeds(self.pleach("info --json").arg(name))).unwrap()
     }
@@ -254,7 +271,7 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     expected["undo_steps"] = json!(0);
     expected["redo_steps"] = json!(0);
     assert_eq!(folder.info_json("car.pleach"), expected);
-    assert!(!folder.bytes("car.pleach").windows(9).any(|text| text == b"Rear axle"));
+    assert!(!folder.has_trace("car.pleach", "Rear axle"));
 
     for (bytes, cause) in
         [(&folder.bytes("car.pleach")[..999], "truncated"), (&folder.bytes("model.gltf"), "not a Pleach")]

@@ -82,7 +82,7 @@ fn a_copy_of_a_document_holds_nothing_that_was_deleted_unless_its_history_is_ask
         ("", "./car.pleach", true),
     ] {
         succeeds(folder.pleach(&format!("convert car.pleach {arguments}")).arg(output));
-        let has_trace = folder.bytes(output).windows(9).any(|text| text == b"Rear axle");
+        let has_trace = folder.has_trace(output, "Rear axle");
         assert_eq!(
             (has_trace, folder.info_json(output)["undo_steps"] == 1),
             (has_history, has_history),

@@ -11,6 +11,8 @@ use crate::error::render_error;
 
 type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 type GetString = unsafe extern "system" fn(name: u32) -> *const u8;
+type MultiDraw =
+    unsafe extern "system" fn(mode: u32, kind: u32, offset: *const c_void, count: i32, stride: i32);
 type GetBooleans = unsafe extern "system" fn(parameter: u32, index: u32, values: *mut u8);
 
 /// The functions of an OpenGL context, and what it offers beyond 3.3.
@@ -18,11 +20,12 @@ pub(crate) struct Context {
     functions: glow::Context,
     /// Loaded at the baseline too, since a host may have changed the clip control.
     pub(crate) clip_control: Option<ClipControl>,
-    /// Whether a draw can start in the middle of a block without moving the attribute pointers.
-    pub(crate) has_base_instance: bool,
+    /// `glMultiDrawElementsIndirect`, which glow lacks.
+    pub(crate) multi_draw: Option<MultiDraw>,
     /// glow's indexed queries return only one value.
     get_booleans: GetBooleans,
     is_baseline: bool,
+    uses_gpu_paths: bool,
 }
 
 impl Context {
@@ -64,10 +67,16 @@ impl Context {
         // SAFETY: the same.
         let get_booleans =
             unsafe { std::mem::transmute::<*const c_void, Option<GetBooleans>>(loader(c"glGetBooleani_v")) };
+        // SAFETY: the same.
+        let multi_draw = unsafe {
+            std::mem::transmute::<*const c_void, Option<MultiDraw>>(loader(c"glMultiDrawElementsIndirect"))
+        };
         Ok(Rc::new(Self {
             get_booleans: get_booleans.ok_or_else(no_context)?,
             clip_control: if has_extension("GL_ARB_clip_control") { clip_control } else { None },
-            has_base_instance: !options.baseline && has_extension("GL_ARB_base_instance"),
+            multi_draw: multi_draw
+                .filter(|_| !options.baseline && has_extension("GL_ARB_multi_draw_indirect")),
+            uses_gpu_paths: options.gpu_paths,
             is_baseline: options.baseline,
             functions,
         }))
@@ -85,13 +94,16 @@ impl Context {
     pub(crate) fn limits(&self) -> DeviceLimits {
         // SAFETY: each of these parameters is one integer.
         let get = |parameter| unsafe { self.get_parameter_i32(parameter) } as u32;
+        let is_software = self.info().is_software;
+        let is_like_gpu = !is_software || self.uses_gpu_paths;
         DeviceLimits {
             max_target_side: get(glow::MAX_RENDERBUFFER_SIZE),
             max_texture_side: get(glow::MAX_TEXTURE_SIZE),
             uniform_alignment: get(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize,
             depth_range: self.depth_range(),
-            instance_index_includes_base: false,
-            is_software: self.info().is_software,
+            has_multi_draw: is_like_gpu && self.multi_draw.is_some(),
+            has_timer: is_like_gpu,
+            is_software,
         }
     }
 
@@ -114,6 +126,12 @@ impl Context {
     pub(crate) fn set_enabled(&self, capability: u32, is_on: bool) {
         // SAFETY: this is plain state.
         unsafe { if is_on { self.enable(capability) } else { self.disable(capability) } }
+    }
+
+    pub(crate) fn flush_and_check(&self) -> Result<(), RenderError> {
+        // SAFETY: the call has no preconditions.
+        unsafe { self.flush() };
+        self.check()
     }
 
     /// Fails if a call has failed since the last check.

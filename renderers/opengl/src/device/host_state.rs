@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 use pleach_frame::RenderError;
-use pleach_shaders::{DRAW_BINDING, OIT_BINDINGS, PASS_BINDING};
+use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING};
 
 use crate::device::context::Context;
 
@@ -46,12 +46,17 @@ const PIXEL_STORE: [(u32, i32); 10] = [
 ];
 
 /// Each buffer target, with the parameter that queries its binding.
-const BUFFERS: [(u32, u32); 5] = [
-    (glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING),
+const BUFFERS: [(u32, u32); 4] = [
     (glow::COPY_READ_BUFFER, glow::COPY_READ_BUFFER_BINDING),
     (glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING),
     (glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING),
     (glow::UNIFORM_BUFFER, glow::UNIFORM_BUFFER_BINDING),
+];
+
+/// The same for targets that came after OpenGL 3.3, each with its extension.
+const NEWER_BUFFERS: [(&str, (u32, u32)); 2] = [
+    ("GL_ARB_multi_draw_indirect", (glow::DRAW_INDIRECT_BUFFER, glow::DRAW_INDIRECT_BUFFER_BINDING)),
+    ("GL_ARB_query_buffer_object", (glow::QUERY_BUFFER, glow::QUERY_BUFFER_BINDING)),
 ];
 
 const BLEND_FACTORS: [u32; 4] =
@@ -88,9 +93,11 @@ impl HostState {
     }
 
     fn save_bindings(&mut self, gl: &Context) {
+        let newer =
+            NEWER_BUFFERS.into_iter().filter(|(extension, _)| gl.supported_extensions().contains(*extension));
         // SAFETY: each parameter is one integer, and what is bound again is what the host had bound.
         unsafe {
-            for (target, binding) in BUFFERS {
+            for (target, binding) in BUFFERS.into_iter().chain(newer.map(|(_, buffer)| buffer)) {
                 let buffer = gl.get_parameter_buffer(binding);
                 self.on_restore(move |gl| gl.bind_buffer(target, buffer));
                 gl.bind_buffer(target, None);
@@ -128,8 +135,8 @@ impl HostState {
         unsafe {
             let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
             self.on_restore(move |gl| gl.active_texture(active));
-            // The OIT composite uses the most texture units. The first unit is left active.
-            for unit in OIT_BINDINGS.into_iter().rev() {
+            // The first unit is left active.
+            for unit in [ARENA_BINDING, OIT_BINDINGS[1], OIT_BINDINGS[0]] {
                 gl.active_texture(glow::TEXTURE0 + unit);
                 let texture = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
                 let sampler = gl.get_parameter_sampler(glow::SAMPLER_BINDING);

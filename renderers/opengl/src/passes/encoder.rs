@@ -4,26 +4,23 @@ use std::rc::Rc;
 
 use glow::{HasContext, TRIANGLES, UNSIGNED_INT};
 use pleach_frame::gpu::{
-    DRAW_UNIFORM_BYTES, DepthRange, DepthTest, DrawCall, INSTANCE_LAYOUT, PASS_UNIFORM_BYTES, PassPlan, Plan,
-    Program, ProgramKind, ResourceCache, VERTEX_LAYOUT,
+    DRAW_UNIFORM_BYTES, DepthRange, DepthTest, DrawCall, Indices, PASS_UNIFORM_BYTES, PassPlan, Plan,
+    Program, ProgramKind,
 };
 use pleach_frame::{Rect, RenderError};
 use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
 
 use crate::device::context::Context;
 use crate::passes::render_target::RenderTarget;
-use crate::resources::buffer::Buffer;
+use crate::resources::memory::DeviceMemory;
 use crate::resources::program::ProgramCache;
-use crate::resources::texture::Texture;
-use crate::resources::vertex_input::{VertexArray, set_attribute_pointers};
 
-/// Issues the passes of a plan. The cache must be prepared for the plan, and the render target must have begun.
+/// Issues the passes of a plan. Its transfers must be made, and the render target must have begun.
 pub(crate) struct PassEncoder<'a> {
     pub(crate) gl: &'a Rc<Context>,
-    pub(crate) vertex_array: &'a VertexArray,
     pub(crate) programs: &'a mut ProgramCache,
-    pub(crate) cache: &'a ResourceCache<Buffer, Texture>,
-    pub(crate) plan: &'a Plan<'a>,
+    pub(crate) memory: &'a DeviceMemory,
+    pub(crate) plan: &'a Plan,
     pub(crate) target: &'a RenderTarget,
 }
 
@@ -31,12 +28,8 @@ pub(crate) struct PassEncoder<'a> {
 #[derive(Default)]
 struct BoundState {
     program: Option<Program>,
-    uniform_offset: Option<u32>,
     /// Blending, culling, the front face and the writing of depth.
     raster_state: Option<[bool; 4]>,
-    mesh: Option<glow::Buffer>,
-    /// The block's buffer, and the slot that the attribute pointers start at.
-    block: Option<(glow::Buffer, u32)>,
 }
 
 impl PassEncoder<'_> {
@@ -46,15 +39,15 @@ impl PassEncoder<'_> {
         for pass in &self.plan.passes {
             self.begin_pass(pass);
             bound.raster_state = None;
-            if pass.is_oit {
-                self.target.oit().begin();
+            if let Some(part) = pass.oit {
+                self.target.oit().begin(part.is_first);
             }
             for call in &pass.calls {
                 self.use_program(call.program, &mut bound)?;
                 self.set_call_state(call, &mut bound);
-                self.draw_call(call, &mut bound);
+                self.draw_call(call);
             }
-            if pass.is_oit {
+            if pass.oit.is_some_and(|part| part.is_last) {
                 self.target.oit().end();
                 self.target.bind();
                 self.use_program(Program::OIT_COMPOSITE, &mut bound)?;
@@ -73,10 +66,11 @@ impl PassEncoder<'_> {
         Ok(())
     }
 
-    /// The pass's calls have left blending on and depth writes off.
     fn composite_oit(&self) {
-        // SAFETY: the program reads no attributes.
+        // SAFETY: the program reads only the sums, which are bound.
         unsafe {
+            self.gl.enable(glow::BLEND);
+            self.gl.depth_mask(false);
             self.gl.disable(glow::CULL_FACE);
             self.gl.depth_func(glow::ALWAYS);
             self.gl.draw_arrays(TRIANGLES, 0, 3);
@@ -94,14 +88,13 @@ impl PassEncoder<'_> {
                     if is_from_zero { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE },
                 );
             }
-            gl.bind_vertex_array(Some(self.vertex_array.name));
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
             gl.enable(glow::PROGRAM_POINT_SIZE);
         }
     }
 
-    fn begin_pass(&self, pass: &PassPlan<'_>) {
+    fn begin_pass(&self, pass: &PassPlan) {
         let gl = self.gl;
         let compare = match pass.depth_test {
             DepthTest::GreaterOrEqual => glow::GEQUAL,
@@ -123,13 +116,11 @@ impl PassEncoder<'_> {
         }
     }
 
-    fn set_call_state(&self, call: &DrawCall<'_>, bound: &mut BoundState) {
+    fn set_call_state(&self, call: &DrawCall, bound: &mut BoundState) {
         let gl = self.gl;
         let raster_state = [call.blend, call.cull, call.clockwise, call.write_depth];
-        if bound.uniform_offset.replace(call.uniform_offset) != Some(call.uniform_offset) {
-            self.bind_uniforms(DRAW_BINDING, call.uniform_offset, DRAW_UNIFORM_BYTES);
-        }
-        // SAFETY: the texture is in the cache, and the rest is plain state.
+        self.bind_uniforms(DRAW_BINDING, call.uniform_offset, DRAW_UNIFORM_BYTES);
+        // SAFETY: the texture is on the device, and the rest is plain state.
         unsafe {
             if bound.raster_state.replace(raster_state) != Some(raster_state) {
                 gl.set_enabled(glow::BLEND, call.blend);
@@ -139,40 +130,34 @@ impl PassEncoder<'_> {
                 gl.depth_mask(call.write_depth);
             }
             if let Some(texture) = call.texture {
-                gl.bind_texture(glow::TEXTURE_2D, Some(self.cache.texture(texture).name));
+                gl.bind_texture(glow::TEXTURE_2D, Some(self.memory.textures[&texture].name));
             }
         }
     }
 
-    fn draw_call(&self, call: &DrawCall<'_>, bound: &mut BoundState) {
+    fn draw_call(&self, call: &DrawCall) {
         let gl = self.gl;
-        let (mesh, index_offset) = self.cache.mesh(call.mesh);
-        let block = self.cache.block(call.block);
         let mode = if call.program.kind == ProgramKind::Impostor { glow::POINTS } else { TRIANGLES };
-        let pointer_slot = if gl.has_base_instance { 0 } else { call.slots.start };
-        let indices = call.index_count as i32;
-        let offset = index_offset as i32;
-        let instances = call.slots.len() as i32;
-        // SAFETY: a mesh's indices are in range, and the planner has checked the slots.
+        // SAFETY: the index arena is bound, and the planner has written the indices and commands that it names.
         unsafe {
-            if bound.mesh.replace(mesh.name) != Some(mesh.name) {
-                gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(mesh.name));
-                set_attribute_pointers(gl, &VERTEX_LAYOUT, mesh, 0);
-            }
-            if bound.block.replace((block.name, pointer_slot)) != Some((block.name, pointer_slot)) {
-                set_attribute_pointers(gl, &INSTANCE_LAYOUT, block, pointer_slot);
-            }
-            match call.slots.start - pointer_slot {
-                0 => gl.draw_elements_instanced(mode, indices, UNSIGNED_INT, offset, instances),
-                first => gl.draw_elements_instanced_base_vertex_base_instance(
+            match call.indices {
+                Indices::Direct { first, count, instances } => gl.draw_elements_instanced(
                     mode,
-                    indices,
+                    count as i32,
                     UNSIGNED_INT,
-                    offset,
-                    instances,
-                    0,
-                    first,
+                    first as i32 * 4,
+                    instances as i32,
                 ),
+                Indices::Indirect { offset, count } => {
+                    let multi_draw = gl.multi_draw.expect("the planner heeds the device's limits");
+                    multi_draw(
+                        mode,
+                        UNSIGNED_INT,
+                        std::ptr::without_provenance(offset as usize),
+                        count as i32,
+                        0,
+                    )
+                }
             }
             if call.flush_after {
                 gl.flush();
@@ -181,7 +166,7 @@ impl PassEncoder<'_> {
     }
 
     fn bind_uniforms(&self, binding: u32, offset: u32, size: usize) {
-        let buffer = self.cache.uniforms(self.plan).expect("a plan with passes has uniforms").name;
+        let buffer = self.memory.uniforms.as_ref().expect("a plan with passes has uniforms").name;
         // SAFETY: the planner has laid out the uniforms at the device's alignment.
         unsafe {
             self.gl.bind_buffer_range(glow::UNIFORM_BUFFER, binding, Some(buffer), offset as i32, size as i32)

@@ -22,11 +22,10 @@ impl IdReadback {
         target.bind_for_reading();
         let size = target.size;
         let bytes = size.element_product() as usize * 4;
-        let buffer = Buffer::for_readback(gl, bytes)?;
+        let buffer = Buffer::empty(gl, PIXEL_PACK_BUFFER, bytes, glow::STREAM_READ)?;
         let [width, height] = size.to_array().map(|side| side as i32);
         // SAFETY: with a pack buffer bound, the offset is into it, and it has four bytes for each pixel.
         let fence = unsafe {
-            gl.bind_buffer(PIXEL_PACK_BUFFER, Some(buffer.name));
             gl.read_pixels(
                 0,
                 0,

@@ -5,3 +5,4 @@ pub(crate) mod id_buffer;
 pub(crate) mod oit;
 pub(crate) mod render_target;
 pub(crate) mod submission;
+pub(crate) mod timestamps;

@@ -39,8 +39,7 @@ impl OitBuffers {
             );
             gl.draw_buffers(&ATTACHMENTS);
         };
-        let sums =
-            [Texture::for_attachment(gl, size, FORMATS[0])?, Texture::for_attachment(gl, size, FORMATS[1])?];
+        let sums = [Texture::empty(gl, size, FORMATS[0])?, Texture::empty(gl, size, FORMATS[1])?];
         let mut resolved = Framebuffer::new(gl, size)?;
         for (attachment, sum) in ATTACHMENTS.into_iter().zip(&sums) {
             resolved.attach_texture(attachment, sum);
@@ -58,13 +57,13 @@ impl OitBuffers {
         Ok(Self { multisampled: Some(multisampled.check_complete()?), resolved, sums })
     }
 
-    /// Clears the sums within the scissor, and makes draws add to them.
-    pub(crate) fn begin(&self) {
+    /// Makes draws add to the sums. The first part of a pass clears them within the scissor.
+    pub(crate) fn begin(&self, is_first: bool) {
         let Framebuffer { name, gl, .. } = self.multisampled.as_ref().unwrap_or(&self.resolved);
         // SAFETY: the framebuffer is complete, and has two colour buffers.
         unsafe {
             gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(*name));
-            for index in 0..2 {
+            for index in (0..2).filter(|_| is_first) {
                 gl.clear_buffer_f32_slice(glow::COLOR, index, &[0.0, 0.0, 0.0, 1.0]);
             }
             gl.blend_func_separate(glow::ONE, glow::ONE, glow::ZERO, glow::ONE_MINUS_SRC_ALPHA);

@@ -1,6 +1,6 @@
 use glow::{DRAW_FRAMEBUFFER, HasContext, PixelPackData, READ_FRAMEBUFFER};
 use pleach_frame::RenderError;
-use pleach_frame::gpu::{Output, Plan};
+use pleach_frame::gpu::{Output, Plan, TargetSpec};
 use pleach_geometry::glam::UVec2;
 
 use crate::passes::oit::OitBuffers;
@@ -20,15 +20,11 @@ pub(crate) struct RenderTarget {
 }
 
 impl RenderTarget {
-    pub(crate) fn new(Resources { gl, .. }: &Resources, plan: &Plan<'_>) -> Result<Self, RenderError> {
-        let size = plan.size;
-        let samples = if plan.samples.count() > 1 { Some(plan.samples.count()) } else { None };
-        let format = if plan.output == Output::IdBuffer { glow::R32UI } else { glow::SRGB8_ALPHA8 };
-        let color = if plan.output == Output::Color {
-            Some(Texture::for_attachment(gl, size, format)?)
-        } else {
-            None
-        };
+    pub(crate) fn new(Resources { gl, .. }: &Resources, spec: &TargetSpec) -> Result<Self, RenderError> {
+        let size = spec.size;
+        let samples = if spec.samples.count() > 1 { Some(spec.samples.count()) } else { None };
+        let format = if spec.output == Output::IdBuffer { glow::R32UI } else { glow::SRGB8_ALPHA8 };
+        let color = if spec.output == Output::Color { Some(Texture::empty(gl, size, format)?) } else { None };
         let color_framebuffer = |samples: u32| {
             let mut framebuffer = Framebuffer::new(gl, size)?;
             match &color {
@@ -47,7 +43,7 @@ impl RenderTarget {
             size,
             drawn: drawn.check_complete()?,
             resolved: if samples.is_some() { Some(color_framebuffer(0)?.check_complete()?) } else { None },
-            oit: if plan.needs_oit() { Some(OitBuffers::new(gl, size, samples, depth)?) } else { None },
+            oit: if spec.has_oit { Some(OitBuffers::new(gl, size, samples, depth)?) } else { None },
             color,
         })
     }
@@ -70,33 +66,32 @@ impl RenderTarget {
         }
     }
 
-    pub(crate) fn begin(&self, plan: &Plan<'_>) {
+    pub(crate) fn begin(&self, plan: &Plan) {
         let gl = &self.drawn.gl;
         self.bind();
         // SAFETY: the framebuffer is complete.
         unsafe {
             gl.enable(glow::FRAMEBUFFER_SRGB);
             gl.disable(glow::DITHER);
+            let Some(clear_color) = plan.clear_color else { return };
             gl.disable(glow::SCISSOR_TEST);
             gl.depth_mask(true);
             gl.clear_depth_f64(0.0);
             gl.clear(glow::DEPTH_BUFFER_BIT);
-            match plan.output {
-                Output::Color => gl.clear_buffer_f32_slice(glow::COLOR, 0, &plan.clear_color),
+            match plan.target.output {
+                Output::Color => gl.clear_buffer_f32_slice(glow::COLOR, 0, &clear_color),
                 Output::IdBuffer => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
             }
         }
     }
 
-    pub(crate) fn end(&self) {
+    pub(crate) fn end(&self, plan: &Plan) {
         let gl = &self.drawn.gl;
         // SAFETY: this is plain state.
         unsafe { gl.disable(glow::SCISSOR_TEST) };
-        if let Some(resolved) = &self.resolved {
+        if let Some(resolved) = self.resolved.as_ref().filter(|_| plan.is_last) {
             self.drawn.resolve(0, resolved);
         }
-        // SAFETY: the call has no preconditions.
-        unsafe { gl.flush() };
     }
 
     /// Binds the framebuffer that has one sample for reading.

@@ -2,26 +2,24 @@
 
 pub(crate) mod buffer;
 pub(crate) mod framebuffer;
+pub(crate) mod memory;
 pub(crate) mod program;
 pub(crate) mod texture;
-pub(crate) mod upload;
-pub(crate) mod vertex_input;
+pub(crate) mod vertex_array;
 
 use std::rc::Rc;
 
 use pleach_frame::RenderError;
-use pleach_frame::gpu::ResourceCache;
 
 use crate::device::context::Context;
-use buffer::Buffer;
+use memory::DeviceMemory;
 use program::ProgramCache;
-use texture::Texture;
-use vertex_input::VertexArray;
+use vertex_array::VertexArray;
 
 /// The objects that all submissions share.
 pub(crate) struct Resources {
     pub(crate) gl: Rc<Context>,
-    pub(crate) cache: ResourceCache<Buffer, Texture>,
+    pub(crate) memory: DeviceMemory,
     pub(crate) programs: ProgramCache,
     pub(crate) vertex_array: VertexArray,
 }
@@ -29,8 +27,8 @@ pub(crate) struct Resources {
 impl Resources {
     pub(crate) fn new(gl: Rc<Context>) -> Result<Self, RenderError> {
         Ok(Self {
-            vertex_array: VertexArray::for_meshes(&gl)?,
-            cache: ResourceCache::default(),
+            vertex_array: VertexArray::new(&gl)?,
+            memory: DeviceMemory::default(),
             programs: ProgramCache::default(),
             gl,
         })

@@ -55,29 +55,25 @@ impl Texture {
         gl.check().map(|()| texture)
     }
 
-    /// An empty texture of one level, to draw into and then sample.
-    pub(crate) fn for_attachment(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
+    /// An empty texture of one level, which stays bound.
+    pub(crate) fn empty(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
+        let (channels, kind, filter) = match format {
+            glow::RGBA32UI => (glow::RGBA_INTEGER, glow::UNSIGNED_INT, glow::NEAREST),
+            _ => (glow::RGBA, glow::FLOAT, glow::LINEAR),
+        };
         let [width, height] = size.as_ivec2().into();
         let no_pixels = PixelUnpackData::Slice(None);
         // SAFETY: no texels are read, and the planner has checked the size.
         unsafe {
             let texture = Self { name: gl.create_texture().map_err(RenderError::Driver)?, gl: gl.clone() };
             gl.bind_texture(TEXTURE_2D, Some(texture.name));
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
+            for direction in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                gl.tex_parameter_i32(TEXTURE_2D, direction, filter as i32);
+            }
             for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
                 gl.tex_parameter_i32(TEXTURE_2D, axis, glow::CLAMP_TO_EDGE as i32);
             }
-            gl.tex_image_2d(
-                TEXTURE_2D,
-                0,
-                format as i32,
-                width,
-                height,
-                0,
-                glow::RGBA,
-                glow::FLOAT,
-                no_pixels,
-            );
+            gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, channels, kind, no_pixels);
             gl.check().map(|()| texture)
         }
     }

@@ -9,7 +9,7 @@ use gpu_allocator::vulkan::{
 };
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 use pleach_frame::gpu::{DepthRange, DeviceLimits};
-use pleach_frame::{RenderError, RendererInfo};
+use pleach_frame::{RenderError, RendererInfo, RendererOptions};
 
 use crate::device::instance::{Adapter, Instance};
 use crate::error::{allocation_error, render_error};
@@ -19,6 +19,8 @@ pub(crate) struct Context {
     pub(crate) device: ash::Device,
     pub(crate) queue: vk::Queue,
     pub(crate) adapter: Adapter,
+    /// Whether the feature `multiDrawIndirect` is known to be on.
+    has_multi_draw: bool,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     /// `None` if the device is a host's, which Pleach must not destroy.
     instance: Option<Arc<Instance>>,
@@ -55,8 +57,11 @@ impl Context {
         // SAFETY: the adapter has version 1.3, of which both features are part. A failure leaves nothing on the device.
         unsafe {
             let supported = instance.handle.get_physical_device_features(adapter.handle);
-            let enabled =
-                vk::PhysicalDeviceFeatures { large_points: supported.large_points, ..Default::default() };
+            let enabled = vk::PhysicalDeviceFeatures {
+                large_points: supported.large_points,
+                multi_draw_indirect: supported.multi_draw_indirect,
+                ..Default::default()
+            };
             let device = instance
                 .handle
                 .create_device(
@@ -68,6 +73,7 @@ impl Context {
             let queue = device.get_device_queue(adapter.queue_family, 0);
             let mut context = Self::on_device(&instance.handle, adapter, &device, queue)
                 .inspect_err(|_| device.destroy_device(None))?;
+            context.has_multi_draw = enabled.multi_draw_indirect == vk::TRUE;
             context.instance = Some(instance);
             Ok(Arc::new(context))
         }
@@ -91,7 +97,7 @@ impl Context {
                 .with_max_device_memblock_size(256 * MIB),
         });
         let allocator = ManuallyDrop::new(Mutex::new(allocator.map_err(allocation_error)?));
-        Ok(Self { device: device.clone(), queue, adapter, allocator, instance: None })
+        Ok(Self { device: device.clone(), queue, adapter, has_multi_draw: false, allocator, instance: None })
     }
 
     pub(crate) fn info(&self) -> RendererInfo {
@@ -100,15 +106,18 @@ impl Context {
             .with_software(self.adapter.properties.device_type == vk::PhysicalDeviceType::CPU)
     }
 
-    pub(crate) fn limits(&self) -> DeviceLimits {
+    pub(crate) fn limits(&self, options: &RendererOptions) -> DeviceLimits {
+        let is_software = self.info().is_software;
+        let is_like_gpu = !is_software || options.gpu_paths;
         let limits = &self.adapter.properties.limits;
         DeviceLimits {
             max_target_side: limits.max_framebuffer_width.min(limits.max_framebuffer_height),
             max_texture_side: limits.max_image_dimension2_d,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             depth_range: DepthRange::ZeroToOne,
-            instance_index_includes_base: true,
-            is_software: self.info().is_software,
+            has_multi_draw: is_like_gpu && self.has_multi_draw && !options.baseline,
+            has_timer: is_like_gpu && limits.timestamp_compute_and_graphics == vk::TRUE,
+            is_software,
         }
     }
 

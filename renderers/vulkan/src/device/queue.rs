@@ -117,6 +117,16 @@ impl Commands<'_> {
         unsafe { self.device.cmd_pipeline_barrier2(self.buffer, dependency) }
     }
 
+    /// Makes later copies wait for all that earlier commands and submissions do.
+    pub(crate) fn barrier_before_copies(self) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE)
+            .dst_stage_mask(vk::PipelineStageFlags2::COPY)
+            .dst_access_mask(vk::AccessFlags2::TRANSFER_READ | vk::AccessFlags2::TRANSFER_WRITE)];
+        self.barrier(&vk::DependencyInfo::default().memory_barriers(&barriers));
+    }
+
     /// Makes all copies so far visible to these later accesses.
     pub(crate) fn barrier_after_copies(self, stage: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
         let barriers = [vk::MemoryBarrier2::default()

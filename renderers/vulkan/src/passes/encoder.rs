@@ -3,59 +3,55 @@
 use ash::vk;
 use pleach_frame::RenderError;
 use pleach_frame::gpu::{
-    DRAW_UNIFORM_BYTES, DepthTest, DrawCall, PASS_UNIFORM_BYTES, PassPlan, Plan, Program, ResourceCache,
+    DRAW_UNIFORM_BYTES, DepthTest, DrawCall, INDIRECT_COMMAND_BYTES, Indices, PASS_UNIFORM_BYTES, PassPlan,
+    Plan, Program,
 };
-use pleach_shaders::{DRAW_BINDING, PASS_BINDING};
+use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, PASS_BINDING};
 
 use crate::device::queue::Commands;
-use crate::passes::flush::TimestampFlusher;
 use crate::passes::render_target::RenderTarget;
-use crate::resources::buffer::Buffer;
+use crate::passes::timestamps::Timestamps;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{rect, viewport};
+use crate::resources::image::{ImageState, rect, viewport};
+use crate::resources::memory::DeviceMemory;
 use crate::resources::program::{OIT_SET, PipelineKey, ProgramCache, TEXTURE_SET, UNIFORM_SET};
-use crate::resources::texture::Texture;
-use crate::resources::vertex_input::{BLOCK_BUFFER, MESH_BUFFER};
 
-/// Records the passes of a plan. The cache must be prepared for the plan, and the render target must have begun.
+/// Records the passes of a plan. Its transfers must be recorded, and the render target must have begun.
 pub(crate) struct PassEncoder<'a> {
     pub(crate) commands: Commands<'a>,
     pub(crate) programs: &'a mut ProgramCache,
-    pub(crate) cache: &'a ResourceCache<Buffer, Texture>,
+    pub(crate) memory: &'a DeviceMemory,
     pub(crate) uniforms: &'a DescriptorSet,
-    pub(crate) flusher: Option<&'a mut TimestampFlusher>,
-    pub(crate) plan: &'a Plan<'a>,
+    pub(crate) timestamps: Option<&'a mut Timestamps>,
+    pub(crate) plan: &'a Plan,
     pub(crate) target: &'a RenderTarget,
 }
 
 impl PassEncoder<'_> {
     pub(crate) fn encode(mut self) -> Result<(), RenderError> {
         let plan = self.plan;
-        if plan.calls().next().is_none() {
-            return Ok(());
+        if plan.calls().next().is_some() {
+            self.bind_memory();
         }
-        self.write_uniform_descriptors();
         let mut bound = None;
-        let mut oit_passes_done = 0;
-        let oit_pass_count = plan.passes.iter().filter(|pass| pass.is_oit).count();
-        for pass in &plan.passes {
+        let last_with_oit = plan.passes.iter().rposition(|pass| pass.oit.is_some());
+        for (index, pass) in plan.passes.iter().enumerate() {
             self.begin_pass(pass);
-            if pass.is_oit {
-                self.target.begin_oit(self.commands, rect(pass.scissor), oit_passes_done == 0);
+            if let Some(part) = pass.oit {
+                self.target.begin_oit(self.commands, rect(pass.scissor), part);
             }
             let mut last = None;
             for call in &pass.calls {
                 self.use_program(call.program, call.blend, &mut bound)?;
                 self.draw_call(pass, call, last.replace(call));
                 if call.flush_after
-                    && let Some(flusher) = &mut self.flusher
+                    && let Some(timestamps) = &mut self.timestamps
                 {
-                    flusher.flush(self.commands);
+                    timestamps.flush(self.commands);
                 }
             }
-            if pass.is_oit {
-                oit_passes_done += 1;
-                let sums = self.target.end_oit(self.commands, oit_passes_done == oit_pass_count);
+            if pass.oit.is_some_and(|part| part.is_last) {
+                let sums = self.target.end_oit(self.commands, plan.is_last && last_with_oit == Some(index));
                 self.use_program(Program::OIT_COMPOSITE, true, &mut bound)?;
                 self.composite_oit(sums);
             }
@@ -69,7 +65,7 @@ impl PassEncoder<'_> {
         blend: bool,
         bound: &mut Option<PipelineKey>,
     ) -> Result<(), RenderError> {
-        let key = PipelineKey { program, blend, samples: self.plan.samples, external_format: None };
+        let key = PipelineKey { program, blend, samples: self.plan.target.samples, external_format: None };
         if bound.replace(key) != Some(key) {
             let Commands { device, buffer } = self.commands;
             let pipeline = self.programs.get(key)?;
@@ -79,13 +75,14 @@ impl PassEncoder<'_> {
         Ok(())
     }
 
-    /// The pass's calls have left depth writes off.
     fn composite_oit(&self, sums: vk::DescriptorSet) {
         let Commands { device, buffer } = self.commands;
         let layout = self.programs.layout.handle;
-        // SAFETY: the pipeline reads this set alone, and no attributes.
+        // SAFETY: the pipeline reads this set alone.
         unsafe {
             device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
+            device.cmd_set_front_face(buffer, vk::FrontFace::CLOCKWISE);
+            device.cmd_set_depth_write_enable(buffer, false);
             device.cmd_set_depth_compare_op(buffer, vk::CompareOp::ALWAYS);
             device.cmd_bind_descriptor_sets(
                 buffer,
@@ -99,19 +96,36 @@ impl PassEncoder<'_> {
         }
     }
 
-    fn write_uniform_descriptors(&self) {
-        let buffer = self.cache.uniforms(self.plan).expect("a plan with calls has uniforms").handle();
-        let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES]
-            .map(|size| [vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 }]);
+    fn bind_memory(&self) {
+        let Commands { device, buffer } = self.commands;
+        let DeviceMemory {
+            vertices: Some((vertices, _)),
+            indices: Some(indices),
+            uniforms: Some(uniforms),
+            ..
+        } = self.memory
+        else {
+            unreachable!("a plan with calls has vertices, indices and uniforms")
+        };
+        let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES].map(|size| {
+            [vk::DescriptorBufferInfo { buffer: uniforms.handle(), offset: 0, range: size as u64 }]
+        });
+        let arena = [vk::DescriptorImageInfo::default()
+            .image_view(vertices.view.handle)
+            .image_layout(ImageState::Sampled.layout())];
         let writes = [
             self.uniforms.write(PASS_BINDING).buffer_info(&pass),
             self.uniforms.write(DRAW_BINDING).buffer_info(&draw),
+            self.uniforms.write(ARENA_BINDING).image_info(&arena),
         ];
         // SAFETY: the set's last submission is done, and this recording has not bound the set yet.
-        unsafe { self.commands.device.update_descriptor_sets(&writes, &[]) };
+        unsafe {
+            device.update_descriptor_sets(&writes, &[]);
+            device.cmd_bind_index_buffer(buffer, indices.handle(), 0, vk::IndexType::UINT32);
+        }
     }
 
-    fn begin_pass(&self, pass: &PassPlan<'_>) {
+    fn begin_pass(&self, pass: &PassPlan) {
         let Commands { device, buffer } = self.commands;
         let compare = match pass.depth_test {
             DepthTest::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
@@ -133,46 +147,51 @@ impl PassEncoder<'_> {
 
     /// State that `last` has set is not set again, since a software rasteriser drains its pipeline at each change of
     /// state.
-    fn draw_call(&self, pass: &PassPlan<'_>, call: &DrawCall<'_>, last: Option<&DrawCall<'_>>) {
+    fn draw_call(&self, pass: &PassPlan, call: &DrawCall, last: Option<&DrawCall>) {
         let Commands { device, buffer } = self.commands;
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         let layout = self.programs.layout.handle;
-        let (mesh, index_offset) = self.cache.mesh(call.mesh);
         let cull = if call.cull { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front = if call.clockwise { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
-        let raster = |call: &DrawCall<'_>| (call.cull, call.clockwise, call.write_depth);
-        // SAFETY: a mesh's indices are in range, and the planner has checked the slots and laid out the uniforms.
+        let raster = |call: &DrawCall| (call.cull, call.clockwise, call.write_depth);
+        // SAFETY: the planner has written the indices and commands that it names, and laid out the uniforms.
         unsafe {
             if last.map(raster) != Some(raster(call)) {
                 device.cmd_set_cull_mode(buffer, cull);
                 device.cmd_set_front_face(buffer, front);
                 device.cmd_set_depth_write_enable(buffer, call.write_depth);
             }
-            if last.is_none_or(|last| last.uniform_offset != call.uniform_offset) {
-                let sets = [self.uniforms.handle];
-                let offsets = [pass.uniform_offset, call.uniform_offset];
-                device.cmd_bind_descriptor_sets(buffer, graphics, layout, UNIFORM_SET, &sets, &offsets);
-            }
-            if let Some(texture) = call.texture {
-                let set = self.cache.texture(texture).descriptors.handle;
+            let offsets = [pass.uniform_offset, call.uniform_offset];
+            device.cmd_bind_descriptor_sets(
+                buffer,
+                graphics,
+                layout,
+                UNIFORM_SET,
+                &[self.uniforms.handle],
+                &offsets,
+            );
+            if let Some(texture) =
+                call.texture.filter(|_| last.is_none_or(|last| last.texture != call.texture))
+            {
+                let set = self.memory.textures[&texture].descriptors.handle;
                 device.cmd_bind_descriptor_sets(buffer, graphics, layout, TEXTURE_SET, &[set], &[]);
             }
-            device.cmd_bind_vertex_buffers(buffer, MESH_BUFFER, &[mesh.handle()], &[0]);
-            device.cmd_bind_vertex_buffers(
-                buffer,
-                BLOCK_BUFFER,
-                &[self.cache.block(call.block).handle()],
-                &[0],
-            );
-            device.cmd_bind_index_buffer(buffer, mesh.handle(), index_offset.into(), vk::IndexType::UINT32);
-            device.cmd_draw_indexed(
-                buffer,
-                call.index_count,
-                call.slots.len() as u32,
-                0,
-                0,
-                call.slots.start,
-            );
+            match call.indices {
+                Indices::Direct { first, count, instances } => {
+                    device.cmd_draw_indexed(buffer, count, instances, first, 0, 0)
+                }
+                Indices::Indirect { offset, count } => {
+                    let commands =
+                        self.memory.indices.as_ref().expect("a plan with calls has indices").handle();
+                    device.cmd_draw_indexed_indirect(
+                        buffer,
+                        commands,
+                        offset.into(),
+                        count,
+                        INDIRECT_COMMAND_BYTES,
+                    )
+                }
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use pleach_frame::RenderError;
-use pleach_frame::gpu::{Attachments, Plan};
+use pleach_frame::gpu::{Attachments, OitPart, TargetSpec};
 use pleach_shaders::OIT_BINDINGS;
 
 use crate::device::context::Context;
@@ -22,13 +22,13 @@ pub(crate) struct OitBuffers {
 impl OitBuffers {
     pub(crate) fn new(
         context: &Arc<Context>,
-        plan: &Plan<'_>,
+        spec: &TargetSpec,
         layout: &SetLayout,
     ) -> Result<Self, RenderError> {
         let sum = |index: usize| {
             ColorAttachment::new(
                 context,
-                plan,
+                spec,
                 color_formats(Attachments::Oit)[index],
                 vk::ImageUsageFlags::SAMPLED,
             )
@@ -46,15 +46,15 @@ impl OitBuffers {
         Ok(Self { descriptors, sums })
     }
 
-    /// The attachments of a rendering that clears the sums and adds to them.
+    /// The attachments of a rendering that adds to the sums.
     pub(crate) fn begin<'a>(
         &self,
         commands: Commands<'_>,
-        is_first: bool,
+        OitPart { is_first, is_last }: OitPart,
     ) -> [vk::RenderingAttachmentInfo<'a>; 2] {
         self.sums.each_ref().map(|sum| {
-            sum.prepare(commands, if is_first { ImageState::Undefined } else { ImageState::Sampled });
-            sum.info(Some([0.0, 0.0, 0.0, 1.0]), true)
+            sum.prepare(commands, if is_first { ImageState::Undefined } else { ImageState::ColorAttachment });
+            sum.info(is_first.then_some([0.0, 0.0, 0.0, 1.0]), is_last)
         })
     }
 

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use ash::vk::{self, AttachmentLoadOp, AttachmentStoreOp, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use pleach_frame::RenderError;
-use pleach_frame::gpu::{Attachments, Output, Plan};
+use pleach_frame::gpu::{Attachments, OitPart, Output, Plan, TargetSpec};
 use pleach_geometry::glam::UVec2;
 
 use crate::device::context::Context;
-use crate::device::queue::Commands;
+use crate::device::queue::{Commands, Queue};
 use crate::passes::oit::OitBuffers;
 use crate::resources::Resources;
 use crate::resources::attachment::ColorAttachment;
@@ -25,49 +25,53 @@ pub(crate) struct RenderTarget {
 impl RenderTarget {
     pub(crate) fn new(
         Resources { context, programs, .. }: &Resources,
-        plan: &Plan<'_>,
+        spec: &TargetSpec,
     ) -> Result<Self, RenderError> {
         let attachments =
-            if plan.output == Output::IdBuffer { Attachments::IdBuffer } else { Attachments::Color };
+            if spec.output == Output::IdBuffer { Attachments::IdBuffer } else { Attachments::Color };
         Ok(Self {
-            size: plan.size,
+            size: spec.size,
             color: ColorAttachment::new(
                 context,
-                plan,
+                spec,
                 color_formats(attachments)[0],
                 Usage::TRANSFER_SRC | Usage::SAMPLED,
             )?,
             depth: Image::new(
                 context,
-                plan.size,
+                spec.size,
                 1,
-                plan.samples,
+                spec.samples,
                 DEPTH_FORMAT,
                 Usage::DEPTH_STENCIL_ATTACHMENT,
             )?,
-            oit: if plan.needs_oit() {
-                Some(OitBuffers::new(context, plan, &programs.oit_layout)?)
+            oit: if spec.has_oit {
+                Some(OitBuffers::new(context, spec, &programs.oit_layout)?)
             } else {
                 None
             },
         })
     }
 
-    /// Clears the images, and starts rendering into them.
-    pub(crate) fn begin(&self, commands: Commands<'_>, plan: &Plan<'_>) {
-        let is_last = !plan.needs_oit();
-        self.color.prepare(commands, ImageState::Undefined);
-        let colors = [self.color.info(Some(plan.clear_color), is_last)];
-        self.begin_rendering(commands, &colors, extent(self.size).into(), ImageState::Undefined, is_last);
+    /// Starts rendering into the images. A frame's first plan clears them.
+    pub(crate) fn begin(&self, commands: Commands<'_>, plan: &Plan) {
+        let is_last = plan.is_last && plan.passes.iter().all(|pass| pass.oit.is_none());
+        let [color_state, depth_state] = match plan.clear_color {
+            Some(_) => [ImageState::Undefined; 2],
+            None => [ImageState::ColorAttachment, ImageState::DepthAttachment],
+        };
+        self.color.prepare(commands, color_state);
+        let colors = [self.color.info(plan.clear_color, is_last)];
+        self.begin_rendering(commands, &colors, extent(self.size).into(), depth_state, is_last);
     }
 
     /// Switches from the colour buffer to the OIT buffers.
-    pub(crate) fn begin_oit(&self, commands: Commands<'_>, area: vk::Rect2D, is_first: bool) {
+    pub(crate) fn begin_oit(&self, commands: Commands<'_>, area: vk::Rect2D, part: OitPart) {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
         self.begin_rendering(
             commands,
-            &self.oit().begin(commands, is_first),
+            &self.oit().begin(commands, part),
             area,
             ImageState::DepthAttachment,
             false,
@@ -91,13 +95,15 @@ impl RenderTarget {
         self.oit().descriptors.handle
     }
 
-    pub(crate) fn end(&self, commands: Commands<'_>) {
+    pub(crate) fn end(&self, commands: Commands<'_>, plan: &Plan) {
         // SAFETY: this follows `begin`.
         unsafe { commands.device.cmd_end_rendering(commands.buffer) };
-        self.color.resolved.transition(commands, ImageState::ColorAttachment, ImageState::CopySource);
+        if plan.is_last {
+            self.color.resolved.transition(commands, ImageState::ColorAttachment, ImageState::CopySource);
+        }
     }
 
-    /// The colour buffer. After `end`, it is in the state `CopySource`.
+    /// The colour buffer. After a frame's last plan, it is in the state `CopySource`.
     pub(crate) fn color(&self) -> &Image {
         &self.color.resolved
     }
@@ -133,21 +139,34 @@ impl RenderTarget {
         unsafe { commands.device.cmd_begin_rendering(commands.buffer, &info) }
     }
 
-    /// A buffer that the CPU can read, with room for the colour buffer.
-    pub(crate) fn readback_buffer(&self, context: &Arc<Context>) -> Result<Buffer, RenderError> {
+    /// Submits a copy of the finished colour buffer. The buffer can be read, or dropped, once the queue is done.
+    pub(crate) fn start_readback(&self, context: &Arc<Context>) -> Result<(Queue, Buffer), RenderError> {
         let size = self.size.element_product() as usize * 4;
-        Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
-    }
-
-    /// Copies the colour buffer, once it has been drawn, into a readback buffer.
-    pub(crate) fn copy_to_buffer(&self, commands: Commands<'_>, into: &Buffer) {
+        let into = Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
         let image = self.color.resolved.image.handle;
         let layout = ImageState::CopySource.layout();
         let regions = [level_copy(0, self.size, 0)];
-        // SAFETY: `end` left the image in this layout, and the buffer holds all of it.
-        unsafe {
-            commands.device.cmd_copy_image_to_buffer(commands.buffer, image, layout, into.handle(), &regions)
-        };
-        commands.barrier_after_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+        let mut queue = Queue::new(context)?;
+        queue.submit(|commands| {
+            // SAFETY: `end` left the image in this layout, and the buffer holds all of it.
+            unsafe {
+                commands.device.cmd_copy_image_to_buffer(
+                    commands.buffer,
+                    image,
+                    layout,
+                    into.handle(),
+                    &regions,
+                )
+            };
+            commands.barrier_after_copies(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+            Ok(())
+        })?;
+        Ok((queue, into))
+    }
+
+    pub(crate) fn read(&self, context: &Arc<Context>) -> Result<Vec<u8>, RenderError> {
+        let (mut queue, mut buffer) = self.start_readback(context)?;
+        queue.wait()?;
+        Ok(buffer.mapped().to_vec())
     }
 }

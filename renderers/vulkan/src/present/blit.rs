@@ -64,7 +64,7 @@ impl Blitter {
                 FIRST_COLOR_LEVEL,
                 ImageState::ColorAttachment,
             );
-            // SAFETY: the caller vouches for the image, and the pipeline is made for its format and reads no attributes.
+            // SAFETY: the caller vouches for the image, and the pipeline is made for its format.
             unsafe {
                 device.cmd_begin_rendering(buffer, &rendering);
                 device.cmd_bind_pipeline(buffer, graphics, pipeline);

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, AttachmentLoadOp, AttachmentStoreOp, ImageUsageFlags as Usage};
-use pleach_frame::gpu::Plan;
+use pleach_frame::gpu::TargetSpec;
 use pleach_frame::{RenderError, Samples};
 
 use crate::device::context::Context;
@@ -20,19 +20,19 @@ impl ColorAttachment {
     /// `usage` is that of the resolved image.
     pub(crate) fn new(
         context: &Arc<Context>,
-        plan: &Plan<'_>,
+        spec: &TargetSpec,
         format: vk::Format,
         usage: Usage,
     ) -> Result<Self, RenderError> {
         let image = |samples, usage| {
-            Image::new(context, plan.size, 1, samples, format, usage | Usage::COLOR_ATTACHMENT)
+            Image::new(context, spec.size, 1, samples, format, usage | Usage::COLOR_ATTACHMENT)
         };
         Ok(Self {
             resolved: image(Samples::One, usage)?,
-            multisampled: if plan.samples == Samples::One {
+            multisampled: if spec.samples == Samples::One {
                 None
             } else {
-                Some(image(plan.samples, Usage::empty())?)
+                Some(image(spec.samples, Usage::empty())?)
             },
         })
     }

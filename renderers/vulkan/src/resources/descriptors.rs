@@ -6,8 +6,8 @@ use pleach_frame::RenderError;
 use crate::device::context::{Context, Owned};
 use crate::error::render_error;
 
-/// The binding and type of the two descriptors that each of our sets has.
-type Bindings = [(u32, vk::DescriptorType); 2];
+/// The binding and type of each descriptor of a set.
+pub(crate) type Bindings = &'static [(u32, vk::DescriptorType)];
 
 pub(crate) struct SetLayout {
     pub(crate) layout: Owned<vk::DescriptorSetLayout>,
@@ -23,15 +23,15 @@ pub(crate) struct DescriptorSet {
 
 impl SetLayout {
     pub(crate) fn new(context: &Arc<Context>, bindings: Bindings) -> Result<Self, RenderError> {
-        let described = bindings.map(|(binding, kind)| {
+        let described = Vec::from_iter(bindings.iter().map(|&(binding, kind)| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(binding)
                 .descriptor_type(kind)
                 .descriptor_count(1)
                 .stage_flags(vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT)
-        });
+        }));
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&described);
-        // SAFETY: two descriptors are within every device's limits.
+        // SAFETY: a few descriptors are within every device's limits.
         let layout = unsafe {
             let created = context.device.create_descriptor_set_layout(&info, None);
             context.own(created, ash::Device::destroy_descriptor_set_layout)?
@@ -42,7 +42,9 @@ impl SetLayout {
 
 impl DescriptorSet {
     pub(crate) fn new(context: &Arc<Context>, layout: &SetLayout) -> Result<Self, RenderError> {
-        let sizes = layout.bindings.map(|(_, ty)| vk::DescriptorPoolSize { ty, descriptor_count: 1 });
+        let sizes = Vec::from_iter(
+            layout.bindings.iter().map(|&(_, ty)| vk::DescriptorPoolSize { ty, descriptor_count: 1 }),
+        );
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         let device = &context.device;
         let layouts = [layout.layout.handle];

@@ -31,7 +31,7 @@ pub(crate) struct Image {
 /// The use of an image between two barriers, which gives its layout, stages and accesses.
 #[derive(Clone, Copy)]
 pub(crate) enum ImageState {
-    /// The contents do not matter, and the CPU has waited for the image's last use.
+    /// The contents do not matter, but an earlier submission may still use the image.
     Undefined,
     ColorAttachment,
     DepthAttachment,
@@ -118,7 +118,7 @@ impl ImageState {
 
     fn scope(self) -> (Stage, Access, Layout) {
         match self {
-            Self::Undefined => (Stage::NONE, Access::NONE, Layout::UNDEFINED),
+            Self::Undefined => (Stage::ALL_COMMANDS, Access::MEMORY_WRITE, Layout::UNDEFINED),
             Self::ColorAttachment => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
                 Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,
@@ -134,7 +134,11 @@ impl ImageState {
             }
             Self::CopySource => (Stage::COPY, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyDestination => (Stage::COPY, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
-            Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
+            Self::Sampled => (
+                Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
+                Access::SHADER_READ,
+                Layout::SHADER_READ_ONLY_OPTIMAL,
+            ),
         }
     }
 }

@@ -4,24 +4,23 @@ pub(crate) mod attachment;
 pub(crate) mod buffer;
 pub(crate) mod descriptors;
 pub(crate) mod image;
+pub(crate) mod memory;
 pub(crate) mod program;
+pub(crate) mod staging;
 pub(crate) mod texture;
-pub(crate) mod upload;
-pub(crate) mod vertex_input;
 
 use std::sync::Arc;
 
 use pleach_frame::RenderError;
-use pleach_frame::gpu::ResourceCache;
 
 use crate::device::context::Context;
-use buffer::Buffer;
+use memory::DeviceMemory;
 use program::ProgramCache;
-use texture::{Samplers, Texture};
+use texture::Samplers;
 
 /// The objects that all submissions share.
 pub(crate) struct Resources {
-    pub(crate) cache: ResourceCache<Buffer, Texture>,
+    pub(crate) memory: DeviceMemory,
     pub(crate) samplers: Samplers,
     pub(crate) programs: ProgramCache,
     pub(crate) context: Arc<Context>,
@@ -30,7 +29,7 @@ pub(crate) struct Resources {
 impl Resources {
     pub(crate) fn new(context: Arc<Context>) -> Result<Self, RenderError> {
         Ok(Self {
-            cache: ResourceCache::default(),
+            memory: DeviceMemory::default(),
             samplers: Samplers::default(),
             programs: ProgramCache::new(&context)?,
             context,

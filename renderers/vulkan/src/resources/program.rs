@@ -5,16 +5,27 @@ use std::sync::Arc;
 use ash::vk::{self, DescriptorType, DynamicState};
 use pleach_frame::gpu::{Attachments, Program, ProgramKind};
 use pleach_frame::{RenderError, Samples};
-use pleach_shaders::{DRAW_BINDING, OIT_BINDINGS, PASS_BINDING, SAMPLER_BINDING, Shader, TEXTURE_BINDING};
+use pleach_shaders::{
+    ARENA_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING, SAMPLER_BINDING, Shader, TEXTURE_BINDING,
+};
 
 use crate::device::context::{Context, Owned};
-use crate::resources::descriptors::SetLayout;
+use crate::resources::descriptors::{Bindings, SetLayout};
 use crate::resources::image::{DEPTH_FORMAT, color_formats, sample_count};
-use crate::resources::vertex_input::VertexInput;
 
 pub(crate) const UNIFORM_SET: u32 = 0;
 pub(crate) const TEXTURE_SET: u32 = 1;
 pub(crate) const OIT_SET: u32 = 2;
+
+const UNIFORM_BINDINGS: Bindings = &[
+    (PASS_BINDING, DescriptorType::UNIFORM_BUFFER_DYNAMIC),
+    (DRAW_BINDING, DescriptorType::UNIFORM_BUFFER_DYNAMIC),
+    (ARENA_BINDING, DescriptorType::SAMPLED_IMAGE),
+];
+const TEXTURE_BINDINGS: Bindings =
+    &[(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
+const SUM_BINDINGS: Bindings =
+    &[(OIT_BINDINGS[0], DescriptorType::SAMPLED_IMAGE), (OIT_BINDINGS[1], DescriptorType::SAMPLED_IMAGE)];
 
 /// The pipelines, which are made on first use and share one layout.
 pub(crate) struct ProgramCache {
@@ -38,14 +49,9 @@ pub(crate) struct PipelineKey {
 
 impl ProgramCache {
     pub(crate) fn new(context: &Arc<Context>) -> Result<Self, RenderError> {
-        let uniforms =
-            [PASS_BINDING, DRAW_BINDING].map(|binding| (binding, DescriptorType::UNIFORM_BUFFER_DYNAMIC));
-        let texture =
-            [(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
-        let uniform_layout = SetLayout::new(context, uniforms)?;
-        let texture_layout = SetLayout::new(context, texture)?;
-        let oit_layout =
-            SetLayout::new(context, OIT_BINDINGS.map(|binding| (binding, DescriptorType::SAMPLED_IMAGE)))?;
+        let uniform_layout = SetLayout::new(context, UNIFORM_BINDINGS)?;
+        let texture_layout = SetLayout::new(context, TEXTURE_BINDINGS)?;
+        let oit_layout = SetLayout::new(context, SUM_BINDINGS)?;
         let sets = [&uniform_layout, &texture_layout, &oit_layout].map(|set| set.layout.handle);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
         // SAFETY: the set layouts are alive.
@@ -94,15 +100,7 @@ fn create_pipeline(
             .name(shader.entry_point)
     });
 
-    let VertexInput { buffers, attributes } =
-        if matches!(key.program.kind, ProgramKind::OitComposite | ProgramKind::Blit { .. }) {
-            VertexInput::default()
-        } else {
-            VertexInput::for_meshes()
-        };
-    let input = vk::PipelineVertexInputStateCreateInfo::default()
-        .vertex_binding_descriptions(&buffers)
-        .vertex_attribute_descriptions(&attributes);
+    let input = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(match key.program.kind {
         ProgramKind::Impostor => vk::PrimitiveTopology::POINT_LIST,
         _ => vk::PrimitiveTopology::TRIANGLE_LIST,
@@ -143,7 +141,7 @@ fn create_pipeline(
         .dynamic_state(&dynamic)
         .layout(layout)
         .push_next(&mut formats);
-    // SAFETY: the layout and the attributes are those that the shaders declare.
+    // SAFETY: the layout is the one that the shaders declare.
     unsafe {
         let created = context.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
         context.own(

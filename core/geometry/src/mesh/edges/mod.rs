@@ -21,7 +21,7 @@ const MAX_LINES: usize = 1 << 22;
 const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 19;
 
 /// The kinds of lines that can be drawn over a triangle mesh.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum LineKind {
     /// The edges among the mesh's [`Subshapes`](super::Subshapes).
     Edges,
@@ -65,6 +65,12 @@ impl LineKind {
             Self::Wireframe => mesh.line_mesh(wireframe::lines(mesh, cache), false),
         };
         cache.meshes[self as usize].get_or_init(build).as_ref()
+    }
+
+    /// Whether [`of`](Self::of) has nothing left to compute.
+    pub(super) fn is_ready(self, mesh: &Mesh) -> bool {
+        mesh.topology != Topology::Triangles
+            || mesh.edge_cache.get().is_some_and(|cache| cache.meshes[self as usize].get().is_some())
     }
 
     /// Whether the mesh has too many triangles to be given silhouettes.

@@ -23,7 +23,7 @@ pub struct Impostor {
 }
 
 impl Impostor {
-    pub(super) fn of(mesh: &Mesh) -> Self {
+    pub(in crate::mesh) fn of(mesh: &Mesh) -> Self {
         let size = mesh.bounds.aabb().size();
         let sphere = mesh.bounds.sphere();
         // A convex body's mean projected area is a quarter of its surface area, and no body projects more than its

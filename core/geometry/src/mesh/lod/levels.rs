@@ -16,8 +16,16 @@ const MIN_FITTED_ERROR: f64 = 0.05;
 /// A fit compares every triangle with every other.
 const MAX_TRIANGLE_PAIRS: usize = 1 << 16;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// Each level has about half the triangles of the one before.
+    Quick,
+    /// The levels of few triangles are spaced closely, and fitted to the mesh.
+    Thorough,
+}
+
 /// Ever coarser LOD meshes of a mesh that already has the error `inherited`.
-pub(super) fn build(mesh: &Mesh, inherited: f64) -> Vec<LodMesh> {
+pub(super) fn build(mesh: &Mesh, inherited: f64, effort: Effort) -> Vec<LodMesh> {
     let radius = mesh.bounds.sphere().radius;
     let mut simplifier = Simplifier::new(mesh);
     let mut compactor = VertexCompactor::new(mesh);
@@ -27,9 +35,11 @@ pub(super) fn build(mesh: &Mesh, inherited: f64) -> Vec<LodMesh> {
     // From an error of its radius on, a mesh is drawn as a point impostor.
     while limit < 1.0 && radius.is_normal() {
         simplifier.collapse_within(limit);
-        let is_small = simplifier.len() < MIN_WIDELY_SPACED_TRIANGLES;
-        let growth = if is_small { 1.12 } else { 2.0 };
-        let shrinkage = if is_small { 0.88 } else { 0.7 };
+        let (growth, shrinkage) = match effort {
+            Effort::Quick => (2.0, 0.55),
+            Effort::Thorough if simplifier.len() < MIN_WIDELY_SPACED_TRIANGLES => (1.12, 0.88),
+            Effort::Thorough => (2.0, 0.7),
+        };
         if (1..=(previous_count as f64 * shrinkage) as usize).contains(&simplifier.len()) {
             let mesh = compactor
                 .compact(simplifier.corners())
@@ -39,7 +49,7 @@ pub(super) fn build(mesh: &Mesh, inherited: f64) -> Vec<LodMesh> {
         }
         limit *= growth;
     }
-    if !mesh.lod.is_patch {
+    if effort == Effort::Thorough && !mesh.lod.is_patch {
         fit_coarse_levels(&mut levels, mesh, inherited);
     }
     // Drop each level whose error is no smaller than that of a coarser level.

@@ -2,35 +2,40 @@
 //!
 //! All of them have the mesh's origin, so they can be drawn with the mesh's own blocks of transforms.
 
+mod coarse;
 mod collapse;
 mod fan;
 mod fit;
 mod impostor;
 mod levels;
 mod patches;
-mod worker;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::Mesh;
+use crate::packed::StoredBytes;
+use levels::Effort;
 
+pub(super) use coarse::CoarseLevels;
 pub use impostor::{Impostor, impostor_mesh};
 
 /// A mesh with no more triangles is not worth simplifying.
 const MAX_UNSIMPLIFIED_TRIANGLES: usize = 16;
+/// A mesh with no more triangles is simplified quickly, unless it has many instances. A large model has such meshes by
+/// the ten thousand, and fitting their levels would take ten times as long.
+const MAX_SMALL_TRIANGLES: usize = 1024;
 /// A mesh with more triangles is split into patches, which are culled and simplified separately.
 const MAX_UNPATCHED_TRIANGLES: usize = 1 << 15;
 /// From this error on, relative to its radius, a mesh with patches is drawn as one merged LOD mesh.
 const MIN_MERGED_ERROR: f64 = 1.0 / 128.0;
 
-/// What to do when a mesh's levels of detail have not been built yet.
+/// How often a frame draws a mesh, which decides how much its levels of detail are worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum OnMissingLod {
-    /// Build them at once, on the calling thread.
-    Wait,
-    /// Draw the full mesh, and build them on another thread for later frames.
-    Defer,
+pub enum Usage {
+    /// Once, or a few times.
+    Few,
+    /// So often that every triangle counts.
+    Many,
 }
 
 /// The levels of detail of one mesh, each built on first use.
@@ -38,59 +43,32 @@ pub enum OnMissingLod {
 pub(super) struct LodCache {
     /// A patch's border is locked, so that it meets its neighbours without cracks.
     is_patch: bool,
-    patches: Deferred<Vec<Arc<Mesh>>>,
+    patches: OnceLock<Box<[Arc<Mesh>]>>,
     /// Ordered from fine to coarse.
-    levels: Deferred<Vec<LodMesh>>,
-    impostor: OnceLock<(Impostor, Arc<Mesh>)>,
+    levels: OnceLock<Box<[LodMesh]>>,
+    /// The same for a small mesh with [`Usage::Many`].
+    fitted_levels: OnceLock<Box<[LodMesh]>>,
+    impostor: OnceLock<Box<(Impostor, Arc<Mesh>)>>,
+    stored_levels: OnceLock<Box<StoredBytes>>,
 }
 
 /// One level of detail.
-struct LodMesh {
-    mesh: Arc<Mesh>,
+pub(super) struct LodMesh {
+    pub(super) mesh: Arc<Mesh>,
     /// The geometric error: the greatest distance from the full mesh.
-    error: f64,
+    pub(super) error: f64,
 }
 
-/// A value that may be built on a worker thread.
-#[derive(Default)]
-struct Deferred<T> {
-    value: OnceLock<T>,
-    is_queued: AtomicBool,
-}
-
-/// The coarsest LOD mesh whose geometric error is at most `error`, or else the mesh itself.
-#[inline]
-pub fn simplified(mesh: &Arc<Mesh>, error: f64, on_missing: OnMissingLod) -> &Arc<Mesh> {
-    let count = mesh.triangle_count();
-    if count <= MAX_UNSIMPLIFIED_TRIANGLES
-        || (count > MAX_UNPATCHED_TRIANGLES && error < mesh.bounds.sphere().radius * MIN_MERGED_ERROR)
-    {
-        return mesh;
+impl Usage {
+    /// Whether a mesh with this many triangles gets better levels than it would otherwise.
+    pub(super) fn refines(self, triangles: usize) -> bool {
+        self == Self::Many && triangles <= MAX_SMALL_TRIANGLES
     }
-    let levels = mesh.lod.levels.get(mesh, on_missing, |mesh| _ = mesh.levels());
-    levels.iter().rev().find(|level| level.error <= error).map_or(mesh, |level| &level.mesh)
-}
-
-/// The patches into which a large mesh is split. A small mesh has none.
-#[inline]
-pub fn patches(mesh: &Arc<Mesh>, on_missing: OnMissingLod) -> &[Arc<Mesh>] {
-    if mesh.triangle_count() <= MAX_UNPATCHED_TRIANGLES {
-        return &[];
-    }
-    mesh.lod.patches.get(mesh, on_missing, |mesh| _ = mesh.patches())
 }
 
 /// Whether the mesh is a patch, or an LOD mesh of a patch.
 pub fn is_patch(mesh: &Mesh) -> bool {
     mesh.lod.is_patch
-}
-
-/// The mesh's point impostor, and a mesh that holds only that point.
-pub fn impostor(mesh: &Mesh) -> &(Impostor, Arc<Mesh>) {
-    mesh.lod.impostor.get_or_init(|| {
-        let impostor = Impostor::of(mesh);
-        (impostor, impostor_mesh(mesh.origin, &[impostor]))
-    })
 }
 
 impl Mesh {
@@ -100,38 +78,82 @@ impl Mesh {
     /// timing.
     #[doc(alias("LOD", "level of detail", "simplify", "decimate"))]
     pub fn prepare_detail(&self) {
-        if self.triangle_count() > MAX_UNSIMPLIFIED_TRIANGLES {
+        if Self::is_worth_simplifying(self.triangle_count()) {
             self.levels();
         }
     }
 
-    fn patches(&self) -> &[Arc<Self>] {
-        self.lod.patches.value.get_or_init(|| patches::split(self))
+    pub(super) fn is_worth_simplifying(triangles: usize) -> bool {
+        triangles > MAX_UNSIMPLIFIED_TRIANGLES
     }
 
-    fn levels(&self) -> &[LodMesh] {
-        self.lod.levels.value.get_or_init(|| {
-            if self.triangle_count() <= MAX_UNPATCHED_TRIANGLES {
-                return levels::build(self, 0.0);
-            }
-            let merged = patches::merge(self, self.bounds.sphere().radius * MIN_MERGED_ERROR);
-            let coarser = levels::build(&merged.mesh, merged.error);
-            [merged].into_iter().chain(coarser).collect()
+    /// Whether a level of the whole mesh may be within this error.
+    #[inline]
+    pub(super) fn may_simplify_to(&self, error: f64) -> bool {
+        Self::is_worth_simplifying(self.triangle_count())
+            && !(self.needs_patches() && error < self.bounds.sphere().radius * MIN_MERGED_ERROR)
+    }
+
+    #[inline]
+    pub(super) fn needs_patches(&self) -> bool {
+        self.triangle_count() > MAX_UNPATCHED_TRIANGLES
+    }
+
+    pub(super) fn has_patches(&self) -> bool {
+        self.lod.patches.get().is_some()
+    }
+
+    pub(super) fn has_levels(&self) -> bool {
+        self.lod.levels.get().is_some()
+    }
+
+    pub(super) fn has_fitted_levels(&self) -> bool {
+        self.lod.fitted_levels.get().is_some()
+    }
+
+    pub(super) fn patches(&self) -> &[Arc<Self>] {
+        self.lod.patches.get_or_init(|| patches::split(self).into())
+    }
+
+    pub(super) fn levels(&self) -> &[LodMesh] {
+        self.lod.levels.get_or_init(|| self.build_levels().into())
+    }
+
+    pub(super) fn fitted_levels(&self) -> &[LodMesh] {
+        self.lod.fitted_levels.get_or_init(|| levels::build(self, 0.0, Effort::Thorough).into())
+    }
+
+    /// The mesh's point impostor, and a mesh that holds only that point.
+    pub(super) fn impostor(&self) -> &(Impostor, Arc<Self>) {
+        self.lod.impostor.get_or_init(|| {
+            let impostor = Impostor::of(self);
+            Box::new((impostor, impostor_mesh(self.origin, &[impostor])))
         })
     }
-}
 
-impl<T> Deferred<Vec<T>> {
-    /// `build` sets the value. The result is empty until it has run.
-    #[inline]
-    fn get(&self, mesh: &Arc<Mesh>, on_missing: OnMissingLod, build: fn(&Mesh)) -> &[T] {
-        match (self.value.get(), on_missing) {
-            (Some(value), _) => return value,
-            (None, OnMissingLod::Wait) => build(mesh),
-            (None, OnMissingLod::Defer) if self.is_queued.swap(true, Ordering::Relaxed) => {}
-            (None, OnMissingLod::Defer) => worker::enqueue(mesh, build),
+    /// Levels that are built only for a file are not kept, since most of them would never be drawn.
+    pub(super) fn stored_levels(&self, may_simplify: bool) -> Option<StoredBytes> {
+        if !may_simplify || !Self::is_worth_simplifying(self.triangle_count()) {
+            return None;
         }
-        self.value.get().map_or(&[], Vec::as_slice)
+        let stored = self.lod.stored_levels.get_or_init(|| {
+            let coarse = match self.lod.levels.get() {
+                Some(levels) => CoarseLevels::chosen_from(levels, self),
+                None => CoarseLevels::chosen_from(&self.build_levels(), self),
+            };
+            Box::new(coarse.compressed())
+        });
+        Some(StoredBytes::clone(stored))
+    }
+
+    fn build_levels(&self) -> Vec<LodMesh> {
+        if !self.needs_patches() {
+            let is_small = self.triangle_count() <= MAX_SMALL_TRIANGLES && !self.lod.is_patch;
+            return levels::build(self, 0.0, if is_small { Effort::Quick } else { Effort::Thorough });
+        }
+        let merged = patches::merge(self, self.bounds.sphere().radius * MIN_MERGED_ERROR);
+        let coarser = levels::build(&merged.mesh, merged.error, Effort::Thorough);
+        [merged].into_iter().chain(coarser).collect()
     }
 }
 

@@ -4,7 +4,11 @@ use glam::{DVec3, Vec3A};
 
 use super::fit::closest_on_triangle;
 use super::*;
-use crate::{Color, MeshBuilder, Sphere, Topology, enclosed_volume, primitives};
+use crate::{Color, Fetcher, MeshBuilder, Sphere, Topology, Waiting, enclosed_volume, primitives};
+
+fn simplified(mesh: &Arc<Mesh>, error: f64) -> &Arc<Mesh> {
+    Fetcher::new(Waiting::Always).simplified(mesh, error, Usage::Many)
+}
 
 /// A surface over the unit square of its parameters.
 fn grid([wide, high]: [u32; 2], at: impl Fn(f64, f64) -> DVec3) -> MeshBuilder {
@@ -62,24 +66,32 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
         ("spike", primitives::cone(0.01, 1.0, 24).unwrap(), 24),
         ("hills", hills.build().unwrap(), 24),
     ];
-    for (name, mesh, max_triangles) in meshes {
-        let levels = mesh.levels();
+    let chains = meshes.iter().flat_map(|(name, mesh, max_triangles)| {
+        let stored = mesh.stored_levels(true).map(|bytes| bytes.unpack(None).unwrap()).unwrap_or_default();
+        let stored = CoarseLevels::unpack(&stored, mesh.origin).unwrap().0;
+        let [quick, thorough] =
+            [Effort::Quick, Effort::Thorough].map(|effort| levels::build(mesh, 0.0, effort));
+        [(quick, 3 * max_triangles), (thorough, *max_triangles), (stored, 5 * max_triangles)]
+            .map(|(levels, max_triangles)| (name, mesh, levels, max_triangles))
+    });
+    for (name, mesh, levels, max_triangles) in chains {
         let rounding = mesh.bounds.sphere().radius * 1e-5;
         assert!(
             levels
                 .is_sorted_by(|a, b| a.mesh.triangle_count() > b.mesh.triangle_count() && a.error < b.error),
             "{name}"
         );
-        for LodMesh { mesh: level, error } in levels {
-            let found = sampled_distance(level, &mesh).max(sampled_distance(&mesh, level));
+        for LodMesh { mesh: level, error } in &levels {
+            let found = sampled_distance(level, mesh).max(sampled_distance(mesh, level));
             assert!(
                 found <= error + rounding,
                 "{name} with {}: {found} is more than {error}",
                 level.triangle_count()
             );
-            assert_eq!(enclosed_volume(&[level]).is_some(), enclosed_volume(&[&mesh]).is_some(), "{name}");
+            assert_eq!(enclosed_volume(&[level]).is_some(), enclosed_volume(&[mesh]).is_some(), "{name}");
         }
-        assert!(levels.last().unwrap().mesh.triangle_count() <= max_triangles, "{name}");
+        let coarsest = levels.last().map_or(mesh, |level| &level.mesh).triangle_count();
+        assert!(coarsest <= max_triangles, "{name} has {coarsest} triangles, and not {max_triangles}");
     }
 }
 
@@ -87,40 +99,39 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
 fn a_flat_grid_loses_its_inner_points_for_nothing_unless_they_have_colours() {
     let flat = grid([20, 20], |u, v| DVec3::new(u, v, 0.0));
     let plain = flat.clone().build().unwrap();
-    assert!(simplified(&plain, 1e-4, OnMissingLod::Wait).triangle_count() <= 8);
-    assert!((simplified(&plain, 1e-4, OnMissingLod::Wait).area() - 1.0).abs() < 1e-4);
+    assert!(simplified(&plain, 1e-4).triangle_count() <= 8);
+    assert!((simplified(&plain, 1e-4).area() - 1.0).abs() < 1e-4);
 
     let chequered =
         flat.colors((0..441).map(|index| [Color::BLACK, Color::WHITE][index % 2]).collect()).build().unwrap();
-    assert_eq!(simplified(&chequered, 0.01, OnMissingLod::Wait).triangle_count(), 800);
+    assert_eq!(simplified(&chequered, 0.01).triangle_count(), 800);
 }
 
 #[test]
 fn the_patches_of_a_large_mesh_close_up_at_any_mix_of_levels() {
     let mesh = torus([200, 90], 0.4, 0.1);
-    let all = patches(&mesh, OnMissingLod::Wait);
+    let all = mesh.patches();
     assert!(
         all.len() > 2
             && all.iter().map(|patch| patch.triangle_count()).sum::<usize>() == mesh.triangle_count()
     );
     let mixed = Vec::from_iter(
-        all.iter()
-            .zip([0.0, 0.004, 0.05].iter().cycle())
-            .map(|(patch, &error)| &**simplified(patch, error, OnMissingLod::Wait)),
+        all.iter().zip([0.0, 0.004, 0.05].iter().cycle()).map(|(patch, &error)| &**simplified(patch, error)),
     );
     assert!(mixed.iter().map(|patch| patch.triangle_count()).sum::<usize>() < mesh.triangle_count() * 2 / 3);
     assert!((enclosed_volume(&mixed).unwrap() / enclosed_volume(&[&mesh]).unwrap() - 1.0).abs() < 0.05);
 
-    let whole = simplified(&mesh, 0.1, OnMissingLod::Wait);
+    let whole = simplified(&mesh, 0.1);
     assert!(whole.triangle_count() < 600 && sampled_distance(&mesh, whole) <= 0.1, "{whole:?}");
 }
 
 #[test]
 fn a_deferred_mesh_is_drawn_as_it_is_until_another_thread_has_simplified_it() {
     let mesh = torus([40, 20], 0.4, 0.0);
-    assert_eq!(simplified(&mesh, 0.0, OnMissingLod::Defer).stamp(), mesh.stamp());
-    mesh.lod.levels.value.wait();
-    assert!(simplified(&mesh, 0.1, OnMissingLod::Defer).triangle_count() < 400);
+    let deferred = |error| Fetcher::new(Waiting::Never).simplified(&mesh, error, Usage::Few);
+    assert_eq!(deferred(0.0).stamp(), mesh.stamp());
+    mesh.lod.levels.wait();
+    assert!(deferred(0.1).triangle_count() < 400);
 }
 
 #[test]
@@ -134,7 +145,7 @@ fn no_tangle_of_triangles_causes_a_panic() {
         let indices =
             Vec::from_iter((0..3 * random.usize(17..60)).map(|_| random.u32(..points.len() as u32)));
         let mesh = MeshBuilder::from_f64(Topology::Triangles, &points).indices(indices).build().unwrap();
-        assert!(simplified(&mesh, size, OnMissingLod::Wait).triangle_count() <= mesh.triangle_count());
-        assert_eq!(impostor(&mesh).1.element_count(), 1);
+        assert!(simplified(&mesh, size).triangle_count() <= mesh.triangle_count());
+        assert_eq!(mesh.impostor().1.element_count(), 1);
     }
 }

@@ -2,9 +2,11 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
+use pleach_geometry::ByteSource;
 use same_file::Handle;
 
 use super::access::copy_access;
@@ -73,6 +75,12 @@ impl Storage for Disk {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
         Ok(Box::new(BufReader::new(File::open(path)?)))
+    }
+
+    fn open_source(&self, path: &Path, min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>> {
+        // A pipe has no length, and must not be opened twice.
+        let is_large = fs::metadata(path)?.len() > min_bytes;
+        Ok(if is_large { Some(Arc::new(Mutex::new(File::open(path)?))) } else { None })
     }
 
     fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>> {

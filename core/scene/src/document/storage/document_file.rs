@@ -107,7 +107,7 @@ impl DocumentFile {
         let found =
             self.storage.open(&self.path).map_err(FileError::from).and_then(|mut file| read_table(&mut file));
         let has_changed = match found {
-            Ok(table) => table.checksum != checksum,
+            Ok(table) => table.checksum() != checksum,
             Err(error) => match error.kind() {
                 FileErrorKind::Io(io::ErrorKind::NotFound)
                 | FileErrorKind::Truncated

@@ -238,7 +238,7 @@ fn write_base(
     let mut unsynced = 0;
     staged.write_and_sync(|buffer| {
         for chunk in document.chunks() {
-            for piece in chunk.chunks(BASE_SYNC_BYTES) {
+            for piece in chunk?.chunks(BASE_SYNC_BYTES) {
                 buffer.write_all(piece)?;
                 unsynced += piece.len();
                 if unsynced >= BASE_SYNC_BYTES {

@@ -15,7 +15,10 @@ mod staged;
 use std::fmt::Debug;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
+
+use pleach_geometry::ByteSource;
 
 pub use access::copy_access;
 pub(crate) use binding::FileBinding;
@@ -36,6 +39,12 @@ pub(crate) trait Storage: Debug + Send + Sync {
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>>;
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+
+    /// Opens a file for reading in any order, unless it has at most `min_bytes`. The source keeps its bytes if the file
+    /// is renamed over or deleted.
+    fn open_source(&self, _path: &Path, _min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>> {
+        Ok(None)
+    }
 
     /// Creates a file. Fails if the file exists.
     fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>>;

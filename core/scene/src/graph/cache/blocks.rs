@@ -1,20 +1,28 @@
 //! The data that a group's cache keeps for drawing. The module `batching` fills it in when the group is first drawn.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::DVec3;
-use pleach_geometry::{Aabb, Block, Impostor, Mesh, Stamp};
+use pleach_geometry::{Aabb, Block, Impostor, Mesh, MeshHandle, Stamp};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::{FaceGroup, LinkKey, MaterialId};
+use crate::model::{Body, FaceGroup, LinkKey, MaterialId};
 
 /// The most slots in a block, unless one part has more bodies than that.
 pub(crate) const BLOCK_SLOTS: u64 = 4096;
 
+/// A bit for each mesh, chosen by a hash of its shape. The number of bits that are set estimates how many different
+/// meshes there are, up to a few hundred.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) struct MeshSketch([u64; 2]);
+
 /// The partition of one group's children into chunks.
 pub(crate) struct ChunkLayout {
-    /// Whether the group is too large for one block.
-    pub(crate) may_nest: bool,
+    /// A child group with more slots than this is nested.
+    pub(crate) max_flattened_slots: u64,
     pub(crate) chunks: Vec<Chunk>,
 }
 
@@ -40,19 +48,25 @@ pub(crate) struct ChunkBounds {
 /// A flattened chunk: its block of transforms, and the batches that draw the block.
 pub(crate) struct FlatChunk {
     pub(crate) block: Arc<Block>,
+    /// Draws keep the block alive, so caches watch this to learn that the chunk is gone.
+    pub(crate) lifetime: Arc<()>,
+    /// A box around the batches, without the nested children.
+    pub(crate) aabb: Aabb,
     /// The batches, in the order of their slots.
     pub(crate) batches: Vec<Batch>,
     /// The slot of each leaf. Leaves are the bodies, listed depth first and by rank, so the leaves below one instance
     /// are one range of this list.
     pub(crate) slot_of: Vec<u32>,
     pub(crate) nested: Vec<LinkKey>,
+    /// The batch that occlusion culling last found to show. It most likely still does, so it is tested first.
+    pub(crate) last_shown: AtomicUsize,
 }
 
 /// Consecutive slots that one instanced draw can take.
 pub(crate) struct Batch {
-    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) mesh: MeshHandle,
     /// What is drawn in place of `mesh` while no material is assigned, if faces have materials of their own.
-    pub(crate) face_groups: Option<Arc<[FaceGroup]>>,
+    pub(crate) face_split: Option<Arc<FaceSplit>>,
     pub(crate) key: BatchKey,
     pub(crate) slots: Range<u32>,
     /// The point of the group's space from which the block measures these slots' translations.
@@ -73,12 +87,42 @@ pub(crate) struct BatchKey {
     /// The material that a link or node inside the block assigns. No material from above the block can replace it.
     pub(crate) assigned: Option<MaterialId>,
     pub(crate) own: Option<MaterialId>,
-    /// Identifies the [`Batch::face_groups`].
-    pub(crate) first_face_group: Option<(Stamp, Option<MaterialId>)>,
+    /// Identifies the [`Batch::face_split`].
+    pub(crate) face_split: Option<Stamp>,
     pub(crate) mirrored: bool,
     pub(crate) is_first_body: bool,
     /// The bits of the middle of the grid cell that keeps the f32 translations precise.
     pub(crate) origin_cell: [u64; 3],
+}
+
+/// The face groups of a body, which are made when they are first drawn.
+pub(crate) struct FaceSplit {
+    pub(crate) stamp: Stamp,
+    body: Body,
+    groups: OnceLock<Vec<FaceGroup>>,
+}
+
+/// The slots in which overrides make one instance of a group differ from the others, for each chunk that has any.
+#[derive(Default)]
+pub(crate) struct OverrideRanges(pub(crate) FxHashMap<usize, ChunkOverrides>);
+
+#[derive(Default)]
+pub(crate) struct ChunkOverrides {
+    /// Ranges of leaves in [`FlatChunk::slot_of`].
+    pub(crate) leaves: Vec<(Range<usize>, SlotOverride)>,
+    pub(crate) slots: OnceLock<SlotOverrides>,
+}
+
+pub(crate) struct SlotOverrides {
+    /// In ascending order of the slots.
+    pub(crate) list: Vec<(u32, SlotOverride)>,
+    pub(crate) hash: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
+pub(crate) enum SlotOverride {
+    Hidden,
+    Material(MaterialId),
 }
 
 /// The finest impostor grid for a chunk with nested children: 16 cells a side. Nested children can expand to any number
@@ -98,7 +142,7 @@ pub(crate) struct MergedImpostors {
     /// A block with one identity transform. Its stamp distinguishes these merged impostors from all others.
     pub(crate) block: Arc<Block>,
     /// One mesh of impostors for each pair of materials. Their origin is the centre of the chunk.
-    pub(crate) meshes: Vec<(ImpostorMaterials, Arc<Mesh>)>,
+    pub(crate) meshes: Vec<(ImpostorMaterials, MeshHandle)>,
     pub(crate) parts: u64,
 }
 
@@ -114,6 +158,48 @@ pub(crate) struct Splat {
     pub(crate) area: f64,
     /// The materials of the largest body.
     pub(crate) materials: ImpostorMaterials,
+}
+
+impl MeshSketch {
+    /// Stamps would make the draw order depend on which threads made the meshes.
+    pub(super) fn of(mesh: &MeshHandle) -> Self {
+        let Aabb { min, max } = mesh.bounds().aabb();
+        let corners = [min, max].map(|corner| corner.to_array().map(f64::to_bits));
+        let hash = FxBuildHasher.hash_one((corners, mesh.element_count() as u64));
+        let bit = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57;
+        let mut words = [0; 2];
+        words[bit as usize / 64] = 1 << (bit % 64);
+        Self(words)
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.0 = [self.0[0] | other.0[0], self.0[1] | other.0[1]];
+    }
+
+    /// How many of the 128 bits are set.
+    pub(crate) fn bits(self) -> u64 {
+        u64::from(self.0[0].count_ones() + self.0[1].count_ones())
+    }
+}
+
+impl FaceSplit {
+    pub(super) fn new(body: Body) -> Arc<Self> {
+        Arc::new(Self { stamp: Stamp::fresh(), body, groups: OnceLock::new() })
+    }
+
+    /// The materials that single faces have.
+    pub(crate) fn materials(&self) -> impl Iterator<Item = Option<MaterialId>> {
+        self.body.face_materials().map(|(_, material)| Some(material))
+    }
+
+    /// `None` if the groups are not made yet, and `load` cannot give the body's mesh.
+    pub(crate) fn groups(&self, load: impl FnOnce() -> Option<Arc<Mesh>>) -> Option<&[FaceGroup]> {
+        if let Some(groups) = self.groups.get() {
+            return Some(groups);
+        }
+        let mesh = load()?;
+        Some(self.groups.get_or_init(|| self.body.face_groups_of(&mesh)))
+    }
 }
 
 impl ChunkLayout {

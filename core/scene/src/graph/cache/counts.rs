@@ -32,7 +32,7 @@ impl Counts {
         let mut counts = Self { instances: 1, placed_parts: node.is_part().into(), ..Self::default() };
         for body in node.bodies() {
             counts.triangles += body.mesh.triangle_count() as u64;
-            counts.faces += body.mesh.listed_faces().len() as u64;
+            counts.faces += body.mesh.face_count() as u64;
         }
         counts
     }

@@ -8,11 +8,12 @@ use std::sync::{Arc, OnceLock};
 use pleach_geometry::bvh::Bvh;
 use pleach_geometry::{Aabb, Bounds, Sphere, Stamp, Topology, affine};
 use slotmap::{Key, KeyData};
+use smallvec::SmallVec;
 
-use super::blocks::ChunkLayout;
+use super::blocks::{ChunkLayout, FaceSplit, MeshSketch};
 use super::counts::Counts;
 use crate::graph::{Graph, LinkEntry};
-use crate::model::{Body, FaceGroup, LinkKey, NodeKey};
+use crate::model::{Body, LinkKey, NodeKey};
 
 /// The rank of a link that shows nothing.
 pub(crate) const UNRANKED: u32 = u32::MAX;
@@ -25,6 +26,8 @@ pub(crate) struct Derived {
     pub(crate) counts: Counts,
     /// How many visible bodies the node expands to. Each takes one slot in a block.
     pub(crate) slots: u64,
+    /// Tells roughly how many different meshes those bodies have.
+    pub(crate) meshes: MeshSketch,
     /// At least the radius of the largest visible body.
     pub(crate) largest_body: f64,
     /// Whether any visible body consists of strokes: lines or points.
@@ -35,12 +38,9 @@ pub(crate) struct Derived {
     pub(super) dirty_links: Vec<DirtyLink>,
     /// Present for a group that shows anything.
     pub(crate) index: Option<ChildIndex>,
-    /// See [`Graph::face_groups`].
-    face_groups: OnceLock<Box<[FaceGroups]>>,
+    /// See [`Graph::face_split`].
+    face_splits: OnceLock<Box<[Option<Arc<FaceSplit>>]>>,
 }
-
-/// Those of one body, or `None` if all its faces have one material.
-type FaceGroups = Option<Arc<[FaceGroup]>>;
 
 /// A BVH over the links of a group that show anything. A link's *rank* is its position in the BVH's order.
 pub(crate) struct ChildIndex {
@@ -71,6 +71,7 @@ pub(super) struct DirtyLink {
 pub(super) struct Contribution {
     pub(super) counts: Counts,
     pub(super) slots: u64,
+    pub(super) meshes: MeshSketch,
     pub(super) has_strokes: bool,
 }
 
@@ -90,19 +91,21 @@ impl Derived {
             bounds_version: Stamp::fresh(),
             counts: Counts::of(node),
             slots: 0,
+            meshes: MeshSketch::default(),
             largest_body: 0.0,
             has_strokes: false,
             overflows: false,
             dirty_links: Vec::new(),
             index: None,
-            face_groups: OnceLock::new(),
+            face_splits: OnceLock::new(),
         };
         let mut shown = Vec::new();
-        let mut bounds = Vec::new();
+        let mut bounds = SmallVec::<[Bounds; 2]>::new();
         let mut aabb = Aabb::EMPTY;
         for (_, body) in node.visible_bodies() {
             if node.look.visible {
                 derived.slots += 1;
+                derived.meshes.add(MeshSketch::of(&body.mesh));
                 derived.largest_body = derived.largest_body.max(body.mesh.bounds().sphere().radius);
                 derived.has_strokes |= body.mesh.topology() != Topology::Triangles;
                 bounds.push(body.mesh.bounds());
@@ -121,6 +124,7 @@ impl Derived {
             let (placed, largest_body) = link.child_bounds(graph);
             if is_in_range(&placed) {
                 derived.slots = derived.slots.saturating_add(child.slots);
+                derived.meshes.add(child.meshes);
                 derived.has_strokes |= child.has_strokes;
                 derived.largest_body = derived.largest_body.max(largest_body);
                 shown.push(key);
@@ -143,11 +147,11 @@ impl Derived {
 impl Graph {
     /// The face groups of a body, if any of its faces has a material of its own. They are cached here and not in the
     /// body, where the history would keep a copy of the mesh for each step.
-    pub(crate) fn face_groups(&self, part: NodeKey, body: usize) -> Option<&Arc<[FaceGroup]>> {
+    pub(crate) fn face_split(&self, part: NodeKey, body: usize) -> Option<&Arc<FaceSplit>> {
         let bodies = self.nodes[part].node.bodies();
-        let split = |body: &Body| body.face_materials.as_ref().map(|_| body.face_groups().into());
+        let split = |body: &Body| body.face_materials.as_ref().map(|_| FaceSplit::new(body.clone()));
         bodies[body].face_materials.as_ref()?;
-        self.derived(part).face_groups.get_or_init(|| bodies.iter().map(split).collect())[body].as_ref()
+        self.derived(part).face_splits.get_or_init(|| bodies.iter().map(split).collect())[body].as_ref()
     }
 }
 

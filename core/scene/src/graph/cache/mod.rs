@@ -18,8 +18,8 @@ use crate::model::{LinkKey, NodeKey};
 use crate::sync::lock;
 
 pub(crate) use blocks::{
-    BLOCK_SLOTS, Batch, BatchKey, Chunk, ChunkBounds, ChunkLayout, FlatChunk, ImpostorCache,
-    MAX_NESTED_LEVEL, MergedImpostors, Splat, UNMERGED_LEVEL,
+    BLOCK_SLOTS, Batch, BatchKey, Chunk, ChunkBounds, ChunkLayout, FaceSplit, FlatChunk, ImpostorCache,
+    MAX_NESTED_LEVEL, MergedImpostors, OverrideRanges, SlotOverride, SlotOverrides, Splat, UNMERGED_LEVEL,
 };
 pub use counts::Counts;
 pub(crate) use derived::{ChildIndex, Derived, UNRANKED};

@@ -18,7 +18,12 @@ const MIN_FILL_RATIO: f64 = 0.99;
 
 impl Derived {
     pub(super) fn contribution(&self) -> Contribution {
-        Contribution { counts: self.counts, slots: self.slots, has_strokes: self.has_strokes }
+        Contribution {
+            counts: self.counts,
+            slots: self.slots,
+            meshes: self.meshes,
+            has_strokes: self.has_strokes,
+        }
     }
 
     /// Returns false if too many links are dirty for a refit, so that the cache should be dropped.
@@ -103,7 +108,7 @@ impl Derived {
         (is_in_range(&self.bounds) && index.bvh.refit_all(|rank| all[rank as usize].aabb())).then_some(())
     }
 
-    /// The sphere, `largest_body` and `has_strokes` never shrink here. That is conservative, and so safe.
+    /// The sphere, `largest_body`, `meshes` and `has_strokes` never shrink here. That is conservative, and so safe.
     fn refit_dirty_children(&mut self, graph: &Graph) -> Option<()> {
         self.dedup_dirty_links();
         let index = self.index.as_mut()?;
@@ -124,6 +129,7 @@ impl Derived {
                     slots(old, rank.is_some()),
                     slots(new, is_shown),
                 )?;
+                self.meshes.add(new.meshes);
                 self.has_strokes |= is_shown && new.has_strokes;
                 index.vacancies.as_mut()?.vacated += usize::from(rank.is_some() && !is_shown);
             }

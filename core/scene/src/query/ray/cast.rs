@@ -3,7 +3,7 @@
 use pleach_geometry::bvh::{RayStack, RayWalk};
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{
-    GeometryError, LocalRay, MeshHit, Ray, affine, intersect_collider, intersect_mesh, is_drawn,
+    GeometryError, LocalRay, Mesh, MeshHit, Ray, affine, intersect_collider, intersect_mesh, is_drawn,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -103,7 +103,7 @@ impl<'a> RayCast<'a> {
         let root = self.traversal.root(ray);
         let derived = graph.derived(root.node);
         if self.traversal.admits(&root) && root.carried.may_reach(&derived.bounds.sphere(), self.limit) {
-            self.enter(None, derived, root);
+            self.enter(None, derived, root)?;
         }
         while let Some(level) = self.levels.last() {
             let Some(ranks) = level.walk.next_leaf(self.limit, &mut self.stack) else {
@@ -117,7 +117,7 @@ impl<'a> RayCast<'a> {
                 ray.inside(transform).filter(|ray| ray.may_reach(&derived.bounds.sphere(), self.limit))
             });
             if let Some(state) = state {
-                self.enter(Some(link), derived, state);
+                self.enter(Some(link), derived, state)?;
             }
             // The cost of entering a solid covers two hits: one going in, and one coming out.
             budget.spend((self.found.len() - before).saturating_sub(1).max(1), 1)?;
@@ -126,7 +126,12 @@ impl<'a> RayCast<'a> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, link: Option<&'a LinkEntry>, derived: &'a Derived, state: TraversalState<LocalRay>) {
+    fn enter(
+        &mut self,
+        link: Option<&'a LinkEntry>,
+        derived: &'a Derived,
+        state: TraversalState<LocalRay>,
+    ) -> Result<(), SceneError> {
         self.entered += 1;
         let material = state.inherited.look.material;
         let Some(index) = &derived.index else {
@@ -140,6 +145,7 @@ impl<'a> RayCast<'a> {
             let walk = RayWalk::new(&index.bvh, &state.carried, &mut self.stack);
             self.levels.push(Level { link, link_of_rank: &index.link_of_rank, state, walk });
         }
+        Ok(())
     }
 
     fn intersect_part(
@@ -148,46 +154,57 @@ impl<'a> RayCast<'a> {
         node: NodeKey,
         assigned: Option<MaterialId>,
         ray: &LocalRay,
-    ) {
-        for (index, body) in self.scene.graph.nodes[node].node.visible_bodies() {
-            for hit in self.intersect_body(body, assigned, ray) {
+    ) -> Result<(), SceneError> {
+        let graph = &self.scene.graph;
+        for (index, body) in graph.nodes[node].node.visible_bodies() {
+            let mut mesh = None;
+            let hits = if let Some(collider) = body.collider.as_ref().filter(|_| self.options.uses_colliders)
+            {
+                let hit = intersect_collider(collider, ray).filter(|&(distance, _)| distance < self.limit);
+                hit.map(|(distance, outward)| BodyHit { distance, outward, triangle: None })
+                    .into_iter()
+                    .collect()
+            } else if ray.may_reach(&body.mesh.bounds().sphere(), self.limit) {
+                match graph.load_mesh(node, body) {
+                    Ok(loaded) => self.intersect_body(body, mesh.insert(loaded), assigned, ray),
+                    // A mesh that cannot be read is not drawn.
+                    Err(_) if self.options.only_drawn => continue,
+                    Err(error) => return Err(error),
+                }
+            } else {
+                continue;
+            };
+            for hit in hits {
                 if self.mode == HitMode::Nearest {
                     self.found.clear();
                     self.limit = hit.distance;
                 }
                 let links = self.levels.iter().filter_map(|level| level.link).chain(link).collect();
-                let face =
-                    hit.triangle.and_then(|triangle| body.mesh.listed_face_of(triangle)).map(|face| face.id);
+                let face = hit
+                    .triangle
+                    .and_then(|triangle| mesh.as_ref()?.listed_face_of(triangle))
+                    .map(|face| face.id);
                 self.found.push(PathHit { links, body: index, face, hit });
             }
         }
+        Ok(())
     }
 
     #[inline]
     fn intersect_body(
         &mut self,
         body: &Body,
+        mesh: &Mesh,
         assigned: Option<MaterialId>,
         ray: &LocalRay,
     ) -> SmallVec<[BodyHit; 2]> {
-        if let Some(collider) = body.collider.as_ref().filter(|_| self.options.uses_colliders) {
-            let hit = intersect_collider(collider, ray).filter(|&(distance, _)| distance < self.limit);
-            return hit
-                .map(|(distance, outward)| BodyHit { distance, outward, triangle: None })
-                .into_iter()
-                .collect();
-        }
-        let mesh = &body.mesh;
-        if !ray.may_reach(&mesh.bounds().sphere(), self.limit) {
-            return SmallVec::new();
-        }
         let accepts = |hit: &MeshHit| {
             !self.options.only_drawn
                 || is_drawn(
                     mesh,
                     material_or_default(
                         self.scene,
-                        assigned.or_else(|| body.triangle_material(hit.triangle)),
+                        assigned.or_else(|| body.triangle_material(mesh, hit.triangle)),
                     ),
                     hit,
                 )

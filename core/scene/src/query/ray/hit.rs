@@ -42,7 +42,7 @@ impl Hit {
     /// The listed or traced face that was hit. `part` is the node of the hit's instance.
     pub fn face(&self, part: &Node) -> Option<Subshape> {
         let body = part.bodies().get(self.body)?;
-        let id = self.listed_face.or_else(|| body.mesh.subshapes().face_of(self.element?))?;
+        let id = self.listed_face.or_else(|| body.mesh.load().ok()?.subshapes().face_of(self.element?))?;
         Some(Subshape { body: body.id, kind: SubshapeKind::Face, id })
     }
 }

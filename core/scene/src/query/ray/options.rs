@@ -34,7 +34,8 @@ impl RayOptions {
         Self { range, ..self }
     }
 
-    /// Hits only what is drawn: skips the back faces of one-sided materials, and texels that fail the alpha test.
+    /// Hits only what is drawn: skips the back faces of one-sided materials, texels that fail the alpha test, and
+    /// meshes that cannot be read. Otherwise such a mesh is an error for a ray that may hit it.
     #[must_use]
     pub fn only_drawn(self) -> Self {
         Self { only_drawn: true, ..self }

@@ -9,7 +9,7 @@ use super::malformed::{FIXTURE, file_of, sections_of};
 use crate::attribute::Value;
 use crate::document::Document;
 use crate::edit::Scope;
-use crate::file::Section;
+use crate::file::{Section, load};
 use crate::history::HistoryLimit;
 use crate::instance::{Holder, Target};
 use crate::model::Body;
@@ -65,7 +65,11 @@ pub(crate) fn assert_shares_only_what_is_used(document: &Document) {
                 _ => None,
             },
         );
-    assert_eq!(sections_of(&bytes).len(), 5 + BTreeSet::from_iter(meshes.chain(textures).chain(blobs)).len());
+    let (_, file) = load(&mut &bytes[..]).unwrap();
+    assert_eq!(
+        BTreeSet::from_iter(file.assets().map(|asset| asset.key().1)),
+        meshes.chain(textures).chain(blobs).collect()
+    );
 }
 
 /// A car with a spare material and a spare part, into which a textured part was inserted and then deleted.
@@ -132,7 +136,7 @@ fn a_document_lists_what_it_holds_of_deleted_things_until_they_are_cleared() {
 #[test]
 fn a_copy_has_neither_an_open_gesture_nor_sections_whose_contents_are_unknown() {
     let mut sections = sections_of(FIXTURE);
-    sections.push(Section { tag: *b"XTRA", flags: 0, bytes: b"secret".to_vec() });
+    sections.insert(0, Section { tag: *b"XTRA", flags: 0, bytes: b"secret".to_vec() });
     let mut document = Document::read(&file_of(sections)[..]).unwrap();
     let gesture = document.begin_gesture("Rename").unwrap();
     document.update_gesture(&gesture, |edit| edit.rename_node(edit.root(), "secret")).unwrap();

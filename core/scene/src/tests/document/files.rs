@@ -10,15 +10,20 @@ use super::malformed::{FIXTURE, file_of, sections_of};
 use crate::attribute::Blob;
 use crate::document::{Document, Recovery};
 use crate::edit::Scope;
-use crate::file::{FileErrorKind, Section};
+use crate::file::{FileErrorKind, Section, load};
 use crate::history::HistoryLimit;
 use crate::instance::Target;
 use crate::model::{Body, DocumentId};
 use crate::scene::Scene;
 use crate::tests::{Car, add_cube, at, bytes_of, cube_of};
 
-pub(super) fn occurrences(bytes: &[u8], part: &[u8]) -> usize {
-    bytes.windows(part.len()).filter(|window| *window == part).count()
+/// How often some bytes occur in a file, once all of it is unpacked.
+pub(super) fn occurrences(file: &[u8], part: &[u8]) -> usize {
+    let sections =
+        sections_of(file).into_iter().filter(|section| section.tag != *b"DATA").map(|section| section.bytes);
+    let (_, encoded) = load(&mut &file[..]).unwrap();
+    let all = sections.chain(encoded.stored_assets().map(|asset| asset.unpack(None).unwrap()));
+    all.map(|bytes| bytes.windows(part.len()).filter(|window| *window == part).count()).sum()
 }
 
 /// A car whose journal is in the test's own recovery folder.
@@ -115,13 +120,16 @@ fn the_same_document_gives_the_same_bytes_however_it_came_about() {
     };
     let bytes = build(false);
     assert!(bytes == build(true));
-    assert_eq!([occurrences(&bytes, b"a solid's own form"), occurrences(&bytes, b"MESH")], [1, 1]);
+    assert_eq!(
+        [occurrences(&bytes, b"a solid's own form"), occurrences(&bytes, &cube_of(1.0).chunks()[3])],
+        [1, 1]
+    );
 }
 
 #[test]
 fn what_the_application_does_not_know_survives_a_save_unless_it_is_required() {
     let mut sections = sections_of(FIXTURE);
-    sections.push(Section { tag: *b"XTRA", flags: 0, bytes: b"from the future".to_vec() });
+    sections.insert(2, Section { tag: *b"XTRA", flags: 0, bytes: b"from the future".to_vec() });
     let mut document = Document::read(&file_of(sections.clone())[..]).unwrap();
     let attributes = |scene: &Scene| format!("{:?}", scene.all_attributes().collect::<Vec<_>>());
     let before = attributes(document.scene());
@@ -134,7 +142,7 @@ fn what_the_application_does_not_know_survives_a_save_unless_it_is_required() {
     );
     assert!(before.contains("Blob") && before == attributes(Document::read(&bytes[..]).unwrap().scene()));
 
-    sections.last_mut().unwrap().flags = 1;
+    sections[2].flags = 1;
     let error = Document::read(&file_of(sections)[..]).unwrap_err();
     assert!(error.kind() == FileErrorKind::TooNew && error.to_string().contains("section XTRA"), "{error}");
 }

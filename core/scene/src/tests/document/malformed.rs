@@ -3,33 +3,38 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
-use pleach_geometry::{Camera, Frustum, Material, Ray};
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{ArrayKind, Camera, Material, Ray, compress};
 
-use crate::batching::{Culler, DrawCost, InstanceRanges};
+use crate::batching::InstanceRanges;
 use crate::document::Document;
 use crate::edit::Scope;
-use crate::file::{EncodedFile, Envelope, FileErrorKind, Section, Snapshot, VERSION, preamble, read_table};
+use crate::file::{
+    EncodedFile, Envelope, FileErrorKind, Section, Snapshot, VERSION, load, preamble, read_table,
+};
 use crate::graph::Change;
 use crate::history::HistoryLimit;
 use crate::instance::Target;
 use crate::model::{Link, LinkId, SavedView};
+use crate::tests::support::runs_from_above;
 use crate::tests::{Car, bytes_of, rounds};
 
 pub(super) const FIXTURE: &[u8] = include_bytes!("../../../fixtures/version-2.pleach");
 
+/// The sections, uncompressed. The last holds the assets, which stay compressed.
 pub(super) fn sections_of(mut bytes: &[u8]) -> Vec<Section> {
-    read_table(&mut bytes)
-        .unwrap()
-        .entries
-        .iter()
-        .map(|entry| Section { tag: entry.tag, flags: entry.flags, bytes: entry.read(&mut bytes).unwrap() })
-        .collect()
+    let table = read_table(&mut bytes).unwrap();
+    let sections = table.entries.iter().map(|entry| {
+        let stored =
+            Section { tag: entry.tag, flags: entry.flags, bytes: entry.read_unchecked(&mut bytes).unwrap() };
+        Section { tag: entry.tag, flags: entry.flags & 1, bytes: stored.contents(VERSION).unwrap().into() }
+    });
+    sections.collect()
 }
 
 /// Assembles a file with valid checksums.
 pub(super) fn file_of(sections: Vec<Section>) -> Vec<u8> {
-    EncodedFile::new(VERSION, sections, Vec::new()).to_bytes()
+    EncodedFile::of_sections(VERSION, sections).to_bytes()
 }
 
 #[track_caller]
@@ -44,13 +49,18 @@ fn every_truncation_and_every_flipped_bit_gives_the_right_error() {
     for length in 1..FIXTURE.len() {
         assert_refused(&FIXTURE[..length], FileErrorKind::Truncated, "truncated");
     }
+    let assets = FIXTURE.len() - sections_of(FIXTURE).pop().unwrap().bytes.len();
     for (at, bit) in (0..FIXTURE.len())
         .flat_map(|at| (0..8).map(move |bit| (at, bit)))
         .filter(|(at, bit)| *at < 64 || at % 8 == *bit)
     {
         let mut bytes = FIXTURE.to_vec();
         bytes[at] ^= 1 << bit;
-        assert_refused(&bytes, FileErrorKind::Damaged, "damaged");
+        // An asset is checked when it is needed, and a blob is needed at once.
+        match load(&mut &bytes[..]) {
+            Ok((_, file)) if at >= assets => assert!(file.check_assets().is_err()),
+            _ => assert_refused(&bytes, FileErrorKind::Damaged, "damaged"),
+        }
     }
     assert_refused(&[FIXTURE, b"\n"].concat(), FileErrorKind::Damaged, "goes on after");
 }
@@ -66,18 +76,28 @@ fn foreign_and_newer_files_are_told_apart_and_no_claimed_length_is_believed() {
     assert_refused(&file_of(Vec::new()), FileErrorKind::Invalid, "section HEAD: it is missing");
 
     let huge = [253, 0, 0, 0, 0, 0, 0, 0, 0x10];
-    let false_lengths: [(&[u8; 4], &[&[u8]]); 6] = [
+    let false_lengths: [(&[u8; 4], &[&[u8]]); 5] = [
         (b"GRPH", &[&huge]),
         (b"GRPH", &[&[1, 0, 2], &huge]),
         (b"SLCT", &[&huge, &huge]),
         (b"HIST", &[&huge, &huge]),
-        (b"MESH", &[&[0; 8], &[0xff; 36]]),
-        (b"XACT", &[&[0xff; 64]]),
+        (b"INDX", &[&huge]),
     ];
     for (tag, bytes) in false_lengths {
         let mut sections = sections_of(FIXTURE);
         sections.iter_mut().find(|section| section.tag == *tag).unwrap().bytes = bytes.concat();
         assert_refused(&file_of(sections), FileErrorKind::Invalid, std::str::from_utf8(tag).unwrap());
+    }
+
+    // A section unpacks to no more than it declares, and declares no more than the limit.
+    let zeros = compress([(ArrayKind::Bytes, vec![0; 1 << 20])]);
+    for (declared, cause) in
+        [(1000_u64, "stated length"), (1 << 32, "stated length"), (1 << 33, "limit of 4 GiB")]
+    {
+        let mut sections = sections_of(FIXTURE);
+        sections[1] =
+            Section { tag: *b"GRPH", flags: 3, bytes: [&declared.to_le_bytes(), &zeros[..]].concat() };
+        assert_refused(&file_of(sections), FileErrorKind::Invalid, cause);
     }
 }
 
@@ -166,7 +186,7 @@ fn a_file_that_removes_an_object_in_use_or_reuses_an_id_is_refused() {
     assert_refused(&snapshot.to_bytes(), FileErrorKind::Invalid, "used twice");
 }
 
-fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
+pub(super) fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     for _ in 0..rng.choice([1, 1, 1, 2, 5]).unwrap() {
         let Some(at) = rng.choice(0..bytes.len()) else { return };
         let end = bytes.len().min(at + rng.usize(1..160));
@@ -196,16 +216,11 @@ fn exercise(mut document: Document) {
     document.jump_to(usize::MAX);
     loop {
         let scene = document.scene();
-        let mut culler = Culler::new(
-            Frustum::new(&Camera::default(), DVec2::ONE),
-            None,
-            DrawCost::max_for(document.scene()),
-        );
-        _ = culler.visit_scene(scene, drop);
-        _ = culler.visit_instances(
+        _ = runs_from_above(scene, None, 50.0);
+        _ = runs_from_above(
             scene,
-            &InstanceRanges::new(scene.selection().iter().cloned().collect()),
-            drop,
+            Some(&InstanceRanges::new(scene.selection().iter().cloned().collect())),
+            50.0,
         );
         _ = (
             scene.pick(&Ray::new(DVec3::Z * 50.0, DVec3::NEG_Z).unwrap()),
@@ -235,11 +250,17 @@ fn fuzzed_contents_under_a_valid_checksum_are_refused_or_work() {
     for seed in 0..rounds(4000) {
         let mut sections = sections.clone();
         let mut rng = Rng::with_seed(seed);
-        let index =
-            if rng.u32(..4) > 0 { rng.choice([1, 3, 3]).unwrap() } else { rng.usize(..sections.len()) };
+        let index = if rng.u32(..4) > 0 {
+            rng.choice([1, 3, 3, 4]).unwrap()
+        } else {
+            rng.usize(..sections.len() - 1)
+        };
         mutate(&mut sections[index].bytes, &mut rng);
         let outcome = Document::read(&file_of(sections)[..]).map(exercise);
-        assert!(outcome.as_ref().err().is_none_or(|error| error.kind() == FileErrorKind::Invalid));
+        // The index holds the checksums of the assets.
+        let is_expected =
+            |kind| kind == FileErrorKind::Invalid || (kind == FileErrorKind::Damaged && index == 4);
+        assert!(outcome.as_ref().err().is_none_or(|error| is_expected(error.kind())));
         *outcomes.entry(outcome.is_ok()).or_default() += 1;
     }
     assert!(outcomes[&true] > 100 && outcomes[&false] > 100, "{outcomes:?}");

@@ -6,6 +6,7 @@ mod files;
 mod fixture;
 mod history;
 mod malformed;
+mod on_demand;
 mod recovery;
 mod replicas;
 mod steps;

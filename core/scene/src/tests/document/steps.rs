@@ -188,7 +188,7 @@ fn a_deleted_mesh_is_freed_once_the_history_cannot_reach_it() {
     car.document = disk.keep(car.document);
     car.document.save_as(FILE).unwrap();
     let bolts = car.bolts();
-    let mesh = Arc::downgrade(&car.scene().node(car.bolt).unwrap().bodies()[0].mesh);
+    let mesh = Arc::downgrade(car.scene().node(car.bolt).unwrap().bodies()[0].mesh().unwrap());
     assert!(car.scene().bounds(car.scene().root()).is_ok());
     car.document.set_history_limit(HistoryLimit::ALL.with_steps(2));
     car.edit(|edit| edit.delete(bolts, Scope::AllUses));

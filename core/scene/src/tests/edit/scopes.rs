@@ -75,7 +75,7 @@ fn reparenting_keeps_shear() {
     });
     let corners = |scene: &Scene, instance: &Instance| -> Vec<_> {
         let world = scene.world_transform(instance).unwrap();
-        let mesh = &scene.node(instance.node()).unwrap().bodies()[0].mesh;
+        let mesh = scene.node(instance.node()).unwrap().bodies()[0].mesh().unwrap();
         mesh.corners().map(|corner| world.transform_point3(corner)).collect()
     };
     let mut instance = child.unwrap();

@@ -5,7 +5,7 @@ use crate::batching::InstanceRanges;
 use crate::error::SceneError;
 use crate::model::LinkId;
 use crate::scene::Scene;
-use crate::tests::support::{blocks, covered_runs, from_above, placements, runs};
+use crate::tests::support::{blocks, covered_runs, placements, runs, runs_from_above};
 use crate::tests::{Car, add_cube, at, doubling, lattice, with_small_blocks};
 
 fn row_of_cubes(count: u32, spacing: f64) -> (Scene, Vec<LinkId>) {
@@ -108,10 +108,10 @@ fn a_huge_use_of_a_mesh_does_not_misplace_a_small_one() {
 #[test]
 fn a_close_look_at_a_billion_instances_visits_few_and_a_look_at_all_is_refused() {
     let scene = with_small_blocks(doubling(30, lattice));
-    let mut slots = 0;
-    from_above(1.0).visit_scene(&scene, |run| slots += run.slots.len()).unwrap();
-    assert_eq!(slots, 4 * 4 * 1024);
-    assert_eq!(from_above(1e6).visit_scene(&scene, drop), Err(SceneError::OverBudget { what: "one frame" }));
+    let slots =
+        |half_width| Ok(runs_from_above(&scene, None, half_width)?.iter().map(|run| run.slots.len()).sum());
+    assert_eq!(slots(1.0), Ok(4 * 4 * 1024));
+    assert_eq!(slots(1e6), Err::<usize, _>(SceneError::OverBudget { what: "one frame" }));
 }
 
 #[test]

@@ -208,12 +208,12 @@ impl Harness {
             .document
             .scene()
             .nodes()
-            .filter_map(|(id, node)| Some((id, node.bodies().first()?.mesh.clone())));
+            .filter_map(|(id, node)| Some((id, node.bodies().first()?.mesh()?.clone())));
         let Some((part, coarse)) = parts.min_by_key(|(id, _)| *id) else { return };
         let fine = cube_of(77.0);
         let was_modified = self.document.is_modified();
         self.document.refine([Refinement::new(part, coarse.clone(), fine.clone())]).unwrap();
-        assert_eq!(self.document.scene().node(part).unwrap().bodies()[0].mesh, fine);
+        assert_eq!(self.document.scene().node(part).unwrap().bodies()[0].mesh(), Some(&fine));
         self.check_replica();
         self.document.refine([Refinement::new(part, fine, coarse)]).unwrap();
         assert_eq!(self.document.is_modified(), was_modified);

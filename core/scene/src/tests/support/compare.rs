@@ -141,7 +141,7 @@ fn compare_pick(scene: &Scene, bodies: &[PlacedBody], rng: &mut TestRng) -> bool
     };
     let body = bodies.iter().find(is_as_near).expect("the hit names an instance that is not the nearest");
 
-    let mesh = &scene.node(hit.instance.node()).unwrap().bodies()[hit.body].mesh;
+    let mesh = scene.node(hit.instance.node()).unwrap().bodies()[hit.body].mesh().unwrap();
     let corners: Vec<_> = mesh.corners().map(|corner| body.instance.world.transform_point3(corner)).collect();
     let [a, b, c] = corners.as_chunks().0[hit.element.unwrap() as usize];
     assert!((distance_to([a, b, c], &ray).unwrap() - distance).abs() < 1e-9);

@@ -11,4 +11,4 @@ pub(crate) use memory_disk::{FILE, Fault, MemoryDisk, RECOVERY};
 pub(crate) use naive::{NaiveInstance, NaiveLink, NaiveScene};
 pub(crate) use observed::ObservedInstance;
 pub(crate) use rng::TestRng;
-pub(crate) use runs::{blocks, covered_runs, from_above, placements, runs};
+pub(crate) use runs::{blocks, covered_runs, placements, runs, runs_from_above};

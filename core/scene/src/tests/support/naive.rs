@@ -152,18 +152,25 @@ impl NaiveScene {
     pub(crate) fn bodies(&self, node: NodeId) -> Vec<PlacedBody> {
         let mut placed = Vec::new();
         for instance in self.expand(node) {
-            placed.extend(self.nodes[&instance.node].iter().flatten().map(|body| PlacedBody {
-                mesh: Arc::clone(&body.mesh),
-                materials: Vec::from_iter((0..body.mesh.element_count() as u32).map(|element| {
-                    let face = body.mesh.subshapes().face_of(element);
-                    instance.look.material.or(face.map_or(body.material, |face| body.face_material(face)))
-                })),
-                corners: body.mesh.corners().map(|corner| instance.world.transform_point3(corner)).collect(),
-                instance: NaiveInstance {
-                    look: Look { visible: instance.look.visible && body.is_visible, ..instance.look },
-                    is_in_bounds: instance.is_in_bounds && body.is_visible,
-                    ..instance.clone()
-                },
+            placed.extend(self.nodes[&instance.node].iter().flatten().map(|body| {
+                PlacedBody {
+                    mesh: Arc::clone(body.mesh().unwrap()),
+                    materials: Vec::from_iter((0..body.mesh.element_count() as u32).map(|element| {
+                        let face = body.mesh().unwrap().subshapes().face_of(element);
+                        instance.look.material.or(face.map_or(body.material, |face| body.face_material(face)))
+                    })),
+                    corners: body
+                        .mesh()
+                        .unwrap()
+                        .corners()
+                        .map(|corner| instance.world.transform_point3(corner))
+                        .collect(),
+                    instance: NaiveInstance {
+                        look: Look { visible: instance.look.visible && body.is_visible, ..instance.look },
+                        is_in_bounds: instance.is_in_bounds && body.is_visible,
+                        ..instance.clone()
+                    },
+                }
             }));
         }
         placed

@@ -85,7 +85,7 @@ impl ObservedInstance {
                     bodies: node
                         .bodies()
                         .iter()
-                        .map(|body| (body.mesh.clone(), material(body.material)))
+                        .map(|body| (body.mesh().unwrap().clone(), material(body.material)))
                         .collect(),
                     body_looks: node.bodies().iter().map(look_of).collect(),
                     attributes: targets.map(attributes).collect(),

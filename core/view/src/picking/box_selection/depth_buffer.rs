@@ -120,7 +120,7 @@ impl<'a> DepthBuffer<'a> {
         instance: &Instance,
         wants_faces: bool,
     ) -> usize {
-        let Some(elements) = PickElements::of(body.mesh, PickElementKind::Elements) else { return 0 };
+        let Some(elements) = PickElements::of(&body.mesh, PickElementKind::Elements) else { return 0 };
         let mut pending = vec![elements.bvh().root()];
         let mut count = 0;
         while let Some(branch) = pending.pop() {
@@ -201,7 +201,7 @@ impl<'a> DepthBuffer<'a> {
         let [a, b, c] =
             [0, 1, 2].map(|corner| body.to_view.transform_point3(element.corners[corner]) - point);
         let areas = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length());
-        passes_alpha_test(body.mesh, body.material, element.number as u32, areas / areas.element_sum())
+        passes_alpha_test(&body.mesh, body.material, element.number as u32, areas / areas.element_sum())
     }
 
     fn is_nearer(&self, columns: Range<usize>, mut rows: Range<usize>, depth: f64) -> bool {

@@ -39,15 +39,24 @@ impl<'a> AreaPick<'a> {
     fn found(&mut self, may_count: impl Fn(&Instance) -> bool) -> Result<Vec<Instance>, ViewError> {
         let picker = self.picker;
         let mut found = Vec::new();
-        self.visit_parts(|pick, cell, part, overlap| {
-            if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
-                && (overlap == Overlap::Inside || pick.contains_part(cell)?)
-                && pick.is_part_visible(cell, owner, overlap)?
-            {
-                found.push(owner.clone());
-            }
-            Ok(())
-        })?;
+        let counts_occluded = self.visibility.is_none();
+        self.visit_cells(
+            |overlap| counts_occluded && overlap == Overlap::Inside,
+            |pick, cell, overlap| {
+                let Some(part) = cell.part() else {
+                    let add =
+                        |part| found.extend(picker.owner(&part).filter(|owner| may_count(owner)).cloned());
+                    return Ok(pick.tree.for_each_part(cell, add)?);
+                };
+                if let Some(owner) = picker.owner(part).filter(|owner| may_count(owner))
+                    && (overlap == Overlap::Inside || pick.contains_part(cell)?)
+                    && pick.is_part_visible(cell, owner, overlap)?
+                {
+                    found.push(owner.clone());
+                }
+                Ok(())
+            },
+        )?;
         Ok(found)
     }
 
@@ -108,7 +117,7 @@ impl<'a> AreaPick<'a> {
 
     /// Points on a body that are in the region and face the eye.
     fn samples(&mut self, body: &ViewBody<'_>, overlap: Overlap) -> Result<Vec<DVec3>, ViewError> {
-        let elements = PickElements::of(body.mesh, PickElementKind::Elements);
+        let elements = PickElements::of(&body.mesh, PickElementKind::Elements);
         let count = body.mesh.element_count();
         let spread = (0..count as u32)
             .step_by(count.div_ceil(SAMPLES_PER_SURFACE))

@@ -76,6 +76,18 @@ impl<'a> AreaPick<'a> {
         &mut self,
         mut visit: impl FnMut(&mut Self, &Cell, &Instance, Overlap) -> Result<(), ViewError>,
     ) -> Result<(), ViewError> {
+        self.visit_cells(
+            |_| false,
+            |pick, cell, overlap| cell.part().map_or(Ok(()), |part| visit(pick, cell, part, overlap)),
+        )
+    }
+
+    /// As [`visit_parts`](Self::visit_parts), but a cell whose overlap `is_enough` is visited whole.
+    fn visit_cells(
+        &mut self,
+        is_enough: impl Fn(Overlap) -> bool,
+        mut visit: impl FnMut(&mut Self, &Cell, Overlap) -> Result<(), ViewError>,
+    ) -> Result<(), ViewError> {
         let root = self.tree.root(self.picker.lens.camera().world_to_view());
         let mut pending: Vec<_> = root.map(|root| (root, Overlap::Partly)).into_iter().collect();
         while let Some((cell, of_parent)) = pending.pop() {
@@ -85,8 +97,8 @@ impl<'a> AreaPick<'a> {
             match (self.overlap(cell.aabb(), cell.transform(), of_parent), cell.part()) {
                 (None | Some(Overlap::Outside), _) => {}
                 _ if self.visibility.as_ref().is_some_and(is_hidden) => {}
-                (Some(overlap), Some(instance)) => visit(self, &cell, instance, overlap)?,
-                (Some(overlap), None) => self.tree.open(&cell, |child| pending.push((child, overlap)))?,
+                (Some(overlap), part) if part.is_some() || is_enough(overlap) => visit(self, &cell, overlap)?,
+                (Some(overlap), _) => self.tree.open(&cell, |child| pending.push((child, overlap)))?,
             }
         }
         Ok(())
@@ -100,7 +112,7 @@ impl<'a> AreaPick<'a> {
         ElementFilter { outside, one_per_inside_branch }: ElementFilter,
         mut is_wanted: impl FnMut(&Self, ClippedElement) -> Result<bool, ViewError>,
     ) -> Result<bool, ViewError> {
-        let Some(elements) = PickElements::of(body.mesh, kind) else { return Ok(false) };
+        let Some(elements) = PickElements::of(&body.mesh, kind) else { return Ok(false) };
         let mut pending = vec![(elements.bvh().root(), Overlap::Partly)];
         while let Some((branch, of_parent)) = pending.pop() {
             let ranks = match self.overlap(&branch.aabb, &body.to_view, of_parent) {

@@ -106,6 +106,7 @@ impl Editor {
             }
         }
         self.notifications.follow(&self.workspace.document);
+        self.notifications.report_read_errors(&self.workspace.document);
         if let Some(warning) = self.workspace.warning.take() {
             self.notifications.warn(warning);
         }

@@ -12,7 +12,7 @@ use pleach::{Color, Frame, RenderError, RendererOptions};
 
 use super::UserEvent;
 use super::egui_segment::EguiSegment;
-use super::viewport_image::ViewportImage;
+use super::viewport_image::{ViewportImage, screenshot};
 use crate::common::messages::report;
 use crate::gui::editor::Editor;
 
@@ -94,8 +94,8 @@ impl MainWindow {
         }
     }
 
-    pub(super) fn save_screenshot(&mut self, editor: &Editor, path: &Path) -> Result<()> {
-        let (image, ..) = self.viewport_image.render(&editor.viewport, self.window.renderer()?)?;
+    pub(super) fn save_screenshot(&mut self, editor: &mut Editor, path: &Path) -> Result<()> {
+        let image = screenshot(&mut editor.viewport, editor.workspace.scene(), self.window.renderer()?)?;
         image.save_png(path).with_context(|| format!("{} cannot be written", path.display()))
     }
 
@@ -113,7 +113,7 @@ impl MainWindow {
         };
         let (frame, stats) = self.show(self.viewport_image.frame(self.size())?, panels)?;
         if is_new {
-            self.viewport_image.note_draw_time(start.elapsed());
+            self.viewport_image.note_draw_time(start.elapsed(), cached_stats);
             viewport.stack.note_shown(&frame, Instant::now());
             viewport.for_each_view(|view| view.note_drawn(cached_stats.unwrap_or(stats), start.elapsed()));
         }

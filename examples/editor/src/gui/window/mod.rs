@@ -104,7 +104,7 @@ impl Application {
         match request {
             Request::Exit => event_loop.exit(),
             Request::Screenshot(path) => {
-                main_window.save_screenshot(&self.editor, &path)?;
+                main_window.save_screenshot(&mut self.editor, &path)?;
                 self.editor
                     .notifications
                     .set_status(format!("{} is saved.", super::workspace::display_name(&path)));

@@ -33,14 +33,22 @@ impl ViewportImage {
         scene: &Scene,
         renderer: &mut dyn Renderer,
     ) -> Result<Option<DrawStats>> {
-        self.clear();
-        let views = self.views.insert(viewport.stack.frame(scene)?);
+        let mut views = viewport.stack.frame(scene).inspect_err(|_| self.clear())?;
+        let mut stats = None;
         if views.is_interactive || !(self.is_slow || renderer.info().is_software) {
-            return Ok(None);
+            self.cached = None;
+        } else {
+            views.samples = Samples::Four;
+            // Until a progressive frame is finished, the window goes on showing the picture before it.
+            if stats.insert(renderer.draw(&views)?).is_unfinished {
+                return Ok(stats);
+            }
+            let (image, origin) = views_in(&renderer.read_image()?, viewport)?;
+            self.cached = Some(textured_quad(image, origin)?);
         }
-        let (image, origin, stats) = self.render(viewport, renderer)?;
-        self.cached = Some(textured_quad(image, origin)?);
-        Ok(Some(stats))
+        views.progression = None;
+        self.views = Some(views);
+        Ok(stats)
     }
 
     pub(super) fn clear(&mut self) {
@@ -48,8 +56,9 @@ impl ViewportImage {
         self.cached = None;
     }
 
-    pub(super) fn note_draw_time(&mut self, time: Duration) {
+    pub(super) fn note_draw_time(&mut self, time: Duration, cached: Option<DrawStats>) {
         self.is_slow = time > SLOW_FRAME_TIME
+            || cached.is_some_and(|stats| stats.is_unfinished)
             || (self.is_slow && self.views.as_ref().is_some_and(|views| views.is_interactive));
     }
 
@@ -64,26 +73,27 @@ impl ViewportImage {
         }
         Ok(frame)
     }
+}
 
-    /// Renders the views alone. Also returns their top left corner in the window.
-    pub(super) fn render(
-        &self,
-        viewport: &Viewport,
-        renderer: &mut dyn Renderer,
-    ) -> Result<(Image, UVec2, DrawStats)> {
-        let mut frame = self.views.clone().context("The views could not be drawn.")?;
-        frame.samples = Samples::Four;
-        frame.is_interactive = false;
-        let [from, to] = [viewport.area.min, viewport.area.max].map(|fraction| {
-            (Vec2::new(fraction.x, fraction.y).as_dvec2() * frame.size.as_dvec2()).round().as_uvec2()
-        });
-        let stats = renderer.draw(&frame)?;
-        let whole = renderer.read_image()?;
-        let rows = whole.pixels().chunks(frame.size.x as usize).take(to.y as usize).skip(from.y as usize);
-        let bytes =
-            Vec::from_iter(rows.map(|row| row[from.x as usize..to.x as usize].as_flattened())).concat();
-        Ok((Image::new(to - from, bytes).context("The views lie outside the window.")?, from, stats))
-    }
+/// The views alone, exact and complete.
+pub(super) fn screenshot(
+    viewport: &mut Viewport,
+    scene: &Scene,
+    renderer: &mut dyn Renderer,
+) -> Result<Image> {
+    let mut frame = viewport.stack.complete_frame(scene)?;
+    frame.samples = Samples::Four;
+    Ok(views_in(&renderer.render(&frame)?, viewport)?.0)
+}
+
+/// The views' part of a picture of the window, and its top left corner.
+fn views_in(whole: &Image, viewport: &Viewport) -> Result<(Image, UVec2)> {
+    let size = whole.size();
+    let [from, to] = [viewport.area.min, viewport.area.max]
+        .map(|fraction| (Vec2::new(fraction.x, fraction.y).as_dvec2() * size.as_dvec2()).round().as_uvec2());
+    let rows = whole.pixels().chunks(size.x as usize).take(to.y as usize).skip(from.y as usize);
+    let bytes = Vec::from_iter(rows.map(|row| row[from.x as usize..to.x as usize].as_flattened())).concat();
+    Ok((Image::new(to - from, bytes).context("The views lie outside the window.")?, from))
 }
 
 fn textured_quad(image: Image, origin: UVec2) -> Result<Segment> {

@@ -92,7 +92,7 @@ pub(super) fn reshape(case: &mut EditCase<'_, '_>) -> Outcome {
             Space::World,
             case.scope,
         )?;
-        let new_mesh = &case.edit.node(case.edit.follow(instance)?.node())?.bodies()[0].mesh;
+        let new_mesh = case.edit.node(case.edit.follow(instance)?.node())?.bodies()[0].mesh().unwrap();
         assert!(corner(new_mesh).abs_diff_eq(corner(old_mesh) + shift, 1e-3));
     }
     case.compare_each(|old, new| {

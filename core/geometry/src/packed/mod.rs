@@ -1,4 +1,9 @@
-//! Serialisation of bulk data to the bytes that `docs/file-format.md` specifies, and content hashes of those bytes.
+//! Serialisation of bulk data to the bytes that `docs/file-format.md` specifies, content hashes of those bytes, and
+//! their compressed form in a file.
+
+mod cache;
+mod compression;
+mod source;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -7,6 +12,11 @@ use bytemuck::Pod;
 use twox_hash::XxHash3_128;
 
 use crate::error::GeometryError;
+
+pub use cache::AssetCache;
+pub(crate) use cache::OnDemand;
+pub use compression::{ArrayKind, MAX_UNPACKED_BYTES, compress, decompress};
+pub use source::{AssetError, ByteSource, StoredBytes};
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are packed as they lie in memory");
 
@@ -26,6 +36,14 @@ pub trait Packed {
     /// The serialised bytes, in chunks so that large arrays need no copy.
     fn chunks(&self) -> Vec<Cow<'_, [u8]>>;
 
+    /// What each of the first chunks holds, so that it compresses better.
+    fn chunk_kinds(&self) -> &'static [ArrayKind] {
+        &[]
+    }
+
+    /// The cache for [`stored`](Self::stored).
+    fn known_storage(&self) -> &OnceLock<Box<StoredBytes>>;
+
     /// The cache for [`digest`](Self::digest).
     fn known_digest(&self) -> &OnceLock<Digest>;
 
@@ -42,6 +60,24 @@ pub trait Packed {
             Digest(hasher.finish_128().to_le_bytes())
         })
     }
+
+    /// The compressed bytes.
+    fn compressed(&self) -> StoredBytes {
+        StoredBytes::compress(labelled(self.chunks(), self.chunk_kinds()))
+    }
+
+    /// The compressed bytes, which are kept so that no later save compresses the value again.
+    fn stored(&self) -> &StoredBytes {
+        self.known_storage().get_or_init(|| Box::new(self.compressed()))
+    }
+}
+
+/// Pairs each chunk with its kind.
+pub(crate) fn labelled<'a>(
+    chunks: Vec<Cow<'a, [u8]>>,
+    kinds: &'static [ArrayKind],
+) -> impl Iterator<Item = (ArrayKind, Cow<'a, [u8]>)> {
+    kinds.iter().copied().chain(std::iter::repeat(ArrayKind::Bytes)).zip(chunks)
 }
 
 /// The bytes that are still to be read.
@@ -59,7 +95,7 @@ impl<'a> Unpacker<'a> {
         self.take(size_of::<T>().saturating_mul(count as usize)).map(bytemuck::pod_collect_to_vec)
     }
 
-    fn take(&mut self, expected: usize) -> Result<&'a [u8], GeometryError> {
+    pub(crate) fn take(&mut self, expected: usize) -> Result<&'a [u8], GeometryError> {
         let found = self.0.len();
         self.0.split_off(..expected).ok_or(GeometryError::WrongLength { what: "more bytes", expected, found })
     }
