@@ -2,12 +2,13 @@
 
 use pleach::glam::{DAffine3, DVec3, UVec2};
 use pleach::{
-    Color, DisplayMode, Frame, Image, Material, Plane, Projection, Samples, Scene, View, primitives,
+    Color, Detail, DisplayMode, Document, Frame, Image, Material, Plane, Projection, Samples, Scene, View,
+    primitives,
 };
 
 use super::{Backends, Pictures};
 use crate::level_of_detail::balls;
-use crate::scenes::{PROJECTIONS, RED, at, scene_of, view_from_above};
+use crate::scenes::{PROJECTIONS, RED, add_uses, at, scene_of, view_from_above};
 
 fn frame(view: &mut View, scene: &Scene, is_moving: bool) -> Frame {
     view.set_samples(Samples::One);
@@ -60,6 +61,34 @@ fn an_interactive_frame_is_within_a_pixel_of_the_exact_one_and_as_bright() {
             shares(image).iter().all(|share| (0.8..1.25).contains(share))
         });
     }
+}
+
+#[test]
+fn slender_parts_become_boxes_that_cover_as_much_and_need_no_mesh_from_the_file() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut scene = Scene::new();
+    for index in 0..400 {
+        let rod = primitives::cylinder(0.2 + 0.1 * rng.f64(), 6.0 + rng.f64(), 48).unwrap();
+        let position = at(f64::from(index % 20) * 9.0 - 85.0, f64::from(index / 20) * 9.0 - 85.0, 0.0);
+        // A box covers as much as its rod on average over the directions, so each rod is also rolled.
+        let [heading, roll] = [(); 2].map(|()| DAffine3::from_rotation_z(6.3 * rng.f64()));
+        let turn = heading * DAffine3::from_rotation_x(1.2) * roll;
+        add_uses(&mut scene, rod, Material::unlit(Color::WHITE), [position * turn]);
+    }
+    let document = Document::read(&Document::new(scene).snapshot().to_bytes()[..]).unwrap();
+    let mut view = view_from_above(200, Projection::Orthographic);
+    view.set_camera(view.camera().with_height(200.0).unwrap());
+    view.set_detail(Detail::default().with_moving_error(1.5)).unwrap();
+
+    let mut backends = Backends::new();
+    let interactive = backends.draw(&frame(&mut view, document.scene(), true));
+    assert_eq!((interactive.stats.triangles, document.mesh_bytes()), (400 * 12, 0));
+    let exact = backends.renderers[0].render(&frame(&mut view, document.scene(), false)).unwrap();
+    interactive.assert_each("it covers as much, in the same places", |image| {
+        let share = lit(image).count() as f64 / lit(&exact).count() as f64;
+        let shared = lit(image).filter(|&at| is_lit(&exact, at)).count();
+        (0.9..1.1).contains(&share) && shared * 3 > lit(image).count() * 2
+    });
 }
 
 /// Balls of a hundredth of a pixel, 8 pixels apart.

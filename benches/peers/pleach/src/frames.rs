@@ -49,7 +49,8 @@ impl Screen {
             last = draw(renderer, &mut view, scene, workload.camera(is_closeup, number % 2)?)?;
             Ok(())
         };
-        Repeat { min: 1, max: 10, seconds: 0.4 }.run(&mut step)?;
+        // A first frame is culled more finely, so it takes three to upload what both cameras need.
+        Repeat { min: 3, max: 10, seconds: 0.4 }.run(&mut step)?;
         let timing = Repeat { min: 2, max: 100, seconds: 0.6 }.run(|number| step(number + 1))?;
         if !has_lod && view.drawn_error() != 0.0 {
             return Err("the frame is not exact".into());

@@ -20,6 +20,8 @@ use crate::renderer::DrawStats;
 
 /// A slow GPU draws so many triangles in a few tenths of a second. Windows resets a device after two seconds.
 const MAX_PLAN_TRIANGLES: u64 = 1 << 24;
+/// A software rasteriser holds some hundred bytes for each triangle that it has not drawn yet.
+const MAX_SOFTWARE_PLAN_TRIANGLES: u64 = 1 << 18;
 const MAX_PLAN_CALLS: u64 = 1 << 16;
 /// A plan uploads about so many bytes at most, and so does each call of `draw` for an interactive or progressive frame.
 const MAX_UPLOAD_BYTES: u64 = 32 << 20;
@@ -286,9 +288,11 @@ impl<'a> PlanBuilder<'a> {
     ) -> Result<(Addresses, Indices), Stop> {
         let must_evict = !is_held && self.memory.is_over_budget();
         let [first_triangle, first_call, first_byte] = self.plan_start;
+        let max_triangles =
+            if self.limits.is_software { MAX_SOFTWARE_PLAN_TRIANGLES } else { MAX_PLAN_TRIANGLES };
         if must_evict
             || (self.triangles > first_triangle
-                && self.triangles - first_triangle + triangles > MAX_PLAN_TRIANGLES)
+                && self.triangles - first_triangle + triangles > max_triangles)
             || self.stats.draws - first_call >= MAX_PLAN_CALLS
             || (!is_held && self.memory.uploaded.bytes - first_byte >= MAX_UPLOAD_BYTES)
         {

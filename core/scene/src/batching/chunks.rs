@@ -16,7 +16,7 @@ const MAX_FLATTENED_FRACTION: u64 = 16;
 
 /// A group with about 180 different meshes or more is *diverse*. Instancing gains little there, so its blocks are
 /// smaller by this factor, and are culled more finely.
-const DIVERSE_BLOCK_DIVISOR: u64 = 16;
+const DIVERSE_BLOCK_DIVISOR: u64 = 8;
 /// The bits of a group's sketch that so many meshes set.
 const MAX_UNIFORM_BITS: u64 = 96;
 const MAX_DIVERSE_FLATTENED_FRACTION: u64 = 2;

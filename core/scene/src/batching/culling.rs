@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::chunks::ChunkedGroup;
 use super::cost::DrawCost;
+use super::flatten::CELL_SLOTS;
 use super::group_instance::GroupInstance;
 use super::lod::{LocalView, LodParams, LodTolerance};
 use super::occlusion::{OcclusionBuffer, Reach};
@@ -268,12 +269,26 @@ impl<'c> Culler<'c> {
     }
 
     fn unoccluded_slots(&self, flat: &FlatChunk, to_buffer: &DAffine3) -> SlotSubset {
+        // Only where batches are short does a test of each slot cost about as much as the draws themselves.
+        let tests_slots = self.occlusion.is_some_and(|occlusion| occlusion.is_fine)
+            && flat.slot_of.len() <= flat.batches.len() * CELL_SLOTS as usize;
         let mut shown = Vec::new();
         for (index, batch) in flat.batches.iter().enumerate() {
             // One test may rule out all cells of a batch.
-            if batch.cells.is_empty() || !self.is_hidden(&batch.aabb, to_buffer) {
-                let cells = batch.each_cell().filter(|(_, aabb)| !self.is_hidden(aabb, to_buffer));
-                shown.extend(cells.map(|(slots, _)| (index, slots)));
+            if !batch.cells.is_empty() && self.is_hidden(&batch.aabb, to_buffer) {
+                continue;
+            }
+            for (slots, _) in batch.each_cell().filter(|(_, aabb)| !self.is_hidden(aabb, to_buffer)) {
+                if !tests_slots {
+                    shown.push((index, slots));
+                    continue;
+                }
+                let (aabb, origin) = (batch.mesh.bounds().aabb(), batch.mesh.origin());
+                let offsets = Aabb { min: aabb.min - origin, max: aabb.max - origin };
+                let to_buffer = *to_buffer * DAffine3::from_translation(batch.origin);
+                let shows =
+                    |&slot: &u32| !self.is_hidden(&offsets, &(to_buffer * flat.block.transform(slot)));
+                shown.extend(slots.filter(shows).map(|slot| (index, slot..slot + 1)));
             }
         }
         SlotSubset::new(shown.into_iter())

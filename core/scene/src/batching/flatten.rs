@@ -1,7 +1,7 @@
 //! Flattens a chunk's children into a block of transforms, sorted into batches.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Aabb, Block, MeshHandle, affine};
@@ -56,6 +56,7 @@ impl FlatChunk {
         let aabb = batches.iter().map(|batch| batch.aabb).fold(Aabb::EMPTY, Aabb::union);
         Self {
             block: Block::new(transforms),
+            boxes: OnceLock::new(),
             lifetime: Arc::default(),
             aabb,
             batches,

@@ -10,6 +10,7 @@ use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Aabb, Block, Fetcher, Frustum, Mesh, MeshHandle, ScreenSpaceError, Usage, affine};
 use smallvec::SmallVec;
 
+use super::boxes::{CUBE, fits_box};
 use super::flatten::CELL_SLOTS;
 use super::subsets::{ChunkSet, InstanceRanges, ResolvedLabels};
 use crate::graph::Batch;
@@ -133,13 +134,7 @@ impl LocalView {
             if own.is_some_and(|aabb| !self.may_see(aabb)) {
                 return None;
             }
-            lod_mesh(
-                fetcher,
-                mesh,
-                batch.slots.len(),
-                lod.within(own.unwrap_or(&batch.aabb)) / batch.stretch,
-                lod,
-            )
+            lod_mesh(fetcher, mesh, batch, lod.within(own.unwrap_or(&batch.aabb)) / batch.stretch, lod)
         };
         let mut cell = (slots.start - batch.slots.start) / CELL_SLOTS;
         let chosen = for_cell(cell);
@@ -178,12 +173,12 @@ impl LocalView {
     }
 }
 
-/// The coarsest version of a whole mesh that is within the error: an impostor, a simplified mesh, or the mesh.
+/// The coarsest version of a whole mesh that is within the error: a point, a box, a simplified mesh, or the mesh.
 #[inline]
 fn lod_mesh(
     fetcher: &Fetcher,
     mesh: &MeshHandle,
-    slots: usize,
+    batch: &Batch,
     error: f64,
     lod: &LodTolerance,
 ) -> Option<Arc<Mesh>> {
@@ -196,6 +191,10 @@ fn lod_mesh(
             return Some(Arc::clone(mesh.impostor_mesh()));
         }
     }
+    if fits_box(mesh, error * (2.0 * lod.impostor_fraction).min(1.0)) && mesh.stamp() == batch.mesh.stamp() {
+        return Some(Arc::clone(&CUBE));
+    }
+    let slots = batch.slots.len();
     if lod.uniform_error.is_none() && slots * mesh.triangle_count() < MIN_TRIANGLES_TO_SIMPLIFY {
         return fetcher.mesh(mesh);
     }

@@ -8,6 +8,7 @@
 //! A chunk that is small in the picture has one level of detail for all its slots, so a view can keep its draws from
 //! frame to frame as a *bundle*.
 
+mod boxes;
 mod chunks;
 mod cost;
 mod culling;

@@ -20,8 +20,10 @@ pub struct Run<'a> {
     pub shown: LodMeshes,
     /// The material that wins, or `None` for the default.
     pub material: Option<MaterialId>,
-    /// The block, whose transforms take the mesh's offsets into the run's space.
+    /// The block, whose transforms take the offsets of the shown meshes into the run's space.
     pub block: &'a Arc<Block>,
+    /// The same for the body's own mesh. It differs only for box impostors.
+    pub body_block: &'a Arc<Block>,
     /// The slots.
     pub slots: Range<u32>,
     /// The origin of the run's space in that of its chunk. The two have the same axes.
@@ -51,6 +53,11 @@ impl Run<'_> {
     pub fn whole(&self, fetcher: &Fetcher) -> Option<Arc<Mesh>> {
         let is_cut = self.face_group.is_some() || is_patch(&self.shown[0]);
         if is_cut { fetcher.mesh(&self.mesh) } else { Some(Arc::clone(&self.shown[0])) }
+    }
+
+    /// Whether box impostors are drawn in place of the mesh.
+    pub fn is_boxes(&self) -> bool {
+        !Arc::ptr_eq(self.block, self.body_block)
     }
 
     /// Whether point impostors are drawn in place of the mesh.

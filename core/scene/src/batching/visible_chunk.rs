@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 use pleach_geometry::glam::DAffine3;
 use pleach_geometry::{Aabb, Fetcher, Mesh, MeshHandle, Stamp, affine};
 
+use super::boxes::CUBE;
 use super::cost::DrawCost;
 use super::group_instance::GroupInstance;
 use super::lod::LocalView;
@@ -192,6 +193,7 @@ impl<'a> VisibleChunk<'a, '_> {
                 shown: mesh.in_memory().into_iter().collect(),
                 material: assigned.or(self.owner.material()).or(*own),
                 block,
+                body_block: block,
                 slots: 0..1,
                 origin: aabb.center(),
                 aabb: Aabb { min: aabb.size() * -0.5, max: aabb.size() * 0.5 },
@@ -257,13 +259,15 @@ impl<'a> VisibleChunk<'a, '_> {
             if shown.is_empty() {
                 continue;
             }
+            let block = if Arc::ptr_eq(&shown[0], &CUBE) { flat.box_block() } else { &flat.block };
             visit(Run {
                 mesh: batch.mesh.clone(),
                 face_group: surface.group.cloned(),
                 has_edges: surface.is_first,
                 shown,
                 material: surface.material,
-                block: &flat.block,
+                block,
+                body_block: &flat.block,
                 slots,
                 origin,
                 aabb: Aabb { min: batch.aabb.min - origin, max: batch.aabb.max - origin },

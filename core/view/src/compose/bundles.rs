@@ -102,10 +102,25 @@ impl ChunkDraws {
         while let Some(placing) = self.draws.iter().map(|&(placing, _)| placing).min() {
             let mut alike = Vec::with_capacity(self.draws.iter().filter(|(own, _)| *own == placing).count());
             alike.extend(self.draws.extract_if(.., |(own, _)| *own == placing).map(|(_, draw)| draw));
+            alike.dedup_by(|next, draw| extend_by(draw, next));
             bundles.push((placing, Bundle::new(alike)));
         }
         bundles
     }
+}
+
+/// Adds the slots of the next draw to a draw, if nothing else differs. Box impostors follow each other in this way.
+fn extend_by(draw: &mut Draw, next: &Draw) -> bool {
+    let rest = |draw: &Draw| (draw.to_view, draw.mirrored, draw.vertex_colors, draw.clipped, draw.occludes);
+    let follows = Arc::ptr_eq(&draw.mesh, &next.mesh)
+        && Arc::ptr_eq(&draw.material, &next.material)
+        && Arc::ptr_eq(&draw.block, &next.block)
+        && draw.slots.end == next.slots.start
+        && rest(draw) == rest(next);
+    if follows {
+        draw.slots.end = next.slots.end;
+    }
+    follows
 }
 
 impl BundleCache {

@@ -104,7 +104,9 @@ fn echo_run(
     let refined = fine.and_then(|fine| kind.refined(fine));
     for (mesh, material) in echo.derived(refined.as_ref().unwrap_or(kind), &source, fetcher) {
         counts.extra_work += work_of_lines(mesh, run);
-        add(draw_of(run, mesh, material), needs_bias);
+        let mut draw = draw_of(run, mesh, material);
+        draw.block = run.body_block.clone();
+        add(draw, needs_bias);
     }
 }
 

@@ -139,13 +139,10 @@ impl Composition<'_> {
             all
         });
 
-        // Pixels and occlusion culling take their time at any level of detail. To spend much less than that on the parts
-        // would ruin the picture and gain little.
         let fixed_work = (lens.picture_size().element_product() as u64).min(MAX_SOFTWARE_PIXELS)
             / PIXELS_PER_WORK
-            * (1 + u64::from(occlusion.is_some()));
-        let budget = FrameBudget { max_work: budget.max_work.map(|work| work.max(fixed_work)), ..budget };
-        LodSearch { budget, projection, lens, scene }.run(search, |lod| {
+            * if occlusion.is_some() { 3 } else { 1 };
+        LodSearch { budget, fixed_work, projection, lens, scene }.run(search, |lod| {
             let gaps_before = fetcher.shortfall().gaps;
             let mut collector = Collector {
                 scene,

@@ -55,9 +55,9 @@ impl ChunkPlacer<'_> {
         if let Some((runs, lifetime)) = chunk.bundle_key() {
             let aabb = chunk.aabb();
             let depths = DepthRange::of(&aabb, &to_view);
-            // Rounded, so that a bundle serves for a range of distances.
-            let scale =
-                ((projection.max_pixel_size(1.0, &aabb, &to_view, depths).log2() * 2.0).round() / 2.0).exp2();
+            // Rounded in the same steps as the chunk's error, so that a bundle serves for a range of distances.
+            let steps = (projection.max_pixel_size(1.0, &aabb, &to_view, depths).log2() * 2.0).ceil();
+            let scale = ((steps - 0.5) / 2.0).exp2();
             let make = || {
                 let mut draws = ChunkDraws::default();
                 let cost = chunk.bundle_runs(|run| {

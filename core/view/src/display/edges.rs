@@ -74,7 +74,7 @@ impl EdgeLines {
         // Edges cost the same at any level of detail, so they fade sooner as the error grows.
         let pixels = run.size * scale.of(run) / error.max(1.0).powi(2);
         let opacity_quarters = FADE_STEP_PIXELS.iter().filter(|&&step| pixels >= step).count();
-        if opacity_quarters == 0 || is_too_thin_for_lines(run, scale, error) {
+        if opacity_quarters == 0 || run.is_boxes() || is_too_thin_for_lines(run, scale, error) {
             return Self::default();
         }
         Self {

@@ -103,7 +103,7 @@ impl FineMesh {
 /// How far the run's placed meshes stray from their solid, or zero if they cannot be refined. A mesh that is not in
 /// memory is drawn coarser anyway.
 pub(crate) fn refinable_deviation(run: &Run<'_>) -> f64 {
-    let may_refine = cfg!(feature = "nurbs") && !run.is_impostors();
+    let may_refine = cfg!(feature = "nurbs") && !run.is_impostors() && !run.is_boxes();
     let mesh = run.mesh.exact().filter(|_| may_refine).and_then(|_| run.mesh.in_memory());
     let solid = mesh.filter(|mesh| mesh.exact().is_some_and(|exact| exact.brep().is_some()));
     solid.map_or(0.0, |mesh| mesh.deviation() * run.stretch)

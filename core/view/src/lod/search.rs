@@ -12,6 +12,8 @@ use crate::camera::{Lens, ViewProjection};
 
 /// The smallest error that is tried, apart from zero.
 const MIN_ERROR: f64 = 0.25;
+/// Above this error in pixels, a picture soon becomes hard to read.
+const FAIR_ERROR: f64 = 4.0;
 /// The frame budget never raises the error above this many pixels.
 const MAX_BUDGET_ERROR: f64 = 64.0;
 /// A larger error must save more than 1 / this of the work. Otherwise geometry that cannot be simplified, such as a
@@ -25,6 +27,9 @@ const OVER_LIMIT_DIVISORS: DrawCost = DrawCost { work: 32, draws: 8 };
 
 pub(crate) struct LodSearch<'a> {
     pub(crate) budget: FrameBudget,
+    /// What pixels and occlusion culling take at any level of detail. To spend much less than that on the parts would gain
+    /// little, so a frame may always take this much for an error of [`FAIR_ERROR`] or more.
+    pub(crate) fixed_work: u64,
     pub(crate) projection: &'a ViewProjection<'a>,
     pub(crate) lens: &'a Lens,
     pub(crate) scene: &'a Scene,
@@ -52,13 +57,13 @@ impl LodSearch<'_> {
         mut compose: impl FnMut(&LodLevel) -> Result<Composed<T>, SceneError>,
     ) -> Result<T, SceneError> {
         let limit = DrawCost::max_for(self.scene);
-        let mut attempt = |rung: u32, max_cost: DrawCost, max_work: u64| match compose(&self.level(
-            self.error_of(rung),
-            max_cost,
-            max_work,
-        )?) {
-            Err(SceneError::OverBudget { .. }) => Ok(None),
-            other => other.map(|composed| Some((rung, composed))),
+        let mut attempt = |rung: u32, max_cost: DrawCost, max_work: u64| {
+            let max_work =
+                if rung >= self.rung_of(FAIR_ERROR) { max_work.max(self.fixed_work) } else { max_work };
+            match compose(&self.level(self.error_of(rung), max_cost, max_work)?) {
+                Err(SceneError::OverBudget { .. }) => Ok(None),
+                other => other.map(|composed| Some((rung, composed))),
+            }
         };
         let (found, next) = match self.budget.max_work {
             None => (attempt(0, limit, u64::MAX)?, 1),

@@ -24,7 +24,7 @@ pub enum Waiting {
     Always,
     /// The frame reads nothing, and derives data for at most a few tenths of a second.
     Briefly,
-    /// The frame reads nothing, simplifies next to nothing, and traces edges for at most a few milliseconds.
+    /// The frame reads nothing, simplifies nothing, and traces edges for at most a few milliseconds.
     Never,
 }
 
@@ -52,10 +52,11 @@ pub struct Fetcher {
 /// The bits of [`Mesh::queued`], after those of the kinds of lines.
 const LEVELS: u8 = 3;
 const PATCHES: u8 = 4;
+const FITTED_LEVELS: u8 = 5;
 
 /// What simplifying a triangle costs, where tracing its edges costs 1.
 const SIMPLIFYING_COST: usize = 4;
-const FITTING_COST: usize = 32;
+const FITTING_COST: usize = 128;
 
 impl Fetcher {
     /// A fetcher for one frame.
@@ -138,13 +139,8 @@ impl Fetcher {
         if !mesh.may_simplify_to(error) {
             return mesh;
         }
-        let count = mesh.triangle_count();
-        // Fitted levels are never left to a worker, so that `prepare_detail` makes frames independent of timing.
-        let is_fitted =
-            usage.refines(count) && (mesh.has_fitted_levels() || self.spend(count * FITTING_COST));
-        if !is_fitted && usage.refines(count) {
-            self.note_miss(false);
-        }
+        let is_fitted = usage.refines(mesh.triangle_count())
+            && (mesh.may_fit_at_once() || self.derive(mesh, FITTED_LEVELS, |mesh| _ = mesh.fitted_levels()));
         let levels = if is_fitted {
             mesh.fitted_levels()
         } else if mesh.has_levels() || self.derive(mesh, LEVELS, |mesh| _ = mesh.levels()) {
@@ -201,7 +197,8 @@ impl Fetcher {
 
     /// Returns whether the caller may derive the data now. If not, a worker will.
     fn derive(&self, mesh: &Arc<Mesh>, bit: u8, build: fn(&Mesh)) -> bool {
-        if self.waiting != Waiting::Never && self.spend(mesh.triangle_count() * SIMPLIFYING_COST) {
+        let cost = if bit == FITTED_LEVELS { FITTING_COST } else { SIMPLIFYING_COST };
+        if self.waiting != Waiting::Never && self.spend(mesh.triangle_count() * cost) {
             return true;
         }
         self.enqueue(mesh, bit, build);

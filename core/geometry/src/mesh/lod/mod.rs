@@ -10,6 +10,8 @@ mod impostor;
 mod levels;
 mod patches;
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::Mesh;
@@ -43,6 +45,7 @@ pub enum Usage {
 pub(super) struct LodCache {
     /// A patch's border is locked, so that it meets its neighbours without cracks.
     is_patch: bool,
+    is_prepared: AtomicBool,
     patches: OnceLock<Box<[Arc<Mesh>]>>,
     /// Ordered from fine to coarse.
     levels: OnceLock<Box<[LodMesh]>>,
@@ -75,11 +78,12 @@ impl Mesh {
     /// Builds the mesh's levels of detail (LOD): the simplified meshes that interactive frames draw instead of it.
     ///
     /// A view builds them on another thread when it first needs them. Call this only if frames must not depend on
-    /// timing.
+    /// timing. A small mesh with many uses also gets finer-spaced levels, which the first frame that needs them then makes.
     #[doc(alias("LOD", "level of detail", "simplify", "decimate"))]
     pub fn prepare_detail(&self) {
         if Self::is_worth_simplifying(self.triangle_count()) {
             self.levels();
+            self.lod.is_prepared.store(true, Relaxed);
         }
     }
 
@@ -107,8 +111,9 @@ impl Mesh {
         self.lod.levels.get().is_some()
     }
 
-    pub(super) fn has_fitted_levels(&self) -> bool {
-        self.lod.fitted_levels.get().is_some()
+    /// Whether the fitted levels are there, or must not be left to a worker.
+    pub(super) fn may_fit_at_once(&self) -> bool {
+        self.lod.fitted_levels.get().is_some() || self.lod.is_prepared.load(Relaxed)
     }
 
     pub(super) fn patches(&self) -> &[Arc<Self>] {

@@ -51,6 +51,39 @@ fn sampled_distance(from: &Mesh, to: &Mesh) -> f64 {
     f64::from((0..300).map(distance).fold(0.0, f32::max)) * radius
 }
 
+fn assert_within_their_errors(name: &str, mesh: &Mesh, levels: &[LodMesh]) {
+    let rounding = mesh.bounds.sphere().radius * 1e-5;
+    assert!(
+        levels.is_sorted_by(|a, b| a.mesh.triangle_count() > b.mesh.triangle_count() && a.error < b.error),
+        "{name}"
+    );
+    for LodMesh { mesh: level, error } in levels {
+        let found = sampled_distance(level, mesh).max(sampled_distance(mesh, level));
+        let count = level.triangle_count();
+        assert!(found <= error + rounding, "{name} with {count}: {found} is more than {error}");
+        assert_eq!(enclosed_volume(&[level]).is_some(), enclosed_volume(&[mesh]).is_some(), "{name}");
+    }
+}
+
+#[test]
+fn errors_hold_from_discs_to_needles() {
+    for segments in [8, 16, 24, 32, 64] {
+        for height in [0.02, 1.0, 12.0, 40.0, 150.0] {
+            let shapes = [
+                ("cylinder", primitives::cylinder(1.0, height, segments).unwrap()),
+                ("cone", primitives::cone(1.0, height, segments).unwrap()),
+                ("ring", torus([segments, 12], 1.0 / (height + 1.5), 0.2)),
+            ];
+            for (shape, mesh) in shapes {
+                for effort in [Effort::Quick, Effort::Thorough] {
+                    let name = format!("a {shape} of {segments} segments and the size {height}");
+                    assert_within_their_errors(&name, &mesh, &levels::build(&mesh, 0.0, effort));
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
     let far = DVec3::splat(5e6);
@@ -75,21 +108,7 @@ fn each_level_is_within_its_error_and_keeps_a_solid_closed() {
             .map(|(levels, max_triangles)| (name, mesh, levels, max_triangles))
     });
     for (name, mesh, levels, max_triangles) in chains {
-        let rounding = mesh.bounds.sphere().radius * 1e-5;
-        assert!(
-            levels
-                .is_sorted_by(|a, b| a.mesh.triangle_count() > b.mesh.triangle_count() && a.error < b.error),
-            "{name}"
-        );
-        for LodMesh { mesh: level, error } in &levels {
-            let found = sampled_distance(level, mesh).max(sampled_distance(mesh, level));
-            assert!(
-                found <= error + rounding,
-                "{name} with {}: {found} is more than {error}",
-                level.triangle_count()
-            );
-            assert_eq!(enclosed_volume(&[level]).is_some(), enclosed_volume(&[mesh]).is_some(), "{name}");
-        }
+        assert_within_their_errors(name, mesh, &levels);
         let coarsest = levels.last().map_or(mesh, |level| &level.mesh).triangle_count();
         assert!(coarsest <= max_triangles, "{name} has {coarsest} triangles, and not {max_triangles}");
     }

@@ -48,6 +48,8 @@ pub(crate) struct ChunkBounds {
 /// A flattened chunk: its block of transforms, and the batches that draw the block.
 pub(crate) struct FlatChunk {
     pub(crate) block: Arc<Block>,
+    /// The same slots for box impostors.
+    pub(crate) boxes: OnceLock<Arc<Block>>,
     /// Draws keep the block alive, so caches watch this to learn that the chunk is gone.
     pub(crate) lifetime: Arc<()>,
     /// A box around the batches, without the nested children.

@@ -72,7 +72,8 @@ impl<'a> DepthBuffer<'a> {
             }
             let first_child = pending.len();
             tree.open(&cell, |child| pending.push(child))?;
-            let depth = |cell: &Cell| -cell.transform().transform_point3(cell.aabb().center()).z;
+            // By the nearest corner, so that a roof comes before all that lies under it.
+            let depth = |cell: &Cell| OrientedBox::new(cell.aabb(), cell.transform()).nearest_depth();
             pending[first_child..].sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
         }
         Ok(())
