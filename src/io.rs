@@ -4,7 +4,7 @@
 
 pub use pleach_exchange::{
     ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
-    ImportOptions, Imported, export_with, import_bytes, import_with,
+    ImportOptions, Imported, export_parts_list, export_with, import_bytes, import_with,
 };
 
 #[doc(alias("RWGltf_CafWriter", "StlAPI_Writer", "GLTFExporter", "STLExporter"))]

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`geometry`] | [`MeshBuilder`] makes a [`Mesh`], and a [`Material`] says how the mesh looks |
 //! | [`scene`] | A [`Scene`] is a graph of shared [`Node`]s, which [`Link`]s place in groups. An [`Instance`] names one use of a node |
+//! | [`analysis`] | [`measure()`] and [`measure_between`] tell sizes and distances, and a [`ClashCheck`] finds the parts that interfere or touch |
 //! | [`document`] | A [`Document`] is a scene with undo. It is [saved](Document::save_as) with its history, and [recovered](Document::open) after a crash |
 //! | [`view`] | A [`View`] navigates, picks and selects, and turns a scene into a [`Frame`] |
 //! | [`input`] | A view takes [`Event`]s, and [`Bindings`] say what the events do |
@@ -53,6 +54,7 @@
 #![forbid(unsafe_code)]
 
 // The aliases of types are on their re-exports, because rustdoc 1.95 drops those of an inlined definition.
+pub mod analysis;
 pub mod document;
 pub mod frame;
 pub mod geometry;
@@ -74,7 +76,7 @@ mod backend;
 mod manual;
 
 #[doc(no_inline)]
-pub use {document::*, geometry::*, input::*, io::*, render::*, scene::*, tools::*, view::*};
+pub use {analysis::*, document::*, geometry::*, input::*, io::*, render::*, scene::*, tools::*, view::*};
 
 pub use pleach_geometry::{glam, primitives};
 pub use pleach_view::actions;

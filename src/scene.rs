@@ -4,9 +4,9 @@
 
 pub use pleach_scene::{
     Blob, BodyId, Change, ChangeKind, Changes, Content, Counts, Duplicate, Edit, Holder, Instances,
-    LightKind, LinkId, LinkPath, MaterialId, NodeId, PlacedPart, RayOptions, Redirect, Ref, Revision,
-    SavedViewId, SceneError, Scope, SelectionIter, SelectionMut, Target, UpAxis, Value, format_length,
-    format_number,
+    LightKind, LinkId, LinkPath, MaterialId, NodeId, PartsLayout, PartsRow, PieceMeasures, PlacedPart,
+    RayOptions, Redirect, Ref, Revision, SavedViewId, SceneError, Scope, SelectionIter, SelectionMut, Target,
+    UpAxis, Value, format_length, format_number,
 };
 
 #[doc(alias("property", "user data", "userData", "TDF_Attribute"))]
@@ -27,10 +27,14 @@ pub use pleach_scene::Link;
 pub use pleach_scene::Listener;
 #[doc(alias("display attributes", "style", "visibility", "XCAFPrs_Style", "Prs3d_Drawer"))]
 pub use pleach_scene::Look;
+#[doc(alias("align", "constraint", "joint", "concentric", "coincident"))]
+pub use pleach_scene::Mate;
 #[doc(alias("prototype", "product", "assembly", "TDF_Label", "SoNode", "Object3D"))]
 pub use pleach_scene::Node;
 #[doc(alias("instance style", "SHUO"))]
 pub use pleach_scene::Override;
+#[doc(alias("BOM", "bill of materials"))]
+pub use pleach_scene::PartsList;
 #[doc(alias("purpose", "PMI"))]
 pub use pleach_scene::Role;
 #[doc(alias("named view", "viewpoint", "bookmark"))]

@@ -1,5 +1,6 @@
 //! Tests that cross crates, through the public API. One binary keeps linking quick.
 
+mod analysis;
 mod augmentations;
 mod conformance;
 mod cross_process;

@@ -7,10 +7,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const CORE: [&str; 7] = [
+const CORE: [&str; 8] = [
     "pleach-geometry",
     "pleach-nurbs",
     "pleach-scene",
+    "pleach-analysis",
     "pleach-frame",
     "pleach-view",
     "pleach-exchange",

@@ -2,7 +2,7 @@
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is stable.
 //!
-//! From the top down: `import` and `export` are the entry points, `formats` has the code for each format, and `reader`
+//! From the top down: `import`, `export` and `parts_list` are the entry points, `formats` has the code for each format, and `reader`
 //! and `writer` have what the formats share.
 
 #![forbid(unsafe_code)]
@@ -22,6 +22,7 @@ mod export;
 mod file_format;
 mod formats;
 mod import;
+mod parts_list;
 mod product_data;
 mod progress;
 mod reader;
@@ -33,6 +34,7 @@ mod writer;
 pub use export::{Exported, export, export_with};
 pub use file_format::Format;
 pub use import::{Imported, import, import_bytes, import_with};
+pub use parts_list::export_parts_list;
 pub use reader::{ImportError, ImportErrorKind, ImportOptions};
 #[cfg(feature = "step")]
 pub use remeshing::{RemeshError, refinements};

@@ -17,7 +17,8 @@ pub use geometry::{
     Conic, ControlPoints, Curve, CurveDefinition, Elementary, Knots, Surface, SurfaceDefinition, cost_of,
 };
 pub use tessellation::{
-    Tessellation, TessellationProgress, Tolerance, remesh, remesh_with_progress, tessellate_with_progress,
+    Projector, Tessellation, TessellationProgress, Tolerance, remesh, remesh_with_progress,
+    tessellate_with_progress,
 };
 
 #[cfg(test)]

@@ -152,6 +152,9 @@ pub enum SceneError {
     /// A mass was asked for, but the scene has no unit of length.
     #[error("the scene has no unit of length, so its volumes have no mass")]
     NoUnit,
+    /// A [`Mate`](crate::Mate) has no motion, for this reason.
+    #[error("the two cannot be mated, since {0}")]
+    CannotMate(&'static str),
     /// The key of an attribute has no namespace, or is too long.
     #[error("the attribute key {0:?} must have the form \"namespace:name\", in at most 255 bytes")]
     InvalidKey(String),

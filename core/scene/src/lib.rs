@@ -33,8 +33,8 @@ pub use model::{
     NodeId, Override, Role, SavedView, SavedViewId, Subset, Subshape, Unit, UpAxis, format_length,
     format_number,
 };
-pub use query::{Cursor, Hit, PlacedPart, RayOptions};
-pub use query::{pick_tree, resolved};
+pub use query::{Cursor, Hit, Mate, PartsLayout, PartsList, PartsRow, PieceMeasures, PlacedPart, RayOptions};
+pub use query::{features, pick_tree, resolved};
 pub use scene::materials;
 pub use scene::{Changes, Listener, Revision, Scene, Selection, SelectionIter, SelectionMut};
 

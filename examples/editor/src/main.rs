@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use cli::{convert, info, render};
+use cli::{bom, clash, convert, info, render};
 use common::messages::report;
 
 /// Edits, describes, renders and converts 3D models. Without a command, it opens the editor.
@@ -28,6 +28,10 @@ struct Arguments {
 enum Command {
     /// Describe a model
     Info(info::Arguments),
+    /// List a model's parts, with their quantities
+    Bom(bom::Arguments),
+    /// List the parts that interfere, touch or come too close
+    Clash(clash::Arguments),
     /// Draw a model into a PNG file
     Render(render::Arguments),
     /// Write a model, or some of it, in another format
@@ -37,21 +41,24 @@ enum Command {
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let Arguments { command, editor } = Arguments::parse();
+    let mut status = ExitCode::SUCCESS;
     let result = match command {
         None => gui::run(editor),
         Some(Command::Info(arguments)) => info::run(&arguments, &mut out),
+        Some(Command::Bom(arguments)) => bom::run(&arguments, &mut out),
+        Some(Command::Clash(arguments)) => clash::run(&arguments, &mut out).map(|own| status = own),
         Some(Command::Render(arguments)) => render::run(&arguments, &mut out),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
     };
     match result.and_then(|()| Ok(out.flush()?)) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => status,
         // Whoever reads the output, such as `head`, has seen enough.
         Err(error)
             if error
                 .downcast_ref()
                 .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
-            ExitCode::SUCCESS
+            status
         }
         Err(error) => {
             report(&format!("{error:#}"));

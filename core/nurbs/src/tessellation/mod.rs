@@ -6,6 +6,7 @@ mod edge;
 mod face;
 mod orient;
 mod progress;
+mod projector;
 mod rounds;
 mod tolerance;
 mod walls;
@@ -16,6 +17,7 @@ use pleach_geometry::{ExactGeometry, Mesh};
 
 use self::assemble::MeshedBrep;
 pub use self::progress::TessellationProgress;
+pub use self::projector::Projector;
 use self::rounds::Tessellator;
 pub use self::tolerance::Tolerance;
 use crate::brep::Brep;

@@ -31,7 +31,7 @@ pub const PART_NUMBER: Attribute<String> = Attribute::new("pleach:part_number");
 pub const DESCRIPTION: Attribute<String> = Attribute::new("pleach:description");
 /// The revision of a node.
 pub const REVISION: Attribute<String> = Attribute::new("pleach:revision");
-/// The name of what a part or a body is made of, such as "AISI 304".
+/// The name of what a body, a part or a material is made of, such as "AISI 304".
 pub const MATERIAL: Attribute<String> = Attribute::new("pleach:material");
 /// The density of a body, a part or a material, in kilograms per cubic metre, whatever the scene's unit.
 pub const DENSITY: Attribute<f64> = Attribute::new("pleach:density");

@@ -24,7 +24,7 @@ const MIN_MANY_SLOTS: usize = 8;
 /// with distance.
 const MAX_EXACT_STROKES: usize = 64;
 /// A body with a larger radius in pixels never becomes an impostor, which would show as a square.
-const MAX_IMPOSTOR_PIXELS: f64 = 4.0;
+const MAX_IMPOSTOR_PIXELS: f64 = 8.0;
 /// Above this error in pixels, a frame leaves out the bodies whose radius is at most [`LEFT_OUT_FRACTION`] of the error.
 const MAX_COMPLETE_PIXELS: f64 = 16.5;
 const LEFT_OUT_FRACTION: f64 = 0.25;
@@ -191,7 +191,7 @@ fn lod_mesh(
             return Some(Arc::clone(mesh.impostor_mesh()));
         }
     }
-    if fits_box(mesh, error * (2.0 * lod.impostor_fraction).min(1.0)) && mesh.stamp() == batch.mesh.stamp() {
+    if fits_box(mesh, error * lod.impostor_fraction) && mesh.stamp() == batch.mesh.stamp() {
         return Some(Arc::clone(&CUBE));
     }
     let slots = batch.slots.len();

@@ -6,6 +6,7 @@ use super::scope::Scope;
 use crate::error::SceneError;
 use crate::instance::{Instance, Instances};
 use crate::model::NodeId;
+use crate::query::Mate;
 
 /// The coordinate system in which a transform is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,6 +51,18 @@ impl Edit<'_> {
             Space::Parent => Ok(by * old),
             Space::World => Ok(edit.world_motion_in(parent, &by)? * old),
         })
+    }
+
+    /// Places one part on another, and returns the instance that has moved.
+    pub fn mate(&mut self, mate: &Mate, scope: Scope) -> Result<Instance, SceneError> {
+        let (moved, motion) = mate.motion(self)?;
+        if scope == Scope::AllUses && mate.shares_link(self, &moved)? {
+            return Err(SceneError::CannotMate(
+                "the second part would move too, as another use of the same link",
+            ));
+        }
+        self.transform([&moved], motion, Space::World, scope)?;
+        self.follow(&moved)
     }
 
     /// Nothing is made unique for an instance that stays where it is, as happens on a click without a drag.

@@ -8,7 +8,7 @@ use crate::attribute::metadata::DENSITY;
 use crate::error::SceneError;
 use crate::graph::{Graph, InheritedLook};
 use crate::instance::{Holder, Instance};
-use crate::model::{Body, MaterialId, NodeKey, Unit};
+use crate::model::{Body, MaterialId, NodeId, NodeKey, Unit};
 use crate::scene::{Budget, Scene};
 
 /// # Volume and mass
@@ -89,6 +89,27 @@ fn solids(graph: &Graph, part: NodeKey) -> Result<Vec<(&Body, MassProperties)>, 
     Ok(solids)
 }
 
+/// All that may say what a body is made of, strongest first.
+pub(super) fn holders_of(
+    part: NodeId,
+    body: &Body,
+    assigned: Option<MaterialId>,
+) -> impl Iterator<Item = Holder> {
+    let materials = assigned.into_iter().chain(body.material).map(Holder::Material);
+    [Holder::Body(part, body.id), Holder::Node(part)].into_iter().chain(materials)
+}
+
+pub(super) fn density_of(
+    graph: &Graph,
+    part: NodeId,
+    body: &Body,
+    assigned: Option<MaterialId>,
+) -> Option<f64> {
+    let density = holders_of(part, body, assigned)
+        .find_map(|holder| graph.side_tables.attribute(&holder, DENSITY.key()));
+    density?.as_f64().filter(|&density| density >= 0.0)
+}
+
 /// Masses in kilograms per cubic metre times the scene's unit of volume.
 struct Masses<'a> {
     scene: &'a Scene,
@@ -122,10 +143,7 @@ impl Masses<'_> {
         let graph = &self.scene.graph;
         let part = graph.nodes[node].id;
         let mass_of = |(body, volume): (&Body, MassProperties)| {
-            let materials = assigned.into_iter().chain(body.material).map(Holder::Material);
-            let mut holders = [Holder::Body(part, body.id), Holder::Node(part)].into_iter().chain(materials);
-            let density = holders.find_map(|holder| graph.side_tables.attribute(&holder, DENSITY.key()));
-            let density = density.and_then(|value| value.as_f64()).filter(|&density| density >= 0.0);
+            let density = density_of(graph, part, body, assigned);
             let name = || graph.nodes[node].node.name.clone();
             Ok(volume * density.ok_or_else(|| SceneError::NoDensity { part, name: name() })?)
         };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Scene;
 use crate::error::SceneError;
 use crate::graph::{Graph, LinkEntry};
-use crate::instance::Instance;
+use crate::instance::{Instance, Instances};
 use crate::model::{Content, LinkId, NodeKey};
 
 /// # Paths
@@ -22,6 +22,14 @@ impl Scene {
         let mut writer = PathWriter::default();
         writer.write(&self.graph, self.entries_of(instance)?);
         Ok(writer.path)
+    }
+
+    /// The [`path`](Self::path) of each instance. That method counts an instance's siblings in each call, and this one only
+    /// once.
+    pub fn paths(&self, instances: impl Instances) -> Result<Vec<String>, SceneError> {
+        let mut writer = PathWriter::default();
+        let path = |instance: Instance| Ok(writer.write(&self.graph, self.entries_of(&instance)?).to_owned());
+        instances.into_iter().map(Into::into).map(path).collect()
     }
 
     /// The display name of a link: its own name, or else its node's name, or else the node's kind.

@@ -1,5 +1,7 @@
-//! The subcommands `info`, `render` and `convert`, which need no window.
+//! The subcommands `info`, `bom`, `clash`, `render` and `convert`, which need no window.
 
+pub(crate) mod bom;
+pub(crate) mod clash;
 pub(crate) mod convert;
 mod display_options;
 mod faces;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use pleach::{ClashKind, ClashReport, PartsRow};
+
 /// Writes a line to standard error. Unlike `eprintln!`, this does not panic when standard error is closed.
 pub(crate) fn report(message: &str) {
     let _ = writeln!(io::stderr(), "pleach: {}", printable(message));
@@ -16,6 +18,18 @@ pub(crate) fn warn(file: &str, warnings: &[String]) {
 /// A number and a noun with a regular plural, as in "2 lines".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As in "1 interference, 32 contacts, 4 clearances".
+pub(crate) fn clash_counts(report: &ClashReport) -> String {
+    let kinds = [ClashKind::Interference, ClashKind::Contact, ClashKind::Clearance];
+    kinds.map(|kind| counted(report.count(kind) as u64, &kind.to_string())).join(", ")
+}
+
+/// The name of a row of a parts list.
+pub(crate) fn row_name(row: &PartsRow) -> String {
+    let name = if row.name.is_empty() { "(no name)".to_owned() } else { printable(&row.name) };
+    if row.is_mirrored { format!("{name} (mirrored)") } else { name }
 }
 
 /// Escapes control and bidirectional characters, so that a name cannot break or reorder its line, or command the

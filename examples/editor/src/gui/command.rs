@@ -36,6 +36,7 @@ commands! {
     ClearDeleted "Clear deleted parts and the history…";
     Export "Export…", CTRL + E;
     ExportSelection "Export the selection…", CTRL_SHIFT + E;
+    ExportPartsList "Export the parts list…";
     Screenshot "Screenshot…", NONE + F12;
     Quit "Quit", CTRL + Q;
 
@@ -72,8 +73,9 @@ commands! {
     MoveBy "Move by a number…", SHIFT + G;
     TurnBy "Rotate by a number…", SHIFT + R;
     ScaleBy "Scale by a number…", SHIFT + T;
+    Mate "Mate what is selected", CTRL + M;
     Deform "Deform meshes by their faces, edges and vertices";
-    MeasureSelection "Measure between what is selected", SHIFT + M;
+    MeasureSelection "Measure what is selected", SHIFT + M;
     ClearMeasurements "Clear the measurements";
     Section "Section", NONE + X;
 

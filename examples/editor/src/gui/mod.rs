@@ -5,6 +5,7 @@ mod command;
 mod editor;
 mod files;
 mod inspector;
+mod job;
 mod notifications;
 mod outliner;
 #[cfg(test)]

@@ -380,3 +380,58 @@ fn a_step_file_is_meshed_as_finely_as_is_asked() {
         fails(&mut folder.pleach(&format!("info ball.STP {option}")), 2, &[cause]);
     }
 }
+
+#[test]
+fn bom_prints_a_table_or_json_or_writes_csv() {
+    let folder = Folder::new();
+    let rows: Value = serde_json::from_str(&succeeds(&mut folder.pleach("bom model.gltf --json"))).unwrap();
+    let [row] = &rows.as_array().unwrap()[..] else { panic!("{rows}") };
+    let fields =
+        ["name", "number", "quantity", "volume", "mass"].map(|field| row.get(field).unwrap().clone());
+    assert_eq!(fields, [json!("Plate"), json!(null), json!(3), json!(0.0), json!(null)]);
+
+    let table = succeeds(&mut folder.pleach("bom model.gltf --indented"));
+    assert!(table.starts_with("item  quantity  name") && !table.contains('\u{1b}'), "{table}");
+    succeeds(&mut folder.pleach("bom model.gltf -o parts.csv"));
+    assert!(String::from_utf8(folder.bytes("parts.csv")).unwrap().contains("\r\n1,3,\"Plate\","));
+
+    let huge = succeeds(&mut Folder::with_a_trillion_parts().pleach("bom model.gltf"));
+    assert!(huge.contains("1099511627776  Plate"), "{huge}");
+}
+
+#[test]
+fn clash_lists_pairs_and_fails_a_build_only_when_asked() {
+    let crossing = json!({ "mesh": 0, "translation": [0.2, 0.3, -0.4], "rotation": [0.6, 0, 0, 0.8] });
+    let folder = Folder::with_nodes(json!([
+        { "name": "All", "children": [1, 2, 3] },
+        { "name": "A", "mesh": 0 },
+        { "name": "B", "mesh": 0, "translation": [2.5, 0, 0] },
+        crossing,
+    ]));
+    let list = |arguments: &str| -> Vec<Value> {
+        serde_json::from_str(&succeeds(&mut folder.pleach(&format!("clash model.gltf --json {arguments}"))))
+            .unwrap()
+    };
+    let [crossed] = &list("")[..] else { panic!() };
+    assert_eq!(
+        [&crossed["a"], &crossed["kind"], &crossed["distance"]],
+        [&json!("/All/A"), &json!("interference"), &json!(0.0)]
+    );
+    let [near] = &list("--clearance 600mm --select /All/B --against /All/A")[..] else { panic!() };
+    assert_eq!(
+        [&near["a"], &near["kind"], &near["distance"]],
+        [&json!("/All/B"), &json!("clearance"), &json!(0.5)]
+    );
+
+    let status = |arguments: &str| {
+        folder.pleach(&format!("clash model.gltf {arguments}")).output().unwrap().status.code()
+    };
+    assert_eq!(status("--fail-on-interference"), Some(3));
+    assert_eq!(status("--fail-on-interference --select /All/A --select /All/B"), Some(0));
+    assert_eq!(
+        ["--clearance -1", "--clearance 2kg", "--select /None"].map(status),
+        [Some(2), Some(2), Some(1)]
+    );
+    let huge = Folder::with_a_trillion_parts().pleach("clash model.gltf").output().unwrap();
+    assert!(String::from_utf8_lossy(&huge.stderr).contains("too many instances"));
+}

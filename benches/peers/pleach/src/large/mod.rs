@@ -1,6 +1,7 @@
 //! The operations on a large model that `benches/peers/large` runs, each in a process of its own. All use the defaults
 //! of a view and a document.
 
+mod analysis;
 mod documents;
 mod views;
 
@@ -34,6 +35,7 @@ impl Files<'_> {
             "navigate-vulkan" => views::navigate(self, Backend::Vulkan, operation),
             "navigate-opengl" => views::navigate(self, Backend::OpenGl, operation),
             "select" => views::select(self),
+            "analysis" => analysis::run(self),
             name => Err(format!("there is no operation {name}").into()),
         }
     }

@@ -77,6 +77,16 @@ impl UvDomain {
         polylines.map(gap).fold(0.0, f64::max)
     }
 
+    /// The parameters of the nearest point, the point, and the face's normal there. The search starts at `hint` if
+    /// there is one.
+    pub(crate) fn nearest(&self, point: DVec3, hint: Option<DVec2>) -> (DVec2, DVec3, DVec3) {
+        let uv = match hint {
+            Some(uv) => self.gauss_newton(&self.surface.without_offset(), point, uv),
+            None => self.project(point, &self.seeds()).uv,
+        };
+        (uv, self.surface.point(uv), self.surface.normal(uv) * if self.is_reversed { -1.0 } else { 1.0 })
+    }
+
     /// Points to start a projection from. The seeds of a swept surface lie on its profile.
     pub(super) fn seeds(&self) -> Seeds<'_> {
         let basis = self.surface.without_offset();

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use egui::Context;
-use pleach::{Anchor, Duplicate, Measurement, Scene, Scope, Subshape, SubshapeKind};
+use pleach::{Duplicate, Scope, Subshape, SubshapeKind};
 
 use super::{Clipboard, Editor, Request};
 use crate::gui::bodies;
@@ -37,6 +37,9 @@ impl Editor {
             ClearDeleted => files.ask_to_clear_deleted(),
             Export => files.choose(FileOperation::Export, workspace),
             ExportSelection => files.choose(FileOperation::ExportSelection, workspace),
+            ExportPartsList => {
+                files.choose(FileOperation::ExportPartsList(self.inspector.parts_layout()), workspace)
+            }
             Screenshot => files.choose(FileOperation::Screenshot, workspace),
             Quit => files.close_document(PendingAction::Quit),
 
@@ -123,19 +126,12 @@ impl Editor {
             MoveBy => focus(self.inspector.reveal(TransformKind::Move)),
             TurnBy => focus(self.inspector.reveal(TransformKind::Rotate)),
             ScaleBy => focus(self.inspector.reveal(TransformKind::Scale)),
+            Mate => self.inspector.mate.apply(workspace)?,
             Deform => viewport.settings.deforms ^= true,
             MeasureSelection => {
-                let measurement = measure_selection(workspace.scene())?;
-                let value = measurement.value(workspace.scene()).unwrap_or_default();
-                notifications.set_status(match measurement {
-                    Measurement::Angle(_) => {
-                        format!("The angle is {}°.", pleach::format_number(value.to_degrees(), 6))
-                    }
-                    _ => {
-                        format!("The distance is {}.", pleach::format_length(value, workspace.scene().unit()))
-                    }
-                });
-                viewport.settings.measurements.push(measurement);
+                let (text, measurement) = self.inspector.measures.of_selection(workspace.scene())?;
+                notifications.set_status(text);
+                viewport.settings.measurements.extend(measurement);
             }
             ClearMeasurements => viewport.settings.measurements.clear(),
             Section => viewport.toggle_section(workspace.scene())?,
@@ -226,25 +222,4 @@ fn select_next_subshape(workspace: &mut Workspace, kind: SubshapeKind, keeps_oth
     let next = [(part, all[last.map_or(0, |last| (last + 1) % all.len())])];
     let mut selection = workspace.document.selection_mut();
     Ok(if keeps_others { selection.add_subshapes(next) } else { selection.set_subshapes(next) }?)
-}
-
-/// A measurement between the selected vertices. An item without one contributes its origin.
-fn measure_selection(scene: &Scene) -> Result<Measurement> {
-    let mut anchors = Vec::new();
-    for item in scene.selection().iter().take(4) {
-        let first = anchors.len();
-        let vertices =
-            scene.selection().subshapes(item).filter(|subshape| subshape.kind == SubshapeKind::Vertex);
-        for vertex in vertices.take(4) {
-            anchors.push(Anchor::on(scene, item.clone(), vertex, Default::default())?);
-        }
-        if anchors.len() == first {
-            anchors.push(Anchor::new(item.clone(), Default::default()));
-        }
-    }
-    Ok(match &anchors[..] {
-        [a, b] => Measurement::Distance([a, b].map(Anchor::clone)),
-        [a, b, c] => Measurement::Angle([a, b, c].map(Anchor::clone)),
-        _ => bail!("Select two items or vertices for a distance, or three for an angle."),
-    })
 }

@@ -15,7 +15,7 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
         &[
             &[New, Open, Insert],
             &[Save, SaveAs, ClearDeleted],
-            &[ShareCopy, Export, ExportSelection, Screenshot],
+            &[ShareCopy, Export, ExportSelection, ExportPartsList, Screenshot],
             &[Quit],
         ],
     ),
@@ -36,7 +36,10 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
             &[NextPicking, NextSubshape, AddSubshape],
         ],
     ),
-    ("Tools", &[&TOOLS, &[MoveBy, TurnBy, ScaleBy, Deform], &[Section, MeasureSelection, ClearMeasurements]]),
+    (
+        "Tools",
+        &[&TOOLS, &[MoveBy, TurnBy, ScaleBy, Mate, Deform], &[Section, MeasureSelection, ClearMeasurements]],
+    ),
     (
         "View",
         &[
@@ -149,9 +152,8 @@ impl Editor {
             NextView => self.viewport.is_split(),
             Isolate | Ghost | LabelSelection => has_selection || self.is_checked(command),
             ExportSelection | Cut | Copy | AddUse | MakeUnique | Delete | Rename | Group | Ungroup | Hide
-            | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | MeasureSelection => {
-                has_selection
-            }
+            | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | Mate
+            | MeasureSelection => has_selection,
             _ => true,
         }
     }

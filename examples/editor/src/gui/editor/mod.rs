@@ -172,6 +172,7 @@ impl Editor {
             FileEvent::Replaced => {
                 self.viewport.reset(self.workspace.scene());
                 self.outliner = Outliner::default();
+                self.inspector.forget_clashes();
                 Field::discard_typed_text(context);
                 self.clipboard.take_if(|clipboard| matches!(clipboard, Clipboard::Cut(_)));
                 self.notifications.follow(&self.workspace.document);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use pleach::nurbs::Tolerance;
-use pleach::{Format, ImportOptions, Unit};
+use pleach::{Format, ImportOptions, PartsLayout, Unit};
 
 use crate::common::messages::printable;
 use crate::gui::widgets::theme::ERROR;
@@ -31,6 +31,7 @@ pub(crate) enum FileOperation {
     Share,
     Export,
     ExportSelection,
+    ExportPartsList(PartsLayout),
     Screenshot,
 }
 
@@ -59,7 +60,7 @@ impl FileOperation {
             Self::Insert => "Insert",
             Self::Save | Self::Screenshot => "Save",
             Self::Share => "Share a copy",
-            Self::Export | Self::ExportSelection => "Export",
+            Self::Export | Self::ExportSelection | Self::ExportPartsList(_) => "Export",
         }
     }
 
@@ -76,6 +77,7 @@ impl FileOperation {
         match self {
             Self::Open | Self::Insert => extensions_where(Format::can_import),
             Self::Save | Self::Share => vec!["pleach"],
+            Self::ExportPartsList(_) => vec!["csv"],
             Self::Screenshot => vec!["png"],
             Self::Export | Self::ExportSelection => {
                 let mut all = extensions_where(Format::can_export);

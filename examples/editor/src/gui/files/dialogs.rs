@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use egui::Context;
 
 use super::chooser::{FileChooser, FileOperation};
-use super::job::JobKind;
 use super::journal::UnsavedWork;
 use super::tasks;
+use super::tasks::JobKind;
 use super::{FileEvent, Files, PendingAction};
 use crate::gui::widgets::prompt;
 use crate::gui::workspace::{Workspace, display_name};

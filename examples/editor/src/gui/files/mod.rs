@@ -2,7 +2,6 @@
 
 mod chooser;
 mod dialogs;
-mod job;
 mod journal;
 mod recent;
 mod recovery;
@@ -17,15 +16,15 @@ use anyhow::Result;
 use egui::{Context, ProgressBar, Ui};
 use pleach::{Document, ExportOptions, ImportOptions, Recovery, Scene, Unit};
 
+use super::job::{Job, Progress, RepaintCallback};
 use super::notifications::Notifications;
 use super::workspace::{Workspace, display_name};
 use crate::common::import::is_document;
 use chooser::FileChooser;
 pub(crate) use chooser::FileOperation;
 use dialogs::Dialog;
-use job::{Job, JobKind, Progress, RepaintCallback};
 use recent::RecentFiles;
-use tasks::{JobOutput, JobReport};
+use tasks::{JobKind, JobOutput, JobReport};
 
 pub(crate) struct Files {
     pub(crate) recent: RecentFiles,
@@ -34,7 +33,7 @@ pub(crate) struct Files {
     recovery: Recovery,
     import_options: ImportOptions,
     request_repaint: RepaintCallback,
-    jobs: Vec<Job<JobReport>>,
+    jobs: Vec<Job<JobReport, JobKind>>,
     dialogs: VecDeque<Dialog>,
     /// The action that waits until the document is saved or discarded.
     pending_action: Option<PendingAction>,
@@ -298,6 +297,12 @@ impl Files {
                 self.start_job(name, JobKind::Exporting, move |_| {
                     copy.save(&path)?;
                     Ok((JobOutput::Shared(path), Vec::new()))
+                });
+            }
+            FileOperation::ExportPartsList(layout) => {
+                let snapshot = workspace.document.snapshot();
+                self.start_job(name, JobKind::Exporting, move |_| {
+                    tasks::export_parts_list(snapshot, layout, path)
                 });
             }
             _ => {

@@ -6,8 +6,8 @@ use anyhow::Result;
 use pleach::{Document, FileErrorKind, Recovery};
 
 use super::Files;
-use super::job::JobKind;
 use super::journal::{UnsavedWork, journal_damage_warnings, journal_failure_warning};
+use super::tasks::JobKind;
 use super::tasks::{JobOutput, JobReport};
 use crate::gui::notifications::Notifications;
 use crate::gui::workspace::Workspace;

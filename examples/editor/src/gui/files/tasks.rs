@@ -4,12 +4,30 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use pleach::{
-    Document, ExportOptions, FileError, HistoryLimit, ImportOptions, Recovery, Scene, Snapshot, View,
+    Document, ExportOptions, FileError, HistoryLimit, ImportOptions, PartsLayout, Recovery, Scene, Snapshot,
+    View,
 };
 
 use super::journal::{UnsavedWork, journal_damage_warnings, start_journal};
 use crate::common::import::is_document;
 use crate::gui::workspace::{Workspace, display_name};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum JobKind {
+    /// Searching for unsaved work.
+    Searching,
+    Opening,
+    Inserting,
+    /// A save cannot be cancelled.
+    Saving,
+    Exporting,
+}
+
+impl JobKind {
+    pub(super) fn writes(self) -> bool {
+        matches!(self, Self::Saving | Self::Exporting)
+    }
+}
 
 /// The output of a finished job.
 pub(super) enum JobOutput {
@@ -64,7 +82,7 @@ pub(super) fn export(
     path: PathBuf,
     options: ExportOptions,
 ) -> Result<JobReport> {
-    let document = Document::read(&*snapshot.with_history(HistoryLimit::NONE).to_bytes())?;
+    let document = restored(snapshot)?;
     let selection =
         only_selection.then(|| document.scene().copy(document.scene().selection())).transpose()?;
     let warnings = with_file_name(
@@ -72,6 +90,17 @@ pub(super) fn export(
         pleach::export_with(selection.as_ref().unwrap_or(document.scene()), &path, &options)?.warnings,
     );
     Ok((JobOutput::Exported(path), warnings))
+}
+
+pub(super) fn export_parts_list(snapshot: Snapshot, layout: PartsLayout, path: PathBuf) -> Result<JobReport> {
+    let document = restored(snapshot)?;
+    let scene = document.scene();
+    pleach::export_parts_list(scene, &scene.parts_list(scene.root_instance(), layout)?, &path)?;
+    Ok((JobOutput::Exported(path), Vec::new()))
+}
+
+fn restored(snapshot: Snapshot) -> Result<Document> {
+    Ok(Document::read(&*snapshot.with_history(HistoryLimit::NONE).to_bytes())?)
 }
 
 /// Fills the caches that the first frame needs, so that the window does not wait for them. The first frame reports any

@@ -1,15 +1,19 @@
-//! The panel on the right, with tabs for the active item, the display settings and the history.
+//! The panel on the right, with tabs for the active item, the parts list, clashes, the display settings and the history.
 
 mod attributes;
+mod clashes;
 mod display;
 mod history;
+mod mate;
 mod material;
+mod measures;
+mod parts;
 mod pose;
 mod transform;
 
 use anyhow::Result;
 use egui::{CollapsingHeader, Id, RichText, ScrollArea, Ui};
-use pleach::{Revision, Scope};
+use pleach::{PartsLayout, Revision, Scope};
 
 use super::command::Command;
 use super::viewport::Viewport;
@@ -26,6 +30,10 @@ pub(crate) struct Inspector {
     pub(crate) first_tab: Id,
     tab: Tab,
     history: history::History,
+    parts: parts::Parts,
+    clashes: clashes::Clashes,
+    pub(crate) measures: measures::Measures,
+    pub(crate) mate: mate::MateSettings,
     shows_world: bool,
     new_attribute: [String; 2],
     /// The counts, with the revision and the scope that they are for.
@@ -44,6 +52,8 @@ struct InstanceCounts {
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Item,
+    Parts,
+    Clashes,
     Display,
     History,
 }
@@ -54,6 +64,10 @@ impl Inspector {
             first_tab: Id::NULL,
             tab: Tab::Item,
             history: Default::default(),
+            parts: Default::default(),
+            clashes: Default::default(),
+            measures: Default::default(),
+            mate: Default::default(),
             shows_world: false,
             new_attribute: Default::default(),
             instance_counts: None,
@@ -66,6 +80,15 @@ impl Inspector {
         Field::id_of(&kind.field_name(0))
     }
 
+    /// For when another document is opened.
+    pub(crate) fn forget_clashes(&mut self) {
+        self.clashes = Default::default();
+    }
+
+    pub(crate) fn parts_layout(&self) -> PartsLayout {
+        self.parts.layout
+    }
+
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
@@ -74,18 +97,32 @@ impl Inspector {
         commands: &mut Vec<Command>,
     ) -> Result<()> {
         ui.add_space(4.0);
-        let tabs = [(Tab::Item, "Item"), (Tab::Display, "Display"), (Tab::History, "History")];
+        let tabs = [
+            (Tab::Item, "Item"),
+            (Tab::Parts, "Parts"),
+            (Tab::Clashes, "Clashes"),
+            (Tab::Display, "Display"),
+            (Tab::History, "History"),
+        ];
         self.first_tab = ui
-            .horizontal(|ui| tabs.map(|(tab, name)| ui.selectable_value(&mut self.tab, tab, name).id)[0])
+            .horizontal_wrapped(|ui| {
+                tabs.map(|(tab, name)| ui.selectable_value(&mut self.tab, tab, name).id)[0]
+            })
             .inner;
         ui.separator();
         if self.tab == Tab::History {
             self.history.show(ui, &mut workspace.document, commands);
             return Ok(());
         }
+        if self.tab == Tab::Parts {
+            return self.parts.show(ui, workspace, commands);
+        }
+        if self.tab == Tab::Clashes {
+            return self.clashes.show(ui, workspace, viewport, commands);
+        }
         let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             let result = if self.tab == Tab::Item {
-                self.show_item(ui, workspace)
+                self.show_item(ui, workspace, commands)
             } else {
                 display::show(ui, workspace, viewport)
             };
@@ -101,7 +138,12 @@ impl Inspector {
         shown.inner
     }
 
-    fn show_item(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
+    fn show_item(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        commands: &mut Vec<Command>,
+    ) -> Result<()> {
         let Some(active) = workspace.active().filter(|active| active.link().is_some()) else {
             ui.weak("Nothing is selected.");
             let scene = workspace.scene();
@@ -121,7 +163,10 @@ impl Inspector {
         let instance_counts = self.show_scope(ui, workspace)?;
         let results = [
             renamed,
+            mate::selected_mate(workspace.scene())
+                .map_or(Ok(()), |_| section(ui, "Mate", |ui| self.mate.show(ui, workspace, commands))),
             section(ui, "Transform", |ui| transform::show(ui, workspace, &mut self.shows_world)),
+            section(ui, "Measures", |ui| self.measures.show(ui, workspace)),
             section(ui, "Material", |ui| material::show(ui, workspace)),
             section(ui, "Attributes", |ui| {
                 attributes::show(ui, workspace, instance_counts.node_instances, &mut self.new_attribute)

@@ -1,5 +1,6 @@
 //! Tests of the editor without its window, driven through the accessibility tree as a screen reader would.
 
+mod assemblies;
 mod files;
 mod inspector;
 mod keys;
@@ -119,6 +120,8 @@ impl TestEditor {
     }
 
     fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).scroll_to_me();
+        self.settle();
         self.harness.get_by_label(label).click();
         self.settle();
     }

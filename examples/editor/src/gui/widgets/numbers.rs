@@ -21,7 +21,7 @@ pub(crate) fn format_value(value: f64, scale: f64) -> String {
 }
 
 impl Quantity {
-    /// Parses a sum of products, such as `12+2,5`, `3/8 in` or `-90°`. A comma is a decimal point.
+    /// Parses a sum of products, such as `12+2,5`, `1 3/8 in` or `-90°`. A comma is a decimal point.
     pub(crate) fn parse(self, text: &str) -> Result<f64> {
         let plain = text.trim().to_lowercase().replace(',', ".").replace('−', "-").replace('×', "*");
         let sum = terms(&plain).map(|term| self.term(term)).sum::<Option<f64>>();
@@ -58,6 +58,15 @@ impl Quantity {
         let quotient = |text: &str| {
             text.split('/').map(number).reduce(|numerator, denominator| Some(numerator? / denominator?))?
         };
+        // A mixed number, as in `1 1/2`.
+        let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_digit());
+        if let Some((whole, fraction)) = product.trim().rsplit_once(' ')
+            && is_whole(whole.trim_start_matches(['+', '-']).trim())
+            && fraction.split_once('/').is_some_and(|(above, below)| is_whole(above) && is_whole(below))
+        {
+            let whole = number(whole)?;
+            return Some((whole + quotient(fraction)?.copysign(whole)) * unit);
+        }
         Some(product.split('*').map(quotient).product::<Option<f64>>()? * unit)
     }
 }
@@ -85,6 +94,8 @@ mod tests {
             (length, "2*-3", -6.0),
             (length, "1e-3", 0.001),
             (length, "1/2\"", 12.7),
+            (length, "1 1/2 in", 38.1),
+            (length, "2 - 0 3/4", 1.25),
             (length, "1 M + 5mm", 1005.0),
             (Quantity::Angle, "-90°", -90.0),
             (Quantity::Plain, "50%", 0.5),

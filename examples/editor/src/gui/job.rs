@@ -10,28 +10,12 @@ use anyhow::{Result, anyhow};
 /// Makes the editor run another egui pass. Any thread may call it.
 pub(crate) type RepaintCallback = Arc<dyn Fn() + Send + Sync>;
 
-pub(super) struct Job<T> {
+/// `K` tells its owner what kind of job it is.
+pub(super) struct Job<T, K> {
     pub(super) name: String,
-    pub(super) kind: JobKind,
+    pub(super) kind: K,
     progress: Arc<Progress>,
     result: mpsc::Receiver<Result<T>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum JobKind {
-    /// Searching for unsaved work.
-    Searching,
-    Opening,
-    Inserting,
-    /// A save cannot be cancelled.
-    Saving,
-    Exporting,
-}
-
-impl JobKind {
-    pub(super) fn writes(self) -> bool {
-        matches!(self, Self::Saving | Self::Exporting)
-    }
 }
 
 pub(super) struct Progress {
@@ -40,10 +24,10 @@ pub(super) struct Progress {
     request_repaint: RepaintCallback,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static, K> Job<T, K> {
     pub(super) fn start(
         name: String,
-        kind: JobKind,
+        kind: K,
         request_repaint: &RepaintCallback,
         task: impl FnOnce(&Arc<Progress>) -> Result<T> + Send + 'static,
     ) -> Self {
@@ -83,7 +67,7 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl Progress {
-    /// A progress callback for the options of an import or an export.
+    /// A progress callback for the options of an import, an export or a check.
     pub(super) fn callback(self: &Arc<Self>) -> impl Fn(f64) -> ControlFlow<()> + Send + Sync + use<> {
         let progress = Arc::clone(self);
         move |fraction| {

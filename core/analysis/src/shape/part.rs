@@ -1,0 +1,126 @@
+//! The bodies of one part, and what lies inside them.
+
+use std::sync::{Arc, OnceLock};
+
+use pleach_geometry::bvh::RayStack;
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Aabb, LocalRay, Mesh, closed_sets, intersect_mesh};
+use smallvec::SmallVec;
+
+use super::curved_mesh::CurvedMesh;
+use super::placed_mesh::PlacedMesh;
+use crate::spatial::near_leaves::grown;
+
+/// A ray this way meets no edge of a real model.
+const SKEW_DIRECTION: DVec3 = DVec3::new(0.563_108_417, 0.316_740_923, 0.763_265_109);
+
+pub(crate) struct PartShape {
+    pub(crate) meshes: Vec<CurvedMesh>,
+    sides: OnceLock<Vec<Sides>>,
+}
+
+/// What lies behind the front of a mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sides {
+    Sheet,
+    Solid,
+    /// A solid whose triangles face inward.
+    InsideOut,
+}
+
+/// A part in the space of one comparison.
+pub(crate) struct PlacedShape<'a> {
+    pub(crate) shape: &'a PartShape,
+    pub(crate) placement: DAffine3,
+    /// One for each of the part's, or none if it is flattened to a line.
+    pub(crate) meshes: SmallVec<[PlacedMesh<'a>; 1]>,
+}
+
+impl PartShape {
+    pub(crate) fn new(meshes: Vec<Arc<Mesh>>) -> Self {
+        Self { meshes: meshes.into_iter().map(CurvedMesh::new).collect(), sides: OnceLock::new() }
+    }
+
+    /// A box around the triangles, each mesh's with a margin.
+    pub(crate) fn aabb(&self, margin: impl Fn(&CurvedMesh) -> f64) -> Aabb {
+        self.meshes
+            .iter()
+            .map(|each| grown(each.mesh.bounds().aabb(), margin(each)))
+            .fold(Aabb::EMPTY, Aabb::union)
+    }
+
+    /// By the same rules as a part's volume.
+    fn find_sides(&self) -> Vec<Sides> {
+        let mut sides = vec![Sides::Sheet; self.meshes.len()];
+        let mut open = Vec::new();
+        let mut closed = Vec::new();
+        for (index, CurvedMesh { mesh, .. }) in self.meshes.iter().enumerate() {
+            match mesh.exact().map_or_else(|| Err(mesh.enclosed()), |exact| Ok(exact.volume_properties())) {
+                Ok(Some(_)) => sides[index] = Sides::Solid,
+                Ok(None) => {}
+                Err(Some(volume)) => closed.push((vec![index], volume)),
+                Err(None) => open.push(index),
+            }
+        }
+        if open.len() > 1 {
+            let sets = closed_sets(&Vec::from_iter(open.iter().map(|&index| &*self.meshes[index].mesh)));
+            closed.extend(
+                sets.into_iter().map(|(set, volume)| (set.iter().map(|&at| open[at]).collect(), volume)),
+            );
+        }
+        let is_inside_out = closed.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0;
+        for index in closed.into_iter().flat_map(|(set, _)| set) {
+            sides[index] = if is_inside_out { Sides::InsideOut } else { Sides::Solid };
+        }
+        sides
+    }
+}
+
+impl Sides {
+    /// The factor that makes a normal point out of the solid.
+    pub(crate) fn outward(self) -> f64 {
+        if self == Self::InsideOut { -1.0 } else { 1.0 }
+    }
+}
+
+impl<'a> PlacedShape<'a> {
+    pub(crate) fn new(shape: &'a PartShape, placement: DAffine3) -> Self {
+        let meshes = shape.meshes.iter().map(|mesh| PlacedMesh::new(mesh, &placement, None));
+        Self { shape, placement, meshes: meshes.collect::<Option<_>>().unwrap_or_default() }
+    }
+
+    /// The first call for a part finds out which of its meshes are closed.
+    pub(crate) fn sided_meshes(&self) -> impl Iterator<Item = (&PlacedMesh<'a>, Sides)> + Clone {
+        let sides = self.shape.sides.get_or_init(|| self.shape.find_sides());
+        self.meshes.iter().zip(sides.iter().copied())
+    }
+
+    pub(crate) fn solids(&self) -> impl Iterator<Item = (&PlacedMesh<'a>, Sides)> + Clone {
+        self.sided_meshes().filter(|&(_, sides)| sides != Sides::Sheet)
+    }
+
+    /// Whether the triangles of the solids wind round a point.
+    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+        let mut winding = 0.0;
+        for (mesh, sides) in self.solids() {
+            let ray =
+                LocalRay { origin: mesh.to_mesh(point), direction: mesh.inverse.matrix3 * SKEW_DIRECTION };
+            intersect_mesh(&mesh.shape.mesh, &ray, f64::INFINITY, &mut RayStack::default(), |hit| {
+                winding += sides.outward() * if hit.is_back { 1.0 } else { -1.0 };
+                false
+            });
+        }
+        winding > 0.0
+    }
+
+    /// A point of each separate piece of this part that may lie wholly inside another part.
+    pub(crate) fn seeds_in(&self, other: &PlacedShape<'_>) -> impl Iterator<Item = DVec3> {
+        let aabb = other.shape.aabb(|mesh| mesh.max_deviation);
+        let inverse = other.placement.inverse();
+        let seeds = self
+            .meshes
+            .iter()
+            .flat_map(|mesh| mesh.shape.seeds().iter().map(|&seed| mesh.placement.transform_point3(seed)));
+        seeds.filter(move |&seed| aabb.contains(&Aabb::around([inverse.transform_point3(seed)])))
+    }
+}

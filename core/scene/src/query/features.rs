@@ -1,0 +1,83 @@
+//! The plane, axis or centre of a subshape, by which mates place it and measures compare it.
+
+use pleach_geometry::glam::DVec3;
+use pleach_geometry::{Aabb, EdgeShape, FaceShape, Mesh, SubshapeKind};
+
+use crate::error::SceneError;
+use crate::instance::Instance;
+use crate::model::Subshape;
+use crate::scene::Scene;
+
+/// A plane, an axis, a circle or a point, in world coordinates.
+#[derive(Debug, Clone, Copy)]
+pub struct Feature {
+    /// Which of those it is.
+    pub kind: FeatureKind,
+    /// The point of the feature that is nearest to the subshape's middle, or the centre of a circle.
+    pub point: DVec3,
+    /// The unit normal or axis. That of a point means nothing.
+    pub direction: DVec3,
+    /// Whether it comes from a mesh without exact geometry.
+    pub is_approximate: bool,
+}
+
+/// The kind of a [`Feature`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FeatureKind {
+    /// A vertex, or the centre of a sphere.
+    Point,
+    /// A round edge.
+    Circle,
+    /// A straight edge, or the axis of a cylinder, a cone or a torus.
+    Axis,
+    /// A flat face.
+    Plane,
+}
+
+impl Scene {
+    /// `None` for a free-form face or edge.
+    #[doc(hidden)]
+    pub fn feature(&self, part: &Instance, subshape: Subshape) -> Result<Option<Feature>, SceneError> {
+        use FeatureKind::*;
+        self.check_subshape(part.node(), subshape)?;
+        let mesh = self.load_mesh(part.node(), self.body_index(part.node(), subshape.body)?)?;
+        let world = self.world_transform(part)?;
+        let found = match subshape.kind {
+            SubshapeKind::Vertex => {
+                let position =
+                    mesh.subshapes().vertex(subshape.id).and_then(|vertex| mesh.position(vertex.index));
+                position.map(|position| (Point, world.transform_point3(position), DVec3::Z))
+            }
+            SubshapeKind::Edge => match self.edge_geometry(part, subshape)?.shape {
+                EdgeShape::Line { start, end } => {
+                    (end - start).try_normalize().map(|direction| (Axis, start.midpoint(end), direction))
+                }
+                EdgeShape::Circle { center, axis, .. } => Some((Circle, center, axis)),
+                _ => None,
+            },
+            SubshapeKind::Face => {
+                let middle =
+                    world.transform_point3(Aabb::around(corners_of_face(&mesh, subshape.id)).center());
+                match self.face_geometry(part, subshape)?.shape {
+                    FaceShape::Plane { origin, normal } => {
+                        Some((Plane, middle - (middle - origin).project_onto_normalized(normal), normal))
+                    }
+                    FaceShape::Sphere { center, .. } => Some((Point, center, DVec3::Z)),
+                    other => other.axis().map(|(origin, axis)| {
+                        (Axis, origin + (middle - origin).project_onto_normalized(axis), axis)
+                    }),
+                }
+            }
+        };
+        let is_approximate = mesh.exact().is_none();
+        Ok(found.map(|(kind, point, direction)| Feature { kind, point, direction, is_approximate }))
+    }
+}
+
+/// The corners of the triangles of one face.
+pub fn corners_of_face(mesh: &Mesh, face: u64) -> impl Iterator<Item = DVec3> {
+    let corners = (0..).zip(mesh.corners());
+    corners
+        .filter(move |&(corner, _)| mesh.subshapes().face_of(corner / 3) == Some(face))
+        .map(|(_, position)| position)
+}
