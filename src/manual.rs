@@ -33,6 +33,6 @@ struct FormatExamples;
 #[doc = include_str!("../docs/solids.md")]
 struct SolidExamples;
 
-#[cfg(feature = "nurbs")]
-#[doc = include_str!("../docs/surfaces.md")]
-struct SurfaceExamples;
+#[cfg(feature = "step")]
+#[doc = include_str!("../docs/analysis.md")]
+struct AnalysisExamples;

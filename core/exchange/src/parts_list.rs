@@ -41,7 +41,7 @@ fn write_csv(scene: &Scene, list: &PartsList, out: &mut impl Write) -> Result<()
         let counts = [row.level as u64 + 1, row.item as u64, row.quantity].map(|count| count.to_string());
         let texts =
             [&row.name, &row.number, &row.revision, &row.description, &row.material].map(|text| cell(text));
-        let measures = [Some(piece.volume), piece.mass]
+        let measures = [piece.volume, piece.mass]
             .map(|value| value.map_or(String::new(), |value| format_number(value, 9)));
         let flags = [piece.is_approximate, row.is_mirrored]
             .map(|is_set| if is_set { "yes" } else { "no" }.to_owned());

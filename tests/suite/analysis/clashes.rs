@@ -137,6 +137,16 @@ fn a_sheet_interferes_where_it_cuts_and_touches_where_it_rests() {
 }
 
 #[test]
+fn a_large_thin_part_keeps_its_gaps_and_its_overlaps() {
+    let cube = |z| (block(10.0, 10.0, 10.0), at(3.0, 1.0, z));
+    for thickness in [0.05, 0.0001] {
+        let foil = || (block(3000.0, 1500.0, thickness), DAffine3::IDENTITY);
+        assert_eq!(meeting([foil(), cube(1.0)]), Some((Interference, 0.0)));
+        assert_eq!(meeting([foil(), cube(5.05 + thickness / 2.0)]), Some((Clearance, 0.05)));
+    }
+}
+
+#[test]
 fn a_free_form_solid_is_told_to_a_thousandth_from_a_coarse_mesh() {
     let build = || {
         let mut brep = Brep::new();

@@ -118,7 +118,7 @@ fn another_scale_hand_number_or_stock_is_another_part_and_a_rounded_rotation_is_
     assert_eq!(Vec::from_iter(facts), expected);
     for (row, (scale, density)) in flat.rows().iter().zip([(1.0, 8.0), (2.0, 8.0), (1.0, 8.0), (1.0, 8.5)]) {
         let piece = row.measures(&scene).unwrap();
-        assert_close(piece.volume, scale * 10.0 * PI);
+        assert_close(piece.volume.unwrap(), scale * 10.0 * PI);
         assert_close(piece.mass.unwrap(), scale * 10.0 * PI * density * 1e-6);
         assert!(!piece.is_approximate);
     }

@@ -220,24 +220,28 @@ impl ClashCheck {
         earlier_indices: &[Option<u32>],
     ) -> Result<Vec<[u32; 2]>, SceneError> {
         let has_changed = |index: u32| earlier_indices[index as usize].is_none();
-        let changed = Vec::from_iter((0..boxes.len() as u32).filter(|&index| has_changed(index)));
-        let changed_boxes = Vec::from_iter(changed.iter().map(|&index| boxes[index as usize]));
-        let mut pairs = Vec::new();
-        let Some((some, all)) = Tree::over(&changed_boxes).and_then(|some| Some((some, Tree::over(boxes)?)))
-        else {
-            return Ok(pairs);
+        let tree = |set: usize, changed: Option<bool>| {
+            let fits = |&index: &u32| {
+                self.sets[index as usize][set] && changed.is_none_or(|is| is == has_changed(index))
+            };
+            let parts = Vec::from_iter((0..boxes.len() as u32).filter(fits));
+            let (bvh, order) = Tree::over(&Vec::from_iter(parts.iter().map(|&index| boxes[index as usize])))?;
+            Some((bvh, Vec::from_iter(order.into_iter().map(|at| parts[at as usize]))))
         };
-        let mut near =
-            NearLeaves::new([&some.0, &all.0].map(|bvh| Tree { bvh, placement: DAffine3::IDENTITY }));
-        let mut found = 0;
-        while let Some([first, second]) = near.next_within(self.clearance.max(self.tolerance)) {
-            found += 1;
-            if found > 2 * MAX_PAIRS + boxes.len() {
-                return Err(SceneError::OverBudget { what: "a clash check" });
-            }
-            let [a, b] = [changed[some.1[first.start as usize] as usize], all.1[second.start as usize]];
-            if a < b || !has_changed(b) {
-                pairs.extend(self.ordered([a, b]));
+        let mut pairs = Vec::new();
+        for (is_first_changed, is_second_changed) in [(true, None), (false, Some(true))] {
+            let Some(first) = tree(0, Some(is_first_changed)) else { continue };
+            let Some(second) = tree(1, is_second_changed) else { continue };
+            let mut near =
+                NearLeaves::new([&first.0, &second.0].map(|bvh| Tree { bvh, placement: DAffine3::IDENTITY }));
+            while let Some([a, b]) = near.next_within(self.clearance.max(self.tolerance)) {
+                let pair = [first.1[a.start as usize], second.1[b.start as usize]];
+                if pair[0] != pair[1] && self.ordered(pair) == Some(pair) {
+                    pairs.push(pair);
+                }
+                if pairs.len() > MAX_PAIRS {
+                    return Err(SceneError::OverBudget { what: "a clash check" });
+                }
             }
         }
         // So that the same pair stands for its fellows in every run, and neighbours in memory are compared together.

@@ -18,6 +18,11 @@ const MAX_STEPS: usize = 8;
 /// A step aims deeper than it must by this share of the tolerance, since surfaces curve away from their tangents.
 const OVERSHOOT: f64 = 0.05;
 
+/// Triangles cross if each reaches behind the other by this share of their tolerance.
+const MIN_CROSSING_SHARE: f64 = 0.25;
+const MAX_SEPARATING_PLANES: usize = 2;
+const MAX_OPPOSED_COSINE: f64 = -0.9999;
+
 pub(crate) struct OverlapSearch<'a, 'b> {
     pub(crate) parts: [&'b PlacedShape<'a>; 2],
     pub(crate) tolerance: f64,
@@ -40,7 +45,9 @@ impl OverlapSearch<'_, '_> {
             return None;
         }
         let [a, b] = self.parts;
-        let pairs = a.sided_meshes().flat_map(|first| b.sided_meshes().map(move |second| [first, second]));
+        let pairs = a
+            .meshes_for(self.tolerance)
+            .flat_map(|first| b.meshes_for(self.tolerance).map(move |second| [first, second]));
         let mut seeds = [contact].into_iter().chain(a.seeds_in(b)).chain(b.seeds_in(a));
         seeds
             .find_map(|seed| self.deepen(seed))
@@ -73,6 +80,7 @@ impl OverlapSearch<'_, '_> {
         [(a, a_sides), (b, b_sides)]: [(&PlacedMesh<'_>, Sides); 2],
     ) -> Option<DVec3> {
         let mut near = NearPatches::new([a, b]);
+        let mut planes_left = MAX_SEPARATING_PLANES;
         while let Some([first, second]) = near.next_within(self.tolerance) {
             let normals = [a.normal_of(first) * a_sides.outward(), b.normal_of(second) * b_sides.outward()];
             let spans = [
@@ -81,8 +89,17 @@ impl OverlapSearch<'_, '_> {
             ];
             let deviation = first.deviation() + second.deviation();
             let are_solids = a_sides != Sides::Sheet && b_sides != Sides::Sheet;
+            let margin = self.tolerance + deviation + first.looseness + second.looseness;
+            // The plane of two faces that rest on each other often parts the meshes, however many triangles it has.
+            if planes_left > 0 && normals[0].dot(normals[1]) < MAX_OPPOSED_COSINE {
+                planes_left -= 1;
+                if a.extent_along(normals[0]) + b.extent_along(-normals[0]) <= margin - deviation {
+                    return None;
+                }
+            }
             // Faces bound an overlap only if each reaches behind the other, or if they are flush.
-            let is_behind = |[least, _]: [f64; 2]| least < deviation - self.tolerance * OVERSHOOT;
+            let is_behind =
+                |[least, _]: [f64; 2]| least < deviation - (margin - deviation) * MIN_CROSSING_SHARE;
             if are_solids && !(spans.into_iter().all(is_behind) || normals[0].dot(normals[1]) > 0.5) {
                 continue;
             }
@@ -90,7 +107,6 @@ impl OverlapSearch<'_, '_> {
             if on_first.distance(on_second) > self.tolerance + deviation {
                 continue;
             }
-            let margin = self.tolerance + deviation + first.looseness + second.looseness;
             let found = match (a_sides, b_sides) {
                 (Sides::Sheet, Sides::Sheet) => {
                     let crosses = |[least, greatest]: [f64; 2]| least < -margin && greatest > margin;
@@ -126,7 +142,7 @@ impl OverlapSearch<'_, '_> {
     /// A vertex of a sheet that lies well inside a solid.
     fn buried_sheet(&self, inner: &PlacedShape<'_>, outer: &PlacedShape<'_>) -> Option<DVec3> {
         let aabb = outer.solids().map(|(mesh, _)| mesh.aabb()).fold(Aabb::EMPTY, Aabb::union);
-        let mut sheets = inner.sided_meshes().filter(|&(_, sides)| sides == Sides::Sheet);
+        let mut sheets = inner.meshes_for(self.tolerance).filter(|&(_, sides)| sides == Sides::Sheet);
         sheets.find_map(|(mesh, _)| {
             let offsets = mesh.shape.mesh.offsets();
             let mut indices = mesh.shape.mesh.indices().to_vec();

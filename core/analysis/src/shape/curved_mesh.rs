@@ -13,9 +13,10 @@ use super::surfaces::Surfaces;
 const DEVIATION_MARGIN: f64 = 2.0;
 /// Normals that turn more along one side, in radians, shade a corner rather than follow a curved surface.
 const MAX_SMOOTH_TURN: f32 = 0.9;
-/// The rounding of a bare mesh, as a fraction of its size. Text formats keep about six digits.
-const ROUNDING_PER_SIZE: f64 = 1e-5;
-const ROUNDING_PER_OFFSET: f64 = 2.0 * f32::EPSILON as f64;
+/// How far f32 numbers and placements may put a bare mesh from where it belongs, as a fraction of its size or of its offsets.
+const ROUNDING_PER_SIZE: f64 = 1e-6;
+/// Text formats keep about six digits of each coordinate.
+const ROUNDING_PER_COORDINATE: f32 = 5e-6;
 
 /// Its patches and lengths are relative to the mesh's origin.
 pub(crate) struct CurvedMesh {
@@ -46,7 +47,7 @@ impl CurvedMesh {
                 0.0
             },
             max_looseness: 0.0,
-            rounding: aabb.size().length() * ROUNDING_PER_SIZE + farthest * ROUNDING_PER_OFFSET,
+            rounding: aabb.size().length().max(farthest) * ROUNDING_PER_SIZE,
             patches: vec![OnceLock::new(); if is_exact { mesh.triangle_count() } else { 0 }],
             surfaces,
             seeds: OnceLock::new(),
@@ -68,17 +69,22 @@ impl CurvedMesh {
         self.mesh.offsets()[index as usize].as_dvec3()
     }
 
-    /// An arc strays from its chord by an eighth of its length times the angle by which its normal turns.
+    /// Rounding, and the sag that the normals imply. An arc strays from its chord by an eighth of its length times the
+    /// angle by which its normal turns.
     pub(super) fn looseness_of(&self, triangle: usize) -> f64 {
-        let Some(normals) = self.mesh.normals() else { return self.rounding };
-        let [a, b, c] = self.indices_of(triangle).map(|index| index as usize);
-        let offsets = self.mesh.offsets();
-        let of_side = |[from, to]: [usize; 2]| {
-            let turn = normals[to] - normals[from];
-            let is_smooth = turn.length_squared() < MAX_SMOOTH_TURN * MAX_SMOOTH_TURN;
-            if is_smooth { turn.dot(offsets[to] - offsets[from]).abs() } else { 0.0 }
-        };
-        self.rounding + f64::from(Vec3::from([[a, b], [b, c], [c, a]].map(of_side)).max_element()) / 8.0
+        let indices = self.indices_of(triangle).map(|index| index as usize);
+        let corners @ [a, b, c] = indices.map(|index| self.mesh.offsets()[index]);
+        let across = (b - a).cross(c - a).normalize_or_zero().abs();
+        let rounding = across.dot(a.abs().max(b.abs()).max(c.abs())) * ROUNDING_PER_COORDINATE;
+        let sag = self.mesh.normals().map_or(0.0, |normals| {
+            let of_side = |[from, to]: [usize; 2]| {
+                let turn = normals[indices[to]] - normals[indices[from]];
+                let is_smooth = turn.length_squared() < MAX_SMOOTH_TURN * MAX_SMOOTH_TURN;
+                if is_smooth { turn.dot(corners[to] - corners[from]).abs() } else { 0.0 }
+            };
+            Vec3::from([[0, 1], [1, 2], [2, 0]].map(of_side)).max_element() / 8.0
+        });
+        self.rounding + f64::from(rounding + sag)
     }
 
     /// One corner of each set of triangles that share vertices.

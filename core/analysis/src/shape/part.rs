@@ -95,6 +95,17 @@ impl<'a> PlacedShape<'a> {
         self.meshes.iter().zip(sides.iter().copied())
     }
 
+    /// The same, where a solid that has no room for this tolerance counts as a sheet.
+    pub(crate) fn meshes_for(
+        &self,
+        tolerance: f64,
+    ) -> impl Iterator<Item = (&PlacedMesh<'a>, Sides)> + Clone {
+        // One mesh of several may be a flat side of a solid.
+        let is_thin =
+            matches!(&self.meshes[..], [only] if only.thickness() < 2.0 * (tolerance + only.max_looseness()));
+        self.sided_meshes().map(move |(mesh, sides)| (mesh, if is_thin { Sides::Sheet } else { sides }))
+    }
+
     pub(crate) fn solids(&self) -> impl Iterator<Item = (&PlacedMesh<'a>, Sides)> + Clone {
         self.sided_meshes().filter(|&(_, sides)| sides != Sides::Sheet)
     }

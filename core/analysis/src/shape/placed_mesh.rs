@@ -45,6 +45,21 @@ impl<'a> PlacedMesh<'a> {
         self.shape.aabb.transformed(&self.placement)
     }
 
+    /// The shortest side of the mesh's own box, as it is placed.
+    pub(crate) fn thickness(&self) -> f64 {
+        let stretches = DVec3::from([0, 1, 2].map(|axis| self.placement.matrix3.col(axis).length()));
+        (self.shape.aabb.size() * stretches).min_element()
+    }
+
+    /// The greatest `direction.dot(point)` that the surface may reach.
+    pub(crate) fn extent_along(&self, direction: DVec3) -> f64 {
+        let local = self.placement.matrix3.transpose() * direction;
+        let heights = self.shape.mesh.offsets().iter().map(|offset| local.dot(offset.as_dvec3()));
+        heights.fold(f64::NEG_INFINITY, f64::max)
+            + direction.dot(self.placement.translation)
+            + self.max_deviation()
+    }
+
     pub(crate) fn max_deviation(&self) -> f64 {
         self.shape.max_deviation * self.stretch
     }
@@ -53,7 +68,7 @@ impl<'a> PlacedMesh<'a> {
         self.shape.max_looseness * self.stretch
     }
 
-    /// The looseness of a flat face of a bare mesh.
+    /// No patch of a bare mesh has less looseness.
     pub(crate) fn least_looseness(&self) -> f64 {
         self.shape.rounding.min(self.shape.max_looseness) * self.stretch
     }

@@ -16,12 +16,7 @@ const MAX_OPPOSITE_SINE: f64 = 1e-4;
 
 /// A placement of one part on another, for [`Edit::mate`](crate::Edit::mate). It is one move, and no lasting constraint.
 ///
-/// | Subshapes | Result | The offset is |
-/// |---|---|---|
-/// | Two flat faces | Face to face | The gap |
-/// | Two of cylinders, cones, tori and straight edges, or one of those and a circle | One axis | A slide along it |
-/// | Two circles | One axis and one centre, as a bolt sits in its hole | The distance of the centres |
-/// | Two of vertices and spheres, or one of those and a circle | One point | Their distance |
+/// It takes two flat faces, two axes, two circles or two points. A circle also serves as an axis or as a point.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mate {
     moving: (Instance, Subshape),

@@ -39,7 +39,7 @@ struct JsonRow<'a> {
     revision: Option<&'a str>,
     description: Option<&'a str>,
     material: Option<&'a str>,
-    volume: f64,
+    volume: Option<f64>,
     mass: Option<f64>,
     approximate: bool,
     mirrored: bool,
@@ -101,7 +101,7 @@ fn print_table(scene: &Scene, rows: &[(&PartsRow, PieceMeasures)], out: &mut imp
             format!("{indent}{}", row_name(row)),
             printable(&row.number),
             printable(&row.material),
-            measure(piece.volume),
+            piece.volume.map(measure).unwrap_or_default(),
             piece.mass.map(measure).unwrap_or_default(),
         ]
     }));

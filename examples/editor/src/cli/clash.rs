@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     /// Also list the parts that are apart by less than this: a length such as 0.5mm, or a number in the file's unit
     #[arg(long, value_parser = parse_length, value_name = "LENGTH", allow_hyphen_values = true)]
     clearance: Option<Length>,
-    /// The greatest gap or overlap that is a contact [default: 0.001mm]
+    /// The greatest gap or overlap that is a contact; a mesh adds its own coarseness [default: 0.001mm]
     #[arg(long, value_parser = parse_length, value_name = "LENGTH", allow_hyphen_values = true)]
     contact_tolerance: Option<Length>,
     /// Check only the part or group at this path; may be repeated
@@ -107,7 +107,7 @@ fn print(arguments: &Arguments, scene: &Scene, found: &ClashReport, out: &mut im
         let mark = if clash.is_approximate { "≈" } else { "" };
         let gap = match clash.kind {
             ClashKind::Clearance => format!("{mark}{}", format_length(clash.distance, scene.unit())),
-            _ => String::new(),
+            _ => mark.to_owned(),
         };
         writeln!(out, "{:12}  {gap:>12}  {a}  and  {b}", clash.kind)?;
     }

@@ -388,7 +388,7 @@ fn bom_prints_a_table_or_json_or_writes_csv() {
     let [row] = &rows.as_array().unwrap()[..] else { panic!("{rows}") };
     let fields =
         ["name", "number", "quantity", "volume", "mass"].map(|field| row.get(field).unwrap().clone());
-    assert_eq!(fields, [json!("Plate"), json!(null), json!(3), json!(0.0), json!(null)]);
+    assert_eq!(fields, [json!("Plate"), json!(null), json!(3), json!(null), json!(null)]);
 
     let table = succeeds(&mut folder.pleach("bom model.gltf --indented"));
     assert!(table.starts_with("item  quantity  name") && !table.contains('\u{1b}'), "{table}");

@@ -27,7 +27,7 @@ fn check(operation: &str, scene: &Scene, earlier: Option<&ClashReport>) -> Outco
     let found = check.run()?;
     let result = json!({
         "ms": stopwatch.wall_ms(),
-        "mib": mebibytes("VmHWM")?,
+        "mib": mebibytes("VmHWM:")?,
         "compared": found.compared_pairs(),
         "interferences": found.count(ClashKind::Interference),
         "contacts": found.count(ClashKind::Contact),

@@ -65,8 +65,8 @@ pub struct PartsRow {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct PieceMeasures {
-    /// The [volume](Scene::volume) of the solids.
-    pub volume: f64,
+    /// The [volume](Scene::volume) of the solids, if there are any.
+    pub volume: Option<f64>,
     /// The [mass](Scene::mass_properties) in kilograms, if there are solids and each has a density.
     pub mass: Option<f64>,
     /// Whether any solid was measured by its triangles.
@@ -202,10 +202,11 @@ impl PartsRow {
     /// The volume and the mass of one piece. This reads the meshes of its [`instance`](Self::instance).
     pub fn measures(&self, scene: &Scene) -> Result<PieceMeasures, SceneError> {
         let solids = scene.volume_properties(&self.instance)?;
+        let volume = Some(solids.mass()).filter(|&volume| volume > 0.0);
         let mass = match scene.mass_properties(&self.instance) {
             Err(SceneError::NoDensity { .. } | SceneError::NoUnit) => None,
-            mass => Some(mass?.mass()).filter(|_| solids.mass() > 0.0),
+            mass => Some(mass?.mass()).filter(|_| volume.is_some()),
         };
-        Ok(PieceMeasures { volume: solids.mass(), mass, is_approximate: solids.is_approximate() })
+        Ok(PieceMeasures { volume, mass, is_approximate: solids.is_approximate() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use egui::{Atom, AtomExt, Button, ProgressBar, RichText, ScrollArea, Ui};
 use pleach::{
     Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Listener, Measurement, Scene,
@@ -43,6 +43,12 @@ impl Clashes {
         // A drag changes the scene in every frame.
         let is_outdated =
             !workspace.document.has_gesture() && self.listener.read(workspace.scene()).affect_geometry();
+        if is_outdated {
+            self.remove_dimension(viewport);
+        }
+        if ui.add_enabled(self.shown.is_some(), Button::new("Show everything again")).clicked() {
+            self.stop_showing(viewport);
+        }
         if is_asked || is_outdated {
             let context = ui.ctx().clone();
             self.start(workspace.scene(), &(Arc::new(move || context.request_repaint()) as RepaintCallback))?;
@@ -50,9 +56,6 @@ impl Clashes {
         self.show_progress(ui)?;
         let Some(report) = self.report.clone() else { return Ok(()) };
         ui.label(clash_counts(&report));
-        if self.shown.is_some() && ui.button("Show everything again").clicked() {
-            self.stop_showing(viewport);
-        }
         ui.separator();
         // The rows of an outdated report may name parts that are gone.
         let clicked =
@@ -82,7 +85,9 @@ impl Clashes {
             .inner
             .map(|button| button.clicked());
         if let Some(text) = &typed {
-            self.clearance = Quantity::Length(scene.unit()).parse(text)?;
+            let clearance = Quantity::Length(scene.unit()).parse(text)?;
+            ensure!(clearance >= 0.0, "A clearance cannot be negative, so nothing was changed.");
+            self.clearance = clearance;
         }
         if all {
             self.checked = Some(vec![scene.root_instance().clone()]);
@@ -133,8 +138,14 @@ impl Clashes {
     }
 
     fn stop_showing(&mut self, viewport: &mut Viewport) {
-        let Some((parts, gap)) = self.shown.take() else { return };
+        self.remove_dimension(viewport);
+        let Some((parts, _)) = self.shown.take() else { return };
         viewport.settings.isolation.take_if(|(_, isolated)| **isolated == parts);
+    }
+
+    /// After an edit, its points may no longer be the closest.
+    fn remove_dimension(&mut self, viewport: &mut Viewport) {
+        let gap = self.shown.as_mut().and_then(|(_, gap)| gap.take());
         viewport.settings.measurements.retain(|measurement| Some(measurement) != gap.as_ref());
     }
 

@@ -109,7 +109,8 @@ fn facts(scene: &Scene, row: &PartsRow) -> String {
                 format!("{}{}", if piece.is_approximate { "≈ " } else { "" }, format_number(value, 6))
             };
             let unit = scene.unit().map(|unit| format!(" {unit}³")).unwrap_or_default();
-            lines.push(format!("Volume of one: {}{unit}", shown(piece.volume)));
+            let volume = piece.volume.map(|volume| format!("Volume of one: {}{unit}", shown(volume)));
+            lines.push(volume.unwrap_or("It has no closed solid, and so no volume.".into()));
             lines.extend(piece.mass.map(|mass| format!("Mass of one: {} kg", shown(mass))));
         }
         Err(error) => lines.push(format!("It has no volume, since {error}.")),

@@ -15,14 +15,6 @@ use crate::distance::Element;
 const MIN_DIAMETER_TURN: f64 = 0.98 * PI;
 
 /// The facts of one element, with the one that an engineer asks for first at the front.
-///
-/// | Element | Readings |
-/// |---|---|
-/// | A part or a group | Size, volume, mass, area and centre of gravity |
-/// | A hole or a pin | Diameter, radius, depth or length, and area. A fillet has its radius first |
-/// | Any other face | Its diameter, radius or angle if it has any, and its area |
-/// | An edge | Its length, and the diameter, radius and centre of a circle |
-/// | A vertex | Its position |
 pub fn measure(scene: &Scene, element: impl Into<Element>) -> Result<Vec<Reading>, SceneError> {
     let Element { instance, subshape } = &element.into();
     let Some(subshape) = *subshape else { return of_instance(scene, instance) };
