@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Digest;
@@ -78,6 +79,10 @@ pub struct StoredBytes {
     /// The first half of the digest of the compressed bytes.
     pub checksum: [u8; 8],
 }
+
+// Whatever a panic leaves in the source, each read is held against its checksum.
+impl UnwindSafe for StoredBytes {}
+impl RefUnwindSafe for StoredBytes {}
 
 impl StoredBytes {
     /// Compresses arrays into memory.

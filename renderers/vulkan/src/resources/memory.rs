@@ -1,6 +1,7 @@
 //! The arenas, the textures and the uniforms on the device, and the transfers to them.
 
 use std::collections::HashMap;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags2 as Access, BufferUsageFlags as Usage, PipelineStageFlags2 as Stage};
@@ -28,7 +29,7 @@ pub(crate) struct DeviceMemory {
 }
 
 /// What a submission has taken out of use. It is dropped when that submission is done, and with it all earlier ones.
-pub(crate) type Retired = Vec<Box<dyn Send + Sync>>;
+pub(crate) type Retired = Vec<Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>>;
 
 /// Records the transfers of one submission.
 pub(crate) struct Uploader<'a> {

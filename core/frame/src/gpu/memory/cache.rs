@@ -1,8 +1,8 @@
 //! Keeps count of what the device holds, and evicts it.
 
-use std::any::Any;
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Weak};
 
 use pleach_geometry::{Stamp, Texture};
@@ -44,7 +44,7 @@ pub(super) enum Key {
 #[derive(Debug)]
 struct Entry {
     /// While the source has a strong reference, a frame can draw it again. `None` for a pattern, which stays.
-    source: Option<Weak<dyn Any + Send + Sync>>,
+    source: Option<Weak<dyn Send + Sync + RefUnwindSafe>>,
     /// In the arena that the key belongs to.
     range: Range<u32>,
     bytes: u64,
@@ -180,7 +180,7 @@ impl ResourceCache {
     pub(super) fn texels(
         &mut self,
         key: Key,
-        source: &Arc<impl Any + Send + Sync>,
+        source: &Arc<impl Send + Sync + RefUnwindSafe + 'static>,
         needs: Vec<Key>,
         fill: impl FnOnce(&mut Vec<Texel>),
     ) -> Result<Range<u32>, MemoryFull> {
@@ -196,7 +196,7 @@ impl ResourceCache {
     pub(super) fn words(
         &mut self,
         key: Key,
-        source: &Arc<impl Any + Send + Sync>,
+        source: &Arc<impl Send + Sync + RefUnwindSafe + 'static>,
         needs: Vec<Key>,
         fill: impl FnOnce(&mut Vec<u32>),
     ) -> Result<Range<u32>, MemoryFull> {
@@ -211,14 +211,14 @@ impl ResourceCache {
     fn add(
         &mut self,
         key: Key,
-        source: &Arc<impl Any + Send + Sync>,
+        source: &Arc<impl Send + Sync + RefUnwindSafe + 'static>,
         range: Range<u32>,
         bytes: u64,
         needs: Vec<Key>,
     ) {
         // All lines share the few patterns, which therefore belong to no source and count as no data.
-        let source =
-            (!matches!(key, Key::Pattern(..))).then(|| Arc::downgrade(source) as Weak<dyn Any + Send + Sync>);
+        let source = (!matches!(key, Key::Pattern(..)))
+            .then(|| Arc::downgrade(source) as Weak<dyn Send + Sync + RefUnwindSafe>);
         let bytes = if source.is_some() { bytes } else { 0 };
         for counts in [&mut self.resident, &mut self.uploaded] {
             counts.bytes += bytes;
