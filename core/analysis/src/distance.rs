@@ -3,14 +3,13 @@
 use pleach_geometry::bvh::Bvh;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{Aabb, SubshapeKind};
-use pleach_scene::{Instance, Ref, Scene, SceneError, Subshape};
+use pleach_scene::{Instance, Scene, SceneError, Subshape};
 
 use crate::pair::PairSpace;
 use crate::pair::nearest::NearestSearch;
 use crate::pair::overlap::OverlapSearch;
 use crate::parts::{Parts, accuracy_for, default_tolerance};
 use crate::shape::part::{PartShape, PlacedShape};
-use crate::shape::placed_mesh::PlacedMesh;
 use crate::spatial::near_leaves::{NearLeaves, Tree};
 
 /// A thing to measure: a whole instance, or one face, edge or vertex of a part.
@@ -85,14 +84,12 @@ fn between(
 ) -> Result<Option<Distance>, SceneError> {
     let ends = [operands[0].part(indices[0])?, operands[1].part(indices[1])?];
     let space = PairSpace::new(ends.map(|(_, world)| world));
-    let parts = [0, 1].map(|side| PlacedShape::new(ends[side].0, space.placements[side]));
-    let meshes = [0, 1].map(|side| {
+    let parts = [0, 1].map(|side| {
         let only = operands[side].only.as_ref().map(|only| only.0);
-        let placed = |mesh| PlacedMesh::new(mesh, &space.placements[side], only);
-        Vec::from_iter(ends[side].0.meshes.iter().filter_map(placed))
+        PlacedShape::narrowed(ends[side].0, space.placements[side], only)
     });
     let search = NearestSearch::new(accuracy_for(tolerance), limit, None);
-    let mut found = search.run(&meshes[0], &meshes[1]).map(|nearest| {
+    let mut found = search.run(&parts[0].meshes, &parts[1].meshes).map(|nearest| {
         // Exact surfaces that touch come out a little apart.
         let touches = !nearest.is_approximate && nearest.distance <= accuracy_for(tolerance);
         let (length, points) =
@@ -118,9 +115,7 @@ impl Operand {
             return parts.add_inside(scene, instance).map(|()| Self { parts, only: None });
         };
         let world = scene.world_transform(instance)?;
-        scene.check_ref(&Ref::Subshape(instance.into(), subshape))?;
-        let body = scene.node(instance.node())?.body_index(subshape.body).unwrap_or_default();
-        let shape = PartShape::new(vec![scene.load_mesh(instance.node(), body)?]);
+        let shape = PartShape::new(vec![scene.load_mesh_with(instance.node(), subshape)?]);
         Ok(Self { parts, only: Some(((subshape.kind, subshape.id), shape, world)) })
     }
 

@@ -27,11 +27,11 @@ pub use exact::{
 };
 pub use material::{AlphaMode, Color, Filter, Material, Sampler, Texture, TextureLevel, Wrap};
 pub use mesh::{
-    CREASE_COSINE, Edge, Face, Fetcher, HeldMeshes, Impostor, LineKind, Mesh, MeshBuilder, MeshHandle,
-    MeshHit, MeshSummary, Occluder, PickElement, PickElementKind, PickElements, ShellTriangle, Shells,
-    Shortfall, StoredMesh, SubshapeKind, Subshapes, Topology, Usage, Vertex, Waiting, Welder, WorkerProgress,
-    build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes, impostor_mesh,
-    intersect_mesh, is_drawn, is_patch, passes_alpha_test, submesh,
+    BareSolids, CREASE_COSINE, Edge, Face, Fetcher, HeldMeshes, Impostor, LineKind, Mesh, MeshBuilder,
+    MeshHandle, MeshHit, MeshSummary, Occluder, PickElement, PickElementKind, PickElements, ShellTriangle,
+    Shells, Shortfall, StoredMesh, SubshapeKind, Subshapes, Topology, Usage, Vertex, Waiting, Welder,
+    WorkerProgress, build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes,
+    impostor_mesh, intersect_mesh, is_drawn, is_patch, passes_alpha_test, submesh,
 };
 pub use packed::{
     ArrayKind, AssetCache, AssetError, ByteSource, Digest, MAX_UNPACKED_BYTES, Packed, StoredBytes, Unpacker,

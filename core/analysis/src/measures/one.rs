@@ -50,10 +50,7 @@ fn of_instance(scene: &Scene, instance: &Instance) -> Result<Vec<Reading>, Scene
     }
     let solids = scene.volume_properties(instance)?;
     let has_solids = solids.mass() > 0.0;
-    let mass = match scene.mass_properties(instance) {
-        Err(SceneError::NoDensity { .. } | SceneError::NoUnit) => None,
-        mass => Some(mass?).filter(|_| has_solids),
-    };
+    let mass = scene.known_mass_properties(instance)?.filter(|_| has_solids);
     readings.extend(has_solids.then(|| Reading::new(Volume, solids.mass(), solids.is_approximate())));
     readings.extend(mass.map(|mass| Reading::new(Mass, mass.mass(), mass.is_approximate())));
     let mut bodies = scene.nodes_below(instance.node())?.flat_map(|(_, node)| node.bodies());
@@ -111,8 +108,7 @@ fn extent_along(
     face: Subshape,
     axis: DVec3,
 ) -> Result<(f64, bool), SceneError> {
-    let body = scene.node(part.node())?.body_index(face.body).unwrap_or_default();
-    let mesh = scene.load_mesh(part.node(), body)?;
+    let mesh = scene.load_mesh_with(part.node(), face)?;
     let axis = scene.world_transform(part)?.matrix3.transpose() * axis;
     let mut points = Vec::from_iter(corners_of_face(&mesh, face.id).map(|point| (point.dot(axis), point)));
     points.sort_by(|a, b| a.0.total_cmp(&b.0));

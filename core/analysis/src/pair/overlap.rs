@@ -45,13 +45,13 @@ impl OverlapSearch<'_, '_> {
             return None;
         }
         let [a, b] = self.parts;
-        let pairs = a
+        let mut pairs = a
             .meshes_for(self.tolerance)
             .flat_map(|first| b.meshes_for(self.tolerance).map(move |second| [first, second]));
         let mut seeds = [contact].into_iter().chain(a.seeds_in(b)).chain(b.seeds_in(a));
         seeds
             .find_map(|seed| self.deepen(seed))
-            .or_else(|| pairs.clone().find_map(|meshes| self.where_meshes_meet(meshes)))
+            .or_else(|| pairs.find_map(|meshes| self.where_meshes_meet(meshes)))
             .or_else(|| self.buried_sheet(a, b).or_else(|| self.buried_sheet(b, a)))
     }
 
@@ -89,17 +89,17 @@ impl OverlapSearch<'_, '_> {
             ];
             let deviation = first.deviation() + second.deviation();
             let are_solids = a_sides != Sides::Sheet && b_sides != Sides::Sheet;
-            let margin = self.tolerance + deviation + first.looseness + second.looseness;
+            let tolerance = self.tolerance + first.looseness + second.looseness;
+            let margin = tolerance + deviation;
             // The plane of two faces that rest on each other often parts the meshes, however many triangles it has.
             if planes_left > 0 && normals[0].dot(normals[1]) < MAX_OPPOSED_COSINE {
                 planes_left -= 1;
-                if a.extent_along(normals[0]) + b.extent_along(-normals[0]) <= margin - deviation {
+                if a.extent_along(normals[0]) + b.extent_along(-normals[0]) <= tolerance {
                     return None;
                 }
             }
             // Faces bound an overlap only if each reaches behind the other, or if they are flush.
-            let is_behind =
-                |[least, _]: [f64; 2]| least < deviation - (margin - deviation) * MIN_CROSSING_SHARE;
+            let is_behind = |[least, _]: [f64; 2]| least < deviation - tolerance * MIN_CROSSING_SHARE;
             if are_solids && !(spans.into_iter().all(is_behind) || normals[0].dot(normals[1]) > 0.5) {
                 continue;
             }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::bvh::RayStack;
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Aabb, LocalRay, Mesh, closed_sets, intersect_mesh};
+use pleach_geometry::{Aabb, BareSolids, LocalRay, Mesh, SubshapeKind, intersect_mesh};
 use smallvec::SmallVec;
 
 use super::curved_mesh::CurvedMesh;
@@ -49,27 +49,14 @@ impl PartShape {
             .fold(Aabb::EMPTY, Aabb::union)
     }
 
-    /// By the same rules as a part's volume.
     fn find_sides(&self) -> Vec<Sides> {
-        let mut sides = vec![Sides::Sheet; self.meshes.len()];
-        let mut open = Vec::new();
-        let mut closed = Vec::new();
-        for (index, CurvedMesh { mesh, .. }) in self.meshes.iter().enumerate() {
-            match mesh.exact().map_or_else(|| Err(mesh.enclosed()), |exact| Ok(exact.volume_properties())) {
-                Ok(Some(_)) => sides[index] = Sides::Solid,
-                Ok(None) => {}
-                Err(Some(volume)) => closed.push((vec![index], volume)),
-                Err(None) => open.push(index),
-            }
-        }
-        if open.len() > 1 {
-            let sets = closed_sets(&Vec::from_iter(open.iter().map(|&index| &*self.meshes[index].mesh)));
-            closed.extend(
-                sets.into_iter().map(|(set, volume)| (set.iter().map(|&at| open[at]).collect(), volume)),
-            );
-        }
-        let is_inside_out = closed.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0;
-        for index in closed.into_iter().flat_map(|(set, _)| set) {
+        let meshes = self.meshes.iter().map(|each| &*each.mesh);
+        let of_exact = |mesh: &Mesh| {
+            mesh.exact().and_then(|exact| exact.volume_properties()).map_or(Sides::Sheet, |_| Sides::Solid)
+        };
+        let mut sides = Vec::from_iter(meshes.clone().map(of_exact));
+        let BareSolids { solids, is_inside_out } = BareSolids::among(meshes);
+        for index in solids.into_iter().flat_map(|(set, _)| set) {
             sides[index] = if is_inside_out { Sides::InsideOut } else { Sides::Solid };
         }
         sides
@@ -85,7 +72,16 @@ impl Sides {
 
 impl<'a> PlacedShape<'a> {
     pub(crate) fn new(shape: &'a PartShape, placement: DAffine3) -> Self {
-        let meshes = shape.meshes.iter().map(|mesh| PlacedMesh::new(mesh, &placement, None));
+        Self::narrowed(shape, placement, None)
+    }
+
+    /// With `only`, just that face, edge or vertex has patches.
+    pub(crate) fn narrowed(
+        shape: &'a PartShape,
+        placement: DAffine3,
+        only: Option<(SubshapeKind, u64)>,
+    ) -> Self {
+        let meshes = shape.meshes.iter().map(|mesh| PlacedMesh::new(mesh, &placement, only));
         Self { shape, placement, meshes: meshes.collect::<Option<_>>().unwrap_or_default() }
     }
 

@@ -33,8 +33,8 @@ pub use handle::{MeshHandle, MeshSummary, StoredMesh};
 pub use lod::{Impostor, Usage, impostor_mesh, is_patch};
 pub use occluders::Occluder;
 pub use query::{
-    MeshHit, PickElement, PickElementKind, PickElements, closed_sets, enclosed_volume, intersect_mesh,
-    is_drawn, passes_alpha_test,
+    BareSolids, MeshHit, PickElement, PickElementKind, PickElements, closed_sets, enclosed_volume,
+    intersect_mesh, is_drawn, passes_alpha_test,
 };
 pub use submesh::{face_submeshes, submesh};
 pub use topology::{CREASE_COSINE, Edge, ShellTriangle, Shells, SubshapeKind, Subshapes, Vertex, Welder};

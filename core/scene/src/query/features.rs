@@ -1,11 +1,13 @@
 //! The plane, axis or centre of a subshape, by which mates place it and measures compare it.
 
+use std::sync::Arc;
+
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Aabb, EdgeShape, FaceShape, Mesh, SubshapeKind};
 
 use crate::error::SceneError;
 use crate::instance::Instance;
-use crate::model::Subshape;
+use crate::model::{NodeId, Subshape};
 use crate::scene::Scene;
 
 /// A plane, an axis, a circle or a point, in world coordinates.
@@ -35,12 +37,18 @@ pub enum FeatureKind {
 }
 
 impl Scene {
+    /// The mesh that has this subshape.
+    #[doc(hidden)]
+    pub fn load_mesh_with(&self, part: NodeId, subshape: Subshape) -> Result<Arc<Mesh>, SceneError> {
+        self.check_subshape(part, subshape)?;
+        self.load_mesh(part, self.body_index(part, subshape.body)?)
+    }
+
     /// `None` for a free-form face or edge.
     #[doc(hidden)]
     pub fn feature(&self, part: &Instance, subshape: Subshape) -> Result<Option<Feature>, SceneError> {
         use FeatureKind::*;
-        self.check_subshape(part.node(), subshape)?;
-        let mesh = self.load_mesh(part.node(), self.body_index(part.node(), subshape.body)?)?;
+        let mesh = self.load_mesh_with(part.node(), subshape)?;
         let world = self.world_transform(part)?;
         let found = match subshape.kind {
             SubshapeKind::Vertex => {

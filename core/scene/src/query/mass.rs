@@ -1,6 +1,6 @@
 //! Volume, mass, centroid and inertia.
 
-use pleach_geometry::{MassProperties, Mesh, closed_sets};
+use pleach_geometry::{BareSolids, MassProperties};
 use rustc_hash::FxHashMap;
 
 use super::measure::{finite, model_links};
@@ -14,7 +14,7 @@ use crate::scene::{Budget, Scene};
 /// # Volume and mass
 ///
 /// These measures are in world coordinates. They count the solids inside the instance, hidden ones included, through
-/// links with [`Role::Model`](crate::Role::Model). A body with [exact geometry](Mesh::exact) is measured by its
+/// links with [`Role::Model`](crate::Role::Model). A body with [exact geometry](pleach_geometry::Mesh::exact) is measured by its
 /// surfaces, and a sheet has no volume. Any other body is a solid if its triangles are closed, alone or together with
 /// other bodies of its part.
 impl Scene {
@@ -43,6 +43,15 @@ impl Scene {
         checked(own.transformed(&self.world_transform(instance)?) * cubic_metres)
     }
 
+    /// The [`mass_properties`](Self::mass_properties), or `None` for lack of a density or a unit.
+    #[doc(hidden)]
+    pub fn known_mass_properties(&self, instance: &Instance) -> Result<Option<MassProperties>, SceneError> {
+        match self.mass_properties(instance) {
+            Err(SceneError::NoDensity { .. } | SceneError::NoUnit) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
     fn unchecked_volume_properties(&self, instance: &Instance) -> Result<MassProperties, SceneError> {
         let graph = &self.graph;
         let start = self.node_of(instance)?;
@@ -66,25 +75,8 @@ fn checked(properties: MassProperties) -> Result<MassProperties, SceneError> {
 fn solids(graph: &Graph, part: NodeKey) -> Result<Vec<(&Body, MassProperties)>, SceneError> {
     let bodies = graph.nodes[part].node.bodies().iter().map(|body| Ok((body, graph.load_mesh(part, body)?)));
     let bodies = bodies.collect::<Result<Vec<_>, SceneError>>()?;
-    let mut solids = Vec::new();
-    let mut open = Vec::new();
-    for (body, mesh) in bodies.iter().filter(|(_, mesh)| mesh.exact().is_none() && mesh.triangle_count() > 0)
-    {
-        match mesh.enclosed() {
-            Some(volume) => solids.push((*body, volume)),
-            None => open.push((*body, &***mesh)),
-        }
-    }
-    if open.len() > 1 {
-        let meshes = Vec::<&Mesh>::from_iter(open.iter().map(|&(_, mesh)| mesh));
-        solids.extend(closed_sets(&meshes).into_iter().map(|(set, volume)| (open[set[0]].0, volume)));
-    }
-    // A mesh that faces inward is a void in the others. If they all add up to less than nothing, they are inside out.
-    if solids.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0 {
-        for (_, volume) in &mut solids {
-            *volume = *volume * -1.0;
-        }
-    }
+    let bare = BareSolids::among(bodies.iter().map(|(_, mesh)| &***mesh)).solids;
+    let mut solids = Vec::from_iter(bare.into_iter().map(|(set, volume)| (bodies[set[0]].0, volume)));
     solids.extend(bodies.iter().filter_map(|(body, mesh)| Some((*body, mesh.exact()?.volume_properties()?))));
     Ok(solids)
 }

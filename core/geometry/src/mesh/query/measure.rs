@@ -68,6 +68,44 @@ fn enclosed(meshes: &[&Mesh]) -> Option<MassProperties> {
     Some(Moments::of_tetrahedra(triangles).about(apex).approximate())
 }
 
+/// The solids among those meshes of one part that have no exact geometry.
+#[derive(Debug)]
+pub struct BareSolids {
+    /// The indices of each solid's meshes, and the properties of its volume. A void has a negative volume.
+    pub solids: Vec<(Vec<usize>, MassProperties)>,
+    /// Whether the triangles face the wrong way. The volumes are already corrected for that.
+    pub is_inside_out: bool,
+}
+
+impl BareSolids {
+    /// A solid is a mesh that is closed, alone or together with others.
+    pub fn among<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Self {
+        let mut solids = Vec::new();
+        let mut open = Vec::new();
+        let all = meshes.into_iter().enumerate();
+        for (index, mesh) in all.filter(|(_, mesh)| mesh.exact().is_none() && mesh.triangle_count() > 0) {
+            match mesh.enclosed() {
+                Some(volume) => solids.push((vec![index], volume)),
+                None => open.push((index, mesh)),
+            }
+        }
+        if open.len() > 1 {
+            let sets = closed_sets(&Vec::from_iter(open.iter().map(|&(_, mesh)| mesh)));
+            solids.extend(
+                sets.into_iter().map(|(set, volume)| (set.iter().map(|&at| open[at].0).collect(), volume)),
+            );
+        }
+        // A mesh that faces inward is a void in the others. If they all add up to less than nothing, they are inside out.
+        let is_inside_out = solids.iter().map(|(_, volume)| volume.mass()).sum::<f64>() < 0.0;
+        if is_inside_out {
+            for (_, volume) in &mut solids {
+                *volume = *volume * -1.0;
+            }
+        }
+        Self { solids, is_inside_out }
+    }
+}
+
 /// Groups the meshes that share open edges. For each group that is closed, returns the indices of its meshes and the
 /// properties of its volume.
 pub fn closed_sets(meshes: &[&Mesh]) -> Vec<(Vec<usize>, MassProperties)> {

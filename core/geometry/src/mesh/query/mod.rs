@@ -8,7 +8,7 @@ mod raycast;
 mod shapes;
 
 pub use alpha_test::{is_drawn, passes_alpha_test};
-pub use measure::{closed_sets, enclosed_volume};
+pub use measure::{BareSolids, closed_sets, enclosed_volume};
 pub(super) use pick_elements::PickIndex;
 pub use pick_elements::{PickElement, PickElementKind, PickElements};
 pub use raycast::{MeshHit, intersect_mesh};

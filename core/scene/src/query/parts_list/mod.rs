@@ -203,10 +203,7 @@ impl PartsRow {
     pub fn measures(&self, scene: &Scene) -> Result<PieceMeasures, SceneError> {
         let solids = scene.volume_properties(&self.instance)?;
         let volume = Some(solids.mass()).filter(|&volume| volume > 0.0);
-        let mass = match scene.mass_properties(&self.instance) {
-            Err(SceneError::NoDensity { .. } | SceneError::NoUnit) => None,
-            mass => Some(mass?.mass()).filter(|_| volume.is_some()),
-        };
+        let mass = volume.and(scene.known_mass_properties(&self.instance)?).map(|mass| mass.mass());
         Ok(PieceMeasures { volume, mass, is_approximate: solids.is_approximate() })
     }
 }

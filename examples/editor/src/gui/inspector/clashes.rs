@@ -16,7 +16,7 @@ use crate::gui::command::Command;
 use crate::gui::job::{Job, RepaintCallback};
 use crate::gui::viewport::{Isolation, Viewport};
 use crate::gui::widgets::theme::{ERROR, WARNING};
-use crate::gui::widgets::{Field, Quantity, format_value};
+use crate::gui::widgets::{Field, Quantity, format_value, list_row_of};
 use crate::gui::workspace::Workspace;
 
 #[derive(Default)]
@@ -175,11 +175,8 @@ impl Clashes {
                     }
                 };
                 let is_shown = self.shown.as_ref().is_some_and(|(parts, _)| *parts == clash.parts);
-                let button = Button::selectable(
-                    is_shown,
-                    (format!("{a} and {b}").atom_shrink(true), Atom::grow(), kind),
-                );
-                if ui.add(button.truncate().min_size([ui.available_width(), height].into())).clicked() {
+                let atoms = (format!("{a} and {b}").atom_shrink(true), Atom::grow(), kind);
+                if list_row_of(ui, is_shown, atoms).clicked() {
                     clicked = Some(clash);
                 }
             }

@@ -1,13 +1,14 @@
 //! The inspector's tab for the parts list.
 
 use anyhow::Result;
-use egui::{Atom, AtomExt, Button, RichText, ScrollArea, Ui};
+use egui::{Atom, AtomExt, RichText, ScrollArea, Ui};
 use pleach::{
     ChangeKind, Instance, Listener, PartsLayout, PartsList, PartsRow, Scene, SceneError, format_number,
 };
 
 use crate::common::messages::{counted, printable, row_name};
 use crate::gui::command::Command;
+use crate::gui::widgets::list_row_of;
 use crate::gui::workspace::Workspace;
 
 /// The height of the facts of one row, in lines. It is fixed, so that the rows do not move under the pointer.
@@ -87,8 +88,7 @@ fn show_rows<'a>(ui: &mut Ui, list: &'a PartsList, active: Option<&PartsRow>) ->
             let item = RichText::new(format!("{}{}", "    ".repeat(row.level), row.item)).weak();
             let name = row_name(row).atom_shrink(true);
             let atoms = (item, name, Atom::grow(), format!("×{}", row.quantity));
-            let button = Button::selectable(active.is_some_and(|active| std::ptr::eq(active, row)), atoms);
-            if ui.add(button.truncate().min_size([ui.available_width(), height].into())).clicked() {
+            if list_row_of(ui, active.is_some_and(|active| std::ptr::eq(active, row)), atoms).clicked() {
                 clicked = Some(row);
             }
         }

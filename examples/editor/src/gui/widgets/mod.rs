@@ -4,7 +4,7 @@ mod field;
 mod numbers;
 pub(crate) mod theme;
 
-use egui::{Atom, Button, ComboBox, Context, Id, Modal, Response, Ui, WidgetText};
+use egui::{Atom, Button, ComboBox, Context, Id, IntoAtoms, Modal, Response, Ui, WidgetText};
 
 pub(crate) use field::Field;
 pub(crate) use numbers::{Quantity, format_value};
@@ -24,8 +24,13 @@ pub(crate) fn combo_box<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mu
 
 /// A selectable row that is as wide as its list, with the text on the left.
 pub(crate) fn list_row(ui: &mut Ui, is_chosen: bool, text: impl Into<WidgetText>) -> Response {
+    list_row_of(ui, is_chosen, (text.into(), Atom::grow()))
+}
+
+/// The same with several texts, such as one at each end.
+pub(crate) fn list_row_of<'a>(ui: &mut Ui, is_chosen: bool, atoms: impl IntoAtoms<'a>) -> Response {
     let size = [ui.available_width(), ui.spacing().interact_size.y];
-    ui.add(Button::selectable(is_chosen, (text.into(), Atom::grow())).truncate().min_size(size.into()))
+    ui.add(Button::selectable(is_chosen, atoms).truncate().min_size(size.into()))
 }
 
 /// Steps to the next of some values, and returns its name.
