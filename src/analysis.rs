@@ -3,8 +3,9 @@
 //! [`measure()`] tells the facts of one thing, [`measure_between`] those of two, and a [`ClashCheck`] compares all the parts of an assembly.
 
 pub use pleach_analysis::{
-    ClashError, ClashKind, ClashOptions, ClashReport, Distance, Element, Reading, ReadingKind,
-    least_distance, measure, measure_between, wall_thickness,
+    ClashError, ClashKind, ClashOptions, ClashReport, DimensionGeometry, Distance, Element, Measured,
+    Measurement, Reading, ReadingKind, annotation_text, least_distance, measure, measure_between,
+    wall_thickness,
 };
 
 #[doc(alias("collision", "interference", "contact", "clearance"))]

@@ -7,6 +7,7 @@
 //! | [`geometry`] | [`MeshBuilder`] makes a [`Mesh`], and a [`Material`] says how the mesh looks |
 //! | [`scene`] | A [`Scene`] is a graph of shared [`Node`]s, which [`Link`]s place in groups. An [`Instance`] names one use of a node |
 //! | [`analysis`] | [`measure()`] and [`measure_between`] tell sizes and distances, and a [`ClashCheck`] finds the parts that interfere or touch |
+//! | [`annotation`] | An [`Annotation`] is a dimension, a note or a tolerance that is saved with the model |
 //! | [`document`] | A [`Document`] is a scene with undo. It is [saved](Document::save_as) with its history, and [recovered](Document::open) after a crash |
 //! | [`view`] | A [`View`] navigates, picks and selects, and turns a scene into a [`Frame`] |
 //! | [`input`] | A view takes [`Event`]s, and [`Bindings`] say what the events do |
@@ -55,6 +56,7 @@
 
 // The aliases of types are on their re-exports, because rustdoc 1.95 drops those of an inlined definition.
 pub mod analysis;
+pub mod annotation;
 pub mod document;
 pub mod frame;
 pub mod geometry;
@@ -76,7 +78,10 @@ mod backend;
 mod manual;
 
 #[doc(no_inline)]
-pub use {analysis::*, document::*, geometry::*, input::*, io::*, render::*, scene::*, tools::*, view::*};
+pub use {
+    analysis::*, annotation::*, document::*, geometry::*, input::*, io::*, render::*, scene::*, tools::*,
+    view::*,
+};
 
 pub use pleach_geometry::{glam, primitives};
 pub use pleach_view::actions;

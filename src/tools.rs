@@ -3,18 +3,20 @@
 //! An [`Augmentation`] owns [`Segment`]s, which a view draws with the scene. It can also handle input.
 
 pub use pleach_augmentations::{
-    GizmoKind, GizmoOrientation, GizmoPivot, HandleStyle, HighlightShape, HighlightStyle, Label, MeasureKind,
-    Measurement, Motion, Proposal,
+    GizmoKind, GizmoOrientation, GizmoPivot, HandleStyle, HighlightShape, HighlightStyle, Label, Motion,
+    Proposal,
 };
 pub use pleach_view::{
     AugmentationError, AugmentationId, Augmentations, Constraint, Context, Corner, Drag, DragStep, EditDrag,
     Response, Snap, SnapKind, TextStyle, Update,
 };
 
-#[doc(alias = "attachment point")]
-pub use pleach_augmentations::Anchor;
+#[doc(alias("PMI", "GD&T", "markup", "PrsDim_Dimension"))]
+pub use pleach_augmentations::Annotations;
 #[doc(alias("trihedron", "triad", "axis cross", "V3d_Trihedron", "AIS_Trihedron", "AxesHelper"))]
 pub use pleach_augmentations::Axes;
+#[doc(alias("interference", "collision"))]
+pub use pleach_augmentations::ClashMarkers;
 #[doc(alias("manipulator", "dragger", "TransformControls", "AIS_Manipulator", "SoTransformManip"))]
 pub use pleach_augmentations::Gizmo;
 #[doc(alias("ground plane", "V3d_RectangularGrid", "GridHelper"))]
@@ -23,8 +25,10 @@ pub use pleach_augmentations::Grid;
 pub use pleach_augmentations::Handle;
 #[doc(alias("selection highlight", "preselection", "hover", "SoLocateHighlight", "OutlinePass"))]
 pub use pleach_augmentations::Highlight;
-#[doc(alias("annotation", "callout", "PMI", "AIS_TextLabel", "SoText2", "CSS2DObject"))]
+#[doc(alias("annotation", "callout", "AIS_TextLabel", "SoText2", "CSS2DObject"))]
 pub use pleach_augmentations::Labels;
+#[doc(alias = "align")]
+pub use pleach_augmentations::MateTool;
 #[doc(alias("dimension", "ruler", "distance", "PrsDim_LengthDimension", "PrsDim_AngleDimension"))]
 pub use pleach_augmentations::Measure;
 #[doc(alias("CameraHelper", "PointLightHelper", "AIS_CameraFrustum", "AIS_LightSource"))]

@@ -8,7 +8,7 @@
 mod annotation;
 mod common;
 mod manipulators;
-mod measure;
+mod measuring;
 mod node_shapes;
 mod orientation;
 mod section;
@@ -16,12 +16,14 @@ mod selection;
 mod snap_marker;
 mod statistics;
 
-pub use annotation::anchor::Anchor;
+pub use annotation::annotations::Annotations;
 pub use annotation::labels::{Label, Labels};
 pub use annotation::tooltips::Tooltips;
 pub use manipulators::gizmo::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Proposal};
 pub use manipulators::handles::{Handle, HandleStyle, Motion};
-pub use measure::{Measure, MeasureKind, Measurement};
+pub use manipulators::mate::MateTool;
+pub use measuring::clash_markers::ClashMarkers;
+pub use measuring::measure::Measure;
 pub use node_shapes::NodeShapes;
 pub use orientation::axes::Axes;
 pub use orientation::grid::Grid;

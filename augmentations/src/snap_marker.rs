@@ -1,11 +1,13 @@
+use std::f64::consts::TAU;
+
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
 use pleach_view::{Augmentation, AugmentationError, Painter, Segment, SnapKind, Update, Watch};
 
 use crate::common::style::SHADOW;
 
-/// Marks the point that any tool has snapped to: a vertex with a square, a midpoint with a triangle, an edge with an
-/// hourglass and a face with a diamond.
+/// Marks the point that any tool has snapped to: a vertex with a square, a midpoint with a triangle, a centre with a
+/// circle, a perpendicular with ⊥, an edge with an hourglass, an axis with a cross and a face with a diamond.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct SnapMarker {
@@ -42,10 +44,19 @@ impl Augmentation for SnapMarker {
         }
         let mut painter = Painter::new(update);
         if let Some((kind, pixel)) = marker {
+            let circle: [_; 16] =
+                std::array::from_fn(|step| DVec2::from_angle(step as f64 * TAU / 16.0).to_array());
             let (name, corners): (_, &[[f64; 2]]) = match kind {
                 SnapKind::Vertex => ("Vertex", &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]),
                 SnapKind::Midpoint => ("Midpoint", &[[0.0, -1.3], [1.15, 0.7], [-1.15, 0.7]]),
                 SnapKind::Edge => ("Edge", &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]),
+                SnapKind::Center => ("Center", &circle),
+                SnapKind::Perpendicular => {
+                    ("Perpendicular", &[[-1.2, 1.0], [1.2, 1.0], [0.0, 1.0], [0.0, -1.2], [0.0, 1.0]])
+                }
+                SnapKind::Axis => {
+                    ("Axis", &[[-1.2, 0.0], [1.2, 0.0], [0.0, 0.0], [0.0, -1.2], [0.0, 1.2], [0.0, 0.0]])
+                }
                 _ => ("Face", &[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]]),
             };
             let corners: Vec<_> =

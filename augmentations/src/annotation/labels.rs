@@ -1,7 +1,8 @@
 use pleach_geometry::glam::DVec2;
+use pleach_scene::Anchor;
 use pleach_view::{Augmentation, AugmentationError, Lens, Painter, Segment, TextStyle, Update, Watch};
 
-use crate::annotation::anchor::Anchor;
+use crate::common::anchors::shown_position;
 use crate::common::style::SHADOW;
 
 /// If more labels than this are in the viewport, only the nearest are drawn.
@@ -92,8 +93,8 @@ impl Augmentation for Labels {
             return Ok(());
         }
         let project_label = |label: &Label| {
-            let (point, is_broken) = label.anchor.locate_if_shown(update)?;
-            Some((update.lens.project(point).filter(|projected| projected.is_visible)?, is_broken))
+            let projected = update.lens.project(shown_position(&label.anchor, update.scene, update.lens)?)?;
+            projected.is_visible.then(|| (projected, label.anchor.is_broken(update.scene)))
         };
         let mut shown: Vec<_> =
             self.labels.iter().filter_map(|label| Some((project_label(label)?, &label.text))).collect();

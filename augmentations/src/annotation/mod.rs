@@ -1,6 +1,7 @@
-//! Text that is attached to instances.
+//! Text that is attached to instances: the document's annotations, labels and tooltips.
 
-pub(crate) mod anchor;
-mod attachment;
+pub(crate) mod annotations;
+mod graphics;
 pub(crate) mod labels;
+mod placed;
 pub(crate) mod tooltips;

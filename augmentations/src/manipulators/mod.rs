@@ -2,3 +2,4 @@
 
 pub(crate) mod gizmo;
 pub(crate) mod handles;
+pub(crate) mod mate;

@@ -17,4 +17,7 @@ mod spatial;
 
 pub use clash::{Clash, ClashCheck, ClashError, ClashKind, ClashOptions, ClashReport};
 pub use distance::{Distance, Element, least_distance};
-pub use measures::{Reading, ReadingKind, measure, measure_between, wall_thickness};
+pub use measures::{
+    DimensionGeometry, Measured, Measurement, Reading, ReadingKind, annotation_text, measure,
+    measure_between, wall_thickness,
+};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pleach_scene::metadata::{
     DENSITY, DESCRIPTION, LAYERS, MATERIAL, NOTICES, PART_NUMBER, PROPERTIES, Property, REVISION,
 };
-use pleach_scene::{Attribute, Edit, Scene, SceneError, Target, Value};
+use pleach_scene::{Annotation, Attribute, Edit, Scene, SceneError, Target, Value};
 
 use crate::warnings::Warnings;
 
@@ -38,7 +38,8 @@ impl ProductData {
                 value.deserialized().ok().map(|layers| data.layers = layers)
             } else if key == PROPERTIES.key() {
                 value.deserialized::<BTreeMap<_, _>>().ok().map(|all| data.properties.extend(all))
-            } else if has_own && NOTICES.iter().all(|notice| notice.key() != key) {
+            } else if has_own && NOTICES.iter().all(|notice| notice.key() != key) && !Annotation::is_key(key)
+            {
                 data.add_own(key.to_owned(), value)
             } else {
                 Some(())

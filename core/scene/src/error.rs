@@ -1,6 +1,6 @@
 use pleach_geometry::{AssetError, GeometryError};
 
-use crate::model::{BodyId, LinkId, MaterialId, NodeId, SavedViewId, Subshape};
+use crate::model::{AnnotationId, BodyId, LinkId, MaterialId, NodeId, SavedViewId, Subshape};
 
 /// The reason why an edit or a query was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -18,6 +18,9 @@ pub enum SceneError {
     /// The saved view was removed, or this scene never assigned the id.
     #[error("{0} is not in the scene")]
     UnknownSavedView(SavedViewId),
+    /// The annotation was removed, or this scene never assigned the id.
+    #[error("{0} is not in the scene")]
+    UnknownAnnotation(AnnotationId),
     /// The part has no body with this index.
     #[error("{part} has no body with the index {body}")]
     UnknownBody {

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod annotation;
 mod attribute;
 pub mod batching;
 mod document;
@@ -19,6 +20,10 @@ mod query;
 mod scene;
 mod sync;
 
+pub use annotation::{
+    Anchor, Annotation, Attachment, Datum, DatumReference, Dimension, DimensionKind, GeometricTolerance,
+    Graphics, MeasureKind, Modifier, Requirement, SHOWN_ANNOTATIONS, ToleranceKind, ToleranceZone,
+};
 pub use attribute::metadata;
 pub use attribute::{Attribute, Blob, Ref, Value};
 pub use document::{Deleted, Document, Feed, Gesture, Opening, Recovery, Refinement, Save, copy_access};
@@ -29,9 +34,9 @@ pub use graph::{Change, ChangeKind, Counts};
 pub use history::{HistoryLimit, Step, StepId};
 pub use instance::{Holder, Instance, Instances, LinkPath, Redirect, Target};
 pub use model::{
-    Body, BodyId, Content, DocumentId, FaceGroup, Light, LightKind, Link, LinkId, Look, MaterialId, Node,
-    NodeId, Override, Role, SavedView, SavedViewId, Subset, Subshape, Unit, UpAxis, format_length,
-    format_number,
+    AnnotationId, Body, BodyId, Content, DocumentId, FaceGroup, Light, LightKind, Link, LinkId, Look,
+    MaterialId, Node, NodeId, Override, Role, SavedView, SavedViewId, Subset, Subshape, Unit, UpAxis,
+    format_length, format_number,
 };
 pub use query::{Cursor, Hit, Mate, PartsLayout, PartsList, PartsRow, PieceMeasures, PlacedPart, RayOptions};
 pub use query::{features, pick_tree, resolved};

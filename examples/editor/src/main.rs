@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use cli::{bom, clash, convert, info, render};
+use cli::{bom, clash, convert, info, measure, render};
 use common::messages::report;
 
 /// Edits, describes, renders and converts 3D models. Without a command, it opens the editor.
@@ -28,6 +28,8 @@ struct Arguments {
 enum Command {
     /// Describe a model
     Info(info::Arguments),
+    /// Tell the size of a part, a face or an edge, or the distance of two
+    Measure(measure::Arguments),
     /// List a model's parts, with their quantities
     Bom(bom::Arguments),
     /// List the parts that interfere, touch or come too close
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
     let result = match command {
         None => gui::run(editor),
         Some(Command::Info(arguments)) => info::run(&arguments, &mut out),
+        Some(Command::Measure(arguments)) => measure::run(&arguments, &mut out),
         Some(Command::Bom(arguments)) => bom::run(&arguments, &mut out),
         Some(Command::Clash(arguments)) => clash::run(&arguments, &mut out).map(|own| status = own),
         Some(Command::Render(arguments)) => render::run(&arguments, &mut out),

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::{EdgeShape, FaceShape, SubshapeKind};
-use pleach_scene::features::{FeatureKind, corners_of_face};
+use pleach_scene::features::{FeatureKind, triangles_of_face};
 use pleach_scene::{Instance, Scene, SceneError, Subshape};
 
 use super::reading::ReadingKind::*;
@@ -110,7 +110,8 @@ fn extent_along(
 ) -> Result<(f64, bool), SceneError> {
     let mesh = scene.load_mesh_with(part.node(), face)?;
     let axis = scene.world_transform(part)?.matrix3.transpose() * axis;
-    let mut points = Vec::from_iter(corners_of_face(&mesh, face.id).map(|point| (point.dot(axis), point)));
+    let mut points =
+        Vec::from_iter(triangles_of_face(&mesh, face.id).flatten().map(|point| (point.dot(axis), point)));
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (Some(&first), Some(&last)) = (points.first(), points.last()) else { return Ok((0.0, false)) };
     let length = last.0 - first.0;

@@ -41,6 +41,8 @@ pub enum ReadingKind {
     Position(usize),
     /// This coordinate of the centre of mass or, without densities, of the centroid.
     CenterOfGravity(usize),
+    /// Between two chosen points, or from one to the foot of its perpendicular.
+    Separation,
     /// The [least distance](crate::least_distance).
     Distance,
     /// The part of the least distance that lies along this axis.
@@ -98,6 +100,7 @@ impl fmt::Display for ReadingKind {
             Self::Size(axis) => ("Size", Some(axis)),
             Self::Position(axis) => ("Position", Some(axis)),
             Self::CenterOfGravity(axis) => ("Centre of gravity", Some(axis)),
+            Self::Separation => ("Distance", None),
             Self::Distance => ("Least distance", None),
             Self::Component(axis) => ("Distance", Some(axis)),
             Self::CenterDistance => ("Distance of centres", None),

@@ -3,7 +3,7 @@
 use pleach_geometry::bvh::RayStack;
 use pleach_geometry::glam::{DAffine3, DVec3};
 use pleach_geometry::{LocalRay, MeshHit, intersect_mesh};
-use pleach_scene::{Hit, Scene, SceneError};
+use pleach_scene::{Hit, Instance, Scene, SceneError};
 
 use super::reading::{Reading, ReadingKind};
 use crate::parts::Parts;
@@ -17,13 +17,21 @@ const NEWTON_STEPS: usize = 6;
 /// The thickness of a solid's wall where a pick has hit it: the way along the surface's normal to the other side. It is
 /// `None` if the hit is on no solid.
 pub fn wall_thickness(scene: &Scene, hit: &Hit) -> Result<Option<Reading>, SceneError> {
+    thickness_at(scene, &hit.instance, hit.point)
+}
+
+pub(super) fn thickness_at(
+    scene: &Scene,
+    part: &Instance,
+    point: DVec3,
+) -> Result<Option<Reading>, SceneError> {
     let mut parts = Parts::default();
-    parts.add_inside(scene, &hit.instance)?;
+    parts.add_inside(scene, part)?;
     let Some(part) = parts.placed.first() else { return Ok(None) };
-    let placement = DAffine3 { translation: part.world.translation - hit.point, ..part.world };
+    let placement = DAffine3 { translation: part.world.translation - point, ..part.world };
     let shape = PlacedShape::new(parts.sources[part.source].shape()?, placement);
     let reading = |([start, end], is_approximate): ([DVec3; 2], _)| Reading {
-        points: Some([start + hit.point, end + hit.point]),
+        points: Some([start + point, end + point]),
         ..Reading::between(ReadingKind::Thickness, [start, end], is_approximate)
     };
     Ok(through_wall(&shape).map(reading))

@@ -24,13 +24,38 @@ pub fn measure_between(
     second: impl Into<Element>,
 ) -> Result<Vec<Reading>, SceneError> {
     let elements = [first.into(), second.into()];
-    let feature = |Element { instance, subshape }: &Element| {
-        subshape.map_or(Ok(None), |subshape| scene.feature(instance, subshape))
-    };
+    let mut readings = between_features(scene, &elements)?;
+    let [first, second] = elements;
+    if let Some(least) = least_reading(scene, first, second)? {
+        let [start, end] = least.points.unwrap_or_default();
+        readings.push(least);
+        // The points are less certain across the distance than along it.
+        readings.extend(coordinates(Component, (end - start).abs(), least.value * 1e3, least.is_approximate));
+    }
+    Ok(readings)
+}
+
+pub(super) fn least_reading(
+    scene: &Scene,
+    first: Element,
+    second: Element,
+) -> Result<Option<Reading>, SceneError> {
+    Ok(least_distance(scene, first, second)?.map(|least| Reading {
+        value: least.length,
+        ..Reading::between(Distance, least.points, least.is_approximate)
+    }))
+}
+
+pub(super) fn feature_of(scene: &Scene, element: &Element) -> Result<Option<Feature>, SceneError> {
+    element.subshape.map_or(Ok(None), |subshape| scene.feature(&element.instance, subshape))
+}
+
+/// The readings that come from planes, axes and centres alone.
+pub(super) fn between_features(scene: &Scene, elements: &[Element; 2]) -> Result<Vec<Reading>, SceneError> {
     let are_vertices = elements
         .iter()
         .all(|each| each.subshape.is_some_and(|subshape| subshape.kind == SubshapeKind::Vertex));
-    let mut readings = match (feature(&elements[0])?, feature(&elements[1])?) {
+    Ok(match (feature_of(scene, &elements[0])?, feature_of(scene, &elements[1])?) {
         _ if are_vertices => Vec::new(),
         (Some(a), Some(b)) if a.kind <= b.kind => of_features(a, b),
         (Some(a), Some(b)) => {
@@ -39,18 +64,7 @@ pub fn measure_between(
             of_features(b, a).into_iter().map(reversed).collect()
         }
         _ => Vec::new(),
-    };
-    let [first, second] = elements;
-    if let Some(least) = least_distance(scene, first, second)? {
-        readings.push(Reading {
-            value: least.length,
-            ..Reading::between(Distance, least.points, least.is_approximate)
-        });
-        let components = (least.points[1] - least.points[0]).abs();
-        // The points are less certain across the distance than along it.
-        readings.extend(coordinates(Component, components, least.length * 1e3, least.is_approximate));
-    }
-    Ok(readings)
+    })
 }
 
 /// The kinds are in ascending order.

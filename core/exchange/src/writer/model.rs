@@ -83,6 +83,12 @@ impl<'a> ExportModel<'a> {
         if resolved.has_excluded {
             warnings.add("construction geometry (such as a slicer's modifiers) and annotations, or whatever the subset excludes, are left out");
         }
+        if !scene.annotations().is_empty() {
+            warnings.add("dimensions, notes and tolerances (PMI) are left out");
+        }
+        if scene.saved_views().len() > 0 {
+            warnings.add("saved views are left out");
+        }
         let fine = HashMap::<_, _>::from_iter(
             refinements.into_iter().map(|each| ((each.part, each.coarse.stamp()), each.fine)),
         );

@@ -99,7 +99,7 @@ pub struct Mesh {
     bounds: Bounds,
     subshapes: OnceLock<Box<Subshapes>>,
     /// One for each [`PickElementKind`].
-    pick_indices: [OnceLock<Option<Box<query::PickIndex>>>; 4],
+    pick_indices: [OnceLock<Option<Box<query::PickIndex>>>; 5],
     edge_cache: OnceLock<Box<edges::EdgeCache>>,
     area: OnceLock<f64>,
     enclosed: OnceLock<Option<Box<MassProperties>>>,
@@ -193,6 +193,13 @@ impl Mesh {
     /// holds for ids that both meshes list, and for traced ids only while the indices are the same.
     pub fn shares_ids_with(&self, other: &Self, kind: SubshapeKind) -> bool {
         self.lists(kind) == other.lists(kind) && (self.lists(kind) || self.indices == other.indices)
+    }
+
+    /// A key that is equal for two meshes if they [share their ids](Self::shares_ids_with) of this kind, and that can be
+    /// saved. It is `None` for listed ids.
+    #[doc(hidden)]
+    pub fn tracing_key(&self, kind: SubshapeKind) -> Option<u64> {
+        (!self.lists(kind)).then(|| Digest::of(bytemuck::cast_slice(&self.indices)).short())
     }
 
     /// Whether the subshapes of this kind are listed, and so not traced.

@@ -29,6 +29,11 @@ impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
         Self(XxHash3_128::oneshot(bytes).to_le_bytes())
     }
+
+    /// The least significant half.
+    pub fn short(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
+    }
 }
 
 /// An immutable value with exactly one serialised form.

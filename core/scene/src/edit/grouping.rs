@@ -171,6 +171,7 @@ impl Edit<'_> {
         let group_look = self.graph.look_through(id)?;
         let children: Vec<_> = self.children(group.child)?.map(|(id, link)| (id, link.clone())).collect();
         self.push_overrides_down(id, &children)?;
+        self.pass_on_annotations(id)?;
 
         let mut redirects = Vec::new();
         for (child, link) in children {

@@ -1,5 +1,6 @@
 //! The editing API. This file has the edits that take nodes and links by id, and the other files build on those.
 
+mod annotations;
 mod attributes;
 mod bodies;
 mod copy_paste;

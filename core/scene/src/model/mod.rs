@@ -1,5 +1,6 @@
 //! The plain values that a scene is made of: ids, nodes, links, looks and units. They do not depend on the graph.
 
+mod annotation_id;
 mod body;
 mod ids;
 mod light;
@@ -12,6 +13,7 @@ mod subset;
 mod subshape;
 mod units;
 
+pub use annotation_id::AnnotationId;
 pub(crate) use body::UNASSIGNED_BODY;
 pub use body::{Body, BodyId, FaceGroup};
 pub use ids::{DocumentId, LinkId, MaterialId, NodeId, SavedViewId};

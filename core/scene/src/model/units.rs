@@ -3,7 +3,7 @@ use std::fmt;
 use pleach_geometry::glam::{DMat3, DVec3};
 
 /// The unit of length of a scene's coordinates. `Display` writes its symbol.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Unit {
     /// `mm`

@@ -44,6 +44,26 @@ impl Scene {
         self.load_mesh(part, self.body_index(part, subshape.body)?)
     }
 
+    /// The centre of the box around a subshape or a whole node, in the node's coordinates.
+    pub(crate) fn middle_of(&self, node: NodeId, subshape: Option<Subshape>) -> Result<DVec3, SceneError> {
+        let aabb = match subshape {
+            None => self.bounds(node)?.aabb(),
+            Some(subshape @ Subshape { kind, id, .. }) => {
+                let mesh = self.load_mesh_with(node, subshape)?;
+                let around =
+                    |indices: &[u32]| Aabb::around(indices.iter().filter_map(|&index| mesh.position(index)));
+                match kind {
+                    SubshapeKind::Face => Aabb::around(triangles_of_face(&mesh, id).flatten()),
+                    SubshapeKind::Edge => around(mesh.subshapes().edge(id).map_or(&[], |edge| &edge.indices)),
+                    SubshapeKind::Vertex => {
+                        around(mesh.subshapes().vertex(id).map(|each| each.index).as_slice())
+                    }
+                }
+            }
+        };
+        Ok(if aabb.is_empty() { DVec3::ZERO } else { aabb.center() })
+    }
+
     /// `None` for a free-form face or edge.
     #[doc(hidden)]
     pub fn feature(&self, part: &Instance, subshape: Subshape) -> Result<Option<Feature>, SceneError> {
@@ -64,8 +84,7 @@ impl Scene {
                 _ => None,
             },
             SubshapeKind::Face => {
-                let middle =
-                    world.transform_point3(Aabb::around(corners_of_face(&mesh, subshape.id)).center());
+                let middle = world.transform_point3(self.middle_of(part.node(), Some(subshape))?);
                 match self.face_geometry(part, subshape)?.shape {
                     FaceShape::Plane { origin, normal } => {
                         Some((Plane, middle - (middle - origin).project_onto_normalized(normal), normal))
@@ -82,10 +101,12 @@ impl Scene {
     }
 }
 
-/// The corners of the triangles of one face.
-pub fn corners_of_face(mesh: &Mesh, face: u64) -> impl Iterator<Item = DVec3> {
-    let corners = (0..).zip(mesh.corners());
-    corners
-        .filter(move |&(corner, _)| mesh.subshapes().face_of(corner / 3) == Some(face))
-        .map(|(_, position)| position)
+/// The corners of each triangle of one face.
+pub fn triangles_of_face(mesh: &Mesh, face: u64) -> impl Iterator<Item = [DVec3; 3]> {
+    let listed = mesh.listed_faces().iter().filter(move |each| each.id == face);
+    let traced = 0..if mesh.lists(SubshapeKind::Face) { 0 } else { mesh.triangle_count() as u32 };
+    let traced = traced.filter(move |&triangle| mesh.subshapes().face_of(triangle) == Some(face));
+    listed.flat_map(|each| each.triangles.clone()).chain(traced).map(|triangle| {
+        mesh.indices().as_chunks().0[triangle as usize].map(|index| mesh.position(index).unwrap_or_default())
+    })
 }

@@ -61,6 +61,7 @@ pub(crate) struct Requests {
 pub(crate) enum CameraRequest {
     Jump(Camera),
     Fly(Camera),
+    FlyToAll,
 }
 
 impl Context<'_> {

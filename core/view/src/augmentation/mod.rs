@@ -13,7 +13,10 @@ mod watch;
 use std::any::Any;
 
 use pleach_geometry::Plane;
+use pleach_geometry::glam::DVec3;
+use pleach_scene::Scene;
 
+use crate::camera::Lens;
 use crate::error::AugmentationError;
 use crate::input::Signal;
 use crate::picking::Snap;
@@ -83,6 +86,11 @@ pub trait Augmentation: Any + Send {
     /// tick and frame, and when a handler asks for a frame.
     fn clip_planes(&self) -> &[Plane] {
         &[]
+    }
+
+    /// Points in the world that "fit all" keeps in the picture too, while the augmentation is visible.
+    fn points_to_fit(&self, _scene: &Scene, _lens: &Lens) -> Vec<DVec3> {
+        Vec::new()
     }
 
     /// The point that the augmentation has snapped to, for [`Update::snap`].

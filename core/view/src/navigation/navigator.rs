@@ -7,7 +7,7 @@ use super::rig::{CameraRig, arcball, translated};
 use super::standard_view::StandardView;
 use super::zoom_to_fit::zoom_to_fit;
 use super::{Navigation, Orbit, Pivot};
-use crate::augmentation::{Context, Response};
+use crate::augmentation::{CameraRequest, Context, Response};
 use crate::error::ViewError;
 use crate::input::{Drag, DragStep, Press, Signal, Source, Wheel, actions};
 
@@ -162,9 +162,9 @@ impl Navigator {
                 context.fly_to(switched)
             }
         } else if press.starts(actions::FIT_SELECTION) && !scene.selection().is_empty() {
-            context.fly_to(zoom_to_fit(camera, aspect, scene, scene.selection().iter())?);
+            context.fly_to(zoom_to_fit(camera, aspect, scene, scene.selection().iter(), &[])?);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
-            context.fly_to(zoom_to_fit(camera, aspect, scene, context.lens.fit_all_instances(scene).iter())?);
+            context.requests.camera = Some(CameraRequest::FlyToAll);
         }
         Ok(())
     }

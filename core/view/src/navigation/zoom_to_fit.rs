@@ -5,7 +5,7 @@ use pleach_scene::{Instance, Scene, SceneError, Subset};
 /// For more instances than this, their cached bounds are fitted in place of their vertices.
 const MAX_EXACT_INSTANCES: usize = 1000;
 
-/// The camera, moved without turning until what is visible in the instances fills a picture of this aspect.
+/// The camera, moved without turning until what is visible in the instances, with the points, fills a picture of this aspect.
 ///
 /// The vertices themselves are fitted, or the cached bounds where there are too many to look at. Construction geometry
 /// and annotations inside the instances count only if there is nothing else.
@@ -14,6 +14,7 @@ pub(crate) fn zoom_to_fit<'a>(
     aspect: f64,
     scene: &Scene,
     instances: impl Iterator<Item = &'a Instance>,
+    points: &[DVec3],
 ) -> Result<Camera, SceneError> {
     let bounded = |instance| Ok((instance, scene.world_bounds(instance)?));
     let all: Vec<(&Instance, Bounds)> = instances.map(bounded).collect::<Result<_, SceneError>>()?;
@@ -28,7 +29,7 @@ pub(crate) fn zoom_to_fit<'a>(
             is_affordable = exact.is_some();
             exact.unwrap_or_else(|| bounds.extent_along(direction))
         });
-        extents.fold(f64::NEG_INFINITY, f64::max)
+        extents.chain(points.iter().map(|point| point.dot(direction))).fold(f64::NEG_INFINITY, f64::max)
     };
     Ok(camera.fitted_to_shape(extent_along, aspect))
 }

@@ -27,6 +27,8 @@ pub(crate) struct Picker<'a> {
     pub(super) filter: Option<Arc<InstanceFilter>>,
     /// If `scene` is that of a set of stand-ins: the set, and the picker of the view's scene.
     pub(super) stand_in_set: Option<(&'a StandIns, &'a Picker<'a>)>,
+    /// If set, an edge counts only at the foot of the perpendicular from this point.
+    pub(super) perpendicular_from: Option<DVec3>,
 }
 
 impl<'a> Picker<'a> {
@@ -42,6 +44,7 @@ impl<'a> Picker<'a> {
             rays: options.for_rays(filter.as_ref().map(|filter| filter.rays.clone()).unwrap_or_default()),
             filter,
             stand_in_set: None,
+            perpendicular_from: None,
         })
     }
 

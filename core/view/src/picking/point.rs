@@ -1,7 +1,7 @@
 //! Picks at one pixel, in the scene and among its proxy geometry.
 
 use pleach_geometry::PickElementKind;
-use pleach_geometry::glam::DVec2;
+use pleach_geometry::glam::{DVec2, DVec3};
 use pleach_scene::Hit;
 
 use super::picker::Picker;
@@ -35,7 +35,7 @@ impl Picker<'_> {
     }
 
     /// As [`near`](Self::near), among the stand-ins too.
-    pub(crate) fn near_any(
+    pub(super) fn near_any(
         &self,
         pixel: DVec2,
         kind: PickElementKind,
@@ -57,7 +57,11 @@ impl Picker<'_> {
     }
 
     pub(super) fn closest(&self, pixel: DVec2, hits: impl Iterator<Item = Hit>) -> Option<Hit> {
-        hits.min_by_key(|hit| self.lens.pixel_of(self.lens.to_view(hit.point)).distance(pixel) as u32)
+        hits.min_by_key(|hit| self.pixels_to(pixel, hit.point) as u32)
+    }
+
+    pub(super) fn pixels_to(&self, pixel: DVec2, point: DVec3) -> f64 {
+        self.lens.pixel_of(self.lens.to_view(point)).distance(pixel)
     }
 
     /// The best hit of each set of stand-ins near a pixel, given the surface there.

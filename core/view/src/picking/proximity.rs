@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 use super::body::ViewBody;
 use super::frustum::{OrientedBox, PickFrustum};
 use super::options::Occlusion;
-use super::picker::{EDGE_BIAS_PIXELS, Picker};
+use super::picker::{COINCIDENT_PIXELS, EDGE_BIAS_PIXELS, Picker};
 use super::polygon::{Overlap, nearest_on_segment};
 use crate::error::ViewError;
 
@@ -148,7 +148,7 @@ impl<'a> ProximitySearch<'a> {
         let subshape = |kind| Some(Subshape { body: body.placed.id, kind, id: *number });
         match self.kind {
             PickElementKind::Elements => hit.element = Some(*number as u32),
-            PickElementKind::Edges | PickElementKind::Midpoints => {
+            PickElementKind::Edges | PickElementKind::Midpoints | PickElementKind::Centers => {
                 hit.subshape = subshape(SubshapeKind::Edge)
             }
             PickElementKind::Vertices => hit.subshape = subshape(SubshapeKind::Vertex),
@@ -225,8 +225,22 @@ impl<'a> ProximitySearch<'a> {
         let lens = self.picker.lens;
         let ends = self.frustum.clipped(&element.corners, &body.placed.to_view);
         let Some((&start, &end)) = ends.first().zip(ends.last()) else { return };
-        let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
-        let view_point = lens.lerp_on_screen(start, end, along);
+        let view_point = match self.picker.perpendicular_from.map(|from| lens.to_view(from)) {
+            Some(from) => {
+                let along = (from - start).dot(end - start) / start.distance_squared(end);
+                let foot = start.lerp(end, along);
+                if !(0.0..=1.0).contains(&along)
+                    || foot.distance(from) < COINCIDENT_PIXELS * lens.pixel_size(-foot.z)
+                {
+                    return;
+                }
+                foot
+            }
+            None => {
+                let along = nearest_on_segment(self.pixel, lens.pixel_of(start), lens.pixel_of(end));
+                lens.lerp_on_screen(start, end, along)
+            }
+        };
         if let Some(pixels) = self.pixels(lens.pixel_of(view_point).distance(self.pixel), body.radius) {
             let candidate = Candidate { body: Rc::clone(body), number: element.number, view_point };
             self.queue.push(Ranked { pixels, depth: -view_point.z, item: Item::Candidate(candidate) });

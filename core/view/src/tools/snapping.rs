@@ -1,5 +1,5 @@
+use pleach_geometry::SubshapeKind;
 use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{PickElementKind, SubshapeKind};
 use pleach_scene::Scene;
 
 use super::constraint::Constraint;
@@ -94,27 +94,27 @@ impl Snapping {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<Option<Snap>, ViewError> {
+        self.find_from(None, lens, scene, pixel, options)
+    }
+
+    /// As [`find`](Self::find), for the point that follows another. That point attracts nothing, and the feet of its
+    /// perpendiculars do.
+    pub fn find_from(
+        &self,
+        from: impl Into<Option<DVec3>>,
+        lens: &Lens,
+        scene: &Scene,
+        pixel: impl Into<DVec2>,
+        options: &PickOptions,
+    ) -> Result<Option<Snap>, ViewError> {
         if self.targets.is_empty() {
             return Ok(None);
         }
-        let is_target = |kind| self.targets.contains(&kind);
-        let kind = if is_target(SnapKind::Face) { SubshapeKind::Face } else { SubshapeKind::Edge };
-        let pixel = pixel.into();
+        let needs_face =
+            |kind: &SnapKind| matches!(kind, SnapKind::Face | SnapKind::Axis | SnapKind::Perpendicular);
+        let kind = if self.targets.iter().any(needs_face) { SubshapeKind::Face } else { SubshapeKind::Edge };
         let options = options.clone().with_tolerance(self.tolerance).with_subshapes([kind]);
-        let picker = Picker::new(lens, scene, &options)?;
-        let surface = picker.surface(pixel)?;
-        for (kind, element_kind) in [
-            (SnapKind::Vertex, PickElementKind::Vertices),
-            (SnapKind::Midpoint, PickElementKind::Midpoints),
-            (SnapKind::Edge, PickElementKind::Edges),
-        ] {
-            if is_target(kind)
-                && let Some(hit) = picker.near_any(pixel, element_kind, surface.as_ref())?
-            {
-                return Ok(Some(Snap { kind, hit }));
-            }
-        }
-        Ok(surface.filter(|_| is_target(SnapKind::Face)).map(|hit| Snap { kind: SnapKind::Face, hit }))
+        Picker::new(lens, scene, &options)?.snap(pixel.into(), &self.targets, from.into())
     }
 }
 

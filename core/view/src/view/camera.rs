@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use pleach_geometry::{Bounds, Camera};
 use pleach_scene::{Scene, UpAxis};
 
@@ -33,12 +35,7 @@ impl View {
     /// The vertices themselves are fitted, or the cached bounds where there are too many to look at.
     #[doc(alias("zoom to fit", "FitAll", "viewAll"))]
     pub fn fit_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.set_camera(zoom_to_fit(
-            self.camera(),
-            self.lens.aspect(),
-            scene,
-            self.lens.fit_all_instances(scene).iter(),
-        )?);
+        self.set_camera(self.fitted_to_all(self.camera(), scene)?);
         Ok(())
     }
 
@@ -51,20 +48,42 @@ impl View {
 
     /// Starts a flight to where [`fit_all`](Self::fit_all) would jump.
     pub fn fly_to_all(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.fly_to(zoom_to_fit(
-            self.destination(),
-            self.lens.aspect(),
-            scene,
-            self.lens.fit_all_instances(scene).iter(),
-        )?);
+        self.fly_to(self.fitted_to_all(self.destination(), scene)?);
         Ok(())
     }
 
     /// Starts a flight, without turning, to where the selection fills the picture. Without a selection, nothing
     /// happens.
     pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {
-        self.fly_to(zoom_to_fit(self.destination(), self.lens.aspect(), scene, scene.selection().iter())?);
+        self.fly_to(zoom_to_fit(
+            self.destination(),
+            self.lens.aspect(),
+            scene,
+            scene.selection().iter(),
+            &[],
+        )?);
         Ok(())
+    }
+
+    /// Starts a flight during a tick, so that the time until the next tick counts.
+    pub(super) fn fly_from_now(&mut self, camera: Camera) {
+        self.fly_to(camera);
+        if let Some(flight) = &mut self.flight {
+            flight.elapsed = Some(Duration::ZERO);
+        }
+    }
+
+    pub(super) fn fitted_to_all(&self, camera: Camera, scene: &Scene) -> Result<Camera, ViewError> {
+        let points = Vec::from_iter(
+            self.augmentations.visible().flat_map(|each| each.points_to_fit(scene, &self.lens)),
+        );
+        Ok(zoom_to_fit(
+            camera,
+            self.lens.aspect(),
+            scene,
+            self.lens.fit_all_instances(scene).iter(),
+            &points,
+        )?)
     }
 
     pub(super) fn destination(&self) -> Camera {

@@ -1,6 +1,6 @@
 //! Offers signals to augmentations, instances, navigation and selection in turn.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
@@ -175,7 +175,7 @@ impl View {
             destination,
             requests: Requests::default(),
         };
-        let outcome = match handler {
+        let mut outcome = match handler {
             Handler::Augmentation(stamp) => self.augmentations.handle(stamp, signal, &mut context),
             Handler::Instances => Ok(self.pointer_tracker.handle(signal, input, time)),
             Handler::Navigation => self.navigator.handle(&self.navigation, signal, &mut context),
@@ -188,12 +188,11 @@ impl View {
         }
         match camera {
             Some(CameraRequest::Jump(camera)) => self.set_camera(self.rig(document.scene()).limited(camera)),
-            Some(CameraRequest::Fly(camera)) => {
-                self.fly_to(camera);
-                if let Some(flight) = &mut self.flight {
-                    flight.elapsed = Some(Duration::ZERO);
-                }
-            }
+            Some(CameraRequest::Fly(camera)) => self.fly_from_now(camera),
+            Some(CameraRequest::FlyToAll) => match self.fitted_to_all(destination, document.scene()) {
+                Ok(camera) => self.fly_from_now(camera),
+                Err(error) => outcome = Err(error),
+            },
             None => {}
         }
         outcome.unwrap_or_else(|error| {

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use pleach::{Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Scene, Unit, format_length};
+use pleach::{Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Scene, format_length};
 use serde::Serialize;
 
+use super::length::Length;
 use super::model::Model;
 use super::progress;
-use crate::common::import::{ImportArguments, parse_unit};
+use crate::common::import::ImportArguments;
 use crate::common::messages::{clash_counts, report};
 
 /// The exit status for `--fail-on-interference`. It differs from that of a check that could not be made.
@@ -21,10 +22,10 @@ pub(crate) struct Arguments {
     /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
     /// Also list the parts that are apart by less than this: a length such as 0.5mm, or a number in the file's unit
-    #[arg(long, value_parser = parse_length, value_name = "LENGTH", allow_hyphen_values = true)]
+    #[arg(long, value_parser = Length::parse_unsigned, value_name = "LENGTH", allow_hyphen_values = true)]
     clearance: Option<Length>,
     /// The greatest gap or overlap that is a contact; a mesh adds its own coarseness [default: 0.001mm]
-    #[arg(long, value_parser = parse_length, value_name = "LENGTH", allow_hyphen_values = true)]
+    #[arg(long, value_parser = Length::parse_unsigned, value_name = "LENGTH", allow_hyphen_values = true)]
     contact_tolerance: Option<Length>,
     /// Check only the part or group at this path; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -41,8 +42,6 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     import: ImportArguments,
 }
-
-type Length = (f64, Option<Unit>);
 
 /// The fields are those of `clash --json`.
 #[derive(Serialize)]
@@ -71,19 +70,12 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCod
 }
 
 fn check(arguments: &Arguments, scene: &Scene) -> Result<ClashReport> {
-    let in_scene = |(number, unit): Length| match unit {
-        Some(unit) => scene
-            .unit()
-            .map(|own| number * unit.length_in(own))
-            .context("it has no unit, so give lengths as plain numbers, or name its unit with --unit"),
-        None => Ok(number),
-    };
     let mut options = ClashOptions::default();
     if let Some(clearance) = arguments.clearance {
-        options = options.with_clearance(in_scene(clearance)?);
+        options = options.with_clearance(clearance.in_unit_of(scene)?);
     }
     if let Some(tolerance) = arguments.contact_tolerance {
-        options = options.with_tolerance(in_scene(tolerance)?);
+        options = options.with_tolerance(tolerance.in_unit_of(scene)?);
     }
     let find = |paths: &[String]| match paths {
         [] => Ok(vec![scene.root_instance().clone()]),
@@ -126,11 +118,4 @@ impl JsonClash {
             approximate: clash.is_approximate,
         }
     }
-}
-
-fn parse_length(text: &str) -> Result<Length> {
-    let (number, symbol) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
-    let unit = (!symbol.is_empty()).then(|| parse_unit(symbol)).transpose().map_err(anyhow::Error::msg)?;
-    Ok((number.context("give a length that is not negative, such as 0.5 or 0.5mm")?, unit))
 }

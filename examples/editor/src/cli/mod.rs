@@ -1,14 +1,12 @@
-//! The subcommands `info`, `bom`, `clash`, `render` and `convert`, which need no window.
+//! The subcommands `info`, `measure`, `bom`, `clash`, `render` and `convert`, which need no window.
 
 pub(crate) mod bom;
 pub(crate) mod clash;
 pub(crate) mod convert;
-mod display_options;
-mod faces;
+mod element;
 pub(crate) mod info;
-mod interrupt;
-mod listing;
+mod length;
+pub(crate) mod measure;
 mod model;
 mod progress;
 pub(crate) mod render;
-mod summary;

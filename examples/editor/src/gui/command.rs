@@ -70,6 +70,8 @@ commands! {
     ScaleTool "Scale", NONE + T;
     DistanceTool "Distance", NONE + M;
     AngleTool "Angle";
+    ThicknessTool "Wall thickness", NONE + K;
+    MateTool "Mate by clicking", CTRL_SHIFT + M;
     MoveBy "Move by a number…", SHIFT + G;
     TurnBy "Rotate by a number…", SHIFT + R;
     ScaleBy "Scale by a number…", SHIFT + T;
@@ -77,6 +79,8 @@ commands! {
     Deform "Deform meshes by their faces, edges and vertices";
     MeasureSelection "Measure what is selected", SHIFT + M;
     ClearMeasurements "Clear the measurements";
+    AddDimension "Dimension what is selected", CTRL + K;
+    AddNote "Add a note", CTRL_SHIFT + K;
     Section "Section", NONE + X;
 
     FitAll "Fly to everything", SHIFT + F;
@@ -85,6 +89,7 @@ commands! {
     Isolate "Isolate the selection", NONE + I;
     Ghost "Ghost the rest", SHIFT + I;
     LabelSelection "Label the selection";
+    ShowAnnotations "Annotations", SHIFT + K;
     FourViews "Four views", NONE + Num4;
     NextView "Next of the four", NONE + F7;
     Statistics "Statistics", NONE + F3;

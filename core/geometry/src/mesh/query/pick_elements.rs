@@ -5,6 +5,7 @@ use std::fmt;
 use glam::{DVec3, Vec3A};
 use smallvec::SmallVec;
 
+use crate::exact::EdgeShape;
 use crate::mesh::{Edge, Mesh, SubshapeKind};
 use crate::spatial::Aabb;
 use crate::spatial::bvh::Bvh;
@@ -22,6 +23,8 @@ pub enum PickElementKind {
     Vertices,
     /// The point halfway along each edge, with the id of that edge.
     Midpoints,
+    /// The centre of each round edge, with the id of that edge.
+    Centers,
 }
 
 impl From<SubshapeKind> for PickElementKind {
@@ -101,7 +104,10 @@ impl Mesh {
                 _ => Aabb::around(subshape_elements[element as usize].0),
             };
             let Aabb { min, max } = self.bounds.aabb();
-            let whole = Aabb { min: min - self.origin, max: max - self.origin };
+            let whole = [min - self.origin, max - self.origin];
+            // The centre of an arc may lie outside the mesh.
+            let whole =
+                Aabb::around(whole.into_iter().chain(subshape_elements.iter().map(|(ends, _)| ends[0])));
             if count == 0 {
                 return None;
             }
@@ -142,6 +148,13 @@ impl Mesh {
                 .collect(),
             PickElementKind::Midpoints => {
                 edges().filter_map(|edge| Some(([self.midpoint(edge)?; 2], edge.id))).collect()
+            }
+            PickElementKind::Centers => {
+                let center = |edge: &Edge| match self.edge_geometry(edge.id)?.shape {
+                    EdgeShape::Circle { center, .. } => Some(([center - self.origin; 2], edge.id)),
+                    _ => None,
+                };
+                edges().filter_map(center).collect()
             }
         }
     }

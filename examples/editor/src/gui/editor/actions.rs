@@ -8,7 +8,7 @@ use super::{Clipboard, Editor, Request};
 use crate::gui::bodies;
 use crate::gui::command::Command;
 use crate::gui::files::{FileOperation, PendingAction};
-use crate::gui::inspector::TransformKind;
+use crate::gui::inspector::{TransformKind, annotations, mate, measures};
 use crate::gui::outliner::Outliner;
 use crate::gui::viewport::{DISPLAY_MODES, Isolation, PICK_MODES, Tool, Viewport};
 use crate::gui::widgets::cycle;
@@ -60,6 +60,9 @@ impl Editor {
                 edit.selection_mut().set(added)
             })?,
             MakeUnique => _ = workspace.edit("Make unique", |edit, _| edit.make_unique(&edit.selection()))?,
+            Delete if workspace.scene().selection().is_empty() => {
+                annotations::remove_selected(workspace, &mut viewport.settings)?
+            }
             Delete if !bodies.is_empty() => workspace.delete_bodies(&bodies)?,
             Delete => {
                 let name = match &selected(workspace)[..] {
@@ -119,21 +122,30 @@ impl Editor {
                 )?;
             }
 
-            SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | AngleTool => {
+            SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | AngleTool | ThicknessTool
+            | MateTool => {
                 viewport.settings.tool = Tool::of(command).unwrap_or(Tool::Select);
                 notifications.set_status(viewport.settings.tool.hint().into());
             }
             MoveBy => focus(self.inspector.reveal(TransformKind::Move)),
             TurnBy => focus(self.inspector.reveal(TransformKind::Rotate)),
             ScaleBy => focus(self.inspector.reveal(TransformKind::Scale)),
-            Mate => self.inspector.mate.apply(workspace)?,
+            Mate => mate::apply(workspace, &viewport.settings)?,
             Deform => viewport.settings.deforms ^= true,
             MeasureSelection => {
-                let (text, measurement) = self.inspector.measures.of_selection(workspace.scene())?;
+                let (text, measurement) = measures::of_selection(workspace.scene(), &viewport.settings)?;
                 notifications.set_status(text);
                 viewport.settings.measurements.extend(measurement);
             }
             ClearMeasurements => viewport.settings.measurements.clear(),
+            AddDimension => {
+                let measurement = measures::dimension_of_selection(workspace.scene())?;
+                annotations::add(workspace, &mut viewport.settings, &measurement.into())?;
+            }
+            AddNote => {
+                annotations::add_note(workspace, &mut viewport.settings)?;
+                focus(self.inspector.reveal_annotation_text());
+            }
             Section => viewport.toggle_section(workspace.scene())?,
 
             FitAll => viewport.fly_to_all(workspace.scene())?,
@@ -153,6 +165,7 @@ impl Editor {
                 ensure!(labelled.len() <= MAX_LABELS, "At most {MAX_LABELS} items can be labelled.");
                 viewport.settings.labelled = labelled;
             }
+            ShowAnnotations => viewport.settings.shows_annotations ^= true,
             FourViews => viewport.toggle_split(&mut workspace.document)?,
             NextView => viewport.activate_next(),
             Statistics => viewport.settings.shows_statistics ^= true,

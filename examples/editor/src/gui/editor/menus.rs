@@ -38,13 +38,19 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
     ),
     (
         "Tools",
-        &[&TOOLS, &[MoveBy, TurnBy, ScaleBy, Mate, Deform], &[Section, MeasureSelection, ClearMeasurements]],
+        &[
+            &TOOLS,
+            &[ThicknessTool, MateTool],
+            &[MoveBy, TurnBy, ScaleBy, Mate, Deform],
+            &[Section, MeasureSelection, ClearMeasurements],
+            &[AddDimension, AddNote],
+        ],
     ),
     (
         "View",
         &[
             &[FitAll, FitSelection],
-            &[NextMode, Isolate, Ghost, LabelSelection],
+            &[NextMode, Isolate, Ghost, LabelSelection, ShowAnnotations],
             &[FourViews, NextView],
             &[Statistics, Vsync, SwapBackend],
         ],
@@ -84,7 +90,9 @@ impl Editor {
 
     fn show_toolbar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         // These modes are easily forgotten, so the toolbar shows them while they are on.
-        let modes = [Isolate, Ghost, Deform].into_iter().filter(|&command| self.is_checked(command));
+        let modes = [ThicknessTool, MateTool, Isolate, Ghost, Deform]
+            .into_iter()
+            .filter(|&command| self.is_checked(command));
         for command in TOOLS.into_iter().chain([Section, FourViews]).chain(modes) {
             if command == Section {
                 ui.separator();
@@ -134,6 +142,7 @@ impl Editor {
             Ghost => matches!(settings.isolation, Some((Isolation::GhostOthers, _))),
             LabelSelection => !settings.labelled.is_empty(),
             FourViews => self.viewport.is_split(),
+            ShowAnnotations => settings.shows_annotations,
             Deform => settings.deforms,
             Statistics => settings.shows_statistics,
             Vsync => self.vsync,
@@ -151,8 +160,9 @@ impl Editor {
             Paste => self.clipboard.is_some(),
             NextView => self.viewport.is_split(),
             Isolate | Ghost | LabelSelection => has_selection || self.is_checked(command),
-            ExportSelection | Cut | Copy | AddUse | MakeUnique | Delete | Rename | Group | Ungroup | Hide
-            | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | Mate
+            Delete => has_selection || self.viewport.settings.selected_annotation.is_some(),
+            ExportSelection | Cut | Copy | AddUse | MakeUnique | AddDimension | AddNote | Rename | Group
+            | Ungroup | Hide | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | Mate
             | MeasureSelection => has_selection,
             _ => true,
         }

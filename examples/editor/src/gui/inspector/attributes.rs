@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use egui::{Key, Label, TextEdit, Ui};
 use pleach::metadata::{PROPERTIES, Property};
-use pleach::{Edit, Scene, SceneError, Scope, Target, Value};
+use pleach::{Annotation, Edit, Scene, SceneError, Scope, Target, Value};
 
 use crate::common::messages::printable;
 use crate::gui::widgets::theme::WARNING;
@@ -43,7 +43,8 @@ pub(super) fn show(
     let mut change = None;
     let width = ((ui.available_width() - 52.0) / 2.0).floor();
     for (kind, target) in &targets {
-        let mut attributes = workspace.scene().attributes(target.clone())?;
+        let mut attributes =
+            workspace.scene().attributes(target.clone())?.filter(|(key, _)| !Annotation::is_key(key));
         for (key, value) in attributes.by_ref().take(MAX_LISTED) {
             ui.horizontal(|ui| {
                 let name = printable(key);

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use egui::{Atom, AtomExt, Button, ProgressBar, RichText, ScrollArea, Ui};
 use pleach::{
-    Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Listener, Measurement, Scene,
-    format_length,
+    Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Listener, Scene, format_length,
 };
 
-use super::measures::dimension;
 use super::row;
 use crate::common::messages::{clash_counts, printable};
 use crate::gui::command::Command;
@@ -27,8 +25,8 @@ pub(super) struct Clashes {
     listener: Listener,
     job: Option<Job<ClashReport, ()>>,
     report: Option<ClashReport>,
-    /// The pair that the viewport shows, with the dimension of its gap.
-    shown: Option<([Instance; 2], Option<Measurement>)>,
+    /// The pair that the viewport shows.
+    shown: Option<[Instance; 2]>,
 }
 
 impl Clashes {
@@ -43,9 +41,6 @@ impl Clashes {
         // A drag changes the scene in every frame.
         let is_outdated =
             !workspace.document.has_gesture() && self.listener.read(workspace.scene()).affect_geometry();
-        if is_outdated {
-            self.remove_dimension(viewport);
-        }
         if ui.add_enabled(self.shown.is_some(), Button::new("Show everything again")).clicked() {
             self.stop_showing(viewport);
         }
@@ -64,10 +59,8 @@ impl Clashes {
             self.stop_showing(viewport);
             workspace.document.selection_mut().set(&clash.parts)?;
             viewport.settings.isolation = Some((Isolation::GhostOthers, clash.parts.to_vec().into()));
-            let gap = dimension(workspace.scene(), clash.parts.each_ref(), clash.points)?;
-            let gap = Some(gap).filter(|_| clash.kind == ClashKind::Clearance);
-            viewport.settings.measurements.extend(gap.clone());
-            self.shown = Some((clash.parts.clone(), gap));
+            viewport.settings.clash = Some(clash.clone());
+            self.shown = Some(clash.parts.clone());
             commands.push(Command::FitSelection);
         }
         Ok(())
@@ -138,15 +131,9 @@ impl Clashes {
     }
 
     fn stop_showing(&mut self, viewport: &mut Viewport) {
-        self.remove_dimension(viewport);
-        let Some((parts, _)) = self.shown.take() else { return };
+        viewport.settings.clash = None;
+        let Some(parts) = self.shown.take() else { return };
         viewport.settings.isolation.take_if(|(_, isolated)| **isolated == parts);
-    }
-
-    /// After an edit, its points may no longer be the closest.
-    fn remove_dimension(&mut self, viewport: &mut Viewport) {
-        let gap = self.shown.as_mut().and_then(|(_, gap)| gap.take());
-        viewport.settings.measurements.retain(|measurement| Some(measurement) != gap.as_ref());
     }
 
     /// Returns the clash that was clicked.
@@ -174,7 +161,7 @@ impl Clashes {
                         .color(WARNING)
                     }
                 };
-                let is_shown = self.shown.as_ref().is_some_and(|(parts, _)| *parts == clash.parts);
+                let is_shown = self.shown.as_ref() == Some(&clash.parts);
                 let atoms = (format!("{a} and {b}").atom_shrink(true), Atom::grow(), kind);
                 if list_row_of(ui, is_shown, atoms).clicked() {
                     clicked = Some(clash);

@@ -3,22 +3,25 @@
 use anyhow::{Result, ensure};
 use egui::Ui;
 use pleach::glam::DVec3;
-use pleach::{
-    GizmoOrientation, GizmoPivot, Measurement, Orbit, Plane, SavedView, Scene, format_length, format_number,
-};
+use pleach::metadata::SHOWN_ANNOTATIONS;
+use pleach::{GizmoOrientation, GizmoPivot, Orbit, Plane, SavedView, Scene, Target};
 
+use super::measures::Measures;
 use super::{row, section};
 use crate::common::messages::printable;
 use crate::gui::viewport::{Settings, Viewport, active_center};
 use crate::gui::widgets::{Field, Quantity, combo_box, format_value};
 use crate::gui::workspace::Workspace;
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) -> Result<()> {
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    viewport: &mut Viewport,
+    measures: &mut Measures,
+) -> Result<()> {
     let results = [
         show_section(ui, workspace.scene(), viewport),
-        section(ui, "Measurements", |ui| {
-            show_measurements(ui, workspace.scene(), &mut viewport.settings.measurements)
-        }),
+        section(ui, "Measurements", |ui| measures.show_measurements(ui, workspace, &mut viewport.settings)),
         section(ui, "Gizmo", |ui| show_gizmo(ui, workspace.scene(), &mut viewport.settings)),
         section(ui, "Viewport", |ui| show_switches(ui, &mut viewport.settings)),
         section(ui, "Saved views", |ui| show_saved_views(ui, workspace, viewport)),
@@ -61,26 +64,6 @@ fn show_section(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<(
     if (point, normal) != (plane.point(), plane.normal()) {
         *plane = Plane::new(point, normal)?;
     }
-    Ok(())
-}
-
-fn show_measurements(ui: &mut Ui, scene: &Scene, measurements: &mut Vec<Measurement>) -> Result<()> {
-    if measurements.is_empty() {
-        ui.weak("None. The tools Distance and Angle add them.");
-    }
-    measurements.retain(|measurement| {
-        let text = match (measurement, measurement.value(scene)) {
-            (_, None) => "One of its points is gone".into(),
-            (Measurement::Angle(_), Some(angle)) => format!("{}°", format_number(angle.to_degrees(), 6)),
-            (_, Some(length)) => format_length(length, scene.unit()),
-        };
-        let is_removed = ui.horizontal(|ui| {
-            let is_clicked = ui.button("×").accessible_name(format!("Remove {text}")).clicked();
-            ui.label(&text);
-            is_clicked
-        });
-        !is_removed.inner
-    });
     Ok(())
 }
 
@@ -138,7 +121,7 @@ fn show_switches(ui: &mut Ui, settings: &mut Settings) -> Result<()> {
 }
 
 fn show_saved_views(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) -> Result<()> {
-    let mut removed = None;
+    let (mut removed, mut chosen) = (None, None);
     for (id, view) in workspace.scene().saved_views() {
         let name = printable(&view.name);
         ui.horizontal(|ui| {
@@ -146,16 +129,23 @@ fn show_saved_views(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewp
                 removed = Some(id);
             }
             if ui.button(&name).clicked() {
-                viewport.active_view().fly_to(view.camera);
+                chosen = Some(id);
             }
         });
+    }
+    if let Some(id) = chosen {
+        viewport.fly_to_saved(workspace.scene(), id)?;
     }
     if ui.button("Keep this view").clicked() {
         let view = SavedView::new(
             format!("View {}", workspace.scene().saved_views().len() + 1),
             viewport.active_view().camera(),
         );
-        workspace.edit("Keep a view", |edit, _| edit.add_saved_view(view))?;
+        workspace.edit("Keep a view", |edit, _| {
+            let saved = Target::SavedView(edit.add_saved_view(view)?);
+            let shown = viewport.settings.only_annotations.as_ref();
+            shown.map_or(Ok(()), |shown| SHOWN_ANNOTATIONS.set(edit, saved, &shown.iter().copied().collect()))
+        })?;
     }
     removed.map_or(Ok(()), |id| workspace.edit("Remove a view", |edit, _| edit.remove_saved_view(id)))
 }

@@ -6,44 +6,36 @@ use pleach::{Mate, Scene};
 
 use super::row;
 use crate::gui::command::Command;
+use crate::gui::viewport::Settings;
 use crate::gui::widgets::{Field, Quantity, format_value};
 use crate::gui::workspace::Workspace;
 
-/// They last from one mate to the next.
-#[derive(Default)]
-pub(crate) struct MateSettings {
-    offset: f64,
-    is_flipped: bool,
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    settings: &mut Settings,
+    commands: &mut Vec<Command>,
+) -> Result<()> {
+    let typed = row(ui, "Offset", 2, |ui, width| {
+        let typed = Field::new("Offset", width).show(ui, &format_value(settings.mate_offset, 0.0));
+        ui.checkbox(&mut settings.flips_mate, "Flip");
+        typed
+    });
+    if let Some(text) = typed {
+        settings.mate_offset = Quantity::Length(workspace.scene().unit()).parse(&text)?;
+    }
+    if selected_mate(workspace.scene()).is_some() && ui.button("Move the first onto the second").clicked() {
+        commands.push(Command::Mate);
+    }
+    Ok(())
 }
 
-impl MateSettings {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &Workspace,
-        commands: &mut Vec<Command>,
-    ) -> Result<()> {
-        let typed = row(ui, "Offset", 2, |ui, width| {
-            let typed = Field::new("Offset", width).show(ui, &format_value(self.offset, 0.0));
-            ui.checkbox(&mut self.is_flipped, "Flip");
-            typed
-        });
-        if let Some(text) = typed {
-            self.offset = Quantity::Length(workspace.scene().unit()).parse(&text)?;
-        }
-        if ui.button("Move the first onto the second").clicked() {
-            commands.push(Command::Mate);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn apply(&self, workspace: &mut Workspace) -> Result<()> {
-        let mate = selected_mate(workspace.scene()).context(
-            "Select a face, an edge or a vertex of the part to move, and then one of the part that stays.",
-        )?;
-        let mate = mate.with_offset(self.offset).with_flip(self.is_flipped);
-        workspace.edit("Mate", |edit, scope| edit.mate(&mate, scope)).map(drop)
-    }
+pub(crate) fn apply(workspace: &mut Workspace, settings: &Settings) -> Result<()> {
+    let mate = selected_mate(workspace.scene()).context(
+        "Select a face, an edge or a vertex of the part to move, and then one of the part that stays.",
+    )?;
+    let mate = mate.with_offset(settings.mate_offset).with_flip(settings.flips_mate);
+    workspace.edit("Mate", |edit, scope| edit.mate(&mate, scope)).map(drop)
 }
 
 /// Present if the selection is one subshape of each of two parts.

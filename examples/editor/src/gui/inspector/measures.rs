@@ -1,12 +1,11 @@
-//! The inspector's section for the measures of one or two selected things.
+//! The inspector's sections for the measures of the selection, and for the measurements in the viewport.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use egui::{Grid, Label, Ui};
-use pleach::glam::DVec3;
-use pleach::{
-    Anchor, Element, Instance, Measurement, Reading, Revision, Scene, SceneError, SubshapeKind, Unit,
-};
+use pleach::{Element, Instance, Measurement, Reading, Revision, Scene, SceneError, Unit};
 
+use super::annotations;
+use crate::gui::viewport::Settings;
 use crate::gui::widgets::combo_box;
 use crate::gui::workspace::Workspace;
 
@@ -24,20 +23,15 @@ const UNITS: [(Option<Unit>, &str); 7] = [
 const DIGITS: [(usize, &str); 5] =
     [(3, "3 digits"), (4, "4 digits"), (5, "5 digits"), (6, "6 digits"), (7, "7 digits")];
 
-pub(crate) struct Measures {
-    unit: Option<Unit>,
-    digits: usize,
+#[derive(Default)]
+pub(super) struct Measures {
     readings: Option<(Revision, Result<Vec<Reading>, SceneError>)>,
-}
-
-impl Default for Measures {
-    fn default() -> Self {
-        Self { unit: None, digits: 6, readings: None }
-    }
+    /// The text of each measurement, with the state that it is for.
+    texts: Option<(Revision, Settings, Vec<String>)>,
 }
 
 impl Measures {
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &Workspace) -> Result<()> {
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &Workspace, settings: &mut Settings) -> Result<()> {
         let scene = workspace.scene();
         let elements = selected_elements(scene);
         if elements.len() > 2 {
@@ -61,59 +55,89 @@ impl Measures {
                 Grid::new("readings").show(ui, |ui| {
                     for reading in &readings {
                         ui.label(reading.kind.to_string());
-                        ui.add(Label::new(self.text_of(scene, reading)).selectable(true));
+                        ui.add(
+                            Label::new(reading.format(scene.unit(), settings.unit, settings.digits))
+                                .selectable(true),
+                        );
                         ui.end_row();
                     }
                 });
             }
             Err(error) => _ = ui.label(format!("There are none, since {error}.")),
         }
-        ui.horizontal(|ui| {
-            ui.add_enabled_ui(scene.unit().is_some(), |ui| {
-                combo_box(ui, "Unit shown", &mut self.unit, &UNITS)
-            });
-            combo_box(ui, "Digits shown", &mut self.digits, &DIGITS);
-        });
+        show_format(ui, scene, settings);
         Ok(())
     }
 
-    /// The chief fact of the selection as a sentence, and a dimension for it if it has one.
-    pub(crate) fn of_selection(&self, scene: &Scene) -> Result<(String, Option<Measurement>)> {
-        let elements = selected_elements(scene);
-        if let [a, b, c] = &elements[..] {
-            let angle =
-                Measurement::Angle([anchor_of(scene, a)?, anchor_of(scene, b)?, anchor_of(scene, c)?]);
-            let degrees = angle.value(scene).unwrap_or_default().to_degrees();
-            return Ok((format!("Angle: {}°.", pleach::format_number(degrees, self.digits)), Some(angle)));
+    pub(super) fn show_measurements(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        settings: &mut Settings,
+    ) -> Result<()> {
+        let scene = workspace.scene();
+        if settings.measurements.is_empty() {
+            ui.weak("None. The tools Distance, Angle and Wall thickness add them.");
         }
-        let Some(reading) = readings_of(scene, &elements)?.into_iter().next() else {
-            bail!("Select one thing for its size, two for their distance, or three vertices for an angle.");
+        // A drag changes the scene in every frame.
+        let is_settled = !workspace.document.has_gesture();
+        self.texts
+            .take_if(|(revision, then, _)| then != settings || (is_settled && *revision != scene.revision()));
+        let text_of = |measurement: &Measurement| match measurement.measure(scene) {
+            Some(measured) => measured.format(scene.unit(), settings.unit, settings.digits),
+            None => "broken".into(),
         };
-        let measurement = match (&elements[..], reading.points) {
-            ([a, b], _) if is_vertex(a) && is_vertex(b) => {
-                Some(Measurement::Distance([anchor_of(scene, a)?, anchor_of(scene, b)?]))
-            }
-            ([a, b], Some(points)) => Some(dimension(scene, [&a.instance, &b.instance], points)?),
-            _ => None,
-        };
-        Ok((format!("{}: {}.", reading.kind, self.text_of(scene, &reading)), measurement))
-    }
-
-    fn text_of(&self, scene: &Scene, reading: &Reading) -> String {
-        reading.format(scene.unit(), self.unit, self.digits)
+        let texts =
+            || (scene.revision(), settings.clone(), settings.measurements.iter().map(text_of).collect());
+        let (.., texts) = self.texts.get_or_insert_with(texts);
+        let mut ended = None;
+        for (index, text) in texts.iter().enumerate() {
+            ui.horizontal(|ui| {
+                let is_removed = ui.button("×").accessible_name(format!("Remove {text}")).clicked();
+                let keep = ui.button("Keep").accessible_name(format!("Keep {text}"));
+                let is_kept = keep.on_hover_text("Make it a dimension of the document").clicked();
+                ui.label(text);
+                ended = ended.or((is_removed || is_kept).then_some((index, is_kept)));
+            });
+        }
+        show_format(ui, scene, settings);
+        let Some((index, is_kept)) = ended else { return Ok(()) };
+        if is_kept {
+            annotations::add(workspace, settings, &settings.measurements[index].clone().into())?;
+        }
+        settings.measurements.remove(index);
+        Ok(())
     }
 }
 
-/// A dimension between two points of the world, which move with their instances.
-pub(super) fn dimension(scene: &Scene, instances: [&Instance; 2], points: [DVec3; 2]) -> Result<Measurement> {
-    let anchor = |end: usize| {
-        let world = scene.world_transform(instances[end])?;
-        anyhow::Ok(Anchor::new(
-            instances[end].clone(),
-            world.matrix3.inverse() * (points[end] - world.translation),
-        ))
+fn show_format(ui: &mut Ui, scene: &Scene, settings: &mut Settings) {
+    ui.horizontal(|ui| {
+        ui.add_enabled_ui(scene.unit().is_some(), |ui| {
+            combo_box(ui, "Unit shown", &mut settings.unit, &UNITS)
+        });
+        combo_box(ui, "Digits shown", &mut settings.digits, &DIGITS);
+    });
+}
+
+/// The chief fact of the selection as a sentence, and a dimension for it if it has one.
+pub(crate) fn of_selection(scene: &Scene, settings: &Settings) -> Result<(String, Option<Measurement>)> {
+    let elements = selected_elements(scene);
+    let measurement = Measurement::of(scene, &elements)?;
+    let reading = match measurement.as_ref().and_then(|own| own.measure(scene)) {
+        Some(measured) => Some(measured.reading),
+        None => readings_of(scene, &elements)?.first().copied(),
     };
-    Ok(Measurement::Distance([anchor(0)?, anchor(1)?]))
+    let reading = reading
+        .context("Select one thing for its size, two for their distance, or three vertices for an angle.")?;
+    Ok((
+        format!("{}: {}.", reading.kind, reading.format(scene.unit(), settings.unit, settings.digits)),
+        measurement,
+    ))
+}
+
+pub(crate) fn dimension_of_selection(scene: &Scene) -> Result<Measurement> {
+    Measurement::of(scene, &selected_elements(scene))?
+        .context("Select an edge or a round face for its size, two things for their distance, or three vertices for an angle.")
 }
 
 /// The first four of the selected faces, edges, vertices and whole items.
@@ -132,16 +156,4 @@ fn readings_of(scene: &Scene, elements: &[Element]) -> Result<Vec<Reading>, Scen
         [first, second] => pleach::measure_between(scene, first.clone(), second.clone()),
         _ => Ok(Vec::new()),
     }
-}
-
-fn is_vertex(element: &Element) -> bool {
-    element.subshape.is_some_and(|subshape| subshape.kind == SubshapeKind::Vertex)
-}
-
-/// Anything but a vertex stands for its instance's origin.
-fn anchor_of(scene: &Scene, element: &Element) -> Result<Anchor> {
-    Ok(match element.subshape.filter(|_| is_vertex(element)) {
-        Some(vertex) => Anchor::on(scene, element.instance.clone(), vertex, DVec3::ZERO)?,
-        None => Anchor::new(element.instance.clone(), DVec3::ZERO),
-    })
 }

@@ -1,12 +1,13 @@
-//! The panel on the right, with tabs for the active item, the parts list, clashes, the display settings and the history.
+//! The panel on the right, with tabs for the active item, the parts list, clashes, annotations, the display settings and the history.
 
+pub(crate) mod annotations;
 mod attributes;
 mod clashes;
 mod display;
 mod history;
-mod mate;
+pub(crate) mod mate;
 mod material;
-mod measures;
+pub(crate) mod measures;
 mod parts;
 mod pose;
 mod transform;
@@ -16,7 +17,7 @@ use egui::{CollapsingHeader, Id, RichText, ScrollArea, Ui};
 use pleach::{PartsLayout, Revision, Scope};
 
 use super::command::Command;
-use super::viewport::Viewport;
+use super::viewport::{Settings, Tool, Viewport};
 use super::widgets::Field;
 use super::widgets::theme::WARNING;
 use super::workspace::Workspace;
@@ -32,8 +33,8 @@ pub(crate) struct Inspector {
     history: history::History,
     parts: parts::Parts,
     clashes: clashes::Clashes,
-    pub(crate) measures: measures::Measures,
-    pub(crate) mate: mate::MateSettings,
+    annotations: annotations::AnnotationList,
+    measures: measures::Measures,
     shows_world: bool,
     new_attribute: [String; 2],
     /// The counts, with the revision and the scope that they are for.
@@ -54,6 +55,7 @@ enum Tab {
     Item,
     Parts,
     Clashes,
+    Annotations,
     Display,
     History,
 }
@@ -67,7 +69,7 @@ impl Inspector {
             parts: Default::default(),
             clashes: Default::default(),
             measures: Default::default(),
-            mate: Default::default(),
+            annotations: Default::default(),
             shows_world: false,
             new_attribute: Default::default(),
             instance_counts: None,
@@ -78,6 +80,12 @@ impl Inspector {
     pub(crate) fn reveal(&mut self, kind: TransformKind) -> Id {
         self.tab = Tab::Item;
         Field::id_of(&kind.field_name(0))
+    }
+
+    /// Switches to the Item tab, and returns the id of the field for the selected annotation's text.
+    pub(crate) fn reveal_annotation_text(&mut self) -> Id {
+        self.tab = Tab::Item;
+        Field::id_of(annotations::TEXT_FIELD)
     }
 
     /// For when another document is opened.
@@ -101,6 +109,7 @@ impl Inspector {
             (Tab::Item, "Item"),
             (Tab::Parts, "Parts"),
             (Tab::Clashes, "Clashes"),
+            (Tab::Annotations, "Annotations"),
             (Tab::Display, "Display"),
             (Tab::History, "History"),
         ];
@@ -120,11 +129,14 @@ impl Inspector {
         if self.tab == Tab::Clashes {
             return self.clashes.show(ui, workspace, viewport, commands);
         }
+        if self.tab == Tab::Annotations {
+            return self.annotations.show(ui, workspace, viewport, commands);
+        }
         let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             let result = if self.tab == Tab::Item {
-                self.show_item(ui, workspace, commands)
+                self.show_item(ui, workspace, &mut viewport.settings, commands)
             } else {
-                display::show(ui, workspace, viewport)
+                display::show(ui, workspace, viewport, &mut self.measures)
             };
             let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
             if let Some(focused) = focused
@@ -142,9 +154,16 @@ impl Inspector {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
+        settings: &mut Settings,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
+        if settings.tool == Tool::Mate || mate::selected_mate(workspace.scene()).is_some() {
+            section(ui, "Mate", |ui| mate::show(ui, workspace, settings, commands))?;
+        }
         let Some(active) = workspace.active().filter(|active| active.link().is_some()) else {
+            if settings.selected_annotation.is_some() {
+                return self.annotations.show_selected(ui, workspace, settings);
+            }
             ui.weak("Nothing is selected.");
             let scene = workspace.scene();
             let counts = workspace.scene().counts(workspace.scene().root())?;
@@ -163,10 +182,9 @@ impl Inspector {
         let instance_counts = self.show_scope(ui, workspace)?;
         let results = [
             renamed,
-            mate::selected_mate(workspace.scene())
-                .map_or(Ok(()), |_| section(ui, "Mate", |ui| self.mate.show(ui, workspace, commands))),
+            self.annotations.show_for_selection(ui, workspace, settings),
             section(ui, "Transform", |ui| transform::show(ui, workspace, &mut self.shows_world)),
-            section(ui, "Measures", |ui| self.measures.show(ui, workspace)),
+            section(ui, "Measures", |ui| self.measures.show(ui, workspace, settings)),
             section(ui, "Material", |ui| material::show(ui, workspace)),
             section(ui, "Attributes", |ui| {
                 attributes::show(ui, workspace, instance_counts.node_instances, &mut self.new_attribute)

@@ -9,7 +9,11 @@ use std::time::Instant;
 use anyhow::Result;
 use egui::{EventFilter, Id, Rect, Role, Sense, Ui, WidgetInfo};
 use pleach::glam::{DVec2, DVec3};
-use pleach::{Aabb, Camera, Document, Event, Plane, Projection, Scene, StandardView, View, ViewStack};
+use pleach::metadata::SHOWN_ANNOTATIONS;
+use pleach::{
+    Aabb, Camera, Document, Event, Plane, Projection, SavedViewId, Scene, StandardView, Target, View,
+    ViewStack,
+};
 
 use super::workspace::Workspace;
 use pane::Pane;
@@ -64,6 +68,9 @@ impl Viewport {
     pub(crate) fn reset(&mut self, scene: &Scene) {
         self.settings.section = None;
         self.settings.measurements.clear();
+        self.settings.only_annotations = None;
+        self.settings.selected_annotation = None;
+        self.settings.clash = None;
         self.settings.labelled.clear();
         self.settings.isolation = None;
         self.first_unfitted = 0;
@@ -116,12 +123,13 @@ impl Viewport {
         self.settings.scope = workspace.scope;
         self.apply(document.scene())?;
         if self.stack.needs_tick(document.scene()) {
-            let before = (self.settings.section, self.settings.measurements.len());
+            let changeable = |own: &Settings| (own.section, own.measurements.len(), own.selected_annotation);
+            let before = changeable(&self.settings);
             self.stack.tick(document, Instant::now())?;
             for pane in &mut self.panes {
                 pane.read_back(&mut self.stack, &mut self.settings);
             }
-            if before != (self.settings.section, self.settings.measurements.len()) {
+            if before != changeable(&self.settings) {
                 ui.ctx().request_repaint();
             }
         }
@@ -187,6 +195,14 @@ impl Viewport {
         for pane in &self.panes {
             pane.view(&mut self.stack).fly_to_selection(scene)?;
         }
+        Ok(())
+    }
+
+    /// Flies the active view to a saved view, and shows the annotations that it lists.
+    pub(crate) fn fly_to_saved(&mut self, scene: &Scene, id: SavedViewId) -> Result<()> {
+        self.active_view().fly_to(scene.saved_view(id)?.camera);
+        self.settings.only_annotations =
+            SHOWN_ANNOTATIONS.get(scene, Target::SavedView(id))?.map(FromIterator::from_iter);
         Ok(())
     }
 

@@ -2,10 +2,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use pleach::{
-    Anchor, Appearance, AugmentationId, Axes, Bindings, Coloring, Detail, DisplayStyle, Exposure, Gizmo,
-    GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, Measure, MeasureKind, NodeShapes, Occlusion,
-    PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section, Selector, SnapMarker, Statistics, Tooltips,
-    View, ViewCube, ViewId, ViewStack, actions,
+    Anchor, Annotations, Appearance, AugmentationId, Axes, Bindings, ClashMarkers, Coloring, Detail,
+    DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, MateTool, Measure,
+    MeasureKind, NodeShapes, Occlusion, PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section,
+    Selector, SnapMarker, Statistics, Tooltips, View, ViewCube, ViewId, ViewStack, actions,
 };
 
 use super::settings::{Isolation, Settings, Tool};
@@ -22,7 +22,10 @@ pub(super) struct Pane {
     shapes: AugmentationId<NodeShapes>,
     section: AugmentationId<Section>,
     labels: AugmentationId<Labels>,
+    annotations: AugmentationId<Annotations>,
+    clash: AugmentationId<ClashMarkers>,
     gizmo: AugmentationId<Gizmo>,
+    mate: AugmentationId<MateTool>,
     measure: AugmentationId<Measure>,
     statistics: AugmentationId<Statistics>,
     cube: AugmentationId<ViewCube>,
@@ -40,7 +43,10 @@ impl Pane {
         ));
         augmentations.add(Highlight::default());
         let labels = augmentations.add(Labels::default());
+        let annotations = augmentations.add(Annotations::default());
+        let clash = augmentations.add(ClashMarkers::default());
         let gizmo = augmentations.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
+        let mate = augmentations.add(MateTool::new(Scope::AllUses));
         let measure = augmentations.add(Measure::new(MeasureKind::Distance));
         augmentations.add(SnapMarker::default());
         augmentations.add(RubberBand::default());
@@ -49,7 +55,21 @@ impl Pane {
         let statistics = augmentations.add(Statistics::default());
         let cube = augmentations.add(ViewCube::default());
         let id = stack.add(view, [0.0, 0.0], [0.0, 0.0]).expect("zero is a share of the window");
-        Self { id, applied: None, grid, shapes, section, labels, gizmo, measure, statistics, cube }
+        Self {
+            id,
+            applied: None,
+            grid,
+            shapes,
+            section,
+            labels,
+            annotations,
+            clash,
+            gizmo,
+            mate,
+            measure,
+            statistics,
+            cube,
+        }
     }
 
     pub(super) fn view<'a>(&self, stack: &'a mut ViewStack) -> &'a mut View {
@@ -86,6 +106,12 @@ impl Pane {
             applied.measurements = measure.measurements.clone();
             settings.measurements = measure.measurements.clone();
         }
+        if let Some(annotations) =
+            augmentations.get(self.annotations).filter(|own| own.selected != applied.selected_annotation)
+        {
+            applied.selected_annotation = annotations.selected;
+            settings.selected_annotation = annotations.selected;
+        }
     }
 
     pub(super) fn apply(&mut self, stack: &mut ViewStack, settings: &Settings, scene: &Scene) -> Result<()> {
@@ -95,6 +121,11 @@ impl Pane {
         let view = self.view(stack);
         let before = self.applied.replace(settings.clone());
         self.apply_to_augmentations(view, settings, scene).expect("a pane's augmentations are in its view");
+        if before.as_ref().is_none_or(|before| before.clash != settings.clash)
+            && let Some(markers) = view.augmentations_mut().get_mut(self.clash)
+        {
+            *markers = ClashMarkers::new(scene, settings.clash.clone());
+        }
         if before.is_none_or(|before| {
             (&before.isolation, &before.coloring) != (&settings.isolation, &settings.coloring)
         }) {
@@ -156,6 +187,18 @@ impl Pane {
         let measure = augmentations.get_mut(self.measure)?;
         measure.kind = if let Tool::Measure(kind) = settings.tool { Some(kind) } else { None };
         measure.measurements.clone_from(&settings.measurements);
+        (measure.unit, measure.digits) = (settings.unit, settings.digits);
+
+        let annotations = augmentations.get_mut(self.annotations)?;
+        annotations.is_visible = settings.shows_annotations;
+        annotations.only.clone_from(&settings.only_annotations);
+        annotations.selected = settings.selected_annotation;
+        (annotations.unit, annotations.digits) = (settings.unit, settings.digits);
+
+        let mate = augmentations.get_mut(self.mate)?;
+        mate.is_visible = settings.tool == Tool::Mate;
+        (mate.scope, mate.offset, mate.is_flipped) =
+            (settings.scope, settings.mate_offset, settings.flips_mate);
 
         let labels = settings.labelled.iter().filter_map(|instance| {
             let center = scene

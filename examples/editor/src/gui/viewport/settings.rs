@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use pleach::{
-    DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance, MeasureKind, Measurement, Orbit, Plane,
-    Scope, SubshapeKind,
+    AnnotationId, Clash, DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance, MeasureKind,
+    Measurement, Orbit, Plane, Scope, SubshapeKind, Unit,
 };
 
 use crate::gui::command::Command;
@@ -46,6 +47,16 @@ pub(crate) struct Settings {
     pub(crate) coloring: String,
     pub(crate) section: Option<Plane>,
     pub(crate) measurements: Vec<Measurement>,
+    /// The unit in which measures are shown, unless it is the document's own.
+    pub(crate) unit: Option<Unit>,
+    pub(crate) digits: usize,
+    pub(crate) shows_annotations: bool,
+    /// Those of a saved view, which are shown in place of the annotations that are switched on.
+    pub(crate) only_annotations: Option<BTreeSet<AnnotationId>>,
+    pub(crate) selected_annotation: Option<AnnotationId>,
+    pub(crate) clash: Option<Clash>,
+    pub(crate) mate_offset: f64,
+    pub(crate) flips_mate: bool,
     pub(crate) labelled: Vec<Instance>,
     pub(crate) isolation: Option<(Isolation, Rc<[Instance]>)>,
 }
@@ -55,6 +66,7 @@ pub(crate) enum Tool {
     Select,
     Gizmo(GizmoKind),
     Measure(MeasureKind),
+    Mate,
 }
 
 /// What happens to everything but the isolated instances.
@@ -86,6 +98,14 @@ impl Default for Settings {
             coloring: String::new(),
             section: None,
             measurements: Vec::new(),
+            unit: None,
+            digits: 6,
+            shows_annotations: true,
+            only_annotations: None,
+            selected_annotation: None,
+            clash: None,
+            mate_offset: 0.0,
+            flips_mate: false,
             labelled: Vec::new(),
             isolation: None,
         }
@@ -101,6 +121,8 @@ impl Tool {
             Command::ScaleTool => Self::Gizmo(GizmoKind::Scale),
             Command::DistanceTool => Self::Measure(MeasureKind::Distance),
             Command::AngleTool => Self::Measure(MeasureKind::Angle),
+            Command::ThicknessTool => Self::Measure(MeasureKind::Thickness),
+            Command::MateTool => Self::Mate,
             _ => return None,
         })
     }
@@ -110,7 +132,13 @@ impl Tool {
             Self::Select => "Click a part, or drag a box.",
             Self::Gizmo(_) => "Drag a handle, or click one and type a value.",
             Self::Measure(MeasureKind::Angle) => "Click three points. The second is the corner.",
-            Self::Measure(_) => "Click two points. They snap to vertices, edges and faces.",
+            Self::Measure(MeasureKind::Thickness) => "Click a wall.",
+            Self::Measure(_) => {
+                "Click two points. They snap to vertices, centres, perpendiculars, edges, axes and faces."
+            }
+            Self::Mate => {
+                "Click a face, an edge or a vertex of the part to move, and then one of the part that stays."
+            }
         }
     }
 }

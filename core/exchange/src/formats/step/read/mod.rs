@@ -2,6 +2,7 @@
 
 mod geometry;
 mod model;
+mod pmi;
 mod product;
 mod scene;
 mod styles;

@@ -1,8 +1,9 @@
 //! The contents of the files, as plain data in the scene's unit.
 
 use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Camera, SubshapeKind};
 use pleach_nurbs::{Brep, Curve};
-use pleach_scene::Unit;
+use pleach_scene::{Annotation, Unit};
 use rustc_hash::FxHashMap;
 
 use crate::product_data::ProductData;
@@ -19,6 +20,8 @@ pub(crate) struct StepModel {
     /// The definitions that are not a component of another.
     pub(crate) roots: Vec<usize>,
     pub(crate) occurrence_styles: Vec<OccurrenceStyle>,
+    pub(crate) annotations: Vec<StepAnnotation>,
+    pub(crate) views: Vec<StepView>,
     /// The lines of the first file's description.
     pub(crate) description: Vec<String>,
     /// The length of the text of all files.
@@ -72,6 +75,24 @@ pub(crate) struct OccurrenceStyle {
     pub(crate) path: Vec<(usize, usize)>,
     pub(crate) color: Option<Rgba>,
     pub(crate) is_hidden: bool,
+}
+
+/// An annotation whose faces have no meshes yet.
+pub(crate) struct StepAnnotation {
+    /// The definition that owns it.
+    pub(crate) definition: usize,
+    pub(crate) annotation: Annotation,
+    /// The faces, edges and vertices that it applies to, with their instance ids.
+    pub(crate) subshapes: Vec<(SubshapeKind, u64)>,
+}
+
+/// A saved view, in the coordinates of a definition.
+pub(crate) struct StepView {
+    pub(crate) definition: usize,
+    pub(crate) name: String,
+    pub(crate) camera: Camera,
+    /// The indices of the annotations that it shows.
+    pub(crate) annotations: Vec<usize>,
 }
 
 /// A solid or a sheet.

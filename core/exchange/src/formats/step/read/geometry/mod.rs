@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use placement::axes;
 pub(super) use splines::is_spline;
-pub(super) use units::{DeclaredUnits, Scale, si_size};
+pub(super) use units::{DeclaredUnits, Scale, si_size, unit_of_size};
 
 use super::syntax::Entity;
 use crate::reader::ReadError;

@@ -36,11 +36,9 @@ impl DeclaredUnits {
         Ok(declared)
     }
 
-    /// The unit for a scene. A unit that Pleach does not have becomes millimetres.
+    /// The unit for a scene.
     pub(crate) fn unit(&self) -> Option<Unit> {
-        let metres = self.length?;
-        let is_match = |unit: &Unit| (unit.length_in(Unit::Meter) / metres - 1.0).abs() < 1e-6;
-        Unit::ALL.iter().copied().find(is_match).or(Some(Unit::Millimeter))
+        self.length.map(unit_of_size)
     }
 
     /// Without a unit on either side, lengths stay as they are.
@@ -51,6 +49,12 @@ impl DeclaredUnits {
             angle: self.angle.unwrap_or(1.0),
         }
     }
+}
+
+/// A unit that Pleach does not have becomes millimetres.
+pub(crate) fn unit_of_size(metres: f64) -> Unit {
+    let is_match = |unit: &Unit| (unit.length_in(Unit::Meter) / metres - 1.0).abs() < 1e-6;
+    Unit::ALL.iter().copied().find(is_match).unwrap_or(Unit::Millimeter)
 }
 
 /// The SI unit that a unit is defined by, and the unit's size in it.

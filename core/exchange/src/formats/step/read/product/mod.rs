@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::{DeclaredUnits, GeometryReader, Scale};
 use super::model::{Definition, StepModel};
+use super::pmi;
 use super::styles::Styles;
 use super::syntax::{Entity, File};
 use super::topology::{is_solid_type, item_kind};
@@ -98,6 +99,14 @@ fn read(file: &File, model: &mut StepModel, job: &mut ImportJob) -> Result<Vec<u
             .map(|&(parent, at)| reader.model.definitions[parent].components[at].definition),
     );
     roots.retain(|root| !used.contains(root));
+    if let Some(&top) = roots.first().filter(|_| pmi::has_any(file)) {
+        let mut definitions = reader.definitions;
+        for &product in &index.products {
+            let at = definitions[&product.id()];
+            definitions.extend(index.shapes(product)?.into_iter().map(|shape| (shape.id(), at)));
+        }
+        pmi::read(file, &styles, (&definitions, top), model, job)?;
+    }
     Ok(roots)
 }
 

@@ -1,5 +1,6 @@
 //! Builds the scene from the model: first the meshes, then the nodes.
 
+mod annotations;
 mod bodies;
 mod construction;
 mod meshes;

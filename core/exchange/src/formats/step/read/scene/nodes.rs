@@ -8,6 +8,7 @@ use pleach_nurbs::Tolerance;
 use pleach_scene::{Edit, LinkId, MaterialId, NodeId, Role, Target};
 use rustc_hash::FxHashMap;
 
+use super::annotations::{self, Nodes};
 use super::bodies::{Materials, add_part};
 use super::construction;
 use super::meshes::MeshedBody;
@@ -31,6 +32,7 @@ struct Builder<'a, 'b> {
     model_size: f64,
     /// The node of each definition, and the link of each of its components.
     built: FxHashMap<usize, (NodeId, Vec<LinkId>)>,
+    nodes: FxHashMap<usize, Nodes>,
     /// One link to each node, for finding an instance of it.
     parent_link: FxHashMap<NodeId, (NodeId, LinkId)>,
 }
@@ -58,6 +60,7 @@ pub(crate) fn build(
         tolerance,
         model_size: largest_size(meshed.iter()).unwrap_or(1.0),
         built: FxHashMap::default(),
+        nodes: FxHashMap::default(),
         parent_link: FxHashMap::default(),
     };
     for (done, &at) in order.iter().enumerate() {
@@ -66,7 +69,10 @@ pub(crate) fn build(
         let name =
             if definition.name.is_empty() && roots.contains(&at) { &job.stem } else { &definition.name };
         // The group of a single top-level product is the scene's root.
-        let built = builder.add(definition, name, (roots == [at]).then_some(root))?;
+        let part = add_part(builder.edit, &mut builder.materials, definition, name, meshed)?;
+        let built = builder.add(definition, name, part, (roots == [at]).then_some(root))?;
+        let owner = part.filter(|_| definition.components.is_empty()).unwrap_or(built.0);
+        builder.nodes.insert(at, Nodes { part, owner });
         builder.built.insert(at, built);
     }
     for node in Vec::from_iter(roots.iter().map(|at| builder.built[at].0).filter(|&node| node != root)) {
@@ -75,7 +81,7 @@ pub(crate) fn build(
     for occurrence in &model.occurrence_styles {
         builder.apply_style(occurrence)?;
     }
-    Ok(())
+    annotations::add(model, meshed, &builder.nodes, job, builder.edit)
 }
 
 fn largest_size<'a>(bodies: impl Iterator<Item = &'a MeshedBody>) -> Option<f64> {
@@ -146,9 +152,9 @@ impl Builder<'_, '_> {
         &mut self,
         definition: &Definition,
         name: &str,
+        part: Option<NodeId>,
         group: Option<NodeId>,
     ) -> Result<(NodeId, Vec<LinkId>), ReadError> {
-        let part = add_part(self.edit, &mut self.materials, definition, name, self.meshed)?;
         let construction = self.add_construction(definition)?;
         let is_assembly = !definition.components.is_empty();
         if let Some(part) = part {

@@ -143,7 +143,7 @@ impl<'a> BodyReader<'a> {
             .face_layers
             .extend(Some((face.id(), self.styles.layers(&[face]))).filter(|(_, all)| !all.is_empty()));
         let added = if tessellated::is_triangulated(face) {
-            tessellated::corners(face, self.scale, &mut self.builder.geometry.coordinates)
+            tessellated::triangle_corners(face, self.scale, &mut self.builder.geometry.coordinates)
                 .map(|corners| self.body.triangulated_faces.push((face.id(), corners)))
         } else {
             self.builder.add_face(face, is_forward)

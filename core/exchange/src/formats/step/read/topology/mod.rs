@@ -5,3 +5,4 @@ mod brep;
 mod tessellated;
 
 pub(super) use bodies::{BodyReader, ItemKind, is_solid_type, item_kind};
+pub(super) use tessellated::{is_triangulated, triangle_corners};

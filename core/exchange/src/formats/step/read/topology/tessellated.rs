@@ -17,7 +17,7 @@ pub(crate) fn is_triangulated(face: Entity<'_>) -> bool {
 }
 
 /// The corners of the face's triangles, three for each. `lists` keeps the coordinates, which faces may share.
-pub(crate) fn corners(
+pub(crate) fn triangle_corners(
     face: Entity<'_>,
     scale: Scale,
     lists: &mut FxHashMap<u64, Vec<DVec3>>,

@@ -6,8 +6,9 @@ use clap::error::ErrorKind;
 use pleach::frame::Pass;
 use pleach::glam::DVec3;
 use pleach::{
-    Axes, DisplayMode, DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene,
-    Scope, Section, Statistics, View, ViewCube,
+    AnnotationId, Annotations, Axes, ClashCheck, ClashKind, ClashMarkers, ClashOptions, DisplayMode,
+    DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene, Scope, Section,
+    Statistics, View, ViewCube,
 };
 
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub(crate) struct Options {
     scene_lights: bool,
     /// The augmentations to show, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "highlight,grid,axes,view-cube")]
+    #[arg(default_value = "highlight,annotations,grid,axes,view-cube")]
     show: Vec<Overlay>,
     /// Draw only the model and the highlight, on one colour
     #[arg(long, conflicts_with = "show")]
@@ -45,6 +46,8 @@ enum Mode {
 enum Overlay {
     None,
     Highlight,
+    Annotations,
+    Interferences,
     Grid,
     Axes,
     ViewCube,
@@ -76,7 +79,13 @@ impl Options {
         self.shows(Overlay::Statistics)
     }
 
-    pub(crate) fn apply(&self, view: &mut View, scene: &Scene) -> Result<()> {
+    /// `annotations` are those of a saved view.
+    pub(crate) fn apply(
+        &self,
+        view: &mut View,
+        scene: &Scene,
+        annotations: Option<&[AnnotationId]>,
+    ) -> Result<()> {
         view.set_display(
             DisplayStyle::from(DisplayMode::from(self.mode))
                 .with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
@@ -98,6 +107,17 @@ impl Options {
             match overlay {
                 Overlay::None | Overlay::SectionHandles => {}
                 Overlay::Highlight => _ = augmentations.add(Highlight::default()),
+                Overlay::Annotations => {
+                    let mut shown = Annotations::default();
+                    shown.only = annotations.map(|ids| ids.iter().copied().collect());
+                    augmentations.add(shown);
+                }
+                Overlay::Interferences => {
+                    let report =
+                        ClashCheck::among(scene, [scene.root_instance()], &ClashOptions::default())?.run()?;
+                    let found = report.clashes().iter().filter(|clash| clash.kind == ClashKind::Interference);
+                    augmentations.add(ClashMarkers::new(scene, found.cloned()));
+                }
                 Overlay::Grid => _ = augmentations.add(Grid::default()),
                 Overlay::Axes => _ = augmentations.add(Axes::default()),
                 Overlay::ViewCube => _ = augmentations.add(ViewCube::default()),

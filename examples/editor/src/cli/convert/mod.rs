@@ -1,5 +1,8 @@
 //! The `convert` subcommand.
 
+mod interrupt;
+mod mating;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -7,11 +10,11 @@ use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValuePar
 use clap::error::ErrorKind;
 use pleach::{Document, DocumentId, ExportOptions, Format, HistoryLimit, Scene, Unit, UpAxis};
 
-use super::interrupt::Interrupt;
 use super::model::Model;
 use super::progress;
 use crate::common::import::{Axis, ImportArguments, is_document, parse_unit};
 use crate::common::messages::warn;
+use interrupt::Interrupt;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -46,6 +49,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     no_history: bool,
     #[command(flatten)]
+    mating: mating::Options,
+    #[command(flatten)]
     import: ImportArguments,
 }
 
@@ -53,6 +58,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     arguments.check();
     let mut model = Model::open(Some(&arguments.input), &arguments.import)?;
     model.report_warnings();
+    arguments.mating.apply(&mut model.document).with_context(|| model.name.clone())?;
     let selected = copy_selection(arguments, &mut model).with_context(|| model.name.clone())?;
     let is_in_place = arguments.is_in_place().unwrap_or(false);
     if is_in_place {
@@ -144,6 +150,7 @@ fn save(
         // A random id would make each conversion of one file differ from the last.
         let mut source = std::fs::read(&arguments.input).context(name)?;
         source.extend(arguments.select.concat().bytes().chain(arguments.selection.then_some(0)));
+        source.extend(arguments.mating.mate.concat().bytes());
         document = Document::with_id(
             selected.unwrap_or_else(|| document.into_scene()),
             DocumentId::derived_from(&source),

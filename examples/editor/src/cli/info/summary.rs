@@ -4,7 +4,8 @@ use std::fmt;
 use pleach::{Document, Role, Scene, SceneError};
 use serde::Serialize;
 
-use crate::common::messages::printable;
+use super::annotations::PmiCounts;
+use crate::common::messages::{counted, printable};
 
 /// The counts and measures of a model. The fields are those of `info --json`.
 #[derive(Serialize)]
@@ -20,6 +21,7 @@ pub(crate) struct Summary {
     mass: Option<f64>,
     bbox: Option<[[f64; 3]; 2]>,
     faces: u64,
+    pmi: PmiCounts,
     undo_steps: usize,
     redo_steps: usize,
     warnings: Vec<String>,
@@ -47,6 +49,7 @@ impl Summary {
             mass: mass.map(|mass| mass.mass()).filter(|&mass| mass > 0.0),
             bbox: bounds.filter(|aabb| !aabb.is_empty()).map(|aabb| [aabb.min.into(), aabb.max.into()]),
             faces: counts.faces,
+            pmi: PmiCounts::of(scene)?,
             undo_steps: document.undo_steps().len(),
             redo_steps: document.redo_steps().len(),
             warnings,
@@ -99,6 +102,11 @@ impl fmt::Display for Summary {
         }
         if let Some(mass) = self.mass {
             writeln!(f, "mass       {} kg", rounded(mass))?;
+        }
+        if self.pmi != PmiCounts::default() {
+            let PmiCounts { dimensions, tolerances, datums } = self.pmi;
+            let counts = [(dimensions, "dimension"), (tolerances, "tolerance"), (datums, "datum")];
+            writeln!(f, "PMI        {}", counts.map(|(count, noun)| counted(count, noun)).join(", "))?;
         }
         if self.undo_steps + self.redo_steps > 0 {
             writeln!(f, "history    {} to undo, {} to redo", self.undo_steps, self.redo_steps)?;

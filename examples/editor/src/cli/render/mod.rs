@@ -1,5 +1,7 @@
 //! The `render` subcommand.
 
+mod display_options;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -8,9 +10,9 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::{Projection, StandardView, View};
+use pleach::metadata::SHOWN_ANNOTATIONS;
+use pleach::{Projection, StandardView, Target, View};
 
-use super::display_options;
 use super::model::Model;
 use crate::common::backend::BackendArguments;
 use crate::common::import::ImportArguments;
@@ -34,6 +36,9 @@ pub(crate) struct Arguments {
     /// The side to look from: iso in perspective, the others in parallel projection
     #[arg(long, default_value = "iso", ignore_case = true)]
     view: Side,
+    /// Use the camera and the annotations of the saved view with this name
+    #[arg(long, value_name = "NAME", conflicts_with = "view")]
+    saved_view: Option<String>,
     /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated [default: a
     /// document's own selection]
     #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
@@ -90,7 +95,23 @@ fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
     let scene = model.document.scene();
 
     let mut view = View::new(arguments.size);
-    arguments.display.apply(&mut view, scene)?;
+    if let Some(name) = &arguments.saved_view {
+        let (id, saved) = scene.saved_views().find(|(_, each)| each.name == *name).with_context(|| {
+            let names = Vec::from_iter(scene.saved_views().map(|(_, each)| each.name.as_str()));
+            format!(
+                "it has no saved view {name:?}, {}",
+                if names.is_empty() { "nor any other".into() } else { format!("only {names:?}") }
+            )
+        })?;
+        arguments.display.apply(
+            &mut view,
+            scene,
+            SHOWN_ANNOTATIONS.get(scene, Target::SavedView(id))?.as_deref(),
+        )?;
+        view.set_camera(saved.camera);
+        return Ok(view);
+    }
+    arguments.display.apply(&mut view, scene, None)?;
     if arguments.view != Side::Iso {
         view.set_camera(view.camera().with_projection(Projection::Orthographic));
     }

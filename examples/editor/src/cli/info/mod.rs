@@ -1,14 +1,18 @@
 //! The `info` subcommand.
 
+mod annotations;
+mod faces;
+mod listing;
+mod summary;
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::model::Model;
-use super::summary::Summary;
-use super::{faces, listing};
 use crate::common::import::ImportArguments;
+use summary::Summary;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -26,6 +30,9 @@ pub(crate) struct Arguments {
     /// Print a line of JSON for each face of each distinct part, with its kind, area, radius and axis
     #[arg(long, group = "form")]
     faces: bool,
+    /// Print a line of JSON for each dimension, note and tolerance, with its values and its faces
+    #[arg(long, group = "form")]
+    annotations: bool,
     #[command(flatten)]
     import: ImportArguments,
 }
@@ -36,12 +43,13 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
 }
 
 fn describe(arguments: &Arguments, model: &mut Model, out: &mut impl Write) -> Result<()> {
-    if arguments.tree || arguments.paths || arguments.faces {
+    if arguments.tree || arguments.paths || arguments.faces || arguments.annotations {
         model.report_warnings();
         let scene = model.document.scene();
         return match arguments {
             Arguments { tree: true, .. } => listing::tree(scene, out),
             Arguments { paths: true, .. } => listing::paths(scene, out),
+            Arguments { annotations: true, .. } => annotations::list(scene, out),
             _ => faces::list(scene, out),
         };
     }
