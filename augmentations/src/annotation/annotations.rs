@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pleach_geometry::glam::{DMat3, DVec2, DVec3};
 use pleach_geometry::{Aabb, Color};
-use pleach_scene::{AnnotationId, Graphics, Scene, Unit};
+use pleach_scene::{Anchor, AnnotationId, Graphics, Scene, Unit};
 use pleach_view::{
     Appearance, Augmentation, AugmentationError, Context, Drag, EditDrag, Lens, Painter, Response, Segment,
     Signal, TextStyle, Update, ViewError, Watch, actions,
@@ -207,7 +207,7 @@ impl Augmentation for Annotations {
             self.placed = self.cache.place(update, &choice, self.unit, self.digits);
         }
         let color =
-            self.color.unwrap_or(Color::hex(if update.background.is_light() { 0x0b57d0 } else { 0x3fb4ff }));
+            self.color.unwrap_or(Color::hex(if update.background.is_light() { 0x0b57d0 } else { 0x8fd3ff }));
         let is_repainted =
             self.color_watch.has_changed(update, ([color, self.selected_color], self.hovered)) | is_outdated;
         let is_moved = self.lens_watch.has_changed(update, (update.lens.clone(), self.text));
@@ -235,9 +235,17 @@ impl Augmentation for Annotations {
                 continue;
             };
             let aabb = Aabb::around(annotation.graphics.iter().flat_map(Graphics::points));
-            let owners = if aabb.is_empty() { Vec::new() } else { shown_uses(scene, lens, id, &annotation) };
-            for world in owners.iter().filter_map(|owner| scene.world_transform(owner).ok()) {
-                points.extend(aabb.corners().map(|corner| world.transform_point3(corner)));
+            for owner in shown_uses(scene, lens, id, &annotation) {
+                let world = scene.world_transform(&owner).ok().filter(|_| !aabb.is_empty());
+                points.extend(
+                    world.iter().flat_map(|world| aabb.corners().map(|at| world.transform_point3(at))),
+                );
+                // A dimension's text is offset from a point near its first anchor.
+                let text_place = |anchor: Anchor| {
+                    let world = scene.world_transform(anchor.instance()).ok()?;
+                    Some(anchor.position(scene)? + world.transform_vector3(annotation.offset?))
+                };
+                points.extend(annotation.anchors(scene, &owner).next().and_then(text_place));
             }
         }
         points

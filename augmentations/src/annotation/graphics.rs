@@ -35,7 +35,7 @@ impl GraphicsMeshes {
         color: Color,
     ) -> Result<(), SceneError> {
         let mut material = Material::unlit(color);
-        material.line_width = 1.3;
+        material.line_width = 1.1;
         material.two_sided = true;
         self.meshes
             .iter()

@@ -245,7 +245,7 @@ impl Strokes<'_> {
         for (color, extra_width) in [(SHADOW, 1.6), (color, 0.0)] {
             painter.set_name("");
             for line in &self.lines {
-                painter.line(line.iter().copied(), color, 1.2 + extra_width);
+                painter.line(line.iter().copied(), color, 1.5 + extra_width);
             }
             for &dot in &self.dots {
                 painter.disc(dot, 2.2 + f64::from(extra_width) / 2.0, color);

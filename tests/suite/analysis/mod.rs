@@ -14,7 +14,7 @@ use pleach::nurbs::{Brep, Surface, Tolerance};
 use pleach::{Body, ClashCheck, ClashOptions, ClashReport, Mesh, Scene, Unit};
 
 /// One part for each mesh, in millimetres.
-fn assembly(parts: impl IntoIterator<Item = (Arc<Mesh>, DAffine3)>) -> Scene {
+pub(crate) fn assembly(parts: impl IntoIterator<Item = (Arc<Mesh>, DAffine3)>) -> Scene {
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
         parts.into_iter().try_for_each(|(mesh, placement)| {
@@ -44,7 +44,7 @@ fn random_placement(rng: &mut fastrand::Rng, size: f64) -> DAffine3 {
     DAffine3::from_scale_rotation_translation(mirror, DQuat::from_scaled_axis(axis * 9.0), position * size)
 }
 
-fn real_model(name: &str) -> Scene {
+pub(crate) fn real_model(name: &str) -> Scene {
     pleach::import(Path::new(&std::env::var_os("PLEACH_MODELS").unwrap()).join("step").join(name))
         .unwrap()
         .scene

@@ -23,7 +23,7 @@ fn the_same_corner_of_two_uses_measures_100_and_each_is_framed_alone() {
     let id = host.add(Measure::new(MeasureKind::Distance));
     [[217.0, 183.0], [322.0, 177.0]].into_iter().for_each(|pixel| host.click_at(pixel.into()));
     assert_eq!(host.get(id).measurements[0].value(host.scene()), Some(100.0));
-    assert!(host.names(id) == ["100 mm"] && host.selected().is_empty());
+    assert!(host.names(id) == ["≈ 100 mm"] && host.selected().is_empty());
 
     host.get_mut(id).kind = None;
     host.click_at(DVec2::new(300.0, 200.0));
@@ -44,18 +44,18 @@ fn a_measurement_follows_moves_grouping_vertices_and_undo() {
         edit.transform([&uses[1]], at(25.0, 0.0, 0.0), Space::World, Scope::AllUses)
     });
     moved.unwrap();
-    assert_eq!(host.names(id), ["125 mm"]);
+    assert_eq!(host.names(id), ["≈ 125 mm"]);
     let doubled = DAffine3::from_scale(DVec3::new(2.0, 1.0, 1.0));
     host.document
         .transaction("Widen", |edit| {
             edit.move_vertices(&uses[0], 0, 0..24, doubled, Space::Local, Scope::ThisInstance)
         })
         .unwrap();
-    assert_eq!(host.names(id), ["105 mm"]);
+    assert_eq!(host.names(id), ["≈ 105 mm"]);
     host.document.transaction("Delete", |edit| edit.delete([&uses[1]], Scope::AllUses)).unwrap();
     assert!(host.screen_parts(id).is_empty() && host.get(id).measurements[0].value(host.scene()).is_none());
     host.document.jump_to(0);
-    assert_eq!(host.names(id), ["100 mm"]);
+    assert_eq!(host.names(id), ["≈ 100 mm"]);
 }
 
 #[test]
@@ -72,12 +72,12 @@ fn an_angle_takes_three_points_which_outlast_orbiting_but_not_esc() {
     host.click_at(host.pixel_of([-20.0, 20.0, 20.0]));
     let middle = host.pixel_of([0.0, -20.0, 20.0]);
     host.send([to(middle + 2.0)]);
-    assert_eq!((host.names(marker), host.names(id)), (vec!["Midpoint".into()], vec!["63.43°".into()]));
+    assert_eq!((host.names(marker), host.names(id)), (vec!["Midpoint".into()], vec!["≈ 63.4349°".into()]));
     host.click_at(host.pixel_of([20.0, -20.0, 20.0]));
     let angle = &host.get(id).measurements[0];
     assert!((angle.value(host.scene()).unwrap() - FRAC_PI_4).abs() < 1e-12);
     assert_near(angle.anchors()[1].position(host.scene()).unwrap(), [-20.0, 20.0, 20.0]);
-    assert_eq!(host.names(id), ["45°"]);
+    assert_eq!(host.names(id), ["≈ 45°"]);
 }
 
 #[test]
@@ -117,5 +117,5 @@ fn without_any_target_it_measures_between_faces() {
     let id = host.add(Measure::new(MeasureKind::Distance));
     host.get_mut(id).snapping = pleach::Snapping::default();
     [[217.0, 183.0], [307.0, 183.0]].into_iter().for_each(|pixel| host.click_at(pixel.into()));
-    assert_eq!(host.names(id), ["90 mm"]);
+    assert_eq!(host.names(id), ["≈ 90 mm"]);
 }

@@ -1,6 +1,8 @@
 //! Tests each augmentation by what its segments hold, with pointer events. None needs a renderer.
 
+mod annotations;
 mod appearance;
+mod assemblies;
 mod gizmos;
 mod highlight;
 mod measuring;
@@ -8,6 +10,7 @@ mod orientation;
 mod overlays;
 mod random_input;
 mod sections;
+mod snapping;
 
 use pleach::glam::{DVec2, DVec3};
 use pleach::{Aabb, Augmentation, AugmentationId, Placement, Revision, Segment};

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use pleach::glam::{DVec2, DVec3};
 use pleach::{
-    Axes, DisplayMode, DisplayStyle, Event, Exposure, Gizmo, GizmoKind, GizmoOrientation, Grid, Highlight,
-    Key, Measure, MeasureKind, Plane, RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips, ViewCube,
+    Annotations, Axes, DisplayMode, DisplayStyle, Event, Exposure, Gizmo, GizmoKind, GizmoOrientation, Grid,
+    Highlight, Key, Measure, MeasureKind, Plane, RubberBand, Scope, Section, SnapMarker, Statistics,
+    Tooltips, ViewCube,
 };
 
 use crate::interaction::random_input::event;
@@ -31,10 +32,21 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
         );
         _ = (all.add(SnapMarker::default()), all.add(Tooltips::default()), all.add(Statistics::default()));
         all.add(Section::new(Plane::new(DVec3::X * 90.0, DVec3::new(-1.0, 0.2, -0.3)).unwrap()));
+        let annotations = all.add(Annotations::default());
         let measure = all.add(Measure::default());
         let gizmo = all.add(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
         all.add(ViewCube::default());
         host.document.selection_mut().set(&cubes).unwrap();
+        let kinds = [
+            MeasureKind::Distance,
+            MeasureKind::Angle,
+            MeasureKind::Perpendicular,
+            MeasureKind::Thickness,
+            MeasureKind::Spacing,
+            MeasureKind::LeastDistance,
+            MeasureKind::Inclination,
+            MeasureKind::Length,
+        ];
 
         for _ in 0..60 {
             let near = DVec2::splat(200.0)
@@ -47,11 +59,17 @@ fn with_every_augmentation_and_any_events_nothing_fails_or_sticks() {
                         random.choice([GizmoKind::Translate, GizmoKind::Rotate, GizmoKind::Scale]).unwrap()
                 }
                 1 => host.get_mut(gizmo).orientation = GizmoOrientation::Local,
-                2 => {
-                    host.get_mut(measure).kind =
-                        random.choice([None, Some(MeasureKind::Distance), Some(MeasureKind::Angle)]).unwrap()
-                }
+                2 => host.get_mut(measure).kind = random.choice(kinds).filter(|_| random.u8(..3) > 0),
                 3 => _ = host.document.undo(),
+                12 if !host.document.has_gesture()
+                    && let Some(last) = host.get(measure).measurements.last() =>
+                {
+                    let dimension = last.clone().into();
+                    let kept = host
+                        .document
+                        .transaction("Keep", |edit| edit.add_annotation(edit.root(), &dimension));
+                    host.get_mut(annotations).selected = Some(kept.unwrap());
+                }
                 4 => host.document.selection_mut().set(random.choice(&cubes)).unwrap(),
                 5..8 => _ = host.send([down(near), to(near + 9.0 * f64::from(random.u8(..3)))]),
                 8 | 9 => _ = host.send([up(near)]),

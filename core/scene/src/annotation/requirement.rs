@@ -196,8 +196,10 @@ impl fmt::Display for Dimension {
                     limits.map(
                         |limit| if (limit - value).abs() < value.abs() * 1e-9 { 0.0 } else { limit - value },
                     );
-                let signed =
-                    |step: f64| format!("{}{}", if step < 0.0 { '−' } else { '+' }, shown(step.abs()));
+                let signed = |step: f64| match shown(step.abs()) {
+                    size if step == 0.0 => size,
+                    size => format!("{}{size}", if step < 0.0 { '−' } else { '+' }),
+                };
                 if shown(upper) == shown(-lower) {
                     format!("{}{fit} ±{}", shown(value), shown(upper))
                 } else {

@@ -127,7 +127,8 @@ fn info_prints_the_figures_as_text_and_as_json() {
     );
     let expected = json!({
         "unit": "m", "instances": 3, "parts": 1, "triangles": 3, "area": 3.0, "volume": 0.0, "centroid": null, "mass": null,
-        "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0, "undo_steps": 0, "redo_steps": 0, "warnings": [],
+        "bbox": [[0.0, 0.0, 0.0], [5.0, 3.0, 0.0]], "faces": 0,
+        "pmi": { "dimensions": 0, "tolerances": 0, "datums": 0 }, "undo_steps": 0, "redo_steps": 0, "warnings": [],
     });
     assert_eq!(folder.info_json("model.gltf"), expected);
 }

@@ -1,5 +1,6 @@
 //! Runs the `pleach` program, and the examples that have windows, as a user would.
 
+mod analysis;
 mod command_line;
 mod convert;
 mod desktop;

@@ -1,7 +1,9 @@
 mod errors;
 mod export;
 mod geometry;
+mod nist;
 mod open_cascade;
+mod pmi;
 mod product_data;
 mod structure;
 mod styles;

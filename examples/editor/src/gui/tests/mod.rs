@@ -1,5 +1,6 @@
 //! Tests of the editor without its window, driven through the accessibility tree as a screen reader would.
 
+mod annotations;
 mod assemblies;
 mod files;
 mod inspector;
