@@ -259,3 +259,27 @@ fn what_is_no_annotation_is_refused_with_its_cause() {
         Err(SceneError::UnknownAnnotation(id))
     );
 }
+
+#[test]
+fn a_note_is_copied_with_what_it_names_and_appears_once_after_its_owner_is_made_unique() {
+    let mut car = pleach::sample::car();
+    let [axle, shaft, other] =
+        ["/Front axle", "/Front axle/Shaft", "/Rear axle"].map(|path| car.find(path).unwrap());
+    let note = Annotation::note("Harden", Anchor::in_middle(&car, shaft.clone(), None).unwrap());
+    car.edit(|edit| edit.add_annotation(axle.node(), &note)).unwrap();
+    let noted = |scene: &pleach::Scene| {
+        let mut found = Vec::new();
+        for (id, note) in scene.annotations().into_iter().map(|id| (id, scene.annotation(id).unwrap())) {
+            for owner in note.uses(scene, id.owner()).unwrap() {
+                found.extend(note.anchors(scene, &owner).map(|anchor| anchor.instance().clone()));
+            }
+        }
+        found
+    };
+    car.edit(|edit| edit.make_unique([&other])).unwrap();
+    assert_eq!(noted(&car), std::slice::from_ref(&shaft));
+    let (copy, root) = (car.copy([&shaft]).unwrap(), car.root_instance().clone());
+    let pasted = car.edit(|edit| edit.paste(&copy, &root, pleach::Scope::AllUses)).unwrap();
+    assert_eq!(noted(&car), [pasted[0].clone(), shaft]);
+    assert_eq!(car.copy([car.find("/Front axle/Left wheel").unwrap()]).unwrap().annotations(), []);
+}

@@ -134,7 +134,17 @@ impl Annotation {
             return Ok(all);
         }
         let holder = all.iter().find(|each| self.paths().any(|path| path.starts_with(&each.links())));
-        Ok(Vec::from_iter(holder.or(all.first()).cloned()))
+        Ok(Vec::from_iter(
+            holder.or(all.first().filter(|_| !self.has_twin_above_anchors(scene, owner))).cloned(),
+        ))
+    }
+
+    /// Making a group unique copies its annotations. Only the copy that holds the instances then appears.
+    fn has_twin_above_anchors(&self, scene: &Scene, owner: NodeId) -> bool {
+        let links = self.paths().flat_map(|path| path.iter().filter_map(|&link| scene.link(link).ok()));
+        let mut others =
+            links.filter(|link| link.child != owner).flat_map(|link| scene.annotations_of(link.child));
+        others.any(|id| scene.annotation(id).is_ok_and(|other| other.attachments == self.attachments))
     }
 
     /// What it says: a line for the value of a dimension, one for each requirement, and then its text. A dimension without a
@@ -155,6 +165,13 @@ impl Annotation {
     /// The paths of the single instances that it is attached to.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &LinkPath> {
         self.attachments.iter().filter_map(|each| each.instance.as_ref()?.path())
+    }
+
+    /// Whether it depends on single instances alone, and so means the same with any owner.
+    pub(crate) fn is_on_instances(&self) -> bool {
+        self.graphics.is_none()
+            && !self.attachments.is_empty()
+            && self.paths().count() == self.attachments.len()
     }
 
     pub(crate) fn validate(&self) -> Result<(), SceneError> {

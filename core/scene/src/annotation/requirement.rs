@@ -151,7 +151,7 @@ pub struct Datum {
 /// A qualifier of a [`Requirement`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Modifier {
-    /// Its name in ISO 10303, in lower case and with spaces.
+    /// Its name in ISO 10303, in lower case and with spaces, or the designer's own remark.
     pub name: String,
     /// Its length, in the requirement's unit.
     pub value: Option<f64>,

@@ -1,7 +1,10 @@
+use rustc_hash::FxHashMap;
+
 use super::Edit;
-use crate::annotation::Annotation;
+use crate::annotation::{Annotation, SHOWN_ANNOTATIONS};
 use crate::attribute::Value;
 use crate::error::SceneError;
+use crate::instance::Target;
 use crate::model::{AnnotationId, Link, LinkId, NodeId};
 
 /// # Annotations
@@ -12,13 +15,8 @@ impl Edit<'_> {
         owner: NodeId,
         annotation: &Annotation,
     ) -> Result<AnnotationId, SceneError> {
-        loop {
-            // A node that was pasted from another document brings its own numbers.
-            let id = AnnotationId { owner, number: self.new_id().get() };
-            if self.attribute(owner, &id.key())?.is_none() {
-                return self.put_annotation(id, annotation).map(|()| id);
-            }
-        }
+        let id = self.new_annotation_id(owner)?;
+        self.put_annotation(id, annotation).map(|()| id)
     }
 
     /// Changes an annotation, in all uses of its owner.
@@ -42,15 +40,42 @@ impl Edit<'_> {
     pub(super) fn pass_on_annotations(&mut self, link: LinkId) -> Result<(), SceneError> {
         let Link { parent, child, transform, .. } = *self.link(link)?;
         let is_only_use = self.uses(child)?.len() == 1;
+        let mut copies = FxHashMap::default();
         for id in self.annotations_of(child) {
             let annotation = self.annotation(id)?;
             let is_elsewhere =
                 annotation.paths().next().is_some() && annotation.paths().all(|path| !path.contains(&link));
             if is_only_use || !is_elsewhere {
-                self.add_annotation(parent, &annotation.transformed(&transform))?;
+                copies.insert(id, self.add_annotation(parent, &annotation.transformed(&transform))?);
             }
         }
+        self.show_copies(&copies)
+    }
+
+    /// Lets each saved view that shows an annotation show its copy too.
+    pub(super) fn show_copies(
+        &mut self,
+        copies: &FxHashMap<AnnotationId, AnnotationId>,
+    ) -> Result<(), SceneError> {
+        if copies.is_empty() {
+            return Ok(());
+        }
+        for view in Vec::from_iter(self.saved_views().map(|(id, _)| Target::SavedView(id))) {
+            let Ok(Some(shown)) = SHOWN_ANNOTATIONS.get(self, view.clone()) else { continue };
+            let added = shown.iter().filter_map(|id| copies.get(id));
+            SHOWN_ANNOTATIONS.set(self, view, &shown.iter().chain(added).copied().collect())?;
+        }
         Ok(())
+    }
+
+    pub(super) fn new_annotation_id(&mut self, owner: NodeId) -> Result<AnnotationId, SceneError> {
+        loop {
+            // A node that was pasted from another document brings its own numbers.
+            let id = AnnotationId { owner, number: self.new_id().get() };
+            if self.attribute(owner, &id.key())?.is_none() {
+                return Ok(id);
+            }
+        }
     }
 
     fn put_annotation(&mut self, id: AnnotationId, annotation: &Annotation) -> Result<(), SceneError> {

@@ -14,7 +14,7 @@ use crate::error::SceneError;
 use crate::file::{bytes_of, bytes_of_material};
 use crate::graph::Change;
 use crate::instance::{Holder, Instance, Instances, LinkPath};
-use crate::model::{Link, LinkId, MaterialId, NodeId};
+use crate::model::{AnnotationId, Link, LinkId, MaterialId, NodeId};
 use crate::scene::Scene;
 
 impl Scene {
@@ -22,7 +22,8 @@ impl Scene {
     /// materials.
     ///
     /// The new scene is the clipboard for [`Edit::paste`], and can be saved or drawn like any other. The author,
-    /// copyright and licence attributes of the instances' ancestors are set on the new top-level links.
+    /// copyright and licence attributes of the instances' ancestors are set on the new top-level links. The
+    /// ancestors' annotations come along if all that they are attached to does.
     pub fn copy(&self, instances: impl Instances) -> Result<Self, SceneError> {
         let mut items = self.outermost_items(instances, Scope::ThisInstance)?;
         if items.contains(&self.root_instance) {
@@ -40,6 +41,22 @@ impl Scene {
             let top = LinkId(copy.ids.next());
             additions.extend(self.top_level_additions(item, top)?);
             top_links.insert(LinkPath::from(item), top);
+        }
+        let is_copied = |path: &LinkPath| (1..=path.len()).any(|end| top_links.contains_key(&path[..end]));
+        let above =
+            BTreeSet::from_iter(items.iter().flat_map(|item| item.ancestors().skip(1)).map(Instance::node));
+        for id in above.into_iter().flat_map(|owner| self.annotations_of(owner)) {
+            if self.annotation(id).is_ok_and(|own| own.is_on_instances() && own.paths().all(is_copied)) {
+                let key = AnnotationId { owner: NodeId::ROOT, number: copy.ids.next().get() }.key().into();
+                let after =
+                    self.graph.side_tables.shared_attribute(&Holder::Node(id.owner), &id.key()).cloned();
+                additions.push(Change::AttributeChanged {
+                    holder: Holder::Node(NodeId::ROOT),
+                    key,
+                    before: None,
+                    after,
+                });
+            }
         }
         let mut map_ref = |to: &Ref| {
             to.map_path(|path| {
@@ -145,16 +162,26 @@ impl Edit<'_> {
             let group_world = edit.world_transform(&group)?;
             let conversion = edit.conversion_from(other);
             let mut additions = other.graph.contents_below([other.graph.root]);
-            additions.retain(|addition| {
-                !matches!(
-                    addition,
-                    Change::NodeAdded { id: NodeId::ROOT, .. }
-                        | Change::AttributeChanged { holder: Holder::Node(NodeId::ROOT), .. }
-                )
+            let is_portable = |key: &str| {
+                let annotation =
+                    AnnotationId::of_attribute(NodeId::ROOT, key).and_then(|id| other.annotation(id).ok());
+                annotation.is_some_and(|own| own.is_on_instances())
+            };
+            additions.retain(|addition| match addition {
+                Change::NodeAdded { id: NodeId::ROOT, .. } => false,
+                Change::AttributeChanged { holder: Holder::Node(NodeId::ROOT), key, .. } => is_portable(key),
+                _ => true,
             });
             for addition in &mut additions {
-                if let Change::LinkAdded { link: link @ Link { parent: NodeId::ROOT, .. }, .. } = addition {
-                    link.transform = relative_to(&group_world, &(conversion * link.transform), group.node())?;
+                match addition {
+                    Change::LinkAdded { link: link @ Link { parent: NodeId::ROOT, .. }, .. } => {
+                        link.transform =
+                            relative_to(&group_world, &(conversion * link.transform), group.node())?;
+                    }
+                    Change::AttributeChanged { holder: Holder::Node(NodeId::ROOT), key, .. } => {
+                        *key = edit.new_annotation_id(group.node())?.key().into();
+                    }
+                    _ => {}
                 }
             }
             let copies = edit.add_copies(other, additions, Some(group.node()), &LinkPath::from(&group))?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Edit;
 use crate::error::SceneError;
 use crate::instance::{Instance, Instances, Redirect};
-use crate::model::{Link, LinkId, NodeId};
+use crate::model::{AnnotationId, Link, LinkId, NodeId};
 use crate::scene::Scene;
 
 /// Which instances an edit affects, when the edited instance lies inside a shared node.
@@ -207,6 +207,8 @@ impl Edit<'_> {
     fn unshare(&mut self, original: NodeId, links: &[LinkId]) -> Result<NodeId, SceneError> {
         let copy = self.add_node(self.node(original)?.clone())?;
         self.apply_additions(self.graph.node_attribute_additions(original, copy))?;
+        let annotations = self.annotations_of(original).into_iter();
+        self.show_copies(&annotations.map(|id| (id, AnnotationId { owner: copy, ..id })).collect())?;
         let children: Vec<_> = self.children(original)?.map(|(id, link)| (id, link.clone())).collect();
         let children = children.into_iter().map(|(id, link)| {
             self.copy_link(id, Link { parent: copy, ..link }, None).map(|copied| (id, copied))

@@ -90,7 +90,12 @@ fn the_values_limits_datum_references_and_faces_of_nist_ftc_06_are_those_of_its_
         let related = text.referring("SHAPE_ASPECT_RELATIONSHIP(", 0, feature).into_iter().map(|own| own[1]);
         let datum = related.into_iter().find(|id| text.0[id].starts_with("DATUM(")).unwrap();
         // The faces of some datums hang on the datum, and not on its feature.
-        ("datum".to_owned(), Vec::new(), vec![text.last_name(datum)], &text.faces(feature) | &text.faces(datum))
+        (
+            "datum".to_owned(),
+            Vec::new(),
+            vec![text.last_name(datum)],
+            &text.faces(feature) | &text.faces(datum),
+        )
     });
     let mut expected = Vec::from_iter(
         dimensions.map(|id| text.dimension(id)).chain(tolerances.map(|id| text.tolerance(id))).chain(datums),

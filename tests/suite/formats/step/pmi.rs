@@ -2,7 +2,9 @@
 
 use pleach::glam::{DAffine3, DVec3};
 use pleach::metadata::SHOWN_ANNOTATIONS;
-use pleach::{Annotation, Document, ExportOptions, Projection, Scene, Target, annotation_text};
+use pleach::{
+    Annotation, Document, Duplicate, ExportOptions, Projection, Scene, Scope, Target, annotation_text,
+};
 
 use super::along_x;
 use super::writer::{MILLIMETRE, Product, Step};
@@ -200,6 +202,60 @@ fn values_limits_datum_references_and_faces_are_read() {
     assert_eq!(
         part.listed(&clean(part.step.import())),
         MEANINGS.map(|(text, faces)| (text.into(), faces.into()))
+    );
+}
+
+#[test]
+fn texts_repeated_callouts_and_remarks_keep_their_meaning() {
+    let mut part = Part::new();
+    let [[a, feature], [b, _]] = [("A", 0), ("B", 1)].map(|(label, face)| part.datum(label, face));
+    let (zone, top, shape) = (part.length(0.05), part.aspect("SHAPE_ASPECT", 5), part.shape.clone());
+    let step = &mut part.step;
+    let elements =
+        [a, b].map(|datum| step.add(format!("DATUM_REFERENCE_ELEMENT($,$,$,.F.,{datum},$)"))).join(",");
+    // Open CASCADE writes the list without parentheses of its own.
+    let common =
+        step.add(format!("DATUM_REFERENCE_COMPARTMENT('',$,{shape},.F.,COMMON_DATUM_LIST({elements}),$)"));
+    let system = step.add(format!("DATUM_SYSTEM('',$,{shape},.F.,({common}))"));
+    let tolerance = step.add(format!("PARALLELISM_TOLERANCE('','Before M8-6H',{zone},{top},({system}))"));
+    let [remark, _] =
+        [("2 SURFACES", &feature), ("#{counterbore}#{diameter}5", &top)].map(|(text, aspect)| {
+            let property = step.add(format!("PROPERTY_DEFINITION('semantic text','',{aspect})"));
+            let item = step.add(format!("DESCRIPTIVE_REPRESENTATION_ITEM('','{text}')"));
+            let representation = step.add(format!("REPRESENTATION('',({item}),{})", step.context));
+            step.add(format!("PROPERTY_DEFINITION_REPRESENTATION({property},{representation})"));
+            property
+        });
+    let ends = [DVec3::ZERO, DVec3::Z].map(|end| step.point(end)).join(",");
+    let line = step.add(format!("POLYLINE('',({ends}))"));
+    let [symbol, frame, repeat] =
+        ["Datum A", "Frame", "Repeat"].map(|name| part.callout(name, "ANNOTATION_CURVE_OCCURRENCE", &line));
+    let model =
+        part.step.add(format!("DRAUGHTING_MODEL('',({symbol},{frame},{repeat}),{})", part.step.context));
+    for (meaning, callout) in
+        [(&feature, &symbol), (&remark, &symbol), (&tolerance, &frame), (&tolerance, &repeat)]
+    {
+        part.link(meaning, &model, callout);
+    }
+    let scene = clean(part.step.import());
+    let frame = "Parallelism 0.05 mm (Before M8-6H) | A-B";
+    let expected =
+        [("Datum A\n2 SURFACES", 0), (frame, 5), (frame, 5), ("Datum B", 1), ("counterbore ⌀5", 5)];
+    assert_eq!(part.listed(&scene), expected.map(|(text, face)| (text.into(), vec![face])));
+    assert_eq!(annotations_of(&scene).iter().map(|own| own.requirements.len()).sum::<usize>(), 3);
+}
+
+#[test]
+fn a_view_shows_the_annotations_of_a_part_that_was_made_unique() {
+    let mut scene = clean(with_graphics().step.import());
+    let part = scene.instances_of(scene.annotations()[0].owner()).unwrap().remove(0);
+    let other = scene.edit(|edit| edit.duplicate([&part], Duplicate::NewUse, Scope::AllUses)).unwrap();
+    scene.edit(|edit| edit.make_unique(&other)).unwrap();
+    let view = Target::SavedView(scene.saved_views().next().unwrap().0);
+    let shown = SHOWN_ANNOTATIONS.get(&scene, view).unwrap().unwrap();
+    assert_eq!(
+        Vec::from_iter(shown.iter().map(|&id| scene.annotation(id).unwrap().name)),
+        ["Symbol", "Symbol"]
     );
 }
 

@@ -137,6 +137,9 @@ fn copy_selection(arguments: &Arguments, model: &mut Model) -> Result<Option<Sce
     model.select(&arguments.select)?;
     let scene = model.document.scene();
     ensure!(!scene.selection().is_empty(), "nothing is selected in it");
+    if scene.saved_views().len() > 0 {
+        warn(&model.name, &["its saved views are left out of a selection".to_owned()]);
+    }
     Ok(Some(scene.copy(scene.selection())?))
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::formats::step::read::syntax::{Entity, File, Value};
 
 /// For each type of instance, the attributes that name what it describes. A name also stands for the types that start with it.
-const SUBJECTS: [(&str, &[usize]); 16] = [
+const SUBJECTS: [(&str, &[usize]); 17] = [
     (ASSOCIATION, &[4]),
     ("GEOMETRIC_ITEM_SPECIFIC_USAGE", &[2]),
     ("CHAIN_BASED_GEOMETRIC_ITEM_SPECIFIC_USAGE", &[2]),
@@ -20,6 +20,7 @@ const SUBJECTS: [(&str, &[usize]); 16] = [
     ("PLUS_MINUS_TOLERANCE", &[1]),
     ("TOLERANCE_ZONE", &[4]),
     ("PROJECTED_ZONE_DEFINITION", &[0]),
+    ("RUNOUT_ZONE_DEFINITION", &[0]),
     ("PROPERTY_DEFINITION_REPRESENTATION", &[0]),
     ("SHAPE_DEFINITION_REPRESENTATION", &[0]),
     ("PROPERTY_DEFINITION", &[2]),
@@ -81,7 +82,7 @@ impl<'a> PmiIndex<'a> {
         let mut found = Vec::new();
         let mut pending = Vec::from_iter(aspects.iter().rev().copied());
         while let Some(aspect) = pending.pop() {
-            if !seen.insert(aspect.id()) {
+            if aspect.is("PRODUCT_DEFINITION_SHAPE") || !seen.insert(aspect.id()) {
                 continue;
             }
             let used = self.about(aspect, "_USAGE").flat_map(|usage| one_or_many(usage.get(4)));

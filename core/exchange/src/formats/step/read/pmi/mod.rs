@@ -1,19 +1,23 @@
 //! Product and manufacturing information: joins each callout's graphics with its meaning and its faces, and reads the saved views.
 
+mod callout;
 mod camera;
 mod graphics;
 mod index;
 mod requirements;
 
-use pleach_scene::{Annotation, Attachment, Graphics, Requirement};
+use pleach_scene::{Annotation, Requirement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::{DeclaredUnits, GeometryReader, Scale};
 use super::model::{StepAnnotation, StepModel, StepView};
 use super::styles::Styles;
-use super::syntax::{Entity, File, Value, unless_placeholder};
+use super::syntax::{Entity, File, unless_placeholder};
 use super::topology::item_kind;
 use crate::reader::{ImportJob, ReadError};
+use callout::{
+    annotation_of, is_datum_symbol, is_occurrence_type, is_only_numbers, occurrences_of, plain_text, shown_in,
+};
 use graphics::{Drawing, is_placeholder};
 use index::{ASSOCIATION, PmiIndex, is_datum, items_of, name_of, subshape_kind};
 use requirements::{aspects_of, is_dimension_type, is_target_type, is_tolerance_type};
@@ -25,6 +29,8 @@ struct PmiReader<'a, 'b> {
     definitions: &'b FxHashMap<u64, usize>,
     /// The definition that owns what names no other.
     top: usize,
+    /// The definition whose shape each draughting model shows.
+    shown_by: FxHashMap<u64, usize>,
     model: &'b mut StepModel,
     job: &'b mut ImportJob,
     /// The first draughting model that lists each callout.
@@ -50,7 +56,12 @@ pub(super) fn read<'a>(
     let listed =
         draughting_models.iter().rev().flat_map(|&own| shown_in(own).map(move |item| (item.id(), own)));
     let (index, listed_in, read) = (PmiIndex::new(file), listed.collect(), FxHashMap::default());
-    let mut reader = PmiReader { index, styles, definitions, top, model, job, listed_in, read };
+    let shown = |&own: &Entity<'_>| {
+        let mut mapped = items_of(own).filter(|item| item.is("MAPPED_ITEM"));
+        Some((own.id(), *mapped.find_map(|item| definitions.get(&item.entity(1).ok()?.get(1).id()?))?))
+    };
+    let shown_by = draughting_models.iter().filter_map(shown).collect();
+    let mut reader = PmiReader { index, styles, definitions, top, shown_by, model, job, listed_in, read };
 
     let mut callouts = Vec::from_iter(file.entities_of(|kind| kind.ends_with("_CALLOUT")));
     let inside =
@@ -63,6 +74,9 @@ pub(super) fn read<'a>(
     }
     let mut statements = Vec::from_iter(file.entities_of(is_statement_type));
     statements.sort_by_key(|&each| is_datum(each));
+    statements.extend(
+        file.entities_of(|kind| kind == "PROPERTY_DEFINITION").filter(|own| own.text(0) == "semantic text"),
+    );
     for statement in statements {
         reader.add_without_callout(statement)?;
     }
@@ -99,7 +113,8 @@ impl<'a> PmiReader<'a, '_> {
             let added = drawing.add(&mut geometry, occurrence);
             self.warn_on_error(occurrence, added)?;
         }
-        let (meanings, aspects) = self.meanings_in(&associations);
+        let is_symbol = is_datum_symbol(callout);
+        let (meanings, aspects) = self.meanings_in(&associations, is_symbol);
         let twin = meanings.iter().find_map(|each| self.read.get(&each.id()).copied());
         let at = match twin.filter(|_| drawing.is_empty()) {
             Some(twin) => twin,
@@ -113,7 +128,8 @@ impl<'a> PmiReader<'a, '_> {
                 annotation.is_hidden =
                     self.styles.is_hidden(callout) || drawn.all(|&each| self.styles.is_hidden(each));
                 let at = self.push(annotation, meanings.iter().chain(&aspects).copied(), draughting_model);
-                meanings.iter().try_for_each(|&meaning| self.add_meaning(at, meaning))?;
+                meanings.iter().try_for_each(|&meaning| self.add_meaning(at, meaning, is_symbol))?;
+                self.drop_repeated_values(at);
                 if self.model.annotations[at].subshapes.is_empty() {
                     self.attach(at, &aspects);
                 }
@@ -125,7 +141,11 @@ impl<'a> PmiReader<'a, '_> {
     }
 
     /// The statements and texts that a callout shows, and the shape aspects that its leaders point to.
-    fn meanings_in(&self, associations: &[Entity<'a>]) -> (Vec<Entity<'a>>, Vec<Entity<'a>>) {
+    fn meanings_in(
+        &self,
+        associations: &[Entity<'a>],
+        is_symbol: bool,
+    ) -> (Vec<Entity<'a>>, Vec<Entity<'a>>) {
         let mut seen = FxHashSet::default();
         let linked = associations.iter().filter_map(|association| association.entity(2).ok());
         let is_meaning = |each: &Entity<'_>| {
@@ -134,8 +154,8 @@ impl<'a> PmiReader<'a, '_> {
         };
         let (mut meanings, aspects): (Vec<_>, Vec<_>) =
             linked.filter(|each| seen.insert(each.id())).partition(is_meaning);
-        // Any callout may point to a datum feature. The one that says nothing else is the datum's symbol.
-        if meanings.is_empty() {
+        // Any callout may point to a datum feature. The one that is named so, or says nothing else, is the datum's symbol.
+        if meanings.is_empty() || (is_symbol && meanings.iter().all(|each| each.is("PROPERTY_DEFINITION"))) {
             let is_feature = |each: &&Entity<'a>| each.is("DATUM_FEATURE") || is_datum(**each);
             meanings
                 .extend(aspects.iter().filter(is_feature).find(|&&each| self.index.datum_of(each).is_some()));
@@ -143,7 +163,7 @@ impl<'a> PmiReader<'a, '_> {
         (meanings, aspects)
     }
 
-    /// Adds a dimension, a tolerance, a target or a datum, unless a callout has shown it.
+    /// Adds a dimension, a tolerance, a target, a datum or a text, unless a callout has shown it.
     fn add_without_callout(&mut self, statement: Entity<'a>) -> Result<(), ReadError> {
         if self.read.contains_key(&statement.id()) {
             return Ok(());
@@ -153,11 +173,13 @@ impl<'a> PmiReader<'a, '_> {
         let frame =
             rows.flat_map(|each| [2, 3].map(|end| each.get(end).id())).find_map(|id| self.read.get(&id?));
         if let Some(&at) = frame {
-            return self.add_meaning(at, statement);
+            return self.add_meaning(at, statement, false);
         }
         let at = self.push(Annotation::default(), [statement], None);
-        self.add_meaning(at, statement)?;
-        self.model.annotations.pop_if(|own| own.annotation.requirements.is_empty());
+        self.add_meaning(at, statement, false)?;
+        self.model
+            .annotations
+            .pop_if(|own| own.annotation.requirements.is_empty() && own.annotation.text.is_empty());
         Ok(())
     }
 
@@ -179,30 +201,43 @@ impl<'a> PmiReader<'a, '_> {
         self.model.annotations.len() - 1
     }
 
-    fn add_meaning(&mut self, at: usize, meaning: Entity<'a>) -> Result<(), ReadError> {
+    fn add_meaning(&mut self, at: usize, meaning: Entity<'a>, is_symbol: bool) -> Result<(), ReadError> {
         if meaning.is("PROPERTY_DEFINITION") {
             let values = self.index.values_of(meaning);
             let lines = values
                 .iter()
                 .filter(|item| item.is("DESCRIPTIVE_REPRESENTATION_ITEM"))
-                .map(|item| item.text(1));
+                .map(|item| plain_text(item.text(1)));
             let text = &mut self.model.annotations[at].annotation.text;
-            *text = Vec::from_iter([text.as_str()].into_iter().chain(lines)).join("\n").trim().to_owned();
+            *text = Vec::from_iter([text.clone()].into_iter().chain(lines)).join("\n").trim().to_owned();
             self.read.insert(meaning.id(), at);
         } else {
-            let read = requirements::read(&self.index, meaning).map(|requirement| {
+            let read = requirements::read(&self.index, meaning, is_symbol).map(|requirement| {
                 let is_datum = matches!(requirement, Requirement::Datum(_));
+                let annotation = &mut self.model.annotations[at].annotation;
                 // Each dimension and tolerance counts once, but a datum's symbol may be repeated.
                 if is_datum || !self.read.contains_key(&meaning.id()) {
-                    self.model.annotations[at].annotation.requirements.push(requirement);
+                    annotation.requirements.push(requirement);
+                } else {
+                    annotation.text = format!("{}\n{requirement}", annotation.text).trim().to_owned();
                 }
+                // A size that is a datum feature too has yet to be read as a size.
+                let own = Some(meaning).filter(|own| !(is_datum && own.types().any(is_dimension_type)));
                 let datum = self.index.datum_of(meaning).filter(|_| is_datum);
-                self.read.extend([meaning].into_iter().chain(datum).map(|each| (each.id(), at)));
+                self.read.extend(own.into_iter().chain(datum).map(|each| (each.id(), at)));
             });
             self.warn_on_error(meaning, read)?;
         }
         self.attach(at, &aspects_of(meaning));
         Ok(())
+    }
+
+    fn drop_repeated_values(&mut self, at: usize) {
+        let annotation = &mut self.model.annotations[at].annotation;
+        if annotation.requirements.iter().any(|own| matches!(own, Requirement::Dimension(_))) {
+            annotation.text =
+                Vec::from_iter(annotation.text.lines().filter(|line| !is_only_numbers(line))).join("\n");
+        }
     }
 
     fn attach(&mut self, at: usize, aspects: &[Entity<'a>]) {
@@ -249,12 +284,8 @@ impl<'a> PmiReader<'a, '_> {
         }
     }
 
-    /// The definition whose shape a draughting model shows.
     fn definition_in(&self, draughting_model: Option<Entity<'a>>) -> usize {
-        let mut mapped =
-            draughting_model.into_iter().flat_map(items_of).filter(|item| item.is("MAPPED_ITEM"));
-        let definition = mapped.find_map(|item| self.definitions.get(&item.entity(1).ok()?.get(1).id()?));
-        definition.copied().unwrap_or(self.top)
+        draughting_model.and_then(|own| self.shown_by.get(&own.id()).copied()).unwrap_or(self.top)
     }
 
     fn scale_of(&self, draughting_model: Option<Entity<'a>>) -> Scale {
@@ -271,42 +302,6 @@ impl<'a> PmiReader<'a, '_> {
         }
         Ok(())
     }
-}
-
-fn annotation_of(Drawing { lines, triangles, text, text_place }: Drawing) -> Annotation {
-    let mut annotation = Annotation::default();
-    if let Some(place) = text_place.filter(|_| !text.is_empty()) {
-        // A view sets the text in its own font, with a leader to where the file's leader ends.
-        let tip =
-            lines.into_iter().max_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap_or(place);
-        annotation.text = text.join("\n");
-        annotation.attachments.push(Attachment::at(tip));
-        annotation.offset = Some(place - tip);
-    } else if !lines.is_empty() || !triangles.is_empty() {
-        annotation.graphics = Some(Graphics::new(&lines, &triangles));
-    }
-    annotation
-}
-
-/// The items of a draughting model, with those that lie on its annotation planes.
-fn shown_in(draughting_model: Entity<'_>) -> impl Iterator<Item = Entity<'_>> {
-    items_of(draughting_model).flat_map(|item| {
-        let elements = item.is("ANNOTATION_PLANE").then(|| item.attributes_of("ANNOTATION_PLANE", 3).get(0));
-        [item].into_iter().chain(elements.into_iter().flat_map(Value::entities))
-    })
-}
-
-/// An occurrence outside any callout is its own.
-fn occurrences_of(callout: Entity<'_>) -> Vec<Entity<'_>> {
-    if callout.types().any(is_occurrence_type) {
-        return vec![callout];
-    }
-    callout.attributes_of("DRAUGHTING_CALLOUT", 1).get(0).entities().collect()
-}
-
-fn is_occurrence_type(kind: &str) -> bool {
-    kind.contains("ANNOTATION_")
-        && (kind.ends_with("_OCCURRENCE") || kind.ends_with("_OCCURRENCE_WITH_LEADER_LINE"))
 }
 
 /// A dimension, a tolerance, a datum target or a datum.

@@ -2,7 +2,7 @@
 
 use pleach_scene::{
     Datum, DatumReference, Dimension, DimensionKind, GeometricTolerance, Modifier, Requirement,
-    ToleranceKind, ToleranceZone, Unit,
+    ToleranceKind, ToleranceZone, Unit, format_number,
 };
 
 use super::index::{PmiIndex, is_datum, items_of, name_of};
@@ -71,8 +71,13 @@ pub(super) fn aspects_of(entity: Entity<'_>) -> Vec<Entity<'_>> {
     indices.filter_map(|index| own.entity(index).ok()).collect()
 }
 
-pub(super) fn read<'a>(index: &PmiIndex<'a>, entity: Entity<'a>) -> Result<Requirement, ReadError> {
-    if entity.types().any(is_dimension_type) {
+/// A size can be a datum feature too. `is_symbol` says that a datum's symbol shows it.
+pub(super) fn read<'a>(
+    index: &PmiIndex<'a>,
+    entity: Entity<'a>,
+    is_symbol: bool,
+) -> Result<Requirement, ReadError> {
+    if entity.types().any(is_dimension_type) && !(is_symbol && index.datum_of(entity).is_some()) {
         dimension(index, entity).map(Requirement::Dimension)
     } else if entity.types().any(is_tolerance_type) {
         tolerance(index, entity).map(Requirement::Tolerance)
@@ -130,9 +135,9 @@ fn dimension<'a>(index: &PmiIndex<'a>, entity: Entity<'a>) -> Result<Dimension, 
         index.about(entity, "DIMENSIONAL_CHARACTERISTIC").filter_map(|each| each.entity(1).ok());
     for item in representations.flat_map(items_of) {
         match (item.type_name(), words(name_of(item)).as_str()) {
-            ("DESCRIPTIVE_REPRESENTATION_ITEM", _) => dimension.modifiers.extend(modifier(item.text(1))),
+            ("DESCRIPTIVE_REPRESENTATION_ITEM", _) => dimension.modifiers.extend(remark(item.text(1))),
             ("COMPOUND_REPRESENTATION_ITEM", _) => {
-                dimension.modifiers.extend(item.get(1).entities().filter_map(|note| modifier(note.text(1))));
+                dimension.modifiers.extend(item.get(1).entities().filter_map(|note| remark(note.text(1))));
             }
             // The direction of an oriented dimension shows in its graphics.
             _ if !item.is("MEASURE_REPRESENTATION_ITEM") => {}
@@ -206,6 +211,10 @@ fn tolerance<'a>(index: &PmiIndex<'a>, entity: Entity<'a>) -> Result<GeometricTo
     }
     let area = part("GEOMETRIC_TOLERANCE_WITH_DEFINED_AREA_UNIT").map(|own| format!("{} area", own.text(0)));
     modifiers.extend(area.as_deref().and_then(modifier));
+    // Many writers repeat the kind as the description.
+    modifiers.extend(
+        remark(own.text(1)).filter(|own| !words(&own.name).contains(&words(&tolerance.kind.to_string()))),
+    );
     let subject = own.entity(3)?;
     for (kind, name) in [
         ("ALL_AROUND_SHAPE_ASPECT", "all around"),
@@ -222,6 +231,10 @@ fn tolerance<'a>(index: &PmiIndex<'a>, entity: Entity<'a>) -> Result<GeometricTo
             "spherical" | "within a sphere" => tolerance.zone = ToleranceZone::Spherical,
             "unknown" => {}
             other => modifiers.extend(modifier(other)),
+        }
+        for runout in index.about(zone, "RUNOUT_ZONE") {
+            let angle = measures.read(runout.entity(2)?.entity(0)?)?;
+            modifiers.extend(remark(&format!("at {}°", format_number(angle.to_degrees(), 6))));
         }
         for projection in index.about(zone, "PROJECTED_ZONE") {
             modifiers.push(measures.modifier("projected", projection.entity(3)?)?);
@@ -252,7 +265,7 @@ fn datum_reference(compartment: Entity<'_>, measures: &mut Measures) -> Result<D
     let mut holders = vec![compartment.attributes_of("GENERAL_DATUM_REFERENCE", 4)];
     // A common datum lists its elements, each with modifiers of its own.
     if holders[0].get(0).id().is_none() {
-        let elements = holders[0].get(0).map(Value::entity)?;
+        let elements = holders[0].get(0).members()?;
         holders
             .extend(elements.into_iter().map(|element| element.attributes_of("GENERAL_DATUM_REFERENCE", 4)));
     }
@@ -303,8 +316,14 @@ fn label_of(datum: Entity<'_>) -> String {
     datum.attributes_of("DATUM", 4).text(0).to_owned()
 }
 
+/// For a name from one of the standard's enumerations.
 fn modifier(name: &str) -> Option<Modifier> {
-    (!name.is_empty()).then(|| Modifier { name: words(name), value: None })
+    remark(&words(name))
+}
+
+/// For a designer's own text, in which case matters: M8-6H is not M8-6h.
+fn remark(text: &str) -> Option<Modifier> {
+    (!text.is_empty()).then(|| Modifier { name: text.into(), value: None })
 }
 
 fn words(name: &str) -> String {

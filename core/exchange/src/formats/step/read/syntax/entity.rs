@@ -231,6 +231,16 @@ impl<'a> Value<'a> {
         self.list().into_iter().flatten().filter_map(|item| item.entity().ok())
     }
 
+    /// The items of a list in a typed parameter. Open CASCADE leaves out the list's own parentheses.
+    pub(crate) fn members(self) -> Result<Vec<Entity<'a>>, ReadError> {
+        match self.tokens {
+            [first, _, inside @ ..] if matches!(first.get(), Token::Typed(_)) && self.list().is_err() => {
+                values(inside).map(|tokens| Self { tokens, ..self }.entity()).collect()
+            }
+            _ => self.map(Self::entity),
+        }
+    }
+
     /// The value inside a typed parameter such as `LENGTH_MEASURE(1.)`.
     fn untyped(self) -> &'a [PackedToken] {
         match self.tokens {
