@@ -51,6 +51,7 @@
 //! | `nurbs` | The module of that name, which `step` needs |
 //! | `draco`, `meshopt` | Reading glTF that is compressed in that way. `meshopt` compiles C++ |
 //! | `png` | Saving an [`Image`] as PNG |
+//! | `pdf` | Writing a [`Drawing`] as PDF |
 
 #![forbid(unsafe_code)]
 

@@ -3,18 +3,20 @@
 //! An [`Augmentation`] owns [`Segment`]s, which a view draws with the scene. It can also handle input.
 
 pub use pleach_augmentations::{
-    GizmoKind, GizmoOrientation, GizmoPivot, HandleStyle, HighlightShape, HighlightStyle, Label, Motion,
-    Proposal,
+    ExplodeTool, GizmoKind, GizmoOrientation, GizmoPivot, HandleStyle, HighlightShape, HighlightStyle, Label,
+    Motion, PlacedLabel, Proposal, Trails,
 };
 pub use pleach_view::{
     AugmentationError, AugmentationId, Augmentations, Constraint, Context, Corner, Drag, DragStep, EditDrag,
-    Response, Snap, SnapKind, TextStyle, Update,
+    Hatch, Response, Snap, SnapKind, TextStyle, Update,
 };
 
 #[doc(alias("PMI", "GD&T", "markup", "PrsDim_Dimension"))]
 pub use pleach_augmentations::Annotations;
 #[doc(alias("trihedron", "triad", "axis cross", "V3d_Trihedron", "AIS_Trihedron", "AxesHelper"))]
 pub use pleach_augmentations::Axes;
+#[doc(alias("item number", "callout"))]
+pub use pleach_augmentations::Balloons;
 #[doc(alias("interference", "collision"))]
 pub use pleach_augmentations::ClashMarkers;
 #[doc(alias("manipulator", "dragger", "TransformControls", "AIS_Manipulator", "SoTransformManip"))]

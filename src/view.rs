@@ -2,11 +2,17 @@
 //!
 //! A [`View`] turns a scene into a [`Frame`](crate::Frame). Its [`Lens`] projects and picks.
 
+pub use pleach_analysis::explode;
+pub use pleach_scene::{ExplodeMove, ExplodeStep, Trail};
 pub use pleach_view::{
-    DisplayStyle, Drawn, Exposure, Fonts, IdHits, Occlusion, PendingIdPick, Pivot, Projected, ViewError,
-    ViewId, distance_to_line,
+    DisplayStyle, DrawingOptions, Drawn, Exposure, FontFile, Fonts, IdHits, Occlusion, PendingIdPick, Pivot,
+    Projected, Shown, ViewError, ViewId, distance_to_line,
 };
 
+#[doc(alias = "exploded view")]
+pub use pleach_scene::Explosion;
+#[doc(alias("animation", "keyframe", "AIS_Animation", "AnimationClip"))]
+pub use pleach_scene::Timeline;
 #[doc(alias("isolation", "isolate", "ghosting"))]
 pub use pleach_view::Appearance;
 #[doc(alias("colormap", "color by attribute"))]
@@ -17,6 +23,10 @@ pub use pleach_view::Containment;
 pub use pleach_view::Detail;
 #[doc(alias("draw style", "SoDrawStyle", "AIS_DisplayMode"))]
 pub use pleach_view::DisplayMode;
+#[doc(alias("SVG", "PDF", "hidden line removal", "HLRBRep_Algo"))]
+pub use pleach_view::Drawing;
+#[doc(alias("stereo", "VR"))]
+pub use pleach_view::Eye;
 #[doc(alias = "fixed timestep")]
 pub use pleach_view::FixedStep;
 #[doc(alias("ID buffer", "GPU picking"))]
@@ -37,3 +47,5 @@ pub use pleach_view::StandardView;
 pub use pleach_view::View;
 #[doc(alias("viewports", "split view"))]
 pub use pleach_view::ViewStack;
+#[doc(alias("named view", "viewpoint", "capture"))]
+pub use pleach_view::ViewState;

@@ -7,6 +7,7 @@
 
 mod annotation;
 mod common;
+mod labels;
 mod manipulators;
 mod measuring;
 mod node_shapes;
@@ -15,10 +16,12 @@ mod section;
 mod selection;
 mod snap_marker;
 mod statistics;
+mod trails;
 
 pub use annotation::annotations::Annotations;
-pub use annotation::labels::{Label, Labels};
 pub use annotation::tooltips::Tooltips;
+pub use labels::{Balloons, Label, Labels, PlacedLabel};
+pub use manipulators::explode::ExplodeTool;
 pub use manipulators::gizmo::{Gizmo, GizmoKind, GizmoOrientation, GizmoPivot, Proposal};
 pub use manipulators::handles::{Handle, HandleStyle, Motion};
 pub use manipulators::mate::MateTool;
@@ -33,3 +36,4 @@ pub use selection::highlight::{Highlight, HighlightShape, HighlightStyle};
 pub use selection::rubber_band::RubberBand;
 pub use snap_marker::SnapMarker;
 pub use statistics::Statistics;
+pub use trails::Trails;

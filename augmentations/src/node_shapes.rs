@@ -87,6 +87,10 @@ impl Augmentation for NodeShapes {
         &self.segment
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

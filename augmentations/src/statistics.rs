@@ -114,6 +114,10 @@ impl Augmentation for Statistics {
         &self.segment
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

@@ -7,7 +7,7 @@ use pleach_geometry::{Aabb, Color};
 use pleach_scene::{Anchor, AnnotationId, Graphics, Scene, Unit};
 use pleach_view::{
     Appearance, Augmentation, AugmentationError, Context, Drag, EditDrag, Lens, Painter, Response, Segment,
-    Signal, TextStyle, Update, ViewError, Watch, actions,
+    Signal, TextStyle, Update, ViewError, ViewState, Watch, actions,
 };
 
 use super::placed::{Cache, Choice, Drawing, Placed, shown_uses};
@@ -225,6 +225,23 @@ impl Augmentation for Annotations {
 
     fn segments(&self) -> &[Segment] {
         if self.placed.is_empty() { &[] } else { &self.segments }
+    }
+
+    fn report_segments(&self) -> &[Segment] {
+        self.segments().get(1..).unwrap_or_default()
+    }
+
+    fn save_state(&self, scene: &Scene, state: &mut ViewState) {
+        let choice = Choice { only: self.only.clone(), selected: None };
+        let is_shown = |&id: &AnnotationId| {
+            self.is_visible && scene.annotation(id).is_ok_and(|own| choice.shows(id, &own))
+        };
+        state.annotations.get_or_insert_default().extend(scene.annotations().into_iter().filter(is_shown));
+    }
+
+    fn restore_state(&mut self, state: &mut ViewState) {
+        self.only = state.annotations.as_ref().map(|ids| ids.iter().copied().collect());
+        self.is_visible |= self.only.as_ref().is_some_and(|only| !only.is_empty());
     }
 
     fn points_to_fit(&self, scene: &Scene, lens: &Lens) -> Vec<DVec3> {

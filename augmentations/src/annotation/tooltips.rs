@@ -67,6 +67,10 @@ impl Augmentation for Tooltips {
         &self.segment
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

@@ -5,7 +5,7 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::{DQuat, DVec2, DVec3};
 use pleach_view::{Lens, Painter, TextStyle};
 
-use super::style::SHADOW;
+use super::style::halo_of;
 
 // All in pixels.
 const ARROW_LENGTH: f64 = 10.0;
@@ -242,7 +242,7 @@ impl Strokes<'_> {
     }
 
     fn paint(&self, painter: &mut Painter<'_>, color: Color) {
-        for (color, extra_width) in [(SHADOW, 1.6), (color, 0.0)] {
+        for (color, extra_width) in [(halo_of(color), 1.6), (color, 0.0)] {
             painter.set_name("");
             for line in &self.lines {
                 painter.line(line.iter().copied(), color, 1.5 + extra_width);

@@ -64,6 +64,10 @@ impl Augmentation for MateTool {
         &self.segment
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
         let before = self.picked.clone();
         let [first, hovered] = &mut self.picked;

@@ -70,7 +70,7 @@ impl Measure {
         context: &Context<'_>,
         pixel: DVec2,
     ) -> Result<Option<Snap>, ViewError> {
-        let scene = context.document.scene();
+        let scene = &*context.lens.shown(context.document.scene());
         let targets = match kind {
             MeasureKind::Thickness => &[SnapKind::Face],
             MeasureKind::Distance | MeasureKind::Angle if self.snapping.targets.is_empty() => {
@@ -171,7 +171,7 @@ impl Augmentation for Measure {
         let is_quick = |each: &Measurement| {
             matches!(each.kind(), MeasureKind::Distance | MeasureKind::Angle | MeasureKind::Perpendicular)
         };
-        let preview = hovered.and_then(|last| self.finished_by(last, scene)).filter(is_quick);
+        let preview = hovered.and_then(|last| self.finished_by(last, update.assembled)).filter(is_quick);
         let mut unfinished = Vec::from_iter(self.points.iter().filter_map(position));
         if preview.is_some() {
             unfinished.clear();
@@ -217,6 +217,7 @@ impl Augmentation for Measure {
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
         let Some(kind) = self.kind.filter(|_| self.is_visible) else { return Ok(Response::Pass) };
         let scene = context.document.scene();
+        let shown = context.lens.shown(scene);
         self.drop_unusable_points(scene);
         let snap_key = |snap: &Option<Snap>| {
             snap.as_ref().map(|snap| (snap.kind, snap.hit.instance.clone(), snap.hit.point))
@@ -232,14 +233,14 @@ impl Augmentation for Measure {
                 if self.points.is_empty() {
                     (self.snap, self.hovered) = (snap, None)
                 } else {
-                    self.set_snap(snap, scene)?
+                    self.set_snap(snap, &shown)?
                 }
             }
             Signal::Press(press)
                 if press.starts(actions::SELECT)
                     && let Some(pixel) = press.position =>
             {
-                self.set_snap(self.find(kind, context, pixel)?, scene)?;
+                self.set_snap(self.find(kind, context, pixel)?, &shown)?;
                 response = Response::claim_if(self.snap.is_some());
                 self.click(context.time, pixel, scene);
             }

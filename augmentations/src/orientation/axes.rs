@@ -80,6 +80,10 @@ impl Augmentation for Axes {
         &self.segments
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

@@ -177,6 +177,10 @@ impl Augmentation for Grid {
         &self.segments
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

@@ -172,6 +172,10 @@ impl Augmentation for ViewCube {
         &self.segment
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
         let lens = context.lens;
         let before = self.hovered(context.lens);

@@ -6,6 +6,7 @@ use lyon_tessellation::FillRule;
 use pleach_geometry::glam::{DVec2, DVec3, DVec4};
 use pleach_geometry::{Aabb, Mesh, MeshBuilder, Topology};
 
+use super::flipped_loops::reverse_flipped;
 use super::polylines::{Polyline, join_polylines};
 use crate::common::polygons::{signed_area, triangulate};
 
@@ -109,13 +110,14 @@ impl CutPlane {
                 })
             };
             if let Some(([kept, clipped], [from, into])) = side(true).zip(side(false)) {
-                pieces.push(Polyline::new(crossing(into, from), crossing(kept, clipped)));
+                pieces.push(Polyline::new(crossing(into, from), crossing(kept, clipped), kept));
                 vertex.get_or_insert(kept as usize);
             }
         }
         pieces.retain(|piece| piece.signed_length > 0.0);
         let mut polylines = join_polylines(pieces, self.size * JOIN_GAPS[0]);
         polylines.retain(|polyline| !polyline.is_closed || polyline.points.len() > 3);
+        reverse_flipped(&mut polylines, mesh);
         vertex.filter(|_| !polylines.is_empty()).map(|vertex| Cut { body, vertex, polylines })
     }
 

@@ -2,6 +2,9 @@
 
 mod cap_cache;
 mod caps;
+mod flipped_loops;
+mod hatching;
+mod planes;
 mod polylines;
 
 use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
@@ -9,7 +12,7 @@ use pleach_geometry::{Aabb, Color, Material, MeshBuilder, Plane, Stamp, Topology
 use pleach_scene::Scene;
 use pleach_view::{
     Appearance, Augmentation, AugmentationError, Context, Response, Segment, Signal, Snap, Snapping,
-    StandIns, Update, Watch,
+    StandIns, Update, ViewState, Watch,
 };
 
 use crate::manipulators::handles::{
@@ -19,10 +22,10 @@ use cap_cache::CapCache;
 
 const HANDLES: [Handle; 3] = [Handle::Ring(0), Handle::Ring(1), Handle::Arrow(2)];
 
-type CapsKey = (Plane, Vec<Plane>, Option<Color>, Appearance, Option<Stamp>);
+type CapsKey = (Plane, Vec<Plane>, Option<Color>, bool, Appearance, Option<Stamp>);
 
 /// A clipping plane for a section view. It cuts away everything behind the plane, and closes the cut solids with caps
-/// in their own colours.
+/// in their own colours. The caps are hatched, and neighbours differ in angle and shade.
 ///
 /// The caps and their outlines are proxy geometry ([`StandIn`](pleach_view::StandIn)), so they are picked as their
 /// parts and can be snapped to. Several sections in one view clip each other's caps. Moving the plane does not edit the
@@ -44,6 +47,8 @@ pub struct Section {
     pub plane: Plane,
     /// The colour of the cut's outline. With `None`, it is the colour of the view's edges.
     pub outline_color: Option<Color>,
+    /// Whether the caps are hatched, as they are by default.
+    pub is_hatched: bool,
     /// The colour of the rectangle that shows the plane, or `None` for no rectangle.
     pub border_color: Option<Color>,
     /// The style of the handles that move and tilt the plane, or `None` for no handles.
@@ -72,6 +77,7 @@ impl Section {
         Self {
             plane,
             outline_color: None,
+            is_hatched: true,
             border_color: Some(accent),
             handles: Some(handles),
             snapping: Snapping::default(),
@@ -131,12 +137,17 @@ impl Augmentation for Section {
             self.plane,
             others.clone(),
             self.outline_color,
+            self.is_hatched,
             update.lens.appearance().clone(),
             update.lens.fine_meshes_stamp(),
         );
         let owes_caps = self.cap_cache.lacks_small_caps && update.allowed_error == 0.0;
         if self.caps_watch.has_changed(update, key) || update.changes.affect_geometry() || owes_caps {
-            let stand_ins = self.cap_cache.update(update, self.plane, &others, self.outline_color)?;
+            let mut stand_ins = self.cap_cache.update(update, self.plane, &others, self.outline_color)?;
+            if self.is_hatched {
+                let size = aabb_of(update.assembled).size().length();
+                hatching::hatch(&mut stand_ins, self.coordinate_system(update.scene).axes, size);
+            }
             // Most edits leave the caps unchanged, and picking then keeps its caches.
             if stand_ins != self.segments[0].stand_ins.as_slice() {
                 self.segments[0].stand_ins = StandIns::new(stand_ins)?;
@@ -165,6 +176,21 @@ impl Augmentation for Section {
         &self.segments
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &self.segments[..1]
+    }
+
+    fn save_state(&self, _scene: &Scene, state: &mut ViewState) {
+        state.sections.extend(self.is_visible.then_some(self.plane));
+    }
+
+    fn restore_state(&mut self, state: &mut ViewState) {
+        self.is_visible = !state.sections.is_empty();
+        if self.is_visible {
+            self.plane = state.sections.remove(0);
+        }
+    }
+
     fn clip_planes(&self) -> &[Plane] {
         std::slice::from_ref(&self.plane)
     }
@@ -174,7 +200,7 @@ impl Augmentation for Section {
     }
 
     fn handle(&mut self, signal: &Signal, context: &mut Context<'_>) -> Result<Response, AugmentationError> {
-        let (system, style) = self.handle_placement(context.document.scene());
+        let (system, style) = self.handle_placement(&context.lens.shown(context.document.scene()));
         let (response, action) =
             self.handle_state.handle(&handle_set(system, &style, &self.snapping), signal, context)?;
         match (action, self.handle_state.held()) {

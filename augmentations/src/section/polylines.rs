@@ -16,11 +16,13 @@ pub(super) struct Polyline {
     /// are flipped.
     pub(super) signed_length: f64,
     pub(super) is_closed: bool,
+    /// A vertex of the mesh beside it.
+    pub(super) vertex: u32,
 }
 
 impl Polyline {
-    pub(super) fn new(start: DVec2, end: DVec2) -> Self {
-        Self { points: [start, end].into(), signed_length: start.distance(end), is_closed: false }
+    pub(super) fn new(start: DVec2, end: DVec2, vertex: u32) -> Self {
+        Self { points: [start, end].into(), signed_length: start.distance(end), is_closed: false, vertex }
     }
 
     fn reverse(&mut self) {
@@ -37,7 +39,8 @@ pub(super) fn join_polylines(polylines: Vec<Polyline>, gap: f64) -> Vec<Polyline
     // Open polylines are followed from a loose end first. After that, only loops are left.
     let loose = (0..partners.len()).filter(|&end| partners[end].is_none());
     for first in loose.chain((0..partners.len()).step_by(2)) {
-        let mut polyline = Polyline { points: SmallVec::new(), signed_length: 0.0, is_closed: false };
+        let mut polyline =
+            Polyline { points: SmallVec::new(), signed_length: 0.0, is_closed: false, vertex: 0 };
         let mut next = Some(first);
         while let Some((end, mut piece)) = next.and_then(|end| Some((end, open[end / 2].take()?))) {
             if end % 2 == 1 {
@@ -45,6 +48,7 @@ pub(super) fn join_polylines(polylines: Vec<Polyline>, gap: f64) -> Vec<Polyline
             }
             polyline.points.append(&mut piece.points);
             polyline.signed_length += piece.signed_length;
+            polyline.vertex = piece.vertex;
             next = partners[end ^ 1];
         }
         let Some(&start) = polyline.points.first() else { continue };

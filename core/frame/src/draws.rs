@@ -110,6 +110,16 @@ impl Draws {
         self.singles.extend(other.singles);
     }
 
+    /// Applies a transform in view space to every draw, and leaves the bundles packed.
+    #[doc(hidden)]
+    pub fn transform(&mut self, by: DAffine3) {
+        self.unpacked.take();
+        let bundles = self.bundles.iter_mut().map(|(_, placed)| &mut placed.to_view);
+        for to_view in self.singles.iter_mut().map(|draw| &mut draw.to_view).chain(bundles) {
+            *to_view = by * *to_view;
+        }
+    }
+
     fn unpack(&self) -> Vec<Draw> {
         let mut draws = Vec::new();
         for item in self.items() {

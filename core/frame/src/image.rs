@@ -3,6 +3,8 @@ use std::fmt;
 use pleach_geometry::Color;
 use pleach_geometry::glam::UVec2;
 
+use crate::error::RenderError;
+
 /// An 8-bit RGBA image in sRGB, with straight (not premultiplied) alpha.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
@@ -16,6 +18,23 @@ impl Image {
     pub fn new(size: UVec2, rgba: Vec<u8>) -> Option<Self> {
         let pixels = u64::from(size.x) * u64::from(size.y);
         (pixels.checked_mul(4) == Some(rgba.len() as u64)).then_some(Self { size, rgba })
+    }
+
+    pub(crate) fn transparent(size: UVec2) -> Result<Self, RenderError> {
+        let length =
+            usize::try_from(u64::from(size.x) * u64::from(size.y) * 4).or(Err(RenderError::OutOfMemory))?;
+        let mut rgba = Vec::new();
+        rgba.try_reserve_exact(length).or(Err(RenderError::OutOfMemory))?;
+        rgba.resize(length, 0);
+        Ok(Self { size, rgba })
+    }
+
+    /// Copies another image into this one, with its top left corner at `origin`.
+    pub(crate) fn paste(&mut self, tile: &Self, origin: UVec2) {
+        let rows = self.rgba.chunks_mut(self.size.x as usize * 4).skip(origin.y as usize);
+        for (row, source) in rows.zip(tile.rgba.chunks(tile.size.x as usize * 4)) {
+            row[origin.x as usize * 4..][..source.len()].copy_from_slice(source);
+        }
     }
 
     /// Converts from the premultiplied alpha that blending leaves.

@@ -14,6 +14,7 @@ mod image;
 mod lighting;
 mod options;
 mod renderer;
+mod tiles;
 
 pub use draw::Draw;
 pub use draws::{Bundle, DrawItem, Draws, PlacedBundle};

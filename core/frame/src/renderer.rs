@@ -6,6 +6,7 @@ use pleach_geometry::Stamp;
 use crate::error::RenderError;
 use crate::frame::Frame;
 use crate::image::Image;
+use crate::tiles;
 
 /// Draws frames. A renderer knows nothing of scenes, and keeps nothing that the next frame does not also hold.
 pub trait Renderer {
@@ -29,11 +30,14 @@ pub trait Renderer {
     /// Waits for the last frame drawn, and reads it back.
     fn read_image(&mut self) -> Result<Image, RenderError>;
 
-    /// Draws a frame until it is finished, and reads it back.
+    /// Draws a frame until it is finished, and reads it back. A frame with a side of more than 4,096 pixels, or
+    /// more than the device allows, is drawn in [tiles](Frame::tile). It may have 2³⁰ pixels.
     #[doc(alias("screenshot", "offscreen", "ToPixMap"))]
     fn render(&mut self, frame: &Frame) -> Result<Image, RenderError> {
-        while self.draw(frame)?.is_unfinished {}
-        self.read_image()
+        tiles::render(frame, |tile| {
+            while self.draw(tile)?.is_unfinished {}
+            self.read_image()
+        })
     }
 
     /// Starts to draw a frame into an ID buffer, and returns a ticket for the result. The last picture stays as it is.

@@ -27,10 +27,10 @@ pub use exact::{
 };
 pub use material::{AlphaMode, Color, Filter, Material, Sampler, Texture, TextureLevel, Wrap};
 pub use mesh::{
-    BareSolids, CREASE_COSINE, Edge, Face, Fetcher, HeldMeshes, Impostor, LineKind, Mesh, MeshBuilder,
-    MeshHandle, MeshHit, MeshSummary, Occluder, PickElement, PickElementKind, PickElements, ShellTriangle,
-    Shells, Shortfall, StoredMesh, SubshapeKind, Subshapes, Topology, Usage, Vertex, Waiting, Welder,
-    WorkerProgress, build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes,
+    BareSolids, CREASE_COSINE, Continuity, Edge, Face, Fetcher, HeldMeshes, Impostor, Joint, LineKind, Mesh,
+    MeshBuilder, MeshHandle, MeshHit, MeshSummary, Occluder, PickElement, PickElementKind, PickElements,
+    ShellTriangle, Shells, Shortfall, StoredMesh, SubshapeKind, Subshapes, Topology, Usage, Vertex, Waiting,
+    Welder, WorkerProgress, build_with_progress, choose_origin, closed_sets, enclosed_volume, face_submeshes,
     impostor_mesh, intersect_mesh, is_drawn, is_patch, passes_alpha_test, submesh,
 };
 pub use packed::{

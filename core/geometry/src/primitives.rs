@@ -1,4 +1,4 @@
-//! Closed meshes of simple solids, with outward normals and numbered faces.
+//! Closed meshes of simple solids, with outward normals and numbered faces, and dashed lines.
 //!
 //! Round solids have z as their axis and are divided into `slices` around it, from 3 to 4,096.
 //! [`Mesh::transformed`] moves a solid elsewhere.
@@ -10,6 +10,21 @@ use glam::{DVec2, DVec3, Vec3, dvec2};
 
 use crate::error::{GeometryError, require, require_positive};
 use crate::mesh::{Face, Mesh, MeshBuilder, Topology};
+
+/// Dashed lines between pairs of points. Dashes are about `dash` long and gaps half that, so that each line starts and
+/// ends with a dash. A line has at most 1,000 dashes.
+pub fn dashed_lines(
+    lines: impl IntoIterator<Item = [DVec3; 2]>,
+    dash: f64,
+) -> Result<Arc<Mesh>, GeometryError> {
+    require_positive(dash, "a dash's length")?;
+    let dashes_of = |[start, end]: [DVec3; 2]| {
+        let count = (((start.distance(end) / dash + 0.5) / 1.5).round() as u32).clamp(1, 1000);
+        let at = move |thirds: u32| start.lerp(end, f64::from(thirds) / f64::from(count * 3 - 1));
+        (0..count).flat_map(move |dash| [at(dash * 3), at(dash * 3 + 2)])
+    };
+    MeshBuilder::from_f64(Topology::Lines, &Vec::from_iter(lines.into_iter().flat_map(dashes_of))).build()
+}
 
 /// A box with these side lengths, centred on the origin. Faces 0 to 5 have the normals −x, +x, −y, +y, −z and +z.
 #[doc(alias("box", "BoxGeometry", "BRepPrimAPI_MakeBox", "SoCube"))]

@@ -18,6 +18,7 @@ mod instance;
 mod model;
 mod query;
 mod scene;
+mod shown;
 mod sync;
 
 pub use annotation::{
@@ -42,6 +43,7 @@ pub use query::{Cursor, Hit, Mate, PartsLayout, PartsList, PartsRow, PieceMeasur
 pub use query::{features, pick_tree, resolved};
 pub use scene::materials;
 pub use scene::{Changes, Listener, Revision, Scene, Selection, SelectionIter, SelectionMut};
+pub use shown::{Adjustments, ExplodeMove, ExplodeStep, Explosion, ShownScene, Timeline, Trail};
 
 #[cfg(test)]
 mod tests;

@@ -25,6 +25,9 @@ pub enum ViewError {
     /// The bytes are not those of a TrueType or OpenType font.
     #[error("the file is not a TrueType or OpenType font")]
     NotAFont,
+    /// A drawing could not be written as PDF, as when one of its fonts is damaged.
+    #[error("the PDF cannot be written: {0}")]
+    Pdf(String),
     /// An augmentation failed to update, or to handle input.
     #[error("the augmentation {name} failed")]
     #[non_exhaustive]

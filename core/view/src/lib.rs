@@ -8,9 +8,10 @@
 //! | Module | Job |
 //! |---|---|
 //! | `error` | The error type, and range checks |
-//! | `appearance` | Isolation, ghosting, colouring and proxy geometry |
+//! | `appearance` | What shows, its colours and its places, and proxy geometry |
 //! | `camera` | The lens, the viewport and the projection |
 //! | `display` | Display modes, edges and lights |
+//! | `state` | All that a saved view holds |
 //! | `lod` | Level of detail and the frame budget |
 //! | `input` | Events, signals, bindings and drags |
 //! | `picking` | Picks by pixel, box and lasso selection, and ID-buffer picks |
@@ -18,6 +19,7 @@
 //! | `navigation` | Orbit, pan, zoom, fly and zoom to fit |
 //! | `tools` | Selecting and moving, with constraints and snapping |
 //! | `compose` | Builds the passes of a frame |
+//! | `drawing` | Vector drawings, with hidden lines found by rays |
 //! | `view` | `View`: the tick, dispatch of signals, hover and frames |
 //! | `stack` | Several views in one window |
 
@@ -28,22 +30,25 @@ mod augmentation;
 mod camera;
 mod compose;
 mod display;
+mod drawing;
 mod error;
 mod input;
 mod lod;
 mod navigation;
 mod picking;
 mod stack;
+mod state;
 mod tools;
 mod view;
 
-pub use appearance::{Appearance, Coloring, StandIn, StandIns};
+pub use appearance::{Appearance, Coloring, Hatch, Shown, StandIn, StandIns};
 pub use augmentation::{
-    Augmentation, AugmentationId, Augmentations, Context, Corner, Drawn, Echo, Fonts, Inset, Painter,
-    Placement, Response, Segment, TextStyle, Update, Watch,
+    Augmentation, AugmentationId, Augmentations, Context, Corner, Drawn, Echo, FontFile, Fonts, Inset,
+    Painter, Placement, Response, Segment, TextStyle, Update, Watch,
 };
 pub use camera::{Lens, Projected};
 pub use display::{DisplayMode, DisplayStyle, Exposure};
+pub use drawing::{Drawing, DrawingOptions};
 pub use error::{AugmentationError, ViewError};
 pub use input::{
     Binding, Bindings, Button, Cause, Drag, DragStep, Event, Input, Interaction, Key, Modifiers, MultiTouch,
@@ -57,5 +62,6 @@ pub use picking::{
     distance_to_line,
 };
 pub use stack::{ViewId, ViewStack};
+pub use state::ViewState;
 pub use tools::{Band, Constraint, EditDrag, Mover, Selector, Snapping};
-pub use view::{FixedStep, View};
+pub use view::{Eye, FixedStep, View};

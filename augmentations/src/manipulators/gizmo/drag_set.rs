@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 pub(super) struct DragSet {
     pub(super) items: Vec<Instance>,
     scope: Scope,
+    /// How the view has displaced the last item.
+    displacement: DAffine3,
     /// The instances that move as a whole, each with the initial transform of its link.
     instances: Vec<(Instance, DAffine3)>,
     bodies: Vec<DeformedBody>,
@@ -60,14 +62,21 @@ impl DragSet {
         }
         Self {
             instances: without_subshapes.iter().filter_map(with_transform).collect(),
+            displacement: items
+                .last()
+                .and_then(|item| lens.displacement(scene, item).ok())
+                .unwrap_or_default(),
             items,
             scope,
             bodies,
         }
     }
 
-    /// Restores the initial state, and then applies a transform in world coordinates.
-    pub(super) fn apply(&self, edit: &mut Edit<'_>, transform: DAffine3) -> Result<(), SceneError> {
+    /// Restores the initial state, and then applies a transform in the coordinates of the world as the view shows it.
+    pub(super) fn apply(&self, edit: &mut Edit<'_>, mut transform: DAffine3) -> Result<(), SceneError> {
+        if self.displacement != DAffine3::IDENTITY {
+            transform = self.displacement.inverse() * transform * self.displacement;
+        }
         for (item, initial) in &self.instances {
             edit.set_pose([item], *initial, Space::Parent, self.scope)?;
         }

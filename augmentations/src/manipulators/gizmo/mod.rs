@@ -194,7 +194,13 @@ impl Gizmo {
         if !self.is_visible {
             return None;
         }
-        let key = (scene.revision(), lens.appearance().clone(), self.kind, self.orientation, self.pivot);
+        let key = (
+            lens.shown(scene).revision(),
+            lens.appearance().clone(),
+            self.kind,
+            self.orientation,
+            self.pivot,
+        );
         if self.cached_system.as_ref().is_none_or(|(cached_key, _)| *cached_key != key) {
             self.cached_system = Some((key, pivot::coordinate_system(self, scene, lens)));
         }
@@ -284,6 +290,10 @@ impl Augmentation for Gizmo {
 
     fn segments(&self) -> &[Segment] {
         &self.segment
+    }
+
+    fn report_segments(&self) -> &[Segment] {
+        &[]
     }
 
     fn snap(&self) -> Option<&Snap> {

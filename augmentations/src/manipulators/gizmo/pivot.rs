@@ -14,6 +14,7 @@ use crate::manipulators::handles::CoordinateSystem;
 const MAX_TIGHT_BOUNDS_TRIANGLES: u64 = 200_000;
 
 pub(super) fn coordinate_system(gizmo: &Gizmo, scene: &Scene, lens: &Lens) -> Option<CoordinateSystem> {
+    let scene = &*lens.shown(scene);
     let selection = scene.selection();
     let items = Vec::from_iter(movable_items(scene, lens));
     let active = selection.active().filter(|active| items.contains(active)).or(items.last().copied())?;

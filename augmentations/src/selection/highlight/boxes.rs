@@ -102,7 +102,7 @@ fn placement(update: &Update<'_>, item: &Instance) -> Result<Option<DAffine3>, S
     if !(is_whole && update.lens.shows(scene, item)) {
         return Ok(None);
     }
-    let aabb = scene.bounds(item.node())?.aabb();
+    let aabb = scene.local_bounds(item)?.aabb();
     let world = scene.world_transform(item)?;
     let fitted = || world * DAffine3::from_translation(aabb.center()) * DAffine3::from_scale(aabb.size());
     Ok((!aabb.is_empty()).then(fitted))

@@ -182,6 +182,10 @@ impl Augmentation for Highlight {
         &self.segments
     }
 
+    fn report_segments(&self) -> &[Segment] {
+        &[]
+    }
+
     fn is_visible(&self) -> bool {
         self.is_visible
     }

@@ -8,16 +8,13 @@ use super::memory::{VertexFormat, max_texels};
 use crate::draw::Draw;
 use crate::error::RenderError;
 use crate::frame::{Blending, Frame, Pass, Rect};
+use crate::tiles::LONGER_SIDE;
 
 /// Checks all but the draws.
 pub(super) fn validate_frame(frame: &Frame, limits: &DeviceLimits) -> Result<(), RenderError> {
     require(frame.size.min_element() > 0, "it has no pixels")?;
     require(frame.background.is_finite(), "its background is not finite")?;
-    require_at_most(
-        "the picture's longer side",
-        frame.size.max_element().into(),
-        limits.max_target_side.into(),
-    )?;
+    require_at_most(LONGER_SIDE, frame.size.max_element().into(), limits.max_target_side.into())?;
     let samples = u64::from(frame.size.x) * u64::from(frame.size.y) * u64::from(frame.samples.count());
     let sample_bytes =
         if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };

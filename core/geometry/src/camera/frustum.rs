@@ -41,6 +41,12 @@ impl Frustum {
         Self { planes }.inside(&camera.world_to_view())
     }
 
+    /// Moves every plane outward by a distance.
+    #[must_use]
+    pub fn grown(&self, distance: f64) -> Self {
+        Self { planes: self.planes.map(|plane| plane + DVec4::W * plane.truncate().length() * distance) }
+    }
+
     /// Transforms the frustum into the local space of `placement`.
     #[inline]
     pub fn inside(&self, placement: &DAffine3) -> Self {

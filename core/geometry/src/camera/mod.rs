@@ -6,6 +6,7 @@ mod screen_space_error;
 use std::f64::consts::PI;
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{GeometryError, require, require_finite, require_positive};
 use crate::spatial::{Bounds, Ray};
@@ -14,7 +15,7 @@ pub use frustum::Frustum;
 pub use screen_space_error::ScreenSpaceError;
 
 /// Perspective or orthographic projection.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum Projection {
     /// Farther objects appear smaller.
     #[default]
@@ -36,7 +37,8 @@ pub enum Projection {
 /// pleach::View::new([800, 600]).set_camera(camera.with_projection(Projection::Orthographic));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedCamera")]
 pub struct Camera {
     target: DVec3,
     rotation: DQuat,
@@ -44,6 +46,28 @@ pub struct Camera {
     field_of_view: f64,
     projection: Projection,
     depth_range: Option<(f64, f64)>,
+}
+
+#[derive(Deserialize)]
+struct UncheckedCamera {
+    target: DVec3,
+    rotation: DQuat,
+    distance: f64,
+    field_of_view: f64,
+    projection: Projection,
+    depth_range: Option<(f64, f64)>,
+}
+
+impl TryFrom<UncheckedCamera> for Camera {
+    type Error = GeometryError;
+
+    fn try_from(read: UncheckedCamera) -> Result<Self, GeometryError> {
+        let posed = Self::default().with_pose(read.target, read.rotation, read.distance)?;
+        posed
+            .with_projection(read.projection)
+            .with_field_of_view(read.field_of_view)?
+            .with_depth_range(read.depth_range)
+    }
 }
 
 impl Default for Camera {

@@ -27,7 +27,7 @@ use crate::spatial::Bounds;
 use crate::stamp::Stamp;
 
 pub use builder::{MeshBuilder, build_with_progress, choose_origin};
-pub use edges::LineKind;
+pub use edges::{Continuity, Joint, LineKind};
 pub use fetch::{Fetcher, HeldMeshes, Shortfall, Waiting, WorkerProgress};
 pub use handle::{MeshHandle, MeshSummary, StoredMesh};
 pub use lod::{Impostor, Usage, impostor_mesh, is_patch};

@@ -119,6 +119,27 @@ pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
     (rotation(&basis), scale, shears.then(|| rotation(&inner.transpose())))
 }
 
+/// The transform a fraction of the way from one to another. A rigid motion goes along its screw, so a hinge stays where it
+/// is. Any other goes entry by entry.
+pub fn interpolate(from: &DAffine3, to: &DAffine3, fraction: f64) -> DAffine3 {
+    let is_rigid =
+        |m: &DMat3| !mirrors(m) && uniform_scale(m).is_some_and(|scale| (scale - 1.0).abs() < 1e-6);
+    let motion = invertible(from).map(|back| *to * back).filter(|motion| is_rigid(&motion.matrix3));
+    let turn = motion.map(|motion| DQuat::from_mat3(&motion.matrix3).normalize());
+    let turn =
+        turn.map(|turn| if turn.w < 0.0 { -turn } else { turn }).filter(|turn| turn.xyz().length() > 1e-6);
+    let Some((motion, turn)) = motion.zip(turn) else {
+        let matrix3 = from.matrix3 + (to.matrix3 - from.matrix3) * fraction;
+        return DAffine3 { matrix3, translation: from.translation.lerp(to.translation, fraction) };
+    };
+    let (axis, angle) = turn.to_axis_angle();
+    let across = motion.translation.reject_from_normalized(axis);
+    let pivot = (across + axis.cross(across) / (angle * 0.5).tan()) * 0.5;
+    let part = DQuat::from_axis_angle(axis, angle * fraction);
+    DAffine3::from_rotation_translation(part, pivot - part * pivot + (motion.translation - across) * fraction)
+        * *from
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

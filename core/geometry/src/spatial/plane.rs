@@ -1,12 +1,30 @@
 use glam::{DAffine3, DVec3, DVec4};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{GeometryError, require_finite};
 
 /// An oriented plane. Its front is the side to which its normal points.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedPlane")]
 pub struct Plane {
     point: DVec3,
     normal: DVec3,
+}
+
+#[derive(Deserialize)]
+struct UncheckedPlane {
+    point: DVec3,
+    normal: DVec3,
+}
+
+impl TryFrom<UncheckedPlane> for Plane {
+    type Error = GeometryError;
+
+    fn try_from(UncheckedPlane { point, normal }: UncheckedPlane) -> Result<Self, GeometryError> {
+        // Normalising again could change the last bit.
+        Self::new(point, normal)
+            .map(|plane| if plane.normal.abs_diff_eq(normal, 1e-15) { Self { point, normal } } else { plane })
+    }
 }
 
 impl Plane {

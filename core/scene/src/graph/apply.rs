@@ -16,6 +16,10 @@ impl Graph {
     /// this method.
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {
         self.check(change)?;
+        self.apply_checked(change)
+    }
+
+    pub(super) fn apply_checked(&mut self, change: &Change) -> Result<(), SceneError> {
         self.invalidate_model_counts(change);
         self.override_ranges = Default::default();
         match change {
@@ -124,21 +128,26 @@ impl Graph {
     }
 
     fn detach(&mut self, key: LinkKey) {
-        let LinkEntry { id, child, use_index, link: Link { look, .. }, .. } = self.links[key];
+        let LinkEntry { id, link: Link { look, .. }, .. } = self.links[key];
         self.mark_link_dirty(key);
         self.remove_from_siblings(key);
-        let uses = &mut self.nodes[child].uses;
-        uses.swap_remove(use_index as usize);
-        if let Some(&moved) = uses.get(use_index as usize) {
-            self.links[moved].use_index = use_index;
-        }
+        self.remove_from_uses(key);
         self.links.remove(key);
         self.link_keys.remove(&id);
         self.update_material_users(look.material, []);
         self.links_to_overrides.take();
     }
 
-    fn insert_among_siblings(&mut self, key: LinkKey, next: Option<LinkKey>) {
+    pub(super) fn remove_from_uses(&mut self, key: LinkKey) {
+        let LinkEntry { child, use_index, .. } = self.links[key];
+        let uses = &mut self.nodes[child].uses;
+        uses.swap_remove(use_index as usize);
+        if let Some(&moved) = uses.get(use_index as usize) {
+            self.links[moved].use_index = use_index;
+        }
+    }
+
+    pub(super) fn insert_among_siblings(&mut self, key: LinkKey, next: Option<LinkKey>) {
         let parent = self.links[key].parent;
         let previous = self.previous_pointer(parent, next).replace(key);
         *self.next_pointer(parent, previous) = Some(key);

@@ -60,7 +60,7 @@ impl InheritedLook {
         for (path, matched) in &self.overrides_below {
             let onward = graph.side_tables.overrides.range(LinkPath::from(&path[..*matched])..);
             let below = onward.map_while(|(other, _)| other.strip_prefix(&path[..*matched]));
-            links.extend(below.filter_map(|rest| graph.link_key(*rest.first()?).ok()));
+            links.extend(below.filter_map(|rest| graph.link_key_in(node, *rest.first()?).ok()));
         }
         links.sort_unstable();
         links.dedup();
@@ -85,7 +85,7 @@ impl InheritedLook {
 }
 
 fn links_to_overrides(graph: &Graph) -> LinksToOverrides {
-    let starts = graph.side_tables.overrides.keys().filter_map(|path| graph.link_key(path[0]).ok());
+    let starts = graph.side_tables.overrides.keys().flat_map(|path| graph.link_keys_with_twins(path[0]));
     let mut links: FxHashSet<_> = starts.collect();
     let groups: Vec<_> = links.iter().map(|&link| graph.links[link].parent).collect();
     links.extend(post_order(groups, |node| graph.parents(node)).flat_map(|node| &graph.nodes[node].uses));

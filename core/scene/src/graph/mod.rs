@@ -10,6 +10,7 @@ mod cache;
 mod change;
 mod check;
 mod contents;
+mod fork;
 mod heights;
 mod inherited_look;
 mod post_order;
@@ -60,12 +61,22 @@ pub(crate) struct Graph {
     pub(crate) override_ranges: Mutex<FxHashMap<u64, Arc<OverrideRanges>>>,
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
+    twins: Twins,
     links_to_overrides: OnceLock<LinksToOverrides>,
     /// How many links have a role other than `Model`. If none has, the cached counts are the model's counts too.
     pub(crate) links_outside_model: usize,
     pub(crate) model_counts: OnceLock<FxHashMap<NodeKey, Counts>>,
 }
 
+/// In a [fork](Graph::fork), the copies of shared groups that single instances have got for themselves. A twin has the id
+/// of its original, and so have its links. Ids lead to the originals.
+#[derive(Default)]
+struct Twins {
+    nodes: FxHashMap<NodeId, Vec<NodeKey>>,
+    links: FxHashMap<(NodeKey, LinkId), LinkKey>,
+}
+
+#[derive(Clone)]
 pub(crate) struct MaterialEntry {
     pub(crate) material: Arc<Material>,
     /// How many bodies, nodes, links and overrides use the material.
@@ -113,6 +124,7 @@ impl Graph {
             root,
             node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
+            twins: Twins::default(),
             block_slots: BLOCK_SLOTS,
             widest_stroke: OnceLock::new(),
             materials_version: Stamp::fresh(),
@@ -139,6 +151,33 @@ impl Graph {
     #[inline]
     pub(crate) fn link_key(&self, id: LinkId) -> Result<LinkKey, SceneError> {
         self.link_keys.get(&id).copied().ok_or(SceneError::UnknownLink(id))
+    }
+
+    /// The key of a link in one group, which may be a twin.
+    #[inline]
+    pub(crate) fn link_key_in(&self, group: NodeKey, id: LinkId) -> Result<LinkKey, SceneError> {
+        self.twins.links.get(&(group, id)).copied().map_or_else(|| self.link_key(id), Ok)
+    }
+
+    pub(crate) fn node_keys_with_twins(
+        &self,
+        id: NodeId,
+    ) -> Result<impl Iterator<Item = NodeKey>, SceneError> {
+        Ok([self.node_key(id)?].into_iter().chain(self.twins.nodes.get(&id).into_iter().flatten().copied()))
+    }
+
+    /// The keys of a link in its group and in each twin of that.
+    pub(crate) fn link_keys_with_twins(&self, id: LinkId) -> impl Iterator<Item = LinkKey> {
+        let original = self.link_keys.get(&id).copied();
+        let twins = original.and_then(|key| self.twins.nodes.get(&self.links[key].link.parent));
+        original
+            .into_iter()
+            .chain(twins.into_iter().flatten().map(move |&group| self.twins.links[&(group, id)]))
+    }
+
+    #[inline]
+    pub(crate) fn has_twins(&self) -> bool {
+        !self.twins.nodes.is_empty()
     }
 
     pub(crate) fn link(&self, id: LinkId) -> Result<&Link, SceneError> {
@@ -212,6 +251,25 @@ impl Instance {
     /// The last link on the path, or `None` for the root.
     #[inline]
     pub(crate) fn entry<'a>(&self, graph: &'a Graph) -> Option<Result<&'a LinkEntry, SceneError>> {
+        if graph.has_twins() { self.entries_from_root(graph).last() } else { self.any_entry(graph) }
+    }
+
+    /// The links on the path. Only the way down tells a twin's link from its original.
+    pub(crate) fn entries_from_root<'a>(
+        &self,
+        graph: &'a Graph,
+    ) -> impl Iterator<Item = Result<&'a LinkEntry, SceneError>> + use<'a> {
+        let mut group = graph.root;
+        SmallVec::<[LinkId; 16]>::from_iter(self.links_upward()).into_iter().rev().map(move |id| {
+            let entry = &graph.links[graph.link_key_in(group, id).or(Err(SceneError::DeadInstance(id)))?];
+            group = entry.child;
+            Ok(entry)
+        })
+    }
+
+    /// As [`entry`](Self::entry), but it may be that of another twin.
+    #[inline]
+    pub(crate) fn any_entry<'a>(&self, graph: &'a Graph) -> Option<Result<&'a LinkEntry, SceneError>> {
         let id = self.link()?;
         Some(match graph.links.get(self.link_hint()) {
             Some(entry) if entry.id == id => Ok(entry),

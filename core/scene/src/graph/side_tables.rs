@@ -16,7 +16,7 @@ use crate::model::{LinkId, NodeId, Override, Subshape};
 
 type Attributes = BTreeMap<Arc<str>, Arc<Value>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SideTables {
     pub(crate) overrides: BTreeMap<LinkPath, Override>,
     attributes: BTreeMap<Holder, Attributes>,
@@ -29,6 +29,7 @@ pub(crate) struct SideTables {
 }
 
 /// A set for each link.
+#[derive(Clone)]
 pub(crate) struct ByLink<T>(FxHashMap<LinkId, BTreeSet<T>>);
 
 impl SideTables {

@@ -22,7 +22,7 @@ pub struct Redirect {
 ///
 /// Link ids are never reused, so a path can match only the redirects that were made after it. A path is brought up to
 /// date by repeatedly applying the earliest redirect that matches.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RedirectTable {
     by_old_links: BTreeMap<LinkPath, (u64, LinkPath)>,
     last_sequence: u64,

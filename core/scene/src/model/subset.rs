@@ -1,7 +1,7 @@
 use super::link::{Link, Role};
 
 /// A filter by layer and role. A query enters only the links that pass, and leaves out all that lies below the others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Subset {
     layers: u64,
     roles: u8,
@@ -27,10 +27,20 @@ impl Subset {
         Self { roles: roles.into_iter().fold(0, |bits, role| bits | 1 << role as u8), ..self }
     }
 
+    /// The mask of the layers that pass.
+    pub fn layers(self) -> u64 {
+        self.layers
+    }
+
+    /// Whether links with this role can pass.
+    #[inline]
+    pub fn has_role(self, role: Role) -> bool {
+        self.roles & 1 << role as u8 != 0
+    }
+
     /// Whether the link passes the filter.
     #[inline]
     pub fn contains(self, link: &Link) -> bool {
-        (self.layers == Link::ALL_LAYERS || self.layers & link.layers() != 0)
-            && self.roles & 1 << link.role() as u8 != 0
+        (self.layers == Link::ALL_LAYERS || self.layers & link.layers() != 0) && self.has_role(link.role())
     }
 }

@@ -63,7 +63,7 @@ impl Scene {
     ) -> Result<Option<f64>, SceneError> {
         let node = self.node_of(instance)?;
         let world = self.world_transform(instance)?;
-        if self.bounds(instance.node())?.is_empty() {
+        if self.bounds_of(node)?.is_empty() && self.graph.nodes[node].node.look.visible {
             return Ok(None);
         }
         // Only what is hidden inside the instance is left out. The instance is measured even if it is hidden itself.
@@ -142,7 +142,8 @@ fn farthest_along(
     let mut known = FxHashMap::default();
     let aabb = graph.derived(start.node).bounds.aabb();
     // Equally far children must rule each other out, although rounding sets their bounds a little apart.
-    let rounding = start.carried.direction.abs().dot(aabb.min.abs().max(aabb.max.abs())) * 1e-14;
+    let reach = if aabb.is_empty() { DVec3::ZERO } else { aabb.min.abs().max(aabb.max.abs()) };
+    let rounding = start.carried.direction.abs().dot(reach) * 1e-14;
     let mut farthest = None::<f64>;
     let mut pending = vec![(start, f64::INFINITY)];
     while let Some((state, at_most)) = pending.pop() {
@@ -168,10 +169,17 @@ fn farthest_along(
             };
             farthest = Some((offset + extent).max(farthest.unwrap_or(f64::NEG_INFINITY)));
         }
-        let Some(index) = &graph.derived(node).index else { continue };
-        budget.spend(index.link_of_rank.len(), Budget::INSTANCE)?;
+        let ranked = graph.derived(node).index.as_ref().map_or(&[][..], |index| &index.link_of_rank);
+        // Only the start can be a hidden node, and that has no index.
+        let unranked =
+            Vec::from_iter(graph.children(node).take_while(|_| !graph.nodes[node].node.look.visible));
+        budget.spend(ranked.len() + unranked.len(), Budget::INSTANCE)?;
         let first = pending.len();
-        for link in index.link_of_rank.iter().filter_map(|&key| graph.links.get(key)) {
+        for link in ranked
+            .iter()
+            .filter_map(|&key| graph.links.get(key))
+            .chain(unranked.iter().map(|&(_, link)| link))
+        {
             if let Some(child) = traversal.step(&state, link, |axis, transform| Some(axis.inside(transform)))
             {
                 let Axis { direction, offset } = child.carried;

@@ -8,7 +8,7 @@ use super::Scene;
 use super::budget::Budget;
 use crate::error::SceneError;
 use crate::graph::{InheritedLook, LinkEntry, post_order};
-use crate::instance::{Instance, Instances};
+use crate::instance::{Instance, Instances, LinkPath};
 use crate::model::{LinkId, Look, NodeId, NodeKey};
 
 /// # Instances
@@ -54,8 +54,10 @@ impl Scene {
         nodes: impl IntoIterator<Item = NodeId>,
     ) -> Result<Vec<Instance>, SceneError> {
         let graph = &self.graph;
-        let targets =
-            nodes.into_iter().map(|node| graph.node_key(node)).collect::<Result<FxHashSet<_>, _>>()?;
+        let mut targets = FxHashSet::default();
+        for node in nodes {
+            targets.extend(graph.node_keys_with_twins(node)?);
+        }
         let above = post_order(targets.iter().copied(), |node| graph.parents(node));
         let mut toward_target = FxHashMap::<NodeKey, Vec<&LinkEntry>>::default();
         for link in above.flat_map(|node| &graph.nodes[node].uses) {
@@ -91,7 +93,13 @@ impl Scene {
     /// The world-space bounds of the visible geometry inside the instance. They are cached and may be loose.
     pub fn world_bounds(&self, instance: &Instance) -> Result<Bounds, SceneError> {
         let world = self.world_transform(instance)?;
-        Ok(self.bounds(instance.node())?.transformed(&world))
+        Ok(self.local_bounds(instance)?.transformed(&world))
+    }
+
+    /// The [`world_bounds`](Self::world_bounds) in the space of the instance's node. They differ from the node's
+    /// [`bounds`](Self::bounds) only where a view has displaced or hidden something inside the instance.
+    pub fn local_bounds(&self, instance: &Instance) -> Result<Bounds, SceneError> {
+        self.bounds_of(self.node_of(instance)?)
     }
 
     /// The effective look of the instance, from every node, link and override on its path.
@@ -118,10 +126,16 @@ impl Scene {
         }
     }
 
+    /// The instance that a path led to when it was taken, as [`follow`](Self::follow) finds it for a handle.
+    pub fn follow_path(&self, path: &LinkPath) -> Result<Instance, SceneError> {
+        self.instance(&**path).or_else(|_| self.instance(&*self.graph.redirects.follow(path)))
+    }
+
     /// How many instances the node has, without listing them. The count saturates at `u64::MAX`.
     pub fn instance_count(&self, node: NodeId) -> Result<u64, SceneError> {
-        let key = self.graph.node_key(node)?;
-        Ok(self.instance_counts([key])[&key])
+        let keys = Vec::from_iter(self.graph.node_keys_with_twins(node)?);
+        let counts = self.instance_counts(keys.iter().copied());
+        Ok(keys.iter().map(|key| counts[key]).fold(0, u64::saturating_add))
     }
 
     /// The number of instances of these nodes and of all above them.
@@ -165,11 +179,15 @@ impl Scene {
 
     pub(crate) fn node_of(&self, instance: &Instance) -> Result<NodeKey, SceneError> {
         self.check_alive(instance)?;
-        self.graph.node_key(instance.node())
+        instance.entry(&self.graph).map_or(Ok(self.graph.root), |entry| Ok(entry?.child))
     }
 
     /// The links on the instance's path, starting at the root.
     pub(crate) fn entries_of(&self, instance: &Instance) -> Result<Entries<'_>, SceneError> {
+        if self.graph.has_twins() {
+            self.check_alive(instance)?;
+            return instance.entries_from_root(&self.graph).collect();
+        }
         let mut entries: Entries<'_> = self.entries_upward(instance)?.collect::<Result<_, _>>()?;
         entries.reverse();
         Ok(entries)
@@ -182,7 +200,7 @@ impl Scene {
         if !instance.is_of_same_scene(&self.root_instance) {
             return Err(SceneError::ForeignInstance);
         }
-        Ok(instance.ancestors().filter_map(|ancestor| ancestor.entry(&self.graph)))
+        Ok(instance.ancestors().filter_map(|ancestor| ancestor.any_entry(&self.graph)))
     }
 }
 

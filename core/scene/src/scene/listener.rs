@@ -1,5 +1,7 @@
 use std::sync::{Arc, Mutex, Weak};
 
+use pleach_geometry::Stamp;
+
 use super::Scene;
 use crate::graph::{Change, ChangeBatch, ChangeKind};
 use crate::instance::Instance;
@@ -25,8 +27,8 @@ const MAX_BACKLOG: usize = 1 << 18;
 /// ```
 #[derive(Debug, Default)]
 pub struct Listener {
-    /// The root instance identifies the scene.
-    subscription: Option<(Instance, Arc<Inbox>)>,
+    /// The root instance and the stamp of a fork identify the scene.
+    subscription: Option<(Instance, Option<Stamp>, Arc<Inbox>)>,
 }
 
 /// The changes that one call of [`Listener::read`] returns.
@@ -59,8 +61,8 @@ impl Listener {
             self.subscription = None;
             return Changes::resync();
         }
-        if let Some((root, inbox)) = &self.subscription
-            && root == scene.root_instance()
+        if let Some((root, fork, inbox)) = &self.subscription
+            && (root, *fork) == (scene.root_instance(), scene.fork)
         {
             return std::mem::take(&mut lock(inbox));
         }
@@ -68,7 +70,7 @@ impl Listener {
         let mut inboxes = lock(&scene.listeners.inboxes);
         inboxes.retain(|inbox| inbox.strong_count() > 0);
         inboxes.push(Arc::downgrade(&inbox));
-        self.subscription = Some((scene.root_instance().clone(), inbox));
+        self.subscription = Some((scene.root_instance().clone(), scene.fork, inbox));
         Changes::resync()
     }
 }
@@ -102,6 +104,10 @@ impl Changes {
     /// The changes, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
         self.batches.iter().flat_map(|batch| batch.iter())
+    }
+
+    pub(crate) fn batches(&self) -> &[ChangeBatch] {
+        &self.batches
     }
 
     fn resync() -> Self {

@@ -19,7 +19,7 @@ use crate::error::SceneError;
 use crate::graph::{Change, ChangeBatch, Counts, Graph};
 use crate::instance::{Instance, MAX_DEPTH};
 use crate::model::{
-    IdSource, Link, LinkId, MaterialId, Node, NodeId, SavedView, SavedViewId, Subset, Unit, UpAxis,
+    IdSource, Link, LinkId, MaterialId, Node, NodeId, NodeKey, SavedView, SavedViewId, Subset, Unit, UpAxis,
 };
 
 pub(crate) use budget::Budget;
@@ -62,6 +62,8 @@ pub struct Scene {
     pub(crate) revision: Stamp,
     /// Counts changes of the selection.
     pub(crate) selection_revision: u64,
+    /// Tells a [`ShownScene`](crate::ShownScene)'s fork from its original, which has the same root instance.
+    pub(crate) fork: Option<Stamp>,
     unit: Option<Unit>,
     up_axis: UpAxis,
 }
@@ -86,6 +88,7 @@ impl Scene {
             listeners: Listeners::default(),
             revision: Stamp::fresh(),
             selection_revision: 0,
+            fork: None,
             unit: None,
             up_axis: UpAxis::default(),
         }
@@ -186,7 +189,11 @@ impl Scene {
     /// The bounds of the visible geometry in the node, in the node's own space. They are cached and may be loose: they
     /// include colliders, and instances that only an override hides. See [`tight_bounds`](Self::tight_bounds).
     pub fn bounds(&self, node: NodeId) -> Result<Bounds, SceneError> {
-        let derived = self.graph.derived(self.graph.node_key(node)?);
+        self.bounds_of(self.graph.node_key(node)?)
+    }
+
+    pub(crate) fn bounds_of(&self, node: NodeKey) -> Result<Bounds, SceneError> {
+        let derived = self.graph.derived(node);
         if derived.overflows { Err(SceneError::Overflow) } else { Ok(derived.bounds) }
     }
 
@@ -204,6 +211,21 @@ impl Scene {
     /// Gives access to change the selection.
     pub fn selection_mut(&mut self) -> SelectionMut<'_> {
         SelectionMut { scene: self }
+    }
+
+    /// A copy in which the same instance handles are valid.
+    pub(crate) fn forked(&self) -> Self {
+        Self {
+            graph: self.graph.fork(),
+            root_instance: self.root_instance.clone(),
+            selection: self.selection.clone(),
+            selection_history: SelectionHistory::default(),
+            listeners: Listeners::default(),
+            source: None,
+            revision: Stamp::fresh(),
+            fork: Some(Stamp::fresh()),
+            ..*self
+        }
     }
 
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), SceneError> {

@@ -3,7 +3,7 @@ use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
-use pleach_geometry::{Color, Material};
+use pleach_geometry::{Color, Material, Stamp};
 use pleach_scene::batching::InstanceLabels;
 use pleach_scene::{Holder, Instance, LinkId, Scene, SceneError, Value};
 use rustc_hash::FxHashMap;
@@ -13,6 +13,7 @@ const RAMP: [u32; 5] = [0x3b2f8f, 0x2e76b4, 0x25ab93, 0x8fd24d, 0xfde445];
 /// The ramp is quantised, since instances of equal colour share their draws.
 const RAMP_STEPS: f64 = 32.0;
 const HUE_COUNT: usize = 64;
+const UNCOLORED: Color = Color::linear(0.42, 0.43, 0.45);
 const MAX_INSTANCES: usize = 1 << 20;
 
 type PaletteFn = dyn Fn(&Value) -> Option<Color> + Send + Sync;
@@ -22,14 +23,23 @@ type PaletteFn = dyn Fn(&Value) -> Option<Color> + Send + Sync;
 /// attribute.
 #[derive(Clone)]
 pub struct Coloring {
+    pub(super) stamp: Stamp,
     key: Arc<str>,
     palette: Option<Arc<PaletteFn>>,
 }
 
-/// A [`Coloring`], resolved for one state of a scene.
+/// What a view puts in place of a material's own colour and opacity.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Tint {
+    pub(crate) color: Option<Color>,
+    pub(crate) opacity: Option<f32>,
+}
+
+/// An appearance's colours and opacities, resolved for one state of a scene.
 #[derive(Debug)]
 pub(crate) struct InstanceColors {
-    pub(crate) palette: Vec<Color>,
+    /// The first is for the instances that have no label.
+    pub(crate) palette: Vec<Tint>,
     /// Instances with their index in the palette.
     pub(crate) labels: InstanceLabels,
     of_instance: FxHashMap<Instance, u32>,
@@ -39,13 +49,18 @@ impl Coloring {
     /// Colours by the attribute `key`. Numbers run from blue for the lowest to yellow for the highest. Each distinct
     /// text or boolean gets one of 64 hues.
     pub fn by(key: &str) -> Self {
-        Self { key: key.into(), palette: None }
+        Self { stamp: Stamp::fresh(), key: key.into(), palette: None }
     }
 
     /// Lets the application choose each value's colour, which may be translucent. `None` counts as no attribute.
     #[must_use]
     pub fn with_palette(self, palette: impl Fn(&Value) -> Option<Color> + Send + Sync + 'static) -> Self {
-        Self { palette: Some(Arc::new(palette)), ..self }
+        Self { stamp: Stamp::fresh(), palette: Some(Arc::new(palette)), ..self }
+    }
+
+    /// The key of the attribute.
+    pub fn key(&self) -> &str {
+        &self.key
     }
 }
 
@@ -55,21 +70,19 @@ impl fmt::Debug for Coloring {
     }
 }
 
-impl InstanceColors {
-    pub(super) fn new(scene: &Scene, coloring: &Coloring) -> Result<Self, SceneError> {
+impl Coloring {
+    fn colors(&self, scene: &Scene) -> Result<FxHashMap<Instance, Color>, SceneError> {
         // This call rejects an invalid key.
-        scene.attribute(scene.root(), &coloring.key)?;
+        scene.attribute(scene.root(), &self.key)?;
         let mut attributes: Vec<_> =
-            scene.all_attributes().filter(|(_, key, _)| **key == *coloring.key).collect();
+            scene.all_attributes().filter(|(_, key, _)| **key == *self.key).collect();
         // For one instance, the more specific holder comes later and wins.
         attributes.sort_by_key(|&(holder, ..)| (path_of(holder).len(), holder));
         let automatic = automatic_palette(attributes.iter().map(|&(.., value)| value));
-        let mut palette = Vec::new();
-        let mut indices = FxHashMap::default();
         let mut of_instance = FxHashMap::default();
         let mut uses = FxHashMap::default();
         for &(holder, _, value) in &attributes {
-            let color = coloring.palette.as_ref().map_or_else(|| automatic(value), |palette| palette(value));
+            let color = self.palette.as_ref().map_or_else(|| automatic(value), |palette| palette(value));
             let start = match (holder, path_of(holder)) {
                 (Holder::Node(node), _) => *node,
                 (_, [first, ..]) => scene.link(*first)?.parent(),
@@ -77,22 +90,53 @@ impl InstanceColors {
             };
             let Some(color) = color else { continue };
             Material::new(color).validate()?;
-            let index = *indices.entry(color.to_array().map(f32::to_bits)).or_insert_with(|| {
-                palette.push(color);
-                palette.len() as u32 - 1
-            });
             let starts = match uses.entry(start) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(scene.instances_of(start)?),
             };
             for start in starts.iter() {
-                of_instance.insert(scene.instance(start.links().iter().chain(path_of(holder)))?, index);
+                of_instance.insert(scene.instance(start.links().iter().chain(path_of(holder)))?, color);
             }
             if of_instance.len() > MAX_INSTANCES {
                 return Err(SceneError::OverBudget { what: "a colouring" });
             }
         }
+        Ok(of_instance)
+    }
+}
 
+impl Tint {
+    pub(crate) fn is_opaque(self) -> bool {
+        self.opacity.or(self.color.map(|color| color.a)).is_none_or(|opacity| opacity >= 1.0)
+    }
+}
+
+impl InstanceColors {
+    pub(super) fn new(
+        scene: &Scene,
+        coloring: Option<&Coloring>,
+        colors: &[(Instance, Color)],
+        opacities: &[(Instance, f32)],
+    ) -> Result<Self, SceneError> {
+        let mut all_colors = coloring.map(|own| own.colors(scene)).transpose()?.unwrap_or_default();
+        all_colors.extend(colors.iter().filter_map(|(own, color)| Some((scene.follow(own).ok()?, *color))));
+        let opacities = FxHashMap::from_iter(
+            opacities.iter().filter_map(|(own, opacity)| Some((scene.follow(own).ok()?, *opacity))),
+        );
+        let mut palette = vec![Tint { color: coloring.map(|_| UNCOLORED), opacity: None }];
+        let mut indices = FxHashMap::default();
+        let mut of_instance = FxHashMap::default();
+        for instance in all_colors.keys().chain(opacities.keys()) {
+            let color =
+                instance.ancestors().find_map(|each| all_colors.get(each).copied()).or(palette[0].color);
+            let opacity = instance.ancestors().find_map(|each| opacities.get(each).copied());
+            let key = (color.map(|color| color.to_array().map(f32::to_bits)), opacity.map(f32::to_bits));
+            let index = *indices.entry(key).or_insert_with(|| {
+                palette.push(Tint { color, opacity });
+                palette.len() as u32 - 1
+            });
+            of_instance.insert(instance.clone(), index);
+        }
         let labels =
             InstanceLabels::new(of_instance.iter().map(|(instance, &index)| (instance.clone(), index)));
         Ok(Self { palette, labels, of_instance })

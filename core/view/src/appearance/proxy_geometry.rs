@@ -6,6 +6,7 @@ use pleach_geometry::{Material, Mesh, Topology};
 use pleach_scene::{Body, Instance, LinkId, Scene, SceneError};
 use rustc_hash::FxHashMap;
 
+use super::hatch::Hatch;
 use crate::error::{ViewError, require};
 
 /// The depth bias in pixels from one surface to the next, and the largest bias of all.
@@ -30,6 +31,8 @@ pub struct StandIn {
     pub transform: DAffine3,
     /// Without a material, triangles are drawn as the body is in this view, and lines as the body's edges are.
     pub material: Option<Arc<Material>>,
+    /// Hatches the triangles, unless their material has a texture.
+    pub hatch: Option<Hatch>,
 }
 
 /// The proxy geometry of a [`Segment`](crate::Segment): a list of [`StandIn`]s. Where several are coplanar, the later
@@ -42,6 +45,8 @@ pub struct StandIns(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     all: Vec<StandIn>,
+    /// For each that is hatched, its mesh with texture coordinates.
+    hatched: Vec<Option<Arc<Mesh>>>,
     /// The scene for picking, built on the first pick, with the index in `all` of each link.
     scene: OnceLock<(Scene, FxHashMap<LinkId, usize>)>,
 }
@@ -49,7 +54,7 @@ struct Shared {
 impl StandIn {
     /// A stand-in with the material of the instance's first body.
     pub fn new(instance: Instance, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
-        Self { instance, body: 0, mesh, transform, material: None }
+        Self { instance, body: 0, mesh, transform, material: None, hatch: None }
     }
 
     /// Sets [`body`](Self::body).
@@ -75,12 +80,26 @@ impl StandIns {
                 material.validate()?;
             }
         }
-        Ok(Self(Arc::new(Shared { all, scene: OnceLock::new() })))
+        let mut known = FxHashMap::default();
+        let mapped = |StandIn { mesh, hatch, .. }: &StandIn| {
+            let Some(hatch) = hatch.filter(|_| mesh.topology() == Topology::Triangles) else {
+                return Ok(None);
+            };
+            require((0.0..=1.0).contains(&hatch.shade), "a hatch's shade", "from 0 to 1")?;
+            let key = (mesh.stamp(), hatch.across.to_array().map(f64::to_bits));
+            Ok(Some(known.entry(key).or_insert_with(|| hatch.mapped(mesh)).clone()?))
+        };
+        let hatched = all.iter().map(mapped).collect::<Result<_, ViewError>>()?;
+        Ok(Self(Arc::new(Shared { all, hatched, scene: OnceLock::new() })))
     }
 
     /// The stand-ins, in order.
     pub fn as_slice(&self) -> &[StandIn] {
         &self.0.all
+    }
+
+    pub(crate) fn hatched_meshes(&self) -> &[Option<Arc<Mesh>>] {
+        &self.0.hatched
     }
 
     /// Each stand-in with its depth bias in pixels, which keeps coplanar ones from z-fighting.

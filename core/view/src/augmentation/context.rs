@@ -6,6 +6,7 @@ use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Hit};
 
+use crate::appearance::Appearance;
 use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::input::Input;
@@ -55,6 +56,7 @@ pub enum Response {
 pub(crate) struct Requests {
     pub(crate) frame: bool,
     pub(crate) camera: Option<CameraRequest>,
+    pub(crate) appearance: Option<Appearance>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -78,6 +80,11 @@ impl Context<'_> {
     /// Replaces the camera, once the handler has returned.
     pub fn set_camera(&mut self, camera: Camera) {
         self.requests.camera = Some(CameraRequest::Jump(camera));
+    }
+
+    /// Replaces the view's appearance, once the handler has returned.
+    pub fn set_appearance(&mut self, appearance: Appearance) {
+        self.requests.appearance = Some(appearance);
     }
 
     /// Starts a flight to another camera.

@@ -10,6 +10,8 @@ use pleach_scene::{Changes, Listener, Scene};
 use super::Augmentation;
 use super::context::{Context, Response};
 use super::segment::{Placement, Segment};
+use super::update::Output;
+use crate::camera::Lens;
 use crate::error::{AugmentationError, ViewError};
 use crate::input::Signal;
 
@@ -68,22 +70,35 @@ impl Augmentations {
         augmentation.downcast().ok().map(|augmentation| *augmentation)
     }
 
+    /// Each augmentation's lens has the new proxy geometry of those before it, so that a label can point at a section's cap.
     pub(crate) fn update(
         &mut self,
         scene: &Scene,
-        update: impl Fn(&mut dyn Augmentation, &Changes) -> Result<(), AugmentationError>,
+        lens: &mut Lens,
+        output: Output,
+        update: impl Fn(&Lens, &mut dyn Augmentation, &Changes) -> Result<(), AugmentationError>,
     ) -> Result<(), ViewError> {
-        for Entry { name, listener, augmentation, .. } in &mut self.entries {
+        for index in 0..self.entries.len() {
+            let Entry { name, listener, augmentation, .. } = &mut self.entries[index];
             // The listener is put back only after a successful update. A failed or hidden augmentation has missed
             // changes, and must resynchronise.
             let mut taken = std::mem::take(listener);
             if augmentation.is_visible() {
-                update(&mut **augmentation, &taken.read(scene))
+                update(lens, &mut **augmentation, &taken.read(scene))
                     .map_err(|source| ViewError::Augmentation { name, source })?;
                 *listener = taken;
+                self.give_stand_ins(lens, output);
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn give_stand_ins(&self, lens: &mut Lens, output: Output) {
+        let all =
+            || self.segments_for(output).map(|own| &own.stand_ins).filter(|own| !own.as_slice().is_empty());
+        if !all().eq(lens.stand_ins.iter()) {
+            lens.stand_ins = all().cloned().collect();
+        }
     }
 
     pub(crate) fn handle(
@@ -124,15 +139,25 @@ impl Augmentations {
     }
 
     pub(crate) fn visible(&self) -> impl DoubleEndedIterator<Item = &dyn Augmentation> {
-        self.entries.iter().map(|entry| &*entry.augmentation).filter(|augmentation| augmentation.is_visible())
+        self.all().filter(|augmentation| augmentation.is_visible())
     }
 
     pub(crate) fn need_frame(&self) -> bool {
         self.visible().any(Augmentation::needs_frame)
     }
 
-    pub(crate) fn visible_segments(&self) -> impl Iterator<Item = &Segment> {
-        self.visible().flat_map(Augmentation::segments)
+    pub(crate) fn all(&self) -> impl DoubleEndedIterator<Item = &dyn Augmentation> {
+        self.entries.iter().map(|entry| &*entry.augmentation)
+    }
+
+    pub(crate) fn all_mut(&mut self) -> impl Iterator<Item = &mut dyn Augmentation> {
+        self.entries.iter_mut().map(|entry| &mut *entry.augmentation)
+    }
+
+    pub(crate) fn segments_for(&self, output: Output) -> impl Iterator<Item = &Segment> {
+        self.visible().flat_map(
+            move |own| if output == Output::Screen { own.segments() } else { own.report_segments() },
+        )
     }
 
     /// The visible 2D segments, each with the stamp of its augmentation.

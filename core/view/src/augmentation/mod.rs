@@ -4,6 +4,7 @@ mod context;
 mod echo;
 mod inset;
 mod list;
+mod mark;
 mod painter;
 mod segment;
 mod text;
@@ -20,6 +21,7 @@ use crate::camera::Lens;
 use crate::error::AugmentationError;
 use crate::input::Signal;
 use crate::picking::Snap;
+use crate::state::ViewState;
 
 pub(crate) use context::{CameraRequest, Requests};
 pub use context::{Context, Response};
@@ -27,9 +29,12 @@ pub use echo::Echo;
 pub(crate) use echo::EchoKind;
 pub use inset::{Corner, Inset};
 pub use list::{AugmentationId, Augmentations};
+pub(crate) use mark::Mark;
 pub use painter::Painter;
 pub use segment::{Placement, Segment};
-pub use text::{Fonts, TextStyle};
+pub use text::{FontFile, Fonts, TextStyle};
+pub(crate) use text::{Layout, printable};
+pub(crate) use update::Output;
 pub use update::{Drawn, Update};
 pub use watch::Watch;
 
@@ -81,6 +86,18 @@ pub trait Augmentation: Any + Send {
     fn segments(&self) -> &[Segment] {
         &[]
     }
+
+    /// The segments that belong in a [picture](crate::View::picture) or a [drawing](crate::View::drawing) for a report. A
+    /// widget has none.
+    fn report_segments(&self) -> &[Segment] {
+        self.segments()
+    }
+
+    /// Adds the augmentation's own settings to the view's [state](crate::View::state). It is called on hidden ones too.
+    fn save_state(&self, _scene: &Scene, _state: &mut ViewState) {}
+
+    /// Takes the augmentation's settings from a state. It removes what no other should take, such as its section plane.
+    fn restore_state(&mut self, _state: &mut ViewState) {}
 
     /// The clip planes that cut the scene while the augmentation is visible. The view adds them to its own before each
     /// tick and frame, and when a handler asks for a frame.

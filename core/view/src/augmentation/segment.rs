@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec2};
-use pleach_geometry::{Material, Mesh};
+use pleach_geometry::{Material, Mesh, Texture};
 use pleach_scene::{Body, LinkId, Scene, SceneError};
 
 use super::echo::Echo;
 use super::inset::Inset;
+use super::mark::Mark;
 use crate::appearance::StandIns;
 
 /// Overlay geometry: a small scene that an augmentation owns. A segment is drawn with the view's scene, but is never
@@ -42,6 +43,10 @@ pub struct Segment {
     /// Clip rectangles for some links of a segment on the screen, as top left and bottom right corners. Everything
     /// below such a link is drawn and hit only inside the rectangle, which is rounded to the frame's pixels.
     pub clips: HashMap<LinkId, [DVec2; 2]>,
+    /// Only for a drawing.
+    pub(crate) marks: Vec<Mark>,
+    /// Keeps rendered texts in their cache, though no part uses them by themselves.
+    pub(super) texts: Vec<Arc<Texture>>,
 }
 
 /// How a [`Segment`] is combined with the view's scene.

@@ -15,8 +15,10 @@ use crate::picking::{Region, Snap};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Update<'a> {
-    /// The scene that the frame will show.
+    /// The scene as the frame will [show](Lens::shown) it.
     pub scene: &'a Scene,
+    /// The same scene without the view's appearance. Measurements tell its values.
+    pub assembled: &'a Scene,
     /// What has changed in the scene since this augmentation's last update.
     pub changes: &'a Changes,
     /// The frame's camera and viewport.
@@ -41,6 +43,16 @@ pub struct Update<'a> {
     /// smaller details, since an update with 0 will follow.
     pub allowed_error: f64,
     pub(crate) fonts: &'a Fonts,
+    pub(crate) output: Output,
+}
+
+/// What a view is making.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) enum Output {
+    #[default]
+    Screen,
+    Picture,
+    Drawing,
 }
 
 /// The statistics of one drawn frame.

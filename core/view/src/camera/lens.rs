@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use pleach_geometry::glam::{DVec2, DVec3};
-use pleach_geometry::{Camera, GeometryError, Mesh, Plane, Projection, Ray, Stamp};
-use pleach_scene::{Instance, Scene};
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_geometry::{Camera, GeometryError, Mesh, Plane, Projection, Ray, Stamp, affine};
+use pleach_scene::{Instance, Scene, SceneError};
 
 use super::viewport::Viewport;
-use crate::appearance::{Appearance, FineMesh, FineMeshes, StandIns};
+use crate::appearance::{
+    Appearance, FineMesh, FineMeshes, InstanceColors, InstanceFilter, ResolvedAppearance, Shown, StandIns,
+};
 
 /// A point this many pixels behind a clip plane is not yet clipped, since rounding puts the points of a section cap on
 /// either side.
@@ -34,7 +36,12 @@ const CLIP_TOLERANCE_PIXELS: f64 = 0.01;
 pub struct Lens {
     camera: Camera,
     pub(crate) clip_planes: Arc<[Plane]>,
-    pub(crate) appearance: Appearance,
+    appearance: Appearance,
+    resolved: ResolvedAppearance,
+    pub(crate) shift: DVec2,
+    /// While frames for other eyes are made: how far those lie from the camera, and how much more they see beyond each side
+    /// of the picture, in half sizes of it.
+    pub(crate) eye_reach: (f64, DVec2),
     /// The proxy geometry of the last frame. None of the sets is empty.
     pub(crate) stand_ins: Arc<[StandIns]>,
     pub(crate) fine_meshes: FineMeshes,
@@ -63,6 +70,9 @@ impl Lens {
             camera: Camera::default(),
             clip_planes: Arc::default(),
             appearance: Appearance::default(),
+            resolved: ResolvedAppearance::default(),
+            shift: DVec2::ZERO,
+            eye_reach: (0.0, DVec2::ZERO),
             stand_ins: Arc::default(),
             fine_meshes: FineMeshes::default(),
             viewport,
@@ -93,15 +103,38 @@ impl Lens {
         &self.clip_planes
     }
 
-    /// The view's isolation, ghosting and colouring.
+    /// The view's own layer over the scene.
     pub fn appearance(&self) -> &Appearance {
         &self.appearance
     }
 
-    /// Whether an instance is alive, and hidden neither in the scene nor by the view's isolation.
+    /// The scene with the view's hidden instances, layers and displacements applied. The lens's own methods do this by
+    /// themselves, and take either scene.
+    pub fn shown<'a>(&self, scene: &'a Scene) -> Shown<'a> {
+        self.resolved.shown(&self.appearance, scene)
+    }
+
+    /// The transform from an instance's place in the assembled scene to its place in this view.
+    pub fn displacement(&self, assembled: &Scene, instance: &Instance) -> Result<DAffine3, SceneError> {
+        let [from, to] =
+            [assembled.world_transform(instance)?, self.shown(assembled).world_transform(instance)?];
+        Ok(if from.matrix3 == to.matrix3 {
+            DAffine3::from_translation(to.translation - from.translation)
+        } else {
+            affine::invertible(&from).map_or(DAffine3::IDENTITY, |back| to * back)
+        })
+    }
+
+    /// Whether an instance is alive, and hidden neither in the scene nor by the view's appearance.
     pub fn shows(&self, scene: &Scene, instance: &Instance) -> bool {
+        let scene = &*self.shown(scene);
         scene.look(instance).is_ok_and(|look| look.visible)
-            && self.appearance.instance_filter(scene).is_none_or(|filter| filter.shows(instance))
+            && self.instance_filter(scene).is_none_or(|filter| filter.shows(instance))
+    }
+
+    /// The [lens shift](crate::View::set_lens_shift).
+    pub fn shift(&self) -> DVec2 {
+        self.shift
     }
 
     /// The top left and the bottom right corner of the picture, which is the view without any letterbox bars.
@@ -176,10 +209,23 @@ impl Lens {
     /// The instances that "fit all" fits: the isolated ones, or else the root.
     pub(crate) fn fit_all_instances(&self, scene: &Scene) -> Vec<Instance> {
         let isolated = self
-            .appearance
             .instance_filter(scene)
             .and_then(|all| Some(all.isolated.as_ref()?.ranges.instances().to_vec()));
         isolated.unwrap_or_else(|| vec![scene.root_instance().clone()])
+    }
+
+    pub(crate) fn set_appearance(&mut self, appearance: Appearance) {
+        self.resolved.trim(&appearance);
+        self.appearance = appearance;
+    }
+
+    /// `None` if the view neither isolates nor ghosts.
+    pub(crate) fn instance_filter(&self, shown: &Scene) -> Option<Arc<InstanceFilter>> {
+        self.resolved.filter(&self.appearance, shown)
+    }
+
+    pub(crate) fn instance_colors(&self, shown: &Scene) -> Result<Option<Arc<InstanceColors>>, SceneError> {
+        self.resolved.colors(&self.appearance, shown)
     }
 
     pub(crate) fn viewport(&self) -> Viewport {
@@ -225,7 +271,7 @@ impl Lens {
 
     /// Projects a point in view space.
     pub(crate) fn pixel_of(&self, view_point: DVec3) -> DVec2 {
-        self.center() + DVec2::new(view_point.x, -view_point.y) / self.pixel_size(-view_point.z)
+        self.principal_point() + DVec2::new(view_point.x, -view_point.y) / self.pixel_size(-view_point.z)
     }
 
     /// Unprojects a pixel and a depth to view space.
@@ -245,9 +291,19 @@ impl Lens {
         self.camera.rotation() * DVec3::new(pixels.x, -pixels.y, 0.0) * self.pixel_size(depth)
     }
 
-    /// The offset from the picture's centre, with y upward.
+    /// Whether the frustum is that of the camera alone.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        self.shift == DVec2::ZERO && self.eye_reach == (0.0, DVec2::ZERO)
+    }
+
+    /// The pixel on the line of sight.
+    fn principal_point(&self) -> DVec2 {
+        self.center() - self.shift * self.picture_size() * DVec2::new(1.0, -1.0)
+    }
+
+    /// The offset from the line of sight, with y upward.
     fn off_center(&self, pixel: DVec2) -> DVec2 {
-        (pixel - self.center()) * DVec2::new(1.0, -1.0)
+        (pixel - self.principal_point()) * DVec2::new(1.0, -1.0)
     }
 }
 
@@ -255,7 +311,7 @@ impl Lens {
 /// come to rest.
 impl PartialEq for Lens {
     fn eq(&self, other: &Self) -> bool {
-        (self.camera, self.viewport, &self.clip_planes, &self.appearance)
-            == (other.camera, other.viewport, &other.clip_planes, &other.appearance)
+        (self.camera, self.shift, self.viewport, &self.clip_planes, &self.appearance)
+            == (other.camera, other.shift, other.viewport, &other.clip_planes, &other.appearance)
     }
 }

@@ -7,5 +7,5 @@ mod viewport;
 
 pub(crate) use depth_range::DepthRange;
 pub use lens::{Lens, Projected};
-pub(crate) use projection::ViewProjection;
+pub(crate) use projection::{ViewProjection, shifted};
 pub(crate) use viewport::{MAX_PIXEL_COORDINATE, Viewport};

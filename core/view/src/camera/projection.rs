@@ -2,7 +2,7 @@
 
 use pleach_frame::{Pass, Rect};
 use pleach_geometry::glam::dcamera::rh::proj::directx;
-use pleach_geometry::glam::{DAffine3, DMat4, DVec3, DVec4};
+use pleach_geometry::glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 use pleach_geometry::{Aabb, Frustum, Material, ScreenSpaceError, affine};
 
 use super::depth_range::{DEPTH_MARGIN, DepthRange};
@@ -35,7 +35,10 @@ impl<'a> ViewProjection<'a> {
     /// outside.
     pub(crate) fn frustum(&self) -> Frustum {
         let size = self.lens.picture_size();
-        Frustum::new(&self.lens.camera(), (size + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
+        let (eye_distance, eye_margin) = self.lens.eye_reach;
+        let widened = size * (1.0 + 2.0 * self.lens.shift.abs() + eye_margin);
+        Frustum::new(&self.lens.camera(), (widened + f64::from(Material::MAX_STROKE_WIDTH)) / size.y)
+            .grown(eye_distance)
     }
 
     pub(crate) fn screen_error(&self, pixels: f64) -> ScreenSpaceError {
@@ -55,7 +58,7 @@ impl<'a> ViewProjection<'a> {
 
     /// An empty pass whose near and far planes enclose `depth_range`, unless the camera fixes its own.
     pub(crate) fn pass(&self, viewport: Rect, depth_range: DepthRange) -> Pass {
-        let mut pass = Pass::new(viewport, self.matrix(depth_range));
+        let mut pass = Pass::new(viewport, shifted(self.matrix(depth_range), self.lens.shift));
         pass.pixel_ratio = self.lens.viewport().pixel_ratio() as f32;
         // A face that lies in a clip plane would be speckled by rounding, so the bias clips it away.
         let bias = DVec4::W * CLIP_BIAS * depth_range.near.abs().max(depth_range.far.abs()).clamp(1.0, 100.0);
@@ -137,4 +140,9 @@ impl<'a> ViewProjection<'a> {
     fn height(&self) -> f64 {
         self.lens.camera().height() / self.lens.camera().distance()
     }
+}
+
+/// A projection with a [lens shift](crate::View::set_lens_shift).
+pub(crate) fn shifted(projection: DMat4, shift: DVec2) -> DMat4 {
+    DMat4::from_translation((shift * -2.0).extend(0.0)) * projection
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use pleach_scene::batching::{ResolvedLabels, SlotLabels, VisibleChunk};
 use pleach_scene::{Instance, Scene, SceneError};
 
-use crate::appearance::{Appearance, InstanceColors, InstanceFilter};
+use crate::appearance::{InstanceColors, InstanceFilter};
+use crate::camera::Lens;
 
 /// The ghosting and colouring of one shown instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,9 +36,9 @@ pub(super) struct SlotStyles<'a> {
 pub(super) type SlotStylesKey = [Option<(Option<u32>, u64)>; 2];
 
 impl Styles {
-    pub(super) fn new(scene: &Scene, appearance: &Appearance) -> Result<Self, SceneError> {
-        let filter = appearance.instance_filter(scene);
-        let colors = appearance.colors(scene)?;
+    pub(super) fn new(scene: &Scene, lens: &Lens) -> Result<Self, SceneError> {
+        let filter = lens.instance_filter(scene);
+        let colors = lens.instance_colors(scene)?;
         Ok(Self {
             unghosted: filter
                 .as_ref()

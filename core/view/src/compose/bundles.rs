@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::appearance::SlotStylesKey;
 use super::draw_lists::Stage;
+use crate::appearance::Tint;
 use crate::display::DisplayStyle;
 
 /// The bundles that the last frame has not drawn may hold about so much memory, with their meshes and on the device.
@@ -82,7 +83,7 @@ pub(super) struct Look {
     pub(super) materials: Stamp,
     pub(super) display: DisplayStyle,
     pub(super) background: Color,
-    pub(super) palette: Option<Vec<Color>>,
+    pub(super) palette: Option<Vec<Tint>>,
 }
 
 #[derive(Debug, Default)]

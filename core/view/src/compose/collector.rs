@@ -39,6 +39,7 @@ pub(super) struct ShownStandIn<'a> {
     pub(super) stand_in: &'a StandIn,
     /// The stand-in's own material, or that of its body.
     material: &'a Arc<Material>,
+    hatched: Option<&'a Arc<Mesh>>,
     style: InstanceStyle,
     to_view: DAffine3,
 }
@@ -73,7 +74,7 @@ impl Collector<'_> {
     }
 
     pub(super) fn add_stand_ins(&mut self, draws: &mut DrawLists) {
-        for shown @ &ShownStandIn { stand_in, material, style, to_view } in self.stand_ins {
+        for shown @ &ShownStandIn { stand_in, material, hatched, style, to_view } in self.stand_ins {
             let mut draw = shown.draw(&stand_in.mesh, material);
             draws.depth_range =
                 draws.depth_range.union(DepthRange::of(&stand_in.mesh.bounds().aabb(), &to_view));
@@ -84,6 +85,12 @@ impl Collector<'_> {
                 }
                 _ if self.materials.apply(&mut draw, style) => {}
                 _ => continue,
+            }
+            if let Some((mesh, hatch)) =
+                hatched.zip(stand_in.hatch).filter(|_| draw.material.texture.is_none() && !style.is_ghost)
+            {
+                draw.mesh = mesh.clone();
+                draw.material = self.materials.hatched(&draw.material, hatch);
             }
             stage_overlay(draw, |stage, draw| draws.of(stage).push(draw));
         }
@@ -137,7 +144,7 @@ impl<'a> ShownStandIn<'a> {
         styles: &Styles,
         projection: &ViewProjection<'_>,
     ) -> Vec<Self> {
-        let shown = |(stand_in, bias): (&'a StandIn, f64)| {
+        let shown = |((stand_in, bias), hatched): ((&'a StandIn, f64), &'a Option<Arc<Mesh>>)| {
             let look = scene.look(&stand_in.instance).ok().filter(|look| look.visible)?;
             let body = scene.node(stand_in.instance.node()).ok()?.bodies().get(stand_in.body);
             let body_material =
@@ -145,11 +152,16 @@ impl<'a> ShownStandIn<'a> {
             Some(Self {
                 stand_in,
                 material: stand_in.material.as_ref().unwrap_or(body_material),
+                hatched: hatched.as_ref(),
                 style: styles.of(&stand_in.instance)?,
                 to_view: projection.depth_bias(bias) * projection.world_to_view * stand_in.transform,
             })
         };
-        lists.iter().flat_map(StandIns::with_depth_bias).filter_map(shown).collect()
+        lists
+            .iter()
+            .flat_map(|list| list.with_depth_bias().zip(list.hatched_meshes()))
+            .filter_map(shown)
+            .collect()
     }
 
     pub(super) fn draw(&self, mesh: &Arc<Mesh>, material: &Arc<Material>) -> Draw {

@@ -7,12 +7,11 @@ use pleach_geometry::{AlphaMode, Color, LineKind, Material, Topology};
 use rustc_hash::FxHashMap;
 
 use super::appearance::InstanceStyle;
-use crate::appearance::InstanceColors;
+use crate::appearance::{Hatch, InstanceColors, Tint};
 use crate::display::{DisplayMode, DisplayStyle};
 
 const DARK_EDGE_COLOR: Color = Color::linear(0.008, 0.009, 0.012);
 const LIGHT_EDGE_COLOR: Color = Color::linear(0.82, 0.85, 0.9);
-const UNCOLORED: Color = Color::linear(0.42, 0.43, 0.45);
 
 pub(super) struct MaterialOverrides<'a> {
     display: &'a DisplayStyle,
@@ -23,6 +22,8 @@ pub(super) struct MaterialOverrides<'a> {
     body_materials: FxHashMap<(*const Material, InstanceStyle, bool), (Arc<Material>, bool)>,
     /// Keyed by the style and the opacity in quarters.
     edge_materials: FxHashMap<(InstanceStyle, usize), Arc<Material>>,
+    /// Keyed by the plain material and the bits of the shade.
+    hatched_materials: FxHashMap<(*const Material, u32), Arc<Material>>,
 }
 
 impl<'a> MaterialOverrides<'a> {
@@ -37,6 +38,7 @@ impl<'a> MaterialOverrides<'a> {
             colors,
             body_materials: FxHashMap::default(),
             edge_materials: FxHashMap::default(),
+            hatched_materials: FxHashMap::default(),
         }
     }
 
@@ -56,7 +58,7 @@ impl<'a> MaterialOverrides<'a> {
             DisplayMode::Wireframe if LineKind::skips_silhouettes_of(&draw.mesh) => style.is_ghost = true,
             DisplayMode::Wireframe => return false,
             DisplayMode::Shaded | DisplayMode::ShadedWithEdges
-                if !style.is_ghost && self.colors.is_none() =>
+                if !style.is_ghost && self.tint_of(style) == Tint::default() =>
             {
                 return true;
             }
@@ -79,7 +81,7 @@ impl<'a> MaterialOverrides<'a> {
         let mode = self.display.mode;
         let is_line_drawing = self.display.mode.is_line_drawing();
         let contrasting = if self.background.is_light() { DARK_EDGE_COLOR } else { LIGHT_EDGE_COLOR };
-        let color = match (mode, self.color_of(style)) {
+        let color = match (mode, self.tint_of(style).color) {
             _ if style.is_ghost => {
                 self.display.ghost_color.with_alpha((self.display.ghost_color.a * 2.0).min(1.0))
             }
@@ -99,23 +101,33 @@ impl<'a> MaterialOverrides<'a> {
         Arc::clone(self.edge_materials.entry((style, opacity_quarters)).or_insert_with(line_material))
     }
 
-    fn color_of(&self, style: InstanceStyle) -> Option<Color> {
+    pub(super) fn hatched(&mut self, plain: &Arc<Material>, hatch: Hatch) -> Arc<Material> {
+        let key = (Arc::as_ptr(plain), hatch.shade.to_bits());
+        Arc::clone(self.hatched_materials.entry(key).or_insert_with(|| Arc::new(hatch.material(plain))))
+    }
+
+    fn tint_of(&self, style: InstanceStyle) -> Tint {
         self.colors
             .as_ref()
-            .map(|colors| style.color.map_or(UNCOLORED, |index| colors.palette[index as usize]))
+            .map(|colors| colors.palette[style.color.unwrap_or(0) as usize])
+            .unwrap_or_default()
     }
 
     fn overridden(&self, own: &Material, style: InstanceStyle, mode: DisplayMode) -> (Arc<Material>, bool) {
         let replacement = match mode {
             _ if style.is_ghost => Some(Material::new(self.display.ghost_color)),
             DisplayMode::HiddenLine => Some(Material::unlit(self.background.with_alpha(1.0))),
-            _ => self.color_of(style).map(Material::new),
+            _ => self.tint_of(style).color.map(Material::new),
         };
         let keeps_colors = replacement.is_none();
         let mut material = replacement.unwrap_or_else(|| own.clone());
         material.two_sided = own.two_sided;
         material.line_width = own.line_width;
         material.point_size = own.point_size;
+        if let Some(opacity) = self.tint_of(style).opacity.filter(|_| !style.is_ghost) {
+            material.color.a = opacity;
+            material.alpha_mode = AlphaMode::Blend;
+        }
         if mode == DisplayMode::XRay && !style.is_ghost {
             let opacity = if material.alpha_mode == AlphaMode::Blend { material.color.a } else { 1.0 };
             material.color.a = opacity.min(self.display.xray_opacity);

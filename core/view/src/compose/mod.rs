@@ -18,7 +18,7 @@ use pleach_scene::{Scene, SceneError};
 
 use crate::augmentation::{Placement, Segment};
 use crate::camera::{DepthRange, Lens, ViewProjection};
-use crate::display::DisplayStyle;
+use crate::display::{DisplayMode, DisplayStyle};
 use crate::lod::{CoarseMeshes, FrameBudget, FrameStats, LodSearch, SearchMemory};
 
 use appearance::Styles;
@@ -34,6 +34,9 @@ pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 /// The nearest depth that a segment can pull the near plane to. A grid passes right under the eye, and would otherwise
 /// cost the model its depth precision.
 const MIN_SEGMENT_NEAR: f64 = 0.02;
+
+/// In pixels. Where parts touch, each would otherwise hide pieces of the other's lines, which are all that the mode shows.
+const HIDDEN_LINE_BIAS: f64 = 1.5;
 
 /// A software rasteriser fills so many pixels in the time of one triangle.
 const PIXELS_PER_WORK: u64 = 20;
@@ -66,6 +69,8 @@ pub(crate) struct ComposeCache {
 /// The passes of a frame, and what composing them found.
 pub(crate) struct Composed {
     pub(crate) passes: Vec<Pass>,
+    /// How many of the first passes show the world.
+    pub(crate) world_passes: usize,
     pub(crate) stats: FrameStats,
     pub(crate) too_coarse: CoarseMeshes,
 }
@@ -85,7 +90,7 @@ impl Composition<'_> {
         let in_world =
             in_world.map(|&segment| Ok((segment, DrawLists::of_segment(projection, &segment.scene)?)));
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
-        let Composed { mut passes, stats, too_coarse } =
+        let Composed { mut passes, world_passes, stats, too_coarse } =
             self.scene_passes(projection, scene, &in_world, cache)?;
         for segment in segments {
             if segment.placement == Placement::Screen {
@@ -102,7 +107,7 @@ impl Composition<'_> {
             }
         }
         passes.retain(|pass| !pass.draws.is_empty());
-        Ok(Composed { passes, stats, too_coarse })
+        Ok(Composed { passes, world_passes, stats, too_coarse })
     }
 
     /// The passes of the scene and of the segments that can highlight it. Each segment comes with the draws of its own
@@ -115,7 +120,7 @@ impl Composition<'_> {
         ComposeCache { bundles, occlusion, search }: &mut ComposeCache,
     ) -> Result<Composed, SceneError> {
         let Self { lens, display, background, budget, fetcher, .. } = *self;
-        let styles = &Styles::new(scene, lens.appearance())?;
+        let styles = &Styles::new(scene, lens)?;
         let stand_ins = &ShownStandIn::all(&lens.stand_ins, scene, styles, projection);
         let palette = styles.colors.as_ref().map(|colors| colors.palette.clone());
         bundles.begin_frame(Look {
@@ -126,7 +131,7 @@ impl Composition<'_> {
         });
 
         let may_cull = may_cull(scene, styles, display);
-        let occlusion = (may_cull && self.culls_occluded)
+        let occlusion = (may_cull && self.culls_occluded && lens.is_symmetric())
             .then(|| draw_occluders(occlusion, scene, lens, display, fetcher, self.culls_finely))
             .transpose()?;
         let lacks_occluders = fetcher.shortfall().gaps > 0;
@@ -157,6 +162,7 @@ impl Composition<'_> {
                     fine_meshes: &lens.fine_meshes,
                     cache: bundles,
                     error: lod.error,
+                    min_bias: if display.mode == DisplayMode::HiddenLine { HIDDEN_LINE_BIAS } else { 0.0 },
                     is_finely_culled: occlusion.is_some_and(|occlusion| occlusion.is_fine),
                     too_coarse: CoarseMeshes::default(),
                 },
@@ -177,7 +183,16 @@ impl Composition<'_> {
                 has_gaps: lacks_occluders || fetcher.shortfall().gaps > gaps_before,
                 ..collector.stats
             };
-            Ok((Composed { passes, stats, too_coarse: collector.placer.too_coarse }, stats))
+            passes.retain(|pass| !pass.draws.is_empty());
+            Ok((
+                Composed {
+                    world_passes: passes.len(),
+                    passes,
+                    stats,
+                    too_coarse: collector.placer.too_coarse,
+                },
+                stats,
+            ))
         })
     }
 

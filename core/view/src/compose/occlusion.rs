@@ -17,7 +17,7 @@ pub(super) fn may_cull(scene: &Scene, styles: &Styles, display: &DisplayStyle) -
     scene.counts_in(scene.root(), Subset::ALL).is_ok_and(|counts| counts.placed_parts > MIN_PARTS)
         && !matches!(display.mode, DisplayMode::Wireframe | DisplayMode::XRay)
         && styles.filter.is_none()
-        && styles.colors.iter().flat_map(|colors| &colors.palette).all(|color| color.a >= 1.0)
+        && styles.colors.iter().flat_map(|colors| &colors.palette).all(|tint| tint.is_opaque())
 }
 
 pub(super) fn draw_occluders<'a>(

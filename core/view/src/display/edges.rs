@@ -68,7 +68,7 @@ impl EdgeLines {
             // Creases that simplification has made are not real edges, but a line drawing needs them as the LOD mesh's
             // outline.
             let source = run.whole(fetcher);
-            let lines = [LineKind::Edges, LineKind::Silhouettes].map(|kind| lines_of(&source, kind));
+            let lines = [LineKind::Outline, LineKind::Silhouettes].map(|kind| lines_of(&source, kind));
             return Self { source, lines, opacity_quarters: 4 };
         }
         // Edges cost the same at any level of detail, so they fade sooner as the error grows.

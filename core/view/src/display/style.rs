@@ -22,7 +22,7 @@ pub struct DisplayStyle {
 }
 
 /// What a view draws of each part. Lines and points are drawn in all modes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum DisplayMode {
     /// Shaded surfaces.

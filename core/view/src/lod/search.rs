@@ -152,13 +152,12 @@ impl LodSearch<'_> {
             return Ok(LodLevel { error, params: None, max_cost, max_work });
         }
         let scene = self.scene;
-        let appearance = self.lens.appearance();
         let mut params = LodParams::new(self.projection.screen_error(error), error);
-        if let Some(filter) = appearance.instance_filter(scene) {
+        if let Some(filter) = self.lens.instance_filter(scene) {
             filter.unghosted.iter().for_each(|set| params.keep_labels(&set.labels.resolve(scene)));
             filter.isolated.iter().for_each(|set| params.keep_unmerged(scene, &set.ranges));
         }
-        if let Some(colors) = appearance.colors(scene)? {
+        if let Some(colors) = self.lens.instance_colors(scene)? {
             params.keep_labels(&colors.labels.resolve(scene));
         }
         Ok(LodLevel { error, params: Some(params), max_cost, max_work })

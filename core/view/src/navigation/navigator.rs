@@ -144,7 +144,6 @@ impl Navigator {
                     .set_camera(translated(lens.camera(), lens.pan_offset(pixels, lens.camera().distance())));
             }
         }
-        let scene = context.document.scene();
         let aspect = context.lens.aspect();
         let camera = context.destination;
         if let Some((_, side)) = STANDARD_VIEWS.into_iter().find(|(action, _)| press.starts(action)) {
@@ -161,8 +160,10 @@ impl Navigator {
             } else {
                 context.fly_to(switched)
             }
-        } else if press.starts(actions::FIT_SELECTION) && !scene.selection().is_empty() {
-            context.fly_to(zoom_to_fit(camera, aspect, scene, scene.selection().iter(), &[])?);
+        } else if press.starts(actions::FIT_SELECTION) && !context.document.scene().selection().is_empty() {
+            let scene = context.lens.shown(context.document.scene());
+            let fitted = zoom_to_fit(camera, aspect, &scene, scene.selection().iter(), &[])?;
+            context.fly_to(fitted);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
             context.requests.camera = Some(CameraRequest::FlyToAll);
         }

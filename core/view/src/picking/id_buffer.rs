@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use hashlink::{LinkedHashMap, LinkedHashSet};
 use pleach_frame::{Draw, Frame, Rect, RenderError, Renderer};
-use pleach_geometry::glam::{DAffine3, DMat4, DVec2, DVec3, UVec2};
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3, UVec2};
 use pleach_geometry::{Block, Color, Material, Mesh, Stamp};
 use pleach_scene::materials::widest_radius;
 use pleach_scene::pick_tree::PickTree;
@@ -71,7 +71,7 @@ impl Lens {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<IdPick, ViewError> {
-        IdPick::new(&Picker::new(self, scene, options)?, [pixel.into(); 2], None)
+        IdPick::new(&Picker::new(self, &self.shown(scene), options)?, [pixel.into(); 2], None)
     }
 
     /// An ID-buffer pick of what is drawn in a region.
@@ -81,7 +81,7 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<IdPick, ViewError> {
-        IdPick::new(&Picker::new(self, scene, options)?, region.bounds(), Some(region.clone()))
+        IdPick::new(&Picker::new(self, &self.shown(scene), options)?, region.bounds(), Some(region.clone()))
     }
 }
 
@@ -111,7 +111,7 @@ impl IdPick {
         let batches: Vec<_> = all.collect::<Result<_, _>>()?;
         let mut pass = projection.pass(Rect::of_size(area.size), depth_range);
         let mut table = Vec::new();
-        pass.projection = crop(picture, area) * pass.projection;
+        pass.projection = picture.crop_to(area) * pass.projection;
         for Batch { mesh, material, is_mirrored, is_clipped, placed } in batches.into_iter().flatten() {
             let block = Block::new(placed.iter().map(|(_, to_view)| *to_view));
             let draw = pass.draws.push_mut(Draw::new(mesh, material.clone(), block, DAffine3::IDENTITY));
@@ -221,12 +221,4 @@ fn batches<'a>(
         }
     }
     Ok(batches.into_iter().map(|(_, batch)| batch).collect())
-}
-
-/// From the clip space of a picture to that of an area in it.
-fn crop(picture: Rect, area: Rect) -> DMat4 {
-    let middle = |rect: Rect| rect.origin.as_dvec2() + rect.size.as_dvec2() * 0.5;
-    let shift = (middle(picture) - middle(area)) * DVec2::new(2.0, -2.0) / area.size.as_dvec2();
-    DMat4::from_translation(shift.extend(0.0))
-        * DMat4::from_scale((picture.size.as_dvec2() / area.size.as_dvec2()).extend(1.0))
 }

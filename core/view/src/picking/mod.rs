@@ -53,6 +53,7 @@ impl Lens {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<Option<Hit>, ViewError> {
+        let scene = &*self.shown(scene);
         let picker = Picker::new(self, scene, options)?;
         let pixel = pixel.into();
         let surface = picker.surface(pixel)?;
@@ -83,6 +84,7 @@ impl Lens {
         pixel: impl Into<DVec2>,
         options: &PickOptions,
     ) -> Result<Vec<Hit>, ViewError> {
+        let scene = &*self.shown(scene);
         let picker = Picker::new(self, scene, options)?;
         let pixel = pixel.into();
         if !self.contains(pixel) {
@@ -114,6 +116,7 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<Instance>, ViewError> {
+        let scene = &*self.shown(scene);
         let picker = Picker::new(self, scene, options)?;
         let stand_in_pickers: Vec<_> = picker.stand_in_pickers().collect();
         AreaPick::new(&picker, region)?.instances(&stand_in_pickers)
@@ -127,12 +130,13 @@ impl Lens {
         region: &Region,
         options: &PickOptions,
     ) -> Result<Vec<(Instance, Subshape)>, ViewError> {
-        AreaPick::new(&Picker::new(self, scene, options)?, region)?.subshapes()
+        AreaPick::new(&Picker::new(self, &self.shown(scene), options)?, region)?.subshapes()
     }
 
     /// Whether a point is in the picture, not clipped, and not occluded by anything that can be picked.
     pub fn sees(&self, scene: &Scene, point: DVec3) -> Result<bool, ViewError> {
         let options = PickOptions::default();
+        let scene = &*self.shown(scene);
         let picker = Picker::new(self, scene, &options)?;
         Ok(self
             .project(point)

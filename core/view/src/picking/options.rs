@@ -25,6 +25,7 @@ pub struct PickOptions {
     pub occlusion: Occlusion,
     /// Whether [`StandIn`](crate::StandIn)s take part, as they do by default.
     pub stand_ins: bool,
+    pub(crate) includes_unpickable: bool,
 }
 
 /// Whether a region must touch or enclose an item to select it. Geometry that is clipped away is no part of the item.
@@ -91,6 +92,7 @@ impl PickOptions {
 
     pub(super) fn for_rays(&self, base: RayOptions) -> RayOptions {
         let options = base.with_subset(self.subset).only_drawn();
+        let options = if self.includes_unpickable { options.with_unpickable() } else { options };
         if self.left_out.is_empty() { options } else { options.leaving_out(self.left_out.iter().copied()) }
     }
 }
@@ -106,6 +108,7 @@ impl Default for PickOptions {
             containment: Containment::default(),
             occlusion: Occlusion::default(),
             stand_ins: true,
+            includes_unpickable: false,
         }
     }
 }

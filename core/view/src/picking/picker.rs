@@ -32,10 +32,11 @@ pub(crate) struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
+    /// `scene` must be the one that the lens [shows](Lens::shown).
     pub(crate) fn new(lens: &'a Lens, scene: &'a Scene, options: &'a PickOptions) -> Result<Self, ViewError> {
         options.validate()?;
         let asked = DepthRange { near: *options.depths.start(), far: *options.depths.end() };
-        let filter = lens.appearance().instance_filter(scene);
+        let filter = lens.instance_filter(scene);
         Ok(Self {
             lens,
             scene,
@@ -86,7 +87,7 @@ impl<'a> Picker<'a> {
     }
 
     /// The nearest triangle at a pixel, ignoring colliders.
-    pub(super) fn drawn_at(&self, pixel: DVec2, far: f64) -> Result<Option<Hit>, ViewError> {
+    pub(crate) fn drawn_at(&self, pixel: DVec2, far: f64) -> Result<Option<Hit>, ViewError> {
         self.main().nearest(pixel, far, RayOptions::without_colliders)
     }
 
@@ -153,7 +154,10 @@ impl<'a> Picker<'a> {
             !main.options.left_out.contains(&id)
                 && main.scene.link(id).is_ok_and(|link| main.options.subset.contains(link))
         };
-        let is_pickable = main.scene.look(owner).is_ok_and(|look| look.visible && look.pickable)
+        let is_pickable = main
+            .scene
+            .look(owner)
+            .is_ok_and(|look| look.visible && (look.pickable || main.options.includes_unpickable))
             && main.filter.as_ref().is_none_or(|filter| filter.shows_unghosted(owner))
             && owner.ancestors().filter_map(Instance::link).all(is_link_allowed);
         is_pickable.then_some(owner)

@@ -91,6 +91,13 @@ impl Mover {
             }
         };
 
+        // The view may show the items turned.
+        let displacement = active
+            .items
+            .first()
+            .and_then(|(item, _)| lens.displacement(scene, &scene.follow(item).ok()?).ok());
+        let motion = displacement.map_or(motion, |own| own.matrix3.inverse() * motion);
+
         let gesture = match &mut active.gesture {
             Some(gesture) => gesture,
             none => none.insert(context.document.begin_gesture("Move")?),

@@ -5,6 +5,7 @@ use pleach_scene::{Document, Instance, SceneError, Subshape};
 use rustc_hash::FxHashSet;
 
 use crate::augmentation::{Context, Response};
+use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::input::{Drag, DragStep, Press, Signal, actions};
 use crate::picking::{PickOptions, Region};
@@ -144,9 +145,9 @@ impl SelectionTool {
         } else if press.starts(actions::SELECT_CHILD) {
             self.step_down(document)?;
         } else if press.starts(actions::SELECT_NEXT) || press.starts(actions::SELECT_PREVIOUS) {
-            step_sideways(document, press.starts(actions::SELECT_NEXT))?;
+            step_sideways(document, context.lens, press.starts(actions::SELECT_NEXT))?;
         } else if press.starts(actions::SELECT_ALL) {
-            let all = selectable_children(document, document.scene().root_instance())?;
+            let all = selectable_children(document, context.lens, document.scene().root_instance())?;
             document.selection_mut().set(all)?;
         } else if press.starts(actions::CANCEL) {
             document.selection_mut().clear();
@@ -251,11 +252,14 @@ impl SelectionMode {
 }
 
 /// Cycles through the siblings of the active item, or without an active item, through the children of the root.
-fn step_sideways(document: &mut Document, is_forward: bool) -> Result<(), SceneError> {
+fn step_sideways(document: &mut Document, lens: &Lens, is_forward: bool) -> Result<(), SceneError> {
     let scene = document.scene();
     let active = document.scene().selection().active();
-    let mut siblings =
-        selectable_children(document, active.and_then(Instance::parent).unwrap_or(scene.root_instance()))?;
+    let mut siblings = selectable_children(
+        document,
+        lens,
+        active.and_then(Instance::parent).unwrap_or(scene.root_instance()),
+    )?;
     if !is_forward {
         siblings.reverse();
     }
@@ -263,8 +267,13 @@ fn step_sideways(document: &mut Document, is_forward: bool) -> Result<(), SceneE
     after.or(siblings.first()).map_or(Ok(()), |next| document.selection_mut().set([next]))
 }
 
-fn selectable_children(document: &Document, parent: &Instance) -> Result<Vec<Instance>, SceneError> {
+fn selectable_children(
+    document: &Document,
+    lens: &Lens,
+    parent: &Instance,
+) -> Result<Vec<Instance>, SceneError> {
     let scene = document.scene();
-    let is_selectable = |child: &Instance| scene.look(child).is_ok_and(|look| look.visible && look.pickable);
+    let is_selectable =
+        |child: &Instance| scene.look(child).is_ok_and(|look| look.pickable) && lens.shows(scene, child);
     Ok(scene.child_instances(parent)?.filter(is_selectable).collect())
 }

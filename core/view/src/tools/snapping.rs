@@ -114,7 +114,7 @@ impl Snapping {
             |kind: &SnapKind| matches!(kind, SnapKind::Face | SnapKind::Axis | SnapKind::Perpendicular);
         let kind = if self.targets.iter().any(needs_face) { SubshapeKind::Face } else { SubshapeKind::Edge };
         let options = options.clone().with_tolerance(self.tolerance).with_subshapes([kind]);
-        Picker::new(lens, scene, &options)?.snap(pixel.into(), &self.targets, from.into())
+        Picker::new(lens, &lens.shown(scene), &options)?.snap(pixel.into(), &self.targets, from.into())
     }
 }
 

@@ -1,11 +1,14 @@
 use std::time::Duration;
 
+use pleach_geometry::glam::DVec2;
 use pleach_geometry::{Bounds, Camera};
 use pleach_scene::{Scene, UpAxis};
 
 use super::View;
-use crate::error::ViewError;
+use crate::error::{ViewError, require};
 use crate::navigation::{CameraRig, CameraVelocity, Flight, StandardView, zoom_to_fit};
+
+pub(super) const MAX_SHIFT: f64 = 100.0;
 
 /// # The camera
 impl View {
@@ -18,6 +21,16 @@ impl View {
     pub fn set_camera(&mut self, camera: Camera) {
         self.flight = None;
         self.lens.set_camera(camera);
+    }
+
+    /// Sets the lens shift, which makes the frustum asymmetric: the picture moves to the right and upward by these
+    /// fractions of its size, and the camera stays. Fitting centres the model on the line of sight, wherever that appears.
+    #[doc(alias("asymmetric frustum", "off-axis", "setViewOffset"))]
+    pub fn set_lens_shift(&mut self, shift: impl Into<DVec2>) -> Result<(), ViewError> {
+        let shift = shift.into();
+        require(shift.abs().cmple(DVec2::splat(MAX_SHIFT)).all(), "a lens shift", "from −100 to 100")?;
+        self.lens.shift = shift;
+        Ok(())
     }
 
     /// Turns the camera about its target, to look from one side.
@@ -58,7 +71,7 @@ impl View {
         self.fly_to(zoom_to_fit(
             self.destination(),
             self.lens.aspect(),
-            scene,
+            &self.lens.shown(scene),
             scene.selection().iter(),
             &[],
         )?);
@@ -74,6 +87,7 @@ impl View {
     }
 
     pub(super) fn fitted_to_all(&self, camera: Camera, scene: &Scene) -> Result<Camera, ViewError> {
+        let scene = &*self.lens.shown(scene);
         let points = Vec::from_iter(
             self.augmentations.visible().flat_map(|each| each.points_to_fit(scene, &self.lens)),
         );
@@ -91,7 +105,7 @@ impl View {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.flight.is_some() || self.velocity().is_some()
+        self.flight.is_some() || self.transition.is_some() || self.velocity().is_some()
     }
 
     pub(super) fn rig(&self, scene: &Scene) -> CameraRig<'_> {

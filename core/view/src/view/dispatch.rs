@@ -181,7 +181,10 @@ impl View {
             Handler::Navigation => self.navigator.handle(&self.navigation, signal, &mut context),
             Handler::Selector => self.selection_tool.handle(selector, signal, &mut context),
         };
-        let Requests { frame, camera } = context.requests;
+        let Requests { frame, camera, appearance } = context.requests;
+        if let Some(appearance) = appearance {
+            self.set_appearance(appearance);
+        }
         self.is_stale |= frame;
         if frame {
             self.sync_lens();

@@ -2,11 +2,11 @@ use std::time::{Duration, Instant};
 
 use pleach_frame::{DrawStats, Frame, Progression, Samples};
 use pleach_geometry::{Waiting, WorkerProgress};
-use pleach_scene::{Revision, Scene};
+use pleach_scene::{Changes, Revision, Scene};
 
 use super::View;
 use super::completion::Completion;
-use crate::augmentation::{Augmentation, Drawn, Update};
+use crate::augmentation::{Augmentation, Drawn, Output, Update};
 use crate::camera::Lens;
 use crate::compose::{ComposeCache, Composition};
 use crate::display::SceneLights;
@@ -25,7 +25,10 @@ pub(super) struct FrameState {
     is_continuous: bool,
     /// The scene and the lens of the last frame, even if it failed, since trying again would fail again.
     attempted: Option<(Revision, Lens)>,
-    drawn: Option<Lens>,
+    pub(super) drawn: Option<Lens>,
+    pub(super) output: Output,
+    /// How many of the last frame's first passes show the world.
+    pub(super) world_passes: usize,
     pub(super) oldest_input: Option<Instant>,
     latency: Option<Duration>,
     frame_stats: FrameStats,
@@ -112,7 +115,7 @@ impl View {
         Ok(frame)
     }
 
-    fn frame_within(&mut self, scene: &Scene, budget: FrameBudget) -> Result<Frame, ViewError> {
+    fn frame_within(&mut self, assembled: &Scene, budget: FrameBudget) -> Result<Frame, ViewError> {
         self.budget_controller.forget_frame();
         self.completion.progressive = None;
         self.completion.is_unfinished = false;
@@ -122,13 +125,15 @@ impl View {
         }
         self.sync_lens();
         self.is_stale = false;
-        self.frames.attempted = Some((scene.revision(), self.lens.clone()));
+        self.frames.attempted = Some((assembled.revision(), self.lens.clone()));
+        self.lens.appearance().validate()?;
+        let scene = &*self.lens.shown(assembled);
         self.frames.was_pressed = self.input.has_buttons_down();
         self.update_augmentations(
+            assembled,
             scene,
             if budget.min_error > 0.0 { budget.min_error.max(budget.last_error) } else { 0.0 },
         )?;
-        self.sync_lens();
         self.check_clip_planes(self.clip_planes.len())?;
 
         let lens = &self.lens;
@@ -154,7 +159,7 @@ impl View {
                 || budget.max_work.is_some_and(|work| work < MAX_WORK_FOR_FINE_CULLING),
         };
         let mut frame = Frame::new(lens.viewport().frame_size(), self.background);
-        let segments = Vec::from_iter(self.augmentations.visible_segments());
+        let segments = Vec::from_iter(self.augmentations.segments_for(self.frames.output));
         let composed = composition.passes(scene, &segments, &mut self.frames.compose_cache)?;
         self.completion.held.hold(fetcher);
         self.completion.gaps_since = composed.stats.has_gaps.then_some(progress);
@@ -163,8 +168,9 @@ impl View {
         if self.has_ticked() && !budget.is_complete {
             self.poll_refiner();
         } else if self.refiner.finish(&mut self.lens.fine_meshes) {
-            return self.frame_within(scene, budget);
+            return self.frame_within(assembled, budget);
         }
+        self.frames.world_passes = composed.world_passes;
         frame.passes = composed.passes;
         self.frames.frame_stats = composed.stats;
         let (is_interactive, skips_multisampling) =
@@ -215,15 +221,21 @@ impl View {
         self.frames.latency
     }
 
-    fn update_augmentations(&mut self, scene: &Scene, allowed_error: f64) -> Result<(), ViewError> {
+    pub(super) fn update_augmentations(
+        &mut self,
+        assembled: &Scene,
+        scene: &Scene,
+        allowed_error: f64,
+    ) -> Result<(), ViewError> {
         let band = self.band();
         let snap = self.augmentations.visible().rev().find_map(Augmentation::snap).cloned();
         let Self { lens, pointer_tracker, input, frames, background, fonts, .. } = self;
         let hover = pointer_tracker.hover(scene);
         let hover_triggers = pointer_tracker.triggers(scene);
-        self.augmentations.update(scene, |augmentation, changes| {
+        let update = |lens: &Lens, augmentation: &mut dyn Augmentation, changes: &Changes| {
             augmentation.update(&Update {
                 scene,
+                assembled,
                 changes,
                 lens,
                 hover,
@@ -236,8 +248,12 @@ impl View {
                 background: *background,
                 allowed_error,
                 fonts,
+                output: frames.output,
             })
-        })
+        };
+        self.augmentations.update(scene, lens, frames.output, update)?;
+        self.sync_lens();
+        Ok(())
     }
 
     pub(super) fn is_continuous(&self) -> bool {

@@ -39,12 +39,9 @@ impl View {
         if self.has_outdated_clip_planes() {
             self.lens.clip_planes = self.all_clip_planes().copied().collect();
         }
-        let stand_ins = || {
-            let all = self.augmentations.visible_segments().map(|segment| &segment.stand_ins);
-            all.filter(|stand_ins| !stand_ins.as_slice().is_empty())
-        };
-        if !stand_ins().eq(self.lens.stand_ins.iter()) {
-            self.lens.stand_ins = stand_ins().cloned().collect();
+        self.augmentations.give_stand_ins(&mut self.lens, self.frames.output);
+        if self.picked_stand_ins != self.lens.stand_ins {
+            self.picked_stand_ins = self.lens.stand_ins.clone();
             self.pick_cache.clear();
             self.hover_key = None;
         }

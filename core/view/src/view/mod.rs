@@ -9,14 +9,19 @@ mod hover;
 mod lens_sync;
 mod level_of_detail;
 mod pointer;
+mod reports;
+mod state;
+mod stereo;
 mod ticks;
+
+use std::sync::Arc;
 
 use pleach_frame::{Lighting, Samples};
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Plane};
 use pleach_scene::{Hit, Instance, Scene};
 
-use crate::appearance::Appearance;
+use crate::appearance::{StandIns, Transition};
 use crate::augmentation::{Augmentations, Fonts};
 use crate::camera::{Lens, Viewport};
 use crate::display::DisplayStyle;
@@ -33,6 +38,7 @@ pub use fixed_step::FixedStep;
 use frames::FrameState;
 use hover::HoverKey;
 use pointer::PointerTracker;
+pub use stereo::Eye;
 use ticks::TickState;
 
 /// A viewer of a scene: a camera and a viewport, with input, picking and augmentations.
@@ -71,10 +77,13 @@ pub struct View {
     queue: EventQueue,
     input: Input,
     pick_cache: PickCache,
+    /// Those that the cached pick and hover have seen.
+    picked_stand_ins: Arc<[StandIns]>,
     pointer_tracker: PointerTracker,
     navigator: Navigator,
     selection_tool: SelectionTool,
     flight: Option<Flight>,
+    transition: Option<Transition>,
     capture: Capture,
     ticks: TickState,
     frames: FrameState,
@@ -107,10 +116,12 @@ impl View {
             queue: EventQueue::default(),
             input: Input::default(),
             pick_cache: PickCache::default(),
+            picked_stand_ins: Arc::default(),
             pointer_tracker: PointerTracker::default(),
             navigator: Navigator::default(),
             selection_tool: SelectionTool::default(),
             flight: None,
+            transition: None,
             capture: Capture::default(),
             ticks: TickState::default(),
             frames: FrameState::default(),
@@ -223,11 +234,6 @@ impl View {
         Ok(())
     }
 
-    /// Replaces the view's isolation, ghosting and colouring, which [`Lens::appearance`] returns.
-    pub fn set_appearance(&mut self, appearance: Appearance) {
-        self.lens.appearance = appearance;
-    }
-
     /// Replaces the fonts of the view's augmentations.
     pub fn set_fonts(&mut self, fonts: Fonts) {
         self.fonts = fonts;
@@ -301,13 +307,13 @@ impl View {
     /// What the pointer was over in the scene at the last tick, unless that has since been deleted, hidden or made
     /// unpickable.
     pub fn hover(&self, scene: &Scene) -> Option<&Hit> {
-        self.pointer_tracker.hover(scene)
+        self.pointer_tracker.hover(&self.lens.shown(scene))
     }
 
     /// The triggers of the instances under the pointer that are within their maximum distance, from the part upward. A
     /// tooltip shows these.
     pub fn hover_triggers(&self, scene: &Scene) -> &[(Instance, Trigger)] {
-        self.pointer_tracker.triggers(scene)
+        self.pointer_tracker.triggers(&self.lens.shown(scene))
     }
 
     /// How many picks by pixel the view's input handling has made so far.

@@ -115,7 +115,8 @@ impl View {
         self.deliver_element_events(now, document);
         let has_moved = self.ticks.began_with.is_some_and(|(camera, revision)| {
             camera != self.camera() || (document.has_gesture() && revision != document.scene().revision())
-        }) || (self.input.has_buttons_down() && self.has_outdated_clip_planes());
+        }) || self.transition.is_some()
+            || (self.input.has_buttons_down() && self.has_outdated_clip_planes());
         self.budget_controller.note_tick(
             now,
             self.ticks.first_input.is_some(),
@@ -154,6 +155,7 @@ impl View {
             self.flight = in_flight.map(|_| flight);
         }
         self.lens.set_camera(self.rig(scene).limited(camera));
+        self.advance_transition(elapsed);
         *self.ticks.clock.insert(clock.max(time))
     }
 }

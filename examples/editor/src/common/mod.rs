@@ -4,3 +4,5 @@ pub(crate) mod backend;
 pub(crate) mod bodies;
 pub(crate) mod import;
 pub(crate) mod messages;
+pub(crate) mod reports;
+pub(crate) mod views;

@@ -37,6 +37,8 @@ commands! {
     Export "Export…", CTRL + E;
     ExportSelection "Export the selection…", CTRL_SHIFT + E;
     ExportPartsList "Export the parts list…";
+    ExportPicture "Export a picture…";
+    ExportDrawing "Export a drawing…";
     Screenshot "Screenshot…", NONE + F12;
     Quit "Quit", CTRL + Q;
 
@@ -72,6 +74,7 @@ commands! {
     AngleTool "Angle";
     ThicknessTool "Wall thickness", NONE + K;
     MateTool "Mate by clicking", CTRL_SHIFT + M;
+    ExplodeTool "Edit the exploded view", SHIFT + E;
     MoveBy "Move by a number…", SHIFT + G;
     TurnBy "Rotate by a number…", SHIFT + R;
     ScaleBy "Scale by a number…", SHIFT + T;
@@ -82,12 +85,19 @@ commands! {
     AddDimension "Dimension what is selected", CTRL + K;
     AddNote "Add a note", CTRL_SHIFT + K;
     Section "Section", NONE + X;
+    AddSection "Add a section plane";
+    SectionAtSelection "Section on the selected face or hole", SHIFT + X;
+    SectionBox "Section box";
 
     FitAll "Fly to everything", SHIFT + F;
     FitSelection "Fly to the selection", NONE + F;
     NextMode "Next display mode", NONE + Z;
     Isolate "Isolate the selection", NONE + I;
     Ghost "Ghost the rest", SHIFT + I;
+    HideInView "Hide in the view only";
+    Explode "Take apart or assemble", NONE + E;
+    Balloons "Balloons", NONE + B;
+    KeepView "Keep this view";
     LabelSelection "Label the selection";
     ShowAnnotations "Annotations", SHIFT + K;
     FourViews "Four views", NONE + Num4;

@@ -4,6 +4,7 @@
 //! transforms.
 
 mod adjacent_faces;
+mod joints;
 mod silhouettes;
 mod wireframe;
 
@@ -14,6 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::topology::{HalfEdge, has_distinct_corners};
 use super::{Mesh, MeshBuilder, Topology};
+use joints::Sides;
+pub use joints::{Continuity, Joint};
 
 /// More lines than this would take over a gigabyte on a GPU.
 const MAX_LINES: usize = 1 << 22;
@@ -25,6 +28,8 @@ const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 19;
 pub enum LineKind {
     /// The edges among the mesh's [`Subshapes`](super::Subshapes).
     Edges,
+    /// The edges without the [seams](Continuity::Seam), for a line drawing.
+    Outline,
     /// Silhouette candidates: the other triangle sides at which the surface bends. Each is drawn only while the
     /// surface turns away from the viewer there.
     Silhouettes,
@@ -45,10 +50,13 @@ pub(super) struct EdgeCache {
     pub(super) segments: Vec<(u64, Line)>,
     /// The index of the segment between two representative vertices, the lower vertex first.
     segment_at: FxHashMap<[u32; 2], usize>,
+    /// For each edge, the sides of one of its segments.
+    sides: FxHashMap<u64, Sides>,
+    joints: OnceLock<FxHashMap<u64, Joint>>,
     /// The typical width of each face, by its id.
     face_widths: FxHashMap<Option<u64>, f64>,
     /// One for each [`LineKind`].
-    meshes: [OnceLock<Option<Arc<Mesh>>>; 3],
+    meshes: [OnceLock<Option<Arc<Mesh>>>; 4],
 }
 
 impl LineKind {
@@ -60,6 +68,13 @@ impl LineKind {
         let cache = mesh.edge_cache();
         let build = || match self {
             Self::Edges => mesh.line_mesh(cache.segments.iter().map(|&(_, line)| line).collect(), false),
+            Self::Outline if !cache.segments.iter().any(|&(edge, _)| mesh.is_seam(edge)) => {
+                Self::Edges.of(mesh).cloned()
+            }
+            Self::Outline => {
+                let shown = cache.segments.iter().filter(|&&(edge, _)| !mesh.is_seam(edge));
+                mesh.line_mesh(shown.map(|&(_, line)| line).collect(), false)
+            }
             Self::Silhouettes if Self::skips_silhouettes_of(mesh) => None,
             Self::Silhouettes => mesh.line_mesh(silhouettes::candidates(mesh, cache), true),
             Self::Wireframe => mesh.line_mesh(wireframe::lines(mesh, cache), false),
@@ -95,6 +110,18 @@ impl Mesh {
     #[doc(alias = "silhouette")]
     pub fn is_contours(&self) -> bool {
         self.is_silhouettes
+    }
+
+    /// The faces that meet in an edge.
+    #[doc(hidden)]
+    pub fn joint(&self, edge: u64) -> Option<Joint> {
+        let EdgeCache { sides, joints, .. } = self.edge_cache();
+        let all = || sides.iter().map(|(&edge, &sides)| (edge, Joint::of(self, sides))).collect();
+        joints.get_or_init(all).get(&edge).copied()
+    }
+
+    fn is_seam(&self, edge: u64) -> bool {
+        self.exact().is_some() && self.joint(edge).is_some_and(|joint| joint.continuity == Continuity::Seam)
     }
 
     pub(super) fn edge_cache(&self) -> &EdgeCache {
@@ -156,8 +183,21 @@ impl EdgeCache {
         let width = |(area, perimeter): (f64, f64)| (2.0 * area / perimeter).min(area.sqrt());
         let face_widths = measures.into_iter().map(|(face, measure)| (face, width(measure))).collect();
 
-        let mut cache = Self { segments, segment_at, face_widths, meshes: Default::default() };
+        let mut cache = Self {
+            segments,
+            segment_at,
+            face_widths,
+            sides: Default::default(),
+            joints: OnceLock::new(),
+            meshes: Default::default(),
+        };
+        let mut sampled = FxHashMap::default();
         for (segment, corners) in half_edges {
+            let edge = cache.segments[segment].0;
+            if *sampled.entry(edge).or_insert(segment) == segment {
+                let sides = cache.sides.entry(edge).or_default();
+                sides[usize::from(sides[0].is_some())] = Some(corners);
+            }
             let vector = adjacent_faces::face_vector(mesh, &cache, corners);
             let vectors = &mut cache.segments[segment].1.adjacent_faces;
             vectors[usize::from(vectors[0] != Vec3::ZERO)] = vector;

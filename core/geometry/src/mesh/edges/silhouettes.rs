@@ -15,8 +15,10 @@ pub(super) fn candidates(mesh: &Mesh, cache: &EdgeCache) -> Vec<Line> {
     for_each_edge(&remap_indices(mesh, representatives), |half_edges| {
         let [a, b] = half_edges else { return };
         let ends = a.corners.map(|corner| mesh.indices[corner as usize]);
-        let is_edge =
-            || cache.segment_at.contains_key(&sorted(ends.map(|end| representatives[end as usize])));
+        let is_edge = || {
+            let segment = cache.segment_at.get(&sorted(ends.map(|end| representatives[end as usize])));
+            segment.is_some_and(|&segment| !mesh.is_seam(cache.segments[segment].0))
+        };
         if bend_cosine(mesh, a, b) > FLAT_COSINE || is_edge() {
             return;
         }

@@ -5,6 +5,7 @@ mod alpha_test;
 mod measure;
 mod pick_elements;
 mod raycast;
+mod samples;
 mod shapes;
 
 pub use alpha_test::{is_drawn, passes_alpha_test};

@@ -8,7 +8,7 @@ mod counts;
 mod derived;
 mod refit;
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pleach_geometry::Stamp;
 use smallvec::{SmallVec, smallvec};
@@ -27,13 +27,18 @@ use derived::{Contribution, DirtyLink};
 
 #[derive(Default)]
 pub(crate) struct NodeCache {
-    current: OnceLock<Box<Derived>>,
+    current: OnceLock<Arc<Derived>>,
     /// While `current` is empty: the previous value, if it can be refitted. It is correct except for its `dirty_links`.
-    stale: Mutex<Option<Box<Derived>>>,
+    stale: Mutex<Option<Arc<Derived>>>,
 }
 
 impl NodeCache {
-    fn stale(&self) -> MutexGuard<'_, Option<Box<Derived>>> {
+    /// The same cached data, for a fork of the graph.
+    pub(super) fn shared(&self) -> Self {
+        Self { current: self.current.clone(), stale: Mutex::default() }
+    }
+
+    fn stale(&self) -> MutexGuard<'_, Option<Arc<Derived>>> {
         lock(&self.stale)
     }
 }
@@ -73,8 +78,8 @@ impl Graph {
         cache.current.get_or_init(|| {
             let stale = cache.stale().take();
             stale
-                .and_then(|previous| previous.refitted(self))
-                .unwrap_or_else(|| Box::new(Derived::build(self, node)))
+                .and_then(|mut previous| Arc::get_mut(&mut previous)?.refit(self).map(|()| previous))
+                .unwrap_or_else(|| Arc::new(Derived::build(self, node)))
         })
     }
 
@@ -132,9 +137,9 @@ impl Graph {
                 );
                 *stale = Some(previous);
             }
-            stale.take_if(|previous| {
-                !previous.record_dirty_link(DirtyLink { link, rank, contribution, bounds_version })
-            });
+            let dirty = DirtyLink { link, rank, contribution, bounds_version };
+            // A cache that a fork of the graph shares is built anew.
+            stale.take_if(|previous| !Arc::get_mut(previous).is_some_and(|own| own.record_dirty_link(dirty)));
         }
     }
 }

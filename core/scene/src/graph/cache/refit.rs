@@ -48,7 +48,7 @@ impl Derived {
     }
 
     /// `None` if the cache must be rebuilt.
-    pub(super) fn refitted(mut self: Box<Self>, graph: &Graph) -> Option<Box<Self>> {
+    pub(super) fn refit(&mut self, graph: &Graph) -> Option<()> {
         let ranks = self.refittable_ranks()?;
         if ranks <= MAX_CHILDREN_TO_REFIT_ALL {
             self.refit_all_children(graph)
@@ -56,7 +56,7 @@ impl Derived {
             self.refit_dirty_children(graph)
         }?;
         self.dirty_links.clear();
-        Some(self)
+        Some(())
     }
 
     fn dedup_dirty_links(&mut self) {

@@ -47,6 +47,13 @@ impl RayOptions {
         Self { uses_colliders: false, ..self }
     }
 
+    /// Hits unpickable instances too, as the eye does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_unpickable(self) -> Self {
+        Self { filter: Filter { needs: Needs::Visible, ..self.filter }, ..self }
+    }
+
     /// The distances at which the ray can hit.
     #[doc(hidden)]
     pub fn range(&self) -> RangeInclusive<f64> {

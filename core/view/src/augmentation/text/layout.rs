@@ -1,8 +1,11 @@
-use ab_glyph::{Font, FontRef, GlyphId, OutlineCurve, OutlinedGlyph, Point, PxScaleFactor, Rect, point};
-use pleach_geometry::glam::{Mat2, Vec2};
-use rustybuzz::{Direction, UnicodeBuffer};
+use harfrust::font::Blob;
+use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
+use pleach_geometry::glam::Vec2;
+use skrifa::raw::TableProvider;
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
+
+use super::font_file::FontFile;
 
 /// Beyond these limits, text ends in an ellipsis.
 const MAX_LINES: usize = 40;
@@ -11,60 +14,43 @@ const MAX_CHARACTERS: usize = 160;
 const LINE_HEIGHT: f32 = 1.3;
 const BASELINE: f32 = 1.0;
 
-pub(super) struct Face<'a> {
-    shaper: rustybuzz::Face<'a>,
-    outlines: FontRef<'a>,
+/// Shaped text, from the top left of its first line, with y downward.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub(crate) runs: Vec<Run>,
+    /// Each line as it is shown, with the height of its baseline.
+    pub(crate) lines: Vec<(String, f32)>,
+    /// The width and the height.
+    pub(crate) extent: Vec2,
+    /// The size of an em, in which all else is measured.
+    pub(crate) size: f32,
 }
 
-/// Shaped glyphs, positioned in texels from the top left of the first line and then slanted.
-pub(super) struct Layout {
-    pub(super) glyphs: Vec<OutlinedGlyph>,
-    /// The width and height before slanting.
-    extent: Vec2,
-    slant: Mat2,
-    /// The font's size in texels.
-    pub(super) size: f32,
+/// Glyphs of one font, one script and one direction, from left to right.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) font: FontFile,
+    #[cfg_attr(not(feature = "pdf"), expect(dead_code))]
+    pub(crate) text: String,
+    /// The start of the baseline.
+    pub(crate) origin: Vec2,
+    pub(crate) glyphs: Vec<Glyph>,
 }
 
-impl<'a> Face<'a> {
-    pub(super) fn parse(file: &'a [u8]) -> Option<Self> {
-        Some(Self {
-            shaper: rustybuzz::Face::from_slice(file, 0)?,
-            outlines: FontRef::try_from_slice(file).ok()?,
-        })
-    }
-
-    /// A glyph's outline. `unit` is in texels for each font unit.
-    fn outlined(&self, id: GlyphId, unit: f32, at: Vec2, slant: Mat2) -> Option<OutlinedGlyph> {
-        // In a font, y runs upward.
-        let flip = Mat2::from_diagonal(Vec2::new(1.0, -1.0));
-        let mut outline = self.outlines.outline(id)?;
-        let slant = flip * slant * flip;
-        let vector = |Point { x, y }| Vec2::new(x, y);
-        let slanted = |at: Point| Point::from((slant * vector(at)).to_array());
-        for curve in &mut outline.curves {
-            *curve = match *curve {
-                OutlineCurve::Line(a, b) => OutlineCurve::Line(slanted(a), slanted(b)),
-                OutlineCurve::Quad(a, b, c) => OutlineCurve::Quad(slanted(a), slanted(b), slanted(c)),
-                OutlineCurve::Cubic(a, b, c, d) => {
-                    OutlineCurve::Cubic(slanted(a), slanted(b), slanted(c), slanted(d))
-                }
-            };
-        }
-        let [min, max] = slanted_box(slant, vector(outline.bounds.min), vector(outline.bounds.max));
-        outline.bounds = Rect { min: point(min.x, max.y), max: point(max.x, min.y) };
-        let scale = PxScaleFactor { horizontal: unit, vertical: unit };
-        Some(OutlinedGlyph::new(id.with_scale_and_position(unit, point(at.x, at.y)), outline, scale))
-    }
-
-    fn has(&self, character: char) -> bool {
-        self.shaper.glyph_index(character).is_some()
-    }
+#[derive(Debug)]
+pub(crate) struct Glyph {
+    pub(crate) id: u32,
+    /// Where in the run's text the glyph's characters start.
+    #[cfg_attr(not(feature = "pdf"), expect(dead_code))]
+    pub(crate) cluster: usize,
+    /// In ems, with y upward.
+    pub(crate) offset: Vec2,
+    pub(crate) advance: f32,
 }
 
 impl Layout {
-    pub(super) fn new(faces: &[Face<'_>], text: &str, size: f32, slant: Mat2) -> Self {
-        let mut layout = Self { glyphs: Vec::new(), extent: Vec2::ZERO, slant, size };
+    pub(super) fn new(text: &str, size: f32, font_for: impl Fn(char) -> FontFile) -> Self {
+        let mut layout = Self { runs: Vec::new(), lines: Vec::new(), extent: Vec2::ZERO, size };
         let height = (size * LINE_HEIGHT).round();
         let mut lines = text.lines();
         let shown: Vec<_> = lines.by_ref().take(MAX_LINES).map(printable).collect();
@@ -75,53 +61,49 @@ impl Layout {
                 if line.is_empty() { (Vec::new(), Vec::new()) } else { bidi.visual_runs(0..line.len()) };
             for run in runs {
                 let is_rtl = levels[run.start].is_rtl();
-                let mut spans = split_by_face_and_script(faces, &line[run]);
+                let mut spans = split_by_font_and_script(&line[run], &font_for);
                 if is_rtl {
                     spans.reverse();
                 }
-                for (face, span) in &spans {
-                    layout.shape(&faces[*face], span, is_rtl, &mut pen);
+                for (font, text) in spans {
+                    let glyphs = shape(&font, &text, is_rtl).unwrap_or_default();
+                    let width = glyphs.iter().map(|glyph| glyph.advance).sum::<f32>() * size;
+                    layout.runs.push(Run { font, text, origin: pen, glyphs });
+                    pen.x += width;
                 }
             }
             layout.extent = Vec2::new(layout.extent.x.max(pen.x), layout.extent.y + height);
+            layout.lines.push((line, pen.y));
         }
         layout
     }
-
-    /// The top left and bottom right corners of the slanted text's bounding box.
-    pub(super) fn bounds(&self) -> [Vec2; 2] {
-        slanted_box(self.slant, Vec2::ZERO, self.extent)
-    }
-
-    fn shape(&mut self, face: &Face<'_>, text: &str, is_rtl: bool, pen: &mut Vec2) {
-        let mut buffer = UnicodeBuffer::new();
-        buffer.push_str(text);
-        buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
-        let shaped = rustybuzz::shape(&face.shaper, &[], buffer);
-        let unit = self.size / face.shaper.units_per_em() as f32;
-        for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-            let at = *pen + Vec2::new(place.x_offset as f32, -place.y_offset as f32) * unit;
-            self.glyphs.extend(face.outlined(
-                GlyphId(info.glyph_id as u16),
-                unit,
-                self.slant * at,
-                self.slant,
-            ));
-            pen.x += place.x_advance as f32 * unit;
-        }
-    }
 }
 
-fn slanted_box(slant: Mat2, corner: Vec2, opposite: Vec2) -> [Vec2; 2] {
-    let middle = slant * corner.midpoint(opposite);
-    let half_size = slant.abs() * (opposite - corner).abs() * 0.5;
-    [middle - half_size, middle + half_size]
+/// `None` if the font is damaged.
+fn shape(file: &FontFile, text: &str, is_rtl: bool) -> Option<Vec<Glyph>> {
+    let font = harfrust::Font::new(Blob::from(file.bytes()), file.index())?;
+    let em = f32::from(file.parsed().head().ok()?.units_per_em().max(1));
+    let mut buffer = Buffer::new();
+    buffer.push_str(text);
+    buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
+    buffer.guess_segment_properties();
+    harfrust::shape(&ShaperFont::new(&font), &mut buffer, ShapeOptions::new()).ok()?;
+    let glyphs = buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| Glyph {
+        id: info.glyph_id,
+        cluster: info.cluster as usize,
+        offset: Vec2::new(place.x_offset as f32, place.y_offset as f32) / em,
+        advance: place.x_advance as f32 / em,
+    });
+    Some(glyphs.collect())
 }
 
-fn printable(line: &str) -> String {
+/// One line of text as it is shown. It has no character that XML forbids.
+pub(crate) fn printable(line: &str) -> String {
     let mut characters = line.chars().map(|character| match character {
         '\t' => ' ',
-        control if control.is_control() => char::REPLACEMENT_CHARACTER,
+        control if control.is_control() || matches!(control, '\u{fffe}' | '\u{ffff}') => {
+            char::REPLACEMENT_CHARACTER
+        }
         other => other,
     });
     let mut shown: String = characters.by_ref().take(MAX_CHARACTERS).collect();
@@ -131,22 +113,26 @@ fn printable(line: &str) -> String {
     shown
 }
 
-/// Splits a text into spans of one face and one script, since each script is shaped by its own rules. Marks, spaces and
+/// Splits a text into spans of one font and one script, since each script is shaped by its own rules. Marks, spaces and
 /// punctuation stay with the span before them.
-fn split_by_face_and_script(faces: &[Face<'_>], text: &str) -> Vec<(usize, String)> {
-    let mut spans = Vec::<(usize, String)>::new();
+fn split_by_font_and_script(text: &str, font_for: impl Fn(char) -> FontFile) -> Vec<(FontFile, String)> {
+    let mut spans = Vec::<(FontFile, String)>::new();
     let mut script = None;
     for character in text.chars() {
         let own = Some(character.script()).filter(|own| !matches!(own, Script::Common | Script::Inherited));
-        let last = spans.last().map(|&(face, _)| face);
-        let face = last
-            .filter(|&last| !character.is_alphanumeric() && faces[last].has(character))
-            .or_else(|| faces.iter().position(|face| face.has(character)))
-            .unwrap_or(0);
-        let continues = last == Some(face) && own.zip(script).is_none_or(|(own, script)| own == script);
+        let last = spans
+            .last()
+            .map(|(font, _)| font)
+            .filter(|last| !character.is_alphanumeric() && last.has(character));
+        let font = last.cloned().unwrap_or_else(|| font_for(character));
         match spans.last_mut() {
-            Some((_, span)) if continues => span.push(character),
-            _ => spans.push((face, character.into())),
+            Some((last, span))
+                if last.stamp() == font.stamp()
+                    && own.zip(script).is_none_or(|(own, script)| own == script) =>
+            {
+                span.push(character)
+            }
+            _ => spans.push((font, character.into())),
         }
         script = own.or(script);
     }
@@ -157,25 +143,27 @@ fn split_by_face_and_script(faces: &[Face<'_>], text: &str) -> Vec<(usize, Strin
 mod tests {
     use super::*;
 
-    fn glyphs(files: &[&[u8]], text: &str) -> Vec<u16> {
-        let faces: Vec<_> = files.iter().map(|file| Face::parse(file).unwrap()).collect();
-        Layout::new(&faces, text, 12.0, Mat2::IDENTITY)
-            .glyphs
+    fn glyphs(files: &[&'static [u8]], text: &str) -> Vec<u32> {
+        let fonts = Vec::from_iter(files.iter().map(|&file| FontFile::new(file.into(), 0).unwrap()));
+        let font_for = |character| fonts.iter().find(|font| font.has(character)).unwrap_or(&fonts[0]).clone();
+        Layout::new(text, 12.0, font_for)
+            .runs
             .iter()
-            .map(|glyph| glyph.glyph().id.0)
+            .flat_map(|run| &run.glyphs)
+            .map(|glyph| glyph.id)
             .collect()
     }
 
     #[test]
     fn scripts_run_their_own_way_and_join() {
         let set = |text| glyphs(&[dejavu::sans::regular()], text);
-        assert_eq!(set("a אב"), [set("a"), set("ב"), set("א")].concat());
-        assert_eq!(set("א بب"), [set("بب"), set("א")].concat());
+        assert_eq!(set("a אב"), [set("a "), set("ב"), set("א")].concat());
+        assert_eq!(set("א بب"), [set("بب"), set(" "), set("א")].concat());
         assert!(set("بب").iter().all(|joined| !set("ب").contains(joined)));
     }
 
     #[test]
-    fn a_character_is_set_in_the_first_face_that_has_it() {
+    fn a_character_is_set_in_the_first_font_that_has_it() {
         let mono = dejavu::sans_mono::regular();
         let sans = dejavu::sans::regular();
         assert_eq!(glyphs(&[mono], "א"), [0]);

@@ -1,12 +1,16 @@
 //! Text shaping and rasterisation: from a string to a texture with one texel for each pixel of the frame.
 
+mod atlas;
+mod font_file;
 mod fonts;
 mod layout;
 mod raster;
 
 use pleach_geometry::Color;
 
+pub use font_file::FontFile;
 pub use fonts::Fonts;
+pub(crate) use layout::{Layout, printable};
 
 /// The size and colours of text.
 #[derive(Debug, Clone, Copy, PartialEq)]

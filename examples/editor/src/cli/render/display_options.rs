@@ -6,16 +6,21 @@ use clap::error::ErrorKind;
 use pleach::frame::Pass;
 use pleach::glam::DVec3;
 use pleach::{
-    AnnotationId, Annotations, Axes, ClashCheck, ClashKind, ClashMarkers, ClashOptions, DisplayMode,
+    Annotations, Axes, Balloons, ClashCheck, ClashKind, ClashMarkers, ClashOptions, Color, DisplayMode,
     DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, Highlight, NodeShapes, Plane, Scene, Scope, Section,
-    Statistics, View, ViewCube,
+    Statistics, Trails, View, ViewCube, ViewState,
 };
+
+use super::values::parse_color;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// What is drawn of each part
-    #[arg(long, default_value = "shaded-with-edges", ignore_case = true)]
-    mode: Mode,
+    /// What is drawn of each part [default: shaded-with-edges, or the saved view's]
+    #[arg(long, ignore_case = true)]
+    mode: Option<Mode>,
+    /// A colour such as white or #1e90ff, or transparent. The grid, the axes and the view cube are then left out
+    #[arg(long, value_name = "COLOUR", value_parser = parse_color)]
+    background: Option<Color>,
     /// Cut away one side of a plane: x, y or z through the middle, x=12.5 at a place, or a normal as in 1,1,0=5. The
     /// side that the axis points to goes, so -x takes the other; may be repeated
     #[arg(long, value_name = "PLANE", value_parser = parse_section, allow_hyphen_values = true)]
@@ -23,10 +28,9 @@ pub(crate) struct Options {
     /// Light the model with the file's own lights, if it has any
     #[arg(long)]
     scene_lights: bool,
-    /// The augmentations to show, separated by commas
+    /// The augmentations to show, separated by commas [default: highlight,annotations,trails,grid,axes,view-cube]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "highlight,annotations,grid,axes,view-cube")]
-    show: Vec<Overlay>,
+    show: Option<Vec<Overlay>>,
     /// Draw only the model and the highlight, on one colour
     #[arg(long, conflicts_with = "show")]
     plain: bool,
@@ -47,6 +51,8 @@ enum Overlay {
     None,
     Highlight,
     Annotations,
+    Trails,
+    Balloons,
     Interferences,
     Grid,
     Axes,
@@ -79,24 +85,28 @@ impl Options {
         self.shows(Overlay::Statistics)
     }
 
-    /// `annotations` are those of a saved view.
-    pub(crate) fn apply(
-        &self,
-        view: &mut View,
-        scene: &Scene,
-        annotations: Option<&[AnnotationId]>,
-    ) -> Result<()> {
+    pub(crate) fn shows_balloons(&self) -> bool {
+        self.shows(Overlay::Balloons)
+    }
+
+    /// Shows a state in the view, with these options on top of it.
+    pub(crate) fn apply(&self, view: &mut View, scene: &Scene, mut state: ViewState) -> Result<()> {
         view.set_display(
-            DisplayStyle::from(DisplayMode::from(self.mode))
-                .with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
+            DisplayStyle::default().with_scene_lights(self.scene_lights.then_some(Exposure::Automatic)),
         )?;
-        let augmentations = view.augmentations_mut();
+        view.set_background(self.background.unwrap_or(view.background()))?;
+        view.set_appearance(state.appearance(scene));
+        state.mode = self.mode.map(DisplayMode::from).or(state.mode);
         for SectionPlane { direction, point } in &self.section {
-            let aabb = scene
-                .tight_bounds(scene.root_instance())
-                .or_else(|_| scene.world_bounds(scene.root_instance()).map(|bounds| bounds.aabb()))?;
+            let (shown, root) = (view.lens().shown(scene), scene.root_instance());
+            let aabb =
+                shown.tight_bounds(root).or_else(|_| shown.world_bounds(root).map(|bounds| bounds.aabb()))?;
             let middle = if aabb.is_empty() { DVec3::ZERO } else { aabb.center() };
-            let mut section = Section::new(Plane::new(point.unwrap_or(middle), -direction)?);
+            state.sections.push(Plane::new(point.unwrap_or(middle), -direction)?);
+        }
+        let augmentations = view.augmentations_mut();
+        for &plane in &state.sections {
+            let mut section = Section::new(plane);
             if !self.shows(Overlay::SectionHandles) {
                 section.border_color = None;
                 section.handles = None;
@@ -107,11 +117,9 @@ impl Options {
             match overlay {
                 Overlay::None | Overlay::SectionHandles => {}
                 Overlay::Highlight => _ = augmentations.add(Highlight::default()),
-                Overlay::Annotations => {
-                    let mut shown = Annotations::default();
-                    shown.only = annotations.map(|ids| ids.iter().copied().collect());
-                    augmentations.add(shown);
-                }
+                Overlay::Annotations => _ = augmentations.add(Annotations::default()),
+                Overlay::Trails => _ = augmentations.add(Trails::default()),
+                Overlay::Balloons => _ = augmentations.add(Balloons::default()),
                 Overlay::Interferences => {
                     let report =
                         ClashCheck::among(scene, [scene.root_instance()], &ClashOptions::default())?.run()?;
@@ -130,11 +138,17 @@ impl Options {
                 Overlay::Scale => _ = augmentations.add(Gizmo::new(GizmoKind::Scale, Scope::ThisInstance)),
             }
         }
-        Ok(())
+        Ok(view.set_state(scene, &state)?)
     }
 
     fn shows(&self, overlay: Overlay) -> bool {
-        if self.plain { overlay == Overlay::Highlight } else { self.show.contains(&overlay) }
+        use Overlay::*;
+        match &self.show {
+            Some(chosen) => chosen.contains(&overlay),
+            _ if self.plain => overlay == Highlight,
+            _ if self.background.is_some() => [Highlight, Annotations, Trails].contains(&overlay),
+            _ => [Highlight, Annotations, Trails, Grid, Axes, ViewCube].contains(&overlay),
+        }
     }
 }
 

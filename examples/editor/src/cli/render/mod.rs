@@ -1,6 +1,7 @@
 //! The `render` subcommand.
 
 mod display_options;
+mod values;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -10,41 +11,60 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::metadata::SHOWN_ANNOTATIONS;
-use pleach::{Projection, StandardView, Target, View};
+use pleach::{DrawingOptions, Eye, Frame, Projection, Scene, StandardView, View, ViewState};
 
 use super::model::Model;
 use crate::common::backend::BackendArguments;
 use crate::common::import::ImportArguments;
 use crate::common::messages::{printable, warn};
+use crate::common::reports::{has_extension, parse_scale, save_drawing};
+use crate::common::views::look_from_home;
+use values::{parse_amount, parse_output, parse_paper, parse_size};
 
-/// With four samples, a square of this side already takes 2 GiB.
-const MAX_IMAGE_SIDE: u32 = 8192;
+/// Lines and text grow with each whole multiple of this in a picture's shorter side.
+const PLAIN_SIDE: u32 = 1200;
+/// The eyes of a stereo pair are this fraction of the camera's distance apart.
+const EYE_SEPARATION: f64 = 1.0 / 30.0;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file [default: a sample car]
     file: Option<PathBuf>,
-    /// The picture to write
-    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(parse_png_path))]
+    /// The picture to write as .png, or the drawing as .svg or .pdf
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output))]
     output: PathBuf,
     #[command(flatten)]
     backend: BackendArguments,
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = parse_size)]
     size: UVec2,
-    /// The side to look from: iso in perspective, the others in parallel projection
-    #[arg(long, default_value = "iso", ignore_case = true)]
-    view: Side,
-    /// Use the camera and the annotations of the saved view with this name
+    /// The side to look from: iso in perspective, the others in parallel projection [default: iso, or where a file's PMI faces]
+    #[arg(long, ignore_case = true)]
+    view: Option<Side>,
+    /// Show the saved view with this name: its camera, mode, colours, sections, explosion and notes
     #[arg(long, value_name = "NAME", conflicts_with = "view")]
     saved_view: Option<String>,
+    /// Take the assembly apart, from 0, assembled, to 1, fully apart
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_amount, allow_hyphen_values = true)]
+    explode: Option<f64>,
+    /// Draw the pictures of a left and a right eye side by side, each of the given size
+    #[arg(long, conflicts_with = "view")]
+    stereo: bool,
     /// Highlight a path from `info --paths`, or the group at the start of one; may be repeated [default: a
     /// document's own selection]
     #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
     select: Vec<String>,
     #[command(flatten)]
     display: display_options::Options,
+    /// The paper of a drawing
+    #[arg(long, default_value = "A4", value_parser = parse_paper)]
+    paper: [f64; 2],
+    /// The scale of a drawing, as in 1:2 [default: the largest round one that fits]
+    #[arg(long, value_parser = parse_scale)]
+    scale: Option<f64>,
+    /// Leave the dashed hidden lines out of a drawing
+    #[arg(long)]
+    no_hidden_lines: bool,
     #[command(flatten)]
     import: ImportArguments,
 }
@@ -65,8 +85,30 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut model = Model::open(arguments.file.as_deref(), &arguments.import)?;
     model.report_warnings();
     let mut view = view(arguments, &mut model).with_context(|| model.name.clone())?;
+    let output = printable(&arguments.output.display().to_string());
+    if !has_extension(&arguments.output, "png") {
+        let title = arguments
+            .file
+            .as_deref()
+            .and_then(|file| file.file_stem())
+            .map_or("Sample car".into(), |stem| stem.to_string_lossy());
+        let options = DrawingOptions::default()
+            .with_paper(arguments.paper)
+            .with_scale(arguments.scale)
+            .with_title(
+                arguments.saved_view.as_ref().map_or(title.to_string(), |name| format!("{title}: {name}")),
+            )
+            .with_hidden_lines(!arguments.no_hidden_lines)
+            .with_parts_list(arguments.display.shows_balloons());
+        save_drawing(
+            &view.drawing(model.document.scene(), &options).context(model.name)?,
+            &arguments.output,
+        )?;
+        return Ok(writeln!(out, "{output}: drawn")?);
+    }
     let start = Instant::now();
-    let mut frame = view.frame(model.document.scene()).with_context(|| model.name.clone())?;
+    let mut frame =
+        frame_of(arguments, &mut view, model.document.scene()).with_context(|| model.name.clone())?;
     let compose_time = start.elapsed();
 
     let mut renderer = pleach::headless_renderer(&arguments.backend.options())?;
@@ -76,7 +118,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
         let stats = renderer.draw(&frame).with_context(|| model.name.clone())?;
         renderer.read_image()?;
         view.note_drawn(stats, compose_time + start.elapsed());
-        frame = view.frame(model.document.scene())?;
+        frame = frame_of(arguments, &mut view, model.document.scene())?;
     }
     if view.drawn_error() > 0.0 {
         let warning =
@@ -85,7 +127,6 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     }
     warn(&model.name, &Vec::from_iter(model.document.read_errors().iter().map(ToString::to_string)));
     let image = renderer.render(&frame).context(model.name)?;
-    let output = printable(&arguments.output.display().to_string());
     image.save_png(&arguments.output).with_context(|| format!("{output} cannot be written"))?;
     Ok(writeln!(out, "{output}: drawn by {}", renderer.info())?)
 }
@@ -95,42 +136,52 @@ fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
     let scene = model.document.scene();
 
     let mut view = View::new(arguments.size);
-    if let Some(name) = &arguments.saved_view {
-        let (id, saved) = scene.saved_views().find(|(_, each)| each.name == *name).with_context(|| {
-            let names = Vec::from_iter(scene.saved_views().map(|(_, each)| each.name.as_str()));
-            format!(
-                "it has no saved view {name:?}, {}",
-                if names.is_empty() { "nor any other".into() } else { format!("only {names:?}") }
-            )
-        })?;
-        arguments.display.apply(
-            &mut view,
-            scene,
-            SHOWN_ANNOTATIONS.get(scene, Target::SavedView(id))?.as_deref(),
-        )?;
-        view.set_camera(saved.camera);
-        return Ok(view);
+    view.set_scale_factor((arguments.size.min_element() / PLAIN_SIDE).max(1).into())?;
+    let saved = arguments.saved_view.as_ref().map(|name| saved_state(scene, name)).transpose()?;
+    let mut state = saved.clone().unwrap_or_default();
+    if let Some(amount) = arguments.explode {
+        let appearance = state.appearance(scene);
+        let explosion = appearance
+            .explosion()
+            .map_or_else(|| pleach::explode(scene, scene.root_instance()), |(own, _)| Ok(own.clone()))?;
+        if explosion.steps().is_empty() {
+            warn(&model.name, &["it has no parts that could be taken apart".to_owned()]);
+        }
+        state.set_appearance(scene, &appearance.exploded(&explosion, amount));
     }
-    arguments.display.apply(&mut view, scene, None)?;
-    if arguments.view != Side::Iso {
+    arguments.display.apply(&mut view, scene, state)?;
+    match arguments.view {
+        None if saved.is_some() => {}
+        None => look_from_home(&mut view, scene),
+        Some(side) => view.look_from(side.into(), scene.up_axis()),
+    }
+    if arguments.view.is_some_and(|side| side != Side::Iso) {
         view.set_camera(view.camera().with_projection(Projection::Orthographic));
     }
-    view.look_from(arguments.view.into(), scene.up_axis());
-    view.fit_all(scene)?;
+    if saved.is_none() || arguments.explode.is_some() {
+        view.fit_all(scene)?;
+    }
     Ok(view)
 }
 
-fn parse_png_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or("pictures are written as PNG, so the name must end in .png")
+fn saved_state(scene: &Scene, name: &str) -> Result<ViewState> {
+    let (id, _) = scene.saved_views().find(|(_, each)| each.name == name).with_context(|| {
+        let names = Vec::from_iter(scene.saved_views().map(|(_, each)| each.name.as_str()));
+        format!(
+            "it has no saved view {name:?}, {}",
+            if names.is_empty() { "nor any other".into() } else { format!("only {names:?}") }
+        )
+    })?;
+    Ok(ViewState::of_saved(scene, id)?)
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_IMAGE_SIDE).contains(side));
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| format!("give a width and a height from 1 to {MAX_IMAGE_SIDE}, as in 1280x800"))
+fn frame_of(arguments: &Arguments, view: &mut View, scene: &Scene) -> Result<Frame> {
+    if !arguments.stereo {
+        return Ok(view.frame(scene)?);
+    }
+    let [left, right] =
+        view.stereo_frames(scene, Eye::pair(view.lens(), view.camera().distance() * EYE_SEPARATION))?;
+    Ok(left.beside(right))
 }
 
 impl From<Side> for StandardView {

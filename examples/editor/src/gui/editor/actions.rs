@@ -10,7 +10,7 @@ use crate::gui::command::Command;
 use crate::gui::files::{FileOperation, PendingAction};
 use crate::gui::inspector::{TransformKind, annotations, mate, measures};
 use crate::gui::outliner::Outliner;
-use crate::gui::viewport::{DISPLAY_MODES, Isolation, PICK_MODES, Tool, Viewport};
+use crate::gui::viewport::{DISPLAY_MODES, PICK_MODES, Tool, Viewport};
 use crate::gui::widgets::cycle;
 use crate::gui::workspace::Workspace;
 
@@ -40,6 +40,8 @@ impl Editor {
             ExportPartsList => {
                 files.choose(FileOperation::ExportPartsList(self.inspector.parts_layout()), workspace)
             }
+            ExportPicture => files.choose(FileOperation::Picture, workspace),
+            ExportDrawing => files.choose(FileOperation::Drawing, workspace),
             Screenshot => files.choose(FileOperation::Screenshot, workspace),
             Quit => files.close_document(PendingAction::Quit),
 
@@ -123,7 +125,7 @@ impl Editor {
             }
 
             SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | AngleTool | ThicknessTool
-            | MateTool => {
+            | MateTool | ExplodeTool => {
                 viewport.settings.tool = Tool::of(command).unwrap_or(Tool::Select);
                 notifications.set_status(viewport.settings.tool.hint().into());
             }
@@ -147,6 +149,9 @@ impl Editor {
                 focus(self.inspector.reveal_annotation_text());
             }
             Section => viewport.toggle_section(workspace.scene())?,
+            AddSection => viewport.add_section(workspace.scene())?,
+            SectionAtSelection => viewport.add_section_at_selection(workspace.scene())?,
+            SectionBox => viewport.set_section_box(workspace.scene())?,
 
             FitAll => viewport.fly_to_all(workspace.scene())?,
             FitSelection => viewport.fly_to_selection(workspace.scene())?,
@@ -154,11 +159,19 @@ impl Editor {
                 notifications.set_status(format!("{}.", cycle(&mut viewport.settings.mode, &DISPLAY_MODES)))
             }
             Isolate | Ghost => {
-                let kind = if command == Isolate { Isolation::HideOthers } else { Isolation::GhostOthers };
-                let was_on =
-                    viewport.settings.isolation.as_ref().is_some_and(|(current, _)| *current == kind);
-                viewport.settings.isolation = (!was_on).then(|| (kind, selected(workspace).into()));
+                viewport.settings.change_appearance(|own| match (command, own.isolated(), own.unghosted()) {
+                    _ if workspace.scene().selection().is_empty() => own.without_isolation(),
+                    (Isolate, None, _) => own.without_isolation().isolating(selected(workspace)),
+                    (Ghost, _, None) => own.without_isolation().ghosting_all_but(selected(workspace)),
+                    _ => own.without_isolation(),
+                })
             }
+            HideInView => viewport.settings.change_appearance(|own| {
+                own.clone().hiding(own.hidden().iter().chain(workspace.scene().selection()))
+            }),
+            Explode => viewport.toggle_explosion(workspace.scene())?,
+            Balloons => viewport.settings.shows_balloons ^= true,
+            KeepView => viewport.keep_view(workspace)?,
             LabelSelection => {
                 let labelled =
                     if viewport.settings.labelled.is_empty() { selected(workspace) } else { Vec::new() };

@@ -4,7 +4,7 @@ use egui::{Button, Id, MenuBar, Ui};
 
 use super::Editor;
 use crate::gui::command::Command::{self, *};
-use crate::gui::viewport::{DISPLAY_MODES, Isolation, PICK_MODES, Tool};
+use crate::gui::viewport::{DISPLAY_MODES, PICK_MODES, Tool};
 use crate::gui::widgets::combo_box;
 use crate::gui::workspace::display_name;
 
@@ -15,7 +15,8 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
         &[
             &[New, Open, Insert],
             &[Save, SaveAs, ClearDeleted],
-            &[ShareCopy, Export, ExportSelection, ExportPartsList, Screenshot],
+            &[ShareCopy, Export, ExportSelection, ExportPartsList],
+            &[ExportPicture, ExportDrawing, Screenshot],
             &[Quit],
         ],
     ),
@@ -40,9 +41,10 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
         "Tools",
         &[
             &TOOLS,
-            &[ThicknessTool, MateTool],
+            &[ThicknessTool, MateTool, ExplodeTool],
             &[MoveBy, TurnBy, ScaleBy, Mate, Deform],
-            &[Section, MeasureSelection, ClearMeasurements],
+            &[Section, AddSection, SectionAtSelection, SectionBox],
+            &[MeasureSelection, ClearMeasurements],
             &[AddDimension, AddNote],
         ],
     ),
@@ -50,7 +52,8 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
         "View",
         &[
             &[FitAll, FitSelection],
-            &[NextMode, Isolate, Ghost, LabelSelection, ShowAnnotations],
+            &[NextMode, Isolate, Ghost, HideInView],
+            &[Explode, Balloons, LabelSelection, ShowAnnotations, KeepView],
             &[FourViews, NextView],
             &[Statistics, Vsync, SwapBackend],
         ],
@@ -90,7 +93,7 @@ impl Editor {
 
     fn show_toolbar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         // These modes are easily forgotten, so the toolbar shows them while they are on.
-        let modes = [ThicknessTool, MateTool, Isolate, Ghost, Deform]
+        let modes = [ThicknessTool, MateTool, ExplodeTool, Isolate, Ghost, Explode, Deform]
             .into_iter()
             .filter(|&command| self.is_checked(command));
         for command in TOOLS.into_iter().chain([Section, FourViews]).chain(modes) {
@@ -137,9 +140,11 @@ impl Editor {
     fn is_checked(&self, command: Command) -> bool {
         let settings = &self.viewport.settings;
         match command {
-            Section => settings.section.is_some(),
-            Isolate => matches!(settings.isolation, Some((Isolation::HideOthers, _))),
-            Ghost => matches!(settings.isolation, Some((Isolation::GhostOthers, _))),
+            Section => !settings.sections.is_empty(),
+            Explode => self.viewport.is_exploded(),
+            Balloons => settings.shows_balloons,
+            Isolate => settings.appearance.isolated().is_some(),
+            Ghost => settings.appearance.unghosted().is_some(),
             LabelSelection => !settings.labelled.is_empty(),
             FourViews => self.viewport.is_split(),
             ShowAnnotations => settings.shows_annotations,
@@ -161,9 +166,9 @@ impl Editor {
             NextView => self.viewport.is_split(),
             Isolate | Ghost | LabelSelection => has_selection || self.is_checked(command),
             Delete => has_selection || self.viewport.settings.selected_annotation.is_some(),
-            ExportSelection | Cut | Copy | AddUse | MakeUnique | AddDimension | AddNote | Rename | Group
-            | Ungroup | Hide | SelectUses | NextSubshape | AddSubshape | MoveBy | TurnBy | ScaleBy | Mate
-            | MeasureSelection => has_selection,
+            HideInView | SectionAtSelection | ExportSelection | Cut | Copy | AddUse | MakeUnique
+            | AddDimension | AddNote | Rename | Group | Ungroup | Hide | SelectUses | NextSubshape
+            | AddSubshape | MoveBy | TurnBy | ScaleBy | Mate | MeasureSelection => has_selection,
             _ => true,
         }
     }

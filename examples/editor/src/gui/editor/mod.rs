@@ -16,7 +16,8 @@ use super::notifications::Notifications;
 use super::outliner::Outliner;
 use super::viewport::Viewport;
 use super::widgets::{Field, theme};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, display_name};
+use crate::common::reports::save_drawing;
 
 /// The whole editor, except for its window.
 pub(crate) struct Editor {
@@ -46,6 +47,7 @@ pub(crate) enum Clipboard {
 pub(crate) enum Request {
     SwapBackend,
     Screenshot(PathBuf),
+    Picture(PathBuf),
     Exit,
 }
 
@@ -180,6 +182,17 @@ impl Editor {
             }
             FileEvent::Inserted => self.commands.push(Command::FitAll),
             FileEvent::Screenshot(path) => self.requests.push(Request::Screenshot(path)),
+            FileEvent::Picture(path) => self.requests.push(Request::Picture(path)),
+            FileEvent::Drawing(path) => {
+                let drawing = self.viewport.drawing(self.workspace.scene(), &self.workspace.name());
+                if self
+                    .notifications
+                    .ok_or_report(drawing.and_then(|drawing| save_drawing(&drawing, &path)))
+                    .is_some()
+                {
+                    self.notifications.set_status(format!("{} is saved.", display_name(&path)));
+                }
+            }
             FileEvent::Quit => self.requests.push(Request::Exit),
         }
     }

@@ -33,6 +33,8 @@ pub(crate) enum FileOperation {
     ExportSelection,
     ExportPartsList(PartsLayout),
     Screenshot,
+    Picture,
+    Drawing,
 }
 
 pub(super) struct FileChooser {
@@ -60,7 +62,11 @@ impl FileOperation {
             Self::Insert => "Insert",
             Self::Save | Self::Screenshot => "Save",
             Self::Share => "Share a copy",
-            Self::Export | Self::ExportSelection | Self::ExportPartsList(_) => "Export",
+            Self::Export
+            | Self::ExportSelection
+            | Self::ExportPartsList(_)
+            | Self::Picture
+            | Self::Drawing => "Export",
         }
     }
 
@@ -78,7 +84,8 @@ impl FileOperation {
             Self::Open | Self::Insert => extensions_where(Format::can_import),
             Self::Save | Self::Share => vec!["pleach"],
             Self::ExportPartsList(_) => vec!["csv"],
-            Self::Screenshot => vec!["png"],
+            Self::Screenshot | Self::Picture => vec!["png"],
+            Self::Drawing => vec!["pdf", "svg"],
             Self::Export | Self::ExportSelection => {
                 let mut all = extensions_where(Format::can_export);
                 all.sort_by_key(|&extension| extension != "glb");

@@ -55,6 +55,8 @@ pub(crate) enum FileEvent {
     Replaced,
     Inserted,
     Screenshot(PathBuf),
+    Picture(PathBuf),
+    Drawing(PathBuf),
     Quit,
 }
 
@@ -288,6 +290,8 @@ impl Files {
         let name = format!("Writing {}", display_name(&path));
         match operation {
             FileOperation::Screenshot => self.file_events.push(FileEvent::Screenshot(path)),
+            FileOperation::Picture => self.file_events.push(FileEvent::Picture(path)),
+            FileOperation::Drawing => self.file_events.push(FileEvent::Drawing(path)),
             FileOperation::Save => {
                 let save = workspace.document.begin_save().with_path(path);
                 self.start_job(name, JobKind::Saving, |_| Ok((JobOutput::Saved(save.finish()), Vec::new())));

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use egui::{Atom, AtomExt, Button, ProgressBar, RichText, ScrollArea, Ui};
 use pleach::{
-    Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Listener, Scene, format_length,
+    Appearance, Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Listener, Scene,
+    format_length,
 };
 
 use super::row;
 use crate::common::messages::{clash_counts, printable};
 use crate::gui::command::Command;
 use crate::gui::job::{Job, RepaintCallback};
-use crate::gui::viewport::{Isolation, Viewport};
+use crate::gui::viewport::Viewport;
 use crate::gui::widgets::theme::{ERROR, WARNING};
 use crate::gui::widgets::{Field, Quantity, format_value, list_row_of};
 use crate::gui::workspace::Workspace;
@@ -58,7 +59,7 @@ impl Clashes {
         if let Some(clash) = clicked {
             self.stop_showing(viewport);
             workspace.document.selection_mut().set(&clash.parts)?;
-            viewport.settings.isolation = Some((Isolation::GhostOthers, clash.parts.to_vec().into()));
+            viewport.settings.change_appearance(|own| own.without_isolation().ghosting_all_but(&clash.parts));
             viewport.settings.clash = Some(clash.clone());
             self.shown = Some(clash.parts.clone());
             commands.push(Command::FitSelection);
@@ -133,7 +134,9 @@ impl Clashes {
     fn stop_showing(&mut self, viewport: &mut Viewport) {
         viewport.settings.clash = None;
         let Some(parts) = self.shown.take() else { return };
-        viewport.settings.isolation.take_if(|(_, isolated)| **isolated == parts);
+        if viewport.settings.appearance.unghosted() == Some(&parts) {
+            viewport.settings.change_appearance(Appearance::without_isolation);
+        }
     }
 
     /// Returns the clash that was clicked.

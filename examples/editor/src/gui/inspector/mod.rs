@@ -1,4 +1,4 @@
-//! The panel on the right, with tabs for the active item, the parts list, clashes, annotations, the display settings and the history.
+//! The panel on the right, with tabs for the active item, the parts list, clashes, annotations, views, the display settings and the history.
 
 pub(crate) mod annotations;
 mod attributes;
@@ -11,6 +11,7 @@ pub(crate) mod measures;
 mod parts;
 mod pose;
 mod transform;
+mod views;
 
 use anyhow::Result;
 use egui::{CollapsingHeader, Id, RichText, ScrollArea, Ui};
@@ -56,6 +57,7 @@ enum Tab {
     Parts,
     Clashes,
     Annotations,
+    Views,
     Display,
     History,
 }
@@ -110,6 +112,7 @@ impl Inspector {
             (Tab::Parts, "Parts"),
             (Tab::Clashes, "Clashes"),
             (Tab::Annotations, "Annotations"),
+            (Tab::Views, "Views"),
             (Tab::Display, "Display"),
             (Tab::History, "History"),
         ];
@@ -135,6 +138,8 @@ impl Inspector {
         let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
             let result = if self.tab == Tab::Item {
                 self.show_item(ui, workspace, &mut viewport.settings, commands)
+            } else if self.tab == Tab::Views {
+                views::show(ui, workspace, viewport, commands)
             } else {
                 display::show(ui, workspace, viewport, &mut self.measures)
             };

@@ -83,11 +83,11 @@ fn clashes_are_listed_shown_and_checked_again_without_touching_the_history() {
     wait_for(&mut app, "1 clearance");
     app.click("Base and Lid ≈ 0.5 mm");
     let settings = app.editor().viewport.settings.clone();
-    assert!(settings.isolation.is_some() && settings.clash.is_some());
+    assert!(settings.appearance.unghosted().is_some() && settings.clash.is_some());
     assert!(app.scene().selection().len() == 2 && app.steps().is_empty());
     app.click("Show everything again");
     let settings = app.editor().viewport.settings.clone();
-    assert!(settings.isolation.is_none() && settings.clash.is_none());
+    assert!(settings.appearance.unghosted().is_none() && settings.clash.is_none());
 
     let lid = app.scene().find("/Lid").unwrap().link().unwrap();
     app.editor().workspace.edit("Move", |edit, _| edit.set_transform(lid, DAffine3::IDENTITY)).unwrap();

@@ -56,7 +56,7 @@ fn keys_that_are_typed_into_a_field_are_no_commands() {
     app.select(BOLT);
     app.focus("Name");
     app.press("Ctrl+A Delete H X Escape");
-    assert!(app.steps().is_empty() && app.editor().viewport.settings.section.is_none());
+    assert!(app.steps().is_empty() && app.editor().viewport.settings.sections.is_empty());
     app.press("H");
     assert_eq!(app.steps(), ["Hide"]);
 }

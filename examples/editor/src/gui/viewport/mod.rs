@@ -1,24 +1,25 @@
 //! One view or four, in the area that the panels leave.
 
 mod pane;
+mod reports;
 mod routing;
+mod sections;
 mod settings;
+mod views;
 
 use std::time::Instant;
 
 use anyhow::Result;
 use egui::{EventFilter, Id, Rect, Role, Sense, Ui, WidgetInfo};
-use pleach::glam::{DVec2, DVec3};
-use pleach::metadata::SHOWN_ANNOTATIONS;
-use pleach::{
-    Aabb, Camera, Document, Event, Plane, Projection, SavedViewId, Scene, StandardView, Target, View,
-    ViewStack,
-};
+use pleach::glam::DVec2;
+use pleach::{Appearance, Camera, Document, Event, Projection, Scene, StandardView, View, ViewStack};
 
 use super::workspace::Workspace;
+use crate::common::views::look_from_home;
 use pane::Pane;
+pub(crate) use reports::ReportSettings;
 use routing::EventRouter;
-pub(crate) use settings::{DISPLAY_MODES, Isolation, PICK_MODES, Settings, Tool};
+pub(crate) use settings::{DISPLAY_MODES, PICK_MODES, Settings, Tool};
 
 /// The three orthographic views of a split viewport, each with the top left corner of its quarter. The first view keeps
 /// the top right.
@@ -28,6 +29,7 @@ const SIDE_VIEWS: [(StandardView, [f32; 2]); 3] =
 pub(crate) struct Viewport {
     pub(crate) stack: ViewStack,
     pub(crate) settings: Settings,
+    pub(crate) report: ReportSettings,
     /// Whether the views had the keyboard focus at the end of the last pass.
     pub(crate) has_keyboard_focus: bool,
     /// The viewport's rectangle, in fractions of the window.
@@ -52,6 +54,7 @@ impl Viewport {
         let mut viewport = Self {
             stack,
             settings: Settings::default(),
+            report: ReportSettings::default(),
             has_keyboard_focus: true,
             area: Rect::ZERO,
             panes,
@@ -66,13 +69,13 @@ impl Viewport {
 
     /// Resets the views for another document.
     pub(crate) fn reset(&mut self, scene: &Scene) {
-        self.settings.section = None;
+        self.settings.sections.clear();
         self.settings.measurements.clear();
         self.settings.only_annotations = None;
         self.settings.selected_annotation = None;
         self.settings.clash = None;
         self.settings.labelled.clear();
-        self.settings.isolation = None;
+        self.settings.change_appearance(|_| Appearance::default());
         self.first_unfitted = 0;
         for (index, pane) in self.panes.iter_mut().enumerate() {
             // A failure is reported at the next change of the settings.
@@ -123,7 +126,14 @@ impl Viewport {
         self.settings.scope = workspace.scope;
         self.apply(document.scene())?;
         if self.stack.needs_tick(document.scene()) {
-            let changeable = |own: &Settings| (own.section, own.measurements.len(), own.selected_annotation);
+            let changeable = |own: &Settings| {
+                (
+                    own.sections.clone(),
+                    own.measurements.len(),
+                    own.selected_annotation,
+                    own.appearance.clone(),
+                )
+            };
             let before = changeable(&self.settings);
             self.stack.tick(document, Instant::now())?;
             for pane in &mut self.panes {
@@ -198,14 +208,6 @@ impl Viewport {
         Ok(())
     }
 
-    /// Flies the active view to a saved view, and shows the annotations that it lists.
-    pub(crate) fn fly_to_saved(&mut self, scene: &Scene, id: SavedViewId) -> Result<()> {
-        self.active_view().fly_to(scene.saved_view(id)?.camera);
-        self.settings.only_annotations =
-            SHOWN_ANNOTATIONS.get(scene, Target::SavedView(id))?.map(FromIterator::from_iter);
-        Ok(())
-    }
-
     pub(crate) fn is_split(&self) -> bool {
         self.panes.len() > 1
     }
@@ -227,18 +229,6 @@ impl Viewport {
         }
         self.first_unfitted = self.first_unfitted.min(1);
         self.apply(document.scene())
-    }
-
-    /// Turns the section on or off. A new section goes through the centre of the active item, and faces the camera.
-    pub(crate) fn toggle_section(&mut self, scene: &Scene) -> Result<()> {
-        if self.settings.section.take().is_none() {
-            let view_direction = self.active_view().camera().rotation() * DVec3::NEG_Z;
-            // Vertical cuts show more, so they win a tie.
-            let axis = (view_direction.abs() * (1.0 - 0.2 * scene.up_axis().up())).max_position();
-            self.settings.section =
-                Some(Plane::new(active_center(scene)?, DVec3::AXES[axis] * view_direction[axis].signum())?);
-        }
-        Ok(())
     }
 
     fn apply(&mut self, scene: &Scene) -> Result<()> {
@@ -288,14 +278,6 @@ impl Viewport {
     }
 }
 
-/// The centre of the active item's bounding box, or else of the model's.
-pub(crate) fn active_center(scene: &Scene) -> Result<DVec3> {
-    let instance = scene.selection().active().unwrap_or(scene.root_instance());
-    let aabb =
-        scene.tight_bounds(instance).or_else(|_| scene.world_bounds(instance).map(|bounds| bounds.aabb()))?;
-    Ok(Some(aabb).filter(|aabb| !aabb.is_empty()).as_ref().map_or(DVec3::ZERO, Aabb::center))
-}
-
 fn reset_camera(view: &mut View, index: usize, scene: &Scene) {
     let side = index.checked_sub(1).map(|index| SIDE_VIEWS[index].0);
     view.set_camera(Camera::default().with_projection(if side.is_some() {
@@ -303,5 +285,8 @@ fn reset_camera(view: &mut View, index: usize, scene: &Scene) {
     } else {
         Projection::Perspective
     }));
-    view.look_from(side.unwrap_or(StandardView::Isometric), scene.up_axis());
+    match side {
+        Some(side) => view.look_from(side, scene.up_axis()),
+        None => look_from_home(view, scene),
+    }
 }

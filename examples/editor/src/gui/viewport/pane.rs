@@ -1,14 +1,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use pleach::frame::Pass;
 use pleach::{
-    Anchor, Annotations, Appearance, AugmentationId, Axes, Bindings, ClashMarkers, Coloring, Detail,
-    DisplayStyle, Exposure, Gizmo, GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, MateTool, Measure,
+    Anchor, Annotations, AugmentationId, Axes, Balloons, Bindings, ClashMarkers, Detail, DisplayStyle,
+    ExplodeTool, Exposure, Gizmo, GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, MateTool, Measure,
     MeasureKind, NodeShapes, Occlusion, PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section,
-    Selector, SnapMarker, Statistics, Tooltips, View, ViewCube, ViewId, ViewStack, actions,
+    Selector, SnapMarker, Statistics, Tooltips, Trails, View, ViewCube, ViewId, ViewStack, actions,
 };
 
-use super::settings::{Isolation, Settings, Tool};
+use super::settings::{Settings, Tool};
 
 /// A little under a thirtieth of a second.
 const FRAME_TIME: Duration = Duration::from_millis(30);
@@ -20,7 +21,10 @@ pub(super) struct Pane {
     applied: Option<Settings>,
     grid: AugmentationId<Grid>,
     shapes: AugmentationId<NodeShapes>,
-    section: AugmentationId<Section>,
+    sections: [AugmentationId<Section>; Pass::MAX_CLIP_PLANES],
+    trails: AugmentationId<Trails>,
+    balloons: AugmentationId<Balloons>,
+    explode: AugmentationId<ExplodeTool>,
     labels: AugmentationId<Labels>,
     annotations: AugmentationId<Annotations>,
     clash: AugmentationId<ClashMarkers>,
@@ -38,14 +42,16 @@ impl Pane {
         let augmentations = view.augmentations_mut();
         let grid = augmentations.add(Grid::default());
         let shapes = augmentations.add(NodeShapes::default());
-        let section = augmentations.add(Section::new(
-            Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction"),
-        ));
+        let plane = Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction");
+        let sections = std::array::from_fn(|_| augmentations.add(Section::new(plane)));
+        let trails = augmentations.add(Trails::default());
         augmentations.add(Highlight::default());
         let labels = augmentations.add(Labels::default());
+        let balloons = augmentations.add(Balloons::default());
         let annotations = augmentations.add(Annotations::default());
         let clash = augmentations.add(ClashMarkers::default());
         let gizmo = augmentations.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
+        let explode = augmentations.add(ExplodeTool::default());
         let mate = augmentations.add(MateTool::new(Scope::AllUses));
         let measure = augmentations.add(Measure::new(MeasureKind::Distance));
         augmentations.add(SnapMarker::default());
@@ -60,7 +66,10 @@ impl Pane {
             applied: None,
             grid,
             shapes,
-            section,
+            sections,
+            trails,
+            balloons,
+            explode,
             labels,
             annotations,
             clash,
@@ -77,7 +86,8 @@ impl Pane {
     }
 
     pub(super) fn holds_a_handle(&self, stack: &ViewStack) -> bool {
-        stack.get(self.id).and_then(|view| view.augmentations().get(self.gizmo)?.held()).is_some()
+        let all = stack.get(self.id).map(View::augmentations);
+        all.and_then(|all| all.get(self.gizmo)?.held().or(all.get(self.explode)?.held())).is_some()
     }
 
     /// In a quarter of the viewport, a view cube of full size would hide much of the model.
@@ -90,15 +100,18 @@ impl Pane {
 
     /// Copies the changes that the user has made with this view's own tools into the settings.
     pub(super) fn read_back(&mut self, stack: &mut ViewStack, settings: &mut Settings) {
-        let (augmentations, Some(applied)) = (self.view(stack).augmentations(), &mut self.applied) else {
-            return;
-        };
-        if let Some(section) = augmentations
-            .get(self.section)
-            .filter(|section| applied.section.is_some_and(|plane| plane != section.plane))
-        {
-            applied.section = Some(section.plane);
-            settings.section = Some(section.plane);
+        let (view, Some(applied)) = (self.view(stack), &mut self.applied) else { return };
+        let augmentations = view.augmentations();
+        let planes =
+            self.sections.iter().filter_map(|&id| augmentations.get(id)).filter(|own| own.is_visible);
+        let planes = Vec::from_iter(planes.map(|own| own.plane));
+        if planes != applied.sections {
+            applied.sections.clone_from(&planes);
+            settings.sections = planes;
+        }
+        if *view.appearance() != applied.appearance {
+            applied.change_appearance(|_| view.appearance().clone());
+            settings.change_appearance(|_| view.appearance().clone());
         }
         if let Some(measure) =
             augmentations.get(self.measure).filter(|measure| measure.measurements != applied.measurements)
@@ -126,21 +139,11 @@ impl Pane {
         {
             *markers = ClashMarkers::new(scene, settings.clash.clone());
         }
-        if before.is_none_or(|before| {
-            (&before.isolation, &before.coloring) != (&settings.isolation, &settings.coloring)
-        }) {
-            let appearance = match &settings.isolation {
-                Some((Isolation::HideOthers, instances)) => Appearance::default().isolating(instances.iter()),
-                Some((Isolation::GhostOthers, instances)) => {
-                    Appearance::default().ghosting_all_but(instances.iter())
-                }
-                None => Appearance::default(),
-            };
-            view.set_appearance(if settings.coloring.is_empty() {
-                appearance
-            } else {
-                appearance.colored(Coloring::by(&settings.coloring))
-            });
+        if *view.appearance() != settings.appearance {
+            view.animate_to(
+                settings.appearance.clone(),
+                if before.is_some() { settings.transition_time } else { Duration::ZERO },
+            );
         }
 
         let mut bindings =
@@ -166,10 +169,19 @@ impl Pane {
         augmentations.get_mut(self.shapes)?.is_visible = settings.shows_shapes;
         augmentations.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
 
-        let section = augmentations.get_mut(self.section)?;
-        section.is_visible = settings.section.is_some();
-        section.plane = settings.section.unwrap_or(section.plane);
-        section.handles = settings.shows_section_handles.then(HandleStyle::default);
+        augmentations.get_mut(self.trails)?.is_visible = settings.shows_trails;
+        augmentations.get_mut(self.balloons)?.is_visible = settings.shows_balloons;
+        augmentations.get_mut(self.explode)?.is_visible = settings.tool == Tool::Explode;
+
+        for (index, id) in self.sections.into_iter().enumerate() {
+            let section = augmentations.get_mut(id)?;
+            section.is_visible = index < settings.sections.len();
+            section.plane = settings.sections.get(index).copied().unwrap_or(section.plane);
+            section.is_hatched = settings.is_hatched;
+            let is_active = index == settings.active_section;
+            section.handles = (is_active && settings.shows_section_handles).then(HandleStyle::default);
+            section.border_color = Section::new(section.plane).border_color.filter(|_| is_active);
+        }
 
         let gizmo = augmentations.get_mut(self.gizmo)?;
         gizmo.is_visible = matches!(settings.tool, Tool::Gizmo(_));

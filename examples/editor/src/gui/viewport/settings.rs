@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::time::Duration;
 
 use pleach::{
-    AnnotationId, Clash, DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance, MeasureKind,
-    Measurement, Orbit, Plane, Scope, SubshapeKind, Unit,
+    AnnotationId, Appearance, Clash, DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance,
+    MeasureKind, Measurement, Orbit, Plane, Scope, SubshapeKind, Unit,
 };
 
 use crate::gui::command::Command;
@@ -43,9 +43,15 @@ pub(crate) struct Settings {
     pub(crate) shows_statistics: bool,
     pub(crate) shows_section_handles: bool,
     pub(crate) uses_scene_lights: bool,
-    /// The key of the attribute to colour by. It is empty for no colouring.
-    pub(crate) coloring: String,
-    pub(crate) section: Option<Plane>,
+    pub(crate) appearance: Appearance,
+    /// How long the views take to reach the appearance.
+    pub(super) transition_time: Duration,
+    pub(crate) sections: Vec<Plane>,
+    /// The index of the section that has the handles and the fields.
+    pub(crate) active_section: usize,
+    pub(crate) is_hatched: bool,
+    pub(crate) shows_trails: bool,
+    pub(crate) shows_balloons: bool,
     pub(crate) measurements: Vec<Measurement>,
     /// The unit in which measures are shown, unless it is the document's own.
     pub(crate) unit: Option<Unit>,
@@ -58,7 +64,6 @@ pub(crate) struct Settings {
     pub(crate) mate_offset: f64,
     pub(crate) flips_mate: bool,
     pub(crate) labelled: Vec<Instance>,
-    pub(crate) isolation: Option<(Isolation, Rc<[Instance]>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,13 +72,17 @@ pub(crate) enum Tool {
     Gizmo(GizmoKind),
     Measure(MeasureKind),
     Mate,
+    Explode,
 }
 
-/// What happens to everything but the isolated instances.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Isolation {
-    HideOthers,
-    GhostOthers,
+impl Settings {
+    pub(crate) fn change_appearance(&mut self, change: impl FnOnce(Appearance) -> Appearance) {
+        self.animate_to(change(self.appearance.clone()), Duration::ZERO);
+    }
+
+    pub(crate) fn animate_to(&mut self, appearance: Appearance, time: Duration) {
+        (self.appearance, self.transition_time) = (appearance, time);
+    }
 }
 
 impl Default for Settings {
@@ -95,8 +104,13 @@ impl Default for Settings {
             shows_statistics: false,
             shows_section_handles: true,
             uses_scene_lights: false,
-            coloring: String::new(),
-            section: None,
+            appearance: Appearance::default(),
+            transition_time: Duration::ZERO,
+            sections: Vec::new(),
+            active_section: 0,
+            is_hatched: true,
+            shows_trails: true,
+            shows_balloons: false,
             measurements: Vec::new(),
             unit: None,
             digits: 6,
@@ -107,7 +121,6 @@ impl Default for Settings {
             mate_offset: 0.0,
             flips_mate: false,
             labelled: Vec::new(),
-            isolation: None,
         }
     }
 }
@@ -123,6 +136,7 @@ impl Tool {
             Command::AngleTool => Self::Measure(MeasureKind::Angle),
             Command::ThicknessTool => Self::Measure(MeasureKind::Thickness),
             Command::MateTool => Self::Mate,
+            Command::ExplodeTool => Self::Explode,
             _ => return None,
         })
     }
@@ -136,6 +150,7 @@ impl Tool {
             Self::Measure(_) => {
                 "Click two points. They snap to vertices, centres, perpendiculars, edges, axes and faces."
             }
+            Self::Explode => "Select an item and drag an arrow, to change its way in the exploded view.",
             Self::Mate => {
                 "Click a face, an edge or a vertex of the part to move, and then one of the part that stays."
             }

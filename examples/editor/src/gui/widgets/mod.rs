@@ -6,6 +6,7 @@ pub(crate) mod theme;
 
 use egui::{Atom, Button, ComboBox, Context, Id, IntoAtoms, Modal, Response, Ui, WidgetText};
 
+use super::command::Command;
 pub(crate) use field::Field;
 pub(crate) use numbers::{Quantity, format_value};
 
@@ -20,6 +21,15 @@ pub(crate) fn combo_box<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mu
         }
     });
     combo.response.accessible_name(name).on_hover_text(name);
+}
+
+/// A row of buttons that run commands.
+pub(crate) fn command_buttons(ui: &mut Ui, commands: &mut Vec<Command>, buttons: &[(Command, &str)]) {
+    ui.horizontal_wrapped(|ui| {
+        for &(command, label) in buttons {
+            commands.extend(ui.button(label).on_hover_text(command.label()).clicked().then_some(command));
+        }
+    });
 }
 
 /// A selectable row that is as wide as its list, with the text on the left.

@@ -1,8 +1,11 @@
+use std::sync::Arc;
+
 use egui::epaint::FontColorTransferFunction;
 use egui::{
-    Color32, Context, FontData, FontDefinitions, FontFamily, Id, LayerId, Order, Stroke, StrokeKind,
-    SurrenderFocusOn, TextStyle, Theme,
+    Color32, Context, FallbackRequest, FontData, FontDefinitions, FontFamily, FontInsert, Id, LayerId, Order,
+    Stroke, StrokeKind, SurrenderFocusOn, TextStyle, Theme,
 };
+use pleach::{FontFile, Fonts};
 
 pub(crate) const FOCUS: Color32 = Color32::from_rgb(0x6c, 0xb2, 0xff);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xff, 0xc1, 0x5e);
@@ -10,11 +13,16 @@ pub(crate) const ERROR: Color32 = Color32::from_rgb(0xff, 0x8f, 0x87);
 
 pub(crate) fn install(context: &Context) {
     let mut fonts = FontDefinitions::empty();
-    fonts.font_data.insert("sans".into(), FontData::from_static(dejavu::sans::regular()).into());
+    let own = Fonts::default();
+    fonts.font_data.insert("sans".into(), font_data(own.main()).into());
     fonts.families.extend(
         [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["sans".into()])),
     );
     context.set_fonts(fonts);
+    context.add_font_provider(Arc::new(move |request: &FallbackRequest<'_>| {
+        let file = own.file_for(request.cluster.chars().next()?)?;
+        Some(FontInsert::new(&format!("{:?}", file.stamp()), font_data(&file), Vec::new()))
+    }));
     context.set_theme(Theme::Dark);
     context.options_mut(|options| {
         options.quit_shortcuts.clear();
@@ -49,6 +57,10 @@ pub(crate) fn install(context: &Context) {
         widgets.inactive.weak_bg_fill = grey(0x38);
         widgets.inactive.bg_fill = grey(0x38);
     });
+}
+
+fn font_data(file: &FontFile) -> FontData {
+    FontData::from_blob(file.bytes(), file.index())
 }
 
 /// Draws a focus ring around the widget that has the keyboard focus.

@@ -94,8 +94,19 @@ impl MainWindow {
         }
     }
 
-    pub(super) fn save_screenshot(&mut self, editor: &mut Editor, path: &Path) -> Result<()> {
-        let image = screenshot(&mut editor.viewport, editor.workspace.scene(), self.window.renderer()?)?;
+    /// Saves a picture of the active view for a report, or else a screenshot of all views.
+    pub(super) fn save_image(
+        &mut self,
+        Editor { viewport, workspace, .. }: &mut Editor,
+        path: &Path,
+        is_for_report: bool,
+    ) -> Result<()> {
+        let (scene, renderer) = (workspace.scene(), self.window.renderer()?);
+        let image = if is_for_report {
+            renderer.render(&viewport.picture(scene)?)?
+        } else {
+            screenshot(viewport, scene, renderer)?
+        };
         image.save_png(path).with_context(|| format!("{} cannot be written", path.display()))
     }
 

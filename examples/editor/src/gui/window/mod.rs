@@ -103,11 +103,11 @@ impl Application {
         let Some(main_window) = &mut self.main_window else { return Ok(()) };
         match request {
             Request::Exit => event_loop.exit(),
-            Request::Screenshot(path) => {
-                main_window.save_screenshot(&mut self.editor, &path)?;
+            Request::Screenshot(ref path) | Request::Picture(ref path) => {
+                main_window.save_image(&mut self.editor, path, matches!(request, Request::Picture(_)))?;
                 self.editor
                     .notifications
-                    .set_status(format!("{} is saved.", super::workspace::display_name(&path)));
+                    .set_status(format!("{} is saved.", super::workspace::display_name(path)));
             }
             Request::SwapBackend => {
                 let other = if main_window.window.backend() == Backend::Vulkan {

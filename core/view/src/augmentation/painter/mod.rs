@@ -1,14 +1,17 @@
 //! Builds 2D overlays out of lines, shapes and text.
 
+mod batches;
+
 use std::f64::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
 use pleach_geometry::glam::{DAffine3, DMat2, DVec2, DVec3, Vec2, Vec3};
-use pleach_geometry::{AlphaMode, Color, Material, Mesh, MeshBuilder, Topology};
+use pleach_geometry::{AlphaMode, Color, Material, Mesh, MeshBuilder, Texture, Topology, primitives};
 
+use super::mark::Mark;
 use super::segment::{Placement, Segment};
 use super::text::{Fonts, TextStyle};
-use super::update::Update;
+use super::update::{Output, Update};
 use crate::camera::Lens;
 use crate::error::ViewError;
 
@@ -36,6 +39,9 @@ static UNIT_DISC: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 /// A 2D overlay builder: makes a segment on the screen out of lines, shapes and text. Each item lies over the earlier
 /// ones, and all sizes are in pixels.
 ///
+/// In a [drawing](crate::View::drawing) all is black on white: lines are thin, large discs are white, and what is translucent
+/// is left out.
+///
 /// Keep the old segment until the new one is finished: text that both have is then not rendered again.
 #[derive(Debug)]
 #[must_use = "it shows nothing until it is finished"]
@@ -43,6 +49,7 @@ pub struct Painter<'a> {
     lens: &'a Lens,
     fonts: &'a Fonts,
     name: String,
+    keeps_marks: bool,
     /// The segment so far, or the first error.
     segment: Result<Segment, ViewError>,
 }
@@ -51,7 +58,13 @@ impl<'a> Painter<'a> {
     /// An empty painter, for the lens and the fonts of an update.
     pub fn new(update: &Update<'a>) -> Self {
         let segment = Ok(Segment::new(Placement::Screen));
-        Self { lens: update.lens, fonts: update.fonts, name: String::new(), segment }
+        Self {
+            lens: update.lens,
+            fonts: update.fonts,
+            name: String::new(),
+            keeps_marks: update.output == Output::Drawing,
+            segment,
+        }
     }
 
     /// Names the parts that are added from now on. A text's part is named by the text.
@@ -62,6 +75,7 @@ impl<'a> Painter<'a> {
     /// Adds a polyline.
     pub fn line(&mut self, pixels: impl IntoIterator<Item = DVec2>, color: Color, width: f32) {
         let ends: Vec<_> = pixels.into_iter().map(|pixel| pixel.extend(0.0)).collect();
+        self.mark(color, || [Mark::Line(ends.iter().map(|end| end.truncate()).collect())]);
         match ends[..] {
             [] | [_] => {}
             [start, end] => {
@@ -77,6 +91,17 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Adds a dashed polyline. Its dashes are about six times as long as it is wide.
+    pub fn dashed_line(&mut self, pixels: impl IntoIterator<Item = DVec2>, color: Color, width: f32) {
+        let corners = Vec::from_iter(pixels);
+        if corners.len() > 1 {
+            let sides = corners.array_windows().map(|side: &[DVec2; 2]| side.map(|end| end.extend(0.0)));
+            let mesh = primitives::dashed_lines(sides, 6.0 * f64::from(width.max(1.0)));
+            self.add(mesh.map_err(Into::into), line_material(color, width), DAffine3::IDENTITY);
+            self.mark(color, || [Mark::DashedLine(corners)]);
+        }
+    }
+
     /// Adds a closed polyline.
     pub fn outline(&mut self, corners: &[DVec2], color: Color, width: f32) {
         self.line(corners.iter().chain(corners.first()).copied(), color, width);
@@ -85,6 +110,7 @@ impl<'a> Painter<'a> {
     /// Fills a polygon as a triangle fan from its first corner. Any convex polygon will do.
     pub fn fill(&mut self, corners: &[DVec2], color: Color) {
         if corners.len() > 2 {
+            self.mark(color, || [Mark::Polygon(corners.into())]);
             let corners: Vec<_> = corners.iter().map(|corner| corner.extend(0.0)).collect();
             let mesh =
                 MeshBuilder::from_f64(Topology::Triangles, &corners).indices(fan(corners.len() as u32));
@@ -102,12 +128,18 @@ impl<'a> Painter<'a> {
             transform_2d(DMat2::IDENTITY * inner, center),
         );
         if is_opaque {
-            self.circle(center, inner, color, 1.0);
+            self.add_circle(center, inner, color, 1.0);
         }
+        self.mark(color, || [Mark::Disc(center, radius)]);
     }
 
     /// Adds the outline of a circle.
     pub fn circle(&mut self, center: DVec2, radius: f64, color: Color, width: f32) {
+        self.mark(color, || [Mark::Circle(center, radius)]);
+        self.add_circle(center, radius, color, width);
+    }
+
+    fn add_circle(&mut self, center: DVec2, radius: f64, color: Color, width: f32) {
         self.add(
             Ok(UNIT_DISC[1].clone()),
             line_material(color, width),
@@ -160,23 +192,48 @@ impl<'a> Painter<'a> {
         slant: DMat2,
         place: impl FnOnce(DVec2) -> DVec2,
     ) -> [DVec2; 2] {
-        let ratio = self.lens.pixel_ratio();
-        let frame_scale = self.lens.viewport().frame_scale();
-        let density = ratio.min(MAX_TEXELS_PER_EM / f64::from(style.size));
-        let Ok(texture) =
-            self.fonts.render(text, style, density, slant.as_mat2()).map_err(|error| self.fail(error))
-        else {
-            return [place(DVec2::ZERO); 2];
-        };
-        let size = texture.image().size.as_dvec2() / frame_scale * (ratio / density);
-        let start = (place(size) * frame_scale).round() / frame_scale;
-        let mut material = Material::new(Color::WHITE);
-        material.texture = Some(texture);
-        material.alpha_mode = AlphaMode::Blend;
+        let Some((texture, size)) = self.render(text, style, slant) else { return [place(DVec2::ZERO); 2] };
+        let start = self.align_to_pixels(place(size));
         let name = std::mem::replace(&mut self.name, text.into());
-        self.add(Ok(UNIT_SQUARE.clone()), material, transform_2d(DMat2::from_diagonal(size), start));
+        self.add(
+            Ok(UNIT_SQUARE.clone()),
+            text_material(texture),
+            transform_2d(DMat2::from_diagonal(size), start),
+        );
         self.name = name;
+        self.mark_text(text, [start, start + size], style);
         [start, start + size]
+    }
+
+    /// A text's texture, and its size in pixels.
+    fn render(&mut self, text: &str, style: &TextStyle, slant: DMat2) -> Option<(Arc<Texture>, DVec2)> {
+        let ratio = self.lens.pixel_ratio();
+        let density = ratio.min(MAX_TEXELS_PER_EM / f64::from(style.size));
+        let texture = self
+            .fonts
+            .render(text, style, density, slant.as_mat2())
+            .map_err(|error| self.fail(error))
+            .ok()?;
+        let size = texture.image().size.as_dvec2() / self.lens.viewport().frame_scale() * (ratio / density);
+        Some((texture, size))
+    }
+
+    fn align_to_pixels(&self, corner: DVec2) -> DVec2 {
+        let frame_scale = self.lens.viewport().frame_scale();
+        (corner * frame_scale).round() / frame_scale
+    }
+
+    fn mark_text(&mut self, text: &str, corners: [DVec2; 2], style: &TextStyle) {
+        let mark = || {
+            [Mark::Text { text: text.into(), corners, size: style.size, has_plate: style.plate.is_some() }]
+        };
+        self.mark(Color::BLACK, mark);
+    }
+
+    fn mark<M: IntoIterator<Item = Mark>>(&mut self, color: Color, marks: impl FnOnce() -> M) {
+        if let Some(segment) = self.segment.as_mut().ok().filter(|_| self.keeps_marks && color.a >= 1.0) {
+            segment.marks.extend(marks());
+        }
     }
 
     fn add(&mut self, mesh: Result<Arc<Mesh>, ViewError>, material: Material, placement: DAffine3) {
@@ -192,6 +249,13 @@ impl<'a> Painter<'a> {
             self.segment = Err(error);
         }
     }
+}
+
+fn text_material(texture: Arc<Texture>) -> Material {
+    let mut material = Material::new(Color::WHITE);
+    material.texture = Some(texture);
+    material.alpha_mode = AlphaMode::Blend;
+    material
 }
 
 fn line_material(color: Color, width: f32) -> Material {

@@ -1,0 +1,73 @@
+//! Casts rays to find which of its siblings block a piece's ways out.
+
+use pleach_geometry::Ray;
+use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_scene::pick_tree::rays_within;
+use pleach_scene::{Instance, Scene, SceneError};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::piece::Piece;
+
+/// A face that is steeper slides along its neighbours, and pushes nothing.
+const MIN_FACING: f64 = 0.3;
+
+/// One direction in which a piece could leave, in its group's space.
+pub(super) struct Way {
+    pub(super) direction: DVec3,
+    /// By their indices.
+    pub(super) blockers: Vec<(usize, Blocker)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Blocker {
+    /// The share of the piece's leading faces that would run into the sibling.
+    pub(super) share: f64,
+    pub(super) distance: f64,
+}
+
+/// For each piece, its ways in pairs of opposite directions.
+pub(super) fn ways_out(
+    scene: &Scene,
+    group: &Instance,
+    children: &[Instance],
+    pieces: &[Piece],
+) -> Result<Vec<Vec<Way>>, SceneError> {
+    let world = scene.world_transform(group)?;
+    let options = rays_within(children.iter()).without_colliders();
+    let index_of = FxHashMap::from_iter(children.iter().zip(0..));
+    let way = |own: usize, direction: DVec3| {
+        let piece = &pieces[own];
+        let leading =
+            Vec::from_iter(piece.samples.iter().filter(|(_, normal)| normal.dot(direction) > MIN_FACING));
+        let mut blockers = FxHashMap::<usize, (Blocker, usize)>::default();
+        for (number, (point, _)) in leading.iter().enumerate() {
+            // Starting a little inside, the ray hits a face that touches.
+            let Some(ray) = ray_in(&world, *point - direction * piece.size() * 1e-3, direction) else {
+                continue;
+            };
+            for hit in scene.pick_all(&ray, &options)? {
+                let sibling = hit.instance.ancestors().find_map(|each| index_of.get(each).copied());
+                let Some(sibling) = sibling.filter(|&sibling| sibling != own) else { continue };
+                let first = (Blocker { share: 0.0, distance: hit.distance }, usize::MAX);
+                let (blocker, last_ray) = blockers.entry(sibling).or_insert(first);
+                blocker.distance = blocker.distance.min(hit.distance);
+                blocker.share +=
+                    f64::from(std::mem::replace(last_ray, number) != number) / leading.len() as f64;
+            }
+        }
+        let mut blockers =
+            Vec::from_iter(blockers.into_iter().map(|(sibling, (blocker, _))| (sibling, blocker)));
+        blockers.sort_by_key(|&(sibling, _)| sibling);
+        Ok(Way { direction, blockers })
+    };
+    let ways_of = |own: usize| {
+        let axes = pieces[own].axis.map_or(DVec3::AXES.to_vec(), |(_, axis)| vec![axis]);
+        axes.into_iter().flat_map(|axis| [axis, -axis]).map(|direction| way(own, direction)).collect()
+    };
+    (0..pieces.len()).into_par_iter().map(ways_of).collect()
+}
+
+fn ray_in(world: &DAffine3, origin: DVec3, direction: DVec3) -> Option<Ray> {
+    Ray::new(world.transform_point3(origin), world.transform_vector3(direction)).ok()
+}

@@ -1,0 +1,33 @@
+//! The inspector's tab for all that a saved view holds, and for pictures and drawings of it.
+
+mod appearance;
+mod explosion;
+mod reports;
+mod saved_views;
+mod sections;
+
+use anyhow::Result;
+use egui::Ui;
+
+use super::section;
+use crate::gui::command::Command;
+use crate::gui::viewport::Viewport;
+use crate::gui::workspace::Workspace;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    viewport: &mut Viewport,
+    commands: &mut Vec<Command>,
+) -> Result<()> {
+    let results = [
+        saved_views::show(ui, workspace, viewport, commands),
+        section(ui, "Exploded view", |ui| explosion::show(ui, workspace, viewport, commands)),
+        section(ui, "Sections", |ui| sections::show(ui, workspace.scene(), viewport, commands)),
+        section(ui, "In this view", |ui| {
+            appearance::show(ui, workspace.scene(), &mut viewport.settings, commands)
+        }),
+        section(ui, "For a report", |ui| reports::show(ui, &mut viewport.report, commands)),
+    ];
+    results.into_iter().collect()
+}
