@@ -1,11 +1,11 @@
-//! What input costs in a crowded view. `cargo bench --bench view` runs it.
+//! What input and displacements cost in a crowded view. `cargo bench --bench view` runs it.
 
 use std::time::Instant;
 
 use divan::Bencher;
 use pleach::glam::{DAffine3, DVec2, DVec3};
 use pleach::{
-    Body, Document, Event, MeshBuilder, Occlusion, PickOptions, Pointer, Region, Scene, Selector,
+    Appearance, Body, Document, Event, MeshBuilder, Occlusion, PickOptions, Pointer, Region, Scene, Selector,
     StandardView, SubshapeKind, Topology, View, primitives, sample,
 };
 
@@ -71,6 +71,25 @@ fn lasso_of_1000_corners_through_100_000_cubes(bencher: Bencher) {
     );
 }
 
+/// A new displacement for each of 10,000 parts, and the frame that shows it. They are all of a lattice, the first of
+/// 100,000, or every tenth of those.
+#[divan::bench(args = [(10_000, 1), (100_000, 1), (100_000, 10)], sample_count = 50)]
+fn displace_10_000_cubes(bencher: Bencher, (count, step): (u32, usize)) {
+    let scene = lattice_of(count, Hovered::Cubes);
+    let parts =
+        Vec::from_iter(scene.child_instances(scene.root_instance()).unwrap().step_by(step).take(10_000));
+    let (mut view, mut time) = (fitted_view(&scene), 0.0_f64);
+    view.set_moving(true);
+    let mut frame = || {
+        time += 0.1;
+        let lift = DAffine3::from_translation(DVec3::Z * (time.sin() - 1.5));
+        view.set_appearance(Appearance::default().displacing(parts.iter().map(|part| (part.clone(), lift))));
+        view.frame(&scene).unwrap()
+    };
+    frame();
+    bencher.bench_local(frame);
+}
+
 fn select(bencher: Bencher, scene: &Scene, region: &Region, occlusion: Occlusion) {
     let view = fitted_view(scene);
     let options = PickOptions::default().with_occlusion(occlusion);
@@ -86,6 +105,10 @@ fn fitted_view(scene: &Scene) -> View {
 
 /// 50 by 50 by 40 in one group.
 fn lattice(hovered: Hovered) -> Scene {
+    lattice_of(100_000, hovered)
+}
+
+fn lattice_of(count: u32, hovered: Hovered) -> Scene {
     let mesh = match hovered {
         Hovered::Lines => MeshBuilder::from_f64(Topology::Lines, &[DVec3::ZERO, DVec3::X]).build(),
         _ => primitives::cuboid(DVec3::ONE),
@@ -93,7 +116,7 @@ fn lattice(hovered: Hovered) -> Scene {
     let mut scene = Scene::new();
     let built = scene.edit(|edit| {
         let part = edit.add_part("Part", [Body::new(mesh?, None)])?;
-        for index in 0..100_000 {
+        for index in 0..count {
             let place = DVec3::from([index % 50, index / 50 % 50, index / 2500].map(f64::from)) * 1.5;
             edit.add_child(edit.root(), part, DAffine3::from_translation(place))?;
         }

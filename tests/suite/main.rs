@@ -5,6 +5,7 @@ mod augmentations;
 mod conformance;
 mod cross_process;
 mod descriptions;
+mod explaining;
 mod formats;
 mod interaction;
 mod invalid_arguments;

@@ -65,9 +65,14 @@ impl Balloons {
     fn with_tips(&mut self, update: &Update<'_>, size: DVec2) -> Result<Vec<PlacedLabel>, ViewError> {
         self.tips.begin(update);
         let mut found = Vec::new();
-        for (item, instances) in &self.rows {
+        for (item, instances) in &mut self.rows {
+            // The nearest is the likeliest to show well.
+            let depth = |own: &Instance| {
+                update.scene.world_transform(own).map_or(0.0, |world| update.lens.depth_of(world.translation))
+            };
+            instances.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
             let mut best = None;
-            for instance in instances {
+            for instance in &*instances {
                 let Some(tip) = self.tips.on(update, instance)? else { continue };
                 if best.is_none() || tip.is_good {
                     best = Some(PlacedLabel::new(item.to_string(), instance.clone(), tip.pixel, size));

@@ -13,7 +13,7 @@ use crate::common::style::halo_of;
 /// Text with leader lines to points of instances. Labels lay themselves out beside the model, and never overlap.
 ///
 /// If something hides an anchor, the leader goes to a point of its instance that shows. A label is left out if there is no
-/// such point, if its anchor is outside the picture or on a face or edge that is hidden, or if there is no room. The nearest
+/// such point, if its anchor is outside the picture, cut away or on a face or edge that is hidden, or if there is no room. The nearest
 /// 200 are shown, in a few draws.
 ///
 /// ```
@@ -90,7 +90,7 @@ impl Labels {
         let Update { scene, lens, .. } = *update;
         let mut in_picture = Vec::from_iter(self.labels.iter().filter_map(|label| {
             let point = shown_position(&label.anchor, scene, lens)?;
-            Some((lens.project(point).filter(|at| lens.contains(at.pixel))?.depth, point, label))
+            Some((lens.project(point).filter(|at| at.is_visible)?.depth, point, label))
         }));
         in_picture.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.tips.begin(update);

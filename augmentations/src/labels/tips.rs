@@ -53,9 +53,11 @@ impl Tips {
             return Ok(None);
         };
         let hit = lens.pick(scene, at.pixel, &PickOptions::default().with_tolerance(0.0))?;
+        // Where another part touches the point, a leader to the whole owner would seem to name that part.
+        let margin = if owner.is_some() { 0.5 } else { -0.5 };
         let shows = hit.is_none_or(|hit| {
             hit.instance.ancestors().any(|each| Some(each) == owner)
-                || lens.depth_of(hit.point) > at.depth - 0.5 * lens.pixel_size(at.depth)
+                || lens.depth_of(hit.point) > at.depth + margin * lens.pixel_size(at.depth)
         });
         Ok(shows.then_some(at.pixel))
     }

@@ -69,9 +69,9 @@ fn widen_edge(ids: VertexIds) -> Stroke {
     }
 
     // On a silhouette only one half is sure to show, and that half gets most of the width: the half on the face for an
-    // edge, and the half beside the face for a line that is drawn only as a silhouette.
+    // edge. A line that is drawn only as a silhouette lies wholly beside its face, which would hide the rest.
     let silhouette_shift =
-        select(-0.3, 0.3, (face_sines.x + face_sines.y > 0.0) != is_silhouette_only) * draw.stroke_width;
+        select(0.3, -0.5, is_silhouette_only) * select(-1.0, 1.0, face_sines.x + face_sines.y > 0.0) * draw.stroke_width;
     let shift = select(0.0, silhouette_shift, is_on_silhouette && abs(face_sines.x + face_sines.y) > EDGE_ON_SINE);
     var clip = endpoint.clip;
     var side_offset = abs(side) * (half_width() + shift);

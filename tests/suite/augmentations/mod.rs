@@ -18,23 +18,26 @@ use pleach::{Aabb, Augmentation, AugmentationId, Placement, Revision, Segment};
 use crate::interaction::{TestHost, down, to, up};
 
 impl TestHost {
-    fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
+    pub(crate) fn add<A: Augmentation>(&mut self, augmentation: A) -> AugmentationId<A> {
         let id = self.view.augmentations_mut().add(augmentation);
         self.draw_if_needed();
         id
     }
 
-    fn get<A: Augmentation>(&self, id: AugmentationId<A>) -> &A {
+    pub(crate) fn get<A: Augmentation>(&self, id: AugmentationId<A>) -> &A {
         self.view.augmentations().get(id).unwrap()
     }
 
-    fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> &mut A {
+    pub(crate) fn get_mut<A: Augmentation>(&mut self, id: AugmentationId<A>) -> &mut A {
         self.view.augmentations_mut().get_mut(id).unwrap()
     }
 
     /// The name and the corners of each part in the augmentation's screen segments in the next frame, from the bottom
     /// up.
-    fn screen_parts<A: Augmentation>(&mut self, id: AugmentationId<A>) -> Vec<(String, Vec<DVec3>)> {
+    pub(crate) fn screen_parts<A: Augmentation>(
+        &mut self,
+        id: AugmentationId<A>,
+    ) -> Vec<(String, Vec<DVec3>)> {
         self.draw_if_needed();
         self.get(id)
             .segments()
@@ -64,14 +67,14 @@ impl TestHost {
     }
 
     /// Moves the pointer to a pixel and clicks, and draws the frames that a host would.
-    fn click_at(&mut self, pixel: DVec2) {
+    pub(crate) fn click_at(&mut self, pixel: DVec2) {
         for event in [to(pixel), down(pixel), up(pixel)] {
             self.send([event]);
             self.draw_if_needed();
         }
     }
 
-    fn look_along(&mut self, direction: [f64; 3]) {
+    pub(crate) fn look_along(&mut self, direction: [f64; 3]) {
         self.view.set_camera(self.view.camera().looking_along(direction.into(), DVec3::Z).unwrap());
     }
 }

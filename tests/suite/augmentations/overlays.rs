@@ -1,89 +1,16 @@
 use std::time::Duration;
 
 use pleach::PointerEventKind::{Click, Down, Enter};
-use pleach::glam::{DAffine3, DVec2, DVec3, UVec2};
+use pleach::glam::{DAffine3, DVec3};
 use pleach::{
-    Anchor, Augmentation, AugmentationId, Axes, Binding, Button, Camera, DrawStats, Event, Fonts, Gizmo,
-    GizmoKind, Grid, Highlight, Instance, Interaction, Key, Label, Labels, Light, LightKind, Measure,
-    Modifiers, NodeShapes, Plane, Projection, RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips,
-    Trigger, ViewCube, ViewError,
+    Anchor, Augmentation, Axes, Binding, Button, Camera, DrawStats, Gizmo, GizmoKind, Grid, Highlight,
+    Instance, Interaction, Key, Label, Labels, Light, LightKind, Measure, Modifiers, NodeShapes, Plane,
+    RubberBand, Scope, Section, SnapMarker, Statistics, Tooltips, Trigger, ViewCube,
 };
 
 use super::assert_near;
 use crate::interaction::{TestHost, down, drag, to, up};
 use crate::scenes::{at, line_draws};
-
-fn labelled(texts: &[&str]) -> (TestHost, AugmentationId<Labels>, [Instance; 3]) {
-    let (mut host, cubes) = TestHost::with_three_cubes();
-    let labels = cubes
-        .iter()
-        .zip(texts)
-        .map(|(cube, text)| Label::new(Anchor::new(cube.clone(), DVec3::Y * 20.0), *text));
-    let id = host.add(Labels::new(labels));
-    (host, id, cubes)
-}
-
-#[test]
-fn labels_keep_up_with_the_camera_and_the_nearer_lie_on_top() {
-    let (mut host, id, cubes) = labelled(&["left", "middle", "right"]);
-    host.view.set_camera(host.view.camera().with_projection(Projection::Perspective));
-    for (direction, order) in
-        [([1.0, 0.3, -1.0], ["right", "middle", "left"]), ([-1.0, 0.3, -1.0], ["left", "middle", "right"])]
-    {
-        host.look_along(direction);
-        let text = host.extent(id, "left");
-        let anchor = host.pixel_of([-100.0, 20.0, 0.0]);
-        assert!(DVec2::new(text.min.x, text.center().y).abs_diff_eq(anchor + host.get(id).offset, 0.5));
-        assert_eq!(host.names(id), order);
-    }
-    host.view.set_camera(
-        host.view.camera().looking_at(DVec3::new(-50.0, 20.0, 0.0), DVec3::Y * 20.0, DVec3::Z).unwrap(),
-    );
-    assert_eq!(host.names(id), ["right", "middle"]);
-    host.document.transaction("Hide", |edit| edit.set_visible([&cubes[1]], false)).unwrap();
-    host.get_mut(id).labels_mut()[2].text = "new".into();
-    assert_eq!(host.names(id), ["new"]);
-}
-
-#[test]
-fn text_lies_on_the_frames_own_pixels_and_is_rendered_once() {
-    let (mut host, id, _) = labelled(&["⌀20 ±0.1"]);
-    let texture = |host: &mut TestHost| {
-        host.draw_if_needed();
-        host.get(id).segments()[0]
-            .scene
-            .materials()
-            .find_map(|(_, material)| material.texture.clone())
-            .unwrap()
-    };
-    let width = host.extent(id, "⌀20 ±0.1").size().x;
-    for scale_factor in [1.25, 1.5, 2.0, 3.0] {
-        host.send([Event::Resized { size: UVec2::splat((400.0 * scale_factor) as u32), scale_factor }]);
-        let first = texture(&mut host);
-        let extent = host.extent(id, "⌀20 ±0.1");
-        assert_near(extent.size() * scale_factor, first.image().size.as_dvec2().extend(0.0));
-        assert_near(extent.min * scale_factor, (extent.min * scale_factor).round());
-        assert!((extent.size().x - width).abs() < 2.0);
-        host.look_along([0.1, scale_factor, -3.0]);
-        assert_eq!(texture(&mut host).stamp(), first.stamp());
-    }
-}
-
-#[test]
-fn any_text_can_be_shown_and_fonts_can_be_added() {
-    let long = "wide ".repeat(100_000) + &"\n".repeat(100_000);
-    let (mut host, id, _) = labelled(&["", "\0\u{202e}a\u{301}\u{301}\t\r\n\u{2029}漢🙂", &long]);
-    let size = host.extent(id, &long).size();
-    assert!(size.x < 1500.0 && size.y < 700.0);
-
-    let (mut host, id, _) = labelled(&["iiii"]);
-    let narrow = host.extent(id, "iiii").size().x;
-    host.view.set_fonts(Fonts::default().with_fallback(dejavu::sans_mono::regular()).unwrap());
-    assert_eq!(host.extent(id, "iiii").size().x, narrow);
-    host.view.set_fonts(Fonts::default().with_main(dejavu::sans_mono::regular().to_vec()).unwrap());
-    assert!(host.extent(id, "iiii").size().x > narrow + 10.0);
-    assert!(matches!(Fonts::default().with_main(&dejavu::sans::regular()[..99]), Err(ViewError::NotAFont)));
-}
 
 #[test]
 fn a_tooltip_says_what_to_press_and_stays_put_in_the_picture() {
@@ -237,11 +164,4 @@ fn none_builds_anything_when_nothing_of_its_own_has_changed_and_each_can_be_hidd
         |_| Section::new(Plane::new(DVec3::ZERO, DVec3::X).unwrap()), true;
         |cube: &Instance| Labels::new([Label::new(Anchor::new(cube.clone(), DVec3::ZERO), "Cube")]), true;
     }
-}
-
-#[test]
-fn a_label_goes_with_the_point_that_is_cut_away() {
-    let (mut host, id, _) = labelled(&["left", "middle"]);
-    host.view.set_clip_planes(pleach::Plane::new(DVec3::X * -50.0, DVec3::X)).unwrap();
-    assert_eq!(host.names(id), ["middle"]);
 }

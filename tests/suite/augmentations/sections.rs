@@ -66,6 +66,7 @@ fn of_corners(corners: impl IntoIterator<Item = DVec3>) -> Arc<Mesh> {
 fn a_cut_solid_gets_a_cap_in_its_colour_and_its_hole_stays_open() {
     let mut host = TestHost::new(scene_of(cube_with_a_hole(), Material::new(RED), [DAffine3::IDENTITY]));
     let id = host.cut([0.0, 0.0, 2.0], DVec3::NEG_Z);
+    host.get_mut(id).is_hatched = false;
     assert_eq!(host.cap_area(id), 800.0);
     let cap = host.stand_ins(id, Topology::Triangles).remove(0);
     let frame = host.view.frame(host.document.scene()).unwrap();
@@ -329,6 +330,7 @@ fn a_label_on_a_cap_is_not_cut_away() {
             .unwrap();
         *host.get_mut(labels).labels_mut() =
             vec![Label::new(Anchor::at(host.scene(), &hit).unwrap(), "Here")];
-        assert_eq!(host.names(labels), ["Here"]);
+        host.draw_if_needed();
+        assert_eq!(host.get(labels).placed()[0].tip.round(), host.pixel_of(hit.point).round());
     }
 }

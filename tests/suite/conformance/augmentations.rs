@@ -94,7 +94,7 @@ fn labels_tooltips_and_statistics_are_drawn() {
         &mut backends,
         SnapMarker::default(),
         label,
-        &[([200, 150], Color::WHITE), ([228, 128], Color::WHITE)],
+        &[([200, 150], Color::WHITE), ([200, 113], Color::WHITE)],
     );
     let hover: fn(&mut TestHost) = |host| {
         let node = host.selected()[0].node();
@@ -148,6 +148,7 @@ fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_id_buffer() {
     let mut section = Section::new(Plane::new(DVec3::Z * 2.0, DVec3::NEG_Z).unwrap());
     section.handles = None;
     section.border_color = None;
+    section.is_hatched = false;
     section.outline_color = Some(RED.with_alpha(0.0));
     host.view.augmentations_mut().add(section);
     picture(&mut backends, &mut host).assert_each("800 square millimetres", |image| area(image, RED) == 800);
@@ -160,4 +161,18 @@ fn a_cap_has_the_parts_colour_around_an_open_hole_and_is_in_the_id_buffer() {
             );
         }
     }
+}
+
+#[test]
+fn a_cap_is_hatched_with_dark_lines_at_45_degrees() {
+    let mut host =
+        TestHost::new(scene_of(crate::scenes::cube(600.0), Material::unlit(RED), [DAffine3::IDENTITY]));
+    let mut section = Section::new(Plane::new(DVec3::ZERO, DVec3::NEG_Z).unwrap());
+    section.handles = None;
+    host.view.augmentations_mut().add(section);
+    picture(&mut Backends::new(), &mut host).assert_each("stripes", |image| {
+        let red = |x: u32, y: u32| image.pixel([x, y].into()).unwrap()[0];
+        let dark = Vec::from_iter((50..350).filter(|&x| red(x, 200) < 200));
+        (30..90).contains(&dark.len()) && dark.iter().all(|&x| red(x + 20, 180).abs_diff(red(x, 200)) < 20)
+    });
 }

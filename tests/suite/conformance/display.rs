@@ -345,6 +345,7 @@ fn caps_of_overlapping_solids_do_not_flicker_and_a_part_that_only_touches_the_pl
     for projection in PROJECTIONS {
         let mut view = view_from_above(128, projection);
         let mut section = Section::new(Plane::new(DVec3::ZERO, -pose.matrix3.z_axis).unwrap());
+        section.is_hatched = false;
         section.handles = None;
         section.border_color = None;
         with_green_edges(&mut view, DisplayMode::ShadedWithEdges);

@@ -12,6 +12,9 @@ use super::piece::Piece;
 /// A face that is steeper slides along its neighbours, and pushes nothing.
 const MIN_FACING: f64 = 0.3;
 
+/// About that of one ray.
+const MIRRORED_SHARE: f64 = 0.01;
+
 /// One direction in which a piece could leave, in its group's space.
 pub(super) struct Way {
     pub(super) direction: DVec3,
@@ -61,11 +64,34 @@ pub(super) fn ways_out(
         blockers.sort_by_key(|&(sibling, _)| sibling);
         Ok(Way { direction, blockers })
     };
-    let ways_of = |own: usize| {
-        let axes = pieces[own].axis.map_or(DVec3::AXES.to_vec(), |(_, axis)| vec![axis]);
-        axes.into_iter().flat_map(|axis| [axis, -axis]).map(|direction| way(own, direction)).collect()
+    let along_axes = |own: usize| {
+        DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|direction| way(own, direction)).collect()
     };
-    (0..pieces.len()).into_par_iter().map(ways_of).collect()
+    let mut all =
+        (0..pieces.len()).into_par_iter().map(along_axes).collect::<Result<Vec<Vec<Way>>, SceneError>>()?;
+    add_mirrored(&mut all);
+    let replace = |(own, ways): (usize, &mut Vec<Way>)| {
+        let Some((_, axis)) = pieces[own].axis else { return Ok(()) };
+        ways.retain(|way| way.direction.cross(axis).length() < 1e-9);
+        if ways.is_empty() {
+            *ways = vec![way(own, axis)?, way(own, -axis)?];
+        }
+        Ok::<_, SceneError>(())
+    };
+    all.par_iter_mut().enumerate().try_for_each(replace)?;
+    Ok(all)
+}
+
+/// The rays of a large piece may all miss a small one, whose own rays in the opposite direction find the large one.
+fn add_mirrored(all: &mut [Vec<Way>]) {
+    for (own, way) in (0..all.len()).flat_map(|own| (0..6).map(move |way| (own, way))) {
+        for (other, blocker) in all[own][way].blockers.clone() {
+            let known = &mut all[other][way ^ 1].blockers;
+            if let Err(place) = known.binary_search_by_key(&own, |&(sibling, _)| sibling) {
+                known.insert(place, (own, Blocker { share: MIRRORED_SHARE, ..blocker }));
+            }
+        }
+    }
 }
 
 fn ray_in(world: &DAffine3, origin: DVec3, direction: DVec3) -> Option<Ray> {

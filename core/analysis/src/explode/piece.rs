@@ -46,7 +46,14 @@ impl Piece {
         if boxes.len() > MAX_BOXES {
             boxes = Vec::from_iter(boxes.into_iter().reduce(Aabb::union));
         }
-        let samples = Vec::from_iter(children.iter().flat_map(|child| child.samples.iter().copied()));
+        // A subassembly goes the way of its largest pieces. The small ones come loose in any case.
+        let largest = children.iter().map(Self::bulk).fold(0.0, f64::max);
+        let samples = Vec::from_iter(
+            children
+                .iter()
+                .filter(|child| child.bulk() >= largest * 0.5)
+                .flat_map(|child| child.samples.iter().copied()),
+        );
         let samples = samples.iter().copied().step_by(samples.len() / (2 * SAMPLES) + 1).collect();
         let is_shared = |&axis: &(DVec3, DVec3)| {
             children.iter().all(|child| child.axis.is_some_and(|own| are_coaxial(own, axis, &aabb)))
@@ -68,6 +75,12 @@ impl Piece {
             samples: if keeps_samples { self.samples.iter().map(sample).collect() } else { Vec::new() },
             axis: self.axis.and_then(axis),
         }
+    }
+
+    /// Half the area of its box, which a sheet has too.
+    pub(super) fn bulk(&self) -> f64 {
+        let size = self.aabb.size();
+        size.dot(DVec3::new(size.y, size.z, size.x))
     }
 
     pub(super) fn size(&self) -> f64 {

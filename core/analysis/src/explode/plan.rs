@@ -8,10 +8,10 @@ use super::blocking::Way;
 use super::piece::{Piece, moved};
 
 /// A way counts as free while it is blocked by at most this share more than the best of all.
-const FREE_SHARE: f64 = 0.02;
+const FREE_SHARE: f64 = 0.005;
 /// The room around a piece, as a fraction of its group's size and of its own.
-const GAP_OF_GROUP: f64 = 0.03;
-const GAP_OF_PIECE: f64 = 0.1;
+const GAP_OF_GROUP: f64 = 0.06;
+const GAP_OF_PIECE: f64 = 0.15;
 
 /// In the group's space. Children are named by their indices.
 pub(super) struct Plan {
@@ -46,17 +46,12 @@ impl Plan {
 
     /// Takes the pieces off from the outside in, and then finds their places from the inside out.
     pub(super) fn of_ways_out(pieces: &[Piece], ways: &[Vec<Way>]) -> Self {
-        let bulk = |index: &usize| {
-            let size = pieces[*index].aabb.size();
-            (
-                size.dot(DVec3::new(size.y, size.z, size.x)),
-                ways[*index].iter().map(|way| way.blockers.len()).sum::<usize>(),
-            )
+        // Of equal pieces, the one with the most neighbours stays.
+        let neighbours = |piece: usize| ways[piece].iter().map(|way| way.blockers.len()).sum::<usize>();
+        let by_bulk = |&a: &usize, &b: &usize| {
+            pieces[a].bulk().total_cmp(&pieces[b].bulk()).then(neighbours(a).cmp(&neighbours(b)))
         };
-        let base = (0..pieces.len())
-            .rev()
-            .max_by(|a, b| bulk(a).0.total_cmp(&bulk(b).0).then(bulk(a).1.cmp(&bulk(b).1)))
-            .unwrap_or(0);
+        let base = (0..pieces.len()).rev().max_by(by_bulk).unwrap_or(0);
         let departures = departures(pieces, ways, base);
         let mut waves = vec![usize::MAX; pieces.len()];
         departures.iter().for_each(|own| waves[own.piece] = own.wave);
@@ -68,12 +63,18 @@ impl Plan {
         let mut carriers = vec![None::<(usize, usize)>; pieces.len()];
         for &Departure { piece, wave, way } in departures.iter().rev() {
             let direction = ways[piece][way].direction;
+            // What the piece sits on, or else sticks in.
+            let is_around =
+                |&other: &usize| waves[other] > wave && interlock(&pieces[piece].aabb, &pieces[other].aabb);
+            let around = Vec::from_iter((0..pieces.len()).filter(is_around));
             let behind = ways[piece][way ^ 1].blockers.iter().filter(|&&(other, _)| waves[other] > wave);
-            let support =
-                behind.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map_or(base, |&(other, _)| other);
+            let nearest =
+                behind.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|&(other, _)| other);
+            let support = nearest.or(around.first().copied()).unwrap_or(base);
             let start = plan.offsets[support];
             let own = Vec::from_iter(pieces[piece].boxes.iter().map(|own| moved(own, start)));
-            let under = Vec::from_iter(pieces[support].boxes.iter().map(|own| moved(own, start)));
+            let under = pieces[support].boxes.iter().chain(around.iter().map(|&other| &pieces[other].aabb));
+            let under = Vec::from_iter(under.map(|own| moved(own, start)));
             let gap = group_size * GAP_OF_GROUP + pieces[piece].size() * GAP_OF_PIECE;
             let translation = direction * free_distance(&own, direction, gap, &under, &placed);
             plan.offsets[piece] = start + translation;
@@ -150,6 +151,11 @@ fn overlap(moving: &Aabb, other: &Aabb, direction: DVec3) -> Option<[f64; 2]> {
         }
     }
     (entry <= exit).then_some([entry, exit])
+}
+
+/// Whether two boxes overlap by more than a touch.
+fn interlock(a: &Aabb, b: &Aabb) -> bool {
+    (a.max.min(b.max) - a.min.max(b.min)).cmpgt(a.size().min(b.size()) * 0.01).all()
 }
 
 fn bounds_of(pieces: &[Piece]) -> Aabb {

@@ -124,7 +124,7 @@ pub fn factor(m: &DMat3) -> (DQuat, DVec3, Option<DQuat>) {
 pub fn interpolate(from: &DAffine3, to: &DAffine3, fraction: f64) -> DAffine3 {
     let is_rigid =
         |m: &DMat3| !mirrors(m) && uniform_scale(m).is_some_and(|scale| (scale - 1.0).abs() < 1e-6);
-    let motion = invertible(from).map(|back| *to * back).filter(|motion| is_rigid(&motion.matrix3));
+    let motion = invertible(from).map(|from| *to * from.inverse()).filter(|motion| is_rigid(&motion.matrix3));
     let turn = motion.map(|motion| DQuat::from_mat3(&motion.matrix3).normalize());
     let turn =
         turn.map(|turn| if turn.w < 0.0 { -turn } else { turn }).filter(|turn| turn.xyz().length() > 1e-6);

@@ -56,7 +56,7 @@ struct OwnLink {
 struct Assembled {
     transform: DAffine3,
     is_visible: bool,
-    /// The parent's world transform and its inverse, unless it flattens.
+    /// The parent's world transform and its inverse, unless it flattens to a line.
     parent: Option<[DAffine3; 2]>,
 }
 
@@ -211,7 +211,7 @@ impl Assembled {
     fn of(scene: &Scene, instance: &Instance) -> Option<Self> {
         let (parent, link) = instance.parent_and_link().ok()?;
         let (link, world) = (scene.link(link).ok()?, scene.world_transform(parent).ok());
-        let parent = world.and_then(|world| Some([world, affine::invertible(&world)?]));
+        let parent = world.and_then(|world| Some([world, affine::invertible(&world)?.inverse()]));
         Some(Self { transform: link.transform, is_visible: link.look.visible, parent })
     }
 

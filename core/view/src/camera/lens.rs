@@ -121,7 +121,7 @@ impl Lens {
         Ok(if from.matrix3 == to.matrix3 {
             DAffine3::from_translation(to.translation - from.translation)
         } else {
-            affine::invertible(&from).map_or(DAffine3::IDENTITY, |back| to * back)
+            affine::invertible(&from).map_or(DAffine3::IDENTITY, |from| to * from.inverse())
         })
     }
 

@@ -18,7 +18,7 @@ use pleach_scene::{Scene, SceneError};
 
 use crate::augmentation::{Placement, Segment};
 use crate::camera::{DepthRange, Lens, ViewProjection};
-use crate::display::{DisplayMode, DisplayStyle};
+use crate::display::DisplayStyle;
 use crate::lod::{CoarseMeshes, FrameBudget, FrameStats, LodSearch, SearchMemory};
 
 use appearance::Styles;
@@ -34,9 +34,6 @@ pub(crate) use screen::{ScreenBody, backdrop, screen_bodies};
 /// The nearest depth that a segment can pull the near plane to. A grid passes right under the eye, and would otherwise
 /// cost the model its depth precision.
 const MIN_SEGMENT_NEAR: f64 = 0.02;
-
-/// In pixels. Where parts touch, each would otherwise hide pieces of the other's lines, which are all that the mode shows.
-const HIDDEN_LINE_BIAS: f64 = 1.5;
 
 /// A software rasteriser fills so many pixels in the time of one triangle.
 const PIXELS_PER_WORK: u64 = 20;
@@ -162,7 +159,6 @@ impl Composition<'_> {
                     fine_meshes: &lens.fine_meshes,
                     cache: bundles,
                     error: lod.error,
-                    min_bias: if display.mode == DisplayMode::HiddenLine { HIDDEN_LINE_BIAS } else { 0.0 },
                     is_finely_culled: occlusion.is_some_and(|occlusion| occlusion.is_fine),
                     too_coarse: CoarseMeshes::default(),
                 },

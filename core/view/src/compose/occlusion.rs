@@ -42,7 +42,7 @@ pub(super) fn draw_occluders<'a>(
     Ok(Occlusion { buffer, reach: Reach { pixels: of_strokes.max(of_edges), has_strokes }, is_fine })
 }
 
-/// On a silhouette most of a line's width lies on one side, and its antialiased border adds to that.
+/// On a silhouette up to all of a line's width lies on one side, and its antialiased border adds to that.
 pub(super) fn reach_of_line(width: f32) -> f64 {
-    0.8 * f64::from(width) + 0.5
+    f64::from(width) + 0.5
 }

@@ -21,8 +21,6 @@ pub(super) struct ChunkPlacer<'a> {
     pub(super) cache: &'a mut BundleCache,
     /// The frame's screen-space error, in pixels.
     pub(super) error: f64,
-    /// The depth bias that all lines get, in pixels.
-    pub(super) min_bias: f64,
     /// Whether the scene's chunks come with only the parts that this camera sees.
     pub(super) is_finely_culled: bool,
     pub(super) too_coarse: CoarseMeshes,
@@ -47,10 +45,10 @@ impl ChunkPlacer<'_> {
         lists: &mut [&mut DrawLists],
         mut draw_run: impl FnMut(PlacedRun<'_>, &mut ChunkDraws),
     ) -> Result<ChunkCounts, SceneError> {
-        let Self { projection, fetcher, fine_meshes, error, min_bias, .. } = *self;
+        let Self { projection, fetcher, fine_meshes, error, .. } = *self;
         let to_view = projection.world_to_view * *chunk.world();
         let placement = |(_, is_biased): Placing| {
-            if is_biased { projection.depth_bias(error.max(min_bias)) * to_view } else { to_view }
+            if is_biased { projection.depth_bias(error) * to_view } else { to_view }
         };
         let close_up = CloseUp::new(projection, error);
 
@@ -69,7 +67,7 @@ impl ChunkPlacer<'_> {
                             run: &run,
                             fine: None,
                             scale: RunScale::Fixed(scale),
-                            needs_bias: error.max(min_bias) > 0.0,
+                            needs_bias: error > 0.0,
                         },
                         &mut draws,
                     );
@@ -106,8 +104,7 @@ impl ChunkPlacer<'_> {
                     draws.counts.extra_work +=
                         fine.map_or(0, |_| (run.shown[0].triangle_count() * run.slots.len()) as u64);
                     // The other face groups of a body may be simplified even if the first is not.
-                    let needs_bias =
-                        min_bias > 0.0 || (error > 0.0 && !(run.is_exact() && run.face_group.is_none()));
+                    let needs_bias = error > 0.0 && !(run.is_exact() && run.face_group.is_none());
                     draw_run(
                         PlacedRun {
                             run,

@@ -10,6 +10,8 @@ use super::page::{Ellipse, Item, Pen, Shape};
 /// What is nearer than this many millimetres coincides.
 const TOLERANCE: f64 = 0.03;
 const ANGLE_TOLERANCE: f64 = 2e-4;
+/// In radians.
+const MIN_CORNER: f64 = 0.6;
 
 /// With a range of its carrier's parameter.
 type Piece = (Pen, [f64; 2]);
@@ -28,7 +30,24 @@ enum Carrier {
 }
 
 impl Merger {
-    pub(super) fn add(&mut self, pen: Pen, points: Vec<DVec2>, ellipse: Option<Ellipse>) {
+    /// A polyline is cut at its corners, since each side may lie on another line.
+    pub(super) fn add(&mut self, pen: Pen, mut points: Vec<DVec2>, ellipse: Option<Ellipse>) {
+        if let Some(ellipse) = ellipse {
+            return self.add_arc(pen, &points, ellipse);
+        }
+        points.dedup_by(|next, last| next.distance(*last) < TOLERANCE * 0.1);
+        let mut start = 0;
+        for end in 1..points.len() {
+            let turn =
+                points.get(end + 1).map(|&next| (points[end] - points[end - 1]).angle_to(next - points[end]));
+            if turn.is_none_or(|turn| turn.abs() > MIN_CORNER) {
+                self.add_smooth(pen, points[start..=end].into());
+                start = end;
+            }
+        }
+    }
+
+    fn add_smooth(&mut self, pen: Pen, points: Vec<DVec2>) {
         let farthest_from = |from: DVec2| {
             points
                 .iter()
@@ -39,9 +58,7 @@ impl Merger {
         let start = farthest_from(points[0]);
         let end = farthest_from(start);
         let direction = (end - start).normalize_or(DVec2::X);
-        if let Some(ellipse) = ellipse {
-            self.add_arc(pen, &points, ellipse);
-        } else if points.iter().all(|&point| direction.perp_dot(point - start).abs() < TOLERANCE * 0.5) {
+        if points.iter().all(|&point| direction.perp_dot(point - start).abs() < TOLERANCE * 0.5) {
             self.add_line(pen, [start, end], direction);
         } else {
             let [min, max] = [DVec2::min, DVec2::max].map(|pick| points.iter().copied().fold(start, pick));

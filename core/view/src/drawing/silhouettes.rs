@@ -30,7 +30,7 @@ struct Crossing {
 }
 
 pub(super) fn silhouettes(mesh: &Mesh, to_page: &DAffine3) -> Vec<Silhouette> {
-    let Some(sight) = affine::invertible(to_page).and_then(|back| back.z_axis.try_normalize()) else {
+    let Some(sight) = affine::invertible(to_page).and_then(|own| own.inverse().z_axis.try_normalize()) else {
         return Vec::new();
     };
     let triangles = &mesh.indices().as_chunks::<3>().0[..mesh.triangle_count()];

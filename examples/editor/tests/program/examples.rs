@@ -1,4 +1,4 @@
-//! The examples that open windows.
+//! The examples that open windows, or need a file.
 
 use std::process::Command;
 
@@ -6,13 +6,17 @@ use serde_json::Value;
 
 use crate::desktop::{Desktop, Process};
 
-fn start(desktop: &Desktop, example: &str, options: &[&str]) -> Process {
+fn built(example: &str) -> String {
     let arguments = ["build", "--locked", "--workspace", "--message-format=json", "--example", example];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
     let program = messages.flatten().find_map(|message| message["executable"].as_str().map(str::to_owned));
-    Process(desktop.command(program.unwrap()).args(options).env("TMPDIR", desktop.path("")).spawn().unwrap())
+    program.unwrap()
+}
+
+fn start(desktop: &Desktop, example: &str, options: &[&str]) -> Process {
+    Process(desktop.command(built(example)).args(options).env("TMPDIR", desktop.path("")).spawn().unwrap())
 }
 
 fn is_paint([red, _, blue]: [u8; 3]) -> bool {
@@ -78,4 +82,15 @@ fn the_rack_passes_its_tour_and_then_undoes_redoes_and_saves_in_a_window() {
     desktop.wait_for_exit(rack);
     let saved = pleach::Document::open_copy(desktop.path("rack.pleach")).unwrap();
     assert_eq!((saved.undo_steps().len(), saved.redo_steps().len()), (2, 1));
+}
+
+#[test]
+fn the_instructions_have_a_picture_and_a_drawing_for_each_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let stand = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/models/stand.step");
+    let said =
+        crate::command_line::succeeds(Command::new(built("instructions")).arg(stand).arg(folder.path()));
+    assert!(said.starts_with("Step 1: add ("), "{said}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), said.lines().count() * 2);
+    assert!(include_str!("../../../instructions.rs").lines().count() < 80);
 }

@@ -6,3 +6,4 @@ mod convert;
 mod desktop;
 mod editor;
 mod examples;
+mod explaining;

@@ -6,6 +6,7 @@ mod files;
 mod inspector;
 mod keys;
 mod outliner;
+mod views;
 
 use std::path::PathBuf;
 use std::sync::Arc;
