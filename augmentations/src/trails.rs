@@ -1,5 +1,5 @@
 use pleach_geometry::glam::DAffine3;
-use pleach_geometry::{Color, Material, primitives};
+use pleach_geometry::{Color, Material, Plane, primitives};
 use pleach_view::{Appearance, Augmentation, AugmentationError, Segment, Update, Watch};
 
 const MAX_TRAILS: usize = 2000;
@@ -15,7 +15,7 @@ pub struct Trails {
     pub color: Option<Color>,
     /// Whether the trails are drawn.
     pub is_visible: bool,
-    watch: Watch<(Appearance, Color, f64)>,
+    watch: Watch<(Appearance, Vec<Plane>, Color, f64)>,
     segment: Option<Segment>,
 }
 
@@ -33,18 +33,23 @@ impl Augmentation for Trails {
         // In steps, so that zooming seldom makes new dashes.
         let dash =
             (((DASH_LENGTH * lens.pixel_size(lens.camera().distance())).log2() * 2.0).round() / 2.0).exp2();
-        if !self.watch.has_changed(update, (lens.appearance().clone(), color, dash))
+        if !self
+            .watch
+            .has_changed(update, (lens.appearance().clone(), lens.clip_planes().into(), color, dash))
             && !update.changes.affect_geometry()
         {
             return Ok(());
         }
+        let is_kept = |point| lens.clip_planes().iter().all(|plane| plane.distance_to(point) > -dash);
         let all = lens
             .appearance()
             .explosion()
             .into_iter()
             .flat_map(|(own, amount)| own.trails(assembled, scene, amount));
         let lines = Vec::from_iter(
-            all.filter(|trail| lens.shows(scene, &trail.instance)).take(MAX_TRAILS).map(|trail| trail.ends),
+            all.filter(|trail| is_kept(trail.ends[1]) && lens.shows(scene, &trail.instance))
+                .take(MAX_TRAILS)
+                .map(|trail| trail.ends),
         );
         self.segment = None;
         if !lines.is_empty() {

@@ -12,10 +12,13 @@ pub(super) const MAX_LABELS: usize = 200;
 /// In pixels.
 const CELL: f64 = 8.0;
 const SPACING: f64 = 3.0;
+const CROWD_RADIUS: f64 = 60.0;
+const ROOM_PER_NEIGHBOUR: f64 = 10.0;
+const MAX_CROWD: usize = 16;
 
 /// From the best to the worst: how much longer than the shortest a leader is, and its turn from the outward direction.
 static CANDIDATES: LazyLock<Vec<(f64, DVec2)>> = LazyLock::new(|| {
-    let turns = || (0..32).map(|step| DVec2::from_angle(f64::from(step) / 32.0 * TAU));
+    let turns = || (0..64).map(|step| DVec2::from_angle(f64::from(step) / 64.0 * TAU));
     let mut all = Vec::from_iter(
         (0..36).flat_map(|ring| turns().map(move |turn| (f64::from(ring * (ring + 40)) / 4.0, turn))),
     );
@@ -47,12 +50,21 @@ enum Cell {
 }
 
 /// What a label must keep clear of, besides labels, their leaders and tips.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Care {
-    Nothing,
-    Crossings,
-    Model,
+#[derive(Clone, Copy)]
+struct Care {
+    model: bool,
+    /// Whether its leader may cross no other.
+    crossings: bool,
 }
+
+/// From the most to the least.
+const CARES: [Care; 4] = [
+    Care { model: true, crossings: true },
+    Care { model: true, crossings: false },
+    Care { model: false, crossings: true },
+    CARELESS,
+];
+const CARELESS: Care = Care { model: false, crossings: false };
 
 struct Arrangement<'a> {
     update: &'a Update<'a>,
@@ -95,9 +107,15 @@ pub(super) fn arrange(
     }
     let bounds = update.scene.bounds(update.scene.root())?;
     let middle = update.lens.project(bounds.sphere().center).map_or(update.lens.center(), |at| at.pixel);
+    let tips = Vec::from_iter(labels.iter().map(|label| label.tip));
     for label in labels {
         let outward = (label.tip - middle).normalize_or(offset.normalize_or_zero());
-        if let Some(corners) = own.find_place(&label, outward, offset.length())? {
+        // Labels close to a crowd of tips would wall the rest of it in.
+        let neighbours =
+            tips.iter().filter(|tip| tip.distance(label.tip) < CROWD_RADIUS).count().saturating_sub(1);
+        let room =
+            if offset == DVec2::ZERO { 0.0 } else { neighbours.min(MAX_CROWD) as f64 * ROOM_PER_NEIGHBOUR };
+        if let Some(corners) = own.find_place(&label, outward, offset.length() + room)? {
             own.add(PlacedLabel { corners, ..label });
         }
     }
@@ -112,10 +130,10 @@ impl Arrangement<'_> {
         shortest: f64,
     ) -> Result<Option<[DVec2; 2]>, ViewError> {
         if shortest == 0.0 {
-            return Ok(self.is_free(label.corners, Care::Nothing)?.then_some(label.corners));
+            return Ok(self.is_free(label.corners, CARELESS)?.then_some(label.corners));
         }
         let half_size = (label.corners[1] - label.corners[0]) * 0.5;
-        for care in [Care::Model, Care::Crossings, Care::Nothing] {
+        for care in CARES {
             for &(length, turn) in CANDIDATES.iter() {
                 let direction = outward.rotate(turn);
                 let center =
@@ -136,11 +154,11 @@ impl Arrangement<'_> {
             return Ok(false);
         }
         for (index, pixel) in cells_in([min - SPACING, max + SPACING], self.columns_and_rows) {
-            if self.cells[index] == Cell::Unknown && care == Care::Model {
+            if self.cells[index] == Cell::Unknown && care.model {
                 let hit = lens.pick(scene, pixel, &self.picking)?;
                 self.cells[index] = if hit.is_some() { Cell::Model } else { Cell::Background };
             }
-            if self.cells[index] == Cell::Taken || (self.cells[index] == Cell::Model && care == Care::Model) {
+            if self.cells[index] == Cell::Taken || (self.cells[index] == Cell::Model && care.model) {
                 return Ok(false);
             }
         }
@@ -149,12 +167,10 @@ impl Arrangement<'_> {
 
     /// Whether a leader would pass through a label or, if that matters, cross another leader.
     fn crosses(&self, leader: [DVec2; 2], care: Care) -> bool {
-        self.placed.iter().any(|other| {
-            let [min, max] = other.corners;
-            let diagonals = [[min, max], [min.with_x(max.x), max.with_x(min.x)]];
-            let mut lines = diagonals.into_iter().chain((care >= Care::Crossings).then(|| other.leader()));
-            lines.any(|line| separates(leader, line) && separates(line, leader))
-        })
+        let is_in_way = |other: &PlacedLabel| {
+            passes_through(leader, other.corners) || (care.crossings && intersect(leader, other.leader()))
+        };
+        self.placed.iter().any(is_in_way)
     }
 
     fn add(&mut self, label: PlacedLabel) {
@@ -182,6 +198,14 @@ fn cells_in(corners: [DVec2; 2], count: IVec2) -> impl Iterator<Item = (usize, D
 fn leader_to([min, max]: [DVec2; 2], tip: DVec2) -> [DVec2; 2] {
     let center = min.midpoint(max);
     [tip, center.lerp(tip, ((max - center) / (tip - center).abs()).min_element().min(1.0))]
+}
+
+fn passes_through(line: [DVec2; 2], [min, max]: [DVec2; 2]) -> bool {
+    intersect(line, [min, max]) || intersect(line, [min.with_x(max.x), max.with_x(min.x)])
+}
+
+fn intersect(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
+    separates(first, second) && separates(second, first)
 }
 
 /// Whether the ends lie on different sides of the line.

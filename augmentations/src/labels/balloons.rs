@@ -1,8 +1,8 @@
 use pleach_geometry::Color;
 use pleach_geometry::glam::DVec2;
-use pleach_scene::{ChangeKind, Instance, PartsLayout, Scene, SceneError};
+use pleach_scene::{ChangeKind, Instance, PartsLayout, Scene, SceneError, Subset};
 use pleach_view::{
-    Appearance, Augmentation, AugmentationError, Lens, Painter, Segment, TextStyle, Update, ViewError, Watch,
+    Augmentation, AugmentationError, Lens, Painter, Segment, TextStyle, Update, ViewError, Watch,
 };
 use rustc_hash::FxHashSet;
 
@@ -27,7 +27,7 @@ pub struct Balloons {
     pub is_visible: bool,
     /// The item number of each row, and some of its instances that the view shows.
     rows: Vec<(usize, Vec<Instance>)>,
-    rows_watch: Watch<(Option<Vec<Instance>>, Appearance)>,
+    rows_watch: Watch<([Option<Vec<Instance>>; 3], Subset)>,
     lens_watch: Watch<(f32, Lens)>,
     tips: Tips,
     placed: Vec<PlacedLabel>,
@@ -108,11 +108,14 @@ impl Default for Balloons {
 
 impl Augmentation for Balloons {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
-        let is_relisted =
-            self.rows_watch.has_changed(update, (self.only.clone(), update.lens.appearance().clone()))
-                || [ChangeKind::Structure, ChangeKind::Appearance, ChangeKind::Attribute]
-                    .into_iter()
-                    .any(|kind| update.changes.includes(kind));
+        // Displacements do not matter here, and change in every frame of an explosion.
+        let appearance = update.lens.appearance();
+        let lists = [self.only.as_deref(), appearance.isolated(), Some(appearance.hidden())]
+            .map(|list| list.map(Vec::from));
+        let is_relisted = self.rows_watch.has_changed(update, (lists, appearance.subset()))
+            || [ChangeKind::Structure, ChangeKind::Appearance, ChangeKind::Attribute]
+                .into_iter()
+                .any(|kind| update.changes.includes(kind));
         if is_relisted {
             self.list_rows(update.assembled, update.lens)?;
         }

@@ -2,14 +2,14 @@
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is stable.
 //!
-//! From the top down: `clash`, `explode`, `measures` and `distance` are the queries, `parts` lists the parts that they look at, `pair` compares
+//! From the top down: `clash`, `explosion`, `measures` and `distance` are the queries, `parts` lists the parts that they look at, `pair` compares
 //! two parts, `shape` holds the geometry of one, and `spatial` has the general geometry.
 
 #![forbid(unsafe_code)]
 
 mod clash;
 mod distance;
-mod explode;
+mod explosion;
 mod measures;
 mod pair;
 mod parts;
@@ -18,7 +18,7 @@ mod spatial;
 
 pub use clash::{Clash, ClashCheck, ClashError, ClashKind, ClashOptions, ClashReport};
 pub use distance::{Distance, Element, least_distance};
-pub use explode::explode;
+pub use explosion::explode;
 pub use measures::{
     DimensionGeometry, Measured, Measurement, Reading, ReadingKind, annotation_text, measure,
     measure_between, wall_thickness,

@@ -83,7 +83,7 @@ fn each_line_is_drawn_once_at_the_stated_scale_and_dashed_where_it_is_hidden() {
 }
 
 #[test]
-fn an_exact_hole_is_a_true_circle_without_a_seam_and_a_ball_has_its_silhouette() {
+fn an_exact_hole_is_a_true_circle_and_a_ball_has_its_silhouette() {
     let scene = stand();
     let base = scene.copy([scene.find("/Base").unwrap()]).unwrap();
     let from_above = svg(&mut view_from(StandardView::Top), &base, 5.0);
@@ -109,12 +109,19 @@ fn an_exact_hole_is_a_true_circle_without_a_seam_and_a_ball_has_its_silhouette()
         &svg(&mut view_from(StandardView::Isometric), &ball, 1.0),
         [60.0 * std::f64::consts::PI, 0.0],
     );
+}
 
+#[test]
+#[ignore = "it needs the folder of real models that PLEACH_MODELS names"]
+fn a_rod_of_two_halves_has_two_silhouettes_and_no_seams() {
+    let as1 = crate::analysis::real_model("as1-oc-214.stp");
+    let rod = as1.copy([as1.find("/rod-assembly_1/rod_1").unwrap()]).unwrap();
     let mut view = view_from(StandardView::Isometric);
-    view.fit_all(&base).unwrap();
+    assert_lengths(&svg(&mut view, &rod, 1.0), [400.0 * (2.0f64 / 3.0).sqrt(), 0.0]);
+    view.fit_all(&rod).unwrap();
     let mut edge_segments = |mode: DisplayMode| {
         view.set_display(mode).unwrap();
-        view.frame(&base)
+        view.frame(&rod)
             .unwrap()
             .draws()
             .find(|draw| draw.mesh.wings().is_some() && !draw.mesh.is_contours())
@@ -143,7 +150,7 @@ fn text_from_the_model_stays_text_in_svg_and_in_pdf() {
     let anchors = parts.iter().map(|part| Anchor::new(part.clone(), DVec3::ZERO));
     let annotations = [
         Annotation::dimension(MeasureKind::Distance, anchors.clone()),
-        Annotation::note("Ré <b>&\0", anchors.last().unwrap()),
+        Annotation::note("Ré <b>&\0", anchors.clone().next_back().unwrap()),
     ];
     scene
         .edit(|edit| {
@@ -175,4 +182,48 @@ fn text_from_the_model_stays_text_in_svg_and_in_pdf() {
         ["70 mm", "Ré <b>&", "螺栓 M6", "</title>", "Scale "].iter().all(|text| read.contains(text)),
         "{read}"
     );
+}
+
+#[test]
+fn a_drawing_fits_what_its_sections_keep_and_costs_no_more_at_a_huge_scale() {
+    let scene = assembly([(cube(1000.0), DAffine3::IDENTITY)]);
+    let mut view = view_from(StandardView::Top);
+    for plane in
+        Section::box_planes(&pleach::Aabb { min: DVec3::splat(400.0), max: DVec3::splat(430.0) }).unwrap()
+    {
+        view.augmentations_mut().add(Section::new(plane));
+    }
+    let fitted = view.drawing(&scene, &DrawingOptions::default()).unwrap();
+    assert!(fitted.scale() == 5.0 && !fitted.is_blank());
+    assert_lengths(&fitted.to_svg(), [600.0, 0.0]);
+    // A view that is zoomed in would keep its target, which is beside the box.
+    view.set_camera(view.camera().with_height(1e4).unwrap());
+    assert!((length(&svg(&mut view, &scene, 1e5), "hatch") * 3.5 / (277.0 * 180.0) - 1.0).abs() < 0.02);
+    assert!(view.drawing(&Scene::new(), &DrawingOptions::default()).unwrap().is_blank());
+}
+
+#[test]
+fn where_caps_overlap_only_the_smaller_is_hatched() {
+    let hatch_length = |scene: Scene| {
+        let mut view = view_from(StandardView::Top);
+        view.augmentations_mut().add(Section::new(Plane::new(DVec3::ZERO, DVec3::NEG_Z).unwrap()));
+        length(&svg(&mut view, &scene, 4.0), "hatch")
+    };
+    let [alone, nested] = [1, 2].map(|count| {
+        hatch_length(assembly(
+            [40.0, 30.0].into_iter().take(count).map(|side| (cube(side), DAffine3::IDENTITY)),
+        ))
+    });
+    assert!((nested / alone - 1.0).abs() < 0.03, "{nested} {alone}");
+}
+
+#[test]
+fn a_long_parts_list_has_every_row() {
+    let scene =
+        assembly((1..=100).map(|size| (cube(f64::from(size)), at(f64::from(size) * 120.0, 0.0, 0.0))));
+    let svg = view_from(StandardView::Top)
+        .drawing(&scene, &DrawingOptions::default().with_parts_list(true))
+        .unwrap()
+        .to_svg();
+    assert!(svg.matches(">Part<").count() == 100 && svg.contains(">100<"));
 }

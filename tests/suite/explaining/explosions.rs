@@ -156,3 +156,15 @@ fn a_drag_edits_the_step_that_moves_the_item_and_not_the_document() {
     host.send([Event::KeyDown(Key::Escape)]);
     assert!(translations(&host) == expected && host.document.undo_steps().len() == 0);
 }
+
+#[test]
+fn a_stack_parts_along_itself() {
+    let plate = primitives::cuboid(DVec3::new(50.0, 50.0, 2.0)).unwrap();
+    let scene = assembly((0..9).map(|level| (plate.clone(), at(0.0, 0.0, f64::from(level) * 2.0))));
+    let (view, _) = exploded_view(&scene);
+    let places = Vec::from_iter(parts_of(&scene).iter().map(|part| shown_position(&view, &scene, part)));
+    assert!(
+        places.array_windows().all(|[a, b]| a.truncate() == b.truncate() && b.z - a.z > 4.0),
+        "{places:?}"
+    );
+}

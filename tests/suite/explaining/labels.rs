@@ -27,11 +27,9 @@ fn texts(host: &mut TestHost, id: AugmentationId<Labels>) -> Vec<String> {
 }
 
 fn names_of(scene: &Scene) -> Labels {
-    Labels::new(
-        parts_of(scene)
-            .into_iter()
-            .map(|part| Label::new(Anchor::new(part.clone(), DVec3::ZERO), scene.path(&part).unwrap())),
-    )
+    Labels::new(parts_of(scene).into_iter().map(|part| {
+        Label::new(Anchor::in_middle(scene, part.clone(), None).unwrap(), scene.path(&part).unwrap())
+    }))
 }
 
 #[track_caller]
@@ -87,6 +85,7 @@ fn labels_lie_beside_the_model_never_overlap_and_name_only_what_shows() {
     let (scene, [housing, shaft]) = housed_shaft();
     let mut host = TestHost::new(scene);
     let id = host.add(names_of(host.scene()));
+    host.look_along([0.0, 1.0, 0.0]);
     assert!(placed(&mut host, id).iter().map(|own| &own.instance).eq([&housing]));
     host.view.set_appearance(Appearance::default().hiding([housing]));
     assert!(placed(&mut host, id).iter().map(|own| &own.instance).eq([&shaft]));
@@ -118,10 +117,9 @@ fn balloons_carry_the_item_numbers_of_the_parts_list() {
     let id = view.augmentations_mut().add(Balloons::default());
     view.frame(&car).unwrap();
     let all = view.augmentations().get(id).unwrap().placed();
-    assert!(
-        all.iter().map(|own| own.text.clone()).eq(list.rows().iter().map(|row| row.item.to_string())),
-        "{all:?}"
-    );
+    // The cabin has come to lie in front of the grille.
+    let missing = list.rows().iter().filter(|row| all.iter().all(|own| own.text != row.item.to_string()));
+    assert!(missing.map(|row| &row.name).all(|name| name == "Grille"));
     assert!(all.iter().all(|own| list.row_of(&own.instance).unwrap().item.to_string() == own.text));
     assert_well_placed(&view, &car, all, true);
     let bolt = all

@@ -85,7 +85,14 @@ fn assert_shown_as_expected(view: &mut View, scene: &Scene) {
         let (point, normal) = mesh.surface_samples(1)[0];
         let ray = Ray::new(world.transform_point3(point + normal), world.transform_vector3(-normal)).unwrap();
         assert!(shown.pick_all(&ray, &Default::default()).unwrap().iter().any(|hit| hit.instance == part));
-        expected.extend(scene.node(part.node()).unwrap().bodies().iter().map(|_| world.translation));
+        expected.extend(
+            scene
+                .node(part.node())
+                .unwrap()
+                .bodies()
+                .iter()
+                .map(|body| world.transform_point3(body.mesh().unwrap().origin())),
+        );
     }
     view.fit_all(scene).unwrap();
     let frame = view.frame(scene).unwrap();
@@ -178,6 +185,30 @@ fn what_is_not_displaced_keeps_its_blocks_and_listeners_hear_of_the_rest() {
     assert!(
         !changes.needs_resync() && changes.includes(ChangeKind::Transform) && changes.iter().count() == 1
     );
+}
+
+#[test]
+fn scattered_parts_of_a_large_group_are_drawn_and_picked_where_they_are_displaced() {
+    let (scene, parts) = crate::scenes::grid(20_000);
+    let mut view = fitted_view(&scene);
+    let mut blocks = Vec::new();
+    for shift in [0.6, 0.9] {
+        view.set_appearance(
+            Appearance::default()
+                .displacing(parts.iter().step_by(20).map(|part| (part.clone(), at(shift, shift, 5.0)))),
+        );
+        let frame = view.frame(&scene).unwrap();
+        assert_eq!(origins(&view, surfaces(&frame)).iter().filter(|origin| origin.z > 4.0).count(), 1000);
+        blocks
+            .push(std::collections::HashSet::<_>::from_iter(surfaces(&frame).map(|draw| draw.block.stamp())));
+        let shown = view.lens().shown(&scene);
+        for part in parts.iter().step_by(130) {
+            let above = shown.world_transform(part).unwrap().translation - DVec3::new(0.3, 0.3, -9.0);
+            let hits = shown.pick_all(&Ray::new(above, DVec3::NEG_Z).unwrap(), &Default::default()).unwrap();
+            assert!(hits.iter().any(|hit| hit.instance == *part));
+        }
+    }
+    assert!(blocks[1].difference(&blocks[0]).count() <= 2);
 }
 
 #[test]

@@ -149,3 +149,26 @@ fn a_document_of_version_2_opens_with_its_whole_saved_view_and_its_history() {
     document.undo();
     assert_eq!(document.scene().saved_views().len(), 0);
 }
+
+#[test]
+fn a_saved_explosion_turns_with_its_parts_and_outlives_a_carrier() {
+    let (mut host, [cover, screw, other]) = TestHost::with_three_cubes();
+    let mut moves = [&cover, &other].map(|own| pleach::ExplodeMove::new(own.clone(), DVec3::Y * 50.0));
+    moves[0].riders.push(screw.clone());
+    let explosion = pleach::Explosion::new([pleach::ExplodeStep::new(moves)]);
+    host.view.set_appearance(Appearance::default().isolating([&cover]).exploded(&explosion, 1.0));
+    let state = host.view.state(host.scene());
+    let turn = pleach::glam::DAffine3::from_rotation_x(std::f64::consts::FRAC_PI_2);
+    host.document
+        .transaction("Edit", |edit| {
+            edit.transform([&other], turn, pleach::Space::World, Scope::AllUses)?;
+            edit.delete([&cover], Scope::AllUses)
+        })
+        .unwrap();
+    let view = restored(host.scene(), &state);
+    assert!(
+        view.lens().shows(host.scene(), &screw)
+            && shown_position(&view, host.scene(), &screw) == DVec3::Y * 50.0
+    );
+    assert!(shown_position(&view, host.scene(), &other).abs_diff_eq(DVec3::new(100.0, 0.0, 50.0), 1e-9));
+}

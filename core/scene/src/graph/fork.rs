@@ -4,11 +4,16 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::change::Change;
 use super::{Graph, LinkEntry, NodeEntry, Twins};
 use crate::error::SceneError;
 use crate::instance::Instance;
 use crate::model::{Link, LinkKey, NodeKey};
+
+/// For fewer newly displaced links in a group, ranking it anew is not worth its cost.
+const MIN_LINKS_TO_RANK_APART: usize = 256;
 
 impl Graph {
     /// A copy with the same keys. Its structure must not change, except by [`own_link`](Self::own_link).
@@ -27,6 +32,7 @@ impl Graph {
             node_keys: self.node_keys.clone(),
             link_keys: self.link_keys.clone(),
             twins: Twins::default(),
+            moving: FxHashSet::default(),
             links_to_overrides: OnceLock::new(),
             model_counts: OnceLock::new(),
             ..*self
@@ -45,6 +51,17 @@ impl Graph {
             group = self.links[link].child;
         }
         self.link_key_in(group, last)
+    }
+
+    /// Notes that these links are displaced from now on, and so likely to change in every frame.
+    pub(crate) fn note_moving(&mut self, links: impl IntoIterator<Item = LinkKey>) {
+        let mut counts = FxHashMap::<NodeKey, usize>::default();
+        for link in links.into_iter().filter(|&link| self.moving.insert(link)) {
+            *counts.entry(self.links[link].parent).or_default() += 1;
+        }
+        for (group, _) in counts.into_iter().filter(|&(_, count)| count >= MIN_LINKS_TO_RANK_APART) {
+            self.discard_cache(group);
+        }
     }
 
     /// Changes one link of a fork. Its material must have the same users as before.

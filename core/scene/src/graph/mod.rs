@@ -22,7 +22,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use pleach_geometry::{Material, Stamp};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
@@ -62,6 +62,8 @@ pub(crate) struct Graph {
     node_keys: FxHashMap<NodeId, NodeKey>,
     link_keys: FxHashMap<LinkId, LinkKey>,
     twins: Twins,
+    /// In a fork, the links that a view displaces. They are ranked after their siblings, so that they share few blocks with those.
+    moving: FxHashSet<LinkKey>,
     links_to_overrides: OnceLock<LinksToOverrides>,
     /// How many links have a role other than `Model`. If none has, the cached counts are the model's counts too.
     pub(crate) links_outside_model: usize,
@@ -125,6 +127,7 @@ impl Graph {
             node_keys: FxHashMap::from_iter([(NodeId::ROOT, root)]),
             link_keys: FxHashMap::default(),
             twins: Twins::default(),
+            moving: FxHashSet::default(),
             block_slots: BLOCK_SLOTS,
             widest_stroke: OnceLock::new(),
             materials_version: Stamp::fresh(),

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use pleach_geometry::glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::instance::Instance;
 use crate::scene::Scene;
@@ -27,16 +26,16 @@ pub struct ExplodeStep {
     pub moves: Vec<ExplodeMove>,
 }
 
-/// One instance's move in a step of an [`Explosion`]. A saved view holds it with a [`Ref`](crate::Ref) for each instance.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// One instance's move in a step of an [`Explosion`].
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct ExplodeMove<I = Instance> {
+pub struct ExplodeMove {
     /// The instance that moves, with all inside it.
-    pub instance: I,
+    pub instance: Instance,
     /// The whole move, in world coordinates.
     pub translation: DVec3,
     /// Other instances that go along, such as the loosened screws of a cover.
-    pub riders: Vec<I>,
+    pub riders: Vec<Instance>,
 }
 
 /// The path that one move of an [`Explosion`] has taken so far.
@@ -49,17 +48,10 @@ pub struct Trail {
     pub ends: [DVec3; 2],
 }
 
-impl<I> ExplodeMove<I> {
+impl ExplodeMove {
     /// A move without riders.
-    pub fn new(instance: I, translation: DVec3) -> Self {
+    pub fn new(instance: Instance, translation: DVec3) -> Self {
         Self { instance, translation, riders: Vec::new() }
-    }
-
-    /// The same move with other names for its instances. One that gets none is left out.
-    #[doc(hidden)]
-    pub fn filter_map<T>(&self, name: impl Fn(&I) -> Option<T>) -> Option<ExplodeMove<T>> {
-        let riders = self.riders.iter().filter_map(&name).collect();
-        Some(ExplodeMove { instance: name(&self.instance)?, translation: self.translation, riders })
     }
 }
 

@@ -50,6 +50,7 @@ struct OwnLink {
     assembled: Option<Assembled>,
     displacement: DAffine3,
     is_hidden: bool,
+    has_moved: bool,
 }
 
 #[derive(Debug)]
@@ -128,6 +129,7 @@ impl ShownScene {
         for link in &mut self.links {
             (link.displacement, link.is_hidden) = (DAffine3::IDENTITY, false);
         }
+        let mut newly_moving = Vec::new();
         for instance in hidden {
             if let Some(link) = self.own_link(instance) {
                 link.is_hidden = true;
@@ -137,10 +139,12 @@ impl ShownScene {
         {
             if let Some(link) = self.own_link(instance) {
                 link.displacement = *displacement * link.displacement;
+                newly_moving.extend((!std::mem::replace(&mut link.has_moved, true)).then_some(link.key));
             }
         }
 
         let Some(scene) = Arc::get_mut(&mut self.scene) else { return };
+        scene.graph.note_moving(newly_moving);
         let mut changes = scene.listeners.is_listening().then(Vec::new);
         let mut set = |scene: &mut Scene, key: LinkKey, transform: DAffine3, is_visible: bool| {
             let own = &scene.graph.links[key];
@@ -201,6 +205,7 @@ impl ShownScene {
                 assembled: None,
                 displacement: DAffine3::IDENTITY,
                 is_hidden: false,
+                has_moved: false,
             });
             self.links.len() - 1
         }))

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pleach_geometry::glam::{DAffine3, DMat2, DVec3};
 use pleach_geometry::{Continuity, EdgeShape, Mesh, Topology};
 
+use super::clipping::{Area, clip_polygon};
 use super::page::{Ellipse, Pen};
 use super::silhouettes::silhouettes;
 use crate::appearance::Hatch;
@@ -85,7 +86,7 @@ pub(super) fn lines_of(mesh: &Mesh, to_page: &DAffine3, pen: Pen) -> Vec<Curve> 
     curves
 }
 
-pub(super) fn hatch_of(mesh: &Mesh, hatch: Hatch, to_page: &DAffine3) -> Vec<Curve> {
+pub(super) fn hatch_of(mesh: &Mesh, hatch: Hatch, to_page: &DAffine3, area: Area) -> Vec<Curve> {
     let unit = to_page.transform_vector3(hatch.across.normalize_or_zero()).length();
     let spacing = unit / hatch.across.length();
     if mesh.topology() != Topology::Triangles || !spacing.is_normal() {
@@ -94,14 +95,20 @@ pub(super) fn hatch_of(mesh: &Mesh, hatch: Hatch, to_page: &DAffine3) -> Vec<Cur
     let across = hatch.across * spacing / spacing.clamp(HATCH_SPACINGS[0], HATCH_SPACINGS[1]);
     let mut lines = BTreeMap::<i64, Vec<[(f64, DVec3); 2]>>::new();
     let mut along = None;
-    for triangle in Vec::from_iter(mesh.corners()).as_chunks::<3>().0 {
+    let (corners, to_mesh) =
+        (Vec::from_iter(mesh.corners().map(|corner| to_page.transform_point3(corner))), to_page.inverse());
+    let polygons = corners.chunks_exact(3).map(|triangle| clip_polygon(triangle, area));
+    for triangle in
+        polygons.flat_map(|own| (2..own.len()).map(move |last| [own[0], own[last - 1], own[last]]))
+    {
+        let triangle = triangle.map(|corner| to_mesh.transform_point3(corner));
         let along = *along.get_or_insert_with(|| {
             across.cross(mesh.normals().map_or(DVec3::Z, |normals| normals[0].as_dvec3()))
         });
         let mut corners = triangle.map(|corner| (across.dot(corner), corner));
         corners.sort_by(|a, b| a.0.total_cmp(&b.0));
         let [low, middle, high] = corners;
-        // A cap that is far larger than the page must not take for ever.
+        // A cap that is seen almost edge on may run far into the page.
         for line in (low.0.ceil() as i64..high.0.ceil() as i64).take(1 << 14) {
             let crossing = |(from, start): (f64, DVec3), (to, end): (f64, DVec3)| {
                 start.lerp(end, (line as f64 - from) / (to - from))

@@ -35,8 +35,10 @@ pub(super) fn draw(sight: &Sight<'_>, has_hidden_lines: bool) -> Result<Vec<Item
     let mut merger = Merger::default();
     let mut add = |curves: Vec<(Option<&Instance>, Curve)>| {
         let split = |(part, curve): &(Option<&Instance>, Curve)| {
-            let support = part.map(|instance| Support { instance, faces: curve.faces, reach: curve.reach });
-            sight.split(&curve.points, support, part.is_some())
+            let is_hatch = curve.pen == Pen::Hatch;
+            let support =
+                part.map(|instance| Support { instance, faces: curve.faces, reach: curve.reach, is_hatch });
+            sight.split(&curve.points, support, part.is_some() && !is_hatch)
         };
         let pieces = curves.par_iter().map(split).collect::<Result<Vec<_>, _>>()?;
         for ((_, curve), pieces) in curves.iter().zip(pieces) {
@@ -71,9 +73,11 @@ pub(super) fn draw(sight: &Sight<'_>, has_hidden_lines: bool) -> Result<Vec<Item
     let curves =
         stand_ins.filter(|own| lens.shows(scene, &own.instance) && is_drawn(&own.instance)).flat_map(|own| {
             let to_page = to_page * own.transform;
-            let hatching = own.hatch.map(|hatch| hatch_of(&own.mesh, hatch, &to_page)).unwrap_or_default();
-            lines_of(&own.mesh, &to_page, Pen::Visible).into_iter().chain(hatching)
+            let hatching =
+                own.hatch.map(|hatch| hatch_of(&own.mesh, hatch, &to_page, sight.area())).unwrap_or_default();
+            let outline = lines_of(&own.mesh, &to_page, Pen::Visible).into_iter().map(|curve| (None, curve));
+            outline.chain(hatching.into_iter().map(|curve| (Some(&own.instance), curve)))
         });
-    add(curves.map(|curve| (None, curve)).collect())?;
+    add(curves.collect())?;
     Ok(merger.finish())
 }

@@ -23,6 +23,7 @@ pub(super) const TEXT_UNIT: f32 = 0.01;
 pub struct Drawing {
     pub(super) size: DVec2,
     pub(super) scale: f64,
+    pub(super) is_blank: bool,
     pub(super) title: String,
     /// From the bottom up.
     pub(super) items: Vec<Item>,
@@ -77,6 +78,11 @@ impl Drawing {
     /// A length on the page, divided by that in the model.
     pub fn scale(&self) -> f64 {
         self.scale
+    }
+
+    /// Whether no line of the model is on the page, as for a model of points.
+    pub fn is_blank(&self) -> bool {
+        self.is_blank
     }
 }
 

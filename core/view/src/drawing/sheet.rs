@@ -2,9 +2,10 @@
 
 use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
-use pleach_scene::{PartsLayout, Scene, Unit, format_number};
+use pleach_scene::{Scene, Unit, format_number};
 
 use super::page::{Drawing, Item, Pen, Shape, TEXT_UNIT};
+use super::parts_table::{Cell, PartsTable};
 use super::visibility::{MILLIMETRES_PER_PIXEL, Sight};
 use super::{model, overlays};
 use crate::augmentation::{Fonts, Segment};
@@ -15,9 +16,6 @@ use crate::picking::PickOptions;
 // All in millimetres.
 const MARGIN: f64 = 10.0;
 const TITLE_HEIGHT: f64 = 10.0;
-const ROW_HEIGHT: f64 = 4.6;
-/// For the item number, the quantity and the name.
-const COLUMN_WIDTHS: [f64; 3] = [9.0, 9.0, 50.0];
 const PADDING: f64 = 1.2;
 
 /// Each power of ten times these is a scale, and so is its reciprocal.
@@ -43,8 +41,7 @@ pub struct DrawingOptions {
 pub(crate) struct Sheet<'a> {
     options: &'a DrawingOptions,
     unit: Option<Unit>,
-    /// With its heading, if there is a parts list.
-    rows: Vec<[String; 3]>,
+    list: Option<PartsTable>,
 }
 
 impl DrawingOptions {
@@ -96,21 +93,9 @@ impl<'a> Sheet<'a> {
         let is_valid = options.paper.to_array().iter().all(|side| (120.0..=5000.0).contains(side));
         require(is_valid, "a side of the paper", "from 120 to 5,000 mm")?;
         options.scale.map_or(Ok(()), |scale| require_positive(scale, "a drawing's scale"))?;
-        let mut sheet = Self { options, unit: scene.unit(), rows: Vec::new() };
-        if options.has_parts_list {
-            let list = scene.parts_list(scene.root_instance(), PartsLayout::Flat)?;
-            let room = (sheet.area().y / ROW_HEIGHT) as usize - 1;
-            let shown = if list.rows().len() > room { room - 1 } else { room };
-            sheet.rows.push(["Item", "Qty", "Name"].map(Into::into));
-            let rows = list.rows().iter().take(shown);
-            sheet.rows.extend(
-                rows.map(|row| [row.item.to_string(), row.quantity.to_string(), row.name.replace('\n', " ")]),
-            );
-            if let rest @ 1.. = list.rows().len().saturating_sub(shown) {
-                sheet.rows.push([String::new(), String::new(), format!("and {rest} more")]);
-            }
-        }
-        Ok(sheet)
+        let room = options.paper - 2.0 * MARGIN - DVec2::Y * TITLE_HEIGHT;
+        let list = options.has_parts_list.then(|| PartsTable::new(scene, room)).transpose()?;
+        Ok(Self { options, unit: scene.unit(), list })
     }
 
     /// That of the model's area. Augmentations lay themselves out in it as on a screen.
@@ -121,12 +106,15 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// `fitted` has the model fill the area.
-    pub(crate) fn camera_and_scale(&self, fitted: Camera) -> Result<(Camera, f64), ViewError> {
+    /// `fitted` has the model fill the area. At a scale at which the model is too large for that, a view that is zoomed
+    /// in keeps its target.
+    pub(crate) fn camera_and_scale(&self, own: Camera, fitted: Camera) -> Result<(Camera, f64), ViewError> {
         let unit = self.unit.map_or(1.0, |unit| unit.length_in(Unit::Millimeter));
         let height = self.viewport().logical_size().y * MILLIMETRES_PER_PIXEL / unit;
         let scale = self.options.scale.unwrap_or_else(|| round_scale(height / fitted.height()));
-        Ok((fitted.with_height(height / scale)?, scale))
+        let is_detail = height / scale < fitted.height() * 0.9 && own.height() < fitted.height();
+        let camera = if is_detail { own } else { fitted };
+        Ok((camera.with_height(height / scale)?, scale))
     }
 
     pub(crate) fn draw(
@@ -139,7 +127,12 @@ impl<'a> Sheet<'a> {
     ) -> Result<Drawing, ViewError> {
         let picking = PickOptions { includes_unpickable: true, ..PickOptions::default() };
         let sight = Sight::new(scene, lens, &picking, DVec2::splat(MARGIN))?;
-        let mut items = model::draw(&sight, self.options.has_hidden_lines)?;
+        let mut items = vec![Item::Fill {
+            is_black: false,
+            shapes: vec![Shape::rectangle([DVec2::ZERO, self.options.paper])],
+        }];
+        items.extend(model::draw(&sight, self.options.has_hidden_lines)?);
+        let is_blank = items.len() == 1;
         for segment in segments {
             items.extend(overlays::draw(segment, &sight, fonts)?);
         }
@@ -147,16 +140,16 @@ impl<'a> Sheet<'a> {
         items.retain(
             |item| !matches!(item, Item::Stroke(_, shapes) | Item::Fill { shapes, .. } if shapes.is_empty()),
         );
-        Ok(Drawing { size: self.options.paper, scale, title: self.options.title.clone(), items })
+        Ok(Drawing { size: self.options.paper, scale, is_blank, title: self.options.title.clone(), items })
     }
 
     fn area(&self) -> DVec2 {
-        let list_width = if self.options.has_parts_list { COLUMN_WIDTHS.iter().sum() } else { 0.0 };
+        let list_width = self.list.as_ref().map_or(0.0, PartsTable::width);
         self.options.paper - 2.0 * MARGIN - DVec2::new(list_width, TITLE_HEIGHT)
     }
 
     fn frame(&self, scale: f64, fonts: &Fonts) -> Vec<Item> {
-        let (end, mut cells) = (self.options.paper - MARGIN, Vec::new());
+        let (end, mut cells) = (self.options.paper - MARGIN, Vec::<Cell>::new());
         let [paper, model] =
             if scale < 1.0 { [1.0, scale.recip()] } else { [scale, 1.0] }.map(|side| format_number(side, 6));
         let (remark, width) = if self.unit.is_some() { ("", 40.0) } else { (", if the unit is 1 mm", 75.0) };
@@ -167,14 +160,7 @@ impl<'a> Sheet<'a> {
             [corner.with_x(MARGIN), end.with_x(corner.x)],
         ));
         cells.push((format!("Scale {paper}:{model}{remark}"), 3.5, [corner, end]));
-        let top = corner.y - self.rows.len() as f64 * ROW_HEIGHT;
-        for (row, index) in self.rows.iter().zip(0..) {
-            let mut start = DVec2::new(MARGIN + self.area().x, top + f64::from(index) * ROW_HEIGHT);
-            for (text, width) in row.iter().zip(COLUMN_WIDTHS) {
-                cells.push((text.clone(), 2.5, [start, start + DVec2::new(width, ROW_HEIGHT)]));
-                start.x += width;
-            }
-        }
+        cells.extend(self.list.iter().flat_map(|list| list.cells(end.with_y(corner.y))));
         let borders = Item::Stroke(
             Pen::Annotation,
             cells.iter().map(|&(.., corners)| Shape::rectangle(corners)).collect(),

@@ -3,6 +3,7 @@
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_scene::{Instance, Scene};
 
+use super::clipping::{Area, clip_polyline};
 use crate::camera::Lens;
 use crate::error::ViewError;
 use crate::picking::{PickOptions, Picker};
@@ -11,7 +12,6 @@ pub(super) const MILLIMETRES_PER_PIXEL: f64 = 25.4 / 96.0;
 
 /// From one ray to the next. Something narrower may fail to hide a line.
 const SAMPLE_SPACING: f64 = 0.6;
-const MAX_SAMPLES: f64 = 20_000.0;
 const BISECTIONS: usize = 5;
 /// Rays pass on both sides of a curve, since one right on it would graze its faces and those of a part that touches.
 const SIDESTEP: f64 = 0.05;
@@ -32,6 +32,8 @@ pub(super) struct Support<'a> {
     pub(super) instance: &'a Instance,
     pub(super) faces: [Option<u64>; 2],
     pub(super) reach: f64,
+    /// Where caps overlap, only the top one is hatched.
+    pub(super) is_hatch: bool,
 }
 
 pub(super) struct Sight<'a> {
@@ -77,15 +79,32 @@ impl<'a> Sight<'a> {
         self.origin + pixel * MILLIMETRES_PER_PIXEL
     }
 
-    /// Splits a polyline where its visibility changes.
+    pub(super) fn area(&self) -> Area {
+        self.lens.picture().map(|corner| self.on_page(corner))
+    }
+
+    /// Splits a polyline where its visibility changes, and leaves out what is beyond the area.
     pub(super) fn split(
         &self,
         points: &[DVec3],
         support: Option<Support<'_>>,
         is_clipped: bool,
     ) -> Result<Vec<(Visibility, Vec<DVec2>)>, ViewError> {
+        let mut pieces = Vec::new();
+        for inside in clip_polyline(points, self.area()) {
+            pieces.extend(self.split_inside(&inside, support, is_clipped)?);
+        }
+        Ok(pieces)
+    }
+
+    fn split_inside(
+        &self,
+        points: &[DVec3],
+        support: Option<Support<'_>>,
+        is_clipped: bool,
+    ) -> Result<Vec<(Visibility, Vec<DVec2>)>, ViewError> {
         let track = Track::new(points);
-        let count = (track.length() / SAMPLE_SPACING).ceil().min(MAX_SAMPLES);
+        let count = (track.length() / SAMPLE_SPACING).ceil();
         if track.length() < SIDESTEP || !track.length().is_finite() {
             return Ok(Vec::new());
         }
@@ -142,16 +161,16 @@ impl<'a> Sight<'a> {
         if is_cut_away || !self.lens.contains(pixel) {
             return Ok(Visibility::Outside);
         }
+        let beyond = if support.is_some_and(|own| own.is_hatch) { DEPTH_TOLERANCE } else { -DEPTH_TOLERANCE };
         for side in [SIDESTEP, -SIDESTEP] {
-            let hit = self.picker.drawn_at(
-                pixel + aside * side / MILLIMETRES_PER_PIXEL,
-                (point.z - DEPTH_TOLERANCE) * millimetre,
-            )?;
+            let hit = self
+                .picker
+                .drawn_at(pixel + aside * side / MILLIMETRES_PER_PIXEL, (point.z + beyond) * millimetre)?;
             let is_own = hit.as_ref().zip(support).is_some_and(|(hit, own)| {
                 let face = || Some(hit.face(self.scene.node(hit.instance.node()).ok()?)?.id);
                 hit.instance == *own.instance
-                    && point.z - self.lens.depth_of(hit.point) / millimetre < own.reach
-                    && face().is_some_and(|face| own.faces.contains(&Some(face)))
+                    && point.z - self.lens.depth_of(hit.point) / millimetre < own.reach.max(DEPTH_TOLERANCE)
+                    && (own.is_hatch || face().is_some_and(|face| own.faces.contains(&Some(face))))
             });
             if hit.is_none() || is_own {
                 return Ok(Visibility::Visible);

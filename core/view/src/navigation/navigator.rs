@@ -162,7 +162,7 @@ impl Navigator {
             }
         } else if press.starts(actions::FIT_SELECTION) && !context.document.scene().selection().is_empty() {
             let scene = context.lens.shown(context.document.scene());
-            let fitted = zoom_to_fit(camera, aspect, &scene, scene.selection().iter(), &[])?;
+            let fitted = zoom_to_fit(camera, aspect, &scene, scene.selection().iter(), &[], &[])?;
             context.fly_to(fitted);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
             context.requests.camera = Some(CameraRequest::FlyToAll);

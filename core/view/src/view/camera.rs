@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use pleach_geometry::glam::DVec2;
-use pleach_geometry::{Bounds, Camera};
+use pleach_geometry::{Bounds, Camera, Plane};
 use pleach_scene::{Scene, UpAxis};
 
 use super::View;
@@ -74,6 +74,7 @@ impl View {
             &self.lens.shown(scene),
             scene.selection().iter(),
             &[],
+            &[],
         )?);
         Ok(())
     }
@@ -86,7 +87,17 @@ impl View {
         }
     }
 
+    /// It ignores the clip planes, which the user is likely to move next.
     pub(super) fn fitted_to_all(&self, camera: Camera, scene: &Scene) -> Result<Camera, ViewError> {
+        self.fitted_within(&[], camera, scene)
+    }
+
+    pub(super) fn fitted_within(
+        &self,
+        clip_planes: &[Plane],
+        camera: Camera,
+        scene: &Scene,
+    ) -> Result<Camera, ViewError> {
         let scene = &*self.lens.shown(scene);
         let points = Vec::from_iter(
             self.augmentations.visible().flat_map(|each| each.points_to_fit(scene, &self.lens)),
@@ -97,6 +108,7 @@ impl View {
             scene,
             self.lens.fit_all_instances(scene).iter(),
             &points,
+            clip_planes,
         )?)
     }
 

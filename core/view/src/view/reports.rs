@@ -41,7 +41,8 @@ impl View {
             view.lens.shift = DVec2::ZERO;
             view.sync_lens();
             let parallel = view.camera().with_projection(Projection::Orthographic).with_depth_range(None)?;
-            let (camera, scale) = sheet.camera_and_scale(view.fitted_to_all(parallel, scene)?)?;
+            let (camera, scale) = sheet
+                .camera_and_scale(parallel, view.fitted_within(view.lens.clip_planes(), parallel, scene)?)?;
             view.lens.set_camera(camera);
             let shown = view.lens.shown(scene);
             view.update_augmentations(scene, &shown, 0.0)?;

@@ -74,7 +74,7 @@ commands! {
     AngleTool "Angle";
     ThicknessTool "Wall thickness", NONE + K;
     MateTool "Mate by clicking", CTRL_SHIFT + M;
-    ExplodeTool "Edit the exploded view", SHIFT + E;
+    ExplodeTool "Edit the exploded view", SHIFT + O;
     MoveBy "Move by a number…", SHIFT + G;
     TurnBy "Rotate by a number…", SHIFT + R;
     ScaleBy "Scale by a number…", SHIFT + T;
@@ -95,7 +95,7 @@ commands! {
     Isolate "Isolate the selection", NONE + I;
     Ghost "Ghost the rest", SHIFT + I;
     HideInView "Hide in the view only";
-    Explode "Take apart or assemble", NONE + E;
+    Explode "Explode", NONE + O;
     Balloons "Balloons", NONE + B;
     KeepView "Keep this view";
     LabelSelection "Label the selection";

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use pleach_geometry::bvh::Bvh;
+use pleach_geometry::glam::DVec3;
 use pleach_geometry::{Aabb, Bounds, Sphere, Stamp, Topology, affine};
 use slotmap::{Key, KeyData};
 use smallvec::SmallVec;
@@ -165,8 +166,13 @@ impl ChildIndex {
         // sooner.
         let vacancies = (u64::from(count) > graph.block_slots)
             .then(|| Vacancies { spare: count..count + 4 * count.isqrt(), vacated: 0 });
-        let (bvh, order) =
-            Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, aabb, |item| {
+        // Moving links are sorted as if they lay in an octant of their own.
+        let is_moving = |item: u32| links.get(item as usize).is_some_and(|link| graph.moving.contains(link));
+        let has_moving = vacancies.is_some() && !graph.moving.is_empty() && (0..count).any(is_moving);
+        let shift = DVec3::splat(if has_moving { aabb.size().max_element() } else { 0.0 });
+        let whole = if has_moving { Aabb { min: aabb.min, max: aabb.min + 2.0 * shift } } else { aabb };
+        let (mut bvh, order) =
+            Bvh::build(vacancies.as_ref().map_or(count, |all| all.spare.end), 1, whole, |item| {
                 let placed = links
                     .get(item as usize)
                     .map_or(Bounds::EMPTY, |&link| graph.links[link].child_bounds(graph).0);
@@ -175,7 +181,12 @@ impl ChildIndex {
                 if reach > radius.load(Relaxed) {
                     radius.fetch_max(reach, Relaxed);
                 }
-                placed.aabb()
+                let own = placed.aabb();
+                if has_moving && is_moving(item) {
+                    Aabb { min: own.min + shift, max: own.max + shift }
+                } else {
+                    own
+                }
             });
         // The keys are collected as integers, which reuse the allocation of `order`, so that no third list is needed.
         let ranked: Vec<u64> =
@@ -183,6 +194,13 @@ impl ChildIndex {
         links.clear();
         links.extend(ranked.into_iter().map(|bits| LinkKey::from(KeyData::from_ffi(bits))));
         let link_of_rank = links;
+        if has_moving {
+            let link_at = |rank: u32| graph.links.get(link_of_rank[rank as usize]);
+            let fits = bvh.refit_all(|rank| {
+                link_at(rank).map_or(Aabb::EMPTY, |link| link.child_bounds(graph).0.aabb())
+            });
+            debug_assert!(fits, "the boxes lie inside the one that it was built for");
+        }
         let mut stroke_ranks = Vec::new();
         for (rank, &link) in (0..count).zip(&link_of_rank) {
             let link = &graph.links[link];

@@ -20,7 +20,7 @@ pub(crate) struct Options {
     mode: Option<Mode>,
     /// A colour such as white or #1e90ff, or transparent. The grid, the axes and the view cube are then left out
     #[arg(long, value_name = "COLOUR", value_parser = parse_color)]
-    background: Option<Color>,
+    pub(super) background: Option<Color>,
     /// Cut away one side of a plane: x, y or z through the middle, x=12.5 at a place, or a normal as in 1,1,0=5. The
     /// side that the axis points to goes, so -x takes the other; may be repeated
     #[arg(long, value_name = "PLANE", value_parser = parse_section, allow_hyphen_values = true)]

@@ -7,11 +7,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use pleach::glam::UVec2;
-use pleach::{DrawingOptions, Eye, Frame, Projection, Scene, StandardView, View, ViewState};
+use pleach::{Color, DrawingOptions, Eye, Frame, Projection, Scene, StandardView, View, ViewState};
 
 use super::model::Model;
 use crate::common::backend::BackendArguments;
@@ -87,23 +87,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let mut view = view(arguments, &mut model).with_context(|| model.name.clone())?;
     let output = printable(&arguments.output.display().to_string());
     if !has_extension(&arguments.output, "png") {
-        let title = arguments
-            .file
-            .as_deref()
-            .and_then(|file| file.file_stem())
-            .map_or("Sample car".into(), |stem| stem.to_string_lossy());
-        let options = DrawingOptions::default()
-            .with_paper(arguments.paper)
-            .with_scale(arguments.scale)
-            .with_title(
-                arguments.saved_view.as_ref().map_or(title.to_string(), |name| format!("{title}: {name}")),
-            )
-            .with_hidden_lines(!arguments.no_hidden_lines)
-            .with_parts_list(arguments.display.shows_balloons());
-        save_drawing(
-            &view.drawing(model.document.scene(), &options).context(model.name)?,
-            &arguments.output,
-        )?;
+        write_drawing(arguments, &mut view, &model)?;
         return Ok(writeln!(out, "{output}: drawn")?);
     }
     let start = Instant::now();
@@ -162,6 +146,38 @@ fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
         view.fit_all(scene)?;
     }
     Ok(view)
+}
+
+fn write_drawing(arguments: &Arguments, view: &mut View, model: &Model) -> Result<()> {
+    ensure!(!arguments.stereo, "--stereo is only for a .png picture");
+    let title = arguments
+        .file
+        .as_deref()
+        .and_then(|file| file.file_stem())
+        .map_or("Sample car".into(), |stem| stem.to_string_lossy());
+    let options = DrawingOptions::default()
+        .with_paper(arguments.paper)
+        .with_scale(arguments.scale)
+        .with_title(
+            arguments.saved_view.as_ref().map_or(title.to_string(), |name| format!("{title}: {name}")),
+        )
+        .with_hidden_lines(!arguments.no_hidden_lines)
+        .with_parts_list(arguments.display.shows_balloons());
+    let drawing = view.drawing(model.document.scene(), &options).with_context(|| model.name.clone())?;
+    let warnings = [
+        (drawing.is_blank(), "no line of it is on the page"),
+        (
+            arguments.display.background.is_some_and(|color| color != Color::WHITE),
+            "a drawing is always black on white",
+        ),
+    ];
+    warn(
+        &model.name,
+        &Vec::from_iter(
+            warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()),
+        ),
+    );
+    save_drawing(&drawing, &arguments.output)
 }
 
 fn saved_state(scene: &Scene, name: &str) -> Result<ViewState> {

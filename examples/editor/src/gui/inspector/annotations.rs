@@ -193,7 +193,7 @@ fn show_choice(ui: &mut Ui, scene: &Scene, viewport: &mut Viewport) -> Result<()
         });
         combo.response.accessible_name("Annotations shown");
     });
-    chosen.map_or(Ok(()), |id| viewport.fly_to_saved(scene, id))
+    chosen.map_or(Ok(()), |id| viewport.fly_to_annotations_of(scene, id))
 }
 
 /// Adds an annotation to the root, and selects it in place of the model's parts.

@@ -23,7 +23,7 @@ impl TestEditor {
 fn exploding_hiding_and_editing_the_steps_touch_no_document() {
     let mut app = TestEditor::new();
     app.click("Views");
-    app.press("E");
+    app.press("O");
     app.arrive();
     assert!(app.shown_position(BOLT).distance(app.position(BOLT)) > 100.0);
     let steps = |app: &mut TestEditor| {
@@ -52,7 +52,7 @@ fn a_kept_view_comes_back_with_its_sections_measurements_and_explosion() {
     app.click("Add a plane");
     app.click("Add a plane");
     app.fill("Section at", "12");
-    app.press("E");
+    app.press("O");
     app.arrive();
     let ends =
         ["/Front axle", "/Rear axle"].map(|path| Anchor::new(app.scene().find(path).unwrap(), DVec3::ZERO));

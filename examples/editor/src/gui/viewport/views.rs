@@ -75,6 +75,13 @@ impl Viewport {
         Ok(())
     }
 
+    /// As [`fly_to_saved`](Self::fly_to_saved), and fits its annotations in. A file's camera seldom suits this window.
+    pub(crate) fn fly_to_annotations_of(&mut self, scene: &Scene, id: SavedViewId) -> Result<()> {
+        self.fly_to_saved(scene, id)?;
+        self.apply(scene)?;
+        Ok(self.active_view().fly_to_all(scene)?)
+    }
+
     /// Flies the active view to a saved view. All views take the rest of its state.
     pub(crate) fn fly_to_saved(&mut self, scene: &Scene, id: SavedViewId) -> Result<()> {
         let state = ViewState::of_saved(scene, id)?;
@@ -82,7 +89,12 @@ impl Viewport {
         view.fly_to(state.camera);
         let time = view.navigation().flight_time;
         let settings = &mut self.settings;
-        settings.animate_to(state.appearance(scene), time);
+        let mut appearance = state.appearance(scene);
+        // Steps that were edited by hand must not be lost to a view that has none.
+        if let (None, Some((steps, _))) = (appearance.explosion(), settings.appearance.explosion()) {
+            appearance = appearance.exploded(steps, 0.0);
+        }
+        settings.animate_to(appearance, time);
         settings.mode = state.mode.unwrap_or(settings.mode);
         (settings.sections, settings.active_section) = (state.sections, 0);
         settings.shows_annotations |= state.annotations.as_ref().is_some_and(|shown| !shown.is_empty());

@@ -16,10 +16,19 @@ pub(super) struct Piece {
     pub(super) aabb: Aabb,
     /// Around each of its parts, both assembled and apart.
     pub(super) boxes: Vec<Aabb>,
-    /// Points of the surface, with their normals.
-    pub(super) samples: Vec<(DVec3, DVec3)>,
+    pub(super) samples: Vec<Sample>,
     /// A point and the direction of the axis, if the piece is a bolt, a nut, a shaft or a stack of those.
     pub(super) axis: Option<(DVec3, DVec3)>,
+}
+
+/// A point of a piece's surface.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub(super) point: DVec3,
+    pub(super) normal: DVec3,
+    /// On a subassembly's fastener, the fastener's axis, and otherwise zero. A fastener comes loose along its axis, and holds
+    /// the subassembly in every other direction.
+    pub(super) loose_along: DVec3,
 }
 
 impl Piece {
@@ -33,7 +42,14 @@ impl Piece {
             .iter()
             .flat_map(|mesh| mesh.surface_samples((mesh.area() / area * SAMPLES as f64).ceil() as usize));
         let axis = axis_of(meshes.iter().map(|mesh| &**mesh), &aabb);
-        Ok(Self { aabb, boxes: vec![aabb], samples: samples.collect(), axis })
+        Ok(Self {
+            aabb,
+            boxes: vec![aabb],
+            samples: samples
+                .map(|(point, normal)| Sample { point, normal, loose_along: DVec3::ZERO })
+                .collect(),
+            axis,
+        })
     }
 
     /// `offsets` says where each of the children ends up.
@@ -46,14 +62,17 @@ impl Piece {
         if boxes.len() > MAX_BOXES {
             boxes = Vec::from_iter(boxes.into_iter().reduce(Aabb::union));
         }
-        // A subassembly goes the way of its largest pieces. The small ones come loose in any case.
+        // A subassembly goes the way of its largest pieces, as far as its fasteners allow.
         let largest = children.iter().map(Self::bulk).fold(0.0, f64::max);
-        let samples = Vec::from_iter(
-            children
-                .iter()
-                .filter(|child| child.bulk() >= largest * 0.5)
-                .flat_map(|child| child.samples.iter().copied()),
-        );
+        let mut samples = Vec::new();
+        for child in children {
+            match child.axis {
+                _ if child.bulk() >= largest * 0.5 => samples.extend(&child.samples),
+                Some((_, axis)) => samples
+                    .extend(child.samples.iter().step_by(4).map(|&own| Sample { loose_along: axis, ..own })),
+                None => {}
+            }
+        }
         let samples = samples.iter().copied().step_by(samples.len() / (2 * SAMPLES) + 1).collect();
         let is_shared = |&axis: &(DVec3, DVec3)| {
             children.iter().all(|child| child.axis.is_some_and(|own| are_coaxial(own, axis, &aabb)))
@@ -63,8 +82,10 @@ impl Piece {
 
     pub(super) fn transformed(&self, transform: &DAffine3, keeps_samples: bool) -> Self {
         let for_normals = affine::cofactor(&transform.matrix3) * transform.matrix3.determinant().signum();
-        let sample = |&(point, normal): &(DVec3, DVec3)| {
-            (transform.transform_point3(point), (for_normals * normal).normalize_or_zero())
+        let sample = |own: &Sample| Sample {
+            point: transform.transform_point3(own.point),
+            normal: (for_normals * own.normal).normalize_or_zero(),
+            loose_along: transform.transform_vector3(own.loose_along).normalize_or_zero(),
         };
         let axis = |(point, direction)| {
             Some((transform.transform_point3(point), transform.transform_vector3(direction).try_normalize()?))

@@ -2,7 +2,6 @@
 
 use pleach_geometry::Aabb;
 use pleach_geometry::glam::DVec3;
-use pleach_scene::ExplodeMove;
 
 use super::blocking::Way;
 use super::piece::{Piece, moved};
@@ -12,13 +11,22 @@ const FREE_SHARE: f64 = 0.005;
 /// The room around a piece, as a fraction of its group's size and of its own.
 const GAP_OF_GROUP: f64 = 0.06;
 const GAP_OF_PIECE: f64 = 0.15;
+/// The fraction of that room which a piece keeps at its sides.
+const SIDE_GAP: f64 = 0.01;
 
 /// In the group's space. Children are named by their indices.
 pub(super) struct Plan {
-    /// Each with its wave. The moves of one wave happen together.
-    pub(super) moves: Vec<(usize, ExplodeMove<usize>)>,
+    pub(super) moves: Vec<Move>,
     /// Where each child ends up.
     pub(super) offsets: Vec<DVec3>,
+}
+
+pub(super) struct Move {
+    pub(super) piece: usize,
+    /// The moves of one wave happen together.
+    pub(super) wave: usize,
+    pub(super) translation: DVec3,
+    pub(super) riders: Vec<usize>,
 }
 
 /// When a piece leaves, and on which of its ways.
@@ -41,7 +49,12 @@ impl Plan {
             pieces.iter().map(growth).filter(|growth| growth.is_finite()).fold(1.0, f64::max) * 2.0 - 1.0;
         let offsets = Vec::from_iter(pieces.iter().map(|piece| (piece.aabb.center() - middle) * spread));
         let moves = offsets.iter().enumerate().filter(|(_, offset)| **offset != DVec3::ZERO);
-        Self { moves: moves.map(|(index, &offset)| (0, ExplodeMove::new(index, offset))).collect(), offsets }
+        Self {
+            moves: moves
+                .map(|(piece, &translation)| Move { piece, wave: 0, translation, riders: Vec::new() })
+                .collect(),
+            offsets,
+        }
     }
 
     /// Takes the pieces off from the outside in, and then finds their places from the inside out.
@@ -80,12 +93,12 @@ impl Plan {
             plan.offsets[piece] = start + translation;
             placed.extend(own.iter().map(|own| moved(own, translation)));
             for (index, _) in std::iter::successors(carriers[support], |&(_, below)| carriers[below]) {
-                plan.moves[index].1.riders.push(piece);
+                plan.moves[index].riders.push(piece);
             }
             carriers[piece] = Some((plan.moves.len(), support));
-            plan.moves.push((wave, ExplodeMove::new(piece, translation)));
+            plan.moves.push(Move { piece, wave, translation, riders: Vec::new() });
         }
-        plan.moves.sort_by_key(|(_, own)| own.instance);
+        plan.moves.sort_by_key(|own| own.piece);
         plan
     }
 }
@@ -113,6 +126,11 @@ fn departures(pieces: &[Piece], ways: &[Vec<Way>], base: usize) -> Vec<Departure
         );
         let Some(least) = leaving.iter().map(|(blocked, _)| *blocked).reduce(f64::min) else { break };
         leaving.retain(|(blocked, _)| *blocked <= least + FREE_SHARE);
+        // A piece that could only slide out sideways waits for those that can be lifted off.
+        let is_lifted = |own: &Departure| blocked(&ways[own.piece][own.way ^ 1]) > FREE_SHARE;
+        if leaving.iter().any(|(_, own)| is_lifted(own)) {
+            leaving.retain(|(_, own)| is_lifted(own));
+        }
         leaving.sort_by(|(_, a), (_, b)| pieces[a.piece].size().total_cmp(&pieces[b.piece].size()));
         leaving.iter().for_each(|(_, own)| is_there[own.piece] = false);
         all.extend(leaving.into_iter().map(|(_, own)| own));
@@ -123,9 +141,9 @@ fn departures(pieces: &[Piece], ways: &[Vec<Way>], base: usize) -> Vec<Departure
 /// How far some boxes must go to get past those under them, and to keep clear of all that are placed.
 fn free_distance(own: &[Aabb], direction: DVec3, gap: f64, under: &[Aabb], placed: &[Aabb]) -> f64 {
     let overlaps = |others: &[Aabb]| {
-        Vec::from_iter(
-            own.iter().flat_map(|own| others.iter().filter_map(move |other| overlap(own, other, direction))),
-        )
+        Vec::from_iter(own.iter().flat_map(|own| {
+            others.iter().filter_map(move |other| overlap(own, other, direction, gap * SIDE_GAP))
+        }))
     };
     let mut distance = overlaps(under).into_iter().fold(0.0, |far, [_, exit]| exit.max(far)) + gap;
     let mut taken = overlaps(placed);
@@ -138,9 +156,9 @@ fn free_distance(own: &[Aabb], direction: DVec3, gap: f64, under: &[Aabb], place
     distance
 }
 
-/// The distances between which a moving box overlaps another.
-fn overlap(moving: &Aabb, other: &Aabb, direction: DVec3) -> Option<[f64; 2]> {
-    let [low, high] = [other.min - moving.max, other.max - moving.min];
+/// The distances between which a moving box comes within a margin of another.
+fn overlap(moving: &Aabb, other: &Aabb, direction: DVec3, margin: f64) -> Option<[f64; 2]> {
+    let [low, high] = [other.min - moving.max - margin, other.max - moving.min + margin];
     let [mut entry, mut exit] = [f64::NEG_INFINITY, f64::INFINITY];
     for axis in 0..3 {
         if direction[axis].abs() > 1e-9 {

@@ -1,17 +1,19 @@
 //! Casts rays to find which of its siblings block a piece's ways out.
 
-use pleach_geometry::Ray;
 use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::{Ray, affine};
 use pleach_scene::pick_tree::rays_within;
-use pleach_scene::{Instance, Scene, SceneError};
+use pleach_scene::{Hit, Instance, RayOptions, Scene, SceneError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::piece::Piece;
+use super::piece::{Piece, Sample};
 
 /// A face that is steeper slides along its neighbours, and pushes nothing.
 const MIN_FACING: f64 = 0.3;
 
+/// A ray need not go on after so many hits. What lies farther out has left before the nearer pieces.
+const ENOUGH_HITS: usize = 8;
 /// About that of one ray.
 const MIRRORED_SHARE: f64 = 0.01;
 
@@ -37,19 +39,22 @@ pub(super) fn ways_out(
     pieces: &[Piece],
 ) -> Result<Vec<Vec<Way>>, SceneError> {
     let world = scene.world_transform(group)?;
+    let stretch = affine::largest_stretch(&world.matrix3);
     let options = rays_within(children.iter()).without_colliders();
     let index_of = FxHashMap::from_iter(children.iter().zip(0..));
     let way = |own: usize, direction: DVec3| {
         let piece = &pieces[own];
-        let leading =
-            Vec::from_iter(piece.samples.iter().filter(|(_, normal)| normal.dot(direction) > MIN_FACING));
+        let leads = |own: &&Sample| {
+            own.normal.dot(direction) > MIN_FACING && own.loose_along.dot(direction).abs() < 0.99
+        };
+        let leading = Vec::from_iter(piece.samples.iter().filter(leads));
         let mut blockers = FxHashMap::<usize, (Blocker, usize)>::default();
-        for (number, (point, _)) in leading.iter().enumerate() {
+        for (number, Sample { point, .. }) in leading.iter().enumerate() {
             // Starting a little inside, the ray hits a face that touches.
             let Some(ray) = ray_in(&world, *point - direction * piece.size() * 1e-3, direction) else {
                 continue;
             };
-            for hit in scene.pick_all(&ray, &options)? {
+            for hit in nearest_hits(scene, &ray, &options, piece.size() * stretch)? {
                 let sibling = hit.instance.ancestors().find_map(|each| index_of.get(each).copied());
                 let Some(sibling) = sibling.filter(|&sibling| sibling != own) else { continue };
                 let first = (Blocker { share: 0.0, distance: hit.distance }, usize::MAX);
@@ -92,6 +97,17 @@ fn add_mirrored(all: &mut [Vec<Way>]) {
             }
         }
     }
+}
+
+/// Looks farther and farther, for a piece of this size.
+fn nearest_hits(scene: &Scene, ray: &Ray, options: &RayOptions, size: f64) -> Result<Vec<Hit>, SceneError> {
+    let mut hits = Vec::new();
+    for &[from, to] in [0.0, 0.03, 0.2, 1.5, f64::INFINITY].array_windows() {
+        if hits.len() < ENOUGH_HITS && size > 0.0 {
+            hits.extend(scene.pick_all(ray, &options.clone().with_range(from * size..=to * size))?);
+        }
+    }
+    Ok(hits)
 }
 
 fn ray_in(world: &DAffine3, origin: DVec3, direction: DVec3) -> Option<Ray> {

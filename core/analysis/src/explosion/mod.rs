@@ -100,12 +100,12 @@ impl Planner<'_> {
             let mut children = self.children(&group)?;
             children.retain(|child| self.pieces[&child.node()].is_some());
             let world = self.scene.world_transform(&group)?;
-            for (wave, own) in &plan.moves {
-                let mut moved = own.filter_map(|&index| Some(children[index].clone()));
-                moved
-                    .iter_mut()
-                    .for_each(|own: &mut ExplodeMove| own.translation = world.matrix3 * own.translation);
-                steps.entry((level, *wave)).or_default().moves.extend(moved);
+            for own in &plan.moves {
+                let step = steps.entry((level, own.wave)).or_default();
+                let moved = step
+                    .moves
+                    .push_mut(ExplodeMove::new(children[own.piece].clone(), world.matrix3 * own.translation));
+                moved.riders.extend(own.riders.iter().map(|&rider| children[rider].clone()));
             }
             pending.extend(
                 children.into_iter().rev().map(|child| (child, level + usize::from(!plan.moves.is_empty()))),
