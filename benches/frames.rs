@@ -20,13 +20,13 @@ const MODES: [DisplayMode; 5] = [
 ];
 
 fn main() {
-    for backend in [Backend::Vulkan, Backend::OpenGl] {
+    for backend in [Backend::Vulkan, Backend::OpenGl, Backend::Wgpu] {
         println!("{}", renderer(backend).info());
     }
     divan::main();
 }
 
-macro_rules! on_both_backends {
+macro_rules! on_each_backend {
     ($($module:ident: $backend:expr),*) => {$(
         mod $module {
             use super::*;
@@ -49,7 +49,7 @@ macro_rules! on_both_backends {
     )*};
 }
 
-on_both_backends!(vulkan: Backend::Vulkan, opengl: Backend::OpenGl);
+on_each_backend!(vulkan: Backend::Vulkan, opengl: Backend::OpenGl, wgpu: Backend::Wgpu);
 
 fn renderer(backend: Backend) -> Box<dyn pleach::Renderer> {
     pleach::headless_renderer(&RendererOptions::default().with_backend(backend)).unwrap()

@@ -19,6 +19,8 @@ pub fn headless_renderer(options: &RendererOptions) -> Result<Box<dyn Renderer>,
             Backend::Vulkan => Ok(Box::new(crate::VulkanRenderer::headless(options)?)),
             #[cfg(feature = "opengl")]
             Backend::OpenGl => Ok(Box::new(crate::OpenGlRenderer::headless(options)?)),
+            #[cfg(feature = "wgpu")]
+            Backend::Wgpu => Ok(Box::new(crate::WgpuRenderer::headless(options)?)),
             other => Err(pleach_frame::gpu::not_built(other)),
         }
     };

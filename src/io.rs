@@ -3,8 +3,9 @@
 //! [`import()`] reads a file into a scene, and [`export()`] writes a scene. Each [`Format`] is a feature.
 
 pub use pleach_exchange::{
-    ExportError, ExportErrorKind, ExportOptions, Exported, Format, ImportError, ImportErrorKind,
-    ImportOptions, Imported, export_parts_list, export_with, import_bytes, import_with,
+    ExportError, ExportErrorKind, ExportOptions, Exported, ExportedBytes, Format, ImportError,
+    ImportErrorKind, ImportOptions, Imported, export_bytes, export_parts_list, export_with, import_bytes,
+    import_with,
 };
 
 #[doc(alias("RWGltf_CafWriter", "StlAPI_Writer", "GLTFExporter", "STLExporter"))]

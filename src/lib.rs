@@ -39,12 +39,14 @@
 //!
 //! # Features
 //!
-//! All are on by default. Without them, nothing depends on a graphics crate or on C++.
+//! All but `wgpu` are on by default. Without them, nothing depends on a graphics crate or on C++.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `vulkan` | The Vulkan backend |
 //! | `opengl` | The OpenGL backend |
+//! | `opengl-hosted` | Only `OpenGlRenderer::hosted`, which needs glow and no EGL, WGL or CGL |
+//! | `wgpu` | The wgpu backend, for Direct3D 12 and Metal |
 //! | `window` | Windows, with winit |
 //! | `gltf`, `3mf`, `stl`, `obj`, `ply` | That [`Format`] to [`import()`] and [`export()`] |
 //! | `step` | STEP to [`import()`] |
@@ -84,8 +86,11 @@ pub use {
     view::*,
 };
 
+pub use pleach_geometry::threads::{Executor, limit_threads, set_executor};
 pub use pleach_geometry::{glam, primitives};
 pub use pleach_view::actions;
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::ash;
+#[cfg(feature = "wgpu")]
+pub use pleach_wgpu::wgpu;
 pub use serde;

@@ -3,9 +3,13 @@
 //! A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`](crate::frame) has the insides of a frame.
 
 pub use crate::backend::headless_renderer;
-pub use pleach_frame::{Backend, DeviceTime, RenderError, RendererInfo, RendererOptions, ResourceCounts};
+pub use pleach_frame::{
+    Backend, DeviceTime, HostProjection, RenderError, RendererInfo, RendererOptions, ResourceCounts,
+};
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::VulkanRenderer;
+#[cfg(feature = "wgpu")]
+pub use pleach_wgpu::WgpuRenderer;
 
 #[doc(alias("SpotLight", "V3d_SpotLight", "SoSpotLight"))]
 pub use pleach_frame::Beam;
@@ -27,7 +31,7 @@ pub use pleach_frame::Renderer;
 pub use pleach_frame::Samples;
 #[doc(alias = "debug output")]
 pub use pleach_frame::ValidationLog;
-#[cfg(feature = "opengl")]
+#[cfg(feature = "opengl-hosted")]
 #[doc(alias = "OpenGl_GraphicDriver")]
 pub use pleach_opengl::OpenGlRenderer;
 #[cfg(feature = "vulkan")]

@@ -1,4 +1,5 @@
 //! A minimal host: an application that has an OpenGL context and a framebuffer already. Nothing here uses Pleach.
+//! It gets its context from EGL, which macOS lacks and Windows has only with ANGLE.
 
 use std::error::Error;
 use std::ffi::{CStr, c_void};
@@ -21,11 +22,14 @@ pub(crate) struct Host {
 
 impl Host {
     /// Leaves the context current and the framebuffer bound.
-    pub(crate) fn new(size @ [width, height]: [i32; 2]) -> Result<Self, Box<dyn Error>> {
+    pub(crate) fn new(size @ [width, height]: [i32; 2], is_es: bool) -> Result<Self, Box<dyn Error>> {
+        let (api, version) = match is_es {
+            true => (Api::GLES3, ContextApi::Gles(Some(Version::new(3, 0)))),
+            false => (Api::OPENGL, ContextApi::OpenGl(Some(Version::new(3, 3)))),
+        };
         let template =
-            ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-        let attributes =
-            ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+            ConfigTemplateBuilder::new().with_api(api).with_surface_type(ConfigSurfaceTypes::empty());
+        let attributes = ContextAttributesBuilder::new().with_context_api(version);
         // SAFETY: no native handle is given, and the context is current from its making on.
         unsafe {
             let display =
@@ -36,16 +40,16 @@ impl Host {
             let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
 
             let framebuffer = gl.create_framebuffer()?;
-            let colors = gl.create_renderbuffer()?;
-            gl.bind_renderbuffer(glow::RENDERBUFFER, Some(colors));
-            gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA8, width, height);
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-            gl.framebuffer_renderbuffer(
-                glow::FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                glow::RENDERBUFFER,
-                Some(colors),
-            );
+            for (attachment, format) in [
+                (glow::COLOR_ATTACHMENT0, glow::RGBA8),
+                (glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH24_STENCIL8),
+            ] {
+                let storage = Some(gl.create_renderbuffer()?);
+                gl.bind_renderbuffer(glow::RENDERBUFFER, storage);
+                gl.renderbuffer_storage(glow::RENDERBUFFER, format, width, height);
+                gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, glow::RENDERBUFFER, storage);
+            }
             Ok(Self { gl, context, framebuffer, size })
         }
     }
@@ -54,14 +58,15 @@ impl Host {
         self.context.display().get_proc_address(name)
     }
 
-    /// Fills a rectangle of the bound framebuffer. Its x and y count from the bottom left.
-    pub(crate) fn fill(&self, [x, y, width, height]: [i32; 4], [red, green, blue]: [f32; 3]) {
+    /// Fills a rectangle of the bound framebuffer, at one depth. Its x and y count from the bottom left.
+    pub(crate) fn fill(&self, [x, y, width, height]: [i32; 4], [red, green, blue]: [f32; 3], depth: f64) {
         // SAFETY: the context is current.
         unsafe {
             self.gl.enable(glow::SCISSOR_TEST);
             self.gl.scissor(x, y, width, height);
             self.gl.clear_color(red, green, blue, 1.0);
-            self.gl.clear(glow::COLOR_BUFFER_BIT);
+            self.gl.clear_depth(depth);
+            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
     }
 

@@ -1,26 +1,33 @@
-//! A minimal host: an application that has a Vulkan device and an image already. Nothing here uses Pleach.
+//! A minimal host: an application that has a Vulkan device and images for colour and depth already. Nothing here uses Pleach.
 
 use std::error::Error;
 
 use ash::prelude::VkResult;
-use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+use ash::vk::{self, AccessFlags2 as Access, ImageUsageFlags as Usage, PipelineStageFlags2 as Stage};
 use pleach::ash;
 
-/// The host keeps its image in this layout.
+/// The host keeps its images in this layout.
 pub(crate) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
 pub(crate) struct Host {
     pub(crate) device: ash::Device,
     pub(crate) physical_device: vk::PhysicalDevice,
     pub(crate) queue_family: u32,
     pub(crate) queue: vk::Queue,
-    pub(crate) image: vk::Image,
-    pub(crate) view: vk::ImageView,
+    pub(crate) color: Attachment,
+    pub(crate) depth: Attachment,
     size: vk::Extent2D,
     readback: vk::Buffer,
-    /// The memory of the image and of the readback buffer.
-    memory: [vk::DeviceMemory; 2],
+    readback_memory: vk::DeviceMemory,
     pool: vk::CommandPool,
+}
+
+pub(crate) struct Attachment {
+    pub(crate) image: vk::Image,
+    pub(crate) view: vk::ImageView,
+    memory: vk::DeviceMemory,
+    whole: vk::ImageSubresourceRange,
 }
 
 impl Host {
@@ -31,10 +38,6 @@ impl Host {
         [width, height]: [u32; 2],
         format: vk::Format,
     ) -> Result<Self, Box<dyn Error>> {
-        let whole = vk::ImageSubresourceRange::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
-            .level_count(1)
-            .layer_count(1);
         let size = vk::Extent2D { width, height };
         // SAFETY: each object is made from those before it, with what they require.
         unsafe {
@@ -64,29 +67,34 @@ impl Host {
                     None,
                 )
             };
-            let info = vk::ImageCreateInfo::default()
-                .image_type(vk::ImageType::TYPE_2D)
-                .format(format)
-                .extent(size.into());
-            let info = info.mip_levels(1).array_layers(1).samples(vk::SampleCountFlags::TYPE_1);
-            let image = device.create_image(
-                &info.usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC),
-                None,
+            let attachment = |format, aspect, usage| {
+                let info = vk::ImageCreateInfo::default()
+                    .image_type(vk::ImageType::TYPE_2D)
+                    .format(format)
+                    .extent(size.into());
+                let info = info.mip_levels(1).array_layers(1).samples(vk::SampleCountFlags::TYPE_1);
+                let image = device.create_image(&info.usage(usage | Usage::TRANSFER_SRC), None)?;
+                let memory =
+                    allocate(device.get_image_memory_requirements(image), vk::MemoryPropertyFlags::empty())?;
+                device.bind_image_memory(image, memory, 0)?;
+                let whole =
+                    vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
+                let info =
+                    vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D);
+                let view = device.create_image_view(&info.format(format).subresource_range(whole), None)?;
+                VkResult::Ok(Attachment { image, view, memory, whole })
+            };
+            let color = attachment(format, vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT)?;
+            let depth = attachment(
+                DEPTH_FORMAT,
+                vk::ImageAspectFlags::DEPTH,
+                Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED,
             )?;
             let info = vk::BufferCreateInfo::default().size(u64::from(width * height * 4));
             let readback = device.create_buffer(&info.usage(vk::BufferUsageFlags::TRANSFER_DST), None)?;
             let mapped = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-            let memory = [
-                allocate(device.get_image_memory_requirements(image), vk::MemoryPropertyFlags::empty())?,
-                allocate(device.get_buffer_memory_requirements(readback), mapped)?,
-            ];
-            device.bind_image_memory(image, memory[0], 0)?;
-            device.bind_buffer_memory(readback, memory[1], 0)?;
-            let info = vk::ImageViewCreateInfo::default()
-                .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
-                .format(format);
-            let view = device.create_image_view(&info.subresource_range(whole), None)?;
+            let readback_memory = allocate(device.get_buffer_memory_requirements(readback), mapped)?;
+            device.bind_buffer_memory(readback, readback_memory, 0)?;
             let pool = device.create_command_pool(
                 &vk::CommandPoolCreateInfo::default().queue_family_index(queue_family),
                 None,
@@ -98,17 +106,21 @@ impl Host {
                 physical_device,
                 queue_family,
                 queue,
-                image,
-                view,
+                color,
+                depth,
                 size,
                 readback,
-                memory,
+                readback_memory,
                 pool,
             };
-            let barrier =
-                vk::ImageMemoryBarrier2::default().image(image).subresource_range(whole).new_layout(LAYOUT);
-            let barriers =
-                [barrier.dst_stage_mask(Stage::ALL_COMMANDS).dst_access_mask(Access::MEMORY_WRITE)];
+            let barriers = [&host.color, &host.depth].map(|own| {
+                let barrier =
+                    vk::ImageMemoryBarrier2::default().image(own.image).subresource_range(own.whole);
+                barrier
+                    .new_layout(LAYOUT)
+                    .dst_stage_mask(Stage::ALL_COMMANDS)
+                    .dst_access_mask(Access::MEMORY_WRITE)
+            });
             host.submit(|commands| {
                 host.device.cmd_pipeline_barrier2(
                     commands,
@@ -119,16 +131,34 @@ impl Host {
         }
     }
 
-    /// Fills a rectangle, whose x and y count from the top left. This does not wait for the GPU.
-    pub(crate) fn fill(&self, [x, y, width, height]: [u32; 4], [red, green, blue]: [f32; 3]) -> VkResult<()> {
-        let color = vk::ClearValue { color: vk::ClearColorValue { float32: [red, green, blue, 1.0] } };
-        let colors = vk::RenderingAttachmentInfo::default().image_view(self.view).image_layout(LAYOUT);
-        let colors = [colors.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(color)];
+    /// Fills a rectangle at one depth. Its x and y count from the top left. This does not wait for the GPU.
+    pub(crate) fn fill(
+        &self,
+        [x, y, width, height]: [u32; 4],
+        [red, green, blue]: [f32; 3],
+        depth: f32,
+    ) -> VkResult<()> {
+        let cleared = |own: &Attachment, value| {
+            let info = vk::RenderingAttachmentInfo::default().image_view(own.view).image_layout(LAYOUT);
+            info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(value)
+        };
+        let colors = [cleared(
+            &self.color,
+            vk::ClearValue { color: vk::ClearColorValue { float32: [red, green, blue, 1.0] } },
+        )];
+        let depth = cleared(
+            &self.depth,
+            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
+        );
         let area = vk::Rect2D {
             offset: vk::Offset2D { x: x as i32, y: y as i32 },
             extent: vk::Extent2D { width, height },
         };
-        let info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
+        let info = vk::RenderingInfo::default()
+            .render_area(area)
+            .layer_count(1)
+            .color_attachments(&colors)
+            .depth_attachment(&depth);
         // SAFETY: the area lies in the image, which has this layout.
         self.submit(|commands| unsafe {
             self.device.cmd_begin_rendering(commands, &info);
@@ -136,23 +166,23 @@ impl Host {
         })
     }
 
-    /// The bytes of the image, row by row from the top.
-    pub(crate) fn read(&self) -> VkResult<Vec<u8>> {
-        let layers =
-            vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1);
+    /// The bytes of an image, row by row from the top.
+    pub(crate) fn read(&self, from: &Attachment) -> VkResult<Vec<u8>> {
+        let layers = vk::ImageSubresourceLayers::default().aspect_mask(from.whole.aspect_mask).layer_count(1);
         let regions =
             [vk::BufferImageCopy::default().image_subresource(layers).image_extent(self.size.into())];
         // SAFETY: the buffer holds the image, and is read once the queue is idle.
         unsafe {
             self.submit(|commands| {
-                self.device.cmd_copy_image_to_buffer(commands, self.image, LAYOUT, self.readback, &regions)
+                self.device.cmd_copy_image_to_buffer(commands, from.image, LAYOUT, self.readback, &regions)
             })?;
             self.device.queue_wait_idle(self.queue)?;
-            let start = self.device.map_memory(self.memory[1], 0, vk::WHOLE_SIZE, Default::default())?;
+            let start =
+                self.device.map_memory(self.readback_memory, 0, vk::WHOLE_SIZE, Default::default())?;
             let bytes =
                 std::slice::from_raw_parts(start.cast(), (self.size.width * self.size.height * 4) as usize)
                     .to_vec();
-            self.device.unmap_memory(self.memory[1]);
+            self.device.unmap_memory(self.readback_memory);
             Ok(bytes)
         }
     }
@@ -190,12 +220,13 @@ impl Drop for Host {
         unsafe {
             _ = self.device.device_wait_idle();
             self.device.destroy_command_pool(self.pool, None);
-            self.device.destroy_image_view(self.view, None);
-            self.device.destroy_image(self.image, None);
-            self.device.destroy_buffer(self.readback, None);
-            for memory in self.memory {
-                self.device.free_memory(memory, None);
+            for own in [&self.color, &self.depth] {
+                self.device.destroy_image_view(own.view, None);
+                self.device.destroy_image(own.image, None);
+                self.device.free_memory(own.memory, None);
             }
+            self.device.destroy_buffer(self.readback, None);
+            self.device.free_memory(self.readback_memory, None);
             self.device.destroy_device(None);
         }
     }

@@ -1,5 +1,6 @@
 //! Compiles each entry point of the WGSL source to SPIR-V and GLSL, as a constant named after it. A vertex
 //! shader that pulls vertices becomes an array, with one variant for each value of `IS_MERGED` and `IS_WIDE`.
+//! For wgpu, the source is only joined.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -10,7 +11,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Binding, BuiltIn, EntryPoint, FunctionArgument, GlobalVariable, Handle, Module, TypeInner};
 
 /// The files in `src`, which are compiled as one module.
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     "common",
     "vertices",
     "lighting",
@@ -21,6 +22,7 @@ const SOURCES: [&str; 10] = [
     "oit",
     "id_buffer",
     "blit",
+    "depth",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -29,7 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let source: String = sources.collect::<Result<_, _>>()?;
     let variants =
         [[false, false], [false, true], [true, false], [true, true]].map(|[is_merged, is_wide]| {
-            parse(&format!("{source}const IS_MERGED = {is_merged};\nconst IS_WIDE = {is_wide};"))
+            parse(&format!(
+                "{source}const IS_MERGED = {is_merged};\nconst IS_WIDE = {is_wide};\nconst Y_SIGN = 1.0;"
+            ))
         });
     let variants = variants.into_iter().collect::<Result<Vec<_>, _>>()?;
     let (module, _) = &variants[0];
@@ -48,11 +52,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             writeln!(rust, "static {constant}: Shader = {};", compile(&variants[0])?)?;
         }
     }
-    for (_, ty) in module.types.iter().filter(|(_, ty)| matches!(ty.name.as_deref(), Some("Pass" | "Draw"))) {
+    for (_, ty) in
+        module.types.iter().filter(|(_, ty)| matches!(ty.name.as_deref(), Some("Pass" | "Draw" | "Depth")))
+    {
         let name = ty.name.as_deref().unwrap_or_default().to_uppercase();
         let size = ty.inner.size(module.to_ctx());
         writeln!(rust, "const _: () = assert!(pleach_frame::gpu::{name}_UNIFORM_BYTES == {size});")?;
     }
+    let wgsl = source + &std::fs::read_to_string("src/webgpu.wgsl")?;
+    writeln!(rust, "/// The whole source, for WebGPU.\npub static WGSL: &str = {wgsl:?};")?;
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)
 }
 
@@ -60,7 +68,7 @@ fn parse(source: &str) -> Result<(Module, ModuleInfo), Box<dyn Error>> {
     let mut module = naga::front::wgsl::parse_str(source)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
     bind_point_sizes(&mut module);
-    let info = Validator::new(ValidationFlags::all(), Capabilities::LINEAR_INTERPOLATION)
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
     Ok((module, info))
@@ -69,11 +77,20 @@ fn parse(source: &str) -> Result<(Module, ModuleInfo), Box<dyn Error>> {
 /// The Rust expression for one stage.
 fn shader(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<String, Box<dyn Error>> {
     let spirv = spirv(module, info, entry)?;
-    let Glsl { text, blocks, textures } = glsl(module, info, entry)?;
     let name = &entry.name;
+    // OpenGL ES 3.0 has no multisampled textures, and the OpenGL backend needs none.
+    let in_glsl = |version| {
+        if name.starts_with("multisampled") {
+            Ok(Glsl::default())
+        } else {
+            glsl(module, info, entry, version)
+        }
+    };
+    let Glsl { text, blocks, textures } = in_glsl(glsl::Version::Desktop(330))?;
+    let es_text = in_glsl(glsl::Version::new_gles(300))?.text;
     Ok(format!(
-        "Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_blocks: &{blocks:?}, \
-         glsl_textures: &{textures:?} }}"
+        "Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_es: {es_text:?}, \
+         glsl_blocks: &{blocks:?}, glsl_textures: &{textures:?} }}"
     ))
 }
 
@@ -101,6 +118,7 @@ fn spirv(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Vec<u
     spv::write_vec(module, info, &options, Some(&pipeline))
 }
 
+#[derive(Default)]
 struct Glsl {
     text: String,
     /// The name that each uniform block got, with its binding.
@@ -109,12 +127,14 @@ struct Glsl {
     textures: Vec<(String, u32)>,
 }
 
-fn glsl(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Glsl, glsl::Error> {
-    let options = glsl::Options {
-        version: glsl::Version::Desktop(330),
-        writer_flags: glsl::WriterFlags::empty(),
-        ..glsl::Options::default()
-    };
+fn glsl(
+    module: &Module,
+    info: &ModuleInfo,
+    entry: &EntryPoint,
+    version: glsl::Version,
+) -> Result<Glsl, glsl::Error> {
+    let options =
+        glsl::Options { version, writer_flags: glsl::WriterFlags::empty(), ..glsl::Options::default() };
     let pipeline =
         glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
     let mut text = String::new();
@@ -129,5 +149,6 @@ fn glsl(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Glsl, 
         reflection.texture_mapping.into_iter().filter_map(|(name, used)| bound(name, used.texture)).collect();
     blocks.sort();
     textures.sort();
-    Ok(Glsl { text, blocks, textures })
+    // Only the vertex shader's position must be invariant, and GLSL ES refuses this line.
+    Ok(Glsl { text: text.replace("invariant gl_FragCoord;", ""), blocks, textures })
 }

@@ -56,8 +56,17 @@ fn without_its_default_features_it_needs_no_graphics_no_window_and_no_c_compiler
 }
 
 #[test]
+fn drawing_in_a_hosts_opengl_context_needs_only_glow() {
+    let tree = cargo(
+        "tree --locked --no-default-features --features opengl-hosted --edges normal --prefix none --package pleach",
+    );
+    let names = BTreeSet::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
+    assert!(GRAPHICS.into_iter().filter(|name| names.contains(name)).eq(["glow"]));
+}
+
+#[test]
 fn the_backends_cannot_see_the_scene() {
-    for package in ["pleach-vulkan", "pleach-opengl"] {
+    for package in ["pleach-vulkan", "pleach-opengl", "pleach-wgpu"] {
         let seen = dependencies(package);
         assert!(seen.contains("pleach-frame") && !seen.contains("pleach-scene"), "{package}");
     }

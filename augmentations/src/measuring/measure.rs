@@ -1,6 +1,6 @@
 //! The tool that measures by clicks, and draws the results as dimensions.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pleach_analysis::{DimensionGeometry, Measurement};
 use pleach_geometry::Color;
@@ -10,6 +10,7 @@ use pleach_view::{
     Augmentation, AugmentationError, Context, Lens, Painter, Response, Segment, Signal, Snap, SnapKind,
     Snapping, TextStyle, Update, ViewError, Watch, actions,
 };
+use web_time::Instant;
 
 use crate::common::anchors::{Remeasured, shown_position};
 use crate::common::dimension::{Callout, draw_points};

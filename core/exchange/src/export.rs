@@ -21,6 +21,16 @@ pub struct Exported {
     pub warnings: Vec<String>,
 }
 
+/// The result of [`export_bytes`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ExportedBytes {
+    /// The name and the bytes of the requested file, followed by those of any side files.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// A sentence for each thing that was left out or changed.
+    pub warnings: Vec<String>,
+}
+
 /// Exports a scene as it is displayed: overrides are applied, and hidden instances are left out. The extension chooses
 /// the [`Format`]. The file is replaced atomically. STL and 3MF are in millimetres with z up, as slicers expect.
 ///
@@ -45,28 +55,52 @@ pub fn export_with(
     options: &ExportOptions,
 ) -> Result<Exported, ExportError> {
     let path = path.as_ref();
-    let write = || {
-        let writer = Format::of(path).and_then(Format::writer).ok_or_else(|| WriteError {
-            kind: ExportErrorKind::Unsupported,
-            message: format!(
-                "its extension is none of those that can be written: {}",
-                Format::list_extensions(Format::can_export)
-            ),
-        })?;
-        let progress = Progress::new(options.on_progress.clone());
-        let mut job = ExportJob { files: OutputFiles::new(path), warnings: Warnings::default(), progress };
-        let refinements = refinements(scene, options, &job.progress)?;
-        writer(&ExportModel::new(scene, options, refinements, &mut job.warnings)?, &mut job)?;
-        if options.is_strict
-            && let [loss] = job.warnings.first(1)
-        {
-            let message = format!("it is left as it was, since something would be lost: {loss}");
-            return Err(WriteError { kind: ExportErrorKind::Lossy, message });
-        }
-        job.progress.finish()?;
-        Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() })
+    let commit =
+        |job: ExportJob| Ok(Exported { files: job.files.commit()?, warnings: job.warnings.into_list() });
+    write(scene, OutputFiles::new(path), options).and_then(commit).map_err(|error| error.in_file(path))
+}
+
+/// Exports a scene into memory. The extension of `name` chooses the format; no file is opened.
+///
+/// ```
+/// let exported = pleach::export_bytes(&pleach::sample::car(), "car.stl", &pleach::ExportOptions::default())?;
+/// let (name, bytes) = &exported.files[0];
+/// assert!(pleach::import_bytes(name, bytes, &pleach::ImportOptions::default())?.warnings.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn export_bytes(
+    scene: &Scene,
+    name: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<ExportedBytes, ExportError> {
+    let name = name.as_ref();
+    let job = write(scene, OutputFiles::in_memory(name), options).map_err(|error| error.in_file(name))?;
+    Ok(ExportedBytes { files: job.files.in_memory.unwrap_or_default(), warnings: job.warnings.into_list() })
+}
+
+fn write(scene: &Scene, files: OutputFiles, options: &ExportOptions) -> Result<ExportJob, WriteError> {
+    let writer = Format::of(&files.main).and_then(Format::writer).ok_or_else(|| WriteError {
+        kind: ExportErrorKind::Unsupported,
+        message: format!(
+            "its extension is none of those that can be written: {}",
+            Format::list_extensions(Format::can_export)
+        ),
+    })?;
+    let mut job = ExportJob {
+        files,
+        warnings: Warnings::default(),
+        progress: Progress::new(options.on_progress.clone()),
     };
-    write().map_err(|error: WriteError| error.in_file(path))
+    let refinements = refinements(scene, options, &job.progress)?;
+    writer(&ExportModel::new(scene, options, refinements, &mut job.warnings)?, &mut job)?;
+    if options.is_strict
+        && let [loss] = job.warnings.first(1)
+    {
+        let message = format!("it is left as it was, since something would be lost: {loss}");
+        return Err(WriteError { kind: ExportErrorKind::Lossy, message });
+    }
+    job.progress.finish()?;
+    Ok(job)
 }
 
 /// The meshes at the tolerance of the options, if they have one.

@@ -54,7 +54,8 @@ pub fn import_with(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Im
 
 /// Imports a model from memory. The extension of `name` chooses the format; no file of that name is opened.
 ///
-/// Side files are read only if the options allow a folder. The model is then taken to lie in the first allowed folder.
+/// Side files are read only if the options have a [resolver](ImportOptions::with_resolver) or allow a folder. The model
+/// is taken to lie in the first allowed folder.
 ///
 /// ```
 /// use pleach::{ImportOptions, Unit};

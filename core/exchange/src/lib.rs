@@ -31,7 +31,7 @@ mod remeshing;
 mod warnings;
 mod writer;
 
-pub use export::{Exported, export, export_with};
+pub use export::{Exported, ExportedBytes, export, export_bytes, export_with};
 pub use file_format::Format;
 pub use import::{Imported, import, import_bytes, import_with};
 pub use parts_list::export_parts_list;

@@ -1,8 +1,8 @@
 use std::sync::Arc;
-use std::time::Instant;
 
 use pleach_geometry::Color;
 use pleach_geometry::glam::{DMat4, DVec4, UVec2};
+use web_time::Instant;
 
 use crate::draw::Draw;
 use crate::draws::Draws;
@@ -74,6 +74,9 @@ pub struct Pass {
     /// From view space, which looks along −z, to clip space, with +y up. Depth is reversed: 1 at the near
     /// plane and 0 at the far one.
     pub projection: DMat4,
+    /// For a pass that lies in the scene's depth, the length of view space's unit in the scene. Only such passes share
+    /// depth with a host.
+    pub view_unit: Option<f64>,
     /// The lights, in view space.
     pub lighting: Lighting,
     /// The clip planes in view space, at most [`MAX_CLIP_PLANES`](Self::MAX_CLIP_PLANES). A point of a
@@ -177,6 +180,7 @@ impl Pass {
             viewport,
             scissor: viewport,
             projection,
+            view_unit: None,
             lighting: Lighting::default(),
             clip_planes: Vec::new(),
             pixel_ratio: 1.0,

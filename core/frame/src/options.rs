@@ -7,8 +7,19 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub enum Backend {
     /// Vulkan 1.3.
     Vulkan,
-    /// OpenGL 3.3 core, or later.
+    /// OpenGL 3.3 core or OpenGL ES 3.0, or later.
     OpenGl,
+    /// wgpu, on Direct3D 12, Metal or Vulkan.
+    Wgpu,
+}
+
+impl Backend {
+    /// All backends, from the one that is tried first on this system.
+    pub(crate) const BY_PREFERENCE: [Self; 3] = if cfg!(target_vendor = "apple") {
+        [Self::Wgpu, Self::Vulkan, Self::OpenGl]
+    } else {
+        [Self::Vulkan, Self::OpenGl, Self::Wgpu]
+    };
 }
 
 impl fmt::Display for Backend {
@@ -16,6 +27,7 @@ impl fmt::Display for Backend {
         f.pad(match self {
             Self::Vulkan => "Vulkan",
             Self::OpenGl => "OpenGL",
+            Self::Wgpu => "wgpu",
         })
     }
 }
@@ -25,11 +37,17 @@ impl fmt::Display for Backend {
 #[non_exhaustive]
 pub struct RendererOptions {
     /// The backend to start, where there is a choice. By default a GPU comes before a software rasteriser, and then
-    /// Vulkan before OpenGL.
+    /// the order is Vulkan, OpenGL, wgpu. On macOS, wgpu is first.
     pub backend: Option<Backend>,
+    /// A part of the [name](crate::RendererInfo::device) of the device to use, in any case, such as "nvidia". By default
+    /// the fastest device is used. If no name matches, the error lists the devices.
+    #[doc(alias("GPU", "adapter"))]
+    pub device: Option<String>,
+    /// Whether a context that Pleach makes is OpenGL ES. By default it is so only where desktop OpenGL is missing.
+    pub opengl_es: bool,
     /// Turns on Vulkan's validation layer, with synchronisation checks, or OpenGL's debug output. Validation is slow,
     /// and a backend that cannot validate does not start. No backend can validate on a host's device or in a host's
-    /// context.
+    /// context. wgpu always validates, and its messages come as errors too.
     pub validation: Option<ValidationLog>,
     /// The bytes of meshes, transforms and textures that the device keeps, or `None` for 1 GiB. Past the budget, what
     /// was drawn longest ago is freed. A frame that needs more is still drawn whole, with uploads in between.
@@ -47,6 +65,18 @@ impl RendererOptions {
     #[must_use]
     pub fn with_backend(self, backend: impl Into<Option<Backend>>) -> Self {
         Self { backend: backend.into(), ..self }
+    }
+
+    /// Sets [`device`](Self::device).
+    #[must_use]
+    pub fn with_device(self, name: impl Into<String>) -> Self {
+        Self { device: Some(name.into()), ..self }
+    }
+
+    /// Sets [`opengl_es`](Self::opengl_es).
+    #[must_use]
+    pub fn with_opengl_es(self, opengl_es: bool) -> Self {
+        Self { opengl_es, ..self }
     }
 
     /// Sets [`validation`](Self::validation).

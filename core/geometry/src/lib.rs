@@ -15,6 +15,7 @@ mod packed;
 pub mod primitives;
 mod spatial;
 mod stamp;
+pub mod threads;
 
 pub use glam;
 

@@ -20,6 +20,9 @@ use common::messages::report;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Work on at most so many more threads, which may be 0 [default: one for each core]
+    #[arg(long, global = true, value_name = "COUNT")]
+    threads: Option<usize>,
     #[command(flatten)]
     editor: gui::Arguments,
 }
@@ -34,7 +37,7 @@ enum Command {
     Bom(bom::Arguments),
     /// List the parts that interfere, touch or come too close
     Clash(clash::Arguments),
-    /// Draw a model into a PNG file
+    /// Draw a model into a PNG, SVG or PDF file
     Render(render::Arguments),
     /// Write a model, or some of it, in another format
     Convert(convert::Arguments),
@@ -42,7 +45,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
-    let Arguments { command, editor } = Arguments::parse();
+    let Arguments { command, threads, editor } = Arguments::parse();
+    threads.into_iter().for_each(pleach::limit_threads);
     let mut status = ExitCode::SUCCESS;
     let result = match command {
         None => gui::run(editor),

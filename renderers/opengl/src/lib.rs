@@ -1,4 +1,4 @@
-//! Draws frames with OpenGL 3.3 core, and with what newer drivers add to it.
+//! Draws frames with OpenGL 3.3 core or OpenGL ES 3.0, and with what newer drivers add to them.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.

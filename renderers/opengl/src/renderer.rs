@@ -9,7 +9,9 @@ use glow::HasContext;
 #[cfg(feature = "window")]
 use pleach_frame::gpu::Presenter;
 use pleach_frame::gpu::{IdRequest, Scheduler, require_no_validation};
-use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
+use pleach_frame::{
+    DrawStats, Frame, HostProjection, Image, RenderError, Renderer, RendererInfo, RendererOptions,
+};
 use pleach_geometry::Stamp;
 #[cfg(feature = "window")]
 use pleach_geometry::glam::UVec2;
@@ -17,23 +19,24 @@ use pleach_geometry::glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::device::context::Context;
-use crate::device::egl::EglContext;
 use crate::device::host_state::HostState;
+use crate::device::own_context::OwnContext;
 use crate::passes::id_buffer::IdReadback;
 use crate::passes::render_target::RenderTarget;
 use crate::passes::submission::Submitter;
 use crate::present::blit::blit;
+use crate::present::depth::{DepthCopier, HostArea};
 #[cfg(feature = "window")]
 use crate::present::window::WindowSurface;
 
-/// Draws frames with OpenGL 3.3 core, and with what newer drivers add to it.
+/// Draws frames with OpenGL 3.3 core or OpenGL ES 3.0, and with what newer drivers add to them.
 ///
-/// The renderer stays on the thread that made it. If it has a context of its own, drawing, reading and dropping make
-/// that context current.
+/// The renderer stays on the thread that made it. If it has a context of its own, that is current only during its calls,
+/// and the thread then gets back the context that it had.
 pub struct OpenGlRenderer {
     objects: ManuallyDrop<ContextObjects>,
     /// `None` in a host's context.
-    egl: Option<Rc<EglContext>>,
+    context: Option<Rc<dyn OwnContext>>,
     info: RendererInfo,
 }
 
@@ -42,13 +45,16 @@ struct ContextObjects {
     submitter: Submitter,
     scheduler: Scheduler<RenderTarget>,
     id_request: IdRequest<IdReadback>,
+    /// One reads the host's depth, and one writes it.
+    depth_copiers: [DepthCopier; 2],
 }
 
 impl OpenGlRenderer {
     /// A renderer that needs no window and no display, on a hardware device if there is one.
     #[doc(alias = "offscreen")]
+    #[cfg(feature = "context")]
     pub fn headless(options: &RendererOptions) -> Result<Self, RenderError> {
-        Self::in_own_context(Rc::new(EglContext::headless(options.validation.is_some())?), options)
+        Self::in_best_context(crate::device::platform::headless(options), options)
     }
 
     /// A renderer in the host's current context, whose functions the loader finds by name. It draws into buffers of its
@@ -68,7 +74,11 @@ impl OpenGlRenderer {
         // SAFETY: the caller promises the same.
         let gl = unsafe { Context::new(loader, options) }?;
         let _state = HostState::save(&gl)?;
-        Ok(Self { info: gl.info(), objects: ManuallyDrop::new(ContextObjects::new(gl, options)?), egl: None })
+        Ok(Self {
+            info: gl.info(),
+            objects: ManuallyDrop::new(ContextObjects::new(gl, options)?),
+            context: None,
+        })
     }
 
     /// Blits the last picture over a framebuffer, of which 0 is the window's. The picture is stretched over the
@@ -78,18 +88,50 @@ impl OpenGlRenderer {
     /// translucent. The framebuffer may be multisampled. Its depth and stencil are left alone.
     #[doc(alias("blit", "present"))]
     pub fn show_in(&mut self, framebuffer: u32, viewport: [i32; 4]) -> Result<(), RenderError> {
-        self.blit(framebuffer, viewport, true)
+        self.with_context(|objects| objects.blit(framebuffer, viewport, true))
     }
 
-    fn in_own_context(egl: Rc<EglContext>, options: &RendererOptions) -> Result<Self, RenderError> {
-        egl.make_current()?;
-        // SAFETY: the context is current, and the objects are only reached after making it current again.
-        let gl = unsafe { Context::new(|name| egl.proc_address(name), options) }?;
-        Ok(Self {
-            info: gl.info(),
-            objects: ManuallyDrop::new(ContextObjects::new(gl, options)?),
-            egl: Some(egl),
+    /// As [`draw`](Renderer::draw), but the host's objects hide the model, and the model's opaque parts are written to the
+    /// framebuffer's depth. The frame is drawn whole and without its background. [`show_in`](Self::show_in) shows it, with
+    /// the same framebuffer and viewport.
+    #[doc(alias("shared depth", "depth buffer"))]
+    pub fn draw_with_depth(
+        &mut self,
+        frame: &Frame,
+        framebuffer: u32,
+        viewport: [i32; 4],
+        projection: &HostProjection,
+    ) -> Result<DrawStats, RenderError> {
+        let host = HostArea::new(framebuffer, viewport)?;
+        self.with_context(|ContextObjects { submitter, scheduler, depth_copiers, .. }| {
+            scheduler.draw_with_depth(frame, projection, submitter, |submitter, target, copy| {
+                depth_copiers[usize::from(copy.is_to_host)].copy(copy, target, host, &mut submitter.resources)
+            })
         })
+    }
+
+    /// A device tells its name only through a context.
+    #[cfg(feature = "context")]
+    fn in_best_context(
+        contexts: impl IntoIterator<Item = Result<Rc<dyn OwnContext>, RenderError>>,
+        options: &RendererOptions,
+    ) -> Result<Self, RenderError> {
+        let start = |context: Rc<dyn OwnContext>| {
+            let _previous = context.enter()?;
+            // SAFETY: the context is current, and the objects are only reached after making it current again.
+            let gl = unsafe { Context::new(|name| context.proc_address(name), options) }?;
+            Ok(Self {
+                info: gl.info(),
+                objects: ManuallyDrop::new(ContextObjects::new(gl, options)?),
+                context: Some(context.clone()),
+            })
+        };
+        let mut failure = crate::error::unavailable("there is no device");
+        let started = contexts
+            .into_iter()
+            .filter_map(|context| context.and_then(start).map_err(|error| failure = error).ok());
+        let named = started.map(|renderer| (renderer.info.device.clone(), renderer));
+        pleach_frame::gpu::choose_device(options, pleach_frame::Backend::OpenGl, named)?.ok_or(failure)
     }
 
     /// Makes the renderer's own context current for the work, or saves and restores a host's state around it.
@@ -97,24 +139,33 @@ impl OpenGlRenderer {
         &mut self,
         work: impl FnOnce(&mut ContextObjects) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
-        let _state = match &self.egl {
-            Some(egl) => egl.make_current().map(|()| None)?,
-            None => Some(HostState::save(&self.objects.submitter.resources.gl)?),
+        let _restorer = match &self.context {
+            Some(context) => context.enter()?,
+            None => Box::new(HostState::save(&self.objects.submitter.resources.gl)?),
         };
         work(&mut self.objects)
-    }
-
-    fn blit(&mut self, framebuffer: u32, viewport: [i32; 4], blend: bool) -> Result<(), RenderError> {
-        self.with_context(|ContextObjects { submitter, scheduler, .. }| {
-            blit(scheduler.last_drawn()?.color(), framebuffer, viewport, blend, &mut submitter.resources)
-        })
     }
 }
 
 impl ContextObjects {
+    fn blit(&mut self, framebuffer: u32, viewport: [i32; 4], blend: bool) -> Result<(), RenderError> {
+        blit(
+            self.scheduler.last_drawn()?.color(),
+            framebuffer,
+            viewport,
+            blend,
+            &mut self.submitter.resources,
+        )
+    }
+
     fn new(gl: Rc<Context>, options: &RendererOptions) -> Result<Self, RenderError> {
         let scheduler = Scheduler::new(gl.limits(), options);
-        Ok(Self { submitter: Submitter::new(gl)?, scheduler, id_request: IdRequest::default() })
+        Ok(Self {
+            submitter: Submitter::new(gl)?,
+            scheduler,
+            id_request: IdRequest::default(),
+            depth_copiers: Default::default(),
+        })
     }
 }
 
@@ -140,7 +191,7 @@ impl Renderer for OpenGlRenderer {
     }
 
     fn draw_ids(&mut self, frame: &Frame) -> Result<Stamp, RenderError> {
-        self.with_context(|ContextObjects { submitter, scheduler, id_request }| {
+        self.with_context(|ContextObjects { submitter, scheduler, id_request, .. }| {
             let target = scheduler.draw_ids(frame, submitter)?;
             Ok(id_request.replace(IdReadback::new(&submitter.resources.gl, &target)?))
         })
@@ -158,7 +209,7 @@ impl Renderer for OpenGlRenderer {
 impl Drop for OpenGlRenderer {
     fn drop(&mut self) {
         // In another context the same names mean other objects. If ours are not deleted, they go with their context.
-        if self.egl.as_ref().is_none_or(|egl| egl.make_current().is_ok()) {
+        if let Ok(_previous) = self.context.as_ref().map(|context| context.enter()).transpose() {
             // SAFETY: the objects are not used again.
             unsafe { ManuallyDrop::drop(&mut self.objects) }
         }
@@ -171,12 +222,10 @@ impl fmt::Debug for OpenGlRenderer {
     }
 }
 
-/// The fields are in the order in which they must be dropped.
 #[cfg(feature = "window")]
-struct WindowPresenter<W> {
+struct WindowPresenter {
     surface: WindowSurface,
     renderer: OpenGlRenderer,
-    _window: Arc<W>,
 }
 
 /// A renderer with a context for this window. The window must have no other renderer.
@@ -185,23 +234,33 @@ pub fn presenter<W: HasDisplayHandle + HasWindowHandle + 'static>(
     window: Arc<W>,
     options: &RendererOptions,
 ) -> Result<Box<dyn Presenter>, RenderError> {
-    // SAFETY: the presenter drops the window last.
-    let surface = unsafe { WindowSurface::new(&*window, options) }?;
-    let renderer = OpenGlRenderer::in_own_context(surface.context.clone(), options)?;
-    Ok(Box::new(WindowPresenter { surface, renderer, _window: window }))
+    let surface = WindowSurface::new(window, options)?;
+    let renderer = OpenGlRenderer::in_best_context([Ok(surface.context.clone() as _)], options)?;
+    Ok(Box::new(WindowPresenter { surface, renderer }))
 }
 
 #[cfg(feature = "window")]
-impl<W> Presenter for WindowPresenter<W> {
+impl Presenter for WindowPresenter {
     fn renderer(&mut self) -> &mut dyn Renderer {
         &mut self.renderer
     }
 
-    fn present(&mut self, size: UVec2, vsync: bool) -> Result<(), RenderError> {
-        self.surface.present(size, vsync, |viewport| self.renderer.blit(0, viewport, false))
+    fn present(&mut self, size: UVec2, vsync: bool) -> Result<bool, RenderError> {
+        let objects = &mut *self.renderer.objects;
+        let blit = |viewport| {
+            let gl = &objects.submitter.resources.gl;
+            // SAFETY: the surface is bound. A context that was first current without one draws to no buffer.
+            unsafe {
+                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+                if gl.is_es { gl.draw_buffers(&[glow::BACK]) } else { gl.draw_buffer(glow::BACK) }
+            }
+            objects.blit(0, viewport, false)
+        };
+        self.surface.present(size, vsync, blit).map(|()| true)
     }
 }
 
+#[cfg(feature = "context")]
 #[cfg(test)]
 mod tests {
     use pleach_frame::ValidationLog;
@@ -215,6 +274,7 @@ mod tests {
         let log = ValidationLog::default();
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_validation(&log)).unwrap();
         let gl = &renderer.objects.submitter.resources.gl;
+        let _previous = renderer.context.as_ref().unwrap().enter().unwrap();
         assert_eq!(log.take(), [""; 0]);
 
         // SAFETY: the driver refuses the value.

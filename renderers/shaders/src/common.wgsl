@@ -52,12 +52,12 @@ const CLIPPED = 64u;
 @group(1) @binding(0) var base_texture: texture_2d<f32>;
 @group(1) @binding(1) var base_sampler: sampler;
 
-fn to_device_depth(clip: vec4f) -> vec4f {
-    return vec4f(clip.xy, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
+fn to_device(clip: vec4f) -> vec4f {
+    return vec4f(clip.x, clip.y * Y_SIGN, clip.z * this_pass.depth_scale + clip.w * this_pass.depth_offset, clip.w);
 }
 
 fn project(position: vec3f) -> vec4f {
-    return to_device_depth(this_pass.projection * vec4f(position, 1.0));
+    return to_device(this_pass.projection * vec4f(position, 1.0));
 }
 
 // The vertices of one triangle that covers the viewport.

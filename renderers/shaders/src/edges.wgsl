@@ -109,6 +109,6 @@ fn widen_edge(ids: VertexIds) -> Stroke {
         offset_clip(clip, outward, depth_bias * endpoint.pixel_size),
         endpoint.position,
         instance.color,
-        (side_offset - shift) * select(1.0, -1.0, side < 0.0),
+        vec2f((side_offset - shift) * select(1.0, -1.0, side < 0.0), 1.0) * clip.w,
     );
 }

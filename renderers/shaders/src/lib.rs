@@ -1,4 +1,4 @@
-//! The shaders of all backends: one WGSL source, compiled at build time to SPIR-V and to GLSL 3.30.
+//! The shaders of all backends: one WGSL source, compiled at build time to SPIR-V, GLSL 3.30 and GLSL ES 3.00.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
@@ -21,8 +21,14 @@ pub const TEXTURE_BINDING: u32 = 0;
 pub const SAMPLER_BINDING: u32 = 1;
 /// The bindings of the summed colours and weights of order-independent transparency, in descriptor set 2.
 pub const OIT_BINDINGS: [u32; 2] = [0, 1];
+/// The binding of the source of a depth copy, in descriptor set 3.
+pub const DEPTH_SOURCE_BINDING: u32 = 0;
+/// The binding of a depth copy's uniforms, in descriptor set 3.
+pub const DEPTH_UNIFORM_BINDING: u32 = 1;
+/// In WebGPU, the binding of the indices of impostors, in descriptor set 3.
+pub const IMPOSTOR_BINDING: u32 = 2;
 
-/// One stage, in both languages.
+/// One stage, in each language.
 #[derive(Debug)]
 pub struct Shader {
     /// The entry point in the SPIR-V.
@@ -31,6 +37,8 @@ pub struct Shader {
     pub spirv: &'static [u32],
     /// The GLSL source.
     pub glsl: &'static str,
+    /// The GLSL ES source, which has the same names.
+    pub glsl_es: &'static str,
     /// The name and binding of each uniform block, since GLSL 3.30 cannot state bindings.
     pub glsl_blocks: &'static [(&'static str, u32)],
     /// The name and binding of each texture.
@@ -39,7 +47,7 @@ pub struct Shader {
 
 /// The vertex and the fragment shader of a program.
 pub fn stages(program: Program) -> [&'static Shader; 2] {
-    use Attachments::{Color, IdBuffer, Oit};
+    use Attachments::{Color, DepthOnly, IdBuffer, Oit};
     let variant = 2 * usize::from(program.is_merged) + usize::from(program.is_wide);
     match (program.kind, program.attachments) {
         (ProgramKind::OitComposite, _) => [&OIT_COMPOSITE_VERTEX, &OIT_COMPOSITE_FRAGMENT],
@@ -47,6 +55,11 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
             if flip_y { &FLIPPED_BLIT_VERTEX } else { &BLIT_VERTEX },
             if encode_srgb { &SRGB_BLIT_FRAGMENT } else { &BLIT_FRAGMENT },
         ],
+        (ProgramKind::DepthCopy { flip_y, is_multisampled }, _) => [
+            if flip_y { &FLIPPED_BLIT_VERTEX } else { &BLIT_VERTEX },
+            if is_multisampled { &MULTISAMPLED_DEPTH_COPY_FRAGMENT } else { &DEPTH_COPY_FRAGMENT },
+        ],
+        (ProgramKind::DepthClear, _) | (_, DepthOnly) => [&BLIT_VERTEX, &DEPTH_CLEAR_FRAGMENT],
         (ProgramKind::Surface, Color) => [&SURFACE_VERTEX[variant], &SURFACE_FRAGMENT],
         (ProgramKind::Textured, Color) => [&SURFACE_VERTEX[variant], &TEXTURED_FRAGMENT],
         (ProgramKind::Unlit, Color) => [&SURFACE_VERTEX[variant], &UNLIT_FRAGMENT],
@@ -67,6 +80,16 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
         ) => [&SURFACE_ID_VERTEX[variant], &SURFACE_ID_FRAGMENT],
         (ProgramKind::Stroke, IdBuffer) => [&STROKE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
         (ProgramKind::Edge, IdBuffer) => [&EDGE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
+    }
+}
+
+/// The vertex and the fragment entry point of a program in [`WGSL`], where an impostor takes six vertices.
+pub fn wgsl_entry_points(program: Program) -> [&'static str; 2] {
+    let [vertex, fragment] = stages(program).map(|stage| stage.entry_point.to_str().unwrap_or_default());
+    match (program.kind, program.attachments) {
+        (ProgramKind::Impostor, Attachments::IdBuffer) => ["impostor_id_quad_vertex", fragment],
+        (ProgramKind::Impostor, _) => ["impostor_quad_vertex", fragment],
+        _ => [vertex, fragment],
     }
 }
 

@@ -4,8 +4,9 @@ struct Stroke {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(perspective, centroid) position: vec4f,
     @location(1) @interpolate(perspective, centroid) color: vec4f,
-    // The distance from the centre line, in pixels.
-    @location(2) @interpolate(linear) side_offset: f32,
+    // The distance from the centre line in pixels, as a fraction. OpenGL ES cannot interpolate on the screen, so both
+    // parts are multiplied by w, which undoes the perspective.
+    @location(2) side_offset: vec2f,
 }
 
 // One end of a projected line.
@@ -24,7 +25,7 @@ struct Endpoint {
     span: vec3f,
 }
 
-const CULLED = Stroke(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(0.0), vec4f(0.0), 0.0);
+const CULLED = Stroke(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(0.0), vec4f(0.0), vec2f(0.0));
 
 fn project_endpoint(start_offset: vec3f, end_offset: vec3f, instance: Instance, is_end: bool) -> Endpoint {
     var view_start = to_view(start_offset, instance);
@@ -56,7 +57,7 @@ fn project_endpoint(start_offset: vec3f, end_offset: vec3f, instance: Instance, 
 fn offset_clip(clip: vec4f, pixels: vec2f, depth_bias: f32) -> vec4f {
     let biased = clip.zw + this_pass.projection[2].zw * depth_bias;
     let depth = clamp(biased.x / max(biased.y, clip.w * 0.5), min(clip.z / clip.w, 1e-6), 0.999999);
-    return to_device_depth(vec4f(clip.xy + pixels * 2.0 / this_pass.viewport * clip.w, depth * clip.w, clip.w));
+    return to_device(vec4f(clip.xy + pixels * 2.0 / this_pass.viewport * clip.w, depth * clip.w, clip.w));
 }
 
 // Half the width of a line in pixels, with its anti-aliased border.
@@ -95,7 +96,7 @@ fn widen_stroke(ids: VertexIds) -> Stroke {
         offset_clip(endpoint.clip, outward, half_width() * endpoint.pixel_size),
         endpoint.position,
         color,
-        side_offset,
+        vec2f(side_offset, 1.0) * endpoint.clip.w,
     );
 }
 
@@ -108,7 +109,7 @@ fn stroke_color(stroke: Stroke) -> vec4f {
     if is_discarded(stroke.position, stroke.color.a) {
         discard;
     }
-    let linear_coverage = clamp(half_width() - abs(stroke.side_offset), 0.0, min(draw.stroke_width, 1.0));
+    let linear_coverage = clamp(half_width() - abs(stroke.side_offset.x / stroke.side_offset.y), 0.0, min(draw.stroke_width, 1.0));
     // Blending is in linear light, which makes dark lines look thin and light ones bold.
     let perceptual_coverage = mix(
         linear_coverage * (2.0 - linear_coverage),

@@ -23,8 +23,12 @@ pub(crate) fn allocation_error(error: AllocationError) -> RenderError {
 }
 
 pub(crate) fn unavailable(cause: impl std::fmt::Display) -> RenderError {
-    RenderError::Unavailable(format!(
-        "Vulkan is unavailable: {cause}. Install the Vulkan loader and a driver; on Debian and Ubuntu, the \
-         packages libvulkan1 and mesa-vulkan-drivers."
-    ))
+    let advice = match std::env::consts::OS {
+        "windows" => "Install the newest driver from the maker of the graphics card",
+        "macos" => "Install the Vulkan SDK, which has MoltenVK, or use the backend wgpu",
+        _ => {
+            "Install the Vulkan loader and a driver; on Debian and Ubuntu, the packages libvulkan1 and mesa-vulkan-drivers"
+        }
+    };
+    RenderError::Unavailable(format!("Vulkan is unavailable: {cause}. {advice}."))
 }

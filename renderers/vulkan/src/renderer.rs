@@ -5,7 +5,9 @@ use ash::vk;
 #[cfg(feature = "window")]
 use pleach_frame::gpu::Presenter;
 use pleach_frame::gpu::{Device, IdRequest, Scheduler, require_no_validation};
-use pleach_frame::{DrawStats, Frame, Image, RenderError, Renderer, RendererInfo, RendererOptions};
+use pleach_frame::{
+    DrawStats, Frame, HostProjection, Image, RenderError, Renderer, RendererInfo, RendererOptions,
+};
 use pleach_geometry::Stamp;
 #[cfg(feature = "window")]
 use pleach_geometry::glam::UVec2;
@@ -18,14 +20,17 @@ use crate::passes::id_buffer::IdReadback;
 use crate::passes::render_target::RenderTarget;
 use crate::passes::submission::Submitter;
 use crate::present::blit::Blitter;
+use crate::present::depth::DepthCopier;
 use crate::present::host_image::HostImage;
 #[cfg(feature = "window")]
 use crate::present::window::WindowSurface;
 
 /// Draws frames with Vulkan 1.3.
 pub struct VulkanRenderer {
-    /// These three fields are first, so that dropping waits for the device before it destroys a render target.
+    /// These four fields are first, so that dropping waits for the device before it destroys a render target.
     blitter: Blitter,
+    /// One reads the host's depth and one writes it, so that neither waits for the other.
+    depth_copiers: [DepthCopier; 2],
     id_request: IdRequest<IdReadback>,
     submitter: Submitter,
     scheduler: Scheduler<RenderTarget>,
@@ -37,7 +42,7 @@ impl VulkanRenderer {
     #[doc(alias = "offscreen")]
     pub fn headless(options: &RendererOptions) -> Result<Self, RenderError> {
         let instance = Arc::new(Instance::load(options, &[])?);
-        let adapter = instance.best_adapter(|_, _| true)?;
+        let adapter = instance.best_adapter(options, |_, _| true)?;
         Self::in_context(Context::new(instance, adapter, &[])?, options)
     }
 
@@ -69,6 +74,29 @@ impl VulkanRenderer {
         Self::in_context(Arc::new(Context::on_device(instance, adapter, device, queue)?), options)
     }
 
+    /// As [`draw`](Renderer::draw), but the host's objects hide the model, and the model's opaque parts are written to the
+    /// host's depth. The frame is drawn whole and without its background. [`show_in`](Self::show_in) shows it.
+    ///
+    /// # Safety
+    /// As for `show_in`, but the image has a depth format and the usages `DEPTH_STENCIL_ATTACHMENT` and `SAMPLED`, and
+    /// the view has only the depth aspect. Both live until the queue is idle, or the next call of this has returned.
+    #[doc(alias("shared depth", "depth buffer"))]
+    pub unsafe fn draw_with_depth(
+        &mut self,
+        frame: &Frame,
+        depth: &HostImage,
+        projection: &HostProjection,
+    ) -> Result<DrawStats, RenderError> {
+        depth.area.require_pixels()?;
+        let Self { scheduler, submitter, depth_copiers, .. } = self;
+        let drawn = scheduler.draw_with_depth(frame, projection, submitter, |submitter, target, copy| {
+            let copier = &mut depth_copiers[usize::from(copy.is_to_host)];
+            // SAFETY: the caller promises the same.
+            unsafe { copier.copy(copy, target, depth, &mut submitter.resources) }
+        });
+        self.blitter.queue.wait().and(drawn)
+    }
+
     /// Blits the last picture over a host's image, whose own colours show where the picture is translucent.
     ///
     /// The blit is one submission, and the call does not wait for it. Its barriers order it after all earlier and
@@ -81,9 +109,7 @@ impl VulkanRenderer {
     ///   signalled, when the queue is idle, and after the next call of this or of `draw`.
     #[doc(alias("blit", "present"))]
     pub unsafe fn show_in(&mut self, image: &HostImage) -> Result<(), RenderError> {
-        if image.area.size.min_element() == 0 {
-            return Err(RenderError::InvalidFrame("the area to show it in has no pixels".into()));
-        }
+        image.area.require_pixels()?;
         let target = self.scheduler.last_drawn()?;
         // SAFETY: the caller promises the same.
         unsafe { self.blitter.blit(target.color(), image, &mut self.submitter.resources) }
@@ -95,6 +121,7 @@ impl VulkanRenderer {
         let submitter = Submitter::new(context, limits.has_timer)?;
         Ok(Self {
             blitter: Blitter::new(&submitter.resources)?,
+            depth_copiers: [DepthCopier::new(&submitter.resources)?, DepthCopier::new(&submitter.resources)?],
             id_request: IdRequest::default(),
             scheduler: Scheduler::new(limits, options),
             submitter,
@@ -173,7 +200,7 @@ impl<W> Presenter for WindowPresenter<W> {
         &mut self.renderer
     }
 
-    fn present(&mut self, size: UVec2, vsync: bool) -> Result<(), RenderError> {
+    fn present(&mut self, size: UVec2, vsync: bool) -> Result<bool, RenderError> {
         // SAFETY: the renderer is on the surface's context, and a swapchain waits for the queue before it is dropped.
         self.surface.present(size, vsync, |image| unsafe { self.renderer.show_in(image) })
     }

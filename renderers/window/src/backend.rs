@@ -37,18 +37,19 @@ impl ActiveBackend {
         Ok(())
     }
 
+    /// Also returns whether the window system has taken the picture.
     pub(crate) fn present(
         &mut self,
         frame: &Frame,
         size: UVec2,
         vsync: bool,
-    ) -> Result<DrawStats, RenderError> {
+    ) -> Result<(DrawStats, bool), RenderError> {
         let mut attempt = || {
             let presenter = self.presenter()?;
             let presented = presenter
                 .renderer()
                 .draw(frame)
-                .and_then(|stats| presenter.present(size, vsync).map(|()| stats));
+                .and_then(|stats| Ok((stats, presenter.present(size, vsync)?)));
             if presented == Err(RenderError::DeviceLost) {
                 self.presenter = None;
             }
@@ -101,14 +102,14 @@ mod tests {
             self
         }
 
-        fn present(&mut self, _: UVec2, _: bool) -> Result<(), RenderError> {
+        fn present(&mut self, _: UVec2, _: bool) -> Result<bool, RenderError> {
             let driver = &mut *self.0.borrow_mut();
             if let Some(remaining) = driver.device_losses.checked_sub(1) {
                 driver.device_losses = remaining;
                 return Err(RenderError::DeviceLost);
             }
             driver.presented.push(self.1.to_string());
-            Ok(())
+            Ok(true)
         }
     }
 
@@ -137,7 +138,14 @@ mod tests {
                 RendererInfo::new(backend.to_string(), format!("device {starts}")),
             )) as _)
         };
-        (driver, ActiveBackend::new(&RendererOptions::default(), Box::new(create_presenter)).unwrap())
+        (
+            driver,
+            ActiveBackend::new(
+                &RendererOptions::default().with_backend(Backend::Vulkan),
+                Box::new(create_presenter),
+            )
+            .unwrap(),
+        )
     }
 
     fn present(active_backend: &mut ActiveBackend) -> Result<(), RenderError> {

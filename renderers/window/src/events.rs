@@ -10,6 +10,8 @@ const PINCH_PER_WHEEL_LINE: f64 = 0.12;
 /// Translates winit's events into a view's. It keeps the state that winit reports only when it changes.
 #[derive(Debug)]
 pub(crate) struct EventTranslator {
+    /// On macOS, Command takes the place of Ctrl, and a touchpad pinches to zoom.
+    pub(crate) is_mac: bool,
     pub(crate) size: UVec2,
     pub(crate) scale_factor: f64,
     /// In physical pixels, so that it stays right when the scale factor changes.
@@ -43,6 +45,7 @@ impl EventTranslator {
             }
             WindowEvent::MouseWheel { delta, .. } => Event::Wheel(match delta {
                 MouseScrollDelta::LineDelta(x, y) => Wheel::Lines(DVec2::new(x.into(), y.into())),
+                MouseScrollDelta::PixelDelta(pixels) if self.is_mac => Wheel::Swipe(self.logical(pixels)),
                 MouseScrollDelta::PixelDelta(pixels) => Wheel::Pixels(self.logical(pixels)),
             }),
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
@@ -58,7 +61,7 @@ impl EventTranslator {
                 }
             }
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-                let key = key_of(event.physical_key)?;
+                let key = key_of(event.physical_key, self.is_mac)?;
                 match event.state.is_pressed() {
                     // A key that was down before the window had the focus was meant for another window.
                     true if is_synthetic && key.modifier() == Default::default() => return None,
@@ -87,10 +90,14 @@ fn button_of(button: MouseButton) -> Button {
     }
 }
 
-fn key_of(key: PhysicalKey) -> Option<Key> {
+fn key_of(key: PhysicalKey, is_mac: bool) -> Option<Key> {
     match key {
-        PhysicalKey::Code(KeyCode::SuperLeft) => Some(Key::MetaLeft),
-        PhysicalKey::Code(KeyCode::SuperRight) => Some(Key::MetaRight),
+        PhysicalKey::Code(KeyCode::SuperLeft) => Some(if is_mac { Key::ControlLeft } else { Key::MetaLeft }),
+        PhysicalKey::Code(KeyCode::SuperRight) => {
+            Some(if is_mac { Key::ControlRight } else { Key::MetaRight })
+        }
+        PhysicalKey::Code(KeyCode::ControlLeft) if is_mac => Some(Key::MetaLeft),
+        PhysicalKey::Code(KeyCode::ControlRight) if is_mac => Some(Key::MetaRight),
         // winit and Pleach both name keys by their W3C codes.
         PhysicalKey::Code(code) => Key::from_code(&format!("{code:?}")),
         PhysicalKey::Unidentified(_) => None,
@@ -106,7 +113,7 @@ mod tests {
     #[test]
     fn positions_become_logical_and_a_press_is_where_the_mouse_was() {
         let mut translator =
-            EventTranslator { size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
+            EventTranslator { is_mac: false, size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
         let device_id = DeviceId::dummy();
         let position = PhysicalPosition::new(30.0, 50.0);
         let mouse = Pointer::mouse([15.0, 25.0]);
@@ -146,6 +153,17 @@ mod tests {
             [KeyCode::KeyW, KeyCode::Numpad7, KeyCode::BracketLeft, KeyCode::SuperLeft, KeyCode::Eject];
         let expected =
             [Some(Key::KeyW), Some(Key::Numpad7), Some(Key::BracketLeft), Some(Key::MetaLeft), None];
-        assert_eq!(codes.map(|code| key_of(code.into())), expected);
+        assert_eq!(codes.map(|code| key_of(code.into(), false)), expected);
+    }
+
+    #[test]
+    fn on_a_mac_command_is_ctrl_and_two_fingers_swipe() {
+        let keys = [KeyCode::SuperLeft, KeyCode::ControlLeft].map(|code| key_of(code.into(), true));
+        assert_eq!(keys, [Some(Key::ControlLeft), Some(Key::MetaLeft)]);
+        let mut translator =
+            EventTranslator { is_mac: true, size: UVec2::ONE, scale_factor: 2.0, mouse: Default::default() };
+        let delta = MouseScrollDelta::PixelDelta(PhysicalPosition::new(4.0, 6.0));
+        let event = WindowEvent::MouseWheel { device_id: DeviceId::dummy(), delta, phase: TouchPhase::Moved };
+        assert_eq!(translator.translate(&event), Some(Event::Wheel(Wheel::Swipe(DVec2::new(2.0, 3.0)))));
     }
 }

@@ -1,4 +1,4 @@
-//! Either backend on a winit window, and winit's events as a view's.
+//! Any backend on a winit window, and winit's events as a view's.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.

@@ -37,6 +37,7 @@ impl Window {
             Box::new(move |backend| create_presenter(backend, &shared, &owned_options)),
         )?;
         let translator = EventTranslator {
+            is_mac: cfg!(target_vendor = "apple"),
             size: inner_size(&native),
             scale_factor: native.scale_factor(),
             mouse: Default::default(),
@@ -57,12 +58,16 @@ impl Window {
     /// Translates one of the window's events into a view's event, if it means anything to a view. Pass all of the
     /// window's events, in order.
     pub fn translate(&mut self, event: &WindowEvent) -> Option<Event> {
+        if *event == WindowEvent::Occluded(false) {
+            self.native.request_redraw();
+        }
         self.translator.translate(event)
     }
 
     /// Draws a frame and presents it, stretched over the window. If the window has no pixels, nothing happens.
     ///
-    /// A swapchain that is out of date is replaced, and so is a lost device, once for each call.
+    /// A swapchain that is out of date is replaced, and so is a lost device, once for each call. If the window system
+    /// does not take the picture in time, the window asks for a redraw.
     #[doc(alias("present", "swap buffers"))]
     pub fn show(&mut self, frame: &Frame) -> Result<DrawStats, RenderError> {
         let size = inner_size(&self.native);
@@ -70,7 +75,11 @@ impl Window {
             return Ok(DrawStats::default());
         }
         self.native.pre_present_notify();
-        self.active_backend.present(frame, size, self.vsync)
+        let (stats, is_shown) = self.active_backend.present(frame, size, self.vsync)?;
+        if !is_shown {
+            self.native.request_redraw();
+        }
+        Ok(stats)
     }
 
     /// The window's renderer, for screenshots and ID-buffer picks. Frames drawn through it do not reach the window.
@@ -101,7 +110,7 @@ fn inner_size(window: &winit::window::Window) -> UVec2 {
     <[u32; 2]>::from(window.inner_size()).into()
 }
 
-#[cfg_attr(not(any(feature = "opengl", feature = "vulkan")), expect(unused_variables))]
+#[cfg_attr(not(any(feature = "opengl", feature = "vulkan", feature = "wgpu")), expect(unused_variables))]
 fn create_presenter(
     backend: Backend,
     window: &Arc<winit::window::Window>,
@@ -112,6 +121,8 @@ fn create_presenter(
         Backend::Vulkan => pleach_vulkan::presenter(Arc::clone(window), options),
         #[cfg(feature = "opengl")]
         Backend::OpenGl => pleach_opengl::presenter(Arc::clone(window), options),
+        #[cfg(feature = "wgpu")]
+        Backend::Wgpu => pleach_wgpu::presenter(Arc::clone(window), options),
         other => Err(not_built(other)),
     }
 }

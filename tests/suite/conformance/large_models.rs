@@ -93,7 +93,8 @@ fn occlusion_culling_leaves_out_much_and_changes_no_pixel() {
             view.frame(&scene).unwrap()
         });
         drawn = [drawn[0] + instances(&frames[1]), drawn[1] + instances(&frames[2])];
-        let renderer = &mut backends.renderers[round % 4];
+        let count = backends.renderers.len();
+        let renderer = &mut backends.renderers[round % count];
         let [by_chunks, by_parts, all] = frames.map(|frame| renderer.render(&frame).unwrap());
         assert!(
             by_chunks == all && by_parts == all,
@@ -162,7 +163,7 @@ fn an_interactive_frame_limits_its_uploads_and_later_ones_finish_it() {
     frame.is_interactive = true;
     // Nothing need be rasterised.
     frame.passes[0].draws.iter_mut().for_each(|draw| draw.to_view.translation.x += 1e3);
-    for renderer in &mut Backends::new().renderers[..2] {
+    for renderer in Backends::new().renderers.iter_mut().take(3) {
         let calls = [(); 2].map(|()| renderer.draw(&frame).unwrap());
         assert_eq!(calls.map(|stats| (stats.uploaded.meshes, stats.is_unfinished)), [(2, true), (1, false)]);
     }
@@ -172,7 +173,7 @@ fn an_interactive_frame_limits_its_uploads_and_later_ones_finish_it() {
 fn a_device_with_a_timer_reports_the_times_of_earlier_calls() {
     let scene = plant();
     let frame = fitted_view(&scene).frame(&scene).unwrap();
-    for renderer in &mut Backends::new().renderers[..2] {
+    for renderer in Backends::new().renderers.iter_mut().take(3) {
         let first = renderer.draw(&frame).unwrap();
         renderer.wait().unwrap();
         let second = renderer.draw(&frame).unwrap();

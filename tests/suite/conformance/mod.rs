@@ -1,5 +1,5 @@
-//! One suite for Vulkan and OpenGL, each as a GPU uses it and held to its baseline. Each test says what its picture must
-//! show. The harness adds that all four agree, that a frame looks the same with its draws bundled, and that no
+//! One suite for Vulkan and OpenGL, each as a GPU uses it and held to its baseline, and for OpenGL ES and wgpu. Each test
+//! says what its picture must show. The harness adds that all agree, that a frame looks the same with its draws bundled, and that no
 //! validation message appears. A missing driver fails.
 
 mod augmentations;
@@ -37,6 +37,30 @@ struct Pictures {
     stats: DrawStats,
 }
 
+/// The ways to draw that this system has, or those that `PLEACH_BACKENDS` names. The first is the one that the others are compared with.
+fn variants() -> Vec<RendererOptions> {
+    let variant = |backend, baseline: bool| {
+        let mut options = RendererOptions::default().with_backend(backend).with_baseline(baseline);
+        options.gpu_paths = !baseline;
+        options
+    };
+    let mut all =
+        vec![variant(Backend::Wgpu, false), variant(Backend::OpenGl, false), variant(Backend::OpenGl, true)];
+    if !cfg!(target_os = "macos") {
+        all.insert(0, variant(Backend::Vulkan, false));
+        all.push(variant(Backend::Vulkan, true));
+    }
+    all.extend(cfg!(target_os = "linux").then(|| variant(Backend::OpenGl, true).with_opengl_es(true)));
+    if let Ok(names) = std::env::var("PLEACH_BACKENDS") {
+        all.retain(|own| {
+            own.backend
+                .is_some_and(|backend| names.to_lowercase().contains(&backend.to_string().to_lowercase()))
+        });
+        assert!(!all.is_empty(), "PLEACH_BACKENDS names no backend");
+    }
+    all
+}
+
 impl Backends {
     fn new() -> Self {
         Self::with(&RendererOptions::default())
@@ -44,20 +68,22 @@ impl Backends {
 
     fn with(options: &RendererOptions) -> Self {
         let log = ValidationLog::default();
-        let start = |(backend, baseline): (Backend, bool)| {
-            let mut options = options.clone().with_validation(&log).with_baseline(baseline);
-            options.gpu_paths = !baseline;
-            pleach::headless_renderer(&options.with_backend(backend))
-                .unwrap_or_else(|error| panic!("{error}"))
+        let start = |variant: &RendererOptions| {
+            let mut options = options
+                .clone()
+                .with_backend(variant.backend)
+                .with_opengl_es(variant.opengl_es)
+                .with_baseline(variant.baseline);
+            options.gpu_paths = variant.gpu_paths;
+            // Wine lists no Vulkan layer, and a plain Windows or macOS machine has none.
+            options.validation =
+                (cfg!(target_os = "linux") || variant.backend == Some(Backend::Wgpu)).then(|| log.clone());
+            pleach::headless_renderer(&options).unwrap_or_else(|error| panic!("{error}"))
         };
-        let renderers = [
-            (Backend::Vulkan, false),
-            (Backend::OpenGl, false),
-            (Backend::OpenGl, true),
-            (Backend::Vulkan, true),
-        ];
-        let for_bundles = [(Backend::Vulkan, false), (Backend::OpenGl, true)].map(start).into();
-        Self { renderers: renderers.map(start).into(), for_bundles, log }
+        let all = variants();
+        let draws_bundles = |own: &&RendererOptions| (own.backend == Some(Backend::OpenGl)) == own.baseline;
+        let for_bundles = all.iter().filter(draws_bundles).map(start).collect();
+        Self { renderers: all.iter().map(start).collect(), for_bundles, log }
     }
 
     #[track_caller]
@@ -81,7 +107,8 @@ impl Backends {
             let differing = differing_pixels(image, &images[0].1);
             assert!(
                 differing * 200 <= image.pixels().len(),
-                "{name} differs from Vulkan in {differing} pixels"
+                "{name} differs from {} in {differing} pixels",
+                images[0].0
             );
         }
         // Bytes are left out, since devices pad uniforms differently and merge in different ways.

@@ -9,8 +9,8 @@ use crate::analysis::real_model;
 use crate::conformance::differing_pixels;
 use crate::scenes::{fitted_view, parts_of};
 
-fn renderers() -> [Box<dyn Renderer>; 2] {
-    [Backend::Vulkan, Backend::OpenGl]
+fn renderers() -> [Box<dyn Renderer>; 3] {
+    [Backend::Vulkan, Backend::OpenGl, Backend::Wgpu]
         .map(|backend| pleach::headless_renderer(&RendererOptions::default().with_backend(backend)).unwrap())
 }
 
@@ -52,7 +52,7 @@ fn assert_two_views_agree_with_their_picks(document: &Document) {
     exploded.set_appearance(
         Appearance::default().exploded(&pleach::explode(scene, scene.root_instance()).unwrap(), 0.9),
     );
-    for (mut renderer, shift) in renderers().into_iter().zip([[0.0, 0.0], [0.2, -0.1]]) {
+    for (mut renderer, shift) in renderers().into_iter().zip([[0.0, 0.0], [0.2, -0.1], [-0.1, 0.1]]) {
         for view in [&mut exploded, &mut assembled] {
             view.set_size([480, 360]);
             view.fit_all(scene).unwrap();
@@ -92,7 +92,7 @@ fn a_picture_has_no_widgets_and_leaves_its_view_as_it_was() {
         all.add(Highlight::default()),
     );
     all.add(Gizmo::new(GizmoKind::Translate, Scope::AllUses));
-    let [mut renderer, _] = renderers();
+    let [mut renderer, ..] = renderers();
     let before = renderer.render(&busy.frame(&car).unwrap()).unwrap();
     let [first, second] = [&mut bare, &mut busy].map(|view| {
         renderer.render(&view.picture(&car, [900, 500], Color::WHITE.with_alpha(0.0)).unwrap()).unwrap()
@@ -157,7 +157,7 @@ fn each_eye_sees_what_a_camera_in_its_place_would() {
     let mut view = view_of_car();
     let (camera, eyes) = (view.camera(), Eye::pair(view.lens(), 600.0));
     let frames = view.stereo_frames(&car, eyes).unwrap();
-    let [mut renderer, _] = renderers();
+    let [mut renderer, ..] = renderers();
     for (eye, frame) in eyes.iter().zip(&frames) {
         let mut single = view_of_car();
         single.set_camera(

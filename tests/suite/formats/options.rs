@@ -102,3 +102,43 @@ fn progress_rises_to_one_and_can_be_stopped_at_any_point() {
         }
     }
 }
+
+#[test]
+fn every_format_goes_to_memory_and_back_with_its_side_files() {
+    let scene = super::export::mixed_scene();
+    let folder = tempfile::tempdir().unwrap();
+    for format in Format::ALL.iter().filter(|&&format| format.can_export() && format != Format::Pleach) {
+        let name = format!("mixed.{}", format.extensions()[0]);
+        let on_disk = pleach::export(&scene, folder.path().join(&name)).unwrap();
+        let mut exported = pleach::export_bytes(&scene, &name, &ExportOptions::default()).unwrap();
+        assert_eq!((exported.files.len(), &exported.warnings), (on_disk.files.len(), &on_disk.warnings));
+        let (main, bytes) = exported.files.remove(0);
+        let resolver = move |wanted: &str| {
+            let found = exported.files.iter().find(|(name, _)| name.to_str() == Some(wanted));
+            Ok(found.ok_or(std::io::ErrorKind::NotFound)?.1.clone())
+        };
+        let from_memory =
+            import_bytes(main, &bytes, &ImportOptions::default().with_resolver(resolver)).unwrap();
+        let from_disk = pleach::import(&on_disk.files[0]).unwrap();
+        assert_eq!(
+            (colors(&from_memory.scene), from_memory.warnings),
+            (colors(&from_disk.scene), from_disk.warnings),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_resolver_is_asked_once_for_each_file_and_never_outside_the_folder() {
+    let asked = Arc::<Mutex<Vec<String>>>::default();
+    let shared = asked.clone();
+    let options = ImportOptions::default().with_resolver(move |name| {
+        shared.lock().unwrap().push(name.into());
+        Ok(b"newmtl red\nKd 1 0 0\n".into())
+    });
+    let libraries = [r"a\.\b.mtl", "a/c/../b.mtl", "../up.mtl", "/etc/root.mtl", r"C:\drive.mtl"];
+    let text = libraries.map(|name| format!("mtllib {name}\n")).concat() + &obj::cube(|at| at);
+    import_bytes("a.obj", text.as_bytes(), &options).unwrap();
+    // OBJ keeps the paths of other computers, so their last names are tried in the model's folder.
+    assert_eq!(*asked.lock().unwrap(), ["a/b.mtl", "up.mtl", "root.mtl", "drive.mtl"]);
+}

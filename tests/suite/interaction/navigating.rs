@@ -299,6 +299,27 @@ fn escape_takes_an_orbit_back_and_the_wheel_lets_a_standard_view_arrive_and_can_
 }
 
 #[test]
+fn the_model_follows_a_swipe_which_orbits_with_shift_and_zooms_with_ctrl() {
+    let mut host = new_host(UpAxis::Z, Projection::Orthographic);
+    let swipe = |host: &mut TestHost, key: Option<Key>| {
+        host.send(key.map(Event::KeyDown));
+        host.wait(0.1, 60.0);
+        host.now += std::time::Duration::from_millis(16);
+        host.send([Event::Wheel(Wheel::Swipe(DVec2::new(20.0, 30.0)))]);
+        host.wait(0.5, 60.0);
+        host.send(key.map(Event::KeyUp));
+    };
+    let (start, height) = (host.pixel_of(DVec3::ZERO), host.view.camera().height());
+    swipe(&mut host, None);
+    assert!(host.pixel_of(DVec3::ZERO).abs_diff_eq(start + DVec2::new(20.0, 30.0), 1e-9));
+    let in_front = host.view.camera().target() + DVec3::NEG_Y * 100.0;
+    swipe(&mut host, Some(Key::ShiftLeft));
+    assert!(host.pixel_of(in_front).cmpgt(start + 5.0).all() && host.view.camera().height() == height);
+    swipe(&mut host, Some(Key::ControlLeft));
+    assert!(host.view.camera().height() < height);
+}
+
+#[test]
 fn a_flight_to_everything_ends_where_fitting_does() {
     let [(mut flown, _), (mut fitted, _)] = [(); 2].map(|()| TestHost::with_three_cubes());
     flown.view.fly_to_all(flown.document.scene()).unwrap();

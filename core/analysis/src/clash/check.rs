@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pleach_geometry::glam::DAffine3;
+use pleach_geometry::threads;
 use pleach_geometry::{Aabb, require, require_positive};
 use pleach_scene::{Instance, Instances, Scene, SceneError};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::classify::{Finding, classify};
@@ -317,7 +317,7 @@ fn map_with_progress<T: Sync, R: Send>(
         let flow = on_progress(shares.start + fraction * (shares.end - shares.start));
         if flow.is_break() { Err(ClashError::Cancelled) } else { Ok(result) }
     };
-    items.par_iter().enumerate().map(step).collect()
+    threads::try_map(items.iter().enumerate(), step)
 }
 
 impl fmt::Debug for ClashCheck {

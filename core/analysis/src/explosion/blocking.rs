@@ -1,10 +1,10 @@
 //! Casts rays to find which of its siblings block a piece's ways out.
 
 use pleach_geometry::glam::{DAffine3, DVec3};
+use pleach_geometry::threads;
 use pleach_geometry::{Ray, affine};
 use pleach_scene::pick_tree::rays_within;
 use pleach_scene::{Hit, Instance, RayOptions, Scene, SceneError};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::piece::{Piece, Sample};
@@ -72,8 +72,7 @@ pub(super) fn ways_out(
     let along_axes = |own: usize| {
         DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|direction| way(own, direction)).collect()
     };
-    let mut all =
-        (0..pieces.len()).into_par_iter().map(along_axes).collect::<Result<Vec<Vec<Way>>, SceneError>>()?;
+    let mut all = threads::try_map::<_, Vec<Way>, SceneError>(0..pieces.len(), along_axes)?;
     add_mirrored(&mut all);
     let replace = |(own, ways): (usize, &mut Vec<Way>)| {
         let Some((_, axis)) = pieces[own].axis else { return Ok(()) };
@@ -83,7 +82,7 @@ pub(super) fn ways_out(
         }
         Ok::<_, SceneError>(())
     };
-    all.par_iter_mut().enumerate().try_for_each(replace)?;
+    threads::try_map(all.iter_mut().enumerate(), replace)?;
     Ok(all)
 }
 

@@ -31,7 +31,7 @@ impl ImportJob {
         let folders = folder.into_iter().chain(options.folders.iter().map(AsRef::as_ref));
         Self {
             stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            side_files: SideFiles::new(folders, decoder.clone()),
+            side_files: SideFiles::new(folders, options.resolver.clone(), decoder.clone()),
             decoder,
             has_geometry: false,
             has_read_all: false,

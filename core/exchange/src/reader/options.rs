@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pleach_nurbs::Tolerance;
 use pleach_scene::{Unit, UpAxis};
 
+use super::side_files::Resolver;
 use crate::progress::ProgressCallback;
 
 /// Options for [`import_with`](crate::import_with) and [`import_bytes`](crate::import_bytes).
@@ -15,6 +16,7 @@ pub struct ImportOptions {
     pub(crate) unit: Option<Unit>,
     pub(crate) up_axis: Option<UpAxis>,
     pub(super) folders: Vec<PathBuf>,
+    pub(super) resolver: Option<Resolver>,
     pub(super) on_progress: Option<ProgressCallback>,
     #[cfg(feature = "step")]
     pub(super) tolerance: (Tolerance, Option<Unit>),
@@ -46,6 +48,17 @@ impl ImportOptions {
     pub fn allowing_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
         self
+    }
+
+    /// Gets side files from a function instead of from folders. It is called once for each file, with a path below the
+    /// model's folder that has `/` between its names, such as `textures/wood.png`. A name that leads out of the folder is
+    /// refused without a call.
+    #[doc(alias("side files", "URI", "loader"))]
+    pub fn with_resolver(
+        self,
+        read: impl Fn(&str) -> std::io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { resolver: Some(Resolver(Arc::new(read))), ..self }
     }
 
     /// Sets a progress callback. The importing thread calls `watch` with the fraction that is done, which rises from 0

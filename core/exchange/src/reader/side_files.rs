@@ -1,14 +1,24 @@
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::{ReadError, TextDecoder, WithLocation};
 
-/// Reads the files that a model refers to, each once, from the allowed folders and below.
+/// The caller's source of side files.
+#[derive(Clone)]
+pub(super) struct Resolver(pub(super) Arc<ReadByName>);
+
+type ReadByName = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
+
+/// Reads the files that a model refers to, each once: through the resolver, or else from the allowed folders and below.
 pub(crate) struct SideFiles {
+    resolver: Option<Resolver>,
     /// Each allowed folder twice: made absolute, and with symbolic links resolved. The first is the model's own.
     folders: Vec<[PathBuf; 2]>,
     read: HashMap<PathBuf, Rc<Vec<u8>>>,
@@ -18,9 +28,14 @@ pub(crate) struct SideFiles {
 }
 
 impl SideFiles {
-    pub(super) fn new<'a>(folders: impl Iterator<Item = &'a Path>, decoder: TextDecoder) -> Self {
+    pub(super) fn new<'a>(
+        folders: impl Iterator<Item = &'a Path>,
+        resolver: Option<Resolver>,
+        decoder: TextDecoder,
+    ) -> Self {
         let resolved = |folder: &Path| Some([std::path::absolute(folder).ok()?, folder.canonicalize().ok()?]);
         Self {
+            resolver,
             folders: folders.filter_map(resolved).collect(),
             read: HashMap::new(),
             listings: HashMap::new(),
@@ -30,7 +45,12 @@ impl SideFiles {
 
     /// `name` is absolute or relative to the model's folder. It may have either kind of slash, and case is ignored.
     pub(crate) fn read(&mut self, name: &str) -> Result<Rc<Vec<u8>>, ReadError> {
-        self.read_within(name.replace('\\', "/").as_ref()).at("the file", format_args!("{name:?}"))
+        let path = name.replace('\\', "/");
+        match self.resolver.clone() {
+            Some(resolver) => self.resolve(&resolver, &path),
+            None => self.read_within(path.as_ref()),
+        }
+        .at("the file", format_args!("{name:?}"))
     }
 
     /// Like [`read`](Self::read), but tries the model's own folder too. Some formats keep the paths of the computer
@@ -42,6 +62,22 @@ impl SideFiles {
 
     pub(crate) fn bytes_read(&self) -> usize {
         self.read.values().map(|bytes| bytes.len()).sum()
+    }
+
+    fn resolve(&mut self, Resolver(read): &Resolver, name: &str) -> Result<Rc<Vec<u8>>, ReadError> {
+        // A colon makes a drive or a URL.
+        if name.starts_with('/') || name.contains(':') {
+            return Err(outside());
+        }
+        let mut steps = Vec::new();
+        for step in name.split('/').filter(|step| !["", "."].contains(step)) {
+            if step == ".." { _ = steps.pop().ok_or_else(outside)? } else { steps.push(step) }
+        }
+        let path = steps.join("/");
+        Ok(Rc::clone(match self.read.entry(path.as_str().into()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Rc::new(read(&path).map_err(ReadError::unreadable)?)),
+        }))
     }
 
     fn read_within(&mut self, name: &Path) -> Result<Rc<Vec<u8>>, ReadError> {
@@ -56,7 +92,6 @@ impl SideFiles {
             }
         }
         // Check the path before touching the disk, since even a look-up could reach a network share.
-        let outside = || ReadError::unreadable("it lies outside the model's folder");
         let mut starts = self.folders.iter().flatten();
         let (start, below) = starts
             .find_map(|start| Some((start.clone(), wanted.strip_prefix(start).ok()?)))
@@ -93,5 +128,15 @@ impl SideFiles {
             names.into_iter().map(|name| (lowercase(&name), name)).collect()
         });
         listing.get(&lowercase(&name)).map_or(exact, |on_disk| folder.join(on_disk))
+    }
+}
+
+fn outside() -> ReadError {
+    ReadError::unreadable("it lies outside the model's folder")
+}
+
+impl fmt::Debug for Resolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Resolver")
     }
 }

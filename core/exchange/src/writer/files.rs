@@ -1,4 +1,4 @@
-//! Replaces files atomically.
+//! Replaces files atomically, or keeps them in memory.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -9,12 +9,18 @@ use tempfile::NamedTempFile;
 
 use super::WriteError;
 
-pub(crate) type Output<'a> = BufWriter<&'a mut File>;
+pub(crate) type Output<'a> = BufWriter<&'a mut dyn Sink>;
+
+pub(crate) trait Sink: Write + io::Seek {}
+
+impl<T: Write + io::Seek> Sink for T {}
 
 /// The files of an export. No existing file is replaced until all new files are written.
 pub(crate) struct OutputFiles {
     pub(crate) main: PathBuf,
     written: Vec<(PathBuf, Replacement)>,
+    /// `None` if the files go to the disk.
+    pub(crate) in_memory: Option<Vec<(PathBuf, Vec<u8>)>>,
 }
 
 /// A hidden temporary file, which is removed unless it is renamed to its destination.
@@ -25,7 +31,11 @@ struct Replacement {
 
 impl OutputFiles {
     pub(crate) fn new(main: &Path) -> Self {
-        Self { main: main.to_owned(), written: Vec::new() }
+        Self { main: main.to_owned(), written: Vec::new(), in_memory: None }
+    }
+
+    pub(crate) fn in_memory(main: &Path) -> Self {
+        Self { in_memory: Some(Vec::new()), ..Self::new(main) }
     }
 
     /// Writes the main file, or a side file of this name in the same folder.
@@ -39,11 +49,19 @@ impl OutputFiles {
             Some(name) => io::Error::new(error.kind(), format!("the file {name:?}: {error}")),
             None => error,
         };
+        let fill = |sink: &mut dyn Sink| {
+            let mut out = BufWriter::with_capacity(1 << 16, sink as &mut dyn Sink);
+            write(&mut out)?;
+            Ok::<_, WriteError>(out.flush().map_err(with_name)?)
+        };
+        if let Some(files) = &mut self.in_memory {
+            let mut bytes = io::Cursor::new(Vec::new());
+            fill(&mut bytes)?;
+            files.insert(if side_file.is_some() { files.len() } else { 0 }, (path, bytes.into_inner()));
+            return Ok(());
+        }
         let mut replacement = create_replacement(&path).map_err(with_name)?;
-        let mut out = BufWriter::with_capacity(1 << 16, replacement.file.as_file_mut());
-        write(&mut out)?;
-        out.flush().map_err(with_name)?;
-        drop(out);
+        fill(replacement.file.as_file_mut())?;
         self.written.push((path, replacement));
         Ok(())
     }
@@ -82,7 +100,7 @@ fn create_replacement(path: &Path) -> io::Result<Replacement> {
     let folder = destination.parent().unwrap_or(&destination);
     let file = tempfile::Builder::new().prefix(".pleach-").make_in(folder, |path| options.open(path))?;
     if exists {
-        copy_access(&destination, file.as_file())?;
+        copy_access(&destination, file.as_file(), file.path())?;
     }
     Ok(Replacement { file, destination })
 }

@@ -7,7 +7,7 @@ use pleach_geometry::glam::{DAffine3, Vec4};
 
 use super::memory::{Geometry, Indices, Piece, Primitive};
 use super::merge::MergeCache;
-use super::plan::{DrawCall, Output};
+use super::plan::{DrawCall, Output, TargetSpec};
 use super::program::{Attachments, Program, ProgramKind};
 use super::state::DrawState;
 use crate::draw::Draw;
@@ -141,7 +141,7 @@ impl<'a> Call<'a> {
             && (state.is_translucent
                 || !state.occludes
                 || pass.opacity < 1.0
-                || attachments == Attachments::Oit);
+                || pass.blending == Blending::Weighted);
         DrawCall {
             program: Program {
                 kind: ProgramKind::of(state, texture.is_some(), may_light_vertices),
@@ -161,10 +161,10 @@ impl<'a> Call<'a> {
     }
 }
 
-pub(super) fn attachments_of(pass: &Pass, output: Output) -> Attachments {
-    match (output, pass.blending) {
-        (Output::IdBuffer, _) => Attachments::IdBuffer,
-        (Output::Color, Blending::InOrder) => Attachments::Color,
-        (Output::Color, Blending::Weighted) => Attachments::Oit,
+pub(super) fn attachments_of(pass: &Pass, target: &TargetSpec) -> Attachments {
+    if target.has_oit && pass.blending == Blending::Weighted {
+        Attachments::Oit
+    } else {
+        target.output.attachments()
     }
 }

@@ -36,5 +36,7 @@ pub trait Presenter {
     fn renderer(&mut self) -> &mut dyn Renderer;
 
     /// Stretches the last picture over the window. `size` is the window's, and is not empty.
-    fn present(&mut self, size: UVec2, vsync: bool) -> Result<(), RenderError>;
+    ///
+    /// Returns false if the window system has not taken the picture, which must then be shown again.
+    fn present(&mut self, size: UVec2, vsync: bool) -> Result<bool, RenderError>;
 }

@@ -1,5 +1,5 @@
 /// Sizes and offsets in OpenGL are 32-bit and signed.
-pub(super) const MAX_BUFFER_BYTES: u64 = i32::MAX as u64;
+pub const MAX_BUFFER_BYTES: u64 = i32::MAX as u64;
 
 /// The limits and conventions of a device that a plan depends on.
 #[derive(Debug, Clone, Copy)]
@@ -8,10 +8,16 @@ pub struct DeviceLimits {
     pub max_target_side: u32,
     /// The longest side of a texture, in texels.
     pub max_texture_side: u32,
+    /// The size of the largest buffer, which is at most [`MAX_BUFFER_BYTES`].
+    pub max_buffer_bytes: u64,
     /// The alignment of offsets into a uniform buffer, in bytes.
     pub uniform_alignment: usize,
     /// The depth range of clip space.
     pub depth_range: DepthRange,
+    /// Whether a render target can have four samples. Otherwise every frame gets one.
+    pub has_multisampling: bool,
+    /// Whether half floats can be drawn into. Otherwise translucent draws blend in their order.
+    pub has_float_targets: bool,
     /// Whether merged draws become indirect draws of shared indices. Otherwise their indices are concatenated.
     pub has_multi_draw: bool,
     /// Whether the device times each submission.

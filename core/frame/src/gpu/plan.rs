@@ -4,7 +4,9 @@ use pleach_geometry::Stamp;
 use pleach_geometry::glam::UVec2;
 
 use super::memory::{Indices, Transfers};
-use super::program::Program;
+use super::program::{Attachments, Program};
+use super::shared_depth::DepthCopy;
+use super::state::DepthTest;
 use crate::frame::{Rect, Samples};
 
 /// The most flushes in one plan. Each flush costs a pass over the whole render target.
@@ -30,6 +32,8 @@ pub struct TargetSpec {
     pub samples: Samples,
     /// Whether the target has the buffers for order-independent transparency.
     pub has_oit: bool,
+    /// Whether the target's depth is copied from and to a host's.
+    pub shares_depth: bool,
 }
 
 /// One submission of a validated frame, with every decision made. Most frames take a single plan.
@@ -46,6 +50,8 @@ pub struct Plan {
     pub transfers: Transfers,
     /// Drawn in order.
     pub passes: Vec<PassPlan>,
+    /// The scheduler has this copy made after the plan.
+    pub(super) depth_copy: Option<DepthCopy>,
 }
 
 /// The draw calls of one pass, or of its part in one plan, and the state that they share.
@@ -60,7 +66,7 @@ pub struct PassPlan {
     /// Which fragments pass.
     pub depth_test: DepthTest,
     /// Present if the pass uses order-independent transparency. Its calls then draw into
-    /// [`Attachments::Oit`](super::Attachments::Oit).
+    /// [`Attachments::Oit`].
     pub oit: Option<OitPart>,
     /// The offset of the pass's uniforms in the uniform buffer.
     pub uniform_offset: u32,
@@ -77,15 +83,6 @@ pub struct OitPart {
     pub is_last: bool,
 }
 
-/// How a fragment's depth must compare with the buffer's. Greater is nearer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names are those of both APIs")]
-pub enum DepthTest {
-    GreaterOrEqual,
-    Less,
-    Always,
-}
-
 /// One indexed draw of a triangle list. [`ProgramKind::Impostor`](super::ProgramKind::Impostor) draws a point list.
 #[derive(Debug)]
 pub struct DrawCall {
@@ -98,7 +95,7 @@ pub struct DrawCall {
     pub texture: Option<Stamp>,
     /// The offset of the draw's uniforms in the uniform buffer.
     pub uniform_offset: u32,
-    /// Whether blending is on. The program's [`Attachments`](super::Attachments) give the blend function.
+    /// Whether blending is on. The program's [`Attachments`] give the blend function.
     pub blend: bool,
     /// Whether depth is written.
     pub write_depth: bool,
@@ -108,6 +105,16 @@ pub struct DrawCall {
     pub clockwise: bool,
     /// Whether a flush follows, so that the device starts on the calls so far without waiting for the rest.
     pub flush_after: bool,
+}
+
+impl Output {
+    /// The attachments of the passes without order-independent transparency.
+    pub fn attachments(self) -> Attachments {
+        match self {
+            Self::Color => Attachments::Color,
+            Self::IdBuffer => Attachments::IdBuffer,
+        }
+    }
 }
 
 impl Plan {

@@ -6,16 +6,18 @@ use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Sampler, Texture};
 
 use super::calls::{Call, CallLister, attachments_of};
-use super::limits::DeviceLimits;
+use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
 use super::memory::{Addresses, Indices, MemoryFull, Primitive, ResourceCache, VertexFormat};
 use super::merge::MergeCache;
-use super::plan::{DepthTest, MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
+use super::plan::{MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
 use super::program::Attachments;
+use super::shared_depth::{DepthCopy, SharedDepth};
+use super::state::DepthTest;
 use super::uniforms::{DrawUniforms, PassUniforms};
 use super::validate::{require_at_most, validate_draw, validate_frame, validate_transform};
 use crate::draws::DrawItem;
 use crate::error::RenderError;
-use crate::frame::{DepthPolicy, Frame, Pass, Samples};
+use crate::frame::{Blending, DepthPolicy, Frame, Pass, Samples};
 use crate::renderer::DrawStats;
 
 /// A slow GPU draws so many triangles in a few tenths of a second. Windows resets a device after two seconds.
@@ -49,6 +51,7 @@ pub(super) struct Job<'a> {
     pub(super) start: Position,
     /// The triangles that a progressive frame may take in this call.
     pub(super) allowed_triangles: Option<u64>,
+    pub(super) shared_depth: Option<SharedDepth>,
 }
 
 /// A place in a frame: a pass, and the number of its calls that lie before.
@@ -129,13 +132,30 @@ impl Planner {
         }
         if output == Output::IdBuffer {
             require_at_most("the number of ids in a frame", instances, u64::from(u32::MAX) - 1)?;
+            // OpenGL reads four integers for each pixel.
+            require_at_most(
+                "an ID buffer's number of pixels",
+                frame.size.element_product().into(),
+                MAX_BUFFER_BYTES / 16,
+            )?;
         }
-        let uses_oit =
-            |pass: &Pass| attachments_of(pass, output) == Attachments::Oit && !pass.draws.is_empty();
-        let samples = if output == Output::Color { frame.samples } else { Samples::One };
-        let target =
-            TargetSpec { output, size: frame.size, samples, has_oit: frame.passes.iter().any(uses_oit) };
-        Ok(Job { frame, target, triangles, start: Position::default(), allowed_triangles: None })
+        let is_color = output == Output::Color;
+        let is_weighted = |pass: &Pass| pass.blending == Blending::Weighted && !pass.draws.is_empty();
+        let target = TargetSpec {
+            output,
+            size: frame.size,
+            samples: if is_color && self.limits.has_multisampling { frame.samples } else { Samples::One },
+            has_oit: is_color && self.limits.has_float_targets && frame.passes.iter().any(is_weighted),
+            shares_depth: false,
+        };
+        Ok(Job {
+            frame,
+            target,
+            triangles,
+            start: Position::default(),
+            allowed_triangles: None,
+            shared_depth: None,
+        })
     }
 
     /// Submits the plans of a job. Returns the position at which an unfinished progressive frame goes on.
@@ -148,7 +168,8 @@ impl Planner {
         memory.evict_dropped();
         memory.uploaded = Default::default();
         let Color { r, g, b, a } = frame.background;
-        let clear_color = if target.output == Output::Color { [r * a, g * a, b * a, a] } else { [0.0; 4] };
+        let has_background = target.output == Output::Color && !target.shares_depth;
+        let clear_color = if has_background { [r * a, g * a, b * a, a] } else { [0.0; 4] };
         let uniforms = Vec::with_capacity(memory.uniform_bytes().next_power_of_two());
         let mut builder = PlanBuilder {
             job,
@@ -172,6 +193,7 @@ impl Planner {
         let mut position = start;
         let planned = frame.passes.iter().enumerate().skip(start.0).try_for_each(|(index, pass)| {
             position = Position(index, 0);
+            builder.copy_depth_before(index).map_err(Stop::Failed)?;
             builder.has_pass_begun = position < start;
             builder.open_pass(pass);
             lister.visit(pass, |call| {
@@ -185,7 +207,9 @@ impl Planner {
             Ok(())
         });
         match planned {
-            Ok(()) => builder.submit(true)?,
+            Ok(()) => {
+                builder.copy_depth_before(frame.passes.len()).and_then(|()| builder.submit(true, None))?
+            }
             Err(Stop::Paused) => builder.stats.is_unfinished = true,
             Err(Stop::Failed(error)) => return Err(error),
         }
@@ -203,7 +227,7 @@ impl Planner {
 impl<'a> PlanBuilder<'a> {
     fn open_pass(&mut self, pass: &Pass) {
         let is_first = !self.has_pass_begun;
-        let is_oit = attachments_of(pass, self.job.target.output) == Attachments::Oit;
+        let is_oit = attachments_of(pass, &self.job.target) == Attachments::Oit;
         let uniform_offset = self.append_uniforms(&PassUniforms::new(pass, self.limits.depth_range));
         self.passes.push(PassPlan {
             viewport: pass.viewport,
@@ -231,7 +255,7 @@ impl<'a> PlanBuilder<'a> {
     }
 
     fn add(&mut self, pass: &Pass, call: &Call<'a>) -> Result<(), Stop> {
-        let attachments = attachments_of(pass, self.job.target.output);
+        let attachments = attachments_of(pass, &self.job.target);
         let texture = call.texture(pass, attachments, self.white_texture);
         let triangles = triangles_of(call.state.format.primitive, call.element_count());
         let is_held = self.memory.holds(call.geometry)
@@ -317,16 +341,23 @@ impl<'a> PlanBuilder<'a> {
     /// Submits the plan so far, in the middle of a pass.
     fn interrupt(&mut self) -> Result<(), Stop> {
         self.passes.pop_if(|pass| pass.calls.is_empty());
-        self.submit(false).map_err(Stop::Failed)
+        self.submit(false, None).map_err(Stop::Failed)
     }
 
-    fn submit(&mut self, is_last: bool) -> Result<(), RenderError> {
+    /// Ends the plan if the host's depth is read or written before this pass.
+    fn copy_depth_before(&mut self, pass: usize) -> Result<(), RenderError> {
+        let mut copies = self.job.shared_depth.into_iter().flat_map(|shared| shared.copies_before(pass));
+        copies.try_for_each(|copy| self.submit(false, Some(copy)))
+    }
+
+    fn submit(&mut self, is_last: bool, depth_copy: Option<DepthCopy>) -> Result<(), RenderError> {
         let plan = Plan {
             target: self.job.target,
             clear_color: self.clear_color.take(),
             is_last,
             transfers: self.memory.take_transfers(std::mem::take(&mut self.uniforms)),
             passes: std::mem::take(&mut self.passes),
+            depth_copy,
         };
         self.plan_start = [self.triangles, self.stats.draws, self.memory.uploaded.bytes];
         (self.submit)(&plan)

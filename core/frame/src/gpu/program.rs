@@ -40,6 +40,15 @@ pub enum ProgramKind {
         /// Whether the shader encodes sRGB, since the target does not.
         encode_srgb: bool,
     },
+    /// Makes a [`DepthCopy`](super::DepthCopy), with one full-screen triangle.
+    DepthCopy {
+        /// Whether clip space and the source count their rows in opposite directions.
+        flip_y: bool,
+        /// Whether the source has several samples, of which the first is read. OpenGL lacks this program.
+        is_multisampled: bool,
+    },
+    /// One full-screen triangle with no colour, for an API that cannot clear a part of the depth buffer.
+    DepthClear,
 }
 
 /// The colour attachments that a [`Program`] writes.
@@ -52,6 +61,8 @@ pub enum Attachments {
     Oit,
     /// The ID buffer.
     IdBuffer,
+    /// None: only depth is written.
+    DepthOnly,
 }
 
 impl Program {
@@ -61,6 +72,19 @@ impl Program {
     /// The program that copies a picture to a window or a host's target.
     pub const fn blit(flip_y: bool, encode_srgb: bool) -> Self {
         Self::full_screen(ProgramKind::Blit { flip_y, encode_srgb })
+    }
+
+    /// The program that copies depth between a render target and a host's buffer.
+    pub const fn depth_copy(flip_y: bool, is_multisampled: bool) -> Self {
+        Self {
+            attachments: Attachments::DepthOnly,
+            ..Self::full_screen(ProgramKind::DepthCopy { flip_y, is_multisampled })
+        }
+    }
+
+    /// The program that clears depth while these attachments are bound.
+    pub const fn depth_clear(attachments: Attachments) -> Self {
+        Self { attachments, ..Self::full_screen(ProgramKind::DepthClear) }
     }
 
     const fn full_screen(kind: ProgramKind) -> Self {

@@ -4,10 +4,12 @@ use super::device::Device;
 use super::limits::DeviceLimits;
 use super::plan::{Output, Plan};
 use super::planner::{Job, Planner, Position};
+use super::shared_depth::{DepthCopy, SharedDepth};
 use super::target_cache::RenderTargetCache;
 use super::timer::FrameTimer;
 use crate::error::RenderError;
 use crate::frame::{Frame, Progression};
+use crate::host_projection::HostProjection;
 use crate::image::Image;
 use crate::options::RendererOptions;
 use crate::renderer::DrawStats;
@@ -48,6 +50,35 @@ impl<T> Scheduler<T> {
     ) -> Result<DrawStats, RenderError> {
         self.calls_of_draw += 1;
         let drawn = self.draw_picture(frame, device);
+        self.finish(drawn, device)
+    }
+
+    /// Draws a whole frame without its background, and shares depth with a host. `copy_depth` is called twice: to read
+    /// the host's depth, and then to write it.
+    pub fn draw_with_depth<D: Device<Target = T>>(
+        &mut self,
+        frame: &Frame,
+        projection: &HostProjection,
+        device: &mut D,
+        mut copy_depth: impl FnMut(&mut D, &T, &DepthCopy) -> Result<(), RenderError>,
+    ) -> Result<DrawStats, RenderError> {
+        self.calls_of_draw += 1;
+        let drawn = self.submitter.planner.check(frame, Output::Color).and_then(|mut job| {
+            job.shared_depth = Some(SharedDepth::new(frame, projection)?);
+            job.target.shares_depth = true;
+            self.targets.drop_abandoned(device);
+            let target = self.targets.for_picture(job.target, device)?;
+            let copy = |device: &mut D, copy: &DepthCopy| copy_depth(device, target, copy);
+            Ok(self.submitter.run_with_copies(job, Some(self.calls_of_draw), device, target, copy)?.0)
+        });
+        self.finish(drawn, device)
+    }
+
+    fn finish(
+        &mut self,
+        drawn: Result<DrawStats, RenderError>,
+        device: &mut impl Device,
+    ) -> Result<DrawStats, RenderError> {
         // No older picture may be read in place of a failed one.
         self.targets.has_picture = drawn.is_ok();
         Ok(DrawStats {
@@ -119,10 +150,22 @@ impl Submitter {
         device: &mut D,
         target: &D::Target,
     ) -> Result<(DrawStats, Position), RenderError> {
+        self.run_with_copies(job, number, device, target, |_, _| Ok(()))
+    }
+
+    fn run_with_copies<D: Device>(
+        &mut self,
+        job: Job<'_>,
+        number: Option<u64>,
+        device: &mut D,
+        target: &D::Target,
+        mut copy_depth: impl FnMut(&mut D, &DepthCopy) -> Result<(), RenderError>,
+    ) -> Result<(DrawStats, Position), RenderError> {
         let Self { planner, timer } = self;
         let mut submit = |plan: &Plan| {
             timer.iter_mut().for_each(|timer| timer.note_submission(number));
-            device.submit(plan, target)
+            device.submit(plan, target)?;
+            plan.depth_copy.iter().try_for_each(|copy| copy_depth(device, copy))
         };
         planner.plan(job, &mut submit).inspect_err(|_| {
             device.reset();

@@ -4,6 +4,15 @@ use pleach_geometry::{AlphaMode, Color, Stamp, Topology};
 use super::memory::{Primitive, VertexFormat};
 use crate::draw::Draw;
 
+/// How a fragment's depth must compare with the buffer's. In Pleach's buffers, greater is nearer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names are those of the APIs")]
+pub enum DepthTest {
+    GreaterOrEqual,
+    Less,
+    Always,
+}
+
 /// All that decides how a draw looks, apart from its mesh, its colour and its transforms. Draws with equal states can be
 /// merged, so what has no effect on a draw has a fixed value.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]

@@ -20,6 +20,11 @@ pub(super) fn validate_frame(frame: &Frame, limits: &DeviceLimits) -> Result<(),
         if frame.passes.iter().any(|pass| pass.blending == Blending::Weighted) { 8 } else { 4 };
     // Drivers limit only each side, and some crash on a buffer that 32-bit offsets cannot reach.
     require_at_most("the picture's number of samples", samples, MAX_BUFFER_BYTES / sample_bytes)?;
+    // A picture is read back through one buffer, whose rows may be padded.
+    let side = (limits.max_buffer_bytes / 4).isqrt() / 64 * 64;
+    if u64::from(frame.size.x.next_multiple_of(64)) * u64::from(frame.size.y) > side * side {
+        require_at_most(LONGER_SIDE, frame.size.max_element().into(), side)?;
+    }
     frame.passes.iter().try_for_each(|pass| validate_pass(pass, frame.size))
 }
 
@@ -41,6 +46,14 @@ fn validate_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     pass.lighting.validate().map_err(invalid)
 }
 
+impl Rect {
+    /// Refuses an empty area of a host's target.
+    #[doc(hidden)]
+    pub fn require_pixels(self) -> Result<(), RenderError> {
+        require(self.size.min_element() > 0, "the area to show it in has no pixels")
+    }
+}
+
 pub(super) fn validate_transform(to_view: &DAffine3) -> Result<(), RenderError> {
     require(to_view.is_finite(), "a draw's transform is not finite")
 }
@@ -55,7 +68,7 @@ pub(super) fn validate_draw(draw: &Draw, limits: &DeviceLimits) -> Result<(), Re
     require_at_most(
         "the size in bytes of a mesh's indices",
         size_of_val(draw.mesh.indices()) as u64,
-        MAX_BUFFER_BYTES,
+        limits.max_buffer_bytes,
     )?;
     let texture_side = draw.material.texture.as_ref().map_or(0, |texture| texture.image().size.max_element());
     require_at_most("a texture's longer side", texture_side.into(), limits.max_texture_side.into())

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use pleach_geometry::Aabb;
 use pleach_geometry::glam::DVec3;
-use rayon::prelude::*;
+use pleach_geometry::threads;
 
 use super::edge::EdgePolyline;
 use super::face::{
@@ -49,14 +49,12 @@ impl<'a> Tessellator<'a> {
         progress.check()?;
         let coarse =
             |edge: &BrepEdge| EdgePolyline::coarse(&edge.curve, edge.vertices.map(|at| brep.vertices[at].1));
-        let mut coarse_edges: Vec<_> = brep.edges.par_iter().map(coarse).collect();
-        let domains: Vec<_> = (brep.faces.par_iter())
-            .map(|face| {
-                let edges = face.loops.iter().flatten().map(|coedge| &coarse_edges[coedge.edge]);
-                let boundary = Vec::from_iter(edges.flat_map(|edge| edge.points.iter().copied()));
-                progress.check().map(|()| UvDomain::new(&face.surface, &boundary))
-            })
-            .collect::<Result<_, _>>()?;
+        let mut coarse_edges = threads::map(&brep.edges, coarse);
+        let domains = threads::try_map(&brep.faces, |face| {
+            let edges = face.loops.iter().flatten().map(|coedge| &coarse_edges[coedge.edge]);
+            let boundary = Vec::from_iter(edges.flat_map(|edge| edge.points.iter().copied()));
+            progress.check().map(|()| UvDomain::new(&face.surface, &boundary))
+        })?;
         let mut edge_faces = vec![Vec::new(); coarse_edges.len()];
         for (index, face) in brep.faces.iter().enumerate() {
             for coedge in face.loops.iter().flatten() {
@@ -84,19 +82,19 @@ impl<'a> Tessellator<'a> {
     /// The largest distance of a vertex from its curves, or of an edge from its surfaces. Gaps so large that they are
     /// defects do not count.
     pub(super) fn largest_gap(&self) -> f64 {
-        let of_faces = self.brep.faces.par_iter().zip(&self.domains).map(|(face, domain)| {
+        let of_faces = threads::map(self.brep.faces.iter().zip(&self.domains), |(face, domain)| {
             domain.largest_gap(
                 face.loops.iter().flatten().map(|coedge| &self.coarse_edges[coedge.edge].points[..]),
             )
         });
-        let gaps = of_faces.chain(self.coarse_edges.par_iter().map(EdgePolyline::vertex_gap));
-        gaps.filter(|&gap| gap <= self.solid.max_gap()).reduce(|| 0.0, f64::max)
+        let gaps = of_faces.into_iter().chain(self.coarse_edges.iter().map(EdgePolyline::vertex_gap));
+        gaps.filter(|&gap| gap <= self.solid.max_gap()).fold(0.0, f64::max)
     }
 
     /// Each face has a tolerance of its own, and an edge takes the finest among its faces.
     pub(super) fn run(&self, tolerances: &[Tolerance]) -> Result<Pass, NurbsError> {
         let mut edges = self.coarse_edges.clone();
-        edges.par_iter_mut().zip(&self.edge_faces).for_each(|(edge, faces)| {
+        threads::map(edges.iter_mut().zip(&self.edge_faces), |(edge, faces)| {
             let poles: Vec<DVec3> =
                 faces.iter().flat_map(|&face| &self.domains[face].poles).map(|pole| pole.point).collect();
             let limits = faces.iter().map(|&face| tolerances[face].limits(self.solid.size));
@@ -126,8 +124,8 @@ impl<'a> Tessellator<'a> {
                 self.counted[index].get_or_init(|| self.progress.count_face());
                 Vec::new()
             };
-            let pending = outcomes.par_iter_mut().enumerate().filter(|(index, _)| is_pending[*index]);
-            let mut splits: Vec<ChordSplit> = pending.flat_map_iter(run).collect();
+            let pending = outcomes.iter_mut().enumerate().filter(|(index, _)| is_pending[*index]);
+            let mut splits: Vec<ChordSplit> = threads::map(pending, run).into_iter().flatten().collect();
             self.progress.check()?;
             if splits.is_empty() {
                 break;

@@ -74,7 +74,7 @@ impl Document {
     /// Lists the [abandoned](Recovery::abandoned) documents that have their journal or their file in `folder`.
     pub fn abandoned_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
         let mut documents = Recovery::in_folder(folder.as_ref()).abandoned()?;
-        if let Ok(folder) = folder.as_ref().canonicalize() {
+        if let Ok(folder) = dunce::canonicalize(folder.as_ref()) {
             let elsewhere = Recovery::default().abandoned().unwrap_or_default();
             documents.extend(elsewhere.into_iter().filter(|path| path.parent() == Some(&folder)));
         }

@@ -1,14 +1,11 @@
 //! The index of a file's assets, which says where each lies, and all that a scene must know of a mesh to leave it
 //! unread.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::Arc;
 
 use pleach_geometry::{
     Aabb, AssetCache, AssetError, Bounds, ByteSource, Digest, ExactHandle, MAX_UNPACKED_BYTES, MeshHandle,
-    MeshSummary, Sphere, StoredBytes, StoredMesh, Texture, Topology,
+    MeshSummary, Sphere, StoredBytes, StoredMesh, Texture, Topology, threads,
 };
 
 use super::container::too_large;
@@ -45,7 +42,10 @@ pub(super) fn encode(assets: Vec<Asset>, levels: Levels) -> (Vec<IndexEntry>, Ve
             if let Asset::Mesh(mesh) = asset { mesh.stored_levels(levels == Levels::Complete) } else { None };
         (entry(asset, extent(asset.stored()), levels.as_ref().map(extent)), levels)
     };
-    let (index, levels): (Vec<_>, Vec<_>) = map_on_all_cores(&assets, encode_one).unzip();
+    let is_large = assets.iter().map(Asset::bytes).sum::<usize>() >= MIN_PARALLEL_BYTES;
+    let encoded =
+        if is_large { threads::map(&assets, encode_one) } else { assets.iter().map(encode_one).collect() };
+    let (index, levels): (Vec<_>, Vec<_>) = encoded.into_iter().unzip();
     // The levels come first, so that an overview reads one short stretch of the file.
     let levels = levels.into_iter().flatten().map(|bytes| Piece::Levels(Box::new(bytes)));
     (index, levels.chain(assets.into_iter().map(Piece::Compressed)).collect())
@@ -233,29 +233,4 @@ fn summary(entry: &MeshEntry) -> Result<MeshSummary, FileError> {
         impostor_side: entry.impostor_side,
         impostor_color,
     })
-}
-
-fn map_on_all_cores<T: Send + Sync>(
-    assets: &[Asset],
-    map: impl Fn(&Asset) -> T + Sync,
-) -> impl Iterator<Item = T> {
-    let results = Vec::from_iter(assets.iter().map(|_| OnceLock::new()));
-    let next = AtomicUsize::new(0);
-    let work = || {
-        while let index = next.fetch_add(1, Relaxed)
-            && let Some(asset) = assets.get(index)
-        {
-            results[index].get_or_init(|| map(asset));
-        }
-    };
-    let is_large = assets.iter().map(Asset::bytes).sum::<usize>() >= MIN_PARALLEL_BYTES;
-    let threads = if is_large { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            // The calling thread does the work of any thread that does not start.
-            _ = thread::Builder::new().name("pleach-encode".into()).spawn_scoped(scope, work);
-        }
-        work();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner)
 }

@@ -1,10 +1,9 @@
 //! What a handler gets with a signal, and what it answers.
 
-use std::time::Instant;
-
 use pleach_geometry::Camera;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Document, Hit};
+use web_time::Instant;
 
 use crate::appearance::Appearance;
 use crate::camera::Lens;

@@ -218,6 +218,7 @@ impl Composition<'_> {
 
         let pass = |lighting: &Lighting, draws: Draws| {
             let mut pass = projection.pass(self.lens.viewport().picture(), depth_range);
+            pass.view_unit = Some(self.lens.camera().distance());
             pass.lighting = lighting.clone();
             pass.draws = draws;
             pass

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use pleach_geometry::glam::DAffine3;
+use pleach_geometry::threads;
 use pleach_scene::{Instance, SceneError};
-use rayon::prelude::*;
 
 use super::curves::{Curve, curves_of, hatch_of, lines_of};
 use super::merge::Merger;
@@ -40,7 +40,7 @@ pub(super) fn draw(sight: &Sight<'_>, has_hidden_lines: bool) -> Result<Vec<Item
                 part.map(|instance| Support { instance, faces: curve.faces, reach: curve.reach, is_hatch });
             sight.split(&curve.points, support, part.is_some() && !is_hatch)
         };
-        let pieces = curves.par_iter().map(split).collect::<Result<Vec<_>, _>>()?;
+        let pieces = threads::try_map(&curves, split)?;
         for ((_, curve), pieces) in curves.iter().zip(pieces) {
             for (visibility, points) in pieces {
                 match visibility {
@@ -62,7 +62,7 @@ pub(super) fn draw(sight: &Sight<'_>, has_hidden_lines: bool) -> Result<Vec<Item
             }
             Ok(curves)
         };
-        let curves = some.par_iter().map(of_part).collect::<Result<Vec<_>, SceneError>>()?;
+        let curves = threads::try_map::<_, _, SceneError>(some, of_part)?;
         add(some
             .iter()
             .zip(curves)

@@ -90,6 +90,8 @@ pub enum Wheel {
     Lines(DVec2),
     /// In pixels, as a touchpad gives it. Forty pixels make a line.
     Pixels(DVec2),
+    /// Two fingers on a touchpad that can also pinch, in pixels. Positive is right and down. By default this pans.
+    Swipe(DVec2),
 }
 
 impl Pointer {
@@ -115,7 +117,7 @@ impl Wheel {
     pub(super) fn lines(self) -> DVec2 {
         match self {
             Self::Lines(lines) => lines,
-            Self::Pixels(pixels) => pixels / Self::PIXELS_PER_LINE,
+            Self::Pixels(pixels) | Self::Swipe(pixels) => pixels / Self::PIXELS_PER_LINE,
         }
     }
 }

@@ -104,9 +104,13 @@ impl Input {
 
     /// An action's analog value: the sum over its bindings of the source's value times the scale.
     pub fn value(&self, action: &str) -> f64 {
+        self.wheel_values.get(action).copied().unwrap_or_default() + self.held_value(action)
+    }
+
+    /// As [`value`](Self::value), without the wheel, which gives steps and no speed.
+    pub(crate) fn held_value(&self, action: &str) -> f64 {
         let held = self.held_actions.iter().filter(|(_, name, _)| **name == *action);
-        let from_wheel = self.wheel_values.get(action).copied().unwrap_or_default();
-        held.fold(from_wheel, |sum, &(source, _, scale)| sum + self.value_of(source) * scale)
+        held.fold(0.0, |sum, &(source, _, scale)| sum + self.value_of(source) * scale)
     }
 
     pub(crate) fn position(&self) -> Option<DVec2> {

@@ -1,8 +1,7 @@
-use std::time::Instant;
-
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance};
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::bindings::Source;
 

@@ -6,7 +6,7 @@ use pleach_geometry::glam::DVec2;
 
 use super::Input;
 use super::bindings::{Source, actions};
-use super::event::{Button, Event, Pointer, PointerId};
+use super::event::{Button, Event, Pointer, PointerId, Wheel};
 use super::key::Modifiers;
 use super::signal::{Press, Signal};
 use super::touch::MultiTouch;
@@ -50,7 +50,7 @@ impl Input {
                 self.is_locked = is_locked;
                 self.keep_locked(center);
             }
-            Event::Wheel(wheel) => self.turn_wheel(wheel.lines()),
+            Event::Wheel(wheel) => self.turn_wheel(wheel),
             Event::KeyDown(key) if self.keys.press(key) => self.press(key.into(), 1.0),
             Event::KeyUp(key) if self.keys.release(key) => self.release(key.into()),
             Event::Axis(axis, value) => {
@@ -157,9 +157,13 @@ impl Input {
         self.finish_leaving();
     }
 
-    fn turn_wheel(&mut self, lines: DVec2) {
-        self.wheel += lines;
-        for (source, value) in [(Source::WheelSideways, lines.x), (Source::Wheel, lines.y)] {
+    fn turn_wheel(&mut self, wheel: Wheel) {
+        self.wheel += wheel.lines();
+        let sources = match wheel {
+            Wheel::Swipe(_) => [Source::SwipeSideways, Source::Swipe],
+            _ => [Source::WheelSideways, Source::Wheel],
+        };
+        for (source, value) in sources.into_iter().zip(wheel.lines().to_array()) {
             if value != 0.0 {
                 self.press(source, value);
                 for (_, action, scale) in self.held_actions.iter().filter(|(held, ..)| *held == source) {

@@ -2,11 +2,12 @@
 //! needs to be exact.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pleach_frame::{DeviceTime, DrawStats};
 use pleach_geometry::Waiting;
 use pleach_scene::{Scene, Subset};
+use web_time::Instant;
 
 use super::detail::Detail;
 

@@ -1,8 +1,8 @@
-//! Meshes solids again for the [`FineMeshes`] of a view, on a thread of its own or at once.
+//! Meshes solids again for the [`FineMeshes`] of a view, in the background or at once.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
+use pleach_geometry::threads::Task;
 use pleach_geometry::{Mesh, Stamp};
 
 use super::close_up::CoarseMeshes;
@@ -21,7 +21,7 @@ type Made = Vec<(Stamp, Arc<FineMesh>)>;
 pub(crate) struct Refiner {
     /// Those of the last frame.
     pub(crate) too_coarse: CoarseMeshes,
-    job: Option<JoinHandle<Made>>,
+    job: Option<Task<Made>>,
 }
 
 impl Refiner {
@@ -31,14 +31,15 @@ impl Refiner {
 
     /// Takes over what the thread has finished, and starts it on what is still missing.
     pub(crate) fn poll(&mut self, meshes: &mut FineMeshes) {
-        if let Some(made) = self.job.take_if(|job| job.is_finished()).and_then(|job| job.join().ok()) {
-            self.store(made, meshes);
+        if let Some(made) = self.job.as_mut().and_then(Task::poll) {
+            self.job = None;
+            made.into_iter().for_each(|made| self.store(made, meshes));
         }
         if self.job.is_none()
             && let missing = self.missing(meshes)
             && !missing.is_empty()
         {
-            self.job = thread::Builder::new().name("pleach-refine".into()).spawn(|| make_all(missing)).ok();
+            self.job = Some(Task::start(|| make_all(missing)));
         }
     }
 

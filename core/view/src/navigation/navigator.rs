@@ -9,7 +9,7 @@ use super::zoom_to_fit::zoom_to_fit;
 use super::{Navigation, Orbit, Pivot};
 use crate::augmentation::{CameraRequest, Context, Response};
 use crate::error::ViewError;
-use crate::input::{Drag, DragStep, Press, Signal, Source, Wheel, actions};
+use crate::input::{Drag, DragStep, Press, Signal, Wheel, actions};
 
 /// How many pixels an upward drag goes for one step of zoom.
 const PIXELS_PER_ZOOM_STEP: f64 = 20.0;
@@ -135,14 +135,20 @@ impl Navigator {
         if let Some(steps) = press.value_of(actions::ZOOM_STEP) {
             self.zoom_by_steps(rig, steps, press.position.unwrap_or(context.lens.center()), context)?;
         }
-        if matches!(press.source, Source::Wheel | Source::WheelSideways) {
-            let [right, up] = [actions::PAN_RIGHT, actions::PAN_UP].map(|action| press.value_of(action));
-            if right.or(up).is_some() {
-                let pixels = DVec2::new(right.unwrap_or(0.0), -up.unwrap_or(0.0)) * Wheel::PIXELS_PER_LINE;
-                let lens = context.lens;
-                context
-                    .set_camera(translated(lens.camera(), lens.pan_offset(pixels, lens.camera().distance())));
-            }
+        let scrolled = |right, up| {
+            let [right, up] =
+                [right, up].map(|action| press.value_of(action).filter(|_| press.source.is_scroll()));
+            right.or(up).map(|_| DVec2::new(right.unwrap_or(0.0), up.unwrap_or(0.0)) * Wheel::PIXELS_PER_LINE)
+        };
+        let (lens, camera) = (context.lens, context.lens.camera());
+        if let Some(pixels) = scrolled(actions::PAN_RIGHT, actions::PAN_UP) {
+            context.set_camera(translated(
+                camera,
+                lens.pan_offset(pixels * DVec2::new(1.0, -1.0), camera.distance()),
+            ));
+        }
+        if let Some(pixels) = scrolled(actions::ORBIT_RIGHT, actions::ORBIT_UP) {
+            context.set_camera(rig.turntable(camera, camera.target(), pixels * rig.settings.orbit_speed));
         }
         let aspect = context.lens.aspect();
         let camera = context.destination;

@@ -31,11 +31,13 @@ pub(crate) struct CameraVelocity {
 impl CameraVelocity {
     /// `None` at rest.
     pub(crate) fn of(input: &Input) -> Option<Self> {
-        let pair = |right, up| DVec2::new(input.value(right), input.value(up));
-        let fly = pair(actions::FLY_RIGHT, actions::FLY_UP).extend(input.value(actions::FLY_FORWARD));
+        // The navigator pans and orbits by the wheel's steps itself.
+        let pair = |right, up| DVec2::new(input.held_value(right), input.held_value(up));
+        let fly = DVec3::new(input.value(actions::FLY_RIGHT), input.value(actions::FLY_UP), 0.0)
+            .with_z(input.value(actions::FLY_FORWARD));
         let result = Self {
             orbit: pair(actions::ORBIT_RIGHT, actions::ORBIT_UP),
-            look: pair(actions::LOOK_RIGHT, actions::LOOK_UP),
+            look: DVec2::new(input.value(actions::LOOK_RIGHT), input.value(actions::LOOK_UP)),
             pan: pair(actions::PAN_RIGHT, actions::PAN_UP),
             roll: input.value(actions::ROLL_RIGHT),
             zoom: input.value(actions::ZOOM_IN),

@@ -1,11 +1,11 @@
 //! Combines the frames of the views into one.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use pleach_frame::{DepthPolicy, Frame, Pass, Progression, Rect};
 use pleach_geometry::Color;
 use pleach_scene::Scene;
+use web_time::Instant;
 
 use super::{Tile, ViewStack};
 use crate::compose::backdrop;

@@ -3,12 +3,11 @@
 mod frames;
 mod routing;
 
-use std::time::Instant;
-
 use pleach_frame::Rect;
 use pleach_geometry::Stamp;
 use pleach_geometry::glam::{DVec2, UVec2};
 use pleach_scene::{Document, Revision, Scene};
+use web_time::Instant;
 
 use crate::error::{ViewError, require};
 use crate::input::{Event, EventQueue, Pointer};

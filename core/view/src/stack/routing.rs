@@ -1,9 +1,8 @@
 //! Routes the events of a window to its views.
 
-use std::time::Instant;
-
 use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
+use web_time::Instant;
 
 use super::{Tile, ViewId, ViewStack};
 use crate::error::ViewError;

@@ -1,10 +1,9 @@
 //! Offers signals to augmentations, instances, navigation and selection in turn.
 
-use std::time::Instant;
-
 use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::Document;
+use web_time::Instant;
 
 use super::View;
 use super::pointer::PointerTarget;
@@ -92,9 +91,12 @@ impl View {
     fn update_hover_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
         let pixel = match signal {
             // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
-            Signal::Press(Press { source: Source::Wheel | Source::WheelSideways, position, .. })
-                if *position == Some(self.pointer_tracker.position())
-                    && self.has_hover_for(document.scene()) =>
+            Signal::Press(Press {
+                source: Source::Wheel | Source::WheelSideways | Source::Swipe | Source::SwipeSideways,
+                position,
+                ..
+            }) if *position == Some(self.pointer_tracker.position())
+                && self.has_hover_for(document.scene()) =>
             {
                 return;
             }

@@ -1,8 +1,9 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pleach_frame::{DrawStats, Frame, Progression, Samples};
 use pleach_geometry::{Waiting, WorkerProgress};
 use pleach_scene::{Changes, Revision, Scene};
+use web_time::Instant;
 
 use super::View;
 use super::completion::Completion;

@@ -1,9 +1,8 @@
 //! Finds what the pointer is over, and whether that must be found again.
 
-use std::time::Instant;
-
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Revision, Scene};
+use web_time::Instant;
 
 use super::View;
 use super::pointer::PointerTarget;

@@ -1,9 +1,10 @@
 //! The update loop: handles the queued events and moves the camera.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pleach_geometry::Camera;
 use pleach_scene::{Document, Revision, Scene};
+use web_time::Instant;
 
 use super::View;
 use super::fixed_step::MAX_TICK_TIME;

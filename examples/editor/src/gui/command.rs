@@ -104,7 +104,7 @@ commands! {
     NextView "Next of the four", NONE + F7;
     Statistics "Statistics", NONE + F3;
     Vsync "Wait for the display's refresh";
-    SwapBackend "Swap Vulkan and OpenGL", CTRL + B;
+    SwapBackend "Draw with the next backend", CTRL + B;
 
     Help "Keys", NONE + F1;
     NextPanel "Go to the next panel", NONE + F6;

@@ -55,7 +55,8 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
 
     let proxy = event_loop.create_proxy();
     let folders = etcetera::choose_base_strategy()?;
-    let state_folder = folders.state_dir().unwrap_or(folders.data_dir()).join("pleach");
+    // Windows has no state folder. Its local application data does not roam, and paths mean nothing on another machine.
+    let state_folder = folders.state_dir().unwrap_or(folders.cache_dir()).join("pleach");
     let files = files::Files::new(
         state_folder,
         import,

@@ -33,7 +33,7 @@ impl Workspace {
     pub(crate) fn is_saved_at(&self, path: &Path) -> bool {
         self.document
             .path()
-            .is_some_and(|own| own == path || path.canonicalize().is_ok_and(|path| path == own))
+            .is_some_and(|own| own == path || dunce::canonicalize(path).is_ok_and(|path| path == own))
     }
 
     pub(crate) fn name(&self) -> String {

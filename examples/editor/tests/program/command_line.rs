@@ -7,9 +7,6 @@ use pleach::{Document, Scope};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const NO_VULKAN: [&str; 2] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"];
-const NO_OPENGL: [&str; 1] = ["__EGL_VENDOR_LIBRARY_FILENAMES"];
-
 /// A working folder with `model.gltf` in it.
 pub(super) struct Folder(pub(super) TempDir);
 
@@ -55,11 +52,16 @@ impl Folder {
         command
     }
 
-    /// Points the loaders at lists of drivers that do not exist.
-    fn pleach_without(&self, drivers: &[&str], arguments: &str) -> Command {
-        let mut command = self.pleach(arguments);
-        command.envs(drivers.iter().map(|name| (name, self.0.path().join("none.json"))));
-        command
+    #[track_caller]
+    pub(super) fn assert_draws_car(&self, options: &str, variables: &[(&str, &str)], renderer: &str) {
+        let mut command = self.pleach(&format!("render -o out.png --size 400x250 {options}"));
+        let said =
+            succeeds(command.args(["--select", "/Front axle/Right wheel"]).envs(variables.iter().copied()));
+        assert!(said.starts_with(&format!("out.png: drawn by {renderer}")), "{said}");
+        let picture = self.picture();
+        assert_eq!(picture.dimensions(), (400, 250));
+        assert!(picture.pixels().filter(|pixel| pixel[2] > 150 && pixel[0] < 100).count() > 10_000);
+        assert!(highlighted(&picture).len() > 100);
     }
 
     pub(super) fn bytes(&self, name: &str) -> Vec<u8> {
@@ -197,52 +199,46 @@ fn modes_sections_and_augmentations_can_be_chosen() {
 }
 
 #[test]
-fn the_car_is_drawn_by_both_backends_and_by_a_driver_that_has_only_opengl_3_3() {
+fn the_car_is_drawn_by_each_backend() {
     let folder = Folder::new();
-    for (backend, version, api) in
-        [("vulkan", None, "Vulkan"), ("opengl", None, "OpenGL"), ("opengl", Some("3.3"), "OpenGL 3.3")]
-    {
-        let mut command = folder.pleach(&format!("render -o out.png --size 400x250 --backend {backend}"));
-        command.args(["--select", "/Front axle/Right wheel"]);
-        if let Some(version) = version {
-            command.env("MESA_GL_VERSION_OVERRIDE", version);
-            command
-                .env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control -GL_ARB_base_instance -GL_KHR_debug");
-        }
-        assert!(succeeds(&mut command).starts_with(&format!("out.png: drawn by {api}")));
-        let picture = folder.picture();
-        assert_eq!(picture.dimensions(), (400, 250));
-        assert!(picture.pixels().filter(|pixel| pixel[2] > 150 && pixel[0] < 100).count() > 10_000);
-        assert!(highlighted(&picture).len() > 100);
+    for backend in ["Vulkan", "OpenGL", "wgpu"] {
+        folder.assert_draws_car(&format!("--backend {backend}"), &[], backend);
     }
 }
 
 #[test]
-fn a_missing_driver_says_what_to_install_and_the_other_backend_is_tried() {
+fn a_model_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = Folder::new();
-    let render = "render model.gltf -o out.png --size 8x8";
-    fails(
-        folder.pleach_without(&NO_VULKAN, render).args(["--backend", "vulkan"]),
-        1,
-        &["mesa-vulkan-drivers"],
+    let stand = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/models/stand.step");
+    let [none, many] = [0, 5].map(|threads| {
+        succeeds(folder.pleach(&format!("convert --threads {threads}")).args([stand, "out.glb"]));
+        (folder.bytes("out.glb"), succeeds(folder.pleach(&format!("clash --threads {threads}")).arg(stand)))
+    });
+    assert!(none == many);
+}
+
+#[test]
+fn paths_may_be_in_any_script() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("Зубчатые колёса")).unwrap();
+    let path = folder.0.path().join("Зубчатые колёса").join("歯車 🔩.pleach");
+    succeeds(folder.pleach("convert model.gltf").arg(&path));
+    assert_eq!(
+        succeeds(folder.pleach("info --paths").arg(&path)),
+        succeeds(&mut folder.pleach("info --paths model.gltf"))
     );
-    fails(folder.pleach_without(&NO_OPENGL, render).args(["--backend", "opengl"]), 1, &["libegl-mesa0"]);
-    let neither = [&NO_VULKAN[..], &NO_OPENGL].concat();
-    fails(&mut folder.pleach_without(&neither, render), 1, &["mesa-vulkan-drivers", "libegl-mesa0"]);
-    assert!(succeeds(&mut folder.pleach_without(&NO_VULKAN, render)).contains("OpenGL"));
-    succeeds(&mut folder.pleach_without(&neither, "info"));
 }
 
 #[test]
 fn a_failure_names_the_file_and_the_cause() {
     let folder = Folder::new();
-    fails(&mut folder.pleach("info lost.glb"), 1, &["lost.glb", "No such file"]);
+    fails(&mut folder.pleach("info lost.glb"), 1, &["lost.glb", "os error 2"]);
     fails(&mut folder.pleach("render model.gltf -o out.png --select /Nut"), 1, &["model.gltf", "\"Nut\""]);
     fails(&mut folder.pleach("render model.gltf -o out.png --select="), 2, &["--select"]);
     fails(
         &mut folder.pleach("render model.gltf -o lost/out.png --size 8x8"),
         1,
-        &["lost/out.png", "No such file"],
+        &["lost/out.png", "os error 2"],
     );
     let cyclic = Folder::with_nodes(json!([{ "children": [0] }]));
     fails(&mut cyclic.pleach("info model.gltf --json"), 1, &["model.gltf", "cycle"]);
@@ -282,6 +278,7 @@ fn a_document_shows_its_history_and_selection_and_can_be_stripped_unless_it_is_o
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn without_a_display_the_editor_points_to_render() {
     let folder = Folder::new();

@@ -17,7 +17,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Desktop {
     connection: RustConnection,
-    display: String,
+    pub(crate) display: String,
     folder: TempDir,
     _server: Process,
 }

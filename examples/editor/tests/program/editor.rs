@@ -5,11 +5,11 @@ use pleach::{Body, Color, Document, Material, Scene, Unit, primitives};
 
 use crate::desktop::{Desktop, Process, is_highlight};
 
-const FILE: &str = "balls.pleach";
+pub(super) const FILE: &str = "balls.pleach";
 const START: [DVec3; 2] = [DVec3::ZERO, DVec3::new(60.0, 60.0, 0.0)];
 
 /// A desktop with a document of a violet ball and a grey one.
-fn desktop() -> Desktop {
+pub(super) fn desktop() -> Desktop {
     let desktop = Desktop::new();
     let mut scene = Scene::new().with_unit(Unit::Millimeter);
     let built = scene.edit(|edit| {
@@ -43,7 +43,7 @@ fn saved(desktop: &Desktop) -> ([DVec3; 2], [usize; 2]) {
     (["/Violet", "/Grey"].map(place), [document.undo_steps().len(), document.redo_steps().len()])
 }
 
-fn is_violet(pixel: [u8; 3]) -> bool {
+pub(super) fn is_violet(pixel: [u8; 3]) -> bool {
     pixel == [0x80, 0, 0xff]
 }
 
@@ -102,8 +102,13 @@ fn a_drag_on_vulkan_is_saved_on_opengl_and_undone_after_a_restart() {
 }
 
 #[test]
-fn a_drag_on_opengl_is_saved_on_vulkan_and_undone_after_a_restart() {
-    edit_swap_save_restart_and_undo(["OpenGL", "Vulkan"]);
+fn a_drag_on_opengl_is_saved_on_wgpu_and_undone_after_a_restart() {
+    edit_swap_save_restart_and_undo(["OpenGL", "wgpu"]);
+}
+
+#[test]
+fn a_drag_on_wgpu_is_saved_on_vulkan_and_undone_after_a_restart() {
+    edit_swap_save_restart_and_undo(["wgpu", "Vulkan"]);
 }
 
 #[test]
@@ -148,7 +153,7 @@ fn digits_that_are_typed_into_a_gizmo_are_no_commands() {
 
 #[test]
 fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
-    for (backend, scale_factor) in [("Vulkan", "1.5"), ("OpenGL", "1.25")] {
+    for (backend, scale_factor) in [("Vulkan", "1.5"), ("OpenGL", "1.25"), ("wgpu", "1.25")] {
         let desktop = desktop();
         let mut command = desktop.command(env!("CARGO_BIN_EXE_pleach"));
         command.args([FILE, "--validate", "--backend", backend]).env("WINIT_X11_SCALE_FACTOR", scale_factor);

@@ -1,5 +1,7 @@
 //! Exploded views, backgrounds, saved views and drawings on the command line.
 
+use pleach::{Appearance, Color, Document, StandardView, View};
+
 use super::command_line::{Folder, fails, succeeds};
 
 #[test]
@@ -33,13 +35,27 @@ fn render_explodes_on_any_background_and_writes_drawings() {
 #[test]
 fn render_shows_all_of_a_saved_view() {
     let folder = Folder::new();
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/documents/view-state-version-2.pleach");
-    std::fs::copy(fixture, folder.0.path().join("car.pleach")).unwrap();
+    let mut document = Document::new(pleach::sample::car());
+    let [coachwork, wheel] =
+        ["/Coachwork", "/Front axle/Right wheel"].map(|path| document.scene().find(path).unwrap());
+    let mut view = View::new([800, 500]);
+    view.look_from(StandardView::Isometric, document.scene().up_axis());
+    view.set_appearance(
+        Appearance::default().hiding([coachwork]).with_colors([(wheel, Color::hex(0xff0000))]),
+    );
+    view.fit_all(document.scene()).unwrap();
+    let state = view.state(document.scene());
+    document.transaction("Keep a view", |edit| state.save(edit, "Explained")).unwrap();
+    document.snapshot().save(folder.0.path().join("car.pleach")).unwrap();
     succeeds(&mut folder.pleach("render car.pleach -o out.svg --saved-view Explained"));
     let svg = String::from_utf8(folder.bytes("out.svg")).unwrap();
     assert!(svg.contains(">car: Explained<") && svg.contains("class=\"visible\""));
     succeeds(&mut folder.pleach("render car.pleach -o out.png --saved-view Explained --mode shaded --plain"));
     assert!(folder.picture().pixels().filter(|pixel| pixel[0] > pixel[2].saturating_add(40)).count() > 100);
+    assert!(
+        !folder.picture().pixels().any(|pixel| pixel[2] > pixel[0].saturating_add(70)),
+        "the blue coachwork is hidden"
+    );
     fails(
         &mut folder.pleach("render car.pleach -o out.png --saved-view Other"),
         1,

@@ -3,7 +3,14 @@
 mod analysis;
 mod command_line;
 mod convert;
+#[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod drivers;
+#[cfg(target_os = "linux")]
 mod editor;
+#[cfg(target_os = "linux")]
 mod examples;
 mod explaining;
+#[cfg(target_os = "linux")]
+mod platforms;

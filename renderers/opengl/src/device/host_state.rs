@@ -10,39 +10,41 @@ use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING};
 use crate::device::context::Context;
 
 /// The capabilities that drawing changes or depends on, apart from blending and clip distances.
-const CAPABILITIES: [u32; 18] = [
-    glow::COLOR_LOGIC_OP,
+const CAPABILITIES: [u32; 9] = [
     glow::CULL_FACE,
-    glow::DEPTH_CLAMP,
     glow::DEPTH_TEST,
     glow::DITHER,
-    glow::FRAMEBUFFER_SRGB,
-    glow::MULTISAMPLE,
     glow::POLYGON_OFFSET_FILL,
-    glow::POLYGON_SMOOTH,
-    glow::PRIMITIVE_RESTART,
-    glow::PROGRAM_POINT_SIZE,
     glow::RASTERIZER_DISCARD,
     glow::SAMPLE_ALPHA_TO_COVERAGE,
-    glow::SAMPLE_ALPHA_TO_ONE,
     glow::SAMPLE_COVERAGE,
-    glow::SAMPLE_MASK,
     glow::SCISSOR_TEST,
     glow::STENCIL_TEST,
 ];
 
+/// The same for what OpenGL ES 3.0 lacks.
+const DESKTOP_CAPABILITIES: [u32; 9] = [
+    glow::COLOR_LOGIC_OP,
+    glow::DEPTH_CLAMP,
+    glow::FRAMEBUFFER_SRGB,
+    glow::MULTISAMPLE,
+    glow::POLYGON_SMOOTH,
+    glow::PRIMITIVE_RESTART,
+    glow::PROGRAM_POINT_SIZE,
+    glow::SAMPLE_ALPHA_TO_ONE,
+    glow::SAMPLE_MASK,
+];
+
 /// The pixel store parameters, with their defaults.
-const PIXEL_STORE: [(u32, i32); 10] = [
+const PIXEL_STORE: [(u32, i32); 8] = [
     (glow::PACK_ALIGNMENT, 4),
     (glow::PACK_ROW_LENGTH, 0),
     (glow::PACK_SKIP_PIXELS, 0),
     (glow::PACK_SKIP_ROWS, 0),
-    (glow::PACK_SWAP_BYTES, 0),
     (glow::UNPACK_ALIGNMENT, 4),
     (glow::UNPACK_ROW_LENGTH, 0),
     (glow::UNPACK_SKIP_PIXELS, 0),
     (glow::UNPACK_SKIP_ROWS, 0),
-    (glow::UNPACK_SWAP_BYTES, 0),
 ];
 
 /// Each buffer target, with the parameter that queries its binding.
@@ -147,7 +149,9 @@ impl HostState {
                 });
                 gl.bind_sampler(unit, None);
             }
-            for (parameter, default) in PIXEL_STORE {
+            let swaps =
+                [(glow::PACK_SWAP_BYTES, 0), (glow::UNPACK_SWAP_BYTES, 0)].into_iter().filter(|_| !gl.is_es);
+            for (parameter, default) in PIXEL_STORE.into_iter().chain(swaps) {
                 let value = gl.get_parameter_i32(parameter);
                 self.on_restore(move |gl| gl.pixel_store_i32(parameter, value));
                 gl.pixel_store_i32(parameter, default);
@@ -158,10 +162,15 @@ impl HostState {
     fn save_rasterizer(&mut self, gl: &Context) {
         // SAFETY: this is plain state, and each array has room for its parameter.
         unsafe {
-            for capability in CAPABILITIES.into_iter().chain(glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7) {
+            let on_desktop =
+                DESKTOP_CAPABILITIES.into_iter().chain(glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7);
+            let es_has_srgb_switch =
+                gl.is_es && gl.supported_extensions().contains("GL_EXT_sRGB_write_control");
+            let on_es = es_has_srgb_switch.then_some(glow::FRAMEBUFFER_SRGB);
+            for capability in CAPABILITIES.into_iter().chain(on_desktop.filter(|_| !gl.is_es)).chain(on_es) {
                 let is_on = gl.is_enabled(capability);
                 self.on_restore(move |gl| gl.set_enabled(capability, is_on));
-                gl.set_enabled(capability, capability == glow::MULTISAMPLE);
+                gl.set_enabled(capability, [glow::MULTISAMPLE, glow::FRAMEBUFFER_SRGB].contains(&capability));
             }
             let get = |parameter| {
                 let mut values = [0; 4];
@@ -170,7 +179,6 @@ impl HostState {
             };
             let viewport = get(glow::VIEWPORT);
             let scissor = get(glow::SCISSOR_BOX);
-            let polygon_mode = get(glow::POLYGON_MODE)[0];
             let front_face = get(glow::FRONT_FACE)[0];
             let cull_face = get(glow::CULL_FACE_MODE)[0];
             let depth_func = get(glow::DEPTH_FUNC)[0];
@@ -181,18 +189,24 @@ impl HostState {
             self.on_restore(move |gl| {
                 gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
                 gl.scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
-                gl.polygon_mode(glow::FRONT_AND_BACK, polygon_mode as u32);
                 gl.front_face(front_face as u32);
                 gl.cull_face(cull_face as u32);
                 gl.depth_func(depth_func as u32);
                 gl.depth_mask(writes_depth);
-                gl.clear_depth_f64(clear_depth.into());
-                gl.depth_range_f64(depth_range[0].into(), depth_range[1].into());
+                gl.clear_depth(clear_depth.into());
+                HasContext::depth_range(&**gl, depth_range[0].into(), depth_range[1].into());
             });
-            gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
             gl.cull_face(glow::BACK);
-            gl.depth_range_f64(0.0, 1.0);
+            HasContext::depth_range(&**gl, 0.0, 1.0);
 
+            // Some core drivers refuse this query, and leave the value 0. The mode then stays as the host has set it.
+            let polygon_mode = if gl.is_es { glow::FILL } else { get(glow::POLYGON_MODE)[0] as u32 };
+            if [glow::LINE, glow::POINT].contains(&polygon_mode) {
+                self.on_restore(move |gl| gl.polygon_mode(glow::FRONT_AND_BACK, polygon_mode));
+                gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
+            } else if polygon_mode != glow::FILL {
+                gl.get_error();
+            }
             if let Some(clip_control) = gl.clip_control {
                 let [origin, depth] = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE]
                     .map(|parameter| gl.get_parameter_i32(parameter) as u32);
@@ -202,41 +216,57 @@ impl HostState {
         }
     }
 
-    /// Each draw buffer has its own blend enable and colour mask, and from 4.0 on its own blend function.
+    /// From 3.0 and ES 3.2 on, each draw buffer has its own blend enable and colour mask, and from 4.0 and ES 3.2 on its
+    /// own blend function.
     fn save_blending(&mut self, gl: &Context) {
-        let has_indexed_blending = gl.version().major >= 4;
-        // SAFETY: this is plain state, and the indices are below the driver's limit.
+        // SAFETY: this is plain state, each array has room for its parameter, and the indices are below the driver's limit.
         unsafe {
-            for index in 0..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) as u32 {
-                let get = |parameter| {
-                    (if has_indexed_blending {
-                        gl.get_parameter_indexed_i32(parameter, index)
-                    } else {
-                        gl.get_parameter_i32(parameter)
-                    }) as u32
-                };
-                let [src_rgb, dst_rgb, src_alpha, dst_alpha] = BLEND_FACTORS.map(get);
-                let [rgb_equation, alpha_equation] = BLEND_EQUATIONS.map(get);
-                let blends = gl.get_parameter_indexed_i32(glow::BLEND, index) != 0;
-                let [red, green, blue, alpha] = gl.color_mask_indexed(index);
-                self.on_restore(move |gl| {
-                    if blends {
-                        gl.enable_draw_buffer(glow::BLEND, index)
-                    } else {
-                        gl.disable_draw_buffer(glow::BLEND, index)
-                    }
-                    gl.color_mask_draw_buffer(index, red, green, blue, alpha);
-                    if has_indexed_blending {
-                        gl.blend_func_separate_draw_buffer(index, src_rgb, dst_rgb, src_alpha, dst_alpha);
-                        gl.blend_equation_separate_draw_buffer(index, rgb_equation, alpha_equation);
-                    } else {
-                        gl.blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha);
-                        gl.blend_equation_separate(rgb_equation, alpha_equation);
-                    }
-                });
+            let [src_rgb, dst_rgb, src_alpha, dst_alpha] =
+                BLEND_FACTORS.map(|name| gl.get_parameter_i32(name) as u32);
+            let [rgb_equation, alpha_equation] =
+                BLEND_EQUATIONS.map(|name| gl.get_parameter_i32(name) as u32);
+            let blends = gl.is_enabled(glow::BLEND);
+            let [red, green, blue, alpha] = gl.get_parameter_bool_array(glow::COLOR_WRITEMASK);
+            if let Some(get_booleans) = gl.get_booleans {
+                for index in 1..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) as u32 {
+                    let mut mask = [0; 4];
+                    get_booleans(glow::COLOR_WRITEMASK, index, mask.as_mut_ptr());
+                    self.save_draw_buffer(gl, index, mask.map(|channel| channel != 0));
+                }
             }
+            // This sets all draw buffers to the state of the first, and so is restored before the others.
+            self.on_restore(move |gl| {
+                gl.set_enabled(glow::BLEND, blends);
+                gl.color_mask(red, green, blue, alpha);
+                gl.blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha);
+                gl.blend_equation_separate(rgb_equation, alpha_equation);
+            });
             gl.color_mask(true, true, true, true);
             gl.blend_equation(glow::FUNC_ADD);
+        }
+    }
+
+    fn save_draw_buffer(&mut self, gl: &Context, index: u32, [red, green, blue, alpha]: [bool; 4]) {
+        // SAFETY: this is plain state, and the index is below the driver's limit.
+        unsafe {
+            let get = |parameter| gl.get_parameter_indexed_i32(parameter, index) as u32;
+            let has_own_function = gl.is_es || gl.version().major >= 4;
+            let function = has_own_function.then(|| (BLEND_FACTORS.map(get), BLEND_EQUATIONS.map(get)));
+            let blends = get(glow::BLEND) != 0;
+            self.on_restore(move |gl| {
+                if blends {
+                    gl.enable_draw_buffer(glow::BLEND, index)
+                } else {
+                    gl.disable_draw_buffer(glow::BLEND, index)
+                }
+                gl.color_mask_draw_buffer(index, red, green, blue, alpha);
+                if let Some(([src_rgb, dst_rgb, src_alpha, dst_alpha], [rgb_equation, alpha_equation])) =
+                    function
+                {
+                    gl.blend_func_separate_draw_buffer(index, src_rgb, dst_rgb, src_alpha, dst_alpha);
+                    gl.blend_equation_separate_draw_buffer(index, rgb_equation, alpha_equation);
+                }
+            });
         }
     }
 }

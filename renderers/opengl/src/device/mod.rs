@@ -2,5 +2,7 @@
 
 pub(crate) mod context;
 pub(crate) mod debug;
-pub(crate) mod egl;
 pub(crate) mod host_state;
+pub(crate) mod own_context;
+#[cfg(feature = "context")]
+pub(crate) mod platform;

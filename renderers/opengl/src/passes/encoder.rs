@@ -90,17 +90,12 @@ impl PassEncoder<'_> {
             }
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
-            gl.enable(glow::PROGRAM_POINT_SIZE);
+            gl.set_enabled_on_desktop(glow::PROGRAM_POINT_SIZE, true);
         }
     }
 
     fn begin_pass(&self, pass: &PassPlan) {
         let gl = self.gl;
-        let compare = match pass.depth_test {
-            DepthTest::GreaterOrEqual => glow::GEQUAL,
-            DepthTest::Less => glow::LESS,
-            DepthTest::Always => glow::ALWAYS,
-        };
         self.bind_uniforms(PASS_BINDING, pass.uniform_offset, PASS_UNIFORM_BYTES);
         // SAFETY: this is plain state.
         unsafe {
@@ -108,7 +103,7 @@ impl PassEncoder<'_> {
             gl.viewport(x, y, width, height);
             let [x, y, width, height] = rect(pass.scissor);
             gl.scissor(x, y, width, height);
-            gl.depth_func(compare);
+            gl.depth_func(depth_func(pass.depth_test));
             if pass.clear_depth {
                 gl.depth_mask(true);
                 gl.clear(glow::DEPTH_BUFFER_BIT);
@@ -171,6 +166,14 @@ impl PassEncoder<'_> {
         unsafe {
             self.gl.bind_buffer_range(glow::UNIFORM_BUFFER, binding, Some(buffer), offset as i32, size as i32)
         }
+    }
+}
+
+pub(crate) fn depth_func(test: DepthTest) -> u32 {
+    match test {
+        DepthTest::GreaterOrEqual => glow::GEQUAL,
+        DepthTest::Less => glow::LESS,
+        DepthTest::Always => glow::ALWAYS,
     }
 }
 

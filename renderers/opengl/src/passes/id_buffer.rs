@@ -1,8 +1,7 @@
 use std::rc::Rc;
 
-use glow::{HasContext, PIXEL_PACK_BUFFER, PixelPackData};
+use glow::{COPY_READ_BUFFER, HasContext, PIXEL_PACK_BUFFER, PixelPackData};
 use pleach_frame::RenderError;
-use pleach_frame::gpu::ids_from_bytes;
 
 use crate::device::context::Context;
 use crate::passes::render_target::RenderTarget;
@@ -21,17 +20,18 @@ impl IdReadback {
     pub(crate) fn new(gl: &Rc<Context>, target: &RenderTarget) -> Result<Self, RenderError> {
         target.bind_for_reading();
         let size = target.size;
-        let bytes = size.element_product() as usize * 4;
+        // OpenGL ES need not read integers in any other format than this.
+        let bytes = size.element_product() as usize * 16;
         let buffer = Buffer::empty(gl, PIXEL_PACK_BUFFER, bytes, glow::STREAM_READ)?;
         let [width, height] = size.to_array().map(|side| side as i32);
-        // SAFETY: with a pack buffer bound, the offset is into it, and it has four bytes for each pixel.
+        // SAFETY: with a pack buffer bound, the offset is into it, and it has 16 bytes for each pixel.
         let fence = unsafe {
             gl.read_pixels(
                 0,
                 0,
                 width,
                 height,
-                glow::RED_INTEGER,
+                glow::RGBA_INTEGER,
                 glow::UNSIGNED_INT,
                 PixelPackData::BufferOffset(0),
             );
@@ -50,13 +50,20 @@ impl IdReadback {
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u32>, RenderError> {
-        let mut bytes = vec![0; self.bytes];
-        // SAFETY: the slice is as long as the buffer.
-        unsafe {
-            self.gl.bind_buffer(glow::COPY_READ_BUFFER, Some(self.buffer.name));
-            self.gl.get_buffer_sub_data(glow::COPY_READ_BUFFER, 0, &mut bytes);
-        }
-        self.gl.check().map(|()| ids_from_bytes(&bytes))
+        let gl = &self.gl;
+        // SAFETY: the range is the buffer, and is read only while it is mapped.
+        let ids = unsafe {
+            gl.bind_buffer(COPY_READ_BUFFER, Some(self.buffer.name));
+            let start = gl.map_buffer_range(COPY_READ_BUFFER, 0, self.bytes as i32, glow::MAP_READ_BIT);
+            if start.is_null() {
+                return gl.check().and(Err(RenderError::OutOfMemory));
+            }
+            let pixels = std::slice::from_raw_parts(start.cast::<[[u8; 4]; 4]>(), self.bytes / 16);
+            let ids = pixels.iter().map(|[id, ..]| u32::from_ne_bytes(*id)).collect();
+            gl.unmap_buffer(COPY_READ_BUFFER);
+            ids
+        };
+        gl.check().map(|()| ids)
     }
 }
 

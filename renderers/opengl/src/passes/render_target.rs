@@ -11,7 +11,7 @@ use crate::resources::texture::Texture;
 /// The framebuffers that a frame is drawn into.
 pub(crate) struct RenderTarget {
     pub(crate) size: UVec2,
-    drawn: Framebuffer,
+    pub(crate) drawn: Framebuffer,
     /// Only with more than one sample.
     resolved: Option<Framebuffer>,
     oit: Option<OitBuffers>,
@@ -71,12 +71,12 @@ impl RenderTarget {
         self.bind();
         // SAFETY: the framebuffer is complete.
         unsafe {
-            gl.enable(glow::FRAMEBUFFER_SRGB);
+            gl.set_enabled_on_desktop(glow::FRAMEBUFFER_SRGB, true);
             gl.disable(glow::DITHER);
             let Some(clear_color) = plan.clear_color else { return };
             gl.disable(glow::SCISSOR_TEST);
             gl.depth_mask(true);
-            gl.clear_depth_f64(0.0);
+            gl.clear_depth(0.0);
             gl.clear(glow::DEPTH_BUFFER_BIT);
             match plan.target.output {
                 Output::Color => gl.clear_buffer_f32_slice(glow::COLOR, 0, &clear_color),

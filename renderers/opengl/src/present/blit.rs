@@ -17,16 +17,20 @@ pub(crate) fn blit(
     blend: bool,
     Resources { gl, programs, vertex_array, .. }: &mut Resources,
 ) -> Result<(), RenderError> {
-    // No query reliably tells whether a framebuffer encodes sRGB, so its encoding is off and the shader encodes.
-    let program = programs.get(gl, Program::blit(true, true))?;
     // SAFETY: the driver refuses a wrong framebuffer or viewport.
     unsafe {
         gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, NonZero::new(framebuffer).map(glow::NativeFramebuffer));
         gl.viewport(x, y, width, height);
         gl.check()?;
-        for capability in
-            [glow::FRAMEBUFFER_SRGB, glow::DEPTH_TEST, glow::SCISSOR_TEST, glow::CULL_FACE, glow::DITHER]
-        {
+        // OpenGL ES cannot turn a framebuffer's encoding off. On the desktop, no query reliably tells whether it has one.
+        let attachment = if framebuffer == 0 { glow::BACK } else { glow::COLOR_ATTACHMENT0 };
+        let encoding = glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING;
+        let encodes_srgb = gl.is_es
+            && gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, encoding)
+                == glow::SRGB as i32;
+        let program = programs.get(gl, Program::blit(true, !encodes_srgb))?;
+        gl.set_enabled_on_desktop(glow::FRAMEBUFFER_SRGB, false);
+        for capability in [glow::DEPTH_TEST, glow::SCISSOR_TEST, glow::CULL_FACE, glow::DITHER] {
             gl.disable(capability);
         }
         gl.set_enabled(glow::BLEND, blend);

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use glow::{COLOR_ATTACHMENT0, DRAW_FRAMEBUFFER, HasContext, READ_FRAMEBUFFER, RENDERBUFFER};
-use pleach_frame::RenderError;
+use pleach_frame::{Rect, RenderError};
 use pleach_geometry::glam::UVec2;
 
 use crate::device::context::Context;
@@ -77,25 +77,28 @@ impl Framebuffer {
     /// Averages the samples of one colour attachment into that of another framebuffer, within any scissor.
     pub(crate) fn resolve(&self, index: u32, into: &Self) {
         let gl = &self.gl;
-        let [width, height] = self.size.as_ivec2().into();
-        // SAFETY: both framebuffers are complete, and alike in size and format.
+        let mut draw_buffers = [glow::NONE; 2];
+        draw_buffers[index as usize] = COLOR_ATTACHMENT0 + index;
+        // SAFETY: both framebuffers are complete, and have the attachment.
         unsafe {
             gl.bind_framebuffer(READ_FRAMEBUFFER, Some(self.name));
             gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(into.name));
             gl.read_buffer(COLOR_ATTACHMENT0 + index);
-            gl.draw_buffer(COLOR_ATTACHMENT0 + index);
-            gl.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                0,
-                0,
-                width,
-                height,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
-            );
+            gl.draw_buffers(&draw_buffers);
+        }
+        into.copy_from(Some(self.name), Rect::of_size(self.size), glow::COLOR_BUFFER_BIT);
+    }
+
+    /// Copies an area of another framebuffer, which has the same format, to the same pixels of this one.
+    pub(crate) fn copy_from(&self, source: Option<glow::Framebuffer>, area: Rect, buffers: u32) {
+        let gl = &self.gl;
+        let [[left, bottom], [right, top]] =
+            [area.origin, area.origin + area.size].map(|corner| corner.as_ivec2().into());
+        // SAFETY: the driver refuses framebuffers that do not match.
+        unsafe {
+            gl.bind_framebuffer(READ_FRAMEBUFFER, source);
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(self.name));
+            gl.blit_framebuffer(left, bottom, right, top, left, bottom, right, top, buffers, glow::NEAREST);
         }
     }
 }

@@ -36,7 +36,7 @@ impl LinkedProgram {
             let linked = Self { name: gl.create_program()?, gl: gl.clone() };
             for (kind, stage) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(stages) {
                 let shader = gl.create_shader(kind)?;
-                gl.shader_source(shader, stage.glsl);
+                gl.shader_source(shader, if gl.is_es { stage.glsl_es } else { stage.glsl });
                 gl.compile_shader(shader);
                 gl.attach_shader(linked.name, shader);
                 gl.delete_shader(shader);

@@ -59,7 +59,17 @@ impl Texture {
     pub(crate) fn empty(gl: &Rc<Context>, size: UVec2, format: u32) -> Result<Self, RenderError> {
         let (channels, kind, filter) = match format {
             glow::RGBA32UI => (glow::RGBA_INTEGER, glow::UNSIGNED_INT, glow::NEAREST),
-            _ => (glow::RGBA, glow::FLOAT, glow::LINEAR),
+            glow::RGBA16F => (glow::RGBA, glow::HALF_FLOAT, glow::NEAREST),
+            glow::R16F => (glow::RED, glow::HALF_FLOAT, glow::NEAREST),
+            glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 | glow::DEPTH_COMPONENT32 => {
+                (glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, glow::NEAREST)
+            }
+            glow::DEPTH_COMPONENT32F => (glow::DEPTH_COMPONENT, glow::FLOAT, glow::NEAREST),
+            glow::DEPTH24_STENCIL8 => (glow::DEPTH_STENCIL, glow::UNSIGNED_INT_24_8, glow::NEAREST),
+            glow::DEPTH32F_STENCIL8 => {
+                (glow::DEPTH_STENCIL, glow::FLOAT_32_UNSIGNED_INT_24_8_REV, glow::NEAREST)
+            }
+            _ => (glow::RGBA, glow::UNSIGNED_BYTE, glow::LINEAR),
         };
         let [width, height] = size.as_ivec2().into();
         let no_pixels = PixelUnpackData::Slice(None);

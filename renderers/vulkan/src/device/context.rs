@@ -1,4 +1,4 @@
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,7 +8,7 @@ use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 use gpu_allocator::{AllocationSizes, MemoryLocation};
-use pleach_frame::gpu::{DepthRange, DeviceLimits};
+use pleach_frame::gpu::{DepthRange, DeviceLimits, MAX_BUFFER_BYTES};
 use pleach_frame::{RenderError, RendererInfo, RendererOptions};
 
 use crate::device::instance::{Adapter, Instance};
@@ -52,8 +52,10 @@ impl Context {
         let queues = [queue.queue_priorities(&[1.0])];
         let mut features =
             vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let mut extensions = extensions.to_vec();
+        extensions.extend(instance.portability_extension(&adapter).map(CStr::as_ptr));
         let info =
-            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(extensions);
+            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
         // SAFETY: the adapter has version 1.3, of which both features are part. A failure leaves nothing on the device.
         unsafe {
             let supported = instance.handle.get_physical_device_features(adapter.handle);
@@ -101,8 +103,7 @@ impl Context {
     }
 
     pub(crate) fn info(&self) -> RendererInfo {
-        let device = self.adapter.properties.device_name_as_c_str().unwrap_or_default();
-        RendererInfo::new("Vulkan 1.3", device.to_string_lossy())
+        RendererInfo::new("Vulkan 1.3", self.adapter.name())
             .with_software(self.adapter.properties.device_type == vk::PhysicalDeviceType::CPU)
     }
 
@@ -114,7 +115,10 @@ impl Context {
             max_target_side: limits.max_framebuffer_width.min(limits.max_framebuffer_height),
             max_texture_side: limits.max_image_dimension2_d,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
+            max_buffer_bytes: MAX_BUFFER_BYTES,
             depth_range: DepthRange::ZeroToOne,
+            has_multisampling: true,
+            has_float_targets: true,
             has_multi_draw: is_like_gpu && self.has_multi_draw && !options.baseline,
             has_timer: is_like_gpu && limits.timestamp_compute_and_graphics == vk::TRUE,
             is_software,

@@ -1,7 +1,9 @@
 use std::ffi::{CStr, c_char};
 
+use ash::khr::{portability_enumeration, portability_subset};
 use ash::vk;
-use pleach_frame::{RenderError, RendererOptions};
+use pleach_frame::gpu::choose_device;
+use pleach_frame::{Backend, RenderError, RendererOptions};
 
 use crate::device::debug::{self, Messenger};
 use crate::error::{render_error, unavailable};
@@ -37,6 +39,13 @@ impl Instance {
             extensions.extend(debug::EXTENSIONS.map(CStr::as_ptr));
             info = info.enabled_layer_names(&layers).push_next(&mut features);
         }
+        // The loader hides a driver such as MoltenVK from those who do not ask for it.
+        // SAFETY: the call only asks.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) };
+        if has_extension(offered, portability_enumeration::NAME) {
+            extensions.push(portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
         let info = info.enabled_extension_names(&extensions);
         // SAFETY: all that `info` points to is alive.
         let handle = unsafe { entry.create_instance(&info, None) }
@@ -50,9 +59,18 @@ impl Instance {
         Ok(instance)
     }
 
-    /// A discrete GPU if there is one, and a software rasteriser last. `is_suitable` is asked about each queue family.
+    /// The extension that a device of a portability driver must be made with.
+    pub(crate) fn portability_extension(&self, adapter: &Adapter) -> Option<&'static CStr> {
+        // SAFETY: the adapter is from this instance.
+        let offered = unsafe { self.handle.enumerate_device_extension_properties(adapter.handle) };
+        has_extension(offered, portability_subset::NAME).then_some(portability_subset::NAME)
+    }
+
+    /// Of the devices that the options allow, a discrete GPU if there is one, and a software rasteriser last.
+    /// `is_suitable` is asked about each queue family.
     pub(crate) fn best_adapter(
         &self,
+        options: &RendererOptions,
         is_suitable: impl Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Adapter, RenderError> {
         let rank = |adapter: &Adapter| match adapter.properties.device_type {
@@ -67,8 +85,15 @@ impl Instance {
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             result => result.map_err(render_error)?,
         };
-        let adapters = handles.into_iter().filter_map(|handle| self.adapter(handle, &is_suitable));
-        adapters.min_by_key(rank).ok_or_else(|| unavailable("no suitable device has version 1.3"))
+        let mut adapters =
+            Vec::from_iter(handles.into_iter().filter_map(|handle| self.adapter(handle, &is_suitable)));
+        adapters.sort_by_key(rank);
+        choose_device(
+            options,
+            Backend::Vulkan,
+            adapters.into_iter().map(|adapter| (adapter.name(), adapter)),
+        )?
+        .ok_or_else(|| unavailable("no suitable device has version 1.3"))
     }
 
     fn adapter(
@@ -88,6 +113,16 @@ impl Instance {
         }
         Some(Adapter { handle, properties, queue_family })
     }
+}
+
+impl Adapter {
+    pub(crate) fn name(&self) -> String {
+        self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+fn has_extension(offered: ash::prelude::VkResult<Vec<vk::ExtensionProperties>>, name: &CStr) -> bool {
+    offered.iter().flatten().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
 impl Drop for Instance {

@@ -117,6 +117,22 @@ impl Commands<'_> {
         unsafe { self.device.cmd_pipeline_barrier2(self.buffer, dependency) }
     }
 
+    /// Draws one triangle over the viewport.
+    ///
+    /// # Safety
+    /// A rendering has begun, and a full-screen pipeline is bound with its descriptors.
+    pub(crate) unsafe fn draw_full_screen(self, compare: vk::CompareOp, writes_depth: bool) {
+        let Self { device, buffer } = self;
+        // SAFETY: the caller promises what the draw needs.
+        unsafe {
+            device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
+            device.cmd_set_front_face(buffer, vk::FrontFace::CLOCKWISE);
+            device.cmd_set_depth_write_enable(buffer, writes_depth);
+            device.cmd_set_depth_compare_op(buffer, compare);
+            device.cmd_draw(buffer, 3, 1, 0, 0);
+        }
+    }
+
     /// Makes later copies wait for all that earlier commands and submissions do.
     pub(crate) fn barrier_before_copies(self) {
         let barriers = [vk::MemoryBarrier2::default()

@@ -3,8 +3,8 @@
 use ash::vk;
 use pleach_frame::RenderError;
 use pleach_frame::gpu::{
-    DRAW_UNIFORM_BYTES, DepthTest, DrawCall, INDIRECT_COMMAND_BYTES, Indices, PASS_UNIFORM_BYTES, PassPlan,
-    Plan, Program,
+    DRAW_UNIFORM_BYTES, DrawCall, INDIRECT_COMMAND_BYTES, Indices, PASS_UNIFORM_BYTES, PassPlan, Plan,
+    Program,
 };
 use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, PASS_BINDING};
 
@@ -12,7 +12,7 @@ use crate::device::queue::Commands;
 use crate::passes::render_target::RenderTarget;
 use crate::passes::timestamps::Timestamps;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{ImageState, rect, viewport};
+use crate::resources::image::{ImageState, compare_op, rect, viewport};
 use crate::resources::memory::DeviceMemory;
 use crate::resources::program::{OIT_SET, PipelineKey, ProgramCache, TEXTURE_SET, UNIFORM_SET};
 
@@ -80,10 +80,6 @@ impl PassEncoder<'_> {
         let layout = self.programs.layout.handle;
         // SAFETY: the pipeline reads this set alone.
         unsafe {
-            device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
-            device.cmd_set_front_face(buffer, vk::FrontFace::CLOCKWISE);
-            device.cmd_set_depth_write_enable(buffer, false);
-            device.cmd_set_depth_compare_op(buffer, vk::CompareOp::ALWAYS);
             device.cmd_bind_descriptor_sets(
                 buffer,
                 vk::PipelineBindPoint::GRAPHICS,
@@ -92,7 +88,7 @@ impl PassEncoder<'_> {
                 &[sums],
                 &[],
             );
-            device.cmd_draw(buffer, 3, 1, 0, 0);
+            self.commands.draw_full_screen(vk::CompareOp::ALWAYS, false);
         }
     }
 
@@ -127,16 +123,11 @@ impl PassEncoder<'_> {
 
     fn begin_pass(&self, pass: &PassPlan) {
         let Commands { device, buffer } = self.commands;
-        let compare = match pass.depth_test {
-            DepthTest::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
-            DepthTest::Less => vk::CompareOp::LESS,
-            DepthTest::Always => vk::CompareOp::ALWAYS,
-        };
         // SAFETY: the planner has checked that both rectangles lie in the target.
         unsafe {
             device.cmd_set_viewport(buffer, 0, &[viewport(pass.viewport)]);
             device.cmd_set_scissor(buffer, 0, &[rect(pass.scissor)]);
-            device.cmd_set_depth_compare_op(buffer, compare);
+            device.cmd_set_depth_compare_op(buffer, compare_op(pass.depth_test));
             if pass.clear_depth {
                 let depth = vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH);
                 let area = vk::ClearRect::default().rect(rect(pass.scissor)).layer_count(1);

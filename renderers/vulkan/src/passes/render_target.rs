@@ -3,8 +3,7 @@ use std::sync::Arc;
 use ash::vk::{self, AttachmentLoadOp, AttachmentStoreOp, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use pleach_frame::RenderError;
-use pleach_frame::gpu::{Attachments, OitPart, Output, Plan, TargetSpec};
-use pleach_geometry::glam::UVec2;
+use pleach_frame::gpu::{OitPart, Plan, TargetSpec};
 
 use crate::device::context::Context;
 use crate::device::queue::{Commands, Queue};
@@ -16,9 +15,10 @@ use crate::resources::image::{DEPTH_FORMAT, Image, ImageState, color_formats, ex
 
 /// The images that a frame is drawn into. Each OIT pass interrupts the rendering into the colour buffer.
 pub(crate) struct RenderTarget {
-    size: UVec2,
+    pub(crate) spec: TargetSpec,
     color: ColorAttachment,
-    depth: Image,
+    /// Between the plans of a frame, it is in the state `DepthAttachment`.
+    pub(crate) depth: Image,
     oit: Option<OitBuffers>,
 }
 
@@ -27,14 +27,13 @@ impl RenderTarget {
         Resources { context, programs, .. }: &Resources,
         spec: &TargetSpec,
     ) -> Result<Self, RenderError> {
-        let attachments =
-            if spec.output == Output::IdBuffer { Attachments::IdBuffer } else { Attachments::Color };
+        let shared = if spec.shares_depth { Usage::SAMPLED } else { Usage::empty() };
         Ok(Self {
-            size: spec.size,
+            spec: *spec,
             color: ColorAttachment::new(
                 context,
                 spec,
-                color_formats(attachments)[0],
+                color_formats(spec.output.attachments())[0],
                 Usage::TRANSFER_SRC | Usage::SAMPLED,
             )?,
             depth: Image::new(
@@ -43,7 +42,7 @@ impl RenderTarget {
                 1,
                 spec.samples,
                 DEPTH_FORMAT,
-                Usage::DEPTH_STENCIL_ATTACHMENT,
+                Usage::DEPTH_STENCIL_ATTACHMENT | shared,
             )?,
             oit: if spec.has_oit {
                 Some(OitBuffers::new(context, spec, &programs.oit_layout)?)
@@ -62,7 +61,7 @@ impl RenderTarget {
         };
         self.color.prepare(commands, color_state);
         let colors = [self.color.info(plan.clear_color, is_last)];
-        self.begin_rendering(commands, &colors, extent(self.size).into(), depth_state, is_last);
+        self.begin_rendering(commands, &colors, extent(self.spec.size).into(), depth_state, is_last);
     }
 
     /// Switches from the colour buffer to the OIT buffers.
@@ -88,7 +87,7 @@ impl RenderTarget {
         self.begin_rendering(
             commands,
             &colors,
-            extent(self.size).into(),
+            extent(self.spec.size).into(),
             ImageState::DepthAttachment,
             is_last,
         );
@@ -141,11 +140,11 @@ impl RenderTarget {
 
     /// Submits a copy of the finished colour buffer. The buffer can be read, or dropped, once the queue is done.
     pub(crate) fn start_readback(&self, context: &Arc<Context>) -> Result<(Queue, Buffer), RenderError> {
-        let size = self.size.element_product() as usize * 4;
+        let size = self.spec.size.element_product() as usize * 4;
         let into = Buffer::new(context, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
         let image = self.color.resolved.image.handle;
         let layout = ImageState::CopySource.layout();
-        let regions = [level_copy(0, self.size, 0)];
+        let regions = [level_copy(0, self.spec.size, 0)];
         let mut queue = Queue::new(context)?;
         queue.submit(|commands| {
             // SAFETY: `end` left the image in this layout, and the buffer holds all of it.

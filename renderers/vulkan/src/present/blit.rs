@@ -78,11 +78,7 @@ impl Blitter {
                 );
                 device.cmd_set_viewport(buffer, 0, &[viewport(destination.area)]);
                 device.cmd_set_scissor(buffer, 0, &[rect(destination.area)]);
-                device.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
-                device.cmd_set_front_face(buffer, vk::FrontFace::CLOCKWISE);
-                device.cmd_set_depth_write_enable(buffer, false);
-                device.cmd_set_depth_compare_op(buffer, vk::CompareOp::ALWAYS);
-                device.cmd_draw(buffer, 3, 1, 0, 0);
+                commands.draw_full_screen(vk::CompareOp::ALWAYS, false);
                 device.cmd_end_rendering(buffer);
             }
             ImageState::ColorAttachment.transition(

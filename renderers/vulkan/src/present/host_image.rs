@@ -1,8 +1,10 @@
 use ash::vk;
 use pleach_frame::Rect;
 
-/// The host's image that [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in) blits a picture into: the first
-/// level and layer of a 2D image with one sample.
+use crate::resources::image::{ImageState, aspects_of};
+
+/// The host's image that [`VulkanRenderer::show_in`](crate::VulkanRenderer::show_in) blits a picture into, or the host's
+/// depth buffer: the first level and layer of a 2D image with one sample.
 #[derive(Debug, Clone, Copy)]
 pub struct HostImage {
     pub(crate) image: vk::Image,
@@ -19,11 +21,14 @@ impl HostImage {
     ///
     /// The pixels are written as sRGB. An `_SRGB` format encodes that itself, and for any other format the shader does.
     pub fn new(image: vk::Image, view: vk::ImageView, format: vk::Format, area: Rect) -> Self {
-        let layouts = [vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL; 2];
+        let is_color = aspects_of(format) == vk::ImageAspectFlags::COLOR;
+        let layouts =
+            [if is_color { ImageState::ColorAttachment } else { ImageState::DepthAttachment }.layout(); 2];
         Self { image, view, format, area, layouts, wait: None, signal: None }
     }
 
-    /// The image's layouts before and after the blit. Both are `COLOR_ATTACHMENT_OPTIMAL` by default.
+    /// The image's layouts before and after the blit. By default both are `COLOR_ATTACHMENT_OPTIMAL`, or
+    /// `DEPTH_STENCIL_ATTACHMENT_OPTIMAL` for a depth format.
     ///
     /// If `before` is `UNDEFINED`, the picture replaces the area's pixels instead of blending over them.
     #[must_use]

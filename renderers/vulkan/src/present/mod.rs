@@ -1,6 +1,7 @@
 //! Takes a finished picture to a window or to a host's target.
 
 pub(crate) mod blit;
+pub(crate) mod depth;
 pub(crate) mod host_image;
 #[cfg(feature = "window")]
 pub(crate) mod surface;

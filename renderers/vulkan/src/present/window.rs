@@ -12,7 +12,7 @@ use crate::present::host_image::HostImage;
 use crate::present::surface::Surface;
 use crate::present::swapchain::Swapchain;
 
-/// During a resize, each new swapchain can be out of date at once. The window's next event brings another frame.
+/// During a resize, each new swapchain can be out of date at once.
 const MAX_PRESENT_ATTEMPTS: usize = 3;
 
 /// A window's surface and swapchain, and a device that can present to them.
@@ -36,14 +36,16 @@ impl WindowSurface {
         let window = window.window_handle().map_err(unavailable)?.as_raw();
         // SAFETY: the caller keeps the window, and with it the display, for as long as the surface.
         let surface = unsafe { Surface::new(&instance, display, window) }?;
-        let adapter = instance.best_adapter(|device, family| surface.is_supported_by(device, family))?;
+        let adapter =
+            instance.best_adapter(options, |device, family| surface.is_supported_by(device, family))?;
         let context = Context::new(instance, adapter, &[ash::khr::swapchain::NAME.as_ptr()])?;
         // A window that refuses a swapchain must fail here, while another backend can still be tried.
         let swapchain = Swapchain::new(&context, &surface, UVec2::ONE, true)?;
         Ok(Self { swapchain, context, surface })
     }
 
-    /// Lets `blit` fill the next swapchain image, and presents it. A swapchain that is out of date is replaced.
+    /// Lets `blit` fill the next swapchain image, and presents it. A swapchain that is out of date is replaced. Returns
+    /// false if no image could be had.
     ///
     /// The image meets the requirements of [`show_in`](crate::VulkanRenderer::show_in) for a renderer on this context.
     pub(crate) fn present(
@@ -51,25 +53,25 @@ impl WindowSurface {
         size: UVec2,
         vsync: bool,
         mut blit: impl FnMut(&HostImage) -> Result<(), RenderError>,
-    ) -> Result<(), RenderError> {
+    ) -> Result<bool, RenderError> {
         for _ in 0..MAX_PRESENT_ATTEMPTS {
             self.swapchain.take_if(|swapchain| !swapchain.is_suitable(size, vsync));
             if self.swapchain.is_none() {
                 self.swapchain = Swapchain::new(&self.context, &self.surface, size, vsync)?;
             }
-            let Some(swapchain) = &mut self.swapchain else { break };
+            let Some(swapchain) = &mut self.swapchain else { return Ok(true) };
             // An image that was acquired and never presented is lost to the swapchain.
             let presented = swapchain.present(&mut blit).inspect_err(|_| self.swapchain = None)?;
             match presented {
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.swapchain = None,
-                // A hidden window may give no image.
-                Ok(()) | Err(vk::Result::TIMEOUT) => break,
+                Ok(()) => return Ok(true),
+                Err(vk::Result::TIMEOUT) => break,
                 Err(other) => {
                     self.swapchain = None;
                     return Err(render_error(other));
                 }
             }
         }
-        Ok(())
+        Ok(false)
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use gpu_allocator::MemoryLocation;
-use pleach_frame::gpu::Attachments;
+use pleach_frame::gpu::{Attachments, DepthTest};
 use pleach_frame::{Rect, RenderError, Samples};
 use pleach_geometry::glam::UVec2;
 
@@ -51,10 +51,10 @@ impl Image {
         format: vk::Format,
         usage: vk::ImageUsageFlags,
     ) -> Result<Self, RenderError> {
-        let aspect =
-            if format == DEPTH_FORMAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let all_levels =
-            vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(1);
+        let all_levels = vk::ImageSubresourceRange::default()
+            .aspect_mask(aspects_of(format))
+            .level_count(levels)
+            .layer_count(1);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
@@ -158,6 +158,26 @@ pub(crate) fn color_formats(attachments: Attachments) -> &'static [vk::Format] {
         Attachments::Color => &[COLOR_FORMAT],
         Attachments::Oit => &[vk::Format::R16G16B16A16_SFLOAT, vk::Format::R16_SFLOAT],
         Attachments::IdBuffer => &[vk::Format::R32_UINT],
+        Attachments::DepthOnly => &[],
+    }
+}
+
+pub(crate) fn aspects_of(format: vk::Format) -> vk::ImageAspectFlags {
+    use vk::{Format as F, ImageAspectFlags as Aspect};
+    match format {
+        F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
+        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => {
+            Aspect::DEPTH | Aspect::STENCIL
+        }
+        _ => Aspect::COLOR,
+    }
+}
+
+pub(crate) fn compare_op(test: DepthTest) -> vk::CompareOp {
+    match test {
+        DepthTest::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
+        DepthTest::Less => vk::CompareOp::LESS,
+        DepthTest::Always => vk::CompareOp::ALWAYS,
     }
 }
 

@@ -6,7 +6,8 @@ use ash::vk::{self, DescriptorType, DynamicState};
 use pleach_frame::gpu::{Attachments, Program, ProgramKind};
 use pleach_frame::{RenderError, Samples};
 use pleach_shaders::{
-    ARENA_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING, SAMPLER_BINDING, Shader, TEXTURE_BINDING,
+    ARENA_BINDING, DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING,
+    SAMPLER_BINDING, Shader, TEXTURE_BINDING,
 };
 
 use crate::device::context::{Context, Owned};
@@ -16,6 +17,7 @@ use crate::resources::image::{DEPTH_FORMAT, color_formats, sample_count};
 pub(crate) const UNIFORM_SET: u32 = 0;
 pub(crate) const TEXTURE_SET: u32 = 1;
 pub(crate) const OIT_SET: u32 = 2;
+pub(crate) const DEPTH_SET: u32 = 3;
 
 const UNIFORM_BINDINGS: Bindings = &[
     (PASS_BINDING, DescriptorType::UNIFORM_BUFFER_DYNAMIC),
@@ -26,6 +28,10 @@ const TEXTURE_BINDINGS: Bindings =
     &[(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
 const SUM_BINDINGS: Bindings =
     &[(OIT_BINDINGS[0], DescriptorType::SAMPLED_IMAGE), (OIT_BINDINGS[1], DescriptorType::SAMPLED_IMAGE)];
+const DEPTH_BINDINGS: Bindings = &[
+    (DEPTH_SOURCE_BINDING, DescriptorType::SAMPLED_IMAGE),
+    (DEPTH_UNIFORM_BINDING, DescriptorType::UNIFORM_BUFFER),
+];
 
 /// The pipelines, which are made on first use and share one layout.
 pub(crate) struct ProgramCache {
@@ -34,6 +40,7 @@ pub(crate) struct ProgramCache {
     pub(crate) uniform_layout: SetLayout,
     pub(crate) texture_layout: SetLayout,
     pub(crate) oit_layout: SetLayout,
+    pub(crate) depth_layout: SetLayout,
     context: Arc<Context>,
 }
 
@@ -43,7 +50,7 @@ pub(crate) struct PipelineKey {
     pub(crate) program: Program,
     pub(crate) blend: bool,
     pub(crate) samples: Samples,
-    /// The format of a host's or a window's image, which is drawn into without depth.
+    /// The format of a host's or a window's image, which is then the only attachment.
     pub(crate) external_format: Option<vk::Format>,
 }
 
@@ -52,7 +59,9 @@ impl ProgramCache {
         let uniform_layout = SetLayout::new(context, UNIFORM_BINDINGS)?;
         let texture_layout = SetLayout::new(context, TEXTURE_BINDINGS)?;
         let oit_layout = SetLayout::new(context, SUM_BINDINGS)?;
-        let sets = [&uniform_layout, &texture_layout, &oit_layout].map(|set| set.layout.handle);
+        let depth_layout = SetLayout::new(context, DEPTH_BINDINGS)?;
+        let sets =
+            [&uniform_layout, &texture_layout, &oit_layout, &depth_layout].map(|set| set.layout.handle);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
         // SAFETY: the set layouts are alive.
         let layout = unsafe {
@@ -67,6 +76,7 @@ impl ProgramCache {
             uniform_layout,
             texture_layout,
             oit_layout,
+            depth_layout,
             context: Arc::clone(context),
         })
     }
@@ -110,11 +120,12 @@ fn create_pipeline(
     let multisample =
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(sample_count(key.samples));
     let (colors, depth_format) = match &key.external_format {
+        Some(format) if key.program.attachments == Attachments::DepthOnly => (&[][..], *format),
         Some(format) => (std::slice::from_ref(format), vk::Format::UNDEFINED),
         None => (color_formats(key.program.attachments), DEPTH_FORMAT),
     };
-    let depth =
-        vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(key.external_format.is_none());
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(depth_format != vk::Format::UNDEFINED);
     let blends = vec![blend_state(key); colors.len()];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
@@ -155,7 +166,7 @@ fn blend_state(key: PipelineKey) -> vk::PipelineColorBlendAttachmentState {
     use vk::BlendFactor as Factor;
     let (dst_color, src_alpha) = match key.program.attachments {
         Attachments::Oit => (Factor::ONE, Factor::ZERO),
-        Attachments::Color | Attachments::IdBuffer => (Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE),
+        _ => (Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE),
     };
     vk::PipelineColorBlendAttachmentState::default()
         .blend_enable(key.blend)

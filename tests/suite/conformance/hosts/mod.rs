@@ -1,7 +1,11 @@
-//! Both backends, drawing inside the hosts of the examples.
+//! Each backend, drawing inside the hosts of the examples.
 
+mod depth;
+#[cfg(target_os = "linux")]
 mod opengl;
+#[cfg(target_os = "linux")]
 mod vulkan;
+mod wgpu;
 
 use pleach::glam::UVec2;
 use pleach::{Appearance, Color, Frame, Image, StandardView, View};

@@ -4,10 +4,14 @@ mod host;
 use glow::HasContext;
 use glutin::prelude::PossiblyCurrentGlContext;
 use host::Host;
+use pleach::glam::DMat4;
+use pleach::glam::dcamera::rh::proj::directx;
 use pleach::{
-    OpenGlRenderer, PickOptions, RenderError, Renderer, RendererOptions, StandardView, ValidationLog, View,
+    Backend, Frame, HostProjection, OpenGlRenderer, PickOptions, RenderError, Renderer, RendererOptions,
+    StandardView, ValidationLog, View,
 };
 
+use super::depth::{DepthHost, assert_shares_depth, floats};
 use super::{BAR, BLUE, INNER, ORIGIN, SIZE, YELLOW, assert_composed, frame};
 
 const VIEWPORT: [i32; 4] =
@@ -72,27 +76,29 @@ fn set_hostile_state(host: &Host) {
     let gl = &host.gl;
     // SAFETY: the context is current, and this is plain state.
     unsafe {
+        let is_es = gl.version().is_embedded;
+        if !is_es {
+            [glow::COLOR_LOGIC_OP, glow::PRIMITIVE_RESTART, glow::CLIP_DISTANCE0, glow::DEPTH_CLAMP]
+                .into_iter()
+                .for_each(|each| gl.enable(each));
+            gl.disable(glow::MULTISAMPLE);
+            gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE);
+        }
         for capability in [
             glow::RASTERIZER_DISCARD,
             glow::STENCIL_TEST,
-            glow::COLOR_LOGIC_OP,
             glow::CULL_FACE,
             glow::POLYGON_OFFSET_FILL,
-            glow::PRIMITIVE_RESTART,
             glow::SAMPLE_COVERAGE,
             glow::SAMPLE_ALPHA_TO_COVERAGE,
-            glow::CLIP_DISTANCE0,
-            glow::DEPTH_CLAMP,
         ] {
             gl.enable(capability);
         }
-        gl.disable(glow::MULTISAMPLE);
         gl.sample_coverage(0.25, false);
         gl.polygon_offset(9.0, 9.0);
-        gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE);
         gl.cull_face(glow::FRONT);
-        gl.depth_range_f64(0.75, 0.25);
-        gl.clear_depth_f64(0.5);
+        gl.depth_range(0.75, 0.25);
+        gl.clear_depth(0.5);
         gl.viewport(1, 2, 3, 4);
         gl.color_mask(true, false, true, false);
         gl.enable_draw_buffer(glow::BLEND, 2);
@@ -119,23 +125,23 @@ fn set_hostile_state(host: &Host) {
             gl.bind_sampler(unit, gl.create_sampler().ok());
         }
         let clip_control: Option<unsafe extern "system" fn(u32, u32)> =
-            std::mem::transmute(host.function(c"glClipControl"));
+            std::mem::transmute(host.function(if is_es { c"glClipControlEXT" } else { c"glClipControl" }));
         clip_control.unwrap()(glow::UPPER_LEFT, glow::ZERO_TO_ONE);
     }
 }
 
 #[test]
 fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it() {
-    for baseline in [false, true] {
+    for (baseline, is_es) in [(false, false), (true, false), (true, true)] {
         let frame = frame();
-        let options = RendererOptions::default().with_baseline(baseline);
+        let options = RendererOptions::default().with_baseline(baseline).with_opengl_es(is_es);
         let mut alone = OpenGlRenderer::headless(&options).unwrap();
         let picture = alone.render(&frame).unwrap();
         let ids = alone.draw_ids(&frame).and_then(|ticket| alone.read_ids(ticket)).unwrap();
         drop(alone);
 
-        let host = Host::new(SIZE.as_ivec2().into()).unwrap();
-        host.fill([0, 0, SIZE.x as i32, SIZE.y as i32], BLUE);
+        let host = Host::new(SIZE.as_ivec2().into(), is_es).unwrap();
+        host.fill([0, 0, SIZE.x as i32, SIZE.y as i32], BLUE, 1.0);
         set_hostile_state(&host);
         let before = state(&host.gl);
         let assert_kept = |after: &str| {
@@ -152,6 +158,9 @@ fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it()
         assert_kept("ids");
         renderer.show_in(host.framebuffer.0.get(), VIEWPORT).unwrap();
         assert_kept("showing");
+        let projection = HostProjection::zero_to_one(directx::perspective(1.0, 1.0, 1.0, 1e5));
+        renderer.draw_with_depth(&frame, host.framebuffer.0.get(), VIEWPORT, &projection).unwrap();
+        assert_kept("sharing depth");
         assert!(matches!(renderer.show_in(9999, VIEWPORT), Err(RenderError::Driver(_))));
         drop(renderer);
         assert_kept("a failure, and dropping");
@@ -165,14 +174,14 @@ fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it()
                 .into_iter()
                 .for_each(|each| host.gl.pixel_store_i32(each, 0));
         }
-        host.fill([0, (SIZE.y - BAR) as i32, SIZE.x as i32, BAR as i32], YELLOW);
+        host.fill([0, (SIZE.y - BAR) as i32, SIZE.x as i32, BAR as i32], YELLOW, 0.0);
         assert_composed(host.read(), &picture);
     }
 }
 
 #[test]
 fn e1_picking_needs_no_context() {
-    let host = Host::new([8, 8]).unwrap();
+    let host = Host::new([8, 8], false).unwrap();
     let car = pleach::sample::car();
     let mut view = View::new(INNER);
     view.look_from(StandardView::Front, car.up_axis());
@@ -191,11 +200,77 @@ fn e1_picking_needs_no_context() {
 
 #[test]
 fn what_a_host_cannot_have_is_refused() {
-    let host = Host::new([8, 8]).unwrap();
+    let host = Host::new([8, 8], false).unwrap();
     let validating = RendererOptions::default().with_validation(&ValidationLog::default());
     assert!(hosted(&host, &validating).unwrap_err().to_string().contains("Only the host"));
     assert_eq!(
         hosted(&host, &RendererOptions::default()).unwrap().show_in(0, VIEWPORT),
         Err(RenderError::NothingDrawn)
     );
+}
+
+/// The renderer is dropped before the host.
+impl DepthHost for (OpenGlRenderer, Host) {
+    fn fill(&mut self, [x, y, width, height]: [u32; 4], color: [f32; 3], depth: f32) {
+        self.1.fill([x, SIZE.y - y - height, width, height].map(|value| value as i32), color, depth.into());
+    }
+
+    fn draw(&mut self, frame: &Frame, projection: DMat4) {
+        let (renderer, framebuffer) = (&mut self.0, self.1.framebuffer.0.get());
+        let from_minus_one =
+            DMat4::from_translation([0.0, 0.0, -1.0].into()) * DMat4::from_scale([1.0, 1.0, 2.0].into());
+        renderer
+            .draw_with_depth(
+                frame,
+                framebuffer,
+                VIEWPORT,
+                &HostProjection::minus_one_to_one(from_minus_one * projection),
+            )
+            .unwrap();
+        renderer.show_in(framebuffer, VIEWPORT).unwrap();
+    }
+
+    fn read(&mut self) -> (Vec<u8>, Vec<f32>) {
+        let mut bytes = vec![0; SIZE.element_product() as usize * 4];
+        let pixels = glow::PixelPackData::Slice(Some(&mut bytes));
+        // SAFETY: the slice has four bytes for each pixel. Mesa reads depth in OpenGL ES too.
+        unsafe {
+            self.1.gl.read_pixels(
+                0,
+                0,
+                SIZE.x as i32,
+                SIZE.y as i32,
+                glow::DEPTH_COMPONENT,
+                glow::UNSIGNED_INT,
+                pixels,
+            )
+        };
+        let rows = bytes.rchunks(SIZE.x as usize * 4).flatten().copied().collect();
+        (
+            self.1.read(),
+            floats(rows).into_iter().map(|word| word.to_bits() as f32 / u32::MAX as f32).collect(),
+        )
+    }
+}
+
+#[test]
+fn it_shares_depth() {
+    for is_es in [false, true] {
+        let host = Host::new(SIZE.as_ivec2().into(), is_es).unwrap();
+        assert_shares_depth(&mut (hosted(&host, &RendererOptions::default()).unwrap(), host));
+    }
+}
+
+#[test]
+fn k3_a_renderer_with_its_own_context_leaves_the_hosts_current() {
+    let host = Host::new([8, 8], false).unwrap();
+    for backend in [None, Some(Backend::OpenGl)] {
+        let mut renderer =
+            pleach::headless_renderer(&RendererOptions::default().with_backend(backend)).unwrap();
+        assert!(host.context.is_current());
+        renderer.render(&frame()).unwrap();
+        assert!(host.context.is_current());
+        drop(renderer);
+        assert!(host.context.is_current());
+    }
 }

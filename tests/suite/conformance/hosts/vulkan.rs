@@ -3,12 +3,16 @@ mod host;
 
 use std::ffi::c_void;
 
-use host::{Host, LAYOUT};
+use host::{Attachment, DEPTH_FORMAT, Host, LAYOUT};
 use pleach::ash::ext::{debug_utils, validation_features};
 use pleach::ash::{self, vk};
 use pleach::frame::Rect;
-use pleach::{HostImage, RenderError, Renderer, RendererOptions, ValidationLog, VulkanRenderer};
+use pleach::glam::DMat4;
+use pleach::{
+    Frame, HostImage, HostProjection, RenderError, Renderer, RendererOptions, ValidationLog, VulkanRenderer,
+};
 
+use super::depth::{DepthHost, assert_shares_depth, floats};
 use super::{BAR, BLUE, INNER, ORIGIN, SIZE, YELLOW, assert_composed, frame};
 
 unsafe extern "system" fn receive(
@@ -66,19 +70,24 @@ fn it_draws_between_the_submissions_of_a_host_in_any_format() {
             let mut renderer =
                 VulkanRenderer::hosted(instance, physical_device, device, queue_family, queue, &options)
                     .unwrap();
-            let image = HostImage::new(host.image, host.view, format, Rect { origin: ORIGIN, size: INNER })
-                .with_layouts(LAYOUT, LAYOUT);
+            let image = HostImage::new(
+                host.color.image,
+                host.color.view,
+                format,
+                Rect { origin: ORIGIN, size: INNER },
+            )
+            .with_layouts(LAYOUT, LAYOUT);
             assert_eq!(renderer.show_in(&image), Err(RenderError::NothingDrawn));
 
             let semaphore = device.create_semaphore(&Default::default(), None).unwrap();
             for image in [image.with_semaphores(None, semaphore), image.with_semaphores(semaphore, None)] {
-                host.fill([0, 0, SIZE.x, SIZE.y], BLUE).unwrap();
+                host.fill([0, 0, SIZE.x, SIZE.y], BLUE, 1.0).unwrap();
                 renderer.draw(&frame).unwrap();
                 renderer.show_in(&image).unwrap();
-                host.fill([0, 0, SIZE.x, BAR], YELLOW).unwrap();
+                host.fill([0, 0, SIZE.x, BAR], YELLOW, 0.0).unwrap();
             }
             assert!(renderer.read_image().unwrap() == alone);
-            let mut bytes = host.read().unwrap();
+            let mut bytes = host.read(&host.color).unwrap();
             if format == vk::Format::B8G8R8A8_UNORM {
                 bytes.chunks_mut(4).for_each(|pixel| pixel.swap(0, 2));
             }
@@ -86,4 +95,52 @@ fn it_draws_between_the_submissions_of_a_host_in_any_format() {
             device.destroy_semaphore(semaphore, None);
         });
     }
+}
+
+/// The renderer is dropped before the host.
+impl DepthHost for (VulkanRenderer, Host) {
+    fn fill(&mut self, area: [u32; 4], color: [f32; 3], depth: f32) {
+        self.1.fill(area, color, depth).unwrap();
+    }
+
+    fn draw(&mut self, frame: &Frame, projection: DMat4) {
+        let (renderer, host) = self;
+        let image = |own: &Attachment, format| {
+            HostImage::new(own.image, own.view, format, Rect { origin: ORIGIN, size: INNER })
+                .with_layouts(LAYOUT, LAYOUT)
+        };
+        // SAFETY: the images have the usages and that layout, and outlive the renderer.
+        unsafe {
+            renderer
+                .draw_with_depth(
+                    frame,
+                    &image(&host.depth, DEPTH_FORMAT),
+                    &HostProjection::zero_to_one(projection),
+                )
+                .unwrap();
+            renderer.show_in(&image(&host.color, vk::Format::R8G8B8A8_UNORM)).unwrap();
+        }
+    }
+
+    fn read(&mut self) -> (Vec<u8>, Vec<f32>) {
+        (self.1.read(&self.1.color).unwrap(), floats(self.1.read(&self.1.depth).unwrap()))
+    }
+}
+
+#[test]
+fn it_shares_depth() {
+    // SAFETY: the host outlives the renderer.
+    validated(|instance| unsafe {
+        let host = Host::new(instance, SIZE.into(), vk::Format::R8G8B8A8_UNORM).unwrap();
+        let Host { physical_device, ref device, queue_family, queue, .. } = host;
+        let renderer = VulkanRenderer::hosted(
+            instance,
+            physical_device,
+            device,
+            queue_family,
+            queue,
+            &RendererOptions::default(),
+        );
+        assert_shares_depth(&mut (renderer.unwrap(), host));
+    });
 }

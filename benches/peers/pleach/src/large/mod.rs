@@ -34,6 +34,7 @@ impl Files<'_> {
             "submit" => views::submit(self),
             "navigate-vulkan" => views::navigate(self, Backend::Vulkan, operation),
             "navigate-opengl" => views::navigate(self, Backend::OpenGl, operation),
+            "backends" => views::compare_backends(self),
             "select" => views::select(self),
             "analysis" => analysis::run(self),
             name => Err(format!("there is no operation {name}").into()),

@@ -164,6 +164,20 @@ pub(super) fn submit(files: &Files<'_>) -> Outcome {
     Ok(())
 }
 
+/// The CPU time of an orbiting frame on wgpu and on Vulkan: of this thread, and of the process with the rasteriser.
+pub(super) fn compare_backends(files: &Files<'_>) -> Outcome {
+    for (name, backend) in [("cpu-vulkan", Backend::Vulkan), ("cpu-wgpu", Backend::Wgpu)] {
+        let mut host = Host::new(files, backend)?;
+        host.settle()?;
+        host.view.set_moving(true);
+        let (mut frames, stopwatch) = (0, Stopwatch::start()?);
+        let mut result = host.time(|host, _| host.orbit().map(|()| frames += 1))?;
+        result["all_ms"] = (stopwatch.cpu_ms()? / f64::from(frames)).into();
+        report(name, result);
+    }
+    Ok(())
+}
+
 /// Orbits within a frame time of 30 ms, after a turn in which the view learns what the device can draw.
 pub(super) fn navigate(files: &Files<'_>, backend: Backend, operation: &str) -> Outcome {
     let mut host = Host::new(files, backend)?;

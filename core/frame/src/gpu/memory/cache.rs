@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::arena::Arena;
 use super::transfers::{ARENA_WIDTH, Transfers};
 use super::vertices::{Primitive, Texel};
-use crate::gpu::limits::{DeviceLimits, MAX_BUFFER_BYTES};
+use crate::gpu::limits::DeviceLimits;
 use crate::renderer::ResourceCounts;
 
 /// Each frame looks at so many entries for a source that was dropped.
@@ -83,7 +83,7 @@ impl ResourceCache {
             to_check: VecDeque::new(),
             added: 0,
             vertices: Arena::new(ARENA_WIDTH, max_texels(limits)),
-            indices: Arena::new(1 << 14, (MAX_BUFFER_BYTES / 4) as u32),
+            indices: Arena::new(1 << 14, (limits.max_buffer_bytes / 4) as u32),
             freed_textures: Vec::new(),
             new_textures: Vec::new(),
             uniforms: Arc::default(),

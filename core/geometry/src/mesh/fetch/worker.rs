@@ -1,27 +1,26 @@
-//! The threads that read meshes and derive data from them, the most urgent job first. They start with the first job,
-//! and sleep while the queue is empty.
+//! The background jobs that read meshes and derive data from them, the most urgent first.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::threads::executor;
 
 const MAX_THREADS: usize = 4;
 
 /// A job holds only weak references, so that it keeps no mesh alive while it is queued.
 type Job = Box<dyn FnOnce() + Send>;
 
-/// By urgency, and then by the order of arrival.
-static QUEUE: Mutex<BTreeMap<(u32, u64), Job>> = Mutex::new(BTreeMap::new());
-static HAS_JOBS: Condvar = Condvar::new();
+struct Queue {
+    /// By urgency, and then by the order of arrival.
+    jobs: BTreeMap<(u32, u64), Job>,
+    /// How many threads have been asked to empty the queue.
+    workers: usize,
+}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { jobs: BTreeMap::new(), workers: 0 });
 static QUEUED: AtomicU64 = AtomicU64::new(0);
 static FINISHED: AtomicU64 = AtomicU64::new(0);
-
-static HAS_THREADS: LazyLock<bool> = LazyLock::new(|| {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    let start = |_: &usize| thread::Builder::new().name("pleach-meshes".into()).spawn(work).is_ok();
-    (0..threads).filter(start).count() > 0
-});
 
 /// How far the worker threads had come at one moment. It changes whenever they finish a job.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,24 +41,30 @@ impl WorkerProgress {
 /// `urgency` is not negative.
 pub(super) fn enqueue(urgency: f32, job: impl FnOnce() + Send + 'static) {
     let number = QUEUED.fetch_add(1, Ordering::AcqRel);
-    if !*HAS_THREADS {
+    let executor = executor();
+    let max_workers = executor.thread_count().min(MAX_THREADS);
+    if max_workers == 0 {
         return run(Box::new(job));
     }
-    queue().insert((urgency.to_bits(), u64::MAX - number), Box::new(job));
-    HAS_JOBS.notify_one();
+    let mut queue = queue();
+    queue.jobs.insert((urgency.to_bits(), u64::MAX - number), Box::new(job));
+    if queue.workers < max_workers {
+        queue.workers += 1;
+        drop(queue);
+        executor.spawn(Box::new(work));
+    }
 }
 
-fn queue() -> MutexGuard<'static, BTreeMap<(u32, u64), Job>> {
+fn queue() -> MutexGuard<'static, Queue> {
     QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn work() {
     loop {
-        let waited = HAS_JOBS.wait_while(queue(), |jobs| jobs.is_empty());
-        let next = waited.unwrap_or_else(PoisonError::into_inner).pop_last();
-        if let Some((_, job)) = next {
-            run(job);
-        }
+        let mut queue = queue();
+        let Some((_, job)) = queue.jobs.pop_last() else { return queue.workers -= 1 };
+        drop(queue);
+        run(job);
     }
 }
 

@@ -1,13 +1,13 @@
 //! Builds the BVH by splitting along a Morton curve.
 
 use std::ops::Range;
-use std::thread;
 
 use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Bvh, LEAF, Node, Normalization, NormalizedBox};
 use crate::spatial::Aabb;
+use crate::threads;
 
 /// With more items, the build uses up to four threads.
 const MAX_SERIAL_ITEMS: usize = 1 << 17;
@@ -97,7 +97,7 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
             .iter()
             .zip(&mut subtrees)
             .filter_map(|(ranks, subtree)| Some((keys.split_off_mut(..ranks.len())?, ranks.start, subtree)));
-        in_parallel(jobs.filter(|(keys, ..)| keys.len() > self.leaf_size), |(keys, first_rank, subtree)| {
+        threads::map(jobs.filter(|(keys, ..)| keys.len() > self.leaf_size), |(keys, first_rank, subtree)| {
             let mut nodes = self.allocate_nodes(keys);
             *subtree = Some((self.add_node(keys, first_rank, &mut nodes, false), nodes));
         });
@@ -158,7 +158,7 @@ impl<F: Fn(u32) -> Aabb + Sync> Builder<F> {
             return sort(keys);
         }
         let quarter = keys.len().div_ceil(4);
-        in_parallel(keys.chunks_mut(quarter), sort);
+        threads::map(keys.chunks_mut(quarter), sort);
         // The stable sort merges the sorted runs that it finds.
         keys.sort();
     }
@@ -169,23 +169,6 @@ impl Node {
     fn offset_by(self, offset: u32) -> Self {
         Self { child: self.child.map(|child| if child & LEAF == 0 { child + offset } else { child }), ..self }
     }
-}
-
-/// The calling thread takes part, and runs all jobs if no other thread can start.
-fn in_parallel<T: Send>(jobs: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
-    let jobs = std::sync::Mutex::new(Vec::from_iter(jobs));
-    let next_job = || jobs.lock().ok()?.pop();
-    let run_jobs = || {
-        while let Some(job) = next_job() {
-            work(job);
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(4) {
-            _ = thread::Builder::new().spawn_scoped(scope, run_jobs);
-        }
-        run_jobs();
-    });
 }
 
 fn item(key: u64) -> u32 {

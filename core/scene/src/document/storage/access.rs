@@ -11,7 +11,7 @@ use super::acl;
 ///
 /// Anything that the file system or the user's rights do not allow is skipped, in a way that gives nobody more access.
 #[cfg(unix)]
-pub fn copy_access(from: &Path, to: &File) -> io::Result<()> {
+pub fn copy_access(from: &Path, to: &File, _path: &Path) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
     let old = from.metadata()?;
@@ -34,9 +34,32 @@ pub fn copy_access(from: &Path, to: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// Gives the new file at `path` the ACL of the file that it is to replace, in place of the one from its folder.
+#[cfg(windows)]
+pub fn copy_access(from: &Path, _to: &File, path: &Path) -> io::Result<()> {
+    use windows_permissions::constants::{SeObjectType::SE_FILE_OBJECT, SecurityInformation as Part};
+    use windows_permissions::wrappers::{
+        ConvertSecurityDescriptorToStringSecurityDescriptor as to_text, GetNamedSecurityInfo,
+        SetNamedSecurityInfo,
+    };
+
+    // A file system without ACLs decides access by other means.
+    let Ok(old) = GetNamedSecurityInfo(from, SE_FILE_OBJECT, Part::Dacl) else { return Ok(()) };
+    let text = to_text(&old, Part::Dacl)?.to_string_lossy().into_owned();
+    // The entries read `(type;flags;…)`. With only inherited ones, the folder gives the new file the same.
+    let is_protected = text.starts_with("D:P");
+    let is_inherited = |entry: &str| entry.split(';').nth(1).is_some_and(|flags| flags.contains("ID"));
+    if !is_protected && text.split('(').skip(1).all(is_inherited) {
+        return Ok(());
+    }
+    let inheritance = if is_protected { Part::ProtectedDacl } else { Part::UnprotectedDacl };
+    SetNamedSecurityInfo(path, SE_FILE_OBJECT, Part::Dacl | inheritance, None, None, old.dacl(), None)
+        .map_err(|error| io::Error::new(error.kind(), format!("its ACL: {error}")))
+}
+
 /// Gives a new file the permissions of the file that it is to replace.
-#[cfg(not(unix))]
-pub fn copy_access(from: &Path, to: &File) -> io::Result<()> {
+#[cfg(not(any(unix, windows)))]
+pub fn copy_access(from: &Path, to: &File, _path: &Path) -> io::Result<()> {
     _ = to.set_permissions(from.metadata()?.permissions());
     Ok(())
 }

@@ -1,8 +1,8 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
@@ -10,7 +10,7 @@ use pleach_geometry::ByteSource;
 use same_file::Handle;
 
 use super::access::copy_access;
-use super::{Access, BackgroundTask, Lock, OutputFile, Storage, ignore_unsupported};
+use super::{Access, BackgroundTask, Lock, OutputFile, Storage, file_source, ignore_unsupported};
 
 /// The same limit as Linux has.
 const MAX_SYMBOLIC_LINKS: usize = 40;
@@ -48,7 +48,9 @@ impl Storage for Disk {
                 Err(_) => {
                     let in_folder =
                         |error: io::Error| io::Error::new(error.kind(), format!("its folder: {error}"));
-                    return Ok(folder.canonicalize().map_err(in_folder)?.join(name));
+                    let in_real_folder = dunce::canonicalize(folder).map_err(in_folder)?.join(name);
+                    // Where names ignore case, every spelling of a file must find the same journal.
+                    return Ok(dunce::canonicalize(&in_real_folder).unwrap_or(in_real_folder));
                 }
             }
         }
@@ -57,7 +59,7 @@ impl Storage for Disk {
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Lock>> {
         for _ in 0..MAX_LOCK_ATTEMPTS {
-            let file = Handle::from_file(open_lock_file(path)?)?;
+            let file = Handle::from_file(retry_while_in_use(|| open_lock_file(path))?)?;
             match file.as_file().try_lock() {
                 Ok(()) if metadata_at(path, &file).is_some() => {
                     return Ok(Box::new(LockedFile { path: path.to_owned(), file }));
@@ -80,7 +82,11 @@ impl Storage for Disk {
     fn open_source(&self, path: &Path, min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>> {
         // A pipe has no length, and must not be opened twice.
         let is_large = fs::metadata(path)?.len() > min_bytes;
-        Ok(if is_large { Some(Arc::new(Mutex::new(File::open(path)?))) } else { None })
+        Ok(if is_large { Some(file_source::open(path)?) } else { None })
+    }
+
+    fn detach_sources(&self, path: &Path) -> io::Result<bool> {
+        file_source::detach(path)
     }
 
     fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>> {
@@ -98,7 +104,7 @@ impl Storage for Disk {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.open(path)?;
         if let Some(like) = like {
-            copy_access(like, &file)?;
+            copy_access(like, &file, path)?;
         }
         Ok(Box::new(Handle::from_file(file)?))
     }
@@ -114,7 +120,7 @@ impl Storage for Disk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        retry_while_in_use(|| fs::rename(from, to))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
@@ -154,6 +160,27 @@ impl Storage for Disk {
             }
         })?;
         Ok(Box::new(Worker { stop, thread: Some(thread) }))
+    }
+}
+
+/// Windows refuses a file while a virus scanner has it open, or while its deletion is pending. Both pass within moments.
+fn retry_while_in_use<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut pauses = (0..8).map(|step| Duration::from_millis(1 << step));
+    loop {
+        match attempt() {
+            Err(error)
+                if cfg!(windows)
+                    && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) =>
+            {
+                let advice = "another program has it open, or access to it is denied";
+                thread::sleep(
+                    pauses.next().ok_or_else(|| io::Error::new(io::ErrorKind::PermissionDenied, advice))?,
+                );
+            }
+            other => return other,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod binding;
 mod disk;
 mod document_file;
 mod file_lock;
+mod file_source;
 mod journal;
 mod journal_files;
 mod recovery;
@@ -42,9 +43,11 @@ pub(crate) trait Storage: Debug + Send + Sync {
 
     /// Opens a file for reading in any order, unless it has at most `min_bytes`. The source keeps its bytes if the file
     /// is renamed over or deleted.
-    fn open_source(&self, _path: &Path, _min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>> {
-        Ok(None)
-    }
+    fn open_source(&self, path: &Path, min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>>;
+
+    /// Makes this process's sources of a file read a private copy, so that none holds the file open. Returns whether there
+    /// were any.
+    fn detach_sources(&self, path: &Path) -> io::Result<bool>;
 
     /// Creates a file. Fails if the file exists.
     fn create(&self, path: &Path, access: Access<'_>) -> io::Result<Box<dyn OutputFile>>;
@@ -53,6 +56,7 @@ pub(crate) trait Storage: Debug + Send + Sync {
 
     fn modified(&self, path: &Path) -> io::Result<SystemTime>;
 
+    /// Replaces any file at `to`. Windows may refuse that with `PermissionDenied` while that file is open.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
 
     fn remove(&self, path: &Path) -> io::Result<()>;
@@ -102,6 +106,16 @@ pub(crate) trait OutputFile: Debug + Send + Sync {
 
     /// Reads the file from its start through the open handle, which works even after the file has been deleted.
     fn read_back(&self) -> io::Result<Box<dyn Read + '_>>;
+}
+
+/// Renames a file over another, which Pleach itself may still be reading on demand.
+fn replace(storage: &dyn Storage, from: &Path, to: &Path) -> io::Result<()> {
+    match storage.rename(from, to) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && storage.detach_sources(to)? => {
+            storage.rename(from, to)
+        }
+        other => other,
+    }
 }
 
 /// Some file systems cannot sync folders, or cannot sync at all. Nothing can make them more durable, so their refusal

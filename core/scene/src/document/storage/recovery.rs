@@ -21,6 +21,7 @@ const LOCK_RETRY_INTERVAL: Duration = Duration::from_millis(5);
 /// Crash recovery: the folder that holds the write-ahead journals of a user's documents.
 ///
 /// The default is `pleach/recovery` in the user's state folder, `$XDG_STATE_HOME`, which is usually `~/.local/state`.
+/// On Windows, the state folder is `%LOCALAPPDATA%`.
 /// To use another folder, open every document with [`Recovery::open`], and give the same `Recovery` to each new
 /// document with [`Document::set_recovery`](crate::Document::set_recovery).
 ///

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Access, OutputFile, Storage};
+use super::{Access, OutputFile, Storage, replace};
 
 /// A file under a temporary name. Dropping it removes the file, unless the file has been published.
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl StagedFile {
     /// Atomically renames the file over `destination`. This does not sync the folder.
     pub(crate) fn publish(mut self, destination: &Path) -> io::Result<PublishedFile> {
         if let Some(temporary) = &self.temporary {
-            self.storage.rename(temporary, destination)?;
+            replace(&*self.storage, temporary, destination)?;
         }
         self.temporary = None;
         Ok(PublishedFile {

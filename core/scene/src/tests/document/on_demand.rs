@@ -18,6 +18,7 @@ use crate::document::{Document, Recovery};
 use crate::error::SceneError;
 use crate::model::{Body, NodeId};
 use crate::scene::Scene;
+use crate::tests::support::{FILE, MemoryDisk};
 use crate::tests::{at, bytes_of, rounds};
 
 const PARTS: usize = 20;
@@ -143,6 +144,12 @@ fn opened_row() -> (tempfile::TempDir, PathBuf, Recovery, Document) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("row.pleach");
     let recovery = Recovery::in_folder(folder.path().join("recovery"));
+    fs::write(&path, large_row()).unwrap();
+    let opened = recovery.open(&path).unwrap().last_saved().unwrap();
+    (folder, path, recovery, opened)
+}
+
+fn large_row() -> Vec<u8> {
     let mut rng = Rng::with_seed(0);
     let mut document = row(50);
     let cloud = MeshBuilder::new(
@@ -150,9 +157,31 @@ fn opened_row() -> (tempfile::TempDir, PathBuf, Recovery, Document) {
         (0..500_000).map(|_| Vec3::new(rng.f32(), rng.f32(), rng.f32())).collect(),
     );
     document.transaction("Scan", |edit| edit.add_part("Scan", [Body::new(cloud.build()?, None)])).unwrap();
-    fs::write(&path, bytes_of(&document)).unwrap();
-    let opened = recovery.open(&path).unwrap().last_saved().unwrap();
-    (folder, path, recovery, opened)
+    bytes_of(&document)
+}
+
+#[test]
+fn a_file_is_saved_over_while_its_document_and_a_snapshot_read_it_on_demand() {
+    let (_folder, _, on_disk, document) = opened_row();
+    let like_windows = MemoryDisk::default();
+    like_windows.put(FILE, &large_row());
+    let simulated = (like_windows.recovery(), like_windows.open_document().unwrap().latest());
+    for (recovery, mut document) in [(on_disk, document), simulated] {
+        let (path, snapshot) = (document.path().unwrap(), document.snapshot());
+        for _ in 0..2 {
+            nudge(&mut document);
+            document.save().unwrap();
+            document.undo();
+        }
+        let copy = Document::read(&snapshot.to_bytes()[..]).unwrap();
+        assert!([&document, &copy].iter().all(|each| mesh(each, 7) == Ok(rubble(7, 50))));
+        assert_eq!(document.journal_error(), None);
+        document.discard();
+        assert_eq!(
+            recovery.open(path).unwrap().latest().undo_steps().next().map(|step| step.name()),
+            Some("Move")
+        );
+    }
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! A simulated file system that can fail at any operation, and can lose whatever was not synced. Its background tasks
 //! run only when a test calls `run_background`.
+//!
+//! It has the strictest of Windows' rules, those of FAT and of many shares. No file can be renamed over an open file, and
+//! an open file that is removed blocks its name until it is closed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -7,6 +10,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, SystemTime};
+
+use pleach_geometry::ByteSource;
 
 use crate::document::storage::{Access, BackgroundTask, Lock, OutputFile, Storage};
 use crate::document::{Document, Opening, Recovery};
@@ -43,6 +48,10 @@ struct State {
     synced_names: BTreeMap<PathBuf, usize>,
     /// For each lock file, the number of the operation that took it.
     locks: BTreeMap<PathBuf, usize>,
+    /// A file is open for as long as one of its handles lives.
+    handles: Vec<Weak<usize>>,
+    sources: Vec<Weak<Source>>,
+    removed: BTreeMap<PathBuf, usize>,
     tasks: Vec<Weak<Task>>,
     operations: usize,
     syncs: usize,
@@ -62,8 +71,16 @@ struct Task(Box<dyn Fn() + Send + Sync>);
 #[derive(Debug)]
 struct Writer {
     disk: MemoryDisk,
-    /// An index into `State::files`.
-    file: usize,
+    file: Handle,
+}
+
+/// An index into `State::files`.
+type Handle = Arc<usize>;
+
+struct Source {
+    bytes: Vec<u8>,
+    /// `None` once the source is detached.
+    file: Mutex<Option<Handle>>,
 }
 
 #[derive(Debug)]
@@ -216,6 +233,20 @@ impl UnsyncedTail {
 }
 
 impl State {
+    fn open_handle(&mut self, file: usize) -> Handle {
+        let handle = Arc::new(file);
+        self.handles.retain(|other| other.strong_count() > 0);
+        self.handles.push(Arc::downgrade(&handle));
+        handle
+    }
+
+    fn check_closed(&self, path: &Path) -> io::Result<()> {
+        let mut open = self.handles.iter().filter_map(Weak::upgrade);
+        let is_open =
+            open.any(|file| [&self.names, &self.removed].iter().any(|names| names.get(path) == Some(&file)));
+        if is_open { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+    }
+
     fn check_writable(&self, path: &Path) -> io::Result<()> {
         let is_refused = self.fault == Fault::ReadOnlyFolder && path.parent() == Path::new(FILE).parent();
         if is_refused { Err(io::ErrorKind::ReadOnlyFilesystem.into()) } else { Ok(()) }
@@ -244,15 +275,36 @@ impl Storage for MemoryDisk {
         Ok(Box::new(io::Cursor::new(self.get(path).ok_or(io::ErrorKind::NotFound)?)))
     }
 
+    fn open_source(&self, path: &Path, min_bytes: u64) -> io::Result<Option<Arc<dyn ByteSource>>> {
+        let Some(bytes) = self.get(path).filter(|bytes| bytes.len() as u64 > min_bytes) else {
+            return Ok(None);
+        };
+        self.operate(|state| {
+            let source =
+                Arc::new(Source { bytes, file: Mutex::new(Some(state.open_handle(state.names[path]))) });
+            state.sources.push(Arc::downgrade(&source));
+            Ok(Some(source as _))
+        })
+    }
+
+    fn detach_sources(&self, path: &Path) -> io::Result<bool> {
+        self.operate(|state| {
+            let detach =
+                |source: Arc<Source>| lock(&source.file).take_if(|file| state.names.get(path) == Some(file));
+            Ok(state.sources.iter().filter_map(Weak::upgrade).filter_map(detach).count() > 0)
+        })
+    }
+
     fn create(&self, path: &Path, _: Access<'_>) -> io::Result<Box<dyn OutputFile>> {
         self.operate(|state| {
             state.check_writable(path)?;
             if state.names.contains_key(path) {
                 return Err(io::ErrorKind::AlreadyExists.into());
             }
+            state.check_closed(path)?;
             state.names.insert(path.to_owned(), state.files.len());
             state.files.push(Default::default());
-            Ok(Box::new(Writer { disk: self.clone(), file: state.files.len() - 1 }) as _)
+            Ok(Box::new(Writer { disk: self.clone(), file: state.open_handle(state.files.len() - 1) }) as _)
         })
     }
 
@@ -266,6 +318,7 @@ impl Storage for MemoryDisk {
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.operate(|state| {
+            state.check_closed(to)?;
             let file = state.names.remove(from).ok_or(io::ErrorKind::NotFound)?;
             state.names.insert(to.to_owned(), file);
             Ok(())
@@ -273,7 +326,10 @@ impl Storage for MemoryDisk {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
-        self.operate(|state| state.names.remove(path).map(drop).ok_or(io::ErrorKind::NotFound.into()))
+        self.operate(|state| {
+            state.removed.insert(path.to_owned(), state.names.remove(path).ok_or(io::ErrorKind::NotFound)?);
+            Ok(())
+        })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -319,7 +375,7 @@ impl OutputFile for Writer {
                     }
                     *free -= length;
                 }
-                state.files[self.file].0.extend_from_slice(bytes.split_off(..length).unwrap());
+                state.files[*self.file].0.extend_from_slice(bytes.split_off(..length).unwrap());
                 Ok(())
             })?;
         }
@@ -329,7 +385,7 @@ impl OutputFile for Writer {
     fn sync(&self) -> io::Result<()> {
         self.disk.operate(|state| {
             state.syncs += 1;
-            let (bytes, synced) = &mut state.files[self.file];
+            let (bytes, synced) = &mut state.files[*self.file];
             *synced = bytes.len();
             Ok(())
         })
@@ -337,11 +393,21 @@ impl OutputFile for Writer {
 
     fn length_at(&self, path: &Path) -> Option<u64> {
         let state = lock(&self.disk.0);
-        (state.names.get(path) == Some(&self.file)).then(|| state.files[self.file].0.len() as u64)
+        (state.names.get(path) == Some(&self.file)).then(|| state.files[*self.file].0.len() as u64)
     }
 
     fn read_back(&self) -> io::Result<Box<dyn Read + '_>> {
-        self.disk.operate(|state| Ok(Box::new(io::Cursor::new(state.files[self.file].0.clone())) as _))
+        self.disk.operate(|state| Ok(Box::new(io::Cursor::new(state.files[*self.file].0.clone())) as _))
+    }
+}
+
+impl ByteSource for Source {
+    fn size(&self) -> io::Result<u64> {
+        self.bytes.size()
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.bytes.read_at(offset, buffer)
     }
 }
 

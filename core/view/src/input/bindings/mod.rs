@@ -25,8 +25,19 @@ pub enum Source {
     Wheel,
     /// The wheel's sideways motion.
     WheelSideways,
+    /// A [swipe](crate::Wheel::Swipe) down a touchpad. Its value is as the wheel's.
+    Swipe,
+    /// A swipe to the right.
+    SwipeSideways,
     /// An axis that the host has numbered.
     Axis(u32),
+}
+
+impl Source {
+    /// Whether the source moves in steps, and is never held.
+    pub(crate) fn is_scroll(self) -> bool {
+        matches!(self, Self::Wheel | Self::WheelSideways | Self::Swipe | Self::SwipeSideways)
+    }
 }
 
 /// An input that triggers an action: a source with modifiers.
@@ -130,9 +141,12 @@ impl Bindings {
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Modifiers as Held;
-        for (modifier, name) in
-            [(Held::CTRL, "Ctrl"), (Held::ALT, "Alt"), (Held::SHIFT, "Shift"), (Held::META, "Meta")]
-        {
+        for (modifier, name) in [
+            (Held::CTRL, if cfg!(target_vendor = "apple") { "Cmd" } else { "Ctrl" }),
+            (Held::ALT, "Alt"),
+            (Held::SHIFT, "Shift"),
+            (Held::META, "Meta"),
+        ] {
             if self.modifiers.contains(modifier) {
                 write!(f, "{name}+")?;
             }
@@ -145,6 +159,8 @@ impl fmt::Display for Binding {
             Source::Button(Button::Other(number)) => write!(f, "Button {number}"),
             Source::Touch => f.write_str("Touch"),
             Source::Wheel => f.write_str("Wheel"),
+            Source::Swipe => f.write_str("Swipe"),
+            Source::SwipeSideways => f.write_str("Sideways swipe"),
             Source::WheelSideways => f.write_str("Sideways wheel"),
             Source::Axis(number) => write!(f, "Axis {number}"),
         }

@@ -42,6 +42,13 @@ impl Bindings {
         bindings.add(ZOOM_STEP, Source::Wheel, NONE);
         // A touchpad's pinch arrives as the wheel with Ctrl.
         bindings.add(ZOOM_STEP, Source::Wheel, CTRL);
+        bindings.add(ZOOM_STEP, Source::Swipe, CTRL);
+        // The model follows the fingers, so the camera goes the other way.
+        for (right, up, modifiers) in [(PAN_RIGHT, PAN_UP, NONE), (ORBIT_RIGHT, ORBIT_UP, SHIFT)] {
+            bindings
+                .bind(right, Binding::new(Source::SwipeSideways).with_modifiers(modifiers).with_scale(-1.0));
+            bindings.add(up, Source::Swipe, modifiers);
+        }
         for action in [SELECT, MOVE, ORBIT] {
             bindings.add(action, Source::Touch, NONE);
         }

@@ -1,10 +1,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use pleach_geometry::Stamp;
 use pleach_geometry::glam::DVec2;
 use pleach_scene::{Hit, Instance, Node, Scene};
+use web_time::Instant;
 
 use super::target::PointerTarget;
 use crate::augmentation::Response;

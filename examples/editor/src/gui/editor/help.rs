@@ -80,7 +80,7 @@ fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'static str, 
     Grid::new(name).min_row_height(14.0).spacing([14.0, 2.0]).show(ui, |ui| {
         for (action, keys) in rows {
             ui.label(action);
-            ui.weak(keys.into());
+            ui.weak(keys.into().replace("Ctrl", if cfg!(target_vendor = "apple") { "Cmd" } else { "Ctrl" }));
             ui.end_row();
         }
     });

@@ -268,7 +268,7 @@ impl FileChooser {
     }
 
     fn enter(&mut self, folder: &Path) {
-        let listing = folder.canonicalize().and_then(|folder| Ok((folder.read_dir()?, folder)));
+        let listing = dunce::canonicalize(folder).and_then(|folder| Ok((folder.read_dir()?, folder)));
         self.error_message =
             listing.as_ref().err().map(|error| printable(&format!("{}: {error}", folder.display())));
         let Ok((entries, folder)) = listing else { return };

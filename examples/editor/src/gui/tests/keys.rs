@@ -45,9 +45,9 @@ fn the_usual_keys_do_the_usual_things() {
     assert_eq!(parts(&app), 0);
 
     app.press("Ctrl+Z F1");
-    assert!(app.shows("Swap Vulkan and OpenGL"));
+    assert!(app.shows("Draw with the next backend"));
     app.press("Delete Escape");
-    assert!(parts(&app) == all && !app.shows("Swap Vulkan and OpenGL"));
+    assert!(parts(&app) == all && !app.shows("Draw with the next backend"));
 }
 
 #[test]

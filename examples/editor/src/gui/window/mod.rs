@@ -110,24 +110,36 @@ impl Application {
                     .set_status(format!("{} is saved.", super::workspace::display_name(path)));
             }
             Request::SwapBackend => {
-                let other = if main_window.window.backend() == Backend::Vulkan {
-                    Backend::OpenGl
-                } else {
-                    Backend::Vulkan
-                };
-                match main_window.window.set_backend(other) {
-                    Ok(()) => self
-                        .editor
-                        .notifications
-                        .set_status(format!("{} draws now.", main_window.window.renderer()?.info())),
-                    // Some window systems tie a window to its first API.
-                    Err(_) => self.open(event_loop, &self.options.clone().with_backend(other))?,
-                }
+                let current = main_window.window.backend();
+                self.start_next_backend(event_loop, current)?;
                 // The new backend must draw the views itself, instead of showing the old backend's cached image.
                 self.editor.viewport.invalidate_views();
             }
         }
         Ok(())
+    }
+
+    /// Passes over a backend that does not start.
+    fn start_next_backend(&mut self, event_loop: &ActiveEventLoop, current: Backend) -> Result<()> {
+        let all = [Backend::Vulkan, Backend::OpenGl, Backend::Wgpu].into_iter().cycle();
+        let mut result = Ok(());
+        for next in all.skip_while(|&backend| backend != current).skip(1).take(2) {
+            let has_started =
+                self.main_window.as_mut().is_some_and(|main| main.window.set_backend(next).is_ok());
+            // Some window systems tie a window to its first API.
+            result = if has_started {
+                Ok(())
+            } else {
+                self.open(event_loop, &self.options.clone().with_backend(next))
+            };
+            if let Some(main) = self.main_window.as_mut().filter(|_| result.is_ok()) {
+                self.editor
+                    .notifications
+                    .set_status(format!("{} draws now.", main.window.renderer()?.info()));
+                break;
+            }
+        }
+        result
     }
 
     fn report_validation_messages(&self) {

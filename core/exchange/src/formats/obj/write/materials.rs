@@ -17,7 +17,7 @@ pub(super) fn write(
     job: &mut ExportJob,
 ) -> Result<(String, HashMap<Option<MaterialId>, String>), WriteError> {
     let main = job.files.main.clone();
-    let mut side_names = SideFileNames::beside(&main);
+    let mut side_names = SideFileNames::beside(&main, job.files.in_memory.is_none());
     let library = side_names.library();
     let mut text = Vec::new();
     let mut names = HashMap::new();

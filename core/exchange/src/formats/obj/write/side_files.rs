@@ -11,7 +11,8 @@ use crate::reader::text::Words;
 use crate::writer::text::single_line;
 
 pub(super) struct SideFileNames<'a> {
-    main: &'a Path,
+    /// `None` if the files are not written to a folder.
+    main: Option<&'a Path>,
     stem: String,
     /// The files that the old OBJ file and its materials refer to, if Pleach wrote it.
     referenced: HashSet<Vec<u8>>,
@@ -19,16 +20,16 @@ pub(super) struct SideFileNames<'a> {
 }
 
 impl<'a> SideFileNames<'a> {
-    pub(super) fn beside(main: &'a Path) -> Self {
+    pub(super) fn beside(main: &'a Path, is_on_disk: bool) -> Self {
         let stem = single_line(&main.file_stem().unwrap_or_default().to_string_lossy());
         let stem = stem
             .replace(['\\', '"', '#'], "_")
             .replace(".mtl", "_mtl")
             .replace('-', if stem.starts_with('-') { "_" } else { "-" });
-        let mut names = Self { main, stem, referenced: HashSet::new(), textures: 0 };
+        let mut names =
+            Self { main: is_on_disk.then_some(main), stem, referenced: HashSet::new(), textures: 0 };
         // Other programs' material files hold more than Pleach writes, and other models may share them.
-        let first_line = lines_of(main).next().unwrap_or_default();
-        if header_comment::read(&first_line).is_some() {
+        if is_on_disk && header_comment::read(&lines_of(main).next().unwrap_or_default()).is_some() {
             names.collect_references(main, b"mtllib");
         }
         names
@@ -39,7 +40,9 @@ impl<'a> SideFileNames<'a> {
         let numbered = (2..).map(|number| format!("{}-{number}.mtl", self.stem));
         let mut names = [format!("{}.mtl", self.stem)].into_iter().chain(numbered);
         let name = names.find(|name| self.is_free(name)).expect("the names never run out");
-        self.collect_references(&self.main.with_file_name(&name), b"map_");
+        if let Some(main) = self.main {
+            self.collect_references(&main.with_file_name(&name), b"map_");
+        }
         name
     }
 
@@ -55,7 +58,7 @@ impl<'a> SideFileNames<'a> {
 
     fn is_free(&self, name: &str) -> bool {
         self.referenced.contains(name.as_bytes())
-            || self.main.with_file_name(name).symlink_metadata().is_err()
+            || self.main.is_none_or(|main| main.with_file_name(name).symlink_metadata().is_err())
     }
 
     fn collect_references(&mut self, path: &Path, keyword: &[u8]) {

@@ -4,9 +4,10 @@ mod save;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use pleach_geometry::{Digest, Stamp};
+use web_time::Instant;
 
 use super::document_file::DocumentFile;
 use super::journal::{Base, Journal, PreparedJournal};

@@ -1,13 +1,11 @@
 //! Tessellates all bodies in parallel, while the importing thread reports progress.
 
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
 
 use pleach_geometry::glam::DVec3;
+use pleach_geometry::threads::{self, Task};
 use pleach_geometry::{Face, Mesh, MeshBuilder, Topology};
 use pleach_nurbs::{Defect, TessellationProgress, Tolerance, tessellate_with_progress};
-use rayon::prelude::*;
 
 use crate::formats::step::read::model::Body;
 use crate::progress::Progress;
@@ -37,28 +35,23 @@ pub(crate) fn mesh_all(
     file_bytes: usize,
     progress: &Progress,
 ) -> Result<Vec<MeshedBody>, ReadError> {
-    // Use a separate thread pool, since the caller may be blocking the threads of the global pool.
-    let pool = rayon::ThreadPoolBuilder::new().build().map_err(ReadError::too_large)?;
-    let tessellation_progress = &TessellationProgress::new(MIN_POINT_LIMIT.max(file_bytes));
+    let shared = Arc::new(TessellationProgress::new(MIN_POINT_LIMIT.max(file_bytes)));
     let faces = bodies.iter().map(|body| body.face_colors.len()).sum();
-    pool.in_place_scope(|scope| {
-        let (sender, receiver) = channel();
-        scope.spawn(move |_| {
-            _ = sender.send(
-                bodies.into_par_iter().map(|body| mesh(body, tolerance, tessellation_progress)).collect(),
-            )
-        });
-        loop {
-            progress
-                .report(tessellation_progress.faces_done(), faces)
-                .inspect_err(|_| tessellation_progress.stop())?;
-            match receiver.recv_timeout(Duration::from_millis(50)) {
-                Err(RecvTimeoutError::Timeout) => progress.poll(),
-                // The sender is dropped early only in a panic, which the scope propagates.
-                ended => return ended.unwrap_or(Ok(Vec::new())),
+    let report = || progress.report(shared.faces_done(), faces);
+    if threads::executor().thread_count() == 0 {
+        return bodies.into_iter().map(|body| report().map(|()| mesh(body, tolerance, &shared))?).collect();
+    }
+    report()?;
+    let own = Arc::clone(&shared);
+    let meshed =
+        Task::start(move || threads::try_map(bodies, |body| mesh(body, tolerance, &own))).wait(|| {
+            progress.poll();
+            if report().is_err() {
+                shared.stop();
             }
-        }
-    })
+        });
+    report()?;
+    meshed
 }
 
 fn mesh(
