@@ -108,7 +108,7 @@ fn bind_point_sizes(module: &mut Module) {
 
 fn spirv(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Vec<u32>, spv::Error> {
     let options = spv::Options {
-        // The projection flips y, for both APIs alike.
+        // The projection flips y, for all APIs alike.
         flags: spv::WriterFlags::empty(),
         force_loop_bounding: false,
         fake_missing_bindings: true,

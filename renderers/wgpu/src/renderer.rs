@@ -175,7 +175,7 @@ mod tests {
     use pleach_geometry::Color;
 
     use super::*;
-    use crate::resources::buffer::empty_buffer;
+    use crate::resources::buffer::{buffer_with, empty_buffer};
 
     /// Without this, a silent log would prove nothing.
     #[test]
@@ -195,5 +195,8 @@ mod tests {
         renderer.render(&frame).unwrap();
         renderer.submitter.resources.context.device.destroy();
         assert_eq!(renderer.render(&frame), Err(RenderError::DeviceLost));
+        let context = &renderer.submitter.resources.context;
+        let upload = || Ok(buffer_with(&context.device, &[0; 4], wgpu::BufferUsages::UNIFORM));
+        assert_eq!(context.checked(upload).err(), Some(RenderError::DeviceLost));
     }
 }

@@ -94,8 +94,14 @@ impl Window {
 
     /// Replaces the backend, and asks for a redraw. If the new one does not start, the old one comes back.
     ///
-    /// A window system that ties a window to its first API needs a new window instead.
+    /// Windows and macOS tie a window to its first API, so there this fails, and another backend needs a new window.
     pub fn set_backend(&mut self, backend: Backend) -> Result<(), RenderError> {
+        // The new backend would start, but the old one's last picture would stay on top.
+        if cfg!(any(windows, target_vendor = "apple")) && backend != self.backend() {
+            return Err(RenderError::Unavailable(
+                "On this system, another backend needs a new window.".into(),
+            ));
+        }
         self.native.request_redraw();
         self.active_backend.set_backend(backend)
     }

@@ -10,6 +10,6 @@ pub trait Executor: Send + Sync + 'static {
     /// other work while it waits.
     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync));
 
-    /// Runs a job on another thread, now or later. It may take seconds.
+    /// Runs a job on another thread, now or later. It may take seconds, and must not be dropped while Pleach is in use.
     fn spawn(&self, job: Box<dyn FnOnce() + Send>);
 }

@@ -16,7 +16,8 @@ static EXECUTOR: LazyLock<RwLock<Arc<dyn Executor>>> = LazyLock::new(|| {
     RwLock::new(Arc::new(OwnThreads::new(std::thread::available_parallelism().map_or(0, usize::from))))
 });
 
-/// Lets at most so many threads of Pleach's own work at a time, in the whole process. The default is one for each core.
+/// Limits how many threads of Pleach's own work at a time, in the whole process. The default is one for each core. A thread that
+/// has waited for others may pass the limit until the next job ends.
 ///
 /// With 0, all work is done by the thread that calls, also the work that a view would leave to the background. The threads
 /// that sync a document's journal and watch its lock do not count, since they sleep.

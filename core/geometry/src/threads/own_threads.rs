@@ -58,7 +58,8 @@ impl OwnThreads {
     fn drain(&self) {
         loop {
             let mut state = self.state();
-            let Some(job) = state.queue.pop_front() else { return state.working -= 1 };
+            let is_within_limit = state.working <= self.limit;
+            let Some(job) = state.queue.pop_front_if(|_| is_within_limit) else { return state.working -= 1 };
             drop(state);
             _ = catch_unwind(AssertUnwindSafe(job));
         }
@@ -104,6 +105,7 @@ impl Executor for OwnThreads {
     fn for_each(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         let next = AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count);
+        let helpers = AtomicUsize::new(0);
         let help = |_permit: Permit<'_>| {
             PERMIT_OF.set(&*self.state);
             // Background jobs come first, and the caller finishes the rest.
@@ -111,21 +113,23 @@ impl Executor for OwnThreads {
             while let Some(index) = is_free().then(take).flatten() {
                 job(index);
             }
+            helpers.fetch_sub(1, Relaxed);
         };
         let _lent = thread::scope(|scope| {
-            let mut helpers = 0;
             while let Some(index) = take() {
                 // Permits that come free later are taken up too.
-                while helpers + 1 < self.limit.min(count - index)
+                while helpers.load(Relaxed) + 1 < self.limit.min(count - index)
                     && let Some(permit) = self.try_permit()
                 {
+                    // A thread that does not start still counts, so that it is not tried again.
+                    helpers.fetch_add(1, Relaxed);
                     _ = builder().spawn_scoped(scope, || help(permit));
-                    helpers += 1;
                 }
                 job(index);
             }
             // A helper may have a long job left, which can use this thread's permit meanwhile.
-            (helpers > 0 && PERMIT_OF.get() == Arc::as_ptr(&self.state)).then(|| LentPermit::new(self))
+            (helpers.load(Relaxed) > 0 && PERMIT_OF.get() == Arc::as_ptr(&self.state))
+                .then(|| LentPermit::new(self))
         });
     }
 

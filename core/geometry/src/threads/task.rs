@@ -35,16 +35,18 @@ impl<T: Send + 'static> Task<T> {
         lock(&self.0.result).take()
     }
 
-    /// Waits for the result, and calls `meanwhile` every few hundredths of a second. If no thread takes the job up for a
-    /// second, this thread does, since it may itself be the one that a host's pool is waiting for.
-    pub fn wait(mut self, mut meanwhile: impl FnMut()) -> T {
+    /// Waits for the result, and calls `meanwhile` every few hundredths of a second.
+    ///
+    /// If no thread takes the job up for a second, it is dropped and this returns `None`. The caller may itself be the
+    /// thread that a host's pool is waiting for.
+    pub fn wait(mut self, mut meanwhile: impl FnMut()) -> Option<T> {
         const INTERVAL: Duration = Duration::from_millis(50);
         const MAX_IDLE_INTERVALS: usize = 20;
         let mut intervals = 0;
         loop {
             // Without threads the result is there, and no clock is read.
             if let Some(result) = self.poll() {
-                return result.unwrap_or_else(|panic| resume_unwind(panic));
+                return Some(result.unwrap_or_else(|panic| resume_unwind(panic)));
             }
             let waited = self
                 .0
@@ -54,8 +56,8 @@ impl<T: Send + 'static> Task<T> {
                 meanwhile();
                 intervals += 1;
             }
-            if intervals == MAX_IDLE_INTERVALS {
-                self.0.run();
+            if intervals == MAX_IDLE_INTERVALS && lock(&self.0.job).take().is_some() {
+                return None;
             }
         }
     }

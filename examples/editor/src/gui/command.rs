@@ -49,7 +49,7 @@ commands! {
     Paste "Paste", CTRL + V;
     AddUse "Add another use", CTRL + D;
     MakeUnique "Make unique";
-    Delete "Delete", NONE + Delete;
+    Delete "Delete", NONE + Delete, CTRL + Backspace;
     Rename "Rename", NONE + F2;
     Group "Group", CTRL + G;
     Ungroup "Ungroup", CTRL_SHIFT + G;

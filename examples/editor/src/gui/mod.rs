@@ -45,7 +45,14 @@ pub(crate) fn run(arguments: Arguments) -> Result<()> {
     let mut options = arguments.backend.options();
     let import = arguments.import.options()?;
     options.validation = arguments.validate.then(ValidationLog::default);
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+    let mut event_loop = EventLoop::with_user_event();
+    // That menu's Cmd+Q would end the program without asking about unsaved changes.
+    #[cfg(target_os = "macos")]
+    pleach::window::winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(
+        &mut event_loop,
+        false,
+    );
+    let event_loop = event_loop.build().map_err(|error| {
         let cause = WindowError::from(error).to_string();
         anyhow!(
             "the editor needs a display, and {}. `pleach render` draws a picture without one",

@@ -238,7 +238,7 @@ fn a_failure_names_the_file_and_the_cause() {
     fails(
         &mut folder.pleach("render model.gltf -o lost/out.png --size 8x8"),
         1,
-        &["lost/out.png", "os error 2"],
+        &["lost/out.png", "(os error "],
     );
     let cyclic = Folder::with_nodes(json!([{ "children": [0] }]));
     fails(&mut cyclic.pleach("info model.gltf --json"), 1, &["model.gltf", "cycle"]);
@@ -347,7 +347,8 @@ fn a_reader_that_stops_early_is_no_failure() {
 #[test]
 fn control_characters_in_a_file_or_its_name_do_not_reach_the_terminal() {
     let folder = Folder::new();
-    let name = "a\u{1b}[2J.obj";
+    // Windows allows only the second range of control characters in a name.
+    let name = if cfg!(windows) { "a\u{9b}2J.obj" } else { "a\u{1b}[2J.obj" };
     let text =
         "mtllib \u{1b}]0;x\u{7}.mtl\no \u{9b}2J\u{1b}[H\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nx\u{9b}\u{7f}\n";
     std::fs::write(folder.0.path().join(name), text).unwrap();

@@ -13,6 +13,7 @@ type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 type GetString = unsafe extern "system" fn(name: u32) -> *const u8;
 type MultiDraw =
     unsafe extern "system" fn(mode: u32, kind: u32, offset: *const c_void, count: i32, stride: i32);
+type IsEnabled = unsafe extern "system" fn(capability: u32, index: u32) -> u8;
 type GetBooleans = unsafe extern "system" fn(parameter: u32, index: u32, values: *mut u8);
 
 /// The functions of an OpenGL context, and what it offers beyond 3.3 or ES 3.0.
@@ -22,8 +23,8 @@ pub(crate) struct Context {
     pub(crate) clip_control: Option<ClipControl>,
     /// `glMultiDrawElementsIndirect`, which glow lacks.
     pub(crate) multi_draw: Option<MultiDraw>,
-    /// glow's indexed queries return only one value. `None` where the draw buffers have no state of their own.
-    pub(crate) get_booleans: Option<GetBooleans>,
+    /// `glGetBooleani_v` and `glIsEnabledi`, which glow lacks. `None` where the draw buffers have no state of their own.
+    pub(crate) indexed_queries: Option<(GetBooleans, IsEnabled)>,
     pub(crate) is_es: bool,
     is_baseline: bool,
     uses_gpu_paths: bool,
@@ -73,11 +74,14 @@ impl Context {
         let get_booleans =
             unsafe { std::mem::transmute::<*const c_void, Option<GetBooleans>>(loader(c"glGetBooleani_v")) };
         // SAFETY: the same.
+        let is_enabled =
+            unsafe { std::mem::transmute::<*const c_void, Option<IsEnabled>>(loader(c"glIsEnabledi")) };
+        // SAFETY: the same.
         let multi_draw = unsafe {
             std::mem::transmute::<*const c_void, Option<MultiDraw>>(loader(c"glMultiDrawElementsIndirect"))
         };
         Ok(Rc::new(Self {
-            get_booleans: get_booleans.filter(|_| !is_es || (major, minor) >= (3, 2)),
+            indexed_queries: get_booleans.zip(is_enabled).filter(|_| !is_es || (major, minor) >= (3, 2)),
             is_es,
             clip_control: clip_control.filter(|_| has_extension(clip_extension)),
             multi_draw: multi_draw

@@ -227,11 +227,16 @@ impl HostState {
                 BLEND_EQUATIONS.map(|name| gl.get_parameter_i32(name) as u32);
             let blends = gl.is_enabled(glow::BLEND);
             let [red, green, blue, alpha] = gl.get_parameter_bool_array(glow::COLOR_WRITEMASK);
-            if let Some(get_booleans) = gl.get_booleans {
+            if let Some((get_booleans, is_enabled)) = gl.indexed_queries {
                 for index in 1..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) as u32 {
                     let mut mask = [0; 4];
                     get_booleans(glow::COLOR_WRITEMASK, index, mask.as_mut_ptr());
-                    self.save_draw_buffer(gl, index, mask.map(|channel| channel != 0));
+                    self.save_draw_buffer(
+                        gl,
+                        index,
+                        is_enabled(glow::BLEND, index) != 0,
+                        mask.map(|channel| channel != 0),
+                    );
                 }
             }
             // This sets all draw buffers to the state of the first, and so is restored before the others.
@@ -246,13 +251,18 @@ impl HostState {
         }
     }
 
-    fn save_draw_buffer(&mut self, gl: &Context, index: u32, [red, green, blue, alpha]: [bool; 4]) {
+    fn save_draw_buffer(
+        &mut self,
+        gl: &Context,
+        index: u32,
+        blends: bool,
+        [red, green, blue, alpha]: [bool; 4],
+    ) {
         // SAFETY: this is plain state, and the index is below the driver's limit.
         unsafe {
             let get = |parameter| gl.get_parameter_indexed_i32(parameter, index) as u32;
             let has_own_function = gl.is_es || gl.version().major >= 4;
             let function = has_own_function.then(|| (BLEND_FACTORS.map(get), BLEND_EQUATIONS.map(get)));
-            let blends = get(glow::BLEND) != 0;
             self.on_restore(move |gl| {
                 if blends {
                     gl.enable_draw_buffer(glow::BLEND, index)

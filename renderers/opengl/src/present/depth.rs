@@ -115,7 +115,11 @@ impl DepthCopier {
                 let mut framebuffer = Framebuffer::new(gl, size)?;
                 framebuffer.attach_texture(glow::DEPTH_ATTACHMENT, &texture);
                 // SAFETY: the framebuffer is bound, and has no colours.
-                unsafe { gl.draw_buffers(&[glow::NONE]) };
+                unsafe {
+                    gl.bind_framebuffer(READ_FRAMEBUFFER, Some(framebuffer.name));
+                    gl.read_buffer(glow::NONE);
+                    gl.draw_buffers(&[glow::NONE]);
+                }
                 DepthTexture { size_and_format, framebuffer: framebuffer.check_complete()?, texture }
             }
         };

@@ -27,7 +27,14 @@ pub(crate) struct Adapter {
 impl Instance {
     pub(crate) fn load(options: &RendererOptions, extensions: &[*const c_char]) -> Result<Self, RenderError> {
         // SAFETY: the system's Vulkan loader is trusted, and `entry` outlives all that is made from it.
-        let entry = unsafe { ash::Entry::load() }.map_err(unavailable)?;
+        let entry = unsafe {
+            // macOS does not search the folders in which the Vulkan SDK and Homebrew put the loader.
+            let paths = ["/usr/local/lib/libvulkan.dylib", "/opt/homebrew/lib/libvulkan.dylib"];
+            let mut paths = paths.into_iter().filter(|_| cfg!(target_os = "macos"));
+            ash::Entry::load()
+                .or_else(|error| paths.find_map(|path| ash::Entry::load_from(path).ok()).ok_or(error))
+        };
+        let entry = entry.map_err(unavailable)?;
         let application =
             vk::ApplicationInfo::default().engine_name(c"Pleach").api_version(vk::API_VERSION_1_3);
         let layers = [debug::LAYER.as_ptr()];

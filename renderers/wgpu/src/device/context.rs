@@ -1,3 +1,4 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -12,7 +13,7 @@ use crate::error::{render_error, unavailable};
 pub(crate) struct Context {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// Never set on a host's device, which has only one callback.
+    /// On a host's device, whose one callback is the host's, only a poll sets this.
     is_lost: Arc<AtomicBool>,
     log: Option<ValidationLog>,
 }
@@ -71,7 +72,7 @@ impl Context {
             Vec::from_iter(scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())));
         // wgpu tells of a lost device only when it is polled.
         if !errors.is_empty() {
-            _ = self.device.poll(PollType::wait_indefinitely());
+            self.poll_unchecked(PollType::wait_indefinitely());
         }
         if self.is_lost.load(Relaxed) {
             return Err(RenderError::DeviceLost);
@@ -98,6 +99,15 @@ impl Context {
 
     /// Runs the callbacks of what the device has finished.
     pub(crate) fn poll(&self, how: PollType) -> Result<(), RenderError> {
-        self.checked(|| self.device.poll(how).map(drop).or(Err(RenderError::DeviceLost)))
+        self.checked(|| {
+            self.poll_unchecked(how);
+            Ok(())
+        })
+    }
+
+    /// wgpu panics if the driver reports a lost device during a poll.
+    fn poll_unchecked(&self, how: PollType) {
+        let has_worked = catch_unwind(AssertUnwindSafe(|| self.device.poll(how).is_ok())).unwrap_or(false);
+        self.is_lost.fetch_or(!has_worked, Relaxed);
     }
 }

@@ -1,7 +1,6 @@
 use std::sync::{Arc, OnceLock};
 
 use pleach_frame::RenderError;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, SubmissionIndex};
 
 use crate::device::context::Context;
@@ -18,7 +17,17 @@ pub(crate) fn empty_buffer(device: &Device, size: u64, usage: BufferUsages) -> B
 }
 
 pub(crate) fn buffer_with(device: &Device, contents: &[u8], usage: BufferUsages) -> Buffer {
-    device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: contents.len() as u64,
+        usage,
+        mapped_at_creation: true,
+    });
+    // A buffer that got no memory has reported its error, where wgpu's own helper would panic.
+    if buffer.get_mapped_range_mut(..).map(|mut mapped| mapped.copy_from_slice(contents)).is_ok() {
+        buffer.unmap();
+    }
+    buffer
 }
 
 impl Readback {

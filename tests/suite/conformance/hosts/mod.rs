@@ -5,6 +5,8 @@ mod depth;
 mod opengl;
 #[cfg(target_os = "linux")]
 mod vulkan;
+#[cfg(windows)]
+mod wgl;
 mod wgpu;
 
 use pleach::glam::UVec2;

@@ -40,7 +40,7 @@ fn a_failure_leaves_every_file_as_it_was() {
     for (name, kind, cause) in [
         ("a.obj", ExportErrorKind::Unwritable, "a.obj: it cannot be written: it is not a regular file"),
         ("b.stl", ExportErrorKind::Unwritable, "it is read-only"),
-        ("lost/c.glb", ExportErrorKind::Unwritable, "No such file"),
+        ("lost/c.glb", ExportErrorKind::Unwritable, "(os error "),
         (
             "d.iges",
             ExportErrorKind::Unsupported,

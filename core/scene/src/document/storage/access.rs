@@ -43,13 +43,18 @@ pub fn copy_access(from: &Path, _to: &File, path: &Path) -> io::Result<()> {
         SetNamedSecurityInfo,
     };
 
+    let read = |path| {
+        let descriptor = GetNamedSecurityInfo(path, SE_FILE_OBJECT, Part::Dacl)?;
+        io::Result::Ok((to_text(&descriptor, Part::Dacl)?.to_string_lossy().into_owned(), descriptor))
+    };
     // A file system without ACLs decides access by other means.
-    let Ok(old) = GetNamedSecurityInfo(from, SE_FILE_OBJECT, Part::Dacl) else { return Ok(()) };
-    let text = to_text(&old, Part::Dacl)?.to_string_lossy().into_owned();
+    let Ok((text, old)) = read(from) else { return Ok(()) };
     // The entries read `(type;flags;…)`. With only inherited ones, the folder gives the new file the same.
     let is_protected = text.starts_with("D:P");
     let is_inherited = |entry: &str| entry.split(';').nth(1).is_some_and(|flags| flags.contains("ID"));
-    if !is_protected && text.split('(').skip(1).all(is_inherited) {
+    let is_the_folders = !is_protected && text.split('(').skip(1).all(is_inherited);
+    // Many shares let nobody write an ACL. A file that has none loses no protection.
+    if is_the_folders || text.contains("NO_ACCESS_CONTROL") || read(path).is_ok_and(|(new, _)| new == text) {
         return Ok(());
     }
     let inheritance = if is_protected { Part::ProtectedDacl } else { Part::UnprotectedDacl };

@@ -143,8 +143,21 @@ impl Storage for Disk {
         Ok(())
     }
 
+    #[cfg(not(windows))]
     fn sync_folder(&self, folder: &Path) -> io::Result<()> {
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        File::open(folder)?.sync_all()
+    }
+
+    /// NTFS can flush a folder. Other file systems refuse that with errors of many kinds.
+    #[cfg(windows)]
+    fn sync_folder(&self, folder: &Path) -> io::Result<()> {
+        use std::os::windows::fs::OpenOptionsExt;
+        const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+        let opened = File::options().write(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(folder);
+        opened.and_then(|folder| folder.sync_all()).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => error,
+            _ => io::Error::new(io::ErrorKind::Unsupported, error),
+        })
     }
 
     fn spawn_periodic(

@@ -299,6 +299,8 @@ fn an_untitled_document_is_found_in_its_folder_until_it_is_saved() {
     assert_eq!(names_in(&work), ["car.pleach", "car.pleach.lock"]);
 }
 
+/// Windows does not let a folder go while files in it are open.
+#[cfg(unix)]
 #[test]
 fn deleting_the_lock_and_the_recovery_folder_from_a_real_disk_ends_no_protection() {
     let folder = tempfile::tempdir().unwrap();

@@ -186,7 +186,8 @@ fn a_file_is_saved_over_while_its_document_and_a_snapshot_read_it_on_demand() {
 
 #[test]
 fn renaming_over_the_file_or_deleting_it_loses_nothing() {
-    for is_deleted in [false, true] {
+    // Windows may not let another program rename over an open file.
+    for is_deleted in [cfg!(windows), true] {
         let (folder, path, _, mut document) = opened_row();
         let other = folder.path().join("other.pleach");
         fs::write(&other, FIXTURE).unwrap();

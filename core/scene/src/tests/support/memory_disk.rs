@@ -19,7 +19,7 @@ use crate::file::FileError;
 use crate::sync::lock;
 
 pub(crate) const FILE: &str = "/work/car.pleach";
-pub(crate) const RECOVERY: &str = "/recovery";
+pub(crate) const RECOVERY: &str = if cfg!(windows) { r"C:\recovery" } else { "/recovery" };
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct MemoryDisk(Arc<Mutex<State>>);

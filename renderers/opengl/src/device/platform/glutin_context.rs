@@ -44,6 +44,8 @@ impl GlutinContext {
     pub(crate) fn display_of(
         window: &(impl raw_window_handle::HasDisplayHandle + HasWindowHandle),
     ) -> Result<Display, RenderError> {
+        #[cfg(windows)]
+        let _previous = Previous::current();
         let display = window.display_handle().map_err(unavailable)?.as_raw();
         let preference = super::system::preference(window.window_handle().map_err(unavailable)?.as_raw());
         // SAFETY: the handles are borrowed from a window, which the context that is made on the display keeps.
@@ -126,7 +128,12 @@ fn create(
         // With an alpha channel, the desktop would show through. Not every compositor shows more than eight bits.
         let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
         let rank = |config: &Config| {
-            (config.color_buffer_type() != eight_bits, config.alpha_size(), config.num_samples())
+            (
+                !config.hardware_accelerated(),
+                config.color_buffer_type() != eight_bits,
+                config.alpha_size(),
+                config.num_samples(),
+            )
         };
         let config = display.find_configs(template.build())?.min_by_key(rank);
         let config = config.ok_or(ErrorKind::BadConfig)?;

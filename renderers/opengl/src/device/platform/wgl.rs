@@ -21,6 +21,7 @@ struct HiddenWindow(Win32WindowHandle);
 
 pub(super) fn displays() -> impl Iterator<Item = Found> {
     std::iter::once_with(|| {
+        let _previous = Previous::current();
         let window = HiddenWindow::new().ok_or("no window can be made for it")?;
         // SAFETY: the context that is made on the display keeps the window.
         let display =
@@ -74,6 +75,11 @@ pub(super) struct Previous(HDC, HGLRC);
 
 impl Previous {
     pub(super) fn save(_: &Display) -> Self {
+        Self::current()
+    }
+
+    /// Opening a display needs this guard too, since it makes a context of its own current for a moment.
+    pub(super) fn current() -> Self {
         // SAFETY: these calls only ask.
         unsafe { Self(wglGetCurrentDC(), wglGetCurrentContext()) }
     }

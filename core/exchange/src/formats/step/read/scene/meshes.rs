@@ -1,6 +1,6 @@
 //! Tessellates all bodies in parallel, while the importing thread reports progress.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pleach_geometry::glam::DVec3;
 use pleach_geometry::threads::{self, Task};
@@ -38,20 +38,24 @@ pub(crate) fn mesh_all(
     let shared = Arc::new(TessellationProgress::new(MIN_POINT_LIMIT.max(file_bytes)));
     let faces = bodies.iter().map(|body| body.face_colors.len()).sum();
     let report = || progress.report(shared.faces_done(), faces);
-    if threads::executor().thread_count() == 0 {
-        return bodies.into_iter().map(|body| report().map(|()| mesh(body, tolerance, &shared))?).collect();
-    }
     report()?;
-    let own = Arc::clone(&shared);
-    let meshed =
-        Task::start(move || threads::try_map(bodies, |body| mesh(body, tolerance, &own))).wait(|| {
+    let bodies = Arc::new(Mutex::new(bodies));
+    let take = |bodies: &Mutex<Vec<Body>>| {
+        std::mem::take(&mut *bodies.lock().unwrap_or_else(PoisonError::into_inner))
+    };
+    if threads::executor().thread_count() > 0 {
+        let (bodies, own) = (Arc::clone(&bodies), Arc::clone(&shared));
+        let task = Task::start(move || threads::try_map(take(&bodies), |body| mesh(body, tolerance, &own)));
+        let watch = || {
             progress.poll();
-            if report().is_err() {
-                shared.stop();
-            }
-        });
-    report()?;
-    meshed
+            _ = report().inspect_err(|_| shared.stop());
+        };
+        if let Some(meshed) = task.wait(watch) {
+            return report().map(|()| meshed)?;
+        }
+    }
+    // No thread is free, so this one reports between the bodies.
+    take(&bodies).into_iter().map(|body| report().map(|()| mesh(body, tolerance, &shared))?).collect()
 }
 
 fn mesh(
