@@ -56,7 +56,7 @@ pub(crate) fn write(
 
         // Some programs cannot read ZIP64, so it is used only where it may be needed.
         let links: usize = model.variants.iter().map(|variant| variant.children.len()).sum();
-        let is_large = (triangles + links as u64) * MAX_BYTES_PER_TRIANGLE > u32::MAX.into();
+        let is_large = (triangles + links as u64) * MAX_BYTES_PER_TRIANGLE > u64::from(u32::MAX);
         zip.start_file(MODEL_PART, options.large_file(is_large)).map_err(std::io::Error::from)?;
         let mut xml = BufWriter::with_capacity(1 << 16, &mut zip);
         write_model(&mut xml, model, &system, &mut resources)?;
