@@ -145,7 +145,10 @@ fn under_wine_a_part_is_moved_and_saved_and_its_document_goes_to_linux_and_back(
     let window = desktop.window("model.step - Pleach - OpenGL");
     press(window, "shift");
     press(window, &format!("ctrl+f {}", Vec::from_iter(part.chars().map(String::from)).join(" ")));
-    press(window, "Return shift+g 5 Return");
+    // In as1, the first match is the assembly of a nut and a bolt.
+    press(window, "Return");
+    press(window, "Down");
+    press(window, "shift+g 5 Return");
     press(window, "ctrl+s");
     desktop.xdotool("key Return");
     desktop.window("model.pleach - Pleach - OpenGL");
@@ -160,7 +163,7 @@ fn under_wine_a_part_is_moved_and_saved_and_its_document_goes_to_linux_and_back(
         places(document.scene()).into_iter().zip(&assembled).filter(|(now, before)| now != *before),
     );
     let is_right = |((name, now), (_, before)): &((String, DVec3), &(String, DVec3))| {
-        name.contains(part) && (now.distance(*before) - 5.0).abs() < 1e-9
+        name == part && (now.distance(*before) - 5.0).abs() < 1e-9
     };
     assert!(!moved.is_empty() && moved.iter().all(is_right), "{moved:?}");
     document.transaction("Rename", |edit| edit.rename_node(edit.root(), "Been to Linux")).unwrap();
@@ -169,9 +172,13 @@ fn under_wine_a_part_is_moved_and_saved_and_its_document_goes_to_linux_and_back(
 
     let editor = start("model.pleach", "vulkan");
     let window = desktop.window("model.pleach - Pleach - Vulkan");
-    press(window, "ctrl+z ctrl+z ctrl+b");
-    press(desktop.window("model.pleach* - Pleach - OpenGL"), "ctrl+b");
-    desktop.window("model.pleach* - Pleach - wgpu");
+    press(window, "shift");
+    press(window, "ctrl+z ctrl+z");
+    // Each backend gets a new window here.
+    for backend in ["OpenGL", "wgpu"] {
+        desktop.xdotool("key ctrl+b");
+        press(desktop.window(&format!("model.pleach* - Pleach - {backend}")), "shift");
+    }
     desktop.xdotool("key ctrl+s");
     desktop.window("model.pleach - Pleach - wgpu");
     desktop.xdotool("key ctrl+q");
