@@ -49,23 +49,6 @@ enum Cell {
     Taken,
 }
 
-/// What a label must keep clear of, besides labels, their leaders and tips.
-#[derive(Clone, Copy)]
-struct Care {
-    model: bool,
-    /// Whether its leader may cross no other.
-    crossings: bool,
-}
-
-/// From the most to the least.
-const CARES: [Care; 4] = [
-    Care { model: true, crossings: true },
-    Care { model: true, crossings: false },
-    Care { model: false, crossings: true },
-    CARELESS,
-];
-const CARELESS: Care = Care { model: false, crossings: false };
-
 struct Arrangement<'a> {
     update: &'a Update<'a>,
     picking: PickOptions,
@@ -130,47 +113,61 @@ impl Arrangement<'_> {
         shortest: f64,
     ) -> Result<Option<[DVec2; 2]>, ViewError> {
         if shortest == 0.0 {
-            return Ok(self.is_free(label.corners, CARELESS)?.then_some(label.corners));
+            return Ok(self.is_free(label.corners, false)?.then_some(label.corners));
         }
         let half_size = (label.corners[1] - label.corners[0]) * 0.5;
-        for care in CARES {
+        // Leaders that cross are better than a label over the model.
+        for avoids_model in [true, false] {
+            let mut with_crossing = None;
             for &(length, turn) in CANDIDATES.iter() {
                 let direction = outward.rotate(turn);
                 let center =
                     label.tip + direction * (shortest + length + (half_size / direction.abs()).min_element());
                 let corners = [center - half_size, center + half_size];
-                if self.is_free(corners, care)? && !self.crosses(leader_to(corners, label.tip), care) {
+                if !self.is_free(corners, avoids_model)? {
+                    continue;
+                }
+                let leader = leader_to(corners, label.tip);
+                let crosses = self.placed.iter().any(|other| intersect(leader, other.leader()));
+                if (crosses && with_crossing.is_some())
+                    || self.placed.iter().any(|other| passes_through(leader, other.corners))
+                {
+                    continue;
+                }
+                if !crosses {
                     return Ok(Some(corners));
                 }
+                with_crossing = Some(corners);
+            }
+            if with_crossing.is_some() {
+                return Ok(with_crossing);
             }
         }
         Ok(None)
     }
 
-    fn is_free(&mut self, [min, max]: [DVec2; 2], care: Care) -> Result<bool, ViewError> {
+    fn is_free(&mut self, [min, max]: [DVec2; 2], avoids_model: bool) -> Result<bool, ViewError> {
         let Update { scene, lens, .. } = *self.update;
+        let is_blocked = |cell: Cell| cell == Cell::Taken || (cell == Cell::Model && avoids_model);
+        // Most places fail at their middle, and that needs no pick.
+        let middle = || cells_in([min.midpoint(max); 2], self.columns_and_rows);
         let is_in_grid = (max + SPACING).cmplt(self.columns_and_rows.as_dvec2() * CELL).all();
-        if !(is_in_grid && lens.contains(min - SPACING) && lens.contains(max + SPACING)) {
+        if !is_in_grid || middle().any(|(index, _)| is_blocked(self.cells[index])) {
+            return Ok(false);
+        }
+        if !(lens.contains(min - SPACING) && lens.contains(max + SPACING)) {
             return Ok(false);
         }
         for (index, pixel) in cells_in([min - SPACING, max + SPACING], self.columns_and_rows) {
-            if self.cells[index] == Cell::Unknown && care.model {
+            if self.cells[index] == Cell::Unknown && avoids_model {
                 let hit = lens.pick(scene, pixel, &self.picking)?;
                 self.cells[index] = if hit.is_some() { Cell::Model } else { Cell::Background };
             }
-            if self.cells[index] == Cell::Taken || (self.cells[index] == Cell::Model && care.model) {
+            if is_blocked(self.cells[index]) {
                 return Ok(false);
             }
         }
         Ok(true)
-    }
-
-    /// Whether a leader would pass through a label or, if that matters, cross another leader.
-    fn crosses(&self, leader: [DVec2; 2], care: Care) -> bool {
-        let is_in_way = |other: &PlacedLabel| {
-            passes_through(leader, other.corners) || (care.crossings && intersect(leader, other.leader()))
-        };
-        self.placed.iter().any(is_in_way)
     }
 
     fn add(&mut self, label: PlacedLabel) {

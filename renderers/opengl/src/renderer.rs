@@ -1,6 +1,7 @@
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 #[cfg(feature = "window")]
 use std::sync::Arc;
@@ -39,6 +40,10 @@ pub struct OpenGlRenderer {
     context: Option<Rc<dyn OwnContext>>,
     info: RendererInfo,
 }
+
+// Only the type of `context` is unknown, and that never changes once it is made.
+impl UnwindSafe for OpenGlRenderer {}
+impl RefUnwindSafe for OpenGlRenderer {}
 
 /// The part of a renderer that may be used or dropped only while its OpenGL context is current.
 struct ContextObjects {
