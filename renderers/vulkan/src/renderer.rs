@@ -29,8 +29,8 @@ use crate::present::window::WindowSurface;
 pub struct VulkanRenderer {
     /// These four fields are first, so that dropping waits for the device before it destroys a render target.
     blitter: Blitter,
-    /// One reads the host's depth and one writes it, so that neither waits for the other.
-    depth_copiers: [DepthCopier; 2],
+    /// One reads the host's depth and one writes it, so that neither waits for the other. They are made on first use.
+    depth_copiers: [Option<DepthCopier>; 2],
     id_request: IdRequest<IdReadback>,
     submitter: Submitter,
     scheduler: Scheduler<RenderTarget>,
@@ -90,7 +90,10 @@ impl VulkanRenderer {
         depth.area.require_pixels()?;
         let Self { scheduler, submitter, depth_copiers, .. } = self;
         let drawn = scheduler.draw_with_depth(frame, projection, submitter, |submitter, target, copy| {
-            let copier = &mut depth_copiers[usize::from(copy.is_to_host)];
+            let copier = match &mut depth_copiers[usize::from(copy.is_to_host)] {
+                Some(known) => known,
+                vacant => vacant.insert(DepthCopier::new(&submitter.resources)?),
+            };
             // SAFETY: the caller promises the same.
             unsafe { copier.copy(copy, target, depth, &mut submitter.resources) }
         });
@@ -121,7 +124,7 @@ impl VulkanRenderer {
         let submitter = Submitter::new(context, limits.has_timer)?;
         Ok(Self {
             blitter: Blitter::new(&submitter.resources)?,
-            depth_copiers: [DepthCopier::new(&submitter.resources)?, DepthCopier::new(&submitter.resources)?],
+            depth_copiers: [None, None],
             id_request: IdRequest::default(),
             scheduler: Scheduler::new(limits, options),
             submitter,

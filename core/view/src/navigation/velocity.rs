@@ -33,8 +33,9 @@ impl CameraVelocity {
     pub(crate) fn of(input: &Input) -> Option<Self> {
         // The navigator pans and orbits by the wheel's steps itself.
         let pair = |right, up| DVec2::new(input.held_value(right), input.held_value(up));
-        let fly = DVec3::new(input.value(actions::FLY_RIGHT), input.value(actions::FLY_UP), 0.0)
-            .with_z(input.value(actions::FLY_FORWARD));
+        let fly = DVec3::from(
+            [actions::FLY_RIGHT, actions::FLY_UP, actions::FLY_FORWARD].map(|action| input.value(action)),
+        );
         let result = Self {
             orbit: pair(actions::ORBIT_RIGHT, actions::ORBIT_UP),
             look: DVec2::new(input.value(actions::LOOK_RIGHT), input.value(actions::LOOK_UP)),

@@ -91,12 +91,10 @@ impl View {
     fn update_hover_for(&mut self, signal: &Signal, time: Instant, document: &Document) {
         let pixel = match signal {
             // Zooming keeps what is under the pointer, and a touchpad sends many turns a tick.
-            Signal::Press(Press {
-                source: Source::Wheel | Source::WheelSideways | Source::Swipe | Source::SwipeSideways,
-                position,
-                ..
-            }) if *position == Some(self.pointer_tracker.position())
-                && self.has_hover_for(document.scene()) =>
+            Signal::Press(Press { source, position, .. })
+                if source.is_scroll()
+                    && *position == Some(self.pointer_tracker.position())
+                    && self.has_hover_for(document.scene()) =>
             {
                 return;
             }

@@ -3,11 +3,12 @@ use pleach_frame::gpu::Program;
 use pleach_frame::{RenderError, Samples};
 use pleach_geometry::{Sampler, Wrap};
 
-use crate::device::queue::{Commands, Queue};
+use crate::device::queue::Queue;
+use crate::present::full_screen::FullScreenPass;
 use crate::present::host_image::HostImage;
 use crate::resources::Resources;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{FIRST_COLOR_LEVEL, Image, ImageState, rect, viewport};
+use crate::resources::image::{FIRST_COLOR_LEVEL, Image, ImageState};
 use crate::resources::program::{PipelineKey, TEXTURE_SET};
 
 /// Draws finished pictures into the images of a host or a window. It has a command buffer of its own, so that it need
@@ -48,14 +49,16 @@ impl Blitter {
         let colors = [vk::RenderingAttachmentInfo::default()
             .image_view(destination.view)
             .image_layout(ImageState::ColorAttachment.layout())];
-        let rendering = vk::RenderingInfo::default()
-            .render_area(rect(destination.area))
-            .layer_count(1)
-            .color_attachments(&colors);
+        let pass = FullScreenPass {
+            rendering: vk::RenderingInfo::default().color_attachments(&colors),
+            area: destination.area,
+            pipeline,
+            layout: programs.layout.handle,
+            descriptors: (TEXTURE_SET, self.descriptors.handle),
+            depth_test: None,
+        };
 
         self.queue.submit_with_semaphores(destination.wait, destination.signal, |commands| {
-            let Commands { device, buffer } = commands;
-            let graphics = vk::PipelineBindPoint::GRAPHICS;
             samplers.write_descriptors(context, &self.descriptors, source, sampler)?;
             source.transition(commands, ImageState::CopySource, ImageState::Sampled);
             ImageState::External(before).transition(
@@ -65,22 +68,7 @@ impl Blitter {
                 ImageState::ColorAttachment,
             );
             // SAFETY: the caller vouches for the image, and the pipeline is made for its format.
-            unsafe {
-                device.cmd_begin_rendering(buffer, &rendering);
-                device.cmd_bind_pipeline(buffer, graphics, pipeline);
-                device.cmd_bind_descriptor_sets(
-                    buffer,
-                    graphics,
-                    programs.layout.handle,
-                    TEXTURE_SET,
-                    &[self.descriptors.handle],
-                    &[],
-                );
-                device.cmd_set_viewport(buffer, 0, &[viewport(destination.area)]);
-                device.cmd_set_scissor(buffer, 0, &[rect(destination.area)]);
-                commands.draw_full_screen(vk::CompareOp::ALWAYS, false);
-                device.cmd_end_rendering(buffer);
-            }
+            unsafe { pass.record(commands) };
             ImageState::ColorAttachment.transition(
                 commands,
                 destination.image,

@@ -4,15 +4,14 @@ use pleach_frame::gpu::{DEPTH_UNIFORM_BYTES, DepthCopy, Program};
 use pleach_frame::{Rect, RenderError, Samples};
 use pleach_shaders::{DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING};
 
-use crate::device::queue::{Commands, Queue};
+use crate::device::queue::Queue;
 use crate::passes::render_target::RenderTarget;
+use crate::present::full_screen::FullScreenPass;
 use crate::present::host_image::HostImage;
 use crate::resources::Resources;
 use crate::resources::buffer::Buffer;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{
-    DEPTH_FORMAT, FIRST_COLOR_LEVEL, ImageState, aspects_of, compare_op, rect, viewport,
-};
+use crate::resources::image::{DEPTH_FORMAT, FIRST_COLOR_LEVEL, ImageState, aspects_of, compare_op};
 use crate::resources::program::{DEPTH_SET, PipelineKey};
 
 /// Copies depth between a render target and a host's image, in a submission of its own.
@@ -69,10 +68,14 @@ impl DepthCopier {
         let depth = vk::RenderingAttachmentInfo::default()
             .image_view(destination.view)
             .image_layout(DepthAttachment.layout());
-        let rendering = vk::RenderingInfo::default()
-            .render_area(rect(destination.area))
-            .layer_count(1)
-            .depth_attachment(&depth);
+        let pass = FullScreenPass {
+            rendering: vk::RenderingInfo::default().depth_attachment(&depth),
+            area: destination.area,
+            pipeline,
+            layout: programs.layout.handle,
+            descriptors: (DEPTH_SET, self.descriptors.handle),
+            depth_test: Some(compare_op(copy.depth_test)),
+        };
         let host_range = FIRST_COLOR_LEVEL.aspect_mask(aspects_of(host.format));
         // Between the two copies, the host's image keeps its first layout.
         let [before, after] = [host.layouts[0], host.layouts[usize::from(copy.is_to_host)]].map(External);
@@ -80,29 +83,15 @@ impl DepthCopier {
             if copy.is_to_host { [DepthAttachment, Sampled] } else { [Sampled, DepthAttachment] };
 
         let (wait, signal) = if copy.is_to_host { (None, host.signal) } else { (host.wait, None) };
-        self.queue.submit_with_semaphores(wait, signal, |commands @ Commands { device, buffer }| {
-            let graphics = vk::PipelineBindPoint::GRAPHICS;
+        self.queue.submit_with_semaphores(wait, signal, |commands| {
             self.uniforms.mapped().copy_from_slice(&copy.uniforms(source.area));
             before.transition(commands, host.image, host_range, host_state);
             target.depth.transition(commands, DepthAttachment, own_state);
             // SAFETY: the caller vouches for the image, the pipeline is made for its format, and the set's last
             // submission is done.
             unsafe {
-                device.update_descriptor_sets(&writes, &[]);
-                device.cmd_begin_rendering(buffer, &rendering);
-                device.cmd_bind_pipeline(buffer, graphics, pipeline);
-                device.cmd_bind_descriptor_sets(
-                    buffer,
-                    graphics,
-                    programs.layout.handle,
-                    DEPTH_SET,
-                    &[self.descriptors.handle],
-                    &[],
-                );
-                device.cmd_set_viewport(buffer, 0, &[viewport(destination.area)]);
-                device.cmd_set_scissor(buffer, 0, &[rect(destination.area)]);
-                commands.draw_full_screen(compare_op(copy.depth_test), true);
-                device.cmd_end_rendering(buffer);
+                commands.device.update_descriptor_sets(&writes, &[]);
+                pass.record(commands);
             }
             target.depth.transition(commands, own_state, DepthAttachment);
             host_state.transition(commands, host.image, host_range, after);

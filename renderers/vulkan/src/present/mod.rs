@@ -2,6 +2,7 @@
 
 pub(crate) mod blit;
 pub(crate) mod depth;
+mod full_screen;
 pub(crate) mod host_image;
 #[cfg(feature = "window")]
 pub(crate) mod surface;
