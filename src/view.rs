@@ -43,6 +43,8 @@ pub use pleach_view::PickOptions;
 pub use pleach_view::Region;
 #[doc(alias("view orientation", "V3d_TypeOfOrientation"))]
 pub use pleach_view::StandardView;
+#[doc(alias("dark mode", "color scheme"))]
+pub use pleach_view::Theme;
 #[doc(alias("viewer", "viewport", "V3d_View"))]
 pub use pleach_view::View;
 #[doc(alias("viewports", "split view"))]

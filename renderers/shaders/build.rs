@@ -11,7 +11,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Binding, BuiltIn, EntryPoint, FunctionArgument, GlobalVariable, Handle, Module, TypeInner};
 
 /// The files in `src`, which are compiled as one module.
-const SOURCES: [&str; 11] = [
+const SOURCES: [&str; 14] = [
     "common",
     "vertices",
     "lighting",
@@ -19,7 +19,10 @@ const SOURCES: [&str; 11] = [
     "strokes",
     "vertex_lit",
     "edges",
+    "offscreen",
     "oit",
+    "outline",
+    "ambient_occlusion",
     "id_buffer",
     "blit",
     "depth",

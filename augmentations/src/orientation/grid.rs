@@ -4,7 +4,7 @@ use pleach_geometry::glam::{DAffine3, DMat3, DVec2, DVec3};
 use pleach_geometry::{Bounds, Color, GeometryError, Material, Mesh, MeshBuilder, Projection, Topology};
 use pleach_scene::{Unit, UpAxis, format_length};
 use pleach_view::{
-    Augmentation, AugmentationError, Corner, Lens, Painter, Segment, TextStyle, Update, Watch,
+    Augmentation, AugmentationError, Corner, Lens, Painter, Placement, Segment, TextStyle, Update, Watch,
 };
 
 use crate::common::style::{AXIS_NAMES, axis_colors};
@@ -17,7 +17,8 @@ const MAX_LINES: f64 = 400.0;
 const FADE_STEPS: u32 = 12;
 
 /// A ground grid through the origin. Its spacing is a power of ten that follows the zoom, and a caption in a corner
-/// gives it. In an orthographic view along an axis, the grid faces the camera from behind the model.
+/// gives it. The grid is drawn behind all parts, so it never runs across one. In an orthographic view along an axis, it
+/// faces the camera.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Grid {
@@ -47,8 +48,7 @@ struct GridPlane {
     radius: f64,
     /// The size of a pixel at the centre, in world units.
     pixel: f64,
-    /// Pushes the grid away from the camera without moving it on the screen, so that it does not z-fight with geometry
-    /// that lies on it.
+    /// Moves a distant grid toward the model along the line of sight, or it would use up the precision of depth.
     depth_offset: DAffine3,
     /// The grid fades out as it is seen edge-on.
     edge_on_fade: f32,
@@ -61,7 +61,7 @@ impl Grid {
     }
 
     fn lines(&mut self, plane: &GridPlane, color: Color) -> Result<Segment, AugmentationError> {
-        let mut segment = Segment::default();
+        let mut segment = Segment::new(Placement::Behind);
         let [across, along] = plane.axes.map(|axis| DVec3::AXES[axis]);
         let mut add =
             |name: &str, mesh: &Arc<Mesh>, color: Color, opacity: f32, [x, y]: [DVec3; 2], origin: DVec3| {
@@ -187,6 +187,7 @@ impl Augmentation for Grid {
 }
 
 impl GridPlane {
+    /// The bounds are empty in perspective.
     fn new(lens: &Lens, up_axis: UpAxis, bounds: &Bounds) -> Option<Self> {
         let camera = lens.camera();
         let [min, max] = lens.picture();
@@ -209,26 +210,15 @@ impl GridPlane {
         center[normal] = 0.0;
         let pixel = lens.pixel_size(center.distance(camera.eye()));
         let facing = if is_orthographic { facing } else { lens.sight(center)[normal].abs() };
-        let depth_bias = pixel * 3.0 / facing.max(0.15);
         let radius = pixel * min.distance(max) * 0.8;
         let edge_on_fade = (facing as f32 * 10.0).min(1.0);
-        let depth_offset = match is_orthographic {
-            // A distant grid is moved to just beyond the model, or it would use up the depth buffer's precision.
-            true if !bounds.is_empty() => {
-                let depth = center.dot(forward);
-                let margin = radius * 2.0;
-                let nearby = depth
-                    .min(bounds.extent_along(forward) + margin)
-                    .max(-bounds.extent_along(-forward) - margin);
-                let nearby = if is_along_axis { nearby.max(bounds.extent_along(forward)) } else { nearby };
-                DAffine3::from_translation(forward * (depth_bias + nearby - depth))
-            }
-            true => DAffine3::from_translation(forward * depth_bias),
-            false => {
-                let growth = depth_bias / center.distance(camera.eye());
-                DAffine3 { matrix3: DMat3::IDENTITY * (1.0 + growth), translation: -camera.eye() * growth }
-            }
-        };
+        let mut depth_offset = DAffine3::IDENTITY;
+        if !bounds.is_empty() {
+            let (depth, margin) = (center.dot(forward), radius * 2.0);
+            let nearby =
+                depth.min(bounds.extent_along(forward) + margin).max(-bounds.extent_along(-forward) - margin);
+            depth_offset.translation = forward * (nearby - depth);
+        }
         let is_resolved = pixel > center.abs().max_element() * 1e-13 && (1e-60..1e60).contains(&radius);
         let axes = [(normal + 1) % 3, (normal + 2) % 3];
         (is_resolved && edge_on_fade > 0.02).then_some(Self {

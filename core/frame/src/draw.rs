@@ -27,6 +27,8 @@ pub struct Draw {
     /// Whether the draw, if opaque, writes depth and so hides later draws. If this is false, the draw is blended and
     /// its lines are anti-aliased.
     pub occludes: bool,
+    /// Whether the [edges](Mesh::wings) of details fade as those shrink to a few pixels.
+    pub fades: bool,
 }
 
 impl Draw {
@@ -42,6 +44,7 @@ impl Draw {
             vertex_colors: true,
             clipped: true,
             occludes: true,
+            fades: false,
         }
     }
 

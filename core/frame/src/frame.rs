@@ -6,6 +6,7 @@ use web_time::Instant;
 
 use crate::draw::Draw;
 use crate::draws::Draws;
+use crate::effect::Effect;
 use crate::lighting::Lighting;
 
 /// The draw list of one picture, as plain data. A frame holds all that it needs, so any renderer on any thread can draw
@@ -93,6 +94,8 @@ pub struct Pass {
     pub blending: Blending,
     /// Drawn in order.
     pub draws: Draws,
+    /// Added after the draws.
+    pub effect: Option<Effect>,
 }
 
 /// The transparency method of a [`Pass`]: how its draws blend with each other.
@@ -188,7 +191,15 @@ impl Pass {
             opacity: 1.0,
             blending: Blending::default(),
             draws: Draws::default(),
+            effect: None,
         }
+    }
+
+    /// The pass's own draws, and those that it outlines.
+    pub(crate) fn draw_lists(&self) -> impl Iterator<Item = &Draws> {
+        let outlined =
+            if let Some(Effect::Outline(outline)) = &self.effect { Some(&outline.draws) } else { None };
+        std::iter::once(&self.draws).chain(outlined)
     }
 }
 

@@ -4,6 +4,7 @@ use pleach_geometry::Color;
 use pleach_geometry::glam::UVec2;
 
 use crate::error::RenderError;
+use crate::frame::Rect;
 
 /// An 8-bit RGBA image in sRGB, with straight (not premultiplied) alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -29,11 +30,14 @@ impl Image {
         Ok(Self { size, rgba })
     }
 
-    /// Copies another image into this one, with its top left corner at `origin`.
-    pub(crate) fn paste(&mut self, tile: &Self, origin: UVec2) {
+    /// Copies an area of another image into this one, with its top left corner at `origin`.
+    pub(crate) fn paste(&mut self, tile: &Self, area: Rect, origin: UVec2) {
         let rows = self.rgba.chunks_mut(self.size.x as usize * 4).skip(origin.y as usize);
-        for (row, source) in rows.zip(tile.rgba.chunks(tile.size.x as usize * 4)) {
-            row[origin.x as usize * 4..][..source.len()].copy_from_slice(source);
+        let sources = tile.rgba.chunks(tile.size.x as usize * 4).skip(area.origin.y as usize);
+        let bytes = area.size.x as usize * 4;
+        for (row, source) in rows.zip(sources).take(area.size.y as usize) {
+            row[origin.x as usize * 4..][..bytes]
+                .copy_from_slice(&source[area.origin.x as usize * 4..][..bytes]);
         }
     }
 

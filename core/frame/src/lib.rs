@@ -7,6 +7,7 @@
 
 mod draw;
 mod draws;
+mod effect;
 mod error;
 mod frame;
 pub mod gpu;
@@ -19,6 +20,7 @@ mod tiles;
 
 pub use draw::Draw;
 pub use draws::{Bundle, DrawItem, Draws, PlacedBundle};
+pub use effect::{AmbientOcclusion, Effect, Outline};
 pub use error::RenderError;
 pub use frame::{Blending, DepthPolicy, Frame, Pass, Progression, Rect, Samples};
 pub use host_projection::HostProjection;

@@ -114,9 +114,9 @@ impl Default for Lighting {
         let light = |x, y, z, color| DirectionalLight { toward: Vec3::new(x, y, z), color };
         Self {
             lights: vec![
-                light(-0.45, 0.6, 0.66, Color::linear(0.66, 0.64, 0.61)),
-                light(0.75, -0.15, 0.64, Color::linear(0.16, 0.17, 0.19)),
-                light(0.45, 0.65, -0.6, Color::linear(0.2, 0.2, 0.21)),
+                light(-0.42, 0.62, 0.66, Color::linear(0.7, 0.685, 0.66)),
+                light(0.55, -0.1, 0.83, Color::linear(0.2, 0.215, 0.245)),
+                light(0.6, 0.55, -0.58, Color::linear(0.3, 0.31, 0.33)),
             ],
             lamps: Vec::new(),
             sky: Color::linear(0.3, 0.31, 0.33),

@@ -14,7 +14,8 @@ const MAX_PIXELS: u64 = 1 << 30;
 pub(crate) const LONGER_SIDE: &str = "the picture's longer side";
 
 impl Frame {
-    /// The frame of one rectangle of this frame's picture.
+    /// The frame of one rectangle of this frame's picture. An [effect](crate::Effect) differs within its reach of the
+    /// rectangle's sides.
     pub fn tile(&self, area: Rect) -> Self {
         let moved = |rect: Rect| Rect { origin: rect.origin - area.origin, ..rect };
         let cut = |pass: &Pass| {
@@ -88,10 +89,17 @@ fn render_in_tiles(
     mut render_whole: impl FnMut(&Frame) -> Result<Image, RenderError>,
 ) -> Result<Image, RenderError> {
     let mut image = Image::transparent(frame.size)?;
-    let starts = |length: u32| (0..length).step_by(side as usize);
+    // Tiles overlap, since an effect reads the pixels around its own.
+    let reaches =
+        frame.passes.iter().filter_map(|pass| Some(pass.effect.as_ref()?.reach() * pass.pixel_ratio));
+    let margin = (reaches.fold(0.0, f32::max).ceil() as u32).min(side / 4);
+    let step = side - 2 * margin;
+    let starts = |length: u32| (0..length).step_by(step as usize);
     for origin in starts(frame.size.y).flat_map(|y| starts(frame.size.x).map(move |x| UVec2::new(x, y))) {
-        let area = Rect { origin, size: (frame.size - origin).min(UVec2::splat(side)) };
-        image.paste(&render_whole(&frame.tile(area))?, origin);
+        let start = origin.saturating_sub(UVec2::splat(margin));
+        let area = Rect { origin: start, size: (origin + step + margin).min(frame.size) - start };
+        let kept = Rect { origin: origin - start, size: (frame.size - origin).min(UVec2::splat(step)) };
+        image.paste(&render_whole(&frame.tile(area))?, kept, origin);
     }
     Ok(image)
 }

@@ -47,7 +47,7 @@ pub use augmentation::{
     Painter, Placement, Response, Segment, TextStyle, Update, Watch,
 };
 pub use camera::{Lens, Projected};
-pub use display::{DisplayMode, DisplayStyle, Exposure};
+pub use display::{DisplayMode, DisplayStyle, Exposure, Theme};
 pub use drawing::{Drawing, DrawingOptions};
 pub use error::{AugmentationError, ViewError};
 pub use input::{

@@ -13,6 +13,19 @@ struct Pass {
     light_count: u32,
     lights: array<Light, 8>,
     clip_planes: array<vec4f, 6>,
+    effect: Effect,
+}
+
+struct Effect {
+    scissor: vec4i,
+    color: vec4f,
+    ground: vec4f,
+    viewport_origin: vec2f,
+    mask: vec2f,
+    pixels: f32,
+    pixel_ratio: f32,
+    radius: f32,
+    second_opacity: f32,
 }
 
 struct Light {
@@ -46,6 +59,7 @@ const ANTIALIASED = 8u;
 const SILHOUETTES = 16u;
 const TWO_SIDED = 32u;
 const CLIPPED = 64u;
+const FADES = 128u;
 
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<uniform> draw: Draw;

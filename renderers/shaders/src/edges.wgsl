@@ -35,6 +35,14 @@ fn perpendicular_on_screen(face: vec3f, endpoint: Endpoint, across: vec2f, side_
     return face - along * clamp(slide, -limits.y, limits.x);
 }
 
+// The opacity of an edge, from the sizes of its faces and of its detail, in line widths. The two edges of a narrow face
+// add up to one line, and a detail that would be all edges nearly vanishes. An open border has only one face.
+fn edge_fade(faces: vec2f, detail: f32) -> f32 {
+    let narrower = select(min(faces.x, faces.y), faces.x, faces.y == 0.0);
+    let fade = mix(0.6, 1.0, saturate(narrower * 0.4)) * mix(0.12, 1.0, smoothstep(0.3, 3.0, detail));
+    return select(1.0, fade, faces.x > 0.0);
+}
+
 @vertex
 fn edge_vertex(ids: VertexIds) -> Stroke {
     return widen_edge(ids);
@@ -84,7 +92,8 @@ fn widen_edge(ids: VertexIds) -> Stroke {
         -vec2f(dot(safe_normalize(first), view_direction), dot(safe_normalize(second), view_direction));
     let takes_first = face_sines.x > EDGE_ON_SINE
         && (face_sines.y <= EDGE_ON_SINE || toward_eye_cosines.x * face_sines.y > toward_eye_cosines.y * face_sines.x);
-    let room = bitcast<vec2f>(directions.zw) + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), corner >= 3u);
+    let room = bitcast<vec2f>(vec2u(directions.z << 16u, directions.z & 0xffff0000u))
+        + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), corner >= 3u);
     let face = perpendicular_on_screen(select(second, first, takes_first), endpoint, across, side_offset, room);
     let step = this_pass.projection * vec4f(face, 0.0);
     let velocity = screen_velocity(face, endpoint);
@@ -103,12 +112,15 @@ fn widen_edge(ids: VertexIds) -> Stroke {
     } else {
         depth_bias -= MAX_SLOPE * side_offset;
     }
+    let pixel = endpoint.pixel_size * draw.stroke_width;
+    let stretch = length(first / pixel) / max(bitcast<f32>(start.w), 1e-30);
+    let fade = edge_fade(vec2f(length(first / pixel), length(second / pixel)), bitcast<f32>(directions.w) * stretch);
     // Depth itself is rounded too, and more coarsely where clip space starts at −1.
     clip.z += clip.z * 5e-7 + clip.w * (this_pass.depth_scale - 1.0) * 2e-7;
     return Stroke(
         offset_clip(clip, outward, depth_bias * endpoint.pixel_size),
         endpoint.position,
-        instance.color,
+        vec4f(instance.color.rgb, instance.color.a * select(1.0, fade, (draw.flags & FADES) != 0u)),
         vec2f((side_offset - shift) * select(1.0, -1.0, side < 0.0), 1.0) * clip.w,
     );
 }

@@ -19,8 +19,9 @@ pub const ARENA_BINDING: u32 = 2;
 pub const TEXTURE_BINDING: u32 = 0;
 /// The binding of its sampler, in descriptor set 1.
 pub const SAMPLER_BINDING: u32 = 1;
-/// The bindings of the summed colours and weights of order-independent transparency, in descriptor set 2.
-pub const OIT_BINDINGS: [u32; 2] = [0, 1];
+/// The bindings of the buffers that a filter or a composite reads, in descriptor set 2. Only the composite of
+/// order-independent transparency has a second one.
+pub const SOURCE_BINDINGS: [u32; 2] = [0, 1];
 /// The binding of the source of a depth copy, in descriptor set 3.
 pub const DEPTH_SOURCE_BINDING: u32 = 0;
 /// The binding of a depth copy's uniforms, in descriptor set 3.
@@ -47,10 +48,21 @@ pub struct Shader {
 
 /// The vertex and the fragment shader of a program.
 pub fn stages(program: Program) -> [&'static Shader; 2] {
-    use Attachments::{Color, DepthOnly, IdBuffer, Oit};
+    use Attachments::{Color, DepthOnly, IdBuffer, Mask, Oit};
     let variant = 2 * usize::from(program.is_merged) + usize::from(program.is_wide);
     match (program.kind, program.attachments) {
-        (ProgramKind::OitComposite, _) => [&OIT_COMPOSITE_VERTEX, &OIT_COMPOSITE_FRAGMENT],
+        (ProgramKind::OitComposite, _) => [&COMPOSITE_VERTEX, &OIT_COMPOSITE_FRAGMENT],
+        (ProgramKind::OutlineFilter, _) => [&COMPOSITE_VERTEX, &OUTLINE_FILTER_FRAGMENT],
+        (ProgramKind::OutlineComposite, _) => [&COMPOSITE_VERTEX, &OUTLINE_COMPOSITE_FRAGMENT],
+        (ProgramKind::OcclusionFilter { is_multisampled }, _) => [
+            &COMPOSITE_VERTEX,
+            if is_multisampled {
+                &MULTISAMPLED_OCCLUSION_FILTER_FRAGMENT
+            } else {
+                &OCCLUSION_FILTER_FRAGMENT
+            },
+        ],
+        (ProgramKind::OcclusionComposite, _) => [&COMPOSITE_VERTEX, &OCCLUSION_COMPOSITE_FRAGMENT],
         (ProgramKind::Blit { flip_y, encode_srgb }, _) => [
             if flip_y { &FLIPPED_BLIT_VERTEX } else { &BLIT_VERTEX },
             if encode_srgb { &SRGB_BLIT_FRAGMENT } else { &BLIT_FRAGMENT },
@@ -78,6 +90,13 @@ pub fn stages(program: Program) -> [&'static Shader; 2] {
             ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit,
             IdBuffer,
         ) => [&SURFACE_ID_VERTEX[variant], &SURFACE_ID_FRAGMENT],
+        (
+            ProgramKind::Surface | ProgramKind::Textured | ProgramKind::Unlit | ProgramKind::VertexLit,
+            Mask,
+        ) => [&SURFACE_VERTEX[variant], &MASK_SURFACE_FRAGMENT],
+        (ProgramKind::Impostor, Mask) => [&IMPOSTOR_VERTEX[variant], &MASK_IMPOSTOR_FRAGMENT],
+        (ProgramKind::Stroke, Mask) => [&STROKE_VERTEX[variant], &MASK_STROKE_FRAGMENT],
+        (ProgramKind::Edge, Mask) => [&EDGE_VERTEX[variant], &MASK_STROKE_FRAGMENT],
         (ProgramKind::Stroke, IdBuffer) => [&STROKE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
         (ProgramKind::Edge, IdBuffer) => [&EDGE_ID_VERTEX[variant], &STROKE_ID_FRAGMENT],
     }

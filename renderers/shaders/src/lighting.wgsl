@@ -1,4 +1,4 @@
-// Lambert and GGX for the lights, and a hemisphere gradient for ambient light.
+// Lambert and GGX for the lights, a hemisphere gradient for ambient light, and a studio for its reflections.
 
 // The inputs of the BRDF at one point of a surface.
 struct ShadingPoint {
@@ -62,7 +62,7 @@ fn ambient_light(point: ShadingPoint) -> vec3f {
     let fresnel = mix(point.specular, max(point.specular, vec3f(1.0 - point.roughness)), grazing * grazing);
     // Real lights have an area, which brightens reflections. The factor of 2 imitates that, and keeps metal from going
     // dark.
-    return point.diffuse * hemisphere_light(point.normal) + fresnel * hemisphere_light(reflection) * 2.0;
+    return point.diffuse * hemisphere_light(point.normal) + fresnel * studio_light(reflection, point.roughness) * 2.0;
 }
 
 fn direct_light(point: ShadingPoint, to_light: vec3f) -> vec3f {
@@ -85,4 +85,12 @@ fn attenuation(lamp: Light, to_light: vec3f, distance_squared: f32) -> f32 {
 
 fn hemisphere_light(direction: vec3f) -> vec3f {
     return mix(this_pass.ground, this_pass.sky, direction.y * 0.5 + 0.5);
+}
+
+// What a surface mirrors: the hemisphere, with a bright band above a horizon and a dark one below. The bands run along a
+// curved part, and tell metal from grey paint. They average out, and blur away on a rough surface.
+fn studio_light(direction: vec3f, roughness: f32) -> vec3f {
+    let height = dot(direction, vec3f(-0.35, 0.92, 0.18)) / (0.1 + roughness * roughness);
+    let bands = height / (1.0 + 0.6 * height * height);
+    return hemisphere_light(direction) * (1.0 + bands * 1.4 * (1.0 - roughness * roughness));
 }

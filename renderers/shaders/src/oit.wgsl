@@ -1,8 +1,5 @@
 // Weighted blended order-independent transparency, after McGuire and Bavoil (2013).
 
-@group(2) @binding(0) var color_sums: texture_2d<f32>;
-@group(2) @binding(1) var weight_sums: texture_2d<f32>;
-
 struct OitOutput {
     // Alpha is not weighted: blending multiplies the fragments' transmittances into the revealage.
     @location(0) color: vec4f,
@@ -33,14 +30,9 @@ fn oit_impostor_fragment(impostor: VertexLit) -> OitOutput {
     return oit_output(impostor.color, impostor.clip.z);
 }
 
-@vertex
-fn oit_composite_vertex(@builtin(vertex_index) vertex_index: u32) -> @builtin(position) vec4f {
-    return fullscreen_triangle(vertex_index);
-}
-
 @fragment
 fn oit_composite_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let sum = textureLoad(color_sums, vec2i(pixel.xy), 0);
-    let weight = textureLoad(weight_sums, vec2i(pixel.xy), 0).r;
+    let sum = textureLoad(source, vec2i(pixel.xy), 0);
+    let weight = textureLoad(second_source, vec2i(pixel.xy), 0).r;
     return vec4f(saturate(sum.rgb / max(weight, 1e-7)), 1.0) * (1.0 - sum.a);
 }

@@ -47,9 +47,9 @@ pub struct HighlightStyle {
     pub hover_color: Option<Color>,
     /// The width of lines in pixels.
     pub line_width: f32,
-    /// The opacity of a tint, from 0 to 1.
+    /// The opacity of a tint, from 0 to 1. Within an outline, an item gets a tenth of it and a face half.
     pub tint_opacity: f32,
-    /// The opacity of the highlight where other geometry occludes it, from 0 to 1.
+    /// The opacity of the highlight where other geometry occludes it, from 0 to 1. An outline gets 2.5 times as much.
     pub hidden_opacity: f32,
 }
 
@@ -57,8 +57,10 @@ pub struct HighlightStyle {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum HighlightShape {
-    /// A tint on all parts in the item, with their edges or, on smooth parts, their silhouettes.
+    /// A line of even width around the item, which leaves its colours to be seen.
     #[default]
+    Outline,
+    /// A tint on all parts in the item, with their edges or, on smooth parts, their silhouettes.
     Tint,
     /// The sides of all triangles in the item.
     Wireframe,
@@ -130,7 +132,9 @@ impl Augmentation for Highlight {
             let materials =
                 [style.line_material(style.color, 1.0)?, style.line_material(style.active_color, 1.0)?];
             *segment = Segment::default();
-            segment.hidden_opacity = style.hidden_opacity;
+            // A line needs more opacity than a tint to be seen.
+            segment.hidden_opacity =
+                style.hidden_opacity * if style.shape == HighlightShape::Outline { 2.5 } else { 1.0 };
             self.boxes = if style.shape == HighlightShape::Box {
                 Some(Boxes::new(&mut segment.scene, update, materials)?)
             } else {
@@ -161,7 +165,12 @@ impl Augmentation for Highlight {
         if self.hover_watch.has_changed(update, hover.clone()) || is_restyled || is_remeshed(hover.is_some())
         {
             let hover_style = HighlightStyle {
-                shape: HighlightShape::Tint,
+                shape: if style.shape == HighlightShape::Outline {
+                    style.shape
+                } else {
+                    HighlightShape::Tint
+                },
+                line_width: style.line_width * 0.75,
                 tint_opacity: style.tint_opacity * 0.3,
                 ..style
             };
@@ -208,6 +217,9 @@ impl HighlightStyle {
         Ok(match self.shape {
             HighlightShape::Box => None,
             _ if items.is_empty() => None,
+            HighlightShape::Outline => {
+                Some(Echo::surface(items, self.line_material(color, 1.0)?).outlined(self.tint_opacity * 0.1))
+            }
             HighlightShape::Tint => Some(
                 Echo::surface(items, self.tint_material(color)?).with_edges(self.line_material(color, 1.0)?),
             ),
@@ -223,11 +235,18 @@ impl HighlightStyle {
     ) -> Result<Vec<Echo>, GeometryError> {
         let (faces, others): (Vec<_>, _) =
             subshapes.into_iter().partition(|(_, subshape)| subshape.kind == SubshapeKind::Face);
-        let both =
-            [(faces, self.tint_material(color)?), (others, self.line_material(color, 1.8)?)].into_iter();
-        Ok(both
-            .filter(|(list, _)| !list.is_empty())
-            .map(|(list, material)| Echo::subshapes(scene, list, material))
+        let faces = match self.shape {
+            _ if faces.is_empty() => None,
+            HighlightShape::Outline => Some(
+                Echo::subshapes(scene, faces, self.line_material(color, 0.75)?)
+                    .outlined(self.tint_opacity * 0.5),
+            ),
+            _ => Some(Echo::subshapes(scene, faces, self.tint_material(color)?)),
+        };
+        let bold = self.line_material(color, 1.8)?;
+        Ok(faces
+            .into_iter()
+            .chain((!others.is_empty()).then(|| Echo::subshapes(scene, others, bold)))
             .collect())
     }
 
@@ -247,14 +266,14 @@ impl HighlightStyle {
 }
 
 impl Default for HighlightStyle {
-    /// An orange tint that shows faintly where it is hidden, and pale blue for hover.
+    /// An azure outline that shows faintly where it is hidden, and a paler one for hover.
     fn default() -> Self {
         Self {
             shape: HighlightShape::default(),
-            color: Color::hex(0xf25c05),
-            active_color: Color::hex(0xffae1f),
-            hover_color: Some(Color::hex(0x7cc4ff)),
-            line_width: 2.0,
+            color: Color::hex(0x1e9bff),
+            active_color: Color::hex(0x21c4ff),
+            hover_color: Some(Color::hex(0xb8e2ff)),
+            line_width: 2.5,
             tint_opacity: 0.75,
             hidden_opacity: 0.15,
         }

@@ -7,11 +7,11 @@ use pleach_geometry::glam::{DAffine3, Vec4};
 
 use super::memory::{Geometry, Indices, Piece, Primitive};
 use super::merge::MergeCache;
-use super::plan::{DrawCall, Output, TargetSpec};
+use super::plan::{DrawCall, Output};
 use super::program::{Attachments, Program, ProgramKind};
 use super::state::DrawState;
 use crate::draw::Draw;
-use crate::draws::{DrawItem, PlacedBundle};
+use crate::draws::{DrawItem, Draws, PlacedBundle};
 use crate::frame::{Blending, DepthPolicy, Pass};
 
 /// The number of lights that the shaders' `vertex_lighting` reads.
@@ -39,13 +39,13 @@ pub(super) struct CallLister<'a> {
 }
 
 impl<'a> CallLister<'a> {
-    /// Visits the calls of a pass in order, until `visit` fails.
+    /// Visits the calls of some draws in order, until `visit` fails.
     pub(super) fn visit<E>(
         &mut self,
-        pass: &'a Pass,
+        draws: &'a Draws,
         mut visit: impl FnMut(Call<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
-        pass.draws.items().try_for_each(|item| match item {
+        draws.items().try_for_each(|item| match item {
             DrawItem::Single(draw) => self.visit_draw(draw, draw.to_view, &mut visit),
             // IDs follow the order of the draws.
             DrawItem::Bundle(PlacedBundle { bundle, to_view }) if self.output == Output::IdBuffer => bundle
@@ -140,6 +140,7 @@ impl<'a> Call<'a> {
         let blend = attachments != Attachments::IdBuffer
             && (state.is_translucent
                 || !state.occludes
+                || attachments == Attachments::Mask
                 || pass.opacity < 1.0
                 || pass.blending == Blending::Weighted);
         DrawCall {
@@ -158,13 +159,5 @@ impl<'a> Call<'a> {
             clockwise: state.mirrored,
             flush_after: false,
         }
-    }
-}
-
-pub(super) fn attachments_of(pass: &Pass, target: &TargetSpec) -> Attachments {
-    if target.has_oit && pass.blending == Blending::Weighted {
-        Attachments::Oit
-    } else {
-        target.output.attachments()
     }
 }

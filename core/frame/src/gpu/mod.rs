@@ -8,7 +8,8 @@
 //! instance transforms, so there are no vertex attributes. The index arena is a buffer of indices and indirect commands.
 //! Only the indirect draws need more than OpenGL ES 3.0, and concatenated indices can take their place.
 //!
-//! OIT stands for order-independent transparency, which is weighted blended.
+//! OIT stands for order-independent transparency, which is weighted blended. OIT and outlines draw into *offscreen*
+//! buffers, which a [`Composite`] then blends over the picture.
 //!
 //! Every backend has the same modules, each of which uses only those above it:
 //!
@@ -33,6 +34,7 @@ mod scheduler;
 mod shared_depth;
 mod startup;
 mod state;
+mod steps;
 mod target_cache;
 mod timer;
 mod uniforms;
@@ -42,7 +44,7 @@ pub use device::{Device, Presenter};
 pub use id_request::{IdRequest, ids_from_bytes};
 pub use limits::{DepthRange, DeviceLimits, MAX_BUFFER_BYTES};
 pub use memory::{ARENA_WIDTH, ArenaUpdate, INDIRECT_COMMAND_BYTES, Indices, Transfers};
-pub use plan::{DrawCall, MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
+pub use plan::{Composite, DrawCall, MAX_FLUSHES, OffscreenPart, Output, PassPlan, Plan, TargetSpec};
 pub use program::{Attachments, Program, ProgramKind};
 pub use scheduler::Scheduler;
 pub use shared_depth::{DEPTH_UNIFORM_BYTES, DepthCopy};

@@ -32,6 +32,10 @@ pub struct TargetSpec {
     pub samples: Samples,
     /// Whether the target has the buffers for order-independent transparency.
     pub has_oit: bool,
+    /// Whether the target has the buffer for the masks of outlines.
+    pub has_mask: bool,
+    /// Whether a filter reads the target's depth.
+    pub filters_depth: bool,
     /// Whether the target's depth is copied from and to a host's.
     pub shares_depth: bool,
 }
@@ -65,22 +69,33 @@ pub struct PassPlan {
     pub clear_depth: bool,
     /// Which fragments pass.
     pub depth_test: DepthTest,
-    /// Present if the pass uses order-independent transparency. Its calls then draw into
-    /// [`Attachments::Oit`].
-    pub oit: Option<OitPart>,
+    /// Present if the calls draw into offscreen buffers.
+    pub offscreen: Option<OffscreenPart>,
+    /// Follows the calls. Offscreen calls without a composite are followed by more, or end the plan.
+    pub composite: Option<Composite>,
     /// The offset of the pass's uniforms in the uniform buffer.
     pub uniform_offset: u32,
     /// Drawn in order.
     pub calls: Vec<DrawCall>,
 }
 
-/// Which part of a pass with order-independent transparency a plan holds.
+/// Calls that draw into offscreen buffers, which share the render target's samples and depth.
 #[derive(Debug, Clone, Copy)]
-pub struct OitPart {
-    /// Whether the sums are cleared first.
+pub struct OffscreenPart {
+    /// [`Attachments::Oit`] or [`Attachments::Mask`].
+    pub attachments: Attachments,
+    /// Whether the buffers are first cleared inside the scissor.
     pub is_first: bool,
-    /// Whether [`Program::OIT_COMPOSITE`] then blends the sums over the colour buffer. If not, the plan ends here.
-    pub is_last: bool,
+}
+
+/// Full-screen triangles that blend a source over the colour buffer, inside the scissor. The source is the pass's resolved
+/// offscreen buffers, or else the depth buffer. Both programs read the pass's uniforms.
+#[derive(Debug, Clone, Copy)]
+pub struct Composite {
+    /// First turns the source into a buffer of four bytes and one sample for each pixel, which takes its place.
+    pub filter: Option<Program>,
+    /// Blends the source over the colour buffer.
+    pub program: Program,
 }
 
 /// One indexed draw of a triangle list. [`ProgramKind::Impostor`](super::ProgramKind::Impostor) draws a point list.
@@ -108,7 +123,7 @@ pub struct DrawCall {
 }
 
 impl Output {
-    /// The attachments of the passes without order-independent transparency.
+    /// The attachments of the passes that are not offscreen.
     pub fn attachments(self) -> Attachments {
         match self {
             Self::Color => Attachments::Color,
@@ -117,7 +132,30 @@ impl Output {
     }
 }
 
+impl TargetSpec {
+    /// Whether the target has the buffer that a [`Composite`]'s filter writes.
+    pub fn has_filter(&self) -> bool {
+        self.has_mask || self.filters_depth
+    }
+
+    /// The same target, with the optional buffers of another one too.
+    pub(super) fn with_buffers_of(self, other: Self) -> Self {
+        Self {
+            has_oit: self.has_oit || other.has_oit,
+            has_mask: self.has_mask || other.has_mask,
+            filters_depth: self.filters_depth || other.filters_depth,
+            ..self
+        }
+    }
+}
+
 impl Plan {
+    /// Whether the frame ends without leaving the colour buffer again, from this pass on. Its samples are then resolved.
+    pub fn ends_frame_from(&self, pass: usize) -> bool {
+        self.is_last
+            && self.passes[pass..].iter().all(|pass| pass.offscreen.is_none() && pass.composite.is_none())
+    }
+
     /// The calls of all passes, in order.
     pub fn calls(&self) -> impl Iterator<Item = &DrawCall> {
         self.passes.iter().flat_map(|pass| &pass.calls)

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Sampler, Texture};
 
-use super::calls::{Call, CallLister, attachments_of};
+use super::calls::{Call, CallLister};
 use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
 use super::memory::{Addresses, Indices, MemoryFull, Primitive, ResourceCache, VertexFormat};
 use super::merge::MergeCache;
-use super::plan::{MAX_FLUSHES, OitPart, Output, PassPlan, Plan, TargetSpec};
-use super::program::Attachments;
+use super::plan::{MAX_FLUSHES, OffscreenPart, Output, PassPlan, Plan, TargetSpec};
 use super::shared_depth::{DepthCopy, SharedDepth};
-use super::state::DepthTest;
+use super::steps::Step;
 use super::uniforms::{DrawUniforms, PassUniforms};
 use super::validate::{require_at_most, validate_draw, validate_frame, validate_transform};
 use crate::draws::DrawItem;
+use crate::effect::Effect;
 use crate::error::RenderError;
 use crate::frame::{Blending, DepthPolicy, Frame, Pass, Samples};
 use crate::renderer::DrawStats;
@@ -54,7 +54,7 @@ pub(super) struct Job<'a> {
     pub(super) shared_depth: Option<SharedDepth>,
 }
 
-/// A place in a frame: a pass, and the number of its calls that lie before.
+/// A place in a frame: a step, and the number of its calls that lie before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub(super) struct Position(usize, usize);
 
@@ -77,8 +77,8 @@ struct PlanBuilder<'a> {
     clear_color: Option<[f32; 4]>,
     passes: Vec<PassPlan>,
     uniforms: Vec<u8>,
-    /// Whether the present pass has a call, in this plan or an earlier one.
-    has_pass_begun: bool,
+    /// Whether the present step, or one that it continues, has a call in this plan or an earlier one.
+    has_step_begun: bool,
     stats: DrawStats,
     triangles: u64,
     last_flush: u64,
@@ -112,7 +112,7 @@ impl Planner {
             instances += slots as u64;
             triangles += triangles_of(format.primitive, elements as u64);
         };
-        for item in frame.passes.iter().flat_map(|pass| pass.draws.items()) {
+        for item in frame.passes.iter().flat_map(Pass::draw_lists).flat_map(|draws| draws.items()) {
             match item {
                 DrawItem::Single(draw) => {
                     validate_draw(draw, &self.limits)?;
@@ -141,11 +141,14 @@ impl Planner {
         }
         let is_color = output == Output::Color;
         let is_weighted = |pass: &Pass| pass.blending == Blending::Weighted && !pass.draws.is_empty();
+        let effects = || frame.passes.iter().filter_map(|pass| pass.effect.as_ref()).filter(|_| is_color);
         let target = TargetSpec {
             output,
             size: frame.size,
             samples: if is_color && self.limits.has_multisampling { frame.samples } else { Samples::One },
             has_oit: is_color && self.limits.has_float_targets && frame.passes.iter().any(is_weighted),
+            has_mask: effects().any(|effect| matches!(effect, Effect::Outline(_))),
+            filters_depth: effects().any(|effect| matches!(effect, Effect::AmbientOcclusion(_))),
             shares_depth: false,
         };
         Ok(Job {
@@ -181,7 +184,7 @@ impl Planner {
             clear_color: (start == Position::default()).then_some(clear_color),
             passes: Vec::new(),
             uniforms,
-            has_pass_begun: false,
+            has_step_begun: false,
             stats: DrawStats::default(),
             triangles: 0,
             last_flush: 0,
@@ -191,19 +194,27 @@ impl Planner {
         let mut lister =
             CallLister { merges, output: target.output, max_indices: max_triangles as u32 * 3, next_id: 1 };
         let mut position = start;
-        let planned = frame.passes.iter().enumerate().skip(start.0).try_for_each(|(index, pass)| {
+        let steps = frame.passes.iter().enumerate().flat_map(|(number, pass)| {
+            Step::all(pass, &target)
+                .enumerate()
+                .map(move |(within, step)| ((within == 0).then_some(number), step))
+        });
+        let planned = steps.enumerate().skip(start.0).try_for_each(|(index, (starts_pass, step))| {
             position = Position(index, 0);
-            builder.copy_depth_before(index).map_err(Stop::Failed)?;
-            builder.has_pass_begun = position < start;
-            builder.open_pass(pass);
-            lister.visit(pass, |call| {
-                if position >= start {
-                    builder.add(pass, &call)?;
-                }
-                position.1 += 1;
-                Ok(())
-            })?;
-            builder.close_pass();
+            starts_pass.map_or(Ok(()), |pass| builder.copy_depth_before(pass)).map_err(Stop::Failed)?;
+            let continues = step.continues && (builder.has_step_begun || position == start);
+            builder.has_step_begun = position < start || continues;
+            builder.open_step(&step);
+            if let Some(draws) = step.draws {
+                lister.visit(draws, |call| {
+                    if position >= start {
+                        builder.add(&step, &call)?;
+                    }
+                    position.1 += 1;
+                    Ok(())
+                })?;
+            }
+            builder.close_step(&step);
             Ok(())
         });
         match planned {
@@ -225,37 +236,39 @@ impl Planner {
 }
 
 impl<'a> PlanBuilder<'a> {
-    fn open_pass(&mut self, pass: &Pass) {
-        let is_first = !self.has_pass_begun;
-        let is_oit = attachments_of(pass, &self.job.target) == Attachments::Oit;
-        let uniform_offset = self.append_uniforms(&PassUniforms::new(pass, self.limits.depth_range));
+    fn open_step(&mut self, step @ &Step { pass, attachments, depth_test, .. }: &Step<'_>) {
+        let is_first = !self.has_step_begun;
+        let uniform_offset =
+            self.append_uniforms(&PassUniforms::new(pass, depth_test, self.limits.depth_range));
         self.passes.push(PassPlan {
             viewport: pass.viewport,
             scissor: pass.scissor,
-            clear_depth: is_first && pass.depth == DepthPolicy::ClearFirst,
-            depth_test: match pass.depth {
-                DepthPolicy::Test | DepthPolicy::ClearFirst => DepthTest::GreaterOrEqual,
-                DepthPolicy::WhereHidden => DepthTest::Less,
-                DepthPolicy::Off => DepthTest::Always,
-            },
-            oit: is_oit.then_some(OitPart { is_first, is_last: false }),
+            clear_depth: is_first && step.clears_depth(),
+            depth_test,
+            offscreen: step.is_offscreen().then_some(OffscreenPart { attachments, is_first }),
+            composite: None,
             uniform_offset,
             calls: Vec::new(),
         });
     }
 
-    fn close_pass(&mut self) {
-        let has_calls = self.has_pass_begun;
-        let PassPlan { oit, .. } = self.open();
-        *oit = oit.filter(|_| has_calls).map(|part| OitPart { is_last: true, ..part });
+    fn close_step(&mut self, step: &Step<'_>) {
+        let has_depth = self.stats.draws > 0 || self.job.start != Position::default();
+        let has_source = if step.draws.is_some() { self.has_step_begun } else { has_depth };
+        let pass = self.open();
+        pass.offscreen = pass.offscreen.filter(|_| has_source);
+        pass.composite = step.composite.filter(|_| has_source);
     }
 
     fn open(&mut self) -> &mut PassPlan {
         self.passes.last_mut().expect("a pass is open")
     }
 
-    fn add(&mut self, pass: &Pass, call: &Call<'a>) -> Result<(), Stop> {
-        let attachments = attachments_of(pass, &self.job.target);
+    fn add(
+        &mut self,
+        step @ &Step { pass, attachments, .. }: &Step<'_>,
+        call: &Call<'a>,
+    ) -> Result<(), Stop> {
         let texture = call.texture(pass, attachments, self.white_texture);
         let triangles = triangles_of(call.state.format.primitive, call.element_count());
         let is_held = self.memory.holds(call.geometry)
@@ -278,7 +291,7 @@ impl<'a> PlanBuilder<'a> {
             return Ok(());
         }
 
-        let (addresses, indices) = self.make_room_and_locate(pass, call, triangles, is_held)?;
+        let (addresses, indices) = self.make_room_and_locate(step, call, triangles, is_held)?;
         texture.into_iter().for_each(|texture| self.memory.upload_texture(texture));
         let first_id = call.first_id.wrapping_add(call.piece.instances.start);
         let uniforms = DrawUniforms::new(pass, &call.state, call.color, &call.to_view, addresses, first_id);
@@ -292,7 +305,7 @@ impl<'a> PlanBuilder<'a> {
             self.last_flush = self.triangles;
         }
         self.open().calls.push(planned);
-        self.has_pass_begun = true;
+        self.has_step_begun = true;
         self.stats.draws += 1;
         // A large mesh takes several calls for the same instances.
         self.stats.instances +=
@@ -305,7 +318,7 @@ impl<'a> PlanBuilder<'a> {
     /// Starts a new plan if this one is full, or if memory must be freed, and then finds the call's data.
     fn make_room_and_locate(
         &mut self,
-        pass: &Pass,
+        step: &Step<'_>,
         call: &Call<'a>,
         triangles: u64,
         is_held: bool,
@@ -321,7 +334,7 @@ impl<'a> PlanBuilder<'a> {
             || (!is_held && self.memory.uploaded.bytes - first_byte >= MAX_UPLOAD_BYTES)
         {
             self.interrupt()?;
-            self.open_pass(pass);
+            self.open_step(step);
         }
         if must_evict {
             self.memory.evict_oldest();
@@ -331,14 +344,14 @@ impl<'a> PlanBuilder<'a> {
             |memory: &mut ResourceCache| memory.locate(call.geometry, call.state.format, &call.piece);
         locate(self.memory).or_else(|MemoryFull| {
             self.interrupt()?;
-            self.open_pass(pass);
+            self.open_step(step);
             self.memory.evict_all();
             self.may_leave_out = false;
             locate(self.memory).map_err(|MemoryFull| Stop::Failed(RenderError::OutOfMemory))
         })
     }
 
-    /// Submits the plan so far, in the middle of a pass.
+    /// Submits the plan so far, in the middle of a step.
     fn interrupt(&mut self) -> Result<(), Stop> {
         self.passes.pop_if(|pass| pass.calls.is_empty());
         self.submit(false, None).map_err(Stop::Failed)

@@ -33,6 +33,17 @@ pub enum ProgramKind {
     Edge,
     /// The composite step of order-independent transparency: one full-screen triangle.
     OitComposite,
+    /// Finds the nearest covered pixel in each row of a mask.
+    OutlineFilter,
+    /// Draws an outline from what the filter has found.
+    OutlineComposite,
+    /// Estimates ambient occlusion from depth, with noise.
+    OcclusionFilter {
+        /// Whether the depth has several samples, of which the first is read. OpenGL lacks this program.
+        is_multisampled: bool,
+    },
+    /// Blurs that estimate, and darkens the picture by it.
+    OcclusionComposite,
     /// Copies the finished picture to a window or a host's target, which has no depth, with one full-screen triangle.
     Blit {
         /// Whether the target has its bottom row first.
@@ -59,6 +70,8 @@ pub enum Attachments {
     /// The buffers of order-independent transparency: summed colours in four half floats, and summed weights in one.
     /// Both are cleared to (0, 0, 0, 1). Blending adds the colours, and multiplies alpha by one minus the fragment's.
     Oit,
+    /// The mask of an outline, in four bytes. It is cleared and blended as [`Oit`](Self::Oit) is.
+    Mask,
     /// The ID buffer.
     IdBuffer,
     /// None: only depth is written.
@@ -66,8 +79,15 @@ pub enum Attachments {
 }
 
 impl Program {
-    /// The program that ends a pass with order-independent transparency.
-    pub const OIT_COMPOSITE: Self = Self::full_screen(ProgramKind::OitComposite);
+    pub(super) const OIT_COMPOSITE: Self = Self::full_screen(ProgramKind::OitComposite);
+    pub(super) const OUTLINE_FILTER: Self = Self::full_screen(ProgramKind::OutlineFilter);
+    pub(super) const OUTLINE_COMPOSITE: Self = Self::full_screen(ProgramKind::OutlineComposite);
+    pub(super) const OCCLUSION_COMPOSITE: Self = Self::full_screen(ProgramKind::OcclusionComposite);
+
+    /// The filter of ambient occlusion.
+    pub const fn occlusion_filter(is_multisampled: bool) -> Self {
+        Self::full_screen(ProgramKind::OcclusionFilter { is_multisampled })
+    }
 
     /// The program that copies a picture to a window or a host's target.
     pub const fn blit(flip_y: bool, encode_srgb: bool) -> Self {

@@ -31,8 +31,11 @@ impl<T> RenderTargetCache<T> {
         spec: TargetSpec,
         device: &mut impl Device<Target = T>,
     ) -> Result<&T, RenderError> {
-        let fits = |own: TargetSpec| own == spec || own == TargetSpec { has_oit: true, ..spec };
-        if let Some((_, target)) = self.shown.take_if(|(own, _)| !fits(*own)) {
+        // Optional buffers stay, since the frames that need them alternate with others.
+        let same_size = self.shown.as_ref().map(|(own, _)| *own).filter(|own| own.size == spec.size);
+        let same_kind = same_size.filter(|own| own.samples == spec.samples);
+        let spec = same_kind.map_or(spec, |own| spec.with_buffers_of(own));
+        if let Some((_, target)) = self.shown.take_if(|(own, _)| *own != spec) {
             device.drop_target(target);
         }
         Ok(match &mut self.shown {
@@ -90,11 +93,11 @@ impl<T> RenderTargetCache<T> {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let bytes = |TargetSpec { size, samples, has_oit, .. }| {
-            let color_bytes = if has_oit { 4 + 8 + 2 } else { 4 };
+        let bytes = |spec @ TargetSpec { size, samples, has_oit, has_mask, .. }| {
+            let color_bytes = 4 + u64::from(has_oit) * (8 + 2) + u64::from(has_mask) * 4;
             let samples = u64::from(samples.count());
             let pixel_bytes = (color_bytes + 4) * samples + if samples > 1 { color_bytes } else { 0 };
-            u64::from(size.x) * u64::from(size.y) * pixel_bytes
+            u64::from(size.x) * u64::from(size.y) * (pixel_bytes + u64::from(spec.has_filter()) * 4)
         };
         self.shown
             .iter()

@@ -6,8 +6,9 @@ use pleach_geometry::glam::{DAffine3, DMat4, DVec3, Mat4, Vec4};
 
 use super::limits::DepthRange;
 use super::memory::Addresses;
-use super::state::DrawState;
-use crate::frame::Pass;
+use super::state::{DepthTest, DrawState};
+use crate::effect::{AmbientOcclusion, Effect};
+use crate::frame::{DepthPolicy, Pass, Rect};
 use crate::lighting::{Beam, DirectionalLight, Lamp, Lighting};
 
 /// The size of a pass's uniform block.
@@ -28,6 +29,25 @@ pub(super) struct PassUniforms {
     light_count: u32,
     lights: [LightUniforms; Lighting::MAX_LIGHTS],
     clip_planes: [[f32; 4]; Pass::MAX_CLIP_PLANES],
+    effect: EffectUniforms,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct EffectUniforms {
+    /// The first and the last pixel of the scissor.
+    scissor: [u32; 4],
+    color: [f32; 4],
+    ground: [f32; 4],
+    viewport_origin: [f32; 2],
+    /// What a draw adds to the mask: whether it is visible, and that it is there.
+    mask: [f32; 2],
+    /// An outline's width, or the largest radius of ambient occlusion.
+    pixels: f32,
+    pixel_ratio: f32,
+    radius: f32,
+    /// The opacity of a hidden outline, or of the shadow on the ground.
+    second_opacity: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -67,9 +87,10 @@ const ANTIALIASED: u32 = 8;
 const SILHOUETTES: u32 = 16;
 const TWO_SIDED: u32 = 32;
 const CLIPPED: u32 = 64;
+const FADES: u32 = 128;
 
 impl PassUniforms {
-    pub(super) fn new(pass: &Pass, depth_range: DepthRange) -> Self {
+    pub(super) fn new(pass: &Pass, depth_test: DepthTest, depth_range: DepthRange) -> Self {
         let Lighting { lights, lamps, sky, ground } = &pass.lighting;
         let (depth_scale, depth_offset) = match depth_range {
             DepthRange::ZeroToOne => (1.0, 0.0),
@@ -85,6 +106,7 @@ impl PassUniforms {
             opacity: pass.opacity,
             ground: [ground.r, ground.g, ground.b],
             light_count: (lights.len() + lamps.len()) as u32,
+            effect: EffectUniforms::new(pass, depth_test),
             ..Self::zeroed()
         };
         let all =
@@ -96,6 +118,38 @@ impl PassUniforms {
             *uniform = plane.as_vec4().into();
         }
         uniforms
+    }
+}
+
+impl EffectUniforms {
+    fn new(pass: &Pass, depth_test: DepthTest) -> Self {
+        let Rect { origin, size } = pass.scissor;
+        let last = origin + size - 1;
+        let is_tested = depth_test != DepthTest::Always || pass.depth == DepthPolicy::Off;
+        let common = Self {
+            scissor: [origin.x, origin.y, last.x, last.y],
+            viewport_origin: pass.viewport.origin.as_vec2().into(),
+            mask: [is_tested.into(), 1.0],
+            pixel_ratio: pass.pixel_ratio,
+            ..Self::zeroed()
+        };
+        match &pass.effect {
+            None => common,
+            Some(Effect::Outline(outline)) => Self {
+                color: outline.color.to_array(),
+                pixels: outline.width * pass.pixel_ratio,
+                second_opacity: outline.hidden_opacity,
+                ..common
+            },
+            Some(Effect::AmbientOcclusion(occlusion)) => Self {
+                color: [0.0, 0.0, 0.0, occlusion.opacity],
+                ground: occlusion.ground.as_vec4().into(),
+                pixels: AmbientOcclusion::MAX_PIXELS * pass.pixel_ratio,
+                radius: occlusion.radius as f32,
+                second_opacity: occlusion.ground_opacity,
+                ..common
+            },
+        }
     }
 }
 
@@ -147,6 +201,7 @@ impl DrawUniforms {
                 | flag(state.has_vertex_colors, VERTEX_COLORS)
                 | flag(state.is_antialiased, ANTIALIASED)
                 | flag(state.clipped, CLIPPED)
+                | flag(state.fades, FADES)
                 | flag(state.is_two_sided, TWO_SIDED)
                 | flag(state.is_silhouettes, SILHOUETTES),
             id_offset,

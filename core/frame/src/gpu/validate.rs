@@ -1,11 +1,12 @@
 //! Refuses frames that would make a driver read out of bounds or draw nonsense.
 
-use pleach_geometry::GeometryError;
 use pleach_geometry::glam::{DAffine3, UVec2};
+use pleach_geometry::{GeometryError, Material};
 
 use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
 use super::memory::{VertexFormat, max_texels};
 use crate::draw::Draw;
+use crate::effect::{AmbientOcclusion, Effect, Outline};
 use crate::error::RenderError;
 use crate::frame::{Blending, Frame, Pass, Rect};
 use crate::tiles::LONGER_SIDE;
@@ -43,7 +44,27 @@ fn validate_pass(pass: &Pass, size: UVec2) -> Result<(), RenderError> {
     )?;
     require(pass.clip_planes.len() <= Pass::MAX_CLIP_PLANES, "a pass has too many clip planes")?;
     require(pass.clip_planes.iter().all(|plane| plane.is_finite()), "a clip plane is not finite")?;
+    pass.effect.iter().try_for_each(validate_effect)?;
     pass.lighting.validate().map_err(invalid)
+}
+
+fn validate_effect(effect: &Effect) -> Result<(), RenderError> {
+    let opacities = match *effect {
+        Effect::Outline(Outline { color, width, hidden_opacity, .. }) => {
+            require(color.is_finite(), "an outline's colour is not finite")?;
+            require(
+                (0.0..=Material::MAX_STROKE_WIDTH).contains(&width),
+                "an outline's width is not from 0 to 32",
+            )?;
+            [color.a, hidden_opacity]
+        }
+        Effect::AmbientOcclusion(AmbientOcclusion { radius, opacity, ground, ground_opacity }) => {
+            require(radius > 0.0 && radius.is_finite(), "an occlusion's radius is not positive and finite")?;
+            require(ground.is_finite(), "an occlusion's ground is not finite")?;
+            [opacity, ground_opacity]
+        }
+    };
+    require(opacities.iter().all(|each| (0.0..=1.0).contains(each)), "an effect's opacity is not from 0 to 1")
 }
 
 impl Rect {

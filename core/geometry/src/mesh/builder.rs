@@ -208,6 +208,7 @@ impl MeshBuilder {
             vertices,
             exact,
             adjacent_faces: Vec::new(),
+            detail_sizes: Vec::new(),
             is_silhouettes: false,
             impostor_sizes: Vec::new(),
             lod: Default::default(),

@@ -88,6 +88,7 @@ pub struct Mesh {
     offsets: Vec<Vec3>,
     /// See [`wings`](Self::wings).
     adjacent_faces: Vec<[Vec3; 2]>,
+    detail_sizes: Vec<f32>,
     /// See [`speck_sides`](Self::speck_sides).
     impostor_sizes: Vec<[f32; 2]>,
     origin: DVec3,

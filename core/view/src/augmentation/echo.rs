@@ -23,6 +23,8 @@ pub struct Echo {
     pub(crate) batches: Vec<(InstanceRanges, EchoKind)>,
     pub(crate) material: Arc<Material>,
     pub(crate) edges: Option<Arc<Material>>,
+    /// Present if the echo is outlined.
+    pub(crate) tint_in_outline: Option<f32>,
 }
 
 /// What an echo draws for each mesh. A mesh of lines or points serves as its own edges and wireframe.
@@ -90,7 +92,7 @@ impl Echo {
                 EchoKind::Submesh { of, kind, mesh: submesh(&mesh, kind, &ids)?, ids: ids.into() },
             ))
         });
-        Self { batches: batches.collect(), material: Arc::new(material), edges: None }
+        Self { batches: batches.collect(), material: Arc::new(material), edges: None, tint_in_outline: None }
     }
 
     /// Also draws the edges of the same instances, which is cheaper than a second echo. A smooth mesh has no edges, so
@@ -98,6 +100,16 @@ impl Echo {
     #[must_use]
     pub fn with_edges(self, material: Material) -> Self {
         Self { edges: Some(Arc::new(material)), ..self }
+    }
+
+    /// Draws an outline around the echo's surfaces in their place, in the colour and the line width of its material, and
+    /// tints them with this opacity. Where they are hidden, only the outline shows, with the segment's
+    /// [`hidden_opacity`](crate::Segment::hidden_opacity).
+    #[must_use]
+    pub fn outlined(mut self, tint_opacity: f32) -> Self {
+        // The back of a sheet is outlined too.
+        Arc::make_mut(&mut self.material).two_sided = true;
+        Self { tint_in_outline: Some(if tint_opacity > 0.0 { tint_opacity.min(1.0) } else { 0.0 }), ..self }
     }
 
     /// The instances that the echo draws, in whole or in part.
@@ -150,7 +162,12 @@ impl Echo {
 
     fn of(instances: impl IntoIterator<Item = Instance>, kind: EchoKind, material: Material) -> Self {
         let ranges = InstanceRanges::new(instances.into_iter().collect());
-        Self { batches: vec![(ranges, kind)], material: Arc::new(material), edges: None }
+        Self {
+            batches: vec![(ranges, kind)],
+            material: Arc::new(material),
+            edges: None,
+            tint_in_outline: None,
+        }
     }
 }
 

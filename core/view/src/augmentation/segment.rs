@@ -56,6 +56,8 @@ pub enum Placement {
     /// In the world, depth-tested against the scene's parts.
     #[default]
     World,
+    /// In the world, but behind all parts wherever it lies, as a backdrop. Echoes are not drawn.
+    Behind,
     /// Over the scene and over earlier segments. The segment's own parts still hide each other.
     OnTop,
     /// In a corner of the picture, with its own depth buffer. Echoes are not drawn.

@@ -64,8 +64,8 @@ pub(super) struct BundledChunk {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Purpose {
     Scene(SlotStylesKey),
-    /// The kind of an echo, and the numbers of its two materials.
-    Echo((Option<LineKind>, Option<Stamp>), [Option<usize>; 2]),
+    /// The kind of an echo, the numbers of its two materials, and whether it is outlined.
+    Echo((Option<LineKind>, Option<Stamp>), [Option<usize>; 2], bool),
 }
 
 /// All that the draws of a chunk depend on, apart from the [`Look`].
@@ -112,7 +112,9 @@ impl ChunkDraws {
 
 /// Adds the slots of the next draw to a draw, if nothing else differs. Box impostors follow each other in this way.
 fn extend_by(draw: &mut Draw, next: &Draw) -> bool {
-    let rest = |draw: &Draw| (draw.to_view, draw.mirrored, draw.vertex_colors, draw.clipped, draw.occludes);
+    let rest = |draw: &Draw| {
+        (draw.to_view, draw.mirrored, draw.vertex_colors, draw.clipped, draw.occludes, draw.fades)
+    };
     let follows = Arc::ptr_eq(&draw.mesh, &next.mesh)
         && Arc::ptr_eq(&draw.material, &next.material)
         && Arc::ptr_eq(&draw.block, &next.block)

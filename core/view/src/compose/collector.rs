@@ -81,7 +81,7 @@ impl Collector<'_> {
             match stand_in.material {
                 Some(_) if !style.is_ghost => {}
                 None if stand_in.mesh.topology() == Topology::Lines => {
-                    draw.material = self.materials.edge_material(style, 4)
+                    draw.material = self.materials.edge_material(style, 64)
                 }
                 _ if self.materials.apply(&mut draw, style) => {}
                 _ => continue,
@@ -119,11 +119,12 @@ fn draw_run(
         let is_surface_drawn = materials.apply(&mut draw, style);
         let stage =
             if is_surface_drawn && draw.is_translucent() { Stage::AfterTranslucent } else { Stage::Lines };
-        for mesh in edges.meshes() {
-            let mut lines = draw_of(run, mesh, &materials.edge_material(style, edges.opacity_quarters));
+        for (mesh, opacity) in edges.meshes() {
+            let mut lines = draw_of(run, mesh, &materials.edge_material(style, opacity));
             lines.slots = draw.slots.clone();
             lines.vertex_colors = false;
             lines.occludes = false;
+            lines.fades = !materials.mode().is_line_drawing();
             draws.push(((stage, needs_bias), lines));
         }
         if is_surface_drawn {

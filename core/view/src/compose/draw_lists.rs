@@ -23,12 +23,14 @@ pub(super) enum Stage {
     Translucent,
     /// The edges of translucent surfaces, and the tints and lines that those surfaces must not cover.
     AfterTranslucent,
+    /// What an echo outlines, until that echo is complete.
+    Outlined,
 }
 
 /// The draws of one scene or segment, by stage.
 #[derive(Clone)]
 pub(super) struct DrawLists {
-    pub(super) stages: [Draws; 4],
+    pub(super) stages: [Draws; 5],
     pub(super) depth_range: DepthRange,
 }
 

@@ -1,6 +1,6 @@
 //! Draws instances of the scene again, for highlights.
 
-use pleach_frame::Draw;
+use pleach_frame::{Draw, Outline};
 use pleach_geometry::{Fetcher, Topology};
 use pleach_scene::SceneError;
 use pleach_scene::batching::{Occlusion, Reach};
@@ -15,15 +15,17 @@ use crate::augmentation::{Echo, EchoKind};
 use crate::display::{is_too_thin_for_lines, work_of_lines};
 
 impl Collector<'_> {
-    /// Adds the echoes to `all`, and those that the scene may not hide to `unoccluded`.
-    pub(super) fn add_echoes(
+    /// Adds the echoes to `all`, and those that the scene may not hide to `unoccluded`. Returns the outlines, each with its
+    /// echo.
+    pub(super) fn add_echoes<'e>(
         &mut self,
-        echoes: &[Echo],
+        echoes: &'e [Echo],
         mut all: Option<&mut DrawLists>,
         mut unoccluded: Option<&mut DrawLists>,
-    ) -> Result<(), SceneError> {
+    ) -> Result<Vec<(Outline, &'e Echo)>, SceneError> {
         let Self { scene, lod, styles, stand_ins, occlusion, placer, echo_culler, stats, .. } = self;
         let fetcher = placer.fetcher;
+        let mut outlines = Vec::new();
         for echo in echoes {
             let materials = [Some(&echo.material), echo.edges.as_ref()];
             materials.iter().flatten().try_for_each(|material| material.validate())?;
@@ -49,7 +51,7 @@ impl Collector<'_> {
                     let before = chunk.cost().work;
                     let counts = placer.place(
                         chunk,
-                        Purpose::Echo(kind.key(), numbers),
+                        Purpose::Echo(kind.key(), numbers, echo.tint_in_outline.is_some()),
                         &mut lists,
                         |placed, draws| {
                             echo_run(echo, kind, &placed, lod.error, fetcher, draws);
@@ -64,15 +66,24 @@ impl Collector<'_> {
                     let mesh = &shown.stand_in.mesh;
                     let itself = echo.repainting(kind, mesh.topology()).map(|material| (mesh, material));
                     for (mesh, material) in itself.into_iter().chain(echo.derived(kind, mesh, fetcher)) {
-                        let (stage, draw) = staged(shown.draw(mesh, material));
+                        let (stage, draw) = staged(echo, shown.draw(mesh, material));
                         for list in [all.as_deref_mut(), unoccluded.as_deref_mut()].into_iter().flatten() {
                             list.of(stage).push(draw.clone());
                         }
                     }
                 }
             }
+            let lists = [all.as_deref_mut(), unoccluded.as_deref_mut()];
+            let [all, unoccluded] = lists.map(|list| Some(std::mem::take(list?.of(Stage::Outlined))));
+            if let Some((tint, draws)) =
+                echo.tint_in_outline.zip(all.or(unoccluded).filter(|draws| !draws.is_empty()))
+            {
+                let outline =
+                    Outline::new(draws, echo.material.color.with_alpha(tint), echo.material.line_width);
+                outlines.push((outline, echo));
+            }
         }
-        Ok(())
+        Ok(outlines)
     }
 }
 
@@ -85,7 +96,7 @@ fn echo_run(
     ChunkDraws { draws, counts, .. }: &mut ChunkDraws,
 ) {
     let mut add = |draw: Draw, is_biased: bool| {
-        let (stage, draw) = staged(draw);
+        let (stage, draw) = staged(echo, draw);
         draws.push(((stage, is_biased), draw));
     };
     if let Some(material) = echo.repainting(kind, run.shown[0].topology()) {
@@ -110,8 +121,12 @@ fn echo_run(
     }
 }
 
-fn staged(mut draw: Draw) -> (Stage, Draw) {
+fn staged(echo: &Echo, mut draw: Draw) -> (Stage, Draw) {
     draw.vertex_colors = false;
+    let is_surface = draw.mesh.topology() == Topology::Triangles || draw.mesh.speck_sides().is_some();
+    if is_surface && echo.tint_in_outline.is_some() {
+        return (Stage::Outlined, draw);
+    }
     draw.occludes = draw.mesh.topology() == Topology::Triangles && !draw.is_translucent();
     (if draw.occludes { Stage::Opaque } else { Stage::AfterTranslucent }, draw)
 }

@@ -20,7 +20,7 @@ pub(super) struct MaterialOverrides<'a> {
     /// Keyed by the scene's material, the style, and whether the mesh is a surface. The value also says whether vertex
     /// colours apply.
     body_materials: FxHashMap<(*const Material, InstanceStyle, bool), (Arc<Material>, bool)>,
-    /// Keyed by the style and the opacity in quarters.
+    /// Keyed by the style and the opacity in 64ths.
     edge_materials: FxHashMap<(InstanceStyle, usize), Arc<Material>>,
     /// Keyed by the plain material and the bits of the shade.
     hatched_materials: FxHashMap<(*const Material, u32), Arc<Material>>,
@@ -47,7 +47,7 @@ impl<'a> MaterialOverrides<'a> {
         let is_impostors = draw.mesh.speck_sides().is_some();
         if is_impostors && self.display.mode.is_line_drawing() {
             // A part as small as a point impostor would be all edges.
-            draw.material = self.edge_material(style, 4);
+            draw.material = self.edge_material(style, 64);
             draw.vertex_colors = false;
             return true;
         }
@@ -76,8 +76,8 @@ impl<'a> MaterialOverrides<'a> {
         self.display.mode
     }
 
-    /// The material of edges, with its opacity scaled by `opacity_quarters` / 4.
-    pub(super) fn edge_material(&mut self, style: InstanceStyle, opacity_quarters: usize) -> Arc<Material> {
+    /// The material of edges, with its opacity scaled by `sixty_fourths` / 64.
+    pub(super) fn edge_material(&mut self, style: InstanceStyle, sixty_fourths: usize) -> Arc<Material> {
         let mode = self.display.mode;
         let is_line_drawing = self.display.mode.is_line_drawing();
         let contrasting = if self.background.is_light() { DARK_EDGE_COLOR } else { LIGHT_EDGE_COLOR };
@@ -93,12 +93,11 @@ impl<'a> MaterialOverrides<'a> {
             _ => self.display.edge_color.unwrap_or(contrasting),
         };
         let line_material = || {
-            let mut line_material =
-                Material::unlit(color.with_alpha(color.a * opacity_quarters as f32 / 4.0));
+            let mut line_material = Material::unlit(color.with_alpha(color.a * sixty_fourths as f32 / 64.0));
             line_material.line_width = self.display.edge_width;
             Arc::new(line_material)
         };
-        Arc::clone(self.edge_materials.entry((style, opacity_quarters)).or_insert_with(line_material))
+        Arc::clone(self.edge_materials.entry((style, sixty_fourths)).or_insert_with(line_material))
     }
 
     pub(super) fn hatched(&mut self, plain: &Arc<Material>, hatch: Hatch) -> Arc<Material> {

@@ -5,6 +5,7 @@ mod bundles;
 mod collector;
 mod draw_lists;
 mod echoes;
+mod effects;
 mod materials;
 mod occlusion;
 mod placer;
@@ -25,6 +26,7 @@ use appearance::Styles;
 use bundles::{BundleCache, Look};
 use collector::{Collector, ShownStandIn};
 use draw_lists::{DrawLists, Stage};
+use effects::{occlusion_pass, outline_pass};
 use materials::MaterialOverrides;
 use occlusion::{draw_occluders, may_cull};
 use placer::ChunkPlacer;
@@ -81,9 +83,9 @@ impl Composition<'_> {
     ) -> Result<Composed, SceneError> {
         let projection = &ViewProjection::new(self.lens, DepthRange::limits(self.lens, scene));
         // Segments come first, since no level of detail of the scene would help a segment that is over its own budget.
-        let in_world = segments
-            .iter()
-            .filter(|segment| matches!(segment.placement, Placement::World | Placement::OnTop));
+        let in_world = segments.iter().filter(|segment| {
+            matches!(segment.placement, Placement::World | Placement::Behind | Placement::OnTop)
+        });
         let in_world =
             in_world.map(|&segment| Ok((segment, DrawLists::of_segment(projection, &segment.scene)?)));
         let in_world = in_world.collect::<Result<Vec<_>, SceneError>>()?;
@@ -103,7 +105,7 @@ impl Composition<'_> {
                 ));
             }
         }
-        passes.retain(|pass| !pass.draws.is_empty());
+        passes.retain(shows_anything);
         Ok(Composed { passes, world_passes, stats, too_coarse })
     }
 
@@ -172,14 +174,21 @@ impl Composition<'_> {
             for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::OnTop)
             {
                 let mut draws = own.clone();
-                collector.add_echoes(&segment.echoes, Some(&mut draws), None)?;
+                let outlines = collector.add_echoes(&segment.echoes, Some(&mut draws), None)?;
+                let mut empty = projection.pass(lens.viewport().picture(), draws.depth_range);
+                empty.depth = DepthPolicy::Off;
                 passes.push(self.overlay_pass(projection, lens.viewport().picture(), draws));
+                passes.extend(
+                    outlines
+                        .into_iter()
+                        .filter_map(|each| outline_pass(empty.clone(), each, scene, projection)),
+                );
             }
             let stats = FrameStats {
                 has_gaps: lacks_occluders || fetcher.shortfall().gaps > gaps_before,
                 ..collector.stats
             };
-            passes.retain(|pass| !pass.draws.is_empty());
+            passes.retain(shows_anything);
             Ok((
                 Composed {
                     world_passes: passes.len(),
@@ -202,19 +211,32 @@ impl Composition<'_> {
         let projection = collector.placer.projection;
         let opaque = std::mem::take(draws.of(Stage::Opaque));
         let DrawLists { mut stages, mut depth_range } = draws;
+        let mut behind = Draws::default();
         let mut hidden_draws = Vec::new();
-        for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement == Placement::World) {
+        let mut outlines = Vec::new();
+        for (segment, own) in segments.iter().filter(|(segment, _)| segment.placement != Placement::OnTop) {
             depth_range = depth_range.union(DepthRange {
                 near: projection.clamp_near(own.depth_range.near, MIN_SEGMENT_NEAR),
                 ..own.depth_range
             });
             let mut visible = own.clone();
+            if segment.placement == Placement::Behind {
+                let mut draws = visible.in_order();
+                draws.iter_mut().for_each(|draw| draw.occludes = false);
+                behind.join(draws);
+                continue;
+            }
             let mut hidden = (segment.hidden_opacity > 0.0).then(|| own.clone());
-            collector.add_echoes(&segment.echoes, hidden.as_mut(), Some(&mut visible))?;
+            for (mut outline, echo) in
+                collector.add_echoes(&segment.echoes, hidden.as_mut(), Some(&mut visible))?
+            {
+                outline.hidden_opacity = if hidden.is_some() { segment.hidden_opacity.min(1.0) } else { 0.0 };
+                outlines.push((outline, echo));
+            }
             hidden_draws.extend(hidden.map(|draws| (segment.hidden_opacity.min(1.0), draws.in_order())));
             stages.iter_mut().zip(visible.stages).for_each(|(all, more)| all.join(more));
         }
-        let [solids, lines, translucent, after_translucent] = stages;
+        let [solids, lines, translucent, after_translucent, _] = stages;
 
         let pass = |lighting: &Lighting, draws: Draws| {
             let mut pass = projection.pass(self.lens.viewport().picture(), depth_range);
@@ -231,10 +253,22 @@ impl Composition<'_> {
             hidden_pass.opacity = opacity;
             hidden_pass
         };
-        let [solids, lines, after_translucent] =
-            [solids, lines, after_translucent].map(|draws| pass(self.view_lighting, draws));
-        let visible = [pass(self.lighting, opaque), solids, lines, weighted, after_translucent];
-        Ok(visible.into_iter().chain(hidden_draws.into_iter().map(hidden_pass)).collect())
+        let [behind, solids, lines, after_translucent, empty] =
+            [behind, solids, lines, after_translucent, Draws::default()]
+                .map(|draws| pass(self.view_lighting, draws));
+        let scene = collector.scene;
+        let occlusion = match self.budget.has_shadows && self.display.has_shadows() && !opaque.is_empty() {
+            true => occlusion_pass(empty.clone(), self.display, scene, self.lens, projection)?,
+            false => None,
+        };
+        let mut passes = vec![behind, pass(self.lighting, opaque)];
+        passes.extend(occlusion);
+        passes.extend([solids, lines, weighted, after_translucent]);
+        passes.extend(hidden_draws.into_iter().map(hidden_pass));
+        passes.extend(
+            outlines.into_iter().filter_map(|each| outline_pass(empty.clone(), each, scene, projection)),
+        );
+        Ok(passes)
     }
 
     /// A pass that clears the depth buffer first.
@@ -245,4 +279,8 @@ impl Composition<'_> {
         pass.draws = draws.in_order();
         pass
     }
+}
+
+fn shows_anything(pass: &Pass) -> bool {
+    !pass.draws.is_empty() || pass.effect.is_some()
 }

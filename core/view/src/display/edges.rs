@@ -14,6 +14,12 @@ use crate::camera::{DepthRange, ViewProjection};
 const FADE_STEP_PIXELS: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
 /// Above this screen-space error in pixels, edges would float off the LOD mesh.
 const MAX_ERROR_WITH_EDGES: f64 = 4.0;
+/// A tangent edge is no edge of the real part, and only tells where a face ends.
+const TANGENT_OPACITY_SIXTEENTHS: usize = 5;
+/// A shaded part gets silhouettes from this size in pixels, if it has at most one triangle for each of those pixels
+/// squared. So their number follows the size of the picture, and not that of the model.
+const MIN_SILHOUETTE_PIXELS: f64 = 28.0;
+const MAX_SILHOUETTE_TRIANGLES: f64 = 131_072.0;
 /// A line takes as long to draw as this many triangles.
 const WORK_PER_LINE: usize = 6;
 
@@ -26,13 +32,14 @@ pub(crate) enum RunScale<'a> {
     Projected(&'a ViewProjection<'a>, &'a DAffine3),
 }
 
-/// The line meshes that are drawn over one run, and their opacity in quarters.
+/// The line meshes that are drawn over one run.
 #[derive(Default)]
 pub(crate) struct EdgeLines {
     /// In a line drawing, the mesh that the lines are from.
     pub(crate) source: Option<Arc<Mesh>>,
-    lines: [Option<Arc<Mesh>>; 2],
-    pub(crate) opacity_quarters: usize,
+    /// The sharp edges, the tangent edges and the silhouettes.
+    lines: [Option<Arc<Mesh>>; 3],
+    opacity_quarters: usize,
 }
 
 impl RunScale<'_> {
@@ -68,7 +75,8 @@ impl EdgeLines {
             // Creases that simplification has made are not real edges, but a line drawing needs them as the LOD mesh's
             // outline.
             let source = run.whole(fetcher);
-            let lines = [LineKind::Outline, LineKind::Silhouettes].map(|kind| lines_of(&source, kind));
+            let lines = [LineKind::Sharp, LineKind::Tangent, LineKind::Silhouettes]
+                .map(|kind| lines_of(&source, kind));
             return Self { source, lines, opacity_quarters: 4 };
         }
         // Edges cost the same at any level of detail, so they fade sooner as the error grows.
@@ -77,19 +85,26 @@ impl EdgeLines {
         if opacity_quarters == 0 || run.is_boxes() || is_too_thin_for_lines(run, scale, error) {
             return Self::default();
         }
-        Self {
-            source: None,
-            lines: [lines_of(&fetcher.mesh(&run.mesh), LineKind::Edges), None],
-            opacity_quarters,
-        }
+        let mesh = fetcher.mesh(&run.mesh);
+        let has_silhouettes = error == 0.0
+            && mode == DisplayMode::ShadedWithEdges
+            && pixels >= MIN_SILHOUETTE_PIXELS
+            && mesh.as_ref().is_some_and(|mesh| {
+                mesh.triangle_count() as f64 <= (pixels * pixels).min(MAX_SILHOUETTE_TRIANGLES)
+            });
+        let silhouettes = has_silhouettes.then(|| lines_of(&mesh, LineKind::Silhouettes)).flatten();
+        let [sharp, tangent] = [LineKind::Sharp, LineKind::Tangent].map(|kind| lines_of(&mesh, kind));
+        Self { source: None, lines: [sharp, tangent, silhouettes], opacity_quarters }
     }
 
-    pub(crate) fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        self.lines.iter().flatten()
+    /// Each with its opacity in 64ths.
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = (&Arc<Mesh>, usize)> {
+        let all = self.lines.iter().zip([16, TANGENT_OPACITY_SIXTEENTHS, 16]);
+        all.filter_map(|(mesh, sixteenths)| Some((mesh.as_ref()?, sixteenths * self.opacity_quarters)))
     }
 
     pub(crate) fn work(&self, run: &Run<'_>) -> u64 {
-        self.meshes().map(|mesh| work_of_lines(mesh, run)).sum()
+        self.meshes().map(|(mesh, _)| work_of_lines(mesh, run)).sum()
     }
 }
 

@@ -13,6 +13,12 @@ pub struct DisplayStyle {
     pub edge_color: Option<Color>,
     /// The width of edges in pixels.
     pub edge_width: f32,
+    /// The opacity of the shade in corners and gaps, from 0 for none to 1. A view adds it in the shaded modes, while nothing
+    /// moves.
+    #[doc(alias("SSAO", "AO"))]
+    pub ambient_occlusion: f32,
+    /// Likewise, the opacity of the soft shadow on the ground under the lowest part.
+    pub contact_shadow: f32,
     /// The opacity of each surface in [`DisplayMode::XRay`].
     pub xray_opacity: f32,
     /// The colour and opacity of the parts that an [`Appearance`](crate::Appearance) ghosts.
@@ -27,7 +33,7 @@ pub struct DisplayStyle {
 pub enum DisplayMode {
     /// Shaded surfaces.
     Shaded,
-    /// Shaded surfaces and their edges: the mesh's own edges, or else its creases and borders.
+    /// Shaded surfaces, their silhouettes and their edges: the mesh's own edges, or else its creases and borders.
     #[default]
     ShadedWithEdges,
     /// Edges, and the silhouettes of curved faces.
@@ -56,12 +62,26 @@ impl DisplayStyle {
         Self { scene_lights: exposure.into(), ..self }
     }
 
+    /// The same style with no [`ambient_occlusion`](Self::ambient_occlusion) and no
+    /// [`contact_shadow`](Self::contact_shadow).
+    #[must_use]
+    pub fn without_shadows(self) -> Self {
+        Self { ambient_occlusion: 0.0, contact_shadow: 0.0, ..self }
+    }
+
+    pub(crate) fn has_shadows(&self) -> bool {
+        matches!(self.mode, DisplayMode::Shaded | DisplayMode::ShadedWithEdges)
+            && self.ambient_occlusion.max(self.contact_shadow) > 0.0
+    }
+
     pub(crate) fn validate(&self) -> Result<(), ViewError> {
         let mut edges = Material::new(self.edge_color.unwrap_or(Color::BLACK));
         edges.line_width = self.edge_width;
         edges.validate()?;
         Material::new(self.ghost_color).validate()?;
         require((0.0..=1.0).contains(&self.xray_opacity), "an x-ray's opacity", "from 0 to 1")?;
+        let shadows = [self.ambient_occlusion, self.contact_shadow];
+        require(shadows.iter().all(|each| (0.0..=1.0).contains(each)), "a shadow's opacity", "from 0 to 1")?;
         match self.scene_lights {
             Some(Exposure::Lux(lux)) => require_positive(lux, "an exposure"),
             _ => Ok(()),
@@ -81,7 +101,9 @@ impl Default for DisplayStyle {
         Self {
             mode: DisplayMode::default(),
             edge_color: None,
-            edge_width: 1.5,
+            edge_width: 1.25,
+            ambient_occlusion: 0.75,
+            contact_shadow: 0.6,
             xray_opacity: 0.25,
             ghost_color: Color::hex(0x9aa3b0).with_alpha(0.16),
             scene_lights: None,

@@ -22,6 +22,8 @@ const MIN_WORK: f64 = 20_000.0;
 const TARGET_TIME_FRACTION: f64 = 0.85;
 /// About how many times as long the same triangles take with multisampling and per-pixel lighting.
 const FULL_QUALITY_COST: f64 = 2.5;
+/// About how many times as long a frame takes with shadows, which a moving view goes without anyway.
+const SHADOW_COST: f64 = 1.5;
 /// The frame at rest is drawn in parts of about this time, between which the host handles input.
 const PROGRESSIVE_CALL_TIME: Duration = Duration::from_millis(100);
 /// The first frame of a large scene starts its search at this error, so that it reads the coarse meshes first.
@@ -40,6 +42,8 @@ pub(crate) struct FrameBudget {
     pub(crate) max_work: Option<u64>,
     pub(crate) waiting: Waiting,
     pub(crate) prefers_speed: bool,
+    /// Whether there is time for ambient occlusion and the contact shadow.
+    pub(crate) has_shadows: bool,
     /// Whether the frame also waits for the fine meshes of a close-up.
     pub(crate) is_complete: bool,
 }
@@ -59,6 +63,8 @@ pub(crate) struct BudgetController {
     excessive_work: f64,
     /// Whether frames in full quality have been taking too long.
     is_slow: bool,
+    /// Whether the last frame with shadows has kept to the frame time.
+    are_shadows_quick: bool,
     last: Option<LastFrame>,
     /// The error of the last frame that preferred speed.
     last_quick_error: Option<f64>,
@@ -84,6 +90,9 @@ pub(crate) struct FrameStats {
 struct LastFrame {
     stats: FrameStats,
     is_interactive: bool,
+    has_shadows: bool,
+    /// Whether the view's style has shadows that the frame has left out.
+    lacks_shadows: bool,
 }
 
 impl FrameBudget {
@@ -94,6 +103,7 @@ impl FrameBudget {
         max_work: None,
         waiting: Waiting::Always,
         prefers_speed: false,
+        has_shadows: true,
         is_complete: true,
     };
 }
@@ -108,6 +118,7 @@ impl Default for BudgetController {
             affordable_work: 250_000.0,
             excessive_work: f64::INFINITY,
             is_slow: false,
+            are_shadows_quick: false,
             last: None,
             last_quick_error: None,
             untimed: VecDeque::new(),
@@ -148,7 +159,7 @@ impl BudgetController {
     }
 
     pub(crate) fn owes_exact_frame(&self) -> bool {
-        self.last.is_some_and(|last| last.is_interactive)
+        self.last.is_some_and(|last| last.is_interactive || last.lacks_shadows)
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -186,6 +197,7 @@ impl BudgetController {
                 None => Waiting::Always,
             },
             prefers_speed,
+            has_shadows: !prefers_speed || (self.are_shadows_quick && !self.is_moving()),
             is_complete: false,
         }
     }
@@ -197,11 +209,22 @@ impl BudgetController {
     }
 
     /// Returns whether the frame is interactive, and whether it must go without multisampling.
-    pub(crate) fn note_frame(&mut self, stats: FrameStats, prefers_speed: bool) -> (bool, bool) {
+    pub(crate) fn note_frame(
+        &mut self,
+        stats: FrameStats,
+        budget: &FrameBudget,
+        wants_shadows: bool,
+    ) -> (bool, bool) {
+        let prefers_speed = budget.prefers_speed;
         let skips_multisampling = prefers_speed && self.is_slow;
         let is_interactive = skips_multisampling || (prefers_speed && (stats.error > 0.0 || stats.has_gaps));
         self.last_quick_error = if prefers_speed { Some(stats.error) } else { self.last_quick_error };
-        self.last = Some(LastFrame { stats, is_interactive });
+        self.last = Some(LastFrame {
+            stats,
+            is_interactive,
+            has_shadows: wants_shadows && budget.has_shadows,
+            lacks_shadows: wants_shadows && !budget.has_shadows,
+        });
         (is_interactive, skips_multisampling)
     }
 
@@ -228,9 +251,10 @@ impl BudgetController {
     /// A frame at rest has taken several calls, so it is slow, and no one call tells its time.
     pub(crate) fn note_part_drawn(&mut self) {
         self.is_slow = true;
+        self.are_shadows_quick = false;
     }
 
-    fn learn(&mut self, LastFrame { stats, is_interactive }: LastFrame, time: Duration) {
+    fn learn(&mut self, LastFrame { stats, is_interactive, has_shadows, .. }: LastFrame, time: Duration) {
         let Some(frame_time) = self.detail.frame_time else { return };
         let headroom = frame_time.div_duration_f64(time.max(Duration::from_micros(1)));
         // Some of the time does not depend on the work, so this estimate is low.
@@ -248,6 +272,9 @@ impl BudgetController {
         self.affordable_work = lowered.max(fitting).max(probing).max(MIN_WORK);
         self.excessive_work =
             if is_interactive && headroom < 1.0 { stats.work as f64 } else { self.excessive_work * 1.004 };
-        self.is_slow = headroom < 1.0 || (self.is_slow && is_interactive);
+        self.are_shadows_quick =
+            if has_shadows { headroom >= 1.0 } else { self.are_shadows_quick && headroom >= 1.0 };
+        self.is_slow =
+            headroom * if has_shadows { SHADOW_COST } else { 1.0 } < 1.0 || (self.is_slow && is_interactive);
     }
 }

@@ -175,7 +175,7 @@ impl View {
         frame.passes = composed.passes;
         self.frames.frame_stats = composed.stats;
         let (is_interactive, skips_multisampling) =
-            self.budget_controller.note_frame(composed.stats, budget.prefers_speed);
+            self.budget_controller.note_frame(composed.stats, &budget, self.display.has_shadows());
         frame.is_interactive = is_interactive;
         frame.input_time = self.frames.oldest_input.take();
         frame.samples = if skips_multisampling { Samples::One } else { self.samples };

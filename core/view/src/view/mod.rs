@@ -24,7 +24,7 @@ use pleach_scene::{Hit, Instance, Scene};
 use crate::appearance::{StandIns, Transition};
 use crate::augmentation::{Augmentations, Fonts};
 use crate::camera::{Lens, Viewport};
-use crate::display::DisplayStyle;
+use crate::display::{DisplayStyle, Theme};
 use crate::error::{ViewError, require, require_positive, require_scale_factor};
 use crate::input::{Bindings, EventQueue, Input, MultiTouch, Trigger};
 use crate::lod::{BudgetController, Refiner};
@@ -104,7 +104,7 @@ impl View {
     pub fn new(size: impl Into<UVec2>) -> Self {
         Self {
             lens: Lens::new(Viewport::new(size.into())),
-            background: Color::hex(0x4b5563),
+            background: Theme::default().background(),
             lighting: Lighting::default(),
             display: DisplayStyle::default(),
             fonts: Fonts::default(),

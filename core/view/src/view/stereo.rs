@@ -1,6 +1,6 @@
 //! Frames for two eyes, from one culling.
 
-use pleach_frame::Frame;
+use pleach_frame::{Effect, Frame};
 use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
 use pleach_scene::Scene;
 
@@ -62,6 +62,16 @@ impl View {
                 pass.draws.transform(DAffine3::from_translation(-offset));
                 pass.clip_planes.iter_mut().for_each(|plane| plane.w += plane.truncate().dot(offset));
                 pass.lighting.lamps.iter_mut().for_each(|lamp| lamp.position -= offset.as_vec3());
+                pass.scissor = pass.viewport;
+                match &mut pass.effect {
+                    Some(Effect::Outline(outline)) => {
+                        outline.draws.transform(DAffine3::from_translation(-offset))
+                    }
+                    Some(Effect::AmbientOcclusion(occlusion)) => {
+                        occlusion.ground.w += occlusion.ground.truncate().dot(offset)
+                    }
+                    _ => {}
+                }
             }
             own
         }))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 use pleach_frame::RenderError;
-use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING};
+use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, PASS_BINDING, SOURCE_BINDINGS};
 
 use crate::device::context::Context;
 
@@ -138,7 +138,7 @@ impl HostState {
             let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
             self.on_restore(move |gl| gl.active_texture(active));
             // The first unit is left active.
-            for unit in [ARENA_BINDING, OIT_BINDINGS[1], OIT_BINDINGS[0]] {
+            for unit in [ARENA_BINDING, SOURCE_BINDINGS[1], SOURCE_BINDINGS[0]] {
                 gl.active_texture(glow::TEXTURE0 + unit);
                 let texture = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
                 let sampler = gl.get_parameter_sampler(glow::SAMPLER_BINDING);

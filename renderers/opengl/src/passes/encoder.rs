@@ -39,20 +39,30 @@ impl PassEncoder<'_> {
         for pass in &self.plan.passes {
             self.begin_pass(pass);
             bound.raster_state = None;
-            if let Some(part) = pass.oit {
-                self.target.oit().begin(part.is_first);
+            if let Some(part) = pass.offscreen {
+                self.target.offscreen(part).begin(part.is_first);
             }
             for call in &pass.calls {
                 self.use_program(call.program, &mut bound)?;
                 self.set_call_state(call, &mut bound);
                 self.draw_call(call);
             }
-            if pass.oit.is_some_and(|part| part.is_last) {
-                self.target.oit().end();
-                self.target.bind();
-                self.use_program(Program::OIT_COMPOSITE, &mut bound)?;
-                self.composite_oit();
+            let Some(composite) = pass.composite else { continue };
+            self.target.bind_source(pass.offscreen);
+            if let Some(filter) = composite.filter {
+                // The copy of the depth has one sample.
+                let is_occlusion = matches!(filter.kind, ProgramKind::OcclusionFilter { .. });
+                self.use_program(
+                    if is_occlusion { Program::occlusion_filter(false) } else { filter },
+                    &mut bound,
+                )?;
+                self.target.filtered().begin(false);
+                self.draw_source(false);
+                self.target.filtered().end();
             }
+            self.target.bind();
+            self.use_program(composite.program, &mut bound)?;
+            self.draw_source(true);
         }
         Ok(())
     }
@@ -66,10 +76,10 @@ impl PassEncoder<'_> {
         Ok(())
     }
 
-    fn composite_oit(&self) {
-        // SAFETY: the program reads only the sums, which are bound.
+    fn draw_source(&self, blend: bool) {
+        // SAFETY: the program reads only the source and the uniforms of the pass, which are bound.
         unsafe {
-            self.gl.enable(glow::BLEND);
+            self.gl.set_enabled(glow::BLEND, blend);
             self.gl.depth_mask(false);
             self.gl.disable(glow::CULL_FACE);
             self.gl.depth_func(glow::ALWAYS);

@@ -1,10 +1,11 @@
 use glow::{DRAW_FRAMEBUFFER, HasContext, PixelPackData, READ_FRAMEBUFFER};
-use pleach_frame::RenderError;
-use pleach_frame::gpu::{Output, Plan, TargetSpec};
+use pleach_frame::gpu::{Attachments, OffscreenPart, Output, Plan, TargetSpec};
+use pleach_frame::{Rect, RenderError};
 use pleach_geometry::glam::UVec2;
 
-use crate::passes::oit::OitBuffers;
+use crate::passes::offscreen::OffscreenBuffers;
 use crate::resources::Resources;
+use crate::resources::depth_texture::DepthTexture;
 use crate::resources::framebuffer::Framebuffer;
 use crate::resources::texture::Texture;
 
@@ -14,7 +15,10 @@ pub(crate) struct RenderTarget {
     pub(crate) drawn: Framebuffer,
     /// Only with more than one sample.
     resolved: Option<Framebuffer>,
-    oit: Option<OitBuffers>,
+    oit: Option<OffscreenBuffers>,
+    mask: Option<OffscreenBuffers>,
+    filtered: Option<OffscreenBuffers>,
+    depth_source: Option<DepthTexture>,
     /// The colour attachment of whichever framebuffer has one sample. An ID buffer is a renderbuffer instead.
     color: Option<Texture>,
 }
@@ -39,11 +43,20 @@ impl RenderTarget {
             glow::DEPTH_COMPONENT32F,
             samples.unwrap_or(0),
         )?;
+        let offscreen = |is_needed: bool, attachments, samples, depth| {
+            is_needed.then(|| OffscreenBuffers::new(gl, size, attachments, samples, depth)).transpose()
+        };
         Ok(Self {
             size,
             drawn: drawn.check_complete()?,
             resolved: if samples.is_some() { Some(color_framebuffer(0)?.check_complete()?) } else { None },
-            oit: if spec.has_oit { Some(OitBuffers::new(gl, size, samples, depth)?) } else { None },
+            oit: offscreen(spec.has_oit, Attachments::Oit, samples, Some(depth))?,
+            mask: offscreen(spec.has_mask, Attachments::Mask, samples, Some(depth))?,
+            filtered: offscreen(spec.has_filter(), Attachments::Mask, None, None)?,
+            depth_source: spec
+                .filters_depth
+                .then(|| DepthTexture::new(gl, size, glow::DEPTH_COMPONENT32F))
+                .transpose()?,
             color,
         })
     }
@@ -52,8 +65,22 @@ impl RenderTarget {
         self.color.as_ref().expect("the target cache never holds an ID buffer")
     }
 
-    pub(crate) fn oit(&self) -> &OitBuffers {
-        self.oit.as_ref().expect("a plan with OIT gets a target with OIT buffers")
+    pub(crate) fn offscreen(&self, part: OffscreenPart) -> &OffscreenBuffers {
+        let buffers = if part.attachments == Attachments::Oit { &self.oit } else { &self.mask };
+        buffers.as_ref().expect("a plan gets a target with the buffers that it needs")
+    }
+
+    pub(crate) fn filtered(&self) -> &OffscreenBuffers {
+        self.filtered.as_ref().expect("a plan with a filter gets a target with its buffer")
+    }
+
+    /// Binds the offscreen buffers, or else the depth, as the source of the next draw.
+    pub(crate) fn bind_source(&self, part: Option<OffscreenPart>) {
+        if let Some(part) = part {
+            return self.offscreen(part).end();
+        }
+        let depth = self.depth_source.as_ref().expect("a plan that filters depth gets a target for that");
+        depth.copy_and_bind(Some(self.drawn.name), Rect::of_size(self.size));
     }
 
     /// Binds the colour buffer for drawing, with premultiplied "over" blending.

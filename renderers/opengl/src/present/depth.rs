@@ -4,7 +4,7 @@ use std::rc::Rc;
 use glow::{HasContext, READ_FRAMEBUFFER};
 use pleach_frame::gpu::{DepthCopy, Program};
 use pleach_frame::{Rect, RenderError};
-use pleach_geometry::glam::{IVec2, UVec2};
+use pleach_geometry::glam::IVec2;
 use pleach_shaders::DEPTH_UNIFORM_BINDING;
 
 use crate::device::context::Context;
@@ -12,19 +12,12 @@ use crate::passes::encoder::depth_func;
 use crate::passes::render_target::RenderTarget;
 use crate::resources::Resources;
 use crate::resources::buffer::Buffer;
-use crate::resources::framebuffer::Framebuffer;
-use crate::resources::texture::Texture;
+use crate::resources::depth_texture::DepthTexture;
 
 /// Copies depth between a render target and a host's framebuffer. A shader can read neither, so the depth first goes to a
 /// texture, which is kept.
 #[derive(Default)]
 pub(crate) struct DepthCopier(Option<DepthTexture>);
-
-struct DepthTexture {
-    size_and_format: (UVec2, u32),
-    framebuffer: Framebuffer,
-    texture: Texture,
-}
 
 /// A host's framebuffer, and its viewport from the bottom left.
 #[derive(Clone, Copy)]
@@ -85,7 +78,7 @@ impl DepthCopier {
         let own = HostArea(Some(target.drawn.name), Rect::of_size(target.size));
         let [source, HostArea(destination, Rect { origin, size })] =
             if copy.is_to_host { [own, host] } else { [host, own] };
-        let staged = self.stage(gl, source)?;
+        self.stage(gl, source)?;
         let uniforms = Buffer::with_contents(gl, glow::UNIFORM_BUFFER, &copy.uniforms(source.1))?;
         let program = programs.get(gl, Program::depth_copy(true, false))?;
         // SAFETY: the plan before has bound the vertex array, and the program reads only what is bound here.
@@ -94,7 +87,6 @@ impl DepthCopier {
             gl.viewport(origin.x as i32, origin.y as i32, size.x as i32, size.y as i32);
             gl.use_program(Some(program));
             gl.bind_buffer_base(glow::UNIFORM_BUFFER, DEPTH_UNIFORM_BINDING, Some(uniforms.name));
-            gl.bind_texture(glow::TEXTURE_2D, Some(staged.name));
             gl.disable(glow::CULL_FACE);
             gl.depth_func(depth_func(copy.depth_test));
             gl.depth_mask(true);
@@ -105,25 +97,14 @@ impl DepthCopier {
         gl.check()
     }
 
-    fn stage(&mut self, gl: &Rc<Context>, source: HostArea) -> Result<&Texture, RenderError> {
+    fn stage(&mut self, gl: &Rc<Context>, source: HostArea) -> Result<(), RenderError> {
         // A multisampled source is only copied to the same pixels.
         let size_and_format @ (size, format) = (source.1.origin + source.1.size, source.depth_format(gl)?);
         let staged = match self.0.take().filter(|known| known.size_and_format == size_and_format) {
             Some(known) => known,
-            None => {
-                let texture = Texture::empty(gl, size, format)?;
-                let mut framebuffer = Framebuffer::new(gl, size)?;
-                framebuffer.attach_texture(glow::DEPTH_ATTACHMENT, &texture);
-                // SAFETY: the framebuffer is bound, and has no colours.
-                unsafe {
-                    gl.bind_framebuffer(READ_FRAMEBUFFER, Some(framebuffer.name));
-                    gl.read_buffer(glow::NONE);
-                    gl.draw_buffers(&[glow::NONE]);
-                }
-                DepthTexture { size_and_format, framebuffer: framebuffer.check_complete()?, texture }
-            }
+            None => DepthTexture::new(gl, size, format)?,
         };
-        staged.framebuffer.copy_from(source.0, source.1, glow::DEPTH_BUFFER_BIT);
-        Ok(&self.0.insert(staged).texture)
+        self.0.insert(staged).copy_and_bind(source.0, source.1);
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Buffers, textures and shader programs on the device.
 
 pub(crate) mod buffer;
+pub(crate) mod depth_texture;
 pub(crate) mod framebuffer;
 pub(crate) mod memory;
 pub(crate) mod program;

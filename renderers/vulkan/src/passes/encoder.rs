@@ -1,20 +1,20 @@
 //! Turns the passes of a plan into the API's commands.
 
 use ash::vk;
-use pleach_frame::RenderError;
 use pleach_frame::gpu::{
-    DRAW_UNIFORM_BYTES, DrawCall, INDIRECT_COMMAND_BYTES, Indices, PASS_UNIFORM_BYTES, PassPlan, Plan,
-    Program,
+    Composite, DRAW_UNIFORM_BYTES, DrawCall, INDIRECT_COMMAND_BYTES, Indices, PASS_UNIFORM_BYTES, PassPlan,
+    Plan, Program,
 };
+use pleach_frame::{RenderError, Samples};
 use pleach_shaders::{ARENA_BINDING, DRAW_BINDING, PASS_BINDING};
 
 use crate::device::queue::Commands;
 use crate::passes::render_target::RenderTarget;
 use crate::passes::timestamps::Timestamps;
 use crate::resources::descriptors::DescriptorSet;
-use crate::resources::image::{ImageState, compare_op, rect, viewport};
+use crate::resources::image::{ImageState, MASK_FORMAT, compare_op, rect, viewport};
 use crate::resources::memory::DeviceMemory;
-use crate::resources::program::{OIT_SET, PipelineKey, ProgramCache, TEXTURE_SET, UNIFORM_SET};
+use crate::resources::program::{PipelineKey, ProgramCache, SOURCE_SET, TEXTURE_SET, UNIFORM_SET};
 
 /// Records the passes of a plan. Its transfers must be recorded, and the render target must have begun.
 pub(crate) struct PassEncoder<'a> {
@@ -30,15 +30,19 @@ pub(crate) struct PassEncoder<'a> {
 impl PassEncoder<'_> {
     pub(crate) fn encode(mut self) -> Result<(), RenderError> {
         let plan = self.plan;
-        if plan.calls().next().is_some() {
+        if plan.passes.iter().any(|pass| !pass.calls.is_empty() || pass.composite.is_some()) {
             self.bind_memory();
         }
         let mut bound = None;
-        let last_with_oit = plan.passes.iter().rposition(|pass| pass.oit.is_some());
         for (index, pass) in plan.passes.iter().enumerate() {
             self.begin_pass(pass);
-            if let Some(part) = pass.oit {
-                self.target.begin_oit(self.commands, rect(pass.scissor), part);
+            if let Some(part) = pass.offscreen {
+                self.target.begin_offscreen(
+                    self.commands,
+                    rect(pass.scissor),
+                    part,
+                    pass.composite.is_some(),
+                );
             }
             let mut last = None;
             for call in &pass.calls {
@@ -50,10 +54,9 @@ impl PassEncoder<'_> {
                     timestamps.flush(self.commands);
                 }
             }
-            if pass.oit.is_some_and(|part| part.is_last) {
-                let sums = self.target.end_oit(self.commands, plan.is_last && last_with_oit == Some(index));
-                self.use_program(Program::OIT_COMPOSITE, true, &mut bound)?;
-                self.composite_oit(sums);
+            if let Some(composite) = pass.composite {
+                self.composite(pass, composite, plan.ends_frame_from(index + 1))?;
+                bound = None;
             }
         }
         Ok(())
@@ -75,19 +78,50 @@ impl PassEncoder<'_> {
         Ok(())
     }
 
-    fn composite_oit(&self, sums: vk::DescriptorSet) {
+    fn composite(&mut self, pass: &PassPlan, composite: Composite, is_last: bool) -> Result<(), RenderError> {
+        let Self { commands, target, .. } = *self;
+        let mut source = target.end_source(commands, pass.offscreen);
+        if let Some(program) = composite.filter {
+            let key = PipelineKey {
+                program,
+                blend: false,
+                samples: Samples::One,
+                external_format: Some(MASK_FORMAT),
+            };
+            let pipeline = self.programs.get(key)?;
+            source = target.filter(commands, rect(pass.scissor), || {
+                // SAFETY: the pipeline is made for the filter's buffer.
+                unsafe {
+                    commands.device.cmd_bind_pipeline(
+                        commands.buffer,
+                        vk::PipelineBindPoint::GRAPHICS,
+                        pipeline,
+                    )
+                };
+                self.draw_source(pass, source);
+            });
+        }
+        target.resume(commands, pass.offscreen, is_last);
+        self.use_program(composite.program, true, &mut None)?;
+        self.draw_source(pass, source);
+        Ok(())
+    }
+
+    fn draw_source(&self, pass: &PassPlan, source: vk::DescriptorSet) {
         let Commands { device, buffer } = self.commands;
-        let layout = self.programs.layout.handle;
-        // SAFETY: the pipeline reads this set alone.
+        let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, self.programs.layout.handle);
+        let offsets = [pass.uniform_offset; 2];
+        // SAFETY: the pipeline reads these two sets alone, and a draw's uniforms are smaller than a pass's.
         unsafe {
             device.cmd_bind_descriptor_sets(
                 buffer,
-                vk::PipelineBindPoint::GRAPHICS,
+                graphics,
                 layout,
-                OIT_SET,
-                &[sums],
-                &[],
+                UNIFORM_SET,
+                &[self.uniforms.handle],
+                &offsets,
             );
+            device.cmd_bind_descriptor_sets(buffer, graphics, layout, SOURCE_SET, &[source], &[]);
             self.commands.draw_full_screen(vk::CompareOp::ALWAYS, false);
         }
     }
@@ -101,7 +135,7 @@ impl PassEncoder<'_> {
             ..
         } = self.memory
         else {
-            unreachable!("a plan with calls has vertices, indices and uniforms")
+            unreachable!("a frame with calls has vertices, indices and uniforms")
         };
         let [pass, draw] = [PASS_UNIFORM_BYTES, DRAW_UNIFORM_BYTES].map(|size| {
             [vk::DescriptorBufferInfo { buffer: uniforms.handle(), offset: 0, range: size as u64 }]

@@ -12,6 +12,7 @@ use crate::error::render_error;
 
 pub(crate) const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+pub(crate) const MASK_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 pub(crate) const FIRST_COLOR_LEVEL: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
     base_mip_level: 0,
@@ -157,6 +158,7 @@ pub(crate) fn color_formats(attachments: Attachments) -> &'static [vk::Format] {
     match attachments {
         Attachments::Color => &[COLOR_FORMAT],
         Attachments::Oit => &[vk::Format::R16G16B16A16_SFLOAT, vk::Format::R16_SFLOAT],
+        Attachments::Mask => &[MASK_FORMAT],
         Attachments::IdBuffer => &[vk::Format::R32_UINT],
         Attachments::DepthOnly => &[],
     }

@@ -6,8 +6,8 @@ use ash::vk::{self, DescriptorType, DynamicState};
 use pleach_frame::gpu::{Attachments, Program, ProgramKind};
 use pleach_frame::{RenderError, Samples};
 use pleach_shaders::{
-    ARENA_BINDING, DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING, DRAW_BINDING, OIT_BINDINGS, PASS_BINDING,
-    SAMPLER_BINDING, Shader, TEXTURE_BINDING,
+    ARENA_BINDING, DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING, DRAW_BINDING, PASS_BINDING, SAMPLER_BINDING,
+    SOURCE_BINDINGS, Shader, TEXTURE_BINDING,
 };
 
 use crate::device::context::{Context, Owned};
@@ -16,7 +16,7 @@ use crate::resources::image::{DEPTH_FORMAT, color_formats, sample_count};
 
 pub(crate) const UNIFORM_SET: u32 = 0;
 pub(crate) const TEXTURE_SET: u32 = 1;
-pub(crate) const OIT_SET: u32 = 2;
+pub(crate) const SOURCE_SET: u32 = 2;
 pub(crate) const DEPTH_SET: u32 = 3;
 
 const UNIFORM_BINDINGS: Bindings = &[
@@ -26,8 +26,10 @@ const UNIFORM_BINDINGS: Bindings = &[
 ];
 const TEXTURE_BINDINGS: Bindings =
     &[(TEXTURE_BINDING, DescriptorType::SAMPLED_IMAGE), (SAMPLER_BINDING, DescriptorType::SAMPLER)];
-const SUM_BINDINGS: Bindings =
-    &[(OIT_BINDINGS[0], DescriptorType::SAMPLED_IMAGE), (OIT_BINDINGS[1], DescriptorType::SAMPLED_IMAGE)];
+const SOURCE_IMAGES: Bindings = &[
+    (SOURCE_BINDINGS[0], DescriptorType::SAMPLED_IMAGE),
+    (SOURCE_BINDINGS[1], DescriptorType::SAMPLED_IMAGE),
+];
 const DEPTH_BINDINGS: Bindings = &[
     (DEPTH_SOURCE_BINDING, DescriptorType::SAMPLED_IMAGE),
     (DEPTH_UNIFORM_BINDING, DescriptorType::UNIFORM_BUFFER),
@@ -39,7 +41,7 @@ pub(crate) struct ProgramCache {
     pub(crate) layout: Owned<vk::PipelineLayout>,
     pub(crate) uniform_layout: SetLayout,
     pub(crate) texture_layout: SetLayout,
-    pub(crate) oit_layout: SetLayout,
+    pub(crate) source_layout: SetLayout,
     pub(crate) depth_layout: SetLayout,
     context: Arc<Context>,
 }
@@ -50,7 +52,7 @@ pub(crate) struct PipelineKey {
     pub(crate) program: Program,
     pub(crate) blend: bool,
     pub(crate) samples: Samples,
-    /// The format of a host's or a window's image, which is then the only attachment.
+    /// The format of a host's, a window's or a filter's image, which is then the only attachment.
     pub(crate) external_format: Option<vk::Format>,
 }
 
@@ -58,10 +60,10 @@ impl ProgramCache {
     pub(crate) fn new(context: &Arc<Context>) -> Result<Self, RenderError> {
         let uniform_layout = SetLayout::new(context, UNIFORM_BINDINGS)?;
         let texture_layout = SetLayout::new(context, TEXTURE_BINDINGS)?;
-        let oit_layout = SetLayout::new(context, SUM_BINDINGS)?;
+        let source_layout = SetLayout::new(context, SOURCE_IMAGES)?;
         let depth_layout = SetLayout::new(context, DEPTH_BINDINGS)?;
         let sets =
-            [&uniform_layout, &texture_layout, &oit_layout, &depth_layout].map(|set| set.layout.handle);
+            [&uniform_layout, &texture_layout, &source_layout, &depth_layout].map(|set| set.layout.handle);
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
         // SAFETY: the set layouts are alive.
         let layout = unsafe {
@@ -75,7 +77,7 @@ impl ProgramCache {
             layout,
             uniform_layout,
             texture_layout,
-            oit_layout,
+            source_layout,
             depth_layout,
             context: Arc::clone(context),
         })
@@ -165,7 +167,7 @@ fn create_pipeline(
 fn blend_state(key: PipelineKey) -> vk::PipelineColorBlendAttachmentState {
     use vk::BlendFactor as Factor;
     let (dst_color, src_alpha) = match key.program.attachments {
-        Attachments::Oit => (Factor::ONE, Factor::ZERO),
+        Attachments::Oit | Attachments::Mask => (Factor::ONE, Factor::ZERO),
         _ => (Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE),
     };
     vk::PipelineColorBlendAttachmentState::default()

@@ -14,9 +14,9 @@ use crate::passes::timestamps::Timestamps;
 use crate::resources::attachment::depth_attachment;
 use crate::resources::memory::DeviceMemory;
 use crate::resources::program::{
-    LAST_GROUP, OIT_GROUP, PipelineKey, ProgramCache, TEXTURE_GROUP, UNIFORM_GROUP,
+    LAST_GROUP, PipelineKey, ProgramCache, SOURCE_GROUP, TEXTURE_GROUP, UNIFORM_GROUP,
 };
-use crate::resources::texture::bind_group;
+use crate::resources::texture::{MASK_FORMAT, bind_group};
 
 /// No device needs more, in indices, for the offset of a storage buffer.
 const STORAGE_ALIGNMENT: u32 = 64;
@@ -51,12 +51,12 @@ impl<'a> PassEncoder<'a> {
         Self { device, programs, memory, plan, target, uniforms }
     }
 
-    /// Each pass with order-independent transparency interrupts the rendering into the colour buffer.
+    /// Each offscreen pass and each filter interrupts the rendering into the colour buffer.
     pub(crate) fn encode(mut self, commands: &mut CommandEncoder, timestamps: Option<&Timestamps>) {
         let Self { plan, target, .. } = self;
         let samples = plan.target.samples.count();
         let mut is_first = true;
-        let mut begin = |color_attachments: &[_], is_last: bool| {
+        let mut begin = |color_attachments: &[_], has_depth: bool, is_last: bool| {
             let is_first = std::mem::take(&mut is_first);
             let store = if is_last { StoreOp::Discard } else { StoreOp::Store };
             let described = wgpu::RenderPassDescriptor {
@@ -65,15 +65,15 @@ impl<'a> PassEncoder<'a> {
                     &target.depth,
                     is_first && plan.clear_color.is_some(),
                     store,
-                ),
+                )
+                .filter(|_| has_depth),
                 timestamp_writes: timestamps.map(|timestamps| timestamps.writes(is_first)),
                 ..Default::default()
             };
             commands.begin_render_pass(&described).forget_lifetime()
         };
-        let ends_frame =
-            |from: usize| plan.is_last && plan.passes[from..].iter().all(|pass| pass.oit.is_none());
-        let mut rendering = begin(&[target.color.info(plan.clear_color, ends_frame(0))], ends_frame(0));
+        let is_last = plan.ends_frame_from(0);
+        let mut rendering = begin(&[target.color.info(plan.clear_color, is_last)], true, is_last);
         for (index, pass) in plan.passes.iter().enumerate() {
             if pass.clear_depth {
                 set_area(&mut rendering, pass.scissor, pass.scissor, 0.0);
@@ -84,25 +84,47 @@ impl<'a> PassEncoder<'a> {
                 );
                 rendering.draw(0..3, 0..1);
             }
-            if let Some(part) = pass.oit {
+            if let Some(part) = pass.offscreen {
                 drop(rendering);
-                rendering = begin(&target.oit().begin(part), false);
+                rendering = begin(
+                    &target.offscreen(part).begin(part.is_first, pass.composite.is_some()),
+                    true,
+                    false,
+                );
             }
             self.draw_calls(&mut rendering, pass);
-            if pass.oit.is_some_and(|part| part.is_last) {
-                drop(rendering);
-                rendering = begin(&[target.color.info(None, ends_frame(index + 1))], ends_frame(index + 1));
-                set_area(&mut rendering, pass.viewport, pass.scissor, 1.0);
-                rendering.set_pipeline(
-                    self.programs.get(PipelineKey {
-                        blend: true,
-                        ..PipelineKey::plain(Program::OIT_COMPOSITE, samples)
-                    }),
+            let Some(composite) = pass.composite else { continue };
+            drop(rendering);
+            let mut source = target.source(pass.offscreen);
+            if let Some(filter) = composite.filter {
+                let key = PipelineKey { external_format: Some(MASK_FORMAT), ..PipelineKey::plain(filter, 1) };
+                self.draw_source(
+                    &mut begin(&target.filtered().begin(true, true), false, false),
+                    pass,
+                    key,
+                    source,
                 );
-                rendering.set_bind_group(OIT_GROUP, &target.oit().group, &[]);
-                rendering.draw(0..3, 0..1);
+                source = &target.filtered().source;
             }
+            let is_last = plan.ends_frame_from(index + 1);
+            rendering = begin(&[target.color.info(None, is_last)], true, is_last);
+            let key = PipelineKey { blend: true, ..PipelineKey::plain(composite.program, samples) };
+            self.draw_source(&mut rendering, pass, key, source);
         }
+    }
+
+    fn draw_source(
+        &mut self,
+        rendering: &mut RenderPass<'_>,
+        pass: &PassPlan,
+        key: PipelineKey,
+        source: &BindGroup,
+    ) {
+        set_area(rendering, pass.viewport, pass.scissor, 1.0);
+        rendering.set_pipeline(self.programs.get(key));
+        rendering.set_bind_group(UNIFORM_GROUP, self.uniforms.as_ref(), &[pass.uniform_offset; 2]);
+        rendering.set_bind_group(SOURCE_GROUP, source, &[]);
+        rendering.draw(0..3, 0..1);
     }
 
     fn draw_calls(&mut self, rendering: &mut RenderPass<'_>, pass: &PassPlan) {

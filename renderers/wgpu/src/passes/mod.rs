@@ -2,7 +2,7 @@
 
 pub(crate) mod encoder;
 pub(crate) mod id_buffer;
-pub(crate) mod oit;
+pub(crate) mod offscreen;
 pub(crate) mod render_target;
 pub(crate) mod submission;
 pub(crate) mod timestamps;

@@ -1,9 +1,9 @@
-use pleach_frame::RenderError;
-use pleach_frame::gpu::TargetSpec;
+use pleach_frame::gpu::{Attachments, OffscreenPart, TargetSpec};
+use pleach_frame::{RenderError, Samples};
 use wgpu::TextureUsages as Usage;
 
 use crate::device::context::Context;
-use crate::passes::oit::OitBuffers;
+use crate::passes::offscreen::{OffscreenBuffers, source_of};
 use crate::resources::Resources;
 use crate::resources::attachment::ColorAttachment;
 use crate::resources::buffer::Readback;
@@ -14,7 +14,11 @@ pub(crate) struct RenderTarget {
     pub(crate) spec: TargetSpec,
     pub(crate) color: ColorAttachment,
     pub(crate) depth: wgpu::TextureView,
-    oit: Option<OitBuffers>,
+    /// Reads the depth.
+    depth_source: Option<wgpu::BindGroup>,
+    oit: Option<OffscreenBuffers>,
+    mask: Option<OffscreenBuffers>,
+    filtered: Option<OffscreenBuffers>,
 }
 
 impl RenderTarget {
@@ -23,26 +27,47 @@ impl RenderTarget {
         spec: &TargetSpec,
     ) -> Result<Self, RenderError> {
         let device = &context.device;
-        let shared = if spec.shares_depth { Usage::TEXTURE_BINDING } else { Usage::empty() };
+        let read =
+            if spec.shares_depth || spec.filters_depth { Usage::TEXTURE_BINDING } else { Usage::empty() };
+        let offscreen = |is_needed: bool, samples, attachments| {
+            is_needed.then(|| {
+                OffscreenBuffers::new(device, &TargetSpec { samples, ..*spec }, attachments, programs)
+            })
+        };
         context.checked(|| {
+            let depth = empty_texture(
+                device,
+                spec.size,
+                1,
+                spec.samples,
+                DEPTH_FORMAT,
+                Usage::RENDER_ATTACHMENT | read,
+            );
             Ok(Self {
                 spec: *spec,
                 color: ColorAttachment::new(device, spec, color_formats(spec.output.attachments())[0]),
-                depth: empty_texture(
-                    device,
-                    spec.size,
-                    1,
-                    spec.samples,
-                    DEPTH_FORMAT,
-                    Usage::RENDER_ATTACHMENT | shared,
-                ),
-                oit: spec.has_oit.then(|| OitBuffers::new(device, spec, &programs.oit_layout)),
+                depth_source: spec.filters_depth.then(|| source_of(device, [&depth; 2], programs)),
+                depth,
+                oit: offscreen(spec.has_oit, spec.samples, Attachments::Oit),
+                mask: offscreen(spec.has_mask, spec.samples, Attachments::Mask),
+                filtered: offscreen(spec.has_filter(), Samples::One, Attachments::Mask),
             })
         })
     }
 
-    pub(crate) fn oit(&self) -> &OitBuffers {
-        self.oit.as_ref().expect("a plan with OIT gets a target with OIT buffers")
+    pub(crate) fn offscreen(&self, part: OffscreenPart) -> &OffscreenBuffers {
+        let buffers = if part.attachments == Attachments::Oit { &self.oit } else { &self.mask };
+        buffers.as_ref().expect("a plan gets a target with the buffers that it needs")
+    }
+
+    pub(crate) fn filtered(&self) -> &OffscreenBuffers {
+        self.filtered.as_ref().expect("a plan with a filter gets a target with its buffer")
+    }
+
+    /// The group that reads the offscreen buffers, or else the depth.
+    pub(crate) fn source(&self, part: Option<OffscreenPart>) -> &wgpu::BindGroup {
+        let depth = || self.depth_source.as_ref().expect("a plan that filters depth gets a target for that");
+        part.map_or_else(depth, |part| &self.offscreen(part).source)
     }
 
     /// Submits a copy of the finished colour buffer.

@@ -2,8 +2,8 @@ use std::sync::OnceLock;
 
 use pleach_frame::gpu::{Attachments, DepthTest, Program, ProgramKind};
 use pleach_shaders::{
-    ARENA_BINDING, DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING, DRAW_BINDING, IMPOSTOR_BINDING, OIT_BINDINGS,
-    PASS_BINDING, SAMPLER_BINDING, TEXTURE_BINDING,
+    ARENA_BINDING, DEPTH_SOURCE_BINDING, DEPTH_UNIFORM_BINDING, DRAW_BINDING, IMPOSTOR_BINDING, PASS_BINDING,
+    SAMPLER_BINDING, SOURCE_BINDINGS, TEXTURE_BINDING,
 };
 use rustc_hash::FxHashMap;
 use wgpu::{
@@ -15,7 +15,7 @@ use crate::resources::texture::{DEPTH_FORMAT, color_formats};
 
 pub(crate) const UNIFORM_GROUP: u32 = 0;
 pub(crate) const TEXTURE_GROUP: u32 = 1;
-pub(crate) const OIT_GROUP: u32 = 2;
+pub(crate) const SOURCE_GROUP: u32 = 2;
 /// That of a depth copy, or of the indices of impostors.
 pub(crate) const LAST_GROUP: u32 = 3;
 
@@ -25,9 +25,10 @@ pub(crate) struct ProgramCache {
     module: OnceLock<wgpu::ShaderModule>,
     pub(crate) uniform_layout: BindGroupLayout,
     pub(crate) texture_layout: BindGroupLayout,
-    pub(crate) oit_layout: BindGroupLayout,
-    pub(crate) impostor_layout: BindGroupLayout,
     /// For a source with one sample, and with more.
+    pub(crate) source_layouts: [BindGroupLayout; 2],
+    pub(crate) impostor_layout: BindGroupLayout,
+    /// Likewise.
     pub(crate) depth_layouts: [BindGroupLayout; 2],
     device: Device,
 }
@@ -42,7 +43,7 @@ pub(crate) struct PipelineKey {
     pub(crate) clockwise: bool,
     pub(crate) write_depth: bool,
     pub(crate) depth_test: DepthTest,
-    /// The format of a host's or a window's texture, which is then the only attachment.
+    /// The format of a host's, a window's or a filter's texture, which is then the only attachment.
     pub(crate) external_format: Option<TextureFormat>,
 }
 
@@ -96,7 +97,9 @@ impl ProgramCache {
                 (ARENA_BINDING, texture(TextureSampleType::Uint, false)),
             ]),
             texture_layout: layout(&[(TEXTURE_BINDING, floats(true, false)), (SAMPLER_BINDING, sampler)]),
-            oit_layout: layout(&OIT_BINDINGS.map(|binding| (binding, floats(false, false)))),
+            source_layouts: [false, true].map(|multisampled| {
+                layout(&SOURCE_BINDINGS.map(|binding| (binding, floats(false, multisampled))))
+            }),
             impostor_layout: layout(&[(
                 IMPOSTOR_BINDING,
                 buffer(BufferBindingType::Storage { read_only: true }, false),
@@ -128,7 +131,18 @@ impl ProgramCache {
                 [Some(&self.uniform_layout), Some(&self.texture_layout), None, None]
             }
             ProgramKind::Impostor => [Some(&self.uniform_layout), None, None, Some(&self.impostor_layout)],
-            ProgramKind::OitComposite => [None, None, Some(&self.oit_layout), None],
+            ProgramKind::OitComposite
+            | ProgramKind::OutlineFilter
+            | ProgramKind::OutlineComposite
+            | ProgramKind::OcclusionComposite => {
+                [Some(&self.uniform_layout), None, Some(&self.source_layouts[0]), None]
+            }
+            ProgramKind::OcclusionFilter { is_multisampled } => [
+                Some(&self.uniform_layout),
+                None,
+                Some(&self.source_layouts[usize::from(is_multisampled)]),
+                None,
+            ],
             ProgramKind::Blit { .. } => [None, Some(&self.texture_layout), None, None],
             ProgramKind::DepthCopy { is_multisampled, .. } => {
                 [None, None, None, Some(&self.depth_layouts[usize::from(is_multisampled)])]
@@ -205,7 +219,7 @@ impl ProgramCache {
 fn blend_state(attachments: Attachments) -> wgpu::BlendState {
     use wgpu::{BlendComponent, BlendFactor};
     match attachments {
-        Attachments::Oit => wgpu::BlendState {
+        Attachments::Oit | Attachments::Mask => wgpu::BlendState {
             color: BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::OVER },
             alpha: BlendComponent { src_factor: BlendFactor::Zero, ..BlendComponent::OVER },
         },

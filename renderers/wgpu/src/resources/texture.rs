@@ -12,11 +12,13 @@ use crate::device::context::Context;
 
 const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const MASK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(crate) fn color_formats(attachments: Attachments) -> &'static [TextureFormat] {
     match attachments {
         Attachments::Color => &[COLOR_FORMAT],
         Attachments::Oit => &[TextureFormat::Rgba16Float, TextureFormat::R16Float],
+        Attachments::Mask => &[MASK_FORMAT],
         Attachments::IdBuffer => &[TextureFormat::R32Uint],
         Attachments::DepthOnly => &[],
     }

@@ -5,7 +5,7 @@
 //! | A vertex of triangles | Position and normal. If wide, also texture coordinates and colour | The mesh's |
 //! | A point impostor | As a wide vertex, with its size and its least size in pixels as texture coordinates | The mesh's |
 //! | A line or a point | Its start, and its end. If wide, also their colours | A quad |
-//! | An edge | Each end with the extent of one face; the faces' directions, and the room beyond the ends | Two quads |
+//! | An edge | Each end with the extent of one face; the faces' directions, the room beyond the ends, and the size of its detail | Two quads |
 
 use std::hash::BuildHasher;
 
@@ -129,10 +129,13 @@ impl VertexFormat {
             Primitive::Edges => {
                 let Aabb { min, max } = mesh.bounds().aabb();
                 let corners = [min, max].map(|corner| (corner - mesh.origin()).as_vec3());
-                for (ends, faces) in offsets.as_chunks::<2>().0.iter().zip(mesh.wings().unwrap_or_default()) {
+                let lines = offsets.as_chunks::<2>().0.iter().zip(mesh.wings().unwrap_or_default());
+                for ((ends, faces), size) in lines.zip(mesh.detail_sizes()) {
                     let extent = |index: usize| (faces[index].as_dvec3().length() as f32).to_bits();
                     let room = [0, 1].map(|end| room_beyond(ends[end], ends[1 - end], corners).to_bits());
-                    let directions = join(faces.map(octahedral), room);
+                    // The upper half of a float is the same number, rounded toward zero.
+                    let directions =
+                        join(faces.map(octahedral), [room[0] >> 16 | room[1] & !0xffff, size.to_bits()]);
                     into.extend([with_word(ends[0], extent(0)), with_word(ends[1], extent(1)), directions]);
                 }
             }

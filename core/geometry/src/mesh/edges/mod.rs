@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::topology::{HalfEdge, has_distinct_corners};
+use super::topology::{DisjointSets, HalfEdge, has_distinct_corners};
 use super::{Mesh, MeshBuilder, Topology};
 use joints::Sides;
 pub use joints::{Continuity, Joint};
@@ -28,8 +28,10 @@ const MAX_SILHOUETTE_TRIANGLES: usize = 1 << 19;
 pub enum LineKind {
     /// The edges among the mesh's [`Subshapes`](super::Subshapes).
     Edges,
-    /// The edges without the [seams](Continuity::Seam), for a line drawing.
-    Outline,
+    /// The [sharp](Continuity::Sharp) ones among them.
+    Sharp,
+    /// The [tangent](Continuity::Tangent) ones among them.
+    Tangent,
     /// Silhouette candidates: the other triangle sides at which the surface bends. Each is drawn only while the
     /// surface turns away from the viewer there.
     Silhouettes,
@@ -42,6 +44,8 @@ pub enum LineKind {
 pub(super) struct Line {
     ends: [u32; 2],
     adjacent_faces: [Vec3; 2],
+    /// As in [`Mesh::detail_sizes`].
+    detail_size: f32,
 }
 
 /// The lines of one mesh.
@@ -56,7 +60,7 @@ pub(super) struct EdgeCache {
     /// The typical width of each face, by its id.
     face_widths: FxHashMap<Option<u64>, f64>,
     /// One for each [`LineKind`].
-    meshes: [OnceLock<Option<Arc<Mesh>>>; 4],
+    meshes: [OnceLock<Option<Arc<Mesh>>>; 5],
 }
 
 impl LineKind {
@@ -66,15 +70,19 @@ impl LineKind {
             return None;
         }
         let cache = mesh.edge_cache();
+        let those_that_are = |continuity| {
+            let segments = cache.segments.iter().filter(|&&(edge, _)| mesh.continuity(edge) == continuity);
+            mesh.line_mesh(segments.map(|&(_, line)| line).collect(), false)
+        };
         let build = || match self {
             Self::Edges => mesh.line_mesh(cache.segments.iter().map(|&(_, line)| line).collect(), false),
-            Self::Outline if !cache.segments.iter().any(|&(edge, _)| mesh.is_seam(edge)) => {
+            Self::Sharp
+                if cache.segments.iter().all(|&(edge, _)| mesh.continuity(edge) == Continuity::Sharp) =>
+            {
                 Self::Edges.of(mesh).cloned()
             }
-            Self::Outline => {
-                let shown = cache.segments.iter().filter(|&&(edge, _)| !mesh.is_seam(edge));
-                mesh.line_mesh(shown.map(|&(_, line)| line).collect(), false)
-            }
+            Self::Sharp => those_that_are(Continuity::Sharp),
+            Self::Tangent => those_that_are(Continuity::Tangent),
             Self::Silhouettes if Self::skips_silhouettes_of(mesh) => None,
             Self::Silhouettes => mesh.line_mesh(silhouettes::candidates(mesh, cache), true),
             Self::Wireframe => mesh.line_mesh(wireframe::lines(mesh, cache), false),
@@ -105,6 +113,13 @@ impl Mesh {
         Some(&self.adjacent_faces[..]).filter(|vectors| !vectors.is_empty())
     }
 
+    /// For each line that has [adjacent faces](Self::wings), the size of the detail that it belongs to: the width of its
+    /// wider face, or less if the line is part of a small hole or letter.
+    #[doc(hidden)]
+    pub fn detail_sizes(&self) -> &[f32] {
+        &self.detail_sizes
+    }
+
     /// Whether the lines are silhouette candidates. Such a line is drawn only while both its
     /// [adjacent faces](Self::wings) appear on the same side of it.
     #[doc(alias = "silhouette")]
@@ -120,8 +135,8 @@ impl Mesh {
         joints.get_or_init(all).get(&edge).copied()
     }
 
-    fn is_seam(&self, edge: u64) -> bool {
-        self.exact().is_some() && self.joint(edge).is_some_and(|joint| joint.continuity == Continuity::Seam)
+    fn continuity(&self, edge: u64) -> Continuity {
+        self.exact().and_then(|_| self.joint(edge)).map_or(Continuity::Sharp, |joint| joint.continuity)
     }
 
     pub(super) fn edge_cache(&self) -> &EdgeCache {
@@ -137,6 +152,7 @@ impl Mesh {
         let mut mesh = MeshBuilder::from_offsets(Topology::Lines, self.origin, ends).build().ok()?;
         let new = Arc::get_mut(&mut mesh).expect("it was just made");
         new.adjacent_faces = lines.iter().map(|line| line.adjacent_faces).collect();
+        new.detail_sizes = lines.iter().map(|line| line.detail_size).collect();
         new.is_silhouettes = is_silhouettes;
         Some(mesh)
     }
@@ -155,7 +171,7 @@ impl EdgeCache {
                     is_on_edge[vertex as usize] = true;
                 }
                 segment_at.insert(welded, segments.len());
-                segments.push((edge.id, Line { ends, adjacent_faces: [Vec3::ZERO; 2] }));
+                segments.push((edge.id, Line { ends, adjacent_faces: [Vec3::ZERO; 2], detail_size: 0.0 }));
             }
         }
 
@@ -199,10 +215,32 @@ impl EdgeCache {
                 sides[usize::from(sides[0].is_some())] = Some(corners);
             }
             let vector = adjacent_faces::face_vector(mesh, &cache, corners);
-            let vectors = &mut cache.segments[segment].1.adjacent_faces;
-            vectors[usize::from(vectors[0] != Vec3::ZERO)] = vector;
+            let width = cache.face_widths[&subshapes.face_of(corners[0] / 3)] as f32;
+            let Line { adjacent_faces, detail_size, .. } = &mut cache.segments[segment].1;
+            adjacent_faces[usize::from(adjacent_faces[0] != Vec3::ZERO)] = vector;
+            *detail_size = detail_size.max(width);
         }
+        limit_detail_sizes(mesh, &mut cache.segments);
         cache
+    }
+}
+
+/// No detail is larger than the edges that hang together in it, such as the rim of a hole in a wide face.
+fn limit_detail_sizes(mesh: &Mesh, segments: &mut [(u64, Line)]) {
+    let welded = |line: &Line| line.ends.map(|end| mesh.subshapes().representatives[end as usize]);
+    let mut sets = DisjointSets::new(mesh.offsets.len());
+    for [start, end] in segments.iter().map(|(_, line)| welded(line)) {
+        sets.join(start, end);
+    }
+    let mut boxes = FxHashMap::default();
+    for vertex in segments.iter().flat_map(|(_, line)| welded(line)) {
+        let offset = mesh.offsets[vertex as usize];
+        let (min, max) = boxes.entry(sets.find(vertex)).or_insert((offset, offset));
+        (*min, *max) = (min.min(offset), max.max(offset));
+    }
+    for (_, line) in segments {
+        let (min, max) = boxes[&sets.find(welded(line)[0])];
+        line.detail_size = line.detail_size.min((max - min).max_element() * 0.5);
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn lines(mesh: &Mesh, cache: &EdgeCache) -> Vec<Line> {
         let adjacent_faces = [0, 1].map(|index| {
             half_edges.get(index).map_or(Vec3::ZERO, |half_edge| face_vector(mesh, cache, half_edge.corners))
         });
-        lines.push(Line { ends, adjacent_faces });
+        lines.push(Line { ends, adjacent_faces, detail_size: f32::MAX });
     });
     lines
 }

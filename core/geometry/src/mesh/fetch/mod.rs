@@ -50,9 +50,9 @@ pub struct Fetcher {
 }
 
 /// The bits of [`Mesh::queued`], after those of the kinds of lines.
-const LEVELS: u8 = 3;
-const PATCHES: u8 = 4;
-const FITTED_LEVELS: u8 = 5;
+const LEVELS: u8 = LineKind::Wireframe as u8 + 1;
+const PATCHES: u8 = LEVELS + 1;
+const FITTED_LEVELS: u8 = LEVELS + 2;
 
 /// What simplifying a triangle costs, where tracing its edges costs 1.
 const SIMPLIFYING_COST: usize = 4;

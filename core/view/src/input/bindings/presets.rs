@@ -37,9 +37,42 @@ impl Bindings {
         bindings
     }
 
+    /// As in SolidWorks: the middle button orbits, pans with Ctrl and zooms with Shift. Turning the wheel toward oneself
+    /// zooms in.
+    pub fn solidworks() -> Self {
+        let mut bindings = Self::with_wheel(-1.0);
+        for (action, modifiers) in [(ORBIT, NONE), (PAN, CTRL), (ZOOM, SHIFT)] {
+            bindings.add(action, Middle, modifiers);
+        }
+        bindings
+    }
+
+    /// As in Fusion: the middle button pans, orbits with Shift, and zooms with Ctrl and Shift. Turning the wheel toward
+    /// oneself zooms in.
+    pub fn fusion() -> Self {
+        let mut bindings = Self::with_wheel(-1.0);
+        for (action, modifiers) in [(PAN, NONE), (ORBIT, SHIFT), (ZOOM, CTRL | SHIFT)] {
+            bindings.add(action, Middle, modifiers);
+        }
+        bindings
+    }
+
+    /// As in Onshape: the secondary button orbits, and pans with Ctrl. The middle button pans.
+    pub fn onshape() -> Self {
+        let mut bindings = Self::shared();
+        bindings.add(ORBIT, Secondary, NONE);
+        bindings.add(PAN, Secondary, CTRL);
+        bindings.add(PAN, Middle, NONE);
+        bindings
+    }
+
     fn shared() -> Self {
+        Self::with_wheel(1.0)
+    }
+
+    fn with_wheel(direction: f64) -> Self {
         let mut bindings = Self::none();
-        bindings.add(ZOOM_STEP, Source::Wheel, NONE);
+        bindings.bind(ZOOM_STEP, Binding::new(Source::Wheel).with_scale(direction));
         // A touchpad's pinch arrives as the wheel with Ctrl.
         bindings.add(ZOOM_STEP, Source::Wheel, CTRL);
         bindings.add(ZOOM_STEP, Source::Swipe, CTRL);

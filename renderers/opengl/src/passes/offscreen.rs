@@ -1,86 +1,85 @@
-//! The buffers of weighted blended order-independent transparency.
+//! The buffers that a pass draws into before a composite reads them.
 
 use std::rc::Rc;
 
 use glow::{COLOR_ATTACHMENT0, COLOR_ATTACHMENT1, DRAW_FRAMEBUFFER, HasContext, TEXTURE_2D, TEXTURE0};
 use pleach_frame::RenderError;
+use pleach_frame::gpu::Attachments;
 use pleach_geometry::glam::UVec2;
-use pleach_shaders::OIT_BINDINGS;
+use pleach_shaders::SOURCE_BINDINGS;
 
 use crate::device::context::Context;
 use crate::resources::framebuffer::Framebuffer;
 use crate::resources::texture::Texture;
 
 const ATTACHMENTS: [u32; 2] = [COLOR_ATTACHMENT0, COLOR_ATTACHMENT1];
-const FORMATS: [u32; 2] = [glow::RGBA16F, glow::R16F];
 
-/// The accumulation buffers of a pass: summed colours, and summed weights. They share the render target's depth buffer.
-pub(crate) struct OitBuffers {
-    /// Resolved into the sums.
+pub(crate) struct OffscreenBuffers {
+    /// Resolved into the textures.
     multisampled: Option<Framebuffer>,
     resolved: Framebuffer,
-    sums: [Texture; 2],
+    textures: Vec<Texture>,
 }
 
-impl OitBuffers {
+impl OffscreenBuffers {
+    /// `depth` is the render target's, if the buffers share it.
     pub(crate) fn new(
         gl: &Rc<Context>,
         size: UVec2,
+        attachments: Attachments,
         samples: Option<u32>,
-        depth: glow::Renderbuffer,
+        depth: Option<glow::Renderbuffer>,
     ) -> Result<Self, RenderError> {
+        let formats =
+            if attachments == Attachments::Oit { &[glow::RGBA16F, glow::R16F][..] } else { &[glow::RGBA8] };
         // SAFETY: a framebuffer is bound whenever this is called, and has the depth's size and samples.
         let share_depth = || unsafe {
-            gl.framebuffer_renderbuffer(
-                DRAW_FRAMEBUFFER,
-                glow::DEPTH_ATTACHMENT,
-                glow::RENDERBUFFER,
-                Some(depth),
-            );
-            gl.draw_buffers(&ATTACHMENTS);
+            gl.framebuffer_renderbuffer(DRAW_FRAMEBUFFER, glow::DEPTH_ATTACHMENT, glow::RENDERBUFFER, depth);
+            gl.draw_buffers(&ATTACHMENTS[..formats.len()]);
         };
-        let sums = [Texture::empty(gl, size, FORMATS[0])?, Texture::empty(gl, size, FORMATS[1])?];
+        let textures =
+            formats.iter().map(|&format| Texture::empty(gl, size, format)).collect::<Result<Vec<_>, _>>()?;
         let mut resolved = Framebuffer::new(gl, size)?;
-        for (attachment, sum) in ATTACHMENTS.into_iter().zip(&sums) {
-            resolved.attach_texture(attachment, sum);
+        for (attachment, texture) in ATTACHMENTS.into_iter().zip(&textures) {
+            resolved.attach_texture(attachment, texture);
         }
         let Some(samples) = samples else {
             share_depth();
-            return Ok(Self { multisampled: None, resolved: resolved.check_complete()?, sums });
+            return Ok(Self { multisampled: None, resolved: resolved.check_complete()?, textures });
         };
         let resolved = resolved.check_complete()?;
         let mut multisampled = Framebuffer::new(gl, size)?;
-        for (attachment, format) in ATTACHMENTS.into_iter().zip(FORMATS) {
+        for (attachment, &format) in ATTACHMENTS.into_iter().zip(formats) {
             multisampled.attach_renderbuffer(attachment, format, samples)?;
         }
         share_depth();
-        Ok(Self { multisampled: Some(multisampled.check_complete()?), resolved, sums })
+        Ok(Self { multisampled: Some(multisampled.check_complete()?), resolved, textures })
     }
 
-    /// Makes draws add to the sums. The first part of a pass clears them within the scissor.
+    /// Makes draws add to the buffers. The first part of a pass clears them within the scissor.
     pub(crate) fn begin(&self, is_first: bool) {
         let Framebuffer { name, gl, .. } = self.multisampled.as_ref().unwrap_or(&self.resolved);
-        // SAFETY: the framebuffer is complete, and has two colour buffers.
+        // SAFETY: the framebuffer is complete, and has a colour buffer for each texture.
         unsafe {
             gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(*name));
-            for index in (0..2).filter(|_| is_first) {
+            for index in (0..self.textures.len() as u32).filter(|_| is_first) {
                 gl.clear_buffer_f32_slice(glow::COLOR, index, &[0.0, 0.0, 0.0, 1.0]);
             }
             gl.blend_func_separate(glow::ONE, glow::ONE, glow::ZERO, glow::ONE_MINUS_SRC_ALPHA);
         }
     }
 
-    /// Resolves the sums, and binds them as the textures of the composite draw.
+    /// Resolves the buffers, and binds them as the source of the next draw.
     pub(crate) fn end(&self) {
         let gl = &self.resolved.gl;
-        for (index, sum) in self.sums.iter().enumerate().rev() {
+        for (index, texture) in self.textures.iter().enumerate().rev() {
             if let Some(multisampled) = &self.multisampled {
                 multisampled.resolve(index as u32, &self.resolved);
             }
             // SAFETY: the texture is complete. The last unit is the first, which all other draws expect to be active.
             unsafe {
-                gl.active_texture(TEXTURE0 + OIT_BINDINGS[index]);
-                gl.bind_texture(TEXTURE_2D, Some(sum.name));
+                gl.active_texture(TEXTURE0 + SOURCE_BINDINGS[index]);
+                gl.bind_texture(TEXTURE_2D, Some(texture.name));
             }
         }
     }
