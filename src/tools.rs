@@ -19,6 +19,8 @@ pub use pleach_augmentations::Axes;
 pub use pleach_augmentations::Balloons;
 #[doc(alias("interference", "collision"))]
 pub use pleach_augmentations::ClashMarkers;
+#[doc(alias("home button", "turn arrows"))]
+pub use pleach_augmentations::CubeButton;
 #[doc(alias("manipulator", "dragger", "TransformControls", "AIS_Manipulator", "SoTransformManip"))]
 pub use pleach_augmentations::Gizmo;
 #[doc(alias("ground plane", "V3d_RectangularGrid", "GridHelper"))]

@@ -29,6 +29,7 @@ pub use measuring::clash_markers::ClashMarkers;
 pub use measuring::measure::Measure;
 pub use node_shapes::NodeShapes;
 pub use orientation::axes::Axes;
+pub use orientation::cube_buttons::CubeButton;
 pub use orientation::grid::Grid;
 pub use orientation::view_cube::ViewCube;
 pub use section::Section;

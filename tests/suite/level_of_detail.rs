@@ -271,7 +271,7 @@ fn a_highlight_lies_on_the_very_meshes_that_are_shown() {
     view.set_moving(true);
     let frame = view.frame(&scene).unwrap();
     let surfaces = || frame.draws().filter(|draw| draw.mesh.triangle_count() > 0);
-    let tints = Vec::from_iter(surfaces().filter(|draw| draw.is_translucent()));
+    let tints = Vec::from_iter(crate::scenes::outlined(&frame).filter(|draw| draw.mesh.triangle_count() > 0));
     assert!(tints.iter().any(|tint| tint.mesh.stamp() != tints[0].mesh.stamp()));
     for tint in tints {
         let mut under =

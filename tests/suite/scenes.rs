@@ -244,3 +244,11 @@ pub(crate) fn fitted_view(scene: &Scene) -> View {
     view.fit_all(scene).unwrap();
     view
 }
+
+/// The draws that the frame outlines.
+pub(crate) fn outlined(frame: &Frame) -> impl Iterator<Item = &Draw> {
+    frame.passes.iter().flat_map(|pass| match &pass.effect {
+        Some(pleach::frame::Effect::Outline(outline)) => &outline.draws[..],
+        _ => &[],
+    })
+}

@@ -193,17 +193,31 @@ fn passes_come_in_order_whatever_the_order_of_augmentations() {
     let mut scene = scene_of(cube(1.0), Material::new(RED.with_alpha(0.5)), [DAffine3::IDENTITY]);
     add_uses(&mut scene, cube(2.0), Material::default(), [DAffine3::IDENTITY]);
     let mut view = flat_view();
-    for (placement, side) in [(Placement::OnTop, 3.0), (Placement::World, 4.0)] {
+    for (placement, side) in [(Placement::OnTop, 3.0), (Placement::World, 4.0), (Placement::Behind, 5.0)] {
         let mut segment = Segment::new(placement);
         add_uses(&mut segment.scene, cube(side), Material::default(), [DAffine3::IDENTITY]);
         segment.hidden_opacity = 0.5;
         view.augmentations_mut().add(FixedSegment(segment));
     }
     let frame = view.frame(&scene).unwrap();
-    let passes: Vec<_> =
-        frame.passes.iter().map(|pass| (pass.draws[0].mesh.bounds().aabb().size().x, pass.depth)).collect();
+    // The shadows are a pass without draws.
+    let side = |pass: &pleach::frame::Pass| {
+        pass.draws.first().map_or(0.0, |draw| draw.mesh.bounds().aabb().size().x)
+    };
+    let passes = Vec::from_iter(frame.passes.iter().map(|pass| (side(pass), pass.depth)));
     use DepthPolicy::{ClearFirst, Test, WhereHidden};
-    assert_eq!(passes, [(2.0, Test), (4.0, Test), (1.0, Test), (4.0, WhereHidden), (3.0, ClearFirst)]);
+    assert_eq!(
+        passes,
+        [
+            (5.0, Test),
+            (2.0, Test),
+            (0.0, Test),
+            (4.0, Test),
+            (1.0, Test),
+            (4.0, WhereHidden),
+            (3.0, ClearFirst)
+        ]
+    );
 }
 
 /// Records for each update whether it had to resynchronise, and how many changes it read.

@@ -24,7 +24,7 @@ pub(crate) fn broken_color() -> Color {
     Color::hex(0xff5c5c)
 }
 
-/// A tint for faces, which also draws edges and vertices boldly.
+/// An outline and a tint for faces, which also draws edges and vertices boldly.
 pub(crate) fn marked_subshapes(
     scene: &Scene,
     subshapes: Vec<(Instance, Subshape)>,
@@ -34,8 +34,7 @@ pub(crate) fn marked_subshapes(
         subshapes.into_iter().partition(|(_, each)| each.kind == SubshapeKind::Face);
     let mut bold = Material::unlit(color);
     [bold.line_width, bold.point_size] = [3.5, 8.5];
-    [
-        Echo::subshapes(scene, faces, Material::new(color.with_alpha(0.75))),
-        Echo::subshapes(scene, others, bold),
-    ]
+    let mut thin = Material::unlit(color);
+    thin.line_width = 2.0;
+    [Echo::subshapes(scene, faces, thin).outlined(0.5), Echo::subshapes(scene, others, bold)]
 }

@@ -1,6 +1,6 @@
-use pleach_geometry::glam::DVec2;
-use pleach_geometry::{Color, SubshapeKind};
-use pleach_scene::{Instance, Mate, Scope, Subshape};
+use pleach_geometry::glam::{DAffine3, DVec2, DVec3};
+use pleach_geometry::{Color, FaceShape, SubshapeKind};
+use pleach_scene::{Instance, Mate, Scene, SceneError, Scope, Space, Subshape};
 use pleach_view::{
     Augmentation, AugmentationError, Context, Response, Segment, Signal, Update, ViewError, Watch, actions,
 };
@@ -10,7 +10,8 @@ use crate::common::style::marked_subshapes;
 type Picked = (Instance, Subshape);
 
 /// A tool that [mates](Mate) by two clicks: one on a face, an edge or a vertex of the part to move, and one on the part that
-/// stays. Each mate is one undo step. Esc forgets the first click.
+/// stays. If two flat faces would then lie in one plane with their parts far apart, the part also slides until the two clicked
+/// points meet. Each mate is one undo step. Esc forgets the first click.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MateTool {
@@ -26,6 +27,8 @@ pub struct MateTool {
     pub is_visible: bool,
     /// The first click, and what is under the pointer.
     picked: [Option<Picked>; 2],
+    /// Where the first click has hit, in the space of its part.
+    first_point: DVec3,
     watch: Watch<([Option<Picked>; 2], [Color; 2])>,
     segment: [Segment; 1],
 }
@@ -40,6 +43,7 @@ impl MateTool {
             colors: [0xffae1f, 0x7cc4ff].map(Color::hex),
             is_visible: true,
             picked: Default::default(),
+            first_point: DVec3::ZERO,
             watch: Watch::default(),
             segment: Default::default(),
         }
@@ -77,23 +81,31 @@ impl Augmentation for MateTool {
             Signal::Move { position, is_superseded: false, .. }
                 if context.input.buttons().held().len() == 0 =>
             {
-                *hovered = pick(context, *position)?;
+                *hovered = pick(context, *position)?.map(|(picked, _)| picked);
                 is_claimed = hovered.is_some();
             }
             Signal::Press(press)
                 if press.starts(actions::SELECT)
                     && let Some(pixel) = press.position =>
             {
-                let Some(clicked) = pick(context, pixel)? else { return Ok(Response::Pass) };
+                let Some((clicked, point)) = pick(context, pixel)? else { return Ok(Response::Pass) };
                 is_claimed = true;
                 // A second click on the same part corrects the first.
                 if let Some(moving) = first.take().filter(|moving| moving.0 != clicked.0) {
                     context.request_frame();
-                    let mate = Mate::new(moving, clicked).with_offset(self.offset).with_flip(self.is_flipped);
-                    context.document.transaction("Mate", |edit| edit.mate(&mate, self.scope))?;
+                    let mate = Mate::new(moving.clone(), clicked.clone())
+                        .with_offset(self.offset)
+                        .with_flip(self.is_flipped);
+                    context.document.transaction("Mate", |edit| {
+                        let moved = edit.mate(&mate, self.scope)?;
+                        let slide =
+                            slide(edit, [(&moving, self.first_point), (&clicked, point)], self.offset)?;
+                        let slide = slide.filter(|_| !self.is_flipped).unwrap_or_default();
+                        edit.transform([moved], DAffine3::from_translation(slide), Space::World, self.scope)
+                    })?;
                     *hovered = None;
                 } else {
-                    *first = Some(clicked);
+                    (*first, self.first_point) = (Some(clicked), point);
                 }
             }
             Signal::Press(press) if press.starts(actions::CANCEL) => is_claimed = first.take().is_some(),
@@ -111,12 +123,36 @@ impl Augmentation for MateTool {
     }
 }
 
-fn pick(context: &Context<'_>, pixel: DVec2) -> Result<Option<Picked>, ViewError> {
+/// The motion within the plane of two mated faces that makes their points meet. Parts whose boxes meet stay as they are, so
+/// that one mate does not undo another.
+fn slide(scene: &Scene, ends: [(&Picked, DVec3); 2], offset: f64) -> Result<Option<DVec3>, SceneError> {
+    let [moving, fixed] = ends.map(|(&(ref part, face), point)| {
+        let part = scene.follow(part)?;
+        let shape = (face.kind == SubshapeKind::Face)
+            .then(|| scene.face_geometry(&part, face))
+            .transpose()?
+            .map(|own| own.shape);
+        let normal = if let Some(FaceShape::Plane { normal, .. }) = shape { Some(normal) } else { None };
+        Ok::<_, SceneError>((
+            normal,
+            scene.world_bounds(&part)?.aabb(),
+            scene.world_transform(&part)?.transform_point3(point),
+        ))
+    });
+    let ((Some(_), own, from), (Some(normal), other, to)) = (moving?, fixed?) else { return Ok(None) };
+    let gap = (own.min - other.max).max(other.min - own.max).max_element();
+    Ok((gap > offset.abs() + own.size().length() * 1e-6).then(|| (to - from).reject_from(normal)))
+}
+
+/// With the point that is hit, in the space of its part.
+fn pick(context: &Context<'_>, pixel: DVec2) -> Result<Option<(Picked, DVec3)>, ViewError> {
     let options = context.picking.clone().with_subshapes([
         SubshapeKind::Vertex,
         SubshapeKind::Edge,
         SubshapeKind::Face,
     ]);
     let hit = context.lens.pick(context.document.scene(), pixel, &options)?;
-    Ok(hit.and_then(|hit| Some((hit.instance, hit.subshape?))))
+    let Some((subshape, hit)) = hit.and_then(|hit| Some((hit.subshape?, hit))) else { return Ok(None) };
+    let to_part = context.lens.shown(context.document.scene()).world_transform(&hit.instance)?.inverse();
+    Ok(Some(((hit.instance, subshape), to_part.transform_point3(hit.point))))
 }

@@ -6,6 +6,7 @@ use pleach_view::{
     Segment, Signal, StandardView, TextStyle, Update, Watch, actions,
 };
 
+use super::cube_buttons::CubeButton;
 use crate::common::polygons::convex_hull;
 
 /// The chamfered cube's corners have these three coordinates, in every order and with every sign. They lie just inside
@@ -17,7 +18,7 @@ const SIDES: [StandardView; 6] = {
 };
 
 /// A navigation cube that turns with the camera. A click on one of its faces, edges or corners flies the camera to look
-/// from that side.
+/// from that side. Around it lie a [home button and four turn arrows](CubeButton).
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ViewCube {
@@ -31,11 +32,15 @@ pub struct ViewCube {
     pub text: TextStyle,
     /// The names of the front, back, left, right, top and bottom.
     pub names: [String; 6],
+    /// Whether the home button and the turn arrows are there. They reach 18 pixels beyond the inset.
+    pub has_buttons: bool,
+    /// The camera's rotation at home, or `None` for the isometric view.
+    pub home: Option<DQuat>,
     /// Whether the cube is drawn.
     pub is_visible: bool,
     pointer: Option<DVec2>,
-    /// The press in progress, and the direction of the facet that was pressed.
-    press: Option<(Drag, DVec3)>,
+    /// The press in progress, and what was pressed.
+    press: Option<(Drag, Target)>,
     watch: Watch<RedrawKey>,
     segment: [Segment; 1],
 }
@@ -46,8 +51,16 @@ struct RedrawKey {
     rotation: DQuat,
     up_axis: UpAxis,
     place: (Inset, [DVec2; 2], f64),
-    hovered: Option<DVec3>,
-    style: ([Color; 2], TextStyle, [String; 6]),
+    hovered: Option<Target>,
+    style: ([Color; 3], TextStyle, [String; 6], bool),
+}
+
+/// What the pointer can be on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Target {
+    /// With its direction.
+    Facet(DVec3),
+    Button(CubeButton),
 }
 
 /// A face, an edge or a corner of the cube that faces the camera.
@@ -97,7 +110,7 @@ impl ViewCube {
             .collect()
     }
 
-    fn draw(&self, update: &Update<'_>, hovered: Option<DVec3>) -> Result<Segment, AugmentationError> {
+    fn draw(&self, update: &Update<'_>, hovered: Option<Target>) -> Result<Segment, AugmentationError> {
         let lens = update.lens;
         let mut painter = Painter::new(update);
         let facets = &self.facets(lens);
@@ -107,10 +120,19 @@ impl ViewCube {
             let is_face = direction.length_squared() == 1.0;
             let shaded =
                 Color::BLACK.mixed(self.color, (0.5 + 0.5 * diffuse) * if is_face { 1.0 } else { 0.62 });
-            painter.fill(outline, if hovered == Some(*direction) { self.hover_color } else { shaded });
+            painter.fill(
+                outline,
+                if hovered == Some(Target::Facet(*direction)) { self.hover_color } else { shaded },
+            );
         }
         for facet in facets {
             painter.outline(&facet.outline, Color::BLACK.mixed(self.color, 0.07), 1.0);
+        }
+        for button in CubeButton::ALL.into_iter().filter(|_| self.has_buttons && !facets.is_empty()) {
+            let resting =
+                Color::BLACK.mixed(self.color, if update.background.is_light() { 0.85 } else { 0.55 });
+            let fill = if hovered == Some(Target::Button(button)) { self.hover_color } else { resting };
+            button.draw(&mut painter, &self.inset, lens, [fill, Color::BLACK.mixed(self.color, 0.07)]);
         }
         let style = self.text.with_size((self.text.size * self.inset.side as f32 / 116.0).clamp(1.0, 256.0));
         for (side, name) in SIDES.into_iter().zip(&self.names) {
@@ -129,19 +151,25 @@ impl ViewCube {
         Ok(painter.finish()?)
     }
 
-    fn hovered(&self, lens: &Lens) -> Option<DVec3> {
-        self.direction_at(lens, self.pointer.filter(|_| self.is_visible)?)
+    fn hovered(&self, lens: &Lens) -> Option<Target> {
+        let pointer = self.pointer.filter(|_| self.is_visible)?;
+        let button = || CubeButton::at(pointer, &self.inset, lens).filter(|_| self.has_buttons);
+        self.direction_at(lens, pointer).map(Target::Facet).or_else(|| button().map(Target::Button))
     }
 }
 
 impl Default for ViewCube {
     fn default() -> Self {
+        let mut inset = Inset::new(Corner::TopRight, 116);
+        inset.margin = [20; 2];
         Self {
-            inset: Inset::new(Corner::TopRight, 116),
+            inset,
             color: Color::hex(0xeef1f5),
             hover_color: Color::hex(0x8fc3ff),
             text: TextStyle::plain(Color::hex(0x1b2028)).with_size(14.0),
             names: ["Front", "Back", "Left", "Right", "Top", "Bottom"].map(String::from),
+            has_buttons: true,
+            home: None,
             is_visible: true,
             pointer: None,
             press: None,
@@ -160,7 +188,12 @@ impl Augmentation for ViewCube {
             up_axis: update.scene.up_axis(),
             place: (self.inset, lens.picture(), lens.pixel_ratio()),
             hovered,
-            style: ([self.color, self.hover_color], self.text, self.names.clone()),
+            style: (
+                [self.color, self.hover_color, update.background],
+                self.text,
+                self.names.clone(),
+                self.has_buttons,
+            ),
         };
         if self.watch.has_changed(update, key) {
             self.segment = [self.draw(update, hovered)?];
@@ -191,11 +224,20 @@ impl Augmentation for ViewCube {
             context.request_frame();
         }
         let step = self.press.as_mut().and_then(|(drag, _)| drag.track(signal, context.input));
-        if let Some((_, direction)) = self.press.take_if(|(drag, _)| drag.is_over())
+        if let Some((_, target)) = self.press.take_if(|(drag, _)| drag.is_over())
             && step != Some(DragStep::Cancel)
-            && hovered == Some(direction)
+            && hovered == Some(target)
         {
-            context.fly_to(looking_from(direction, lens.camera(), context.document.scene().up_axis())?);
+            let (camera, up_axis) = (lens.camera(), context.document.scene().up_axis());
+            match target {
+                Target::Facet(direction) => context.fly_to(looking_from(direction, camera, up_axis)?),
+                Target::Button(home @ CubeButton::Home) => {
+                    context.fly_to_all(home.turned(camera, self.home, up_axis)?)
+                }
+                Target::Button(arrow) => {
+                    context.fly_to(arrow.turned(context.destination(), None, up_axis)?)
+                }
+            }
         }
         Ok(match signal {
             Signal::Press(press) if press.starts(actions::SELECT) && hovered.is_some() => {

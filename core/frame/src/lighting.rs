@@ -114,8 +114,8 @@ impl Default for Lighting {
         let light = |x, y, z, color| DirectionalLight { toward: Vec3::new(x, y, z), color };
         Self {
             lights: vec![
-                light(-0.42, 0.62, 0.66, Color::linear(0.7, 0.685, 0.66)),
-                light(0.55, -0.1, 0.83, Color::linear(0.2, 0.215, 0.245)),
+                light(-0.52, 0.57, 0.64, Color::linear(0.76, 0.745, 0.72)),
+                light(0.6, -0.1, 0.79, Color::linear(0.13, 0.14, 0.165)),
                 light(0.6, 0.55, -0.58, Color::linear(0.3, 0.31, 0.33)),
             ],
             lamps: Vec::new(),

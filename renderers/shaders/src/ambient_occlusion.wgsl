@@ -14,6 +14,8 @@ struct Receiver {
     radius: f32,
     pixels: f32,
     opacity: f32,
+    // Of what shades the ground, most is hidden under the model.
+    gain: f32,
 }
 
 fn clip_w(z: f32) -> f32 {
@@ -66,6 +68,7 @@ fn receiver_at(pixel: vec2i, depth: f32, around: vec4f) -> Receiver {
         pixels * pixel_size,
         pixels,
         select(ground_opacity, this_pass.effect.color.a, is_drawn),
+        select(2.0, 1.0, is_drawn),
     );
 }
 
@@ -98,7 +101,7 @@ fn occlusion_output(receiver: Receiver, sum: f32) -> vec4f {
     // Where the radius is cut to pixels, it grows with the distance, and a plain quotient would be the same everywhere.
     let is_cut = receiver.pixels >= this_pass.effect.pixels && this_pass.projection[2].w != 0.0;
     let scaled = periods * select(1.0, log(max(-receiver.position.z, 1e-20)), is_cut);
-    return vec4f(saturate(sum / f32(OCCLUSION_SAMPLES)), fract(scaled), receiver.opacity, 1.0);
+    return vec4f(saturate(sum * receiver.gain / f32(OCCLUSION_SAMPLES)), fract(scaled), receiver.opacity, 1.0);
 }
 
 @fragment

@@ -88,9 +88,9 @@ fn hemisphere_light(direction: vec3f) -> vec3f {
 }
 
 // What a surface mirrors: the hemisphere, with a bright band above a horizon and a dark one below. The bands run along a
-// curved part, and tell metal from grey paint. They average out, and blur away on a rough surface.
+// curved part, and tell metal from grey paint. They blur away on a rough surface.
 fn studio_light(direction: vec3f, roughness: f32) -> vec3f {
     let height = dot(direction, vec3f(-0.35, 0.92, 0.18)) / (0.1 + roughness * roughness);
     let bands = height / (1.0 + 0.6 * height * height);
-    return hemisphere_light(direction) * (1.0 + bands * 1.4 * (1.0 - roughness * roughness));
+    return hemisphere_light(direction) * (1.0 + max(bands, -0.2) * 1.6 * (1.0 - roughness * roughness));
 }

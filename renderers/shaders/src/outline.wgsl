@@ -41,26 +41,26 @@ fn mask_distance(pixels: vec2f, coverage: vec2f) -> vec2f {
 @fragment
 fn outline_filter_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var least = vec2f(1e4);
-    var steps = vec2f(0.0);
+    var offsets = vec2f(0.0);
     var coverage = vec2f(0.0);
-    for (var step = -outline_reach(); step <= outline_reach(); step++) {
-        let there = source_at(vec2i(position.xy) + vec2i(step, 0)).xy;
-        let away = vec2f(abs(f32(step)));
+    for (var offset = -outline_reach(); offset <= outline_reach(); offset++) {
+        let there = source_at(vec2i(position.xy) + vec2i(offset, 0)).xy;
+        let away = vec2f(abs(f32(offset)));
         let is_nearer = mask_distance(away, there) < least;
         least = min(least, mask_distance(away, there));
-        steps = select(steps, away, is_nearer);
+        offsets = select(offsets, away, is_nearer);
         coverage = select(coverage, there, is_nearer);
     }
-    return vec4f(steps / 255.0, coverage);
+    return vec4f(offsets / 255.0, coverage);
 }
 
 @fragment
 fn outline_composite_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var least = vec2f(1e4);
-    for (var step = -outline_reach(); step <= outline_reach(); step++) {
-        let row = source_at(vec2i(position.xy) + vec2i(0, step));
+    for (var offset = -outline_reach(); offset <= outline_reach(); offset++) {
+        let row = source_at(vec2i(position.xy) + vec2i(0, offset));
         let across = row.xy * 255.0;
-        least = min(least, mask_distance(sqrt(across * across + f32(step * step)), row.zw));
+        least = min(least, mask_distance(sqrt(across * across + f32(offset * offset)), row.zw));
     }
     let width = this_pass.effect.pixels;
     let color = this_pass.effect.color;
@@ -70,5 +70,7 @@ fn outline_composite_fragment(@builtin(position) position: vec4f) -> @location(0
     let opacity = max(line.x + inside.x * color.a, line.y * this_pass.effect.second_opacity);
     // Light on dark shows at a fraction of the opacity.
     let rim_color = select(vec4f(0.5), vec4f(0.0, 0.0, 0.0, 1.0), dot(color.rgb, vec3f(0.21, 0.72, 0.07)) > 0.18);
-    return (vec4f(saturate(color.rgb), 1.0) * opacity + rim_color * rim * (1.0 - opacity)) * this_pass.opacity;
+    let outline = (vec4f(saturate(color.rgb), 1.0) * opacity + rim_color * rim * (1.0 - opacity)) * this_pass.opacity;
+    // The target would keep the light of a fainter pixel, but round its alpha to nothing.
+    return outline * step(1.0 / 255.0, outline.a);
 }

@@ -143,7 +143,7 @@ fn isolation_follows_edits_is_fitted_and_costs_what_is_left() {
         })
         .unwrap();
     assert_eq!(Vec::from_iter(host.colors().into_keys()), [[7, 8]]);
-    host.add(Highlight::default());
+    host.add(Highlight::new(pleach::HighlightStyle::default().with_shape(pleach::HighlightShape::Tint)));
     host.press_keys(&[Key::Home]);
     assert_eq!(place_of(host.view.camera().target()), [7, 8]);
     host.view.set_camera(host.view.camera().with_height(999.0).unwrap());
@@ -175,7 +175,7 @@ fn each_mode_draws_its_own_of_surfaces_edges_and_silhouettes() {
     assert_eq!(pleach::View::new([1, 1]).display().mode, DisplayMode::ShadedWithEdges);
     for (mode, expected) in [
         (DisplayMode::Shaded, &["opaque"][..]),
-        (DisplayMode::ShadedWithEdges, &["opaque", "40 edges"]),
+        (DisplayMode::ShadedWithEdges, &["opaque", "40 edges", "20 contours"]),
         (DisplayMode::Wireframe, &["40 edges", "20 contours"]),
         (DisplayMode::HiddenLine, &["opaque", "40 edges", "20 contours"]),
         (DisplayMode::XRay, &["translucent", "40 edges"]),

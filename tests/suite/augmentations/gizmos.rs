@@ -52,6 +52,10 @@ impl TestHost {
         self.document.undo_steps().rev().map(|step| step.name()).collect()
     }
 
+    fn verbs(&self) -> Vec<&str> {
+        self.steps().into_iter().filter_map(|name| name.split(' ').next()).collect()
+    }
+
     fn type_in(&mut self, keys: &[Key]) {
         self.send(keys.iter().flat_map(|&key| [Event::KeyDown(key), Event::KeyUp(key)]));
     }
@@ -92,7 +96,7 @@ fn the_gizmo_heeds_a_turned_stretched_or_mirrored_parent() {
             host.scene().link(child.link().unwrap()).unwrap().transform().translation,
             [1.0, -3.0, 0.0],
         );
-        assert_eq!(host.steps(), ["Move"]);
+        assert_eq!(host.steps(), ["Move Child by 3"]);
 
         // The part's local x axis runs along the world's y, in one direction or the other.
         host.get_mut(id).orientation = GizmoOrientation::Local;
@@ -129,7 +133,7 @@ fn turning_and_scaling_are_exact_in_the_world_under_any_parent() {
                 .matrix3
                 .abs_diff_eq(turned * DMat3::from_diagonal(DVec3::new(1.0, 1.5, 1.0)), 1e-6)
         );
-        assert_eq!(host.steps(), ["Rotate", "Scale"]);
+        assert_eq!(host.steps(), ["Rotate Child by 28.648°", "Scale Child"]);
     }
 }
 
@@ -230,7 +234,7 @@ fn a_ring_counts_whole_turns_and_the_trackball_lets_clicks_through() {
     host.send(drag(Button::Primary, [230.0, 230.0], [230.0 + 96.0 * 0.85 * FRAC_PI_2, 230.0]));
     assert_near(host.pose_of(&cubes[1]).matrix3.z_axis, DVec3::X);
     host.click_at(DVec2::new(240.0, 240.0));
-    assert!(host.selected().is_empty() && host.steps() == ["Rotate"; 2]);
+    assert!(host.selected().is_empty() && host.verbs() == ["Rotate"; 2]);
 }
 
 #[test]
@@ -312,7 +316,7 @@ fn values_are_read_out_and_can_be_typed() {
     host.type_in(&[Key::Digit3, Key::Tab, Key::Digit7, Key::NumpadEnter]);
     host.wait(0.5, 10.0);
     assert_eq!((host.position_of(&part), host.view.camera()), (DVec3::new(1.5, 7.0, 0.0), camera));
-    assert!(host.steps() == ["Move"; 2] && host.get(id).held().is_none() && host.selected() == [part]);
+    assert!(host.verbs() == ["Move"; 2] && host.get(id).held().is_none() && host.selected() == [part]);
 }
 
 #[test]
@@ -390,7 +394,7 @@ fn the_host_can_constrain_or_refuse_a_drag() {
         host.send([to(start + DVec2::X * 90.0), up(start + DVec2::X * 90.0)]);
     }
     assert_eq!(cubes.map(|cube| host.position_of(&cube).x), [-100.0, 10.0, 100.0]);
-    assert_eq!(host.steps(), ["Move"]);
+    assert_eq!(host.steps(), ["Move Part by 10"]);
     host.get_mut(id).axes = [false, true, true];
     assert_eq!(host.names(id), ["Arrow(1)"]);
 }
@@ -424,7 +428,7 @@ fn a_selected_vertex_moves_its_part_unless_the_gizmo_deforms() {
     {
         assert_near(after, if before == corner { corner + DVec3::X * 2.0 } else { before });
     }
-    assert!(host.pose_of(&child) == world && host.steps() == ["Move"]);
+    assert!(host.pose_of(&child) == world && host.verbs() == ["Move"]);
     assert_near(host.gizmo_position(id), corner + DVec3::X * 2.0);
     host.document.undo();
     assert_eq!(mesh(&host), first);

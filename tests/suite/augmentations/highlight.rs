@@ -7,9 +7,10 @@ use pleach::{
 };
 
 use crate::interaction::{TestHost, click, down, to};
-use crate::scenes::{RED, at, cube, grid, line_draws, origins, scene_of, shaded_view};
+use crate::scenes::{RED, at, cube, grid, line_draws, origins, outlined, scene_of, shaded_view};
 
-const SHAPES: [HighlightShape; 3] = [HighlightShape::Tint, HighlightShape::Wireframe, HighlightShape::Box];
+const SHAPES: [HighlightShape; 4] =
+    [HighlightShape::Outline, HighlightShape::Tint, HighlightShape::Wireframe, HighlightShape::Box];
 
 /// A view of the whole scene with a highlight, and with plenty of room for edits.
 fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
@@ -23,7 +24,8 @@ fn highlighting(scene: &Scene, shape: HighlightShape) -> View {
 /// The sorted positions at which the highlight is drawn, rounded to whole units.
 fn highlighted(view: &mut View, scene: &Scene) -> Vec<[i64; 3]> {
     let frame = view.frame(scene).unwrap();
-    let mut places: Vec<_> = origins(view, line_draws(&frame)).into_iter().map(rounded).collect();
+    let mut places: Vec<_> =
+        origins(view, line_draws(&frame).chain(outlined(&frame))).into_iter().map(rounded).collect();
     places.sort_unstable();
     places
 }
@@ -200,6 +202,7 @@ fn drawn(host: &mut TestHost) -> Vec<(Color, Topology, usize)> {
     let depth_tested =
         frame.passes[1..].iter().filter(|pass| pass.depth == DepthPolicy::Test).flat_map(|pass| &pass.draws);
     depth_tested
+        .chain(outlined(&frame))
         .map(|draw| {
             (
                 draw.material.color.with_alpha(1.0),
@@ -217,8 +220,10 @@ fn the_active_item_and_hover_have_colours_of_their_own() {
     let id = host.add(Highlight::default());
     host.document.selection_mut().set(&cubes[..2]).unwrap();
     host.send([to([300.0, 200.0])]);
-    let tinted = [style.color, style.active_color, style.hover_color.unwrap()]
-        .map(|color| [(color, Triangles, 12), (color, Lines, 12)]);
+    let colors = [style.color, style.active_color, style.hover_color.unwrap()];
+    assert_eq!(drawn(&mut host), colors.map(|color| (color, Triangles, 12)));
+    host.get_mut(id).style.shape = HighlightShape::Tint;
+    let tinted = colors.map(|color| [(color, Triangles, 12), (color, Lines, 12)]);
     assert_eq!(drawn(&mut host), tinted.concat());
     for events in [vec![to([200.0, 200.0])], vec![to([300.0, 200.0]), down([300.0, 200.0])]] {
         host.send(events);
@@ -242,7 +247,7 @@ fn an_active_assembly_lights_the_items_inside_it_once() {
     let (mut host, cubes) = TestHost::with_three_cubes();
     host.add(Highlight::default());
     host.document.selection_mut().set([&cubes[0], cubes[0].parent().unwrap()]).unwrap();
-    assert_eq!(drawn(&mut host).len(), 6);
+    assert_eq!(drawn(&mut host).len(), 3);
 }
 
 #[test]

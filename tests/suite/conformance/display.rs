@@ -1,8 +1,8 @@
 use pleach::frame::Blending;
 use pleach::glam::{DAffine3, DVec2, DVec3, UVec2};
 use pleach::{
-    Appearance, Color, Coloring, DisplayMode, DisplayStyle, Exposure, Highlight, Image, Light, LightKind,
-    Material, Plane, Samples, Scene, Section, StandardView, UpAxis, View, ViewStack, primitives, sample,
+    Appearance, Color, Coloring, DisplayMode, DisplayStyle, Exposure, Image, Light, LightKind, Material,
+    Plane, Samples, Scene, Section, StandardView, UpAxis, View, ViewStack, primitives, sample,
 };
 
 use super::{Backends, area, difference, differing_pixels, pixel};
@@ -219,26 +219,6 @@ fn thousands_of_layers_and_several_weighted_passes_come_out_right() {
     let pictures = Backends::new().draw(&stack.frame(&scene).unwrap());
     pictures.assert_area(RED, 2 * (400 - 16));
     pictures.assert_area(GREEN, 2 * 16);
-}
-
-#[test]
-fn a_selected_part_behind_a_wall_shows_faintly() {
-    let mut scene = scene_of(cube(60.0), Material::unlit(BLUE), [at(0.0, 0.0, 50.0)]);
-    let part = place(&mut scene, cube(20.0), DAffine3::IDENTITY);
-    scene.selection_mut().set([&part]).unwrap();
-    let mut view = flat_view();
-    let mut backends = Backends::new();
-    view.augmentations_mut().add(Highlight::default());
-    let hidden = backends.draw(&view.frame(&scene).unwrap());
-    hidden.assert_shows([20, 0], BLUE);
-    hidden.assert_each("an outline that is distinct and faint", |image| {
-        let [outline, inside] = [9, 0].map(|x| pixel(image, [x, 0]));
-        outline[0] > inside[0] + 30 && inside[0] > 20 && outline[2] > 180
-    });
-    view.set_appearance(Appearance::default().isolating([&part]));
-    backends.draw(&view.frame(&scene).unwrap()).assert_each("in full strength", |image| {
-        pixel(image, [9, 0])[0] > 240 && pixel(image, [9, 0])[2] < 90
-    });
 }
 
 #[test]

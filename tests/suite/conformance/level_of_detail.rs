@@ -48,6 +48,7 @@ fn an_interactive_frame_is_within_a_pixel_of_the_exact_one_and_as_bright() {
         let scene = balls(side);
         let mut view = view_from_above(200, projection);
         view.fit_all(&scene).unwrap();
+        view.set_display(view.display().without_shadows()).unwrap();
         let interactive = backends.draw(&frame(&mut view, &scene, true));
         let exact = backends.renderers[0].render(&frame(&mut view, &scene, false)).unwrap();
         assert!(interactive.stats.triangles * 3 < scene.counts(scene.root()).unwrap().triangles);

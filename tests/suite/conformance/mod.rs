@@ -4,6 +4,7 @@
 
 mod augmentations;
 mod display;
+mod effects;
 mod hosts;
 mod id_buffer;
 mod large_models;

@@ -21,7 +21,7 @@ fn assert_picks_match_pixels(view: &mut View, scene: &Scene, renderer: &mut dyn 
         Color::from_srgb8([40 + (index % 8) as u8 * 25, 40 + (index / 8) as u8 * 25, 200, 255])
     };
     view.set_appearance(view.appearance().clone().with_colors(parts.iter().cloned().zip((0..).map(color))));
-    view.set_display(pleach::DisplayMode::Shaded).unwrap();
+    view.set_display(pleach::DisplayStyle::from(pleach::DisplayMode::Shaded).without_shadows()).unwrap();
     view.set_samples(pleach::Samples::One);
     let mut frame = view.frame(scene).unwrap();
     for draw in frame.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
@@ -113,6 +113,8 @@ fn tiles_add_up_to_the_picture_and_go_past_the_devices_limit() {
     view.fit_all(&car).unwrap();
     let all = view.augmentations_mut();
     _ = (all.add(Trails::default()), all.add(Balloons::default()), all.add(ViewCube::default()));
+    // Shadows need the pixels around a tile. The conformance suite has the test of tiles that overlap.
+    view.set_display(view.display().without_shadows()).unwrap();
     let frame = view.frame(&car).unwrap();
     for mut renderer in renderers() {
         let whole = renderer.render(&frame).unwrap();

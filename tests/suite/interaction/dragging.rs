@@ -30,7 +30,7 @@ fn a_drag_past_the_threshold_shows_at_once_and_is_one_step() {
     assert!(
         host.position_of(&middle).abs_diff_eq(DVec3::Y * 100.0, 1e-9) && host.selected() == [middle.clone()]
     );
-    assert!(host.document.undo_steps().map(|step| step.name()).eq(["Move"]));
+    assert!(host.document.undo_steps().map(|step| step.name().starts_with("Move ")).eq([true]));
 
     // A drag that ends where it began is no step, and one on another part is a box.
     host.send([down([200.1, 100.3]), to([7.7, 9.1]), to([300.3, 9.7]), up([200.1, 100.3])]);

@@ -64,6 +64,10 @@ fn views_side_by_side_share_the_scene_and_keep_their_own_drags_and_keys() {
     send(&mut stack, &mut host, [Event::KeyUp(Key::Digit5), Event::KeyDown(Key::Digit5)]);
     assert_eq!(stack.get(right).unwrap().camera().projection(), Projection::Orthographic);
     assert_eq!(stack.frame(host.scene()).unwrap().size, UVec2::new(1200, 600));
+    // The shadows come once the views have rested.
+    assert!(!stack.needs_frame(host.scene()) && stack.needs_tick(host.scene()));
+    stack.tick(&mut host.document, std::time::Instant::now() + std::time::Duration::from_secs(3600)).unwrap();
+    stack.frame(host.scene()).unwrap();
     assert!(!stack.needs_frame(host.scene()) && !stack.needs_tick(host.scene()));
 }
 

@@ -69,11 +69,11 @@ type SystemKey = (Revision, Appearance, GizmoKind, GizmoOrientation, GizmoPivot)
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GizmoKind {
-    /// Translates along three axes, in three planes or parallel to the screen. The undo step is named "Move".
+    /// Translates along three axes, in three planes or parallel to the screen.
     Translate,
-    /// Rotates about three axes, about the view direction or freely. The undo step is named "Rotate".
+    /// Rotates about three axes, about the view direction or freely.
     Rotate,
-    /// Scales along three axes or uniformly. The undo step is named "Scale".
+    /// Scales along three axes or uniformly.
     Scale,
 }
 
@@ -229,13 +229,8 @@ impl Gizmo {
         let (drag_set, gesture, applied) = match &mut self.drag {
             Some(drag) => drag,
             none => {
-                let name = match motion {
-                    Motion::Translation(_) => "Move",
-                    Motion::Rotation { .. } => "Rotate",
-                    Motion::Scale(_) => "Scale",
-                };
                 let drag_set = DragSet::new(context.document.scene(), context.lens, self.scope, self.deforms);
-                none.insert((drag_set, context.document.begin_gesture(name)?, DAffine3::IDENTITY))
+                none.insert((drag_set, context.document.begin_gesture("Move")?, DAffine3::IDENTITY))
             }
         };
         let scene = context.document.scene();
@@ -249,6 +244,8 @@ impl Gizmo {
             return Ok(());
         };
         let transform = system.transform(motion);
+        let name = scene.describe_transform(items, transform);
+        context.document.rename_gesture(gesture, name);
         context.document.update_gesture(gesture, |edit| drag_set.apply(edit, transform))?;
         *applied = transform;
         self.handles.accept(motion);

@@ -47,7 +47,7 @@ pub struct HighlightStyle {
     pub hover_color: Option<Color>,
     /// The width of lines in pixels.
     pub line_width: f32,
-    /// The opacity of a tint, from 0 to 1. Within an outline, an item gets a tenth of it and a face half.
+    /// The opacity of a tint, from 0 to 1. Within an outline, an item gets 4% of it and a face half.
     pub tint_opacity: f32,
     /// The opacity of the highlight where other geometry occludes it, from 0 to 1. An outline gets 2.5 times as much.
     pub hidden_opacity: f32,
@@ -218,7 +218,7 @@ impl HighlightStyle {
             HighlightShape::Box => None,
             _ if items.is_empty() => None,
             HighlightShape::Outline => {
-                Some(Echo::surface(items, self.line_material(color, 1.0)?).outlined(self.tint_opacity * 0.1))
+                Some(Echo::surface(items, self.line_material(color, 1.0)?).outlined(self.tint_opacity * 0.04))
             }
             HighlightShape::Tint => Some(
                 Echo::surface(items, self.tint_material(color)?).with_edges(self.line_material(color, 1.0)?),

@@ -92,6 +92,14 @@ impl Document {
         Ok(value)
     }
 
+    /// Gives the gesture's undo step another name, such as one that says how far a drag has gone. Does nothing if the gesture
+    /// is over.
+    pub fn rename_gesture(&mut self, gesture: &Gesture, name: impl Into<String>) {
+        if let Some(open) = self.gesture.as_mut().filter(|open| gesture.is_token_of(open)) {
+            open.name = name.into().into();
+        }
+    }
+
     /// Commits the gesture as one undo step. A gesture that only set values, and left them as they began, adds no step.
     ///
     /// Fails with [`SceneError::GestureOver`] if the gesture has been cancelled, for example by an undo.

@@ -38,6 +38,7 @@ impl Snapshot {
         let mut scene = self.committed_scene();
         scene.edit(remove).expect("what nothing uses can be removed");
         self.contents = scene.graph.contents().into();
+        (self.unit, self.up_axis) = (scene.unit(), scene.up_axis());
         self.gesture_rollback = ChangeBatch::default();
         self
     }

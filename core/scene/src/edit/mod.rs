@@ -23,7 +23,9 @@ use pleach_geometry::glam::DAffine3;
 use crate::error::SceneError;
 use crate::graph::Change;
 use crate::instance::{Holder, Instance};
-use crate::model::{Body, Content, Light, Link, LinkId, Node, NodeId, Role, SavedView, SavedViewId};
+use crate::model::{
+    Body, Content, Light, Link, LinkId, Node, NodeId, Role, SavedView, SavedViewId, Unit, UpAxis,
+};
 use crate::scene::{Scene, Selection, SelectionMut};
 
 pub use duplicate::Duplicate;
@@ -106,6 +108,37 @@ impl Edit<'_> {
     /// Makes a light node.
     pub fn add_light(&mut self, name: impl Into<String>, light: Light) -> Result<NodeId, SceneError> {
         self.add_content(name.into(), Content::Light(light))
+    }
+
+    /// Replaces the camera of a camera node.
+    pub fn set_camera(&mut self, id: NodeId, camera: Camera) -> Result<(), SceneError> {
+        self.set_content(id, Content::Camera(camera))
+    }
+
+    /// Replaces the light of a light node.
+    pub fn set_light(&mut self, id: NodeId, light: Light) -> Result<(), SceneError> {
+        self.set_content(id, Content::Light(light))
+    }
+
+    fn set_content(&mut self, id: NodeId, content: Content) -> Result<(), SceneError> {
+        let is_alike = std::mem::discriminant(self.node(id)?.content()) == std::mem::discriminant(&content);
+        pleach_geometry::require(is_alike, "a node's new content", "of the node's own kind")?;
+        self.change_node(id, |node| node.content = content)
+    }
+
+    /// Corrects what the scene's numbers measure. The numbers stay, so a part of 10 mm becomes one of 10 in.
+    pub fn set_unit(&mut self, unit: impl Into<Option<Unit>>) -> Result<(), SceneError> {
+        self.set_conventions((unit.into(), self.up_axis()))
+    }
+
+    /// Corrects which axis points up. The coordinates stay, so views and exports show the model turned.
+    pub fn set_up_axis(&mut self, up_axis: UpAxis) -> Result<(), SceneError> {
+        self.set_conventions((self.unit(), up_axis))
+    }
+
+    fn set_conventions(&mut self, after: (Option<Unit>, UpAxis)) -> Result<(), SceneError> {
+        let before = (self.unit(), self.up_axis());
+        if before == after { Ok(()) } else { self.apply(Change::ConventionsChanged { before, after }) }
     }
 
     /// Renames a node.

@@ -43,6 +43,26 @@ impl Scene {
         Ok(parents.iter().map(|parent| counts[parent]).fold(0, u64::saturating_add))
     }
 
+    /// The instances that [`affected_count`](Self::affected_count) counts, within the limit of
+    /// [`instances_of`](Self::instances_of) for each.
+    pub fn affected_instances(
+        &self,
+        instances: impl Instances,
+        scope: Scope,
+    ) -> Result<Vec<Instance>, SceneError> {
+        let items = self.outermost_items(instances, scope)?;
+        if scope == Scope::ThisInstance {
+            return Ok(items);
+        }
+        let mut affected = Vec::new();
+        for item in &items {
+            let (parent, link) = item.parent_and_link()?;
+            let link = &self.graph.links[self.graph.link_key(link)?];
+            affected.extend(self.instances_of(parent.node())?.iter().map(|parent| parent.through(link)));
+        }
+        Ok(affected)
+    }
+
     /// The instances, in order, without those that an edit of another one already affects.
     pub(crate) fn outermost_items(
         &self,

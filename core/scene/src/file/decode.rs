@@ -19,7 +19,7 @@ use crate::graph::{Asset, AssetKey, AssetKind, AssetRefCounts, Change};
 use crate::instance::{Holder, LinkPath, Redirect};
 use crate::model::{
     Body, Content, Light, LightKind, Link, LinkId, Look, MaterialId, Node, NodeId, Override, Role, SavedView,
-    SavedViewId, Subshape, Unit,
+    SavedViewId, Subshape, Unit, UpAxis,
 };
 use crate::scene::{Scene, Selection};
 
@@ -145,6 +145,11 @@ impl<'a> Decoder<'a, '_> {
                 before: self.attribute(before)?,
                 after: self.attribute(after)?,
             },
+            stored::Change::ConventionsChanged(both) => {
+                let [before, after] =
+                    both.map(|(own, z_is_up)| (own.map(unit), if z_is_up { UpAxis::Z } else { UpAxis::Y }));
+                Change::ConventionsChanged { before, after }
+            }
             stored::Change::SavedViewChanged(id, before, after) => {
                 Change::SavedViewChanged { id: SavedViewId(id), before: view(before)?, after: view(after)? }
             }

@@ -12,7 +12,7 @@ use crate::attribute::{Ref, Value};
 use crate::graph::{Asset, AssetKey, Change};
 use crate::instance::{Holder, Instance};
 use crate::model::{
-    Body, Content, LightKind, Link, LinkId, Look, Node, Override, Role, SavedView, Subshape, Unit,
+    Body, Content, LightKind, Link, LinkId, Look, Node, Override, Role, SavedView, Subshape, Unit, UpAxis,
 };
 use crate::scene::Selection;
 
@@ -107,6 +107,9 @@ impl Encoder {
             Change::SavedViewChanged { id, before, after } => {
                 stored::Change::SavedViewChanged(id.0, view(before), view(after))
             }
+            &Change::ConventionsChanged { before, after } => stored::Change::ConventionsChanged(
+                [before, after].map(|(own, up_axis)| (own.map(unit), up_axis == UpAxis::Z)),
+            ),
             Change::SelectionChanged { .. } => unreachable!("the graph refuses it, so no step holds one"),
         }
     }

@@ -9,7 +9,7 @@ use super::encode::Encoder;
 use super::encoded::EncodedFile;
 use super::index::{self, Levels};
 use super::{VERSION, codec, encode, stored};
-use crate::graph::{Asset, ChangeBatch};
+use crate::graph::{Asset, Change, ChangeBatch};
 use crate::history::History;
 use crate::model::{DocumentId, Unit, UpAxis};
 use crate::scene::{Scene, Selection};
@@ -66,11 +66,12 @@ impl Snapshot {
         };
         section(stored::HEAD, &|encoder| {
             let id = self.id.to_bytes();
-            let unit = self.unit.map(encode::unit);
+            let (unit, up_axis) = self.committed_conventions();
+            let unit = unit.map(encode::unit);
             encoder.put(&stored::Head {
                 id,
                 unit,
-                z_is_up: self.up_axis == UpAxis::Z,
+                z_is_up: up_axis == UpAxis::Z,
                 highest_id: self.highest_id,
             });
         });
@@ -78,6 +79,14 @@ impl Snapshot {
         section(stored::SELECTION, &|encoder| encoder.put(&encode::selection(&self.selection)));
         section(stored::HISTORY, &|encoder| self.put_history(encoder));
         (sections, encoder.assets.into_iter().map(|(_, asset)| asset).collect())
+    }
+
+    fn committed_conventions(&self) -> (Option<Unit>, UpAxis) {
+        let restored = self.gesture_rollback.iter().rev().find_map(|change| match *change {
+            Change::ConventionsChanged { after, .. } => Some(after),
+            _ => None,
+        });
+        restored.unwrap_or((self.unit, self.up_axis))
     }
 
     fn committed_contents(&self) -> ChangeBatch {
@@ -89,7 +98,7 @@ impl Snapshot {
 
     /// Rebuilds the scene as of the last step, without any open gesture.
     pub(crate) fn committed_scene(&self) -> Scene {
-        let mut scene = Scene::new();
+        let mut scene = Scene::new().with_unit(self.unit).with_up_axis(self.up_axis);
         scene.apply_recorded(self.contents.iter().chain(&*self.gesture_rollback));
         scene
     }

@@ -96,6 +96,7 @@ serializable! {
         OverrideChanged(Path, Override, Override),
         AttributeChanged(Holder, &'a str, Vec<Token<'a>>, Vec<Token<'a>>),
         SavedViewChanged(Id, Option<(&'a str, Camera)>, Option<(&'a str, Camera)>),
+        ConventionsChanged([(Option<Unit>, bool); 2]),
     }
 
     pub(super) struct Node<'a> {

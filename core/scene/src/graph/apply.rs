@@ -83,6 +83,7 @@ impl Graph {
                 self.saved_views.insert(*id, (**view).clone());
             }
             Change::SavedViewChanged { id, after: None, .. } => drop(self.saved_views.remove(id)),
+            Change::ConventionsChanged { after, .. } => (self.unit, self.up_axis) = *after,
             Change::SelectionChanged { .. } => {}
         }
         Ok(())

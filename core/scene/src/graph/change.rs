@@ -5,7 +5,7 @@ use pleach_geometry::Material;
 
 use crate::attribute::Value;
 use crate::instance::{Holder, Instance, LinkPath, Redirect};
-use crate::model::{Link, LinkId, MaterialId, Node, NodeId, Override, SavedView, SavedViewId};
+use crate::model::{Link, LinkId, MaterialId, Node, NodeId, Override, SavedView, SavedViewId, Unit, UpAxis};
 
 /// The changes of one edit, which the history, listeners and snapshots share.
 pub(crate) type ChangeBatch = Arc<Vec<Change>>;
@@ -57,6 +57,9 @@ pub enum Change {
     /// A saved view was made, replaced or removed.
     #[non_exhaustive]
     SavedViewChanged { id: SavedViewId, before: Option<Box<SavedView>>, after: Option<Box<SavedView>> },
+    /// The scene's unit or its up axis was corrected. No coordinate has changed.
+    #[non_exhaustive]
+    ConventionsChanged { before: (Option<Unit>, UpAxis), after: (Option<Unit>, UpAxis) },
     /// The selection changed. Both lists are empty if only its order, its active item or its subshapes did.
     #[non_exhaustive]
     SelectionChanged { added: Vec<Instance>, removed: Vec<Instance> },
@@ -103,6 +106,7 @@ impl Change {
             | Self::LinkAdded { .. }
             | Self::LinkRemoved { .. }
             | Self::LinkReordered { .. }
+            | Self::ConventionsChanged { .. }
             | Self::Redirected { .. } => kind == ChangeKind::Structure,
             Self::MaterialAdded { .. }
             | Self::MaterialRemoved { .. }
@@ -157,6 +161,9 @@ impl Change {
             }
             Self::SavedViewChanged { id, before, after } => {
                 Self::SavedViewChanged { id, before: after, after: before }
+            }
+            Self::ConventionsChanged { before, after } => {
+                Self::ConventionsChanged { before: after, after: before }
             }
             Self::SelectionChanged { added, removed } => {
                 Self::SelectionChanged { added: removed, removed: added }

@@ -106,6 +106,9 @@ impl Graph {
                 require(after.is_some() || !is_in_use, "its saved view is in use")?;
                 require_same(&self.saved_views.get(id), &before.as_deref())
             }
+            Change::ConventionsChanged { before, .. } => {
+                require((self.unit, self.up_axis) == *before, "the unit or the up axis is another")
+            }
             Change::SelectionChanged { .. } => require(false, "the selection is not part of the graph"),
         }
     }

@@ -28,7 +28,9 @@ use smallvec::SmallVec;
 
 use crate::error::SceneError;
 use crate::instance::{Instance, RedirectTable};
-use crate::model::{Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, SavedView, SavedViewId};
+use crate::model::{
+    Link, LinkId, LinkKey, MaterialId, Node, NodeId, NodeKey, SavedView, SavedViewId, Unit, UpAxis,
+};
 
 pub(crate) use asset::{Asset, AssetDelta, AssetKey, AssetKind, AssetRefCounts};
 pub use cache::Counts;
@@ -49,6 +51,8 @@ pub(crate) struct Graph {
     pub(crate) links: SlotMap<LinkKey, LinkEntry>,
     pub(crate) materials: FxHashMap<MaterialId, MaterialEntry>,
     pub(crate) saved_views: BTreeMap<SavedViewId, SavedView>,
+    pub(crate) unit: Option<Unit>,
+    pub(crate) up_axis: UpAxis,
     pub(crate) side_tables: SideTables,
     pub(crate) redirects: RedirectTable,
     pub(crate) root: NodeKey,
@@ -121,6 +125,8 @@ impl Graph {
             links: SlotMap::with_key(),
             materials: FxHashMap::default(),
             saved_views: BTreeMap::new(),
+            unit: None,
+            up_axis: UpAxis::default(),
             side_tables: SideTables::default(),
             redirects: RedirectTable::default(),
             root,

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use pleach_geometry::glam::{DAffine3, DMat3, DQuat};
+
 use crate::error::SceneError;
 use crate::instance::Instance;
-use crate::model::format_number;
+use crate::model::{format_length, format_number};
 use crate::scene::{Scene, display_name};
 
 /// How many subshapes a description names. The rest are only counted.
@@ -41,6 +43,34 @@ impl Scene {
         let unit = self.unit().map(|unit| format!(" {unit}")).unwrap_or_default();
         let hidden = if self.look(instance)?.visible { "" } else { ", hidden" };
         Ok(format!("{name}, at x {x}, y {y}, z {z}{unit}{hidden}"))
+    }
+
+    /// Names a transform of some instances, for its undo step: "Move bolt_1 by 5 mm", or "Rotate 3 items by 90°". Of a
+    /// rotation or a scale, the pivot is not named.
+    pub fn describe_transform<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Instance>,
+        by: DAffine3,
+    ) -> String {
+        let mut items = items.into_iter();
+        let first = items.next().and_then(|first| self.name_of(self.follow(first).ok()?.link()?).ok());
+        let what = match (first, items.count()) {
+            (Some(name), 0) => name.to_owned(),
+            (None, 0) => "an item".into(),
+            (_, more) => format!("{} items", more + 1),
+        };
+        let matrix = by.matrix3;
+        let is_identity = |matrix: DMat3| matrix.abs_diff_eq(DMat3::IDENTITY, 1e-9);
+        if is_identity(matrix) {
+            format!("Move {what} by {}", format_length(by.translation.length(), self.unit()))
+        } else if is_identity(matrix * matrix.transpose()) && matrix.determinant() > 0.0 {
+            let angle = DQuat::from_mat3(&matrix).angle_between(DQuat::IDENTITY);
+            format!("Rotate {what} by {}°", format_number(angle.to_degrees(), 5))
+        } else if is_identity(matrix / matrix.x_axis.x) {
+            format!("Scale {what} by {}", format_number(matrix.x_axis.x, 6))
+        } else {
+            format!("Scale {what}")
+        }
     }
 
     /// Describes the selection: its size, its active item, and any selected faces, edges and vertices of that item.

@@ -64,8 +64,6 @@ pub struct Scene {
     pub(crate) selection_revision: u64,
     /// Tells a [`ShownScene`](crate::ShownScene)'s fork from its original, which has the same root instance.
     pub(crate) fork: Option<Stamp>,
-    unit: Option<Unit>,
-    up_axis: UpAxis,
 }
 
 /// Identifies one state of one scene and its selection.
@@ -89,31 +87,31 @@ impl Scene {
             revision: Stamp::fresh(),
             selection_revision: 0,
             fork: None,
-            unit: None,
-            up_axis: UpAxis::default(),
         }
     }
 
     /// Sets the unit of the coordinates. Nothing is rescaled.
     #[must_use]
-    pub fn with_unit(self, unit: impl Into<Option<Unit>>) -> Self {
-        Self { unit: unit.into(), revision: Stamp::fresh(), ..self }
+    pub fn with_unit(mut self, unit: impl Into<Option<Unit>>) -> Self {
+        self.graph.unit = unit.into();
+        Self { revision: Stamp::fresh(), ..self }
     }
 
     /// Sets the up axis. Nothing is rotated.
     #[must_use]
-    pub fn with_up_axis(self, up_axis: UpAxis) -> Self {
-        Self { up_axis, revision: Stamp::fresh(), ..self }
+    pub fn with_up_axis(mut self, up_axis: UpAxis) -> Self {
+        self.graph.up_axis = up_axis;
+        Self { revision: Stamp::fresh(), ..self }
     }
 
     /// The unit of length, if the scene has one.
     pub fn unit(&self) -> Option<Unit> {
-        self.unit
+        self.graph.unit
     }
 
     /// The axis that points up.
     pub fn up_axis(&self) -> UpAxis {
-        self.up_axis
+        self.graph.up_axis
     }
 
     /// The group whose space is the world. Only the nodes that can be reached from the root have instances.

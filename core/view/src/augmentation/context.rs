@@ -62,7 +62,8 @@ pub(crate) struct Requests {
 pub(crate) enum CameraRequest {
     Jump(Camera),
     Fly(Camera),
-    FlyToAll,
+    /// Looking as this camera does, or else as the view is going to.
+    FlyToAll(Option<Camera>),
 }
 
 impl Context<'_> {
@@ -89,6 +90,16 @@ impl Context<'_> {
     /// Starts a flight to another camera.
     pub fn fly_to(&mut self, camera: Camera) {
         self.requests.camera = Some(CameraRequest::Fly(camera));
+    }
+
+    /// The camera at the end of the present flight, or else the present one.
+    pub fn destination(&self) -> Camera {
+        self.destination
+    }
+
+    /// Starts a flight to where everything fills the picture, seen as this camera looks.
+    pub fn fly_to_all(&mut self, camera: Camera) {
+        self.requests.camera = Some(CameraRequest::FlyToAll(Some(camera)));
     }
 }
 

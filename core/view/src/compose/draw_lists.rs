@@ -18,6 +18,8 @@ const OPAQUE_ALPHA: f32 = 0.998;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     Opaque,
+    /// What is opaque and takes no part in shadows: lines, points and unlit surfaces.
+    Unshaded,
     /// Antialiased lines, which are drawn before the translucent surfaces that may cover them.
     Lines,
     Translucent,
@@ -30,7 +32,7 @@ pub(super) enum Stage {
 /// The draws of one scene or segment, by stage.
 #[derive(Clone)]
 pub(super) struct DrawLists {
-    pub(super) stages: [Draws; 5],
+    pub(super) stages: [Draws; 6],
     pub(super) depth_range: DepthRange,
 }
 
@@ -85,8 +87,10 @@ pub(super) fn stage_overlay(mut draw: Draw, mut add: impl FnMut(Stage, Draw)) {
 
 /// Hands on the draw of a body with its stage.
 pub(super) fn stage_body(draw: Draw, mut add: impl FnMut(Stage, Draw)) {
+    let is_surface = draw.mesh.topology() == Topology::Triangles || draw.mesh.speck_sides().is_some();
+    let opaque = if is_surface && !draw.material.unlit { Stage::Opaque } else { Stage::Unshaded };
     if !draw.is_translucent() {
-        return add(Stage::Opaque, draw);
+        return add(opaque, draw);
     }
     // Weighted blended transparency would let the background show through the opaque parts of a decal.
     if draw.material.color.a >= 1.0 && draw.mesh.speck_sides().is_none() {
@@ -94,7 +98,7 @@ pub(super) fn stage_body(draw: Draw, mut add: impl FnMut(Stage, Draw)) {
         let mut material = Material::clone(&draw.material);
         material.alpha_mode = AlphaMode::Cutoff(OPAQUE_ALPHA);
         solid.material = Arc::new(material);
-        add(Stage::Opaque, solid);
+        add(opaque, solid);
     }
     add(Stage::Translucent, draw);
 }

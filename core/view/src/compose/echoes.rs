@@ -128,5 +128,5 @@ fn staged(echo: &Echo, mut draw: Draw) -> (Stage, Draw) {
         return (Stage::Outlined, draw);
     }
     draw.occludes = draw.mesh.topology() == Topology::Triangles && !draw.is_translucent();
-    (if draw.occludes { Stage::Opaque } else { Stage::AfterTranslucent }, draw)
+    (if draw.occludes { Stage::Unshaded } else { Stage::AfterTranslucent }, draw)
 }

@@ -209,7 +209,8 @@ impl Composition<'_> {
         segments: &[(&Segment, DrawLists)],
     ) -> Result<Vec<Pass>, SceneError> {
         let projection = collector.placer.projection;
-        let opaque = std::mem::take(draws.of(Stage::Opaque));
+        let [mut opaque, mut unshaded] =
+            [Stage::Opaque, Stage::Unshaded].map(|stage| std::mem::take(draws.of(stage)));
         let DrawLists { mut stages, mut depth_range } = draws;
         let mut behind = Draws::default();
         let mut hidden_draws = Vec::new();
@@ -236,7 +237,8 @@ impl Composition<'_> {
             hidden_draws.extend(hidden.map(|draws| (segment.hidden_opacity.min(1.0), draws.in_order())));
             stages.iter_mut().zip(visible.stages).for_each(|(all, more)| all.join(more));
         }
-        let [solids, lines, translucent, after_translucent, _] = stages;
+        let [mut solids, unshaded_solids, lines, translucent, after_translucent, _] = stages;
+        solids.join(unshaded_solids);
 
         let pass = |lighting: &Lighting, draws: Draws| {
             let mut pass = projection.pass(self.lens.viewport().picture(), depth_range);
@@ -261,8 +263,12 @@ impl Composition<'_> {
             true => occlusion_pass(empty.clone(), self.display, scene, self.lens, projection)?,
             false => None,
         };
+        if occlusion.is_none() {
+            opaque.join(std::mem::take(&mut unshaded));
+        }
         let mut passes = vec![behind, pass(self.lighting, opaque)];
         passes.extend(occlusion);
+        passes.push(pass(self.lighting, unshaded));
         passes.extend([solids, lines, weighted, after_translucent]);
         passes.extend(hidden_draws.into_iter().map(hidden_pass));
         passes.extend(

@@ -14,7 +14,7 @@ pub struct DisplayStyle {
     /// The width of edges in pixels.
     pub edge_width: f32,
     /// The opacity of the shade in corners and gaps, from 0 for none to 1. A view adds it in the shaded modes, while nothing
-    /// moves.
+    /// moves. Lines, points and unlit surfaces neither cast nor take any.
     #[doc(alias("SSAO", "AO"))]
     pub ambient_occlusion: f32,
     /// Likewise, the opacity of the soft shadow on the ground under the lowest part.
@@ -101,9 +101,9 @@ impl Default for DisplayStyle {
         Self {
             mode: DisplayMode::default(),
             edge_color: None,
-            edge_width: 1.25,
+            edge_width: 1.5,
             ambient_occlusion: 0.75,
-            contact_shadow: 0.6,
+            contact_shadow: 0.8,
             xray_opacity: 0.25,
             ghost_color: Color::hex(0x9aa3b0).with_alpha(0.16),
             scene_lights: None,

@@ -171,7 +171,7 @@ impl Navigator {
             let fitted = zoom_to_fit(camera, aspect, &scene, scene.selection().iter(), &[], &[])?;
             context.fly_to(fitted);
         } else if press.starts(actions::FIT_ALL) || press.starts(actions::FIT_SELECTION) {
-            context.requests.camera = Some(CameraRequest::FlyToAll);
+            context.requests.camera = Some(CameraRequest::FlyToAll(None));
         }
         Ok(())
     }

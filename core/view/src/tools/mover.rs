@@ -10,7 +10,7 @@ use crate::picking::{PickOptions, Snap, SnapKind};
 
 /// A tool that moves the selection when a selected part is dragged. It draws nothing itself.
 ///
-/// A drag is one undo step named "Move". Each pose is computed from the first, so nothing drifts.
+/// A drag is one undo step, named as in "Move Bolt by 5 mm". Each pose is computed from the first, so nothing drifts.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Mover {
@@ -102,6 +102,9 @@ impl Mover {
             Some(gesture) => gesture,
             none => none.insert(context.document.begin_gesture("Move")?),
         };
+        let items = active.items.iter().map(|(item, _)| item);
+        let name = context.document.scene().describe_transform(items, DAffine3::from_translation(motion));
+        context.document.rename_gesture(gesture, name);
         Ok(context.document.update_gesture(gesture, |edit| {
             for (item, first) in &active.items {
                 edit.set_pose([item], *first, Space::Parent, self.scope)?;

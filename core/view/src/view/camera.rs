@@ -65,6 +65,11 @@ impl View {
         Ok(())
     }
 
+    /// Starts a flight that turns the camera to look from a side.
+    pub fn fly_to_side(&mut self, side: StandardView, up_axis: UpAxis) {
+        self.fly_to(side.turn(self.destination(), up_axis));
+    }
+
     /// Starts a flight, without turning, to where the selection fills the picture. Without a selection, nothing
     /// happens.
     pub fn fly_to_selection(&mut self, scene: &Scene) -> Result<(), ViewError> {

@@ -192,10 +192,12 @@ impl View {
         match camera {
             Some(CameraRequest::Jump(camera)) => self.set_camera(self.rig(document.scene()).limited(camera)),
             Some(CameraRequest::Fly(camera)) => self.fly_from_now(camera),
-            Some(CameraRequest::FlyToAll) => match self.fitted_to_all(destination, document.scene()) {
-                Ok(camera) => self.fly_from_now(camera),
-                Err(error) => outcome = Err(error),
-            },
+            Some(CameraRequest::FlyToAll(camera)) => {
+                match self.fitted_to_all(camera.unwrap_or(destination), document.scene()) {
+                    Ok(camera) => self.fly_from_now(camera),
+                    Err(error) => outcome = Err(error),
+                }
+            }
             None => {}
         }
         outcome.unwrap_or_else(|error| {

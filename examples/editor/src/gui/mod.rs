@@ -8,6 +8,8 @@ mod inspector;
 mod job;
 mod notifications;
 mod outliner;
+mod preferences;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod viewport;
@@ -30,7 +32,7 @@ use crate::common::import::ImportArguments;
 #[derive(clap::Args)]
 #[group(id = "editor")]
 pub(crate) struct Arguments {
-    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: a sample car]
+    /// A .pleach, STEP, glTF, GLB, 3MF, STL, OBJ or PLY file to edit [default: the start screen]
     file: Option<PathBuf>,
     #[command(flatten)]
     backend: BackendArguments,

@@ -1,10 +1,11 @@
 //! The status line, and the warnings and errors that stay until they are dismissed.
 
 use egui::accesskit::Live;
-use egui::{Label, Response, RichText, ScrollArea, Ui};
+use egui::{Label, Response, ScrollArea, Ui};
+use lucide_icons::Icon;
 use pleach::{ChangeKind, Document, Listener};
 
-use super::widgets::theme::{ERROR, WARNING};
+use super::widgets::{icon, icon_button, read_as};
 use crate::common::messages::printable;
 
 #[derive(Default)]
@@ -34,6 +35,10 @@ impl Notifications {
 
     pub(crate) fn dismiss(&mut self) {
         self.messages.clear();
+    }
+
+    pub(crate) fn dismiss_errors(&mut self) {
+        self.messages.retain(|(is_error, _)| !is_error);
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -74,19 +79,15 @@ impl Notifications {
 
     pub(crate) fn show_messages(&mut self, ui: &mut Ui) {
         ui.horizontal_top(|ui| {
-            if ui.add(egui::Button::new("Dismiss").shortcut_text("F8")).clicked() {
-                self.dismiss();
-            }
-            ScrollArea::vertical().max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
+            let list = ScrollArea::vertical().max_height(110.0).max_width(ui.available_width() - 28.0);
+            list.auto_shrink([false, true]).show(ui, |ui| {
                 ui.vertical(|ui| {
-                    for (is_error, text) in self.messages.iter().rev() {
-                        let (kind, color) = if *is_error { ("Error", ERROR) } else { ("Warning", WARNING) };
-                        let label =
-                            ui.add(Label::new(RichText::new(format!("{kind}: {text}")).color(color)).wrap());
-                        announce(&label, if *is_error { Live::Assertive } else { Live::Off });
-                    }
+                    self.messages.iter().rev().for_each(|(is_error, text)| show_message(ui, *is_error, text))
                 });
             });
+            if icon_button(ui, Icon::X, "Dismiss (F8)").clicked() {
+                self.dismiss();
+            }
         });
     }
 
@@ -95,6 +96,20 @@ impl Notifications {
         self.messages.retain(|earlier| *earlier != message);
         self.messages.push(message);
     }
+}
+
+fn show_message(ui: &mut Ui, is_error: bool, text: &str) {
+    let (kind, shape, color) = match is_error {
+        true => ("Error", Icon::CircleAlert, ui.visuals().error_fg_color),
+        false => ("Warning", Icon::TriangleAlert, ui.visuals().warn_fg_color),
+    };
+    ui.horizontal_top(|ui| {
+        read_as(&ui.label(icon(shape, 15.0).color(color)), String::new());
+        announce(
+            &ui.add(Label::new(format!("{kind}: {text}")).wrap()),
+            if is_error { Live::Assertive } else { Live::Off },
+        );
+    });
 }
 
 /// Makes screen readers read a label aloud when it changes.

@@ -1,21 +1,24 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
-use pleach::{Document, Edit, Instance, Scene, SceneError, Scope};
+use pleach::{Document, Edit, Instance, NodeId, Revision, Scene, SceneError, Scope};
 
+use super::sharing::Sharing;
 use crate::common::messages::printable;
 
 /// The open document, and the scope in which the user edits it.
 pub(crate) struct Workspace {
     pub(crate) document: Document,
     pub(crate) scope: Scope,
-    /// A warning about the user's last action, until the editor has shown it.
-    pub(crate) warning: Option<String>,
+    /// The warnings about the document or the user's last action, until the editor has shown them.
+    pub(crate) warnings: Vec<String>,
+    sharing: Option<((Revision, Scope), Arc<Sharing>)>,
 }
 
 impl Workspace {
     pub(crate) fn new(document: Document) -> Self {
-        Self { document, scope: Scope::AllUses, warning: None }
+        Self { document, scope: Scope::AllUses, warnings: Vec::new(), sharing: None }
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -26,6 +29,15 @@ impl Workspace {
         self.scene().selection().active().cloned()
     }
 
+    /// What an edit of the selection would change.
+    pub(crate) fn sharing(&mut self) -> Arc<Sharing> {
+        let state = (self.scene().revision(), self.scope);
+        // A drag changes the scene in every frame, but not what it moves.
+        self.sharing.take_if(|(known, _)| *known != state && !self.document.has_gesture());
+        let find = || Sharing::of_selection(self.document.scene(), self.scope).unwrap_or_default();
+        Arc::clone(&self.sharing.get_or_insert_with(|| (state, find().into())).1)
+    }
+
     pub(crate) fn file(&self) -> Option<PathBuf> {
         self.document.path().or_else(|| self.document.source())
     }
@@ -34,6 +46,11 @@ impl Workspace {
         self.document
             .path()
             .is_some_and(|own| own == path || dunce::canonicalize(path).is_ok_and(|path| path == own))
+    }
+
+    /// Whether the document was imported from this file.
+    pub(crate) fn is_read_from(&self, path: &Path) -> bool {
+        self.document.source().is_some_and(|source| same_file::is_same_file(source, path).unwrap_or(false))
     }
 
     pub(crate) fn name(&self) -> String {
@@ -47,6 +64,33 @@ impl Workspace {
         edit: impl FnOnce(&mut Edit<'_>, Scope) -> Result<T, SceneError>,
     ) -> Result<T> {
         Ok(self.document.transaction(name, |transaction| edit(transaction, self.scope))?)
+    }
+
+    /// Edits an item's node, which is first made unique if the scope asks for that.
+    pub(crate) fn edit_node(
+        &mut self,
+        item: &Instance,
+        name: &str,
+        change: impl Fn(&mut Edit<'_>, NodeId) -> Result<(), SceneError>,
+    ) -> Result<()> {
+        self.edit(name, |edit, scope| {
+            edit.scoped_nodes([item], scope)?.into_iter().try_for_each(|node| change(edit, node))
+        })
+    }
+
+    /// Adds a new node to the root, and selects it.
+    pub(crate) fn add(
+        &mut self,
+        name: &str,
+        transform: pleach::glam::DAffine3,
+        make: impl FnOnce(&mut Edit<'_>) -> Result<NodeId, SceneError>,
+    ) -> Result<()> {
+        self.edit(name, |edit, _| {
+            let node = make(edit)?;
+            let link = edit.add_child(edit.root(), node, transform)?;
+            let added = edit.instance([link])?;
+            edit.selection_mut().set([added])
+        })
     }
 
     /// Hiding affects only these instances. Showing also shows their ancestors, links and nodes, any of which could
@@ -75,12 +119,12 @@ impl Workspace {
             edit.selection_mut().set(moved)
         })?;
         let after = part_count(self.scene())?;
-        self.warning = (after != before).then(|| {
+        self.warnings.extend((after != before).then(|| {
             format!(
                 "That has changed all uses of a shared group, and so the number of parts from {before} to {after}. \
                  To move just this instance, undo and press U."
             )
-        });
+        }));
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, Imag
 use x11rb::rust_connection::RustConnection;
 
 /// Only a hang takes this long.
-const TIMEOUT: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(25);
 
 pub(crate) struct Desktop {
     connection: RustConnection,
@@ -28,7 +28,7 @@ pub(crate) struct Process(pub(crate) Child);
 impl Desktop {
     pub(crate) fn new() -> Self {
         let server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' '))
+            .args("-displayfd 1 -screen 0 1800x1200x24 -nolisten tcp -noreset".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
@@ -52,6 +52,13 @@ impl Desktop {
         command.env_remove("DBUS_SESSION_BUS_ADDRESS").env("WINIT_X11_SCALE_FACTOR", "1");
         let errors = File::options().create(true).append(true).open(self.path("errors")).unwrap();
         command.current_dir(self.folder.path()).stderr(errors);
+        command
+    }
+
+    /// A command for the editor, which finds no file dialog but one that the test has put into the desktop's folder.
+    pub(crate) fn editor(&self) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_pleach"));
+        command.env("PATH", self.folder.path());
         command
     }
 
@@ -136,13 +143,22 @@ impl Desktop {
     }
 
     #[track_caller]
-    pub(crate) fn wait_for<T>(&self, what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    pub(crate) fn wait_for<T>(&self, what: &str, look: impl FnMut() -> Option<T>) -> T {
+        self.wait_describing(|| what.into(), look)
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_describing<T>(
+        &self,
+        what: impl Fn() -> String,
+        mut look: impl FnMut() -> Option<T>,
+    ) -> T {
         let start = Instant::now();
         loop {
             if let Some(found) = look() {
                 return found;
             }
-            assert!(start.elapsed() < TIMEOUT, "waited in vain for {what}. {}", self.errors());
+            assert!(start.elapsed() < TIMEOUT, "waited in vain for {}. {}", what(), self.errors());
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -154,7 +170,7 @@ impl Drop for Process {
     }
 }
 
-/// The colour of a selected part's edges.
+/// The colour of the active item's outline.
 pub(crate) fn is_highlight([red, green, blue]: [u8; 3]) -> bool {
-    red > 240 && (160..190).contains(&green) && blue < 60
+    red < 50 && (186..206).contains(&green) && blue > 245
 }

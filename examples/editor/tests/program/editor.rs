@@ -26,7 +26,7 @@ pub(super) fn desktop() -> Desktop {
 }
 
 fn start(desktop: &Desktop, arguments: &str) -> Process {
-    let mut command = desktop.command(env!("CARGO_BIN_EXE_pleach"));
+    let mut command = desktop.editor();
     Process(command.arg("--validate").args(arguments.split_whitespace()).spawn().unwrap())
 }
 
@@ -155,7 +155,7 @@ fn digits_that_are_typed_into_a_gizmo_are_no_commands() {
 fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
     for (backend, scale_factor) in [("Vulkan", "1.5"), ("OpenGL", "1.25"), ("wgpu", "1.25")] {
         let desktop = desktop();
-        let mut command = desktop.command(env!("CARGO_BIN_EXE_pleach"));
+        let mut command = desktop.editor();
         command.args([FILE, "--validate", "--backend", backend]).env("WINIT_X11_SCALE_FACTOR", scale_factor);
         let editor = Process(command.spawn().unwrap());
         let window = window_titled(&desktop, "", backend);
@@ -167,7 +167,7 @@ fn a_window_that_is_resized_and_hidden_is_drawn_anew_at_any_scale_factor() {
             "windowunmap --sync {window} windowmap --sync {window} windowfocus {window} key shift+f"
         ));
         desktop.wait_until_idle(&editor);
-        assert_eq!(desktop.picture(window).get_pixel(1290, 400).0, [0x22, 0x25, 0x2b], "the panels' colour");
+        assert_eq!(desktop.picture(window).get_pixel(1290, 690).0, [0x22, 0x25, 0x2b], "the panels' colour");
         let ball = desktop.wait_for_pixels(window, 1000, is_violet);
         let [width, height] = [0, 1].map(|axis| {
             let all = || ball.iter().map(|pixel| pixel[axis]);

@@ -13,4 +13,12 @@ mod editor;
 mod examples;
 mod explaining;
 #[cfg(target_os = "linux")]
+mod interface;
+#[cfg(target_os = "linux")]
 mod platforms;
+#[cfg(target_os = "linux")]
+mod screen_reader;
+#[cfg(target_os = "linux")]
+mod tasks;
+#[cfg(target_os = "linux")]
+mod user;

@@ -5,7 +5,7 @@ use pleach::{DisplayMode, Highlight, ImportErrorKind, Scene, Unit, UpAxis, View}
 
 use super::{Step, along_x, assembly, assert_spans};
 use crate::formats::{assert_refused, clean, import_files, measures, paths, read, warned};
-use crate::scenes::{line_draws, origins};
+use crate::scenes::{origins, outlined};
 
 /// The number of mesh instances that are highlighted when this path is selected.
 fn highlighted_meshes(scene: &mut Scene, path: &str) -> usize {
@@ -16,7 +16,7 @@ fn highlighted_meshes(scene: &mut Scene, path: &str) -> usize {
     view.set_display(DisplayMode::Shaded).unwrap();
     view.fit_all(scene).unwrap();
     let frame = view.frame(scene).unwrap();
-    origins(&view, line_draws(&frame)).len()
+    origins(&view, outlined(&frame)).len()
 }
 
 #[test]

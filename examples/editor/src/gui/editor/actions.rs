@@ -2,15 +2,16 @@
 
 use anyhow::{Result, bail, ensure};
 use egui::Context;
-use pleach::{Duplicate, Scope, Subshape, SubshapeKind};
+use pleach::{Duplicate, Scope, StandardView, Subshape, SubshapeKind};
 
+use super::command_search::CommandSearch;
 use super::{Clipboard, Editor, Request};
 use crate::gui::bodies;
 use crate::gui::command::Command;
 use crate::gui::files::{FileOperation, PendingAction};
-use crate::gui::inspector::{TransformKind, annotations, mate, measures};
+use crate::gui::inspector::{Tab, TransformKind, annotations, camera, light, mate, measures};
 use crate::gui::outliner::Outliner;
-use crate::gui::viewport::{DISPLAY_MODES, PICK_MODES, Tool, Viewport};
+use crate::gui::viewport::{DISPLAY_MODES, PICK_MODES, THEMES, Tool, Viewport};
 use crate::gui::widgets::cycle;
 use crate::gui::workspace::Workspace;
 
@@ -90,7 +91,18 @@ impl Editor {
                 let is_hidden = |active| workspace.scene().look(&active).is_ok_and(|look| !look.visible);
                 workspace.set_visible(&selected(workspace), workspace.active().is_some_and(is_hidden))?;
             }
-            ShowAll => workspace.edit("Show all", |edit, _| edit.show_all())?,
+            ShowAll => {
+                viewport.settings.change_appearance(|own| own.without_isolation().hiding([].iter()));
+                workspace.edit("Show all", |edit, _| edit.show_all())?;
+            }
+            AddLight | AddCamera => {
+                if command == AddLight {
+                    light::add(workspace, viewport)
+                } else {
+                    camera::add(workspace, viewport)
+                }?;
+                self.inspector.tab = Tab::Item;
+            }
             SwitchScope => {
                 workspace.scope =
                     if workspace.scope == Scope::AllUses { Scope::ThisInstance } else { Scope::AllUses };
@@ -124,10 +136,15 @@ impl Editor {
                 )?;
             }
 
-            SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | AngleTool | ThicknessTool
-            | MateTool | ExplodeTool => {
+            SelectTool | MoveTool | RotateTool | ScaleTool | DistanceTool | DiameterTool | AngleTool
+            | ThicknessTool | MateTool | ExplodeTool => {
                 viewport.settings.tool = Tool::of(command).unwrap_or(Tool::Select);
                 notifications.set_status(viewport.settings.tool.hint().into());
+                match viewport.settings.tool {
+                    Tool::Measure(_) => self.inspector.tab = Tab::Measure,
+                    Tool::Mate => self.inspector.tab = Tab::Item,
+                    _ => {}
+                }
             }
             MoveBy => focus(self.inspector.reveal(TransformKind::Move)),
             TurnBy => focus(self.inspector.reveal(TransformKind::Rotate)),
@@ -148,28 +165,63 @@ impl Editor {
                 annotations::add_note(workspace, &mut viewport.settings)?;
                 focus(self.inspector.reveal_annotation_text());
             }
-            Section => viewport.toggle_section(workspace.scene())?,
-            AddSection => viewport.add_section(workspace.scene())?,
-            SectionAtSelection => viewport.add_section_at_selection(workspace.scene())?,
-            SectionBox => viewport.set_section_box(workspace.scene())?,
+            Section | AddSection | SectionAtSelection | SectionBox => {
+                match command {
+                    Section => viewport.toggle_section(workspace.scene()),
+                    AddSection => viewport.add_section(workspace.scene()),
+                    SectionAtSelection => viewport.add_section_at_selection(workspace.scene()),
+                    _ => viewport.set_section_box(workspace.scene()),
+                }?;
+                if !viewport.settings.sections.is_empty() {
+                    self.inspector.tab = Tab::Sections;
+                }
+            }
+            ItemTab => self.inspector.tab = Tab::Item,
+            PartsTab => self.inspector.tab = Tab::Parts,
+            PmiTab => self.inspector.tab = Tab::Pmi,
+            ClashesTab => self.inspector.tab = Tab::Clashes,
+            SettingsTab => self.inspector.tab = Tab::Settings,
 
             FitAll => viewport.fly_to_all(workspace.scene())?,
             FitSelection => viewport.fly_to_selection(workspace.scene())?,
+            Front | Back | Right | Left | Top | Bottom | Isometric => {
+                let side = match command {
+                    Front => StandardView::Front,
+                    Back => StandardView::Back,
+                    Right => StandardView::Right,
+                    Left => StandardView::Left,
+                    Top => StandardView::Top,
+                    Bottom => StandardView::Bottom,
+                    _ => StandardView::Isometric,
+                };
+                viewport.active_view().fly_to_side(side, workspace.scene().up_axis());
+            }
+            Orthographic => viewport.switch_projection(),
+            SwitchTheme => _ = cycle(&mut viewport.settings.theme, &THEMES),
             NextMode => {
                 notifications.set_status(format!("{}.", cycle(&mut viewport.settings.mode, &DISPLAY_MODES)))
             }
-            Isolate | Ghost => {
+            Isolate | Ghost | EndIsolation => {
+                let was_isolated = viewport.settings.appearance.isolated().is_some();
                 viewport.settings.change_appearance(|own| match (command, own.isolated(), own.unghosted()) {
                     _ if workspace.scene().selection().is_empty() => own.without_isolation(),
                     (Isolate, None, _) => own.without_isolation().isolating(selected(workspace)),
                     (Ghost, _, None) => own.without_isolation().ghosting_all_but(selected(workspace)),
                     _ => own.without_isolation(),
-                })
+                });
+                if was_isolated != viewport.settings.appearance.isolated().is_some() {
+                    viewport.fly_to_all(workspace.scene())?;
+                }
             }
             HideInView => viewport.settings.change_appearance(|own| {
                 own.clone().hiding(own.hidden().iter().chain(workspace.scene().selection()))
             }),
-            Explode => viewport.toggle_explosion(workspace.scene())?,
+            Explode => {
+                viewport.toggle_explosion(workspace.scene())?;
+                if viewport.is_exploded() {
+                    self.inspector.tab = Tab::Views;
+                }
+            }
             Balloons => viewport.settings.shows_balloons ^= true,
             KeepView => viewport.keep_view(workspace)?,
             LabelSelection => {
@@ -185,7 +237,12 @@ impl Editor {
             Vsync => self.vsync ^= true,
             SwapBackend => self.requests.push(Request::SwapBackend),
 
+            SearchCommands => {
+                self.command_search = Some(CommandSearch::default());
+                focus(CommandSearch::field_id());
+            }
             Help => self.shows_help = true,
+            StartScreen => self.shows_start_screen = true,
             NextPanel => {
                 let focused = context.memory(|memory| memory.focused());
                 let tab_order =

@@ -1,26 +1,22 @@
 //! The dialog that lists the shortcuts.
 
-use egui::{Context, Grid, Id, Modal, ScrollArea, TextWrapMode, Ui};
+use egui::{Align, Context, Id, Label, Layout, Modal, ScrollArea, Ui};
 
 use super::menus::MENUS;
+use crate::gui::viewport::Mouse;
+use crate::gui::widgets::keys_text;
 
-const WIDTH: f32 = 880.0;
-const POINTER: [(&str, &str); 7] = [
-    ("Orbit", "Right drag, Alt+drag"),
-    ("Pan", "Middle drag, Shift+right"),
-    ("Zoom", "Wheel"),
+const COLUMN_WIDTH: f32 = 350.0;
+const POINTER: [(&str, &str); 4] = [
     ("Select; add; toggle", "Click; Shift; Ctrl"),
     ("Box; lasso", "Drag; L+drag"),
     ("Type a gizmo's value", "Click a handle first"),
     ("Snap a gizmo", "Hold Ctrl"),
 ];
-const VIEWPORT: [(&str, &str); 9] = [
+const VIEWPORT: [(&str, &str); 6] = [
     ("Orbit; pan", "Arrows; with Shift"),
     ("Zoom", "=  -"),
     ("Fly", "W A S D Q E"),
-    ("Front, right, top", "1 3 7; Ctrl: opposite"),
-    ("Isometric", "0"),
-    ("Switch the projection", "5"),
     ("Previous, next sibling", "[  ]"),
     ("Parent; child", "Page Up; Page Down"),
     ("Cancel, deselect", "Esc"),
@@ -31,40 +27,49 @@ const OUTLINER: [(&str, &str); 3] = [
     ("Move on, then toggle", "Ctrl+Up, Down; Space"),
 ];
 
+type Table = (&'static str, Vec<(&'static str, String)>);
+
 /// Returns whether the dialog stays open.
-pub(crate) fn show(context: &Context) -> bool {
-    let menu_table = |ui: &mut Ui, index: usize| {
-        let (name, groups) = MENUS[index];
-        let keys = groups
-            .iter()
-            .copied()
-            .flatten()
-            .filter_map(|command| Some((command.label(), context.format_shortcut(command.shortcut()?))));
-        table(ui, name, keys);
+pub(crate) fn show(context: &Context, mouse: Mouse) -> bool {
+    let fixed = |name, rows: &[(&'static str, &str)]| {
+        (name, rows.iter().map(|&(action, keys)| (action, keys_text(keys))).collect())
     };
+    let mut tables: Vec<Table> = vec![
+        fixed("Pointer", &[&mouse.help()[..], &POINTER].concat()),
+        fixed("In the viewport", &VIEWPORT),
+        fixed("In the outliner", &OUTLINER),
+    ];
+    tables.extend(MENUS.map(|(name, groups)| {
+        let commands = groups.iter().copied().flatten();
+        (
+            name,
+            commands
+                .filter_map(|each| Some((each.label(), context.format_shortcut(each.shortcut()?))))
+                .collect(),
+        )
+    }));
+    let room = context.content_rect().size() - [60.0, 130.0].into();
+    let columns = ((room.x / COLUMN_WIDTH) as usize).clamp(1, 3);
     let modal = Modal::new(Id::unique("help")).show(context, |ui| {
-        ui.set_width(WIDTH.min(context.content_rect().width() - 40.0));
-        ui.spacing_mut().item_spacing.x = 28.0;
-        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        ui.set_width(room.x.min(columns as f32 * (COLUMN_WIDTH + 20.0)));
         ui.heading("Keys");
-        let height = context.content_rect().height() - 120.0;
-        ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                ui.vertical(|ui| {
-                    for index in [0, 1, 5] {
-                        menu_table(ui, index);
-                    }
-                });
-                ui.vertical(|ui| {
-                    for index in [2, 3, 4] {
-                        menu_table(ui, index);
-                    }
-                });
-                ui.vertical(|ui| {
-                    table(ui, "Pointer", POINTER);
-                    table(ui, "In the viewport", VIEWPORT);
-                    table(ui, "In the outliner", OUTLINER);
-                });
+        ScrollArea::vertical().max_height(room.y).show(ui, |ui| {
+            let scrolled = ui.input(|input| {
+                let count = |keys: [egui::Key; 2]| keys.map(|key| input.num_presses(key) as f32);
+                let ([up, down], [page_up, page_down]) = (
+                    count([egui::Key::ArrowUp, egui::Key::ArrowDown]),
+                    count([egui::Key::PageUp, egui::Key::PageDown]),
+                );
+                (up - down) * 40.0 + (page_up - page_down) * room.y
+            });
+            ui.scroll_with_delta([0.0, scrolled].into());
+            ui.spacing_mut().item_spacing = [24.0, 0.0].into();
+            ui.spacing_mut().interact_size.y = 17.0;
+            ui.columns(columns, |columns| {
+                for table in &tables {
+                    let shortest = columns.iter_mut().min_by_key(|column| column.min_rect().height() as u32);
+                    show_table(shortest.expect("there is a column"), table);
+                }
             });
         });
         let close = ui.button("Close");
@@ -74,14 +79,14 @@ pub(crate) fn show(context: &Context) -> bool {
     !(modal.inner || modal.should_close() || context.input(|input| input.key_pressed(egui::Key::F1)))
 }
 
-fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'static str, impl Into<String>)>) {
-    ui.add_space(4.0);
-    ui.strong(name);
-    Grid::new(name).min_row_height(14.0).spacing([14.0, 2.0]).show(ui, |ui| {
-        for (action, keys) in rows {
-            ui.label(action);
-            ui.weak(keys.into().replace("Ctrl", if cfg!(target_vendor = "apple") { "Cmd" } else { "Ctrl" }));
-            ui.end_row();
-        }
-    });
+fn show_table(ui: &mut Ui, (name, rows): &Table) {
+    ui.add_space(8.0);
+    ui.strong(*name);
+    for (action, keys) in rows {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            ui.add(Label::new(*action));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak(keys));
+        });
+    }
 }

@@ -1,15 +1,15 @@
-//! The menu bar and the toolbar.
+//! The menu bar, the viewport's context menu, and the state of their commands.
 
-use egui::{Button, Id, MenuBar, Ui};
+use egui::{Id, MenuBar, Response, ScrollArea, Ui};
 
 use super::Editor;
 use crate::gui::command::Command::{self, *};
-use crate::gui::viewport::{DISPLAY_MODES, PICK_MODES, Tool};
-use crate::gui::widgets::combo_box;
+use crate::gui::viewport::{DISPLAY_MODES, Mouse, Tool};
+use crate::gui::widgets::menu_button;
 use crate::gui::workspace::display_name;
 
 /// The name of each menu, and its groups of commands.
-pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
+pub(crate) const MENUS: [(&str, &[&[Command]]); 7] = [
     (
         "File",
         &[
@@ -17,7 +17,7 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
             &[Save, SaveAs, ClearDeleted],
             &[ShareCopy, Export, ExportSelection, ExportPartsList],
             &[ExportPicture, ExportDrawing, Screenshot],
-            &[Quit],
+            &[SettingsTab, Quit],
         ],
     ),
     (
@@ -28,10 +28,11 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
             &[Rename, Group, Ungroup],
             &[Hide, ShowAll],
             &[SwitchScope, MakeUnique],
+            &[AddLight, AddCamera],
         ],
     ),
     (
-        "Select",
+        "Selection",
         &[
             &[SelectAll, SelectNone, SelectInverse, SelectUses, Find],
             &[NextPicking, NextSubshape, AddSubshape],
@@ -40,90 +41,134 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 6] = [
     (
         "Tools",
         &[
-            &TOOLS,
-            &[ThicknessTool, MateTool, ExplodeTool],
-            &[MoveBy, TurnBy, ScaleBy, Mate, Deform],
+            &[SelectTool, MoveTool, RotateTool, ScaleTool, MateTool],
+            &[MoveBy, TurnBy, ScaleBy, Mate],
+            &[Deform],
+        ],
+    ),
+    (
+        "Inspect",
+        &[
+            &[DistanceTool, DiameterTool, AngleTool, ThicknessTool, MeasureSelection, ClearMeasurements],
             &[Section, AddSection, SectionAtSelection, SectionBox],
-            &[MeasureSelection, ClearMeasurements],
             &[AddDimension, AddNote],
+            &[ItemTab, PartsTab, PmiTab, ClashesTab],
         ],
     ),
     (
         "View",
         &[
             &[FitAll, FitSelection],
-            &[NextMode, Isolate, Ghost, HideInView],
-            &[Explode, Balloons, LabelSelection, ShowAnnotations, KeepView],
-            &[FourViews, NextView],
+            SIDES,
+            &[NextMode, Isolate, Ghost, EndIsolation, HideInView],
+            &[Explode, ExplodeTool, Balloons, LabelSelection, ShowAnnotations, KeepView],
+            &[FourViews, NextView, SwitchTheme],
+        ],
+    ),
+    (
+        "Help",
+        &[
+            &[SearchCommands, Help, StartScreen],
+            &[NextPanel, Menu, Dismiss, Cancel],
             &[Statistics, Vsync, SwapBackend],
         ],
     ),
-    ("Help", &[&[Help, NextPanel, Menu, Dismiss, Cancel]]),
 ];
-const TOOLS: [Command; 6] = [SelectTool, MoveTool, RotateTool, ScaleTool, DistanceTool, AngleTool];
+/// This group is a submenu.
+const SIDES: &[Command] = &[Front, Back, Right, Left, Top, Bottom, Isometric, Orthographic];
+const ON_SELECTION: &[&[Command]] = &[
+    &[FitSelection, Isolate, Ghost, Hide, ShowAll],
+    &[ItemTab, MeasureSelection, Section, MoveBy],
+    &[SelectUses, MakeUnique, AddUse, ExportSelection, Delete],
+];
+const ON_BACKGROUND: &[&[Command]] =
+    &[&[FitAll, ShowAll], SIDES, &[Section, Explode, Balloons], &[Paste, Insert, ExportPicture]];
 
 impl Editor {
     /// Returns the id of the first menu.
     pub(super) fn show_menus(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Id {
         let bar = MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
             let menus = MENUS.map(|(name, groups)| {
-                let menu = ui.menu_button(name, |ui| {
-                    for (index, group) in groups.iter().enumerate() {
-                        if index > 0 {
-                            ui.separator();
-                        }
-                        for &command in *group {
-                            if self.menu_item(ui, command) {
-                                commands.push(command);
-                            }
-                        }
-                        if group.contains(&Open) {
-                            self.show_recent(ui);
-                        }
-                    }
-                });
-                menu.response.id
+                ui.menu_button(name, |ui| self.show_groups(ui, groups, commands)).response.id
             });
-            ui.separator();
-            self.show_toolbar(ui, commands);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                self.show_corner(ui, commands)
+            });
             menus[0]
         });
         bar.inner
     }
 
-    fn show_toolbar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        // These modes are easily forgotten, so the toolbar shows them while they are on.
-        let modes = [ThicknessTool, MateTool, ExplodeTool, Isolate, Ghost, Explode, Deform]
-            .into_iter()
-            .filter(|&command| self.is_checked(command));
-        for command in TOOLS.into_iter().chain([Section, FourViews]).chain(modes) {
-            if command == Section {
-                ui.separator();
-            }
-            let mut button = ui.selectable_label(self.is_checked(command), command.label());
-            if let Some(shortcut) = command.shortcut() {
-                button = button.on_hover_text(ui.ctx().format_shortcut(shortcut));
-            }
-            if button.clicked() {
-                commands.push(command);
+    /// A click with the secondary button selects what it hits, and offers the commands for that.
+    pub(super) fn show_context_menu(
+        &mut self,
+        viewport: &Response,
+        commands: &mut Vec<Command>,
+    ) -> anyhow::Result<()> {
+        if let Some(point) = viewport.interact_pointer_pos().filter(|_| viewport.secondary_clicked()) {
+            let hit = self.viewport.pick(self.workspace.scene(), point, viewport.ctx.viewport_rect())?;
+            self.is_menu_on_part = hit.is_some();
+            let selection = self.workspace.scene().selection();
+            if let Some(hit) =
+                hit.filter(|hit| !hit.instance.ancestors().any(|each| selection.contains(each)))
+            {
+                let mut selection = self.workspace.document.selection_mut();
+                match hit.subshape {
+                    Some(subshape) => selection.set_subshapes([(hit.instance, subshape)]),
+                    None => selection.set([hit.instance]),
+                }?;
             }
         }
-        ui.separator();
-        combo_box(ui, "What a click selects", &mut self.viewport.settings.picking, &PICK_MODES);
-        combo_box(ui, "Display mode", &mut self.viewport.settings.mode, &DISPLAY_MODES);
+        let groups = if self.is_menu_on_part { ON_SELECTION } else { ON_BACKGROUND };
+        viewport.context_menu(|ui| self.show_groups(ui, groups, commands));
+        Ok(())
     }
 
-    fn menu_item(&self, ui: &mut Ui, command: Command) -> bool {
-        let mut button = Button::selectable(self.is_checked(command), command.label());
-        if let Some(shortcut) = command.shortcut() {
-            button = button.shortcut_text(ui.ctx().format_shortcut(shortcut));
-        }
-        ui.add_enabled(self.is_enabled(command), button).clicked()
+    fn show_groups(&mut self, ui: &mut Ui, groups: &[&[Command]], commands: &mut Vec<Command>) {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let height = ui.ctx().content_rect().height() - 50.0;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for (index, &group) in groups.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                if group == SIDES {
+                    ui.menu_button(indented("Standard views"), |ui| self.show_commands(ui, group, commands));
+                    self.show_choices(ui);
+                } else {
+                    self.show_commands(ui, group, commands);
+                }
+                if group.contains(&Open) {
+                    self.show_recent(ui);
+                }
+            }
+        });
+    }
+
+    fn show_commands(&self, ui: &mut Ui, group: &[Command], commands: &mut Vec<Command>) {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        commands.extend(
+            group.iter().filter(|&&each| {
+                menu_button(ui, each, self.is_checked(each), self.is_enabled(each)).clicked()
+            }),
+        );
+    }
+
+    fn show_choices(&mut self, ui: &mut Ui) {
+        let settings = &mut self.viewport.settings;
+        ui.menu_button(indented("Display modes"), |ui| {
+            DISPLAY_MODES.map(|(mode, name)| ui.selectable_value(&mut settings.mode, mode, name))
+        });
+        ui.menu_button(indented("Mouse as in"), |ui| {
+            Mouse::ALL.map(|(mouse, name)| ui.selectable_value(&mut settings.mouse, mouse, name))
+        });
     }
 
     fn show_recent(&mut self, ui: &mut Ui) {
         ui.add_enabled_ui(!self.files.recent.paths().is_empty(), |ui| {
-            ui.menu_button("Open recent", |ui| {
+            ui.menu_button(indented("Open recent"), |ui| {
                 let mut chosen = None;
                 for path in self.files.recent.paths() {
                     if ui.button(display_name(path)).on_hover_text(path.display().to_string()).clicked() {
@@ -137,7 +182,7 @@ impl Editor {
         });
     }
 
-    fn is_checked(&self, command: Command) -> bool {
+    pub(super) fn is_checked(&self, command: Command) -> bool {
         let settings = &self.viewport.settings;
         match command {
             Section => !settings.sections.is_empty(),
@@ -146,6 +191,7 @@ impl Editor {
             Isolate => settings.appearance.isolated().is_some(),
             Ghost => settings.appearance.unghosted().is_some(),
             LabelSelection => !settings.labelled.is_empty(),
+            Orthographic => self.viewport.is_orthographic(),
             FourViews => self.viewport.is_split(),
             ShowAnnotations => settings.shows_annotations,
             Deform => settings.deforms,
@@ -161,6 +207,7 @@ impl Editor {
         match command {
             Undo => document.undo_steps().len() > 0 || document.has_gesture(),
             Redo => document.redo_steps().len() > 0,
+            EndIsolation => self.is_checked(Isolate) || self.is_checked(Ghost),
             Cancel => self.files.is_busy(),
             Paste => self.clipboard.is_some(),
             NextView => self.viewport.is_split(),
@@ -172,4 +219,9 @@ impl Editor {
             _ => true,
         }
     }
+}
+
+/// The label of a submenu, in line with those that have icons.
+fn indented(label: &str) -> (egui::Atom<'_>, &str) {
+    (egui::AtomExt::atom_size(egui::Atom::default(), [16.0, 14.0].into()), label)
 }

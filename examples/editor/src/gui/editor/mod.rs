@@ -1,12 +1,15 @@
 //! The editor's state, its commands and the layout of its panels.
 
 mod actions;
+mod command_search;
 mod help;
 pub(super) mod menus;
+mod start_screen;
+mod toolbar;
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Id, Panel, Ui};
+use egui::{Align2, CentralPanel, Frame, Id, Margin, Panel, Ui};
 use pleach::{Backend, Instance, Scene};
 
 use super::command::Command;
@@ -14,10 +17,12 @@ use super::files::{FileEvent, Files};
 use super::inspector::Inspector;
 use super::notifications::Notifications;
 use super::outliner::Outliner;
-use super::viewport::Viewport;
+use super::preferences::Preferences;
+use super::viewport::{Tool, Viewport};
 use super::widgets::{Field, theme};
 use super::workspace::{Workspace, display_name};
 use crate::common::reports::save_drawing;
+use command_search::CommandSearch;
 
 /// The whole editor, except for its window.
 pub(crate) struct Editor {
@@ -28,7 +33,12 @@ pub(crate) struct Editor {
     pub(super) files: Files,
     pub(super) notifications: Notifications,
     pub(super) clipboard: Option<Clipboard>,
+    preferences: Preferences,
+    command_search: Option<CommandSearch>,
+    pub(super) shows_start_screen: bool,
     pub(super) shows_help: bool,
+    /// Whether the viewport's context menu was last opened on a part.
+    is_menu_on_part: bool,
     pub(super) vsync: bool,
     /// The commands to run in the next egui pass.
     pub(super) commands: Vec<Command>,
@@ -54,9 +64,17 @@ pub(crate) enum Request {
 impl Editor {
     pub(crate) fn new(mut files: Files, file: Option<PathBuf>) -> Self {
         let mut notifications = Notifications::default();
+        let shows_start_screen = file.is_none();
+        let mut settings = Default::default();
+        let preferences =
+            Preferences::read(files.state_folder.join("settings.json"), &mut settings, &mut files.import);
         let workspace = files.start(file, &mut notifications);
         Self {
-            viewport: Viewport::new(workspace.scene()),
+            viewport: Viewport::new(workspace.scene(), settings),
+            preferences,
+            command_search: None,
+            shows_start_screen,
+            is_menu_on_part: false,
             workspace,
             outliner: Outliner::default(),
             inspector: Inspector::new(),
@@ -82,7 +100,11 @@ impl Editor {
     /// Runs one egui pass, which handles the input and lays out the panels.
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+        let theme = self.viewport.settings.theme;
+        theme::choose(&context, theme);
+        ui.set_style(context.global_style());
         let revision = self.workspace.scene().revision();
+        let had_start_screen = self.shows_start_screen;
         let had_dialog = self.has_dialog();
         let mut commands = std::mem::take(&mut self.commands);
         let is_closing = commands.contains(&Command::Quit);
@@ -96,21 +118,37 @@ impl Editor {
         }
         commands.extend(pressed);
         self.show_panels(ui, &mut commands);
-        self.shows_help = self.shows_help && help::show(&context);
+        self.shows_help = self.shows_help && help::show(&context, self.viewport.settings.mouse);
+        if let Some(mut search) = self.command_search.take() {
+            match search.show(&context, |command| self.is_enabled(command)) {
+                // In the next pass the dialog is gone, and a command can move the keyboard focus.
+                Some(chosen) => self.commands.extend(chosen),
+                None => self.command_search = Some(search),
+            }
+        }
         self.files.take_dropped(&context, &self.workspace, &mut self.notifications);
         let file_events = self.files.show(&context, &mut self.workspace, &mut self.notifications);
 
         let has_acted = !(commands.is_empty() && file_events.is_empty());
         for command in commands {
             if self.is_enabled(command) {
+                self.shows_start_screen &= command.suits_start_screen();
                 let result = self.run(command, &context);
                 self.notifications.ok_or_report(result);
             }
         }
         self.notifications.follow(&self.workspace.document);
         self.notifications.report_read_errors(&self.workspace.document);
-        if let Some(warning) = self.workspace.warning.take() {
+        for warning in std::mem::take(&mut self.workspace.warnings).into_iter().rev() {
             self.notifications.warn(warning);
+        }
+        let kept = self.preferences.write(&mut self.viewport.settings, &mut self.files.import);
+        self.notifications
+            .ok_or_report(kept.map_err(|error| anyhow::anyhow!("The settings cannot be kept: {error}")));
+        self.shows_start_screen &= revision == self.workspace.scene().revision();
+        if had_start_screen && !self.shows_start_screen {
+            self.viewport.refit();
+            context.request_repaint();
         }
         for event in file_events {
             self.handle_file_event(event, &context);
@@ -123,13 +161,17 @@ impl Editor {
         self.viewport.has_keyboard_focus =
             is_unobstructed && context.memory(|memory| memory.has_focus(Viewport::id()));
         theme::show_focus(&context);
-        if has_acted || revision != self.workspace.scene().revision() || had_dialog != self.has_dialog() {
+        if has_acted
+            || theme != self.viewport.settings.theme
+            || revision != self.workspace.scene().revision()
+            || had_dialog != self.has_dialog()
+        {
             context.request_repaint();
         }
     }
 
     fn has_dialog(&self) -> bool {
-        self.shows_help || self.files.has_dialog()
+        self.shows_help || self.command_search.is_some() || self.files.has_dialog()
     }
 
     fn take_shortcuts(&self, context: &egui::Context) -> Vec<Command> {
@@ -144,34 +186,85 @@ impl Editor {
     }
 
     fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        self.first_menu = Panel::top("menus").show(ui, |ui| self.show_menus(ui, commands)).inner;
-        let Self { workspace, viewport, outliner, inspector, files, notifications, .. } = self;
+        let panel = Frame::side_top_panel(ui.style());
+        let top = Panel::top("menus").frame(panel.inner_margin(Margin::symmetric(6, 4))).show(ui, |ui| {
+            let first_menu = self.show_menus(ui, commands);
+            if !self.shows_start_screen {
+                self.show_toolbar(ui, commands);
+            }
+            first_menu
+        });
+        self.first_menu = top.inner;
         Panel::bottom("status").show(ui, |ui| {
             ui.horizontal(|ui| {
-                files.show_progress(ui);
-                notifications.show_status(ui);
+                self.files.show_progress(ui);
+                self.notifications.show_status(ui);
             })
         });
-        if notifications.count() > 0 {
-            Panel::bottom("messages").show(ui, |ui| notifications.show_messages(ui));
+        if self.shows_start_screen {
+            let start =
+                Panel::left("start").exact_size(370.0).resizable(false).frame(panel.inner_margin(24.0));
+            start.show(ui, |ui| self.show_start_screen(ui, commands));
+        } else {
+            self.show_side_panels(ui, commands);
         }
-        let shown = Panel::left("outliner")
+        CentralPanel::no_frame().show(ui, |ui| self.show_viewport(ui, commands));
+    }
+
+    fn show_side_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let Self { workspace, viewport, outliner, inspector, files, notifications, .. } = self;
+        // The panels leave at least two fifths of a narrow window to the viewport.
+        let width = ui.available_width();
+        let tree = Panel::left("outliner")
             .default_size(240.0)
-            .size_range(140.0..=600.0)
-            .show(ui, |ui| outliner.show(ui, workspace, commands));
-        notifications.ok_or_report(shown.inner);
-        let shown = Panel::right("inspector")
-            .default_size(310.0)
-            .size_range(270.0..=600.0)
-            .show(ui, |ui| inspector.show(ui, workspace, viewport, commands));
-        notifications.ok_or_report(shown.inner);
-        notifications
-            .ok_or_report(CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, workspace)).inner);
+            .size_range(140.0..=(width * 0.6 - 340.0).clamp(140.0, 600.0));
+        notifications.ok_or_report(tree.show(ui, |ui| outliner.show(ui, workspace, commands)).inner);
+        let rail = Frame::new().fill(ui.visuals().faint_bg_color).inner_margin(3.0);
+        Panel::right("tabs")
+            .exact_size(62.0)
+            .resizable(false)
+            .frame(rail)
+            .show(ui, |ui| inspector.show_tabs(ui));
+        let tab = Panel::right("inspector")
+            .default_size(290.0)
+            .size_range(250.0..=(width * 0.3).clamp(250.0, 600.0));
+        notifications.ok_or_report(
+            tab.show(ui, |ui| inspector.show(ui, workspace, viewport, &mut files.import, commands)).inner,
+        );
+    }
+
+    fn show_viewport(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let sharing = self.workspace.sharing();
+        let affected = match self.viewport.settings.tool {
+            _ if self.inspector.is_on_material => &sharing.recolored[..],
+            Tool::Select | Tool::Gizmo(_) => &sharing.moved,
+            _ => &[],
+        };
+        affected.clone_into(&mut self.viewport.settings.affected);
+        let response = Viewport::allocate(ui);
+        let shown = self.viewport.show(ui, &response, &mut self.workspace);
+        let shown = shown.and(self.show_context_menu(&response, commands));
+        self.notifications.ok_or_report(shown);
+        let rect = response.rect;
+        self.show_hints(ui.ctx(), rect, commands);
+        if self.notifications.count() > 0 {
+            toolbar::overlay(
+                ui.ctx(),
+                "messages",
+                rect.center_bottom() - egui::vec2(0.0, 30.0),
+                Align2::CENTER_BOTTOM,
+                |ui| {
+                    ui.set_width((rect.width() - 40.0).clamp(240.0, 520.0));
+                    self.notifications.show_messages(ui);
+                },
+            );
+        }
     }
 
     fn handle_file_event(&mut self, event: FileEvent, context: &egui::Context) {
         match event {
             FileEvent::Replaced => {
+                self.shows_start_screen = false;
                 self.viewport.reset(self.workspace.scene());
                 self.outliner = Outliner::default();
                 self.inspector.forget_clashes();

@@ -1,48 +1,19 @@
-//! A file dialog inside the window. Linux has a system dialog only where a desktop portal runs.
+//! A file dialog inside the window, for a desktop that has none.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
-use pleach::nurbs::Tolerance;
-use pleach::{Format, ImportOptions, PartsLayout, Unit};
 
+use super::import_choices::ImportChoices;
+use super::operation::FileOperation;
 use crate::common::messages::printable;
-use crate::gui::widgets::theme::ERROR;
-use crate::gui::widgets::{combo_box, list_row};
-
-const UNITS: [(Option<Unit>, &str); 5] = [
-    (None, "Not known"),
-    (Some(Unit::Millimeter), "mm"),
-    (Some(Unit::Centimeter), "cm"),
-    (Some(Unit::Meter), "m"),
-    (Some(Unit::Inch), "in"),
-];
-
-const QUALITIES: [(Option<[f64; 2]>, &str); 3] =
-    [(Some([5e-3, 30.0]), "Coarse"), (None, "Default"), (Some([1e-4, 6.0]), "Fine")];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum FileOperation {
-    Open,
-    Insert,
-    Save,
-    Share,
-    Export,
-    ExportSelection,
-    ExportPartsList(PartsLayout),
-    Screenshot,
-    Picture,
-    Drawing,
-}
+use crate::gui::widgets::list_row;
 
 pub(super) struct FileChooser {
     pub(super) operation: FileOperation,
-    /// The unit for formats that have none.
-    unit: Option<Unit>,
-    /// The tessellation of STEP: the tolerance as a fraction of a solid's size, and the angle in degrees.
-    quality: Option<[f64; 2]>,
+    suggested: String,
     folder: PathBuf,
     name: String,
     /// The folder's entries, subfolders first. The flag marks a subfolder.
@@ -51,68 +22,13 @@ pub(super) struct FileChooser {
     wants_focus: bool,
 }
 
-impl FileOperation {
-    pub(super) fn writes(self) -> bool {
-        !matches!(self, Self::Open | Self::Insert)
-    }
-
-    fn verb(self) -> &'static str {
-        match self {
-            Self::Open => "Open",
-            Self::Insert => "Insert",
-            Self::Save | Self::Screenshot => "Save",
-            Self::Share => "Share a copy",
-            Self::Export
-            | Self::ExportSelection
-            | Self::ExportPartsList(_)
-            | Self::Picture
-            | Self::Drawing => "Export",
-        }
-    }
-
-    /// The extensions that the operation accepts. The first is the default.
-    fn extensions(self) -> Vec<&'static str> {
-        let extensions_where = |suits: fn(Format) -> bool| {
-            Format::ALL
-                .iter()
-                .filter(|&&format| suits(format))
-                .flat_map(|format| format.extensions())
-                .copied()
-                .collect::<Vec<_>>()
-        };
-        match self {
-            Self::Open | Self::Insert => extensions_where(Format::can_import),
-            Self::Save | Self::Share => vec!["pleach"],
-            Self::ExportPartsList(_) => vec!["csv"],
-            Self::Screenshot | Self::Picture => vec!["png"],
-            Self::Drawing => vec!["pdf", "svg"],
-            Self::Export | Self::ExportSelection => {
-                let mut all = extensions_where(Format::can_export);
-                all.sort_by_key(|&extension| extension != "glb");
-                all
-            }
-        }
-    }
-
-    fn accepts(self, path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|own| self.extensions().iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-    }
-}
-
 impl FileChooser {
-    pub(super) fn new(operation: FileOperation, folder: PathBuf, stem: &str) -> Self {
-        let name = match operation {
-            FileOperation::Open | FileOperation::Insert => String::new(),
-            FileOperation::Share => format!("{stem} copy.pleach"),
-            _ => format!("{stem}.{}", operation.extensions()[0]),
-        };
+    pub(super) fn new(operation: FileOperation, folder: PathBuf, suggested: String) -> Self {
         let mut chooser = Self {
             operation,
-            unit: None,
-            quality: None,
             folder: PathBuf::new(),
-            name,
+            name: suggested.clone(),
+            suggested,
             entries: Vec::new(),
             error_message: None,
             wants_focus: true,
@@ -121,22 +37,8 @@ impl FileChooser {
         chooser
     }
 
-    /// The import options, overridden by what the user has chosen here.
-    pub(super) fn import_options(&self, mut options: ImportOptions) -> ImportOptions {
-        if let Some(unit) = self.unit {
-            options = options.with_unit(unit);
-        }
-        let tolerance = |[fraction, degrees]: [f64; 2]| {
-            Tolerance::relative(fraction).ok()?.with_angle(degrees.to_radians()).ok()
-        };
-        match self.quality.and_then(tolerance) {
-            Some(tolerance) => options.with_tolerance(tolerance, None),
-            None => options,
-        }
-    }
-
     /// Returns `None` while the dialog is open, then the chosen path, or `Some(None)` for a cancel.
-    pub(super) fn show(&mut self, context: &Context) -> Option<Option<PathBuf>> {
+    pub(super) fn show(&mut self, context: &Context, import: &mut ImportChoices) -> Option<Option<PathBuf>> {
         let modal = Modal::new(Id::unique("chooser")).show(context, |ui| {
             ui.set_width(580.0);
             ui.heading(self.operation.verb());
@@ -146,11 +48,11 @@ impl FileChooser {
             let is_entered = self.show_name(ui);
             let is_picked = self.show_entries(ui);
             if let Some(message) = &self.error_message {
-                ui.colored_label(ERROR, message);
+                ui.colored_label(ui.visuals().error_fg_color, message);
             }
             let buttons = ui.horizontal(|ui| {
                 let clicked = [self.operation.verb(), "Cancel"].map(|name| ui.button(name).clicked());
-                self.show_options(ui);
+                self.show_options(ui, import);
                 clicked
             });
             match buttons.inner {
@@ -216,13 +118,13 @@ impl FileChooser {
         is_picked
     }
 
-    fn show_options(&mut self, ui: &mut Ui) {
+    fn show_options(&mut self, ui: &mut Ui, import: &mut ImportChoices) {
         ui.add_space(20.0);
         if !self.operation.writes() {
-            ui.weak("Unit of STL, OBJ or PLY");
-            combo_box(ui, "Unit of STL, OBJ or PLY", &mut self.unit, &UNITS);
-            ui.weak("Mesh of STEP");
-            return combo_box(ui, "Mesh of STEP", &mut self.quality, &QUALITIES);
+            return import.show(ui, |ui, name, choice| {
+                ui.weak(name);
+                choice(ui);
+            });
         }
         let extensions = self.operation.extensions();
         if extensions.len() <= 1 {
@@ -255,16 +157,8 @@ impl FileChooser {
             self.error_message = Some(printable(&format!("There is no folder {}.", folder.display())));
             return None;
         }
-        if !self.operation.writes() || self.operation.accepts(&path) {
-            return Some(path);
-        }
-        if matches!(self.operation, FileOperation::Export | FileOperation::ExportSelection)
-            && let Some(other) = format_like_extension(&path)
-        {
-            self.error_message = Some(format!("Pleach does not write .{other} files."));
-            return None;
-        }
-        Some(path.with_added_extension(self.operation.extensions()[0]))
+        let completed = self.operation.completed(path, &self.suggested);
+        completed.map_err(|error| self.error_message = Some(error.to_string())).ok()
     }
 
     fn enter(&mut self, folder: &Path) {
@@ -287,10 +181,4 @@ impl FileChooser {
         });
         self.folder = folder;
     }
-}
-
-/// An extension that looks like a format's, as in `car.iges` and not in `car v1.2`.
-fn format_like_extension(path: &Path) -> Option<&str> {
-    let extension = path.extension()?.to_str()?;
-    ((3..=4).contains(&extension.len()) && extension.chars().all(char::is_alphabetic)).then_some(extension)
 }

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use egui::Context;
 
-use super::chooser::{FileChooser, FileOperation};
+use super::chooser::FileChooser;
 use super::journal::UnsavedWork;
+use super::operation::FileOperation;
+use super::system_dialog::{Outcome, SystemDialog};
 use super::tasks;
 use super::tasks::JobKind;
 use super::{FileEvent, Files, PendingAction};
@@ -13,6 +15,7 @@ use crate::gui::widgets::prompt;
 use crate::gui::workspace::{Workspace, display_name};
 
 pub(super) enum Dialog {
+    System(SystemDialog),
     Choose(FileChooser),
     Replace {
         operation: FileOperation,
@@ -42,20 +45,37 @@ impl Files {
     ) -> Option<Dialog> {
         use Answer::{Cancel, No, Yes};
         let answer = match &mut dialog {
+            Dialog::System(system) => {
+                let operation = system.operation;
+                match system.show(context) {
+                    None => return Some(dialog),
+                    Some(Outcome::Cancelled) => self.cancel_operation(operation),
+                    Some(Outcome::Missing) => {
+                        self.system_dialog = None;
+                        let own =
+                            FileChooser::new(operation, system.folder.clone(), system.suggested.clone());
+                        self.dialogs.push_front(Dialog::Choose(own));
+                    }
+                    Some(Outcome::Chosen(chosen)) => match operation
+                        .completed(chosen.clone(), &system.suggested)
+                    {
+                        // The system has asked only about the name as it was chosen.
+                        Ok(path) => self.on_path_chosen(operation, path.clone(), path == chosen, workspace),
+                        Err(error) => workspace.warnings.push(format!("{error} Nothing was exported.")),
+                    },
+                }
+                return None;
+            }
             Dialog::Choose(chooser) => {
-                match chooser.show(context) {
+                match chooser.show(context, &mut self.import) {
                     None => return Some(dialog),
                     Some(None) => self.cancel_operation(chooser.operation),
-                    Some(Some(path)) => self.on_path_chosen(chooser, path, workspace),
+                    Some(Some(path)) => self.on_path_chosen(chooser.operation, path, false, workspace),
                 }
                 return None;
             }
             Dialog::Replace { path, .. } => {
-                let is_source = workspace
-                    .document
-                    .source()
-                    .is_some_and(|source| same_file::is_same_file(source, &path).unwrap_or(false));
-                let detail = if is_source {
+                let detail = if workspace.is_read_from(path) {
                     "It is the model that was opened. Whatever Pleach does not read or write of it is lost."
                 } else {
                     "A file of that name exists."
@@ -109,7 +129,7 @@ impl Files {
             (Dialog::Replace { operation, .. }, _) => self.cancel_operation(operation),
             (Dialog::Recover(unsaved), Yes | No) => self.recover_or_discard(*unsaved, answer == Yes),
             (Dialog::Recover(unsaved), Cancel) if unsaved.is_being_opened => {
-                workspace.warning = Some(format!(
+                workspace.warnings.push(format!(
                     "{} stays closed until its work is recovered or discarded.",
                     display_name(&unsaved.path)
                 ));

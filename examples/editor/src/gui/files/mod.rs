@@ -2,10 +2,13 @@
 
 mod chooser;
 mod dialogs;
+mod import_choices;
 mod journal;
+mod operation;
 mod recent;
 mod recovery;
 mod results;
+mod system_dialog;
 mod tasks;
 
 use std::collections::VecDeque;
@@ -21,15 +24,20 @@ use super::notifications::Notifications;
 use super::workspace::{Workspace, display_name};
 use crate::common::import::is_document;
 use chooser::FileChooser;
-pub(crate) use chooser::FileOperation;
 use dialogs::Dialog;
+pub(crate) use import_choices::{ImportChoices, QUALITIES};
+pub(crate) use operation::FileOperation;
 use recent::RecentFiles;
+use system_dialog::SystemDialog;
 use tasks::{JobKind, JobOutput, JobReport};
 
 pub(crate) struct Files {
     pub(crate) recent: RecentFiles,
-    /// The folder of the recent files' list and of the journals.
-    state_folder: PathBuf,
+    pub(crate) import: ImportChoices,
+    /// A dialog that knows only its parent window. Without a window, the editor's own dialog is used.
+    pub(crate) system_dialog: Option<rfd::FileDialog>,
+    /// The folder of the recent files' list, the settings and the journals.
+    pub(crate) state_folder: PathBuf,
     recovery: Recovery,
     import_options: ImportOptions,
     request_repaint: RepaintCallback,
@@ -70,6 +78,8 @@ impl Files {
         let recovery = Recovery::in_folder(state_folder.join("recovery"));
         Self {
             recent,
+            import: ImportChoices::default(),
+            system_dialog: None,
             state_folder,
             recovery,
             import_options,
@@ -109,7 +119,7 @@ impl Files {
         if workspace.is_saved_at(&path) {
             return notifications.set_status(format!("{} is open already.", workspace.name()));
         }
-        self.read(FileOperation::Open, path, self.import_options.clone());
+        self.read(FileOperation::Open, path);
     }
 
     pub(crate) fn choose(&mut self, operation: FileOperation, workspace: &Workspace) {
@@ -122,12 +132,28 @@ impl Files {
             .and_then(Path::parent)
             .filter(|folder| folder.is_dir())
             .unwrap_or(".".as_ref());
-        let stem = workspace.file().and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
-        self.dialogs.push_front(Dialog::Choose(FileChooser::new(
-            operation,
-            folder.into(),
-            stem.as_deref().unwrap_or("Untitled"),
-        )));
+        let scene = workspace.scene();
+        let only_item = workspace
+            .active()
+            .filter(|_| operation == FileOperation::ExportSelection && scene.selection().len() == 1);
+        let part_name = only_item
+            .as_ref()
+            .and_then(|item| scene.node(item.node()).ok())
+            .map(|node| node.name().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_"));
+        let file_stem =
+            || workspace.file().and_then(|file| Some(file.file_stem()?.to_string_lossy().into_owned()));
+        let stem = part_name.filter(|name| !name.is_empty()).or_else(file_stem).unwrap_or("Untitled".into());
+        let below = scene.nodes_below(only_item.map_or(scene.root(), |item| item.node()));
+        let is_exact = below.is_ok_and(|mut all| {
+            all.any(|(_, node)| node.bodies().iter().any(|body| body.handle().exact().is_some()))
+        });
+        let suggested = operation.suggested_name(&stem, is_exact);
+        self.dialogs.push_front(match self.system_dialog.clone() {
+            Some(blank) => {
+                Dialog::System(SystemDialog::open(blank, operation, folder, suggested, &self.request_repaint))
+            }
+            None => Dialog::Choose(FileChooser::new(operation, folder.into(), suggested)),
+        });
     }
 
     pub(crate) fn save(&mut self, workspace: &mut Workspace) {
@@ -170,7 +196,7 @@ impl Files {
             if is_fresh || is_document(&path) {
                 self.open(path, workspace, notifications)
             } else {
-                self.read(FileOperation::Insert, path, self.import_options.clone())
+                self.read(FileOperation::Insert, path)
             }
         }
     }
@@ -218,6 +244,7 @@ impl Files {
         workspace: &mut Workspace,
         notifications: &mut Notifications,
     ) -> Vec<FileEvent> {
+        let had_file = workspace.file().is_some();
         if let Some(dialog) = self.dialogs.pop_front() {
             match self.show_dialog(dialog, context, workspace) {
                 Some(open) => self.dialogs.push_front(open),
@@ -239,37 +266,45 @@ impl Files {
                 context.request_repaint();
             }
         }
+        if self.file_events.iter().any(|event| matches!(event, FileEvent::Replaced)) {
+            // The messages were about the last document. Those from before any file are about the editor.
+            if had_file { notifications.dismiss() } else { notifications.dismiss_errors() }
+        }
         self.warn_of_journal_and_lock_errors(workspace, notifications);
         std::mem::take(&mut self.file_events)
     }
 
+    /// `may_replace` says that the user has already agreed to replace a file of that name.
     fn on_path_chosen(
         &mut self,
-        chooser @ FileChooser { operation, .. }: &FileChooser,
+        operation: FileOperation,
         path: PathBuf,
+        may_replace: bool,
         workspace: &mut Workspace,
     ) {
-        if *operation == FileOperation::Open && workspace.is_saved_at(&path) {
-            workspace.warning = Some(format!(
+        if operation == FileOperation::Open && workspace.is_saved_at(&path) {
+            workspace.warnings.push(format!(
                 "{} is open already. History leads back to its earlier states.",
                 workspace.name()
             ));
         } else if !operation.writes() {
-            self.read(*operation, path, chooser.import_options(self.import_options.clone()));
-        } else if *operation == FileOperation::Share && workspace.is_saved_at(&path) {
-            workspace.warning =
-                Some(format!("{} is the document itself. A copy needs another name.", workspace.name()));
+            self.read(operation, path);
+        } else if operation == FileOperation::Share && workspace.is_saved_at(&path) {
+            workspace
+                .warnings
+                .push(format!("{} is the document itself. A copy needs another name.", workspace.name()));
         } else if workspace.is_saved_at(&path) {
             // Only a plain save checks that nothing else has replaced the file.
             self.save(workspace);
-        } else if path.exists() {
-            self.dialogs.push_front(Dialog::Replace { operation: *operation, path });
+        } else if path.exists() && (!may_replace || workspace.is_read_from(&path)) {
+            self.dialogs.push_front(Dialog::Replace { operation, path });
         } else {
-            self.write(*operation, path, workspace);
+            self.write(operation, path, workspace);
         }
     }
 
-    fn read(&mut self, operation: FileOperation, path: PathBuf, options: ImportOptions) {
+    fn read(&mut self, operation: FileOperation, path: PathBuf) {
+        let options = self.import.applied_to(self.import_options.clone());
         // Opening a Pleach document finds its unsaved work by itself.
         if operation == FileOperation::Open && !is_document(&path) {
             self.search_for_unsaved_work(self.recovery.abandoned_from(&path).unwrap_or_default());

@@ -28,7 +28,11 @@ impl Files {
             false
         });
         for result in results {
-            let finished = result.and_then(|(output, warnings)| {
+            let finished = result.and_then(|(mut output, mut warnings)| {
+                // They are shown when the document is.
+                if let JobOutput::Loaded(loaded) = &mut output {
+                    loaded.warnings.append(&mut warnings);
+                }
                 let finished = self.finish(output, context, workspace, notifications);
                 for warning in warnings.into_iter().rev() {
                     notifications.warn(warning);

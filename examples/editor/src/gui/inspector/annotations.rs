@@ -11,7 +11,7 @@ use super::{row, section};
 use crate::common::messages::{counted, printable};
 use crate::gui::command::Command;
 use crate::gui::viewport::{Settings, Viewport};
-use crate::gui::widgets::{Field, list_row};
+use crate::gui::widgets::{Field, list_row, read_as};
 use crate::gui::workspace::Workspace;
 
 pub(super) const TEXT_FIELD: &str = "Text";
@@ -51,6 +51,16 @@ impl AnnotationList {
         let all = self.all.get_or_insert_with(|| workspace.scene().annotations()).clone();
         if all.is_empty() {
             ui.weak("The document has no dimensions, notes or tolerances.");
+        }
+        if let Some(id) = viewport.settings.selected_annotation {
+            // A row has room only for the start of its text.
+            let text = Vec::from_iter(
+                self.row(workspace.scene(), id, &viewport.settings).0.lines().take(8).map(printable),
+            )
+            .join("\n");
+            let panel = egui::Panel::bottom("selected annotation")
+                .frame(egui::Frame::new().inner_margin(egui::vec2(0.0, 8.0)));
+            panel.show(ui, |ui| read_as(&ui.strong(&text), format!("Selected: {text}")));
         }
         let area = ScrollArea::vertical().id_salt("annotations").auto_shrink(false);
         let shown = area.show_rows(ui, ui.spacing().interact_size.y, all.len(), |ui, range| {

@@ -14,7 +14,6 @@ use crate::common::messages::{clash_counts, printable};
 use crate::gui::command::Command;
 use crate::gui::job::{Job, RepaintCallback};
 use crate::gui::viewport::Viewport;
-use crate::gui::widgets::theme::{ERROR, WARNING};
 use crate::gui::widgets::{Field, Quantity, format_value, list_row_of};
 use crate::gui::workspace::Workspace;
 
@@ -153,7 +152,7 @@ impl Clashes {
             for clash in &report.clashes()[range] {
                 let [a, b] = clash.parts.each_ref().map(|part| printable(workspace.label(part)));
                 let kind = match clash.kind {
-                    ClashKind::Interference => RichText::new("interfere").color(ERROR),
+                    ClashKind::Interference => RichText::new("interfere").color(ui.visuals().error_fg_color),
                     ClashKind::Contact => RichText::new("touch").weak(),
                     ClashKind::Clearance => {
                         let mark = if clash.is_approximate { "≈ " } else { "" };
@@ -161,7 +160,7 @@ impl Clashes {
                             "{mark}{}",
                             format_length(clash.distance, workspace.scene().unit())
                         ))
-                        .color(WARNING)
+                        .color(ui.visuals().warn_fg_color)
                     }
                 };
                 let is_shown = self.shown.as_ref() == Some(&clash.parts);

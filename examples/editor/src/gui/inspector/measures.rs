@@ -1,37 +1,32 @@
-//! The inspector's sections for the measures of the selection, and for the measurements in the viewport.
+//! The inspector's section for the measures of the selection, and its tab for the measurements in the viewport.
 
 use anyhow::{Context, Result};
-use egui::{Grid, Label, Ui};
-use pleach::{Element, Instance, Measurement, Reading, Revision, Scene, SceneError, Unit};
+use egui::{Button, RichText, Ui};
+use lucide_icons::Icon;
+use pleach::{Element, Instance, Measurement, Reading, Revision, Scene, SceneError};
 
-use super::annotations;
-use crate::gui::viewport::Settings;
-use crate::gui::widgets::combo_box;
+use super::{annotations, fact, section};
+use crate::gui::command::Command;
+use crate::gui::viewport::{DIGITS, Settings, Tool, units};
+use crate::gui::widgets::{combo_box, icon, icon_button, read_as, with_tooltip};
 use crate::gui::workspace::Workspace;
 
 /// A larger selection is measured only when the user asks, since that reads all its meshes.
 const MAX_PROMPT_TRIANGLES: u64 = 200_000;
-const UNITS: [(Option<Unit>, &str); 7] = [
-    (None, "Own unit"),
-    (Some(Unit::Micrometer), "µm"),
-    (Some(Unit::Millimeter), "mm"),
-    (Some(Unit::Centimeter), "cm"),
-    (Some(Unit::Meter), "m"),
-    (Some(Unit::Inch), "in"),
-    (Some(Unit::Foot), "ft"),
-];
-const DIGITS: [(usize, &str); 5] =
-    [(3, "3 digits"), (4, "4 digits"), (5, "5 digits"), (6, "6 digits"), (7, "7 digits")];
+const TOOLS: [Command; 4] =
+    [Command::DistanceTool, Command::DiameterTool, Command::AngleTool, Command::ThicknessTool];
+
+type Row = (String, String);
 
 #[derive(Default)]
 pub(super) struct Measures {
     readings: Option<(Revision, Result<Vec<Reading>, SceneError>)>,
-    /// The text of each measurement, with the state that it is for.
-    texts: Option<(Revision, Settings, Vec<String>)>,
+    /// The name and the text of each measurement, with the state that it is for.
+    texts: Option<(Revision, Settings, Vec<Row>)>,
 }
 
 impl Measures {
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &Workspace, settings: &mut Settings) -> Result<()> {
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &Workspace, settings: &Settings) -> Result<()> {
         let scene = workspace.scene();
         let elements = selected_elements(scene);
         if elements.len() > 2 {
@@ -40,9 +35,7 @@ impl Measures {
         }
         self.readings.take_if(|(revision, _)| *revision != scene.revision());
         if self.readings.is_none() {
-            let triangles = elements.iter().map(|each| Ok(scene.counts(each.instance.node())?.triangles));
-            let is_small =
-                triangles.collect::<Result<Vec<_>>>()?.iter().all(|&count| count <= MAX_PROMPT_TRIANGLES);
+            let is_small = elements.iter().all(|each| is_quick_to_measure(scene, &each.instance));
             // A drag changes the scene in every frame.
             if !(is_small && !workspace.document.has_gesture() || ui.button("Measure").clicked()) {
                 return Ok(());
@@ -52,24 +45,54 @@ impl Measures {
             &*self.readings.get_or_insert_with(|| (scene.revision(), readings_of(scene, &elements)));
         match readings.clone() {
             Ok(readings) => {
-                Grid::new("readings").show(ui, |ui| {
-                    for reading in &readings {
-                        ui.label(reading.kind.to_string());
-                        ui.add(
-                            Label::new(reading.format(scene.unit(), settings.unit, settings.digits))
-                                .selectable(true),
-                        );
-                        ui.end_row();
-                    }
-                });
+                for reading in &readings {
+                    fact(
+                        ui,
+                        &reading.kind.to_string(),
+                        &reading.format(scene.unit(), settings.unit, settings.digits),
+                    );
+                }
             }
             Err(error) => _ = ui.label(format!("There are none, since {error}.")),
         }
-        show_format(ui, scene, settings);
         Ok(())
     }
 
-    pub(super) fn show_measurements(
+    pub(super) fn show_tab(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        settings: &mut Settings,
+        commands: &mut Vec<Command>,
+    ) -> Result<()> {
+        let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
+        for pair in TOOLS.chunks(2) {
+            ui.horizontal(|ui| {
+                for &command in pair {
+                    let atoms = (
+                        icon(command.icon().unwrap_or(Icon::Ruler), 15.0),
+                        command.label(),
+                        egui::Atom::grow(),
+                    );
+                    let button =
+                        Button::new(atoms).selected(Tool::of(command) == Some(settings.tool)).truncate();
+                    let button = ui
+                        .add_sized([width, 28.0], button)
+                        .accessible_name(format!("Measure: {}", command.label()));
+                    commands.extend(with_tooltip(button, command).clicked().then_some(command));
+                }
+            });
+        }
+        show_format(ui, workspace.scene(), settings);
+        ui.separator();
+        self.show_measurements(ui, workspace, settings)?;
+        if workspace.scene().selection().is_empty() {
+            return Ok(());
+        }
+        section(ui, "Of the selection", |ui| self.show(ui, workspace, settings))
+    }
+
+    fn show_measurements(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
@@ -77,30 +100,35 @@ impl Measures {
     ) -> Result<()> {
         let scene = workspace.scene();
         if settings.measurements.is_empty() {
-            ui.weak("None. The tools Distance, Angle and Wall thickness add them.");
+            ui.weak("Choose a tool and click the model. Or select one thing or two, for their sizes and distances.");
         }
         // A drag changes the scene in every frame.
         let is_settled = !workspace.document.has_gesture();
         self.texts
             .take_if(|(revision, then, _)| then != settings || (is_settled && *revision != scene.revision()));
         let text_of = |measurement: &Measurement| match measurement.measure(scene) {
-            Some(measured) => measured.format(scene.unit(), settings.unit, settings.digits),
-            None => "broken".into(),
+            Some(measured) => (
+                measured.reading.kind.to_string(),
+                measured.format(scene.unit(), settings.unit, settings.digits),
+            ),
+            None => (String::new(), "broken".into()),
         };
         let texts =
             || (scene.revision(), settings.clone(), settings.measurements.iter().map(text_of).collect());
         let (.., texts) = self.texts.get_or_insert_with(texts);
         let mut ended = None;
-        for (index, text) in texts.iter().enumerate() {
+        for (index, (kind, text)) in texts.iter().enumerate() {
             ui.horizontal(|ui| {
-                let is_removed = ui.button("×").accessible_name(format!("Remove {text}")).clicked();
-                let keep = ui.button("Keep").accessible_name(format!("Keep {text}"));
-                let is_kept = keep.on_hover_text("Make it a dimension of the document").clicked();
-                ui.label(text);
-                ended = ended.or((is_removed || is_kept).then_some((index, is_kept)));
+                ui.weak(kind);
+                read_as(&ui.label(RichText::new(text).strong()), format!("{kind}: {text}"));
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    let is_removed = icon_button(ui, Icon::X, format!("Remove {text}")).clicked();
+                    let keep = ui.button("Keep").accessible_name(format!("Keep {text}"));
+                    let is_kept = keep.on_hover_text("Make it a dimension of the document").clicked();
+                    ended = ended.or((is_removed || is_kept).then_some((index, is_kept)));
+                });
             });
         }
-        show_format(ui, scene, settings);
         let Some((index, is_kept)) = ended else { return Ok(()) };
         if is_kept {
             annotations::add(workspace, settings, &settings.measurements[index].clone().into())?;
@@ -110,10 +138,14 @@ impl Measures {
     }
 }
 
+pub(super) fn is_quick_to_measure(scene: &Scene, item: &Instance) -> bool {
+    scene.counts(item.node()).is_ok_and(|counts| counts.triangles <= MAX_PROMPT_TRIANGLES)
+}
+
 fn show_format(ui: &mut Ui, scene: &Scene, settings: &mut Settings) {
     ui.horizontal(|ui| {
         ui.add_enabled_ui(scene.unit().is_some(), |ui| {
-            combo_box(ui, "Unit shown", &mut settings.unit, &UNITS)
+            combo_box(ui, "Unit shown", &mut settings.unit, &units("Own unit"))
         });
         combo_box(ui, "Digits shown", &mut settings.digits, &DIGITS);
     });

@@ -1,65 +1,66 @@
-//! The panel on the right, with tabs for the active item, the parts list, clashes, annotations, views, the display settings and the history.
+//! The panel on the right, and the rail of its tabs.
 
 pub(crate) mod annotations;
-mod attributes;
 mod clashes;
-mod display;
 mod history;
-pub(crate) mod mate;
-mod material;
+mod item;
 pub(crate) mod measures;
 mod parts;
-mod pose;
-mod transform;
+mod sections;
+mod settings;
 mod views;
 
 use anyhow::Result;
-use egui::{CollapsingHeader, Id, RichText, ScrollArea, Ui};
-use pleach::{PartsLayout, Revision, Scope};
+use egui::{Align2, CollapsingHeader, FontId, Id, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use lucide_icons::Icon;
+use pleach::PartsLayout;
 
 use super::command::Command;
-use super::viewport::{Settings, Tool, Viewport};
-use super::widgets::Field;
-use super::widgets::theme::WARNING;
+use super::files::ImportChoices;
+use super::viewport::Viewport;
+use super::widgets::{Field, icon_font, read_as};
 use super::workspace::Workspace;
-use crate::common::messages::counted;
-pub(crate) use transform::TransformKind;
+pub(crate) use item::{TransformKind, camera, light, mate, scope_buttons};
 
 /// The width of the label at the start of a row.
-const LABEL_WIDTH: f32 = 68.0;
+const LABEL_WIDTH: f32 = 80.0;
+/// Each tab with its icon, its short name and its title.
+const TABS: [(Tab, Icon, &str, &str); 9] = [
+    (Tab::Item, Icon::Info, "Item", "Item"),
+    (Tab::Parts, Icon::List, "Parts", "Parts list"),
+    (Tab::Measure, Icon::Ruler, "Measure", "Measurements"),
+    (Tab::Sections, Icon::SquareSplitHorizontal, "Sections", "Sections"),
+    (Tab::Views, Icon::Bookmark, "Views", "Views"),
+    (Tab::Pmi, Icon::MapPin, "PMI", "Dimensions, tolerances and notes"),
+    (Tab::Clashes, Icon::Combine, "Clashes", "Clashes"),
+    (Tab::History, Icon::History, "History", "History"),
+    (Tab::Settings, Icon::Settings, "Settings", "Settings"),
+];
 
 pub(crate) struct Inspector {
     pub(crate) first_tab: Id,
-    tab: Tab,
+    pub(crate) tab: Tab,
+    /// Whether the pointer or the keyboard focus is on the fields of the material.
+    pub(crate) is_on_material: bool,
+    item: item::Item,
     history: history::History,
     parts: parts::Parts,
     clashes: clashes::Clashes,
     annotations: annotations::AnnotationList,
     measures: measures::Measures,
-    shows_world: bool,
-    new_attribute: [String; 2],
-    /// The counts, with the revision and the scope that they are for.
-    instance_counts: Option<(Revision, Scope, InstanceCounts)>,
-}
-
-/// Instance counts that cost too much to compute in every pass.
-#[derive(Clone, Copy)]
-struct InstanceCounts {
-    /// The instances that an edit of the selection affects.
-    affected: u64,
-    /// The instances of the active item's node.
-    node_instances: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tab {
+pub(crate) enum Tab {
     Item,
     Parts,
-    Clashes,
-    Annotations,
+    Measure,
+    Sections,
     Views,
-    Display,
+    Pmi,
+    Clashes,
     History,
+    Settings,
 }
 
 impl Inspector {
@@ -67,14 +68,13 @@ impl Inspector {
         Self {
             first_tab: Id::NULL,
             tab: Tab::Item,
+            is_on_material: false,
+            item: Default::default(),
             history: Default::default(),
             parts: Default::default(),
             clashes: Default::default(),
             measures: Default::default(),
             annotations: Default::default(),
-            shows_world: false,
-            new_attribute: Default::default(),
-            instance_counts: None,
         }
     }
 
@@ -99,145 +99,113 @@ impl Inspector {
         self.parts.layout
     }
 
+    pub(crate) fn show_tabs(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let height = (ui.available_height() / TABS.len() as f32 - 2.0).clamp(20.0, 48.0);
+        let ids = TABS.map(|(tab, icon, name, _)| {
+            let (rect, response) =
+                ui.allocate_exact_size([ui.available_width(), height].into(), Sense::click());
+            if response.clicked() {
+                self.tab = tab;
+            }
+            let is_open = self.tab == tab;
+            response.widget_info(|| WidgetInfo::labeled(Role::Tab, true, format!("{name} tab")));
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_selected(is_open));
+            let visuals = ui.style().interact_selectable(&response, is_open);
+            if is_open || response.hovered() {
+                ui.painter().rect_filled(rect, 6.0, visuals.weak_bg_fill);
+            }
+            let color = if is_open || response.hovered() {
+                visuals.text_color()
+            } else {
+                ui.visuals().weak_text_color()
+            };
+            let middle = rect.center() + [0.0, 4.0].into();
+            ui.painter().text(
+                middle,
+                Align2::CENTER_BOTTOM,
+                char::from(icon),
+                icon_font(height.min(36.0) / 2.0),
+                color,
+            );
+            ui.painter().text(
+                middle + [0.0, 2.0].into(),
+                Align2::CENTER_TOP,
+                name,
+                FontId::proportional(10.5),
+                color,
+            );
+            response.id
+        });
+        self.first_tab = ids[0];
+    }
+
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
         viewport: &mut Viewport,
+        import: &mut ImportChoices,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
-        ui.add_space(4.0);
-        let tabs = [
-            (Tab::Item, "Item"),
-            (Tab::Parts, "Parts"),
-            (Tab::Clashes, "Clashes"),
-            (Tab::Annotations, "Annotations"),
-            (Tab::Views, "Views"),
-            (Tab::Display, "Display"),
-            (Tab::History, "History"),
-        ];
-        self.first_tab = ui
-            .horizontal_wrapped(|ui| {
-                tabs.map(|(tab, name)| ui.selectable_value(&mut self.tab, tab, name).id)[0]
-            })
-            .inner;
-        ui.separator();
-        if self.tab == Tab::History {
-            self.history.show(ui, &mut workspace.document, commands);
-            return Ok(());
+        self.is_on_material = false;
+        ui.add_space(8.0);
+        if self.tab != Tab::Item {
+            ui.label(RichText::new(TABS[self.tab as usize].3).size(14.0).strong());
+            ui.add_space(2.0);
         }
-        if self.tab == Tab::Parts {
-            return self.parts.show(ui, workspace, commands);
-        }
-        if self.tab == Tab::Clashes {
-            return self.clashes.show(ui, workspace, viewport, commands);
-        }
-        if self.tab == Tab::Annotations {
-            return self.annotations.show(ui, workspace, viewport, commands);
-        }
-        let shown = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| {
-            let result = if self.tab == Tab::Item {
-                self.show_item(ui, workspace, &mut viewport.settings, commands)
-            } else if self.tab == Tab::Views {
-                views::show(ui, workspace, viewport, commands)
-            } else {
-                display::show(ui, workspace, viewport, &mut self.measures)
-            };
-            let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-            if let Some(focused) = focused
-                && focused.gained_focus()
-                && ui.min_rect().contains_rect(focused.rect)
-            {
-                focused.scroll_to_me(None);
+        match self.tab {
+            Tab::Parts => self.parts.show(ui, workspace, commands),
+            Tab::Pmi => self.annotations.show(ui, workspace, viewport, commands),
+            Tab::Clashes => self.clashes.show(ui, workspace, viewport, commands),
+            Tab::History => {
+                self.history.show(ui, &mut workspace.document, commands);
+                Ok(())
             }
-            result
-        });
-        shown.inner
-    }
-
-    fn show_item(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &mut Workspace,
-        settings: &mut Settings,
-        commands: &mut Vec<Command>,
-    ) -> Result<()> {
-        if settings.tool == Tool::Mate || mate::selected_mate(workspace.scene()).is_some() {
-            section(ui, "Mate", |ui| mate::show(ui, workspace, settings, commands))?;
-        }
-        let Some(active) = workspace.active().filter(|active| active.link().is_some()) else {
-            if settings.selected_annotation.is_some() {
-                return self.annotations.show_selected(ui, workspace, settings);
-            }
-            ui.weak("Nothing is selected.");
-            let scene = workspace.scene();
-            let counts = workspace.scene().counts(workspace.scene().root())?;
-            let unit = scene.unit().map_or("none".into(), |unit| unit.to_string());
-            ui.label(format!(
-                "Placed parts: {}\nTriangles: {}\nUnit: {unit}",
-                counts.placed_parts, counts.triangles
-            ));
-            return section(ui, "Attributes of the document", |ui| {
-                attributes::show(ui, workspace, 0, &mut self.new_attribute)
-            });
-        };
-        let renamed =
-            row(ui, "Name", 1, |ui, width| Field::new("Name", width).show(ui, workspace.label(&active)));
-        let renamed = renamed.map_or(Ok(()), |name| workspace.rename(&active, name.trim()));
-        let instance_counts = self.show_scope(ui, workspace)?;
-        let results = [
-            renamed,
-            self.annotations.show_for_selection(ui, workspace, settings),
-            section(ui, "Transform", |ui| transform::show(ui, workspace, &mut self.shows_world)),
-            section(ui, "Measures", |ui| self.measures.show(ui, workspace, settings)),
-            section(ui, "Material", |ui| material::show(ui, workspace)),
-            section(ui, "Attributes", |ui| {
-                attributes::show(ui, workspace, instance_counts.node_instances, &mut self.new_attribute)
+            Tab::Item => scrolled(ui, self.tab, |ui| self.show_item(ui, workspace, viewport, commands)),
+            Tab::Measure => scrolled(ui, self.tab, |ui| {
+                self.measures.show_tab(ui, workspace, &mut viewport.settings, commands)
             }),
-        ];
-        results.into_iter().collect()
-    }
-
-    fn show_scope(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<InstanceCounts> {
-        row(ui, "Edit", 1, |ui, _| {
-            ui.selectable_value(&mut workspace.scope, Scope::AllUses, "All uses");
-            ui.selectable_value(&mut workspace.scope, Scope::ThisInstance, "This instance");
-        });
-        let instance_counts = self.instance_counts(workspace)?;
-        let count = instance_counts.affected;
-        let selected = workspace.scene().selection().len() as u64;
-        let text = RichText::new(format!("An edit affects {}", counted(count, "instance")));
-        row(ui, "", 1, |ui, _| ui.label(if count > selected { text.color(WARNING) } else { text.weak() }));
-        Ok(instance_counts)
-    }
-
-    fn instance_counts(&mut self, workspace: &Workspace) -> Result<InstanceCounts> {
-        let scene = workspace.scene();
-        // A drag changes the scene in every frame, but it does not change these counts.
-        if let Some((revision, scope, instance_counts)) = self.instance_counts
-            && (workspace.document.has_gesture() || (revision, scope) == (scene.revision(), workspace.scope))
-        {
-            return Ok(instance_counts);
+            Tab::Sections => {
+                scrolled(ui, self.tab, |ui| sections::show(ui, workspace.scene(), viewport, commands))
+            }
+            Tab::Views => scrolled(ui, self.tab, |ui| views::show(ui, workspace, viewport, commands)),
+            Tab::Settings => scrolled(ui, self.tab, |ui| {
+                settings::show(ui, workspace.scene(), &mut viewport.settings, import)
+            }),
         }
-        let instance_counts = InstanceCounts {
-            affected: scene.affected_count(scene.selection(), workspace.scope)?,
-            node_instances: scene
-                .selection()
-                .active()
-                .map_or(Ok(0), |active| scene.instance_count(active.node()))?,
-        };
-        self.instance_counts = Some((scene.revision(), workspace.scope, instance_counts));
-        Ok(instance_counts)
     }
 }
 
+/// A tab that scrolls to the widget with the keyboard focus.
+fn scrolled(ui: &mut Ui, tab: Tab, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
+    let shown = ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| {
+        let result = show(ui);
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        if let Some(focused) = focused
+            && focused.gained_focus()
+            && ui.min_rect().contains_rect(focused.rect)
+        {
+            focused.scroll_to_me(None);
+        }
+        result
+    });
+    shown.inner
+}
+
 fn section(ui: &mut Ui, name: &str, show: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
+    foldable(ui, name, true, show)
+}
+
+fn foldable(
+    ui: &mut Ui,
+    name: &str,
+    is_open_at_first: bool,
+    show: impl FnOnce(&mut Ui) -> Result<()>,
+) -> Result<()> {
     ui.separator();
-    CollapsingHeader::new(RichText::new(name).strong())
-        .default_open(true)
-        .show_unindented(ui, show)
-        .body_returned
-        .unwrap_or(Ok(()))
+    let header = CollapsingHeader::new(RichText::new(name).strong()).default_open(is_open_at_first);
+    header.show_unindented(ui, show).body_returned.unwrap_or(Ok(()))
 }
 
 /// A row with a label and `count` widgets. `show` gets the width of one widget.
@@ -246,10 +214,16 @@ fn row<T>(ui: &mut Ui, label: &str, count: usize, show: impl FnOnce(&mut Ui, f32
         let size = [LABEL_WIDTH, ui.spacing().interact_size.y].into();
         ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
             ui.set_min_size(size);
-            ui.add(egui::Label::new(label).truncate());
+            ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
         });
         let gap = ui.spacing().item_spacing.x;
         show(ui, ((ui.available_width() + gap) / count as f32 - gap).floor())
     });
     shown.inner
+}
+
+/// A row with a text that can be copied. A screen reader hears the label with it.
+fn fact(ui: &mut Ui, label: &str, text: &str) {
+    let value = row(ui, label, 1, |ui, _| ui.add(egui::Label::new(text).selectable(true).wrap()));
+    read_as(&value, format!("{label}: {text}"));
 }

@@ -5,11 +5,11 @@ mod row_index;
 mod scroll;
 mod search;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use egui::{Event, EventFilter, Id, Key, Modifiers, Rect, Role, Sense, TextEdit, Ui, UiBuilder, WidgetInfo};
-use pleach::{ChangeKind, Instance, Listener, Scene};
+use pleach::{ChangeKind, Instance, Listener, NodeId, Scene};
 
 use super::bodies;
 use super::command::Command;
@@ -24,6 +24,8 @@ pub(crate) struct Outliner {
     rows: RowIndex,
     scroll: Scroll,
     listener: Listener,
+    /// How many instances each shown node has in the whole model, since the last change of structure.
+    quantities: HashMap<NodeId, u64>,
     query: String,
     /// While there is a query, its results replace the tree's rows.
     search_results: Option<SearchResults>,
@@ -63,12 +65,13 @@ impl Outliner {
         workspace: &mut Workspace,
         commands: &mut Vec<Command>,
     ) -> Result<()> {
-        ui.add_space(4.0);
+        ui.add_space(6.0);
         let query = self.query.clone();
         let had_keyboard_focus = ui.memory(|memory| memory.has_focus(Self::id()));
         let search = TextEdit::singleline(&mut self.query)
             .id(Self::search_id())
             .hint_text("Find by name")
+            .margin(egui::vec2(6.0, 4.0))
             .desired_width(f32::INFINITY);
         let search = ui.add(search).accessible_name("Find by name");
         let is_pressed =
@@ -127,6 +130,7 @@ impl Outliner {
         let is_rearranged = changes.includes(ChangeKind::Structure);
         if is_rearranged {
             self.rows.invalidate(scene);
+            self.quantities.clear();
         }
         if changes.needs_resync() && self.rows.len() == 0 {
             // A file is often one group in another, which would show as a single row.
@@ -235,6 +239,7 @@ impl Outliner {
         // A selection that the outliner has made must not move the cursor or expand anything.
         if self.listener.read(workspace.scene()).includes(ChangeKind::Structure) {
             self.rows.invalidate(workspace.scene());
+            self.quantities.clear();
         }
         Ok(())
     }

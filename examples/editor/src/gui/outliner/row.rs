@@ -1,11 +1,13 @@
 //! One row of the outliner.
 
 use anyhow::Result;
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Button, DragAndDrop, Modifiers, Rect, Role, Sense, Shape, StrokeKind, TextStyle, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    Align2, Color32, DragAndDrop, Modifiers, Rect, Role, Sense, StrokeKind, TextFormat, TextStyle, Ui,
+    UiBuilder, WidgetInfo, vec2,
 };
-use pleach::Instance;
+use lucide_icons::Icon;
+use pleach::{Content, Instance};
 
 use super::Outliner;
 use super::row_index::Entry;
@@ -14,8 +16,7 @@ use crate::common::bodies::label;
 use crate::common::messages::printable;
 use crate::gui::bodies;
 use crate::gui::command::Command;
-use crate::gui::widgets::Field;
-use crate::gui::widgets::theme::{FOCUS, WARNING};
+use crate::gui::widgets::{Field, icon_font, menu_button};
 use crate::gui::workspace::Workspace;
 
 pub(super) const NAME_FIELD: &str = "New name";
@@ -29,7 +30,7 @@ struct Facts {
     label: String,
     is_selected: bool,
     is_visible: bool,
-    uses: usize,
+    icon: Icon,
 }
 
 impl Facts {
@@ -41,14 +42,19 @@ impl Facts {
                 label: workspace.label(instance).to_owned(),
                 is_selected: scene.selection().contains(instance),
                 is_visible: scene.look(instance)?.visible,
-                uses: scene.uses(instance.node())?.len(),
+                icon: match scene.node(instance.node())?.content() {
+                    Content::Group => Icon::Boxes,
+                    Content::Camera(_) => Icon::Video,
+                    Content::Light(_) => Icon::Lightbulb,
+                    _ => Icon::Box,
+                },
             }));
         };
         Ok(scene.node(instance.node())?.body(body).map(|body| Self {
             label: label(body),
             is_selected: bodies::is_selected(scene, instance, body),
             is_visible: body.is_visible(),
-            uses: 1,
+            icon: Icon::Shapes,
         }))
     }
 }
@@ -66,10 +72,16 @@ impl Outliner {
         let scene = workspace.scene();
         let id = Self::id().with(entry);
         let instance = &entry.instance;
-        let Some(Facts { label, is_selected, is_visible, uses }) = Facts::of(entry, workspace)? else {
+        let Some(Facts { label, is_selected, is_visible, icon }) = Facts::of(entry, workspace)? else {
             return Ok(());
         };
         let name = printable(&label);
+        let count = || scene.instance_count(instance.node()).unwrap_or(1);
+        let quantity = if entry.body.is_some() {
+            1
+        } else {
+            *self.quantities.entry(instance.node()).or_insert_with(count)
+        };
         let can_expand = self.search_results.is_none() && entry.can_expand(scene);
         let depth = entry.parent().map_or(0, |parent| parent.ancestors().count());
         let is_expanded = self.rows.is_expanded(instance);
@@ -77,7 +89,7 @@ impl Outliner {
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         let accessible_name = format!(
             "{name}{}{}",
-            if uses > 1 { format!(", one of {uses} uses") } else { String::new() },
+            if quantity > 1 { format!(", one of {quantity}") } else { String::new() },
             if is_visible { "" } else { ", hidden" }
         );
         response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, &accessible_name));
@@ -93,16 +105,16 @@ impl Outliner {
         if is_selected || response.hovered() {
             painter.rect_filled(
                 rect,
-                2.0,
+                4.0,
                 if is_selected { visuals.selection.bg_fill } else { visuals.widgets.inactive.weak_bg_fill },
             );
         }
         if self.cursor.as_ref() == Some(entry) && ui.memory(|memory| memory.has_focus(Self::id())) {
-            painter.rect_stroke(rect, 2.0, (1.0, FOCUS), StrokeKind::Inside);
+            painter.rect_stroke(rect, 4.0, (1.0, visuals.hyperlink_color), StrokeKind::Inside);
             ui.ctx().accesskit_node_builder(Self::id(), |node| node.set_active_descendant(id.accesskit_id()));
         }
         if response.dnd_hover_payload::<Dragged>().is_some() {
-            painter.rect_stroke(rect, 2.0, (1.5, WARNING), StrokeKind::Inside);
+            painter.rect_stroke(rect, 4.0, (1.5, visuals.warn_fg_color), StrokeKind::Inside);
         }
 
         let indent = if self.search_results.is_some() {
@@ -110,75 +122,54 @@ impl Outliner {
         } else {
             ((depth - 1) as f32 * INDENT).min(rect.width() / 2.0)
         };
-        let square = |left: f32| Rect::from_min_size([left, rect.top()].into(), vec2(ROW_HEIGHT, ROW_HEIGHT));
-        let arrow = square(rect.left() + indent);
-        let eye = square(rect.right() - ROW_HEIGHT);
-        let color = visuals.text_color();
+        let column =
+            |left: f32, width: f32| Rect::from_min_size([left, rect.top()].into(), vec2(width, ROW_HEIGHT));
+        let arrow = column(rect.left() + indent, 16.0);
+        let kind = column(arrow.right(), 18.0);
+        let eye = column(rect.right() - ROW_HEIGHT, ROW_HEIGHT);
         let weak = visuals.weak_text_color();
+        let color = if is_visible { visuals.text_color() } else { weak };
+        let paint_icon = |icon: Icon, rect: Rect, color: Color32| {
+            painter.text(rect.center(), Align2::CENTER_CENTER, char::from(icon), icon_font(14.0), color);
+        };
+        paint_icon(
+            icon,
+            kind,
+            if matches!(icon, Icon::Boxes) && is_visible { visuals.hyperlink_color } else { weak },
+        );
+        if can_expand {
+            paint_icon(if is_expanded { Icon::ChevronDown } else { Icon::ChevronRight }, arrow, weak);
+        }
+        if !is_visible || is_selected || ui.rect_contains_pointer(rect) {
+            paint_icon(if is_visible { Icon::Eye } else { Icon::EyeOff }, eye, color);
+        }
         let font = TextStyle::Body.resolve(ui.style());
-        let mut content_rect = Rect::from_x_y_ranges(arrow.right()..=eye.left() - 4.0, rect.y_range());
-        if uses > 1 {
+        let mut content_rect = Rect::from_x_y_ranges(kind.right() + 3.0..=eye.left(), rect.y_range());
+        if quantity > 1 {
+            let text = format!("×{quantity}");
             content_rect.max.x = painter
-                .text(
-                    content_rect.right_center(),
-                    Align2::RIGHT_CENTER,
-                    format!("×{uses}"),
-                    font.clone(),
-                    WARNING,
-                )
+                .text(content_rect.right_center(), Align2::RIGHT_CENTER, text, font.clone(), weak)
                 .left()
                 - 4.0;
         }
-        let clipped = painter.with_clip_rect(content_rect);
-        let name_rect = clipped.text(
-            content_rect.left_center(),
-            Align2::LEFT_CENTER,
-            &name,
-            font.clone(),
-            if is_visible { color } else { weak },
-        );
-        if name_rect.right() > content_rect.right() {
-            response.clone().on_hover_text(&name);
-        }
-        if let Some(parent) =
-            instance.parent().filter(|parent| self.search_results.is_some() && parent.link().is_some())
-        {
-            let ancestor_names = Vec::from_iter(
-                parent
-                    .ancestors()
-                    .filter(|ancestor| ancestor.link().is_some())
-                    .take(3)
-                    .map(|ancestor| workspace.label(ancestor)),
-            );
-            clipped.text(
-                name_rect.right_center(),
-                Align2::LEFT_CENTER,
-                printable(&format!("  in {}", ancestor_names.join(" in "))),
-                font,
-                weak,
+        let mut text = LayoutJob::single_section(name.clone(), TextFormat::simple(font.clone(), color));
+        let groups = instance
+            .ancestors()
+            .skip(1)
+            .filter(|group| self.search_results.is_some() && group.link().is_some());
+        for group in groups.take(3) {
+            text.append(
+                &printable(&format!(" in {}", workspace.label(group))),
+                0.0,
+                TextFormat::simple(font.clone(), weak),
             );
         }
-        painter.add(Shape::ellipse_stroke(eye.center(), vec2(6.0, 3.5), (1.0, weak)));
-        painter.add(if is_visible {
-            Shape::circle_filled(eye.center(), 2.0, color)
-        } else {
-            Shape::line_segment(
-                [vec2(-5.0, 5.0), vec2(5.0, -5.0)].map(|end| eye.center() + end),
-                (1.0, color),
-            )
-        });
-        if can_expand {
-            let corners = if is_expanded {
-                [[-4.0, -2.0], [4.0, -2.0], [0.0, 3.0]]
-            } else {
-                [[-2.0, -4.0], [3.0, 0.0], [-2.0, 4.0]]
-            };
-            painter.add(Shape::convex_polygon(
-                corners.map(|corner| arrow.center() + corner.into()).into(),
-                weak,
-                egui::Stroke::NONE,
-            ));
+        text.wrap = TextWrapping::truncate_at_width(content_rect.width().max(0.0));
+        let text = painter.layout_job(text);
+        if text.elided {
+            response.clone().on_hover_text(text.text());
         }
+        painter.galley(content_rect.left_center() - vec2(0.0, text.size().y / 2.0), text, color);
 
         let is_clicked = |rect: Rect, action: &str| {
             let button = ui.interact(rect, id.with(action), Sense::CLICK);
@@ -222,13 +213,21 @@ impl Outliner {
             use Command::*;
             let offered: &[_] = match entry.body {
                 Some(_) => &[Hide, Rename, Delete],
-                None => &[FitSelection, Isolate, Hide, Rename, SelectUses, MakeUnique, AddUse, Delete],
+                None => &[
+                    FitSelection,
+                    Isolate,
+                    Hide,
+                    Rename,
+                    SelectUses,
+                    MakeUnique,
+                    AddUse,
+                    ExportSelection,
+                    Delete,
+                ],
             };
-            for &command in offered {
-                if ui.add(Button::new(command.label())).clicked() {
-                    commands.push(command);
-                }
-            }
+            ui.spacing_mut().item_spacing.y = 1.0;
+            commands
+                .extend(offered.iter().filter(|&&command| menu_button(ui, command, false, true).clicked()));
         });
         self.show_renaming(ui, content_rect, entry, &label, workspace)
     }

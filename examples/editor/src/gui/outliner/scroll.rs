@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use egui::{Rect, Sense, Ui};
 
-pub(super) const ROW_HEIGHT: f32 = 20.0;
+pub(super) const ROW_HEIGHT: f32 = 22.0;
 const BAR_WIDTH: f32 = 10.0;
 
 /// Scrolls by rows. egui counts pixels in f32, which cannot tell a million rows apart.

@@ -33,7 +33,9 @@ struct TestEditor {
 impl TestEditor {
     /// An editor with the sample car.
     fn new() -> Self {
-        Self::start(tempfile::tempdir().unwrap(), None)
+        let mut app = Self::start(tempfile::tempdir().unwrap(), None);
+        app.click("Explore the sample");
+        app
     }
 
     fn with_scene(scene: Scene) -> Self {

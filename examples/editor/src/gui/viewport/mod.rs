@@ -1,5 +1,7 @@
 //! One view or four, in the area that the panels leave.
 
+mod affected;
+mod mouse;
 mod pane;
 mod reports;
 mod routing;
@@ -10,16 +12,22 @@ mod views;
 use std::time::Instant;
 
 use anyhow::Result;
-use egui::{EventFilter, Id, Rect, Role, Sense, Ui, WidgetInfo};
+use egui::{EventFilter, Id, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use pleach::glam::DVec2;
-use pleach::{Appearance, Camera, Document, Event, Projection, Scene, StandardView, View, ViewStack};
+use pleach::{
+    Appearance, Camera, Document, Event, Hit, PickOptions, Projection, Scene, StandardView, UpAxis, View,
+    ViewStack,
+};
 
 use super::workspace::Workspace;
 use crate::common::views::look_from_home;
+pub(crate) use mouse::Mouse;
 use pane::Pane;
 pub(crate) use reports::ReportSettings;
 use routing::EventRouter;
-pub(crate) use settings::{DISPLAY_MODES, PICK_MODES, Settings, Tool};
+pub(crate) use settings::{
+    DIGITS, DISPLAY_MODES, GIZMO_AXES, GIZMO_PIVOTS, ORBITS, PICK_MODES, Settings, THEMES, Tool, units,
+};
 
 /// The three orthographic views of a split viewport, each with the top left corner of its quarter. The first view keeps
 /// the top right.
@@ -39,6 +47,8 @@ pub(crate) struct Viewport {
     pane_areas: Vec<Rect>,
     /// The panes from this one on are fitted to the scene once they have a size.
     first_unfitted: usize,
+    /// The one that the cameras were set up for.
+    up_axis: UpAxis,
     router: EventRouter,
     events: Vec<(Event, Instant)>,
 }
@@ -48,18 +58,19 @@ impl Viewport {
         Id::unique("viewport")
     }
 
-    pub(crate) fn new(scene: &Scene) -> Self {
+    pub(crate) fn new(scene: &Scene, settings: Settings) -> Self {
         let mut stack = ViewStack::new([0, 0]);
         let panes = vec![Pane::add_to(&mut stack)];
         let mut viewport = Self {
             stack,
-            settings: Settings::default(),
+            settings,
             report: ReportSettings::default(),
             has_keyboard_focus: true,
             area: Rect::ZERO,
             panes,
             pane_areas: Vec::new(),
             first_unfitted: 0,
+            up_axis: scene.up_axis(),
             router: EventRouter::default(),
             events: Vec::new(),
         };
@@ -76,11 +87,18 @@ impl Viewport {
         self.settings.clash = None;
         self.settings.labelled.clear();
         self.settings.change_appearance(|_| Appearance::default());
+        self.settings.affected.clear();
+        self.look_from_home(scene);
+    }
+
+    /// Puts the cameras where a model is first seen from.
+    fn look_from_home(&mut self, scene: &Scene) {
+        self.up_axis = scene.up_axis();
         self.first_unfitted = 0;
         for (index, pane) in self.panes.iter_mut().enumerate() {
             // A failure is reported at the next change of the settings.
             _ = pane.apply(&mut self.stack, &self.settings, scene);
-            reset_camera(pane.view(&mut self.stack), index, scene);
+            reset_camera(pane, &mut self.stack, index, scene);
         }
     }
 
@@ -98,11 +116,27 @@ impl Viewport {
         self.panes.iter().any(|pane| pane.holds_a_handle(&self.stack))
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
-        let rect = ui.available_rect_before_wrap();
-        let document = &mut workspace.document;
-        let response = ui.interact(rect, Self::id(), Sense::click_and_drag());
+    /// Takes the rest of the window.
+    pub(crate) fn allocate(ui: &mut Ui) -> Response {
+        let response = ui.interact(ui.available_rect_before_wrap(), Self::id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+        response
+    }
+
+    /// What a click at a point of the window would select.
+    pub(crate) fn pick(&mut self, scene: &Scene, point: Pos2, window: Rect) -> Result<Option<Hit>> {
+        let fraction = (point.to_vec2() / window.size()).to_pos2();
+        let mut panes = self.panes.iter().zip(&self.pane_areas);
+        let Some((pane, area)) = panes.find(|(_, area)| area.contains(fraction)) else { return Ok(None) };
+        let lens = pane.view(&mut self.stack).lens();
+        let within = (fraction - area.min) / area.size();
+        let pixel = DVec2::new(within.x.into(), within.y.into()) * lens.picture()[1];
+        Ok(lens.pick(scene, pixel, &PickOptions::default().with_subshapes(self.settings.picking))?)
+    }
+
+    /// `response` is from [`allocate`](Self::allocate).
+    pub(crate) fn show(&mut self, ui: &mut Ui, response: &Response, workspace: &mut Workspace) -> Result<()> {
+        let document = &mut workspace.document;
         if response.is_pointer_button_down_on() {
             response.request_focus();
         }
@@ -122,7 +156,10 @@ impl Viewport {
                 self.stack.push_at(event, time)?;
             }
         }
-        self.arrange(ui, rect)?;
+        if self.up_axis != document.scene().up_axis() {
+            self.look_from_home(document.scene());
+        }
+        self.arrange(ui, response.rect)?;
         self.settings.scope = workspace.scope;
         self.apply(document.scene())?;
         if self.stack.needs_tick(document.scene()) {
@@ -195,6 +232,7 @@ impl Viewport {
     }
 
     pub(crate) fn fly_to_all(&mut self, scene: &Scene) -> Result<()> {
+        self.apply(scene)?;
         for pane in &self.panes {
             pane.view(&mut self.stack).fly_to_all(scene)?;
         }
@@ -206,6 +244,23 @@ impl Viewport {
             pane.view(&mut self.stack).fly_to_selection(scene)?;
         }
         Ok(())
+    }
+
+    /// Fits the model into the views once they have their next size.
+    pub(crate) fn refit(&mut self) {
+        self.first_unfitted = 0;
+    }
+
+    pub(crate) fn is_orthographic(&self) -> bool {
+        let active = self.stack.active().and_then(|id| self.stack.get(id)).or(self.views().next());
+        active.is_some_and(|view| view.camera().projection() == Projection::Orthographic)
+    }
+
+    pub(crate) fn switch_projection(&mut self) {
+        let projection =
+            if self.is_orthographic() { Projection::Perspective } else { Projection::Orthographic };
+        let view = self.active_view();
+        view.set_camera(view.camera().with_projection(projection));
     }
 
     pub(crate) fn is_split(&self) -> bool {
@@ -220,7 +275,8 @@ impl Viewport {
         } else {
             for index in 1..=SIDE_VIEWS.len() {
                 reset_camera(
-                    self.panes.push_mut(Pane::add_to(&mut self.stack)).view(&mut self.stack),
+                    self.panes.push_mut(Pane::add_to(&mut self.stack)),
+                    &mut self.stack,
                     index,
                     document.scene(),
                 );
@@ -259,7 +315,7 @@ impl Viewport {
                 let [from, to] =
                     [area.min, area.max].map(|corner| DVec2::new(corner.x.into(), corner.y.into()));
                 self.stack.place(pane.id, from, to)?;
-                pane.size_cube(&mut self.stack, areas.len() > 1);
+                pane.size_cube(&mut self.stack, rects[0].size().min_elem() < 480.0);
             }
             self.pane_areas = areas;
         }
@@ -278,7 +334,8 @@ impl Viewport {
     }
 }
 
-fn reset_camera(view: &mut View, index: usize, scene: &Scene) {
+fn reset_camera(pane: &Pane, stack: &mut ViewStack, index: usize, scene: &Scene) {
+    let view = pane.view(stack);
     let side = index.checked_sub(1).map(|index| SIDE_VIEWS[index].0);
     view.set_camera(Camera::default().with_projection(if side.is_some() {
         Projection::Orthographic
@@ -289,4 +346,5 @@ fn reset_camera(view: &mut View, index: usize, scene: &Scene) {
         Some(side) => view.look_from(side, scene.up_axis()),
         None => look_from_home(view, scene),
     }
+    pane.set_home(stack);
 }

@@ -3,16 +3,34 @@ use std::time::Duration;
 use anyhow::Result;
 use pleach::frame::Pass;
 use pleach::{
-    Anchor, Annotations, AugmentationId, Axes, Balloons, Bindings, ClashMarkers, Detail, DisplayStyle,
-    ExplodeTool, Exposure, Gizmo, GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, MateTool, Measure,
-    MeasureKind, NodeShapes, Occlusion, PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section,
-    Selector, SnapMarker, Statistics, Tooltips, Trails, View, ViewCube, ViewId, ViewStack, actions,
+    Anchor, Annotations, AugmentationId, Axes, Balloons, ClashMarkers, Detail, DisplayStyle, ExplodeTool,
+    Exposure, Gizmo, GizmoKind, Grid, HandleStyle, Highlight, Label, Labels, MateTool, Measure, MeasureKind,
+    NodeShapes, Occlusion, PickOptions, Pivot, Plane, RubberBand, Scene, Scope, Section, Selector,
+    SnapMarker, Statistics, Tooltips, Trails, View, ViewCube, ViewId, ViewStack, actions,
 };
 
+use super::affected::Affected;
 use super::settings::{Settings, Tool};
 
 /// A little under a thirtieth of a second.
 const FRAME_TIME: Duration = Duration::from_millis(30);
+
+/// These are the editor's commands, so that their keys work in every panel.
+const COMMAND_ACTIONS: [&str; 10] = {
+    use actions::*;
+    [
+        SELECT_ALL,
+        FIT_SELECTION,
+        SWITCH_PROJECTION,
+        VIEW_ISOMETRIC,
+        VIEW_FRONT,
+        VIEW_BACK,
+        VIEW_LEFT,
+        VIEW_RIGHT,
+        VIEW_TOP,
+        VIEW_BOTTOM,
+    ]
+};
 
 /// One view of the stack, with its augmentations.
 pub(super) struct Pane {
@@ -25,6 +43,7 @@ pub(super) struct Pane {
     trails: AugmentationId<Trails>,
     balloons: AugmentationId<Balloons>,
     explode: AugmentationId<ExplodeTool>,
+    affected: AugmentationId<Affected>,
     labels: AugmentationId<Labels>,
     annotations: AugmentationId<Annotations>,
     clash: AugmentationId<ClashMarkers>,
@@ -45,6 +64,7 @@ impl Pane {
         let plane = Plane::new(Default::default(), pleach::glam::DVec3::X).expect("an axis is a direction");
         let sections = std::array::from_fn(|_| augmentations.add(Section::new(plane)));
         let trails = augmentations.add(Trails::default());
+        let affected = augmentations.add(Affected::default());
         augmentations.add(Highlight::default());
         let labels = augmentations.add(Labels::default());
         let balloons = augmentations.add(Balloons::default());
@@ -70,6 +90,7 @@ impl Pane {
             trails,
             balloons,
             explode,
+            affected,
             labels,
             annotations,
             clash,
@@ -90,12 +111,18 @@ impl Pane {
         all.and_then(|all| all.get(self.gizmo)?.held().or(all.get(self.explode)?.held())).is_some()
     }
 
-    /// In a quarter of the viewport, a view cube of full size would hide much of the model.
-    pub(super) fn size_cube(&self, stack: &mut ViewStack, is_quarter: bool) {
+    /// In a small view, a view cube of full size would hide much of the model.
+    pub(super) fn size_cube(&self, stack: &mut ViewStack, is_small: bool) {
         if let Some(cube) = self.view(stack).augmentations_mut().get_mut(self.cube) {
-            let full = ViewCube::default().inset.side;
-            cube.inset.side = if is_quarter { full * 2 / 3 } else { full };
+            cube.inset.side = if is_small { 76 } else { 100 };
         }
+    }
+
+    /// Makes the present camera the one that the view cube's home button returns to.
+    pub(super) fn set_home(&self, stack: &mut ViewStack) {
+        let view = self.view(stack);
+        let home = view.camera().rotation();
+        view.augmentations_mut().get_mut(self.cube).into_iter().for_each(|cube| cube.home = Some(home));
     }
 
     /// Copies the changes that the user has made with this view's own tools into the settings.
@@ -146,21 +173,18 @@ impl Pane {
             );
         }
 
-        let mut bindings =
-            if settings.has_blender_mouse { Bindings::blender() } else { Bindings::two_buttons() };
-        // These are the editor's commands, so that they work in the outliner too.
-        bindings.unbind(actions::SELECT_ALL);
-        bindings.unbind(actions::FIT_SELECTION);
+        let mut bindings = settings.mouse.bindings();
+        COMMAND_ACTIONS.into_iter().for_each(|action| bindings.unbind(action));
         *view.bindings_mut() = bindings;
         let occlusion = if settings.selects_through { Occlusion::Through } else { Occlusion::VisibleOnly };
         view.set_selector(Selector::default().with_picking(
             PickOptions::default().with_subshapes(settings.picking).with_occlusion(occlusion),
         ))?;
         view.set_navigation(view.navigation().clone().with_orbit(settings.orbit).with_pivot(Pivot::Pointer))?;
-        Ok(view.set_display(
-            DisplayStyle::from(settings.mode)
-                .with_scene_lights(settings.uses_scene_lights.then_some(Exposure::Automatic)),
-        )?)
+        view.set_background(settings.theme.background())?;
+        let style = DisplayStyle::from(settings.mode)
+            .with_scene_lights(settings.uses_scene_lights.then_some(Exposure::Automatic));
+        Ok(view.set_display(if settings.has_shadows { style } else { style.without_shadows() })?)
     }
 
     fn apply_to_augmentations(&self, view: &mut View, settings: &Settings, scene: &Scene) -> Option<()> {
@@ -169,6 +193,7 @@ impl Pane {
         augmentations.get_mut(self.shapes)?.is_visible = settings.shows_shapes;
         augmentations.get_mut(self.statistics)?.is_visible = settings.shows_statistics;
 
+        augmentations.get_mut(self.affected)?.instances.clone_from(&settings.affected);
         augmentations.get_mut(self.trails)?.is_visible = settings.shows_trails;
         augmentations.get_mut(self.balloons)?.is_visible = settings.shows_balloons;
         augmentations.get_mut(self.explode)?.is_visible = settings.tool == Tool::Explode;

@@ -39,11 +39,7 @@ impl EventRouter {
                 true
             }
             // With Ctrl, a letter is a command, and must not also fly the camera.
-            Event::KeyDown(key) => {
-                has_keyboard_focus
-                    && (self.held_control_keys.is_empty()
-                        || key.code().ends_with(|c: char| c.is_ascii_digit() && c != '0'))
-            }
+            Event::KeyDown(_) => has_keyboard_focus && self.held_control_keys.is_empty(),
             Event::KeyUp(key) => {
                 self.held_control_keys.retain(|&held| held != key);
                 true

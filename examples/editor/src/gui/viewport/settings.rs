@@ -3,9 +3,10 @@ use std::time::Duration;
 
 use pleach::{
     AnnotationId, Appearance, Clash, DisplayMode, GizmoKind, GizmoOrientation, GizmoPivot, Instance,
-    MeasureKind, Measurement, Orbit, Plane, Scope, SubshapeKind, Unit,
+    MeasureKind, Measurement, Orbit, Plane, Scope, SubshapeKind, Theme, Unit,
 };
 
+use super::mouse::Mouse;
 use crate::gui::command::Command;
 
 pub(crate) const DISPLAY_MODES: [(DisplayMode, &str); 5] = [
@@ -22,6 +23,15 @@ pub(crate) const PICK_MODES: [(Option<SubshapeKind>, &str); 4] = [
     (Some(SubshapeKind::Vertex), "Vertices"),
 ];
 
+pub(crate) const THEMES: [(Theme, &str); 2] = [(Theme::Dark, "Dark"), (Theme::Light, "Light")];
+pub(crate) const ORBITS: [(Orbit, &str); 2] = [(Orbit::Turntable, "Turntable"), (Orbit::Arcball, "Arcball")];
+pub(crate) const GIZMO_AXES: [(GizmoOrientation, &str); 2] =
+    [(GizmoOrientation::World, "World"), (GizmoOrientation::Local, "The item's own")];
+pub(crate) const GIZMO_PIVOTS: [(GizmoPivot, &str); 3] =
+    [(GizmoPivot::Center, "Middle"), (GizmoPivot::Origin, "Origin"), (GizmoPivot::Active, "Active item")];
+pub(crate) const DIGITS: [(usize, &str); 5] =
+    [(3, "3 digits"), (4, "4 digits"), (5, "5 digits"), (6, "6 digits"), (7, "7 digits")];
+
 /// The settings that all views share. Panels change them freely, and the views follow.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Settings {
@@ -37,7 +47,9 @@ pub(crate) struct Settings {
     pub(crate) selects_through: bool,
     pub(crate) mode: DisplayMode,
     pub(crate) orbit: Orbit,
-    pub(crate) has_blender_mouse: bool,
+    pub(crate) mouse: Mouse,
+    pub(crate) theme: Theme,
+    pub(crate) has_shadows: bool,
     pub(crate) shows_grid: bool,
     pub(crate) shows_shapes: bool,
     pub(crate) shows_statistics: bool,
@@ -64,6 +76,8 @@ pub(crate) struct Settings {
     pub(crate) mate_offset: f64,
     pub(crate) flips_mate: bool,
     pub(crate) labelled: Vec<Instance>,
+    /// The unselected instances that the next edit would change too.
+    pub(crate) affected: Vec<Instance>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +99,19 @@ impl Settings {
     }
 }
 
+/// The units, after a name for having none.
+pub(crate) const fn units(none: &'static str) -> [(Option<Unit>, &'static str); 7] {
+    [
+        (None, none),
+        (Some(Unit::Micrometer), "µm"),
+        (Some(Unit::Millimeter), "mm"),
+        (Some(Unit::Centimeter), "cm"),
+        (Some(Unit::Meter), "m"),
+        (Some(Unit::Inch), "in"),
+        (Some(Unit::Foot), "ft"),
+    ]
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -98,7 +125,9 @@ impl Default for Settings {
             selects_through: false,
             mode: DisplayMode::default(),
             orbit: Orbit::Turntable,
-            has_blender_mouse: false,
+            mouse: Mouse::Pleach,
+            theme: Theme::default(),
+            has_shadows: true,
             shows_grid: true,
             shows_shapes: false,
             shows_statistics: false,
@@ -121,6 +150,7 @@ impl Default for Settings {
             mate_offset: 0.0,
             flips_mate: false,
             labelled: Vec::new(),
+            affected: Vec::new(),
         }
     }
 }
@@ -133,6 +163,7 @@ impl Tool {
             Command::RotateTool => Self::Gizmo(GizmoKind::Rotate),
             Command::ScaleTool => Self::Gizmo(GizmoKind::Scale),
             Command::DistanceTool => Self::Measure(MeasureKind::Distance),
+            Command::DiameterTool => Self::Measure(MeasureKind::Diameter),
             Command::AngleTool => Self::Measure(MeasureKind::Angle),
             Command::ThicknessTool => Self::Measure(MeasureKind::Thickness),
             Command::MateTool => Self::Mate,
@@ -146,14 +177,11 @@ impl Tool {
             Self::Select => "Click a part, or drag a box.",
             Self::Gizmo(_) => "Drag a handle, or click one and type a value.",
             Self::Measure(MeasureKind::Angle) => "Click three points. The second is the corner.",
+            Self::Measure(MeasureKind::Diameter) => "Click a hole, a shaft or a round edge.",
             Self::Measure(MeasureKind::Thickness) => "Click a wall.",
-            Self::Measure(_) => {
-                "Click two points. They snap to vertices, centres, perpendiculars, edges, axes and faces."
-            }
+            Self::Measure(_) => "Click two points. They snap to corners, edges and the centres of holes.",
             Self::Explode => "Select an item and drag an arrow, to change its way in the exploded view.",
-            Self::Mate => {
-                "Click a face, an edge or a vertex of the part to move, and then one of the part that stays."
-            }
+            Self::Mate => "Click a face of the part to move, and then one of the part that stays.",
         }
     }
 }

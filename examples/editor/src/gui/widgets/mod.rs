@@ -1,6 +1,7 @@
 //! Widgets and the theme that the panels share.
 
 mod field;
+mod icons;
 mod numbers;
 pub(crate) mod theme;
 
@@ -8,6 +9,7 @@ use egui::{Atom, Button, ComboBox, Context, Id, IntoAtoms, Modal, Response, Ui, 
 
 use super::command::Command;
 pub(crate) use field::Field;
+pub(crate) use icons::{icon, icon_button, icon_font, menu_button, tool_button, with_tooltip};
 pub(crate) use numbers::{Quantity, format_value};
 
 /// A combo box that chooses one of some named values.
@@ -23,11 +25,21 @@ pub(crate) fn combo_box<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mu
     combo.response.accessible_name(name).on_hover_text(name);
 }
 
+/// Makes a screen reader say something else for a label than its text.
+pub(crate) fn read_as(label: &Response, text: String) {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_value(text));
+}
+
+/// A text that names keys, as this system writes them.
+pub(crate) fn keys_text(keys: &str) -> String {
+    keys.replace("Ctrl", if cfg!(target_vendor = "apple") { "Cmd" } else { "Ctrl" })
+}
+
 /// A row of buttons that run commands.
 pub(crate) fn command_buttons(ui: &mut Ui, commands: &mut Vec<Command>, buttons: &[(Command, &str)]) {
     ui.horizontal_wrapped(|ui| {
         for &(command, label) in buttons {
-            commands.extend(ui.button(label).on_hover_text(command.label()).clicked().then_some(command));
+            commands.extend(with_tooltip(ui.button(label), command).clicked().then_some(command));
         }
     });
 }

@@ -15,9 +15,10 @@ pub(crate) enum Quantity {
     Plain,
 }
 
-/// Formats a value to ten digits. A value that is tiny beside `scale` is rounding noise, and shows as 0.
+/// Formats a value to the seven digits that a mesh format holds, or to three decimals if those are more. A value that is tiny beside `scale` is rounding noise, and shows as 0.
 pub(crate) fn format_value(value: f64, scale: f64) -> String {
-    pleach::format_number(if value.abs() < scale * 1e-12 { 0.0 } else { value }, 10)
+    let digits = (value.abs().log10().floor() + 4.0).clamp(7.0, 15.0);
+    pleach::format_number(if value.abs() < scale * 1e-12 { 0.0 } else { value }, digits as usize)
 }
 
 impl Quantity {
@@ -81,6 +82,13 @@ fn terms(text: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn fields_show_no_rounding_noise() {
+        let shown =
+            [3.300_000_191, f64::from(-0.1_f32), 1e-17, 5_412_345.125].map(|value| format_value(value, 1.0));
+        assert_eq!(shown, ["3.3", "-0.1", "0", "5412345.125"]);
+    }
 
     #[test]
     fn numbers_are_read_as_people_type_them() {

@@ -69,6 +69,7 @@ impl Application {
         let main_window =
             MainWindow::open(event_loop, &self.proxy, &self.context, options, self.main_window.as_ref())?;
         self.editor.viewport.push(main_window.window.resized());
+        self.editor.files.system_dialog = Some(rfd::FileDialog::new().set_parent(main_window.window.winit()));
         self.main_window = Some(main_window);
         self.next_pass = Some(Instant::now());
         Ok(())

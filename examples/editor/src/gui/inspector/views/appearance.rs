@@ -5,7 +5,7 @@ use egui::{Slider, Ui};
 use pleach::{Appearance, Color, Coloring, Instance, Link, Role, Scene, Subset};
 
 use crate::gui::command::Command;
-use crate::gui::inspector::attributes::full_key;
+use crate::gui::inspector::item::attributes::full_key;
 use crate::gui::inspector::row;
 use crate::gui::viewport::Settings;
 use crate::gui::widgets::{Field, command_buttons};

@@ -1,10 +1,9 @@
-//! The inspector's tab for all that a saved view holds, and for pictures and drawings of it.
+//! The inspector's tab for saved and exploded views, and for pictures and drawings.
 
 mod appearance;
 mod explosion;
 mod reports;
 mod saved_views;
-mod sections;
 
 use anyhow::Result;
 use egui::Ui;
@@ -23,7 +22,6 @@ pub(super) fn show(
     let results = [
         saved_views::show(ui, workspace, viewport, commands),
         section(ui, "Exploded view", |ui| explosion::show(ui, workspace, viewport, commands)),
-        section(ui, "Sections", |ui| sections::show(ui, workspace.scene(), viewport, commands)),
         section(ui, "In this view", |ui| {
             appearance::show(ui, workspace.scene(), &mut viewport.settings, commands)
         }),

@@ -6,7 +6,7 @@ use pleach::glam::{DAffine3, DVec3};
 use pleach::{Instance, Space};
 
 use super::pose::{Pose, rotation};
-use super::row;
+use crate::gui::inspector::row;
 use crate::gui::widgets::{Field, Quantity, format_value};
 use crate::gui::workspace::Workspace;
 
@@ -27,13 +27,14 @@ impl TransformKind {
         }
     }
 
-    pub(super) fn field_name(self, axis: usize) -> String {
+    pub(crate) fn field_name(self, axis: usize) -> String {
         if self == Self::Scale { "Scale by".into() } else { field_name(&format!("{} by", self.name()), axis) }
     }
 }
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, shows_world: &mut bool) -> Result<()> {
     let Some(active) = workspace.active() else { return Ok(()) };
+    ui.weak(&workspace.sharing().of_move);
     row(ui, "", 3, |ui, width| {
         let size = [width, ui.spacing().interact_size.y];
         ["X", "Y", "Z"].map(|axis| ui.add_sized(size, Label::new(RichText::new(axis).weak())))
@@ -74,7 +75,8 @@ fn show_relative_transform(ui: &mut Ui, workspace: &mut Workspace, kind: Transfo
             pivot * DAffine3::from_scale(DVec3::splat(parse_scale(&text)?)) * pivot.inverse()
         }
     };
-    workspace.edit(kind.name(), |edit, scope| edit.transform(&edit.selection(), by, Space::World, scope))
+    let name = workspace.scene().describe_transform(workspace.scene().selection(), by);
+    workspace.edit(&name, |edit, scope| edit.transform(&edit.selection(), by, Space::World, scope))
 }
 
 fn show_pose(ui: &mut Ui, workspace: &mut Workspace, active: &Instance, shows_world: bool) -> Result<()> {
@@ -108,28 +110,32 @@ fn show_pose(ui: &mut Ui, workspace: &mut Workspace, active: &Instance, shows_wo
             .fold(None, |_, typed| Some(typed))
     });
 
+    let label = workspace.label(active);
     let name = match (typed, matrix_fields.body_returned.flatten()) {
         ([Some((axis, text)), ..], _) | (_, Some((3, (axis, text)))) => {
             transform.translation[axis] = length.parse(&text)?;
-            TransformKind::Move.name()
+            let to_world = scene.world_transform(active)?.matrix3 * pose.transform.matrix3.inverse();
+            let motion = transform.translation - position;
+            let motion = Some(to_world * motion).filter(|own| own.is_finite()).unwrap_or(motion);
+            scene.describe_transform([active], DAffine3::from_translation(motion))
         }
         ([_, Some((axis, text)), _], _) => {
             let mut degrees = pose.degrees();
             degrees[axis] = Quantity::Angle.parse(&text)?;
             transform = pose.with_degrees(degrees);
-            TransformKind::Rotate.name()
+            format!("Set the rotation of {label}")
         }
         ([.., Some((axis, text))], _) => {
             transform = pose.with_scale(axis, parse_scale(&text)?);
-            TransformKind::Scale.name()
+            format!("Set the scale of {label}")
         }
         (_, Some((column, (axis, text)))) => {
             transform.matrix3.col_mut(column)[axis] = Quantity::Plain.parse(&text)?;
-            "Set the matrix"
+            format!("Set the matrix of {label}")
         }
         _ => return Ok(()),
     };
-    workspace.edit(name, |edit, scope| edit.set_pose([active], transform, space, scope))
+    workspace.edit(&name, |edit, scope| edit.set_pose([active], transform, space, scope))
 }
 
 /// Shows fields for x, y and z. Returns the axis that was typed in, and the text.

@@ -1,10 +1,12 @@
+//! The inspector's tab for section planes.
+
 use anyhow::Result;
 use egui::Ui;
 use pleach::glam::DVec3;
 use pleach::{Plane, Scene};
 
+use super::row;
 use crate::gui::command::Command;
-use crate::gui::inspector::row;
 use crate::gui::viewport::{Settings, Viewport};
 use crate::gui::widgets::{Field, Quantity, command_buttons, format_value};
 
@@ -21,7 +23,10 @@ pub(super) fn show(
     ];
     command_buttons(ui, commands, &buttons);
     let Settings { sections, active_section, shows_section_handles, is_hatched, .. } = &mut viewport.settings;
-    let Some(last) = sections.len().checked_sub(1) else { return Ok(()) };
+    let Some(last) = sections.len().checked_sub(1) else {
+        ui.weak("A plane cuts through the middle of the selection. For a plane through a hole, select its face first.");
+        return Ok(());
+    };
     *active_section = last.min(*active_section);
     let is_removed = row(ui, "Plane", 1, |ui, _| {
         for index in 0..=last {

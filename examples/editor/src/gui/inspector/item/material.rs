@@ -1,4 +1,6 @@
-//! The inspector's section for the material.
+//! The inspector's section for the colour and the finish.
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use egui::{Button, Color32, ComboBox, Ui};
@@ -7,8 +9,8 @@ use pleach::{
     SubshapeKind, Target,
 };
 
-use super::row;
 use crate::common::messages::printable;
+use crate::gui::inspector::row;
 use crate::gui::widgets::{Field, Quantity};
 use crate::gui::workspace::Workspace;
 
@@ -27,6 +29,10 @@ const MAX_LISTED: usize = 200;
 /// Shows the material of the active item, or of its last selected face. A change gives the selection a new material of
 /// its own.
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
+    let count = workspace.sharing().node_instances;
+    if workspace.scope == Scope::AllUses && count > workspace.scene().selection().len() as u64 {
+        ui.colored_label(ui.visuals().warn_fg_color, format!("A new colour goes to all {count} instances."));
+    }
     let (Some(active), scene) = (workspace.active(), workspace.scene()) else { return Ok(()) };
     let part = scene.node(active.node())?;
     let face = scene.selection().subshapes(&active).rfind(is_face);
@@ -83,12 +89,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) -> Result<()> {
 
 fn show_fields(ui: &mut Ui, current: &Material) -> Result<Material> {
     let (typed, swatch) = row(ui, "Colour", 3, |ui, width| {
-        let typed = Field::new("Colour", width).show(ui, &hex(current.color));
+        let typed = Field::new("Colour", width.max(74.0)).show(ui, &hex(current.color));
         ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 0.0;
+        let size = [((ui.available_width() + 2.0) / SWATCHES.len() as f32 - 2.0).floor(), 19.0];
         let clicked = SWATCHES.map(|(name, rgb)| {
             let [_, red, green, blue] = rgb.to_be_bytes();
-            let button =
-                Button::new("").fill(Color32::from_rgb(red, green, blue)).min_size([15.0, 18.0].into());
+            let button = Button::new("").fill(Color32::from_rgb(red, green, blue)).min_size(size.into());
             ui.add(button.stroke((1.0, Color32::from_gray(0x60))))
                 .accessible_name(name)
                 .clicked()
@@ -149,20 +156,27 @@ fn assign_to_items(
     if scope == Scope::ThisInstance {
         return edit.assign_material(selection, material);
     }
-    // An override would take precedence over the link's material, so it is cleared.
-    edit.assign_material(selection, None)?;
-    edit.assign_material(selection.iter().filter_map(|item| item.link()), material)
+    // Overrides and the materials of links would go before the node's, so they are cleared.
+    for node in BTreeSet::<_>::from_iter(selection.iter().map(Instance::node)) {
+        // Past the limit of a list, only the selected instances lose their overrides.
+        let instances = edit.instances_of(node).unwrap_or_else(|_| selection.to_vec());
+        edit.assign_material(&instances, None)?;
+        let links = Vec::from_iter(edit.uses(node)?.map(|(link, _)| link));
+        edit.assign_material(links, None)?;
+        edit.assign_material([node], material)?;
+    }
+    Ok(())
 }
 
 fn is_face(subshape: &Subshape) -> bool {
     subshape.kind == SubshapeKind::Face
 }
 
-fn hex(color: Color) -> String {
+pub(super) fn hex(color: Color) -> String {
     format!("#{:06x}", u32::from_be_bytes(color.to_srgb8()) >> 8)
 }
 
-fn parse_rgb(text: &str) -> Result<u32> {
+pub(super) fn parse_rgb(text: &str) -> Result<u32> {
     let digits = Some(text.trim().trim_start_matches('#'))
         .filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
     digits

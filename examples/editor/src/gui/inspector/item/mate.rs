@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use egui::Ui;
 use pleach::{Mate, Scene};
 
-use super::row;
 use crate::gui::command::Command;
+use crate::gui::inspector::row;
 use crate::gui::viewport::Settings;
 use crate::gui::widgets::{Field, Quantity, format_value};
 use crate::gui::workspace::Workspace;

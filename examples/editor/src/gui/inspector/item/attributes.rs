@@ -8,7 +8,6 @@ use pleach::metadata::{PROPERTIES, Property};
 use pleach::{Annotation, Edit, Scene, SceneError, Scope, Target, Value};
 
 use crate::common::messages::printable;
-use crate::gui::widgets::theme::WARNING;
 use crate::gui::widgets::{Field, Quantity};
 use crate::gui::workspace::Workspace;
 
@@ -17,11 +16,10 @@ const MAX_LISTED: usize = 200;
 const NAMESPACE: &str = "user:";
 
 /// Shows the attributes of the active item, its link, its node and its last selected body and subshape, or else those
-/// of the document. `node_instances` is the number of instances of that node.
+/// of the document.
 pub(super) fn show(
     ui: &mut Ui,
     workspace: &mut Workspace,
-    node_instances: u64,
     [new_key, new_value]: &mut [String; 2],
 ) -> Result<()> {
     let targets = match workspace.active().and_then(|active| Some((active.link()?, active))) {
@@ -41,7 +39,7 @@ pub(super) fn show(
         None => vec![("document", Target::Document)],
     };
     let mut change = None;
-    let width = ((ui.available_width() - 52.0) / 2.0).floor();
+    let width = ((ui.available_width() - 56.0) / 2.0).floor();
     for (kind, target) in &targets {
         let mut attributes =
             workspace.scene().attributes(target.clone())?.filter(|(key, _)| !Annotation::is_key(key));
@@ -76,8 +74,9 @@ pub(super) fn show(
             ui.weak(format!("{more} more are not listed."));
         }
     }
-    if node_instances > 1 && workspace.scope == Scope::AllUses {
-        ui.colored_label(WARNING, format!("{node_instances} instances share the attributes of this node"));
+    let quantity = workspace.sharing().node_instances;
+    if workspace.scene().selection().len() == 1 && quantity > 1 && workspace.scope == Scope::AllUses {
+        ui.weak(format!("{quantity} instances share these."));
     }
     ui.horizontal(|ui| {
         let mut input = |text, name| {
@@ -137,7 +136,7 @@ fn scoped_target(scope: Scope, target: Target, edit: &mut Edit<'_>) -> Result<Ta
     })
 }
 
-pub(super) fn full_key(typed: &str) -> String {
+pub(crate) fn full_key(typed: &str) -> String {
     format!("{}{}", if typed.contains(':') { "" } else { NAMESPACE }, typed.trim())
 }
 
