@@ -95,3 +95,20 @@ fn showing_all_lifts_what_nodes_links_and_overrides_hide() {
     document.transaction("Show all", |edit| edit.show_all()).unwrap();
     assert_eq!(are_hidden(&document), [false; 2]);
 }
+
+#[test]
+fn a_transform_is_named_by_its_items_and_its_amount() {
+    let document = boxes();
+    let scene = document.scene();
+    let items = ["/Spare", "/Box"].map(|path| scene.find(path).unwrap());
+    let quarter_turn = at(7.0, 0.0, 0.0) * DAffine3::from_rotation_y(-std::f64::consts::FRAC_PI_2);
+    for (count, by, name) in [
+        (1, at(3.0, 0.0, -4.0), "Move Spare by 5 mm"),
+        (1, at(3.300000191, 0.0, 0.0), "Move Spare by 3.3 mm"),
+        (2, quarter_turn, "Rotate 2 items by 90°"),
+        (1, DAffine3::from_scale(DVec3::splat(25.4)), "Scale Spare by 25.4"),
+        (1, DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)), "Scale Spare"),
+    ] {
+        assert_eq!(scene.describe_transform(&items[..count], by), name);
+    }
+}

@@ -6,6 +6,8 @@ const OCCLUSION_SAMPLES = 10;
 const MIN_ELEVATION = 0.15;
 // The filter writes depth modulo so many radii. One byte is then enough to tell neighbours from far things.
 const DEPTH_PERIOD = 8.0;
+// The filter's alpha for the ground. A surface has 1, and a pixel that takes no shade has 0.
+const GROUND = 0.4;
 
 // A point of a surface, or of the ground, and how far around it samples are taken.
 struct Receiver {
@@ -14,8 +16,7 @@ struct Receiver {
     radius: f32,
     pixels: f32,
     opacity: f32,
-    // Of what shades the ground, most is hidden under the model.
-    gain: f32,
+    is_ground: bool,
 }
 
 fn clip_w(z: f32) -> f32 {
@@ -68,7 +69,7 @@ fn receiver_at(pixel: vec2i, depth: f32, around: vec4f) -> Receiver {
         pixels * pixel_size,
         pixels,
         select(ground_opacity, this_pass.effect.color.a, is_drawn),
-        select(2.0, 1.0, is_drawn),
+        !is_drawn,
     );
 }
 
@@ -101,7 +102,9 @@ fn occlusion_output(receiver: Receiver, sum: f32) -> vec4f {
     // Where the radius is cut to pixels, it grows with the distance, and a plain quotient would be the same everywhere.
     let is_cut = receiver.pixels >= this_pass.effect.pixels && this_pass.projection[2].w != 0.0;
     let scaled = periods * select(1.0, log(max(-receiver.position.z, 1e-20)), is_cut);
-    return vec4f(saturate(sum * receiver.gain / f32(OCCLUSION_SAMPLES)), fract(scaled), receiver.opacity, 1.0);
+    // Of what shades the ground, most is hidden under the model.
+    let shade = sum * select(1.0, 2.0, receiver.is_ground) / f32(OCCLUSION_SAMPLES);
+    return vec4f(saturate(shade), fract(scaled), receiver.opacity, select(1.0, GROUND, receiver.is_ground));
 }
 
 @fragment
@@ -146,10 +149,12 @@ fn multisampled_occlusion_filter_fragment(@builtin(position) position: vec4f) ->
 fn occlusion_composite_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let own = source_at(vec2i(position.xy));
     var sum = vec2f(0.0, 1e-6);
-    for (var index = 0; index < select(0, 16, own.a > 0.0); index++) {
-        let other = source_at(vec2i(position.xy) + vec2i(index & 3, index >> 2u) - 2);
+    // The ground's samples lie twice as far apart, so its blur is twice as wide.
+    let side = select(select(4, 8, own.a < 0.7), 0, own.a == 0.0);
+    for (var index = 0; index < side * side; index++) {
+        let other = source_at(vec2i(position.xy) + vec2i(index % side, index / side) - side / 2);
         let gap = abs(fract(other.g - own.g + 0.5) - 0.5) * DEPTH_PERIOD;
-        sum += vec2f(other.r, 1.0) * saturate(2.0 - gap * 5.0) * other.a;
+        sum += vec2f(other.r, 1.0) * select(0.0, saturate(2.0 - gap * 5.0), other.a == own.a);
     }
     // In a right-angled corner, the mean is about a quarter.
     return vec4f(0.0, 0.0, 0.0, own.b * (1.0 - exp(-5.0 * sum.x / sum.y)) * this_pass.opacity);

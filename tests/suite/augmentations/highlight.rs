@@ -266,7 +266,8 @@ fn faces_edges_and_vertices_are_lit_alone_and_follow_a_new_mesh() {
         [[200.0, 200.0], [220.0, 200.0], [180.0, 180.0]].into_iter().flat_map(click),
     );
     let expected = [(style.color, Triangles, 2), (style.color, Lines, 1), (style.active_color, Points, 1)];
-    assert_eq!(drawn(&mut host), expected);
+    // The face's outline comes last, as an effect.
+    assert_eq!(drawn(&mut host), [expected[1], expected[2], expected[0]]);
     host.get_mut(id).style.shape = HighlightShape::Box;
     assert_eq!(drawn(&mut host), expected);
     host.document

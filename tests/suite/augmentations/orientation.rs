@@ -1,5 +1,7 @@
 use pleach::glam::{DVec2, DVec3, UVec2};
-use pleach::{Augmentation, Axes, Button, Event, Grid, Scene, StandardView, Unit, UpAxis, ViewCube};
+use pleach::{
+    Augmentation, Axes, Button, CubeButton, Event, Grid, Scene, StandardView, Unit, UpAxis, ViewCube,
+};
 
 use super::{assert_near, parts};
 use crate::interaction::{TestHost, drag, to};
@@ -28,6 +30,35 @@ fn each_face_edge_and_corner_of_the_view_cube_flies_there() {
             assert_eq!(host.names(id), [name]);
         }
     }
+}
+
+#[test]
+fn the_arrows_of_the_view_cube_add_up_quarter_turns_and_home_shows_all() {
+    let mut scene = Scene::new();
+    place(&mut scene, cube(10.0), at(500.0, 0.0, 0.0));
+    let mut host = TestHost::new(scene);
+    let id = host.add(ViewCube::default());
+    let mut toward_eye_after = |buttons: &[CubeButton]| {
+        host.view.look_from(StandardView::Front, UpAxis::Z);
+        for button in buttons {
+            host.click_at(button.position(&host.get(id).inset, host.view.lens()));
+            host.wait(0.05, 60.0);
+        }
+        host.wait(0.4, 30.0);
+        host.view.camera().rotation() * DVec3::Z
+    };
+    assert_near(toward_eye_after(&[CubeButton::Left]), DVec3::NEG_X);
+    assert_near(toward_eye_after(&[CubeButton::Right; 2]), DVec3::Y);
+    assert_near(toward_eye_after(&[CubeButton::Up; 2]), DVec3::Z);
+    assert_near(toward_eye_after(&[CubeButton::Down]), DVec3::NEG_Z);
+    assert_near(toward_eye_after(&[CubeButton::Home]), DVec3::new(1.0, -1.0, 1.0).normalize());
+    assert!(host.pixel_of([500.0, 0.0, 0.0]).distance(DVec2::splat(200.0)) < 20.0);
+
+    host.get_mut(id).has_buttons = false;
+    let camera = host.view.camera();
+    host.click_at(CubeButton::Left.position(&host.get(id).inset, host.view.lens()));
+    host.wait(0.4, 30.0);
+    assert_eq!(host.view.camera(), camera);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::scenes::{
 };
 
 fn with_green_edges(view: &mut View, mode: DisplayMode) {
-    let mut display = DisplayStyle::from(mode);
+    let mut display = DisplayStyle::from(mode).without_shadows();
     display.edge_color = Some(GREEN);
     view.set_display(display).unwrap();
 }
@@ -297,6 +297,7 @@ fn lines_keep_to_their_parts_and_outlines_are_whole_in_every_standard_view() {
         view.set_background(RED).unwrap();
         view.look_from(side, car.up_axis());
         view.fit_all(&car).unwrap();
+        view.set_display(view.display().without_shadows()).unwrap();
         let shaded = backends.draw(&view.frame(&car).unwrap()).images.remove(0).1;
         let is_car = |at: UVec2| shaded.pixel(at).is_some_and(|pixel| pixel != RED.to_srgb8());
         let is_near_car = |at: UVec2| {

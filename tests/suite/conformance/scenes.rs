@@ -63,10 +63,8 @@ fn a_small_cube_far_out_looks_as_it_does_at_the_origin() {
     let mut backends = Backends::new();
     let mut picture = |scene: Scene, center: DVec3| {
         let mut view = flat_view();
-        // The neighbour takes the ground with it.
-        let mut display = view.display();
-        display.contact_shadow = 0.0;
-        view.set_display(display).unwrap();
+        // Shadows go by the size and the ground of the whole model, which the neighbour changes.
+        view.set_display(view.display().without_shadows()).unwrap();
         view.set_camera(
             Camera::default().looking_at(center + DVec3::new(30.0, -22.0, 17.0), center, DVec3::Z).unwrap(),
         );

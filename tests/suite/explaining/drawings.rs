@@ -119,17 +119,15 @@ fn a_rod_of_two_halves_has_two_silhouettes_and_no_seams() {
     let mut view = view_from(StandardView::Isometric);
     assert_lengths(&svg(&mut view, &rod, 1.0), [400.0 * (2.0f64 / 3.0).sqrt(), 0.0]);
     view.fit_all(&rod).unwrap();
-    let mut edge_segments = |mode: DisplayMode| {
+    for mode in [DisplayMode::HiddenLine, DisplayMode::ShadedWithEdges] {
         view.set_display(mode).unwrap();
-        view.frame(&rod)
-            .unwrap()
-            .draws()
-            .find(|draw| draw.mesh.wings().is_some() && !draw.mesh.is_contours())
-            .unwrap()
-            .mesh
-            .element_count()
-    };
-    assert!(edge_segments(DisplayMode::HiddenLine) < edge_segments(DisplayMode::ShadedWithEdges));
+        let frame = view.frame(&rod).unwrap();
+        let edges = frame.draws().filter(|draw| draw.mesh.wings().is_some() && !draw.mesh.is_contours());
+        let ends = Vec::from_iter(edges.flat_map(|draw| Vec::from_iter(draw.mesh.corners())));
+        // Only the rims of its two ends, each 10 mm across.
+        let length: f64 = ends.chunks(2).map(|ends| ends[0].distance(ends[1])).sum();
+        assert!((length / (20.0 * std::f64::consts::PI) - 1.0).abs() < 0.02, "{mode:?}: {length}");
+    }
 }
 
 #[test]

@@ -193,6 +193,32 @@ fn the_preset_without_a_middle_button_binds_all_that_the_other_does() {
 }
 
 #[test]
+fn each_preset_orbits_pans_and_zooms_as_its_namesake() {
+    let (none, ctrl, shift) = (None, Some(Key::ControlLeft), Some(Key::ShiftLeft));
+    for (bindings, [orbit, pan], wheel_zooms_in) in [
+        (Bindings::solidworks(), [(Middle, none), (Middle, ctrl)], false),
+        (Bindings::fusion(), [(Middle, shift), (Middle, none)], false),
+        (Bindings::onshape(), [(Secondary, none), (Secondary, ctrl)], true),
+        (Bindings::blender(), [(Middle, none), (Middle, shift)], true),
+    ] {
+        let mut host = new_host(UpAxis::Z, Projection::Orthographic);
+        *host.view.bindings_mut() = bindings;
+        let mut turns_and_shifts = |(button, key): (pleach::Button, Option<Key>)| {
+            let before = host.view.camera();
+            host.send(key.map(Event::KeyDown));
+            host.send(drag(button, [10.0, 10.0], [60.0, 10.0]).into_iter().chain(key.map(Event::KeyUp)));
+            let after = host.view.camera();
+            [after.rotation() != before.rotation(), after.target() != before.target()]
+        };
+        assert_eq!([orbit, pan].map(&mut turns_and_shifts), [[true, false], [false, true]]);
+        let height = host.view.camera().height();
+        host.send([wheel(1.0)]);
+        host.wait(0.4, 30.0);
+        assert_eq!(host.view.camera().height() < height, wheel_zooms_in);
+    }
+}
+
+#[test]
 fn a_flight_to_the_selection_frames_that_use_alone_and_yields_to_the_hand() {
     let mut scene = Scene::new();
     let uses = crate::scenes::add_uses(

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use pleach::glam::Vec3;
 use pleach::{
-    Backend, Camera, Color, Detail, DirectionalLight, DisplayMode, DrawStats, Frame, Mesh, Renderer,
-    RendererOptions, Samples, Scene, Topology, View,
+    Backend, Camera, Color, Detail, DirectionalLight, DisplayMode, DisplayStyle, DrawStats, Frame, Mesh,
+    Renderer, RendererOptions, Samples, Scene, Topology, View,
 };
 use serde_json::{Value, json};
 
@@ -145,7 +145,7 @@ fn make_lod_meshes(meshes: &[Arc<Mesh>]) -> Outcome<f64> {
     stopwatch.cpu_ms()
 }
 
-/// One headlight, a black background and no multisampling.
+/// One headlight, a black background, no shadows and no multisampling.
 fn plain_view(has_edges: bool) -> Outcome<View> {
     let mut view = View::new(SIZE);
     let mut lighting = view.lighting().clone();
@@ -153,7 +153,8 @@ fn plain_view(has_edges: bool) -> Outcome<View> {
     view.set_lighting(lighting)?;
     view.set_background(Color::BLACK)?;
     view.set_samples(Samples::One);
-    view.set_display(if has_edges { DisplayMode::ShadedWithEdges } else { DisplayMode::Shaded })?;
+    let mode = if has_edges { DisplayMode::ShadedWithEdges } else { DisplayMode::Shaded };
+    view.set_display(DisplayStyle::from(mode).without_shadows())?;
     Ok(view)
 }
 
@@ -166,10 +167,10 @@ fn draw(renderer: &mut dyn Renderer, view: &mut View, scene: &Scene, camera: Cam
     Ok(stats)
 }
 
-/// How many lines a frame draws.
+/// How many lines of edges a frame draws.
 fn line_count(frame: &Frame) -> usize {
     let draws = frame.passes.iter().flat_map(|pass| &pass.draws);
-    let lines = draws.filter(|draw| draw.mesh.topology() == Topology::Lines);
+    let lines = draws.filter(|draw| draw.mesh.topology() == Topology::Lines && !draw.mesh.is_contours());
     lines.map(|draw| draw.mesh.element_count() * draw.slots.len()).sum()
 }
 

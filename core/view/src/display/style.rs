@@ -103,7 +103,7 @@ impl Default for DisplayStyle {
             edge_color: None,
             edge_width: 1.5,
             ambient_occlusion: 0.75,
-            contact_shadow: 0.8,
+            contact_shadow: 0.7,
             xray_opacity: 0.25,
             ghost_color: Color::hex(0x9aa3b0).with_alpha(0.16),
             scene_lights: None,

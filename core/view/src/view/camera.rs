@@ -117,7 +117,8 @@ impl View {
         )?)
     }
 
-    pub(super) fn destination(&self) -> Camera {
+    /// The camera at the end of the present flight, or else the camera itself.
+    pub fn destination(&self) -> Camera {
         self.flight.map_or(self.camera(), |flight| flight.to)
     }
 

@@ -112,7 +112,7 @@ pub(super) fn fails(command: &mut Command, status: i32, says: &[&str]) {
 fn highlighted(picture: &RgbaImage) -> Vec<(u32, u32)> {
     picture
         .enumerate_pixels()
-        .filter(|(.., pixel)| pixel.0 == [255, 174, 31, 255])
+        .filter(|(.., pixel)| pixel.0 == [0x21, 0xc4, 0xff, 255])
         .map(|(x, y, _)| (x, y))
         .collect()
 }

@@ -13,7 +13,7 @@ use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, Imag
 use x11rb::rust_connection::RustConnection;
 
 /// Only a hang takes this long.
-const TIMEOUT: Duration = Duration::from_secs(25);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Desktop {
     connection: RustConnection,

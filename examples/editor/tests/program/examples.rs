@@ -23,8 +23,8 @@ fn is_paint([red, _, blue]: [u8; 3]) -> bool {
     blue.saturating_sub(red) > 70
 }
 
-fn is_tint([red, green, blue]: [u8; 3]) -> bool {
-    red > 200 && (140..190).contains(&green) && blue < 90
+fn is_outline(pixel: [u8; 3]) -> bool {
+    pixel == pleach::HighlightStyle::default().active_color.to_srgb8()[..3]
 }
 
 #[test]
@@ -51,11 +51,11 @@ fn what_is_selected_on_one_backend_shows_on_the_other() {
     let windows = ["OpenGL", "Vulkan"].map(|title| desktop.window(title));
     for window in windows {
         desktop.wait_for_pixels(window, 5000, is_paint);
-        assert!(!desktop.picture(window).pixels().any(|pixel| is_tint(pixel.0)));
+        assert!(!desktop.picture(window).pixels().any(|pixel| is_outline(pixel.0)));
     }
     desktop.xdotool(&format!("mousemove --window {} 320 240 click 1", windows[1]));
     for window in windows {
-        desktop.wait_for_pixels(window, 2000, is_tint);
+        desktop.wait_for_pixels(window, 500, is_outline);
     }
     desktop.wait_until_idle(&example);
     desktop.close(windows[0]);

@@ -1,5 +1,6 @@
 //! History, files, recovery and replicas.
 
+mod conventions;
 mod crashes;
 mod deleted;
 mod files;

@@ -1,9 +1,9 @@
 use pleach_geometry::glam::{DAffine3, DVec3};
-use pleach_geometry::{Color, Material, Ray};
+use pleach_geometry::{Camera, Color, Material, Ray};
 
 use crate::edit::Edit;
 use crate::error::SceneError;
-use crate::model::{Body, Light, LightKind, LinkId, NodeId};
+use crate::model::{Body, Content, Light, LightKind, LinkId, NodeId};
 use crate::scene::Scene;
 use crate::tests::{Car, add_cube, at, unit_cube};
 
@@ -118,4 +118,26 @@ fn transforms_that_multiply_out_of_range_are_reported_until_mended() {
     assert_eq!(document.scene().bounds(root), Err(SceneError::Overflow));
     while document.undo().is_some() {}
     assert_eq!(document.scene().bounds(root), before);
+}
+
+#[test]
+fn a_light_and_a_camera_are_replaced_only_by_valid_ones_of_their_kind() {
+    let mut car = Car::new();
+    let (point, sun) = (Light::new(LightKind::Point), Light::new(LightKind::Directional));
+    let wide = Camera::default().with_field_of_view(1.5).unwrap();
+    let [lamp, camera] =
+        car.edit(|edit| Ok([edit.add_light("Lamp", point)?, edit.add_camera("Camera", Camera::default())?]));
+    car.edit(|edit| edit.set_light(lamp, sun).and_then(|()| edit.set_camera(camera, wide)));
+    let contents = |car: &Car| [lamp, camera].map(|node| car.scene().node(node).unwrap().content().clone());
+    assert_eq!(contents(&car), [Content::Light(sun), Content::Camera(wide)]);
+
+    let (bolt, mut broken) = (car.bolt, point);
+    broken.intensity = f64::NAN;
+    car.edit(|edit| {
+        assert!(edit.set_light(bolt, sun).is_err() && edit.set_camera(lamp, wide).is_err());
+        assert!(edit.set_light(lamp, broken).is_err());
+        Ok(())
+    });
+    car.document.undo();
+    assert_eq!(contents(&car), [Content::Light(point), Content::Camera(Camera::default())]);
 }

@@ -5,7 +5,7 @@ use egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 use pleach::{Element, Instance, Measurement, Reading, Revision, Scene, SceneError};
 
-use super::{annotations, fact, section};
+use super::{annotations, facts, section};
 use crate::gui::command::Command;
 use crate::gui::viewport::{DIGITS, Settings, Tool, units};
 use crate::gui::widgets::{combo_box, icon, icon_button, read_as, with_tooltip};
@@ -45,13 +45,8 @@ impl Measures {
             &*self.readings.get_or_insert_with(|| (scene.revision(), readings_of(scene, &elements)));
         match readings.clone() {
             Ok(readings) => {
-                for reading in &readings {
-                    fact(
-                        ui,
-                        &reading.kind.to_string(),
-                        &reading.format(scene.unit(), settings.unit, settings.digits),
-                    );
-                }
+                let text = |reading: &Reading| reading.format(scene.unit(), settings.unit, settings.digits);
+                facts(ui, &Vec::from_iter(readings.iter().map(|own| (own.kind.to_string(), text(own)))));
             }
             Err(error) => _ = ui.label(format!("There are none, since {error}.")),
         }

@@ -11,7 +11,9 @@ mod settings;
 mod views;
 
 use anyhow::Result;
-use egui::{Align2, CollapsingHeader, FontId, Id, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use egui::{
+    Align2, CollapsingHeader, Color32, FontId, Id, Label, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo,
+};
 use lucide_icons::Icon;
 use pleach::PartsLayout;
 
@@ -211,11 +213,7 @@ fn foldable(
 /// A row with a label and `count` widgets. `show` gets the width of one widget.
 fn row<T>(ui: &mut Ui, label: &str, count: usize, show: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let shown = ui.horizontal(|ui| {
-        let size = [LABEL_WIDTH, ui.spacing().interact_size.y].into();
-        ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
-            ui.set_min_size(size);
-            ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
-        });
+        row_label(ui, label, LABEL_WIDTH);
         let gap = ui.spacing().item_spacing.x;
         show(ui, ((ui.available_width() + gap) / count as f32 - gap).floor())
     });
@@ -224,6 +222,27 @@ fn row<T>(ui: &mut Ui, label: &str, count: usize, show: impl FnOnce(&mut Ui, f32
 
 /// A row with a text that can be copied. A screen reader hears the label with it.
 fn fact(ui: &mut Ui, label: &str, text: &str) {
-    let value = row(ui, label, 1, |ui, _| ui.add(egui::Label::new(text).selectable(true).wrap()));
-    read_as(&value, format!("{label}: {text}"));
+    facts(ui, &[(label, text)]);
+}
+
+/// Such rows, with room for the longest label.
+fn facts(ui: &mut Ui, rows: &[(impl AsRef<str>, impl AsRef<str>)]) {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let width_of =
+        |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), Color32::WHITE).size().x;
+    let width = rows.iter().map(|(label, _)| width_of(label.as_ref()).ceil()).fold(LABEL_WIDTH, f32::max);
+    for (label, text) in rows.iter().map(|(label, text)| (label.as_ref(), text.as_ref())) {
+        ui.horizontal(|ui| {
+            row_label(ui, label, width);
+            read_as(&ui.add(Label::new(text).selectable(true).wrap()), format!("{label}: {text}"));
+        });
+    }
+}
+
+fn row_label(ui: &mut Ui, label: &str, width: f32) {
+    let size = [width, ui.spacing().interact_size.y].into();
+    ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+        ui.set_min_size(size);
+        ui.add(Label::new(RichText::new(label).weak()).truncate());
+    });
 }

@@ -60,7 +60,7 @@ fn two_clicked_parts_that_touch_are_no_distance_apart_until_one_moves() {
 
     let apart = DAffine3::from_translation(DVec3::new(12.0, -3.0, 0.0));
     app.editor().workspace.edit("Move", |edit, _| edit.set_transform(second, apart)).unwrap();
-    app.click("Display");
+    app.click("Measure tab");
     assert!(app.shows("Keep ≈ 2 mm"));
 }
 
@@ -72,7 +72,7 @@ fn clicked_measurements_are_listed_in_the_chosen_unit_and_kept_as_dimensions() {
     app.click_point([20.0, 0.0, 5.0], -3.0);
     app.press("K");
     app.click_point([8.0, 8.0, 5.0], 0.0);
-    app.click("Display");
+    app.click("Measure tab");
     assert!(app.shows("Keep 10 mm") && app.shows("Keep 5 mm") && app.steps().is_empty());
     app.click("Unit shown");
     app.click("cm");
@@ -91,7 +91,7 @@ fn a_clicked_hole_gets_a_dimension_that_is_listed_switched_off_and_removed() {
     app.click_point([20.0, 10.0, 5.0], 0.0);
     assert!(app.shows("Dimensions and tolerances") && app.shows("Show ⌀6 mm"));
 
-    app.click("Annotations");
+    app.click("PMI tab");
     app.click("Show ⌀6 mm");
     assert!(app.scene().annotation(app.scene().annotations()[0]).unwrap().is_hidden);
     app.press("Ctrl+Shift+A");

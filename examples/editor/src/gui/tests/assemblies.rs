@@ -20,7 +20,7 @@ impl TestEditor {
 #[test]
 fn a_row_of_the_parts_list_selects_its_instances_and_follows_edits() {
     let mut app = TestEditor::new();
-    app.click("Parts");
+    app.click("Parts tab");
     let row = app.parts_row("Bolt");
     assert!(row.ends_with("×20"), "{row}");
     app.click(&row);
@@ -57,6 +57,8 @@ fn base_and_lid(height: f64) -> TestEditor {
 fn the_selection_shows_its_measures_in_the_chosen_unit() {
     let mut app = base_and_lid(35.4);
     app.select("/Lid");
+    assert!(app.shows("Size: 10 × 10 × 10 mm"));
+    app.click("Measure tab");
     assert!(app.shows("≈ 1000 mm³"));
     app.press("Ctrl+A Shift+M");
     assert!(app.announced().contains("Least distance: ≈ 25.4 mm."), "{}", app.announced());
@@ -76,7 +78,7 @@ fn clashes_are_listed_shown_and_checked_again_without_touching_the_history() {
             app.harness.step();
         }
     };
-    app.click("Clashes");
+    app.click("Clashes tab");
     app.click("Check all");
     wait_for(&mut app, "0 interferences, 0 contacts, 0 clearances");
     app.fill("Clearance", "1 1/2");

@@ -142,7 +142,7 @@ fn a_shared_copy_lacks_what_was_deleted_and_the_history_tab_names_and_clears_it(
     app.choose("Ctrl+S", "car");
     let deleted_in =
         |app: &TestEditor, name: &str| Document::open_copy(app.path(name)).unwrap().deleted().parts;
-    app.click("History");
+    app.click("History tab");
     assert!(app.shows("Deleted parts: Grille"));
     for name in ["car.pleach", "copy.pleach"] {
         app.click("Share a copy without…");
@@ -211,6 +211,8 @@ fn a_saved_file_is_among_the_recent_ones_of_the_next_run() {
     app.choose("Ctrl+O", "car v1.2.pleach");
     assert!(app.shows("History leads back"));
     let mut app = app.restart(None);
+    assert!(app.shows("car v1.2.pleach"));
+    app.click("Explore the sample");
     app.click("File");
     app.click("Open recent");
     app.click("car v1.2.pleach");
@@ -360,4 +362,16 @@ fn a_document_that_is_opened_after_a_crash_is_offered_once_and_opens_without_its
     app.click("Discard");
     assert_eq!((app.title(), app.steps()), ("car.pleach - Pleach - Vulkan".into(), vec!["Hide"]));
     assert_eq!(app.editor().notifications.count(), 0);
+}
+
+#[test]
+fn a_warning_goes_with_its_file() {
+    let mut app = TestEditor::new();
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    std::fs::write(app.path("plain.obj"), triangle).unwrap();
+    std::fs::write(app.path("painted.obj"), format!("mtllib lost.mtl\n{triangle}")).unwrap();
+    app.choose("Ctrl+O", "painted.obj");
+    assert!(app.shows("lost.mtl"));
+    app.choose("Ctrl+O", "plain.obj");
+    assert!(app.title().starts_with("plain.obj") && !app.shows("Warning"));
 }

@@ -1,8 +1,9 @@
 use pleach::glam::{DAffine3, DVec3};
 use pleach::metadata::{PROPERTIES, Property};
-use pleach::{Scope, Space, Value};
+use pleach::{Content, LightKind, Scope, Space, Unit, UpAxis, Value};
 
 use super::{BOLT, TestEditor};
+use crate::gui::command::Command;
 
 const AXLE: &str = "/Front axle";
 
@@ -27,7 +28,7 @@ fn a_field_follows_the_model_until_something_is_typed_into_it() {
     app.enter("5");
     assert_eq!(app.position(AXLE).truncate(), [1.5, 2.0].into());
     assert_eq!(app.field("Position X").value().unwrap(), "1.5");
-    assert_eq!(app.steps(), ["Nudge", "Nudge", "Move"]);
+    assert_eq!(app.steps(), ["Nudge", "Nudge", "Move Front axle by 1300.5 mm"]);
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn a_typed_value_goes_to_the_item_that_it_was_typed_for() {
     app.select(AXLE);
     app.focus("Position Y");
     app.write("8");
-    app.click("Rear axle, one of 2 uses");
+    app.click("Rear axle, one of 2");
     assert_eq!([AXLE, "/Rear axle"].map(|path| app.position(path).y), [8.0, 0.0]);
 }
 
@@ -72,11 +73,13 @@ fn rotation_scale_and_matrix_agree() {
 
 #[test]
 fn the_scope_says_beforehand_how_many_instances_an_edit_moves() {
-    for (scope, count) in [("All uses", 4), ("This instance", 1)] {
+    let all = "A move changes 4 instances, one in each Wheel.";
+    let one = "A move changes only this one, and first unshares Wheel and Axle.";
+    for (scope, count, sentence) in [("All uses", 4, all), ("This instance", 1, one)] {
         let mut app = TestEditor::new();
         app.select(BOLT);
         app.click(scope);
-        assert!(app.shows(&format!("An edit affects {count} instance")));
+        assert!(app.shows(sentence));
         let places = |app: &TestEditor| {
             let wheels = ["Front axle/Left", "Front axle/Right", "Rear axle/Left", "Rear axle/Right"];
             wheels.map(|wheel| app.position(&format!("/{wheel} wheel/Bolt[2]")))
@@ -106,7 +109,7 @@ fn materials_and_attributes_are_steps_of_the_history() {
         assert_eq!(app.scene().attribute(bolt.node(), &format!("user:{key}")).unwrap(), Some(&value));
     }
 
-    app.click("History");
+    app.click("History tab");
     app.click("1  Change the material");
     assert_eq!((app.steps(), app.document().redo_steps().len()), (vec!["Change the material"], 2));
     app.click("Start");
@@ -117,7 +120,7 @@ fn materials_and_attributes_are_steps_of_the_history() {
 fn an_attribute_of_a_shared_node_is_edited_within_the_scope() {
     let mut app = TestEditor::new();
     app.select(BOLT);
-    assert!(app.shows("20 instances share the attributes of this node"));
+    assert!(app.shows("20 instances share these."));
     app.fill("New key", "size");
     app.fill("New value", "M12");
     app.click("This instance");
@@ -136,4 +139,70 @@ fn the_properties_of_a_part_are_listed_with_their_units() {
     app.editor().workspace.edit("Describe", |edit, _| PROPERTIES.set(edit, bolt, &properties)).unwrap();
     app.select(BOLT);
     assert!(app.shows("Length: 40 mm"));
+}
+
+#[test]
+fn a_colour_for_all_uses_reaches_every_instance_of_the_part() {
+    let mut app = TestEditor::new();
+    let bolts = app.scene().instances_of(app.scene().find(BOLT).unwrap().node()).unwrap();
+    let count = |app: &TestEditor, rgb: u32| {
+        let color = |bolt| Some(app.scene().material(app.scene().look(bolt).ok()?.material?).ok()?.color);
+        bolts.iter().filter(|bolt| color(bolt) == Some(pleach::Color::hex(rgb))).count()
+    };
+    app.select("/Rear axle/Left wheel/Bolt[1]");
+    app.click("This instance");
+    app.fill("Colour", "#102030");
+    assert_eq!(count(&app, 0x102030), 1);
+    app.select(BOLT);
+    app.click("All uses");
+    assert!(app.shows("Quantity: 20") && app.shows("A new colour goes to all 20 instances."));
+    app.fill("Colour", "#405060");
+    assert_eq!(count(&app, 0x405060), 20);
+}
+
+#[test]
+fn the_unit_and_the_up_axis_are_corrected_as_steps() {
+    let mut app = TestEditor::new();
+    for (combo, choice) in [("Unit of the document", "in"), ("Up axis of the document", "Y")] {
+        app.click(combo);
+        app.click(choice);
+    }
+    assert_eq!((app.scene().unit(), app.scene().up_axis()), (Some(Unit::Inch), UpAxis::Y));
+    assert_eq!(app.steps(), ["Set the unit to in", "Make Y the up axis"]);
+    app.arrive();
+    let right = app.editor().viewport.active_view().camera().rotation() * DVec3::X;
+    assert!(right.y.abs() < 1e-9, "the camera stands level again");
+    app.press("Ctrl+Z Ctrl+Z");
+    assert_eq!((app.scene().unit(), app.scene().up_axis()), (Some(Unit::Millimeter), UpAxis::Z));
+}
+
+#[test]
+fn a_light_and_a_camera_are_added_and_edited() {
+    let mut app = TestEditor::new();
+    let content = |app: &TestEditor| {
+        app.scene().node(app.scene().selection().active().unwrap().node()).unwrap().content().clone()
+    };
+    app.editor().commands.push(Command::AddLight);
+    app.settle();
+    app.click("Kind of light");
+    app.click("Spot");
+    app.fill("Outer angle", "45");
+    app.fill("Intensity", "250");
+    app.fill("Inner angle", "80");
+    assert!(app.announced().contains("Error"), "{}", app.announced());
+    let Content::Light(light) = content(&app) else { panic!("it is no light") };
+    let spot = LightKind::Spot { inner: 20_f64.to_radians(), outer: 45_f64.to_radians() };
+    assert_eq!((light.kind, light.intensity), (spot, 250.0));
+
+    let seen = app.editor().viewport.active_view().camera();
+    app.editor().commands.push(Command::AddCamera);
+    app.settle();
+    app.fill("Field of view", "60");
+    app.press("7");
+    app.arrive();
+    app.click("Look through it");
+    app.arrive();
+    let camera = app.editor().viewport.active_view().camera();
+    assert!(camera.eye().distance(seen.eye()) < 1e-6 && camera.field_of_view() == 60_f64.to_radians());
+    assert_eq!(app.steps().last(), Some(&"Change the camera"));
 }

@@ -1,4 +1,5 @@
 use egui_kittest::kittest::{NodeT, Queryable};
+use pleach::glam::DVec3;
 
 use super::{BOLT, TestEditor};
 use crate::gui::command::Command;
@@ -14,10 +15,10 @@ fn with_keys_alone_the_third_wheel_is_selected_moved_and_put_back_and_each_step_
     assert_eq!(app.announced(), format!("Selected: {}", at(-1300.0)));
     app.press("U Shift+G");
     app.enter("5 mm");
-    assert_eq!(app.announced(), format!("Move: {}", at(-1295.0)));
+    assert_eq!(app.announced(), format!("Move Left wheel by 5 mm: {}", at(-1295.0)));
     assert_eq!(app.position("/Front axle/Left wheel").x, 1300.0);
     app.press("Ctrl+Z");
-    assert_eq!(app.announced(), format!("Undid Move: {}", at(-1300.0)));
+    assert_eq!(app.announced(), format!("Undid Move Left wheel by 5 mm: {}", at(-1300.0)));
 }
 
 #[test]
@@ -79,8 +80,8 @@ fn a_command_without_a_key_is_reached_through_the_menu() {
 fn tab_goes_round_and_all_that_it_reaches_has_a_name() {
     let mut app = TestEditor::new();
     app.select(BOLT);
-    for tab in ["Item", "Display", "History"] {
-        app.click(tab);
+    for tab in ["Item", "Parts", "Measure", "Sections", "Views", "PMI", "Clashes", "History", "Settings"] {
+        app.click(&format!("{tab} tab"));
         let mut names = Vec::new();
         while names.iter().filter(|name| *name == "Viewport").count() < 2 {
             app.press("Tab");
@@ -115,4 +116,24 @@ fn every_command_runs_in_any_order_and_can_be_undone() {
         app.settle();
         assert_eq!(app.scene().counts(app.scene().root()).unwrap(), before);
     }
+}
+
+#[test]
+fn a_standard_view_is_one_key_away_after_a_search() {
+    let mut app = TestEditor::new();
+    app.press("Ctrl+F");
+    app.enter("wheel");
+    app.press("1");
+    app.arrive();
+    let toward_eye = app.editor().viewport.active_view().camera().rotation() * DVec3::Z;
+    assert!(toward_eye.abs_diff_eq(DVec3::NEG_Y, 1e-9));
+}
+
+#[test]
+fn the_command_search_finds_a_command_by_what_it_does() {
+    let mut app = TestEditor::new();
+    app.select(BOLT);
+    app.press("Ctrl+P");
+    app.enter("unshare");
+    assert_eq!(app.steps(), ["Make unique"]);
 }

@@ -87,6 +87,15 @@ impl TestEditor {
         }
     }
 
+    /// Ends the transitions, which go by the real clock.
+    fn arrive(&mut self) {
+        self.editor().viewport.for_each_view(|view| {
+            view.set_appearance(view.appearance().clone());
+            view.set_camera(view.destination());
+        });
+        self.settle();
+    }
+
     /// Presses keys, written as in "Ctrl+Shift+Z Enter".
     fn press(&mut self, keys: &str) {
         for combination in keys.split(' ') {

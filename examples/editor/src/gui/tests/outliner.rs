@@ -36,7 +36,7 @@ fn selected_rows(app: &TestEditor) -> Vec<String> {
 fn of_a_million_instances_only_the_rows_in_sight_exist() {
     let mut app = TestEditor::with_scene(million());
     app.select("/Rack 700/Pin 800");
-    assert_eq!(selected_rows(&app), ["Pin 800, one of 1000 uses"]);
+    assert_eq!(selected_rows(&app), ["Pin 800, one of 1000000"]);
     assert!(app.rows().len() < 40);
     app.press("F6 End Right End");
     assert!(app.announced().starts_with("Selected: Pin 999 in Rack 999,"), "{}", app.announced());
@@ -53,8 +53,8 @@ fn rows_and_the_selection_follow_each_other() {
     let mut app = TestEditor::new();
     assert!(!app.shows("Bolt"));
     app.select(BOLT);
-    assert_eq!(selected_rows(&app), ["Bolt, one of 5 uses"]);
-    app.click("Rear axle, one of 2 uses");
+    assert_eq!(selected_rows(&app), ["Bolt, one of 20"]);
+    app.click("Rear axle, one of 2");
     assert_eq!(app.scene().selection().active(), Some(&app.scene().find("/Rear axle").unwrap()));
     app.click("Fold Front axle");
     app.press("Shift+Up");
@@ -68,7 +68,7 @@ fn the_eye_hides_one_use_and_f2_renames_one() {
     let visible =
         |app: &TestEditor, path| app.scene().look(&app.scene().find(path).unwrap()).unwrap().visible;
     assert!(visible(&app, "/Front axle") && !visible(&app, "/Rear axle"));
-    app.click("Rear axle, one of 2 uses, hidden");
+    app.click("Rear axle, one of 2, hidden");
     app.press("F2");
     app.enter("Hinterachse ä");
     app.press("Shift+H");
@@ -80,7 +80,7 @@ fn the_eye_hides_one_use_and_f2_renames_one() {
 fn a_row_is_reparented_by_dragging_or_by_keys_and_stays_in_its_place() {
     let drag = |app: &mut TestEditor, rows: [&str; 2]| {
         let [from, to] =
-            rows.map(|row| app.harness.get_by_label(&format!("{row}, one of 2 uses")).rect().center());
+            rows.map(|row| app.harness.get_by_label(&format!("{row}, one of 2")).rect().center());
         app.harness.hover_at(from);
         app.harness.drag_at(from);
         for point in [from + [20.0, 0.0].into(), to] {

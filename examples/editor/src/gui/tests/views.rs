@@ -11,18 +11,12 @@ impl TestEditor {
         let (lens, scene) = (editor.viewport.active_view().lens(), editor.workspace.scene());
         lens.shown(scene).world_transform(&scene.find(path).unwrap()).unwrap().translation
     }
-
-    /// Ends the transitions, which go by the real clock.
-    fn arrive(&mut self) {
-        self.editor().viewport.for_each_view(|view| view.set_appearance(view.appearance().clone()));
-        self.settle();
-    }
 }
 
 #[test]
 fn exploding_hiding_and_editing_the_steps_touch_no_document() {
     let mut app = TestEditor::new();
-    app.click("Views");
+    app.click("Views tab");
     app.press("O");
     app.arrive();
     assert!(app.shown_position(BOLT).distance(app.position(BOLT)) > 100.0);
@@ -48,7 +42,7 @@ fn exploding_hiding_and_editing_the_steps_touch_no_document() {
 #[test]
 fn a_kept_view_comes_back_with_its_sections_measurements_and_explosion() {
     let mut app = TestEditor::new();
-    app.click("Views");
+    app.click("Sections tab");
     app.click("Add a plane");
     app.click("Add a plane");
     app.fill("Section at", "12");
@@ -59,19 +53,21 @@ fn a_kept_view_comes_back_with_its_sections_measurements_and_explosion() {
     app.editor().viewport.settings.measurements.push(Measurement::Distance(ends));
     let (sections, apart) = (app.editor().viewport.settings.sections.clone(), app.shown_position(BOLT));
     assert!(sections.len() == 2 && sections[0].normal().dot(sections[1].normal()) == 0.0);
+    app.click("Views tab");
     app.click("Keep this view");
     assert_eq!(app.steps(), ["Keep a view"]);
     let path = app.path("kept.pleach");
     app.editor().workspace.document.save_as(path).unwrap();
 
     let mut app = app.restart(Some("kept.pleach"));
-    app.click("Views");
+    app.click("Views tab");
     app.click("Go to View 1");
     app.arrive();
     assert_eq!(app.shown_position(BOLT), apart);
     let editor = app.editor();
     let state = editor.viewport.active_view().state(editor.workspace.scene());
     assert!(state.sections == sections && state.annotations.is_some_and(|shown| shown.len() == 1));
+    app.click("Sections tab");
     app.click("Box");
     assert_eq!(app.editor().viewport.settings.sections.len(), 6);
 }
@@ -79,7 +75,7 @@ fn a_kept_view_comes_back_with_its_sections_measurements_and_explosion() {
 #[test]
 fn a_drawing_has_the_chosen_scale_and_the_balloons() {
     let mut app = TestEditor::new();
-    app.click("Views");
+    app.click("Views tab");
     app.press("B");
     app.fill("Scale of the drawing", "1:40");
     app.click("Drawing…");

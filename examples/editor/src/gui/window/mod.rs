@@ -49,6 +49,13 @@ pub(super) fn run(event_loop: EventLoop<UserEvent>, editor: Editor, options: Ren
     let context = Context::default();
     let proxy = event_loop.create_proxy();
     theme::install(&context);
+    // A pass reports its own wish for another one. A job's thread must wake the loop.
+    let (waker, own_thread) = (proxy.clone(), std::thread::current().id());
+    context.set_request_repaint_callback(move |_| {
+        if std::thread::current().id() != own_thread {
+            _ = waker.send_event(UserEvent::Repaint);
+        }
+    });
     let mut application = Application {
         editor,
         context,

@@ -35,6 +35,9 @@ pub(super) fn delete(case: &mut EditCase<'_, '_>) -> Outcome {
     let parent_count = case.edit.affected_count(&case.items[..1], case.scope)?;
     let alike = case.before.iter().filter(|observed| observed.instance.link() == items[0].link()).count();
     assert_eq!(parent_count, if case.scope == Scope::AllUses { alike as u64 } else { 1 });
+    let listed = case.edit.affected_instances(&case.items[..1], case.scope)?;
+    assert!(listed.len() as u64 == parent_count && listed.contains(&items[0]));
+    assert!(listed.iter().all(|each| each.link() == items[0].link()));
     case.edit.delete(&items, case.scope)?;
     case.compare_each(|old, new| match new {
         None => assert!(case.may_affect(old)),
