@@ -97,6 +97,15 @@ fn showing_all_lifts_what_nodes_links_and_overrides_hide() {
 }
 
 #[test]
+fn a_position_is_told_without_noise_and_stays_exact_far_from_the_origin() {
+    let mut document = boxes();
+    let spare = document.scene().find("/Spare").unwrap();
+    let place = at(3.300000191, 5_412_345.678, -238.814981);
+    document.transaction("Place", |edit| edit.set_transform(spare.link().unwrap(), place)).unwrap();
+    assert_eq!(document.scene().describe(&spare).unwrap(), "Spare, at x 3.3, y 5412345.68, z -238.815 mm");
+}
+
+#[test]
 fn a_transform_is_named_by_its_items_and_its_amount() {
     let document = boxes();
     let scene = document.scene();

@@ -116,15 +116,15 @@ impl Annotations {
         })
     }
 
-    fn color_of(&self, placed: &Placed, color: Color) -> Color {
+    fn color_of(&self, placed: &Placed, [color, selected_color]: [Color; 2]) -> Color {
         match placed.is_broken {
-            _ if [self.selected, self.hovered].contains(&Some(placed.id)) => self.selected_color,
+            _ if [self.selected, self.hovered].contains(&Some(placed.id)) => selected_color,
             true => broken_color(),
             false => color,
         }
     }
 
-    fn rebuild_world_segments(&mut self, scene: &Scene, color: Color) -> Result<(), AugmentationError> {
+    fn rebuild_world_segments(&mut self, scene: &Scene, colors: [Color; 2]) -> Result<(), AugmentationError> {
         let selected = self.placed.iter().filter(|placed| Some(placed.id) == self.selected);
         let anchors = selected.flat_map(|placed| &placed.anchors);
         let subshapes =
@@ -134,21 +134,21 @@ impl Annotations {
         let mut graphics = Segment::default();
         for placed in &self.placed {
             if let Drawing::Graphics(meshes) = &placed.drawing {
-                meshes.add_to(&mut graphics, &placed.name, placed.world, self.color_of(placed, color))?;
+                meshes.add_to(&mut graphics, &placed.name, placed.world, self.color_of(placed, colors))?;
             }
         }
         self.segments[1] = graphics;
         Ok(())
     }
 
-    fn redraw_callouts(&mut self, update: &Update<'_>, color: Color) -> Result<(), ViewError> {
+    fn redraw_callouts(&mut self, update: &Update<'_>, colors: [Color; 2]) -> Result<(), ViewError> {
         let mut painter = Painter::new(update);
         self.texts.clear();
         for (index, placed) in self.placed.iter().enumerate() {
             let Drawing::Callout { callout, place, middle } = &placed.drawing else { continue };
             let place = place.unwrap_or_else(|| callout.default_place(update.lens, Some(*middle)));
             let corners =
-                callout.draw(&mut painter, update.lens, place, self.color_of(placed, color), &self.text);
+                callout.draw(&mut painter, update.lens, place, self.color_of(placed, colors), &self.text);
             self.texts.extend(corners.map(|corners| DrawnText { index, corners, place }));
         }
         self.segments[2] = painter.finish()?;
@@ -208,17 +208,19 @@ impl Augmentation for Annotations {
         }
         let color =
             self.color.unwrap_or(Color::hex(if update.background.is_light() { 0x0b57d0 } else { 0x8fd3ff }));
-        let is_repainted =
-            self.color_watch.has_changed(update, ([color, self.selected_color], self.hovered)) | is_outdated;
+        // Thin lines need more contrast than a face does.
+        let shade = if update.background.is_light() { 0.35 } else { 1.0 };
+        let colors = [color, Color::BLACK.mixed(self.selected_color, shade)];
+        let is_repainted = self.color_watch.has_changed(update, (colors, self.hovered)) | is_outdated;
         let is_moved = self.lens_watch.has_changed(update, (update.lens.clone(), self.text));
         if !had_any && self.placed.is_empty() {
             return Ok(());
         }
         if is_repainted {
-            self.rebuild_world_segments(update.scene, color)?;
+            self.rebuild_world_segments(update.scene, colors)?;
         }
         if is_repainted || is_moved {
-            self.redraw_callouts(update, color)?;
+            self.redraw_callouts(update, colors)?;
         }
         Ok(())
     }

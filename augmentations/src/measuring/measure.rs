@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use pleach_analysis::{DimensionGeometry, Measurement};
-use pleach_geometry::Color;
 use pleach_geometry::glam::{DVec2, DVec3};
+use pleach_geometry::{Color, EdgeShape};
 use pleach_scene::{Anchor, MeasureKind, Scene, SceneError, Unit};
 use pleach_view::{
     Augmentation, AugmentationError, Context, Lens, Painter, Response, Segment, Signal, Snap, SnapKind,
@@ -83,7 +83,15 @@ impl Measure {
         };
         let from = self.points.last().and_then(|last| last.position(scene));
         let snapping = self.snapping.clone().with_targets(targets.iter().copied());
-        snapping.find_from(from, context.lens, scene, pixel, context.picking)
+        let find = |snapping: Snapping| snapping.find_from(from, context.lens, scene, pixel, context.picking);
+        if kind == MeasureKind::Distance
+            && targets.contains(&SnapKind::Center)
+            && let Some(center) = find(snapping.clone().with_targets([SnapKind::Edge]))?
+                .and_then(|on_edge| center_of_rim(on_edge, scene, from))
+        {
+            return Ok(Some(center));
+        }
+        find(snapping)
     }
 
     /// The measurement that one more anchor would finish.
@@ -127,6 +135,16 @@ impl Measure {
             self.points.clear();
         }
     }
+}
+
+/// Whoever clicks the rims of two holes wants their pitch. An arc of less than half a circle is no rim, and a second click
+/// on one rim stays there.
+fn center_of_rim(mut snap: Snap, scene: &Scene, from: Option<DVec3>) -> Option<Snap> {
+    let edge = scene.edge_geometry(&snap.hit.instance, snap.hit.subshape?).ok()?;
+    let EdgeShape::Circle { center, radius, .. } = edge.shape else { return None };
+    (snap.kind, snap.hit.point) = (SnapKind::Center, center);
+    let is_new = from.is_none_or(|from| from.distance(center) > radius * 1e-3);
+    (edge.length > 3.0 * radius && is_new).then_some(snap)
 }
 
 impl Default for Measure {

@@ -77,9 +77,11 @@ fn widen_edge(ids: VertexIds) -> Stroke {
     }
 
     // On a silhouette only one half is sure to show, and that half gets most of the width: the half on the face for an
-    // edge. A line that is drawn only as a silhouette lies wholly beside its face, which would hide the rest.
-    let silhouette_shift =
-        select(0.3, -0.5, is_silhouette_only) * select(-1.0, 1.0, face_sines.x + face_sines.y > 0.0) * draw.stroke_width;
+    // edge. A line that is drawn only as a silhouette lies wholly beside its face, which would hide the rest. Beside a
+    // shaded face less of it shows, or it would stand out from the edges that it joins.
+    let fades = (draw.flags & FADES) != 0u;
+    let silhouette_shift = select(0.3, select(-0.5, -0.05, fades), is_silhouette_only)
+        * select(-1.0, 1.0, face_sines.x + face_sines.y > 0.0) * draw.stroke_width;
     let shift = select(0.0, silhouette_shift, is_on_silhouette && abs(face_sines.x + face_sines.y) > EDGE_ON_SINE);
     var clip = endpoint.clip;
     var side_offset = abs(side) * (half_width() + shift);
@@ -120,7 +122,7 @@ fn widen_edge(ids: VertexIds) -> Stroke {
     return Stroke(
         offset_clip(clip, outward, depth_bias * endpoint.pixel_size),
         endpoint.position,
-        vec4f(instance.color.rgb, instance.color.a * select(1.0, fade, (draw.flags & FADES) != 0u)),
+        vec4f(instance.color.rgb, instance.color.a * select(1.0, fade, fades && !is_silhouette_only)),
         vec2f((side_offset - shift) * select(1.0, -1.0, side < 0.0), 1.0) * clip.w,
     );
 }

@@ -58,6 +58,18 @@ fn clicks_near_two_centres_measure_between_them_and_follow_a_regeneration() {
 }
 
 #[test]
+fn clicks_anywhere_on_two_rims_give_the_pitch_and_two_on_one_rim_its_radius() {
+    let mut host = two_rods();
+    let on_rim = |x: f64, angle: f64| DVec2::new(200.0 + x, 200.0) + DVec2::from_angle(angle) * 25.0;
+    for angle in (0..8).map(|step| f64::from(step) * 0.83) {
+        let pixels = [on_rim(0.0, angle), on_rim(100.0, angle * 2.0)];
+        assert_eq!(host.measured_by(MeasureKind::Distance, &pixels), ["100 mm"], "{angle}");
+    }
+    let across = [on_rim(0.0, 1.0), on_rim(0.0, 0.0)];
+    assert_eq!(host.measured_by(MeasureKind::Distance, &across), ["25 mm"]);
+}
+
+#[test]
 fn clicks_along_two_rods_snap_to_their_axes_and_to_the_perpendicular() {
     let mut host = two_rods();
     host.look_along([0.0, 1.0, 0.0]);

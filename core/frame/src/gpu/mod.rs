@@ -21,7 +21,6 @@
 //! | `present` | Takes a finished picture to a window or to a host's target |
 //! | `renderer` | Implements [`Renderer`](crate::Renderer) and [`Presenter`] |
 
-mod calls;
 mod device;
 mod id_request;
 mod limits;
@@ -34,7 +33,6 @@ mod scheduler;
 mod shared_depth;
 mod startup;
 mod state;
-mod steps;
 mod target_cache;
 mod timer;
 mod uniforms;

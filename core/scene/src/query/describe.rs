@@ -11,7 +11,6 @@ use crate::scene::{Scene, display_name};
 
 /// How many subshapes a description names. The rest are only counted.
 const MAX_NAMED: usize = 3;
-const DIGITS: usize = 9;
 
 /// # In words
 ///
@@ -38,8 +37,11 @@ impl Scene {
 
         let origin = self.world_transform(instance)?.translation;
         let noise = origin.abs().max_element().max(1.0) * 1e-12;
-        let [x, y, z] =
-            origin.to_array().map(|each| format_number(if each.abs() < noise { 0.0 } else { each }, DIGITS));
+        // Six digits, or two decimals far from the origin.
+        let digits = |each: f64| (each.abs().log10().floor() + 3.0).clamp(6.0, 15.0) as usize;
+        let [x, y, z] = origin
+            .to_array()
+            .map(|each| format_number(if each.abs() < noise { 0.0 } else { each }, digits(each)));
         let unit = self.unit().map(|unit| format!(" {unit}")).unwrap_or_default();
         let hidden = if self.look(instance)?.visible { "" } else { ", hidden" };
         Ok(format!("{name}, at x {x}, y {y}, z {z}{unit}{hidden}"))

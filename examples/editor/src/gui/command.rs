@@ -66,6 +66,7 @@ commands! {
     Hide "Hide or show" [EyeOff "Hide the selection, or show it again."], NONE + H;
     ShowAll "Show all" [Eye "Show all that is hidden, and end an isolation."], SHIFT + H;
     SwitchScope "Switch the edit scope", NONE + U;
+    Conventions "Unit and up axis" [Axis3d "Correct how the numbers of an imported file are read."];
     AddLight "Add a light" [Lightbulb "Add a lamp that shines from where you look."];
     AddCamera "Add a camera" [Video "Add a camera that sees what you see."];
 
@@ -102,7 +103,7 @@ commands! {
     SectionAtSelection "Section on the selected face or hole", SHIFT + X;
     SectionBox "Section box";
     ItemTab "Size, material and mass" [Info "Show the properties and the weight of the selection."];
-    PartsTab "Parts list" [List "Show the bill of materials, with quantities."];
+    PartsTab "Parts list" [List "Show the bill of materials (BOM), with quantities."];
     PmiTab "Tolerances and notes" [MapPin "List the PMI: dimensions, tolerances and datums."];
     ClashesTab "Find clashes" [Combine "Check for parts that interfere, touch or come too close."];
 

@@ -12,6 +12,8 @@ use crate::common::messages::printable;
 pub(crate) struct Notifications {
     /// The flag marks an error. The newest message is last.
     messages: Vec<(bool, String)>,
+    /// The error among them about a typed value, which the next such error or the next edit replaces.
+    refusal: Option<(bool, String)>,
     status: String,
     listener: Listener,
     /// The number of undo steps, the number of redo steps, and the history's size in bytes.
@@ -23,6 +25,14 @@ pub(crate) struct Notifications {
 impl Notifications {
     pub(crate) fn ok_or_report<T>(&mut self, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
         result.map_err(|error| self.add(true, format!("{:#}", error.into()))).ok()
+    }
+
+    pub(crate) fn ok_or_refuse(&mut self, result: anyhow::Result<()>) {
+        if result.is_err() {
+            self.dismiss_refusal();
+            self.ok_or_report(result);
+            self.refusal = self.messages.last().cloned();
+        }
     }
 
     pub(crate) fn warn(&mut self, text: String) {
@@ -54,6 +64,7 @@ impl Notifications {
         let history = [document.undo_steps().len(), document.redo_steps().len(), document.history_bytes()];
         let has_edited = std::mem::replace(&mut self.history, history) != history;
         if has_edited {
+            self.dismiss_refusal();
             self.status = document.describe_last_edit().unwrap_or_default();
         } else if changes.includes(ChangeKind::Selection) {
             self.status = document.scene().describe_selection();
@@ -89,6 +100,11 @@ impl Notifications {
                 self.dismiss();
             }
         });
+    }
+
+    fn dismiss_refusal(&mut self) {
+        let refusal = self.refusal.take();
+        self.messages.retain(|message| Some(message) != refusal.as_ref());
     }
 
     fn add(&mut self, is_error: bool, text: String) {

@@ -27,8 +27,17 @@ struct Exchange {
 }
 
 impl Preferences {
-    pub(crate) fn read(path: PathBuf, settings: &mut Settings, import: &mut ImportChoices) -> Self {
-        Self { known: exchange(stored(&path), settings, import), path }
+    /// With a warning if the file is damaged.
+    pub(crate) fn read(
+        path: PathBuf,
+        settings: &mut Settings,
+        import: &mut ImportChoices,
+    ) -> (Self, Option<String>) {
+        let given = stored(&path);
+        let warn =
+            |error| format!("{} is damaged, so the settings are the defaults: {error}", path.display());
+        let warning = given.as_ref().err().map(warn);
+        (Self { known: exchange(given.unwrap_or_default(), settings, import), path }, warning)
     }
 
     /// Writes the settings that have changed. Another editor may have changed others meanwhile.
@@ -37,16 +46,16 @@ impl Preferences {
         if before == self.known {
             return Ok(());
         }
-        let mut all = stored(&self.path);
+        let mut all = stored(&self.path).unwrap_or_default();
         all.extend(self.known.clone().into_iter().filter(|(name, value)| before.get(name) != Some(value)));
         self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         std::fs::write(&self.path, serde_json::to_vec_pretty(&all)?)
     }
 }
 
-/// A file that is missing or damaged counts as empty.
-fn stored(path: &std::path::Path) -> Values {
-    std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+/// A missing file counts as empty.
+fn stored(path: &std::path::Path) -> serde_json::Result<Values> {
+    std::fs::read(path).map_or(Ok(Values::new()), |bytes| serde_json::from_slice(&bytes))
 }
 
 fn exchange(given: Values, settings: &mut Settings, import: &mut ImportChoices) -> Values {

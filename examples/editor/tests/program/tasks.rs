@@ -59,7 +59,8 @@ fn get_a_diameter_a_pitch_a_thickness_and_a_mass() {
     user.click_point(&scene, [44.0, 65.5, 17.0], 1);
     user.find("Diameter: ⌀10 mm");
     user.click("Distance");
-    user.click_point(&scene, [47.5, 62.01, 20.0], 1);
+    // On the rim of one hole, and in the middle of the other.
+    user.click_point(&scene, [51.0, 58.5, 20.0], 1);
     user.click_point(&scene, [25.0, 75.0, 20.0], 1);
     user.find("Distance: 25.9808 mm");
     user.click("Wall thickness");
@@ -222,5 +223,13 @@ fn read_the_tolerances_of_nist_ftc_06() {
     let long = "Position ⌀0.025 in (maximum material requirement) | C | A | B";
     user.click(long);
     user.find(&format!("Selected: {long}"));
+    let is_selected = |[red, green, blue]: [u8; 3]| red > 240 && (160..190).contains(&green) && blue < 60;
+    let selected_area = || {
+        user.rest();
+        user.desktop.picture(user.window).pixels().filter(|pixel| is_selected(pixel.0)).count()
+    };
+    let before = selected_area();
+    user.click("Zoom to it");
+    user.desktop.wait_for("a larger annotation", || (selected_area() > 2 * before).then_some(()));
     user.screenshots("pmi");
 }

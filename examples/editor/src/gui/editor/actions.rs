@@ -103,6 +103,10 @@ impl Editor {
                 }?;
                 self.inspector.tab = Tab::Item;
             }
+            Conventions => {
+                workspace.document.selection_mut().clear();
+                (viewport.settings.selected_annotation, self.inspector.tab) = (None, Tab::Item);
+            }
             SwitchScope => {
                 workspace.scope =
                     if workspace.scope == Scope::AllUses { Scope::ThisInstance } else { Scope::AllUses };

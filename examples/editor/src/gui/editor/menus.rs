@@ -28,7 +28,7 @@ pub(crate) const MENUS: [(&str, &[&[Command]]); 7] = [
             &[Rename, Group, Ungroup],
             &[Hide, ShowAll],
             &[SwitchScope, MakeUnique],
-            &[AddLight, AddCamera],
+            &[Conventions, AddLight, AddCamera],
         ],
     ),
     (

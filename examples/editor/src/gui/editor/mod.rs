@@ -66,8 +66,9 @@ impl Editor {
         let mut notifications = Notifications::default();
         let shows_start_screen = file.is_none();
         let mut settings = Default::default();
-        let preferences =
+        let (preferences, warning) =
             Preferences::read(files.state_folder.join("settings.json"), &mut settings, &mut files.import);
+        warning.into_iter().for_each(|warning| notifications.warn(warning));
         let workspace = files.start(file, &mut notifications);
         Self {
             viewport: Viewport::new(workspace.scene(), settings),
@@ -228,9 +229,10 @@ impl Editor {
         let tab = Panel::right("inspector")
             .default_size(290.0)
             .size_range(250.0..=(width * 0.3).clamp(250.0, 600.0));
-        notifications.ok_or_report(
-            tab.show(ui, |ui| inspector.show(ui, workspace, viewport, &mut files.import, commands)).inner,
-        );
+        let shown = tab.show(ui, |ui| inspector.show(ui, workspace, viewport, &mut files.import, commands));
+        // An edit of this pass must not end a refusal of this pass.
+        notifications.follow(&workspace.document);
+        notifications.ok_or_refuse(shown.inner);
     }
 
     fn show_viewport(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {

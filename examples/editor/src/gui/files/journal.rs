@@ -25,7 +25,7 @@ impl UnsavedWork {
 
     pub(super) fn detail(&self) -> String {
         let last = self.opening.unsaved_work().and_then(|document| document.describe_last_edit());
-        let last = last.map(|edit| format!(" The last edit was this. {}", printable(&edit)));
+        let last = last.map(|edit| format!("\nThe last action: {}", printable(&edit)));
         let file = match self.opening.file_error() {
             Some(error) => format!(" The file itself cannot be read: {}", printable(&error.to_string())),
             None if self.opening.file_has_changed() => " Something else has replaced the file since.".into(),

@@ -74,6 +74,12 @@ impl Files {
                     // Text that is being typed is meant for the present selection, so the selection must stay.
                     if context.text_edit_focused() { Ok(()) } else { edit.selection_mut().set([inserted]) }
                 })?;
+                if let (None, Some(unit)) = (scene.unit(), workspace.scene().unit()) {
+                    notifications.warn(format!(
+                        "{} states no unit, and was read in {unit}. For another, undo and choose it in the Settings tab.",
+                        display_name(&path)
+                    ));
+                }
                 self.file_events.push(FileEvent::Inserted);
             }
             JobOutput::Saved(Err(error)) if error.kind() == FileErrorKind::Changed => {

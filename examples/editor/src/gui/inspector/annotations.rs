@@ -60,7 +60,13 @@ impl AnnotationList {
             .join("\n");
             let panel = egui::Panel::bottom("selected annotation")
                 .frame(egui::Frame::new().inner_margin(egui::vec2(0.0, 8.0)));
-            panel.show(ui, |ui| read_as(&ui.strong(&text), format!("Selected: {text}")));
+            let shown = panel.show(ui, |ui| {
+                read_as(&ui.strong(&text), format!("Selected: {text}"));
+                ui.button("Zoom to it").clicked()
+            });
+            if shown.inner {
+                viewport.fly_to_annotation(workspace.scene(), id);
+            }
         }
         let area = ScrollArea::vertical().id_salt("annotations").auto_shrink(false);
         let shown = area.show_rows(ui, ui.spacing().interact_size.y, all.len(), |ui, range| {

@@ -30,12 +30,11 @@ impl Measures {
         let scene = workspace.scene();
         let elements = selected_elements(scene);
         if elements.len() > 2 {
-            ui.weak("Select one thing or two.");
             return Ok(());
         }
         self.readings.take_if(|(revision, _)| *revision != scene.revision());
         if self.readings.is_none() {
-            let is_small = elements.iter().all(|each| is_quick_to_measure(scene, &each.instance));
+            let is_small = is_quick_to_measure(scene, elements.iter().map(|each| &each.instance));
             // A drag changes the scene in every frame.
             if !(is_small && !workspace.document.has_gesture() || ui.button("Measure").clicked()) {
                 return Ok(());
@@ -81,7 +80,7 @@ impl Measures {
         show_format(ui, workspace.scene(), settings);
         ui.separator();
         self.show_measurements(ui, workspace, settings)?;
-        if workspace.scene().selection().is_empty() {
+        if !(1..=2).contains(&selected_elements(workspace.scene()).len()) {
             return Ok(());
         }
         section(ui, "Of the selection", |ui| self.show(ui, workspace, settings))
@@ -133,8 +132,9 @@ impl Measures {
     }
 }
 
-pub(super) fn is_quick_to_measure(scene: &Scene, item: &Instance) -> bool {
-    scene.counts(item.node()).is_ok_and(|counts| counts.triangles <= MAX_PROMPT_TRIANGLES)
+pub(super) fn is_quick_to_measure<'a>(scene: &Scene, items: impl IntoIterator<Item = &'a Instance>) -> bool {
+    let spend = |left: u64, item: &Instance| left.checked_sub(scene.counts(item.node()).ok()?.triangles + 1);
+    items.into_iter().try_fold(MAX_PROMPT_TRIANGLES, spend).is_some()
 }
 
 fn show_format(ui: &mut Ui, scene: &Scene, settings: &mut Settings) {

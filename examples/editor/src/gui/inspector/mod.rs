@@ -11,16 +11,14 @@ mod settings;
 mod views;
 
 use anyhow::Result;
-use egui::{
-    Align2, CollapsingHeader, Color32, FontId, Id, Label, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo,
-};
+use egui::{Align2, CollapsingHeader, FontId, Id, Label, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 use pleach::PartsLayout;
 
 use super::command::Command;
 use super::files::ImportChoices;
 use super::viewport::Viewport;
-use super::widgets::{Field, icon_font, read_as};
+use super::widgets::{Field, icon_font, read_as, text_width};
 use super::workspace::Workspace;
 pub(crate) use item::{TransformKind, camera, light, mate, scope_buttons};
 
@@ -227,10 +225,8 @@ fn fact(ui: &mut Ui, label: &str, text: &str) {
 
 /// Such rows, with room for the longest label.
 fn facts(ui: &mut Ui, rows: &[(impl AsRef<str>, impl AsRef<str>)]) {
-    let font = egui::TextStyle::Body.resolve(ui.style());
-    let width_of =
-        |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), Color32::WHITE).size().x;
-    let width = rows.iter().map(|(label, _)| width_of(label.as_ref()).ceil()).fold(LABEL_WIDTH, f32::max);
+    let width =
+        rows.iter().map(|(label, _)| text_width(ui, label.as_ref()).ceil()).fold(LABEL_WIDTH, f32::max);
     for (label, text) in rows.iter().map(|(label, text)| (label.as_ref(), text.as_ref())) {
         ui.horizontal(|ui| {
             row_label(ui, label, width);

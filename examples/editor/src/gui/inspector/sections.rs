@@ -22,6 +22,7 @@ pub(super) fn show(
         (Command::SectionBox, "Box"),
     ];
     command_buttons(ui, commands, &buttons);
+    let sight = viewport.active_view().camera().rotation() * DVec3::NEG_Z;
     let Settings { sections, active_section, shows_section_handles, is_hatched, .. } = &mut viewport.settings;
     let Some(last) = sections.len().checked_sub(1) else {
         ui.weak("A plane cuts through the middle of the selection. For a plane through a hole, select its face first.");
@@ -40,7 +41,8 @@ pub(super) fn show(
     row(ui, "Across", 1, |ui, _| {
         for (axis, name) in DVec3::AXES.into_iter().zip(["X", "Y", "Z"]) {
             if ui.selectable_label(normal.abs() == axis, name).clicked() {
-                normal = -axis;
+                // The near half goes, so that the cut shows.
+                normal = if sight.dot(axis) > 1e-9 { axis } else { -axis };
             }
         }
         if ui.button("Flip").clicked() {

@@ -16,7 +16,7 @@ use crate::common::bodies::label;
 use crate::common::messages::printable;
 use crate::gui::bodies;
 use crate::gui::command::Command;
-use crate::gui::widgets::{Field, icon_font, menu_button};
+use crate::gui::widgets::{Field, cut_to_fit, icon_font, menu_button};
 use crate::gui::workspace::Workspace;
 
 pub(super) const NAME_FIELD: &str = "New name";
@@ -152,7 +152,9 @@ impl Outliner {
                 .left()
                 - 4.0;
         }
-        let mut text = LayoutJob::single_section(name.clone(), TextFormat::simple(font.clone(), color));
+        let fitted = cut_to_fit(ui, &name, content_rect.width());
+        let is_cut = fitted != name;
+        let mut text = LayoutJob::single_section(fitted, TextFormat::simple(font.clone(), color));
         let groups = instance
             .ancestors()
             .skip(1)
@@ -166,8 +168,8 @@ impl Outliner {
         }
         text.wrap = TextWrapping::truncate_at_width(content_rect.width().max(0.0));
         let text = painter.layout_job(text);
-        if text.elided {
-            response.clone().on_hover_text(text.text());
+        if is_cut || text.elided {
+            response.clone().on_hover_text(if is_cut { &name } else { text.text() });
         }
         painter.galley(content_rect.left_center() - vec2(0.0, text.size().y / 2.0), text, color);
 

@@ -112,3 +112,32 @@ fn a_mate_moves_the_part_that_was_selected_first_in_one_step() {
     app.click("Move the first onto the second");
     assert_eq!((app.position("/Lid"), app.steps()), (DVec3::new(0.0, 1.0, 12.0), vec!["Mate"]));
 }
+
+#[test]
+fn a_material_goes_to_every_selected_part_and_their_masses_add_up() {
+    let mut app = base_and_lid(20.0);
+    let choose = |app: &mut TestEditor, name| ["Material of the part", name].map(|label| app.click(label));
+    app.press("Ctrl+A");
+    choose(&mut app, "Steel");
+    assert!(app.shows("Selected: 2 items") && app.shows("Mass: ≈ 15.7 g"));
+    app.select("/Lid");
+    app.fill("Density in kg/m³", "2,700");
+    assert!(app.shows("thousands separator") && app.shows("Mass: ≈ 7.85 g"));
+    app.fill("Density in kg/m³", "2700");
+    assert!(!app.shows("thousands separator") && app.shows("Mass: ≈ 2.7 g"));
+    app.press("Ctrl+A");
+    assert!(app.shows("Mass: ≈ 10.55 g"));
+    choose(&mut app, "None");
+    assert!(app.shows("Choose a material"));
+}
+
+#[test]
+fn a_part_number_and_a_material_split_no_row_of_the_parts_list() {
+    let mut app = TestEditor::new();
+    app.select(BOLT);
+    app.click("This instance");
+    app.fill("Part number", "M12");
+    app.fill("Density in kg/m³", "7850");
+    app.click("Parts tab");
+    assert!(app.parts_row("Bolt").ends_with("×20"));
+}

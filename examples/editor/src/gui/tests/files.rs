@@ -375,3 +375,11 @@ fn a_warning_goes_with_its_file() {
     app.choose("Ctrl+O", "plain.obj");
     assert!(app.title().starts_with("plain.obj") && !app.shows("Warning"));
 }
+
+#[test]
+fn damaged_settings_are_told() {
+    let app = TestEditor::new();
+    std::fs::create_dir_all(app.path("state")).unwrap();
+    std::fs::write(app.path("state/settings.json"), r#"{"theme": "Li"#).unwrap();
+    assert!(app.restart(None).shows("settings.json is damaged"));
+}

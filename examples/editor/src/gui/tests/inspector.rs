@@ -205,4 +205,17 @@ fn a_light_and_a_camera_are_added_and_edited() {
     let camera = app.editor().viewport.active_view().camera();
     assert!(camera.eye().distance(seen.eye()) < 1e-6 && camera.field_of_view() == 60_f64.to_radians());
     assert_eq!(app.steps().last(), Some(&"Change the camera"));
+    app.press("Ctrl+Shift+A");
+    app.arrive();
+    assert_eq!(app.editor().viewport.active_view().camera().field_of_view(), seen.field_of_view());
+}
+
+#[test]
+fn a_narrow_field_rounds_its_number_until_it_gets_the_focus() {
+    let mut app = TestEditor::new();
+    app.select(AXLE);
+    app.fill("Position Y", "-192.3567");
+    assert!(["-192.4", "-192.36"].contains(&&*app.field("Position Y").value().unwrap()));
+    app.focus("Position Y");
+    assert_eq!(app.field("Position Y").value().unwrap(), "-192.3567");
 }

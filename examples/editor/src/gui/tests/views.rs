@@ -84,3 +84,14 @@ fn a_drawing_has_the_chosen_scale_and_the_balloons() {
     let svg = std::fs::read_to_string(path).unwrap();
     assert!(svg.contains(">Scale 1:40<") && svg.contains(">Bolt<") && svg.contains("<circle"));
 }
+
+#[test]
+fn a_section_across_any_axis_removes_the_near_half() {
+    let mut app = TestEditor::new();
+    app.press("X");
+    let sight = app.editor().viewport.active_view().camera().rotation() * DVec3::NEG_Z;
+    for axis in ["Y", "Z", "X"] {
+        app.click(axis);
+        assert!(app.editor().viewport.settings.sections[0].normal().dot(sight) > 0.0, "{axis}");
+    }
+}

@@ -15,8 +15,8 @@ use anyhow::Result;
 use egui::{EventFilter, Id, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use pleach::glam::DVec2;
 use pleach::{
-    Appearance, Camera, Document, Event, Hit, PickOptions, Projection, Scene, StandardView, UpAxis, View,
-    ViewStack,
+    Appearance, Camera, Document, Event, Hit, Instance, PickOptions, Projection, Scene, StandardView, UpAxis,
+    View, ViewStack,
 };
 
 use super::workspace::Workspace;
@@ -49,6 +49,8 @@ pub(crate) struct Viewport {
     first_unfitted: usize,
     /// The one that the cameras were set up for.
     up_axis: UpAxis,
+    /// The camera node whose field of view the views have, for as long as it is selected.
+    looked_through: Option<Instance>,
     router: EventRouter,
     events: Vec<(Event, Instant)>,
 }
@@ -71,6 +73,7 @@ impl Viewport {
             pane_areas: Vec::new(),
             first_unfitted: 0,
             up_axis: scene.up_axis(),
+            looked_through: None,
             router: EventRouter::default(),
             events: Vec::new(),
         };
@@ -159,6 +162,12 @@ impl Viewport {
         if self.up_axis != document.scene().up_axis() {
             self.look_from_home(document.scene());
         }
+        if self.looked_through.take_if(|camera| !document.scene().selection().contains(camera)).is_some() {
+            for pane in &self.panes {
+                let view = pane.view(&mut self.stack);
+                view.fly_to(view.destination().with_field_of_view(Camera::default().field_of_view())?);
+            }
+        }
         self.arrange(ui, response.rect)?;
         self.settings.scope = workspace.scope;
         self.apply(document.scene())?;
@@ -244,6 +253,11 @@ impl Viewport {
             pane.view(&mut self.stack).fly_to_selection(scene)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn look_through(&mut self, node: &Instance, camera: Camera) {
+        self.active_view().fly_to(camera);
+        self.looked_through = Some(node.clone());
     }
 
     /// Fits the model into the views once they have their next size.

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use pleach::{Explosion, SavedViewId, Scene, SceneError, View, ViewState};
+use pleach::glam::DVec3;
+use pleach::{
+    Aabb, AnnotationId, Annotations, Augmentation, Explosion, SavedViewId, Scene, SceneError, View, ViewState,
+};
 
 use super::Viewport;
 use crate::gui::workspace::Workspace;
@@ -80,6 +83,16 @@ impl Viewport {
         self.fly_to_saved(scene, id)?;
         self.apply(scene)?;
         Ok(self.active_view().fly_to_all(scene)?)
+    }
+
+    /// Leaves room for what the annotation points at.
+    pub(crate) fn fly_to_annotation(&mut self, scene: &Scene, id: AnnotationId) {
+        let (view, mut alone) = (self.active_view(), Annotations::default());
+        (alone.only, alone.selected) = (Some([id].into()), Some(id));
+        let Aabb { min, max } = Aabb::around(alone.points_to_fit(scene, view.lens()));
+        let (margin, size) = ((max - min).max(DVec3::ZERO) * 0.4, view.size().as_dvec2());
+        let around = Aabb { min: min - margin, max: max + margin };
+        view.fly_to(view.camera().fitted(&around.into(), size.x / size.y));
     }
 
     /// Flies the active view to a saved view. All views take the rest of its state.

@@ -7,6 +7,7 @@ pub(crate) struct Field<'a> {
     /// The field's name for screen readers.
     name: &'a str,
     width: f32,
+    is_numeric: bool,
 }
 
 /// The state of a field while it has the keyboard focus.
@@ -18,7 +19,12 @@ struct TypingState {
 
 impl<'a> Field<'a> {
     pub(crate) fn new(name: &'a str, width: f32) -> Self {
-        Self { id: Self::id_of(name), name, width }
+        Self { id: Self::id_of(name), name, width, is_numeric: false }
+    }
+
+    /// A field that shows only the decimals that fit, until it gets the focus.
+    pub(crate) fn numeric(name: &'a str, width: f32) -> Self {
+        Self { is_numeric: true, ..Self::new(name, width) }
     }
 
     pub(crate) fn id_of(name: &str) -> Id {
@@ -36,7 +42,9 @@ impl<'a> Field<'a> {
         // An older state belongs to a field that has disappeared.
         let typing =
             ui.data(|data| data.get_temp::<TypingState>(key)).filter(|typing| typing.pass + 1 >= pass);
-        let mut text = typing.as_ref().and_then(|typing| typing.typed.clone()).unwrap_or(value.to_owned());
+        let is_rounded = self.is_numeric && !ui.memory(|memory| memory.has_focus(self.id));
+        let shown = || if is_rounded { rounded_to_fit(ui, value, self.width) } else { value.to_owned() };
+        let mut text = typing.as_ref().and_then(|typing| typing.typed.clone()).unwrap_or_else(shown);
         let edit = TextEdit::singleline(&mut text)
             .id(self.id)
             .desired_width(self.width)
@@ -60,4 +68,13 @@ impl<'a> Field<'a> {
         ui.data_mut(|data| data.insert_temp(key, TypingState { typed: was_typed_in.then_some(text), pass }));
         None
     }
+}
+
+fn rounded_to_fit(ui: &Ui, text: &str, width: f32) -> String {
+    let Ok(number) = text.parse::<f64>() else { return text.to_owned() };
+    // Less the field's margins.
+    let fits = |text: &String| super::text_width(ui, text) <= width - 8.0;
+    let whole_digits = (number.abs().log10().floor() + 1.0).max(1.0) as usize;
+    let shorter = (whole_digits..7).rev().map(|digits| pleach::format_number(number, digits));
+    [text.to_owned()].into_iter().chain(shorter).find(fits).unwrap_or_else(|| text.to_owned())
 }

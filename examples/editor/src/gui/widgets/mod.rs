@@ -30,6 +30,23 @@ pub(crate) fn read_as(label: &Response, text: String) {
     label.ctx.accesskit_node_builder(label.id, |node| node.set_value(text));
 }
 
+pub(crate) fn text_width(ui: &Ui, text: &str) -> f32 {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    ui.painter().layout_no_wrap(text.into(), font, egui::Color32::WHITE).size().x
+}
+
+/// A name that is cut in its middle to fit, since siblings mostly differ at the end.
+pub(crate) fn cut_to_fit(ui: &Ui, name: &str, width: f32) -> String {
+    if text_width(ui, name) <= width {
+        return name.to_owned();
+    }
+    let (head, tail) = name.split_at(name.char_indices().nth_back(2).map_or(0, |(at, _)| at));
+    let cut = |end: usize| format!("{}…{tail}", &head[..end]);
+    let ends = Vec::from_iter(head.char_indices().map(|(at, _)| at).take(200));
+    let fitting = ends.partition_point(|&end| text_width(ui, &cut(end)) <= width);
+    if fitting > 1 { cut(ends[fitting - 1]) } else { name.to_owned() }
+}
+
 /// A text that names keys, as this system writes them.
 pub(crate) fn keys_text(keys: &str) -> String {
     keys.replace("Ctrl", if cfg!(target_vendor = "apple") { "Cmd" } else { "Ctrl" })

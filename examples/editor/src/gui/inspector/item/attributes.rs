@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use egui::{Key, Label, TextEdit, Ui};
-use pleach::metadata::{PROPERTIES, Property};
+use pleach::metadata::{DENSITY, MATERIAL, PART_NUMBER, PROPERTIES, Property};
 use pleach::{Annotation, Edit, Scene, SceneError, Scope, Target, Value};
 
 use crate::common::messages::printable;
@@ -41,8 +41,10 @@ pub(super) fn show(
     let mut change = None;
     let width = ((ui.available_width() - 56.0) / 2.0).floor();
     for (kind, target) in &targets {
-        let mut attributes =
-            workspace.scene().attributes(target.clone())?.filter(|(key, _)| !Annotation::is_key(key));
+        let is_a_fact =
+            |key| *kind == "node" && [PART_NUMBER.key(), MATERIAL.key(), DENSITY.key()].contains(&key);
+        let all = workspace.scene().attributes(target.clone())?;
+        let mut attributes = all.filter(|(key, _)| !Annotation::is_key(key) && !is_a_fact(key));
         for (key, value) in attributes.by_ref().take(MAX_LISTED) {
             ui.horizontal(|ui| {
                 let name = printable(key);

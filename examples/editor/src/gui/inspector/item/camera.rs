@@ -1,6 +1,6 @@
 //! Adds and edits camera nodes.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use egui::Ui;
 use pleach::glam::{DAffine3, DQuat, DVec3};
 use pleach::{Camera, GeometryError, Instance, Projection};
@@ -43,10 +43,15 @@ pub(super) fn show(
 
     let mut camera = before.with_projection(projection);
     if let Some(text) = typed {
-        camera = camera.with_field_of_view(Quantity::Angle.parse(&text)?.to_radians())?;
+        let degrees = Quantity::Angle.parse(&text)?;
+        ensure!(
+            (1.0..=150.0).contains(&degrees),
+            "A field of view is from 1° to 150°, so nothing was changed."
+        );
+        camera = camera.with_field_of_view(degrees.to_radians())?;
     }
     if looks {
-        viewport.active_view().fly_to(transformed(camera, world)?.with_depth_range(None)?);
+        viewport.look_through(item, transformed(camera, world)?.with_depth_range(None)?);
     }
     if takes {
         camera = transformed(viewport.active_view().camera(), world.inverse())?;

@@ -1,89 +1,68 @@
 //! What an engineer asks first about a part or an assembly: its number, quantity, size, material and mass.
 
-use anyhow::{Result, ensure};
-use egui::{ComboBox, Ui};
-use pleach::metadata::{DENSITY, MATERIAL, PART_NUMBER};
-use pleach::{Instance, Revision, Scene, SceneError, Target, Unit, format_number};
+use anyhow::Result;
+use egui::Ui;
+use pleach::metadata::PART_NUMBER;
+use pleach::{Instance, Revision, Scene, SceneError, Unit, format_number};
 
-use crate::common::messages::printable;
+use super::substance::{self, Substance};
+use crate::common::messages::{counted, printable};
 use crate::gui::inspector::measures::is_quick_to_measure;
 use crate::gui::inspector::{fact, row};
 use crate::gui::viewport::Settings;
-use crate::gui::widgets::{Field, Quantity, format_value};
+use crate::gui::widgets::Field;
 use crate::gui::workspace::Workspace;
-
-/// Typical densities in kg/m³.
-const MATERIALS: [(&str, f64); 12] = [
-    ("Steel", 7850.0),
-    ("Stainless steel", 8000.0),
-    ("Cast iron", 7200.0),
-    ("Aluminium", 2700.0),
-    ("Titanium", 4430.0),
-    ("Brass", 8500.0),
-    ("Copper", 8960.0),
-    ("ABS", 1050.0),
-    ("PLA", 1240.0),
-    ("Nylon", 1140.0),
-    ("Polycarbonate", 1200.0),
-    ("POM", 1410.0),
-];
 
 #[derive(Default)]
 pub(super) struct Facts {
-    measured: Option<(Revision, Measured)>,
+    known: Option<(Revision, Known)>,
+}
+
+/// What costs too much to find in every pass.
+struct Known {
+    /// The selected items that lie in no other, or else the root.
+    items: Vec<Instance>,
+    substance: Substance,
+    is_quick: bool,
+    measured: Option<Measured>,
 }
 
 /// What reads the meshes.
-#[derive(Clone)]
 struct Measured {
-    quantity: u64,
-    /// Along the item's own axes. `None` if nothing is visible.
+    /// Along the item's own axes. `None` for several items, or if nothing is visible.
     size: Option<[f64; 3]>,
     /// In kilograms with whether it is approximate, or else why there is none.
     mass: Result<(f64, bool), &'static str>,
 }
 
 impl Facts {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &mut Workspace,
-        item: &Instance,
-        settings: &Settings,
-    ) -> Result<()> {
-        let scene = workspace.scene();
-        let node = scene.node(item.node())?;
-        let number = PART_NUMBER.get(scene, item.node()).ok().flatten().unwrap_or_default();
-        if !node.name().is_empty() && node.name() != workspace.label(item) {
-            fact(ui, if node.is_group() { "Assembly" } else { "Part" }, &printable(node.name()));
-        }
-        let typed = row(ui, "Part number", 1, |ui, width| Field::new("Part number", width).show(ui, &number));
-        let is_part = !node.is_group();
-        let measured = self.measured(ui, workspace, item)?;
-        let quantity =
-            measured.as_ref().map_or_else(|| scene.instance_count(item.node()), |own| Ok(own.quantity))?;
-        fact(ui, "Quantity", &quantity.to_string());
-        show_size(ui, measured.as_ref(), scene, settings);
-        let material = if is_part { show_material(ui, scene, item) } else { Ok(None) };
-        show_mass(ui, measured.as_ref(), settings);
-
-        if let Some(number) = typed {
-            workspace.edit_node(item, "Set the part number", |edit, node| {
-                PART_NUMBER.set(edit, node, &number.trim().into())
-            })?;
-        }
-        let Some((name, density)) = material? else { return Ok(()) };
-        workspace.edit_node(item, "Set the material", |edit, node| {
-            // A body's own values would go before its part's.
-            for body in
-                Vec::from_iter(edit.node(node)?.bodies().iter().map(|body| Target::Body(node, body.id())))
-            {
-                edit.remove_attribute(body.clone(), DENSITY.key())?;
-                name.iter().try_for_each(|_| edit.remove_attribute(body.clone(), MATERIAL.key()))?;
+    /// A number and a material belong to the part, so they go to all its instances whatever the scope.
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, settings: &Settings) -> Result<()> {
+        let (known, scene) = (self.known(workspace)?, workspace.scene());
+        let mut number = None;
+        if let [item] = &known.items[..] {
+            let node = scene.node(item.node())?;
+            if !node.name().is_empty() && node.name() != workspace.label(item) {
+                fact(ui, if node.is_group() { "Assembly" } else { "Part" }, &printable(node.name()));
             }
-            name.iter().try_for_each(|&name| MATERIAL.set(edit, node, &name.into()))?;
-            DENSITY.set(edit, node, &density)
-        })
+            let shown = PART_NUMBER.get(scene, item.node()).ok().flatten().unwrap_or_default();
+            let typed =
+                row(ui, "Part number", 1, |ui, width| Field::new("Part number", width).show(ui, &shown));
+            number = typed.map(|typed| (item.node(), typed));
+            fact(ui, "Quantity", &scene.instance_count(item.node())?.to_string());
+        } else {
+            fact(ui, "Selected", &counted(known.items.len() as u64, "item"));
+        }
+        known.measure(ui, scene);
+        show_size(ui, known.measured.as_ref(), scene, settings);
+        let chosen = substance::show(ui, &known.substance);
+        show_mass(ui, known.measured.as_ref(), settings);
+
+        if let Some((node, number)) = number {
+            workspace
+                .edit("Set the part number", |edit, _| PART_NUMBER.set(edit, node, &number.trim().into()))?;
+        }
+        chosen?.map_or(Ok(()), |chosen| substance::assign(workspace, &known.items, chosen))
     }
 
     pub(super) fn show_of_model(
@@ -92,44 +71,66 @@ impl Facts {
         workspace: &Workspace,
         settings: &Settings,
     ) -> Result<()> {
-        let measured = self.measured(ui, workspace, workspace.scene().root_instance())?;
-        show_size(ui, measured.as_ref(), workspace.scene(), settings);
-        show_mass(ui, measured.filter(|own| own.mass.is_ok()).as_ref(), settings);
+        let known = self.known(workspace)?;
+        known.measure(ui, workspace.scene());
+        show_size(ui, known.measured.as_ref(), workspace.scene(), settings);
+        show_mass(ui, known.measured.as_ref().filter(|own| own.mass.is_ok()), settings);
         Ok(())
     }
 
-    /// A large item is measured only when the user asks.
-    fn measured(&mut self, ui: &mut Ui, workspace: &Workspace, item: &Instance) -> Result<Option<Measured>> {
+    fn known(&mut self, workspace: &Workspace) -> Result<&mut Known> {
         let scene = workspace.scene();
         // A drag changes the scene in every frame.
-        self.measured
+        self.known
             .take_if(|(revision, _)| *revision != scene.revision() && !workspace.document.has_gesture());
-        let is_asked = |ui: &mut Ui| row(ui, "Size, mass", 1, |ui, _| ui.button("Calculate").clicked());
-        if self.measured.is_none() && (is_quick_to_measure(scene, item) || is_asked(ui)) {
-            self.measured = Some((scene.revision(), Measured::of(scene, item)?));
+        match &mut self.known {
+            Some((_, known)) => Ok(known),
+            none => Ok(&mut none.insert((scene.revision(), Known::of(scene)?)).1),
         }
-        Ok(self.measured.as_ref().map(|(_, measured)| measured.clone()))
     }
 }
 
-impl Measured {
-    fn of(scene: &Scene, item: &Instance) -> Result<Self, SceneError> {
-        let axes = scene.world_transform(item)?.matrix3;
-        let length = |axis: usize| {
-            let along = axes.col(axis).normalize_or_zero();
-            Some(scene.extent_along(item, along).ok()? + scene.extent_along(item, -along).ok()?)
-                .filter(|own| own.is_finite())
-        };
-        let is_solid = || scene.volume(item).is_ok_and(|volume| volume > 0.0);
-        let mass = match scene.mass_properties(item) {
-            Ok(own) if own.mass() > 0.0 => Ok((own.mass(), own.is_approximate())),
-            _ if !is_solid() => Err("None, since it is no closed solid"),
-            _ if scene.unit().is_none() => Err("The document needs a unit"),
-            _ if scene.node(item.node())?.is_group() => Err("Each part needs a material"),
-            _ => Err("Choose a material"),
-        };
-        let size = (|| Some([length(0)?, length(1)?, length(2)?]))();
-        Ok(Self { quantity: scene.instance_count(item.node())?, size, mass })
+impl Known {
+    fn of(scene: &Scene) -> Result<Self, SceneError> {
+        let selection = scene.selection();
+        let is_outermost =
+            |item: &&Instance| !item.ancestors().skip(1).any(|above| selection.contains(above));
+        let mut items = Vec::from_iter(selection.iter().filter(is_outermost).cloned());
+        let substance = Substance::of(scene, &items)?;
+        if items.is_empty() {
+            items.push(scene.root_instance().clone());
+        }
+        Ok(Self { is_quick: is_quick_to_measure(scene, &items), items, substance, measured: None })
+    }
+
+    /// Large items are measured only when the user asks.
+    fn measure(&mut self, ui: &mut Ui, scene: &Scene) {
+        let is_asked = |ui: &mut Ui| row(ui, "Size, mass", 1, |ui, _| ui.button("Calculate").clicked());
+        if self.measured.is_none() && (self.is_quick || is_asked(ui)) {
+            let size = if let [item] = &self.items[..] { size_of(scene, item) } else { None };
+            let add =
+                |(sum, is_rough), item| mass_of(scene, item).map(|own| (sum + own.0, is_rough || own.1));
+            self.measured = Some(Measured { size, mass: self.items.iter().try_fold((0.0, false), add) });
+        }
+    }
+}
+
+fn size_of(scene: &Scene, item: &Instance) -> Option<[f64; 3]> {
+    let axes = scene.world_transform(item).ok()?.matrix3;
+    let length = |axis: usize| {
+        let along = axes.col(axis).normalize_or_zero();
+        Some(scene.extent_along(item, along).ok()? + scene.extent_along(item, -along).ok()?)
+            .filter(|own| own.is_finite())
+    };
+    Some([length(0)?, length(1)?, length(2)?])
+}
+
+fn mass_of(scene: &Scene, item: &Instance) -> Result<(f64, bool), &'static str> {
+    match scene.mass_properties(item) {
+        Ok(own) if own.mass() > 0.0 => Ok((own.mass(), own.is_approximate())),
+        _ if !scene.volume(item).is_ok_and(|volume| volume > 0.0) => Err("None, since it is no closed solid"),
+        _ if scene.unit().is_none() => Err("The document needs a unit"),
+        _ => Err("Choose a material"),
     }
 }
 
@@ -156,41 +157,4 @@ fn show_mass(ui: &mut Ui, measured: Option<&Measured>, settings: &Settings) {
         }
         None => {}
     }
-}
-
-/// Returns a new density, with its name if it is from the list.
-fn show_material(ui: &mut Ui, scene: &Scene, part: &Instance) -> Result<Option<(Option<&'static str>, f64)>> {
-    // In the order in which the mass looks for a density.
-    let body = scene.node(part.node())?.bodies().first();
-    let materials = [scene.look(part)?.material, body.and_then(|body| body.material())];
-    let holders =
-        body.map(|body| Target::Body(part.node(), body.id())).into_iter().chain([Target::Node(part.node())]);
-    let holders = Vec::from_iter(holders.chain(materials.into_iter().flatten().map(Target::Material)));
-    let name = holders.iter().find_map(|holder| MATERIAL.get(scene, holder.clone()).ok()?);
-    let density = holders.iter().find_map(|holder| DENSITY.get(scene, holder.clone()).ok()?);
-
-    let mut chosen = None;
-    row(ui, "Material", 1, |ui, width| {
-        let combo = ComboBox::from_id_salt("substance").width(width).height(400.0).truncate();
-        let combo =
-            combo.selected_text(name.as_deref().map_or("Not set".into(), printable)).show_ui(ui, |ui| {
-                for (own, density) in MATERIALS {
-                    if ui.selectable_label(name.as_deref() == Some(own), own).clicked() {
-                        chosen = Some((Some(own), density));
-                        ui.close();
-                    }
-                }
-            });
-        combo.response.accessible_name("Material of the part");
-    });
-    let typed = row(ui, "Density", 2, |ui, width| {
-        let shown = density.map(|density| format_value(density, 0.0)).unwrap_or_default();
-        let typed = Field::new("Density in kg/m³", width).show(ui, &shown);
-        ui.weak("kg/m³");
-        typed
-    });
-    let Some(text) = typed else { return Ok(chosen) };
-    let density = Quantity::Plain.parse(&text)?;
-    ensure!(density > 0.0, "A density must be above 0, so nothing was changed.");
-    Ok(Some((None, density)))
 }

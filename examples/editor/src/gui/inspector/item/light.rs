@@ -55,6 +55,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, item: &Instance, befo
             *angle = text.map_or(Ok(*angle), |text| Quantity::Angle.parse(&text).map(f64::to_radians))?;
         }
     }
+    ui.weak("The exposure adapts, so an intensity counts only against the other lights.");
     if let Some(text) = color {
         light.color = Color::hex(super::material::parse_rgb(&text)?);
     }

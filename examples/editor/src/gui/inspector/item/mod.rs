@@ -8,6 +8,7 @@ pub(crate) mod light;
 pub(crate) mod mate;
 mod material;
 mod pose;
+mod substance;
 mod transform;
 
 use anyhow::Result;
@@ -74,7 +75,7 @@ impl Inspector {
                 results.push(annotations.show_for_selection(ui, workspace, settings));
                 ui.separator();
             }
-            results.push(facts.show(ui, workspace, &active, settings));
+            results.push(facts.show(ui, workspace, settings));
         }
         ui.separator();
         row(ui, "Edit", 1, |ui, _| scope_buttons(ui, &mut workspace.scope, ["All uses", "This instance"]));

@@ -56,7 +56,7 @@ fn show_relative_transform(ui: &mut Ui, workspace: &mut Workspace, kind: Transfo
     let active = workspace.active();
     let typed = match kind {
         TransformKind::Scale => {
-            row(ui, &label, 3, |ui, width| Field::new(&label, width).show(ui, "1")).map(|text| (0, text))
+            row(ui, &label, 3, |ui, width| Field::numeric(&label, width).show(ui, "1")).map(|text| (0, text))
         }
         _ => xyz_fields(ui, &label, DVec3::ZERO, 1.0),
     };
@@ -142,7 +142,7 @@ fn show_pose(ui: &mut Ui, workspace: &mut Workspace, active: &Instance, shows_wo
 fn xyz_fields(ui: &mut Ui, label: &str, values: DVec3, scale: f64) -> Option<(usize, String)> {
     let typed = row(ui, label, 3, |ui, width| {
         [0, 1, 2].map(|axis| {
-            Field::new(&field_name(label, axis), width).show(ui, &format_value(values[axis], scale))
+            Field::numeric(&field_name(label, axis), width).show(ui, &format_value(values[axis], scale))
         })
     });
     typed.into_iter().enumerate().find_map(|(axis, text)| Some((axis, text?)))

@@ -1,11 +1,11 @@
 //! Splits a pass into the steps in which a device draws it and its effect.
 
-use super::plan::{Composite, Output, TargetSpec};
-use super::program::{Attachments, Program};
-use super::state::DepthTest;
 use crate::draws::Draws;
 use crate::effect::Effect;
 use crate::frame::{Blending, DepthPolicy, Pass, Samples};
+use crate::gpu::plan::{Composite, Output, TargetSpec};
+use crate::gpu::program::{Attachments, Program};
+use crate::gpu::state::DepthTest;
 
 /// Draws that go into the same attachments with the same depth test, and what follows them.
 #[derive(Clone, Copy)]

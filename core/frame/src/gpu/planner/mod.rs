@@ -1,17 +1,18 @@
 //! Cuts a frame into plans, so that no submission is too long and the device's memory keeps to its budget.
 
+mod calls;
+mod steps;
+
 use std::sync::Arc;
 
 use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Color, Sampler, Texture};
 
-use super::calls::{Call, CallLister};
 use super::limits::{DeviceLimits, MAX_BUFFER_BYTES};
 use super::memory::{Addresses, Indices, MemoryFull, Primitive, ResourceCache, VertexFormat};
 use super::merge::MergeCache;
 use super::plan::{MAX_FLUSHES, OffscreenPart, Output, PassPlan, Plan, TargetSpec};
 use super::shared_depth::{DepthCopy, SharedDepth};
-use super::steps::Step;
 use super::uniforms::{DrawUniforms, PassUniforms};
 use super::validate::{require_at_most, validate_draw, validate_frame, validate_transform};
 use crate::draws::DrawItem;
@@ -19,6 +20,8 @@ use crate::effect::Effect;
 use crate::error::RenderError;
 use crate::frame::{Blending, DepthPolicy, Frame, Pass, Samples};
 use crate::renderer::DrawStats;
+use calls::{Call, CallLister};
+use steps::Step;
 
 /// A slow GPU draws so many triangles in a few tenths of a second. Windows resets a device after two seconds.
 const MAX_PLAN_TRIANGLES: u64 = 1 << 24;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use pleach_geometry::Texture;
 use pleach_geometry::glam::{DAffine3, Vec4};
 
-use super::memory::{Geometry, Indices, Piece, Primitive};
-use super::merge::MergeCache;
-use super::plan::{DrawCall, Output};
-use super::program::{Attachments, Program, ProgramKind};
-use super::state::DrawState;
 use crate::draw::Draw;
 use crate::draws::{DrawItem, Draws, PlacedBundle};
 use crate::frame::{Blending, DepthPolicy, Pass};
+use crate::gpu::memory::{Geometry, Indices, Piece, Primitive};
+use crate::gpu::merge::MergeCache;
+use crate::gpu::plan::{DrawCall, Output};
+use crate::gpu::program::{Attachments, Program, ProgramKind};
+use crate::gpu::state::DrawState;
 
 /// The number of lights that the shaders' `vertex_lighting` reads.
 const MAX_VERTEX_LIGHTS: usize = 3;
