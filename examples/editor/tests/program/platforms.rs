@@ -149,7 +149,9 @@ fn under_wine_a_part_is_moved_and_saved_and_its_document_goes_to_linux_and_back(
     press(window, "Return");
     press(window, "Down");
     press(window, "shift+g 5 Return");
-    press(window, "ctrl+s");
+    desktop.xdotool("key ctrl+s");
+    // The system's dialog suggests the name.
+    press(desktop.window("Save"), "shift");
     desktop.xdotool("key Return");
     desktop.window("model.pleach - Pleach - OpenGL");
     desktop.xdotool("key ctrl+q");
