@@ -109,3 +109,8 @@ fn safe_normalize(v: vec3f) -> vec3f {
     let scaled = v / max_abs(v);
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }
+
+// If a fainter fragment covered one sample of four, the target would keep its light, but round its alpha to nothing.
+fn unless_too_faint(color: vec4f) -> vec4f {
+    return color * step(2.5 / 255.0, color.a);
+}

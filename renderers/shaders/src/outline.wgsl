@@ -71,6 +71,5 @@ fn outline_composite_fragment(@builtin(position) position: vec4f) -> @location(0
     // Light on dark shows at a fraction of the opacity.
     let rim_color = select(vec4f(0.5), vec4f(0.0, 0.0, 0.0, 1.0), dot(color.rgb, vec3f(0.21, 0.72, 0.07)) > 0.18);
     let outline = (vec4f(saturate(color.rgb), 1.0) * opacity + rim_color * rim * (1.0 - opacity)) * this_pass.opacity;
-    // The target would keep the light of a fainter pixel, but round its alpha to nothing.
-    return outline * step(1.0 / 255.0, outline.a);
+    return unless_too_faint(outline);
 }

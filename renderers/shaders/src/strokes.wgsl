@@ -117,5 +117,5 @@ fn stroke_color(stroke: Stroke) -> vec4f {
         saturate(dot(stroke.color.rgb, vec3f(0.5, 1.8, 0.2))),
     );
     let coverage = select(1.0, perceptual_coverage, (draw.flags & ANTIALIASED) != 0u);
-    return premultiplied(vec4f(stroke.color.rgb + draw.emissive, stroke.color.a)) * coverage;
+    return unless_too_faint(premultiplied(vec4f(stroke.color.rgb + draw.emissive, stroke.color.a)) * coverage);
 }
