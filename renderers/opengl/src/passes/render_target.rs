@@ -100,10 +100,11 @@ impl RenderTarget {
         unsafe {
             gl.set_enabled_on_desktop(glow::FRAMEBUFFER_SRGB, true);
             gl.disable(glow::DITHER);
+            // A later part of a frame clears depth too, after the host has got its own value back.
+            gl.clear_depth(0.0);
             let Some(clear_color) = plan.clear_color else { return };
             gl.disable(glow::SCISSOR_TEST);
             gl.depth_mask(true);
-            gl.clear_depth(0.0);
             gl.clear(glow::DEPTH_BUFFER_BIT);
             match plan.target.output {
                 Output::Color => gl.clear_buffer_f32_slice(glow::COLOR, 0, &clear_color),

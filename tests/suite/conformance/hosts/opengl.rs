@@ -180,6 +180,25 @@ fn e1_drawing_leaves_the_state_of_the_host_as_it_was_and_does_not_depend_on_it()
 }
 
 #[test]
+fn a_progressive_frame_depends_on_no_state_that_the_host_gets_back_between_its_parts() {
+    let car = pleach::sample::car();
+    let mut view = View::new(INNER);
+    view.augmentations_mut().add(pleach::Axes::default());
+    view.fit_all(&car).unwrap();
+    let mut frame = view.frame(&car).unwrap();
+    let host = Host::new([8, 8], false).unwrap();
+    set_hostile_state(&host);
+    let mut renderer = hosted(&host, &RendererOptions::default()).unwrap();
+    let whole = renderer.render(&frame).unwrap();
+
+    frame.progression = Some(pleach::frame::Progression::new(3000));
+    let calls = std::iter::repeat_with(|| renderer.draw(&frame).unwrap())
+        .take_while(|stats| stats.is_unfinished)
+        .count();
+    assert!(calls > 2 && renderer.read_image().unwrap() == whole);
+}
+
+#[test]
 fn e1_picking_needs_no_context() {
     let host = Host::new([8, 8], false).unwrap();
     let car = pleach::sample::car();
