@@ -2,7 +2,7 @@
 
 use divan::{AllocProfiler, Bencher};
 use pleach::glam::{DAffine3, DVec3};
-use pleach::{Body, Highlight, Instance, Ray, Scene, SceneError, View, primitives};
+use pleach::{Body, Document, Highlight, Instance, LinkId, Ray, Scene, SceneError, View, primitives};
 
 #[global_allocator]
 static ALLOCATOR: AllocProfiler = AllocProfiler::system();
@@ -49,16 +49,48 @@ fn build_a_frame_of_100_000_all_selected(bencher: Bencher) {
     bencher.bench_local(|| view.frame(&scene).unwrap());
 }
 
+/// `benches/peers/python` does this and the next from Python.
+#[divan::bench(sample_count = 15, sample_size = 1)]
+fn place_100_000(bencher: Bencher) {
+    let places = Vec::from_iter(places());
+    bencher.with_inputs(Document::default).bench_local_refs(|document| place(document, &places).unwrap());
+}
+
+#[divan::bench(sample_count = 15, sample_size = 1)]
+fn cast_100_000_rays(bencher: Bencher) {
+    let mut document = Document::default();
+    place(&mut document, &Vec::from_iter(places())).unwrap();
+    let origins = Vec::from_iter(places().map(|place| place.translation + DVec3::new(0.25, 0.125, 9.0)));
+    let cast = || {
+        Vec::from_iter(
+            origins
+                .iter()
+                .map(|&origin| document.scene().pick(&Ray::new(origin, DVec3::NEG_Z).unwrap()).unwrap()),
+        )
+    };
+    assert!(cast().iter().all(Option::is_some));
+    bencher.bench_local(cast);
+}
+
+fn places() -> impl Iterator<Item = DAffine3> {
+    (0..100_000).map(|index| {
+        DAffine3::from_translation(DVec3::new((index % 400).into(), (index / 400).into(), 0.0) * 2.0)
+    })
+}
+
+fn place(document: &mut Document, places: &[DAffine3]) -> Result<Vec<LinkId>, SceneError> {
+    document.transaction("Place", |edit| {
+        let cube = edit.add_part("Cube", [Body::new(primitives::cuboid(DVec3::ONE)?, None)])?;
+        places.iter().map(|place| edit.add_child(edit.root(), cube, *place)).collect()
+    })
+}
+
 /// 100,000 cubes in one group, and a view that has shown them all once.
 fn grid() -> Result<(Scene, View, Vec<Instance>), Box<dyn std::error::Error>> {
     let mut scene = Scene::new();
     scene.edit(|edit| {
         let cube = edit.add_part("Cube", [Body::new(primitives::cuboid(DVec3::ONE)?, None)])?;
-        for index in 0..100_000 {
-            let place = DVec3::new((index % 400).into(), (index / 400).into(), 0.0) * 2.0;
-            edit.add_child(edit.root(), cube, DAffine3::from_translation(place))?;
-        }
-        Ok(())
+        places().try_for_each(|place| edit.add_child(edit.root(), cube, place).map(drop))
     })?;
     let mut view = View::new([1280, 800]);
     view.augmentations_mut().add(Highlight::default());

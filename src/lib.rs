@@ -15,6 +15,8 @@
 //! | [`io`] | [`import()`] and [`export()`] read and write the files of other programs |
 //! | [`render`] | A [`Renderer`] draws frames. [`headless_renderer`] makes a renderer, and so does a window or a host |
 //!
+//! [`interop`] has what the bindings to other languages share.
+//!
 //! ```
 //! use pleach::glam::DVec3;
 //! use pleach::{Document, Ray, Scope};
@@ -64,6 +66,7 @@ pub mod document;
 pub mod frame;
 pub mod geometry;
 pub mod input;
+pub mod interop;
 pub mod io;
 pub mod metadata;
 #[cfg(feature = "nurbs")]
@@ -76,7 +79,6 @@ pub mod view;
 #[cfg(feature = "window")]
 pub mod window;
 
-mod backend;
 #[cfg(doctest)]
 mod manual;
 

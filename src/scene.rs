@@ -3,10 +3,10 @@
 //! A [`Scene`] is read through `&Scene`, and changed through an [`Edit`]. A [`Listener`] reads the changes.
 
 pub use pleach_scene::{
-    Blob, BodyId, Change, ChangeKind, Changes, Content, Counts, Duplicate, Edit, Holder, Instances,
-    LightKind, LinkId, LinkPath, MaterialId, NodeId, PartsLayout, PartsRow, PieceMeasures, PlacedPart,
-    RayOptions, Redirect, Ref, Revision, SavedViewId, SceneError, Scope, SelectionIter, SelectionMut, Target,
-    UpAxis, Value, format_length, format_number,
+    Blob, BodyId, Change, ChangeKind, Changes, Content, Counts, Duplicate, Edit, Holder, InstanceIds,
+    Instances, LightKind, LinkId, LinkPath, MaterialId, NodeId, PartsLayout, PartsRow, PieceMeasures,
+    PlacedPart, RayOptions, Redirect, Ref, Revision, SavedViewId, SceneError, Scope, SelectionIter,
+    SelectionMut, Target, UpAxis, Value, format_length, format_number,
 };
 
 #[doc(alias("property", "user data", "userData", "TDF_Attribute"))]

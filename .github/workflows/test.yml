@@ -22,6 +22,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup default 1.95
-      - run: cargo build --locked --workspace --all-targets
-      - run: cargo test --locked --workspace --lib --bins --exclude pleach-vulkan --exclude pleach-opengl
+      - run: cargo build --locked --workspace --all-targets --exclude pleach-python
+      - run: cargo test --locked --workspace --lib --bins --exclude pleach-python --exclude pleach-vulkan --exclude pleach-opengl
       - run: cargo test --locked --workspace --test suite -- conformance cross_process formats

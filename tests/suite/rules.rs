@@ -83,6 +83,7 @@ fn the_augmentations_name_only_what_an_application_could() {
     let mut offered = BTreeSet::new();
     for entry in root.join("src").read_dir().unwrap() {
         let path = entry.unwrap().path();
+        let path = if path.is_dir() { path.join("mod.rs") } else { path };
         if path.is_file() {
             for rest in read_to_string(path).unwrap().split("pub use ").skip(1) {
                 offered.extend(words(&rest[..rest.find(';').unwrap()]));
@@ -109,12 +110,16 @@ fn the_augmentations_name_only_what_an_application_could() {
 }
 
 #[test]
-fn unsafe_code_is_forbidden_outside_the_renderers() {
+fn unsafe_code_is_forbidden_outside_the_renderers_and_the_bindings() {
     let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
     let mut checked = BTreeSet::new();
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
-        if !["pleach-vulkan", "pleach-opengl"].contains(&name) {
+        if ["pleach-vulkan", "pleach-opengl", "pleach-c", "pleach-python"].contains(&name) {
+            // The workspace's lints demand a reason for each block.
+            let manifest = read_to_string(package["manifest_path"].as_str().unwrap()).unwrap();
+            assert!(manifest.contains("[lints]\nworkspace = true"), "{name}");
+        } else {
             let root = read_to_string(package["targets"][0]["src_path"].as_str().unwrap()).unwrap();
             assert!(root.contains("#![forbid(unsafe_code)]"), "{name}");
             checked.insert(name);

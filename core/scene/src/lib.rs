@@ -42,7 +42,7 @@ pub use model::{
 pub use query::{Cursor, Hit, Mate, PartsLayout, PartsList, PartsRow, PieceMeasures, PlacedPart, RayOptions};
 pub use query::{features, pick_tree, resolved};
 pub use scene::materials;
-pub use scene::{Changes, Listener, Revision, Scene, Selection, SelectionIter, SelectionMut};
+pub use scene::{Changes, InstanceIds, Listener, Revision, Scene, Selection, SelectionIter, SelectionMut};
 pub use shown::{Adjustments, ExplodeMove, ExplodeStep, Explosion, ShownScene, Timeline, Trail};
 
 #[cfg(test)]

@@ -39,3 +39,10 @@ impl From<EventLoopError> for WindowError {
         }
     }
 }
+
+pub(crate) fn cause_of(error: EventLoopError) -> String {
+    match WindowError::from(error) {
+        WindowError::Display(cause) => cause,
+        other => other.to_string(),
+    }
+}

@@ -9,11 +9,13 @@ mod backend;
 mod error;
 mod events;
 mod tick;
+mod viewed;
 mod viewer;
 mod window;
 
 pub use error::{TickError, WindowError};
 pub use tick::Tick;
+pub use viewed::Viewed;
 pub use viewer::Viewer;
 pub use window::Window;
 pub use winit;

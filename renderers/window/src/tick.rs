@@ -1,6 +1,5 @@
 use pleach_scene::Document;
 use pleach_view::{PointerEvent, View};
-use winit::event_loop::ActiveEventLoop;
 
 use crate::window::Window;
 
@@ -17,7 +16,7 @@ pub struct Tick<'a> {
     /// The pointer events on instances that have asked for them.
     pub events: Vec<PointerEvent>,
     pub(crate) title: &'a mut String,
-    pub(crate) event_loop: &'a ActiveEventLoop,
+    pub(crate) is_closing: &'a mut bool,
 }
 
 impl Tick<'_> {
@@ -31,6 +30,6 @@ impl Tick<'_> {
 
     /// Closes the window, once the callback has returned.
     pub fn close(&mut self) {
-        self.event_loop.exit();
+        *self.is_closing = true;
     }
 }

@@ -1,5 +1,6 @@
 //! A view's own layer over the scene, explosions, saved views, labels, hatching, pictures and drawings.
 
+mod descriptions;
 mod drawings;
 mod explosions;
 mod hatching;

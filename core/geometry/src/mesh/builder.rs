@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edge, Face, Mesh, Topology, Vertex, normals};
 use crate::error::{GeometryError, require, require_finite};
@@ -118,6 +118,30 @@ impl MeshBuilder {
     /// The B-rep faces of the solid, in the order of their triangles.
     pub fn faces(self, faces: Vec<Face>) -> Self {
         Self { faces, ..self }
+    }
+
+    /// Sets the indices together with the id of each triangle's face. The triangles of a face need not follow each
+    /// other: the mesh has them sorted by face, in the order in which the faces first appear.
+    pub fn triangles_with_face_ids(
+        self,
+        triangles: &[[u32; 3]],
+        face_ids: &[u64],
+    ) -> Result<Self, GeometryError> {
+        if face_ids.len() != triangles.len() {
+            let (expected, found) = (triangles.len(), face_ids.len());
+            return Err(GeometryError::WrongLength { what: "face ids", expected, found });
+        }
+        let mut firsts = FxHashMap::default();
+        let mut order =
+            Vec::from_iter(face_ids.iter().enumerate().map(|(at, id)| (*firsts.entry(id).or_insert(at), at)));
+        order.sort();
+        let mut end = 0;
+        let faces = order.chunk_by(|a, b| a.0 == b.0).map(|run| {
+            let start = end;
+            end += run.len() as u32;
+            Face { id: face_ids[run[0].0], triangles: start..end }
+        });
+        Ok(self.faces(faces.collect()).indices(order.iter().flat_map(|&(_, at)| triangles[at]).collect()))
     }
 
     /// The B-rep edges of the solid. Their points must be corners of elements.

@@ -88,7 +88,7 @@ impl Document {
         let open =
             self.gesture.as_mut().filter(|open| gesture.is_token_of(open)).ok_or(SceneError::GestureOver)?;
         let (value, changes) = run_atomically(&mut self.scene, edit)?;
-        open.merger.extend(&mut open.changes, &changes);
+        open.merger.extend(&mut open.changes, Arc::unwrap_or_clone(changes).into_iter());
         Ok(value)
     }
 

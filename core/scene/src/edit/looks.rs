@@ -100,6 +100,15 @@ impl Edit<'_> {
         Ok(id)
     }
 
+    /// The id of a material that equals this one, which is added if there is none. A scene of more than a thousand materials is
+    /// not searched.
+    pub fn find_or_add_material(&mut self, material: Material) -> Result<MaterialId, SceneError> {
+        let searched = if self.materials().len() > 1000 { 0 } else { usize::MAX };
+        let found =
+            self.materials().take(searched).filter(|(_, own)| ***own == material).map(|(id, _)| id).min();
+        found.map_or_else(|| self.add_material(material), Ok)
+    }
+
     /// Replaces a material wherever it is used.
     pub fn replace_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
         let before = Arc::clone(self.material(id)?);

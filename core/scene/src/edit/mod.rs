@@ -161,6 +161,22 @@ impl Edit<'_> {
         self.change_link(id, |link| link.change_properties(|properties| properties.name = name.into()))
     }
 
+    /// Renames an instance: its link, or the node of the root.
+    pub fn rename(
+        &mut self,
+        instance: &Instance,
+        name: impl Into<String>,
+        scope: Scope,
+    ) -> Result<(), SceneError> {
+        if self.follow(instance)?.link().is_none() {
+            return self.rename_node(self.root(), name);
+        }
+        self.atomically(|edit| {
+            let (_, link) = edit.scoped_parent_and_link(instance, scope)?;
+            edit.rename_link(link, name)
+        })
+    }
+
     /// Sets a link's transform, which places the child in the space of the parent.
     pub fn set_transform(&mut self, id: LinkId, transform: DAffine3) -> Result<(), SceneError> {
         self.change_link(id, |link| link.transform = transform)

@@ -36,12 +36,15 @@ impl ChangeMerger {
     }
 
     /// Merges `more` into `changes`, and returns the number of bytes by which the list has grown.
-    pub(crate) fn extend(&mut self, changes: &mut Vec<Change>, more: &[Change]) -> isize {
-        let mut growth = 0;
-        for change in more {
-            growth += self.push(changes, change.clone());
+    pub(crate) fn extend(
+        &mut self,
+        changes: &mut Vec<Change>,
+        more: impl ExactSizeIterator<Item = Change>,
+    ) -> isize {
+        if changes.is_empty() {
+            changes.reserve(more.len());
         }
-        growth
+        more.map(|change| self.push(changes, change)).sum()
     }
 
     fn push(&mut self, changes: &mut Vec<Change>, change: Change) -> isize {

@@ -102,7 +102,7 @@ impl History {
         let mut merger =
             cached.map_or_else(|| ChangeMerger::resume(&self.steps[last].changes), |(_, merger)| merger);
         self.update_step(last, |step| {
-            let growth = merger.extend(Arc::make_mut(&mut step.changes), changes);
+            let growth = merger.extend(Arc::make_mut(&mut step.changes), changes.iter().cloned());
             step.own_bytes = step.own_bytes.saturating_add_signed(growth);
             step.asset_delta.append(asset_delta);
             step.changes_selection |= selection != step.selection_after;

@@ -25,6 +25,16 @@ impl AnnotationId {
         self.owner
     }
 
+    /// The annotation's number, which with its owner is the whole id.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
+    /// The id of this owner's annotation with this number.
+    pub fn new(owner: NodeId, number: u64) -> Self {
+        Self { owner, number }
+    }
+
     pub(crate) fn key(self) -> String {
         format!("{KEY_PREFIX}{}", self.number)
     }

@@ -18,6 +18,16 @@ macro_rules! id {
         impl $name {
             /// Attributes know an id by this name. Other formats write only its number.
             pub(crate) const SERDE_NAME: &str = concat!("pleach:", $noun);
+
+            /// The id's number, which is never 0.
+            pub fn to_u64(self) -> u64 {
+                self.0.get()
+            }
+
+            /// The id with this number. No id has the number 0.
+            pub fn from_u64(number: u64) -> Option<Self> {
+                NonZeroU64::new(number).map(Self)
+            }
         }
 
         impl Serialize for $name {

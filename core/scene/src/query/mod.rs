@@ -5,6 +5,7 @@ mod cursor;
 mod describe;
 pub mod features;
 mod filter;
+mod listing;
 mod mass;
 mod mate;
 mod measure;

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
 
 use pleach_geometry::Stamp;
@@ -5,6 +6,7 @@ use pleach_geometry::Stamp;
 use super::Scene;
 use crate::graph::{Change, ChangeBatch, ChangeKind};
 use crate::instance::Instance;
+use crate::model::{LinkId, NodeId};
 use crate::sync::lock;
 
 /// How many changes and selection items may wait for one listener, beyond those of the oldest edit.
@@ -104,6 +106,29 @@ impl Changes {
     /// The changes, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
         self.batches.iter().flat_map(|batch| batch.iter())
+    }
+
+    /// The nodes that were added, changed or removed, each once.
+    pub fn nodes(&self) -> Vec<NodeId> {
+        let nodes = self.iter().filter_map(|change| match change {
+            Change::NodeAdded { id, .. }
+            | Change::NodeChanged { id, .. }
+            | Change::NodeRemoved { id, .. } => Some(*id),
+            _ => None,
+        });
+        Vec::from_iter(BTreeSet::from_iter(nodes))
+    }
+
+    /// The links that were added, changed, reordered or removed, each once.
+    pub fn links(&self) -> Vec<LinkId> {
+        let links = self.iter().filter_map(|change| match change {
+            Change::LinkAdded { id, .. }
+            | Change::LinkChanged { id, .. }
+            | Change::LinkReordered { id, .. }
+            | Change::LinkRemoved { id, .. } => Some(*id),
+            _ => None,
+        });
+        Vec::from_iter(BTreeSet::from_iter(links))
     }
 
     pub(crate) fn batches(&self) -> &[ChangeBatch] {

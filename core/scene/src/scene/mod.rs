@@ -2,6 +2,7 @@
 
 mod attributes;
 mod budget;
+mod instance_ids;
 mod instances;
 mod listener;
 pub mod materials;
@@ -23,6 +24,7 @@ use crate::model::{
 };
 
 pub(crate) use budget::Budget;
+pub use instance_ids::InstanceIds;
 use listener::Listeners;
 pub use listener::{Changes, Listener};
 pub(crate) use materials::material_or_default;

@@ -32,6 +32,12 @@ impl Scene {
         instances.into_iter().map(Into::into).map(path).collect()
     }
 
+    /// The name of an instance's link, as [`name_of`](Self::name_of) gives it. The root has that of its node.
+    pub fn instance_name(&self, instance: &Instance) -> Result<&str, SceneError> {
+        self.check_alive(instance)?;
+        instance.link().map_or_else(|| Ok(self.node(instance.node())?.name()), |link| self.name_of(link))
+    }
+
     /// The display name of a link: its own name, or else its node's name, or else the node's kind.
     pub fn name_of(&self, link: LinkId) -> Result<&str, SceneError> {
         Ok(display_name(&self.graph, &self.graph.links[self.graph.link_key(link)?]))

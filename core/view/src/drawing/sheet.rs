@@ -45,6 +45,17 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl DrawingOptions {
+    /// The usual papers, lying, in millimetres, with their names.
+    pub const PAPERS: [([f64; 2], &str); 7] = [
+        ([297.0, 210.0], "A4"),
+        ([420.0, 297.0], "A3"),
+        ([594.0, 420.0], "A2"),
+        ([841.0, 594.0], "A1"),
+        ([1189.0, 841.0], "A0"),
+        ([279.4, 215.9], "Letter"),
+        ([431.8, 279.4], "Tabloid"),
+    ];
+
     /// Sets [`paper`](Self::paper).
     #[must_use]
     pub fn with_paper(self, paper: impl Into<DVec2>) -> Self {

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use pleach_geometry::glam::DVec2;
 use pleach_geometry::{Bounds, Camera, Plane};
-use pleach_scene::{Scene, UpAxis};
+use pleach_scene::{AnnotationId, SHOWN_ANNOTATIONS, Scene, Target, UpAxis};
 
 use super::View;
 use crate::error::{ViewError, require};
@@ -36,6 +36,21 @@ impl View {
     /// Turns the camera about its target, to look from one side.
     pub fn look_from(&mut self, side: StandardView, up_axis: UpAxis) {
         self.set_camera(side.turn(self.camera(), up_axis));
+    }
+
+    /// Turns the camera to where a model is first seen from. That is the isometric view, unless the model has imported PMI,
+    /// which can be read from one side only.
+    pub fn look_from_home(&mut self, scene: &Scene) {
+        self.look_from(StandardView::Isometric, scene.up_axis());
+        let has_graphics = |&id: &AnnotationId| scene.annotation(id).is_ok_and(|own| own.graphics.is_some());
+        let shown_by =
+            |id| SHOWN_ANNOTATIONS.get(scene, Target::SavedView(id)).ok().flatten().unwrap_or_default();
+        let annotated = scene.saved_views().find(|&(id, _)| shown_by(id).iter().any(has_graphics));
+        let camera = self.camera();
+        let turned = annotated.and_then(|(_, saved)| {
+            camera.with_pose(camera.target(), saved.camera.rotation(), camera.distance()).ok()
+        });
+        self.set_camera(turned.unwrap_or(camera));
     }
 
     /// Moves the camera, without turning it, until these world bounds fill the picture.

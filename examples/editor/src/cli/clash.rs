@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use pleach::{Clash, ClashCheck, ClashKind, ClashOptions, ClashReport, Instance, Scene, format_length};
@@ -54,7 +53,7 @@ struct JsonClash {
     approximate: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode> {
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<u8> {
     let model = Model::open(arguments.file.as_deref(), &arguments.import)?;
     model.report_warnings();
     let scene = model.document.scene();
@@ -64,9 +63,9 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCod
     // A reader that has stopped reading must not hide the failure.
     if fails {
         report(&format!("{}: {}", model.name, clash_counts(&found)));
-        return Ok(INTERFERES.into());
+        return Ok(INTERFERES);
     }
-    printed.map(|()| ExitCode::SUCCESS)
+    printed.map(|()| 0)
 }
 
 fn check(arguments: &Arguments, scene: &Scene) -> Result<ClashReport> {

@@ -5,4 +5,3 @@ pub(crate) mod bodies;
 pub(crate) mod import;
 pub(crate) mod messages;
 pub(crate) mod reports;
-pub(crate) mod views;

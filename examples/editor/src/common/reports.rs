@@ -3,23 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use pleach::{Color, Drawing};
+use pleach::Drawing;
 
 use super::messages::printable;
-
-/// Lying, in millimetres.
-pub(crate) const PAPERS: [([f64; 2], &str); 7] = [
-    ([297.0, 210.0], "A4"),
-    ([420.0, 297.0], "A3"),
-    ([594.0, 420.0], "A2"),
-    ([841.0, 594.0], "A1"),
-    ([1189.0, 841.0], "A0"),
-    ([279.4, 215.9], "Letter"),
-    ([431.8, 279.4], "Tabloid"),
-];
-
-/// What shows through a hidden-line picture's parts is white.
-pub(crate) const TRANSPARENT: Color = Color::WHITE.with_alpha(0.0);
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))

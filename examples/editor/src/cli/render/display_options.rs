@@ -11,15 +11,13 @@ use pleach::{
     Statistics, Trails, View, ViewCube, ViewState,
 };
 
-use super::values::parse_color;
-
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// What is drawn of each part [default: shaded-with-edges, or the saved view's]
     #[arg(long, ignore_case = true)]
     mode: Option<Mode>,
     /// A colour such as white or #1e90ff, or transparent. The grid, the axes and the view cube are then left out
-    #[arg(long, value_name = "COLOUR", value_parser = parse_color)]
+    #[arg(long, value_name = "COLOUR")]
     pub(super) background: Option<Color>,
     /// Cut away one side of a plane: x, y or z through the middle, x=12.5 at a place, or a normal as in 1,1,0=5. The
     /// side that the axis points to goes, so -x takes the other; may be repeated

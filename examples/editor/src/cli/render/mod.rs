@@ -18,7 +18,6 @@ use crate::common::backend::BackendArguments;
 use crate::common::import::ImportArguments;
 use crate::common::messages::{printable, warn};
 use crate::common::reports::{has_extension, parse_scale, save_drawing};
-use crate::common::views::look_from_home;
 use values::{parse_amount, parse_output, parse_paper, parse_size};
 
 /// Lines and text grow with each whole multiple of this in a picture's shorter side.
@@ -136,7 +135,7 @@ fn view(arguments: &Arguments, model: &mut Model) -> Result<View> {
     arguments.display.apply(&mut view, scene, state)?;
     match arguments.view {
         None if saved.is_some() => {}
-        None => look_from_home(&mut view, scene),
+        None => view.look_from_home(scene),
         Some(side) => view.look_from(side.into(), scene.up_axis()),
     }
     if arguments.view.is_some_and(|side| side != Side::Iso) {

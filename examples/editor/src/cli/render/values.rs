@@ -2,25 +2,13 @@
 
 use std::path::PathBuf;
 
-use pleach::Color;
+use pleach::DrawingOptions;
 use pleach::glam::UVec2;
 
-use crate::common::reports::{PAPERS, TRANSPARENT, has_extension};
+use crate::common::reports::has_extension;
 
 /// A square of this side takes 4 GiB.
 const MAX_IMAGE_SIDE: u32 = 32_768;
-
-const COLORS: [(&str, u32); 9] = [
-    ("white", 0xffffff),
-    ("black", 0x000000),
-    ("grey", 0x808080),
-    ("gray", 0x808080),
-    ("silver", 0xc0c0c0),
-    ("red", 0xff0000),
-    ("green", 0x008000),
-    ("blue", 0x0000ff),
-    ("yellow", 0xffff00),
-];
 
 pub(super) fn parse_output(path: PathBuf) -> Result<PathBuf, &'static str> {
     let is_known = ["png", "svg", "pdf"].iter().any(|extension| has_extension(&path, extension));
@@ -42,28 +30,9 @@ pub(super) fn parse_amount(text: &str) -> Result<f64, &'static str> {
     amount.ok_or("give a number from 0, assembled, to 1, fully apart")
 }
 
-pub(super) fn parse_color(text: &str) -> Result<Color, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let digits = text.strip_prefix('#').unwrap_or(&text);
-    let digits = if digits.len() == 3 {
-        digits.chars().flat_map(|digit| [digit; 2]).collect()
-    } else {
-        digits.to_owned()
-    };
-    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let named = COLORS.iter().find(|(name, _)| *name == text).map(|&(_, rgb)| rgb);
-    let color = named.or(u32::from_str_radix(&digits, 16).ok().filter(|_| is_hex)).map(Color::hex);
-    color.or((text == "transparent").then_some(TRANSPARENT)).ok_or_else(|| {
-        format!(
-            "give a colour as in #1e90ff, transparent, or one of {}",
-            COLORS.map(|(name, _)| name).join(", ")
-        )
-    })
-}
-
 pub(super) fn parse_paper(text: &str) -> Result<[f64; 2], String> {
-    let paper = PAPERS.iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+    let paper = DrawingOptions::PAPERS.iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
     paper
         .map(|&(size, _)| size)
-        .ok_or_else(|| format!("give one of {}", PAPERS.map(|(_, name)| name).join(", ")))
+        .ok_or_else(|| format!("give one of {}", DrawingOptions::PAPERS.map(|(_, name)| name).join(", ")))
 }

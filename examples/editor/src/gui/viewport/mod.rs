@@ -20,7 +20,6 @@ use pleach::{
 };
 
 use super::workspace::Workspace;
-use crate::common::views::look_from_home;
 pub(crate) use mouse::Mouse;
 use pane::Pane;
 pub(crate) use reports::ReportSettings;
@@ -358,7 +357,7 @@ fn reset_camera(pane: &Pane, stack: &mut ViewStack, index: usize, scene: &Scene)
     }));
     match side {
         Some(side) => view.look_from(side, scene.up_axis()),
-        None => look_from_home(view, scene),
+        None => view.look_from_home(scene),
     }
     pane.set_home(stack);
 }

@@ -2,7 +2,7 @@ use anyhow::{Context, Result, anyhow};
 use egui::Ui;
 use pleach::{Color, format_number};
 
-use crate::common::reports::{PAPERS, TRANSPARENT, parse_scale};
+use crate::common::reports::parse_scale;
 use crate::gui::command::Command;
 use crate::gui::inspector::row;
 use crate::gui::viewport::ReportSettings;
@@ -22,12 +22,12 @@ pub(super) fn show(ui: &mut Ui, settings: &mut ReportSettings, commands: &mut Ve
             *background = Color::from_srgb8([rgb[0], rgb[1], rgb[2], u8::MAX]);
         }
         if ui.checkbox(&mut is_transparent, "Transparent").changed() {
-            *background = if is_transparent { TRANSPARENT } else { Color::WHITE };
+            *background = if is_transparent { Color::TRANSPARENT } else { Color::WHITE };
         }
     });
     row(ui, "Paper", 1, |ui, _| {
         let mut paper = drawing.paper.to_array();
-        combo_box(ui, "Paper", &mut paper, &PAPERS);
+        combo_box(ui, "Paper", &mut paper, &pleach::DrawingOptions::PAPERS);
         drawing.paper = paper.into();
         ui.checkbox(&mut drawing.has_hidden_lines, "Hidden lines");
     });

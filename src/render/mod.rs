@@ -2,7 +2,9 @@
 //!
 //! A [`Renderer`] draws a [`Frame`], and knows nothing of scenes. [`frame`](crate::frame) has the insides of a frame.
 
-pub use crate::backend::headless_renderer;
+mod headless;
+
+pub use headless::headless_renderer;
 pub use pleach_frame::{
     Backend, DeviceTime, HostProjection, RenderError, RendererInfo, RendererOptions, ResourceCounts,
 };

@@ -1,4 +1,4 @@
-//! The `pleach` program. It uses only what any application can.
+//! The `pleach` program. It uses only what any application can, and is a library so that the Python package can hold it.
 
 #![forbid(unsafe_code)]
 
@@ -6,8 +6,8 @@ mod cli;
 mod common;
 mod gui;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -43,11 +43,12 @@ enum Command {
     Convert(convert::Arguments),
 }
 
-fn main() -> ExitCode {
+/// Runs the program with these arguments, of which the first is its name, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut out = BufWriter::new(io::stdout().lock());
-    let Arguments { command, threads, editor } = Arguments::parse();
+    let Arguments { command, threads, editor } = Arguments::parse_from(arguments);
     threads.into_iter().for_each(pleach::limit_threads);
-    let mut status = ExitCode::SUCCESS;
+    let mut status = 0;
     let result = match command {
         None => gui::run(editor),
         Some(Command::Info(arguments)) => info::run(&arguments, &mut out),
@@ -69,7 +70,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             report(&format!("{error:#}"));
-            ExitCode::FAILURE
+            1
         }
     }
 }

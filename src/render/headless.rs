@@ -1,6 +1,5 @@
 use pleach_frame::gpu::start_best;
-
-use crate::{Backend, RenderError, Renderer, RendererOptions};
+use pleach_frame::{Backend, RenderError, Renderer, RendererOptions};
 
 /// A renderer that needs no window and no display, of the [backend](RendererOptions::backend) that is asked for or
 /// else the best. Without a driver, the error says what to install.
@@ -16,11 +15,11 @@ pub fn headless_renderer(options: &RendererOptions) -> Result<Box<dyn Renderer>,
     let start = |backend: Backend| -> Result<Box<dyn Renderer>, RenderError> {
         match backend {
             #[cfg(feature = "vulkan")]
-            Backend::Vulkan => Ok(Box::new(crate::VulkanRenderer::headless(options)?)),
+            Backend::Vulkan => Ok(Box::new(pleach_vulkan::VulkanRenderer::headless(options)?)),
             #[cfg(feature = "opengl")]
-            Backend::OpenGl => Ok(Box::new(crate::OpenGlRenderer::headless(options)?)),
+            Backend::OpenGl => Ok(Box::new(pleach_opengl::OpenGlRenderer::headless(options)?)),
             #[cfg(feature = "wgpu")]
-            Backend::Wgpu => Ok(Box::new(crate::WgpuRenderer::headless(options)?)),
+            Backend::Wgpu => Ok(Box::new(pleach_wgpu::WgpuRenderer::headless(options)?)),
             other => Err(pleach_frame::gpu::not_built(other)),
         }
     };

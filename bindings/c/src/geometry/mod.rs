@@ -1,0 +1,6 @@
+//! A kernel's own meshes and surfaces.
+
+mod brep;
+mod mesh;
+
+pub(crate) use mesh::PleachFaceGeometry;

@@ -1,0 +1,77 @@
+"""Showing and rendering any model."""
+
+import os
+from pathlib import Path
+
+from . import _files, _open_cascade, _trimesh
+from ._native import Document, Instance, Mesh, View
+from ._types import Backend, Color, Mode, Pixels, Side, StrPath
+
+
+def to_document(model: object) -> Document:
+    """A model as a document, with its names, colours, sharing and exact faces.
+
+    It takes a path, an `Instance`, a `Mesh`, a mesh, scene or point cloud of trimesh, a shape, builder or assembly of build123d or
+    CadQuery, or a list of those. A document is returned as it is.
+    """
+    if isinstance(model, Document):
+        return model
+    if isinstance(model, str | os.PathLike):
+        return _files.open(model, copy=True)
+    if isinstance(model, Instance):
+        return model.document.copy(model)
+    # A class of another library can only have come from that library, so none is imported to ask.
+    libraries = {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
+    if "trimesh" in libraries:
+        document = _trimesh.convert(model)
+    elif libraries & {"build123d", "cadquery", "OCP"}:
+        document = _open_cascade.convert(model)
+    elif isinstance(model, Mesh):
+        document = Document()
+        with document.transaction("Convert") as edit:
+            edit.place(edit.add_part("Mesh", model))
+    elif isinstance(model, list | tuple):
+        all = [to_document(each) for each in model]
+        document = Document(unit=next((each.unit for each in all if each.unit), None), up=all[0].up if all else "z")
+        with document.transaction("Convert") as edit:
+            for each in all:
+                edit.insert(each)
+    else:
+        raise TypeError(
+            f"expected a document, a path, or a model of trimesh, build123d or CadQuery, not {type(model).__name__}"
+        )
+    document.clear_history()
+    return document
+
+
+def render(
+    model: object,
+    path: StrPath | None = None,
+    *,
+    size: tuple[int, int] = (800, 600),
+    side: Side | None = None,
+    mode: Mode = "shaded_with_edges",
+    background: Color | None = None,
+    backend: Backend | None = None,
+) -> Pixels:
+    """A picture of anything that `to_document` takes, as height×width×4 sRGB bytes. It needs no display.
+
+    `path` also writes a PNG file. For another camera, sections or overlays, use a `View`.
+    """
+    view = View(to_document(model), size)
+    view.mode = mode
+    if side is not None:
+        view.look_from(side)
+    return view.picture(path, background=background, backend=backend)
+
+
+def show(
+    model: object, *, title: str | None = None, size: tuple[int, int] = (1024, 640), backend: Backend | None = None
+) -> None:
+    """Opens a window on a `View`, or on anything that `to_document` takes, and returns when that is closed.
+
+    The right button orbits, the middle one pans, the wheel zooms, and the left button selects.
+    """
+    view = model if isinstance(model, View) else View(to_document(model), size)
+    file = model if isinstance(model, str | os.PathLike) else view.document.path
+    view.show(title or (Path(file).name if file else view.document.root.name or "Pleach"), backend=backend)
