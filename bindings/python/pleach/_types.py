@@ -19,16 +19,43 @@ Transform: TypeAlias = ArrayLike
 Color: TypeAlias = str | Sequence[float] | Floats
 """Text such as "#1e90ff" or "white", or three or four sRGB components from 0 to 1."""
 
-Backend: TypeAlias = Literal["vulkan", "opengl", "wgpu"]
-Button: TypeAlias = Literal["left", "middle", "right"]
-ChangeKind: TypeAlias = Literal["structure", "transform", "appearance", "attribute", "selection", "saved_view"]
-MeasureKind: TypeAlias = Literal["distance", "least_distance", "angle", "diameter", "radius", "length", "thickness"]
-Mode: TypeAlias = Literal["shaded", "shaded_with_edges", "wireframe", "hidden_line", "x_ray"]
-Modifier: TypeAlias = Literal["shift", "ctrl", "alt", "meta"]
-Role: TypeAlias = Literal["model", "construction", "annotation"]
-Scope: TypeAlias = Literal["this_instance", "all_uses"]
-Side: TypeAlias = Literal["iso", "front", "back", "left", "right", "top", "bottom"]
-Space: TypeAlias = Literal["world", "parent", "local"]
-SubshapeKind: TypeAlias = Literal["face", "edge", "vertex"]
-Unit: TypeAlias = Literal["um", "mm", "cm", "m", "in", "ft"]
-UpAxis: TypeAlias = Literal["y", "z"]
+# stubtest refuses an alias of one `Literal` with several values.
+# ruff: noqa: PYI030
+Backend: TypeAlias = Literal["vulkan"] | Literal["opengl"] | Literal["wgpu"]
+Button: TypeAlias = Literal["left"] | Literal["middle"] | Literal["right"]
+ChangeKind: TypeAlias = (
+    Literal["structure"]
+    | Literal["transform"]
+    | Literal["appearance"]
+    | Literal["attribute"]
+    | Literal["selection"]
+    | Literal["saved_view"]
+)
+MeasureKind: TypeAlias = (
+    Literal["distance"]
+    | Literal["least_distance"]
+    | Literal["angle"]
+    | Literal["diameter"]
+    | Literal["radius"]
+    | Literal["length"]
+    | Literal["thickness"]
+)
+Mode: TypeAlias = (
+    Literal["shaded"] | Literal["shaded_with_edges"] | Literal["wireframe"] | Literal["hidden_line"] | Literal["x_ray"]
+)
+Modifier: TypeAlias = Literal["shift"] | Literal["ctrl"] | Literal["alt"] | Literal["meta"]
+Role: TypeAlias = Literal["model"] | Literal["construction"] | Literal["annotation"]
+Scope: TypeAlias = Literal["this_instance"] | Literal["all_uses"]
+Side: TypeAlias = (
+    Literal["iso"]
+    | Literal["front"]
+    | Literal["back"]
+    | Literal["left"]
+    | Literal["right"]
+    | Literal["top"]
+    | Literal["bottom"]
+)
+Space: TypeAlias = Literal["world"] | Literal["parent"] | Literal["local"]
+SubshapeKind: TypeAlias = Literal["face"] | Literal["edge"] | Literal["vertex"]
+Unit: TypeAlias = Literal["um"] | Literal["mm"] | Literal["cm"] | Literal["m"] | Literal["in"] | Literal["ft"]
+UpAxis: TypeAlias = Literal["y"] | Literal["z"]

@@ -6,8 +6,9 @@ import sys
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import ClassVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMetaObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QInputEvent, QKeyEvent, QMouseEvent, QSurfaceFormat, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
@@ -35,13 +36,15 @@ _TICK_MILLISECONDS = 16
 _EIGHTHS_OF_A_DEGREE_PER_NOTCH = 120
 
 
-class ViewWidget(QOpenGLWidget):
+# The stubs of PySide6 leave out the metaclass, which stubtest then misses here. Python still takes that of the base.
+class ViewWidget(QOpenGLWidget, metaclass=type):  # noqa: UP050
     """Shows a document, and hands the mouse and the keys to its `view`. It draws only when something has changed.
 
     `changed` is emitted with the `Changes` of the document, from the event loop, so a slot may edit. `failed` is emitted with any
     exception of the view or of a tool, which also goes to `sys.excepthook`.
     """
 
+    staticMetaObject: ClassVar[QMetaObject]
     changed = Signal(Changes)
     failed = Signal(Exception)
     _notified = Signal(Changes)

@@ -200,7 +200,7 @@ def test_documents_of_the_first_release_open():
 def test_the_wheel_has_the_program():
     program = Path(sys.executable).with_name("pleach")
     assert (
-        '"unit": "mm"'
+        '"unit":"mm"'
         in subprocess.run([program, "info", STAND, "--json"], check=True, capture_output=True, text=True).stdout
     )
     assert subprocess.run([program, "info", "absent.step"], check=False, capture_output=True).returncode == 1

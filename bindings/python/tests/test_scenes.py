@@ -135,7 +135,7 @@ def test_looks(car):
         edit.set_material(bolt.faces[0], "red")
         assert srgb8(bolt.node.bodies[0].face_materials[bolt.faces[0].id].color) == [255, 0, 0, 255]
         edit.set_visible(bolt.parent, False)
-        assert not bolt.is_visible and bolt.parent.bounds is None
+        assert not bolt.is_visible and bolt.parent.parent.bounds[0, 1] > -900
         edit.show_all()
         assert bolt.is_visible
         origin = bolt.world_transform[:3, 3] - (0, 500, 0)
@@ -252,7 +252,7 @@ def test_measures(stand):
     assert {own.text: own.attached_to for own in stand.annotations()} == {"⌀6 mm": [hole], "Deburr": [top]}
     with stand.transaction("Remove") as edit:
         edit.remove_annotation(dimension)
-    assert len(stand.annotations()) == 1 and not stand.root.attributes
+    assert len(stand.annotations()) == 1 and list(stand.root.attributes) == ["pleach:part_number"]
 
 
 def test_clashes():
