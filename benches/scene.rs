@@ -60,16 +60,11 @@ fn place_100_000(bencher: Bencher) {
 fn cast_100_000_rays(bencher: Bencher) {
     let mut document = Document::default();
     place(&mut document, &Vec::from_iter(places())).unwrap();
-    let origins = Vec::from_iter(places().map(|place| place.translation + DVec3::new(0.25, 0.125, 9.0)));
-    let cast = || {
-        Vec::from_iter(
-            origins
-                .iter()
-                .map(|&origin| document.scene().pick(&Ray::new(origin, DVec3::NEG_Z).unwrap()).unwrap()),
-        )
-    };
-    assert!(cast().iter().all(Option::is_some));
-    bencher.bench_local(cast);
+    let ray =
+        |place: DAffine3| Ray::new(place.translation + DVec3::new(0.25, 0.125, 9.0), DVec3::NEG_Z).unwrap();
+    let rays = Vec::from_iter(places().map(ray));
+    // The hits are dropped within the time, as Python's are.
+    bencher.bench_local(|| assert!(document.scene().pick_many(&rays).unwrap().iter().all(Option::is_some)));
 }
 
 fn places() -> impl Iterator<Item = DAffine3> {

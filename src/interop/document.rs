@@ -4,11 +4,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
-use pleach_scene::{Changes, Document, Gesture, Instance, InstanceIds, Listener, Recovery, SceneError};
+use pleach_scene::{Changes, Document, Gesture, Instance, InstanceIds, Recovery, SceneError};
 
 use super::error::{Error, ErrorCode, Result, guarded};
-
-type Callback = Box<dyn FnMut(&Changes) -> Result<()> + Send>;
+use super::observers::{Observers, Waker};
 
 /// The token of a [`SharedTransaction`](super::SharedTransaction), until that has ended.
 pub(super) type Token = Mutex<Option<Gesture>>;
@@ -35,8 +34,7 @@ struct State {
     protection: Cell<Protection>,
     transaction: RefCell<Weak<Token>>,
     ids: RefCell<InstanceIds>,
-    subscribers: RefCell<Vec<Arc<Subscriber>>>,
-    last_subscription: Cell<u64>,
+    observers: Observers,
 }
 
 enum Slot {
@@ -54,11 +52,6 @@ pub(super) enum Protection {
     AgainstCrashes,
     /// The work was recovered, so it stays until it is saved or given up.
     UntilClosed,
-}
-
-struct Subscriber {
-    id: u64,
-    inner: Mutex<(Listener, Callback)>,
 }
 
 /// Puts the document back that a view has taken, also after a panic.
@@ -80,8 +73,7 @@ impl SharedDocument {
             protection: Cell::new(protection),
             transaction: RefCell::default(),
             ids: RefCell::default(),
-            subscribers: RefCell::default(),
-            last_subscription: Cell::new(0),
+            observers: Observers::default(),
         })))
     }
 
@@ -137,24 +129,12 @@ impl SharedDocument {
     /// ends, and a drag at each tick. The callback may only read the document, and its error becomes that of the call, which has
     /// still taken effect.
     pub fn subscribe(&self, callback: impl FnMut(&Changes) -> Result<()> + Send + 'static) -> Result<u64> {
-        let state = self.0.lock();
-        let mut listener = Listener::new();
-        self.read(|document| Ok(listener.read(document.scene())))?;
-        let id = state.last_subscription.get() + 1;
-        state.last_subscription.set(id);
-        state
-            .subscribers
-            .borrow_mut()
-            .push(Arc::new(Subscriber { id, inner: Mutex::new((listener, Box::new(callback))) }));
-        Ok(id)
+        self.read(|document| Ok(self.0.lock().observers.subscribe(document.scene(), Box::new(callback))))
     }
 
     /// Ends a subscription, if it has not ended yet.
     pub fn unsubscribe(&self, id: u64) {
-        let state = self.0.lock();
-        // The callback is dropped afterward, since that may run the caller's code.
-        let _ended =
-            Vec::from_iter(state.subscribers.borrow_mut().extract_if(.., |subscriber| subscriber.id == id));
+        self.0.lock().observers.unsubscribe(id);
     }
 
     /// Whether the document has been closed.
@@ -182,6 +162,10 @@ impl SharedDocument {
             state.after_change(false)?;
         }
         Ok(value)
+    }
+
+    pub(super) fn add_waker(&self, waker: &Waker) {
+        self.0.lock().observers.add_waker(waker);
     }
 
     pub(super) fn set_transaction(&self, token: &Arc<Token>) {
@@ -271,7 +255,7 @@ impl State {
             if gives_up_work || !is_kept {
                 document.discard();
             }
-            drop(self.subscribers.take());
+            self.observers.clear();
             Ok(())
         })
     }
@@ -288,18 +272,12 @@ impl State {
         // The borrow keeps the callbacks from changing the document.
         let slot = self.slot.borrow();
         let document = slot.document()?;
-        if self.subscribers.borrow().is_empty() || !is_tick && self.has_transaction(document) {
-            return Ok(());
+        let woken = self.observers.wake(document.scene());
+        if !is_tick && self.has_transaction(document) {
+            woken
+        } else {
+            woken.and(self.observers.notify(document.scene()))
         }
-        let subscribers = self.subscribers.borrow().clone();
-        // An earlier callback may have ended a subscription, and then this list alone holds it.
-        let notified =
-            subscribers.iter().filter(|subscriber| Arc::strong_count(subscriber) > 1).map(|subscriber| {
-                let (listener, callback) = &mut *subscriber.inner.lock();
-                let changes = listener.read(document.scene());
-                if changes.is_empty() { Ok(()) } else { guarded(|| callback(&changes)) }
-            });
-        notified.fold(Ok(()), Result::and)
     }
 }
 

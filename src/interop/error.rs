@@ -162,7 +162,7 @@ impl From<SceneError> for Error {
             // The handles follow instances by themselves, and their users know no gestures.
             DeadInstance(_) => return Self::new(ErrorCode::DeadInstance, "the instance was deleted"),
             ForeignInstance => {
-                return Self::new(ErrorCode::Foreign, "the instance belongs to another document");
+                return Self::new(ErrorCode::Foreign, "that is no instance of this document");
             }
             GestureOpen => {
                 return Self::new(ErrorCode::TransactionOpen, "a transaction or a drag is still open");

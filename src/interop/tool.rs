@@ -91,6 +91,13 @@ impl ToolAdapter {
     }
 }
 
+/// A view may end in the middle of a drag. The document rolls back a gesture whose token is gone.
+impl Drop for ToolAdapter {
+    fn drop(&mut self) {
+        drop(self.transaction.upgrade().and_then(|token| token.try_lock()?.take()));
+    }
+}
+
 impl Augmentation for ToolAdapter {
     fn update(&mut self, update: &Update<'_>) -> Result<(), AugmentationError> {
         let canvas = Canvas::new(self.document.clone(), update);

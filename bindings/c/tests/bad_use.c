@@ -64,7 +64,7 @@ static void dead_foreign_and_freed_objects(void) {
     OK(pleach_edit_roll_back(edit));
 
     OK(pleach_document_sample(&other));
-    FAILS(FOREIGN, "another document", pleach_instance_name(car, find(other, BOLT), &text));
+    FAILS(FOREIGN, "no instance of this document", pleach_instance_name(car, find(other, BOLT), &text));
     FAILS(FOREIGN, "", pleach_instance_name(car, 0, &text));
     FAILS(CLOSED, "never was one", pleach_view_tick((PleachView *)other));
     FAILS(CLOSED, "never was one", pleach_view_tick((PleachView *)&text));

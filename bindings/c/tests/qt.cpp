@@ -42,7 +42,7 @@ void clicksSelectABoltDragItAndUndo(pleach::Document document, const QString &na
         bolts.push_back(part);
         before.push_back(place_of(document.get(), part));
         const auto [min, max] = document.bounds(part);
-        const auto middle = view.project({(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2});
+        const auto middle = *view.project({(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2});
         if (!bolt && view.pick(middle)->element.instance == part) std::tie(bolt, pixel) = std::pair(part, middle);
     }
     const auto moved = [&] {
@@ -59,12 +59,12 @@ void clicksSelectABoltDragItAndUndo(pleach::Document document, const QString &na
     const auto isInOutliner = [&] { return outliner->selectionModel()->selectedIndexes() == QModelIndexList{model->indexOf(bolt)}; };
     moveTo(widget, pixel, "click 1");
     until([&] { return document.selected() == std::vector{bolt} && isInOutliner() && isAtRest(); });
-    const auto [x, y] = view.project(place_of(document.get(), bolt));
+    const auto [x, y] = *view.project(place_of(document.get(), bolt));
     moveTo(widget, {x + 60, y}, "mousedown 1");
     moveTo(widget, {x + 80, y});
     moveTo(widget, {x + 110, y}, "mouseup 1");
     until([&] { return editor.isWindowModified() && isInOutliner() && isAtRest(); });
-    EXPECT(moved() == std::vector{bolt} && fabs(view.project(place_of(document.get(), bolt)).x - x - 50) < 1.5);
+    EXPECT(moved() == std::vector{bolt} && fabs(view.project(place_of(document.get(), bolt))->x - x - 50) < 1.5);
     if (const QString folder = qEnvironmentVariable("PLEACH_SCREENSHOTS"); !folder.isEmpty()) {
         EXPECT(editor.grab().save(folder + "/qt-" + name + ".png"));
     }

@@ -56,9 +56,12 @@ void edits_and_queries() {
         edit.place(pair);
         edit.set_attribute(pleach::of_node(block), "pleach:part_number", "B-1");
         edit.set_attribute(pleach::of_document(), "acme:price", 9.5);
+        edit.set_attribute(pleach::of_document(), "acme:count", 3);
     });
     const auto blocks = document.parts(document.root());
     EXPECT(blocks == document.instances_of(block) && document.node_name(block) == "Block" && document.undo_name() == "Build");
+    EXPECT(document.placed_by(document.info(blocks[1]).link) == std::vector{blocks[1]} && document.subshapes(blocks[0]).size() == 6);
+    EXPECT(document.number(pleach::of_document(), "acme:count") == 3 && document.file().empty());
     EXPECT(document.text(pleach::of_node(block), "pleach:part_number") == "B-1" && !document.text(pleach::of_node(block), "a:b"));
     EXPECT(document.number(pleach::of_document(), "acme:price") == 9.5 && !document.pick({0, 99, 0}, {0, 1, 0}));
 
@@ -84,7 +87,7 @@ void views_change_what_is_picked() {
     int wakes = 0;
     view.set_waker([&] { ++wakes; });
     view.look_from(PLEACH_SIDE_FRONT);
-    const auto pixel = view.project(place_of(car.get(), bolt));
+    const auto pixel = *view.project(place_of(car.get(), bolt));
     const auto is_there = [&] { return view.pick(pixel) && view.pick(pixel)->element.instance == bolt; };
     EXPECT(is_there() && wakes == 1);
     view.hide({bolt});
@@ -99,12 +102,17 @@ void views_change_what_is_picked() {
     view.explode(1);
     EXPECT(!is_there());
     view.explode(0);
-    view.set_camera(view.camera());
     view.set_selecting(PLEACH_SELECTING_FACES);
     view.pointer(PLEACH_POINTER_ACTION_DOWN, pixel, PLEACH_BUTTON_LEFT, 1);
     view.pointer(PLEACH_POINTER_ACTION_UP, pixel, PLEACH_BUTTON_LEFT, 1);
     view.tick();
     EXPECT(car.selected() == std::vector{bolt} && car.selection()[0].kind == PLEACH_SUBSHAPE_KIND_FACE);
+
+    auto camera = view.camera();
+    camera.is_orthographic = false;
+    view.set_camera(camera);
+    const auto eye = camera.eye, target = camera.target;
+    EXPECT(view.project(target) && !view.project({2 * eye.x - target.x, 2 * eye.y - target.y, 2 * eye.z - target.z}));
 }
 
 void exceptions_of_callbacks_arrive_as_they_are() {
@@ -129,7 +137,9 @@ void exceptions_of_callbacks_arrive_as_they_are() {
         const auto subscription = car.subscribe([&](const pleach::Changes &) { car.undo(); });
         EXPECT(status_of([&] { car.select({car.find(BOLT)}); }) == PLEACH_STATUS_REENTERED);
     }
-    car.select({});
+    const auto first = car.subscribe([](const pleach::Changes &) { throw Own{}; });
+    const auto second = car.subscribe([&](const pleach::Changes &) { status_of([&] { car.find("/Absent"); }); });
+    EXPECT(throws<Own>([&] { car.select({}); }));
 }
 
 void threads_take_turns() {

@@ -99,4 +99,4 @@ __all__ = [
     "to_document",
 ]
 
-atexit.register(_native.release_all)
+atexit.register(_native.end_callbacks)

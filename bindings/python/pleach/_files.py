@@ -1,5 +1,6 @@
 """Opening files."""
 
+import os
 import warnings
 from collections.abc import Iterable
 
@@ -18,7 +19,7 @@ def open(
     up: UpAxis | None = None,
     tolerance: float | None = None,
     angle_tolerance: float | None = None,
-    allow_folders: Iterable[StrPath] = (),
+    allow_folders: StrPath | Iterable[StrPath] = (),
     progress: Progress | None = None,
 ) -> Document:
     """Opens a .pleach document, or imports STEP, glTF, GLB, 3MF, STL, OBJ or PLY as an untitled one.
@@ -30,7 +31,7 @@ def open(
     solids may be from their surfaces, and `angle_tolerance` by how many degrees their curves may turn from point to point. A model
     may refer to files in its own folder and in `allow_folders`. `progress` is called with the finished fraction.
     """
-    folders = [allow_folders] if isinstance(allow_folders, str) else list(allow_folders)
+    folders = [allow_folders] if isinstance(allow_folders, str | os.PathLike) else list(allow_folders)
 
     def open_it(recover: bool | None) -> Document:
         document = _native.open_file(path, recover, copy, unit, up, tolerance, angle_tolerance, folders, progress)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Final, Literal, Self, TypeAlias, final
+from typing import Any, Final, Literal, Self, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -60,10 +60,10 @@ __all__ = [
     "Texture",
     "View",
     "abandoned",
+    "end_callbacks",
     "key_of_qt",
     "limit_threads",
     "open_file",
-    "release_all",
     "run_program",
     "sample",
 ]
@@ -94,8 +94,8 @@ def open_file(
 ) -> Document:
     """Serves `pleach.open`."""
 
-def release_all() -> None:
-    """Releases the documents that are still open when Python exits, since it may never drop them."""
+def end_callbacks() -> None:
+    """Is called when Python begins to exit."""
 
 def run_program(arguments: Sequence[str]) -> int:
     """Runs the `pleach` program, and returns its exit status."""
@@ -108,6 +108,7 @@ class Document:
     """A scene with its undo history and its file.
 
     `Document()` is empty and untitled, and `pleach.open` reads a file. Leaving a `with` block closes the document.
+    After an exception, the unsaved work of a .pleach file is offered when that is next opened.
     """
 
     def __new__(cls, *, unit: Unit | None = None, up: UpAxis = "z") -> Self: ...
@@ -115,7 +116,9 @@ class Document:
     def from_bytes(data: bytes) -> Document:
         """An untitled document from the bytes of a .pleach file, with their history."""
     def __enter__(self) -> Self: ...
-    def __exit__(self, *_exception: object) -> None: ...
+    def __exit__(
+        self, kind: type[BaseException] | None, _exception: BaseException | None, _traceback: TracebackType | None, /
+    ) -> None: ...
     @property
     def path(self) -> Path | None:
         """The document's .pleach file. An imported model has none until it is saved."""
@@ -295,7 +298,10 @@ class Selection:
         """Selects all other instances of the selected nodes too."""
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Instance]: ...
+    @overload
     def __getitem__(self, index: int, /) -> Instance: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> list[Instance]: ...
     def __contains__(self, item: object, /) -> bool: ...
 
 @final
@@ -385,6 +391,8 @@ class Instance:
         """This instance and all inside it, each before its children."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Node:
@@ -425,6 +433,8 @@ class Node:
         """The node's attributes, such as "pleach:part_number"."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Link:
@@ -459,6 +469,8 @@ class Link:
         """The link's attributes."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Subshape:
@@ -508,6 +520,8 @@ class Subshape:
         """The attributes that this has in all uses of its part."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Mesh:
@@ -581,6 +595,8 @@ class Mesh:
         """Whether the mesh has the exact geometry of a solid, as one from STEP does."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Texture:
@@ -594,6 +610,8 @@ class Texture:
         """A copy of the h×w×4 bytes."""
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, _memo: object, /) -> Self: ...
 
 @final
 class Edit:
@@ -633,11 +651,18 @@ class Edit:
     def set_light(self, node: Node, light: Light) -> None:
         """Replaces the light of a light node."""
     def place(
-        self, node: Node, transform: Transform | None = None, *, parent: Node | None = None, name: str | None = None
+        self,
+        node: Node,
+        transform: Transform | None = None,
+        *,
+        parent: Node | Instance | None = None,
+        name: str | None = None,
     ) -> Link:
-        """Places a node in a group, or else in the root. Placing a node again shares it."""
+        """Places a node in all uses of a group, in one instance of a group, or else in the root. Placing a node
+        again shares it.
+        """
     def place_many(
-        self, nodes: Node | Iterable[Node], transforms: ArrayLike, *, parent: Node | None = None
+        self, nodes: Node | Iterable[Node], transforms: ArrayLike, *, parent: Node | Instance | None = None
     ) -> NDArray[np.uint64]:
         """Places a node n times, or each of n nodes, by n×4×4 matrices or n×3 translations. Returns the ids of the
         links.
@@ -988,7 +1013,9 @@ class View:
     def focus_lost(self) -> None:
         """Queues the loss of the keyboard's focus, which releases all keys and cancels any drag."""
     def set_waker(self, waker: Callable[[], object] | None) -> None:
-        """Calls `waker` whenever input or a change of the view needs a tick or a frame, for a widget of your own."""
+        """Calls `waker` whenever input or a change of the view or the document needs a tick or a frame, for a
+        widget of your own.
+        """
     def tick(self) -> None:
         """Handles the queued input, and moves animations on."""
     def screenshot(self, path: StrPath | None = None, *, backend: Backend | None = None) -> Pixels:

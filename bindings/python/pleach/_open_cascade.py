@@ -5,10 +5,11 @@ exporters give all uses of a shared shape one name and one colour.
 """
 
 import importlib
+import re
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ from . import _files
 from ._errors import ArgumentError, ModelWarning
 from ._native import Document, Edit, Node
 from ._records import Material
+
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 Rgba = tuple[float, float, float, float]
 
@@ -57,16 +60,11 @@ class Converter:
         if hasattr(model, "loc") and hasattr(model, "children"):  # An assembly of CadQuery.
             return self._assembly(model)
         if hasattr(model, "vals"):  # A workplane or a sketch of CadQuery.
-            shapes = [
-                shape
-                for shape in (model if hasattr(model, "_faces") else model.vals())
-                if hasattr(getattr(shape, "wrapped", None), "TShape")
-            ]
-            uses = [use for shape in shapes if (use := self.convert(shape))]
+            uses = [use for shape in _shapes_of(model) if (use := self.convert(shape))]
             return uses[0] if len(uses) == 1 else self._group(type(model).__name__, uses, np.eye(4), None)
         if hasattr(model, "_obj"):  # A builder of build123d.
             return None if model._obj is None else self.convert(model._obj)
-        if isinstance(model, list):
+        if isinstance(model, list | tuple):
             return self._group("Shapes", [use for each in model if (use := self.convert(each))], np.eye(4), None)
         if getattr(model, "is_empty", False) is True:
             return None
@@ -74,10 +72,12 @@ class Converter:
         if not hasattr(shape, "TShape"):
             raise TypeError(f"expected a shape or an assembly, not {type(model).__name__}")
         name, color = getattr(model, "label", ""), _rgba(getattr(model, "color", None))
-        if children := getattr(model, "children", ()):
+        if children := getattr(model, "children", ()) or _shared_pieces(shape):
             uses = [use for child in children if (use := self.convert(child))]
             return self._group(name or "Assembly", uses, _matrix(shape.Location()), color)
-        node = self._part(name or type(model).__name__, shape.Located(_ocp("TopLoc").TopLoc_Location()))
+        node = self._part(
+            name or type(model).__name__.removeprefix("TopoDS_"), shape.Located(_ocp("TopLoc").TopLoc_Location())
+        )
         return node and Use(node, name or node.name, _rows(_matrix(shape.Location())), color)
 
     def place(self, use: Use, parent: Node | None) -> None:
@@ -89,17 +89,19 @@ class Converter:
 
     def _assembly(self, assembly: Any) -> Use | None:
         matrix, color = _matrix(assembly.loc.wrapped), _rgba(assembly.color)
+        # CadQuery gives an unnamed assembly a UUID.
+        name = ("Assembly" if assembly.children else "Part") if UUID.fullmatch(assembly.name) else assembly.name
         own = None
         if assembly.obj is not None:
             known = len(self.parts)
             own = self.convert(assembly.obj)
             if own and len(self.parts) > known:
-                self.edit.rename(own.node, assembly.name)
+                self.edit.rename(own.node, name)
         if own and not assembly.children:
-            return Use(own.node, assembly.name, _rows(matrix @ own.matrix), color or own.color)
-        uses = [replace(own, name=assembly.name)] if own else []
+            return Use(own.node, name, _rows(matrix @ own.matrix), color or own.color)
+        uses = [replace(own, name=name)] if own else []
         uses += [use for child in assembly.children if (use := self.convert(child))]
-        return self._group(assembly.name, uses, matrix, color)
+        return self._group(name, uses, matrix, color)
 
     def _group(self, name: str, uses: list[Use], matrix: Any, color: Rgba | None) -> Use | None:
         if not uses:
@@ -146,6 +148,29 @@ class Converter:
         if is_sheet:
             self.sheets.add(node)
         return node
+
+
+def _shapes_of(model: Any) -> list[Any]:
+    """The shapes and sketches of a sketch or a workplane of CadQuery. A workplane that has none shows its last solid."""
+    if hasattr(model, "_faces"):
+        return list(model)
+    shapes = [own for own in model.vals() if hasattr(own, "_faces") or hasattr(getattr(own, "wrapped", None), "TShape")]
+    if not shapes:
+        with suppress(ValueError):
+            return [model.findSolid()]
+    return shapes
+
+
+def _shared_pieces(shape: Any) -> list[Any]:
+    """The pieces of a compound, if some are the same shape in other places. Any other compound is one part."""
+    if shape.ShapeType() != _ocp("TopAbs").TopAbs_ShapeEnum.TopAbs_COMPOUND:
+        return []
+    pieces, iterator = [], _ocp("TopoDS").TopoDS_Iterator(shape, True, False)
+    while iterator.More():
+        pieces.append(iterator.Value())
+        iterator.Next()
+    nowhere = _ocp("TopLoc").TopLoc_Location()
+    return pieces if len({hash(piece.Located(nowhere)) for piece in pieces}) < len(pieces) else []
 
 
 def _ocp(module: str) -> Any:

@@ -1,10 +1,11 @@
 """Showing and rendering any model."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from . import _files, _open_cascade, _trimesh
-from ._native import Document, Instance, Mesh, View
+from ._native import Document, Instance, Mesh, Selection, View
 from ._types import Backend, Color, Mode, Pixels, Side, StrPath
 
 
@@ -18,30 +19,36 @@ def to_document(model: object) -> Document:
         return model
     if isinstance(model, str | os.PathLike):
         return _files.open(model, copy=True)
-    if isinstance(model, Instance):
-        return model.document.copy(model)
-    # A class of another library can only have come from that library, so none is imported to ask.
-    libraries = {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
-    if "trimesh" in libraries:
+    if isinstance(model, Selection | Iterator):
+        model = list(model)
+    each = model if isinstance(model, list | tuple) else [model]
+    if each and all(isinstance(own, Instance) and own.document is each[0].document for own in each):
+        return to_document(each[0].document.copy(each))
+    if "trimesh" in _libraries_of(model):
         document = _trimesh.convert(model)
-    elif libraries & {"build123d", "cadquery", "OCP"}:
+    elif each and all(_libraries_of(own) & {"build123d", "cadquery", "OCP"} for own in each):
         document = _open_cascade.convert(model)
     elif isinstance(model, Mesh):
         document = Document()
         with document.transaction("Convert") as edit:
             edit.place(edit.add_part("Mesh", model))
     elif isinstance(model, list | tuple):
-        all = [to_document(each) for each in model]
-        document = Document(unit=next((each.unit for each in all if each.unit), None), up=all[0].up if all else "z")
+        parts = [to_document(own) for own in model]
+        document = Document(unit=next((own.unit for own in parts if own.unit), None), up=parts[0].up if parts else "z")
         with document.transaction("Convert") as edit:
-            for each in all:
-                edit.insert(each)
+            for own in parts:
+                edit.paste(own)
     else:
         raise TypeError(
             f"expected a document, a path, or a model of trimesh, build123d or CadQuery, not {type(model).__name__}"
         )
     document.clear_history()
     return document
+
+
+def _libraries_of(model: object) -> set[str]:
+    """A class of another library can only have come from that library, so none is imported to ask."""
+    return {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
 
 
 def render(

@@ -16,8 +16,8 @@ Vector: TypeAlias = Iterable[float] | Floats
 """Three numbers, or two for a pixel."""
 Transform: TypeAlias = ArrayLike
 """A 4×4 matrix, or a translation."""
-Color: TypeAlias = str | Sequence[float] | Floats
-"""Text such as "#1e90ff" or "white", or three or four sRGB components from 0 to 1."""
+Color: TypeAlias = str | Sequence[float] | Floats | Pixels
+"""Text such as "#1e90ff" or "white", or three or four sRGB components from 0 to 1, or as uint8."""
 
 # stubtest refuses an alias of one `Literal` with several values.
 # ruff: noqa: PYI030

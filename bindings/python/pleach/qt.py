@@ -11,7 +11,7 @@ from typing import ClassVar
 from PySide6.QtCore import QEvent, QMetaObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QInputEvent, QKeyEvent, QMouseEvent, QSurfaceFormat, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from ._errors import StateError
@@ -40,6 +40,8 @@ _EIGHTHS_OF_A_DEGREE_PER_NOTCH = 120
 class ViewWidget(QOpenGLWidget, metaclass=type):  # noqa: UP050
     """Shows a document, and hands the mouse and the keys to its `view`. It draws only when something has changed.
 
+    A view can be in one widget at a time, and a document in any number of views.
+
     `changed` is emitted with the `Changes` of the document, from the event loop, so a slot may edit. `failed` is emitted with any
     exception of the view or of a tool, which also goes to `sys.excepthook`.
     """
@@ -59,7 +61,7 @@ class ViewWidget(QOpenGLWidget, metaclass=type):  # noqa: UP050
         self._held_keys: dict[int, str] = {}
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)
-        self._notified.connect(self._on_change, Qt.ConnectionType.QueuedConnection)
+        self._notified.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         self._woken.connect(self._timer.start)
         # The document and the view may outlive the widget, and must not keep it alive.
         itself = weakref.ref(self)
@@ -138,6 +140,9 @@ class ViewWidget(QOpenGLWidget, metaclass=type):  # noqa: UP050
                 # Shift may change what Qt calls the key before it is released.
                 self._held_keys[event.nativeScanCode() or event.key()] = key
                 self._view.key_down(key)
+            # A dialog gets the keys that the view does not know, and Esc when there is nothing to cancel.
+            is_idle = not (QApplication.mouseButtons() or self._view.document.selection)
+            event.setAccepted(key is not None and not (key == "Escape" and is_idle))
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         with self._input(event):
@@ -174,10 +179,6 @@ class ViewWidget(QOpenGLWidget, metaclass=type):  # noqa: UP050
                     self.update()
                 elif self._view.needs_tick:
                     self._timer.start(_TICK_MILLISECONDS)
-
-    def _on_change(self, changes: Changes) -> None:
-        self._timer.start(0)
-        self.changed.emit(changes)
 
     def _free_renderer(self) -> None:
         if self._renderer:

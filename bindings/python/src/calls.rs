@@ -11,6 +11,7 @@ use std::time::Duration;
 use pleach::interop::{Error, ErrorCode, Hold, Result, SharedDocument, guarded};
 use pyo3::prelude::*;
 
+use crate::callbacks::call_back;
 use crate::error::OrRaise;
 
 /// How often a waiting call looks for Ctrl+C.
@@ -91,7 +92,9 @@ pub(crate) fn long<T: Send + 'static>(
             receiver.lock().map_or(Err(RecvTimeoutError::Disconnected), |own| own.recv_timeout(time))
         })
     };
-    let report = |fraction: f64| on_progress.map_or(Ok(()), |callback| callback.call1((fraction,)).map(drop));
+    let report = |fraction: f64| {
+        on_progress.map_or(Ok(()), |callback| call_back(|_| callback.call1((fraction,)).map(drop)).or_raise())
+    };
     loop {
         match wait(POLL_INTERVAL) {
             Ok(result) => return result.or_raise().and_then(|value| report(1.0).map(|()| value)),

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use pleach::interop::{Error, ErrorCode, UnsavedWork};
+use pleach::interop::{Error, UnsavedWork};
 use pyo3::prelude::*;
 
 pub(crate) trait OrRaise<T> {
@@ -34,13 +34,6 @@ pub(crate) fn raise(error: Error) -> PyErr {
 
 pub(crate) fn invalid(message: impl Into<String>) -> PyErr {
     raise(Error::invalid(message))
-}
-
-/// Calls Python from the library, which carries any exception back to the caller.
-pub(crate) fn call_back<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, Error> {
-    let called = Python::try_attach(call)
-        .ok_or_else(|| Error::new(ErrorCode::Cancelled, "Python is shutting down"))?;
-    called.map_err(|exception| Error::new(ErrorCode::Callback, exception))
 }
 
 pub(crate) fn warn(py: Python<'_>, warnings: &[String]) -> PyResult<()> {

@@ -12,12 +12,15 @@ use crate::error::raise;
 
 /// A scene with its undo history and its file.
 ///
-/// `Document()` is empty and untitled, and `pleach.open` reads a file. Leaving a `with` block closes the document.
+/// `Document()` is empty and untitled, and `pleach.open` reads a file. Leaving a `with` block closes the document. After an
+/// exception, the unsaved work of a .pleach file is offered when that is next opened.
 #[pyclass(frozen, weakref, module = "pleach")]
 pub(crate) struct Document {
     pub(crate) shared: SharedDocument,
     pub(crate) warnings: Vec<String>,
     pub(crate) subscribers: Callbacks,
+    /// The selection of one revision as a list, since the library's has no index.
+    pub(crate) selected: Mutex<Option<(pleach::Revision, Vec<pleach::Instance>)>>,
 }
 
 /// One use of a node, as the user sees it: one of the twenty bolts of a car.
@@ -208,3 +211,21 @@ impl Owned for Subshape {
         &self.instance.get().document
     }
 }
+
+/// These cannot be changed, so a copy is the object itself. `dataclasses.asdict` copies all that it finds.
+macro_rules! copied_as_itself {
+    ($($class:ident),*) => {$(
+        #[pymethods]
+        impl $class {
+            fn __copy__(slf: Py<Self>) -> Py<Self> {
+                slf
+            }
+
+            #[pyo3(signature = (_memo, /))]
+            fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+                slf
+            }
+        }
+    )*};
+}
+copied_as_itself!(Instance, Node, Link, Subshape, Mesh, Texture);

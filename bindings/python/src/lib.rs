@@ -5,6 +5,7 @@
 // A method has as many arguments as its Python signature.
 #![allow(clippy::too_many_arguments)]
 
+mod callbacks;
 mod calls;
 mod document;
 mod edit;
@@ -36,7 +37,8 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        document::{Hits, Selection, Subscription, abandoned, open_file, release_all, sample},
+        callbacks::end_callbacks,
+        document::{Hits, Selection, Subscription, abandoned, open_file, sample},
         edit::Edit,
         graph::{Clash, Hit},
         handles::{Document, Instance, Link, Mesh, Node, Subshape, Texture, View},
@@ -48,4 +50,11 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        // SAFETY: the function lives as long as the process, and makes no call into Python.
+        unsafe { pyo3::ffi::Py_AtExit(Some(super::document::release_all)) };
+        Ok(())
+    }
 }

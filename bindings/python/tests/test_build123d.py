@@ -47,3 +47,11 @@ def test_builders_sketches_curves_and_several_solids():
 
 def test_its_vectors_are_points(car):
     assert car.pick(bd.Vector(0, 0, 5000), bd.Vector(0, 0, -1)).normal[2] > 0.9
+
+
+def test_lists_and_compounds_share_their_shapes():
+    boxes = bd.GridLocations(3, 3, 4, 5) * bd.Box(1, 1, 1)
+    for model in [[*boxes, bd.Part()], iter(boxes), bd.Pos(0, 0, 0) * bd.Compound(list(boxes))]:
+        document = pleach.to_document(model)
+        assert document.parts()[0].node.instance_count == 20
+        assert document.root.bounds.tolist() == [[-5, -6.5, -0.5], [5, 6.5, 0.5]]

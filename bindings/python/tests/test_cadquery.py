@@ -33,5 +33,8 @@ def test_workplanes_shapes_and_sketches():
     assert pleach.to_document(cubes).root.bounds.tolist() == [[-1, -1, -1], [11, 1, 1]]
     assert pleach.to_document(cq.Solid.makeBox(1, 2, 3)).root.volume == pytest.approx(6)
     assert pleach.to_document(cq.Sketch().rect(2, 3)).root.area == pytest.approx(6)
+    assert pleach.to_document(cq.Workplane().box(1, 2, 3).faces(">Z").workplane()).root.volume == pytest.approx(6)
+    assert pleach.to_document(cq.Workplane().placeSketch(cq.Sketch().rect(2, 3))).root.area == pytest.approx(6)
+    assert pleach.to_document(cq.Assembly().add(cq.Solid.makeBox(1, 1, 1))).parts()[0].path == "/Assembly/Part"
     with pytest.raises(ValueError, match="empty"):
         pleach.to_document(cq.Workplane())

@@ -205,3 +205,30 @@ def test_the_wheel_has_the_program():
     )
     assert subprocess.run([program, "info", "absent.step"], check=False, capture_output=True).returncode == 1
     assert subprocess.run([sys.executable, "-m", "pleach", "--what"], check=False, capture_output=True).returncode == 2
+
+
+def test_an_exception_in_a_with_block_keeps_the_work(car):
+    car.export("car.pleach")
+    with pytest.raises(KeyboardInterrupt), pleach.open("car.pleach") as document:
+        with document.transaction("Rename") as edit:
+            edit.rename(document.root, "Estate")
+        raise KeyboardInterrupt
+    with pytest.raises(pleach.UnsavedWorkError) as offer:
+        pleach.open("car.pleach")
+    assert document.is_closed and offer.value.discard().root.name == "Car"
+
+
+def test_python_exits_cleanly_from_callbacks_on_other_threads_and_saves_at_exit():
+    run("""
+        import atexit, threading, time
+        atexit.register(lambda: saved.save_as("saved.pleach"))
+        import pleach
+        saved, car, is_inside = pleach.sample(), pleach.sample(), threading.Event()
+        car.subscribe(lambda changes: (is_inside.set(), time.sleep(0.01)))
+        def toggle(part=car.parts()[0]):
+            while True:
+                car.selection.toggle(part)
+        threading.Thread(target=toggle, daemon=True).start()
+        is_inside.wait()
+    """)
+    assert sorted(own.name for own in Path().glob("saved*")) == ["saved.pleach"]

@@ -1,5 +1,7 @@
 """Building, editing and reading scenes."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from conftest import BOLT, fails
@@ -281,3 +283,27 @@ def test_parts_list(car, tmp_path):
     assert any(row.is_assembly for row in car.parts_list(indented=True))
     car.export_parts_list("car.csv")
     assert "Bolt" in (tmp_path / "car.csv").read_text("utf-8-sig")
+
+
+def test_paths_and_indices_follow_edits(car):
+    wheel = car.find(BOLT).parent
+    bolts = [own for own in wheel.children if own.name == "Bolt"]
+    car.selection = bolts
+    assert [car.find(own.path) for own in bolts] == bolts == list(reversed(car.selection))[::-1] and car.selection[
+        1:3
+    ] == bolts[1:3]
+    with car.transaction("Change") as edit:
+        edit.delete(bolts[0])
+        assert bolts[1].path.endswith("Bolt[1]") and car.find(bolts[1].path) == car.selection[0] == bolts[1]
+        [spare] = edit.place(bolts[1].node, parent=wheel).instances
+    assert spare.path.endswith("Right wheel/Bolt[5]") and spare.node.instance_count == 20
+
+
+def test_colours_mean_the_same_everywhere_and_records_become_dicts(car):
+    for colors in [[(1, 0, 0)], np.uint8([(255, 0, 0)])]:
+        assert pleach.Mesh.of_points([(0, 0, 0)], colors=colors).colors.tolist() == [[255, 0, 0, 255]]
+        with car.transaction("Paint") as edit:
+            edit.set_material(car.find(BOLT), colors[0])
+        assert car.find(BOLT).material.color == (1, 0, 0, 1)
+    row = car.parts_list()[0]
+    assert dataclasses.asdict(row)["instance"] == row.instance

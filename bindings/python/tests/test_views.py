@@ -228,3 +228,20 @@ def test_a_tool_that_raises_loses_its_transaction(car, view):
     with pytest.raises(ZeroDivisionError):
         view.tick()
     assert car.undo() is None and car.to_bytes() == before
+
+
+def test_a_drag_ends_with_its_view_or_its_tool(car):
+    class Failing(pleach.Tool):
+        def handle(self, signal, context):
+            raise KeyError(signal.kind)
+
+    view, lifter, failing = pleach.View(car), Lifter(), Failing()
+    view.add_tool(failing)
+    with pytest.raises(KeyError, match="cancel"):
+        view.remove_tool(failing)
+    view.add_tool(lifter)
+    view.pointer_down((400, 300))
+    view.tick()
+    assert lifter.edit.is_open
+    del view
+    assert not lifter.edit.is_open and car.undo() is None

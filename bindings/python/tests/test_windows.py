@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import pytest
 from conftest import BOLT, run, start, wait_for, xdotool
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QWidget
 
 import pleach
 from pleach.qt import ViewWidget
@@ -121,6 +122,13 @@ def test_clicks_in_the_widget_select_a_bolt_drag_it_and_undo(application, model,
     view.mode = "wireframe"
     until(lambda: not view.needs_frame)
 
+    # So does an edit of a transaction that is still open.
+    until(lambda: not view.needs_tick)
+    preview = document.transaction("Preview")
+    preview.set_visible(bolt, False)
+    until(lambda: not view.needs_frame)
+    preview.roll_back()
+
     xdotool("key", "ctrl+z")
     until(lambda: not document.undo_steps)
     assert (document.world_transforms(bolts) == before).all() and failures == []
@@ -154,3 +162,31 @@ def test_the_widget_reports_a_failing_tool_and_survives_a_new_parent(application
     window.show()
     wait_for(lambda: widget.grabFramebuffer().pixel(2, 2) == 0xFF204060, application.processEvents)
     window.close()
+
+
+def test_a_window_ends_when_another_thread_closes_its_document():
+    script = """
+        import threading, pleach
+        class Closer(pleach.Tool):
+            def draw(self, canvas):
+                threading.Thread(target=canvas.document.close).start()
+        view = pleach.View(pleach.sample())
+        view.add_tool(Closer())
+        try:
+            pleach.show(view)
+        except pleach.StateError as error:
+            print(error.code)
+    """
+    assert run(script) == "closed\n"
+
+
+def test_escape_clears_the_selection_and_then_closes_a_dialog(application, car):
+    dialog, widget = QDialog(), ViewWidget(car)
+    QHBoxLayout(dialog).addWidget(widget)
+    dialog.show()
+    car.selection = car.find(BOLT)
+    QTest.keyClick(widget, Qt.Key.Key_Escape)
+    wait_for(lambda: not car.selection, application.processEvents)
+    assert dialog.isVisible()
+    QTest.keyClick(widget, Qt.Key.Key_Escape)
+    assert not dialog.isVisible()

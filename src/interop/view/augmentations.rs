@@ -120,7 +120,7 @@ impl SharedView {
         })
     }
 
-    /// Cancels any drag, and removes a tool.
+    /// Cancels any drag, removes a tool, and ticks. The tool is removed even if it fails at the cancelling.
     pub fn remove_tool(&self, id: u64) -> Result<()> {
         let _hold = self.document.hold();
         let tool = self.with_state(|state, _| {
@@ -137,6 +137,6 @@ impl SharedView {
         self.with_state(|state, _| Ok(state.tools.remove(&id)))?;
         // Dropping a tool may run the caller's code, so the view must be free by then.
         drop(removed);
-        Ok(())
+        self.tick()
     }
 }

@@ -19,15 +19,13 @@ use web_time::Instant;
 use super::builtins::Builtins;
 use super::document::SharedDocument;
 use super::error::{Error, ErrorCode, Result, guarded};
+use super::observers::Waker;
 use super::tool::ToolAdapter;
 
 /// A little under a thirtieth of a second.
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
 const MODIFIER_KEYS: [Key; 4] = [Key::ShiftLeft, Key::ControlLeft, Key::AltLeft, Key::MetaLeft];
-
-/// Tells a host that its view needs a tick or a frame. It may be called on any thread that uses the view.
-pub type Waker = Arc<dyn Fn() -> Result<()> + Send + Sync>;
 
 /// A handle of a view on a [`SharedDocument`], with all the built-in augmentations. It takes turns with the calls on its document.
 #[derive(Clone)]
@@ -77,9 +75,10 @@ impl SharedView {
         self.read_state(|state, scene| read(&state.view, scene))
     }
 
-    /// Calls `waker` whenever a change of the view or queued input needs a tick or a frame, so that a host can sleep otherwise.
-    /// Changes of the document do not call it.
+    /// Calls `waker` whenever input or a change of the view or the document needs a tick or a frame, so that a host can sleep
+    /// otherwise. That includes each edit of an open transaction.
     pub fn set_waker(&self, waker: Option<Waker>) -> Result<()> {
+        waker.iter().for_each(|waker| self.document.add_waker(waker));
         self.read_state(|state, _| Ok(std::mem::replace(&mut state.waker, waker))).map(drop)
     }
 
@@ -247,8 +246,7 @@ impl SharedView {
 
     /// The caller holds the document, so only this thread can have the lock already.
     fn lock(&self) -> Result<MutexGuard<'_, State>> {
-        let message =
-            "the view is busy with the call that this callback is part of; use the canvas or the context";
+        let message = "the view is busy with the call that this callback is part of, so use the canvas or the context, or wait until that returns";
         self.state.try_lock().ok_or_else(|| Error::new(ErrorCode::Reentered, message))
     }
 }

@@ -539,6 +539,12 @@ typedef struct {
   size_t count;
 } PleachClashes;
 
+// A list of elements. pleach_free() frees the `items` of one that a function has returned.
+typedef struct {
+  const PleachElement *items;
+  size_t count;
+} PleachElements;
+
 // An instance's place in the graph.
 typedef struct {
   // It is 0 for the root.
@@ -559,12 +565,6 @@ typedef struct {
   PleachVec3 min;
   PleachVec3 max;
 } PleachBox;
-
-// A list of elements. pleach_free() frees the `items` of one that a function has returned.
-typedef struct {
-  const PleachElement *items;
-  size_t count;
-} PleachElements;
 
 // Where a curve or a surface lies.
 typedef struct {
@@ -962,6 +962,9 @@ PleachStatus pleach_document_info(const PleachDocument *document, PleachDocument
 // One line for each thing that was left out or repaired when the file was read, and for a journal that has stopped.
 PleachStatus pleach_document_warnings(const PleachDocument *document, PleachText *warnings);
 
+// The path of a document's own file. It is empty while there is none.
+PleachStatus pleach_document_path(const PleachDocument *document, PleachText *path);
+
 // Saves a document with its history, to its own file.
 PleachStatus pleach_document_save(PleachDocument *document);
 
@@ -1021,6 +1024,15 @@ PleachStatus pleach_document_find(const PleachDocument *document, PleachText pat
 
 // All instances of a node.
 PleachStatus pleach_node_instances(const PleachDocument *document, PleachNode node, PleachInstances *instances);
+
+// The instances that a link places: one for each instance of its group.
+PleachStatus pleach_link_instances(const PleachDocument *document, PleachLink link, PleachInstances *instances);
+
+// The faces, the edges or the vertices of a part.
+PleachStatus pleach_instance_subshapes(const PleachDocument *document,
+                                       PleachInstance part,
+                                       PleachSubshapeKind kind,
+                                       PleachElements *subshapes);
 
 // The name of a node.
 PleachStatus pleach_node_name(const PleachDocument *document, PleachNode node, PleachText *name);
@@ -1250,12 +1262,9 @@ PleachStatus pleach_view_tick(PleachView *view);
 // Tells what a view needs next.
 PleachStatus pleach_view_needs(const PleachView *view, PleachNeeds *needs);
 
-// Calls `waker` whenever input or a change of the view needs a tick or a frame, on the thread of that call. It may be null. Changes of
-// the document do not call it.
-PleachStatus pleach_view_set_waker(PleachView *view,
-                                   PleachStatus (*waker)(void *user),
-                                   void *user,
-                                   PleachDestroy destroy);
+// Calls `waker` whenever input or a change of the view or its document needs a tick or a frame, on the thread of that call. It
+// may be null.
+PleachStatus pleach_view_set_waker(PleachView *view, PleachStatus (*waker)(void *user), void *user, PleachDestroy destroy);
 
 // Sets how the mouse navigates.
 PleachStatus pleach_view_set_mouse(PleachView *view, PleachMouse preset);

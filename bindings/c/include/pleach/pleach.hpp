@@ -10,6 +10,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -67,9 +68,7 @@ template <class Call> PleachStatus contain(Call &&call) noexcept {
 // Throws unless a C function has succeeded.
 inline void check(PleachStatus status) {
     if (status == PLEACH_STATUS_OK) return;
-    if (auto thrown = std::exchange(detail::pending, nullptr); thrown && status == PLEACH_STATUS_CALLBACK) {
-        std::rethrow_exception(thrown);
-    }
+    if (status == PLEACH_STATUS_CALLBACK && detail::pending) std::rethrow_exception(std::exchange(detail::pending, nullptr));
     throw Error(status, pleach_last_error());
 }
 
@@ -93,6 +92,15 @@ template <class List, class Function, class... Arguments> auto list(Function fun
     const auto all = ask<List>(function, arguments...);
     const Block owned(all.items, pleach_free);
     return std::vector(all.items, all.items + all.count);
+}
+
+// A point behind the camera has no pixel.
+template <class Function, class Handle> std::optional<Vec2> pixel_of(Function project, Handle handle, Vec3 point) {
+    Vec2 pixel{};
+    const PleachStatus status = project(handle, point, &pixel);
+    if (status == PLEACH_STATUS_NOT_FOUND) return std::nullopt;
+    check(status);
+    return pixel;
 }
 
 inline PleachInstances span(const std::vector<Instance> &all) { return {all.data(), all.size()}; }
@@ -204,6 +212,11 @@ public:
     void set_attribute(PleachTarget target, const std::string &key, double number) {
         set_attribute(target, key, PleachValue{PLEACH_VALUE_KIND_NUMBER, 0, number, nullptr, 0});
     }
+    template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+    void set_attribute(PleachTarget target, const std::string &key, Integer integer) {
+        const auto kind = std::is_same_v<Integer, bool> ? PLEACH_VALUE_KIND_BOOL : PLEACH_VALUE_KIND_INTEGER;
+        set_attribute(target, key, PleachValue{kind, static_cast<int64_t>(integer), 0, nullptr, 0});
+    }
     void set_attribute(PleachTarget target, const std::string &key, const std::string &text) {
         set_attribute(target, key, PleachValue{PLEACH_VALUE_KIND_TEXT, 0, 0, text.data(), text.size()});
     }
@@ -233,6 +246,7 @@ public:
         return detail::text(pleach_document_export, get(), path.c_str(), only ? &some : nullptr);
     }
     PleachDocumentInfo info() const { return detail::ask<PleachDocumentInfo>(pleach_document_info, get()); }
+    std::string file() const { return detail::text(pleach_document_path, get()); }
     std::string warnings() const { return detail::text(pleach_document_warnings, get()); }
 
     // Runs `edits` with an Edit, as one undo step. An exception rolls them back.
@@ -265,6 +279,10 @@ public:
     std::vector<Instance> children(Instance own) const { return detail::list<PleachInstances>(pleach_instance_children, get(), own); }
     std::vector<Instance> parts(Instance own) const { return detail::list<PleachInstances>(pleach_instance_parts, get(), own); }
     std::vector<Instance> instances_of(Node node) const { return detail::list<PleachInstances>(pleach_node_instances, get(), node); }
+    std::vector<Instance> placed_by(Link link) const { return detail::list<PleachInstances>(pleach_link_instances, get(), link); }
+    std::vector<Element> subshapes(Instance part, PleachSubshapeKind kind = PLEACH_SUBSHAPE_KIND_FACE) const {
+        return detail::list<PleachElements>(pleach_instance_subshapes, get(), part, kind);
+    }
     Matrix world_transform(Instance own) const { return detail::ask<Matrix>(pleach_instance_world_transform, get(), own); }
     PleachBox bounds(Instance own) const { return detail::ask<PleachBox>(pleach_instance_bounds, get(), own); }
     PleachVolume volume(Instance own) const { return detail::ask<PleachVolume>(pleach_instance_volume, get(), own); }
@@ -329,7 +347,7 @@ inline Instance Edit::insert(const Document &source, Instance parent, PleachScop
 struct Canvas {
     PleachCanvas *handle;
 
-    Vec2 project(Vec3 point) const { return detail::ask<Vec2>(pleach_canvas_project, handle, point); }
+    std::optional<Vec2> project(Vec3 point) const { return detail::pixel_of(pleach_canvas_project, handle, point); }
     Matrix world_transform(Instance own) const { return detail::ask<Matrix>(pleach_canvas_world_transform, handle, own); }
     std::optional<Hit> hover() const { return detail::found(detail::ask<Hit>(pleach_canvas_hover, handle)); }
     void line(const std::vector<Vec2> &pixels, Color color, float width = 1.5f) const {
@@ -384,7 +402,7 @@ public:
     void set_camera(const PleachCamera &camera) { check(pleach_view_set_camera(get(), &camera)); }
     void look_from(PleachSide side) { check(pleach_view_look_from(get(), side)); }
     void fit(const std::vector<Instance> &all = {}) { check(pleach_view_fit(get(), detail::span(all))); }
-    Vec2 project(Vec3 point) const { return detail::ask<Vec2>(pleach_view_project, get(), point); }
+    std::optional<Vec2> project(Vec3 point) const { return detail::pixel_of(pleach_view_project, get(), point); }
     PleachRay ray(Vec2 pixel) const { return detail::ask<PleachRay>(pleach_view_ray, get(), pixel); }
     std::optional<Hit> pick(Vec2 pixel) const { return detail::found(detail::ask<Hit>(pleach_view_pick, get(), pixel)); }
 

@@ -129,11 +129,20 @@ SelectionModel::SelectionModel(TreeModel *model) : QItemSelectionModel(model, mo
 
 void SelectionModel::select(const QItemSelection &selection, SelectionFlags command) {
     QItemSelectionModel::select(selection, command);
-    const QModelIndexList indices = selectedIndexes();
-    std::vector<Instance> all(indices.size());
-    std::transform(indices.begin(), indices.end(), all.begin(), [this](const auto &own) { return tree_->instanceOf(own); });
+    if (command == NoUpdate) return;
     try {
-        if (command != NoUpdate) tree_->document().select(all);
+        // A part that stays selected keeps its selected faces, unless the selection begins anew.
+        std::unordered_multimap<Instance, Element> kept;
+        for (const Element &own : command & Clear ? std::vector<Element>() : tree_->document().selection()) {
+            kept.emplace(own.instance, own);
+        }
+        std::vector<Element> all;
+        for (const QModelIndex &index : selectedIndexes()) {
+            const auto [first, last] = kept.equal_range(tree_->instanceOf(index));
+            if (first == last) all.push_back(whole(tree_->instanceOf(index)));
+            std::for_each(first, last, [&](const auto &own) { all.push_back(own.second); });
+        }
+        tree_->document().set_selection(all);
     } catch (const std::exception &) {
         readDocument();
     }

@@ -1,5 +1,6 @@
 #include "ViewWidget.hpp"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
 #include <QOpenGLContext>
 
@@ -39,7 +40,6 @@ ViewWidget::ViewWidget(Document document, QWidget *parent) : QOpenGLWidget(paren
     setAccessibleName(tr("3D view"));
     timer_.setSingleShot(true);
     connect(&timer_, &QTimer::timeout, this, &ViewWidget::tick);
-    connect(this, &ViewWidget::changed, this, [this] { timer_.start(0); });
     view_.set_waker([this] { QMetaObject::invokeMethod(&timer_, [this] { timer_.start(0); }); });
     subscription_ = view_.document().subscribe(
         [this](const Changes &) { QMetaObject::invokeMethod(this, &ViewWidget::changed, Qt::QueuedConnection); });
@@ -95,7 +95,12 @@ void ViewWidget::leaveEvent(QEvent *) {
 void ViewWidget::keyPressEvent(QKeyEvent *event) {
     if (event->isAutoRepeat()) return;
     heldKeys_[codeOf(event)] = event->key();
-    input(event, [&] { check(pleach_view_qt_key(view_.get(), event->key(), true)); });
+    input(event, [&] {
+        check(pleach_view_qt_key(view_.get(), event->key(), true));
+        // A dialog gets Esc when there is nothing to cancel.
+        const bool isIdle = !QGuiApplication::mouseButtons() && view_.document().selection().empty();
+        event->setAccepted(event->key() != Qt::Key_Escape || !isIdle);
+    });
 }
 
 void ViewWidget::keyReleaseEvent(QKeyEvent *event) {

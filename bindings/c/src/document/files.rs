@@ -165,6 +165,19 @@ pub extern "C" fn pleach_document_warnings(
     })
 }
 
+/// The path of a document's own file. It is empty while there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn pleach_document_path(
+    document: *const PleachDocument,
+    path: Option<&mut MaybeUninit<PleachText>>,
+) -> PleachStatus {
+    call(|| {
+        result(path)?(PleachText::given(
+            &get(document)?.shared.read(|own| Ok(own.path().unwrap_or_default()))?.to_string_lossy(),
+        ))
+    })
+}
+
 /// Saves a document with its history, to its own file.
 #[unsafe(no_mangle)]
 pub extern "C" fn pleach_document_save(document: *mut PleachDocument) -> PleachStatus {

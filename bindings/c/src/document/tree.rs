@@ -3,11 +3,12 @@
 use std::mem::MaybeUninit;
 
 use pleach::Content;
-use pleach::interop::Result;
+use pleach::interop::{Error, Result};
 
 use super::query;
 use crate::handles::{PleachDocument, get, give_list};
 use crate::status::{PleachStatus, call};
+use crate::values::choices::{PleachSubshapeKind, chosen};
 use crate::values::ids::{self, PleachElement, PleachInstance, PleachInstances, PleachLink, PleachNode};
 use crate::values::numbers::{PleachMatrix, PleachVec3};
 use crate::values::pointers::{PleachText, array};
@@ -70,6 +71,35 @@ pub extern "C" fn pleach_node_instances(
 ) -> PleachStatus {
     query(document, instances, |shared, scene| {
         PleachInstances::given(shared, &scene.instances_of(ids::node(node)?)?)
+    })
+}
+
+/// The instances that a link places: one for each instance of its group.
+#[unsafe(no_mangle)]
+pub extern "C" fn pleach_link_instances(
+    document: *const PleachDocument,
+    link: PleachLink,
+    instances: Option<&mut MaybeUninit<PleachInstances>>,
+) -> PleachStatus {
+    query(document, instances, |shared, scene| {
+        PleachInstances::given(shared, &scene.instances_through(ids::link(link)?)?)
+    })
+}
+
+/// The faces, the edges or the vertices of a part.
+#[unsafe(no_mangle)]
+pub extern "C" fn pleach_instance_subshapes(
+    document: *const PleachDocument,
+    part: PleachInstance,
+    kind: MaybeUninit<PleachSubshapeKind>,
+    subshapes: Option<&mut MaybeUninit<PleachElements>>,
+) -> PleachStatus {
+    query(document, subshapes, |shared, scene| {
+        let kind =
+            chosen(kind)?.ok_or_else(|| Error::invalid("the kind must be faces, edges or vertices"))?;
+        let all = scene.subshapes_of(shared.instance(part)?.node(), kind)?;
+        let all = Vec::from_iter(all.into_iter().map(|own| PleachElement::new(part, Some(own))));
+        Ok(PleachElements { count: all.len(), items: give_list(all) })
     })
 }
 

@@ -179,8 +179,8 @@ pub extern "C" fn pleach_view_needs(
     })
 }
 
-/// Calls `waker` whenever input or a change of the view needs a tick or a frame, on the thread of that call. It may be null. Changes of
-/// the document do not call it.
+/// Calls `waker` whenever input or a change of the view or its document needs a tick or a frame, on the thread of that call. It
+/// may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn pleach_view_set_waker(
     view: *mut PleachView,

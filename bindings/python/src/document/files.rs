@@ -28,7 +28,7 @@ impl Document {
             open.retain(|(_, document)| document.is_alive());
         }
         open.push((std::process::id(), shared.downgrade()));
-        Self { shared, warnings, subscribers: Callbacks::default() }
+        Self { shared, warnings, subscribers: Callbacks::default(), selected: Mutex::default() }
     }
 
     fn untitled(document: pleach::Document) -> Self {
@@ -80,21 +80,15 @@ pub(crate) fn abandoned() -> PyResult<Vec<PathBuf>> {
     Recovery::default().abandoned().or_raise()
 }
 
-/// Releases the documents that are still open when Python exits, since it may never drop them.
-#[pyfunction]
-pub(crate) fn release_all(py: Python<'_>) {
+/// Releases the documents that are still open when Python has ended, since it may never drop them.
+pub(crate) extern "C" fn release_all() {
     let open = std::mem::take(&mut *OPEN.lock().unwrap_or_else(PoisonError::into_inner));
-    py.detach(|| {
-        for document in open
-            .iter()
-            .filter(|(process, _)| *process == std::process::id())
-            .filter_map(|(_, own)| own.upgrade())
-        {
-            if let Some(_hold) = document.try_hold(Duration::ZERO) {
-                _ = document.release();
-            }
+    let own = open.iter().filter(|(process, _)| *process == std::process::id());
+    for document in own.filter_map(|(_, document)| document.upgrade()) {
+        if let Some(_hold) = document.try_hold(Duration::ZERO) {
+            _ = document.release();
         }
-    });
+    }
 }
 
 #[pymethods]
@@ -227,9 +221,15 @@ impl Document {
         slf
     }
 
-    #[pyo3(signature = (*_exception))]
-    fn __exit__(&self, py: Python<'_>, _exception: &Any<'_>) -> PyResult<()> {
-        self.close(py)
+    #[pyo3(signature = (kind, _exception, _traceback, /))]
+    fn __exit__(
+        &self,
+        py: Python<'_>,
+        kind: &Any<'_>,
+        _exception: &Any<'_>,
+        _traceback: &Any<'_>,
+    ) -> PyResult<()> {
+        if kind.is_none() { self.close(py) } else { detached(py, &self.shared, || self.shared.release()) }
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

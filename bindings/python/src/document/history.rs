@@ -4,9 +4,9 @@ use pleach::{HistoryLimit, Step};
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
+use crate::callbacks::call_back;
 use crate::calls::{detached, quick};
 use crate::edit::Edit;
-use crate::error::call_back;
 use crate::handles::Document;
 use crate::values::Any;
 use crate::values::objects::wrong_type;

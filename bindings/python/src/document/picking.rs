@@ -1,5 +1,7 @@
 //! Picks by ray.
 
+use std::time::{Duration, Instant};
+
 use pleach::glam::DVec3;
 use pleach::{Ray, RayOptions};
 use pyo3::exceptions::PyIndexError;
@@ -12,6 +14,11 @@ use crate::graph::Hit;
 use crate::handles::Document;
 use crate::values::Any;
 use crate::values::arrays::{Number, array, as_array, point, points};
+
+/// Ctrl+C is heeded between batches of rays, which grow for as long as they are quick.
+const FIRST_BATCH: usize = 512;
+const MAX_BATCH: usize = 1 << 14;
+const BATCH_TIME: Duration = Duration::from_millis(20);
 
 /// The nearest hit of each of many rays, as arrays. `hits[i]` is the `Hit` of one ray, or None.
 #[pyclass(frozen, sequence, module = "pleach")]
@@ -58,10 +65,15 @@ impl Document {
             }
         };
         let all = slf.get().query(slf.py(), None, move |scene, progress| {
-            let mut all = Vec::with_capacity(count);
-            for (origin, direction) in origins.iter().cycle().zip(directions.iter().cycle()).take(count) {
+            let mut pairs = origins.iter().cycle().zip(directions.iter().cycle()).take(count);
+            let (mut all, mut batch) = (Vec::with_capacity(count), FIRST_BATCH);
+            while all.len() < count {
                 progress.check()?;
-                all.push(scene.pick(&Ray::new(*origin, *direction)?)?);
+                let start = Instant::now();
+                let rays =
+                    pairs.by_ref().take(batch).map(|(origin, direction)| Ray::new(*origin, *direction));
+                all.extend(scene.pick_many(&rays.collect::<Result<Vec<_>, _>>()?)?);
+                batch = if start.elapsed() < BATCH_TIME { (2 * batch).min(MAX_BATCH) } else { batch };
             }
             Ok(all)
         })?;

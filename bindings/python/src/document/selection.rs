@@ -1,8 +1,11 @@
+use std::sync::PoisonError;
+
 use pleach::interop::Result;
 use pleach::{Element, SceneError, SelectionMut};
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
-use pyo3::{PyTraverseError, PyVisit};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use crate::calls::quick;
 use crate::handles::{Document, Instance, Owned, Subshape};
@@ -131,8 +134,19 @@ impl Selection {
         self.items(py)?.try_iter()
     }
 
-    fn __getitem__<'py>(&self, py: Python<'py>, index: isize) -> PyResult<Any<'py>> {
-        self.items(py)?.into_any().get_item(index)
+    fn __getitem__<'py>(&self, py: Python<'py>, index: &Any<'py>) -> PyResult<Any<'py>> {
+        let Ok(index) = index.extract::<isize>() else { return self.items(py)?.into_any().get_item(index) };
+        let item = self.0.get().scene(py, |scene| {
+            let mut selected = self.0.get().selected.lock().unwrap_or_else(PoisonError::into_inner);
+            selected.take_if(|(revision, _)| *revision != scene.revision());
+            let (_, all) = selected
+                .get_or_insert_with(|| (scene.revision(), scene.selection().iter().cloned().collect()));
+            Ok(if index < 0 { all.len().checked_add_signed(index) } else { Some(index as usize) }
+                .and_then(|at| all.get(at).cloned()))
+        })?;
+        self.0
+            .instance_of(py, item.ok_or_else(|| PyIndexError::new_err("not so many are selected"))?)
+            .into_bound_py_any(py)
     }
 
     fn __contains__(&self, item: &Any<'_>) -> PyResult<bool> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pleach::interop::Result;
-use pleach::{NodeId, SceneError};
+use pleach::{NodeId, SceneError, Scope};
 use pyo3::prelude::*;
 
 use super::Edit;
@@ -12,12 +12,28 @@ use crate::handles::{Instance, Link, Mesh, Node, Owned};
 use crate::values::Any;
 use crate::values::arrays::{self, N, array, integers};
 use crate::values::names::named;
-use crate::values::objects::{one_or_many, wrong_type};
+use crate::values::objects::{self, one_or_many, wrong_type};
 use crate::values::records::{self, Body, optional_material};
 
 impl Edit {
     fn node_id(&self, node: &Any<'_>) -> PyResult<NodeId> {
         Ok(self.own(node.cast::<Node>().map_err(|_| wrong_type(node, "a Node"))?.get())?.id)
+    }
+
+    /// An instance gets a node of its own, so that it alone changes.
+    fn parent_of(
+        &self,
+        parent: Option<&Any<'_>>,
+    ) -> PyResult<impl FnOnce(&mut pleach::Edit<'_>) -> Result<NodeId> + Send + use<>> {
+        let instance = parent
+            .filter(|own| own.is_instance_of::<Instance>())
+            .map(|own| objects::instance(self, own))
+            .transpose()?;
+        let node = parent.filter(|_| instance.is_none()).map(|own| self.node_id(own)).transpose()?;
+        Ok(move |edit: &mut pleach::Edit<'_>| match instance {
+            Some(instance) => Ok(edit.scoped_nodes([instance], Scope::ThisInstance)?[0]),
+            None => Ok(node.unwrap_or(edit.root())),
+        })
     }
 
     fn add(
@@ -92,7 +108,7 @@ impl Edit {
         self.edit(py, |edit| Ok(edit.set_light(id, light)?))
     }
 
-    /// Places a node in a group, or else in the root. Placing a node again shares it.
+    /// Places a node in all uses of a group, in one instance of a group, or else in the root. Placing a node again shares it.
     #[pyo3(signature = (node, transform=None, *, parent=None, name=None))]
     fn place(
         &self,
@@ -102,10 +118,11 @@ impl Edit {
         parent: Option<&Any<'_>>,
         name: Option<&str>,
     ) -> PyResult<Link> {
-        let (child, parent) = (self.own(node)?.id, parent.map(|own| self.node_id(own)).transpose()?);
+        let (child, parent) = (self.own(node)?.id, self.parent_of(parent)?);
         let transform = arrays::transform(transform, "transform")?;
         let id = self.edit(py, |edit| {
-            let id = edit.add_child(parent.unwrap_or(edit.root()), child, transform)?;
+            let parent = parent(edit)?;
+            let id = edit.add_child(parent, child, transform)?;
             name.map_or(Ok(()), |name| edit.rename_link(id, name))?;
             Ok(id)
         })?;
@@ -121,8 +138,7 @@ impl Edit {
         transforms: &Any<'_>,
         parent: Option<&Any<'_>>,
     ) -> PyResult<Any<'py>> {
-        let (children, parent) =
-            (one_or_many(nodes, |own| self.node_id(own))?, parent.map(|own| self.node_id(own)).transpose()?);
+        let (children, parent) = (one_or_many(nodes, |own| self.node_id(own))?, self.parent_of(parent)?);
         let transforms = arrays::transforms(transforms, "transforms")?;
         if ![1, transforms.len()].contains(&children.len()) {
             return Err(invalid(format!(
@@ -132,7 +148,7 @@ impl Edit {
             )));
         }
         let ids: Vec<_> = self.edit(py, |edit| {
-            let parent = parent.unwrap_or(edit.root());
+            let parent = parent(edit)?;
             children
                 .iter()
                 .cycle()

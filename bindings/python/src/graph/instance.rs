@@ -37,21 +37,7 @@ impl Instance {
     }
 
     fn subshapes(slf: &Bound<'_, Self>, kind: SubshapeKind) -> PyResult<Vec<Subshape>> {
-        let all = slf.get().query(slf.py(), move |scene, instance| {
-            let mut all = Vec::new();
-            for (index, body) in scene.node(instance.node())?.bodies().iter().enumerate() {
-                let mesh = scene.load_mesh(instance.node(), index)?;
-                let ids = match kind {
-                    SubshapeKind::Face => mesh.subshapes().face_ids().to_vec(),
-                    SubshapeKind::Edge => mesh.subshapes().edges().iter().map(|edge| edge.id).collect(),
-                    SubshapeKind::Vertex => {
-                        mesh.subshapes().vertices().iter().map(|vertex| vertex.id).collect()
-                    }
-                };
-                all.extend(ids.into_iter().map(|id| pleach::Subshape { body: body.id(), kind, id }));
-            }
-            Ok(all)
-        })?;
+        let all = slf.get().query(slf.py(), move |scene, own| Ok(scene.subshapes_of(own.node(), kind)?))?;
         Ok(all.into_iter().map(|inner| Subshape { instance: slf.clone().unbind(), inner }).collect())
     }
 

@@ -186,13 +186,7 @@ impl Link {
     /// The instances that the link places: one for each instance of its parent.
     #[getter]
     fn instances(&self, py: Python<'_>) -> PyResult<Vec<Instance>> {
-        let all = self.document.get().scene(py, |scene| {
-            let parents = scene.instances_of(scene.link(self.id)?.parent())?;
-            parents
-                .iter()
-                .map(|parent| Ok(scene.instance(parent.links().into_iter().chain([self.id]))?))
-                .collect::<Result<Vec<_>>>()
-        })?;
+        let all = self.document.get().scene(py, |scene| Ok(scene.instances_through(self.id)?))?;
         Ok(self.instances_of(py, all))
     }
 

@@ -167,26 +167,30 @@ pub(crate) fn transforms(value: &Any<'_>, what: &str) -> PyResult<Vec<DAffine3>>
     Ok(all)
 }
 
-/// Three or four sRGB components for each colour: bytes, or numbers from 0 to 1.
+/// Three or four sRGB components for each colour.
 pub(crate) fn colors(value: &Any<'_>, what: &str) -> PyResult<Vec<Color>> {
-    let (array, shape, kind) = as_array(value, what)?;
-    let width = if shape.last() == Some(&4) { 4 } else { 3 };
-    let full = if kind == 'f' { 1.0 } else { 255.0 };
+    let (array, shape, _) = as_array(value, what)?;
+    let (width, full) = (if shape.last() == Some(&4) { 4 } else { 3 }, full_of(&array)?);
     floats(&array, what, &[N, width])?.chunks(width).map(|components| srgb(components, full, what)).collect()
 }
 
-/// Text, or three or four sRGB components from 0 to 1.
+/// Text, or three or four sRGB components.
 pub(crate) fn color(value: &Any<'_>, what: &str) -> PyResult<Color> {
     if let Ok(text) = value.cast::<PyString>() {
         return text.to_cow()?.parse::<Color>().or_raise();
     }
     let (array, shape, _) = as_array(value, what)?;
-    srgb(&floats(&array, what, if shape == [4] { &[4] } else { &[3] })?, 1.0, what)
+    srgb(&floats(&array, what, if shape == [4] { &[4] } else { &[3] })?, full_of(&array)?, what)
+}
+
+/// Only an array of bytes has components up to 255, since (1, 0, 0) is red.
+fn full_of(array: &Any<'_>) -> PyResult<f64> {
+    Ok(if array.getattr("dtype")?.eq(u8::DTYPE)? { 255.0 } else { 1.0 })
 }
 
 fn srgb(components: &[f64], full: f64, what: &str) -> PyResult<Color> {
     if !components.iter().all(|component| (0.0..=full).contains(component)) {
-        return Err(invalid(format!("the components of {what} must be from 0 to {full}")));
+        return Err(invalid(format!("the components of {what} must be from 0 to 1, or an array of uint8")));
     }
     Ok(Color::from_srgb(
         [0, 1, 2, 3].map(|at| components.get(at).map_or(1.0, |component| (component / full) as f32)),

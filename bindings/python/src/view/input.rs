@@ -8,7 +8,8 @@ use pleach::{
 };
 use pyo3::prelude::*;
 
-use crate::error::{call_back, invalid};
+use crate::callbacks::call_back;
+use crate::error::invalid;
 use crate::handles::View;
 use crate::values::Any;
 use crate::values::arrays::pixel as pixel_of;
@@ -107,7 +108,7 @@ impl View {
         self.read(py, |view, scene| Ok(view.needs_frame(scene)))
     }
 
-    /// Calls `waker` whenever input or a change of the view needs a tick or a frame, for a widget of your own.
+    /// Calls `waker` whenever input or a change of the view or the document needs a tick or a frame, for a widget of your own.
     fn set_waker(&self, py: Python<'_>, waker: Option<Py<PyAny>>) -> PyResult<()> {
         self.waker.remove(|_| true);
         let Some(waker) = waker else { return self.call(py, |view| view.set_waker(None)) };

@@ -55,7 +55,7 @@ impl View {
     }
 }
 
-fn size_of((width, height): (i64, i64)) -> PyResult<UVec2> {
+fn size_of([width, height]: [i64; 2]) -> PyResult<UVec2> {
     let is_valid = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
     is_valid
         .then(|| UVec2::new(width as u32, height as u32))
@@ -74,8 +74,8 @@ fn ray<'py>(lens: &Lens, pixel: &Any<'py>) -> PyResult<(Any<'py>, Any<'py>)> {
 #[pymethods]
 impl View {
     #[new]
-    #[pyo3(signature = (document, size=(800, 600)))]
-    fn new(py: Python<'_>, document: Py<Document>, size: (i64, i64)) -> PyResult<Self> {
+    #[pyo3(signature = (document, size=[800, 600]))]
+    fn new(py: Python<'_>, document: Py<Document>, size: [i64; 2]) -> PyResult<Self> {
         let (own, size) = (&document.get().shared, size_of(size)?);
         Ok(Self {
             shared: detached(py, own, || SharedView::new(own, size))?,
@@ -99,7 +99,7 @@ impl View {
 
     /// Sets the size in device pixels, and how many of those make a logical pixel.
     #[pyo3(signature = (size, scale_factor=1.0))]
-    fn resize(&self, py: Python<'_>, size: (i64, i64), scale_factor: f64) -> PyResult<()> {
+    fn resize(&self, py: Python<'_>, size: [i64; 2], scale_factor: f64) -> PyResult<()> {
         let size = size_of(size)?;
         self.call(py, |view| view.resize(size, scale_factor))
     }

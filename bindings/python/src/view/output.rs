@@ -9,8 +9,9 @@ use pyo3::types::PyBytes;
 
 use super::appearance::background_of;
 use super::size_of;
+use crate::callbacks::call_back;
 use crate::calls::long;
-use crate::error::{OrRaise, call_back, invalid};
+use crate::error::{OrRaise, invalid};
 use crate::handles::View;
 use crate::renderer::render;
 use crate::values::Any;
@@ -75,7 +76,7 @@ impl View {
         &self,
         py: Python<'py>,
         path: Option<PathBuf>,
-        size: Option<(i64, i64)>,
+        size: Option<[i64; 2]>,
         background: Option<&Any<'_>>,
         backend: Option<&str>,
     ) -> PyResult<Any<'py>> {

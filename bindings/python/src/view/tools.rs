@@ -10,8 +10,9 @@ use pyo3::types::PyFrozenSet;
 use pyo3::{PyTraverseError, PyVisit};
 
 use super::{project, ray};
+use crate::callbacks::call_back;
 use crate::calls::quick;
-use crate::error::{OrRaise, call_back};
+use crate::error::OrRaise;
 use crate::graph::Hit;
 use crate::handles::{Document, Instance, Mesh, Owned, View};
 use crate::values::Any;
@@ -106,9 +107,12 @@ impl View {
             .id_of(tool)
             .ok_or_else(|| Error::new(ErrorCode::NotFound, "the view has no such tool"))
             .or_raise()?;
-        self.call(py, |view| view.remove_tool(id))?;
-        self.tools.remove(|own| own == id);
-        Ok(())
+        let outcome = self.call(py, |view| Ok(view.remove_tool(id)))?;
+        // Only a callback's own call leaves the tool in its view.
+        if !outcome.as_ref().is_err_and(|error| error.code() == ErrorCode::Reentered) {
+            self.tools.remove(|own| own == id);
+        }
+        outcome.or_raise()
     }
 
     /// Asks for a frame, because a tool would now draw something else.

@@ -1,14 +1,16 @@
+use pleach_geometry::SubshapeKind;
+
 use crate::error::SceneError;
 use crate::instance::Instance;
-use crate::model::Subset;
+use crate::model::{NodeId, Subset, Subshape};
 use crate::scene::Scene;
 
 /// A list of more instances would take gigabytes.
 const MAX_LISTED: u64 = 10_000_000;
 
-/// # Lists of instances
+/// # Lists
 ///
-/// Each is in the order of the tree, and has hidden instances too. More than ten million are refused.
+/// A list of instances is in the order of the tree, and has hidden instances too. More than ten million are refused.
 impl Scene {
     /// An instance and all inside it.
     pub fn instances_in(&self, instance: &Instance) -> Result<Vec<Instance>, SceneError> {
@@ -18,6 +20,23 @@ impl Scene {
     /// The instances of parts in an instance, without construction geometry.
     pub fn parts_in(&self, instance: &Instance) -> Result<Vec<Instance>, SceneError> {
         self.list(instance, Subset::MODEL, true)
+    }
+
+    /// The faces, the edges or the vertices of all bodies of a part.
+    pub fn subshapes_of(&self, part: NodeId, kind: SubshapeKind) -> Result<Vec<Subshape>, SceneError> {
+        let mut all = Vec::new();
+        for (index, body) in self.node(part)?.bodies().iter().enumerate() {
+            let mesh = self.load_mesh(part, index)?;
+            let of = |id| Subshape { body: body.id(), kind, id };
+            match kind {
+                SubshapeKind::Face => all.extend(mesh.subshapes().face_ids().iter().copied().map(of)),
+                SubshapeKind::Edge => all.extend(mesh.subshapes().edges().iter().map(|edge| of(edge.id))),
+                SubshapeKind::Vertex => {
+                    all.extend(mesh.subshapes().vertices().iter().map(|vertex| of(vertex.id)))
+                }
+            }
+        }
+        Ok(all)
     }
 
     fn list(&self, start: &Instance, subset: Subset, are_parts: bool) -> Result<Vec<Instance>, SceneError> {

@@ -49,6 +49,11 @@ impl Scene {
         self.instances_among([node])
     }
 
+    /// The instances that a link places: one for each instance of its group.
+    pub fn instances_through(&self, link: LinkId) -> Result<Vec<Instance>, SceneError> {
+        self.instances_of(self.link(link)?.parent())?.iter().map(|parent| self.child(parent, link)).collect()
+    }
+
     pub(crate) fn instances_among(
         &self,
         nodes: impl IntoIterator<Item = NodeId>,

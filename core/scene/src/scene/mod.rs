@@ -12,7 +12,7 @@ mod selection;
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use pleach_geometry::{Bounds, Material, Stamp};
 
@@ -66,6 +66,7 @@ pub struct Scene {
     pub(crate) selection_revision: u64,
     /// Tells a [`ShownScene`](crate::ShownScene)'s fork from its original, which has the same root instance.
     pub(crate) fork: Option<Stamp>,
+    siblings: Mutex<name_path::SiblingCache>,
 }
 
 /// Identifies one state of one scene and its selection.
@@ -89,6 +90,7 @@ impl Scene {
             revision: Stamp::fresh(),
             selection_revision: 0,
             fork: None,
+            siblings: Mutex::default(),
         }
     }
 
@@ -224,6 +226,7 @@ impl Scene {
             source: None,
             revision: Stamp::fresh(),
             fork: Some(Stamp::fresh()),
+            siblings: Mutex::default(),
             ..*self
         }
     }

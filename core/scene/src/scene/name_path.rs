@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
+use pleach_geometry::Stamp;
 use rustc_hash::FxHashMap;
 
 use super::Scene;
 use crate::error::SceneError;
 use crate::graph::{Graph, LinkEntry};
 use crate::instance::{Instance, Instances};
-use crate::model::{Content, LinkId, NodeKey};
+use crate::model::{Content, LinkId, LinkKey, NodeKey};
+use crate::sync::lock;
 
 /// # Paths
 impl Scene {
@@ -19,17 +21,21 @@ impl Scene {
     /// are numbered from 1. The characters `/`, `[` and `%`, invisible characters and spaces at either end of a name
     /// are percent-encoded. Renaming and removing change paths, so keep an [`Instance`] rather than its path.
     pub fn path(&self, instance: &Instance) -> Result<String, SceneError> {
-        let mut writer = PathWriter::default();
-        writer.write(&self.graph, self.entries_of(instance)?);
-        Ok(writer.path)
+        let links = self.entries_of(instance)?;
+        Ok(self.with_siblings(|siblings| siblings.writer.write(&self.graph, links).to_owned()))
     }
 
-    /// The [`path`](Self::path) of each instance. That method counts an instance's siblings in each call, and this one only
-    /// once.
+    /// The [`path`](Self::path) of each instance.
     pub fn paths(&self, instances: impl Instances) -> Result<Vec<String>, SceneError> {
-        let mut writer = PathWriter::default();
-        let path = |instance: Instance| Ok(writer.write(&self.graph, self.entries_of(&instance)?).to_owned());
-        instances.into_iter().map(Into::into).map(path).collect()
+        instances.into_iter().map(|instance| self.path(&instance.into())).collect()
+    }
+
+    fn with_siblings<T>(&self, read: impl FnOnce(&mut SiblingCache) -> T) -> T {
+        let mut cache = lock(&self.siblings);
+        if cache.revision != Some(self.revision) {
+            *cache = SiblingCache { revision: Some(self.revision), ..SiblingCache::default() };
+        }
+        read(&mut cache)
     }
 
     /// The name of an instance's link, as [`name_of`](Self::name_of) gives it. The root has that of its node.
@@ -54,14 +60,15 @@ impl Scene {
                 numbered.and_then(|(name, number)| Some((name, Some(number.parse::<usize>().ok()?))));
             let (name, number) = numbered.unwrap_or((step, None));
             let name = percent_decode_str(name).decode_utf8_lossy();
-            let children = self.graph.children(node).map(|(_, link)| link);
-            let same_name: Vec<_> = children.filter(|link| display_name(&self.graph, link) == name).collect();
-            if number.is_none() && same_name.len() > 1 {
-                let path = format!("{found}/{step}");
-                let count = same_name.len() as u32;
-                return Err(SceneError::AmbiguousPath { path, count });
+            let index = number.unwrap_or(1).wrapping_sub(1);
+            let (count, link) = self.with_siblings(|siblings| siblings.find(&self.graph, node, &name, index));
+            if number.is_none() && count > 1 {
+                return Err(SceneError::AmbiguousPath {
+                    path: format!("{found}/{step}"),
+                    count: count as u32,
+                });
             }
-            let Some(link) = same_name.get(number.unwrap_or(1).wrapping_sub(1)) else {
+            let Some(link) = link.map(|key| &self.graph.links[key]) else {
                 let found = if found.is_empty() { "/".into() } else { found };
                 return Err(SceneError::NoSuchPath { found, missing: step.into() });
             };
@@ -70,6 +77,35 @@ impl Scene {
             found.extend(["/", step]);
         }
         Ok(instance)
+    }
+}
+
+/// What the paths of one revision need, so that a loop over the children of a large group does not count them for each.
+#[derive(Default)]
+pub(crate) struct SiblingCache {
+    revision: Option<Stamp>,
+    writer: PathWriter,
+    /// A group is indexed when it is searched for the second time.
+    by_name: FxHashMap<NodeKey, Option<FxHashMap<String, Vec<LinkKey>>>>,
+}
+
+impl SiblingCache {
+    /// How many children have this name, and the one with this index among them.
+    fn find(&mut self, graph: &Graph, group: NodeKey, name: &str, index: usize) -> (usize, Option<LinkKey>) {
+        let Some(by_name) = self.by_name.get_mut(&group) else {
+            self.by_name.insert(group, None);
+            let same_name = graph.children(group).filter(|(_, link)| display_name(graph, link) == name);
+            let same_name = Vec::from_iter(same_name.map(|(key, _)| key));
+            return (same_name.len(), same_name.get(index).copied());
+        };
+        let by_name = by_name.get_or_insert_with(|| {
+            let mut all = FxHashMap::<String, Vec<LinkKey>>::default();
+            graph
+                .children(group)
+                .for_each(|(key, link)| all.entry(display_name(graph, link).into()).or_default().push(key));
+            all
+        });
+        by_name.get(name).map_or((0, None), |same_name| (same_name.len(), same_name.get(index).copied()))
     }
 }
 

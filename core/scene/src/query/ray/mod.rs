@@ -4,7 +4,7 @@ mod cast;
 mod hit;
 mod options;
 
-use pleach_geometry::Ray;
+use pleach_geometry::{Ray, threads};
 
 use crate::error::SceneError;
 use crate::scene::Scene;
@@ -12,6 +12,8 @@ use crate::scene::Scene;
 use cast::{HitMode, RayCast};
 pub use hit::Hit;
 pub use options::RayOptions;
+
+const RAYS_PER_JOB: usize = 256;
 
 /// # Picking
 ///
@@ -25,6 +27,17 @@ impl Scene {
     #[doc(alias("raycast", "SoRayPickAction"))]
     pub fn pick(&self, ray: &Ray) -> Result<Option<Hit>, SceneError> {
         self.pick_with(ray, &RayOptions::default())
+    }
+
+    /// The nearest hit of each ray, found on all threads.
+    pub fn pick_many(&self, rays: &[Ray]) -> Result<Vec<Option<Hit>>, SceneError> {
+        let (mut hits, options) = (vec![None; rays.len()], RayOptions::default());
+        threads::try_map(rays.chunks(RAYS_PER_JOB).zip(hits.chunks_mut(RAYS_PER_JOB)), |(rays, hits)| {
+            rays.iter()
+                .zip(hits)
+                .try_for_each(|(ray, hit)| self.pick_with(ray, &options).map(|found| *hit = found))
+        })?;
+        Ok(hits)
     }
 
     /// The nearest hit that the options allow.
