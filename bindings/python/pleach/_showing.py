@@ -22,8 +22,9 @@ def to_document(model: object) -> Document:
     if isinstance(model, Selection | Iterator):
         model = list(model)
     each = model if isinstance(model, list | tuple) else [model]
-    if each and all(isinstance(own, Instance) and own.document is each[0].document for own in each):
-        return to_document(each[0].document.copy(each))
+    instances = [own for own in each if isinstance(own, Instance)]
+    if each and len(instances) == len(each) and all(own.document is instances[0].document for own in instances):
+        return instances[0].document.copy(instances)
     if "trimesh" in _libraries_of(model):
         document = _trimesh.convert(model)
     elif each and all(_libraries_of(own) & {"build123d", "cadquery", "OCP"} for own in each):

@@ -49,7 +49,9 @@ def fails(code, match=None):
 
 
 def start(script, *arguments):
-    command = [sys.executable, "-u", "-c", textwrap.dedent(script), *map(str, arguments)]
+    # A shell's background jobs inherit that Ctrl+C is ignored. The alarm ends a script that hangs.
+    prologue = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); signal.alarm(120)\n"
+    command = [sys.executable, "-u", "-c", prologue + textwrap.dedent(script), *map(str, arguments)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
