@@ -105,7 +105,7 @@ static void in_opengl(void) {
 
 static void on_vulkan(void) {
     VkInstance instance;
-    VkPhysicalDevice gpu;
+    VkPhysicalDevice gpu = VK_NULL_HANDLE;
     VkDevice device;
     VkQueue queue;
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
@@ -132,7 +132,8 @@ static void on_vulkan(void) {
     vkGetPhysicalDeviceMemoryProperties(gpu, &types);
     uint32_t type = 0;
     while (!(needed.memoryTypeBits >> type & 1 && types.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) ++type;
-    EXPECT(!vkAllocateMemory(device, &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needed.size, type}, NULL, &memory));
+    const VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needed.size, type};
+    EXPECT(!vkAllocateMemory(device, &allocation, NULL, &memory));
     EXPECT(!vkBindImageMemory(device, image, memory, 0));
     const VkImageViewCreateInfo all_of_it = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image, .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                              .format = linear.format, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
@@ -146,7 +147,7 @@ static void on_vulkan(void) {
     OK(pleach_renderer_show_in_vulkan(renderer, &target));
     EXPECT(!vkQueueWaitIdle(queue));
     void *pixels;
-    VkSubresourceLayout layout;
+    VkSubresourceLayout layout = {0};
     vkGetImageSubresourceLayout(device, image, &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT}, &layout);
     EXPECT(layout.rowPitch == ROW && !vkMapMemory(device, memory, layout.offset, layout.size, 0, &pixels));
     expect_the_reference(pixels, false);

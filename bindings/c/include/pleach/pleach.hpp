@@ -132,7 +132,7 @@ public:
 class Brep : public detail::Owner<PleachBrep, pleach_brep_free> {
 public:
     Brep() : Owner(detail::ask<PleachBrep *>(pleach_brep_new)) {}
-    void add_vertex(uint64_t id, Vec3 point) { check(pleach_brep_add_vertex(get(), id, point)); }
+    void add_vertex(uint64_t id, const Vec3 &point) { check(pleach_brep_add_vertex(get(), id, point)); }
     void add_edge(uint64_t id, const PleachCurve &curve, uint64_t start, uint64_t end) {
         check(pleach_brep_add_edge(get(), id, &curve, start, end));
     }
@@ -174,7 +174,7 @@ public:
     void set_pose(const Instances &all, const Matrix &pose, PleachScope scope = this_instance, PleachSpace space = PLEACH_SPACE_WORLD) {
         check(pleach_edit_set_pose(get(), detail::span(all), &pose, space, scope));
     }
-    void mate(Element moving, Element fixed, double offset = 0, bool is_flipped = false, PleachScope scope = this_instance) {
+    void mate(const Element &moving, const Element &fixed, double offset = 0, bool is_flipped = false, PleachScope scope = this_instance) {
         check(pleach_edit_mate(get(), moving, fixed, offset, is_flipped, scope));
     }
     void remove(const Instances &all, PleachScope scope = this_instance) { check(pleach_edit_delete(get(), detail::span(all), scope)); }
@@ -203,7 +203,7 @@ public:
     void set_material(PleachTarget target, const std::optional<Material> &material) {
         check(pleach_edit_set_material(get(), target, material ? &*material : nullptr));
     }
-    void set_material(Element face, const std::optional<Material> &material) {
+    void set_material(const Element &face, const std::optional<Material> &material) {
         check(pleach_edit_set_face_material(get(), face, material ? &*material : nullptr));
     }
     void set_attribute(PleachTarget target, const std::string &key, const PleachValue &value) {
