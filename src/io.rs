@@ -5,7 +5,7 @@
 pub use pleach_exchange::{
     ExportError, ExportErrorKind, ExportOptions, Exported, ExportedBytes, Format, ImportError,
     ImportErrorKind, ImportOptions, Imported, export_bytes, export_parts_list, export_with, import_bytes,
-    import_with,
+    import_with, parts_list_csv,
 };
 
 #[doc(alias("RWGltf_CafWriter", "StlAPI_Writer", "GLTFExporter", "STLExporter"))]

@@ -47,7 +47,7 @@
 //! |---|---|
 //! | `vulkan` | The Vulkan backend |
 //! | `opengl` | The OpenGL backend |
-//! | `opengl-hosted` | Only `OpenGlRenderer::hosted`, which needs glow and no EGL, WGL or CGL |
+//! | `opengl-hosted` | Only `OpenGlRenderer::hosted`, which needs glow and no EGL, WGL or CGL. In WebAssembly, `WebGlRenderer` |
 //! | `wgpu` | The wgpu backend, for Direct3D 12 and Metal |
 //! | `window` | Windows, with winit |
 //! | `gltf`, `3mf`, `stl`, `obj`, `ply` | That [`Format`] to [`import()`] and [`export()`] |

@@ -40,6 +40,7 @@ pub(super) struct Builtins {
     overlays: Vec<(Overlay, bool, Switch)>,
     pub(super) sections: [AugmentationId<Section>; Pass::MAX_CLIP_PLANES],
     pub(super) labels: AugmentationId<Labels>,
+    pub(super) annotations: AugmentationId<Annotations>,
     pub(super) clashes: AugmentationId<ClashMarkers>,
     pub(super) gizmo: AugmentationId<Gizmo>,
     pub(super) mate: AugmentationId<MateTool>,
@@ -51,12 +52,13 @@ impl Builtins {
     pub(super) fn add_to(all: &mut Augmentations) -> Self {
         let mut overlays = Vec::new();
         macro_rules! overlay {
-            ($kind:ident, $is_shown:literal) => {
+            ($kind:ident, $is_shown:literal) => {{
                 let id = all.add($kind::default());
                 let switch: Switch = Box::new(move |all, is_shown| own(all, id).is_visible = is_shown);
                 switch(all, $is_shown);
                 overlays.push((Overlay::$kind, $is_shown, switch));
-            };
+                id
+            }};
         }
         macro_rules! hidden {
             ($new:expr) => {{
@@ -73,7 +75,7 @@ impl Builtins {
         overlay!(Highlight, true);
         let labels = all.add(Labels::default());
         overlay!(Balloons, false);
-        overlay!(Annotations, true);
+        let annotations = overlay!(Annotations, true);
         let clashes = all.add(ClashMarkers::default());
         let gizmo = hidden!(Gizmo::new(GizmoKind::Translate, Scope::ThisInstance));
         let mate = hidden!(MateTool::new(Scope::ThisInstance));
@@ -84,7 +86,7 @@ impl Builtins {
         overlay!(Axes, true);
         overlay!(Statistics, false);
         overlay!(ViewCube, true);
-        Self { overlays, sections, labels, clashes, gizmo, mate, measure }
+        Self { overlays, sections, labels, annotations, clashes, gizmo, mate, measure }
     }
 
     pub(super) fn overlays(&self) -> Vec<Overlay> {

@@ -21,10 +21,13 @@
 mod builtins;
 mod canvas;
 mod document;
+mod elements;
 mod error;
 mod files;
 mod matrix;
+mod names;
 mod observers;
+pub mod outline;
 mod qt;
 mod selection;
 mod tool;
@@ -36,11 +39,15 @@ mod window;
 pub use builtins::Overlay;
 pub use canvas::Canvas;
 pub use document::{Hold, SharedDocument, WeakDocument};
+pub use elements::{
+    DIGITS, SubshapeFacts, attached_elements, dimension_of, note_on, save_view, saved_view_named,
+};
 pub use error::{Error, ErrorCode, Result, guarded};
 #[cfg(feature = "png")]
 pub use files::save_png;
 pub use files::{Recover, UnsavedWork, load, open};
 pub use matrix::affine_of;
+pub use names::{Named, choice, mouse_preset, reading_name};
 pub use observers::Waker;
 pub use qt::key_of_qt;
 pub use tool::{Tool, ToolContext};

@@ -8,6 +8,8 @@ pub use headless::headless_renderer;
 pub use pleach_frame::{
     Backend, DeviceTime, HostProjection, RenderError, RendererInfo, RendererOptions, ResourceCounts,
 };
+#[cfg(all(feature = "opengl-hosted", target_family = "wasm"))]
+pub use pleach_opengl::WebGlRenderer;
 #[cfg(feature = "vulkan")]
 pub use pleach_vulkan::VulkanRenderer;
 #[cfg(feature = "wgpu")]
@@ -33,7 +35,7 @@ pub use pleach_frame::Renderer;
 pub use pleach_frame::Samples;
 #[doc(alias = "debug output")]
 pub use pleach_frame::ValidationLog;
-#[cfg(feature = "opengl-hosted")]
+#[cfg(all(feature = "opengl-hosted", not(target_family = "wasm")))]
 #[doc(alias = "OpenGl_GraphicDriver")]
 pub use pleach_opengl::OpenGlRenderer;
 #[cfg(feature = "vulkan")]

@@ -7,7 +7,7 @@ use pleach_geometry::{Aabb, Color};
 use pleach_scene::{Anchor, AnnotationId, Graphics, Scene, Unit};
 use pleach_view::{
     Appearance, Augmentation, AugmentationError, Context, Drag, EditDrag, Lens, Painter, Response, Segment,
-    Signal, TextStyle, Update, ViewError, ViewState, Watch, actions,
+    Signal, TextStyle, Update, View, ViewError, ViewState, Watch, actions,
 };
 
 use super::placed::{Cache, Choice, Drawing, Placed, shown_uses};
@@ -69,6 +69,15 @@ struct TextDrag {
 }
 
 impl Annotations {
+    /// Flies a view to an annotation, and leaves room for what that points at.
+    pub fn fly_to(id: AnnotationId, view: &mut View, scene: &Scene) {
+        let alone = Self { only: Some([id].into()), selected: Some(id), ..Self::default() };
+        let Aabb { min, max } = Aabb::around(alone.points_to_fit(scene, view.lens()));
+        let (margin, size) = ((max - min).max(DVec3::ZERO) * 0.4, view.size().as_dvec2());
+        let around = Aabb { min: min - margin, max: max + margin };
+        view.fly_to(view.camera().fitted(&around.into(), size.x / size.y));
+    }
+
     /// The annotation that the last frame showed at a pixel.
     pub fn pick(&self, scene: &Scene, lens: &Lens, pixel: DVec2) -> Result<Option<AnnotationId>, ViewError> {
         if let Some(text) = self.text_at(pixel) {

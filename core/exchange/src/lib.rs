@@ -34,7 +34,7 @@ mod writer;
 pub use export::{Exported, ExportedBytes, export, export_bytes, export_with};
 pub use file_format::Format;
 pub use import::{Imported, import, import_bytes, import_with};
-pub use parts_list::export_parts_list;
+pub use parts_list::{export_parts_list, parts_list_csv};
 pub use reader::{ImportError, ImportErrorKind, ImportOptions};
 #[cfg(feature = "step")]
 pub use remeshing::{RemeshError, refinements};

@@ -30,6 +30,14 @@ pub fn export_parts_list(scene: &Scene, list: &PartsList, path: impl AsRef<Path>
     write().map_err(|error| error.in_file(path))
 }
 
+/// The bytes that [`export_parts_list`] writes.
+pub fn parts_list_csv(scene: &Scene, list: &PartsList) -> Result<Vec<u8>, ExportError> {
+    let mut bytes = Vec::new();
+    write_csv(scene, list, &mut bytes)
+        .map(|()| bytes)
+        .map_err(|error| error.in_file(Path::new("the parts list")))
+}
+
 fn write_csv(scene: &Scene, list: &PartsList, out: &mut impl Write) -> Result<(), WriteError> {
     let first_column = usize::from(list.layout() == PartsLayout::Flat);
     let volume = scene.unit().map_or("Volume".to_owned(), |unit| format!("Volume ({unit}³)"));

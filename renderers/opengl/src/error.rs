@@ -1,12 +1,18 @@
 //! Turns the API's errors into [`RenderError`]s.
 
+use glow::HasContext;
 use pleach_frame::RenderError;
 
-pub(crate) fn render_error(code: u32) -> RenderError {
-    match code {
-        glow::OUT_OF_MEMORY => RenderError::OutOfMemory,
-        glow::CONTEXT_LOST => RenderError::DeviceLost,
-        other => RenderError::Driver(format!("OpenGL reports error {other:#06x}")),
+const CONTEXT_LOST_WEBGL: u32 = 0x9242;
+
+/// Fails if a call has failed since the last time.
+pub(crate) fn last_error(gl: &glow::Context) -> Result<(), RenderError> {
+    // SAFETY: the call has no preconditions.
+    match unsafe { gl.get_error() } {
+        glow::NO_ERROR => Ok(()),
+        glow::OUT_OF_MEMORY => Err(RenderError::OutOfMemory),
+        glow::CONTEXT_LOST | CONTEXT_LOST_WEBGL => Err(RenderError::DeviceLost),
+        other => Err(RenderError::Driver(format!("OpenGL reports error {other:#06x}"))),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Draws frames with OpenGL 3.3 core or OpenGL ES 3.0, and with what newer drivers add to them.
+//! Draws frames with OpenGL 3.3 core, OpenGL ES 3.0 or WebGL 2, and with what newer drivers add to them.
 //!
 //! This is an inner crate of Pleach. Applications use the `pleach` crate, and only what that re-exports is
 //! stable.
@@ -11,9 +11,13 @@ mod device;
 mod error;
 mod passes;
 mod present;
+#[cfg(not(target_family = "wasm"))]
 mod renderer;
 mod resources;
 
+#[cfg(target_family = "wasm")]
+pub use present::canvas::WebGlRenderer;
+#[cfg(not(target_family = "wasm"))]
 pub use renderer::OpenGlRenderer;
 #[cfg(feature = "window")]
 pub use renderer::presenter;

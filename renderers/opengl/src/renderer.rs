@@ -1,6 +1,7 @@
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::num::NonZero;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 #[cfg(feature = "window")]
@@ -21,6 +22,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::device::context::Context;
 use crate::device::host_state::HostState;
+use crate::device::native::Platform;
 use crate::device::own_context::OwnContext;
 use crate::passes::id_buffer::IdReadback;
 use crate::passes::render_target::RenderTarget;
@@ -77,7 +79,7 @@ impl OpenGlRenderer {
     ) -> Result<Self, RenderError> {
         require_no_validation(options)?;
         // SAFETY: the caller promises the same.
-        let gl = unsafe { Context::new(loader, options) }?;
+        let gl = Rc::new(Context::new(unsafe { Platform::load(loader, options) }?, options));
         let _state = HostState::save(&gl)?;
         Ok(Self {
             info: gl.info(),
@@ -124,7 +126,8 @@ impl OpenGlRenderer {
         let start = |context: Rc<dyn OwnContext>| {
             let _previous = context.enter()?;
             // SAFETY: the context is current, and the objects are only reached after making it current again.
-            let gl = unsafe { Context::new(|name| context.proc_address(name), options) }?;
+            let loaded = unsafe { Platform::load(|name| context.proc_address(name), options) }?;
+            let gl = Rc::new(Context::new(loaded, options));
             Ok(Self {
                 info: gl.info(),
                 objects: ManuallyDrop::new(ContextObjects::new(gl, options)?),
@@ -156,7 +159,7 @@ impl ContextObjects {
     fn blit(&mut self, framebuffer: u32, viewport: [i32; 4], blend: bool) -> Result<(), RenderError> {
         blit(
             self.scheduler.last_drawn()?.color(),
-            framebuffer,
+            NonZero::new(framebuffer).map(glow::NativeFramebuffer),
             viewport,
             blend,
             &mut self.submitter.resources,
@@ -293,6 +296,6 @@ mod tests {
         let renderer = OpenGlRenderer::headless(&RendererOptions::default().with_baseline(true)).unwrap();
         assert_eq!(renderer.info().api, "OpenGL 3.3");
         let gl = &renderer.objects.submitter.resources.gl;
-        assert!(matches!(gl.depth_range(), DepthRange::MinusOneToOne) && gl.multi_draw.is_none());
+        assert!(matches!(gl.depth_range(), DepthRange::MinusOneToOne) && gl.platform.multi_draw.is_none());
     }
 }

@@ -1,7 +1,7 @@
 use pleach_analysis::{Clash, Reading};
-use pleach_augmentations::{ClashMarkers, Gizmo, Label, Section};
+use pleach_augmentations::{Annotations, ClashMarkers, Gizmo, Label, Section};
 use pleach_geometry::{Plane, require};
-use pleach_scene::{MeasureKind, Scope};
+use pleach_scene::{AnnotationId, MeasureKind, Scope};
 
 use super::{SharedView, State};
 use crate::interop::builtins::{Overlay, own};
@@ -97,6 +97,25 @@ impl SharedView {
     pub fn set_labels(&self, labels: Vec<Label>) -> Result<()> {
         self.with_state(|State { view, builtins, .. }, _| {
             *own(view.augmentations_mut(), builtins.labels).labels_mut() = labels;
+            Ok(())
+        })
+    }
+
+    /// Shows only these annotations, or with `None` those that the document does not hide.
+    pub fn show_annotations(&self, only: Option<Vec<AnnotationId>>) -> Result<()> {
+        self.with_state(|State { view, builtins, .. }, scene| {
+            only.iter().flatten().try_for_each(|&id| scene.annotation(id).map(drop))?;
+            own(view.augmentations_mut(), builtins.annotations).only = only.map(FromIterator::from_iter);
+            Ok(())
+        })
+    }
+
+    /// Highlights an annotation and flies to it. `None` ends the highlight.
+    pub fn focus_annotation(&self, id: Option<AnnotationId>) -> Result<()> {
+        self.with_state(|State { view, builtins, .. }, scene| {
+            id.map(|id| scene.annotation(id)).transpose()?;
+            own(view.augmentations_mut(), builtins.annotations).selected = id;
+            id.into_iter().for_each(|id| Annotations::fly_to(id, view, scene));
             Ok(())
         })
     }

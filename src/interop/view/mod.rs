@@ -1,6 +1,6 @@
 mod augmentations;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,12 +12,13 @@ use pleach_geometry::glam::UVec2;
 use pleach_geometry::{Aabb, require};
 use pleach_scene::{Document, Instance, Scene};
 use pleach_view::{
-    Appearance, AugmentationId, Detail, DisplayStyle, Event, Key, Modifiers, StandardView, View,
+    Appearance, AugmentationId, Detail, DisplayStyle, Event, Key, Modifiers, StandardView, View, ViewState,
 };
 use web_time::Instant;
 
 use super::builtins::Builtins;
 use super::document::SharedDocument;
+use super::elements::saved_view_named;
 use super::error::{Error, ErrorCode, Result, guarded};
 use super::observers::Waker;
 use super::tool::ToolAdapter;
@@ -115,6 +116,13 @@ impl SharedView {
         })
     }
 
+    /// Shows the document's saved view of this name.
+    pub fn restore(&self, name: &str) -> Result<()> {
+        self.with(|view, scene| {
+            Ok(view.set_state(scene, &ViewState::of_saved(scene, saved_view_named(scene, name)?)?)?)
+        })
+    }
+
     /// Changes the display style.
     pub fn change_display(&self, change: impl FnOnce(&mut DisplayStyle)) -> Result<()> {
         self.with(|view, _| {
@@ -149,6 +157,34 @@ impl SharedView {
                     None => appearance,
                 },
             )
+        })
+    }
+
+    /// Hides or shows instances in this view, and leaves the others as they are. What the document hides stays hidden.
+    pub fn set_visible(&self, instances: &[Instance], is_visible: bool) -> Result<()> {
+        self.change_appearance(|appearance, scene| {
+            let alive =
+                |all: &[Instance]| Vec::from_iter(all.iter().filter_map(|own| scene.follow(own).ok()));
+            let given = instances.iter().map(|own| scene.follow(own)).collect::<Result<Vec<_>, _>>()?;
+            let mut hidden = alive(appearance.hidden());
+            if !is_visible {
+                let known = HashSet::<_>::from_iter(hidden.clone());
+                return Ok(
+                    appearance.hiding(hidden.iter().chain(given.iter().filter(|own| !known.contains(own))))
+                );
+            }
+            let shown = HashSet::<_>::from_iter(&given);
+            let ways = HashSet::<_>::from_iter(given.iter().flat_map(Instance::ancestors));
+            let mut kept = Vec::new();
+            // A hidden group on the way passes its hiding on to its children.
+            while let Some(own) = hidden.pop() {
+                if own.ancestors().any(|above| shown.contains(above)) {
+                    continue;
+                }
+                if ways.contains(&own) { hidden.extend(scene.child_instances(&own)?) } else { kept.push(own) }
+            }
+            let isolated = appearance.isolated().map(|own| [alive(own), given.clone()].concat());
+            Ok(isolated.into_iter().fold(appearance.hiding(kept), Appearance::isolating))
         })
     }
 

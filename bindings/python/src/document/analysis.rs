@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use pleach::interop::Result;
-use pleach::{ClashCheck, ClashOptions, Element, PartsLayout, Value};
+use pleach::interop::{DIGITS, Result, attached_elements, reading_name};
+use pleach::{ClashCheck, ClashOptions, PartsLayout, Value};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -15,7 +15,7 @@ use crate::values::attributes::object_of;
 use crate::values::objects::{
     element, element_object, followed, followed_element, followed_or_root, optional_instances,
 };
-use crate::values::records::{DIGITS, reading_name, reading_record, record};
+use crate::values::records::{reading_record, record};
 
 fn layout(is_indented: bool) -> PartsLayout {
     if is_indented { PartsLayout::Indented } else { PartsLayout::Flat }
@@ -136,12 +136,7 @@ impl Document {
         let all = slf.get().query(py, None, |scene, _| {
             let read = |id: pleach::AnnotationId| {
                 let own = scene.annotation(id)?;
-                let uses = own.uses(scene, id.owner())?;
-                let anchors = uses.iter().take(1).flat_map(|owner| own.anchors(scene, owner));
-                let attached = Vec::from_iter(anchors.map(|anchor| Element {
-                    subshape: anchor.subshape(scene),
-                    instance: anchor.instance().clone(),
-                }));
+                let attached = attached_elements(scene, id)?;
                 Ok((
                     id,
                     pleach::annotation_text(scene, id, None, DIGITS)?,

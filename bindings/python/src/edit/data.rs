@@ -1,7 +1,7 @@
 //! Names, looks, attributes, annotations and saved views.
 
-use pleach::interop::{Error, ErrorCode, Result};
-use pleach::{Anchor, Annotation, AnnotationId, Measurement, NodeId, SavedViewId, Scene, Target};
+use pleach::interop::{Error, ErrorCode, Result, dimension_of, note_on, save_view, saved_view_named};
+use pleach::{Annotation, AnnotationId, NodeId, Scene, Target};
 use pyo3::prelude::*;
 
 use super::Edit;
@@ -11,7 +11,7 @@ use crate::values::Any;
 use crate::values::arrays::point;
 use crate::values::attributes::value_of;
 use crate::values::names::{named, optional};
-use crate::values::objects::{element, followed_element, holder, one_or_many, wrong_type};
+use crate::values::objects::{element, holder, one_or_many, wrong_type};
 use crate::values::records::{material, optional_material};
 
 impl Edit {
@@ -40,11 +40,6 @@ impl Edit {
         let id = self.edit(py, |edit| Ok(edit.add_annotation(edit.root(), &make(edit)?)?))?;
         Ok((id.owner().to_u64(), id.number()))
     }
-}
-
-pub(crate) fn saved_view_named(scene: &Scene, name: &str) -> Result<SavedViewId> {
-    let found = scene.saved_views().find(|(_, view)| view.name == name).map(|(id, _)| id);
-    found.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("there is no saved view {name:?}")))
 }
 
 #[pymethods]
@@ -162,13 +157,7 @@ impl Edit {
     ) -> PyResult<(u64, u64)> {
         let elements =
             [first].into_iter().chain(second).map(|own| element(self, own)).collect::<PyResult<Vec<_>>>()?;
-        self.annotate(py, |scene| {
-            let elements =
-                elements.iter().map(|own| followed_element(scene, own)).collect::<Result<Vec<_>>>()?;
-            Ok(Measurement::of(scene, &elements)?
-                .ok_or_else(|| Error::new(ErrorCode::Refused, "no dimension applies to that"))?
-                .into())
-        })
+        self.annotate(py, |scene| dimension_of(scene, &elements))
     }
 
     /// Adds a text with a leader to an instance or a subshape, or to a point of it in the world. Returns its id.
@@ -181,18 +170,7 @@ impl Edit {
         at: Option<&Any<'_>>,
     ) -> PyResult<(u64, u64)> {
         let (on, at) = (element(self, on)?, at.map(|own| point(own, "at")).transpose()?);
-        self.annotate(py, |scene| {
-            let pleach::Element { instance, subshape } = followed_element(scene, &on)?;
-            let anchor = match (subshape, at) {
-                (_, None) => Anchor::in_middle(scene, instance, subshape)?,
-                (Some(subshape), Some(at)) => Anchor::on(scene, instance, subshape, at)?,
-                (None, Some(at)) => Anchor::new(
-                    instance.clone(),
-                    scene.world_transform(&instance)?.inverse().transform_point3(at),
-                ),
-            };
-            Ok(Annotation::note(text, anchor))
-        })
+        self.annotate(py, |scene| note_on(scene, text, &on, at))
     }
 
     /// Removes the annotation with this id.
@@ -205,10 +183,7 @@ impl Edit {
     fn save_view(&self, py: Python<'_>, name: &str, view: &View) -> PyResult<()> {
         let view = &self.own(view)?.shared;
         let state = quick(py, view.document(), || view.read(|view, scene| Ok(view.state(scene))))?;
-        self.edit(py, |edit| {
-            saved_view_named(edit, name).map_or(Ok(()), |old| edit.remove_saved_view(old))?;
-            Ok(state.save(edit, name).map(drop)?)
-        })
+        self.edit(py, |edit| save_view(edit, name, &state))
     }
 
     /// Removes the saved view of this name.

@@ -13,8 +13,6 @@ use crate::calls::{detached, quick};
 use crate::handles::{Document, Owned};
 use crate::values::Any;
 
-pub(crate) use data::saved_view_named;
-
 /// An open transaction, from `Document.transaction`. Its edits show at once, and each is made whole or not at all.
 ///
 /// A method that takes `instances` takes one or any number. Where an instance lies in a shared node, `scope="this_instance"`

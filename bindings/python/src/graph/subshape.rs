@@ -1,5 +1,4 @@
-use pleach::glam::DVec3;
-use pleach::{Anchor, EdgeShape, FaceShape, SubshapeKind};
+use pleach::interop::SubshapeFacts;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
@@ -10,71 +9,9 @@ use crate::values::attributes::attributes_of;
 use crate::values::names::Named;
 use crate::values::objects::Holder;
 
-/// What faces, edges and vertices can tell. Each lacks some of it.
-#[derive(Default)]
-struct Geometry {
-    shape: &'static str,
-    area: Option<f64>,
-    length: Option<f64>,
-    radius: Option<f64>,
-    origin: Option<DVec3>,
-    direction: Option<DVec3>,
-    is_concave: bool,
-    is_approximate: bool,
-}
-
 impl Subshape {
-    fn geometry(&self, py: Python<'_>) -> PyResult<Geometry> {
-        self.instance.get().read(py, |scene, part| match self.inner.kind {
-            SubshapeKind::Face => {
-                let face = scene.face_geometry(part, self.inner)?;
-                let (origin, direction) = match face.shape {
-                    FaceShape::Plane { origin, normal } => (Some(origin), Some(normal)),
-                    FaceShape::Sphere { center, .. } => (Some(center), None),
-                    ref other => other.axis().unzip(),
-                };
-                let (shape, radius, area) = (face.shape.name(), face.shape.radius(), Some(face.area));
-                let (is_concave, is_approximate) = (face.is_concave, face.is_approximate);
-                Ok(Geometry {
-                    shape,
-                    area,
-                    length: None,
-                    radius,
-                    origin,
-                    direction,
-                    is_concave,
-                    is_approximate,
-                })
-            }
-            SubshapeKind::Edge => {
-                let edge = scene.edge_geometry(part, self.inner)?;
-                let (origin, direction) = match edge.shape {
-                    EdgeShape::Line { start, end } => (Some(start), (end - start).try_normalize()),
-                    EdgeShape::Circle { center, axis, .. } => (Some(center), Some(axis)),
-                    _ => (None, None),
-                };
-                let (shape, radius, length, is_approximate) =
-                    (edge.shape.name(), edge.shape.radius(), Some(edge.length), edge.is_approximate);
-                Ok(Geometry {
-                    shape,
-                    length,
-                    radius,
-                    origin,
-                    direction,
-                    is_approximate,
-                    ..Geometry::default()
-                })
-            }
-            SubshapeKind::Vertex => {
-                let anchor = Anchor::in_middle(scene, part.clone(), Some(self.inner))?;
-                Ok(Geometry {
-                    shape: "point",
-                    origin: anchor.position(scene),
-                    is_approximate: anchor.is_approximate(scene),
-                    ..Geometry::default()
-                })
-            }
-        })
+    fn geometry(&self, py: Python<'_>) -> PyResult<SubshapeFacts> {
+        self.instance.get().read(py, |scene, part| SubshapeFacts::of(scene, part, self.inner))
     }
 }
 

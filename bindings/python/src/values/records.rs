@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pleach::glam::DVec3;
-use pleach::interop::Result;
+use pleach::interop::{DIGITS, Result, reading_name};
 use pleach::{
     AlphaMode, Camera, ChangeKind, Changes, Edit, Light, LightKind, Material, Reading, Scene, Unit,
 };
@@ -17,9 +17,6 @@ use super::names::{Named, choice, named};
 use super::objects::wrong_type;
 use crate::error::OrRaise;
 use crate::handles::{Mesh, Texture};
-
-/// The significant digits of a reading's text.
-pub(crate) const DIGITS: usize = 6;
 
 /// A body whose materials are values, and not yet ids of a scene.
 pub(crate) struct Body {
@@ -206,23 +203,6 @@ pub(crate) fn light_record<'py>(py: Python<'py>, light: &Light) -> PyResult<Any<
     }
 }
 
-/// As the key of a dict, such as `diameter` or `size_x`.
-pub(crate) fn reading_name(reading: &Reading) -> String {
-    use pleach::ReadingKind::*;
-    let along = |name: &str, axis: usize| format!("{name}_{}", ["x", "y", "z"][axis]);
-    match reading.kind {
-        Size(axis) => along("size", axis),
-        Position(axis) => along("position", axis),
-        CenterOfGravity(axis) => along("center_of_gravity", axis),
-        Component(axis) => along("distance", axis),
-        Separation => "distance".into(),
-        Distance => "least_distance".into(),
-        CenterDistance => "center_distance".into(),
-        AxisDistance => "axis_distance".into(),
-        other => format!("{other:?}").to_lowercase(),
-    }
-}
-
 pub(crate) fn reading_record<'py>(
     py: Python<'py>,
     reading: &Reading,
@@ -239,19 +219,8 @@ pub(crate) fn reading_record<'py>(
 }
 
 pub(crate) fn changes_record<'py>(py: Python<'py>, changes: &Changes) -> PyResult<Any<'py>> {
-    use ChangeKind::*;
-    let kinds = [
-        ("structure", Structure),
-        ("transform", Transform),
-        ("appearance", Appearance),
-        ("attribute", Attribute),
-        ("selection", Selection),
-        ("saved_view", SavedView),
-    ];
-    let kinds = PyFrozenSet::new(
-        py,
-        kinds.into_iter().filter(|(_, kind)| changes.includes(*kind)).map(|(name, _)| name),
-    )?;
+    let kinds = ChangeKind::NAMES.iter().filter(|(_, kind)| changes.includes(*kind));
+    let kinds = PyFrozenSet::new(py, kinds.map(|(name, _)| name))?;
     let nodes = Vec::from_iter(changes.nodes().into_iter().map(pleach::NodeId::to_u64));
     let links = Vec::from_iter(changes.links().into_iter().map(pleach::LinkId::to_u64));
     record(py, "Changes", (kinds, nodes, links, changes.needs_resync()))

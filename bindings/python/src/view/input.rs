@@ -3,17 +3,15 @@
 use std::sync::{Arc, Weak};
 
 use pleach::glam::DVec2;
-use pleach::{
-    Bindings, Button, Event, Gizmo, Key, Modifiers, PickOptions, Pointer, PointerId, Selector, Wheel,
-};
+use pleach::{Button, Event, Gizmo, Key, Modifiers, PickOptions, Pointer, PointerId, Selector, Wheel};
 use pyo3::prelude::*;
 
 use crate::callbacks::call_back;
-use crate::error::invalid;
+use crate::error::{OrRaise, invalid};
 use crate::handles::View;
 use crate::values::Any;
 use crate::values::arrays::pixel as pixel_of;
-use crate::values::names::{all_named, choice, named, optional};
+use crate::values::names::{all_named, named, optional};
 use crate::values::records::reading_record;
 
 /// The name of the key that a `Qt.Key` stands for.
@@ -121,14 +119,7 @@ impl View {
 
     /// Makes the mouse navigate as in another program. By default, the right button orbits and the middle one pans.
     fn set_mouse(&self, py: Python<'_>, preset: &str) -> PyResult<()> {
-        let presets: [(_, fn() -> Bindings); 5] = [
-            ("default", Bindings::two_buttons),
-            ("blender", Bindings::blender),
-            ("fusion", Bindings::fusion),
-            ("onshape", Bindings::onshape),
-            ("solidworks", Bindings::solidworks),
-        ];
-        let bindings = choice("the preset", &presets, preset)?();
+        let bindings = pleach::interop::mouse_preset(preset).or_raise()?;
         self.with(py, |view, _| {
             *view.bindings_mut() = bindings;
             Ok(())

@@ -7,12 +7,11 @@ mod tools;
 
 use pleach::glam::UVec2;
 use pleach::interop::{Result, SharedView};
-use pleach::{Containment, Lens, Occlusion, PickOptions, Region, Scene, ViewState};
+use pleach::{Containment, Lens, Occlusion, PickOptions, Region, Scene};
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::{detached, quick};
-use crate::edit::saved_view_named;
 use crate::error::{OrRaise, invalid};
 use crate::graph::Hit;
 use crate::handles::{Callbacks, Document, Instance, Owned, View};
@@ -134,9 +133,7 @@ impl View {
 
     /// Shows the document's saved view of this name.
     fn restore(&self, py: Python<'_>, name: &str) -> PyResult<()> {
-        self.with(py, |view, scene| {
-            Ok(view.set_state(scene, &ViewState::of_saved(scene, saved_view_named(scene, name)?)?)?)
-        })
+        self.call(py, |view| view.restore(name))
     }
 
     /// The pixel of a point in the world, or None if that is behind the camera.

@@ -1,20 +1,13 @@
 //! Selects and edits single bodies. A body counts as selected when all its faces are.
 
 use anyhow::Result;
-use pleach::{
-    Body, BodyId, Edit, Instance, NodeId, Scene, SceneError, Scope, Subshape, SubshapeKind, Target,
-};
+use pleach::interop::outline::{faces_of, listed_bodies};
+use pleach::{Body, BodyId, Edit, Instance, NodeId, Scene, SceneError, Scope, Target};
 
 use super::workspace::Workspace;
-use crate::common::bodies::listed;
 
 /// One body in one use of its part.
 pub(crate) type PlacedBody = (Instance, BodyId);
-
-pub(crate) fn faces_of(body: &Body) -> impl Iterator<Item = Subshape> {
-    let ids = body.mesh().into_iter().flat_map(|mesh| mesh.subshapes().face_ids());
-    ids.map(|&id| Subshape { body: body.id(), kind: SubshapeKind::Face, id })
-}
 
 pub(crate) fn is_selected(scene: &Scene, part: &Instance, body: &Body) -> bool {
     let mut faces = faces_of(body).peekable();
@@ -25,7 +18,7 @@ pub(crate) fn is_selected(scene: &Scene, part: &Instance, body: &Body) -> bool {
 pub(crate) fn selected(scene: &Scene) -> Vec<PlacedBody> {
     let mut all = Vec::new();
     for item in scene.selection() {
-        let bodies = scene.node(item.node()).map_or(&[][..], listed);
+        let bodies = scene.node(item.node()).map_or(&[][..], listed_bodies);
         let bodies = Vec::from_iter(bodies.iter().filter(|body| is_selected(scene, item, body)));
         let faces: usize = bodies.iter().map(|body| faces_of(body).count()).sum();
         if faces == 0 || faces != scene.selection().subshapes(item).count() {

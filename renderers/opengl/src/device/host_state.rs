@@ -207,7 +207,7 @@ impl HostState {
             } else if polygon_mode != glow::FILL {
                 gl.get_error();
             }
-            if let Some(clip_control) = gl.clip_control {
+            if let Some(clip_control) = gl.platform.clip_control {
                 let [origin, depth] = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE]
                     .map(|parameter| gl.get_parameter_i32(parameter) as u32);
                 self.on_restore(move |_| clip_control(origin, depth));
@@ -227,7 +227,7 @@ impl HostState {
                 BLEND_EQUATIONS.map(|name| gl.get_parameter_i32(name) as u32);
             let blends = gl.is_enabled(glow::BLEND);
             let [red, green, blue, alpha] = gl.get_parameter_bool_array(glow::COLOR_WRITEMASK);
-            if let Some((get_booleans, is_enabled)) = gl.indexed_queries {
+            if let Some((get_booleans, is_enabled)) = gl.platform.indexed_queries {
                 for index in 1..gl.get_parameter_i32(glow::MAX_DRAW_BUFFERS) as u32 {
                     let mut mask = [0; 4];
                     get_booleans(glow::COLOR_WRITEMASK, index, mask.as_mut_ptr());

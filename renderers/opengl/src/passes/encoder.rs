@@ -89,15 +89,11 @@ impl PassEncoder<'_> {
 
     fn set_common_state(&self) {
         let gl = self.gl;
-        // SAFETY: the context has clip control if it has the function, and the rest is plain state.
+        let is_from_zero = matches!(gl.depth_range(), DepthRange::ZeroToOne);
+        let depth = if is_from_zero { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE };
+        gl.platform.set_clip_control(glow::LOWER_LEFT, depth);
+        // SAFETY: this is plain state.
         unsafe {
-            if let Some(clip_control) = gl.clip_control {
-                let is_from_zero = matches!(gl.depth_range(), DepthRange::ZeroToOne);
-                clip_control(
-                    glow::LOWER_LEFT,
-                    if is_from_zero { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE },
-                );
-            }
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
             gl.set_enabled_on_desktop(glow::PROGRAM_POINT_SIZE, true);
@@ -154,7 +150,7 @@ impl PassEncoder<'_> {
                     instances as i32,
                 ),
                 Indices::Indirect { offset, count } => {
-                    let multi_draw = gl.multi_draw.expect("the planner heeds the device's limits");
+                    let multi_draw = gl.platform.multi_draw.expect("the planner heeds the device's limits");
                     multi_draw(
                         mode,
                         UNSIGNED_INT,

@@ -51,19 +51,13 @@ impl IdReadback {
 
     pub(crate) fn read(&self) -> Result<Vec<u32>, RenderError> {
         let gl = &self.gl;
-        // SAFETY: the range is the buffer, and is read only while it is mapped.
-        let ids = unsafe {
+        let mut bytes = vec![0; self.bytes];
+        // SAFETY: the buffer has so many bytes.
+        unsafe {
             gl.bind_buffer(COPY_READ_BUFFER, Some(self.buffer.name));
-            let start = gl.map_buffer_range(COPY_READ_BUFFER, 0, self.bytes as i32, glow::MAP_READ_BIT);
-            if start.is_null() {
-                return gl.check().and(Err(RenderError::OutOfMemory));
-            }
-            let pixels = std::slice::from_raw_parts(start.cast::<[[u8; 4]; 4]>(), self.bytes / 16);
-            let ids = pixels.iter().map(|[id, ..]| u32::from_ne_bytes(*id)).collect();
-            gl.unmap_buffer(COPY_READ_BUFFER);
-            ids
-        };
-        gl.check().map(|()| ids)
+            gl.platform.read_buffer(gl, COPY_READ_BUFFER, &mut bytes)?;
+        }
+        Ok(bytes.as_chunks().0.iter().step_by(4).map(|id| u32::from_ne_bytes(*id)).collect())
     }
 }
 

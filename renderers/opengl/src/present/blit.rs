@@ -1,7 +1,5 @@
 //! Draws finished pictures into the framebuffer of a host or a window.
 
-use std::num::NonZero;
-
 use glow::HasContext;
 use pleach_frame::RenderError;
 use pleach_frame::gpu::Program;
@@ -12,20 +10,22 @@ use crate::resources::texture::Texture;
 /// Stretches a picture over a viewport of the framebuffer. Without `blend`, it replaces the pixels there.
 pub(crate) fn blit(
     source: &Texture,
-    framebuffer: u32,
+    framebuffer: Option<glow::Framebuffer>,
     [x, y, width, height]: [i32; 4],
     blend: bool,
     Resources { gl, programs, vertex_array, .. }: &mut Resources,
 ) -> Result<(), RenderError> {
     // SAFETY: the driver refuses a wrong framebuffer or viewport.
     unsafe {
-        gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, NonZero::new(framebuffer).map(glow::NativeFramebuffer));
+        gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
         gl.viewport(x, y, width, height);
         gl.check()?;
         // OpenGL ES cannot turn a framebuffer's encoding off. On the desktop, no query reliably tells whether it has one.
-        let attachment = if framebuffer == 0 { glow::BACK } else { glow::COLOR_ATTACHMENT0 };
+        let attachment = if framebuffer.is_none() { glow::BACK } else { glow::COLOR_ATTACHMENT0 };
         let encoding = glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING;
+        // A canvas has none.
         let encodes_srgb = gl.is_es
+            && !cfg!(target_family = "wasm")
             && gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, encoding)
                 == glow::SRGB as i32;
         let program = programs.get(gl, Program::blit(true, !encodes_srgb))?;

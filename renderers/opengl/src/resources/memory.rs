@@ -61,7 +61,7 @@ impl DeviceMemory {
         // SAFETY: both buffers hold what is copied, and the writes lie within the update's size.
         unsafe {
             gl.bind_buffer(ELEMENT_ARRAY_BUFFER, name);
-            if gl.multi_draw.is_some() {
+            if gl.platform.multi_draw.is_some() {
                 gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, name);
             }
             if let Some((old, size)) = old.filter(|_| name.is_some()) {

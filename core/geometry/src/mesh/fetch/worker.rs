@@ -60,11 +60,16 @@ fn queue() -> MutexGuard<'static, Queue> {
 }
 
 fn work() {
+    let executor = executor();
     loop {
         let mut queue = queue();
         let Some((_, job)) = queue.jobs.pop_last() else { return queue.workers -= 1 };
         drop(queue);
         run(job);
+        // A lone thread has other work too, which must get its turn.
+        if executor.thread_count() == 1 {
+            return executor.spawn(Box::new(work));
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
+use pleach::interop::outline::{body_label, listed_bodies};
 use pleach::{Body, Content, Cursor, Role, Scene, Subset, Topology};
 
-use crate::common::bodies;
 use crate::common::messages::{counted, printable};
 
 const MAX_PATHS: u64 = 10_000_000;
@@ -42,7 +42,7 @@ pub(crate) fn tree(scene: &Scene, out: &mut impl Write) -> Result<()> {
     let mut cursor = scene.walk(scene.root_instance())?;
     let mut shown = HashSet::new();
     while cursor.advance() {
-        let bodies = bodies::listed(cursor.node());
+        let bodies = listed_bodies(cursor.node());
         let is_repeat = (cursor.node().is_group() || !bodies.is_empty()) && !shown.insert(cursor.node_id());
         let line = describe(scene, &cursor, is_repeat)?;
         writeln!(out, "{:indent$}{}", "", printable(&line), indent = 2 * cursor.depth())?;
@@ -73,7 +73,7 @@ fn describe_body(body: &Body) -> String {
         format!(", {}", counted(mesh.element_count() as u64, noun))
     });
     let hidden = if body.is_visible() { "" } else { ", hidden" };
-    format!("{} (body{elements}{hidden})", bodies::label(body))
+    format!("{} (body{elements}{hidden})", body_label(body))
 }
 
 fn describe(scene: &Scene, cursor: &Cursor<'_>, is_repeat: bool) -> Result<String> {

@@ -1,23 +1,20 @@
 //! The instance tree as a virtual list: only the visible rows exist.
 
 mod row;
-mod row_index;
 mod scroll;
-mod search;
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use egui::{Event, EventFilter, Id, Key, Modifiers, Rect, Role, Sense, TextEdit, Ui, UiBuilder, WidgetInfo};
+use pleach::interop::outline::{Entry, RowIndex, SearchResults, faces_of};
 use pleach::{ChangeKind, Instance, Listener, NodeId, Scene};
 
 use super::bodies;
 use super::command::Command;
 use super::workspace::Workspace;
 use row::Dragged;
-use row_index::{Entry, RowIndex};
 use scroll::{ROW_HEIGHT, Scroll};
-use search::SearchResults;
 
 #[derive(Default)]
 pub(crate) struct Outliner {
@@ -132,15 +129,8 @@ impl Outliner {
             self.rows.invalidate(scene);
             self.quantities.clear();
         }
-        if changes.needs_resync() && self.rows.len() == 0 {
-            // A file is often one group in another, which would show as a single row.
-            let only_child = |parent: &Instance| {
-                let mut children = scene.child_instances(parent).ok()?;
-                children.next().filter(|_| children.next().is_none())
-            };
-            for group in std::iter::successors(only_child(scene.root_instance()), only_child) {
-                self.rows.set_expanded(&group, true);
-            }
+        if changes.needs_resync() && self.rows.row_count() == 0 {
+            self.rows.expand_lone_groups(scene);
         }
         if has_new_query || is_rearranged {
             self.search_results = if self.query.trim().is_empty() {
@@ -161,10 +151,7 @@ impl Outliner {
 
     fn reveal_active(&mut self, scene: &Scene) {
         let Some(active) = active_entry(scene) else { return };
-        for group in active.parent().into_iter().flat_map(Instance::ancestors) {
-            self.rows.set_expanded(group, true);
-        }
-        self.rows.update(scene);
+        self.rows.reveal(scene, &active);
         if let Some(row) = self.row_of(&active) {
             self.scroll.reveal(row);
         }
@@ -245,7 +232,9 @@ impl Outliner {
     }
 
     fn len(&self) -> usize {
-        self.search_results.as_ref().map_or(self.rows.len(), |search_results| search_results.listed.len())
+        self.search_results
+            .as_ref()
+            .map_or(self.rows.row_count(), |search_results| search_results.listed.len())
     }
 
     fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
@@ -281,7 +270,7 @@ fn select(workspace: &mut Workspace, entries: &[Entry], toggles: bool) -> Result
     for Entry { instance, body } in entries {
         let before = faces.len();
         if let Some(body) = body.filter(|_| !parts.contains(instance)) {
-            let own = bodies::find(scene, &(instance.clone(), body)).into_iter().flat_map(bodies::faces_of);
+            let own = bodies::find(scene, &(instance.clone(), body)).into_iter().flat_map(faces_of);
             faces.extend(own.map(|face| (instance.clone(), face)));
         }
         if faces.len() == before {

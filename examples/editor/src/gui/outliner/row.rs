@@ -7,12 +7,11 @@ use egui::{
     UiBuilder, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
+use pleach::interop::outline::{Entry, body_label};
 use pleach::{Content, Instance};
 
 use super::Outliner;
-use super::row_index::Entry;
 use super::scroll::ROW_HEIGHT;
-use crate::common::bodies::label;
 use crate::common::messages::printable;
 use crate::gui::bodies;
 use crate::gui::command::Command;
@@ -51,7 +50,7 @@ impl Facts {
             }));
         };
         Ok(scene.node(instance.node())?.body(body).map(|body| Self {
-            label: label(body),
+            label: body_label(body),
             is_selected: bodies::is_selected(scene, instance, body),
             is_visible: body.is_visible(),
             icon: Icon::Shapes,

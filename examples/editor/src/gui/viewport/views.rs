@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use pleach::glam::DVec3;
-use pleach::{
-    Aabb, AnnotationId, Annotations, Augmentation, Explosion, SavedViewId, Scene, SceneError, View, ViewState,
-};
+use pleach::{AnnotationId, Annotations, Explosion, SavedViewId, Scene, SceneError, View, ViewState};
 
 use super::Viewport;
 use crate::gui::workspace::Workspace;
@@ -85,14 +82,8 @@ impl Viewport {
         Ok(self.active_view().fly_to_all(scene)?)
     }
 
-    /// Leaves room for what the annotation points at.
     pub(crate) fn fly_to_annotation(&mut self, scene: &Scene, id: AnnotationId) {
-        let (view, mut alone) = (self.active_view(), Annotations::default());
-        (alone.only, alone.selected) = (Some([id].into()), Some(id));
-        let Aabb { min, max } = Aabb::around(alone.points_to_fit(scene, view.lens()));
-        let (margin, size) = ((max - min).max(DVec3::ZERO) * 0.4, view.size().as_dvec2());
-        let around = Aabb { min: min - margin, max: max + margin };
-        view.fly_to(view.camera().fitted(&around.into(), size.x / size.y));
+        Annotations::fly_to(id, self.active_view(), scene);
     }
 
     /// Flies the active view to a saved view. All views take the rest of its state.

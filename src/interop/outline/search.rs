@@ -1,19 +1,22 @@
 use std::collections::HashMap;
 
-use pleach::{Instance, LinkId, Scene, SceneError};
+use pleach_scene::{Instance, LinkId, Scene, SceneError};
 
 const MAX_LISTED: usize = 10_000;
 
 /// The instances whose names contain all words of a query, ignoring case.
-pub(super) struct SearchResults {
-    /// The first matches, in the order of the tree.
-    pub(super) listed: Vec<Instance>,
-    pub(super) count: u64,
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SearchResults {
+    /// The first 10,000 matches, in the order of the tree.
+    pub listed: Vec<Instance>,
+    /// The number of all matches.
+    pub count: u64,
 }
 
 impl SearchResults {
     /// Counts the matches below each node, and then traverses only the subtrees that have any.
-    pub(super) fn new(scene: &Scene, query: &str) -> Result<Self, SceneError> {
+    pub fn new(scene: &Scene, query: &str) -> Result<Self, SceneError> {
         let query = query.to_lowercase();
         let mut last = ("", false);
         let mut matches = |link: LinkId| {
@@ -51,7 +54,8 @@ impl SearchResults {
         Ok(Self { listed, count })
     }
 
-    pub(super) fn summary(&self) -> String {
+    /// A line for the user, such as "6 found".
+    pub fn summary(&self) -> String {
         match self.count {
             0 => "Nothing has that name.".into(),
             count if count > self.listed.len() as u64 => {

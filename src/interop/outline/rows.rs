@@ -5,19 +5,22 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use pleach::{BodyId, Instance, LinkId, NodeId, Scene};
+use pleach_scene::{BodyId, Instance, LinkId, NodeId, Scene};
 
-use crate::common::bodies;
+use super::bodies::listed_bodies;
 
 /// What a row stands for: an instance, or one of its bodies.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Entry {
-    pub(super) instance: Instance,
-    pub(super) body: Option<BodyId>,
+pub struct Entry {
+    /// The instance, or the part that has the body.
+    pub instance: Instance,
+    /// The body, if the row stands for one.
+    pub body: Option<BodyId>,
 }
 
-#[derive(Default)]
-pub(super) struct RowIndex {
+/// The rows of a tree in which some groups are expanded.
+#[derive(Debug, Default)]
+pub struct RowIndex {
     /// Deleted instances stay in this set, so that an undo brings a group back expanded.
     expanded: HashSet<Instance>,
     children: HashMap<NodeId, Rc<[Child]>>,
@@ -25,13 +28,14 @@ pub(super) struct RowIndex {
     are_runs_current: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Child {
     Link(LinkId),
     Body(BodyId),
 }
 
 /// Siblings in successive rows.
+#[derive(Debug)]
 struct Run {
     parent: Instance,
     children: Rc<[Child]>,
@@ -41,11 +45,12 @@ struct Run {
 
 impl Entry {
     /// The instance under whose row this one stands.
-    pub(super) fn parent(&self) -> Option<&Instance> {
+    pub fn parent(&self) -> Option<&Instance> {
         if self.body.is_some() { Some(&self.instance) } else { self.instance.parent() }
     }
 
-    pub(super) fn can_expand(&self, scene: &Scene) -> bool {
+    /// Whether any rows can stand under this one.
+    pub fn can_expand(&self, scene: &Scene) -> bool {
         self.body.is_none() && children_of(scene, self.instance.node()).next().is_some()
     }
 }
@@ -58,25 +63,46 @@ impl From<Instance> for Entry {
 
 impl RowIndex {
     /// Call this after a change of the scene's structure.
-    pub(super) fn invalidate(&mut self, scene: &Scene) {
+    pub fn invalidate(&mut self, scene: &Scene) {
         self.expanded =
             self.expanded.drain().map(|instance| scene.follow(&instance).unwrap_or(instance)).collect();
         self.children.clear();
         self.are_runs_current = false;
     }
 
-    pub(super) fn is_expanded(&self, instance: &Instance) -> bool {
+    /// Whether the rows under an instance show.
+    pub fn is_expanded(&self, instance: &Instance) -> bool {
         self.expanded.contains(instance)
     }
 
-    pub(super) fn set_expanded(&mut self, instance: &Instance, is_expanded: bool) {
+    /// Shows or hides the rows under an instance.
+    pub fn set_expanded(&mut self, instance: &Instance, is_expanded: bool) {
         let has_changed =
             if is_expanded { self.expanded.insert(instance.clone()) } else { self.expanded.remove(instance) };
         self.are_runs_current &= !has_changed;
     }
 
-    /// Rebuilds the runs. Call this before `len`, `entry` and `row_of`.
-    pub(super) fn update(&mut self, scene: &Scene) {
+    /// Expands the groups at the top that have no siblings, since a file is often one group in another.
+    pub fn expand_lone_groups(&mut self, scene: &Scene) {
+        let only_child = |parent: &Instance| {
+            let mut children = scene.child_instances(parent).ok()?;
+            children.next().filter(|_| children.next().is_none())
+        };
+        for group in std::iter::successors(only_child(scene.root_instance()), only_child) {
+            self.set_expanded(&group, true);
+        }
+    }
+
+    /// Expands all that an entry lies in, and updates.
+    pub fn reveal(&mut self, scene: &Scene, entry: &Entry) {
+        for group in entry.parent().into_iter().flat_map(Instance::ancestors) {
+            self.set_expanded(group, true);
+        }
+        self.update(scene);
+    }
+
+    /// Takes in the changes so far. Call this before `row_count`, `entry` and `row_of`.
+    pub fn update(&mut self, scene: &Scene) {
         if std::mem::replace(&mut self.are_runs_current, true) {
             return;
         }
@@ -106,11 +132,13 @@ impl RowIndex {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
         self.runs.last().map_or(0, |run| run.first_row + run.range.len())
     }
 
-    pub(super) fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
+    /// What a row stands for.
+    pub fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
         let run = &self.runs[self.runs.partition_point(|run| run.first_row <= row).checked_sub(1)?];
         Some(match run.children[run.range.clone()].get(row - run.first_row)? {
             Child::Link(link) => scene.instance(run.parent.links().iter().chain([link])).ok()?.into(),
@@ -118,7 +146,8 @@ impl RowIndex {
         })
     }
 
-    pub(super) fn row_of(&self, entry: &Entry) -> Option<usize> {
+    /// The row of an entry, unless that lies in a collapsed group.
+    pub fn row_of(&self, entry: &Entry) -> Option<usize> {
         let child = entry.body.map(Child::Body).or(entry.instance.link().map(Child::Link))?;
         let mut runs = self.runs.iter().filter(|run| Some(&run.parent) == entry.parent());
         runs.find_map(|run| {
@@ -129,6 +158,6 @@ impl RowIndex {
 
 fn children_of(scene: &Scene, node: NodeId) -> impl Iterator<Item = Child> {
     let links = scene.children(node).into_iter().flatten().map(|(link, _)| Child::Link(link));
-    let bodies = scene.node(node).into_iter().flat_map(bodies::listed);
+    let bodies = scene.node(node).into_iter().flat_map(listed_bodies);
     links.chain(bodies.map(|body| Child::Body(body.id())))
 }
