@@ -2,10 +2,8 @@
 
 use pleach_analysis::{Element, Measurement};
 use pleach_geometry::glam::DVec3;
-use pleach_geometry::{EdgeShape, FaceShape};
-use pleach_scene::{
-    Anchor, Annotation, AnnotationId, Edit, Instance, SavedViewId, Scene, Subshape, SubshapeKind,
-};
+use pleach_geometry::{EdgeShape, FaceShape, SubshapeKind};
+use pleach_scene::{Anchor, Annotation, AnnotationId, Edit, Instance, SavedViewId, Scene, Subshape};
 use pleach_view::ViewState;
 
 use super::error::{Error, ErrorCode, Result};

@@ -3,8 +3,8 @@
 use pleach_analysis::{ClashKind, Reading, ReadingKind};
 use pleach_augmentations::{GizmoKind, GizmoOrientation};
 use pleach_frame::Backend;
-use pleach_geometry::Projection;
-use pleach_scene::{ChangeKind, MeasureKind, Role, Scope, Space, SubshapeKind, Unit, UpAxis};
+use pleach_geometry::{Projection, SubshapeKind};
+use pleach_scene::{ChangeKind, MeasureKind, Role, Scope, Space, Unit, UpAxis};
 use pleach_view::{Bindings, Button, DisplayMode, Modifiers, StandardView};
 
 use super::builtins::Overlay;

@@ -1,6 +1,7 @@
 //! Which bodies a tree lists, and under what names.
 
-use pleach_scene::{Body, Node, Subshape, SubshapeKind};
+use pleach_geometry::SubshapeKind;
+use pleach_scene::{Body, Node, Subshape};
 
 /// The bodies that get rows under their part. A part's own row stands for a lone body that adds nothing to it.
 pub fn listed_bodies(part: &Node) -> &[Body] {

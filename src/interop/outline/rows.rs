@@ -139,11 +139,17 @@ impl RowIndex {
 
     /// What a row stands for.
     pub fn entry(&self, scene: &Scene, row: usize) -> Option<Entry> {
-        let run = &self.runs[self.runs.partition_point(|run| run.first_row <= row).checked_sub(1)?];
+        let run = self.run_of(row)?;
         Some(match run.children[run.range.clone()].get(row - run.first_row)? {
             Child::Link(link) => scene.instance(run.parent.links().iter().chain([link])).ok()?.into(),
             Child::Body(body) => Entry { instance: run.parent.clone(), body: Some(*body) },
         })
+    }
+
+    /// A row's index among its siblings, and their number, which a screen reader cannot count in a virtual list.
+    pub fn place(&self, row: usize) -> Option<(usize, usize)> {
+        let run = self.run_of(row)?;
+        Some((run.range.clone().nth(row - run.first_row)?, run.children.len()))
     }
 
     /// The row of an entry, unless that lies in a collapsed group.
@@ -153,6 +159,10 @@ impl RowIndex {
         runs.find_map(|run| {
             Some(run.first_row + run.children[run.range.clone()].iter().position(|&other| other == child)?)
         })
+    }
+
+    fn run_of(&self, row: usize) -> Option<&Run> {
+        self.runs.get(self.runs.partition_point(|run| run.first_row <= row).checked_sub(1)?)
     }
 }
 

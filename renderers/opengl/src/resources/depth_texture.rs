@@ -10,6 +10,7 @@ use crate::resources::texture::Texture;
 
 /// A copy of a framebuffer's depth, since a shader cannot read a framebuffer.
 pub(crate) struct DepthTexture {
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only a host's framebuffer can change"))]
     pub(crate) size_and_format: (UVec2, u32),
     framebuffer: Framebuffer,
     texture: Texture,

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use egui::{Event, EventFilter, Id, Key, Modifiers, Rect, Role, Sense, TextEdit, Ui, UiBuilder, WidgetInfo};
 use pleach::interop::outline::{Entry, RowIndex, SearchResults, faces_of};
-use pleach::{ChangeKind, Instance, Listener, NodeId, Scene};
+use pleach::{ChangeKind, Listener, NodeId, Scene};
 
 use super::bodies;
 use super::command::Command;
