@@ -33,10 +33,12 @@ const Base = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement)
  * `<pleach-viewer src="gearbox.step">`: a view with its progress and its messages.
  *
  * `name` gives the file's name where the URL does not, and `theme` is `light` or `dark`. By default that follows the system.
+ * The element's children show while no model does.
  */
 export class PleachViewer extends Base {
   static readonly observedAttributes: readonly string[] = ['src', 'name', 'theme'];
   readonly #stage = element('div', { className: 'stage' });
+  readonly #placeholder = element('slot');
   readonly #notices = new Notices();
   readonly #isSystemDark = matchMedia('(prefers-color-scheme: dark)');
   #view: View | null = null;
@@ -52,7 +54,7 @@ export class PleachViewer extends Base {
     super();
     const root = this.attachShadow({ mode: 'open' });
     adoptStyle(root, css);
-    root.append(element('div', { className: 'frame' }, this.#stage, this.#notices.element));
+    root.append(element('div', { className: 'frame' }, this.#stage, this.#placeholder, this.#notices.element));
     this.#ready.promise.catch(() => {});
   }
 
@@ -196,6 +198,7 @@ export class PleachViewer extends Base {
     const before = this.#view;
     this.#shown?.abort();
     this.#view = view;
+    this.#placeholder.hidden = view !== null;
     before?.close();
     if (before) use(before.document, -1);
     if (!view) return before ? this.#emit('unload', null) : undefined;

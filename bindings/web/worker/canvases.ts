@@ -9,6 +9,7 @@ const CONTEXT: WebGLContextAttributes = { alpha: false, antialias: false, depth:
 const JOB_SLICE = 10;
 
 interface Canvas {
+  surface: OffscreenCanvas;
   context: WebGL2RenderingContext;
   size: [number, number];
   hasFailed: boolean;
@@ -39,7 +40,7 @@ export class Canvases {
     const context = canvas.getContext('webgl2', CONTEXT);
     if (!context) throw new CodedError('unavailable', 'this browser has no WebGL 2, or has switched it off');
     this.#session.addView(id, ...size);
-    this.#all.set(id, { context, size, hasFailed: false, waiting: [] });
+    this.#all.set(id, { surface: canvas, context, size, hasFailed: false, waiting: [] });
     const listen = (type: string, own?: WebGL2RenderingContext) =>
       canvas.addEventListener(type, event => {
         if (!this.#all.has(id)) return;
@@ -111,10 +112,10 @@ export class Canvases {
   }
 
   #step(id: number, canvas: Canvas): void {
-    const { context, size } = canvas;
+    const { surface, context, size } = canvas;
     // A new size clears the canvas, so it is set only now.
-    if (context.canvas.width !== size[0]) context.canvas.width = size[0];
-    if (context.canvas.height !== size[1]) context.canvas.height = size[1];
+    if (surface.width !== size[0]) surface.width = size[0];
+    if (surface.height !== size[1]) surface.height = size[1];
     try {
       const json = this.#session.step(id);
       if (json === undefined) return;

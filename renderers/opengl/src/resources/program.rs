@@ -34,19 +34,23 @@ impl LinkedProgram {
         // SAFETY: every name is used only after it is made, and a deleted shader lives while it is attached.
         unsafe {
             let linked = Self { name: gl.create_program()?, gl: gl.clone() };
-            for (kind, stage) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(stages) {
-                let shader = gl.create_shader(kind)?;
+            let shaders = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].map(|kind| gl.create_shader(kind));
+            for (&shader, stage) in shaders.iter().flatten().zip(stages) {
                 gl.shader_source(shader, if gl.is_es { stage.glsl_es } else { stage.glsl });
                 gl.compile_shader(shader);
                 gl.attach_shader(linked.name, shader);
-                gl.delete_shader(shader);
-                if !gl.get_shader_compile_status(shader) {
-                    return Err(format!("a shader does not compile: {}", gl.get_shader_info_log(shader)));
-                }
             }
             gl.link_program(linked.name);
-            if !gl.get_program_link_status(linked.name) {
-                return Err(format!("a program does not link: {}", gl.get_program_info_log(linked.name)));
+            // Each question waits for the driver, so the shaders are asked only after a failure.
+            let log = (!gl.get_program_link_status(linked.name)).then(|| {
+                let logs = shaders
+                    .iter()
+                    .map(|own| own.clone().map_or_else(|error| error, |own| gl.get_shader_info_log(own)));
+                String::from_iter(logs.chain([gl.get_program_info_log(linked.name)]))
+            });
+            shaders.into_iter().flatten().for_each(|shader| gl.delete_shader(shader));
+            if let Some(log) = log {
+                return Err(format!("a program does not compile and link: {log}"));
             }
             for &(block, binding) in stages.iter().flat_map(|stage| stage.glsl_blocks) {
                 // A driver may drop a block that the stage does not read.
