@@ -5,7 +5,7 @@ import { type PleachViewer, type Work, abandoned } from '../package/index.ts';
 import { chooseFiles } from './files.ts';
 import { button, facts, heading, hint, refill, row } from './widgets.ts';
 
-const MOUSE = [['Orbit', 'Right drag, or Alt+drag'], ['Pan', 'Middle drag, or Shift+right drag'], ['Zoom', 'Wheel']] as const;
+const MOUSE = [['Orbit', 'Drag'], ['Pan', 'Middle drag, or Shift+right drag'], ['Zoom', 'Wheel']] as const;
 const TOUCH = [['Orbit', 'One finger'], ['Pan', 'Two fingers'], ['Zoom', 'Pinch']] as const;
 
 export function createStartScreen(viewer: PleachViewer, openSample: () => void): { element: HTMLElement; refresh(): Promise<void> } {

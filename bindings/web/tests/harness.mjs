@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { after, test as nodeTest } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { listen, sendFile } from '../serve.mjs';
 
@@ -77,10 +78,20 @@ export function test(name, ...rest) {
     try {
       await body(await context.newPage());
       assert.deepEqual(errors, []);
+    } catch (error) {
+      await context.pages().at(-1).screenshot({ path: join(BUILT, 'pictures', `failed ${name.slice(0, 40)}.png`), timeout: 9000 }).catch(() => {});
+      throw Object.assign(error, { pageErrors: errors });
     } finally {
       await (flags ? own : context).close();
     }
   });
+}
+
+/** Waits for a condition. `describe` tells what there is instead. */
+export async function until(condition, describe = () => condition) {
+  for (const end = Date.now() + 60_000; !(await condition()); await setTimeout(50)) {
+    if (Date.now() > end) assert.fail(`in vain: ${await describe()}`);
+  }
 }
 
 /** Runs a function in an empty page, which has the package as `pleach`. */

@@ -1,16 +1,16 @@
 //! The calls on a view.
 
 use pleach::glam::{DVec3, UVec2};
-use pleach::interop::{Error, Named, Overlay, Result, mouse_preset};
+use pleach::interop::{Error, Named, Overlay, Result};
 use pleach::{
     Anchor, Appearance, Camera, Color, Coloring, DisplayMode, Gizmo, GizmoKind, GizmoOrientation, Instance,
     Label, MeasureKind, Modifiers, PickOptions, Plane, Projection, Scope, Selector, StandardView,
-    SubshapeKind, Theme, View,
+    SubshapeKind, Theme,
 };
 use serde::Deserialize;
 
 use super::WebView;
-use super::input::Input;
+use super::input::{Input, set_mouse};
 use super::outline::OutlineCall;
 use crate::document::Files;
 use crate::wire::{Item, Json, Name, Vector, Wire, annotation_of, json, vector};
@@ -79,12 +79,6 @@ impl WebView {
     pub(crate) fn run(&mut self, call: ViewCall, files: &mut Files) -> Result<Json> {
         let view = &self.shared.clone();
         let wire = Wire(view.document());
-        let change = |change: &dyn Fn(&mut View)| {
-            view.with(|view, _| {
-                change(view);
-                Ok(())
-            })
-        };
         let restyle =
             |change: &dyn Fn(Appearance) -> Appearance| view.change_appearance(|own, _| Ok(change(own)));
         self.is_state_stale |= !matches!(call, ViewCall::Input(..) | ViewCall::Outline(_));
@@ -113,7 +107,10 @@ impl WebView {
             ViewCall::SetCamera { eye, target, up, projection, field_of_view } => {
                 let camera = Camera::default().with_field_of_view(field_of_view.to_radians())?;
                 let camera = camera.looking_at(eye.into(), target.into(), up.into())?;
-                change(&|view| view.set_camera(camera.with_projection(projection.0)))?;
+                view.with(|view, _| {
+                    view.set_camera(camera.with_projection(projection.0));
+                    Ok(())
+                })?;
             }
             ViewCall::LookFrom(side) => view.look_from(side.0)?,
             ViewCall::Fit(items) => view.fit(&wire.instances(&items)?)?,
@@ -178,10 +175,7 @@ impl WebView {
             ViewCall::FocusAnnotation(key) => {
                 view.focus_annotation(key.as_deref().map(annotation_of).transpose()?)?
             }
-            ViewCall::SetMouse(preset) => {
-                let bindings = mouse_preset(&preset)?;
-                change(&|view| *view.bindings_mut() = bindings.clone())?;
-            }
+            ViewCall::SetMouse(preset) => set_mouse(view, &preset)?,
             ViewCall::SetSelecting(kinds) => {
                 let selector =
                     kinds.map_or(Selector::disabled(), |own| Selector::default().with_picking(picking(&own)));

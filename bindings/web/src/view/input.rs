@@ -1,8 +1,8 @@
 //! The page's events as the library's.
 
 use pleach::glam::DVec2;
-use pleach::interop::{Result, SharedView};
-use pleach::{Button, Event, Key, Modifiers, Pointer, Wheel};
+use pleach::interop::{Result, SharedView, mouse_preset};
+use pleach::{Button, Event, Key, Modifiers, Pointer, Wheel, actions};
 use serde::Deserialize;
 
 use crate::wire::Name;
@@ -28,6 +28,18 @@ pub(crate) struct Contact {
     id: u32,
     at: [f64; 2],
     pressure: f64,
+}
+
+/// By default the primary button also orbits, as in other viewers of the web. With Shift it draws a band.
+pub(super) fn set_mouse(view: &SharedView, preset: &str) -> Result<()> {
+    let mut bindings = mouse_preset(preset)?;
+    if preset == "default" {
+        bindings.bind(actions::ORBIT, Button::Primary);
+    }
+    view.with(|view, _| {
+        *view.bindings_mut() = bindings;
+        Ok(())
+    })
 }
 
 impl From<Contact> for Pointer {

@@ -29,6 +29,7 @@ pub(crate) struct WebView {
 impl WebView {
     pub(crate) fn new(document: &SharedDocument, size: UVec2) -> Result<Self> {
         let shared = SharedView::new(document, size)?;
+        input::set_mouse(&shared, "default")?;
         let (home, outline) = shared.read(|view, scene| Ok((view.camera(), Outline::new(scene))))?;
         Ok(Self { shared, renderer: None, outline, home, is_state_stale: true, told: Json::Null })
     }
