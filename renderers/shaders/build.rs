@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use naga::back::{glsl, spv};
+use naga::compact::{KeepUnused, compact};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Binding, BuiltIn, EntryPoint, FunctionArgument, GlobalVariable, Handle, Module, TypeInner};
 
@@ -39,13 +40,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             ))
         });
     let variants = variants.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let (module, _) = &variants[0];
+    let module = &variants[0];
 
     let mut rust = "const _: () = assert!(pleach_frame::gpu::ARENA_WIDTH == 4096);\n".to_owned();
     for (index, entry) in module.entry_points.iter().enumerate() {
         let constant = entry.name.to_uppercase();
-        let compile =
-            |(module, info): &(Module, ModuleInfo)| shader(module, info, &module.entry_points[index]);
+        let compile = |module| shader(module, index);
         let takes_ids =
             |argument: &FunctionArgument| module.types[argument.ty].name.as_deref() == Some("VertexIds");
         if entry.function.arguments.iter().any(takes_ids) {
@@ -67,19 +67,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("shaders.rs"), rust)?)
 }
 
-fn parse(source: &str) -> Result<(Module, ModuleInfo), Box<dyn Error>> {
+fn parse(source: &str) -> Result<Module, Box<dyn Error>> {
     let mut module = naga::front::wgsl::parse_str(source)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
     bind_point_sizes(&mut module);
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+    Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
         .inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
-    Ok((module, info))
+    Ok(module)
 }
 
 /// The Rust expression for one stage.
-fn shader(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<String, Box<dyn Error>> {
-    let spirv = spirv(module, info, entry)?;
+fn shader(module: &Module, index: usize) -> Result<String, Box<dyn Error>> {
+    // The writers would also write the functions that only other entry points call.
+    let mut module = module.clone();
+    module.entry_points = vec![module.entry_points.swap_remove(index)];
+    compact(&mut module, KeepUnused::No);
+    let info = &Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
+    let (module, entry) = (&module, &module.entry_points[0]);
     let name = &entry.name;
     // OpenGL ES 3.0 has no multisampled textures, and the OpenGL backend needs none.
     let in_glsl = |version| {
@@ -89,8 +94,12 @@ fn shader(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Result<Stri
             glsl(module, info, entry, version)
         }
     };
-    let Glsl { text, blocks, textures } = in_glsl(glsl::Version::Desktop(330))?;
-    let es_text = in_glsl(glsl::Version::new_gles(300))?.text;
+    let Glsl { text: es_text, blocks, textures } = in_glsl(glsl::Version::new_gles(300))?;
+    // A browser takes only GLSL ES, and would have to download the rest.
+    let (spirv, text) = match &*std::env::var("CARGO_CFG_TARGET_ARCH")? {
+        "wasm32" => Default::default(),
+        _ => (spirv(module, info, entry)?, in_glsl(glsl::Version::Desktop(330))?.text),
+    };
     Ok(format!(
         "Shader {{ entry_point: c{name:?}, spirv: &{spirv:?}, glsl: {text:?}, glsl_es: {es_text:?}, \
          glsl_blocks: &{blocks:?}, glsl_textures: &{textures:?} }}"

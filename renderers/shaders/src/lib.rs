@@ -29,7 +29,7 @@ pub const DEPTH_UNIFORM_BINDING: u32 = 1;
 /// In WebGPU, the binding of the indices of impostors, in descriptor set 3.
 pub const IMPOSTOR_BINDING: u32 = 2;
 
-/// One stage, in each language.
+/// One stage, in each language. In WebAssembly, `spirv` and `glsl` are empty.
 #[derive(Debug)]
 pub struct Shader {
     /// The entry point in the SPIR-V.
