@@ -6,7 +6,8 @@
         edit.translate(document.find("/Cover"), (0, 0, 50))
     pleach.show(document)
 
-`Document` holds a model with its undo history, `Edit` changes it, and `View` shows it. `pleach.qt` has a widget for PySide6.
+`Document` holds a model with its undo history, `Edit` changes it, and `View` shows it. `pleach.qt` has a widget for PySide6,
+and `pleach.notebook` one for Jupyter.
 """
 
 import atexit

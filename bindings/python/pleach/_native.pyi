@@ -223,6 +223,8 @@ class Document:
         """Drops the history, and with it all that was deleted. This cannot be undone."""
     def refine(self, tolerance: float, *, angle_tolerance: float | None = None) -> None:
         """Meshes the exact solids again, to this greatest distance from their surfaces. This adds no undo step."""
+    def _repr_mimebundle_(self, **_options: object) -> object:
+        """Gives a notebook the viewer of `pleach.notebook`."""
     def subscribe(self, callback: Callable[[Changes], object]) -> Subscription:
         """Calls `callback` with the `Changes` after each transaction, undo, drag or change of the selection.
 

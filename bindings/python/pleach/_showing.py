@@ -1,12 +1,17 @@
 """Showing and rendering any model."""
 
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import _files, _open_cascade, _trimesh
 from ._native import Document, Instance, Mesh, Selection, View
 from ._types import Backend, Color, Mode, Pixels, Side, StrPath
+
+if TYPE_CHECKING:
+    from .notebook import Viewer
 
 
 def to_document(model: object) -> Document:
@@ -74,12 +79,41 @@ def render(
 
 
 def show(
-    model: object, *, title: str | None = None, size: tuple[int, int] = (1024, 640), backend: Backend | None = None
-) -> None:
-    """Opens a window on a `View`, or on anything that `to_document` takes, and returns when that is closed.
+    model: object,
+    *,
+    title: str | None = None,
+    size: tuple[int, int] = (1024, 640),
+    backend: Backend | None = None,
+    window: bool = False,
+) -> "Viewer | None":
+    """Shows a `View`, or anything that `to_document` takes.
 
-    The right button orbits, the middle one pans, the wheel zooms, and the left button selects.
+    In a notebook, it displays a `pleach.notebook.Viewer` and returns it. Elsewhere, or with `window`, it opens a window and returns
+    when that is closed. The right button orbits, the middle one pans, the wheel zooms, and the left button selects.
     """
+    if _is_in_notebook() and not window:
+        from .notebook import Viewer
+
+        viewer = Viewer(model if isinstance(model, View) else to_document(model), height=size[1])
+        viewer.show()
+        return viewer
     view = model if isinstance(model, View) else View(to_document(model), size)
     file = model if isinstance(model, str | os.PathLike) else view.document.path
     view.show(title or (Path(file).name if file else view.document.root.name or "Pleach"), backend=backend)
+    return None
+
+
+def mime_bundle(document: Document) -> object:
+    """How a notebook shows a document that is the value of a cell."""
+    if document.is_closed or not _is_in_notebook():
+        return None
+    try:
+        from .notebook import Viewer
+    except ImportError as error:
+        return {"text/plain": f"{document!r}\n{error}"}
+    return Viewer(document)._repr_mimebundle_()
+
+
+def _is_in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")

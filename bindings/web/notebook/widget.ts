@@ -1,17 +1,24 @@
-// The viewer as an anywidget. `pleach/_notebook.py` of the Python package is the other end.
+// The viewer as an anywidget. `pleach/notebook.py` of the Python package is the other end.
 
 import { element } from '../package/dom.ts';
-import { type Document, type Item, type SubshapeKind, setWasm } from '../package/index.ts';
+import { type Camera, type Document, type Item, type Mode, type Plane, type SubshapeKind, type View, setWasm } from '../package/index.ts';
 
 /** A path, with the kind, the body and the id of a subshape. */
 type Selected = [string] | [string, SubshapeKind, string, string];
 
+interface Look {
+  camera: Camera;
+  mode: Mode;
+  sections: readonly Plane[];
+}
+
 interface Traits {
-  wasm: DataView<ArrayBuffer>;
-  model: DataView<ArrayBuffer>;
-  name: string;
-  height: number;
-  selected: Selected[];
+  _wasm: DataView<ArrayBuffer>;
+  _model: DataView<ArrayBuffer>;
+  _name: string;
+  _height: number;
+  _look: Look | null;
+  _selected: Selected[];
 }
 
 interface Model {
@@ -38,11 +45,15 @@ async function itemOf(document: Document, [path, kind, body, id]: Selected): Pro
   return all.filter(own => own.body === body && own.id === id);
 }
 
+async function lookOf(view: View): Promise<Look> {
+  return { camera: await view.camera(), mode: view.mode, sections: view.sections };
+}
+
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   // Each widget runs a copy of this script. The first copy defines the element, and so compiles the module for all.
-  setWasm(async () => new Response(new Blob([model.get('wasm')]).stream().pipeThrough(new DecompressionStream('gzip'))));
+  setWasm(async () => new Response(new Blob([model.get('_wasm')]).stream().pipeThrough(new DecompressionStream('gzip'))));
   const viewer = element('pleach-viewer');
-  viewer.style.height = `${model.get('height')}px`;
+  viewer.style.height = `${model.get('_height')}px`;
   const theme = document.body.dataset['jpThemeLight'];
   if (theme) viewer.setAttribute('theme', theme === 'true' ? 'light' : 'dark');
   // JupyterLab would take the right button and the arrow keys.
@@ -51,31 +62,40 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
 
   /** What was last sent or shown, so that neither side echoes the other. */
   let agreed = '';
-  let isShowing = 0;
-  const show = async () => {
-    const [own, selected] = [viewer.document, model.get('selected')];
-    if (!own || agreed === (agreed = JSON.stringify(selected))) return;
-    isShowing++;
-    try {
-      await own.selection.set((await Promise.all(selected.map(entry => itemOf(own, entry)))).flat());
-    } finally {
-      isShowing--;
-    }
+  /** While the viewer catches up with Python, its selection is not the user's, or is of the last model. */
+  let behind = 0;
+  const catchUp = (work: () => Promise<unknown>) => async () => {
+    behind++;
+    // The viewer shows any error of opening, and a selection of the next model is shown with that.
+    await work().catch(() => {});
+    behind--;
   };
-  viewer.addEventListener('load', () => ((agreed = ''), show()));
+  const select = catchUp(async () => {
+    const [own, selected] = [await viewer.ready, model.get('_selected')];
+    if (agreed === (agreed = JSON.stringify(selected))) return;
+    await own.selection.set((await Promise.all(selected.map(entry => itemOf(own, entry)))).flat());
+  });
+  const open = catchUp(async () => {
+    const look = viewer.view ? await lookOf(viewer.view) : model.get('_look');
+    await viewer.open(model.get('_model'), { name: model.get('_name'), journal: false });
+    const view = viewer.view!;
+    if (look) await Promise.all([view.setCamera(look.camera), view.setMode(look.mode), view.setSections(look.sections)]);
+  });
+  viewer.addEventListener('load', () => ((agreed = ''), select()));
   viewer.addEventListener('selectionchange', async () => {
-    if (isShowing) return;
+    if (behind) return;
     const selected = await selectedIn(viewer.document!);
     agreed = JSON.stringify(selected);
-    model.set('selected', selected);
+    model.set('_selected', selected);
     model.save_changes();
   });
-  model.on('change:selected', show);
+  model.on('change:_selected', select);
+  model.on('change:_model', open);
   el.append(viewer);
-  // The viewer shows any error.
-  viewer.open(model.get('model'), { name: model.get('name'), journal: false }).catch(() => {});
+  void open();
   return () => {
-    model.off('change:selected', show);
+    model.off('change:_selected', select);
+    model.off('change:_model', open);
     viewer.remove();
   };
 }

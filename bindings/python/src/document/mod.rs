@@ -9,6 +9,7 @@ mod selection;
 use pleach::interop::{Error, ErrorCode};
 use pleach::{LinkId, NodeId, Target};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::error::OrRaise;
 use crate::handles::{Document, Instance, Link, Node, Owned};
@@ -102,6 +103,12 @@ impl Document {
             instances.iter().map(matrix).collect::<Result<Vec<_>, Error>>()
         })?;
         array(slf.py(), all.as_flattened(), &[all.len(), 4, 4])
+    }
+
+    /// Gives a notebook the viewer of `pleach.notebook`.
+    #[pyo3(signature = (**_options))]
+    fn _repr_mimebundle_<'py>(slf: &Bound<'py, Self>, _options: Option<&Bound<'_, PyDict>>) -> PyResult<Any<'py>> {
+        slf.py().import("pleach._showing")?.call_method1("mime_bundle", (slf,))
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
