@@ -45,6 +45,7 @@ pub(super) struct Builtins {
     pub(super) gizmo: AugmentationId<Gizmo>,
     pub(super) mate: AugmentationId<MateTool>,
     pub(super) measure: AugmentationId<Measure>,
+    pub(super) view_cube: AugmentationId<ViewCube>,
 }
 
 impl Builtins {
@@ -85,8 +86,8 @@ impl Builtins {
         all.add(Tooltips::default());
         overlay!(Axes, true);
         overlay!(Statistics, false);
-        overlay!(ViewCube, true);
-        Self { overlays, sections, labels, annotations, clashes, gizmo, mate, measure }
+        let view_cube = overlay!(ViewCube, true);
+        Self { overlays, sections, labels, annotations, clashes, gizmo, mate, measure, view_cube }
     }
 
     pub(super) fn overlays(&self) -> Vec<Overlay> {

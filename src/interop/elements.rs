@@ -85,6 +85,17 @@ impl SubshapeFacts {
     }
 }
 
+/// The size of an instance along its own axes, which turning it does not change. `None` if it shows nothing.
+pub fn own_size(scene: &Scene, instance: &Instance) -> Option<[f64; 3]> {
+    let axes = scene.world_transform(instance).ok()?.matrix3;
+    let length = |axis: usize| {
+        let along = axes.col(axis).normalize_or_zero();
+        Some(scene.extent_along(instance, along).ok()? + scene.extent_along(instance, -along).ok()?)
+            .filter(|own| own.is_finite())
+    };
+    Some([length(0)?, length(1)?, length(2)?])
+}
+
 /// The dimension that an engineer would draw for one element, or between two.
 pub fn dimension_of(scene: &Scene, elements: &[Element]) -> Result<Annotation> {
     let follow =

@@ -40,7 +40,7 @@ pub use builtins::Overlay;
 pub use canvas::Canvas;
 pub use document::{Hold, SharedDocument, WeakDocument};
 pub use elements::{
-    DIGITS, SubshapeFacts, attached_elements, dimension_of, note_on, save_view, saved_view_named,
+    DIGITS, SubshapeFacts, attached_elements, dimension_of, note_on, own_size, save_view, saved_view_named,
 };
 pub use error::{Error, ErrorCode, Result, guarded};
 #[cfg(feature = "png")]

@@ -1,20 +1,11 @@
 // Serves page.mjs to headless Chromium, and prints its results.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { chromium } from 'playwright-core';
+import { launch } from './chromium.mjs';
 import { HEIGHT, WIDTH } from './workload.mjs';
 
-const FLAGS = [
-  // ANGLE then draws through the system's OpenGL driver, as the other peers do, and not through SwiftShader.
-  '--use-gl=angle', '--use-angle=gl', '--ignore-gpu-blocklist', '--enable-gpu',
-  // A software rasteriser takes seconds for a frame.
-  '--disable-gpu-watchdog',
-  '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update',
-  '--disable-sync', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
 const PAGE = '<script type="importmap">{ "imports": { "three": "/three.module.js" } }</script>';
 // Only an isolated page gets a fine clock.
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -50,8 +41,7 @@ function capture(path) {
 
 await once(server.listen(0, '127.0.0.1'), 'listening');
 server.unref();
-const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-const browser = await chromium.launch({ executablePath, args: FLAGS });
+const browser = await launch();
 try {
   const page = await browser.newPage();
   page.on('console', message => message.type() === 'error' && console.error(message.text()));

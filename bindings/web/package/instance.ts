@@ -1,4 +1,4 @@
-import type { Bounds, Geometry, InstanceFacts, SubshapeKind, Value } from './types.ts';
+import type { Bounds, Geometry, InstanceFacts, SubshapeKind, Value, Vector } from './types.ts';
 import type { Wire } from './wire.ts';
 
 /**
@@ -56,6 +56,11 @@ export class Instance {
   /** The tight box in the world, or null if it shows nothing. */
   bounds(): Promise<Bounds | null> {
     return this.ask({ bounds: this });
+  }
+
+  /** The size along its own axes, or null if it shows nothing. */
+  size(): Promise<Vector | null> {
+    return this.ask({ size: this });
   }
 
   /** The attributes of a lone body, the node, the link and the instance. Of two with one key, the later wins. */

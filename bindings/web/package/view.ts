@@ -11,7 +11,7 @@ import type {
 import { type Wire, many } from './wire.ts';
 
 export interface ViewEvents {
-  /** One of the view's properties has changed. */
+  /** One of the view's properties has changed, or what it hides. */
   change: null;
   frame: FrameFacts;
 }

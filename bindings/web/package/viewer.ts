@@ -100,9 +100,13 @@ export class PleachViewer extends Base {
     });
   }
 
-  /** Shows a document. One that no viewer has opened stays open until its owner closes it. */
-  show(document: Document): Promise<Document> {
-    return this.#load(document.name, () => this.show(document), async () => document);
+  /**
+   * Shows a document. One that no viewer has opened stays open until its owner closes it.
+   * A document that is yet to come, as from `sample()`, becomes the viewer's, and has this name until then.
+   */
+  show(document: Document | Promise<Document>, name = 'The model'): Promise<Document> {
+    if (!(document instanceof Promise)) return this.#load(document.name, () => this.show(document), async () => document);
+    return this.#load(name, undefined, () => document.then(own => (users.set(own, users.get(own) ?? 0), own)));
   }
 
   /** Shows a message over the picture, as text. */

@@ -15,7 +15,7 @@ setWasm(wasm);
 adoptStyle(document, css);
 
 const viewer = element('pleach-viewer');
-const start = createStartScreen(viewer, () => void openSample());
+const start = createStartScreen(viewer, () => void viewer.show(sample(), 'Sample car').catch(() => {}));
 const commands = element('div', { className: 'commands' });
 const name = element('h1', { className: 'name' });
 const status = element('footer', {}, element('span', { role: 'status' }));
@@ -33,11 +33,6 @@ theme.classList.add('minor');
 close.classList.add('close');
 
 let shown: { document: Document; life: AbortController } | undefined;
-
-async function openSample(): Promise<void> {
-  const car = await sample().catch((error: Error) => viewer.say(`Sample car: ${error.message}`));
-  await (car && viewer.show(car).catch(() => car.close()));
-}
 
 /** Follows the document that the viewer shows. */
 function follow(): void {

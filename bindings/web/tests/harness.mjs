@@ -15,6 +15,7 @@ export const PROGRAM = process.env.PLEACH_PROGRAM ?? join(ROOT, 'target/debug/pl
 export const STAND = join(ROOT, 'tests/models/stand.step');
 export const AS1 = process.env.PLEACH_MODELS && join(process.env.PLEACH_MODELS, 'step/as1-oc-214.stp');
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+const PATIENCE = 25_000;
 const FLAGS = [
   '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync',
   '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-gpu-watchdog',
@@ -73,7 +74,7 @@ export function test(name, ...rest) {
     const own = flags ? await launch(...flags) : browser;
     const context = await own.newContext({ viewport: { width: 1100, height: 640 }, baseURL: server.url, ...options });
     const errors = [];
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(PATIENCE);
     context.on('weberror', error => errors.push(error.error().stack));
     try {
       await body(await context.newPage());
@@ -89,7 +90,7 @@ export function test(name, ...rest) {
 
 /** Waits for a condition. `describe` tells what there is instead. */
 export async function until(condition, describe = () => condition) {
-  for (const end = Date.now() + 60_000; !(await condition()); await setTimeout(50)) {
+  for (const end = Date.now() + PATIENCE; !(await condition()); await setTimeout(50)) {
     if (Date.now() > end) assert.fail(`in vain: ${await describe()}`);
   }
 }

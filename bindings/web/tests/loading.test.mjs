@@ -103,7 +103,7 @@ test('bad input gets a message with the file and the cause, and the viewer goes 
     assert.equal(found, code, message);
     assert.ok(message.startsWith(name) && cause.test(message.slice(name.length)), message);
   }
-  assert.equal(await withView(page, async view => (await view.document.parts()).length), 4);
+  assert.equal(await withView(page, async view => (await view.document.parts()).length), 5);
   await until(() => page.workers().length === 1);
 });
 
@@ -120,7 +120,7 @@ test("a model too large for the tab's memory is refused", { ...SMALL, flags: ['-
 test('a browser without WebGL 2 is told so, and the API goes on without a picture', { flags: ['--disable-webgl2', '--disable-3d-apis', '--disable-gpu', '--disable-software-rasterizer'] }, async page => {
   assert.equal(await openInViewer(page, 'stand.step'), 'unavailable');
   await page.getByRole('alert').getByText(/stand\.step: .*no WebGL 2/).waitFor();
-  assert.equal(await page.evaluate(async () => (await (await pleach.open('stand.step')).parts()).length), 4);
+  assert.equal(await page.evaluate(async () => (await (await pleach.open('stand.step')).parts()).length), 5);
 });
 
 test('a model fetches its own side files, and nothing else', async page => {

@@ -255,7 +255,7 @@ test('a saved page opens from disk with no network and no history, and what a mo
   page.on('request', request => urls.push(request.url()));
   await page.goto(pathToFileURL(file).href);
   await look(page);
-  assert.deepEqual(await withView(page, async view => [await view.document.steps(), (await view.document.parts()).length]), [{ undo: [], redo: [] }, 3]);
+  assert.deepEqual(await withView(page, async view => [await view.document.steps(), (await view.document.parts()).length]), [{ undo: [], redo: [] }, 4]);
   await photograph(page, 'saved-page');
   await page.goto(pathToFileURL(await save(page)).href);
   await page.getByRole('treeitem', { name: markup }).waitFor();
@@ -267,6 +267,7 @@ for (const [name, device] of [['phone', PHONE], ['tablet', { ...PHONE, viewport:
     await page.goto('/page/');
     await photograph(page, `${name}-start`);
     await page.getByRole('button', { name: 'Open the sample' }).tap();
+    await settled(page);
     await photograph(page, `${name}-model`);
     if (name === 'phone') await page.getByRole('tab', { name: 'Tree' }).tap();
     await page.getByRole('treeitem', { name: 'Front axle' }).getByRole('button', { name: 'Expand' }).tap();

@@ -24,7 +24,7 @@ test('the packed package shows a model with one tag in a new project, and its ty
   put('project/model.step', readFileSync(AS1 ?? STAND));
   put('project/index.html', '<script type="module" src="node_modules/pleach/pleach.js"></script><pleach-viewer src="model.step"></pleach-viewer>');
   await page.goto('/project/');
-  assert.equal(await withView(page, async view => (await view.document.parts()).length), AS1 ? 18 : 4);
+  assert.equal(await withView(page, async view => (await view.document.parts()).length), AS1 ? 18 : 5);
   await photograph(page, 'one-tag');
   const shown = await page.screenshot();
   await withView(page, view => view.hide(view.document.root).then(() => view.settled()));
@@ -86,7 +86,7 @@ test('viewers share a page and a document, and the last to leave frees its worke
     await viewers[2].view.settled();
     return [own, viewers[1].document === before, viewers[0].document, viewers[2].document.selection.size];
   });
-  assert.deepEqual(heard, [[0, 2], true, null, 4]);
+  assert.deepEqual(heard, [[0, 2], true, null, 5]);
   await page.evaluate(() => document.body.replaceChildren());
   await until(() => page.workers().length === 0);
   const name = await page.evaluate(async () => (await document.body.appendChild(viewers[1]).ready).name);
@@ -164,7 +164,7 @@ test('the mouse and the keys navigate and select', SMALL, async page => {
   await page.keyboard.down('Shift');
   assert.equal(await effectOf(page, () => drag('left', [4, 20], [470, 350])), 'none');
   await page.keyboard.up('Shift');
-  assert.equal((await selectedNames(page)).length, 4);
+  assert.equal((await selectedNames(page)).length, 5);
   assert.equal(await effectOf(page, () => drag('left')), 'orbit');
   assert.equal(await effectOf(page, () => drag('right')), 'orbit');
   assert.equal(await effectOf(page, () => drag('middle')), 'pan');

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
+use pleach_augmentations::ViewCube;
 use pleach_frame::{DrawStats, Frame, RenderError};
 use pleach_geometry::Projection::{Orthographic, Perspective};
 use pleach_geometry::glam::UVec2;
@@ -16,7 +17,7 @@ use pleach_view::{
 };
 use web_time::Instant;
 
-use super::builtins::Builtins;
+use super::builtins::{Builtins, own};
 use super::document::SharedDocument;
 use super::elements::saved_view_named;
 use super::error::{Error, ErrorCode, Result, guarded};
@@ -25,6 +26,9 @@ use super::tool::ToolAdapter;
 
 /// A little under a thirtieth of a second.
 const FRAME_TIME: Duration = Duration::from_millis(30);
+
+/// The names on a smaller view cube cannot be read.
+const MIN_CUBE_SIDE: u32 = 84;
 
 const MODIFIER_KEYS: [Key; 4] = [Key::ShiftLeft, Key::ControlLeft, Key::AltLeft, Key::MetaLeft];
 
@@ -199,11 +203,14 @@ impl SharedView {
         })
     }
 
-    /// Sets the size in device pixels, and the device pixel ratio.
+    /// Sets the size in device pixels, and the device pixel ratio. A small view gets a smaller view cube.
     pub fn resize(&self, size: UVec2, scale_factor: f64) -> Result<()> {
-        self.with(|view, _| {
+        self.with_state(|State { view, builtins, .. }, _| {
             view.set_scale_factor(scale_factor)?;
             view.set_size(size);
+            let side = (f64::from(size.min_element()) / scale_factor / 4.5) as u32;
+            own(view.augmentations_mut(), builtins.view_cube).inset.side =
+                side.clamp(MIN_CUBE_SIDE, ViewCube::default().inset.side);
             Ok(())
         })
     }

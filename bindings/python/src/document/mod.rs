@@ -107,7 +107,10 @@ impl Document {
 
     /// Gives a notebook the viewer of `pleach.notebook`.
     #[pyo3(signature = (**_options))]
-    fn _repr_mimebundle_<'py>(slf: &Bound<'py, Self>, _options: Option<&Bound<'_, PyDict>>) -> PyResult<Any<'py>> {
+    fn _repr_mimebundle_<'py>(
+        slf: &Bound<'py, Self>,
+        _options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Any<'py>> {
         slf.py().import("pleach._showing")?.call_method1("mime_bundle", (slf,))
     }
 

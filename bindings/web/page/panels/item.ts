@@ -1,7 +1,7 @@
 // The properties of the active item, or else of the model, and moving it by numbers.
 
 import { type Child, element } from '../../package/dom.ts';
-import { Instance, type Reading, type Scope, Subshape, type Value, type Vector } from '../../package/index.ts';
+import { type Document, Instance, type Scope, Subshape, type Value, type Vector } from '../../package/index.ts';
 import { button, choice, counted, facts, field, form, formatNumber, heading, hint, refill, row } from '../widgets.ts';
 import type { Panel, Workspace } from '../workspace.ts';
 
@@ -31,9 +31,10 @@ function attributeRows(attributes: Record<string, Value>): [string, string][] {
   return rows.slice(0, MAX_LISTED).map(([name, value]) => [name, textOf(value)]);
 }
 
-function measureRows({ size_x: x, size_y: y, size_z: z, volume, area, mass }: Record<string, Reading>, unit: string | null) {
-  const size = x && y && z && `${[x, y, z].map(own => formatNumber(own.value)).join(' × ')} ${unit ?? ''}`;
-  return [['Size', size], ['Volume', volume?.text], ['Area', area?.text], ['Mass', mass?.text]] as const;
+async function measureRows(item: Instance, document: Document): Promise<[string, string | null | undefined][]> {
+  const [size, { volume, area, mass }] = await Promise.all([item.size(), document.measure(item)]);
+  const sides = size && `${size.map(own => formatNumber(own)).join(' × ')} ${document.unit ?? ''}`;
+  return [['Size', sides], ['Volume', volume?.text], ['Area', area?.text], ['Mass', mass?.text]];
 }
 
 function moveForm(workspace: Workspace): HTMLElement {
@@ -60,7 +61,9 @@ export function itemPanel(workspace: Workspace): Panel {
   const controls = element(
     'div',
     {},
-    row(
+    element(
+      'div',
+      { className: 'tools three' },
       button('Zoom', workspace.action(async () => view.fit(await workspace.selected())), 'maximize'),
       button('Isolate', workspace.action(() => workspace.isolateSelection()), 'focus'),
       button('Hide', workspace.action(() => workspace.hideSelection()), 'eyeOff'),
@@ -74,7 +77,7 @@ export function itemPanel(workspace: Workspace): Panel {
     const item = active ?? document.root;
     const [own, attributes] = await Promise.all([item.facts(), active ? active.attributes() : document.attributes()]);
     const isMeasured = own.triangleCount <= MAX_PROMPT_TRIANGLES || asked === item;
-    const readings = isMeasured && own.triangleCount > 0 ? await document.measure(item) : {};
+    const measures = isMeasured && own.triangleCount > 0 ? await measureRows(item, document) : [];
     const name = active?.name ?? document.name;
     refill(
       top,
@@ -85,7 +88,7 @@ export function itemPanel(workspace: Workspace): Panel {
         ...Object.entries(LEADING).map(([key, label]) => [label, textOf(attributes[key])] as const),
         ['Quantity', active && own.quantity.toLocaleString('en')],
         ['Contains', own.kind === 'group' && counted(own.partCount, 'part')],
-        ...measureRows(readings, document.unit),
+        ...measures,
       ]),
       !isMeasured && button('Calculate size and mass', workspace.action(() => ((asked = item), refresh()))),
       !active && hint('Select a part in the model or in the tree.'),

@@ -1,6 +1,6 @@
 //! Reading the instance tree.
 
-use pleach::interop::{Result, SubshapeFacts};
+use pleach::interop::{Result, SubshapeFacts, own_size};
 use pleach::{Annotation, Content, Element, Node, Scene, SubshapeKind, Target};
 use serde::Deserialize;
 
@@ -17,6 +17,7 @@ pub(crate) enum Query {
     Uses(Item),
     Facts(Item),
     Bounds(Item),
+    Size(Item),
     Attributes(Option<Item>),
     Subshapes(Item, Name<SubshapeKind>),
     Geometry(Item),
@@ -66,6 +67,7 @@ impl Query {
                     (!aabb.is_empty()).then(|| json!({ "min": vector(aabb.min), "max": vector(aabb.max) }))
                 ))
             }
+            Self::Size(item) => Ok(json!(own_size(scene, &wire.instance(&item)?))),
             Self::Attributes(item) => {
                 let element = item.map(|item| wire.element(&item)).transpose()?;
                 let mut all = Vec::new();

@@ -82,6 +82,10 @@ impl WebView {
         let restyle =
             |change: &dyn Fn(Appearance) -> Appearance| view.change_appearance(|own, _| Ok(change(own)));
         self.is_state_stale |= !matches!(call, ViewCall::Input(..) | ViewCall::Outline(_));
+        // The state does not list what is hidden, but an outline must hear of it.
+        if matches!(call, ViewCall::SetVisible(..) | ViewCall::Isolate(..) | ViewCall::Restore(_)) {
+            self.told = Json::Null;
+        }
         match call {
             ViewCall::Input(input, modifiers) => {
                 let is_ending = input.is_ending();

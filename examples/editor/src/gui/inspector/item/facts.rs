@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use egui::Ui;
+use pleach::interop::own_size;
 use pleach::metadata::PART_NUMBER;
 use pleach::{Instance, Revision, Scene, SceneError, Unit, format_number};
 
@@ -107,22 +108,12 @@ impl Known {
     fn measure(&mut self, ui: &mut Ui, scene: &Scene) {
         let is_asked = |ui: &mut Ui| row(ui, "Size, mass", 1, |ui, _| ui.button("Calculate").clicked());
         if self.measured.is_none() && (self.is_quick || is_asked(ui)) {
-            let size = if let [item] = &self.items[..] { size_of(scene, item) } else { None };
+            let size = if let [item] = &self.items[..] { own_size(scene, item) } else { None };
             let add =
                 |(sum, is_rough), item| mass_of(scene, item).map(|own| (sum + own.0, is_rough || own.1));
             self.measured = Some(Measured { size, mass: self.items.iter().try_fold((0.0, false), add) });
         }
     }
-}
-
-fn size_of(scene: &Scene, item: &Instance) -> Option<[f64; 3]> {
-    let axes = scene.world_transform(item).ok()?.matrix3;
-    let length = |axis: usize| {
-        let along = axes.col(axis).normalize_or_zero();
-        Some(scene.extent_along(item, along).ok()? + scene.extent_along(item, -along).ok()?)
-            .filter(|own| own.is_finite())
-    };
-    Some([length(0)?, length(1)?, length(2)?])
 }
 
 fn mass_of(scene: &Scene, item: &Instance) -> Result<(f64, bool), &'static str> {
