@@ -1,6 +1,9 @@
 //! What the bindings share, as far as their own tests cannot reach it.
 
+use std::collections::BTreeSet;
+
 use pleach::glam::DAffine3;
+use pleach::interop::outline::RowIndex;
 use pleach::interop::{Canvas, ErrorCode, Result, SharedDocument, SharedView, Tool, ToolContext, key_of_qt};
 use pleach::{
     Document, Duplicate, Event, Instance, InstanceIds, Key, Response, SceneError, Scope, Signal, Space,
@@ -60,6 +63,34 @@ fn a_panic_is_an_error_and_leaves_the_document_whole() {
     view.remove_tool(tool).unwrap();
     view.tick().unwrap();
     assert!(bytes() == before);
+}
+
+#[test]
+fn showing_a_part_of_a_hidden_group_leaves_the_rest_of_it_hidden() -> Result<()> {
+    let document = car();
+    let view = SharedView::new(&document, [64, 64].into())?;
+    let find = |path| document.read(|own| Ok(own.scene().find(path)?));
+    let hidden =
+        || view.read(|view, scene| Ok(BTreeSet::from_iter(scene.paths(view.appearance().hidden())?)));
+    view.set_visible(&[find("/Front axle")?], false)?;
+    view.set_visible(&[find("/Coachwork")?, find("/Front axle")?], false)?;
+    view.set_visible(&[find("/Front axle/Left wheel")?], true)?;
+    assert!(hidden()?.iter().eq(["/Coachwork", "/Front axle/Right wheel", "/Front axle/Shaft"]));
+
+    view.isolate(Some(&[find("/Rear axle")?]), false)?;
+    view.set_visible(&[find("/Front axle")?], true)?;
+    assert!(hidden()?.iter().eq(["/Coachwork"]));
+    assert_eq!(view.read(|view, _| Ok(view.appearance().isolated().map(<[_]>::len)))?, Some(2));
+    Ok(())
+}
+
+#[test]
+fn an_outline_numbers_each_row_among_its_siblings() -> Result<()> {
+    let (scene, mut index) = (pleach::sample::car(), RowIndex::default());
+    index.reveal(&scene, &scene.find("/Front axle/Shaft")?.into());
+    let places = Vec::from_iter((0..).map_while(|row| index.place(row)));
+    assert_eq!(places, [(0, 3), (1, 3), (0, 3), (1, 3), (2, 3), (2, 3)]);
+    Ok(())
 }
 
 #[test]

@@ -33,6 +33,8 @@ async function withPage(use, path = '/') {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(0);
     page.on('pageerror', error => console.error(error));
+    // A browser is busy for a while after its start.
+    await page.waitForTimeout(2000);
     await page.goto(server.url + path);
     return await use(page, (name, ...values) => page.evaluate(async own => (await import('/viewers.mjs'))[own[0]](...own[1]), [name, values]));
   } finally {

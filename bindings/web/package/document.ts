@@ -6,7 +6,7 @@ import type { Instance } from './instance.ts';
 import { Journal, type Work } from './journal.ts';
 import { Selection } from './selection.ts';
 import type {
-  Annotation, ChangeKind, Clash, Hit, Item, Many, PartsRow, Progress, Reading, Unit, UpAxis, Value, Vector,
+  Annotation, ChangeKind, Clash, Color, Hit, Item, Many, PartsRow, Progress, Reading, Unit, UpAxis, Value, Vector,
 } from './types.ts';
 import { View, type ViewState } from './view.ts';
 import { Wire, many } from './wire.ts';
@@ -247,15 +247,15 @@ export class Document extends Emitter<DocumentEvents> {
     return `${this.name.replace(/(?<=.)\.[^.]*$/, '')}.${extension}`;
   }
 
-  /** Shows the document on a new canvas, which fills `parent`. */
-  async createView(parent: Element | ShadowRoot): Promise<View> {
+  /** Shows the document on a new canvas, which fills `parent`. `background` is as in `View.setBackground`. */
+  async createView(parent: Element | ShadowRoot, { background }: { background?: Color } = {}): Promise<View> {
     if (!('transferControlToOffscreen' in HTMLCanvasElement.prototype)) {
       throw new PleachError('unavailable', 'this browser cannot use WebGL 2 in a worker');
     }
     const id = ++this.#lastView;
     const view = new View(this, this.#wire, id, () => this.#views.delete(id));
     this.#views.set(id, view);
-    await view.attach(parent);
+    await view.attach(parent, background);
     return view;
   }
 

@@ -59,7 +59,7 @@ export class View extends Emitter<ViewEvents> {
   }
 
   /** @internal */
-  async attach(parent: Element | ShadowRoot): Promise<void> {
+  async attach(parent: Element | ShadowRoot, background?: Color): Promise<void> {
     const { canvas } = this;
     const { connection } = this.#wire;
     // The size of its buffer must not take part in the layout.
@@ -68,7 +68,7 @@ export class View extends Emitter<ViewEvents> {
     parent.append(canvas);
     const offscreen = canvas.transferControlToOffscreen();
     try {
-      await connection.request({ kind: 'addView', view: this.#id, canvas: offscreen, ...this.#measure() }, undefined, [offscreen]);
+      await connection.request({ kind: 'addView', view: this.#id, canvas: offscreen, background, ...this.#measure() }, undefined, [offscreen]);
     } catch (error) {
       this.close();
       throw error;

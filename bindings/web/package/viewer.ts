@@ -162,7 +162,7 @@ export class PleachViewer extends Base {
     try {
       document = await get(loading.signal, progress => (moveBar(progress), this.#emit('progress', progress)));
       use(document, 1);
-      const view = await document.createView(this.#stage);
+      const view = await document.createView(this.#stage, { background: this.#theme });
       if (loading.signal.aborted) {
         view.close();
         throw new PleachError('cancelled', 'the opening was cancelled');
@@ -214,7 +214,6 @@ export class PleachViewer extends Base {
     document.addEventListener('error', ({ detail }) => this.#report(detail), { signal });
     document.addEventListener('close', () => this.#clear(), { signal });
     this.#isSystemDark.addEventListener('change', () => this.#applyTheme(), { signal });
-    this.#applyTheme();
     if (document.warnings.length) this.say(`${document.name}:\n${document.warnings.slice(0, 20).join('\n')}`);
     this.#emit('load', document);
   }
@@ -233,9 +232,12 @@ export class PleachViewer extends Base {
     this.#replace(null);
   }
 
+  get #theme(): 'light' | 'dark' {
+    return (this.getAttribute('theme') ?? (this.#isSystemDark.matches && 'dark')) === 'dark' ? 'dark' : 'light';
+  }
+
   #applyTheme(): void {
-    const isDark = (this.getAttribute('theme') ?? (this.#isSystemDark.matches && 'dark')) === 'dark';
-    this.#view?.setBackground(isDark ? 'dark' : 'light').catch(() => {});
+    this.#view?.setBackground(this.#theme).catch(() => {});
   }
 
   #report(error: PleachError): void {

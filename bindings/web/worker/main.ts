@@ -65,7 +65,8 @@ function serve(request: Request): Result | Promise<void> | void {
     case 'fetchRest':
       return source?.fetchRest();
     case 'addView':
-      return canvases.add(request.view, request.canvas, request.size, request.scale);
+      canvases.add(request.view, request.canvas, request.size, request.scale);
+      return request.background ? serve({ kind: 'call', call: { view: [request.view, { setBackground: request.background }] } }) : {};
     case 'resize':
       return canvases.resize(request.view, request.size, request.scale);
     case 'removeView':

@@ -18,7 +18,7 @@ export type Request =
   /** A `Call` of `src/session.rs`. */
   | { kind: 'call'; call: unknown; bytes?: Uint8Array }
   | { kind: 'fetchRest' }
-  | { kind: 'addView'; view: number; canvas: OffscreenCanvas; size: [number, number]; scale: number }
+  | { kind: 'addView'; view: number; canvas: OffscreenCanvas; size: [number, number]; scale: number; background?: string }
   | { kind: 'resize'; view: number; size: [number, number]; scale: number }
   | { kind: 'removeView'; view: number }
   | { kind: 'settle'; view: number };
