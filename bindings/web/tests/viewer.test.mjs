@@ -39,7 +39,7 @@ test('the packed package shows a model with one tag in a new project, and its ty
   const files = readdirSync(join(scratch, 'project')).filter(name => name.endsWith('.ts'));
   const options = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext', ...files];
   execFileSync(join(ROOT, 'bindings/web/node_modules/.bin/tsc'), options, { cwd: join(scratch, 'project'), stdio: 'inherit' });
-  put('project/gearbox.step', readFileSync(STAND));
+  put('project/stand.step', readFileSync(STAND));
   for (const [index, code] of examples.entries()) {
     put(`project/example-${index}.js`, code.replace("'pleach'", "'./node_modules/pleach/pleach.js'"));
     await page.evaluate(name => import(name).then(() => {}), `/project/example-${index}.js`);
