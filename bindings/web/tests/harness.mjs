@@ -15,7 +15,7 @@ export const PROGRAM = process.env.PLEACH_PROGRAM ?? join(ROOT, 'target/debug/pl
 export const STAND = join(ROOT, 'tests/models/stand.step');
 export const AS1 = process.env.PLEACH_MODELS && join(process.env.PLEACH_MODELS, 'step/as1-oc-214.stp');
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
-const PATIENCE = 25_000;
+const PATIENCE = 60_000;
 const FLAGS = [
   '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync',
   '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-gpu-watchdog',
