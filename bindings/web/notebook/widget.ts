@@ -1,6 +1,6 @@
 // The viewer as an anywidget. `pleach/notebook.py` of the Python package is the other end.
 
-import { element } from '../package/dom.ts';
+import { element } from '../package/element/dom.ts';
 import { type Camera, type Document, type Item, type Mode, type Plane, type SubshapeKind, type View, setWasm } from '../package/index.ts';
 
 /** A path, with the kind, the body and the id of a subshape. */

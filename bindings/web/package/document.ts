@@ -1,4 +1,4 @@
-import type { Connection, Report } from './connection.ts';
+import type { Connection, Report } from './rpc/connection.ts';
 import { Edit } from './edit.ts';
 import { PleachError, inFile } from './error.ts';
 import { Emitter } from './events.ts';
@@ -9,7 +9,7 @@ import type {
   Annotation, ChangeKind, Clash, Color, Hit, Item, Many, PartsRow, Progress, Reading, Unit, UpAxis, Value, Vector,
 } from './types.ts';
 import { View, type ViewState } from './view.ts';
-import { Wire, many } from './wire.ts';
+import { Wire, many } from './rpc/wire.ts';
 
 export interface DocumentEvents {
   /** A transaction, a drag, an undo or a redo has changed the model. After a save, no kinds are listed. */

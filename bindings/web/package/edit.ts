@@ -3,7 +3,7 @@ import { PleachError } from './error.ts';
 import type { Instance, Subshape } from './instance.ts';
 import type { Color, Item, Many, Matrix, Mesh, Scope, Space, Unit, UpAxis, Value, Vector } from './types.ts';
 import type { View } from './view.ts';
-import { type Wire, many } from './wire.ts';
+import { type Wire, many } from './rpc/wire.ts';
 
 export interface Scoped {
   /** By default an edit changes only the given instances, and makes them unique where they must be. */

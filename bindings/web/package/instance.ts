@@ -1,5 +1,5 @@
 import type { Bounds, Geometry, InstanceFacts, SubshapeKind, Value, Vector } from './types.ts';
-import type { Wire } from './wire.ts';
+import type { Wire } from './rpc/wire.ts';
 
 /**
  * One use of a part or a group, such as one bolt of one wheel. A document has one object for each, so `===` compares them.

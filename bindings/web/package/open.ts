@@ -1,12 +1,12 @@
 // The ways to get a document.
 
 import type { Origin, Start } from '../worker/protocol.ts';
-import { Connection } from './connection.ts';
+import { Connection } from './rpc/connection.ts';
 import { Document } from './document.ts';
 import { PleachError, inFile } from './error.ts';
 import { Work, abandoned } from './journal.ts';
 import type { Progress, Unit, UpAxis } from './types.ts';
-import { compiledModule } from './wasm.ts';
+import { compiledModule } from './rpc/wasm.ts';
 
 /** A URL, a file, its bytes, or work that `abandoned` has listed. */
 export type Source = string | URL | Blob | BufferSource | Work;

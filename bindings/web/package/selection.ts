@@ -1,6 +1,6 @@
 import type { Instance, Subshape } from './instance.ts';
 import type { Item, Many } from './types.ts';
-import { type Wire, many } from './wire.ts';
+import { type Wire, many } from './rpc/wire.ts';
 
 /** A document's selected instances, faces, edges and vertices. All views of the document show it. */
 export class Selection {

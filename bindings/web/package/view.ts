@@ -8,7 +8,7 @@ import type {
   Camera, Color, FrameFacts, GizmoKind, Hit, Item, Many, MeasureKind, Mode, MousePreset, Overlay, Pixel, Plane, Reading, Scope,
   Side, SubshapeKind, Vector,
 } from './types.ts';
-import { type Wire, many } from './wire.ts';
+import { type Wire, many } from './rpc/wire.ts';
 
 export interface ViewEvents {
   /** One of the view's properties has changed, or what it hides. */

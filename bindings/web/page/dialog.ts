@@ -1,4 +1,4 @@
-import { type Child, element } from '../package/dom.ts';
+import { type Child, element } from '../package/element/dom.ts';
 import { iconButton } from './widgets.ts';
 
 /** Shows a modal dialog in place of any other. */

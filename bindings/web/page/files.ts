@@ -1,6 +1,6 @@
 // Choosing and dropping files.
 
-import { element } from '../package/dom.ts';
+import { element } from '../package/element/dom.ts';
 import type { PleachViewer } from '../package/index.ts';
 import { showDialog } from './dialog.ts';
 import { button, hint } from './widgets.ts';

@@ -1,6 +1,6 @@
 // The viewer page.
 
-import { adoptStyle, element, fill } from '../package/dom.ts';
+import { adoptStyle, element, fill } from '../package/element/dom.ts';
 import { type Document, sample, setWasm } from '../package/index.ts';
 import { embeddedModel, wasm } from './bundle.ts';
 import { acceptDrops, chooseFiles } from './files.ts';

@@ -1,6 +1,6 @@
 // Saving and exporting, as downloads.
 
-import { element } from '../package/dom.ts';
+import { element } from '../package/element/dom.ts';
 import { webPage } from './bundle.ts';
 import { showDialog } from './dialog.ts';
 import { button, checkbox, choice, field, heading, hint, row } from './widgets.ts';

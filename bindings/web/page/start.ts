@@ -1,6 +1,6 @@
 // The screen that shows while no model does.
 
-import { element } from '../package/dom.ts';
+import { element } from '../package/element/dom.ts';
 import { type PleachViewer, type Work, abandoned } from '../package/index.ts';
 import { chooseFiles } from './files.ts';
 import { button, facts, heading, hint, refill, row } from './widgets.ts';

@@ -1,6 +1,6 @@
 // The panels and their tabs. A wide page keeps the tree beside the model, and a phone shows a panel only when asked.
 
-import { element, fill } from '../package/dom.ts';
+import { element, fill } from '../package/element/dom.ts';
 import { type Icon, icon } from './icons.ts';
 import { annotationsPanel } from './panels/annotations.ts';
 import { itemPanel } from './panels/item.ts';

@@ -1,6 +1,6 @@
 // The commands of the toolbar, and their keys.
 
-import { type Child, element } from '../package/dom.ts';
+import { type Child, element } from '../package/element/dom.ts';
 import type { Icon } from './icons.ts';
 import { showSaveDialog } from './saving.ts';
 import { iconButton } from './widgets.ts';

@@ -1,4 +1,4 @@
-import { type Child, element, fill } from '../package/dom.ts';
+import { type Child, element, fill } from '../package/element/dom.ts';
 import { type Icon, icon } from './icons.ts';
 
 const FOCUSABLE = 'button, input, select';

@@ -1,4 +1,4 @@
-//! The library's values as JSON. `package/wire.ts` turns an object with a key that starts with `$` into what it stands for.
+//! The library's values as JSON. `package/rpc/wire.ts` turns an object with a key that starts with `$` into what it stands for.
 
 use pleach::glam::{DAffine3, DMat4, DVec3};
 use pleach::interop::{DIGITS, Error, ErrorCode, Named, Result, SharedDocument, affine_of, reading_name};

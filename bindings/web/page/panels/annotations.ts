@@ -1,6 +1,6 @@
 // Dimensions, notes and tolerances.
 
-import { element } from '../../package/dom.ts';
+import { element } from '../../package/element/dom.ts';
 import type { Annotation } from '../../package/index.ts';
 import { button, checkbox, hint, refill } from '../widgets.ts';
 import type { Panel, Workspace } from '../workspace.ts';

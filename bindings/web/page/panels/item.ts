@@ -1,6 +1,6 @@
 // The properties of the active item, or else of the model, and moving it by numbers.
 
-import { type Child, element } from '../../package/dom.ts';
+import { type Child, element } from '../../package/element/dom.ts';
 import { type Document, Instance, type Scope, Subshape, type Value, type Vector } from '../../package/index.ts';
 import { button, choice, counted, facts, field, form, formatNumber, heading, hint, refill, row } from '../widgets.ts';
 import type { Panel, Workspace } from '../workspace.ts';

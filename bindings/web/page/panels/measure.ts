@@ -1,6 +1,6 @@
 // The measuring tools, and the measures of the selection.
 
-import { element } from '../../package/dom.ts';
+import { element } from '../../package/element/dom.ts';
 import type { Item, MeasureKind, Reading } from '../../package/index.ts';
 import type { Icon } from '../icons.ts';
 import { button, choice, facts, field, heading, hint, refill } from '../widgets.ts';

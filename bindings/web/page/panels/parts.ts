@@ -1,6 +1,6 @@
 // The parts list, a page at a time.
 
-import { element } from '../../package/dom.ts';
+import { element } from '../../package/element/dom.ts';
 import type { PartsRow } from '../../package/index.ts';
 import { download } from '../saving.ts';
 import { button, checkbox, formatNumber, hint, refill, row } from '../widgets.ts';

@@ -1,6 +1,6 @@
 // Section planes.
 
-import { element } from '../../package/dom.ts';
+import { element } from '../../package/element/dom.ts';
 import type { Bounds, Plane, Vector } from '../../package/index.ts';
 import { button, formatNumber, hint, iconButton, refill, row } from '../widgets.ts';
 import type { Panel, Workspace } from '../workspace.ts';

@@ -1,6 +1,6 @@
 // The instance tree with its search. Only the rows that show are elements.
 
-import { element, fill } from '../../package/dom.ts';
+import { element, fill } from '../../package/element/dom.ts';
 import type { OutlineRow } from '../../package/index.ts';
 import { type Icon, icon } from '../icons.ts';
 import { iconButton } from '../widgets.ts';

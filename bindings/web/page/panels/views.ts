@@ -1,6 +1,6 @@
 // Exploding, the display, and the saved views.
 
-import { element } from '../../package/dom.ts';
+import { element } from '../../package/element/dom.ts';
 import type { Mode, MousePreset, Side } from '../../package/index.ts';
 import { button, choice, field, form, heading, iconButton, refill, row } from '../widgets.ts';
 import type { Panel, Workspace } from '../workspace.ts';

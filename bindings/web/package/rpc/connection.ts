@@ -1,9 +1,9 @@
 // The way to the worker of one document.
 
 import workerSource from 'pleach:worker';
-import type { Failure, Message, Request, Result } from '../worker/protocol.ts';
-import { type ErrorCode, PleachError } from './error.ts';
-import type { Progress } from './types.ts';
+import type { Failure, Message, Request, Result } from '../../worker/protocol.ts';
+import { type ErrorCode, PleachError } from '../error.ts';
+import type { Progress } from '../types.ts';
 
 interface Waiting {
   resolve(result: Result): void;

@@ -1,7 +1,7 @@
 // What a viewer says over its picture: progress, and messages.
 
 import { element, fill } from './dom.ts';
-import type { Progress } from './types.ts';
+import type { Progress } from '../types.ts';
 
 export interface Action {
   label: string;

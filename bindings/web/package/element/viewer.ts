@@ -1,11 +1,11 @@
-import type { Document, DocumentEvents } from './document.ts';
+import type { Document, DocumentEvents } from '../document.ts';
 import { adoptStyle, element } from './dom.ts';
-import { PleachError, inFile } from './error.ts';
-import { Work } from './journal.ts';
+import { PleachError, inFile } from '../error.ts';
+import { Work } from '../journal.ts';
 import { type Action, Notices } from './notices.ts';
-import { type OpenOptions, type Source, nameOf, open } from './open.ts';
-import type { Progress } from './types.ts';
-import type { View } from './view.ts';
+import { type OpenOptions, type Source, nameOf, open } from '../open.ts';
+import type { Progress } from '../types.ts';
+import type { View } from '../view.ts';
 import css from './viewer.css';
 
 export interface ViewerEvents extends Omit<DocumentEvents, 'close'> {

@@ -1,6 +1,6 @@
 // Loading the WebAssembly, which is compiled once for all documents of a page.
 
-import { PleachError } from './error.ts';
+import { PleachError } from '../error.ts';
 
 let load = (): Promise<Response> => fetch(new URL('./pleach.wasm', import.meta.url));
 let compiled: Promise<WebAssembly.Module> | undefined;

@@ -1,9 +1,9 @@
 // Calls on a document, with its instances in their arguments and results. `src/wire.rs` is the other end.
 
 import type { Connection } from './connection.ts';
-import { PleachError } from './error.ts';
-import { Instance, Subshape } from './instance.ts';
-import type { Many, Progress, SubshapeKind } from './types.ts';
+import { PleachError } from '../error.ts';
+import { Instance, Subshape } from '../instance.ts';
+import type { Many, Progress, SubshapeKind } from '../types.ts';
 
 interface Extras {
   bytes?: Uint8Array;
