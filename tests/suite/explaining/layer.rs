@@ -35,7 +35,8 @@ fn the_shown_scene_agrees_with_arithmetic_through_random_edits_and_appearances()
                 * DAffine3::from_rotation_z(f64::from(rng.u8(..2)));
             let own = view.appearance().clone();
             let scope = if rng.bool() { Scope::AllUses } else { Scope::ThisInstance };
-            match rng.u8(..10) {
+            let root = document.scene().root_instance().clone();
+            match rng.u8(..12) {
                 0..3 => view.set_appearance(
                     own.clone()
                         .displacing(own.displacements().iter().take(5).cloned().chain([(item, motion)])),
@@ -52,6 +53,8 @@ fn the_shown_scene_agrees_with_arithmetic_through_random_edits_and_appearances()
                 8 => document
                     .transaction("Hide all", |edit| edit.set_visible([other.node()], rng.bool()))
                     .unwrap(),
+                9 => view.set_appearance(own.displacing([(root, motion), (item, motion.inverse())])),
+                10 if rng.u8(..4) == 0 => view.set_appearance(own.hiding([root])),
                 _ => _ = document.undo(),
             }
             assert_shown_as_expected(&mut view, document.scene());

@@ -129,14 +129,22 @@ impl ShownScene {
         for link in &mut self.links {
             (link.displacement, link.is_hidden) = (DAffine3::IDENTITY, false);
         }
+        // The root has no link, so its children take what it gets, after their own.
+        let root = original.root_instance();
+        let children = || original.child_instances(root).into_iter().flatten();
+        let hidden_by_root = Vec::from_iter(hidden.contains(root).then(children).into_iter().flatten());
+        let of_root = displacements.into_iter().flatten().filter(|(own, _)| own == root);
+        let displaced_by_root =
+            Vec::from_iter(of_root.flat_map(|&(_, by)| children().map(move |own| (own, by))));
+
         let mut newly_moving = Vec::new();
-        for instance in hidden {
+        for instance in hidden.iter().chain(&hidden_by_root) {
             if let Some(link) = self.own_link(instance) {
                 link.is_hidden = true;
             }
         }
-        for (instance, displacement) in displacements.into_iter().flatten().filter(|(_, own)| own.is_finite())
-        {
+        let displacements = displacements.into_iter().flatten().chain(&displaced_by_root);
+        for (instance, displacement) in displacements.filter(|(_, own)| own.is_finite()) {
             if let Some(link) = self.own_link(instance) {
                 link.displacement = *displacement * link.displacement;
                 newly_moving.extend((!std::mem::replace(&mut link.has_moved, true)).then_some(link.key));
