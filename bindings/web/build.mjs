@@ -12,7 +12,8 @@ for (const folder of ['package', 'page', 'notebook']) {
   mkdirSync(`${out}/${folder}`, { recursive: true });
 }
 
-const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, target: 'es2022', loader: { '.css': 'text', '.svg': 'text' }, logLevel: 'warning' };
+const loader = { '.css': 'text', '.svg': 'text' };
+const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, target: 'es2022', loader, logLevel: 'warning' };
 // These scripts are told where the WebAssembly is.
 const located = { define: { 'import.meta.url': 'undefined' } };
 

@@ -99,7 +99,8 @@ export async function threeFrames(url) {
   const parts = scene.getObjectsByProperty('isMesh', true);
   const geometries = [...new Set(parts.map(part => part.geometry))];
   const sum = count => geometries.reduce((total, own) => total + count(own), 0);
-  const batch = new three.BatchedMesh(parts.length, sum(own => own.attributes.position.count), sum(own => own.index.count), new three.MeshLambertMaterial());
+  const [vertices, indices] = [sum(own => own.attributes.position.count), sum(own => own.index.count)];
+  const batch = new three.BatchedMesh(parts.length, vertices, indices, new three.MeshLambertMaterial());
   batch.sortObjects = false; // Everything is opaque.
   const ids = new Map(geometries.map(own => [own, batch.addGeometry(own)]));
   for (const part of parts) {

@@ -35,7 +35,8 @@ test('a transaction is one step, is told once, and changes nothing if any edit f
     const car = await pleach.sample({ journal: false });
     const bolt = await car.find(path);
     const own = [];
-    const heights = async () => (await Promise.all((await bolt.uses()).map(use => use.facts()))).reduce((sum, use) => sum + use.worldTransform[14], 0);
+    const heights = async () =>
+      (await Promise.all((await bolt.uses()).map(use => use.facts()))).reduce((sum, use) => sum + use.worldTransform[14], 0);
     const before = await heights();
     const note = async () => own.push([Math.round((await heights()) - before), car.nextUndo, car.isModified]);
     car.addEventListener('change', event => own.push(event.detail.kinds.includes('transform')));

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { STAND, program, put, requests, routes, scratch, test, until, withPackage, withView } from './harness.mjs';
 
 const SMALL = { viewport: { width: 320, height: 240 } };
+const NO_WEBGL = { flags: ['--disable-webgl2', '--disable-3d-apis', '--disable-gpu', '--disable-software-rasterizer'] };
 const TRIANGLE = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n';
 
 /** A document of 3 MB whose parts have a mesh each, and lie far apart. */
@@ -117,7 +118,7 @@ test("a model too large for the tab's memory is refused", { ...SMALL, flags: ['-
   assert.equal(await openInViewer(page, 'stand.step'), 'fine');
 });
 
-test('a browser without WebGL 2 is told so, and the API goes on without a picture', { flags: ['--disable-webgl2', '--disable-3d-apis', '--disable-gpu', '--disable-software-rasterizer'] }, async page => {
+test('a browser without WebGL 2 is told so, and the API goes on without a picture', NO_WEBGL, async page => {
   assert.equal(await openInViewer(page, 'stand.step'), 'unavailable');
   await page.getByRole('alert').getByText(/stand\.step: .*no WebGL 2/).waitFor();
   assert.equal(await page.evaluate(async () => (await (await pleach.open('stand.step')).parts()).length), 5);
@@ -125,7 +126,8 @@ test('a browser without WebGL 2 is told so, and the API goes on without a pictur
 
 test('a model fetches its own side files, and nothing else', async page => {
   const own = new URL('/secret.png', (await page.goto('/')).url()).href;
-  const textures = ['maps/wood #1?.png', own, own.slice('http:'.length), '/secret.png', '../secret.png', '..\\secret.png', '%2e%2e/secret.png', 'logout', 'maps/../../secret.png'];
+  const above = ['../secret.png', '..\\secret.png', '%2e%2e/secret.png', 'maps/../../secret.png'];
+  const textures = ['maps/wood #1?.png', 'logout', own, own.slice('http:'.length), '/secret.png', ...above];
   put('models/box.mtl', textures.map((path, index) => `newmtl m${index}\nmap_Kd ${path}\n`).join(''));
   put('models/box.obj', `mtllib box.mtl\n${TRIANGLE}${textures.map((_, index) => `usemtl m${index}\nf 1/1 2/1 3/1\n`).join('')}`);
   const buffers = [own, '%2e%2e/secret.bin', '%2Fsecret.bin', '.%2e%5csecret.bin'];

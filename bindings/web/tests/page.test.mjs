@@ -74,7 +74,8 @@ async function review(page, model, { plate, diameter, bolt }) {
   await press(page.getByRole('banner'), 'Move');
   await tab(page, 'Item');
   await settled(page);
-  const heights = () => withView(page, async view => Promise.all((await view.document.parts()).map(async own => (await own.facts()).worldTransform[14])));
+  const heights = () =>
+    withView(page, async view => Promise.all((await view.document.parts()).map(async own => (await own.facts()).worldTransform[14])));
   const before = await heights();
   const origin = await withView(page, async view => Array.from((await view.document.selection.active.facts()).worldTransform).slice(12, 15));
   const [[x, y], [upX, upY]] = [await placeOf(page, origin), await placeOf(page, origin.with(2, origin[2] + 1))];
@@ -158,7 +159,7 @@ test('the parts list, sections, exploding and saved views work, and the model is
   await tab(page, 'Parts');
   await press(page.getByRole('table'), 'Pin');
   await page.getByText('Selected: 2 items').waitFor();
-  assert.match(readFileSync(await downloadOf(page, () => press(page, 'CSV')), 'utf8'), /,2,Pin,/);
+  assert.match(readFileSync(await downloadOf(page, () => press(page, 'CSV')), 'utf8'), /,2,"Pin",/);
   await photograph(page, 'parts');
 
   await tab(page, 'Sections');
@@ -183,7 +184,7 @@ test('the parts list, sections, exploding and saved views work, and the model is
   await until(async () => (await state()).join() === '9.5,1');
 
   await press(page, 'Save or export');
-  await page.getByLabel('Only the selection').check();
+  await page.getByRole('checkbox', { name: 'Only the selection' }).check();
   const step = await downloadOf(page, () => press(page, 'Export'));
   assert.deepEqual(program('info', step, '--tree').match(/Base|Pin|Knob/g), ['Pin', 'Pin']);
 });
@@ -255,7 +256,8 @@ test('a saved page opens from disk with no network and no history, and what a mo
   page.on('request', request => urls.push(request.url()));
   await page.goto(pathToFileURL(file).href);
   await look(page);
-  assert.deepEqual(await withView(page, async view => [await view.document.steps(), (await view.document.parts()).length]), [{ undo: [], redo: [] }, 4]);
+  assert.deepEqual(await withView(page, view => view.document.steps()), { undo: [], redo: [] });
+  assert.equal(await withView(page, async view => (await view.document.parts()).length), 4);
   await photograph(page, 'saved-page');
   await page.goto(pathToFileURL(await save(page)).href);
   await page.getByRole('treeitem', { name: markup }).waitFor();

@@ -57,7 +57,8 @@ test("the browser's picture agrees with the native one", SMALL, async page => {
     const bytes = await withPackage(page, async ([from, style, explosion]) => {
       document.body.style.height = '100vh';
       globalThis.view ??= await (await pleach.open('model.step')).createView(document.body);
-      await Promise.all([view.showOverlay('grid', false), view.showOverlay('axes', false), view.setMode(style), view.explode(explosion), view.lookFrom(from)]);
+      await Promise.all([view.showOverlay('grid', false), view.showOverlay('axes', false)]);
+      await Promise.all([view.setMode(style), view.explode(explosion), view.lookFrom(from)]);
       return [...new Uint8Array(await (await view.picture({ background: 'white' })).arrayBuffer())];
     }, [side, mode, amount]);
     const share = await differenceOf(page, readFileSync(native), Buffer.from(bytes), 24);

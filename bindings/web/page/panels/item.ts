@@ -11,7 +11,9 @@ const MAX_LISTED = 200;
 const MAX_TEXT = 1000;
 const SCOPES: Record<Scope, string> = { this_instance: 'Only the selection', all_uses: 'All uses of its assembly' };
 /** The attributes that lead the list. */
-const LEADING = { 'pleach:part_number': 'Part number', 'pleach:revision': 'Revision', 'pleach:description': 'Description', 'pleach:material': 'Material' };
+const LEADING = {
+  'pleach:part_number': 'Part number', 'pleach:revision': 'Revision', 'pleach:description': 'Description', 'pleach:material': 'Material',
+};
 
 function textOf(value: Value | undefined): string {
   if (value === null || value === undefined) return '';

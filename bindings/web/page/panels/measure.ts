@@ -35,7 +35,8 @@ export function measurePanel(workspace: Workspace): Panel {
     if (!first || third) return refill(ofSelection, hint('Select one thing for its size, or two for their distance.'));
     const triangles = (await Promise.all(whole.map(own => own.facts()))).reduce((sum, own) => sum + own.triangleCount, 0);
     if (triangles > MAX_PROMPT_TRIANGLES && !isAsked) return refill(ofSelection, button('Measure', workspace.action(() => showSelection(true))));
-    refill(ofSelection, await document.measure(first, second).then(own => listed(Object.values(own)), (error: Error) => hint(`There are none, since ${error.message}.`)));
+    const readings = document.measure(first, second).then(own => listed(Object.values(own)));
+    refill(ofSelection, await readings.catch((error: Error) => hint(`There are none, since ${error.message}.`)));
   };
 
   const refresh = () => {

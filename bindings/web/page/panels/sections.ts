@@ -6,6 +6,8 @@ import { button, formatNumber, hint, iconButton, refill, row } from '../widgets.
 import type { Panel, Workspace } from '../workspace.ts';
 
 const AXES = ['X', 'Y', 'Z'];
+const HELP_TO_CUT = 'Cut the model across an axis, through the middle of the selection.';
+const HELP_TO_MOVE = 'A plane can also be dragged by its handles.';
 
 const vectorOf = (component: (axis: 0 | 1 | 2) => number): Vector => [component(0), component(1), component(2)];
 const dot = (first: Vector, second: Vector) => first.reduce((sum, own, axis) => sum + own * second[axis]!, 0);
@@ -67,12 +69,13 @@ export function sectionsPanel(workspace: Workspace): Panel {
     if (view.sections.length && bounds === undefined) bounds = await document.root.bounds();
     if (controls.length !== view.sections.length || !list.hasChildNodes()) {
       controls = view.sections.map((_, index) => controlsOf(index));
-      const help = controls.length ? 'A plane can also be dragged by its handles.' : 'Cut the model across an axis, through the middle of the selection.';
-      refill(list, ...controls.map(own => own.element), hint(help));
+      refill(list, ...controls.map(own => own.element), hint(controls.length ? HELP_TO_MOVE : HELP_TO_CUT));
     }
     view.sections.forEach((plane, index) => controls[index]!.show(plane, bounds ?? { min: plane.point, max: plane.point }));
   };
 
-  const buttons = ([0, 1, 2] as const).map(axis => button(`Cut across ${AXES[axis]}`, () => add(axis)));
+  const buttons = ([0, 1, 2] as const).map(axis =>
+    Object.assign(button(`Across ${AXES[axis]}`, () => add(axis)), { ariaLabel: `Cut across ${AXES[axis]}` }),
+  );
   return { element: element('section', {}, element('div', { className: 'tools three' }, ...buttons), list), triggers: ['change', 'view'], refresh };
 }
