@@ -88,11 +88,11 @@ test('bad input gets a message with the file and the cause, and the viewer goes 
   routes.set('/dropped.stl', request => request.socket.destroy());
   assert.equal(await openInViewer(page, 'stand.step'), 'fine');
   const cases = [
-    ['cut.step', 'damaged', /end/],
-    ['cut.pleach', 'damaged', /./],
+    ['cut.step', 'damaged', /truncated/],
+    ['cut.pleach', 'damaged', /truncated/],
     ['page.pleach', 'unsupported', /not a Pleach/],
-    ['empty.glb', 'damaged', /./],
-    ['notes.txt', 'unsupported', /txt/],
+    ['empty.glb', 'damaged', /empty/],
+    ['notes.txt', 'unsupported', /its extension/],
     ['missing ü.step', 'no_such_file', /404/],
     ['broken.stl', 'io', /500/],
     ['dropped.stl', 'io', /request failed/],
@@ -100,7 +100,6 @@ test('bad input gets a message with the file and the cause, and the viewer goes 
   for (const [name, code, cause] of cases) {
     const found = await openInViewer(page, name);
     const message = await page.getByRole('alert').locator('p').textContent();
-    console.log(message);
     assert.equal(found, code, message);
     assert.ok(message.startsWith(name) && cause.test(message.slice(name.length)), message);
   }

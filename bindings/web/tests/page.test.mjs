@@ -20,16 +20,12 @@ async function choose(page, ...files) {
   await chooser.setFiles(files);
 }
 
-async function find(page, words) {
+/** Searches the tree, and selects the first that it finds. */
+async function select(page, words) {
   await page.getByRole('searchbox').fill(words);
   await page.getByText(/\d+ found/).waitFor();
-}
-
-/** The places of all parts in a file, as the desktop program reads it. */
-function placesIn(file) {
-  const stl = join(scratch, 'places.stl');
-  program('convert', file, stl);
-  return readFileSync(stl).subarray(80);
+  await page.getByRole('treeitem', { name: words }).first().click();
+  await page.getByText(`Selected: ${words}`).waitFor();
 }
 
 async function undoInTheEditor(file) {
@@ -50,8 +46,7 @@ async function undoInTheEditor(file) {
 async function review(page, model, { plate, diameter, bolt }) {
   await page.goto('/page/');
   await choose(page, model);
-  await find(page, plate);
-  await page.getByRole('treeitem').first().click();
+  await select(page, plate);
   await press(page, 'Isolate');
   await tab(page, 'Measure');
   await press(page, 'Diameter');
@@ -64,13 +59,12 @@ async function review(page, model, { plate, diameter, bolt }) {
     return [x + (x - eye[0]) * along, y + (y - eye[1]) * along, z - radius / 2];
   });
   await page.mouse.click(...(await placeOf(page, wall)));
-  await page.getByRole('status', { name: 'Measurements' }).getByText(diameter).waitFor();
+  await page.getByRole('status', { name: 'Measurements' }).getByText(`Diameter${diameter} mm`, { exact: true }).waitFor();
   await photograph(page, `${basename(model)}-measured`);
   await press(page, 'Show all');
   await press(page, 'Fit the model');
 
-  await find(page, bolt);
-  await page.getByRole('treeitem').first().click();
+  await select(page, bolt);
   await press(page.getByRole('banner'), 'Move');
   await tab(page, 'Item');
   await settled(page);
@@ -97,15 +91,20 @@ async function review(page, model, { plate, diameter, bolt }) {
   await press(page, 'Save or export');
   const file = await downloadOf(page, () => press(page, 'Save the document'));
   assert.deepEqual(requests.filter(own => !own.path.startsWith('/page/')), []);
-  assert.ok(!placesIn(file).equals(placesIn(model)));
+
   await undoInTheEditor(file);
-  assert.ok(placesIn(file).equals(placesIn(model)));
+  await choose(page, file);
+  await page.getByRole('heading', { name: basename(file), level: 1 }).waitFor();
+  assert.deepEqual(await heights(), before);
+  await press(page, /^Redo: Move/);
+  await isJournaled(page);
+  assert.deepEqual(await heights(), after);
 }
 
 test('a hole is measured, a pin is moved and recovered, and the desktop editor undoes that', page =>
-  review(page, STAND, { plate: 'base', diameter: /⌀\s?6\b/, bolt: 'pin' }));
+  review(page, STAND, { plate: 'base', diameter: 6, bolt: 'pin' }));
 
-test('the same for a bolt of as1', { needs: 'PLEACH_MODELS' }, page => review(page, AS1, { plate: 'plate', diameter: /⌀\s?10\b/, bolt: 'bolt_2' }));
+test('the same for a bolt of as1', { needs: 'PLEACH_MODELS' }, page => review(page, AS1, { plate: 'plate', diameter: 10, bolt: 'bolt_1' }));
 
 test('work survives a crash of the tab, and a link offers it', async page => {
   await page.goto('/page/?src=/stand.step');
