@@ -6,7 +6,7 @@ mod outline;
 
 use pleach::glam::UVec2;
 use pleach::interop::{Error, ErrorCode, Named, Result, SharedDocument, SharedView};
-use pleach::{Camera, Color, Event, Renderer, RendererOptions, WebGlRenderer};
+use pleach::{Camera, Color, DeviceTime, Event, Renderer, RendererOptions, WebGlRenderer};
 use web_sys::WebGl2RenderingContext;
 use web_time::Instant;
 
@@ -68,11 +68,14 @@ impl WebView {
         let Some(renderer) = self.renderer.as_mut().filter(|_| needs_frame) else { return Ok(None) };
         let mut drawn = None;
         self.shared.draw(|frame| {
-            let stats = renderer.draw(frame)?;
+            let drawing = Instant::now();
+            let mut stats = renderer.draw(frame)?;
             renderer.present(size)?;
             drawn = Some((stats, start.elapsed()));
-            // The view chooses its level of detail by the whole time of a frame.
-            renderer.wait().map(|()| stats)
+            renderer.wait()?;
+            // WebGL has no timer. A view that took its own culling for a slow device would cull even more.
+            stats.device_time = Some(DeviceTime { number: stats.number, time: drawing.elapsed() });
+            Ok(stats)
         })?;
         Ok(drawn.map(|(stats, cpu_time)| {
             json!({
