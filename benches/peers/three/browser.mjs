@@ -3,6 +3,8 @@
 //   node browser.mjs step FILE...           the time from a STEP file to its first picture
 //   node browser.mjs plant GLB DOCUMENT     the CPU's time for a frame, and the bytes that the first picture needs
 //   node browser.mjs tasks FILE...          the longest task on the page's thread while the viewer page is used
+//
+// `../scenes/glb.py 100000 GLB` and `pleach convert GLB DOCUMENT` make the plant. With GALLIUM_NOOP=1, Mesa's null driver draws.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listen, sendFile } from '../../../bindings/web/serve.mjs';

@@ -1,5 +1,6 @@
 """The browser's viewer as a widget for Jupyter. It needs the extra `notebook`."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ _FOLDER = Path(__file__).parent / "_web"
 if not _FOLDER.is_dir():
     raise ImportError("this build of Pleach has no viewer for notebooks: run `./dev web` before `pip install .`")
 _WASM = (_FOLDER / "pleach.wasm.gzipped").read_bytes()
+# IPython does not annotate it.
+_display: Callable[..., object] = display
 
 
 class Viewer(anywidget.AnyWidget):
@@ -61,8 +64,8 @@ class Viewer(anywidget.AnyWidget):
 
     def show(self) -> None:
         """Displays the viewer. As the value of the same cell, it is not displayed again."""
-        display(self)
-        self._shown_in_cell = self._shell and self._shell.execution_count
+        _display(self)
+        self._shown_in_cell = self._shell.execution_count if self._shell else None
 
     def close(self) -> None:
         """Removes the viewer, and leaves its document open."""
@@ -75,7 +78,7 @@ class Viewer(anywidget.AnyWidget):
     def _ipython_display_(self) -> None:
         if not self._shell or self._shown_in_cell != self._shell.execution_count:
             data, metadata = self._repr_mimebundle_() or ({}, {})
-            display(data, metadata=metadata, raw=True)
+            _display(data, metadata=metadata, raw=True)
 
     def __repr__(self) -> str:
         return repr(self.document)

@@ -21,8 +21,10 @@ FLAGS = [
 CELLS = [
     "import pleach\ndocument = pleach.open('stand.step')\ndocument",
     "print('selected:', [own.path for own in document.selection])",
-    "with document.transaction('Rename') as edit:\n    edit.rename(document.find('/Base'), 'Foot')\n"
-    "document.selection = document.find('/Foot').faces[0]",
+    (
+        "with document.transaction('Rename') as edit:\n    edit.rename(document.find('/Base'), 'Foot')\n"
+        "document.selection = document.find('/Foot').faces[0]"
+    ),
     "pleach.show(pleach.sample(), size=(400, 200))",
 ]
 
@@ -33,7 +35,9 @@ def lab(tmp_path):
     if not (REPOSITORY / "target/web/notebook").is_dir():
         pytest.skip("./dev web has not built the viewer")
     shutil.copy(STAND, ".")
-    cells = [{"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None, "source": own} for own in CELLS]
+    cells = [
+        {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None, "source": own} for own in CELLS
+    ]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
     Path("test.ipynb").write_text(json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}))
     token = secrets.token_hex()
