@@ -1,16 +1,11 @@
 // The viewer as an anywidget. `pleach/notebook.py` of the Python package is the other end.
 
 import { element } from '../package/element/dom.ts';
-import { type Camera, type Document, type Item, type Mode, type Plane, type SubshapeKind, type View, setWasm } from '../package/index.ts';
+import { type Document, type Item, type SubshapeKind, setWasm } from '../package/index.ts';
+import { type Look, applyLook, lookOf } from '../package/look.ts';
 
 /** A path, with the kind, the body and the id of a subshape. */
 type Selected = [string] | [string, SubshapeKind, string, string];
-
-interface Look {
-  camera: Camera;
-  mode: Mode;
-  sections: readonly Plane[];
-}
 
 interface Traits {
   _wasm: DataView<ArrayBuffer>;
@@ -45,10 +40,6 @@ async function itemOf(document: Document, [path, kind, body, id]: Selected): Pro
   return all.filter(own => own.body === body && own.id === id);
 }
 
-async function lookOf(view: View): Promise<Look> {
-  return { camera: await view.camera(), mode: view.mode, sections: view.sections };
-}
-
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   // Each widget runs a copy of this script. The first copy defines the element, and so compiles the module for all.
   setWasm(async () => new Response(new Blob([model.get('_wasm')]).stream().pipeThrough(new DecompressionStream('gzip'))));
@@ -78,8 +69,7 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   const open = catchUp(async () => {
     const look = viewer.view ? await lookOf(viewer.view) : model.get('_look');
     await viewer.open(model.get('_model'), { name: model.get('_name'), journal: false });
-    const view = viewer.view!;
-    if (look) await Promise.all([view.setCamera(look.camera), view.setMode(look.mode), view.setSections(look.sections)]);
+    if (look) await applyLook(viewer.view!, look);
   });
   viewer.addEventListener('load', () => ((agreed = ''), select()));
   viewer.addEventListener('selectionchange', async () => {

@@ -219,13 +219,14 @@ export class Document extends Emitter<DocumentEvents> {
 
   /** A `.pleach` file with the history, for a download or an upload. The document then counts as saved. */
   async save(): Promise<File> {
-    return (await this.#write({ save: this.fileName('pleach') })).files[0]!;
+    return (await this.#wire.callForFiles({ save: this.fileName('pleach') }, { copiesSource: true })).files[0]!;
   }
 
   /** The bytes of a `.pleach` file. Without `history`, they hold nothing that was deleted or is unused. */
   async toBytes({ history = true }: { history?: boolean } = {}): Promise<Uint8Array> {
     const name = this.fileName('pleach');
-    const { files } = await this.#write({ files: history ? { document: name } : { export: { name } } });
+    const call = { files: history ? { document: name } : { export: { name } } };
+    const { files } = await this.#wire.callForFiles(call, { copiesSource: true });
     return new Uint8Array(await files[0]!.arrayBuffer());
   }
 
@@ -233,13 +234,15 @@ export class Document extends Emitter<DocumentEvents> {
    * The model in the format of the name's extension: STEP, glTF, GLB, 3MF, STL, OBJ, PLY or `.pleach`. No export has the history.
    * The first file has the name, and any others are its side files. The warnings say what the format cannot hold.
    */
-  export(name: string, { instances, onProgress, ...rest }: ExportOptions = {}): Promise<{ files: File[]; warnings: string[] }> {
-    return this.#write({ files: { export: { name, instances: instances && many(instances), ...rest } } }, onProgress);
+  async export(name: string, { instances, onProgress, ...rest }: ExportOptions = {}): Promise<{ files: File[]; warnings: string[] }> {
+    const call = { files: { export: { name, instances: instances && many(instances), ...rest } } };
+    const { value, files } = await this.#wire.callForFiles<string[]>(call, { onProgress, copiesSource: /\.pleach$/i.test(name) });
+    return { files, warnings: value };
   }
 
   /** The bill of materials as CSV. */
   async exportPartsList({ indented }: { indented?: boolean } = {}): Promise<File> {
-    return (await this.#write({ files: { partsList: [this.fileName('csv'), indented] } })).files[0]!;
+    return (await this.#wire.callForFiles({ files: { partsList: [this.fileName('csv'), indented] } })).files[0]!;
   }
 
   /** The document's name with another extension. */
@@ -259,6 +262,14 @@ export class Document extends Emitter<DocumentEvents> {
     return view;
   }
 
+  /** Waits until the journal holds all work so far, if it can. Returns whether nothing is at risk. */
+  async syncJournal(): Promise<boolean> {
+    // The journal of a document from a server starts only when all of that has come.
+    await Promise.allSettled([this.#wire.connection.request({ kind: 'syncJournal' })]);
+    await this.#journal.sync();
+    return !this.isAtRisk;
+  }
+
   /** Closes the document and its views, frees their memory, and gives up the unsaved work. */
   close(): Promise<void> {
     return (this.#closing ??= this.#end(true));
@@ -275,12 +286,8 @@ export class Document extends Emitter<DocumentEvents> {
   }
 
   async #end(givesUpWork: boolean): Promise<void> {
-    const { connection } = this.#wire;
-    if (!givesUpWork && this.#state?.isModified) {
-      // The journal of a document from a server starts only when all of that has come.
-      await Promise.allSettled([connection.request({ kind: 'fetchRest' }).then(() => this.steps())]);
-    }
-    connection.close();
+    if (!givesUpWork && this.#state?.isModified) await this.syncJournal();
+    this.#wire.connection.close();
     for (const view of this.#views.values()) view.close();
     await this.#journal.close(givesUpWork);
     this.emit('close', null);
@@ -288,12 +295,6 @@ export class Document extends Emitter<DocumentEvents> {
 
   #history<T>(call: object): Promise<T> {
     return this.#wire.call({ history: call });
-  }
-
-  async #write(call: object, onProgress?: ExportOptions['onProgress']): Promise<{ files: File[]; warnings: string[] }> {
-    await this.#wire.connection.request({ kind: 'fetchRest' });
-    const { value, files } = await this.#wire.callForFiles<string[]>(call, { onProgress });
-    return { files, warnings: value };
   }
 
   #receive(report: Report): void {

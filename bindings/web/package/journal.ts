@@ -130,6 +130,7 @@ export class Journal {
   #lock: Promise<(() => void) | undefined> | undefined;
   #chunks = 0;
   #pending = 0;
+  #lastWrite: Promise<unknown> | undefined;
   #hasFailed = false;
 
   constructor(describe: () => Omit<Entry, 'id' | 'time'>, onError: (error: PleachError) => void, replaced?: Work) {
@@ -156,11 +157,14 @@ export class Journal {
     if (this.#chunks > 0) this.#write(() => {});
   }
 
+  async sync(): Promise<void> {
+    while (this.#pending > 0) await this.#lastWrite;
+  }
+
   async close(givesUpWork: boolean): Promise<void> {
     const ids = givesUpWork ? [this.#chunks > 0 && this.#id, this.#replaced?.id] : [];
-    // Waiting for a transaction also waits for the writes before it.
+    await this.sync();
     await Promise.allSettled(ids.map(id => id && transact((...stores) => remove(id, ...stores))));
-    if (this.#chunks > 0) await Promise.allSettled([transact(entries => entries.count(this.#id))]);
     (await this.#lock)?.();
   }
 
@@ -168,7 +172,7 @@ export class Journal {
     if (this.#hasFailed) return;
     const entry: Entry = { ...this.#describe(), id: this.#id, time: Date.now() };
     this.#pending++;
-    transact((entries, chunks) => (work(entries, chunks), entries.put(entry)))
+    this.#lastWrite = transact((entries, chunks) => (work(entries, chunks), entries.put(entry)))
       .catch((error: Error) => {
         if (!this.#hasFailed) this.#onError(new PleachError('io', `unsaved work cannot be kept: ${error.message || error.name}`));
         this.#hasFailed = true;

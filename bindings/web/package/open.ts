@@ -25,8 +25,11 @@ export interface OpenOptions {
   angleTolerance?: number;
   /** Whether unsaved work is kept in the browser's storage, from the first edit on. By default it is. */
   journal?: boolean;
-  /** Opens or gives up the unsaved work that was left of this file. Without it, such work is an error, `unsaved_work`. */
-  recover?: boolean;
+  /**
+   * Opens or gives up the latest unsaved work that was left of this file, or leaves it for `'later'`.
+   * Without this option, such work is an error, `unsaved_work`.
+   */
+  recover?: boolean | 'later';
   /** Cancels the opening at once. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -51,10 +54,9 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<D
     const { unit, up, tolerance, angleTolerance, recover, journal = true } = options;
     const origin = originOf(source, options);
     const key = typeof origin === 'string' ? origin : name;
-    let declined: Work[] = [];
+    let work: Work | undefined;
     const plan = async (): Promise<Plan> => {
-      declined = journal ? (await abandoned(key)).filter(work => !work.isSaved) : [];
-      const [work] = declined;
+      work = journal && recover !== 'later' ? (await abandoned(key)).find(own => !own.isSaved) : undefined;
       if (work && recover === undefined) {
         throw new PleachError('unsaved_work', `it has work that was never saved, up to the step “${work.lastStep ?? 'Undo'}”`);
       }
@@ -63,7 +65,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<D
     };
     const document = await start(plan(), options);
     // If the model cannot be read, the work is all that is left of it.
-    if (recover === false) await Promise.allSettled(declined.map(work => work.discard()));
+    if (recover === false) await Promise.allSettled([work?.discard()]);
     return document;
   } catch (error) {
     throw inFile(name, error);

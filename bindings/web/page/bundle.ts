@@ -1,6 +1,6 @@
 // The page as one file: its script, with the WebAssembly and the model in base64.
 
-import type { Camera } from '../package/index.ts';
+import type { Look } from '../package/look.ts';
 
 /** Whole multiples of three bytes, and few enough to decode in a short task. */
 const CHUNK = 3 << 18;
@@ -8,7 +8,7 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval
 
 export interface Settings {
   name: string;
-  camera: Camera;
+  look: Look;
 }
 
 const script = document.currentScript as HTMLScriptElement;

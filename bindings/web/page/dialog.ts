@@ -1,5 +1,6 @@
 import { type Child, element } from '../package/element/dom.ts';
-import { iconButton } from './widgets.ts';
+import type { Document } from '../package/index.ts';
+import { button, hint, iconButton } from './widgets.ts';
 
 /** Shows a modal dialog in place of any other. */
 export function showDialog(title: string, ...children: Child[]): HTMLDialogElement {
@@ -9,4 +10,15 @@ export function showDialog(title: string, ...children: Child[]): HTMLDialogEleme
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** Leaves a document, but asks first if the browser cannot keep its unsaved work. */
+export async function leave(document: Document | null, proceed: () => unknown): Promise<void> {
+  if (!document?.isModified || (await document.syncJournal())) return void proceed();
+  const dialog = showDialog(
+    'Lose the unsaved work?',
+    hint(`This browser could not keep the work on ${document.name}. Stay to save or export it.`),
+    button('Stay', () => dialog.close()),
+    button('Lose the work', () => (dialog.close(), proceed())),
+  );
 }

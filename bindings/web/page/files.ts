@@ -2,7 +2,7 @@
 
 import { element } from '../package/element/dom.ts';
 import type { PleachViewer } from '../package/index.ts';
-import { showDialog } from './dialog.ts';
+import { leave, showDialog } from './dialog.ts';
 import { button, hint } from './widgets.ts';
 
 const MODEL = /\.(pleach|step|stp|stpz|p21|gltf|glb|3mf|stl|obj|ply)$/i;
@@ -60,7 +60,7 @@ function openFiles(viewer: PleachViewer, files: Files): void {
     const below = [...files].filter(([own]) => own.startsWith(folder));
     const sideFiles = new Map(below.map(([own, file]) => [own.slice(folder.length), file]));
     // The viewer shows any error.
-    viewer.open(files.get(path)!, { sideFiles }).catch(() => {});
+    void leave(viewer.document, () => viewer.open(files.get(path)!, { sideFiles }).catch(() => {}));
   };
   const paths = [...files.keys()].toSorted();
   const models = paths.filter(path => MODEL.test(path));

@@ -2,7 +2,9 @@
 
 import { adoptStyle, element, fill } from '../package/element/dom.ts';
 import { type Document, sample, setWasm } from '../package/index.ts';
+import { applyLook } from '../package/look.ts';
 import { embeddedModel, wasm } from './bundle.ts';
+import { leave } from './dialog.ts';
 import { acceptDrops, chooseFiles } from './files.ts';
 import css from './page.css';
 import { createStartScreen } from './start.ts';
@@ -24,7 +26,7 @@ const places = {
   tabs: element('div', { className: 'tabs', role: 'tablist', ariaLabel: 'Panels' }),
   panels: element('div', { className: 'panels' }),
 };
-const close = iconButton('x', 'Close the model', () => (viewer.document = null));
+const close = iconButton('x', 'Close the model', () => leave(viewer.document, () => (viewer.document = null)));
 const theme = iconButton('sunMoon', 'Switch between light and dark', () => {
   const isDark = (viewer.getAttribute('theme') ?? (matchMedia('(prefers-color-scheme: dark)').matches && 'dark')) === 'dark';
   viewer.setAttribute('theme', (document.documentElement.style.colorScheme = isDark ? 'light' : 'dark'));
@@ -44,7 +46,9 @@ function follow(): void {
   document.title = 'Pleach';
   for (const own of [commands, name, places.tree, places.tabs, places.panels]) fill(own);
   if (!shown) return;
-  if (before?.document.isModified) viewer.say(`The unsaved work on ${before.document.name} is kept. Close this model to recover it.`);
+  if (before?.document.isModified && !before.document.isAtRisk) {
+    viewer.say(`The unsaved work on ${before.document.name} is kept. Close this model to recover it.`);
+  }
   const { signal } = shown.life;
   const workspace = new Workspace(viewer);
   const toolbar = createToolbar(workspace);
@@ -69,7 +73,7 @@ async function openFirst(): Promise<void> {
   if (!source) return;
   // The viewer shows any error.
   const opened = await viewer.open(source, { name: embedded?.name ?? query.get('name') ?? undefined }).catch(() => {});
-  if (opened && embedded) await viewer.view?.setCamera(embedded.camera);
+  if (opened && embedded) await applyLook(viewer.view!, embedded.look);
 }
 
 document.body.append(

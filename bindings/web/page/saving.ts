@@ -1,6 +1,7 @@
 // Saving and exporting, as downloads.
 
 import { element } from '../package/element/dom.ts';
+import { lookOf } from '../package/look.ts';
 import { webPage } from './bundle.ts';
 import { showDialog } from './dialog.ts';
 import { button, checkbox, choice, field, heading, hint, row } from './widgets.ts';
@@ -30,7 +31,7 @@ export function showSaveDialog(workspace: Workspace): void {
   };
   const page = async () => {
     const [model] = await exported('pleach');
-    return [new File([await webPage(model!, { name: model!.name, camera: await view.camera() })], document.fileName('html'))];
+    return [new File([await webPage(model!, { name: model!.name, look: await lookOf(view) })], document.fileName('html'))];
   };
   const status = element('p', { className: 'hint', role: 'status' });
   const offer = (label: string, make: () => Promise<File[]>) =>

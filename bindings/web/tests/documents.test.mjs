@@ -193,3 +193,18 @@ test('unsaved work is offered when its file is opened again, and stays until it 
   const saved = [['stand.step', 'Two', true]];
   assert.deepEqual(log, [[], [['stand.step', 'One', false]], 'unsaved_work', ['Two', 'One'], true, saved, saved]);
 });
+
+test('of two pieces of unsaved work on one file, only the latest is given up, and both can wait', async page => {
+  const log = await withPackage(page, async () => {
+    const steps = async () => (await pleach.abandoned()).map(own => own.lastStep);
+    for (const name of ['One', 'Two']) {
+      const stand = await pleach.open('stand.step', { recover: 'later' });
+      await stand.transaction(name, async edit => edit.rename((await stand.parts())[0], name));
+      await stand.release();
+    }
+    const before = await steps();
+    await pleach.open('stand.step', { recover: false });
+    return [before, await steps()];
+  });
+  assert.deepEqual(log, [['Two', 'One'], ['One']]);
+});

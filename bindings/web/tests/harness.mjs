@@ -14,7 +14,6 @@ export const BUILT = join(ROOT, 'target/web');
 export const PROGRAM = process.env.PLEACH_PROGRAM ?? join(ROOT, 'target/debug/pleach');
 export const STAND = join(ROOT, 'tests/models/stand.step');
 export const AS1 = process.env.PLEACH_MODELS && join(process.env.PLEACH_MODELS, 'step/as1-oc-214.stp');
-export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 const PATIENCE = 60_000;
 const FLAGS = [
   '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync',

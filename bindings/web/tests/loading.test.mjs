@@ -1,8 +1,8 @@
 // Requests, cancelling, and bad input.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { STAND, program, put, requests, routes, scratch, test, until, withPackage, withView } from './harness.mjs';
+import { STAND, program, put, requests, routes, scratch, settled, test, until, withPackage, withView } from './harness.mjs';
 
 const SMALL = { viewport: { width: 320, height: 240 } };
 const NO_WEBGL = { flags: ['--disable-webgl2', '--disable-3d-apis', '--disable-gpu', '--disable-software-rasterizer'] };
@@ -54,7 +54,8 @@ test('a server without ranges works too', async page => {
 test('a document that changes on its server is reported, and never saved with holes', SMALL, async page => {
   put('moving.pleach', field);
   await withPackage(page, async () => void (globalThis.moving = await pleach.open('moving.pleach')));
-  put('moving.pleach', Buffer.concat([field, field]));
+  put('moving.pleach', Buffer.from(field).fill(0, 24));
+  utimesSync(join(scratch, 'moving.pleach'), 1, 1);
   assert.equal(await page.evaluate(() => moving.save().catch(error => error.code)), 'file_changed');
   await page.evaluate(async () => {
     const viewer = document.body.appendChild(document.createElement('pleach-viewer'));
@@ -62,6 +63,38 @@ test('a document that changes on its server is reported, and never saved with ho
     await viewer.view.fit((await moving.parts())[50]).catch(() => {});
   });
   await page.getByRole('alert').getByText(/moving\.pleach: .*changed on the server/).waitFor();
+});
+
+test('a document that is only copied again on its server is saved, as it was at the call', async page => {
+  const path = put('copied.pleach', field);
+  await withPackage(page, async () => void (globalThis.copied = await pleach.open('copied.pleach', { journal: false })));
+  utimesSync(path, 1, 1);
+  const name = await page.evaluate(async () => {
+    await copied.transaction('Rename', async edit => edit.rename((await copied.parts())[0], 'First'));
+    const [file] = await Promise.all([copied.save(), copied.undo()]);
+    return (await (await pleach.open(file)).parts())[0].name;
+  });
+  assert.equal(name, 'First');
+});
+
+test('work that a failed request keeps from the journal is not left without a question, and is kept later', SMALL, async page => {
+  // No picture reads the meshes that only the history has.
+  const base64 = await withPackage(page, async () => {
+    const own = await pleach.open('field.pleach', { journal: false });
+    await own.transaction('Delete', async edit => edit.delete((await own.parts()).slice(1)));
+    return (await own.toBytes()).toBase64();
+  });
+  put('flaky.pleach', Buffer.from(base64, 'base64'));
+  await page.goto('/page/?src=/flaky.pleach');
+  await settled(page);
+  routes.set('/flaky.pleach', (_, response) => response.writeHead(503).end());
+  await withView(page, ({ document }) => document.transaction('Lift', async edit => edit.translate(await document.parts(), [0, 0, 1])));
+  await page.getByRole('alert').getByText(/cannot be kept.*503/).waitFor();
+  await page.getByRole('button', { name: 'Close the model' }).click();
+  await page.getByRole('button', { name: 'Stay' }).click();
+  routes.clear();
+  await page.getByRole('button', { name: 'Close the model' }).click();
+  await page.getByText(/^Lift · /).waitFor();
 });
 
 test('opening shows progress and can be cancelled, which ends its worker and keeps the last model', SMALL, async page => {

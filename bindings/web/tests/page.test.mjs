@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
-  AS1, PHONE, PROGRAM, STAND, downloadOf, photograph, placeOf, program, put, requests, scratch, settled, test, until, withPackage, withView,
+  AS1, PROGRAM, STAND, downloadOf, photograph, placeOf, program, put, requests, scratch, settled, test, until, withPackage, withView,
 } from './harness.mjs';
 
 const press = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' }).click();
@@ -111,6 +111,11 @@ test('work survives a crash of the tab, and a link offers it', async page => {
   await page.getByRole('treeitem', { name: 'Base' }).click();
   await page.getByLabel('Move along X').fill('5');
   await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Undo: Move Base' }).waitFor();
+  for (const [key, name] of [['z', 'Redo'], ['y', 'Undo']]) {
+    await page.keyboard.press(`Control+${key}`);
+    await page.getByRole('button', { name: `${name}: Move Base` }).waitFor();
+  }
   await isJournaled(page);
   const session = await page.context().newCDPSession(page);
   session.send('Page.crash').catch(() => {});
@@ -263,14 +268,14 @@ test('a saved page opens from disk with no network and no history, and what a mo
   assert.deepEqual(urls.filter(url => !/^blob:|^file:.*\.html$/.test(url)), []);
 });
 
-for (const [name, device] of [['phone', PHONE], ['tablet', { ...PHONE, viewport: { width: 820, height: 1000 } }]]) {
-  test(`the page fits a ${name}, and is worked by touch`, device, async page => {
+for (const [name, width, height] of [['phone', 390, 780], ['turned-phone', 667, 320], ['tablet', 820, 1000]]) {
+  test(`the page fits a ${name}, and is worked by touch`, { viewport: { width, height }, hasTouch: true, isMobile: true }, async page => {
     await page.goto('/page/');
     await photograph(page, `${name}-start`);
     await page.getByRole('button', { name: 'Open the sample' }).tap();
     await settled(page);
     await photograph(page, `${name}-model`);
-    if (name === 'phone') await page.getByRole('tab', { name: 'Tree' }).tap();
+    if (name !== 'tablet') await page.getByRole('tab', { name: 'Tree' }).tap();
     await page.getByRole('treeitem', { name: 'Front axle' }).getByRole('button', { name: 'Expand' }).tap();
     await page.getByRole('treeitem', { name: 'Coachwork' }).getByRole('button', { name: 'Hide' }).tap();
     await page.getByRole('treeitem', { name: 'Right wheel' }).tap();

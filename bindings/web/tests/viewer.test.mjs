@@ -94,6 +94,24 @@ test('viewers share a page and a document, and the last to leave frees its worke
   assert.equal(name, 'stand.step');
 });
 
+test('a viewer heeds its options, stops loading when it is cleared, and refuses a fifth view', SMALL, async page => {
+  const log = await withPackage(page, async () => {
+    document.body.innerHTML = '<pleach-viewer style="height: 60px"></pleach-viewer>'.repeat(5);
+    const [first, ...others] = document.querySelectorAll('pleach-viewer');
+    const outcome = promise => promise.then(() => 'fine', error => error.code);
+    const own = [await outcome(first.open('stand.step', { signal: AbortSignal.abort() }))];
+    const opening = first.open('stand.step');
+    first.document = null;
+    own.push(await outcome(opening), first.document);
+    const stages = new Set();
+    const stand = await first.open('stand.step', { onProgress: ({ stage }) => stages.add(stage) });
+    for (const viewer of others) own.push(await outcome(viewer.show(stand)));
+    await first.view.setBackground('red').then(() => first.view.settled());
+    return [...own, stages.has('download')];
+  });
+  assert.deepEqual(log, ['cancelled', 'cancelled', null, 'fine', 'fine', 'fine', 'unavailable', true]);
+});
+
 test('nothing is drawn while idle, and a lost context comes back with the view intact', SMALL, async page => {
   await withPackage(page, async () => void (globalThis.stand = await pleach.open('stand.step')));
   const [worker] = page.workers();

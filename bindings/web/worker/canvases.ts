@@ -7,6 +7,8 @@ import { CodedError, fail, failureOf, post } from './host.ts';
 const CONTEXT: WebGLContextAttributes = { alpha: false, antialias: false, depth: false };
 /** Input waits for at most this many milliseconds of jobs, and one job more. */
 const JOB_SLICE = 10;
+/** For one more context in a worker, Chromium takes the oldest away for good. */
+const MAX_VIEWS = 4;
 
 interface Canvas {
   surface: OffscreenCanvas;
@@ -37,6 +39,7 @@ export class Canvases {
   }
 
   add(id: number, canvas: OffscreenCanvas, size: [number, number], scale: number): void {
+    if (this.#all.size === MAX_VIEWS) throw new CodedError('unavailable', `a document can have at most ${MAX_VIEWS} views`);
     const context = canvas.getContext('webgl2', CONTEXT);
     if (!context) throw new CodedError('unavailable', 'this browser has no WebGL 2, or has switched it off');
     this.#session.addView(id, ...size);

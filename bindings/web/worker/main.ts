@@ -13,7 +13,7 @@ const NO_BYTES = new Uint8Array();
 let session: Session;
 let canvases: Canvases;
 let source: Source | undefined;
-let journal: 'none' | 'unneeded' | 'fetching' | 'due' | 'started' = 'none';
+let journal: 'none' | 'unneeded' | 'fetching' | 'failed' | 'due' | 'started' = 'none';
 let hasReadSource = false;
 let readErrors = 0;
 
@@ -59,11 +59,12 @@ function serve(request: Request): Result | Promise<void> | void {
     case 'start':
       return start(request.start);
     case 'call': {
+      if (request.copiesSource) source?.fetchRestNow();
       const json = session.call(stringify(request.call), request.bytes ?? NO_BYTES);
       return { json, files: session.takeFiles().map(([name, bytes]) => new File([bytes], name)) };
     }
-    case 'fetchRest':
-      return source?.fetchRest();
+    case 'syncJournal':
+      return journal === 'fetching' || journal === 'failed' ? source!.fetchRest().then(resumeJournal) : undefined;
     case 'addView':
       canvases.add(request.view, request.canvas, request.size, request.scale);
       return request.background ? serve({ kind: 'call', call: { view: [request.view, { setBackground: request.background }] } }) : {};
@@ -80,10 +81,10 @@ function serve(request: Request): Result | Promise<void> | void {
 function tell(): void {
   const json = session.news();
   if (json) post({ kind: 'news', json });
-  if (journal === 'unneeded' && session.hasWork()) {
+  if ((journal === 'unneeded' || (journal === 'failed' && json)) && session.hasWork()) {
     journal = source ? 'fetching' : 'due';
     // The journal starts with the whole document, so that it needs no server.
-    source?.fetchRest().then(resumeJournal, giveUpJournal).catch(fail);
+    source?.fetchRest().then(resumeJournal, postponeJournal).catch(fail);
   }
   if (journal === 'due' && session.hasWork()) {
     post({ kind: 'journal', chunk: new Blob([session.startFeed() as BlobPart]) });
@@ -94,11 +95,14 @@ function tell(): void {
 }
 
 function resumeJournal(): void {
-  journal = 'due';
+  if (journal !== 'started') journal = 'due';
   tell();
 }
 
-function giveUpJournal(error: unknown): void {
+/** The next change tries again. */
+function postponeJournal(error: unknown): void {
+  if (journal !== 'fetching') return;
+  journal = 'failed';
   const { code, message } = failureOf(error);
   post({ kind: 'failure', failure: { code, message: `unsaved work cannot be kept, since ${message}` } });
 }

@@ -15,9 +15,9 @@ export interface Start {
 
 export type Request =
   | { kind: 'start'; start: Start }
-  /** A `Call` of `src/session.rs`. */
-  | { kind: 'call'; call: unknown; bytes?: Uint8Array }
-  | { kind: 'fetchRest' }
+  /** A `Call` of `src/session.rs`. One that copies the document's file needs all of that. */
+  | { kind: 'call'; call: unknown; bytes?: Uint8Array; copiesSource?: boolean }
+  | { kind: 'syncJournal' }
   | { kind: 'addView'; view: number; canvas: OffscreenCanvas; size: [number, number]; scale: number; background?: string }
   | { kind: 'resize'; view: number; size: [number, number]; scale: number }
   | { kind: 'removeView'; view: number }

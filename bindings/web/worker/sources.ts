@@ -6,12 +6,17 @@ import { bodyOf, get, getNow } from './requests.ts';
 
 /** Large enough to spare round trips, and small enough to fetch little that is not needed. */
 const BLOCK = 256 * 1024;
+const MAX_REQUEST = 64 * BLOCK;
+/** The checksum of a whole document lies within its first bytes. */
+const HEAD = 4096;
 
 export interface Source {
   readonly size: number;
   read(offset: number, buffer: Uint8Array): void;
   /** Afterwards, reading needs no network. */
   fetchRest(): Promise<void>;
+  /** The same, but it blocks, so that no later call overtakes the one that needs it. */
+  fetchRestNow(): void;
 }
 
 export async function openSource(origin: Origin): Promise<Source> {
@@ -30,6 +35,7 @@ function inMemory(bytes: Uint8Array): Source {
     size: bytes.length,
     read: (offset, buffer) => buffer.set(bytes.subarray(offset, offset + buffer.length)),
     fetchRest: async () => {},
+    fetchRestNow() {},
   };
 }
 
@@ -44,8 +50,8 @@ function versionOf(header: (name: string) => string | null): string {
 class RemoteSource implements Source {
   readonly size: number;
   readonly #url: string;
-  readonly #version: string;
   readonly #blocks: (Uint8Array | undefined)[] = [];
+  #version: string;
 
   constructor(url: string, size: number, version: string, first: Uint8Array) {
     this.size = size;
@@ -56,10 +62,7 @@ class RemoteSource implements Source {
 
   read(offset: number, buffer: Uint8Array): void {
     const end = offset + buffer.length;
-    for (const gap of this.#gaps(offset, end, Infinity)) {
-      const request = getNow(this.#url, rangeOf(...gap));
-      this.#keep(gap, new Uint8Array(request.response), versionOf(name => request.getResponseHeader(name)));
-    }
+    this.#fetchNow(offset, end);
     for (let at = offset; at < end; ) {
       const part = this.#blocks[Math.floor(at / BLOCK)]!.subarray(at % BLOCK, (at % BLOCK) + end - at);
       buffer.set(part, at - offset);
@@ -68,24 +71,44 @@ class RemoteSource implements Source {
   }
 
   async fetchRest(): Promise<void> {
-    for (const gap of this.#gaps(0, this.size, 64 * BLOCK)) {
+    for (const gap of this.#gaps(0, this.size)) {
       const response = await get(this.#url, rangeOf(...gap));
       this.#keep(gap, await bodyOf(response), versionOf(name => response.headers.get(name)));
     }
   }
 
+  fetchRestNow(): void {
+    this.#fetchNow(0, this.size);
+  }
+
+  #fetchNow(start: number, end: number): void {
+    for (const gap of this.#gaps(start, end)) this.#keep(gap, ...this.#getNow(...gap));
+  }
+
+  #getNow(start: number, end: number): [bytes: Uint8Array, version: string] {
+    const request = getNow(this.#url, rangeOf(start, end));
+    return [new Uint8Array(request.response), versionOf(name => request.getResponseHeader(name))];
+  }
+
+  /** A file that was only copied again, or comes from another mirror, has a new date and the same checksum. */
+  #isSameAs(version: string): boolean {
+    const [head, current] = this.#getNow(0, HEAD);
+    return current === version && head.length === HEAD && head.every((byte, at) => byte === this.#blocks[0]![at]);
+  }
+
   /** The ranges of the missing blocks between two offsets. */
-  *#gaps(start: number, end: number, maxLength: number): Generator<[number, number]> {
+  *#gaps(start: number, end: number): Generator<[number, number]> {
     for (let from = start - (start % BLOCK); from < end; ) {
       let to = from;
-      while (to < end && to - from < maxLength && !this.#blocks[to / BLOCK]) to += BLOCK;
+      while (to < end && to - from < MAX_REQUEST && !this.#blocks[to / BLOCK]) to += BLOCK;
       if (to > from) yield [from, Math.min(to, this.size)];
       from = Math.max(to, from + BLOCK);
     }
   }
 
   #keep([start, end]: [number, number], bytes: Uint8Array, version: string): void {
-    if (version !== this.#version) throw new CodedError('file_changed', 'the file has changed on the server');
+    if (version !== this.#version && !this.#isSameAs(version)) throw new CodedError('file_changed', 'the file has changed on the server');
+    this.#version = version;
     if (bytes.length !== end - start) throw new CodedError('io', 'the server did not send the range that was asked for');
     for (let at = start; at < end; at += BLOCK) this.#blocks[at / BLOCK] = bytes.subarray(at - start, at - start + BLOCK);
   }

@@ -20,10 +20,18 @@ export class Notices {
   /** Shows a message until one of its actions is chosen. */
   say(text: string, actions: Action[] = [{ label: 'Dismiss', run() {} }]): void {
     const buttons = actions.map(({ label, run }) => element('button', { type: 'button', onclick: () => (this.clear(), run()) }, label));
+    this.clear();
     fill(this.#message, element('p', {}, text), ...buttons);
   }
 
+  /** As `say`, but the progress does not show meanwhile. */
+  ask(text: string, actions: Action[]): void {
+    this.say(text, actions);
+    this.#loading.hidden = true;
+  }
+
   clear(): void {
+    this.#loading.hidden = false;
     fill(this.#message);
   }
 

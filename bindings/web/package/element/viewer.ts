@@ -45,7 +45,7 @@ export class PleachViewer extends Base {
   #shown: AbortController | undefined;
   #loading: AbortController | undefined;
   /** Shows the last model again, when the viewer comes back to a page. */
-  #reload: (() => Promise<Document>) | undefined;
+  #reload: (() => Promise<unknown>) | undefined;
   #isSourceNew = false;
   #ready = Promise.withResolvers<Document>();
   #isReadySettled = false;
@@ -73,7 +73,7 @@ export class PleachViewer extends Base {
 
   set document(document: Document | null) {
     if (document) this.show(document).catch(() => {});
-    else this.#clear();
+    else this.#cancelAndClear();
   }
 
   get view(): View | null {
@@ -88,8 +88,10 @@ export class PleachViewer extends Base {
   /** Opens a model with progress, cancelling and messages. Until it shows, and if it fails, the last one stays. */
   open(source: Source, options: OpenOptions = {}): Promise<Document> {
     const name = nameOf(source, options);
-    const again = () => this.open(source, { ...options, recover: undefined });
-    return this.#load(name, source instanceof Work ? undefined : again, async (signal, onProgress) => {
+    const again = () => this.open(source, { ...options, recover: undefined, signal: undefined });
+    return this.#load(name, source instanceof Work ? undefined : again, async (ownSignal, showProgress) => {
+      const signal = AbortSignal.any([ownSignal, options.signal ?? ownSignal]);
+      const onProgress = (progress: Progress) => (showProgress(progress), options.onProgress?.(progress));
       const opened = (recover = options.recover) => open(source, { ...options, recover, signal, onProgress });
       const document = await opened().catch(async (error: PleachError) => {
         if (error.code !== 'unsaved_work') throw error;
@@ -105,8 +107,8 @@ export class PleachViewer extends Base {
    * A document that is yet to come, as from `sample()`, becomes the viewer's, and has this name until then.
    */
   show(document: Document | Promise<Document>, name = 'The model'): Promise<Document> {
-    if (!(document instanceof Promise)) return this.#load(document.name, () => this.show(document), async () => document);
-    return this.#load(name, undefined, () => document.then(own => (users.set(own, users.get(own) ?? 0), own)));
+    if (document instanceof Promise) return this.#load(name, undefined, () => document.then(own => (users.set(own, users.get(own) ?? 0), own)));
+    return this.#load(document.name, async () => document.isClosed || this.show(document), async () => document);
   }
 
   /** Shows a message over the picture, as text. */
@@ -134,7 +136,7 @@ export class PleachViewer extends Base {
   #follow(): void {
     queueMicrotask(() => {
       if (!this.isConnected) return this.#unload();
-      if (this.#isSourceNew && !this.src) return this.#clear();
+      if (this.#isSourceNew && !this.src) return this.#cancelAndClear();
       const reload = this.#isSourceNew ? () => this.open(this.src, { name: this.getAttribute('name') ?? undefined }) : this.#reload;
       if (this.#isSourceNew || !(this.#view || this.#loading)) reload?.().catch(() => {});
     });
@@ -149,7 +151,7 @@ export class PleachViewer extends Base {
 
   async #load(
     name: string,
-    reload: (() => Promise<Document>) | undefined,
+    reload: (() => Promise<unknown>) | undefined,
     get: (signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<Document>,
   ): Promise<Document> {
     this.#loading?.abort();
@@ -187,10 +189,10 @@ export class PleachViewer extends Base {
     }
   }
 
-  #askToRecover(error: PleachError, signal: AbortSignal): Promise<boolean> {
+  #askToRecover(error: PleachError, signal: AbortSignal): Promise<boolean | 'later'> {
     return new Promise((resolve, reject) => {
-      const answer = (label: string, recovers: boolean) => ({ label, run: () => resolve(recovers) });
-      this.say(`${error.message}.`, [answer('Recover', true), answer('Discard', false)]);
+      const answer = (label: string, recovers: boolean | 'later') => ({ label, run: () => resolve(recovers) });
+      this.#notices.ask(`${error.message}.`, [answer('Recover', true), answer('Keep for later', 'later'), answer('Discard', false)]);
       signal.addEventListener('abort', () => {
         this.#notices.clear();
         reject(new PleachError('cancelled', 'the opening was cancelled'));
@@ -224,6 +226,11 @@ export class PleachViewer extends Base {
     this.#notices.endLoading();
     this.#replace(null);
     this.#renewReady();
+  }
+
+  #cancelAndClear(): void {
+    this.#loading?.abort();
+    this.#clear();
   }
 
   #clear(): void {

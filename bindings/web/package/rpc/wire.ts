@@ -7,6 +7,7 @@ import type { Many, Progress, SubshapeKind } from '../types.ts';
 
 interface Extras {
   bytes?: Uint8Array;
+  copiesSource?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -37,8 +38,8 @@ export class Wire {
     return (await this.callForFiles<T>(call, extras)).value;
   }
 
-  async callForFiles<T>(call: object, { bytes, onProgress }: Extras = {}): Promise<{ value: T; files: File[] }> {
-    const { json, files } = await this.connection.request({ kind: 'call', call: this.#encode(call), bytes }, onProgress);
+  async callForFiles<T>(call: object, { onProgress, ...rest }: Extras = {}): Promise<{ value: T; files: File[] }> {
+    const { json, files } = await this.connection.request({ kind: 'call', call: this.#encode(call), ...rest }, onProgress);
     return { value: this.decode(json!), files: files! };
   }
 

@@ -42,7 +42,10 @@ async function measureRows(item: Instance, document: Document): Promise<[string,
 function moveForm(workspace: Workspace): HTMLElement {
   const { document } = workspace;
   const inputs = ['X', 'Y', 'Z'].map(axis => element('input', { type: 'number', step: 'any', placeholder: axis, ariaLabel: `Move along ${axis}` }));
+  const submit = element('button', {}, 'Move');
   const move = workspace.action(async () => {
+    // In a field, Ctrl+Z would undo the typing and not the move.
+    submit.focus();
     const offset = inputs.map(input => Number(input.value)) as unknown as Vector;
     const selected = await workspace.selected();
     const name = `Move ${selected.length === 1 ? selected[0]!.name : counted(selected.length, 'item')}`;
@@ -52,7 +55,7 @@ function moveForm(workspace: Workspace): HTMLElement {
   return form(
     move,
     heading(document.unit ? `Move by, in ${document.unit}` : 'Move by'),
-    row(...inputs, element('button', {}, 'Move')),
+    row(...inputs, submit),
     field('Changes', choice(SCOPES, workspace.scope, setScope)),
   );
 }
