@@ -62,7 +62,6 @@ async function plant([glb, document]) {
     for (let x = 104; x < 600; x += 4) frames.push((await Promise.all([call('pleachNextFrame'), page.mouse.move(x, 600)]))[0]);
     await page.mouse.up();
     console.log(JSON.stringify({ name: 'pleach, orbiting', ...summary(frames.slice(frames.length / 2)) }));
-    console.log(JSON.stringify({ name: 'pleach, at rest', ...summary(await call('pleachRestingFrames')) }));
   });
   console.log(JSON.stringify({ name: 'three', ...summary(await withPage((_, call) => call('threeFrames', urlOf(glb)))) }));
 }

@@ -38,21 +38,6 @@ export function pleachNextFrame() {
   return nextFrame(view);
 }
 
-/** All that a view draws from a jump of its camera until it rests, added up. */
-export async function pleachRestingFrames() {
-  const { eye, target } = await view.camera();
-  const sums = [];
-  view.addEventListener('frame', ({ detail }) => Object.keys(detail).forEach(key => (sums.at(-1)[key] += detail[key])));
-  for (const by of [0, 0.02, 0, 0.02, 0]) {
-    sums.push({ cpuTime: 0, time: 0, draws: 0, triangles: 0 });
-    await view.settled();
-    Object.keys(sums.at(-1)).forEach(key => (sums.at(-1)[key] = 0));
-    await view.setCamera({ eye: eye.with(0, eye[0] + (by + 0.01) * (eye[0] - target[0])) });
-    await view.settled();
-  }
-  return sums.slice(2);
-}
-
 /** A renderer with a headlight, and a function that draws an object from a side, whole. */
 function stage(three, object, up) {
   const renderer = new three.WebGLRenderer({ antialias: true });
