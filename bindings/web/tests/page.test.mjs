@@ -47,7 +47,7 @@ async function review(page, model, { plate, diameter, bolt }) {
   await page.goto('/page/');
   await choose(page, model);
   await select(page, plate);
-  await press(page, 'Isolate');
+  await press(page.getByRole('banner'), 'Isolate');
   await tab(page, 'Measure');
   await press(page, 'Diameter');
   // The far side of a hole's wall, just under its rim.
