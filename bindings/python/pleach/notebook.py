@@ -10,8 +10,8 @@ try:
     import traitlets
     from IPython.core.getipython import get_ipython
     from IPython.display import display
-except ImportError as error:
-    raise ImportError("the viewer for notebooks needs anywidget: run `pip install anywidget`") from error
+except ModuleNotFoundError:
+    raise ImportError("the viewer for notebooks needs anywidget: run `pip install anywidget`") from None
 
 from ._errors import Error
 from ._native import Document, Instance, Selection, Subshape, View
@@ -25,7 +25,8 @@ _WASM = (_FOLDER / "pleach.wasm.gzipped").read_bytes()
 _display: Callable[..., object] = display
 
 
-class Viewer(anywidget.AnyWidget):
+# ipywidgets has no types, so the second base tells type checkers what the first one is.
+class Viewer(anywidget.AnyWidget, traitlets.HasTraits):
     """Shows a document, and follows its edits after each cell. The selection is the document's, in both directions.
 
     Of a `View`, it takes the document, the camera, the mode and the sections.

@@ -32,8 +32,6 @@ CELLS = [
 @pytest.fixture
 def lab(tmp_path):
     """The address of a notebook with the cells."""
-    if not (REPOSITORY / "target/web/notebook").is_dir():
-        pytest.skip("./dev web has not built the viewer")
     shutil.copy(STAND, ".")
     cells = [
         {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None, "source": own} for own in CELLS
